@@ -1,0 +1,1 @@
+//! The columnar executor, ANALYZE and datasets.

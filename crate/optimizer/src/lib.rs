@@ -1,0 +1,1 @@
+//! Passes, the fork, estimators and cost models.

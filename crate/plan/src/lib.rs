@@ -1,0 +1,1 @@
+//! Values, expressions, operators, catalog, statistics and steps.

@@ -1,0 +1,1 @@
+//! A SQL optimizer that you can pause.

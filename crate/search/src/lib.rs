@@ -1,0 +1,1 @@
+//! Join enumeration on bitsets.
