@@ -1,1 +1,7 @@
 //! Values, expressions, operators, catalog, statistics and steps.
+
+pub mod decimal;
+pub mod function;
+pub mod temporal;
+pub mod types;
+pub mod value;

@@ -1,0 +1,105 @@
+//! Aggregate functions.
+
+use super::{Names, Signature, find_in, name_in, or_integer};
+use crate::types::{DataType, MAX_PRECISION};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AggregateFunction {
+    Count,
+    CountStar,
+    Sum,
+    Avg,
+    Min,
+    Max,
+    StddevSamp,
+    StddevPop,
+    VarSamp,
+    VarPop,
+    Corr,
+    CovarSamp,
+    CovarPop,
+    Median,
+    BoolAnd,
+    BoolOr,
+    /// The text and an optional separator, which is otherwise a comma.
+    StringAgg,
+    /// The first value that is not NULL.
+    AnyValue,
+    /// The first value, NULL or not.
+    First,
+}
+
+pub(super) const NAMES: Names<AggregateFunction> = &[
+    ("count", AggregateFunction::Count),
+    ("count_star", AggregateFunction::CountStar),
+    ("sum", AggregateFunction::Sum),
+    ("avg", AggregateFunction::Avg),
+    ("mean", AggregateFunction::Avg),
+    ("min", AggregateFunction::Min),
+    ("max", AggregateFunction::Max),
+    ("stddev_samp", AggregateFunction::StddevSamp),
+    ("stddev", AggregateFunction::StddevSamp),
+    ("stddev_pop", AggregateFunction::StddevPop),
+    ("var_samp", AggregateFunction::VarSamp),
+    ("variance", AggregateFunction::VarSamp),
+    ("var_pop", AggregateFunction::VarPop),
+    ("corr", AggregateFunction::Corr),
+    ("covar_samp", AggregateFunction::CovarSamp),
+    ("covar_pop", AggregateFunction::CovarPop),
+    ("median", AggregateFunction::Median),
+    ("bool_and", AggregateFunction::BoolAnd),
+    ("every", AggregateFunction::BoolAnd),
+    ("bool_or", AggregateFunction::BoolOr),
+    ("string_agg", AggregateFunction::StringAgg),
+    ("group_concat", AggregateFunction::StringAgg),
+    ("listagg", AggregateFunction::StringAgg),
+    ("any_value", AggregateFunction::AnyValue),
+    ("arbitrary", AggregateFunction::AnyValue),
+    ("first", AggregateFunction::First),
+];
+
+impl AggregateFunction {
+    pub fn name(self) -> &'static str {
+        name_in(NAMES, self)
+    }
+
+    pub fn from_name(name: &str) -> Option<AggregateFunction> {
+        find_in(NAMES, name)
+    }
+
+    /// Whether no rows give 0. Every other aggregate gives NULL.
+    pub fn is_count(self) -> bool {
+        matches!(self, AggregateFunction::Count | AggregateFunction::CountStar)
+    }
+
+    /// Whether repeating a row leaves the result as it is.
+    pub fn ignores_duplicates(self) -> bool {
+        use AggregateFunction::*;
+        matches!(self, Min | Max | BoolAnd | BoolOr | AnyValue | First)
+    }
+
+    /// `None` if the function does not take such arguments.
+    pub fn signature(self, given: &[DataType]) -> Option<Signature> {
+        use AggregateFunction::*;
+        use DataType::*;
+        let exactly = |wanted: &[DataType], result| Signature::fixed(given, wanted, wanted.len(), result);
+        match (self, given) {
+            (CountStar, []) | (Count, [_]) => Signature::new(given, BigInt),
+            (Sum | Avg, [Interval]) => Signature::new(given, Interval),
+            (Sum, &[ty]) => match or_integer(ty) {
+                ty @ (SmallInt | Integer) => Signature::new(&[ty], BigInt),
+                BigInt | Decimal { .. } => {
+                    Signature::new(given, DataType::decimal(MAX_PRECISION, ty.scale()))
+                }
+                _ => exactly(&[Double], Double),
+            },
+            (Avg, &[ty]) if or_integer(ty).is_numeric() => Signature::new(&[or_integer(ty)], Double),
+            (Min | Max | AnyValue | First, &[ty]) => Signature::new(given, ty),
+            (StddevSamp | StddevPop | VarSamp | VarPop | Median, _) => exactly(&[Double], Double),
+            (Corr | CovarSamp | CovarPop, _) => exactly(&[Double, Double], Double),
+            (BoolAnd | BoolOr, _) => exactly(&[Boolean], Boolean),
+            (StringAgg, [_] | [_, _]) => Signature::new(&[Text, Text][..given.len()], Text),
+            _ => None,
+        }
+    }
+}
