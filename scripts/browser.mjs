@@ -1,0 +1,11 @@
+// How the tests and the screenshot command start the system's Chromium.
+
+import { findProgram } from "./shell.mjs";
+
+const executablePath = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
+
+export const launchOptions = {
+  // Off PATH, Playwright knows where each system installs Chrome.
+  ...(executablePath ? { executablePath } : { channel: "chrome" }),
+  args: ["--disable-gpu", "--disable-quic"],
+};
