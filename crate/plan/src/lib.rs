@@ -5,3 +5,5 @@ pub mod function;
 pub mod temporal;
 pub mod types;
 pub mod value;
+pub mod vector;
+mod wire;

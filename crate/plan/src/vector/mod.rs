@@ -1,0 +1,253 @@
+//! Columns of values. Tables, samples and the batches that flow between operators are made of them.
+
+mod buffer;
+mod builder;
+mod strings;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use buffer::Buffer;
+pub use builder::VectorBuilder;
+pub use strings::{Dictionary, Strings};
+
+use crate::types::DataType;
+use crate::value::{Interval, Value};
+
+/// In a list of rows to gather, stands for a row of NULLs.
+pub const NO_ROW: u32 = u32::MAX;
+
+/// No value of a vector lies outside its bounds, which need not be tight. They let arithmetic skip
+/// its overflow checks, and hash tables address keys directly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Bounds {
+    /// The bounds of no values.
+    pub const EMPTY: Bounds = Bounds { low: i64::MAX, high: i64::MIN };
+
+    pub fn union(self, other: Bounds) -> Bounds {
+        Bounds { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn including(self, n: i64) -> Bounds {
+        self.union(Bounds { low: n, high: n })
+    }
+
+    /// How many integers lie within.
+    pub fn span(self) -> u64 {
+        if self.low > self.high { 0 } else { self.high.abs_diff(self.low).saturating_add(1) }
+    }
+
+    pub fn magnitude(self) -> u64 {
+        if self.low > self.high { 0 } else { self.low.unsigned_abs().max(self.high.unsigned_abs()) }
+    }
+}
+
+/// How values are stored. Integers, decimals (without their point), dates and timestamps take
+/// whichever integer width holds them. What lies under a NULL is arbitrary.
+#[derive(Clone, Debug)]
+pub enum Data {
+    Bool(Buffer<bool>),
+    I32(Buffer<i32>, Bounds),
+    I64(Buffer<i64>, Bounds),
+    I128(Buffer<i128>),
+    F64(Buffer<f64>),
+    /// Codes into the strings. Different codes may name equal strings.
+    Text(Buffer<u32>, Arc<Strings>),
+    Interval(Buffer<Interval>),
+}
+
+/// Applies a method to the buffer, whatever it holds.
+macro_rules! map_buffer {
+    ($data:expr, $method:ident($argument:expr)) => {
+        match $data {
+            Data::Bool(items) => Data::Bool(items.$method($argument)),
+            Data::I32(items, bounds) => Data::I32(items.$method($argument), *bounds),
+            Data::I64(items, bounds) => Data::I64(items.$method($argument), *bounds),
+            Data::I128(items) => Data::I128(items.$method($argument)),
+            Data::F64(items) => Data::F64(items.$method($argument)),
+            Data::Text(codes, strings) => Data::Text(codes.$method($argument), strings.clone()),
+            Data::Interval(items) => Data::Interval(items.$method($argument)),
+        }
+    };
+}
+
+/// An immutable column. Cloning and slicing copy no values.
+#[derive(Clone, Debug)]
+pub struct Vector {
+    pub ty: DataType,
+    pub data: Data,
+    /// Which rows are not NULL; `None` if that is all of them.
+    pub valid: Option<Buffer<bool>>,
+}
+
+impl Vector {
+    /// The values must already have the type.
+    pub fn from_values<'a>(ty: DataType, values: impl IntoIterator<Item = &'a Value>) -> Vector {
+        let mut builder = VectorBuilder::new(ty);
+        values.into_iter().for_each(|value| builder.push(value));
+        builder.finish()
+    }
+
+    pub fn from_bools(values: Buffer<bool>, valid: Option<Buffer<bool>>) -> Vector {
+        Vector { ty: DataType::Boolean, data: Data::Bool(values), valid }
+    }
+
+    pub fn from_ints(ty: DataType, values: Vec<i64>) -> Vector {
+        let bounds = values.iter().fold(Bounds::EMPTY, |bounds, &n| bounds.including(n));
+        Vector { ty, data: Data::I64(values.into(), bounds), valid: None }
+    }
+
+    pub fn nulls(ty: DataType, len: usize) -> Vector {
+        Vector::from_values(ty, [&Value::Null]).repeat(len)
+    }
+
+    pub fn len(&self) -> usize {
+        self.shape().0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn is_null(&self, row: usize) -> bool {
+        self.valid.as_ref().is_some_and(|valid| !valid[row])
+    }
+
+    pub fn get(&self, row: usize) -> Value {
+        if self.is_null(row) {
+            return Value::Null;
+        }
+        let exact = |n: i128| match self.ty {
+            DataType::Decimal { scale, .. } => Value::Decimal(n, scale),
+            DataType::Date => Value::Date(n as i32),
+            DataType::Timestamp => Value::Timestamp(n as i64),
+            _ => Value::Int(n as i64),
+        };
+        match &self.data {
+            Data::Bool(items) => Value::Boolean(items[row]),
+            Data::I32(items, _) => exact(items[row].into()),
+            Data::I64(items, _) => exact(items[row].into()),
+            Data::I128(items) => exact(items[row]),
+            Data::F64(items) => Value::Double(items[row]),
+            Data::Text(codes, strings) => strings.get(codes[row]).into(),
+            Data::Interval(items) => Value::Interval(items[row]),
+        }
+    }
+
+    pub fn values(&self) -> impl ExactSizeIterator<Item = Value> {
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    /// A row's text, without a copy. `None` for NULL, and for other types.
+    pub fn text(&self, row: usize) -> Option<&str> {
+        match &self.data {
+            Data::Text(codes, strings) if !self.is_null(row) => Some(strings.get(codes[row])),
+            _ => None,
+        }
+    }
+
+    /// The stored integers, if they are no wider than 64 bits.
+    pub fn ints(&self) -> Option<Cow<'_, [i64]>> {
+        match &self.data {
+            Data::I32(items, _) => Some(items.iter().map(|&n| i64::from(n)).collect()),
+            Data::I64(items, _) => Some(Cow::Borrowed(items)),
+            _ => None,
+        }
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        match self.data {
+            Data::I32(_, bounds) | Data::I64(_, bounds) => Some(bounds),
+            _ => None,
+        }
+    }
+
+    pub fn slice(&self, rows: Range<usize>) -> Vector {
+        let valid = self.valid.as_ref().map(|valid| valid.slice(rows.clone()));
+        Vector { ty: self.ty, data: map_buffer!(&self.data, slice(rows)), valid }
+    }
+
+    /// The given rows, in that order.
+    pub fn gather(&self, rows: &[u32]) -> Vector {
+        let valid = self.valid.as_ref().map(|valid| valid.gather(rows));
+        Vector { ty: self.ty, data: map_buffer!(&self.data, gather(rows)), valid }
+    }
+
+    /// Like `gather`, where some rows may be [`NO_ROW`].
+    pub fn gather_padded(&self, rows: &[u32]) -> Vector {
+        let mut gathered = self.gather(rows);
+        gathered.valid.get_or_insert_with(|| rows.iter().map(|&row| row != NO_ROW).collect());
+        gathered
+    }
+
+    /// The first row, `len` times.
+    pub fn repeat(&self, len: usize) -> Vector {
+        self.gather(&vec![0; len])
+    }
+
+    /// The parts must already have the type.
+    pub fn concat(ty: DataType, parts: &[Vector]) -> Vector {
+        if let [only] = parts {
+            return only.clone();
+        }
+        let mut builder = VectorBuilder::new(ty);
+        match parts.first().map(|first| &first.data) {
+            Some(Data::Text(_, strings)) if parts.iter().all(|part| part.codes_into(strings).is_some()) => {
+                let codes =
+                    parts.iter().filter_map(|part| part.codes_into(strings)).collect::<Vec<_>>().concat();
+                let has_nulls = parts.iter().any(|part| part.valid.is_some());
+                let valid = parts.iter().flat_map(|part| (0..part.len()).map(|row| !part.is_null(row)));
+                let data = Data::Text(codes.into(), strings.clone());
+                return Vector { ty, data, valid: has_nulls.then(|| valid.collect()) };
+            }
+            _ => parts.iter().for_each(|part| builder.append(part)),
+        }
+        builder.finish()
+    }
+
+    /// The memory that the rows take, with their share of the strings.
+    pub fn bytes(&self) -> usize {
+        let (len, width) = self.shape();
+        let strings = match &self.data {
+            Data::Text(_, strings) => {
+                strings.bytes().min(strings.bytes().div_ceil(strings.count()).saturating_mul(2 * len))
+            }
+            _ => 0,
+        };
+        len * (width + usize::from(self.valid.is_some())) + strings
+    }
+
+    /// The bytes that a row takes, its string aside.
+    pub fn width(&self) -> usize {
+        self.shape().1
+    }
+
+    fn codes_into(&self, shared: &Arc<Strings>) -> Option<&[u32]> {
+        match &self.data {
+            Data::Text(codes, strings) if Arc::ptr_eq(strings, shared) => Some(codes),
+            _ => None,
+        }
+    }
+
+    fn shape(&self) -> (usize, usize) {
+        fn of<T>(items: &[T]) -> (usize, usize) {
+            (items.len(), size_of::<T>())
+        }
+        match &self.data {
+            Data::Bool(items) => of(items),
+            Data::I32(items, _) => of(items),
+            Data::I64(items, _) => of(items),
+            Data::I128(items) => of(items),
+            Data::F64(items) => of(items),
+            Data::Text(codes, _) => of(codes),
+            Data::Interval(items) => of(items),
+        }
+    }
+}
