@@ -1,1 +1,7 @@
-//! Passes, the fork, estimators and cost models.
+//! The optimizer: rewrite passes, the fork into a hypergraph and statistics, estimators and cost models.
+
+mod context;
+pub mod settings;
+
+pub use context::{Context, Environment, Findings};
+pub use settings::Settings;

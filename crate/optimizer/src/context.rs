@@ -1,0 +1,48 @@
+//! What every pass can see and change.
+
+use plan::{Catalog, Facts, Identities, NodeId, Recorder, Statistics, Step};
+use rustc_hash::FxHashMap;
+
+use crate::Settings;
+
+/// What a run is given. Nothing here changes during it.
+#[derive(Clone, Copy)]
+pub struct Environment<'a> {
+    pub catalog: &'a Catalog,
+    pub settings: &'a Settings,
+    /// Beliefs. They may choose between plans, never change a result.
+    pub statistics: &'a Statistics,
+    /// What is known of the loaded rows. A rewrite may rely on these.
+    pub facts: &'a Facts,
+}
+
+/// What passes leave behind, beside the plan. Cloned to resume from the fork under other beliefs.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    /// The rows that the join search expects of the operators it made.
+    pub rows: FxHashMap<NodeId, f64>,
+}
+
+pub struct Context<'a> {
+    pub env: Environment<'a>,
+    pub ids: Identities,
+    pub findings: Findings,
+    pub recorder: Option<&'a mut dyn Recorder>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(env: Environment<'a>, ids: Identities) -> Context<'a> {
+        Context { env, ids, findings: Findings::default(), recorder: None }
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.recorder.is_some()
+    }
+
+    /// The step is built only if something is recording.
+    pub fn record(&mut self, step: impl FnOnce(&Identities) -> Step) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(step(&self.ids));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Settings, by the keys that scenarios and the command line use. A profile is a named set of them.
+
+mod dataset;
+mod estimate;
+mod passes;
+mod profiles;
+mod search;
+mod value;
+
+use plan::{Error, Result};
+use serde_json::Value as Json;
+
+pub use self::dataset::*;
+pub use self::estimate::*;
+pub use self::passes::*;
+pub use self::profiles::{PROFILES, Profile};
+pub use self::search::*;
+pub use self::value::{SettingInfo, SettingType, SettingValue, spelling};
+pub(crate) use self::value::{choices, settings};
+
+trait Group {
+    /// False if the key is not this group's.
+    fn set(&mut self, key: &str, json: &Json) -> Result<bool>;
+    fn describe(&self) -> Vec<SettingInfo>;
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub passes: PassSettings,
+    pub search: SearchSettings,
+    pub estimate: EstimateSettings,
+    pub dataset: DatasetSettings,
+}
+
+impl Settings {
+    pub fn profile(name: &str) -> Result<Settings> {
+        let profile = PROFILES.iter().find(|profile| profile.name.eq_ignore_ascii_case(name));
+        let profile =
+            profile.ok_or_else(|| Error::unknown("profile", name, PROFILES.iter().map(|p| p.name)))?;
+        let mut settings = Settings::default();
+        for (key, value) in profile.settings {
+            settings.set(key, &Json::from(*value))?;
+        }
+        Ok(settings)
+    }
+
+    pub fn set(&mut self, key: &str, value: &Json) -> Result<()> {
+        let groups: [&mut dyn Group; _] =
+            [&mut self.passes, &mut self.search, &mut self.estimate, &mut self.dataset];
+        for group in groups {
+            if group.set(key, value).map_err(|error| error.within(format_args!("setting {key}")))? {
+                return Ok(());
+            }
+        }
+        Err(Error::unknown("setting", key, self.describe().iter().map(|setting| setting.key)))
+    }
+
+    /// Every setting, with its present value.
+    pub fn describe(&self) -> Vec<SettingInfo> {
+        let groups: [&dyn Group; _] = [&self.passes, &self.search, &self.estimate, &self.dataset];
+        groups.iter().flat_map(|group| group.describe()).collect()
+    }
+}

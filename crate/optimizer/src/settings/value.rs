@@ -1,0 +1,209 @@
+//! The types that a setting can have, and the macros that declare settings.
+
+use plan::{Error, Result};
+use serde::Serialize;
+use serde_json::Value as Json;
+use ts_rs::TS;
+
+/// What a form needs to edit a setting.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum SettingType {
+    Switch,
+    Number { whole: bool, optional: bool },
+    Choice { choices: Vec<&'static str> },
+    Names,
+    Text,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SettingInfo {
+    pub key: &'static str,
+    pub help: &'static str,
+    #[serde(flatten)]
+    pub ty: SettingType,
+    pub value: Json,
+}
+
+/// Every type also reads its value from a string, as the command line gives it.
+pub trait SettingValue: Sized {
+    fn ty() -> SettingType;
+    fn read(json: &Json) -> Result<Self>;
+    fn write(&self) -> Json;
+}
+
+fn expected(what: &str, json: &Json) -> Error {
+    Error::input(format!("expected {what}, found {json}"))
+}
+
+/// The text of a string, or the spelling of a number or switch.
+pub fn spelling(json: &Json) -> String {
+    json.as_str().map_or_else(|| json.to_string(), |text| text.trim().into())
+}
+
+impl SettingValue for bool {
+    fn ty() -> SettingType {
+        SettingType::Switch
+    }
+
+    fn read(json: &Json) -> Result<bool> {
+        match spelling(json).to_lowercase().as_str() {
+            "true" | "on" => Ok(true),
+            "false" | "off" => Ok(false),
+            _ => Err(expected("true or false", json)),
+        }
+    }
+
+    fn write(&self) -> Json {
+        (*self).into()
+    }
+}
+
+impl SettingValue for f64 {
+    fn ty() -> SettingType {
+        SettingType::Number { whole: false, optional: false }
+    }
+
+    fn read(json: &Json) -> Result<f64> {
+        let number = spelling(json).parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+        number.ok_or_else(|| expected("a number of at least 0", json))
+    }
+
+    fn write(&self) -> Json {
+        (*self).into()
+    }
+}
+
+impl SettingValue for u64 {
+    fn ty() -> SettingType {
+        SettingType::Number { whole: true, optional: false }
+    }
+
+    fn read(json: &Json) -> Result<u64> {
+        let whole = f64::read(json).ok().filter(|number| number.fract() == 0.0);
+        whole.map(|number| number as u64).ok_or_else(|| expected("a whole number of at least 0", json))
+    }
+
+    fn write(&self) -> Json {
+        (*self).into()
+    }
+}
+
+/// `null` or `"none"` leaves it unset.
+impl<T: SettingValue> SettingValue for Option<T> {
+    fn ty() -> SettingType {
+        match T::ty() {
+            SettingType::Number { whole, .. } => SettingType::Number { whole, optional: true },
+            other => other,
+        }
+    }
+
+    fn read(json: &Json) -> Result<Option<T>> {
+        match spelling(json).as_str() {
+            "null" | "none" | "" => Ok(None),
+            _ => T::read(json).map(Some),
+        }
+    }
+
+    fn write(&self) -> Json {
+        self.as_ref().map_or(Json::Null, T::write)
+    }
+}
+
+impl SettingValue for String {
+    fn ty() -> SettingType {
+        SettingType::Text
+    }
+
+    fn read(json: &Json) -> Result<String> {
+        json.as_str().map(Into::into).ok_or_else(|| expected("text", json))
+    }
+
+    fn write(&self) -> Json {
+        self.as_str().into()
+    }
+}
+
+/// An array of names, or one string of them with commas between.
+impl SettingValue for Vec<String> {
+    fn ty() -> SettingType {
+        SettingType::Names
+    }
+
+    fn read(json: &Json) -> Result<Vec<String>> {
+        match json {
+            Json::Array(names) => names.iter().map(String::read).collect(),
+            Json::String(names) => {
+                Ok(names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect())
+            }
+            _ => Err(expected("a list of names", json)),
+        }
+    }
+
+    fn write(&self) -> Json {
+        self.as_slice().into()
+    }
+}
+
+/// Lets an enum be a setting: `choices!(Algorithm { Dphyp = "dphyp", Greedy = "greedy" })`.
+macro_rules! choices {
+    ($ty:ty { $($variant:ident = $name:literal),+ $(,)? }) => {
+        impl $crate::settings::SettingValue for $ty {
+            fn ty() -> $crate::settings::SettingType {
+                $crate::settings::SettingType::Choice { choices: vec![$($name),+] }
+            }
+
+            fn read(json: &serde_json::Value) -> plan::Result<Self> {
+                match $crate::settings::spelling(json).to_lowercase().as_str() {
+                    $($name => Ok(Self::$variant),)+
+                    other => Err(plan::Error::unknown("value", other, [$($name),+])),
+                }
+            }
+
+            fn write(&self) -> serde_json::Value {
+                match self { $(Self::$variant => $name.into()),+ }
+            }
+        }
+    };
+}
+
+/// Declares a group of settings. A field's doc comment is the help that users see, and its default
+/// is the `default` profile's value.
+macro_rules! settings {
+    ($(#[$meta:meta])* $group:ident {
+        $($(#[doc = $help:literal])+ $key:literal => $field:ident: $ty:ty = $default:expr),* $(,)?
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct $group {
+            $($(#[doc = $help])+ pub $field: $ty),*
+        }
+
+        impl Default for $group {
+            fn default() -> Self {
+                Self { $($field: $default),* }
+            }
+        }
+
+        impl $crate::settings::Group for $group {
+            fn set(&mut self, key: &str, json: &serde_json::Value) -> plan::Result<bool> {
+                match key {
+                    $($key => self.$field = $crate::settings::SettingValue::read(json)?,)*
+                    _ => return Ok(false),
+                }
+                Ok(true)
+            }
+
+            fn describe(&self) -> Vec<$crate::settings::SettingInfo> {
+                vec![$($crate::settings::SettingInfo {
+                    key: $key,
+                    help: concat!($($help),+).trim(),
+                    ty: <$ty as $crate::settings::SettingValue>::ty(),
+                    value: $crate::settings::SettingValue::write(&self.$field),
+                }),*]
+            }
+        }
+    };
+}
+
+pub(crate) use {choices, settings};

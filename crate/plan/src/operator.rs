@@ -1,0 +1,299 @@
+//! The relational operators. Logical and physical plans are one type: physical choices are fields.
+
+use std::sync::Arc;
+
+use crate::{AggregateFunction, BufferId, ColumnId, Expr, Name, Predicate, Table, WindowFunction};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    Scan(Scan),
+    /// Literal rows. With none, it is the empty result; `SELECT 1` reads one row of no columns.
+    Values {
+        columns: Vec<ColumnId>,
+        rows: Vec<Vec<Expr>>,
+    },
+    /// `range` and `generate_series`. The bounds read no columns.
+    Series {
+        column: ColumnId,
+        start: Expr,
+        stop: Expr,
+        step: Expr,
+        inclusive: bool,
+    },
+    /// Keeps the rows for which every predicate is true.
+    Filter(Vec<Predicate>),
+    /// Outputs exactly these columns.
+    Project(Vec<Assignment>),
+    /// Inputs: left, right.
+    Join(Join),
+    /// DISTINCT too, as groups with no aggregates.
+    Aggregate(Aggregate),
+    /// Appends a column for each call.
+    Window(Vec<WindowCall>),
+    Sort(Vec<SortKey>),
+    Limit {
+        limit: Option<u64>,
+        offset: u64,
+    },
+    TopN {
+        keys: Vec<SortKey>,
+        limit: u64,
+        offset: u64,
+    },
+    SetOperation(SetOperation),
+    /// Inputs: the definition, which is computed once, and the body, whose rows are output.
+    With(Cte),
+    /// Reads a CTE, or the domain of the join above, by position.
+    BufferScan(BufferScan),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scan {
+    pub table: Arc<Table>,
+    pub alias: Name,
+    /// Each output column, with its position in the table.
+    pub columns: Vec<(ColumnId, usize)>,
+}
+
+/// Defines `column`, or passes it through when `expr` reads that same column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    pub column: ColumnId,
+    pub expr: Expr,
+}
+
+impl Assignment {
+    pub fn is_pass_through(&self) -> bool {
+        self.expr.as_column() == Some(self.column)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum JoinKind {
+    /// With no conditions, a cross product.
+    Inner,
+    Left,
+    Right,
+    Full,
+    /// Left rows with a match.
+    Semi,
+    /// Left rows with no match.
+    Anti,
+    /// NOT IN: left rows whose mark would be FALSE.
+    NullAwareAnti,
+    /// Every left row, with this boolean column: the three-valued OR of `Join::test` over its matches.
+    Mark(ColumnId),
+    /// A scalar subquery: a left join in which a second match is an error.
+    Single,
+}
+
+impl JoinKind {
+    pub fn outputs_right(self) -> bool {
+        !matches!(self, Self::Semi | Self::Anti | Self::NullAwareAnti | Self::Mark(_))
+    }
+
+    /// Whether `side`'s columns are padded with NULL for the other side's unmatched rows.
+    pub fn pads(self, side: Side) -> bool {
+        matches!(
+            (self, side),
+            (Self::Full, _) | (Self::Left | Self::Single, Side::Right) | (Self::Right, Side::Left)
+        )
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Inner => "inner",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Full => "full",
+            Self::Semi => "semi",
+            Self::Anti => "anti",
+            Self::NullAwareAnti => "null-aware anti",
+            Self::Mark(_) => "mark",
+            Self::Single => "single",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn other(self) -> Side {
+        if self == Side::Left { Side::Right } else { Side::Left }
+    }
+
+    /// The position among a join's inputs.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum JoinMethod {
+    /// Hashes on the equalities between the sides; without one, it is a nested loop.
+    Hash,
+    NestedLoop,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Join {
+    pub kind: JoinKind,
+    /// A pair of rows matches when all of these are true.
+    pub conditions: Vec<Predicate>,
+    /// The comparison of `x IN (…)` or `x < ANY (…)`, for mark and null-aware anti joins. EXISTS has none.
+    pub test: Option<Predicate>,
+    /// The right input and the conditions may read the left's columns. Decorrelation removes this.
+    pub dependent: bool,
+    pub domain: Option<Domain>,
+    /// The input that is kept in memory. Inner joins exchange their inputs instead, so theirs is `Right`.
+    pub build: Side,
+    pub method: JoinMethod,
+}
+
+impl Join {
+    pub fn new(kind: JoinKind, conditions: Vec<Predicate>) -> Join {
+        Join {
+            kind,
+            conditions,
+            test: None,
+            dependent: false,
+            domain: None,
+            build: Side::Right,
+            method: JoinMethod::Hash,
+        }
+    }
+
+    pub fn is_cross_product(&self) -> bool {
+        self.kind == JoinKind::Inner && self.conditions.is_empty()
+    }
+}
+
+/// Makes a join duplicate-eliminating: the distinct values of these left columns, NULL among them,
+/// are computed first, and `BufferScan`s in the right input read them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Domain {
+    pub buffer: BufferId,
+    pub columns: Vec<ColumnId>,
+}
+
+/// Outputs the groups, then the aggregates, then the grouping id.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Aggregate {
+    pub groups: Vec<Assignment>,
+    pub aggregates: Vec<AggregateCall>,
+    pub grouping_sets: Option<GroupingSets>,
+}
+
+/// With grouping sets no group is a pass-through, since a set that omits it outputs NULL.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GroupingSets {
+    /// Positions in `Aggregate::groups`.
+    pub sets: Vec<Vec<usize>>,
+    /// An INTEGER column: the position in `sets` of the set that made the row. `GROUPING()` reads it.
+    pub id: ColumnId,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AggregateCall {
+    pub column: ColumnId,
+    pub function: AggregateFunction,
+    pub args: Vec<Expr>,
+    pub distinct: bool,
+    pub filter: Option<Expr>,
+    pub order: Vec<SortKey>,
+}
+
+impl AggregateCall {
+    pub fn new(column: ColumnId, function: AggregateFunction, args: Vec<Expr>) -> AggregateCall {
+        AggregateCall { column, function, args, distinct: false, filter: None, order: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SortKey {
+    pub expr: Expr,
+    pub descending: bool,
+    pub nulls_first: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WindowCall {
+    pub column: ColumnId,
+    pub function: WindowFunction,
+    pub args: Vec<Expr>,
+    pub distinct: bool,
+    pub filter: Option<Expr>,
+    pub partition: Vec<Expr>,
+    pub order: Vec<SortKey>,
+    pub frame: Frame,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub unit: FrameUnit,
+    pub start: FrameBound,
+    pub end: FrameBound,
+}
+
+impl Default for Frame {
+    fn default() -> Frame {
+        Frame { unit: FrameUnit::Range, start: FrameBound::Unbounded, end: FrameBound::CurrentRow }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FrameUnit {
+    Rows,
+    Range,
+    Groups,
+}
+
+/// Offsets are literals.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FrameBound {
+    Unbounded,
+    Preceding(Expr),
+    CurrentRow,
+    Following(Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SetKind {
+    Union,
+    Intersect,
+    Except,
+}
+
+/// A union has two or more inputs; the others have two.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetOperation {
+    pub kind: SetKind,
+    pub all: bool,
+    pub columns: Vec<ColumnId>,
+    /// For each input, its column that feeds each of `columns`.
+    pub sources: Vec<Vec<ColumnId>>,
+    /// WITH RECURSIVE: the second input is repeated, reading its last rows from this buffer, until it adds none.
+    pub recursive: Option<BufferId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cte {
+    pub buffer: BufferId,
+    pub name: Name,
+    /// The definition's columns, in the order in which scans number them.
+    pub columns: Vec<ColumnId>,
+    /// `AS MATERIALIZED` or `AS NOT MATERIALIZED`, if either was written.
+    pub materialized: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BufferScan {
+    pub buffer: BufferId,
+    pub alias: Name,
+    /// Each output column, with its position in the buffer.
+    pub columns: Vec<(ColumnId, usize)>,
+}

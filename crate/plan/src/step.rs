@@ -1,0 +1,91 @@
+//! Steps, and the recorder that every stage reports them to.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Caption, NodeId, Plan, Predicate, PredicateId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Stage {
+    Bind,
+    Rewrite,
+    Fork,
+    Search,
+    Finish,
+    Run,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum PassOutcome {
+    Changed,
+    Unchanged,
+    Disabled,
+    /// The slot belongs to another engine's storage, and does nothing here.
+    Foreign,
+}
+
+/// A pass has finished. Its rule steps come before it.
+#[derive(Clone, Debug)]
+pub struct PassStep {
+    pub name: &'static str,
+    pub stage: Stage,
+    pub outcome: PassOutcome,
+    pub caption: Caption,
+    /// The whole plan afterwards.
+    pub plan: Plan,
+}
+
+#[derive(Debug, PartialEq, Serialize, TS)]
+pub struct Rule {
+    pub name: &'static str,
+    /// Before and after, such as `σp(A ⋈ B) → σp(A) ⋈ B`.
+    pub algebra: &'static str,
+}
+
+/// A rule was applied, or declined for a reason worth knowing.
+#[derive(Clone, Debug)]
+pub struct RuleStep {
+    pub pass: &'static str,
+    pub stage: Stage,
+    pub rule: &'static Rule,
+    pub applied: bool,
+    pub caption: Caption,
+    pub nodes: Vec<NodeId>,
+    pub predicates: Vec<PredicateId>,
+    /// The filters that pushdown is carrying, which are in no operator just now.
+    pub bag: Vec<Predicate>,
+    /// The whole plan afterwards.
+    pub plan: Plan,
+}
+
+/// One join block was forked and searched. Its many steps stay in a compact log, of a type that
+/// only the optimizer knows, and are expanded when a view asks for them.
+#[derive(Clone, Debug)]
+pub struct BlockStep {
+    /// The whole plan before the block was reordered.
+    pub plan: Plan,
+    pub trace: Arc<dyn Any>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    Pass(PassStep),
+    Rule(RuleStep),
+    Block(BlockStep),
+}
+
+/// Stages hold an `Option<&mut dyn Recorder>`, and build no step when it is `None`.
+pub trait Recorder {
+    fn record(&mut self, step: Step);
+}
+
+impl Recorder for Vec<Step> {
+    fn record(&mut self, step: Step) {
+        self.push(step);
+    }
+}
