@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{TableId, Value, Vector};
+use crate::{Name, TableId, Value, Vector};
 
 /// Beliefs about every table. Cloning copies pointers; a change copies only what it touches.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Statistics {
     /// They form a forest over the columns.
     pub correlations: Vec<Correlation>,
     pub selectivities: Vec<StatedSelectivity>,
+    /// These name one query's relations, so they are not stored with a database.
+    #[serde(skip)]
+    pub cardinalities: Arc<Cardinalities>,
 }
 
 impl Statistics {
@@ -169,6 +172,23 @@ pub struct Correlation {
 pub struct StatedSelectivity {
     pub columns: Vec<TableColumn>,
     pub selectivity: f64,
+}
+
+/// Sets of a query's relations whose rows are stated rather than estimated.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cardinalities {
+    pub aliases: Vec<Name>,
+    /// Of two entries for one set, the later counts.
+    pub entries: Vec<StatedRows>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StatedRows {
+    /// Bit i stands for `aliases[i]`.
+    pub relations: u128,
+    pub rows: f64,
+    /// Whether the set's supersets are scaled by the same ratio. A single relation's always are.
+    pub propagate: bool,
 }
 
 /// What loaded rows prove. No edit or import reaches it.

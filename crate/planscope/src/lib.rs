@@ -1,1 +1,3 @@
 //! A SQL optimizer that you can pause.
+
+pub mod beliefs;

@@ -1,0 +1,209 @@
+//! Applies an edit to one column's distribution, keeping the rest of it consistent.
+
+use plan::caption::number;
+use plan::statistics::{ColumnStatistics, CommonValue};
+use plan::{ColumnDefinition, DataType, Error, Result, Value};
+
+use super::apply::{MAX_ROWS, within};
+use super::{ColumnEdit, CommonEdit, Literal};
+
+pub const MAX_SKEW: f64 = 4.0;
+/// How many common values a skew lists, as ANALYZE would.
+const SKEWED_VALUES: usize = 100;
+/// Exported fractions are rounded, so their sum may pass 1 by a hair.
+const ROUNDING: f64 = 1e-4;
+
+impl Literal {
+    fn read(&self, ty: DataType) -> Result<Value> {
+        let text = match self {
+            Literal::Boolean(value) => value.to_string(),
+            Literal::Integer(value) => value.to_string(),
+            Literal::Number(value) => value.to_string(),
+            Literal::Text(text) => text.clone(),
+        };
+        Value::parse(&text, ty).ok_or_else(|| Error::input(format!("\"{text}\" is not a value of type {ty}")))
+    }
+}
+
+impl From<&Value> for Literal {
+    fn from(value: &Value) -> Literal {
+        match *value {
+            Value::Int(n) if i32::try_from(n).is_ok() => Literal::Integer(n),
+            _ => Literal::Text(value.to_string()),
+        }
+    }
+}
+
+pub(super) fn edit(
+    definition: &ColumnDefinition,
+    rows: Option<f64>,
+    column: &mut ColumnStatistics,
+    edit: &ColumnEdit,
+) -> Result<()> {
+    let ty = definition.ty;
+    column.edited = true;
+    if let Some(fraction) = edit.null_fraction {
+        if within("the null fraction", fraction, 0.0..=1.0)? > 0.0 && !definition.nullable {
+            return Err(Error::input("it is declared NOT NULL, so its null fraction must be 0"));
+        }
+        let present = 1.0 - column.null_fraction.replace(fraction).unwrap_or(0.0);
+        scale_common(column, if present > 0.0 { (1.0 - fraction) / present } else { 0.0 });
+    }
+    if let Some(distinct) = edit.distinct {
+        set_distinct(column, rows, distinct)?;
+    }
+    if let Some(bounds) = &edit.histogram {
+        set_histogram(column, bounds.iter().map(|bound| bound.read(ty)).collect::<Result<_>>()?)?;
+    }
+    if edit.min.is_some() || edit.max.is_some() {
+        set_bounds(column, ty, edit)?;
+    }
+    if let Some(shares) = &edit.bucket_shares {
+        set_shares(column, shares)?;
+    }
+    match (edit.skew, &edit.common) {
+        (Some(_), Some(_)) => {
+            Err(Error::input("a skew makes its own common values, so give one or the other"))
+        }
+        (Some(skew), None) => set_skew(column, ty, within("the skew", skew, 0.0..=MAX_SKEW)?),
+        (None, Some(common)) => set_common(column, ty, common),
+        (None, None) => Ok(()),
+    }
+}
+
+/// Never past the rows that are not NULL.
+fn scale_common(column: &mut ColumnStatistics, ratio: f64) {
+    let present = 1.0 - column.null_fraction.unwrap_or(0.0);
+    let ratio = ratio.min(present / column.common_fraction());
+    column.common.iter_mut().for_each(|common| common.fraction *= ratio);
+}
+
+fn set_distinct(column: &mut ColumnStatistics, rows: Option<f64>, distinct: f64) -> Result<()> {
+    within("distinct values", distinct, 0.0..=MAX_ROWS)?;
+    if let Some(rows) = rows.filter(|&rows| distinct > rows) {
+        let (distinct, rows) = (number(distinct), number(rows));
+        return Err(Error::input(format!("{distinct} distinct values cannot fit in {rows} rows")));
+    }
+    // Each common value stays as many times commoner than the average as it was.
+    let ratio = column.distinct.replace(distinct).map_or(1.0, |old| old / distinct.max(1.0));
+    column.common.truncate(distinct as usize);
+    scale_common(column, ratio);
+    Ok(())
+}
+
+fn set_histogram(column: &mut ColumnStatistics, bounds: Vec<Value>) -> Result<()> {
+    if bounds.len() == 1 {
+        return Err(Error::input("a histogram needs at least two bounds"));
+    }
+    // Text may have been sorted by another database's collation.
+    if let Some(pair) = bounds.windows(2).find(|pair| pair[0] > pair[1] && pair[0].as_str().is_none()) {
+        return Err(Error::input(format!(
+            "histogram bounds must ascend, but {} follows {}",
+            pair[1], pair[0]
+        )));
+    }
+    column.histogram = bounds;
+    column.bucket_shares.clear();
+    Ok(())
+}
+
+fn set_bounds(column: &mut ColumnStatistics, ty: DataType, edit: &ColumnEdit) -> Result<()> {
+    for (bound, literal) in [(&mut column.min, &edit.min), (&mut column.max, &edit.max)] {
+        if let Some(literal) = literal {
+            *bound = Some(literal.read(ty)?);
+        }
+    }
+    if let (Some(min), Some(max)) = (&column.min, &column.max)
+        && min > max
+    {
+        return Err(Error::input(format!("its min, {min}, is above its max, {max}")));
+    }
+    // What was gathered between the old bounds says nothing of the new ones.
+    if edit.histogram.is_none() {
+        set_histogram(column, Vec::new())?;
+    }
+    let (min, max) = (column.min.as_ref(), column.max.as_ref());
+    column.common.retain(|c| min.is_none_or(|min| c.value >= *min) && max.is_none_or(|max| c.value <= *max));
+    Ok(())
+}
+
+fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
+    if shares.len() != column.buckets() {
+        let (given, buckets) = (shares.len(), column.buckets());
+        return Err(Error::input(format!("{given} bucket shares were given for {buckets} buckets")));
+    }
+    let total =
+        shares.iter().map(|&share| within("a bucket's share", share, 0.0..=MAX_ROWS)).sum::<Result<f64>>()?;
+    if total == 0.0 {
+        return Err(Error::input("at least one bucket must hold rows"));
+    }
+    column.bucket_shares = shares.iter().map(|share| share / total).collect();
+    Ok(())
+}
+
+fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit]) -> Result<()> {
+    let read = |edit: &CommonEdit| {
+        let fraction = within("a common value's fraction", edit.fraction, 0.0..=1.0)?;
+        Ok(CommonValue { value: edit.value.read(ty)?, fraction })
+    };
+    column.common = edits.iter().map(read).collect::<Result<_>>()?;
+    column.common.sort_by(|a, b| a.value.cmp(&b.value));
+    if let Some(pair) = column.common.windows(2).find(|pair| pair[0].value == pair[1].value) {
+        return Err(Error::input(format!("the common value {} is listed twice", pair[0].value.to_sql())));
+    }
+    column.common.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
+    let total = column.common_fraction() + column.null_fraction.unwrap_or(0.0);
+    if total > 1.0 + ROUNDING {
+        let percent = number(100.0 * total);
+        return Err(Error::input(format!("its common values and NULLs add up to {percent}% of the rows")));
+    }
+    match column.distinct.filter(|&distinct| distinct.ceil() < edits.len() as f64) {
+        Some(distinct) => Err(Error::input(format!(
+            "{} common values are more than its {} distinct values",
+            edits.len(),
+            number(distinct)
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn set_skew(column: &mut ColumnStatistics, ty: DataType, skew: f64) -> Result<()> {
+    let distinct =
+        column.distinct.ok_or_else(|| Error::input("a skew needs the number of distinct values"))?;
+    let wanted = (distinct as usize).min(SKEWED_VALUES);
+    let mut values: Vec<Value> = Vec::new();
+    let known = column.common.iter().map(|common| common.value.clone());
+    for value in known.chain(successive_values(column, ty).take(2 * wanted)) {
+        if values.len() < wanted && !values.contains(&value) {
+            values.push(value);
+        }
+    }
+    let first = (1.0 - column.null_fraction.unwrap_or(0.0)) / harmonic(distinct, skew);
+    let common = |(value, rank)| CommonValue { value, fraction: first * libm::pow(f64::from(rank), -skew) };
+    column.common = values.into_iter().zip(1u32..).map(common).collect();
+    Ok(())
+}
+
+/// Values to stand for a column's own where too few are known: upward from its least.
+fn successive_values(column: &ColumnStatistics, ty: DataType) -> impl Iterator<Item = Value> {
+    let start = column.min.as_ref().and_then(Value::as_f64).map_or(1, |min| min as i64);
+    (0..i64::MAX).map_while(move |step| {
+        let n = start.checked_add(step)?;
+        if ty.is_temporal() {
+            i32::try_from(n).ok().map(Value::Date)
+        } else {
+            Value::parse(&n.to_string(), ty)
+        }
+    })
+}
+
+/// The sum of 1/k^skew for k up to `count`; beyond the listed values, by its integral.
+fn harmonic(count: f64, skew: f64) -> f64 {
+    let listed = (count as usize).clamp(1, SKEWED_VALUES);
+    let head: f64 = (1..=listed).map(|rank| libm::pow(rank as f64, -skew)).sum();
+    let (from, to) = (listed as f64 + 0.5, count.max(1.0) + 0.5);
+    if (skew - 1.0).abs() < 1e-9 {
+        return head + libm::log(to / from);
+    }
+    head + (libm::pow(to, 1.0 - skew) - libm::pow(from, 1.0 - skew)) / (1.0 - skew)
+}
