@@ -1,9 +1,10 @@
 //! What every pass can see and change.
 
-use plan::{Catalog, Facts, Identities, NodeId, Recorder, Statistics, Step};
+use plan::{Catalog, ColumnSet, Facts, Identities, NodeId, Recorder, Statistics, Step};
 use rustc_hash::FxHashMap;
 
 use crate::Settings;
+use crate::pipeline::{Features, Journal, PassRun};
 
 /// What a run is given. Nothing here changes during it.
 #[derive(Clone, Copy)]
@@ -19,6 +20,11 @@ pub struct Environment<'a> {
 /// What passes leave behind, beside the plan. Cloned to resume from the fork under other beliefs.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
+    /// Each slot of the pipeline that has been reached, with the plan that it left.
+    pub passes: Vec<PassRun>,
+    /// The columns that every pass must leave in the result.
+    pub output: ColumnSet,
+    pub features: Features,
     /// The rows that the join search expects of the operators it made.
     pub rows: FxHashMap<NodeId, f64>,
 }
@@ -28,11 +34,12 @@ pub struct Context<'a> {
     pub ids: Identities,
     pub findings: Findings,
     pub recorder: Option<&'a mut dyn Recorder>,
+    pub journal: Journal,
 }
 
 impl<'a> Context<'a> {
     pub fn new(env: Environment<'a>, ids: Identities) -> Context<'a> {
-        Context { env, ids, findings: Findings::default(), recorder: None }
+        Context { env, ids, findings: Findings::default(), recorder: None, journal: Journal::default() }
     }
 
     pub fn is_recording(&self) -> bool {

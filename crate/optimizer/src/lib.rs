@@ -1,7 +1,10 @@
 //! The optimizer: rewrite passes, the fork into a hypergraph and statistics, estimators and cost models.
 
 mod context;
+mod passes;
+pub mod pipeline;
 pub mod settings;
 
 pub use context::{Context, Environment, Findings};
+pub use pipeline::{finish, optimize, rewrite};
 pub use settings::Settings;

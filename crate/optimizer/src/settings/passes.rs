@@ -3,6 +3,6 @@ use super::settings;
 settings!(PassSettings {
     /// The passes to skip, or `all` for every optional one.
     "passes.disabled" => disabled: Vec<String> = Vec::new(),
-    /// The order in which passes run, where it is not the usual one.
+    /// Passes that exchange places, in the order in which they are to run. The others stay where they are.
     "passes.order" => order: Vec<String> = Vec::new(),
 });

@@ -1,0 +1,30 @@
+//! The rewrite passes, one to a file. Each opens with when it would be wrong.
+
+pub mod aggregate_function_rewriter;
+pub mod build_side_probe_side;
+pub mod column_lifetime;
+pub mod common_aggregate;
+pub mod common_subexpressions;
+pub mod common_subplan;
+pub mod cte_filter_pusher;
+pub mod cte_inlining;
+pub mod duplicate_groups;
+pub mod empty_result_pullup;
+pub mod expression_rewriter;
+pub mod filter_pullup;
+pub mod filter_pushdown;
+pub mod grouping_sets;
+pub mod in_clause;
+pub mod join_elimination;
+pub mod join_filter_pushdown;
+pub mod limit_pushdown;
+pub mod outer_join_simplification;
+pub mod partial_aggregate_pushdown;
+pub mod projection_pullup;
+pub mod regex_range;
+pub mod reorder_filter;
+pub mod statistics_propagation;
+pub mod top_n;
+pub mod top_n_window_elimination;
+pub mod unused_columns;
+pub mod window_self_join;

@@ -1,0 +1,104 @@
+//! The one door that every pass goes through. It can disable a pass, and it times it, verifies its
+//! result and records what it did.
+
+mod features;
+mod report;
+mod schedule;
+mod slots;
+mod verify;
+
+use plan::{Caption, PassOutcome, PassStep, Plan, Result, Stage, Step, caption};
+use web_time::Instant;
+
+pub use self::features::Features;
+pub(crate) use self::report::rules;
+pub use self::report::{Journal, Lazy, Mention, Sentence};
+pub use self::schedule::{Scheduled, schedule};
+pub use self::slots::{Kind, SLOTS, Slot};
+pub use self::verify::verify;
+use crate::Context;
+
+/// What one slot of the pipeline did.
+#[derive(Clone, Debug)]
+pub struct PassRun {
+    pub slot: &'static Slot,
+    pub stage: Stage,
+    pub outcome: PassOutcome,
+    pub milliseconds: f64,
+    /// The whole plan afterwards. It can be executed.
+    pub plan: Plan,
+}
+
+/// Runs every pass. What each did is left in `cx.findings.passes`.
+pub fn optimize(plan: Plan, cx: &mut Context) -> Result<Plan> {
+    let rewritten = rewrite(plan, cx)?;
+    finish(rewritten, cx)
+}
+
+/// Runs the passes up to the first that reads a belief, so its result holds under any statistics.
+pub fn rewrite(plan: Plan, cx: &mut Context) -> Result<Plan> {
+    let passes = schedule(&cx.env.settings.passes)?;
+    cx.findings.output = plan.output().clone();
+    cx.findings.features = verify(&plan, cx).map_err(|error| error.within("the bound plan is invalid"))?;
+    cx.findings.passes.reserve(passes.len());
+    run_all(passes.iter().take_while(|pass| !pass.slot.costed), plan, cx)
+}
+
+/// Resumes from `rewrite`'s plan, given the `ids` and `findings` that it left.
+pub fn finish(plan: Plan, cx: &mut Context) -> Result<Plan> {
+    let passes = schedule(&cx.env.settings.passes)?;
+    run_all(passes.iter().skip(cx.findings.passes.len()), plan, cx)
+}
+
+fn run_all<'a>(
+    mut passes: impl Iterator<Item = &'a Scheduled>,
+    plan: Plan,
+    cx: &mut Context,
+) -> Result<Plan> {
+    passes.try_fold(plan, |plan, pass| run_pass(pass, plan, cx))
+}
+
+fn run_pass(&Scheduled { slot, stage, enabled }: &Scheduled, before: Plan, cx: &mut Context) -> Result<Plan> {
+    cx.journal = Journal::open(slot.name, stage, cx.is_recording().then(|| before.clone()));
+    let mut milliseconds = 0.0;
+    let (outcome, plan) = match slot.run {
+        None => (PassOutcome::Foreign, before),
+        Some(_) if !enabled => (PassOutcome::Disabled, before),
+        Some(_) if !cx.findings.features.has(slot.needs) => (PassOutcome::Unchanged, before),
+        Some(run) => {
+            let start = Instant::now();
+            let after = run(&before, cx)?;
+            milliseconds = start.elapsed().as_secs_f64() * 1e3;
+            (if after.same(&before) { PassOutcome::Unchanged } else { PassOutcome::Changed }, after)
+        }
+    };
+    if outcome == PassOutcome::Changed {
+        let blame = |error: plan::Error| error.within(format_args!("pass {} broke the plan", slot.name));
+        cx.findings.features = verify(&plan, cx).map_err(blame)?;
+    }
+    let journal = std::mem::take(&mut cx.journal);
+    cx.record(|_| {
+        let caption = summary(slot, outcome, &journal);
+        Step::Pass(PassStep { name: slot.name, stage, outcome, caption, plan: plan.clone() })
+    });
+    cx.findings.passes.push(PassRun { slot, stage, outcome, milliseconds, plan: plan.clone() });
+    Ok(plan)
+}
+
+fn summary(slot: &Slot, outcome: PassOutcome, journal: &Journal) -> Caption {
+    let verdict = match (outcome, journal.applied) {
+        (PassOutcome::Changed, 0) => "changed the plan".into(),
+        (PassOutcome::Changed, rules) => {
+            format!("changed the plan in {}", caption::count(rules, "step", "steps"))
+        }
+        (PassOutcome::Unchanged, _) if journal.declined > 0 => "leaves the plan as it is".into(),
+        (PassOutcome::Unchanged, _) => "finds nothing to do".into(),
+        (PassOutcome::Disabled, _) => "is switched off".into(),
+        (PassOutcome::Foreign, _) => "belongs to DuckDB's storage and does nothing here".into(),
+    };
+    let mut text = format!(" {verdict}. {}", slot.description);
+    if journal.applied + journal.declined > Journal::STEP_LIMIT {
+        text += &format!(" Only its first {} steps are shown.", Journal::STEP_LIMIT);
+    }
+    Caption::default().code(slot.name).text(text)
+}
