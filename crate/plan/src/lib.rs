@@ -1,14 +1,17 @@
 //! The vocabulary that every stage shares: values and column vectors, expressions, operators,
 //! the catalog, statistics, and the steps that stages report.
 
+mod batch;
 pub mod caption;
 mod catalog;
 pub mod decimal;
 mod describe;
 mod error;
+pub mod eval;
 mod expr;
 pub mod function;
 mod identity;
+pub mod kernel;
 pub mod limits;
 mod operator;
 pub mod statistics;

@@ -1,0 +1,90 @@
+//! Comparisons and IN lists, in three-valued logic.
+
+use super::{all_valid, by_dictionary, common_len, mask, zip};
+use crate::value::double_key;
+use crate::vector::{Data, Vector};
+use crate::{Comparison, Value};
+
+pub fn compare(comparison: Comparison, a: &Vector, b: &Vector) -> Vector {
+    if a.len() == 1 && b.len() > 1 {
+        return compare(comparison.flipped(), b, a);
+    }
+    if b.len() == 1
+        && !comparison.is_null_safe()
+        && let Some(result) = by_dictionary(a, &|words| Some(compare(comparison, &words, b)))
+    {
+        return result;
+    }
+    let both = [a.clone(), b.clone()];
+    let mut holds = on_arrays(comparison, a, b).unwrap_or_else(|| {
+        let at = |vector: &Vector, row: usize| vector.get(row.min(vector.len() - 1));
+        (0..common_len(&both)).map(|row| comparison.holds(at(a, row).cmp(&at(b, row)))).collect()
+    });
+    match all_valid(&both) {
+        Some(valid) if comparison.is_null_safe() => {
+            let alike = zip(&mask::valid(a), &mask::valid(b), |a, b| a == b);
+            for ((holds, &valid), alike) in holds.iter_mut().zip(valid.iter()).zip(alike) {
+                *holds = if valid { *holds } else { alike == (comparison == Comparison::NotDistinct) };
+            }
+            Vector::from_bools(holds.into(), None)
+        }
+        valid => Vector::from_bools(holds.into(), valid),
+    }
+}
+
+fn on_arrays(comparison: Comparison, a: &Vector, b: &Vector) -> Option<Vec<bool>> {
+    if a.ty.scale() != b.ty.scale() || (a.ty.is_temporal() && a.ty != b.ty) {
+        return None;
+    }
+    Some(match (&a.data, &b.data) {
+        (Data::I32(a, _), Data::I32(b, _)) => ordered(comparison, a, b),
+        (Data::F64(a), Data::F64(b)) => {
+            let keys = |doubles: &[f64]| doubles.iter().map(|&n| double_key(n)).collect::<Vec<_>>();
+            ordered(comparison, &keys(a), &keys(b))
+        }
+        (Data::Text(a, left), Data::Text(b, right)) => match comparison {
+            Comparison::Equal => zip(a, b, |a, b| left.get_bytes(a) == right.get_bytes(b)),
+            _ => zip(a, b, |a, b| comparison.holds(left.get_bytes(a).cmp(right.get_bytes(b)))),
+        },
+        _ => ordered(comparison, &a.ints()?, &b.ints()?),
+    })
+}
+
+/// Two loops, `=` and `<`, serve all the comparisons.
+fn ordered<T: Copy + Ord>(comparison: Comparison, a: &[T], b: &[T]) -> Vec<bool> {
+    use Comparison::*;
+    let negated = matches!(comparison, NotEqual | Distinct | LessOrEqual | GreaterOrEqual);
+    let (a, b) = if matches!(comparison, Greater | LessOrEqual) { (b, a) } else { (a, b) };
+    match comparison {
+        Equal | NotEqual | Distinct | NotDistinct => zip(a, b, move |a, b| (a == b) != negated),
+        _ => zip(a, b, move |a, b| (a < b) != negated),
+    }
+}
+
+/// `needle IN (items)`.
+pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
+    if let Some(result) = by_dictionary(needle, &|words| Some(is_in(&words, items))) {
+        return result;
+    }
+    fn find_each<T: Ord>(needles: impl Iterator<Item = T>, mut items: Vec<T>) -> Vec<bool> {
+        items.sort_unstable();
+        needles.map(|needle| items.binary_search(&needle).is_ok()).collect()
+    }
+    let present = || items.iter().copied().filter(|item| !item.is_null());
+    let stored = |item: &Value| match *item {
+        Value::Date(days) if needle.ty == crate::DataType::Date => Some(days.into()),
+        _ => i64::try_from(item.as_decimal().filter(|(_, scale)| *scale == needle.ty.scale())?.0).ok(),
+    };
+    let found = if let Data::Text(codes, strings) = &needle.data {
+        let items = present().filter_map(Value::as_str).map(str::as_bytes).collect();
+        find_each(codes.iter().map(|&code| strings.get_bytes(code)), items)
+    } else if let (Some(ints), Some(items)) = (needle.ints(), present().map(stored).collect()) {
+        find_each(ints.iter().copied(), items)
+    } else {
+        find_each(needle.values(), present().cloned().collect())
+    };
+    // With a NULL in the list, not finding the needle proves nothing.
+    let unsure = items.iter().any(|item| item.is_null());
+    let valid = if unsure { Some(mask::and(&found, &mask::valid(needle))) } else { needle.valid.clone() };
+    Vector::from_bools(found.into(), valid)
+}
