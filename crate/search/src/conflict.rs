@@ -1,0 +1,298 @@
+//! From the written query to its hypergraph, with the conflict detector CD-C (Moerkotte, Fender and
+//! Eich, "On the correct and complete enumeration of the core search space", 2013).
+//!
+//! Inner joins may be done in any order. The others may not: `(a LEFT JOIN b) JOIN c ON b.x = c.x`
+//! drops the rows that the outer join padded, and `a LEFT JOIN (b JOIN c)` keeps them. For each join,
+//! CD-C looks at every join below it and, where swapping the two would be wrong, adds a rule.
+//!
+//! We depart from the paper in one way. It moves a join's condition as a whole; we make each conjunct
+//! of an inner join an edge of its own, so that the order of FROM does not limit the search. Inner joins
+//! therefore have no written inputs, only a *scope*: the side of an outer, semi or anti join that they
+//! cannot leave.
+
+use crate::RelSet;
+use crate::graph::{ConflictRule, Edge, EdgeKind, Hypergraph, Origin};
+
+/// A written join that is not an inner join.
+#[derive(Clone, Debug)]
+pub struct Operator {
+    pub kind: EdgeKind,
+    /// All the relations of each written input.
+    pub left: RelSet,
+    pub right: RelSet,
+    /// The relations that its condition reads.
+    pub reads: RelSet,
+    /// The relations for which a row of NULLs never passes the condition.
+    pub rejects_nulls: RelSet,
+}
+
+impl Operator {
+    pub fn relations(&self) -> RelSet {
+        self.left | self.right
+    }
+
+    /// What the condition reads of one input. A condition that ignores an input pins all of it.
+    fn reads_of(&self, input: RelSet) -> RelSet {
+        if self.reads.intersects(input) { self.reads & input } else { input }
+    }
+
+    /// The inputs whose rows may be padded with NULLs or hidden: the scopes that it opens.
+    pub fn scopes(&self) -> impl Iterator<Item = RelSet> {
+        (self.kind == EdgeKind::Full).then_some(self.left).into_iter().chain([self.right])
+    }
+}
+
+/// One conjunct of an inner join's condition, or of a filter between joins.
+#[derive(Clone, Debug)]
+pub struct Conjunct {
+    pub reads: RelSet,
+    pub shape: Shape,
+    /// The innermost of the [`Operator::scopes`] that it was written in, or else all relations.
+    pub scope: RelSet,
+}
+
+/// Which edges a conjunct gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// A comparison whose operands read these two sets: one edge.
+    Sides(RelSet, RelSet),
+    /// Anything else, such as an OR: it can join any one of its relations to all the others.
+    Opaque,
+    /// None: it is applied once its relations have met.
+    Filter,
+}
+
+/// A join block as it was written, in bitsets.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    pub relations: usize,
+    /// Inputs before the joins that read them.
+    pub operators: Vec<Operator>,
+    pub conjuncts: Vec<Conjunct>,
+    /// The inputs of every written join, inputs first.
+    pub written: Vec<(RelSet, RelSet)>,
+    /// Consider every cross product, not only those without which there is no plan.
+    pub cross_products: bool,
+}
+
+impl Query {
+    /// Inner joins on the given edges, written as a comma list.
+    pub fn inner(relations: usize, edges: impl IntoIterator<Item = (RelSet, RelSet)>) -> Query {
+        let scope = RelSet::first(relations);
+        let conjunct = |(a, b)| Conjunct { reads: a | b, shape: Shape::Sides(a, b), scope };
+        Query {
+            relations,
+            conjuncts: edges.into_iter().map(conjunct).collect(),
+            written: (1..relations).map(|next| (RelSet::first(next), RelSet::single(next))).collect(),
+            ..Query::default()
+        }
+    }
+
+    /// The relations of a scope that no join inside it pads with NULLs or hides.
+    pub fn exposed(&self, scope: RelSet) -> RelSet {
+        self.operators_in(scope)
+            .flat_map(|(_, operator)| operator.scopes())
+            .fold(scope, |set, inner| set - inner)
+    }
+
+    fn operators_in(&self, set: RelSet) -> impl Iterator<Item = (usize, &Operator)> {
+        self.operators.iter().enumerate().filter(move |(_, operator)| operator.relations().is_subset(set))
+    }
+
+    /// The hypergraph, which is always connected: cross products are added where it would not be.
+    pub fn graph(&self) -> Hypergraph {
+        let mut builder = Builder {
+            query: self,
+            edges: Vec::with_capacity(self.conjuncts.len() + self.operators.len()),
+            needs: vec![RelSet::EMPTY; self.conjuncts.len()],
+            pinned: Vec::new(),
+        };
+        for (index, operator) in self.operators.iter().enumerate() {
+            operator.scopes().for_each(|scope| builder.add_scope(scope));
+            builder.add_operator(index);
+        }
+        builder.add_scope(RelSet::first(self.relations));
+        Hypergraph::new(self.relations, builder.edges, self.written.clone(), builder.needs)
+    }
+}
+
+struct Builder<'a> {
+    query: &'a Query,
+    edges: Vec<Edge>,
+    needs: Vec<RelSet>,
+    /// For each inner join and filter of a finished scope, the rule that keeps it inside.
+    pinned: Vec<(RelSet, ConflictRule)>,
+}
+
+impl Builder<'_> {
+    /// Adds the inner joins of one scope, whose other joins have been added.
+    fn add_scope(&mut self, scope: RelSet) {
+        let query = self.query;
+        let rules = self.inner_rules(scope);
+        let first_edge = self.edges.len();
+        for (index, conjunct) in query.conjuncts.iter().enumerate().filter(|(_, c)| c.scope == scope) {
+            let origin = Origin::Conjunct(index);
+            self.needs[index] = widen(conjunct.reads, &rules, &mut Vec::new());
+            match conjunct.shape {
+                Shape::Sides(left, right) => self.add_inner(left, right, origin, &rules),
+                Shape::Opaque => {
+                    // Two relations give one edge, not one in each direction.
+                    for relation in conjunct.reads.iter().skip(usize::from(conjunct.reads.len() <= 2)) {
+                        let alone = RelSet::single(relation);
+                        self.add_inner(conjunct.reads - alone, alone, origin, &rules);
+                    }
+                }
+                Shape::Filter => {}
+            }
+        }
+        self.add_cross_products(scope, &rules);
+        if scope != RelSet::first(query.relations) {
+            let conjuncts = query.conjuncts.iter().enumerate().filter(|(_, c)| c.scope == scope);
+            let conjuncts = conjuncts.map(|(index, _)| (self.needs[index], Origin::Conjunct(index)));
+            let products = self.edges[first_edge..].iter().filter(|edge| edge.origin == Origin::Cross);
+            let joined = conjuncts.chain(products.map(|edge| (edge.relations(), Origin::Cross)));
+            let pin = |(set, protects)| (scope, ConflictRule { when: set, then: set, protects });
+            self.pinned.extend(joined.map(pin));
+        }
+    }
+
+    /// An inner join that reads a padded side must wait for the join that pads it.
+    fn inner_rules(&self, scope: RelSet) -> Vec<ConflictRule> {
+        let mut rules = Vec::new();
+        for edge in self.edges.iter().filter(|edge| edge.relations().is_subset(scope)) {
+            if let Origin::Operator(index) = edge.origin {
+                let rule = |when| ConflictRule { when, then: edge.relations(), protects: edge.origin };
+                rules.extend(self.query.operators[index].scopes().map(rule));
+            }
+        }
+        rules
+    }
+
+    fn add_inner(&mut self, left: RelSet, right: RelSet, origin: Origin, rules: &[ConflictRule]) {
+        let mut widened_by = Vec::new();
+        let (left, right) = (widen(left, rules, &mut widened_by), widen(right, rules, &mut widened_by));
+        // Sides that meet below an outer join leave only a filter above it.
+        if !left.intersects(right) {
+            self.edges.push(Edge {
+                left,
+                right,
+                kind: EdgeKind::Inner,
+                origin,
+                rules: Vec::new(),
+                widened_by,
+            });
+        }
+    }
+
+    /// Lets each finished component of a disconnected scope be crossed with any relation of another.
+    fn add_cross_products(&mut self, scope: RelSet, rules: &[ConflictRule]) {
+        let one_sided =
+            self.query.operators_in(scope).filter(|(_, operator)| operator.kind != EdgeKind::Full);
+        let free = one_sided.fold(scope, |set, (_, operator)| set - operator.right);
+        let mut components = match self.query.cross_products {
+            true => free.iter().map(RelSet::single).collect(),
+            false => components(scope, &self.edges),
+        };
+        components.retain(|component| component.intersects(free));
+        for &component in &components {
+            for relation in (free - component).iter() {
+                let other = RelSet::single(relation);
+                let is_mirror = component.is_single() && other < component && components.contains(&other);
+                if !is_mirror {
+                    self.add_inner(component, other, Origin::Cross, rules);
+                }
+            }
+        }
+    }
+
+    fn add_operator(&mut self, index: usize) {
+        let upper = &self.query.operators[index];
+        let mut rules = Vec::new();
+        let mut forbid = |allowed: bool, lower: usize, when: RelSet, then: RelSet| {
+            if !allowed {
+                rules.push(ConflictRule { when, then, protects: Origin::Operator(lower) });
+            }
+        };
+        for (at, lower) in self.query.operators_in(upper.left) {
+            forbid(associates(lower, upper, lower.right), at, lower.right, lower.reads_of(lower.left));
+            forbid(commutes_left(lower, upper), at, lower.left, lower.reads_of(lower.right));
+        }
+        for (at, lower) in self.query.operators_in(upper.right) {
+            forbid(associates(upper, lower, lower.left), at, lower.left, lower.reads_of(lower.right));
+            forbid(commutes_right(upper, lower), at, lower.right, lower.reads_of(lower.left));
+        }
+        let is_below = |scope: RelSet| scope.is_subset(upper.left) || scope.is_subset(upper.right);
+        rules.extend(self.pinned.iter().filter(|(scope, _)| is_below(*scope)).map(|(_, rule)| *rule));
+
+        let mut widened_by = Vec::new();
+        let needs = widen(upper.reads_of(upper.left) | upper.reads_of(upper.right), &rules, &mut widened_by);
+        rules.retain(|rule| !rule.then.is_subset(needs));
+        let (left, right) = (needs & upper.left, needs & upper.right);
+        self.edges.push(Edge {
+            left,
+            right,
+            kind: upper.kind,
+            origin: Origin::Operator(index),
+            rules,
+            widened_by,
+        });
+    }
+}
+
+/// Adds to `set` whatever the rules then demand, and lists the rules that added something.
+fn widen(mut set: RelSet, rules: &[ConflictRule], used: &mut Vec<ConflictRule>) -> RelSet {
+    while let Some(rule) = rules.iter().find(|rule| rule.when.intersects(set) && !rule.then.is_subset(set)) {
+        set |= rule.then;
+        used.push(*rule);
+    }
+    set
+}
+
+/// The largest sets within `scope` that the edges can join. A hyperedge counts only once each of its
+/// sides is connected.
+fn components(scope: RelSet, edges: &[Edge]) -> Vec<RelSet> {
+    let mut components: Vec<RelSet> = scope.iter().map(RelSet::single).collect();
+    loop {
+        let before = components.len();
+        for edge in edges {
+            let holding = |side: RelSet| components.iter().position(|&component| side.is_subset(component));
+            if let (Some(a), Some(b)) = (holding(edge.left), holding(edge.right))
+                && a != b
+            {
+                let merged = components.remove(a.max(b));
+                components[a.min(b)] |= merged;
+            }
+        }
+        if components.len() == before || components.len() == 1 {
+            return components;
+        }
+    }
+}
+
+/// `(e1 a e2) b e3 = e1 a (e2 b e3)`, where `middle` is `e2`.
+fn associates(a: &Operator, b: &Operator, middle: RelSet) -> bool {
+    let rejects = |operator: &Operator| operator.rejects_nulls.intersects(middle);
+    match (a.kind, b.kind) {
+        (EdgeKind::Left | EdgeKind::Full, EdgeKind::Left) => rejects(b),
+        (EdgeKind::Full, EdgeKind::Full) => rejects(a) && rejects(b),
+        _ => false,
+    }
+}
+
+/// The paper's l-asscom: `(e1 a e2) b e3 = (e1 b e3) a e2`.
+fn commutes_left(a: &Operator, b: &Operator) -> bool {
+    let rejects = |operator: &Operator| operator.rejects_nulls.intersects(a.left);
+    match (a.kind, b.kind) {
+        (EdgeKind::Left, EdgeKind::Full) => rejects(a),
+        (EdgeKind::Full, EdgeKind::Left) => rejects(b),
+        (EdgeKind::Full, EdgeKind::Full) => rejects(a) && rejects(b),
+        (EdgeKind::Full, _) | (_, EdgeKind::Full) => false,
+        _ => true,
+    }
+}
+
+/// The paper's r-asscom: `e1 a (e2 b e3) = e2 b (e1 a e3)`.
+fn commutes_right(a: &Operator, b: &Operator) -> bool {
+    let rejects = |operator: &Operator| operator.rejects_nulls.intersects(b.right);
+    a.kind == EdgeKind::Full && b.kind == EdgeKind::Full && rejects(a) && rejects(b)
+}

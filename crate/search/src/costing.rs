@@ -1,0 +1,190 @@
+//! The receiver that costs each pair and keeps the best plan for each set.
+
+use rustc_hash::FxHashMap;
+
+use crate::cost::capped_rows;
+use crate::log::Hooks;
+use crate::memo::{Entry, Memo};
+use crate::receiver::Meter;
+use crate::{
+    Cardinalities, CostModel, Flow, Hypergraph, Input, JoinTree, Joint, Note, Options, Receiver, RelSet,
+    Ties, Verdict,
+};
+
+/// Which inputs of a pair the cost model may exchange.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sides {
+    Free,
+    /// Only two single relations: a join stays on the left.
+    LeftDeep,
+    Fixed,
+}
+
+impl Sides {
+    #[inline]
+    pub fn may_swap(self, left: RelSet) -> bool {
+        self == Sides::Free || (self == Sides::LeftDeep && left.is_single())
+    }
+}
+
+/// The costing receiver as heuristics see it: they choose their next pair by what the last ones cost.
+pub trait Planner: Receiver {
+    fn rows(&mut self, set: RelSet) -> f64;
+
+    /// The cost of the best plan so far for a set that has one.
+    fn cost(&self, set: RelSet) -> f64;
+
+    fn note(&mut self, note: Note);
+
+    /// Costs the join of two disjoint sets, if both have plans and may be joined.
+    fn try_join(&mut self, graph: &Hypergraph, left: RelSet, right: RelSet) -> bool {
+        let is_pair = self.contains(left) && self.contains(right) && graph.joinable(left, right);
+        // Heuristics take polynomial time, and run with no budget that could stop them.
+        let _ = if is_pair { self.pair(left, right) } else { self.discard() };
+        is_pair
+    }
+}
+
+pub struct Costing<'a, M, H> {
+    graph: &'a Hypergraph,
+    cardinalities: &'a mut dyn Cardinalities,
+    /// Estimates that were asked for before their sets had plans.
+    asked: FxHashMap<RelSet, f64>,
+    model: CostModel,
+    ties: Ties,
+    /// Plain Cout on inner joins, where a pair costs two additions.
+    is_plain: bool,
+    memo: M,
+    hooks: &'a mut H,
+    pub meter: Meter,
+    pub sides: Sides,
+}
+
+impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
+    pub fn new(
+        graph: &'a Hypergraph,
+        cardinalities: &'a mut dyn Cardinalities,
+        options: &Options,
+        mut memo: M,
+        hooks: &'a mut H,
+    ) -> Self {
+        for set in graph.all().iter().map(RelSet::single) {
+            let rows = capped_rows(cardinalities, set);
+            *memo.slot(set) = Entry { cost: 0.0, rows, left: set };
+            hooks.leaf(set, rows, 0.0);
+        }
+        let model = options.cost;
+        Costing {
+            graph,
+            cardinalities,
+            asked: FxHashMap::default(),
+            model,
+            ties: options.ties,
+            is_plain: graph.is_inner() && CostModel { left_join_input: false, ..model } == CostModel::COUT,
+            memo,
+            hooks,
+            meter: options.meter(),
+            sides: Sides::Free,
+        }
+    }
+
+    /// The best plan for `set`, read from the top down. It is costed afresh, since a heuristic may have
+    /// improved an input after using it.
+    pub fn tree(&self, set: RelSet) -> JoinTree {
+        let split = |set| self.memo.get(set).left;
+        JoinTree::build(self.graph, &self.model, set, &split, &mut |set| self.memo.get(set).rows)
+    }
+
+    #[inline(never)]
+    fn estimate(&mut self, set: RelSet) -> f64 {
+        let known = if self.asked.is_empty() { None } else { self.asked.get(&set).copied() };
+        known.unwrap_or_else(|| capped_rows(self.cardinalities, set))
+    }
+
+    /// The cost of the pair, and whether its inputs are better exchanged.
+    #[inline]
+    fn price(&self, left: RelSet, right: RelSet, rows: f64) -> (f64, bool) {
+        let input = |set| {
+            let Entry { rows, cost, .. } = self.memo.get(set);
+            Input { rows, cost }
+        };
+        let (a, b) = (input(left), input(right));
+        if self.is_plain {
+            return (rows + a.cost + b.cost, false);
+        }
+        let joint = match self.graph.is_inner() {
+            true => Joint::INNER,
+            false => self.graph.joint(left, right).unwrap_or(Joint::INNER),
+        };
+        let swapped = self.model.prefers_swap(a, b) && self.sides.may_swap(left);
+        let (probe, build) = if swapped { (b, a) } else { (a, b) };
+        let joint = Joint { reversed: joint.reversed != swapped, ..joint };
+        let charges = self.model.charges(rows, left | right == self.graph.all(), joint, probe, build);
+        (charges.total(probe, build), swapped)
+    }
+
+    /// Whether a plan replaces one of the same cost whose left input is `held`.
+    #[inline]
+    fn wins_tie(&self, left: RelSet, right: RelSet, held: RelSet) -> bool {
+        match self.ties {
+            Ties::First => false,
+            Ties::Written => self.graph.is_written_split(left, right) && held != left && held != right,
+            Ties::LargerRight => self.memo.get(right).rows > self.memo.get((left | right) - held).rows,
+        }
+    }
+}
+
+impl<M: Memo, H: Hooks> Receiver for Costing<'_, M, H> {
+    #[inline]
+    fn contains(&self, set: RelSet) -> bool {
+        self.memo.get(set).has_plan()
+    }
+
+    #[inline(always)]
+    fn pair(&mut self, left: RelSet, right: RelSet) -> Flow {
+        self.meter.pair()?;
+        let set = left | right;
+        let held = self.memo.get(set);
+        let rows = if held.has_plan() { held.rows } else { self.estimate(set) };
+        let (cost, swapped) = self.price(left, right, rows);
+        let verdict = if !held.has_plan() {
+            Verdict::Inserted
+        } else if cost > held.cost {
+            Verdict::Rejected
+        } else if cost < held.cost {
+            Verdict::Improved
+        } else if self.wins_tie(left, right, held.left) {
+            Verdict::WonTie
+        } else {
+            Verdict::LostTie
+        };
+        if verdict.is_kept() {
+            *self.memo.slot(set) = Entry { cost, rows, left: if swapped { right } else { left } };
+        }
+        self.hooks.pair(left, right, rows, cost, swapped, verdict);
+        Flow::Continue(())
+    }
+
+    #[inline]
+    fn discard(&mut self) -> Flow {
+        self.meter.discard()
+    }
+}
+
+impl<M: Memo, H: Hooks> Planner for Costing<'_, M, H> {
+    fn rows(&mut self, set: RelSet) -> f64 {
+        let entry = self.memo.get(set);
+        if entry.has_plan() {
+            return entry.rows;
+        }
+        *self.asked.entry(set).or_insert_with(|| capped_rows(self.cardinalities, set))
+    }
+
+    fn cost(&self, set: RelSet) -> f64 {
+        self.memo.get(set).cost
+    }
+
+    fn note(&mut self, note: Note) {
+        self.hooks.note(note);
+    }
+}

@@ -1,0 +1,244 @@
+//! The query hypergraph: which sets of relations may be joined, and by what.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{MAX_RELATIONS, RelSet};
+
+/// The joins that the search reorders. A right join is a left join with its sides exchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum EdgeKind {
+    Inner,
+    Left,
+    Full,
+    Semi,
+    Anti,
+}
+
+/// What an edge stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// An index into [`Query::conjuncts`](crate::Query::conjuncts).
+    Conjunct(usize),
+    /// An index into [`Query::operators`](crate::Query::operators).
+    Operator(usize),
+    /// A cross product, needed to connect the graph or allowed by a setting.
+    Cross,
+}
+
+/// "A join that holds any of `when` must hold all of `then`."
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConflictRule {
+    pub when: RelSet,
+    pub then: RelSet,
+    /// The lower join or predicate that the rule protects.
+    pub protects: Origin,
+}
+
+impl ConflictRule {
+    fn holds(&self, set: RelSet) -> bool {
+        !self.when.intersects(set) || self.then.is_subset(set)
+    }
+}
+
+/// Two sets can be joined by an edge when one holds all of `left` and the other all of `right`.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub left: RelSet,
+    pub right: RelSet,
+    pub kind: EdgeKind,
+    pub origin: Origin,
+    /// The rules that are checked for each pair.
+    pub rules: Vec<ConflictRule>,
+    /// The rules that always apply, and so were folded into `left` and `right`.
+    pub widened_by: Vec<ConflictRule>,
+}
+
+impl Edge {
+    pub fn relations(&self) -> RelSet {
+        self.left | self.right
+    }
+
+    pub fn is_simple(&self) -> bool {
+        self.left.is_single() && self.right.is_single()
+    }
+
+    /// Whether the edge runs between the two sets, in either direction.
+    pub fn connects(&self, a: RelSet, b: RelSet) -> bool {
+        (self.left.is_subset(a) && self.right.is_subset(b))
+            || (self.left.is_subset(b) && self.right.is_subset(a))
+    }
+}
+
+/// Whether the join of `left` and `right` is the first to hold all of `needs`.
+pub fn completes(needs: RelSet, left: RelSet, right: RelSet) -> bool {
+    needs.is_subset(left | right) && !needs.is_subset(left) && !needs.is_subset(right)
+}
+
+/// The operator that joins two sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Joint {
+    pub kind: EdgeKind,
+    /// The edge of a join that is not inner.
+    pub edge: Option<usize>,
+    /// The first set is the operator's right input.
+    pub reversed: bool,
+}
+
+impl Joint {
+    pub const INNER: Joint = Joint { kind: EdgeKind::Inner, edge: None, reversed: false };
+}
+
+/// Why joining two sets would change the query's result. Each names an edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conflict {
+    /// The edge's sides are not on opposite sides of this join.
+    Straddled(usize),
+    /// One of the edge's rules is broken.
+    Rule(usize, ConflictRule),
+    /// Two joins that are not inner would have to happen at once.
+    Simultaneous(usize, usize),
+}
+
+/// The relations of a join block and the edges between them.
+#[derive(Clone, Debug)]
+pub struct Hypergraph {
+    relations: usize,
+    edges: Vec<Edge>,
+    /// For each relation, its neighbours by simple edges.
+    adjacent: [RelSet; MAX_RELATIONS],
+    /// Every hyperedge, once in each direction.
+    arcs: Vec<(RelSet, RelSet)>,
+    /// The edges that can make a connected pair illegal.
+    guarded: Vec<usize>,
+    /// The written tree's joins, inputs first.
+    written: Vec<(RelSet, RelSet)>,
+    needs: Vec<RelSet>,
+}
+
+impl Hypergraph {
+    pub(crate) fn new(
+        relations: usize,
+        edges: Vec<Edge>,
+        written: Vec<(RelSet, RelSet)>,
+        needs: Vec<RelSet>,
+    ) -> Hypergraph {
+        let mut adjacent = [RelSet::EMPTY; MAX_RELATIONS];
+        let mut arcs = Vec::new();
+        for edge in &edges {
+            if edge.is_simple() {
+                adjacent[edge.left.lowest()] |= edge.right;
+                adjacent[edge.right.lowest()] |= edge.left;
+            } else {
+                arcs.extend([(edge.left, edge.right), (edge.right, edge.left)]);
+            }
+        }
+        // A hyperedge connects nothing new if a simple edge already runs between its sides.
+        arcs.retain(|(from, to)| !from.iter().any(|relation| adjacent[relation].intersects(*to)));
+        arcs.sort_unstable();
+        arcs.dedup();
+
+        let guarded = (0..edges.len()).filter(|&index| edges[index].kind != EdgeKind::Inner).collect();
+        Hypergraph { relations, edges, adjacent, arcs, guarded, written, needs }
+    }
+
+    pub fn relations(&self) -> usize {
+        self.relations
+    }
+
+    pub fn all(&self) -> RelSet {
+        RelSet::first(self.relations)
+    }
+
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// The joins of the tree as it was written, inputs first.
+    pub fn written(&self) -> &[(RelSet, RelSet)] {
+        &self.written
+    }
+
+    /// The relations that must be joined before a conjunct is applied: those it reads, and those
+    /// that keep it above an outer join.
+    pub fn needs(&self, conjunct: usize) -> RelSet {
+        self.needs[conjunct]
+    }
+
+    /// Only inner joins: every connected pair is legal.
+    pub fn is_inner(&self) -> bool {
+        self.guarded.is_empty()
+    }
+
+    /// Only inner joins on simple edges: growing a set by neighbours keeps it connected.
+    pub fn is_simple(&self) -> bool {
+        self.is_inner() && self.arcs.is_empty()
+    }
+
+    /// The neighbours of one relation by simple edges.
+    #[inline]
+    pub fn adjacent_to(&self, relation: usize) -> RelSet {
+        self.adjacent[relation % MAX_RELATIONS]
+    }
+
+    /// Whatever a simple edge reaches from `set`, which may include members of `set`.
+    #[inline]
+    pub fn adjacent(&self, set: RelSet) -> RelSet {
+        set.iter().fold(RelSet::EMPTY, |reach, relation| reach | self.adjacent_to(relation))
+    }
+
+    /// The paper's N(S, X). A hyperedge's far side is represented by its lowest relation.
+    pub fn neighbourhood(&self, set: RelSet, forbidden: RelSet) -> RelSet {
+        let closed = set | forbidden;
+        let simple = self.adjacent(set) - closed;
+        let open = |(from, to): &&(RelSet, RelSet)| from.is_subset(set) && !to.intersects(closed | simple);
+        self.arcs.iter().filter(open).fold(simple, |found, (_, to)| found | to.only_lowest())
+    }
+
+    /// Whether any edge runs between two disjoint sets.
+    pub fn connects(&self, a: RelSet, b: RelSet) -> bool {
+        let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
+        self.adjacent(few).intersects(many)
+            || self.arcs.iter().any(|(from, to)| from.is_subset(a) && to.is_subset(b))
+    }
+
+    /// Whether two disjoint sets that have plans are connected, and may legally be joined.
+    pub fn joinable(&self, a: RelSet, b: RelSet) -> bool {
+        self.connects(a, b) && self.joint(a, b).is_ok()
+    }
+
+    /// The operator that joins two sets: CD-C's applicability test.
+    pub fn joint(&self, a: RelSet, b: RelSet) -> Result<Joint, Conflict> {
+        let mut joint = Joint::INNER;
+        for &index in &self.guarded {
+            let edge = &self.edges[index];
+            if !completes(edge.relations(), a, b) {
+                continue;
+            }
+            if !edge.connects(a, b) {
+                return Err(Conflict::Straddled(index));
+            }
+            if let Some(rule) = edge.rules.iter().find(|rule| !rule.holds(a | b)) {
+                return Err(Conflict::Rule(index, *rule));
+            }
+            if let Some(other) = joint.edge {
+                return Err(Conflict::Simultaneous(other, index));
+            }
+            joint = Joint { kind: edge.kind, edge: Some(index), reversed: !edge.left.is_subset(a) };
+        }
+        Ok(joint)
+    }
+
+    /// Whether the written tree, cut down to these relations, also divides them this way.
+    #[inline]
+    pub(crate) fn is_written_split(&self, a: RelSet, b: RelSet) -> bool {
+        let (low, high) = (a.min(b), a.max(b));
+        // Relations are numbered from left to right, so a written join never interleaves them.
+        low < high.only_lowest()
+            && self.written.iter().any(|&(left, right)| {
+                (low.is_subset(left) && high.is_subset(right))
+                    || (low.is_subset(right) && high.is_subset(left))
+            })
+    }
+}

@@ -1,0 +1,224 @@
+//! The record of a search: 26 bytes a pair, from which the memo at any moment can be read back.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{Algorithm, JoinTree, RelSet, StopReason};
+
+/// What the memo did with a candidate plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    /// The first plan for its set.
+    Inserted,
+    Improved,
+    WonTie,
+    LostTie,
+    Rejected,
+}
+
+impl Verdict {
+    #[inline]
+    pub fn is_kept(self) -> bool {
+        matches!(self, Verdict::Inserted | Verdict::Improved | Verdict::WonTie)
+    }
+}
+
+/// Something that happens between pairs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Note {
+    Start(Algorithm),
+    /// The algorithm that was running, or was about to, gives way to another.
+    Stop(Algorithm, StopReason),
+    /// The written order is entered into the memo ahead of a greedy search.
+    Seed,
+    /// A greedy round commits to a join.
+    Merge(RelSet, RelSet),
+    /// The next random tree begins.
+    Sample(u32),
+    /// IKKBZ's order from this relation is used next.
+    Root(usize),
+}
+
+/// Watches the costing receiver. For `()` every call compiles to nothing.
+pub trait Hooks {
+    #[inline]
+    fn leaf(&mut self, _set: RelSet, _rows: f64, _cost: f64) {}
+
+    #[inline]
+    fn pair(&mut self, _left: RelSet, _right: RelSet, _rows: f64, _cost: f64, _swapped: bool, _: Verdict) {}
+
+    #[inline]
+    fn note(&mut self, _note: Note) {}
+}
+
+impl Hooks for () {}
+
+const NONE: u32 = u32::MAX;
+
+/// Sets are held as entry numbers.
+struct Record {
+    left: u32,
+    right: u32,
+    entry: u32,
+    /// The previous pair for the same entry.
+    previous: u32,
+    cost: f64,
+}
+
+/// A memo entry. They are numbered in order of insertion, so relation `i` is entry `i`.
+#[derive(Clone, Copy, Debug)]
+pub struct LoggedSet {
+    pub set: RelSet,
+    pub rows: f64,
+    /// How many pairs had been costed once it existed.
+    born: u32,
+    last: u32,
+}
+
+/// One costed pair, in the order in which its sets were emitted.
+#[derive(Clone, Copy, Debug)]
+pub struct LoggedPair {
+    pub index: usize,
+    pub left: RelSet,
+    pub right: RelSet,
+    pub entry: usize,
+    pub cost: f64,
+    /// The plan has `right` as its left input.
+    pub swapped: bool,
+    pub verdict: Verdict,
+}
+
+impl LoggedPair {
+    /// The plan's left (probe) and right (build) input.
+    pub fn sides(&self) -> (RelSet, RelSet) {
+        if self.swapped { (self.right, self.left) } else { (self.left, self.right) }
+    }
+}
+
+/// A moment is given as `pairs`, the number of pairs costed so far.
+#[derive(Default)]
+pub struct Log {
+    records: Vec<Record>,
+    verdicts: Vec<(Verdict, bool)>,
+    entries: Vec<LoggedSet>,
+    leaf_costs: Vec<f64>,
+    numbers: FxHashMap<RelSet, u32>,
+    notes: Vec<(usize, Note)>,
+}
+
+impl Log {
+    /// Room for exactly this many pairs: growing by doubling would treble the peak memory.
+    pub(crate) fn with_capacity(pairs: usize) -> Log {
+        Log { records: Vec::with_capacity(pairs), verdicts: Vec::with_capacity(pairs), ..Log::default() }
+    }
+
+    pub fn pair_count(&self) -> usize {
+        self.records.len()
+    }
+
+    pub fn pair(&self, index: usize) -> LoggedPair {
+        let record = &self.records[index];
+        let (verdict, swapped) = self.verdicts[index];
+        let (left, right) = (self.entries[record.left as usize].set, self.entries[record.right as usize].set);
+        LoggedPair { index, left, right, entry: record.entry as usize, cost: record.cost, swapped, verdict }
+    }
+
+    pub fn verdict(&self, index: usize) -> Verdict {
+        self.verdicts[index].0
+    }
+
+    /// The entries of a pair's left input, right input and union.
+    pub fn entries_of(&self, index: usize) -> [usize; 3] {
+        let record = &self.records[index];
+        [record.left, record.right, record.entry].map(|entry| entry as usize)
+    }
+
+    /// Each note, with its moment.
+    pub fn notes(&self) -> &[(usize, Note)] {
+        &self.notes
+    }
+
+    /// The entries that exist at a moment.
+    pub fn entries(&self, pairs: usize) -> &[LoggedSet] {
+        &self.entries[..self.entries.partition_point(|entry| entry.born as usize <= pairs)]
+    }
+
+    /// The number of a set's entry, if it ever gets one.
+    pub fn entry_of(&self, set: RelSet) -> Option<usize> {
+        self.numbers.get(&set).map(|&entry| entry as usize)
+    }
+
+    pub fn entry(&self, entry: usize) -> LoggedSet {
+        self.entries[entry]
+    }
+
+    /// The indexes of the pairs that competed for an entry, latest first.
+    pub fn candidates(&self, entry: usize) -> impl Iterator<Item = usize> {
+        let link = |index: u32| (index != NONE).then_some(index as usize);
+        std::iter::successors(link(self.entries[entry].last), move |&index| {
+            link(self.records[index].previous)
+        })
+    }
+
+    /// The pair that holds an entry at a moment. A single relation has none.
+    pub fn holder(&self, entry: usize, pairs: usize) -> Option<LoggedPair> {
+        let index = self.candidates(entry).find(|&index| index < pairs && self.verdict(index).is_kept())?;
+        Some(self.pair(index))
+    }
+
+    /// The cost that an entry has at a moment.
+    pub fn cost(&self, entry: usize, pairs: usize) -> f64 {
+        let leaf = || self.leaf_costs.get(entry).copied().unwrap_or(f64::INFINITY);
+        self.holder(entry, pairs).map_or_else(leaf, |pair| pair.cost)
+    }
+
+    /// The plan that an entry has at a moment.
+    pub fn tree(&self, entry: usize, pairs: usize) -> JoinTree {
+        match self.holder(entry, pairs) {
+            Some(pair) => self.candidate_tree(pair.index, pairs),
+            None => {
+                let LoggedSet { set, rows, .. } = self.entries[entry];
+                JoinTree { set, rows, cost: self.cost(entry, pairs), inputs: None }
+            }
+        }
+    }
+
+    /// The plan that a pair proposes, on top of its inputs' plans at a moment.
+    pub fn candidate_tree(&self, index: usize, pairs: usize) -> JoinTree {
+        let [left, right, entry] = self.entries_of(index);
+        let (left, right) = if self.verdicts[index].1 { (right, left) } else { (left, right) };
+        let LoggedSet { set, rows, .. } = self.entries[entry];
+        let inputs = Some(Box::new((self.tree(left, pairs), self.tree(right, pairs))));
+        JoinTree { set, rows, cost: self.records[index].cost, inputs }
+    }
+
+    fn add_entry(&mut self, set: RelSet, rows: f64, born: usize) {
+        self.numbers.insert(set, self.entries.len() as u32);
+        self.entries.push(LoggedSet { set, rows, born: born as u32, last: NONE });
+    }
+}
+
+impl Hooks for Log {
+    fn leaf(&mut self, set: RelSet, rows: f64, cost: f64) {
+        self.add_entry(set, rows, 0);
+        self.leaf_costs.push(cost);
+    }
+
+    #[inline(never)]
+    fn pair(&mut self, left: RelSet, right: RelSet, rows: f64, cost: f64, swapped: bool, verdict: Verdict) {
+        let index = self.records.len();
+        if verdict == Verdict::Inserted {
+            self.add_entry(left | right, rows, index + 1);
+        }
+        let [left, right, entry] = [left, right, left | right].map(|set| self.numbers[&set]);
+        let previous = std::mem::replace(&mut self.entries[entry as usize].last, index as u32);
+        self.records.push(Record { left, right, entry, previous, cost });
+        self.verdicts.push((verdict, swapped));
+    }
+
+    fn note(&mut self, note: Note) {
+        self.notes.push((self.records.len(), note));
+    }
+}
