@@ -1,4 +1,5 @@
 // node scripts/build.mjs dev|release|dist [--no-types]
+// node scripts/build.mjs page: only the page, round the engine that is already in `pkg/`
 
 import { parseArgs } from "node:util";
 import { setUp } from "./setup.mjs";
@@ -10,5 +11,11 @@ const { values, positionals } = parseArgs({
 const [profile = "dist"] = positionals;
 
 setUp();
-const { buildEngine } = await import("./engine.mjs");
-await buildEngine(profile, { types: !values["no-types"] });
+if (profile !== "page") {
+  const { buildEngine } = await import("./engine.mjs");
+  await buildEngine(profile, { types: !values["no-types"] });
+}
+if (profile !== "dev") {
+  const { buildSite } = await import("./page.mjs");
+  await buildSite({ quick: profile === "page" });
+}

@@ -1,0 +1,6 @@
+// Sets up whatever is missing, builds, and serves the page.
+
+import { run } from "./shell.mjs";
+
+run("node", "scripts/build.mjs", "release", "--no-types");
+await import("./planscope.mjs");

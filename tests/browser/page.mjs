@@ -1,0 +1,63 @@
+// What the browser tests and the screenshot command share.
+
+import { deflateRawSync } from "node:zlib";
+import { test as base, expect } from "@playwright/test";
+import { readShared, sharedTable } from "../support/shared.mjs";
+
+/** The fragment that opens a scenario; `place` is the rest of a link, such as `step=search.3`. */
+export function linkTo(scenario, place = "") {
+  const packed = scenario && `s=${deflateRawSync(JSON.stringify(scenario)).toString("base64url")}`;
+  return place || packed ? `#${[place, packed].filter(Boolean).join("&")}` : "";
+}
+
+/** A JOB query over the real tables' row counts. */
+export function jobScenario(name) {
+  const counts = sharedTable("workloads/job/row-counts.csv");
+  return {
+    version: 1,
+    title: `JOB ${name}`,
+    schema: readShared("workloads/job/schema.sql"),
+    statistics: Object.fromEntries(counts.map(({ table, rows }) => [table, { rows: Number(rows) }])),
+    query: readShared(`workloads/job/queries/${name}.sql`),
+    profile: "textbook",
+  };
+}
+
+/** Waits until the engine has answered every view and the answers are drawn. */
+export async function settled(scope) {
+  await scope
+    .locator(".planscope")
+    .first()
+    .evaluate(async (root) => {
+      const deadline = Date.now() + 30_000;
+      for (let calm = 0; calm < 3; ) {
+        await new Promise(requestAnimationFrame);
+        calm = root.dataset.pending || !root.querySelector(".app:not([data-busy])") ? 0 : calm + 1;
+        if (Date.now() > deadline) throw new Error("the page did not settle");
+      }
+    });
+}
+
+export async function open(page, scenario, place) {
+  await page.goto(`./${linkTo(scenario, place)}`);
+  await settled(page);
+}
+
+export const view = (scope, id) => scope.locator(`[data-view="${id}"]`);
+
+/** Playwright's `test`, which here also fails if the page logs an error or asks another origin for anything. */
+export const test = base.extend({
+  context: async ({ context, baseURL }, use) => {
+    const problems = [];
+    context.on("weberror", (event) => problems.push(event.error().stack));
+    context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    context.on("request", (request) => {
+      if (/^https?:/.test(request.url()) && !request.url().startsWith(baseURL))
+        problems.push(`requested ${request.url()}`);
+    });
+    await use(context);
+    expect(problems).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,217 @@
+import { useMemo, useRef, useState } from "preact/hooks";
+import { type Link, useLinks } from "../state/links";
+import { clamp, classes, formatNumber, formatShort, type Role, roleClass } from "../ui/format";
+import { pressable, type Size, useSize } from "../ui/hooks";
+import { IconButton } from "../ui/Icon";
+import { fitText, textWidth, wrapText } from "./text";
+import { type Box, layoutTree } from "./tree-layout";
+import { type Moving, useTween } from "./tween";
+import { fitScale, Viewport } from "./Viewport";
+
+export interface TreeNode {
+  /** A node that keeps its id travels to its new place. */
+  id: string | number;
+  title: string;
+  /** The title when room is short. */
+  short?: string;
+  /** Lines under the title; long ones wrap. */
+  details?: string[];
+  /** Sets the width and the label of the edge above. */
+  rows?: number | null;
+  edgeLabel?: string;
+  role?: Role | null;
+  link?: Link;
+  children: TreeNode[];
+}
+
+interface TreeProps {
+  label: string;
+  root: TreeNode | null | undefined;
+  selected?: TreeNode["id"];
+  onSelect?: (node: TreeNode) => void;
+}
+
+/** From the most to the least that a node can show. The first that fits the room is used. */
+const DENSITIES = [
+  { room: 230, lines: 2, padding: 9, gap: { x: 18, y: 58 }, minWidth: 112, fitsAt: 0.95 },
+  { room: 190, lines: 2, padding: 6, gap: { x: 12, y: 28 }, minWidth: 84, fitsAt: 0.85 },
+  { room: 150, lines: 1, padding: 4, gap: { x: 8, y: 20 }, minWidth: 56, fitsAt: 0.74 },
+  { room: 120, lines: 0, padding: 2, gap: { x: 6, y: 10 }, minWidth: 26, fitsAt: 0 },
+] as const;
+type Density = (typeof DENSITIES)[number];
+
+const FOLDABLE_ABOVE = 7;
+const [TITLE, DETAIL, TITLE_LINE, DETAIL_LINE] = [13.5, 12, 19, 16];
+
+interface NodeBox extends Box<NodeBox> {
+  id: string;
+  node: TreeNode;
+  title: string;
+  lines: string[];
+  edgeLabel: string;
+  edgeWidth: number;
+  padding: number;
+  /** How many nodes are folded away below. */
+  hidden: number;
+}
+
+const countNodes = (node: TreeNode): number =>
+  node.children.reduce((sum, child) => sum + countNodes(child), 1);
+
+function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) {
+  const { room, lines: limit, padding } = density;
+  const seen = new Set<string>();
+
+  function measure(node: TreeNode): NodeBox {
+    // A shared subplan appears once for each of its readers.
+    let id = String(node.id);
+    while (seen.has(id)) id += "'";
+    seen.add(id);
+    const hidden = folded.has(id) ? countNodes(node) - 1 : 0;
+    const title = fitText(limit ? node.title : (node.short ?? node.title), room, TITLE, true);
+    const lines = limit
+      ? (node.details ?? []).filter(Boolean).flatMap((line) => wrapText(line, room, DETAIL, limit))
+      : [];
+    const text = Math.max(textWidth(title, TITLE, true), ...lines.map((line) => textWidth(line, DETAIL)));
+    const width = Math.max(density.minWidth, text + 10 + 2 * padding);
+    const rows = node.rows ?? undefined;
+    const count = rows === undefined ? "" : (limit === 2 ? formatNumber : formatShort)(rows);
+    const edgeLabel = limit && node !== root ? (node.edgeLabel ?? count) : "";
+    const edgeWidth = clamp(1.5 + (limit ? 1.9 : 0.9) * Math.log10(1 + (rows ?? 0)), 1.5, 16);
+    const margin = edgeLabel ? Math.max(0, textWidth(edgeLabel, DETAIL) + edgeWidth / 2 + 5 - width / 2) : 0;
+    const height = TITLE_LINE + lines.length * DETAIL_LINE + 2 * padding;
+    const children = hidden ? [] : node.children.map(measure);
+    return { id, node, title, lines, edgeLabel, edgeWidth, padding, hidden, width, height, margin, children };
+  }
+
+  return layoutTree(measure(root), density.gap);
+}
+
+function arrangeToFit(root: TreeNode, room: Size, folded: ReadonlySet<string>) {
+  const density =
+    DENSITIES.find((each) => fitScale(arrange(root, each, folded), room) >= each.fitsAt) ?? DENSITIES[3];
+  return { terse: density.lines === 0, layout: arrange(root, density, folded) };
+}
+
+type Place = Moving<{ box: NodeBox; parent: NodeBox | undefined; x: number; y: number }>;
+
+/** An animated tree that fills the spare room of a column. */
+export function Tree({ label, root, selected, onSelect }: TreeProps) {
+  const frame = useRef<HTMLDivElement>(null);
+  const room = useSize(frame);
+  const links = useLinks();
+  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  const [detailed, setDetailed] = useState(false);
+
+  const { terse, layout, targets } = useMemo(() => {
+    const fitted = root && room.width > 0 ? arrangeToFit(root, room, folded) : undefined;
+    const layout = root && fitted?.terse && detailed ? arrange(root, DENSITIES[1], folded) : fitted?.layout;
+    return {
+      terse: fitted?.terse,
+      layout,
+      targets: new Map(layout?.places.map((place) => [place.box.id, place])),
+    };
+  }, [root, room, folded, detailed]);
+  const places = useTween(targets);
+
+  function toggle(id: string) {
+    const next = new Set(folded);
+    if (!next.delete(id)) next.add(id);
+    setFolded(next);
+  }
+
+  const tools = terse && (
+    <IconButton
+      icon="details"
+      label="Show details"
+      pressed={detailed}
+      onClick={() => setDetailed(!detailed)}
+    />
+  );
+  const focus = layout?.places.find(({ box }) => box.node.role) ?? layout?.places[0];
+  return (
+    <Viewport {...{ label, frame, room, focus, tools }} content={layout ?? { width: 0, height: 0 }}>
+      <g>
+        {[...places].map(([id, place]) => {
+          const parent = place.parent && places.get(place.parent.id);
+          return parent && <Edge key={id} child={place} parent={parent} />;
+        })}
+      </g>
+      {[...places].map(([id, { box, x, y, opacity }]) => {
+        const { node, width, height } = box;
+        const description = [
+          node.title,
+          ...(node.details ?? []),
+          node.rows == null ? "" : `${formatNumber(node.rows)} rows`,
+        ].filter(Boolean);
+        const top = box.padding - height / 2;
+        return (
+          <g
+            key={id}
+            class={classes(
+              "tree-node",
+              roleClass(node.role),
+              links.isLit(node.link) && "lit",
+              node.id === selected && "selected",
+            )}
+            transform={`translate(${x} ${y})`}
+            opacity={opacity}
+            {...links.hover(node.link)}
+          >
+            <g {...pressable(description.join(", "), onSelect && (() => onSelect(node)))}>
+              <title>{description.join("\n")}</title>
+              <rect x={-width / 2} y={-height / 2} width={width} height={height} rx={7} />
+              <text class="title" y={top + 14.5}>
+                {box.title}
+              </text>
+              {box.lines.map((line, index) => (
+                <text key={index} y={top + TITLE_LINE + 12.5 + index * DETAIL_LINE}>
+                  {line}
+                </text>
+              ))}
+            </g>
+            {node.children.length > 0 && (targets.size > FOLDABLE_ABOVE || box.hidden > 0) && (
+              <g
+                class={classes("tree-fold", box.hidden ? "folded" : "no-export")}
+                transform={`translate(0 ${height / 2 + 3})`}
+                {...pressable(`${box.hidden ? "Unfold" : "Fold"} ${node.title}`, () => toggle(id))}
+              >
+                <rect x={-14} y={-7} width={28} height={14} rx={7} />
+                <text y={4}>{box.hidden ? `+${box.hidden}` : "−"}</text>
+              </g>
+            )}
+          </g>
+        );
+      })}
+    </Viewport>
+  );
+}
+
+function Edge({ child, parent }: { child: Place; parent: Place }) {
+  const { edgeLabel, edgeWidth, height, node } = child.box;
+  const side = child.x < parent.x - 1 ? -1 : 1;
+  const spread = Math.min(parent.box.width / 5, edgeWidth / 2 + 2);
+  const start = parent.x + clamp(child.x - parent.x, -spread, spread);
+  const [top, bottom] = [parent.y + parent.box.height / 2, child.y - height / 2];
+  const middle = (top + bottom) / 2;
+  return (
+    <g
+      class={classes("tree-edge", node.role === "bad" && "role-bad")}
+      opacity={Math.min(child.opacity, parent.opacity)}
+    >
+      <path
+        d={`M${start} ${top - 2}C${start} ${middle} ${child.x} ${middle} ${child.x} ${bottom + 2}`}
+        stroke-width={edgeWidth}
+      />
+      {edgeLabel && (
+        <text
+          x={child.x + side * (edgeWidth / 2 + 5)}
+          y={bottom - 6}
+          text-anchor={side < 0 ? "end" : "start"}
+        >
+          {edgeLabel}
+        </text>
+      )}
+    </g>
+  );
+}

@@ -1,0 +1,65 @@
+// The geometry of hulls and labels.
+
+import type { Size } from "../ui/hooks";
+import type { Placed } from "./tween";
+
+/** A rectangle, by its centre. */
+export type Rect = Placed & Size;
+
+export function centreOf(points: Placed[]): Placed {
+  const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+  return { x: mean(points.map(({ x }) => x)), y: mean(points.map(({ y }) => y)) };
+}
+
+/** The outline of a thick line with round ends. */
+export function capsule(from: Placed, to: Placed, radius: number): string {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const [dx, dy] = [Math.sin(angle) * radius, -Math.cos(angle) * radius];
+  const arc = `A${radius} ${radius} 0 0 1`;
+  return `M${from.x + dx} ${from.y + dy}L${to.x + dx} ${to.y + dy}${arc} ${to.x - dx} ${to.y - dy}L${from.x - dx} ${from.y - dy}${arc} ${from.x + dx} ${from.y + dy}Z`;
+}
+
+/** The outline of a node, grown by `padding`. */
+export function pill({ x, y, width, height }: Rect, padding = 0): string {
+  const reach = Math.max(0, width - height) / 2;
+  return capsule({ x: x - reach, y }, { x: x + reach, y }, height / 2 + padding);
+}
+
+/** The cheapest links that connect the points (Prim's algorithm). */
+export function spanningLinks<T extends Placed>(points: T[], adjacent: (a: T, b: T) => boolean): [T, T][] {
+  const cost = ([a, b]: [T, T]) => Math.hypot(a.x - b.x, a.y - b.y) + (adjacent(a, b) ? 0 : 1e6);
+  const [inside, outside] = [points.slice(0, 1), new Set(points.slice(1))];
+  const links: [T, T][] = [];
+  while (outside.size > 0) {
+    const candidates = inside.flatMap((a) => [...outside].map((b): [T, T] => [a, b]));
+    const link = candidates.reduce((best, next) => (cost(next) < cost(best) ? next : best));
+    links.push(link);
+    inside.push(link[1]);
+    outside.delete(link[1]);
+  }
+  return links;
+}
+
+const overlap = (a: Rect, b: Rect) =>
+  Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
+
+/** Hands out places for labels that are inside the bounds and clear of the obstacles and of each other. */
+export function labelPlacer(bounds: Size, obstacles: Rect[]) {
+  const taken = [...obstacles];
+  return (size: Size, candidates: Placed[]): Rect | undefined => {
+    const place = candidates
+      .map(({ x, y }) => ({
+        ...size,
+        y,
+        x: Math.max(size.width / 2, Math.min(bounds.width - size.width / 2, x)),
+      }))
+      .find(
+        (rect) =>
+          rect.y >= size.height / 2 &&
+          rect.y <= bounds.height - size.height / 2 &&
+          !taken.some((other) => overlap(rect, other)),
+      );
+    if (place) taken.push(place);
+    return place;
+  };
+}

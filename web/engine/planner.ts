@@ -1,0 +1,44 @@
+// The engine that all instances in a document share.
+
+import { signal } from "@preact/signals";
+import { Lane } from "./lane";
+import type { ArgsOf, Call, Engine, MethodOf, Remote, RunKey } from "./protocol";
+
+const remembered = new Map<string, Call>();
+const prelude = () => [...remembered.values()];
+
+export const planner = {
+  /** For answers that the eye waits for. */
+  foreground: new Lane(prelude),
+  /** For experiments that may take seconds. Its worker starts on first use. */
+  background: new Lane(prelude),
+  /** Changes when the engine does, so that every instance plans again. */
+  revision: signal(0),
+
+  /** Calls a method that changes the engine, in every worker and after every restart. A later call with the same key replaces it. */
+  remember<M extends MethodOf<Engine>>(key: string, method: M, ...args: ArgsOf<Engine, M>): void {
+    const call = { method, args, changesEngine: true };
+    remembered.delete(key);
+    remembered.set(key, call);
+    planner.foreground.tell(call);
+    planner.background.tell(call);
+    planner.revision.value++;
+  },
+};
+
+/** Every method of a run, or with no run of the engine, as a call through a worker. It rejects with a `Failure`. */
+export function remote<T>(lane: Lane, run?: RunKey, signal?: AbortSignal): Remote<T> {
+  const call = (method: string, args: unknown[]) =>
+    new Promise((resolve, reject) => {
+      lane.ask({
+        run,
+        method,
+        args,
+        signal,
+        settle: (outcome) => ("value" in outcome ? resolve(outcome.value) : reject(outcome.failure)),
+      });
+    });
+  return new Proxy({} as Remote<T>, {
+    get: (_, method: string) => (method === "then" ? undefined : (...args: unknown[]) => call(method, args)),
+  });
+}

@@ -1,0 +1,56 @@
+// What the page and a planner worker say to each other.
+
+import type { Engine, Run } from "../api";
+import type { Diagnostic, Scenario } from "../generated";
+
+export type { Engine, Run };
+
+export type MethodOf<T> = {
+  [K in keyof T]: T[K] extends (...args: never[]) => unknown ? K : never;
+}[keyof T] &
+  string;
+export type ArgsOf<T, K extends keyof T> = T[K] extends (...args: infer A) => unknown ? A : never;
+export type ResultOf<T, K extends keyof T> = T[K] extends (...args: never[]) => infer R ? Awaited<R> : never;
+
+/** An object's methods, as they look from another thread. */
+export type Remote<T> = { [K in MethodOf<T>]: (...args: ArgsOf<T, K>) => Promise<ResultOf<T, K>> };
+
+/** Names a run by its whole input, so that a new worker can rebuild it. */
+export interface RunKey {
+  owner: number;
+  generation: number;
+  scenario: Scenario;
+}
+
+export interface Call {
+  /** Without a run, the method is the engine's. */
+  run?: RunKey | undefined;
+  method: string;
+  args: unknown[];
+  /** Which arguments stand for functions on the page, such as a progress callback. */
+  callbacks?: number[];
+  /** It changes the engine, so the runs made before it are out of date. */
+  changesEngine?: boolean;
+}
+
+export type Failure = Partial<Diagnostic> & { message: string };
+export type Outcome = { value: unknown } | { failure: Failure };
+
+export type ToWorker = { module: WebAssembly.Module } | { calls: Call[] } | { release: number };
+
+export type FromWorker =
+  { outcomes: Outcome[]; crashed: boolean } | { call: number; argument: number; values: unknown[] };
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof Error) return { ...error, message: error.message };
+  return typeof error === "object" && error && "message" in error
+    ? (error as Failure)
+    : { message: String(error) };
+}
+
+/** An error as one line: its reason and its hint. */
+export function describeFailure(error: unknown): string {
+  const { reason, hint, message } = toFailure(error);
+  const text = reason ?? message;
+  return text.charAt(0).toUpperCase() + text.slice(1) + (hint ? ` (${hint})` : "");
+}

@@ -1,0 +1,71 @@
+// A planner worker. It holds only what can be rebuilt, so it may be terminated at any time.
+
+import { load } from "../api";
+import {
+  type Call,
+  type Engine,
+  type FromWorker,
+  type Outcome,
+  type Run,
+  type RunKey,
+  type ToWorker,
+  toFailure,
+} from "./protocol";
+
+/** While a new run is made, views still ask about the one before. */
+const RUNS_PER_OWNER = 2;
+
+let ready: Promise<Engine>;
+const runs = new Map<number, { generation: number; run: Run }[]>();
+const send = (message: FromWorker) => postMessage(message);
+
+function release(owner: number) {
+  for (const { run } of runs.get(owner) ?? []) run.free();
+  runs.delete(owner);
+}
+
+function runFor(engine: Engine, { owner, generation, scenario }: RunKey): Run {
+  const kept = runs.get(owner) ?? [];
+  const entry = kept.find((each) => each.generation === generation) ?? {
+    generation,
+    run: engine.optimize(scenario),
+  };
+  const recent = [entry, ...kept.filter((each) => each !== entry)];
+  for (const { run } of recent.splice(RUNS_PER_OWNER)) run.free();
+  runs.set(owner, recent);
+  return entry.run;
+}
+
+function perform(
+  engine: Engine,
+  { run, method, args, callbacks = [], changesEngine }: Call,
+  call: number,
+): unknown {
+  if (changesEngine) for (const owner of runs.keys()) release(owner);
+  for (const argument of callbacks)
+    args[argument] = (...values: unknown[]) => send({ call, argument, values });
+  const target = run ? runFor(engine, run) : engine;
+  return Reflect.apply(Reflect.get(target, method), target, args);
+}
+
+async function answer(calls: Call[]) {
+  const outcomes: Outcome[] = [];
+  for (const [index, call] of calls.entries()) {
+    try {
+      outcomes.push({ value: await perform(await ready, call, index) });
+    } catch (error) {
+      // After a trap or a stack overflow, the module's memory cannot be trusted.
+      const crashed = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+      const message = `the engine stopped unexpectedly (${error}) and was restarted`;
+      outcomes.push({ failure: crashed ? { message } : toFailure(error) });
+      if (crashed) return send({ outcomes, crashed });
+    }
+  }
+  send({ outcomes, crashed: false });
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  if ("module" in data) ready = load(data.module);
+  else if ("release" in data) release(data.release);
+  else answer(data.calls).catch(reportError);
+});

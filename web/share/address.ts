@@ -1,0 +1,82 @@
+// Keeps the page and its address in step, so that reload, Back and Forward work.
+
+import { planner, remote } from "../engine/planner";
+import type { Engine } from "../engine/protocol";
+import { features, listExamples } from "../registry";
+import { countRequest } from "../state/hooks";
+import type { Moment, Session } from "../state/session";
+import { MAX_LINK_LENGTH, placeIn, readFragment, toFragment, unpack } from "./link";
+
+/** Browsers refuse a history that changes on every frame. */
+const PAUSE = 350;
+
+/** Text from outside becomes a scenario only by way of the engine, which names whatever is wrong with it. */
+export const readScenario = (text: string) => remote<Engine>(planner.foreground).readScenario(text);
+
+async function momentIn(fields: URLSearchParams, session: Session): Promise<Moment> {
+  const place = placeIn(fields);
+  const packed = fields.get("s");
+  if (packed !== null) return { ...place, scenario: await readScenario(await unpack(packed)) };
+  const id = fields.get("example");
+  if (id === null) return { ...place, scenario: session.scenario.peek() };
+  const example = (await listExamples(session)).find((each) => each.id === id);
+  if (!example) throw new Error(`there is no example “${id}”`);
+  const moment = await example.load(session);
+  return {
+    ...moment,
+    ...Object.fromEntries(Object.entries(place).filter(([, value]) => value !== undefined)),
+    scenario: { title: example.title, ...moment.scenario },
+  };
+}
+
+/** The parameters that features add to a link. */
+export const extraFields = (session: Session) =>
+  Object.assign({}, ...features.map(({ link }) => link?.write(session)));
+
+export function followAddress(session: Session): void {
+  let written = session.moment;
+  let reading = false;
+
+  async function read() {
+    const done = countRequest(session.root);
+    reading = true;
+    try {
+      const fields = readFragment(location.hash);
+      // The history entry also holds scenarios that are too large for a link.
+      session.open((history.state?.moment as Moment | undefined) ?? (await momentIn(fields, session)));
+      for (const { link } of features) await link?.read(fields, session);
+      session.dialog.value = fields.get("tool") ?? undefined;
+    } catch (error) {
+      session.report(error);
+    }
+    written = session.moment;
+    reading = false;
+    done();
+  }
+
+  async function write(moment: Moment, extra: Record<string, string>) {
+    const fragment = await toFragment(moment, extra);
+    if (reading || moment.scenario !== session.scenario.peek()) return;
+    const address = fragment.length <= MAX_LINK_LENGTH ? fragment : "#";
+    // A new scenario is a new entry; a walk along the timeline is not.
+    history[moment.scenario === written.scenario ? "replaceState" : "pushState"]({ moment }, "", address);
+    written = moment;
+  }
+
+  if (location.hash || history.state) {
+    read().then(() => {
+      session.past.value = [];
+    });
+  } else {
+    history.replaceState({ moment: written }, "");
+  }
+  addEventListener("popstate", read);
+
+  let first = true;
+  session.watch(() => {
+    const [moment, extra] = [session.moment, extraFields(session)];
+    const timer = first ? undefined : setTimeout(() => write(moment, extra).catch(session.report), PAUSE);
+    first = false;
+    return () => clearTimeout(timer);
+  });
+}

@@ -1,0 +1,153 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Example, listExamples, type Tool, tools } from "../registry";
+import { useEngine, useSession } from "../state/hooks";
+import type { Session } from "../state/session";
+import { Theme } from "../state/theme";
+import { Icon, IconButton } from "../ui/Icon";
+import { Menu } from "../ui/Menu";
+
+export async function openTool(tool: Tool, session: Session) {
+  try {
+    if (tool.component) session.dialog.value = session.dialog.value === tool.id ? undefined : tool.id;
+    await tool.action?.(session);
+  } catch (error) {
+    session.report(error);
+  }
+}
+
+export async function openExample(example: Example, session: Session) {
+  const moment = await example.load(session);
+  session.open({ ...moment, scenario: { title: example.title, ...moment.scenario } });
+}
+
+const titleCase = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function Header() {
+  const session = useSession();
+  const available = tools.filter(({ when }) => when?.(session) ?? true);
+  const placed = (place: Tool["place"]) => available.filter((tool) => tool.place === place);
+  const items = (place: Tool["place"], group?: string) =>
+    placed(place).map((tool) => ({
+      label: tool.title,
+      hint: tool.hint,
+      group,
+      onSelect: () => openTool(tool, session),
+    }));
+  const menu = (place: Tool["place"]) =>
+    placed(place).length > 0 && <Menu items={items(place)}>{titleCase(place)}</Menu>;
+  const button = (tool: Tool) => (
+    <button
+      type="button"
+      key={tool.id}
+      class={tool.id === "present" ? "primary" : undefined}
+      title={tool.hint}
+      onClick={() => openTool(tool, session)}
+    >
+      {tool.title}
+    </button>
+  );
+  const toggle = (id: string) => () => {
+    session.dialog.value = session.dialog.value === id ? undefined : id;
+  };
+  const extras = [
+    { icon: "settings", label: "Settings", onSelect: toggle("settings") },
+    { icon: "theme", label: "Switch theme", onSelect: session.service(Theme).toggle },
+    { icon: "help", label: "Help and keys", onSelect: toggle("help") },
+  ] as const;
+
+  return (
+    <header class="header">
+      <h1>
+        <Icon name="join" size={18} />
+        <span>Planscope</span>
+      </h1>
+      <Examples />
+      <Profiles />
+      <span class="history">
+        <IconButton
+          icon="undo"
+          label="Undo"
+          disabled={session.past.value.length === 0}
+          onClick={session.undo}
+        />
+        <IconButton
+          icon="redo"
+          label="Redo"
+          disabled={session.future.value.length === 0}
+          onClick={session.redo}
+        />
+      </span>
+      <span class="grow" />
+      <span class="header-wide">
+        {extras.map(({ icon, label, onSelect }) => (
+          <IconButton key={icon} icon={icon} label={label} onClick={onSelect} />
+        ))}
+        {placed("header")
+          .filter(({ order = 50 }) => order < 80)
+          .map(button)}
+        {menu("experiments")}
+        {menu("export")}
+        {placed("header")
+          .filter(({ order = 50 }) => order >= 80)
+          .map(button)}
+      </span>
+      <Menu
+        class="header-narrow"
+        label="Menu"
+        items={[
+          ...items("header"),
+          ...extras,
+          ...items("experiments", "Experiments"),
+          ...items("export", "Export"),
+        ]}
+      >
+        <Icon name="menu" size={20} />
+      </Menu>
+    </header>
+  );
+}
+
+function Examples() {
+  const session = useSession();
+  const [examples, setExamples] = useState<Example[]>([]);
+  useEffect(() => {
+    listExamples(session).then(setExamples, session.report);
+  }, [session]);
+  const { title } = session.scenario.value;
+  const items = examples.map((example) => ({
+    label: example.title,
+    hint: example.hint,
+    group: example.group,
+    checked: example.title === title,
+    onSelect: () => openExample(example, session).catch(session.report),
+  }));
+  return (
+    <Menu class="examples" items={items}>
+      <span class="unseen">Examples: </span>
+      <span class="clip">{title ?? "Your scenario"}</span>
+    </Menu>
+  );
+}
+
+function Profiles() {
+  const session = useSession();
+  const profiles = useEngine("profiles").value ?? [];
+  const chosen = session.scenario.value.profile ?? "default";
+  const items = profiles.map(({ name, title, purpose }) => ({
+    label: title,
+    hint: purpose,
+    checked: name === chosen,
+    onSelect: () =>
+      session.edit((draft) => {
+        draft.profile = name;
+      }),
+  }));
+  return (
+    <Menu class="profiles" items={items}>
+      <span>
+        <span class="muted">Profile </span>
+        {items.find(({ checked }) => checked)?.label ?? chosen}
+      </span>
+    </Menu>
+  );
+}

@@ -1,0 +1,129 @@
+import { type Slot, type View, views } from "../registry";
+import { useSession, useStep } from "../state/hooks";
+import type { Session } from "../state/session";
+import { Caption } from "../ui/Caption";
+import { Scroller } from "../ui/Card";
+import { Problem } from "../ui/Problem";
+import { ViewFrame } from "./ViewFrame";
+
+function viewsIn(slot: Slot, session: Session): View[] {
+  const stage = session.stage.value;
+  return views.filter(({ slots, when }) => (slots[stage] ?? slots.all) === slot && (when?.(session) ?? true));
+}
+
+/** The whole page between header and timeline. */
+export function Workspace() {
+  return (
+    <div class="workspace">
+      <Sidebar />
+      <Stages />
+      <StepCaption />
+      <StageViews />
+    </div>
+  );
+}
+
+function Sidebar() {
+  const stacked = viewsIn("sidebar", useSession());
+  const groups = [...new Set(stacked.map(({ id, group = id }) => group))];
+  return (
+    <div class="sidebar">
+      {groups.map((name) => (
+        <ViewFrame
+          key={name}
+          class={`group-${name}`}
+          views={stacked.filter(({ id, group = id }) => group === name)}
+        />
+      ))}
+    </div>
+  );
+}
+
+/** The stage picks the views. A view that keeps its slot keeps its state, so the plan tree travels across stages. */
+export function StageViews() {
+  const session = useSession();
+  const column = (slots: Slot[]) => (
+    <div class="stage-column">
+      {slots.map((slot) => (
+        <ViewFrame key={slot} class={`slot-${slot}`} views={viewsIn(slot, session)} />
+      ))}
+    </div>
+  );
+  return (
+    <div class="stage-views" data-stage={session.stage.value}>
+      {session.planned.value && column(["main", "below"])}
+      {session.planned.value && column(["side", "aside"])}
+    </div>
+  );
+}
+
+/** Names in `session.views` that are parts of the shell, not cards. */
+export const SHELL_VIEWS = ["stages", "stage"];
+
+/** Chosen views only, side by side: an enlarged view, a slide or an embed. `stage` stands for the stage's own views. */
+export function ChosenViews({ ids }: { ids: string[] }) {
+  const cards = ids.filter((id) => !SHELL_VIEWS.includes(id) && id !== "caption" && id !== "timeline");
+  return (
+    <div class="chosen">
+      {ids.includes("stages") && <Stages />}
+      {ids.includes("caption") && <StepCaption />}
+      <div class="chosen-views" data-count={cards.length}>
+        {cards.map((id) => {
+          const found = views.filter((view) => view.id === id);
+          const names = [...views.map((view) => view.id), ...SHELL_VIEWS, "caption", "timeline"].join(", ");
+          return found.length > 0 ? (
+            <ViewFrame key={id} views={found} />
+          ) : (
+            <Problem key={id} error={`there is no view “${id}”; choose from ${names}`} />
+          );
+        })}
+        {ids.includes("stage") && <StageViews />}
+      </div>
+    </div>
+  );
+}
+
+function Stages() {
+  const session = useSession();
+  return (
+    <div class="stages">
+      {session.planned.value?.outline.stages.map(({ id, title, summary, count, last }) => (
+        <button
+          type="button"
+          key={id}
+          class={id === session.stage.value ? "primary" : undefined}
+          aria-current={id === session.stage.value ? "step" : undefined}
+          disabled={count === 0}
+          title={summary}
+          onClick={() => session.goTo(last)}
+        >
+          <b>{title}</b>
+          <small class="clip">{summary}</small>
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function StepCaption() {
+  const session = useSession();
+  const step = useStep();
+  const length = step?.caption.length ?? 0;
+  return (
+    <div
+      class="step-caption"
+      data-view="caption"
+      data-length={length > 260 ? "longer" : length > 160 ? "long" : undefined}
+    >
+      <Scroller label="This step">
+        <p aria-live="polite" aria-atomic="true" data-step={step?.index}>
+          {step ? (
+            <Caption parts={step.parts} />
+          ) : (
+            <span class="muted">{session.error.value ? "There is no plan yet." : "Planning…"}</span>
+          )}
+        </p>
+      </Scroller>
+    </div>
+  );
+}

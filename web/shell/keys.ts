@@ -1,0 +1,65 @@
+import { Player } from "../state/player";
+import type { Session } from "../state/session";
+
+const TYPING = "input:not([type=checkbox]), textarea, select, [contenteditable=true], dialog";
+const PRESSING = "button, a, summary, input, [role=button]";
+
+/** The keys of an instance. One that it uses goes no further, so a slide deck round it stays put. */
+export function handleKey(event: KeyboardEvent, session: Session): void {
+  const [target] = event.composedPath();
+  const within = (selector: string) => target instanceof Element && target.closest(selector) !== null;
+  if (
+    event.defaultPrevented ||
+    within(TYPING) ||
+    (within(PRESSING) && (event.key === " " || event.key === "Enter"))
+  ) {
+    event.stopPropagation();
+    return;
+  }
+  const action = event.altKey ? undefined : actionFor(event, session);
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  action();
+}
+
+function actionFor(
+  { key, shiftKey, ctrlKey, metaKey }: KeyboardEvent,
+  session: Session,
+): (() => void) | undefined {
+  if (ctrlKey || metaKey) {
+    return { z: shiftKey ? session.redo : session.undo, y: session.redo }[key.toLowerCase()];
+  }
+  const player = session.service(Player);
+  const move = (direction: 1 | -1) => {
+    // At either end, an embed leaves the key to its host.
+    const atEnd = session.step.value === (direction > 0 ? player.lastStep : 0);
+    return atEnd && !session.standalone
+      ? undefined
+      : () => player.move(direction, 1, shiftKey ? "stage" : undefined);
+  };
+  const click = (direction: 1 | -1) =>
+    player.onClicker ? () => player.onClicker?.(direction) : move(direction);
+  const shared = {
+    ArrowRight: move(1),
+    ArrowLeft: move(-1),
+    PageDown: click(1),
+    PageUp: click(-1),
+    Home: () => session.goTo(0),
+    End: () => session.goTo(player.lastStep),
+    " ": player.toggle,
+  };
+  const ownPage = {
+    "?"() {
+      session.dialog.value = "help";
+    },
+    Escape() {
+      if (session.selection.value) session.selection.value = undefined;
+      else session.views.value = undefined;
+    },
+  };
+  const actions: Record<string, (() => void) | undefined> = session.standalone
+    ? { ...shared, ...ownPage }
+    : shared;
+  return actions[key];
+}

@@ -1,0 +1,116 @@
+// How a view reads its instance and asks the engine.
+
+import { createContext } from "preact";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { CANCELLED, type Lane } from "../engine/lane";
+import { planner } from "../engine/planner";
+import type { ArgsOf, Engine, Failure, MethodOf, ResultOf, Run, RunKey } from "../engine/protocol";
+import type { Session } from "./session";
+
+export const SessionContext = createContext<Session | undefined>(undefined);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error("a view was rendered outside a session");
+  return session;
+}
+
+export interface Answer<T> {
+  /** The latest answer. It stays while the next is pending, so that nothing flickers. */
+  value: T | undefined;
+  error: Failure | undefined;
+  pending: boolean;
+}
+
+/** A falsy method asks nothing, which is how a view waits for an argument. */
+type Maybe<M> = M | false | null | undefined;
+
+const ids = new WeakMap<object, number>();
+let lastId = 0;
+
+/** Scenarios are large and never change in place, so they are compared by identity. */
+function fingerprint(argument: unknown): unknown {
+  if (typeof argument !== "object" || !argument || !("version" in argument)) return argument;
+  if (!ids.has(argument)) ids.set(argument, ++lastId);
+  return ids.get(argument);
+}
+
+function useCall<T>(lane: Lane, run: RunKey | undefined, method: Maybe<string>, args: unknown[]): Answer<T> {
+  const { root } = useSession();
+  const key = method
+    ? JSON.stringify([run?.generation ?? planner.revision.value, method, args.map(fingerprint)])
+    : "";
+  const [answer, setAnswer] = useState<{ key: string; value?: T; error?: Failure }>({ key: "" });
+  const asked = useRef(false);
+  asked.current = key !== "";
+
+  // `key` stands for the whole call.
+  useLayoutEffect(() => {
+    if (!method) return setAnswer((old) => (old.key ? { key } : old));
+    const request = new AbortController();
+    const done = countRequest(root);
+    lane.ask({
+      run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
+      method,
+      args,
+      signal: request.signal,
+      settle(outcome) {
+        done();
+        if (!asked.current) return;
+        if ("value" in outcome) setAnswer({ key, value: outcome.value as T });
+        else if (outcome.failure !== CANCELLED && !request.signal.aborted)
+          setAnswer({ key, error: outcome.failure });
+      },
+    });
+    return () => request.abort();
+  }, [key]);
+
+  if (!method) return { value: undefined, error: undefined, pending: false };
+  return { value: answer.value, error: answer.error, pending: answer.key !== key };
+}
+
+/** Keeps `data-pending` on the root while any view waits, for exports and tests to wait on. */
+export function countRequest(root: HTMLElement): () => void {
+  const add = (change: number) => {
+    const count = Number(root.dataset.pending ?? 0) + change;
+    if (count > 0) root.dataset.pending = String(count);
+    else delete root.dataset.pending;
+  };
+  add(1);
+  return () => add(-1);
+}
+
+/** `run.method(...args)` for the run that is shown; asked again when the run or the arguments change. */
+export function useRun<M extends MethodOf<Run>>(
+  method: Maybe<M>,
+  ...args: ArgsOf<Run, M>
+): Answer<ResultOf<Run, M>> {
+  const run = useSession().planned.value;
+  return useCall(planner.foreground, run, run && method, args);
+}
+
+/** As `useRun`, in the background worker: for anything that may take longer than a frame or two. */
+export function useSlowRun<M extends MethodOf<Run>>(
+  method: Maybe<M>,
+  ...args: ArgsOf<Run, M>
+): Answer<ResultOf<Run, M>> {
+  const run = useSession().planned.value;
+  return useCall(planner.background, run, run && method, args);
+}
+
+export function useEngine<M extends MethodOf<Engine>>(
+  method: Maybe<M>,
+  ...args: ArgsOf<Engine, M>
+): Answer<ResultOf<Engine, M>> {
+  return useCall(planner.foreground, undefined, method, args);
+}
+
+export function useSlowEngine<M extends MethodOf<Engine>>(
+  method: Maybe<M>,
+  ...args: ArgsOf<Engine, M>
+): Answer<ResultOf<Engine, M>> {
+  return useCall(planner.background, undefined, method, args);
+}
+
+/** The step that is shown. */
+export const useStep = () => useRun("step", useSession().step.value).value;

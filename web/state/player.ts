@@ -1,0 +1,70 @@
+import { signal } from "@preact/signals";
+import type { Session } from "./session";
+
+export const STRIDES = ["step", "pair", "pass", "stage"] as const;
+export type Stride = (typeof STRIDES)[number];
+
+/** Milliseconds for each step at normal speed. */
+const BEAT = 1300;
+const FRAME = 16;
+
+/** Moves along the timeline. */
+export class Player {
+  readonly stride = signal<Stride>("step");
+  readonly playing = signal(false);
+  readonly speed = signal(1);
+  /** While a talk is given, the clicker's keys go here. */
+  onClicker: ((direction: 1 | -1) => void) | undefined;
+
+  constructor(private readonly session: Session) {
+    session.watch(() => {
+      if (!this.playing.value) return;
+      const interval = BEAT / this.speed.value;
+      const timer = setInterval(
+        () => {
+          if (session.step.peek() === this.lastStep) this.playing.value = false;
+          else this.move(1, Math.ceil(FRAME / interval));
+        },
+        Math.max(FRAME, interval),
+      );
+      return () => clearInterval(timer);
+    });
+  }
+
+  get lastStep(): number {
+    return (this.session.planned.value?.outline.stepCount ?? 1) - 1;
+  }
+
+  toggle = (): void => {
+    if (!this.playing.value && this.session.step.value === this.lastStep) this.session.goTo(0);
+    this.playing.value = !this.playing.value;
+  };
+
+  move(direction: 1 | -1, times = 1, stride = this.stride.peek()): void {
+    const { session } = this;
+    const outline = session.planned.peek()?.outline;
+    const from = session.step.peek();
+    if (!outline) return;
+    if (stride === "step" || stride === "pair") {
+      session.goTo(from + direction * times);
+      if (stride === "pair") this.seekPair(direction).catch(session.report);
+      return;
+    }
+    const ends = outline.sections.map(({ first, count }) => first + count - 1);
+    if (stride === "pass")
+      ends.push(...outline.passes.filter(({ outcome }) => outcome === "changed").map(({ last }) => last));
+    const ahead = ends.filter((end) => (end - from) * direction > 0);
+    session.goTo(direction > 0 ? Math.min(this.lastStep, ...ahead) : Math.max(0, ...ahead));
+  }
+
+  /** Within a search, goes on to the nearest step that is a pair. */
+  private async seekPair(direction: 1 | -1) {
+    const { session } = this;
+    const start = session.step.peek();
+    for (let index = start; index >= 0 && index <= this.lastStep; index += direction) {
+      const { kind, stage } = await session.run.step(index);
+      if (session.step.peek() !== start) return;
+      if (kind === "pair" || stage !== "search") return session.goTo(index);
+    }
+  }
+}

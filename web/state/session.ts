@@ -1,0 +1,277 @@
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { CANCELLED } from "../engine/lane";
+import { planner, remote } from "../engine/planner";
+import {
+  describeFailure,
+  type Engine,
+  type Failure,
+  type Remote,
+  type Run,
+  type RunKey,
+} from "../engine/protocol";
+import type { Outline, Scenario, Stage } from "../generated";
+import type { Link } from "./links";
+
+/** A place on the timeline that survives replanning: a step's index, or a stage and an offset (default: its end). */
+export type Position = number | { stage: Stage; offset?: number };
+
+export interface Planned extends RunKey {
+  outline: Outline;
+}
+
+/** What the user has clicked, and wants explained. */
+export interface Selection {
+  /** A set of relations, by alias. */
+  relations?: string[];
+  /** An operator of the plan. */
+  node?: number;
+}
+
+/** All that decides what an instance shows: the content of a link, an embed or a bookmark. */
+export interface Moment {
+  scenario: Scenario;
+  position?: Position;
+  /** Only these views, in place of the whole page. */
+  views?: string[];
+  /** Views to bring to the front of their slots. */
+  tabs?: string[];
+}
+
+const HISTORY_LENGTH = 200;
+/** Edits of one thing that follow each other within this time (ms) are undone together. */
+const EDIT_PAUSE = 800;
+
+let lastId = 0;
+/** A fresh number for the owner or the generation of a run. */
+export const nextId = () => ++lastId;
+
+/** The state of one instance: the page, or one `<plan-scope>`. What it shows is a function of (run, step, selection). */
+export class Session {
+  readonly scenario = signal<Scenario>({ version: 1 });
+  /** The last run that succeeded. It lags `scenario` while planning, and while the input is broken. */
+  readonly planned = signal<Planned>();
+  readonly error = signal<Failure>();
+  readonly busy = signal(false);
+
+  readonly position = signal<Position>({ stage: "search" });
+  readonly step = computed(() =>
+    this.planned.value ? resolve(this.position.value, this.planned.value.outline) : 0,
+  );
+  readonly stage = computed(
+    () => (this.planned.value && stageAt(this.step.value, this.planned.value.outline)) ?? "search",
+  );
+
+  readonly hover = signal<Link>();
+  readonly selection = signal<Selection>();
+  readonly views = signal<string[]>();
+  /** The most recently chosen first. */
+  readonly tabs = signal<string[]>([]);
+  /** The id of the open tool. */
+  readonly dialog = signal<string>();
+  readonly notice = signal<{ text: string; problem: boolean }>();
+  readonly past = signal<Scenario[]>([]);
+  readonly future = signal<Scenario[]>([]);
+  /** Counts the scenarios opened, as against edited. */
+  readonly opened = signal(0);
+
+  readonly engine = remote<Engine>(planner.foreground);
+  private readonly owner = nextId();
+  private readonly services = new Map<unknown, unknown>();
+  private readonly cleanups: (() => void)[] = [];
+  private planning: AbortController | undefined;
+  private lastEdit = { subject: "", time: 0 };
+
+  /** `standalone` is true for the page itself, which alone may use the address bar and the browser's storage. */
+  constructor(
+    moment: Moment,
+    readonly root: HTMLElement,
+    readonly standalone: boolean,
+  ) {
+    this.scenario.value = moment.scenario;
+    this.show(moment);
+    this.watch(() => this.plan(this.scenario.value, planner.revision.value));
+  }
+
+  private plan(scenario: Scenario, _revision: number) {
+    untracked(() => this.cancel());
+    const planning = new AbortController();
+    this.planning = planning;
+    this.busy.value = true;
+    const run = { owner: this.owner, generation: nextId(), scenario };
+    planner.foreground.ask({
+      run,
+      method: "outline",
+      args: [],
+      signal: planning.signal,
+      settle: (outcome) => {
+        // An overtaken answer is still shown, or a steady drag would show none.
+        if ("value" in outcome) this.planned.value = { ...run, outline: outcome.value as Outline };
+        if (this.planning !== planning) return;
+        const failure = "failure" in outcome ? outcome.failure : undefined;
+        this.error.value = failure === CANCELLED ? { message: "planning was cancelled" } : failure;
+        this.busy.value = false;
+      },
+    });
+  }
+
+  /** Gives up the plan in progress. */
+  cancel(): void {
+    this.planning?.abort();
+  }
+
+  /** The methods of the run that is shown. */
+  get run(): Remote<Run> {
+    return remote(planner.foreground, this.runKey());
+  }
+
+  /** The same run and the engine in the background worker, for long work. Aborting `signal` cancels it. */
+  background(signal?: AbortSignal): { run: Remote<Run>; engine: Remote<Engine> } {
+    return {
+      run: remote(planner.background, this.runKey(), signal),
+      engine: remote(planner.background, undefined, signal),
+    };
+  }
+
+  private runKey(): RunKey {
+    const { generation, scenario } = this.planned.peek() ?? { generation: 0, scenario: this.scenario.peek() };
+    return { owner: this.owner, generation, scenario };
+  }
+
+  /** Changes a copy of the scenario. Quick edits of the same `subject`, as in a drag, are undone as one. */
+  edit(change: (draft: Scenario) => void, subject = ""): void {
+    const draft = structuredClone(this.scenario.peek());
+    change(draft);
+    const time = performance.now();
+    const continues =
+      subject !== "" && subject === this.lastEdit.subject && time - this.lastEdit.time < EDIT_PAUSE;
+    this.lastEdit = { subject, time };
+    if (continues) this.scenario.value = draft;
+    else this.replace(draft);
+  }
+
+  /** Sets one setting; `undefined` returns it to the profile's value. */
+  set(key: string, value: NonNullable<Scenario["settings"]>[string] | undefined): void {
+    this.edit((draft) => {
+      draft.settings ??= {};
+      if (value === undefined) delete draft.settings[key];
+      else draft.settings[key] = value;
+    }, key);
+  }
+
+  /** Shows another scenario. It can be undone, so no work is lost. */
+  open(moment: Moment): void {
+    batch(() => {
+      if (JSON.stringify(moment.scenario) !== JSON.stringify(this.scenario.peek())) {
+        this.replace(moment.scenario);
+        this.opened.value++;
+      }
+      this.show(moment);
+    });
+  }
+
+  get moment(): Moment {
+    return {
+      scenario: this.scenario.value,
+      position: this.position.value,
+      views: this.views.value,
+      tabs: this.tabs.value,
+    };
+  }
+
+  private show({ position = { stage: "search" }, views, tabs = [] }: Moment) {
+    this.position.value = position;
+    this.views.value = views;
+    this.tabs.value = tabs;
+    this.selection.value = undefined;
+    this.hover.value = undefined;
+  }
+
+  private replace(scenario: Scenario) {
+    batch(() => {
+      this.past.value = [...this.past.peek().slice(1 - HISTORY_LENGTH), this.scenario.peek()];
+      this.future.value = [];
+      this.scenario.value = scenario;
+    });
+  }
+
+  undo = () => this.travel(this.past, this.future);
+  redo = () => this.travel(this.future, this.past);
+
+  private travel(from: Session["past"], to: Session["past"]) {
+    const scenario = from.peek().at(-1);
+    if (!scenario) return;
+    this.lastEdit.subject = "";
+    batch(() => {
+      from.value = from.peek().slice(0, -1);
+      to.value = [...to.peek(), this.scenario.peek()];
+      this.scenario.value = scenario;
+    });
+  }
+
+  /** Goes to a step of the run that is shown. */
+  goTo(index: number): void {
+    const outline = this.planned.peek()?.outline;
+    const step = outline ? resolve(index, outline) : index;
+    const stage = outline?.stages.find(({ id }) => id === stageAt(step, outline));
+    batch(() => {
+      this.selection.value = undefined;
+      this.position.value = !stage
+        ? step
+        : step === stage.last
+          ? { stage: stage.id }
+          : { stage: stage.id, offset: step - stage.first };
+    });
+  }
+
+  /** Brings a view to the front of its slot. */
+  showTab(id: string): void {
+    this.tabs.value = [id, ...this.tabs.peek().filter((other) => other !== id)];
+  }
+
+  notify(text: string): void {
+    this.notice.value = { text, problem: false };
+  }
+
+  /** Shows an error; made to be passed to `.catch`. */
+  report = (error: unknown): void => {
+    if (error !== CANCELLED) this.notice.value = { text: describeFailure(error), problem: true };
+  };
+
+  /** A feature's own state: one object of that class for each instance, made on first use. */
+  service<T>(Service: new (session: Session) => T): T {
+    if (!this.services.has(Service))
+      this.services.set(
+        Service,
+        untracked(() => new Service(this)),
+      );
+    return this.services.get(Service) as T;
+  }
+
+  /** An effect that ends with the instance. */
+  watch(run: Parameters<typeof effect>[0]): void {
+    this.onDispose(effect(run));
+  }
+
+  onDispose(cleanup: () => void): void {
+    this.cleanups.push(cleanup);
+  }
+
+  dispose(): void {
+    this.cancel();
+    for (const cleanup of this.cleanups.splice(0)) cleanup();
+    planner.foreground.release(this.owner);
+    planner.background.release(this.owner);
+  }
+}
+
+function resolve(position: Position, { stages, stepCount }: Outline): number {
+  if (typeof position === "number") return Math.max(0, Math.min(Math.trunc(position), stepCount - 1));
+  const wanted = stages.findIndex(({ id }) => id === position.stage);
+  // A stage may have no steps: one table needs no search.
+  const stage = stages.find(({ count }, index) => index >= wanted && count > 0);
+  if (!stage) return stepCount - 1;
+  return Math.min(stage.first + (position.offset ?? Infinity), stage.last);
+}
+
+const stageAt = (step: number, { sections }: Outline) =>
+  sections.findLast(({ first, count }) => count > 0 && first <= step)?.stage;

@@ -1,0 +1,53 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Scroller } from "./Card";
+import { IconButton } from "./Icon";
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  /** `wide` has a fixed height, for charts and tables; `drawer` slides in at the right and leaves the page in use. */
+  size?: "normal" | "wide" | "drawer";
+  actions?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, onClose, size = "normal", actions, children }: DialogProps) {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    if (size === "drawer") dialog?.show();
+    else dialog?.showModal();
+    // Closing, unlike removal, returns the focus to where it was.
+    return () => dialog?.close();
+  }, [size]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== "Escape" || event.defaultPrevented) return;
+    event.preventDefault();
+    onClose();
+  }
+
+  return (
+    <dialog
+      ref={ref}
+      class={`dialog ${size}`}
+      aria-label={title}
+      onCancel={(event) => event.target === ref.current && onClose()}
+      onKeyDown={onKeyDown}
+      onPointerDown={(event) => event.target === ref.current && onClose()}
+    >
+      <div class="dialog-header">
+        <h2 class="grow">{title}</h2>
+        {actions}
+        <IconButton icon="close" label="Close" onClick={onClose} />
+      </div>
+      <Scroller class="dialog-body" label={`${title}: contents`}>
+        {children}
+      </Scroller>
+    </dialog>
+  );
+}
+
+export const Drawer = (props: Omit<DialogProps, "size">) => <Dialog {...props} size="drawer" />;

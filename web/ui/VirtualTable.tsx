@@ -1,0 +1,111 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { clamp } from "./format";
+import { useSize } from "./hooks";
+
+export interface Column {
+  title: string;
+  /** A CSS width; columns without one share the rest. */
+  width?: string;
+  right?: boolean;
+}
+
+export interface Row {
+  cells: ComponentChildren[];
+  /** For the `tr`: a role's class, `link(…)` handlers, `onClick`. */
+  props?: JSX.IntrinsicElements["tr"];
+}
+
+interface VirtualTableProps {
+  label: string;
+  columns: Column[];
+  count: number;
+  /** Undefined while that row is being fetched. */
+  row: (index: number) => Row | undefined;
+  /** Reports the rows in sight, so that only they need fetching. */
+  onWindow?: (first: number, count: number) => void;
+  /** A row to scroll to whenever this changes. */
+  reveal?: number;
+  rowHeight?: number;
+  /** Below this width the table scrolls sideways. */
+  minWidth?: number;
+}
+
+/** Browsers cap an element's height; past this, a pixel of scrolling covers more than a pixel of rows. */
+const MAX_HEIGHT = 8e6;
+
+/** A table of any length that renders only the rows in sight. It fills the spare room of a column. */
+export function VirtualTable({
+  label,
+  columns,
+  count,
+  row,
+  onWindow,
+  reveal,
+  rowHeight = 30,
+  minWidth,
+}: VirtualTableProps) {
+  const ref = useRef<HTMLDivElement>(null);
+  const { height } = useSize(ref);
+  const [top, setTop] = useState(0);
+  const fitting = Math.max(1, Math.floor(height / rowHeight) - 1);
+  const lastTop = Math.max(0, count - fitting);
+  const travel = Math.min(lastTop * rowHeight, MAX_HEIGHT);
+  const first = clamp(top, 0, lastTop);
+  const shown = Math.min(fitting + 1, count - first);
+
+  // Scrolling away must not bring the row back.
+  useLayoutEffect(() => {
+    if (reveal === undefined || !ref.current || (reveal >= first && reveal < first + fitting)) return;
+    const next = clamp(reveal - Math.floor(fitting / 2), 0, lastTop);
+    setTop(next);
+    ref.current.scrollTop = lastTop && (next / lastTop) * travel;
+  }, [reveal, fitting, count]);
+
+  // A new callback is not a new window.
+  useLayoutEffect(() => onWindow?.(first, fitting + 1), [first, fitting]);
+
+  const alignment = (index: number) => (columns[index]?.right ? "right" : undefined);
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: it is no form's fieldset
+    <div
+      ref={ref}
+      class="virtual scroller"
+      role="group"
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: only a focused box scrolls by keyboard
+      tabIndex={0}
+      onScroll={(event) => setTop(travel && Math.round((event.currentTarget.scrollTop / travel) * lastTop))}
+    >
+      <div style={{ height: `${height + travel}px`, minWidth: minWidth && `${minWidth}px` }}>
+        <div class="virtual-window" style={{ height: `${height}px`, "--row": `${rowHeight}px` }}>
+          <table aria-label={label} aria-rowcount={count + 1}>
+            <thead>
+              <tr aria-rowindex={1}>
+                {columns.map(({ title, width }, index) => (
+                  <th key={index} class={alignment(index)} style={{ width }} title={title}>
+                    {title}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {Array.from({ length: shown }, (_, offset) => {
+                const { cells = columns.map(() => ""), props } = row(first + offset) ?? {};
+                return (
+                  <tr key={offset} aria-rowindex={first + offset + 2} {...props}>
+                    {cells.map((cell, index) => (
+                      <td key={index} class={alignment(index)}>
+                        {cell}
+                      </td>
+                    ))}
+                  </tr>
+                );
+              })}
+            </tbody>
+          </table>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import type { RefObject } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** An element's size in its own pixels, whatever CSS scaling surrounds it. Zero until it is laid out. */
+export function useSize(ref: RefObject<HTMLElement | null>): Size {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const measure = () => {
+      const [width, height] = [element.clientWidth, element.clientHeight];
+      setSize((old) => (old.width === width && old.height === height ? old : { width, height }));
+    };
+    measure();
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [ref]);
+  return size;
+}
+
+/** Where the pointer is inside an element, in the element's own pixels. */
+export function pointIn(element: Element, event: MouseEvent): { x: number; y: number } {
+  const box = element.getBoundingClientRect();
+  const scale = element.clientWidth / box.width || 1;
+  return { x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale };
+}
+
+/** Call on `pointerdown`: follows that pointer, wherever it goes, until it is released. */
+export function drag(start: PointerEvent, onMove: (event: PointerEvent) => void, onEnd?: () => void): void {
+  if (start.button !== 0) return;
+  const done = new AbortController();
+  const follow = (type: "pointermove" | "pointerup" | "pointercancel", handle: typeof onMove) =>
+    addEventListener(type, (event) => event.pointerId === start.pointerId && handle(event), {
+      signal: done.signal,
+    });
+  const end = () => {
+    done.abort();
+    onEnd?.();
+  };
+  follow("pointermove", onMove);
+  follow("pointerup", end);
+  follow("pointercancel", end);
+}
+
+/** Makes something that is not a button, such as an SVG shape, act as one. */
+export function pressable(label: string, onPress: (() => void) | undefined) {
+  if (!onPress) return {};
+  return {
+    role: "button" as const,
+    tabindex: 0,
+    "aria-label": label,
+    onClick: onPress,
+    onKeyDown(event: KeyboardEvent) {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      onPress();
+    },
+  };
+}
