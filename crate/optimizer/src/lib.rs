@@ -1,6 +1,7 @@
 //! The optimizer: rewrite passes, the fork into a hypergraph and statistics, estimators and cost models.
 
 mod context;
+pub mod fork;
 mod passes;
 pub mod pipeline;
 pub mod settings;

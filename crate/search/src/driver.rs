@@ -172,7 +172,10 @@ fn heuristic(graph: &Hypergraph, options: &Options, algorithm: Algorithm, planne
         Algorithm::Ikkbz => ikkbz::ikkbz(graph, planner),
         Algorithm::Linearized => ikkbz::linearized(graph, planner),
         Algorithm::Random => greedy::random(graph, planner, options.samples, options.seed),
-        _ => return graph.written().iter().try_for_each(|&(left, right)| planner.pair(left, right)),
+        _ => {
+            let joins = options.tree.as_deref().unwrap_or(graph.written());
+            return joins.iter().try_for_each(|&(left, right)| planner.pair(left, right));
+        }
     }
     Flow::Continue(())
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::CostModel;
 use crate::receiver::Meter;
+use crate::{CostModel, RelSet};
 
 /// No exact search costs more pairs than this, whatever its budget: its log must fit in a browser tab.
 pub const PAIR_LIMIT: u64 = 12_000_000;
@@ -115,6 +115,8 @@ pub struct Options {
     /// How many random trees to try, and the seed to draw them with.
     pub samples: u32,
     pub seed: u64,
+    /// The joins, inputs first, that [`Algorithm::Written`] takes in place of the query's.
+    pub tree: Option<Vec<(RelSet, RelSet)>>,
 }
 
 impl Default for Options {
@@ -130,6 +132,7 @@ impl Default for Options {
             cost: CostModel::COUT,
             samples: 100,
             seed: 1,
+            tree: None,
         }
     }
 }

@@ -1,0 +1,217 @@
+//! Reads a block's relations, conjuncts and operators off the plan.
+
+use plan::{Error, Expr, Identities, JoinKind, Name, Op, Plan, Predicate, Result, limits, same_name};
+use search::{Conjunct, EdgeKind, Operator, Origin, Query, RelSet, Shape};
+
+use super::{BlockOperator, BlockPredicate, JoinBlock, Relation, classes, nulls};
+use crate::settings::SearchSettings;
+
+/// Whether `plan` is a reorderable join, or filters on top of one.
+pub fn is_block(plan: &Plan, settings: &SearchSettings) -> bool {
+    match &plan.op {
+        Op::Filter(_) => is_block(plan.input(), settings),
+        Op::Join(join) => {
+            let is_plain = !join.dependent && join.domain.is_none() && join.test.is_none();
+            let is_comparison = |predicate: &Predicate| compares_inputs(plan, &predicate.expr);
+            let is_opaque = || !join.is_cross_product() && !join.conditions.iter().any(is_comparison);
+            is_plain && edge_kind(join.kind).is_some() && !(settings.comparisons_only && is_opaque())
+        }
+        _ => false,
+    }
+}
+
+fn compares_inputs(join: &Plan, expr: &Expr) -> bool {
+    let reads = |expr: &Expr, side: usize| {
+        let columns = expr.columns();
+        !columns.is_empty() && columns.is_subset(join.inputs[side].output())
+    };
+    expr.as_comparison().is_some_and(|(_, a, b)| (reads(a, 0) && reads(b, 1)) || (reads(a, 1) && reads(b, 0)))
+}
+
+fn edge_kind(kind: JoinKind) -> Option<EdgeKind> {
+    match kind {
+        JoinKind::Inner => Some(EdgeKind::Inner),
+        JoinKind::Left | JoinKind::Right => Some(EdgeKind::Left),
+        JoinKind::Full => Some(EdgeKind::Full),
+        JoinKind::Semi => Some(EdgeKind::Semi),
+        JoinKind::Anti => Some(EdgeKind::Anti),
+        JoinKind::NullAwareAnti | JoinKind::Mark(_) | JoinKind::Single => None,
+    }
+}
+
+/// Takes apart the block at `root`, for which [`is_block`] holds.
+pub fn fork(root: &Plan, ids: &mut Identities, settings: &SearchSettings) -> Result<JoinBlock> {
+    let mut collector = Collector {
+        settings,
+        owners: vec![RelSet::EMPTY; ids.column_count()],
+        relations: Vec::new(),
+        conjuncts: Vec::new(),
+        joins: Vec::new(),
+        operators: Vec::new(),
+        query: Query { cross_products: settings.cross_products, ..Query::default() },
+    };
+    collector.visit(root, ids).map_err(|error| error.at(root.span))?;
+    Ok(collector.finish(root, ids))
+}
+
+struct Collector<'a> {
+    settings: &'a SearchSettings,
+    /// The relation of each column, by id.
+    owners: Vec<RelSet>,
+    relations: Vec<Relation>,
+    /// Each with the relations below the operator that holds it.
+    conjuncts: Vec<(&'a Predicate, RelSet)>,
+    joins: Vec<(RelSet, Plan)>,
+    operators: Vec<&'a Plan>,
+    query: Query,
+}
+
+impl<'a> Collector<'a> {
+    fn visit(&mut self, plan: &'a Plan, ids: &Identities) -> Result<RelSet> {
+        if !is_block(plan, self.settings) {
+            return self.add_relation(plan, ids);
+        }
+        let mut below = self.visit(plan.input(), ids)?;
+        if let Some(join) = plan.as_join() {
+            let (left, right) = (below, self.visit(&plan.inputs[1], ids)?);
+            below = left | right;
+            self.query.written.push((left, right));
+            self.joins.push((below, plan.clone()));
+            if let Some(kind) = edge_kind(join.kind).filter(|kind| *kind != EdgeKind::Inner) {
+                let (left, right) = if join.kind == JoinKind::Right { (right, left) } else { (left, right) };
+                self.add_operator(plan, kind, left, right);
+                return Ok(below);
+            }
+        }
+        self.conjuncts.extend(plan.op.predicates().iter().map(|predicate| (predicate, below)));
+        Ok(below)
+    }
+
+    fn add_relation(&mut self, plan: &Plan, ids: &Identities) -> Result<RelSet> {
+        if self.relations.len() == limits::RELATIONS_PER_BLOCK {
+            let limit = limits::RELATIONS_PER_BLOCK;
+            return Err(Error::limit(format!(
+                "this joins more than {limit} relations, the limit for one join block"
+            )));
+        }
+        let set = RelSet::single(self.relations.len());
+        plan.output().iter().for_each(|column| self.owners[column.0 as usize] = set);
+        let name = name_of(plan, ids);
+        let (mut alias, mut copies) = (name.clone(), 1);
+        while self.relations.iter().any(|relation| same_name(&relation.alias, &alias)) {
+            copies += 1;
+            alias = format!("{name}_{copies}").into();
+        }
+        self.relations.push(Relation { alias, plan: plan.clone() });
+        Ok(set)
+    }
+
+    fn add_operator(&mut self, plan: &'a Plan, kind: EdgeKind, left: RelSet, right: RelSet) {
+        let conditions = plan.op.predicates();
+        let reads = conditions.iter().fold(RelSet::EMPTY, |set, condition| set | self.reads(&condition.expr));
+        let rejects = |relation: &usize| {
+            let columns = self.relations[*relation].plan.output();
+            conditions.iter().any(|condition| nulls::rejects(&condition.expr, columns))
+        };
+        let rejects_nulls = reads.iter().filter(rejects).collect();
+        self.query.operators.push(Operator { kind, left, right, reads, rejects_nulls });
+        self.operators.push(plan);
+    }
+
+    fn reads(&self, expr: &Expr) -> RelSet {
+        let mut set = RelSet::EMPTY;
+        expr.for_each_column(&mut |column| set |= self.owners[column.0 as usize]);
+        set
+    }
+
+    fn conjunct(&self, expr: &Expr, below: RelSet) -> Conjunct {
+        let sides = expr.as_comparison().map(|(_, left, right)| (self.reads(left), self.reads(right)));
+        let reads = sides.map_or_else(|| self.reads(expr), |(left, right)| left | right);
+        let shape = match sides {
+            Some((a, b)) if !a.is_empty() && !b.is_empty() && !a.intersects(b) => Shape::Sides(a, b),
+            _ if reads.len() > 1 && !self.settings.comparisons_only => Shape::Opaque,
+            _ => Shape::Filter,
+        };
+        // Operators are listed inputs first, so the first scope that fits is the innermost.
+        let mut scopes = self.query.operators.iter().flat_map(Operator::scopes);
+        let scope =
+            scopes.find(|&scope| below.is_subset(scope)).unwrap_or(RelSet::first(self.relations.len()));
+        // A conjunct that reads no column stays where it was written.
+        Conjunct { reads: if reads.is_empty() { below } else { reads }, shape, scope }
+    }
+
+    fn finish(mut self, root: &Plan, ids: &mut Identities) -> JoinBlock {
+        self.query.relations = self.relations.len();
+        let mut predicates = Vec::with_capacity(self.conjuncts.len());
+        for (predicate, below) in std::mem::take(&mut self.conjuncts) {
+            let conjunct = self.conjunct(&predicate.expr, below);
+            let reads = conjunct.reads;
+            if reads.is_single() && reads.is_subset(self.query.exposed(conjunct.scope)) {
+                let relation = &mut self.relations[reads.lowest()];
+                relation.plan = filtered(&relation.plan, predicate, ids);
+            } else {
+                predicates.push(BlockPredicate {
+                    predicate: predicate.clone(),
+                    reads,
+                    needs: reads,
+                    class: None,
+                });
+                self.query.conjuncts.push(conjunct);
+            }
+        }
+
+        let Collector { mut query, relations, joins, owners, .. } = self;
+        let classes = classes::find(&mut predicates, &query, &owners);
+        let implied = match self.settings.transitive_edges {
+            true => classes::add_implied(&classes, &predicates, &mut query),
+            false => Vec::new(),
+        };
+        let graph = query.graph();
+        predicates.iter_mut().enumerate().for_each(|(index, predicate)| predicate.needs = graph.needs(index));
+        let operators = graph.edges().iter().filter_map(|edge| {
+            let Origin::Operator(index) = edge.origin else { return None };
+            let Operator { kind, left, right, .. } = query.operators[index];
+            Some(BlockOperator {
+                kind,
+                left,
+                right,
+                needs: edge.relations(),
+                node: self.operators[index].clone(),
+            })
+        });
+        let operators = operators.collect();
+        JoinBlock {
+            root: root.clone(),
+            relations,
+            predicates,
+            classes,
+            operators,
+            implied,
+            query,
+            graph,
+            joins,
+        }
+    }
+}
+
+/// A filter on one relation that pushdown has not placed: the relation's size depends on it.
+fn filtered(plan: &Plan, predicate: &Predicate, ids: &mut Identities) -> Plan {
+    match &plan.op {
+        Op::Filter(others) => plan.with_op(Op::Filter(others.iter().chain([predicate]).cloned().collect())),
+        _ => Plan::new(ids.node(), predicate.span, Op::Filter(vec![predicate.clone()]), [plan.clone()]),
+    }
+}
+
+/// What the query calls a relation: a table's or subquery's alias, or else the first table inside it.
+fn name_of(plan: &Plan, ids: &Identities) -> Name {
+    match &plan.op {
+        Op::Scan(scan) => scan.alias.clone(),
+        Op::BufferScan(scan) => scan.alias.clone(),
+        Op::Filter(_) | Op::Join(_) => name_of(plan.input(), ids),
+        _ => {
+            let qualifier = plan.output().iter().filter_map(|column| ids[column].qualifier.clone()).last();
+            let inside = || plan.inputs.last().map(|input| name_of(input, ids));
+            qualifier.or_else(inside).unwrap_or_else(|| plan.op_name().to_lowercase().into())
+        }
+    }
+}

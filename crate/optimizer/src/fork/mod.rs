@@ -1,0 +1,119 @@
+//! The fork: a tree of joins comes apart into relations, predicates and a hypergraph.
+//!
+//! A *join block* is a largest subtree of reorderable joins and the filters between them. Whatever hangs
+//! below it, a scan or a whole subquery, is one *relation*. The search sees only the hypergraph; the
+//! estimator sees only the relations and predicates.
+
+mod classes;
+mod collect;
+mod nulls;
+
+use plan::{ColumnId, Name, Plan, Predicate};
+use search::{EdgeKind, Hypergraph, Origin, RelSet};
+
+pub use self::collect::{fork, is_block};
+
+#[derive(Debug)]
+pub struct JoinBlock {
+    /// The block as it was before the search.
+    pub root: Plan,
+    /// From left to right. Relation `i` is bit `i` of every set.
+    pub relations: Vec<Relation>,
+    /// The conjuncts of inner joins, and the filters that must stay above an outer join, in the order
+    /// written: lower joins first.
+    pub predicates: Vec<BlockPredicate>,
+    pub classes: Vec<EqualityClass>,
+    /// The joins that are not inner, inputs first.
+    pub operators: Vec<BlockOperator>,
+    /// The equalities that the classes imply between relations with no written one.
+    pub implied: Vec<(ClassMember, ClassMember)>,
+    /// The block in bitsets. Its conjuncts are `predicates`, then `implied`.
+    pub query: search::Query,
+    pub graph: Hypergraph,
+    /// Each written join, with its relations.
+    pub joins: Vec<(RelSet, Plan)>,
+}
+
+#[derive(Debug)]
+pub struct Relation {
+    /// Unique within the block.
+    pub alias: Name,
+    /// With its own filters on top.
+    pub plan: Plan,
+}
+
+#[derive(Debug)]
+pub struct BlockPredicate {
+    pub predicate: Predicate,
+    /// The relations whose columns it reads.
+    pub reads: RelSet,
+    /// It is applied in every set that holds all of these. Only an outer join makes them more than `reads`.
+    pub needs: RelSet,
+    /// Its class, if it equates two columns.
+    pub class: Option<usize>,
+}
+
+/// Columns that inner joins make equal.
+#[derive(Debug)]
+pub struct EqualityClass {
+    /// By relation.
+    pub members: Vec<ClassMember>,
+    pub relations: RelSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClassMember {
+    pub relation: usize,
+    pub column: ColumnId,
+}
+
+/// An outer, semi or anti join. A right join is held as a left join.
+#[derive(Debug)]
+pub struct BlockOperator {
+    pub kind: EdgeKind,
+    /// All the relations of the written inputs; `left` is the preserved one.
+    pub left: RelSet,
+    pub right: RelSet,
+    /// It is applied in every set that holds all of these.
+    pub needs: RelSet,
+    /// The written join, which holds the conditions.
+    pub node: Plan,
+}
+
+/// What an edge of the hypergraph stands for.
+#[derive(Clone, Copy)]
+pub enum EdgeSource<'a> {
+    Predicate(&'a BlockPredicate),
+    Implied(ClassMember, ClassMember),
+    Operator(&'a BlockOperator),
+    Cross,
+}
+
+impl JoinBlock {
+    pub fn all(&self) -> RelSet {
+        self.graph.all()
+    }
+
+    pub fn aliases(&self, set: RelSet) -> impl Iterator<Item = &Name> {
+        set.iter().map(|relation| &self.relations[relation].alias)
+    }
+
+    /// The relation that outputs a column.
+    pub fn relation_of(&self, column: ColumnId) -> Option<usize> {
+        self.relations.iter().position(|relation| relation.plan.output().contains(column))
+    }
+
+    pub fn source(&self, origin: Origin) -> EdgeSource<'_> {
+        match origin {
+            Origin::Conjunct(index) => match self.predicates.get(index) {
+                Some(predicate) => EdgeSource::Predicate(predicate),
+                None => {
+                    let (a, b) = self.implied[index - self.predicates.len()];
+                    EdgeSource::Implied(a, b)
+                }
+            },
+            Origin::Operator(index) => EdgeSource::Operator(&self.operators[index]),
+            Origin::Cross => EdgeSource::Cross,
+        }
+    }
+}
