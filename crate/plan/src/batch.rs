@@ -190,9 +190,10 @@ impl Batch {
             + columns.map(|column| size_of::<Column>() + values(column)).sum::<usize>()
     }
 
-    /// Joins batches that have the same columns in the same order. The caller keeps the result and
+    /// Joins batches that have the same columns. The caller keeps the result and
     /// accounts for it, so batches picked from it count as borrowing.
-    pub fn concat(parts: &[Batch]) -> Batch {
+    pub fn concat(mut parts: Vec<Batch>) -> Batch {
+        parts.iter_mut().for_each(|part| part.columns.sort_by_key(|column| column.id));
         let Some(first) = parts.first() else { return Batch::default() };
         let mut whole = Batch { len: parts.iter().map(Batch::len).sum(), columns: Vec::new() };
         // Columns whose row numbers have been joined, which others from the same table can share.
@@ -206,7 +207,7 @@ impl Batch {
                 let shared = joined.iter().find(alike).map(|&other| whole.columns[other].rows.clone());
                 column.with_rows(shared.unwrap_or_else(|| {
                     joined.push(index);
-                    concat_rows(parts, index)
+                    concat_rows(&parts, index)
                 }))
             } else {
                 let vectors: Vec<Vector> =

@@ -1,0 +1,268 @@
+//! The running state of an aggregate function, for many groups at once.
+
+use plan::vector::{Data, Vector, VectorBuilder};
+use plan::{AggregateFunction, DataType, Error, Result, ScalarFunction, Value, decimal, kernel};
+
+use super::statistical::{Medians, Moments};
+use crate::run::memory::refuse_past;
+
+pub(in crate::run) trait Accumulator {
+    /// Makes room for this many groups.
+    fn resize(&mut self, groups: usize);
+
+    /// Adds each row to its group. Rows that the function skips, those with a NULL, are already gone.
+    fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()>;
+
+    fn get(&mut self, group: usize) -> Result<Value>;
+
+    fn bytes(&self) -> usize;
+
+    fn finish(&mut self, groups: usize, ty: DataType) -> Result<Vector> {
+        one_by_one(&mut |group| self.get(group), groups, ty)
+    }
+}
+
+fn one_by_one(get: &mut dyn FnMut(usize) -> Result<Value>, groups: usize, ty: DataType) -> Result<Vector> {
+    let mut values = VectorBuilder::new(ty);
+    for group in 0..groups {
+        values.push(&get(group)?);
+    }
+    Ok(values.finish())
+}
+
+/// `input` is the type of the first argument, and `ty` that of the result.
+pub(in crate::run) fn accumulator(
+    function: AggregateFunction,
+    input: DataType,
+    ty: DataType,
+) -> Box<dyn Accumulator> {
+    use AggregateFunction::*;
+    match function {
+        Count | CountStar => Box::new(Counts::default()),
+        Sum | Avg if input.is_numeric() => Box::new(Sums::new(function == Avg, input, ty)),
+        Median => Box::new(Medians::default()),
+        StddevSamp | StddevPop | VarSamp | VarPop | Corr | CovarSamp | CovarPop => {
+            Box::new(Moments::new(function))
+        }
+        StringAgg => Box::new(Joined::default()),
+        _ => Box::new(Fold { function, states: Vec::new(), text_bytes: 0 }),
+    }
+}
+
+#[derive(Default)]
+struct Counts(Vec<i64>);
+
+impl Accumulator for Counts {
+    fn resize(&mut self, groups: usize) {
+        self.0.resize(groups, 0);
+    }
+
+    fn update(&mut self, groups: &[u32], _: &[Vector]) -> Result<()> {
+        match self.0.as_mut_slice() {
+            [only] => *only += groups.len() as i64,
+            counts => groups.iter().for_each(|&group| counts[group as usize] += 1),
+        }
+        Ok(())
+    }
+
+    fn get(&mut self, group: usize) -> Result<Value> {
+        Ok(Value::Int(self.0[group]))
+    }
+
+    fn bytes(&self) -> usize {
+        8 * self.0.len()
+    }
+
+    fn finish(&mut self, _: usize, ty: DataType) -> Result<Vector> {
+        Ok(Vector::from_ints(ty, std::mem::take(&mut self.0)))
+    }
+}
+
+/// SUM and AVG of numbers. Exact sums stay in 64 bits for as long as the inputs' bounds prove that safe.
+struct Sums {
+    average: bool,
+    input: DataType,
+    ty: DataType,
+    /// Each group's exact sum, or the part of it that is not in `wide`, and its count.
+    narrow: Vec<(i64, i64)>,
+    /// No sum in `narrow` is further from zero.
+    reach: u64,
+    wide: Vec<i128>,
+    doubles: Vec<f64>,
+}
+
+impl Sums {
+    fn new(average: bool, input: DataType, ty: DataType) -> Sums {
+        let (narrow, wide, doubles) = Default::default();
+        Sums { average, input, ty, narrow, reach: 0, wide, doubles }
+    }
+
+    fn add_narrow<T: Copy + Into<i64>>(&mut self, groups: &[u32], items: &[T]) {
+        match self.narrow.as_mut_slice() {
+            [(sum, count)] => {
+                *sum += items.iter().map(|&n| n.into()).sum::<i64>();
+                *count += items.len() as i64;
+            }
+            states => groups.iter().zip(items).for_each(|(&group, &n)| {
+                let state = &mut states[group as usize];
+                *state = (state.0 + n.into(), state.1 + 1);
+            }),
+        }
+    }
+
+    fn overflow(&self) -> Error {
+        Error::execution(format!("a sum is out of range for {}", self.ty))
+    }
+}
+
+impl Accumulator for Sums {
+    fn resize(&mut self, groups: usize) {
+        self.narrow.resize(groups, (0, 0));
+    }
+
+    fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
+        let added = args[0].bounds().and_then(|bounds| bounds.magnitude().checked_mul(groups.len() as u64));
+        let reach = added.and_then(|added| added.checked_add(self.reach)).filter(|&reach| reach < 1 << 63);
+        self.reach = reach.unwrap_or(self.reach);
+        match &args[0].data {
+            Data::I32(items, _) if reach.is_some() => self.add_narrow(groups, items),
+            Data::I64(items, _) if reach.is_some() => self.add_narrow(groups, items),
+            Data::F64(items) => {
+                self.doubles.resize(self.narrow.len(), 0.0);
+                for (&group, n) in groups.iter().zip(items.iter()) {
+                    self.doubles[group as usize] += n;
+                    self.narrow[group as usize].1 += 1;
+                }
+            }
+            _ => {
+                self.wide.resize(self.narrow.len(), 0);
+                for (&group, value) in groups.iter().zip(args[0].values()) {
+                    let sum = value.as_decimal().and_then(|(n, _)| self.wide[group as usize].checked_add(n));
+                    self.wide[group as usize] = sum.ok_or_else(|| self.overflow())?;
+                    self.narrow[group as usize].1 += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn get(&mut self, group: usize) -> Result<Value> {
+        let (narrow, count) = self.narrow[group];
+        let exact =
+            self.wide.get(group).unwrap_or(&0).checked_add(narrow.into()).ok_or_else(|| self.overflow())?;
+        let divisor = if self.average { count as f64 } else { 1.0 };
+        Ok(match self.input {
+            _ if count == 0 => Value::Null,
+            DataType::Double => Value::Double(self.doubles[group] / divisor),
+            _ if self.average => {
+                Value::Double(exact as f64 / (decimal::power_of_ten(self.input.scale()) as f64 * divisor))
+            }
+            _ => kernel::cast_value(&Value::Decimal(exact, self.input.scale()), self.ty)
+                .map_err(|_| self.overflow())?,
+        })
+    }
+
+    fn bytes(&self) -> usize {
+        16 * (self.narrow.len() + self.wide.len()) + 8 * self.doubles.len()
+    }
+
+    fn finish(&mut self, groups: usize, ty: DataType) -> Result<Vector> {
+        if ty == DataType::Double || !self.wide.is_empty() || self.narrow.iter().any(|&(_, count)| count == 0)
+        {
+            return one_by_one(&mut |group| self.get(group), groups, ty);
+        }
+        Ok(Vector::from_ints(ty, self.narrow.iter().map(|&(sum, _)| sum).collect()))
+    }
+}
+
+/// The functions whose state is one value: extremes, first values, and sums of intervals.
+struct Fold {
+    function: AggregateFunction,
+    /// Each group's value, and how many rows it has had.
+    states: Vec<(Value, u64)>,
+    text_bytes: usize,
+}
+
+impl Accumulator for Fold {
+    fn resize(&mut self, groups: usize) {
+        self.states.resize(groups, (Value::Null, 0));
+    }
+
+    fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
+        use AggregateFunction::*;
+        let input = &args[0];
+        let ints = input.ints();
+        for (row, &group) in groups.iter().enumerate() {
+            let (state, count) = &mut self.states[group as usize];
+            *count += 1;
+            // Most rows lose, so they are compared where they lie.
+            let order = || match (&*state, &ints) {
+                (Value::Int(best), Some(ints)) => ints[row].cmp(best),
+                (Value::Decimal(best, _), Some(ints)) => i128::from(ints[row]).cmp(best),
+                (Value::Text(best), _) => input.text(row).cmp(&Some(best)),
+                _ => input.get(row).cmp(state),
+            };
+            let next = match self.function {
+                _ if *count == 1 => input.get(row),
+                Min | BoolAnd if order().is_lt() => input.get(row),
+                Max | BoolOr if order().is_gt() => input.get(row),
+                Sum | Avg => kernel::binary(ScalarFunction::Add, state, &input.get(row), input.ty)?,
+                _ => continue,
+            };
+            self.text_bytes += next.as_str().map_or(0, str::len);
+            self.text_bytes -= std::mem::replace(state, next).as_str().map_or(0, str::len);
+        }
+        Ok(())
+    }
+
+    fn get(&mut self, group: usize) -> Result<Value> {
+        let (state, count) = &self.states[group];
+        if self.function == AggregateFunction::Avg && *count > 0 {
+            return kernel::binary(
+                ScalarFunction::Divide,
+                state,
+                &Value::Double(*count as f64),
+                DataType::Interval,
+            );
+        }
+        Ok(state.clone())
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(self.states.as_slice()) + self.text_bytes
+    }
+}
+
+/// STRING_AGG.
+#[derive(Default)]
+struct Joined {
+    texts: Vec<Option<String>>,
+    text_bytes: usize,
+}
+
+impl Accumulator for Joined {
+    fn resize(&mut self, groups: usize) {
+        self.texts.resize(groups, None);
+    }
+
+    fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
+        for (row, &group) in groups.iter().enumerate() {
+            let joined = &mut self.texts[group as usize];
+            let separator = args.get(1).map_or(Some(","), |separators| separators.text(row));
+            for piece in [separator.filter(|_| joined.is_some()), args[0].text(row)].into_iter().flatten() {
+                self.text_bytes += piece.len();
+                refuse_past(self.text_bytes, plan::limits::INTERMEDIATE_BYTES)?;
+                joined.get_or_insert_default().push_str(piece);
+            }
+        }
+        Ok(())
+    }
+
+    fn get(&mut self, group: usize) -> Result<Value> {
+        Ok(self.texts[group].as_deref().map_or(Value::Null, Value::from))
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(self.texts.as_slice()) + 2 * self.text_bytes
+    }
+}

@@ -1,0 +1,182 @@
+//! Finds the pairs of rows that satisfy a join's conditions.
+
+use plan::eval::{self, Batch};
+use plan::kernel::mask;
+use plan::{Comparison, Expr, JoinMethod, Plan, Result, Side};
+
+use super::table::JoinTable;
+use super::{Mark, Marks};
+use crate::key::Found;
+use crate::run::{BATCH_ROWS, evaluate_all};
+
+/// An equality between the two sides.
+#[derive(Clone)]
+struct Key {
+    probe: Expr,
+    build: Expr,
+    null_safe: bool,
+}
+
+/// One search for pairs. A join has one, except that `x IN (…)` has two more, for NULLs on either side.
+#[derive(Clone)]
+pub(super) struct Matcher {
+    keys: Vec<Key>,
+    residual: Vec<Expr>,
+    /// Only rows in which this is NULL take part.
+    probe_null: Option<Expr>,
+    build_null: Option<Expr>,
+    /// What a pair proves.
+    proves: Mark,
+    /// A test that is not hashed: it says for each pair what that pair proves.
+    test: Option<Expr>,
+}
+
+impl Matcher {
+    pub fn plan(plan: &Plan, join: &plan::Join) -> Vec<Matcher> {
+        let key = |expr: &Expr| {
+            let (left, right) = plan.join_key(expr).filter(|_| join.method != JoinMethod::NestedLoop)?;
+            let (probe, build) = if join.build == Side::Right { (left, right) } else { (right, left) };
+            let null_safe = matches!(expr.as_comparison(), Some((Comparison::NotDistinct, ..)));
+            Some(Key { probe: probe.clone(), build: build.clone(), null_safe })
+        };
+        let mut base = Matcher {
+            keys: Vec::new(),
+            residual: Vec::new(),
+            probe_null: None,
+            build_null: None,
+            proves: Mark::True,
+            test: None,
+        };
+        for condition in join.conditions.iter().flat_map(|condition| condition.expr.conjuncts()) {
+            match key(condition) {
+                Some(key) => base.keys.push(key),
+                None => base.residual.push(condition.clone()),
+            }
+        }
+        let Some(test) = &join.test else { return vec![base] };
+        let Some(tested) = key(&test.expr) else {
+            return vec![Matcher { test: Some(test.expr.clone()), ..base }];
+        };
+        let mut matchers =
+            vec![Matcher { keys: [&base.keys[..], std::slice::from_ref(&tested)].concat(), ..base.clone() }];
+        if !tested.null_safe {
+            matchers.push(Matcher { probe_null: Some(tested.probe), proves: Mark::Unknown, ..base.clone() });
+            matchers.push(Matcher { build_null: Some(tested.build), proves: Mark::Unknown, ..base });
+        }
+        matchers
+    }
+
+    pub fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn table(&self, build: &Batch) -> Result<JoinTable> {
+        let keys = evaluate_all(self.keys.iter().map(|key| &key.build), build)?;
+        let mut included = vec![true; build.len()];
+        if let Some(expr) = &self.build_null {
+            mask::clear(&mut included, &mask::valid(&eval::evaluate(expr, build)?));
+        }
+        for (vector, _) in keys.iter().zip(&self.keys).filter(|(_, key)| !key.null_safe) {
+            vector.valid.iter().for_each(|valid| mask::clear(&mut included, &mask::not(valid)));
+        }
+        Ok(JoinTable::new(&keys, &included))
+    }
+
+    pub fn candidates(&self, table: &mut JoinTable, probe: &Batch) -> Result<Candidates> {
+        let mut find = |probe: &Batch| -> Result<Found> {
+            Ok(table.probe(&evaluate_all(self.keys.iter().map(|key| &key.probe), probe)?, probe.len()))
+        };
+        let Some(expr) = &self.probe_null else { return find(probe).map(Candidates::new) };
+        let nulls = eval::select(&expr.clone().test_null(), probe)?;
+        let mut found = find(&probe.pick(&nulls))?;
+        found.positions.iter_mut().for_each(|at| *at = nulls[*at as usize]);
+        Ok(Candidates::new(found))
+    }
+
+    /// What every candidate proves, if none needs a closer look.
+    pub fn certain(&self) -> Option<Mark> {
+        (self.residual.is_empty() && self.test.is_none()).then_some(self.proves)
+    }
+
+    /// Drops the pairs that fail the residual conditions.
+    pub fn check(&self, pairs: Pairs, probe: &Batch, build: &Batch) -> Result<Pairs> {
+        if self.residual.is_empty() {
+            return Ok(pairs);
+        }
+        let passing = eval::select_all(&self.residual, &pairs.rows(probe, build))?;
+        let keep = |rows: &[u32]| passing.iter().map(|&at| rows[at as usize]).collect();
+        Ok(Pairs { probe: keep(&pairs.probe), build: keep(&pairs.build) })
+    }
+
+    /// What each of the checked pairs proves.
+    pub fn proofs(&self, pairs: &Pairs, probe: &Batch, build: &Batch) -> Result<Marks> {
+        let Some(test) = &self.test else { return Ok(vec![self.proves; pairs.probe.len()]) };
+        let results = eval::evaluate(test, &pairs.rows(probe, build))?;
+        let holds = mask::equal_to(&results, true);
+        let mark = |(row, &holds): (usize, &bool)| match (holds, results.is_null(row)) {
+            (true, _) => Mark::True,
+            (_, true) => Mark::Unknown,
+            _ => Mark::False,
+        };
+        Ok(holds.iter().enumerate().map(mark).collect())
+    }
+}
+
+/// Positions in the probe batch, ascending, each with a row of the build side.
+#[derive(Default)]
+pub(super) struct Pairs {
+    pub probe: Vec<u32>,
+    pub build: Vec<u32>,
+}
+
+impl Pairs {
+    pub fn rows(&self, probe: &Batch, build: &Batch) -> Batch {
+        probe.pick(&self.probe).beside(build.pick(&self.build))
+    }
+}
+
+/// The probe rows that found a group, and how far their pairs have been listed.
+pub(super) struct Candidates {
+    pub found: Found,
+    next: usize,
+    /// How many of the next candidate's pairs have been listed.
+    listed: usize,
+}
+
+impl Candidates {
+    fn new(found: Found) -> Candidates {
+        Candidates { found, next: 0, listed: 0 }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.next >= self.found.positions.len()
+    }
+
+    /// The next batch of pairs. Probe rows that `settled` marks as true are passed over.
+    pub fn pairs(&mut self, table: &JoinTable, settled: Option<&Marks>) -> Pairs {
+        let Found { positions, groups } = &mut self.found;
+        if let Some(rows) = table.lists.unique() {
+            let build = groups.iter().map(|&group| rows[group as usize]).collect();
+            return Pairs { probe: std::mem::take(positions), build };
+        }
+        let mut pairs =
+            Pairs { probe: Vec::with_capacity(BATCH_ROWS), build: Vec::with_capacity(BATCH_ROWS) };
+        while self.next < positions.len() {
+            let position = positions[self.next];
+            if settled.is_none_or(|marks| marks[position as usize] != Mark::True) {
+                let rest = &table.lists.of(groups[self.next])[self.listed..];
+                let room = BATCH_ROWS - pairs.probe.len();
+                for &row in rest.iter().take(room) {
+                    pairs.probe.push(position);
+                    pairs.build.push(row);
+                }
+                if rest.len() > room {
+                    self.listed += room;
+                    break;
+                }
+            }
+            (self.next, self.listed) = (self.next + 1, 0);
+        }
+        pairs
+    }
+}

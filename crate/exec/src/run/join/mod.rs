@@ -1,0 +1,267 @@
+//! Joins of every kind, with either side building.
+//!
+//! A matcher finds pairs. The join outputs them, if its kind does, and marks the rows that had one.
+//! The marks then say which rows to output alone: after each batch for the probe side, and at the
+//! end for the build side. A nested loop is the same with no keys, so that every pair is a candidate.
+
+mod matcher;
+mod table;
+
+use matcher::{Candidates, Matcher, Pairs};
+use plan::eval::Batch;
+use plan::vector::{NO_ROW, Vector};
+use plan::{ColumnSet, Domain, Error, JoinKind, Plan, Result, Side};
+use table::JoinTable;
+
+use super::{Context, Node, Operator, Pieces, Reservation, columns_of, pending};
+use crate::key::{Groups, positions_where};
+
+/// Whether a row has a match. Further pairs can only raise it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Mark {
+    False,
+    Unknown,
+    True,
+}
+
+type Marks = Vec<Mark>;
+
+pub(super) struct Join {
+    kind: JoinKind,
+    build_side: Side,
+    /// Left, right.
+    inputs: [Node; 2],
+    wanted: ColumnSet,
+    /// Until it has been computed.
+    domain: Option<Domain>,
+    matchers: Vec<Matcher>,
+    /// One for each matcher, made when first needed.
+    tables: Vec<Option<JoinTable>>,
+    build: Option<Marked>,
+    probing: Option<Probing>,
+    /// The build rows that are output alone, once the probe side has ended.
+    leftovers: Option<Pieces>,
+    memory: Reservation,
+}
+
+/// Rows, with a mark for each if the join's kind needs them.
+struct Marked {
+    rows: Batch,
+    marks: Option<Marks>,
+}
+
+struct Probing {
+    probe: Marked,
+    matcher: usize,
+    candidates: Option<Candidates>,
+}
+
+impl Join {
+    pub fn new(
+        plan: &Plan,
+        join: &plan::Join,
+        inputs: [Node; 2],
+        wanted: &ColumnSet,
+        cx: &Context,
+    ) -> Result<Join> {
+        if join.dependent {
+            return Err(Error::unsupported("running a correlated subquery that has not been decorrelated"));
+        }
+        let matchers = Matcher::plan(plan, join);
+        Ok(Join {
+            kind: join.kind,
+            build_side: join.build,
+            inputs,
+            wanted: wanted.clone(),
+            domain: join.domain.clone(),
+            tables: matchers.iter().map(|_| None).collect(),
+            matchers,
+            build: None,
+            probing: None,
+            leftovers: None,
+            memory: cx.memory.reserve(),
+        })
+    }
+
+    /// Whether the join outputs some of this side's rows alone, and so must know which had a match.
+    fn marks(&self, side: Side) -> bool {
+        self.kind.pads(side.other()) || (side == Side::Left && !self.kind.outputs_right())
+    }
+
+    fn marked(&self, side: Side, rows: Batch) -> Marked {
+        Marked { marks: self.marks(side).then(|| vec![Mark::False; rows.len()]), rows }
+    }
+
+    /// Publishes the distinct values of the left rows, for the right input to read.
+    fn publish(&mut self, domain: Domain, left: &Batch, cx: &mut Context) -> Result<()> {
+        self.memory.grow(left.len().saturating_mul(16 * domain.columns.len() + 8))?;
+        let (_, distinct) =
+            Groups::new(domain.columns.len()).add(&columns_of(left, &domain.columns)?, left.len());
+        cx.counters().built += left.len() as u64;
+        cx.buffers.insert(domain.buffer, (left.pick(&distinct), domain.columns));
+        Ok(())
+    }
+
+    /// Takes the probe batch one step further.
+    fn probe(&mut self, probing: &mut Probing, build: &mut Marked, cx: &mut Context) -> Result<Batch> {
+        let (matcher, probe) = (&self.matchers[probing.matcher], &mut probing.probe);
+        let table = match &mut self.tables[probing.matcher] {
+            Some(table) => table,
+            absent => {
+                // Claimed before it is used, so that the limit stops the query before the allocator does.
+                let mut building = cx.memory.reserve();
+                building.resize(build.rows.len().saturating_mul(16 + 20 * matcher.key_count()))?;
+                let table = absent.insert(matcher.table(&build.rows)?);
+                drop(building);
+                self.memory.grow(table.bytes())?;
+                table
+            }
+        };
+        let mut candidates = match probing.candidates.take() {
+            Some(candidates) => candidates,
+            None => matcher.candidates(table, &probe.rows)?,
+        };
+        if let (Some(mark), false) = (matcher.certain(), self.kind.outputs_right()) {
+            // No pair need be listed: whole groups are marked, each once.
+            if let Some(marks) = &mut probe.marks {
+                raise(marks, &candidates.found.positions, mark);
+            }
+            if let Some(marks) = &mut build.marks {
+                for rows in candidates.found.groups.iter().map(|&group| table.lists.of(group)) {
+                    if probing.matcher > 0 || marks[rows[0] as usize] < mark {
+                        raise(marks, rows, mark);
+                    }
+                }
+            }
+            probing.matcher += 1;
+            return Ok(Batch::default());
+        }
+        let pairs = candidates.pairs(table, probe.marks.as_ref().filter(|_| !self.kind.outputs_right()));
+        if matcher.key_count() == 0 {
+            cx.counters().probed += pairs.probe.len() as u64;
+        }
+        let pairs = matcher.check(pairs, &probe.rows, &build.rows)?;
+        if probe.marks.is_some() || build.marks.is_some() {
+            let proofs = matcher.proofs(&pairs, &probe.rows, &build.rows)?;
+            for (marks, rows) in [(&mut probe.marks, &pairs.probe), (&mut build.marks, &pairs.build)] {
+                marks.iter_mut().try_for_each(|marks| record(marks, rows, &proofs, self.kind))?;
+            }
+        }
+        let unique = table.lists.unique().is_some();
+        if candidates.is_exhausted() {
+            probing.matcher += 1;
+        } else {
+            probing.candidates = Some(candidates);
+        }
+        Ok(self.paired(&pairs, unique, &probe.rows, &build.rows))
+    }
+
+    fn paired(&self, pairs: &Pairs, unique: bool, probe: &Batch, build: &Batch) -> Batch {
+        if !self.kind.outputs_right() || pairs.probe.is_empty() {
+            return Batch::default();
+        }
+        let probe = probe.clone().keeping(&self.wanted);
+        let probe = if unique { probe.filter(&pairs.probe) } else { probe.pick(&pairs.probe) };
+        probe.beside(build.clone().keeping(&self.wanted).pick(&pairs.build))
+    }
+
+    /// The rows of one side that are output alone. `other` has the other side's columns.
+    fn alone(&self, Marked { mut rows, marks }: Marked, other: &Batch) -> Batch {
+        let Some(marks) = marks else { return Batch::default() };
+        if let JoinKind::Mark(column) = self.kind {
+            let valid = marks
+                .contains(&Mark::Unknown)
+                .then(|| marks.iter().map(|&mark| mark != Mark::Unknown).collect());
+            rows.push(
+                column,
+                Vector::from_bools(marks.iter().map(|&mark| mark == Mark::True).collect(), valid),
+            );
+            return rows;
+        }
+        let positions = match self.kind {
+            JoinKind::Semi => positions_where(&marks, |mark| mark == Mark::True),
+            JoinKind::NullAwareAnti => positions_where(&marks, |mark| mark == Mark::False),
+            _ => positions_where(&marks, |mark| mark != Mark::True),
+        };
+        let rows = rows.filter(&positions);
+        if !self.kind.outputs_right() {
+            return rows;
+        }
+        rows.beside(other.pick_padded(&vec![NO_ROW; positions.len()]))
+    }
+
+    /// One step, once the build side is in memory.
+    fn step(&mut self, build: &mut Marked, cx: &mut Context) -> Result<Option<Batch>> {
+        let probe_side = self.build_side.other();
+        let mut probing = match self.probing.take() {
+            Some(probing) if probing.matcher == self.matchers.len() => {
+                return Ok(Some(self.alone(probing.probe, &build.rows)));
+            }
+            Some(probing) => probing,
+            None => match self.inputs[probe_side.index()].next(cx)? {
+                Some(rows) if !rows.is_empty() => {
+                    if self.matchers[0].key_count() > 0
+                        || self.matchers[0].certain().is_some() && !self.kind.outputs_right()
+                    {
+                        cx.counters().probed += rows.len() as u64;
+                    }
+                    Probing { probe: self.marked(probe_side, rows), matcher: 0, candidates: None }
+                }
+                other => return Ok(other),
+            },
+        };
+        let batch = self.probe(&mut probing, build, cx)?;
+        self.probing = Some(probing);
+        Ok(Some(batch))
+    }
+}
+
+fn raise(marks: &mut Marks, rows: &[u32], mark: Mark) {
+    rows.iter().for_each(|&row| marks[row as usize] = marks[row as usize].max(mark));
+}
+
+fn record(marks: &mut Marks, rows: &[u32], proofs: &[Mark], kind: JoinKind) -> Result<()> {
+    for (&row, &proof) in rows.iter().zip(proofs) {
+        let mark = &mut marks[row as usize];
+        if kind == JoinKind::Single && *mark == Mark::True {
+            return Err(Error::execution("a subquery used as a value returned more than one row"));
+        }
+        *mark = proof.max(*mark);
+    }
+    Ok(())
+}
+
+impl Operator for Join {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
+        if let Some(leftovers) = &mut self.leftovers {
+            return Ok(leftovers.next());
+        }
+        if self.domain.is_some()
+            && let Some(left) = self.inputs[0].materialize(cx)?
+            && let Some(domain) = self.domain.take()
+        {
+            self.publish(domain, &left, cx)?;
+        }
+        if self.domain.is_some() {
+            return pending();
+        }
+        let probe_side = self.build_side.other();
+        let Some(mut build) = self.build.take() else {
+            let Some(rows) = self.inputs[self.build_side.index()].materialize(cx)? else { return pending() };
+            cx.counters().built += rows.len() as u64;
+            if rows.is_empty() && (!self.marks(probe_side) || self.kind == JoinKind::Semi) {
+                return Ok(None);
+            }
+            self.build = Some(self.marked(self.build_side, rows));
+            return pending();
+        };
+        let batch = self.step(&mut build, cx)?;
+        if batch.is_some() {
+            self.build = Some(build);
+            return Ok(batch);
+        }
+        let shape = cx.nulls(self.inputs[probe_side.index()].columns.iter(), 0);
+        self.leftovers = Some(Pieces::new(self.alone(build, &shape)));
+        pending()
+    }
+}

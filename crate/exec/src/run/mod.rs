@@ -1,0 +1,187 @@
+//! Runs a plan, a batch of rows at a time.
+//!
+//! Each operator pulls from its inputs and does a bounded amount of work for each call, returning an
+//! empty batch when it has nothing to show for it yet. So a run can stop after any call, to report
+//! progress or to be dropped.
+
+mod aggregate;
+mod buffer;
+mod join;
+mod memory;
+mod node;
+mod profile;
+mod scan;
+mod set;
+mod sort;
+mod stream;
+mod window;
+
+use std::rc::Rc;
+
+use memory::{Kept, Memory, Reservation};
+use node::Node;
+use plan::eval::Batch;
+use plan::{BufferId, ColumnId, ColumnSet, Identities, NodeId, Plan, Result, Vector, limits};
+pub use profile::{OperatorProfile, Profile};
+use rustc_hash::FxHashMap;
+
+use crate::{Storage, Table};
+
+/// Enough rows to drown the cost of a call, and few enough that a batch's columns stay in cache.
+const BATCH_ROWS: usize = 8192;
+
+trait Operator {
+    /// The next rows, which may be none; `None` at the end, after which it is not called again.
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>>;
+}
+
+/// What the operators of one run share.
+struct Context {
+    storage: Storage,
+    ids: Identities,
+    memory: Rc<Memory>,
+    profile: Profile,
+    /// The operator that is running.
+    node: NodeId,
+    /// The rows of CTEs and of joins' domains, with their columns in order.
+    buffers: FxHashMap<BufferId, (Batch, Vec<ColumnId>)>,
+}
+
+impl Context {
+    fn counters(&mut self) -> &mut OperatorProfile {
+        self.profile.operator_mut(self.node)
+    }
+
+    fn nulls(&self, columns: impl IntoIterator<Item = ColumnId>, rows: usize) -> Batch {
+        Batch::new(rows, columns.into_iter().map(|id| (id, Vector::nulls(self.ids[id].ty, rows))))
+    }
+
+    /// A place to keep rows with these columns.
+    fn keep(&self, columns: &ColumnSet) -> Kept {
+        Kept::new(self.nulls(columns.iter(), 0), self.memory.reserve())
+    }
+}
+
+/// A finished run.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub table: Table,
+    pub profile: Profile,
+}
+
+/// A run in progress. Dropping it cancels it.
+pub struct Execution {
+    root: Node,
+    cx: Context,
+    output: Vec<(ColumnId, Vec<Vector>)>,
+    result_memory: Reservation,
+    /// The rows of all the tables that the plan scans.
+    table_rows: u64,
+}
+
+impl Execution {
+    /// `output` lists the result's columns.
+    pub fn new(plan: &Plan, output: &[ColumnId], ids: &Identities, storage: &Storage) -> Result<Execution> {
+        let mut cx = Context {
+            storage: storage.clone(),
+            ids: ids.clone(),
+            memory: Memory::new(limits::INTERMEDIATE_BYTES),
+            profile: Profile::default(),
+            node: plan.id,
+            buffers: FxHashMap::default(),
+        };
+        let root = Node::new(plan, &output.iter().copied().collect(), &mut cx)?;
+        let mut table_rows = 0;
+        plan.walk(&mut |node| {
+            if let plan::Op::Scan(scan) = &node.op {
+                table_rows += storage.get(scan.table.id).map_or(0, Table::rows) as u64;
+            }
+        });
+        let output = output.iter().map(|&id| (id, Vec::new())).collect();
+        Ok(Execution { root, result_memory: cx.memory.reserve(), cx, output, table_rows })
+    }
+
+    pub fn with_memory_limit(self, bytes: usize) -> Execution {
+        self.cx.memory.limit.set(bytes);
+        self
+    }
+
+    /// Moves up to this many batches, each well under a millisecond as a rule. True once the run is done.
+    pub fn advance(&mut self, batches: usize) -> Result<bool> {
+        for _ in 0..batches {
+            match self.root.next(&mut self.cx)? {
+                None => return Ok(true),
+                Some(batch) if batch.is_empty() => {}
+                Some(batch) => {
+                    for (id, parts) in &mut self.output {
+                        let vector = batch.column(*id)?;
+                        // The parts are copied once more when they are joined.
+                        self.result_memory
+                            .grow(vector.bytes() + vector.len() * vector.width() + size_of::<Vector>())?;
+                        parts.push(vector.clone());
+                    }
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The share of the plan's tables that has been scanned, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        (self.cx.profile.total(|operator| operator.scanned) as f64 / self.table_rows.max(1) as f64).min(1.0)
+    }
+
+    /// What has been done so far. After an error, it shows where the rows came from.
+    pub fn profile(&self) -> Profile {
+        Profile { peak_bytes: self.cx.memory.peak.get(), ..self.cx.profile.clone() }
+    }
+
+    /// Runs whatever is left.
+    pub fn finish(mut self) -> Result<Outcome> {
+        while !self.advance(usize::MAX)? {}
+        let profile = self.profile();
+        let columns = self.output.into_iter().map(|(id, parts)| Vector::concat(self.cx.ids[id].ty, &parts));
+        Ok(Outcome { table: Table::new(columns.collect()), profile })
+    }
+}
+
+/// Runs a plan to its end.
+pub fn execute(plan: &Plan, output: &[ColumnId], ids: &Identities, storage: &Storage) -> Result<Outcome> {
+    Execution::new(plan, output, ids, storage)?.finish()
+}
+
+/// What an operator returns when it has worked but has no rows yet.
+fn pending() -> Result<Option<Batch>> {
+    Ok(Some(Batch::default()))
+}
+
+fn evaluate_all<'a>(exprs: impl IntoIterator<Item = &'a plan::Expr>, batch: &Batch) -> Result<Vec<Vector>> {
+    exprs.into_iter().map(|expr| plan::eval::evaluate(expr, batch)).collect()
+}
+
+fn columns_of(batch: &Batch, columns: &[ColumnId]) -> Result<Vec<Vector>> {
+    columns.iter().map(|&id| batch.column(id).cloned()).collect()
+}
+
+/// Hands out a large batch in pieces.
+#[derive(Default)]
+struct Pieces {
+    whole: Batch,
+    next: usize,
+}
+
+impl Pieces {
+    fn new(whole: Batch) -> Pieces {
+        Pieces { whole, next: 0 }
+    }
+}
+
+impl Iterator for Pieces {
+    type Item = Batch;
+
+    fn next(&mut self) -> Option<Batch> {
+        let piece = self.next..self.whole.len().min(self.next + BATCH_ROWS);
+        self.next = piece.end;
+        (!piece.is_empty()).then(|| self.whole.slice(piece))
+    }
+}

@@ -1,0 +1,57 @@
+//! What each operator did.
+
+use plan::NodeId;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct OperatorProfile {
+    /// Rows output.
+    pub rows: u64,
+    /// Rows read from a table or a buffer.
+    pub scanned: u64,
+    /// Rows put into a hash table, a filter or a sort.
+    pub built: u64,
+    /// Rows looked up in a hash table, an index or a filter; for a nested loop, pairs compared.
+    pub probed: u64,
+    /// False if the operator was stopped early, as by a LIMIT. `rows` is then only a lower bound.
+    pub finished: bool,
+}
+
+impl OperatorProfile {
+    pub fn work(&self) -> u64 {
+        self.scanned + self.built + self.probed
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Profile {
+    /// By node id. `None` for an operator that never ran, such as the probe side of an empty join.
+    pub operators: Vec<Option<OperatorProfile>>,
+    /// The most memory that intermediate results and the result held at once.
+    pub peak_bytes: usize,
+}
+
+impl Profile {
+    pub fn operator(&self, node: NodeId) -> Option<&OperatorProfile> {
+        self.operators.get(node.0 as usize)?.as_ref()
+    }
+
+    /// One counter, summed over all operators.
+    pub fn total(&self, counter: impl Fn(&OperatorProfile) -> u64) -> u64 {
+        self.operators.iter().flatten().map(counter).sum()
+    }
+
+    /// Rows scanned, built and probed.
+    pub fn work(&self) -> u64 {
+        self.total(OperatorProfile::work)
+    }
+
+    pub(super) fn operator_mut(&mut self, node: NodeId) -> &mut OperatorProfile {
+        let index = node.0 as usize;
+        self.operators.resize(self.operators.len().max(index + 1), None);
+        self.operators[index].get_or_insert_default()
+    }
+}

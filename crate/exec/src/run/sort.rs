@@ -1,0 +1,170 @@
+//! Sort and top-n.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use plan::eval::Batch;
+use plan::value::double_key;
+use plan::vector::{Data, Vector};
+use plan::{Result, SortKey};
+
+use super::{BATCH_ROWS, Context, Kept, Node, Operator, Pieces, Reservation, evaluate_all, pending};
+
+/// Compares the rows of a batch by some keys.
+pub(super) struct RowOrder {
+    keys: Vec<(Vector, SortKey)>,
+}
+
+impl RowOrder {
+    pub fn new(keys: &[SortKey], batch: &Batch) -> Result<RowOrder> {
+        let vectors = evaluate_all(keys.iter().map(|key| &key.expr), batch)?;
+        Ok(RowOrder { keys: vectors.into_iter().zip(keys.iter().cloned()).collect() })
+    }
+
+    pub fn compare(&self, a: u32, b: u32) -> Ordering {
+        self.compare_by(0..self.keys.len(), a, b)
+    }
+
+    /// Compares by only some of the keys.
+    pub fn compare_by(&self, keys: Range<usize>, a: u32, b: u32) -> Ordering {
+        let (a, b) = (a as usize, b as usize);
+        for (vector, key) in &self.keys[keys] {
+            let (order, reversed) = match (vector.is_null(a), vector.is_null(b)) {
+                (false, false) => (compare_rows(vector, a, b), key.descending),
+                (a, b) => (a.cmp(&b), key.nulls_first),
+            };
+            if order.is_ne() {
+                return if reversed { order.reverse() } else { order };
+            }
+        }
+        Ordering::Equal
+    }
+
+    fn bytes(&self) -> usize {
+        self.keys.iter().map(|(vector, _)| vector.len() * vector.width()).sum()
+    }
+}
+
+fn compare_rows(vector: &Vector, a: usize, b: usize) -> Ordering {
+    match &vector.data {
+        Data::I32(items, _) => items[a].cmp(&items[b]),
+        Data::I64(items, _) => items[a].cmp(&items[b]),
+        Data::F64(items) => double_key(items[a]).cmp(&double_key(items[b])),
+        Data::Text(codes, _) if codes[a] == codes[b] => Ordering::Equal,
+        Data::Text(codes, strings) => strings.get_bytes(codes[a]).cmp(strings.get_bytes(codes[b])),
+        _ => vector.get(a).cmp(&vector.get(b)),
+    }
+}
+
+/// A stable merge sort that can pause: it sorts runs of a batch each, then merges them in passes.
+pub(super) struct Sorter {
+    pub order: RowOrder,
+    /// The rows, sorted within each run. The sort is done when there is one run.
+    pub rows: Vec<u32>,
+    /// The length of the runs; 0 before they are sorted.
+    run: usize,
+    /// What this pass has produced.
+    merged: Vec<u32>,
+    /// What is left of the two runs being merged.
+    sides: [Range<usize>; 2],
+    _memory: Reservation,
+}
+
+impl Sorter {
+    pub fn new(keys: &[SortKey], batch: &Batch, cx: &mut Context) -> Result<Sorter> {
+        let mut memory = cx.memory.reserve();
+        memory.resize(batch.len().saturating_mul(12))?;
+        let order = RowOrder::new(keys, batch)?;
+        memory.grow(order.bytes())?;
+        let rows = (0..batch.len() as u32).collect();
+        Ok(Sorter { order, rows, run: 0, merged: Vec::new(), sides: [0..0, 0..0], _memory: memory })
+    }
+
+    /// Places one batch of rows. True once all are in order.
+    pub fn step(&mut self) -> bool {
+        let (len, start) = (self.rows.len(), self.merged.len());
+        if self.run >= len {
+            return true;
+        }
+        let end = len.min(start + BATCH_ROWS);
+        if self.run == 0 {
+            self.merged.extend_from_slice(&self.rows[start..end]);
+            self.merged[start..].sort_by(|&a, &b| self.order.compare(a, b));
+        } else {
+            if self.sides.iter().all(Range::is_empty) {
+                let middle = len.min(start + self.run);
+                self.sides = [start..middle, middle..len.min(middle + self.run)];
+            }
+            for _ in start..end {
+                let [left, right] = &self.sides;
+                let overtakes = || self.order.compare(self.rows[right.start], self.rows[left.start]).is_lt();
+                let side = usize::from(left.is_empty() || (!right.is_empty() && overtakes()));
+                self.merged.extend(self.sides[side].next().map(|at| self.rows[at]));
+            }
+        }
+        if end == len {
+            std::mem::swap(&mut self.rows, &mut self.merged);
+            self.merged.clear();
+            self.run = BATCH_ROWS.max(self.run * 2);
+        }
+        self.run >= len
+    }
+}
+
+/// Outputs a range of the sorted rows. It keeps no more rows than can still fall in the range.
+pub(super) struct Sort {
+    input: Node,
+    keys: Vec<SortKey>,
+    range: Range<usize>,
+    kept: Kept,
+    sorting: Option<(Batch, Sorter)>,
+    sorted: Option<Pieces>,
+}
+
+impl Sort {
+    pub fn new(input: Node, keys: &[SortKey], range: Range<usize>, cx: &Context) -> Sort {
+        Sort { kept: cx.keep(&input.columns), input, keys: keys.to_vec(), range, sorting: None, sorted: None }
+    }
+
+    /// Drops all but the first rows, which stay in their order of arrival so that ties do.
+    fn prune(&mut self) -> Result<()> {
+        let batch = self.kept.take();
+        let order = RowOrder::new(&self.keys, &batch)?;
+        let mut rows: Vec<u32> = (0..batch.len() as u32).collect();
+        rows.select_nth_unstable_by(self.range.end, |&a, &b| order.compare(a, b).then(a.cmp(&b)));
+        rows.truncate(self.range.end);
+        rows.sort_unstable();
+        self.kept.clear()?;
+        self.kept.push(batch.pick(&rows))
+    }
+}
+
+impl Operator for Sort {
+    fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
+        if let Some(pieces) = &mut self.sorted {
+            return Ok(pieces.next());
+        }
+        if let Some((batch, sorter)) = &mut self.sorting {
+            if sorter.step() {
+                let rows = &sorter.rows[..self.range.end.min(batch.len())];
+                self.sorted = Some(Pieces::new(batch.pick(rows.get(self.range.start..).unwrap_or_default())));
+            }
+            return pending();
+        }
+        let batch = self.input.next(cx)?;
+        let slack = if batch.is_some() { BATCH_ROWS } else { 0 };
+        let ended = batch.is_none();
+        if let Some(batch) = batch {
+            cx.counters().built += batch.len() as u64;
+            self.kept.push(batch)?;
+        }
+        if self.kept.rows() > self.range.end.saturating_mul(2).saturating_add(slack) {
+            self.prune()?;
+        }
+        if ended {
+            let batch = self.kept.take();
+            self.sorting = Some((batch.clone(), Sorter::new(&self.keys, &batch, cx)?));
+        }
+        pending()
+    }
+}
