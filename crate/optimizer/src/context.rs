@@ -1,6 +1,6 @@
 //! What every pass can see and change.
 
-use plan::{Catalog, ColumnSet, Facts, Identities, NodeId, Recorder, Statistics, Step};
+use plan::{Catalog, ColumnSet, Facts, Identities, NodeId, PredicateId, Recorder, Statistics, Step};
 use rustc_hash::FxHashMap;
 
 use crate::Settings;
@@ -25,8 +25,19 @@ pub struct Findings {
     /// The columns that every pass must leave in the result.
     pub output: ColumnSet,
     pub features: Features,
+    /// The predicates that a pass added because others imply them.
+    pub derived: FxHashMap<PredicateId, Derived>,
     /// The rows that the join search expects of the operators it made.
     pub rows: FxHashMap<NodeId, f64>,
+}
+
+/// How a predicate follows from the one whose span it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Derived {
+    /// It is that comparison, copied to a column that is joined to the original's.
+    Transitive,
+    /// It is a weaker test, which can be made earlier or more cheaply.
+    Implied,
 }
 
 pub struct Context<'a> {

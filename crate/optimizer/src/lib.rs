@@ -1,11 +1,12 @@
 //! The optimizer: rewrite passes, the fork into a hypergraph and statistics, estimators and cost models.
 
+pub mod analysis;
 mod context;
 pub mod fork;
 mod passes;
 pub mod pipeline;
 pub mod settings;
 
-pub use context::{Context, Environment, Findings};
+pub use context::{Context, Derived, Environment, Findings};
 pub use pipeline::{finish, optimize, rewrite};
 pub use settings::Settings;

@@ -1,6 +1,7 @@
 //! The rewrite passes, one to a file. Each opens with when it would be wrong.
 
 pub mod aggregate_function_rewriter;
+mod build;
 pub mod build_side_probe_side;
 pub mod column_lifetime;
 pub mod common_aggregate;

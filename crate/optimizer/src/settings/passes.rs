@@ -5,4 +5,6 @@ settings!(PassSettings {
     "passes.disabled" => disabled: Vec<String> = Vec::new(),
     /// Passes that exchange places, in the order in which they are to run. The others stay where they are.
     "passes.order" => order: Vec<String> = Vec::new(),
+    /// Adds the filters that others imply: across a join's equality, and from the branches of an OR.
+    "passes.deriveFilters" => derive_filters: bool = true,
 });

@@ -1,9 +1,123 @@
-use plan::{Plan, Result, Rule};
+//! Carries a bag of filters down the plan. Each operator lets through those that it can, and the rest
+//! are put down above it.
+//!
+//! It would be wrong to sink a filter below an operator whose other rows depend on the rows that it
+//! removes (a LIMIT, a window, an aggregate with no groups), or into the padded side of an outer join,
+//! where a removed row comes back as NULLs. A filter that can raise an error also stays wherever
+//! sinking would show it more rows.
 
+mod bag;
+mod combine;
+mod derive;
+mod joins;
+mod operators;
+mod site;
+
+use plan::{ColumnSet, Op, Plan, Result};
+
+use self::bag::Bag;
+use self::site::Site;
+pub(crate) use self::site::Tables;
 use crate::Context;
+use crate::pipeline::rules;
 
-pub(crate) static RULES: &[&Rule] = &[];
+rules! {
+    MERGE = "merge_filters": "σp(σq(A)) → σq∧p(A)",
+    THROUGH_PROJECTION = "through_projection": "σp(πf(A)) → πf(σp∘f(A))",
+    THROUGH_AGGREGATE = "through_aggregate": "σp(γg(A)) → γg(σp(A)), if p reads only g",
+    THROUGH_WINDOW = "through_window": "σp(ωk(A)) → ωk(σp(A)), if p reads only the partition k",
+    THROUGH_ORDER = "through_order": "σp(τ(A)) → τ(σp(A)), but never below a LIMIT",
+    THROUGH_SET = "through_set_operation": "σp(A ∪ B) → σp(A) ∪ σp(B)",
+    THROUGH_WITH = "through_with": "σp(WITH w: A) → WITH w: σp(A)",
+    INTO_SIDE = "into_join_side": "σp(A ⋈ B) → σp(A) ⋈ B, if p reads only A",
+    INTO_CONDITION = "into_join_condition": "σp(A × B) → A ⋈p B",
+    CONDITION_INTO_SIDE = "condition_into_side": "A LEFT JOIN B ON p ∧ q → A LEFT JOIN σq(B) ON p",
+    OUTER_TO_INNER = "outer_to_inner": "σp(A LEFT JOIN B) → σp(A ⋈ B), if p rejects B's NULLs",
+    SINGLE_TO_LEFT = "single_to_left": "A SINGLE JOIN B → A LEFT JOIN B, if no row can match twice",
+    MARK_TO_SEMI = "mark_to_semi": "σm(A MARKm JOIN B) → A SEMI JOIN B",
+    MARK_TO_ANTI = "mark_to_anti": "σ¬m(A MARKm JOIN B) → A ANTI JOIN B",
+    TRANSITIVE = "transitive_filter": "x = y ∧ x < c ⇒ y < c",
+    IMPLIED_BY_OR = "join_dependent_filter": "(pA ∧ qB) ∨ (rA ∧ sB) ⇒ pA ∨ rA",
+    REDUNDANT = "redundant_filter": "x > 5 ∧ x > 1 → x > 5",
+    CONTRADICTION = "contradiction": "σx=1∧x=2(A) → ∅",
+}
 
-pub fn run(plan: &Plan, _: &mut Context) -> Result<Plan> {
-    Ok(plan.clone())
+pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
+    Ok(push_down(plan, plan, cx))
+}
+
+/// Sinks the filters within `subtree`, which is part of `root`. Other passes call this for the filters
+/// that they have made or freed.
+pub(crate) fn push_down(subtree: &Plan, root: &Plan, cx: &mut Context) -> Plan {
+    Pushdown { cx, root, marks_in_use: None }.push(subtree, Bag::default(), false)
+}
+
+struct Pushdown<'a, 'c> {
+    cx: &'a mut Context<'c>,
+    root: &'a Plan,
+    marks_in_use: Option<ColumnSet>,
+}
+
+impl Pushdown<'_, '_> {
+    /// `plan` with the bag's filters and its own sunk into it. `pooled` says that the inner joins above
+    /// have already drawn the consequences of this one's conditions.
+    fn push(&mut self, plan: &Plan, bag: Bag, pooled: bool) -> Plan {
+        if bag.items.is_empty() && plan.inputs.is_empty() {
+            return plan.clone();
+        }
+        let mut site = Site::new(plan, bag);
+        match &plan.op {
+            Op::Filter(_) => return self.absorb(plan, site.above),
+            _ if site.above.is_hopeless() => {
+                return combine::put_down(site.above, plan.clone(), self.cx);
+            }
+            Op::Join(_) => return self.join(site, pooled),
+            _ if site.above.items.is_empty() => {}
+            _ => operators::cross(&mut site, self.cx),
+        }
+        self.descend(site, false)
+    }
+
+    /// Puts a filter operator's predicates into the bag, ahead of those from above.
+    fn absorb(&mut self, filter: &Plan, above: Bag) -> Plan {
+        let mut bag = Bag {
+            id: Some(filter.id),
+            items: Vec::with_capacity(filter.op.predicates().len() + above.items.len()),
+        };
+        filter.op.predicates().iter().for_each(|predicate| bag.add(predicate.clone(), self.cx));
+        let alone = above.items.is_empty();
+        if let Some(top) = above.id.filter(|_| !alone) {
+            let count = above.items.len();
+            bag.items.extend(above.items);
+            if self.cx.is_recording() {
+                self.cx.graft(top, &bag.over(filter.input().clone()));
+                self.cx.journal.bag = bag.predicates();
+            }
+            let (found, carried) = bag.items.split_at(bag.items.len() - count);
+            self.cx.report(
+                &MERGE,
+                true,
+                filter.id,
+                "The bag, holding {}, meets another filter and takes in {}.",
+                &[&carried, &found],
+            );
+        }
+        let pushed = self.push(filter.input(), bag, false);
+        let unmoved =
+            alone && pushed.id == filter.id && pushed.input().same(filter.input()) && pushed.op == filter.op;
+        if unmoved { filter.clone() } else { pushed }
+    }
+
+    /// Carries each input's bag on down, and puts down what stayed.
+    fn descend(&mut self, site: Site, pooled: bool) -> Plan {
+        let Site { plan, join, above, below, .. } = site;
+        let inputs = plan.inputs.iter().zip(below).map(|(input, bag)| self.push(input, bag, pooled));
+        let node = match join {
+            Some(join) if plan.as_join() != Some(&join) => {
+                Plan::new(plan.id, plan.span, Op::Join(join), inputs)
+            }
+            _ => plan.with_inputs(inputs),
+        };
+        combine::put_down(above, node, self.cx)
+    }
 }

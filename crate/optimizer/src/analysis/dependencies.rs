@@ -1,0 +1,288 @@
+//! Functional dependencies: `X → Y` holds if rows that agree on X agree on Y, NULL agreeing with NULL
+//! as it does in GROUP BY.
+//!
+//! Each table, and each operator that makes rows of its own, also gets an imaginary column that
+//! numbers its rows. A key determines that number and the number determines every column, so "is this
+//! unique?" becomes one more question about dependencies.
+
+use plan::{
+    Assignment, ColumnId, ColumnSet, Comparison, Expr, Identities, JoinKind, Name, Op, Plan, Predicate, Side,
+};
+
+use super::nulls::rejects_null;
+
+#[derive(Clone, Debug)]
+pub enum Reason {
+    /// A declared key of the table with this alias.
+    Key(Name),
+    /// A row has one value in each of its columns.
+    Row,
+    Equality(Predicate),
+    Constant(Predicate),
+    Computed(Expr),
+    /// A grouping, or anything else that leaves one row for each combination.
+    Grouped,
+    /// An outer join finds at most one match.
+    OneMatch,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dependency {
+    pub from: ColumnSet,
+    pub to: ColumnSet,
+    pub reason: Reason,
+    /// A UNIQUE constraint admits repeated NULLs, so it counts only once these are known not to be NULL.
+    nullable: ColumnSet,
+}
+
+impl Dependency {
+    /// Whether it still holds beside a row in which everything is NULL.
+    fn survives_padding(&self) -> bool {
+        match &self.reason {
+            Reason::Key(_) | Reason::Row | Reason::Equality(_) => true,
+            Reason::Computed(expr) => expr.as_column().is_some(),
+            Reason::Constant(_) | Reason::Grouped | Reason::OneMatch => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Dependencies {
+    list: Vec<Dependency>,
+    /// The imaginary columns that together tell the plan's rows apart.
+    rows: ColumnSet,
+    first_imaginary: u32,
+    next_imaginary: u32,
+}
+
+impl Dependencies {
+    pub fn of(plan: &Plan, ids: &Identities) -> Dependencies {
+        let first = ids.column_count() as u32;
+        let mut found = Dependencies {
+            list: Vec::new(),
+            rows: ColumnSet::default(),
+            first_imaginary: first,
+            next_imaginary: first,
+        };
+        found.rows = found.gather(plan);
+        found
+    }
+
+    /// Everything that `columns` determine, themselves included.
+    pub fn closure(&self, columns: &ColumnSet) -> ColumnSet {
+        close(&self.list, columns.clone(), &mut |_| {})
+    }
+
+    /// Whether no two rows agree on `columns`.
+    pub fn is_unique(&self, columns: &ColumnSet) -> bool {
+        self.rows.is_subset(&self.closure(columns))
+    }
+
+    /// The dependencies that lead from `columns` to `wanted`, in order, each cut down to what the chain
+    /// needs. The two steps from a key through its row to a column are given as one.
+    pub fn chain(&self, columns: &ColumnSet, wanted: &ColumnSet) -> Vec<Dependency> {
+        let mut known = columns.clone();
+        let mut links: Vec<Dependency> = Vec::new();
+        close(&self.list, columns.clone(), &mut |dependency| {
+            let mut link = dependency.clone();
+            link.to.remove_all(&known);
+            known.add_all(&link.to);
+            match links.iter_mut().find(|earlier| link.from.is_subset(&earlier.to)) {
+                Some(key) if matches!(link.reason, Reason::Row) => key.to.add_all(&link.to),
+                _ => links.push(link),
+            }
+        });
+        let mut needed = wanted.clone();
+        let mut chain = Vec::new();
+        for mut link in links.into_iter().rev() {
+            link.to = link
+                .to
+                .iter()
+                .filter(|column| needed.contains(*column) && column.0 < self.first_imaginary)
+                .collect();
+            if !link.to.is_empty() {
+                needed.add_all(&link.from);
+                chain.insert(0, link);
+            }
+        }
+        chain
+    }
+
+    fn add(&mut self, from: ColumnSet, to: ColumnSet, reason: Reason) {
+        self.list.push(Dependency { from, to, reason, nullable: ColumnSet::default() });
+    }
+
+    /// Numbers the rows of `plan`.
+    fn new_rows(&mut self, plan: &Plan) -> ColumnSet {
+        let row = one(ColumnId(self.next_imaginary));
+        self.next_imaginary += 1;
+        self.add(row.clone(), plan.output().clone(), Reason::Row);
+        row
+    }
+
+    /// Adds what holds of `plan`'s output, and returns the imaginary columns that tell its rows apart.
+    fn gather(&mut self, plan: &Plan) -> ColumnSet {
+        let start = self.list.len();
+        let grouped_by = |this: &mut Dependencies, key: ColumnSet| {
+            let row = this.new_rows(plan);
+            this.add(key, row.clone(), Reason::Grouped);
+            row
+        };
+        match &plan.op {
+            Op::Scan(scan) => {
+                let row = self.new_rows(plan);
+                let read =
+                    |position: &usize| scan.columns.iter().find(|(_, at)| at == position).map(|(id, _)| *id);
+                for key in scan.table.keys() {
+                    let Some(from) = key.iter().map(read).collect() else { continue };
+                    let nullable =
+                        key.iter().filter(|at| scan.table.columns[**at].nullable).filter_map(read).collect();
+                    self.list.push(Dependency {
+                        from,
+                        to: row.clone(),
+                        reason: Reason::Key(scan.alias.clone()),
+                        nullable,
+                    });
+                }
+                row
+            }
+            Op::Filter(predicates) => {
+                let rows = self.gather(plan.input());
+                self.assume(predicates, start);
+                rows
+            }
+            Op::Project(items) => {
+                let rows = self.gather(plan.input());
+                self.compute(items);
+                rows
+            }
+            Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => {
+                self.gather(plan.input());
+                self.compute(&aggregate.groups);
+                grouped_by(self, aggregate.groups.iter().map(|group| group.column).collect())
+            }
+            Op::Join(join) if join.kind.outputs_right() => self.join(plan, join),
+            Op::Values { rows, .. } if rows.len() <= 1 => grouped_by(self, ColumnSet::default()),
+            Op::Limit { limit: Some(0 | 1), .. } => grouped_by(self, ColumnSet::default()),
+            Op::Series { .. } => grouped_by(self, plan.output().clone()),
+            Op::SetOperation(set) if !set.all => grouped_by(self, plan.output().clone()),
+            op => match op.passed_inputs().next() {
+                Some(input) => self.gather(&plan.inputs[input]),
+                None => self.new_rows(plan),
+            },
+        }
+    }
+
+    fn join(&mut self, plan: &Plan, join: &plan::Join) -> ColumnSet {
+        let start = self.list.len();
+        let mut rows = self.gather(&plan.inputs[0]);
+        if join.kind.pads(Side::Left) {
+            self.pad(start);
+        }
+        let middle = self.list.len();
+        let right_rows = self.gather(&plan.inputs[1]);
+        if join.kind == JoinKind::Inner {
+            self.assume(&join.conditions, start);
+        } else if join.kind.pads(Side::Right) {
+            let mut right =
+                Dependencies { list: self.list[middle..].to_vec(), rows: right_rows.clone(), ..*self };
+            self.pad(middle);
+            if join.kind != JoinKind::Full
+                && (join.kind == JoinKind::Single || right.has_one_match(plan, Side::Right))
+            {
+                // What the left row shows the right input decides which row it meets.
+                let mut read = ColumnSet::default();
+                plan.op.for_each_read_column(&mut |column| read.insert(column));
+                read.remove_all(plan.inputs[1].output());
+                self.add(if join.dependent { rows.clone() } else { read }, right_rows, Reason::OneMatch);
+                return rows;
+            }
+        }
+        rows.add_all(&right_rows);
+        rows
+    }
+
+    /// Given the dependencies of one side of `join`: whether a row of the other matches at most one of its rows.
+    fn has_one_match(&mut self, join: &Plan, side: Side) -> bool {
+        let conditions = join.op.predicates();
+        self.assume(conditions, 0);
+        let other = join.inputs[side.other().index()].output();
+        for (left, right) in conditions.iter().filter_map(|condition| join.join_key(&condition.expr)) {
+            if let Some(column) = [left, right][side.index()].as_column() {
+                self.add(other.clone(), one(column), Reason::OneMatch);
+            }
+        }
+        self.is_unique(other)
+    }
+
+    fn pad(&mut self, start: usize) {
+        let padded = self.list.split_off(start);
+        self.list.extend(padded.into_iter().filter(Dependency::survives_padding));
+    }
+
+    fn compute(&mut self, items: &[Assignment]) {
+        for item in items.iter().filter(|item| !item.is_pass_through()) {
+            // An unknown function may be random().
+            if !item.expr.any(&mut |part| matches!(part.kind, plan::ExprKind::Opaque(_))) {
+                self.add(item.expr.columns(), one(item.column), Reason::Computed(item.expr.clone()));
+            }
+            if let Some(source) = item.expr.as_column() {
+                self.add(one(item.column), one(source), Reason::Computed(item.expr.clone()));
+            }
+        }
+    }
+
+    /// Adds what follows from the predicates being true of the rows described from `start` on.
+    fn assume(&mut self, predicates: &[Predicate], start: usize) {
+        for dependency in self.list[start..].iter_mut().filter(|dependency| !dependency.nullable.is_empty()) {
+            let passes_null =
+                |column: &ColumnId| !predicates.iter().any(|p| rejects_null(&p.expr, &one(*column)));
+            dependency.nullable = dependency.nullable.iter().filter(passes_null).collect();
+        }
+        for predicate in predicates {
+            let Some((Comparison::Equal | Comparison::NotDistinct, a, b)) = predicate.expr.as_comparison()
+            else {
+                continue;
+            };
+            for (from, to) in [(a, b), (b, a)] {
+                match (from.as_column(), to.as_column()) {
+                    (Some(from), Some(to)) => {
+                        self.add(one(from), one(to), Reason::Equality(predicate.clone()))
+                    }
+                    (None, Some(to)) if from.as_literal().is_some() => {
+                        self.add(ColumnSet::default(), one(to), Reason::Constant(predicate.clone()));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// Whether each row of `join`'s other input matches at most one row of `side`.
+pub fn at_most_one_match(join: &Plan, side: Side, ids: &Identities) -> bool {
+    Dependencies::of(&join.inputs[side.index()], ids).has_one_match(join, side)
+}
+
+fn close(list: &[Dependency], mut known: ColumnSet, used: &mut dyn FnMut(&Dependency)) -> ColumnSet {
+    loop {
+        let mut grew = false;
+        for dependency in list {
+            if dependency.from.is_subset(&known)
+                && !dependency.to.is_subset(&known)
+                && dependency.nullable.is_empty()
+            {
+                known.add_all(&dependency.to);
+                used(dependency);
+                grew = true;
+            }
+        }
+        if !grew {
+            return known;
+        }
+    }
+}
+
+fn one(column: ColumnId) -> ColumnSet {
+    ColumnSet::from_iter([column])
+}

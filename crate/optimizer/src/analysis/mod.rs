@@ -1,0 +1,6 @@
+//! What is certain about a plan or an expression. Rewrites rest on these, and on no statistic.
+
+pub mod bounds;
+pub mod dependencies;
+mod failure;
+pub mod nulls;

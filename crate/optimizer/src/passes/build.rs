@@ -1,0 +1,132 @@
+//! Small constructions that several passes need.
+
+use plan::{Assignment, ColumnId, ColumnInfo, ColumnSet, Expr, Join, Op, Plan, Predicate, Span};
+
+use crate::{Context, Derived};
+
+impl Context<'_> {
+    pub(crate) fn node(&mut self, op: Op, inputs: impl IntoIterator<Item = Plan>) -> Plan {
+        Plan::new(self.ids.node(), Span::NONE, op, inputs)
+    }
+
+    /// `input` itself if there are no predicates.
+    pub(crate) fn filter(&mut self, predicates: Vec<Predicate>, input: Plan) -> Plan {
+        if predicates.is_empty() {
+            input
+        } else {
+            Plan::new(self.ids.node(), span_of(&predicates), Op::Filter(predicates), [input])
+        }
+    }
+
+    /// No rows, with the columns of `like`.
+    pub(crate) fn empty(&mut self, like: &Plan) -> Plan {
+        Plan::new(
+            self.ids.node(),
+            like.span,
+            Op::Values { columns: like.output().iter().collect(), rows: Vec::new() },
+            [],
+        )
+    }
+
+    pub(crate) fn pass_through(&self, column: ColumnId) -> Assignment {
+        Assignment { column, expr: self.ids.reference(column) }
+    }
+
+    /// A projection of `input` to `columns`. Each is what `define` says, or else passes through.
+    pub(crate) fn project(
+        &mut self,
+        columns: &ColumnSet,
+        input: Plan,
+        define: &dyn Fn(ColumnId) -> Option<Expr>,
+    ) -> Plan {
+        let item = |column| {
+            define(column).map_or_else(|| self.pass_through(column), |expr| Assignment { column, expr })
+        };
+        let items = columns.iter().map(item).collect();
+        self.node(Op::Project(items), [input])
+    }
+
+    /// A projection of `input` to `columns`, with NULL for those that it lacks.
+    pub(crate) fn pad(&mut self, columns: &ColumnSet, input: Plan) -> Plan {
+        let item = |column| match input.output().contains(column) {
+            true => self.pass_through(column),
+            false => Assignment { column, expr: Expr::null(self.ids[column].ty) },
+        };
+        let items = columns.iter().map(item).collect();
+        self.node(Op::Project(items), [input])
+    }
+
+    pub(crate) fn new_column(&mut self, name: &str, ty: plan::DataType) -> ColumnId {
+        self.ids.column(ColumnInfo::computed(name, ty))
+    }
+
+    /// A predicate that others imply, noted so that estimates do not count it twice.
+    pub(crate) fn derive(&mut self, expr: Expr, source: &Predicate, how: Derived) -> Predicate {
+        let predicate = self.ids.predicate(expr, source.span);
+        self.findings.derived.insert(predicate.id, how);
+        predicate
+    }
+
+    /// A predicate for each conjunct of `predicate`, but none for TRUE. The first keeps its id.
+    pub(crate) fn split(&mut self, predicate: &Predicate) -> Vec<Predicate> {
+        let conjuncts = predicate.expr.conjuncts().iter().filter(|expr| truth(expr) != Some(true)).cloned();
+        let named = |(index, expr)| {
+            if index == 0 { predicate.with_expr(expr) } else { self.ids.predicate(expr, predicate.span) }
+        };
+        conjuncts.enumerate().map(named).collect()
+    }
+}
+
+pub fn span_of(predicates: &[Predicate]) -> Span {
+    predicates.iter().fold(Span::NONE, |span, predicate| span.union(predicate.span))
+}
+
+/// Whether a literal predicate keeps its row. NULL does not.
+pub fn truth(expr: &Expr) -> Option<bool> {
+    expr.as_literal().map(|value| matches!(value, plan::Value::Boolean(true)))
+}
+
+pub fn is_empty(plan: &Plan) -> bool {
+    matches!(&plan.op, Op::Values { rows, .. } if rows.is_empty())
+}
+
+/// The filter or join with other predicates. A filter left with none gives way to its input.
+pub fn with_predicates(plan: &Plan, predicates: Vec<Predicate>) -> Plan {
+    match &plan.op {
+        Op::Join(join) => plan.with_op(Op::Join(Join { conditions: predicates, ..join.clone() })),
+        _ if predicates.is_empty() => plan.input().clone(),
+        _ => plan.with_op(Op::Filter(predicates)),
+    }
+}
+
+/// The columns that the operator itself reads.
+pub fn reads(plan: &Plan) -> ColumnSet {
+    let mut columns = ColumnSet::default();
+    plan.op.for_each_read_column(&mut |column| columns.insert(column));
+    columns
+}
+
+/// `expr` in terms of what `items` are computed from. `None` if that is much larger: substituting
+/// through nested projections could otherwise double an expression at each level.
+pub fn inline(expr: &Expr, items: &[Assignment]) -> Option<Expr> {
+    const GREATEST_GROWTH: usize = 200;
+    let mut growth = 0;
+    let inlined = expr.substitute(&mut |column| {
+        let item = items.iter().find(|item| item.column == column && !item.is_pass_through())?;
+        growth += size(&item.expr) - 1;
+        Some(item.expr.clone())
+    });
+    (growth <= GREATEST_GROWTH).then_some(inlined)
+}
+
+pub fn size(expr: &Expr) -> usize {
+    1 + expr.args.iter().map(size).sum::<usize>()
+}
+
+/// `expr` with each of `from` replaced by the column at the same position in `to`.
+pub fn rename(expr: &Expr, from: &[ColumnId], to: &[ColumnId]) -> Expr {
+    expr.replace(&mut |part| {
+        let column = part.as_column()?;
+        Some(Expr::column(to[from.iter().position(|from| *from == column)?], part.ty))
+    })
+}

@@ -1,0 +1,91 @@
+//! Rules that bring a comparison to the form `column op constant`, which statistics understand.
+
+use std::cmp::Ordering;
+
+use plan::{Comparison, DataType, Expr, ExprKind, ScalarFunction};
+
+use super::*;
+
+pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Option<Verdict> {
+    if left.as_literal().is_some() {
+        let after = Expr::compare(comparison.flipped(), right.clone(), left.clone());
+        return Some(Becomes(
+            &CONSTANT_ORDER,
+            after,
+            "with constants on the right, other rules have one shape to match",
+        ));
+    }
+    let Some(constant) = right.as_literal() else {
+        let tempting = comparison == Comparison::Equal && left == right;
+        return tempting.then_some(Stays(&COMPARISON, "NULL does not equal itself"));
+    };
+    if constant.is_null() {
+        let (after, reason) = match comparison {
+            Comparison::NotDistinct => (left.clone().test_null(), "only NULL is not distinct from NULL"),
+            Comparison::Distinct => (left.clone().test_not_null(), "only NULL is not distinct from NULL"),
+            _ => (Expr::null(DataType::Boolean), "nothing can be compared with NULL"),
+        };
+        return Some(Becomes(&COMPARISON, after, reason));
+    }
+    match left.parts() {
+        (ExprKind::Cast, [operand]) if keeps_order(operand.ty, left.ty) => {
+            remove_cast(comparison, operand, right)
+        }
+        (ExprKind::Cast | ExprKind::Call(ScalarFunction::DateTrunc | ScalarFunction::Extract(_)), _) => {
+            dates::preimage(comparison, left, constant)
+        }
+        (ExprKind::Call(ScalarFunction::Left), [text, length]) => text::left(comparison, text, length, right),
+        (ExprKind::Call(_), _) => arithmetic::isolate(comparison, left, constant),
+        _ => None,
+    }
+}
+
+/// Whether the cast never fails, and never makes two values one.
+fn keeps_order(from: DataType, to: DataType) -> bool {
+    match (from.whole_digits(), to.whole_digits()) {
+        (Some(narrow), Some(wide)) => {
+            narrow <= wide && from.scale() <= to.scale() && (from.is_integer() || !to.is_integer())
+        }
+        _ => matches!(
+            (from, to),
+            (DataType::SmallInt | DataType::Integer, DataType::Double)
+                | (DataType::Date, DataType::Timestamp)
+        ),
+    }
+}
+
+/// The nearest value of type `ty`, and how it compares with the constant.
+fn narrowed(constant: &Expr, ty: DataType) -> Option<(Expr, Ordering)> {
+    let original = constant.as_literal()?;
+    let value = plan::eval::constant(&constant.clone().cast(ty)).ok()?;
+    let order = value.cmp(original);
+    Some((Expr::literal(value, ty), order))
+}
+
+fn remove_cast(comparison: Comparison, operand: &Expr, constant: &Expr) -> Option<Verdict> {
+    use Comparison::*;
+    let (nearest, order) = narrowed(constant, operand.ty)?;
+    let comparison = match (comparison, order) {
+        (_, Ordering::Equal) => comparison,
+        (Less | LessOrEqual, Ordering::Less) => LessOrEqual,
+        (Less | LessOrEqual, Ordering::Greater) => Less,
+        (Greater | GreaterOrEqual, Ordering::Less) => Greater,
+        (Greater | GreaterOrEqual, Ordering::Greater) => GreaterOrEqual,
+        _ => return Some(Stays(&COMPARISON, "the constant is no value of the column's type")),
+    };
+    let after = Expr::compare(comparison, operand.clone(), nearest);
+    Some(Becomes(&COMPARISON, after, "the constant is cast once, instead of every row"))
+}
+
+pub(super) fn in_list(needle: &Expr, items: &[Expr]) -> Option<Verdict> {
+    if let [only] = items {
+        let after = Expr::compare(Comparison::Equal, needle.clone(), only.clone());
+        return Some(Becomes(&IN_CLAUSE, after, "a list of one is an equality"));
+    }
+    let (ExprKind::Cast, [operand]) = needle.parts() else { return None };
+    let exact = |item| narrowed(item, operand.ty).filter(|(_, order)| order.is_eq()).map(|(item, _)| item);
+    let items: Vec<_> =
+        items.iter().map(exact).collect::<Option<_>>().filter(|_| keeps_order(operand.ty, needle.ty))?;
+    let after = Expr::new(ExprKind::InList, std::iter::once(operand.clone()).chain(items), DataType::Boolean);
+    Some(Becomes(&IN_CLAUSE, after, "the constants are cast once, instead of every row"))
+}
