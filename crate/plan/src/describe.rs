@@ -196,8 +196,10 @@ impl Describer<'_> {
             })),
             Op::Sort(keys) => keys.iter().map(|key| self.sort_key(key)).collect(),
             Op::Limit { limit, offset } => rows(*limit, *offset).collect(),
-            Op::TopN { keys, limit, offset } => {
-                rows(Some(*limit), *offset).chain(self.order_by(keys)).collect()
+            Op::TopN { keys, partition, limit, offset } => {
+                let (groups, order) = keys.split_at(*partition);
+                let each = groups.iter().map(|key| format!("for each {}", self.expr(&key.expr)));
+                rows(Some(*limit), *offset).chain(each).chain(self.order_by(order)).collect()
             }
             Op::With(_) => Vec::new(),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{AggregateFunction, BufferId, ColumnId, Expr, Name, Predicate, Table, WindowFunction};
+use crate::{AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, Name, Predicate, Table, WindowFunction};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
@@ -37,6 +37,8 @@ pub enum Op {
     },
     TopN {
         keys: Vec<SortKey>,
+        /// How many of the first keys form groups, each with a limit of its own. Usually none.
+        partition: usize,
         limit: u64,
         offset: u64,
     },
@@ -152,6 +154,8 @@ pub struct Join {
     /// The input that is kept in memory. Inner joins exchange their inputs instead, so theirs is `Right`.
     pub build: Side,
     pub method: JoinMethod,
+    /// Columns of the inputs that nothing above reads, and so are not output.
+    pub dropped: ColumnSet,
 }
 
 impl Join {
@@ -164,6 +168,7 @@ impl Join {
             domain: None,
             build: Side::Right,
             method: JoinMethod::Hash,
+            dropped: ColumnSet::default(),
         }
     }
 

@@ -32,6 +32,9 @@ impl Plan {
         let mut output = ColumnSet::default();
         inputs[op.passed_inputs()].iter().for_each(|input| output.add_all(&input.output));
         op.for_each_own_column(&mut |column| output.insert(column));
+        if let Op::Join(join) = &op {
+            output.remove_all(&join.dropped);
+        }
         Plan(Arc::new(Node { id, span, op, inputs, output }))
     }
 

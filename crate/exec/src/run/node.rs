@@ -76,10 +76,16 @@ fn operator(plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Box<dyn
         Op::Join(spec) => Box::new(join::Join::new(plan, spec, [input(0)?, input(1)?], wanted, cx)?),
         Op::Aggregate(spec) => Box::new(aggregate::Aggregate::new(input(0)?, spec, cx)),
         Op::Window(calls) => Box::new(window::Window::new(input(0)?, calls, cx)),
-        Op::Sort(keys) => Box::new(sort::Sort::new(input(0)?, keys, 0..usize::MAX, cx)),
-        Op::TopN { keys, limit, offset } => {
+        Op::Sort(keys) => Box::new(sort::Sort::new(input(0)?, keys, 0, 0..usize::MAX, cx)),
+        Op::TopN { keys, partition, limit, offset } => {
             let size = |rows: u64| usize::try_from(rows).unwrap_or(usize::MAX);
-            Box::new(sort::Sort::new(input(0)?, keys, size(*offset)..size(offset.saturating_add(*limit)), cx))
+            Box::new(sort::Sort::new(
+                input(0)?,
+                keys,
+                *partition,
+                size(*offset)..size(offset.saturating_add(*limit)),
+                cx,
+            ))
         }
         Op::SetOperation(spec) => Box::new(set::SetOperation::new(plan, spec, cx)?),
         Op::With(cte) => {

@@ -40,6 +40,12 @@ impl RowOrder {
         Ordering::Equal
     }
 
+    /// The sorted `rows` that lie in `range` among those that agree on the first `keys`.
+    fn of_each_partition(&self, rows: &[u32], keys: usize, range: Range<usize>) -> Vec<u32> {
+        let partitions = rows.chunk_by(|&a, &b| self.compare_by(0..keys, a, b).is_eq());
+        partitions.flat_map(|rows| rows.iter().take(range.end).skip(range.start)).copied().collect()
+    }
+
     fn bytes(&self) -> usize {
         self.keys.iter().map(|(vector, _)| vector.len() * vector.width()).sum()
     }
@@ -111,19 +117,24 @@ impl Sorter {
     }
 }
 
-/// Outputs a range of the sorted rows. It keeps no more rows than can still fall in the range.
+/// Outputs a range of the sorted rows, or of each partition's. It keeps no more rows than can still fall in the range.
 pub(super) struct Sort {
     input: Node,
     keys: Vec<SortKey>,
+    /// How many of the first keys form partitions.
+    partition: usize,
     range: Range<usize>,
+    /// The rows that the last pruning left, or that the first would.
+    needed: usize,
     kept: Kept,
     sorting: Option<(Batch, Sorter)>,
     sorted: Option<Pieces>,
 }
 
 impl Sort {
-    pub fn new(input: Node, keys: &[SortKey], range: Range<usize>, cx: &Context) -> Sort {
-        Sort { kept: cx.keep(&input.columns), input, keys: keys.to_vec(), range, sorting: None, sorted: None }
+    pub fn new(input: Node, keys: &[SortKey], partition: usize, range: Range<usize>, cx: &Context) -> Sort {
+        let (kept, needed) = (cx.keep(&input.columns), range.end);
+        Sort { kept, input, keys: keys.to_vec(), partition, range, needed, sorting: None, sorted: None }
     }
 
     /// Drops all but the first rows, which stay in their order of arrival so that ties do.
@@ -131,8 +142,14 @@ impl Sort {
         let batch = self.kept.take();
         let order = RowOrder::new(&self.keys, &batch)?;
         let mut rows: Vec<u32> = (0..batch.len() as u32).collect();
-        rows.select_nth_unstable_by(self.range.end, |&a, &b| order.compare(a, b).then(a.cmp(&b)));
-        rows.truncate(self.range.end);
+        if self.partition == 0 {
+            rows.select_nth_unstable_by(self.range.end, |&a, &b| order.compare(a, b).then(a.cmp(&b)));
+            rows.truncate(self.range.end);
+        } else {
+            rows.sort_by(|&a, &b| order.compare(a, b));
+            rows = order.of_each_partition(&rows, self.partition, 0..self.range.end);
+        }
+        self.needed = rows.len();
         rows.sort_unstable();
         self.kept.clear()?;
         self.kept.push(batch.pick(&rows))
@@ -146,8 +163,8 @@ impl Operator for Sort {
         }
         if let Some((batch, sorter)) = &mut self.sorting {
             if sorter.step() {
-                let rows = &sorter.rows[..self.range.end.min(batch.len())];
-                self.sorted = Some(Pieces::new(batch.pick(rows.get(self.range.start..).unwrap_or_default())));
+                let rows = sorter.order.of_each_partition(&sorter.rows, self.partition, self.range.clone());
+                self.sorted = Some(Pieces::new(batch.pick(&rows)));
             }
             return pending();
         }
@@ -158,7 +175,7 @@ impl Operator for Sort {
             cx.counters().built += batch.len() as u64;
             self.kept.push(batch)?;
         }
-        if self.kept.rows() > self.range.end.saturating_mul(2).saturating_add(slack) {
+        if self.kept.rows() > self.needed.saturating_mul(2).saturating_add(slack) {
             self.prune()?;
         }
         if ended {
