@@ -29,6 +29,7 @@ pub struct Findings {
     pub derived: FxHashMap<PredicateId, Derived>,
     /// The rows that the join search expects of the operators it made.
     pub rows: FxHashMap<NodeId, f64>,
+    pub samples: crate::estimate::Samples,
 }
 
 /// How a predicate follows from the one whose span it has.

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod context;
+pub mod estimate;
 pub mod fork;
 mod passes;
 pub mod pipeline;

@@ -62,6 +62,9 @@ pub struct TableStatistics {
     /// By position. It may be shorter than the table is wide.
     pub columns: Vec<Arc<ColumnStatistics>>,
     pub sample: Option<Arc<Sample>>,
+    /// The rows that other tables' common values refer to, if the sample is not the whole table.
+    #[serde(default)]
+    pub popular: Option<Arc<Sample>>,
     pub extended: Vec<Arc<ExtendedStatistics>>,
 }
 

@@ -24,6 +24,36 @@ pub const PROFILES: &[Profile] = &[
         name: "textbook",
         title: "Textbook",
         purpose: "Estimates and costs that can be checked by hand",
-        settings: &[("search.transitiveEdges", "false"), ("estimate.model", "textbook")],
+        settings: &[
+            ("estimate.model", "textbook"),
+            ("search.transitiveEdges", "false"),
+            ("search.pairBudget", "none"),
+        ],
+    },
+    Profile {
+        name: "duckdb",
+        title: "DuckDB",
+        purpose: "The estimates and join orders of DuckDB 2.0.1",
+        settings: &[
+            ("estimate.model", "duckdb"),
+            ("search.relationGate", "12"),
+            ("search.pairBudget", "10000"),
+            ("search.countFirst", "false"),
+            ("search.fallback", "greedy-cost"),
+            ("search.seedGreedy", "true"),
+            ("search.ties", "larger-right"),
+            ("search.comparisonsOnly", "true"),
+            ("cost.leftJoinInput", "true"),
+        ],
+    },
+    Profile {
+        name: "postgres",
+        title: "PostgreSQL",
+        purpose: "The estimates of PostgreSQL, with an exact search",
+        settings: &[
+            ("estimate.model", "postgres"),
+            ("estimate.rounding", "nearest"),
+            ("search.pairBudget", "none"),
+        ],
     },
 ];

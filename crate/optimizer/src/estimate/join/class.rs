@@ -1,0 +1,293 @@
+//! Equality classes: columns that a query makes all equal are one fact, however many equalities say so.
+
+use std::cell::Cell;
+
+use plan::caption::number;
+use plan::{ColumnId, Expr, Predicate, Span};
+use smallvec::SmallVec;
+
+use super::keys::{Keys, Overlap, postgres_pair};
+use super::product::Ratio;
+use super::{Factor, Joins, members};
+use crate::estimate::column::{Column, Scope, plain_column};
+use crate::estimate::condition::is_equality;
+use crate::estimate::filter::{POSTGRES_DISTINCT, UNKNOWN};
+use crate::estimate::{Estimator, Figure};
+use crate::settings::Model;
+
+/// Wider classes have too many subsets to price each by its common values.
+const WIDEST_DETAILED: usize = 10;
+
+pub struct Member<'a> {
+    pub relation: usize,
+    pub id: ColumnId,
+    pub column: Column<'a>,
+    /// For derivations: the column's name, and where an equality mentions it.
+    pub label: String,
+    pub span: Span,
+}
+
+/// Gathers equalities into classes, in the order in which they were written.
+#[derive(Default)]
+pub struct Equalities<'a>(Vec<Vec<Member<'a>>>);
+
+impl<'a> Equalities<'a> {
+    /// False if the predicate does not equate columns of the two `relations`.
+    pub fn add(
+        &mut self,
+        estimator: &Estimator<'a>,
+        joins: &Joins,
+        predicate: &Predicate,
+        relations: u64,
+    ) -> bool {
+        let Some((_, left, right)) = predicate.expr.as_comparison().filter(|parts| is_equality(parts.0))
+        else {
+            return false;
+        };
+        let place = |expr: &Expr| {
+            let id = plain_column(expr)?;
+            Some((id, members(relations).find(|&index| joins.relations[index].1.output().contains(id))?))
+        };
+        let (Some(a), Some(b)) = (place(left), place(right)) else { return false };
+        if a.1 == b.1 || relations.count_ones() != 2 {
+            return false;
+        }
+        let member = |(id, relation): (ColumnId, usize), expr| Member {
+            relation,
+            id,
+            column: estimator.find_column(Scope::Inputs(&[&joins.relations[relation].1]), id),
+            label: estimator.sql(expr),
+            span: predicate.span,
+        };
+        let merges = estimator.env.settings.estimate.equality_classes;
+        let class = |id| self.0.iter().position(|class| merges && class.iter().any(|member| member.id == id));
+        match (class(a.0), class(b.0)) {
+            (None, None) => self.0.push(vec![member(a, left), member(b, right)]),
+            (Some(class), None) => self.0[class].push(member(b, right)),
+            (None, Some(class)) => self.0[class].push(member(a, left)),
+            (Some(first), Some(second)) if first != second => {
+                let later = self.0.remove(first.max(second));
+                self.0[first.min(second)].extend(later);
+            }
+            _ => {}
+        }
+        true
+    }
+
+    pub fn finish(self) -> Vec<Vec<Member<'a>>> {
+        self.0
+    }
+}
+
+struct Entry {
+    relation: usize,
+    position: Option<usize>,
+    distinct: f64,
+    /// The fraction of rows whose key is not NULL.
+    present: f64,
+    guessed: bool,
+    label: String,
+    span: Span,
+}
+
+enum Detail {
+    /// Every key is as common as any other.
+    Uniform,
+    /// The selectivity of each pair of entries, by row.
+    Pairs(Vec<f64>),
+    /// With the selectivity of each subset of entries, once it has been asked for.
+    Overlap(Overlap, Vec<Cell<f64>>),
+}
+
+pub struct Class {
+    pub relations: u64,
+    /// Filters make every column equal to a constant.
+    pub pinned: bool,
+    /// By ascending distinct values.
+    entries: SmallVec<[Entry; 2]>,
+    detail: Detail,
+}
+
+impl Class {
+    pub fn new(estimator: &Estimator, all: &[Member]) -> Class {
+        let rules = estimator.rules;
+        // Two columns that their own table's filter has made equal count as one.
+        let repeats = |at: usize| {
+            let equates = |other: &Member, expr: &Expr| {
+                let pair = expr
+                    .as_comparison()
+                    .filter(|parts| is_equality(parts.0))
+                    .map(|(_, a, b)| [a, b].map(plain_column));
+                pair.is_some_and(|pair| pair.contains(&Some(other.id)) && pair.contains(&Some(all[at].id)))
+            };
+            let mut twins = all[..at].iter().filter(|other| other.relation == all[at].relation);
+            twins.any(|other| {
+                other
+                    .column
+                    .source
+                    .iter()
+                    .flat_map(|table| table.predicates())
+                    .any(|p| equates(other, &p.expr))
+            })
+        };
+        let members: SmallVec<[&Member; 8]> =
+            (0..all.len()).filter(|&at| !repeats(at)).map(|at| &all[at]).take(64).collect();
+        let pinned = members.iter().all(|member| member.column.pinned().is_some());
+        let known = members.iter().filter_map(|member| member.column.distinct).reduce(f64::min);
+        let fewest_rows = members.iter().map(|member| member.column.rows).fold(f64::MAX, f64::min);
+        // A filter that every column shares narrows the values that can meet.
+        let shared = members.iter().map(|member| member.column.own_selectivity()).fold(0.0, f64::max);
+        let entry = |member: &Member| {
+            let column = &member.column;
+            let distinct = column.distinct.unwrap_or_else(|| match rules.model {
+                Model::Postgres => column.rows.min(POSTGRES_DISTINCT),
+                Model::Textbook => known.unwrap_or(1.0 / estimator.default_equality(column.rows).max(1e-18)),
+                _ => known.unwrap_or(fewest_rows),
+            });
+            let filtered = !rules.postgres() && column.own_selectivity() < 1.0;
+            Entry {
+                relation: member.relation,
+                position: column.stored.map(|stored| stored.position),
+                distinct: if pinned {
+                    1.0
+                } else if rules.postgres() {
+                    distinct
+                } else {
+                    distinct * shared
+                }
+                .max(1.0),
+                present: if pinned || filtered { 1.0 } else { 1.0 - column.null_fraction() },
+                guessed: column.distinct.is_none(),
+                label: member.label.clone(),
+                span: member.span,
+            }
+        };
+        let mut sorted: SmallVec<[(Entry, &Member); 8]> =
+            members.iter().map(|&member| (entry(member), member)).collect();
+        sorted.sort_by(|a, b| a.0.distinct.total_cmp(&b.0.distinct));
+        let detail = if pinned || sorted.len() > WIDEST_DETAILED || !(rules.common_values || rules.lookups) {
+            Detail::Uniform
+        } else if rules.postgres() {
+            let sides: Vec<_> =
+                sorted.iter().map(|(entry, member)| (entry.distinct, member.column.clone())).collect();
+            Detail::Pairs(sides.iter().flat_map(|a| sides.iter().map(move |b| postgres_pair(a, b))).collect())
+        } else {
+            let keys: SmallVec<[Keys; 4]> = sorted
+                .iter()
+                .map(|(entry, member)| estimator.keys_of(&member.column, entry.distinct / shared.max(1e-18)))
+                .collect();
+            match keys.iter().all(|keys| keys.listed.is_empty() && keys.rest > 0.0) {
+                true => Detail::Uniform,
+                false => Detail::Overlap(Overlap::new(&keys), vec![Cell::new(f64::NAN); 1 << keys.len()]),
+            }
+        };
+        let relations = members.iter().fold(0, |set, member| set | 1 << member.relation);
+        Class { relations, pinned, entries: sorted.into_iter().map(|pair| pair.0).collect(), detail }
+    }
+
+    /// Whether the set holds two or more of its relations.
+    #[inline]
+    pub fn links(&self, set: u64) -> bool {
+        let held = set & self.relations;
+        held & held.wrapping_sub(1) != 0
+    }
+
+    /// The stored columns of one relation that are in the class.
+    pub fn positions(&self, relation: usize) -> impl Iterator<Item = usize> {
+        self.entries.iter().filter(move |entry| entry.relation == relation).filter_map(|entry| entry.position)
+    }
+
+    #[inline]
+    fn held(&self, set: u64) -> u64 {
+        self.entries.iter().rev().fold(0, |held, entry| held << 1 | set >> entry.relation & 1)
+    }
+
+    #[inline]
+    pub fn ratio(&self, set: u64) -> Ratio {
+        let held = self.held(set);
+        let (first, others) = (held.trailing_zeros() as usize, members(held & (held - 1)));
+        match &self.detail {
+            Detail::Uniform => others
+                .map(|at| &self.entries[at])
+                .fold(Ratio::times(self.entries[first].present), |ratio, entry| {
+                    ratio * Ratio::times(entry.present) * Ratio::over(entry.distinct)
+                }),
+            Detail::Pairs(pairs) => {
+                Ratio::times(others.map(|at| pairs[first * self.entries.len() + at]).product())
+            }
+            Detail::Overlap(overlap, known) => {
+                let known = &known[held as usize];
+                if known.get().is_nan() {
+                    let (listed, rest) = overlap.of(held);
+                    known.set(listed + rest);
+                }
+                Ratio::times(known.get())
+            }
+        }
+    }
+
+    pub fn factor(&self, set: u64, estimator: &Estimator) -> Factor {
+        let held = self.held(set);
+        let entries = || members(held).map(|at| &self.entries[at]);
+        let list = |entries: &mut dyn Iterator<Item = f64>, between| {
+            entries.map(number).collect::<Vec<_>>().join(between)
+        };
+        let divisor = || match held.count_ones() {
+            _ if self.pinned => "1, as filters leave one value".into(),
+            2 => format!("max({}) distinct", list(&mut entries().map(|entry| entry.distinct), ", ")),
+            _ => format!(
+                "{} distinct, all but the least",
+                list(&mut entries().skip(1).map(|entry| entry.distinct), " × ")
+            ),
+        };
+        let assumption = match entries().all(|entry| entry.guessed) {
+            true => UNKNOWN,
+            false => "Keys are equally common, and the smaller set of keys lies within the larger.",
+        };
+        let selectivity = self.ratio(set).value();
+        let divides = matches!(self.detail, Detail::Uniform) && entries().all(|entry| entry.present == 1.0);
+        let figure = match &self.detail {
+            _ if divides => {
+                estimator.figure(entries().skip(1).map(|entry| entry.distinct).product(), assumption, divisor)
+            }
+            Detail::Uniform => estimator.figure(selectivity, assumption, || {
+                format!("{} not NULL ÷ {}", list(&mut entries().map(|entry| entry.present), " × "), divisor())
+            }),
+            Detail::Pairs(_) => estimator.figure(selectivity, assumption, || {
+                format!("common values that both sides list, and the rest ÷ {}", divisor())
+            }),
+            Detail::Overlap(overlap, _) => {
+                let assumption =
+                    "Listed keys meet by their shares of each side; the others are equally common.";
+                estimator.figure(selectivity, assumption, || {
+                    let (listed, rest) = overlap.of(held);
+                    format!(
+                        "{} from {} listed keys + {} from the rest",
+                        number(listed),
+                        overlap.listed(),
+                        number(rest)
+                    )
+                })
+            }
+        };
+        let label = || entries().map(|entry| &*entry.label).collect::<Vec<_>>().join(" = ");
+        let span = entries().map(|entry| entry.span).max_by_key(|span| span.start).unwrap_or_default();
+        Factor { relations: set & self.relations, divides, figure: figure.named(label).at(span) }
+    }
+}
+
+impl Estimator<'_> {
+    /// What an equality of two columns keeps of all pairs of rows.
+    pub(in crate::estimate) fn equal_columns<'c>(&self, left: &Column<'c>, right: &Column<'c>) -> Figure {
+        let member = |relation, column: &Column<'c>| Member {
+            relation,
+            id: ColumnId(relation as u32),
+            column: column.clone(),
+            label: String::new(),
+            span: Span::NONE,
+        };
+        let factor = Class::new(self, &[member(0, left), member(1, right)]).factor(0b11, self);
+        let selectivity = factor.ratio().value();
+        factor.figure.then(selectivity, || "inverted".into())
+    }
+}

@@ -1,0 +1,101 @@
+//! How many rows an operator, or a set of joined relations, is believed to give.
+//!
+//! Every model shares one skeleton: a table's filters give its rows (`filter`), and a set's rows are
+//! the product of its relations' rows and of a factor for each fact that links them (`join`). Models
+//! differ in the statistics that they may read (`rules`); DuckDB's has formulas of its own (`duckdb`).
+//!
+//! Numbers travel as a [`Figure`], which carries its derivation only when someone has asked why.
+
+mod column;
+mod condition;
+mod duckdb;
+mod filter;
+mod groups;
+mod join;
+mod node;
+mod rules;
+mod why;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use plan::{Expr, Identities, NodeId, Plan, PredicateId};
+use rustc_hash::FxHashMap;
+
+pub use self::filter::{Samples, correlated};
+pub use self::join::BlockEstimator;
+use self::node::Estimate;
+use self::rules::Rules;
+use self::why::Figure;
+pub use self::why::{Derivation, Shade};
+use crate::{Context, Derived, Environment, Findings};
+
+/// Estimates the operators of one plan. It remembers each, so keep it while the plan is the same.
+pub struct Estimator<'a> {
+    env: Environment<'a>,
+    rules: Rules,
+    /// The whole plan, in which the definitions of CTEs and domains are found.
+    root: Plan,
+    searched: FxHashMap<NodeId, f64>,
+    derived: FxHashMap<PredicateId, Derived>,
+    samples: Samples,
+    /// Present when derivations are wanted.
+    names: Option<&'a Identities>,
+    known: RefCell<FxHashMap<NodeId, (Plan, Rc<Estimate<'a>>)>>,
+}
+
+impl<'a> Context<'a> {
+    /// An estimator for `root` and its parts, or for rewritten forms of them.
+    pub fn estimator(&self, root: &Plan) -> Estimator<'a> {
+        Estimator::new(self.env, &self.findings, root)
+    }
+}
+
+impl<'a> Estimator<'a> {
+    pub fn new(env: Environment<'a>, findings: &Findings, root: &Plan) -> Estimator<'a> {
+        Estimator {
+            env,
+            rules: Rules::new(&env.settings.estimate),
+            root: root.clone(),
+            searched: findings.rows.clone(),
+            derived: findings.derived.clone(),
+            samples: findings.samples.clone(),
+            names: None,
+            known: RefCell::default(),
+        }
+    }
+
+    /// Makes every estimate keep its derivation.
+    pub fn explaining(self, names: &'a Identities) -> Estimator<'a> {
+        Estimator { names: Some(names), known: RefCell::default(), ..self }
+    }
+
+    /// Finite and never negative.
+    pub fn rows(&self, plan: &Plan) -> f64 {
+        self.searched.get(&plan.id).copied().unwrap_or_else(|| self.estimate(plan).rows.value)
+    }
+
+    /// `None` unless the estimator is [`explaining`](Self::explaining).
+    pub fn derivation(&self, plan: &Plan) -> Option<Derivation> {
+        self.estimate(plan).rows.clone().into_derivation()
+    }
+
+    /// The distinct combinations of `keys` among the rows of `input`.
+    pub fn distinct(&self, input: &Plan, keys: &[Expr]) -> f64 {
+        self.groups(input, &keys.iter().collect::<Vec<_>>()).value
+    }
+
+    /// The fraction of the rows of `input` that `condition` keeps.
+    pub fn selectivity(&self, input: &Plan, condition: &Expr) -> f64 {
+        self.keeps(&[input], condition).value
+    }
+
+    fn figure(&self, value: f64, assumption: &'static str, arithmetic: impl FnOnce() -> String) -> Figure {
+        Figure::new(value, self.names.map(|_| (assumption, arithmetic())))
+    }
+
+    /// An expression as SQL, for derivations.
+    fn sql(&self, expr: &Expr) -> String {
+        self.names.map_or_else(String::new, |names| names.qualified().expr(expr))
+    }
+}
