@@ -1,10 +1,13 @@
 //! The columnar executor, ANALYZE and datasets.
 
+mod filter;
+mod index;
 pub mod key;
 mod run;
 mod storage;
 mod table;
 
+pub use filter::bloom;
 pub use run::{Execution, OperatorProfile, Outcome, Profile, execute};
 pub use storage::Storage;
 pub use table::{Table, TableBuilder};

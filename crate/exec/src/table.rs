@@ -1,16 +1,20 @@
 //! Stored rows: a vector for each column.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use plan::types::DataType;
 use plan::value::Value;
 use plan::vector::{Vector, VectorBuilder};
+
+use crate::index::SortedIndex;
 
 /// Immutable rows, in the catalog's order of columns. Cloning copies pointers.
 #[derive(Clone, Debug)]
 pub struct Table {
     rows: usize,
     pub(crate) columns: Vec<Arc<Vector>>,
+    /// Each is built when a plan first uses it.
+    indexes: Arc<Mutex<Vec<Arc<SortedIndex>>>>,
 }
 
 impl Table {
@@ -18,7 +22,7 @@ impl Table {
     pub fn new(columns: Vec<Vector>) -> Table {
         let rows = columns.first().map_or(0, Vector::len);
         assert!(columns.iter().all(|column| column.len() == rows), "a table's columns differ in length");
-        Table { rows, columns: columns.into_iter().map(Arc::new).collect() }
+        Table { rows, columns: columns.into_iter().map(Arc::new).collect(), indexes: Arc::default() }
     }
 
     pub fn empty(types: impl IntoIterator<Item = DataType>) -> Table {
@@ -39,6 +43,15 @@ impl Table {
 
     pub fn row(&self, row: usize) -> Vec<Value> {
         self.columns().map(|column| column.get(row)).collect()
+    }
+
+    pub(crate) fn index(&self, columns: &[usize]) -> Arc<SortedIndex> {
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        indexes.iter().find(|index| index.columns == columns).cloned().unwrap_or_else(|| {
+            let index = Arc::new(SortedIndex::new(self, columns));
+            indexes.push(index.clone());
+            index
+        })
     }
 
     pub fn bytes(&self) -> usize {

@@ -202,6 +202,17 @@ impl Describer<'_> {
                 rows(Some(*limit), *offset).chain(each).chain(self.order_by(order)).collect()
             }
             Op::With(_) => Vec::new(),
+            Op::CreateFilters(filters) | Op::UseFilters(filters) => {
+                Vec::from_iter(filters.iter().map(|filter| {
+                    let direction = if matches!(plan.op, Op::CreateFilters(_)) { "to" } else { "from" };
+                    let exact = if filter.bits_per_key.is_none() { " (exact)" } else { "" };
+                    format!(
+                        "{} {direction} {}{exact}",
+                        self.list(&filter.keys, Precedence::Or, " and "),
+                        filter.peer
+                    )
+                }))
+            }
         }
     }
 
@@ -230,6 +241,7 @@ impl Plan {
     /// The operator's name, as `explain --format json` gives it.
     pub fn op_name(&self) -> &'static str {
         match &self.op {
+            Op::Scan(scan) if scan.index.is_some() => "IndexScan",
             Op::Scan(_) => "Scan",
             Op::Values { rows, .. } if rows.is_empty() => "Empty",
             Op::Values { .. } => "Values",
@@ -241,6 +253,8 @@ impl Plan {
             Op::Join(join) => match join.method {
                 JoinMethod::Hash if self.is_hash_join() => "HashJoin",
                 JoinMethod::Hash | JoinMethod::NestedLoop => "NestedLoopJoin",
+                JoinMethod::Merge => "MergeJoin",
+                JoinMethod::Index => "IndexJoin",
             },
             Op::Aggregate(aggregate) if aggregate.aggregates.is_empty() && !aggregate.groups.is_empty() => {
                 "Distinct"
@@ -261,6 +275,8 @@ impl Plan {
             },
             Op::With(_) => "With",
             Op::BufferScan(_) => "BufferScan",
+            Op::CreateFilters(_) => "CREATE_BF",
+            Op::UseFilters(_) => "USE_BF",
         }
     }
 
@@ -268,8 +284,16 @@ impl Plan {
     pub fn title(&self) -> String {
         let name = self.op_name();
         match &self.op {
-            Op::Scan(scan) if scan.alias == scan.table.name => format!("{name} {}", scan.alias),
-            Op::Scan(scan) => format!("{name} {} AS {}", scan.table.name, scan.alias),
+            Op::Scan(scan) => {
+                let alias = (scan.alias != scan.table.name).then(|| format!(" AS {}", scan.alias));
+                let index = scan.index.as_ref().map(|index| format!(" using {}", index.name));
+                format!(
+                    "{name} {}{}{}",
+                    scan.table.name,
+                    alias.unwrap_or_default(),
+                    index.unwrap_or_default()
+                )
+            }
             Op::BufferScan(scan) => format!("{name} {}", scan.alias),
             Op::With(cte) => format!("{name} {}", cte.name),
             Op::Join(join) => {

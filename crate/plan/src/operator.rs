@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, Name, Predicate, Table, WindowFunction};
+use crate::{
+    AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, Index, Name, Predicate, Table, WindowFunction,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
@@ -47,6 +49,10 @@ pub enum Op {
     With(Cte),
     /// Reads a CTE, or the domain of the join above, by position.
     BufferScan(BufferScan),
+    /// CREATE_BF: passes its rows on, and puts their keys into filters.
+    CreateFilters(Vec<KeyFilter>),
+    /// USE_BF: drops the rows whose keys are not in the filters.
+    UseFilters(Vec<KeyFilter>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +61,15 @@ pub struct Scan {
     pub alias: Name,
     /// Each output column, with its position in the table.
     pub columns: Vec<(ColumnId, usize)>,
+    /// Reads the rows in this index's order, NULLs last. A filter right above narrows the range that is read.
+    pub index: Option<Index>,
+}
+
+impl Scan {
+    /// The output columns at these positions in the table, up to the first that is not output.
+    pub fn columns_at(&self, positions: &[usize]) -> impl Iterator<Item = ColumnId> {
+        positions.iter().map_while(|position| Some(self.columns.iter().find(|(_, at)| at == position)?.0))
+    }
 }
 
 /// Defines `column`, or passes it through when `expr` reads that same column.
@@ -139,6 +154,10 @@ pub enum JoinMethod {
     /// Hashes on the equalities between the sides; without one, it is a nested loop.
     Hash,
     NestedLoop,
+    /// Merges on the first equality between the sides, by which both inputs arrive in ascending order.
+    Merge,
+    /// Looks each left row up in the index that the right input, a scan under filters, names.
+    Index,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -301,4 +320,18 @@ pub struct BufferScan {
     pub alias: Name,
     /// Each output column, with its position in the buffer.
     pub columns: Vec<(ColumnId, usize)>,
+}
+
+/// One end of a filter that carries a relation's join keys to another, ahead of their join.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyFilter {
+    /// The same at both ends.
+    pub id: BufferId,
+    pub keys: Vec<Expr>,
+    /// The relation at the other end.
+    pub peer: Name,
+    /// Whether NULL is a key like any other. If not, a row with a NULL key never passes.
+    pub null_safe: bool,
+    /// The size of a Bloom filter. `None` makes the filter an exact set.
+    pub bits_per_key: Option<u32>,
 }

@@ -176,6 +176,9 @@ macro_rules! visit_exprs {
             Op::Sort(keys) | Op::TopN { keys, .. } => {
                 keys.$iter().for_each(|crate::SortKey { expr, .. }| $visit(expr))
             }
+            Op::CreateFilters(filters) | Op::UseFilters(filters) => {
+                filters.$iter().for_each(|crate::KeyFilter { keys, .. }| keys.$iter().for_each(&mut *$visit))
+            }
             Op::Scan(_) | Op::Limit { .. } | Op::SetOperation(_) | Op::With(_) | Op::BufferScan(_) => {}
         }
     };
@@ -229,6 +232,8 @@ impl Op {
             Op::With(_) => 1..2,
             Op::Join(_)
             | Op::Filter(_)
+            | Op::CreateFilters(_)
+            | Op::UseFilters(_)
             | Op::Window(_)
             | Op::Sort(_)
             | Op::Limit { .. }

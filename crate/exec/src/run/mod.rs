@@ -14,8 +14,10 @@ mod scan;
 mod set;
 mod sort;
 mod stream;
+mod transfer;
 mod window;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use memory::{Kept, Memory, Reservation};
@@ -45,6 +47,8 @@ struct Context {
     node: NodeId,
     /// The rows of CTEs and of joins' domains, with their columns in order.
     buffers: FxHashMap<BufferId, (Batch, Vec<ColumnId>)>,
+    /// Where each key filter comes from.
+    filters: FxHashMap<BufferId, Rc<RefCell<transfer::Source>>>,
 }
 
 impl Context {
@@ -89,6 +93,7 @@ impl Execution {
             profile: Profile::default(),
             node: plan.id,
             buffers: FxHashMap::default(),
+            filters: FxHashMap::default(),
         };
         let root = Node::new(plan, &output.iter().copied().collect(), &mut cx)?;
         let mut table_rows = 0;

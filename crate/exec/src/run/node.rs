@@ -1,9 +1,11 @@
 //! Turns plan nodes into operators, and counts the rows that leave each.
 
 use plan::eval::Batch;
-use plan::{ColumnSet, Op, Plan, Result};
+use plan::{ColumnSet, Op, Plan, Predicate, Result};
 
-use super::{Context, Kept, Operator, Pieces, aggregate, buffer, join, scan, set, sort, stream, window};
+use super::{
+    Context, Kept, Operator, Pieces, aggregate, buffer, join, scan, set, sort, stream, transfer, window,
+};
 
 pub(super) struct Node {
     plan: Plan,
@@ -17,8 +19,13 @@ pub(super) struct Node {
 
 impl Node {
     pub fn new(plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Node> {
+        Node::under(&[], plan, wanted, cx)
+    }
+
+    /// A node right below a filter, whose predicates an index scan can use.
+    fn under(filter: &[Predicate], plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Node> {
         let columns: ColumnSet = plan.output().iter().filter(|&id| wanted.contains(id)).collect();
-        let operator = operator(plan, &columns, cx).map_err(|error| error.at(plan.span))?;
+        let operator = operator(filter, plan, &columns, cx).map_err(|error| error.at(plan.span))?;
         Ok(Node { plan: plan.clone(), columns, operator: Some(operator), ahead: None })
     }
 
@@ -53,17 +60,26 @@ impl Node {
     }
 }
 
-fn operator(plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Box<dyn Operator>> {
+fn operator(
+    filter: &[Predicate],
+    plan: &Plan,
+    wanted: &ColumnSet,
+    cx: &mut Context,
+) -> Result<Box<dyn Operator>> {
     let mut read = wanted.clone();
     plan.op.for_each_read_column(&mut |id| read.insert(id));
     let mut input = |index: usize| Node::new(&plan.inputs[index], &read, cx);
     Ok(match &plan.op {
-        Op::Scan(table) => Box::new(scan::TableScan::new(table, wanted, cx)?),
+        Op::Scan(table) => Box::new(scan::TableScan::new(table, wanted, filter, cx)?),
         Op::Values { columns, rows } => Box::new(scan::Values::new(columns, rows)),
         Op::Series { column, start, stop, step, inclusive } => {
             Box::new(scan::Series::new(*column, [start, stop, step], *inclusive)?)
         }
-        Op::Filter(predicates) => Box::new(stream::Filter::new(input(0)?, predicates, wanted)),
+        Op::Filter(predicates) => Box::new(stream::Filter::new(
+            Node::under(predicates, plan.input(), &read, cx)?,
+            predicates,
+            wanted,
+        )),
         Op::Project(items) => {
             let items: Vec<_> = items.iter().filter(|item| wanted.contains(item.column)).cloned().collect();
             let mut read = ColumnSet::default();
@@ -92,6 +108,8 @@ fn operator(plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Box<dyn
             let definition = Node::new(plan.input(), &cte.columns.iter().copied().collect(), cx)?;
             Box::new(buffer::With::new(cte, definition, Node::new(&plan.inputs[1], wanted, cx)?))
         }
+        Op::CreateFilters(filters) => Box::new(transfer::CreateFilters::new(plan.id, input(0)?, filters, cx)),
+        Op::UseFilters(filters) => Box::new(transfer::UseFilters::new(input(0)?, filters, wanted)),
         Op::BufferScan(spec) => Box::new(buffer::BufferScan::new(spec)),
     })
 }

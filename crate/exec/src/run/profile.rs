@@ -15,6 +15,10 @@ pub struct OperatorProfile {
     pub built: u64,
     /// Rows looked up in a hash table, an index or a filter; for a nested loop, pairs compared.
     pub probed: u64,
+    /// Keys that an index join searched its index for.
+    pub lookups: u64,
+    /// Keys that it found in its cache instead.
+    pub saved_lookups: u64,
     /// False if the operator was stopped early, as by a LIMIT. `rows` is then only a lower bound.
     pub finished: bool,
 }

@@ -1,30 +1,95 @@
 //! The sources of rows: tables, literal rows and series.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use plan::eval::{self, Batch};
 use plan::vector::VectorBuilder;
-use plan::{ColumnId, ColumnSet, DataType, Error, Expr, Result, ScalarFunction, Value, kernel};
+use plan::{
+    ColumnId, ColumnSet, Comparison, DataType, Error, Expr, Predicate, Result, ScalarFunction, Value, kernel,
+};
 
-use super::{BATCH_ROWS, Context, Operator, Pieces};
+use super::{BATCH_ROWS, Context, Operator};
+use crate::Table;
+use crate::index::SortedIndex;
 
-pub(super) struct TableScan(Pieces);
+/// A table, and its wanted columns as one batch.
+pub(super) fn stored<'a>(
+    scan: &plan::Scan,
+    wanted: &ColumnSet,
+    cx: &'a Context,
+) -> Result<(&'a Table, Batch)> {
+    let Some(table) = cx.storage.get(scan.table.id) else {
+        let error = Error::input(format!("the table {} has no rows loaded", scan.table.name));
+        return Err(error.with_hint("a query can be planned on statistics alone, but running it needs data"));
+    };
+    let columns = scan.columns.iter().filter(|(id, _)| wanted.contains(*id));
+    let columns = columns.map(|&(id, position)| (id, table.columns[position].clone()));
+    Ok((table, Batch::borrowing(table.rows(), columns)))
+}
+
+pub(super) struct TableScan {
+    table: Table,
+    rows: Batch,
+    scan: plan::Scan,
+    /// The predicates of the filter right above.
+    predicates: Vec<Predicate>,
+    /// Once started: the index, if the scan has one, and the entries or rows left to read.
+    cursor: Option<(Option<Arc<SortedIndex>>, Range<usize>)>,
+}
 
 impl TableScan {
-    pub fn new(scan: &plan::Scan, wanted: &ColumnSet, cx: &Context) -> Result<TableScan> {
-        let Some(table) = cx.storage.get(scan.table.id) else {
-            let error = Error::input(format!("the table {} has no rows loaded", scan.table.name));
-            return Err(
-                error.with_hint("a query can be planned on statistics alone, but running it needs data")
-            );
-        };
-        let columns = scan.columns.iter().filter(|(id, _)| wanted.contains(*id));
-        let columns = columns.map(|&(id, position)| (id, table.columns[position].clone()));
-        Ok(TableScan(Pieces::new(Batch::borrowing(table.rows(), columns))))
+    pub fn new(
+        scan: &plan::Scan,
+        wanted: &ColumnSet,
+        predicates: &[Predicate],
+        cx: &Context,
+    ) -> Result<TableScan> {
+        let (table, rows) = stored(scan, wanted, cx)?;
+        Ok(TableScan {
+            table: table.clone(),
+            rows,
+            scan: scan.clone(),
+            predicates: predicates.to_vec(),
+            cursor: None,
+        })
+    }
+
+    fn open(&self) -> (Option<Arc<SortedIndex>>, Range<usize>) {
+        let mut range = 0..self.rows.len();
+        let Some(definition) = &self.scan.index else { return (None, range) };
+        let index = self.table.index(&definition.columns);
+        for (depth, column) in self.scan.columns_at(&definition.columns).enumerate() {
+            let comparisons =
+                self.predicates.iter().filter_map(|predicate| predicate.expr.as_column_comparison());
+            let mut fixed = false;
+            for (_, comparison, value) in comparisons.filter(|(id, ..)| *id == column) {
+                range = index.narrow(range, depth, comparison, value);
+                fixed |= comparison == Comparison::Equal;
+            }
+            // The next column is in order only where this one has a single value.
+            if !fixed {
+                break;
+            }
+        }
+        (Some(index), range)
     }
 }
 
 impl Operator for TableScan {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
-        Ok(self.0.next().inspect(|batch| cx.counters().scanned += batch.len() as u64))
+        let (index, left) = self.cursor.take().unwrap_or_else(|| self.open());
+        let piece = left.start..left.end.min(left.start + BATCH_ROWS);
+        if piece.is_empty() {
+            return Ok(None);
+        }
+        cx.counters().scanned += piece.len() as u64;
+        let batch = match &index {
+            Some(index) => self.rows.pick(&index.rows[piece.clone()]),
+            None => self.rows.slice(piece.clone()),
+        };
+        self.cursor = Some((index, piece.end..left.end));
+        Ok(Some(batch))
     }
 }
 

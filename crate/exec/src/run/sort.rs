@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use plan::eval::Batch;
-use plan::value::double_key;
-use plan::vector::{Data, Vector};
+use plan::vector::Vector;
 use plan::{Result, SortKey};
 
 use super::{BATCH_ROWS, Context, Kept, Node, Operator, Pieces, Reservation, evaluate_all, pending};
+use crate::index::compare;
 
 /// Compares the rows of a batch by some keys.
 pub(super) struct RowOrder {
@@ -30,7 +30,7 @@ impl RowOrder {
         let (a, b) = (a as usize, b as usize);
         for (vector, key) in &self.keys[keys] {
             let (order, reversed) = match (vector.is_null(a), vector.is_null(b)) {
-                (false, false) => (compare_rows(vector, a, b), key.descending),
+                (false, false) => (compare(vector, a, vector, b), key.descending),
                 (a, b) => (a.cmp(&b), key.nulls_first),
             };
             if order.is_ne() {
@@ -48,17 +48,6 @@ impl RowOrder {
 
     fn bytes(&self) -> usize {
         self.keys.iter().map(|(vector, _)| vector.len() * vector.width()).sum()
-    }
-}
-
-fn compare_rows(vector: &Vector, a: usize, b: usize) -> Ordering {
-    match &vector.data {
-        Data::I32(items, _) => items[a].cmp(&items[b]),
-        Data::I64(items, _) => items[a].cmp(&items[b]),
-        Data::F64(items) => double_key(items[a]).cmp(&double_key(items[b])),
-        Data::Text(codes, _) if codes[a] == codes[b] => Ordering::Equal,
-        Data::Text(codes, strings) => strings.get_bytes(codes[a]).cmp(strings.get_bytes(codes[b])),
-        _ => vector.get(a).cmp(&vector.get(b)),
     }
 }
 

@@ -74,6 +74,7 @@ fn narrow(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan> {
     }
     let op = match &plan.op {
         Op::Scan(scan) => Op::Scan(Scan {
+            index: scan.index.clone(),
             columns: used(&scan.columns, needed, |column| column.0),
             table: scan.table.clone(),
             alias: scan.alias.clone(),

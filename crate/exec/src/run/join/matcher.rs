@@ -4,10 +4,11 @@ use plan::eval::{self, Batch};
 use plan::kernel::mask;
 use plan::{Comparison, Expr, JoinMethod, Plan, Result, Side};
 
+use super::lookup::Lookup;
 use super::table::JoinTable;
 use super::{Mark, Marks};
 use crate::key::Found;
-use crate::run::{BATCH_ROWS, evaluate_all};
+use crate::run::{BATCH_ROWS, OperatorProfile, evaluate_all};
 
 /// An equality between the two sides.
 #[derive(Clone)]
@@ -20,6 +21,7 @@ struct Key {
 /// One search for pairs. A join has one, except that `x IN (…)` has two more, for NULLs on either side.
 #[derive(Clone)]
 pub(super) struct Matcher {
+    method: JoinMethod,
     keys: Vec<Key>,
     residual: Vec<Expr>,
     /// Only rows in which this is NULL take part.
@@ -32,7 +34,7 @@ pub(super) struct Matcher {
 }
 
 impl Matcher {
-    pub fn plan(plan: &Plan, join: &plan::Join) -> Vec<Matcher> {
+    pub fn plan(plan: &Plan, join: &plan::Join, lookup: Option<&Lookup>) -> Vec<Matcher> {
         let key = |expr: &Expr| {
             let (left, right) = plan.join_key(expr).filter(|_| join.method != JoinMethod::NestedLoop)?;
             let (probe, build) = if join.build == Side::Right { (left, right) } else { (right, left) };
@@ -40,6 +42,7 @@ impl Matcher {
             Some(Key { probe: probe.clone(), build: build.clone(), null_safe })
         };
         let mut base = Matcher {
+            method: join.method,
             keys: Vec::new(),
             residual: Vec::new(),
             probe_null: None,
@@ -47,14 +50,24 @@ impl Matcher {
             proves: Mark::True,
             test: None,
         };
-        for condition in join.conditions.iter().flat_map(|condition| condition.expr.conjuncts()) {
-            match key(condition) {
-                Some(key) => base.keys.push(key),
-                None => base.residual.push(condition.clone()),
+        base.residual
+            .extend(join.conditions.iter().flat_map(|condition| condition.expr.conjuncts()).cloned());
+        let mut take_key = |suits: &dyn Fn(&Key) -> bool| {
+            let mut keys = base.residual.iter().enumerate().filter_map(|(at, expr)| Some((at, key(expr)?)));
+            let (at, key) = keys.find(|(_, key)| suits(key))?;
+            base.residual.remove(at);
+            Some(key)
+        };
+        base.keys = match (join.method, lookup) {
+            (_, Some(Lookup { columns, .. })) => {
+                let on = |&column| take_key(&|key| !key.null_safe && key.build.as_column() == Some(column));
+                columns.iter().map_while(on).collect()
             }
-        }
+            (JoinMethod::Merge, _) => take_key(&|key| !key.null_safe).into_iter().collect(),
+            _ => std::iter::from_fn(|| take_key(&|_| true)).collect(),
+        };
         let Some(test) = &join.test else { return vec![base] };
-        let Some(tested) = key(&test.expr) else {
+        let Some(tested) = key(&test.expr).filter(|_| join.method == JoinMethod::Hash) else {
             return vec![Matcher { test: Some(test.expr.clone()), ..base }];
         };
         let mut matchers =
@@ -79,12 +92,20 @@ impl Matcher {
         for (vector, _) in keys.iter().zip(&self.keys).filter(|(_, key)| !key.null_safe) {
             vector.valid.iter().for_each(|valid| mask::clear(&mut included, &mask::not(valid)));
         }
-        Ok(JoinTable::new(&keys, &included))
+        match (self.method, keys.as_slice()) {
+            (JoinMethod::Merge, [key]) => JoinTable::merged(key, &included),
+            _ => Ok(JoinTable::hashed(&keys, &included)),
+        }
     }
 
-    pub fn candidates(&self, table: &mut JoinTable, probe: &Batch) -> Result<Candidates> {
+    pub fn candidates(
+        &self,
+        table: &mut JoinTable,
+        probe: &Batch,
+        counters: &mut OperatorProfile,
+    ) -> Result<Candidates> {
         let mut find = |probe: &Batch| -> Result<Found> {
-            Ok(table.probe(&evaluate_all(self.keys.iter().map(|key| &key.probe), probe)?, probe.len()))
+            table.probe(&evaluate_all(self.keys.iter().map(|key| &key.probe), probe)?, probe.len(), counters)
         };
         let Some(expr) = &self.probe_null else { return find(probe).map(Candidates::new) };
         let nulls = eval::select(&expr.clone().test_null(), probe)?;
@@ -103,9 +124,7 @@ impl Matcher {
         if self.residual.is_empty() {
             return Ok(pairs);
         }
-        let passing = eval::select_all(&self.residual, &pairs.rows(probe, build))?;
-        let keep = |rows: &[u32]| passing.iter().map(|&at| rows[at as usize]).collect();
-        Ok(Pairs { probe: keep(&pairs.probe), build: keep(&pairs.build) })
+        Ok(pairs.at(&eval::select_all(&self.residual, &pairs.rows(probe, build))?))
     }
 
     /// What each of the checked pairs proves.
@@ -130,6 +149,11 @@ pub(super) struct Pairs {
 }
 
 impl Pairs {
+    pub fn at(&self, positions: &[u32]) -> Pairs {
+        let keep = |rows: &[u32]| positions.iter().map(|&at| rows[at as usize]).collect();
+        Pairs { probe: keep(&self.probe), build: keep(&self.build) }
+    }
+
     pub fn rows(&self, probe: &Batch, build: &Batch) -> Batch {
         probe.pick(&self.probe).beside(build.pick(&self.build))
     }

@@ -4,13 +4,15 @@
 //! The marks then say which rows to output alone: after each batch for the probe side, and at the
 //! end for the build side. A nested loop is the same with no keys, so that every pair is a candidate.
 
+mod lookup;
 mod matcher;
 mod table;
 
+use lookup::Lookup;
 use matcher::{Candidates, Matcher, Pairs};
 use plan::eval::Batch;
 use plan::vector::{NO_ROW, Vector};
-use plan::{ColumnSet, Domain, Error, JoinKind, Plan, Result, Side};
+use plan::{ColumnSet, Domain, Error, JoinKind, JoinMethod, Plan, Result, Side};
 use table::JoinTable;
 
 use super::{Context, Node, Operator, Pieces, Reservation, columns_of, pending};
@@ -34,6 +36,8 @@ pub(super) struct Join {
     wanted: ColumnSet,
     /// Until it has been computed.
     domain: Option<Domain>,
+    /// Stands in for the right input of an index join.
+    lookup: Option<Lookup>,
     matchers: Vec<Matcher>,
     /// One for each matcher, made when first needed.
     tables: Vec<Option<JoinTable>>,
@@ -67,8 +71,11 @@ impl Join {
         if join.dependent {
             return Err(Error::unsupported("running a correlated subquery that has not been decorrelated"));
         }
-        let matchers = Matcher::plan(plan, join);
-        Ok(Join {
+        let lookup =
+            (join.method == JoinMethod::Index).then(|| Lookup::new(&plan.inputs[1], cx)).transpose()?;
+        let matchers = Matcher::plan(plan, join, lookup.as_ref());
+        let mut operator = Join {
+            lookup,
             kind: join.kind,
             build_side: join.build,
             inputs,
@@ -80,7 +87,16 @@ impl Join {
             probing: None,
             leftovers: None,
             memory: cx.memory.reserve(),
-        })
+        };
+        if let Some(lookup) = &operator.lookup {
+            if join.build == Side::Left || operator.marks(Side::Right) {
+                return Err(Error::internal(format!("a {} join cannot use an index", join.kind.name())));
+            }
+            operator.tables[0] =
+                Some(JoinTable::indexed(lookup.index.clone(), operator.matchers[0].key_count()));
+            operator.build = Some(Marked { rows: lookup.rows.clone(), marks: None });
+        }
+        Ok(operator)
     }
 
     /// Whether the join outputs some of this side's rows alone, and so must know which had a match.
@@ -119,26 +135,29 @@ impl Join {
         };
         let mut candidates = match probing.candidates.take() {
             Some(candidates) => candidates,
-            None => matcher.candidates(table, &probe.rows)?,
+            None => matcher.candidates(table, &probe.rows, cx.counters())?,
         };
-        if let (Some(mark), false) = (matcher.certain(), self.kind.outputs_right()) {
+        if let (Some(mark), false, None) = (matcher.certain(), self.kind.outputs_right(), &self.lookup) {
             // No pair need be listed: whole groups are marked, each once.
             if let Some(marks) = &mut probe.marks {
                 raise(marks, &candidates.found.positions, mark);
             }
             if let Some(marks) = &mut build.marks {
-                for rows in candidates.found.groups.iter().map(|&group| table.lists.of(group)) {
-                    if probing.matcher > 0 || marks[rows[0] as usize] < mark {
-                        raise(marks, rows, mark);
+                for &group in &candidates.found.groups {
+                    if table.first_visit(group) {
+                        raise(marks, table.lists.of(group), mark);
                     }
                 }
             }
             probing.matcher += 1;
             return Ok(Batch::default());
         }
-        let pairs = candidates.pairs(table, probe.marks.as_ref().filter(|_| !self.kind.outputs_right()));
+        let mut pairs = candidates.pairs(table, probe.marks.as_ref().filter(|_| !self.kind.outputs_right()));
         if matcher.key_count() == 0 {
             cx.counters().probed += pairs.probe.len() as u64;
+        }
+        if let Some(lookup) = &self.lookup {
+            pairs = pairs.at(&lookup.fetch(&pairs.build, cx)?);
         }
         let pairs = matcher.check(pairs, &probe.rows, &build.rows)?;
         if probe.marks.is_some() || build.marks.is_some() {

@@ -1,80 +1,170 @@
-//! Finds a key's rows: the build side of a hash join.
+//! Finds a key's rows on the build side: in a hash table, in an index, or by merging.
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use plan::kernel::mask;
 use plan::vector::Vector;
+use plan::{Error, Result};
 
-use crate::key::{Found, Groups};
+use crate::index::{SortedIndex, compare, run_end};
+use crate::key::{Found, Groups, positions_where};
+use crate::run::OperatorProfile;
 
 /// Rows, listed group by group.
-#[derive(Debug, Default)]
-pub(crate) struct RowLists {
-    /// Where each group's rows start, and the last one's end. Empty if each group has one row.
-    starts: Vec<u32>,
-    rows: Vec<u32>,
+#[derive(Debug)]
+pub(super) struct RowLists {
+    /// Where each group's rows lie. `None` if each group has one.
+    ranges: Option<Vec<Range<u32>>>,
+    rows: Arc<Vec<u32>>,
 }
 
 impl RowLists {
     /// A counting sort, which keeps each group's rows in order. Groups are numbered as they appear.
-    pub fn new(rows: Vec<u32>, groups: &[u32], count: usize) -> RowLists {
+    fn new(rows: Vec<u32>, groups: &[u32], count: usize) -> RowLists {
         if count == rows.len() {
-            return RowLists { starts: Vec::new(), rows };
+            return RowLists { ranges: None, rows: Arc::new(rows) };
         }
-        let mut starts = vec![0u32; count + 1];
-        groups.iter().for_each(|&group| starts[group as usize] += 1);
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
+        let mut ranges = vec![0..0; count];
+        groups.iter().for_each(|&group| ranges[group as usize].end += 1);
+        let mut start = 0;
+        for range in &mut ranges {
+            start += std::mem::replace(range, start..start).end;
         }
         let mut sorted = vec![0; rows.len()];
-        for (&row, &group) in rows.iter().zip(groups).rev() {
-            starts[group as usize] -= 1;
-            sorted[starts[group as usize] as usize] = row;
+        for (&row, &group) in rows.iter().zip(groups) {
+            let range = &mut ranges[group as usize];
+            sorted[range.end as usize] = row;
+            range.end += 1;
         }
-        RowLists { starts, rows: sorted }
+        RowLists { ranges: Some(ranges), rows: Arc::new(sorted) }
     }
 
     #[inline]
     pub fn of(&self, group: u32) -> &[u32] {
-        let group = group as usize;
-        if self.starts.is_empty() {
-            return std::slice::from_ref(&self.rows[group]);
-        }
-        &self.rows[self.starts[group] as usize..self.starts[group + 1] as usize]
+        let range = self.ranges.as_ref().map_or(group..group + 1, |ranges| ranges[group as usize].clone());
+        &self.rows[range.start as usize..range.end as usize]
     }
 
-    /// Each group's row, if no group has two.
+    /// Each group's row, if every group has exactly one.
     pub fn unique(&self) -> Option<&[u32]> {
-        self.starts.is_empty().then_some(&self.rows)
-    }
-
-    pub fn bytes(&self) -> usize {
-        4 * (self.starts.len() + self.rows.len())
+        self.ranges.is_none().then_some(&self.rows)
     }
 }
 
 #[derive(Debug)]
-pub(crate) struct JoinTable {
-    groups: Groups,
-    pub lists: RowLists,
+enum Search {
+    Hash(Groups),
+    /// The groups are the keys that have been looked up: a cache in front of the index.
+    Index(Arc<SortedIndex>, Groups),
+    /// Each group's key, ascending, and the group that the last probe row reached.
+    Merge(Vector, usize),
 }
+
+#[derive(Debug)]
+pub(super) struct JoinTable {
+    search: Search,
+    pub lists: RowLists,
+    visited: Vec<bool>,
+}
+
+/// The cache of an index's keys starts afresh at this size.
+const CACHED_KEYS: usize = 1 << 18;
 
 impl JoinTable {
     /// Holds the rows that `included` marks. With no keys they make one group, which every probe finds.
-    pub fn new(keys: &[Vector], included: &[bool]) -> JoinTable {
+    pub fn hashed(keys: &[Vector], included: &[bool]) -> JoinTable {
         let rows = mask::positions(included);
         let narrow =
             |key: &Vector| if rows.len() == included.len() { key.clone() } else { key.gather(&rows) };
         let mut groups = Groups::new(keys.len());
         let (assigned, _) = groups.add(&keys.iter().map(narrow).collect::<Vec<_>>(), rows.len());
-        JoinTable { lists: RowLists::new(rows, &assigned, groups.len()), groups }
+        JoinTable {
+            lists: RowLists::new(rows, &assigned, groups.len()),
+            search: Search::Hash(groups),
+            visited: Vec::new(),
+        }
     }
 
-    pub fn probe(&mut self, keys: &[Vector], rows: usize) -> Found {
-        self.groups.matches(keys, rows)
+    /// Searches by the index's first `keys` columns.
+    pub fn indexed(index: Arc<SortedIndex>, keys: usize) -> JoinTable {
+        let lists = RowLists { ranges: Some(Vec::new()), rows: index.rows.clone() };
+        JoinTable { search: Search::Index(index, Groups::new(keys)), lists, visited: Vec::new() }
     }
 
+    /// The included rows ascend by the key, and so will the probes.
+    pub fn merged(key: &Vector, included: &[bool]) -> Result<JoinTable> {
+        let rows = mask::positions(included);
+        let (mut firsts, mut groups) = (Vec::<u32>::new(), Vec::new());
+        for &row in &rows {
+            match firsts.last().map(|&first| compare(key, first as usize, key, row as usize)) {
+                Some(order) if order.is_gt() => return Err(unsorted()),
+                Some(order) if order.is_eq() => {}
+                _ => firsts.push(row),
+            }
+            groups.push(firsts.len() as u32 - 1);
+        }
+        Ok(JoinTable {
+            lists: RowLists::new(rows, &groups, firsts.len()),
+            search: Search::Merge(key.gather(&firsts), 0),
+            visited: Vec::new(),
+        })
+    }
+
+    /// An index or a merge takes only keys that NULL does not match.
+    pub fn probe(&mut self, keys: &[Vector], rows: usize, counters: &mut OperatorProfile) -> Result<Found> {
+        match &mut self.search {
+            Search::Hash(groups) => Ok(groups.matches(keys, rows)),
+            Search::Index(index, cache) => {
+                let ranges = self.lists.ranges.get_or_insert_default();
+                if cache.len() > CACHED_KEYS {
+                    (*cache, *ranges) = (Groups::new(keys.len()), Vec::new());
+                }
+                let (groups, fresh) = cache.add(keys, rows);
+                counters.lookups += fresh.len() as u64;
+                counters.saved_lookups += (rows - fresh.len()) as u64;
+                ranges.extend(fresh.iter().map(|&row| row as usize).map(|row| {
+                    let found =
+                        if keys.iter().any(|key| key.is_null(row)) { 0..0 } else { index.equal(keys, row) };
+                    found.start as u32..found.end as u32
+                }));
+                let positions = positions_where(&groups, |group| !ranges[group as usize].is_empty());
+                Ok(Found { groups: positions.iter().map(|&at| groups[at as usize]).collect(), positions })
+            }
+            Search::Merge(sorted, reached) => {
+                let (key, mut found) = (&keys[0], Found { positions: Vec::new(), groups: Vec::new() });
+                for row in (0..rows).filter(|&row| !key.is_null(row)) {
+                    if *reached > 0 && compare(sorted, *reached - 1, key, row).is_ge() {
+                        return Err(unsorted());
+                    }
+                    *reached = run_end(*reached..sorted.len(), |at| compare(sorted, at, key, row).is_lt());
+                    if *reached < sorted.len() && compare(sorted, *reached, key, row).is_eq() {
+                        found.positions.push(row as u32);
+                        found.groups.push(*reached as u32);
+                    }
+                }
+                Ok(found)
+            }
+        }
+    }
+
+    /// Whether this is the first call for the group.
+    pub fn first_visit(&mut self, group: u32) -> bool {
+        self.visited.resize(self.visited.len().max(group as usize + 1), false);
+        !std::mem::replace(&mut self.visited[group as usize], true)
+    }
+
+    /// An index belongs to its table, and its cache has a fixed limit.
     pub fn bytes(&self) -> usize {
-        self.groups.bytes() + self.lists.bytes()
+        let lists = 4 * self.lists.rows.len() + 8 * self.lists.ranges.as_ref().map_or(0, Vec::len);
+        match &self.search {
+            Search::Hash(groups) => lists + groups.bytes(),
+            Search::Index(..) => 0,
+            Search::Merge(keys, _) => lists + keys.bytes(),
+        }
     }
+}
+
+fn unsorted() -> Error {
+    Error::internal("an input of a merge join is not sorted by its key")
 }

@@ -1,0 +1,57 @@
+//! The right side of an index join, which is never run: its rows are fetched as they are matched.
+
+use std::sync::Arc;
+
+use plan::eval::{self, Batch};
+use plan::{Assignment, ColumnId, Error, Expr, NodeId, Op, Plan, Result};
+
+use crate::index::SortedIndex;
+use crate::run::Context;
+use crate::run::scan::stored;
+
+pub(super) struct Lookup {
+    pub index: Arc<SortedIndex>,
+    /// The index's columns, as far as the scan outputs them.
+    pub columns: Vec<ColumnId>,
+    /// The whole table.
+    pub rows: Batch,
+    /// The scan and the operators above it, each with its predicates.
+    steps: Vec<(NodeId, Vec<Expr>)>,
+}
+
+impl Lookup {
+    pub fn new(plan: &Plan, cx: &Context) -> Result<Lookup> {
+        let mut lookup = match &plan.op {
+            Op::Filter(_) => Lookup::new(plan.input(), cx)?,
+            Op::Project(items) if items.iter().all(Assignment::is_pass_through) => {
+                Lookup::new(plan.input(), cx)?
+            }
+            Op::Scan(scan @ plan::Scan { index: Some(index), .. }) => {
+                let (table, rows) = stored(scan, plan.output(), cx)?;
+                let columns = scan.columns_at(&index.columns).collect();
+                Lookup { index: table.index(&index.columns), columns, rows, steps: Vec::new() }
+            }
+            _ => return Err(Error::internal("the right side of an index join is not an index scan")),
+        };
+        lookup
+            .steps
+            .push((plan.id, plan.op.predicates().iter().map(|predicate| predicate.expr.clone()).collect()));
+        Ok(lookup)
+    }
+
+    /// Fetches rows, and returns the positions of those that pass the filters.
+    pub fn fetch(&self, rows: &[u32], cx: &mut Context) -> Result<Vec<u32>> {
+        cx.profile.operator_mut(self.steps[0].0).scanned += rows.len() as u64;
+        let mut batch = self.rows.pick(rows);
+        let mut positions: Vec<u32> = (0..rows.len() as u32).collect();
+        for (node, predicates) in &self.steps {
+            if !predicates.is_empty() {
+                let passing = eval::select_all(predicates, &batch)?;
+                positions = passing.iter().map(|&at| positions[at as usize]).collect();
+                batch = batch.filter(&passing);
+            }
+            cx.profile.operator_mut(*node).rows += positions.len() as u64;
+        }
+        Ok(positions)
+    }
+}
