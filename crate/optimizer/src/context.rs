@@ -1,9 +1,12 @@
 //! What every pass can see and change.
 
+use std::rc::Rc;
+
 use plan::{Catalog, ColumnSet, Facts, Identities, NodeId, PredicateId, Recorder, Statistics, Step};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Settings;
+use crate::join_order::SearchedBlock;
 use crate::pipeline::{Features, Journal, PassRun};
 
 /// What a run is given. Nothing here changes during it.
@@ -29,6 +32,10 @@ pub struct Findings {
     pub derived: FxHashMap<PredicateId, Derived>,
     /// The rows that the join search expects of the operators it made.
     pub rows: FxHashMap<NodeId, f64>,
+    /// Each join block that was searched, inner blocks first.
+    pub blocks: Vec<Rc<SearchedBlock>>,
+    /// The joins whose build side the search has chosen, or the user has.
+    pub oriented: FxHashSet<NodeId>,
     pub samples: crate::estimate::Samples,
 }
 

@@ -1,7 +1,7 @@
 //! Steps, and the recorder that every stage reports them to.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -69,7 +69,7 @@ pub struct RuleStep {
 pub struct BlockStep {
     /// The whole plan before the block was reordered.
     pub plan: Plan,
-    pub trace: Arc<dyn Any>,
+    pub trace: Rc<dyn Any>,
 }
 
 #[derive(Clone, Debug)]

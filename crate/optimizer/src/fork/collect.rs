@@ -1,9 +1,14 @@
 //! Reads a block's relations, conjuncts and operators off the plan.
 
-use plan::{Error, Expr, Identities, JoinKind, Name, Op, Plan, Predicate, Result, limits, same_name};
+use plan::{
+    Comparison, Error, Expr, ExprKind, Identities, JoinKind, Name, Op, Plan, Predicate, Result, limits,
+    same_name,
+};
 use search::{Conjunct, EdgeKind, Operator, Origin, Query, RelSet, Shape};
 
-use super::{BlockOperator, BlockPredicate, JoinBlock, Relation, classes, nulls};
+use super::{BlockOperator, BlockPredicate, JoinBlock, Relation, classes};
+use crate::Context;
+use crate::analysis::nulls::rejects_null;
 use crate::settings::SearchSettings;
 
 /// Whether `plan` is a reorderable join, or filters on top of one.
@@ -14,7 +19,9 @@ pub fn is_block(plan: &Plan, settings: &SearchSettings) -> bool {
             let is_plain = !join.dependent && join.domain.is_none() && join.test.is_none();
             let is_comparison = |predicate: &Predicate| compares_inputs(plan, &predicate.expr);
             let is_opaque = || !join.is_cross_product() && !join.conditions.iter().any(is_comparison);
-            is_plain && edge_kind(join.kind).is_some() && !(settings.comparisons_only && is_opaque())
+            let is_fixed = (settings.comparisons_only && is_opaque())
+                || (!settings.split_conjuncts && join.is_cross_product());
+            is_plain && edge_kind(join.kind).is_some() && !is_fixed
         }
         _ => false,
     }
@@ -40,7 +47,8 @@ fn edge_kind(kind: JoinKind) -> Option<EdgeKind> {
 }
 
 /// Takes apart the block at `root`, for which [`is_block`] holds.
-pub fn fork(root: &Plan, ids: &mut Identities, settings: &SearchSettings) -> Result<JoinBlock> {
+pub fn fork(root: &Plan, cx: &mut Context) -> Result<JoinBlock> {
+    let (settings, ids) = (&cx.env.settings.search, &cx.ids);
     let mut collector = Collector {
         settings,
         owners: vec![RelSet::EMPTY; ids.column_count()],
@@ -51,7 +59,7 @@ pub fn fork(root: &Plan, ids: &mut Identities, settings: &SearchSettings) -> Res
         query: Query { cross_products: settings.cross_products, ..Query::default() },
     };
     collector.visit(root, ids).map_err(|error| error.at(root.span))?;
-    Ok(collector.finish(root, ids))
+    Ok(collector.finish(root, cx))
 }
 
 struct Collector<'a> {
@@ -59,8 +67,8 @@ struct Collector<'a> {
     /// The relation of each column, by id.
     owners: Vec<RelSet>,
     relations: Vec<Relation>,
-    /// Each with the relations below the operator that holds it.
-    conjuncts: Vec<(&'a Predicate, RelSet)>,
+    /// Each with the operator that holds it, and the relations below that.
+    conjuncts: Vec<(&'a Predicate, &'a Plan, RelSet)>,
     joins: Vec<(RelSet, Plan)>,
     operators: Vec<&'a Plan>,
     query: Query,
@@ -83,7 +91,7 @@ impl<'a> Collector<'a> {
                 return Ok(below);
             }
         }
-        self.conjuncts.extend(plan.op.predicates().iter().map(|predicate| (predicate, below)));
+        self.conjuncts.extend(plan.op.predicates().iter().map(|predicate| (predicate, plan, below)));
         Ok(below)
     }
 
@@ -111,7 +119,7 @@ impl<'a> Collector<'a> {
         let reads = conditions.iter().fold(RelSet::EMPTY, |set, condition| set | self.reads(&condition.expr));
         let rejects = |relation: &usize| {
             let columns = self.relations[*relation].plan.output();
-            conditions.iter().any(|condition| nulls::rejects(&condition.expr, columns))
+            conditions.iter().any(|condition| rejects_null(&condition.expr, columns))
         };
         let rejects_nulls = reads.iter().filter(rejects).collect();
         self.query.operators.push(Operator { kind, left, right, reads, rejects_nulls });
@@ -140,21 +148,31 @@ impl<'a> Collector<'a> {
         Conjunct { reads: if reads.is_empty() { below } else { reads }, shape, scope }
     }
 
-    fn finish(mut self, root: &Plan, ids: &mut Identities) -> JoinBlock {
+    fn finish(mut self, root: &Plan, cx: &mut Context) -> JoinBlock {
         self.query.relations = self.relations.len();
         let mut predicates = Vec::with_capacity(self.conjuncts.len());
-        for (predicate, below) in std::mem::take(&mut self.conjuncts) {
-            let conjunct = self.conjunct(&predicate.expr, below);
+        for (predicate, holder, below) in std::mem::take(&mut self.conjuncts) {
+            let mut conjunct = self.conjunct(&predicate.expr, below);
             let reads = conjunct.reads;
-            if reads.is_single() && reads.is_subset(self.query.exposed(conjunct.scope)) {
+            let is_key = matches!(
+                (conjunct.shape, &predicate.expr.kind),
+                (Shape::Sides(..), ExprKind::Compare(Comparison::Equal))
+            );
+            // Lower down, `10 / x > 1` would meet rows that the joins remove.
+            let held = holder.as_join().is_none() && !is_key && cx.may_fail(&predicate.expr);
+            if held {
+                (conjunct.reads, conjunct.shape) = (below, Shape::Filter);
+            }
+            if conjunct.reads.is_single() && reads.is_subset(self.query.exposed(conjunct.scope)) {
                 let relation = &mut self.relations[reads.lowest()];
-                relation.plan = filtered(&relation.plan, predicate, ids);
+                relation.plan = filtered(&relation.plan, predicate, &mut cx.ids);
             } else {
                 predicates.push(BlockPredicate {
                     predicate: predicate.clone(),
                     reads,
                     needs: reads,
                     class: None,
+                    held,
                 });
                 self.query.conjuncts.push(conjunct);
             }

@@ -6,7 +6,6 @@
 
 mod classes;
 mod collect;
-mod nulls;
 
 use plan::{ColumnId, Name, Plan, Predicate};
 use search::{EdgeKind, Hypergraph, Origin, RelSet};
@@ -51,6 +50,8 @@ pub struct BlockPredicate {
     pub needs: RelSet,
     /// Its class, if it equates two columns.
     pub class: Option<usize>,
+    /// It can raise an error, and so stays in a filter above every join that it was above.
+    pub held: bool,
 }
 
 /// Columns that inner joins make equal.
@@ -96,6 +97,36 @@ impl JoinBlock {
 
     pub fn aliases(&self, set: RelSet) -> impl Iterator<Item = &Name> {
         set.iter().map(|relation| &self.relations[relation].alias)
+    }
+
+    /// The aliases, with commas between.
+    pub fn list(&self, set: RelSet) -> String {
+        self.aliases(set).map(|alias| &**alias).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The equalities that a join of the two sets must add: one for each class that has columns on both
+    /// sides and no written equality there. Each comes with its class.
+    pub fn implied_between(
+        &self,
+        left: RelSet,
+        right: RelSet,
+    ) -> impl Iterator<Item = (usize, ClassMember, ClassMember)> {
+        self.classes.iter().enumerate().filter_map(move |(index, class)| {
+            let member = |side: RelSet| class.members.iter().find(|member| side.contains(member.relation));
+            let (a, b) = (member(left)?, member(right)?);
+            let mut written = self.predicates.iter().filter(|predicate| predicate.class == Some(index));
+            (!written.any(|predicate| search::completes(predicate.needs, left, right)))
+                .then_some((index, *a, *b))
+        })
+    }
+
+    /// Whether an inner join of the two sets would have no condition.
+    pub fn is_cross_product(&self, left: RelSet, right: RelSet) -> bool {
+        !self.predicates.iter().any(|predicate| search::completes(predicate.needs, left, right))
+            && !self
+                .classes
+                .iter()
+                .any(|class| class.relations.intersects(left) && class.relations.intersects(right))
     }
 
     /// The relation that outputs a column.

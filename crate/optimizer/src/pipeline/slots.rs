@@ -70,7 +70,7 @@ pub static SLOTS: &[Slot] = &[
     )
     .does("Weakens an outer join whose padded rows are all rejected, or are all that is wanted.")
     .needs(Features::OUTER_JOIN),
-    pass("join_order", Logical, |plan, _| Ok(plan.clone()), &[])
+    pass("join_order", Logical, crate::join_order::run, &[])
         .does("Searches for the cheapest order in which to join the tables.")
         .needs(Features::JOIN)
         .costed(),

@@ -41,6 +41,8 @@ settings!(SearchSettings {
     "search.crossProducts" => cross_products: bool = false,
     /// Only comparisons are edges, and a join with no comparison is not reordered, as in DuckDB.
     "search.comparisonsOnly" => comparisons_only: bool = false,
+    /// Reads each conjunct on its own. When off, tables that FROM lists with no condition between them stay crossed.
+    "search.splitConjuncts" => split_conjuncts: bool = true,
     /// Which of two plans of equal cost is kept.
     "search.ties" => ties: Ties = Ties::Written,
     /// Enters the written order into the memo before a greedy search, as DuckDB does.

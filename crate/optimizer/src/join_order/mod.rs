@@ -1,0 +1,137 @@
+//! The join ordering pass: forks each join block, searches it, and rebuilds it in the chosen order.
+
+mod proposal;
+mod rebuild;
+
+use std::rc::Rc;
+
+use plan::{BlockStep, Error, NodeId, Plan, Result, Step};
+use search::{Algorithm, JoinTree, Log, Options, Outcome, RelSet};
+
+pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, tree_text};
+pub use self::rebuild::rebuild;
+use crate::Context;
+use crate::fork::{JoinBlock, fork, is_block};
+
+/// A join block, and what the search made of it.
+#[derive(Debug)]
+pub struct SearchedBlock {
+    pub block: JoinBlock,
+    /// The whole plan before the pass, where an estimator finds the CTEs that the block reads.
+    pub context: Plan,
+    pub options: Options,
+    pub outcome: Outcome,
+    /// The operator that each join of the tree became.
+    pub nodes: Vec<(RelSet, NodeId)>,
+}
+
+/// What a [`BlockStep`] holds.
+pub struct RecordedBlock {
+    pub searched: Rc<SearchedBlock>,
+    pub log: Log,
+}
+
+pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
+    let proposal = cx.env.settings.search.tree.as_deref().map(Proposal::parse).transpose();
+    let proposal = proposal.map_err(|error| error.within("setting search.tree"))?;
+    let mut pass = JoinOrder { whole: plan, proposal, mismatch: None, forced: false, cx };
+    let ordered = pass.visit(plan, false)?;
+    match pass.mismatch {
+        Some((_, error)) if !pass.forced => Err(error.within("setting search.tree")),
+        _ => Ok(ordered),
+    }
+}
+
+struct JoinOrder<'a, 'cx> {
+    whole: &'a Plan,
+    proposal: Option<Proposal>,
+    /// Why the proposal does not fit the largest block so far, and that block's size.
+    mismatch: Option<(usize, Error)>,
+    forced: bool,
+    cx: &'a mut Context<'cx>,
+}
+
+impl JoinOrder<'_, '_> {
+    /// Blocks inside a relation are ordered first, since the relation's rows come from theirs.
+    fn visit(&mut self, plan: &Plan, inside_block: bool) -> Result<Plan> {
+        let in_block = is_block(plan, &self.cx.env.settings.search);
+        let inputs = plan.inputs.iter().map(|input| self.visit(input, in_block));
+        let plan = plan.with_inputs(inputs.collect::<Result<smallvec::SmallVec<[Plan; 2]>>>()?);
+        if in_block && !inside_block { self.order(&plan) } else { Ok(plan) }
+    }
+
+    fn order(&mut self, root: &Plan) -> Result<Plan> {
+        let block = fork(root, self.cx)?;
+        let mut options = self.cx.env.settings.search.options();
+        self.force(&block, &mut options)?;
+
+        let cx = &mut *self.cx;
+        let (outcome, log) = {
+            let estimator = cx.estimator(self.whole);
+            let estimates = estimator.block(&block);
+            let mut rows = |set: RelSet| estimates.rows(set);
+            let outcome = search::search(&block.graph, &mut rows, &options);
+            let log =
+                cx.is_recording().then(|| search::record(&block.graph, &mut rows, &options, outcome.pairs).1);
+            (outcome, log)
+        };
+        let keeps_sides = options.cost.chooses_sides() || options.tree.is_some();
+        let (ordered, nodes) = rebuild(&block, &outcome.tree, keeps_sides, cx);
+        let searched = Rc::new(SearchedBlock { block, context: self.whole.clone(), options, outcome, nodes });
+        cx.findings.blocks.push(searched.clone());
+        if let Some(log) = log {
+            let plan = cx.journal.whole().unwrap_or(self.whole).clone();
+            cx.record(|_| Step::Block(BlockStep { plan, trace: Rc::new(RecordedBlock { searched, log }) }));
+            cx.graft(root.id, &ordered);
+        }
+        Ok(ordered)
+    }
+
+    /// Makes the search take the proposed tree, if it names this block's relations.
+    fn force(&mut self, block: &JoinBlock, options: &mut Options) -> Result<()> {
+        let Some(proposal) = &self.proposal else { return Ok(()) };
+        match proposal.joins(block) {
+            Ok(joins) => {
+                if let Some((_, reason)) = objection(block, &joins) {
+                    return Err(Error::input(format!("setting search.tree: {reason}")));
+                }
+                (options.algorithm, options.tree, self.forced) = (Algorithm::Written, Some(joins), true);
+            }
+            Err(error) if self.mismatch.as_ref().is_none_or(|(size, _)| *size < block.relations.len()) => {
+                self.mismatch = Some((block.relations.len(), error));
+            }
+            Err(_) => {}
+        }
+        Ok(())
+    }
+}
+
+impl SearchedBlock {
+    /// The chosen tree with the build side of each join on the right, as later passes left it in `plan`.
+    pub fn oriented(&self, plan: &Plan) -> JoinTree {
+        let mut tree = self.outcome.tree.clone();
+        self.orient(&mut tree, plan);
+        tree
+    }
+
+    fn orient(&self, tree: &mut JoinTree, plan: &Plan) {
+        let Some((left, right)) = tree.inputs.as_deref_mut() else { return };
+        let id = self.nodes.iter().find(|(set, _)| *set == tree.set).map(|(_, id)| *id);
+        let node = plan.find(&mut |node| Some(node.id) == id);
+        if let Some((node, join)) = node.and_then(|node| Some((node, node.as_join()?))) {
+            let of_left = |id: NodeId| {
+                left.set
+                    .iter()
+                    .any(|index| self.block.relations[index].plan.find(&mut |n| n.id == id).is_some())
+            };
+            if node.inputs[join.build.index()]
+                .find(&mut |node| node.inputs.is_empty() && of_left(node.id))
+                .is_some()
+            {
+                std::mem::swap(left, right);
+            }
+        }
+        self.orient(left, plan);
+        self.orient(right, plan);
+    }
+}

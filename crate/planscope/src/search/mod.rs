@@ -1,0 +1,75 @@
+//! The fork and the join search, as steps and views.
+
+mod caption;
+mod graph;
+mod memo;
+mod timeline;
+mod view;
+
+use std::rc::Rc;
+
+use optimizer::join_order::SearchedBlock;
+use plan::Result;
+use plan::caption::count;
+
+pub(crate) use self::timeline::BlockTimeline;
+pub use self::view::*;
+use crate::Run;
+
+impl SearchSummary {
+    pub fn of(searched: &SearchedBlock) -> SearchSummary {
+        let search::Outcome { algorithm, pairs, exact, stop, .. } = searched.outcome;
+        SearchSummary { algorithm, pairs, exact, requested: searched.options.algorithm, stop }
+    }
+}
+
+/// `DPhyp, exact, 4 pairs`.
+impl std::fmt::Display for SearchSummary {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let status = match self.stop {
+            search::StopReason::Finished if self.exact => ", exact",
+            search::StopReason::Finished => "",
+            search::StopReason::Gate => " past the gate",
+            search::StopReason::Budget => " past the budget",
+            search::StopReason::Limit => " past the limit",
+            search::StopReason::NoPlan => " as a fallback",
+        };
+        write!(f, "{}{status}, {}", self.algorithm.title(), count(self.pairs, "pair", "pairs"))
+    }
+}
+
+impl BlockTimeline {
+    /// `3 relations, 2 edges`.
+    pub fn fork_summary(&self) -> String {
+        let (relations, edges) = (self.graph.relations.len(), self.graph.edges.len());
+        format!("{}, {}", count(relations, "relation", "relations"), count(edges, "edge", "edges"))
+    }
+}
+
+/// A step outside every block shows the block before it as it ended, or the first as it will begin.
+/// A query with no join has no graph, and an empty memo.
+impl Run {
+    /// The join block with the most relations. Of equals, the first.
+    pub fn largest_block(&self) -> Option<&Rc<SearchedBlock>> {
+        self.findings().blocks.iter().rev().max_by_key(|searched| searched.block.relations.len())
+    }
+
+    pub fn graph_at(&self, step: usize) -> Result<Option<&GraphView>> {
+        Ok(self.block_at(step)?.map(|(block, _)| &block.graph))
+    }
+
+    pub fn search_at(&self, step: usize) -> Result<Option<SearchView>> {
+        Ok(self.block_at(step)?.map(|(block, step)| block.view(step)))
+    }
+
+    /// The whole memo after a step, in order of insertion.
+    pub fn memo_at(&self, step: usize) -> Result<Vec<MemoEntry>> {
+        Ok(self.memo_window(step, 0, usize::MAX)?.entries)
+    }
+
+    /// At most `count` rows of the memo after a step, from row `first`.
+    pub fn memo_window(&self, step: usize, first: usize, count: usize) -> Result<MemoWindow> {
+        let window = self.block_at(step)?.map(|(block, step)| block.memo_window(step, first, count));
+        Ok(window.unwrap_or(MemoWindow { total: 0, first: 0, entries: Vec::new() }))
+    }
+}

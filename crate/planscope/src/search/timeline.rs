@@ -1,0 +1,241 @@
+//! One block's steps. They are not stored: each is worked out from the log when it is asked for.
+//!
+//! ```text
+//! fork, relation…, edge… │ memo for each relation, then notes and (pair, memo)…, done
+//! ```
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use optimizer::fork::JoinBlock;
+use optimizer::join_order::RecordedBlock;
+use plan::{BlockStep, Caption, Identities, TextRange};
+use search::{Log, Note, RelSet, Verdict};
+
+use super::graph::{Namer, aliases};
+use super::{EdgeOrigin, GraphView, SearchEvent, SearchStep};
+
+/// What happens at one step.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Event {
+    Fork,
+    Relation(usize),
+    Edges(Range<usize>),
+    /// A relation enters the memo.
+    Leaf(usize),
+    /// With the number of pairs before it.
+    Note(usize, Note),
+    Pair(usize),
+    Memo(usize),
+    Done,
+}
+
+pub(crate) struct BlockTimeline {
+    pub(super) recorded: Rc<RecordedBlock>,
+    pub(super) graph: GraphView,
+    ids: Identities,
+    query: String,
+    /// The edges that each step of the fork brings out.
+    edge_steps: Vec<Range<usize>>,
+}
+
+impl BlockTimeline {
+    /// `number` is the block's position among the run's blocks.
+    pub fn new(number: usize, step: &BlockStep, ids: &Identities, query: &str) -> Option<BlockTimeline> {
+        let recorded = step.trace.clone().downcast::<RecordedBlock>().ok()?;
+        let namer = Namer { block: &recorded.searched.block, ids, query };
+        let graph = namer.graph(number, &|relation| recorded.log.entry(relation).rows);
+        let mut edge_steps: Vec<Range<usize>> = Vec::new();
+        for alike in graph.edges.chunk_by(|a, b| a.origin == b.origin && a.origin != EdgeOrigin::Written) {
+            let first = edge_steps.last().map_or(0, |previous| previous.end);
+            edge_steps.push(first..first + alike.len());
+        }
+        Some(BlockTimeline { recorded, graph, ids: ids.clone(), query: query.into(), edge_steps })
+    }
+
+    pub(super) fn block(&self) -> &JoinBlock {
+        &self.recorded.searched.block
+    }
+
+    pub(super) fn log(&self) -> &Log {
+        &self.recorded.log
+    }
+
+    pub(super) fn namer(&self) -> Namer<'_> {
+        Namer { block: self.block(), ids: &self.ids, query: &self.query }
+    }
+
+    pub fn fork_steps(&self) -> usize {
+        1 + self.graph.relations.len() + self.edge_steps.len()
+    }
+
+    pub fn search_steps(&self) -> usize {
+        self.graph.relations.len() + self.log().notes().len() + 2 * self.log().pair_count() + 1
+    }
+
+    /// Steps are counted from the block's first.
+    pub(super) fn event(&self, step: usize) -> Event {
+        let relations = self.graph.relations.len();
+        let Some(step) = step.checked_sub(self.fork_steps()) else {
+            return match step {
+                0 => Event::Fork,
+                _ if step <= relations => Event::Relation(step - 1),
+                _ => Event::Edges(self.edge_steps[step - relations - 1].clone()),
+            };
+        };
+        let Some(step) = step.checked_sub(relations) else { return Event::Leaf(step) };
+        // Note i comes after i other notes, and after two steps for each pair before it.
+        let notes = self.log().notes();
+        let (mut passed, mut end) = (0, notes.len());
+        while passed < end {
+            let middle = (passed + end) / 2;
+            if 2 * notes[middle].0 + middle < step { passed = middle + 1 } else { end = middle }
+        }
+        match (notes.get(passed), (step - passed) / 2) {
+            (Some(&(pairs, note)), _) if 2 * pairs + passed == step => Event::Note(pairs, note),
+            (_, pair) if pair >= self.log().pair_count() => Event::Done,
+            (_, pair) if (step - passed).is_multiple_of(2) => Event::Pair(pair),
+            (_, pair) => Event::Memo(pair),
+        }
+    }
+
+    /// The step at which the memo judges a pair.
+    pub(super) fn memo_step(&self, pair: usize) -> usize {
+        let notes = self.log().notes().partition_point(|(pairs, _)| *pairs <= pair);
+        self.fork_steps() + self.graph.relations.len() + notes + 2 * pair + 1
+    }
+
+    /// How many pairs the memo has judged, and how many entries it has.
+    pub(super) fn progress(&self, event: &Event) -> (usize, usize) {
+        let pairs = match *event {
+            Event::Fork | Event::Relation(_) | Event::Edges(_) => return (0, 0),
+            Event::Leaf(relation) => return (0, relation + 1),
+            Event::Note(pairs, _) | Event::Pair(pairs) => pairs,
+            Event::Memo(pair) => pair + 1,
+            Event::Done => self.log().pair_count(),
+        };
+        (pairs, self.log().entries(pairs).len())
+    }
+
+    /// The sets that a step is about.
+    pub(super) fn sets(&self, event: &Event) -> (RelSet, RelSet) {
+        match *event {
+            Event::Relation(relation) | Event::Leaf(relation) | Event::Note(_, Note::Root(relation)) => {
+                (RelSet::single(relation), RelSet::EMPTY)
+            }
+            Event::Edges(ref edges) if edges.len() == 1 => self.graph.edges[edges.start].sides(),
+            Event::Note(_, Note::Merge(left, right)) => (left, right),
+            Event::Pair(index) | Event::Memo(index) => {
+                let pair = self.log().pair(index);
+                (pair.left, pair.right)
+            }
+            _ => (RelSet::EMPTY, RelSet::EMPTY),
+        }
+    }
+
+    /// The edges that a step is about.
+    pub(super) fn edges(&self, event: &Event) -> Vec<usize> {
+        if let Event::Edges(edges) = event {
+            return edges.clone().collect();
+        }
+        let (left, right) = self.sets(event);
+        let edges = &self.graph.edges;
+        let applies = |&index: &usize| {
+            let (a, b) = edges[index].sides();
+            search::completes(a | b, left, right)
+        };
+        let mut applied: Vec<usize> = (0..edges.len()).filter(applies).collect();
+        if applied.iter().any(|&index| edges[index].origin != EdgeOrigin::Cross) {
+            applied.retain(|&index| edges[index].origin != EdgeOrigin::Cross);
+        }
+        applied
+    }
+
+    /// A step's sentence and data, and the SQL that it is about.
+    pub fn step(&self, step: usize) -> (Caption, SearchStep, Vec<TextRange>) {
+        let event = self.event(step);
+        let ranges = match event {
+            Event::Relation(index) | Event::Leaf(index) => {
+                let relation = &self.graph.relations[index];
+                relation.filters.iter().filter_map(|filter| filter.range).chain(relation.range).collect()
+            }
+            _ => {
+                let conditions =
+                    self.edges(&event).into_iter().flat_map(|edge| &self.graph.edges[edge].conditions);
+                conditions.filter_map(|condition| condition.range).collect()
+            }
+        };
+        (self.caption(&event), self.data(event), ranges)
+    }
+
+    fn data(&self, event: Event) -> SearchStep {
+        let (log, block) = (self.log(), self.graph.block);
+        let names = |set: RelSet| aliases(self.block(), set);
+        match event {
+            Event::Fork => SearchStep::Fork {
+                block,
+                relations: names(self.block().all()),
+                edges: self.graph.edges.len(),
+            },
+            Event::Relation(index) => {
+                let relation = &self.graph.relations[index];
+                SearchStep::Relation { block, alias: relation.alias.clone(), rows: relation.rows }
+            }
+            Event::Edges(edges) => SearchStep::Edge { block, edges: edges.collect() },
+            Event::Leaf(index) => SearchStep::Memo {
+                block,
+                pair: None,
+                set: names(RelSet::single(index)),
+                verdict: Verdict::Inserted,
+                rows: log.entry(index).rows,
+                cost: log.cost(index, 0),
+                previous: None,
+            },
+            Event::Pair(index) => {
+                let pair = log.pair(index);
+                let (left, right, rows) = (names(pair.left), names(pair.right), log.entry(pair.entry).rows);
+                SearchStep::Pair { block, pair: index + 1, left, right, rows, cost: pair.cost }
+            }
+            Event::Memo(index) => {
+                let pair = log.pair(index);
+                SearchStep::Memo {
+                    block,
+                    pair: Some(index + 1),
+                    set: names(pair.left | pair.right),
+                    verdict: pair.verdict,
+                    rows: log.entry(pair.entry).rows,
+                    cost: pair.cost,
+                    previous: log.holder(pair.entry, index).map(|held| held.cost),
+                }
+            }
+            Event::Note(_, note) => {
+                let event = match note {
+                    Note::Start(_) => SearchEvent::Start,
+                    Note::Stop(..) => SearchEvent::Stop,
+                    Note::Seed => SearchEvent::Seed,
+                    Note::Merge(..) => SearchEvent::Merge,
+                    Note::Sample(_) => SearchEvent::Sample,
+                    Note::Root(_) => SearchEvent::Root,
+                };
+                SearchStep::Search { block, event }
+            }
+            Event::Done => SearchStep::Search { block, event: SearchEvent::Done },
+        }
+    }
+
+    /// The steps at which the plan for all relations gets better or, in a small search, any plan does.
+    pub fn marks(&self) -> Vec<usize> {
+        const SMALL_SEARCH: usize = 100;
+        let log = self.log();
+        let mut pairs: Vec<usize> = match log.entry_of(self.block().all()) {
+            Some(entry) if log.pair_count() > SMALL_SEARCH => log.candidates(entry).collect(),
+            _ => (0..log.pair_count()).collect(),
+        };
+        pairs.retain(|&index| match log.verdict(index) {
+            Verdict::Inserted => log.entry(log.pair(index).entry).set == self.block().all(),
+            verdict => verdict == Verdict::Improved,
+        });
+        pairs.sort_unstable();
+        pairs.into_iter().map(|pair| self.memo_step(pair)).collect()
+    }
+}
