@@ -28,6 +28,8 @@ pub struct Findings {
     /// The columns that every pass must leave in the result.
     pub output: ColumnSet,
     pub features: Features,
+    /// How filters on join keys travel over each tree of joins.
+    pub routes: Vec<crate::transfer::Route>,
     /// The predicates that a pass added because others imply them.
     pub derived: FxHashMap<PredicateId, Derived>,
     /// The rows that the join search expects of the operators it made.

@@ -8,6 +8,7 @@ pub mod join_order;
 mod passes;
 pub mod pipeline;
 pub mod settings;
+pub mod transfer;
 
 pub use context::{Context, Derived, Environment, Findings};
 pub use pipeline::{finish, optimize, rewrite};

@@ -205,7 +205,7 @@ impl Describer<'_> {
             Op::CreateFilters(filters) | Op::UseFilters(filters) => {
                 Vec::from_iter(filters.iter().map(|filter| {
                     let direction = if matches!(plan.op, Op::CreateFilters(_)) { "to" } else { "from" };
-                    let exact = if filter.bits_per_key.is_none() { " (exact)" } else { "" };
+                    let exact = if filter.kind == crate::FilterKind::Exact { " (exact)" } else { "" };
                     format!(
                         "{} {direction} {}{exact}",
                         self.list(&filter.keys, Precedence::Or, " and "),

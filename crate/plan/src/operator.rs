@@ -332,6 +332,15 @@ pub struct KeyFilter {
     pub peer: Name,
     /// Whether NULL is a key like any other. If not, a row with a NULL key never passes.
     pub null_safe: bool,
-    /// The size of a Bloom filter. `None` makes the filter an exact set.
-    pub bits_per_key: Option<u32>,
+    pub kind: FilterKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilterKind {
+    /// With `or_bitmap`, an integer key with a narrow range gets a bit for each value instead.
+    Bloom {
+        bits_per_key: u32,
+        or_bitmap: bool,
+    },
+    Exact,
 }

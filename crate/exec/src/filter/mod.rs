@@ -3,10 +3,12 @@
 pub mod bloom;
 
 use bloom::{BloomFilter, mix};
+use plan::FilterKind;
 use plan::kernel::mask;
 use plan::value::double_key;
 use plan::vector::{Bounds, Data, Vector};
 
+use crate::FilterForm;
 use crate::key::{Groups, positions_where};
 
 /// A set of keys, or a superset of it.
@@ -33,20 +35,22 @@ impl KeySet {
         let rows = keys[0].len();
         let ints = keys[0].ints().filter(|_| keys.len() == 1 && !spec.null_safe);
         let range = ints.as_ref().map(|ints| ints.iter().fold(Bounds::EMPTY, |range, &n| range.including(n)));
-        let members = match (spec.bits_per_key, ints.zip(range)) {
-            (None, Some((ints, range))) if range.span() <= Self::BITMAP_BITS => {
+        let members = match (spec.kind, ints.zip(range)) {
+            (FilterKind::Exact | FilterKind::Bloom { or_bitmap: true, .. }, Some((ints, range)))
+                if range.span() <= Self::BITMAP_BITS =>
+            {
                 let mut bits = vec![0u64; range.span().div_ceil(64) as usize];
                 for offset in ints.iter().map(|n| (n - range.low) as usize) {
                     bits[offset / 64] |= 1 << (offset % 64);
                 }
                 Members::Bitmap(range.low, bits)
             }
-            (None, _) => {
+            (FilterKind::Exact, _) => {
                 let mut groups = Groups::new(keys.len());
                 groups.assign(keys);
                 Members::Exact(groups)
             }
-            (Some(bits_per_key), _) => {
+            (FilterKind::Bloom { bits_per_key, .. }, _) => {
                 let mut filter = BloomFilter::for_keys(rows, bits_per_key);
                 hashes(keys).into_iter().for_each(|hash| filter.insert(hash));
                 filter.fold(bits_per_key);
@@ -83,6 +87,14 @@ impl KeySet {
         match candidates {
             Some(candidates) => passing.iter().map(|&at| candidates[at as usize]).collect(),
             None => passing,
+        }
+    }
+
+    pub fn form(&self) -> FilterForm {
+        match self.members {
+            Members::Bloom(..) => FilterForm::Bloom,
+            Members::Bitmap(..) => FilterForm::Bitmap,
+            Members::Exact(_) => FilterForm::Set,
         }
     }
 

@@ -24,7 +24,7 @@ use memory::{Kept, Memory, Reservation};
 use node::Node;
 use plan::eval::Batch;
 use plan::{BufferId, ColumnId, ColumnSet, Identities, NodeId, Plan, Result, Vector, limits};
-pub use profile::{OperatorProfile, Profile};
+pub use profile::{FilterForm, FilterProfile, OperatorProfile, Profile};
 use rustc_hash::FxHashMap;
 
 use crate::{Storage, Table};

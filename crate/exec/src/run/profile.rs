@@ -29,11 +29,32 @@ impl OperatorProfile {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum FilterForm {
+    Bloom,
+    Bitmap,
+    Set,
+}
+
+/// What one filter did at one USE_BF.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct FilterProfile {
+    pub node: NodeId,
+    pub filter: u32,
+    pub form: FilterForm,
+    pub bytes: usize,
+    pub probed: u64,
+    pub passed: u64,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Profile {
     /// By node id. `None` for an operator that never ran, such as the probe side of an empty join.
     pub operators: Vec<Option<OperatorProfile>>,
+    pub filters: Vec<FilterProfile>,
     /// The most memory that intermediate results and the result held at once.
     pub peak_bytes: usize,
 }

@@ -7,9 +7,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use plan::eval::Batch;
-use plan::{ColumnSet, Error, KeyFilter, NodeId, Result};
+use plan::{ColumnSet, Error, FilterKind, KeyFilter, NodeId, Result};
 
-use super::{Context, Node, Operator, Reservation, evaluate_all, pending};
+use super::{Context, FilterProfile, Node, Operator, Reservation, evaluate_all, pending};
 use crate::filter::KeySet;
 
 /// A Bloom filter is given up once it has passed nine tenths of at least this many rows.
@@ -71,8 +71,8 @@ impl Operator for CreateFilters {
 struct Applied {
     spec: KeyFilter,
     set: Rc<RefCell<KeySet>>,
-    probed: u64,
-    passed: u64,
+    /// Its place in the profile.
+    record: usize,
 }
 
 pub(super) struct UseFilters {
@@ -101,12 +101,23 @@ impl Operator for UseFilters {
                 || Error::internal(format!("the filter from {} cannot be built in time", spec.peer));
             let source = cx.filters.get(&spec.id).cloned().ok_or_else(unready)?;
             if let Some(set) = source.try_borrow_mut().map_err(|_| unready())?.build(spec, cx)? {
-                self.applied.extend(self.awaited.pop().map(|spec| Applied {
-                    spec,
-                    set,
-                    probed: 0,
-                    passed: 0,
-                }));
+                let (form, bytes, filters) =
+                    (set.borrow().form(), set.borrow().bytes(), &mut cx.profile.filters);
+                let record = filters
+                    .iter()
+                    .position(|known| (known.node, known.filter) == (cx.node, spec.id.0))
+                    .unwrap_or_else(|| {
+                        filters.push(FilterProfile {
+                            node: cx.node,
+                            filter: spec.id.0,
+                            form,
+                            bytes,
+                            probed: 0,
+                            passed: 0,
+                        });
+                        filters.len() - 1
+                    });
+                self.applied.extend(self.awaited.pop().map(|spec| Applied { spec, set, record }));
             }
             return pending();
         }
@@ -115,16 +126,20 @@ impl Operator for UseFilters {
             if !batch.is_empty() {
                 let passing = filter.set.borrow_mut().passing(&evaluate_all(&filter.spec.keys, &batch)?);
                 cx.counters().probed += batch.len() as u64;
-                filter.probed += batch.len() as u64;
-                filter.passed += passing.len() as u64;
+                let record = &mut cx.profile.filters[filter.record];
+                record.probed += batch.len() as u64;
+                record.passed += passing.len() as u64;
                 batch = batch.filter(&passing);
             }
         }
+        let records = &cx.profile.filters;
         let useless =
-            |filter: &Applied| filter.probed >= TRIAL_ROWS && filter.passed * 10 > filter.probed * 9;
-        self.applied.retain(|filter| filter.spec.bits_per_key.is_none() || !useless(filter));
+            |filter: &FilterProfile| filter.probed >= TRIAL_ROWS && filter.passed * 10 > filter.probed * 9;
+        self.applied
+            .retain(|filter| filter.spec.kind == FilterKind::Exact || !useless(&records[filter.record]));
         // The filter that has dropped the most goes first.
-        self.applied.sort_by_key(|filter| filter.passed * 64 / filter.probed.max(1));
+        self.applied
+            .sort_by_key(|filter| records[filter.record].passed * 64 / records[filter.record].probed.max(1));
         Ok(Some(batch.keeping(&self.wanted)))
     }
 }

@@ -17,7 +17,6 @@ pub mod filter_pushdown;
 pub mod grouping_sets;
 pub mod in_clause;
 pub mod join_elimination;
-pub mod join_filter_pushdown;
 pub mod limit_pushdown;
 pub mod outer_join_simplification;
 pub mod partial_aggregate_pushdown;

@@ -139,7 +139,7 @@ pub static SLOTS: &[Slot] = &[
         "partitioned_execution",
         "In DuckDB it splits a pipeline into key ranges, using row-group statistics.",
     ),
-    pass("join_filter_pushdown", Physical, join_filter_pushdown::run, join_filter_pushdown::RULES)
+    pass("join_filter_pushdown", Physical, crate::transfer::run, crate::transfer::RULES)
         .does("Sends Bloom filters from one table's keys to the scans of the others.")
         .needs(Features::JOIN)
         .costed()

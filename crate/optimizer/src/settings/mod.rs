@@ -5,6 +5,7 @@ mod estimate;
 mod passes;
 mod profiles;
 mod search;
+mod transfer;
 mod value;
 
 use plan::{Error, Result};
@@ -15,6 +16,7 @@ pub use self::estimate::*;
 pub use self::passes::*;
 pub use self::profiles::{PROFILES, Profile};
 pub use self::search::*;
+pub use self::transfer::*;
 pub use self::value::{SettingInfo, SettingType, SettingValue, spelling};
 pub(crate) use self::value::{choices, settings};
 
@@ -29,6 +31,7 @@ pub struct Settings {
     pub passes: PassSettings,
     pub search: SearchSettings,
     pub estimate: EstimateSettings,
+    pub transfer: TransferSettings,
     pub dataset: DatasetSettings,
 }
 
@@ -46,7 +49,7 @@ impl Settings {
 
     pub fn set(&mut self, key: &str, value: &Json) -> Result<()> {
         let groups: [&mut dyn Group; _] =
-            [&mut self.passes, &mut self.search, &mut self.estimate, &mut self.dataset];
+            [&mut self.passes, &mut self.search, &mut self.estimate, &mut self.transfer, &mut self.dataset];
         for group in groups {
             if group.set(key, value).map_err(|error| error.within(format_args!("setting {key}")))? {
                 return Ok(());
@@ -57,7 +60,8 @@ impl Settings {
 
     /// Every setting, with its present value.
     pub fn describe(&self) -> Vec<SettingInfo> {
-        let groups: [&dyn Group; _] = [&self.passes, &self.search, &self.estimate, &self.dataset];
+        let groups: [&dyn Group; _] =
+            [&self.passes, &self.search, &self.estimate, &self.transfer, &self.dataset];
         groups.iter().flat_map(|group| group.describe()).collect()
     }
 }
