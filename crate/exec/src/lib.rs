@@ -1,5 +1,8 @@
 //! The columnar executor, ANALYZE and datasets.
 
+pub mod analyze;
+pub mod count;
+pub mod dataset;
 mod filter;
 mod index;
 pub mod key;

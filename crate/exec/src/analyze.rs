@@ -1,0 +1,227 @@
+//! ANALYZE: a table's statistics, from its rows.
+//!
+//! Counts are exact: rows, NULLs, distinct values and each common value's share. Only a large
+//! table's histogram comes from a sample.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use plan::statistics::{ColumnFacts, ColumnStatistics, CommonValue, Sample, TableFacts, TableStatistics};
+use plan::vector::{Data, Vector};
+use plan::{Catalog, Statistics, Value};
+use rustc_hash::FxHashMap;
+
+use crate::Table;
+use crate::key::Groups;
+
+const COMMON_VALUES: usize = 100;
+const BUCKETS: usize = 100;
+/// As many as PostgreSQL reads for 100 buckets.
+const HISTOGRAM_ROWS: usize = 30_000;
+/// The sample has this many rows, or a hundredth of the table if that is more.
+const SAMPLE_ROWS: usize = 1_000;
+/// Of which this many may be chosen for their popularity.
+const POPULAR_ROWS: usize = 400;
+
+pub fn analyze(table: &Table) -> (TableStatistics, TableFacts) {
+    Analysis::new(table.clone()).finish()
+}
+
+/// ANALYZE, a column at a time.
+pub struct Analysis {
+    table: Table,
+    /// Rows in random order.
+    drawn: Vec<u32>,
+    columns: Vec<Arc<ColumnStatistics>>,
+}
+
+impl Analysis {
+    pub fn new(table: Table) -> Analysis {
+        let drawn = draw(table.rows(), HISTOGRAM_ROWS.max(table.rows() / 100));
+        Analysis { table, drawn, columns: Vec::new() }
+    }
+
+    /// Analyzes one more column, and says whether all are done.
+    pub fn advance(&mut self) -> bool {
+        if let Some(column) = self.table.columns().nth(self.columns.len()) {
+            self.columns.push(Arc::new(analyze_column(column, &self.drawn)));
+        }
+        self.columns.len() == self.table.columns().len()
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.columns.len() as f64 / self.table.columns().len().max(1) as f64
+    }
+
+    pub fn finish(mut self) -> (TableStatistics, TableFacts) {
+        while !self.advance() {}
+        let rows = self.table.rows();
+        self.drawn.truncate(sample_size(&self.table));
+        let sample = Some(sample(&self.table, &self.drawn));
+        let facts = self.columns.iter().map(|column| exact_facts(column)).collect();
+        (
+            TableStatistics { rows: Some(rows as f64), columns: self.columns, sample, ..Default::default() },
+            TableFacts { rows: rows as u64, columns: facts },
+        )
+    }
+}
+
+/// Adds the rows that foreign keys most often point at, to the statistics of a table that is too
+/// large to be sampled whole. They come out of the sample's budget.
+pub fn add_popular_rows(
+    definition: &plan::Table,
+    table: &Table,
+    catalog: &Catalog,
+    statistics: &mut Statistics,
+) {
+    let mut wanted = Vec::new();
+    for child in catalog.tables() {
+        for key in
+            child.foreign_keys.iter().filter(|key| key.table == definition.id && key.columns.len() == 1)
+        {
+            let child = statistics.table(child.id);
+            let references = child.and_then(|child| child.rows).unwrap_or_default();
+            let common = child
+                .and_then(|child| child.column(key.columns[0]))
+                .into_iter()
+                .flat_map(|column| &column.common);
+            wanted.extend(
+                common.map(|common| (common.fraction * references, key.referenced[0], common.value.clone())),
+            );
+        }
+    }
+    if wanted.is_empty() || table.rows() <= SAMPLE_ROWS {
+        return;
+    }
+    wanted.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut found = vec![None; wanted.len()];
+    for (position, column) in table.columns().enumerate() {
+        let here = wanted.iter().enumerate().rev().filter(|(_, wanted)| wanted.1 == position);
+        let ranks: FxHashMap<&Value, usize> = here.map(|(rank, wanted)| (&wanted.2, rank)).collect();
+        for (row, value) in (0..).zip(column.values()).take_while(|_| !ranks.is_empty()) {
+            ranks.get(&value).into_iter().for_each(|&rank| found[rank] = Some(row));
+        }
+    }
+    let rows: Vec<u32> = found.into_iter().flatten().take(POPULAR_ROWS).collect();
+    let statistics = statistics.table_mut(definition.id);
+    statistics.popular = Some(sample(table, &rows));
+    if let Some(drawn) = statistics.sample.as_mut().map(Arc::make_mut) {
+        drawn.rows = drawn.rows.min(sample_size(table) - rows.len());
+        drawn.columns.iter_mut().for_each(|column| *column = column.slice(0..drawn.rows));
+    }
+}
+
+fn sample_size(table: &Table) -> usize {
+    SAMPLE_ROWS.max(table.rows() / 100)
+}
+
+fn sample(table: &Table, rows: &[u32]) -> Arc<Sample> {
+    Arc::new(Sample {
+        rows: rows.len(),
+        columns: table.columns().map(|column| column.gather(rows)).collect(),
+    })
+}
+
+/// What ANALYZE's own, unedited statistics prove.
+pub(crate) fn exact_facts(column: &ColumnStatistics) -> ColumnFacts {
+    ColumnFacts {
+        bounds: column.min.clone().zip(column.max.clone()),
+        null_free: column.null_fraction == Some(0.0),
+    }
+}
+
+/// Up to `wanted` different rows: the start of a seeded shuffle.
+fn draw(rows: usize, wanted: usize) -> Vec<u32> {
+    let mut random = fastrand::Rng::with_seed(rows as u64);
+    let mut order: Vec<u32> = (0..rows as u32).collect();
+    for next in 0..wanted.min(rows) {
+        order.swap(next, random.u32(next as u32..rows as u32) as usize);
+    }
+    order[..wanted.min(rows)].to_vec()
+}
+
+/// The rows that hold one value.
+#[derive(Clone, Copy)]
+struct Tally {
+    first_row: u32,
+    count: u32,
+}
+
+/// Numbers the column's values in order of arrival, in batches so that little scratch space is needed.
+fn group_ids(column: &Vector) -> Vec<u32> {
+    const BATCH: usize = 1 << 16;
+    let mut groups = Groups::new(1);
+    let mut ids = Vec::with_capacity(column.len());
+    for start in (0..column.len()).step_by(BATCH) {
+        ids.extend(groups.assign(&[column.slice(start..column.len().min(start + BATCH))]));
+    }
+    ids
+}
+
+fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
+    let groups = group_ids(column);
+    let mut tallies: Vec<Tally> = Vec::new();
+    for (row, &group) in (0..).zip(&groups) {
+        match tallies.get_mut(group as usize) {
+            Some(tally) => tally.count += 1,
+            None => tallies.push(Tally { first_row: row, count: 1 }),
+        }
+    }
+    tallies.retain(|tally| !column.is_null(tally.first_row as usize));
+    let present: usize = tallies.iter().map(|tally| tally.count as usize).sum();
+    let fraction = |count: usize| count as f64 / column.len().max(1) as f64;
+    let value = |row: u32| column.get(row as usize);
+    let order = row_order(column);
+
+    let common = most_common(&tallies, present);
+    let mut common_groups: Vec<u32> = common.iter().map(|tally| groups[tally.first_row as usize]).collect();
+    common_groups.sort_unstable();
+    let is_other = |row: &u32| {
+        !column.is_null(*row as usize) && common_groups.binary_search(&groups[*row as usize]).is_err()
+    };
+    let mut others: Vec<u32> = drawn.iter().copied().filter(is_other).collect();
+    others.sort_unstable_by(|a, b| order(a, b));
+    let buckets = BUCKETS.min((tallies.len() - common.len()).min(others.len()).saturating_sub(1));
+    let bound = |index: usize| value(others[index * (others.len() - 1) / buckets]);
+
+    let rows = || tallies.iter().map(|tally| tally.first_row);
+    let common = common
+        .iter()
+        .map(|tally| CommonValue { value: value(tally.first_row), fraction: fraction(tally.count as usize) });
+    ColumnStatistics {
+        distinct: Some(tallies.len() as f64),
+        null_fraction: Some(fraction(column.len() - present)),
+        min: rows().min_by(|a, b| order(a, b)).map(value),
+        max: rows().max_by(|a, b| order(a, b)).map(value),
+        common: common.collect(),
+        histogram: if buckets == 0 { Vec::new() } else { (0..=buckets).map(bound).collect::<Vec<Value>>() },
+        ..ColumnStatistics::default()
+    }
+}
+
+/// Every value, if they all fit the list. Otherwise those that chance alone does not explain: more
+/// than four standard deviations above the average count.
+fn most_common(tallies: &[Tally], present: usize) -> Vec<Tally> {
+    let average = present as f64 / tallies.len().max(1) as f64;
+    let keeps_all = tallies.len() <= COMMON_VALUES && present > tallies.len();
+    let threshold = if keeps_all { 0.0 } else { average + 4.0 * (average - 1.0).sqrt().max(0.25) };
+    let mut common: Vec<Tally> =
+        tallies.iter().copied().filter(|tally| f64::from(tally.count) > threshold).collect();
+    common.sort_unstable_by_key(|tally| (Reverse(tally.count), tally.first_row));
+    common.truncate(COMMON_VALUES);
+    common
+}
+
+type RowOrder<'a> = Box<dyn Fn(&u32, &u32) -> std::cmp::Ordering + 'a>;
+
+/// Compares two rows that are not NULL, without making values of them where that is slow.
+fn row_order(column: &Vector) -> RowOrder<'_> {
+    match &column.data {
+        Data::I32(items, _) => Box::new(|&a, &b| items[a as usize].cmp(&items[b as usize])),
+        Data::I64(items, _) => Box::new(|&a, &b| items[a as usize].cmp(&items[b as usize])),
+        Data::Text(codes, strings) => {
+            Box::new(|&a, &b| strings.get_bytes(codes[a as usize]).cmp(strings.get_bytes(codes[b as usize])))
+        }
+        _ => Box::new(|&a, &b| column.get(a as usize).cmp(&column.get(b as usize))),
+    }
+}

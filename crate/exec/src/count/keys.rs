@@ -1,0 +1,92 @@
+//! Join keys as small numbers: equal values get the same id in every relation.
+
+use std::rc::Rc;
+
+use plan::vector::{Bounds, Data, Vector};
+use rustc_hash::FxHashMap;
+
+use crate::key::Groups;
+
+/// The id of a key with a NULL in it, which matches nothing.
+pub const NO_KEY: u32 = u32::MAX;
+
+/// The groups of two or more attributes that equalities tie together.
+pub struct Classes(pub Vec<Vec<usize>>);
+
+impl Classes {
+    pub fn of(attributes: usize, equalities: impl Iterator<Item = (usize, usize)>) -> Classes {
+        let mut labels: Vec<usize> = (0..attributes).collect();
+        for (a, b) in equalities {
+            let (kept, merged) = (labels[a].min(labels[b]), labels[a].max(labels[b]));
+            labels.iter_mut().filter(|label| **label == merged).for_each(|label| *label = kept);
+        }
+        let mut classes = vec![Vec::new(); attributes];
+        labels.iter().enumerate().for_each(|(attribute, &label)| classes[label].push(attribute));
+        classes.retain(|class| class.len() > 1);
+        Classes(classes)
+    }
+}
+
+#[derive(Default)]
+pub struct Keys {
+    /// For a list of attributes, each row's id, and a number above every id.
+    ids: FxHashMap<Vec<usize>, (Rc<[u32]>, usize)>,
+    /// Numbers pairs of ids. A key of several attributes is folded into one, two at a time.
+    pairs: FxHashMap<(u32, u32), u32>,
+}
+
+impl Keys {
+    pub fn new(attributes: &[Vector], classes: &Classes) -> Keys {
+        let mut keys = Keys::default();
+        for class in &classes.0 {
+            let columns: Vec<&Vector> = class.iter().map(|&attribute| &attributes[attribute]).collect();
+            let (numbered, domain) = by_offset(&columns).unwrap_or_else(|| by_hashing(&columns));
+            for ((&attribute, column), mut ids) in class.iter().zip(columns).zip(numbered) {
+                if let Some(valid) = &column.valid {
+                    ids.iter_mut()
+                        .zip(valid.iter())
+                        .filter(|(_, valid)| !**valid)
+                        .for_each(|(id, _)| *id = NO_KEY);
+                }
+                keys.ids.insert(vec![attribute], (ids.into(), domain));
+            }
+        }
+        keys
+    }
+
+    pub fn ids(&mut self, attributes: &[usize]) -> (Rc<[u32]>, usize) {
+        if let Some(known) = self.ids.get(attributes) {
+            return known.clone();
+        }
+        let (first, rest) = (self.ids(&attributes[..1]).0, self.ids(&attributes[1..]).0);
+        let number = |(&a, &b): (&u32, &u32)| {
+            let next = self.pairs.len() as u32;
+            if a == NO_KEY || b == NO_KEY { NO_KEY } else { *self.pairs.entry((a, b)).or_insert(next) }
+        };
+        let ids: Rc<[u32]> = first.iter().zip(rest.iter()).map(number).collect();
+        self.ids.entry(attributes.to_vec()).or_insert((ids, self.pairs.len())).clone()
+    }
+}
+
+/// Integers that lie close together are their own ids.
+fn by_offset(columns: &[&Vector]) -> Option<(Vec<Vec<u32>>, usize)> {
+    let bounds = columns.iter().try_fold(Bounds::EMPTY, |all, column| Some(all.union(column.bounds()?)))?;
+    let rows: usize = columns.iter().map(|column| column.len()).sum();
+    if bounds.span() > 4 * rows as u64 + 65_536 {
+        return None;
+    }
+    let offsets = |column: &&Vector| match &column.data {
+        Data::I32(items, _) => {
+            Some(items.iter().map(|&n| i64::from(n).wrapping_sub(bounds.low) as u32).collect())
+        }
+        Data::I64(items, _) => Some(items.iter().map(|&n| n.wrapping_sub(bounds.low) as u32).collect()),
+        _ => None,
+    };
+    Some((columns.iter().map(offsets).collect::<Option<_>>()?, bounds.span() as usize))
+}
+
+fn by_hashing(columns: &[&Vector]) -> (Vec<Vec<u32>>, usize) {
+    let mut groups = Groups::new(1);
+    let ids = columns.iter().map(|&column| groups.assign(std::slice::from_ref(column))).collect();
+    (ids, groups.len())
+}

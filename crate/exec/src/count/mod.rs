@@ -1,0 +1,161 @@
+//! Counts the rows of joins without making them.
+//!
+//! In an acyclic equi-join, each relation can sum up everything behind it as a *message*: for every
+//! value of the key that it shares with its parent, how many joined rows carry that value. This is
+//! Yannakakis's algorithm, counting. The subsets of one query have most of their messages in
+//! common, so each is computed once.
+
+mod keys;
+mod message;
+
+use std::rc::Rc;
+
+use plan::Vector;
+use rustc_hash::FxHashMap;
+
+use keys::{Classes, Keys};
+use message::Message;
+
+/// Cached messages are dropped when they take more memory than this.
+const CACHE_BYTES: usize = 128 << 20;
+
+/// The values of one side of an equality, for every row of a relation.
+pub struct Attribute {
+    pub relation: usize,
+    pub values: Vector,
+}
+
+/// What a message is computed from: a relation, the attributes it is keyed by, and the messages
+/// that the relation receives, each with the attributes that look it up.
+type Derivation = (usize, Vec<usize>, Vec<(usize, Vec<usize>)>);
+
+pub struct JoinCounter {
+    rows: Vec<usize>,
+    /// Each attribute's relation.
+    owners: Vec<usize>,
+    equalities: Vec<(usize, usize)>,
+    keys: Keys,
+    known: FxHashMap<Derivation, usize>,
+    messages: Vec<Message>,
+    cached_bytes: usize,
+}
+
+/// A value that several relations of a subset must agree on.
+struct Variable {
+    relations: u64,
+    attributes: Vec<usize>,
+}
+
+impl JoinCounter {
+    /// `rows` has each relation's size. An equality names two attributes, and NULL satisfies none.
+    pub fn new(rows: Vec<usize>, attributes: Vec<Attribute>, equalities: Vec<(usize, usize)>) -> JoinCounter {
+        let owners = attributes.iter().map(|attribute| attribute.relation).collect();
+        let values: Vec<_> = attributes.into_iter().map(|attribute| attribute.values).collect();
+        let keys = Keys::new(&values, &Classes::of(values.len(), equalities.iter().copied()));
+        JoinCounter {
+            rows,
+            owners,
+            equalities,
+            keys,
+            known: FxHashMap::default(),
+            messages: Vec::new(),
+            cached_bytes: 0,
+        }
+    }
+
+    /// The rows of the set's join on the equalities within it. `None` if that join is cyclic, or
+    /// equates two attributes of one relation.
+    pub fn count(&mut self, set: u64) -> Option<f64> {
+        if self.cached_bytes > CACHE_BYTES {
+            (self.known, self.messages, self.cached_bytes) = Default::default();
+        }
+        let variables = self.variables(set)?;
+        let variables: Vec<&Variable> = variables.iter().collect();
+        components(set, &variables).into_iter().map(|part| self.count_connected(part, &variables)).product()
+    }
+
+    fn count_connected(&mut self, set: u64, variables: &[&Variable]) -> Option<f64> {
+        let largest = members(set).max_by_key(|&relation| self.rows[relation])?;
+        // Meeting where the largest relation has least behind it gives it the fewest messages to compute.
+        let splits = (0..variables.len())
+            .filter(|&index| variables[index].relations >> largest & 1 == 1)
+            .map(|index| {
+                let mut others = variables.to_vec();
+                let meeting = others.remove(index);
+                (components(set, &others), meeting, others)
+            });
+        let behind_largest =
+            |parts: &[u64]| parts.iter().find(|&part| part >> largest & 1 == 1).map(|part| part.count_ones());
+        let Some((parts, meeting, others)) = splits.min_by_key(|(parts, ..)| behind_largest(parts)) else {
+            return Some(self.rows[largest] as f64);
+        };
+        let arriving = parts.into_iter().map(|part| self.message(part, &[meeting], &others));
+        let arriving: Vec<usize> = arriving.collect::<Option<_>>()?;
+        Some(Message::meet(arriving.iter().map(|&id| &self.messages[id]).collect()))
+    }
+
+    /// The message that `set` sends over the variables `shared`. `inner` are the other variables.
+    fn message(&mut self, set: u64, shared: &[&Variable], inner: &[&Variable]) -> Option<usize> {
+        let senders = shared.iter().fold(set, |senders, variable| senders & variable.relations);
+        let sender = members(senders).max_by_key(|&relation| self.rows[relation])?;
+        let (mut own, beyond): (Vec<&Variable>, Vec<&Variable>) =
+            inner.iter().partition(|variable| variable.relations >> sender & 1 == 1);
+        own.extend(shared);
+        let mut received = Vec::new();
+        for part in components(set & !(1 << sender), &beyond) {
+            let link: Vec<_> =
+                own.iter().copied().filter(|variable| variable.relations & part != 0).collect();
+            received.push((self.message(part, &link, &beyond)?, self.attributes(sender, &link)));
+        }
+        let derivation = (sender, self.attributes(sender, shared), received);
+        if let Some(&id) = self.known.get(&derivation) {
+            return Some(id);
+        }
+        let (_, key, received) = &derivation;
+        let lookups: Vec<(&Message, Rc<[u32]>)> =
+            received.iter().map(|(id, key)| (&self.messages[*id], self.keys.ids(key).0)).collect();
+        let (ids, domain) = self.keys.ids(key);
+        let message = Message::gather(&ids, domain, lookups);
+        self.cached_bytes += message.bytes();
+        self.messages.push(message);
+        self.known.insert(derivation, self.messages.len() - 1);
+        Some(self.messages.len() - 1)
+    }
+
+    fn attributes(&self, relation: usize, variables: &[&Variable]) -> Vec<usize> {
+        let all = variables.iter().flat_map(|variable| &variable.attributes);
+        all.copied().filter(|&attribute| self.owners[attribute] == relation).collect()
+    }
+
+    fn variables(&self, set: u64) -> Option<Vec<Variable>> {
+        let inside = |attribute: usize| set >> self.owners[attribute] & 1 == 1;
+        let equalities = self.equalities.iter().copied().filter(|&(a, b)| inside(a) && inside(b));
+        let variable = |attributes: Vec<usize>| {
+            let relations = attributes.iter().fold(0u64, |set, &attribute| set | 1 << self.owners[attribute]);
+            (relations.count_ones() as usize == attributes.len())
+                .then_some(Variable { relations, attributes })
+        };
+        Classes::of(self.owners.len(), equalities).0.into_iter().map(variable).collect()
+    }
+}
+
+fn members(set: u64) -> impl Iterator<Item = usize> {
+    (0..64 - set.leading_zeros() as usize).filter(move |relation| set >> relation & 1 == 1)
+}
+
+/// The parts of `set` that the variables hold together.
+fn components(mut set: u64, variables: &[&Variable]) -> Vec<u64> {
+    let mut parts = Vec::new();
+    while set != 0 {
+        let (mut part, mut before) = (1 << set.trailing_zeros(), 0);
+        while part != before {
+            before = part;
+            for variable in variables.iter().filter(|variable| variable.relations & before != 0) {
+                part |= variable.relations & set;
+            }
+        }
+        parts.push(part);
+        set &= !part;
+    }
+    parts
+}

@@ -1,0 +1,43 @@
+CREATE TABLE region (r_regionkey INTEGER PRIMARY KEY, r_name TEXT NOT NULL, r_comment TEXT NOT NULL);
+CREATE TABLE nation (
+  n_nationkey INTEGER PRIMARY KEY, n_name TEXT NOT NULL,
+  n_regionkey INTEGER NOT NULL REFERENCES region (r_regionkey), n_comment TEXT NOT NULL
+);
+CREATE TABLE part (
+  p_partkey INTEGER PRIMARY KEY, p_name TEXT NOT NULL, p_mfgr TEXT NOT NULL, p_brand TEXT NOT NULL,
+  p_type TEXT NOT NULL, p_size INTEGER NOT NULL, p_container TEXT NOT NULL,
+  p_retailprice DECIMAL(15, 2) NOT NULL, p_comment TEXT NOT NULL
+);
+CREATE TABLE supplier (
+  s_suppkey INTEGER PRIMARY KEY, s_name TEXT NOT NULL, s_address TEXT NOT NULL,
+  s_nationkey INTEGER NOT NULL REFERENCES nation (n_nationkey), s_phone TEXT NOT NULL,
+  s_acctbal DECIMAL(15, 2) NOT NULL, s_comment TEXT NOT NULL
+);
+CREATE TABLE partsupp (
+  ps_partkey INTEGER NOT NULL REFERENCES part (p_partkey),
+  ps_suppkey INTEGER NOT NULL REFERENCES supplier (s_suppkey),
+  ps_availqty INTEGER NOT NULL, ps_supplycost DECIMAL(15, 2) NOT NULL, ps_comment TEXT NOT NULL,
+  PRIMARY KEY (ps_partkey, ps_suppkey)
+);
+CREATE TABLE customer (
+  c_custkey INTEGER PRIMARY KEY, c_name TEXT NOT NULL, c_address TEXT NOT NULL,
+  c_nationkey INTEGER NOT NULL REFERENCES nation (n_nationkey), c_phone TEXT NOT NULL,
+  c_acctbal DECIMAL(15, 2) NOT NULL, c_mktsegment TEXT NOT NULL, c_comment TEXT NOT NULL
+);
+CREATE TABLE orders (
+  o_orderkey INTEGER PRIMARY KEY, o_custkey INTEGER NOT NULL REFERENCES customer (c_custkey),
+  o_orderstatus TEXT NOT NULL, o_totalprice DECIMAL(15, 2) NOT NULL, o_orderdate DATE NOT NULL,
+  o_orderpriority TEXT NOT NULL, o_clerk TEXT NOT NULL, o_shippriority INTEGER NOT NULL, o_comment TEXT NOT NULL
+);
+CREATE TABLE lineitem (
+  l_orderkey INTEGER NOT NULL REFERENCES orders (o_orderkey),
+  l_partkey INTEGER NOT NULL REFERENCES part (p_partkey),
+  l_suppkey INTEGER NOT NULL REFERENCES supplier (s_suppkey),
+  l_linenumber INTEGER NOT NULL, l_quantity DECIMAL(15, 2) NOT NULL, l_extendedprice DECIMAL(15, 2) NOT NULL,
+  l_discount DECIMAL(15, 2) NOT NULL, l_tax DECIMAL(15, 2) NOT NULL,
+  l_returnflag TEXT NOT NULL, l_linestatus TEXT NOT NULL,
+  l_shipdate DATE NOT NULL, l_commitdate DATE NOT NULL, l_receiptdate DATE NOT NULL,
+  l_shipinstruct TEXT NOT NULL, l_shipmode TEXT NOT NULL, l_comment TEXT NOT NULL,
+  PRIMARY KEY (l_orderkey, l_linenumber),
+  FOREIGN KEY (l_partkey, l_suppkey) REFERENCES partsupp (ps_partkey, ps_suppkey)
+);
