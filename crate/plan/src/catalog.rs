@@ -12,30 +12,31 @@ pub type Name = Arc<str>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TableId(pub u32);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ColumnDefinition {
     pub name: Name,
     pub ty: DataType,
     pub nullable: bool,
     /// What an INSERT that omits the column stores.
+    #[serde(skip)]
     pub default: Option<Expr>,
 }
 
 /// Columns are given by their position in their table.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ForeignKey {
     pub columns: Vec<usize>,
     pub table: TableId,
     pub referenced: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Index {
     pub name: Name,
     pub columns: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub id: TableId,
     pub name: Name,
@@ -79,14 +80,14 @@ impl Table {
 }
 
 /// Kept as text and bound again at each use.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
     pub name: Name,
     pub columns: Vec<Name>,
     pub query: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalog {
     tables: Vec<Arc<Table>>,
     views: Vec<Arc<View>>,

@@ -1,0 +1,164 @@
+//! The database: an immutable snapshot of tables, statistics and rows.
+//!
+//! Cloning copies a pointer. Every change makes a new snapshot through a [`Draft`], so a failure
+//! leaves the old one as it was.
+
+mod constraints;
+mod counts;
+mod draft;
+mod generated;
+mod script;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use exec::Storage;
+use exec::dataset::{Dataset, Recipe};
+use plan::{Catalog, Error, Facts, Result, Statistics, TableId};
+use serde::{Deserialize, Serialize};
+
+use crate::import::PostgresStatistics;
+pub use counts::{BlockCounts, SubsetCount};
+pub use draft::Draft;
+pub(crate) use draft::Place;
+use generated::Generated;
+pub use generated::Generation;
+
+#[derive(Clone, Default)]
+pub struct Database(Rc<Contents>);
+
+/// All that planning needs, which is what the worker that holds the rows sends to the one that plans.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Outline {
+    catalog: Catalog,
+    statistics: Statistics,
+    facts: Facts,
+}
+
+#[derive(Clone, Default)]
+struct Contents {
+    outline: Outline,
+    /// The rows that scripts and files brought. They take the place of a dataset's.
+    stored: Storage,
+    generated: Option<Rc<Generated>>,
+    imported: PostgresStatistics,
+    /// Tables that only imported statistics speak of. A schema that declares them replaces them.
+    inferred: Vec<TableId>,
+    /// True counts that the worker with the rows has sent, and what they are of.
+    received: RefCell<Option<(String, Rc<[BlockCounts]>)>>,
+}
+
+impl Database {
+    /// A built-in dataset with its shipped statistics. Its rows are generated when first needed.
+    pub fn dataset(name: &str, scale: Option<f64>) -> Result<Database> {
+        let recipe = Recipe::new(Dataset::named(name)?, scale)?;
+        let catalog = Database::default().apply(recipe.dataset.schema())?.catalog().clone();
+        let (statistics, facts) = recipe.statistics(&catalog);
+        let generated = Some(Rc::new(Generated::new(recipe, catalog.clone())));
+        Ok(Database(Rc::new(Contents {
+            outline: Outline { catalog, statistics, facts },
+            generated,
+            ..Contents::default()
+        })))
+    }
+
+    /// A database that can be planned on, but holds no rows.
+    pub fn from_outline(outline: Outline) -> Database {
+        Database(Rc::new(Contents { outline, ..Contents::default() }))
+    }
+
+    /// The same shop, but for how strongly its cities and ages truly go together. Statistics stay.
+    pub fn with_correlation(&self, correlation: f64) -> Database {
+        match self.0.generated.as_ref().and_then(|generated| generated.with_correlation(correlation)) {
+            Some(generated) => {
+                Database(Rc::new(Contents { generated: Some(Rc::new(generated)), ..(*self.0).clone() }))
+            }
+            None => self.clone(),
+        }
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.0.outline
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.0.outline.catalog
+    }
+
+    pub fn statistics(&self) -> &Statistics {
+        &self.0.outline.statistics
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.0.outline.facts
+    }
+
+    /// The built-in dataset that this database began as.
+    pub fn recipe(&self) -> Option<Recipe> {
+        self.0.generated.as_ref().map(|generated| generated.recipe)
+    }
+
+    /// Whether rows were ever loaded into the table, or can be generated for it.
+    pub fn has_rows(&self, table: TableId) -> bool {
+        self.0.has_rows(table)
+    }
+
+    /// The work that is left before `storage` can answer at once, to be done in slices.
+    pub fn generation(&self) -> Result<Option<Generation>> {
+        self.0.generated.clone().map_or(Ok(None), Generation::start)
+    }
+
+    /// Every table's rows, generating a dataset's if need be. A table that was never filled is empty.
+    pub fn storage(&self) -> Result<Storage> {
+        let mut storage = Storage::default();
+        for table in self.catalog().tables() {
+            storage.insert(table.id, self.0.rows(table)?);
+        }
+        Ok(storage)
+    }
+
+    /// Runs a script's statements in order, passing over its queries.
+    pub fn apply(&self, script: &str) -> Result<Database> {
+        let mut draft = self.draft();
+        draft.run_script("", script, None)?;
+        draft.snapshot()
+    }
+
+    /// Runs a script's statements in order. Each query goes to `on_query`, with the database as of then.
+    pub fn run_script(&self, script: &str, on_query: &mut script::OnQuery) -> Result<Database> {
+        let mut draft = self.draft();
+        draft.run_script("", script, Some(on_query))?;
+        draft.snapshot()
+    }
+
+    pub fn draft(&self) -> Draft {
+        Draft::new(Contents { received: RefCell::default(), ..(*self.0).clone() })
+    }
+
+    pub(crate) fn receive_counts(&self, key: String, counts: Rc<[BlockCounts]>) {
+        self.0.received.replace(Some((key, counts)));
+    }
+
+    pub(crate) fn received_counts(&self, key: &str) -> Option<Rc<[BlockCounts]>> {
+        self.0.received.borrow().as_ref().filter(|(known, _)| known == key).map(|(_, counts)| counts.clone())
+    }
+}
+
+impl Contents {
+    fn has_rows(&self, table: TableId) -> bool {
+        self.stored.get(table).is_some()
+            || self.generated.as_ref().is_some_and(|generated| generated.holds(table))
+    }
+
+    fn rows(&self, table: &plan::Table) -> Result<exec::Table> {
+        match (self.stored.get(table.id), &self.generated) {
+            (Some(rows), _) => Ok(rows.clone()),
+            (None, Some(generated)) if generated.holds(table.id) => generated.rows(table.id),
+            _ => Ok(exec::Table::empty(table.columns.iter().map(|column| column.ty))),
+        }
+    }
+
+    fn table(&self, id: TableId) -> Result<&std::sync::Arc<plan::Table>> {
+        self.outline.catalog.table_by_id(id).ok_or_else(|| Error::internal("a dropped table is still in use"))
+    }
+}

@@ -1,0 +1,52 @@
+//! What the user may say about a file, and what they are asked when it is ambiguous.
+
+use indexmap::IndexMap;
+use plan::{DataType, Error};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Whatever is left out is found from the file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[ts(optional_fields)]
+pub struct CsvOptions {
+    /// Whether the first row names the columns.
+    pub header: Option<bool>,
+    /// Whether 01/02/2024 is in February.
+    pub day_first: Option<bool>,
+    /// Whether 1,234 is less than two.
+    pub decimal_comma: Option<bool>,
+    /// Types, by column name.
+    #[ts(as = "Option<IndexMap<String, String>>")]
+    pub types: IndexMap<String, DataType>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum CsvOption {
+    Header,
+    DayFirst,
+    DecimalComma,
+}
+
+/// Setting `option` to true or false answers it.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct CsvQuestion {
+    pub option: CsvOption,
+    pub doubt: String,
+    pub if_true: String,
+    pub if_false: String,
+}
+
+impl From<CsvQuestion> for Error {
+    fn from(CsvQuestion { option, doubt, if_true, if_false }: CsvQuestion) -> Error {
+        let flag = match option {
+            CsvOption::Header => "--header",
+            CsvOption::DayFirst => "--day-first",
+            CsvOption::DecimalComma => "--decimal-comma",
+        };
+        Error::input(doubt)
+            .with_hint(format!("pass {flag}=true for \"{if_true}\", or {flag}=false for \"{if_false}\""))
+    }
+}
