@@ -88,6 +88,13 @@ impl Query {
         }
     }
 
+    /// The scope of a conjunct that is written above these relations.
+    pub fn scope_of(&self, below: RelSet) -> RelSet {
+        // Operators are listed inputs first, so the first scope that fits is the innermost.
+        let mut scopes = self.operators.iter().flat_map(Operator::scopes);
+        scopes.find(|&scope| below.is_subset(scope)).unwrap_or(RelSet::first(self.relations))
+    }
+
     /// The relations of a scope that no join inside it pads with NULLs or hides.
     pub fn exposed(&self, scope: RelSet) -> RelSet {
         self.operators_in(scope)

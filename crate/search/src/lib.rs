@@ -22,14 +22,17 @@ mod memo;
 mod options;
 mod receiver;
 mod set;
+mod space;
 mod tree;
 
 pub use conflict::{Conjunct, Operator, Query, Shape};
 pub use cost::{Cardinalities, Charges, CostModel, Input};
+pub use count::Counts;
 pub use driver::{Outcome, record, search};
 pub use graph::{Conflict, ConflictRule, Edge, EdgeKind, Hypergraph, Joint, Origin, completes};
 pub use log::{Log, LoggedPair, LoggedSet, Note, Verdict};
 pub use options::{Algorithm, DISCARD_LIMIT, Options, PAIR_LIMIT, StopReason, Ties};
 pub use receiver::{Flow, Receiver};
 pub use set::{MAX_RELATIONS, Members, RelSet};
+pub use space::PlanSpace;
 pub use tree::JoinTree;

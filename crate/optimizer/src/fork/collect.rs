@@ -140,10 +140,7 @@ impl<'a> Collector<'a> {
             _ if reads.len() > 1 && !self.settings.comparisons_only => Shape::Opaque,
             _ => Shape::Filter,
         };
-        // Operators are listed inputs first, so the first scope that fits is the innermost.
-        let mut scopes = self.query.operators.iter().flat_map(Operator::scopes);
-        let scope =
-            scopes.find(|&scope| below.is_subset(scope)).unwrap_or(RelSet::first(self.relations.len()));
+        let scope = self.query.scope_of(below);
         // A conjunct that reads no column stays where it was written.
         Conjunct { reads: if reads.is_empty() { below } else { reads }, shape, scope }
     }
