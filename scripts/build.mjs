@@ -16,6 +16,10 @@ if (profile !== "page") {
   await buildEngine(profile, { types: !values["no-types"] });
 }
 if (profile !== "dev") {
-  const { buildSite } = await import("./page.mjs");
-  await buildSite({ quick: profile === "page" });
+  const { buildPage } = await import("./page.mjs");
+  await buildPage({ quick: profile === "page" });
+}
+if (profile !== "dev" && !values["no-types"]) {
+  const { writeDeclarations } = await import("./declarations.mjs");
+  writeDeclarations();
 }

@@ -1,6 +1,6 @@
-// TypeScript to `pkg/`: the site.
+// TypeScript to `pkg/`: the site, the element and the offline page.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
@@ -34,4 +34,32 @@ function bundle(options, quick) {
 export async function buildSite({ quick = false } = {}) {
   prepareAssets(quick);
   await bundle({ outDir: "pkg/site", modulePreload: { polyfill: false } }, quick);
+}
+
+/** One classic script with the wasm, the workers and the fonts inside, since `file://` can load nothing else. */
+async function bundleScript(entry, quick) {
+  const [{ output }] = await bundle(
+    { write: false, lib: { entry, formats: ["iife"], name: "Planscope" } },
+    quick,
+  );
+  return output[0].code;
+}
+
+export async function buildPage({ quick = false } = {}) {
+  await buildSite({ quick });
+  writeFileSync(join(root, "pkg/element.js"), await bundleScript("web/element/index.ts", quick));
+
+  // Inside a script element, these two sequences would end it or change how its end is found.
+  const code = (await bundleScript("web/main.ts", quick)).replace(/<(?=\/script|!--)/gi, "\\x3C");
+  const page = readFileSync(join(root, "index.html"), "utf8")
+    .replace(/\s*<link rel="preload"[^>]*>/, "")
+    .replace(
+      /<script .*<\/script>/,
+      () => `<script type="application/json" id="planscope-saved">null</script>\n<script>${code}</script>`,
+    );
+  writeFileSync(join(root, "pkg/planscope.html"), page);
+
+  // The site hands these out: "Save as HTML" starts from one, and embed code names the other.
+  for (const file of ["planscope.html", "element.js"])
+    copyFileSync(join(root, "pkg", file), join(root, "pkg/site", file));
 }

@@ -111,6 +111,7 @@ export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overla
         {routes.map(({ edge, lit, path, knots }, index) => (
           <g
             key={index}
+            data-edge={index}
             class={classes(
               "graph-edge",
               edge.active && "active",
@@ -136,6 +137,7 @@ export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overla
         return (
           <g
             key={index}
+            data-node={index}
             class={classes(
               "graph-node",
               roleClass(roleOf(index)),

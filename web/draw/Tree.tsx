@@ -148,6 +148,7 @@ export function Tree({ label, root, selected, onSelect }: TreeProps) {
         return (
           <g
             key={id}
+            data-node={id}
             class={classes(
               "tree-node",
               roleClass(node.role),

@@ -9,6 +9,9 @@ export type Moving<T> = T & { opacity: number };
 
 const DURATION = 300;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+/** An export sets `still`, so that no frame is caught on its way. */
+export const motion = { still: false };
+export const isStill = () => motion.still || reducedMotion.matches;
 const ease = (time: number) => 1 - (1 - time) ** 3;
 
 function blend<T extends Placed>(from: Map<string, Moving<T>>, to: Map<string, T>, share: number) {
@@ -34,7 +37,7 @@ export function useTween<T extends Placed>(target: Map<string, T>): Map<string, 
   const drawn = useRef(new Map<string, Moving<T>>());
   const trip = useRef({ target, from: drawn.current, start: -DURATION });
   if (trip.current.target !== target) {
-    const still = reducedMotion.matches || drawn.current.size === 0;
+    const still = isStill() || drawn.current.size === 0;
     // A frame's head start keeps things moving when targets change on every frame.
     trip.current = { target, from: drawn.current, start: still ? -DURATION : performance.now() - 16 };
   }

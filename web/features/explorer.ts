@@ -27,7 +27,7 @@ export default {
       id: "plan",
       title: "Plan",
       component: PlanView,
-      slots: { bind: "side", rewrite: "side", fork: "side", search: "side", finish: "side", run: "side" },
+      slots: { bind: "side", rewrite: "side", finish: "side", run: "side" },
       order: 30,
     },
   ],

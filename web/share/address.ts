@@ -45,6 +45,7 @@ export function followAddress(session: Session): void {
       // The history entry also holds scenarios that are too large for a link.
       session.open((history.state?.moment as Moment | undefined) ?? (await momentIn(fields, session)));
       for (const { link } of features) await link?.read(fields, session);
+      session.bare.value = fields.has("embed");
       session.dialog.value = fields.get("tool") ?? undefined;
     } catch (error) {
       session.report(error);
@@ -56,7 +57,8 @@ export function followAddress(session: Session): void {
 
   async function write(moment: Moment, extra: Record<string, string>) {
     const fragment = await toFragment(moment, extra);
-    if (reading || moment.scenario !== session.scenario.peek()) return;
+    // In an iframe or a talk, the history is not ours to fill.
+    if (reading || session.bare.peek() || moment.scenario !== session.scenario.peek()) return;
     const address = fragment.length <= MAX_LINK_LENGTH ? fragment : "#";
     // A new scenario is a new entry; a walk along the timeline is not.
     history[moment.scenario === written.scenario ? "replaceState" : "pushState"]({ moment }, "", address);

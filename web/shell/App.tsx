@@ -14,15 +14,15 @@ export function App() {
   const chosen = session.views.value;
   const error = session.error.value;
   const Main = standalone ? "main" : "div";
-  const whole = !chosen || standalone;
   return (
     <div class={classes("app", error && "stale")} data-busy={session.busy.value || undefined}>
-      {standalone && <Header />}
+      {standalone && !session.bare.value && <Header />}
       <Main class="main">
-        {chosen ? <ChosenViews ids={standalone ? ["caption", ...chosen] : chosen} /> : <Workspace />}
+        {standalone && session.bare.value && <h1 class="unseen">Planscope</h1>}
+        {chosen ? <ChosenViews ids={chosen} /> : <Workspace />}
         {chosen && !chosen.includes("query") && <Problem error={error} />}
       </Main>
-      {(whole || chosen.includes("timeline")) && <Timeline />}
+      {(!chosen || chosen.includes("timeline")) && <Timeline />}
       <OpenTool />
       {features.map(({ overlay: Overlay }, index) => Overlay && <Overlay key={index} />)}
       <div class="notices" role="status">

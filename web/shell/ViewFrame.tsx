@@ -20,7 +20,7 @@ export function ViewFrame({ views, class: style = "" }: { views: View[]; class?:
       <Tabs label="Views" options={options} value={view.id} onChange={(id) => show(id)} />
     ) : undefined;
   const enlarged = session.views.value !== undefined;
-  const buttons = session.standalone && (
+  const buttons = session.standalone && !session.bare.value && (
     <span class="card-buttons no-export">
       {tools.some(({ id }) => id === "picture") && (
         <IconButton
@@ -36,7 +36,7 @@ export function ViewFrame({ views, class: style = "" }: { views: View[]; class?:
         icon={enlarged ? "shrink" : "expand"}
         label={enlarged ? "Back to all views" : `Enlarge: ${view.title}`}
         onClick={() => {
-          session.views.value = enlarged ? undefined : [view.id];
+          session.views.value = enlarged ? undefined : ["caption", view.id, "timeline"];
         }}
       />
     </span>

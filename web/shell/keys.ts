@@ -16,7 +16,9 @@ export function handleKey(event: KeyboardEvent, session: Session): void {
     event.stopPropagation();
     return;
   }
-  const action = event.altKey ? undefined : actionFor(event, session);
+  // An embed whose steps follow a deck's fragments leaves every key to the deck.
+  const action =
+    event.altKey || "followsDeck" in session.root.dataset ? undefined : actionFor(event, session);
   if (!action) return;
   event.preventDefault();
   event.stopPropagation();
@@ -55,7 +57,7 @@ function actionFor(
     },
     Escape() {
       if (session.selection.value) session.selection.value = undefined;
-      else session.views.value = undefined;
+      else if (!session.bare.value) session.views.value = undefined;
     },
   };
   const actions: Record<string, (() => void) | undefined> = session.standalone

@@ -12,7 +12,7 @@ export function mount(host: HTMLElement, moment: Moment, standalone: boolean): S
   // A failure is reported by the first plan, which waits for the same promise.
   wasmModule().catch(() => {});
   const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
-  shadow.adoptedStyleSheets = [styleSheet];
+  if (!shadow.adoptedStyleSheets.includes(styleSheet)) shadow.adoptedStyleSheets.push(styleSheet);
   const root = document.createElement("div");
   root.className = "planscope";
   root.tabIndex = -1;

@@ -64,6 +64,8 @@ export class Session {
   readonly hover = signal<Link>();
   readonly selection = signal<Selection>();
   readonly views = signal<string[]>();
+  /** Without the header: in a talk or an iframe. */
+  readonly bare = signal(false);
   /** The most recently chosen first. */
   readonly tabs = signal<string[]>([]);
   /** The id of the open tool. */

@@ -60,6 +60,8 @@ function MenuList({ items, anchor, close }: { items: MenuItem[]; anchor: HTMLEle
     const list = ref.current;
     if (!list) return;
     list.showPopover();
+    // The anchor's box is in the window's pixels, so a talk's zoom is undone.
+    list.style.zoom = String(1 / (anchor.currentCSSZoom ?? 1));
     const box = anchor.getBoundingClientRect();
     const [above, below] = [box.top - 2 * MARGIN, innerHeight - box.bottom - 2 * MARGIN];
     const upward = list.offsetHeight > below && above > below;

@@ -13,8 +13,17 @@ interface SliderProps {
 export function Slider({ label, onChange, marks = [], ...range }: SliderProps) {
   return (
     <div class="slider">
+      <div class="slider-track" />
       {marks.map((mark) => (
-        <i key={mark} style={{ left: `${(100 * (mark - range.min)) / (range.max - range.min)}%` }} />
+        <svg
+          key={mark}
+          aria-hidden="true"
+          width={12}
+          height={16}
+          style={{ left: `${(100 * (mark - range.min)) / (range.max - range.min)}%` }}
+        >
+          <path d="M6 0l6 8-6 8-6-8z" />
+        </svg>
       ))}
       <input
         type="range"

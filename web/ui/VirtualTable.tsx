@@ -22,6 +22,8 @@ interface VirtualTableProps {
   count: number;
   /** Undefined while that row is being fetched. */
   row: (index: number) => Row | undefined;
+  /** Rows that stay in sight under the others. An undefined one keeps its room. */
+  footer?: (Row | undefined)[];
   /** Reports the rows in sight, so that only they need fetching. */
   onWindow?: (first: number, count: number) => void;
   /** A row to scroll to whenever this changes. */
@@ -40,6 +42,7 @@ export function VirtualTable({
   columns,
   count,
   row,
+  footer = [],
   onWindow,
   reveal,
   rowHeight = 30,
@@ -48,11 +51,11 @@ export function VirtualTable({
   const ref = useRef<HTMLDivElement>(null);
   const { height } = useSize(ref);
   const [top, setTop] = useState(0);
-  const fitting = Math.max(1, Math.floor(height / rowHeight) - 1);
+  const fitting = Math.max(1, Math.floor(height / rowHeight) - 1 - footer.length);
   const lastTop = Math.max(0, count - fitting);
   const travel = Math.min(lastTop * rowHeight, MAX_HEIGHT);
   const first = clamp(top, 0, lastTop);
-  const shown = Math.min(fitting + 1, count - first);
+  const shown = Math.min(fitting, count - first);
 
   // Scrolling away must not bring the row back.
   useLayoutEffect(() => {
@@ -63,9 +66,18 @@ export function VirtualTable({
   }, [reveal, fitting, count]);
 
   // A new callback is not a new window.
-  useLayoutEffect(() => onWindow?.(first, fitting + 1), [first, fitting]);
+  useLayoutEffect(() => onWindow?.(first, fitting), [first, fitting]);
 
   const alignment = (index: number) => (columns[index]?.right ? "right" : undefined);
+  const drawRow = ({ cells, props }: Row = { cells: columns.map(() => "") }, key: number, index: number) => (
+    <tr key={key} aria-rowindex={index} {...props}>
+      {cells.map((cell, column) => (
+        <td key={column} class={alignment(column)}>
+          {cell}
+        </td>
+      ))}
+    </tr>
+  );
   return (
     // biome-ignore lint/a11y/useSemanticElements: it is no form's fieldset
     <div
@@ -79,7 +91,7 @@ export function VirtualTable({
     >
       <div style={{ height: `${height + travel}px`, minWidth: minWidth && `${minWidth}px` }}>
         <div class="virtual-window" style={{ height: `${height}px`, "--row": `${rowHeight}px` }}>
-          <table aria-label={label} aria-rowcount={count + 1}>
+          <table aria-label={label} aria-rowcount={count + footer.length + 1}>
             <thead>
               <tr aria-rowindex={1}>
                 {columns.map(({ title, width }, index) => (
@@ -90,19 +102,13 @@ export function VirtualTable({
               </tr>
             </thead>
             <tbody>
-              {Array.from({ length: shown }, (_, offset) => {
-                const { cells = columns.map(() => ""), props } = row(first + offset) ?? {};
-                return (
-                  <tr key={offset} aria-rowindex={first + offset + 2} {...props}>
-                    {cells.map((cell, index) => (
-                      <td key={index} class={alignment(index)}>
-                        {cell}
-                      </td>
-                    ))}
-                  </tr>
-                );
-              })}
+              {Array.from({ length: shown }, (_, offset) =>
+                drawRow(row(first + offset), offset, first + offset + 2),
+              )}
             </tbody>
+            <tfoot class={count > fitting ? "pinned" : undefined}>
+              {footer.map((each, offset) => each && drawRow(each, offset, count + offset + 2))}
+            </tfoot>
           </table>
         </div>
       </div>

@@ -42,7 +42,7 @@ export function QueryView() {
   const step = useStep();
   const written = useRun("planAt", 0).value;
   const places = useMemo(() => (written ? placesIn(written.root) : []), [written]);
-  const pointed = useRef<Place>();
+  const pointed = useRef<Place | undefined>(undefined);
   const hovered = session.hover.value;
   const current = planned?.scenario.query === text;
   const error = session.error.value;

@@ -1,0 +1,156 @@
+import { batch, signal } from "@preact/signals";
+import { readScenario } from "../share/address";
+import { formatPosition, parseNames, parsePosition } from "../share/link";
+import { parsePage, savedIn } from "../share/saved-page";
+import { Player } from "../state/player";
+import type { Moment, Session } from "../state/session";
+import { keep, recall } from "../state/storage";
+
+export interface Bookmark {
+  title: string;
+  notes: string;
+  moment: Moment;
+}
+
+/** The size of the page that a talk enlarges to fill the screen. */
+const SLIDE = { width: 1120, height: 660 };
+
+/** A list of bookmarks, and the state of giving it. */
+export class Talk {
+  readonly bookmarks = signal<Bookmark[]>([]);
+  /** The views of the next bookmark to be made. */
+  readonly views = signal(["caption", "stage", "timeline"]);
+  readonly at = signal(0);
+  readonly live = signal(false);
+  readonly showNotes = signal(false);
+  private readonly storageKey: string;
+  private notesWindow: Window | null = null;
+
+  constructor(private readonly session: Session) {
+    // A saved talk keeps its own draft, apart from those of other files.
+    const saved = savedIn(document)?.talk;
+    this.storageKey = saved ? `talk.${location.pathname}.${JSON.stringify(saved).length}` : "talk";
+    this.bookmarks.value = JSON.parse(recall(this.storageKey) ?? "null") ?? saved ?? [];
+    session.watch(() => (this.live.value ? this.takeScreen() : undefined));
+    session.watch(() => this.writeNotes());
+  }
+
+  change(bookmarks: Bookmark[]): void {
+    this.bookmarks.value = bookmarks;
+    if (!keep(this.storageKey, JSON.stringify(bookmarks))) {
+      this.session.report("this browser could not keep the talk: save it as a file before you leave");
+    }
+  }
+
+  get moment(): Moment {
+    return { ...this.session.moment, views: this.views.value };
+  }
+
+  show(index: number): void {
+    const moment = this.bookmarks.value[index]?.moment;
+    if (!moment) return;
+    batch(() => {
+      this.at.value = index;
+      this.views.value = moment.views ?? this.views.value;
+      this.session.open(this.live.value ? moment : { ...moment, views: undefined });
+    });
+  }
+
+  start(): void {
+    batch(() => {
+      this.live.value = true;
+      this.session.dialog.value = undefined;
+      this.session.views.value = this.views.value;
+      this.show(0);
+    });
+  }
+
+  stop = (): void => {
+    this.live.value = false;
+  };
+
+  /** Returns what gives the screen back. */
+  private takeScreen(): () => void {
+    const { session } = this;
+    const player = session.service(Player);
+    const ended = new AbortController();
+    const resize = () => {
+      const zoom = Math.max(1, Math.min(innerWidth / SLIDE.width, innerHeight / SLIDE.height));
+      session.root.style.setProperty("--zoom", String(zoom));
+    };
+    resize();
+    addEventListener("resize", resize, ended);
+    document.addEventListener("keydown", (event) => this.onKey(event), ended);
+    // Opening the notes leaves full screen too, and must not end the talk.
+    document.addEventListener(
+      "fullscreenchange",
+      () => document.fullscreenElement || this.notesWindow?.closed === false || this.stop(),
+      ended,
+    );
+    this.fillScreen();
+    session.bare.value = true;
+    if (this.bookmarks.peek().length > 0)
+      player.onClicker = (direction) => this.show(this.at.value + direction);
+    session.root.focus();
+
+    return () => {
+      ended.abort();
+      player.onClicker = undefined;
+      session.root.style.removeProperty("--zoom");
+      session.bare.value = false;
+      session.views.value = undefined;
+      if (document.fullscreenElement) document.exitFullscreen();
+    };
+  }
+
+  /** Where full screen is refused, as on a phone, the talk fills the window. */
+  fillScreen = (): void => {
+    document.documentElement.requestFullscreen?.().catch(() => {});
+  };
+
+  /** Keys typed into a field never get this far. */
+  private onKey({ key }: KeyboardEvent) {
+    if (key === "Escape") this.stop();
+    if (key === "f") this.fillScreen();
+    if (key === "n") this.showNotes.value = !this.showNotes.value;
+  }
+
+  /** A window for the speaker's own screen. The clicker works in it too. */
+  openNotes = (): void => {
+    this.notesWindow = open("", "planscope-notes", "width=560,height=640");
+    if (!this.notesWindow) {
+      this.session.report("the browser blocked the notes window");
+      return;
+    }
+    this.notesWindow.onkeydown = ({ key }) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    this.writeNotes();
+  };
+
+  private writeNotes() {
+    const [bookmarks, at] = [this.bookmarks.value, this.at.value];
+    const page = this.notesWindow?.document;
+    if (!page) return;
+    page.title = "Planscope: notes";
+    page.body.style.cssText = "font: 24px/1.45 system-ui; margin: 24px; white-space: pre-wrap";
+    const { title = "", notes = "" } = bookmarks[at] ?? {};
+    page.body.textContent = `${at + 1} of ${bookmarks.length}: ${title}\n\n${notes}\n\nNext: ${bookmarks[at + 1]?.title ?? "the end"}`;
+  }
+
+  /** Adds the bookmarks of a saved talk after those that are here. */
+  async load(file: File): Promise<void> {
+    const bookmarks = savedIn(parsePage(await file.text()))?.talk;
+    if (!Array.isArray(bookmarks))
+      throw new Error(`${file.name} holds no talk: choose a file made by “Save the talk”`);
+    const checked = bookmarks.map(async ({ title, notes, moment }) => ({
+      title: String(title),
+      notes: String(notes),
+      moment: {
+        scenario: await readScenario(JSON.stringify(moment.scenario)),
+        position: parsePosition(formatPosition(moment.position ?? 0)),
+        views: parseNames(moment.views?.join()),
+        tabs: parseNames(moment.tabs?.join()),
+      },
+    }));
+    this.change([...this.bookmarks.value, ...(await Promise.all(checked))]);
+  }
+}

@@ -1,0 +1,126 @@
+import { useState } from "preact/hooks";
+import type { MemoEntry, SearchView } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { useLinks } from "../../state/links";
+import { Card } from "../../ui/Card";
+import { classes, plural, type Role, roleClass } from "../../ui/format";
+import { Num } from "../../ui/Num";
+import { type Row, VirtualTable } from "../../ui/VirtualTable";
+import { isSelected, selectSet, useBlock } from "./block";
+import { NoJoin } from "./QueryGraph";
+
+type Tag = readonly [Role | undefined, string];
+
+/** With more relations than this, S₁ and S₂ are mostly out of sight, so they are repeated under the table. */
+const PIN_ABOVE = 4;
+
+function tagOf(row: number, search: SearchView): Tag | undefined {
+  if (row === search.unionRow) return search.verdict ? ["kept", "kept"] : [undefined, "to beat"];
+  if (row === search.complementRow) return ["complement", "S₂"];
+  if (row === search.subgraphRow) return search.complement.length > 0 ? ["subgraph", "S₁"] : ["subgraph", ""];
+  return undefined;
+}
+
+const pitchOf = (size: number) => Math.min(13, 124 / size);
+
+/** A set as the search holds it: one bit for each relation. */
+export function Bitset({ relations, size, label }: { relations: number[]; size: number; label: string }) {
+  const pitch = pitchOf(size);
+  const side = pitch * 0.74;
+  return (
+    <svg class="bitset" width={pitch * size} height={11} role="img" aria-label={label}>
+      <title>{label}</title>
+      {Array.from({ length: size }, (_, bit) => (
+        <rect
+          key={bit}
+          class={relations.includes(bit) ? "set" : undefined}
+          x={bit * pitch + 0.5}
+          y={0.5}
+          width={side}
+          height={10}
+          rx={side / 4}
+        />
+      ))}
+    </svg>
+  );
+}
+
+export function Memo() {
+  const session = useSession();
+  const links = useLinks();
+  const step = session.step.value;
+  const { graph, search, none } = useBlock();
+  const [[first, count], setSight] = useState<[number, number]>([0, 16]);
+  const fetched = useRun(graph && "memoWindow", step, first, count).value;
+  const size = graph?.relations.length ?? 0;
+  const pinned = size > PIN_ABOVE;
+  const useEntry = (row: number | null = null) =>
+    useRun(pinned && row !== null && "memoWindow", step, row ?? 0, 1).value?.entries[0];
+  const halves = [useEntry(search?.subgraphRow), useEntry(search?.complementRow)];
+  if (!graph) return <Card title="Memo">{none && <NoJoin />}</Card>;
+
+  function toRow(entry: MemoEntry | null | undefined, [role, tag]: Tag = [undefined, ""]): Row | undefined {
+    if (!entry) return undefined;
+    const { relations, set, plan, rows, cost } = entry;
+    const link = { relations: set };
+    return {
+      props: {
+        class: classes(
+          "memo-row",
+          roleClass(role),
+          links.isLit(link) && "lit",
+          isSelected(session, set) && "selected",
+        ),
+        onClick: () => selectSet(session, set),
+        ...links.hover(link),
+      },
+      cells: [
+        <span key="set" class="memo-set">
+          <Bitset relations={relations} size={size} label={set.join(", ")} />
+          <b>{tag}</b>
+        </span>,
+        <span key="plan" class="memo-value" title={plan}>
+          {plan}
+        </span>,
+        // The click rises to the row; the button is for the keyboard.
+        <Num key="rows" value={rows} onClick={() => {}} />,
+        <span key="cost" class="memo-value memo-cost">
+          <Num value={cost} />
+        </span>,
+      ],
+    };
+  }
+
+  const last = search.verdict
+    ? toRow(search.dropped, ["dropped", "dropped"])
+    : toRow(search.candidate, ["changed", "tried"]);
+  const footer = [
+    ...(pinned ? halves.map((entry) => toRow(entry, entry && tagOf(entry.row, search))) : []),
+    last,
+  ];
+  const figures = pinned ? "74px" : "16%";
+  return (
+    <Card
+      class="memo"
+      title="Memo"
+      hint={`one plan for each set · ${plural(search.memoSize, "entry", "entries")}`}
+    >
+      <VirtualTable
+        label="Memo entries"
+        columns={[
+          { title: "set", width: `${pitchOf(size) * size + 76}px` },
+          { title: "best plan" },
+          { title: "rows", right: true, width: figures },
+          { title: "cost", right: true, width: figures },
+        ]}
+        count={search.memoSize}
+        rowHeight={pinned ? 25 : 29}
+        minWidth={pinned ? 430 : 330}
+        row={(index) => toRow(fetched?.entries[index - fetched.first], tagOf(index, search))}
+        footer={footer}
+        reveal={search.unionRow ?? search.subgraphRow ?? undefined}
+        onWindow={(...sight) => setSight(sight)}
+      />
+    </Card>
+  );
+}

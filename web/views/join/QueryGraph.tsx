@@ -1,0 +1,62 @@
+import { Graph, type GraphEdge, type GraphGroup, type GraphNode } from "../../draw/Graph";
+import type { GraphView, SearchView } from "../../generated";
+import { useSession } from "../../state/hooks";
+import { Card } from "../../ui/Card";
+import { formatNumber, plural } from "../../ui/format";
+import { predicatesOf, selectSet, useBlock } from "./block";
+
+export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
+
+export const graphNodes = ({ relations }: GraphView): GraphNode[] =>
+  relations.map(({ alias, rows, node }) => ({
+    label: alias,
+    detail: `${formatNumber(rows)} ${rows === 1 ? "row" : "rows"}`,
+    link: { relations: [alias], nodes: [node] },
+  }));
+
+export const graphEdges = ({ edges }: GraphView): GraphEdge[] =>
+  edges.map(({ left, right, label, origin, conditions, reason }) => ({
+    left,
+    right,
+    label,
+    title: [...conditions.map(({ text }) => text), reason].filter(Boolean).join("\n") || label,
+    dashed: origin !== "written",
+    link: { predicates: predicatesOf(conditions) },
+  }));
+
+function groupsOf({ subgraph, complement }: SearchView): GraphGroup[] {
+  if (complement.length === 0) return [{ nodes: subgraph, role: "subgraph" }];
+  return [
+    { nodes: subgraph, role: "subgraph", label: "S₁" },
+    { nodes: complement, role: "complement", label: "S₂" },
+  ];
+}
+
+export function QueryGraph() {
+  const session = useSession();
+  const { graph, search, none } = useBlock();
+  if (!graph) return <Card title="Query graph">{none && <NoJoin />}</Card>;
+
+  const nodes = graphNodes(graph).map((node, index) =>
+    index < search.relationsOut ? node : { ...node, detail: undefined, faint: true },
+  );
+  const edges = graphEdges(graph).map((edge, index) => ({
+    ...edge,
+    active: search.edges.includes(index),
+    faint: index >= search.edgesOut,
+  }));
+  const hint =
+    search.complement.length > 0
+      ? "subgraph · complement · connecting edge"
+      : `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
+  return (
+    <Card title="Query graph" hint={hint}>
+      <Graph
+        label="Query graph"
+        {...{ nodes, edges }}
+        groups={groupsOf(search)}
+        onNode={(index) => selectSet(session, nodes[index]?.link?.relations ?? [])}
+      />
+    </Card>
+  );
+}
