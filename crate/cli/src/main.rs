@@ -1,1 +1,48 @@
-fn main() {}
+//! The `planscope` command.
+
+mod explain;
+mod inputs;
+mod report;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::inputs::Inputs;
+use crate::report::Failure;
+
+/// Holds the deepest nesting that the limits allow, on every platform and in every build.
+const STACK_BYTES: usize = 256 << 20;
+
+/// A SQL optimizer that you can pause.
+#[derive(Parser)]
+#[command(name = "planscope", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the plan of the last query
+    Explain(Inputs),
+    /// Print every step that planning the last query takes, as JSON Lines
+    Trace(Inputs),
+}
+
+fn dispatch(command: Command) -> Result<(), Failure> {
+    let out = &mut BufWriter::new(io::stdout().lock());
+    match command {
+        Command::Explain(inputs) => explain::explain(&inputs, out)?,
+        Command::Trace(inputs) => explain::trace(&inputs, out)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn main() -> io::Result<ExitCode> {
+    let command = Arguments::parse().command;
+    let work = move || dispatch(command).map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
+    Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}

@@ -151,6 +151,15 @@ impl Error {
         self
     }
 
+    /// If the error is in the text called `part`, which starts at `offset` in `whole`, points it there.
+    pub fn moved(mut self, part: &str, whole: &Source, offset: u32) -> Error {
+        if self.source.as_ref().is_some_and(|source| source.name == part) && self.span != Span::NONE {
+            self.0.span = Span { start: self.span.start + offset, end: self.span.end + offset };
+            self.0.source = Some(whole.clone());
+        }
+        self
+    }
+
     /// Puts `context: ` before the message.
     pub fn within(mut self, context: impl fmt::Display) -> Error {
         self.0.message = format!("{context}: {}", self.0.message);

@@ -1,8 +1,35 @@
 //! A SQL optimizer that you can pause.
+//!
+//! A [`Scenario`] is the whole input. [`optimize`] plans it, and the [`Run`] that comes back gives
+//! the plan, each step that led to it, and the experiments that can be made on it.
 
 pub mod beliefs;
 pub mod database;
+mod engine;
+mod explain;
 pub mod import;
+pub mod json;
+mod outline;
+mod run;
+mod scenario;
+pub mod search;
+mod timeline;
+mod types;
+pub mod view;
 
-pub use database::Database;
 pub use exec::dataset;
+pub use optimizer::Settings;
+pub use optimizer::settings::PROFILES;
+pub use plan::{Error, ErrorKind, Result, Source};
+
+pub use self::database::Database;
+pub use self::engine::Engine;
+pub use self::explain::{ExplainedOperator, Explanation};
+pub use self::run::Run;
+pub use self::scenario::Scenario;
+pub use self::types::export_types;
+
+/// Plans one scenario. To plan several on one database, keep an [`Engine`].
+pub fn optimize(scenario: &Scenario) -> Result<Run> {
+    Engine::default().optimize(scenario)
+}

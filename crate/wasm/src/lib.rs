@@ -1,1 +1,18 @@
-//! The JavaScript facade.
+//! The JavaScript facade. Its classes are the package's API, so their doc comments are users' docs.
+//!
+//! Arguments and results are plain data. `T.` in a signature names a type generated from Rust.
+
+mod convert;
+mod engine;
+mod run;
+mod search;
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"import type * as T from "../index";"#;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}

@@ -151,6 +151,18 @@ impl BlockTimeline {
         applied
     }
 
+    /// The `kind` of a step's data.
+    pub fn kind(&self, step: usize) -> &'static str {
+        match self.event(step) {
+            Event::Fork => "fork",
+            Event::Relation(_) => "relation",
+            Event::Edges(_) => "edge",
+            Event::Pair(_) => "pair",
+            Event::Leaf(_) | Event::Memo(_) => "memo",
+            Event::Note(..) | Event::Done => "search",
+        }
+    }
+
     /// A step's sentence and data, and the SQL that it is about.
     pub fn step(&self, step: usize) -> (Caption, SearchStep, Vec<TextRange>) {
         let event = self.event(step);

@@ -1,0 +1,33 @@
+//! `planscope explain` and `planscope trace`.
+
+use std::io::Write;
+
+use planscope::Error;
+
+use crate::inputs::{Format, Inputs};
+use crate::report::Failure;
+
+pub fn explain(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
+    let workspace = inputs.load()?;
+    let explanation = workspace.plan(workspace.last_job()?)?.explain();
+    match inputs.format.unwrap_or(Format::Text) {
+        Format::Text => write!(out, "{explanation}")?,
+        Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&explanation)?)?,
+        Format::Csv => return Err(Error::input("explain prints text or json, not csv").into()),
+    }
+    Ok(())
+}
+
+pub fn trace(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
+    let workspace = inputs.load()?;
+    let run = workspace.plan(workspace.last_job()?)?;
+    for index in 0..run.step_count()? {
+        let step = run.step(index)?;
+        match inputs.format.unwrap_or(Format::Json) {
+            Format::Text => writeln!(out, "{index:>6}  {:<6} {}", run.step_kind(index)?, step.caption)?,
+            Format::Json => writeln!(out, "{}", serde_json::to_string(&step)?)?,
+            Format::Csv => return Err(Error::input("trace prints json or text, not csv").into()),
+        }
+    }
+    Ok(())
+}

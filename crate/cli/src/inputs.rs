@@ -1,0 +1,149 @@
+//! The arguments that every command takes, and the queries that they add up to.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use clap::{Args, ValueEnum};
+use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Scenarios (.json), scripts (.sql, or - for standard input) and data files, applied in order
+    #[arg(value_name = "INPUT")]
+    files: Vec<PathBuf>,
+    /// SQL to apply after the inputs
+    #[arg(short = 'c', value_name = "SQL", allow_hyphen_values = true)]
+    commands: Vec<String>,
+    /// A built-in dataset: shop, tpch or movies
+    #[arg(long, value_name = "NAME")]
+    dataset: Option<String>,
+    /// A named set of settings, such as default or textbook
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// Changes one setting
+    #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
+    settings: Vec<(String, String)>,
+    #[arg(long)]
+    pub format: Option<Format>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.trim().into(), value.into()))
+}
+
+/// A query, with the database as it stood there.
+pub struct Job {
+    database: Database,
+    query: String,
+    /// The script that the query is in, and where it starts.
+    script: Rc<Source>,
+    offset: u32,
+}
+
+/// The inputs, applied.
+pub struct Workspace {
+    /// The beliefs and settings, which hold for every query.
+    pub scenario: Scenario,
+    pub database: Database,
+    pub jobs: Vec<Job>,
+}
+
+impl Inputs {
+    pub fn load(&self) -> Result<Workspace> {
+        let scenarios = self.files.iter().map(|path| match is_scenario(path) {
+            true => read(path).and_then(|file| Scenario::from_json(&file.name, &file.text)).map(Some),
+            false => Ok(None),
+        });
+        let scenarios: Vec<Option<Scenario>> = scenarios.collect::<Result<_>>()?;
+        let scenario = scenarios.iter().flatten().cloned().fold(Scenario::default(), Scenario::overlaid);
+        let scenario = scenario.overlaid(self.options());
+        scenario.resolve_settings()?;
+
+        // The dataset lies under everything else, and each scenario's schema waits for its turn.
+        let database = Engine::default().database(&Scenario { schema: None, ..scenario.clone() })?;
+        let mut workspace = Workspace { scenario, database, jobs: Vec::new() };
+        for (path, scenario) in self.files.iter().zip(scenarios) {
+            match scenario {
+                Some(scenario) => workspace.add_scenario(path, scenario)?,
+                None => workspace.add_script(read(path)?)?,
+            }
+        }
+        for sql in &self.commands {
+            workspace.add_script(Source { name: "-c".into(), text: sql.clone() })?;
+        }
+        Ok(workspace)
+    }
+
+    fn options(&self) -> Scenario {
+        let scenario =
+            Scenario { dataset: self.dataset.clone(), profile: self.profile.clone(), ..Scenario::default() };
+        self.settings
+            .iter()
+            .fold(scenario, |scenario, (key, value)| scenario.with_setting(key, value.as_str()))
+    }
+}
+
+impl Workspace {
+    fn add_scenario(&mut self, path: &Path, scenario: Scenario) -> Result<()> {
+        for (key, text) in [("schema", scenario.schema), ("query", scenario.query)] {
+            if let Some(text) = text {
+                self.add_script(Source { name: format!("{} ({key})", path.display()), text })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_script(&mut self, script: Source) -> Result<()> {
+        let script = Rc::new(script);
+        let applied = self.database.run_script(&script.text, &mut |database, span| {
+            let query = script.text[span.range()].into();
+            self.jobs.push(Job {
+                database: database.clone(),
+                query,
+                script: script.clone(),
+                offset: span.start,
+            });
+            Ok(())
+        });
+        self.database = applied.map_err(|error| error.in_source(&script.name, &script.text))?;
+        Ok(())
+    }
+
+    pub fn last_job(&self) -> Result<&Job> {
+        let missing =
+            || Error::input("there is no query").with_hint("name a scenario or a script, or add -c SQL");
+        self.jobs.last().ok_or_else(missing)
+    }
+
+    pub fn plan(&self, job: &Job) -> Result<Run> {
+        let scenario = Scenario { query: Some(job.query.clone()), ..self.scenario.clone() };
+        Run::new(job.database.clone(), scenario).map_err(|error| job.place(error))
+    }
+}
+
+impl Job {
+    /// Points an error about this query into the script that the query came from.
+    pub fn place(&self, error: Error) -> Error {
+        error.moved("query", &self.script, self.offset)
+    }
+}
+
+fn is_scenario(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+fn read(path: &Path) -> Result<Source> {
+    let name = path.display().to_string();
+    let text =
+        if name == "-" { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(path) };
+    let text = text.map_err(|error| Error::input(format!("cannot read {name}: {error}")))?;
+    Ok(Source { name, text })
+}

@@ -1,0 +1,209 @@
+//! A run: one scenario planned against one database snapshot.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use optimizer::estimate::Estimator;
+use optimizer::{Context, Environment, Findings, Settings};
+use plan::{Error, Identities, Plan, Query, Recorder, Result, Span, Statistics, TextRange};
+use web_time::Instant;
+
+use crate::timeline::Timeline;
+use crate::{Database, Scenario, beliefs};
+
+/// A plan, with what the passes that made it left behind.
+#[derive(Clone)]
+struct Planned {
+    plan: Plan,
+    ids: Identities,
+    findings: Findings,
+}
+
+/// What no setting or belief can change.
+struct Bound {
+    database: Database,
+    scenario: Scenario,
+    query: Query,
+}
+
+pub struct Run {
+    bound: Rc<Bound>,
+    settings: Settings,
+    statistics: Statistics,
+    planned: Planned,
+    milliseconds: f64,
+    /// The plan just before the fork, kept from the first change of belief on.
+    rewritten: Rc<OnceCell<Planned>>,
+    timeline: OnceCell<Timeline>,
+}
+
+impl Run {
+    /// Plans the scenario's query on `database`, whatever dataset and schema the scenario names.
+    pub fn new(database: Database, scenario: Scenario) -> Result<Run> {
+        let start = Instant::now();
+        let settings = scenario.resolve_settings()?;
+        let text = scenario.query.as_deref().unwrap_or_default();
+        let (database, query) = bind(database, text).map_err(|error| error.in_source("query", text))?;
+        let statistics = beliefs::believe(
+            database.catalog(),
+            database.statistics(),
+            scenario.statistics.as_ref().unwrap_or(&Default::default()),
+            scenario.cardinalities.as_deref().unwrap_or_default(),
+        )?;
+        let bound = Rc::new(Bound { database, scenario, query });
+        Run::plan_bound(bound, settings, statistics, start)
+    }
+
+    fn plan_bound(
+        bound: Rc<Bound>,
+        settings: Settings,
+        statistics: Statistics,
+        start: Instant,
+    ) -> Result<Run> {
+        let planned = bound.advance(bound.start(), optimizer::optimize, &settings, &statistics, None)?;
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+        Ok(Run {
+            bound,
+            settings,
+            statistics,
+            planned,
+            milliseconds,
+            rewritten: Rc::default(),
+            timeline: OnceCell::new(),
+        })
+    }
+
+    /// The same bound query under other settings.
+    pub fn with_settings(&self, settings: Settings) -> Result<Run> {
+        Run::plan_bound(self.bound.clone(), settings, self.statistics.clone(), Instant::now())
+    }
+
+    /// The same query under other beliefs. Everything up to the fork is reused.
+    pub fn with_statistics(&self, statistics: Statistics) -> Result<Run> {
+        let start = Instant::now();
+        let (bound, settings) = (self.bound.clone(), self.settings.clone());
+        let rewritten = get_or_try(&self.rewritten, || {
+            bound.advance(bound.start(), optimizer::rewrite, &settings, &statistics, None)
+        })?;
+        let planned = bound.advance(rewritten.clone(), optimizer::finish, &settings, &statistics, None)?;
+        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+        let rewritten = self.rewritten.clone();
+        Ok(Run { bound, settings, statistics, planned, milliseconds, rewritten, timeline: OnceCell::new() })
+    }
+
+    /// The scenario that was first planned. `settings` and `statistics` say what this run used.
+    pub fn scenario(&self) -> &Scenario {
+        &self.bound.scenario
+    }
+
+    pub fn database(&self) -> &Database {
+        &self.bound.database
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What the optimizer believed.
+    pub fn statistics(&self) -> &Statistics {
+        &self.statistics
+    }
+
+    /// The query as it was bound, before any pass.
+    pub fn query(&self) -> &Query {
+        &self.bound.query
+    }
+
+    pub fn text(&self) -> &str {
+        self.bound.text()
+    }
+
+    pub fn range(&self, span: Span) -> Option<TextRange> {
+        TextRange::of(span, self.text())
+    }
+
+    /// The chosen plan.
+    pub fn plan(&self) -> &Plan {
+        &self.planned.plan
+    }
+
+    pub fn ids(&self) -> &Identities {
+        &self.planned.ids
+    }
+
+    pub fn findings(&self) -> &Findings {
+        &self.planned.findings
+    }
+
+    /// How long planning took, with nothing recording.
+    pub fn milliseconds(&self) -> f64 {
+        self.milliseconds
+    }
+
+    pub fn environment(&self) -> Environment<'_> {
+        self.bound.environment(&self.settings, &self.statistics)
+    }
+
+    /// Estimates the chosen plan's operators.
+    pub fn estimator(&self) -> Estimator<'_> {
+        Estimator::new(self.environment(), self.findings(), self.plan())
+    }
+
+    /// Planning is deterministic, so the steps are got by planning again with a recorder.
+    pub(crate) fn timeline(&self) -> Result<&Timeline> {
+        get_or_try(&self.timeline, || {
+            let (bound, mut steps) = (&self.bound, Vec::new());
+            let planned = bound.advance(
+                bound.start(),
+                optimizer::optimize,
+                &self.settings,
+                &self.statistics,
+                Some(&mut steps),
+            )?;
+            Ok(Timeline::new(steps, planned.ids, self.text()))
+        })
+    }
+}
+
+impl Bound {
+    fn text(&self) -> &str {
+        self.scenario.query.as_deref().unwrap_or_default()
+    }
+
+    fn environment<'a>(&'a self, settings: &'a Settings, statistics: &'a Statistics) -> Environment<'a> {
+        Environment { catalog: self.database.catalog(), settings, statistics, facts: self.database.facts() }
+    }
+
+    fn start(&self) -> Planned {
+        Planned {
+            plan: self.query.plan.clone(),
+            ids: self.query.identities.clone(),
+            findings: Findings::default(),
+        }
+    }
+
+    fn advance<'a>(
+        &'a self,
+        from: Planned,
+        passes: fn(Plan, &mut Context) -> Result<Plan>,
+        settings: &'a Settings,
+        statistics: &'a Statistics,
+        recorder: Option<&'a mut dyn Recorder>,
+    ) -> Result<Planned> {
+        let mut cx = Context::new(self.environment(settings, statistics), from.ids);
+        (cx.findings, cx.recorder) = (from.findings, recorder);
+        let plan = passes(from.plan, &mut cx).map_err(|error| error.in_source("query", self.text()))?;
+        Ok(Planned { plan, ids: cx.ids, findings: cx.findings })
+    }
+}
+
+fn bind(_: Database, _: &str) -> Result<(Database, Query)> {
+    Err(Error::unsupported("binding"))
+}
+
+fn get_or_try<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}

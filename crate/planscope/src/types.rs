@@ -1,0 +1,25 @@
+//! Generates the TypeScript types.
+
+use std::path::Path;
+
+use ts_rs::{Config, ExportError, TS};
+
+/// Writes each type that crosses into JavaScript, and those that it is made of.
+pub fn export_types(directory: &Path) -> Result<(), ExportError> {
+    let config = Config::new().with_out_dir(directory).with_large_int("number");
+    let exports = [
+        crate::Explanation::export_all,
+        crate::Scenario::export_all,
+        crate::search::GraphView::export_all,
+        crate::search::MemoWindow::export_all,
+        crate::search::SearchView::export_all,
+        crate::view::Diagnostic::export_all,
+        crate::view::Outline::export_all,
+        crate::view::PlanView::export_all,
+        crate::view::StepView::export_all,
+        crate::view::TableView::export_all,
+        optimizer::settings::Profile::export_all,
+        optimizer::settings::SettingInfo::export_all,
+    ];
+    exports.iter().try_for_each(|export| export(&config))
+}

@@ -1,0 +1,98 @@
+use std::cell::RefCell;
+
+use js_sys::{Function, Object, Reflect};
+use planscope::view::TableView;
+use planscope::{Error, PROFILES};
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{self, Outcome, to_js};
+use crate::run::Run;
+
+/// Each hook, with the kind of step that it is called for.
+const HOOKS: [(&str, &str); 5] =
+    [("onRule", "rule"), ("onPass", "pass"), ("onFork", "fork"), ("onPair", "pair"), ("onMemo", "memo")];
+
+/// Plans scenarios. It keeps the databases of recent ones, and nothing of their queries.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine(pub(crate) RefCell<planscope::Engine>);
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Engine {
+        Engine::default()
+    }
+
+    /// Plans a scenario, given as an object or as JSON text. Hooks are called with their steps, in
+    /// order, before this returns. Call `free()` on the run when you are done with it.
+    pub fn optimize(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "import('../../api/types').Hooks")] hooks: Option<
+            Object,
+        >,
+    ) -> Outcome<Run> {
+        let hooks = hooks.map_or(Ok(Vec::new()), read_hooks)?;
+        let run = self.0.borrow_mut().optimize(&convert::scenario(scenario)?)?;
+        if !hooks.is_empty() {
+            for index in 0..run.step_count()? {
+                let kind = run.step_kind(index)?;
+                if let Some((_, hook)) = hooks.iter().find(|(wanted, _)| *wanted == kind) {
+                    hook.call1(&JsValue::UNDEFINED, &to_js(&run.step(index)?)?)?;
+                }
+            }
+        }
+        Ok(Run(run))
+    }
+
+    /// Checks a scenario's keys and version, and gives it back as an object.
+    #[wasm_bindgen(js_name = readScenario, unchecked_return_type = "T.Scenario")]
+    pub fn read_scenario(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
+    ) -> Outcome {
+        to_js(&convert::scenario(scenario)?)
+    }
+
+    /// The tables and views that a scenario's query can use.
+    #[wasm_bindgen(unchecked_return_type = "T.TableView[]")]
+    pub fn catalog(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
+    ) -> Outcome {
+        let database = self.0.borrow_mut().database(&convert::scenario(scenario)?)?;
+        to_js(&TableView::list(database.catalog()))
+    }
+
+    /// Every setting, with its value under a scenario.
+    #[wasm_bindgen(unchecked_return_type = "T.SettingInfo[]")]
+    pub fn settings(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
+    ) -> Outcome {
+        to_js(&convert::scenario(scenario)?.resolve_settings()?.describe())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Profile[]")]
+    pub fn profiles(&self) -> Outcome {
+        to_js(PROFILES)
+    }
+}
+
+fn read_hooks(hooks: Object) -> Outcome<Vec<(&'static str, Function)>> {
+    let mut found = Vec::new();
+    for name in Object::keys(&hooks).iter().filter_map(|name| name.as_string()) {
+        if name.starts_with("on") && !HOOKS.iter().any(|(known, _)| *known == name) {
+            return Err(Error::unknown("hook", &name, HOOKS.map(|(known, _)| known)).into());
+        }
+    }
+    for (name, kind) in HOOKS {
+        match Reflect::get(&hooks, &name.into())?.dyn_into::<Function>() {
+            Ok(hook) => found.push((kind, hook.bind0(&hooks))),
+            Err(other) if other.is_null_or_undefined() => {}
+            Err(_) => return Err(Error::input(format!("the hook {name} is not a function")).into()),
+        }
+    }
+    Ok(found)
+}
