@@ -4,6 +4,7 @@ pub mod analysis;
 mod context;
 pub mod estimate;
 pub mod fork;
+pub mod indexes;
 pub mod join_order;
 mod passes;
 pub mod pipeline;

@@ -66,6 +66,29 @@ pub struct Scan {
 }
 
 impl Scan {
+    /// The predicates that narrow the range of an index, each with the place of its column in the index.
+    pub fn bounds<'a>(&self, index: &Index, predicates: &'a [Predicate]) -> Vec<(usize, &'a Predicate)> {
+        use crate::Comparison::{Distinct, Equal, NotEqual};
+        let mut bounds = Vec::new();
+        for (depth, column) in self.columns_at(&index.columns).enumerate() {
+            let mut fixed = false;
+            for predicate in predicates {
+                if let Some((id, comparison, _)) = predicate.expr.as_column_comparison()
+                    && id == column
+                    && !matches!(comparison, NotEqual | Distinct)
+                {
+                    bounds.push((depth, predicate));
+                    fixed |= comparison == Equal;
+                }
+            }
+            // The next column is in order only where this one has a single value.
+            if !fixed {
+                break;
+            }
+        }
+        bounds
+    }
+
     /// The output columns at these positions in the table, up to the first that is not output.
     pub fn columns_at(&self, positions: &[usize]) -> impl Iterator<Item = ColumnId> {
         positions.iter().map_while(|position| Some(self.columns.iter().find(|(_, at)| at == position)?.0))

@@ -24,6 +24,8 @@ pub struct CostModel {
     pub output: f64,
     pub probe: f64,
     pub build: f64,
+    /// The cost of fetching one row through an index. A join does so where that is cheaper than hashing.
+    pub lookup: f64,
     /// A left join also pays for its nullable input's rows, as in DuckDB: its result is never smaller
     /// than its preserved input, so the result alone hides what it costs.
     pub left_join_input: bool,
@@ -44,23 +46,31 @@ pub struct Charges {
     pub output: f64,
     pub probe: f64,
     pub build: f64,
+    pub lookup: f64,
     pub nullable: f64,
 }
 
 impl Charges {
     #[inline]
     pub fn total(&self, left: Input, right: Input) -> f64 {
-        self.output + (self.probe + self.build) + left.cost + right.cost + self.nullable
+        self.output + (self.probe + self.build + self.lookup) + left.cost + right.cost + self.nullable
     }
 }
 
 impl CostModel {
     /// The sum of all joins' rows.
-    pub const COUT: CostModel =
-        CostModel { output: 1.0, probe: 0.0, build: 0.0, left_join_input: false, final_join: true };
+    pub const COUT: CostModel = CostModel {
+        output: 1.0,
+        probe: 0.0,
+        build: 0.0,
+        lookup: 0.0,
+        left_join_input: false,
+        final_join: true,
+    };
 
     /// A hash join's work: building on a row costs twice as much as probing with one.
-    pub const HASH: CostModel = CostModel { output: 0.0, probe: 1.0, build: 2.0, ..CostModel::COUT };
+    pub const HASH: CostModel =
+        CostModel { output: 0.0, probe: 1.0, build: 2.0, lookup: 4.0, ..CostModel::COUT };
 
     /// Whether it matters which input builds.
     pub fn chooses_sides(&self) -> bool {
@@ -73,14 +83,24 @@ impl CostModel {
         (self.build - self.probe) * (right.rows - left.rows) > 0.0
     }
 
+    /// An index join pays for each of its probes or each row that it gives, whichever are more.
+    pub fn index_join(&self, probes: f64, rows: f64) -> f64 {
+        self.lookup * probes.max(rows)
+    }
+
     /// What a join that gives `rows` adds to its inputs' costs, with `right` building.
     #[inline]
     pub fn charges(&self, rows: f64, is_final: bool, joint: Joint, left: Input, right: Input) -> Charges {
         let nullable = if joint.reversed { left } else { right };
+        let (probe, build) = (self.probe * left.rows, self.build * right.rows);
+        let lookup = self.index_join(left.rows, rows);
+        let (probe, build, lookup) =
+            if joint.indexed && lookup < probe + build { (0.0, 0.0, lookup) } else { (probe, build, 0.0) };
         Charges {
             output: if is_final && !self.final_join { 0.0 } else { self.output * rows },
-            probe: self.probe * left.rows,
-            build: self.build * right.rows,
+            probe,
+            build,
+            lookup,
             nullable: if self.left_join_input && joint.kind == EdgeKind::Left { nullable.rows } else { 0.0 },
         }
     }

@@ -112,6 +112,9 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         if self.is_plain {
             return (rows + a.cost + b.cost, false);
         }
+        if !self.graph.lookups.is_empty() {
+            return self.price_both_ways(left, right, rows);
+        }
         let joint = match self.graph.is_inner() {
             true => Joint::INNER,
             false => self.graph.joint(left, right).unwrap_or(Joint::INNER),
@@ -121,6 +124,22 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         let joint = Joint { reversed: joint.reversed != swapped, ..joint };
         let charges = self.model.charges(rows, left | right == self.graph.all(), joint, probe, build);
         (charges.total(probe, build), swapped)
+    }
+
+    /// With indexes, the inputs' sizes alone do not say which way round is cheaper.
+    #[inline(never)]
+    fn price_both_ways(&self, left: RelSet, right: RelSet, rows: f64) -> (f64, bool) {
+        let cost = |first: RelSet, second: RelSet| {
+            let [probe, build] = [first, second]
+                .map(|set| self.memo.get(set))
+                .map(|entry| Input { rows: entry.rows, cost: entry.cost });
+            let joint = self.graph.joint(first, second).unwrap_or(Joint::INNER);
+            self.model
+                .charges(rows, left | right == self.graph.all(), joint, probe, build)
+                .total(probe, build)
+        };
+        let (kept, swapped) = (cost(left, right), cost(right, left));
+        if swapped < kept && self.sides.may_swap(left) { (swapped, true) } else { (kept, false) }
     }
 
     /// Whether a plan replaces one of the same cost whose left input is `held`.

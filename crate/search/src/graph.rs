@@ -84,10 +84,12 @@ pub struct Joint {
     pub edge: Option<usize>,
     /// The first set is the operator's right input.
     pub reversed: bool,
+    /// The second set is one relation, in whose index the first set's rows can be looked up.
+    pub indexed: bool,
 }
 
 impl Joint {
-    pub const INNER: Joint = Joint { kind: EdgeKind::Inner, edge: None, reversed: false };
+    pub const INNER: Joint = Joint { kind: EdgeKind::Inner, edge: None, reversed: false, indexed: false };
 }
 
 /// Why joining two sets would change the query's result. Each names an edge.
@@ -115,6 +117,8 @@ pub struct Hypergraph {
     /// The written tree's joins, inputs first.
     written: Vec<(RelSet, RelSet)>,
     needs: Vec<RelSet>,
+    /// For each relation, those whose keys can be looked up in its indexes. Empty if there are none.
+    pub lookups: Vec<RelSet>,
 }
 
 impl Hypergraph {
@@ -140,7 +144,7 @@ impl Hypergraph {
         arcs.dedup();
 
         let guarded = (0..edges.len()).filter(|&index| edges[index].kind != EdgeKind::Inner).collect();
-        Hypergraph { relations, edges, adjacent, arcs, guarded, written, needs }
+        Hypergraph { relations, edges, adjacent, arcs, guarded, written, needs, lookups: Vec::new() }
     }
 
     pub fn relations(&self) -> usize {
@@ -225,9 +229,10 @@ impl Hypergraph {
             if let Some(other) = joint.edge {
                 return Err(Conflict::Simultaneous(other, index));
             }
-            joint = Joint { kind: edge.kind, edge: Some(index), reversed: !edge.left.is_subset(a) };
+            joint = Joint { kind: edge.kind, edge: Some(index), reversed: !edge.left.is_subset(a), ..joint };
         }
-        Ok(joint)
+        let has_index = b.is_single() && self.lookups.get(b.lowest()).is_some_and(|from| from.intersects(a));
+        Ok(Joint { indexed: has_index && !joint.reversed && joint.kind != EdgeKind::Full, ..joint })
     }
 
     /// Whether the written tree, cut down to these relations, also divides them this way.

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use plan::eval::{self, Batch};
 use plan::vector::VectorBuilder;
-use plan::{
-    ColumnId, ColumnSet, Comparison, DataType, Error, Expr, Predicate, Result, ScalarFunction, Value, kernel,
-};
+use plan::{ColumnId, ColumnSet, DataType, Error, Expr, Predicate, Result, ScalarFunction, Value, kernel};
 
 use super::{BATCH_ROWS, Context, Operator};
 use crate::Table;
@@ -59,17 +57,9 @@ impl TableScan {
         let mut range = 0..self.rows.len();
         let Some(definition) = &self.scan.index else { return (None, range) };
         let index = self.table.index(&definition.columns);
-        for (depth, column) in self.scan.columns_at(&definition.columns).enumerate() {
-            let comparisons =
-                self.predicates.iter().filter_map(|predicate| predicate.expr.as_column_comparison());
-            let mut fixed = false;
-            for (_, comparison, value) in comparisons.filter(|(id, ..)| *id == column) {
+        for (depth, predicate) in self.scan.bounds(definition, &self.predicates) {
+            if let Some((_, comparison, value)) = predicate.expr.as_column_comparison() {
                 range = index.narrow(range, depth, comparison, value);
-                fixed |= comparison == Comparison::Equal;
-            }
-            // The next column is in order only where this one has a single value.
-            if !fixed {
-                break;
             }
         }
         (Some(index), range)

@@ -59,7 +59,9 @@ pub fn fork(root: &Plan, cx: &mut Context) -> Result<JoinBlock> {
         query: Query { cross_products: settings.cross_products, ..Query::default() },
     };
     collector.visit(root, ids).map_err(|error| error.at(root.span))?;
-    Ok(collector.finish(root, cx))
+    let mut block = collector.finish(root, cx);
+    block.graph.lookups = crate::indexes::lookups(&block, cx.env.settings);
+    Ok(block)
 }
 
 struct Collector<'a> {

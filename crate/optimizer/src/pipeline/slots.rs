@@ -1,4 +1,4 @@
-//! The pipeline: decorrelation, then DuckDB's 39 slots in its order and under its names.
+//! The pipeline: decorrelation, then DuckDB's 39 slots in its order and under its names, and index selection.
 
 use plan::{Plan, Result, Rule};
 use serde::Serialize;
@@ -139,6 +139,10 @@ pub static SLOTS: &[Slot] = &[
         "partitioned_execution",
         "In DuckDB it splits a pipeline into key ranges, using row-group statistics.",
     ),
+    pass("index_selection", Physical, crate::indexes::run, crate::indexes::RULES)
+        .does("Reads a table through an index, where the hash cost model finds that cheaper.")
+        .costed()
+        .pinned("other passes expect plain scans and hash joins"),
     pass("join_filter_pushdown", Physical, crate::transfer::run, crate::transfer::RULES)
         .does("Sends Bloom filters from one table's keys to the scans of the others.")
         .needs(Features::JOIN)

@@ -8,6 +8,15 @@ pub enum CostKind {
     Hash,
 }
 
+/// Each choice includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Indexes {
+    None,
+    Primary,
+    Foreign,
+}
+
+choices!(Indexes { None = "none", Primary = "primary", Foreign = "foreign" });
 choices!(CostKind { Cout = "cout", Hash = "hash" });
 choices!(Ties { Written = "written", First = "first", LargerRight = "larger-right" });
 choices!(Algorithm {
@@ -61,6 +70,11 @@ settings!(SearchSettings {
     "cost.buildWeight" => build_weight: f64 = CostModel::HASH.build,
     /// Under `hash`, the cost of one result row.
     "cost.outputWeight" => output_weight: f64 = CostModel::HASH.output,
+    /// Under `hash`, the cost of fetching one row through an index.
+    "cost.lookupWeight" => lookup_weight: f64 = CostModel::HASH.lookup,
+    /// The indexes that `hash` and `page-io` may use: `none`; `primary`, for primary keys, unique keys and
+    /// CREATE INDEX; or `foreign`, for foreign keys too.
+    "cost.indexes" => indexes: Indexes = Indexes::Primary,
     /// Counts the rows of the last join, which are the same for every order.
     "cost.finalJoin" => final_join: bool = true,
     /// A left join also costs the rows of its nullable input, as in DuckDB.
@@ -80,6 +94,7 @@ impl SearchSettings {
                 output: self.output_weight,
                 probe: self.probe_weight,
                 build: self.build_weight,
+                lookup: self.lookup_weight,
                 ..base
             },
         }

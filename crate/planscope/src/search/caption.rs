@@ -153,6 +153,7 @@ impl BlockTimeline {
         let terms = [
             (charges.probe, model.probe, probe.rows, " to probe"),
             (charges.build, model.build, build.rows, " to build"),
+            (charges.lookup, model.lookup, probe.rows.max(union.rows), " to look up in an index"),
             (charges.output, model.output, union.rows, ""),
             (charges.nullable, 1.0, charges.nullable, " for the nullable side"),
         ];
