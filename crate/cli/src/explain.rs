@@ -7,11 +7,19 @@ use planscope::Error;
 use crate::inputs::{Format, Inputs};
 use crate::report::Failure;
 
-pub fn explain(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
+pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
-    let explanation = workspace.plan(workspace.last_job()?)?.explain();
+    let job = workspace.last_job()?;
+    let run = workspace.plan(job)?;
+    let executed = analyze.then(|| run.execute()).transpose().map_err(|error| job.place(error))?;
+    let explanation = run.explain_with(executed.as_ref().map(|executed| &executed.profile));
     match inputs.format.unwrap_or(Format::Text) {
-        Format::Text => write!(out, "{explanation}")?,
+        Format::Text => {
+            write!(out, "{explanation}")?;
+            if let Some(report) = executed.map(|executed| run.report(&executed)) {
+                writeln!(out, "Peak memory: {} kB\n{}", report.peak_bytes.div_ceil(1000), report.caption)?;
+            }
+        }
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&explanation)?)?,
         Format::Csv => return Err(Error::input("explain prints text or json, not csv").into()),
     }

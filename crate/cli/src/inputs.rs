@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clap::{Args, ValueEnum};
+use planscope::database::Draft;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
+
+use crate::files::{self, CsvFlags};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -32,9 +35,11 @@ pub struct Inputs {
     settings: Vec<(String, String)>,
     #[arg(long)]
     pub format: Option<Format>,
+    #[command(flatten)]
+    csv: CsvFlags,
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
     Ok((key.trim().into(), value.into()))
 }
@@ -68,17 +73,23 @@ impl Inputs {
         scenario.resolve_settings()?;
 
         // The dataset lies under everything else, and each scenario's schema waits for its turn.
-        let database = Engine::default().database(&Scenario { schema: None, ..scenario.clone() })?;
+        let mut engine = Engine::default();
+        engine.set_files(Database::default());
+        let database = engine.database(&Scenario { schema: None, ..scenario.clone() })?;
+        // Keys are checked only at a query and at the end, so tables may be filled in any order.
+        let draft = &mut database.draft();
         let mut workspace = Workspace { scenario, database, jobs: Vec::new() };
         for (path, scenario) in self.files.iter().zip(scenarios) {
             match scenario {
-                Some(scenario) => workspace.add_scenario(path, scenario)?,
-                None => workspace.add_script(read(path)?)?,
+                Some(scenario) => workspace.add_scenario(draft, path, scenario)?,
+                None if files::is_data(path) => files::load(draft, path, &self.csv)?,
+                None => workspace.add_script(draft, read(path)?)?,
             }
         }
         for sql in &self.commands {
-            workspace.add_script(Source { name: "-c".into(), text: sql.clone() })?;
+            workspace.add_script(draft, Source { name: "-c".into(), text: sql.clone() })?;
         }
+        workspace.database = draft.snapshot()?;
         Ok(workspace)
     }
 
@@ -92,28 +103,33 @@ impl Inputs {
 }
 
 impl Workspace {
-    fn add_scenario(&mut self, path: &Path, scenario: Scenario) -> Result<()> {
+    fn add_scenario(&mut self, draft: &mut Draft, path: &Path, scenario: Scenario) -> Result<()> {
         for (key, text) in [("schema", scenario.schema), ("query", scenario.query)] {
             if let Some(text) = text {
-                self.add_script(Source { name: format!("{} ({key})", path.display()), text })?;
+                self.add_script(draft, Source { name: format!("{} ({key})", path.display()), text })?;
             }
         }
         Ok(())
     }
 
-    fn add_script(&mut self, script: Source) -> Result<()> {
+    fn add_script(&mut self, draft: &mut Draft, script: Source) -> Result<()> {
         let script = Rc::new(script);
-        let applied = self.database.run_script(&script.text, &mut |database, span| {
-            let query = script.text[span.range()].into();
-            self.jobs.push(Job {
-                database: database.clone(),
-                query,
-                script: script.clone(),
-                offset: span.start,
-            });
-            Ok(())
-        });
-        self.database = applied.map_err(|error| error.in_source(&script.name, &script.text))?;
+        let applied = draft.run_script(
+            &script.name,
+            &script.text,
+            Some(&mut |database, span| {
+                let query = script.text[span.range()].into();
+                self.jobs.push(Job {
+                    database: database.clone(),
+                    query,
+                    script: script.clone(),
+                    offset: span.start,
+                });
+                Ok(())
+            }),
+        );
+        let summary = applied.map_err(|error| error.in_source(&script.name, &script.text))?;
+        files::print_notes(&script.name, &summary.notes());
         Ok(())
     }
 
@@ -125,7 +141,9 @@ impl Workspace {
 
     pub fn plan(&self, job: &Job) -> Result<Run> {
         let scenario = Scenario { query: Some(job.query.clone()), ..self.scenario.clone() };
-        Run::new(job.database.clone(), scenario).map_err(|error| job.place(error))
+        Run::new(job.database.clone(), scenario)
+            .and_then(Run::counted_if_wanted)
+            .map_err(|error| job.place(error))
     }
 }
 

@@ -1,8 +1,10 @@
 //! The `planscope` command.
 
 mod explain;
+mod files;
 mod inputs;
 mod report;
+mod run;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -26,7 +28,17 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Print the plan of the last query
-    Explain(Inputs),
+    Explain {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// Run the plan too, and print the actual rows beside each estimate
+        #[arg(long)]
+        analyze: bool,
+    },
+    /// Print the result of every query
+    Run(Inputs),
+    /// Print the true rows of every connected subset of the last query's relations
+    Count(Inputs),
     /// Print every step that planning the last query takes, as JSON Lines
     Trace(Inputs),
 }
@@ -34,7 +46,9 @@ enum Command {
 fn dispatch(command: Command) -> Result<(), Failure> {
     let out = &mut BufWriter::new(io::stdout().lock());
     match command {
-        Command::Explain(inputs) => explain::explain(&inputs, out)?,
+        Command::Explain { inputs, analyze } => explain::explain(&inputs, analyze, out)?,
+        Command::Run(inputs) => run::run(&inputs, out)?,
+        Command::Count(inputs) => run::count(&inputs, out)?,
         Command::Trace(inputs) => explain::trace(&inputs, out)?,
     }
     Ok(out.flush()?)

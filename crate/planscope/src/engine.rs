@@ -1,11 +1,14 @@
 //! Finds the database that a scenario names, and keeps recent ones.
 
-use plan::Result;
+use plan::{Error, Result};
 
 use crate::{Database, Run, Scenario};
 
 /// Enough to switch between examples without rebuilding, and a bound on memory while a schema is typed.
 const KEPT_DATABASES: usize = 4;
+
+/// The name by which a scenario asks for the files that the user has loaded.
+const FILES: &str = "files";
 
 #[derive(PartialEq)]
 struct Origin {
@@ -19,11 +22,29 @@ struct Origin {
 pub struct Engine {
     /// The most recently used comes last.
     databases: Vec<(Origin, Database)>,
+    files: Option<Database>,
+    /// True counts are received from elsewhere, and never made here.
+    pub defers_counting: bool,
 }
 
 impl Engine {
     pub fn optimize(&mut self, scenario: &Scenario) -> Result<Run> {
-        Run::new(self.database(scenario)?, scenario.clone())
+        let run = Run::new(self.database(scenario)?, scenario.clone())?;
+        if self.defers_counting && run.wants_counts() && !run.has_counts()? {
+            Ok(run)
+        } else {
+            run.counted_if_wanted()
+        }
+    }
+
+    pub fn files(&self) -> Option<Database> {
+        self.files.clone()
+    }
+
+    /// Makes `database` the dataset `files`.
+    pub fn set_files(&mut self, database: Database) {
+        self.databases.retain(|(origin, _)| origin.dataset.as_deref() != Some(FILES));
+        self.files = Some(database);
     }
 
     pub fn database(&mut self, scenario: &Scenario) -> Result<Database> {
@@ -34,7 +55,7 @@ impl Engine {
         let origin = Origin { dataset: scenario.dataset.clone(), scale, schema: scenario.schema.clone() };
         let database = match self.databases.iter().position(|(kept, _)| *kept == origin) {
             Some(position) => self.databases.remove(position).1,
-            None => origin.open()?,
+            None => origin.open(self.files())?,
         };
         if self.databases.len() == KEPT_DATABASES {
             self.databases.remove(0);
@@ -45,8 +66,11 @@ impl Engine {
 }
 
 impl Origin {
-    fn open(&self) -> Result<Database> {
+    fn open(&self, files: Option<Database>) -> Result<Database> {
         let database = match &self.dataset {
+            Some(name) if name == FILES => files.ok_or_else(|| {
+                Error::input("this scenario needs its author's own files").with_hint("open them beside it")
+            })?,
             Some(name) => Database::dataset(name, self.scale)?,
             None => Database::default(),
         };

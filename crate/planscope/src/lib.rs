@@ -4,8 +4,10 @@
 //! the plan, each step that led to it, and the experiments that can be made on it.
 
 pub mod beliefs;
+pub mod counting;
 pub mod database;
 mod engine;
+pub mod execution;
 mod explain;
 pub mod import;
 pub mod json;

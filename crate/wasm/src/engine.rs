@@ -15,7 +15,7 @@ const HOOKS: [(&str, &str); 5] =
 /// Plans scenarios. It keeps the databases of recent ones, and nothing of their queries.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Engine(pub(crate) RefCell<planscope::Engine>);
+pub struct Engine(pub(crate) RefCell<planscope::Engine>, pub(crate) RefCell<Option<crate::files::Loading>>);
 
 #[wasm_bindgen]
 impl Engine {
@@ -43,7 +43,7 @@ impl Engine {
                 }
             }
         }
-        Ok(Run(run))
+        Ok(Run(run, RefCell::default()))
     }
 
     /// Checks a scenario's keys and version, and gives it back as an object.

@@ -4,6 +4,8 @@
 
 mod convert;
 mod engine;
+mod execution;
+mod files;
 mod run;
 mod search;
 

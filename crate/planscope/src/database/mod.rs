@@ -29,7 +29,7 @@ pub struct Database(Rc<Contents>);
 
 /// All that planning needs, which is what the worker that holds the rows sends to the one that plans.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Outline {
+struct Outline {
     catalog: Catalog,
     statistics: Statistics,
     facts: Facts,
@@ -44,6 +44,8 @@ struct Contents {
     imported: PostgresStatistics,
     /// Tables that only imported statistics speak of. A schema that declares them replaces them.
     inferred: Vec<TableId>,
+    /// The rows are in another worker.
+    is_outline: bool,
     /// True counts that the worker with the rows has sent, and what they are of.
     received: RefCell<Option<(String, Rc<[BlockCounts]>)>>,
 }
@@ -63,8 +65,9 @@ impl Database {
     }
 
     /// A database that can be planned on, but holds no rows.
-    pub fn from_outline(outline: Outline) -> Database {
-        Database(Rc::new(Contents { outline, ..Contents::default() }))
+    pub fn from_outline(json: &str) -> Result<Database> {
+        let outline = crate::json::read("outline", json)?;
+        Ok(Database(Rc::new(Contents { outline, is_outline: true, ..Contents::default() })))
     }
 
     /// The same shop, but for how strongly its cities and ages truly go together. Statistics stay.
@@ -77,8 +80,9 @@ impl Database {
         }
     }
 
-    pub fn outline(&self) -> &Outline {
-        &self.0.outline
+    /// The schema, statistics and facts, as JSON.
+    pub fn outline(&self) -> Result<String> {
+        serde_json::to_string(&self.0.outline).map_err(|error| Error::internal(error.to_string()))
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -124,13 +128,6 @@ impl Database {
         draft.snapshot()
     }
 
-    /// Runs a script's statements in order. Each query goes to `on_query`, with the database as of then.
-    pub fn run_script(&self, script: &str, on_query: &mut script::OnQuery) -> Result<Database> {
-        let mut draft = self.draft();
-        draft.run_script("", script, Some(on_query))?;
-        draft.snapshot()
-    }
-
     pub fn draft(&self) -> Draft {
         Draft::new(Contents { received: RefCell::default(), ..(*self.0).clone() })
     }
@@ -154,6 +151,10 @@ impl Contents {
         match (self.stored.get(table.id), &self.generated) {
             (Some(rows), _) => Ok(rows.clone()),
             (None, Some(generated)) if generated.holds(table.id) => generated.rows(table.id),
+            _ if self.is_outline && self.outline.facts.table(table.id).is_some() => {
+                Err(Error::unsupported(format!("reading the rows of {} while planning", table.name))
+                    .with_hint("put the statement in a .sql file, and open it with your other files"))
+            }
             _ => Ok(exec::Table::empty(table.columns.iter().map(|column| column.ty))),
         }
     }

@@ -3,8 +3,9 @@
 mod csv;
 mod postgres;
 
-use plan::{ColumnDefinition, Error, Result, Span, Table, Vector, limits};
-use serde::Serialize;
+use plan::vector::VectorBuilder;
+use plan::{ColumnDefinition, DataType, Error, Result, Span, Table, Value, Vector, limits};
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::database::{Draft, Place};
@@ -19,6 +20,45 @@ pub struct LoadedRows {
     /// `None` if the format has no header row to doubt.
     pub has_header: Option<bool>,
     pub notes: Vec<String>,
+}
+
+/// A column that another reader has decoded, with its values as SQL would print them.
+#[derive(Deserialize, TS)]
+pub struct TextColumn {
+    pub name: String,
+    #[serde(rename = "type")]
+    #[ts(type = "string")]
+    pub ty: DataType,
+    pub cells: Vec<Option<String>>,
+}
+
+impl LoadedRows {
+    pub fn from_text(columns: Vec<TextColumn>) -> Result<LoadedRows> {
+        let length = columns.first().ok_or_else(|| Error::input("there are no columns"))?.cells.len();
+        let (mut definitions, mut vectors) = (Vec::new(), Vec::new());
+        for TextColumn { name, ty, cells } in columns {
+            if cells.len() != length {
+                return Err(Error::input(format!("column {name} has {} rows, not {length}", cells.len())));
+            }
+            let mut builder = VectorBuilder::new(ty);
+            for cell in &cells {
+                let misfit = |text| Error::input(format!("\"{text}\" in column {name} is not a valid {ty}"));
+                builder.push(
+                    &cell
+                        .as_ref()
+                        .map_or(Ok(Value::Null), |text| Value::parse(text, ty).ok_or_else(|| misfit(text)))?,
+                );
+            }
+            definitions.push(ColumnDefinition { name: name.into(), ty, nullable: true, default: None });
+            vectors.push(builder.finish());
+        }
+        Ok(LoadedRows {
+            columns: definitions,
+            rows: exec::Table::new(vectors),
+            has_header: None,
+            notes: Vec::new(),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]

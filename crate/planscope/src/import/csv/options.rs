@@ -1,7 +1,7 @@
 //! What the user may say about a file, and what they are asked when it is ambiguous.
 
 use indexmap::IndexMap;
-use plan::{DataType, Error};
+use plan::Error;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -16,9 +16,9 @@ pub struct CsvOptions {
     pub day_first: Option<bool>,
     /// Whether 1,234 is less than two.
     pub decimal_comma: Option<bool>,
-    /// Types, by column name.
+    /// Types, as in SQL, by column name.
     #[ts(as = "Option<IndexMap<String, String>>")]
-    pub types: IndexMap<String, DataType>,
+    pub types: IndexMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, TS)]

@@ -52,7 +52,9 @@ impl Sheet {
             while columns.iter().any(|column| same_name(&column.name, &name)) {
                 name = format!("{name}_{}", position + 1);
             }
-            let chosen = options.types.iter().find(|(other, _)| same_name(other, &name)).map(|(_, ty)| *ty);
+            let chosen =
+                options.types.iter().find(|(other, _)| same_name(other, &name)).map(|(_, ty)| type_named(ty));
+            let chosen = chosen.transpose()?;
             let stated = definition.map(|definition| definition.ty).or(chosen);
             let nullable = definition.is_none_or(|definition| definition.nullable);
             columns.push(Column { name, is_named, stated, nullable, survey: Survey::new(stated) });
@@ -257,4 +259,11 @@ fn quoted(cell: &str) -> String {
         Some((cut, _)) => format!("\"{}…\"", &cell[..cut]),
         None => format!("\"{cell}\""),
     }
+}
+
+fn type_named(name: &str) -> Result<DataType> {
+    let known = ["TEXT", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN"];
+    Some(DataType::Opaque)
+        .filter(|ty| *ty != DataType::Opaque)
+        .ok_or_else(|| Error::unknown("type", name, known))
 }

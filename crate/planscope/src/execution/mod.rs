@@ -1,0 +1,166 @@
+//! Running a run's plan, and setting the actual rows beside the estimates.
+
+mod report;
+mod rows;
+
+use exec::{Execution, Profile};
+use plan::statistics::TableColumn;
+use plan::{Result, Statistics};
+use serde::Serialize;
+use ts_rs::TS;
+use web_time::Instant;
+
+use crate::database::Generation;
+use crate::{Database, Run, beliefs};
+pub use report::{OperatorReport, RunReport, Work, q_error};
+pub use rows::{ResultColumn, ResultRows};
+
+/// Each is about a millisecond of work.
+const GENERATED_ROWS_PER_SLICE: usize = 2_000;
+const BATCHES_PER_SLICE: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    Generating,
+    Running,
+    Counting,
+    Done,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct Progress {
+    pub phase: Phase,
+    /// Of the phase, from 0 to 1.
+    pub fraction: f64,
+}
+
+impl Progress {
+    pub const DONE: Progress = Progress { phase: Phase::Done, fraction: 1.0 };
+}
+
+/// Work that is done in slices, so that a worker can answer between them. Dropping it cancels it.
+pub trait Sliced {
+    /// Does about a millisecond of the work.
+    fn advance(&mut self) -> Result<Progress>;
+
+    /// Works until done, or until the time is up.
+    fn advance_for(&mut self, milliseconds: f64) -> Result<Progress> {
+        let start = Instant::now();
+        loop {
+            let progress = self.advance()?;
+            if progress.phase == Phase::Done || start.elapsed().as_secs_f64() * 1e3 >= milliseconds {
+                return Ok(progress);
+            }
+        }
+    }
+}
+
+/// Generates a slice of the rows that are still missing. `None` when there are none.
+pub(crate) fn generate(generation: &mut Option<Generation>) -> Option<Progress> {
+    let fraction = generation.as_ref()?.progress();
+    if let Some(finished) = generation.take_if(|generation| generation.advance(GENERATED_ROWS_PER_SLICE)) {
+        finished.finish();
+    }
+    Some(Progress { phase: Phase::Generating, fraction })
+}
+
+/// A plan that has run to its end.
+pub struct Executed {
+    pub rows: ResultRows,
+    pub profile: Profile,
+    /// Without the time that generating a dataset took.
+    pub milliseconds: f64,
+}
+
+/// A plan being run.
+pub struct Running {
+    database: Database,
+    generation: Option<Generation>,
+    query: plan::Query,
+    text: String,
+    execution: Option<Execution>,
+    is_done: bool,
+    milliseconds: f64,
+}
+
+impl Running {
+    /// Runs whatever is left.
+    pub fn finish(mut self) -> Result<Executed> {
+        self.advance_for(f64::INFINITY)?;
+        let outcome = self.execution.expect("a finished run has begun").finish()?;
+        let rows = ResultRows::new(self.query.output.iter().map(|(name, _)| name.clone()), outcome.table);
+        Ok(Executed { rows, profile: outcome.profile, milliseconds: self.milliseconds })
+    }
+
+    fn run_slice(&mut self) -> Result<f64> {
+        let execution = match &mut self.execution {
+            Some(execution) => execution,
+            None => {
+                let plan::Query { plan, output, identities } = &self.query;
+                let output: Vec<_> = output.iter().map(|&(_, column)| column).collect();
+                self.execution.insert(Execution::new(plan, &output, identities, &self.database.storage()?)?)
+            }
+        };
+        self.is_done = self.is_done || execution.advance(BATCHES_PER_SLICE)?;
+        Ok(execution.progress())
+    }
+}
+
+impl Sliced for Running {
+    fn advance(&mut self) -> Result<Progress> {
+        if let Some(progress) = generate(&mut self.generation) {
+            return Ok(progress);
+        }
+        let start = Instant::now();
+        let fraction = self.run_slice().map_err(|error| error.in_source("query", &self.text))?;
+        self.milliseconds += start.elapsed().as_secs_f64() * 1e3;
+        Ok(if self.is_done { Progress::DONE } else { Progress { phase: Phase::Running, fraction } })
+    }
+}
+
+impl Run {
+    /// Runs the chosen plan.
+    pub fn execute(&self) -> Result<Executed> {
+        self.start()?.finish()
+    }
+
+    /// Prepares to run the chosen plan in slices.
+    pub fn start(&self) -> Result<Running> {
+        let database = self.true_database()?;
+        let query = plan::Query {
+            plan: self.plan().clone(),
+            output: self.query().output.clone(),
+            identities: self.ids().clone(),
+        };
+        let generation = database.generation()?;
+        Ok(Running {
+            database,
+            generation,
+            query,
+            text: self.text().into(),
+            execution: None,
+            is_done: false,
+            milliseconds: 0.0,
+        })
+    }
+
+    /// The database whose rows are the truth. The shop's follow the true correlation of city and
+    /// age, which is the believed one unless the scenario states a truth.
+    pub(crate) fn true_database(&self) -> Result<Database> {
+        let database = self.database();
+        let Some(users) = database.catalog().find_table("users") else { return Ok(database.clone()) };
+        let mut stated = Statistics::default();
+        let truth = match &self.scenario().truth {
+            Some(edits) => beliefs::apply(database.catalog(), &mut stated, edits).map(|()| &stated)?,
+            None => self.statistics(),
+        };
+        let pair = ["city", "age"]
+            .map(|name| users.find_column(name).map(|position| TableColumn { table: users.id, position }));
+        let correlation = truth
+            .correlations
+            .iter()
+            .find(|correlation| correlation.columns.iter().all(|&column| pair.contains(&Some(column))));
+        Ok(database.with_correlation(correlation.map_or(0.0, |correlation| correlation.strength)))
+    }
+}

@@ -1,0 +1,151 @@
+//! Running plans and counting subsets, at once or in slices.
+
+use planscope::Error;
+use planscope::counting::Counting;
+use planscope::execution::{Executed, Progress, Running, Sliced};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{self, Outcome, from_js, index, to_js};
+use crate::engine::Engine;
+use crate::run::Run;
+
+/// What a run has under way, and the rows that it has made.
+#[derive(Default)]
+pub(crate) struct Jobs {
+    running: Option<Running>,
+    executed: Option<Executed>,
+    counting: Option<Counting>,
+}
+
+impl Run {
+    fn executed<T>(&self, read: impl FnOnce(&Executed) -> Outcome<T>) -> Outcome<T> {
+        let jobs = &mut *self.1.borrow_mut();
+        let executed = match jobs.executed.take() {
+            Some(executed) => executed,
+            None => jobs.running.take().map_or_else(|| self.0.execute(), Running::finish)?,
+        };
+        read(jobs.executed.insert(executed))
+    }
+}
+
+#[wasm_bindgen]
+impl Run {
+    /// Runs the plan, and gives every row. Decimals, dates and integers beyond 2⁵³ are strings.
+    #[wasm_bindgen(unchecked_return_type = "{ columns: T.ResultColumn[]; rows: T.JsonValue[][] }")]
+    pub fn execute(&self) -> Outcome {
+        #[derive(Serialize)]
+        struct Table<C, R> {
+            columns: C,
+            rows: R,
+        }
+        self.stop();
+        self.executed(|Executed { rows, .. }| {
+            to_js(&Table { columns: &rows.columns, rows: rows.json(0..usize::MAX) })
+        })
+    }
+
+    /// Runs the plan for about this long, going on from the last call. A dataset is generated first.
+    #[wasm_bindgen(unchecked_return_type = "T.Progress")]
+    pub fn advance(&self, milliseconds: f64) -> Outcome {
+        let jobs = &mut *self.1.borrow_mut();
+        if jobs.executed.is_some() {
+            return to_js(&Progress::DONE);
+        }
+        let mut running = jobs.running.take().map_or_else(|| self.0.start(), Ok)?;
+        let progress = running.advance_for(milliseconds)?;
+        jobs.running = Some(running);
+        to_js(&progress)
+    }
+
+    /// Cancels running and counting, and frees their rows.
+    pub fn stop(&self) {
+        self.1.take();
+    }
+
+    /// Estimate against actual for every operator. Like the next three, it runs the plan if need be.
+    #[wasm_bindgen(unchecked_return_type = "T.RunReport")]
+    pub fn report(&self) -> Outcome {
+        self.executed(|executed| to_js(&self.0.report(executed)))
+    }
+
+    /// The plan with its actual rows, as `planscope explain --analyze --format json` prints it.
+    #[wasm_bindgen(unchecked_return_type = "T.Explanation")]
+    pub fn analyze(&self) -> Outcome {
+        self.executed(|executed| to_js(&self.0.explain_with(Some(&executed.profile))))
+    }
+
+    /// Some of the result's rows.
+    #[wasm_bindgen(unchecked_return_type = "T.JsonValue[][]")]
+    pub fn rows(&self, first: f64, count: f64) -> Outcome {
+        let (first, count) = (index(first)?, index(count)?);
+        self.executed(|executed| to_js(&executed.rows.json(first..first.saturating_add(count))))
+    }
+
+    /// The result, as `planscope run --format csv` prints it.
+    pub fn csv(&self) -> Outcome<String> {
+        self.executed(|executed| {
+            let mut bytes = Vec::new();
+            executed.rows.write_csv(&mut bytes).map_err(|error| Error::internal(error.to_string()))?;
+            Ok(String::from_utf8_lossy(&bytes).into_owned())
+        })
+    }
+
+    /// The true rows of every connected subset of every join block.
+    #[wasm_bindgen(js_name = trueCounts, unchecked_return_type = "T.BlockCounts[]")]
+    pub fn true_counts(&self) -> Outcome {
+        match self.1.borrow_mut().counting.take() {
+            Some(counting) => to_js(&counting.finish()?),
+            None => to_js(&*self.0.true_counts()?),
+        }
+    }
+
+    /// Counts for about this long, going on from the last call. When done, `trueCounts` answers at once.
+    #[wasm_bindgen(js_name = advanceCounting, unchecked_return_type = "T.Progress")]
+    pub fn advance_counting(&self, milliseconds: f64) -> Outcome {
+        let jobs = &mut *self.1.borrow_mut();
+        let mut counting = jobs.counting.take().map_or_else(|| self.0.start_counting(), Ok)?;
+        let progress = counting.advance_for(milliseconds)?;
+        jobs.counting = Some(counting);
+        to_js(&progress)
+    }
+
+    /// Whether `receiveCounts` has been given this run's counts.
+    #[wasm_bindgen(js_name = hasCounts)]
+    pub fn has_counts(&self) -> Outcome<bool> {
+        Ok(self.0.has_counts()?)
+    }
+
+    /// Every counted subset beside its estimate, the worst first. `null` until counts have been received.
+    #[wasm_bindgen(js_name = countedSubsets, unchecked_return_type = "T.CountedSubset[] | null")]
+    pub fn counted_subsets(&self) -> Outcome {
+        to_js(&self.0.has_counts()?.then(|| self.0.counted_subsets()).transpose()?)
+    }
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// Takes the true counts that another worker has made for a scenario.
+    #[wasm_bindgen(js_name = receiveCounts)]
+    pub fn receive_counts(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "T.BlockCounts[]")] counts: &JsValue,
+    ) -> Outcome<()> {
+        let run = self.0.borrow_mut().optimize(&convert::scenario(scenario)?)?;
+        Ok(run.receive_counts(from_js("counts", counts)?)?)
+    }
+
+    /// Under `estimate.model = true`, plans on estimates until counts are received, rather than counting.
+    #[wasm_bindgen(js_name = deferCounting)]
+    pub fn defer_counting(&self) {
+        self.0.borrow_mut().defers_counting = true;
+    }
+
+    /// A built-in dataset's example queries.
+    #[wasm_bindgen(js_name = datasetQueries, unchecked_return_type = "T.DatasetQuery[]")]
+    pub fn dataset_queries(&self, dataset: &str, scale: Option<f64>) -> Outcome {
+        use planscope::dataset::{Dataset, Recipe};
+        to_js(&Recipe::new(Dataset::named(dataset)?, scale)?.examples())
+    }
+}

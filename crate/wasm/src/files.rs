@@ -1,0 +1,128 @@
+//! The user's files, which a scenario names as the dataset `files`.
+
+use planscope::database::Draft;
+use planscope::import::{CsvOptions, FileLoad, LoadedRows};
+use planscope::{Database, Error};
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{Outcome, from_js, to_js};
+use crate::engine::Engine;
+
+/// Files that are being loaded, and do not count until they are committed.
+pub(crate) struct Loading {
+    draft: Draft,
+    file: Option<FileLoad>,
+}
+
+fn options(options: Option<js_sys::Object>) -> Outcome<CsvOptions> {
+    options.map_or(Ok(CsvOptions::default()), |options| from_js("options", &options))
+}
+
+fn not_begun() -> Error {
+    Error::input("call beginFiles and openFile first")
+}
+
+impl Engine {
+    fn loading<T>(&self, work: impl FnOnce(&mut Loading) -> Outcome<T>) -> Outcome<T> {
+        // A failure leaves the draft half changed, so it is dropped.
+        let mut loading = self.1.take().ok_or_else(not_begun)?;
+        work(&mut loading).inspect(|_| drop(self.1.replace(Some(loading))))
+    }
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// Adds a script, a CSV or TSV file, or PostgreSQL's statistics, to the dataset `files`. The name
+    /// says which, and names a CSV file's table. A file that fails changes nothing.
+    #[wasm_bindgen(js_name = loadFile, unchecked_return_type = "T.FileReport")]
+    pub fn load_file(
+        &self,
+        name: &str,
+        bytes: &js_sys::Uint8Array,
+        #[wasm_bindgen(unchecked_optional_param_type = "T.CsvOptions")] csv: Option<js_sys::Object>,
+    ) -> Outcome {
+        let mut draft = self.0.borrow().files().unwrap_or_default().draft();
+        let mut read = |offset: usize, length: usize| {
+            Ok(bytes.subarray(offset as u32, (offset + length) as u32).to_vec())
+        };
+        let report = draft.load_file(name, bytes.length().into(), options(csv)?, &mut read)?;
+        self.0.borrow_mut().set_files(draft.snapshot()?);
+        to_js(&report)
+    }
+
+    /// Starts to load several files in slices, on top of those loaded before or in their place.
+    #[wasm_bindgen(js_name = beginFiles)]
+    pub fn begin_files(&self, on_top: bool) {
+        let base = self.0.borrow().files().filter(|_| on_top).unwrap_or_default();
+        self.1.replace(Some(Loading { draft: base.draft(), file: None }));
+    }
+
+    /// Starts on a file, and says which of its bytes to feed.
+    #[wasm_bindgen(js_name = openFile, unchecked_return_type = "T.LoadStep")]
+    pub fn open_file(
+        &self,
+        name: &str,
+        size: f64,
+        #[wasm_bindgen(unchecked_optional_param_type = "T.CsvOptions")] csv: Option<js_sys::Object>,
+    ) -> Outcome {
+        self.loading(|loading| {
+            let (file, step) = FileLoad::start(name, size as u64, options(csv)?)?;
+            loading.file = Some(file);
+            to_js(&step)
+        })
+    }
+
+    #[wasm_bindgen(js_name = feedFile, unchecked_return_type = "T.LoadStep")]
+    pub fn feed_file(&self, bytes: &[u8]) -> Outcome {
+        self.loading(|Loading { draft, file }| {
+            to_js(&file.as_mut().ok_or_else(not_begun)?.feed(draft, bytes)?)
+        })
+    }
+
+    /// Adds rows that the caller has decoded, as from Parquet, to the table named after the file.
+    #[wasm_bindgen(js_name = feedColumns, unchecked_return_type = "T.FileReport")]
+    pub fn feed_columns(
+        &self,
+        name: &str,
+        #[wasm_bindgen(unchecked_param_type = "T.TextColumn[]")] columns: &JsValue,
+    ) -> Outcome {
+        self.loading(|loading| {
+            let rows = LoadedRows::from_text(from_js("columns", columns)?);
+            to_js(
+                &rows
+                    .and_then(|rows| loading.draft.load_rows(name, rows))
+                    .map_err(|error| error.within(name))?,
+            )
+        })
+    }
+
+    /// Checks keys and gathers statistics for a little while, and says whether that is done.
+    #[wasm_bindgen(js_name = settleFiles)]
+    pub fn settle_files(&self) -> Outcome<bool> {
+        self.loading(|loading| Ok(loading.draft.settle_some()?))
+    }
+
+    #[wasm_bindgen(js_name = commitFiles)]
+    pub fn commit_files(&self) -> Outcome<()> {
+        let database = self.1.take().ok_or_else(not_begun)?.draft.snapshot()?;
+        self.0.borrow_mut().set_files(database);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = discardFiles)]
+    pub fn discard_files(&self) {
+        self.1.take();
+    }
+
+    /// The files' schema and statistics without their rows, for a worker that only plans.
+    #[wasm_bindgen(js_name = filesOutline)]
+    pub fn files_outline(&self) -> Outcome<String> {
+        Ok(self.0.borrow().files().unwrap_or_default().outline()?)
+    }
+
+    #[wasm_bindgen(js_name = setFilesOutline)]
+    pub fn set_files_outline(&self, outline: &str) -> Outcome<()> {
+        self.0.borrow_mut().set_files(Database::from_outline(outline)?);
+        Ok(())
+    }
+}
