@@ -47,6 +47,14 @@ pub struct Rule {
     pub algebra: &'static str,
 }
 
+/// Rows that agree on the columns `from` also agree on the columns `to`.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Inference {
+    pub from: Vec<String>,
+    pub to: Vec<String>,
+    pub because: Caption,
+}
+
 /// A rule was applied, or declined for a reason worth knowing.
 #[derive(Clone, Debug)]
 pub struct RuleStep {
@@ -59,6 +67,8 @@ pub struct RuleStep {
     pub predicates: Vec<PredicateId>,
     /// The filters that pushdown is carrying, which are in no operator just now.
     pub bag: Vec<Predicate>,
+    /// The functional dependencies that the rule rests on, in the order of the argument.
+    pub chain: Vec<Inference>,
     /// The whole plan afterwards.
     pub plan: Plan,
 }

@@ -6,10 +6,12 @@
 //! unique?" becomes one more question about dependencies.
 
 use plan::{
-    Assignment, ColumnId, ColumnSet, Comparison, Expr, Identities, JoinKind, Name, Op, Plan, Predicate, Side,
+    Assignment, ColumnId, ColumnSet, Comparison, DataType, Expr, Identities, JoinKind, Name, Op, Plan,
+    Predicate, Side,
 };
 
 use super::nulls::rejects_null;
+use crate::Context;
 
 #[derive(Clone, Debug)]
 pub enum Reason {
@@ -51,21 +53,46 @@ pub struct Dependencies {
     list: Vec<Dependency>,
     /// The imaginary columns that together tell the plan's rows apart.
     rows: ColumnSet,
+    /// Whether declared keys are relied on.
+    uses_keys: bool,
     first_imaginary: u32,
     next_imaginary: u32,
 }
 
 impl Dependencies {
-    pub fn of(plan: &Plan, ids: &Identities) -> Dependencies {
-        let first = ids.column_count() as u32;
+    pub fn of(plan: &Plan, cx: &Context) -> Dependencies {
+        let first = cx.ids.column_count() as u32;
         let mut found = Dependencies {
             list: Vec::new(),
             rows: ColumnSet::default(),
+            uses_keys: cx.env.settings.passes.use_keys,
             first_imaginary: first,
             next_imaginary: first,
         };
         found.rows = found.gather(plan);
         found
+    }
+
+    /// What holds of the rows of `side` that match one row of the join's other input.
+    pub fn of_matches(join: &Plan, side: Side, cx: &Context) -> Dependencies {
+        let mut found = Dependencies::of(&join.inputs[side.index()], cx);
+        found.assume_match(join, side);
+        found
+    }
+
+    /// A part of `columns` that determines the rest, and is not empty. Text is the first to go.
+    pub fn fewest(&self, columns: &[ColumnId], ids: &Identities) -> ColumnSet {
+        let mut kept: ColumnSet = columns.iter().copied().collect();
+        let (text, others): (Vec<ColumnId>, Vec<ColumnId>) =
+            columns.iter().rev().partition(|column| ids[**column].ty == DataType::Text);
+        for column in text.into_iter().chain(others) {
+            let mut rest = kept.clone();
+            rest.remove_all(&one(column));
+            if !rest.is_empty() && self.closure(&rest).contains(column) {
+                kept = rest;
+            }
+        }
+        kept
     }
 
     /// Everything that `columns` determine, themselves included.
@@ -133,7 +160,8 @@ impl Dependencies {
                 let row = self.new_rows(plan);
                 let read =
                     |position: &usize| scan.columns.iter().find(|(_, at)| at == position).map(|(id, _)| *id);
-                for key in scan.table.keys() {
+                let uses_keys = self.uses_keys;
+                for key in scan.table.keys().filter(|_| uses_keys) {
                     let Some(from) = key.iter().map(read).collect() else { continue };
                     let nullable =
                         key.iter().filter(|at| scan.table.columns[**at].nullable).filter_map(read).collect();
@@ -186,9 +214,10 @@ impl Dependencies {
         } else if join.kind.pads(Side::Right) {
             let mut right =
                 Dependencies { list: self.list[middle..].to_vec(), rows: right_rows.clone(), ..*self };
+            right.assume_match(plan, Side::Right);
             self.pad(middle);
             if join.kind != JoinKind::Full
-                && (join.kind == JoinKind::Single || right.has_one_match(plan, Side::Right))
+                && (join.kind == JoinKind::Single || right.is_unique(plan.input().output()))
             {
                 // What the left row shows the right input decides which row it meets.
                 let mut read = ColumnSet::default();
@@ -202,8 +231,7 @@ impl Dependencies {
         rows
     }
 
-    /// Given the dependencies of one side of `join`: whether a row of the other matches at most one of its rows.
-    fn has_one_match(&mut self, join: &Plan, side: Side) -> bool {
+    fn assume_match(&mut self, join: &Plan, side: Side) {
         let conditions = join.op.predicates();
         self.assume(conditions, 0);
         let other = join.inputs[side.other().index()].output();
@@ -212,7 +240,6 @@ impl Dependencies {
                 self.add(other.clone(), one(column), Reason::OneMatch);
             }
         }
-        self.is_unique(other)
     }
 
     fn pad(&mut self, start: usize) {
@@ -260,8 +287,8 @@ impl Dependencies {
 }
 
 /// Whether each row of `join`'s other input matches at most one row of `side`.
-pub fn at_most_one_match(join: &Plan, side: Side, ids: &Identities) -> bool {
-    Dependencies::of(&join.inputs[side.index()], ids).has_one_match(join, side)
+pub fn at_most_one_match(join: &Plan, side: Side, cx: &Context) -> bool {
+    Dependencies::of_matches(join, side, cx).is_unique(join.inputs[side.other().index()].output())
 }
 
 fn close(list: &[Dependency], mut known: ColumnSet, used: &mut dyn FnMut(&Dependency)) -> ColumnSet {

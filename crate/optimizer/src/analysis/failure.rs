@@ -24,6 +24,7 @@ impl Context<'_> {
         let literal = |index: usize| args.get(index).and_then(Expr::as_literal);
         match function {
             Add | Subtract | Multiply | Negate | Abs => self.fits(call),
+            Divide if call.ty == DataType::Double && is_never_zero(&args[1]) => true,
             Divide | Modulo => literal(1).and_then(Value::as_f64).is_some_and(|divisor| divisor >= 1.0),
             Round => args[1..].iter().all(|places| places.as_literal().is_some_and(|n| *n >= Value::Int(0))),
             Substring => args.len() == 2 || literal(2).is_some_and(|length| *length >= Value::Int(0)),
@@ -73,6 +74,17 @@ impl Context<'_> {
             (ExprKind::Call(Multiply), [a, b]) => Some(self.magnitude(a)? * self.magnitude(b)?),
             _ => greatest(expr.ty),
         }
+    }
+}
+
+/// `NULLIF(x, 0)`, the usual guard of a divisor.
+fn is_never_zero(expr: &Expr) -> bool {
+    match expr.parts() {
+        (ExprKind::Cast, [operand]) => {
+            expr.ty == DataType::Double && operand.ty.is_numeric() && is_never_zero(operand)
+        }
+        (ExprKind::Call(ScalarFunction::NullIf), [_, zero]) => zero.as_literal() == Some(&Value::Int(0)),
+        _ => false,
     }
 }
 

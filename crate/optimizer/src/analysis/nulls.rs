@@ -1,6 +1,5 @@
 //! Reasoning about NULL: which predicates reject it, and which expressions never are.
 
-use plan::statistics::TableColumn;
 use plan::{
     ColumnId, ColumnSet, Expr, ExprKind, Facts, JoinKind, Op, Plan, Predicate, ScalarFunction, Side, Value,
 };
@@ -74,11 +73,10 @@ pub fn column_never_null(plan: &Plan, column: ColumnId, facts: &Facts) -> bool {
     };
     match &plan.op {
         Op::Scan(scan) => scan.columns.iter().any(|&(id, position)| {
-            let proven = || {
-                facts
-                    .column(TableColumn { table: scan.table.id, position })
-                    .is_some_and(|facts| facts.null_free)
-            };
+            // That a table with no rows yet has no NULLs says nothing about it.
+            let loaded = facts.table(scan.table.id).filter(|table| table.rows > 0);
+            let proven =
+                || loaded.and_then(|table| table.columns.get(position)).is_some_and(|facts| facts.null_free);
             id == column && (!scan.table.columns[position].nullable || proven())
         }),
         Op::Series { .. } => true,

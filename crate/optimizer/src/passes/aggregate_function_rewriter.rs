@@ -1,9 +1,94 @@
-use plan::{Plan, Result, Rule};
+//! Restates aggregates as plain sums and counts, which can be shared and computed in stages.
+//!
+//! The count must be of the argument and not of the rows, or a NULL would be averaged as a zero. With
+//! DISTINCT, the sum of `x + k` is over other values than the sum of `x`.
 
+use plan::{
+    Aggregate, AggregateCall, AggregateFunction, DataType, Expr, ExprKind, Op, Plan, Result, ScalarFunction,
+    Value,
+};
+
+use super::build::call;
 use crate::Context;
+use crate::analysis::nulls::never_null;
+use crate::pipeline::rules;
 
-pub(crate) static RULES: &[&Rule] = &[];
+rules! {
+    AVERAGE = "average_to_sum": "avg(x) → sum(x) / count(x)",
+    SHIFTED_SUM = "shifted_sum": "sum(x + k) → sum(x) + k · count(x)",
+}
 
-pub fn run(plan: &Plan, _: &mut Context) -> Result<Plan> {
-    Ok(plan.clone())
+pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
+    Ok(plan.transform_up(&mut |plan| match &plan.op {
+        Op::Aggregate(aggregate) if aggregate.aggregates.iter().any(|call| operands(call).is_some()) => {
+            restate(&plan, aggregate, cx)
+        }
+        _ => plan,
+    }))
+}
+
+/// What is summed, and the constant that is added to it if this is no average.
+fn operands(call: &AggregateCall) -> Option<(&Expr, Option<&Expr>)> {
+    match (call.function, call.args.first()?.parts()) {
+        (AggregateFunction::Avg, _) if call.args[0].ty.is_numeric() => Some((&call.args[0], None)),
+        (AggregateFunction::Sum, (ExprKind::Call(ScalarFunction::Add), [x, k])) => {
+            (matches!(x.ty, DataType::SmallInt | DataType::Integer) && k.as_literal().is_some())
+                .then_some((x, Some(k)))
+        }
+        _ => None,
+    }
+}
+
+fn restate(plan: &Plan, aggregate: &Aggregate, cx: &mut Context) -> Plan {
+    let mut calls = aggregate.aggregates.clone();
+    let mut results = Vec::new();
+    let mut restated = plan.clone();
+    for original in &aggregate.aggregates {
+        let Some((operand, shift)) = operands(original) else { continue };
+        let rule = if shift.is_some() { &SHIFTED_SUM } else { &AVERAGE };
+        if original.distinct {
+            cx.declined(
+                rule,
+                plan,
+                "{} stays: with DISTINCT, its parts would each remove duplicates again.",
+                &[&original.column],
+            );
+            continue;
+        }
+        calls.retain(|call| call.column != original.column);
+        let counts_rows = never_null(operand, &plan.inputs, cx.env.facts);
+        let mut part = |function, args: &[Expr]| {
+            let (call, result) = cx.aggregate_call(function, args.to_vec());
+            calls.push(AggregateCall { filter: original.filter.clone(), ..call });
+            result
+        };
+        let operands = std::slice::from_ref(operand);
+        let sum = part(AggregateFunction::Sum, operands);
+        let count = if counts_rows {
+            part(AggregateFunction::CountStar, &[])
+        } else {
+            part(AggregateFunction::Count, operands)
+        };
+        let result = match shift {
+            Some(shift) => {
+                call(ScalarFunction::Add, &[sum, call(ScalarFunction::Multiply, &[count, shift.clone()])])
+            }
+            None => {
+                let count =
+                    call(ScalarFunction::NullIf, &[count, Expr::literal(Value::Int(0), DataType::BigInt)]);
+                call(ScalarFunction::Divide, &[sum.cast(DataType::Double), count])
+            }
+        };
+        results.push((original.column, result.clone()));
+        let parts = plan.with_op(Op::Aggregate(Aggregate { aggregates: calls.clone(), ..aggregate.clone() }));
+        let after = cx.restore(plan, parts, &results);
+        restated = cx.applied(
+            rule,
+            &restated,
+            after,
+            "{} becomes {}, whose parts other aggregates can share.",
+            &[&original.column, &result],
+        );
+    }
+    restated
 }

@@ -1,6 +1,9 @@
 //! Small constructions that several passes need.
 
-use plan::{Assignment, ColumnId, ColumnInfo, ColumnSet, Expr, Join, Op, Plan, Predicate, Span};
+use plan::{
+    Assignment, BufferId, ColumnId, ColumnInfo, ColumnSet, Expr, ExprKind, Join, NodeId, Op, Plan, Predicate,
+    ScalarFunction, Span,
+};
 
 use crate::{Context, Derived};
 
@@ -129,4 +132,37 @@ pub fn rename(expr: &Expr, from: &[ColumnId], to: &[ColumnId]) -> Expr {
         let column = part.as_column()?;
         Some(Expr::column(to[from.iter().position(|from| *from == column)?], part.ty))
     })
+}
+
+/// A call with its arguments cast as the function needs. The passes make only calls that exist.
+pub fn call(function: ScalarFunction, args: &[Expr]) -> Expr {
+    let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
+    let signature = function.signature(&types).expect("a call that a pass makes is well typed");
+    let args = args.iter().zip(signature.arguments).map(|(arg, ty)| arg.clone().cast(ty));
+    Expr::new(ExprKind::Call(function), args, signature.result)
+}
+
+/// The scans of `buffer` in `plan`.
+pub fn readers(plan: &Plan, buffer: BufferId) -> Vec<&Plan> {
+    let mut scans = Vec::new();
+    plan.walk(&mut |node| {
+        scans.extend(matches!(&node.op, Op::BufferScan(scan) if scan.buffer == buffer).then_some(node))
+    });
+    scans
+}
+
+/// `plan` with `replacement` in place of the node `id`.
+pub fn replace_node(plan: &Plan, id: NodeId, replacement: &Plan) -> Plan {
+    if plan.id == id {
+        replacement.clone()
+    } else {
+        plan.map_inputs(&mut |input| replace_node(input, id, replacement))
+    }
+}
+
+/// The columns that `plan`'s inputs must give, if `needed` are wanted of it. Both sets may hold more.
+pub fn needed_below(plan: &Plan, needed: &ColumnSet) -> ColumnSet {
+    let mut wanted = if plan.op.passed_inputs().is_empty() { ColumnSet::default() } else { needed.clone() };
+    plan.op.for_each_read_column(&mut |column| wanted.insert(column));
+    wanted
 }

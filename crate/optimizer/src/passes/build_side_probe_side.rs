@@ -1,9 +1,109 @@
-use plan::{Plan, Result, Rule};
+//! Chooses the input that a join keeps in memory: the one that takes fewer bytes.
+//!
+//! Only an inner join may simply exchange its inputs. Any other keeps them in place, and is told which
+//! one builds.
 
+use plan::{DataType, Identities, Join, JoinKind, JoinMethod, Op, Plan, Result, Side};
+
+use super::filter_pushdown::Tables;
 use crate::Context;
+use crate::estimate::Estimator;
+use crate::pipeline::{Mention, Sentence, rules};
 
-pub(crate) static RULES: &[&Rule] = &[];
+rules! { SWAP = "smaller_side_builds": "A ⋈ B → B ⋈ A, if B takes more bytes" }
 
-pub fn run(plan: &Plan, _: &mut Context) -> Result<Plan> {
-    Ok(plan.clone())
+/// For each stored row: its hash, and its slot in the table.
+const ROW_OVERHEAD: usize = 8 + 24;
+/// A lone table on the right pays this much more, since building on the left ends a pipeline of joins.
+const PIPELINE_FACTOR: f64 = 1.15;
+
+pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
+    Ok(choose(root, &cx.estimator(root), cx).0)
+}
+
+/// Also returns whether the plan holds a join.
+fn choose(plan: &Plan, estimator: &Estimator, cx: &mut Context) -> (Plan, bool) {
+    let mut has_join = smallvec::SmallVec::<[bool; 2]>::new();
+    let chosen = plan.map_inputs(&mut |input| {
+        let (input, joins) = choose(input, estimator, cx);
+        has_join.push(joins);
+        input
+    });
+    let Some(join) = plan.as_join() else { return (chosen, has_join.contains(&true)) };
+    let is_free = join.method == JoinMethod::Hash && join.build == Side::Right && join.domain.is_none();
+    let is_swappable = match join.kind {
+        JoinKind::Inner | JoinKind::Left | JoinKind::Right | JoinKind::Full => true,
+        JoinKind::Semi | JoinKind::Anti => plan.is_hash_join(),
+        JoinKind::NullAwareAnti | JoinKind::Mark(_) | JoinKind::Single => false,
+    };
+    if !is_free || !is_swappable || cx.findings.oriented.contains(&plan.id) {
+        return (chosen, true);
+    }
+    let [left, mut right] = [0, 1].map(|side| {
+        let input = &plan.inputs[side];
+        Table { input, rows: estimator.rows(input), width: width(input, &cx.ids), factor: 1.0 }
+    });
+    if has_join[..] == [true, false] {
+        right.factor = PIPELINE_FACTOR;
+    }
+    if right.bytes() <= left.bytes() {
+        cx.declined(
+            &SWAP,
+            plan,
+            "A hash table on {}, and one on {}, so the right side goes on building.",
+            &[&right, &left],
+        );
+        return (chosen, true);
+    }
+    let swapped = match join.kind {
+        JoinKind::Inner => chosen.with_inputs(chosen.inputs.iter().rev().cloned()),
+        _ => chosen.with_op(Op::Join(Join { build: Side::Left, ..join.clone() })),
+    };
+    let sentence = "A hash table on {}, but one on {}, so that side builds instead.";
+    (cx.applied(&SWAP, plan, swapped, sentence, &[&right, &left]), true)
+}
+
+/// The hash table that one input would need.
+struct Table<'a> {
+    input: &'a Plan,
+    rows: f64,
+    width: usize,
+    factor: f64,
+}
+
+impl Table<'_> {
+    fn bytes(&self) -> f64 {
+        self.rows * self.width as f64 * self.factor
+    }
+}
+
+impl Mention for Table<'_> {
+    fn mention(&self, sentence: &mut Sentence) {
+        sentence.write("{} costs {} rows × {} bytes", &[&Tables(self.input), &self.rows, &self.width]);
+        if self.factor != 1.0 {
+            sentence.write(" × {}", &[&self.factor]);
+        }
+        sentence.write(" = ", &[]);
+        sentence.add(|caption| caption.number_as(plan::Role::Strong, self.bytes()));
+    }
+}
+
+/// Bytes for a row, counted as DuckDB counts them.
+fn width(plan: &Plan, ids: &Identities) -> usize {
+    let bytes = |ty| match ty {
+        DataType::Null | DataType::Boolean => 1,
+        DataType::SmallInt | DataType::Decimal { precision: ..=4, .. } => 2,
+        DataType::Integer | DataType::Date | DataType::Decimal { precision: ..=9, .. } => 4,
+        DataType::BigInt
+        | DataType::Double
+        | DataType::Timestamp
+        | DataType::Decimal { precision: ..=18, .. } => 8,
+        DataType::Decimal { .. } | DataType::Interval => 16,
+        DataType::Text | DataType::Opaque => 16 + 8,
+    };
+    let columns = plan.output().len() + 1;
+    plan.output().iter().map(|column| bytes(ids[column].ty)).sum::<usize>()
+        + columns.div_ceil(8)
+        + 2 * columns
+        + ROW_OVERHEAD
 }

@@ -1,9 +1,51 @@
-use plan::{Plan, Result, Rule};
+//! Fuses a sort and a LIMIT into a top-N, which keeps only the best rows seen so far.
+//!
+//! It would be wrong across a filter or a join, which may remove some of the best rows, and it must keep
+//! the OFFSET's rows as well as the LIMIT's.
 
+use plan::{Op, Plan, Result};
+
+use super::build::replace_node;
 use crate::Context;
+use crate::pipeline::rules;
 
-pub(crate) static RULES: &[&Rule] = &[];
+rules! { FUSE = "sort_and_limit": "LIMIT n (τk(A)) → TOP n BY k (A)" }
 
-pub fn run(plan: &Plan, _: &mut Context) -> Result<Plan> {
-    Ok(plan.clone())
+/// Sorting everything is quicker once the limit passes both of these.
+const MANY_ROWS: u64 = 5000;
+const LARGE_SHARE: f64 = 0.007;
+
+pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
+    Ok(root.transform_up(&mut |plan| {
+        let Op::Limit { limit: Some(limit), offset } = plan.op else { return plan };
+        let mut sort = plan.input();
+        while matches!(sort.op, Op::Project(_)) {
+            sort = sort.input();
+        }
+        let Op::Sort(keys) = &sort.op else { return plan };
+        let kept = limit.saturating_add(offset);
+        if kept > MANY_ROWS {
+            let rows = cx.estimator(root).rows(sort.input());
+            if kept as f64 > LARGE_SHARE * rows {
+                let sentence =
+                    "{} stays: keeping the best {} of about {} rows would be slower than sorting them all.";
+                cx.declined(&FUSE, sort, sentence, &[sort, &kept, &rows]);
+                return plan;
+            }
+        }
+        let top = Plan::new(
+            sort.id,
+            sort.span.union(plan.span),
+            Op::TopN { keys: keys.clone(), partition: 0, limit, offset },
+            [sort.input().clone()],
+        );
+        let fused = replace_node(plan.input(), sort.id, &top);
+        cx.applied(
+            &FUSE,
+            &plan,
+            fused,
+            "Only the first {} rows are wanted, so {} need never hold more: it becomes a top-N.",
+            &[&kept, sort],
+        )
+    }))
 }

@@ -8,6 +8,7 @@ use plan::{
     SetOperation,
 };
 
+use super::build::needed_below;
 use crate::Context;
 use crate::pipeline::{Lazy, Mention, Sentence, rules};
 
@@ -54,8 +55,7 @@ fn prune(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {
     if plan.inputs.is_empty() {
         return plan.clone();
     }
-    let mut wanted = if plan.op.passed_inputs().is_empty() { ColumnSet::default() } else { needed.clone() };
-    plan.op.for_each_read_column(&mut |column| wanted.insert(column));
+    let wanted = needed_below(plan, needed);
     plan.map_inputs(&mut |input| prune(input, &wanted, cx))
 }
 
@@ -73,12 +73,9 @@ fn narrow(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan> {
             .collect()
     }
     let op = match &plan.op {
-        Op::Scan(scan) => Op::Scan(Scan {
-            index: scan.index.clone(),
-            columns: used(&scan.columns, needed, |column| column.0),
-            table: scan.table.clone(),
-            alias: scan.alias.clone(),
-        }),
+        Op::Scan(scan) => {
+            Op::Scan(Scan { columns: used(&scan.columns, needed, |column| column.0), ..scan.clone() })
+        }
         Op::BufferScan(scan) => Op::BufferScan(BufferScan {
             columns: used(&scan.columns, needed, |column| column.0),
             ..scan.clone()

@@ -23,6 +23,7 @@ impl Features {
     pub const EMPTY: Features = Features(1 << 13);
     pub const IN_LIST: Features = Features(1 << 14);
     pub const REGEX: Features = Features(1 << 15);
+    pub const DROPPED_COLUMNS: Features = Features(1 << 16);
 
     pub const fn and(self, other: Features) -> Features {
         Features(self.0 | other.0)
@@ -42,6 +43,7 @@ impl Features {
                     matches!(join.kind, JoinKind::Left | JoinKind::Right | JoinKind::Full),
                     Features::OUTER_JOIN,
                 ))
+                .and(when(!join.dropped.is_empty(), Features::DROPPED_COLUMNS))
                 .and(when(join.dependent, Features::DEPENDENT_JOIN))
                 .and(when(join.domain.is_some(), Features::DOMAIN)),
             Op::Aggregate(aggregate) => Features::AGGREGATE

@@ -17,6 +17,7 @@ pub use self::schedule::{Scheduled, schedule};
 pub use self::slots::{Kind, SLOTS, Slot};
 pub use self::verify::verify;
 use crate::Context;
+use crate::passes::column_lifetime;
 
 /// What one slot of the pipeline did.
 #[derive(Clone, Debug)]
@@ -67,7 +68,12 @@ fn run_pass(&Scheduled { slot, stage, enabled }: &Scheduled, before: Plan, cx: &
         Some(_) if !cx.findings.features.has(slot.needs) => (PassOutcome::Unchanged, before),
         Some(run) => {
             let start = Instant::now();
-            let after = run(&before, cx)?;
+            // Moved after column_lifetime, a pass may read a column later than that one knew.
+            let is_early =
+                cx.findings.features.has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime");
+            let given = if is_early { column_lifetime::keep_all(&before) } else { before.clone() };
+            let after =
+                Some(run(&given, cx)?).filter(|after| !after.same(&given)).unwrap_or_else(|| before.clone());
             milliseconds = start.elapsed().as_secs_f64() * 1e3;
             (if after.same(&before) { PassOutcome::Unchanged } else { PassOutcome::Changed }, after)
         }

@@ -27,6 +27,7 @@ pub struct Journal {
     whole: Option<Plan>,
     /// Shown beside the next step.
     pub bag: Vec<Predicate>,
+    pub chain: Vec<plan::Inference>,
     pub(super) applied: usize,
     pub(super) declined: usize,
 }
@@ -96,13 +97,13 @@ impl Context<'_> {
         if journal.applied + journal.declined == Journal::STEP_LIMIT {
             journal.whole = None;
         }
-        let bag = std::mem::take(&mut journal.bag);
+        let (bag, chain) = (std::mem::take(&mut journal.bag), std::mem::take(&mut journal.chain));
         self.record(|ids| {
             let mut said =
                 Sentence { ids, caption: Caption::default(), nodes: vec![at], predicates: Vec::new() };
             said.write(sentence, mentions);
             let Sentence { caption, nodes, predicates, .. } = said;
-            Step::Rule(RuleStep { pass, stage, rule, applied, caption, nodes, predicates, bag, plan })
+            Step::Rule(RuleStep { pass, stage, rule, applied, caption, nodes, predicates, bag, chain, plan })
         });
     }
 }

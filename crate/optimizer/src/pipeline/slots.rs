@@ -192,6 +192,11 @@ const fn pass(name: &'static str, kind: Kind, run: Run, rules: &'static [&'stati
 }
 
 impl Slot {
+    /// In the usual order.
+    pub(super) fn precedes(&self, other: &str) -> bool {
+        SLOTS.iter().take_while(|slot| slot.name != other).any(|slot| slot.name == self.name)
+    }
+
     const fn does(self, description: &'static str) -> Slot {
         Slot { description, ..self }
     }

@@ -7,4 +7,6 @@ settings!(PassSettings {
     "passes.order" => order: Vec<String> = Vec::new(),
     /// Adds the filters that others imply: across a join's equality, and from the branches of an OR.
     "passes.deriveFilters" => derive_filters: bool = true,
+    /// Lets rewrites rely on declared keys and foreign keys, to drop group keys and joins.
+    "passes.useKeys" => use_keys: bool = true,
 });

@@ -26,6 +26,7 @@ pub const PROFILES: &[Profile] = &[
         purpose: "Estimates and costs that can be checked by hand",
         settings: &[
             ("estimate.model", "textbook"),
+            ("passes.useKeys", "false"),
             ("search.transitiveEdges", "false"),
             ("search.pairBudget", "none"),
         ],
@@ -36,6 +37,7 @@ pub const PROFILES: &[Profile] = &[
         purpose: "The estimates and join orders of DuckDB 2.0.1",
         settings: &[
             ("estimate.model", "duckdb"),
+            ("passes.useKeys", "false"),
             ("search.relationGate", "12"),
             ("search.pairBudget", "10000"),
             ("search.countFirst", "false"),
@@ -52,6 +54,7 @@ pub const PROFILES: &[Profile] = &[
         purpose: "The estimates of PostgreSQL, with an exact search",
         settings: &[
             ("estimate.model", "postgres"),
+            ("passes.useKeys", "false"),
             ("estimate.rounding", "nearest"),
             ("search.pairBudget", "none"),
         ],

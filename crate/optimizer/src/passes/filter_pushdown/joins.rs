@@ -26,7 +26,7 @@ impl Pushdown<'_, '_> {
         {
             return self.push(&converted, site.above, false);
         }
-        if before == JoinKind::Single && at_most_one_match(plan, Side::Right, &self.cx.ids) {
+        if before == JoinKind::Single && at_most_one_match(plan, Side::Right, self.cx) {
             site.operator().kind = JoinKind::Left;
             let sentence = "The subquery cannot give two rows for one outer row, so {} need not check: it is a LEFT JOIN.";
             site.applied(&SINGLE_TO_LEFT, sentence, &[plan], self.cx);

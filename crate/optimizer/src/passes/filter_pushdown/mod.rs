@@ -16,6 +16,7 @@ mod site;
 use plan::{ColumnSet, Op, Plan, Result};
 
 use self::bag::Bag;
+pub(crate) use self::derive::restriction;
 use self::site::Site;
 pub(crate) use self::site::Tables;
 use crate::Context;
