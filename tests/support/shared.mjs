@@ -21,6 +21,9 @@ export function workloadQueries(workload) {
 
 /** The rows of a CSV file that has a header and no quoting, as objects. */
 export function sharedTable(path) {
-  const [header, ...rows] = readShared(path).trim().split(/\r?\n/).map((line) => line.split(","));
+  const [header, ...rows] = readShared(path)
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(","));
   return rows.map((row) => Object.fromEntries(header.map((name, i) => [name, row[i]])));
 }
