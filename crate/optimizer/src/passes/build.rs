@@ -122,7 +122,18 @@ pub fn inline(expr: &Expr, items: &[Assignment]) -> Option<Expr> {
     (growth <= GREATEST_GROWTH).then_some(inlined)
 }
 
-pub fn size(expr: &Expr) -> usize {
+/// [`inline`] for each of the operator's expressions.
+pub fn inline_all(plan: &Plan, items: &[Assignment]) -> Option<Plan> {
+    let mut fits = true;
+    let inlined = plan.map_exprs(&mut |expr| {
+        let inlined = inline(expr, items);
+        fits &= inlined.is_some();
+        inlined.unwrap_or_else(|| expr.clone())
+    });
+    fits.then_some(inlined)
+}
+
+fn size(expr: &Expr) -> usize {
     1 + expr.args.iter().map(size).sum::<usize>()
 }
 

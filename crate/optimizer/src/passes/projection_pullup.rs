@@ -6,7 +6,7 @@
 
 use plan::{Assignment, ColumnSet, Expr, JoinKind, Op, Plan, Result, Side};
 
-use super::build::inline;
+use super::build::inline_all;
 use crate::Context;
 use crate::analysis::nulls::propagates_null;
 use crate::pipeline::rules;
@@ -83,14 +83,7 @@ fn merge(plan: Plan, cx: &mut Context) -> Plan {
 fn below(plan: &Plan, index: usize, items: &[Assignment], source: Plan) -> Option<Plan> {
     let mut inputs = plan.inputs.clone();
     inputs[index] = source;
-    let mut fits = true;
-    let moved = plan.with_inputs(inputs).map_exprs(&mut |expr| {
-        inline(expr, items).unwrap_or_else(|| {
-            fits = false;
-            expr.clone()
-        })
-    });
-    fits.then_some(moved)
+    inline_all(&plan.with_inputs(inputs), items)
 }
 
 fn is_join(plan: &Plan) -> bool {

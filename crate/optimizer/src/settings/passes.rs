@@ -9,4 +9,6 @@ settings!(PassSettings {
     "passes.deriveFilters" => derive_filters: bool = true,
     /// Lets rewrites rely on declared keys and foreign keys, to drop group keys and joins.
     "passes.useKeys" => use_keys: bool = true,
+    /// Groups rows before a join, where that makes the whole plan cheaper.
+    "passes.eagerAggregation" => eager_aggregation: bool = true,
 });
