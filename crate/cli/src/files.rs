@@ -9,7 +9,7 @@ use planscope::database::Draft;
 use planscope::import::{self, CsvOptions};
 use planscope::{Error, Result};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "CSV files (found from each file unless given)")]
 pub struct CsvFlags {
     /// Whether the first row names the columns

@@ -16,7 +16,7 @@ pub enum Format {
     Csv,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Inputs {
     /// Scenarios (.json), scripts (.sql, or - for standard input) and data files, applied in order
     #[arg(value_name = "INPUT")]
@@ -93,6 +93,21 @@ impl Inputs {
         Ok(workspace)
     }
 
+    /// The same inputs with other files, if there are any, and with further settings.
+    pub fn varied(
+        &self,
+        files: Vec<PathBuf>,
+        profile: Option<String>,
+        settings: Vec<(String, String)>,
+    ) -> Inputs {
+        Inputs {
+            files: if files.is_empty() { self.files.clone() } else { files },
+            profile: profile.or_else(|| self.profile.clone()),
+            settings: [self.settings.clone(), settings].concat(),
+            ..self.clone()
+        }
+    }
+
     fn options(&self) -> Scenario {
         let scenario =
             Scenario { dataset: self.dataset.clone(), profile: self.profile.clone(), ..Scenario::default() };
@@ -133,6 +148,20 @@ impl Workspace {
         Ok(())
     }
 
+    /// With no query given, takes the dataset's own.
+    pub fn add_examples_if_idle(&mut self) {
+        for example in self
+            .database
+            .recipe()
+            .filter(|_| self.jobs.is_empty())
+            .into_iter()
+            .flat_map(|recipe| recipe.examples())
+        {
+            let script = Rc::new(Source { name: example.name, text: example.sql.clone() });
+            self.jobs.push(Job { database: self.database.clone(), query: example.sql, script, offset: 0 });
+        }
+    }
+
     pub fn last_job(&self) -> Result<&Job> {
         let missing =
             || Error::input("there is no query").with_hint("name a scenario or a script, or add -c SQL");
@@ -148,6 +177,14 @@ impl Workspace {
 }
 
 impl Job {
+    /// Its script's name, and its line unless it starts there.
+    pub fn name(&self) -> String {
+        match self.script.text[..self.offset as usize].matches('\n').count() {
+            0 => self.script.name.clone(),
+            lines => format!("{}:{}", self.script.name, lines + 1),
+        }
+    }
+
     /// Points an error about this query into the script that the query came from.
     pub fn place(&self, error: Error) -> Error {
         error.moved("query", &self.script, self.offset)

@@ -1,5 +1,6 @@
 //! The `planscope` command.
 
+mod experiment;
 mod explain;
 mod files;
 mod inputs;
@@ -41,6 +42,8 @@ enum Command {
     Count(Inputs),
     /// Print every step that planning the last query takes, as JSON Lines
     Trace(Inputs),
+    #[command(flatten)]
+    Experiment(experiment::Experiment),
 }
 
 fn dispatch(command: Command) -> Result<(), Failure> {
@@ -49,6 +52,7 @@ fn dispatch(command: Command) -> Result<(), Failure> {
         Command::Explain { inputs, analyze } => explain::explain(&inputs, analyze, out)?,
         Command::Run(inputs) => run::run(&inputs, out)?,
         Command::Count(inputs) => run::count(&inputs, out)?,
+        Command::Experiment(experiment) => experiment::run(experiment, out)?,
         Command::Trace(inputs) => explain::trace(&inputs, out)?,
     }
     Ok(out.flush()?)

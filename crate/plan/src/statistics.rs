@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, TableId, Value, Vector};
+use crate::{Name, TableId, Value, Vector, same_name};
 
 /// Beliefs about every table. Cloning copies pointers; a change copies only what it touches.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -107,6 +107,18 @@ impl ColumnStatistics {
         (1.0 - self.null_fraction.unwrap_or(0.0) - self.common_fraction()).max(0.0)
     }
 
+    /// The least and the greatest value, as stated or as the histogram and the common values show them.
+    pub fn bounds(&self) -> Option<(&Value, &Value)> {
+        let known = || {
+            let ends = self.histogram.first().into_iter().chain(self.histogram.last());
+            ends.chain(self.common.iter().map(|common| &common.value))
+        };
+        // Common values alone are bounds only if there are no others.
+        let complete = self.buckets() > 0 || self.other_fraction() < 1e-6;
+        let min = self.min.as_ref().or_else(|| known().min().filter(|_| complete))?;
+        Some((min, self.max.as_ref().or_else(|| known().max().filter(|_| complete))?))
+    }
+
     pub fn buckets(&self) -> usize {
         self.histogram.len().saturating_sub(1)
     }
@@ -183,6 +195,24 @@ pub struct Cardinalities {
     pub aliases: Vec<Name>,
     /// Of two entries for one set, the later counts.
     pub entries: Vec<StatedRows>,
+}
+
+impl Cardinalities {
+    /// The bit that stands for an alias. `None` once there are too many.
+    fn bit(&mut self, alias: &str) -> Option<u128> {
+        let known = self.aliases.iter().position(|known| same_name(known, alias));
+        let index = known.unwrap_or_else(|| {
+            self.aliases.push(alias.into());
+            self.aliases.len() - 1
+        });
+        1u128.checked_shl(index as u32)
+    }
+
+    pub fn state(&mut self, aliases: &[String], rows: f64, propagate: bool) -> Option<()> {
+        let relations = aliases.iter().try_fold(0, |set, alias| Some(set | self.bit(alias)?))?;
+        self.entries.push(StatedRows { relations, rows, propagate });
+        Some(())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

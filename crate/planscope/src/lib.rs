@@ -8,6 +8,7 @@ pub mod counting;
 pub mod database;
 mod engine;
 pub mod execution;
+pub mod experiment;
 mod explain;
 pub mod import;
 pub mod json;

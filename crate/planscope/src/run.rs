@@ -44,14 +44,14 @@ impl Run {
         let settings = scenario.resolve_settings()?;
         let text = scenario.query.as_deref().unwrap_or_default();
         let (database, query) = bind(database, text).map_err(|error| error.in_source("query", text))?;
-        let statistics = beliefs::believe(
-            database.catalog(),
-            database.statistics(),
-            scenario.statistics.as_ref().unwrap_or(&Default::default()),
-            scenario.cardinalities.as_deref().unwrap_or_default(),
-        )?;
+        let statistics = scenario.statistics_of(beliefs::Target::Belief, &database)?;
         let bound = Rc::new(Bound { database, scenario, query });
-        Run::plan_bound(bound, settings, statistics, start)
+        let run = Run::plan_bound(bound, settings, statistics, start)?;
+        beliefs::check_aliases(run.statistics(), &run)?;
+        if run.scenario().truth.is_some() {
+            run.scenario().statistics_of(beliefs::Target::Truth, run.database())?;
+        }
+        Ok(run)
     }
 
     fn plan_bound(

@@ -2,9 +2,11 @@
 //!
 //! Arguments and results are plain data. `T.` in a signature names a type generated from Rust.
 
+mod beliefs;
 mod convert;
 mod engine;
 mod execution;
+mod experiment;
 mod files;
 mod run;
 mod search;

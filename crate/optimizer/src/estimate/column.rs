@@ -47,15 +47,7 @@ impl<'a> Column<'a> {
     }
 
     pub fn bounds(&self) -> Option<(&'a Value, &'a Value)> {
-        let statistics = self.statistics?;
-        let known = || {
-            let ends = statistics.histogram.first().into_iter().chain(statistics.histogram.last());
-            ends.chain(statistics.common.iter().map(|common| &common.value))
-        };
-        // Common values alone are bounds only if there are no others.
-        let complete = statistics.buckets() > 0 || statistics.other_fraction() < 1e-6;
-        let min = statistics.min.as_ref().or_else(|| known().min().filter(|_| complete))?;
-        Some((min, statistics.max.as_ref().or_else(|| known().max().filter(|_| complete))?))
+        self.statistics?.bounds()
     }
 
     /// The rows of its source that pass the source's own filters.

@@ -19,10 +19,10 @@ mod why;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use plan::{Expr, Identities, NodeId, Plan, PredicateId};
+use plan::{Expr, Identities, NodeId, Plan, Predicate, PredicateId};
 use rustc_hash::FxHashMap;
 
-pub use self::filter::{Samples, correlated};
+pub use self::filter::{Samples, filtered_scan, histogram_share};
 pub use self::join::BlockEstimator;
 use self::node::Estimate;
 use self::rules::Rules;
@@ -53,11 +53,16 @@ impl<'a> Context<'a> {
 
 impl<'a> Estimator<'a> {
     pub fn new(env: Environment<'a>, findings: &Findings, root: &Plan) -> Estimator<'a> {
+        Estimator { searched: findings.rows.clone(), ..Estimator::afresh(env, findings, root) }
+    }
+
+    /// Ignores the rows that the join search settled on: for other beliefs than it had.
+    pub fn afresh(env: Environment<'a>, findings: &Findings, root: &Plan) -> Estimator<'a> {
         Estimator {
             env,
             rules: Rules::new(&env.settings.estimate),
             root: root.clone(),
-            searched: findings.rows.clone(),
+            searched: FxHashMap::default(),
             derived: findings.derived.clone(),
             samples: findings.samples.clone(),
             names: None,
@@ -75,6 +80,11 @@ impl<'a> Estimator<'a> {
         self.searched.get(&plan.id).copied().unwrap_or_else(|| self.estimate(plan).rows.value)
     }
 
+    /// Whether the operator's rows are those of a set in a join search.
+    pub fn was_searched(&self, plan: &Plan) -> bool {
+        self.searched.contains_key(&plan.id)
+    }
+
     /// `None` unless the estimator is [`explaining`](Self::explaining).
     pub fn derivation(&self, plan: &Plan) -> Option<Derivation> {
         self.estimate(plan).rows.clone().into_derivation()
@@ -88,6 +98,16 @@ impl<'a> Estimator<'a> {
     /// The fraction of the rows of `input` that `condition` keeps.
     pub fn selectivity(&self, input: &Plan, condition: &Expr) -> f64 {
         self.keeps(&[input], condition).value
+    }
+
+    /// For a scan under filters: the positions that each group of conjuncts reads, the conjuncts, and
+    /// the fraction of rows that they keep.
+    pub fn filters(&self, plan: &Plan) -> Vec<(Vec<usize>, Vec<Predicate>, f64)> {
+        let estimate = self.estimate(plan);
+        let groups = estimate.table.iter().flat_map(|table| &table.groups);
+        groups
+            .map(|group| (group.positions.to_vec(), group.predicates.to_vec(), group.selectivity.value))
+            .collect()
     }
 
     fn figure(&self, value: f64, assumption: &'static str, arithmetic: impl FnOnce() -> String) -> Figure {

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use petgraph::unionfind::UnionFind;
 use plan::caption::number;
 use plan::statistics::{
-    Cardinalities, Correlation, Dependency, DistinctCombinations, ExtendedStatistics, StatedRows,
-    StatedSelectivity, TableColumn, TableStatistics,
+    Cardinalities, Correlation, Dependency, DistinctCombinations, ExtendedStatistics, StatedSelectivity,
+    TableColumn, TableStatistics,
 };
-use plan::{Catalog, Error, Name, Result, Statistics, Table, same_name};
-use rustc_hash::FxHashMap;
+use plan::{Catalog, Error, Result, Statistics, Table};
 
 use super::{CardinalityEdit, ExtendedEdit, StatisticsEdits, TableEdit, column};
 
@@ -158,30 +157,20 @@ fn refuse_cycles(catalog: &Catalog, correlations: &[Correlation]) -> Result<()> 
     Ok(())
 }
 
+pub(crate) fn too_many_aliases() -> Error {
+    Error::limit(format!("cardinalities may name at most {} different relations", u128::BITS))
+}
+
 pub fn cardinalities(edits: &[CardinalityEdit]) -> Result<Cardinalities> {
-    let mut aliases: Vec<Name> = Vec::new();
-    let mut bits = FxHashMap::<&str, usize>::default();
-    let mut entries = Vec::with_capacity(edits.len());
+    let mut stated = Cardinalities::default();
     for edit in edits {
         let in_entry =
             |error: Error| error.within(format_args!("cardinality of {{{}}}", edit.relations.join(", ")));
-        let mut relations = 0;
-        for alias in &edit.relations {
-            let bit = *bits.entry(alias).or_insert_with(|| {
-                aliases.iter().position(|known| same_name(known, alias)).unwrap_or_else(|| {
-                    aliases.push(alias.as_str().into());
-                    aliases.len() - 1
-                })
-            });
-            relations |= 1u128.checked_shl(bit as u32).ok_or_else(|| {
-                Error::limit(format!("cardinalities may name at most {} different relations", u128::BITS))
-            })?;
-        }
-        if relations == 0 {
+        if edit.relations.is_empty() {
             return Err(in_entry(Error::input("it needs at least one relation")));
         }
         let rows = within("rows", edit.rows, 0.0..=1e300).map_err(in_entry)?;
-        entries.push(StatedRows { relations, rows, propagate: edit.propagate });
+        stated.state(&edit.relations, rows, edit.propagate).ok_or_else(too_many_aliases)?;
     }
-    Ok(Cardinalities { aliases, entries })
+    Ok(stated)
 }

@@ -14,7 +14,7 @@ const SKEWED_VALUES: usize = 100;
 const ROUNDING: f64 = 1e-4;
 
 impl Literal {
-    fn read(&self, ty: DataType) -> Result<Value> {
+    pub(super) fn read(&self, ty: DataType) -> Result<Value> {
         let text = match self {
             Literal::Boolean(value) => value.to_string(),
             Literal::Integer(value) => value.to_string(),

@@ -16,6 +16,7 @@ use plan::statistics::{TableColumn, TableStatistics};
 use plan::{Expr, Op, Plan, Predicate, Scan, Span, TableId, Value};
 use smallvec::SmallVec;
 
+pub use self::range::histogram_share;
 pub use self::sample::{Matches, Samples, passing};
 pub use self::selectivity::{POSTGRES_DISTINCT, UNKNOWN};
 use super::column::{Scope, plain_column, position_in};
@@ -82,7 +83,7 @@ pub fn filtered_scan(plan: &Plan) -> Option<&Scan> {
 }
 
 /// What two filters keep together, given what each keeps and the strength of their correlation.
-pub fn correlated(a: f64, b: f64, strength: f64) -> f64 {
+fn correlated(a: f64, b: f64, strength: f64) -> f64 {
     let room = if strength >= 0.0 { a.min(b) - a * b } else { a * b - (a + b - 1.0).max(0.0) };
     a * b + strength * room
 }

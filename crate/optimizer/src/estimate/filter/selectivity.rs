@@ -18,6 +18,9 @@ pub const POSTGRES_DISTINCT: f64 = 200.0;
 pub const POSTGRES_EQUALITY: f64 = 0.005;
 const TEXTBOOK_EQUALITY: f64 = 0.1;
 
+/// The tightest lower and upper bound so far.
+type Ends<'e> = [Option<Bound<'e>>; 2];
+
 impl Estimator<'_> {
     pub(in crate::estimate) fn keeps(&self, inputs: &[&Plan], expr: &Expr) -> Figure {
         self.conjunction(Scope::Inputs(inputs), &expr.conjuncts().iter().collect::<Vec<_>>())
@@ -25,7 +28,7 @@ impl Estimator<'_> {
 
     /// Bounds on one operand make one range; everything else multiplies.
     pub(in crate::estimate) fn conjunction(&self, scope: Scope, exprs: &[&Expr]) -> Figure {
-        let mut ranges: SmallVec<[(&Expr, [Option<Bound>; 2]); 1]> = SmallVec::new();
+        let mut ranges: SmallVec<[(&Expr, Ends); 1]> = SmallVec::new();
         let mut factors: SmallVec<[Figure; 2]> = SmallVec::new();
         for &expr in exprs {
             let condition = Condition::of(expr);

@@ -1,0 +1,296 @@
+//! The numbers that bear on a query, each with its present value and a sensible range.
+
+use optimizer::estimate::filtered_scan;
+use optimizer::settings::CostKind;
+use plan::statistics::TableColumn;
+use plan::{ColumnSet, Error, Op, Plan, Predicate, Result, Scan, Statistics};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::apply::same_columns;
+use super::column::MAX_SKEW;
+use super::{Bars, Measure, Parameter, Target};
+use crate::Run;
+
+/// Correlations across joins grow with the square of the filters, so only so many are offered.
+const MOST_CORRELATIONS: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum KnobKind {
+    Correlation,
+    Selectivity,
+    Rows,
+    Distinct,
+    Nulls,
+    Skew,
+    Share,
+    Cardinality,
+    Setting,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Knob {
+    pub parameter: String,
+    pub kind: KnobKind,
+    pub label: String,
+    pub value: f64,
+    /// False if the value is only what the estimator would otherwise work out or assume.
+    pub stated: bool,
+    /// The least and the greatest possible value.
+    pub limits: [f64; 2],
+    /// The range worth looking at.
+    pub range: [f64; 2],
+    /// Whether it is best moved by ratios.
+    pub log: bool,
+}
+
+/// A table as the query reads it.
+pub(super) struct Reading<'p> {
+    pub scan: &'p Scan,
+    /// Its conjuncts, grouped by the columns that they read, and what each group keeps.
+    pub filters: Vec<(Vec<TableColumn>, Vec<Predicate>, f64)>,
+    /// The columns that are filtered, joined or grouped.
+    pub used: Vec<TableColumn>,
+}
+
+impl Run {
+    /// In the order of the query's text.
+    pub(super) fn readings(&self) -> Vec<Reading<'_>> {
+        fn tables<'p>(plan: &'p Plan, found: &mut Vec<(&'p Plan, &'p Scan)>) {
+            match filtered_scan(plan) {
+                Some(scan) => found.push((plan, scan)),
+                None => plan.inputs.iter().for_each(|input| tables(input, found)),
+            }
+        }
+        let (mut found, mut used) = (Vec::new(), ColumnSet::default());
+        tables(self.plan(), &mut found);
+        found.sort_by_key(|(_, scan)| scan.columns.first().map_or(u32::MAX, |column| column.0.0));
+        self.plan().walk(&mut |plan| {
+            let groups = if let Op::Aggregate(aggregate) = &plan.op { &aggregate.groups[..] } else { &[] };
+            let exprs = plan.op.predicates().iter().map(|predicate| &predicate.expr);
+            exprs
+                .chain(groups.iter().map(|group| &group.expr))
+                .for_each(|expr| used.add_all(&expr.columns()));
+        });
+        let estimator = self.estimator();
+        let mut readings = Vec::new();
+        for (plan, scan) in found {
+            let stored = |position| TableColumn { table: scan.table.id, position };
+            let filters = estimator.filters(plan).into_iter().filter(|filter| !filter.0.is_empty());
+            readings.push(Reading {
+                scan,
+                filters: filters
+                    .map(|(read, conjuncts, keeps)| {
+                        (read.into_iter().map(stored).collect(), conjuncts, keeps)
+                    })
+                    .collect(),
+                used: scan
+                    .columns
+                    .iter()
+                    .filter(|column| used.contains(column.0))
+                    .map(|column| stored(column.1))
+                    .collect(),
+            });
+        }
+        readings
+    }
+
+    /// What might be moved, the likeliest to interest first.
+    pub(crate) fn parameters(&self) -> Vec<Parameter> {
+        let (readings, statistics) = (self.readings(), self.statistics());
+        let filters = || readings.iter().flat_map(|reading| &reading.filters).map(|filter| &filter.0);
+        let filtered: Vec<TableColumn> =
+            filters().filter(|read| read.len() == 1).map(|read| read[0]).collect();
+        let mut pairs: Vec<[TableColumn; 2]> = Vec::new();
+        for (at, &a) in filtered.iter().enumerate() {
+            pairs.extend(filtered[at + 1..].iter().filter(|&&b| b != a).map(|&b| [a, b]));
+        }
+        let stated = |pair: &[TableColumn; 2]| {
+            statistics.correlations.iter().any(|known| same_columns(&known.columns, pair))
+        };
+        pairs.sort_by_key(|pair| (!stated(pair), pair[0].table != pair[1].table));
+        let across = pairs.partition_point(|pair| stated(pair) || pair[0].table == pair[1].table);
+        let mut all: Vec<Parameter> = pairs[..across].iter().copied().map(Parameter::Correlation).collect();
+        all.extend(filters().cloned().map(Parameter::Selectivity));
+        all.extend(readings.iter().map(|reading| Parameter::Rows(reading.scan.table.id)));
+        for &column in readings.iter().flat_map(|reading| &reading.used) {
+            all.push(Parameter::Column(column, Measure::Distinct));
+            if self
+                .database()
+                .catalog()
+                .table_by_id(column.table)
+                .is_some_and(|table| table.columns[column.position].nullable)
+            {
+                all.push(Parameter::Column(column, Measure::Nulls));
+            }
+            if statistics
+                .column(column)
+                .and_then(|column| column.distinct)
+                .is_some_and(|d| Some(d) < statistics.rows(column.table))
+            {
+                all.push(Parameter::Column(column, Measure::Skew));
+            }
+        }
+        all.extend(pairs[across..].iter().take(MOST_CORRELATIONS).copied().map(Parameter::Correlation));
+        if let Some(searched) = self.largest_block() {
+            let block = &searched.block;
+            let mut sets: Vec<_> = block.predicates.iter().map(|predicate| predicate.needs).collect();
+            sets.retain(|set| set.len() > 1);
+            sets.sort_unstable();
+            let aliases = |set| block.aliases(set).map(ToString::to_string).collect();
+            all.extend(
+                sets.into_iter().map(|set| Parameter::Cardinality { relations: aliases(set), alone: false }),
+            );
+        }
+        if self.settings().search.cost_model == CostKind::Hash {
+            all.extend(["cost.probeWeight", "cost.buildWeight"].map(|key| Parameter::Setting(key.into())));
+        }
+        let mut unique = Vec::new();
+        for parameter in all {
+            if !unique.contains(&parameter) {
+                unique.push(parameter);
+            }
+        }
+        unique
+    }
+
+    pub fn knobs(&self) -> Vec<Knob> {
+        let readings = self.readings();
+        self.parameters()
+            .iter()
+            .filter_map(|parameter| self.knob_in(parameter, self.statistics(), &readings).ok())
+            .collect()
+    }
+
+    /// Any number, as it is believed or as it truly is.
+    pub fn knob(&self, parameter: &str, target: Target) -> Result<Knob> {
+        let parameter = Parameter::parse(parameter, self.database().catalog())?;
+        match target {
+            Target::Belief => self.knob_in(&parameter, self.statistics(), &self.readings()),
+            Target::Truth => {
+                let truth = self.scenario().statistics_of(target, self.database())?;
+                self.knob_in(&parameter, &truth, &self.readings())
+            }
+        }
+    }
+
+    pub(super) fn knob_in(
+        &self,
+        parameter: &Parameter,
+        statistics: &Statistics,
+        readings: &[Reading],
+    ) -> Result<Knob> {
+        let catalog = self.database().catalog();
+        let rows_of = |table| statistics.rows(table).unwrap_or(self.settings().estimate.default_rows);
+        let around = |value: f64, least: f64, most: f64| {
+            let decade = libm::exp10(libm::log10(value.max(least)).round());
+            [(decade / 1e3).max(least), (decade * 1e3).min(most).max(least * 10.0)]
+        };
+        const ANY: [f64; 2] = [0.0, 1e15];
+        const FRACTION: [f64; 2] = [0.0, 1.0];
+        let (kind, stated, assumed, limits) = match parameter {
+            Parameter::Rows(table) => (KnobKind::Rows, statistics.rows(*table), rows_of(*table), ANY),
+            Parameter::Column(of, measure) => {
+                let (column, rows) = (statistics.column(*of), rows_of(of.table));
+                let present = [0.0, 1.0 - column.and_then(|column| column.null_fraction).unwrap_or(0.0)];
+                let table = catalog
+                    .table_by_id(of.table)
+                    .ok_or_else(|| Error::internal("a parameter's table is gone"))?;
+                match measure {
+                    Measure::Distinct => {
+                        let assumed =
+                            if table.keys().any(|key| key == [of.position]) { rows } else { rows.min(10.0) };
+                        (KnobKind::Distinct, column.and_then(|column| column.distinct), assumed, [0.0, rows])
+                    }
+                    Measure::Nulls => {
+                        (KnobKind::Nulls, column.and_then(|column| column.null_fraction), 0.0, FRACTION)
+                    }
+                    Measure::Skew => {
+                        let mut edits = self.scenario().statistics.clone().unwrap_or_default();
+                        (KnobKind::Skew, edits.column_mut(catalog, *of).skew, 0.0, [0.0, MAX_SKEW])
+                    }
+                    Measure::Common(value) => {
+                        let common = column
+                            .and_then(|column| column.common.iter().find(|common| common.value == *value));
+                        (KnobKind::Share, common.map(|common| common.fraction), 0.0, present)
+                    }
+                    Measure::Bar(at) => {
+                        let bars = column.and_then(|column| Bars::of(column, table.columns[of.position].ty));
+                        (KnobKind::Share, bars.and_then(|bars| bars.heights.get(*at).copied()), 0.0, present)
+                    }
+                }
+            }
+            Parameter::Selectivity(columns) => {
+                let stated =
+                    statistics.selectivities.iter().find(|known| same_columns(&known.columns, columns));
+                let mut filters = readings.iter().flat_map(|reading| &reading.filters);
+                let estimated =
+                    filters.find(|filter| same_columns(&filter.0, columns)).map_or(1.0, |filter| filter.2);
+                (KnobKind::Selectivity, stated.map(|stated| stated.selectivity), estimated, FRACTION)
+            }
+            Parameter::Correlation(columns) => {
+                let stated =
+                    statistics.correlations.iter().find(|known| same_columns(&known.columns, columns));
+                (KnobKind::Correlation, stated.map(|stated| stated.strength), 0.0, [-1.0, 1.0])
+            }
+            Parameter::Cardinality { relations, .. } => {
+                let stated = self
+                    .scenario()
+                    .cardinalities
+                    .iter()
+                    .flatten()
+                    .rfind(|known| super::write::same_relations(&known.relations, relations));
+                (
+                    KnobKind::Cardinality,
+                    stated.map(|stated| stated.rows),
+                    self.rows_of(relations)?,
+                    [0.0, 1e30],
+                )
+            }
+            Parameter::Setting(key) => {
+                let all = self.settings().describe();
+                let setting = all.iter().find(|setting| setting.key == key);
+                let setting = setting
+                    .ok_or_else(|| Error::unknown("setting", key, all.iter().map(|setting| setting.key)))?;
+                let value = setting
+                    .value
+                    .as_f64()
+                    .ok_or_else(|| Error::input(format!("the setting {key} holds no number")))?;
+                (
+                    KnobKind::Setting,
+                    Some(value),
+                    value,
+                    if key.starts_with("estimate.default") && value <= 1.0 { FRACTION } else { ANY },
+                )
+            }
+        };
+        let value = stated.unwrap_or(assumed);
+        let (range, log) = match kind {
+            KnobKind::Correlation => ([if value < 0.0 { -1.0 } else { 0.0 }, 1.0], false),
+            KnobKind::Selectivity => (
+                [
+                    around(value, 1e-9, 1.0)[0].max(libm::exp10(libm::log10(value.max(1e-9)).floor() - 2.0)),
+                    1.0,
+                ],
+                true,
+            ),
+            KnobKind::Rows => (around(value, 1.0, limits[1]), true),
+            KnobKind::Distinct => ([1.0, limits[1].max(1.0)], true),
+            KnobKind::Cardinality => (around(value, 1e-3, limits[1]), true),
+            KnobKind::Skew => ([0.0, 2.0], false),
+            KnobKind::Setting => ([0.0, (5.0 * value).max(1.0).min(limits[1])], false),
+            KnobKind::Nulls | KnobKind::Share => (limits, false),
+        };
+        Ok(Knob {
+            parameter: parameter.name(catalog),
+            kind,
+            label: parameter.label(catalog),
+            value,
+            stated: stated.is_some(),
+            limits,
+            range,
+            log,
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! Writes one number into a scenario's edits, moving whatever has to give way.
+
+use indexmap::IndexMap;
+use plan::statistics::{ColumnStatistics, TableColumn};
+use plan::{Catalog, Error, Result, Statistics, same_name};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::apply::{find_column, resized_distinct, same_columns, within};
+use super::parameter::{names, table_name};
+use super::*;
+use crate::Scenario;
+
+/// Whether a number is changed in what the optimizer is told, or in what is really so.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Target {
+    #[default]
+    Belief,
+    Truth,
+}
+
+/// A new value for a number such as `distinct(users.city)`. With none, its edit is forgotten.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    pub parameter: String,
+    pub value: Option<f64>,
+    #[ts(optional)]
+    pub target: Option<Target>,
+}
+
+impl Target {
+    pub(crate) fn edits(self, scenario: &Scenario) -> &Option<StatisticsEdits> {
+        if self == Target::Belief { &scenario.statistics } else { &scenario.truth }
+    }
+
+    pub(crate) fn edits_mut(self, scenario: &mut Scenario) -> &mut StatisticsEdits {
+        if self == Target::Belief { &mut scenario.statistics } else { &mut scenario.truth }
+            .get_or_insert_default()
+    }
+}
+
+/// The entry for a name, however the scenario has cased it.
+fn entry<'m, T: Default>(map: &'m mut IndexMap<String, T>, name: &str) -> &'m mut T {
+    let known = map.get_index_of(name).or_else(|| map.keys().position(|key| same_name(key, name)));
+    let index = known.unwrap_or_else(|| map.insert_full(name.into(), T::default()).0);
+    &mut map[index]
+}
+
+pub(super) fn same_relations(a: &[String], b: &[String]) -> bool {
+    a.len() == b.len() && a.iter().all(|alias| b.iter().any(|other| same_name(alias, other)))
+}
+
+/// Sets one of some shares of `whole`. The others keep their proportions.
+fn give_way(shares: &mut [f64], at: usize, share: f64, whole: f64) {
+    let ratio = (whole - share) / (whole - shares[at]);
+    let even = (whole - share) / (shares.len() - 1).max(1) as f64;
+    let all_in_one = whole - shares[at] < 1e-12;
+    shares.iter_mut().for_each(|other| *other = if all_in_one { even } else { *other * ratio });
+    shares[at] = share;
+}
+
+impl StatisticsEdits {
+    pub(super) fn column_mut(&mut self, catalog: &Catalog, column: TableColumn) -> &mut ColumnEdit {
+        let (table, column) = names(catalog, column);
+        entry(&mut entry(&mut self.0, table).columns, column)
+    }
+
+    /// Sets a statistic, or with `None` forgets its edit. `current` is what these edits now give.
+    pub(crate) fn write(
+        &mut self,
+        catalog: &Catalog,
+        current: &Statistics,
+        parameter: &Parameter,
+        value: Option<f64>,
+    ) -> Result<()> {
+        match parameter {
+            Parameter::Rows(id) => {
+                let table = entry(&mut self.0, table_name(catalog, *id));
+                table.rows = value;
+                for (column, rows) in table.columns.values_mut().zip(value.into_iter().cycle()) {
+                    column.distinct =
+                        column.distinct.map(|distinct| resized_distinct(distinct, current.rows(*id), rows));
+                }
+            }
+            Parameter::Column(column, measure) => {
+                let unknown = ColumnStatistics::default();
+                let ty = catalog.table_by_id(column.table).map(|table| table.columns[column.position].ty);
+                let statistics = current.column(*column).unwrap_or(&unknown);
+                self.column_mut(catalog, *column).write(statistics, ty, measure, value)?;
+            }
+            Parameter::Selectivity(columns) => {
+                let (table, columns) = self.make_room(catalog, columns, true);
+                table.filters.extend(value.map(|selectivity| FilterEdit { columns, selectivity }));
+            }
+            Parameter::Correlation(columns) => {
+                let (table, names) = self.make_room(catalog, columns, false);
+                let columns = [names[0].clone(), names[1].clone()];
+                table.correlations.extend(value.map(|strength| CorrelationEdit { columns, strength }));
+            }
+            _ => return Err(Error::input(format!("{} is no statistic of a table", parameter.name(catalog)))),
+        }
+        self.tidy();
+        Ok(())
+    }
+
+    /// Forgets the selectivity or the correlation of these columns. Returns where a new one goes, and
+    /// the columns' names there.
+    fn make_room(
+        &mut self,
+        catalog: &Catalog,
+        columns: &[TableColumn],
+        filter: bool,
+    ) -> (&mut TableEdit, Vec<String>) {
+        for (home, edit) in &mut self.0 {
+            let differs = |names: &[String]| {
+                !resolve(catalog, home, names).is_some_and(|known| same_columns(&known, columns))
+            };
+            edit.filters.retain(|known| !filter || differs(&known.columns));
+            edit.correlations.retain(|known| filter || differs(&known.columns));
+        }
+        let name = |&column: &TableColumn| match column.table == columns[0].table {
+            true => names(catalog, column).1.into(),
+            false => super::apply::column_name(catalog, column),
+        };
+        (entry(&mut self.0, table_name(catalog, columns[0].table)), columns.iter().map(name).collect())
+    }
+
+    pub(super) fn tidy(&mut self) {
+        self.0.retain(|_, table| {
+            table.columns.retain(|_, column| *column != ColumnEdit::default());
+            *table != TableEdit::default()
+        });
+    }
+}
+
+pub(super) fn resolve(catalog: &Catalog, home: &str, names: &[String]) -> Option<Vec<TableColumn>> {
+    let home = catalog.find_table(home)?;
+    names.iter().map(|name| find_column(catalog, home, name).ok()).collect()
+}
+
+impl ColumnEdit {
+    fn write(
+        &mut self,
+        current: &ColumnStatistics,
+        ty: Option<plan::DataType>,
+        measure: &Measure,
+        value: Option<f64>,
+    ) -> Result<()> {
+        let present = 1.0 - current.null_fraction.unwrap_or(0.0);
+        match (measure, value) {
+            (Measure::Distinct, _) => self.distinct = value,
+            (Measure::Nulls, _) => {
+                let ratio =
+                    if present > 0.0 { (1.0 - value.unwrap_or(1.0 - present)) / present } else { 0.0 };
+                self.common.iter_mut().flatten().for_each(|common| common.fraction *= ratio.max(0.0));
+                self.null_fraction = value;
+            }
+            (_, None) => {
+                (self.skew, self.common, self.histogram, self.bucket_shares) = (None, None, None, None)
+            }
+            (Measure::Skew, _) => (self.skew, self.common) = (value, None),
+            (Measure::Common(wanted), Some(share)) => {
+                let (mut values, mut shares): (Vec<_>, Vec<_>) =
+                    current.common.iter().map(|c| (&c.value, c.fraction)).unzip();
+                let at = values.iter().position(|&known| known == wanted).unwrap_or(values.len());
+                if at == values.len() {
+                    values.push(wanted);
+                    shares.push(0.0);
+                }
+                give_way(&mut shares, at, within("a value's share", share, 0.0..=present)?, present);
+                let common = values
+                    .into_iter()
+                    .zip(shares)
+                    .map(|(value, fraction)| CommonEdit { value: value.into(), fraction });
+                (self.skew, self.common) = (None, Some(common.collect()));
+            }
+            (Measure::Bar(at), Some(share)) => {
+                let mut bars =
+                    ty.and_then(|ty| Bars::of(current, ty)).filter(|bars| *at < bars.heights.len());
+                let bars = bars.as_mut().ok_or_else(|| Error::input("the column has no such bar"))?;
+                give_way(&mut bars.heights, *at, within("a bar's share", share, 0.0..=present)?, present);
+                // The bars now hold the common values' rows too.
+                (self.skew, self.common) = (None, Some(Vec::new()));
+                self.histogram = Some(bars.edges.iter().map(Literal::from).collect());
+                self.bucket_shares = Some(bars.heights.clone());
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Scenario {
+    /// Sets a number, or with `None` forgets its edit. `current` is what `target` now holds.
+    pub(crate) fn write(
+        &mut self,
+        catalog: &Catalog,
+        current: &Statistics,
+        (parameter, target): (&Parameter, Target),
+        value: Option<f64>,
+    ) -> Result<()> {
+        match (parameter, target) {
+            (Parameter::Cardinality { relations, alone }, Target::Belief) => {
+                let stated = self.cardinalities.get_or_insert_default();
+                stated.retain(|known| !same_relations(&known.relations, relations));
+                let propagate = !alone && relations.len() > 1;
+                stated.extend(value.map(|rows| CardinalityEdit {
+                    relations: relations.clone(),
+                    rows,
+                    propagate,
+                }));
+            }
+            (Parameter::Setting(key), Target::Belief) => {
+                let settings = self.settings.get_or_insert_default();
+                settings.shift_remove(key);
+                settings.extend(value.map(|value| (key.clone(), value.into())));
+            }
+            _ => target.edits_mut(self).write(catalog, current, parameter, value)?,
+        }
+        self.tidy();
+        Ok(())
+    }
+
+    pub(super) fn tidy(&mut self) {
+        self.statistics.take_if(|edits| edits.is_empty());
+        self.truth.take_if(|edits| edits.is_empty());
+        self.cardinalities.take_if(|stated| stated.is_empty());
+    }
+
+    /// What the optimizer is told, or what is really so. The truth about a table is what was gathered
+    /// from it or, failing that, what is believed of it; the scenario's `truth` then changes that.
+    pub fn statistics_of(&self, target: Target, database: &crate::Database) -> Result<Statistics> {
+        let (catalog, base, none) = (database.catalog(), database.statistics(), StatisticsEdits::default());
+        let edits = self.statistics.as_ref().unwrap_or(&none);
+        if target == Target::Belief {
+            return believe(catalog, base, edits, self.cardinalities.as_deref().unwrap_or_default());
+        }
+        let mut edits = edits.clone();
+        edits.0.retain(|name, _| catalog.find_table(name).is_none_or(|table| base.table(table.id).is_none()));
+        let mut truth = believe(catalog, base, &edits, &[])?;
+        apply(catalog, &mut truth, self.truth.as_ref().unwrap_or(&none))
+            .map_err(|error| error.within("truth"))?;
+        Ok(truth)
+    }
+}
+
+impl Run {
+    /// The scenario with some numbers changed, in order. An impossible value is refused.
+    pub fn edited(&self, edits: &[Edit]) -> Result<Scenario> {
+        let (database, mut scenario) = (self.database(), self.scenario().clone());
+        for edit in edits {
+            let (parameter, target) =
+                (Parameter::parse(&edit.parameter, database.catalog())?, edit.target.unwrap_or_default());
+            scenario.write(
+                database.catalog(),
+                &scenario.statistics_of(target, database)?,
+                (&parameter, target),
+                edit.value,
+            )?;
+        }
+        self.checked(scenario)
+    }
+
+    pub(super) fn checked(&self, scenario: Scenario) -> Result<Scenario> {
+        check_aliases(&scenario.statistics_of(Target::Belief, self.database())?, self)?;
+        scenario.statistics_of(Target::Truth, self.database())?;
+        scenario.resolve_settings()?;
+        Ok(scenario)
+    }
+}

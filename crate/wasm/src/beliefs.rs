@@ -1,0 +1,83 @@
+//! Reading and editing what the optimizer believes.
+
+use planscope::beliefs::NodeId;
+use planscope::beliefs::Target;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{Outcome, from_js, index, scenario, to_js};
+use crate::run::Run;
+
+fn read_target(target: Option<String>) -> Outcome<Target> {
+    target.map_or(Ok(Target::Belief), |target| from_js("target", &target.into()))
+}
+
+#[wasm_bindgen]
+impl Run {
+    /// The statistics of the query's tables.
+    #[wasm_bindgen(unchecked_return_type = "T.TableBeliefs[]")]
+    pub fn beliefs(&self) -> Outcome {
+        to_js(&self.0.beliefs()?)
+    }
+
+    /// One column's NULLs, skew, common values and histogram.
+    #[wasm_bindgen(unchecked_return_type = "T.Distribution")]
+    pub fn distribution(&self, table: &str, column: &str) -> Outcome {
+        to_js(&self.0.distribution(table, column)?)
+    }
+
+    /// The numbers that bear on this query, for `edited`, `sweep` and `diagram`.
+    #[wasm_bindgen(unchecked_return_type = "T.Knob[]")]
+    pub fn knobs(&self) -> Outcome {
+        to_js(&self.0.knobs())
+    }
+
+    /// One number, such as `distinct(users.city)`, as it is believed or as it truly is.
+    #[wasm_bindgen(unchecked_return_type = "T.Knob")]
+    pub fn knob(
+        &self,
+        parameter: &str,
+        #[wasm_bindgen(unchecked_optional_param_type = "T.Target")] target: Option<String>,
+    ) -> Outcome {
+        to_js(&self.0.knob(parameter, read_target(target)?)?)
+    }
+
+    /// This run's scenario with some numbers changed; `null` forgets an edit. Throws if that is impossible.
+    #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
+    pub fn edited(&self, #[wasm_bindgen(unchecked_param_type = "T.Edit[]")] edits: &JsValue) -> Outcome {
+        to_js(&self.0.edited(&from_js::<Vec<_>>("edits", edits)?)?)
+    }
+
+    /// How this run's beliefs and truth differ from those of another scenario.
+    #[wasm_bindgen(unchecked_return_type = "T.Change[]")]
+    pub fn changes(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] baseline: &JsValue,
+    ) -> Outcome {
+        to_js(&self.0.changes(&scenario(baseline)?)?)
+    }
+
+    /// This run's scenario with one of its `changes` taken back.
+    #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
+    pub fn restored(
+        &self,
+        parameter: &str,
+        #[wasm_bindgen(unchecked_param_type = "T.Target")] target: String,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] baseline: &JsValue,
+    ) -> Outcome {
+        to_js(&self.0.restored(parameter, read_target(Some(target))?, &scenario(baseline)?)?)
+    }
+
+    /// The derivation of an estimate: of a set of relations by alias, or of an operator by id, in the
+    /// plan as it stands after `step` or in the final one.
+    #[wasm_bindgen(unchecked_return_type = "T.Why")]
+    pub fn why(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string[] | number")] subject: &JsValue,
+        step: Option<f64>,
+    ) -> Outcome {
+        to_js(&match subject.as_f64() {
+            Some(node) => self.0.why_node(NodeId(index(node)? as u32), step.map(index).transpose()?)?,
+            None => self.0.why_set(&from_js::<Vec<String>>("relations", subject)?)?,
+        })
+    }
+}
