@@ -1,0 +1,133 @@
+//! WITH. A definition is bound once, and each use is a scan of its rows.
+
+use plan::{
+    BufferId, BufferScan, ColumnInfo, Cte, DataType, Error, Name, Op, Result, SetKind, SetOperation, Span,
+    same_name,
+};
+use sqlparser::ast::{self, CteAsMaterialized, SetExpr, SetOperator};
+
+use super::from::{alias_columns, rename};
+use super::{Binder, Bound, refuse, set};
+use crate::syntax::tokens::index;
+
+/// A CTE that the query being bound can name.
+pub(super) struct Visible {
+    pub name: Name,
+    buffer: BufferId,
+    columns: Vec<(Name, DataType)>,
+    uses: usize,
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn with(
+        &mut self,
+        with: Option<&'a ast::With>,
+        body: &mut dyn FnMut(&mut Self) -> Result<Bound>,
+    ) -> Result<Bound> {
+        let Some(ast::With { with_token: _, recursive, cte_tables }) = with else { return body(self) };
+        let (outer, mut definitions) = (self.ctes.len(), Vec::new());
+        for ast::Cte { alias, query, from, materialized, closing_paren_token } in cte_tables {
+            refuse(&[(from.is_some(), "FROM after a CTE")])?;
+            let span = self.tokens.between(index(alias.name.span), index(closing_paren_token.0.span));
+            let (name, names): (Name, _) = (alias.name.value.as_str().into(), alias_columns(&alias.columns)?);
+            if self.ctes[outer..].iter().any(|earlier| same_name(&earlier.name, &name)) {
+                return Err(
+                    Error::input(format!("WITH defines \"{name}\" twice")).at(self.tokens.ident(&alias.name))
+                );
+            }
+            // SQLite and SQL Server leave the word RECURSIVE out.
+            let hides = crate::names::is_taken(self.catalog, &name)
+                || self.ctes.iter().any(|cte| same_name(&cte.name, &name));
+            let may_recur = *recursive || !hides && self.tokens.mentions(query, &name);
+            let mut bound =
+                if may_recur { self.recursive(&name, &names, query)? } else { self.query(query)? };
+            rename(bound.output.iter_mut().map(|(name, _)| name), names).map_err(|error| error.at(span))?;
+            let buffer = self.make_visible(&name, &bound);
+            let columns = bound.output.iter().map(|(_, column)| *column).collect();
+            let materialized = materialized.as_ref().map(|choice| *choice == CteAsMaterialized::Materialized);
+            definitions.push((span, Cte { buffer, name, columns, materialized }, bound.plan));
+        }
+        let Bound { mut plan, output } = body(self)?;
+        self.ctes.truncate(outer);
+        for (span, cte, definition) in definitions.into_iter().rev() {
+            plan = self.node(span, Op::With(cte), [definition, plan])?;
+        }
+        Ok(Bound { plan, output })
+    }
+
+    fn make_visible(&mut self, name: &Name, bound: &Bound) -> BufferId {
+        let buffer = self.shared.ids.buffer();
+        let columns =
+            bound.output.iter().map(|(name, column)| (name.clone(), self.shared.ids[*column].ty)).collect();
+        self.ctes.push(Visible { name: name.clone(), buffer, columns, uses: 0 });
+        buffer
+    }
+
+    /// `first UNION [ALL] next`, where `next` may read the rows that the last round added.
+    fn recursive(&mut self, name: &Name, names: &[Name], query: &'a ast::Query) -> Result<Bound> {
+        let SetExpr::SetOperation { left, op: SetOperator::Union, set_quantifier, right } = &*query.body
+        else {
+            return self.query(query);
+        };
+        if !self.tokens.mentions(query, name) {
+            return self.query(query);
+        }
+        let has_tail = query.order_by.is_some() || query.limit_clause.is_some() || query.fetch.is_some();
+        refuse(&[(has_tail, "ORDER BY or LIMIT on a recursive CTE")])
+            .map_err(|error| error.at(self.tokens.query(query)))?;
+        let (all, span) = (set::keeps_duplicates(set_quantifier)?, self.tokens.set_operator(right));
+        self.with(query.with.as_ref(), &mut |binder| {
+            let mut first = binder.body(left)?;
+            rename(first.output.iter_mut().map(|(name, _)| name), names.to_vec())?;
+            let buffer = binder.make_visible(name, &first);
+            let next = binder.body(right)?;
+            if binder.ctes.pop().is_some_and(|visible| visible.uses == 0) {
+                return binder.combine(SetKind::Union, all, vec![first, next], span);
+            }
+            let types = binder.common_types(&[&first, &next], span)?;
+            let first_types: Vec<_> =
+                first.output.iter().map(|(_, column)| binder.shared.ids[*column].ty).collect();
+            for ((column, _), (&first, &both)) in first.output.iter().zip(first_types.iter().zip(&types)) {
+                if first != both
+                    && !(first.whole_digits().is_some()
+                        && both.whole_digits().is_some()
+                        && first.scale() == both.scale())
+                {
+                    let error = Error::input(format!(
+                        "\"{column}\" starts as {first}, but the recursive part makes it {both}"
+                    ));
+                    return Err(error.with_hint("cast it in the first part").at(span));
+                }
+            }
+            let bound = binder.set_operation(SetKind::Union, all, vec![first, next], &first_types, span)?;
+            let Op::SetOperation(union) = &bound.plan.op else { return Ok(bound) };
+            let plan = bound
+                .plan
+                .with_op(Op::SetOperation(SetOperation { recursive: Some(buffer), ..union.clone() }));
+            Ok(Bound { plan, output: bound.output })
+        })
+    }
+
+    pub(super) fn read_cte(&mut self, name: &str, alias: &Name, span: Span) -> Result<Option<Bound>> {
+        let Some(cte) = self.ctes.iter_mut().rev().find(|cte| same_name(&cte.name, name)) else {
+            return Ok(None);
+        };
+        cte.uses += 1;
+        let (buffer, definitions) = (cte.buffer, cte.columns.clone());
+        let alias = self.unique_alias(alias);
+        let (mut columns, mut output) = (Vec::new(), Vec::new());
+        for (position, (name, ty)) in definitions.into_iter().enumerate() {
+            let column = self.shared.ids.column(ColumnInfo {
+                qualifier: Some(alias.clone()),
+                span,
+                ..ColumnInfo::computed(name.clone(), ty)
+            });
+            columns.push((column, position));
+            output.push((name, column));
+        }
+        Ok(Some(Bound {
+            plan: self.node(span, Op::BufferScan(BufferScan { buffer, alias, columns }), [])?,
+            output,
+        }))
+    }
+}

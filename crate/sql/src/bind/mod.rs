@@ -1,0 +1,168 @@
+//! From syntax trees to plans: names become column ids, operands get their casts, and subqueries become joins.
+
+mod aggregate;
+mod call;
+mod coerce;
+mod cte;
+mod define;
+mod expr;
+mod from;
+mod insert;
+mod join;
+mod literal;
+mod query;
+mod scope;
+mod select;
+mod set;
+mod spelling;
+mod subquery;
+mod window;
+
+use plan::limits::{NESTING, QUERY_BYTES};
+use plan::{
+    Assignment, Catalog, ColumnId, ColumnInfo, ColumnSet, Error, Expr, Identities, Name, Op, Plan, Predicate,
+    Query, Result, Span,
+};
+
+use crate::syntax::Syntax;
+use crate::syntax::tokens::Tokens;
+use crate::{Parsed, Statement, limits};
+use scope::Level;
+
+/// Checks a statement against the catalog, which it does not change.
+pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Statement> {
+    let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
+    let statement = match &parsed.syntax {
+        Syntax::Query(_) => bind_query(parsed, catalog).map(Statement::Query),
+        Syntax::Insert(insert) => binder.insert(insert),
+        Syntax::Copy(copy) => binder.copy(copy),
+        Syntax::Definition(definition) => binder.define(definition),
+        Syntax::Skipped(kind) => Ok(Statement::Skipped(kind.clone())),
+    };
+    statement.map_err(|error| error.at(parsed.span))
+}
+
+/// Like [`bind`], for a statement that must be a query.
+pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
+    let Syntax::Query(query) = &parsed.syntax else {
+        return Err(Error::input("expected a query").at(parsed.span));
+    };
+    let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
+    let bound = binder.query(query).map_err(|error| error.at(parsed.span))?;
+    Ok(binder.finish(bound))
+}
+
+/// A level of nesting may stack several operators.
+const MAX_HEIGHT: u16 = 5 * NESTING as u16;
+
+struct Binder<'a> {
+    catalog: &'a Catalog,
+    tokens: &'a Tokens,
+    shared: Shared,
+    /// One for each SELECT that encloses what is being bound, the innermost last.
+    levels: Vec<Level<'a>>,
+    ctes: Vec<cte::Visible>,
+}
+
+/// What a query has in common with the views that it uses.
+#[derive(Default)]
+struct Shared {
+    ids: Identities,
+    /// The relations' aliases so far, each made unique.
+    aliases: Vec<Name>,
+    /// The height of each operator, by id.
+    heights: Vec<u16>,
+    query_depth: usize,
+    expr_depth: usize,
+    /// How much views and repeated expressions have added to the text.
+    expansion: usize,
+    /// How many `?` parameters have been seen.
+    parameters: usize,
+}
+
+/// A bound query or subquery.
+struct Bound {
+    plan: Plan,
+    output: Vec<(Name, ColumnId)>,
+}
+
+impl<'a> Binder<'a> {
+    fn new(catalog: &'a Catalog, tokens: &'a Tokens, shared: Shared) -> Binder<'a> {
+        Binder { catalog, tokens, shared, levels: Vec::new(), ctes: Vec::new() }
+    }
+
+    fn finish(&mut self, Bound { plan, output }: Bound) -> Query {
+        Query { plan, output, identities: std::mem::take(&mut self.shared).ids }
+    }
+
+    fn node(&mut self, span: Span, op: Op, inputs: impl IntoIterator<Item = Plan>) -> Result<Plan> {
+        let plan = Plan::new(self.shared.ids.node(), span, op, inputs);
+        let heights = &mut self.shared.heights;
+        let height = 1 + plan.inputs.iter().map(|input| heights[input.id.0 as usize]).max().unwrap_or(0);
+        heights.push(height);
+        if height > MAX_HEIGHT { Err(limits::too_deep().at(span)) } else { Ok(plan) }
+    }
+
+    fn column(&mut self, name: impl Into<Name>, ty: plan::DataType, span: Span) -> ColumnId {
+        self.shared.ids.column(ColumnInfo { span, ..ColumnInfo::computed(name, ty) })
+    }
+
+    fn reference(&self, column: ColumnId) -> Expr {
+        self.shared.ids.reference(column)
+    }
+
+    /// Passes a column of `input` through, and gives any other expression a new column.
+    fn assign(&mut self, expr: Expr, input: &ColumnSet, name: impl Into<Name>, span: Span) -> Assignment {
+        let passed = expr.as_column().filter(|&column| input.contains(column));
+        Assignment { column: passed.unwrap_or_else(|| self.column(name, expr.ty, span)), expr }
+    }
+
+    fn filter(&mut self, input: Plan, predicates: Vec<Predicate>, span: Span) -> Result<Plan> {
+        if predicates.is_empty() { Ok(input) } else { self.node(span, Op::Filter(predicates), [input]) }
+    }
+
+    /// `t`, then `t_1`, `t_2`: an alias names one relation in the whole plan.
+    fn unique_alias(&mut self, alias: &Name) -> Name {
+        let aliases = &mut self.shared.aliases;
+        let is_taken = |name: &str| aliases.iter().any(|taken| plan::same_name(taken, name));
+        let mut unique = alias.clone();
+        let mut number = aliases
+            .iter()
+            .filter(|taken| taken.rsplit_once('_').is_some_and(|(stem, _)| stem == &**alias))
+            .count();
+        while is_taken(&unique) {
+            number += 1;
+            unique = format!("{alias}_{number}").into();
+        }
+        aliases.push(unique.clone());
+        unique
+    }
+
+    /// Accounts for text that is used more often than it is written, which can otherwise grow exponentially.
+    fn expand(&mut self, bytes: usize) -> Result<()> {
+        self.shared.expansion += bytes;
+        if self.shared.expansion > QUERY_BYTES { Err(limits::too_large()) } else { Ok(()) }
+    }
+
+    /// A further use of a bound expression.
+    fn repeat(&mut self, expr: &Expr) -> Result<Expr> {
+        let mut parts = 0;
+        expr.any(&mut |_| {
+            parts += 1;
+            false
+        });
+        self.expand(parts).map(|()| expr.clone())
+    }
+}
+
+/// Fails on the first construct that is present.
+fn refuse(constructs: &[(bool, &str)]) -> Result<()> {
+    constructs.iter().find(|(present, _)| *present).map_or(Ok(()), |(_, name)| Err(Error::unsupported(name)))
+}
+
+/// Whether any operator of `plan` reads one of `columns`.
+fn reads_any(plan: &Plan, columns: &ColumnSet) -> bool {
+    let mut found = false;
+    plan.walk(&mut |node| node.op.for_each_read_column(&mut |column| found |= columns.contains(column)));
+    found
+}

@@ -1,0 +1,207 @@
+//! A whole query: WITH, the body, ORDER BY and LIMIT.
+
+use plan::limits::NESTING;
+use plan::{DataType, Error, Expr, Op, Plan, Result, SortKey, Span, Value};
+use sqlparser::ast::{self, LimitClause, OrderByExpr, OrderByKind, OrderByOptions, OrderBySort, SetExpr};
+use sqlparser::keywords::Keyword;
+
+use super::scope::{Field, Scope};
+use super::{Binder, Bound, coerce, refuse};
+use crate::limits;
+
+impl<'a> Binder<'a> {
+    pub(super) fn query(&mut self, query: &'a ast::Query) -> Result<Bound> {
+        if self.shared.query_depth > NESTING {
+            return Err(limits::too_deep().at(self.tokens.query(query)));
+        }
+        self.shared.query_depth += 1;
+        let bound = self.with(query.with.as_ref(), &mut |binder| binder.after_with(query));
+        self.shared.query_depth -= 1;
+        bound.map_err(|error| error.at(self.tokens.query(query)))
+    }
+
+    fn after_with(&mut self, query: &'a ast::Query) -> Result<Bound> {
+        // FOR UPDATE changes which rows are locked, not which are returned.
+        let ast::Query {
+            with: _,
+            body,
+            order_by,
+            limit_clause,
+            fetch,
+            locks: _,
+            for_clause,
+            settings,
+            format_clause,
+            pipe_operators,
+        } = query;
+        refuse(&[
+            (for_clause.is_some(), "FOR XML or FOR JSON"),
+            (settings.is_some(), "SETTINGS"),
+            (format_clause.is_some(), "FORMAT"),
+            (!pipe_operators.is_empty(), "the pipe operator"),
+            (order_by.as_ref().is_some_and(|order| order.interpolate.is_some()), "INTERPOLATE"),
+        ])?;
+        let (start, order) = (self.tokens.first_of_body(body), order_by.as_ref().map(|order| &order.kind));
+        let Bound { plan, output } = match (&**body, order) {
+            (SetExpr::Select(select), _) => self.select(select, order)?,
+            (_, None) => self.body(body)?,
+            (_, Some(order)) => {
+                let bound = self.body(body)?;
+                self.sort_result(bound, order, self.tokens.clause(start, Keyword::ORDER))?
+            }
+        };
+        let plan = self.limit(plan, limit_clause.as_ref(), fetch.as_ref(), start)?;
+        Ok(Bound { plan, output })
+    }
+
+    pub(super) fn body(&mut self, body: &'a SetExpr) -> Result<Bound> {
+        match body {
+            SetExpr::Select(select) => self.select(select, None),
+            SetExpr::Query(query) => self.query(query),
+            SetExpr::SetOperation { .. } => self.set_operations(body),
+            SetExpr::Values(values) => self.values(values, None),
+            SetExpr::Table(_) => Err(Error::unsupported("TABLE as a query").with_hint("write SELECT * FROM")),
+            SetExpr::Insert(_) | SetExpr::Update(_) | SetExpr::Delete(_) | SetExpr::Merge(_) => {
+                Err(Error::unsupported("changing data within a query"))
+            }
+        }
+    }
+
+    pub(super) fn fields(&self, bound: &Bound) -> Vec<Field> {
+        bound
+            .output
+            .iter()
+            .map(|(name, column)| Field { name: name.clone(), value: self.reference(*column) })
+            .collect()
+    }
+
+    /// ORDER BY over anything but a plain SELECT, where only the result's columns are visible.
+    fn sort_result(&mut self, bound: Bound, order: &'a OrderByKind, span: Span) -> Result<Bound> {
+        let fields = self.fields(&bound);
+        let (plan, _) = self.within(Scope::of(None, fields.clone()), "this ORDER BY", |binder| {
+            let keys = binder.order_by(order, &fields)?;
+            let plan = binder.join_subqueries(bound.plan, &mut keys.iter().map(|key| &key.expr))?;
+            binder.node(span, Op::Sort(keys), [plan])
+        })?;
+        Ok(Bound { plan, output: bound.output })
+    }
+
+    pub(super) fn order_by(&mut self, order: &'a OrderByKind, result: &[Field]) -> Result<Vec<SortKey>> {
+        match order {
+            OrderByKind::All(options) => {
+                result.iter().map(|field| sort_key(field.value.clone(), options)).collect()
+            }
+            OrderByKind::Expressions(keys) => self.sort_keys(keys, Some(result)),
+        }
+    }
+
+    /// With a `result`, a key may be one of its names or positions.
+    pub(super) fn sort_keys(
+        &mut self,
+        keys: &'a [OrderByExpr],
+        result: Option<&[Field]>,
+    ) -> Result<Vec<SortKey>> {
+        let mut bound = Vec::new();
+        for OrderByExpr { expr, options, with_fill } in keys {
+            refuse(&[(with_fill.is_some(), "WITH FILL")])?;
+            let value = match result {
+                Some(result) => self.result_or_expr(expr, result)?,
+                None => self.expr(expr)?,
+            };
+            bound.push(sort_key(value, options)?);
+        }
+        Ok(bound)
+    }
+
+    /// A column of the result by its position or name, or else any expression.
+    pub(super) fn result_or_expr(&mut self, expr: &'a ast::Expr, result: &[Field]) -> Result<Expr> {
+        match expr {
+            ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }) => {
+                let field = digits.parse::<usize>().ok().and_then(|n| result.get(n.checked_sub(1)?));
+                field.map(|field| field.value.clone()).ok_or_else(|| {
+                    Error::input(format!("there is no column {digits}: the result has {}", result.len()))
+                        .at(self.tokens.expr(expr))
+                })
+            }
+            ast::Expr::Identifier(name) => {
+                let mut named = result.iter().filter(|field| plan::same_name(&field.name, &name.value));
+                match named.next() {
+                    Some(first) if named.all(|other| other.value == first.value) => Ok(first.value.clone()),
+                    _ => self.expr(expr),
+                }
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    fn limit(
+        &mut self,
+        input: Plan,
+        clause: Option<&'a LimitClause>,
+        fetch: Option<&'a ast::Fetch>,
+        start: usize,
+    ) -> Result<Plan> {
+        let (limit, offset) = match clause {
+            None => (None, None),
+            Some(LimitClause::OffsetCommaLimit { offset, limit }) => (Some(limit), Some(offset)),
+            Some(LimitClause::LimitOffset { limit, offset, limit_by }) => {
+                refuse(&[(!limit_by.is_empty(), "LIMIT BY")])?;
+                (limit.as_ref(), offset.as_ref().map(|offset| &offset.value))
+            }
+        };
+        let keyword = match (limit, offset) {
+            (Some(_), _) => Keyword::LIMIT,
+            (_, Some(_)) => Keyword::OFFSET,
+            _ => Keyword::FETCH,
+        };
+        let (mut limit, offset) = (self.row_count(limit)?, self.row_count(offset)?.unwrap_or(0));
+        if let Some(ast::Fetch { with_ties, percent, quantity }) = fetch {
+            refuse(&[
+                (*with_ties, "WITH TIES"),
+                (*percent, "PERCENT"),
+                (limit.is_some(), "LIMIT with FETCH"),
+            ])?;
+            limit = self.row_count(quantity.as_ref())?.or(Some(1));
+        }
+        if limit.is_none() && offset == 0 {
+            return Ok(input);
+        }
+        self.node(self.tokens.clause(start, keyword), Op::Limit { limit, offset }, [input])
+    }
+
+    /// `None` for NULL, which means no limit.
+    pub(super) fn row_count(&mut self, count: Option<&'a ast::Expr>) -> Result<Option<u64>> {
+        let Some(count) = count else { return Ok(None) };
+        let span = self.tokens.expr(count);
+        let bound = self.constant_expr(count, "a row count")?;
+        if coerce::is_unknown(&bound) {
+            return Err(Error::unsupported("a parameter as a row count")
+                .with_hint("write a typical number")
+                .at(span));
+        }
+        match plan::eval::constant(&coerce::cast(bound, DataType::BigInt)?).map_err(|error| error.at(span))? {
+            Value::Null => Ok(None),
+            Value::Int(n) if n >= 0 => Ok(Some(n as u64)),
+            _ => Err(Error::input("a row count must not be negative").at(span)),
+        }
+    }
+
+    /// An expression that may read no column.
+    pub(super) fn constant_expr(&mut self, expr: &'a ast::Expr, what: &'static str) -> Result<Expr> {
+        let (bound, _) = self.within(Scope::default(), what, |binder| binder.expr(expr))?;
+        if bound.columns().is_empty() {
+            return Ok(bound);
+        }
+        Err(Error::unsupported(format!("a column or subquery in {what}")).at(self.tokens.expr(expr)))
+    }
+}
+
+/// NULL sorts above every value, as in PostgreSQL.
+fn sort_key(expr: Expr, OrderByOptions { sort, nulls_first }: &OrderByOptions) -> Result<SortKey> {
+    let descending = match sort {
+        None | Some(OrderBySort::Asc) => false,
+        Some(OrderBySort::Desc) => true,
+        Some(OrderBySort::Using(_)) => return Err(Error::unsupported("ORDER BY … USING")),
+    };
+    Ok(SortKey { expr, descending, nulls_first: nulls_first.unwrap_or(descending) })
+}

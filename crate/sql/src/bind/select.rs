@@ -1,0 +1,356 @@
+//! One SELECT. Its expressions are all bound over the FROM clause first; then the operators are stacked in the
+//! order in which SQL evaluates the clauses.
+
+use plan::{Aggregate, Assignment, Error, Expr, Name, Op, Plan, Predicate, Result, SortKey, Span, same_name};
+use sqlparser::ast::{
+    self, Distinct, ExcludeSelectItem, OrderByKind, SelectItem, SelectItemQualifiedWildcardKind, TopQuantity,
+    WildcardAdditionalOptions,
+};
+use sqlparser::keywords::Keyword;
+
+use super::scope::{Field, Level};
+use super::{Binder, Bound, refuse};
+use crate::names;
+use crate::syntax::tokens::index;
+
+/// The clauses that are evaluated after grouping.
+#[derive(Default)]
+pub(super) struct Clauses {
+    pub items: Vec<Field>,
+    pub item_spans: Vec<Span>,
+    pub having: Vec<Predicate>,
+    pub qualify: Vec<Predicate>,
+    pub distinct_on: Vec<Expr>,
+    pub order: Vec<SortKey>,
+}
+
+impl Clauses {
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let predicates = self.having.iter_mut().chain(&mut self.qualify).map(|predicate| &mut predicate.expr);
+        let keys = self.order.iter_mut().map(|key| &mut key.expr).chain(&mut self.distinct_on);
+        self.items.iter_mut().map(|item| &mut item.value).chain(predicates).chain(keys)
+    }
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn select(
+        &mut self,
+        select: &'a ast::Select,
+        order: Option<&'a OrderByKind>,
+    ) -> Result<Bound> {
+        let ast::Select {
+            select_token,
+            from,
+            named_window,
+            top,
+            // Bound by `clauses`.
+            distinct: _,
+            projection: _,
+            selection: _,
+            group_by: _,
+            having: _,
+            qualify: _,
+            // Ways of writing the same query.
+            optimizer_hints: _,
+            top_before_distinct: _,
+            window_before_qualify: _,
+            flavor: _,
+            select_modifiers,
+            exclude,
+            into,
+            lateral_views,
+            prewhere,
+            connect_by,
+            cluster_by,
+            distribute_by,
+            sort_by,
+            value_table_mode,
+        } = select;
+        refuse(&[
+            (select_modifiers.is_some(), "a SELECT modifier"),
+            (exclude.is_some(), "EXCLUDE after the select list"),
+            (into.is_some(), "SELECT INTO"),
+            (!lateral_views.is_empty(), "LATERAL VIEW"),
+            (prewhere.is_some(), "PREWHERE"),
+            (!connect_by.is_empty(), "CONNECT BY"),
+            (!cluster_by.is_empty(), "CLUSTER BY"),
+            (!distribute_by.is_empty(), "DISTRIBUTE BY"),
+            (!sort_by.is_empty(), "SORT BY"),
+            (value_table_mode.is_some(), "SELECT AS VALUE"),
+        ])?;
+        let start = index(select_token.0.span);
+        let (plan, scope) = self.from(from, start)?;
+        self.levels.push(Level {
+            scope,
+            columns: plan.output().clone(),
+            named_windows: named_window,
+            ..Level::default()
+        });
+        let bound = self.clauses(plan, select, order, start);
+        self.levels.pop();
+        let Bound { mut plan, output } = bound?;
+        if let Some(ast::Top { with_ties, percent, quantity }) = top {
+            refuse(&[(*with_ties, "WITH TIES"), (*percent, "PERCENT")])?;
+            let limit = match quantity {
+                Some(TopQuantity::Constant(rows)) => Some(*rows),
+                Some(TopQuantity::Expr(rows)) => self.row_count(Some(rows))?,
+                None => None,
+            };
+            plan =
+                self.node(self.tokens.between(start + 1, start + 2), Op::Limit { limit, offset: 0 }, [plan])?;
+        }
+        Ok(Bound { plan, output })
+    }
+
+    fn clauses(
+        &mut self,
+        mut plan: Plan,
+        select: &'a ast::Select,
+        order: Option<&'a OrderByKind>,
+        start: usize,
+    ) -> Result<Bound> {
+        let tokens = self.tokens;
+        let mut clauses = Clauses::default();
+        self.select_list(&select.projection, &mut clauses, start)?;
+        if let Some(condition) = &select.selection {
+            let predicates = self.scalar_clause("WHERE", &mut |binder| binder.predicates(Some(condition)))?;
+            predicates
+                .iter()
+                .try_for_each(|p| self.refuse_set_functions(&p.expr, "WHERE").map_err(|e| e.at(p.span)))?;
+            plan = self.filter_with_subqueries(plan, predicates, tokens.clause(start, Keyword::WHERE))?;
+        }
+        let groups = self.group_by(&select.group_by, &clauses.items)?;
+        clauses.having = self.predicates(select.having.as_ref())?;
+        clauses.qualify = self.predicates(select.qualify.as_ref())?;
+        if let Some(order) = order {
+            clauses.order = self.order_by(order, &clauses.items)?;
+        }
+        if let Some(Distinct::On(keys)) = &select.distinct {
+            clauses.distinct_on =
+                keys.iter().map(|key| self.result_or_expr(key, &clauses.items)).collect::<Result<_>>()?;
+        }
+
+        let list_span = tokens.clause(start, Keyword::SELECT);
+        if groups.is_some() || select.having.is_some() || self.level().is_aggregated() {
+            let span = if groups.is_some() { tokens.clause(start, Keyword::GROUP) } else { list_span };
+            plan = self.aggregate(plan, groups.unwrap_or_default(), &mut clauses, span)?;
+        }
+        if select.having.is_some() {
+            clauses
+                .having
+                .iter()
+                .try_for_each(|p| self.refuse_windows(&p.expr, "HAVING").map_err(|e| e.at(p.span)))?;
+            plan = self.filter_with_subqueries(
+                plan,
+                std::mem::take(&mut clauses.having),
+                tokens.clause(start, Keyword::HAVING),
+            )?;
+        }
+        plan = self.compute_windows(plan)?;
+        if select.qualify.is_some() {
+            plan = self.filter_with_subqueries(
+                plan,
+                std::mem::take(&mut clauses.qualify),
+                tokens.clause(start, Keyword::QUALIFY),
+            )?;
+        }
+        plan = self.join_subqueries(plan, &mut clauses.exprs_mut().map(|expr| &*expr))?;
+        if !clauses.distinct_on.is_empty() {
+            plan = self.first_of_each(
+                plan,
+                std::mem::take(&mut clauses.distinct_on),
+                clauses.order.clone(),
+                list_span,
+            )?;
+        }
+        let order_span = order.map_or(Span::NONE, |_| tokens.clause(start, Keyword::ORDER));
+        self.project_and_sort(
+            plan,
+            clauses,
+            matches!(select.distinct, Some(Distinct::Distinct)),
+            list_span,
+            order_span,
+        )
+    }
+
+    pub(super) fn scalar_clause<T>(
+        &mut self,
+        clause: &'static str,
+        bind: &mut dyn FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.level().scalar_clause = Some(clause);
+        let bound = bind(self);
+        self.level().scalar_clause = None;
+        bound
+    }
+
+    /// Sort keys that are not in the select list become hidden columns of the projection.
+    fn project_and_sort(
+        &mut self,
+        input: Plan,
+        clauses: Clauses,
+        distinct: bool,
+        span: Span,
+        order_span: Span,
+    ) -> Result<Bound> {
+        let Clauses { items, item_spans, mut order, .. } = clauses;
+        let (mut assignments, mut output) =
+            (Vec::<Assignment>::with_capacity(items.len()), Vec::with_capacity(items.len()));
+        // A column can be passed through only once.
+        let mut unused = input.output().clone();
+        for (Field { name, value }, span) in items.into_iter().zip(item_spans) {
+            let assignment = self.assign(value, &unused, name.clone(), span);
+            unused.remove_all(&[assignment.column].into_iter().collect());
+            output.push((name, assignment.column));
+            assignments.push(assignment);
+        }
+        for key in &mut order {
+            let selected = |part: &Expr| {
+                assignments
+                    .iter()
+                    .find(|item| item.expr == *part)
+                    .map(|item| Expr::column(item.column, part.ty))
+            };
+            key.expr = if let Some(column) = selected(&key.expr) {
+                column
+            } else if distinct {
+                let from_selected = key.expr.replace(&mut |part| selected(part));
+                let mut hidden = from_selected.columns();
+                hidden.remove_all(&output.iter().map(|(_, column)| *column).collect());
+                if hidden.intersects(input.output()) {
+                    return Err(Error::input("with SELECT DISTINCT, ORDER BY can use only what is selected")
+                        .at(order_span));
+                }
+                from_selected
+            } else {
+                let hidden = self.assign(key.expr.clone(), &unused, "sort_key", order_span);
+                let column = self.reference(hidden.column);
+                assignments.push(hidden);
+                column
+            };
+        }
+        let mut plan = self.node(span, Op::Project(assignments), [input])?;
+        if distinct {
+            let groups = output
+                .iter()
+                .map(|&(_, column)| Assignment { column, expr: self.reference(column) })
+                .collect();
+            plan = self.node(
+                span,
+                Op::Aggregate(Aggregate { groups, aggregates: Vec::new(), grouping_sets: None }),
+                [plan],
+            )?;
+        }
+        if !order.is_empty() {
+            plan = self.node(order_span, Op::Sort(order), [plan])?;
+        }
+        Ok(Bound { plan, output })
+    }
+
+    fn select_list(&mut self, items: &'a [SelectItem], clauses: &mut Clauses, start: usize) -> Result<()> {
+        if items.is_empty() {
+            clauses.items = self.level().scope.fields.clone();
+            clauses.item_spans = vec![self.tokens.one(start); clauses.items.len()];
+        }
+        for item in items {
+            let span = match item {
+                SelectItem::UnnamedExpr(expr) => {
+                    clauses.items.push(Field { value: self.expr(expr)?, name: self.header(expr) });
+                    self.tokens.expr(expr)
+                }
+                SelectItem::ExprWithAlias { expr, alias } => {
+                    let field = Field { value: self.expr(expr)?, name: alias.value.as_str().into() };
+                    self.name_result(&field);
+                    self.level().aliases.push(field.clone());
+                    clauses.items.push(field);
+                    self.tokens.expr(expr).union(self.tokens.ident(alias))
+                }
+                SelectItem::Wildcard(options) => {
+                    let fields = self.level().scope.fields.clone();
+                    self.wildcard(fields, options, &mut clauses.items)?
+                }
+                SelectItem::QualifiedWildcard(SelectItemQualifiedWildcardKind::ObjectName(name), options) => {
+                    let fields = self.relation(names::last(name))?.1.fields.clone();
+                    self.wildcard(fields, options, &mut clauses.items)?.union(self.tokens.name(name))
+                }
+                SelectItem::QualifiedWildcard(..) => return Err(Error::unsupported("* after an expression")),
+                SelectItem::ExprWithAliases { .. } => {
+                    return Err(Error::unsupported("a list of aliases for one column"));
+                }
+            };
+            clauses.item_spans.resize(clauses.items.len(), span);
+        }
+        Ok(())
+    }
+
+    /// Lets the column of `sum(x) AS total` go by that name in the plan.
+    fn name_result(&mut self, Field { name, value }: &Field) {
+        if let Some(column) = value.as_column()
+            && self.level().computes(column)
+        {
+            self.shared.ids[column].name = name.clone();
+        }
+    }
+
+    fn header(&self, expr: &ast::Expr) -> Name {
+        match expr {
+            ast::Expr::Identifier(name) => name.value.as_str().into(),
+            ast::Expr::CompoundIdentifier(parts) => parts[parts.len() - 1].value.as_str().into(),
+            ast::Expr::Nested(inner) => self.header(inner),
+            _ => self.tokens.written(expr).into(),
+        }
+    }
+
+    fn wildcard(
+        &mut self,
+        mut fields: Vec<Field>,
+        options: &'a WildcardAdditionalOptions,
+        items: &mut Vec<Field>,
+    ) -> Result<Span> {
+        let WildcardAdditionalOptions {
+            wildcard_token,
+            opt_ilike,
+            opt_exclude,
+            opt_except,
+            opt_replace,
+            opt_rename,
+            opt_alias,
+        } = options;
+        let span = self.tokens.one(index(wildcard_token.0.span));
+        refuse(&[
+            (opt_ilike.is_some(), "* ILIKE"),
+            (opt_rename.is_some(), "* RENAME"),
+            (opt_alias.is_some(), "an alias for *"),
+        ])?;
+        let excluded = match opt_exclude {
+            Some(ExcludeSelectItem::Single(name)) => std::slice::from_ref(name),
+            Some(ExcludeSelectItem::Multiple(names)) => names,
+            None => &[],
+        };
+        let excepted = opt_except
+            .iter()
+            .flat_map(|list| [&list.first_element].into_iter().chain(&list.additional_elements));
+        let tokens = self.tokens;
+        let position = |fields: &[Field], name: &ast::Ident| {
+            fields.iter().position(|field| same_name(&field.name, &name.value)).ok_or_else(|| {
+                Error::unknown("column", &name.value, fields.iter().map(|field| &field.name))
+                    .at(tokens.ident(name))
+            })
+        };
+        refuse(&[(excluded.iter().any(|name| name.0.len() > 1), "a qualified name in EXCLUDE")])?;
+        for name in excluded.iter().map(names::last).chain(excepted) {
+            position(&fields, name)?;
+            fields.retain(|field| !same_name(&field.name, &name.value));
+        }
+        for replacement in opt_replace.iter().flat_map(|list| &list.items) {
+            let at = position(&fields, &replacement.column_name)?;
+            fields[at].value = self.expr(&replacement.expr)?;
+        }
+        if fields.is_empty() {
+            return Err(Error::input("this * stands for no columns").at(span));
+        }
+        self.expand(fields.len())?;
+        items.append(&mut fields);
+        Ok(span)
+    }
+}

@@ -1,0 +1,132 @@
+//! Subqueries in expressions. Each becomes a join, and the expression reads that join's column: a single join
+//! for a value, a mark join for EXISTS, IN, ANY and ALL.
+
+use plan::{
+    ColumnId, ColumnSet, Comparison, DataType, Error, Expr, Join, JoinKind, Op, Plan, Predicate, Result, Span,
+};
+use sqlparser::ast;
+
+use super::{Binder, Bound, reads_any};
+
+/// A subquery that waits for the first operator that needs its result.
+pub(super) struct Pending {
+    pub result: ColumnId,
+    kind: JoinKind,
+    plan: Plan,
+    test: Option<Predicate>,
+    span: Span,
+}
+
+impl Pending {
+    pub fn for_each_read_column(&self, visit: &mut dyn FnMut(ColumnId)) {
+        self.plan.walk(&mut |node| node.op.for_each_read_column(visit));
+        self.test.iter().for_each(|test| test.expr.for_each_column(visit));
+    }
+
+    pub fn map_exprs(&mut self, rewrite: &mut dyn FnMut(&Expr) -> Expr) {
+        self.plan = self.plan.transform_up(&mut |node| node.map_exprs(rewrite));
+        self.test.iter_mut().for_each(|test| test.expr = rewrite(&test.expr));
+    }
+}
+
+impl<'a> Binder<'a> {
+    pub(super) fn scalar_subquery(&mut self, query: &'a ast::Query, span: Span) -> Result<Expr> {
+        let Bound { plan, output } = self.subquery_of_width(query, 1)?;
+        Ok(self.defer(Pending { result: output[0].1, kind: JoinKind::Single, plan, test: None, span }))
+    }
+
+    pub(super) fn exists(&mut self, query: &'a ast::Query, span: Span) -> Result<Expr> {
+        let plan = self.query(query)?.plan;
+        let result = self.column("exists", DataType::Boolean, span);
+        Ok(self.defer(Pending { result, kind: JoinKind::Mark(result), plan, test: None, span }))
+    }
+
+    /// `left comparison ANY (query)`.
+    pub(super) fn any(
+        &mut self,
+        left: &'a ast::Expr,
+        comparison: Comparison,
+        query: &'a ast::Query,
+        span: Span,
+    ) -> Result<Expr> {
+        let left = self.row(left)?;
+        let Bound { plan, output } = self.subquery_of_width(query, left.len())?;
+        let right = output.iter().map(|(_, column)| self.reference(*column)).collect();
+        let test = self.compare_rows(comparison, left, right)?;
+        let test = Some(self.shared.ids.predicate(test, span));
+        let result =
+            self.column(if comparison == Comparison::Equal { "in" } else { "any" }, DataType::Boolean, span);
+        Ok(self.defer(Pending { result, kind: JoinKind::Mark(result), plan, test, span }))
+    }
+
+    fn subquery_of_width(&mut self, query: &'a ast::Query, width: usize) -> Result<Bound> {
+        let bound = self.query(query)?;
+        if bound.output.len() != width {
+            let message = format!("this subquery must return {width} column(s), not {}", bound.output.len());
+            return Err(Error::input(message).at(self.tokens.query(query)));
+        }
+        Ok(bound)
+    }
+
+    fn defer(&mut self, pending: Pending) -> Expr {
+        let result = self.reference(pending.result);
+        self.level().subqueries.push(pending);
+        result
+    }
+
+    /// Takes the waiting subqueries that `exprs` need, in the order in which they can be computed.
+    pub(super) fn take_subqueries(&mut self, exprs: &mut dyn Iterator<Item = &Expr>) -> Vec<Pending> {
+        let waiting = &mut self.level().subqueries;
+        if waiting.is_empty() {
+            return Vec::new();
+        }
+        let mut needed = ColumnSet::default();
+        exprs.for_each(|expr| needed.add_all(&expr.columns()));
+        for pending in waiting.iter().rev() {
+            if needed.contains(pending.result) {
+                pending.test.iter().for_each(|test| needed.add_all(&test.expr.columns()));
+            }
+        }
+        waiting.extract_if(.., |pending| needed.contains(pending.result)).collect()
+    }
+
+    pub(super) fn join_subqueries(
+        &mut self,
+        input: Plan,
+        exprs: &mut dyn Iterator<Item = &Expr>,
+    ) -> Result<Plan> {
+        self.take_subqueries(exprs)
+            .into_iter()
+            .try_fold(input, |input, pending| self.join_subquery(input, pending))
+    }
+
+    pub(super) fn join_subquery(
+        &mut self,
+        input: Plan,
+        Pending { kind, plan, test, span, .. }: Pending,
+    ) -> Result<Plan> {
+        let join = Join { test, dependent: reads_any(&plan, input.output()), ..Join::new(kind, Vec::new()) };
+        self.node(span, Op::Join(join), [input, plan])
+    }
+
+    /// Removes and returns the predicates that read a waiting subquery.
+    pub(super) fn split_off_subqueries(&mut self, predicates: &mut Vec<Predicate>) -> Vec<Predicate> {
+        let results: ColumnSet = self.level().subqueries.iter().map(|pending| pending.result).collect();
+        predicates
+            .extract_if(.., |predicate| !results.is_empty() && predicate.expr.columns().intersects(&results))
+            .collect()
+    }
+
+    /// The plain predicates go first, so that the subqueries see only the rows that pass them.
+    pub(super) fn filter_with_subqueries(
+        &mut self,
+        input: Plan,
+        mut predicates: Vec<Predicate>,
+        span: Span,
+    ) -> Result<Plan> {
+        let later = self.split_off_subqueries(&mut predicates);
+        let filtered = self.filter(input, predicates, span)?;
+        let joined = self.join_subqueries(filtered, &mut later.iter().map(|predicate| &predicate.expr))?;
+        self.filter(joined, later, span)
+    }
+}

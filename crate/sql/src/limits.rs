@@ -1,0 +1,24 @@
+//! The errors for input past a limit, which is refused before it can exhaust the stack or the memory.
+
+use plan::Error;
+use plan::limits::{NESTING, RELATIONS_PER_BLOCK};
+
+pub fn too_long() -> Error {
+    Error::limit("the query is longer than the limit of 1 MB")
+}
+
+pub fn too_deep() -> Error {
+    Error::limit(format!("the query is nested deeper than the limit of {NESTING} levels"))
+}
+
+pub fn too_many_terms(what: &str) -> Error {
+    Error::limit(format!("{what} has more than the limit of 10,000 terms"))
+}
+
+pub fn too_many_relations() -> Error {
+    Error::limit(format!("this FROM joins more than the limit of {RELATIONS_PER_BLOCK} relations"))
+}
+
+pub fn too_large() -> Error {
+    Error::limit("with its views and aliases written out, the query is longer than the limit of 1 MB")
+}

@@ -1,0 +1,94 @@
+//! Keeps flat chains of operators shallow.
+//!
+//! The parser turns `a OR b OR …` into a tree as deep as the chain is long, outside its own depth limit, and
+//! merely dropping such a tree overflows the stack. So once a chain grows long, the rest of it is read here and
+//! built balanced.
+
+use plan::limits::{NESTING, TERMS};
+use sqlparser::ast::{BinaryOperator, Expr};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::Token;
+
+/// How the parser, whose errors are only text, reports a chain past the limit.
+pub(super) const TOO_MANY_TERMS: &str = "too many terms";
+
+/// Shorter chains keep their written shape.
+const LONG: usize = 48;
+
+/// The operand that an infix or postfix operator follows.
+pub(crate) fn left_operand(expr: &Expr) -> Option<&Expr> {
+    use Expr::*;
+    match expr {
+        BinaryOp { left, .. } | AnyOp { left, .. } | AllOp { left, .. } => Some(left),
+        IsFalse(left) | IsNotFalse(left) | IsTrue(left) | IsNotTrue(left) | IsNull(left) => Some(left),
+        IsNotNull(left) | IsUnknown(left) | IsNotUnknown(left) => Some(left),
+        IsDistinctFrom(left, _) | IsNotDistinctFrom(left, _) => Some(left),
+        In { expr, .. } | Between { expr, .. } | Like { expr, .. } | ILike { expr, .. } => Some(expr),
+        SimilarTo { expr, .. } | RLike { expr, .. } | Collate { expr, .. } => Some(expr),
+        IsJson { expr, .. } | IsNormalized { expr, .. } => Some(expr),
+        Cast { kind: sqlparser::ast::CastKind::DoubleColon, expr, .. } => Some(expr),
+        AtTimeZone { timestamp: left, .. } | JsonAccess { value: left, .. } => Some(left),
+        CompoundFieldAccess { root, .. } => Some(root),
+        MemberOf(member) => Some(&member.value),
+        _ => None,
+    }
+}
+
+fn regroupable(token: &Token) -> Option<BinaryOperator> {
+    Some(match token {
+        Token::Word(word) if word.keyword == Keyword::AND => BinaryOperator::And,
+        Token::Word(word) if word.keyword == Keyword::OR => BinaryOperator::Or,
+        Token::Plus => BinaryOperator::Plus,
+        Token::Minus => BinaryOperator::Minus,
+        Token::Mul => BinaryOperator::Multiply,
+        Token::StringConcat => BinaryOperator::StringConcat,
+        _ => return None,
+    })
+}
+
+pub(super) fn parse_if_long(
+    parser: &mut Parser,
+    left: &Expr,
+    precedence: u8,
+) -> Option<Result<Expr, ParserError>> {
+    let depth = std::iter::successors(left_operand(left), |expr| left_operand(expr)).count();
+    if depth >= NESTING {
+        return Some(Err(ParserError::RecursionLimitExceeded));
+    }
+    if depth < LONG {
+        return None;
+    }
+    regroupable(&parser.peek_token_ref().token)?;
+    Some(parse_rest(parser, left.clone(), depth, precedence))
+}
+
+fn parse_rest(parser: &mut Parser, left: Expr, before: usize, precedence: u8) -> Result<Expr, ParserError> {
+    let mut terms = vec![(BinaryOperator::Plus, left)];
+    while parser.get_next_precedence()? == precedence
+        && let Some(op) = regroupable(&parser.peek_token_ref().token)
+    {
+        if before + terms.len() >= TERMS {
+            let place = parser.peek_token_ref().span.start;
+            return Err(ParserError::ParserError(format!("{TOO_MANY_TERMS}{place}")));
+        }
+        parser.advance_token();
+        terms.push((op, parser.parse_subexpr(precedence)?));
+    }
+    Ok(balance(terms))
+}
+
+/// Joins the terms by their operators. The first term's operator is the caller's to apply, so a minus there
+/// flips the signs of the others: `x - a + b` is `x - (a - b)`.
+fn balance(mut terms: Vec<(BinaryOperator, Expr)>) -> Expr {
+    if terms.len() == 1 {
+        return terms.remove(0).1;
+    }
+    let right = terms.split_off(terms.len() / 2);
+    let op = match (&terms[0].0, &right[0].0) {
+        (BinaryOperator::Minus, BinaryOperator::Minus) => BinaryOperator::Plus,
+        (BinaryOperator::Minus, BinaryOperator::Plus) => BinaryOperator::Minus,
+        (_, op) => op.clone(),
+    };
+    Expr::BinaryOp { left: Box::new(balance(terms)), op, right: Box::new(balance(right)) }
+}

@@ -1,0 +1,185 @@
+//! From text to syntax trees.
+
+mod chain;
+pub(crate) mod ddl;
+mod dialect;
+mod spans;
+mod split;
+pub(crate) mod tokens;
+
+use plan::limits::{NESTING, QUERY_BYTES, TERMS};
+use plan::{Error, Result, Span};
+use sqlparser::ast::{self, Ident, ObjectName};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::Token;
+
+use crate::limits;
+use dialect::Lenient;
+use split::{Piece, Splitter};
+use tokens::Tokens;
+
+/// One statement of a script, parsed but not yet checked against a catalog.
+#[derive(Debug)]
+pub struct Parsed {
+    /// Its bytes in the script, without the semicolon.
+    pub span: Span,
+    pub(crate) syntax: Syntax,
+    pub(crate) tokens: Tokens,
+}
+
+impl Parsed {
+    pub fn is_query(&self) -> bool {
+        matches!(self.syntax, Syntax::Query(_))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum Syntax {
+    Query(Box<ast::Query>),
+    Insert(Box<ast::Insert>),
+    Copy(Copy),
+    Definition(ddl::Definition),
+    /// What kind of statement it was, such as `CREATE TRIGGER`.
+    Skipped(String),
+}
+
+/// `COPY … FROM stdin`, with its rows.
+#[derive(Debug)]
+pub(crate) struct Copy {
+    pub table: ObjectName,
+    pub columns: Vec<Ident>,
+    pub rows: String,
+    /// Where the rows start in the script.
+    pub offset: usize,
+}
+
+/// The statements of a script, each parsed only when it is reached.
+pub fn statements(script: &str) -> impl Iterator<Item = Result<Parsed>> {
+    Splitter::new(script).map(|piece| {
+        let span = Span::new(piece.range.start, piece.range.end);
+        parse_piece(script, piece, span).map_err(|error| error.at(span))
+    })
+}
+
+fn parse_piece(script: &str, piece: Piece, span: Span) -> Result<Parsed> {
+    let text = &script[piece.range.clone()];
+    if let Some(kind) = crate::skip::skipped_kind(text) {
+        return Ok(Parsed { span, syntax: Syntax::Skipped(kind), tokens: Tokens::default() });
+    }
+    let holds_rows = text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("insert"));
+    if text.len() > QUERY_BYTES && !holds_rows {
+        return Err(limits::too_long());
+    }
+    let dialect = Lenient(piece.flavor);
+    let (tokens, stream) = Tokens::read(script, piece.range.clone(), &dialect)?;
+    if tokens.len() > TERMS && tokens.count(&[Keyword::UNION, Keyword::INTERSECT, Keyword::EXCEPT]) >= TERMS {
+        return Err(limits::too_many_terms("this chain of set operations"));
+    }
+    // The parser counts a subquery as up to three levels.
+    let mut parser =
+        Parser::new(&dialect).with_recursion_limit(3 * NESTING + 10).with_tokens_with_locations(stream);
+    let syntax =
+        parse_statement(&mut parser, script, &piece).and_then(|syntax| match parser.peek_token_ref() {
+            next if next.token == Token::EOF => Ok(syntax),
+            next => Ok(parser.expected_ref("the end of the statement", next)?),
+        });
+    match syntax {
+        Ok(syntax) => Ok(Parsed { span, syntax, tokens }),
+        Err(Failure::Syntax(error)) => Err(tokens.explain(error, parser.get_current_index())),
+        Err(Failure::Other(error)) => Err(error.at(tokens.one(parser.get_current_index()))),
+    }
+}
+
+/// The parser's error or one of ours, which is placed at the last token read.
+pub(crate) enum Failure {
+    Syntax(ParserError),
+    Other(Error),
+}
+
+impl From<ParserError> for Failure {
+    fn from(error: ParserError) -> Failure {
+        Failure::Syntax(error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Other(error)
+    }
+}
+
+fn parse_statement(parser: &mut Parser, script: &str, piece: &Piece) -> Result<Syntax, Failure> {
+    use Keyword::*;
+    if parser.parse_keyword(EXPLAIN) {
+        skip_explain_options(parser);
+    }
+    let Token::Word(word) = &parser.peek_token_ref().token else {
+        return Ok(Syntax::Query(parser.parse_query()?));
+    };
+    match word.keyword {
+        SELECT | WITH | VALUES | FROM | TABLE => Ok(Syntax::Query(parser.parse_query()?)),
+        CREATE | ALTER | DROP => Ok(Syntax::Definition(ddl::parse(parser)?)),
+        COPY => parse_copy(parser, script, piece),
+        INSERT => {
+            let token = parser.next_token();
+            match parser.parse_insert(token)? {
+                ast::Statement::Insert(insert) => Ok(Syntax::Insert(Box::new(insert))),
+                _ => Err(Error::unsupported("this form of INSERT").into()),
+            }
+        }
+        UPDATE | DELETE | MERGE | TRUNCATE | REPLACE | LOAD | CALL | ROLLBACK | SHOW | DESCRIBE | PREPARE
+        | RENAME => Err(Error::unsupported(word.value.to_uppercase()).into()),
+        _ => {
+            let known = ["SELECT", "WITH", "VALUES", "CREATE", "ALTER", "DROP", "INSERT", "EXPLAIN"];
+            let error = Error::unknown("statement", &word.value, known);
+            parser.advance_token();
+            Err(error.into())
+        }
+    }
+}
+
+/// Every query is explained here, so how the user asked for that does not matter.
+fn skip_explain_options(parser: &mut Parser) {
+    let word_at = |parser: &Parser, n| match &parser.peek_nth_token_ref(n).token {
+        Token::Word(word) => word.value.to_lowercase(),
+        _ => String::new(),
+    };
+    let starts_query = |word: &str| matches!(word, "select" | "with" | "values" | "from" | "");
+    if parser.peek_token_ref().token == Token::LParen && !starts_query(&word_at(parser, 1)) {
+        ddl::skip_item(parser);
+    }
+    loop {
+        match word_at(parser, 0).as_str() {
+            "analyze" | "analyse" | "verbose" | "query" | "plan" | "extended" | "for" => {
+                parser.advance_token()
+            }
+            "format" => {
+                parser.advance_token();
+                let _ = parser.consume_token(&Token::Eq);
+                parser.advance_token();
+            }
+            _ => return,
+        }
+    }
+}
+
+fn parse_copy(parser: &mut Parser, script: &str, piece: &Piece) -> Result<Syntax, Failure> {
+    parser.expect_keyword_is(Keyword::COPY)?;
+    let table = parser.parse_object_name(false)?;
+    let columns = ddl::optional_names(parser)?;
+    let Some((rows, closed)) = piece.rows.clone() else {
+        let error = Error::unsupported("COPY to or from a file");
+        return Err(error.with_hint("add the file itself as an input").into());
+    };
+    parser.expect_keywords(&[Keyword::FROM, Keyword::STDIN])?;
+    if parser.peek_token_ref().token != Token::EOF {
+        return Err(Error::unsupported("COPY with options").into());
+    }
+    if !closed {
+        return Err(Error::input("the rows of this COPY have no closing \\. line")
+            .with_hint("was the file cut short?")
+            .into());
+    }
+    Ok(Syntax::Copy(Copy { table, columns, offset: rows.start, rows: script[rows].into() }))
+}

@@ -1,0 +1,255 @@
+//! Cuts a script into statements without parsing them, so that a dump is read a statement at a time and what
+//! no parser knows (function bodies, client commands, `COPY` rows) is never shown to one.
+
+use std::ops::Range;
+
+/// Whose lexical rules the script follows. They differ in escapes, comments and how a statement ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flavor {
+    Standard,
+    MySql,
+    Sqlite,
+    SqlServer,
+}
+
+/// One statement's place in the script.
+pub(crate) struct Piece {
+    pub range: Range<usize>,
+    pub flavor: Flavor,
+    /// The rows that follow a `COPY … FROM stdin`, and whether their closing `\.` was there.
+    pub rows: Option<(Range<usize>, bool)>,
+}
+
+pub(crate) struct Splitter<'a> {
+    text: &'a str,
+    at: usize,
+    flavor: Flavor,
+    /// What ends a statement: MySQL's `DELIMITER` changes it round routine bodies.
+    delimiter: &'a str,
+}
+
+/// In a SQL Server script, a line that opens with one of these opens a statement, semicolon or not.
+const BATCH_STARTERS: [&str; 9] =
+    ["insert", "create", "alter", "set", "use", "print", "exec", "execute", "commit"];
+const ROUTINES: [&str; 5] = ["trigger", "function", "procedure", "proc", "event"];
+
+impl<'a> Splitter<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let has_batches = text.lines().any(|line| line.trim().eq_ignore_ascii_case("go"));
+        let flavor = if has_batches { Flavor::SqlServer } else { Flavor::Standard };
+        let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        Splitter { text, at, flavor, delimiter: ";" }
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    fn line_end(&self) -> usize {
+        self.rest().iter().position(|&b| b == b'\n').map_or(self.text.len(), |n| self.at + n)
+    }
+
+    fn at_line_start(&self) -> bool {
+        let before = self.text.as_bytes()[..self.at].iter().rev().find(|b| !matches!(b, b' ' | b'\t'));
+        before.is_none_or(|&b| b == b'\n')
+    }
+
+    fn at_batch_end(&self) -> bool {
+        self.flavor == Flavor::SqlServer
+            && self.word().eq_ignore_ascii_case("go")
+            && self.at_line_start()
+            && self.text[self.at + 2..self.line_end()].trim().is_empty()
+    }
+
+    fn word(&self) -> &'a str {
+        let is_part = |b: &&u8| b.is_ascii_alphanumeric() || **b == b'_' || !b.is_ascii();
+        &self.text[self.at..self.at + self.rest().iter().take_while(is_part).count()]
+    }
+
+    fn suspect(&mut self, flavor: Flavor) {
+        if self.flavor == Flavor::Standard {
+            self.flavor = flavor;
+        }
+    }
+
+    /// Skips white space and comments. An unclosed comment is left for the tokenizer to report.
+    fn skip_blank(&mut self) {
+        loop {
+            match self.rest() {
+                [b, ..] if b.is_ascii_whitespace() => self.at += 1,
+                [b'-', b'-', ..] => self.at = self.line_end(),
+                [b'#', ..]
+                    if self.flavor == Flavor::MySql || self.at_line_start() && self.is_hash_comment() =>
+                {
+                    self.at = self.line_end();
+                }
+                [b'/', b'*', rest @ ..] => {
+                    if rest.starts_with(b"!") || rest.starts_with(b"M!") {
+                        self.suspect(Flavor::MySql);
+                    }
+                    match self.comment_end() {
+                        Some(end) => self.at = end,
+                        None => return,
+                    }
+                }
+                _ => return,
+            }
+        }
+    }
+
+    fn is_hash_comment(&self) -> bool {
+        self.rest().get(1).is_none_or(|b| b.is_ascii_whitespace() || *b == b'#')
+    }
+
+    fn comment_end(&self) -> Option<usize> {
+        let (bytes, mut at, mut depth) = (self.text.as_bytes(), self.at + 2, 1);
+        while depth > 0 {
+            match bytes.get(at..at + 2)? {
+                b"*/" => (at, depth) = (at + 2, depth - 1),
+                b"/*" if self.flavor.nests_comments() => (at, depth) = (at + 2, depth + 1),
+                _ => at += 1,
+            }
+        }
+        Some(at)
+    }
+
+    fn skip_quoted(&mut self, close: u8, backslash: bool) {
+        self.at += 1;
+        while let [byte, rest @ ..] = self.rest() {
+            let escapes = backslash && *byte == b'\\' || *byte == close && rest.first() == Some(&close);
+            self.at += if escapes && !rest.is_empty() { 2 } else { 1 };
+            if *byte == close && !escapes {
+                return;
+            }
+        }
+    }
+
+    fn skip_dollar_quoted(&mut self) {
+        let start = self.at;
+        self.at += 1;
+        let tag = self.word();
+        if self.flavor != Flavor::Standard
+            || tag.starts_with(|c: char| c.is_ascii_digit())
+            || self.rest().get(tag.len()) != Some(&b'$')
+        {
+            return;
+        }
+        let body = self.at + tag.len() + 1;
+        let quote = &self.text[start..body];
+        self.at = self.text[body..].find(quote).map_or(self.text.len(), |n| body + n + quote.len());
+    }
+
+    /// Moves past one statement, and returns where its last token ends.
+    fn skip_statement(&mut self) -> usize {
+        let first = self.word();
+        let creates = first.eq_ignore_ascii_case("create");
+        let (start, mut end) = (self.at, self.at);
+        let (mut parens, mut blocks, mut words, mut routine) = (0, 0, 0, false);
+        loop {
+            self.skip_blank();
+            if self.rest().is_empty() || self.at_batch_end() {
+                return end;
+            }
+            let whole_batch = routine && self.flavor == Flavor::SqlServer;
+            if self.rest().starts_with(self.delimiter.as_bytes())
+                && (self.delimiter != ";" || blocks <= 0 && !whole_batch)
+            {
+                self.at += self.delimiter.len();
+                return end;
+            }
+            match self.rest() {
+                [quote @ (b'\'' | b'"'), ..] => self.skip_quoted(*quote, self.flavor == Flavor::MySql),
+                [b'e' | b'E', b'\'', ..] => {
+                    self.at += 1;
+                    self.skip_quoted(b'\'', true);
+                }
+                [b'`', ..] => {
+                    self.suspect(Flavor::MySql);
+                    self.skip_quoted(b'`', false);
+                }
+                [b'[', next, ..] if next.is_ascii_alphabetic() => self.skip_quoted(b']', false),
+                [b'$', ..] => self.skip_dollar_quoted(),
+                [b'/', b'*', ..] => self.at = self.text.len(),
+                [byte, ..] if self.word().is_empty() => {
+                    parens += i32::from(*byte == b'(') - i32::from(*byte == b')');
+                    self.at += 1;
+                }
+                _ => {
+                    let word = self.word();
+                    let is = |name: &&str| word.eq_ignore_ascii_case(name);
+                    if self.flavor == Flavor::SqlServer
+                        && (self.at > start && parens == 0 && !routine)
+                        && (BATCH_STARTERS.iter().any(is) && self.at_line_start())
+                    {
+                        return end;
+                    }
+                    if routine {
+                        blocks += i32::from(is(&"begin") || is(&"case")) - i32::from(is(&"end"));
+                    } else if creates && words < 6 && parens == 0 {
+                        routine = ROUTINES.iter().any(is);
+                        words = if ["table", "view", "index"].iter().any(is) { 6 } else { words + 1 };
+                    }
+                    self.at += word.len();
+                }
+            }
+            end = self.at;
+        }
+    }
+
+    /// Moves past the rows of a `COPY`, which start on the next line and end at `\.`.
+    fn skip_rows(&mut self) -> (Range<usize>, bool) {
+        let start = (self.line_end() + 1).min(self.text.len());
+        self.at = start;
+        for line in self.text[start..].split_inclusive('\n') {
+            let end = self.at;
+            self.at += line.len();
+            if line.trim_end() == "\\." {
+                return (start..end, true);
+            }
+        }
+        (start..self.at, false)
+    }
+}
+
+impl Flavor {
+    pub fn nests_comments(self) -> bool {
+        matches!(self, Flavor::Standard | Flavor::SqlServer)
+    }
+}
+
+impl Iterator for Splitter<'_> {
+    type Item = Piece;
+
+    fn next(&mut self) -> Option<Piece> {
+        loop {
+            self.skip_blank();
+            let (start, word) = (self.at, self.word());
+            if *self.rest().first()? == b'\\' {
+                self.at = self.line_end();
+                let end = start + self.text[start..self.at].trim_end().len();
+                return Some(Piece { range: start..end, flavor: self.flavor, rows: None });
+            }
+            if self.at_batch_end() {
+                self.at = self.line_end();
+                continue;
+            }
+            if word.eq_ignore_ascii_case("delimiter") {
+                self.suspect(Flavor::MySql);
+                self.at = self.line_end();
+                self.delimiter = self.text[start..self.at].split_whitespace().nth(1).unwrap_or(";");
+                continue;
+            }
+            let end = self.skip_statement();
+            let statement = &self.text[start..end];
+            if word.eq_ignore_ascii_case("pragma") || statement.eq_ignore_ascii_case("begin transaction") {
+                self.suspect(Flavor::Sqlite);
+            }
+            let has_rows = word.eq_ignore_ascii_case("copy")
+                && statement.split_whitespace().any(|word| word.eq_ignore_ascii_case("stdin"));
+            let rows = has_rows.then(|| self.skip_rows());
+            if end > start {
+                return Some(Piece { range: start..end, flavor: self.flavor, rows });
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Tokens, and the way back from a syntax node to its bytes.
+//!
+//! The parser copies each token's line and column into the tree. We store the token's index there instead, so
+//! that a node's neighbours (its keywords and parentheses, which the tree forgets) are one step away.
+
+use std::ops::Range;
+
+use plan::limits::NESTING;
+use plan::{Error, Result, Span};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::ParserError;
+use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer};
+
+use super::chain::TOO_MANY_TERMS;
+use super::dialect::Lenient;
+use super::split::Flavor;
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// A parenthesis knows the index of its partner.
+    Open(usize),
+    Close(usize),
+    Word(Keyword),
+    Other,
+}
+
+/// Where each token of one statement stands in the script.
+#[derive(Debug, Default)]
+pub(crate) struct Tokens {
+    marks: Vec<(Span, Kind)>,
+    text: String,
+    /// Within a view, whose text is not the user's, every place is the view's name in the query.
+    pinned: Option<Span>,
+}
+
+/// The index of the token from which a leaf of the tree was made.
+pub(crate) fn index(span: tokenizer::Span) -> usize {
+    (span.start.line as usize).saturating_sub(1)
+}
+
+/// Turns ascending lines and columns into byte offsets.
+struct Cursor<'a> {
+    chars: std::str::CharIndices<'a>,
+    location: Location,
+}
+
+impl Cursor<'_> {
+    fn seek(&mut self, to: Location) -> usize {
+        while self.location < to
+            && let Some((_, ch)) = self.chars.next()
+        {
+            let Location { line, column } = self.location;
+            self.location =
+                if ch == '\n' { Location::new(line + 1, 1) } else { Location::new(line, column + 1) };
+        }
+        self.chars.offset()
+    }
+}
+
+impl Tokens {
+    /// Reads one statement of the script, leaving out white space and comments.
+    pub(super) fn read(
+        script: &str,
+        range: Range<usize>,
+        dialect: &Lenient,
+    ) -> Result<(Tokens, Vec<TokenWithSpan>)> {
+        let text = &script[range.clone()];
+        let mut cursor = Cursor { chars: text.char_indices(), location: Location::new(1, 1) };
+        let mut tokens = Vec::with_capacity(text.len() / 2);
+        if let Err(error) = Tokenizer::new(dialect, text).tokenize_with_location_into_buf(&mut tokens) {
+            let start = cursor.seek(tokens.last().map_or(Location::new(1, 1), |token| token.span.end));
+            let length = text[start..].lines().next().map_or(0, str::len);
+            let start = range.start + start;
+            return Err(Error::input(lowercase_first(&error.message)).at(Span::new(start, start + length)));
+        }
+        tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
+
+        let (mut marks, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
+        for (at, token) in tokens.iter_mut().enumerate() {
+            let (start, end) = (cursor.seek(token.span.start), cursor.seek(token.span.end));
+            let span = Span::new(range.start + start, range.start + end);
+            let kind = match &mut token.token {
+                Token::LParen if open.len() == NESTING => return Err(limits::too_deep().at(span)),
+                Token::LParen => {
+                    open.push(at);
+                    Kind::Open(at)
+                }
+                Token::RParen => {
+                    let partner =
+                        open.pop().ok_or_else(|| Error::input("this parenthesis closes nothing").at(span))?;
+                    marks[partner] = (Self::span_in(&marks, partner), Kind::Open(at));
+                    Kind::Close(partner)
+                }
+                Token::SingleQuotedString(value) | Token::NationalStringLiteral(value) => {
+                    if dialect.0 == Flavor::MySql && text[start..end].contains('\\') {
+                        *value = unescape_mysql(&text[start..end]);
+                    }
+                    Kind::Other
+                }
+                Token::Word(word) => Kind::Word(word.keyword),
+                _ => Kind::Other,
+            };
+            marks.push((span, kind));
+            let place = Location::new(at as u64 + 1, 1);
+            token.span = place.span_to(place);
+        }
+        match open.pop() {
+            Some(at) => Err(Error::input("this parenthesis is never closed").at(marks[at].0)),
+            None => Ok((Tokens { marks, text: text.into(), pinned: None }, tokens)),
+        }
+    }
+
+    fn span_in(marks: &[(Span, Kind)], at: usize) -> Span {
+        marks.get(at).or(marks.last()).map(|mark| mark.0).unwrap_or_default()
+    }
+
+    pub fn count(&self, keywords: &[Keyword]) -> usize {
+        self.marks
+            .iter()
+            .filter(|mark| matches!(mark.1, Kind::Word(word) if keywords.contains(&word)))
+            .count()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    pub(super) fn kind(&self, at: usize) -> Kind {
+        self.marks.get(at).map_or(Kind::Other, |mark| mark.1)
+    }
+
+    /// The bytes from the first token to the last, both included.
+    pub fn between(&self, first: usize, last: usize) -> Span {
+        self.pinned.unwrap_or_else(|| self.bytes(first, last))
+    }
+
+    fn bytes(&self, first: usize, last: usize) -> Span {
+        Self::span_in(&self.marks, first).union(Self::span_in(&self.marks, last))
+    }
+
+    /// The text from the first token to the last.
+    pub(super) fn text(&self, first: usize, last: usize) -> &str {
+        let (range, base) = (self.bytes(first, last).range(), self.bytes(0, 0).start as usize);
+        self.text.get(range.start - base..range.end - base).unwrap_or_default()
+    }
+
+    pub fn pin(&mut self, span: Span) {
+        self.pinned = Some(span);
+    }
+
+    pub fn one(&self, at: usize) -> Span {
+        self.between(at, at)
+    }
+
+    /// Rewords the parser's error, which ends in the place that `read` gave the token.
+    pub(super) fn explain(&self, error: ParserError, stopped_at: usize) -> Error {
+        let message = match error {
+            ParserError::RecursionLimitExceeded => return limits::too_deep().at(self.one(stopped_at)),
+            ParserError::ParserError(message) | ParserError::TokenizerError(message) => message,
+        };
+        let (message, place) = message.rsplit_once(" at Line: ").unwrap_or((&message, ""));
+        let number = place.split(',').next().and_then(|line| line.parse::<usize>().ok());
+        let at = number.map_or(if message.ends_with("EOF") { self.len() } else { stopped_at }, |n| n - 1);
+        if message == TOO_MANY_TERMS {
+            return limits::too_many_terms("this chain of operators").at(self.one(at));
+        }
+        let message = lowercase_first(message)
+            .replace("found: EOF", "but the statement ends here")
+            .replacen("expected: ", "expected ", 1)
+            .replacen("found: ", "found ", 1);
+        Error::input(message).at(self.one(at))
+    }
+}
+
+fn lowercase_first(message: &str) -> String {
+    let mut chars = message.chars();
+    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+}
+
+/// A backslash that starts none of MySQL's escapes is kept: `mysqldump` never writes one, and in a script
+/// written by hand it means itself.
+fn unescape_mysql(literal: &str) -> String {
+    let body = literal.split_once('\'').map_or("", |(_, rest)| rest.strip_suffix('\'').unwrap_or(rest));
+    let (mut value, mut chars) = (String::with_capacity(body.len()), body.chars());
+    while let Some(ch) = chars.next() {
+        match (ch, matches!(ch, '\\' | '\'').then(|| chars.next()).flatten()) {
+            ('\\', Some('n')) => value.push('\n'),
+            ('\\', Some('r')) => value.push('\r'),
+            ('\\', Some('t')) => value.push('\t'),
+            ('\\', Some('0')) => value.push('\0'),
+            ('\\', Some('b')) => value.push('\u{8}'),
+            ('\\', Some('Z')) => value.push('\u{1a}'),
+            (_, Some(quoted @ ('\\' | '\'' | '"'))) => value.push(quoted),
+            (_, other) => value.extend(std::iter::once(ch).chain(other)),
+        }
+    }
+    value
+}
