@@ -197,8 +197,18 @@ impl Bound {
     }
 }
 
-fn bind(_: Database, _: &str) -> Result<(Database, Query)> {
-    Err(Error::unsupported("binding"))
+/// Binds the last query of `text`, on the database as the statements before it leave it.
+fn bind(database: Database, text: &str) -> Result<(Database, Query)> {
+    let statements = sql::parse(text)?;
+    let Some(last) = statements.iter().rfind(|statement| statement.is_query()) else {
+        return Err(Error::input("there is no query to plan").with_hint("write a SELECT"));
+    };
+    let database = match statements.iter().all(|statement| statement.is_query()) {
+        true => database,
+        false => database.apply(&text[..last.span.start as usize])?,
+    };
+    let query = sql::bind_query(last, database.catalog())?;
+    Ok((database, query))
 }
 
 fn get_or_try<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
