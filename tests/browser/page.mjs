@@ -61,3 +61,16 @@ export const test = base.extend({
 });
 
 export { expect };
+
+export async function chooseTool(page, menu, item) {
+  await page.getByRole("button", { name: menu, exact: true }).click();
+  await page.getByRole("menuitem", { name: item }).click();
+}
+
+/** The path of the file that `action` makes the page download. */
+export async function saved(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download", { timeout: 60_000 }), action()]);
+  const path = test.info().outputPath(download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}

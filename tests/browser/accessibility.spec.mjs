@@ -1,0 +1,84 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, open, settled, test, view } from "./page.mjs";
+
+async function audit(page, state) {
+  await settled(page);
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes
+      .slice(0, 3)
+      .map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary.slice(0, 260)}`),
+  );
+  expect.soft(found, state).toEqual([]);
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  test.describe(`in the ${colorScheme} theme`, () => {
+    test.use({ colorScheme, reducedMotion: "reduce" });
+
+    test("axe passes every stage and every tab", async ({ page }) => {
+      test.slow();
+      await open(page);
+      const seen = new Set();
+      for (const stage of await page.locator(".stages button").all()) {
+        await stage.click();
+        await audit(page, await stage.textContent());
+        const tabs = page
+          .getByRole("group", { name: "Views", exact: true })
+          .getByRole("button", { pressed: false });
+        for (const name of await tabs.allTextContents()) {
+          if (seen.has(name)) continue;
+          seen.add(name);
+          await tabs.filter({ hasText: name }).first().click();
+          await audit(page, name);
+        }
+      }
+    });
+
+    test("axe passes every dialog", async ({ page }) => {
+      test.slow();
+      await page.setViewportSize({ width: 990, height: 800 });
+      await open(page);
+      const menu = page.getByRole("button", { name: "Menu", exact: true });
+      await menu.click();
+      await audit(page, "the menu");
+      const count = await page.getByRole("menuitem").count();
+      await page.keyboard.press("Escape");
+      for (let index = 0; index < count; index++) {
+        await menu.click();
+        const item = page.getByRole("menuitem").nth(index);
+        const name = await item.textContent();
+        await (name === "Switch theme" ? page.keyboard.press("Escape") : item.click());
+        await settled(page);
+        if ((await page.getByRole("dialog").count()) === 0) continue;
+        await audit(page, name);
+        await page.getByRole("dialog").getByRole("button", { name: "Close", exact: true }).click();
+      }
+    });
+  });
+}
+
+test("the main flow works by keyboard alone, and captions are announced", async ({ page }) => {
+  await open(page);
+  async function tabTo(target) {
+    for (let press = 0; press < 200; press++) {
+      await page.keyboard.press("Tab");
+      if (await target.evaluate((element) => element.matches(":focus"))) return;
+    }
+    throw new Error("Tab never reached it");
+  }
+  await tabTo(view(page, "correlation").getByRole("slider"));
+  await page.keyboard.press("End");
+  await expect(view(page, "best")).toContainText("cost 101");
+
+  await tabTo(view(page, "graph").getByRole("button", { name: "items" }));
+  await page.keyboard.press("Enter");
+  await expect(view(page, "why")).toContainText("200,000");
+
+  await tabTo(page.getByRole("button", { name: "Share" }));
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: "Share" })).toBeFocused();
+  await expect(view(page, "caption").locator("[aria-live=polite]")).not.toBeEmpty();
+});
