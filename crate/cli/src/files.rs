@@ -6,7 +6,7 @@ use std::path::Path;
 
 use clap::Args;
 use planscope::database::Draft;
-use planscope::import::{self, CsvOptions};
+use planscope::import::{self, CsvOptions, FolderFile, WorkloadFolder};
 use planscope::{Error, Result};
 
 #[derive(Args, Clone)]
@@ -35,6 +35,9 @@ pub fn load(draft: &mut Draft, path: &Path, flags: &CsvFlags) -> Result<()> {
     let unreadable = |error: std::io::Error| Error::input(format!("cannot read {name}: {error}"));
     let mut file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("parquet")) {
+        return crate::parquet::load(draft, &name, file).map_err(|error| error.within(&name));
+    }
     let CsvFlags { header, day_first, decimal_comma, ref types } = *flags;
     let options = CsvOptions { header, day_first, decimal_comma, types: types.iter().cloned().collect() };
     let report = draft.load_file(&name, size, options, &mut |offset, length| {
@@ -45,6 +48,22 @@ pub fn load(draft: &mut Draft, path: &Path, flags: &CsvFlags) -> Result<()> {
     })?;
     print_notes(&name, &report.notes);
     Ok(())
+}
+
+pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
+    let (mut files, mut pending) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(next) = pending.pop() {
+        let path = next.display().to_string();
+        let unreadable = |error: std::io::Error| Error::input(format!("cannot read {path}: {error}"));
+        if next.is_dir() {
+            for entry in next.read_dir().map_err(unreadable)? {
+                pending.push(entry.map_err(unreadable)?.path());
+            }
+        } else if WorkloadFolder::reads(&path) {
+            files.push(FolderFile { text: std::fs::read_to_string(&next).map_err(unreadable)?, path });
+        }
+    }
+    WorkloadFolder::read(files)
 }
 
 pub fn print_notes(file: &str, notes: &[String]) {

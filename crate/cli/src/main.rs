@@ -4,6 +4,7 @@ mod experiment;
 mod explain;
 mod files;
 mod inputs;
+mod parquet;
 mod report;
 mod run;
 

@@ -23,7 +23,7 @@ pub mod view;
 pub use exec::dataset;
 pub use optimizer::Settings;
 pub use optimizer::settings::PROFILES;
-pub use plan::{Error, ErrorKind, Result, Source};
+pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};
 
 pub use self::database::Database;
 pub use self::engine::Engine;

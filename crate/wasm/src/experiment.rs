@@ -114,9 +114,12 @@ impl Run {
             "sensitivity" => self.0.sensitivity(&mut |_| {})?.sheet(),
             "regret" => self.0.regret(&self.counts(request)?)?.sheet(),
             _ => {
-                return Err(
-                    Error::unknown("experiment", name, ["sweep", "diagram", "sensitivity", "regret"]).into()
-                );
+                return Err(Error::unknown(
+                    "experiment",
+                    name,
+                    ["sweep", "diagram", "sensitivity", "regret"],
+                )
+                .into());
             }
         };
         Ok(sheet.to_csv())

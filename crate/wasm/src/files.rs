@@ -1,7 +1,7 @@
 //! The user's files, which a scenario names as the dataset `files`.
 
 use planscope::database::Draft;
-use planscope::import::{CsvOptions, FileLoad, LoadedRows};
+use planscope::import::{CsvOptions, FileLoad, LoadedRows, WorkloadFolder};
 use planscope::{Database, Error};
 use wasm_bindgen::prelude::*;
 
@@ -112,6 +112,15 @@ impl Engine {
     #[wasm_bindgen(js_name = discardFiles)]
     pub fn discard_files(&self) {
         self.1.take();
+    }
+
+    /// Sorts a folder's files into a schema, row counts, and queries with their true cardinalities.
+    #[wasm_bindgen(js_name = readWorkload, unchecked_return_type = "T.WorkloadFolder")]
+    pub fn read_workload(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.FolderFile[]")] files: &JsValue,
+    ) -> Outcome {
+        to_js(&WorkloadFolder::read(from_js("files", files)?)?)
     }
 
     /// The files' schema and statistics without their rows, for a worker that only plans.

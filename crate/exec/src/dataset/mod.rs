@@ -6,6 +6,8 @@ mod random;
 mod rows;
 mod shipped;
 mod shop;
+#[cfg(test)]
+mod tests;
 mod tpch;
 
 use plan::limits::LOADED_BYTES;

@@ -54,7 +54,7 @@ impl Database {
     /// A built-in dataset with its shipped statistics. Its rows are generated when first needed.
     pub fn dataset(name: &str, scale: Option<f64>) -> Result<Database> {
         let recipe = Recipe::new(Dataset::named(name)?, scale)?;
-        let catalog = Database::default().apply(recipe.dataset.schema())?.catalog().clone();
+        let catalog = sql::catalog(recipe.dataset.schema())?;
         let (statistics, facts) = recipe.statistics(&catalog);
         let generated = Some(Rc::new(Generated::new(recipe, catalog.clone())));
         Ok(Database(Rc::new(Contents {

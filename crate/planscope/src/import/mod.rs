@@ -2,6 +2,7 @@
 
 mod csv;
 mod postgres;
+mod workload;
 
 use plan::vector::VectorBuilder;
 use plan::{ColumnDefinition, DataType, Error, Result, Span, Table, Value, Vector, limits};
@@ -12,6 +13,7 @@ use crate::database::{Draft, Place};
 pub use csv::{CHUNK_BYTES, CsvOption, CsvOptions, CsvQuestion};
 use csv::{CsvReader, CsvStep};
 pub(crate) use postgres::{Entry, PostgresStatistics};
+pub use workload::{FolderFile, WorkloadFolder, WorkloadQuery};
 
 /// The rows of a data file.
 pub struct LoadedRows {
@@ -148,7 +150,7 @@ impl FileLoad {
         }
         let reader = self.csv.get_or_insert_with(|| {
             draft.drop_inferred_tables();
-            CsvReader::new(self.options.clone(), draft.catalog().find_table(table_name(&self.name)).cloned())
+            CsvReader::new(self.options.clone(), draft.catalog().find_table(stem(&self.name)).cloned())
         });
         Ok(match reader.feed(chunk, chunk.is_empty() || reader.offset() + chunk.len() >= self.size)? {
             CsvStep::More => LoadStep::More { offset: reader.offset(), bytes: CHUNK_BYTES },
@@ -184,7 +186,7 @@ impl Draft {
         LoadedRows { columns, rows, has_header, notes }: LoadedRows,
     ) -> Result<FileReport> {
         self.drop_inferred_tables();
-        let name = table_name(file);
+        let name = stem(file);
         let is_inferred = self.catalog().find_table(name).is_none();
         if is_inferred {
             self.catalog_mut().add_table(Table::new(name, columns.clone()))?;
@@ -247,7 +249,7 @@ pub fn is_script(file: &str) -> bool {
 }
 
 /// The file's name, without its folders and extension.
-fn table_name(file: &str) -> &str {
+fn stem(file: &str) -> &str {
     let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -144,7 +144,11 @@ impl<'a> Binder<'a> {
             output.push((definition.name.clone(), column));
         }
         Ok(Bound {
-            plan: self.node(span, Op::Scan(Scan { table: table.clone(), alias, columns, index: None }), [])?,
+            plan: self.node(
+                span,
+                Op::Scan(Scan { table: table.clone(), alias, columns, index: None }),
+                [],
+            )?,
             output,
         })
     }

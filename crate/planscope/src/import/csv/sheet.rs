@@ -263,7 +263,7 @@ fn quoted(cell: &str) -> String {
 
 fn type_named(name: &str) -> Result<DataType> {
     let known = ["TEXT", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN"];
-    Some(DataType::Opaque)
+    Some(sql::type_named(&name.to_lowercase()))
         .filter(|ty| *ty != DataType::Opaque)
         .ok_or_else(|| Error::unknown("type", name, known))
 }
