@@ -1,4 +1,4 @@
-use exec::bloom::{BloomFilter, mix};
+use planscope_exec::bloom::{BloomFilter, mix};
 
 /// The share of absent keys that pass. Keys are consecutive, as real ones often are.
 fn false_positives(filter: &BloomFilter) -> f64 {

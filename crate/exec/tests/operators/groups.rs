@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use exec::key::Groups;
 use plan::vector::NO_ROW;
 use plan::{DataType, Value, Vector};
+use planscope_exec::key::Groups;
 
 use crate::{KEY_TYPES, Row, table};
 

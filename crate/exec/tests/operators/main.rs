@@ -8,11 +8,11 @@ mod order;
 
 use std::sync::Arc;
 
-use exec::{Execution, Outcome, Storage, TableBuilder};
 use plan::{
     ColumnId, ColumnInfo, DataType, Expr, Identities, Index, Op, Plan, Predicate, Result, Scan, SortKey,
     Span, TableId, Value,
 };
+use planscope_exec::{Execution, Outcome, Storage, TableBuilder};
 
 type Row = Vec<Value>;
 
