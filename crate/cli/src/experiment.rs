@@ -103,7 +103,7 @@ fn plan(inputs: &Inputs) -> Result<Run> {
     workspace.plan(workspace.last_job()?)
 }
 
-struct Printer<'o>(&'o Inputs, &'o mut dyn Write);
+pub struct Printer<'o>(pub &'o Inputs, pub &'o mut dyn Write);
 
 impl Printer<'_> {
     fn drawn(self, result: &(impl Serialize + Tabular), text: &dyn Display) -> Result<(), Failure> {
@@ -115,7 +115,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn table(self, result: &(impl Serialize + Tabular)) -> Result<(), Failure> {
+    pub fn table(self, result: &(impl Serialize + Tabular)) -> Result<(), Failure> {
         let sheet: Sheet = result.sheet();
         self.drawn(result, &sheet)
     }

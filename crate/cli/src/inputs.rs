@@ -32,7 +32,7 @@ pub struct Inputs {
     profile: Option<String>,
     /// Changes one setting
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = key_and_value)]
-    settings: Vec<(String, String)>,
+    pub settings: Vec<(String, String)>,
     #[arg(long)]
     pub format: Option<Format>,
     #[command(flatten)]
@@ -47,7 +47,7 @@ pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 /// A query, with the database as it stood there.
 pub struct Job {
     database: Database,
-    query: String,
+    pub query: String,
     /// The script that the query is in, and where it starts.
     script: Rc<Source>,
     offset: u32,

@@ -7,6 +7,7 @@ mod inputs;
 mod parquet;
 mod report;
 mod run;
+mod study;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -45,6 +46,8 @@ enum Command {
     Trace(Inputs),
     #[command(flatten)]
     Experiment(experiment::Experiment),
+    #[command(flatten)]
+    Study(study::StudyCommand),
 }
 
 fn dispatch(command: Command) -> Result<(), Failure> {
@@ -54,6 +57,7 @@ fn dispatch(command: Command) -> Result<(), Failure> {
         Command::Run(inputs) => run::run(&inputs, out)?,
         Command::Count(inputs) => run::count(&inputs, out)?,
         Command::Experiment(experiment) => experiment::run(experiment, out)?,
+        Command::Study(command) => study::run(command, out)?,
         Command::Trace(inputs) => explain::trace(&inputs, out)?,
     }
     Ok(out.flush()?)

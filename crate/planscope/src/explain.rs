@@ -49,6 +49,14 @@ pub struct ExplainedOperator {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub actual_rows: Option<u64>,
+    /// For an index join that has run: the keys that it searched its index for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub lookups: Option<u64>,
+    /// The searches that its cache of keys saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub saved_lookups: Option<u64>,
     pub children: Vec<ExplainedOperator>,
 }
 
@@ -92,6 +100,8 @@ impl Run {
         estimator: &Estimator,
         profile: Option<&exec::Profile>,
     ) -> ExplainedOperator {
+        let is_index_join = plan.as_join().is_some_and(|join| join.method == plan::JoinMethod::Index);
+        let index_join = profile.and_then(|profile| profile.operator(plan.id)).filter(|_| is_index_join);
         ExplainedOperator {
             op: plan.op_name(),
             text: self.ids().qualified().line(plan),
@@ -100,6 +110,8 @@ impl Run {
             join: plan.as_join().map(|join| join.kind.name()),
             rows: estimator.rows(plan),
             actual_rows: profile.map(|profile| profile.operator(plan.id).map_or(0, |operator| operator.rows)),
+            lookups: index_join.map(|counters| counters.lookups),
+            saved_lookups: index_join.map(|counters| counters.saved_lookups),
             children: plan
                 .inputs
                 .iter()
@@ -117,7 +129,18 @@ impl ExplainedOperator {
     /// A row for this operator and each below it: estimate, actual, and its branch of the tree.
     fn tabulate(&self, branch: &str, indent: &str, table: &mut Vec<[String; 3]>) {
         let actual = self.actual_rows.map(|rows| number(rows as f64)).unwrap_or_default();
-        table.push([number(self.rows), actual, format!("{branch}{}", self.text)]);
+        let lookups = self.lookups.zip(self.saved_lookups).map(|(made, saved)| {
+            format!(
+                " ({} made, {} saved)",
+                plan::caption::count(made, "lookup", "lookups"),
+                number(saved as f64)
+            )
+        });
+        table.push([
+            number(self.rows),
+            actual,
+            format!("{branch}{}{}", self.text, lookups.unwrap_or_default()),
+        ]);
         for (index, child) in self.children.iter().enumerate() {
             let (branch, below) =
                 if index + 1 < self.children.len() { ("├─ ", "│  ") } else { ("└─ ", "   ") };

@@ -16,7 +16,9 @@ mod outline;
 mod run;
 mod scenario;
 pub mod search;
+pub mod study;
 mod timeline;
+pub mod transfer;
 mod types;
 pub mod view;
 

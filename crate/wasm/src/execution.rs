@@ -16,10 +16,11 @@ pub(crate) struct Jobs {
     running: Option<Running>,
     executed: Option<Executed>,
     counting: Option<Counting>,
+    pub study: Option<planscope::study::Study>,
 }
 
 impl Run {
-    fn executed<T>(&self, read: impl FnOnce(&Executed) -> Outcome<T>) -> Outcome<T> {
+    pub(crate) fn executed<T>(&self, read: impl FnOnce(&Executed) -> Outcome<T>) -> Outcome<T> {
         let jobs = &mut *self.1.borrow_mut();
         let executed = match jobs.executed.take() {
             Some(executed) => executed,

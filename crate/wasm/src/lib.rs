@@ -10,6 +10,7 @@ mod experiment;
 mod files;
 mod run;
 mod search;
+mod study;
 
 use wasm_bindgen::prelude::*;
 

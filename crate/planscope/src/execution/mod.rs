@@ -93,6 +93,11 @@ impl Running {
         Ok(Executed { rows, profile: outcome.profile, milliseconds: self.milliseconds })
     }
 
+    /// The rows scanned, built and probed so far.
+    pub fn work(&self) -> u64 {
+        self.execution.as_ref().map_or(0, |execution| execution.profile().work())
+    }
+
     fn run_slice(&mut self) -> Result<f64> {
         let execution = match &mut self.execution {
             Some(execution) => execution,

@@ -20,7 +20,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub(super) fn new(header: &[&str], rows: impl IntoIterator<Item = Vec<Json>>) -> Sheet {
+    pub(crate) fn new(header: &[&str], rows: impl IntoIterator<Item = Vec<Json>>) -> Sheet {
         Sheet {
             header: header.iter().map(|&name| name.into()).collect(),
             rows: rows.into_iter().collect(),
