@@ -19,6 +19,13 @@ impl Context<'_> {
         fails || expr.args.iter().any(|arg| self.may_fail(arg))
     }
 
+    /// Whether this operator can raise an error for some row: in an expression, or as a single join.
+    pub fn can_raise(&self, plan: &plan::Plan) -> bool {
+        let mut raises = plan.as_join().is_some_and(|join| join.kind == plan::JoinKind::Single);
+        plan.op.for_each_expr(&mut |expr| raises |= self.may_fail(expr));
+        raises
+    }
+
     fn is_safe_call(&self, function: ScalarFunction, args: &[Expr], call: &Expr) -> bool {
         use ScalarFunction::*;
         let literal = |index: usize| args.get(index).and_then(Expr::as_literal);

@@ -10,6 +10,8 @@ pub mod common_subplan;
 mod copy;
 pub mod cte_filter_pusher;
 pub mod cte_inlining;
+pub mod decorrelate;
+pub mod deliminator;
 pub mod duplicate_groups;
 pub mod empty_result_pullup;
 pub mod expression_rewriter;

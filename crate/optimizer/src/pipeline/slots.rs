@@ -10,7 +10,7 @@ use crate::Context;
 use crate::passes::*;
 
 pub static SLOTS: &[Slot] = &[
-    pass("decorrelate", Logical, |plan, _| Ok(plan.clone()), &[])
+    pass("decorrelate", Logical, decorrelate::run, decorrelate::RULES)
         .does("Turns each subquery that reads the outer row into an ordinary join.")
         .needs(Features::DEPENDENT_JOIN)
         .mandatory()
@@ -44,7 +44,7 @@ pub static SLOTS: &[Slot] = &[
     pass("in_clause", Physical, in_clause::run, in_clause::RULES)
         .does("Turns a short IN list into ORs, and a long one into a join with its values.")
         .needs(Features::IN_LIST),
-    pass("deliminator", Logical, |plan, _| Ok(plan.clone()), &[])
+    pass("deliminator", Logical, deliminator::run, deliminator::RULES)
         .does("Removes the duplicate-eliminating joins that decorrelation did not need.")
         .needs(Features::DOMAIN),
     pass("grouping_sets", Logical, grouping_sets::run, grouping_sets::RULES)
