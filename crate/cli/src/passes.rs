@@ -1,0 +1,40 @@
+//! `planscope passes`.
+
+use std::io::Write;
+
+use planscope::Error;
+
+use crate::inputs::{Format, Inputs};
+use crate::report::Failure;
+
+pub fn passes(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(), Failure> {
+    let workspace = inputs.load()?;
+    let job = workspace.last_job()?;
+    let run = workspace.plan(job)?;
+    let executions = analyze.then(|| run.execute_after_each_pass()).transpose().map_err(|error| job.place(error))?;
+    match inputs.format.unwrap_or(Format::Text) {
+        Format::Text => {
+            write!(out, "{}", run.passes_text()?)?;
+            if let Some(loss) = run.pass_loss()? {
+                writeln!(out, "\n{}", loss.caption)?;
+            }
+            if let Some(executions) = executions {
+                writeln!(out, "\n{:<28}{:>14}  Rows", "After", "Work")?;
+                for execution in executions {
+                    let rows = match (execution.rows, execution.same_rows) {
+                        (Some(rows), true) => rows.to_string(),
+                        (Some(rows), false) => format!("{rows}, not the final plan's"),
+                        (None, _) => format!("stopped: {}", execution.stopped.unwrap_or_default()),
+                    };
+                    writeln!(out, "{:<28}{:>14}  {rows}", execution.pass, execution.work)?;
+                }
+            }
+        }
+        Format::Json => {
+            let report = serde_json::json!({ "passes": run.passes()?, "executions": executions });
+            writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?;
+        }
+        Format::Csv => return Err(Error::input("passes prints text or json, not csv").into()),
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! The pass list: what each pass did to the plan, and what is lost without it.
+
+mod diff;
+mod examples;
+mod text;
+
+use optimizer::pipeline::Kind;
+use plan::{Caption, Error, Inference, PassOutcome, Plan, Result, Role, Stage};
+use serde::Serialize;
+use ts_rs::TS;
+use web_time::Instant;
+
+pub use self::diff::{Change, DiffLine, PlanDiff};
+pub use self::examples::{PassRules, RuleExample, rule_catalog};
+use crate::Run;
+use crate::timeline::Segment;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PassView {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub description: &'static str,
+    pub stage: Stage,
+    pub outcome: PassOutcome,
+    pub milliseconds: f64,
+    pub optional: bool,
+    /// Why it cannot be moved.
+    pub pinned: Option<&'static str>,
+    /// Its first step, and its `pass` step.
+    pub first: usize,
+    pub last: usize,
+    pub rules: Vec<RuleUse>,
+}
+
+/// One step of a pass.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RuleUse {
+    pub step: usize,
+    pub rule: &'static str,
+    pub applied: bool,
+}
+
+/// The final plan, against the one that all passes in their usual order give.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PassLoss {
+    pub caption: Caption,
+    pub diff: PlanDiff,
+}
+
+impl Run {
+    /// Every slot of the pipeline, in the order in which it ran.
+    pub fn passes(&self) -> Result<Vec<PassView>> {
+        let mut runs = self.findings().passes.iter();
+        let (mut passes, mut rules) = (Vec::<PassView>::new(), Vec::new());
+        for (step, segment) in &self.timeline()?.segments {
+            match segment {
+                Segment::Rule(used) => rules.push(RuleUse { step: *step, rule: used.rule.name, applied: used.applied }),
+                Segment::Pass(_) => passes.extend(runs.next().map(|run| PassView {
+                    name: run.slot.name,
+                    kind: run.slot.kind,
+                    description: run.slot.description,
+                    stage: run.stage,
+                    outcome: run.outcome,
+                    milliseconds: run.milliseconds,
+                    optional: run.slot.optional,
+                    pinned: run.slot.pinned,
+                    first: passes.last().map_or(1, |previous| previous.last + 1),
+                    last: *step,
+                    rules: std::mem::take(&mut rules),
+                })),
+                _ => {}
+            }
+        }
+        Ok(passes)
+    }
+
+    /// Each pass's mean time over repeated planning. A browser's clock is too coarse to time one run.
+    pub fn pass_times(&self, milliseconds: f64) -> Result<Vec<f64>> {
+        let (start, mut runs) = (Instant::now(), 0.0);
+        let mut totals = vec![0.0; self.findings().passes.len()];
+        while runs == 0.0 || start.elapsed().as_secs_f64() * 1e3 < milliseconds {
+            let again = self.with_settings(self.settings().clone())?;
+            totals.iter_mut().zip(&again.findings().passes).for_each(|(total, pass)| *total += pass.milliseconds);
+            runs += 1.0;
+        }
+        Ok(totals.into_iter().map(|total| total / runs).collect())
+    }
+
+    /// The plan after the first `count` passes. It can be executed once decorrelation is among them.
+    pub fn plan_after(&self, count: usize) -> Result<&Plan> {
+        let Some(last) = count.checked_sub(1) else { return Ok(&self.query().plan) };
+        let passes = &self.findings().passes;
+        let missing = || Error::input(format!("there is no pass {last}: the last is {}", passes.len() - 1));
+        passes.get(last).map(|pass| &pass.plan).ok_or_else(missing)
+    }
+
+    /// What the pass at this position changed.
+    pub fn pass_diff(&self, position: usize) -> Result<PlanDiff> {
+        let after = self.plan_after(position.saturating_add(1))?;
+        Ok(PlanDiff::between((self.plan_after(position)?, self), (after, self)))
+    }
+
+    /// `None` unless a pass is disabled or moved.
+    pub fn pass_loss(&self) -> Result<Option<PassLoss>> {
+        let mut settings = self.settings().clone();
+        settings.passes.disabled.clear();
+        settings.passes.order.clear();
+        if settings == *self.settings() {
+            return Ok(None);
+        }
+        let usual = self.with_settings(settings)?;
+        let diff = PlanDiff::between((usual.plan(), &usual), (self.plan(), self));
+        let (before, after) = (usual.rows_handled(), self.rows_handled());
+        let ratio = after.max(1.0) / before.max(1.0);
+        let handled = Caption::new("The operators now give an estimated ");
+        let caption = if diff.lines.iter().all(|line| line.change == Change::Same) {
+            Caption::new("Nothing is lost: the final plan is the one that the usual passes give.")
+        } else if (0.995..1.005).contains(&ratio) {
+            Caption::new("The final plan differs, but its operators give as many rows as before: about ").number(after).text(".")
+        } else {
+            let role = if ratio > 1.0 { Role::Misestimated } else { Role::Kept };
+            let times = format!("{}×", plan::caption::number((ratio * 100.0).round() / 100.0));
+            handled.number_as(Role::Strong, after).text(" rows in all, ").part(role, times).text(" the usual ").number(before).text(".")
+        };
+        Ok(Some(PassLoss { caption, diff }))
+    }
+
+    /// Estimated, over every operator of the chosen plan but its projections.
+    fn rows_handled(&self) -> f64 {
+        let (estimator, mut rows) = (self.estimator(), 0.0);
+        self.plan().walk(&mut |node| rows += if matches!(node.op, plan::Op::Project(_)) { 0.0 } else { estimator.rows(node) });
+        rows
+    }
+
+    /// The functional dependencies that a step's rule rests on. Most steps have none.
+    pub fn chain_at(&self, step: usize) -> Result<&[Inference]> {
+        Ok(match self.timeline()?.segments.iter().find(|(first, _)| *first == step) {
+            Some((_, Segment::Rule(rule))) => &rule.chain,
+            _ => &[],
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! The pass list, its experiments, and the examples of every rule.
+
+use planscope::execution::Sliced;
+use planscope::passes::{RuleExample, rule_catalog};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::convert::{Outcome, index, to_js};
+use crate::engine::Engine;
+use crate::run::Run;
+
+#[wasm_bindgen]
+impl Run {
+    /// Every slot of the pipeline, in the order in which it ran.
+    #[wasm_bindgen(unchecked_return_type = "T.PassView[]")]
+    pub fn passes(&self) -> Outcome {
+        to_js(&self.0.passes()?)
+    }
+
+    /// Each pass's mean time in milliseconds, from planning again and again for about this long.
+    #[wasm_bindgen(js_name = passTimes, unchecked_return_type = "number[]")]
+    pub fn pass_times(&self, milliseconds: f64) -> Outcome {
+        to_js(&self.0.pass_times(milliseconds)?)
+    }
+
+    /// What the pass at this position of `passes()` changed.
+    #[wasm_bindgen(js_name = passDiff, unchecked_return_type = "T.PlanDiff")]
+    pub fn pass_diff(&self, position: f64) -> Outcome {
+        to_js(&self.0.pass_diff(index(position)?)?)
+    }
+
+    /// What disabling or moving passes has cost. `null` if none is.
+    #[wasm_bindgen(js_name = passLoss, unchecked_return_type = "T.PassLoss | null")]
+    pub fn pass_loss(&self) -> Outcome {
+        to_js(&self.0.pass_loss()?)
+    }
+
+    /// The functional dependencies that a step's rule rests on.
+    #[wasm_bindgen(js_name = chainAt, unchecked_return_type = "T.Inference[]")]
+    pub fn chain_at(&self, step: f64) -> Outcome {
+        to_js(&self.0.chain_at(index(step)?)?)
+    }
+
+    /// Runs the plan as it stood after each pass, for about this long, going on from the last call.
+    #[wasm_bindgen(js_name = advancePassExecutions, unchecked_return_type = "T.Progress")]
+    pub fn advance_pass_executions(&self, milliseconds: f64) -> Outcome {
+        let jobs = &mut *self.1.borrow_mut();
+        let mut executions = jobs.passes.take().map_or_else(|| self.0.start_pass_executions(), Ok)?;
+        let progress = executions.advance_for(milliseconds)?;
+        jobs.passes = Some(executions);
+        to_js(&progress)
+    }
+
+    /// Those of `advancePassExecutions` that have ended, in the order of the passes.
+    #[wasm_bindgen(js_name = passExecutions, unchecked_return_type = "T.PassExecution[]")]
+    pub fn pass_executions(&self) -> Outcome {
+        let jobs = self.1.borrow();
+        to_js(&jobs.passes.iter().flat_map(|executions| executions.finished.iter().rev()).collect::<Vec<_>>())
+    }
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// Every pass, with its rules and their examples.
+    #[wasm_bindgen(js_name = ruleCatalog, unchecked_return_type = "T.PassRules[]")]
+    pub fn rule_catalog(&self) -> Outcome {
+        to_js(&rule_catalog())
+    }
+
+    /// A scenario in which a rule fires, or must not, and the step at which to see it.
+    #[wasm_bindgen(js_name = ruleExample, unchecked_return_type = "{ scenario: T.Scenario; position: number }")]
+    pub fn rule_example(&self, pass: &str, rule: Option<String>, fires: bool) -> Outcome {
+        #[derive(Serialize)]
+        struct Moment {
+            scenario: planscope::Scenario,
+            position: usize,
+        }
+        let example = RuleExample::find(pass, rule.as_deref())?;
+        to_js(&Moment { scenario: example.scenario(fires), position: example.step(fires, &mut self.0.borrow_mut())? })
+    }
+}

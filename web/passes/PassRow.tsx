@@ -1,0 +1,125 @@
+import type { PassView } from "../generated";
+import { useSession } from "../state/hooks";
+import { classes, formatMilliseconds, plural } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { spaced } from "./current";
+
+/** Of a long pass, only this many steps around the present one are listed. */
+const STEPS_LISTED = 12;
+const NUDGES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+
+interface PassRowProps {
+  pass: PassView;
+  position: number;
+  isCurrent: boolean;
+  time: number | undefined;
+  longest: number;
+  dragged: { from: number; to: number } | undefined;
+  onToggle: (isOn: boolean) => void;
+  onDrag: (event: PointerEvent) => void;
+  onNudge: (by: number) => void;
+}
+
+function summary({ outcome, rules }: PassView): string {
+  const applied = rules.filter((rule) => rule.applied).length;
+  const counts = [
+    applied > 0 && plural(applied, "step"),
+    rules.length > applied && plural(rules.length - applied, "refusal"),
+  ];
+  const words = { changed: "changed", unchanged: "no change", disabled: "off", foreign: "DuckDB only" };
+  return counts.filter(Boolean).join(", ") || words[outcome];
+}
+
+export function PassRow({ pass, position, isCurrent, time, longest, dragged, ...on }: PassRowProps) {
+  const session = useSession();
+  const { name, outcome, pinned } = pass;
+  const isTarget = dragged?.to === position && dragged.from !== position;
+
+  function nudge(event: KeyboardEvent) {
+    const by = NUDGES[event.key];
+    if (!by) return;
+    event.preventDefault();
+    event.stopPropagation();
+    on.onNudge(by);
+  }
+
+  return (
+    <li
+      class={classes(
+        "pass",
+        `pass-${outcome}`,
+        isCurrent && "current",
+        dragged?.from === position && "dragged",
+        isTarget && (position < dragged.from ? "drop-before" : "drop-after"),
+      )}
+      data-movable={pinned ? undefined : position}
+    >
+      <button
+        type="button"
+        class="quiet pass-grip no-export"
+        disabled={pinned !== null}
+        title={pinned ? `It cannot move: ${pinned}` : "Drag, or press ↑ or ↓, to run it elsewhere"}
+        aria-label={`Move ${name}`}
+        onPointerDown={pinned ? undefined : on.onDrag}
+        onKeyDown={nudge}
+      >
+        <Icon name="grip" />
+      </button>
+      <input
+        type="checkbox"
+        aria-label={`Run ${name}`}
+        checked={outcome !== "disabled" && outcome !== "foreign"}
+        disabled={!pass.optional || outcome === "foreign"}
+        onChange={(event) => on.onToggle(event.currentTarget.checked)}
+      />
+      <button
+        type="button"
+        class="pass-name"
+        title={pass.description}
+        aria-current={isCurrent && "step"}
+        onClick={() => session.goTo(pass.last)}
+      >
+        <code class="clip">{name}</code>
+        <span class="note clip">{summary(pass)}</span>
+      </button>
+      <span class="pass-time note" style={{ "--share": time && longest ? time / longest : 0 }}>
+        {time ? formatMilliseconds(time) : ""}
+      </span>
+      {(isCurrent || outcome === "foreign") && <p class="pass-more note">{pass.description}</p>}
+      {isCurrent && pass.rules.length > 0 && <Steps pass={pass} />}
+    </li>
+  );
+}
+
+function Steps({ pass: { rules } }: { pass: PassView }) {
+  const session = useSession();
+  const present = session.step.value;
+  const passed = rules.filter(({ step }) => step < present).length;
+  const first = Math.floor(Math.min(passed, rules.length - 1) / STEPS_LISTED) * STEPS_LISTED;
+  const listed = rules.slice(first, first + STEPS_LISTED);
+  const [before, after] = [rules[first - 1], rules[first + STEPS_LISTED]];
+  const jump = (step: number, text: string) => (
+    <button type="button" class="link note" onClick={() => session.goTo(step)}>
+      {text}
+    </button>
+  );
+  return (
+    <div class="pass-more pass-steps">
+      {before && jump(before.step, `${first} earlier`)}
+      {listed.map(({ step, rule, applied }) => (
+        <button
+          type="button"
+          key={step}
+          class={classes("small", applied ? "role-changed" : "role-complement")}
+          aria-pressed={step === present}
+          onClick={() => session.goTo(step)}
+        >
+          <Icon name={applied ? "check" : "close"} size={11} />
+          <span class="unseen">{applied ? "applied" : "declined"}</span>
+          {spaced(rule)}
+        </button>
+      ))}
+      {after && jump(after.step, `${rules.length - first - STEPS_LISTED} more`)}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import { useEffect, useState } from "preact/hooks";
+import { library } from "../data/library";
+import { dataWorker, inSlices } from "../data/worker";
+import { CANCELLED } from "../engine/lane";
+import { type Failure, toFailure } from "../engine/protocol";
+import type { PassExecution, Progress } from "../generated";
+import { countRequest, useSession } from "../state/hooks";
+import { Card, Scroller } from "../ui/Card";
+import { classes, plural } from "../ui/format";
+import { Num } from "../ui/Num";
+import { Problem } from "../ui/Problem";
+import { useCurrentPass } from "./current";
+
+interface Measured {
+  executions: PassExecution[];
+  progress?: Progress;
+  error?: Failure;
+}
+
+/** Runs the plan as it stood after each pass, in the data worker, for as long as the view is shown. */
+function usePassExecutions(): Measured {
+  const session = useSession();
+  const planned = session.planned.value;
+  const [measured, setMeasured] = useState<Measured>({ executions: [] });
+  useEffect(() => {
+    if (!planned) return;
+    const job = new AbortController();
+    const run = dataWorker.run(planned);
+    const done = countRequest(session.root);
+    let executions: PassExecution[] = [];
+    async function slice(milliseconds: number) {
+      const progress = await run.advancePassExecutions(milliseconds);
+      executions = await run.passExecutions();
+      return progress;
+    }
+    library
+      .readyFor(planned.scenario)
+      .then(() => inSlices(slice, job.signal, (progress) => setMeasured({ executions, progress })))
+      .then(() => setMeasured({ executions }))
+      .catch((error) => {
+        if (error !== CANCELLED && !job.signal.aborted) setMeasured({ executions: [], error: toFailure(error) });
+      })
+      .finally(done);
+    return () => job.abort();
+  }, [planned]);
+  return measured;
+}
+
+export function WorkView() {
+  const session = useSession();
+  const current = useCurrentPass();
+  const { executions, progress, error } = usePassExecutions();
+  const passes = session.planned.value?.outline.passes ?? [];
+  const shown = executions.findLast(({ position }) => position <= current);
+  const scale = (work: number) => Math.log1p(work);
+  const most = Math.max(1, ...executions.map(({ work }) => scale(work)));
+
+  return (
+    <Card
+      title="Work"
+      hint="rows scanned, built and probed, on a log scale"
+      actions={progress && <progress aria-label="Running the plans" value={progress.fraction} />}
+    >
+      <Problem error={error} />
+      {executions.length > 0 && (
+        <Scroller label="The work of the plan after each pass" class="grow">
+          <table class="pass-work">
+            <thead>
+              <tr>
+                <th>plan after</th>
+                <th colSpan={2}>work</th>
+                <th>result</th>
+              </tr>
+            </thead>
+            <tbody>
+              {executions.map((execution) => {
+                const { position, pass, work, rows, sameRows, stopped } = execution;
+                return (
+                  <tr key={position} class={classes(execution === shown && "role-changed")}>
+                    <td>
+                      <button type="button" class="link mono" onClick={() => session.goTo(passes[position]?.last ?? 0)}>
+                        {pass}
+                      </button>
+                    </td>
+                    <td class="right">
+                      {rows === null && "over "}
+                      <Num value={work} />
+                    </td>
+                    <td class="pass-work-bar" style={{ "--share": scale(work) / most }} />
+                    <td class="note" title={stopped ?? undefined}>
+                      {rows === null ? "stopped" : `${sameRows ? "the same" : "another"} ${plural(rows, "row")}`}
+                    </td>
+                  </tr>
+                );
+              })}
+            </tbody>
+          </table>
+        </Scroller>
+      )}
+    </Card>
+  );
+}
