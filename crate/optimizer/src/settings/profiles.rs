@@ -27,6 +27,7 @@ pub const PROFILES: &[Profile] = &[
         settings: &[
             ("estimate.model", "textbook"),
             ("passes.useKeys", "false"),
+            ("passes.eagerAggregation", "false"),
             ("search.transitiveEdges", "false"),
             ("search.pairBudget", "none"),
         ],
@@ -38,6 +39,7 @@ pub const PROFILES: &[Profile] = &[
         settings: &[
             ("estimate.model", "duckdb"),
             ("passes.useKeys", "false"),
+            ("passes.eagerAggregation", "false"),
             ("search.relationGate", "12"),
             ("search.pairBudget", "10000"),
             ("search.countFirst", "false"),
@@ -55,6 +57,7 @@ pub const PROFILES: &[Profile] = &[
         settings: &[
             ("estimate.model", "postgres"),
             ("passes.useKeys", "false"),
+            ("passes.eagerAggregation", "false"),
             ("estimate.rounding", "nearest"),
             ("search.pairBudget", "none"),
         ],

@@ -1,0 +1,4 @@
+mod golden;
+mod pipeline;
+mod rules;
+mod support;

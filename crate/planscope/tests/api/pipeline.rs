@@ -1,0 +1,110 @@
+//! The door: settings, the verifier, and the steps that passes leave.
+
+use optimizer::pipeline::{SLOTS, verify};
+use optimizer::Context;
+use plan::{Op, PassOutcome};
+use planscope::passes::{Change, rule_catalog};
+use planscope::{Engine, Run, optimize};
+
+use crate::support::{rows, shop};
+
+const JOIN: &str = "SELECT u.name, o.total FROM users u, orders o WHERE u.id = o.user_id AND u.age > 20 + 10";
+
+fn with(key: &str, value: &str) -> planscope::Result<Run> {
+    optimize(&shop(JOIN).with_setting(key, value))
+}
+
+fn names(run: &Run) -> Vec<&'static str> {
+    run.findings().passes.iter().map(|pass| pass.slot.name).collect()
+}
+
+#[test]
+fn a_disabled_pass_does_not_run_and_the_loss_is_shown() {
+    let run = with("passes.disabled", "filter_pushdown, join_order").unwrap();
+    let off: Vec<_> = run.passes().unwrap().into_iter().filter(|pass| pass.outcome == PassOutcome::Disabled).collect();
+    assert_eq!(off.iter().map(|pass| pass.name).collect::<Vec<_>>(), ["filter_pushdown", "join_order"]);
+    let loss = run.pass_loss().unwrap().unwrap();
+    assert!(loss.diff.lines.iter().any(|line| line.change == Change::Added && line.text.starts_with("CrossProduct")));
+    assert!(optimize(&shop(JOIN)).unwrap().pass_loss().unwrap().is_none());
+}
+
+#[test]
+fn named_passes_exchange_places_and_the_rest_stay() {
+    let mut expected: Vec<_> = SLOTS.iter().map(|slot| slot.name).collect();
+    let [a, b] = ["expression_rewriter", "top_n"].map(|name| expected.iter().position(|n| *n == name).unwrap());
+    expected.swap(a, b);
+    assert_eq!(names(&with("passes.order", "top_n,expression_rewriter").unwrap()), expected);
+}
+
+#[test]
+fn impossible_settings_are_refused_with_the_reason() {
+    for (key, value, expected) in [
+        ("passes.disabled", "filter_pushdwn", "did you mean \"filter_pushdown\""),
+        ("passes.disabled", "decorrelate", "cannot be disabled"),
+        ("passes.order", "top_n,decorrelate", "decorrelate cannot move"),
+        ("passes.order", "top_n,top_n", "more often than it runs"),
+        ("passes.order", "topn", "did you mean \"top_n\""),
+    ] {
+        let message = with(key, value).err().expect(value).to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn the_verifier_finds_a_missing_column_and_a_repeated_operator() {
+    let run = optimize(&shop(JOIN)).unwrap();
+    let cx = Context::new(run.environment(), run.ids().clone());
+    assert!(verify(run.plan(), &cx).is_ok());
+    let blind = run.plan().transform_up(&mut |node| match &node.op {
+        Op::Scan(scan) => node.with_op(Op::Scan(plan::Scan { columns: Vec::new(), ..scan.clone() })),
+        _ => node,
+    });
+    assert!(verify(&blind, &cx).unwrap_err().message.contains("no input provides"));
+    let doubled = run.plan().transform_up(&mut |node| match node.op {
+        Op::Filter(_) => node.with_inputs([node.clone()]),
+        _ => node,
+    });
+    assert!(verify(&doubled, &cx).unwrap_err().message.contains("id is not its own"));
+}
+
+/// Were a change left out of the steps, the tree would jump when its pass ends.
+#[test]
+fn the_last_step_of_a_pass_shows_the_plan_that_it_returns() {
+    let mut engine = Engine::default();
+    let mut wrong = Vec::new();
+    for example in rule_catalog().into_iter().flat_map(|pass| pass.examples) {
+        let run = engine.optimize(&example.scenario(true)).unwrap();
+        let shape = |step| {
+            fn describe(node: &planscope::view::PlanNode) -> String {
+                let details: Vec<_> = node.details.iter().map(|detail| &detail.text).collect();
+                format!("{} {details:?} {:?}", node.title, node.children.iter().map(describe).collect::<Vec<_>>())
+            }
+            describe(&run.plan_at(step).unwrap().root)
+        };
+        for pass in run.passes().unwrap() {
+            if pass.rules.last().is_some_and(|last| shape(last.step) != shape(pass.last)) {
+                wrong.push(format!("{}: {}", pass.name, run.text()));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+/// Each divides by a column that is 0 only in rows that something else removes.
+#[test]
+fn no_rewrite_exposes_an_error() {
+    for query in [
+        "SELECT o.id FROM orders o JOIN items i ON o.qty = i.price WHERE 10 / o.qty > 1",
+        "SELECT o.id FROM orders o, items i WHERE o.qty = i.price AND 10 / o.qty > i.sku",
+        "SELECT id FROM (SELECT * FROM orders WHERE qty > 0) o WHERE 10 / qty > 2 AND qty > 1",
+        "SELECT id FROM orders WHERE qty IN (SELECT price FROM items) AND 10 / qty > 1",
+        "SELECT o.status, sum(10 / o.qty) FROM orders o JOIN items i ON o.qty = i.price GROUP BY o.status",
+        "SELECT q FROM (SELECT qty AS q FROM orders INTERSECT SELECT price FROM items) x WHERE 10 / q > 1",
+        "SELECT o.id FROM orders o JOIN items i ON o.qty = i.price WHERE 2147483647 + (5 - o.qty) > 0",
+        "SELECT qty FROM orders GROUP BY qty HAVING min(qty) > 0 AND 10 / qty > 1",
+    ] {
+        let plain = optimize(&shop(query).with_setting("passes.disabled", "all")).unwrap();
+        assert!(!rows(&plain).is_empty() || query.contains("i.sku"), "{query}");
+        assert_eq!(rows(&optimize(&shop(query)).unwrap()), rows(&plain), "{query}");
+    }
+}
