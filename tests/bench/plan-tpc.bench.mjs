@@ -34,7 +34,9 @@ for (const [workload, title] of [
   ["tpch", "TPC-H"],
   ["tpcds", "TPC-DS"],
 ]) {
-  const schema = withRows(engine.catalog({ schema: readShared(`workloads/${workload}/schema.sql`) })).join("\n");
+  const schema = withRows(engine.catalog({ schema: readShared(`workloads/${workload}/schema.sql`) })).join(
+    "\n",
+  );
   const queries = workloadQueries(workload).map(({ sql }) => sql);
   const duckdb = await duckdbWasm();
   duckdb.query(`${schema} ANALYZE;`);
@@ -48,6 +50,7 @@ for (const [workload, title] of [
     },
     "duckdb-wasm": () => queries.map((query) => duckdb.query(`EXPLAIN ${query}`)),
   });
-  for (const [name, time] of Object.entries(times)) figure(`${title}, ${queries.length} queries: ${name}`, time);
+  for (const [name, time] of Object.entries(times))
+    figure(`${title}, ${queries.length} queries: ${name}`, time);
   verdict(`${title}, against duckdb-wasm`, times["duckdb-wasm"] / times.Planscope, "×", { atLeast: 5 });
 }

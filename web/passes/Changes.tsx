@@ -80,7 +80,11 @@ function TextDiff({ lines }: { lines: DiffLine[] }) {
           );
         const link = { nodes: [line.node] };
         return (
-          <div key={index} class={classes(ROLES[line.change], links.isLit(link) && "lit")} {...links.hover(link)}>
+          <div
+            key={index}
+            class={classes(ROLES[line.change], links.isLit(link) && "lit")}
+            {...links.hover(link)}
+          >
             <b>{SIGNS[line.change]}</b>
             <span style={{ marginLeft: `${line.depth * indent}ch` }}>{line.text}</span>
           </div>

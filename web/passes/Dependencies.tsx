@@ -27,7 +27,9 @@ export function Chain({ links }: { links: Inference[] }) {
       <ol class="chain">
         {links.map(({ from, to, because }, index) => (
           <li key={index}>
-            <span class="chain-from">{from.length > 0 ? columns(from) : <span class="note">any row</span>}</span>
+            <span class="chain-from">
+              {from.length > 0 ? columns(from) : <span class="note">any row</span>}
+            </span>
             <span class="chain-arrow note">
               <span class="unseen">determines, by</span>
               <Caption parts={because} />

@@ -86,10 +86,10 @@ export function PassListView() {
   }
 
   const reset = () =>
-      session.edit(({ settings = {} }) => {
-        delete settings["passes.disabled"];
-        delete settings["passes.order"];
-      });
+    session.edit(({ settings = {} }) => {
+      delete settings["passes.disabled"];
+      delete settings["passes.order"];
+    });
 
   const isNotable = (pass: PassView) => pass.outcome === "changed" || pass.outcome === "disabled";
   const entries = search

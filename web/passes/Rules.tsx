@@ -19,7 +19,9 @@ export function RulesView() {
   const passes = catalog
     .map((pass) => ({
       ...pass,
-      examples: pass.examples.filter(({ rule, fires }) => matches(search, [pass.name, pass.description, rule, fires])),
+      examples: pass.examples.filter(({ rule, fires }) =>
+        matches(search, [pass.name, pass.description, rule, fires]),
+      ),
     }))
     .filter(({ examples }) => examples.length > 0);
 

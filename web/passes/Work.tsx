@@ -38,7 +38,8 @@ function usePassExecutions(): Measured {
       .then(() => inSlices(slice, job.signal, (progress) => setMeasured({ executions, progress })))
       .then(() => setMeasured({ executions }))
       .catch((error) => {
-        if (error !== CANCELLED && !job.signal.aborted) setMeasured({ executions: [], error: toFailure(error) });
+        if (error !== CANCELLED && !job.signal.aborted)
+          setMeasured({ executions: [], error: toFailure(error) });
       })
       .finally(done);
     return () => job.abort();
@@ -78,7 +79,11 @@ export function WorkView() {
                 return (
                   <tr key={position} class={classes(execution === shown && "role-changed")}>
                     <td>
-                      <button type="button" class="link mono" onClick={() => session.goTo(passes[position]?.last ?? 0)}>
+                      <button
+                        type="button"
+                        class="link mono"
+                        onClick={() => session.goTo(passes[position]?.last ?? 0)}
+                      >
                         {pass}
                       </button>
                     </td>
@@ -88,7 +93,9 @@ export function WorkView() {
                     </td>
                     <td class="pass-work-bar" style={{ "--share": scale(work) / most }} />
                     <td class="note" title={stopped ?? undefined}>
-                      {rows === null ? "stopped" : `${sameRows ? "the same" : "another"} ${plural(rows, "row")}`}
+                      {rows === null
+                        ? "stopped"
+                        : `${sameRows ? "the same" : "another"} ${plural(rows, "row")}`}
                     </td>
                   </tr>
                 );

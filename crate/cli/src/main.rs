@@ -5,6 +5,7 @@ mod explain;
 mod files;
 mod inputs;
 mod parquet;
+mod passes;
 mod report;
 mod run;
 mod study;
@@ -38,6 +39,14 @@ enum Command {
         #[arg(long)]
         analyze: bool,
     },
+    /// Print the last query's plan after each pass that changed it, with the pass's steps
+    Passes {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// Run each of those plans too, and print its work
+        #[arg(long)]
+        analyze: bool,
+    },
     /// Print the result of every query
     Run(Inputs),
     /// Print the true rows of every connected subset of the last query's relations
@@ -54,6 +63,7 @@ fn dispatch(command: Command) -> Result<(), Failure> {
     let out = &mut BufWriter::new(io::stdout().lock());
     match command {
         Command::Explain { inputs, analyze } => explain::explain(&inputs, analyze, out)?,
+        Command::Passes { inputs, analyze } => passes::passes(&inputs, analyze, out)?,
         Command::Run(inputs) => run::run(&inputs, out)?,
         Command::Count(inputs) => run::count(&inputs, out)?,
         Command::Experiment(experiment) => experiment::run(experiment, out)?,

@@ -13,6 +13,7 @@ mod explain;
 pub mod import;
 pub mod json;
 mod outline;
+pub mod passes;
 mod run;
 mod scenario;
 pub mod search;

@@ -16,6 +16,7 @@ pub(crate) struct Jobs {
     running: Option<Running>,
     executed: Option<Executed>,
     counting: Option<Counting>,
+    pub passes: Option<planscope::execution::PassExecutions>,
     pub study: Option<planscope::study::Study>,
 }
 

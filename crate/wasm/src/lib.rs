@@ -8,6 +8,7 @@ mod engine;
 mod execution;
 mod experiment;
 mod files;
+mod passes;
 mod run;
 mod search;
 mod study;

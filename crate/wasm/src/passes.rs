@@ -76,6 +76,9 @@ impl Engine {
             position: usize,
         }
         let example = RuleExample::find(pass, rule.as_deref())?;
-        to_js(&Moment { scenario: example.scenario(fires), position: example.step(fires, &mut self.0.borrow_mut())? })
+        to_js(&Moment {
+            scenario: example.scenario(fires),
+            position: example.step(fires, &mut self.0.borrow_mut())?,
+        })
     }
 }

@@ -41,7 +41,8 @@ pub struct PassExecutions {
 impl Run {
     pub fn start_pass_executions(&self) -> Result<PassExecutions> {
         let passes = self.findings().passes.iter().enumerate();
-        let changes = passes.filter(|(position, pass)| *position == 0 || pass.outcome == PassOutcome::Changed);
+        let changes =
+            passes.filter(|(position, pass)| *position == 0 || pass.outcome == PassOutcome::Changed);
         let waiting = changes.map(|(position, pass)| {
             let mut running = self.start()?;
             running.query.plan = pass.plan.clone();
@@ -66,7 +67,8 @@ impl Sliced for PassExecutions {
     fn advance(&mut self) -> Result<Progress> {
         let fraction = self.finished.len() as f64 / (self.finished.len() + self.waiting.len()) as f64;
         let Some((position, pass, mut running)) = self.waiting.pop() else { return Ok(Progress::DONE) };
-        let limit = self.finished.first().map_or(u64::MAX, |last| LEAST_WORK_LIMIT.max(WORK_FACTOR * last.work));
+        let limit =
+            self.finished.first().map_or(u64::MAX, |last| LEAST_WORK_LIMIT.max(WORK_FACTOR * last.work));
         let progress = running.advance();
         let work = running.execution.as_ref().map_or(0, |execution| execution.profile().work());
         let mut outcome = PassExecution { position, pass, work, rows: None, same_rows: false, stopped: None };
@@ -84,7 +86,11 @@ impl Sliced for PassExecutions {
             Ok(_) if work > limit => outcome.stopped = Some("it passed its limit of work".into()),
             Ok(progress) => {
                 self.waiting.push((position, pass, running));
-                return Ok(if progress.phase == Phase::Generating { progress } else { Progress { fraction, ..progress } });
+                return Ok(if progress.phase == Phase::Generating {
+                    progress
+                } else {
+                    Progress { fraction, ..progress }
+                });
             }
         }
         self.finished.push(outcome);

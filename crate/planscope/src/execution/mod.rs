@@ -1,5 +1,6 @@
 //! Running a run's plan, and setting the actual rows beside the estimates.
 
+mod after_pass;
 mod report;
 mod rows;
 
@@ -12,6 +13,7 @@ use web_time::Instant;
 
 use crate::database::Generation;
 use crate::{Database, Run, beliefs};
+pub use after_pass::{PassExecution, PassExecutions};
 pub use report::{OperatorReport, RunReport, Work, q_error};
 pub use rows::{ResultColumn, ResultRows};
 

@@ -36,7 +36,8 @@ impl PlanDiff {
     /// Each plan comes with the run that names its columns.
     pub(super) fn between(before: (&Plan, &Run), after: (&Plan, &Run)) -> PlanDiff {
         let [old, new] = [before, after].map(|(plan, run)| lines(plan, run.ids()));
-        let [before, after] = [before, after].map(|(plan, run)| PlanNode::of(plan, run.ids(), run.text(), &mut |_| f64::NAN));
+        let [before, after] =
+            [before, after].map(|(plan, run)| PlanNode::of(plan, run.ids(), run.text(), &mut |_| f64::NAN));
         let (mut lines, mut from) = (Vec::new(), (0, 0));
         let with = |change| move |line: &DiffLine| DiffLine { change, ..line.clone() };
         for (at_old, at_new) in unchanged(&old, &new).into_iter().chain([(old.len(), new.len())]) {
@@ -80,7 +81,8 @@ fn unchanged(old: &[DiffLine], new: &[DiffLine]) -> Vec<(usize, usize)> {
         matches.push(((at_old, at_new), length.checked_sub(1).map(|shorter| ends[shorter])));
         ends.splice(length..ends.len().min(length + 1), [matches.len() - 1]);
     }
-    let mut run: Vec<_> = std::iter::successors(ends.last().copied(), |at| matches[*at].1).map(|at| matches[at].0).collect();
+    let mut run: Vec<_> =
+        std::iter::successors(ends.last().copied(), |at| matches[*at].1).map(|at| matches[at].0).collect();
     run.reverse();
     run
 }

@@ -37,11 +37,21 @@ pub fn rule_catalog() -> Vec<PassRules> {
     let mut passes: Vec<PassRules> = Vec::new();
     for slot in SLOTS {
         if passes.iter().all(|pass| pass.name != slot.name) {
-            let mut examples: Vec<_> = EXAMPLES.split("\n\n").filter_map(parse).filter(|example| example.pass == slot.name).collect();
+            let mut examples: Vec<_> = EXAMPLES
+                .split("\n\n")
+                .filter_map(parse)
+                .filter(|example| example.pass == slot.name)
+                .collect();
             for example in &mut examples {
-                example.algebra = slot.rules.iter().find(|rule| Some(rule.name) == example.rule).map(|rule| rule.algebra);
+                example.algebra =
+                    slot.rules.iter().find(|rule| Some(rule.name) == example.rule).map(|rule| rule.algebra);
             }
-            passes.push(PassRules { name: slot.name, kind: slot.kind, description: slot.description, examples });
+            passes.push(PassRules {
+                name: slot.name,
+                kind: slot.kind,
+                description: slot.description,
+                examples,
+            });
         }
     }
     passes
@@ -60,9 +70,13 @@ impl RuleExample {
     pub fn find(pass: &str, rule: Option<&str>) -> Result<RuleExample> {
         let passes = rule_catalog();
         let found = passes.iter().find(|known| known.name == pass);
-        let examples = &found.ok_or_else(|| Error::unknown("pass", pass, passes.iter().map(|known| known.name)))?.examples;
+        let examples = &found
+            .ok_or_else(|| Error::unknown("pass", pass, passes.iter().map(|known| known.name)))?
+            .examples;
         let example = examples.iter().find(|example| rule.is_none() || example.rule == rule).cloned();
-        example.ok_or_else(|| Error::unknown("rule", rule.unwrap_or(pass), examples.iter().filter_map(|example| example.rule)))
+        example.ok_or_else(|| {
+            Error::unknown("rule", rule.unwrap_or(pass), examples.iter().filter_map(|example| example.rule))
+        })
     }
 
     pub fn scenario(&self, fires: bool) -> Scenario {
@@ -80,7 +94,9 @@ impl RuleExample {
     pub fn step(&self, fires: bool, engine: &mut Engine) -> Result<usize> {
         let passes = engine.optimize(&self.scenario(fires))?.passes()?;
         let own = || passes.iter().filter(|pass| pass.name == self.pass);
-        let used = own().flat_map(|pass| &pass.rules).find(|used| Some(used.rule) == self.rule && used.applied == fires);
+        let used = own()
+            .flat_map(|pass| &pass.rules)
+            .find(|used| Some(used.rule) == self.rule && used.applied == fires);
         Ok(used.map(|used| used.step).or(own().next().map(|pass| pass.last)).unwrap_or(0))
     }
 }

@@ -54,7 +54,9 @@ impl Run {
         let (mut passes, mut rules) = (Vec::<PassView>::new(), Vec::new());
         for (step, segment) in &self.timeline()?.segments {
             match segment {
-                Segment::Rule(used) => rules.push(RuleUse { step: *step, rule: used.rule.name, applied: used.applied }),
+                Segment::Rule(used) => {
+                    rules.push(RuleUse { step: *step, rule: used.rule.name, applied: used.applied })
+                }
                 Segment::Pass(_) => passes.extend(runs.next().map(|run| PassView {
                     name: run.slot.name,
                     kind: run.slot.kind,
@@ -80,7 +82,10 @@ impl Run {
         let mut totals = vec![0.0; self.findings().passes.len()];
         while runs == 0.0 || start.elapsed().as_secs_f64() * 1e3 < milliseconds {
             let again = self.with_settings(self.settings().clone())?;
-            totals.iter_mut().zip(&again.findings().passes).for_each(|(total, pass)| *total += pass.milliseconds);
+            totals
+                .iter_mut()
+                .zip(&again.findings().passes)
+                .for_each(|(total, pass)| *total += pass.milliseconds);
             runs += 1.0;
         }
         Ok(totals.into_iter().map(|total| total / runs).collect())
@@ -116,11 +121,19 @@ impl Run {
         let caption = if diff.lines.iter().all(|line| line.change == Change::Same) {
             Caption::new("Nothing is lost: the final plan is the one that the usual passes give.")
         } else if (0.995..1.005).contains(&ratio) {
-            Caption::new("The final plan differs, but its operators give as many rows as before: about ").number(after).text(".")
+            Caption::new("The final plan differs, but its operators give as many rows as before: about ")
+                .number(after)
+                .text(".")
         } else {
             let role = if ratio > 1.0 { Role::Misestimated } else { Role::Kept };
             let times = format!("{}×", plan::caption::number((ratio * 100.0).round() / 100.0));
-            handled.number_as(Role::Strong, after).text(" rows in all, ").part(role, times).text(" the usual ").number(before).text(".")
+            handled
+                .number_as(Role::Strong, after)
+                .text(" rows in all, ")
+                .part(role, times)
+                .text(" the usual ")
+                .number(before)
+                .text(".")
         };
         Ok(Some(PassLoss { caption, diff }))
     }
@@ -128,7 +141,9 @@ impl Run {
     /// Estimated, over every operator of the chosen plan but its projections.
     fn rows_handled(&self) -> f64 {
         let (estimator, mut rows) = (self.estimator(), 0.0);
-        self.plan().walk(&mut |node| rows += if matches!(node.op, plan::Op::Project(_)) { 0.0 } else { estimator.rows(node) });
+        self.plan().walk(&mut |node| {
+            rows += if matches!(node.op, plan::Op::Project(_)) { 0.0 } else { estimator.rows(node) }
+        });
         rows
     }
 

@@ -18,9 +18,20 @@ impl Run {
                 let _ = writeln!(text, "{}", pass.name);
             }
             for rule in &pass.rules {
-                let _ = writeln!(text, "  {}: {}", if rule.applied { "applies" } else { "declines" }, self.step(rule.step)?.caption);
+                let _ = writeln!(
+                    text,
+                    "  {}: {}",
+                    if rule.applied { "applies" } else { "declines" },
+                    self.step(rule.step)?.caption
+                );
                 for link in self.chain_at(rule.step)? {
-                    let _ = writeln!(text, "    {} → {} ({})", link.from.join(", "), link.to.join(", "), link.because);
+                    let _ = writeln!(
+                        text,
+                        "    {} → {} ({})",
+                        link.from.join(", "),
+                        link.to.join(", "),
+                        link.because
+                    );
                 }
             }
             if has_changed {

@@ -1,7 +1,7 @@
 //! The door: settings, the verifier, and the steps that passes leave.
 
-use optimizer::pipeline::{SLOTS, verify};
 use optimizer::Context;
+use optimizer::pipeline::{SLOTS, verify};
 use plan::{Op, PassOutcome};
 use planscope::passes::{Change, rule_catalog};
 use planscope::{Engine, Run, optimize};
@@ -21,17 +21,24 @@ fn names(run: &Run) -> Vec<&'static str> {
 #[test]
 fn a_disabled_pass_does_not_run_and_the_loss_is_shown() {
     let run = with("passes.disabled", "filter_pushdown, join_order").unwrap();
-    let off: Vec<_> = run.passes().unwrap().into_iter().filter(|pass| pass.outcome == PassOutcome::Disabled).collect();
+    let off: Vec<_> =
+        run.passes().unwrap().into_iter().filter(|pass| pass.outcome == PassOutcome::Disabled).collect();
     assert_eq!(off.iter().map(|pass| pass.name).collect::<Vec<_>>(), ["filter_pushdown", "join_order"]);
     let loss = run.pass_loss().unwrap().unwrap();
-    assert!(loss.diff.lines.iter().any(|line| line.change == Change::Added && line.text.starts_with("CrossProduct")));
+    assert!(
+        loss.diff
+            .lines
+            .iter()
+            .any(|line| line.change == Change::Added && line.text.starts_with("CrossProduct"))
+    );
     assert!(optimize(&shop(JOIN)).unwrap().pass_loss().unwrap().is_none());
 }
 
 #[test]
 fn named_passes_exchange_places_and_the_rest_stay() {
     let mut expected: Vec<_> = SLOTS.iter().map(|slot| slot.name).collect();
-    let [a, b] = ["expression_rewriter", "top_n"].map(|name| expected.iter().position(|n| *n == name).unwrap());
+    let [a, b] =
+        ["expression_rewriter", "top_n"].map(|name| expected.iter().position(|n| *n == name).unwrap());
     expected.swap(a, b);
     assert_eq!(names(&with("passes.order", "top_n,expression_rewriter").unwrap()), expected);
 }
@@ -77,7 +84,11 @@ fn the_last_step_of_a_pass_shows_the_plan_that_it_returns() {
         let shape = |step| {
             fn describe(node: &planscope::view::PlanNode) -> String {
                 let details: Vec<_> = node.details.iter().map(|detail| &detail.text).collect();
-                format!("{} {details:?} {:?}", node.title, node.children.iter().map(describe).collect::<Vec<_>>())
+                format!(
+                    "{} {details:?} {:?}",
+                    node.title,
+                    node.children.iter().map(describe).collect::<Vec<_>>()
+                )
             }
             describe(&run.plan_at(step).unwrap().root)
         };

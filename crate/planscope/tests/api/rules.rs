@@ -16,7 +16,8 @@ fn every_pass_and_rule_has_an_example() {
     let have: Vec<_> = examples().map(|example| (example.pass, example.rule)).collect();
     let mut missing = Vec::new();
     for slot in SLOTS.iter().filter(|slot| slot.kind != Kind::Foreign) {
-        let rules = slot.rules.iter().map(|rule| Some(rule.name)).chain(slot.rules.is_empty().then_some(None));
+        let rules =
+            slot.rules.iter().map(|rule| Some(rule.name)).chain(slot.rules.is_empty().then_some(None));
         missing.extend(rules.map(|rule| (slot.name, rule)).filter(|wanted| !have.contains(wanted)));
     }
     assert_eq!(missing, []);
@@ -36,7 +37,10 @@ fn each_rule_fires_on_one_example_and_not_on_the_other() {
                 })
             });
             if fired != Ok(should_fire) {
-                wrong.push(format!("{} {:?}: expected {should_fire}, found {fired:?}", example.pass, example.rule));
+                wrong.push(format!(
+                    "{} {:?}: expected {should_fire}, found {fired:?}",
+                    example.pass, example.rule
+                ));
             }
         }
     }
@@ -48,7 +52,8 @@ fn no_pass_changes_the_rows_of_an_example() {
     let mut engine = Engine::default();
     for scenario in examples().flat_map(|example| [example.scenario(true), example.scenario(false)]) {
         let run = engine.optimize(&scenario).unwrap();
-        let executions = run.execute_after_each_pass().unwrap_or_else(|error| panic!("{}: {error}", run.text()));
+        let executions =
+            run.execute_after_each_pass().unwrap_or_else(|error| panic!("{}: {error}", run.text()));
         assert!(executions.iter().all(|execution| execution.same_rows), "{}: {executions:#?}", run.text());
     }
 }
@@ -57,7 +62,8 @@ fn no_pass_changes_the_rows_of_an_example() {
 fn any_passes_in_any_order_give_the_same_rows() {
     let mut engine = Engine::default();
     let mut random = fastrand::Rng::with_seed(4);
-    let mut movable: Vec<_> = SLOTS.iter().filter(|slot| slot.pinned.is_none()).map(|slot| slot.name).collect();
+    let mut movable: Vec<_> =
+        SLOTS.iter().filter(|slot| slot.pinned.is_none()).map(|slot| slot.name).collect();
     for scenario in examples().flat_map(|example| [example.scenario(true), example.scenario(false)]) {
         let plain = engine.optimize(&scenario.clone().with_setting("passes.disabled", "all")).unwrap();
         let expected = rows(&plain);
@@ -65,7 +71,10 @@ fn any_passes_in_any_order_give_the_same_rows() {
             random.shuffle(&mut movable);
             let disabled: Vec<_> = movable.iter().copied().filter(|_| random.u32(0..6) == 0).collect();
             let (order, disabled) = (movable.join(","), disabled.join(","));
-            let shuffled = scenario.clone().with_setting("passes.order", &*order).with_setting("passes.disabled", &*disabled);
+            let shuffled = scenario
+                .clone()
+                .with_setting("passes.order", &*order)
+                .with_setting("passes.disabled", &*disabled);
             let context = format!("{}\norder {order}\ndisabled {disabled}", plain.text());
             let run = engine.optimize(&shuffled).unwrap_or_else(|error| panic!("{context}\n{error}"));
             assert_eq!(rows(&run), expected, "{context}");
