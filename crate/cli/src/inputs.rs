@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clap::{Args, ValueEnum};
+use planscope::beliefs::CardinalityEdit;
 use planscope::database::Draft;
+use planscope::import::WorkloadQuery;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
 
 use crate::files::{self, CsvFlags};
@@ -18,7 +20,7 @@ pub enum Format {
 
 #[derive(Args, Clone)]
 pub struct Inputs {
-    /// Scenarios (.json), scripts (.sql, or - for standard input) and data files, applied in order
+    /// Scenarios (.json), scripts (.sql, or - for standard input), data files and workload folders, applied in order
     #[arg(value_name = "INPUT")]
     files: Vec<PathBuf>,
     /// SQL to apply after the inputs
@@ -51,6 +53,8 @@ pub struct Job {
     /// The script that the query is in, and where it starts.
     script: Rc<Source>,
     offset: u32,
+    /// The true cardinalities that a workload folder has for it.
+    pub counts: Vec<CardinalityEdit>,
 }
 
 /// The inputs, applied.
@@ -63,12 +67,10 @@ pub struct Workspace {
 
 impl Inputs {
     pub fn load(&self) -> Result<Workspace> {
-        let scenarios = self.files.iter().map(|path| match is_scenario(path) {
-            true => read(path).and_then(|file| Scenario::from_json(&file.name, &file.text)).map(Some),
-            false => Ok(None),
-        });
-        let scenarios: Vec<Option<Scenario>> = scenarios.collect::<Result<_>>()?;
-        let scenario = scenarios.iter().flatten().cloned().fold(Scenario::default(), Scenario::overlaid);
+        let scenarios: Vec<_> =
+            self.files.iter().map(|path| self.scenario_in(path)).collect::<Result<_>>()?;
+        let stated = scenarios.iter().flatten().map(|(scenario, _)| scenario.clone());
+        let scenario = stated.fold(Scenario::default(), Scenario::overlaid);
         let scenario = scenario.overlaid(self.options());
         scenario.resolve_settings()?;
 
@@ -81,7 +83,10 @@ impl Inputs {
         let mut workspace = Workspace { scenario, database, jobs: Vec::new() };
         for (path, scenario) in self.files.iter().zip(scenarios) {
             match scenario {
-                Some(scenario) => workspace.add_scenario(draft, path, scenario)?,
+                Some((scenario, queries)) => {
+                    workspace.add_scenario(draft, path, scenario)?;
+                    queries.into_iter().try_for_each(|query| workspace.add_query(draft, query))?;
+                }
                 None if files::is_data(path) => files::load(draft, path, &self.csv)?,
                 None => workspace.add_script(draft, read(path)?)?,
             }
@@ -91,6 +96,23 @@ impl Inputs {
         }
         workspace.database = draft.snapshot()?;
         Ok(workspace)
+    }
+
+    /// What a scenario file or a workload folder states, and the folder's queries.
+    fn scenario_in(&self, path: &Path) -> Result<Option<(Scenario, Vec<WorkloadQuery>)>> {
+        if is_scenario(path) {
+            let file = read(path)?;
+            return Ok(Some((Scenario::from_json(&file.name, &file.text)?, Vec::new())));
+        }
+        let Some(mut folder) = path.is_dir().then(|| files::read_workload(path)).transpose()? else {
+            return Ok(None);
+        };
+        // A dataset takes the place of the database that the folder describes.
+        if self.dataset.is_some() {
+            folder.scenario = Scenario::default();
+            folder.queries.iter_mut().for_each(|query| query.counts.clear());
+        }
+        Ok(Some((folder.scenario, folder.queries)))
     }
 
     /// The same inputs with other files, if there are any, and with further settings.
@@ -127,6 +149,16 @@ impl Workspace {
         Ok(())
     }
 
+    fn add_query(
+        &mut self,
+        draft: &mut Draft,
+        WorkloadQuery { name, sql, counts }: WorkloadQuery,
+    ) -> Result<()> {
+        let script = Rc::new(Source { name, text: sql.clone() });
+        self.jobs.push(Job { database: draft.snapshot()?, query: sql, script, offset: 0, counts });
+        Ok(())
+    }
+
     fn add_script(&mut self, draft: &mut Draft, script: Source) -> Result<()> {
         let script = Rc::new(script);
         let applied = draft.run_script(
@@ -139,6 +171,7 @@ impl Workspace {
                     query,
                     script: script.clone(),
                     offset: span.start,
+                    counts: Vec::new(),
                 });
                 Ok(())
             }),
@@ -158,7 +191,13 @@ impl Workspace {
             .flat_map(|recipe| recipe.examples())
         {
             let script = Rc::new(Source { name: example.name, text: example.sql.clone() });
-            self.jobs.push(Job { database: self.database.clone(), query: example.sql, script, offset: 0 });
+            self.jobs.push(Job {
+                database: self.database.clone(),
+                query: example.sql,
+                script,
+                offset: 0,
+                counts: Vec::new(),
+            });
         }
     }
 

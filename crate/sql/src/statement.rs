@@ -31,6 +31,8 @@ pub enum Statement {
 #[derive(Debug)]
 pub enum Rows {
     Values(Vec<Vec<Value>>),
+    /// Values in which these columns are left NULL, to be numbered on from their greatest stored value.
+    Numbered(Vec<Vec<Value>>, Vec<usize>),
     Query(Query),
 }
 

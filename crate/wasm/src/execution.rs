@@ -34,7 +34,9 @@ impl Run {
 #[wasm_bindgen]
 impl Run {
     /// Runs the plan, and gives every row. Decimals, dates and integers beyond 2⁵³ are strings.
-    #[wasm_bindgen(unchecked_return_type = "{ columns: T.ResultColumn[]; rows: T.JsonValue[][] }")]
+    #[wasm_bindgen(
+        unchecked_return_type = "{ columns: T.ResultColumn[]; rows: (string | number | boolean | null)[][] }"
+    )]
     pub fn execute(&self) -> Outcome {
         #[derive(Serialize)]
         struct Table<C, R> {
@@ -78,7 +80,7 @@ impl Run {
     }
 
     /// Some of the result's rows.
-    #[wasm_bindgen(unchecked_return_type = "T.JsonValue[][]")]
+    #[wasm_bindgen(unchecked_return_type = "(string | number | boolean | null)[][]")]
     pub fn rows(&self, first: f64, count: f64) -> Outcome {
         let (first, count) = (index(first)?, index(count)?);
         self.executed(|executed| to_js(&executed.rows.json(first..first.saturating_add(count))))

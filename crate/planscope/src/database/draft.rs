@@ -29,6 +29,8 @@ struct Change {
     /// Where each run of rows came from, by its first row.
     places: Vec<(usize, Place)>,
     rows: usize,
+    /// For a column that is numbered automatically: its greatest value, and how many parts that covers.
+    greatest: BTreeMap<usize, (i64, usize)>,
     /// Where its constraints were last changed.
     altered: Option<Place>,
 }
@@ -103,16 +105,35 @@ impl Draft {
                 LOADED_BYTES >> 20
             )));
         }
+        let change = self.growing(id)?;
+        change.places.push((change.rows, place));
+        change.rows += rows.rows();
+        change.parts.push(rows);
+        Ok(())
+    }
+
+    /// The greatest whole number in a column, or 0.
+    pub(crate) fn greatest(&mut self, id: TableId, position: usize) -> Result<i64> {
+        let change = self.growing(id)?;
+        let (greatest, seen) = change.greatest.entry(position).or_default();
+        let values = change.parts[*seen..].iter().flat_map(|part| part.column(position).values());
+        let whole = values
+            .filter_map(|value| value.as_decimal())
+            .map(|(digits, scale)| digits / plan::decimal::power_of_ten(scale));
+        (*greatest, *seen) =
+            (whole.fold(*greatest, |greatest, number| greatest.max(number as i64)), change.parts.len());
+        Ok(*greatest)
+    }
+
+    /// The table's change, whose parts begin with the rows that it already has.
+    fn growing(&mut self, id: TableId) -> Result<&mut Change> {
         let change = self.changes.entry(id).or_default();
         if change.parts.is_empty() {
             let earlier = self.contents.rows(self.contents.table(id)?)?;
             change.rows = earlier.rows();
             change.parts.extend((earlier.rows() > 0).then_some(earlier));
         }
-        change.places.push((change.rows, place));
-        change.rows += rows.rows();
-        change.parts.push(rows);
-        Ok(())
+        Ok(change)
     }
 
     pub(crate) fn replace(&mut self, id: TableId, rows: exec::Table, place: Place) -> Result<()> {

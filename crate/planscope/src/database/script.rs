@@ -108,10 +108,17 @@ impl Draft {
 
     fn evaluate(&mut self, rows: &Rows, table: &Table) -> Result<exec::Table> {
         match rows {
-            Rows::Values(rows) => {
-                let mut builder = TableBuilder::new(table.columns.iter().map(|column| column.ty));
-                rows.iter().for_each(|row| builder.push_row(row));
-                Ok(builder.finish())
+            Rows::Values(rows) => Ok(tabulate(rows, table)),
+            Rows::Numbered(rows, columns) => {
+                let mut rows = rows.clone();
+                for &position in columns {
+                    let (last, ty) = (self.greatest(table.id, position)?, table.columns[position].ty);
+                    for (number, row) in (1..).zip(&mut rows) {
+                        row[position] =
+                            plan::kernel::cast_value(&Value::Int(last.saturating_add(number)), ty)?;
+                    }
+                }
+                Ok(tabulate(&rows, table))
             }
             Rows::Query(query) => {
                 let (database, settings) = (self.snapshot()?, Settings::profile("default")?);
@@ -163,4 +170,10 @@ impl Draft {
             _ => tables.into_iter().try_for_each(|table| self.analyze(table)),
         }
     }
+}
+
+fn tabulate(rows: &[Vec<Value>], table: &Table) -> exec::Table {
+    let mut builder = TableBuilder::new(table.columns.iter().map(|column| column.ty));
+    rows.iter().for_each(|row| builder.push_row(row));
+    builder.finish()
 }

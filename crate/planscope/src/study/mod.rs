@@ -242,7 +242,8 @@ impl Study {
         let means = self.configurations.iter().enumerate().map(|(index, configuration)| {
             let ((work, milliseconds), first) = (both(index), both(0));
             Means {
-                name: configuration.name.clone(), settings: configuration.settings.clone().unwrap_or_default(),
+                name: configuration.name.clone(),
+                settings: configuration.settings.clone().unwrap_or_default(),
                 work,
                 milliseconds,
                 work_gain: first.0 / work,

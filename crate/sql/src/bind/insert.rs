@@ -119,10 +119,12 @@ impl<'a> Binder<'a> {
                     .try_for_each(|(&at, expr)| value(expr).map(|value| row[at] = value))?;
                 Ok(row)
             };
-            return Ok(Statement::Insert {
-                table: table.id,
-                rows: Rows::Values(rows.iter().map(row).collect::<Result<_>>()?),
-            });
+            let values = rows.iter().map(row).collect::<Result<_>>()?;
+            let numbered: Vec<_> =
+                (0..defaults.len()).filter(|at| !targets.contains(at) && is_serial(table, *at)).collect();
+            let rows =
+                if numbered.is_empty() { Rows::Values(values) } else { Rows::Numbered(values, numbered) };
+            return Ok(Statement::Insert { table: table.id, rows });
         }
         let (span, mut items) = (plan.span, Vec::new());
         for (at, column) in table.columns.iter().enumerate() {
@@ -208,8 +210,7 @@ fn is_serial(table: &Table, at: usize) -> bool {
 /// A row of defaults, if each column that was left out has a constant one.
 fn constant_defaults(table: &Table, targets: &[usize]) -> Option<Vec<Value>> {
     let default = |at: usize| match &table.columns[at].default {
-        _ if targets.contains(&at) => Some(Value::Null),
-        _ if is_serial(table, at) => None,
+        _ if targets.contains(&at) || is_serial(table, at) => Some(Value::Null),
         Some(default) => plan::eval::constant(default).ok(),
         None => Some(Value::Null),
     };

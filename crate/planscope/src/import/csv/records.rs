@@ -31,12 +31,14 @@ pub struct Records {
     filled: (usize, usize),
     /// Where that record starts, once it has.
     line: Option<u64>,
+    /// Lines that end in a bare carriage return are not counted, so records are.
+    last_line: u64,
 }
 
 impl Records {
     pub fn new(delimiter: u8) -> Records {
         let reader = ReaderBuilder::new().delimiter(delimiter).build();
-        Records { reader, bytes: vec![0; 1024], ends: vec![0; 64], filled: (0, 0), line: None }
+        Records { reader, bytes: vec![0; 1024], ends: vec![0; 64], filled: (0, 0), line: None, last_line: 0 }
     }
 
     /// Visits the records that end in this chunk, but for blank ones, until `visit` returns false.
@@ -64,7 +66,8 @@ impl Records {
                 let breaks = input.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
                 let (length, lines) = breaks
                     .fold((0, 0), |(length, lines), &byte| (length + 1, lines + u64::from(byte == b'\n')));
-                self.line = (length < input.len()).then_some(self.reader.line() + lines);
+                self.line =
+                    (length < input.len()).then_some((self.reader.line() + lines).max(self.last_line + 1));
             }
             let (bytes, ends) = self.filled;
             let (result, read, wrote, ended) =
@@ -78,6 +81,7 @@ impl Records {
                 ReadRecordResult::Record => {
                     let ((bytes, ends), line) =
                         (std::mem::take(&mut self.filled), self.line.take().unwrap_or(1));
+                    self.last_line = line;
                     let text = std::str::from_utf8(&self.bytes[..bytes]).map_err(|_| {
                         at_line(line, "the text is not UTF-8").with_hint("save the file as \"CSV UTF-8\"")
                     })?;

@@ -118,7 +118,10 @@ impl Sheet {
             let first = self.layout.first_line;
             return Err(at_line(
                 record.line,
-                format!("{} fields, where line {first} has {width}", record.width()),
+                format!(
+                    "{}, where line {first} has {width}",
+                    plan::caption::count(record.width(), "field", "fields")
+                ),
             ));
         }
         // Files that were glued together repeat their header.
