@@ -1,16 +1,5 @@
 import type { Scenario } from "../generated";
 
-const SCHEMA = `CREATE TABLE users (
-  id INTEGER PRIMARY KEY,
-  city INTEGER NOT NULL,
-  age INTEGER NOT NULL);
-CREATE TABLE orders (
-  id INTEGER PRIMARY KEY,
-  user_id INTEGER NOT NULL REFERENCES users);
-CREATE TABLE items (
-  order_id INTEGER NOT NULL REFERENCES orders,
-  sku INTEGER NOT NULL);`;
-
 const QUERY = `SELECT count(*)
 FROM users, orders, items
 WHERE users.id = orders.user_id
@@ -21,16 +10,8 @@ WHERE users.id = orders.user_id
 const shop = (title: string, query: string, strength: number): Scenario => ({
   version: 1,
   title,
-  schema: SCHEMA,
-  statistics: {
-    users: {
-      rows: 10_000,
-      columns: { id: { distinct: 10_000 }, city: { distinct: 100 }, age: { distinct: 50 } },
-      correlations: [{ columns: ["city", "age"], strength }],
-    },
-    orders: { rows: 50_000, columns: { id: { distinct: 50_000 }, user_id: { distinct: 10_000 } } },
-    items: { rows: 200_000, columns: { order_id: { distinct: 50_000 }, sku: { distinct: 2000 } } },
-  },
+  dataset: "shop",
+  statistics: { users: { correlations: [{ columns: ["city", "age"], strength }] } },
   query,
   profile: "textbook",
 });
