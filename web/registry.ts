@@ -60,7 +60,7 @@ export interface Feature {
   overlay?: ComponentType;
   /** The feature's own parameters in the page's address. `write` may read signals. */
   link?: {
-    write: (session: Session) => Record<string, string> | undefined;
+    write: (session: Session) => Promise<Record<string, string>>;
     read: (fields: URLSearchParams, session: Session) => unknown;
   };
   /** Runs once for each instance. */

@@ -19,7 +19,8 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
   const [picked, setPicked] = useState<number>();
   const { value: example, error } = useEngine("bloomExample", bitsPerKey, wanted ?? 512);
   const inserted = example?.keys.filter((key) => key.inserted) ?? [];
-  const shown = [...inserted, ...(example?.probes ?? [])].find(({ key }) => key === picked) ?? inserted.at(-1);
+  const shown =
+    [...inserted, ...(example?.probes ?? [])].find(({ key }) => key === picked) ?? inserted.at(-1);
   const room = example?.keys.length ?? 0;
   const insert = (count: number) => {
     setWanted(count < room ? count : undefined);
@@ -51,13 +52,22 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
         </div>
         <div>
           <b>{inserted.length}</b> inserted
-          <Slider label="Keys inserted" min={0} max={room} step={1} value={inserted.length} onChange={insert} />
+          <Slider
+            label="Keys inserted"
+            min={0}
+            max={room}
+            step={1}
+            value={inserted.length}
+            onChange={insert}
+          />
         </div>
       </div>
       <Problem error={error} />
       {example && (
         <>
-          <p class="beyond-caption">{shown ? <Caption parts={shown.caption} /> : "The filter is empty, so no key passes."}</p>
+          <p class="beyond-caption">
+            {shown ? <Caption parts={shown.caption} /> : "The filter is empty, so no key passes."}
+          </p>
           <Bits example={example} shown={shown} />
           <div class="columns beyond-fill">
             <div class="stack">
@@ -93,7 +103,10 @@ function Bits({ example, shown }: { example: BloomExample; shown?: BloomKey }) {
           {Array.from({ length: 64 }, (_, bit) => (
             <rect
               key={bit}
-              class={classes(set.includes(bit) && "set", shown?.block === block && shown.bits.includes(bit) && "probed")}
+              class={classes(
+                set.includes(bit) && "set",
+                shown?.block === block && shown.bits.includes(bit) && "probed",
+              )}
               x={bit * CELL + 1}
               y={1}
               width={CELL - 2}
@@ -113,8 +126,8 @@ function Rates({ bitsPerKey }: { bitsPerKey: number }) {
   return (
     <div class="stack beyond-chart">
       <p>
-        A large, full filter passes <b>{here && percent(here.measured)}</b> of absent keys (dots); the formula expects{" "}
-        <b>{here && percent(here.expected)}</b> (line).
+        A large, full filter passes <b>{here && percent(here.measured)}</b> of absent keys (dots); the formula
+        expects <b>{here && percent(here.expected)}</b> (line).
       </p>
       <Chart
         label="False positives against bits a key"
@@ -126,7 +139,13 @@ function Rates({ bitsPerKey }: { bitsPerKey: number }) {
             <path class="beyond-rule" d={`M${x(bitsPerKey)} ${top}V${bottom}`} />
             <path class="beyond-line" d={line(rates.map((rate) => [rate.bitsPerKey, rate.expected]))} />
             {rates.map((rate) => (
-              <circle key={rate.bitsPerKey} class="beyond-dot role-complement" cx={x(rate.bitsPerKey)} cy={y(rate.measured)} r={rate === here ? 6 : 3.5} />
+              <circle
+                key={rate.bitsPerKey}
+                class="beyond-dot role-complement"
+                cx={x(rate.bitsPerKey)}
+                cy={y(rate.measured)}
+                r={rate === here ? 6 : 3.5}
+              />
             ))}
           </g>
         )}

@@ -3,7 +3,14 @@
 import { useState } from "preact/hooks";
 import { workloadFolder } from "../data/opener";
 import { Chart } from "../draw/Chart";
-import type { Configuration, JsonValue, NamedQuery, QueryTrials, SettingInfo, StudyReport } from "../generated";
+import type {
+  Configuration,
+  JsonValue,
+  NamedQuery,
+  QueryTrials,
+  SettingInfo,
+  StudyReport,
+} from "../generated";
 import { useEngine, useSession } from "../state/hooks";
 import { Dialog } from "../ui/Dialog";
 import { download, toCsv } from "../ui/download";
@@ -32,14 +39,22 @@ export function MeasureDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const scenario = session.planned.value?.scenario;
   const workload = useQueries();
-  const [changes, setChanges] = useState<Changes[]>([{ "transfer.mode": "off" }, { "transfer.mode": "largest-root" }]);
+  const [changes, setChanges] = useState<Changes[]>([
+    { "transfer.mode": "off" },
+    { "transfer.mode": "largest-root" },
+  ]);
   const [order, setOrder] = useState<Order>();
   const study = useStudy(order);
   const { report } = study;
   const start = () => {
-    const configurations = changes.map((settings, side): Configuration => ({ name: NAMES[side] ?? "", settings }));
+    const configurations = changes.map(
+      (settings, side): Configuration => ({ name: NAMES[side] ?? "", settings }),
+    );
     if (scenario && workload)
-      setOrder({ scenario, request: { kind: "workload", queries: workload.queries, configurations, repeats: 2 } });
+      setOrder({
+        scenario,
+        request: { kind: "workload", queries: workload.queries, configurations, repeats: 2 },
+      });
   };
   const actions = report && <IconButton icon="download" label="Save as CSV" onClick={() => save(report)} />;
   return (
@@ -47,7 +62,9 @@ export function MeasureDialog({ onClose }: { onClose: () => void }) {
       <Configurations changes={changes} onChange={setChanges} />
       <div class="beyond-controls no-export">
         <button type="button" class="primary" disabled={!workload || !!study.progress} onClick={start}>
-          {workload ? `Run ${plural(workload.queries.length, "query", "queries")} of ${workload.name}` : "Run"}
+          {workload
+            ? `Run ${plural(workload.queries.length, "query", "queries")} of ${workload.name}`
+            : "Run"}
         </button>
         <span class="note">For queries of your own, drop a folder of .sql files on the page.</span>
       </div>
@@ -58,7 +75,13 @@ export function MeasureDialog({ onClose }: { onClose: () => void }) {
 }
 
 /** A row for each setting that the two configurations state. */
-function Configurations({ changes, onChange }: { changes: Changes[]; onChange: (changes: Changes[]) => void }) {
+function Configurations({
+  changes,
+  onChange,
+}: {
+  changes: Changes[];
+  onChange: (changes: Changes[]) => void;
+}) {
   const settings = useEngine("settings", useSession().scenario.value).value ?? [];
   const isStated = ({ key }: SettingInfo) => changes.some((side) => key in side);
   const add = (key: string) => {
@@ -70,7 +93,11 @@ function Configurations({ changes, onChange }: { changes: Changes[]; onChange: (
     <div class="beyond-settings no-export">
       <select aria-label="Add a setting" value="" onChange={(event) => add(event.currentTarget.value)}>
         <option value="">Add a setting…</option>
-        {settings.filter((setting) => !isStated(setting)).map(({ key }) => <option key={key}>{key}</option>)}
+        {settings
+          .filter((setting) => !isStated(setting))
+          .map(({ key }) => (
+            <option key={key}>{key}</option>
+          ))}
       </select>
       <b>Before</b>
       <b>After</b>
@@ -80,19 +107,34 @@ function Configurations({ changes, onChange }: { changes: Changes[]; onChange: (
           {setting.key}
         </span>,
         ...changes.map((own, side) => {
-          const choices = setting.type === "choice" ? setting.choices : setting.type === "switch" ? ["true", "false"] : undefined;
+          const choices =
+            setting.type === "choice"
+              ? setting.choices
+              : setting.type === "switch"
+                ? ["true", "false"]
+                : undefined;
           const props = {
             "aria-label": `${setting.key} ${NAMES[side]}`,
             value: String(own[setting.key] ?? ""),
-            onChange: ({ currentTarget }: { currentTarget: { value: string } }) => onChange(changes.with(side, { ...own, [setting.key]: currentTarget.value })),
+            onChange: ({ currentTarget }: { currentTarget: { value: string } }) =>
+              onChange(changes.with(side, { ...own, [setting.key]: currentTarget.value })),
           };
           return choices ? (
-            <select key={props["aria-label"]} {...props}>{choices.map((choice) => <option key={choice}>{choice}</option>)}</select>
+            <select key={props["aria-label"]} {...props}>
+              {choices.map((choice) => (
+                <option key={choice}>{choice}</option>
+              ))}
+            </select>
           ) : (
             <input key={props["aria-label"]} {...props} />
           );
         }),
-        <IconButton key={`${setting.key} remove`} icon="close" label={`Remove ${setting.key}`} onClick={() => remove(setting.key)} />,
+        <IconButton
+          key={`${setting.key} remove`}
+          icon="close"
+          label={`Remove ${setting.key}`}
+          onClick={() => remove(setting.key)}
+        />,
       ])}
     </div>
   );
@@ -106,13 +148,19 @@ function save({ queries }: StudyReport) {
   const rows = queries.map((query) => [
     query.name,
     verdict(query),
-    ...query.trials.flatMap(({ stopped, work, milliseconds }) => (stopped ? [null, null] : [work, milliseconds])),
+    ...query.trials.flatMap(({ stopped, work, milliseconds }) =>
+      stopped ? [null, null] : [work, milliseconds],
+    ),
   ]);
   download("workload.csv", toCsv([header, ...rows]), "text/csv");
 }
 
 function Findings({ report }: { report: StudyReport }) {
-  const { queries, compared, means: [before, after] } = report;
+  const {
+    queries,
+    compared,
+    means: [before, after],
+  } = report;
   const faults = queries.filter((query) => verdict(query) !== "equal");
   const row = (index: number) => {
     const query = queries[index];
@@ -121,7 +169,11 @@ function Findings({ report }: { report: StudyReport }) {
     return {
       cells: [
         query.name,
-        <span key="verdict" class={`beyond-gain ${verdict(query) === "equal" ? "role-dropped" : "role-bad"}`} title={failure(query) ?? undefined}>
+        <span
+          key="verdict"
+          class={`beyond-gain ${verdict(query) === "equal" ? "role-dropped" : "role-bad"}`}
+          title={failure(query) ?? undefined}
+        >
           {verdict(query)}
         </span>,
         ...trials.map((trial, side) => <Num key={side} value={trial?.work} />),
@@ -135,16 +187,26 @@ function Findings({ report }: { report: StudyReport }) {
       <p class="beyond-caption">
         {compared > 0 && before && after && (
           <>
-            In geometric mean over {plural(compared, "query", "queries")}, work goes from <Num value={before.work} /> to{" "}
-            <Num value={after.work} /> (<Gain value={after.workGain} />) and time from {formatMilliseconds(before.milliseconds)} to{" "}
-            {formatMilliseconds(after.milliseconds)} (<Gain value={after.timeGain} />).{" "}
+            In geometric mean over {plural(compared, "query", "queries")}, work goes from{" "}
+            <Num value={before.work} /> to <Num value={after.work} /> (<Gain value={after.workGain} />) and
+            time from {formatMilliseconds(before.milliseconds)} to {formatMilliseconds(after.milliseconds)} (
+            <Gain value={after.timeGain} />
+            ).{" "}
           </>
         )}
-        {faults[0] ? `${formatNumber(faults.length)} failed or gave different rows, first ${faults[0].name}: ${failure(faults[0]) ?? "its rows differ"}.` : "All results are equal."}
+        {faults[0]
+          ? `${formatNumber(faults.length)} failed or gave different rows, first ${faults[0].name}: ${failure(faults[0]) ?? "its rows differ"}.`
+          : "All results are equal."}
       </p>
       <div class="columns beyond-fill">
         <div class="stack beyond-chart">
-          <VirtualTable label="Queries" columns={titles.map((title, index) => ({ title, right: index > 1 }))} count={queries.length} row={row} minWidth={520} />
+          <VirtualTable
+            label="Queries"
+            columns={titles.map((title, index) => ({ title, right: index > 1 }))}
+            count={queries.length}
+            row={row}
+            minWidth={520}
+          />
         </div>
         <div class="stack beyond-chart">
           <Scatter queries={queries.filter((query) => query.trials.length === 2 && !failure(query))} />
@@ -156,17 +218,31 @@ function Findings({ report }: { report: StudyReport }) {
 
 /** A query below the diagonal does less work after the change. */
 function Scatter({ queries }: { queries: QueryTrials[] }) {
-  const points = queries.map(({ name, trials: [before, after] }) => ({ name, before: before?.work || 1, after: after?.work || 1 }));
+  const points = queries.map(({ name, trials: [before, after] }) => ({
+    name,
+    before: before?.work || 1,
+    after: after?.work || 1,
+  }));
   const works = points.flatMap(({ before, after }) => [before, after]);
   if (works.length === 0) return null;
   const domain = [Math.min(...works) / 1.5, Math.max(...works) * 1.5] as const;
   return (
-    <Chart label="Work before and after" x={{ domain, log: true, title: "work before" }} y={{ domain, log: true, title: "work after" }}>
+    <Chart
+      label="Work before and after"
+      x={{ domain, log: true, title: "work before" }}
+      y={{ domain, log: true, title: "work after" }}
+    >
       {({ x, y, line }) => (
         <g>
           <path class="beyond-rule" d={line(domain.map((work) => [work, work]))} />
           {points.map(({ name, before, after }) => (
-            <circle key={name} class={`beyond-dot ${after > before ? "role-bad" : "role-kept"}`} cx={x(before)} cy={y(after)} r={4.5}>
+            <circle
+              key={name}
+              class={`beyond-dot ${after > before ? "role-bad" : "role-kept"}`}
+              cx={x(before)}
+              cy={y(after)}
+              r={4.5}
+            >
               <title>{name}</title>
             </circle>
           ))}

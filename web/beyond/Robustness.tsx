@@ -17,10 +17,16 @@ export function RobustnessDialog({ onClose }: { onClose: () => void }) {
   const scenario = useSession().planned.value?.scenario;
   const [orders, setOrders] = useState(50);
   const study = useStudy(
-    useMemo((): Order | undefined => scenario && { scenario, request: { kind: "robustness", orders } }, [scenario, orders]),
+    useMemo(
+      (): Order | undefined => scenario && { scenario, request: { kind: "robustness", orders } },
+      [scenario, orders],
+    ),
   );
   const report = study.report?.robustness;
-  const works = report?.series.flatMap(({ orders, chosen }) => [...orders, ...(chosen ? [chosen] : [])].map(({ work }) => Math.max(1, work))) ?? [];
+  const works =
+    report?.series.flatMap(({ orders, chosen }) =>
+      [...orders, ...(chosen ? [chosen] : [])].map(({ work }) => Math.max(1, work)),
+    ) ?? [];
   const actions = <Tabs label="Random orders" options={COUNTS} value={orders} onChange={setOrders} />;
   return (
     <Dialog title="Robustness" size="wide" onClose={onClose} actions={actions}>
@@ -29,16 +35,22 @@ export function RobustnessDialog({ onClose }: { onClose: () => void }) {
       {report && works.length > 0 && (
         <Chart
           label="Work of random join orders"
-          x={{ domain: [Math.min(...works) / 1.3, Math.max(...works) * 1.3], log: true, title: "work: rows scanned, built and probed" }}
+          x={{
+            domain: [Math.min(...works) / 1.3, Math.max(...works) * 1.3],
+            log: true,
+            title: "work: rows scanned, built and probed",
+          }}
           y={{ domain: [report.series.length, 0], ticks: [] }}
           margin={{ left: 14 }}
         >
-          {(plot) => report.series.map((series, lane) => <Swarm key={series.name} {...{ series, lane, plot }} />)}
+          {(plot) =>
+            report.series.map((series, lane) => <Swarm key={series.name} {...{ series, lane, plot }} />)
+          }
         </Chart>
       )}
       <p class="note">
-        Each dot is one join order, run on the data. A hollow dot was stopped early, so its true work is higher. The
-        upright line is the optimizer’s own order.
+        Each dot is one join order, run on the data. A hollow dot was stopped early, so its true work is
+        higher. The upright line is the optimizer’s own order.
       </p>
     </Dialog>
   );
@@ -65,9 +77,17 @@ function Swarm({ series, lane, plot }: { series: OrderSpread; lane: number; plot
       <text class="beyond-label" x={plot.left} y={top - 10}>
         {`${formatShort(series.least)} to ${bound}${formatShort(series.most)}, median ${formatShort(series.median)}`}
       </text>
-      {series.chosen && <path class="beyond-rule" d={`M${plot.x(Math.max(1, series.chosen.work))} ${top}V${bottom}`} />}
+      {series.chosen && (
+        <path class="beyond-rule" d={`M${plot.x(Math.max(1, series.chosen.work))} ${top}V${bottom}`} />
+      )}
       {dots.map(({ trial, index, x, level }) => (
-        <circle key={index} class={trial.stopped ? "beyond-dot hollow" : "beyond-dot"} cx={x} cy={(top + bottom) / 2 + level * step} r={RADIUS}>
+        <circle
+          key={index}
+          class={trial.stopped ? "beyond-dot hollow" : "beyond-dot"}
+          cx={x}
+          cy={(top + bottom) / 2 + level * step}
+          r={RADIUS}
+        >
           <title>{`Seed ${index + 1}: ${formatNumber(trial.work)} ${trial.stopped ? `(${trial.stopped})` : ""}`}</title>
         </circle>
       ))}

@@ -10,13 +10,19 @@ import { type Order, StudyStatus, useStudy } from "./study";
 export function Gain({ value }: { value: number }) {
   if (Math.abs(value - 1) < 0.02) return <span class="muted">same</span>;
   const times = formatShort(Number((value > 1 ? value : 1 / value).toPrecision(2)));
-  return <span class={`beyond-gain ${value > 1 ? "role-kept" : "role-bad"}`}>{`${times}× ${value > 1 ? "less" : "more"}`}</span>;
+  return (
+    <span
+      class={`beyond-gain ${value > 1 ? "role-kept" : "role-bad"}`}
+    >{`${times}× ${value > 1 ? "less" : "more"}`}</span>
+  );
 }
 
 export function Techniques() {
   const session = useSession();
   const scenario = session.planned.value?.scenario;
-  const study = useStudy(useMemo((): Order | undefined => scenario && { scenario, request: { kind: "techniques" } }, [scenario]));
+  const study = useStudy(
+    useMemo((): Order | undefined => scenario && { scenario, request: { kind: "techniques" } }, [scenario]),
+  );
   const { report } = study;
   const { trials = [], equal } = report?.queries[0] ?? {};
   const most = Math.max(1, ...trials.map(({ work }) => work));

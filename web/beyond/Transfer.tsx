@@ -49,16 +49,24 @@ export function Transfer() {
     <Card
       title="Filters"
       hint={view && (view.acyclic ? "acyclic" : "cyclic")}
-      actions={trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />}
+      actions={
+        trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />
+      }
     >
-      <SettingRow labels={{ "transfer.mode": "Schedule", "transfer.filter": "Filter", "transfer.bitsPerKey": "Bits a key" }} />
+      <SettingRow
+        labels={{
+          "transfer.mode": "Schedule",
+          "transfer.filter": "Filter",
+          "transfer.bitsPerKey": "Bits a key",
+        }}
+      />
       <Status runner={runner} />
       {view && <Player key={JSON.stringify([view.relations, view.frames.length])} view={view} />}
       {views?.length === 0 && (
         <div class="empty stack">
           <p>
-            This plan sends no filters. With a schedule, tables that are joined on equal keys tell each other which
-            keys they hold, and drop the other rows before any join runs.
+            This plan sends no filters. With a schedule, tables that are joined on equal keys tell each other
+            which keys they hold, and drop the other rows before any join runs.
           </p>
           <p>
             <button type="button" onClick={() => session.set("transfer.mode", "largest-root")}>
@@ -102,11 +110,21 @@ function Player({ view }: { view: TransferView }) {
       </div>
       {last > 0 && (
         <div class="row no-export">
-          <IconButton icon="previous" label="Previous filter" disabled={index === 0} onClick={() => goTo(index - 1)} />
+          <IconButton
+            icon="previous"
+            label="Previous filter"
+            disabled={index === 0}
+            onClick={() => goTo(index - 1)}
+          />
           <button type="button" class="small beyond-play" onClick={play}>
             {isPlaying ? "Pause" : "Play"}
           </button>
-          <IconButton icon="next" label="Next filter" disabled={index === last} onClick={() => goTo(index + 1)} />
+          <IconButton
+            icon="next"
+            label="Next filter"
+            disabled={index === last}
+            onClick={() => goTo(index + 1)}
+          />
           <div class="grow">
             <Slider label="Filter" min={0} max={last} step={1} value={index} onChange={goTo} />
           </div>
@@ -123,7 +141,8 @@ function Picture({ view, frame, index }: { view: TransferView; frame: TransferFr
   const { travel } = frame;
   const nodes = view.relations.map((label, relation) => {
     const rows = frame.rows[relation];
-    const detail = typeof rows === "number" ? `${formatShort(rows)} ${rows === 1 ? "row" : "rows"}` : "not read";
+    const detail =
+      typeof rows === "number" ? `${formatShort(rows)} ${rows === 1 ? "row" : "rows"}` : "not read";
     return { label, detail, role: roleIn(frame, relation), link: { relations: [label] } } as const;
   });
   const edges = view.links.map(([a, b]) => ({

@@ -50,7 +50,9 @@ export function useStudy(order: Order | undefined): StudyState & { restart: () =
       .readyFor(order.scenario)
       .then(() => run.startStudy(order.request))
       .then(() => inSlices(slice, job.signal, (progress) => update({ progress })))
-      .catch((error) => update(error === CANCELLED ? { error } : { error: toFailure(error), report: undefined }))
+      .catch((error) =>
+        update(error === CANCELLED ? { error } : { error: toFailure(error), report: undefined }),
+      )
       .finally(() => {
         update({ progress: undefined });
         dataWorker.release(owner);

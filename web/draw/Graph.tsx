@@ -154,7 +154,7 @@ export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overla
             </text>
             {roomy && (
               <text x={place.x} y={place.y + scale.type} font-size={scale.type - 2}>
-                {fitDetail(detail, place.width - 10, scale.type - 2)}
+                {fitDetail(detail, place.width - 14, scale.type - 2)}
               </text>
             )}
           </g>

@@ -12,7 +12,8 @@ export interface TreeNode {
   /** A node that keeps its id travels to its new place. */
   id: string | number;
   title: string;
-  /** The title when room is short. */
+  /** All that the node says when it has one line, and when it has hardly any room. */
+  line?: string;
   short?: string;
   /** Lines under the title; long ones wrap. */
   details?: string[];
@@ -36,9 +37,17 @@ const DENSITIES = [
   { room: 230, lines: 2, padding: 9, gap: { x: 18, y: 58 }, minWidth: 112, fitsAt: 0.95 },
   { room: 190, lines: 2, padding: 6, gap: { x: 12, y: 28 }, minWidth: 84, fitsAt: 0.85 },
   { room: 150, lines: 1, padding: 4, gap: { x: 8, y: 20 }, minWidth: 56, fitsAt: 0.74 },
-  { room: 120, lines: 0, padding: 2, gap: { x: 6, y: 10 }, minWidth: 26, fitsAt: 0 },
+  { room: 210, lines: 0, inline: true, padding: 1, gap: { x: 8, y: 9 }, minWidth: 26, fitsAt: 0.74 },
+  { room: 120, lines: 0, padding: 1, gap: { x: 6, y: 9 }, minWidth: 26, fitsAt: 0 },
 ] as const;
-type Density = (typeof DENSITIES)[number];
+type Density = {
+  room: number;
+  lines: number;
+  inline?: boolean;
+  padding: number;
+  gap: { x: number; y: number };
+  minWidth: number;
+};
 
 const FOLDABLE_ABOVE = 7;
 const [TITLE, DETAIL, TITLE_LINE, DETAIL_LINE] = [13.5, 12, 19, 16];
@@ -68,7 +77,13 @@ function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) 
     while (seen.has(id)) id += "'";
     seen.add(id);
     const hidden = folded.has(id) ? countNodes(node) - 1 : 0;
-    const title = fitText(limit ? node.title : (node.short ?? node.title), room, TITLE, true);
+    const short = node.short ?? node.title;
+    const title = fitText(
+      limit ? node.title : density.inline ? (node.line ?? node.title) : short,
+      room,
+      TITLE,
+      true,
+    );
     const lines = limit
       ? (node.details ?? []).filter(Boolean).flatMap((line) => wrapText(line, room, DETAIL, limit))
       : [];
@@ -77,7 +92,7 @@ function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) 
     const rows = node.rows ?? undefined;
     const count = rows === undefined ? "" : (limit === 2 ? formatNumber : formatShort)(rows);
     const edgeLabel = limit && node !== root ? (node.edgeLabel ?? count) : "";
-    const edgeWidth = clamp(1.5 + (limit ? 1.9 : 0.9) * Math.log10(1 + (rows ?? 0)), 1.5, 16);
+    const edgeWidth = clamp(1.5 + (limit ? 1.8 : 0.6) * Math.log10(1 + (rows ?? 0)), 1.5, limit ? 15 : 6);
     const margin = edgeLabel ? Math.max(0, textWidth(edgeLabel, DETAIL) + edgeWidth / 2 + 5 - width / 2) : 0;
     const height = TITLE_LINE + lines.length * DETAIL_LINE + 2 * padding;
     const children = hidden ? [] : node.children.map(measure);
@@ -89,8 +104,16 @@ function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) 
 
 function arrangeToFit(root: TreeNode, room: Size, folded: ReadonlySet<string>) {
   const density =
-    DENSITIES.find((each) => fitScale(arrange(root, each, folded), room) >= each.fitsAt) ?? DENSITIES[3];
-  return { terse: density.lines === 0, layout: arrange(root, density, folded) };
+    DENSITIES.find((each) => fitScale(arrange(root, each, folded), room) >= each.fitsAt) ?? DENSITIES[4];
+  const tight = arrange(root, density, folded);
+  // Height that is left over goes to the edges, up to what the roomiest density gives them.
+  const levels = new Set(tight.places.map(({ y, box }) => y - box.height / 2)).size;
+  const spare = (room.height - 20) / Math.min(1.15, fitScale(tight, room)) - tight.height;
+  const y = clamp(density.gap.y + spare / Math.max(1, levels - 1), density.gap.y, DENSITIES[0].gap.y);
+  return {
+    terse: density.lines === 0,
+    layout: arrange(root, { ...density, gap: { ...density.gap, y } }, folded),
+  };
 }
 
 type Place = Moving<{ box: NodeBox; parent: NodeBox | undefined; x: number; y: number }>;

@@ -55,10 +55,9 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const moment = way === "link" ? session.moment : { ...session.moment, views: chosen };
   const { scenario } = moment;
   useEffect(() => {
-    toFragment(moment, way === "link" ? extraFields(session) : { embed: "1" }).then(
-      setFragment,
-      session.report,
-    );
+    extraFields(session)
+      .then((extra) => toFragment(moment, way === "link" ? extra : { embed: "1" }))
+      .then(setFragment, session.report);
   }, [way, chosen, scenario, moment.position]);
 
   const invalid = typedBase !== "" && !(/^https?:\/\//.test(typedBase) && URL.canParse(typedBase));

@@ -30,8 +30,8 @@ async function momentIn(fields: URLSearchParams, session: Session): Promise<Mome
 }
 
 /** The parameters that features add to a link. */
-export const extraFields = (session: Session) =>
-  Object.assign({}, ...features.map(({ link }) => link?.write(session)));
+export const extraFields = async (session: Session): Promise<Record<string, string>> =>
+  Object.assign({}, ...(await Promise.all(features.map(({ link }) => link?.write(session)))));
 
 export function followAddress(session: Session): void {
   let written = session.moment;
@@ -55,8 +55,8 @@ export function followAddress(session: Session): void {
     done();
   }
 
-  async function write(moment: Moment, extra: Record<string, string>) {
-    const fragment = await toFragment(moment, extra);
+  async function write(moment: Moment, extra: ReturnType<typeof extraFields>) {
+    const fragment = await toFragment(moment, await extra);
     // In an iframe or a talk, the history is not ours to fill.
     if (reading || session.bare.peek() || moment.scenario !== session.scenario.peek()) return;
     const address = fragment.length <= MAX_LINK_LENGTH ? fragment : "#";

@@ -87,7 +87,7 @@ function Stages() {
   const session = useSession();
   return (
     <div class="stages">
-      {session.planned.value?.outline.stages.map(({ id, title, summary, count, last }) => (
+      {session.planned.value?.outline.stages.map(({ id, title, summary, count }) => (
         <button
           type="button"
           key={id}
@@ -95,7 +95,10 @@ function Stages() {
           aria-current={id === session.stage.value ? "step" : undefined}
           disabled={count === 0}
           title={summary}
-          onClick={() => session.goTo(last)}
+          onClick={() => {
+            session.selection.value = undefined;
+            session.position.value = { stage: id };
+          }}
         >
           <b>{title}</b>
           <small class="clip">{summary}</small>

@@ -9,7 +9,7 @@ import {
   type Run,
   type RunKey,
 } from "../engine/protocol";
-import type { Outline, Scenario, Stage } from "../generated";
+import type { Outline, Scenario, Stage, StageView } from "../generated";
 import type { Link } from "./links";
 
 /** A place on the timeline that survives replanning: a step's index, or a stage and an offset (default: its end). */
@@ -219,7 +219,7 @@ export class Session {
       this.selection.value = undefined;
       this.position.value = !stage
         ? step
-        : step === stage.last
+        : outline && step === endOf(stage, outline)
           ? { stage: stage.id }
           : { stage: stage.id, offset: step - stage.first };
     });
@@ -266,13 +266,21 @@ export class Session {
   }
 }
 
-function resolve(position: Position, { stages, stepCount }: Outline): number {
+/** The step that shows a stage's result. A search's last step only closes its pass; the one before names the winner. */
+function endOf({ id, last, count }: StageView, { passes }: Outline): number {
+  return id === "search" && count > 1 && passes.some((pass) => pass.last === last) ? last - 1 : last;
+}
+
+function resolve(position: Position, outline: Outline): number {
+  const { stages, stepCount } = outline;
   if (typeof position === "number") return Math.max(0, Math.min(Math.trunc(position), stepCount - 1));
   const wanted = stages.findIndex(({ id }) => id === position.stage);
   // A stage may have no steps: one table needs no search.
   const stage = stages.find(({ count }, index) => index >= wanted && count > 0);
   if (!stage) return stepCount - 1;
-  return Math.min(stage.first + (position.offset ?? Infinity), stage.last);
+  return position.offset === undefined
+    ? endOf(stage, outline)
+    : Math.min(stage.first + position.offset, stage.last);
 }
 
 const stageAt = (step: number, { sections }: Outline) =>

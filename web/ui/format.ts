@@ -7,11 +7,12 @@ const significant = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 3 
 const compact = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumSignificantDigits: 3 });
 const exact = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 12 });
 
-/** 0.0204, 250.6, 50,000, 12.3M, 1.5e+18: at least three significant digits. */
+/** 0.0204, 250.6, 50,000, 12.3M, 1.5e18: at least three significant digits. */
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
   if (!Number.isFinite(value)) return whole.format(value);
-  if (size >= 1e15 || (size > 0 && size < 1e-4)) return Number(value.toPrecision(3)).toExponential();
+  if (size >= 1e15 || (size > 0 && size < 1e-4))
+    return Number(value.toPrecision(3)).toExponential().replace("+", "");
   if (size >= 1e7) return compact.format(value);
   if (size >= 1000) return whole.format(value);
   return (size >= 100 ? tenths : significant).format(value);

@@ -26,7 +26,11 @@ export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
   const drawn: TreeNode = {
     id,
     title: symbol && op !== "CrossProduct" ? `${symbol} ${title}` : title,
-    short: alias ?? symbol,
+    line:
+      symbol && texts.length > 0
+        ? `${symbol} ${details.map((detail) => detail.short).join(", ")}`
+        : undefined,
+    short: op === "CrossProduct" ? "×" : (alias ?? symbol),
     details: [texts.join(conditions ? " AND " : ", ")],
     rows,
     link: {
@@ -64,11 +68,20 @@ export function PlanView() {
   const links = useLinks();
   const step = useStep();
   const plan = useRun("planAt", session.step.value).value;
-  const decorate = useMemo((): Decorate | undefined => {
-    if (step?.kind !== "rule") return undefined;
-    return ({ id }) =>
-      step.nodes.includes(id) ? { role: step.applied ? "changed" : "complement" } : undefined;
-  }, [step]);
+  const decorate = useMemo((): Decorate => {
+    const carried = plan?.bag.map(({ predicate }) => predicate) ?? [];
+    return ({ id, op, details }) => {
+      const role =
+        step?.kind === "rule" && step.nodes.includes(id)
+          ? step.applied
+            ? "changed"
+            : "complement"
+          : undefined;
+      // A filter whose conditions are all in the bag stays in the plan only to keep it runnable.
+      const emptied = op === "Filter" && details.every(({ predicate }) => carried.includes(predicate));
+      return emptied ? { role: role ?? "dropped", details: ["in the bag"], line: "σ in the bag" } : { role };
+    };
+  }, [step, plan]);
 
   const hint =
     step?.kind === "rule"

@@ -98,7 +98,7 @@ export function Memo() {
     ...(pinned ? halves.map((entry) => toRow(entry, entry && tagOf(entry.row, search))) : []),
     last,
   ];
-  const figures = pinned ? "74px" : "16%";
+  const figures = pinned ? "78px" : "16%";
   return (
     <Card
       class="memo"
