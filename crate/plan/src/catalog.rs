@@ -19,6 +19,7 @@ pub struct ColumnDefinition {
     pub nullable: bool,
     /// What an INSERT that omits the column stores.
     #[serde(skip)]
+    /// For a generated column it reads the others, with their positions as ids.
     pub default: Option<Expr>,
 }
 
@@ -28,6 +29,28 @@ pub struct ForeignKey {
     pub columns: Vec<usize>,
     pub table: TableId,
     pub referenced: Vec<usize>,
+}
+
+/// A foreign key to a table that a script has yet to create.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AwaitedKey {
+    pub columns: Vec<usize>,
+    pub table: Name,
+    /// None stand for the primary key.
+    pub referenced: Vec<Name>,
+}
+
+impl AwaitedKey {
+    pub fn resolve(&self, target: &Table) -> Result<ForeignKey> {
+        let referenced = match &target.primary_key {
+            Some(key) if self.referenced.is_empty() => key.clone(),
+            _ => self.referenced.iter().map(|name| target.column(name)).collect::<Result<_>>()?,
+        };
+        if referenced.len() != self.columns.len() {
+            return Err(Error::input(format!("a foreign key does not match the key of {}", target.name)));
+        }
+        Ok(ForeignKey { columns: self.columns.clone(), table: target.id, referenced })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +68,10 @@ pub struct Table {
     /// UNIQUE constraints and unique indexes. Unlike the primary key, they admit repeated NULLs.
     pub unique: Vec<Vec<usize>>,
     pub foreign_keys: Vec<ForeignKey>,
+    pub awaited_keys: Vec<AwaitedKey>,
     pub indexes: Vec<Index>,
+    /// The table of which this is a partition. Reading that one reads this one too.
+    pub parent: Option<TableId>,
 }
 
 impl Table {
@@ -58,7 +84,9 @@ impl Table {
             primary_key: None,
             unique: Vec::new(),
             foreign_keys: Vec::new(),
+            awaited_keys: Vec::new(),
             indexes: Vec::new(),
+            parent: None,
         }
     }
 
@@ -123,6 +151,10 @@ impl Catalog {
         self.tables.iter().find(|table| table.id == id)
     }
 
+    pub fn partitions(&self, parent: TableId) -> impl Iterator<Item = &Arc<Table>> {
+        self.tables.iter().filter(move |table| table.parent == Some(parent))
+    }
+
     pub fn table_mut(&mut self, id: TableId) -> Option<&mut Table> {
         self.tables.iter_mut().find(|table| table.id == id).map(Arc::make_mut)
     }
@@ -136,7 +168,15 @@ impl Catalog {
         self.refuse_taken(&table.name)?;
         let id = self.next_table_id();
         self.next_id += 1;
-        self.tables.push(Arc::new(Table { id, ..table }));
+        let table = Table { id, ..table };
+        let awaits = |key: &AwaitedKey| same_name(&key.table, &table.name);
+        for waiting in self.tables.iter_mut().filter(|other| other.awaited_keys.iter().any(awaits)) {
+            let waiting = Arc::make_mut(waiting);
+            for key in waiting.awaited_keys.extract_if(.., |key| awaits(key)) {
+                waiting.foreign_keys.push(key.resolve(&table)?);
+            }
+        }
+        self.tables.push(Arc::new(table));
         Ok(id)
     }
 

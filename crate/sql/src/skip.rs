@@ -75,6 +75,10 @@ const DUMP_CALLS: &[&str] = &[
     "pg_restore_extended_stats",
 ];
 
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 /// The kind of a statement that is to be skipped, such as `CREATE TRIGGER`.
 pub(crate) fn skipped_kind(statement: &str) -> Option<String> {
     if statement.starts_with('\\') {
@@ -82,8 +86,7 @@ pub(crate) fn skipped_kind(statement: &str) -> Option<String> {
         let reads_a_file = matches!(command, "\\copy" | "\\i" | "\\ir" | "\\include");
         return (!reads_a_file).then(|| command.into());
     }
-    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-    let mut words = statement.split(is_separator).filter(|word| !word.is_empty()).map(str::to_lowercase);
+    let mut words = words(statement).map(str::to_lowercase);
     let first = words.next()?;
     let kind = match first.as_str() {
         "select" => {
@@ -95,9 +98,13 @@ pub(crate) fn skipped_kind(statement: &str) -> Option<String> {
         }
         "create" | "alter" | "drop" => {
             let planned = ["table", "view", "index"];
-            let object =
-                words.take(8).find(|word| OBJECTS.contains(&&**word) || planned.contains(&&**word))?;
-            let defines = planned.contains(&&*object) && (first != "alter" || object == "table");
+            let object = words
+                .by_ref()
+                .take(12)
+                .find(|word| OBJECTS.contains(&&**word) || planned.contains(&&**word))?;
+            let defines = planned.contains(&&*object)
+                && (first != "alter" || object == "table")
+                && !words.next().is_some_and(|name| name.starts_with("sqlite_"));
             (!defines).then(|| format!("{first} {object}"))?
         }
         // SQLite's own bookkeeping.
@@ -105,7 +112,7 @@ pub(crate) fn skipped_kind(statement: &str) -> Option<String> {
             format!("{first} {}", words.nth(1).filter(|name| name.starts_with("sqlite_"))?)
         }
         // SQL Server's guards, unless they guard something that matters.
-        "if" => (!words.any(|word| word == "insert" || word == "table")).then_some(first)?,
+        "if" => (!words.any(|word| word == "insert" || word == "create")).then_some(first)?,
         word => SESSION.contains(&word).then_some(first)?,
     };
     Some(kind.to_uppercase())

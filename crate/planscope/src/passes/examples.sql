@@ -1,3 +1,31 @@
+-- decorrelate lift_correlation
+SELECT name FROM users u WHERE EXISTS (SELECT 1 FROM orders o WHERE o.user_id = u.id AND o.qty = 5)
+SELECT name FROM users u WHERE 2 IN (SELECT o.qty FROM orders o WHERE o.user_id = u.id ORDER BY o.placed LIMIT 2)
+
+-- decorrelate join_domain
+SELECT id FROM orders o WHERE total > (SELECT avg(total) FROM orders p WHERE p.status IS NOT DISTINCT FROM o.status)
+SELECT id FROM orders WHERE total > (SELECT avg(total) FROM orders)
+
+-- decorrelate scalar_aggregate
+SELECT name, (SELECT count(*) FROM orders o WHERE o.user_id = u.id) AS orders FROM users u
+SELECT name, (SELECT max(total) FROM orders o WHERE o.user_id = u.id) AS largest FROM users u
+
+-- decorrelate sink_domain
+SELECT u.name, latest.id FROM users u, LATERAL (SELECT o.id FROM orders o WHERE o.user_id = u.id ORDER BY o.placed DESC LIMIT 2) latest
+SELECT u.name, mine.id FROM users u, LATERAL (SELECT o.id FROM orders o WHERE o.user_id = u.id) mine
+
+-- decorrelate independent
+SELECT name, (SELECT sum(qty) FROM orders o WHERE o.user_id = u.id) AS bought FROM users u
+SELECT name FROM users u WHERE NOT EXISTS (SELECT 1 FROM orders o WHERE o.user_id = u.id)
+
+-- deliminator substitute_domain
+SELECT name, (SELECT max(total) FROM orders o WHERE o.user_id = u.id) AS largest FROM users u
+SELECT name, (SELECT max(total) FROM orders o WHERE o.user_id = u.id) AS largest FROM users u WHERE city = 'Oslo'
+
+-- deliminator unread_domain
+SELECT name, (SELECT count(*) FROM users v WHERE v.age = u.age) AS peers FROM users u
+SELECT name, (SELECT count(*) FROM users v WHERE v.age > u.age) AS elders FROM users u
+
 -- expression_rewriter constant_order_normalization
 SELECT name FROM users WHERE 30 < age
 SELECT name FROM users WHERE id < age

@@ -1,20 +1,19 @@
 //! CREATE, ALTER and DROP.
 
 use plan::{
-    ColumnDefinition, DataType, Error, Expr, ExprKind, ForeignKey, Index, Name, Result, Table, View,
-    same_name,
+    AwaitedKey, ColumnDefinition, ColumnId, DataType, Error, Expr, ExprKind, Index, Name, Result, Table,
+    View, same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 use sqlparser::keywords::Keyword;
 
-use super::{Binder, coerce, from, refuse};
+use super::scope::{Field, Scope};
+use super::{Binder, coerce, from};
 use crate::syntax::ddl::{Clash, Definition, Element};
 use crate::{Rows, Statement, names, types};
 
 /// The default of a column that is numbered automatically.
 pub(super) const SERIAL: &str = "nextval";
-/// The default of a column that is computed from the others.
-const GENERATED: &str = "GENERATED ALWAYS";
 
 impl<'a> Binder<'a> {
     pub(super) fn define(&mut self, definition: &'a Definition) -> Result<Statement> {
@@ -22,8 +21,22 @@ impl<'a> Binder<'a> {
             Definition::Table { name, clash, elements, query } => {
                 self.create_table(name, *clash, elements, query.as_deref())
             }
-            Definition::View { name, clash, columns, query } => {
-                self.create_view(name, *clash, columns, query)
+            Definition::View { name, clash, columns, body, query } => {
+                let Some(name) = self.new_name(name, *clash)? else {
+                    return Ok(Statement::Skipped("CREATE VIEW IF NOT EXISTS".into()));
+                };
+                let columns = column_names(columns);
+                if let Some(query) = query {
+                    from::rename(
+                        self.query(query)?.output.iter_mut().map(|(name, _)| name),
+                        columns.clone(),
+                    )?;
+                }
+                Ok(Statement::CreateView(View {
+                    name: name.into(),
+                    columns,
+                    query: self.tokens.text(body.0, body.1).into(),
+                }))
             }
             Definition::Alter { name, if_exists, elements } => {
                 let stored = names::stored(self.catalog, name);
@@ -31,6 +44,18 @@ impl<'a> Binder<'a> {
                 // Dumps give owners to views and sequences by ALTER TABLE, and index materialized views.
                 if elements.is_empty() || missing || self.catalog.find_view(&stored).is_some() {
                     return Ok(Statement::Skipped(self.tokens.opening_words()));
+                }
+                if let [Element::Partition(part)] = elements.as_slice() {
+                    let (parent, part) = (self.table(name)?, self.table(part)?);
+                    if std::iter::successors(Some(parent), |table| self.catalog.table_by_id(table.parent?))
+                        .any(|table| table.id == part.id)
+                    {
+                        return Err(Error::input(format!("{} cannot be a partition of itself", part.name)));
+                    }
+                    return Ok(Statement::AlterTable(Table {
+                        parent: Some(parent.id),
+                        ..Table::clone(part)
+                    }));
                 }
                 let mut table = Table::clone(self.table(name)?);
                 self.add_elements(&mut table, elements)?;
@@ -73,25 +98,6 @@ impl<'a> Binder<'a> {
             None => Err(Error::input(format!("a table or view named \"{stored}\" already exists"))
                 .at(self.tokens.name(name))),
         }
-    }
-
-    fn create_view(
-        &mut self,
-        name: &ObjectName,
-        clash: Clash,
-        columns: &[Ident],
-        query: &'a ast::Query,
-    ) -> Result<Statement> {
-        let Some(name) = self.new_name(name, clash)? else {
-            return Ok(Statement::Skipped("CREATE VIEW IF NOT EXISTS".into()));
-        };
-        let columns: Vec<Name> = columns.iter().map(|column| column.value.as_str().into()).collect();
-        from::rename(self.query(query)?.output.iter_mut().map(|(name, _)| name), columns.clone())?;
-        Ok(Statement::CreateView(View {
-            name: name.into(),
-            columns,
-            query: self.tokens.written_query(query).into(),
-        }))
     }
 
     fn create_table(
@@ -152,12 +158,20 @@ impl<'a> Binder<'a> {
     fn add_element(&mut self, table: &mut Table, element: &'a Element) -> Result<()> {
         let marker = |name: &str, ty| Some(Expr::new(ExprKind::Opaque(name.into()), [], ty));
         match element {
+            // pg_dump repeats inherited columns.
+            Element::Column { name, .. }
+                if table.parent.is_some() && table.find_column(&name.value).is_some() => {}
             Element::Column { name, ty } => {
                 add_column(table, &name.value, types::named(ty))
                     .map_err(|error| error.at(self.tokens.ident(name)))?;
             }
             Element::Like(other) => table.columns.extend(self.table(other)?.columns.iter().cloned()),
-            Element::Parent(_) | Element::Partition(_) => refuse(&[(true, "a partition")])?,
+            Element::Parent(parent) => {
+                let parent = self.table(parent)?;
+                table.columns.extend(parent.columns.iter().cloned());
+                table.parent = Some(parent.id);
+            }
+            Element::Partition(_) => return Err(Error::unsupported("ATTACH PARTITION among other changes")),
             Element::Nullable(name, nullable) => {
                 let at = self.position(table, name)?;
                 table.columns[at].nullable = *nullable;
@@ -172,10 +186,25 @@ impl<'a> Binder<'a> {
                     bound.ok().or_else(|| marker(&self.tokens.written(value), ty))
                 });
             }
-            Element::Serial(name) | Element::Generated(name, _) => {
+            Element::Serial(name) => {
                 let at = self.position(table, name)?;
-                let kind = if matches!(element, Element::Serial(_)) { SERIAL } else { GENERATED };
-                table.columns[at].default = marker(kind, table.columns[at].ty);
+                table.columns[at].default = marker(SERIAL, table.columns[at].ty);
+            }
+            Element::Generated(name, value) => {
+                let at = self.position(table, name)?;
+                let field = |(column, at): (&ColumnDefinition, u32)| Field {
+                    name: column.name.clone(),
+                    value: Expr::column(ColumnId(at), column.ty),
+                };
+                let scope = Scope::of(None, table.columns.iter().zip(0..).map(field).collect());
+                let (value, level) = self.within(scope, "a generated column", |binder| binder.expr(value))?;
+                if !level.subqueries.is_empty() {
+                    return Err(Error::input("a subquery is not allowed in a generated column"));
+                }
+                // One that needs an unknown function stays NULL, rather than keep the other columns from loading.
+                let known = !value.any(&mut |part| matches!(part.kind, ExprKind::Opaque(_)));
+                table.columns[at].default =
+                    known.then(|| coerce::cast(value, table.columns[at].ty)).transpose()?;
             }
             Element::PrimaryKey(names) => {
                 let key = self.positions(table, names)?;
@@ -201,29 +230,33 @@ impl<'a> Binder<'a> {
                 table.indexes.retain(|old| old.name != index.name);
                 table.indexes.push(index);
             }
-            Element::ForeignKey { columns, table: target, referenced } => {
-                let target = if same_name(&names::last(target).value, &table.name) {
-                    &*table
-                } else {
-                    &**self.table(target)?
+            Element::ForeignKey { columns, table: name, referenced, may_wait } => {
+                let stored = names::stored(self.catalog, name);
+                let key = AwaitedKey {
+                    columns: self.positions(table, columns)?,
+                    table: stored.as_str().into(),
+                    referenced: column_names(referenced),
                 };
-                let referenced = match &target.primary_key {
-                    Some(key) if referenced.is_empty() => key.clone(),
-                    _ => self.positions(target, referenced)?,
+                let resolved = match self.table(name) {
+                    _ if same_name(&stored, &table.name) => key.resolve(table),
+                    // Its rows are in its partitions, where no key of ours can point.
+                    Ok(target) if self.catalog.partitions(target.id).next().is_some() => return Ok(()),
+                    Ok(target) => key.resolve(target),
+                    Err(_) if *may_wait => {
+                        table.awaited_keys.push(key);
+                        return Ok(());
+                    }
+                    Err(error) => Err(error),
                 };
-                if referenced.len() != columns.len() {
-                    return Err(Error::input(format!(
-                        "this foreign key does not match a key of {}",
-                        target.name
-                    )));
-                }
-                let key =
-                    ForeignKey { columns: self.positions(table, columns)?, table: target.id, referenced };
-                table.foreign_keys.push(key);
+                table.foreign_keys.push(resolved.map_err(|error| error.at(self.tokens.name(name)))?);
             }
         }
         Ok(())
     }
+}
+
+fn column_names(names: &[Ident]) -> Vec<Name> {
+    names.iter().map(|name| name.value.as_str().into()).collect()
 }
 
 fn add_column(table: &mut Table, name: &str, ty: DataType) -> Result<()> {

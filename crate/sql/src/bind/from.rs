@@ -113,7 +113,7 @@ impl<'a> Binder<'a> {
         }
         let (catalog, stored) = (self.catalog, names::stored(self.catalog, name));
         match (catalog.find_table(&stored), catalog.find_view(&stored)) {
-            (Some(table), _) => self.scan(table, &alias, span),
+            (Some(table), _) => self.with_partitions(table, &alias, span),
             (_, Some(view)) => self.view(view, span),
             _ => {
                 let known = self
@@ -124,6 +124,22 @@ impl<'a> Binder<'a> {
                 let known = known.chain(catalog.views().iter().map(|view| &view.name));
                 Err(Error::unknown("table", &stored, known).at(self.tokens.name(name)))
             }
+        }
+    }
+
+    /// A table's own rows, and those of its partitions.
+    fn with_partitions(&mut self, table: &Arc<Table>, alias: &Name, span: Span) -> Result<Bound> {
+        let mut parts = vec![self.scan(table, alias, span)?];
+        for partition in self.catalog.partitions(table.id) {
+            let Bound { plan, output } = self.with_partitions(partition, &partition.name, span)?;
+            let output =
+                table.columns.iter().map(|column| Ok(output[partition.column(&column.name)?].clone()));
+            parts.push(Bound { plan, output: output.collect::<Result<_>>()? });
+        }
+        if parts.len() == 1 {
+            Ok(parts.remove(0))
+        } else {
+            self.combine(plan::SetKind::Union, true, parts, span)
         }
     }
 
@@ -156,17 +172,19 @@ impl<'a> Binder<'a> {
     /// A view sees neither the CTEs nor the columns of the query that uses it.
     fn view(&mut self, view: &View, span: Span) -> Result<Bound> {
         self.expand(view.query.len().max(100))?;
-        let mut parsed =
-            crate::parse(&view.query)?.pop().ok_or_else(|| Error::internal("a view has no query"))?;
+        let context = format!("in the view {}", view.name);
+        let parsed = crate::parse(&view.query)
+            .map_err(|error| Error::new(error.kind, &error.message).within(&context));
+        let mut parsed = parsed?.pop().ok_or_else(|| Error::input("there is no query").within(&context))?;
         parsed.tokens.pin(span);
-        let Syntax::Query(query) = &parsed.syntax else { return Err(Error::internal("a view has no query")) };
+        let Syntax::Query(query) = &parsed.syntax else {
+            return Err(Error::input("expected a query").within(context));
+        };
         let mut inner = Binder::new(self.catalog, &parsed.tokens, std::mem::take(&mut self.shared));
         let bound = inner.query(query);
         self.shared = inner.shared;
         let outermost = self.shared.query_depth == 1;
-        let mut bound = bound.map_err(|error| {
-            if outermost { error.within(format!("in the view {}", view.name)) } else { error }
-        })?;
+        let mut bound = bound.map_err(|error| if outermost { error.within(context) } else { error })?;
         rename(bound.output.iter_mut().map(|(name, _)| name), view.columns.clone())?;
         Ok(bound)
     }

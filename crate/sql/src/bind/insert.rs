@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plan::{
-    Aggregate, AggregateCall, AggregateFunction, DataType, Error, Expr, ExprKind, Join, JoinKind, Op, Plan,
-    Result, ScalarFunction, Span, Table, Value,
+    Aggregate, AggregateCall, AggregateFunction, ColumnDefinition, DataType, Error, Expr, ExprKind, Join,
+    JoinKind, Op, Plan, Result, ScalarFunction, Span, Table, Value,
 };
 use sqlparser::ast::{self, Ident, SetExpr, TableObject};
 
@@ -69,7 +69,9 @@ impl<'a> Binder<'a> {
             && source.limit_clause.is_none()
             && source.fetch.is_none();
         let bound = match &*source.body {
-            SetExpr::Values(values) if is_bare => self.values(values, Some(&types))?,
+            SetExpr::Values(values) if is_bare => {
+                self.values(values, Some(&targets.iter().map(|&at| &table.columns[at]).collect::<Vec<_>>()))?
+            }
             _ => self.query(source)?,
         };
         if bound.output.len() != types.len() {
@@ -117,11 +119,18 @@ impl<'a> Binder<'a> {
                     .iter()
                     .zip(given)
                     .try_for_each(|(&at, expr)| value(expr).map(|value| row[at] = value))?;
+                generate(table, targets, &mut row)?;
                 Ok(row)
             };
-            let values = rows.iter().map(row).collect::<Result<_>>()?;
-            let numbered: Vec<_> =
-                (0..defaults.len()).filter(|at| !targets.contains(at) && is_serial(table, *at)).collect();
+            let values: Vec<_> = rows.iter().map(row).collect::<Result<_>>()?;
+            // DEFAULT, or MySQL's NULL, asks for a number too.
+            let asks = |at: usize| {
+                let column = &table.columns[at];
+                column.default.is_some() && !column.nullable && values.iter().all(|row| row[at].is_null())
+            };
+            let numbered: Vec<_> = (0..defaults.len())
+                .filter(|at| is_serial(table, *at) && (!targets.contains(at) || asks(*at)))
+                .collect();
             let rows =
                 if numbered.is_empty() { Rows::Values(values) } else { Rows::Numbered(values, numbered) };
             return Ok(Statement::Insert { table: table.id, rows });
@@ -134,6 +143,15 @@ impl<'a> Binder<'a> {
                 None => column.default.clone().unwrap_or(Expr::null(column.ty)),
             };
             items.push(self.assign(value, plan.output(), column.name.clone(), span));
+        }
+        for at in (0..items.len()).filter(|at| !targets.contains(at)) {
+            if let Some(formula) = formula(&table.columns[at]) {
+                let value = formula.substitute(&mut |other| Some(items[other.0 as usize].expr.clone()));
+                items[at] = plan::Assignment {
+                    column: self.column(table.columns[at].name.clone(), value.ty, span),
+                    expr: value,
+                };
+            }
         }
         let output = table
             .columns
@@ -171,12 +189,11 @@ impl<'a> Binder<'a> {
     pub(super) fn copy(&mut self, Copy { table, columns, rows, offset }: &Copy) -> Result<Statement> {
         let table = self.table(table)?;
         let targets = self.targets(table, columns.iter())?;
-        // A dump leaves out only generated columns, which we do not compute.
-        let constant = |column: &plan::ColumnDefinition| {
-            column.default.as_ref().and_then(|value| plan::eval::constant(value).ok())
-        };
-        let defaults: Vec<_> =
-            table.columns.iter().map(|column| constant(column).unwrap_or(Value::Null)).collect();
+        let defaults = constant_defaults(table, &targets)
+            .filter(|row| (0..row.len()).all(|at| targets.contains(&at) || !is_serial(table, at)));
+        let defaults = defaults.ok_or_else(|| {
+            Error::unsupported("a COPY that leaves out a column whose default is not constant")
+        })?;
         let (mut values, mut start) = (Vec::new(), *offset);
         for line in rows.split_inclusive('\n') {
             let fields = line.trim_end_matches(['\n', '\r']);
@@ -192,6 +209,8 @@ impl<'a> Binder<'a> {
                     .map_err(|error| error.at(Span::new(from, from + field.len())))?;
                 from += field.len() + 1;
             }
+            generate(table, &targets, &mut row)
+                .map_err(|error| error.at(Span::new(start, start + fields.len())))?;
             values.push(row);
             start += line.len();
         }
@@ -199,10 +218,36 @@ impl<'a> Binder<'a> {
     }
 }
 
+/// What a generated column is computed by.
+fn formula(column: &ColumnDefinition) -> Option<&Expr> {
+    column.default.as_ref().filter(|default| !default.columns().is_empty())
+}
+
+/// Computes the generated columns that were not `given`.
+fn generate(table: &Table, given: &[usize], row: &mut [Value]) -> Result<()> {
+    for (at, column) in table.columns.iter().enumerate() {
+        if let Some(formula) = formula(column).filter(|_| !given.contains(&at)) {
+            let value = |other: usize| Expr::literal(row[other].clone(), table.columns[other].ty);
+            row[at] = plan::eval::constant(&formula.substitute(&mut |other| Some(value(other.0 as usize))))?;
+        }
+    }
+    Ok(())
+}
+
+/// What the word DEFAULT stands for in VALUES.
+pub(super) fn default_value(column: &ColumnDefinition) -> Result<Expr> {
+    refuse(&[(formula(column).is_some(), "DEFAULT for a generated column")])?;
+    Ok(column.default.clone().filter(|default| !is_numbering(default)).unwrap_or(Expr::null(column.ty)))
+}
+
+fn is_numbering(default: &Expr) -> bool {
+    matches!(&default.kind, ExprKind::Opaque(name) if **name == *SERIAL)
+}
+
 /// As in SQLite, a lone integer primary key numbers itself.
 fn is_serial(table: &Table, at: usize) -> bool {
     match &table.columns[at].default {
-        Some(default) => matches!(&default.kind, ExprKind::Opaque(name) if **name == *SERIAL),
+        Some(default) => is_numbering(default),
         None => table.columns[at].ty.is_integer() && table.primary_key.as_deref() == Some(&[at]),
     }
 }
@@ -210,7 +255,9 @@ fn is_serial(table: &Table, at: usize) -> bool {
 /// A row of defaults, if each column that was left out has a constant one.
 fn constant_defaults(table: &Table, targets: &[usize]) -> Option<Vec<Value>> {
     let default = |at: usize| match &table.columns[at].default {
-        _ if targets.contains(&at) || is_serial(table, at) => Some(Value::Null),
+        _ if targets.contains(&at) || is_serial(table, at) || formula(&table.columns[at]).is_some() => {
+            Some(Value::Null)
+        }
         Some(default) => plan::eval::constant(default).ok(),
         None => Some(Value::Null),
     };

@@ -86,3 +86,16 @@ pub(super) fn intervals_of(count: Expr, unit: &str) -> Result<Expr> {
         vec![coerce::cast(count, DataType::Double)?, of(Value::Interval(unit))],
     )
 }
+
+/// SQLite dumps control characters as `unistr('a\u000ab')`.
+pub(super) fn unicode_escapes(escaped: &str) -> Result<Expr> {
+    let unescape = |part: &str| {
+        let mut pieces = part.split("\\u");
+        pieces.clone().skip(1).try_fold(pieces.next()?.to_owned(), |done, piece| {
+            let (code, rest) = piece.split_at_checked(4)?;
+            Some(format!("{done}{}{rest}", char::from_u32(u32::from_str_radix(code, 16).ok()?)?))
+        })
+    };
+    let parts: Option<Vec<_>> = escaped.split("\\\\").map(unescape).collect();
+    Ok(text(&parts.ok_or_else(|| Error::input("expected four hexadecimal digits after \\u"))?.join("\\")))
+}

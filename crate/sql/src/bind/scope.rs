@@ -123,6 +123,9 @@ impl<'a> Binder<'a> {
         if let Some(value) = level.scope.value(&level.aliases, name)? {
             return self.repeat(&value);
         }
+        if name.quote_style == Some('"') && self.tokens.quotes_text {
+            return Ok(super::literal::text(&name.value));
+        }
         let visible =
             self.levels.iter().rev().flat_map(|level| level.scope.fields.iter().chain(&level.aliases));
         let error = Error::unknown("column", &name.value, visible.map(|field| &field.name));

@@ -1,7 +1,8 @@
 //! UNION, INTERSECT, EXCEPT and VALUES, whose inputs must agree on each column's type.
 
 use plan::{
-    Assignment, ColumnId, DataType, Error, Expr, Name, Op, Plan, Result, SetKind, SetOperation, Span,
+    Assignment, ColumnDefinition, ColumnId, DataType, Error, Expr, Name, Op, Plan, Result, SetKind,
+    SetOperation, Span,
 };
 use sqlparser::ast::{self, SetExpr, SetOperator, SetQuantifier};
 
@@ -130,14 +131,19 @@ impl<'a> Binder<'a> {
         Ok(Bound { plan: self.node(plan.span, Op::Project(items), [plan])?, output })
     }
 
-    /// An INSERT supplies the `types`; otherwise each column takes the one that its values have in common.
-    pub(super) fn values(&mut self, values: &'a ast::Values, types: Option<&[DataType]>) -> Result<Bound> {
+    /// An INSERT supplies the `targets`; otherwise each column takes the one that its values have in common.
+    pub(super) fn values(
+        &mut self,
+        values: &'a ast::Values,
+        targets: Option<&[&ColumnDefinition]>,
+    ) -> Result<Bound> {
         let tokens = self.tokens;
         let span_of = |row: &ast::Parens<_>| {
             tokens.between(index(row.opening_token.0.span), index(row.closing_token.0.span))
         };
         let span = values.rows.iter().map(span_of).fold(Span::NONE, Span::union);
-        let width = types.map_or_else(|| values.rows.first().map_or(0, |row| row.content.len()), <[_]>::len);
+        let width =
+            targets.map_or_else(|| values.rows.first().map_or(0, |row| row.content.len()), <[_]>::len);
         let bind = |binder: &mut Self| {
             let mut rows = Vec::with_capacity(values.rows.len());
             for row in &values.rows {
@@ -148,12 +154,20 @@ impl<'a> Binder<'a> {
                     ))
                     .at(span_of(row)));
                 }
-                rows.push(binder.exprs(&row.content)?);
+                let value = |(at, written): (usize, &'a ast::Expr)| match (written, targets) {
+                    (ast::Expr::Identifier(word), Some(targets))
+                        if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("default") =>
+                    {
+                        super::insert::default_value(targets[at])
+                    }
+                    _ => binder.expr(written),
+                };
+                rows.push(row.content.iter().enumerate().map(value).collect::<Result<Vec<_>>>()?);
             }
             let mut columns = Vec::new();
             for at in 0..width {
-                let ty = match types {
-                    Some(types) => types[at],
+                let ty = match targets {
+                    Some(targets) => targets[at].ty,
                     None => coerce::common_type(&rows.iter().map(|row| row[at].clone()).collect::<Vec<_>>())
                         .map_err(|error| error.at(span))?,
                 };

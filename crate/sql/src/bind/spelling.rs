@@ -132,6 +132,9 @@ impl<'a> Binder<'a> {
             ("charindex" | "locate", [needle, text]) => {
                 call(ScalarFunction::Position, vec![text.clone(), needle.clone()])
             }
+            ("unistr", [value]) if text(value).is_some() => {
+                literal::unicode_escapes(&text(value).unwrap_or_default())
+            }
             ("date", [value]) => date(value),
             ("datetime", [value]) if text(value).is_none_or(|text| text != "now") => {
                 coerce::cast(value.clone(), DataType::Timestamp)

@@ -19,11 +19,13 @@ pub(crate) enum Definition {
         elements: Vec<Element>,
         query: Option<Box<Query>>,
     },
+    /// `body` is the query's first and last token. A dump's view is not parsed until it is used.
     View {
         name: ObjectName,
         clash: Clash,
         columns: Vec<Ident>,
-        query: Box<Query>,
+        body: (usize, usize),
+        query: Option<Box<Query>>,
     },
     /// ALTER TABLE and CREATE INDEX.
     Alter {
@@ -61,10 +63,12 @@ pub(crate) enum Element {
     Generated(Ident, Box<Expr>),
     PrimaryKey(Vec<Ident>),
     Unique(Vec<Ident>),
+    /// With `may_wait`, the other table need not exist yet.
     ForeignKey {
         columns: Vec<Ident>,
         table: ObjectName,
         referenced: Vec<Ident>,
+        may_wait: bool,
     },
     Index {
         name: Option<Ident>,
@@ -78,7 +82,7 @@ pub(crate) enum Element {
     Like(ObjectName),
 }
 
-pub(super) fn parse(parser: &mut Parser) -> Result<Definition> {
+pub(super) fn parse(parser: &mut Parser, is_dump: bool) -> Result<Definition> {
     let verb = parser.expect_one_of_keywords(&[CREATE, ALTER, DROP])?;
     let (mut replace, mut unique) = (false, false);
     let object = loop {
@@ -109,22 +113,34 @@ pub(super) fn parse(parser: &mut Parser) -> Result<Definition> {
         }
         (ALTER, _) => return alter_table(parser, if_exists),
         (_, TABLE) => create_table(parser, clash)?,
-        (_, VIEW) => {
-            let (name, columns) = (parser.parse_object_name(false)?, optional_names(parser)?);
-            skip_until(parser, &[AS]);
-            parser.expect_keyword_is(AS)?;
-            let query = parser.parse_query()?;
-            if parser.parse_keyword(WITH) {
-                skip_until(parser, &[]);
-            }
-            return Ok(Definition::View { name, clash, columns, query });
-        }
+        (_, VIEW) => return create_view(parser, clash, is_dump),
         _ => create_index(parser, unique)?,
     };
     if !matches!(definition, Definition::Table { query: Some(_), .. }) {
         skip_options(parser)?;
     }
     Ok(definition)
+}
+
+fn create_view(parser: &mut Parser, clash: Clash, is_dump: bool) -> Result<Definition> {
+    let (name, columns) = (parser.parse_object_name(false)?, optional_names(parser)?);
+    skip_until(parser, &[AS]);
+    parser.expect_keyword_is(AS)?;
+    let first = parser.index();
+    let query = (!is_dump).then(|| parser.parse_query()).transpose()?;
+    // WITH NO DATA or WITH CHECK OPTION may follow the query.
+    let at_suffix = |parser: &Parser| {
+        let opens_option = matches!(&parser.peek_nth_token_ref(1).token, Token::Word(word) if [NO, DATA, CHECK, LOCAL, CASCADED].contains(&word.keyword));
+        parser.peek_keyword(WITH) && opens_option && parser.peek_nth_token_ref(4).token == Token::EOF
+    };
+    while is_dump && *peek(parser) != Token::EOF && !at_suffix(parser) {
+        skip_item(parser);
+    }
+    let body = (first, parser.index() - 1);
+    if at_suffix(parser) {
+        skip_until(parser, &[]);
+    }
+    Ok(Definition::View { name, clash, columns, body, query })
 }
 
 fn create_table(parser: &mut Parser, clash: Clash) -> Result<Definition> {
@@ -370,7 +386,7 @@ fn default(parser: &mut Parser, name: Ident) -> Result<Element> {
 
 fn references(parser: &mut Parser, columns: Vec<Ident>) -> Result<Element> {
     let table = parser.parse_object_name(false)?;
-    Ok(Element::ForeignKey { columns, table, referenced: optional_names(parser)? })
+    Ok(Element::ForeignKey { columns, table, referenced: optional_names(parser)?, may_wait: false })
 }
 
 /// The columns in the next parentheses, or `None` if one of them is an expression or a prefix.

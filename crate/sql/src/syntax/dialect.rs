@@ -69,6 +69,10 @@ impl Dialect for Lenient {
         self.0 == Flavor::MySql
     }
 
+    fn convert_type_before_value(&self) -> bool {
+        self.0 != Flavor::MySql
+    }
+
     fn supports_hash_comment(&self) -> bool {
         self.0 == Flavor::MySql
     }
@@ -79,7 +83,7 @@ impl Dialect for Lenient {
 
     /// `a JOIN b JOIN c ON x ON y` nests to the right, as in the standard.
     fn supports_left_associative_joins_without_parens(&self) -> bool {
-        self.0 == Flavor::Sqlite
+        matches!(self.0, Flavor::Sqlite | Flavor::MySql)
     }
 
     fn prec_value(&self, precedence: Precedence) -> u8 {

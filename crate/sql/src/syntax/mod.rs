@@ -3,6 +3,7 @@
 mod chain;
 pub(crate) mod ddl;
 mod dialect;
+mod script;
 mod spans;
 mod split;
 pub(crate) mod tokens;
@@ -16,7 +17,9 @@ use sqlparser::tokenizer::Token;
 
 use crate::limits;
 use dialect::Lenient;
-use split::{Piece, Splitter};
+use script::Script;
+pub use script::statements;
+use split::Piece;
 use tokens::Tokens;
 
 /// One statement of a script, parsed but not yet checked against a catalog.
@@ -54,25 +57,13 @@ pub(crate) struct Copy {
     pub offset: usize,
 }
 
-/// The statements of a script, each parsed only when it is reached.
-pub fn statements(script: &str) -> impl Iterator<Item = Result<Parsed>> {
-    Splitter::new(script).map(|piece| {
-        let span = Span::new(piece.range.start, piece.range.end);
-        parse_piece(script, piece, span).map_err(|error| error.at(span))
-    })
-}
-
-fn parse_piece(script: &str, piece: Piece, span: Span) -> Result<Parsed> {
-    let text = &script[piece.range.clone()];
-    if let Some(kind) = crate::skip::skipped_kind(text) {
-        return Ok(Parsed { span, syntax: Syntax::Skipped(kind), tokens: Tokens::default() });
-    }
-    let holds_rows = text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("insert"));
-    if text.len() > QUERY_BYTES && !holds_rows {
+/// Parses the statement `text`, which stands at `piece` in the script.
+fn parse_text(text: &str, piece: &Piece, script: &Script) -> Result<(Syntax, Tokens)> {
+    if text.len() > QUERY_BYTES && !is_insert(text) {
         return Err(limits::too_long());
     }
     let dialect = Lenient(piece.flavor);
-    let (tokens, stream) = Tokens::read(script, piece.range.clone(), &dialect)?;
+    let (tokens, stream) = Tokens::read(text, piece.range.start, &dialect)?;
     if tokens.len() > TERMS && tokens.count(&[Keyword::UNION, Keyword::INTERSECT, Keyword::EXCEPT]) >= TERMS {
         return Err(limits::too_many_terms("this chain of set operations"));
     }
@@ -80,15 +71,19 @@ fn parse_piece(script: &str, piece: Piece, span: Span) -> Result<Parsed> {
     let mut parser =
         Parser::new(&dialect).with_recursion_limit(3 * NESTING + 10).with_tokens_with_locations(stream);
     let syntax =
-        parse_statement(&mut parser, script, &piece).and_then(|syntax| match parser.peek_token_ref() {
+        parse_statement(&mut parser, script, piece).and_then(|syntax| match parser.peek_token_ref() {
             next if next.token == Token::EOF => Ok(syntax),
             next => Ok(parser.expected_ref("the end of the statement", next)?),
         });
     match syntax {
-        Ok(syntax) => Ok(Parsed { span, syntax, tokens }),
+        Ok(syntax) => Ok((syntax, tokens)),
         Err(Failure::Syntax(error)) => Err(tokens.explain(error, parser.get_current_index())),
         Err(Failure::Other(error)) => Err(error.at(tokens.one(parser.get_current_index()))),
     }
+}
+
+fn is_insert(text: &str) -> bool {
+    text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("insert"))
 }
 
 /// The parser's error or one of ours, which is placed at the last token read.
@@ -109,7 +104,7 @@ impl From<Error> for Failure {
     }
 }
 
-fn parse_statement(parser: &mut Parser, script: &str, piece: &Piece) -> Result<Syntax, Failure> {
+fn parse_statement(parser: &mut Parser, script: &Script, piece: &Piece) -> Result<Syntax, Failure> {
     use Keyword::*;
     if parser.parse_keyword(EXPLAIN) {
         skip_explain_options(parser);
@@ -119,8 +114,8 @@ fn parse_statement(parser: &mut Parser, script: &str, piece: &Piece) -> Result<S
     };
     match word.keyword {
         SELECT | WITH | VALUES | FROM | TABLE => Ok(Syntax::Query(parser.parse_query()?)),
-        CREATE | ALTER | DROP => Ok(Syntax::Definition(ddl::parse(parser)?)),
-        COPY => parse_copy(parser, script, piece),
+        CREATE | ALTER | DROP => Ok(Syntax::Definition(ddl::parse(parser, script.is_dump)?)),
+        COPY => parse_copy(parser, script.text, piece),
         INSERT => {
             let token = parser.next_token();
             match parser.parse_insert(token)? {

@@ -25,11 +25,6 @@ impl Tokens {
         self.text(self.first(expr), self.last(expr)).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    pub fn written_query(&self, query: &Query) -> &str {
-        let first = self.first_of_query(query);
-        self.text(first, self.group_end(first))
-    }
-
     /// Whether the query reads a table of this name.
     pub fn mentions(&self, query: &Query, table: &str) -> bool {
         let first = self.first_of_query(query);

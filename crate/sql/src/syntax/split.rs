@@ -87,6 +87,10 @@ impl<'a> Splitter<'a> {
                     if rest.starts_with(b"!") || rest.starts_with(b"M!") {
                         self.suspect(Flavor::MySql);
                     }
+                    // MySQL runs what such a comment holds.
+                    if rest.starts_with(b"!") {
+                        return;
+                    }
                     match self.comment_end() {
                         Some(end) => self.at = end,
                         None => return,
@@ -169,7 +173,7 @@ impl<'a> Splitter<'a> {
                 }
                 [b'[', next, ..] if next.is_ascii_alphabetic() => self.skip_quoted(b']', false),
                 [b'$', ..] => self.skip_dollar_quoted(),
-                [b'/', b'*', ..] => self.at = self.text.len(),
+                [b'/', b'*', ..] => self.at = self.comment_end().unwrap_or(self.text.len()),
                 [byte, ..] if self.word().is_empty() => {
                     parens += i32::from(*byte == b'(') - i32::from(*byte == b')');
                     self.at += 1;
@@ -241,7 +245,7 @@ impl Iterator for Splitter<'_> {
             }
             let end = self.skip_statement();
             let statement = &self.text[start..end];
-            if word.eq_ignore_ascii_case("pragma") || statement.eq_ignore_ascii_case("begin transaction") {
+            if word.eq_ignore_ascii_case("pragma") || statement == "BEGIN TRANSACTION" {
                 self.suspect(Flavor::Sqlite);
             }
             let has_rows = word.eq_ignore_ascii_case("copy")

@@ -3,8 +3,6 @@
 //! The parser copies each token's line and column into the tree. We store the token's index there instead, so
 //! that a node's neighbours (its keywords and parentheses, which the tree forgets) are one step away.
 
-use std::ops::Range;
-
 use plan::limits::NESTING;
 use plan::{Error, Result, Span};
 use sqlparser::keywords::Keyword;
@@ -30,6 +28,10 @@ pub(super) enum Kind {
 pub(crate) struct Tokens {
     marks: Vec<(Span, Kind)>,
     text: String,
+    /// Where the text starts in the script.
+    base: usize,
+    /// Whether double quotes round what names no column make it a string, as in MySQL and SQLite.
+    pub quotes_text: bool,
     /// Within a view, whose text is not the user's, every place is the view's name in the query.
     pinned: Option<Span>,
 }
@@ -60,26 +62,22 @@ impl Cursor<'_> {
 
 impl Tokens {
     /// Reads one statement of the script, leaving out white space and comments.
-    pub(super) fn read(
-        script: &str,
-        range: Range<usize>,
-        dialect: &Lenient,
-    ) -> Result<(Tokens, Vec<TokenWithSpan>)> {
-        let text = &script[range.clone()];
+    pub(super) fn read(text: &str, base: usize, dialect: &Lenient) -> Result<(Tokens, Vec<TokenWithSpan>)> {
         let mut cursor = Cursor { chars: text.char_indices(), location: Location::new(1, 1) };
         let mut tokens = Vec::with_capacity(text.len() / 2);
         if let Err(error) = Tokenizer::new(dialect, text).tokenize_with_location_into_buf(&mut tokens) {
             let start = cursor.seek(tokens.last().map_or(Location::new(1, 1), |token| token.span.end));
             let length = text[start..].lines().next().map_or(0, str::len);
-            let start = range.start + start;
+            let start = base + start;
             return Err(Error::input(lowercase_first(&error.message)).at(Span::new(start, start + length)));
         }
         tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
 
+        let is_mysql_insert = dialect.0 == Flavor::MySql && super::is_insert(text);
         let (mut marks, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
         for (at, token) in tokens.iter_mut().enumerate() {
             let (start, end) = (cursor.seek(token.span.start), cursor.seek(token.span.end));
-            let span = Span::new(range.start + start, range.start + end);
+            let span = Span::new(base + start, base + end);
             let kind = match &mut token.token {
                 Token::LParen if open.len() == NESTING => return Err(limits::too_deep().at(span)),
                 Token::LParen => {
@@ -91,6 +89,11 @@ impl Tokens {
                         open.pop().ok_or_else(|| Error::input("this parenthesis closes nothing").at(span))?;
                     marks[partner] = (Self::span_in(&marks, partner), Kind::Open(at));
                     Kind::Close(partner)
+                }
+                // MySQL's stand-in for a missing date.
+                Token::SingleQuotedString(value) if is_mysql_insert && is_zero_date(value) => {
+                    token.token = Token::make_keyword("NULL");
+                    Kind::Other
                 }
                 Token::SingleQuotedString(value) | Token::NationalStringLiteral(value) => {
                     if dialect.0 == Flavor::MySql && text[start..end].contains('\\') {
@@ -105,9 +108,10 @@ impl Tokens {
             let place = Location::new(at as u64 + 1, 1);
             token.span = place.span_to(place);
         }
+        let quotes_text = matches!(dialect.0, Flavor::MySql | Flavor::Sqlite);
         match open.pop() {
             Some(at) => Err(Error::input("this parenthesis is never closed").at(marks[at].0)),
-            None => Ok((Tokens { marks, text: text.into(), pinned: None }, tokens)),
+            None => Ok((Tokens { marks, text: text.into(), base, pinned: None, quotes_text }, tokens)),
         }
     }
 
@@ -140,8 +144,8 @@ impl Tokens {
     }
 
     /// The text from the first token to the last.
-    pub(super) fn text(&self, first: usize, last: usize) -> &str {
-        let (range, base) = (self.bytes(first, last).range(), self.bytes(0, 0).start as usize);
+    pub fn text(&self, first: usize, last: usize) -> &str {
+        let (range, base) = (self.bytes(first, last).range(), self.base);
         self.text.get(range.start - base..range.end - base).unwrap_or_default()
     }
 
@@ -171,6 +175,10 @@ impl Tokens {
             .replacen("found: ", "found ", 1);
         Error::input(message).at(self.one(at))
     }
+}
+
+fn is_zero_date(text: &str) -> bool {
+    matches!(text, "0000-00-00" | "0000-00-00 00:00:00")
 }
 
 fn lowercase_first(message: &str) -> String {
