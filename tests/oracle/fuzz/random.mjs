@@ -1,0 +1,45 @@
+/** A seeded source of choices (mulberry32). */
+export class Random {
+  constructor(seed) {
+    this.state = Math.imul(seed, 0x9e3779b1);
+  }
+
+  fraction() {
+    this.state = (this.state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  }
+
+  /** From `low` to `high`, both included. */
+  integer(low, high) {
+    return low + Math.floor(this.fraction() * (high - low + 1));
+  }
+
+  chance(probability) {
+    return this.fraction() < probability;
+  }
+
+  pick(items) {
+    return items[this.integer(0, items.length - 1)];
+  }
+
+  /** Calls one of `[weight, make]`, in proportion to the weights. A weight may be `false`. */
+  weighted(choices) {
+    let left = this.fraction() * choices.reduce((sum, [weight]) => sum + Number(weight), 0);
+    for (const [weight, make] of choices) {
+      left -= Number(weight);
+      if (left < 0) return make();
+    }
+    throw new Error("no choice has a weight");
+  }
+
+  list(low, high, make) {
+    return Array.from({ length: this.integer(low, high) }, (_, index) => make(index));
+  }
+
+  shuffled(items) {
+    const keyed = items.map((item) => [this.fraction(), item]);
+    return keyed.sort((a, b) => a[0] - b[0]).map(([, item]) => item);
+  }
+}
