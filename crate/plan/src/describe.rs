@@ -51,6 +51,11 @@ impl Describer<'_> {
         self.operand(expr, Precedence::Or)
     }
 
+    /// One of `count` conjuncts that will be written with AND between them.
+    pub fn conjunct(self, expr: &Expr, count: usize) -> String {
+        self.operand(expr, if count > 1 { Precedence::And } else { Precedence::Or })
+    }
+
     fn operand(self, expr: &Expr, place: Precedence) -> String {
         let (text, precedence) = self.form(expr);
         if precedence < place { format!("({text})") } else { text }
@@ -166,8 +171,13 @@ impl Describer<'_> {
             Op::Series { start, stop, step, .. } => {
                 vec![format!("{} to {} by {}", self.expr(start), self.expr(stop), self.expr(step))]
             }
-            Op::Filter(predicates) => predicates.iter().map(|p| self.expr(&p.expr)).collect(),
-            Op::Join(join) => join.conditions.iter().chain(&join.test).map(|p| self.expr(&p.expr)).collect(),
+            Op::Filter(predicates) => {
+                predicates.iter().map(|p| self.conjunct(&p.expr, predicates.len())).collect()
+            }
+            Op::Join(join) => {
+                let predicates = join.conditions.iter().chain(&join.test);
+                predicates.clone().map(|p| self.conjunct(&p.expr, predicates.clone().count())).collect()
+            }
             Op::Project(items) => items.iter().map(|item| self.assignment(item)).collect(),
             Op::Aggregate(aggregate) => {
                 let mut items: Vec<_> = aggregate.groups.iter().map(|group| self.assignment(group)).collect();

@@ -63,6 +63,11 @@ impl Context<'_> {
         self.ids.column(ColumnInfo::computed(name, ty))
     }
 
+    /// For a value that has no name in the query.
+    pub(crate) fn numbered_column(&mut self, stem: &str, ty: plan::DataType) -> ColumnId {
+        self.new_column(&format!("{stem}_{}", self.ids.column_count()), ty)
+    }
+
     /// A predicate that others imply, noted so that estimates do not count it twice.
     pub(crate) fn derive(&mut self, expr: Expr, source: &Predicate, how: Derived) -> Predicate {
         let predicate = self.ids.predicate(expr, source.span);

@@ -8,7 +8,7 @@ use plan::{DataType, Identities, Join, JoinKind, JoinMethod, Op, Plan, Result, S
 use super::filter_pushdown::Tables;
 use crate::Context;
 use crate::estimate::Estimator;
-use crate::pipeline::{Mention, Sentence, rules};
+use crate::pipeline::{Mention, Rows, Sentence, rules};
 
 rules! { SWAP = "smaller_side_builds": "A ⋈ B → B ⋈ A, if B takes more bytes" }
 
@@ -79,7 +79,7 @@ impl Table<'_> {
 
 impl Mention for Table<'_> {
     fn mention(&self, sentence: &mut Sentence) {
-        sentence.write("{} costs {} rows × {} bytes", &[&Tables(self.input), &self.rows, &self.width]);
+        sentence.write("{} costs {} × {} bytes", &[&Tables(self.input), &Rows(self.rows), &self.width]);
         if self.factor != 1.0 {
             sentence.write(" × {}", &[&self.factor]);
         }

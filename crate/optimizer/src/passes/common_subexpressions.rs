@@ -30,10 +30,8 @@ fn share(plan: &Plan, cx: &mut Context) -> Option<Plan> {
     if counts.is_empty() {
         return None;
     }
-    let define = |expr: &Expr| Assignment {
-        column: cx.new_column(&format!("({})", cx.ids.bare().expr(expr)), expr.ty),
-        expr: expr.clone(),
-    };
+    let define =
+        |expr: &Expr| Assignment { column: cx.numbered_column("shared", expr.ty), expr: expr.clone() };
     let mut items: Vec<_> = counts.keys().map(define).collect();
     always_computed(&mut op).into_iter().for_each(|expr| *expr = replace(expr, &counts, &items));
     let upper = plan.with_op(op);

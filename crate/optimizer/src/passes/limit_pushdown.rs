@@ -6,7 +6,7 @@
 use plan::{Op, Plan, Result};
 
 use crate::Context;
-use crate::pipeline::rules;
+use crate::pipeline::{Rows, rules};
 
 rules! { BELOW_PROJECTION = "limit_below_projection": "LIMIT n (π(A)) → π(LIMIT n (A))" }
 
@@ -23,16 +23,16 @@ fn sink(plan: Plan, cx: &mut Context) -> Plan {
     match input.op {
         Op::Project(_) => {
             let exchanged = input.with_inputs([plan.with_inputs([input.input().clone()])]);
-            let sentence = "Only {} rows are wanted, so {} moves below {}, which then computes no more.";
-            cx.applied(&BELOW_PROJECTION, &plan, exchanged, sentence, &[&limit, &plan, input])
+            let sentence = "The query wants only {}, so {} moves below {}, which then computes no more.";
+            cx.applied(&BELOW_PROJECTION, &plan, exchanged, sentence, &[&Rows(limit as f64), &plan, input])
                 .map_inputs(&mut |limit| sink(limit.clone(), cx))
         }
         Op::Filter(_) | Op::Join(_) | Op::Aggregate(_) | Op::Window(_) => {
             cx.declined(
                 &BELOW_PROJECTION,
                 &plan,
-                "{} rows below {} need not make as many above it, so {} stays.",
-                &[&limit, input, &plan],
+                "Taking {} below {} need not leave as many above it, so {} stays.",
+                &[&Rows(limit as f64), input, &plan],
             );
             plan
         }

@@ -24,19 +24,17 @@ impl Context<'_> {
     ) -> (AggregateCall, Expr) {
         let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
         let ty = function.signature(&types).expect("a call that a pass makes is well typed").result;
-        let name = match &args[..] {
-            [arg] => format!("{}({})", function.name(), self.ids.bare().expr(arg)),
-            _ => "count(*)".into(),
-        };
-        let column = self.new_column(&name, ty);
+        let column = self.numbered_column(function.name(), ty);
         (AggregateCall::new(column, function, args), Expr::column(column, ty))
     }
 
     /// The first stage of `calls`, each under a new column.
     pub(crate) fn partial_calls(&mut self, calls: &[AggregateCall]) -> Vec<AggregateCall> {
         let partial = |call: &AggregateCall| {
-            let column =
-                self.new_column(&format!("partial {}", self.ids[call.column].name), self.ids[call.column].ty);
+            // The search names a relation by its columns' qualifier, and this is none of the tables in it.
+            let info =
+                plan::ColumnInfo { qualifier: Some("partial".into()), ..self.ids[call.column].clone() };
+            let column = self.ids.column(info);
             AggregateCall { column, ..call.clone() }
         };
         calls.iter().map(partial).collect()

@@ -7,7 +7,7 @@ use plan::{Op, Plan, Result};
 
 use super::build::replace_node;
 use crate::Context;
-use crate::pipeline::rules;
+use crate::pipeline::{Rows, rules};
 
 rules! { FUSE = "sort_and_limit": "LIMIT n (τk(A)) → TOP n BY k (A)" }
 
@@ -44,8 +44,8 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
             &FUSE,
             &plan,
             fused,
-            "Only the first {} rows are wanted, so {} need never hold more: it becomes a top-N.",
-            &[&kept, sort],
+            "The query wants only {}, so {} need never hold more: it becomes a top-N.",
+            &[&Rows(kept as f64), sort],
         )
     }))
 }

@@ -7,7 +7,7 @@ use plan::{ColumnId, ColumnSet, Comparison, Op, Plan, Predicate, Result, SortKey
 
 use super::build::{needed_below, with_predicates};
 use crate::Context;
-use crate::pipeline::rules;
+use crate::pipeline::{Rows, rules};
 
 rules! { GROUPED_TOP_N = "grouped_top_n": "σ row_number ≤ n (ωk,o(A)) → TOP n BY o FOR EACH k (A)" }
 
@@ -62,8 +62,8 @@ fn eliminate(filter: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan
         &GROUPED_TOP_N,
         filter,
         after,
-        "{} keeps at most {} rows of each partition, so a top-N holds only those.",
-        &[bound, &limit],
+        "{} keeps at most {} of each partition, so a top-N need hold no more.",
+        &[bound, &Rows(limit as f64)],
     ))
 }
 

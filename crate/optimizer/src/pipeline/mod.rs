@@ -12,7 +12,7 @@ use web_time::Instant;
 
 pub use self::features::Features;
 pub(crate) use self::report::rules;
-pub use self::report::{Journal, Lazy, Mention, Sentence};
+pub use self::report::{Journal, Lazy, Mention, Rows, Sentence};
 pub use self::schedule::{Scheduled, schedule};
 pub use self::slots::{Kind, SLOTS, Slot};
 pub use self::verify::verify;

@@ -177,6 +177,15 @@ impl<F: Fn(&mut Sentence)> Mention for Lazy<F> {
     }
 }
 
+/// `1 row`, `20 rows`.
+pub struct Rows(pub f64);
+
+impl Mention for Rows {
+    fn mention(&self, sentence: &mut Sentence) {
+        sentence.write(if plan::caption::number(self.0) == "1" { "{} row" } else { "{} rows" }, &[&self.0]);
+    }
+}
+
 impl Mention for Expr {
     fn mention(&self, sentence: &mut Sentence) {
         sentence.code(sentence.ids.qualified().expr(self));
@@ -224,6 +233,7 @@ impl Mention for Plan {
                 noun(&format!("{:?}{}", set.kind, if set.all { " ALL" } else { "" }).to_uppercase())
             }
             Op::TopN { .. } => noun("top-N"),
+            Op::Values { rows, .. } if rows.is_empty() => noun("empty result"),
             _ => noun(&self.op_name().to_lowercase()),
         };
         sentence.add(|caption| caption.then(name).linked(Link::Node(self.id)));

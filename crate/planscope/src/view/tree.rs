@@ -54,16 +54,14 @@ impl PlanDetail {
 impl PlanNode {
     pub fn of(plan: &Plan, ids: &Identities, query: &str, rows: &mut dyn FnMut(&Plan) -> f64) -> PlanNode {
         let join = plan.as_join();
-        let details = match &plan.op {
-            Op::Filter(_) | Op::Join(_) => {
-                let predicates = plan.op.predicates().iter().chain(join.and_then(|join| join.test.as_ref()));
-                predicates.map(|predicate| PlanDetail::of(predicate, ids, query)).collect()
-            }
-            _ => {
-                let texts = ids.qualified().details(plan).into_iter().zip(ids.bare().details(plan));
-                texts.map(|(text, short)| PlanDetail { text, short, predicate: None, range: None }).collect()
-            }
+        let mut predicates = plan.op.predicates().iter().chain(join.and_then(|join| join.test.as_ref()));
+        let detail = |(text, short)| {
+            let predicate = predicates.next();
+            let range = predicate.and_then(|predicate| TextRange::of(predicate.span, query));
+            PlanDetail { text, short, predicate: predicate.map(|predicate| predicate.id), range }
         };
+        let details =
+            ids.qualified().details(plan).into_iter().zip(ids.bare().details(plan)).map(detail).collect();
         PlanNode {
             id: plan.id,
             op: plan.op_name(),

@@ -108,7 +108,7 @@ fn no_rewrite_exposes_an_error() {
         "SELECT o.id FROM orders o JOIN items i ON o.qty = i.price WHERE 10 / o.qty > 1",
         "SELECT o.id FROM orders o, items i WHERE o.qty = i.price AND 10 / o.qty > i.sku",
         "SELECT id FROM (SELECT * FROM orders WHERE qty > 0) o WHERE 10 / qty > 2 AND qty > 1",
-        "SELECT id FROM orders WHERE qty IN (SELECT price FROM items) AND 10 / qty > 1",
+        "SELECT id FROM (SELECT * FROM orders WHERE qty IN (SELECT price FROM items)) o WHERE 10 / qty > 1",
         "SELECT o.status, sum(10 / o.qty) FROM orders o JOIN items i ON o.qty = i.price GROUP BY o.status",
         "SELECT q FROM (SELECT qty AS q FROM orders INTERSECT SELECT price FROM items) x WHERE 10 / q > 1",
         "SELECT o.id FROM orders o JOIN items i ON o.qty = i.price WHERE 2147483647 + (5 - o.qty) > 0",

@@ -78,8 +78,8 @@ fn split_conjunctions(plan: Plan, cx: &mut Context) -> Plan {
         return plan;
     }
     let split = with_predicates(&plan, predicates.iter().flat_map(|predicate| cx.split(predicate)).collect());
-    cx.graft(plan.id, &split);
-    split
+    let sentence = "In {}, each operand of AND becomes a predicate of its own, free to move alone, and TRUE becomes none.";
+    cx.applied(&CONJUNCTION, &plan, split, sentence, &[&plan])
 }
 
 struct Rewriter<'a, 'c> {

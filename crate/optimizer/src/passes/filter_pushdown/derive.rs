@@ -7,6 +7,9 @@ use super::site::{Site, Tables};
 use super::*;
 use crate::Derived;
 
+/// Predicates are compared in pairs here, so only this many take part.
+const MOST: usize = 256;
+
 /// Copies comparisons with constants along the equalities of a block of inner joins.
 pub fn transitive(site: &mut Site, cx: &mut Context) {
     if !cx.env.settings.passes.derive_filters {
@@ -14,6 +17,7 @@ pub fn transitive(site: &mut Site, cx: &mut Context) {
     }
     let mut known: Vec<&Predicate> = site.above.items.iter().map(|item| &item.predicate).collect();
     gather_conditions(site.plan, &mut known);
+    let equalities = within_tables(&known, site.plan, cx);
     for (derived, source, link) in
         consequences(&known, &known, &|column| site.plan.output().contains(column), cx)
     {
@@ -25,6 +29,60 @@ pub fn transitive(site: &mut Site, cx: &mut Context) {
             cx,
         );
     }
+    for derived in equalities {
+        site.above.add(derived.clone(), cx);
+        site.applied(
+            &TRANSITIVE,
+            "The joins make two columns of one table equal, so {} goes into the bag too.",
+            &[&derived],
+            cx,
+        );
+    }
+}
+
+/// The equalities between two columns of one table that follow from their equalling others.
+fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Predicate> {
+    let equated = |predicate: &Predicate| {
+        let (Comparison::Equal, a, b) = predicate.expr.as_comparison()? else { return None };
+        Some([a.as_column()?, b.as_column()?])
+    };
+    // Each column, with the position of the predicate that stands for its class.
+    let mut members: Vec<(ColumnId, usize)> = Vec::new();
+    for (position, pair) in
+        known.iter().enumerate().filter_map(|(at, known)| Some((at, equated(known)?))).take(MOST)
+    {
+        for column in pair {
+            match members.iter().find(|member| member.0 == column) {
+                Some(&(_, class)) => members
+                    .iter_mut()
+                    .filter(|member| member.1 == class)
+                    .for_each(|member| member.1 = position),
+                None => members.push((column, position)),
+            }
+        }
+    }
+    let mut tables = Vec::new();
+    gather_tables(block, &mut tables);
+    let mut found = Vec::new();
+    for (at, &(b, class)) in members.iter().enumerate() {
+        let Some(table) = tables.iter().find(|table| table.output().contains(b)) else { continue };
+        let Some(&(a, _)) =
+            members[..at].iter().find(|member| member.1 == class && table.output().contains(member.0))
+        else {
+            continue;
+        };
+        if !known
+            .iter()
+            .copied()
+            .chain(table.op.predicates())
+            .filter_map(equated)
+            .any(|pair| pair == [a, b] || pair == [b, a])
+        {
+            let equality = Expr::compare(Comparison::Equal, cx.ids.reference(a), cx.ids.reference(b));
+            found.push(cx.derive(equality, known[class], Derived::Transitive));
+        }
+    }
+    found
 }
 
 fn gather_conditions<'a>(plan: &'a Plan, known: &mut Vec<&'a Predicate>) {
@@ -63,8 +121,6 @@ fn consequences(
     wanted: &dyn Fn(ColumnId) -> bool,
     cx: &mut Context,
 ) -> Vec<(Predicate, Predicate, Predicate)> {
-    /// A long chain of comparisons on a key would otherwise be copied to every table.
-    const MOST: usize = 256;
     let links: Vec<_> = links
         .iter()
         .filter_map(|link| {

@@ -90,8 +90,12 @@ impl Pushdown<'_, '_> {
         if !joining.is_empty() {
             let conditions = &mut site.operator().conditions;
             let sentence = match conditions.is_empty() {
-                true => "{} reads both sides of {}, so it can sink no further and turns that into a join.",
-                false => "{} reads both sides of {}, so it is added to its condition.",
+                true => {
+                    "The bag can take {} no further than {}, whose two sides it needs. With that condition, it is now a join."
+                }
+                false => {
+                    "The bag can take {} no further than {}, whose two sides it needs, and adds it to the condition."
+                }
             };
             for Item { predicate, .. } in &joining {
                 if !conditions.iter().any(|condition| condition.expr == predicate.expr) {

@@ -13,7 +13,7 @@ use plan::{Aggregate, AggregateCall, Expr, ExprKind, Op, Plan, Result, Value};
 
 use self::pricing::{Candidate, Pricing};
 use self::splits::splits;
-use super::build::inline_all;
+use super::build::{inline_all, reads};
 use super::filter_pushdown::Tables;
 use super::reasoning::show_chain;
 use super::split_aggregate::merger;
@@ -65,12 +65,12 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let best = candidates.reduce(|best, next| if next.cost < best.cost { next } else { best })?;
     let (tables, keys) = (Tables(&best.grouped), &best.keys);
     if best.cost >= usual {
-        let sentence = "Grouping {} by {} first would turn {} rows into {}. That plan costs {}, against {}, so the grouping stays on top.";
+        let sentence = "Grouping {} by {} first would turn about {} rows into {}. That plan costs {}, against {}, so the grouping stays on top.";
         cx.declined(&EAGER, plan, sentence, &[&tables, keys, &best.rows, &best.groups, &best.cost, &usual]);
         return None;
     }
     let merged = cx.merge_partials(plan, best.merging.clone(), &best.partials, best.joined.clone());
-    let sentence = "Grouping {} by {} first turns {} rows into {}. With the joins searched again, the plan costs {} instead of {}.";
+    let sentence = "Grouping {} by {} first turns about {} rows into {}. With the joins searched again, the plan costs {} instead of {}.";
     let merged = cx.applied(
         &EAGER,
         plan,
@@ -88,7 +88,7 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
         return Some(merged);
     };
     let direct = without_final_grouping(plan, &best, cx);
-    show_chain(dependencies, final_keys, best.joined.output(), cx);
+    show_chain(dependencies, final_keys, &reads(&direct), cx);
     let sentence = "{} determines one early group and one row of each other table, so nothing is left to merge and the last grouping goes.";
     Some(cx.applied(&FINAL, &merged, direct, sentence, &[final_keys]))
 }

@@ -85,8 +85,6 @@ impl Pricing<'_, '_> {
         (!groups.is_empty()).then_some(())?;
         let keys = groups.iter().map(|group| group.column).collect();
         let partials = cx.partial_calls(&aggregate.aggregates);
-        // The search names a relation by its columns' qualifier, and this is none of the tables in it.
-        partials.iter().for_each(|call| cx.ids[call.column].qualifier = Some("grouped".into()));
         let grouped = cx.node(
             Op::Aggregate(Aggregate { groups, aggregates: partials.clone(), grouping_sets: None }),
             [below],
