@@ -6,7 +6,7 @@ use bloom::{BloomFilter, mix};
 use plan::FilterKind;
 use plan::kernel::mask;
 use plan::value::double_key;
-use plan::vector::{Bounds, Data, Vector};
+use plan::vector::{Bounds, Buffer, Data, Vector};
 
 use crate::FilterForm;
 use crate::key::{Groups, positions_where};
@@ -20,29 +20,27 @@ pub(crate) struct KeySet {
 enum Members {
     /// A Bloom filter, and the range of a key that is one integer.
     Bloom(BloomFilter, Option<Bounds>),
-    /// A bit for each integer from the first: exact, and for a narrow range smaller and quicker as well.
-    Bitmap(i64, Vec<u64>),
+    /// A flag for each integer from the first: exact, and for a narrow range quicker as well.
+    Bitmap(i64, Vec<bool>),
     Exact(Groups),
 }
 
 impl KeySet {
-    /// A bitmap of this many bits stays in cache.
-    const BITMAP_BITS: u64 = 1 << 22;
+    /// A bitmap takes a byte for each value, which is quicker to test than a bit. This many stay in cache.
+    const BITMAP_SPAN: u64 = 1 << 20;
 
     pub fn new(keys: &[Vector], spec: &plan::KeyFilter) -> KeySet {
-        let present = present_rows(keys, spec.null_safe);
+        let present = present(keys, spec.null_safe).map(|present| mask::positions(&present));
         let keys = &narrowed(keys, present.as_deref());
         let rows = keys[0].len();
         let ints = keys[0].ints().filter(|_| keys.len() == 1 && !spec.null_safe);
         let range = ints.as_ref().map(|ints| ints.iter().fold(Bounds::EMPTY, |range, &n| range.including(n)));
         let members = match (spec.kind, ints.zip(range)) {
             (FilterKind::Exact | FilterKind::Bloom { or_bitmap: true, .. }, Some((ints, range)))
-                if range.span() <= Self::BITMAP_BITS =>
+                if range.span() <= Self::BITMAP_SPAN =>
             {
-                let mut bits = vec![0u64; range.span().div_ceil(64) as usize];
-                for offset in ints.iter().map(|n| (n - range.low) as usize) {
-                    bits[offset / 64] |= 1 << (offset % 64);
-                }
+                let mut bits = vec![false; range.span() as usize + 1];
+                ints.iter().for_each(|n| bits[(n - range.low) as usize] = true);
                 Members::Bitmap(range.low, bits)
             }
             (FilterKind::Exact, _) => {
@@ -62,31 +60,23 @@ impl KeySet {
 
     /// The positions of the rows whose keys may be in the set.
     pub fn passing(&mut self, keys: &[Vector]) -> Vec<u32> {
-        let mut candidates = present_rows(keys, self.null_safe);
-        if let (Members::Bloom(_, Some(range)), None) = (&self.members, &candidates) {
-            candidates = within(&keys[0], *range);
-        }
-        let keys = &narrowed(keys, candidates.as_deref());
-        let passing = match &mut self.members {
-            Members::Bloom(filter, _) => positions_where(&hashes(keys), |hash| filter.may_contain(hash)),
-            Members::Exact(groups) => groups.matches(keys, keys[0].len()).positions,
-            Members::Bitmap(low, bits) => {
-                let (low, bits) = (*low, bits.as_slice());
-                let holds = |n: i64| {
-                    let offset = n.wrapping_sub(low) as u64;
-                    offset / 64 < bits.len() as u64 && bits[(offset / 64) as usize] >> (offset % 64) & 1 == 1
-                };
-                match &keys[0].data {
-                    Data::I32(items, _) => positions_where(items, |n| holds(n.into())),
-                    Data::I64(items, _) => positions_where(items, holds),
-                    Data::I128(items) => positions_where(items, |n| n.try_into().is_ok_and(holds)),
-                    _ => Vec::new(),
+        let passing: Vec<bool> = match &mut self.members {
+            Members::Exact(groups) => return groups.matches(keys, keys[0].len()).positions,
+            Members::Bitmap(low, bits) => in_bitmap(&keys[0], *low, bits),
+            Members::Bloom(filter, range) => match range.and_then(|range| within(&keys[0], range)) {
+                Some(inside) => {
+                    let passing = positions_where(&hashes(&narrowed(keys, Some(&inside))), |hash| {
+                        filter.may_contain(hash)
+                    });
+                    let passing = passing.iter().map(|&at| inside[at as usize]);
+                    return passing.filter(|&row| !keys[0].is_null(row as usize)).collect();
                 }
-            }
+                None => hashes(keys).into_iter().map(|hash| filter.may_contain(hash)).collect(),
+            },
         };
-        match candidates {
-            Some(candidates) => passing.iter().map(|&at| candidates[at as usize]).collect(),
-            None => passing,
+        match present(keys, self.null_safe) {
+            Some(present) => mask::positions(&mask::and(&passing, &present)),
+            None => mask::positions(&passing),
         }
     }
 
@@ -101,16 +91,29 @@ impl KeySet {
     pub fn bytes(&self) -> usize {
         match &self.members {
             Members::Bloom(filter, _) => 8 * filter.blocks().len(),
-            Members::Bitmap(_, bits) => 8 * bits.len(),
+            Members::Bitmap(_, bits) => bits.len(),
             Members::Exact(groups) => groups.bytes(),
         }
     }
 }
 
-/// The rows whose keys can match. `None` stands for all.
-fn present_rows(keys: &[Vector], null_safe: bool) -> Option<Vec<u32>> {
-    let valid = keys.iter().filter_map(|key| key.valid.clone()).reduce(|a, b| mask::and(&a, &b));
-    valid.filter(|_| !null_safe).map(|valid| mask::positions(&valid))
+/// Which rows' keys can match. `None` stands for all.
+fn present(keys: &[Vector], null_safe: bool) -> Option<Buffer<bool>> {
+    keys.iter().filter_map(|key| key.valid.clone()).reduce(|a, b| mask::and(&a, &b)).filter(|_| !null_safe)
+}
+
+fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
+    let holds =
+        |n: i128| usize::try_from(n - i128::from(low)).is_ok_and(|offset| members.get(offset) == Some(&true));
+    match (&key.data, i32::try_from(low), i32::try_from(i128::from(low) + members.len() as i128)) {
+        // The last flag is never set, and stands for every key outside the range.
+        (Data::I32(items, _), Ok(low), Ok(_)) if !members.is_empty() => {
+            let last = members.len() - 1;
+            items.iter().map(|n| members[(n.wrapping_sub(low) as u32 as usize).min(last)]).collect()
+        }
+        (Data::I128(items), ..) => items.iter().map(|&n| holds(n)).collect(),
+        _ => key.ints().unwrap_or_default().iter().map(|&n| holds(n.into())).collect(),
+    }
 }
 
 fn narrowed(keys: &[Vector], rows: Option<&[u32]>) -> Vec<Vector> {

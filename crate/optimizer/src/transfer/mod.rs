@@ -193,9 +193,9 @@ impl Planner<'_, '_> {
 
     /// The share of a key's domain that `source` holds, once only the share `left` of its rows remains.
     fn share(&self, source: &Plan, keys: &[Expr], left: f64, domain: f64) -> f64 {
-        let distinct = self.estimator.distinct(source, keys).max(f64::MIN_POSITIVE);
+        let distinct = self.estimator.distinct(source, keys).max(1.0);
         let repeats = (self.estimator.rows(source) / distinct).max(1.0);
-        (distinct * (1.0 - libm::pow(1.0 - left, repeats)) / domain).clamp(0.0, 1.0)
+        (distinct * (1.0 - libm::pow(1.0 - left, repeats)) / domain).clamp(1.0 / domain, 1.0)
     }
 
     /// A new filter, as its source and as its target see it.

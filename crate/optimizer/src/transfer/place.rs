@@ -1,11 +1,12 @@
 //! Puts CREATE_BF and USE_BF into a plan.
 
-use plan::{
-    Assignment, Comparison, Expr, ExprKind, JoinMethod, KeyFilter, NodeId, Op, Plan, ScalarFunction, Side,
-};
+use plan::{Assignment, Comparison, DataType, Expr, ExprKind, JoinMethod, KeyFilter, NodeId, Op, Plan, Side};
 
 use super::Planner;
 use super::graph::may_filter;
+
+/// The executor tests each of up to this many texts once, however many rows hold it.
+const FEW_TEXTS: f64 = 1000.0;
 
 /// A filter on its way down to the scans.
 #[derive(Clone)]
@@ -65,7 +66,7 @@ impl Planner<'_, '_> {
         let relation = sinking.relation.or_else(|| relations.iter().position(|&id| id == plan.id));
         let sinking = &Sinking { relation, ..sinking.clone() };
         let rows = self.rows(plan);
-        let below = keys_below(plan, &sinking.filter);
+        let below = self.keys_below(plan, &sinking.filter);
         if below.iter().all(Option::is_none) {
             return if rows < sinking.least_rows {
                 plan.clone()
@@ -86,49 +87,62 @@ impl Planner<'_, '_> {
         }
         sunk
     }
-}
 
-/// For each input that the filter can enter, its keys there.
-fn keys_below(plan: &Plan, filter: &KeyFilter) -> [Option<Vec<Expr>>; 2] {
-    let keys = &filter.keys;
-    let renamed = |items: &[Assignment]| {
-        let source = |key: &Expr| {
-            items.iter().find(|item| Some(item.column) == key.as_column()).map(|item| &item.expr)
+    /// Whether testing a row takes longer than probing a filter: it does for text that seldom repeats.
+    fn is_dear(&self, scan: &Plan, predicate: &Expr) -> bool {
+        let is_long = |arg: &Expr| {
+            arg.ty == DataType::Text
+                && arg.as_column().is_some()
+                && self.estimator.distinct(scan, std::slice::from_ref(arg)) > FEW_TEXTS
         };
-        keys.iter().map(|key| source(key).filter(|expr| expr.as_column().is_some()).cloned()).collect()
-    };
-    let only = |keys| [keys, None];
-    match &plan.op {
-        Op::Project(items) => only(renamed(items)),
-        Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => only(renamed(&aggregate.groups)),
-        Op::Sort(_) | Op::CreateFilters(_) => only(Some(keys.clone())),
-        Op::UseFilters(_) => {
-            only(keys_below(plan.input(), filter).iter().any(Option::is_some).then(|| keys.clone()))
-        }
-        Op::Filter(predicates) => {
-            // A comparison is cheaper than a probe, and goes first. Matching a pattern is dearer.
-            let passes = match &plan.input().op {
-                Op::Scan(scan) => scan.index.is_none() && predicates.iter().any(|p| p.expr.any(&mut is_dear)),
-                _ => true,
+        predicate.any(&mut |part| {
+            !matches!(part.kind, ExprKind::IsNull | ExprKind::IsNotNull) && part.args.iter().any(is_long)
+        })
+    }
+
+    /// For each input that the filter can enter, its keys there.
+    fn keys_below(&self, plan: &Plan, filter: &KeyFilter) -> [Option<Vec<Expr>>; 2] {
+        let keys = &filter.keys;
+        let renamed = |items: &[Assignment]| {
+            let source = |key: &Expr| {
+                items.iter().find(|item| Some(item.column) == key.as_column()).map(|item| &item.expr)
             };
-            only(passes.then(|| keys.clone()))
-        }
-        Op::With(_) => [None, Some(keys.clone())],
-        Op::Join(join) if !join.dependent => {
-            let mut below = [None, None];
-            for side in [Side::Left, Side::Right] {
-                let own = keys.iter().all(|key| key.reads_only(plan.inputs[side.index()].output()));
-                let looked_up = side == Side::Right && join.method == JoinMethod::Index;
-                if own && !join.kind.pads(side) && !looked_up {
-                    below[side.index()] = Some(keys.clone());
-                    if may_filter(join, side) {
-                        below[side.other().index()] = keys.iter().map(|key| partner(plan, key)).collect();
+            keys.iter().map(|key| source(key).filter(|expr| expr.as_column().is_some()).cloned()).collect()
+        };
+        let only = |keys| [keys, None];
+        match &plan.op {
+            Op::Project(items) => only(renamed(items)),
+            Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => only(renamed(&aggregate.groups)),
+            Op::Sort(_) | Op::CreateFilters(_) => only(Some(keys.clone())),
+            Op::UseFilters(_) => {
+                only(self.keys_below(plan.input(), filter).iter().any(Option::is_some).then(|| keys.clone()))
+            }
+            Op::Filter(predicates) => {
+                let passes = match &plan.input().op {
+                    Op::Scan(scan) => {
+                        scan.index.is_none() && predicates.iter().any(|p| self.is_dear(plan.input(), &p.expr))
+                    }
+                    _ => true,
+                };
+                only(passes.then(|| keys.clone()))
+            }
+            Op::With(_) => [None, Some(keys.clone())],
+            Op::Join(join) if !join.dependent => {
+                let mut below = [None, None];
+                for side in [Side::Left, Side::Right] {
+                    let own = keys.iter().all(|key| key.reads_only(plan.inputs[side.index()].output()));
+                    let looked_up = side == Side::Right && join.method == JoinMethod::Index;
+                    if own && !join.kind.pads(side) && !looked_up {
+                        below[side.index()] = Some(keys.clone());
+                        if may_filter(join, side) {
+                            below[side.other().index()] = keys.iter().map(|key| partner(plan, key)).collect();
+                        }
                     }
                 }
+                below
             }
-            below
+            _ => [None, None],
         }
-        _ => [None, None],
     }
 }
 
@@ -142,9 +156,4 @@ fn partner(join: &Plan, key: &Expr) -> Option<Expr> {
         .flat_map(|(a, b)| [(a, b), (b, a)])
         .find(|(own, other)| *own == key && other.as_column().is_some())?;
     Some(other.clone())
-}
-
-fn is_dear(expr: &Expr) -> bool {
-    use ScalarFunction::*;
-    matches!(expr.kind, ExprKind::Call(Like | ILike | Contains | RegexpMatches))
 }

@@ -41,7 +41,8 @@ impl Schedule {
             links.extend((weight > 0).then_some((added, parent)));
             for (relation, weight, parent) in &mut outside {
                 let shared = graph.shared(*relation, added).count();
-                if shared > *weight {
+                // Of equally heavy edges the latest wins, which chains the tables of a class from small to large.
+                if shared >= *weight {
                     (*weight, *parent) = (shared, added);
                 }
             }

@@ -43,7 +43,15 @@ fn on_arrays(comparison: Comparison, a: &Vector, b: &Vector) -> Option<Vec<bool>
             ordered(comparison, &keys(a), &keys(b))
         }
         (Data::Text(a, left), Data::Text(b, right)) => match comparison {
-            Comparison::Equal => zip(a, b, |a, b| left.get_bytes(a) == right.get_bytes(b)),
+            Comparison::Equal | Comparison::NotEqual => {
+                let wanted = comparison == Comparison::Equal;
+                zip(
+                    a,
+                    b,
+                    #[inline(always)]
+                    |a, b| (left.get_bytes(a) == right.get_bytes(b)) == wanted,
+                )
+            }
             _ => zip(a, b, |a, b| comparison.holds(left.get_bytes(a).cmp(right.get_bytes(b)))),
         },
         _ => ordered(comparison, &a.ints()?, &b.ints()?),
@@ -61,6 +69,9 @@ fn ordered<T: Copy + Ord>(comparison: Comparison, a: &[T], b: &[T]) -> Vec<bool>
     }
 }
 
+/// Up to this many numbers, a pass over the rows for each beats a search for each row.
+const SHORT_LIST: usize = 10;
+
 /// `needle IN (items)`.
 pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
     if let Some(result) = by_dictionary(needle, &|words| Some(is_in(&words, items))) {
@@ -76,10 +87,25 @@ pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
         _ => i64::try_from(item.as_decimal().filter(|(_, scale)| *scale == needle.ty.scale())?.0).ok(),
     };
     let found = if let Data::Text(codes, strings) = &needle.data {
-        let items = present().filter_map(Value::as_str).map(str::as_bytes).collect();
-        find_each(codes.iter().map(|&code| strings.get_bytes(code)), items)
+        let mut items: Vec<&[u8]> = present().filter_map(Value::as_str).map(str::as_bytes).collect();
+        items.sort_unstable();
+        // Comparing text is slow, and most needles differ from every item in length or first byte.
+        let sketch = |text: &[u8]| (text.len() * 37 + usize::from(*text.first().unwrap_or(&0))) % 1024;
+        let mut sketched = [false; 1024];
+        items.iter().for_each(|item| sketched[sketch(item)] = true);
+        let needles = codes.iter().map(|&code| strings.get_bytes(code));
+        needles.map(|needle| sketched[sketch(needle)] && items.binary_search(&needle).is_ok()).collect()
     } else if let (Some(ints), Some(items)) = (needle.ints(), present().map(stored).collect()) {
-        find_each(ints.iter().copied(), items)
+        let items: Vec<i64> = items;
+        if items.len() > SHORT_LIST {
+            find_each(ints.iter().copied(), items)
+        } else {
+            let mut found = vec![false; ints.len()];
+            for item in items {
+                found.iter_mut().zip(ints.iter()).for_each(|(found, &n)| *found |= n == item);
+            }
+            found
+        }
     } else {
         find_each(needle.values(), present().cloned().collect())
     };

@@ -47,6 +47,13 @@ impl Pattern {
         Pattern { matcher, ignores_case }
     }
 
+    /// The longest text that every match contains between two `%`.
+    fn rarest(&self) -> Option<&Finder<'static>> {
+        let Matcher::Texts(_, finders, _) = &self.matcher else { return None };
+        let longest = finders.iter().max_by_key(|finder| finder.needle().len());
+        longest.filter(|finder| finder.needle().len() > 1 && !self.ignores_case)
+    }
+
     fn matches(&self, text: &str) -> bool {
         if self.ignores_case {
             return self.matcher.matches(&text.chars().flat_map(char::to_lowercase).collect::<String>());
@@ -124,7 +131,17 @@ pub(super) fn on_arrays(function: ScalarFunction, args: &[Vector]) -> Option<Dat
     let row: Vec<Value> =
         args[1..].iter().map(|arg| (arg.len() == 1).then(|| arg.get(0))).collect::<Option<_>>()?;
     let pattern = Pattern::new(function, &row);
-    Some(Data::Bool(codes.iter().map(|&code| pattern.matches(strings.get(code))).collect()))
+    let (least, most) =
+        codes.iter().fold((u32::MAX, 0), |(least, most), &code| (least.min(code), most.max(code)));
+    let is_dense = !codes.is_empty() && ((most - least) as usize) < 3 * codes.len();
+    let Some(finder) = pattern.rarest().filter(|_| is_dense) else {
+        return Some(Data::Bool(codes.iter().map(|&code| pattern.matches(strings.get(code))).collect()));
+    };
+    let mut matching = vec![false; (most - least) as usize + 1];
+    for code in strings.search(least..most + 1, |text| finder.find(text)) {
+        matching[(code - least) as usize] = pattern.matches(strings.get(code));
+    }
+    Some(Data::Bool(codes.iter().map(|&code| matching[(code - least) as usize]).collect()))
 }
 
 /// Keeps the last expression compiled, since it is nearly always a constant.

@@ -1,6 +1,7 @@
 //! Strings packed into one allocation, and named by number.
 
 use std::hash::Hasher;
+use std::ops::Range;
 
 use rustc_hash::FxHasher;
 
@@ -32,6 +33,24 @@ impl Strings {
     #[inline]
     pub fn get_bytes(&self, code: u32) -> &[u8] {
         &self.text.as_bytes()[self.offsets[code as usize] as usize..self.offsets[code as usize + 1] as usize]
+    }
+
+    /// The codes in `codes` whose strings may contain what `find` finds. One search of their
+    /// joined text is much quicker than a search of each.
+    pub fn search(&self, codes: Range<u32>, find: impl Fn(&[u8]) -> Option<usize>) -> Vec<u32> {
+        let offset = |code: u32| self.offsets[code as usize] as usize;
+        let (mut code, mut found) = (codes.start, Vec::new());
+        while let Some(at) =
+            find(&self.text.as_bytes()[offset(code)..offset(codes.end)]).filter(|_| code < codes.end)
+        {
+            let at = offset(code) + at;
+            while code + 1 < codes.end && offset(code + 1) <= at {
+                code += 1;
+            }
+            found.push(code);
+            code += 1;
+        }
+        found
     }
 
     pub fn push(&mut self, text: &str) -> u32 {
