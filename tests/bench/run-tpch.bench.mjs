@@ -26,7 +26,10 @@ const megabytes = memory.buffer.byteLength / 2 ** 20;
 
 const duckdb = await duckdbWasm();
 for (const { name, columns } of engine.catalog(on(queries[0].sql))) {
-  duckdb.database.registerFileText("rows.csv", using(engine, on(`SELECT * FROM ${name}`), (run) => run.csv()));
+  duckdb.database.registerFileText(
+    "rows.csv",
+    using(engine, on(`SELECT * FROM ${name}`), (run) => run.csv()),
+  );
   duckdb.query(`CREATE TABLE ${name} (${columns.map((column) => `${column.name} ${column.type}`)})`);
   duckdb.query(`COPY ${name} FROM 'rows.csv' (HEADER)`);
   duckdb.database.dropFile("rows.csv");

@@ -3,14 +3,7 @@
 import { useState } from "preact/hooks";
 import { workloadFolder } from "../data/opener";
 import { Chart } from "../draw/Chart";
-import type {
-  Configuration,
-  JsonValue,
-  NamedQuery,
-  QueryTrials,
-  SettingInfo,
-  StudyReport,
-} from "../generated";
+import type { Configuration, NamedQuery, QueryTrials, SettingInfo, StudyReport } from "../generated";
 import { useEngine, useSession } from "../state/hooks";
 import { Dialog } from "../ui/Dialog";
 import { download, toCsv } from "../ui/download";
@@ -21,7 +14,7 @@ import { VirtualTable } from "../ui/VirtualTable";
 import { type Order, StudyStatus, useStudy } from "./study";
 import { Gain } from "./Techniques";
 
-type Changes = Record<string, JsonValue>;
+type Changes = NonNullable<Configuration["settings"]>;
 
 const NAMES = ["before", "after"];
 

@@ -10,7 +10,7 @@ import { countRequest, useSession } from "../state/hooks";
 import { useLinks } from "../state/links";
 import { Caption } from "../ui/Caption";
 import { Card } from "../ui/Card";
-import { classes, formatNumber, formatShort, plural } from "../ui/format";
+import { classes, formatNumber, formatShort, plural, type Role } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { Slider } from "../ui/Slider";
 import { Tabs } from "../ui/Tabs";
@@ -134,7 +134,7 @@ function Player({ view }: { view: TransferView }) {
   );
 }
 
-const roleIn = ({ travel }: TransferFrame, relation: number) =>
+const roleIn = ({ travel }: TransferFrame, relation: number): Role | undefined =>
   travel?.from === relation ? "subgraph" : travel?.to === relation ? "complement" : undefined;
 
 function Picture({ view, frame, index }: { view: TransferView; frame: TransferFrame; index: number }) {
@@ -143,7 +143,7 @@ function Picture({ view, frame, index }: { view: TransferView; frame: TransferFr
     const rows = frame.rows[relation];
     const detail =
       typeof rows === "number" ? `${formatShort(rows)} ${rows === 1 ? "row" : "rows"}` : "not read";
-    return { label, detail, role: roleIn(frame, relation), link: { relations: [label] } } as const;
+    return { label, detail, role: roleIn(frame, relation), link: { relations: [label] } };
   });
   const edges = view.links.map(([a, b]) => ({
     left: [a],
