@@ -198,7 +198,7 @@ impl Bound {
 }
 
 /// Binds the last query of `text`, on the database as the statements before it leave it.
-fn bind(database: Database, text: &str) -> Result<(Database, Query)> {
+pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query)> {
     let statements = sql::parse(text)?;
     let Some(last) = statements.iter().rfind(|statement| statement.is_query()) else {
         return Err(Error::input("there is no query to plan").with_hint("write a SELECT"));

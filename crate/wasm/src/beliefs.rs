@@ -5,6 +5,7 @@ use planscope::beliefs::Target;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, from_js, index, scenario, to_js};
+use crate::engine::Engine;
 use crate::run::Run;
 
 fn read_target(target: Option<String>) -> Outcome<Target> {
@@ -41,12 +42,6 @@ impl Run {
         to_js(&self.0.knob(parameter, read_target(target)?)?)
     }
 
-    /// This run's scenario with some numbers changed; `null` forgets an edit. Throws if that is impossible.
-    #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
-    pub fn edited(&self, #[wasm_bindgen(unchecked_param_type = "T.Edit[]")] edits: &JsValue) -> Outcome {
-        to_js(&self.0.edited(&from_js::<Vec<_>>("edits", edits)?)?)
-    }
-
     /// How this run's beliefs and truth differ from those of another scenario.
     #[wasm_bindgen(unchecked_return_type = "T.Change[]")]
     pub fn changes(
@@ -79,5 +74,18 @@ impl Run {
             Some(node) => self.0.why_node(NodeId(index(node)? as u32), step.map(index).transpose()?)?,
             None => self.0.why_set(&from_js::<Vec<String>>("relations", subject)?)?,
         })
+    }
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// A scenario with some numbers changed; `null` forgets an edit. Throws if that is impossible.
+    #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
+    pub fn edited(
+        &self,
+        #[wasm_bindgen(js_name = scenario, unchecked_param_type = "T.Scenario")] value: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "T.Edit[]")] edits: &JsValue,
+    ) -> Outcome {
+        to_js(&self.0.borrow_mut().edited(&scenario(value)?, &from_js::<Vec<_>>("edits", edits)?)?)
     }
 }

@@ -22,7 +22,8 @@ struct Key<'a> {
 impl<'a> Estimator<'a> {
     pub(super) fn groups(&self, input: &Plan, exprs: &[&Expr]) -> Figure {
         if exprs.is_empty() {
-            return self.figure(1.0, "", || "one row, with no groups".into());
+            let input = self.names.map(|_| self.input_rows(input));
+            return self.figure(1.0, "", || "one row, with no groups".into()).from(&input);
         }
         let rows = self.input_rows(input);
         let mut keys = self.keys(input, exprs);

@@ -133,7 +133,7 @@ impl Run {
     /// The scenario with one of its [`changes`](Self::changes) taken back.
     pub fn restored(&self, parameter: &str, target: Target, baseline: &Scenario) -> Result<Scenario> {
         let parameter = Parameter::parse(parameter, self.database().catalog())?;
-        self.checked(self.restore(&parameter, target, baseline)?)
+        self.restore(&parameter, target, baseline)?.checked(self.database())
     }
 
     fn restore(&self, parameter: &Parameter, target: Target, baseline: &Scenario) -> Result<Scenario> {

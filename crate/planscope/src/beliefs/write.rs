@@ -9,7 +9,7 @@ use ts_rs::TS;
 use super::apply::{find_column, resized_distinct, same_columns, within};
 use super::parameter::{names, table_name};
 use super::*;
-use crate::Scenario;
+use crate::{Database, Engine, Scenario};
 
 /// Whether a number is changed in what the optimizer is told, or in what is really so.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -230,7 +230,7 @@ impl Scenario {
 
     /// What the optimizer is told, or what is really so. The truth about a table is what was gathered
     /// from it or, failing that, what is believed of it; the scenario's `truth` then changes that.
-    pub fn statistics_of(&self, target: Target, database: &crate::Database) -> Result<Statistics> {
+    pub fn statistics_of(&self, target: Target, database: &Database) -> Result<Statistics> {
         let (catalog, base, none) = (database.catalog(), database.statistics(), StatisticsEdits::default());
         let edits = self.statistics.as_ref().unwrap_or(&none);
         if target == Target::Belief {
@@ -243,29 +243,33 @@ impl Scenario {
             .map_err(|error| error.within("truth"))?;
         Ok(truth)
     }
-}
 
-impl Run {
     /// The scenario with some numbers changed, in order. An impossible value is refused.
-    pub fn edited(&self, edits: &[Edit]) -> Result<Scenario> {
-        let (database, mut scenario) = (self.database(), self.scenario().clone());
+    pub fn edited(&self, database: &Database, edits: &[Edit]) -> Result<Scenario> {
+        let mut scenario = self.clone();
         for edit in edits {
-            let (parameter, target) =
-                (Parameter::parse(&edit.parameter, database.catalog())?, edit.target.unwrap_or_default());
-            scenario.write(
-                database.catalog(),
-                &scenario.statistics_of(target, database)?,
-                (&parameter, target),
-                edit.value,
-            )?;
+            let parameter = Parameter::parse(&edit.parameter, database.catalog())?;
+            let target = edit.target.unwrap_or_default();
+            let current = scenario.statistics_of(target, database)?;
+            scenario.write(database.catalog(), &current, (&parameter, target), edit.value)?;
         }
-        self.checked(scenario)
+        scenario.checked(database)
     }
 
-    pub(super) fn checked(&self, scenario: Scenario) -> Result<Scenario> {
-        check_aliases(&scenario.statistics_of(Target::Belief, self.database())?, self)?;
-        scenario.statistics_of(Target::Truth, self.database())?;
-        scenario.resolve_settings()?;
-        Ok(scenario)
+    pub(super) fn checked(self, database: &Database) -> Result<Scenario> {
+        self.statistics_of(Target::Belief, database)?;
+        self.statistics_of(Target::Truth, database)?;
+        self.resolve_settings()?;
+        Ok(self)
+    }
+}
+
+impl Engine {
+    /// [`Scenario::edited`], on the tables that the scenario's query sees.
+    pub fn edited(&mut self, scenario: &Scenario, edits: &[Edit]) -> Result<Scenario> {
+        let database = self.database(scenario)?;
+        // Statistics can be edited while the query is being typed, and is broken.
+        let bound = crate::run::bind(database.clone(), scenario.query.as_deref().unwrap_or_default());
+        scenario.edited(&bound.map_or(database, |bound| bound.0), edits)
     }
 }

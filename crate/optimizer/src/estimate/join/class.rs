@@ -13,7 +13,6 @@ use crate::estimate::column::{Column, Scope, plain_column};
 use crate::estimate::condition::is_equality;
 use crate::estimate::filter::{POSTGRES_DISTINCT, UNKNOWN};
 use crate::estimate::{Estimator, Figure};
-use crate::settings::Model;
 
 /// Wider classes have too many subsets to price each by its common values.
 const WIDEST_DETAILED: usize = 10;
@@ -134,15 +133,18 @@ impl Class {
             (0..all.len()).filter(|&at| !repeats(at)).map(|at| &all[at]).take(64).collect();
         let pinned = members.iter().all(|member| member.column.pinned().is_some());
         let known = members.iter().filter_map(|member| member.column.distinct).reduce(f64::min);
+        let default = estimator.env.settings.estimate.default_equality;
         let fewest_rows = members.iter().map(|member| member.column.rows).fold(f64::MAX, f64::min);
         // A filter that every column shares narrows the values that can meet.
         let shared = members.iter().map(|member| member.column.own_selectivity()).fold(0.0, f64::max);
         let entry = |member: &Member| {
             let column = &member.column;
-            let distinct = column.distinct.unwrap_or_else(|| match rules.model {
-                Model::Postgres => column.rows.min(POSTGRES_DISTINCT),
-                Model::Textbook => known.unwrap_or(1.0 / estimator.default_equality(column.rows).max(1e-18)),
-                _ => known.unwrap_or(fewest_rows),
+            let distinct = column.distinct.unwrap_or_else(|| match (known, default) {
+                _ if rules.postgres() => column.rows.min(POSTGRES_DISTINCT),
+                (Some(known), _) => known.min(column.rows),
+                (None, Some(default)) => 1.0 / default.0.max(1e-18),
+                // Most joins follow a key, and the smallest table is the likeliest to own it.
+                (None, None) => fewest_rows,
             });
             let filtered = !rules.postgres() && column.own_selectivity() < 1.0;
             Entry {

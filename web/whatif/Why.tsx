@@ -1,0 +1,96 @@
+import { useState } from "preact/hooks";
+import type { Reason, StepView } from "../generated";
+import { useRun, useSession, useStep } from "../state/hooks";
+import { useLinks } from "../state/links";
+import { Card } from "../ui/Card";
+import { formatNumber } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Num } from "../ui/Num";
+import { KnobNumber } from "./controls";
+import { Histogram } from "./Histogram";
+
+function setOf(step: StepView | undefined): string[] | undefined {
+  if (step?.kind === "pair") return [...step.left, ...step.right];
+  if (step?.kind === "memo") return step.set;
+  return step?.kind === "relation" ? [step.alias] : undefined;
+}
+
+/** The derivation of what is selected or, failing that, of the step's set or of the whole join. */
+export function Why() {
+  const session = useSession();
+  const { relations, node } = session.selection.value ?? {};
+  const own = setOf(useStep());
+  const whole = useRun("graphAt", session.step.value).value?.relations.map(({ alias }) => alias);
+  const subject = relations ?? node ?? own ?? whole;
+  const why = useRun(
+    subject !== undefined && "why",
+    subject ?? [],
+    node === undefined ? undefined : session.step.value,
+  ).value;
+  if (!why) {
+    return (
+      <Card title="Why this many rows?">
+        <p class="note">Click an operator or a set of tables to see its arithmetic.</p>
+      </Card>
+    );
+  }
+  const { reason, knob } = why;
+  const rows = `${formatNumber(reason.value)} ${reason.value === 1 ? "row" : "rows"}`;
+  return (
+    <Card title={`Why ${rows}?`} hint={reason.label} class="why">
+      <ul>
+        {reason.parts.map((part, index) => (
+          <Line key={`${index} ${part.label}`} reason={part} open={reason.parts.length === 1} />
+        ))}
+      </ul>
+      <div class="why-total">
+        <span class="mono grow">{reason.arithmetic}</span>
+        <span>
+          ={" "}
+          {knob ? (
+            <KnobNumber knob={{ ...knob, stated: true }} edited={knob.stated} />
+          ) : (
+            <Num value={reason.value} />
+          )}
+        </span>
+      </div>
+      {reason.assumption && <p class="note">{reason.assumption}</p>}
+    </Card>
+  );
+}
+
+function Line({ reason, open: first }: { reason: Reason; open?: boolean }) {
+  const links = useLinks();
+  const [open, setOpen] = useState(first);
+  const { label, arithmetic, value, assumption, range, shaded, parts } = reason;
+  return (
+    <li>
+      <button
+        type="button"
+        class="why-line"
+        aria-expanded={!!open}
+        onClick={() => setOpen(!open)}
+        {...links.hover(range ? { ranges: [range] } : undefined)}
+      >
+        <Icon name={open ? "down" : "right"} />
+        <span class="why-label clip" title={label}>
+          {label}
+        </span>
+        <span class="mono muted clip grow">{open ? "" : arithmetic}</span>
+        <Num value={value} />
+      </button>
+      {open && (
+        <div class="why-details">
+          <p class="mono">{arithmetic}</p>
+          {assumption && <p class="note">{assumption}</p>}
+          {shaded && <Histogram bars={shaded.bars} shade={[shaded.from, shaded.to]} />}
+          <ul>
+            {parts.map((part, index) => (
+              <Line key={index} reason={part} open={parts.length === 1} />
+            ))}
+          </ul>
+        </div>
+      )}
+    </li>
+  );
+}
