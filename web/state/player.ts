@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
+import type { PairFilter } from "../generated";
 import type { Session } from "./session";
 
-export const STRIDES = ["step", "pair", "pass", "stage"] as const;
+export const STRIDES = ["step", "pair", "subgraph", "improvement", "pass", "stage"] as const;
 export type Stride = (typeof STRIDES)[number];
 
 /** Milliseconds for each step at normal speed. */
@@ -50,11 +51,27 @@ export class Player {
       if (stride === "pair") this.seekPair(direction).catch(session.report);
       return;
     }
+    if (stride === "subgraph" || stride === "improvement") {
+      this.seek(direction, stride === "subgraph" ? { newSubgraph: true } : { verdicts: ["improved"] }).catch(
+        session.report,
+      );
+      return;
+    }
     const ends = outline.sections.map(({ first, count }) => first + count - 1);
     if (stride === "pass")
       ends.push(...outline.passes.filter(({ outcome }) => outcome === "changed").map(({ last }) => last));
     const ahead = ends.filter((end) => (end - from) * direction > 0);
     session.goTo(direction > 0 ? Math.min(this.lastStep, ...ahead) : Math.max(0, ...ahead));
+  }
+
+  /** Goes to the nearest such pair or, when there is none, to the nearest end of a stage. */
+  private async seek(direction: 1 | -1, filter: PairFilter) {
+    const { session } = this;
+    const start = session.step.peek();
+    const found = await session.run.seek(start, direction > 0, filter);
+    if (session.step.peek() !== start) return;
+    if (found === null) this.move(direction, 1, "stage");
+    else session.goTo(found);
   }
 
   /** Within a search, goes on to the nearest step that is a pair. */

@@ -38,6 +38,8 @@ pub struct Findings {
     pub blocks: Vec<Rc<SearchedBlock>>,
     /// The joins whose build side the search has chosen, or the user has.
     pub oriented: FxHashSet<NodeId>,
+    /// The access paths and join methods that a search in pages chose.
+    pub choices: crate::page_io::Choices,
     pub samples: crate::estimate::Samples,
 }
 

@@ -17,6 +17,9 @@ use crate::{Context, Settings};
 rules! {
     INDEX_SCAN = "index_scan": "σa=1(A) → σa=1(A by index on a)",
     INDEX_JOIN = "index_join": "A ⋈ B → for each row of A, look up B",
+    ACCESS_PATH = "access_path": "A → A by the index that the search chose",
+    JOIN_METHOD = "join_method": "A ⋈ B → A ⋈ B by the method that the search chose",
+    SORT_AVOIDED = "sort_avoided": "sort(A) → A, if A is in that order",
 }
 
 /// The indexes that plans may use. Those of keys are named as PostgreSQL names them.
@@ -42,7 +45,7 @@ pub fn usable(table: &Table, settings: &Settings) -> Vec<Index> {
 }
 
 /// The scan under a relation whose rows can be fetched one by one.
-fn scan_under(plan: &Plan) -> Option<(&Plan, &Scan)> {
+pub(crate) fn scan_under(plan: &Plan) -> Option<(&Plan, &Scan)> {
     match &plan.op {
         Op::Scan(scan) => Some((plan, scan)),
         Op::Filter(_) => scan_under(plan.input()),
@@ -87,10 +90,11 @@ pub(crate) fn lookups(block: &JoinBlock, settings: &Settings) -> Vec<RelSet> {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    if cx.env.settings.search.cost_model != CostKind::Hash {
-        return Ok(plan.clone());
-    }
-    Ok(Chooser { estimator: cx.estimator(plan), cx }.visit(plan))
+    Ok(match cx.env.settings.search.cost_model {
+        CostKind::Cout => plan.clone(),
+        CostKind::Hash => Chooser { estimator: cx.estimator(plan), cx }.visit(plan),
+        CostKind::PageIo => crate::page_io::apply(plan, cx),
+    })
 }
 
 struct Chooser<'a, 'cx> {

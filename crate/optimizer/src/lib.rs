@@ -6,6 +6,7 @@ pub mod estimate;
 pub mod fork;
 pub mod indexes;
 pub mod join_order;
+pub mod page_io;
 mod passes;
 pub mod pipeline;
 pub mod settings;

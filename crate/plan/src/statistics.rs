@@ -66,9 +66,27 @@ pub struct TableStatistics {
     #[serde(default)]
     pub popular: Option<Arc<Sample>>,
     pub extended: Vec<Arc<ExtendedStatistics>>,
+    #[serde(default)]
+    pub indexes: Vec<IndexStatistics>,
+}
+
+/// The shape of a B+ tree.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct IndexStatistics {
+    pub name: String,
+    /// The levels above the leaves.
+    pub height: Option<f64>,
+    pub leaves: Option<f64>,
+    /// Whether the table is stored in its order.
+    pub clustered: Option<bool>,
 }
 
 impl TableStatistics {
+    /// Of two entries for one index, the later counts.
+    pub fn index(&self, name: &str) -> Option<&IndexStatistics> {
+        self.indexes.iter().rfind(|index| crate::same_name(&index.name, name))
+    }
+
     pub fn column(&self, position: usize) -> Option<&ColumnStatistics> {
         self.columns.get(position).map(Arc::as_ref)
     }

@@ -29,7 +29,8 @@ pub struct Engine {
 
 impl Engine {
     pub fn optimize(&mut self, scenario: &Scenario) -> Result<Run> {
-        let run = Run::new(self.database(scenario)?, scenario.clone())?;
+        let scenario = scenario.expanded()?;
+        let run = Run::new(self.database(&scenario)?, scenario.into_owned())?;
         if self.defers_counting && run.wants_counts() && !run.has_counts()? {
             Ok(run)
         } else {
@@ -48,6 +49,7 @@ impl Engine {
     }
 
     pub fn database(&mut self, scenario: &Scenario) -> Result<Database> {
+        let scenario = scenario.expanded()?;
         let scale = match scenario.dataset {
             Some(_) => scenario.resolve_settings()?.dataset.scale,
             None => None,

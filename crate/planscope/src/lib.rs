@@ -12,6 +12,7 @@ pub mod experiment;
 mod explain;
 pub mod import;
 pub mod json;
+pub mod lab;
 mod outline;
 pub mod passes;
 mod run;

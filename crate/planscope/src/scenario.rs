@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 use ts_rs::TS;
 
 use crate::beliefs::{CardinalityEdit, StatisticsEdits};
+use crate::lab::GraphProblem;
 
 pub const VERSION: u32 = 1;
 
@@ -34,6 +35,9 @@ pub struct Scenario {
     pub cardinalities: Option<Vec<CardinalityEdit>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub query: Option<String>,
+    /// In place of a schema, statistics and a query: rows and edge selectivities.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graph: Option<GraphProblem>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,6 +55,7 @@ impl Default for Scenario {
             truth: None,
             cardinalities: None,
             query: None,
+            graph: None,
             profile: None,
             settings: None,
         }
@@ -106,6 +111,7 @@ impl Scenario {
             truth: later.truth.or(self.truth),
             cardinalities: later.cardinalities.or(self.cardinalities),
             query: later.query.or(self.query),
+            graph: later.graph.or(self.graph),
             profile: later.profile.or(self.profile),
             settings,
         }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::cost::capped_rows;
 use crate::log::Hooks;
 use crate::memo::{Entry, Memo};
+use crate::ordered::OrderedMemo;
 use crate::receiver::Meter;
 use crate::{
     Cardinalities, CostModel, Flow, Hypergraph, Input, JoinTree, Joint, Note, Options, Receiver, RelSet,
@@ -55,6 +56,8 @@ pub struct Costing<'a, M, H> {
     /// Plain Cout on inner joins, where a pair costs two additions.
     is_plain: bool,
     memo: M,
+    /// With costs in pages, `memo` follows only each set's cheapest plan, and this has the rest.
+    ordered: Option<OrderedMemo>,
     hooks: &'a mut H,
     pub meter: Meter,
     pub sides: Sides,
@@ -68,10 +71,12 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         mut memo: M,
         hooks: &'a mut H,
     ) -> Self {
+        let mut ordered = options.pages.clone().map(|model| OrderedMemo::new(model, H::RECORDS));
         for set in graph.all().iter().map(RelSet::single) {
             let rows = capped_rows(cardinalities, set);
-            *memo.slot(set) = Entry { cost: 0.0, rows, left: set };
-            hooks.leaf(set, rows, 0.0);
+            let cost = ordered.as_mut().map_or(0.0, |ordered| ordered.add_relation(set.lowest(), rows));
+            *memo.slot(set) = Entry { cost, rows, left: set };
+            hooks.leaf(set, rows, cost);
         }
         let model = options.cost;
         Costing {
@@ -80,19 +85,33 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
             asked: FxHashMap::default(),
             model,
             ties: options.ties,
-            is_plain: graph.is_inner() && CostModel { left_join_input: false, ..model } == CostModel::COUT,
+            is_plain: ordered.is_none()
+                && graph.is_inner()
+                && CostModel { left_join_input: false, ..model } == CostModel::COUT,
             memo,
+            ordered,
             hooks,
             meter: options.meter(),
             sides: Sides::Free,
         }
     }
 
-    /// The best plan for `set`, read from the top down. It is costed afresh, since a heuristic may have
+    /// The best complete plan, read from the top down. It is costed afresh, since a heuristic may have
     /// improved an input after using it.
-    pub fn tree(&self, set: RelSet) -> JoinTree {
-        let split = |set| self.memo.get(set).left;
-        JoinTree::build(self.graph, &self.model, set, &split, &mut |set| self.memo.get(set).rows)
+    pub fn finish(self) -> JoinTree {
+        let all = self.graph.all();
+        let tree = match &self.ordered {
+            Some(ordered) => {
+                let (winner, cost) = ordered.winner(all);
+                JoinTree { cost, ..ordered.tree(winner) }
+            }
+            None => {
+                let split = |set| self.memo.get(set).left;
+                JoinTree::build(self.graph, &self.model, all, &split, &mut |set| self.memo.get(set).rows)
+            }
+        };
+        self.hooks.finish(self.ordered);
+        tree
     }
 
     #[inline(never)]
@@ -102,16 +121,21 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
     }
 
     /// The cost of the pair, and whether its inputs are better exchanged.
-    #[inline]
-    fn price(&self, left: RelSet, right: RelSet, rows: f64) -> (f64, bool) {
-        let input = |set| {
-            let Entry { rows, cost, .. } = self.memo.get(set);
-            Input { rows, cost }
-        };
-        let (a, b) = (input(left), input(right));
-        if self.is_plain {
-            return (rows + a.cost + b.cost, false);
+    #[inline(always)]
+    fn price(&mut self, left: RelSet, right: RelSet, rows: f64) -> (f64, bool) {
+        match self.is_plain {
+            true => (rows + self.memo.get(left).cost + self.memo.get(right).cost, false),
+            false => self.price_in_full(left, right, rows),
         }
+    }
+
+    #[inline(never)]
+    fn price_in_full(&mut self, left: RelSet, right: RelSet, rows: f64) -> (f64, bool) {
+        if let Some(ordered) = &mut self.ordered {
+            return ordered.add_pair(self.graph, [left, right], rows, self.sides.may_swap(left));
+        }
+        let [a, b] =
+            [left, right].map(|set| self.memo.get(set)).map(|Entry { rows, cost, .. }| Input { rows, cost });
         if !self.graph.lookups.is_empty() {
             return self.price_both_ways(left, right, rows);
         }

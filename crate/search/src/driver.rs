@@ -9,7 +9,7 @@ use crate::memo::{Dense, Hashed, Memo};
 use crate::receiver::Counter;
 use crate::{
     Algorithm, Cardinalities, DISCARD_LIMIT, Flow, Hypergraph, JoinTree, Log, Note, Options, Receiver,
-    StopReason,
+    RelSet, StopReason,
 };
 
 /// Below this many relations, running into a budget is about as quick as counting ahead.
@@ -44,6 +44,21 @@ pub fn record(
 ) -> (Outcome, Log) {
     let mut log = Log::with_capacity(pairs as usize);
     (search_with(graph, cardinalities, options, &mut log), log)
+}
+
+/// Costs the tree that has these joins, inputs first, each with its left input probing.
+pub fn cost_tree(
+    graph: &Hypergraph,
+    cardinalities: &mut dyn Cardinalities,
+    options: &Options,
+    joins: Vec<(RelSet, RelSet)>,
+) -> JoinTree {
+    search(
+        graph,
+        cardinalities,
+        &Options { algorithm: Algorithm::Written, tree: Some(joins), ..options.clone() },
+    )
+    .tree
 }
 
 fn search_with(
@@ -122,12 +137,12 @@ fn drive<M: Memo, H: Hooks>(
         }
     }
     Outcome {
-        tree: costing.tree(graph.all()),
         algorithm,
         stop: first_stop,
         pairs: costing.meter.pairs,
         candidates: costing.meter.pairs + costing.meter.discarded,
         exact: algorithm.is_exact(),
+        tree: costing.finish(),
     }
 }
 

@@ -235,6 +235,17 @@ impl Hypergraph {
         Ok(Joint { indexed: has_index && !joint.reversed && joint.kind != EdgeKind::Full, ..joint })
     }
 
+    /// The relations of a joined set whose columns it outputs: a semi or anti join hides its right side.
+    pub(crate) fn visible(&self, set: RelSet) -> RelSet {
+        let done = self
+            .guarded
+            .iter()
+            .map(|&index| &self.edges[index])
+            .filter(|edge| edge.relations().is_subset(set));
+        let hiding = done.filter(|edge| matches!(edge.kind, EdgeKind::Semi | EdgeKind::Anti));
+        hiding.fold(set, |visible, edge| visible - edge.right)
+    }
+
     /// Whether the written tree, cut down to these relations, also divides them this way.
     #[inline]
     pub(crate) fn is_written_split(&self, a: RelSet, b: RelSet) -> bool {

@@ -1,13 +1,14 @@
 //! The record of a search: 26 bytes a pair, from which the memo at any moment can be read back.
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::ordered::OrderedMemo;
 use crate::{Algorithm, JoinTree, RelSet, StopReason};
 
 /// What the memo did with a candidate plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
     /// The first plan for its set.
@@ -43,6 +44,10 @@ pub enum Note {
 
 /// Watches the costing receiver. For `()` every call compiles to nothing.
 pub trait Hooks {
+    const RECORDS: bool = false;
+
+    fn finish(&mut self, _ordered: Option<OrderedMemo>) {}
+
     #[inline]
     fn leaf(&mut self, _set: RelSet, _rows: f64, _cost: f64) {}
 
@@ -106,6 +111,8 @@ pub struct Log {
     leaf_costs: Vec<f64>,
     numbers: FxHashMap<RelSet, u32>,
     notes: Vec<(usize, Note)>,
+    /// With costs in pages, every access path and join method that was tried.
+    pub ordered: Option<OrderedMemo>,
 }
 
 impl Log {
@@ -180,18 +187,21 @@ impl Log {
             Some(pair) => self.candidate_tree(pair.index, pairs),
             None => {
                 let LoggedSet { set, rows, .. } = self.entries[entry];
-                JoinTree { set, rows, cost: self.cost(entry, pairs), inputs: None }
+                JoinTree { set, rows, cost: self.cost(entry, pairs), inputs: None, method: None }
             }
         }
     }
 
     /// The plan that a pair proposes, on top of its inputs' plans at a moment.
     pub fn candidate_tree(&self, index: usize, pairs: usize) -> JoinTree {
+        if let Some(ordered) = &self.ordered {
+            return ordered.tree(ordered.best_of_pair(index));
+        }
         let [left, right, entry] = self.entries_of(index);
         let (left, right) = if self.verdicts[index].1 { (right, left) } else { (left, right) };
         let LoggedSet { set, rows, .. } = self.entries[entry];
         let inputs = Some(Box::new((self.tree(left, pairs), self.tree(right, pairs))));
-        JoinTree { set, rows, cost: self.records[index].cost, inputs }
+        JoinTree { set, rows, cost: self.records[index].cost, inputs, method: None }
     }
 
     fn add_entry(&mut self, set: RelSet, rows: f64, born: usize) {
@@ -201,6 +211,12 @@ impl Log {
 }
 
 impl Hooks for Log {
+    const RECORDS: bool = true;
+
+    fn finish(&mut self, ordered: Option<OrderedMemo>) {
+        self.ordered = ordered;
+    }
+
     fn leaf(&mut self, set: RelSet, rows: f64, cost: f64) {
         self.add_entry(set, rows, 0);
         self.leaf_costs.push(cost);

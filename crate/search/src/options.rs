@@ -1,8 +1,11 @@
 //! How to search, and when to give up.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::ordered::PageModel;
 use crate::receiver::Meter;
 use crate::{CostModel, RelSet};
 
@@ -112,6 +115,8 @@ pub struct Options {
     pub seed_greedy: bool,
     pub ties: Ties,
     pub cost: CostModel,
+    /// Costs in pages, with access paths, join methods and interesting orders, in place of `cost`.
+    pub pages: Option<Rc<PageModel>>,
     /// How many random trees to try, and the seed to draw them with.
     pub samples: u32,
     pub seed: u64,
@@ -130,6 +135,7 @@ impl Default for Options {
             seed_greedy: false,
             ties: Ties::Written,
             cost: CostModel::COUT,
+            pages: None,
             samples: 100,
             seed: 1,
             tree: None,

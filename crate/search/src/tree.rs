@@ -1,6 +1,7 @@
 //! Join trees: what a search returns, and what a user may propose.
 
 use crate::cost::capped_rows;
+use crate::ordered::Method;
 use crate::{Cardinalities, CostModel, Hypergraph, Input, Joint, RelSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +12,8 @@ pub struct JoinTree {
     pub cost: f64,
     /// The left (probe) and right (build) inputs, unless this is a single relation.
     pub inputs: Option<Box<(JoinTree, JoinTree)>>,
+    /// Only costs in pages choose one.
+    pub method: Option<Method>,
 }
 
 impl JoinTree {
@@ -24,38 +27,14 @@ impl JoinTree {
     ) -> JoinTree {
         let rows = capped_rows(cardinalities, set);
         if set.is_single() {
-            return JoinTree { set, rows, cost: 0.0, inputs: None };
+            return JoinTree { set, rows, cost: 0.0, inputs: None, method: None };
         }
         let left = JoinTree::build(graph, model, split(set), split, cardinalities);
         let right = JoinTree::build(graph, model, set - left.set, split, cardinalities);
         let joint = graph.joint(left.set, right.set).unwrap_or(Joint::INNER);
         let (probe, build) = (left.input(), right.input());
         let cost = model.charges(rows, set == graph.all(), joint, probe, build).total(probe, build);
-        JoinTree { set, rows, cost, inputs: Some(Box::new((left, right))) }
-    }
-
-    /// Costs the tree that has these joins, each a left and a right input.
-    pub fn from_joins(
-        graph: &Hypergraph,
-        model: &CostModel,
-        joins: &[(RelSet, RelSet)],
-        cardinalities: &mut dyn Cardinalities,
-    ) -> JoinTree {
-        let split = |set: RelSet| {
-            let join = joins.iter().find(|(left, right)| *left | *right == set);
-            join.map_or(set.only_lowest(), |(left, _)| *left)
-        };
-        JoinTree::build(graph, model, graph.all(), &split, cardinalities)
-    }
-
-    /// The same tree under other estimates or another cost model.
-    pub fn recost(
-        &self,
-        graph: &Hypergraph,
-        model: &CostModel,
-        cardinalities: &mut dyn Cardinalities,
-    ) -> JoinTree {
-        JoinTree::from_joins(graph, model, &self.joins(), cardinalities)
+        JoinTree { set, rows, cost, inputs: Some(Box::new((left, right))), method: None }
     }
 
     pub fn input(&self) -> Input {

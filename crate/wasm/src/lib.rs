@@ -8,6 +8,7 @@ mod engine;
 mod execution;
 mod experiment;
 mod files;
+mod lab;
 mod passes;
 mod run;
 mod search;

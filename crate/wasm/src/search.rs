@@ -1,6 +1,6 @@
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, index, to_js};
+use crate::convert::{Outcome, from_js, index, to_js};
 use crate::run::Run;
 
 #[wasm_bindgen]
@@ -27,5 +27,70 @@ impl Run {
     #[wasm_bindgen(js_name = memoWindow, unchecked_return_type = "T.MemoWindow")]
     pub fn memo_window(&self, step: f64, first: f64, count: f64) -> Outcome {
         to_js(&self.0.memo_window(index(step)?, index(first)?, index(count)?)?)
+    }
+
+    /// The memo after a step by set size, with about `width` entries of each size and the plan of `focus`.
+    #[wasm_bindgen(js_name = latticeAt, unchecked_return_type = "T.Lattice | null")]
+    pub fn lattice_at(&self, step: f64, focus: Vec<String>, width: f64) -> Outcome {
+        to_js(&self.0.lattice_at(index(step)?, &focus, index(width)?)?)
+    }
+
+    /// DPhyp's pseudocode, current line and call stack at a step.
+    #[wasm_bindgen(js_name = dphypAt, unchecked_return_type = "T.DphypView | null")]
+    pub fn dphyp_at(&self, step: f64) -> Outcome {
+        to_js(&self.0.dphyp_at(index(step)?)?)
+    }
+
+    /// IKKBZ's precedence trees and rank tables.
+    #[wasm_bindgen(js_name = ikkbzAt, unchecked_return_type = "T.IkkbzView | null")]
+    pub fn ikkbz_at(&self, step: f64) -> Outcome {
+        to_js(&self.0.ikkbz_at(index(step)?)?)
+    }
+
+    /// The next or previous step at which the memo judges a pair that meets the filter.
+    #[wasm_bindgen(unchecked_return_type = "number | null")]
+    pub fn seek(
+        &self,
+        step: f64,
+        forward: bool,
+        #[wasm_bindgen(unchecked_param_type = "T.PairFilter")] filter: JsValue,
+    ) -> Outcome {
+        to_js(&self.0.seek(index(step)?, forward, &from_js("filter", &filter)?)?)
+    }
+
+    /// At most `count` of the pairs that meet the filter, from the `first` such.
+    #[wasm_bindgen(unchecked_return_type = "T.PairWindow")]
+    pub fn pairs(
+        &self,
+        step: f64,
+        #[wasm_bindgen(unchecked_param_type = "T.PairFilter")] filter: JsValue,
+        first: f64,
+        count: f64,
+    ) -> Outcome {
+        to_js(&self.0.pairs(index(step)?, &from_js("filter", &filter)?, index(first)?, index(count)?)?)
+    }
+}
+
+/// These are for the `page-io` cost model.
+#[wasm_bindgen]
+impl Run {
+    /// At most `count` of the access paths (pass 1) or joins of k tables (pass k) after a step, from the
+    /// `first`. Without a pass, the one that the step is in.
+    #[wasm_bindgen(js_name = passWindow, unchecked_return_type = "T.PassWindow | null")]
+    pub fn pass_window(&self, step: f64, first: f64, count: f64, pass: Option<f64>) -> Outcome {
+        let pass = pass.map(index).transpose()?;
+        to_js(&self.0.pass_window(index(step)?, pass, index(first)?, index(count)?)?)
+    }
+
+    /// A candidate's cost, term by term.
+    #[wasm_bindgen(unchecked_return_type = "T.Formula")]
+    pub fn formula(&self, step: f64, candidate: f64) -> Outcome {
+        to_js(&self.0.formula(index(step)?, index(candidate)?)?)
+    }
+
+    /// The buffer, and the pages and indexes of the query's tables.
+    #[wasm_bindgen(unchecked_return_type = "T.StorageView")]
+    pub fn storage(&self) -> Outcome {
+        to_js(&self.0.storage()?)
     }
 }

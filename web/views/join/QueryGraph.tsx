@@ -3,6 +3,7 @@ import type { GraphView, SearchView } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { formatNumber, plural } from "../../ui/format";
+import { AlgorithmChoice, Inspection } from "../lab/shared";
 import { predicatesOf, selectSet, useBlock } from "./block";
 
 export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
@@ -37,9 +38,12 @@ export function QueryGraph() {
   const { graph, search, none } = useBlock();
   if (!graph) return <Card title="Query graph">{none && <NoJoin />}</Card>;
 
-  const nodes = graphNodes(graph).map((node, index) =>
-    index < search.relationsOut ? node : { ...node, detail: undefined, faint: true },
-  );
+  const call = session.service(Inspection).call.value;
+  const nodes = graphNodes(graph).map((node, index): GraphNode => {
+    if (index >= search.relationsOut) return { ...node, detail: undefined, faint: true };
+    if (call?.neighbourhood.includes(index)) return { ...node, detail: "neighbour", role: "changed" };
+    return call?.forbidden.includes(index) ? { ...node, detail: "forbidden", faint: true } : node;
+  });
   const edges = graphEdges(graph).map((edge, index) => ({
     ...edge,
     active: search.edges.includes(index),
@@ -50,7 +54,7 @@ export function QueryGraph() {
       ? "subgraph · complement · connecting edge"
       : `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
   return (
-    <Card title="Query graph" hint={hint}>
+    <Card title="Query graph" hint={hint} actions={<AlgorithmChoice />}>
       <Graph
         label="Query graph"
         {...{ nodes, edges }}

@@ -46,7 +46,7 @@ fn edge_kind(kind: JoinKind) -> Option<EdgeKind> {
     }
 }
 
-/// Takes apart the block at `root`, for which [`is_block`] holds.
+/// Takes apart the block at `root`. Unless [`is_block`] holds for it, it is a block of one relation.
 pub fn fork(root: &Plan, cx: &mut Context) -> Result<JoinBlock> {
     let (settings, ids) = (&cx.env.settings.search, &cx.ids);
     let mut collector = Collector {

@@ -5,13 +5,16 @@ mod rebuild;
 
 use std::rc::Rc;
 
-use plan::{BlockStep, Error, NodeId, Plan, Result, Step};
+use plan::{BlockStep, ColumnId, Error, NodeId, Plan, Result, Step};
 use search::{Algorithm, JoinTree, Log, Options, Outcome, RelSet};
 
 pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, tree_text};
 pub use self::rebuild::rebuild;
 use crate::Context;
 use crate::fork::{JoinBlock, fork, is_block};
+use crate::indexes::scan_under;
+use crate::page_io::{Layout, wanted_order};
+use crate::settings::CostKind;
 
 /// A join block, and what the search made of it.
 #[derive(Debug)]
@@ -23,6 +26,8 @@ pub struct SearchedBlock {
     pub outcome: Outcome,
     /// The operator that each join of the tree became.
     pub nodes: Vec<(RelSet, NodeId)>,
+    /// With costs in pages, what the search's orders and indexes stand for.
+    pub layout: Option<Layout>,
 }
 
 /// What a [`BlockStep`] holds.
@@ -35,7 +40,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     let proposal = cx.env.settings.search.tree.as_deref().map(Proposal::parse).transpose();
     let proposal = proposal.map_err(|error| error.within("setting search.tree"))?;
     let mut pass = JoinOrder { whole: plan, proposal, mismatch: None, forced: false, cx };
-    let ordered = pass.visit(plan, false)?;
+    let ordered = pass.visit(plan, false, None)?;
     match pass.mismatch {
         Some((_, error)) if !pass.forced => Err(error.within("setting search.tree")),
         _ => Ok(ordered),
@@ -53,21 +58,29 @@ struct JoinOrder<'a, 'cx> {
 
 impl JoinOrder<'_, '_> {
     /// Blocks inside a relation are ordered first, since the relation's rows come from theirs.
-    fn visit(&mut self, plan: &Plan, inside_block: bool) -> Result<Plan> {
-        let in_block = is_block(plan, &self.cx.env.settings.search);
-        let inputs = plan.inputs.iter().map(|input| self.visit(input, in_block));
+    fn visit(&mut self, plan: &Plan, inside_block: bool, wanted: Option<Option<ColumnId>>) -> Result<Plan> {
+        let settings = &self.cx.env.settings.search;
+        let in_pages = settings.cost_model == CostKind::PageIo;
+        // With costs in pages, even a table that is joined to nothing has access paths to choose from.
+        let is_table = in_pages && scan_under(plan).is_some();
+        let in_block = is_table || is_block(plan, settings);
+        let below = if in_pages && !in_block { wanted_order(plan, wanted) } else { None };
+        let inputs = plan.inputs.iter().map(|input| self.visit(input, in_block, below));
         let plan = plan.with_inputs(inputs.collect::<Result<smallvec::SmallVec<[Plan; 2]>>>()?);
-        if in_block && !inside_block { self.order(&plan) } else { Ok(plan) }
+        if in_block && !inside_block { self.order(&plan, wanted) } else { Ok(plan) }
     }
 
-    fn order(&mut self, root: &Plan) -> Result<Plan> {
+    fn order(&mut self, root: &Plan, wanted: Option<Option<ColumnId>>) -> Result<Plan> {
         let block = fork(root, self.cx)?;
         let mut options = self.cx.env.settings.search.options();
         self.force(&block, &mut options)?;
 
         let cx = &mut *self.cx;
+        let in_pages = cx.env.settings.search.cost_model == CostKind::PageIo;
+        let layout = in_pages.then(|| Layout::new(&block, wanted, cx.env));
         let (outcome, log) = {
             let estimator = cx.estimator(self.whole);
+            options.pages = layout.as_ref().map(|layout| layout.model(&block, cx.env, &estimator).into());
             let estimates = estimator.block(&block);
             let mut rows = |set: RelSet| estimates.rows(set);
             let outcome = search::search(&block.graph, &mut rows, &options);
@@ -75,9 +88,13 @@ impl JoinOrder<'_, '_> {
                 cx.is_recording().then(|| search::record(&block.graph, &mut rows, &options, outcome.pairs).1);
             (outcome, log)
         };
-        let keeps_sides = options.cost.chooses_sides() || options.tree.is_some();
+        let keeps_sides = options.cost.chooses_sides() || options.tree.is_some() || in_pages;
         let (ordered, nodes) = rebuild(&block, &outcome.tree, keeps_sides, cx);
-        let searched = Rc::new(SearchedBlock { block, context: self.whole.clone(), options, outcome, nodes });
+        if let Some(layout) = &layout {
+            layout.choose(&block, &outcome.tree, &nodes, &mut cx.findings.choices);
+        }
+        let searched =
+            Rc::new(SearchedBlock { block, context: self.whole.clone(), options, outcome, nodes, layout });
         cx.findings.blocks.push(searched.clone());
         if let Some(log) = log {
             let plan = cx.journal.whole().unwrap_or(self.whole).clone();

@@ -72,7 +72,6 @@ pub static SLOTS: &[Slot] = &[
     .needs(Features::OUTER_JOIN),
     pass("join_order", Logical, crate::join_order::run, &[])
         .does("Searches for the cheapest order in which to join the tables.")
-        .needs(Features::JOIN)
         .costed(),
     pass(
         "partial_aggregate_pushdown",
@@ -140,7 +139,7 @@ pub static SLOTS: &[Slot] = &[
         "In DuckDB it splits a pipeline into key ranges, using row-group statistics.",
     ),
     pass("index_selection", Physical, crate::indexes::run, crate::indexes::RULES)
-        .does("Reads a table through an index, where the hash cost model finds that cheaper.")
+        .does("Uses the indexes and join methods that the hash or page-io cost model finds cheaper.")
         .costed()
         .pinned("other passes expect plain scans and hash joins"),
     pass("join_filter_pushdown", Physical, crate::transfer::run, crate::transfer::RULES)

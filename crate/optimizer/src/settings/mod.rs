@@ -2,6 +2,7 @@
 
 mod dataset;
 mod estimate;
+mod pages;
 mod passes;
 mod profiles;
 mod search;
@@ -13,6 +14,7 @@ use serde_json::Value as Json;
 
 pub use self::dataset::*;
 pub use self::estimate::*;
+pub use self::pages::*;
 pub use self::passes::*;
 pub use self::profiles::{PROFILES, Profile};
 pub use self::search::*;
@@ -30,6 +32,7 @@ trait Group {
 pub struct Settings {
     pub passes: PassSettings,
     pub search: SearchSettings,
+    pub pages: PageSettings,
     pub estimate: EstimateSettings,
     pub transfer: TransferSettings,
     pub dataset: DatasetSettings,
@@ -48,8 +51,14 @@ impl Settings {
     }
 
     pub fn set(&mut self, key: &str, value: &Json) -> Result<()> {
-        let groups: [&mut dyn Group; _] =
-            [&mut self.passes, &mut self.search, &mut self.estimate, &mut self.transfer, &mut self.dataset];
+        let groups: [&mut dyn Group; _] = [
+            &mut self.passes,
+            &mut self.search,
+            &mut self.pages,
+            &mut self.estimate,
+            &mut self.transfer,
+            &mut self.dataset,
+        ];
         for group in groups {
             if group.set(key, value).map_err(|error| error.within(format_args!("setting {key}")))? {
                 return Ok(());
@@ -61,7 +70,7 @@ impl Settings {
     /// Every setting, with its present value.
     pub fn describe(&self) -> Vec<SettingInfo> {
         let groups: [&dyn Group; _] =
-            [&self.passes, &self.search, &self.estimate, &self.transfer, &self.dataset];
+            [&self.passes, &self.search, &self.pages, &self.estimate, &self.transfer, &self.dataset];
         groups.iter().flat_map(|group| group.describe()).collect()
     }
 }

@@ -62,4 +62,19 @@ pub const PROFILES: &[Profile] = &[
             ("search.pairBudget", "none"),
         ],
     },
+    Profile {
+        name: "system-r",
+        title: "System R",
+        purpose: "A database course's answers: page I/O, left-deep plans, interesting orders",
+        settings: &[
+            ("estimate.model", "textbook"),
+            ("passes.useKeys", "false"),
+            ("passes.eagerAggregation", "false"),
+            ("search.algorithm", "left-deep"),
+            ("search.transitiveEdges", "false"),
+            ("search.fallback", "greedy-left-deep"),
+            ("cost.model", "page-io"),
+            ("cost.joinMethods", "page-loop,block-loop,index-loop,merge"),
+        ],
+    },
 ];

@@ -6,6 +6,7 @@ use super::{choices, settings};
 pub enum CostKind {
     Cout,
     Hash,
+    PageIo,
 }
 
 /// Each choice includes those before it.
@@ -17,7 +18,7 @@ pub enum Indexes {
 }
 
 choices!(Indexes { None = "none", Primary = "primary", Foreign = "foreign" });
-choices!(CostKind { Cout = "cout", Hash = "hash" });
+choices!(CostKind { Cout = "cout", Hash = "hash", PageIo = "page-io" });
 choices!(Ties { Written = "written", First = "first", LargerRight = "larger-right" });
 choices!(Algorithm {
     Dphyp = "dphyp",
@@ -62,7 +63,8 @@ settings!(SearchSettings {
     "search.seed" => seed: u64 = 1,
     /// Forces a join tree, such as `a JOIN (b JOIN c)`. The right side of each join builds.
     "search.tree" => tree: Option<String> = None,
-    /// What a plan costs: `cout` adds up the rows of its joins, `hash` the rows that probe and build.
+    /// What a plan costs: `cout` adds up the rows of its joins, `hash` the rows that probe and build,
+    /// and `page-io` the pages that it reads and writes.
     "cost.model" => cost_model: CostKind = CostKind::Cout,
     /// Under `hash`, the cost of probing with one row.
     "cost.probeWeight" => probe_weight: f64 = CostModel::HASH.probe,
@@ -89,7 +91,7 @@ impl SearchSettings {
             ..CostModel::COUT
         };
         match self.cost_model {
-            CostKind::Cout => base,
+            CostKind::Cout | CostKind::PageIo => base,
             CostKind::Hash => CostModel {
                 output: self.output_weight,
                 probe: self.probe_weight,
@@ -113,6 +115,7 @@ impl SearchSettings {
             samples: self.samples.clamp(1, 10_000) as u32,
             seed: self.seed,
             tree: None,
+            pages: None,
         }
     }
 }

@@ -41,6 +41,9 @@ fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit)
     if let Some(pages) = edit.pages {
         statistics.pages = Some(within("pages", pages, 0.0..=MAX_ROWS).map_err(in_table)?);
     }
+    for (name, index) in &edit.indexes {
+        statistics.indexes.push(super::storage::index_statistics(table, name, index).map_err(in_table)?);
+    }
     let rows = statistics.rows;
     for (name, edit) in &edit.columns {
         let position = table.column(name)?;
@@ -94,7 +97,7 @@ fn extended(table: &Table, rows: Option<f64>, edit: &ExtendedEdit) -> Result<Ext
 
 /// `column` of `home`, or `table.column`.
 pub(super) fn find_column(catalog: &Catalog, home: &Table, name: &str) -> Result<TableColumn> {
-    let (table, name) = match name.split_once('.') {
+    let (table, name) = match name.rsplit_once('.') {
         Some((table, column)) if home.find_column(name).is_none() => (&**catalog.table(table)?, column),
         _ => (home, name),
     };

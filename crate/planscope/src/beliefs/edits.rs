@@ -34,6 +34,23 @@ pub struct TableEdit {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<ExtendedEdit>>", optional)]
     pub extended: Vec<ExtendedEdit>,
+    /// By name. A primary key's index is called `table_pkey`.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    #[ts(as = "Option<IndexMap<String, IndexEdit>>", optional)]
+    pub indexes: IndexMap<String, IndexEdit>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct IndexEdit {
+    /// The levels above the leaves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leaves: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clustered: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]

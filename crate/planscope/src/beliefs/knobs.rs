@@ -1,7 +1,7 @@
 //! The numbers that bear on a query, each with its present value and a sensible range.
 
 use optimizer::estimate::filtered_scan;
-use optimizer::settings::CostKind;
+use optimizer::settings::{BufferPages, CostKind};
 use plan::statistics::TableColumn;
 use plan::{ColumnSet, Error, Op, Plan, Predicate, Result, Scan, Statistics};
 use serde::Serialize;
@@ -9,6 +9,7 @@ use ts_rs::TS;
 
 use super::apply::same_columns;
 use super::column::MAX_SKEW;
+use super::storage::BUFFER_PAGES;
 use super::{Bars, Measure, Parameter, Target};
 use crate::Run;
 
@@ -21,6 +22,7 @@ pub enum KnobKind {
     Correlation,
     Selectivity,
     Rows,
+    Storage,
     Distinct,
     Nulls,
     Skew,
@@ -146,6 +148,10 @@ impl Run {
         if self.settings().search.cost_model == CostKind::Hash {
             all.extend(["cost.probeWeight", "cost.buildWeight"].map(|key| Parameter::Setting(key.into())));
         }
+        if self.settings().search.cost_model == CostKind::PageIo {
+            all.push(Parameter::Setting(BUFFER_PAGES.into()));
+            all.extend(readings.iter().flat_map(|reading| self.storage_parameters(&reading.scan.table)));
+        }
         let mut unique = Vec::new();
         for parameter in all {
             if !unique.contains(&parameter) {
@@ -191,6 +197,10 @@ impl Run {
         const FRACTION: [f64; 2] = [0.0, 1.0];
         let (kind, stated, assumed, limits) = match parameter {
             Parameter::Rows(table) => (KnobKind::Rows, statistics.rows(*table), rows_of(*table), ANY),
+            Parameter::Storage(table, stored) => {
+                let (stated, assumed) = stored.value(catalog, *table, rows_of(*table), statistics)?;
+                (KnobKind::Storage, stated, assumed, stored.limits())
+            }
             Parameter::Column(of, measure) => {
                 let (column, rows) = (statistics.column(*of), rows_of(of.table));
                 let present = [0.0, 1.0 - column.and_then(|column| column.null_fraction).unwrap_or(0.0)];
@@ -261,7 +271,11 @@ impl Run {
                     KnobKind::Setting,
                     Some(value),
                     value,
-                    if key.starts_with("estimate.default") && value <= 1.0 { FRACTION } else { ANY },
+                    match key.as_str() {
+                        BUFFER_PAGES => [BufferPages::LEAST, ANY[1]],
+                        _ if key.starts_with("estimate.default") && value <= 1.0 => FRACTION,
+                        _ => ANY,
+                    },
                 )
             }
         };
@@ -279,7 +293,9 @@ impl Run {
             KnobKind::Distinct => ([1.0, limits[1].max(1.0)], true),
             KnobKind::Cardinality => (around(value, 1e-3, limits[1]), true),
             KnobKind::Skew => ([0.0, 2.0], false),
-            KnobKind::Setting => ([0.0, (5.0 * value).max(1.0).min(limits[1])], false),
+            KnobKind::Setting | KnobKind::Storage => {
+                ([limits[0], (5.0 * value).max(1.0).min(limits[1])], false)
+            }
             KnobKind::Nulls | KnobKind::Share => (limits, false),
         };
         Ok(Knob {

@@ -4,10 +4,12 @@ use plan::statistics::TableColumn;
 use plan::{Catalog, Error, Result, TableId, Value};
 
 use super::bars::MOST_BARS;
+use super::storage::{Stored, find_index};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Parameter {
     Rows(TableId),
+    Storage(TableId, Stored),
     Column(TableColumn, Measure),
     /// Of the conditions that read exactly these columns.
     Selectivity(Vec<TableColumn>),
@@ -31,8 +33,12 @@ pub enum Measure {
     Bar(usize),
 }
 
-const FORMS: [&str; 11] = [
+const FORMS: [&str; 15] = [
     "rows",
+    "pages",
+    "height",
+    "leaves",
+    "clustered",
     "distinct",
     "nulls",
     "skew",
@@ -97,6 +103,17 @@ impl Parameter {
         let form = form.trim();
         Ok(match (form, &split(inside, ',')[..]) {
             ("rows", [table]) => Parameter::Rows(catalog.table(&unquote(table))?.id),
+            ("pages", [table]) => Parameter::Storage(catalog.table(&unquote(table))?.id, Stored::Pages),
+            ("height" | "leaves" | "clustered", [table, index]) => {
+                let table = catalog.table(&unquote(table))?;
+                let index = find_index(table, &unquote(index))?.name;
+                let stored = match form {
+                    "height" => Stored::Height(index),
+                    "leaves" => Stored::Leaves(index),
+                    _ => Stored::Clustered(index),
+                };
+                Parameter::Storage(table.id, stored)
+            }
             ("distinct", [name]) => Parameter::Column(column(name)?, Measure::Distinct),
             ("nulls", [name]) => Parameter::Column(column(name)?, Measure::Nulls),
             ("skew", [name]) => Parameter::Column(column(name)?, Measure::Skew),
@@ -132,6 +149,10 @@ impl Parameter {
         let list = |columns: &[TableColumn]| columns.iter().map(column).collect::<Vec<_>>().join(", ");
         match self {
             Parameter::Rows(table) => format!("rows({})", quote(table_name(catalog, *table))),
+            Parameter::Storage(table, stored) => {
+                let index = stored.index().map_or(String::new(), |index| format!(", {}", quote(index)));
+                format!("{}({}{index})", stored.form(), quote(table_name(catalog, *table)))
+            }
             Parameter::Column(of, Measure::Distinct) => format!("distinct({})", column(of)),
             Parameter::Column(of, Measure::Nulls) => format!("nulls({})", column(of)),
             Parameter::Column(of, Measure::Skew) => format!("skew({})", column(of)),
@@ -159,6 +180,14 @@ impl Parameter {
         };
         match self {
             Parameter::Rows(table) => format!("rows of {}", table_name(catalog, *table)),
+            Parameter::Storage(_, Stored::Clustered(index)) => format!("clustering of {index}"),
+            Parameter::Storage(table, stored) => {
+                format!(
+                    "{} of {}",
+                    stored.form(),
+                    stored.index().map_or(table_name(catalog, *table), |index| index)
+                )
+            }
             Parameter::Column(of, Measure::Distinct) => format!("distinct values of {}", column(of)),
             Parameter::Column(of, Measure::Nulls) => format!("null fraction of {}", column(of)),
             Parameter::Column(of, Measure::Skew) => format!("skew of {}", column(of)),

@@ -242,7 +242,13 @@ impl BlockCounter {
             let [a, b] = [left, set - left].map(|input| self.tree(input, self.counted[&input].left));
             Box::new(if a.rows < b.rows { (b, a) } else { (a, b) })
         });
-        JoinTree { set, rows: self.counted.get(&set).map_or(0.0, |counted| counted.rows), cost: 0.0, inputs }
+        JoinTree {
+            set,
+            rows: self.counted.get(&set).map_or(0.0, |counted| counted.rows),
+            cost: 0.0,
+            inputs,
+            method: None,
+        }
     }
 
     fn begin(&mut self, plan: Plan, keeps_rows: bool) -> Result<()> {

@@ -71,7 +71,8 @@ impl World<'_> {
     }
 
     pub fn cost(&self, tree: &JoinTree) -> f64 {
-        tree.recost(&self.searched.block.graph, &self.options.cost, &mut |set| self.rows(set)).cost
+        search::cost_tree(&self.searched.block.graph, &mut |set| self.rows(set), &self.options, tree.joins())
+            .cost
     }
 }
 
@@ -94,10 +95,10 @@ impl<'r> Lab<'r> {
 
     pub fn world(&self, statistics: &Statistics, settings: &Settings) -> World<'r> {
         let env = Environment { statistics, settings, ..self.run.environment() };
-        let estimates =
-            Estimator::afresh(env, self.run.findings(), &self.searched.context).block(&self.searched.block);
+        let estimator = Estimator::afresh(env, self.run.findings(), &self.searched.context);
+        let estimates = estimator.block(&self.searched.block);
         let own = &self.searched.options;
-        let options = match std::ptr::eq(settings, self.run.settings()) {
+        let mut options = match std::ptr::eq(settings, self.run.settings()) {
             true => Cow::Borrowed(own),
             false => Cow::Owned(Options {
                 algorithm: own.algorithm,
@@ -105,6 +106,9 @@ impl<'r> Lab<'r> {
                 ..settings.search.options()
             }),
         };
+        if let Some(layout) = &self.searched.layout {
+            options.to_mut().pages = Some(layout.model(&self.searched.block, env, &estimator).into());
+        }
         World { searched: self.searched, estimates, options }
     }
 
@@ -157,10 +161,13 @@ impl<'r> Lab<'r> {
     /// Whether two trees are one plan. Build sides count only where the cost model chooses them.
     pub fn same(&self, a: &JoinTree, b: &JoinTree) -> bool {
         match (a.inputs.as_deref(), b.inputs.as_deref()) {
-            _ if a.set != b.set => false,
+            _ if a.set != b.set || a.method != b.method => false,
             (Some(a), Some(b)) if a.0.set == b.0.set => self.same(&a.0, &b.0) && self.same(&a.1, &b.1),
             (Some(a), Some(b)) => {
-                !self.searched.options.cost.chooses_sides() && self.same(&a.0, &b.1) && self.same(&a.1, &b.0)
+                a.0.method.is_none()
+                    && !self.searched.options.cost.chooses_sides()
+                    && self.same(&a.0, &b.1)
+                    && self.same(&a.1, &b.0)
             }
             _ => true,
         }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use optimizer::join_order::tree_text;
 use plan::caption::{count, number};
 use plan::{Caption, Link, Role};
 use search::{Algorithm, Input, Joint, LoggedPair, Note, PAIR_LIMIT, RelSet, StopReason, Ties, Verdict};
@@ -41,6 +40,9 @@ fn rows(amount: f64) -> Caption {
 impl BlockTimeline {
     pub(super) fn caption(&self, event: &Event) -> Caption {
         match *event {
+            Event::Fork if self.graph.relations.len() == 1 => {
+                Caption::new("This table is joined to nothing, so only the way to read it is left to choose.")
+            }
             Event::Fork => Caption::new(format!(
                 "The joins come apart: {} and {} make a graph for the search, and their statistics go to the \
                  estimator. The written order no longer matters.",
@@ -49,11 +51,7 @@ impl BlockTimeline {
             )),
             Event::Relation(index) => self.relation(index),
             Event::Edges(ref edges) => self.edge(edges),
-            Event::Leaf(index) => self
-                .set(RelSet::single(index), Role::Subgraph)
-                .text(" enters the memo with ")
-                .then(rows(self.log().entry(index).rows))
-                .text(". It has no join to pay for, so it costs 0."),
+            Event::Leaf(index) => self.leaf(index),
             Event::Note(pairs, note) => self.note(pairs, note),
             Event::Pair(index) => self.pair(self.log().pair(index)),
             Event::Memo(index) => self.verdict(self.log().pair(index)),
@@ -88,6 +86,17 @@ impl BlockTimeline {
             (false, _) => caption.text(" after ").then(conditions(&relation.filters)).text("."),
             (true, Some(_)) => caption.text(". It has no filter."),
             (true, None) => caption.text(". It is not a table, and is joined as a whole."),
+        }
+    }
+
+    fn leaf(&self, index: usize) -> Caption {
+        let name = self.set(RelSet::single(index), Role::Subgraph);
+        match &self.log().ordered {
+            Some(memo) => name.then(self.access_caption(memo, RelSet::single(index))),
+            None => name
+                .text(" enters the memo with ")
+                .then(rows(self.log().entry(index).rows))
+                .text(". It has no join to pay for, so it costs 0."),
         }
     }
 
@@ -166,7 +175,14 @@ impl BlockTimeline {
 
     fn verdict(&self, pair: LoggedPair) -> Caption {
         let caption = self.numbered(pair).text("joining ").then(self.both(pair.left, " with ", pair.right));
-        let caption = caption.text(" costs ").then(self.arithmetic(pair));
+        let Some(memo) = &self.log().ordered else {
+            return self.judged(pair, caption.text(" costs ").then(self.arithmetic(pair)));
+        };
+        let (cheapest, kept_for_order) = self.method_captions(memo, pair);
+        self.judged(pair, caption.text(" is cheapest as ").then(cheapest)).then(kept_for_order)
+    }
+
+    fn judged(&self, pair: LoggedPair, caption: Caption) -> Caption {
         let held = self.log().cost(pair.entry, pair.index);
         match (pair.verdict, self.recorded.searched.options.ties) {
             (Verdict::Inserted, _) => {
@@ -253,7 +269,7 @@ impl BlockTimeline {
             _ => " A cheaper order may exist.",
         };
         Caption::new(format!("After {}, the plan is ", count(outcome.pairs, "pair", "pairs")))
-            .part(Role::Kept, shortened(&tree_text(self.block(), &outcome.tree)))
+            .part(Role::Kept, shortened(&super::plan_text(&self.recorded.searched, &outcome.tree)))
             .text(", at a cost of ")
             .number_as(Role::Strong, outcome.tree.cost)
             .text(format!(".{claim}"))

@@ -207,6 +207,10 @@ impl Namer<'_> {
                 (alias.clone(), alias, self.filters(tree.set.lowest()), Vec::new())
             }
         };
+        let title = match tree.method {
+            Some(method) => format!("{}: {title}", super::passes::method_name(method)),
+            None => title,
+        };
         let (relations, set) = (positions(tree.set), aliases(self.block, tree.set));
         let id = format!("set-{:x}", tree.set.0);
         JoinNode { id, relations, set, title, short, details, rows: tree.rows, cost: tree.cost, children }

@@ -1,20 +1,19 @@
 //! The memo and the best plan as of a step.
 
-use optimizer::join_order::tree_text;
 use search::{JoinTree, RelSet};
 
 use super::graph::{aliases, positions};
 use super::timeline::{BlockTimeline, Event};
-use super::{MemoEntry, MemoWindow, SearchView};
+use super::{MemoEntry, MemoWindow, SearchView, plan_text};
 
 impl BlockTimeline {
-    pub(super) fn memo_entry(&self, row: usize, tree: &JoinTree) -> MemoEntry {
+    pub fn memo_entry(&self, row: usize, tree: &JoinTree) -> MemoEntry {
         let (relations, set) = (positions(tree.set), aliases(self.block(), tree.set));
         MemoEntry {
             row,
             relations,
             set,
-            plan: tree_text(self.block(), tree),
+            plan: plan_text(&self.recorded.searched, tree),
             rows: tree.rows,
             cost: tree.cost,
         }
@@ -65,13 +64,13 @@ impl BlockTimeline {
             candidate,
             verdict,
             dropped,
-            best_text: best.as_ref().map_or(String::new(), |tree| tree_text(self.block(), tree)),
+            best_text: best.as_ref().map_or(String::new(), |tree| plan_text(&self.recorded.searched, tree)),
             complete: best.as_ref().is_some_and(|tree| tree.set == self.block().all()),
             best: best.map(|tree| self.namer().tree(&tree)),
         }
     }
 
-    fn best(&self, event: &Event, pairs: usize, memo_size: usize) -> Option<JoinTree> {
+    pub(super) fn best(&self, event: &Event, pairs: usize, memo_size: usize) -> Option<JoinTree> {
         if *event == Event::Done {
             return Some(self.recorded.searched.outcome.tree.clone());
         }

@@ -1,20 +1,33 @@
 //! The fork and the join search, as steps and views.
 
+mod browse;
 mod caption;
 mod graph;
+mod inside;
 mod memo;
+mod passes;
 mod timeline;
 mod view;
 
 use std::rc::Rc;
 
-use optimizer::join_order::SearchedBlock;
+use optimizer::join_order::{SearchedBlock, tree_text};
 use plan::Result;
 use plan::caption::count;
 
+pub use self::browse::*;
+pub(crate) use self::graph::positions;
+pub use self::inside::*;
+use self::passes::physical_text;
+pub use self::passes::{CandidateFate, CandidateView, Formula, FormulaTerm, PassWindow};
 pub(crate) use self::timeline::BlockTimeline;
 pub use self::view::*;
 use crate::Run;
+
+/// A tree in one line: with its methods if it has any, and otherwise as `search.tree` reads it.
+pub(crate) fn plan_text(searched: &SearchedBlock, tree: &search::JoinTree) -> String {
+    if tree.method.is_some() { physical_text(searched, tree) } else { tree_text(&searched.block, tree) }
+}
 
 impl SearchSummary {
     pub fn of(searched: &SearchedBlock) -> SearchSummary {

@@ -31,7 +31,7 @@ pub(super) enum Event {
 }
 
 pub(crate) struct BlockTimeline {
-    pub(super) recorded: Rc<RecordedBlock>,
+    pub recorded: Rc<RecordedBlock>,
     pub(super) graph: GraphView,
     ids: Identities,
     query: String,
@@ -53,15 +53,15 @@ impl BlockTimeline {
         Some(BlockTimeline { recorded, graph, ids: ids.clone(), query: query.into(), edge_steps })
     }
 
-    pub(super) fn block(&self) -> &JoinBlock {
+    pub fn block(&self) -> &JoinBlock {
         &self.recorded.searched.block
     }
 
-    pub(super) fn log(&self) -> &Log {
+    pub fn log(&self) -> &Log {
         &self.recorded.log
     }
 
-    pub(super) fn namer(&self) -> Namer<'_> {
+    pub fn namer(&self) -> Namer<'_> {
         Namer { block: self.block(), ids: &self.ids, query: &self.query }
     }
 
@@ -100,7 +100,7 @@ impl BlockTimeline {
     }
 
     /// The step at which the memo judges a pair.
-    pub(super) fn memo_step(&self, pair: usize) -> usize {
+    pub fn memo_step(&self, pair: usize) -> usize {
         let notes = self.log().notes().partition_point(|(pairs, _)| *pairs <= pair);
         self.fork_steps() + self.graph.relations.len() + notes + 2 * pair + 1
     }
