@@ -9,6 +9,7 @@ import { Slider } from "../ui/Slider";
 /** Past this ratio between the dearest and the cheapest cost, only a logarithmic axis shows both. */
 const LINEAR_RATIO = 200;
 const LABEL_HEIGHT = 14;
+const LETTER_WIDTH = 6.2;
 
 export const unitScale = ({ from, to, log }: Sweep["x"]) =>
   (log ? scaleLog() : scaleLinear()).domain([from, to]).clamp(true);
@@ -57,7 +58,7 @@ export function Curves({ sweep, value, height }: CurvesProps) {
   function labels(plot: Plot) {
     const named = [here.chosen, ...(rival === undefined ? [] : [rival])];
     named.sort((a, b) => (here.costs[b] ?? 0) - (here.costs[a] ?? 0));
-    const leftward = plot.x(value) > (plot.left + plot.right) / 2 - 8;
+    const leftward = (plan: number) => plot.x(value) + 8 + LETTER_WIDTH * (plans[plan]?.label.length ?? 0) > plot.right + 20;
     let lowest = plot.top - 4;
     return named.map((plan, rank) => {
       const dot = plot.y(here.costs[plan] ?? 0);
@@ -67,9 +68,9 @@ export function Curves({ sweep, value, height }: CurvesProps) {
         <text
           key={plan}
           class="curve-label"
-          x={plot.x(value) + (leftward ? -8 : 8)}
+          x={plot.x(value) + (leftward(plan) ? -8 : 8)}
           y={lowest}
-          text-anchor={leftward ? "end" : "start"}
+          text-anchor={leftward(plan) ? "end" : "start"}
           fill={color(plan)}
           font-weight={plan === here.chosen ? 650 : 400}
         >

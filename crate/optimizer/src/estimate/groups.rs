@@ -81,8 +81,8 @@ impl<'a> Estimator<'a> {
         let positions: Vec<usize> = keys.iter().filter_map(|key| Some(key.column.stored?.position)).collect();
         let covered = |columns: &[usize]| columns.iter().all(|column| positions.contains(column));
         let narrowed = |key: &Key| match key.column.pinned() {
-            _ if self.rules.postgres() => key.distinct,
             Some(_) => 1.0,
+            None if self.rules.postgres() => key.distinct,
             None => (key.distinct * key.column.own_selectivity()).max(1.0),
         };
         let extended =

@@ -28,6 +28,7 @@ use self::node::Estimate;
 use self::rules::Rules;
 use self::why::Figure;
 pub use self::why::{Derivation, Shade};
+use crate::fork::JoinBlock;
 use crate::{Context, Derived, Environment, Findings};
 
 /// Estimates the operators of one plan. It remembers each, so keep it while the plan is the same.
@@ -78,6 +79,13 @@ impl<'a> Estimator<'a> {
     /// Finite and never negative.
     pub fn rows(&self, plan: &Plan) -> f64 {
         self.searched.get(&plan.id).copied().unwrap_or_else(|| self.estimate(plan).rows.value)
+    }
+
+    /// The rows of a block's filtered tables, and of the scans below, for later passes to reuse.
+    pub fn filtered_rows(&self, block: &JoinBlock) -> impl Iterator<Item = (NodeId, f64)> {
+        let plans = block.relations.iter().map(|relation| &relation.plan);
+        let filtered = plans.filter(|plan| !plan.inputs.is_empty() && filtered_scan(plan).is_some());
+        filtered.flat_map(|plan| [plan, plan.input()]).map(|plan| (plan.id, self.estimate(plan).rows.value))
     }
 
     /// Whether the operator's rows are those of a set in a join search.

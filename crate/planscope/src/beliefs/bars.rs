@@ -71,6 +71,20 @@ impl Bars {
         Some(Bars { edges, heights })
     }
 
+    /// Each bar's rows for each value that it spans, since whole values do not divide evenly among bars.
+    pub fn densities(&self) -> Vec<f64> {
+        let whole = matches!(self.edges[0], Value::Int(_) | Value::Date(_));
+        let width = |bar: usize| {
+            let span = self.edges[bar + 1]
+                .as_f64()
+                .zip(self.edges[bar].as_f64())
+                .map_or(1.0, |(high, low)| high - low);
+            // The first bar holds its lower edge too.
+            span + f64::from(whole && bar == 0)
+        };
+        self.heights.iter().enumerate().map(|(bar, height)| height / width(bar)).collect()
+    }
+
     /// Where a value lies, from 0 at the first edge to 1 at the last, with every bar as wide as the next.
     pub fn place(&self, value: &Value) -> Option<f64> {
         let bar = self.edges.partition_point(|edge| edge < value).clamp(1, self.heights.len()) - 1;

@@ -96,7 +96,7 @@ impl Run {
     fn sketch(&self, column: TableColumn) -> Vec<f64> {
         let Some(statistics) = self.statistics().column(column) else { return Vec::new() };
         match (self.bars(column), statistics.distinct) {
-            (Some(bars), _) => bars.heights,
+            (Some(bars), _) => bars.densities(),
             _ if !statistics.common.is_empty() => {
                 statistics.common.iter().take(COMMON_SHOWN).map(|c| c.fraction).collect()
             }

@@ -104,7 +104,8 @@ impl Run {
         for searched in &self.findings().blocks {
             let joined = searched.nodes.iter().find(|made| made.1 == node && estimator.was_searched(plan));
             let is_whole = |relation: &Relation| {
-                relation.plan.id == node && relation.plan.op.predicates() == plan.op.predicates()
+                relation.plan.id == node
+                    && (estimator.was_searched(plan) || relation.plan.op.predicates() == plan.op.predicates())
             };
             let single =
                 || searched.block.relations.iter().position(is_whole).map(|index| RelSet(1 << index));

@@ -166,6 +166,7 @@ impl<'r> Lab<'r> {
             (Some(a), Some(b)) => {
                 a.0.method.is_none()
                     && !self.searched.options.cost.chooses_sides()
+                    && self.searched.layout.is_none()
                     && self.same(&a.0, &b.1)
                     && self.same(&a.1, &b.0)
             }

@@ -6,7 +6,7 @@ use plan::{Comparison, Expr, Plan, Value};
 use smallvec::SmallVec;
 
 use super::range::Bound;
-use crate::estimate::column::{Column, Scope};
+use crate::estimate::column::{Column, Scope, plain_column};
 use crate::estimate::condition::{Condition, constant, is_equality, is_lower_bound, is_range};
 use crate::estimate::why::joined;
 use crate::estimate::{Estimator, Figure};
@@ -87,7 +87,14 @@ impl Estimator<'_> {
             Condition::Or(operands) => self.disjunction(scope, operands),
             Condition::Other => self.default(self.env.settings.estimate.default_other.0),
         };
-        figure.capped().named(|| self.sql(expr))
+        let computed = match *condition {
+            Condition::Compare(operand, ..) | Condition::In(operand, _) | Condition::Like(operand, _) => {
+                plain_column(operand).is_none()
+            }
+            _ => matches!(condition, Condition::Other),
+        };
+        let tried = computed.then(|| self.by_trying(scope, expr, &figure)).flatten();
+        tried.unwrap_or(figure).capped().named(|| self.sql(expr))
     }
 
     pub(super) fn default(&self, selectivity: f64) -> Figure {
@@ -116,6 +123,13 @@ impl Estimator<'_> {
             }
             _ if value.is_some_and(Value::is_null) => {
                 self.figure(0.0, "", || "nothing compares with NULL".into())
+            }
+            // PostgreSQL reads both as NOT, and forgets the NULLs.
+            Comparison::Equal | Comparison::NotEqual
+                if self.rules.postgres()
+                    && value == Some(&Value::Boolean(comparison == Comparison::NotEqual)) =>
+            {
+                self.complement(self.equality(column, Some(&Value::Boolean(true))), 0.0)
             }
             Comparison::Equal | Comparison::NotDistinct => self.equality(column, value),
             Comparison::NotEqual => self.complement(self.equality(column, value), column.null_fraction()),
@@ -162,7 +176,7 @@ impl Estimator<'_> {
         let condition = Condition::of(inner);
         let nulls = |operand| self.operand(scope, operand).null_fraction();
         let unknown = match condition {
-            Condition::Compare(operand, comparison, value) => {
+            Condition::Compare(operand, comparison, value) if plain_column(operand).is_some() => {
                 return self.shaped(scope, inner, &Condition::Compare(operand, comparison.negated(), value));
             }
             // PostgreSQL takes the NULLs away once for each item.

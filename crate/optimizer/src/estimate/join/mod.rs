@@ -58,6 +58,8 @@ pub struct BlockEstimator {
     forest: Option<Forest>,
     stated: FxHashMap<u64, f64>,
     rounding: Rounding,
+    /// No product of the factors can overflow or underflow, so a zero is a real one.
+    moderate: bool,
     /// Stands in for zero where an outer join would have to divide by it.
     least: f64,
 }
@@ -79,6 +81,7 @@ impl Estimator<'_> {
             products: Products::default(),
             classes: Vec::new(),
             forest: None,
+            moderate: false,
             stated: FxHashMap::default(),
             rounding: self.env.settings.estimate.rounding,
             least: if joins.non_inner.is_empty() { 0.0 } else { 1e-30 },
@@ -97,6 +100,14 @@ impl Estimator<'_> {
             block.factors.push(factor);
         }
         self.add_stated(&mut block);
+        let sizes = block
+            .factors
+            .iter()
+            .map(|factor| factor.figure.value.max(block.least))
+            .filter(|&size| size > 0.0);
+        let widest = block.classes.iter().map(|class| class.ratio(u64::MAX).spread()).product::<f64>();
+        let extent = sizes.map(|size| size.max(1.0 / size)).product::<f64>() * widest;
+        block.moderate = extent < 1e250 && block.forest.is_none();
         block.products = Products::new(&block.factors, block.aliases.len(), block.least);
         block
     }
@@ -146,7 +157,8 @@ impl BlockEstimator {
         let mut ratio = self.products.of(set);
         self.for_each_varying(set, |varying| ratio = ratio * varying);
         let rows = ratio.value();
-        self.settled(if (1e-250..1e250).contains(&rows) { rows } else { self.careful(set) })
+        let sound = (1e-250..1e250).contains(&rows) || rows == 0.0 && self.moderate;
+        self.settled(if sound { rows } else { self.careful(set) })
     }
 
     #[inline]

@@ -91,7 +91,13 @@ impl Estimator<'_> {
                 });
             match sides.map(|(a, b)| [a, b].map(|expr| self.operand(Scope::Inputs(&plans), expr))) {
                 Some([outer, inner]) => {
-                    found *= self.key_found(&outer, &inner, right_rows).min(right_rows * part.value);
+                    found *= match self.rules.postgres()
+                        && self.refers(&outer, &inner)
+                        && join.right.is_power_of_two()
+                    {
+                        true => (right_rows / inner.rows).min(1.0),
+                        false => self.key_found(&outer, &inner, right_rows).min(right_rows * part.value),
+                    };
                     by_keys *= part.value;
                 }
                 None => by_others *= part.value,
@@ -100,19 +106,31 @@ impl Estimator<'_> {
         // A row whose key is found has this many chances to pass the other conditions.
         let chances = if self.rules.postgres() { 1.0 } else { (right_rows * by_keys / found).max(1.0) };
         let passes = 1.0 - libm::pow(1.0 - by_others, chances);
+        // With nothing on the right, nothing matches.
+        let found = if by_keys == 1.0 { found.min(right_rows) } else { found };
         let arithmetic = || match by_others < 1.0 {
             true => {
                 format!("{} whose key is on the right × {} that pass the rest", number(found), number(passes))
             }
             false => "the right's keys ÷ the left's, at most 1".into(),
         };
-        self.figure(
-            (found * passes).min(right_rows),
-            "The smaller set of keys lies within the larger.",
-            arithmetic,
-        )
-        .from(parts)
-        .named(|| "left rows with a match".into())
+        self.figure(found * passes, "The smaller set of keys lies within the larger.", arithmetic)
+            .from(parts)
+            .named(|| "left rows with a match".into())
+    }
+
+    /// Whether a foreign key of one column points at the other.
+    fn refers(&self, from: &Column, to: &Column) -> bool {
+        let (Some(table), Some(from), Some(to)) = (&from.source, from.stored, to.stored) else {
+            return false;
+        };
+        let mut keys = table
+            .scan()
+            .table
+            .foreign_keys
+            .iter()
+            .filter(|key| self.rules.foreign_keys && key.table == to.table);
+        keys.any(|key| key.columns == [from.position] && key.referenced == [to.position])
     }
 
     fn key_found(&self, outer: &Column, inner: &Column, inner_rows: f64) -> f64 {

@@ -22,6 +22,11 @@ impl Ratio {
         Ratio { times: 1.0, over }
     }
 
+    /// How far its parts are from 1, unless it is zero.
+    pub fn spread(self) -> f64 {
+        self.over * if self.times > 0.0 { self.times.max(1.0 / self.times) } else { 1.0 }
+    }
+
     pub fn at_least(self, least: f64) -> Ratio {
         Ratio { times: self.times.max(least), ..self }
     }
