@@ -1,6 +1,6 @@
 import type { Scenario } from "../generated";
 
-/** Neither index is the cheapest way to read its table, and together they make the best plan. */
+/** The indexes on the student's id are not the cheapest way to read their tables, yet the best plan uses both. */
 export const systemR: Scenario = {
   version: 1,
   title: "System R: interesting orders",

@@ -1,7 +1,8 @@
 import { systemR } from "../examples/system-r";
 import type { Feature } from "../registry";
 import type { Session } from "../state/session";
-import { Passes } from "../views/classroom/Passes";
+import { Formula, Passes } from "../views/classroom/Passes";
+import { Storage } from "../views/classroom/Storage";
 import { Resolved } from "../views/lab/shared";
 
 const countsPages = (session: Session) => session.service(Resolved).value("cost.model") === "page-io";
@@ -9,11 +10,28 @@ const countsPages = (session: Session) => session.service(Resolved).value("cost.
 export default {
   views: [
     {
+      id: "formula",
+      title: "Formula",
+      component: Formula,
+      slots: { search: "aside" },
+      order: 15,
+      when: countsPages,
+    },
+    {
       id: "system-r",
       title: "Passes",
       component: Passes,
       slots: { search: "side" },
       order: 5,
+      when: countsPages,
+    },
+    {
+      id: "storage",
+      title: "Pages",
+      component: Storage,
+      slots: { all: "sidebar" },
+      group: "statistics",
+      order: 31,
       when: countsPages,
     },
   ],

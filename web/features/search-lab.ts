@@ -1,28 +1,47 @@
 import type { Feature } from "../registry";
-import { InsideDphyp } from "../views/lab/Dphyp";
+import type { Session } from "../state/session";
+import { CallStack, InsideDphyp } from "../views/lab/Dphyp";
 import { Ikkbz } from "../views/lab/Ikkbz";
 import { Lattice } from "../views/lab/Lattice";
 import { Pairs } from "../views/lab/Pairs";
 import { PlanSpaceDialog, PlanSpaceView } from "../views/lab/PlanSpace";
 import { RaceDialog, RaceView } from "../views/lab/Race";
 import { SandboxDialog } from "../views/lab/Sandbox";
-import { Resolved } from "../views/lab/shared";
+import { Inspection, Resolved } from "../views/lab/shared";
 import { WhyNotDialog, WhyNotView } from "../views/lab/WhyNot";
 
-const RANKED = ["ikkbz", "linearized"];
+const searchesBy =
+  (...algorithms: string[]) =>
+  (session: Session) =>
+    algorithms.includes(String(session.service(Resolved).value("search.algorithm")));
 
 export default {
   views: [
     { id: "lattice", title: "Lattice", component: Lattice, slots: { search: "below" }, order: 20 },
     { id: "pairs", title: "Pairs", component: Pairs, slots: { search: "below" }, order: 30 },
-    { id: "dphyp", title: "Inside DPhyp", component: InsideDphyp, slots: { search: "side" }, order: 20 },
+    {
+      id: "dphyp",
+      title: "Inside DPhyp",
+      component: InsideDphyp,
+      slots: { search: "side" },
+      order: 20,
+      when: searchesBy("dphyp"),
+    },
+    {
+      id: "call-stack",
+      title: "Call stack",
+      component: CallStack,
+      slots: { search: "aside" },
+      order: 10,
+      when: (session) => session.service(Inspection).isOpen.value,
+    },
     {
       id: "ikkbz",
       title: "Ranks",
       component: Ikkbz,
       slots: { search: "side" },
       order: 15,
-      when: (session) => RANKED.includes(String(session.service(Resolved).value("search.algorithm"))),
+      when: searchesBy("ikkbz", "linearized"),
     },
     { id: "race", title: "Race", component: RaceView, slots: {} },
     { id: "why-not", title: "Why not my plan?", component: WhyNotView, slots: {} },

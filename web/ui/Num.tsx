@@ -82,7 +82,8 @@ export function DragNumber({
 
   function onTyped(typed: number | undefined, refocus: boolean) {
     setTyping(false);
-    if (typed !== undefined && typed !== value) onChange(typed);
+    // Enter also confirms a value that was only assumed.
+    if (typed !== undefined && (typed !== value || refocus)) onChange(typed);
     if (refocus) handle.current?.focus();
   }
 

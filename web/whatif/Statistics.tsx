@@ -111,7 +111,7 @@ function Distribution({ table, column }: { table: string; column: string }) {
   const editor = useEditor();
   const { value } = useRun("distribution", table, column);
   if (!value) return null;
-  const { nulls, skew, bars, parameters, common } = value;
+  const { nulls, skew, bounds, bars, parameters, common } = value;
   const setBar = (bar: number, height: number) =>
     editor.set({ parameter: parameters[bar] ?? "", value: height });
   return (
@@ -121,6 +121,11 @@ function Distribution({ table, column }: { table: string; column: string }) {
         <span>
           skew <KnobNumber knob={skew} />
         </span>
+        {bounds && (
+          <span>
+            from <KnobNumber knob={bounds[0]} /> to <KnobNumber knob={bounds[1]} />
+          </span>
+        )}
         {nulls && (
           <span>
             NULL fraction <KnobNumber knob={nulls} />

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { CandidateView, Formula as FormulaView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
@@ -9,20 +10,46 @@ import { type Row, VirtualTable } from "../../ui/VirtualTable";
 
 const ROLES = { cheapest: "role-kept", keptForOrder: "role-subgraph", pruned: "muted" };
 
-function Formula({ formula, onOpen }: { formula: FormulaView; onOpen: (candidate: number) => void }) {
+/** The candidate whose formula is shown: the one that was chosen at this step, or else the step's own. */
+class Opened {
+  // A choice outlives an edit, so that its formula follows a drag.
+  readonly picked = signal<{ step: number; id: number }>();
+}
+
+function useOpened() {
+  const session = useSession();
+  const step = session.step.value;
+  const { picked } = session.service(Opened);
+  const own = useRun("passWindow", step, 0, 0).value?.currentId;
+  const open = (id: number) => {
+    picked.value = { step, id };
+  };
+  return { opened: picked.value?.step === step ? picked.value.id : own, open };
+}
+
+/** A candidate's cost with its numbers filled in. An input's cost opens into its own formula. */
+export function Formula() {
+  const { opened, open } = useOpened();
+  const formula = useRun(typeof opened === "number" && "formula", useSession().step.value, opened ?? 0).value;
+  if (!formula)
+    return (
+      <Card title="Formula">
+        <p class="empty">Choose a plan to see how its cost adds up.</p>
+      </Card>
+    );
+
   const { plan, rows, pages, terms, cost, sort } = formula;
   const line = ({ purpose, arithmetic, cost, input }: FormulaView["terms"][number], key: number) => (
     <tr key={key}>
       <td>{purpose}</td>
       <td class="right muted">{arithmetic.includes("×") && `${arithmetic} =`}</td>
       <td class="right">
-        <Num value={cost} onClick={input === null ? undefined : () => onOpen(input)} />
+        <Num value={cost} onClick={input === null ? undefined : () => open(input)} />
       </td>
     </tr>
   );
   return (
-    <div class="well classroom-formula">
-      <h3>{plan}</h3>
+    <Card title="Formula" hint={plan} class="classroom-formula">
       <table aria-label="Formula">
         <tbody>
           {terms.map(line)}
@@ -37,7 +64,7 @@ function Formula({ formula, onOpen }: { formula: FormulaView; onOpen: (candidate
           {sort && line({ ...sort, purpose: `then ${sort.purpose}` }, terms.length)}
         </tbody>
       </table>
-    </div>
+    </Card>
   );
 }
 
@@ -48,14 +75,10 @@ export function Passes() {
   const step = session.step.value;
   const [pass, setPass] = useState<number>();
   const [[first, count], setSight] = useState<[number, number]>([0, 16]);
-  // A choice holds until the step moves. It outlives an edit, so that its formula follows a drag.
-  const [picked, setPicked] = useState<{ step: number; id: number }>();
   const listed = useRun("passWindow", step, first, count, pass).value;
-  const opened = picked?.step === step ? picked.id : listed?.currentId;
-  const formula = useRun(typeof opened === "number" && "formula", step, opened ?? 0).value;
+  const { opened, open } = useOpened();
   if (!listed) return <Card title="Passes" />;
 
-  const open = (id: number) => setPicked({ step, id });
   function toRow(candidate: CandidateView | undefined): Row | undefined {
     if (!candidate) return undefined;
     const { id, set, plan, cost, order, fate, reason } = candidate;
@@ -111,7 +134,6 @@ export function Passes() {
         onWindow={(...sight) => setSight(sight)}
       />
       {!listed.complete && <p class="note">This search is so large that some pruned plans are not listed.</p>}
-      {formula && <Formula formula={formula} onOpen={open} />}
     </Card>
   );
 }

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { useRun, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { classes } from "../../ui/format";
@@ -6,34 +6,31 @@ import { useBlock } from "../join/block";
 import { NoJoin } from "../join/QueryGraph";
 import { Inspection, namesOf } from "./shared";
 
-/** The pseudocode and the call stack. The query graph shows the chosen call's neighbourhood meanwhile. */
+/** The pseudocode. While it is in sight, so are the call stack and, on the query graph, the neighbourhood. */
 export function InsideDphyp() {
   const session = useSession();
-  const { graph, none } = useBlock();
   const inside = useRun("dphypAt", session.step.value).value;
-  const [picked, setPicked] = useState<number>();
-  const stack = inside?.stack ?? [];
-  const call = stack[picked ?? -1] ?? stack.at(-1);
-
-  const { call: shown } = session.service(Inspection);
+  const { stack } = session.service(Inspection);
   useLayoutEffect(() => {
-    shown.value = call;
-    return () => {
-      shown.value = undefined;
-    };
-  }, [call, shown]);
+    stack.value = inside?.stack ?? [];
+  }, [inside, stack]);
+  useLayoutEffect(
+    () => () => {
+      stack.value = undefined;
+    },
+    [stack],
+  );
 
-  if (!graph || !inside) return <Card title="Inside DPhyp">{none && <NoJoin />}</Card>;
-  const list = (set: number[]) => namesOf(graph, set).join(", ") || "–";
   return (
-    <Card title="Inside DPhyp" class="lab-dphyp">
+    <Card title="Inside DPhyp">
+      {inside === null && <NoJoin />}
       <ol class="lab-code" aria-label="Pseudocode">
-        {inside.pseudocode.map((text, line) => (
+        {inside?.pseudocode.map((text, line) => (
           <li
             key={line}
             class={classes(
               line === inside.line && "current",
-              stack.some((each) => each.line === line) && "calling",
+              inside.stack.some((call) => call.line === line) && "calling",
             )}
             style={{ "--depth": text.search(/\S/) }}
             aria-current={line === inside.line ? "step" : undefined}
@@ -42,42 +39,60 @@ export function InsideDphyp() {
           </li>
         ))}
       </ol>
-      {stack.length === 0 ? (
-        <p class="note">Step to one of DPhyp's pairs to see the calls that led to it.</p>
-      ) : (
-        <table class="lab-stack" aria-label="Call stack">
-          <thead>
-            <tr>
-              <th>call stack</th>
-              <th>set</th>
-              <th>neighbours</th>
-              <th>forbidden</th>
-              <th>trying</th>
-            </tr>
-          </thead>
-          <tbody>
-            {stack.map((each, depth) => (
-              <tr key={depth} class={each === call ? "role-changed" : undefined}>
+    </Card>
+  );
+}
+
+export function CallStack() {
+  const session = useSession();
+  const { graph } = useBlock();
+  const stack = useRun("dphypAt", session.step.value).value?.stack ?? [];
+  const { depth } = session.service(Inspection);
+  if (!graph || stack.length === 0)
+    return (
+      <Card title="Call stack">
+        <p class="empty">Step to one of DPhyp's pairs to see the calls that led to it.</p>
+      </Card>
+    );
+
+  const shown = Math.min(depth.value, stack.length - 1);
+  const pick = (at: number) => {
+    depth.value = at === stack.length - 1 ? Infinity : at;
+  };
+  const list = (set: number[]) => namesOf(graph, set).join(", ") || "–";
+  return (
+    <Card title="Call stack" hint="innermost first">
+      <table class="lab-stack" aria-label="Call stack">
+        <thead>
+          <tr>
+            {["call", "set", "neighbours", "forbidden", "trying"].map((title) => (
+              <th key={title}>{title}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {stack
+            .map(({ procedure, set, neighbourhood, forbidden, chosen }, at) => (
+              <tr key={at} class={at === shown ? "role-changed" : undefined}>
                 <td>
                   <button
                     type="button"
                     class="link"
                     title="Show this call's neighbours and forbidden set on the graph"
-                    aria-pressed={each === call}
-                    onClick={() => setPicked(depth === stack.length - 1 ? undefined : depth)}
+                    aria-pressed={at === shown}
+                    onClick={() => pick(at)}
                   >
-                    {each.procedure}
+                    {procedure}
                   </button>
                 </td>
-                <td>{list(each.set)}</td>
-                <td>{list(each.neighbourhood)}</td>
-                <td>{list(each.forbidden)}</td>
-                <td>{list(each.chosen)}</td>
+                {[set, neighbourhood, forbidden, chosen].map((relations, column) => (
+                  <td key={column}>{list(relations)}</td>
+                ))}
               </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
+            ))
+            .reverse()}
+        </tbody>
+      </table>
     </Card>
   );
 }

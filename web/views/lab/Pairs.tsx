@@ -54,7 +54,9 @@ export function Pairs() {
 
   function toRow(pair: PairView | undefined): Row | undefined {
     if (!pair) return undefined;
-    const [left, right] = [pair.left.join(", "), pair.right.join(", ")];
+    const [left, right] = [pair.left, pair.right].map((set) =>
+      set.length > 1 ? `{${set.join(", ")}}` : set[0],
+    );
     const isFuture = pair.step > step;
     return {
       props: {

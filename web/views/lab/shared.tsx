@@ -6,9 +6,12 @@ import { countRequest, useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
 import { SettingControl } from "../Settings";
 
-/** The call of DPhyp whose neighbourhood and forbidden set the query graph shows. */
+/** DPhyp's calls while its pseudocode is in sight, and the one whose neighbourhood the query graph shows. */
 export class Inspection {
-  readonly call = signal<CallView>();
+  readonly stack = signal<CallView[]>();
+  readonly depth = signal(Infinity);
+  readonly isOpen = computed(() => this.stack.value !== undefined);
+  readonly call = computed(() => this.stack.value?.[this.depth.value] ?? this.stack.value?.at(-1));
 }
 
 /** The settings of the run that is shown, with its profile's filled in. */

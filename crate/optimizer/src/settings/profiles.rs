@@ -70,6 +70,7 @@ pub const PROFILES: &[Profile] = &[
             ("estimate.model", "textbook"),
             ("passes.useKeys", "false"),
             ("passes.eagerAggregation", "false"),
+            ("estimate.defaultRange", "1/10"),
             ("search.algorithm", "left-deep"),
             ("search.transitiveEdges", "false"),
             ("search.fallback", "greedy-left-deep"),

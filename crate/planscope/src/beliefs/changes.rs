@@ -37,6 +37,9 @@ fn list(scenario: &Scenario, target: Target, catalog: &Catalog) -> Vec<(Paramete
     for (name, edit) in target.edits(scenario).iter().flat_map(|edits| &edits.0) {
         let Some(table) = catalog.find_table(name) else { continue };
         number(Parameter::Rows(table.id), edit.rows);
+        for (stored, value) in super::Stored::stated(table, edit) {
+            number(Parameter::Storage(table.id, stored), value);
+        }
         for (column, edit) in &edit.columns {
             let Some(position) = table.find_column(column) else { continue };
             let of = |measure| Parameter::Column(TableColumn { table: table.id, position }, measure);
@@ -114,6 +117,7 @@ impl Run {
                 .restore(&parameter, target, baseline)
                 .and_then(|s| s.statistics_of(target, self.database()));
             let ignored = target == Target::Belief
+                && !matches!(parameter, Parameter::Storage(..))
                 && without.is_ok_and(|without| self.all_estimates(&without) == estimates);
             let model = self.settings().estimate.model.write();
             let label = match parameter {

@@ -107,6 +107,14 @@ fn set_histogram(column: &mut ColumnStatistics, bounds: Vec<Value>) -> Result<()
     Ok(())
 }
 
+/// The bounds of a column of numbers and whether they are known. If not, its values count up from 1.
+pub(super) fn numeric_bounds(column: &ColumnStatistics) -> ([f64; 2], bool) {
+    match column.bounds().and_then(|(min, max)| Some([min.as_f64()?, max.as_f64()?])) {
+        Some(bounds) => (bounds, true),
+        None => ([1.0, column.distinct.unwrap_or(10.0).max(1.0)], false),
+    }
+}
+
 fn set_bounds(column: &mut ColumnStatistics, ty: DataType, edit: &ColumnEdit) -> Result<()> {
     for (bound, literal) in [(&mut column.min, &edit.min), (&mut column.max, &edit.max)] {
         if let Some(literal) = literal {

@@ -26,6 +26,7 @@ pub enum KnobKind {
     Distinct,
     Nulls,
     Skew,
+    Bound,
     Share,
     Cardinality,
     Setting,
@@ -220,6 +221,12 @@ impl Run {
                         let mut edits = self.scenario().statistics.clone().unwrap_or_default();
                         (KnobKind::Skew, edits.column_mut(catalog, *of).skew, 0.0, [0.0, MAX_SKEW])
                     }
+                    Measure::Min | Measure::Max => {
+                        let (bounds, known) =
+                            super::column::numeric_bounds(column.unwrap_or(&Default::default()));
+                        let bound = bounds[usize::from(*measure == Measure::Max)];
+                        (KnobKind::Bound, known.then_some(bound), bound, [-ANY[1], ANY[1]])
+                    }
                     Measure::Common(value) => {
                         let common = column
                             .and_then(|column| column.common.iter().find(|common| common.value == *value));
@@ -293,6 +300,7 @@ impl Run {
             KnobKind::Distinct => ([1.0, limits[1].max(1.0)], true),
             KnobKind::Cardinality => (around(value, 1e-3, limits[1]), true),
             KnobKind::Skew => ([0.0, 2.0], false),
+            KnobKind::Bound => ([value - value.abs().max(1.0), value + value.abs().max(1.0)], false),
             KnobKind::Setting | KnobKind::Storage => {
                 ([limits[0], (5.0 * value).max(1.0).min(limits[1])], false)
             }

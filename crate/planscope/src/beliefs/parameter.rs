@@ -27,13 +27,16 @@ pub enum Measure {
     Distinct,
     Nulls,
     Skew,
+    /// The least and the greatest value of a column of numbers.
+    Min,
+    Max,
     /// The fraction of rows that hold this value.
     Common(Value),
     /// The fraction of rows in one of the equally wide [`Bars`](super::Bars).
     Bar(usize),
 }
 
-const FORMS: [&str; 15] = [
+const FORMS: [&str; 17] = [
     "rows",
     "pages",
     "height",
@@ -42,6 +45,8 @@ const FORMS: [&str; 15] = [
     "distinct",
     "nulls",
     "skew",
+    "min",
+    "max",
     "common",
     "bar",
     "selectivity",
@@ -117,6 +122,8 @@ impl Parameter {
             ("distinct", [name]) => Parameter::Column(column(name)?, Measure::Distinct),
             ("nulls", [name]) => Parameter::Column(column(name)?, Measure::Nulls),
             ("skew", [name]) => Parameter::Column(column(name)?, Measure::Skew),
+            ("min", [name]) => Parameter::Column(column(name)?, Measure::Min),
+            ("max", [name]) => Parameter::Column(column(name)?, Measure::Max),
             ("common", [name, value]) => {
                 let (column, table) = find(name)?;
                 let value = super::Literal::Text(unquote(value)).read(table.columns[column.position].ty)?;
@@ -156,6 +163,8 @@ impl Parameter {
             Parameter::Column(of, Measure::Distinct) => format!("distinct({})", column(of)),
             Parameter::Column(of, Measure::Nulls) => format!("nulls({})", column(of)),
             Parameter::Column(of, Measure::Skew) => format!("skew({})", column(of)),
+            Parameter::Column(of, Measure::Min) => format!("min({})", column(of)),
+            Parameter::Column(of, Measure::Max) => format!("max({})", column(of)),
             Parameter::Column(of, Measure::Common(value)) => {
                 format!("common({}, {})", column(of), quote(&value.to_string()))
             }
@@ -191,6 +200,8 @@ impl Parameter {
             Parameter::Column(of, Measure::Distinct) => format!("distinct values of {}", column(of)),
             Parameter::Column(of, Measure::Nulls) => format!("null fraction of {}", column(of)),
             Parameter::Column(of, Measure::Skew) => format!("skew of {}", column(of)),
+            Parameter::Column(of, Measure::Min) => format!("least value of {}", column(of)),
+            Parameter::Column(of, Measure::Max) => format!("greatest value of {}", column(of)),
             Parameter::Column(of, Measure::Common(value)) => {
                 format!("share of {} in {}", value.to_sql(), column(of))
             }

@@ -121,14 +121,12 @@ impl Stored {
     }
 
     /// Sets it in a table's edits, or with `None` forgets its edit.
-    pub fn write(&self, table: &mut TableEdit, value: Option<f64>) {
+    pub(super) fn write(&self, table: &mut TableEdit, value: Option<f64>) {
         let Some(name) = self.index() else {
             table.pages = value;
             return;
         };
-        let key =
-            table.indexes.keys().find(|key| same_name(key, name)).map_or(name.to_string(), String::clone);
-        let index = table.indexes.entry(key).or_default();
+        let index = super::write::entry(&mut table.indexes, name);
         match self {
             Stored::Height(_) => index.height = value,
             Stored::Leaves(_) => index.leaves = value,
@@ -138,7 +136,7 @@ impl Stored {
     }
 
     /// Each measure, with what a table's edits state of it.
-    pub fn stated(table: &Table, edit: &TableEdit) -> Vec<(Stored, Option<f64>)> {
+    pub(super) fn stated(table: &Table, edit: &TableEdit) -> Vec<(Stored, Option<f64>)> {
         let mut all = vec![(Stored::Pages, edit.pages)];
         for (name, edit) in &edit.indexes {
             let measures =

@@ -42,6 +42,8 @@ pub struct Distribution {
     /// Absent for a column that is declared NOT NULL.
     pub nulls: Option<Knob>,
     pub skew: Knob,
+    /// The least and the greatest value, of a column of numbers.
+    pub bounds: Option<(Knob, Knob)>,
     pub bars: Option<Bars>,
     /// The parameter of each bar.
     pub parameters: Vec<String>,
@@ -116,6 +118,10 @@ impl Run {
         Ok(Distribution {
             nulls: table.columns[column.position].nullable.then(|| knob(Measure::Nulls)).transpose()?,
             skew: knob(Measure::Skew)?,
+            bounds: match table.columns[column.position].ty.is_numeric() {
+                true => Some((knob(Measure::Min)?, knob(Measure::Max)?)),
+                false => None,
+            },
             parameters: (0..count)
                 .map(|at| Parameter::Column(column, Measure::Bar(at)).name(catalog))
                 .collect(),

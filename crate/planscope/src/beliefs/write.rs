@@ -42,7 +42,7 @@ impl Target {
 }
 
 /// The entry for a name, however the scenario has cased it.
-fn entry<'m, T: Default>(map: &'m mut IndexMap<String, T>, name: &str) -> &'m mut T {
+pub(super) fn entry<'m, T: Default>(map: &'m mut IndexMap<String, T>, name: &str) -> &'m mut T {
     let known = map.get_index_of(name).or_else(|| map.keys().position(|key| same_name(key, name)));
     let index = known.unwrap_or_else(|| map.insert_full(name.into(), T::default()).0);
     &mut map[index]
@@ -83,6 +83,9 @@ impl StatisticsEdits {
                     column.distinct =
                         column.distinct.map(|distinct| resized_distinct(distinct, current.rows(*id), rows));
                 }
+            }
+            Parameter::Storage(id, stored) => {
+                stored.write(entry(&mut self.0, table_name(catalog, *id)), value)
             }
             Parameter::Column(column, measure) => {
                 let unknown = ColumnStatistics::default();
@@ -156,6 +159,17 @@ impl ColumnEdit {
                     if present > 0.0 { (1.0 - value.unwrap_or(1.0 - present)) / present } else { 0.0 };
                 self.common.iter_mut().flatten().for_each(|common| common.fraction *= ratio.max(0.0));
                 self.null_fraction = value;
+            }
+            (Measure::Min | Measure::Max, None) => (self.min, self.max) = (None, None),
+            (Measure::Min | Measure::Max, Some(bound)) => {
+                let ([min, max], _) = super::column::numeric_bounds(current);
+                let bounds =
+                    if *measure == Measure::Min { [bound, max.max(bound)] } else { [min.min(bound), bound] };
+                let is_whole = ty.is_some_and(|ty| ty.is_integer());
+                let literal =
+                    |bound: f64| Some(Literal::Number(if is_whole { bound.round() } else { bound }));
+                [self.min, self.max] = bounds.map(literal);
+                (self.common, self.histogram, self.bucket_shares) = (None, None, None);
             }
             (_, None) => {
                 (self.skew, self.common, self.histogram, self.bucket_shares) = (None, None, None, None)

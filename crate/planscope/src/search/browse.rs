@@ -162,6 +162,7 @@ impl BlockTimeline {
                 winner,
             });
         }
+        levels.iter_mut().for_each(|level| level.entries.sort_by(|a, b| a.relations.cmp(&b.relations)));
         let mut chosen = sets_of(&self.recorded.searched.outcome.tree);
         let is_used = chosen.contains(&focus);
         chosen.retain(|&set| is_used && focus.is_subset(set));

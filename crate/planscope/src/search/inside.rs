@@ -26,9 +26,9 @@ const DPHYP: [&str; 17] = [
     "    EnumerateCmpRec(S₁, {v}, X ∪ neighbours below v)",
     "EnumerateCmpRec(S₁, S₂, X)",
     "  for each N ⊆ neighbours(S₂, X)",
-    "    if S₂ ∪ N has a plan and an edge to S₁: EmitCsgCmp(S₁, S₂ ∪ N)",
+    "    if S₂ ∪ N can join S₁: EmitCsgCmp(S₁, S₂ ∪ N)",
     "  for each N: EnumerateCmpRec(S₁, S₂ ∪ N, X ∪ neighbours)",
-    "EmitCsgCmp(S₁, S₂): cost the join, keep it if it is the cheapest",
+    "EmitCsgCmp(S₁, S₂): cost it, keep the cheapest",
 ];
 
 /// Each procedure has four lines: its head, its loop, the call that emits, and the call that recurses.

@@ -26,7 +26,11 @@ use crate::Run;
 
 /// A tree in one line: with its methods if it has any, and otherwise as `search.tree` reads it.
 pub(crate) fn plan_text(searched: &SearchedBlock, tree: &search::JoinTree) -> String {
-    if tree.method.is_some() { physical_text(searched, tree) } else { tree_text(&searched.block, tree) }
+    if tree.method.is_some() {
+        physical_text(searched, tree, usize::MAX)
+    } else {
+        tree_text(&searched.block, tree)
+    }
 }
 
 impl SearchSummary {

@@ -94,8 +94,9 @@ pub(super) fn method_name(method: Method) -> &'static str {
     }
 }
 
-/// A tree with its methods, such as `merge(sort(scan R), index S.b)`.
-pub(crate) fn physical_text(searched: &SearchedBlock, tree: &JoinTree) -> String {
+/// A tree with its methods, such as `merge(sort(scan R), index S.b)`. Joins more than `depth` levels
+/// down are written as their sets.
+pub(crate) fn physical_text(searched: &SearchedBlock, tree: &JoinTree, depth: usize) -> String {
     let (block, method): (&JoinBlock, _) = (&searched.block, tree.method.unwrap_or(Method::Scan));
     let Some((outer, inner)) = tree.inputs.as_deref() else {
         let relation = &block.relations[tree.set.lowest()];
@@ -110,10 +111,11 @@ pub(crate) fn physical_text(searched: &SearchedBlock, tree: &JoinTree) -> String
         let dot = if columns.is_empty() { "" } else { "." };
         return format!("{} {}{dot}{}", method_name(method), relation.alias, columns.join("+"));
     };
+    let Some(depth) = depth.checked_sub(1) else { return format!("{{{}}}", block.list(tree.set)) };
     let sorts = if let Method::Merge { sorts, .. } = method { sorts } else { [false; 2] };
     let [a, b] = [(outer, sorts[0]), (inner, sorts[1])].map(|(input, sorted)| match sorted {
-        true => format!("sort({})", physical_text(searched, input)),
-        false => physical_text(searched, input),
+        true => format!("sort({})", physical_text(searched, input, depth)),
+        false => physical_text(searched, input, depth),
     });
     let kind = Some(join_symbol(block, outer.set, inner.set)).filter(|&symbol| symbol != "⋈");
     format!("{}{}({a}, {b})", method_name(method), kind.map_or(String::new(), |symbol| format!(" {symbol}")))
@@ -129,7 +131,7 @@ fn order_name(searched: &SearchedBlock, ids: &Identities, order: Order, set: Rel
 
 impl BlockTimeline {
     fn plan_text(&self, memo: &OrderedMemo, id: usize) -> String {
-        physical_text(&self.recorded.searched, &memo.tree(id))
+        physical_text(&self.recorded.searched, &memo.tree(id), 1)
     }
 
     fn order_text(&self, memo: &OrderedMemo, id: usize) -> Option<String> {

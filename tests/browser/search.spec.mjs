@@ -1,0 +1,101 @@
+import { chooseTool, expect, open, settled, test, view } from "./page.mjs";
+
+const caption = (page) => view(page, "caption").locator("p");
+
+// AB has 100 rows, BC 2,000 and ABC 4,000.
+const chain = {
+  version: 1,
+  profile: "textbook",
+  graph: {
+    relations: { A: 200, B: 50, C: 400 },
+    edges: [
+      { between: ["A", "B"], selectivity: 0.01 },
+      { between: ["B", "C"], selectivity: 0.1 },
+    ],
+  },
+};
+
+test("a tree is dragged together, shown where it lost, and forced", async ({ page }) => {
+  await open(page, chain);
+  await chooseTool(page, "Experiments", "Why not my plan?");
+  const dialog = page.getByRole("dialog");
+  const button = (name) => dialog.getByRole("button", { name, exact: true }).first();
+  await button("C").dragTo(button("B"));
+  await button("A").click();
+  await button("B ⋈ C").click();
+  await expect(dialog).toContainText("It costs 6,000 against the chosen plan's 4,100");
+
+  await button("Show where it lost").click();
+  await expect(caption(page)).toContainText("That beats the memo's 6,000");
+  await expect(view(page, "pairs")).toContainText("competing for A, B, C");
+
+  await chooseTool(page, "Experiments", "Why not my plan?");
+  await button("Force it").click();
+  await expect(caption(page)).toContainText("A ⋈ (B ⋈ C), at a cost of 6,000");
+});
+
+test("a graph drawn in the sandbox is counted, planned and raced", async ({ page }) => {
+  await open(page, chain);
+  await chooseTool(page, "Experiments", "Graph sandbox");
+  const dialog = page.getByRole("dialog");
+  const pairs = dialog.getByRole("row", { name: /^pairs/ });
+  await expect(pairs).toContainText("20");
+  // Joining its ends makes the chain of five a cycle.
+  for (const name of ["A", "E"]) await dialog.getByRole("button", { name, exact: true }).click();
+  await expect(pairs).toContainText("40");
+  await dialog.getByRole("button", { name: "Plan this graph" }).click();
+  await expect(caption(page)).toContainText("After 40 pairs");
+
+  await chooseTool(page, "Experiments", "Race");
+  await expect(dialog.getByRole("row")).toHaveCount(12);
+  await dialog.getByRole("button", { name: "IKKBZ" }).click();
+  await expect(view(page, "ikkbz").getByRole("table")).toContainText("rank");
+});
+
+test("the System R exercise, typed into the page, gives the course's answers", async ({ page }) => {
+  await open(page, {
+    version: 1,
+    profile: "system-r",
+    schema: `CREATE TABLE R (a INTEGER, b INTEGER); CREATE TABLE S (b INTEGER);
+      CREATE INDEX ra ON R (a); CREATE INDEX rb ON R (b); CREATE INDEX sb ON S (b);`,
+    query: "SELECT * FROM R, S WHERE R.b = S.b AND R.a <= 20",
+  });
+  async function type(numbers) {
+    for (const [label, value] of Object.entries(numbers)) {
+      const name = new RegExp(`^${label}$`, "i");
+      await page.getByRole("spinbutton", { name }).first().press("Enter");
+      await page.getByRole("textbox", { name }).fill(String(value));
+      await page.keyboard.press("Enter");
+      await settled(page);
+    }
+  }
+  await type({ "rows of R": 12000, "rows of S": 45000 });
+  await type({
+    "distinct values of R.a": 80,
+    "distinct values of R.b": 3000,
+    "distinct values of S.b": 2500,
+  });
+  await expect(view(page, "graph")).toContainText("1,200");
+  await page.getByRole("button", { name: "The values of R.a" }).click();
+  await type({ "least value of R.a": 1, "greatest value of R.a": 80 });
+  await expect(view(page, "graph")).toContainText("3,000");
+
+  await page.getByRole("button", { name: "Pages", exact: true }).click();
+  await type({ "buffer pages": 22, "pages of R": 600, "pages of S": 1500 });
+  await type({ "leaves of ra": 40, "leaves of rb": 60, "leaves of sb": 120 });
+  await type({ "height of ra": 2, "height of rb": 2, "height of sb": 2 });
+  for (const index of ["rb", "sb"]) {
+    await page.getByLabel(`clustering of ${index}`).click();
+    await settled(page);
+  }
+  await expect(caption(page)).toContainText("merge(index R.b, index S.b), at a cost of 2,284");
+
+  const passes = view(page, "system-r");
+  await passes.getByLabel("Pass", { exact: true }).selectOption("pass 1");
+  await expect(passes.getByRole("row", { name: /index R\.b/ })).toContainText("kept: sorted on R.b662");
+  await passes.getByRole("row", { name: /index R\.a/ }).click();
+  await expect(view(page, "formula")).toContainText(/index2.*leaves10.*row3,000.*3,012/);
+
+  await page.getByLabel("search.interestingOrders").click();
+  await expect(caption(page)).toContainText("merge(sort(scan R), sort(scan S)), at a cost of 11,700");
+});
