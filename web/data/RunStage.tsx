@@ -1,16 +1,24 @@
 // The Run stage: actual rows beside every estimate, and the result.
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { CANCELLED } from "../engine/lane";
 import type { ResultOf, Run } from "../engine/protocol";
 import type { OperatorReport, PlanNode, Progress, RunReport } from "../generated";
 import { useSession } from "../state/hooks";
 import { useLinks } from "../state/links";
 import { Caption } from "../ui/Caption";
-import { Card } from "../ui/Card";
+import { Card, Scroller } from "../ui/Card";
 import { download } from "../ui/download";
-import { classes, formatBytes, formatMilliseconds, formatNumber, formatShort, plural } from "../ui/format";
+import {
+  clamp,
+  classes,
+  formatBytes,
+  formatMilliseconds,
+  formatNumber,
+  formatShort,
+  plural,
+} from "../ui/format";
 import { pressable } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
 import { Num } from "../ui/Num";
@@ -81,7 +89,7 @@ export function ActualTree() {
   const report = runner.result.value?.report;
   const decorate = useMemo((): Decorate => {
     const operators = byId(report);
-    return ({ id }, { details = [] }) => {
+    return ({ id }, { details = [], short, title }) => {
       const operator = operators.get(id);
       if (!operator) return undefined;
       const { estimate, actual, isBad, qError } = operator;
@@ -90,6 +98,7 @@ export function ActualTree() {
       return {
         rows: actual?.rows ?? 0,
         edgeLabel,
+        short: isFirst ? `${short ?? title} ${formatShort(qError ?? 1)}× off` : short,
         role: isBad ? "bad" : undefined,
         details: isFirst ? [`first bad estimate: ${formatShort(qError ?? 1)}×`, ...details] : details,
       };
@@ -115,33 +124,35 @@ const Figure = ({ label, children }: { label: string; children: ComponentChildre
   </div>
 );
 
-function Summary({ report }: { report: RunReport }) {
-  const { work, unfilled } = report;
+function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
   return (
-    <>
-      <p class="data-verdict">
-        {unfilled.length > 0 ? (
-          <>
-            No rows were loaded into <b>{unfilled.join(", ")}</b>, so the plan ran on empty tables. Add INSERT
-            statements to the schema, or drop a CSV file on the page.
-          </>
-        ) : (
-          <Caption parts={report.caption} />
-        )}
-      </p>
-      <dl class="data-figures">
-        {(["scanned", "built", "probed"] as const).map((counter) => (
-          <Figure key={counter} label={counter === "scanned" ? "rows scanned" : counter}>
-            <Num value={work[counter]} />
-          </Figure>
-        ))}
-        <Figure label="work">
-          <Num value={work.total} />
+    <p class="data-verdict">
+      {unfilled.length > 0 ? (
+        <>
+          No rows were loaded into <b>{unfilled.join(", ")}</b>, so the plan ran on empty tables. Add INSERT
+          statements to the schema, or open files that hold the rows.
+        </>
+      ) : (
+        <Caption parts={caption} />
+      )}
+    </p>
+  );
+}
+
+function Figures({ report: { work, peakBytes, milliseconds } }: { report: RunReport }) {
+  return (
+    <dl class="data-figures">
+      {(["scanned", "built", "probed"] as const).map((counter) => (
+        <Figure key={counter} label={counter === "scanned" ? "rows scanned" : counter}>
+          <Num value={work[counter]} />
         </Figure>
-        <Figure label="peak memory">{formatBytes(report.peakBytes)}</Figure>
-        <Figure label="time">{formatMilliseconds(report.milliseconds)}</Figure>
-      </dl>
-    </>
+      ))}
+      <Figure label="work">
+        <Num value={work.total} />
+      </Figure>
+      <Figure label="peak memory">{formatBytes(peakBytes)}</Figure>
+      <Figure label="time">{formatMilliseconds(milliseconds)}</Figure>
+    </dl>
   );
 }
 
@@ -149,8 +160,16 @@ function OperatorTable({ report }: { report: RunReport }) {
   const { selection } = useSession();
   const links = useLinks();
   const operators = byId(report);
+  const table = useRef<HTMLTableElement>(null);
+  useLayoutEffect(() => {
+    const [scroller, bad] = [
+      table.current?.parentElement,
+      table.current?.querySelector<HTMLElement>(".role-bad"),
+    ];
+    if (scroller && bad) scroller.scrollTop = bad.offsetTop - scroller.clientHeight / 2;
+  }, [report.firstMisestimate]);
   return (
-    <table class="data-operators" aria-label="Operators">
+    <table ref={table} class="data-operators" aria-label="Operators">
       <thead>
         <tr>
           <th>operator</th>
@@ -207,11 +226,18 @@ export function Operators() {
   return (
     <Card title="Estimate against actual" class="data-card">
       <Status runner={runner} />
-      {report && <Summary report={report} />}
-      {report && <OperatorTable report={report} />}
+      {report && <Verdict report={report} />}
+      {report && (
+        <Scroller label="Operators" class="grow">
+          <OperatorTable report={report} />
+        </Scroller>
+      )}
     </Card>
   );
 }
+
+const columnWidth = (cells: unknown[]) =>
+  clamp(24 + 8.6 * Math.max(...cells.map((cell) => String(cell).length)), 56, 300);
 
 export function Result() {
   const session = useSession();
@@ -222,6 +248,14 @@ export function Result() {
     run?.rows(first, count).then((rows) => setFetched({ report, first, rows }), session.report);
   }, [run, report, first, count]);
 
+  // Measured on the first rows that arrive, so that scrolling does not move the columns.
+  const widths = useMemo(
+    () =>
+      report?.columns.map(({ name }, index) =>
+        columnWidth([name, ...(fetched?.rows.map((row) => row[index]) ?? [])]),
+      ) ?? [],
+    [report, fetched?.report],
+  );
   const save = () => run?.csv().then((text) => download("result.csv", text, "text/csv"), session.report);
   const cell = (value: Cell) =>
     value === null ? <i class="muted">NULL</i> : <span title={String(value)}>{String(value)}</span>;
@@ -235,14 +269,19 @@ export function Result() {
       hint={report && plural(report.rowCount, "row")}
       actions={report && <IconButton icon="download" label="Save the result as CSV" onClick={save} />}
     >
+      {report && <Figures report={report} />}
       {report && (
         <VirtualTable
           label="Result rows"
-          columns={report.columns.map(({ name, isNumeric }) => ({ title: name, right: isNumeric }))}
+          columns={report.columns.map(({ name, isNumeric }, index) => ({
+            title: name,
+            right: isNumeric,
+            width: `${widths[index]}px`,
+          }))}
           count={report.rowCount}
           row={row}
           onWindow={(...sight) => setSight(sight)}
-          minWidth={report.columns.length * 120}
+          minWidth={widths.reduce((sum, width) => sum + width, 0)}
         />
       )}
     </Card>

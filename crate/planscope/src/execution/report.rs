@@ -74,11 +74,10 @@ impl Run {
         let operators: Vec<_> = nodes.iter().map(operator).collect();
         let first_bad = operators.iter().position(|operator| operator.is_bad);
         let row_count = executed.rows.table.rows();
-        let opening = Caption::new(format!("The plan returned {}. ", count(row_count, "row", "rows")));
-        let caption = opening.then(match first_bad {
+        let caption = match first_bad {
             Some(index) => blame(nodes[index], &operators[index]),
             None => praise(&operators),
-        });
+        };
         let mut unfilled = Vec::new();
         self.plan().walk(&mut |node| match &node.op {
             Op::Scan(scan)
@@ -141,8 +140,8 @@ fn blame(node: &PlanNode, operator: &OperatorReport) -> Caption {
         .part(Role::Misestimated, subject)
         .linked(Link::Node(node.id))
         .text(": ")
-        .number(operator.estimate)
-        .text(" expected, ")
+        .number((operator.estimate * 100.0).round() / 100.0)
+        .text(" rows expected, ")
         .number(actual)
         .text(" found, ")
         .number_as(Role::Strong, operator.q_error.unwrap_or(1.0).round())
