@@ -15,9 +15,9 @@ test("the Run stage points at the first bad estimate, and true counts mend it", 
     "the filter on users: 2 rows expected, 100 found, 50 times too low",
   );
 
-  await page.getByRole("tab", { name: "True counts" }).click();
+  await page.getByRole("button", { name: "True counts", exact: true }).click();
   await page.getByLabel("Plan on the true counts").check();
-  await page.getByRole("tab", { name: "Estimate against actual" }).click();
+  await page.getByRole("button", { name: "Estimate against actual", exact: true }).click();
   await expect(view(page, "operators")).toContainText("No estimate was off by more than a factor of 1.");
 });
 

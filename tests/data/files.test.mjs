@@ -31,6 +31,8 @@ test("a table reads the same however a spreadsheet saves it", async () => {
     "\uFEFFid;name;price;day;code\r\n1;Zoë, Jr.;1.234,50;31.01.2024;007\r\n;;;;\r\n2;;-0,25;02.12.2023;012\r\n\r\n",
     "Sales report\t\t\t\t\n\nid\tname\tprice\tday\tcode\n1\tZoë, Jr.\t$1,234.50\t1/31/2024\t007\n2\t\t($0.25)\t12/2/2023\t012\n",
     'sep=,\rid,name,price,day,code,,\r1,"Zoë, Jr.", 1234.5 ,31-Jan-24,007,,\r2,,-.25,"Dec 2, 2023",012,,\r',
+    "Who||What||\nid|name|price|day|code\n1|Zoë, Jr.|1234.5|2024/01/31|007\n2||0.25-|2023/12/02|012\n",
+    "id; name; price; day; code\n; ; €; ; \n1; Zoë, Jr.; 1234,5; 31.1.2024; 007\n2; ; -0,25; 2.12.2023; 012\n",
   ])
     assert.deepEqual(await read(text), PEOPLE, text);
 });
@@ -52,6 +54,8 @@ test("what can be read in two ways is asked, not guessed", async () => {
   await assert.rejects(read("id;size\n1;1.234\n"), /--decimal-comma/);
   assert.deepEqual(await read("share;size\n0,5;1.234\n"), [["0.5", 1234]]);
   await assert.rejects(read("country,2020\nPeru,3\n"), /--header/);
+  await assert.rejects(read("id,n\n1,3\nTotal,3\n"), /line 3.*--totals/);
+  assert.deepEqual(await read("id,n\n1,3\nTotal,3\n", { totals: false }), [[1, 3]]);
 });
 
 test("a cell far past the first chunk still decides its column", async () => {

@@ -21,6 +21,9 @@ pub struct CsvFlags {
     /// Whether 1,234 is less than two
     #[arg(long, value_name = "BOOL")]
     decimal_comma: Option<bool>,
+    /// Whether rows that are labelled "Total" are kept
+    #[arg(long, value_name = "BOOL")]
+    totals: Option<bool>,
     /// A column's type, such as zip=TEXT
     #[arg(long = "type", value_name = "COLUMN=TYPE", value_parser = crate::inputs::key_and_value)]
     types: Vec<(String, String)>,
@@ -38,8 +41,9 @@ pub fn load(draft: &mut Draft, path: &Path, flags: &CsvFlags) -> Result<()> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("parquet")) {
         return crate::parquet::load(draft, &name, file).map_err(|error| error.within(&name));
     }
-    let CsvFlags { header, day_first, decimal_comma, ref types } = *flags;
-    let options = CsvOptions { header, day_first, decimal_comma, types: types.iter().cloned().collect() };
+    let CsvFlags { header, day_first, decimal_comma, totals, ref types } = *flags;
+    let options =
+        CsvOptions { header, day_first, decimal_comma, totals, types: types.iter().cloned().collect() };
     let report = draft.load_file(&name, size, options, &mut |offset, length| {
         let mut bytes = Vec::with_capacity(length);
         file.seek(SeekFrom::Start(offset as u64)).map_err(unreadable)?;

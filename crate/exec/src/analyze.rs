@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use plan::statistics::{ColumnFacts, ColumnStatistics, CommonValue, Sample, TableFacts, TableStatistics};
 use plan::vector::{Data, Vector};
-use plan::{Catalog, Statistics, Value};
+use plan::{Catalog, DataType, Statistics, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Table;
@@ -153,9 +153,33 @@ fn group_ids(column: &Vector) -> Vec<u32> {
     let mut groups = Groups::new(1);
     let mut ids = Vec::with_capacity(column.len());
     for start in (0..column.len()).step_by(BATCH) {
-        ids.extend(groups.assign(&[column.slice(start..column.len().min(start + BATCH))]));
+        ids.extend(groups.assign(&[fingerprinted(column.slice(start..column.len().min(start + BATCH)))]));
     }
     ids
+}
+
+/// Many different texts are told apart by 63 bits of hash, which is far quicker than comparing them.
+fn is_fingerprinted(column: &Vector) -> bool {
+    matches!(&column.data, Data::Text(_, strings) if strings.count() > 1024)
+}
+
+fn fingerprinted(column: Vector) -> Vector {
+    let (Data::Text(codes, strings), true) = (&column.data, is_fingerprinted(&column)) else { return column };
+    let mix = |hash: u64, word: u64| {
+        let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        (product ^ (product >> 32)).wrapping_mul(0xD6E8_FEB8_6659_FD93).rotate_left(29)
+    };
+    let fingerprint = |&code: &u32| {
+        let text = strings.get_bytes(code);
+        let (words, rest) = text.as_chunks::<8>();
+        let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let hash = words.iter().map(|&word| u64::from_le_bytes(word)).fold(mix(0, text.len() as u64), mix);
+        (mix(hash, last) >> 1) as i64
+    };
+    Vector {
+        valid: column.valid.clone(),
+        ..Vector::from_ints(DataType::BigInt, codes.iter().map(fingerprint).collect())
+    }
 }
 
 fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
@@ -184,15 +208,26 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     let buckets = BUCKETS.min((tallies.len() - common.len()).min(others.len()).saturating_sub(1));
     let bound = |index: usize| value(others[index * (others.len() - 1) / buckets]);
 
-    let rows = || tallies.iter().map(|tally| tally.first_row);
+    // Bounds become facts, so they rest on every row rather than on fingerprints.
+    let mut rows: Box<dyn Iterator<Item = u32>> = match is_fingerprinted(column) {
+        true => Box::new((0..column.len() as u32).filter(|&row| !column.is_null(row as usize))),
+        false => Box::new(tallies.iter().map(|tally| tally.first_row)),
+    };
+    let bounds = rows.next().map(|first| {
+        rows.fold((first, first), |(least, greatest), row| match () {
+            _ if order(&row, &least).is_lt() => (row, greatest),
+            _ if order(&row, &greatest).is_gt() => (least, row),
+            _ => (least, greatest),
+        })
+    });
     let common = common
         .iter()
         .map(|tally| CommonValue { value: value(tally.first_row), fraction: fraction(tally.count as usize) });
     ColumnStatistics {
         distinct: Some(tallies.len() as f64),
         null_fraction: Some(fraction(column.len() - present)),
-        min: rows().min_by(|a, b| order(a, b)).map(value),
-        max: rows().max_by(|a, b| order(a, b)).map(value),
+        min: bounds.map(|(least, _)| value(least)),
+        max: bounds.map(|(_, greatest)| value(greatest)),
         common: common.collect(),
         histogram: if buckets == 0 { Vec::new() } else { (0..=buckets).map(bound).collect::<Vec<Value>>() },
         ..ColumnStatistics::default()
@@ -220,7 +255,11 @@ fn row_order(column: &Vector) -> RowOrder<'_> {
         Data::I32(items, _) => Box::new(|&a, &b| items[a as usize].cmp(&items[b as usize])),
         Data::I64(items, _) => Box::new(|&a, &b| items[a as usize].cmp(&items[b as usize])),
         Data::Text(codes, strings) => {
-            Box::new(|&a, &b| strings.get_bytes(codes[a as usize]).cmp(strings.get_bytes(codes[b as usize])))
+            let codes: &[u32] = codes;
+            // Byte by byte, since most texts differ early and a call to compare them costs more.
+            Box::new(|&a, &b| {
+                strings.get_bytes(codes[a as usize]).iter().cmp(strings.get_bytes(codes[b as usize]))
+            })
         }
         _ => Box::new(|&a, &b| column.get(a as usize).cmp(&column.get(b as usize))),
     }

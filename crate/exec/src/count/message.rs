@@ -50,6 +50,10 @@ impl Message {
         messages[0].present.iter().map(joined).fold(0.0, |sum, rows| sum + rows)
     }
 
+    pub fn is_one_for_all(&self, ids: &[u32]) -> bool {
+        ids.iter().all(|&id| self.weight(id) == 1.0)
+    }
+
     pub fn bytes(&self) -> usize {
         8 * self.weights.len() + 4 * self.present.len()
     }

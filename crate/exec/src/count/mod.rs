@@ -33,11 +33,20 @@ pub struct JoinCounter {
     rows: Vec<usize>,
     /// Each attribute's relation.
     owners: Vec<usize>,
+    /// For each attribute, how many relations lie behind it.
+    reach: Vec<u32>,
     equalities: Vec<(usize, usize)>,
     keys: Keys,
+    cache: Cache,
+}
+
+#[derive(Default)]
+struct Cache {
     known: FxHashMap<Derivation, usize>,
     messages: Vec<Message>,
-    cached_bytes: usize,
+    /// Whether a message gives every row a weight of one, as an unfiltered parent table's does.
+    neutral: FxHashMap<(usize, Vec<usize>), bool>,
+    bytes: usize,
 }
 
 /// A value that several relations of a subset must agree on.
@@ -49,25 +58,31 @@ struct Variable {
 impl JoinCounter {
     /// `rows` has each relation's size. An equality names two attributes, and NULL satisfies none.
     pub fn new(rows: Vec<usize>, attributes: Vec<Attribute>, equalities: Vec<(usize, usize)>) -> JoinCounter {
-        let owners = attributes.iter().map(|attribute| attribute.relation).collect();
+        let owners: Vec<_> = attributes.iter().map(|attribute| attribute.relation).collect();
         let values: Vec<_> = attributes.into_iter().map(|attribute| attribute.values).collect();
-        let keys = Keys::new(&values, &Classes::of(values.len(), equalities.iter().copied()));
-        JoinCounter {
-            rows,
-            owners,
-            equalities,
-            keys,
-            known: FxHashMap::default(),
-            messages: Vec::new(),
-            cached_bytes: 0,
+        let classes = Classes::of(values.len(), equalities.iter().copied());
+        let keys = Keys::new(&values, &classes);
+        let variables: Vec<_> = classes.0.into_iter().map(|class| Variable::new(class, &owners)).collect();
+        let mut reach = vec![0; owners.len()];
+        for variable in &variables {
+            for &attribute in &variable.attributes {
+                let others = (u64::MAX >> (64 - rows.len())) & !(1 << owners[attribute]);
+                let parts = components(others, &variables.iter().collect::<Vec<_>>());
+                reach[attribute] = parts
+                    .iter()
+                    .filter(|&part| part & variable.relations != 0)
+                    .map(|part| part.count_ones())
+                    .sum();
+            }
         }
+        JoinCounter { rows, owners, reach, equalities, keys, cache: Cache::default() }
     }
 
     /// The rows of the set's join on the equalities within it. `None` if that join is cyclic, or
     /// equates two attributes of one relation.
     pub fn count(&mut self, set: u64) -> Option<f64> {
-        if self.cached_bytes > CACHE_BYTES {
-            (self.known, self.messages, self.cached_bytes) = Default::default();
+        if self.cache.bytes > CACHE_BYTES {
+            self.cache = Cache::default();
         }
         let variables = self.variables(set)?;
         let variables: Vec<&Variable> = variables.iter().collect();
@@ -76,22 +91,20 @@ impl JoinCounter {
 
     fn count_connected(&mut self, set: u64, variables: &[&Variable]) -> Option<f64> {
         let largest = members(set).max_by_key(|&relation| self.rows[relation])?;
-        // Meeting where the largest relation has least behind it gives it the fewest messages to compute.
-        let splits = (0..variables.len())
-            .filter(|&index| variables[index].relations >> largest & 1 == 1)
-            .map(|index| {
-                let mut others = variables.to_vec();
-                let meeting = others.remove(index);
-                (components(set, &others), meeting, others)
-            });
-        let behind_largest =
-            |parts: &[u64]| parts.iter().find(|&part| part >> largest & 1 == 1).map(|part| part.count_ones());
-        let Some((parts, meeting, others)) = splits.min_by_key(|(parts, ..)| behind_largest(parts)) else {
+        // Meeting at the largest relation's busiest key leaves it the fewest different messages to send.
+        let reach = |&index: &usize| {
+            self.attributes(largest, &variables[index..=index]).first().map(|&key| self.reach[key])
+        };
+        let Some(index) = (0..variables.len()).filter(|index| reach(index).is_some()).max_by_key(reach)
+        else {
             return Some(self.rows[largest] as f64);
         };
+        let mut others = variables.to_vec();
+        let meeting = others.remove(index);
+        let parts = components(set, &others);
         let arriving = parts.into_iter().map(|part| self.message(part, &[meeting], &others));
         let arriving: Vec<usize> = arriving.collect::<Option<_>>()?;
-        Some(Message::meet(arriving.iter().map(|&id| &self.messages[id]).collect()))
+        Some(Message::meet(arriving.iter().map(|&id| &self.cache.messages[id]).collect()))
     }
 
     /// The message that `set` sends over the variables `shared`. `inner` are the other variables.
@@ -105,21 +118,25 @@ impl JoinCounter {
         for part in components(set & !(1 << sender), &beyond) {
             let link: Vec<_> =
                 own.iter().copied().filter(|variable| variable.relations & part != 0).collect();
-            received.push((self.message(part, &link, &beyond)?, self.attributes(sender, &link)));
+            let lookup = (self.message(part, &link, &beyond)?, self.attributes(sender, &link));
+            let is_neutral = || self.cache.messages[lookup.0].is_one_for_all(&self.keys.ids(&lookup.1).0);
+            if !*self.cache.neutral.entry(lookup.clone()).or_insert_with(is_neutral) {
+                received.push(lookup);
+            }
         }
         let derivation = (sender, self.attributes(sender, shared), received);
-        if let Some(&id) = self.known.get(&derivation) {
+        if let Some(&id) = self.cache.known.get(&derivation) {
             return Some(id);
         }
         let (_, key, received) = &derivation;
         let lookups: Vec<(&Message, Rc<[u32]>)> =
-            received.iter().map(|(id, key)| (&self.messages[*id], self.keys.ids(key).0)).collect();
+            received.iter().map(|(id, key)| (&self.cache.messages[*id], self.keys.ids(key).0)).collect();
         let (ids, domain) = self.keys.ids(key);
         let message = Message::gather(&ids, domain, lookups);
-        self.cached_bytes += message.bytes();
-        self.messages.push(message);
-        self.known.insert(derivation, self.messages.len() - 1);
-        Some(self.messages.len() - 1)
+        self.cache.bytes += message.bytes();
+        self.cache.messages.push(message);
+        self.cache.known.insert(derivation, self.cache.messages.len() - 1);
+        Some(self.cache.messages.len() - 1)
     }
 
     fn attributes(&self, relation: usize, variables: &[&Variable]) -> Vec<usize> {
@@ -130,12 +147,24 @@ impl JoinCounter {
     fn variables(&self, set: u64) -> Option<Vec<Variable>> {
         let inside = |attribute: usize| set >> self.owners[attribute] & 1 == 1;
         let equalities = self.equalities.iter().copied().filter(|&(a, b)| inside(a) && inside(b));
-        let variable = |attributes: Vec<usize>| {
-            let relations = attributes.iter().fold(0u64, |set, &attribute| set | 1 << self.owners[attribute]);
-            (relations.count_ones() as usize == attributes.len())
-                .then_some(Variable { relations, attributes })
-        };
-        Classes::of(self.owners.len(), equalities).0.into_iter().map(variable).collect()
+        let variables = Classes::of(self.owners.len(), equalities)
+            .0
+            .into_iter()
+            .map(|class| Variable::new(class, &self.owners));
+        variables
+            .map(|variable| {
+                (variable.relations.count_ones() as usize == variable.attributes.len()).then_some(variable)
+            })
+            .collect()
+    }
+}
+
+impl Variable {
+    fn new(attributes: Vec<usize>, owners: &[usize]) -> Variable {
+        Variable {
+            relations: attributes.iter().fold(0, |set, &attribute| set | 1 << owners[attribute]),
+            attributes,
+        }
     }
 }
 

@@ -129,7 +129,11 @@ impl VectorBuilder {
     pub fn append(&mut self, vector: &Vector) {
         let whole = vector.valid.is_none() && vector.ty.scale() == self.ty.scale();
         match (&vector.data, &mut self.items) {
-            (Data::I32(from, _), Items::I32(_) | Items::I64(_)) if whole => {
+            (Data::I32(from, bounds), Items::I32(items)) if whole => {
+                items.extend_from_slice(from);
+                (self.len, self.bounds) = (self.len + from.len(), self.bounds.union(*bounds));
+            }
+            (Data::I32(from, _), Items::I64(_)) if whole => {
                 from.iter().for_each(|&n| self.push_int(n.into()));
             }
             (Data::I64(from, _), Items::I32(_) | Items::I64(_)) if whole => {

@@ -74,7 +74,7 @@ fn is_formula(text: &str) -> bool {
     match text.as_bytes() {
         [b'=' | b'@' | b'\t' | b'\r', _, ..] => true,
         [b'+' | b'-', _, ..] => {
-            text.contains('|') || calls() || !(text.contains(' ') || text.parse::<f64>().is_ok())
+            text.contains('|') || calls() || (!text.contains(' ') && text[1..].contains(['!', '+', '*', '^']))
         }
         _ => false,
     }

@@ -17,7 +17,7 @@ pub enum Reading {
 
 /// Whether a cell of a column that is not text stands for NULL.
 pub fn is_missing(cell: &str) -> bool {
-    matches!(cell, "" | "NULL" | "null" | "\\N" | "NA" | "N/A" | "n/a" | "#N/A" | "-")
+    matches!(cell, "" | "NULL" | "null" | "\\N" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "-")
 }
 
 pub fn boolean(cell: &str) -> Option<bool> {
@@ -61,7 +61,10 @@ fn dressed_number(cell: &str, point: u8) -> Option<Number> {
         text.trim_matches(['$', '€', '£', '¥', ' ', '\u{a0}'])
     }
     let cell = bare(cell);
-    let negated = cell.strip_prefix(['-', '−']).or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
+    let negated = cell
+        .strip_prefix(['-', '−'])
+        .or_else(|| cell.strip_suffix('-'))
+        .or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
     let unsigned = bare(negated.unwrap_or(cell));
     let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
     let (whole, fraction) = mantissa.split_once(char::from(point)).unwrap_or((mantissa, ""));

@@ -87,7 +87,13 @@ impl CsvReader {
                     limits::LOADED_BYTES >> 20
                 )));
             }
-            None if is_last => return Ok(CsvStep::Done(pass.sheet.finish(std::mem::take(readers)))),
+            None if is_last => {
+                let question = pass.sheet.question_on_totals();
+                return Ok(question.map_or_else(
+                    || CsvStep::Done(pass.sheet.finish(std::mem::take(readers))),
+                    CsvStep::Ask,
+                ));
+            }
             None => self.pass = Some(pass),
         }
         Ok(CsvStep::More)

@@ -16,6 +16,8 @@ pub struct CsvOptions {
     pub day_first: Option<bool>,
     /// Whether 1,234 is less than two.
     pub decimal_comma: Option<bool>,
+    /// Whether rows that are labelled "Total" are kept.
+    pub totals: Option<bool>,
     /// Types, as in SQL, by column name.
     #[ts(as = "Option<IndexMap<String, String>>")]
     pub types: IndexMap<String, String>,
@@ -27,6 +29,7 @@ pub enum CsvOption {
     Header,
     DayFirst,
     DecimalComma,
+    Totals,
 }
 
 /// Setting `option` to true or false answers it.
@@ -45,6 +48,7 @@ impl From<CsvQuestion> for Error {
             CsvOption::Header => "--header",
             CsvOption::DayFirst => "--day-first",
             CsvOption::DecimalComma => "--decimal-comma",
+            CsvOption::Totals => "--totals",
         };
         Error::input(doubt)
             .with_hint(format!("pass {flag}=true for \"{if_true}\", or {flag}=false for \"{if_false}\""))

@@ -1,5 +1,7 @@
 //! A file's columns: their names, their types, and the table that they fill.
 
+use std::cell::OnceCell;
+
 use plan::vector::VectorBuilder;
 use plan::{ColumnDefinition, DataType, Error, Result, Value, same_name};
 
@@ -22,6 +24,9 @@ pub struct Sheet {
     layout: Layout,
     has_header: bool,
     columns: Vec<Column>,
+    keeps_totals: Option<bool>,
+    /// The first row that is labelled as a total, and its label.
+    total: OnceCell<(u64, String)>,
 }
 
 impl Sheet {
@@ -59,7 +64,7 @@ impl Sheet {
             let nullable = definition.is_none_or(|definition| definition.nullable);
             columns.push(Column { name, is_named, stated, nullable, survey: Survey::new(stated) });
         }
-        Ok(Ok(Sheet { layout, has_header, columns }))
+        Ok(Ok(Sheet { layout, has_header, columns, keeps_totals: options.totals, total: OnceCell::new() }))
     }
 
     pub fn records(&self) -> Records {
@@ -88,7 +93,7 @@ impl Sheet {
         records.read(chunk, is_last, &mut |record| {
             if self.is_row(record)? {
                 for ((reader, column), field) in readers.iter_mut().zip(&self.columns).zip(record.fields()) {
-                    if !reader.push(field) {
+                    if !reader.push(if self.layout.is_spaced { field.trim_ascii_start() } else { field }) {
                         let message = format!(
                             "{} in column {} is not a valid {}",
                             quoted(field),
@@ -105,13 +110,18 @@ impl Sheet {
         Ok(misfit)
     }
 
-    /// False for the header and what is above it.
+    /// False for the header, remarks and totals.
     #[inline]
     fn is_row(&self, record: &Record) -> Result<bool> {
-        if record.line < self.layout.first_line + u64::from(self.has_header) {
+        let is_remark = self.layout.remarks.last().is_some_and(|(line, _)| *line == record.line);
+        if is_remark || record.line < self.layout.first_line + u64::from(self.has_header) {
             return Ok(false);
         }
-        let width = self.columns.len();
+        let (width, label) = (self.columns.len(), record.fields().next().unwrap_or_default());
+        if width > 1 && self.keeps_totals != Some(true) && is_total(label) {
+            self.total.get_or_init(|| (record.line, label.into()));
+            return Ok(false);
+        }
         if record.width() < width
             || (record.width() > width && record.fields().skip(width).any(|field| !field.trim().is_empty()))
         {
@@ -173,11 +183,21 @@ impl Sheet {
         }
     }
 
+    /// Whether rows that sum up the others count, if there are such rows and nobody has said.
+    pub fn question_on_totals(&self) -> Option<CsvQuestion> {
+        self.total.get().filter(|_| self.keeps_totals.is_none()).map(|(line, label)| CsvQuestion {
+            option: CsvOption::Totals,
+            doubt: format!("line {line}: the row {} may be a sum of the others", quoted(label)),
+            if_true: "Keep such rows".into(),
+            if_false: "Leave such rows out".into(),
+        })
+    }
+
     pub fn finish(self, readers: Vec<ColumnReader>) -> LoadedRows {
-        let above = self.layout.preamble.iter();
+        let above = self.layout.remarks.iter().chain(self.total.get());
         let mut notes: Vec<_> = above
             .map(|(line, text)| {
-                format!("Line {line}, {}, is above the table and was left out.", quoted(text))
+                format!("Line {line}, {}, is not a row of the table and was left out.", quoted(text))
             })
             .collect();
         if !self.has_header {
@@ -205,6 +225,12 @@ impl Sheet {
         }
         LoadedRows { columns, rows: exec::Table::new(vectors), has_header: Some(self.has_header), notes }
     }
+}
+
+#[inline]
+fn is_total(label: &str) -> bool {
+    let label = label.trim_ascii().trim_end_matches(':');
+    ["total", "totals", "subtotal", "grand total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(label))
 }
 
 fn find_header(layout: &Layout, declared: Option<&plan::Table>) -> Result<bool, CsvQuestion> {
