@@ -36,6 +36,7 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
           aria-pressed={key === shown?.key}
           aria-label={passes && !inserted ? `${key}, a false positive` : undefined}
           onPointerEnter={() => setPicked(key)}
+          onClick={() => setPicked(key)}
           onFocus={() => setPicked(key)}
         >
           {key}

@@ -36,7 +36,7 @@ export function RobustnessDialog({ onClose }: { onClose: () => void }) {
         <Chart
           label="Work of random join orders"
           x={{
-            domain: [Math.min(...works) / 1.3, Math.max(...works) * 1.3],
+            domain: [Math.min(...works) / 1.5, Math.max(...works) * 1.5],
             log: true,
             title: "work: rows scanned, built and probed",
           }}
@@ -78,7 +78,10 @@ function Swarm({ series, lane, plot }: { series: OrderSpread; lane: number; plot
         {`${formatShort(series.least)} to ${bound}${formatShort(series.most)}, median ${formatShort(series.median)}`}
       </text>
       {series.chosen && (
-        <path class="beyond-rule" d={`M${plot.x(Math.max(1, series.chosen.work))} ${top}V${bottom}`} />
+        <path
+          class="beyond-rule"
+          d={`M${plot.x(Math.max(1, series.chosen.work))} ${top - 4}V${bottom + 4}`}
+        />
       )}
       {dots.map(({ trial, index, x, level }) => (
         <circle

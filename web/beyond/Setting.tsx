@@ -1,20 +1,12 @@
 import { useEngine, useSession } from "../state/hooks";
 import { SettingControl } from "../views/Settings";
 
-/** The controls for some of the scenario's settings, each after its label. */
-export function SettingRow({ labels }: { labels: Record<string, string> }) {
-  const settings = useEngine("settings", useSession().scenario.value).value;
+/** The control for one of the scenario's settings. */
+export function Setting({ name }: { name: string }) {
+  const setting = useEngine("settings", useSession().scenario.value).value?.find(({ key }) => key === name);
   return (
-    <div class="beyond-controls no-export">
-      {Object.entries(labels).map(([key, label]) => {
-        const setting = settings?.find((each) => each.key === key);
-        return (
-          <span key={key} class="row" title={setting?.help}>
-            <span class="note">{label}</span>
-            {setting && <SettingControl setting={setting} />}
-          </span>
-        );
-      })}
-    </div>
+    <span class="beyond-setting no-export" title={setting?.help}>
+      {setting && <SettingControl setting={setting} />}
+    </span>
   );
 }

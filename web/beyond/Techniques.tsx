@@ -7,13 +7,21 @@ import { formatMilliseconds, formatShort } from "../ui/format";
 import { Num } from "../ui/Num";
 import { type Order, StudyStatus, useStudy } from "./study";
 
+const PARTS = [
+  { part: "scanWork", title: "scans", role: "role-dropped" },
+  { part: "filterWork", title: "filters", role: "role-complement" },
+  { part: "tableWork", title: "joins and groups", role: "role-subgraph" },
+] as const;
+
+/** `value` is the figure before over the figure after. */
 export function Gain({ value }: { value: number }) {
-  if (Math.abs(value - 1) < 0.02) return <span class="muted">same</span>;
-  const times = formatShort(Number((value > 1 ? value : 1 / value).toPrecision(2)));
+  const [times, change] = [Math.max(value, 1 / value), Math.round(100 * Math.abs(1 / value - 1))];
+  if (change === 0) return <span class="muted">same</span>;
+  const amount = times < 2 ? `${change}%` : `${formatShort(Number(times.toPrecision(2)))}×`;
   return (
     <span
       class={`beyond-gain ${value > 1 ? "role-kept" : "role-bad"}`}
-    >{`${times}× ${value > 1 ? "less" : "more"}`}</span>
+    >{`${amount} ${value > 1 ? "less" : "more"}`}</span>
   );
 }
 
@@ -34,10 +42,14 @@ export function Techniques() {
         <thead>
           <tr>
             <th>technique</th>
-            <th class="right" colSpan={2} title="Rows scanned, built and probed">
-              work
+            <th colSpan={3} title="Rows scanned, built and probed">
+              work:
+              {PARTS.map(({ title, role }) => (
+                <span key={title} class={`beyond-legend ${role}`}>
+                  {title}
+                </span>
+              ))}
             </th>
-            <th />
             <th class="right">time</th>
           </tr>
         </thead>
@@ -58,8 +70,15 @@ export function Techniques() {
                 {trial && !trial.stopped ? (
                   <>
                     <td class="beyond-wide">
-                      <span class="beyond-bar role-subgraph">
-                        <i style={{ width: `${(100 * trial.work) / most}%` }} />
+                      <span class="beyond-bar">
+                        {PARTS.map(({ part, title, role }) => (
+                          <i
+                            key={part}
+                            class={role}
+                            title={`${title}: ${formatShort(trial[part])}`}
+                            style={{ width: `${(100 * trial[part]) / most}%` }}
+                          />
+                        ))}
                       </span>
                     </td>
                     <td class="right">

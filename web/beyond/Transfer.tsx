@@ -9,12 +9,12 @@ import type { TransferFrame, TransferView } from "../generated";
 import { countRequest, useSession } from "../state/hooks";
 import { useLinks } from "../state/links";
 import { Caption } from "../ui/Caption";
-import { Card } from "../ui/Card";
+import { Card, Scroller } from "../ui/Card";
 import { classes, formatNumber, formatShort, plural, type Role } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { Slider } from "../ui/Slider";
 import { Tabs } from "../ui/Tabs";
-import { SettingRow } from "./Setting";
+import { Setting } from "./Setting";
 
 /** How long (ms) each frame is shown while playing. */
 const PACE = 1400;
@@ -46,20 +46,8 @@ export function Transfer() {
   const view = views?.[chosen] ?? views?.[0];
   const trees = views?.map((each, value) => ({ value, label: plural(each.relations.length, "table") })) ?? [];
   return (
-    <Card
-      title="Filters"
-      hint={view && (view.acyclic ? "acyclic" : "cyclic")}
-      actions={
-        trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />
-      }
-    >
-      <SettingRow
-        labels={{
-          "transfer.mode": "Schedule",
-          "transfer.filter": "Filter",
-          "transfer.bitsPerKey": "Bits a key",
-        }}
-      />
+    <Card title="Filters" actions={<Setting name="transfer.mode" />}>
+      {trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />}
       <Status runner={runner} />
       {view && <Player key={JSON.stringify([view.relations, view.frames.length])} view={view} />}
       {views?.length === 0 && (
@@ -128,6 +116,7 @@ function Player({ view }: { view: TransferView }) {
           <div class="grow">
             <Slider label="Filter" min={0} max={last} step={1} value={index} onChange={goTo} />
           </div>
+          <Setting name="transfer.filter" />
         </div>
       )}
     </>
@@ -173,26 +162,31 @@ function Parcel({ from, to }: { from: Rect; to: Rect }) {
 /** Each table's rows, as a share of what it started with. */
 function Bars({ view, frame }: { view: TransferView; frame: TransferFrame }) {
   const links = useLinks();
+  const largestFirst = view.relations
+    .map((alias, relation) => ({ alias, relation, start: view.frames[0]?.rows[relation] ?? 0 }))
+    .toSorted((a, b) => b.start - a.start);
   return (
-    <ul class="beyond-bars" aria-label="Rows left">
-      {view.relations.map((alias, relation) => {
-        const [start, left] = [view.frames[0]?.rows[relation] ?? 0, frame.rows[relation] ?? 0];
-        const link = { relations: [alias] };
-        return (
-          <li
-            key={alias}
-            class={classes(`role-${roleIn(frame, relation) ?? "kept"}`, links.isLit(link) && "lit")}
-            title={`${formatNumber(left)} of ${plural(start, "row")}`}
-            {...links.hover(link)}
-          >
-            <span class="clip">{alias}</span>
-            <span class="beyond-bar">
-              <i style={{ width: `${start ? (100 * left) / start : 0}%` }} />
-            </span>
-            <span class="right">{frame.rows[relation] === null ? "–" : formatShort(left)}</span>
-          </li>
-        );
-      })}
-    </ul>
+    <Scroller label="Rows left" class="beyond-bars">
+      <ul>
+        {largestFirst.map(({ alias, relation, start }) => {
+          const left = frame.rows[relation] ?? 0;
+          const link = { relations: [alias] };
+          return (
+            <li
+              key={alias}
+              class={classes(`role-${roleIn(frame, relation) ?? "kept"}`, links.isLit(link) && "lit")}
+              title={`${formatNumber(left)} of ${plural(start, "row")}`}
+              {...links.hover(link)}
+            >
+              <span class="clip">{alias}</span>
+              <span class="beyond-bar">
+                <i style={{ width: `${start ? (100 * left) / start : 0}%` }} />
+              </span>
+              <span class="right">{frame.rows[relation] === null ? "–" : formatShort(left)}</span>
+            </li>
+          );
+        })}
+      </ul>
+    </Scroller>
   );
 }

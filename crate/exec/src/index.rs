@@ -36,10 +36,18 @@ impl SortedIndex {
         SortedIndex { columns: columns.to_vec(), rows: Arc::new(rows), keys }
     }
 
-    /// The entries whose first columns equal those of `keys` at `row`.
+    /// The entries whose first columns equal those of `keys` at `row`, of which none is NULL.
     pub fn equal(&self, keys: &[Vector], row: usize) -> Range<usize> {
         let mut range = 0..self.rows.len();
         for (stored, key) in self.keys.iter().zip(keys) {
+            if let (Data::I32(items, _), Data::I32(wanted, _), None) =
+                (&stored.data, &key.data, &stored.valid)
+            {
+                let (items, wanted): (&[i32], i32) = (items, wanted[row]);
+                let start = range.start + items[range.clone()].partition_point(|&n| n < wanted);
+                range = start..run_end(start..range.end, |at| items[at] == wanted);
+                continue;
+            }
             let start = first_where(range.clone(), |at| compare(stored, at, key, row).is_ge());
             range = start..run_end(start..range.end, |at| compare(stored, at, key, row).is_eq());
         }

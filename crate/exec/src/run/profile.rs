@@ -55,6 +55,8 @@ pub struct Profile {
     /// By node id. `None` for an operator that never ran, such as the probe side of an empty join.
     pub operators: Vec<Option<OperatorProfile>>,
     pub filters: Vec<FilterProfile>,
+    /// The part of the work that is building and probing filters on join keys.
+    pub filter_work: u64,
     /// The most memory that intermediate results and the result held at once.
     pub peak_bytes: usize,
 }

@@ -37,6 +37,7 @@ impl Source {
             let set = KeySet::new(&evaluate_all(&filter.keys, &rows)?, filter);
             self.memory.grow(set.bytes())?;
             cx.profile.operator_mut(self.node).built += rows.len() as u64;
+            cx.profile.filter_work += rows.len() as u64;
             self.sets[index] = Some(Rc::new(RefCell::new(set)));
         }
         Ok(self.sets[index].clone())
@@ -126,6 +127,7 @@ impl Operator for UseFilters {
             if !batch.is_empty() {
                 let passing = filter.set.borrow_mut().passing(&evaluate_all(&filter.spec.keys, &batch)?);
                 cx.counters().probed += batch.len() as u64;
+                cx.profile.filter_work += batch.len() as u64;
                 let record = &mut cx.profile.filters[filter.record];
                 record.probed += batch.len() as u64;
                 record.passed += passing.len() as u64;

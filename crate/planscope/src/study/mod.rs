@@ -67,6 +67,10 @@ pub enum StudyRequest {
 pub struct Trial {
     /// Rows scanned, built and probed. If the trial was stopped, as far as it got.
     pub work: u64,
+    /// The work's parts: scans, filters on join keys, and hash tables, indexes and sorts.
+    pub scan_work: u64,
+    pub filter_work: u64,
+    pub table_work: u64,
     /// Running alone.
     pub milliseconds: f64,
     pub planning_milliseconds: f64,
@@ -190,8 +194,14 @@ impl Study {
             Err(error) => error.to_string(),
             Ok(progress) if progress.phase == Phase::Done => {
                 let executed = running.finish()?;
+                let (work, scan_work) =
+                    (executed.profile.work(), executed.profile.total(|operator| operator.scanned));
+                let filter_work = executed.profile.filter_work;
                 self.done.push(Trial {
-                    work: executed.profile.work(),
+                    work,
+                    scan_work,
+                    filter_work,
+                    table_work: work - scan_work - filter_work,
                     milliseconds: executed.milliseconds,
                     planning_milliseconds,
                     rows: executed.rows.table.rows(),

@@ -94,7 +94,7 @@ impl RobustnessReport {
         let series: Vec<OrderSpread> = SERIES.iter().enumerate().map(spread).collect();
         let times = |series: &OrderSpread| {
             let bound = if series.stopped > 0 { "over " } else { "" };
-            format!("{bound}{}×", number((series.spread * 10.0).round() / 10.0))
+            format!("{bound}{}×", number((series.spread * 100.0).round() / 100.0))
         };
         let caption = match series[0].chosen.as_ref().and_then(|chosen| chosen.stopped.as_ref()) {
             Some(error) => Caption::new(format!("The query does not run: {error}")),

@@ -30,14 +30,11 @@ impl StudyReport {
     fn by_configuration(&self) -> Sheet {
         let rows = self.means.iter().zip(&self.queries[0].trials).map(|(means, trial)| {
             let [work, milliseconds] = measures(Some(trial));
-            vec![
-                json!(means.name),
-                work,
-                milliseconds,
-                if self.compared > 0 { json!(means.work_gain) } else { Json::Null },
-            ]
+            let parts = [trial.scan_work, trial.filter_work, trial.table_work]
+                .map(|part| if work.is_null() { Json::Null } else { json!(part) });
+            [json!(means.name)].into_iter().chain(parts).chain([work, milliseconds]).collect()
         });
-        Sheet::new(&["configuration", "work", "ms", "times less work"], rows)
+        Sheet::new(&["configuration", "scans", "filters", "joins and groups", "work", "ms"], rows)
     }
 
     fn by_query(&self) -> Sheet {
