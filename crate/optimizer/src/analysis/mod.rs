@@ -2,5 +2,6 @@
 
 pub mod bounds;
 pub mod dependencies;
+pub mod equalities;
 mod failure;
 pub mod nulls;

@@ -63,11 +63,26 @@ impl JoinOrder<'_, '_> {
         let in_pages = settings.cost_model == CostKind::PageIo;
         // With costs in pages, even a table that is joined to nothing has access paths to choose from.
         let is_table = in_pages && scan_under(plan).is_some();
-        let in_block = is_table || is_block(plan, settings);
+        let in_block = is_table || (is_block(plan, settings) && (inside_block || !self.is_overgrown(plan)));
         let below = if in_pages && !in_block { wanted_order(plan, wanted) } else { None };
         let inputs = plan.inputs.iter().map(|input| self.visit(input, in_block, below));
         let plan = plan.with_inputs(inputs.collect::<Result<smallvec::SmallVec<[Plan; 2]>>>()?);
         if in_block && !inside_block { self.order(&plan, wanted) } else { Ok(plan) }
+    }
+
+    /// Rewrites can merge blocks that were each within the limit. Such a one is ordered in parts, not refused.
+    fn is_overgrown(&self, root: &Plan) -> bool {
+        fn size(plan: &Plan, settings: &crate::settings::SearchSettings) -> usize {
+            if is_block(plan, settings) {
+                plan.inputs.iter().map(|input| size(input, settings)).sum()
+            } else {
+                1
+            }
+        }
+        let mut is_too_large =
+            |plan: &Plan| size(plan, &self.cx.env.settings.search) > plan::limits::RELATIONS_PER_BLOCK;
+        let written = self.cx.findings.passes.first().map(|first| &first.plan);
+        is_too_large(root) && written.is_some_and(|plan| plan.find(&mut is_too_large).is_none())
     }
 
     fn order(&mut self, root: &Plan, wanted: Option<Option<ColumnId>>) -> Result<Plan> {

@@ -19,12 +19,9 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(plan.transform_up(&mut |plan| match &plan.op {
-        Op::Aggregate(aggregate) if aggregate.aggregates.iter().any(|call| operands(call).is_some()) => {
-            restate(&plan, aggregate, cx)
-        }
-        _ => plan,
-    }))
+    let restate_all =
+        |plan: Plan, rule| plan.transform_up(&mut |plan| restate(&plan, rule, cx).unwrap_or(plan));
+    Ok([&AVERAGE, &SHIFTED_SUM].into_iter().fold(plan.clone(), restate_all))
 }
 
 /// What is summed, and the constant that is added to it if this is no average.
@@ -39,23 +36,24 @@ fn operands(call: &AggregateCall) -> Option<(&Expr, Option<&Expr>)> {
     }
 }
 
-fn restate(plan: &Plan, aggregate: &Aggregate, cx: &mut Context) -> Plan {
-    let mut calls = aggregate.aggregates.clone();
-    let mut results = Vec::new();
-    let mut restated = plan.clone();
+fn restate(plan: &Plan, rule: &'static plan::Rule, cx: &mut Context) -> Option<Plan> {
+    let Op::Aggregate(aggregate) = &plan.op else { return None };
+    let concerned = |call| operands(call).filter(|(_, shift)| shift.is_some() == (rule == &SHIFTED_SUM));
+    aggregate.aggregates.iter().find_map(concerned)?;
+    let (mut calls, mut results) = (Vec::new(), Vec::new());
     for original in &aggregate.aggregates {
-        let Some((operand, shift)) = operands(original) else { continue };
-        let rule = if shift.is_some() { &SHIFTED_SUM } else { &AVERAGE };
-        if original.distinct {
+        if original.distinct && concerned(original).is_some() {
             cx.declined(
                 rule,
                 plan,
                 "{} stays: with DISTINCT, its parts would each remove duplicates again.",
                 &[&original.column],
             );
-            continue;
         }
-        calls.retain(|call| call.column != original.column);
+        let Some((operand, shift)) = concerned(original).filter(|_| !original.distinct) else {
+            calls.push(original.clone());
+            continue;
+        };
         let counts_rows = never_null(operand, &plan.inputs, cx.env.facts);
         let mut part = |function, args: &[Expr]| {
             let (call, result) = cx.aggregate_call(function, args.to_vec());
@@ -79,16 +77,12 @@ fn restate(plan: &Plan, aggregate: &Aggregate, cx: &mut Context) -> Plan {
                 call(ScalarFunction::Divide, &[sum.cast(DataType::Double), count])
             }
         };
-        results.push((original.column, result.clone()));
-        let parts = plan.with_op(Op::Aggregate(Aggregate { aggregates: calls.clone(), ..aggregate.clone() }));
-        let after = cx.restore(plan, parts, &results);
-        restated = cx.applied(
-            rule,
-            &restated,
-            after,
-            "{} becomes {}, whose parts other aggregates can share.",
-            &[&original.column, &result],
-        );
+        results.push((original.column, result));
     }
-    restated
+    let columns: Vec<_> = results.iter().map(|(column, _)| *column).collect();
+    let (first, example) = results.first()?;
+    let parts = plan.with_op(Op::Aggregate(Aggregate { aggregates: calls, ..aggregate.clone() }));
+    let after = cx.restore(plan, parts, &results);
+    let sentence = "Plain sums and counts, which can be shared, replace {}: {} is now {}.";
+    Some(cx.applied(rule, plan, after, sentence, &[&columns, first, example]))
 }

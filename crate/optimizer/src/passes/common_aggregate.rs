@@ -2,7 +2,8 @@
 //!
 //! It would be wrong unless they also agree in DISTINCT, FILTER and ORDER BY.
 
-use plan::{Aggregate, AggregateCall, Op, Plan, Result};
+use plan::{Aggregate, Op, Plan, Result};
+use rustc_hash::FxHashMap;
 
 use crate::Context;
 use crate::pipeline::rules;
@@ -13,17 +14,17 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(plan.transform_up(&mut |plan| {
         let Op::Aggregate(aggregate) = &plan.op else { return plan };
         let calls = &aggregate.aggregates;
-        let repeat = |(index, call): (usize, &AggregateCall)| {
-            let first = calls[..index].iter().find(|earlier| computes_the_same(earlier, call))?;
-            Some((call.column, cx.ids.reference(first.column)))
-        };
-        let repeats: Vec<_> = calls.iter().enumerate().filter_map(repeat).collect();
+        let mut first = FxHashMap::default();
+        let (mut aggregates, mut repeats) = (Vec::new(), Vec::new());
+        for call in calls {
+            let computation = (call.function, &call.args, call.distinct, &call.filter, &call.order);
+            match *first.entry(computation).or_insert(call.column) {
+                column if column == call.column => aggregates.push(call),
+                column => repeats.push((call.column, cx.ids.reference(column))),
+            }
+        }
         let Some((_, example)) = repeats.first() else { return plan };
-        let aggregates = calls
-            .iter()
-            .filter(|call| repeats.iter().all(|repeat| repeat.0 != call.column))
-            .cloned()
-            .collect();
+        let aggregates = aggregates.into_iter().cloned().collect();
         let after = cx.restore(
             &plan,
             plan.with_op(Op::Aggregate(Aggregate { aggregates, ..aggregate.clone() })),
@@ -33,9 +34,4 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
             "{} is asked for more than once. With each repeat computed once, {} aggregates become {}.";
         cx.applied(&MERGE, &plan, after, sentence, &[example, &calls.len(), &(calls.len() - repeats.len())])
     }))
-}
-
-fn computes_the_same(a: &AggregateCall, b: &AggregateCall) -> bool {
-    (a.function, &a.args, a.distinct, &a.filter, &a.order)
-        == (b.function, &b.args, b.distinct, &b.filter, &b.order)
 }

@@ -2,10 +2,12 @@
 //!
 //! It would be wrong unless the copies agree in everything but their names, down to the last filter.
 
+use indexmap::IndexMap;
 use plan::{Op, Plan, Result};
+use rustc_hash::FxBuildHasher;
 
 use super::build::replace_node;
-use super::copy::correspondence;
+use super::copy::{correspondence, fingerprint};
 use super::share::Shared;
 use crate::Context;
 use crate::pipeline::rules;
@@ -24,11 +26,16 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 fn share_first(root: &Plan, cx: &mut Context) -> Option<Plan> {
     let mut aggregates = Vec::new();
     root.walk(&mut |node| aggregates.extend(matches!(node.op, Op::Aggregate(_)).then_some(node)));
-    let (first, copies) = aggregates.iter().enumerate().find_map(|(index, &first)| {
-        let copies: Vec<_> = aggregates[index + 1..]
-            .iter()
-            .filter_map(|&other| Some((other, correspondence(first, other)?)))
-            .collect();
+    (aggregates.len() > 1).then_some(())?;
+    let mut alike: IndexMap<u64, Vec<&Plan>, FxBuildHasher> = IndexMap::default();
+    aggregates
+        .into_iter()
+        .for_each(|aggregate| alike.entry(fingerprint(aggregate)).or_default().push(aggregate));
+    let mut candidates =
+        alike.values().flat_map(|plans| (1..plans.len()).map(|rest| (plans[rest - 1], &plans[rest..])));
+    let (first, copies) = candidates.find_map(|(first, rest)| {
+        let copies: Vec<_> =
+            rest.iter().filter_map(|&other| Some((other, correspondence(first, other)?))).collect();
         (!copies.is_empty()).then_some((first, copies))
     })?;
 

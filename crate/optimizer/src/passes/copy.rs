@@ -1,5 +1,7 @@
 //! Copying a subtree under new identities, and telling whether two subtrees are such copies.
 
+use std::hash::{Hash, Hasher};
+
 use plan::{BufferId, ColumnId, Expr, JoinKind, Op, Plan, Predicate, PredicateId, Span};
 use rustc_hash::FxHashMap;
 
@@ -49,20 +51,30 @@ impl Context<'_> {
     }
 }
 
+/// Equal for subtrees that correspond, and seldom for others.
+pub fn fingerprint(plan: &Plan) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    plan.walk(&mut |node| {
+        (std::mem::discriminant(&node.op), node.output().len()).hash(&mut hasher);
+        if let Op::Scan(scan) = &node.op {
+            scan.table.id.hash(&mut hasher);
+        }
+        node.op.for_each_expr(&mut |expr| {
+            expr.any(&mut |part| {
+                part.as_column().is_none().then_some(&part.kind).hash(&mut hasher);
+                false
+            });
+        });
+    });
+    hasher.finish()
+}
+
 /// If `a` and `b` compute the same thing: which column of `b` each of `a`'s is.
 pub fn correspondence(a: &Plan, b: &Plan) -> Option<Renaming> {
-    fn same_shape(a: &Plan, b: &Plan) -> bool {
-        let alike = match (&a.op, &b.op) {
-            (Op::Scan(a), Op::Scan(b)) => a.table.id == b.table.id,
-            (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
-        };
-        alike
-            && a.output().len() == b.output().len()
-            && a.inputs.len() == b.inputs.len()
-            && a.inputs.iter().zip(&b.inputs).all(|(a, b)| same_shape(a, b))
-    }
     fn matches(a: &Plan, b: &Plan, renaming: &mut Renaming) -> bool {
-        if !a.inputs.iter().zip(&b.inputs).all(|(a, b)| matches(a, b, renaming)) {
+        if a.inputs.len() != b.inputs.len()
+            || !a.inputs.iter().zip(&b.inputs).all(|(a, b)| matches(a, b, renaming))
+        {
             return false;
         }
         let mut theirs = Vec::new();
@@ -75,7 +87,7 @@ pub fn correspondence(a: &Plan, b: &Plan) -> Option<Renaming> {
             == anonymous(b.op.clone())
     }
     let mut renaming = Renaming::default();
-    (same_shape(a, b) && matches(a, b, &mut renaming)).then_some(renaming)
+    matches(a, b, &mut renaming).then_some(renaming)
 }
 
 /// Without the names and places that do not bear on its rows.

@@ -16,7 +16,7 @@ rules! {
 }
 
 /// Copies of copies grow exponentially, so nothing is copied once the query has had this many operators.
-const MOST_OPERATORS: usize = 10_000;
+const MOST_OPERATORS: usize = 1000;
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(visit(plan, cx))

@@ -4,10 +4,11 @@
 //! It would be wrong to lift one out of the padded side of an outer join, where it removes matches and
 //! not rows, or past anything that it guards against an error.
 
-use plan::{ColumnId, ColumnSet, Comparison, Expr, JoinKind, Op, Plan, Predicate, Result, Side};
+use plan::{ColumnSet, Op, Plan, Predicate, Result, Side};
 
 use super::build::{rename, with_predicates};
 use crate::Context;
+use crate::analysis::equalities::equated;
 use crate::pipeline::rules;
 
 rules! {
@@ -79,11 +80,6 @@ fn lift(plan: &Plan, linked: &ColumnSet, cx: &mut Context) -> Plan {
     shown
 }
 
-fn equated(expr: &Expr) -> Option<[ColumnId; 2]> {
-    let (Comparison::Equal | Comparison::NotDistinct, a, b) = expr.as_comparison()? else { return None };
-    Some([a.as_column()?, b.as_column()?])
-}
-
 fn obstacle(plan: &Plan, input: usize, cx: &Context) -> Option<&'static str> {
     let kind = plan.as_join().map(|join| join.kind);
     if kind.is_some_and(|kind| {
@@ -91,12 +87,9 @@ fn obstacle(plan: &Plan, input: usize, cx: &Context) -> Option<&'static str> {
     }) {
         return Some("on that side it removes matches, not rows");
     }
-    let mut guards =
-        kind == Some(JoinKind::Single) || plan.as_join().is_some_and(|join| join.domain.is_some());
-    [plan, &plan.inputs[input]]
-        .iter()
-        .for_each(|node| node.op.for_each_expr(&mut |expr| guards |= cx.may_fail(expr)));
-    guards.then_some("the rows that it removes could raise an error there")
+    let has_domain = plan.as_join().is_some_and(|join| join.domain.is_some());
+    (has_domain || cx.can_raise(plan) || cx.can_raise(&plan.inputs[input]))
+        .then_some("the rows that it removes could raise an error there")
 }
 
 /// The predicate in terms of the output of `plan`, which may rename its column.

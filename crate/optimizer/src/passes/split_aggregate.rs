@@ -84,8 +84,7 @@ impl Context<'_> {
         if results.is_empty() {
             return replacement;
         }
-        self.project(plan.output(), replacement, &|column| {
-            Some(results.iter().find(|(id, _)| *id == column)?.1.clone())
-        })
+        let results: rustc_hash::FxHashMap<_, _> = results.iter().cloned().collect();
+        self.project(plan.output(), replacement, &|column| results.get(&column).cloned())
     }
 }

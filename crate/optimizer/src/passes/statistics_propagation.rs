@@ -5,6 +5,7 @@
 //! only facts. A comparison that holds for every value is still not true of NULL.
 
 use plan::{Comparison, Expr, ExprKind, JoinKind, Op, Plan, Predicate, Result};
+use rustc_hash::FxHashSet;
 
 use super::build::{truth, with_predicates};
 use super::expression_rewriter::simplify;
@@ -29,36 +30,14 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
         |node: &Plan| matches!(&node.op, Op::Scan(scan) if cx.env.facts.table(scan.table.id).is_some());
     let has_bounds = root.find(&mut |node| is_loaded(node)).is_some();
     let plan = root.transform_up(&mut |plan| {
-        let mut plan = plan;
-        let mut position = 0;
         let id = plan.id;
-        while let Some(predicate) = plan.op.predicates().get(position).filter(|_| plan.id == id) {
-            let mut rule = &BY_NOT_NULL;
-            let decided = decide(&predicate.expr, &plan, has_bounds, &mut rule, cx);
-            position += 1;
-            if decided.same(&predicate.expr) {
-                continue;
+        let mut plan = plan;
+        for evidence in [Evidence::NotNull, Evidence::Bounds].into_iter().take(1 + usize::from(has_bounds)) {
+            if let Some(decided) = (plan.id == id).then(|| decide_all(&plan, evidence, cx)).flatten() {
+                let is_hopeless = decided.op.predicates().iter().any(|p| truth(&p.expr) == Some(false));
+                has_new_filters |= is_hopeless || plan.as_join().is_some();
+                plan = decided;
             }
-            let decided = simplify(&decided, cx);
-            has_new_filters |= truth(&decided) == Some(false) || plan.as_join().is_some();
-            let mut predicates = plan.op.predicates().to_vec();
-            predicates[position - 1].expr = decided.clone();
-            if truth(&decided) == Some(true) {
-                position -= 1;
-                predicates.remove(position);
-            }
-            let source = if rule == &BY_BOUNDS {
-                "the least and greatest values in the data"
-            } else {
-                "that the column is never NULL"
-            };
-            plan = cx.applied(
-                rule,
-                &plan,
-                with_predicates(&plan, predicates),
-                "Given {}, {} comes to {}.",
-                &[&source, predicate, &decided],
-            );
         }
         if plan.id != id || !has_bounds {
             return plan;
@@ -74,26 +53,54 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Evidence {
+    NotNull,
+    Bounds,
+}
+
+fn decide_all(plan: &Plan, evidence: Evidence, cx: &mut Context) -> Option<Plan> {
+    let written = plan.op.predicates();
+    written.iter().find(|predicate| !decide(&predicate.expr, plan, evidence, cx).same(&predicate.expr))?;
+    let (mut kept, mut changed, mut results) = (Vec::new(), Vec::new(), Vec::new());
+    let mut seen = FxHashSet::default();
+    for predicate in written {
+        let mut expr = decide(&predicate.expr, plan, evidence, cx);
+        if !expr.same(&predicate.expr) {
+            expr = simplify(&expr, cx);
+            changed.push(predicate);
+            results.push(expr.clone());
+        }
+        kept.extend(
+            (truth(&expr) != Some(true) && seen.insert(expr.clone())).then(|| predicate.with_expr(expr)),
+        );
+    }
+    let (rule, sentence) = match evidence {
+        Evidence::NotNull => (&BY_NOT_NULL, "Knowing what is never NULL turns {} into {}."),
+        Evidence::Bounds => (&BY_BOUNDS, "Knowing the data's least and greatest values turns {} into {}."),
+    };
+    Some(cx.applied(rule, plan, with_predicates(plan, kept), sentence, &[&changed, &results]))
+}
+
 /// A predicate that keeps the same rows. Only AND and OR are entered: under them NULL is as good as FALSE.
-fn decide(expr: &Expr, plan: &Plan, has_bounds: bool, rule: &mut &'static plan::Rule, cx: &Context) -> Expr {
+fn decide(expr: &Expr, plan: &Plan, evidence: Evidence, cx: &Context) -> Expr {
     let facts = cx.env.facts;
     match expr.parts() {
-        (ExprKind::And | ExprKind::Or, _) => {
-            expr.map_args(&mut |arg| decide(arg, plan, has_bounds, rule, cx))
-        }
+        (ExprKind::And | ExprKind::Or, _) => expr.map_args(&mut |arg| decide(arg, plan, evidence, cx)),
         (kind @ (ExprKind::IsNull | ExprKind::IsNotNull), [operand])
-            if never_null(operand, &plan.inputs, facts) =>
+            if evidence == Evidence::NotNull && never_null(operand, &plan.inputs, facts) =>
         {
             Expr::boolean(*kind == ExprKind::IsNotNull)
         }
-        (&ExprKind::Compare(comparison), [a, b]) if has_bounds && !comparison.is_null_safe() => {
+        (&ExprKind::Compare(comparison), [a, b])
+            if evidence == Evidence::Bounds && !comparison.is_null_safe() =>
+        {
             let verdict = bounds_of(a, plan, cx)
                 .and_then(|left| bounds::decide(comparison, left, bounds_of(b, plan, cx)?));
             // A join whose keys are all equal keeps its condition, or it would look like a cross product.
             let Some(verdict) = verdict.filter(|verdict| !verdict || plan.as_join().is_none()) else {
                 return expr.clone();
             };
-            *rule = &BY_BOUNDS;
             let nullable = [a, b].into_iter().filter(|operand| !never_null(operand, &plan.inputs, facts));
             if verdict {
                 Expr::and(nullable.map(|operand| operand.clone().test_not_null()))

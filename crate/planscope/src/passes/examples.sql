@@ -361,3 +361,27 @@ SELECT sum(qty), sum(qty) FILTER (WHERE status = 'paid') FROM orders
 -- reorder_filter cheap_conditions_first
 SELECT id FROM users WHERE email LIKE '%r1_@%' AND age > 30
 SELECT id FROM orders WHERE CAST(qty AS TEXT) NOT LIKE '0%' AND 10 / qty > 2
+
+-- index_selection index_scan cost.model=hash
+SELECT status FROM orders WHERE id = 42
+SELECT status FROM orders WHERE id > 3
+
+-- index_selection index_join cost.model=hash
+SELECT o.status FROM items i JOIN orders o ON o.id = i.order_id WHERE i.sku = 3 AND i.price = 44
+SELECT o.status, i.price FROM items i JOIN orders o ON o.qty = i.sku
+
+-- join_filter_pushdown bloom_join transfer.mode=bloom-join
+SELECT u.name, o.total FROM users u JOIN orders o ON u.id = o.user_id WHERE u.city = 'Oslo'
+SELECT u.name, o.total FROM (SELECT * FROM users WHERE city = 'Oslo') u FULL JOIN orders o ON u.id = o.user_id
+
+-- join_filter_pushdown schedule transfer.mode=largest-root
+SELECT u.name, i.sku FROM users u, orders o, items i WHERE u.id = o.user_id AND o.id = i.order_id AND u.city = 'Oslo'
+SELECT u.name, o.total FROM users u JOIN orders o ON u.age < o.qty * 10
+
+-- join_filter_pushdown forward_pass transfer.mode=largest-root
+SELECT u.name, i.sku FROM users u, orders o, items i WHERE u.id = o.user_id AND o.id = i.order_id AND u.city = 'Oslo'
+SELECT u.name, o.total FROM orders o LEFT JOIN users u ON u.id = o.user_id AND u.city = 'Oslo'
+
+-- join_filter_pushdown backward_pass transfer.mode=largest-root
+SELECT u.name, i.sku FROM users u, orders o, items i WHERE u.id = o.user_id AND o.id = i.order_id AND i.sku = 3
+SELECT u.name, o.total FROM users u LEFT JOIN orders o ON u.id = o.user_id AND o.qty = 5

@@ -4,7 +4,7 @@ use optimizer::Context;
 use optimizer::pipeline::{SLOTS, verify};
 use plan::{Op, PassOutcome};
 use planscope::passes::{Change, rule_catalog};
-use planscope::{Engine, Run, optimize};
+use planscope::{Engine, Run, Scenario, optimize};
 
 use crate::support::{rows, shop};
 
@@ -118,4 +118,40 @@ fn no_rewrite_exposes_an_error() {
         assert!(!rows(&plain).is_empty() || query.contains("i.sku"), "{query}");
         assert_eq!(rows(&optimize(&shop(query)).unwrap()), rows(&plain), "{query}");
     }
+}
+
+#[test]
+fn rewrites_may_grow_a_join_block_past_the_limit() {
+    let tests: Vec<_> =
+        (0..70).map(|n| format!("id NOT IN (SELECT order_id + {n} FROM items WHERE sku = 3)")).collect();
+    let scenario = shop(&format!("SELECT id FROM orders WHERE {}", tests.join(" AND ")));
+    let plain = optimize(&scenario.clone().with_setting("passes.disabled", "all")).unwrap();
+    assert_eq!(rows(&optimize(&scenario.with_setting("search.algorithm", "greedy")).unwrap()), rows(&plain));
+}
+
+/// The counts are those of the standard TPC-H data at this scale.
+#[test]
+fn eager_aggregation_groups_q10_before_it_meets_customer() {
+    let query = "SELECT c_custkey, c_name, n_name, sum(l_extendedprice * (1 - l_discount))
+        FROM customer, orders, lineitem, nation
+        WHERE c_custkey = o_custkey AND l_orderkey = o_orderkey AND c_nationkey = n_nationkey
+          AND o_orderdate >= '1994-06-01' AND o_orderdate < '1994-09-01' AND l_returnflag = 'R'
+        GROUP BY c_custkey, c_name, n_name";
+    let scenario =
+        Scenario { dataset: Some("tpch".into()), query: Some(query.into()), ..Scenario::default() };
+    let scenario = scenario.with_setting("dataset.scale", "0.01");
+    let mut engine = Engine::default();
+    let mut sent_to_customer = |scenario: Scenario| {
+        let run = engine.optimize(&scenario).unwrap();
+        let is_customer =
+            |node: &plan::Plan| matches!(&node.op, Op::Scan(scan) if &*scan.alias == "customer");
+        let join = run.plan().find(&mut |node| node.inputs.iter().any(is_customer)).unwrap();
+        let other = join.inputs.iter().find(|input| !is_customer(input)).unwrap();
+        run.execute().unwrap().profile.operator(other.id).unwrap().rows
+    };
+    assert_eq!(sent_to_customer(scenario.clone()), 400);
+    assert_eq!(
+        sent_to_customer(scenario.with_setting("search.tree", "((lineitem JOIN orders) JOIN customer) JOIN nation")),
+        1157
+    );
 }

@@ -6,6 +6,7 @@ use plan::{ColumnId, Comparison, Expr, JoinKind, Plan, Predicate};
 use super::site::{Site, Tables};
 use super::*;
 use crate::Derived;
+use crate::analysis::equalities::{classes, equated};
 
 /// Predicates are compared in pairs here, so only this many take part.
 const MOST: usize = 256;
@@ -42,25 +43,7 @@ pub fn transitive(site: &mut Site, cx: &mut Context) {
 
 /// The equalities between two columns of one table that follow from their equalling others.
 fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Predicate> {
-    let equated = |predicate: &Predicate| {
-        let (Comparison::Equal, a, b) = predicate.expr.as_comparison()? else { return None };
-        Some([a.as_column()?, b.as_column()?])
-    };
-    // Each column, with the position of the predicate that stands for its class.
-    let mut members: Vec<(ColumnId, usize)> = Vec::new();
-    for (position, pair) in
-        known.iter().enumerate().filter_map(|(at, known)| Some((at, equated(known)?))).take(MOST)
-    {
-        for column in pair {
-            match members.iter().find(|member| member.0 == column) {
-                Some(&(_, class)) => members
-                    .iter_mut()
-                    .filter(|member| member.1 == class)
-                    .for_each(|member| member.1 = position),
-                None => members.push((column, position)),
-            }
-        }
-    }
+    let members = classes(known.iter().copied().take(MOST));
     let mut tables = Vec::new();
     gather_tables(block, &mut tables);
     let mut found = Vec::new();
@@ -75,7 +58,7 @@ fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Pr
             .iter()
             .copied()
             .chain(table.op.predicates())
-            .filter_map(equated)
+            .filter_map(|predicate| equated(&predicate.expr))
             .any(|pair| pair == [a, b] || pair == [b, a])
         {
             let equality = Expr::compare(Comparison::Equal, cx.ids.reference(a), cx.ids.reference(b));

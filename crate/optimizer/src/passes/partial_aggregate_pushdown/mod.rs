@@ -40,7 +40,7 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
 fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let plain = over_joins(plan)?;
     let Op::Aggregate(aggregate) = &plain.op else { return None };
-    let splits = splits(plain.input(), aggregate, cx)?;
+    let splits = splits(plain.input(), aggregate, cx).filter(|splits| !splits.is_empty())?;
     let fails = |call: &AggregateCall| call.args.iter().chain(&call.filter).any(|arg| cx.may_fail(arg));
     if let Some(call) = aggregate.aggregates.iter().find(|call| merger(call).is_none() || fails(call)) {
         let reason = if fails(call) {
@@ -59,10 +59,18 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let estimator = cx.estimator(root);
     let groups = estimator.rows(plan);
     let mut pricing = Pricing { root, groups, cx };
+    let candidates = splits.iter().filter_map(|split| pricing.candidate(split, aggregate));
+    let Some(best) = candidates.reduce(|best, next| if next.cost < best.cost { next } else { best }) else {
+        cx.declined(
+            &EAGER,
+            plan,
+            "The grouping stays above the joins: no earlier one would remove many rows.",
+            &[],
+        );
+        return None;
+    };
     let usual =
         pricing.joins(plain.input(), false)?.1 + pricing.grouping(estimator.rows(plain.input()), groups);
-    let candidates = splits.iter().filter_map(|split| pricing.candidate(split, aggregate));
-    let best = candidates.reduce(|best, next| if next.cost < best.cost { next } else { best })?;
     let (tables, keys) = (Tables(&best.grouped), &best.keys);
     if best.cost >= usual {
         let sentence = "Grouping {} by {} first would turn about {} rows into {}. That plan costs {}, against {}, so the grouping stays on top.";

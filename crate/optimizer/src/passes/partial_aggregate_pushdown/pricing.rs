@@ -8,6 +8,9 @@ use crate::analysis::dependencies::Dependencies;
 use crate::fork::{fork, is_block};
 use crate::join_order::rebuild;
 
+/// A grouping that is expected to keep more of its rows than this is not worth a second search.
+const GREATEST_RETENTION: f64 = 0.9;
+
 pub struct Candidate {
     /// The early grouping: its keys, its input's rows and its own.
     pub grouped: Plan,
@@ -91,6 +94,7 @@ impl Pricing<'_, '_> {
         );
         let estimator = cx.estimator(self.root);
         let (groups, rows) = (estimator.rows(&grouped), estimator.rows(grouped.input()));
+        (groups <= GREATEST_RETENTION * rows).then_some(())?;
 
         let above = match split.is_outer {
             true => {

@@ -1,10 +1,12 @@
 //! The sets of tables that could be grouped early.
 
-use plan::{Aggregate, AggregateCall, Expr, Join, JoinKind, Op, Plan, Predicate};
+use plan::{Aggregate, AggregateCall, ColumnId, ColumnSet, Expr, Join, JoinKind, Op, Plan, Predicate};
 use search::RelSet;
 
 use crate::Context;
+use crate::analysis::equalities::{classes, equated};
 use crate::analysis::nulls::propagates_null;
+use crate::passes::build::rename;
 
 /// Each candidate costs two searches, so only this many are tried, and only in blocks up to this size.
 const MOST_CANDIDATES: usize = 8;
@@ -40,6 +42,26 @@ impl Joins {
         (0..self.relations.len())
             .filter(|index| self.relations[*index].output().intersects(&columns))
             .collect()
+    }
+
+    /// Of the columns that `below` makes equal, the conditions read only one. The others would be further
+    /// keys of the grouping, and further conditions that seem to remove rows.
+    fn read_one_of_each_class(&mut self, below: &Joins, cx: &Context) {
+        let members = classes(&below.conditions);
+        let mut read = ColumnSet::default();
+        self.conditions.iter().for_each(|condition| read.add_all(&condition.expr.columns()));
+        let first_read = |&(column, class): &(ColumnId, usize)| {
+            let alike = |other: &&(ColumnId, usize)| {
+                other.1 == class && read.contains(other.0) && cx.ids[other.0].ty == cx.ids[column].ty
+            };
+            Some((column, members.iter().find(alike)?.0))
+        };
+        let (from, to): (Vec<_>, Vec<_>) = members.iter().filter_map(first_read).unzip();
+        let mut seen = std::collections::BTreeSet::new();
+        self.conditions.retain_mut(|condition| {
+            condition.expr = rename(&condition.expr, &from, &to);
+            equated(&condition.expr).is_none_or(|[a, b]| seen.insert((a.min(b), a.max(b))))
+        });
     }
 
     /// The relations as a cross product, with the conditions left for the search to place.
@@ -89,6 +111,7 @@ pub fn splits(input: &Plan, aggregate: &Aggregate, cx: &Context) -> Option<Vec<S
                     .conditions
                     .push(condition.clone());
             }
+            above.read_one_of_each_class(&below, cx);
             found.push(Split { below, above, is_outer: false });
         }
         for grown in edges.iter().filter(|edge| edge.intersects(set)).map(|edge| *edge | set) {
