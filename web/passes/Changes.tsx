@@ -33,16 +33,15 @@ export function ChangesView() {
     ...(loss ? [{ value: "loss" as const, label: "Lost" }] : []),
   ];
   const form = forms.some(({ value }) => value === chosen) ? chosen : "text";
-  const hints = { why: "what determines what", loss: "from the usual final plan to this one" };
   const nothing = pass ? `${pass.name} leaves the plan as it is.` : "Step to a pass to see what it changes.";
 
   return (
     <Card
       title="Changes"
-      hint={form === "why" || form === "loss" ? hints[form] : pass && `by ${pass.name}`}
       actions={<Tabs label="Show the changes as" options={forms} value={form} onChange={choose} />}
     >
       {form === "why" && <Chain links={chain} />}
+      {form === "loss" && <p class="note">From the usual final plan to this one:</p>}
       {form === "loss" && loss && <TextDiff lines={loss.diff.lines} />}
       {form === "text" && diff && <TextDiff lines={diff.lines} />}
       {form === "tree" && diff && <TreeDiff diff={diff} />}

@@ -3,7 +3,6 @@ import type { PassView } from "../generated";
 import { useRun, useSession, useSlowRun } from "../state/hooks";
 import { Caption } from "../ui/Caption";
 import { Card, Scroller } from "../ui/Card";
-import { plural } from "../ui/format";
 import { drag } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
@@ -91,19 +90,18 @@ export function PassListView() {
       delete settings["passes.order"];
     });
 
-  const isNotable = (pass: PassView) => pass.outcome === "changed" || pass.outcome === "disabled";
+  const isNotable = ({ outcome, stage }: PassView) =>
+    outcome === "changed" || outcome === "disabled" || stage === "search";
   const entries = search
     ? passes.flatMap(({ name, description, rules }, position) =>
         matches(search, [name, description, ...rules.map(({ rule }) => rule)]) ? [position] : [],
       )
     : fold(passes, (pass, at) => all || isNotable(pass) || at === current || unfolded.includes(pass.name));
-  const changed = passes.filter(({ outcome }) => outcome === "changed").length;
   const longest = Math.max(...(times ?? [0]));
 
   return (
     <Card
       title="Passes"
-      hint={passes.length > 0 && `${changed} of ${passes.length} changed the plan`}
       actions={
         <>
           <SearchBox label="Search the passes" value={search} onChange={setSearch} />
@@ -139,8 +137,7 @@ export function PassListView() {
                   <button type="button" class="quiet small" onClick={() => unfold(entry)}>
                     <Icon name="right" size={12} />
                     <span class="clip">
-                      {plural(entry.length, "pass", "passes")} changed nothing:{" "}
-                      {entry.map((position) => passes[position]?.name).join(", ")}
+                      {entry.length} unchanged: {entry.map((position) => passes[position]?.name).join(", ")}
                     </span>
                   </button>
                 </li>

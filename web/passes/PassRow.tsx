@@ -20,14 +20,30 @@ interface PassRowProps {
   onNudge: (by: number) => void;
 }
 
-function summary({ outcome, rules }: PassView): string {
+const OUTCOMES = { changed: "changed", unchanged: "", disabled: "off", foreign: "DuckDB only" };
+
+/** How many rules were applied and declined or, where there were none, the outcome. */
+function Summary({ pass: { outcome, rules } }: { pass: PassView }) {
+  if (rules.length === 0) return <span class="note clip">{OUTCOMES[outcome]}</span>;
   const applied = rules.filter((rule) => rule.applied).length;
-  const counts = [
-    applied > 0 && plural(applied, "step"),
-    rules.length > applied && plural(rules.length - applied, "refusal"),
-  ];
-  const words = { changed: "changed", unchanged: "no change", disabled: "off", foreign: "DuckDB only" };
-  return counts.filter(Boolean).join(", ") || words[outcome];
+  const declined = rules.length - applied;
+  const words = `${plural(applied, "step")}, ${plural(declined, "refusal")}`;
+  return (
+    <span class="pass-counts note" role="img" title={words} aria-label={words}>
+      {applied > 0 && (
+        <span class="role-changed">
+          <Icon name="check" size={11} />
+          {applied}
+        </span>
+      )}
+      {declined > 0 && (
+        <span class="role-complement">
+          <Icon name="close" size={11} />
+          {declined}
+        </span>
+      )}
+    </span>
+  );
 }
 
 export function PassRow({ pass, position, isCurrent, time, longest, dragged, ...on }: PassRowProps) {
@@ -80,7 +96,7 @@ export function PassRow({ pass, position, isCurrent, time, longest, dragged, ...
         onClick={() => session.goTo(pass.last)}
       >
         <code class="clip">{name}</code>
-        <span class="note clip">{summary(pass)}</span>
+        <Summary pass={pass} />
       </button>
       <span class="pass-time note" style={{ "--share": time && longest ? time / longest : 0 }}>
         {time ? formatMilliseconds(time) : ""}

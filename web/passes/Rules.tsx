@@ -26,11 +26,7 @@ export function RulesView() {
     .filter(({ examples }) => examples.length > 0);
 
   return (
-    <Card
-      title="Rules"
-      hint="each with two examples"
-      actions={<SearchBox label="Search the rules" value={search} onChange={setSearch} />}
-    >
+    <Card title="Rules" actions={<SearchBox label="Search the rules" value={search} onChange={setSearch} />}>
       <Scroller label="The rules of each pass" class="grow rule-list">
         {passes.map(({ name, description, examples }) => (
           <section key={name}>
@@ -42,9 +38,7 @@ export function RulesView() {
               const title = spaced(example.rule ?? name);
               return (
                 <div class="rule" key={title}>
-                  <span>
-                    {title} <span class="muted">{example.algebra}</span>
-                  </span>
+                  <span>{title}</span>
                   {[true, false].map((fires) => (
                     <button
                       type="button"
@@ -58,6 +52,7 @@ export function RulesView() {
                       {fires ? "Applies" : "Must not"}
                     </button>
                   ))}
+                  <span class="muted">{example.algebra}</span>
                 </div>
               );
             })}

@@ -6,7 +6,7 @@ import { type Failure, toFailure } from "../engine/protocol";
 import type { PassExecution, Progress } from "../generated";
 import { countRequest, useSession } from "../state/hooks";
 import { Card, Scroller } from "../ui/Card";
-import { classes, plural } from "../ui/format";
+import { classes, formatNumber } from "../ui/format";
 import { Num } from "../ui/Num";
 import { Problem } from "../ui/Problem";
 import { useCurrentPass } from "./current";
@@ -59,7 +59,7 @@ export function WorkView() {
   return (
     <Card
       title="Work"
-      hint="rows scanned, built and probed, on a log scale"
+      hint="rows scanned, built, probed"
       actions={progress && <progress aria-label="Running the plans" value={progress.fraction} />}
     >
       <Problem error={error} />
@@ -69,8 +69,8 @@ export function WorkView() {
             <thead>
               <tr>
                 <th>plan after</th>
-                <th colSpan={2}>work</th>
-                <th>result</th>
+                <th class="right">work</th>
+                <th>rows</th>
               </tr>
             </thead>
             <tbody>
@@ -78,7 +78,7 @@ export function WorkView() {
                 const { position, pass, work, rows, sameRows, stopped } = execution;
                 return (
                   <tr key={position} class={classes(execution === shown && "role-changed")}>
-                    <td>
+                    <td class="pass-work-bar clip" style={{ "--share": scale(work) / most }}>
                       <button
                         type="button"
                         class="link mono"
@@ -91,11 +91,8 @@ export function WorkView() {
                       {rows === null && "over "}
                       <Num value={work} />
                     </td>
-                    <td class="pass-work-bar" style={{ "--share": scale(work) / most }} />
                     <td class="note" title={stopped ?? undefined}>
-                      {rows === null
-                        ? "stopped"
-                        : `${sameRows ? "the same" : "another"} ${plural(rows, "row")}`}
+                      {rows === null ? "stopped" : `${sameRows ? "same" : "another"} ${formatNumber(rows)}`}
                     </td>
                   </tr>
                 );

@@ -5,13 +5,14 @@
 use plan::{Aggregate, Op, Plan, Result};
 use rustc_hash::FxHashMap;
 
+use super::projection_pullup::tidy;
 use crate::Context;
 use crate::pipeline::rules;
 
 rules! { MERGE = "identical_aggregates": "γ a := f(x), b := f(x) (A) → π a, b := a (γ a := f(x) (A))" }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(plan.transform_up(&mut |plan| {
+    let rewritten = plan.transform_up(&mut |plan| {
         let Op::Aggregate(aggregate) = &plan.op else { return plan };
         let calls = &aggregate.aggregates;
         let mut first = FxHashMap::default();
@@ -33,5 +34,6 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
         let sentence =
             "{} is asked for more than once. With each repeat computed once, {} aggregates become {}.";
         cx.applied(&MERGE, &plan, after, sentence, &[example, &calls.len(), &(calls.len() - repeats.len())])
-    }))
+    });
+    Ok(tidy(plan, rewritten, cx))
 }

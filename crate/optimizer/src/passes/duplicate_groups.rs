@@ -7,6 +7,7 @@
 use plan::{Aggregate, AggregateCall, AggregateFunction, ColumnSet, Op, Plan, Result};
 
 use super::build::rename;
+use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use crate::Context;
 use crate::analysis::dependencies::Dependencies;
@@ -18,14 +19,15 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(plan.transform_up(&mut |plan| match &plan.op {
+    let rewritten = plan.transform_up(&mut |plan| match &plan.op {
         Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() && !aggregate.groups.is_empty() => {
             without_distinct(&plan, aggregate, cx)
                 .or_else(|| with_fewer_keys(&plan, aggregate, cx))
                 .unwrap_or(plan)
         }
         _ => plan,
-    }))
+    });
+    Ok(tidy(plan, rewritten, cx))
 }
 
 fn without_distinct(plan: &Plan, aggregate: &Aggregate, cx: &mut Context) -> Option<Plan> {

@@ -50,6 +50,15 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
     }))
 }
 
+/// For a later pass that has turned `before` into `after`, leaving projections of its own: merges them
+/// into those above.
+pub(super) fn tidy(before: &Plan, after: Plan, cx: &mut Context) -> Plan {
+    if after.same(before) {
+        return after;
+    }
+    after.transform_up(&mut |plan| if matches!(plan.op, Op::Project(_)) { merge(plan, cx) } else { plan })
+}
+
 fn merge(plan: Plan, cx: &mut Context) -> Plan {
     let Op::Project(lower) = &plan.input().op else { return plan };
     let (mut read, mut read_twice) = (ColumnSet::default(), ColumnSet::default());

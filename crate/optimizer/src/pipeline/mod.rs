@@ -102,7 +102,10 @@ fn summary(slot: &Slot, outcome: PassOutcome, journal: &Journal) -> Caption {
         (PassOutcome::Disabled, _) => "is switched off".into(),
         (PassOutcome::Foreign, _) => "belongs to DuckDB's storage and does nothing here".into(),
     };
-    let mut text = format!(" {verdict}. {}", slot.description);
+    let mut text = match (outcome, slot.description.split_at(1)) {
+        (PassOutcome::Foreign, _) => format!(" {verdict}. {}", slot.description),
+        (_, (initial, rest)) => format!(" {verdict}. It {}{rest}", initial.to_lowercase()),
+    };
     if journal.applied + journal.declined > Journal::STEP_LIMIT {
         text += &format!(" Only its first {} steps are shown.", Journal::STEP_LIMIT);
     }

@@ -66,6 +66,32 @@ fn parse(paragraph: &'static str) -> Option<RuleExample> {
     Some(RuleExample { pass, rule, algebra: None, fires: lines.next()?, declines: lines.next()?, settings })
 }
 
+/// The query with each of its outermost clauses on a line of its own.
+fn in_lines(query: &str) -> String {
+    const CLAUSES: [&str; 12] = [
+        "SELECT", "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION", "EXCEPT", "LEFT", "FULL",
+        "JOIN",
+    ];
+    let (mut text, mut depth, mut previous) = (String::new(), 0, "");
+    for word in query.split(' ') {
+        let starts_clause =
+            depth == 0 && CLAUSES.contains(&word) && !["LEFT", "FULL", "DISTINCT"].contains(&previous);
+        text.extend([
+            if text.is_empty() {
+                ""
+            } else if starts_clause {
+                "\n"
+            } else {
+                " "
+            },
+            word,
+        ]);
+        depth = depth + word.matches('(').count() - word.matches(')').count();
+        previous = word;
+    }
+    text
+}
+
 impl RuleExample {
     pub fn find(pass: &str, rule: Option<&str>) -> Result<RuleExample> {
         let passes = rule_catalog();
@@ -84,7 +110,7 @@ impl RuleExample {
         let scenario = Scenario {
             title: Some(format!("{name}: {}", if fires { "it applies" } else { "it must not apply" })),
             schema: Some(SCHEMA.into()),
-            query: Some(if fires { self.fires } else { self.declines }.into()),
+            query: Some(in_lines(if fires { self.fires } else { self.declines })),
             ..Scenario::default()
         };
         self.settings.iter().fold(scenario, |scenario, (key, value)| scenario.with_setting(key, *value))

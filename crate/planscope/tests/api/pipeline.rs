@@ -151,7 +151,9 @@ fn eager_aggregation_groups_q10_before_it_meets_customer() {
     };
     assert_eq!(sent_to_customer(scenario.clone()), 400);
     assert_eq!(
-        sent_to_customer(scenario.with_setting("search.tree", "((lineitem JOIN orders) JOIN customer) JOIN nation")),
+        sent_to_customer(
+            scenario.with_setting("search.tree", "((lineitem JOIN orders) JOIN customer) JOIN nation")
+        ),
         1157
     );
 }

@@ -15,6 +15,7 @@ use self::pricing::{Candidate, Pricing};
 use self::splits::splits;
 use super::build::{inline_all, reads};
 use super::filter_pushdown::Tables;
+use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use super::split_aggregate::merger;
 use crate::Context;
@@ -34,7 +35,8 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
     {
         return Ok(root.clone());
     }
-    Ok(root.transform_up(&mut |plan| consider(&plan, root, cx).unwrap_or(plan)))
+    let rewritten = root.transform_up(&mut |plan| consider(&plan, root, cx).unwrap_or(plan));
+    Ok(tidy(root, rewritten, cx))
 }
 
 fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
