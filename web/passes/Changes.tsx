@@ -85,7 +85,13 @@ function TextDiff({ lines }: { lines: DiffLine[] }) {
             {...links.hover(link)}
           >
             <b>{SIGNS[line.change]}</b>
-            <span style={{ marginLeft: `${line.depth * indent}ch` }}>{line.text}</span>
+            <span
+              class={classes(line.change === "same" && "clip")}
+              title={line.text}
+              style={{ marginLeft: `${line.depth * indent}ch` }}
+            >
+              {line.text}
+            </span>
           </div>
         );
       })}

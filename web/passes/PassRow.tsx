@@ -5,7 +5,9 @@ import { Icon } from "../ui/Icon";
 import { spaced } from "./current";
 
 /** Of a long pass, only this many steps around the present one are listed. */
-const STEPS_LISTED = 12;
+const STEPS_LISTED = 40;
+/** Past this many, only the present step shows its name. */
+const STEPS_NAMED = 4;
 const NUDGES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 interface PassRowProps {
@@ -128,11 +130,12 @@ function Steps({ pass: { rules } }: { pass: PassView }) {
           key={step}
           class={classes("small", applied ? "role-changed" : "role-complement")}
           aria-pressed={step === present}
+          aria-label={`${spaced(rule)}, ${applied ? "applied" : "declined"}`}
+          title={spaced(rule)}
           onClick={() => session.goTo(step)}
         >
           <Icon name={applied ? "check" : "close"} size={11} />
-          <span class="unseen">{applied ? "applied" : "declined"}</span>
-          {spaced(rule)}
+          {(step === present || rules.length <= STEPS_NAMED) && spaced(rule)}
         </button>
       ))}
       {after && jump(after.step, `${rules.length - first - STEPS_LISTED} more`)}

@@ -53,6 +53,7 @@ export function WorkView() {
   const { executions, progress, error } = usePassExecutions();
   const passes = session.planned.value?.outline.passes ?? [];
   const shown = executions.findLast(({ position }) => position <= current);
+  const hasNoRows = executions.length > 0 && !progress && executions.every(({ work }) => work === 0);
   const scale = (work: number) => Math.log1p(work);
   const most = Math.max(1, ...executions.map(({ work }) => scale(work)));
 
@@ -63,7 +64,8 @@ export function WorkView() {
       actions={progress && <progress aria-label="Running the plans" value={progress.fraction} />}
     >
       <Problem error={error} />
-      {executions.length > 0 && (
+      {hasNoRows && <p class="empty">The tables hold no rows, so there is no work to measure.</p>}
+      {executions.length > 0 && !hasNoRows && (
         <Scroller label="The work of the plan after each pass" class="grow">
           <table class="pass-work">
             <thead>

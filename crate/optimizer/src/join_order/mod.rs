@@ -97,6 +97,7 @@ impl JoinOrder<'_, '_> {
             let estimator = cx.estimator(self.whole);
             options.pages = layout.as_ref().map(|layout| layout.model(&block, cx.env, &estimator).into());
             let estimates = estimator.block(&block);
+            cx.findings.rows.extend(estimator.filtered_rows(&block));
             let mut rows = |set: RelSet| estimates.rows(set);
             let outcome = search::search(&block.graph, &mut rows, &options);
             let log =

@@ -119,6 +119,7 @@ pub struct Sentence<'a> {
 impl Sentence<'_> {
     const LONGEST_CODE: usize = 110;
     const LONGEST_LIST: usize = 4;
+    const MOST_LIT: usize = 64;
 
     pub fn write(&mut self, template: &str, mentions: &[&dyn Mention]) {
         debug_assert_eq!(template.matches("{}").count(), mentions.len(), "{template}");
@@ -133,6 +134,13 @@ impl Sentence<'_> {
 
     pub fn add(&mut self, extend: impl FnOnce(Caption) -> Caption) {
         self.caption = extend(std::mem::take(&mut self.caption));
+    }
+
+    /// Names operators that the step does not touch.
+    pub fn aside(&mut self, mention: &dyn Mention) {
+        let touched = self.nodes.len();
+        mention.mention(self);
+        self.nodes.truncate(touched);
     }
 
     pub fn code(&mut self, mut text: String) {
@@ -155,6 +163,10 @@ impl Sentence<'_> {
             };
             self.write(separator, &[*item]);
         }
+        // Those that are only counted are still lit.
+        let caption = std::mem::take(&mut self.caption);
+        items[shown..].iter().take(Self::MOST_LIT).for_each(|item| item.mention(self));
+        self.caption = caption;
         match items.len() - shown {
             _ if items.is_empty() => self.write("nothing", &[]),
             0 => {}

@@ -117,11 +117,11 @@ impl Run {
         let diff = PlanDiff::between((usual.plan(), &usual), (self.plan(), self));
         let (before, after) = (usual.rows_handled(), self.rows_handled());
         let ratio = after.max(1.0) / before.max(1.0);
-        let handled = Caption::new("The operators now give an estimated ");
+        let handled = Caption::new("The plan now makes about ");
         let caption = if diff.lines.iter().all(|line| line.change == Change::Same) {
             Caption::new("Nothing is lost: the final plan is the one that the usual passes give.")
         } else if (0.995..1.005).contains(&ratio) {
-            Caption::new("The final plan differs, but its operators give as many rows as before: about ")
+            Caption::new("The final plan differs, but makes as many intermediate rows: about ")
                 .number(after)
                 .text(".")
         } else {
@@ -129,7 +129,7 @@ impl Run {
             let times = format!("{}×", plan::caption::number((ratio * 100.0).round() / 100.0));
             handled
                 .number_as(Role::Strong, after)
-                .text(" rows in all, ")
+                .text(" intermediate rows, ")
                 .part(role, times)
                 .text(" the usual ")
                 .number(before)
@@ -138,11 +138,15 @@ impl Run {
         Ok(Some(PassLoss { caption, diff }))
     }
 
-    /// Estimated, over every operator of the chosen plan but its projections.
+    /// Estimated, over every operator of the chosen plan but its scans and projections.
     fn rows_handled(&self) -> f64 {
         let (estimator, mut rows) = (self.estimator(), 0.0);
         self.plan().walk(&mut |node| {
-            rows += if matches!(node.op, plan::Op::Project(_)) { 0.0 } else { estimator.rows(node) }
+            rows += if matches!(node.op, plan::Op::Project(_) | plan::Op::Scan(_)) {
+                0.0
+            } else {
+                estimator.rows(node)
+            }
         });
         rows
     }

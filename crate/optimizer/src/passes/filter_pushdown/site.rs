@@ -128,6 +128,6 @@ impl Mention for Tables<'_> {
     fn mention(&self, sentence: &mut crate::pipeline::Sentence) {
         let mut leaves = Vec::new();
         self.0.walk(&mut |node| leaves.extend(node.inputs.is_empty().then_some(node)));
-        leaves.mention(sentence);
+        sentence.aside(&leaves);
     }
 }
