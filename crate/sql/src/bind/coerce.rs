@@ -172,7 +172,18 @@ pub(super) fn call(function: ScalarFunction, args: Vec<Expr>) -> Result<Expr> {
         return Ok(opaque(name, args));
     }
     let (args, ty) = arguments(name, args, &|types| function.signature(types))?;
-    Ok(Expr::new(ExprKind::Call(function), args, ty))
+    // `round(2.567, 2)` is 2.57, not 2.570.
+    let places = args
+        .get(1)
+        .and_then(Expr::as_literal)
+        .filter(|_| matches!(function, ScalarFunction::Round | ScalarFunction::Trunc));
+    let shown = match (places, ty.whole_digits()) {
+        (Some(&Value::Int(places)), Some(whole)) if places < ty.scale().into() => {
+            DataType::decimal(whole, places.max(0) as u8)
+        }
+        _ => ty,
+    };
+    Ok(Expr::new(ExprKind::Call(function), args, ty).cast(shown))
 }
 
 pub(super) fn opaque(name: &str, args: Vec<Expr>) -> Expr {

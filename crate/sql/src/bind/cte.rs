@@ -18,6 +18,16 @@ pub(super) struct Visible {
     uses: usize,
 }
 
+impl Bound {
+    /// Makes a union recursive: its second input reads its last rows from `buffer`.
+    pub(super) fn repeating(self, buffer: BufferId) -> Bound {
+        let Op::SetOperation(union) = &self.plan.op else { return self };
+        let plan =
+            self.plan.with_op(Op::SetOperation(SetOperation { recursive: Some(buffer), ..union.clone() }));
+        Bound { plan, output: self.output }
+    }
+}
+
 impl<'a> Binder<'a> {
     pub(super) fn with(
         &mut self,
@@ -99,12 +109,9 @@ impl<'a> Binder<'a> {
                     return Err(error.with_hint("cast it in the first part").at(span));
                 }
             }
-            let bound = binder.set_operation(SetKind::Union, all, vec![first, next], &first_types, span)?;
-            let Op::SetOperation(union) = &bound.plan.op else { return Ok(bound) };
-            let plan = bound
-                .plan
-                .with_op(Op::SetOperation(SetOperation { recursive: Some(buffer), ..union.clone() }));
-            Ok(Bound { plan, output: bound.output })
+            Ok(binder
+                .set_operation(SetKind::Union, all, vec![first, next], &first_types, span)?
+                .repeating(buffer))
         })
     }
 

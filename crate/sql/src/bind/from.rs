@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use plan::{ColumnInfo, DataType, Error, Expr, Name, Op, Plan, Result, Scan, Span, Table, Value, View};
-use sqlparser::ast::{self, FunctionArg, Ident, ObjectName, TableAlias, TableFactor};
+use plan::{ColumnInfo, Error, Name, Op, Plan, Result, Scan, Span, Table, View};
+use sqlparser::ast::{self, Ident, ObjectName, TableAlias, TableFactor};
 
 use super::scope::{Field, Scope};
-use super::{Binder, Bound, call, coerce, refuse};
+use super::{Binder, Bound, refuse};
 use crate::names;
 use crate::syntax::Syntax;
 
@@ -187,52 +187,6 @@ impl<'a> Binder<'a> {
         let mut bound = bound.map_err(|error| if outermost { error.within(context) } else { error })?;
         rename(bound.output.iter_mut().map(|(name, _)| name), view.columns.clone())?;
         Ok(bound)
-    }
-
-    fn series(
-        &mut self,
-        name: &ObjectName,
-        args: &'a [FunctionArg],
-        alias: Option<&TableAlias>,
-        span: Span,
-    ) -> Result<Bound> {
-        let function = names::last(name).value.to_lowercase();
-        let inclusive = match function.as_str() {
-            "generate_series" => true,
-            "range" => false,
-            _ => {
-                return Err(Error::unsupported(format!("the table function {function}"))
-                    .with_hint("range and generate_series are"));
-            }
-        };
-        let args = call::positional(args)?;
-        let args: Vec<_> =
-            args.into_iter().map(|arg| self.constant_expr(arg, "a series")).collect::<Result<_>>()?;
-        let integer = |n| Expr::literal(Value::Int(n), DataType::BigInt);
-        let (start, stop, step) = match args.as_slice() {
-            [stop] => (integer(0), stop.clone(), integer(1)),
-            [start, stop] => (start.clone(), stop.clone(), integer(1)),
-            [start, stop, step] => (start.clone(), stop.clone(), step.clone()),
-            _ => {
-                return Err(Error::input(format!(
-                    "{function} takes a start, a stop and a step, of which it needs only the stop"
-                )));
-            }
-        };
-        let is_time =
-            [&start, &stop].iter().any(|bound| bound.ty.is_temporal()) || step.ty == DataType::Interval;
-        let (ty, step_ty) = if is_time {
-            (DataType::Timestamp, DataType::Interval)
-        } else {
-            (DataType::BigInt, DataType::BigInt)
-        };
-        let (start, stop, step) =
-            (coerce::implicit(start, ty)?, coerce::implicit(stop, ty)?, coerce::implicit(step, step_ty)?);
-        let column = self.column(function.as_str(), ty, span);
-        let plan = self.node(span, Op::Series { column, start, stop, step, inclusive }, [])?;
-        // PostgreSQL names the column after the alias, and DuckDB after the function.
-        let name = alias.filter(|_| inclusive).map_or(&function, |alias| &alias.name.value);
-        Ok(Bound { plan, output: vec![(name.as_str().into(), column)] })
     }
 }
 

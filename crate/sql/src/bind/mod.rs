@@ -13,6 +13,7 @@ mod literal;
 mod query;
 mod scope;
 mod select;
+mod series;
 mod set;
 mod spelling;
 mod subquery;
@@ -74,6 +75,8 @@ struct Shared {
     heights: Vec<u16>,
     query_depth: usize,
     expr_depth: usize,
+    /// The levels of CASE and NOT, which nest without parentheses.
+    keyword_depth: usize,
     /// How much views and repeated expressions have added to the text.
     expansion: usize,
     /// How many `?` parameters have been seen.

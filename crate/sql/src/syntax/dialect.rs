@@ -86,6 +86,11 @@ impl Dialect for Lenient {
         matches!(self.0, Flavor::Sqlite | Flavor::MySql)
     }
 
+    fn is_column_alias(&self, keyword: &Keyword, parser: &mut Parser) -> bool {
+        !matches!(keyword, Keyword::FOR | Keyword::QUALIFY | Keyword::WINDOW)
+            && GenericDialect.is_column_alias(keyword, parser)
+    }
+
     fn prec_value(&self, precedence: Precedence) -> u8 {
         match precedence {
             Precedence::Caret => 41,
