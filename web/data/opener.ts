@@ -3,6 +3,8 @@
 import { signal } from "@preact/signals";
 import { CANCELLED } from "../engine/lane";
 import type { Scenario, WorkloadFolder } from "../generated";
+import { PastedPlan, REAL_PLAN } from "../real/pasted";
+import { readScenario } from "../share/address";
 import { countRequest } from "../state/hooks";
 import type { Session } from "../state/session";
 import { plural } from "../ui/format";
@@ -93,7 +95,13 @@ export class Opener {
   }
 
   private async openDocument(file: File) {
-    const scenario = await this.session.engine.readScenario(await file.text());
+    const text = await file.text();
+    if (await this.session.engine.isRealPlan(text)) {
+      this.session.service(PastedPlan).text.value = text;
+      this.session.dialog.value = REAL_PLAN;
+      return;
+    }
+    const scenario = await readScenario(text);
     this.session.open({ scenario: { title: file.name, ...scenario } });
     this.session.dialog.value = undefined;
   }

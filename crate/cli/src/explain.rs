@@ -3,12 +3,16 @@
 use std::io::Write;
 
 use planscope::Error;
+use planscope::real::RealPlan;
 
-use crate::inputs::{Format, Inputs};
+use crate::inputs::{Format, Inputs, Workspace};
 use crate::report::Failure;
 
 pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
+    if let Some(real) = &workspace.real_plan {
+        return explain_real(real, &workspace, inputs.format, out);
+    }
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
     let executed = analyze.then(|| run.execute()).transpose().map_err(|error| job.place(error))?;
@@ -22,6 +26,25 @@ pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<()
         }
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&explanation)?)?,
         Format::Csv => return Err(Error::input("explain prints text or json, not csv").into()),
+    }
+    Ok(())
+}
+
+/// Another engine's plan, and, if its query was given too, how it compares with ours.
+fn explain_real(
+    real: &RealPlan,
+    workspace: &Workspace,
+    format: Option<Format>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let comparison =
+        workspace.jobs.last().map(|job| workspace.plan(job)?.compare_with_real(real)).transpose()?;
+    match (format, comparison) {
+        (Some(Format::Json), comparison) => {
+            writeln!(out, "{:#}", serde_json::json!({ "real": real, "comparison": comparison }))?
+        }
+        (_, Some(comparison)) => write!(out, "{real}\n{comparison}")?,
+        (_, None) => write!(out, "{real}")?,
     }
     Ok(())
 }

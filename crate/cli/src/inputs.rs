@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use planscope::beliefs::CardinalityEdit;
 use planscope::database::Draft;
 use planscope::import::WorkloadQuery;
+use planscope::real::RealPlan;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
 
 use crate::files::{self, CsvFlags};
@@ -20,7 +21,7 @@ pub enum Format {
 
 #[derive(Args, Clone)]
 pub struct Inputs {
-    /// Scenarios (.json), scripts (.sql, or - for standard input), data files and workload folders, applied in order
+    /// Scenarios (.json), scripts (.sql, or - for standard input), EXPLAIN output (.json, .txt), data files and workload folders, applied in order
     #[arg(value_name = "INPUT")]
     files: Vec<PathBuf>,
     /// SQL to apply after the inputs
@@ -63,6 +64,8 @@ pub struct Workspace {
     pub scenario: Scenario,
     pub database: Database,
     pub jobs: Vec<Job>,
+    /// Another engine's plan, if one was given.
+    pub real_plan: Option<RealPlan>,
 }
 
 impl Inputs {
@@ -80,12 +83,16 @@ impl Inputs {
         let database = engine.database(&Scenario { schema: None, ..scenario.clone() })?;
         // Keys are checked only at a query and at the end, so tables may be filled in any order.
         let draft = &mut database.draft();
-        let mut workspace = Workspace { scenario, database, jobs: Vec::new() };
+        let mut workspace = Workspace { scenario, database, jobs: Vec::new(), real_plan: None };
         for (path, scenario) in self.files.iter().zip(scenarios) {
             match scenario {
                 Some((scenario, queries)) => {
                     workspace.add_scenario(draft, path, scenario)?;
                     queries.into_iter().try_for_each(|query| workspace.add_query(draft, query))?;
+                }
+                None if is_real_plan(path) => {
+                    let file = read(path)?;
+                    workspace.real_plan = Some(RealPlan::read(&file.name, &file.text)?);
                 }
                 None if files::is_data(path) => files::load(draft, path, &self.csv)?,
                 None => workspace.add_script(draft, read(path)?)?,
@@ -100,7 +107,7 @@ impl Inputs {
 
     /// What a scenario file or a workload folder states, and the folder's queries.
     fn scenario_in(&self, path: &Path) -> Result<Option<(Scenario, Vec<WorkloadQuery>)>> {
-        if is_scenario(path) {
+        if is_scenario(path) && !is_real_plan(path) {
             let file = read(path)?;
             return Ok(Some((Scenario::from_json(&file.name, &file.text)?, Vec::new())));
         }
@@ -232,6 +239,16 @@ impl Job {
 
 fn is_scenario(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+/// The output of another engine's EXPLAIN, which is never large.
+fn is_real_plan(path: &Path) -> bool {
+    let may_be = path.extension().is_some_and(|extension| {
+        ["json", "txt", "plan"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    });
+    may_be
+        && path.metadata().is_ok_and(|file| file.len() < 16 << 20)
+        && read(path).is_ok_and(|file| RealPlan::resembles(&file.text))
 }
 
 fn read(path: &Path) -> Result<Source> {

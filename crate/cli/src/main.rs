@@ -2,6 +2,7 @@
 
 mod experiment;
 mod explain;
+mod export;
 mod files;
 mod inputs;
 mod parquet;
@@ -47,6 +48,14 @@ enum Command {
         #[arg(long)]
         analyze: bool,
     },
+    /// Print the last query's plan in a form that another tool reads
+    Export {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// sql (with explicit joins), hints (for pg_hint_plan), statistics, text, json, dot or scenario
+        #[arg(long = "as", value_name = "FORM", default_value = "sql", value_parser = export::format)]
+        form: planscope::export::ExportFormat,
+    },
     /// Print the result of every query
     Run(Inputs),
     /// Print the true rows of every connected subset of the last query's relations
@@ -64,6 +73,7 @@ fn dispatch(command: Command) -> Result<(), Failure> {
     match command {
         Command::Explain { inputs, analyze } => explain::explain(&inputs, analyze, out)?,
         Command::Passes { inputs, analyze } => passes::passes(&inputs, analyze, out)?,
+        Command::Export { inputs, form } => export::export(&inputs, form, out)?,
         Command::Run(inputs) => run::run(&inputs, out)?,
         Command::Count(inputs) => run::count(&inputs, out)?,
         Command::Experiment(experiment) => experiment::run(experiment, out)?,

@@ -7,6 +7,7 @@ mod convert;
 mod engine;
 mod execution;
 mod experiment;
+mod export;
 mod files;
 mod lab;
 mod passes;

@@ -1,0 +1,22 @@
+//! `planscope export`.
+
+use std::io::Write;
+
+use planscope::export::ExportFormat;
+
+use crate::inputs::Inputs;
+use crate::report::Failure;
+
+pub fn format(name: &str) -> serde_json::Result<ExportFormat> {
+    serde_json::from_value(name.into())
+}
+
+pub fn export(inputs: &Inputs, format: ExportFormat, out: &mut dyn Write) -> Result<(), Failure> {
+    let workspace = inputs.load()?;
+    let job = workspace.last_job()?;
+    let run = workspace.plan(job)?;
+    if format == ExportFormat::Statistics && run.truth_is_data() {
+        run.receive_counts(run.true_counts().map_err(|error| job.place(error))?.to_vec())?;
+    }
+    Ok(write!(out, "{}", run.export(format).map_err(|error| job.place(error))?)?)
+}

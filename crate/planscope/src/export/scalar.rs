@@ -1,0 +1,185 @@
+//! Expressions in the SQL that PostgreSQL and DuckDB share.
+
+use std::collections::HashMap;
+
+use plan::{
+    AggregateCall, AggregateFunction, ColumnId, DataType, Expr, ExprKind, FrameBound, Identities,
+    ScalarFunction, SortKey, Value, WindowCall,
+};
+
+/// How each column is written at some place in the query.
+#[derive(Clone, Copy)]
+pub struct Scalars<'a> {
+    pub ids: &'a Identities,
+    pub columns: &'a HashMap<ColumnId, String>,
+}
+
+pub fn type_name(ty: DataType) -> String {
+    match ty {
+        DataType::Double => "DOUBLE PRECISION".into(),
+        DataType::Null | DataType::Opaque => "TEXT".into(),
+        _ => ty.to_string(),
+    }
+}
+
+impl Scalars<'_> {
+    /// The usual description of an expression is SQL already, once the parts that differ stand as finished text.
+    pub fn expr(self, expr: &Expr) -> String {
+        let finished =
+            |part: &Expr| Some(Expr::new(ExprKind::Parameter(self.special(part)?.into()), [], part.ty));
+        self.ids.qualified().expr(&expr.replace(&mut |part| finished(part)))
+    }
+
+    /// Safe as an operand, and never a bare number, which GROUP BY and ORDER BY would take for a position.
+    pub fn atom(self, expr: &Expr) -> String {
+        match expr.kind {
+            ExprKind::Literal(Value::Null) | ExprKind::Column(_) | ExprKind::Cast | ExprKind::Coalesce => {
+                self.expr(expr)
+            }
+            ExprKind::Literal(_) => format!("CAST({} AS {})", self.expr(expr), type_name(expr.ty)),
+            _ => format!("({})", self.expr(expr)),
+        }
+    }
+
+    /// PostgreSQL's functions take INTEGER where ours take BIGINT.
+    fn argument(self, expr: &Expr) -> String {
+        match expr.parts() {
+            (ExprKind::Cast, [narrow]) if expr.ty == DataType::BigInt && narrow.ty.is_integer() => {
+                self.expr(narrow)
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    fn arguments(self, exprs: &[Expr]) -> String {
+        exprs.iter().map(|expr| self.argument(expr)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn special(self, expr: &Expr) -> Option<String> {
+        use ScalarFunction::*;
+        let text = |expr| self.expr(expr);
+        Some(match expr.parts() {
+            (ExprKind::Column(column), _) => self.columns.get(column)?.clone(),
+            (ExprKind::Literal(Value::Null), _) => format!("CAST(NULL AS {})", type_name(expr.ty)),
+            (ExprKind::Literal(value @ Value::Double(_)), _) => {
+                format!("CAST('{value}' AS DOUBLE PRECISION)")
+            }
+            (ExprKind::Cast, [operand]) if operand.ty == DataType::Opaque || expr.ty != DataType::Opaque => {
+                format!("CAST({} AS {})", text(operand), type_name(expr.ty))
+            }
+            (ExprKind::Cast, [operand]) => self.atom(operand),
+            (ExprKind::Opaque(name), []) if name.starts_with("current_") || name.starts_with("local") => {
+                name.to_string()
+            }
+            (&ExprKind::Call(function), args) => match (function, args) {
+                (Divide, [a, b]) if expr.ty.is_integer() => {
+                    let (a, b) = (self.atom(a), self.atom(b));
+                    format!("CAST(({a} - {a} % {b}) / {b} AS {})", expr.ty)
+                }
+                (Add | Subtract, [a, b]) if expr.ty == DataType::Date => {
+                    format!("(({}) {} ({}))", self.argument(a), function.infix()?, self.argument(b))
+                }
+                (Negate, [operand]) => format!("(-{})", self.atom(operand)),
+                (Round | Trunc, [value, places]) if value.ty == DataType::Double => {
+                    format!(
+                        "{}(CAST({} AS DECIMAL(38, 12)), {})",
+                        function.name(),
+                        text(value),
+                        self.argument(places)
+                    )
+                }
+                (Like | ILike, [value, pattern, escape @ ..])
+                    if !escape.is_empty()
+                        || pattern
+                            .as_literal()
+                            .and_then(Value::as_str)
+                            .is_none_or(|text| text.contains('\\')) =>
+                {
+                    let escape = escape.first().map_or("'\\'".into(), text);
+                    format!(
+                        "({} {} {} ESCAPE {escape})",
+                        self.atom(value),
+                        function.infix()?,
+                        self.atom(pattern)
+                    )
+                }
+                (Prefix, _) => format!("starts_with({})", self.arguments(args)),
+                (Suffix, [value, end]) => {
+                    format!("(right({}, length({end})) = {end})", text(value), end = text(end))
+                }
+                (Contains, _) => format!("(strpos({}) > 0)", self.arguments(args)),
+                (Extract(_), [value]) => format!(
+                    "CAST(extract({} FROM {}) AS {})",
+                    function.name(),
+                    text(value),
+                    type_name(expr.ty)
+                ),
+                _ if function.infix().is_none() => format!("{}({})", function.name(), self.arguments(args)),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+
+    pub fn order_by(self, keys: &[SortKey]) -> String {
+        let key = |key: &SortKey| {
+            // The engines agree on where NULL goes only in ascending order.
+            let suffix = match (key.descending, key.nulls_first) {
+                (false, false) => "",
+                (false, true) => " NULLS FIRST",
+                (true, false) => " DESC NULLS LAST",
+                (true, true) => " DESC NULLS FIRST",
+            };
+            self.atom(&key.expr) + suffix
+        };
+        format!("ORDER BY {}", keys.iter().map(key).collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn aggregate(self, call: &AggregateCall) -> String {
+        let order =
+            if call.order.is_empty() { String::new() } else { format!(" {}", self.order_by(&call.order)) };
+        let (name, arguments) = match (call.function, self.arguments(&call.args)) {
+            (AggregateFunction::StringAgg, text) if call.args.len() == 1 => ("string_agg", text + ", ','"),
+            (AggregateFunction::First, value) if call.order.is_empty() => ("any_value", value),
+            (function, arguments) => (function.name(), arguments),
+        };
+        self.call(name, &(arguments + &order), call.distinct, call.filter.as_ref())
+    }
+
+    fn call(self, name: &str, arguments: &str, distinct: bool, filter: Option<&Expr>) -> String {
+        let filter = filter.map_or(String::new(), |filter| format!(" FILTER (WHERE {})", self.expr(filter)));
+        match name == AggregateFunction::CountStar.name() {
+            true => format!("count(*){filter}"),
+            false => format!("{name}({}{arguments}){filter}", if distinct { "DISTINCT " } else { "" }),
+        }
+    }
+
+    pub fn window(self, call: &WindowCall) -> String {
+        let mut over = Vec::new();
+        if !call.partition.is_empty() {
+            over.push(format!(
+                "PARTITION BY {}",
+                call.partition.iter().map(|key| self.atom(key)).collect::<Vec<_>>().join(", ")
+            ));
+        }
+        over.extend((!call.order.is_empty()).then(|| self.order_by(&call.order)));
+        let bound = |bound: &FrameBound, unbounded: &str| match bound {
+            FrameBound::Unbounded => format!("UNBOUNDED {unbounded}"),
+            FrameBound::Preceding(offset) => format!("{} PRECEDING", self.expr(offset)),
+            FrameBound::CurrentRow => "CURRENT ROW".into(),
+            FrameBound::Following(offset) => format!("{} FOLLOWING", self.expr(offset)),
+        };
+        if call.frame != plan::Frame::default() {
+            let (unit, start, end) =
+                (format!("{:?}", call.frame.unit).to_uppercase(), &call.frame.start, &call.frame.end);
+            over.push(format!(
+                "{unit} BETWEEN {} AND {}",
+                bound(start, "PRECEDING"),
+                bound(end, "FOLLOWING")
+            ));
+        }
+        let function =
+            self.call(call.function.name(), &self.arguments(&call.args), call.distinct, call.filter.as_ref());
+        format!("{function} OVER ({})", over.join(" "))
+    }
+}

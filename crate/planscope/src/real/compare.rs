@@ -1,0 +1,140 @@
+//! A real plan beside ours: its join tree, and its actual rows as truths.
+
+use std::fmt;
+
+use optimizer::fork::JoinBlock;
+use optimizer::join_order::tree_text;
+use plan::caption::number;
+use plan::{Error, Op, Result, same_name};
+use search::{JoinTree, RelSet};
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{RealNode, RealPlan, Role};
+use crate::Run;
+use crate::beliefs::CardinalityEdit;
+use crate::experiment::{Regret, Tabular};
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RealComparison {
+    /// Both as `search.tree` reads them.
+    pub their_tree: String,
+    pub our_tree: String,
+    pub verdict: String,
+    /// The actual rows that are true counts.
+    pub counts: Vec<CardinalityEdit>,
+    /// Our plan under those counts, if there are any.
+    pub regret: Option<Regret>,
+}
+
+struct Matcher<'a> {
+    block: &'a JoinBlock,
+    /// The largest tree of joins so far.
+    largest: Option<JoinTree>,
+    counts: Vec<(RelSet, f64)>,
+}
+
+impl Matcher<'_> {
+    /// By its alias, or else by its table if only one relation reads that.
+    fn relation(&self, table: &str, alias: Option<&str>) -> Option<usize> {
+        let relations = &self.block.relations;
+        let reads_table = |at: &usize| {
+            relations[*at]
+                .plan
+                .find(&mut |node| matches!(&node.op, Op::Scan(scan) if same_name(&scan.table.name, table)))
+                .is_some()
+        };
+        match (alias, &*(0..relations.len()).filter(reads_table).collect::<Vec<_>>()) {
+            (Some(alias), _) => relations.iter().position(|relation| same_name(&relation.alias, alias)),
+            (None, [only]) => Some(*only),
+            _ => None,
+        }
+    }
+
+    /// The tree of relations whose join the node outputs, if it does.
+    fn tree(&mut self, node: &RealNode) -> Option<JoinTree> {
+        let inputs: Vec<_> = node.children.iter().map(|child| (child.is_subplan, self.tree(child))).collect();
+        let mut inputs = inputs.into_iter().filter(|(is_subplan, _)| !is_subplan).map(|(_, tree)| tree);
+        let tree = |set, inputs| JoinTree { set, rows: 0.0, cost: 0.0, inputs, method: Default::default() };
+        let tree = match &node.role {
+            Role::Scan { table, alias, .. } => {
+                tree(RelSet::single(self.relation(table, alias.as_deref())?), None)
+            }
+            Role::HashJoin | Role::MergeJoin | Role::NestedLoop => {
+                let (left, right) = (inputs.next()??, inputs.next()??);
+                if left.set - right.set != left.set {
+                    return None;
+                }
+                tree(left.set | right.set, Some(Box::new((left, right))))
+            }
+            Role::Relay | Role::Store | Role::Gather | Role::Filter => inputs.next()??,
+            Role::Aggregate | Role::Limit | Role::Other => return None,
+        };
+        // A later node is nearer to the whole: it has applied a filter, or added up the workers.
+        let count = node.actual.filter(|_| node.caveat.is_none());
+        if count.is_some() || node.role == Role::Filter {
+            self.counts.retain(|(set, _)| *set != tree.set);
+        }
+        self.counts.extend(count.map(|rows| (tree.set, rows)));
+        if self.largest.as_ref().is_none_or(|largest| largest.set.len() < tree.set.len()) {
+            self.largest = Some(tree.clone());
+        }
+        Some(tree)
+    }
+}
+
+impl Run {
+    /// `real` must be a plan of this run's query.
+    pub fn compare_with_real(&self, real: &RealPlan) -> Result<RealComparison> {
+        let searched =
+            self.largest_block().ok_or_else(|| Error::input("the query has no joins to compare"))?;
+        let (block, ours) = (&searched.block, searched.oriented(self.plan()));
+        let mut matcher = Matcher { block, largest: None, counts: Vec::new() };
+        matcher.tree(&real.root);
+        let Some(theirs) = matcher.largest.filter(|tree| tree.set == block.all()) else {
+            let error = Error::input(format!(
+                "{}'s plan has no join of just {}",
+                real.engine,
+                block.list(block.all())
+            ));
+            return Err(error.with_hint("is it a plan of this query?"));
+        };
+        let edit = |&(set, rows): &(RelSet, f64)| CardinalityEdit {
+            relations: block.aliases(set).map(ToString::to_string).collect(),
+            rows,
+            propagate: false,
+        };
+        let counts: Vec<_> = matcher.counts.iter().map(edit).collect();
+        let (their_tree, our_tree) = (tree_text(block, &theirs), tree_text(block, &ours));
+        let verdict = if theirs.shape() == ours.shape() {
+            format!("{} joins the tables in the same order as Planscope.", real.engine)
+        } else {
+            let mut settings = self.settings().clone();
+            settings.search.tree = Some(their_tree.clone());
+            let costs = self.with_settings(settings).map(|forced| {
+                format!(
+                    " By our estimates its order costs {}, and ours {}.",
+                    number(forced.explain().cost),
+                    number(self.explain().cost)
+                )
+            });
+            format!("{} joins the tables in another order.{}", real.engine, costs.unwrap_or_default())
+        };
+        let regret = (!counts.is_empty()).then(|| self.regret(&counts)).transpose()?;
+        Ok(RealComparison { their_tree, our_tree, verdict, counts, regret })
+    }
+}
+
+impl fmt::Display for RealComparison {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}\n  theirs: {}\n  ours:   {}", self.verdict, self.their_tree, self.our_tree)?;
+        for count in &self.counts {
+            writeln!(f, "Measured: {} has {} rows.", count.relations.join(" ⋈ "), number(count.rows))?;
+        }
+        self.regret.iter().try_for_each(|regret| {
+            writeln!(f, "Under those counts, our plan's regret is {}.", number(regret.regret))?;
+            regret.sheet().notes.iter().try_for_each(|note| writeln!(f, "{note}"))
+        })
+    }
+}
