@@ -19,6 +19,7 @@ export function execute(engine, scenario) {
 export const planscope = () => load();
 
 const field = (value) => (value === null ? "" : `"${String(value).replaceAll('"', '""')}"`);
+const csv = (rows) => rows.map((row) => `${row.map(field).join(",")}\n`).join("");
 
 /** DuckDB, set to divide integers and to sort NULL as PostgreSQL and Planscope do. */
 export async function duckdb() {
@@ -35,8 +36,8 @@ export async function duckdb() {
     rows: async (query) => (await connection.runAndReadAll(query)).getRowsJson(),
     /** Creates a table of Planscope's catalog, with these rows. */
     load({ name, columns }, rows) {
-      const file = scratchFile(`${name}.csv`, rows.map((row) => `${row.map(field).join(",")}\n`).join(""));
-      return connection.run(`CREATE TABLE ${name} (${columns.map((column) => `${column.name} ${column.type}`)});
+      const file = scratchFile(`${name}.csv`, csv(rows));
+      return connection.run(`CREATE TABLE ${name} (${columns.map((column) => `${column.name} ${column.type.replace("OPAQUE", "TEXT")}`)});
         COPY ${name} FROM '${file}' (AUTO_DETECT false, ALLOW_QUOTED_NULLS false)`);
     },
     close: () => instance.closeSync(),
@@ -57,6 +58,10 @@ export async function postgres() {
   const database = await PGlite.create({ parsers: { [DATE]: String, [TIMESTAMP]: String } });
   return {
     run: (script) => database.exec(script),
+    async fill({ name }, rows) {
+      await database.query(`COPY ${name} FROM '/dev/blob' (FORMAT csv)`, [], { blob: new Blob([csv(rows)]) });
+      await database.exec(`ANALYZE ${name}`);
+    },
     rows: async (query) => (await database.query(query, [], { rowMode: "array" })).rows,
     close: () => database.close(),
   };

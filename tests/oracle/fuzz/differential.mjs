@@ -24,7 +24,12 @@ function oracle(name, start, setUp = "") {
       }
       try {
         return await engine.rows(sql);
-      } catch {
+      } catch (error) {
+        // DuckDB shuts down after an internal error.
+        if (/^(FATAL|INTERNAL) /.test(error.message)) {
+          engine.close();
+          [engine, loaded] = [];
+        }
         return undefined;
       }
     },

@@ -1,0 +1,14 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE IF NOT EXISTS "article" ([id] INTEGER PRIMARY KEY AUTOINCREMENT, `author_id` INTEGER REFERENCES author,
+  price NUMERIC(6,2) CHECK (price > 0), doubled NUMERIC(8,2) AS (price * 2), note);
+INSERT INTO article VALUES(7,1,1.5,X'00ff');
+INSERT INTO article VALUES(8,1,NULL,'ends in \');
+CREATE TABLE author (id INTEGER PRIMARY KEY, name TEXT COLLATE BINARY, born DATE) WITHOUT ROWID;
+INSERT INTO author VALUES(1,'O''Brien; \ é','1911-10-05');
+INSERT INTO author VALUES(2,unistr('two\u000alines'),NULL);
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('article',8);
+CREATE TRIGGER t AFTER INSERT ON article BEGIN INSERT INTO log VALUES (CASE WHEN 1 THEN 2 END); DELETE FROM log; END;
+CREATE VIEW written AS SELECT author_id, count(*) FROM article GROUP BY 1;
+COMMIT;
