@@ -10,13 +10,10 @@ import { serve } from "../../scripts/serve.mjs";
 import { root } from "../../scripts/shell.mjs";
 import { jobScenario, linkTo, settled } from "../browser/page.mjs";
 import { hasShared } from "../support/shared.mjs";
+import { figure, heading, verdict } from "./measure.mjs";
 
 const ROUNDS = 3;
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
-const report = (name, times) =>
-  console.log(
-    `${name}: median ${quantile(times, 0.5).toFixed(1)} ms, slowest ${quantile(times, 1).toFixed(1)} ms`,
-  );
 
 const browser = await chromium.launch(launchOptions);
 const { server, url } = await serve({ directory: root });
@@ -75,23 +72,33 @@ async function downloadSize(page) {
   return (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
 }
 
-/** Sets a field to each value, and times it until the views' answers are drawn and that frame has been painted. */
+/**
+ * Sets a field to each value, and times it until the views have their answers and are laid out, and then until
+ * the screen's next frame has been painted. Experiments that go on in the background are not waited for.
+ */
 async function respond(page, link, selector, type, values) {
   await page.goto(site + link);
   await settled(page);
   return page.locator(selector).evaluate(
     async (field, [type, values]) => {
       const root = field.closest(".planscope");
-      const task = () => new Promise((resolve) => scheduler.postTask(resolve));
       const times = [];
       for (const value of values) {
         await new Promise((resolve) => setTimeout(resolve, 400));
         const start = performance.now();
         field.value = value;
         field.dispatchEvent(new Event(type, { bubbles: true }));
-        do await new Promise(requestAnimationFrame).then(task);
-        while (root.dataset.pending || root.querySelector("[data-busy]"));
-        times.push(performance.now() - start);
+        await new Promise((resolve) => {
+          const look = () =>
+            root.dataset.asking || root.querySelector("[data-busy]") || resolve(observer.disconnect());
+          const observer = new MutationObserver(() => scheduler.postTask(look));
+          observer.observe(root, { attributeFilter: ["data-asking", "data-busy"], subtree: true });
+          scheduler.postTask(look);
+        });
+        root.getBoundingClientRect();
+        const laidOut = performance.now() - start;
+        await new Promise(requestAnimationFrame).then(() => scheduler.postTask(() => {}));
+        times.push({ laidOut, painted: performance.now() - start });
       }
       return times;
     },
@@ -104,25 +111,40 @@ for (let round = 0; round < ROUNDS; round++) {
   ours.push(await visit(firstPlan));
   theirs.push(await visit(duckdbFirstAnswer));
 }
-report("First plan drawn", ours);
-report("duckdb-wasm's first answer", theirs);
-console.log(`Sooner by ${(quantile(theirs, 0.5) / quantile(ours, 0.5)).toFixed(1)}×`);
-console.log(`Download for the first plan: ${((await visit(downloadSize)) / 1e6).toFixed(2)} MB gzipped`);
-console.log(`Offline file: ${(statSync(join(root, "pkg/planscope.html")).size / 1e6).toFixed(2)} MB`);
+heading("The page, in Chromium");
+figure("First plan drawn", quantile(ours, 0.5));
+figure("duckdb-wasm's first answer", quantile(theirs, 0.5));
+verdict("Sooner by", quantile(theirs, 0.5) / quantile(ours, 0.5), "×", { atLeast: 3 });
+verdict("Download for the first plan, gzipped", (await visit(downloadSize)) / 1e6, "MB", { atMost: 1.3 });
+verdict("Offline file", statSync(join(root, "pkg/planscope.html")).size / 1e6, "MB", { atMost: 4 });
 
 const spread = (count, top) =>
   Array.from({ length: count }, (_, index) => (((index + 1) * 0.618034) % 1) * top);
-report(
-  "Slider to paint, shop",
-  await visit((page) =>
-    respond(page, "", "[data-view=correlation] input[type=range]", "input", spread(10, 1)),
-  ),
-);
+const SLIDER = ["[data-view=correlation] input[type=range]", "input", spread(9, 1)];
+
+async function time(label, atMost, link, ...action) {
+  const times = await visit((page) => respond(page, link, ...action));
+  const of = (key, share) =>
+    quantile(
+      times.map((each) => each[key]),
+      share,
+    );
+  figure(`${label}: laid out, median`, of("laidOut", 0.5));
+  verdict(`${label}: painted, median`, of("painted", 0.5), "ms", { atMost });
+  figure(`${label}: painted, slowest`, of("painted", 1));
+}
+
+await time("Slider, 3 tables", 16, "", ...SLIDER);
 if (hasShared) {
-  const steps = spread(16, 445_000).map(Math.round);
-  report(
-    "Jump to paint, JOB 29a",
-    await visit((page) => respond(page, linkTo(jobScenario("29a")), ".step-field input", "change", steps)),
+  await time("Slider, JOB 24a (12 tables)", 16, linkTo(jobScenario("24a")), ...SLIDER);
+  await time("Slider, JOB 29a", 50, linkTo(jobScenario("29a")), ...SLIDER);
+  await time(
+    "Jump, JOB 29a",
+    50,
+    linkTo(jobScenario("29a")),
+    ".step-field input",
+    "change",
+    spread(12, 445_000).map(Math.round),
   );
 }
 await browser.close();

@@ -88,7 +88,9 @@ test("broken SQL is underlined, the last plan stays, and completion mends it", a
   await expect(view(page, "query").getByRole("alert")).toContainText("order_id");
   await expect(view(page, "best").locator(".tree-node")).toHaveCount(5);
 
-  await page.getByRole("option", { name: /order_id/ }).click();
+  await view(page, "query")
+    .getByRole("option", { name: /order_id/ })
+    .click();
   await page.keyboard.type(" > 5");
   await expect(page.locator(".sql-error")).toHaveCount(0);
   await expect(view(page, "best")).toContainText("order_id > 5");
@@ -136,7 +138,7 @@ test("JOB 29a is readable, and any step can be jumped to", async ({ page }) => {
       .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().toJSON()));
     expect(labels).toHaveLength(count);
     for (const [index, a] of labels.entries()) {
-      expect(a.height, "type size").toBeGreaterThanOrEqual(10);
+      expect(a.height, "type size").toBeGreaterThan(11);
       expect(
         a.left >= frame.x &&
           a.right <= frame.x + frame.width &&

@@ -135,7 +135,7 @@ test("a view exports as a standalone SVG and a PNG", async ({ page, context }) =
   await viewer.goto(pathToFileURL(svg).href);
   await expect(viewer.locator("parsererror")).toHaveCount(0);
   expect(await viewer.locator("text").allTextContents()).toEqual(
-    expect.arrayContaining(["Memo", "=b_%", "1,200"]),
+    expect.arrayContaining(["Memo", '"=b_%"', "1,200"]),
   );
   expect(png.readUInt32BE(16)).toBe(2 * Number(await viewer.locator("svg").getAttribute("width")));
 });
@@ -157,7 +157,7 @@ test("steps export as a PDF and a sweep as a GIF, and the page is left as it was
   await open(page, undefined, "tool=frames");
   const before = await view(page, "memo").textContent();
   await page.getByLabel("From step").fill("0");
-  await page.getByLabel("To step").fill("2");
+  await page.getByLabel("To step", { exact: true }).fill("2");
   const pdf = readFileSync(
     await saved(page, () => page.getByRole("button", { name: "Save PDF" }).click()),
     "latin1",

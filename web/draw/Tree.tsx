@@ -49,7 +49,7 @@ type Density = {
   minWidth: number;
 };
 
-const FOLDABLE_ABOVE = 7;
+const [FOLDABLE_ABOVE, LARGE_ABOVE] = [7, 13];
 const [TITLE, DETAIL, TITLE_LINE, DETAIL_LINE] = [13.5, 12, 19, 16];
 
 interface NodeBox extends Box<NodeBox> {
@@ -154,7 +154,7 @@ export function Tree({ label, root, selected, onSelect }: TreeProps) {
   const focus = layout?.places.find(({ box }) => box.node.role) ?? layout?.places[0];
   return (
     <Viewport {...{ label, frame, room, focus, tools }} content={layout ?? { width: 0, height: 0 }}>
-      <g>
+      <g data-large={targets.size > LARGE_ABOVE ? "" : undefined}>
         {[...places].map(([id, place]) => {
           const parent = place.parent && places.get(place.parent.id);
           return parent && <Edge key={id} child={place} parent={parent} />;

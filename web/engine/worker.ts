@@ -24,11 +24,20 @@ function release(owner: number) {
   runs.delete(owner);
 }
 
+let warm = false;
+
+/** A worker's first plan also compiles the code and opens the database, so its time would mislead. It is made twice. */
+function optimize(engine: Engine, scenario: RunKey["scenario"]): Run {
+  if (!warm) engine.optimize(scenario).free();
+  warm = true;
+  return engine.optimize(scenario);
+}
+
 function runFor(engine: Engine, { owner, generation, scenario }: RunKey): Run {
   const kept = runs.get(owner) ?? [];
   const entry = kept.find((each) => each.generation === generation) ?? {
     generation,
-    run: engine.optimize(scenario),
+    run: optimize(engine, scenario),
   };
   const recent = [entry, ...kept.filter((each) => each !== entry)];
   for (const { run } of recent.splice(RUNS_PER_OWNER)) run.free();

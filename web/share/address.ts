@@ -2,6 +2,7 @@
 
 import { planner, remote } from "../engine/planner";
 import type { Engine } from "../engine/protocol";
+import type { Scenario } from "../generated";
 import { features, listExamples } from "../registry";
 import { countRequest } from "../state/hooks";
 import type { Moment, Session } from "../state/session";
@@ -10,8 +11,14 @@ import { MAX_LINK_LENGTH, placeIn, readFragment, toFragment, unpack } from "./li
 /** Browsers refuse a history that changes on every frame. */
 const PAUSE = 350;
 
-/** Text from outside becomes a scenario only by way of the engine, which names whatever is wrong with it. */
-export const readScenario = (text: string) => remote<Engine>(planner.foreground).readScenario(text);
+/**
+ * Text from outside becomes a scenario only by way of the engine, which names whatever is wrong with it.
+ * A bare `graph` is written out as SQL, for the editor to show.
+ */
+export async function readScenario(text: string): Promise<Scenario> {
+  const engine = remote<Engine>(planner.foreground);
+  return engine.expand(await engine.readScenario(text));
+}
 
 async function momentIn(fields: URLSearchParams, session: Session): Promise<Moment> {
   const place = placeIn(fields);

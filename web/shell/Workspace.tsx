@@ -50,7 +50,7 @@ export function StageViews() {
     </div>
   );
   return (
-    <div class="stage-views" data-stage={session.stage.value}>
+    <div class="stage-views" data-stage={session.stage.value} data-selected={session.selection.value && ""}>
       {session.planned.value && column(["main", "below"])}
       {session.planned.value && column(["side", "aside"])}
     </div>

@@ -48,14 +48,14 @@ function useCall<T>(lane: Lane, run: RunKey | undefined, method: Maybe<string>, 
   useLayoutEffect(() => {
     if (!method) return setAnswer((old) => (old.key ? { key } : old));
     const request = new AbortController();
-    const done = countRequest(root);
+    const counts = [countRequest(root), lane === planner.foreground && countRequest(root, "asking")];
     lane.ask({
       run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
       method,
       args,
       signal: request.signal,
       settle(outcome) {
-        done();
+        for (const done of counts) if (done) done();
         if (!asked.current) return;
         if ("value" in outcome) setAnswer({ key, value: outcome.value as T });
         else if (outcome.failure !== CANCELLED && !request.signal.aborted)
@@ -69,12 +69,12 @@ function useCall<T>(lane: Lane, run: RunKey | undefined, method: Maybe<string>, 
   return { value: answer.value, error: answer.error, pending: answer.key !== key };
 }
 
-/** Keeps `data-pending` on the root while any view waits, for exports and tests to wait on. */
-export function countRequest(root: HTMLElement): () => void {
+/** Keeps `data-pending` on the root while any view waits, for exports and tests to wait on. `data-asking` leaves out slow work. */
+export function countRequest(root: HTMLElement, name = "pending"): () => void {
   const add = (change: number) => {
-    const count = Number(root.dataset.pending ?? 0) + change;
-    if (count > 0) root.dataset.pending = String(count);
-    else delete root.dataset.pending;
+    const count = Number(root.dataset[name] ?? 0) + change;
+    if (count > 0) root.dataset[name] = String(count);
+    else delete root.dataset[name];
   };
   add(1);
   return () => add(-1);

@@ -19,6 +19,8 @@ export function Dialog({ title, onClose, size = "normal", actions, children }: D
     const dialog = ref.current;
     if (size === "drawer") dialog?.show();
     else dialog?.showModal();
+    // The browser would start on the first button of the header.
+    if (!dialog?.querySelector("[autofocus]")) dialog?.querySelector<HTMLElement>(".dialog-body")?.focus();
     // Closing, unlike removal, returns the focus to where it was.
     return () => dialog?.close();
   }, [size]);
@@ -39,7 +41,7 @@ export function Dialog({ title, onClose, size = "normal", actions, children }: D
       onPointerDown={(event) => event.target === ref.current && onClose()}
     >
       <div class="dialog-header">
-        <h2 class="grow">{title}</h2>
+        <h2>{title}</h2>
         {actions}
         <IconButton icon="close" label="Close" onClick={onClose} />
       </div>

@@ -1,0 +1,242 @@
+import { readdirSync } from "node:fs";
+import { expect, open, settled, test, view } from "./page.mjs";
+
+/** For each lesson, how the right predictions begin. The text that follows each one takes it for granted. */
+const ANSWERS = {
+  plans: ["It becomes a join", "A nested loop, which"],
+  pushdown: ["It makes the join", "No, it must stay", "Yes, fewer rows would"],
+  "pass-order": ["The rows would be", "One."],
+  subqueries: ["No, an ordinary join", "No.", "No, it admits fewer."],
+  fork: ["It will cost the", "As many."],
+  "search-size": ["More."],
+  dphyp: ["C with D", "B ⋈ (C ⋈", "No, it joins two"],
+  hyperedges: ["Fewer.", "No.", "Yes."],
+  cliffs: ["No.", "No.", "No."],
+  estimates: ["Far less."],
+  correlation: ["Now orders with items.", "Too low."],
+  skew: ["too high.", "No, there are many"],
+  histograms: ["too high.", "No."],
+  "eager-aggregation": ["No.", "Fewer.", "Only one."],
+  "bloom-filters": ["They fall.", "Nothing."],
+  "predicate-transfer": ["No.", "None."],
+  "estimates-or-search": ["The greedy search's."],
+  "system-r": ["The scan.", "Yes.", "No."],
+  "build-side": ["No.", "orders"],
+  "graph-patterns": ["At c, against them.", "No."],
+};
+
+const lessons = readdirSync(new URL("../../lessons", import.meta.url)).map((file) =>
+  file.replace(/^\d+-|\.md$/g, ""),
+);
+
+test.use({ reducedMotion: "reduce" });
+
+async function expectSound(page, where) {
+  await settled(page);
+  expect(await page.getByRole("alert").allTextContents(), where).toEqual([]);
+  expect(await page.locator(".notice.problem").allTextContents(), where).toEqual([]);
+}
+
+for (const name of lessons) {
+  test(`the lesson on ${name}`, async ({ page }) => {
+    await open(page, undefined, `lesson=${name}`);
+    const lesson = page.getByRole("region", { name: "Lesson" });
+    const right = [];
+    for (;;) {
+      const title = await lesson.locator("h3").textContent();
+      await expectSound(page, title);
+      const choices = lesson.locator(".choices button");
+      if ((await choices.count()) > 0) {
+        await choices.first().click();
+        await expect(lesson.locator(".choices .role-kept")).toHaveCount(1);
+        right.push(await lesson.locator(".choices .role-kept").textContent());
+      }
+      for (const link of await lesson.locator("button.link").all()) {
+        await link.click();
+        await expectSound(page, await link.textContent());
+        await expect(page.locator(".app.stale")).toHaveCount(0);
+        for (const dialog of await page.getByRole("dialog").all())
+          await dialog.getByRole("button", { name: "Close", exact: true }).click();
+      }
+      await expectSound(page, title);
+      expect(
+        (await lesson.locator(".fact").allTextContents()).filter((fact) => /…|NaN|∞/.test(fact)),
+      ).toEqual([]);
+      const next = lesson.getByRole("button", { name: "Next", exact: true });
+      if ((await next.count()) === 0) break;
+      await next.click();
+    }
+    expect(right.map((text, index) => text.slice(0, ANSWERS[name]?.[index]?.length))).toEqual(ANSWERS[name]);
+  });
+}
+
+test("a teacher's own lesson opens, stays text, names its mistakes and survives a reload", async ({
+  page,
+}) => {
+  const markdown = [
+    "# Mine",
+    "```json a",
+    '{ "graph": { "relations": { "A": 200, "B": 50 }, "edges": [{ "between": ["A", "B"], "selectivity": 0.01 }] } }',
+    "```",
+    "## One {a&step=fork}",
+    "It costs {{a.cost}}. <img src=x onerror=alert(1)> [x](javascript:alert(1)) {{b.cost}}",
+  ].join("\r\n");
+  await open(page, undefined, "tool=lessons");
+  await page
+    .locator("input[accept='.md,.txt']")
+    .setInputFiles({ name: "mine.md", mimeType: "text/markdown", buffer: Buffer.from(`\uFEFF${markdown}`) });
+  const lesson = page.getByRole("region", { name: "Lesson" });
+  await expect(lesson).toContainText("It costs 100. <img src=x");
+  await expect(lesson.locator("img, a")).toHaveCount(0);
+  await expect(lesson.getByRole("alert")).toContainText("no scenario “b”");
+  await expect(view(page, "query")).toContainText("FROM A");
+  await page.waitForURL(/markdown=/);
+  await page.reload();
+  await expect(lesson).toContainText("It costs 100.");
+});
+
+const number = (text) => Number(text.replaceAll(",", ""));
+const cells = (table) =>
+  table
+    .locator("tbody tr")
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+
+async function answer(form, values) {
+  for (const [index, value] of values.entries())
+    await form.getByRole("textbox").nth(index).fill(String(value));
+  await form.getByRole("button", { name: "Check" }).click();
+  await expect(form.getByRole("status")).toContainText(/Right|Not yet/);
+  return (await form.getByRole("status").textContent()).startsWith("Right");
+}
+
+async function exercises(page, kind, each = 3) {
+  await open(page, undefined, `tool=exercises&seed=7&kinds=${kind}&each=${each}`);
+  await expect(page.locator("form.exercise")).toHaveCount(each);
+  return page.locator("form.exercise").all();
+}
+
+/** The cheapest tree for a set of a printed problem, by trying every split. */
+async function solver(form) {
+  const rows = Object.fromEntries(
+    (await cells(form.locator("table").first())).map(([name, count]) => [name, number(count)]),
+  );
+  const edges = (await cells(form.locator("table").last())).map(([ends, selectivity]) => [
+    ...ends.split(" – "),
+    number(selectivity),
+  ]);
+  const size = (set) =>
+    [
+      ...set.map((name) => rows[name]),
+      ...edges.filter(([a, b]) => set.includes(a) && set.includes(b)).map((edge) => edge[2]),
+    ].reduce((a, b) => a * b);
+  function best(set) {
+    if (set.length === 1) return { cost: 0, tree: set[0] };
+    let found = { cost: Infinity };
+    for (let mask = 1; mask < 2 ** set.length - 1; mask++) {
+      const [left, right] = [1, 0].map((side) => set.filter((_, bit) => ((mask >> bit) & 1) === side));
+      if (!edges.some(([a, b]) => left.includes(a) && right.includes(b))) continue;
+      const cost = best(left).cost + best(right).cost + size(set);
+      if (cost < found.cost) found = { cost, tree: `(${best(left).tree} JOIN ${best(right).tree})` };
+    }
+    return found;
+  }
+  return { best, all: Object.keys(rows) };
+}
+
+test("estimate this join: the textbook formulas are accepted, and double is not", async ({ page }) => {
+  for (const form of await exercises(page, "estimate", 6)) {
+    const sql = await form.locator("pre").textContent();
+    const [r, s] = (await cells(form.locator("table"))).map(([, rows, distinct]) => [
+      number(rows),
+      ...distinct.match(/\d+/g).map(Number),
+    ]);
+    const kept =
+      r[0] * (sql.includes("IN") ? Math.min(1, 2 / r[2]) : sql.includes("<>") ? 1 - 1 / r[2] : 1 / r[2]);
+    const joined = (kept * (sql.includes("S.b") ? s[0] / s[2] : s[0])) / Math.max(r[1], s[1]);
+    expect(await answer(form, [kept, 2 * joined])).toBe(false);
+    expect(await answer(form, [kept, joined]), sql).toBe(true);
+  }
+});
+
+test("fill in the memo: costs found by brute force are accepted", async ({ page }) => {
+  for (const form of await exercises(page, "memo")) {
+    const { best } = await solver(form);
+    const costs = (await form.locator("label").allTextContents()).map(
+      (label) => best(label.match(/\{(.*)\}/)[1].split(", ")).cost,
+    );
+    expect(await answer(form, costs.with(0, costs[0] * 1.1))).toBe(false);
+    expect(await answer(form, costs)).toBe(true);
+  }
+});
+
+test("beat the optimizer: the best tree wins, and its own tree does not", async ({ page }) => {
+  for (const form of await exercises(page, "beat")) {
+    const { best, all } = await solver(form);
+    expect(
+      await answer(form, [(await form.locator("p").first().textContent()).match(/chose (.*) at a cost/)[1]]),
+    ).toBe(false);
+    expect(await answer(form, [best(all).tree])).toBe(true);
+    await expect(form).toContainText("No tree is cheaper");
+  }
+});
+
+test("name the next pair: the answer is the step that the views then show", async ({ page }) => {
+  const [form] = await exercises(page, "pair");
+  const earlier = await cells(form.locator("table"));
+  expect(await answer(form, earlier.at(-1).slice(1))).toBe(false);
+  await form.getByRole("button", { name: "Worked answer" }).click();
+  const sets = await form.locator(".worked b").allTextContents();
+  expect(
+    await answer(
+      form,
+      sets.toReversed().map((set) => set.toLowerCase()),
+    ),
+  ).toBe(true);
+  await form.getByRole("button", { name: "See it in the views" }).click();
+  await expect(view(page, "caption")).toContainText(`Pair ${earlier.length + 1} of`);
+  await expect(view(page, "caption").locator(".role-subgraph")).toHaveText(sets[0].slice(1, -1));
+});
+
+/** Whether the filter may move, by the rules of SQL. */
+function mayMove(sql) {
+  if (sql.includes("LIMIT")) return false;
+  if (!sql.includes("JOIN")) return /WHERE \(?t\.item/.test(sql);
+  const [, kind, clause, table] = sql.match(/(\w+) JOIN[\s\S]*(WHERE|AND) \(?(\w+)\./);
+  const isPadded = kind === "FULL" || (kind === "LEFT") === (table === "sales");
+  return clause === "AND" ? isPadded : !isPadded || !sql.includes("IS NULL");
+}
+
+test("may this filter move: the engine's answers are the legal ones", async ({ page }) => {
+  const seen = new Set();
+  for (const seed of [1, 2, 3]) {
+    await open(page, undefined, `tool=exercises&seed=${seed}&kinds=filter&each=10`);
+    for (const form of await page.locator("form.exercise").all()) {
+      const sql = await form.locator("pre").textContent();
+      seen.add(mayMove(sql));
+      await form.getByRole("combobox").selectOption(mayMove(sql) ? "yes" : "no");
+      await form.getByRole("button", { name: "Check" }).click();
+      await expect(form.getByRole("status"), sql).toContainText("Right");
+    }
+  }
+  expect(seen.size).toBe(2);
+});
+
+test("a set's link gives the same problems, and it prints with its key", async ({ page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open(page, undefined, "tool=exercises");
+  const first = await page.locator("form.exercise").allTextContents();
+  await page.getByLabel("Seed").fill("42");
+  await page.keyboard.press("Enter");
+  await settled(page);
+  const problems = await page.locator("form.exercise").allTextContents();
+  expect(problems).not.toEqual(first);
+  await page.getByRole("button", { name: "Copy link to this set" }).click();
+  const other = await context.newPage();
+  await other.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await expect(other.locator("form.exercise")).toHaveText(problems);
+
+  await other.getByRole("button", { name: "Print, with the key" }).click();
+  const paper = other.frameLocator("#planscope-print");
+  await expect(paper.locator("article")).toHaveCount(2 * problems.length);
+  await expect(paper.locator(".key")).toHaveText("Key to set 42");
+});

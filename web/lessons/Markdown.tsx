@@ -1,0 +1,97 @@
+// Markdown's tokens as elements. No HTML is passed through, so a lesson from anyone is safe to open.
+
+import type { MarkedToken, Token } from "marked";
+import type { ComponentChildren } from "preact";
+
+export const FACT = /\{\{(.+?)\}\}/gs;
+
+interface MarkdownProps {
+  tokens: Token[];
+  /** The text for a `{{fact}}`. */
+  fact: (expression: string) => ComponentChildren;
+  /** Follows a link to `#scenario&step=…`. */
+  onShow: (target: string) => void;
+}
+
+export function Markdown({ tokens, fact, onShow }: MarkdownProps) {
+  const withFacts = (text: string) => text.split(FACT).map((part, index) => (index % 2 ? fact(part) : part));
+  const all = (children: Token[] = []): ComponentChildren =>
+    children.map((token) => draw(token as MarkedToken));
+
+  function draw(token: MarkedToken): ComponentChildren {
+    switch (token.type) {
+      case "paragraph":
+        return <p>{all(token.tokens)}</p>;
+      case "heading":
+        return <h4>{all(token.tokens)}</h4>;
+      case "strong":
+        return <strong>{all(token.tokens)}</strong>;
+      case "em":
+        return <em>{all(token.tokens)}</em>;
+      case "codespan":
+        return <code>{withFacts(token.text)}</code>;
+      case "code":
+        return <pre class="well">{withFacts(token.text)}</pre>;
+      case "blockquote":
+        return <blockquote class="well">{all(token.tokens)}</blockquote>;
+      case "list": {
+        const List = token.ordered ? "ol" : "ul";
+        return (
+          <List>
+            {token.items.map((item, index) => (
+              <li key={index}>{all(item.tokens)}</li>
+            ))}
+          </List>
+        );
+      }
+      case "table":
+        return (
+          <table>
+            <thead>
+              <tr>
+                {token.header.map((cell, index) => (
+                  <th key={index} class={cell.align ?? undefined}>
+                    {all(cell.tokens)}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {token.rows.map((cells, row) => (
+                <tr key={row}>
+                  {cells.map((cell, index) => (
+                    <td key={index} class={cell.align ?? undefined}>
+                      {all(cell.tokens)}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        );
+      case "link":
+        if (token.href.startsWith("#")) {
+          return (
+            <button type="button" class="link" onClick={() => onShow(token.href.slice(1))}>
+              {all(token.tokens)}
+            </button>
+          );
+        }
+        return /^https?:/.test(token.href) ? (
+          <a href={token.href} target="_blank" rel="noreferrer">
+            {all(token.tokens)}
+          </a>
+        ) : (
+          all(token.tokens)
+        );
+      case "text":
+        return token.tokens ? all(token.tokens) : withFacts(token.text);
+      case "br":
+        return <br />;
+      default:
+        return "text" in token ? token.text : null;
+    }
+  }
+
+  return <>{all(tokens)}</>;
+}
