@@ -47,7 +47,13 @@ export class Player {
     const from = session.step.peek();
     if (!outline) return;
     if (stride === "step" || stride === "pair") {
-      session.goTo(from + direction * times);
+      let next = from + direction * times;
+      // A pass that had nothing to do or to say is passed over. The pass list and the track still reach it.
+      const idle = outline.passes.filter(
+        ({ outcome, first, last }) => first === last && outcome !== "changed" && outcome !== "disabled",
+      );
+      while (next < this.lastStep && idle.some(({ last }) => last === next)) next += direction;
+      session.goTo(next);
       if (stride === "pair") this.seekPair(direction).catch(session.report);
       return;
     }

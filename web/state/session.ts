@@ -266,9 +266,10 @@ export class Session {
   }
 }
 
-/** The step that shows a stage's result. A search's last step only closes its pass; the one before names the winner. */
+/** The step that shows a stage's result: the one that names a search's winner, or the last pass that changed the plan. */
 function endOf({ id, last, count }: StageView, { passes }: Outline): number {
-  return id === "search" && count > 1 && passes.some((pass) => pass.last === last) ? last - 1 : last;
+  if (id === "search") return count > 1 && passes.some((pass) => pass.last === last) ? last - 1 : last;
+  return passes.findLast(({ stage, outcome }) => stage === id && outcome === "changed")?.last ?? last;
 }
 
 function resolve(position: Position, outline: Outline): number {

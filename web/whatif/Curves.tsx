@@ -2,14 +2,15 @@
 
 import { scaleLinear, scaleLog } from "d3-scale";
 import { Chart, type Plot } from "../draw/Chart";
+import { fitText, textWidth } from "../draw/text";
+import type { Placed } from "../draw/tween";
 import type { Sweep } from "../generated";
 import { clamp, formatNumber, seriesColor } from "../ui/format";
 import { Slider } from "../ui/Slider";
 
 /** Past this ratio between the dearest and the cheapest cost, only a logarithmic axis shows both. */
 const LINEAR_RATIO = 200;
-const LABEL_HEIGHT = 14;
-const LETTER_WIDTH = 6.2;
+const [LABEL_TYPE, LABEL_HEIGHT] = [12, 14];
 
 export const unitScale = ({ from, to, log }: Sweep["x"]) =>
   (log ? scaleLog() : scaleLinear()).domain([from, to]).clamp(true);
@@ -54,27 +55,38 @@ export function Curves({ sweep, value, height }: CurvesProps) {
           : "var(--bad)"
         : "var(--muted)";
 
-  /** The two plans that matter here are named beside their dots, the dearer above and the cheaper below. */
+  /** The two plans that matter here are named beside their dots, wherever a label covers the fewest curves. */
   function labels(plot: Plot) {
-    const named = [here.chosen, ...(rival === undefined ? [] : [rival])];
-    named.sort((a, b) => (here.costs[b] ?? 0) - (here.costs[a] ?? 0));
-    const leftward = (plan: number) => plot.x(value) + 8 + LETTER_WIDTH * (plans[plan]?.label.length ?? 0) > plot.right + 20;
-    let lowest = plot.top - 4;
-    return named.map((plan, rank) => {
-      const dot = plot.y(here.costs[plan] ?? 0);
-      const room = plot.bottom - 4 - (named.length - 1 - rank) * LABEL_HEIGHT;
-      lowest = Math.min(Math.max(rank === 0 ? dot - 9 : dot + 16, lowest + LABEL_HEIGHT), room);
+    const drawn = points.flatMap((point) =>
+      point.costs.map((cost) => ({ x: plot.x(point.value), y: plot.y(cost) })),
+    );
+    const taken: Placed[] = [];
+    return [here.chosen, ...(rival === undefined ? [] : [rival])].map((plan) => {
+      const bold = plan === here.chosen;
+      const text = fitText(plans[plan]?.label ?? "", plot.right - plot.left, LABEL_TYPE, bold);
+      const half = textWidth(text, LABEL_TYPE, bold) / 2;
+      const places = [-12, 13, -26, 27].flatMap((dy) =>
+        [1, -1].map((side) => ({
+          x: clamp(plot.x(value) + side * (half + 8), plot.left + half, plot.right - half),
+          y: clamp(plot.y(here.costs[plan] ?? 0) + dy, plot.top + 6, plot.bottom - 7),
+        })),
+      );
+      const clutter = ({ x, y }: Placed) =>
+        drawn.filter((point) => Math.abs(point.x - x) < half + 2 && Math.abs(point.y - y) < 8).length +
+        1000 * taken.filter((other) => Math.abs(other.y - y) < LABEL_HEIGHT).length;
+      const place = places.reduce((best, next) => (clutter(next) < clutter(best) ? next : best));
+      taken.push(place);
       return (
         <text
           key={plan}
           class="curve-label"
-          x={plot.x(value) + (leftward(plan) ? -8 : 8)}
-          y={lowest}
-          text-anchor={leftward(plan) ? "end" : "start"}
+          x={place.x}
+          y={place.y + 4}
+          text-anchor="middle"
           fill={color(plan)}
-          font-weight={plan === here.chosen ? 650 : 400}
+          font-weight={bold ? 650 : 400}
         >
-          {plans[plan]?.label}
+          {text}
         </text>
       );
     });

@@ -81,7 +81,7 @@ export function WhatIf() {
   const session = useSession();
   const editor = useEditor();
   const { knobs, current } = useKnobs();
-  const joins = session.planned.value?.outline.stages.some(({ id, count }) => id === "search" && count > 0);
+  const joins = session.planned.value?.outline.stages.some(({ id, count }) => id === "fork" && count > 0);
   const { knob, target, sweep, error, move, toggle } = useWhatIf(joins ? current : undefined);
   const regret = useRun(target === "truth" && "regret", []).value?.regret;
   if (!knob) {
