@@ -30,6 +30,9 @@ pub fn make_date(year: i32, month: u32, day: u32) -> Option<i32> {
 }
 
 fn parse_date(text: &str) -> Option<i32> {
+    if text.len() == 8 && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return make_date(text[..4].parse().ok()?, text[4..6].parse().ok()?, text[6..].parse().ok()?);
+    }
     let mut parts = text.splitn(3, ['-', '/']);
     // A short year could as well be a day or a month.
     let year = parts.next().filter(|year| year.len() == 4)?;
@@ -179,15 +182,17 @@ impl Interval {
 
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut gap = "";
+        // After a negative part, a positive one spells out its sign.
+        let (mut gap, mut plus) = ("", "");
         for (amount, unit) in [(self.months / 12, "year"), (self.months % 12, "mon"), (self.days, "day")] {
             if amount != 0 {
-                write!(f, "{gap}{amount} {unit}{}", if amount == 1 { "" } else { "s" })?;
-                gap = " ";
+                let (sign, plural) = (if amount < 0 { "" } else { plus }, if amount == 1 { "" } else { "s" });
+                write!(f, "{gap}{sign}{amount} {unit}{plural}")?;
+                (gap, plus) = (" ", if amount < 0 { "+" } else { "" });
             }
         }
         if self.micros != 0 || gap.is_empty() {
-            write!(f, "{gap}{}", if self.micros < 0 { "-" } else { "" })?;
+            write!(f, "{gap}{}", if self.micros < 0 { "-" } else { plus })?;
             write_clock(f, self.micros.unsigned_abs())?;
         }
         Ok(())

@@ -58,9 +58,11 @@ impl Groups {
         self.len == 0
     }
 
+    /// With the room that laying the slots out again takes for a moment.
     pub fn bytes(&self) -> usize {
         4 * self.slots.len()
-            + 8 * self.len * self.keys.len()
+            + 12 * self.len
+            + self.keys.iter().map(|words| 8 * words.capacity()).sum::<usize>()
             + self.encoders.iter().map(Encoder::bytes).sum::<usize>()
     }
 

@@ -68,9 +68,10 @@ pub(super) struct Sorter {
 impl Sorter {
     pub fn new(keys: &[SortKey], batch: &Batch, cx: &mut Context) -> Result<Sorter> {
         let mut memory = cx.memory.reserve();
-        memory.resize(batch.len().saturating_mul(12))?;
+        // Claimed before the keys are computed, with room for what computing them takes.
+        memory.resize(batch.len().saturating_mul(12 + 24 * keys.len()))?;
         let order = RowOrder::new(keys, batch)?;
-        memory.grow(order.bytes())?;
+        memory.resize(12 * batch.len() + order.bytes())?;
         let rows = (0..batch.len() as u32).collect();
         Ok(Sorter { order, rows, run: 0, merged: Vec::new(), sides: [0..0, 0..0], _memory: memory })
     }

@@ -84,6 +84,9 @@ pub enum ScalarFunction {
     DateDiff,
     MakeDate,
     LastDay,
+    /// The years, months and days from the second timestamp to the first.
+    Age,
+    ToChar,
     Extract(DatePart),
 }
 
@@ -177,6 +180,8 @@ pub(super) const NAMES: Names<ScalarFunction> = &[
     ("datediff", ScalarFunction::DateDiff),
     ("make_date", ScalarFunction::MakeDate),
     ("last_day", ScalarFunction::LastDay),
+    ("age", ScalarFunction::Age),
+    ("to_char", ScalarFunction::ToChar),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -276,7 +281,11 @@ impl ScalarFunction {
         let partial = matches!(self, Power | Sqrt | Exp | Ln | Log | Log2 | Asin | Acos);
         let textual = matches!(self, Substring | LPad | RPad | Repeat | SplitPart | Chr);
         let parsing = matches!(self, RegexpMatches | RegexpReplace | RegexpExtract);
-        numeric || partial || textual || parsing || matches!(self, DatePart | DateTrunc | DateDiff | MakeDate)
+        numeric
+            || partial
+            || textual
+            || parsing
+            || matches!(self, DatePart | DateTrunc | DateDiff | MakeDate | ToChar)
     }
 
     /// `None` if the function does not take such arguments.
@@ -343,6 +352,8 @@ impl ScalarFunction {
             DateTrunc => exactly(&[Text, Timestamp], Timestamp),
             DateDiff => exactly(&[Text, Timestamp, Timestamp], BigInt),
             MakeDate => exactly(&[BigInt; 3], Date),
+            Age => exactly(&[Timestamp, Timestamp], Interval),
+            ToChar => exactly(&[Timestamp, Text], Text),
             LastDay => exactly(&[Timestamp], Date),
         }
     }

@@ -25,6 +25,10 @@ pub(super) fn call(function: ScalarFunction, row: &[Value], ty: DataType) -> Res
         ScalarFunction::DateDiff => {
             period(part()?, moment(1)).zip(period(part()?, moment(2))).map(|(from, to)| Value::Int(to - from))
         }
+        ScalarFunction::Age => age(moment(0), moment(1)).map(Value::Interval),
+        ScalarFunction::ToChar => {
+            Some(super::date_format::to_char(moment(0), text_at(row, 1).unwrap_or_default())?.as_str().into())
+        }
         ScalarFunction::MakeDate => {
             let field = |index| int_at(row, index).and_then(|n| u16::try_from(n).ok());
             let date = || temporal::make_date(field(0)?.into(), field(1)?.into(), field(2)?.into());
@@ -47,6 +51,24 @@ pub(super) fn extract_on_arrays(part: DatePart, input: &Vector, ty: DataType) ->
         .map(|&days| of_moment(part, days.wrapping_mul(DAY)).unwrap_or(0.0) as i64)
         .collect();
     Some(Vector::from_ints(ty, parts).data)
+}
+
+/// Subtracts field by field. A borrowed month is as long as the earlier date's.
+fn age(later: i64, earlier: i64) -> Option<Interval> {
+    if later < earlier {
+        return age(earlier, later)?.checked_neg();
+    }
+    let (to, from) =
+        (temporal::calendar(later.div_euclid(DAY))?, temporal::calendar(earlier.div_euclid(DAY))?);
+    let micros = later.rem_euclid(DAY) - earlier.rem_euclid(DAY);
+    let days = to.day() as i32 - from.day() as i32 - i32::from(micros < 0);
+    let months =
+        (to.year() - from.year()) * 12 + to.month() as i32 - from.month() as i32 - i32::from(days < 0);
+    Some(Interval {
+        months,
+        days: days.rem_euclid(from.num_days_in_month().into()),
+        micros: micros.rem_euclid(DAY),
+    })
 }
 
 fn extract(part: DatePart, value: &Value) -> Option<f64> {

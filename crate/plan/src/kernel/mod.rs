@@ -8,6 +8,7 @@ mod arithmetic;
 mod cast;
 mod compare;
 mod date;
+mod date_format;
 pub mod mask;
 mod math;
 mod pattern;
@@ -60,7 +61,7 @@ pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<V
             | Degrees | Radians | Pi => math::call(function, row),
             Like | ILike | Prefix | Suffix | Contains => Ok(Value::Boolean(pattern::matches(function, row))),
             RegexpMatches | RegexpReplace | RegexpExtract => regexes.call(function, row),
-            Extract(_) | DatePart | DateTrunc | DateDiff | MakeDate | LastDay => {
+            Extract(_) | DatePart | DateTrunc | DateDiff | MakeDate | LastDay | Age | ToChar => {
                 date::call(function, row, ty)
             }
             _ => text::call(function, row),

@@ -130,7 +130,11 @@ impl Accumulator for Sums {
             Data::F64(items) => {
                 self.doubles.resize(self.narrow.len(), 0.0);
                 for (&group, n) in groups.iter().zip(items.iter()) {
-                    self.doubles[group as usize] += n;
+                    let sum = &mut self.doubles[group as usize];
+                    let before = std::mem::replace(sum, *sum + n);
+                    if sum.is_infinite() && before.is_finite() && n.is_finite() {
+                        return Err(self.overflow());
+                    }
                     self.narrow[group as usize].1 += 1;
                 }
             }
