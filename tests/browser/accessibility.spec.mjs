@@ -1,9 +1,12 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, open, settled, test, view } from "./page.mjs";
 
-async function audit(page, state) {
+async function audit(page, state, part) {
   await settled(page);
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .include(part ? { fromShadowDom: ["#planscope", part] } : "html")
+    .setLegacyMode()
+    .analyze();
   const found = violations.flatMap(({ id, nodes }) =>
     nodes
       .slice(0, 3)
@@ -35,6 +38,22 @@ for (const colorScheme of ["light", "dark"]) {
       }
     });
 
+    test("axe passes a lesson, the exercises' answers and a talk", async ({ page }) => {
+      await open(page, undefined, "lesson=estimates-or-search&part=2");
+      await page.locator(".choices button").last().click();
+      await expect(page.locator(".choices .role-kept")).toBeVisible();
+      await audit(page, "a lesson");
+      await open(page, undefined, "tool=exercises");
+      for (const reveal of await page.getByRole("button", { name: "Worked answer" }).all())
+        await reveal.click();
+      await audit(page, "worked answers", "dialog[open]");
+      await open(page, undefined, "tool=present");
+      await page.getByRole("button", { name: "Bookmark this moment" }).click();
+      await audit(page, "a bookmark", "dialog[open]");
+      await page.getByRole("button", { name: "Start" }).click();
+      await audit(page, "a talk");
+    });
+
     test("axe passes every dialog", async ({ page }) => {
       test.slow();
       await page.setViewportSize({ width: 990, height: 800 });
@@ -51,7 +70,7 @@ for (const colorScheme of ["light", "dark"]) {
         await (name === "Switch theme" ? page.keyboard.press("Escape") : item.click());
         await settled(page);
         if ((await page.getByRole("dialog").count()) === 0) continue;
-        await audit(page, name);
+        await audit(page, name, "dialog[open]");
         await page.getByRole("dialog").getByRole("button", { name: "Close", exact: true }).click();
       }
     });

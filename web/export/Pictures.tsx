@@ -7,7 +7,7 @@ import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/download";
 import { Problem } from "../ui/Problem";
 import { type FrameWriter, gifWriter, pdfWriter } from "./documents";
-import { GROUPS, record, sweepStates, takePicture } from "./record";
+import { GROUPS, record, settled, sweepStates, takePicture } from "./record";
 import { type Picture, rasterize } from "./snapshot";
 
 const MAX_FRAMES = 300;
@@ -105,9 +105,12 @@ export function FramesDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const outline = session.planned.value?.outline;
   const stage = outline?.stages.find(({ id }) => id === session.stage.peek());
-  const [sliders] = useState(() => [
-    ...session.root.querySelectorAll<HTMLInputElement>(".view input[type=range]"),
-  ]);
+  const [sliders, setSliders] = useState<HTMLInputElement[]>([]);
+  useEffect(() => {
+    settled(session).then(() =>
+      setSliders([...session.root.querySelectorAll<HTMLInputElement>(".view input[type=range]")]),
+    );
+  }, []);
   const [form, setForm] = useState({
     subject: "stage",
     slider: -1,

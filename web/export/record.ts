@@ -16,7 +16,7 @@ export const GROUPS: Record<string, { title: string; selector: string }> = {
 };
 
 /** Resolves once the engine has answered every view, and the answers are drawn. */
-async function settled({ root, busy }: Session) {
+export async function settled({ root, busy }: Session) {
   for (let calm = 0; calm < 2; ) {
     await new Promise(requestAnimationFrame);
     calm = root.dataset.pending || busy.peek() ? 0 : calm + 1;

@@ -33,6 +33,9 @@ const KEY_NOTCHES: Record<string, number> = {
   PageDown: -10,
 };
 
+/** ARIA takes no exponent, which is how JavaScript writes the very large and the very small. */
+const decimal = (value: number) => Number(Math.min(value, 1e20).toFixed(6));
+
 /** A number to drag sideways, nudge with the arrow keys, or click and type. */
 export function DragNumber({
   label,
@@ -94,9 +97,9 @@ export function DragNumber({
         role="spinbutton"
         tabIndex={0}
         aria-label={label}
-        aria-valuenow={shown}
-        aria-valuemin={min}
-        aria-valuemax={max}
+        aria-valuenow={decimal(shown)}
+        aria-valuemin={decimal(min)}
+        aria-valuemax={decimal(max)}
         title={`${formatExact(shown)}: drag, or click to type`}
         onPointerDown={onPointerDown}
         onKeyDown={onKeyDown}
