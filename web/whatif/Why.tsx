@@ -73,10 +73,12 @@ function Line({ reason, open: first }: { reason: Reason; open?: boolean }) {
         {...links.hover(range ? { ranges: [range] } : undefined)}
       >
         <Icon name={open ? "down" : "right"} />
-        <span class="why-label clip" title={label}>
-          {label}
+        <span class="why-text grow">
+          <span class={open ? undefined : "clip"} title={label}>
+            {label}
+          </span>
+          {!open && <span class="mono muted">{arithmetic}</span>}
         </span>
-        <span class="mono muted clip grow">{open ? "" : arithmetic}</span>
         <Num value={value} />
       </button>
       {open && (

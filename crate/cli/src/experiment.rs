@@ -5,12 +5,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use planscope::beliefs::Target;
+use planscope::beliefs::{CardinalityEdit, Target};
 use planscope::experiment::{AxisRequest, DiagramRequest, Pairings, Sheet, SweepRequest, Tabular, Workload};
 use planscope::{Error, Result, Run};
 use serde::Serialize;
 
-use crate::inputs::{Format, Inputs};
+use crate::inputs::{Format, Inputs, Job};
 use crate::report::Failure;
 
 #[derive(Subcommand)]
@@ -103,6 +103,11 @@ fn plan(inputs: &Inputs) -> Result<Run> {
     workspace.plan(workspace.last_job()?)
 }
 
+/// The true counts that came with the query, or else those of the data.
+fn truth(run: &Run, job: &Job) -> Result<Vec<CardinalityEdit>> {
+    if job.counts.is_empty() { run.known_counts() } else { Ok(job.counts.clone()) }
+}
+
 pub struct Printer<'o>(pub &'o Inputs, pub &'o mut dyn Write);
 
 impl Printer<'_> {
@@ -141,8 +146,10 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
             Printer(&inputs, out).table(&plan(&inputs)?.sensitivity(&mut |_| {})?)
         }
         Experiment::Regret(inputs) => {
-            let run = plan(&inputs)?;
-            Printer(&inputs, out).table(&run.regret(&run.known_counts()?)?)
+            let workspace = inputs.load()?;
+            let job = workspace.last_job()?;
+            let run = workspace.plan(job)?;
+            Printer(&inputs, out).table(&run.regret(&truth(&run, job)?)?)
         }
         Experiment::Compare { inputs, other } => {
             let second = inputs.varied(other.with, other.with_profile, other.with_set);
@@ -164,7 +171,7 @@ fn workload(inputs: &Inputs, pairings: &Pairings) -> Result<Workload, Error> {
         let run = workspace.plan(job)?;
         if run.largest_block().is_some() {
             let name = job.name();
-            let counts = run.known_counts().map_err(|error| error.within(&name))?;
+            let counts = truth(&run, job).map_err(|error| error.within(&name))?;
             assessments.push(run.assess(&name, pairings, &counts)?);
         }
     }

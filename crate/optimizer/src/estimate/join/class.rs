@@ -204,18 +204,26 @@ impl Class {
         self.entries.iter().rev().fold(0, |held, entry| held << 1 | set >> entry.relation & 1)
     }
 
-    #[inline]
     pub fn ratio(&self, set: u64) -> Ratio {
+        let mut product = Ratio::times(1.0);
+        self.for_each_ratio(set, |ratio| product = product * ratio);
+        product
+    }
+
+    /// In parts, since the product of a wide class's alone may overflow.
+    #[inline]
+    pub fn for_each_ratio(&self, set: u64, mut visit: impl FnMut(Ratio)) {
         let held = self.held(set);
         let (first, others) = (held.trailing_zeros() as usize, members(held & (held - 1)));
         match &self.detail {
-            Detail::Uniform => others
-                .map(|at| &self.entries[at])
-                .fold(Ratio::times(self.entries[first].present), |ratio, entry| {
-                    ratio * Ratio::times(entry.present) * Ratio::over(entry.distinct)
-                }),
+            Detail::Uniform => {
+                visit(Ratio::times(self.entries[first].present));
+                for entry in others.map(|at| &self.entries[at]) {
+                    visit(Ratio::times(entry.present) * Ratio::over(entry.distinct));
+                }
+            }
             Detail::Pairs(pairs) => {
-                Ratio::times(others.map(|at| pairs[first * self.entries.len() + at]).product())
+                others.for_each(|at| visit(Ratio::times(pairs[first * self.entries.len() + at])))
             }
             Detail::Overlap(overlap, known) => {
                 let known = &known[held as usize];
@@ -223,7 +231,7 @@ impl Class {
                     let (listed, rest) = overlap.of(held);
                     known.set(listed + rest);
                 }
-                Ratio::times(known.get())
+                visit(Ratio::times(known.get()));
             }
         }
     }
@@ -236,7 +244,7 @@ impl Class {
         };
         let divisor = || match held.count_ones() {
             _ if self.pinned => "1, as filters leave one value".into(),
-            2 => format!("max({}) distinct", list(&mut entries().map(|entry| entry.distinct), ", ")),
+            2 => format!("max({})", list(&mut entries().map(|entry| entry.distinct), ", ")),
             _ => format!(
                 "{} distinct, all but the least",
                 list(&mut entries().skip(1).map(|entry| entry.distinct), " × ")

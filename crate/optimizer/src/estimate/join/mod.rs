@@ -169,7 +169,7 @@ impl BlockEstimator {
     #[inline]
     fn for_each_varying(&self, set: u64, mut visit: impl FnMut(Ratio)) {
         for class in self.classes.iter().filter(|class| class.links(set)) {
-            visit(class.ratio(set));
+            class.for_each_ratio(set, &mut visit);
         }
         if let Some(forest) = &self.forest {
             forest.walk(set, &mut |_, divisor| visit(Ratio::over(divisor)));
