@@ -24,3 +24,8 @@ const TYPES: &str = r#"import type * as T from "../index";"#;
 fn start() {
     console_error_panic_hook::set_once();
 }
+
+/// Planning makes many small allocations, which this serves faster than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
