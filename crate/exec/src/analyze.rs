@@ -256,9 +256,11 @@ fn row_order(column: &Vector) -> RowOrder<'_> {
         Data::I64(items, _) => Box::new(|&a, &b| items[a as usize].cmp(&items[b as usize])),
         Data::Text(codes, strings) => {
             let codes: &[u32] = codes;
-            // Byte by byte, since most texts differ early and a call to compare them costs more.
             Box::new(|&a, &b| {
-                strings.get_bytes(codes[a as usize]).iter().cmp(strings.get_bytes(codes[b as usize]))
+                let (a, b) = (strings.get_bytes(codes[a as usize]), strings.get_bytes(codes[b as usize]));
+                // Most texts differ within eight bytes, which compare as one number.
+                let start = |text: &[u8]| text.first_chunk().map(|&bytes| u64::from_be_bytes(bytes));
+                start(a).zip(start(b)).filter(|(a, b)| a != b).map_or_else(|| a.cmp(b), |(a, b)| a.cmp(&b))
             })
         }
         _ => Box::new(|&a, &b| column.get(a as usize).cmp(&column.get(b as usize))),

@@ -151,6 +151,23 @@ impl VectorBuilder {
         }
     }
 
+    /// Makes room for `factor` times the rows so far, so that they need not be moved as more arrive.
+    pub fn reserve_times(&mut self, factor: f64) {
+        let more = (self.len as f64 * (factor - 1.0)) as usize;
+        match &mut self.items {
+            Items::I32(items) => items.reserve_exact(more),
+            Items::I64(items) => items.reserve_exact(more),
+            Items::F64(items) => items.reserve_exact(more),
+            Items::Text(codes, dictionary) => {
+                codes.reserve_exact(more);
+                if dictionary.strings().count() >= DICTIONARY_LIMIT {
+                    dictionary.reserve_times(factor);
+                }
+            }
+            Items::Bool(_) | Items::I128(_) | Items::Interval(_) => {}
+        }
+    }
+
     /// The memory that the rows so far take.
     pub fn bytes(&self) -> usize {
         self.valid.len()

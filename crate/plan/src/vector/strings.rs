@@ -107,6 +107,12 @@ impl Dictionary {
         self.strings.push(text)
     }
 
+    pub(super) fn reserve_times(&mut self, factor: f64) {
+        let Strings { text, offsets } = &mut self.strings;
+        text.reserve_exact((text.len() as f64 * (factor - 1.0)) as usize);
+        offsets.reserve_exact((offsets.len() as f64 * (factor - 1.0)) as usize);
+    }
+
     pub(super) fn finish(mut self) -> Strings {
         self.strings.text.shrink_to_fit();
         self.strings.offsets.shrink_to_fit();

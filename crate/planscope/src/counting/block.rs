@@ -1,21 +1,19 @@
 //! Counts one join block's connected subsets, smaller ones first.
 //!
-//! Each relation is run once, for its join keys. A subset whose joins are inner, on equalities and
-//! acyclic is then counted from those alone. Any other is run, in the order that the counts of its
-//! own subsets show to be the best.
+//! Each relation is run once, for its join keys. A subset that cannot be counted from those is run,
+//! in the order that the counts of its own subsets show to be the best.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use exec::count::{Attribute, JoinCounter};
 use exec::{Execution, Storage};
 use optimizer::Context;
-use optimizer::fork::{ClassMember, JoinBlock};
 use optimizer::join_order::{SearchedBlock, rebuild};
-use plan::{Assignment, ColumnInfo, Comparison, Error, Expr, Identities, NodeId, Op, Plan, Result};
+use plan::{Assignment, ColumnInfo, Error, Expr, Identities, NodeId, Op, Plan, Result};
 use rustc_hash::FxHashMap;
 use search::{Flow, JoinTree, Receiver, RelSet, StopReason};
 
+use super::shortcut::Shortcuts;
 use super::standalone::standalone;
 use crate::Run;
 use crate::database::{BlockCounts, SubsetCount};
@@ -57,14 +55,9 @@ pub struct BlockCounter {
     whole: Plan,
     ids: Identities,
     storage: Storage,
-    /// The sides of the equalities, each with its relation.
-    keys: Vec<(usize, Expr)>,
-    equalities: Vec<(usize, usize)>,
-    /// A set that holds one of these has a join that is not an inner equality.
-    obstacles: Vec<RelSet>,
-    /// The keys of each relation that has been run.
-    relations: Vec<exec::Table>,
-    counter: Option<JoinCounter>,
+    shortcuts: Shortcuts,
+    /// The sets that are still to be run for their keys, the next one last.
+    wanted: Vec<RelSet>,
     subsets: Vec<(RelSet, Vec<RelSet>)>,
     counted: FxHashMap<RelSet, Counted>,
     /// The next subset's plan, if it is being run, and the operator whose rows count.
@@ -89,75 +82,25 @@ impl BlockCounter {
                 "true cardinalities are counted for joins of up to {limit} pairs"
             )));
         }
-        let mut counter = BlockCounter {
+        Ok(Some(BlockCounter {
             index,
-            searched: searched.clone(),
             whole,
             ids,
             storage,
-            keys: Vec::new(),
-            equalities: Vec::new(),
-            obstacles: block.operators.iter().map(|operator| operator.needs).collect(),
-            relations: Vec::new(),
-            counter: None,
+            shortcuts: Shortcuts::new(block),
+            wanted: (0..block.relations.len()).rev().map(RelSet::single).collect(),
             subsets: subsets.splits.into_iter().map(|((_, set), lefts)| (set, lefts)).collect(),
             counted: FxHashMap::default(),
             running: None,
-        };
-        counter.read_predicates(block);
-        Ok(Some(counter))
-    }
-
-    fn read_predicates(&mut self, block: &JoinBlock) {
-        let side = |expr: &Expr| {
-            let owner = block.relations.iter().position(|relation| expr.reads_only(relation.plan.output()));
-            // Only a bare column is sure to raise no error on rows that the join would drop.
-            owner.filter(|_| expr.as_column().is_some()).map(|owner| (owner, expr.clone()))
-        };
-        let mut pairs = Vec::new();
-        for predicate in &block.predicates {
-            match predicate
-                .predicate
-                .expr
-                .as_comparison()
-                .map(|(comparison, a, b)| (comparison, side(a), side(b)))
-            {
-                Some((Comparison::Equal, Some(a), Some(b))) if predicate.needs == predicate.reads => {
-                    pairs.push([a, b])
-                }
-                _ => self.obstacles.push(predicate.needs),
-            }
-        }
-        // A plan joins on every equality that a class implies, written or not.
-        for class in &block.classes {
-            let key = |member: &ClassMember| (member.relation, self.ids.reference(member.column));
-            for (index, a) in class.members.iter().enumerate() {
-                pairs.extend(
-                    class.members[..index]
-                        .iter()
-                        .filter(|b| a.relation != b.relation)
-                        .map(|b| [key(a), key(b)]),
-                );
-            }
-        }
-        for pair in pairs {
-            let [a, b] = pair.map(|key| {
-                self.keys.iter().position(|known| *known == key).unwrap_or_else(|| {
-                    self.keys.push(key);
-                    self.keys.len() - 1
-                })
-            });
-            self.equalities.push((a, b));
-        }
+            searched,
+        }))
     }
 
     /// Does a little of the work, and returns the share that is done.
     pub fn advance(&mut self, run: &Run) -> Result<f64> {
-        let rows = match self.relations.len() < self.searched.block.relations.len() {
-            true => self.read_relation().map(|()| None)?,
-            false => self.count_next(run)?,
-        };
-        if let Some(rows) = rows {
+        if let Some(&set) = self.wanted.last() {
+            self.read_keys(set, run)?;
+        } else if let Some(rows) = self.count_next(run)? {
             let set = self.subsets[self.counted.len()].0;
             let (cost, left) = self.best_split();
             self.counted.insert(set, Counted { rows, cost: cost + rows, left });
@@ -178,55 +121,52 @@ impl BlockCounter {
         }
     }
 
-    fn read_relation(&mut self) -> Result<()> {
-        let relation = self.relations.len();
+    fn read_keys(&mut self, set: RelSet, run: &Run) -> Result<()> {
         if self.running.is_none() {
+            let input = match set.is_single() {
+                true => self.searched.block.relations[set.lowest()].plan.clone(),
+                false => self.plan(set, self.counted[&set].left, run),
+            };
+            let mut exprs: Vec<Expr> =
+                self.shortcuts.keys_of(set).map(|key| self.ids.reference(key)).collect();
             // A relation with no keys still needs a column, to have a length.
-            let keys = self.keys.iter().filter(|key| key.0 == relation).map(|key| key.1.clone());
-            let mut exprs: Vec<Expr> = keys.collect();
             exprs.extend(exprs.is_empty().then(|| Expr::boolean(true)));
             let assign = |expr: Expr| Assignment {
                 column: self.ids.column(ColumnInfo::computed("key", expr.ty)),
                 expr,
             };
             let op = Op::Project(exprs.into_iter().map(assign).collect());
-            let input = self.searched.block.relations[relation].plan.clone();
             let plan = Plan::new(self.ids.node(), input.span, op, [input]);
             self.begin(plan, true)?;
         }
-        let finished = self.run_slice()?;
-        self.relations.extend(finished.map(|(table, _)| table));
+        if let Some((keys, _)) = self.run_slice()? {
+            self.shortcuts.add(set, keys);
+            self.wanted.pop();
+        }
         Ok(())
     }
 
     fn count_next(&mut self, run: &Run) -> Result<Option<f64>> {
         let set = self.subsets[self.counted.len()].0;
         if self.running.is_none() {
-            let is_plain = !self.obstacles.iter().any(|needs| needs.is_subset(set));
-            if let Some(rows) = is_plain.then(|| self.counter().count(set.0)).flatten() {
+            if let Some(rows) = self.shortcuts.count(set) {
                 return Ok(Some(rows));
             }
-            let mut cx = Context::new(run.environment(), std::mem::take(&mut self.ids));
-            let plan = rebuild(&self.searched.block, &self.tree(set, self.best_split().1), true, &mut cx).0;
-            self.ids = cx.ids;
+            let plan = self.plan(set, self.best_split().1, run);
             self.begin(plan, false)?;
         }
-        Ok(self.run_slice()?.map(|(_, rows)| rows))
+        let rows = self.run_slice()?.map(|(_, rows)| rows);
+        self.wanted.extend(
+            rows.filter(|&rows| !set.is_single() && self.shortcuts.wants_core(set, rows)).map(|_| set),
+        );
+        Ok(rows)
     }
 
-    fn counter(&mut self) -> &mut JoinCounter {
-        self.counter.get_or_insert_with(|| {
-            let mut columns: Vec<_> = self.relations.iter().map(exec::Table::columns).collect();
-            let attribute = |&(relation, _): &(usize, Expr)| {
-                Some(Attribute { relation, values: columns[relation].next()?.clone() })
-            };
-            let attributes = self.keys.iter().filter_map(attribute).collect();
-            JoinCounter::new(
-                self.relations.iter().map(exec::Table::rows).collect(),
-                attributes,
-                self.equalities.clone(),
-            )
-        })
+    fn plan(&mut self, set: RelSet, left: RelSet, run: &Run) -> Plan {
+        let mut cx = Context::new(run.environment(), std::mem::take(&mut self.ids));
+        let plan = rebuild(&self.searched.block, &self.tree(set, left), true, &mut cx).0;
+        self.ids = cx.ids;
+        plan
     }
 
     /// The cost of the inputs of the next subset's best plan, and its left input.

@@ -1,6 +1,7 @@
 //! True cardinalities: the rows of every connected subset of a query's relations.
 
 mod block;
+mod shortcut;
 mod standalone;
 
 use std::rc::Rc;

@@ -150,9 +150,13 @@ impl FileLoad {
         }
         let reader = self.csv.get_or_insert_with(|| {
             draft.drop_inferred_tables();
-            CsvReader::new(self.options.clone(), draft.catalog().find_table(stem(&self.name)).cloned())
+            CsvReader::new(
+                self.size,
+                self.options.clone(),
+                draft.catalog().find_table(stem(&self.name)).cloned(),
+            )
         });
-        Ok(match reader.feed(chunk, chunk.is_empty() || reader.offset() + chunk.len() >= self.size)? {
+        Ok(match reader.feed(chunk)? {
             CsvStep::More => LoadStep::More { offset: reader.offset(), bytes: CHUNK_BYTES },
             CsvStep::Ask(question) => LoadStep::Ask { question },
             CsvStep::Done(rows) => LoadStep::Done { report: draft.load_rows(&self.name, rows)? },

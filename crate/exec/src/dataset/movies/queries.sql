@@ -37,7 +37,7 @@ GROUP BY n.name
 ORDER BY films DESC, n.name
 LIMIT 10;
 
--- m5: Sequels that beat the original (8 tables)
+-- m5: Sequels that let a good film down (8 tables)
 SELECT original.title, r1.info AS rating, sequel.title AS sequel, r2.info AS sequel_rating
 FROM title original, title sequel, movie_link ml, link_type lt,
      movie_info_idx r1, info_type it1, movie_info_idx r2, info_type it2
@@ -46,8 +46,8 @@ WHERE ml.movie_id = original.id AND ml.linked_movie_id = sequel.id AND ml.link_t
   AND r2.movie_id = sequel.id AND r2.info_type_id = it2.id
   AND lt.link = 'followed by'
   AND it1.info = 'rating' AND it2.info = 'rating'
-  AND r2.info > r1.info
-ORDER BY sequel_rating DESC, sequel.id
+  AND r1.info >= '8.0' AND r2.info < '6.5'
+ORDER BY sequel_rating, sequel.id
 LIMIT 10;
 
 -- m6: Directors who act in their own films, a cycle (7 tables)

@@ -35,6 +35,7 @@ pub struct CsvReader {
     options: CsvOptions,
     /// The table that the rows are for, if a schema declares it.
     declared: Option<Arc<plan::Table>>,
+    size: usize,
     offset: usize,
     pass: Option<Pass>,
 }
@@ -49,15 +50,16 @@ struct Pass {
 }
 
 impl CsvReader {
-    pub fn new(options: CsvOptions, declared: Option<Arc<plan::Table>>) -> CsvReader {
-        CsvReader { options, declared, offset: 0, pass: None }
+    pub fn new(size: usize, options: CsvOptions, declared: Option<Arc<plan::Table>>) -> CsvReader {
+        CsvReader { options, declared, size, offset: 0, pass: None }
     }
 
     pub fn offset(&self) -> usize {
         self.offset
     }
 
-    pub fn feed(&mut self, bytes: &[u8], is_last: bool) -> Result<CsvStep> {
+    pub fn feed(&mut self, bytes: &[u8]) -> Result<CsvStep> {
+        let is_last = bytes.is_empty() || self.offset + bytes.len() >= self.size;
         let chunk = bytes.strip_prefix("\u{feff}".as_bytes()).filter(|_| self.offset == 0).unwrap_or(bytes);
         let Some(mut pass) = self.pass.take() else {
             let mut sheet = match Sheet::open(chunk, is_last, &self.options, self.declared.as_deref())? {
@@ -94,7 +96,14 @@ impl CsvReader {
                     CsvStep::Ask,
                 ));
             }
-            None => self.pass = Some(pass),
+            None => {
+                // By now the rows so far tell how much room the whole file needs.
+                if self.offset == 4 * CHUNK_BYTES {
+                    let factor = 1.1 * self.size as f64 / self.offset as f64;
+                    readers.iter_mut().for_each(|reader| reader.builder.reserve_times(factor));
+                }
+                self.pass = Some(pass);
+            }
         }
         Ok(CsvStep::More)
     }

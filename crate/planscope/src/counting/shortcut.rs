@@ -1,0 +1,132 @@
+//! Counts a subset from its relations' join keys alone, where that can be done.
+//!
+//! It can if the subset's joins are inner, on equal columns and acyclic. It also can if they are so
+//! once a *core*, a smaller subset that has been run, is taken as one relation.
+
+use std::collections::VecDeque;
+
+use exec::count::{Attribute, JoinCounter};
+use optimizer::fork::JoinBlock;
+use plan::{ColumnId, Comparison, Expr};
+use search::RelSet;
+
+const CORE_ROWS: f64 = 1e6;
+const CORES_KEPT: usize = 8;
+
+pub struct Shortcuts {
+    /// The columns that equalities read, each with its relation.
+    keys: Vec<(usize, ColumnId)>,
+    equalities: Vec<(usize, usize)>,
+    /// The relations of each condition that is no such equality.
+    conditions: Vec<RelSet>,
+    /// The relations of each join that is not inner.
+    operators: Vec<RelSet>,
+    /// Each relation's keys.
+    relations: Vec<exec::Table>,
+    /// Each with its core, which the first has none of.
+    counters: VecDeque<(RelSet, JoinCounter)>,
+    all: RelSet,
+}
+
+impl Shortcuts {
+    pub fn new(block: &JoinBlock) -> Shortcuts {
+        let key =
+            |expr: &Expr| expr.as_column().and_then(|column| Some((block.relation_of(column)?, column)));
+        let (mut pairs, mut conditions) = (Vec::new(), Vec::new());
+        for predicate in &block.predicates {
+            match predicate
+                .predicate
+                .expr
+                .as_comparison()
+                .map(|(comparison, a, b)| (comparison, key(a), key(b)))
+            {
+                Some((Comparison::Equal, Some(a), Some(b))) if predicate.needs == predicate.reads => {
+                    pairs.push([a, b])
+                }
+                _ => conditions.push(predicate.needs),
+            }
+        }
+        // A plan joins on every equality that a class implies, written or not.
+        for class in &block.classes {
+            for (index, a) in class.members.iter().enumerate() {
+                let others = class.members[..index].iter().filter(|b| a.relation != b.relation);
+                pairs.extend(others.map(|b| [a, b].map(|member| (member.relation, member.column))));
+            }
+        }
+        let mut keys = pairs.concat();
+        keys.sort_unstable();
+        keys.dedup();
+        let position = |key| keys.partition_point(|&other| other < key);
+        let equalities = pairs.into_iter().map(|[a, b]| (position(a), position(b))).collect();
+        let operators = block.operators.iter().map(|operator| operator.needs).collect();
+        Shortcuts {
+            keys,
+            equalities,
+            conditions,
+            operators,
+            relations: Vec::new(),
+            counters: VecDeque::new(),
+            all: block.all(),
+        }
+    }
+
+    /// The columns to keep when a set is run for `add`.
+    pub fn keys_of(&self, set: RelSet) -> impl Iterator<Item = ColumnId> {
+        self.keys.iter().filter(move |key| set.contains(key.0)).map(|key| key.1)
+    }
+
+    /// Whether a set that had to be run is worth running again for its keys.
+    pub fn wants_core(&self, set: RelSet, rows: f64) -> bool {
+        rows <= CORE_ROWS && set != self.all && !self.operators.iter().any(|needs| needs.is_subset(set))
+    }
+
+    /// Takes the keys of each relation in turn, and after them those of cores.
+    pub fn add(&mut self, set: RelSet, keys: exec::Table) {
+        if self.relations.len() < self.all.len() {
+            self.relations.push(keys.clone());
+            if self.relations.len() == self.all.len() {
+                self.counters.push_back((RelSet::default(), self.counter(set, &keys)));
+            }
+            return;
+        }
+        if self.counters.len() > CORES_KEPT {
+            self.counters.remove(1);
+        }
+        self.counters.push_back((set, self.counter(set, &keys)));
+    }
+
+    pub fn count(&mut self, set: RelSet) -> Option<f64> {
+        if self.operators.iter().any(|needs| needs.is_subset(set)) {
+            return None;
+        }
+        self.counters.iter_mut().find_map(|(core, counter)| {
+            let is_settled = |needs: &RelSet| !needs.is_subset(set) || needs.is_subset(*core);
+            let merged = (set - *core) | core.only_lowest();
+            (core.is_subset(set) && self.conditions.iter().all(is_settled))
+                .then(|| counter.count(merged.0))?
+        })
+    }
+
+    /// A counter in which `core`, with these keys, takes the place of its lowest relation.
+    fn counter(&self, core: RelSet, core_keys: &exec::Table) -> JoinCounter {
+        let owner = |relation| if core.contains(relation) { core.lowest() } else { relation };
+        let mut tables: Vec<_> = self.relations.iter().collect();
+        tables[core.lowest()] = core_keys;
+        let mut columns: Vec<_> = tables.iter().map(|table| table.columns()).collect();
+        let attribute = |&(relation, _): &(usize, ColumnId)| {
+            Some(Attribute { relation: owner(relation), values: columns[owner(relation)].next()?.clone() })
+        };
+        let attributes = self.keys.iter().filter_map(attribute).collect();
+
+        // Keys that the core has made equal are one key.
+        let mut spokesman: Vec<usize> = (0..self.keys.len()).collect();
+        let is_inside = |key: usize| core.len() > 1 && core.contains(self.keys[key].0);
+        for &(a, b) in self.equalities.iter().filter(|&&(a, b)| is_inside(a) && is_inside(b)) {
+            let (kept, merged) = (spokesman[a], spokesman[b]);
+            spokesman.iter_mut().filter(|key| **key == merged).for_each(|key| *key = kept);
+        }
+        let equalities =
+            self.equalities.iter().map(|&(a, b)| (spokesman[a], spokesman[b])).filter(|(a, b)| a != b);
+        JoinCounter::new(tables.iter().map(|table| table.rows()).collect(), attributes, equalities.collect())
+    }
+}
