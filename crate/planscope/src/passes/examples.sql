@@ -385,3 +385,15 @@ SELECT u.name, o.total FROM orders o LEFT JOIN users u ON u.id = o.user_id AND u
 -- join_filter_pushdown backward_pass transfer.mode=largest-root
 SELECT u.name, i.sku FROM users u, orders o, items i WHERE u.id = o.user_id AND o.id = i.order_id AND i.sku = 3
 SELECT u.name, o.total FROM users u LEFT JOIN orders o ON u.id = o.user_id AND o.qty = 5
+
+-- index_selection access_path cost.model=page-io
+SELECT qty, total FROM orders ORDER BY id
+SELECT qty, total FROM orders WHERE status = 'paid'
+
+-- index_selection join_method cost.model=page-io
+SELECT u.name, o.total FROM users u JOIN orders o ON u.id = o.user_id
+SELECT name FROM users WHERE age > 30
+
+-- index_selection sort_avoided cost.model=page-io
+SELECT qty, total FROM orders ORDER BY id
+SELECT qty, total FROM orders ORDER BY placed

@@ -11,7 +11,7 @@ mod splits;
 
 use plan::{Aggregate, AggregateCall, Expr, ExprKind, Op, Plan, Result, Value};
 
-use self::pricing::{Candidate, Pricing};
+use self::pricing::{Candidate, Pricing, keep_promising};
 use self::splits::splits;
 use super::build::{inline_all, reads};
 use super::filter_pushdown::Tables;
@@ -42,7 +42,7 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
 fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let plain = over_joins(plan)?;
     let Op::Aggregate(aggregate) = &plain.op else { return None };
-    let splits = splits(plain.input(), aggregate, cx).filter(|splits| !splits.is_empty())?;
+    let mut splits = splits(plain.input(), aggregate, cx).filter(|splits| !splits.is_empty())?;
     let fails = |call: &AggregateCall| call.args.iter().chain(&call.filter).any(|arg| cx.may_fail(arg));
     if let Some(call) = aggregate.aggregates.iter().find(|call| merger(call).is_none() || fails(call)) {
         let reason = if fails(call) {
@@ -59,7 +59,8 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
         return None;
     }
     let estimator = cx.estimator(root);
-    let groups = estimator.rows(plan);
+    keep_promising(&mut splits, aggregate, plain.input(), &estimator, cx);
+    let groups = if splits.is_empty() { 0.0 } else { estimator.rows(plan) };
     let mut pricing = Pricing { root, groups, cx };
     let candidates = splits.iter().filter_map(|split| pricing.candidate(split, aggregate));
     let Some(best) = candidates.reduce(|best, next| if next.cost < best.cost { next } else { best }) else {

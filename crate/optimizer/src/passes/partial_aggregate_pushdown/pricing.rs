@@ -1,15 +1,55 @@
 //! Builds the plan for one early grouping, and prices it with the join search.
 
 use plan::{Aggregate, AggregateCall, ColumnSet, Join, JoinKind, Op, Plan};
+use search::RelSet;
 
 use super::splits::Split;
 use crate::Context;
 use crate::analysis::dependencies::Dependencies;
+use crate::estimate::Estimator;
 use crate::fork::{fork, is_block};
 use crate::join_order::rebuild;
 
 /// A grouping that is expected to keep more of its rows than this is not worth a second search.
 const GREATEST_RETENTION: f64 = 0.9;
+
+/// Drops the splits whose grouping would remove few rows, judging from each table's keys alone.
+pub fn keep_promising(
+    splits: &mut Vec<Split>,
+    aggregate: &Aggregate,
+    joins: &Plan,
+    estimator: &Estimator,
+    cx: &mut Context,
+) {
+    let block = is_block(joins, &cx.env.settings.search).then(|| fork(joins, cx).ok()).flatten();
+    let Some(block) = block else { return splits.clear() };
+    let estimates = estimator.block(&block);
+    splits.retain(|Split { below, above, .. }| {
+        let (mut set, mut groups) = (RelSet::EMPTY, 1.0);
+        for relation in &below.relations {
+            let within = |index: &usize| {
+                relation.find(&mut |node| node.id == block.relations[*index].plan.id).is_some()
+            };
+            set |= (0..block.relations.len()).filter(within).collect();
+            let mut keys = Vec::new();
+            let read = aggregate.groups.iter().map(|group| &group.expr);
+            for expr in read.chain(above.conditions.iter().flat_map(|condition| &condition.expr.args)) {
+                if expr.reads_only(relation.output()) {
+                    keys.push(expr.clone());
+                } else {
+                    keys.extend(
+                        expr.columns()
+                            .iter()
+                            .filter(|id| relation.output().contains(*id))
+                            .map(|id| cx.ids.reference(id)),
+                    );
+                }
+            }
+            groups *= estimator.distinct(relation, &keys);
+        }
+        !set.is_empty() && groups <= GREATEST_RETENTION * estimates.rows(set)
+    });
+}
 
 pub struct Candidate {
     /// The early grouping: its keys, its input's rows and its own.
@@ -94,7 +134,6 @@ impl Pricing<'_, '_> {
         );
         let estimator = cx.estimator(self.root);
         let (groups, rows) = (estimator.rows(&grouped), estimator.rows(grouped.input()));
-        (groups <= GREATEST_RETENTION * rows).then_some(())?;
 
         let above = match split.is_outer {
             true => {
