@@ -4,12 +4,12 @@
 //! It would be wrong to use a statistic, which may be stale or edited, so despite its name this pass reads
 //! only facts. A comparison that holds for every value is still not true of NULL.
 
-use plan::{Comparison, Expr, ExprKind, JoinKind, Op, Plan, Predicate, Result};
+use plan::{Comparison, Expr, ExprKind, JoinKind, Op, Plan, Predicate, Result, Side};
 use rustc_hash::FxHashSet;
 
-use super::build::{truth, with_predicates};
+use super::build::{is_empty, truth, with_predicates};
+use super::empty_result_pullup;
 use super::expression_rewriter::simplify;
-use super::{empty_result_pullup, filter_pushdown};
 use crate::analysis::bounds::{self, Bounds};
 use crate::analysis::nulls::never_null;
 use crate::pipeline::rules;
@@ -25,32 +25,22 @@ rules! {
 const WORTHWHILE_CUT: f64 = 0.5;
 
 pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
-    let mut has_new_filters = false;
     let is_loaded =
         |node: &Plan| matches!(&node.op, Op::Scan(scan) if cx.env.facts.table(scan.table.id).is_some());
     let has_bounds = root.find(&mut |node| is_loaded(node)).is_some();
-    let plan = root.transform_up(&mut |plan| {
+    let mut has_emptied = false;
+    let plan = root.transform_up(&mut |mut plan| {
         let id = plan.id;
-        let mut plan = plan;
         for evidence in [Evidence::NotNull, Evidence::Bounds].into_iter().take(1 + usize::from(has_bounds)) {
-            if let Some(decided) = (plan.id == id).then(|| decide_all(&plan, evidence, cx)).flatten() {
-                let is_hopeless = decided.op.predicates().iter().any(|p| truth(&p.expr) == Some(false));
-                has_new_filters |= is_hopeless || plan.as_join().is_some();
-                plan = decided;
+            plan = decide_all(&plan, evidence, cx).unwrap_or(plan);
+            if plan.id != id {
+                has_emptied |= is_empty(&plan);
+                return plan;
             }
         }
-        if plan.id != id || !has_bounds {
-            return plan;
-        }
-        let narrowed = narrow_keys(&plan, cx);
-        has_new_filters |= !narrowed.same(&plan);
-        narrowed
+        if has_bounds { narrow_keys(&plan, cx) } else { plan }
     });
-    if has_new_filters {
-        empty_result_pullup::run(&filter_pushdown::push_down(&plan, &plan, cx), cx)
-    } else {
-        Ok(plan)
-    }
+    if has_emptied { empty_result_pullup::run(&plan, cx) } else { Ok(plan) }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,7 +69,14 @@ fn decide_all(plan: &Plan, evidence: Evidence, cx: &mut Context) -> Option<Plan>
         Evidence::NotNull => (&BY_NOT_NULL, "Knowing what is never NULL turns {} into {}."),
         Evidence::Bounds => (&BY_BOUNDS, "Knowing the data's least and greatest values turns {} into {}."),
     };
-    Some(cx.applied(rule, plan, with_predicates(plan, kept), sentence, &[&changed, &results]))
+    let is_hopeless = must_match(plan) && kept.iter().any(|predicate| truth(&predicate.expr) == Some(false));
+    let after = if is_hopeless { cx.empty(plan) } else { with_predicates(plan, kept) };
+    Some(cx.applied(rule, plan, after, sentence, &[&changed, &results]))
+}
+
+/// Whether the operator outputs only rows that its predicates are true of.
+fn must_match(plan: &Plan) -> bool {
+    plan.as_join().is_none_or(|join| matches!(join.kind, JoinKind::Inner | JoinKind::Semi))
 }
 
 /// A predicate that keeps the same rows. Only AND and OR are entered: under them NULL is as good as FALSE.
@@ -126,9 +123,7 @@ fn bounds_of<'a>(expr: &'a Expr, plan: &Plan, cx: &'a Context) -> Option<Bounds<
 
 fn narrow_keys(plan: &Plan, cx: &mut Context) -> Plan {
     let mut narrowed = plan.clone();
-    if !cx.env.settings.passes.derive_filters
-        || !matches!(&plan.op, Op::Join(join) if matches!(join.kind, JoinKind::Inner | JoinKind::Semi))
-    {
+    if !cx.env.settings.passes.derive_filters || plan.as_join().is_none() || !must_match(plan) {
         return narrowed;
     }
     for condition in plan.op.predicates() {
@@ -146,7 +141,7 @@ fn narrow_keys(plan: &Plan, cx: &mut Context) -> Plan {
                 .collect();
             if !range.is_empty() {
                 let mut inputs = narrowed.inputs.clone();
-                inputs[side] = cx.filter(range.clone(), inputs[side].clone());
+                inputs[side] = filter_at_source(&inputs[side], &range, cx);
                 let sentence = "The data's values of {} span only part of those of {}, so only the rows with {} can match.";
                 narrowed = cx.applied(
                     &KEY_RANGE,
@@ -159,6 +154,29 @@ fn narrow_keys(plan: &Plan, cx: &mut Context) -> Plan {
         }
     }
     narrowed
+}
+
+/// Puts tests of one column on its table. The joins on the way have been ordered, so nothing else moves.
+fn filter_at_source(plan: &Plan, tests: &[Predicate], cx: &mut Context) -> Plan {
+    let passes = |side: &Side| match &plan.op {
+        Op::Join(join) => {
+            !join.kind.pads(*side) && tests[0].expr.reads_only(plan.inputs[side.index()].output())
+        }
+        Op::Filter(_) => *side == Side::Left && plan.input().as_join().is_some(),
+        _ => false,
+    };
+    match ([Side::Left, Side::Right].into_iter().find(passes), &plan.op) {
+        (Some(side), _) => {
+            let mut inputs = plan.inputs.clone();
+            inputs[side.index()] = filter_at_source(&inputs[side.index()], tests, cx);
+            plan.with_inputs(inputs)
+        }
+        (None, Op::Filter(others)) => {
+            let is_new = |test: &&Predicate| others.iter().all(|other| other.expr != test.expr);
+            with_predicates(plan, others.iter().chain(tests.iter().filter(is_new)).cloned().collect())
+        }
+        (None, _) => cx.filter(tests.to_vec(), plan.clone()),
+    }
 }
 
 /// The tests that keep `key` within the bounds of `other`, if they cut off enough.

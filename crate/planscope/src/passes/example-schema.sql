@@ -19,6 +19,8 @@ CREATE TABLE items (
   sku INTEGER,
   price INTEGER
 );
+-- With no rows it is planned on defaults, which fill several pages.
+CREATE TABLE visits (id INTEGER PRIMARY KEY, url TEXT, referrer TEXT);
 
 -- Few rows, but with NULLs, zeros, duplicates, and users who never ordered.
 INSERT INTO users

@@ -387,13 +387,13 @@ SELECT u.name, i.sku FROM users u, orders o, items i WHERE u.id = o.user_id AND 
 SELECT u.name, o.total FROM users u LEFT JOIN orders o ON u.id = o.user_id AND o.qty = 5
 
 -- index_selection access_path cost.model=page-io
-SELECT qty, total FROM orders ORDER BY id
-SELECT qty, total FROM orders WHERE status = 'paid'
+SELECT url FROM visits WHERE id = 3
+SELECT url FROM visits WHERE id <> 3
 
 -- index_selection join_method cost.model=page-io
 SELECT u.name, o.total FROM users u JOIN orders o ON u.id = o.user_id
 SELECT name FROM users WHERE age > 30
 
--- index_selection sort_avoided cost.model=page-io
-SELECT qty, total FROM orders ORDER BY id
-SELECT qty, total FROM orders ORDER BY placed
+-- index_selection sort_avoided cost.model=page-io cost.bufferPages=3
+SELECT * FROM visits ORDER BY id
+SELECT * FROM visits ORDER BY url

@@ -120,6 +120,20 @@ fn no_rewrite_exposes_an_error() {
     }
 }
 
+/// By then the joins have dropped the columns that pushdown would derive new filters on.
+#[test]
+fn a_key_range_sinks_through_ordered_joins_and_moves_nothing_else() {
+    let query = "SELECT count(*) FROM users u, orders a, orders b, items i
+        WHERE a.user_id = u.id AND b.user_id = u.id AND a.qty = b.user_id AND i.order_id = a.id AND u.city = 'Oslo'";
+    let run = optimize(&shop(query)).unwrap();
+    let pass = run.passes().unwrap().into_iter().find(|pass| pass.name == "statistics_propagation").unwrap();
+    assert!(!pass.rules.is_empty() && pass.rules.iter().all(|used| used.rule == "join_key_range"));
+    assert_eq!(
+        rows(&run),
+        rows(&optimize(&shop(query).with_setting("passes.disabled", "statistics_propagation")).unwrap())
+    );
+}
+
 #[test]
 fn rewrites_may_grow_a_join_block_past_the_limit() {
     let tests: Vec<_> =
