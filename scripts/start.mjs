@@ -2,5 +2,5 @@
 
 import { run } from "./shell.mjs";
 
-run("node", "scripts/build.mjs", "release", "--no-types");
+run("node", "scripts/build.mjs", "dist", "--no-types");
 await import("./planscope.mjs");

@@ -21,7 +21,7 @@ setUp();
 check("rustfmt", "cargo", "fmt", "--check");
 check("Biome", "npx", "biome", "ci", "--error-on-warnings");
 check("clippy", "cargo", "clippy", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings");
-check("build", "node", "scripts/build.mjs", "release");
+check("build", "node", "scripts/build.mjs", "dist");
 check("tsc", "npx", "tsc");
 const native = ["--release", "--workspace", "--exclude", "planscope-tools", "--exclude", "planscope-wasm"];
 check("Rust tests", "cargo", "test", ...native);

@@ -27,6 +27,12 @@ test("a script can come from standard input", () => {
   assert.match(output(["explain", "-"], `${schema}${query}`), /^Estimate {2}Operator\n.*HashJoin/s);
 });
 
+test("settings are listed with their values under a profile and options", () => {
+  const listed = output(["settings", "--profile", "duckdb", "--set", "cost.model=hash"]);
+  assert.match(listed, /^search\.pairBudget = 10000$/m);
+  assert.match(listed, /^cost\.model = "hash"$/m);
+});
+
 test("bad input is refused with its place", () => {
   const cases = [
     [

@@ -9,6 +9,7 @@ mod parquet;
 mod passes;
 mod report;
 mod run;
+mod settings;
 mod study;
 
 use std::io::{self, BufWriter, Write};
@@ -62,6 +63,8 @@ enum Command {
     Count(Inputs),
     /// Print every step that planning the last query takes, as JSON Lines
     Trace(Inputs),
+    /// List every setting, with its value and meaning
+    Settings(Inputs),
     #[command(flatten)]
     Experiment(experiment::Experiment),
     #[command(flatten)]
@@ -78,6 +81,7 @@ fn dispatch(command: Command) -> Result<(), Failure> {
         Command::Count(inputs) => run::count(&inputs, out)?,
         Command::Experiment(experiment) => experiment::run(experiment, out)?,
         Command::Study(command) => study::run(command, out)?,
+        Command::Settings(inputs) => settings::settings(&inputs, out)?,
         Command::Trace(inputs) => explain::trace(&inputs, out)?,
     }
     Ok(out.flush()?)

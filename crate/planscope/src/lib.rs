@@ -28,7 +28,7 @@ pub mod view;
 
 pub use exec::dataset;
 pub use optimizer::Settings;
-pub use optimizer::settings::PROFILES;
+pub use optimizer::settings::{PROFILES, SettingType};
 pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};
 
 pub use self::database::Database;

@@ -1,0 +1,25 @@
+//! `planscope settings`.
+
+use std::io::Write;
+
+use planscope::Error;
+
+use crate::inputs::{Format, Inputs};
+use crate::report::Failure;
+
+pub fn settings(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
+    let settings = inputs.load()?.scenario.resolve_settings()?.describe();
+    match inputs.format.unwrap_or(Format::Text) {
+        Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&settings)?)?,
+        Format::Csv => return Err(Error::input("settings prints text or json, not csv").into()),
+        Format::Text => {
+            for setting in settings {
+                writeln!(out, "{} = {}\n    {}", setting.key, setting.value, setting.help)?;
+                if let planscope::SettingType::Choice { choices } = setting.ty {
+                    writeln!(out, "    One of: {}", choices.join(", "))?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
