@@ -1,7 +1,7 @@
 // Every file in `features/` default-exports a `Feature`. Nothing else needs to name it.
 
 import type { ComponentType } from "preact";
-import type { Stage } from "./generated";
+import type { Fragment, Stage } from "./generated";
 import type { Moment, Session } from "./state/session";
 
 /**
@@ -58,6 +58,8 @@ export interface Feature {
   examples?: Example[] | ((session: Session) => Promise<Example[]>);
   /** Always rendered: drop zones, progress bars and the like. */
   overlay?: ComponentType;
+  /** A sentence in place of the step's own. May read signals. */
+  caption?: (session: Session) => Fragment[] | undefined;
   /** The feature's own parameters in the page's address. `write` may read signals. */
   link?: {
     write: (session: Session) => Promise<Record<string, string>>;

@@ -11,14 +11,13 @@ const UNAWARE = {
 test("the Run stage points at the first bad estimate, and true counts mend it", async ({ page }) => {
   await open(page, UNAWARE, "step=run");
   await expect(view(page, "result").getByRole("cell")).toHaveText("500");
-  await expect(view(page, "operators")).toContainText(
+  await expect(view(page, "caption")).toContainText(
     "the filter on users: 2 rows expected, 100 found, 50 times too low",
   );
 
   await page.getByRole("button", { name: "True counts", exact: true }).click();
   await page.getByLabel("Plan on the true counts").check();
-  await page.getByRole("button", { name: "Estimate against actual", exact: true }).click();
-  await expect(view(page, "operators")).toContainText("No estimate was off by more than a factor of 1.");
+  await expect(view(page, "caption")).toContainText("No estimate was off by more than a factor of 1.");
 });
 
 test("a runaway join can be cancelled, and the work stays", async ({ page }) => {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { output } from "../support/cli.mjs";
-import { scratchFile } from "../support/scratch.mjs";
+import { scratch, scratchFile } from "../support/scratch.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
 import { PARQUET_ROWS, parquetSample } from "./support.mjs";
 
@@ -38,6 +40,19 @@ test("count lists every connected subset", () => {
   const query = "SELECT 1 FROM users JOIN orders ON user_id = users.id WHERE city = 7";
   const counts = json("count", "--dataset", "shop", "-c", query).rows.map(([set, , actual]) => [set, actual]);
   assert.deepEqual(Object.fromEntries(counts), { users: 100, orders: 50_000, "users orders": 500 });
+});
+
+test("a folder's data files fill its schema before its queries run", () => {
+  const folder = join(scratch, "folder");
+  mkdirSync(folder);
+  const files = {
+    "q10.sql": "SELECT max(a) AS m FROM t",
+    "q2.sql": "SELECT min(a) AS m FROM t",
+    "t.csv": "a\n1\n5\n",
+    "tables.sql": "CREATE TABLE t (a INT)",
+  };
+  for (const [name, text] of Object.entries(files)) scratchFile(`folder/${name}`, text);
+  assert.equal(output(["run", folder, "--format", "csv"]), "m\n1\nm\n5\n");
 });
 
 test("a workload folder brings its schema, row counts and queries", needsShared, () => {

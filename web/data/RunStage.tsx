@@ -125,6 +125,9 @@ const Figure = ({ label, children }: { label: string; children: ComponentChildre
 );
 
 function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
+  const { stage, views } = useSession();
+  const isInCaption = stage.value === "run" && (views.value?.includes("caption") ?? true);
+  if (isInCaption && unfilled.length === 0) return null;
   return (
     <p class="data-verdict">
       {unfilled.length > 0 ? (
@@ -160,6 +163,8 @@ function OperatorTable({ report }: { report: RunReport }) {
   const { selection } = useSession();
   const links = useLinks();
   const operators = byId(report);
+  const rows = flatten(report.plan);
+  const deepest = Math.max(1, ...rows.map(({ depth }) => depth));
   const table = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => {
     const [scroller, bad] = [
@@ -179,7 +184,7 @@ function OperatorTable({ report }: { report: RunReport }) {
         </tr>
       </thead>
       <tbody>
-        {flatten(report.plan).map(({ node, depth }) => {
+        {rows.map(({ node, depth }) => {
           const operator = operators.get(node.id);
           if (!operator) return null;
           const { title, details, link } = toTreeNode({ ...node, children: [] });
@@ -195,7 +200,7 @@ function OperatorTable({ report }: { report: RunReport }) {
             >
               <td
                 class="clip"
-                style={{ paddingLeft: `${8 + Math.min(depth, 14) * 7}px` }}
+                style={{ paddingLeft: `calc(8px + ${(depth / deepest) * Math.min(25, deepest * 4)}cqw / 2)` }}
                 title={details?.[0]}
               >
                 <b {...pressable(title, explain)}>{title}</b> <span class="note">{details}</span>
@@ -228,7 +233,7 @@ export function Operators() {
       <Status runner={runner} />
       {report && <Verdict report={report} />}
       {report && (
-        <Scroller label="Operators" class="grow">
+        <Scroller label="Operators" class="grow data-scroller">
           <OperatorTable report={report} />
         </Scroller>
       )}

@@ -23,7 +23,7 @@ const IN_WORKLOAD = /\.sql$|row-counts\.|true-cardinalities\//i;
 /** The folder of queries that was opened last, for the workload views. */
 export const workloadFolder = signal<WorkloadFolder & { name: string }>();
 
-const quoted = (name: string) => (/^[a-z_][a-z0-9_]*$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`);
+const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 export class Opener {
   readonly error = signal<unknown>();
@@ -57,10 +57,7 @@ export class Opener {
       const stranger = loaded.find(({ path }) => !LOADED.test(path));
       if (stranger) throw new Error(`${stranger.path} is not a .sql, .csv, .tsv, .parquet or .json file`);
       if (loaded.length + documents.length === 0) throw new Error("there is no file to open in that folder");
-      if (loaded.length > 0) {
-        this.session.dialog.value = "open";
-        await this.load(loaded.map(({ file }) => file));
-      }
+      if (loaded.length > 0) await this.load(loaded.map(({ file }) => file));
       for (const { file } of documents) await this.openDocument(file);
     });
   }
@@ -74,19 +71,26 @@ export class Opener {
     }
     const reports = library.files.peek().map(({ report }) => report);
     const scenario: Scenario = { version: 1, title: "Your database", dataset: FILES };
-    const [table] = await session.engine.catalog(scenario);
+    const filled = reports.find(({ kind }) => kind === "rows")?.tables[0];
+    const table = filled ?? (await session.engine.catalog(scenario))[0]?.name;
     query ??= reports.findLast((report) => report.query)?.query ?? undefined;
-    query ??= table && `SELECT *\nFROM ${quoted(table.name)}\nLIMIT 100`;
-    if (query) session.open({ scenario: { ...scenario, query }, position: { stage: "finish" } });
+    query ??= table && `SELECT *\nFROM ${quoted(table)}\nLIMIT 100`;
+    if (query)
+      session.open({ scenario: { ...scenario, query }, position: { stage: filled ? "run" : "search" } });
   }
 
-  private async load(files: File[]) {
+  private async add(files: File[]) {
+    this.session.dialog.value = "open";
     // A copy, since the file on disk may change or go.
     const copy = (file: File) => new Response(file.stream()).blob();
     const added = await Promise.all(
       files.map(async (file) => ({ name: file.name, blob: await copy(file), options: {} })),
     );
     await library.add(added);
+  }
+
+  private async load(files: File[]) {
+    await this.add(files);
     const isNew = (name: string) => files.some((file) => file.name === name);
     await this.showFiles(
       library.files.peek().findLast(({ name, report }) => isNew(name) && report.query)?.report.query ??
@@ -108,22 +112,32 @@ export class Opener {
 
   /** A folder with several queries is a workload. Its queries join the examples. */
   private async openWorkload(found: Found[]): Promise<boolean> {
-    const inFolder = found.filter(({ path }) => path.includes("/") && IN_WORKLOAD.test(path));
-    if (inFolder.length < 2) return false;
-    const files = await Promise.all(
-      inFolder.map(async ({ path, file }) => ({ path, text: await file.text() })),
-    );
-    const folder = await dataWorker.engine.readWorkload(files);
+    const inFolder = found.filter(({ path }) => path.includes("/"));
+    if (inFolder.filter(({ path }) => /\.sql$/i.test(path)).length < 2) return false;
+    const read = async ({ path, file }: Found) => ({
+      path,
+      text: IN_WORKLOAD.test(path) ? await file.text() : "",
+    });
+    const folder = await dataWorker.engine.readWorkload(await Promise.all(inFolder.map(read)));
     const [first, second] = folder.queries;
     if (!first || !second) return false;
     const name = inFolder[0]?.path.split("/")[0] ?? "";
     // Without a schema of its own, it is for the database that is open.
-    const { dataset, schema } = folder.scenario.schema ? folder.scenario : this.session.scenario.peek();
+    let { dataset, schema } = folder.scenario.schema ? folder.scenario : this.session.scenario.peek();
+    if (folder.data.length > 0) {
+      const files = inFolder.filter(({ path }) => folder.data.includes(path)).map(({ file }) => file);
+      if (folder.scenario.schema) files.push(new File([folder.scenario.schema], `${name}.sql`));
+      await this.add(files);
+      [dataset, schema] = [FILES, undefined];
+    }
     const scenario = { ...folder.scenario, dataset, schema };
-    workloadFolder.value = { name, scenario, queries: folder.queries };
+    workloadFolder.value = { ...folder, name, scenario };
     this.session.open({ scenario: { ...scenario, title: `${name} ${first.name}`, query: first.sql } });
+    const queries = plural(folder.queries.length, "query", "queries");
+    const leftOut =
+      folder.leftOut.length > 0 ? ` Left out, as they name no table: ${folder.leftOut.join(", ")}.` : "";
     this.session.notify(
-      `Opened ${name}: its ${plural(folder.queries.length, "query", "queries")} are in the examples menu and the workload views.`,
+      `Opened ${name}: its ${queries} are in the examples menu and the workload views.${leftOut}`,
     );
     this.session.dialog.value = undefined;
     return true;

@@ -1,5 +1,6 @@
 import { CountingNotice, TrueCounts } from "../data/counts";
 import { ActualTree, Operators, Result } from "../data/RunStage";
+import { Runner } from "../data/runner";
 import { planner } from "../engine/planner";
 import type { Example, Feature } from "../registry";
 import type { Session } from "../state/session";
@@ -40,5 +41,9 @@ export default {
     { id: "result", title: "Result", component: Result, slots: { run: "below" }, order: 10 },
   ],
   examples,
+  caption(session) {
+    const report = session.stage.value === "run" ? session.service(Runner).result.value?.report : undefined;
+    return report?.unfilled.length === 0 ? report.caption : undefined;
+  },
   overlay: CountingNotice,
 } satisfies Feature;

@@ -1,4 +1,4 @@
-import { type Slot, type View, views } from "../registry";
+import { features, type Slot, type View, views } from "../registry";
 import { useSession, useStep } from "../state/hooks";
 import type { Session } from "../state/session";
 import { Caption } from "../ui/Caption";
@@ -111,6 +111,7 @@ function Stages() {
 function StepCaption() {
   const session = useSession();
   const step = useStep();
+  const replaced = features.map(({ caption }) => caption?.(session)).find(Boolean);
   const length = step?.caption.length ?? 0;
   return (
     <div
@@ -121,7 +122,7 @@ function StepCaption() {
       <Scroller label="This step">
         <p aria-live="polite" aria-atomic="true" data-step={step?.index}>
           {step ? (
-            <Caption parts={step.parts} />
+            <Caption parts={replaced ?? step.parts} />
           ) : (
             <span class="muted">{session.error.value ? "There is no plan yet." : "Planning…"}</span>
           )}

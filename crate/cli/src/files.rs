@@ -63,8 +63,9 @@ pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
             for entry in next.read_dir().map_err(unreadable)? {
                 pending.push(entry.map_err(unreadable)?.path());
             }
-        } else if WorkloadFolder::reads(&path) {
-            files.push(FolderFile { text: std::fs::read_to_string(&next).map_err(unreadable)?, path });
+        } else {
+            let text = WorkloadFolder::reads(&path).then(|| std::fs::read_to_string(&next)).transpose();
+            files.push(FolderFile { text: text.map_err(unreadable)?.unwrap_or_default(), path });
         }
     }
     WorkloadFolder::read(files)

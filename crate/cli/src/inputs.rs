@@ -6,7 +6,7 @@ use std::rc::Rc;
 use clap::{Args, ValueEnum};
 use planscope::beliefs::CardinalityEdit;
 use planscope::database::Draft;
-use planscope::import::WorkloadQuery;
+use planscope::import::{WorkloadFolder, WorkloadQuery};
 use planscope::real::RealPlan;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
 
@@ -72,7 +72,7 @@ impl Inputs {
     pub fn load(&self) -> Result<Workspace> {
         let scenarios: Vec<_> =
             self.files.iter().map(|path| self.scenario_in(path)).collect::<Result<_>>()?;
-        let stated = scenarios.iter().flatten().map(|(scenario, _)| scenario.clone());
+        let stated = scenarios.iter().flatten().map(|folder| folder.scenario.clone());
         let scenario = stated.fold(Scenario::default(), Scenario::overlaid);
         let scenario = scenario.overlaid(self.options());
         scenario.resolve_settings()?;
@@ -86,8 +86,15 @@ impl Inputs {
         let mut workspace = Workspace { scenario, database, jobs: Vec::new(), real_plan: None };
         for (path, scenario) in self.files.iter().zip(scenarios) {
             match scenario {
-                Some((scenario, queries)) => {
+                Some(WorkloadFolder { scenario, queries, data, left_out }) => {
                     workspace.add_scenario(draft, path, scenario)?;
+                    data.iter().try_for_each(|path| files::load(draft, Path::new(path), &self.csv))?;
+                    for path in left_out {
+                        files::print_notes(
+                            &path,
+                            &["Left out, as the schema has no table of its name.".into()],
+                        );
+                    }
                     queries.into_iter().try_for_each(|query| workspace.add_query(draft, query))?;
                 }
                 None if is_real_plan(path) => {
@@ -106,20 +113,21 @@ impl Inputs {
     }
 
     /// What a scenario file or a workload folder states, and the folder's queries.
-    fn scenario_in(&self, path: &Path) -> Result<Option<(Scenario, Vec<WorkloadQuery>)>> {
+    fn scenario_in(&self, path: &Path) -> Result<Option<WorkloadFolder>> {
         if is_scenario(path) && !is_real_plan(path) {
             let file = read(path)?;
-            return Ok(Some((Scenario::from_json(&file.name, &file.text)?, Vec::new())));
+            let scenario = Scenario::from_json(&file.name, &file.text)?;
+            return Ok(Some(WorkloadFolder { scenario, ..WorkloadFolder::default() }));
         }
         let Some(mut folder) = path.is_dir().then(|| files::read_workload(path)).transpose()? else {
             return Ok(None);
         };
         // A dataset takes the place of the database that the folder describes.
         if self.dataset.is_some() {
-            folder.scenario = Scenario::default();
+            folder = WorkloadFolder { queries: folder.queries, ..WorkloadFolder::default() };
             folder.queries.iter_mut().for_each(|query| query.counts.clear());
         }
-        Ok(Some((folder.scenario, folder.queries)))
+        Ok(Some(folder))
     }
 
     /// The same inputs with other files, if there are any, and with further settings.

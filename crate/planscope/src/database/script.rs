@@ -25,7 +25,7 @@ impl ScriptSummary {
         if kinds.is_empty() {
             Vec::new()
         } else {
-            vec![format!("Skipped, as they cannot affect a plan: {}.", kinds.join(", "))]
+            vec![format!("Skipped, as they hold no rows, keys or statistics: {}.", kinds.join(", "))]
         }
     }
 }

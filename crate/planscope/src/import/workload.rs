@@ -14,12 +14,17 @@ pub struct FolderFile {
     pub text: String,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct WorkloadFolder {
     /// The folder's schema and row counts, as far as it has them.
     pub scenario: Scenario,
     /// In natural order: 2a comes before 10a.
     pub queries: Vec<WorkloadQuery>,
+    /// The paths of the files that hold rows or statistics of its tables.
+    pub data: Vec<String>,
+    /// The paths of those that are named after no table of the schema.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -33,7 +38,7 @@ pub struct WorkloadQuery {
 impl WorkloadFolder {
     /// A `.sql` file that holds only queries is a query, and any other is schema. `row-counts.csv`
     /// has a table and its rows on each line. A file under `true-cardinalities/` belongs to the
-    /// query that its name ends with. Other files are passed over.
+    /// query that its name ends with. Any other data file is listed, and its text is not needed.
     pub fn read(mut files: Vec<FolderFile>) -> Result<WorkloadFolder> {
         files.sort_by_cached_key(|file| natural_order(&file.path));
         let (mut scenario, mut queries, mut scripts) = (Scenario::default(), Vec::new(), Vec::new());
@@ -68,10 +73,25 @@ impl WorkloadFolder {
                 }
             }
         }
-        Ok(WorkloadFolder { scenario, queries })
+        let catalog = scenario
+            .schema
+            .as_deref()
+            .map(|schema| {
+                sql::catalog(schema).map_err(|error| error.in_source("the folder's schema", schema))
+            })
+            .transpose()?;
+        let is_data = |path: &String| {
+            !(Self::reads(path) || super::is_script(path) || path.to_lowercase().ends_with(".txt"))
+        };
+        let belongs = |path: &String| {
+            stem(path).starts_with("pg_")
+                || catalog.as_ref().is_none_or(|catalog| catalog.find_table(stem(path)).is_some())
+        };
+        let (data, left_out) = files.into_iter().map(|file| file.path).filter(is_data).partition(belongs);
+        Ok(WorkloadFolder { scenario, queries, data, left_out })
     }
 
-    /// Whether `read` looks at a file of this path.
+    /// Whether `read` needs the text of a file of this path.
     pub fn reads(path: &str) -> bool {
         path.to_lowercase().ends_with(".sql")
             || stem(path) == "row-counts"
