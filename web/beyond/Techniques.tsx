@@ -10,7 +10,7 @@ import { type Order, StudyStatus, useStudy } from "./study";
 const PARTS = [
   { part: "scanWork", title: "scans", role: "role-dropped" },
   { part: "filterWork", title: "filters", role: "role-complement" },
-  { part: "tableWork", title: "joins and groups", role: "role-subgraph" },
+  { part: "tableWork", title: "joins, groups", role: "role-subgraph" },
 ] as const;
 
 /** `value` is the figure before over the figure after. */

@@ -46,7 +46,7 @@ export function Transfer() {
   const view = views?.[chosen] ?? views?.[0];
   const trees = views?.map((each, value) => ({ value, label: plural(each.relations.length, "table") })) ?? [];
   return (
-    <Card title="Filters" actions={<Setting name="transfer.mode" />}>
+    <Card title="Filters" hint={view && (view.acyclic ? "acyclic" : "cyclic")}>
       {trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />}
       <Status runner={runner} />
       {view && <Player key={JSON.stringify([view.relations, view.frames.length])} view={view} />}
@@ -89,6 +89,29 @@ function Player({ view }: { view: TransferView }) {
   if (!frame) return null;
   return (
     <>
+      <div class="beyond-player no-export">
+        <IconButton
+          icon="previous"
+          label="Previous filter"
+          disabled={index === 0}
+          onClick={() => goTo(index - 1)}
+        />
+        <button type="button" class="small beyond-play" disabled={last === 0} onClick={play}>
+          {isPlaying ? "Pause" : "Play"}
+        </button>
+        <IconButton
+          icon="next"
+          label="Next filter"
+          disabled={index === last}
+          onClick={() => goTo(index + 1)}
+        />
+        <div class="grow">
+          <Slider label="Filter" min={0} max={last} step={1} value={index} onChange={goTo} />
+        </div>
+        <Setting name="transfer.mode" />
+        <Setting name="transfer.filter" />
+      </div>
+
       <p class="beyond-caption" aria-live="polite">
         <Caption parts={frame.caption} />
       </p>
@@ -96,29 +119,6 @@ function Player({ view }: { view: TransferView }) {
         <Picture view={view} frame={frame} index={index} />
         <Bars view={view} frame={frame} />
       </div>
-      {last > 0 && (
-        <div class="row no-export">
-          <IconButton
-            icon="previous"
-            label="Previous filter"
-            disabled={index === 0}
-            onClick={() => goTo(index - 1)}
-          />
-          <button type="button" class="small beyond-play" onClick={play}>
-            {isPlaying ? "Pause" : "Play"}
-          </button>
-          <IconButton
-            icon="next"
-            label="Next filter"
-            disabled={index === last}
-            onClick={() => goTo(index + 1)}
-          />
-          <div class="grow">
-            <Slider label="Filter" min={0} max={last} step={1} value={index} onChange={goTo} />
-          </div>
-          <Setting name="transfer.filter" />
-        </div>
-      )}
     </>
   );
 }

@@ -108,8 +108,12 @@ fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
     match (&key.data, i32::try_from(low), i32::try_from(i128::from(low) + members.len() as i128)) {
         // The last flag is never set, and stands for every key outside the range.
         (Data::I32(items, _), Ok(low), Ok(_)) if !members.is_empty() => {
-            let last = members.len() - 1;
-            items.iter().map(|n| members[(n.wrapping_sub(low) as u32 as usize).min(last)]).collect()
+            let (last, offset) = (members.len() - 1, move |n: &i32| n.wrapping_sub(low) as u32);
+            // One key, or a run of them, needs only a comparison, which SIMD does four at a time.
+            if members[..last].iter().all(|&member| member) {
+                return items.iter().map(|n| offset(n) < last as u32).collect();
+            }
+            items.iter().map(|n| members[(offset(n) as usize).min(last)]).collect()
         }
         (Data::I128(items), ..) => items.iter().map(|&n| holds(n)).collect(),
         _ => key.ints().unwrap_or_default().iter().map(|&n| holds(n.into())).collect(),

@@ -35,6 +35,9 @@ pub fn positions(mask: &[bool]) -> Vec<u32> {
     let mut positions = Vec::with_capacity(count(mask));
     let (blocks, rest) = mask.as_chunks::<64>();
     for (start, block) in (0u32..).step_by(64).zip(blocks) {
+        if !block.iter().fold(false, |any, &set| any | set) {
+            continue;
+        }
         let mut bits = 0;
         for (index, eight) in block.as_chunks::<8>().0.iter().enumerate() {
             // The multiplication gathers the lowest bit of each byte into the top byte.
