@@ -46,7 +46,7 @@ export function Transfer() {
   const view = views?.[chosen] ?? views?.[0];
   const trees = views?.map((each, value) => ({ value, label: plural(each.relations.length, "table") })) ?? [];
   return (
-    <Card title="Filters" hint={view && (view.acyclic ? "acyclic" : "cyclic")}>
+    <Card title="Filters">
       {trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />}
       <Status runner={runner} />
       {view && <Player key={JSON.stringify([view.relations, view.frames.length])} view={view} />}
