@@ -1,6 +1,6 @@
 // How wrong the estimates are, beside PostgreSQL's on the same rows: every connected subset of JOB on
 // `movies` and of TPC-H at scale 0.1, pooled. PostgreSQL needs an EXPLAIN for each subset, so both are
-// judged on every tenth; EVERY=1 takes them all.
+// judged on every twentieth; EVERY=1 takes them all.
 
 import { load } from "planscope";
 import { copyDataset, expectedRows } from "../estimates/postgres.mjs";
@@ -14,7 +14,7 @@ if (!hasShared) {
   process.exit();
 }
 
-const EVERY = Number(process.env.EVERY ?? 10);
+const EVERY = Number(process.env.EVERY ?? 20);
 const engine = await load();
 const using = (scenario, read) => {
   const run = engine.optimize(scenario);
