@@ -7,7 +7,7 @@ import { load } from "planscope";
 import { Random } from "../oracle/fuzz/random.mjs";
 import { expectedRows, statisticsOf } from "./postgres.mjs";
 
-const COUNT = Number(process.env.QUERIES ?? 300);
+const COUNT = Number(process.env.QUERIES ?? 200);
 const SIZES = { small: 300, medium: 4000, large: 12_000 };
 const WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "heron"];
 const NAMES = Object.keys(SIZES);

@@ -1,10 +1,10 @@
 import { Fragment } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Change, Knob, TableBeliefs } from "../generated";
 import { useRun, useSession } from "../state/hooks";
 import { useLinks } from "../state/links";
 import { Card } from "../ui/Card";
-import { classes, formatNumber } from "../ui/format";
+import { classes, formatNumber, plural } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
 import { capitalized, KnobNumber } from "./controls";
@@ -16,8 +16,25 @@ export function Statistics() {
   const { value: tables = [], error } = useRun("beliefs");
   const changes = useRun("changes", editor.baseline.value).value ?? [];
   const unknown = tables.filter(({ rows }) => !rows.stated).map(({ name }) => name);
+  const list = useRef<HTMLDivElement>(null);
+  const ignored = changes.filter((change) => change.ignored).length;
+  const summary = changes.length > 0 && (
+    <button
+      type="button"
+      class="link note no-export"
+      onClick={() => list.current?.scrollIntoView({ block: "nearest" })}
+    >
+      {plural(changes.length, "edit")}
+      {ignored > 0 && <b class="ignored-count">, {ignored} ignored</b>}
+    </button>
+  );
   return (
-    <Card title="Statistics" hint="drag any number" class="statistics">
+    <Card
+      title="Statistics"
+      hint={changes.length === 0 && "drag any number"}
+      actions={summary}
+      class="statistics"
+    >
       <Problem error={error} />
       {unknown.length > 0 && (
         <p class="note">Planned on defaults, for want of statistics: {unknown.join(", ")}.</p>
@@ -35,7 +52,9 @@ export function Statistics() {
           <TableRows key={table.name} table={table} changes={changes} />
         ))}
       </table>
-      <Changes changes={changes} />
+      <div ref={list}>
+        <Changes changes={changes} />
+      </div>
     </Card>
   );
 }

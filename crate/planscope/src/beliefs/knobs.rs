@@ -1,6 +1,6 @@
 //! The numbers that bear on a query, each with its present value and a sensible range.
 
-use optimizer::estimate::filtered_scan;
+use optimizer::estimate::{Estimator, filtered_scan};
 use optimizer::settings::{BufferPages, CostKind};
 use plan::statistics::TableColumn;
 use plan::{ColumnSet, Error, Op, Plan, Predicate, Result, Scan, Statistics};
@@ -10,7 +10,7 @@ use ts_rs::TS;
 use super::apply::same_columns;
 use super::column::MAX_SKEW;
 use super::storage::BUFFER_PAGES;
-use super::{Bars, Measure, Parameter, Target};
+use super::{Bars, Measure, Parameter, Target, set_of};
 use crate::Run;
 
 /// Correlations across joins grow with the square of the filters, so only so many are offered.
@@ -67,16 +67,18 @@ impl Run {
             }
         }
         let (mut found, mut used) = (Vec::new(), ColumnSet::default());
-        tables(self.plan(), &mut found);
+        // As the search saw it: later passes add filters of their own, which no estimate rested on.
+        let root = self.findings().blocks.first().map_or(self.plan(), |searched| &searched.context);
+        tables(root, &mut found);
         found.sort_by_key(|(_, scan)| scan.columns.first().map_or(u32::MAX, |column| column.0.0));
-        self.plan().walk(&mut |plan| {
+        root.walk(&mut |plan| {
             let groups = if let Op::Aggregate(aggregate) = &plan.op { &aggregate.groups[..] } else { &[] };
             let exprs = plan.op.predicates().iter().map(|predicate| &predicate.expr);
             exprs
                 .chain(groups.iter().map(|group| &group.expr))
                 .for_each(|expr| used.add_all(&expr.columns()));
         });
-        let estimator = self.estimator();
+        let estimator = Estimator::afresh(self.environment(), self.findings(), root);
         let mut readings = Vec::new();
         for (plan, scan) in found {
             let stored = |position| TableColumn { table: scan.table.id, position };
@@ -100,11 +102,16 @@ impl Run {
     }
 
     /// What might be moved, the likeliest to interest first.
-    pub(crate) fn parameters(&self) -> Vec<Parameter> {
-        let (readings, statistics) = (self.readings(), self.statistics());
-        let filters = || readings.iter().flat_map(|reading| &reading.filters).map(|filter| &filter.0);
+    fn parameters(&self, readings: &[Reading]) -> Vec<Parameter> {
+        let statistics = self.statistics();
+        let mut filters: Vec<_> = readings.iter().flat_map(|reading| &reading.filters).collect();
         let filtered: Vec<TableColumn> =
-            filters().filter(|read| read.len() == 1).map(|read| read[0]).collect();
+            filters.iter().filter(|filter| filter.0.len() == 1).map(|filter| filter.0[0]).collect();
+        // A sharp filter on a large table has the most say in the order.
+        let say = |(read, _, keeps): &(Vec<TableColumn>, _, f64)| {
+            statistics.rows(read[0].table).unwrap_or(1.0) / keeps.max(0.01)
+        };
+        filters.sort_by(|a, b| say(b).total_cmp(&say(a)));
         let mut pairs: Vec<[TableColumn; 2]> = Vec::new();
         for (at, &a) in filtered.iter().enumerate() {
             pairs.extend(filtered[at + 1..].iter().filter(|&&b| b != a).map(|&b| [a, b]));
@@ -112,10 +119,16 @@ impl Run {
         let stated = |pair: &[TableColumn; 2]| {
             statistics.correlations.iter().any(|known| same_columns(&known.columns, pair))
         };
+        let filters_both = |reading: &Reading, pair: &[TableColumn; 2]| {
+            pair.iter().all(|&column| reading.filters.iter().any(|filter| filter.0 == [column]))
+        };
+        pairs.retain(|pair| {
+            pair[0].table != pair[1].table || readings.iter().any(|reading| filters_both(reading, pair))
+        });
         pairs.sort_by_key(|pair| (!stated(pair), pair[0].table != pair[1].table));
         let across = pairs.partition_point(|pair| stated(pair) || pair[0].table == pair[1].table);
         let mut all: Vec<Parameter> = pairs[..across].iter().copied().map(Parameter::Correlation).collect();
-        all.extend(filters().cloned().map(Parameter::Selectivity));
+        all.extend(filters.iter().map(|filter| Parameter::Selectivity(filter.0.clone())));
         all.extend(readings.iter().map(|reading| Parameter::Rows(reading.scan.table.id)));
         for &column in readings.iter().flat_map(|reading| &reading.used) {
             all.push(Parameter::Column(column, Measure::Distinct));
@@ -164,10 +177,20 @@ impl Run {
 
     pub fn knobs(&self) -> Vec<Knob> {
         let readings = self.readings();
-        self.parameters()
-            .iter()
-            .filter_map(|parameter| self.knob_in(parameter, self.statistics(), &readings).ok())
-            .collect()
+        let largest = self.largest_block().map(|searched| {
+            let estimator = Estimator::new(self.environment(), self.findings(), &searched.context);
+            (&searched.block, estimator.block(&searched.block))
+        });
+        let rows_of = |aliases: &[String]| match largest
+            .as_ref()
+            .and_then(|(block, estimates)| Some(estimates.rows(set_of(block, aliases)?)))
+        {
+            Some(rows) => Ok(rows),
+            None => self.rows_of(aliases),
+        };
+        let knob =
+            |parameter: &Parameter| self.knob_with(parameter, self.statistics(), &readings, &rows_of).ok();
+        self.parameters(&readings).iter().filter_map(knob).collect()
     }
 
     /// Any number, as it is believed or as it truly is.
@@ -187,6 +210,16 @@ impl Run {
         parameter: &Parameter,
         statistics: &Statistics,
         readings: &[Reading],
+    ) -> Result<Knob> {
+        self.knob_with(parameter, statistics, readings, &|aliases| self.rows_of(aliases))
+    }
+
+    fn knob_with(
+        &self,
+        parameter: &Parameter,
+        statistics: &Statistics,
+        readings: &[Reading],
+        estimate: &dyn Fn(&[String]) -> Result<f64>,
     ) -> Result<Knob> {
         let catalog = self.database().catalog();
         let rows_of = |table| statistics.rows(table).unwrap_or(self.settings().estimate.default_rows);
@@ -258,12 +291,7 @@ impl Run {
                     .iter()
                     .flatten()
                     .rfind(|known| super::write::same_relations(&known.relations, relations));
-                (
-                    KnobKind::Cardinality,
-                    stated.map(|stated| stated.rows),
-                    self.rows_of(relations)?,
-                    [0.0, 1e30],
-                )
+                (KnobKind::Cardinality, stated.map(|stated| stated.rows), estimate(relations)?, [0.0, 1e30])
             }
             Parameter::Setting(key) => {
                 let all = self.settings().describe();

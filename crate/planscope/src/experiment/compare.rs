@@ -35,7 +35,7 @@ pub struct Parting {
     pub parts: Caption,
 }
 
-/// What an operator does and to which tables. Two plans' ids have nothing in common, but these do.
+/// What an operator does and, for a join or a filter, to which tables. Two plans' ids have nothing in common, but these do.
 fn signature(plan: &Plan) -> (String, Vec<Vec<Name>>) {
     let tables = |plan: &Plan| {
         let mut aliases = Vec::new();
@@ -47,7 +47,8 @@ fn signature(plan: &Plan) -> (String, Vec<Vec<Name>>) {
         aliases.sort();
         aliases
     };
-    (plan.title(), plan.inputs.iter().map(tables).collect())
+    let placed = plan.inputs.len() > 1 || matches!(plan.op, Op::Filter(_));
+    (plan.title(), plan.inputs.iter().filter(|_| placed).map(tables).collect())
 }
 
 impl Run {
