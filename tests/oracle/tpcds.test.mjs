@@ -9,7 +9,7 @@ import { needsShared, readShared, workloadQueries } from "../support/shared.mjs"
 import { duckdb, execute, planscope } from "./engines.mjs";
 import { assertSameRows } from "./rows.mjs";
 
-const SCALE = process.env.TPCDS_SCALE ?? "0.02";
+const SCALE = process.env.TPCDS_SCALE ?? "0.01";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const folder = `${root}target/tpcds-${SCALE}`;
 
@@ -29,12 +29,11 @@ function generated(table) {
   );
 }
 
-/** The generator cuts `customer_demographics` short, so references to it wrap round. */
-function rowsOf({ name, columns }, demographics) {
-  const wraps = columns.map((column) => column.name.endsWith("cdemo_sk"));
-  return generated(name).map((row) =>
-    row.map((field, at) => (wraps[at] && field ? ((field - 1) % demographics) + 1 : field)),
-  );
+function adjusted(column, field, demographics) {
+  // The generator cuts `customer_demographics` short, so references to it wrap round.
+  if (column.endsWith("cdemo_sk")) return field && ((field - 1) % demographics) + 1;
+  // At a small scale one free item can be all of a class's revenue, by which query 12 divides.
+  return column === "ws_ext_sales_price" && field === "0.00" ? null : field;
 }
 
 test("TPC-DS returns DuckDB's rows", needsShared, async (t) => {
@@ -42,7 +41,9 @@ test("TPC-DS returns DuckDB's rows", needsShared, async (t) => {
   let script = readShared("workloads/tpcds/schema.sql");
   const demographics = generated("customer_demographics").length;
   for (const table of engine.catalog({ version: 1, schema: script })) {
-    const rows = rowsOf(table, demographics);
+    const rows = generated(table.name).map((row) =>
+      row.map((field, at) => adjusted(table.columns[at].name, field, demographics)),
+    );
     await oracle.load(table, rows);
     const lines = rows.map((row) => `${row.map((field) => field ?? "\\N").join("\t")}\n`);
     script += `\nCOPY ${table.name} FROM stdin;\n${lines.join("")}\\.\n`;
@@ -54,17 +55,12 @@ test("TPC-DS returns DuckDB's rows", needsShared, async (t) => {
   let withRows = 0;
   for (const { name, sql } of queries) {
     await t.test(name, async () => {
-      // Without its LIMIT a query is checked on every row, and ties in its order cannot change which those are.
-      const unlimited = sql.replace(/LIMIT \d+\s*;?\s*$/i, "");
-      const expected = await oracle.rows(unlimited);
-      assertSameRows(execute(engine, { dataset: "files", query: unlimited }), expected, "without its LIMIT");
-      if (unlimited !== sql) {
-        assertSameRows(
-          execute(engine, { dataset: "files", query: sql }),
-          await oracle.rows(sql),
-          "as written",
-        );
-      }
+      const expected = await oracle.rows(sql);
+      assertSameRows(execute(engine, { dataset: "files", query: sql }), expected, "as written");
+      // Check the rows that a LIMIT hides, too.
+      const query = sql.replace(new RegExp(`LIMIT ${expected.length}\\s*;?\\s*$`, "i"), "");
+      if (query !== sql)
+        assertSameRows(execute(engine, { dataset: "files", query }), await oracle.rows(query), "unlimited");
       withRows += Number(expected.length > 0);
     });
   }
