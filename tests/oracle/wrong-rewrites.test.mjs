@@ -25,6 +25,6 @@ test("each script gives its expected rows, under every profile and with no passe
 
 test("an OR does not hide the join key that all of its branches share", needsShared, () => {
   const plan = output(["explain", sharedPath(`${FOLDER}/20-or-hides-join-key.sql`)]);
-  assert.match(plan, /hash.join/i);
+  assert.match(plan, /HashJoin/);
   assert.doesNotMatch(plan, /cross|nested/i);
 });

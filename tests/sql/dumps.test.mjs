@@ -42,7 +42,7 @@ for (const [name, skipped] of Object.entries(SKIPPED)) {
       assert.match(notes, skipped);
       const orphan = "INSERT INTO article (id, author_id) VALUES (9, 99)";
       if (name !== "postgres")
-        assert.throws(() => engine.loadFile("orphan.sql", Buffer.from(orphan)), /foreign key/i);
+        assert.throws(() => engine.loadFile("orphan.sql", Buffer.from(orphan)), /no such row/);
     }
   });
 }

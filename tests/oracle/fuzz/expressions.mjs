@@ -87,6 +87,22 @@ export class Expressions {
         0.6,
         () => `${of("text")} ${not()}LIKE '${random.pick(["a%", "%a", "%b%", "a_", "ab", "%", "", "a%c"])}'`,
       ],
+      [
+        extended && 0.6,
+        () =>
+          `${this.dateFunction(of("date"))} ${compare()} ${random.pick(["DATE", "TIMESTAMP"])} ${literal(random, "date")}`,
+      ],
+      [extended && 0.4, () => `extract(year FROM ${of("date")}) ${compare()} ${random.integer(2023, 2025)}`],
+      [
+        extended && 0.5,
+        () =>
+          `CAST(${of("int")} AS ${random.pick(["DOUBLE PRECISION", "BIGINT", "DECIMAL(12, 1)"])}) ${compare()} ${literal(random, "decimal")}`,
+      ],
+      [
+        extended && 0.4,
+        () =>
+          `${random.pick(["floor", "ceil", "round"])}(${of("decimal")}) ${compare()} ${literal(random, "int")}`,
+      ],
       [0.1, () => random.pick(["TRUE", "FALSE", "1 = 0"])],
       [depth > 0 && 2.5, () => `(${test()} OR ${test()})`],
       [depth > 0 && 1, () => `(${test()} AND ${test()})`],
@@ -101,6 +117,16 @@ export class Expressions {
         nests && extended && 2,
         () => `${of()} ${compare()} ${random.pick(["ANY", "ALL"])} (${this.subquery([type], scope)})`,
       ],
+    ]);
+  }
+
+  dateFunction(date) {
+    const { random } = this;
+    const unit = random.pick(["day", "month", "year"]);
+    return random.pick([
+      `date_trunc('${unit}', ${date})`,
+      `${date} ${random.pick(["+", "-"])} INTERVAL '1 ${unit}'`,
+      `CAST(${date} AS TIMESTAMP)`,
     ]);
   }
 

@@ -121,6 +121,9 @@ class Queries {
       );
     } else {
       items = types.map((type) => expressions.value(type, visible, 2, this.nests));
+      if (this.extended && random.chance(0.15)) {
+        tail = ` QUALIFY ${expressions.window("int", scope, true)} ${random.pick(["<=", "<", "=", ">"])} ${random.integer(1, 3)}`;
+      }
     }
     const distinct = shape !== "total" && random.chance(0.15) ? "DISTINCT " : "";
     return `SELECT ${distinct}${items.map((item, index) => `${item} AS c${index}`).join(", ")} FROM ${from}${where}${tail}`;

@@ -48,6 +48,7 @@ struct Writer<'a> {
     /// The name of each CTE, or the query of each domain.
     buffers: HashMap<BufferId, String>,
     ctes: Vec<String>,
+    aliases: Vec<plan::Name>,
     subqueries: usize,
 }
 
@@ -63,6 +64,7 @@ pub fn query(run: &Run) -> Result<String> {
         written: HashMap::new(),
         buffers: HashMap::new(),
         ctes: Vec::new(),
+        aliases: Vec::new(),
         subqueries: 0,
     };
     let select = writer.select(plan)?;
@@ -205,7 +207,14 @@ impl Writer<'_> {
     fn select(&mut self, plan: &Plan) -> Result<Select> {
         let select = match &plan.op {
             Op::Scan(scan) => {
-                let (table, alias) = (self.quote(&scan.table.name), self.quote(&scan.alias));
+                // The copies of an inlined CTE have the same aliases.
+                let alias = if self.aliases.contains(&scan.alias) {
+                    self.new_alias(&scan.alias)
+                } else {
+                    self.quote(&scan.alias)
+                };
+                self.aliases.push(scan.alias.clone());
+                let table = self.quote(&scan.table.name);
                 let source = if table == alias { table } else { format!("{table} AS {alias}") };
                 let names: Vec<_> = scan
                     .columns

@@ -95,6 +95,10 @@ fn duckdb_name(json: &Json) -> Option<&str> {
     first(json, &["operator_name", "name", "operator_type", "type"])?.as_str().map(str::trim)
 }
 
+fn is_sql_word(word: &str) -> bool {
+    matches!(word, "AND" | "OR" | "NOT" | "IS" | "CAST" | "AS")
+}
+
 fn duckdb(json: &Json) -> Result<RealNode> {
     let (name, info) = (duckdb_name(json).ok_or_else(not_a_plan)?, &json["extra_info"]);
     let table = info["Table"]
@@ -102,11 +106,7 @@ fn duckdb(json: &Json) -> Result<RealNode> {
         .and_then(|table| table.rsplit('.').next())
         .map(|table| table.trim_matches('"'));
     let role = match (table, name) {
-        (Some(table), _) => Role::Scan {
-            table: table.into(),
-            alias: None,
-            is_narrowed: info.get("Dynamic Filters").is_some(),
-        },
+        (Some(table), _) => Role::Scan { table: table.into(), alias: None },
         (
             _,
             "HASH_JOIN"
@@ -123,7 +123,18 @@ fn duckdb(json: &Json) -> Result<RealNode> {
         _ if name.contains("LIMIT") => Role::Limit,
         _ => Role::Other,
     };
+    let names_in = |keys: &[&str]| -> Vec<String> {
+        let text: Vec<_> =
+            keys.iter().filter_map(|key| Some(format!("{key} {}", words(info.get(key)?)))).collect();
+        let names = text.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        names
+            .filter(|name| name.contains(char::is_alphabetic) && !is_sql_word(name))
+            .map(String::from)
+            .collect()
+    };
     Ok(RealNode {
+        filtered: names_in(&["Filters", "Expression", "Dynamic Filters"]),
+        keys: if name == "TOP_N" { vec!["Dynamic".into()] } else { names_in(&["Conditions"]) },
         title: table.map_or(name.into(), |table| format!("{name} {table}")),
         details: details(info, |key| {
             matches!(key, "Conditions" | "Filters" | "Expression" | "Aggregates" | "Order By")

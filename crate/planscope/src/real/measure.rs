@@ -9,13 +9,13 @@ use crate::execution::q_error;
 const STOPPED: &str = "may have been stopped early";
 const REPEATED: &str = "run again for each outer row";
 const NEVER_RUN: &str = "never run";
-const NARROWED: &str = "narrowed by a filter from a join above";
+const NARROWED: &str = "may be narrowed by a filter from above";
 
 /// `inclusive` says that a node's time includes its inputs'.
 pub fn measure(root: &mut RealNode, inclusive: bool) {
     visit(root, None, 1.0, inclusive);
     if !inclusive {
-        mark_narrowed(root, false);
+        mark_narrowed(root, &[]);
     }
 }
 
@@ -67,16 +67,14 @@ fn visit(node: &mut RealNode, caveat: Option<&'static str>, workers: f64, inclus
     elapsed.unwrap_or(0.0)
 }
 
-/// DuckDB sends a join's keys down to the scans that probe it, so all that lies between has fewer rows than it would
-/// alone. Gives whether there is such a scan here.
-fn mark_narrowed(node: &mut RealNode, probes: bool) -> bool {
-    let is_join = node.role == Role::HashJoin;
-    let mut narrowed = matches!(node.role, Role::Scan { is_narrowed: true, .. });
-    for (position, child) in node.children.iter_mut().enumerate() {
-        narrowed |= mark_narrowed(child, if is_join { position == 0 } else { probes }) && position == 0;
-    }
-    if narrowed && (probes || node.children.is_empty()) && node.actual.is_some() {
+/// DuckDB derives filters on join keys, from statistics and while it runs, and does not tell them from the user's.
+/// So a node that filters on a key of some join `above` it may have fewer rows than it would alone.
+/// Gives the words of the filters in the node and below it.
+fn mark_narrowed(node: &mut RealNode, above: &[String]) -> Vec<String> {
+    let (keys, mut filtered) = ([above, &node.keys].concat(), node.filtered.clone());
+    node.children.iter_mut().for_each(|child| filtered.append(&mut mark_narrowed(child, &keys)));
+    if node.actual.is_some() && filtered.iter().any(|word| above.contains(word)) {
         (node.caveat, node.error) = (Some(NARROWED), None);
     }
-    narrowed
+    filtered
 }

@@ -46,6 +46,11 @@ pub struct RealNode {
     is_parallel: bool,
     #[serde(skip)]
     is_subplan: bool,
+    /// In DuckDB, the words of its filters, and those of the keys by which it may narrow its inputs.
+    #[serde(skip)]
+    filtered: Vec<String>,
+    #[serde(skip)]
+    keys: Vec<String>,
 }
 
 /// What a node does with its inputs, as far as that bears on their row counts.
@@ -54,7 +59,6 @@ enum Role {
     Scan {
         table: String,
         alias: Option<String>,
-        is_narrowed: bool,
     },
     HashJoin,
     MergeJoin,
@@ -119,7 +123,7 @@ impl RealNode {
         let starts = |names: &[&str]| names.iter().any(|name| kind.starts_with(name));
         let role = match table {
             Some((table, alias)) if !starts(&["Bitmap Index"]) => {
-                Role::Scan { table: table.into(), alias: Some(alias.into()), is_narrowed: false }
+                Role::Scan { table: table.into(), alias: Some(alias.into()) }
             }
             _ if starts(&["Nested Loop"]) => Role::NestedLoop,
             _ if starts(&["Hash"]) && kind.ends_with("Join") => Role::HashJoin,

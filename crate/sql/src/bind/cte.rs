@@ -37,6 +37,7 @@ impl<'a> Binder<'a> {
         let Some(ast::With { with_token: _, recursive, cte_tables }) = with else { return body(self) };
         let (outer, mut definitions) = (self.ctes.len(), Vec::new());
         for ast::Cte { alias, query, from, materialized, closing_paren_token } in cte_tables {
+            let query = self.tokens.resolve(query);
             refuse(&[(from.is_some(), "FROM after a CTE")])?;
             let span = self.tokens.between(index(alias.name.span), index(closing_paren_token.0.span));
             let (name, names): (Name, _) = (alias.name.value.as_str().into(), alias_columns(&alias.columns)?);

@@ -31,12 +31,11 @@ impl<'a> Binder<'a> {
 
     pub(super) fn expr(&mut self, written: &'a ast::Expr) -> Result<Expr> {
         // A level of parentheses may hold a comparison and a connective.
-        let nests = usize::from(matches!(written, ast::Expr::Case { .. } | ast::Expr::UnaryOp { .. }));
-        if self.shared.expr_depth > 2 * NESTING || self.shared.keyword_depth + nests > NESTING {
+
+        if self.shared.expr_depth > 2 * NESTING {
             return Err(limits::too_deep().at(self.tokens.expr(written)));
         }
         self.shared.expr_depth += 1;
-        self.shared.keyword_depth += nests;
         let bound = match unnested(written) {
             ast::Expr::BinaryOp { left, op, right } => self.binary(left, op, right, written),
             ast::Expr::Function(function) => self.function(function, written),
@@ -44,7 +43,6 @@ impl<'a> Binder<'a> {
             other => self.other(other),
         };
         self.shared.expr_depth -= 1;
-        self.shared.keyword_depth -= nests;
         bound.map_err(|error| error.at(self.tokens.expr(written)))
     }
 

@@ -62,7 +62,13 @@ impl<'a> Binder<'a> {
             return Err(Error::unsupported("this form of INSERT"));
         };
         let table = self.table(name)?;
-        let targets = self.targets(table, columns.iter().map(names::last))?;
+        let mut targets = self.targets(table, columns.iter().map(names::last))?;
+        // SQLite's rows leave out the generated columns without naming the others.
+        if columns.is_empty()
+            && matches!(&*source.body, SetExpr::Values(values) if values.rows.iter().all(|row| row.content.len() < targets.len()))
+        {
+            targets.retain(|&at| formula(&table.columns[at]).is_none());
+        }
         let types: Vec<_> = targets.iter().map(|&at| table.columns[at].ty).collect();
         let is_bare = source.with.is_none()
             && source.order_by.is_none()

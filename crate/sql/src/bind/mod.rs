@@ -75,8 +75,6 @@ struct Shared {
     heights: Vec<u16>,
     query_depth: usize,
     expr_depth: usize,
-    /// The levels of CASE and NOT, which nest without parentheses.
-    keyword_depth: usize,
     /// How much views and repeated expressions have added to the text.
     expansion: usize,
     /// How many `?` parameters have been seen.

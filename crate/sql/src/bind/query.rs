@@ -11,6 +11,7 @@ use crate::limits;
 
 impl<'a> Binder<'a> {
     pub(super) fn query(&mut self, query: &'a ast::Query) -> Result<Bound> {
+        let query = self.tokens.resolve(query);
         if self.shared.query_depth > NESTING {
             return Err(limits::too_deep().at(self.tokens.query(query)));
         }

@@ -9,6 +9,8 @@ use sqlparser::keywords::Keyword::{self, *};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
+use super::tokens::index;
+
 type Result<T> = std::result::Result<T, super::Failure>;
 
 #[derive(Debug)]
@@ -126,7 +128,7 @@ fn create_view(parser: &mut Parser, clash: Clash, is_dump: bool) -> Result<Defin
     let (name, columns) = (parser.parse_object_name(false)?, optional_names(parser)?);
     skip_until(parser, &[AS]);
     parser.expect_keyword_is(AS)?;
-    let first = parser.index();
+    let first = index(parser.peek_token_ref().span);
     let query = (!is_dump).then(|| parser.parse_query()).transpose()?;
     // WITH NO DATA or WITH CHECK OPTION may follow the query.
     let at_suffix = |parser: &Parser| {
@@ -136,7 +138,7 @@ fn create_view(parser: &mut Parser, clash: Clash, is_dump: bool) -> Result<Defin
     while is_dump && *peek(parser) != Token::EOF && !at_suffix(parser) {
         skip_item(parser);
     }
-    let body = (first, parser.index() - 1);
+    let body = (first, index(parser.get_current_token().span));
     if at_suffix(parser) {
         skip_until(parser, &[]);
     }
@@ -268,11 +270,11 @@ fn element(parser: &mut Parser, elements: &mut Vec<Element>) -> Result<()> {
         let value = parser.parse_expr()?;
         parser.expect_keyword_is(FOR)?;
         found.push(Element::Default(parser.parse_identifier()?, Some(Box::new(value))));
-    } else if at_index(parser) {
+    } else if at_index(parser, &[KEY, INDEX]) {
         parser.advance_token();
         let name = (*peek(parser) != Token::LParen).then(|| parser.parse_identifier()).transpose()?;
         found.extend(key_columns(parser)?.map(|columns| Element::Index { name, columns }));
-    } else if parser.peek_one_of_keywords(&[CHECK, EXCLUDE, FULLTEXT, SPATIAL]).is_none()
+    } else if !at_other_constraint(parser)
         && !parser.parse_keywords(&[PERIOD, FOR])
         && !parser.parse_keywords(&[NOT, NULL])
     {
@@ -292,11 +294,21 @@ fn element(parser: &mut Parser, elements: &mut Vec<Element>) -> Result<()> {
 }
 
 /// `KEY name (columns)` is MySQL's index, but `key varchar(10)` is a column.
-fn at_index(parser: &Parser) -> bool {
+fn at_index(parser: &Parser, words: &[Keyword]) -> bool {
     let token = |n| &parser.peek_nth_token_ref(n).token;
     let opens =
         |n| *token(n) == Token::LParen && matches!(token(n + 1), Token::Word(word) if word.keyword != MAX);
-    parser.peek_one_of_keywords(&[KEY, INDEX]).is_some() && (opens(1) || opens(2))
+    parser.peek_one_of_keywords(words).is_some() && (opens(1) || opens(2))
+}
+
+/// CHECK, EXCLUDE, and MySQL's text and spatial indexes. Their words can name columns too, as in `fulltext tsvector`.
+fn at_other_constraint(parser: &Parser) -> bool {
+    let goes_on = match &parser.peek_nth_token_ref(1).token {
+        Token::Word(word) => [KEY, INDEX, USING, NOT].contains(&word.keyword),
+        other => *other == Token::LParen,
+    };
+    goes_on && parser.peek_one_of_keywords(&[CHECK, EXCLUDE, FULLTEXT, SPATIAL]).is_some()
+        || at_index(parser, &[FULLTEXT, SPATIAL])
 }
 
 fn column(parser: &mut Parser, elements: &mut Vec<Element>) -> Result<()> {

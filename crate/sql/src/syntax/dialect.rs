@@ -91,6 +91,11 @@ impl Dialect for Lenient {
             && GenericDialect.is_column_alias(keyword, parser)
     }
 
+    fn is_table_alias(&self, keyword: &Keyword, parser: &mut Parser) -> bool {
+        !matches!(keyword, Keyword::USE | Keyword::FORCE | Keyword::IGNORE | Keyword::STRAIGHT_JOIN)
+            && GenericDialect.is_table_alias(keyword, parser)
+    }
+
     fn prec_value(&self, precedence: Precedence) -> u8 {
         match precedence {
             Precedence::Caret => 41,

@@ -2,6 +2,7 @@
 
 mod chain;
 pub(crate) mod ddl;
+mod deep;
 mod dialect;
 mod script;
 mod spans;
@@ -13,7 +14,7 @@ use plan::{Error, Result, Span};
 use sqlparser::ast::{self, Ident, ObjectName};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::Token;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use crate::limits;
 use dialect::Lenient;
@@ -63,23 +64,39 @@ fn parse_text(text: &str, piece: &Piece, script: &Script) -> Result<(Syntax, Tok
         return Err(limits::too_long());
     }
     let dialect = Lenient(piece.flavor);
-    let (tokens, stream) = Tokens::read(text, piece.range.start, &dialect)?;
+    let (mut tokens, stream) = Tokens::read(text, piece.range.start, &dialect)?;
     if tokens.len() > TERMS && tokens.count(&[Keyword::UNION, Keyword::INTERSECT, Keyword::EXCEPT]) >= TERMS {
         return Err(limits::too_many_terms("this chain of set operations"));
     }
-    // The parser counts a subquery as up to three levels.
-    let mut parser =
-        Parser::new(&dialect).with_recursion_limit(3 * NESTING + 10).with_tokens_with_locations(stream);
-    let syntax =
-        parse_statement(&mut parser, script, piece).and_then(|syntax| match parser.peek_token_ref() {
-            next if next.token == Token::EOF => Ok(syntax),
-            next => Ok(parser.expected_ref("the end of the statement", next)?),
-        });
-    match syntax {
-        Ok(syntax) => Ok((syntax, tokens)),
-        Err(Failure::Syntax(error)) => Err(tokens.explain(error, parser.get_current_index())),
-        Err(Failure::Other(error)) => Err(error.at(tokens.one(parser.get_current_index()))),
+    let (stream, subqueries) = deep::cut(stream);
+    for subquery in subqueries {
+        let query = parse_all(subquery, &dialect, &tokens, &|parser| Ok(parser.parse_query()?))?;
+        tokens.subqueries.push(*query);
     }
+    Ok((parse_all(stream, &dialect, &tokens, &|parser| parse_statement(parser, script, piece))?, tokens))
+}
+
+/// Runs `parse`, which must use up the stream.
+fn parse_all<T>(
+    stream: Vec<TokenWithSpan>,
+    dialect: &Lenient,
+    tokens: &Tokens,
+    parse: &dyn Fn(&mut Parser) -> Result<T, Failure>,
+) -> Result<T> {
+    // The parser counts a pair of parentheses and the operator within it as two levels.
+    let mut parser =
+        Parser::new(dialect).with_recursion_limit(2 * NESTING + 20).with_tokens_with_locations(stream);
+    let parsed = parse(&mut parser).and_then(|parsed| match parser.peek_token_ref() {
+        next if next.token == Token::EOF => Ok(parsed),
+        next => Ok(parser.expected_ref("the end of the statement", next)?),
+    });
+    parsed.map_err(|failure| {
+        let last_read = tokens::index(parser.get_current_token().span);
+        match failure {
+            Failure::Syntax(error) => tokens.explain(error, last_read),
+            Failure::Other(error) => error.at(tokens.one(last_read)),
+        }
+    })
 }
 
 fn is_insert(text: &str) -> bool {

@@ -90,11 +90,8 @@ impl Tokens {
     /// The keywords of the join that brings in `factor`, and the table itself.
     pub fn join(&self, factor: &TableFactor) -> Span {
         use Keyword::*;
-        let is_keyword = |&at: &usize| match self.kind(at) {
-            Kind::Word(JOIN | INNER | LEFT | RIGHT | FULL | OUTER | CROSS | NATURAL) => true,
-            Kind::Word(SEMI | ANTI | LATERAL | APPLY) => true,
-            _ => false,
-        };
+        let words = [JOIN, INNER, LEFT, RIGHT, FULL, OUTER, CROSS, NATURAL, SEMI, ANTI, LATERAL, APPLY];
+        let is_keyword = |&at: &usize| matches!(self.kind(at), Kind::Word(word) if words.contains(&word));
         let first = self.first_of_factor(factor);
         let start = self.one((0..first).rev().take_while(is_keyword).last().unwrap_or(first)).start;
         Span { start, end: self.factor(factor).end }
@@ -235,8 +232,12 @@ impl Tokens {
             Exists { negated, .. } => self.with_arguments(self.first(expr) + usize::from(*negated)),
             Function(function) => {
                 let mut last = self.with_arguments(last_of_name(&function.name));
-                let suffixes = usize::from(function.filter.is_some()) + usize::from(function.over.is_some());
-                for _ in 0..suffixes {
+                if !function.within_group.is_empty() {
+                    last = self.partner(last + 3);
+                }
+                let suffixes =
+                    [function.filter.is_some(), function.null_treatment.is_some(), function.over.is_some()];
+                for _ in suffixes.iter().filter(|present| **present) {
                     last = self.partner(last + 2);
                 }
                 last

@@ -28,6 +28,8 @@ pub(super) enum Kind {
 pub(crate) struct Tokens {
     marks: Vec<(Span, Kind)>,
     text: String,
+    /// The subqueries that were parsed apart, for being deep.
+    pub(super) subqueries: Vec<sqlparser::ast::Query>,
     /// Where the text starts in the script.
     base: usize,
     /// Whether double quotes round what names no column make it a string, as in MySQL and SQLite.
@@ -74,10 +76,28 @@ impl Tokens {
         tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
 
         let is_mysql_insert = dialect.0 == Flavor::MySql && super::is_insert(text);
+        let (mut cases, mut prefixes) = (0, 0);
         let (mut marks, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
         for (at, token) in tokens.iter_mut().enumerate() {
             let (start, end) = (cursor.seek(token.span.start), cursor.seek(token.span.end));
             let span = Span::new(base + start, base + end);
+            // CASE, NOT and signs nest without parentheses.
+            match &token.token {
+                Token::Word(word) if word.keyword == Keyword::CASE => cases += 1,
+                Token::Word(word) if word.keyword == Keyword::END => cases = usize::max(cases, 1) - 1,
+                _ => {}
+            }
+            let is_prefix = matches!(
+                &token.token,
+                Token::Minus
+                    | Token::Plus
+                    | Token::Tilde
+                    | Token::Word(tokenizer::Word { keyword: Keyword::NOT, .. })
+            );
+            prefixes = if is_prefix { prefixes + 1 } else { 0 };
+            if cases.max(prefixes) > NESTING {
+                return Err(limits::too_deep().at(span));
+            }
             let kind = match &mut token.token {
                 Token::LParen if open.len() == NESTING => return Err(limits::too_deep().at(span)),
                 Token::LParen => {
@@ -111,7 +131,10 @@ impl Tokens {
         let quotes_text = matches!(dialect.0, Flavor::MySql | Flavor::Sqlite);
         match open.pop() {
             Some(at) => Err(Error::input("this parenthesis is never closed").at(marks[at].0)),
-            None => Ok((Tokens { marks, text: text.into(), base, pinned: None, quotes_text }, tokens)),
+            None => Ok((
+                Tokens { marks, text: text.into(), subqueries: Vec::new(), base, pinned: None, quotes_text },
+                tokens,
+            )),
         }
     }
 
