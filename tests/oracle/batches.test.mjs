@@ -33,7 +33,7 @@ test("results that span batches agree with DuckDB", async () => {
   const known = variables(engine);
   await oracle.run(schema);
   for (const shape of ["k", "wide", "s", "f", "m", "ts"].flatMap(shapes)) {
-    const query = `SELECT count(*), sum(x), sum(y), sum(x * (y + 1) % 1009) FROM (${shape}) result (x, y)`;
+    const query = `SELECT count(*), sum(x), sum(y), sum(x * (y + 1) % 1009) FROM (${shape}) t (x, y)`;
     const varied = beliefs(random, known, []);
     const expected = await oracle.rows(query);
     assertSameRows(execute(engine, { schema, query }), expected, shape);

@@ -59,8 +59,12 @@ pub(super) fn parse_if_long(
     if depth < LONG {
         return None;
     }
-    regroupable(&parser.peek_token_ref().token)?;
-    Some(parse_rest(parser, left.clone(), depth, precedence))
+    let next = regroupable(&parser.peek_token_ref().token)?;
+    let adds = |op: &BinaryOperator| matches!(op, BinaryOperator::Plus | BinaryOperator::Minus);
+    let in_chain =
+        |expr: &&Expr| matches!(expr, Expr::BinaryOp { op, .. } if *op == next || adds(op) && adds(&next));
+    let before = std::iter::successors(Some(left), |expr| left_operand(expr)).take_while(in_chain).count();
+    Some(parse_rest(parser, left.clone(), before, precedence))
 }
 
 fn parse_rest(parser: &mut Parser, left: Expr, before: usize, precedence: u8) -> Result<Expr, ParserError> {

@@ -10,36 +10,75 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 use super::tokens::Tokens;
 
 const LEVELS_PER_PIECE: usize = 12;
+const UNIONS_PER_PIECE: usize = 500;
 /// No text makes a placeholder that starts like this.
 const STUB: &str = "subquery ";
 
 type Stream = Vec<TokenWithSpan>;
 
+/// What lies between one pair of parentheses, or outside all.
+#[derive(Default)]
+struct Level {
+    /// How many levels it is into its piece.
+    depth: usize,
+    /// Where its tokens start among those that are kept.
+    start: usize,
+    is_piece: bool,
+    /// Where the first operand of its set operations starts, and how many unions there have been.
+    chain: Option<usize>,
+    unions: usize,
+}
+
 /// The statement's tokens with stubs, and the tokens of the subquery that each stands for.
 pub(super) fn cut(stream: Stream) -> (Stream, Vec<Stream>) {
-    let opens_query = |token: &TokenWithSpan| matches!(&token.token, Token::Word(word) if matches!(word.keyword, Keyword::SELECT | Keyword::WITH));
+    let keyword = |token: &TokenWithSpan| {
+        if let Token::Word(word) = &token.token { word.keyword } else { Keyword::NoKeyword }
+    };
+    let opens_query = |token: &TokenWithSpan| matches!(keyword(token), Keyword::SELECT | Keyword::WITH);
     if stream.iter().filter(|token| opens_query(token)).count() < LEVELS_PER_PIECE {
         return (stream, Vec::new());
     }
-    // For each open parenthesis: how many levels it is into its piece, and where the piece starts if it opens one.
-    let mut open: Vec<(usize, Option<usize>)> = Vec::new();
+    let (mut level, mut outer) = (Level::default(), Vec::new());
     let (mut kept, mut pieces, mut tokens) = (Stream::new(), Vec::new(), stream.into_iter().peekable());
     while let Some(token) = tokens.next() {
-        if token.token == Token::LParen {
-            let level = open.last().map_or(1, |(level, _)| level + 1);
-            let cuts = level >= LEVELS_PER_PIECE && tokens.peek().is_some_and(opens_query);
-            open.push(if cuts { (0, Some(kept.len() + 1)) } else { (level, None) });
-        } else if token.token == Token::RParen
-            && let Some((_, Some(start))) = open.pop()
-        {
-            let piece = kept.split_off(start);
-            let stub = [Token::make_keyword("SELECT"), Token::Placeholder(format!("{STUB}{}", pieces.len()))];
-            kept.extend(stub.map(|token| TokenWithSpan::new(token, piece[0].span)));
-            pieces.push(piece);
+        match (&token.token, keyword(&token)) {
+            (Token::LParen, _) => {
+                level.chain = level.chain.or((kept.len() == level.start).then_some(level.start));
+                let is_piece = level.depth >= LEVELS_PER_PIECE && tokens.peek().is_some_and(opens_query);
+                let depth = if is_piece { 0 } else { level.depth + 1 };
+                outer.push(std::mem::replace(
+                    &mut level,
+                    Level { depth, start: kept.len() + 1, is_piece, ..Level::default() },
+                ));
+            }
+            (Token::RParen, _) => {
+                if level.is_piece {
+                    replace_by_stub(&mut kept, level.start, &mut pieces);
+                }
+                level = outer.pop().unwrap_or_default();
+            }
+            (_, Keyword::SELECT) if level.unions == 0 => level.chain = level.chain.or(Some(kept.len())),
+            // A chain of unions is a tree as deep as it is long, so its beginning is cut off in the same way.
+            (_, Keyword::UNION) => {
+                level.unions += 1;
+                if let Some(start) = level.chain.filter(|_| level.unions % UNIONS_PER_PIECE == 0) {
+                    replace_by_stub(&mut kept, start, &mut pieces);
+                    kept.insert(start, TokenWithSpan::new(Token::LParen, kept[start].span));
+                    kept.push(TokenWithSpan::new(Token::RParen, token.span));
+                }
+            }
+            _ => {}
         }
         kept.push(token);
     }
     (kept, pieces)
+}
+
+fn replace_by_stub(kept: &mut Stream, start: usize, pieces: &mut Vec<Stream>) {
+    let piece = kept.split_off(start);
+    let stub = [Token::make_keyword("SELECT"), Token::Placeholder(format!("{STUB}{}", pieces.len()))];
+    kept.extend(stub.map(|token| TokenWithSpan::new(token, piece[0].span)));
+    pieces.push(piece);
 }
 
 impl Tokens {

@@ -76,8 +76,6 @@ impl Pushdown<'_, '_> {
             stays
         });
         if !strays.items.is_empty() {
-            // One that ends up above the join may read a column that only the join used to need.
-            site.operator().dropped = ColumnSet::default();
             strays.items.append(&mut site.above.items);
             site.above = strays;
         }

@@ -50,7 +50,10 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 /// Sinks the filters within `subtree`, which is part of `root`. Other passes call this for the filters
 /// that they have made or freed.
 pub(crate) fn push_down(subtree: &Plan, root: &Plan, cx: &mut Context) -> Plan {
-    Pushdown { cx, root, marks_in_use: None }.push(subtree, Bag::default(), false)
+    // A condition that moves may read a column where a join used to drop it.
+    let drops = cx.findings.features.has(crate::pipeline::Features::DROPPED_COLUMNS);
+    let subtree = if drops { super::column_lifetime::keep_all(subtree) } else { subtree.clone() };
+    Pushdown { cx, root, marks_in_use: None }.push(&subtree, Bag::default(), false)
 }
 
 struct Pushdown<'a, 'c> {
