@@ -49,6 +49,7 @@ for (const [shape, size, atMost] of [
 
 heading("The join_order pass, on the largest graphs that DuckDB solves exactly");
 const duckdb = await (await DuckDBInstance.create(":memory:", { threads: "1" })).connect();
+await duckdb.run("SET enable_profiling = 'no_output'; SET profiling_mode = 'detailed'");
 for (const [shape, size] of [
   ["star", 11],
   ["clique", 9],
@@ -59,7 +60,7 @@ for (const [shape, size] of [
   const scenario = scenarioOf(shape, size, "textbook");
   await duckdb.run(`CREATE SCHEMA ${shape}; USE ${shape}; ${scenario.schema}`);
   for (const { name, columns } of engine.catalog(scenario)) {
-    const values = columns.map((_, position) => `i % ${50 + 37 * position}`);
+    const values = columns.map(() => "i");
     await duckdb.run(`INSERT INTO ${name} SELECT ${values} FROM range(${graph.relations[name]}) AS t(i)`);
   }
   const times = [];
@@ -73,9 +74,8 @@ for (const [shape, size] of [
 
 /** The time that DuckDB's own profiler gives the pass. */
 async function duckdbJoinOrder(query) {
-  await duckdb.run("SET profiling_mode = 'detailed'");
   const [[, json]] = (
-    await duckdb.runAndReadAll(`EXPLAIN (ANALYZE, FORMAT json) ${query} AND 1 = 1 LIMIT 0`)
+    await duckdb.runAndReadAll(`EXPLAIN (ANALYZE, FORMAT json) ${query}`)
   ).getRows();
   return Number(/join_order"\s*:\s*([\d.e-]+)/.exec(json)[1]) * 1e3;
 }

@@ -40,7 +40,7 @@ export default {
       title: "Ranks",
       component: Ikkbz,
       slots: { search: "side" },
-      order: 15,
+      order: 5,
       when: searchesBy("ikkbz", "linearized"),
     },
     { id: "race", title: "Race", component: RaceView, slots: {} },

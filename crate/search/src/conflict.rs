@@ -11,7 +11,7 @@
 //! cannot leave.
 
 use crate::RelSet;
-use crate::graph::{ConflictRule, Edge, EdgeKind, Hypergraph, Origin};
+use crate::graph::{ConflictRule, Edge, EdgeKind, Hypergraph, Origin, Parts};
 
 /// A written join that is not an inner join.
 #[derive(Clone, Debug)]
@@ -29,6 +29,10 @@ pub struct Operator {
 impl Operator {
     pub fn relations(&self) -> RelSet {
         self.left | self.right
+    }
+
+    fn rejects(&self, input: RelSet) -> bool {
+        self.rejects_nulls.intersects(input)
     }
 
     /// What the condition reads of one input. A condition that ignores an input pins all of it.
@@ -115,11 +119,26 @@ impl Query {
             pinned: Vec::new(),
         };
         for (index, operator) in self.operators.iter().enumerate() {
-            operator.scopes().for_each(|scope| builder.add_scope(scope));
+            for scope in operator.scopes() {
+                builder.add_scope(scope);
+            }
             builder.add_operator(index);
         }
-        builder.add_scope(RelSet::first(self.relations));
-        Hypergraph::new(self.relations, builder.edges, self.written.clone(), builder.needs)
+        let all = RelSet::first(self.relations);
+        let components = builder.add_scope(all);
+        let spans = |edge: &Edge| {
+            edge.origin != Origin::Cross && !components.iter().any(|&part| edge.relations().is_subset(part))
+        };
+        // Single relations with simple edges between them need no special care.
+        let parts = match components.iter().all(|part| part.is_single()) || components.len() == 1 {
+            true => Parts::default(),
+            false => Parts {
+                independent: !builder.edges.iter().any(spans),
+                entries: self.exposed(all),
+                components,
+            },
+        };
+        Hypergraph::new(self.relations, builder.edges, self.written.clone(), builder.needs, parts)
     }
 }
 
@@ -132,8 +151,8 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Adds the inner joins of one scope, whose other joins have been added.
-    fn add_scope(&mut self, scope: RelSet) {
+    /// Adds the inner joins of one scope, whose other joins have been added. Returns what it had to cross.
+    fn add_scope(&mut self, scope: RelSet) -> Vec<RelSet> {
         let query = self.query;
         let rules = self.inner_rules(scope);
         let first_edge = self.edges.len();
@@ -152,7 +171,7 @@ impl Builder<'_> {
                 Shape::Filter => {}
             }
         }
-        self.add_cross_products(scope, &rules);
+        let components = self.add_cross_products(scope, &rules);
         if scope != RelSet::first(query.relations) {
             let conjuncts = query.conjuncts.iter().enumerate().filter(|(_, c)| c.scope == scope);
             let conjuncts = conjuncts.map(|(index, _)| (self.needs[index], Origin::Conjunct(index)));
@@ -161,6 +180,7 @@ impl Builder<'_> {
             let pin = |(set, protects)| (scope, ConflictRule { when: set, then: set, protects });
             self.pinned.extend(joined.map(pin));
         }
+        components
     }
 
     /// An inner join that reads a padded side must wait for the join that pads it.
@@ -191,8 +211,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Lets each finished component of a disconnected scope be crossed with any relation of another.
-    fn add_cross_products(&mut self, scope: RelSet, rules: &[ConflictRule]) {
+    /// Lets every two components of a disconnected scope be crossed, and returns the components.
+    fn add_cross_products(&mut self, scope: RelSet, rules: &[ConflictRule]) -> Vec<RelSet> {
         let one_sided =
             self.query.operators_in(scope).filter(|(_, operator)| operator.kind != EdgeKind::Full);
         let free = one_sided.fold(scope, |set, (_, operator)| set - operator.right);
@@ -201,15 +221,12 @@ impl Builder<'_> {
             false => components(scope, &self.edges),
         };
         components.retain(|component| component.intersects(free));
-        for &component in &components {
-            for relation in (free - component).iter() {
-                let other = RelSet::single(relation);
-                let is_mirror = component.is_single() && other < component && components.contains(&other);
-                if !is_mirror {
-                    self.add_inner(component, other, Origin::Cross, rules);
-                }
-            }
+        for (index, &left) in components.iter().enumerate() {
+            components[index + 1..]
+                .iter()
+                .for_each(|&right| self.add_inner(left, right, Origin::Cross, rules));
         }
+        components
     }
 
     fn add_operator(&mut self, index: usize) {
@@ -221,11 +238,11 @@ impl Builder<'_> {
             }
         };
         for (at, lower) in self.query.operators_in(upper.left) {
-            forbid(associates(lower, upper, lower.right), at, lower.right, lower.reads_of(lower.left));
+            forbid(associates(lower, upper), at, lower.right, lower.reads_of(lower.left));
             forbid(commutes_left(lower, upper), at, lower.left, lower.reads_of(lower.right));
         }
         for (at, lower) in self.query.operators_in(upper.right) {
-            forbid(associates(upper, lower, lower.left), at, lower.left, lower.reads_of(lower.right));
+            forbid(associates(upper, lower), at, lower.left, lower.reads_of(lower.right));
             forbid(commutes_right(upper, lower), at, lower.right, lower.reads_of(lower.left));
         }
         let is_below = |scope: RelSet| scope.is_subset(upper.left) || scope.is_subset(upper.right);
@@ -276,19 +293,22 @@ fn components(scope: RelSet, edges: &[Edge]) -> Vec<RelSet> {
     }
 }
 
-/// `(e1 a e2) b e3 = e1 a (e2 b e3)`, where `middle` is `e2`.
-fn associates(a: &Operator, b: &Operator, middle: RelSet) -> bool {
-    let rejects = |operator: &Operator| operator.rejects_nulls.intersects(middle);
+/// `(e1 a e2) b e3 = e1 a (e2 b e3)`.
+///
+/// These identities need a condition to reject NULLs from the input that both joins share. They apply
+/// only once all that the condition reads of that side is in the shared input, so any relation of the side
+/// will do. Asking about the written `e2` would lose most orders of a chain of left joins.
+fn associates(a: &Operator, b: &Operator) -> bool {
     match (a.kind, b.kind) {
-        (EdgeKind::Left | EdgeKind::Full, EdgeKind::Left) => rejects(b),
-        (EdgeKind::Full, EdgeKind::Full) => rejects(a) && rejects(b),
+        (EdgeKind::Left | EdgeKind::Full, EdgeKind::Left) => b.rejects(b.left),
+        (EdgeKind::Full, EdgeKind::Full) => a.rejects(a.right) && b.rejects(b.left),
         _ => false,
     }
 }
 
 /// The paper's l-asscom: `(e1 a e2) b e3 = (e1 b e3) a e2`.
 fn commutes_left(a: &Operator, b: &Operator) -> bool {
-    let rejects = |operator: &Operator| operator.rejects_nulls.intersects(a.left);
+    let rejects = |operator: &Operator| operator.rejects(operator.left);
     match (a.kind, b.kind) {
         (EdgeKind::Left, EdgeKind::Full) => rejects(a),
         (EdgeKind::Full, EdgeKind::Left) => rejects(b),
@@ -300,6 +320,6 @@ fn commutes_left(a: &Operator, b: &Operator) -> bool {
 
 /// The paper's r-asscom: `e1 a (e2 b e3) = e2 b (e1 a e3)`.
 fn commutes_right(a: &Operator, b: &Operator) -> bool {
-    let rejects = |operator: &Operator| operator.rejects_nulls.intersects(b.right);
+    let rejects = |operator: &Operator| operator.rejects(operator.right);
     a.kind == EdgeKind::Full && b.kind == EdgeKind::Full && rejects(a) && rejects(b)
 }

@@ -39,7 +39,15 @@ pub trait Planner: Receiver {
 
     /// Costs the join of two disjoint sets, if both have plans and may be joined.
     fn try_join(&mut self, graph: &Hypergraph, left: RelSet, right: RelSet) -> bool {
-        let is_pair = self.contains(left) && self.contains(right) && graph.joinable(left, right);
+        self.offer(self.contains(left) && self.contains(right) && graph.joinable(left, right), left, right)
+    }
+
+    /// Costs a left-deep plan with one more relation, if it may go on with it.
+    fn try_extend(&mut self, graph: &Hypergraph, plan: RelSet, relation: RelSet) -> bool {
+        self.offer(graph.extends(plan, relation), plan, relation)
+    }
+
+    fn offer(&mut self, is_pair: bool, left: RelSet, right: RelSet) -> bool {
         // Heuristics take polynomial time, and run with no budget that could stop them.
         let _ = if is_pair { self.pair(left, right) } else { self.discard() };
         is_pair
@@ -166,26 +174,9 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         if swapped < kept && self.sides.may_swap(left) { (swapped, true) } else { (kept, false) }
     }
 
-    /// Whether a plan replaces one of the same cost whose left input is `held`.
-    #[inline]
-    fn wins_tie(&self, left: RelSet, right: RelSet, held: RelSet) -> bool {
-        match self.ties {
-            Ties::First => false,
-            Ties::Written => self.graph.is_written_split(left, right) && held != left && held != right,
-            Ties::LargerRight => self.memo.get(right).rows > self.memo.get((left | right) - held).rows,
-        }
-    }
-}
-
-impl<M: Memo, H: Hooks> Receiver for Costing<'_, M, H> {
-    #[inline]
-    fn contains(&self, set: RelSet) -> bool {
-        self.memo.get(set).has_plan()
-    }
-
-    #[inline(always)]
-    fn pair(&mut self, left: RelSet, right: RelSet) -> Flow {
-        self.meter.pair()?;
+    /// Costs a pair, and keeps it if it is the best plan for its set so far.
+    #[inline(never)]
+    fn judge(&mut self, left: RelSet, right: RelSet) {
         let set = left | right;
         let held = self.memo.get(set);
         let rows = if held.has_plan() { held.rows } else { self.estimate(set) };
@@ -205,6 +196,47 @@ impl<M: Memo, H: Hooks> Receiver for Costing<'_, M, H> {
             *self.memo.slot(set) = Entry { cost, rows, left: if swapped { right } else { left } };
         }
         self.hooks.pair(left, right, rows, cost, swapped, verdict);
+    }
+
+    /// Whether a plan replaces one of the same cost whose left input is `held`.
+    #[inline]
+    fn wins_tie(&self, left: RelSet, right: RelSet, held: RelSet) -> bool {
+        match self.ties {
+            Ties::First => false,
+            Ties::Written => self.graph.is_written_split(left, right) && held != left && held != right,
+            Ties::LargerRight => self.memo.get(right).rows > self.memo.get((left | right) - held).rows,
+        }
+    }
+}
+
+impl<M: Memo, H: Hooks> Receiver for Costing<'_, M, H> {
+    #[inline]
+    fn contains(&self, set: RelSet) -> bool {
+        self.memo.get(set).has_plan()
+    }
+
+    fn pair(&mut self, left: RelSet, right: RelSet) -> Flow {
+        self.meter.pair()?;
+        self.judge(left, right);
+        Flow::Continue(())
+    }
+
+    /// Most pairs lose. Under Cout, this loop finds that out with two loads and two additions.
+    #[inline]
+    fn pairs(&mut self, left: RelSet, rights: &[RelSet]) -> Flow {
+        if !self.is_plain || !self.meter.take(rights.len()) {
+            return rights.iter().try_for_each(|&right| self.pair(left, right));
+        }
+        let left_cost = self.memo.get(left).cost;
+        for &right in rights {
+            let held = self.memo.get(left | right);
+            let cost = held.rows + left_cost + self.memo.get(right).cost;
+            if cost > held.cost {
+                self.hooks.pair(left, right, held.rows, cost, false, Verdict::Rejected);
+            } else {
+                self.judge(left, right);
+            }
+        }
         Flow::Continue(())
     }
 

@@ -34,10 +34,11 @@ impl Counts {
         let product =
             |factors: std::ops::RangeInclusive<usize>| factors.map(|factor| factor as f64).product::<f64>();
         let links = graph.all().iter().map(|relation| graph.adjacent_to(relation).len()).sum::<usize>() / 2;
-        let (left_deep_joins, connected_sets, pairs) = if graph.is_simple() && links == relations - 1 {
+        let is_simple = graph.is_simple() && graph.islands().is_empty();
+        let (left_deep_joins, connected_sets, pairs) = if is_simple && links == relations - 1 {
             let forest = ForestCounts::of(graph);
             (Some(extensions(graph)), Some(forest.sets), Some(forest.pairs))
-        } else if graph.is_simple() && links == relations * (relations - 1) / 2 {
+        } else if is_simple && links == relations * (relations - 1) / 2 {
             let (sets, splits) = (libm::exp2(n), libm::pow(3.0, n));
             (Some(n * sets / 2.0 - n), Some(sets - 1.0), Some((splits - 2.0 * sets + 1.0) / 2.0))
         } else {
@@ -73,6 +74,30 @@ fn extensions(graph: &Hypergraph) -> f64 {
     };
     let around = |relation| graph.adjacent_to(relation).iter().map(move |neighbour| (relation, neighbour));
     graph.all().iter().flat_map(around).map(|(relation, neighbour)| beyond(relation, neighbour)).sum()
+}
+
+/// The most relations that could each be added to one connected set by an inner join. Any subset of them
+/// can be, so there are at least 2 to that power of sets. Unlike [`ForestCounts`], this sees hyperedges.
+pub(crate) fn widest_choice(graph: &Hypergraph) -> usize {
+    let widest_from = |start: usize| {
+        let (mut set, mut widest) = (RelSet::single(start), 0);
+        loop {
+            let next: RelSet = (graph.all() - set)
+                .iter()
+                .filter(|&next| graph.connects(set, RelSet::single(next)))
+                .collect();
+            if next.is_empty() {
+                return widest;
+            }
+            (set, widest) = (set | next, widest.max(next.len()));
+        }
+    };
+    let starts = graph.all().iter().filter(|_| graph.is_inner() && !graph.is_simple());
+    starts
+        .filter(|&start| !graph.adjacent_to(start).is_empty())
+        .take(4)
+        .map(widest_from)
+        .fold(graph.islands().len(), usize::max)
 }
 
 /// The connected sets and the pairs of a spanning forest of the simple edges: exact for an acyclic

@@ -1,7 +1,7 @@
 //! Runs the requested algorithm within its limits, and falls back when it cannot finish.
 
 use crate::costing::{Costing, Planner, Sides};
-use crate::count::ForestCounts;
+use crate::count::{ForestCounts, widest_choice};
 use crate::enumerate::greedy::{self, Goal};
 use crate::enumerate::{dphyp, dpsize, dpsub, ikkbz, left_deep};
 use crate::log::Hooks;
@@ -101,7 +101,7 @@ fn admit(graph: &Hypergraph, options: &Options, least: ForestCounts) -> Flow {
     }
     let (limit, reason) = options.pair_limit();
     let least_pairs = if algorithm.is_exact() { least.pairs } else { least.sets - graph.relations() as f64 };
-    if least_pairs >= limit as f64 {
+    if least_pairs.max(libm::exp2(widest_choice(graph) as f64) - graph.relations() as f64) >= limit as f64 {
         Flow::Break(reason)
     } else if algorithm.is_exact() {
         let meter = Options { algorithm: Algorithm::Dphyp, ..options.clone() }.meter();

@@ -103,6 +103,17 @@ pub enum Conflict {
     Simultaneous(usize, usize),
 }
 
+/// The parts of a graph that only cross products connect.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Parts {
+    /// Empty for a connected graph.
+    pub components: Vec<RelSet>,
+    /// No condition spans two of them, so each is searched by itself, without the edges between them.
+    pub independent: bool,
+    /// The relations with which a left-deep plan may begin a further component.
+    pub entries: RelSet,
+}
+
 /// The relations of a join block and the edges between them.
 #[derive(Clone, Debug)]
 pub struct Hypergraph {
@@ -114,6 +125,7 @@ pub struct Hypergraph {
     arcs: Vec<(RelSet, RelSet)>,
     /// The edges that can make a connected pair illegal.
     guarded: Vec<usize>,
+    parts: Parts,
     /// The written tree's joins, inputs first.
     written: Vec<(RelSet, RelSet)>,
     needs: Vec<RelSet>,
@@ -127,10 +139,12 @@ impl Hypergraph {
         edges: Vec<Edge>,
         written: Vec<(RelSet, RelSet)>,
         needs: Vec<RelSet>,
+        parts: Parts,
     ) -> Hypergraph {
         let mut adjacent = [RelSet::EMPTY; MAX_RELATIONS];
         let mut arcs = Vec::new();
-        for edge in &edges {
+        let is_inside = |edge: &&Edge| parts.components.iter().any(|&part| edge.relations().is_subset(part));
+        for edge in edges.iter().filter(|edge| !parts.independent || is_inside(edge)) {
             if edge.is_simple() {
                 adjacent[edge.left.lowest()] |= edge.right;
                 adjacent[edge.right.lowest()] |= edge.left;
@@ -144,7 +158,7 @@ impl Hypergraph {
         arcs.dedup();
 
         let guarded = (0..edges.len()).filter(|&index| edges[index].kind != EdgeKind::Inner).collect();
-        Hypergraph { relations, edges, adjacent, arcs, guarded, written, needs, lookups: Vec::new() }
+        Hypergraph { relations, edges, adjacent, arcs, guarded, parts, written, needs, lookups: Vec::new() }
     }
 
     pub fn relations(&self) -> usize {
@@ -180,6 +194,11 @@ impl Hypergraph {
         self.is_inner() && self.arcs.is_empty()
     }
 
+    /// The components that can each be searched by itself, and are then crossed. A connected graph has none.
+    pub fn islands(&self) -> &[RelSet] {
+        if self.parts.independent { &self.parts.components } else { &[] }
+    }
+
     /// The neighbours of one relation by simple edges.
     #[inline]
     pub fn adjacent_to(&self, relation: usize) -> RelSet {
@@ -205,6 +224,16 @@ impl Hypergraph {
         let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
         self.adjacent(few).intersects(many)
             || self.arcs.iter().any(|(from, to)| from.is_subset(a) && to.is_subset(b))
+            || [a, b].iter().all(|&side| self.islands().iter().any(|island| island.is_subset(side)))
+    }
+
+    /// Whether a left-deep plan may go on with a relation. Once it has finished its components it may begin
+    /// another with a cross product, since it cannot take that one whole.
+    pub fn extends(&self, plan: RelSet, relation: RelSet) -> bool {
+        let Parts { components, entries, .. } = &self.parts;
+        let is_finished = || components.iter().all(|part| part.is_subset(plan) || !part.intersects(plan));
+        let begins = relation.is_subset(*entries) && plan.intersects(*entries) && is_finished();
+        (begins || self.connects(plan, relation)) && self.joint(plan, relation).is_ok()
     }
 
     /// Whether two disjoint sets that have plans are connected, and may legally be joined.

@@ -4,12 +4,19 @@ use rustc_hash::FxHashMap;
 
 use crate::RelSet;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Entry {
     pub cost: f64,
     pub rows: f64,
     /// The plan's left input, or the whole set for a single relation. Empty while there is no plan.
     pub left: RelSet,
+}
+
+impl Default for Entry {
+    /// No plan: any candidate is cheaper.
+    fn default() -> Entry {
+        Entry { cost: f64::INFINITY, rows: 0.0, left: RelSet::EMPTY }
+    }
 }
 
 impl Entry {

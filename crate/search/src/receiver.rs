@@ -17,6 +17,11 @@ pub trait Receiver {
     /// Two disjoint sets that may be joined.
     fn pair(&mut self, left: RelSet, right: RelSet) -> Flow;
 
+    /// One set with each of several others, in order.
+    fn pairs(&mut self, left: RelSet, rights: &[RelSet]) -> Flow {
+        rights.iter().try_for_each(|&right| self.pair(left, right))
+    }
+
     /// A candidate was looked at and found not to be a pair.
     fn discard(&mut self) -> Flow {
         Flow::Continue(())
@@ -50,6 +55,14 @@ impl Meter {
         }
         self.pairs += 1;
         Flow::Continue(())
+    }
+
+    /// Counts several pairs at once, unless one of them would be refused.
+    #[inline]
+    pub(crate) fn take(&mut self, pairs: usize) -> bool {
+        let fits = self.pairs + (pairs as u64) < self.pair_limit;
+        self.pairs += if fits { pairs as u64 } else { 0 };
+        fits
     }
 
     #[inline]
@@ -88,6 +101,14 @@ impl Receiver for Counter {
             seen.insert(left | right);
         }
         self.meter.pair()
+    }
+
+    #[inline]
+    fn pairs(&mut self, left: RelSet, rights: &[RelSet]) -> Flow {
+        if self.seen.is_none() && self.meter.take(rights.len()) {
+            return Flow::Continue(());
+        }
+        rights.iter().try_for_each(|&right| self.pair(left, right))
     }
 
     fn discard(&mut self) -> Flow {

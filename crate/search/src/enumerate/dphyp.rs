@@ -8,22 +8,40 @@
 //! them by size and then lexicographically, as DuckDB does: the order decides ties, and which pairs fit in
 //! a budget.
 
+use super::subsets::Subsets;
 use crate::{Flow, Hypergraph, Receiver, RelSet};
 
 pub fn dphyp(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
-    let queue = Vec::with_capacity(256);
+    let (subgraphs, complements) = Default::default();
     match graph.is_simple() {
-        true => Dphyp::<_, true> { graph, receiver, queue }.solve(),
-        false => Dphyp::<_, false> { graph, receiver, queue }.solve(),
+        true => Dphyp::<_, true> { graph, receiver, subgraphs, complements, reported: 0 }.solve()?,
+        false => Dphyp::<_, false> { graph, receiver, subgraphs, complements, reported: 0 }.solve()?,
     }
+    cross(graph.islands(), receiver)
+}
+
+/// Crosses finished components in every order. As hyperedges they would give the same pairs, but only
+/// after every combination of their unfinished parts had been grown and discarded.
+fn cross(islands: &[RelSet], receiver: &mut impl Receiver) -> Flow {
+    let relations = |chosen: RelSet| chosen.iter().fold(RelSet::EMPTY, |set, index| set | islands[index]);
+    for both in RelSet::first(islands.len()).subsets() {
+        for right in (both - both.only_lowest()).subsets() {
+            receiver.pair(relations(both - right), relations(right))?;
+        }
+    }
+    Flow::Continue(())
 }
 
 /// With `SIMPLE`, every set that is grown is connected and every pair legal, so nothing is checked.
 struct Dphyp<'a, R, const SIMPLE: bool> {
     graph: &'a Hypergraph,
     receiver: &'a mut R,
-    /// The subsets of every neighbourhood on the call stack, each with the neighbours that may extend it.
-    queue: Vec<(RelSet, RelSet)>,
+    /// The sets that the calls on the stack have grown, and may grow further.
+    subgraphs: Vec<RelSet>,
+    /// All that have been grown for the current subgraph. The receiver takes them in batches, in a loop
+    /// of its own, and has seen the first `reported`.
+    complements: Vec<RelSet>,
+    reported: usize,
 }
 
 impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
@@ -31,7 +49,7 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
         for relation in (0..self.graph.relations()).rev() {
             let (start, forbidden) = (RelSet::single(relation), RelSet::first(relation + 1));
             self.find_complements(start)?;
-            self.grow::<false>(RelSet::EMPTY, start, self.neighbourhood(start, start, forbidden), forbidden)?;
+            self.grow_subgraph(start, self.neighbourhood(start, start, forbidden), forbidden)?;
         }
         Flow::Continue(())
     }
@@ -42,78 +60,102 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
         if SIMPLE { self.graph.adjacent(added) - forbidden } else { self.graph.neighbourhood(set, forbidden) }
     }
 
+    /// Whether any set that was grown by these neighbours could have further ones.
+    #[inline]
+    fn reaches_further(&self, neighbours: RelSet, forbidden: RelSet) -> bool {
+        !SIMPLE || !self.graph.adjacent(neighbours).is_subset(forbidden)
+    }
+
+    /// The paper's EnumerateCsgRec: extends `set` by each subset of its neighbours, then each of those further.
+    fn grow_subgraph(&mut self, set: RelSet, neighbours: RelSet, forbidden: RelSet) -> Flow {
+        let first = self.subgraphs.len();
+        let mut subsets = Subsets::new(set, neighbours);
+        while let Some(batch) = subsets.append_to(&mut self.subgraphs) {
+            for index in batch {
+                let grown = self.subgraphs[index];
+                match SIMPLE || self.receiver.contains(grown) {
+                    true => self.find_complements(grown)?,
+                    false => self.receiver.discard()?,
+                }
+            }
+        }
+        let forbidden = forbidden | neighbours;
+        if self.reaches_further(neighbours, forbidden) {
+            for index in first..self.subgraphs.len() {
+                let grown = self.subgraphs[index];
+                let further = self.neighbourhood(grown, grown - set, forbidden);
+                if !further.is_empty() {
+                    self.grow_subgraph(grown, further, forbidden)?;
+                }
+            }
+        }
+        self.subgraphs.truncate(first);
+        Flow::Continue(())
+    }
+
     /// The paper's EmitCsg: starts a complement at each neighbour of `subgraph`.
     fn find_complements(&mut self, subgraph: RelSet) -> Flow {
         let closed = subgraph | RelSet::first(subgraph.lowest());
         let neighbours = self.neighbourhood(subgraph, subgraph, closed);
         let mut forbidden = closed | neighbours;
+        self.complements.clear();
+        self.reported = 0;
         for relation in neighbours.iter().rev() {
             let start = RelSet::single(relation);
-            self.emit(subgraph, start)?;
-            let next = match SIMPLE {
+            self.complements.push(start);
+            let further = match SIMPLE {
                 true => self.graph.adjacent_to(relation) - forbidden,
                 false => self.graph.neighbourhood(start, forbidden),
             };
-            if !next.is_empty() {
-                self.grow::<true>(subgraph, start, next, forbidden)?;
+            if !further.is_empty() {
+                self.grow_complement(subgraph, start, further, forbidden)?;
             }
             forbidden = forbidden - start;
         }
-        Flow::Continue(())
+        self.emit(subgraph)
     }
 
-    /// The paper's EnumerateCsgRec or, with `COMPLEMENT`, its EnumerateCmpRec for `subgraph`: extends `set`
-    /// by each subset of its neighbours, then extends each of those further.
-    fn grow<const COMPLEMENT: bool>(
+    /// The paper's EnumerateCmpRec, which grows a complement as a subgraph is grown.
+    fn grow_complement(
         &mut self,
         subgraph: RelSet,
         set: RelSet,
         neighbours: RelSet,
         forbidden: RelSet,
     ) -> Flow {
-        let base = self.queue.len();
-        let (mut parent, mut rest) = (set, neighbours);
-        let mut next = base;
-        loop {
-            while !rest.is_empty() {
-                let added = rest.only_lowest();
-                rest = rest - added;
-                let grown = parent | added;
-                self.queue.push((grown, rest));
-                if !SIMPLE && !self.receiver.contains(grown) {
-                    self.receiver.discard()?;
-                } else if COMPLEMENT {
-                    self.emit(subgraph, grown)?;
-                } else {
-                    self.find_complements(grown)?;
-                }
+        let first = self.complements.len();
+        let mut subsets = Subsets::new(set, neighbours);
+        while subsets.append_to(&mut self.complements).is_some() {
+            // A budget can stop the search only when the receiver hears of its pairs.
+            if self.complements.len() - self.reported >= Subsets::BATCH {
+                self.emit(subgraph)?;
             }
-            let Some(&queued) = self.queue.get(next) else { break };
-            (parent, rest) = queued;
-            next += 1;
         }
-
         let forbidden = forbidden | neighbours;
-        if !SIMPLE || !self.graph.adjacent(neighbours).is_subset(forbidden) {
-            for index in base..next {
-                let grown = self.queue[index].0;
+        if self.reaches_further(neighbours, forbidden) {
+            for index in first..self.complements.len() {
+                let grown = self.complements[index];
                 let further = self.neighbourhood(grown, grown - set, forbidden);
                 if !further.is_empty() {
-                    self.grow::<COMPLEMENT>(subgraph, grown, further, forbidden)?;
+                    self.grow_complement(subgraph, grown, further, forbidden)?;
                 }
             }
         }
-        self.queue.truncate(base);
         Flow::Continue(())
     }
 
-    /// The paper's EmitCsgCmp.
-    #[inline(always)]
-    fn emit(&mut self, subgraph: RelSet, complement: RelSet) -> Flow {
-        if SIMPLE || self.graph.joinable(subgraph, complement) {
-            self.receiver.pair(subgraph, complement)
-        } else {
-            self.receiver.discard()
+    /// The paper's EmitCsgCmp, for each complement that has not been reported.
+    #[inline]
+    fn emit(&mut self, subgraph: RelSet) -> Flow {
+        let fresh = &self.complements[std::mem::replace(&mut self.reported, self.complements.len())..];
+        if SIMPLE {
+            return self.receiver.pairs(subgraph, fresh);
         }
+        fresh.iter().try_for_each(|&complement| {
+            match self.receiver.contains(complement) && self.graph.joinable(subgraph, complement) {
+                true => self.receiver.pair(subgraph, complement),
+                false => self.receiver.discard(),
+            }
+        })
     }
 }

@@ -6,15 +6,15 @@ fn singles(graph: &Hypergraph) -> Vec<RelSet> {
     graph.all().iter().map(RelSet::single).collect()
 }
 
-/// Reports the pair if it is one, and lists its union if that is new.
+/// Reports a candidate as a pair or as discarded, and lists a pair's union if that is new.
 #[inline]
-fn try_pair(
-    graph: &Hypergraph,
+fn report(
     receiver: &mut impl Receiver,
+    is_pair: bool,
     (left, right): (RelSet, RelSet),
     found: &mut Vec<RelSet>,
 ) -> Flow {
-    if left.intersects(right) || !graph.joinable(left, right) {
+    if !is_pair {
         return receiver.discard();
     }
     if !receiver.contains(left | right) {
@@ -33,7 +33,7 @@ pub fn dpsize(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
                 let first = if 2 * small == size { index + 1 } else { 0 };
                 for &b in &by_size[small][first..] {
                     let pair = if a.only_lowest() < b.only_lowest() { (a, b) } else { (b, a) };
-                    try_pair(graph, receiver, pair, &mut found)?;
+                    report(receiver, !a.intersects(b) && graph.joinable(a, b), pair, &mut found)?;
                 }
             }
         }
@@ -44,7 +44,7 @@ pub fn dpsize(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
 
 /// DPsub: counts through all sets, and splits each in every way. Most sets are not connected.
 pub fn dpsub(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
-    let is_simple = graph.is_simple();
+    let is_simple = graph.is_simple() && graph.islands().is_empty();
     for set in graph.all().subsets().filter(|set| !set.is_single()) {
         if is_simple && !is_connected(graph, set) {
             receiver.discard()?;
@@ -79,8 +79,9 @@ pub fn left_deep(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
         for &plan in &plans {
             // Two single relations are one pair; the receiver tries both as the outer input.
             let taken = if plan.is_single() { RelSet::first(plan.lowest() + 1) } else { plan };
-            for relation in (graph.all() - taken).iter() {
-                try_pair(graph, receiver, (plan, RelSet::single(relation)), &mut found)?;
+            for next in (graph.all() - taken).iter().map(RelSet::single) {
+                let is_pair = graph.extends(plan, next) || (plan.is_single() && graph.extends(next, plan));
+                report(receiver, is_pair, (plan, next), &mut found)?;
             }
         }
         plans = found;

@@ -60,7 +60,7 @@ pub fn left_deep(graph: &Hypergraph, planner: &mut dyn Planner) {
     loop {
         let scored = candidates.iter().filter_map(|&(tree, next)| {
             let next = RelSet::single(next);
-            score(graph, planner, tree, next, Goal::Rows).map(|rows| (tree, next, rows))
+            planner.try_extend(graph, tree, next).then(|| (tree, next, planner.rows(tree | next)))
         });
         let Some((tree, next, _)) = scored.min_by(|a, b| a.2.total_cmp(&b.2)) else { return };
         planner.note(Note::Merge(tree, next));

@@ -131,7 +131,7 @@ pub fn ikkbz(graph: &Hypergraph, planner: &mut dyn Planner) {
         let mut waiting = precedence.order();
         let mut joined = RelSet::single(waiting.remove(0));
         while let Some(at) =
-            waiting.iter().position(|&next| planner.try_join(graph, joined, RelSet::single(next)))
+            waiting.iter().position(|&next| planner.try_extend(graph, joined, RelSet::single(next)))
         {
             joined |= RelSet::single(waiting.remove(at));
         }

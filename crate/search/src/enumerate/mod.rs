@@ -5,6 +5,7 @@ mod exhaustive;
 pub(crate) mod greedy;
 pub(crate) mod ikkbz;
 mod stack;
+mod subsets;
 
 pub use dphyp::dphyp;
 pub use exhaustive::{dpsize, dpsub, left_deep};

@@ -30,8 +30,11 @@ pub struct Frame {
     pub recursing: bool,
 }
 
-/// The calls that lead to the pair, outermost first.
+/// The calls that lead to the pair, outermost first. A cross product of whole components has none.
 pub fn dphyp_stack(graph: &Hypergraph, subgraph: RelSet, complement: RelSet) -> Vec<Frame> {
+    if graph.islands().iter().any(|island| island.is_subset(subgraph)) {
+        return Vec::new();
+    }
     let start = subgraph.only_lowest();
     let lower = RelSet::first(subgraph.lowest());
     let mut stack = vec![Frame {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Method, Order, PageModel, Stream, Term};
+use super::{Interest, Method, Order, PageModel, Stream, Term};
 use crate::{EdgeKind, Hypergraph, JoinTree, Joint, RelSet};
 
 /// A record lists no more pruned candidates than this.
@@ -37,7 +37,7 @@ pub enum Fate {
 struct Entry {
     stream: Stream,
     /// The cheapest candidate, then the cheapest in each other order.
-    kept: SmallVec<[usize; 4]>,
+    kept: KeptPlans,
     /// Every candidate, when recording.
     listed: Vec<usize>,
 }
@@ -45,6 +45,7 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub struct OrderedMemo {
     model: Rc<PageModel>,
+    interest: Interest,
     entries: FxHashMap<RelSet, Entry>,
     candidates: Vec<Candidate>,
     recording: bool,
@@ -54,29 +55,31 @@ pub struct OrderedMemo {
     proposals: Vec<Candidate>,
 }
 
-/// Where a newcomer leaves `kept`: unchanged if it is beaten. The earlier of two equals stays.
-fn admit(
-    kept: &mut SmallVec<[usize; 4]>,
-    all: &[Candidate],
+/// A candidate in the memo, with what its rivals are compared on.
+#[derive(Clone, Copy, Debug)]
+struct Kept {
     id: usize,
-    new: &Candidate,
-    by_order: bool,
-) -> bool {
-    let Some(&cheapest) = kept.first() else {
-        kept.push(id);
+    order: Option<Order>,
+    cost: f64,
+}
+
+type KeptPlans = SmallVec<[Kept; 4]>;
+
+/// Enters a newcomer, unless it is beaten. The earlier of two equals stays.
+fn admit(kept: &mut KeptPlans, id: usize, candidate: &Candidate, by_order: bool) -> bool {
+    let new = Kept { id, order: candidate.order, cost: candidate.cost };
+    if kept.first().is_none_or(|cheapest| new.cost < cheapest.cost) {
+        kept.retain(|old| by_order && old.order.is_some() && old.order != new.order);
+        kept.insert(0, new);
         return true;
-    };
-    let order = new.order.filter(|_| by_order);
-    let rival = kept.iter().position(|&old| order.is_some() && all[old].order == order);
-    if new.cost < all[cheapest].cost {
-        kept.retain(|&mut old| by_order && all[old].order.is_some() && all[old].order != order);
-        kept.insert(0, id);
-    } else if let Some(rival) = rival.filter(|&rival| new.cost < all[kept[rival]].cost) {
-        kept[rival] = id;
-    } else if rival.is_none() && order.is_some() {
-        kept.push(id);
-    } else {
+    }
+    if !by_order || new.order.is_none() {
         return false;
+    }
+    match kept.iter_mut().find(|old| old.order == new.order) {
+        Some(rival) if new.cost < rival.cost => *rival = new,
+        Some(_) => return false,
+        None => kept.push(new),
     }
     true
 }
@@ -84,7 +87,16 @@ fn admit(
 impl OrderedMemo {
     pub(crate) fn new(model: Rc<PageModel>, recording: bool) -> OrderedMemo {
         let (entries, candidates, best_of_pair, proposals) = Default::default();
-        OrderedMemo { model, entries, candidates, recording, pairs: 0, best_of_pair, proposals }
+        OrderedMemo {
+            interest: Interest::new(&model),
+            model,
+            entries,
+            candidates,
+            recording,
+            pairs: 0,
+            best_of_pair,
+            proposals,
+        }
     }
 
     /// Costs every access path of a relation, and returns the least cost.
@@ -98,7 +110,7 @@ impl OrderedMemo {
         for (method, order) in paths {
             let mut cost = 0.0;
             model.access(relation, method, &mut |term| cost += term.times * term.pages);
-            let order = order.filter(|&order| model.is_interesting(order, set));
+            let order = order.filter(|&order| self.interest.holds(order, set));
             self.proposals.push(Candidate { set, method, cost, order, inputs: None, born: 0 });
         }
         self.settle(set).cost
@@ -148,10 +160,10 @@ impl OrderedMemo {
             let [outer, inner] = [(&a.stream, all[inputs[0]].cost), (&b.stream, all[inputs[1]].cost)];
             model.join(method, outer, inner, &mut |term| cost += term.times * term.pages);
             let order =
-                order.filter(|&order| joint.kind == EdgeKind::Inner && model.is_interesting(order, set));
+                order.filter(|&order| joint.kind == EdgeKind::Inner && self.interest.holds(order, set));
             Candidate { set, method, cost, order, inputs: Some(inputs), born: self.pairs }
         };
-        let cheapest = [a.kept[0], b.kept[0]];
+        let cheapest = [a.kept[0].id, b.kept[0].id];
         let loops =
             [(model.methods.block_loop, Method::BlockLoop), (model.methods.page_loop, Method::PageLoop)];
         proposals.extend(
@@ -171,22 +183,29 @@ impl OrderedMemo {
         }
         let can_look_up = inner.is_single() && !joint.reversed && joint.kind != EdgeKind::Full;
         if model.methods.index_loop && can_look_up {
-            for (at, index) in (0..).zip(&model.relations[inner.lowest()].indexes) {
-                if index.order.is_some() && keys.iter().any(|key| key[1] == index.order) {
-                    let join = |&plan: &usize| {
-                        candidate(Method::IndexLoop(at), [plan, cheapest[1]], all[plan].order)
-                    };
-                    proposals.extend(a.kept.iter().map(join));
-                }
+            let indexes = (0..).zip(&model.relations[inner.lowest()].indexes);
+            let usable = indexes
+                .filter(|(_, index)| index.order.is_some() && keys.iter().any(|key| key[1] == index.order));
+            let first = proposals.len();
+            proposals
+                .extend(usable.map(|(at, _)| candidate(Method::IndexLoop(at), cheapest, a.kept[0].order)));
+            // The best index is the same for every outer plan, so the others try only that one.
+            if let Some(method) =
+                proposals[first..].iter().min_by(|x, y| x.cost.total_cmp(&y.cost)).map(|best| best.method)
+            {
+                proposals.extend(
+                    a.kept[1..].iter().map(|plan| candidate(method, [plan.id, cheapest[1]], plan.order)),
+                );
             }
         }
         for key in keys.iter().filter(|key| model.methods.merge && !(mirror && key[0] == key[1])) {
             let [Some(first), Some(second)] = *key else { continue };
             let inputs = |entry: &Entry, order: Order| {
-                let ordered = entry.kept[1..].iter().copied().find(|&plan| all[plan].order == Some(order));
-                ordered.into_iter().chain([entry.kept[0]])
+                let ordered = entry.kept[1..].iter().find(|plan| plan.order == Some(order));
+                ordered.map(|plan| plan.id).into_iter().chain([entry.kept[0].id])
             };
-            for (x, y) in inputs(a, first).flat_map(|x| inputs(b, second).map(move |y| (x, y))) {
+            let inners = inputs(b, second);
+            for (x, y) in inputs(a, first).flat_map(|x| inners.clone().map(move |y| (x, y))) {
                 let sorts = [all[x].order != Some(first), all[y].order != Some(second)];
                 proposals.push(candidate(
                     Method::Merge { orders: [first, second], sorts },
@@ -212,7 +231,7 @@ impl OrderedMemo {
         let (cheapest, entry) = (proposals[best], self.entries.entry(set).or_default());
         for (position, new) in proposals.drain(..).enumerate() {
             let id = self.candidates.len();
-            let is_kept = admit(&mut entry.kept, &self.candidates, id, &new, self.model.interesting_orders);
+            let is_kept = admit(&mut entry.kept, id, &new, self.model.interesting_orders);
             if is_kept || (self.recording && (position == best || id < MOST_LISTED)) {
                 self.candidates.push(new);
                 entry.listed.extend(self.recording.then_some(id));
@@ -229,7 +248,7 @@ impl OrderedMemo {
 
     /// A set's cheapest candidate at the end of the search.
     pub fn cheapest(&self, set: RelSet) -> usize {
-        self.entries[&set].kept[0]
+        self.entries[&set].kept[0].id
     }
 
     pub fn candidate(&self, id: usize) -> &Candidate {
@@ -260,17 +279,15 @@ impl OrderedMemo {
     pub fn fates(&self, set: RelSet, pairs: usize) -> Vec<Fate> {
         let (all, listed, mut kept) = (&self.candidates, self.listed(set, pairs), SmallVec::new());
         for &id in listed {
-            admit(&mut kept, all, id, &all[id], self.model.interesting_orders);
+            admit(&mut kept, id, &all[id], self.model.interesting_orders);
         }
-        let fate = |&id: &usize| match kept.iter().position(|&other| other == id) {
+        let fate = |&id: &usize| match kept.iter().position(|other| other.id == id) {
             Some(0) => Fate::Cheapest,
             Some(_) => Fate::KeptForOrder,
-            None => Fate::Pruned(
-                kept.iter()
-                    .copied()
-                    .find(|&by| all[id].order.is_some() && all[by].order == all[id].order)
-                    .unwrap_or(kept[0]),
-            ),
+            None => {
+                let same_order = kept.iter().find(|by| by.order.is_some() && by.order == all[id].order);
+                Fate::Pruned(same_order.unwrap_or(&kept[0]).id)
+            }
         };
         listed.iter().map(fate).collect()
     }
@@ -296,7 +313,7 @@ impl OrderedMemo {
 
     /// The best complete plan, and its cost with any final sort.
     pub fn winner(&self, all: RelSet) -> (usize, f64) {
-        let total = |&id: &usize| {
+        let total = |&Kept { id, .. }: &Kept| {
             (id, self.candidates[id].cost + self.final_sort(id).map_or(0.0, |sort| sort.times * sort.pages))
         };
         let kept = &self.entries[&all].kept;

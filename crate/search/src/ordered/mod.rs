@@ -102,13 +102,11 @@ impl JoinKey {
         joint.edge.map(|edge| graph.edges()[edge].origin) == operator.map(Origin::Operator)
     }
 
-    /// Whether a join above `set` could merge on this order.
-    fn wants(&self, order: Order, set: RelSet) -> bool {
+    /// Its orders, and the relations that must all be joined before it has no more use for them.
+    fn uses(&self) -> ([Option<Order>; 2], RelSet) {
         match *self {
-            JoinKey::Class { relations, order: own } => own == order && !relations.is_subset(set),
-            JoinKey::Equality { needs, sides, .. } => {
-                !needs.is_subset(set) && sides.iter().any(|side| side.1 == Some(order))
-            }
+            JoinKey::Class { relations, order } => ([Some(order), None], relations),
+            JoinKey::Equality { needs, sides, .. } => (sides.map(|side| side.1), needs),
         }
     }
 }
@@ -131,8 +129,27 @@ pub enum Method {
     Hash,
 }
 
-impl PageModel {
-    pub fn is_interesting(&self, order: Order, set: RelSet) -> bool {
-        self.goal == Some(order) || self.keys.iter().any(|key| key.wants(order, set))
+/// Which orders are still of use above which sets.
+#[derive(Clone, Debug)]
+struct Interest {
+    goal: Option<Order>,
+    /// For each order, the relations of the keys that can merge on it.
+    until: Vec<RelSet>,
+}
+
+impl Interest {
+    fn new(model: &PageModel) -> Interest {
+        let mut until = Vec::new();
+        for (orders, relations) in model.keys.iter().map(JoinKey::uses) {
+            for order in orders.into_iter().flatten().map(|order| order as usize) {
+                until.resize(until.len().max(order + 1), RelSet::EMPTY);
+                until[order] |= relations;
+            }
+        }
+        Interest { goal: model.goal, until }
+    }
+
+    fn holds(&self, order: Order, set: RelSet) -> bool {
+        self.goal == Some(order) || self.until.get(order as usize).is_some_and(|until| !until.is_subset(set))
     }
 }

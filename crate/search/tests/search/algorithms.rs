@@ -128,6 +128,7 @@ fn a_disconnected_graph_gets_only_the_cross_products_that_it_needs() {
             !edges.iter().any(|(a, b)| planscope_search::completes(*a | *b, left, right))
         };
         assert_eq!(outcome.tree.joins().into_iter().filter(is_product).count(), 2, "{algorithm:?}");
+        assert!(outcome.stop == StopReason::Finished || *algorithm == Algorithm::Linearized, "{algorithm:?}");
     }
 }
 

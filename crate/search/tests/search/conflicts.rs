@@ -2,7 +2,9 @@
 //! and duplicates.
 
 use fastrand::Rng;
-use planscope_search::{Conjunct, EdgeKind, Hypergraph, Operator, Origin, Query, RelSet, Shape, completes};
+use planscope_search::{
+    Algorithm, Conjunct, EdgeKind, Hypergraph, Operator, Origin, Query, RelSet, Shape, completes,
+};
 
 use crate::support::*;
 
@@ -175,6 +177,16 @@ fn every_admitted_tree_gives_the_written_trees_rows() {
             rows.sort_unstable();
             assert_eq!(rows, expected, "seed {seed}: {tree:?} for {case:?}");
         }
+        // Heuristics build trees of their own, and left-deep ones cross in more ways.
+        let other = planscope_search::search(
+            &graph,
+            &mut arbitrary_rows(seed),
+            &using(Algorithm::ALL[seed as usize % 11]),
+        );
+        let mut rows = case.run(&graph, &other.tree.joins(), graph.all());
+        rows.sort_unstable();
+        assert_eq!(rows, expected, "seed {seed}: {other:?} for {case:?}");
+
         let outcome = planscope_search::search(&graph, &mut arbitrary_rows(seed), &Default::default());
         assert_eq!((outcome.exact, outcome.pairs), (true, admitted.pairs().len() as u64), "seed {seed}");
     }
@@ -214,5 +226,10 @@ fn the_known_identities_are_used() {
     assert_eq!(tree_count(&[(Inner, &[0], true), (Semi, &[1], true)]), 2);
     assert_eq!(tree_count(&[(Anti, &[0], true), (Semi, &[0], true)]), 2);
     assert_eq!(tree_count(&[(Full, &[0], true), (Full, &[1], true)]), 2);
+    // A chain of strict left joins can be bracketed in every way.
+    assert_eq!(
+        tree_count(&[(Left, &[0], true), (Left, &[1], true), (Left, &[2], true), (Left, &[3], true)]),
+        14
+    );
     assert_eq!(tree_count(&[(Inner, &[0], true), (Full, &[1], true)]), 1);
 }

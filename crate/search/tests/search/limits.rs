@@ -34,6 +34,9 @@ fn sparse_graphs_of_64_are_exact_and_every_graph_gets_a_plan() {
     let exact = run(&chain(64), &options);
     assert_eq!((exact.exact, exact.pairs), (true, (64 * 64 * 64 - 64) / 6));
     assert!(run(&cycle(64), &options).exact);
+    // Eight chains of eight, and then a clique of eight.
+    let islands: Edges = chain(64).into_iter().filter(|(_, right)| right.lowest() % 8 != 0).collect();
+    assert_eq!(run(&islands, &options).pairs, 8 * 84 + 3_025);
     for edges in [star(64), clique(64), Edges::new(), random_hypergraph(&mut Rng::with_seed(3), 64)] {
         assert_eq!(run(&edges, &options).tree.set, RelSet::first(64));
     }
