@@ -30,7 +30,7 @@ function fold(passes: PassView[], isShown: (pass: PassView, position: number) =>
 /** Every slot of the pipeline: what it did, how long it took, and a switch and a handle to experiment with. */
 export function PassListView() {
   const session = useSession();
-  const { value: passes = [], error } = useRun("passes");
+  const { value: passes = [], error, pending } = useRun("passes");
   const loss = useRun("passLoss").value;
   const times = useSlowRun("passTimes", TIMING).value;
   const current = useCurrentPass();
@@ -39,6 +39,13 @@ export function PassListView() {
   const [unfolded, setUnfolded] = useState<string[]>([]);
   const [dragged, setDragged] = useState<{ from: number; to: number }>();
   const list = useRef<HTMLOListElement>(null);
+
+  // The switches answer at once, before the engine has planned again.
+  const [switchedOff, setSwitchedOff] = useState<string[]>();
+  const isPlanned = !pending && session.planned.value?.scenario === session.scenario.value;
+  useLayoutEffect(() => setSwitchedOff((names) => (isPlanned ? undefined : names)), [isPlanned]);
+  const disabled =
+    switchedOff ?? passes.filter(({ outcome }) => outcome === "disabled").map(({ name }) => name);
 
   useLayoutEffect(() => {
     const [row, box] = [list.current?.querySelector<HTMLElement>(".current"), list.current?.parentElement];
@@ -78,8 +85,8 @@ export function PassListView() {
   }
 
   function toggle(position: number, name: string, isOn: boolean) {
-    const others = passes.filter((pass) => pass.outcome === "disabled" && pass.name !== name);
-    const names = [...new Set(others.map((pass) => pass.name)), ...(isOn ? [] : [name])];
+    const names = [...new Set(disabled.filter((other) => other !== name)), ...(isOn ? [] : [name])];
+    setSwitchedOff(names);
     unfold([position]);
     session.set("passes.disabled", names.length > 0 ? names : undefined);
   }
@@ -152,6 +159,7 @@ export function PassListView() {
                   pass={pass}
                   position={entry}
                   isCurrent={entry === current}
+                  isOn={!disabled.includes(pass.name)}
                   time={times?.length === passes.length ? times[entry] : undefined}
                   longest={longest}
                   dragged={dragged}

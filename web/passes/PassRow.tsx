@@ -14,6 +14,7 @@ interface PassRowProps {
   pass: PassView;
   position: number;
   isCurrent: boolean;
+  isOn: boolean;
   time: number | undefined;
   longest: number;
   dragged: { from: number; to: number } | undefined;
@@ -48,7 +49,7 @@ function Summary({ pass: { outcome, rules } }: { pass: PassView }) {
   );
 }
 
-export function PassRow({ pass, position, isCurrent, time, longest, dragged, ...on }: PassRowProps) {
+export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragged, ...on }: PassRowProps) {
   const session = useSession();
   const { name, outcome, pinned } = pass;
   const isTarget = dragged?.to === position && dragged.from !== position;
@@ -86,7 +87,7 @@ export function PassRow({ pass, position, isCurrent, time, longest, dragged, ...
       <input
         type="checkbox"
         aria-label={`Run ${name}`}
-        checked={outcome !== "disabled" && outcome !== "foreign"}
+        checked={isOn && outcome !== "foreign"}
         disabled={!pass.optional || outcome === "foreign"}
         onChange={(event) => on.onToggle(event.currentTarget.checked)}
       />

@@ -60,7 +60,9 @@ fn weaken(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
         };
         let padded = plan.inputs[side.index()].output();
         let Some(test) = tests.iter().find(|test| rejects_null(test, padded)) else {
-            if let Some(test) = tests.iter().find(|test| test.columns().intersects(padded)) {
+            if let Some(test) =
+                tests.iter().find(|test| test.kind != ExprKind::IsNull && test.columns().intersects(padded))
+            {
                 cx.declined(
                     &WEAKEN,
                     &plan,

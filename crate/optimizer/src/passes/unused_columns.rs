@@ -37,7 +37,11 @@ fn prune(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {
     let narrowed = narrowed.map(|narrowed| {
         let lost = Lazy(|sentence: &mut Sentence| {
             let mut lost = plan.output().clone();
-            lost.remove_all(narrowed.output());
+            lost.remove_all(if narrowed.id == plan.id || !matches!(plan.op, Op::Project(_)) {
+                narrowed.output()
+            } else {
+                needed
+            });
             lost.mention(sentence);
         });
         let (rule, sentence) = match plan.op {
@@ -84,7 +88,12 @@ fn narrow(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan> {
             columns: beside(columns, columns, needed),
             rows: rows.iter().map(|row| beside(row, columns, needed)).collect(),
         },
-        Op::Project(items) => Op::Project(used(items, needed, |item| item.column)),
+        Op::Project(items) => match used(items, needed, |item| item.column) {
+            items if items.iter().all(plan::Assignment::is_pass_through) => {
+                return Some(plan.input().clone());
+            }
+            items => Op::Project(items),
+        },
         Op::Window(calls) => match used(calls, needed, |call| call.column) {
             calls if calls.is_empty() => return Some(plan.input().clone()),
             calls => Op::Window(calls),
