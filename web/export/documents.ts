@@ -14,7 +14,8 @@ export function gifWriter(milliseconds: number): FrameWriter {
   return {
     scale: 1.5,
     add({ data, width, height }) {
-      const palette = quantize(data, 256);
+      // The quantizer would blend the white of the cards with the page behind them.
+      const palette = [[255, 255, 255], [...data.subarray(0, 3)], ...quantize(data, 254)];
       gif.writeFrame(applyPalette(data, palette), width, height, { palette, delay: milliseconds });
     },
     finish() {

@@ -118,7 +118,7 @@ export function Memo() {
         minWidth={pinned ? 430 : 330}
         row={(index) => toRow(fetched?.entries[index - fetched.first], tagOf(index, search))}
         footer={footer}
-        reveal={search.unionRow ?? search.subgraphRow ?? undefined}
+        reveal={search.unionRow ?? search.subgraphRow ?? search.memoSize - 1}
         onWindow={(...sight) => setSight(sight)}
       />
     </Card>
