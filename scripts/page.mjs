@@ -49,8 +49,13 @@ export async function buildPage({ quick = false } = {}) {
   await buildSite({ quick });
   writeFileSync(join(root, "pkg/element.js"), await bundleScript("web/element/index.ts", quick));
 
-  // Inside a script element, these two sequences would end it or change how its end is found.
-  const code = (await bundleScript("web/main.ts", quick)).replace(/<(?=\/script|!--)/gi, "\\x3C");
+  // The script travels gzipped, and unpacks itself.
+  const packed = gzipSync(await bundleScript("web/main.ts", quick), { level: quick ? 1 : 9 }).toString(
+    "base64",
+  );
+  const code = `fetch("data:;base64,${packed}")
+  .then(({ body }) => new Response(body.pipeThrough(new DecompressionStream("gzip"))).text())
+  .then((code) => Function(code)());`;
   const page = readFileSync(join(root, "index.html"), "utf8")
     .replace(/\s*<link rel="preload"[^>]*>/, "")
     .replace(

@@ -82,18 +82,19 @@ async function respond(page, link, selector, type, values) {
   return page.locator(selector).evaluate(
     async (field, [type, values]) => {
       const root = field.closest(".planscope");
+      const app = root.querySelector(".app");
       const times = [];
       for (const value of values) {
         await new Promise((resolve) => setTimeout(resolve, 400));
+        const { generation } = app.dataset;
         const start = performance.now();
         field.value = value;
         field.dispatchEvent(new Event(type, { bubbles: true }));
         await new Promise((resolve) => {
-          const look = () =>
-            root.dataset.asking || root.querySelector("[data-busy]") || resolve(observer.disconnect());
+          const stale = () => type === "input" && app.dataset.generation === generation;
+          const look = () => stale() || root.dataset.asking || resolve(observer.disconnect());
           const observer = new MutationObserver(() => scheduler.postTask(look));
-          observer.observe(root, { attributeFilter: ["data-asking", "data-busy"], subtree: true });
-          scheduler.postTask(look);
+          observer.observe(root, { attributeFilter: ["data-asking", "data-generation"], subtree: true });
         });
         root.getBoundingClientRect();
         const laidOut = performance.now() - start;

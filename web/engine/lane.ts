@@ -111,11 +111,12 @@ export class Lane {
   }
 }
 
-function toCall({ run, method, args, changesEngine }: Request): Call {
+function toCall({ run, method, args, key, changesEngine }: Request): Call {
   const callbacks = args.flatMap((argument, index) => (typeof argument === "function" ? [index] : []));
   return {
     run,
     method,
+    key,
     changesEngine,
     callbacks,
     args: args.map((each, index) => (callbacks.includes(index) ? null : each)),

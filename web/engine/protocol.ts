@@ -29,6 +29,8 @@ export interface Call {
   args: unknown[];
   /** Which arguments stand for functions on the page, such as a progress callback. */
   callbacks?: number[];
+  /** Calls of one batch with the same key are the same question, and are answered once. */
+  key?: string | undefined;
   /** It changes the engine, so the runs made before it are out of date. */
   changesEngine?: boolean;
 }

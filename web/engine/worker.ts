@@ -61,7 +61,9 @@ async function answer(calls: Call[]) {
   const outcomes: Outcome[] = [];
   for (const [index, call] of calls.entries()) {
     try {
-      outcomes.push({ value: await perform(await ready, call, index) });
+      const earlier =
+        call.key === undefined ? undefined : outcomes[calls.findIndex(({ key }) => key === call.key)];
+      outcomes.push(earlier ?? { value: await perform(await ready, call, index) });
     } catch (error) {
       // After a trap or a stack overflow, the module's memory cannot be trusted.
       const crashed = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;

@@ -15,7 +15,11 @@ export function App() {
   const error = session.error.value;
   const Main = standalone ? "main" : "div";
   return (
-    <div class={classes("app", error && "stale")} data-busy={session.busy.value || undefined}>
+    <div
+      class={classes("app", error && "stale")}
+      data-generation={session.planned.value?.generation}
+      data-busy={session.busy.value || undefined}
+    >
       {standalone && !session.bare.value && <Header />}
       <Main class="main">
         {standalone && session.bare.value && <h1 class="unseen">Planscope</h1>}

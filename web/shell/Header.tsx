@@ -109,10 +109,12 @@ export function Header() {
 
 function Examples() {
   const session = useSession();
+  // The list comes partly from the engine, and must not hold up the first plan.
+  const started = session.planned.value !== undefined || session.error.value !== undefined;
   const [examples, setExamples] = useState<Example[]>([]);
   useEffect(() => {
-    listExamples(session).then(setExamples, session.report);
-  }, [session]);
+    if (started) listExamples(session).then(setExamples, session.report);
+  }, [started]);
   const { title } = session.scenario.value;
   const items = examples.map((example) => ({
     label: example.title,

@@ -53,6 +53,8 @@ function useCall<T>(lane: Lane, run: RunKey | undefined, method: Maybe<string>, 
       run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
       method,
       args,
+      // A callback is its own asker's.
+      key: args.some((argument) => typeof argument === "function") ? undefined : `${run?.owner} ${key}`,
       signal: request.signal,
       settle(outcome) {
         for (const done of counts) if (done) done();

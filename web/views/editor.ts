@@ -134,11 +134,16 @@ export function createEditor(parent: HTMLElement, { label, text, tables, onChang
       view.dispatch({ effects: marks.reconfigure(EditorView.decorations.of(Decoration.set(ranges, true))) });
       const scroller = parent.closest(".scroller");
       if (!reveal || !ranges[0] || !scroller || view.hasFocus) return;
-      // By hand, because CodeMirror would scroll the whole page too.
-      const { top, bottom } = view.lineBlockAt(ranges[0].from);
-      if (top < scroller.scrollTop || bottom > scroller.scrollTop + scroller.clientHeight) {
-        scroller.scrollTop = top - scroller.clientHeight / 3;
-      }
+      // By hand, because CodeMirror would scroll the whole page too; and in its measuring phase, to force no layout.
+      const { from } = ranges[0];
+      view.requestMeasure({
+        read() {
+          const { top, bottom } = view.lineBlockAt(Math.min(from, view.state.doc.length));
+          const inSight = top >= scroller.scrollTop && bottom <= scroller.scrollTop + scroller.clientHeight;
+          return inSight ? undefined : top - scroller.clientHeight / 3;
+        },
+        write: (top) => top === undefined || scroller.scrollTo({ top }),
+      });
     },
 
     destroy: () => view.destroy(),
