@@ -24,20 +24,29 @@ function release(owner: number) {
   runs.delete(owner);
 }
 
+/** The scenarios of this batch that could not be planned, so that each is tried once. */
+const refused = new Map<number, unknown>();
 let warm = false;
 
 /** A worker's first plan also compiles the code and opens the database, so its time would mislead. It is made twice. */
-function optimize(engine: Engine, scenario: RunKey["scenario"]): Run {
-  if (!warm) engine.optimize(scenario).free();
-  warm = true;
-  return engine.optimize(scenario);
+function optimize(engine: Engine, { generation, scenario }: RunKey): Run {
+  if (refused.has(generation)) throw refused.get(generation);
+  try {
+    if (!warm) engine.optimize(scenario).free();
+    warm = true;
+    return engine.optimize(scenario);
+  } catch (error) {
+    refused.set(generation, error);
+    throw error;
+  }
 }
 
-function runFor(engine: Engine, { owner, generation, scenario }: RunKey): Run {
+function runFor(engine: Engine, key: RunKey): Run {
+  const { owner, generation } = key;
   const kept = runs.get(owner) ?? [];
   const entry = kept.find((each) => each.generation === generation) ?? {
     generation,
-    run: optimize(engine, scenario),
+    run: optimize(engine, key),
   };
   const recent = [entry, ...kept.filter((each) => each !== entry)];
   for (const { run } of recent.splice(RUNS_PER_OWNER)) run.free();
@@ -59,6 +68,7 @@ function perform(
 
 async function answer(calls: Call[]) {
   const outcomes: Outcome[] = [];
+  refused.clear();
   for (const [index, call] of calls.entries()) {
     try {
       const earlier =

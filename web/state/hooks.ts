@@ -4,8 +4,8 @@ import { createContext } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { CANCELLED, type Lane } from "../engine/lane";
 import { planner } from "../engine/planner";
-import type { ArgsOf, Engine, Failure, MethodOf, ResultOf, Run, RunKey } from "../engine/protocol";
-import type { Session } from "./session";
+import type { ArgsOf, Engine, Failure, MethodOf, ResultOf, Run } from "../engine/protocol";
+import type { Planned, Session } from "./session";
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 
@@ -35,40 +35,53 @@ function fingerprint(argument: unknown): unknown {
   return ids.get(argument);
 }
 
-function useCall<T>(lane: Lane, run: RunKey | undefined, method: Maybe<string>, args: unknown[]): Answer<T> {
-  const { root } = useSession();
-  const key = method
-    ? JSON.stringify([run?.generation ?? planner.revision.value, method, args.map(fingerprint)])
-    : "";
-  const [answer, setAnswer] = useState<{ key: string; value?: T; error?: Failure }>({ key: "" });
-  const asked = useRef(false);
-  asked.current = key !== "";
+function useCall<T>(lane: Lane, run: Planned | undefined, method: Maybe<string>, args: unknown[]): Answer<T> {
+  const { root, questions } = useSession();
+  const id = JSON.stringify([method, args.map(fingerprint)]);
+  const key = method ? `${run ? run.generation : `engine ${planner.revision.value}`} ${id}` : "";
+  const quick = lane === planner.foreground;
+  // A callback is its own asker's, so a call that has one is never shared.
+  const shared = !args.some((argument) => typeof argument === "function");
+  const [, redraw] = useState({});
+  const state = useRef<{ wanted: string; key: string; value?: T; error?: Failure }>({ wanted: "", key: "" });
+  state.current.wanted = key;
+  if (!method) state.current = { wanted: key, key };
+  else if (run?.answers.has(id)) state.current = { wanted: key, key, value: run.answers.get(id) as T };
 
   // `key` stands for the whole call.
   useLayoutEffect(() => {
-    if (!method) return setAnswer((old) => (old.key ? { key } : old));
+    if (!method) return;
+    const question = { id, method, args };
+    if (run && quick && shared) questions.add(question);
     const request = new AbortController();
-    const counts = [countRequest(root), lane === planner.foreground && countRequest(root, "asking")];
-    lane.ask({
-      run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
-      method,
-      args,
-      // A callback is its own asker's.
-      key: args.some((argument) => typeof argument === "function") ? undefined : `${run?.owner} ${key}`,
-      signal: request.signal,
-      settle(outcome) {
-        for (const done of counts) if (done) done();
-        if (!asked.current) return;
-        if ("value" in outcome) setAnswer({ key, value: outcome.value as T });
-        else if (outcome.failure !== CANCELLED && !request.signal.aborted)
-          setAnswer({ key, error: outcome.failure });
-      },
-    });
-    return () => request.abort();
+    if (state.current.key !== key) {
+      const counts = [countRequest(root), quick && countRequest(root, "asking")];
+      lane.ask({
+        run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
+        method,
+        args,
+        key: shared ? key : undefined,
+        signal: request.signal,
+        settle(outcome) {
+          for (const done of counts) if (done) done();
+          const { wanted } = state.current;
+          // An overtaken answer is still shown until its successor comes; an overtaken error is not.
+          if (state.current.key === wanted) return;
+          if ("value" in outcome) state.current = { wanted, key, value: outcome.value as T };
+          else if (key === wanted && outcome.failure !== CANCELLED)
+            state.current = { wanted, key, error: outcome.failure };
+          redraw({});
+        },
+      });
+    }
+    return () => {
+      request.abort();
+      questions.delete(question);
+    };
   }, [key]);
 
-  if (!method) return { value: undefined, error: undefined, pending: false };
-  return { value: answer.value, error: answer.error, pending: answer.key !== key };
+  const { value, error } = state.current;
+  return { value, error, pending: state.current.key !== key };
 }
 
 /** Keeps `data-pending` on the root while any view waits, for exports and tests to wait on. `data-asking` leaves out slow work. */

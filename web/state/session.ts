@@ -17,6 +17,8 @@ export type Position = number | { stage: Stage; offset?: number };
 
 export interface Planned extends RunKey {
   outline: Outline;
+  /** What the views were asking when this run was made, answered along with it. */
+  answers: Map<string, unknown>;
 }
 
 /** What the user has clicked, and wants explained. */
@@ -76,6 +78,9 @@ export class Session {
   /** Counts the scenarios opened, as against edited. */
   readonly opened = signal(0);
 
+  /** The views' standing questions to the run, for the hooks to keep. */
+  readonly questions = new Set<{ id: string; method: string; args: unknown[] }>();
+
   readonly engine = remote<Engine>(planner.foreground);
   private readonly owner = nextId();
   private readonly services = new Map<unknown, unknown>();
@@ -100,6 +105,7 @@ export class Session {
     this.planning = planning;
     this.busy.value = true;
     const run = { owner: this.owner, generation: nextId(), scenario };
+    const answers = new Map<string, unknown>();
     planner.foreground.ask({
       run,
       method: "outline",
@@ -107,13 +113,23 @@ export class Session {
       signal: planning.signal,
       settle: (outcome) => {
         // An overtaken answer is still shown, or a steady drag would show none.
-        if ("value" in outcome) this.planned.value = { ...run, outline: outcome.value as Outline };
+        if ("value" in outcome) this.planned.value = { ...run, answers, outline: outcome.value as Outline };
         if (this.planning !== planning) return;
         const failure = "failure" in outcome ? outcome.failure : undefined;
         this.error.value = failure === CANCELLED ? { message: "planning was cancelled" } : failure;
         this.busy.value = false;
       },
     });
+    // The views will most likely ask the same of the new run. Asking now lets a drag redraw in one round trip.
+    for (const { id, method, args } of new Map([...this.questions].map((each) => [each.id, each])).values()) {
+      planner.foreground.ask({
+        run,
+        method,
+        args,
+        signal: planning.signal,
+        settle: (outcome) => "value" in outcome && answers.set(id, outcome.value),
+      });
+    }
   }
 
   /** Gives up the plan in progress. */

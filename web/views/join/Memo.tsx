@@ -98,7 +98,6 @@ export function Memo() {
     ...(pinned ? halves.map((entry) => toRow(entry, entry && tagOf(entry.row, search))) : []),
     last,
   ];
-  const figures = pinned ? "78px" : "16%";
   return (
     <Card
       class="memo"
@@ -110,8 +109,8 @@ export function Memo() {
         columns={[
           { title: "set", width: `${pitchOf(size) * size + 76}px` },
           { title: "best plan" },
-          { title: "rows", right: true, width: figures },
-          { title: "cost", right: true, width: figures },
+          { title: "rows", right: true, width: "78px" },
+          { title: "cost", right: true, width: "78px" },
         ]}
         count={search.memoSize}
         rowHeight={pinned ? 25 : 29}
