@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { AxisRequest, Knob, KnobKind, Target } from "../generated";
 import { useRun, useSession } from "../state/hooks";
 import { download } from "../ui/download";
+import { Icon } from "../ui/Icon";
 import { DragNumber } from "../ui/Num";
 import { useEditor } from "./editor";
 
@@ -132,11 +133,11 @@ export function Downloads({
   const saveJson = () => download(`${name}.json`, JSON.stringify(result, null, 2), "application/json");
   return (
     <>
-      <button type="button" class="small" disabled={!result} onClick={saveCsv}>
-        Save CSV
+      <button type="button" class="small" disabled={!result} aria-label="Save CSV" onClick={saveCsv}>
+        <Icon name="download" size={13} /> CSV
       </button>
-      <button type="button" class="small" disabled={!result} onClick={saveJson}>
-        Save JSON
+      <button type="button" class="small" disabled={!result} aria-label="Save JSON" onClick={saveJson}>
+        <Icon name="download" size={13} /> JSON
       </button>
     </>
   );
