@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Scroller } from "./Card";
 import { IconButton } from "./Icon";
+import { Notices } from "./Notices";
 
 interface DialogProps {
   title: string;
@@ -48,6 +49,7 @@ export function Dialog({ title, onClose, size = "normal", actions, children }: D
       <Scroller class="dialog-body" label={`${title}: contents`}>
         {children}
       </Scroller>
+      {size !== "drawer" && <Notices />}
     </dialog>
   );
 }
