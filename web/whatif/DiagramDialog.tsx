@@ -54,7 +54,7 @@ export function DiagramDialog({ onClose }: { onClose: () => void }) {
   const { knobs, current } = useKnobs();
   const apart = knobs.filter((knob) => knob !== current);
   const x = useAxis("Across", knobs, current);
-  const y = useAxis("Up", knobs, apart.findLast(({ kind }) => kind === "selectivity") ?? apart[0]);
+  const y = useAxis("Up", knobs, apart.find(({ kind }) => kind === "selectivity") ?? apart[0]);
   const [size, setSize] = useState(100);
   const [colouring, setColouring] = useState<"plan" | "regret">("plan");
   const request = x.request && y.request && { x: x.request, y: y.request, size };
