@@ -34,7 +34,9 @@ test("results that span batches agree with DuckDB", async () => {
   await oracle.run(schema);
   for (const shape of ["k", "wide", "s", "f", "m", "ts"].flatMap(shapes)) {
     const query = `SELECT count(*), sum(x), sum(y), sum(x * (y + 1) % 1009) FROM (${shape}) t (x, y)`;
-    const varied = beliefs(random, known, []);
+    const { settings } = beliefs(random, known, []);
+    // Costs in pages would choose nested loops, which take seconds here.
+    const varied = { settings: { ...settings, "cost.model": random.pick(["cout", "hash"]) } };
     const expected = await oracle.rows(query);
     assertSameRows(execute(engine, { schema, query }), expected, shape);
     assertSameRows(

@@ -133,6 +133,8 @@ test("an error names its cause and points at its place", () => {
     ["SELECT «name * 2» FROM users", /\* cannot be applied to \(TEXT, INTEGER\)/],
     ["SELECT id FROM users «UNION ALL» SELECT 1, 2", /1 columns and the other 2/],
     ["SELECT id\nFROM users\nWHERE id = «=» 1", /expected an expression/],
+    ["SELECT * FROM (SELECT id, age FROM users WHERE id = «=» 1) t", /expected an expression/],
+    ["SELECT * FROM (SELECT id FROM users «WHERE») t", /nothing follows/],
     ["SELECT «'abc»", /unterminated/],
     ["SELECT «(»1 + 2", /never closed/],
     ["«SELCT» 1", /did you mean "SELECT"/],

@@ -9,7 +9,7 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use super::tokens::Tokens;
 
-const LEVELS_PER_PIECE: usize = 12;
+pub(super) const LEVELS_PER_PIECE: usize = 12;
 const UNIONS_PER_PIECE: usize = 500;
 /// No text makes a placeholder that starts like this.
 const STUB: &str = "subquery ";
@@ -30,12 +30,12 @@ struct Level {
 }
 
 /// The statement's tokens with stubs, and the tokens of the subquery that each stands for.
-pub(super) fn cut(stream: Stream) -> (Stream, Vec<Stream>) {
+pub(super) fn cut(stream: Stream, levels: usize) -> (Stream, Vec<Stream>) {
     let keyword = |token: &TokenWithSpan| {
         if let Token::Word(word) = &token.token { word.keyword } else { Keyword::NoKeyword }
     };
     let opens_query = |token: &TokenWithSpan| matches!(keyword(token), Keyword::SELECT | Keyword::WITH);
-    if stream.iter().filter(|token| opens_query(token)).count() < LEVELS_PER_PIECE {
+    if stream.iter().filter(|token| opens_query(token)).count() < levels {
         return (stream, Vec::new());
     }
     let (mut level, mut outer) = (Level::default(), Vec::new());
@@ -44,7 +44,7 @@ pub(super) fn cut(stream: Stream) -> (Stream, Vec<Stream>) {
         match (&token.token, keyword(&token)) {
             (Token::LParen, _) => {
                 level.chain = level.chain.or((kept.len() == level.start).then_some(level.start));
-                let is_piece = level.depth >= LEVELS_PER_PIECE && tokens.peek().is_some_and(opens_query);
+                let is_piece = level.depth >= levels && tokens.peek().is_some_and(opens_query);
                 let depth = if is_piece { 0 } else { level.depth + 1 };
                 outer.push(std::mem::replace(
                     &mut level,

@@ -10,7 +10,7 @@ mod split;
 pub(crate) mod tokens;
 
 use plan::limits::{NESTING, QUERY_BYTES, TERMS};
-use plan::{Error, Result, Span};
+use plan::{Error, ErrorKind, Result, Span};
 use sqlparser::ast::{self, Ident, ObjectName};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
@@ -60,6 +60,14 @@ pub(crate) struct Copy {
 
 /// Parses the statement `text`, which stands at `piece` in the script.
 fn parse_text(text: &str, piece: &Piece, script: &Script) -> Result<(Syntax, Tokens)> {
+    // The parser backs out of a faulty subquery and blames its opening. Parsed alone, it shows the true place.
+    parse_in_pieces(text, piece, script, deep::LEVELS_PER_PIECE).map_err(|error| match error.kind {
+        ErrorKind::Input => parse_in_pieces(text, piece, script, 0).err().unwrap_or(error),
+        _ => error,
+    })
+}
+
+fn parse_in_pieces(text: &str, piece: &Piece, script: &Script, levels: usize) -> Result<(Syntax, Tokens)> {
     if text.len() > QUERY_BYTES && !is_insert(text) {
         return Err(limits::too_long());
     }
@@ -68,7 +76,7 @@ fn parse_text(text: &str, piece: &Piece, script: &Script) -> Result<(Syntax, Tok
     if tokens.len() > TERMS && tokens.count(&[Keyword::UNION, Keyword::INTERSECT, Keyword::EXCEPT]) >= TERMS {
         return Err(limits::too_many_terms("this chain of set operations"));
     }
-    let (stream, subqueries) = deep::cut(stream);
+    let (stream, subqueries) = deep::cut(stream, levels);
     for subquery in subqueries {
         let query = parse_all(subquery, &dialect, &tokens, &|parser| Ok(parser.parse_query()?))?;
         tokens.subqueries.push(*query);
@@ -83,6 +91,7 @@ fn parse_all<T>(
     tokens: &Tokens,
     parse: &dyn Fn(&mut Parser) -> Result<T, Failure>,
 ) -> Result<T> {
+    let last = stream.last().map_or(0, |token| tokens::index(token.span));
     // The parser counts a pair of parentheses and the operator within it as two levels.
     let mut parser =
         Parser::new(dialect).with_recursion_limit(2 * NESTING + 20).with_tokens_with_locations(stream);
@@ -93,7 +102,7 @@ fn parse_all<T>(
     parsed.map_err(|failure| {
         let last_read = tokens::index(parser.get_current_token().span);
         match failure {
-            Failure::Syntax(error) => tokens.explain(error, last_read),
+            Failure::Syntax(error) => tokens.explain(error, last_read, last),
             Failure::Other(error) => error.at(tokens.one(last_read)),
         }
     })

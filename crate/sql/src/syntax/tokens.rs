@@ -181,19 +181,19 @@ impl Tokens {
     }
 
     /// Rewords the parser's error, which ends in the place that `read` gave the token.
-    pub(super) fn explain(&self, error: ParserError, stopped_at: usize) -> Error {
+    pub(super) fn explain(&self, error: ParserError, stopped_at: usize, last: usize) -> Error {
         let message = match error {
             ParserError::RecursionLimitExceeded => return limits::too_deep().at(self.one(stopped_at)),
             ParserError::ParserError(message) | ParserError::TokenizerError(message) => message,
         };
         let (message, place) = message.rsplit_once(" at Line: ").unwrap_or((&message, ""));
         let number = place.split(',').next().and_then(|line| line.parse::<usize>().ok());
-        let at = number.map_or(if message.ends_with("EOF") { self.len() } else { stopped_at }, |n| n - 1);
+        let at = number.map_or(if message.ends_with("EOF") { last } else { stopped_at }, |n| n - 1);
         if message == TOO_MANY_TERMS {
             return limits::too_many_terms("this chain of operators").at(self.one(at));
         }
         let message = lowercase_first(message)
-            .replace("found: EOF", "but the statement ends here")
+            .replace("found: EOF", "but nothing follows")
             .replacen("expected: ", "expected ", 1)
             .replacen("found: ", "found ", 1);
         Error::input(message).at(self.one(at))

@@ -1,11 +1,13 @@
 //! A plan as a query. Each operator adds a clause to a SELECT, or, where SQL's order of clauses does not allow
 //! that, starts a new one round it.
 
+mod join;
+
 use std::collections::HashMap;
 
 use plan::{
-    Aggregate, BufferId, ColumnId, ColumnSet, DataType, Error, Expr, Join, JoinKind, Op, Plan, Predicate,
-    Result, SetOperation, Side,
+    Aggregate, BufferId, ColumnId, ColumnSet, DataType, Error, Expr, Op, Plan, Predicate, Result,
+    SetOperation,
 };
 
 use super::identifier;
@@ -373,87 +375,6 @@ impl Writer<'_> {
         let Some((_, name)) = name else { return Ok(self.positional(&query, &set.columns)) };
         self.ctes.push(format!("{name} ({}) AS {query}", numbered(set.columns.len())));
         Ok(self.positional(&name, &set.columns))
-    }
-
-    fn join(&mut self, plan: &Plan, join: &Join) -> Result<Select> {
-        let mut left = self.up_to(&plan.inputs[0], Stage::From)?;
-        if let Some(domain) = &join.domain {
-            let items = domain
-                .columns
-                .iter()
-                .zip(1..)
-                .map(|(column, number)| format!("{} AS c{number}", self.written[column]));
-            let query = left.text(items.collect()).replacen("SELECT", "SELECT DISTINCT", 1);
-            self.buffers.insert(domain.buffer, parenthesized(&query));
-        }
-        let mut right = self.up_to(&plan.inputs[1], Stage::From)?;
-        let is_subquery = !join.kind.outputs_right() || join.kind == JoinKind::Single;
-        for (side, select) in [(Side::Left, &mut left), (Side::Right, &mut right)] {
-            let must_filter_first = join.kind == JoinKind::Full && !select.filters.is_empty();
-            if must_filter_first
-                || select.computes && (join.kind.pads(side) || is_subquery && side == Side::Right)
-            {
-                *select = self.wrap(std::mem::take(select));
-            }
-        }
-        let mut on = self.conditions(&join.conditions);
-        if is_subquery {
-            right.filters.append(&mut on);
-            self.subquery(&mut left, right, join);
-            return Ok(left);
-        }
-        match join.kind {
-            JoinKind::Left => on.append(&mut right.filters),
-            JoinKind::Right => on.append(&mut left.filters),
-            _ => {}
-        }
-        let operand = if right.is_join { format!("({})", indented(&right.from)) } else { right.from };
-        let kind =
-            if join.kind == JoinKind::Inner { String::new() } else { join.kind.name().to_uppercase() + " " };
-        left.from += &match on.join(" AND ") {
-            on if on.is_empty() && kind.is_empty() => format!("\nCROSS JOIN {operand}"),
-            on => format!("\n{kind}JOIN {operand} ON {}", if on.is_empty() { "true" } else { &on }),
-        };
-        left.filters.append(&mut right.filters);
-        left.columns.append(&mut right.columns);
-        Ok(Select { is_join: true, computes: left.computes || right.computes, ..left })
-    }
-
-    /// The joins that SQL can write only as subqueries.
-    fn subquery(&mut self, left: &mut Select, right: Select, join: &Join) {
-        let test = join.test.as_ref().map(|test| self.scalars().atom(&test.expr));
-        let exists = |suffix: &str| {
-            let filters = right
-                .filters
-                .iter()
-                .cloned()
-                .chain(test.iter().map(|test| format!("{test}{suffix}")))
-                .collect();
-            format!("EXISTS {}", parenthesized(&Select { filters, ..right.clone() }.text(Vec::new())))
-        };
-        match join.kind {
-            JoinKind::Semi => left.filters.push(exists("")),
-            JoinKind::Anti | JoinKind::NullAwareAnti => {
-                left.filters.push(format!("NOT {}", exists(" IS NOT FALSE")))
-            }
-            JoinKind::Mark(mark) if test.is_none() => {
-                self.define(left, vec![(mark, format!("({})", exists("")))])
-            }
-            JoinKind::Mark(mark) => {
-                let value = format!(
-                    "(CASE WHEN {} THEN true WHEN NOT {} THEN false END)",
-                    exists(""),
-                    exists(" IS NULL")
-                );
-                self.define(left, vec![(mark, value)]);
-            }
-            _ => {
-                let scalar =
-                    |column: &ColumnId| (*column, parenthesized(&right.text(self.values(&[*column]))));
-                let definitions = right.columns.iter().map(scalar).collect();
-                self.define(left, definitions);
-            }
-        }
     }
 }
 
