@@ -1,11 +1,18 @@
-// Loading and analyzing a 100 MB CSV file in wasm, beside duckdb-wasm.
+// Loading and analyzing a 100 MB CSV file in the page, beside duckdb-wasm in the same browser.
 
 import assert from "node:assert/strict";
+import { chromium } from "@playwright/test";
 import { load } from "planscope";
+import { launchOptions } from "../../scripts/browser.mjs";
+import { serve } from "../../scripts/serve.mjs";
+import { root } from "../../scripts/shell.mjs";
+import { settled } from "../browser/page.mjs";
 import { rowsOf } from "../data/support.mjs";
-import { figure, heading, race, verdict } from "./measure.mjs";
-import { duckdbWasm } from "./peers.mjs";
+import { scratchFile } from "../support/scratch.mjs";
+import { figure, heading, median, verdict } from "./measure.mjs";
+import { startDuckdb } from "./page-peer.mjs";
 
+const ROUNDS = 3;
 const MEGABYTE = 1e6;
 
 function salesFile(bytes) {
@@ -43,34 +50,70 @@ function salesFile(bytes) {
 }
 
 const file = salesFile(100 * MEGABYTE);
-const check = "SELECT count(*), count(DISTINCT email), count(note) FROM sales";
+const path = scratchFile("sales.csv", file);
+const CHECK = "SELECT count(*), count(DISTINCT email), count(note) FROM sales";
+
+// The page's data worker feeds the same engine the same chunks. Node counts a module's memory, which
+// never shrinks, as external and not as an array buffer.
 const engine = await load();
-// Node counts a module's memory as external, and not as an array buffer.
 const wasmBytes = () => process.memoryUsage().external - process.memoryUsage().arrayBuffers;
-
-function ours() {
-  engine.beginFiles(false);
-  engine.commitFiles();
-  engine.loadFile("sales.csv", file);
-}
-
 const before = wasmBytes();
-ours();
+engine.loadFile("sales.csv", file);
 const memory = wasmBytes() - before;
+const [expected] = rowsOf(engine, { version: 1, dataset: "files", query: CHECK });
 
-const duckdb = await duckdbWasm();
-function theirs() {
-  duckdb.database.registerFileBuffer("sales.csv", file);
-  duckdb.query("DROP TABLE IF EXISTS sales; CREATE TABLE sales AS FROM read_csv('sales.csv'); ANALYZE");
-  duckdb.database.dropFile("sales.csv");
+const browser = await chromium.launch(launchOptions);
+const { server, url } = await serve({ directory: root });
+
+/** From choosing the file until the dialog lists its table. */
+async function ours(page) {
+  await page.goto(`${url}pkg/site/#tool=open`);
+  await settled(page);
+  const dialog = page.getByRole("dialog");
+  await dialog.evaluate((dialog) => {
+    window.loaded = new Promise((resolve) => {
+      const watch = ({ timeStamp }) => {
+        const look = () =>
+          dialog.textContent.includes("into sales") && resolve(performance.now() - timeStamp);
+        new MutationObserver(look).observe(dialog, { childList: true, subtree: true });
+      };
+      dialog.addEventListener("change", watch, { capture: true, once: true });
+    });
+  });
+  await dialog.locator("input[type=file]").first().setInputFiles(path);
+  return page.evaluate(() => window.loaded);
 }
 
-const times = await race({ ours, theirs }, { rounds: 2, warmUp: 1 });
-const expected = duckdb.query(check).get(0).toArray().map(Number);
-assert.deepEqual(rowsOf(engine, { version: 1, dataset: "files", query: check }), [expected]);
+async function theirs(page) {
+  await startDuckdb(page, url);
+  await page.evaluate(() =>
+    document.body.append(Object.assign(document.createElement("input"), { type: "file" })),
+  );
+  await page.locator("input").setInputFiles(path);
+  const { time, found } = await page.locator("input").evaluate(async ({ files }, check) => {
+    const { database, connection } = window.duckdb;
+    const start = performance.now();
+    await database.registerFileBuffer("sales.csv", new Uint8Array(await files[0].arrayBuffer()));
+    await connection.query("CREATE TABLE sales AS FROM read_csv('sales.csv'); ANALYZE");
+    const time = performance.now() - start;
+    return { time, found: (await connection.query(check)).get(0).toArray().map(Number) };
+  }, CHECK);
+  assert.deepEqual(found, expected);
+  return time;
+}
 
-heading(`Loading and analyzing a CSV file of ${Math.round(file.length / MEGABYTE)} MB`);
-figure("Planscope", times.ours);
-figure("duckdb-wasm", times.theirs);
-verdict("Speed-up", times.theirs / times.ours, "×", { atLeast: 1 });
-verdict("Planscope's peak memory over the file's size", memory / file.length, "×", { atMost: 3 });
+const times = [[], []];
+for (let round = 0; round < ROUNDS; round++)
+  for (const [index, contender] of [ours, theirs].entries()) {
+    const page = await browser.newPage();
+    times[index].push(await contender(page).finally(() => page.close()));
+  }
+await browser.close();
+server.close();
+
+const [planscope, duckdb] = times.map(median);
+heading(`Loading and analyzing a CSV file of ${Math.round(file.length / MEGABYTE)} MB, in Chromium`);
+figure("Planscope", planscope);
+figure("duckdb-wasm", duckdb);
+verdict("Speed-up", duckdb / planscope, "×", { atLeast: 1 });
+verdict("The engine's peak memory over the file's size", memory / file.length, "×", { atMost: 3 });

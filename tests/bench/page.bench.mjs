@@ -4,13 +4,13 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
-import { build } from "rolldown";
 import { launchOptions } from "../../scripts/browser.mjs";
 import { serve } from "../../scripts/serve.mjs";
 import { root } from "../../scripts/shell.mjs";
 import { jobScenario, linkTo, settled } from "../browser/page.mjs";
 import { hasShared } from "../support/shared.mjs";
 import { figure, heading, verdict } from "./measure.mjs";
+import { startDuckdb } from "./page-peer.mjs";
 
 const ROUNDS = 3;
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
@@ -37,26 +37,7 @@ async function firstPlan(page) {
   return page.evaluate(() => window.firstPlan);
 }
 
-const peer = await build({
-  input: join(root, "node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser.mjs"),
-  write: false,
-  output: { minify: true },
-});
-
-async function duckdbFirstAnswer(page) {
-  await page.route("**/peer.js", (route) =>
-    route.fulfill({ contentType: "text/javascript", body: peer.output[0].code }),
-  );
-  await page.route("**/peer.html", (route) => route.fulfill({ contentType: "text/html", body: "" }));
-  await page.goto(`${url}peer.html`);
-  return page.evaluate(async (dist) => {
-    const { AsyncDuckDB, VoidLogger } = await import("/peer.js");
-    const database = new AsyncDuckDB(new VoidLogger(), new Worker(`${dist}/duckdb-browser-eh.worker.js`));
-    await database.instantiate(`${dist}/duckdb-eh.wasm`);
-    await (await database.connect()).query("SELECT 42");
-    return performance.now();
-  }, `${url}node_modules/@duckdb/duckdb-wasm/dist`);
-}
+const duckdbFirstAnswer = (page) => startDuckdb(page, url);
 
 /** Everything but the editor, which loads once the plan is shown. */
 async function downloadSize(page) {

@@ -37,6 +37,9 @@ class Library {
   /** Why the files will not outlast this visit. */
   readonly warning = signal<Error>();
 
+  /** Resolves once the last change is in the browser's storage. */
+  keeping = Promise.resolve();
+
   private queue: Promise<unknown> = Promise.resolve();
   private job = new AbortController();
   private restored: Promise<unknown> | undefined;
@@ -95,11 +98,14 @@ class Library {
         this.heldBy === dataWorker.starts && loaded.every((file, index) => file === wanted[index]);
       await this.load(grows ? loaded : [], wanted);
     });
-    void this.keep();
+    this.keeping = this.keeping.then(() => this.keep());
   }
 
   private async keep() {
     try {
+      // A file on disk may change or go, so it is copied. That need not hold up the first look at it.
+      for (const file of this.files.peek())
+        if (file.blob instanceof File) file.blob = await new Response(file.blob.stream()).blob();
       await kept("files", () =>
         this.files.peek().map(({ name, blob, options }) => ({ name, blob, options })),
       );

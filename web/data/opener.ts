@@ -36,6 +36,7 @@ export class Opener {
     this.error.value = undefined;
     try {
       await work();
+      await library.keeping;
     } catch (error) {
       if (error === CANCELLED) return;
       this.error.value = error;
@@ -81,12 +82,7 @@ export class Opener {
 
   private async add(files: File[]) {
     this.session.dialog.value = "open";
-    // A copy, since the file on disk may change or go.
-    const copy = (file: File) => new Response(file.stream()).blob();
-    const added = await Promise.all(
-      files.map(async (file) => ({ name: file.name, blob: await copy(file), options: {} })),
-    );
-    await library.add(added);
+    await library.add(files.map((file) => ({ name: file.name, blob: file, options: {} })));
   }
 
   private async load(files: File[]) {

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::database::{Draft, Place};
-pub use csv::{CHUNK_BYTES, CsvOption, CsvOptions, CsvQuestion};
-use csv::{CsvReader, CsvStep};
+use csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
+pub use csv::{CsvOption, CsvOptions, CsvQuestion};
 pub(crate) use postgres::{Entry, PostgresStatistics};
 pub use workload::{FolderFile, WorkloadFolder, WorkloadQuery};
 
@@ -128,7 +128,7 @@ impl FileLoad {
             )));
         }
         let load = FileLoad { name: name.into(), size: size as usize, options, csv: None };
-        let bytes = if is_script(name) { load.size } else { CHUNK_BYTES };
+        let bytes = if is_script(name) { load.size } else { SAMPLE_BYTES };
         Ok((load, LoadStep::More { offset: 0, bytes }))
     }
 

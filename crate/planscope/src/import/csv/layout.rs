@@ -47,8 +47,15 @@ impl Layout {
                 best = Some((score, delimiter, width, rows));
             }
         }
-        let (_, delimiter, width, rows) =
-            best.ok_or_else(|| failure.unwrap_or_else(|| Error::input("the file is empty")))?;
+        let (_, delimiter, width, rows) = best.ok_or_else(|| {
+            failure.unwrap_or_else(|| {
+                Error::input(if is_whole {
+                    "the file is empty"
+                } else {
+                    "the first line does not end within 256 kB"
+                })
+            })
+        })?;
         let mut above = rows.iter().position(|(_, row)| !is_caption(row, width)).unwrap_or(0);
         above += usize::from(is_upper_header(&rows[above..]));
         let units = has_units(&rows[above..]).then(|| &rows[above + 1]);

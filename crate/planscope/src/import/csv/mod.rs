@@ -21,8 +21,9 @@ pub use options::{CsvOption, CsvOptions, CsvQuestion};
 pub(super) use records::Records;
 use sheet::Sheet;
 
-/// How much of a file the reader wants at a time.
-pub const CHUNK_BYTES: usize = 1 << 20;
+/// How much of a file the reader wants at first, to guess from, and how much at a time after that.
+pub const SAMPLE_BYTES: usize = 1 << 18;
+pub const CHUNK_BYTES: usize = 1 << 22;
 
 pub enum CsvStep {
     /// Feed the chunk that starts at `CsvReader::offset`.
@@ -98,7 +99,7 @@ impl CsvReader {
             }
             None => {
                 // By now the rows so far tell how much room the whole file needs.
-                if self.offset == 4 * CHUNK_BYTES {
+                if self.offset == CHUNK_BYTES {
                     let factor = 1.1 * self.size as f64 / self.offset as f64;
                     readers.iter_mut().for_each(|reader| reader.builder.reserve_times(factor));
                 }
