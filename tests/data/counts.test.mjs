@@ -108,6 +108,22 @@ test("outer joins and CTEs are counted too", () => {
   );
 });
 
+test("an engine that defers counting plans on the counts that it receives", async () => {
+  const query =
+    "CREATE VIEW v AS SELECT * FROM users WHERE city = 7 AND age = 30; SELECT * FROM v JOIN orders ON user_id = v.id";
+  const truth = { users: { correlations: [{ columns: ["city", "age"], strength: 1 }] } };
+  const scenario = { version: 1, dataset: "shop", query, truth, settings: { "estimate.model": "true" } };
+  const planner = await load();
+  planner.deferCounting();
+  const expected = () => using(planner, scenario, (run) => Math.round(run.explain().plan.rows));
+  assert.equal(expected(), 10);
+  planner.receiveCounts(
+    scenario,
+    using(engine, scenario, (run) => run.trueCounts()),
+  );
+  assert.equal(expected(), 500);
+});
+
 test("as an estimator, true counts make every join's estimate exact", () => {
   const { sql } = engine.datasetQueries("tpch")[4];
   const settings = { "dataset.scale": 0.01, "estimate.model": "true", "transfer.mode": "off" };

@@ -45,6 +45,7 @@ impl Engine {
     /// Makes `database` the dataset `files`.
     pub fn set_files(&mut self, database: Database) {
         self.databases.retain(|(origin, _)| origin.dataset.as_deref() != Some(FILES));
+        database.received().clear();
         self.files = Some(database);
     }
 

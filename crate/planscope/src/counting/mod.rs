@@ -92,7 +92,7 @@ impl Run {
     /// The true rows of every connected subset of every join block, but for a block inside a
     /// correlated subquery that reads the outer query's values, which has no rows of its own.
     pub fn true_counts(&self) -> Result<Rc<[BlockCounts]>> {
-        match self.database().received_counts(&self.counts_key()?) {
+        match self.database().received().get(&self.counts_key()?) {
             Some(counts) => Ok(counts),
             None => Ok(self.start_counting()?.finish()?.into()),
         }
@@ -135,13 +135,13 @@ impl Run {
         if !counts.iter().all(fits) {
             return Err(plan::Error::input("these counts are of another query"));
         }
-        self.database().receive_counts(self.counts_key()?, counts.into());
+        self.database().received().insert(self.counts_key()?, counts.into());
         Ok(())
     }
 
     /// Whether `true_counts` would answer at once.
     pub fn has_counts(&self) -> Result<bool> {
-        Ok(self.database().received_counts(&self.counts_key()?).is_some())
+        Ok(self.database().received().get(&self.counts_key()?).is_some())
     }
 
     /// Whether the settings ask for true counts as the estimator.
@@ -163,7 +163,7 @@ impl Run {
     /// What the counts depend on, beside the database: each block's relations and predicates.
     fn counts_key(&self) -> Result<String> {
         let correlation = self.true_database()?.recipe().map(|recipe| recipe.correlation);
-        let mut key = format!("{correlation:?}\n{}", self.text());
+        let mut key = format!("{correlation:?}\n{:?}\n{}", self.scenario().schema, self.text());
         for block in self.findings().blocks.iter().map(|searched| &searched.block) {
             let filters =
                 block.relations.iter().map(|relation| (&relation.alias, relation.plan.op.predicates().len()));

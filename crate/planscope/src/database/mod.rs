@@ -9,7 +9,6 @@ mod draft;
 mod generated;
 mod script;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use exec::Storage;
@@ -18,6 +17,7 @@ use plan::{Catalog, Error, Facts, Result, Statistics, TableId};
 use serde::{Deserialize, Serialize};
 
 use crate::import::PostgresStatistics;
+use counts::ReceivedCounts;
 pub use counts::{BlockCounts, SubsetCount};
 pub use draft::Draft;
 pub(crate) use draft::Place;
@@ -46,8 +46,8 @@ struct Contents {
     inferred: Vec<TableId>,
     /// The rows are in another worker.
     is_outline: bool,
-    /// True counts that the worker with the rows has sent, and what they are of.
-    received: RefCell<Option<(String, Rc<[BlockCounts]>)>>,
+    /// Shared with every later snapshot, since a query's own statements make a new one each time.
+    received: Rc<ReceivedCounts>,
 }
 
 impl Database {
@@ -129,15 +129,11 @@ impl Database {
     }
 
     pub fn draft(&self) -> Draft {
-        Draft::new(Contents { received: RefCell::default(), ..(*self.0).clone() })
+        Draft::new((*self.0).clone())
     }
 
-    pub(crate) fn receive_counts(&self, key: String, counts: Rc<[BlockCounts]>) {
-        self.0.received.replace(Some((key, counts)));
-    }
-
-    pub(crate) fn received_counts(&self, key: &str) -> Option<Rc<[BlockCounts]>> {
-        self.0.received.borrow().as_ref().filter(|(known, _)| known == key).map(|(_, counts)| counts.clone())
+    pub(crate) fn received(&self) -> &ReceivedCounts {
+        &self.0.received
     }
 }
 
