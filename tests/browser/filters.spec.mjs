@@ -41,7 +41,7 @@ test("a workload runs under two configurations, and random orders are plotted", 
   await expect(page.getByRole("dialog")).toContainText(/over 22 queries.*All results are equal/, {
     timeout: 30_000,
   });
-  await page.keyboard.press("Escape");
+  await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
   await chooseTool(page, "Experiments", "Robustness");
   await settled(page);
   await expect(page.getByRole("dialog").locator(".beyond-dot")).toHaveCount(100);

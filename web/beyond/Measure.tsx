@@ -54,7 +54,7 @@ export function MeasureDialog({ onClose }: { onClose: () => void }) {
     <Dialog title="Run a workload" size="wide" onClose={onClose} actions={actions}>
       <Configurations changes={changes} onChange={setChanges} />
       <div class="beyond-controls no-export">
-        <button type="button" class="primary" disabled={!workload || !!study.progress} onClick={start}>
+        <button type="button" class="primary" disabled={!workload} onClick={start}>
           {workload
             ? `Run ${plural(workload.queries.length, "query", "queries")} of ${workload.name}`
             : "Run"}
