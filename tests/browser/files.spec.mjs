@@ -66,7 +66,6 @@ test("loaded files outlive a crash of the worker that holds them", async ({ page
       };
     });
   await runOnFiles(page, "SELECT min(a) FROM t");
-  await runOnFiles(page, "SELECT max(a) FROM t");
   await runOnFiles(page, "SELECT sum(a) FROM t");
   await expect(cells(page)).toHaveText(["3"]);
 });

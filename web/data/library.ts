@@ -65,7 +65,7 @@ class Library {
   async readyFor({ dataset }: Scenario): Promise<void> {
     if (dataset !== FILES) return;
     await this.enqueue(async () => {
-      if (this.heldBy !== dataWorker.starts) await this.load([], this.files.peek());
+      if (!(await this.isHeld())) await this.load([], this.files.peek());
     });
   }
 
@@ -94,11 +94,16 @@ class Library {
     await this.enqueue(async () => {
       const loaded = this.files.peek();
       const wanted = edit(loaded);
-      const grows =
-        this.heldBy === dataWorker.starts && loaded.every((file, index) => file === wanted[index]);
+      const grows = (await this.isHeld()) && loaded.every((file, index) => file === wanted[index]);
       await this.load(grows ? loaded : [], wanted);
     });
     this.keeping = this.keeping.then(() => this.keep());
+  }
+
+  /** A worker that has crashed is replaced only when it is next asked something, so it is asked first. */
+  private async isHeld(): Promise<boolean> {
+    await engine.discardFiles().catch(() => engine.discardFiles());
+    return this.heldBy === dataWorker.starts;
   }
 
   private async keep() {
