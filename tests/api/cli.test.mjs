@@ -17,6 +17,11 @@ test("inputs apply in order, and the last query is explained", () => {
   assert.deepEqual(joinTree.toSorted(), ["notes", "users"]);
 });
 
+test("a scenario may state a graph in place of SQL", () => {
+  const graph = { relations: { A: 200, B: 50 }, edges: [{ between: ["A", "B"], selectivity: 0.25 }] };
+  assert.equal(explain(scratchFile("graph.json", { version: 1, graph })).cost, 2500);
+});
+
 test("options win over a scenario's own settings", () => {
   assert.deepEqual(firstJoin(explain(scenario).joinTree), ["items", "orders"]);
   const { joinTree, search } = explain(scenario, "--set", "search.algorithm=written");

@@ -11,6 +11,13 @@ const [planscope, { Database }] = await Promise.all([load(), initSqlite()]);
 const TABLES = ["a", "b", "c", "d", "e", "f"];
 const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
 
+function sqliteRows(schema, query) {
+  const sqlite = new Database().run(schema);
+  const rows = sorted(sqlite.exec(query)[0]?.values ?? []);
+  sqlite.close();
+  return rows;
+}
+
 function schemaOf({ below, pick }) {
   const row = () => `(${[0, 1].map(() => pick(["NULL", 0, 1, 1, 2])).join(", ")})`;
   const table = (name) =>
@@ -28,6 +35,7 @@ function queryOf({ below, pick }, size) {
       `${p} + ${r} = ${q}`,
       `(${p} = ${q} OR ${r} IS NULL)`,
       `${p} < ${q}`,
+      "1 = 1",
     ];
     return rare[below(12)] ?? `${p} = ${q}`;
   };
@@ -65,9 +73,7 @@ test("every admitted order of mixed joins gives SQLite's rows, with either side 
   for (let seed = 0; seed < 150; seed++) {
     const random = seeded(seed);
     const [schema, query] = [schemaOf(random), queryOf(random, 3 + (seed % 4))];
-    const sqlite = new Database().run(schema);
-    const expected = sorted(sqlite.exec(query)[0]?.values ?? []);
-    sqlite.close();
+    const expected = sqliteRows(schema, query);
 
     // Half the cases keep their outer joins even where a rewrite could weaken them.
     const settings = seed % 2 ? { "passes.disabled": "outer_join_simplification,filter_pushdown" } : {};
@@ -86,4 +92,34 @@ test("every admitted order of mixed joins gives SQLite's rows, with either side 
     run.free();
   }
   assert.ok(plans > 500, `only ${plans} plans were run`);
+});
+
+test("so does every algorithm's plan, with each join method", () => {
+  const algorithms = [
+    "dphyp",
+    "dpsub",
+    "left-deep",
+    "greedy-cost",
+    "greedy-left-deep",
+    "ikkbz",
+    "linearized",
+    "random",
+  ];
+  const indexes = TABLES.map((table) => `CREATE INDEX ON ${table} (x);`).join("");
+  for (let seed = 0; seed < 160; seed++) {
+    const random = seeded(seed);
+    const [schema, query] = [schemaOf(random), queryOf(random, 3 + random.below(4))];
+    const settings = {
+      "search.algorithm": random.pick(algorithms),
+      "cost.model": random.pick(["hash", "page-io", "page-io"]),
+      "cost.joinMethods": random.pick(["merge", "index-loop", "merge,index-loop,hash", "page-loop"]),
+      "cost.bufferPages": 3,
+    };
+    const statistics = Object.fromEntries(
+      TABLES.map((table) => [table, { rows: random.pick([10, 1e4, 1e6]) }]),
+    );
+    const run = planscope.optimize({ version: 1, schema: schema + indexes, statistics, query, settings });
+    assert.deepEqual(sorted(run.execute().rows), sqliteRows(schema, query), `seed ${seed}: ${query}`);
+    run.free();
+  }
 });

@@ -74,9 +74,7 @@ for (const [shape, size] of [
 
 /** The time that DuckDB's own profiler gives the pass. */
 async function duckdbJoinOrder(query) {
-  const [[, json]] = (
-    await duckdb.runAndReadAll(`EXPLAIN (ANALYZE, FORMAT json) ${query}`)
-  ).getRows();
+  const [[, json]] = (await duckdb.runAndReadAll(`EXPLAIN (ANALYZE, FORMAT json) ${query}`)).getRows();
   return Number(/join_order"\s*:\s*([\d.e-]+)/.exec(json)[1]) * 1e3;
 }
 

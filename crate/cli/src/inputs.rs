@@ -116,7 +116,7 @@ impl Inputs {
     fn scenario_in(&self, path: &Path) -> Result<Option<WorkloadFolder>> {
         if is_scenario(path) && !is_real_plan(path) {
             let file = read(path)?;
-            let scenario = Scenario::from_json(&file.name, &file.text)?;
+            let scenario = Scenario::from_json(&file.name, &file.text)?.expanded()?.into_owned();
             return Ok(Some(WorkloadFolder { scenario, ..WorkloadFolder::default() }));
         }
         let Some(mut folder) = path.is_dir().then(|| files::read_workload(path)).transpose()? else {

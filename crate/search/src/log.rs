@@ -183,12 +183,11 @@ impl Log {
 
     /// The plan that an entry has at a moment.
     pub fn tree(&self, entry: usize, pairs: usize) -> JoinTree {
-        match self.holder(entry, pairs) {
-            Some(pair) => self.candidate_tree(pair.index, pairs),
-            None => {
-                let LoggedSet { set, rows, .. } = self.entries[entry];
-                JoinTree { set, rows, cost: self.cost(entry, pairs), inputs: None, method: None }
-            }
+        let LoggedSet { set, rows, .. } = self.entries[entry];
+        match (self.holder(entry, pairs), &self.ordered) {
+            (Some(pair), _) => self.candidate_tree(pair.index, pairs),
+            (None, Some(ordered)) => ordered.tree(ordered.cheapest(set)),
+            (None, None) => JoinTree { set, rows, cost: 0.0, inputs: None, method: None },
         }
     }
 

@@ -49,8 +49,9 @@ export function QueryGraph() {
     active: search.edges.includes(index),
     faint: index >= search.edgesOut,
   }));
-  const hint =
-    search.complement.length > 0
+  const hint = call
+    ? "purple: neighbours · dotted: forbidden"
+    : search.complement.length > 0
       ? "subgraph · complement · connecting edge"
       : `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
   return (

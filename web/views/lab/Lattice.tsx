@@ -64,7 +64,8 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
       pitch >= LABELLED_PITCH && labels.every((label) => textWidth(label, TYPE) * 0.7 < share - 14);
     return entries.map((entry, index) => {
       const label = fits ? fitText(labels[index] ?? "", share - 14, TYPE) : "";
-      const side = clamp(Math.min(pitch, share) - 3, 4, 11);
+      const isMarked = roleOf(entry, search) || isSelected(session, entry.set);
+      const side = clamp(Math.min(pitch, share) - 3, 4, isMarked || entries.length < 12 ? 11 : 6);
       const size = label ? { width: textWidth(label, TYPE) + 10, height: 20 } : { width: side, height: side };
       return { entry, label, ...size, x: GUTTER + share * (index + 0.5), y: height - pitch * (level + 0.5) };
     });

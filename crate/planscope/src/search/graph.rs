@@ -222,7 +222,7 @@ fn titled(symbol: &str, conditions: &[PlanDetail]) -> String {
     let title = match conditions {
         [] => symbol.into(),
         [only] => format!("{symbol} {}", only.short),
-        [first, rest @ ..] => format!("{symbol} {} +{}", first.short, rest.len()),
+        [first, rest @ ..] => format!("{symbol} {} & {} more", first.short, rest.len()),
     };
     title.trim_start().into()
 }
