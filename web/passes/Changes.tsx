@@ -67,7 +67,9 @@ function TextDiff({ lines }: { lines: DiffLine[] }) {
   const links = useLinks();
   const shown = useMemo(() => withContext(lines), [lines]);
   // A deep plan is indented less, so that its leaves keep room for their text.
-  const indent = Math.min(2, 24 / lines.reduce((deepest, { depth }) => Math.max(deepest, depth), 1));
+  const depths = shown.flatMap((line) => (typeof line === "number" ? [] : [line.depth]));
+  const least = depths.reduce((a, b) => Math.min(a, b), Infinity);
+  const indent = Math.min(2, 12 / depths.reduce((deepest, depth) => Math.max(deepest, depth - least), 1));
   return (
     <Scroller label="The plan, with its changes" class="grow plan-diff mono">
       {shown.map((line, index) => {
@@ -88,7 +90,7 @@ function TextDiff({ lines }: { lines: DiffLine[] }) {
             <span
               class={classes(line.change === "same" && "clip")}
               title={line.text}
-              style={{ marginLeft: `${line.depth * indent}ch` }}
+              style={{ marginLeft: `${(line.depth - least) * indent}ch` }}
             >
               {line.text}
             </span>

@@ -23,6 +23,12 @@ interface PassRowProps {
   onNudge: (by: number) => void;
 }
 
+/** Most passes take well under a millisecond. */
+function formatTime(milliseconds: number): string {
+  const micros = Number((milliseconds * 1000).toPrecision(2));
+  return micros >= 1000 ? formatMilliseconds(milliseconds) : `${micros < 1 ? "<1" : micros} µs`;
+}
+
 const OUTCOMES = { changed: "changed", unchanged: "", disabled: "off", foreign: "DuckDB only" };
 
 /** How many rules were applied and declined or, where there were none, the outcome. */
@@ -102,7 +108,7 @@ export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragge
         <Summary pass={pass} />
       </button>
       <span class="pass-time note" style={{ "--share": time && longest ? time / longest : 0 }}>
-        {time ? formatMilliseconds(time) : ""}
+        {time ? formatTime(time) : ""}
       </span>
       {(isCurrent || outcome === "foreign") && <p class="pass-more note">{pass.description}</p>}
       {isCurrent && pass.rules.length > 0 && <Steps pass={pass} />}
