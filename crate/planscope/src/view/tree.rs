@@ -53,6 +53,14 @@ impl PlanDetail {
 
 impl PlanNode {
     pub fn of(plan: &Plan, ids: &Identities, query: &str, rows: &mut dyn FnMut(&Plan) -> f64) -> PlanNode {
+        // Inputs first: an estimate then finds theirs known, and does not recurse down a deep plan.
+        let children = plan.inputs.iter().map(|input| PlanNode::of(input, ids, query, rows)).collect();
+        PlanNode::over(children, plan, ids, query, rows(plan))
+    }
+
+    /// Kept out of `of`, so that its many locals are not on the stack once for each level.
+    #[inline(never)]
+    fn over(children: Vec<PlanNode>, plan: &Plan, ids: &Identities, query: &str, rows: f64) -> PlanNode {
         let join = plan.as_join();
         let mut predicates = plan.op.predicates().iter().chain(join.and_then(|join| join.test.as_ref()));
         let detail = |(text, short)| {
@@ -74,9 +82,9 @@ impl PlanNode {
             join: join.map(|join| join.kind.name()),
             build: join.map(|join| Side::index(join.build)),
             details,
-            rows: rows(plan),
+            rows,
             range: TextRange::of(plan.span, query),
-            children: plan.inputs.iter().map(|input| PlanNode::of(input, ids, query, rows)).collect(),
+            children,
         }
     }
 }
