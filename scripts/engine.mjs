@@ -33,7 +33,17 @@ export async function buildEngine(profile, { types }) {
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== profile || isStale(stamp, module)) {
     tool("bindgen", module, GLUE);
     if (profile === "dist") {
-      run("npx", "wasm-opt", "-O2", ...WASM_FEATURES.map((name) => `--enable-${name}`), WASM, "-o", WASM);
+      // Inlining a large function into its only caller would swell the frames of recursive ones.
+      const options = ["-O2", "--one-caller-inline-max-function-size", "20"];
+      run(
+        "npx",
+        "wasm-opt",
+        ...options,
+        ...WASM_FEATURES.map((name) => `--enable-${name}`),
+        WASM,
+        "-o",
+        WASM,
+      );
     }
     writeFileSync(stamp, profile);
   }

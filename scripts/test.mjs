@@ -25,5 +25,6 @@ check("build", "node", "scripts/build.mjs", "dist");
 check("tsc", "npx", "tsc");
 const native = ["--release", "--workspace", "--exclude", "planscope-tools", "--exclude", "planscope-wasm"];
 check("Rust tests", "cargo", "test", ...native);
+check("CLI", "cargo", "build", ...native);
 check("Node tests", "node", "--test", ...nodeTests);
 check("browser tests", "npx", "playwright", "test");

@@ -28,7 +28,12 @@ impl std::ops::Deref for Plan {
 
 impl Plan {
     pub fn new(id: NodeId, span: Span, op: Op, inputs: impl IntoIterator<Item = Plan>) -> Plan {
-        let inputs: SmallVec<[Plan; 2]> = inputs.into_iter().collect();
+        Plan::assemble(id, span, op, inputs.into_iter().collect())
+    }
+
+    /// Out of line, like `over`, to keep the frames of recursive rewrites small.
+    #[inline(never)]
+    fn assemble(id: NodeId, span: Span, op: Op, inputs: SmallVec<[Plan; 2]>) -> Plan {
         let mut output = ColumnSet::default();
         inputs[op.passed_inputs()].iter().for_each(|input| output.add_all(&input.output));
         op.for_each_own_column(&mut |column| output.insert(column));
@@ -59,15 +64,23 @@ impl Plan {
 
     /// `same` as `self` if every input is.
     pub fn with_inputs(&self, inputs: impl IntoIterator<Item = Plan>) -> Plan {
-        let inputs: SmallVec<[Plan; 2]> = inputs.into_iter().collect();
+        self.over(inputs.into_iter().collect())
+    }
+
+    #[inline(never)]
+    fn over(&self, inputs: SmallVec<[Plan; 2]>) -> Plan {
         if inputs.len() == self.inputs.len() && inputs.iter().zip(&self.inputs).all(|(a, b)| a.same(b)) {
             return self.clone();
         }
-        Plan::new(self.id, self.span, self.op.clone(), inputs)
+        Plan::assemble(self.id, self.span, self.op.clone(), inputs)
     }
 
     pub fn map_inputs(&self, rewrite: &mut dyn FnMut(&Plan) -> Plan) -> Plan {
-        self.with_inputs(self.inputs.iter().map(rewrite))
+        let mut inputs = SmallVec::new();
+        for input in &self.inputs {
+            inputs.push(rewrite(input));
+        }
+        self.over(inputs)
     }
 
     /// Rewrites this operator's own expressions. The result is `same` as `self` if every one is.

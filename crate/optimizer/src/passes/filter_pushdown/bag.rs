@@ -38,6 +38,7 @@ pub struct Bag {
 }
 
 impl Bag {
+    #[inline(never)]
     pub fn add(&mut self, predicate: Predicate, cx: &mut Context) {
         self.id.get_or_insert_with(|| cx.ids.node());
         if predicate.expr.conjuncts().len() == 1 && truth(&predicate.expr) != Some(true) {
@@ -51,11 +52,13 @@ impl Bag {
         self.items.iter().any(|item| truth(&item.predicate.expr) == Some(false))
     }
 
+    #[inline(never)]
     pub fn predicates(&self) -> Vec<Predicate> {
         self.items.iter().map(|item| item.predicate.clone()).collect()
     }
 
     /// The bag as a filter on `input`.
+    #[inline(never)]
     pub fn over(&self, input: Plan) -> Plan {
         let Some(id) = self.id.filter(|_| !self.items.is_empty()) else { return input };
         let predicates = self.predicates();

@@ -10,6 +10,7 @@ use crate::passes::build::truth;
 /// Filters are compared in pairs, so only this many are.
 const MOST_COMPARED: usize = 64;
 
+#[inline(never)]
 pub fn put_down(mut bag: Bag, input: Plan, cx: &mut Context) -> Plan {
     let Some(id) = bag.id.filter(|_| !bag.items.is_empty()) else { return input };
     if let Some(hopeless) = bag.items.iter().find(|item| truth(&item.predicate.expr) == Some(false)) {

@@ -42,6 +42,7 @@ impl Pushdown<'_, '_> {
         self.descend(site, kind == JoinKind::Inner)
     }
 
+    #[inline(never)]
     fn reject_padding(&mut self, site: &mut Site) {
         let padded = match site.operator().kind {
             JoinKind::Left => &site.plan.inputs[1],
@@ -59,6 +60,7 @@ impl Pushdown<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn inner(&mut self, site: &mut Site, pooled: bool) {
         let (plan, cx) = (site.plan, &mut *self.cx);
         if !pooled {
@@ -119,6 +121,7 @@ impl Pushdown<'_, '_> {
     }
 
     /// Every join but the inner: some side's rows do not depend on having a match.
+    #[inline(never)]
     fn preserving(&mut self, site: &mut Site, kind: JoinKind) {
         let (plan, cx) = (site.plan, &mut *self.cx);
         if kind == JoinKind::Full {
@@ -173,6 +176,7 @@ impl Pushdown<'_, '_> {
     }
 
     /// If a filter keeps only the marked rows, or only the unmarked: the join that does the same.
+    #[inline(never)]
     fn resolve_mark(&mut self, site: &mut Site, mark: ColumnId) -> Option<Plan> {
         let (position, wanted) = site.above.items.iter().enumerate().find_map(|(position, item)| {
             mark_test(&item.predicate.expr)

@@ -65,6 +65,8 @@ struct Pushdown<'a, 'c> {
 impl Pushdown<'_, '_> {
     /// `plan` with the bag's filters and its own sunk into it. `pooled` says that the inner joins above
     /// have already drawn the consequences of this one's conditions.
+    ///
+    /// This recurses once for each operator on a browser's small stack, so its helpers are never inlined.
     fn push(&mut self, plan: &Plan, bag: Bag, pooled: bool) -> Plan {
         if bag.items.is_empty() && plan.inputs.is_empty() {
             return plan.clone();

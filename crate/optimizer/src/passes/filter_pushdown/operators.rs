@@ -11,6 +11,7 @@ use crate::passes::expression_rewriter::simplify;
 pub const COULD_FAIL: &str =
     "further down it would meet rows that never reach it here, and one of them could raise an error";
 
+#[inline(never)]
 pub fn cross(site: &mut Site, cx: &mut Context) {
     match &site.plan.op {
         Op::Project(items) => {
