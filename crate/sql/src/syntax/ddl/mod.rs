@@ -170,7 +170,7 @@ fn create_table(parser: &mut Parser, clash: Clash) -> Result<Definition> {
         parser.expect_token(&Token::RParen)?;
     }
     skip_until(parser, &[AS, SELECT, CREATE, INSERT, ALTER, DROP]);
-    let has_query = parser.parse_keyword(AS) || parser.peek_keyword(SELECT);
+    let has_query = parser.parse_keyword(AS) || elements.is_empty() && parser.peek_keyword(SELECT);
     let query = has_query.then(|| parser.parse_query()).transpose()?;
     Ok(Definition::Table { name, clash, elements, query })
 }
