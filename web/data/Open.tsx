@@ -1,10 +1,11 @@
 // The Open dialog: the user's files, and the scenarios that they have named.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Scenario, TableView } from "../generated";
 import { useEngine, useSession } from "../state/hooks";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
+import { FileButton } from "../ui/FileButton";
 import { formatBytes, plural } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
@@ -35,26 +36,9 @@ const EXPORTS = [
 
 function Picker({ label, folder }: { label: string; folder?: boolean }) {
   const opener = useSession().service(Opener);
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <button type="button" class={folder ? undefined : "primary"} onClick={() => input.current?.click()}>
-        {label}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        multiple
-        {...(folder && { webkitdirectory: true })}
-        onChange={({ currentTarget }) => {
-          const files = [...(currentTarget.files ?? [])];
-          currentTarget.value = "";
-          void opener.open(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
-        }}
-      />
-    </>
-  );
+  const open = (...files: File[]) =>
+    void opener.open(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+  return <FileButton label={label} primary={!folder} choose={folder ? "folder" : "files"} onFiles={open} />;
 }
 
 function Question() {

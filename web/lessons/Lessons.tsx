@@ -32,7 +32,7 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
       <FileButton
         label="Open your own lesson"
         accept=".md,.txt"
-        onFile={(file) => openFile(file).catch(session.report)}
+        onFiles={(file) => openFile(file).catch(session.report)}
       />
       <button type="button" onClick={() => download("lesson.md", LESSONS[0]?.markdown ?? "")}>
         Save one to start from

@@ -57,7 +57,7 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
         <FileButton
           label="Open a talk"
           accept=".html"
-          onFile={(file) => talk.load(file).catch(session.report)}
+          onFiles={(file) => talk.load(file).catch(session.report)}
         />
         <button type="button" disabled={bookmarks.length === 0} onClick={talk.openNotes}>
           Notes window

@@ -1,18 +1,19 @@
 import { useRef } from "preact/hooks";
 
-export function FileButton({
-  label,
-  accept,
-  onFile,
-}: {
+interface Props {
   label: string;
-  accept: string;
-  onFile: (file: File) => void;
-}) {
+  primary?: boolean;
+  accept?: string;
+  /** What can be chosen; one file by default. */
+  choose?: "files" | "folder";
+  onFiles: (...files: [File, ...File[]]) => void;
+}
+
+export function FileButton({ label, primary, accept, choose, onFiles }: Props) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button type="button" onClick={() => input.current?.click()}>
+      <button type="button" class={primary ? "primary" : undefined} onClick={() => input.current?.click()}>
         {label}
       </button>
       <input
@@ -20,11 +21,13 @@ export function FileButton({
         type="file"
         hidden
         accept={accept}
+        multiple={choose !== undefined}
+        {...(choose === "folder" && { webkitdirectory: true })}
         onChange={({ currentTarget: field }) => {
-          const [file] = field.files ?? [];
-          if (file) onFile(file);
+          const [first, ...rest] = field.files ?? [];
           // So that the same file can be chosen again.
           field.value = "";
+          if (first) onFiles(first, ...rest);
         }}
       />
     </>

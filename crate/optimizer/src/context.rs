@@ -36,6 +36,8 @@ pub struct Findings {
     pub rows: FxHashMap<NodeId, f64>,
     /// Each join block that was searched, inner blocks first.
     pub blocks: Vec<Rc<SearchedBlock>>,
+    /// The pairs that an unrecorded run found in each block, so that its log is allocated just once.
+    pub expected_pairs: Vec<u64>,
     /// The joins whose build side the search has chosen, or the user has.
     pub oriented: FxHashSet<NodeId>,
     /// The access paths and join methods that a search in pages chose.

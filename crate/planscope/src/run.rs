@@ -153,8 +153,11 @@ impl Run {
     pub(crate) fn timeline(&self) -> Result<&Timeline> {
         get_or_try(&self.timeline, || {
             let (bound, mut steps) = (&self.bound, Vec::new());
+            let mut start = bound.start();
+            start.findings.expected_pairs =
+                self.findings().blocks.iter().map(|block| block.outcome.pairs).collect();
             let planned = bound.advance(
-                bound.start(),
+                start,
                 optimizer::optimize,
                 &self.settings,
                 &self.statistics,

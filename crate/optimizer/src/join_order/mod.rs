@@ -99,10 +99,13 @@ impl JoinOrder<'_, '_> {
             let estimates = estimator.block(&block);
             cx.findings.rows.extend(estimator.filtered_rows(&block));
             let mut rows = |set: RelSet| estimates.rows(set);
-            let outcome = search::search(&block.graph, &mut rows, &options);
-            let log =
-                cx.is_recording().then(|| search::record(&block.graph, &mut rows, &options, outcome.pairs).1);
-            (outcome, log)
+            if cx.is_recording() {
+                let pairs = cx.findings.expected_pairs.get(cx.findings.blocks.len()).copied().unwrap_or(0);
+                let (outcome, log) = search::record(&block.graph, &mut rows, &options, pairs);
+                (outcome, Some(log))
+            } else {
+                (search::search(&block.graph, &mut rows, &options), None)
+            }
         };
         let keeps_sides = options.cost.chooses_sides() || options.tree.is_some() || in_pages;
         let (ordered, nodes) = rebuild(&block, &outcome.tree, keeps_sides, cx);
