@@ -24,7 +24,8 @@ check("clippy", "cargo", "clippy", "--workspace", "--all-targets", "--all-featur
 check("build", "node", "scripts/build.mjs", "dist");
 check("tsc", "npx", "tsc");
 const native = ["--release", "--workspace", "--exclude", "planscope-tools", "--exclude", "planscope-wasm"];
+// Built together, the command that the Node tests drive shares every library with the Rust tests.
+check("native build", "cargo", "build", "--bins", "--tests", ...native);
 check("Rust tests", "cargo", "test", ...native);
-check("CLI", "cargo", "build", ...native);
 check("Node tests", "node", "--test", ...nodeTests);
 check("browser tests", "npx", "playwright", "test");

@@ -126,6 +126,11 @@ impl Dialect for Lenient {
             Token::Word(word) if word.keyword == Keyword::NoKeyword && !continues(1) => {
                 Some(parser.parse_identifier().map(Expr::Identifier))
             }
+            Token::LParen => match token(1) {
+                Token::Word(word) if word.keyword != Keyword::NoKeyword => None,
+                Token::LParen => None,
+                _ => Some(parse_parenthesized(parser)),
+            },
             _ => None,
         }
     }
@@ -145,4 +150,15 @@ impl Dialect for Lenient {
         }
         chain::parse_if_long(parser, left, precedence)
     }
+}
+
+/// `(a + b)` or `(a, b)`. The parser's own route takes too much of a browser's stack for each level.
+fn parse_parenthesized(parser: &mut Parser) -> Result<Expr, ParserError> {
+    parser.advance_token();
+    let mut items = vec![parser.parse_expr()?];
+    while parser.consume_token(&Token::Comma) {
+        items.push(parser.parse_expr()?);
+    }
+    parser.expect_token(&Token::RParen)?;
+    Ok(if items.len() == 1 { Expr::Nested(Box::new(items.remove(0))) } else { Expr::Tuple(items) })
 }
