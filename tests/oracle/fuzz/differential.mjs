@@ -9,6 +9,10 @@ import { database } from "./tables.mjs";
 
 const QUERIES_PER_DATABASE = 50;
 
+/** DuckDB loses the grand total of a LATERAL subquery that finds no rows. PostgreSQL keeps it, as the standard says. */
+const isKnownFault = ({ name, problem }, sql) =>
+  problem && name.startsWith("DuckDB") && /LATERAL .*(ROLLUP|CUBE|GROUPING SETS)/.test(sql);
+
 /** An engine that is started, and given the present tables, only when it is asked something. */
 function oracle(name, start, setUp = "") {
   let [engine, loaded] = [];
@@ -70,7 +74,7 @@ export async function differential(first, count) {
         if (expected && !verdicts.at(-1).problem) break;
       }
       const last = verdicts.at(-1);
-      if (!last) tally.unanswered++;
+      if (!last || isKnownFault(last, sql)) tally.unanswered++;
       else if (last.problem) fail(verdicts.map(({ name, problem }) => `${name}: ${problem}`).join("\n"));
       else tally.agreed[last.name] = (tally.agreed[last.name] ?? 0) + 1;
       tally.withRows += Number(rows.length > 0);
