@@ -13,7 +13,7 @@ export function formatNumber(value: number): string {
   if (!Number.isFinite(value)) return whole.format(value);
   if (size >= 1e15 || (size > 0 && size < 1e-4))
     return Number(value.toPrecision(3)).toExponential().replace("+", "");
-  if (size >= 1e7) return compact.format(value);
+  if (size >= 1e6) return compact.format(value);
   if (size >= 1000) return whole.format(value);
   return (size >= 100 ? tenths : significant).format(value);
 }

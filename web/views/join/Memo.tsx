@@ -5,7 +5,7 @@ import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { classes, plural, type Role, roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { type Row, VirtualTable } from "../../ui/VirtualTable";
+import { type Column, type Row, VirtualTable } from "../../ui/VirtualTable";
 import { isSelected, selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
@@ -59,6 +59,10 @@ export function Memo() {
   const halves = [useEntry(search?.subgraphRow), useEntry(search?.complementRow)];
   if (!graph) return <Card title="Memo">{none && <NoJoin />}</Card>;
 
+  // A large set's plan goes last, so that in a narrow card it is the plan that scrolls away, not the cost.
+  const arranged = <T,>([set, plan, rows, cost]: [T, T, T, T]) =>
+    pinned ? [set, rows, cost, plan] : [set, plan, rows, cost];
+
   function toRow(entry: MemoEntry | null | undefined, [role, tag]: Tag = [undefined, ""]): Row | undefined {
     if (!entry) return undefined;
     const { relations, set, plan, rows, cost } = entry;
@@ -74,7 +78,7 @@ export function Memo() {
         onClick: () => selectSet(session, set),
         ...links.hover(link),
       },
-      cells: [
+      cells: arranged([
         <span key="set" class="memo-set">
           <Bitset relations={relations} size={size} label={set.join(", ")} />
           <b>{tag}</b>
@@ -87,7 +91,7 @@ export function Memo() {
         <span key="cost" class="memo-value memo-cost">
           <Num value={cost} />
         </span>,
-      ],
+      ]),
     };
   }
 
@@ -106,12 +110,12 @@ export function Memo() {
     >
       <VirtualTable
         label="Memo entries"
-        columns={[
+        columns={arranged<Column>([
           { title: "set", width: `${pitchOf(size) * size + 76}px` },
           { title: "best plan" },
           { title: "rows", right: true, width: "78px" },
           { title: "cost", right: true, width: "78px" },
-        ]}
+        ])}
         count={search.memoSize}
         rowHeight={pinned ? 25 : 29}
         minWidth={pinned ? 430 : 330}
