@@ -139,3 +139,26 @@ test.describe("outside files", () => {
     await expect(view(page, "query")).toContainText("top 250 rank");
   });
 });
+
+test("a load can be cancelled, and leaves what was loaded", async ({ page }) => {
+  await open(page);
+  await load(page, { "t.csv": "a,b\n1,2\n" });
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["a,b\n", "3,4\n".repeat(25_000_000)], "t.csv"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await dialog(page).getByRole("button", { name: "Cancel" }).dispatchEvent("click");
+  await settled(page);
+  await runOnFiles(page, "SELECT count(*), max(a) FROM t");
+  await expect(cells(page)).toHaveText(["1", "1"]);
+});
+
+test("a dropped EXPLAIN file is drawn", async ({ page }) => {
+  test.skip(Boolean(needsShared.skip), "../shared is absent");
+  await open(page);
+  await drop(page, {
+    "plan.json": readFileSync(sharedPath("workloads/postgres-export/explain-analyze.json")),
+  });
+  await expect(page.getByRole("dialog").getByLabel("PostgreSQL's plan")).toContainText("Scan");
+});
