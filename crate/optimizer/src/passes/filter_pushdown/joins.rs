@@ -209,6 +209,8 @@ impl Pushdown<'_, '_> {
         join.conditions.extend(join.test.take_if(|_| kind != JoinKind::NullAwareAnti));
         let mut converted = plan.with_op(Op::Join(join.clone()));
         if self.is_in_use(mark) {
+            // The new projection reads the marks of the joins below, so those must stay too.
+            self.marks_in_use.get_or_insert_default().add_all(plan.output());
             converted = self
                 .cx
                 .project(plan.output(), converted, &|column| (column == mark).then(|| Expr::boolean(wanted)));
