@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import initSqlite from "sql.js";
-import { seeded } from "../support/random.mjs";
+import { Random } from "../support/random.mjs";
 
 const [planscope, { Database }] = await Promise.all([load(), initSqlite()]);
 
@@ -71,7 +71,7 @@ function admittedTrees(run) {
 test("every admitted order of mixed joins gives SQLite's rows, with either side building", () => {
   let plans = 0;
   for (let seed = 0; seed < 150; seed++) {
-    const random = seeded(seed);
+    const random = new Random(seed);
     const [schema, query] = [schemaOf(random), queryOf(random, 3 + (seed % 4))];
     const expected = sqliteRows(schema, query);
 
@@ -107,7 +107,7 @@ test("so does every algorithm's plan, with each join method", () => {
   ];
   const indexes = TABLES.map((table) => `CREATE INDEX ON ${table} (x);`).join("");
   for (let seed = 0; seed < 160; seed++) {
-    const random = seeded(seed);
+    const random = new Random(seed);
     const [schema, query] = [schemaOf(random), queryOf(random, 3 + random.below(4))];
     const settings = {
       "search.algorithm": random.pick(algorithms),

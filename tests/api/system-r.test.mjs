@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
-import { seeded } from "../support/random.mjs";
+import { Random } from "../support/random.mjs";
 
 const planscope = await load();
 
@@ -110,7 +110,7 @@ const COLUMNS = ["x", "y", "z"];
 
 /** Tables with a few rows and large statistics, and a connected query over them. */
 function randomCase(seed) {
-  const { below, pick } = seeded(seed);
+  const { below, pick } = new Random(seed);
   const tables = Array.from({ length: 2 + (seed % 4) }, (_, index) => {
     const [rows, pages] = [pick([100, 2000, 50000]), pick([5, 40, 100])];
     const shape = () => ({ height: below(3), leaves: 1 + below(50), clustered: below(2) === 1 });

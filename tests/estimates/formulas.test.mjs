@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
-import { Random } from "../oracle/fuzz/random.mjs";
+import { Random } from "../support/random.mjs";
 
 const engine = await load();
 const close = (actual, expected, what = "") =>

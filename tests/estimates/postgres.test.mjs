@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { PGlite } from "@electric-sql/pglite";
 import { load } from "planscope";
-import { Random } from "../oracle/fuzz/random.mjs";
+import { Random } from "../support/random.mjs";
 import { expectedRows, statisticsOf } from "./postgres.mjs";
 
 const COUNT = Number(process.env.QUERIES ?? 200);

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { Random } from "../support/random.mjs";
 import { needsShared, readShared, workloadQueries } from "../support/shared.mjs";
 import { duckdb, execute, planscope, postgres } from "./engines.mjs";
 import { query } from "./fuzz/queries.mjs";
-import { Random } from "./fuzz/random.mjs";
 import { database } from "./fuzz/tables.mjs";
 import { assertSameRows } from "./rows.mjs";
 

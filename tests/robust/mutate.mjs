@@ -2,11 +2,14 @@
 // error that blames Planscope, is a fault.
 
 import { readdirSync, readFileSync } from "node:fs";
+import { deflateRawSync } from "node:zlib";
 import { isPlanscopeError, load } from "planscope";
 import { shop } from "../api/shop.mjs";
-import { seeded } from "../support/random.mjs";
+import { Random } from "../support/random.mjs";
+import { importWeb } from "../support/web.mjs";
 
 const engine = await load();
+const link = await importWeb("share/link.ts");
 const TOKEN = /\s+|[\w.]+|[^\w\s]/gu;
 const NUMBERS =
   "0 -1 0.5 1e308 1e-320 2147483648 9223372036854775808 99999999999999999999999999999999999999999";
@@ -34,11 +37,15 @@ function mutated(text, corpus, random) {
   return tokens.join("");
 }
 
-function explore(scenario, random) {
+function explore(scenario, random, runs = false) {
   const run = engine.optimize(scenario);
   try {
     const step = random.below(run.stepCount);
     run.planAt(step);
+    run.searchAt(step);
+    run.knobs();
+    run.beliefs();
+    if (runs) run.advance(100);
     const text = `${run.explainText()} ${run.step(step).caption}`;
     if (/\bNaN\b/.test(text) || !Number.isFinite(run.explain().cost)) throw new Error(`not finite: ${text}`);
   } finally {
@@ -55,10 +62,43 @@ Object.assign(edited.statistics.users.columns, {
 edited.statistics.orders.columns.user_id.skew = 1;
 edited.cardinalities = [{ relations: ["users", "orders"], rows: 250, propagate: true }];
 
+const examples = engine.ruleCatalog().flatMap(({ examples }) => examples);
+const exampleSchema = engine.ruleExample(examples[0].pass, examples[0].rule, true).scenario.schema;
+const scenarios = [
+  ...engine.profiles().map(({ name }) => JSON.stringify({ ...edited, profile: name })),
+  JSON.stringify({ graph: engine.generateGraph("cycle", 5), settings: { "search.pairBudget": 20 } }),
+];
+
+/** Half of the links are damaged only before they are packed, or no scenario would be reached. */
+async function openLink(text, random) {
+  const [, place = text, json = ""] = /^(.*?)&s=(.*)$/s.exec(text) ?? [];
+  const packed = [...deflateRawSync(json).toString("base64url")];
+  if (random.chance(0.5))
+    packed.splice(random.below(packed.length), random.pick([0, 1, 1, 1e4]), random.pick([..."Az9-_%= é."]));
+  let scenario;
+  try {
+    const fields = link.readFragment(`${place}&s=${packed.join("")}`);
+    link.placeIn(fields);
+    scenario = await link.unpack(fields.get("s"));
+  } catch (error) {
+    // The page's own refusals are plain errors; a TypeError or the like is a slip.
+    throw error.name === "Error" ? Object.assign(error, { name: "PlanscopeError" }) : error;
+  }
+  explore(engine.expand(engine.readScenario(scenario)), random);
+}
+
+/** A file that loads is planned on, too. */
 const loadFile = (name) => (text) => {
   const own = new engine.constructor();
   try {
     own.loadFile(name, new TextEncoder().encode(text));
+    for (const { name, columns } of own.catalog({ dataset: "files" }).slice(0, 3)) {
+      const [table, column] = [name, columns[0]?.name ?? ""].map((name) => `"${name.replaceAll('"', '""')}"`);
+      const query = `SELECT * FROM ${table} a JOIN ${table} b USING (${column}) WHERE a.${column} IS NOT NULL`;
+      const run = own.optimize({ dataset: "files", query });
+      run.beliefs();
+      run.free();
+    }
   } finally {
     own.free();
   }
@@ -70,12 +110,14 @@ export const READERS = {
     read: (query, random) =>
       explore({ dataset: "tpch", query, profile: random.pick(engine.profiles()).name }, random),
   },
-  scenarios: {
-    corpus: [
-      ...engine.profiles().map(({ name }) => JSON.stringify({ ...edited, profile: name })),
-      JSON.stringify({ graph: engine.generateGraph("cycle", 5), settings: { "search.pairBudget": 20 } }),
-    ],
-    read: explore,
+  rewrites: {
+    corpus: examples.flatMap(({ fires, declines }) => [fires, declines]),
+    read: (query, random) => explore({ schema: exampleSchema, query }, random, true),
+  },
+  scenarios: { corpus: scenarios, read: explore },
+  links: {
+    corpus: scenarios.map((json) => `#v=1&step=search.4&views=graph,memo&tabs=why&s=${json}`),
+    read: openLink,
   },
   dumps: {
     corpus: readdirSync(dumps).map((file) => readFileSync(new URL(file, dumps), "utf8")),
@@ -98,12 +140,12 @@ export const READERS = {
 };
 
 /** Feeds one mutant to a reader: `read` or `refused`. It throws on a fault. */
-export function attempt(reader, seed) {
+export async function attempt(reader, seed) {
   const { corpus, read } = READERS[reader];
-  const random = seeded(seed);
+  const random = new Random(seed);
   const text = mutated(random.pick(corpus), corpus, random);
   try {
-    read(text, random);
+    await read(text, random);
     return "read";
   } catch (error) {
     if (isPlanscopeError(error) && error.kind !== "internal") return "refused";

@@ -9,8 +9,9 @@ import { attempt, READERS } from "./mutate.mjs";
 const engine = await load();
 
 for (const reader of Object.keys(READERS)) {
-  test(`damaged ${reader} are read or refused, and never crash`, () => {
-    const outcomes = new Set(Array.from({ length: 500 }, (_, seed) => attempt(reader, seed)));
+  test(`damaged ${reader} are read or refused, and never crash`, async () => {
+    const outcomes = new Set();
+    for (let seed = 0; seed < 500; seed++) outcomes.add(await attempt(reader, seed));
     assert.deepEqual([...outcomes].sort(), ["read", "refused"]);
   });
 }

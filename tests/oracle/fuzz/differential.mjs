@@ -1,10 +1,10 @@
 // Runs seeded random queries in Planscope and in other engines, and collects the disagreements.
 
+import { Random } from "../../support/random.mjs";
 import { duckdb, execute, planscope, postgres, sqlite } from "../engines.mjs";
 import { difference } from "../rows.mjs";
 import { beliefs, variables } from "./beliefs.mjs";
 import { query } from "./queries.mjs";
-import { Random } from "./random.mjs";
 import { database } from "./tables.mjs";
 
 const QUERIES_PER_DATABASE = 50;
