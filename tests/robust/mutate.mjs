@@ -19,6 +19,17 @@ const ODD = [
   "\n",
 ];
 
+const KINDS = [/^\s/, /^\d/, /^[A-Z]/, /^\w/, /^[-+*/%<=>]/];
+const kindOf = (token) => (KINDS.some((kind) => kind.test(token)) ? KINDS.findIndex((kind) => kind.test(token)) : token);
+
+/** The start and length of the next group in brackets. */
+function bracketed(tokens, from) {
+  const start = tokens.findIndex((token, index) => index >= from && /^[([{]$/.test(token));
+  let depth = 0;
+  const closes = (token) => (depth += /^[([{]$/.test(token) - /^[)\]}]$/.test(token)) === 0;
+  return start < 0 ? [from, 0] : [start, tokens.slice(start).findIndex(closes) + 1];
+}
+
 function mutated(text, corpus, random) {
   const tokens = text.match(TOKEN);
   for (let edits = 1 + random.below(3); edits > 0; edits--) {
@@ -26,7 +37,12 @@ function mutated(text, corpus, random) {
     const borrowed = random.pick(corpus).match(TOKEN);
     const from = random.below(borrowed.length);
     const numeric = tokens.flatMap((token, index) => (/^\d/.test(token) ? [index] : []));
+    const alike = borrowed.filter((token) => kindOf(token) === kindOf(tokens[at] ?? ""));
+    const swapAlike = () => tokens.splice(at, 1, random.pick(alike) ?? "");
     random.pick([
+      // These mostly keep the syntax, and so get past the parser.
+      ...Array(4).fill(swapAlike),
+      () => tokens.splice(...bracketed(tokens, at), ...borrowed.splice(...bracketed(borrowed, from))),
       () => tokens.splice(at, 1 + random.below(4)),
       () => tokens.splice(at, 1, random.pick(ODD)),
       () => tokens.splice(at, 1, random.pick(tokens)),

@@ -42,7 +42,7 @@ pub fn record(
     options: &Options,
     pairs: u64,
 ) -> (Outcome, Log) {
-    let mut log = Log::with_capacity(pairs as usize);
+    let mut log = Log::new(graph.relations(), pairs as usize);
     (search_with(graph, cardinalities, options, &mut log), log)
 }
 

@@ -62,14 +62,43 @@ impl Hooks for () {}
 
 const NONE: u32 = u32::MAX;
 
-/// Sets are held as entry numbers.
+/// Most pairs lose, so writing one down looks nothing up.
 struct Record {
-    left: u32,
-    right: u32,
-    entry: u32,
-    /// The previous pair for the same entry.
-    previous: u32,
+    left: RelSet,
+    right: RelSet,
     cost: f64,
+}
+
+/// A pair that took an entry over.
+struct Reign {
+    pair: u32,
+    /// The reign that it ended.
+    previous: u32,
+}
+
+/// Each set's entry number: in an array where that is no larger than the records.
+enum Numbers {
+    Dense(Vec<u32>),
+    Hashed(FxHashMap<RelSet, u32>),
+}
+
+impl Numbers {
+    #[inline]
+    fn get(&self, set: RelSet) -> Option<usize> {
+        let number = match self {
+            Numbers::Dense(numbers) => numbers.get(usize::try_from(set.0).ok()?),
+            Numbers::Hashed(numbers) => numbers.get(&set),
+        };
+        number.filter(|&&number| number != NONE).map(|&number| number as usize)
+    }
+
+    #[inline]
+    fn insert(&mut self, set: RelSet, number: u32) {
+        match self {
+            Numbers::Dense(numbers) => numbers[set.0 as usize] = number,
+            Numbers::Hashed(numbers) => drop(numbers.insert(set, number)),
+        }
+    }
 }
 
 /// A memo entry. They are numbered in order of insertion, so relation `i` is entry `i`.
@@ -79,7 +108,7 @@ pub struct LoggedSet {
     pub rows: f64,
     /// How many pairs had been costed once it existed.
     born: u32,
-    last: u32,
+    last_reign: u32,
 }
 
 /// One costed pair, in the order in which its sets were emitted.
@@ -103,13 +132,13 @@ impl LoggedPair {
 }
 
 /// A moment is given as `pairs`, the number of pairs costed so far.
-#[derive(Default)]
 pub struct Log {
     records: Vec<Record>,
     verdicts: Vec<(Verdict, bool)>,
     entries: Vec<LoggedSet>,
     leaf_costs: Vec<f64>,
-    numbers: FxHashMap<RelSet, u32>,
+    reigns: Vec<Reign>,
+    numbers: Numbers,
     notes: Vec<(usize, Note)>,
     /// With costs in pages, every access path and join method that was tried.
     pub ordered: Option<OrderedMemo>,
@@ -117,8 +146,21 @@ pub struct Log {
 
 impl Log {
     /// Room for exactly this many pairs: growing by doubling would treble the peak memory.
-    pub(crate) fn with_capacity(pairs: usize) -> Log {
-        Log { records: Vec::with_capacity(pairs), verdicts: Vec::with_capacity(pairs), ..Log::default() }
+    pub(crate) fn new(relations: usize, pairs: usize) -> Log {
+        let numbers = match 1usize.checked_shl(relations as u32) {
+            Some(sets) if sets / 6 <= pairs => Numbers::Dense(vec![NONE; sets]),
+            _ => Numbers::Hashed(FxHashMap::default()),
+        };
+        Log {
+            records: Vec::with_capacity(pairs),
+            verdicts: Vec::with_capacity(pairs),
+            entries: Vec::new(),
+            leaf_costs: Vec::new(),
+            reigns: Vec::new(),
+            numbers,
+            notes: Vec::new(),
+            ordered: None,
+        }
     }
 
     pub fn pair_count(&self) -> usize {
@@ -126,10 +168,14 @@ impl Log {
     }
 
     pub fn pair(&self, index: usize) -> LoggedPair {
-        let record = &self.records[index];
+        let Record { left, right, cost } = self.records[index];
         let (verdict, swapped) = self.verdicts[index];
-        let (left, right) = (self.entries[record.left as usize].set, self.entries[record.right as usize].set);
-        LoggedPair { index, left, right, entry: record.entry as usize, cost: record.cost, swapped, verdict }
+        LoggedPair { index, left, right, entry: self.number(left | right), cost, swapped, verdict }
+    }
+
+    /// A pair's two sets, in the order in which they were emitted.
+    pub fn sets(&self, index: usize) -> (RelSet, RelSet) {
+        (self.records[index].left, self.records[index].right)
     }
 
     pub fn verdict(&self, index: usize) -> Verdict {
@@ -138,8 +184,8 @@ impl Log {
 
     /// The entries of a pair's left input, right input and union.
     pub fn entries_of(&self, index: usize) -> [usize; 3] {
-        let record = &self.records[index];
-        [record.left, record.right, record.entry].map(|entry| entry as usize)
+        let (left, right) = self.sets(index);
+        [left, right, left | right].map(|set| self.number(set))
     }
 
     /// Each note, with its moment.
@@ -154,25 +200,36 @@ impl Log {
 
     /// The number of a set's entry, if it ever gets one.
     pub fn entry_of(&self, set: RelSet) -> Option<usize> {
-        self.numbers.get(&set).map(|&entry| entry as usize)
+        self.numbers.get(set)
+    }
+
+    #[inline]
+    fn number(&self, set: RelSet) -> usize {
+        self.numbers.get(set).expect("every set of a pair has an entry")
     }
 
     pub fn entry(&self, entry: usize) -> LoggedSet {
         self.entries[entry]
     }
 
-    /// The indexes of the pairs that competed for an entry, latest first.
+    /// The indexes of the pairs that competed for an entry, latest first. It reads every later record.
     pub fn candidates(&self, entry: usize) -> impl Iterator<Item = usize> {
-        let link = |index: u32| (index != NONE).then_some(index as usize);
-        std::iter::successors(link(self.entries[entry].last), move |&index| {
-            link(self.records[index].previous)
-        })
+        let LoggedSet { set, born, .. } = self.entries[entry];
+        ((born as usize).saturating_sub(1)..self.records.len())
+            .rev()
+            .filter(move |&index| self.records[index].left | self.records[index].right == set)
+    }
+
+    /// The indexes of the pairs that held an entry, latest first.
+    pub fn holders(&self, entry: usize) -> impl Iterator<Item = usize> {
+        let reign = |number: u32| self.reigns.get(number as usize);
+        std::iter::successors(reign(self.entries[entry].last_reign), move |held| reign(held.previous))
+            .map(|held| held.pair as usize)
     }
 
     /// The pair that holds an entry at a moment. A single relation has none.
     pub fn holder(&self, entry: usize, pairs: usize) -> Option<LoggedPair> {
-        let index = self.candidates(entry).find(|&index| index < pairs && self.verdict(index).is_kept())?;
-        Some(self.pair(index))
+        self.holders(entry).find(|&index| index < pairs).map(|index| self.pair(index))
     }
 
     /// The cost that an entry has at a moment.
@@ -205,7 +262,19 @@ impl Log {
 
     fn add_entry(&mut self, set: RelSet, rows: f64, born: usize) {
         self.numbers.insert(set, self.entries.len() as u32);
-        self.entries.push(LoggedSet { set, rows, born: born as u32, last: NONE });
+        self.entries.push(LoggedSet { set, rows, born: born as u32, last_reign: NONE });
+    }
+
+    /// The pair that is about to be written down takes its set's entry.
+    #[inline(never)]
+    fn keep(&mut self, set: RelSet, rows: f64, verdict: Verdict) {
+        let pair = self.records.len();
+        if verdict == Verdict::Inserted {
+            self.add_entry(set, rows, pair + 1);
+        }
+        let entry = self.number(set);
+        let previous = std::mem::replace(&mut self.entries[entry].last_reign, self.reigns.len() as u32);
+        self.reigns.push(Reign { pair: pair as u32, previous });
     }
 }
 
@@ -221,15 +290,12 @@ impl Hooks for Log {
         self.leaf_costs.push(cost);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn pair(&mut self, left: RelSet, right: RelSet, rows: f64, cost: f64, swapped: bool, verdict: Verdict) {
-        let index = self.records.len();
-        if verdict == Verdict::Inserted {
-            self.add_entry(left | right, rows, index + 1);
+        if verdict.is_kept() {
+            self.keep(left | right, rows, verdict);
         }
-        let [left, right, entry] = [left, right, left | right].map(|set| self.numbers[&set]);
-        let previous = std::mem::replace(&mut self.entries[entry as usize].last, index as u32);
-        self.records.push(Record { left, right, entry, previous, cost });
+        self.records.push(Record { left, right, cost });
         self.verdicts.push((verdict, swapped));
     }
 

@@ -11,6 +11,7 @@ struct Tally {
     exact: Option<u128>,
     worst_cost: f64,
     worst_pair: usize,
+    last_pair: Option<u32>,
 }
 
 pub struct PlanSpace<'a> {
@@ -19,22 +20,25 @@ pub struct PlanSpace<'a> {
     model: &'a CostModel,
     /// For each entry of the memo.
     tallies: Vec<Tally>,
+    /// For each pair, the one before it for the same entry.
+    earlier: Vec<Option<u32>>,
     top: usize,
 }
 
 impl<'a> PlanSpace<'a> {
     /// `log` must be that of an exact search which finished.
     pub fn new(graph: &'a Hypergraph, log: &'a Log, model: &'a CostModel) -> PlanSpace<'a> {
-        let mut tallies =
-            vec![Tally { trees: 1.0, exact: Some(1), worst_cost: 0.0, worst_pair: 0 }; graph.relations()];
-        let blank = Tally { trees: 0.0, exact: Some(0), worst_cost: -1.0, worst_pair: 0 };
+        let blank = Tally { trees: 0.0, exact: Some(0), worst_cost: -1.0, worst_pair: 0, last_pair: None };
+        let mut tallies = vec![Tally { trees: 1.0, exact: Some(1), worst_cost: 0.0, ..blank }; graph.relations()];
         tallies.resize(log.entries(log.pair_count()).len(), blank);
-        let mut space = PlanSpace { graph, log, model, tallies, top: log.entry_of(graph.all()).unwrap_or(0) };
+        let (earlier, top) = (Vec::with_capacity(log.pair_count()), log.entry_of(graph.all()).unwrap_or(0));
+        let mut space = PlanSpace { graph, log, model, tallies, earlier, top };
         for pair in 0..log.pair_count() {
             let [left, right, union] = log.entries_of(pair);
             let (left, right) = (space.tallies[left], space.tallies[right]);
             let cost = space.own_cost(pair) + left.worst_cost + right.worst_cost;
             let tally = &mut space.tallies[union];
+            space.earlier.push(tally.last_pair.replace(pair as u32));
             tally.trees += left.trees * right.trees;
             tally.exact = (|| tally.exact?.checked_add(left.exact?.checked_mul(right.exact?)?))();
             if cost > tally.worst_cost {
@@ -42,6 +46,11 @@ impl<'a> PlanSpace<'a> {
             }
         }
         space
+    }
+
+    fn candidates(&self, entry: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.tallies[entry].last_pair, |&pair| self.earlier[pair as usize])
+            .map(|pair| pair as usize)
     }
 
     fn own_cost(&self, pair: usize) -> f64 {
@@ -83,7 +92,7 @@ impl<'a> PlanSpace<'a> {
 
     fn list(&self, entry: usize) -> Vec<f64> {
         let mut costs = if entry < self.graph.relations() { vec![0.0] } else { Vec::new() };
-        for pair in self.log.candidates(entry) {
+        for pair in self.candidates(entry) {
             let [left, right, _] = self.log.entries_of(pair);
             let (own, right) = (self.own_cost(pair), self.list(right));
             costs.extend(self.list(left).iter().flat_map(|a| right.iter().map(move |b| own + a + b)));
@@ -99,7 +108,7 @@ impl<'a> PlanSpace<'a> {
             samples.into_iter().map(|sample| (random.f64() * trees, sample)).collect();
         draws.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut rest, mut reached) = (draws.as_slice(), 0.0);
-        let mut pairs = self.log.candidates(entry).peekable();
+        let mut pairs = self.candidates(entry).peekable();
         while let (Some(pair), false) = (pairs.next(), rest.is_empty()) {
             let [left, right, _] = self.log.entries_of(pair);
             reached += self.tallies[left].trees * self.tallies[right].trees;

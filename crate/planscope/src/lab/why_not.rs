@@ -144,8 +144,7 @@ impl BlockTimeline {
             if is_holder && !is_dearer(node.cost, kept.cost) {
                 continue;
             }
-            let later = log.candidates(*entry).take_while(|&index| index > pair);
-            let replaced_by = later.filter(|&index| log.verdict(index).is_kept()).last();
+            let replaced_by = log.holders(*entry).take_while(|&index| index > pair).last();
             let decided = replaced_by.filter(|_| log.verdict(pair).is_kept()).unwrap_or(pair);
             let how = match (is_holder, is_dearer(node.cost, kept.cost)) {
                 (true, _) => format!(

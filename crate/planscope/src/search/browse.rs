@@ -88,11 +88,10 @@ impl BlockTimeline {
         names.iter().map(position).collect()
     }
 
-    /// Tests a pair by its index. Tests that need no sets come first, since there may be millions.
+    /// Tests a pair by its index.
     fn matcher<'a>(&'a self, filter: &'a PairFilter) -> Result<impl Fn(usize) -> bool + 'a> {
         let log = self.log();
         let set = filter.set.as_deref().map(|names| self.set_named(names)).transpose()?;
-        let entry = set.map(|set| log.entry_of(set).unwrap_or(usize::MAX));
         let required = self.set_named(filter.relation.as_slice())?;
         let (or_input, new_subgraph) = (filter.or_input == Some(true), filter.new_subgraph == Some(true));
         let wanted = filter
@@ -100,11 +99,11 @@ impl BlockTimeline {
             .as_ref()
             .map_or(u8::MAX, |verdicts| verdicts.iter().fold(0, |bits, &verdict| bits | 1 << verdict as u8));
         Ok(move |index: usize| {
-            let entries = || log.entries_of(index);
+            let (left, right) = log.sets(index);
             wanted >> log.verdict(index) as u8 & 1 == 1
-                && entry.is_none_or(|entry| entries()[2] == entry || (or_input && entries().contains(&entry)))
-                && (!new_subgraph || index == 0 || log.entries_of(index - 1)[0] != entries()[0])
-                && (required.is_empty() || required.is_subset(log.entry(entries()[2]).set))
+                && set.is_none_or(|set| left | right == set || (or_input && (left == set || right == set)))
+                && (!new_subgraph || index == 0 || log.sets(index - 1).0 != left)
+                && required.is_subset(left | right)
         })
     }
 

@@ -240,7 +240,7 @@ impl BlockTimeline {
         const SMALL_SEARCH: usize = 100;
         let log = self.log();
         let mut pairs: Vec<usize> = match log.entry_of(self.block().all()) {
-            Some(entry) if log.pair_count() > SMALL_SEARCH => log.candidates(entry).collect(),
+            Some(entry) if log.pair_count() > SMALL_SEARCH => log.holders(entry).collect(),
             _ => (0..log.pair_count()).collect(),
         };
         pairs.retain(|&index| match log.verdict(index) {
