@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { build } from "rolldown";
 import { WASM_TARGET } from "./setup.mjs";
 import { isStale, root, run } from "./shell.mjs";
+import { writeStarter } from "./starter.mjs";
 
 const GLUE = "web/generated/wasm";
 const WASM = `${GLUE}/planscope_bg.wasm`;
@@ -45,6 +46,10 @@ export async function buildEngine(profile, { types }) {
         WASM,
       );
     }
+    const starter = join(root, GLUE, "starter.wasm");
+    if (profile === "dist")
+      await writeStarter(join(root, WASM), starter, (...args) => tool("starter", ...args));
+    else copyFileSync(join(root, WASM), starter);
     writeFileSync(stamp, profile);
   }
 

@@ -8,14 +8,38 @@ import { writeJoinFont } from "./join-font.mjs";
 import { isStale, root } from "./shell.mjs";
 
 function prepareAssets(quick) {
-  const [wasm, packed] = [join(root, "pkg/planscope_bg.wasm"), join(root, "web/generated/engine.bin")];
-  if (isStale(packed, wasm)) writeFileSync(packed, gzipSync(readFileSync(wasm), { level: quick ? 1 : 9 }));
+  const pack = (wasm, name) => {
+    const [from, to] = [join(root, wasm), join(root, "web/generated", name)];
+    if (isStale(to, from)) writeFileSync(to, gzipSync(readFileSync(from), { level: quick ? 1 : 9 }));
+  };
+  pack("pkg/planscope_bg.wasm", "engine.bin");
+  pack("web/generated/wasm/starter.wasm", "starter.bin");
   writeJoinFont();
 }
 
-function bundle(options, quick) {
+/** The first script only warms the engine, so the rest of the page and its fonts are asked for beside it. */
+const preloadPage = {
+  name: "preload-page",
+  transformIndexHtml(_, { bundle }) {
+    const files = Object.values(bundle);
+    const page = files.find(({ facadeModuleId }) => facadeModuleId?.endsWith("web/page.ts"));
+    const link = (file, attrs) => ({
+      tag: "link",
+      injectTo: "head",
+      attrs: { ...attrs, href: `./${file}`, crossorigin: true },
+    });
+    const fonts = files.map(({ fileName }) => fileName).filter((name) => name.endsWith(".woff2"));
+    return [
+      ...[page.fileName, ...page.imports].map((file) => link(file, { rel: "modulepreload" })),
+      ...fonts.map((file) => link(file, { rel: "preload", as: "font" })),
+    ];
+  },
+};
+
+function bundle(options, quick, plugins = []) {
   return build({
     root,
+    plugins,
     base: "./",
     configFile: false,
     publicDir: false,
@@ -33,7 +57,7 @@ function bundle(options, quick) {
 /** `quick` trades size for time. */
 export async function buildSite({ quick = false } = {}) {
   prepareAssets(quick);
-  await bundle({ outDir: "pkg/site", modulePreload: { polyfill: false } }, quick);
+  await bundle({ outDir: "pkg/site", modulePreload: { polyfill: false } }, quick, [preloadPage]);
 }
 
 /** One classic script with the wasm, the workers and the fonts inside, since `file://` can load nothing else. */
@@ -50,7 +74,7 @@ export async function buildPage({ quick = false } = {}) {
   writeFileSync(join(root, "pkg/element.js"), await bundleScript("web/element/index.ts", quick));
 
   // The script travels gzipped, and unpacks itself.
-  const packed = gzipSync(await bundleScript("web/main.ts", quick), { level: quick ? 1 : 9 }).toString(
+  const packed = gzipSync(await bundleScript("web/page.ts", quick), { level: quick ? 1 : 9 }).toString(
     "base64",
   );
   const code = `fetch("data:;base64,${packed}")

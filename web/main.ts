@@ -1,17 +1,20 @@
-// The page itself.
+// The page's first script. It is small, so that the engine warms up while the rest is fetched and read.
 
-import { correlationFlip } from "./examples/shop";
-import { followAddress } from "./share/address";
-import { savedIn } from "./share/saved-page";
-import { mount } from "./shell/mount";
+import { planner } from "./engine/planner";
+import { firstScreen } from "./examples/shop";
 
-/** The last pair of the search, where the two orders meet. */
-const firstScreen = { scenario: correlationFlip, position: { stage: "search", offset: 11 } } as const;
+const run = { owner: 0, generation: 0, scenario: firstScreen.scenario };
+const step = 60;
+const calls = {
+  outline: [],
+  step: [step],
+  searchAt: [step],
+  whyAt: [step],
+  planAt: [0],
+  knobs: [],
+  beliefs: [],
+};
+for (const [method, args] of Object.entries(calls))
+  planner.foreground.ask({ run, method, args, settle() {} });
 
-const host = document.getElementById("planscope");
-const saved = savedIn(document);
-if (host) {
-  const session = mount(host, saved?.moment ?? firstScreen, true);
-  if (saved?.talk) session.dialog.value = "present";
-  followAddress(session);
-}
+import("./page");

@@ -1,9 +1,13 @@
 // Timing and reporting, shared by the benchmarks.
 
-export function median(values) {
+/** The value below which this share of the values lies. */
+export function quantile(values, share) {
   const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[sorted.length >> 1] + sorted[(sorted.length - 1) >> 1]) / 2;
+  const place = share * (sorted.length - 1);
+  return (sorted[Math.floor(place)] + sorted[Math.ceil(place)]) / 2;
 }
+
+export const median = (values) => quantile(values, 0.5);
 
 export function geometricMean(values) {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);

@@ -9,11 +9,10 @@ import { serve } from "../../scripts/serve.mjs";
 import { root } from "../../scripts/shell.mjs";
 import { jobScenario, linkTo, settled } from "../browser/page.mjs";
 import { hasShared } from "../support/shared.mjs";
-import { figure, heading, verdict } from "./measure.mjs";
+import { figure, heading, median, quantile, verdict } from "./measure.mjs";
 import { startDuckdb } from "./page-peer.mjs";
 
-const ROUNDS = 3;
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+const ROUNDS = 7;
 
 const browser = await chromium.launch(launchOptions);
 const { server, url } = await serve({ directory: root });
@@ -39,17 +38,16 @@ async function firstPlan(page) {
 
 const duckdbFirstAnswer = (page) => startDuckdb(page, url);
 
-/** Everything but the editor, which loads once the plan is shown. */
+/** All that was asked for before the plan was drawn. */
 async function downloadSize(page) {
-  const bodies = [];
-  page.on(
-    "request",
-    (request) =>
-      request.url().startsWith(site) &&
-      !request.url().includes("/editor-") &&
-      bodies.push(fetch(request.url()).then((response) => response.arrayBuffer())),
+  const drawn = await firstPlan(page);
+  const urls = await page.evaluate(
+    (drawn) => performance.getEntries().flatMap(({ name, startTime }) => (startTime < drawn ? name : [])),
+    drawn,
   );
-  await firstPlan(page);
+  const bodies = urls
+    .filter((each) => each.startsWith(site))
+    .map(async (each) => (await fetch(each)).arrayBuffer());
   return (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
 }
 
@@ -94,15 +92,15 @@ for (let round = 0; round < ROUNDS; round++) {
   theirs.push(await visit(duckdbFirstAnswer));
 }
 heading("The page, in Chromium");
-figure("First plan drawn", quantile(ours, 0.5));
-figure("duckdb-wasm's first answer", quantile(theirs, 0.5));
-verdict("Sooner by", quantile(theirs, 0.5) / quantile(ours, 0.5), "×", { atLeast: 3 });
+figure("First plan drawn", median(ours));
+figure("duckdb-wasm's first answer", median(theirs));
+verdict("Sooner by", median(theirs) / median(ours), "×", { atLeast: 3 });
 verdict("Download for the first plan, gzipped", (await visit(downloadSize)) / 1e6, "MB", { atMost: 1.3 });
 verdict("Offline file", statSync(join(root, "pkg/planscope.html")).size / 1e6, "MB", { atMost: 4 });
 
 const spread = (count, top) =>
   Array.from({ length: count }, (_, index) => (((index + 1) * 0.618034) % 1) * top);
-const SLIDER = ["[data-view=correlation] input[type=range]", "input", spread(9, 1)];
+const SLIDER = ["[data-view=correlation] input[type=range]", "input", spread(25, 1)];
 
 async function time(label, atMost, link, ...action) {
   const times = await visit((page) => respond(page, link, ...action));
@@ -126,7 +124,7 @@ if (hasShared) {
     linkTo(jobScenario("29a")),
     ".step-field input",
     "change",
-    spread(12, 445_000).map(Math.round),
+    spread(25, 445_000).map(Math.round),
   );
 }
 await browser.close();

@@ -36,6 +36,16 @@ test("statements see what those before them did", () => {
   assert.deepEqual(rows(schema, "SELECT count(*), CAST(sum(i * j) AS INTEGER) FROM t"), [[7, 30]]);
 });
 
+test("a generated column that is added to a filled table is computed for its rows", () => {
+  const filled = "CREATE TABLE t (i INT); INSERT INTO t VALUES (1), (NULL), (5); ALTER TABLE t ADD COLUMN";
+  const doubled = `${filled} j INT GENERATED ALWAYS AS (i * 2) STORED`;
+  assert.deepEqual(rows(doubled, "SELECT j FROM t ORDER BY j"), [[2], [10], [null]]);
+  assert.throws(
+    () => rows(`${filled} j INT GENERATED ALWAYS AS (j + 1) STORED`),
+    /j is generated from itself/,
+  );
+});
+
 test("many one-row INSERTs number their rows", () => {
   const inserts = "INSERT INTO t (name) VALUES ('x');\n".repeat(3000);
   const schema = `CREATE TABLE t (id SERIAL PRIMARY KEY, name TEXT); INSERT INTO t VALUES (10, 'first'); ${inserts}`;

@@ -168,3 +168,14 @@ test("the command line prints experiments as CSV and JSON, and refuses a bad num
   assert.match(cli(["sweep", file, "-x", "rows(usres)"]).stderr, /did you mean "users"/);
   assert.match(cli(["sweep", file, "-x", `${RHO}=0..2`]).stderr, /can only be from −1 to 1/);
 });
+
+test("a join key with no statistics shows the distinct values that its estimate used", () => {
+  const run = engine.optimize({
+    schema: "CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE b (a INT)",
+    statistics: { a: { rows: 400 }, b: { rows: 9000 } },
+    query: "SELECT * FROM a JOIN b ON a.id = b.a",
+  });
+  const { value, stated } = run.knob("distinct(b.a)");
+  assert.deepEqual([value, stated], [400, false]);
+  assert.equal(run.whyAt(run.stepCount - 1).reason.value, (400 * 9000) / value);
+});

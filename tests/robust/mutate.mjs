@@ -6,7 +6,7 @@ import { deflateRawSync } from "node:zlib";
 import { isPlanscopeError, load } from "planscope";
 import { shop } from "../api/shop.mjs";
 import { Random } from "../support/random.mjs";
-import { importWeb } from "../support/web.mjs";
+import { importWeb } from "../../scripts/import-web.mjs";
 
 const engine = await load();
 const link = await importWeb("share/link.ts");
@@ -20,13 +20,17 @@ const ODD = [
 ];
 
 const KINDS = [/^\s/, /^\d/, /^[A-Z]/, /^\w/, /^[-+*/%<=>]/];
-const kindOf = (token) => (KINDS.some((kind) => kind.test(token)) ? KINDS.findIndex((kind) => kind.test(token)) : token);
+const kindOf = (token) =>
+  KINDS.some((kind) => kind.test(token)) ? KINDS.findIndex((kind) => kind.test(token)) : token;
 
 /** The start and length of the next group in brackets. */
 function bracketed(tokens, from) {
   const start = tokens.findIndex((token, index) => index >= from && /^[([{]$/.test(token));
   let depth = 0;
-  const closes = (token) => (depth += /^[([{]$/.test(token) - /^[)\]}]$/.test(token)) === 0;
+  const closes = (token) => {
+    depth += /^[([{]$/.test(token) - /^[)\]}]$/.test(token);
+    return depth === 0;
+  };
   return start < 0 ? [from, 0] : [start, tokens.slice(start).findIndex(closes) + 1];
 }
 

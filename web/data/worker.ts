@@ -4,6 +4,7 @@
 // a time, so it stays responsive, and a job is cancelled by not asking for the next slice.
 
 import { CANCELLED, Lane } from "../engine/lane";
+import { wholeBuild } from "../engine/module";
 import { remote } from "../engine/planner";
 import type { Engine, Remote, Run, RunKey } from "../engine/protocol";
 import type { Progress } from "../generated";
@@ -14,7 +15,7 @@ const SLICE = 25;
 const lane = new Lane(() => {
   dataWorker.starts++;
   return [];
-});
+}, wholeBuild);
 
 export const dataWorker = {
   /** Grows when a crash has replaced the worker, and with it the loaded tables. */

@@ -1,6 +1,14 @@
 import { batch } from "@preact/signals";
-import { wasmModule } from "./module";
-import { type Call, type Failure, type FromWorker, type Outcome, type ToWorker, toFailure } from "./protocol";
+import { type Build, soonestBuild, wholeBuild } from "./module";
+import {
+  type Call,
+  type Failure,
+  type FromWorker,
+  type Outcome,
+  RELEASE,
+  type ToWorker,
+  toFailure,
+} from "./protocol";
 import PlannerWorker from "./worker?worker&inline";
 
 export interface Request extends Call {
@@ -20,13 +28,18 @@ const PATIENCE = 500;
  */
 export class Lane {
   private worker: Worker | undefined;
+  /** What the worker runs, once it has been told. */
+  private build: Build | undefined;
   private waiting: Request[] = [];
   private running: Request[] = [];
   private watchdog: ReturnType<typeof setInterval> | undefined;
   private scheduled = false;
 
   /** `prelude` gives the calls that bring a new worker's engine up to date. */
-  constructor(private readonly prelude: () => Call[]) {}
+  constructor(
+    private readonly prelude: () => Call[],
+    private nextBuild = soonestBuild,
+  ) {}
 
   ask(request: Request): void {
     this.waiting.push(request);
@@ -35,11 +48,11 @@ export class Lane {
 
   /** For a change that a worker yet to be started will find in the prelude. */
   tell(call: Call): void {
-    if (this.worker) this.ask({ ...call, settle() {} });
+    if (this.build) this.ask({ ...call, settle() {} });
   }
 
   release(owner: number): void {
-    this.post({ release: owner });
+    this.tell({ method: RELEASE, args: [owner] });
   }
 
   private post(message: ToWorker) {
@@ -49,10 +62,12 @@ export class Lane {
   private schedule() {
     if (this.scheduled) return;
     this.scheduled = true;
-    wasmModule().then(
-      (module) => {
+    // A worker takes about as long to start as its module to compile.
+    this.worker ??= this.spawn();
+    Promise.resolve(this.build ?? this.nextBuild()).then(
+      (build) => {
         this.scheduled = false;
-        if (this.running.length === 0) this.flush(module);
+        if (this.running.length === 0) this.flush(build);
       },
       (error) => {
         this.scheduled = false;
@@ -62,11 +77,11 @@ export class Lane {
     );
   }
 
-  private flush(module: WebAssembly.Module) {
+  private flush(build: Build) {
     const requests = this.waiting.splice(0);
     this.running = requests.filter(({ signal }) => !signal?.aborted);
     if (this.running.length > 0) {
-      if (!this.worker) this.start(module);
+      if (!this.build) this.start(build);
       this.post({ calls: this.running.map(toCall) });
       this.watchdog = setInterval(
         () => this.running.some(({ signal }) => signal?.aborted) && this.finish([], true),
@@ -76,16 +91,29 @@ export class Lane {
     for (const request of requests) if (request.signal?.aborted) request.settle({ failure: CANCELLED });
   }
 
-  private start(module: WebAssembly.Module) {
-    this.worker = new PlannerWorker();
-    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-      if ("outcomes" in data) return this.finish(data.outcomes, data.crashed);
+  private spawn(): Worker {
+    const worker = new PlannerWorker();
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if ("outcomes" in data) return this.receive(data.outcomes, data.crashed);
       const callback = this.running[data.call]?.args[data.argument];
       if (typeof callback === "function") callback(...data.values);
     };
-    this.worker.onerror = ({ message }) => this.fail({ message: `the engine's worker failed: ${message}` });
-    this.post({ module });
+    worker.onerror = ({ message }) => this.fail({ message: `the engine's worker failed: ${message}` });
+    return worker;
+  }
+
+  private start(build: Build) {
+    this.worker ??= this.spawn();
+    this.build = build;
+    this.post({ module: build.module });
     this.running.unshift(...this.prelude().map((call) => ({ ...call, settle() {} })));
+  }
+
+  /** A trap in the starter is no failure: the whole engine is asked instead. */
+  private receive(outcomes: Outcome[], crashed: boolean) {
+    const outgrown = crashed && this.build?.isStarter;
+    if (outgrown) this.nextBuild = wholeBuild;
+    this.finish(outgrown ? outcomes.slice(0, -1) : outcomes, crashed);
   }
 
   private fail(failure: Failure) {
@@ -100,7 +128,7 @@ export class Lane {
     clearInterval(this.watchdog);
     if (restart) {
       this.worker?.terminate();
-      this.worker = undefined;
+      this.worker = this.build = undefined;
     }
     const requests = this.running.splice(0);
     this.waiting.unshift(...requests.slice(outcomes.length));

@@ -35,10 +35,13 @@ export interface Call {
   changesEngine?: boolean;
 }
 
+/** In place of a method: frees the runs of the owner that is its argument. */
+export const RELEASE = "release";
+
 export type Failure = Partial<Diagnostic> & { message: string };
 export type Outcome = { value: unknown } | { failure: Failure };
 
-export type ToWorker = { module: WebAssembly.Module } | { calls: Call[] } | { release: number };
+export type ToWorker = { module: WebAssembly.Module } | { calls: Call[] };
 
 export type FromWorker =
   { outcomes: Outcome[]; crashed: boolean } | { call: number; argument: number; values: unknown[] };

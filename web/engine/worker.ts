@@ -6,6 +6,7 @@ import {
   type Engine,
   type FromWorker,
   type Outcome,
+  RELEASE,
   type Run,
   type RunKey,
   type ToWorker,
@@ -59,6 +60,7 @@ function perform(
   { run, method, args, callbacks = [], changesEngine }: Call,
   call: number,
 ): unknown {
+  if (method === RELEASE) return release(args[0] as number);
   if (changesEngine) for (const owner of runs.keys()) release(owner);
   for (const argument of callbacks)
     args[argument] = (...values: unknown[]) => send({ call, argument, values });
@@ -87,6 +89,5 @@ async function answer(calls: Call[]) {
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("module" in data) ready = load(data.module);
-  else if ("release" in data) release(data.release);
   else answer(data.calls).catch(reportError);
 });

@@ -16,10 +16,11 @@ const shop = (title: string, query: string, strength: number): Scenario => ({
   profile: "textbook",
 });
 
-/** The first screen. */
 export const correlationFlip = shop(
   "Shop: correlation flips the order",
   `${QUERY}\n  AND items.sku = 42`,
   0.49,
 );
+/** The last pair of the search, where the two orders meet. */
+export const firstScreen = { scenario: correlationFlip, position: { stage: "search", offset: 11 } } as const;
 export const workedExample = shop("Shop: one order costs 4,000 times more", QUERY, 0);

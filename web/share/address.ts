@@ -51,10 +51,12 @@ export function followAddress(session: Session): void {
       const fields = readFragment(location.hash);
       // The history entry also holds scenarios that are too large for a link.
       session.open((history.state?.moment as Moment | undefined) ?? (await momentIn(fields, session)));
+      session.held.value = false;
       for (const { link } of features) await link?.read(fields, session);
       session.bare.value = fields.has("embed");
       session.dialog.value = fields.get("tool") ?? undefined;
     } catch (error) {
+      session.held.value = false;
       session.report(error);
     }
     written = session.moment;
@@ -73,6 +75,7 @@ export function followAddress(session: Session): void {
   }
 
   if (location.hash || history.state) {
+    session.held.value = true;
     read().then(() => {
       session.past.value = [];
     });

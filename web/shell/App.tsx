@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import { features, tools } from "../registry";
 import { useSession } from "../state/hooks";
 import { classes } from "../ui/format";
@@ -16,8 +17,9 @@ export function App() {
   return (
     <div
       class={classes("app", error && "stale")}
-      data-generation={session.planned.value?.generation}
-      data-busy={session.busy.value || undefined}
+      // Signals set these directly, so that a new plan does not redraw the whole shell.
+      data-generation={useComputed(() => session.planned.value?.generation)}
+      data-busy={useComputed(() => session.busy.value || undefined)}
     >
       {standalone && !session.bare.value && <Header />}
       <Main class="main">

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Example, listExamples, type Tool, tools } from "../registry";
 import { useEngine, useSession } from "../state/hooks";
 import type { Session } from "../state/session";
@@ -110,9 +110,9 @@ export function Header() {
 function Examples() {
   const session = useSession();
   // The list comes partly from the engine, and must not hold up the first plan.
-  const started = session.planned.value !== undefined || session.error.value !== undefined;
+  const started = session.shown.value;
   const [examples, setExamples] = useState<Example[]>([]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (started) listExamples(session).then(setExamples, session.report);
   }, [started]);
   const { title } = session.scenario.value;

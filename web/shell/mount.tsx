@@ -1,7 +1,6 @@
 import { render } from "preact";
-import { wasmModule } from "../engine/module";
 import { features } from "../registry";
-import { SessionContext } from "../state/hooks";
+import { countRequest, SessionContext } from "../state/hooks";
 import { type Moment, Session } from "../state/session";
 import { loadFonts, styleSheet } from "../style";
 import { App } from "./App";
@@ -9,8 +8,6 @@ import { handleKey } from "./keys";
 
 /** Starts an instance in the host's shadow root. `session.dispose()` ends it. */
 export function mount(host: HTMLElement, moment: Moment, standalone: boolean): Session {
-  // A failure is reported by the first plan, which waits for the same promise.
-  wasmModule().catch(() => {});
   const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
   if (!shadow.adoptedStyleSheets.includes(styleSheet)) shadow.adoptedStyleSheets.push(styleSheet);
   const root = document.createElement("div");
@@ -36,6 +33,18 @@ export function mount(host: HTMLElement, moment: Moment, standalone: boolean): S
       </SessionContext.Provider>,
       root,
     );
+    noteFirstPaint(session, listening.signal);
   });
   return session;
+}
+
+async function noteFirstPaint(session: Session, ended: AbortSignal) {
+  const { planned, error, root } = session;
+  const done = countRequest(root);
+  const frame = () => new Promise(requestAnimationFrame);
+  await frame();
+  while (!ended.aborted && (root.dataset.asking || !(planned.peek() ?? error.peek()))) await frame();
+  await frame();
+  session.shown.value = true;
+  done();
 }

@@ -5,6 +5,7 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { CANCELLED, type Lane } from "../engine/lane";
 import { planner } from "../engine/planner";
 import type { ArgsOf, Engine, Failure, MethodOf, ResultOf, Run } from "../engine/protocol";
+import { keepEqual } from "./keep-equal";
 import type { Planned, Session } from "./session";
 
 export const SessionContext = createContext<Session | undefined>(undefined);
@@ -46,7 +47,8 @@ function useCall<T>(lane: Lane, run: Planned | undefined, method: Maybe<string>,
   const state = useRef<{ wanted: string; key: string; value?: T; error?: Failure }>({ wanted: "", key: "" });
   state.current.wanted = key;
   if (!method) state.current = { wanted: key, key };
-  else if (run?.answers.has(id)) state.current = { wanted: key, key, value: run.answers.get(id) as T };
+  else if (state.current.key !== key && run?.answers.has(id))
+    state.current = { wanted: key, key, value: keepEqual(state.current.value, run.answers.get(id) as T) };
 
   // `key` stands for the whole call.
   useLayoutEffect(() => {
@@ -67,7 +69,8 @@ function useCall<T>(lane: Lane, run: Planned | undefined, method: Maybe<string>,
           const { wanted } = state.current;
           // An overtaken answer is still shown until its successor comes; an overtaken error is not.
           if (state.current.key === wanted) return;
-          if ("value" in outcome) state.current = { wanted, key, value: outcome.value as T };
+          if ("value" in outcome)
+            state.current = { wanted, key, value: keepEqual(state.current.value, outcome.value as T) };
           else if (key === wanted && outcome.failure !== CANCELLED)
             state.current = { wanted, key, error: outcome.failure };
           redraw({});

@@ -54,6 +54,10 @@ export class Session {
   readonly planned = signal<Planned>();
   readonly error = signal<Failure>();
   readonly busy = signal(false);
+  /** The first plan, or its error, has been painted. Whatever would have delayed that waits for it. */
+  readonly shown = signal(false);
+  /** Nothing is planned while this is set, as when a link is still being read. */
+  readonly held = signal(false);
 
   readonly position = signal<Position>({ stage: "search" });
   readonly step = computed(() =>
@@ -96,7 +100,14 @@ export class Session {
   ) {
     this.scenario.value = moment.scenario;
     this.show(moment);
-    this.watch(() => this.plan(this.scenario.value, planner.revision.value));
+    this.watch(() =>
+      this.held.value ? this.hold() : this.plan(this.scenario.value, planner.revision.value),
+    );
+  }
+
+  private hold() {
+    this.cancel();
+    this.planning = undefined;
   }
 
   private plan(scenario: Scenario, _revision: number) {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clamp } from "./format";
 import { useSize } from "./hooks";
 
@@ -50,20 +50,37 @@ export function VirtualTable({
 }: VirtualTableProps) {
   const ref = useRef<HTMLDivElement>(null);
   const { height } = useSize(ref);
-  const [top, setTop] = useState(0);
+  const [, redraw] = useState({});
+  const place = useRef({ top: 0, revealed: "", scrolledTo: 0 }).current;
   const fitting = Math.max(1, Math.floor(height / rowHeight) - 1 - footer.length);
   const lastTop = Math.max(0, count - fitting);
   const travel = Math.min(lastTop * rowHeight, MAX_HEIGHT);
-  const first = clamp(top, 0, lastTop);
+  // Only a change reveals the row, so that scrolling away does not bring it back.
+  const wanted = [reveal, fitting, count].join();
+  if (
+    reveal !== undefined &&
+    wanted !== place.revealed &&
+    (reveal < place.top || reveal >= place.top + fitting)
+  )
+    place.top = reveal - Math.floor(fitting / 2);
+  place.revealed = wanted;
+  place.top = clamp(place.top, 0, lastTop);
+  const first = place.top;
   const shown = Math.min(fitting, count - first);
 
-  // Scrolling away must not bring the row back.
-  useLayoutEffect(() => {
-    if (reveal === undefined || !ref.current || (reveal >= first && reveal < first + fitting)) return;
-    const next = clamp(reveal - Math.floor(fitting / 2), 0, lastTop);
-    setTop(next);
-    ref.current.scrollTop = lastTop && (next / lastTop) * travel;
-  }, [reveal, fitting, count]);
+  // The scroll bar follows after the paint, since moving it forces a layout.
+  useEffect(() => {
+    if (!ref.current || reveal === undefined) return;
+    ref.current.scrollTop = lastTop && (place.top / lastTop) * travel;
+    place.scrolledTo = ref.current.scrollTop;
+  }, [wanted]);
+
+  function onScroll(scrollTop: number) {
+    if (scrollTop === place.scrolledTo) return;
+    place.scrolledTo = scrollTop;
+    place.top = travel && Math.round((scrollTop / travel) * lastTop);
+    redraw({});
+  }
 
   // A new callback is not a new window.
   useLayoutEffect(() => onWindow?.(first, fitting), [first, fitting]);
@@ -87,7 +104,7 @@ export function VirtualTable({
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: only a focused box scrolls by keyboard
       tabIndex={0}
-      onScroll={(event) => setTop(travel && Math.round((event.currentTarget.scrollTop / travel) * lastTop))}
+      onScroll={(event) => onScroll(event.currentTarget.scrollTop)}
     >
       <div style={{ height: `${height + travel}px`, minWidth: minWidth && `${minWidth}px` }}>
         <div class="virtual-window" style={{ height: `${height}px`, "--row": `${rowHeight}px` }}>

@@ -1,4 +1,5 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useComputed } from "@preact/signals";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { TextRange } from "../generated";
 import { countRequest, useEngine, useSession } from "../state/hooks";
 import type { Editor, EditorOptions } from "./editor";
@@ -20,17 +21,18 @@ export function SqlEditor(props: SqlEditorProps) {
   const session = useSession();
   const parent = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
-  const { dataset, schema } = session.scenario.value;
-  const planned = session.planned.value?.scenario;
-  // A broken query must not cost the completion, so the catalog comes from the scenario being edited if its tables differ.
-  const source =
-    planned && planned.dataset === dataset && planned.schema === schema ? planned : session.scenario.value;
-  const tables = useEngine(editor && "catalog", source).value ?? [];
+  // A broken query must not cost the completion, so the catalog is asked for without it.
+  const source = useComputed(() => {
+    const { dataset, schema } = session.scenario.value;
+    return JSON.stringify({ version: 1, dataset, schema });
+  }).value;
+  const scenario = useMemo(() => JSON.parse(source), [source]);
+  const tables = useEngine(editor && "catalog", scenario).value ?? [];
   const latest = useRef({ ...props, tables });
   latest.current = { ...props, tables };
 
-  const started = planned !== undefined || session.error.value !== undefined;
-  useEffect(() => {
+  const started = session.shown.value;
+  useLayoutEffect(() => {
     if (!started) return;
     let made: Editor | undefined;
     let wanted = true;

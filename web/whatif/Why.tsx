@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import type { Reason, StepView } from "../generated";
-import { useRun, useSession, useStep } from "../state/hooks";
+import type { Reason } from "../generated";
+import { useRun, useSession } from "../state/hooks";
 import { useLinks } from "../state/links";
 import { Card } from "../ui/Card";
 import { formatNumber } from "../ui/format";
@@ -9,24 +9,19 @@ import { Num } from "../ui/Num";
 import { KnobNumber } from "./controls";
 import { Histogram } from "./Histogram";
 
-function setOf(step: StepView | undefined): string[] | undefined {
-  if (step?.kind === "pair") return [...step.left, ...step.right];
-  if (step?.kind === "memo") return step.set;
-  return step?.kind === "relation" ? [step.alias] : undefined;
-}
-
 /** The derivation of what is selected or, failing that, of the step's set or of the whole join. */
 export function Why() {
   const session = useSession();
   const { relations, node } = session.selection.value ?? {};
-  const own = setOf(useStep());
-  const whole = useRun("graphAt", session.step.value).value?.relations.map(({ alias }) => alias);
-  const subject = relations ?? node ?? own ?? whole;
-  const why = useRun(
+  const step = session.step.value;
+  const subject = relations ?? node;
+  const chosen = useRun(
     subject !== undefined && "why",
     subject ?? [],
-    node === undefined ? undefined : session.step.value,
+    node === undefined ? undefined : step,
   ).value;
+  const own = useRun("whyAt", step).value;
+  const why = chosen ?? own;
   if (!why) {
     return (
       <Card title="Why this many rows?">

@@ -29,7 +29,8 @@ impl<'a> PlanSpace<'a> {
     /// `log` must be that of an exact search which finished.
     pub fn new(graph: &'a Hypergraph, log: &'a Log, model: &'a CostModel) -> PlanSpace<'a> {
         let blank = Tally { trees: 0.0, exact: Some(0), worst_cost: -1.0, worst_pair: 0, last_pair: None };
-        let mut tallies = vec![Tally { trees: 1.0, exact: Some(1), worst_cost: 0.0, ..blank }; graph.relations()];
+        let mut tallies =
+            vec![Tally { trees: 1.0, exact: Some(1), worst_cost: 0.0, ..blank }; graph.relations()];
         tallies.resize(log.entries(log.pair_count()).len(), blank);
         let (earlier, top) = (Vec::with_capacity(log.pair_count()), log.entry_of(graph.all()).unwrap_or(0));
         let mut space = PlanSpace { graph, log, model, tallies, earlier, top };

@@ -75,6 +75,12 @@ impl Run {
             None => self.0.why_set(&from_js::<Vec<String>>("relations", subject)?)?,
         })
     }
+
+    /// The derivation for the set that a step costs or, if it costs none, for its whole join block.
+    #[wasm_bindgen(js_name = whyAt, unchecked_return_type = "T.Why | null")]
+    pub fn why_at(&self, step: f64) -> Outcome {
+        to_js(&self.0.why_at(index(step)?)?)
+    }
 }
 
 #[wasm_bindgen]

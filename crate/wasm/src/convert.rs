@@ -34,9 +34,10 @@ impl From<Thrown> for JsValue {
     }
 }
 
+/// One text crosses the boundary far faster than an object built a field at a time.
 pub fn to_js(value: &(impl Serialize + ?Sized)) -> Outcome {
-    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
-    value.serialize(&serializer).map_err(|error| Thrown(error.into()))
+    let text = serde_json::to_string(value).map_err(|error| Error::internal(error.to_string()))?;
+    Ok(js_sys::JSON::parse(&text)?)
 }
 
 /// Goes through JSON text, so that an unknown key is refused as it is in a file.

@@ -24,23 +24,16 @@ function tagOf(row: number, search: SearchView): Tag | undefined {
 const pitchOf = (size: number) => Math.min(13, 124 / size);
 
 /** A set as the search holds it: one bit for each relation. */
-export function Bitset({ relations, size, label }: { relations: number[]; size: number; label: string }) {
+function Bitset({ relations, size, label }: { relations: number[]; size: number; label: string }) {
   const pitch = pitchOf(size);
   const side = pitch * 0.74;
+  const boxes = (bits: number[]) =>
+    bits.map((bit) => `M${bit * pitch + 0.5} .5h${side}v10h${-side}z`).join("");
   return (
     <svg class="bitset" width={pitch * size} height={11} role="img" aria-label={label}>
       <title>{label}</title>
-      {Array.from({ length: size }, (_, bit) => (
-        <rect
-          key={bit}
-          class={relations.includes(bit) ? "set" : undefined}
-          x={bit * pitch + 0.5}
-          y={0.5}
-          width={side}
-          height={10}
-          rx={side / 4}
-        />
-      ))}
+      <path d={boxes([...Array(size).keys()])} />
+      <path class="set" d={boxes(relations)} />
     </svg>
   );
 }
@@ -50,13 +43,16 @@ export function Memo() {
   const links = useLinks();
   const step = session.step.value;
   const { graph, search, none } = useBlock();
-  const [[first, count], setSight] = useState<[number, number]>([0, 16]);
-  const fetched = useRun(graph && "memoWindow", step, first, count).value;
+  const [[first, count], setSight] = useState<[number, number]>([0, 0]);
+  // A step brings the rows around its own, so only a table that is tall or was scrolled away asks for more.
+  const brought = (row: number | null) => search?.entries.find((entry) => entry.row === row);
+  const sight = Array.from(
+    { length: Math.min(count, (search?.memoSize ?? 0) - first) },
+    (_, row) => first + row,
+  );
+  const fetched = useRun(!sight.every(brought) && "memoWindow", step, first, count).value;
   const size = graph?.relations.length ?? 0;
   const pinned = size > PIN_ABOVE;
-  const useEntry = (row: number | null = null) =>
-    useRun(pinned && row !== null && "memoWindow", step, row ?? 0, 1).value?.entries[0];
-  const halves = [useEntry(search?.subgraphRow), useEntry(search?.complementRow)];
   if (!graph) return <Card title="Memo">{none && <NoJoin />}</Card>;
 
   // A large set's plan goes last, so that in a narrow card it is the plan that scrolls away, not the cost.
@@ -98,6 +94,7 @@ export function Memo() {
   const last = search.verdict
     ? toRow(search.dropped, ["dropped", "dropped"])
     : toRow(search.candidate, ["changed", "tried"]);
+  const halves = [search.subgraphRow, search.complementRow].map(brought);
   const footer = [
     ...(pinned ? halves.map((entry) => toRow(entry, entry && tagOf(entry.row, search))) : []),
     last,
@@ -119,9 +116,11 @@ export function Memo() {
         count={search.memoSize}
         rowHeight={pinned ? 25 : 29}
         minWidth={pinned ? 430 : 330}
-        row={(index) => toRow(fetched?.entries[index - fetched.first], tagOf(index, search))}
+        row={(index) =>
+          toRow(brought(index) ?? fetched?.entries[index - fetched.first], tagOf(index, search))
+        }
         footer={footer}
-        reveal={search.unionRow ?? search.subgraphRow ?? search.memoSize - 1}
+        reveal={search.focusRow}
         onWindow={(...sight) => setSight(sight)}
       />
     </Card>

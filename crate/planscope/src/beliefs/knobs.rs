@@ -55,6 +55,8 @@ pub(super) struct Reading<'p> {
     pub filters: Vec<(Vec<TableColumn>, Vec<Predicate>, f64)>,
     /// The columns that are filtered, joined or grouped.
     pub used: Vec<TableColumn>,
+    /// Its join keys, with the distinct values that the estimates take them to have.
+    pub keys: Vec<(TableColumn, f64)>,
 }
 
 impl Run {
@@ -79,12 +81,15 @@ impl Run {
                 .for_each(|expr| used.add_all(&expr.columns()));
         });
         let estimator = Estimator::afresh(self.environment(), self.findings(), root);
+        let blocks = self.findings().blocks.iter();
+        let keys: Vec<_> = blocks.flat_map(|searched| estimator.key_values(&searched.block)).collect();
         let mut readings = Vec::new();
         for (plan, scan) in found {
             let stored = |position| TableColumn { table: scan.table.id, position };
             let filters = estimator.filters(plan).into_iter().filter(|filter| !filter.0.is_empty());
             readings.push(Reading {
                 scan,
+                keys: keys.iter().filter(|(column, _)| column.table == scan.table.id).copied().collect(),
                 filters: filters
                     .map(|(read, conjuncts, keeps)| {
                         (read.into_iter().map(stored).collect(), conjuncts, keeps)
@@ -243,8 +248,13 @@ impl Run {
                     .ok_or_else(|| Error::internal("a parameter's table is gone"))?;
                 match measure {
                     Measure::Distinct => {
-                        let assumed =
-                            if table.keys().any(|key| key == [of.position]) { rows } else { rows.min(10.0) };
+                        let joined =
+                            readings.iter().flat_map(|reading| &reading.keys).find(|key| key.0 == *of);
+                        let assumed = match joined {
+                            _ if table.keys().any(|key| key == [of.position]) => rows,
+                            Some(&(_, distinct)) => distinct.min(rows),
+                            None => rows.min(10.0),
+                        };
                         (KnobKind::Distinct, column.and_then(|column| column.distinct), assumed, [0.0, rows])
                     }
                     Measure::Nulls => {

@@ -56,7 +56,7 @@ impl Run {
         let readings = self.readings();
         let knob = |parameter| self.knob_in(&parameter, self.statistics(), &readings);
         let mut tables: Vec<TableBeliefs> = Vec::new();
-        for Reading { scan, filters, used } in &readings {
+        for Reading { scan, filters, used, .. } in &readings {
             let at = tables.iter().position(|table| table.name == scan.table.name).unwrap_or(tables.len());
             if at == tables.len() {
                 let (name, rows) = (scan.table.name.clone(), knob(Parameter::Rows(scan.table.id))?);

@@ -83,6 +83,14 @@ impl Run {
         self.why_in(searched, set)
     }
 
+    /// Why the set that a step costs is believed to give its rows or, if it costs none, its whole block.
+    pub fn why_at(&self, step: usize) -> Result<Option<Why>> {
+        let Some((block, step)) = self.block_at(step)? else { return Ok(None) };
+        let blocks = self.findings().blocks.iter().zip(self.timeline()?.blocks());
+        let mut own = blocks.filter(|(_, (_, recorded))| std::ptr::eq(*recorded, block));
+        own.next().map(|(searched, _)| self.why_in(searched, block.costed_set(step))).transpose()
+    }
+
     fn why_in(&self, searched: &SearchedBlock, set: RelSet) -> Result<Why> {
         let estimator =
             Estimator::new(self.environment(), self.findings(), &searched.context).explaining(self.ids());

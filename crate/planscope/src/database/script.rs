@@ -3,7 +3,8 @@
 use exec::TableBuilder;
 use indexmap::IndexMap;
 use optimizer::{Context, Environment, Settings};
-use plan::{Result, Span, Table, TableId, Value, Vector};
+use plan::eval::Batch;
+use plan::{ColumnId, Error, Expr, Result, Span, Table, TableId, Value, Vector};
 use sql::{Rows, Statement};
 
 use super::{Database, Draft, Place};
@@ -145,8 +146,16 @@ impl Draft {
         let rows = database.0.rows(self.table(altered.id)?)?;
         let mut columns: Vec<Vector> = rows.columns().cloned().collect();
         for column in added {
-            let value = column.default.as_ref().map_or(Ok(Value::Null), plan::eval::constant)?;
-            columns.push(Vector::from_values(column.ty, [&value]).repeat(rows.rows()));
+            // A generated column's formula reads the others by position.
+            let earlier = Batch::new(rows.rows(), (0..).map(ColumnId).zip(columns.iter().cloned()));
+            let default = column.default.clone().unwrap_or(Expr::null(column.ty));
+            if default.columns().iter().any(|read| read.0 as usize >= columns.len()) {
+                return Err(Error::input(format!(
+                    "{} is generated from itself or a later column",
+                    column.name
+                )));
+            }
+            columns.push(plan::eval::evaluate(&default, &earlier)?);
         }
         self.replace(altered.id, exec::Table::new(columns), place.clone())
     }

@@ -6,6 +6,9 @@ use super::graph::{aliases, positions};
 use super::timeline::{BlockTimeline, Event};
 use super::{MemoEntry, MemoWindow, SearchView, plan_text};
 
+/// How many rows on either side of a step's own come with it.
+const NEARBY_ROWS: usize = 8;
+
 impl BlockTimeline {
     pub fn memo_entry(&self, row: usize, tree: &JoinTree) -> MemoEntry {
         let (relations, set) = (positions(tree.set), aliases(self.block(), tree.set));
@@ -50,6 +53,13 @@ impl BlockTimeline {
             _ => (None, None, None),
         };
         let best = self.best(&event, pairs, memo_size);
+        let (subgraph_row, complement_row) = (row(subgraph), row(complement));
+        let union_row = row(subgraph | complement).filter(|_| !complement.is_empty());
+        let focus_row = union_row.or(subgraph_row).unwrap_or(memo_size.saturating_sub(1));
+        let end = memo_size.min(focus_row.max(NEARBY_ROWS) + NEARBY_ROWS + 1);
+        let nearby = end.saturating_sub(2 * NEARBY_ROWS + 1)..end;
+        let inputs = [subgraph_row, complement_row].into_iter().flatten().filter(|row| !nearby.contains(row));
+        let entries = inputs.chain(nearby.clone()).map(|row| self.memo_entry(row, &log.tree(row, pairs)));
         SearchView {
             block: self.graph.block,
             relations_out,
@@ -58,9 +68,11 @@ impl BlockTimeline {
             complement: positions(complement),
             edges: self.edges(&event),
             memo_size,
-            subgraph_row: row(subgraph),
-            complement_row: row(complement),
-            union_row: row(subgraph | complement).filter(|_| !complement.is_empty()),
+            subgraph_row,
+            complement_row,
+            union_row,
+            focus_row,
+            entries: entries.collect(),
             candidate,
             verdict,
             dropped,

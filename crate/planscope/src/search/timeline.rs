@@ -133,6 +133,17 @@ impl BlockTimeline {
         }
     }
 
+    /// The set whose rows a step shows or, if there is none, all relations.
+    pub fn costed_set(&self, step: usize) -> RelSet {
+        match self.event(step) {
+            event @ (Event::Relation(_) | Event::Leaf(_) | Event::Pair(_) | Event::Memo(_)) => {
+                let (left, right) = self.sets(&event);
+                left | right
+            }
+            _ => self.block().all(),
+        }
+    }
+
     /// The edges that a step is about.
     pub(super) fn edges(&self, event: &Event) -> Vec<usize> {
         if let Event::Edges(edges) = event {

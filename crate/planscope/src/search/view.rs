@@ -134,6 +134,10 @@ pub struct SearchView {
     pub subgraph_row: Option<usize>,
     pub complement_row: Option<usize>,
     pub union_row: Option<usize>,
+    /// The row that the step is most about.
+    pub focus_row: usize,
+    /// The memo's entries for S₁, for S₂ and around `focus_row`: what a table needs to follow the search.
+    pub entries: Vec<MemoEntry>,
     /// The plan that this step's pair proposes.
     pub candidate: Option<MemoEntry>,
     /// Once the memo has judged it.

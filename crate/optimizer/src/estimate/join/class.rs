@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use plan::caption::number;
+use plan::statistics::TableColumn;
 use plan::{ColumnId, Expr, Predicate, Span};
 use smallvec::SmallVec;
 
@@ -13,6 +14,7 @@ use crate::estimate::column::{Column, Scope, plain_column};
 use crate::estimate::condition::is_equality;
 use crate::estimate::filter::{POSTGRES_DISTINCT, UNKNOWN};
 use crate::estimate::{Estimator, Figure};
+use crate::fork::{ClassMember, JoinBlock};
 
 /// Wider classes have too many subsets to price each by its common values.
 const WIDEST_DETAILED: usize = 10;
@@ -132,20 +134,12 @@ impl Class {
         let members: SmallVec<[&Member; 8]> =
             (0..all.len()).filter(|&at| !repeats(at)).map(|at| &all[at]).take(64).collect();
         let pinned = members.iter().all(|member| member.column.pinned().is_some());
-        let known = members.iter().filter_map(|member| member.column.distinct).reduce(f64::min);
-        let default = estimator.env.settings.estimate.default_equality;
-        let fewest_rows = members.iter().map(|member| member.column.rows).fold(f64::MAX, f64::min);
+        let distinct_of = estimator.class_distinct(members.iter().map(|member| &member.column));
         // A filter that every column shares narrows the values that can meet.
         let shared = members.iter().map(|member| member.column.own_selectivity()).fold(0.0, f64::max);
         let entry = |member: &Member| {
             let column = &member.column;
-            let distinct = column.distinct.unwrap_or_else(|| match (known, default) {
-                _ if rules.postgres() => column.rows.min(POSTGRES_DISTINCT),
-                (Some(known), _) => known.min(column.rows),
-                (None, Some(default)) => 1.0 / default.0.max(1e-18),
-                // Most joins follow a key, and the smallest table is the likeliest to own it.
-                (None, None) => fewest_rows,
-            });
+            let distinct = distinct_of(column);
             let filtered = !rules.postgres() && column.own_selectivity() < 1.0;
             Entry {
                 relation: member.relation,
@@ -287,6 +281,43 @@ impl Class {
 }
 
 impl Estimator<'_> {
+    /// Gives the distinct values of each of some equal columns. One with no count borrows from the others.
+    fn class_distinct<'c>(
+        &self,
+        columns: impl Iterator<Item = &'c Column<'c>> + Clone,
+    ) -> impl Fn(&Column) -> f64 {
+        let known = columns.clone().filter_map(|column| column.distinct).reduce(f64::min);
+        let fewest_rows = columns.map(|column| column.rows).fold(f64::MAX, f64::min);
+        let (default, postgres) = (self.env.settings.estimate.default_equality, self.rules.postgres());
+        move |column| {
+            column.distinct.unwrap_or_else(|| match (known, default) {
+                _ if postgres => column.rows.min(POSTGRES_DISTINCT),
+                (Some(known), _) => known.min(column.rows),
+                (None, Some(default)) => 1.0 / default.0.max(1e-18),
+                // Most joins follow a key, and the smallest table is the likeliest to own it.
+                (None, None) => fewest_rows,
+            })
+        }
+    }
+
+    /// The distinct values that a block's estimates take each of its stored join keys to have.
+    pub fn key_values(&self, block: &JoinBlock) -> Vec<(TableColumn, f64)> {
+        let mut values = Vec::new();
+        for class in &block.classes {
+            let column = |member: &ClassMember| {
+                self.find_column(Scope::Inputs(&[&block.relations[member.relation].plan]), member.column)
+            };
+            let columns: Vec<Column> = class.members.iter().map(column).collect();
+            let distinct_of = self.class_distinct(columns.iter());
+            let distinct = |column: &Column| match self.rules.duckdb() {
+                true => column.distinct.unwrap_or(column.rows),
+                false => distinct_of(column),
+            };
+            values.extend(columns.iter().filter_map(|column| Some((column.stored?, distinct(column)))));
+        }
+        values
+    }
+
     /// What an equality of two columns keeps of all pairs of rows.
     pub(in crate::estimate) fn equal_columns<'c>(&self, left: &Column<'c>, right: &Column<'c>) -> Figure {
         let member = |relation, column: &Column<'c>| Member {
