@@ -13,7 +13,9 @@ async function rehearse(engine) {
   engine.deferCounting();
   engine.profiles();
   const { correlationFlip, workedExample } = await importWeb("examples/shop.ts");
-  for (const scenario of [correlationFlip, workedExample]) explore(engine, scenario);
+  const { systemR } = await importWeb("examples/system-r.ts");
+  for (const scenario of [correlationFlip, workedExample, { ...systemR, profile: "textbook" }])
+    explore(engine, scenario);
   for (const dataset of ["shop", "tpch", "movies"])
     for (const { sql } of engine.datasetQueries(dataset))
       for (const profile of PROFILES) explore(engine, { version: 1, dataset, query: sql, profile });

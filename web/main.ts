@@ -4,13 +4,13 @@ import { planner } from "./engine/planner";
 import { firstScreen } from "./examples/shop";
 
 const run = { owner: 0, generation: 0, scenario: firstScreen.scenario };
+// Any step of the search will do: the answers are thrown away.
 const step = 60;
 const calls = {
   outline: [],
   step: [step],
   searchAt: [step],
   whyAt: [step],
-  planAt: [0],
   knobs: [],
   beliefs: [],
 };

@@ -4,9 +4,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { deflateRawSync } from "node:zlib";
 import { isPlanscopeError, load } from "planscope";
+import { importWeb } from "../../scripts/import-web.mjs";
 import { shop } from "../api/shop.mjs";
 import { Random } from "../support/random.mjs";
-import { importWeb } from "../../scripts/import-web.mjs";
 
 const engine = await load();
 const link = await importWeb("share/link.ts");

@@ -113,7 +113,11 @@ test("parameters and unknown functions are planned, and only running them is ref
     "born < now()",
   ];
   const queries = conditions.map((condition) => `SELECT id FROM users WHERE ${condition}`);
-  for (const query of [...queries, "SELECT age, array_agg(name) FROM users GROUP BY age"]) {
+  queries.push(
+    "SELECT age, array_agg(name) FROM users GROUP BY age",
+    "SELECT soundex(name) FROM users UNION SELECT name FROM users",
+  );
+  for (const query of queries) {
     const run = engine.optimize({ version: 1, schema, query });
     assert.ok(run.explain().plan.rows > 0, query);
     assert.throws(() => run.execute(), { name: "PlanscopeError" }, query);

@@ -10,7 +10,7 @@ import { countRequest, useSession } from "../state/hooks";
 import { useLinks } from "../state/links";
 import { Caption } from "../ui/Caption";
 import { Card, Scroller } from "../ui/Card";
-import { classes, formatNumber, formatShort, plural, type Role } from "../ui/format";
+import { classes, formatNumber, formatShort, plural, type Role, rowLabels } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { Slider } from "../ui/Slider";
 import { Tabs } from "../ui/Tabs";
@@ -130,9 +130,8 @@ function Picture({ view, frame, index }: { view: TransferView; frame: TransferFr
   const { travel } = frame;
   const nodes = view.relations.map((label, relation) => {
     const rows = frame.rows[relation];
-    const detail =
-      typeof rows === "number" ? `${formatShort(rows)} ${rows === 1 ? "row" : "rows"}` : "not read";
-    return { label, detail, role: roleIn(frame, relation), link: { relations: [label] } };
+    const details = typeof rows === "number" ? rowLabels(rows) : ["not read", "–"];
+    return { label, details, role: roleIn(frame, relation), link: { relations: [label] } };
   });
   const edges = view.links.map(([a, b]) => ({
     left: [a],

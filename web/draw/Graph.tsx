@@ -11,7 +11,8 @@ import { Viewport } from "./Viewport";
 
 export interface GraphNode {
   label: string;
-  detail?: string;
+  /** From the longest form to the shortest. The first that fits is drawn. */
+  details?: string[];
   role?: Role | null;
   /** Not yet reached, or forbidden. */
   faint?: boolean;
@@ -61,10 +62,11 @@ const LABEL_TYPE = 12;
 function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
   const pairs = edges.flatMap(({ left, right }) => left.flatMap((a) => right.map((b): Pair => [a, b])));
   // Only the graph's structure may move its nodes, so the layout stays still during a search.
-  const structure = JSON.stringify([nodes.map(({ label }) => label), pairs]);
-  // `structure` stands for the nodes and pairs.
+  const structure = JSON.stringify([
+    nodes.map(({ label }) => label),
+    edges.map(({ left, right }) => [left, right]),
+  ]);
   const shape = useMemo(() => shapeGraph(nodes.length, pairs), [structure]);
-  // `shape` changes with the labels.
   return useMemo(() => {
     const inner = { width: Math.max(60, room.width - 12), height: Math.max(60, room.height - 12) };
     const scale =
@@ -96,7 +98,12 @@ export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overla
   const links = useLinks();
   const layout = useLayout(nodes, edges, room);
   const { scale, places, content } = layout;
-  const routes = edges.map((edge) => ({ edge, lit: links.isLit(edge.link), ...route(edge, layout) }));
+  // The layout changes with the edges' ends.
+  const courses = useMemo(() => edges.map((edge) => route(edge, layout)), [layout]);
+  const routes = edges.flatMap((edge, index) => {
+    const course = courses[index];
+    return course ? { edge, lit: links.isLit(edge.link), ...course } : [];
+  });
   const roleOf = (node: number) =>
     nodes[node]?.role ?? groups.findLast((group) => group.nodes.includes(node))?.role;
 
@@ -132,7 +139,8 @@ export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overla
         ))}
       </g>
       {places.map((place, index) => {
-        const { label = "", detail, faint, link } = nodes[index] ?? {};
+        const { label = "", details = [], faint, link } = nodes[index] ?? {};
+        const detail = details.find((each) => textWidth(each, scale.type - 2) <= place.width - 12);
         const roomy = detail && scale.diameter > 40;
         return (
           <g
@@ -147,14 +155,14 @@ export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overla
             {...links.hover(link)}
             {...pressable(label, onNode && (() => onNode(index)))}
           >
-            <title>{[label, detail].join("\n")}</title>
+            <title>{[label, details[0]].join("\n")}</title>
             <path d={pill(place)} />
             <text class="title" x={place.x} y={place.y + (roomy ? -2 : 4.5)} font-size={scale.type}>
               {layout.labels[index]}
             </text>
             {roomy && (
               <text x={place.x} y={place.y + scale.type} font-size={scale.type - 2}>
-                {fitDetail(detail, place.width - 14, scale.type - 2)}
+                {detail}
               </text>
             )}
           </g>
@@ -165,10 +173,6 @@ export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overla
     </Viewport>
   );
 }
-
-/** "50,000 rows" loses its unit before it loses digits. */
-const fitDetail = (detail: string, room: number, size: number) =>
-  textWidth(detail, size) <= room ? detail : fitText(detail.split(" ")[0] ?? "", room, size);
 
 /** A hyperedge gathers each side at a knot and joins the knots. An edge bends round a node in its way. */
 function route({ left, right }: GraphEdge, layout: Layout) {
@@ -186,12 +190,17 @@ function route({ left, right }: GraphEdge, layout: Layout) {
   const simple = left.length === 1 && right.length === 1;
   const others = layout.places.filter(({ index }) => !simple || (index !== left[0] && index !== right[0]));
   const clearance = layout.scale.diameter / 2 + 5;
+  const samples = Math.ceil(length / (clearance / 2));
+  const shares = simple
+    ? Array.from({ length: samples }, (_, index) => (index + 0.5) / samples)
+    : [0.25, 0.37, 0.5, 0.63, 0.75];
   const isClear = (bend: number) =>
-    [0.25, 0.37, 0.5, 0.63, 0.75].every((share) => {
+    shares.every((share) => {
       const { x, y } = along(share, simple ? 4 * share * (1 - share) * bend : bend);
       return others.every((node) => Math.hypot(node.x - x, node.y - y) > clearance);
     });
-  const bend = [0, 0.7, -0.7, 1.5, -1.5].map((factor) => factor * clearance).find(isClear) ?? 0;
+  const bend =
+    [0, 0.7, -0.7, 1.2, -1.2, 1.7, -1.7, 2.4, -2.4].map((factor) => factor * clearance).find(isClear) ?? 0;
   const at = ({ x, y }: Placed) => `${x} ${y}`;
   const middle = along(0.5, bend);
   if (simple) return { middle, knots: [], path: `M${at(from)}Q${at(along(0.5, 2 * bend))} ${at(to)}` };
@@ -279,9 +288,16 @@ function Labels({ layout, groups, routes }: LabelsProps) {
         -reach,
         ...(strong ? [reach + 18, -reach - 18, 2 * reach, -2 * reach] : []),
       ];
+      // A leader line must not cross a node.
+      const isFree = (dy: number) =>
+        places.every(
+          (node) =>
+            Math.abs(node.x - x) > node.width / 2 ||
+            Math.abs(node.y - y - dy / 2) > (node.height + Math.abs(dy)) / 2,
+        );
       const spot = place(
         sized(text, strong),
-        offsets.map((dy) => ({ x, y: y + dy })),
+        offsets.filter(isFree).map((dy) => ({ x, y: y + dy })),
       );
       if (!spot) return null;
       return (

@@ -103,16 +103,19 @@ function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) 
 }
 
 function arrangeToFit(root: TreeNode, room: Size, folded: ReadonlySet<string>) {
-  const density =
-    DENSITIES.find((each) => fitScale(arrange(root, each, folded), room) >= each.fitsAt) ?? DENSITIES[4];
-  const tight = arrange(root, density, folded);
+  let density: (typeof DENSITIES)[number] = DENSITIES[0];
+  let tight = arrange(root, density, folded);
+  for (const next of DENSITIES.slice(1)) {
+    if (fitScale(tight, room) >= density.fitsAt) break;
+    [density, tight] = [next, arrange(root, next, folded)];
+  }
   // Height that is left over goes to the edges, up to what the roomiest density gives them.
   const levels = new Set(tight.places.map(({ y, box }) => y - box.height / 2)).size;
   const spare = (room.height - 20) / Math.min(1.15, fitScale(tight, room)) - tight.height;
   const y = clamp(density.gap.y + spare / Math.max(1, levels - 1), density.gap.y, DENSITIES[0].gap.y);
   return {
     terse: density.lines === 0,
-    layout: arrange(root, { ...density, gap: { ...density.gap, y } }, folded),
+    layout: y === density.gap.y ? tight : arrange(root, { ...density, gap: { ...density.gap, y } }, folded),
   };
 }
 

@@ -27,15 +27,19 @@ export function pill({ x, y, width, height }: Rect, padding = 0): string {
 
 /** The cheapest links that connect the points (Prim's algorithm). */
 export function spanningLinks<T extends Placed>(points: T[], adjacent: (a: T, b: T) => boolean): [T, T][] {
-  const cost = ([a, b]: [T, T]) => Math.hypot(a.x - b.x, a.y - b.y) + (adjacent(a, b) ? 0 : 1e6);
-  const [inside, outside] = [points.slice(0, 1), new Set(points.slice(1))];
+  const cost = (a: T, b: T) => Math.hypot(a.x - b.x, a.y - b.y) + (adjacent(a, b) ? 0 : 1e6);
+  const [first, ...rest] = points;
+  let outside = first ? rest.map((to) => ({ from: first, to, cost: cost(first, to) })) : [];
   const links: [T, T][] = [];
-  while (outside.size > 0) {
-    const candidates = inside.flatMap((a) => [...outside].map((b): [T, T] => [a, b]));
-    const link = candidates.reduce((best, next) => (cost(next) < cost(best) ? next : best));
-    links.push(link);
-    inside.push(link[1]);
-    outside.delete(link[1]);
+  while (outside.length > 0) {
+    const { from, to: joined } = outside.reduce((best, next) => (next.cost < best.cost ? next : best));
+    links.push([from, joined]);
+    outside = outside
+      .filter(({ to }) => to !== joined)
+      .map((link) => {
+        const direct = cost(joined, link.to);
+        return direct < link.cost ? { from: joined, to: link.to, cost: direct } : link;
+      });
   }
   return links;
 }

@@ -56,7 +56,10 @@ export class Lane {
   }
 
   private post(message: ToWorker) {
-    this.worker?.postMessage(message);
+    // Bytes are handed over rather than copied.
+    const args = "calls" in message ? message.calls.flatMap(({ args }) => args) : [];
+    const buffers = args.flatMap((each) => (each instanceof Uint8Array ? each.buffer : []));
+    this.worker?.postMessage(message, buffers);
   }
 
   private schedule() {

@@ -4,6 +4,7 @@ import { load } from "../api";
 import {
   type Call,
   type Engine,
+  type Failure,
   type FromWorker,
   type Outcome,
   RELEASE,
@@ -68,6 +69,12 @@ function perform(
   return Reflect.apply(Reflect.get(target, method), target, args);
 }
 
+function describeCrash({ message }: Error): Failure {
+  const isBareTrap = /^unreachable( executed)?$|^unreachable code/i.test(message);
+  const cause = isBareTrap ? "ran out of memory" : `stopped unexpectedly (${message})`;
+  return { message: `the engine ${cause} and was restarted; your work is kept` };
+}
+
 async function answer(calls: Call[]) {
   const outcomes: Outcome[] = [];
   refused.clear();
@@ -79,8 +86,7 @@ async function answer(calls: Call[]) {
     } catch (error) {
       // After a trap or a stack overflow, the module's memory cannot be trusted.
       const crashed = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
-      const message = `the engine stopped unexpectedly (${error}) and was restarted`;
-      outcomes.push({ failure: crashed ? { message } : toFailure(error) });
+      outcomes.push({ failure: crashed ? describeCrash(error) : toFailure(error) });
       if (crashed) return send({ outcomes, crashed });
     }
   }

@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Example, listExamples, type Tool, tools } from "../registry";
 import { useEngine, useSession } from "../state/hooks";
@@ -63,20 +64,7 @@ export function Header() {
       </h1>
       <Examples />
       <Profiles />
-      <span class="history">
-        <IconButton
-          icon="undo"
-          label="Undo"
-          disabled={session.past.value.length === 0}
-          onClick={session.undo}
-        />
-        <IconButton
-          icon="redo"
-          label="Redo"
-          disabled={session.future.value.length === 0}
-          onClick={session.redo}
-        />
-      </span>
+      <History />
       <span class="grow" />
       <span class="header-wide">
         {extras.map(({ icon, label, onSelect }) => (
@@ -107,6 +95,16 @@ export function Header() {
   );
 }
 
+function History() {
+  const { past, future, undo, redo } = useSession();
+  return (
+    <span class="history">
+      <IconButton icon="undo" label="Undo" disabled={past.value.length === 0} onClick={undo} />
+      <IconButton icon="redo" label="Redo" disabled={future.value.length === 0} onClick={redo} />
+    </span>
+  );
+}
+
 function Examples() {
   const session = useSession();
   // The list comes partly from the engine, and must not hold up the first plan.
@@ -115,7 +113,7 @@ function Examples() {
   useLayoutEffect(() => {
     if (started) listExamples(session).then(setExamples, session.report);
   }, [started]);
-  const { title } = session.scenario.value;
+  const title = useComputed(() => session.scenario.value.title).value;
   const items = examples.map((example) => ({
     label: example.title,
     hint: example.hint,
@@ -134,7 +132,7 @@ function Examples() {
 function Profiles() {
   const session = useSession();
   const profiles = useEngine("profiles").value ?? [];
-  const chosen = session.scenario.value.profile ?? "default";
+  const chosen = useComputed(() => session.scenario.value.profile).value ?? "default";
   const items = profiles.map(({ name, title, purpose }) => ({
     label: title,
     hint: purpose,

@@ -1,3 +1,4 @@
+import { useComputed } from "@preact/signals";
 import { features, type Slot, type View, views } from "../registry";
 import { useSession, useStep } from "../state/hooks";
 import type { Session } from "../state/session";
@@ -42,6 +43,7 @@ function Sidebar() {
 /** The stage picks the views. A view that keeps its slot keeps its state, so the plan tree travels across stages. */
 export function StageViews() {
   const session = useSession();
+  const planned = useComputed(() => session.planned.value !== undefined).value;
   const column = (slots: Slot[]) => (
     <div class="stage-column">
       {slots.map((slot) => (
@@ -51,8 +53,8 @@ export function StageViews() {
   );
   return (
     <div class="stage-views" data-stage={session.stage.value} data-selected={session.selection.value && ""}>
-      {session.planned.value && column(["main", "below"])}
-      {session.planned.value && column(["side", "aside"])}
+      {planned && column(["main", "below"])}
+      {planned && column(["side", "aside"])}
     </div>
   );
 }

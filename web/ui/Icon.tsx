@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import { classes } from "./format";
 
 const OUTLINES = {
@@ -37,16 +38,19 @@ const PATHS = { ...OUTLINES, ...SOLIDS };
 export type IconName = keyof typeof PATHS;
 
 export function Icon({ name, size = 16 }: { name: IconName; size?: number }) {
-  return (
-    <svg
-      class={classes("icon", name in SOLIDS && "solid")}
-      width={size}
-      height={size}
-      viewBox="0 0 16 16"
-      aria-hidden="true"
-    >
-      <path d={PATHS[name]} />
-    </svg>
+  return useMemo(
+    () => (
+      <svg
+        class={classes("icon", name in SOLIDS && "solid")}
+        width={size}
+        height={size}
+        viewBox="0 0 16 16"
+        aria-hidden="true"
+      >
+        <path d={PATHS[name]} />
+      </svg>
+    ),
+    [name, size],
   );
 }
 

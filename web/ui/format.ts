@@ -41,6 +41,14 @@ export function formatBytes(bytes: number): string {
 export const plural = (count: number, noun: string, nouns = `${noun}s`) =>
   `${formatNumber(count)} ${count === 1 ? noun : nouns}`;
 
+/** A count of rows, in ever less room: "901,343 rows", "901,343", "901K". */
+export const rowLabels = (rows: number) => [
+  plural(rows, "row"),
+  formatNumber(rows),
+  formatShort(rows),
+  formatShort(Number(rows.toPrecision(2))),
+];
+
 const SUFFIXES: Record<string, number> = { "": 1, k: 1e3, m: 1e6, b: 1e9, t: 1e12, "%": 0.01 };
 
 /** Reads what `formatNumber` writes and what people type: 1,200, 5k, 1e6, 10%. NaN for anything else, "0,5" included. */

@@ -1,4 +1,4 @@
-import { useMemo, useRef } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { PlanNode, TextRange } from "../generated";
 import { useRun, useSession, useStep } from "../state/hooks";
 import type { Link } from "../state/links";
@@ -40,14 +40,17 @@ export function QueryView() {
   const planned = session.planned.value;
   const text = session.scenario.value.query ?? "";
   const step = useStep();
-  const written = useRun("planAt", 0).value;
+  const hovered = session.hover.value;
+  const [visited, setVisited] = useState(false);
+  // Only pointing needs the places, so a drag elsewhere does not ask for them.
+  const written = useRun((visited || !!hovered) && "planAt", 0).value;
   const places = useMemo(() => (written ? placesIn(written.root) : []), [written]);
   const pointed = useRef<Place | undefined>(undefined);
-  const hovered = session.hover.value;
   const current = planned?.scenario.query === text;
   const error = session.error.value;
 
   function onPoint(offset = -1) {
+    setVisited(offset >= 0);
     const around = current ? places.filter(({ range }) => range.from <= offset && offset < range.to) : [];
     const [place] = around.toSorted((a, b) => a.range.to - a.range.from - (b.range.to - b.range.from));
     if (place !== pointed.current) session.hover.value = place?.link;

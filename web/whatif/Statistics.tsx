@@ -49,7 +49,7 @@ export function Statistics() {
           </tr>
         </thead>
         {tables.map((table) => (
-          <TableRows key={table.name} table={table} changes={changes} />
+          <TableRows key={table.name} table={table} edited={editedIn(table, changes)} />
         ))}
       </table>
       <div ref={list}>
@@ -59,16 +59,24 @@ export function Statistics() {
   );
 }
 
-function TableRows({ table, changes }: { table: TableBeliefs; changes: Change[] }) {
+/** The table's numbers that were edited, a line each. As text it stays the same while another number moves. */
+function editedIn({ rows, columns, filters }: TableBeliefs, changes: Change[]): string {
+  const knobs = [
+    rows,
+    ...columns.map(({ distinct }) => distinct),
+    ...filters.map(({ selectivity }) => selectivity),
+  ];
+  const own = changes.filter(
+    ({ parameter, target }) => target === "belief" && knobs.some((knob) => knob.parameter === parameter),
+  );
+  return own.map(({ parameter }) => `${parameter}\n`).join("");
+}
+
+function TableRows({ table, edited }: { table: TableBeliefs; edited: string }) {
   const links = useLinks();
   const [open, setOpen] = useState<string>();
   const link = { relations: table.aliases };
-  const number = (knob: Knob) => (
-    <KnobNumber
-      knob={knob}
-      edited={changes.some(({ parameter, target }) => parameter === knob.parameter && target === "belief")}
-    />
-  );
+  const number = (knob: Knob) => <KnobNumber knob={knob} edited={edited.includes(`${knob.parameter}\n`)} />;
   return (
     <tbody>
       <tr

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { AxisRequest, Knob, KnobKind, Target } from "../generated";
 import { useRun, useSession } from "../state/hooks";
 import { download } from "../ui/download";
@@ -54,14 +54,10 @@ interface KnobSelectProps {
 }
 
 export function KnobSelect({ label, knobs, value, onChange, class: style }: KnobSelectProps) {
-  return (
-    <select
-      class={style}
-      aria-label={label}
-      value={value}
-      onChange={(event) => onChange(event.currentTarget.value)}
-    >
-      {Object.entries(GROUPS).map(([kind, title]) => {
+  // There may be hundreds, and a drag changes their values only.
+  const groups = useMemo(
+    () =>
+      Object.entries(GROUPS).map(([kind, title]) => {
         const group = knobs.filter((knob) => knob.kind === kind);
         return (
           group.length > 0 && (
@@ -74,7 +70,17 @@ export function KnobSelect({ label, knobs, value, onChange, class: style }: Knob
             </optgroup>
           )
         );
-      })}
+      }),
+    [knobs.map(({ parameter }) => parameter).join()],
+  );
+  return (
+    <select
+      class={style}
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    >
+      {groups}
     </select>
   );
 }

@@ -208,18 +208,16 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     let buckets = BUCKETS.min((tallies.len() - common.len()).min(others.len()).saturating_sub(1));
     let bound = |index: usize| value(others[index * (others.len() - 1) / buckets]);
 
-    // Bounds become facts, so they rest on every row rather than on fingerprints.
-    let mut rows: Box<dyn Iterator<Item = u32>> = match is_fingerprinted(column) {
-        true => Box::new((0..column.len() as u32).filter(|&row| !column.is_null(row as usize))),
-        false => Box::new(tallies.iter().map(|tally| tally.first_row)),
+    let firsts = || tallies.iter().map(|tally| tally.first_row);
+    let bounds = match &column.data {
+        // Bounds become facts, so they rest on every row rather than on fingerprints.
+        Data::Text(codes, strings) if is_fingerprinted(column) => {
+            let rows = (0..column.len() as u32).filter(|&row| !column.is_null(row as usize));
+            extremes(rows, |row| text_key(strings.get_bytes(codes[row as usize])))
+        }
+        Data::I32(items, _) => extremes(firsts(), |row| items[row as usize]),
+        _ => extremes(firsts(), value),
     };
-    let bounds = rows.next().map(|first| {
-        rows.fold((first, first), |(least, greatest), row| match () {
-            _ if order(&row, &least).is_lt() => (row, greatest),
-            _ if order(&row, &greatest).is_gt() => (least, row),
-            _ => (least, greatest),
-        })
-    });
     let common = common
         .iter()
         .map(|tally| CommonValue { value: value(tally.first_row), fraction: fraction(tally.count as usize) });
@@ -247,6 +245,28 @@ fn most_common(tallies: &[Tally], present: usize) -> Vec<Tally> {
     common
 }
 
+/// The rows with the least and the greatest key.
+fn extremes<K: Ord + Clone>(rows: impl Iterator<Item = u32>, key: impl Fn(u32) -> K) -> Option<(u32, u32)> {
+    let mut keyed = rows.map(|row| (key(row), row));
+    let mut least = keyed.next()?;
+    let mut greatest = least.clone();
+    for next in keyed {
+        if next.0 < least.0 {
+            least = next;
+        } else if next.0 > greatest.0 {
+            greatest = next;
+        }
+    }
+    Some((least.1, greatest.1))
+}
+
+/// Orders as the text does. Most texts differ within eight bytes, which compare as one number.
+#[inline]
+fn text_key(text: &[u8]) -> (u64, &[u8]) {
+    let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+    (u64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded)), text)
+}
+
 type RowOrder<'a> = Box<dyn Fn(&u32, &u32) -> std::cmp::Ordering + 'a>;
 
 /// Compares two rows that are not NULL, without making values of them where that is slow.
@@ -256,12 +276,8 @@ fn row_order(column: &Vector) -> RowOrder<'_> {
         Data::I64(items, _) => Box::new(|&a, &b| items[a as usize].cmp(&items[b as usize])),
         Data::Text(codes, strings) => {
             let codes: &[u32] = codes;
-            Box::new(|&a, &b| {
-                let (a, b) = (strings.get_bytes(codes[a as usize]), strings.get_bytes(codes[b as usize]));
-                // Most texts differ within eight bytes, which compare as one number.
-                let start = |text: &[u8]| text.first_chunk().map(|&bytes| u64::from_be_bytes(bytes));
-                start(a).zip(start(b)).filter(|(a, b)| a != b).map_or_else(|| a.cmp(b), |(a, b)| a.cmp(&b))
-            })
+            let key = |row: u32| text_key(strings.get_bytes(codes[row as usize]));
+            Box::new(move |&a, &b| key(a).cmp(&key(b)))
         }
         _ => Box::new(|&a, &b| column.get(a as usize).cmp(&column.get(b as usize))),
     }

@@ -22,7 +22,12 @@ const TYPES: &str = r#"import type * as T from "../index";"#;
 
 #[wasm_bindgen(start)]
 fn start() {
-    console_error_panic_hook::set_once();
+    // A panic is thrown with its message. That leaves a bare trap to mean that memory ran out.
+    std::panic::set_hook(Box::new(|panic| {
+        console_error_panic_hook::hook(panic);
+        let message = panic.payload_as_str().unwrap_or("a panic");
+        wasm_bindgen::throw_val(js_sys::WebAssembly::RuntimeError::new(message).into());
+    }));
 }
 
 /// Planning makes many small allocations, which this serves faster than the standard allocator.

@@ -2,20 +2,20 @@ import { Graph, type GraphEdge, type GraphGroup, type GraphNode } from "../../dr
 import type { GraphView, SearchView } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
-import { formatNumber, plural } from "../../ui/format";
+import { plural, rowLabels } from "../../ui/format";
 import { AlgorithmChoice, Inspection } from "../lab/shared";
 import { predicatesOf, selectSet, useBlock } from "./block";
 
 export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
 
-export const graphNodes = ({ relations }: GraphView): GraphNode[] =>
+const graphNodes = ({ relations }: GraphView): GraphNode[] =>
   relations.map(({ alias, rows, node }) => ({
     label: alias,
-    detail: `${formatNumber(rows)} ${rows === 1 ? "row" : "rows"}`,
+    details: rowLabels(rows),
     link: { relations: [alias], nodes: [node] },
   }));
 
-export const graphEdges = ({ edges }: GraphView): GraphEdge[] =>
+const graphEdges = ({ edges }: GraphView): GraphEdge[] =>
   edges.map(({ left, right, label, origin, conditions, reason }) => ({
     left,
     right,
@@ -40,9 +40,9 @@ export function QueryGraph() {
 
   const call = session.service(Inspection).call.value;
   const nodes = graphNodes(graph).map((node, index): GraphNode => {
-    if (index >= search.relationsOut) return { ...node, detail: undefined, faint: true };
-    if (call?.neighbourhood.includes(index)) return { ...node, detail: "neighbour", role: "changed" };
-    return call?.forbidden.includes(index) ? { ...node, detail: "forbidden", faint: true } : node;
+    if (index >= search.relationsOut) return { ...node, details: [], faint: true };
+    if (call?.neighbourhood.includes(index)) return { ...node, details: ["neighbour"], role: "changed" };
+    return call?.forbidden.includes(index) ? { ...node, details: ["forbidden"], faint: true } : node;
   });
   const edges = graphEdges(graph).map((edge, index) => ({
     ...edge,

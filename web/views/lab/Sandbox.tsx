@@ -4,7 +4,7 @@ import type { GraphShape, Sandbox } from "../../generated";
 import { useEngine, useSession } from "../../state/hooks";
 import { Scroller } from "../../ui/Card";
 import { Dialog } from "../../ui/Dialog";
-import { classes, formatNumber, plural } from "../../ui/format";
+import { classes, formatNumber, plural, rowLabels } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { Slider } from "../../ui/Slider";
@@ -107,7 +107,7 @@ function Drawing() {
     <>
       <Graph
         label="Sandbox graph"
-        nodes={names.map((name) => ({ label: name, detail: plural(relations[name] ?? 0, "row") }))}
+        nodes={names.map((name) => ({ label: name, details: rowLabels(relations[name] ?? 0) }))}
         edges={edges.map(({ between: [a, b], selectivity }) => ({
           left: positions(namesAt(a)),
           right: positions(namesAt(b)),

@@ -1,5 +1,7 @@
 //! Numbers that can show their arithmetic.
 
+use std::rc::Rc;
+
 use plan::caption::number;
 use plan::statistics::TableColumn;
 use plan::{Span, Value};
@@ -14,7 +16,8 @@ pub struct Derivation {
     pub assumption: &'static str,
     pub span: Span,
     pub shade: Option<Shade>,
-    pub parts: Vec<Derivation>,
+    /// Shared, since one input can enter a number by several routes.
+    pub parts: Vec<Rc<Derivation>>,
 }
 
 /// The range of a column's values that a condition keeps.
@@ -31,7 +34,7 @@ pub const CEILING: f64 = 1e290;
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub value: f64,
-    why: Option<Box<Derivation>>,
+    why: Option<Rc<Derivation>>,
 }
 
 impl Figure {
@@ -39,16 +42,16 @@ impl Figure {
         let value = if value > 0.0 { value.min(CEILING) } else { 0.0 };
         let derive =
             |(assumption, arithmetic)| Derivation { arithmetic, value, assumption, ..Default::default() };
-        Figure { value, why: why.map(|why| Box::new(derive(why))) }
+        Figure { value, why: why.map(|why| Rc::new(derive(why))) }
     }
 
     pub fn into_derivation(self) -> Option<Derivation> {
-        self.why.map(|why| *why)
+        self.why.map(Rc::unwrap_or_clone)
     }
 
     fn amend(mut self, change: impl FnOnce(&mut Derivation)) -> Figure {
         if let Some(why) = &mut self.why {
-            change(why);
+            change(Rc::make_mut(why));
         }
         self
     }
@@ -66,7 +69,7 @@ impl Figure {
     }
 
     pub fn from<'f>(self, parts: impl IntoIterator<Item = &'f Figure>) -> Figure {
-        self.amend(|why| why.parts.extend(parts.into_iter().filter_map(|part| part.why.as_deref().cloned())))
+        self.amend(|why| why.parts.extend(parts.into_iter().filter_map(|part| part.why.clone())))
     }
 
     /// The same derivation, carried one step further.

@@ -7,6 +7,7 @@ use optimizer::fork::{JoinBlock, Relation};
 use optimizer::join_order::SearchedBlock;
 use plan::caption::number;
 use plan::{Error, NodeId, Result, TextRange, same_name};
+use rustc_hash::FxHashSet;
 use search::RelSet;
 use serde::Serialize;
 use ts_rs::TS;
@@ -39,6 +40,17 @@ pub struct Why {
     pub reason: Reason,
     /// States the estimate outright, where it is of a set of relations.
     pub knob: Option<Knob>,
+}
+
+/// A number that is used twice is derived twice, until there are this many lines. Nested queries would
+/// otherwise double them at each level.
+const REPEATS_UP_TO: usize = 2_000;
+
+/// What has been written out of one derivation.
+#[derive(Default)]
+struct Shown {
+    parts: FxHashSet<*const Derivation>,
+    lines: usize,
 }
 
 /// The set that some aliases name, if the block has them all.
@@ -128,20 +140,26 @@ impl Run {
     }
 
     fn reason(&self, derivation: Derivation) -> Reason {
-        let Derivation { label, arithmetic, value, assumption, span, shade, parts } = derivation;
-        let shaded = shade.and_then(|shade| {
+        self.expanded(&derivation, &mut Shown::default())
+    }
+
+    fn expanded(&self, derivation: &Derivation, shown: &mut Shown) -> Reason {
+        let shaded = derivation.shade.clone().and_then(|shade| {
             let bars = self.bars(shade.column)?;
             let end = |bound: Option<plan::Value>, open| bound.map_or(Some(open), |bound| bars.place(&bound));
             Some(Shaded { from: end(shade.low, 0.0)?, to: end(shade.high, 1.0)?, bars })
         });
+        let is_new = shown.parts.insert(derivation);
+        shown.lines += 1;
+        let parts = if is_new || shown.lines <= REPEATS_UP_TO { &derivation.parts[..] } else { &[] };
         Reason {
-            label,
-            arithmetic,
-            value,
-            assumption: Some(assumption).filter(|assumption| !assumption.is_empty()),
-            range: self.range(span),
+            label: derivation.label.clone(),
+            arithmetic: derivation.arithmetic.clone(),
+            value: derivation.value,
+            assumption: Some(derivation.assumption).filter(|assumption| !assumption.is_empty()),
+            range: self.range(derivation.span),
             shaded,
-            parts: parts.into_iter().map(|part| self.reason(part)).collect(),
+            parts: parts.iter().map(|part| self.expanded(part, shown)).collect(),
         }
     }
 }

@@ -78,7 +78,8 @@ impl<'a> Binder<'a> {
     /// A selected `'2024-01-01'` or `$1` can still take the other inputs' type.
     fn constant_or_column(&self, plan: &Plan, column: ColumnId) -> Expr {
         let items = if let Op::Project(items) = &plan.op { items.as_slice() } else { &[] };
-        let constant = items.iter().find(|item| item.column == column && coerce::is_adaptable(&item.expr));
+        let is_constant = |expr: &Expr| coerce::is_adaptable(expr) && expr.columns().is_empty();
+        let constant = items.iter().find(|item| item.column == column && is_constant(&item.expr));
         constant.map_or_else(|| self.reference(column), |item| item.expr.clone())
     }
 
