@@ -2,16 +2,17 @@
 
 import { wholeBuild } from "./engine/module";
 import { firstScreen } from "./examples/shop";
-import { followAddress } from "./share/address";
+import { followAddress, hasAddress } from "./share/address";
 import { savedIn } from "./share/saved-page";
 import { mount } from "./shell/mount";
 
 const host = document.getElementById("planscope");
 const saved = savedIn(document);
 if (host) {
-  const session = mount(host, saved?.moment ?? firstScreen, true);
+  const home = saved?.moment ?? firstScreen;
+  const session = mount(host, hasAddress() ? { scenario: { version: 1 } } : home, true);
   if (saved?.talk) session.dialog.value = "present";
-  followAddress(session);
+  followAddress(session, home);
   // Fetched before it is needed, so that the page goes on working if the network goes. Whoever needs it reports a failure.
   session.watch(() => void (session.shown.value && wholeBuild().catch(() => {})));
 }

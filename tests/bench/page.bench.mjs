@@ -18,9 +18,13 @@ const browser = await chromium.launch(launchOptions);
 const { server, url } = await serve({ directory: root });
 const site = `${url}pkg/site/`;
 
-/** A new context has no cache, so each visit is a first one. */
-async function visit(action) {
+/**
+ * A new context has no cache, so each visit is a first one. Opening its window keeps two cores busy for
+ * about 300 ms, and `pause` lets that pass.
+ */
+async function visit(action, pause = 1000) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.waitForTimeout(pause);
   return action(page).finally(() => page.close());
 }
 
@@ -63,8 +67,9 @@ async function respond(page, link, selector, type, values) {
       const root = field.closest(".planscope");
       const app = root.querySelector(".app");
       const times = [];
-      for (const value of values) {
-        await new Promise((resolve) => setTimeout(resolve, 400));
+      for (const [index, value] of values.entries()) {
+        // The pauses differ, so that the changes fall evenly within a frame.
+        await new Promise((resolve) => setTimeout(resolve, 400 + ((index * 7) % 17)));
         const { generation } = app.dataset;
         const start = performance.now();
         field.value = value;
@@ -86,21 +91,44 @@ async function respond(page, link, selector, type, values) {
   );
 }
 
-const [ours, theirs] = [[], []];
-for (let round = 0; round < ROUNDS; round++) {
-  ours.push(await visit(firstPlan));
-  theirs.push(await visit(duckdbFirstAnswer));
-}
 heading("The page, in Chromium");
-figure("First plan drawn", median(ours));
-figure("duckdb-wasm's first answer", median(theirs));
-verdict("Sooner by", median(theirs) / median(ours), "×", { atLeast: 3 });
+for (const [state, pause] of [
+  ["an idle window", 1000],
+  ["a window that is still opening", 0],
+]) {
+  const [ours, theirs] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    ours.push(await visit(firstPlan, pause));
+    theirs.push(await visit(duckdbFirstAnswer, pause));
+  }
+  figure(`First plan drawn, in ${state}`, median(ours));
+  figure("duckdb-wasm's first answer", median(theirs));
+  verdict("Sooner by", median(theirs) / median(ours), "×", { atLeast: 3 });
+}
 verdict("Download for the first plan, gzipped", (await visit(downloadSize)) / 1e6, "MB", { atMost: 1.3 });
 verdict("Offline file", statSync(join(root, "pkg/planscope.html")).size / 1e6, "MB", { atMost: 4 });
 
 const spread = (count, top) =>
   Array.from({ length: count }, (_, index) => (((index + 1) * 0.618034) % 1) * top);
 const SLIDER = ["[data-view=correlation] input[type=range]", "input", spread(25, 1)];
+
+/** A steady drag moves the slider as each frame begins. Gives the share of frames that paint a new plan. */
+async function drag(page, link) {
+  await page.goto(site + link);
+  await settled(page);
+  return page.locator(SLIDER[0]).evaluate(async (slider, frames) => {
+    const { dataset } = slider.closest(".app");
+    const shown = new Set();
+    const start = await new Promise(requestAnimationFrame);
+    for (let frame = 0, now = start; now - start < (frames * 1000) / 60; frame++) {
+      slider.value = Math.abs((frame % 100) - 50) / 50;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      now = await new Promise(requestAnimationFrame);
+      shown.add(dataset.generation);
+    }
+    return shown.size / frames;
+  }, 300);
+}
 
 async function time(label, atMost, link, ...action) {
   const times = await visit((page) => respond(page, link, ...action));
@@ -112,6 +140,8 @@ async function time(label, atMost, link, ...action) {
   figure(`${label}: laid out, median`, of("laidOut", 0.5));
   verdict(`${label}: painted, median`, of("painted", 0.5), "ms", { atMost });
   figure(`${label}: painted, slowest`, of("painted", 1));
+  if (action[1] === "input")
+    figure(`${label}: frames with a new plan`, 100 * (await visit((page) => drag(page, link))), "%");
 }
 
 await time("Slider, 3 tables", 16, "", ...SLIDER);

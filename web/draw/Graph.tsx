@@ -92,9 +92,18 @@ type Layout = ReturnType<typeof useLayout>;
 const placesOf = (layout: Layout, nodes: number[]) => nodes.flatMap((node) => layout.places[node] ?? []);
 
 /** A hypergraph that fills the spare room of a column. */
-export function Graph({ label, nodes, edges, groups = [], onNode, onEdge, overlay }: GraphProps) {
+export function Graph(props: GraphProps) {
   const frame = useRef<HTMLDivElement>(null);
-  const room = useSize(frame);
+  const room = useSize(frame, true);
+  const {
+    label,
+    nodes,
+    edges,
+    groups = [],
+    onNode,
+    onEdge,
+    overlay,
+  } = room.width > 0 ? props : { ...props, nodes: [], edges: [], groups: [] };
   const links = useLinks();
   const layout = useLayout(nodes, edges, room);
   const { scale, places, content } = layout;

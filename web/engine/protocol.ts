@@ -1,7 +1,7 @@
 // What the page and a planner worker say to each other.
 
 import type { Engine, Run } from "../api";
-import type { Diagnostic, Scenario } from "../generated";
+import type { Diagnostic, Edit, Scenario } from "../generated";
 
 export type { Engine, Run };
 
@@ -20,6 +20,8 @@ export interface RunKey {
   owner: number;
   generation: number;
   scenario: Scenario;
+  /** Edits to make to the scenario first. */
+  edits?: Edit[] | undefined;
 }
 
 export interface Call {

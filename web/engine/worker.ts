@@ -31,9 +31,10 @@ const refused = new Map<number, unknown>();
 let warm = false;
 
 /** A worker's first plan also compiles the code and opens the database, so its time would mislead. It is made twice. */
-function optimize(engine: Engine, { generation, scenario }: RunKey): Run {
+function optimize(engine: Engine, { generation, scenario: stated, edits }: RunKey): Run {
   if (refused.has(generation)) throw refused.get(generation);
   try {
+    const scenario = edits ? engine.edited(stated, edits) : stated;
     if (!warm) engine.optimize(scenario).free();
     warm = true;
     return engine.optimize(scenario);

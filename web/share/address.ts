@@ -20,12 +20,12 @@ export async function readScenario(text: string): Promise<Scenario> {
   return engine.expand(await engine.readScenario(text));
 }
 
-async function momentIn(fields: URLSearchParams, session: Session): Promise<Moment> {
+async function momentIn(fields: URLSearchParams, session: Session, scenario: Scenario): Promise<Moment> {
   const place = placeIn(fields);
   const packed = fields.get("s");
   if (packed !== null) return { ...place, scenario: await readScenario(await unpack(packed)) };
   const id = fields.get("example");
-  if (id === null) return { ...place, scenario: session.scenario.peek() };
+  if (id === null) return { ...place, scenario };
   const example = (await listExamples(session)).find((each) => each.id === id);
   if (!example) throw new Error(`there is no example “${id}”`);
   const moment = await example.load(session);
@@ -40,7 +40,11 @@ async function momentIn(fields: URLSearchParams, session: Session): Promise<Mome
 export const extraFields = async (session: Session): Promise<Record<string, string>> =>
   Object.assign({}, ...(await Promise.all(features.map(({ link }) => link?.write(session)))));
 
-export function followAddress(session: Session): void {
+/** Whether the page was opened on a link, or reloaded. */
+export const hasAddress = () => Boolean(location.hash || history.state);
+
+/** `home` is shown if the first address names no scenario, or cannot be read. */
+export function followAddress(session: Session, home: Moment): void {
   let written = session.moment;
   let reading = false;
 
@@ -49,13 +53,17 @@ export function followAddress(session: Session): void {
     reading = true;
     try {
       const fields = readFragment(location.hash);
+      const { scenario } = session.held.peek() ? home : session.moment;
       // The history entry also holds scenarios that are too large for a link.
-      session.open((history.state?.moment as Moment | undefined) ?? (await momentIn(fields, session)));
+      session.open(
+        (history.state?.moment as Moment | undefined) ?? (await momentIn(fields, session, scenario)),
+      );
       session.held.value = false;
       for (const { link } of features) await link?.read(fields, session);
       session.bare.value = fields.has("embed");
       session.dialog.value = fields.get("tool") ?? undefined;
     } catch (error) {
+      if (session.held.peek()) session.open(home);
       session.held.value = false;
       session.report(error);
     }
@@ -74,7 +82,7 @@ export function followAddress(session: Session): void {
     written = moment;
   }
 
-  if (location.hash || history.state) {
+  if (hasAddress()) {
     session.held.value = true;
     read().then(() => {
       session.past.value = [];

@@ -1,7 +1,8 @@
 // A moment as a URL fragment: `#v=1&step=search.4&views=graph,memo&s=<the scenario, deflated>`.
 
 import type { Stage } from "../generated";
-import type { Moment, Position } from "../state/session";
+import type { Position } from "../state/position";
+import type { Moment } from "../state/session";
 
 const VERSION = "1";
 /** Mail and chat programs cut or refuse addresses much longer than this. */

@@ -1,5 +1,5 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { CANCELLED } from "../engine/lane";
+import { CANCELLED, type Request } from "../engine/lane";
 import { planner, remote } from "../engine/planner";
 import {
   describeFailure,
@@ -9,11 +9,9 @@ import {
   type Run,
   type RunKey,
 } from "../engine/protocol";
-import type { Outline, Scenario, Stage, StageView } from "../generated";
+import type { Edit, Outline, Scenario } from "../generated";
 import type { Link } from "./links";
-
-/** A place on the timeline that survives replanning: a step's index, or a stage and an offset (default: its end). */
-export type Position = number | { stage: Stage; offset?: number };
+import { type Position, positionOf, resolve, stageAt } from "./position";
 
 export interface Planned extends RunKey {
   outline: Outline;
@@ -39,6 +37,8 @@ export interface Moment {
   tabs?: string[];
 }
 
+/** A plan that takes less than this (ms) need not be cancellable. */
+const QUICK_PLAN = 50;
 const HISTORY_LENGTH = 200;
 /** Edits of one thing that follow each other within this time (ms) are undone together. */
 const EDIT_PAUSE = 800;
@@ -90,6 +90,8 @@ export class Session {
   private readonly services = new Map<unknown, unknown>();
   private readonly cleanups: (() => void)[] = [];
   private planning: AbortController | undefined;
+  /** The run of the scenario that is just being adopted. */
+  private plannedAhead: Planned | undefined;
   private lastEdit = { subject: "", time: 0 };
 
   /** `standalone` is true for the page itself, which alone may use the address bar and the browser's storage. */
@@ -114,32 +116,59 @@ export class Session {
     untracked(() => this.cancel());
     const planning = new AbortController();
     this.planning = planning;
+    const finish = (failure?: Failure) => {
+      this.error.value = failure === CANCELLED ? { message: "planning was cancelled" } : failure;
+      this.busy.value = false;
+    };
+    if (this.plannedAhead) {
+      this.planned.value = { ...this.plannedAhead, scenario };
+      return finish();
+    }
     this.busy.value = true;
-    const run = { owner: this.owner, generation: nextId(), scenario };
-    const answers = new Map<string, unknown>();
-    planner.foreground.ask({
-      run,
-      method: "outline",
-      args: [],
-      signal: planning.signal,
-      settle: (outcome) => {
-        // An overtaken answer is still shown, or a steady drag would show none.
-        if ("value" in outcome) this.planned.value = { ...run, answers, outline: outcome.value as Outline };
-        if (this.planning !== planning) return;
-        const failure = "failure" in outcome ? outcome.failure : undefined;
-        this.error.value = failure === CANCELLED ? { message: "planning was cancelled" } : failure;
-        this.busy.value = false;
-      },
+    this.request({ scenario }, planning.signal, (planned, failure) => {
+      // An overtaken answer is still shown, or a steady drag would show none.
+      if (planned) this.planned.value = planned;
+      if (this.planning === planning) finish(failure);
     });
-    // The views will most likely ask the same of the new run. Asking now lets a drag redraw in one round trip.
-    for (const { id, method, args } of new Map([...this.questions].map((each) => [each.id, each])).values()) {
-      planner.foreground.ask({
-        run,
-        method,
-        args,
-        signal: planning.signal,
-        settle: (outcome) => "value" in outcome && answers.set(id, outcome.value),
+  }
+
+  /** Makes a new run. The views will most likely ask the same of it as of the last, so that is asked too. */
+  private request(
+    input: Pick<RunKey, "scenario" | "edits">,
+    signal: AbortSignal | undefined,
+    settle: (planned?: Planned, failure?: Failure) => void,
+  ) {
+    const key = { owner: this.owner, generation: nextId(), scenario: input.scenario };
+    const answers = new Map<string, unknown>();
+    const ask = (method: string, args: unknown[], settle: Request["settle"]) =>
+      planner.foreground.ask({ run: { ...key, ...input }, method, args, signal, settle });
+    ask("outline", [], (outcome) =>
+      "value" in outcome
+        ? settle({ ...key, answers, outline: outcome.value as Outline })
+        : settle(undefined, outcome.failure),
+    );
+    for (const { id, method, args } of new Map([...this.questions].map((each) => [each.id, each])).values())
+      ask(method, args, (outcome) => "value" in outcome && answers.set(id, outcome.value));
+  }
+
+  /**
+   * Gives `adopt` the scenario that the engine makes of some edits of beliefs. Where planning is quick, that
+   * scenario is planned in the same round trip, so that a drag redraws within a frame.
+   */
+  async editBeliefs(edits: Edit[], adopt: (edited: Scenario) => void): Promise<void> {
+    const [scenario, revision, shown] = [this.scenario.peek(), planner.revision.peek(), this.planned.peek()];
+    let ahead: Planned | undefined;
+    if (shown?.scenario === scenario && shown.outline.milliseconds < QUICK_PLAN) {
+      this.request({ scenario, edits }, undefined, (planned) => {
+        ahead = planned;
       });
+    }
+    const edited = await this.engine.edited(scenario, edits);
+    if (this.scenario.peek() === scenario && planner.revision.peek() === revision) this.plannedAhead = ahead;
+    try {
+      adopt(edited);
+    } finally {
+      this.plannedAhead = undefined;
     }
   }
 
@@ -240,15 +269,9 @@ export class Session {
   /** Goes to a step of the run that is shown. */
   goTo(index: number): void {
     const outline = this.planned.peek()?.outline;
-    const step = outline ? resolve(index, outline) : index;
-    const stage = outline?.stages.find(({ id }) => id === stageAt(step, outline));
     batch(() => {
       this.selection.value = undefined;
-      this.position.value = !stage
-        ? step
-        : outline && step === endOf(stage, outline)
-          ? { stage: stage.id }
-          : { stage: stage.id, offset: step - stage.first };
+      this.position.value = outline ? positionOf(index, outline) : index;
     });
   }
 
@@ -292,24 +315,3 @@ export class Session {
     planner.background.release(this.owner);
   }
 }
-
-/** The step that shows a stage's result: the one that names a search's winner, or the last pass that changed the plan. */
-function endOf({ id, last, count }: StageView, { passes }: Outline): number {
-  if (id === "search") return count > 1 && passes.some((pass) => pass.last === last) ? last - 1 : last;
-  return passes.findLast(({ stage, outcome }) => stage === id && outcome === "changed")?.last ?? last;
-}
-
-function resolve(position: Position, outline: Outline): number {
-  const { stages, stepCount } = outline;
-  if (typeof position === "number") return Math.max(0, Math.min(Math.trunc(position), stepCount - 1));
-  const wanted = stages.findIndex(({ id }) => id === position.stage);
-  // A stage may have no steps: one table needs no search.
-  const stage = stages.find(({ count }, index) => index >= wanted && count > 0);
-  if (!stage) return stepCount - 1;
-  return position.offset === undefined
-    ? endOf(stage, outline)
-    : Math.min(stage.first + position.offset, stage.last);
-}
-
-const stageAt = (step: number, { sections }: Outline) =>
-  sections.findLast(({ first, count }) => count > 0 && first <= step)?.stage;

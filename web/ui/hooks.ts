@@ -6,8 +6,11 @@ export interface Size {
   height: number;
 }
 
-/** An element's size in its own pixels, whatever CSS scaling surrounds it. Zero until it is laid out. */
-export function useSize(ref: RefObject<HTMLElement | null>): Size {
+/**
+ * An element's size in its own pixels, whatever CSS scaling surrounds it. Zero until it is laid out or, with
+ * `later`, until the next task, which keeps a costly drawing from holding up the views that appear with it.
+ */
+export function useSize(ref: RefObject<HTMLElement | null>, later = false): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const element = ref.current;
@@ -16,10 +19,17 @@ export function useSize(ref: RefObject<HTMLElement | null>): Size {
       const [width, height] = [element.clientWidth, element.clientHeight];
       setSize((old) => (old.width === width && old.height === height ? old : { width, height }));
     };
-    measure();
     const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    return () => observer.disconnect();
+    const start = () => {
+      measure();
+      observer.observe(element);
+    };
+    const timer = later ? setTimeout(start) : undefined;
+    if (!later) start();
+    return () => {
+      clearTimeout(timer);
+      observer.disconnect();
+    };
   }, [ref]);
   return size;
 }

@@ -51,21 +51,25 @@ export class Editor {
     const done = countRequest(this.session.root);
     this.working = true;
     for (let edits = this.waiting.shift(); edits; edits = this.waiting.shift()) {
-      const before = this.session.scenario.peek();
       try {
-        const scenario = await this.session.engine.edited(before, edits);
-        this.adopt(scenario, subject(edits), edits.some(isSetting));
-        const [only, second] = edits;
-        if (only && !second) {
-          const { parameter } = only;
-          this.drags.set(this.session.scenario.peek(), { parameter, origin: this.origin(before, parameter) });
-        }
+        await this.apply(edits);
       } catch (error) {
         this.session.report(error);
       }
     }
     this.working = false;
     done();
+  }
+
+  private apply(edits: Edit[]): Promise<void> {
+    const before = this.session.scenario.peek();
+    return this.session.editBeliefs(edits, (scenario) => {
+      this.adopt(scenario, subject(edits), edits.some(isSetting));
+      const [only, second] = edits;
+      if (!only || second) return;
+      const { parameter } = only;
+      this.drags.set(this.session.scenario.peek(), { parameter, origin: this.origin(before, parameter) });
+    });
   }
 
   /** Takes only the beliefs, since the query may have been typed in meanwhile. */

@@ -1,0 +1,171 @@
+// A slow network, a failing engine, late replies and long use.
+
+import { load } from "planscope";
+import { launchOptions } from "../../scripts/browser.mjs";
+import { expect, linkTo, open, settled, test, view } from "./page.mjs";
+
+const engine = await load();
+const starOf = (size) => ({
+  ...engine.expand({ version: 1, graph: engine.generateGraph("star", size) }),
+  profile: "textbook",
+});
+const query = (page) => page.getByRole("textbox", { name: "SQL query" });
+const slider = (page) => view(page, "correlation").getByRole("slider");
+
+/** Holds back the whole engine's download, until the function that it gives is called. */
+async function holdEngine(page) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/engine-*.bin", (route) => released.then(() => route.continue()));
+  return release;
+}
+
+test("the first screen works before the whole engine has come, and the rest waits for it", async ({
+  page,
+}) => {
+  const release = await holdEngine(page);
+  await open(page);
+  await slider(page).fill("1");
+  await expect(view(page, "best")).toContainText("cost 101");
+
+  await query(page).fill(
+    "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n + 1 FROM r) SELECT rank() OVER (ORDER BY n) FROM r JOIN users ON n = id",
+  );
+  await expect(page.getByText("Still planning")).toBeVisible();
+  release();
+  await expect(view(page, "graph").locator(".graph-node")).toHaveCount(2);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a link shows its own scenario, and never the first screen's", async ({ page }) => {
+  await page.addInitScript(() => {
+    window.seen = new Set();
+    setInterval(() => {
+      const root = document.getElementById("planscope")?.shadowRoot;
+      for (const node of root?.querySelectorAll(".graph-node .title, .sql") ?? [])
+        window.seen.add(node.textContent);
+    });
+  });
+  await open(page, starOf(3));
+  expect(await page.evaluate(() => [...window.seen].join())).not.toContain("users");
+});
+
+test("a late reply never replaces a newer one", async ({ page }) => {
+  await open(page, starOf(3));
+  // The first takes long enough for the second to be asked for, and is then answered or cut short.
+  for (const size of [18, 21]) {
+    await page.evaluate(
+      async (links) => {
+        for (const link of links) {
+          location.hash = link;
+          await new Promise((resolve) => setTimeout(resolve, 40));
+        }
+      },
+      [linkTo(starOf(size)), linkTo(starOf(size - 14))],
+    );
+    await expect(view(page, "graph").locator(".graph-node")).toHaveCount(size - 14);
+    await settled(page);
+    await expect(view(page, "graph").locator(".graph-node")).toHaveCount(size - 14);
+  }
+
+  await open(page, undefined, "example=shop");
+  await slider(page).evaluate((input) => {
+    for (const value of [1, 0.8, 0.5, 0]) {
+      input.value = value;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
+  await settled(page);
+  await expect(slider(page)).toHaveValue("0");
+  await expect(view(page, "best")).toContainText("cost 10");
+  await expect(view(page, "best")).not.toContainText("cost 10.5");
+});
+
+test("a trap restarts the planner, says so, and keeps the user's edits", async ({ page }) => {
+  await open(page);
+  await slider(page).fill("1");
+  await settled(page);
+  // The engine reads the clock in the middle of planning, so this unwinds it as a trap would.
+  const sabotage = () => {
+    performance.now = () => {
+      throw new WebAssembly.RuntimeError("index out of bounds");
+    };
+  };
+  // The starter would take the trap as a call for the whole engine, so it is left behind first.
+  const text = await query(page).innerText();
+  await query(page).fill("WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n + 1 FROM r) SELECT * FROM r");
+  await settled(page);
+  for (const worker of page.workers()) await worker.evaluate(sabotage);
+  await query(page).fill(text);
+  await expect(view(page, "query").getByRole("alert")).toContainText(/index out of bounds.*restarted/);
+  await expect(query(page)).toContainText("items.sku = 42");
+
+  await query(page).press("Space");
+  await expect(view(page, "best")).toContainText("cost 101");
+});
+
+test.describe("with 96 MB for each worker", () => {
+  const capped = test.extend({
+    context: async ({ playwright, baseURL, viewport }, use) => {
+      const args = [...launchOptions.args, "--js-flags=--wasm-max-mem-pages=1536"];
+      const browser = await playwright.chromium.launch({ ...launchOptions, args });
+      await use(await browser.newContext({ baseURL, viewport }));
+      await browser.close();
+    },
+  });
+
+  capped("a search that exhausts memory says so, and undo goes back", async ({ page }) => {
+    await open(page, starOf(3));
+    await page.goto(`./${linkTo(starOf(20))}`);
+    await expect(view(page, "query").getByRole("alert")).toContainText("ran out of memory");
+    await page.getByRole("button", { name: "Undo" }).click();
+    await expect(view(page, "query").getByRole("alert")).toHaveCount(0);
+    await expect(view(page, "graph").locator(".graph-node")).toHaveCount(3);
+  });
+
+  capped("a query that exhausts memory says so, and the loaded tables come back", async ({ page }) => {
+    await open(page, undefined, "tool=open");
+    const file = { name: "t.csv", mimeType: "text/csv", buffer: Buffer.from("n\n20\n22\n") };
+    await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(file);
+    await expect(page.getByRole("dialog")).toContainText("into t");
+    await page.getByRole("dialog").getByRole("button", { name: "Close", exact: true }).click();
+    await page.locator(".stages").getByRole("button", { name: "Run" }).click();
+    await query(page).fill("SELECT n * i FROM t, range(30000000) r(i) ORDER BY 1");
+    await expect(page.getByRole("alert").first()).toContainText("ran out of memory");
+    await query(page).fill("SELECT sum(n) FROM t");
+    await expect(view(page, "result")).toContainText("42");
+  });
+});
+
+test("10,000 edits leave the page's memory flat", async ({ page, context }) => {
+  test.slow();
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.setViewportSize({ width: 1024, height: 600 });
+  await open(page);
+  const devtools = await context.newCDPSession(page);
+  async function after(edits) {
+    await slider(page).evaluate(async (input, edits) => {
+      const app = input.closest(".app");
+      for (let edit = 0; edit < edits; edit++) {
+        const planned = new Promise((resolve) => {
+          const observer = new MutationObserver(() => resolve(observer.disconnect()));
+          observer.observe(app, { attributeFilter: ["data-generation"] });
+        });
+        input.value = (edit % 100) / 100;
+        input.dispatchEvent(new Event("input", { bubbles: true }));
+        await planned;
+      }
+    }, edits);
+    await settled(page);
+    await devtools.send("HeapProfiler.collectGarbage");
+    const { usedSize } = await devtools.send("Runtime.getHeapUsage");
+    return { usedSize, ...(await devtools.send("Memory.getDOMCounters")) };
+  }
+  const before = await after(1000);
+  const now = await after(9000);
+  expect(now.usedSize - before.usedSize).toBeLessThan(1e6);
+  expect(now.nodes).toBeLessThan(before.nodes + 100);
+  expect(now.jsEventListeners).toBeLessThan(before.jsEventListeners + 20);
+});
