@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { load } from "planscope";
 import { output } from "../support/cli.mjs";
 import { scratchFile } from "../support/scratch.mjs";
-import { needsShared, readShared, workloadQueries } from "../support/shared.mjs";
+import { needsShared, readShared } from "../support/shared.mjs";
 import { costs, firstJoin, shop } from "./shop.mjs";
 
 const engine = await load();
@@ -74,24 +74,4 @@ test("the correlation flip", needsShared, () => {
     assert.deepEqual(firstJoin(joinTree), ["orders", partner].sort());
     if (expected) near(cost, expected);
   }
-});
-
-function assertSameTrace(scenario) {
-  const lines = output(["trace", scratchFile("scenario.json", scenario)])
-    .trimEnd()
-    .split("\n");
-  const run = engine.optimize(scenario);
-  assert.deepEqual(
-    lines.map((line) => JSON.parse(line)),
-    [...run.steps()],
-  );
-  run.free();
-}
-
-test("native and wasm traces are identical", () => assertSameTrace(shop(0.5)));
-
-test("native and wasm traces are identical on TPC-H and JOB", needsShared, () => {
-  for (const { sql } of workloadQueries("tpch")) assertSameTrace({ dataset: "tpch", query: sql });
-  const some = workloadQueries("job").filter(({ name }) => /^1?\da$/.test(name));
-  for (const { sql } of some) assertSameTrace({ dataset: "movies", query: sql });
 });

@@ -78,7 +78,7 @@ test("a teacher's own lesson opens, stays text, names its mistakes and survives 
     "```json a",
     '{ "graph": { "relations": { "A": 200, "B": 50 }, "edges": [{ "between": ["A", "B"], "selectivity": 0.01 }] } }',
     "```",
-    "## One {a&step=fork}",
+    "##\u00a0One {a&step=fork}",
     "It costs {{a.cost}}. <img src=x onerror=alert(1)> [x](javascript:alert(1)) {{b.cost}}",
   ].join("\r\n");
   await open(page, undefined, "tool=lessons");

@@ -11,9 +11,13 @@ const name = process.platform === "win32" ? "planscope.exe" : "planscope";
 const builds = ["release", "dist", "debug"].map((profile) => join(target, profile, name));
 export const binary = process.env.PLANSCOPE ?? builds.sort((a, b) => builtAt(b) - builtAt(a))[0];
 
-/** `{ status, stdout, stderr }`. */
-export function cli(args, input = "") {
-  const result = spawnSync(binary, args, { input, encoding: "utf8", maxBuffer: 1 << 30 });
+/** `{ status, stdout, stderr }`. Memory can be capped only on Linux. */
+export function cli(args, input = "", { megabytes, timeout } = {}) {
+  const capped = megabytes && process.platform === "linux";
+  const [command, ...all] = capped
+    ? ["sh", "-c", `ulimit -v ${megabytes * 1024} && exec "$0" "$@"`, binary, ...args]
+    : [binary, ...args];
+  const result = spawnSync(command, all, { input, encoding: "utf8", maxBuffer: 1 << 30, timeout });
   if (result.error) throw result.error;
   return result;
 }

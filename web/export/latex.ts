@@ -14,6 +14,10 @@ const SPELLINGS: Record<string, string> = {
   "[": "{[}",
   "]": "{]}",
   "*": "{*}",
+  "-": "{-}",
+  "'": "\\textquotesingle{}",
+  '"': '\\texttt{"}',
+  "`": "\\textasciigrave{}",
   "\n": " ",
   "…": "\\ldots{}",
   "⋈": "$\\bowtie$",
@@ -34,6 +38,14 @@ const SPELLINGS: Record<string, string> = {
 
 export const escapeLatex = (text: string) =>
   Array.from(text, (character) => SPELLINGS[character] ?? character).join("");
+
+/** Scales what would not fit the page down to it. */
+const fitted = (lines: string[]) =>
+  [
+    "\\noindent\\resizebox*{!}{\\ifdim\\totalheight>.9\\textheight.9\\textheight\\else\\totalheight\\fi}{%",
+    "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
+    `${lines.join("\n")}}}\n`,
+  ].join("\n");
 
 interface TikzBox extends Box<TikzBox> {
   node: TreeNode;
@@ -73,13 +85,8 @@ export function toTikz(root: TreeNode): string {
   });
   const styles =
     "x=1pt, y=1pt,\n  operator/.style={draw, rounded corners, align=center, font=\\footnotesize},\n  rows/.style={fill=white, inner sep=1pt, font=\\scriptsize}";
-  return [
-    "% Needs \\usepackage{tikz}",
-    `\\begin{tikzpicture}[${styles}]`,
-    ...nodes,
-    ...edges,
-    "\\end{tikzpicture}\n",
-  ].join("\n");
+  const picture = [`\\begin{tikzpicture}[${styles}]`, ...nodes, ...edges, "\\end{tikzpicture}"];
+  return `% Needs \\usepackage{tikz}\n${fitted(picture)}`;
 }
 
 /** The first row is the header. Columns of numbers are aligned right. */
@@ -87,11 +94,12 @@ export function toTabular([header = [], ...rows]: (string | number | null)[][]):
   const line = (cells: typeof header) =>
     `  ${cells.map((cell) => (typeof cell === "number" ? formatNumber(cell) : escapeLatex(cell ?? ""))).join(" & ")} \\\\`;
   const alignment = header.map((_, column) => (typeof rows[0]?.[column] === "number" ? "r" : "l")).join("");
-  return [
+  const table = [
     `\\begin{tabular}{${alignment}}`,
     line(header),
     "  \\hline",
     ...rows.map(line),
-    "\\end{tabular}\n",
-  ].join("\n");
+    "\\end{tabular}",
+  ];
+  return `% Needs \\usepackage{graphicx}\n${fitted(table)}`;
 }

@@ -58,13 +58,11 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-/** Notepad's "Unicode" is UTF-16, which its byte order mark announces. */
 async function readText(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
+  const bytes = await file.arrayBuffer();
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new Error(`${file.name} is not Unicode text: save it as UTF-8`);
+    throw new Error(`${file.name} is not UTF-8 text: save it as UTF-8`);
   }
 }

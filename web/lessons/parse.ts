@@ -63,7 +63,8 @@ function choicesIn({ items }: Tokens.List): Choice[] {
 
 export function parseLesson(markdown: string): Lesson {
   const lesson: Lesson = { title: "", scenarios: new Map(), sections: [] };
-  for (const token of Lexer.lex(markdown) as Tokens.Generic[]) {
+  // A Mac keyboard easily types a no-break space after "#", and the heading would be lost.
+  for (const token of Lexer.lex(markdown.replace(/^(#+)\u00a0/gm, "$1 ")) as Tokens.Generic[]) {
     const section = lesson.sections.at(-1);
     if (token.type === "code" && define(lesson.scenarios, token as Tokens.Code)) continue;
     if (token.type === "heading" && token.depth === 1) {

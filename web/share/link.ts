@@ -7,7 +7,7 @@ import type { Moment } from "../state/session";
 const VERSION = "1";
 /** Mail and chat programs cut or refuse addresses much longer than this. */
 export const MAX_LINK_LENGTH = 32_000;
-const MAX_INFLATED = 16_000_000;
+const MAX_INFLATED = 16 * 2 ** 20;
 const STAGES: Stage[] = ["bind", "rewrite", "fork", "search", "finish", "run"];
 
 export async function pack(value: unknown): Promise<string> {

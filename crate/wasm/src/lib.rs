@@ -2,6 +2,8 @@
 //!
 //! Arguments and results are plain data. `T.` in a signature names a type generated from Rust.
 
+#[cfg(target_arch = "wasm32")]
+mod allocator;
 mod beliefs;
 mod convert;
 mod engine;
@@ -29,8 +31,3 @@ fn start() {
         wasm_bindgen::throw_val(js_sys::WebAssembly::RuntimeError::new(message).into());
     }));
 }
-
-/// Planning makes many small allocations, which this serves faster than the standard allocator.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
