@@ -39,6 +39,8 @@ test("under every profile", async () => {
   for (const { name } of engine.profiles()) await assertSameTrace({ ...shop(0.5), profile: name }, name);
 });
 
+test("after a comment", () => assertSameTrace({ ...shop(0), query: `-- 🙂\n${shop(0).query}` }, "comment"));
+
 for (const [workload, database] of Object.entries({
   tpch: () => ({ dataset: "tpch" }),
   job: () => ({ dataset: "movies" }),

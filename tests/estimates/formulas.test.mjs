@@ -194,3 +194,18 @@ test("under any model and any statistics, estimates are finite and their derivat
     run.free();
   }
 });
+
+test("by default, a computed value seldom repeats, and a subquery's rows find their domain again", () => {
+  const profile = "default";
+  // One of the 30 sums is the greatest.
+  const sums = "WITH sums AS (SELECT a, sum(b) AS total FROM t GROUP BY a)";
+  close(rows(`${sums} SELECT * FROM sums WHERE total = (SELECT max(total) FROM sums)`, { profile }), 1);
+
+  const query = "SELECT * FROM s, LATERAL (SELECT t.b FROM t WHERE t.a < s.a + s.b GROUP BY t.b) x";
+  const run = engine.optimize({ schema, statistics: base(), query, profile });
+  const all = (node) => [node, ...node.children.flatMap(all)];
+  const operators = all(run.explain().plan);
+  const join = operators.find(({ text }) => text.includes("duplicate-eliminating"));
+  const domain = operators.find(({ text }) => text.includes("BufferScan domain"));
+  close(join.rows, (join.children[0].rows * join.children[1].rows) / domain.rows);
+});

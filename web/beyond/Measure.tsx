@@ -51,7 +51,7 @@ export function MeasureDialog({ onClose }: { onClose: () => void }) {
   };
   const actions = report && <IconButton icon="download" label="Save as CSV" onClick={() => save(report)} />;
   return (
-    <Dialog title="Run a workload" size="wide" onClose={onClose} actions={actions}>
+    <Dialog title="Run a workload" size={report ? "wide" : "broad"} onClose={onClose} actions={actions}>
       <Configurations changes={changes} onChange={setChanges} />
       <div class="beyond-controls no-export">
         <button type="button" class="primary" disabled={!workload} onClick={start}>

@@ -44,11 +44,15 @@ type Density = {
   room: number;
   lines: number;
   inline?: boolean;
+  /** Edges are labelled, though nodes have no lines of detail. */
+  labelled?: boolean;
   padding: number;
   gap: { x: number; y: number };
   minWidth: number;
 };
 
+/** The least height between levels, and the least scale, at which a terse tree labels its edges. */
+const [LABEL_GAP, LABELLED_SCALE] = [16, 0.66];
 const [FOLDABLE_ABOVE, LARGE_ABOVE] = [7, 13];
 const [TITLE, DETAIL, TITLE_LINE, DETAIL_LINE] = [13.5, 12, 19, 16];
 
@@ -91,7 +95,7 @@ function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) 
     const width = Math.max(density.minWidth, text + 10 + 2 * padding);
     const rows = node.rows ?? undefined;
     const count = rows === undefined ? "" : (limit === 2 ? formatNumber : formatShort)(rows);
-    const edgeLabel = limit && node !== root ? (node.edgeLabel ?? count) : "";
+    const edgeLabel = (limit || density.labelled) && node !== root ? (node.edgeLabel ?? count) : "";
     const edgeWidth = clamp(1.5 + (limit ? 1.8 : 0.6) * Math.log10(1 + (rows ?? 0)), 1.5, limit ? 15 : 6);
     const margin = edgeLabel ? Math.max(0, textWidth(edgeLabel, DETAIL) + edgeWidth / 2 + 5 - width / 2) : 0;
     const height = TITLE_LINE + lines.length * DETAIL_LINE + 2 * padding;
@@ -113,10 +117,11 @@ function arrangeToFit(root: TreeNode, room: Size, folded: ReadonlySet<string>) {
   const levels = new Set(tight.places.map(({ y, box }) => y - box.height / 2)).size;
   const spare = (room.height - 20) / Math.min(1.15, fitScale(tight, room)) - tight.height;
   const y = clamp(density.gap.y + spare / Math.max(1, levels - 1), density.gap.y, DENSITIES[0].gap.y);
-  return {
-    terse: density.lines === 0,
-    layout: y === density.gap.y ? tight : arrange(root, { ...density, gap: { ...density.gap, y } }, folded),
-  };
+  const gap = { ...density.gap, y };
+  const terse = density.lines === 0;
+  const labelled = terse && y >= LABEL_GAP && arrange(root, { ...density, gap, labelled: true }, folded);
+  if (labelled && fitScale(labelled, room) >= LABELLED_SCALE) return { terse, layout: labelled };
+  return { terse, layout: y === density.gap.y ? tight : arrange(root, { ...density, gap }, folded) };
 }
 
 type Place = Moving<{ box: NodeBox; parent: NodeBox | undefined; x: number; y: number }>;

@@ -28,15 +28,21 @@ function release(owner: number) {
 
 /** The scenarios of this batch that could not be planned, so that each is tried once. */
 const refused = new Map<number, unknown>();
-let warm = false;
+let lastQuery: string | undefined;
+/** In ms. A plan that takes longer spends its time on the search, and not on starting. */
+const COLD_PLAN = 300;
 
-/** A worker's first plan also compiles the code and opens the database, so its time would mislead. It is made twice. */
+/** A query's first plan may also compile code and open a database, so its time would mislead. It is made twice. */
 function optimize(engine: Engine, { generation, scenario: stated, edits }: RunKey): Run {
   if (refused.has(generation)) throw refused.get(generation);
   try {
     const scenario = edits ? engine.edited(stated, edits) : stated;
-    if (!warm) engine.optimize(scenario).free();
-    warm = true;
+    const start = performance.now();
+    const run = engine.optimize(scenario);
+    const isCold = scenario.query !== lastQuery && performance.now() - start < COLD_PLAN;
+    lastQuery = scenario.query;
+    if (!isCold) return run;
+    run.free();
     return engine.optimize(scenario);
   } catch (error) {
     refused.set(generation, error);

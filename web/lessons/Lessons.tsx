@@ -40,7 +40,7 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
     </>
   );
   return (
-    <Dialog title="Lessons" size="wide" onClose={onClose} actions={actions}>
+    <Dialog title="Lessons" size="broad" onClose={onClose} actions={actions}>
       <ol class="lesson-list">
         {LESSONS.map(({ name, title, summary }, index) => (
           <li key={name}>

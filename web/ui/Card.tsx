@@ -7,7 +7,7 @@ export const CardChrome = createContext<{ tabs?: ComponentChildren; buttons?: Co
 
 interface CardProps {
   title: string;
-  /** Quiet text at the header's right. */
+  /** Quiet text at the header's right. Where room is short, its parts between dots go, from the last. */
   hint?: ComponentChildren;
   /** Small controls at the header's right. */
   actions?: ComponentChildren;
@@ -23,8 +23,10 @@ export function Card({ title, hint, actions, class: style, children }: CardProps
       <div class="card-header">
         <h2 class={tabs ? "unseen" : undefined}>{title}</h2>
         {tabs}
-        <span class="card-hint clip" title={typeof hint === "string" ? hint : undefined}>
-          {hint}
+        <span class="card-hint" title={typeof hint === "string" ? hint : undefined}>
+          {typeof hint === "string"
+            ? hint.split(/(?= · )/).map((part, index) => <span key={index}>{part}</span>)
+            : hint && <span>{hint}</span>}
         </span>
         {actions}
         {buttons}

@@ -7,8 +7,8 @@ import { Notices } from "./Notices";
 interface DialogProps {
   title: string;
   onClose: () => void;
-  /** `wide` has a fixed height, for charts and tables; `drawer` slides in at the right and leaves the page in use. */
-  size?: "normal" | "wide" | "drawer";
+  /** `wide` is `broad` with a fixed height, for charts; `drawer` slides in at the right and leaves the page in use. */
+  size?: "normal" | "broad" | "wide" | "drawer";
   actions?: ComponentChildren;
   children?: ComponentChildren;
 }
@@ -24,7 +24,7 @@ export function Dialog({ title, onClose, size = "normal", actions, children }: D
     if (!dialog?.querySelector("[autofocus]")) dialog?.querySelector<HTMLElement>(".dialog-body")?.focus();
     // Closing, unlike removal, returns the focus to where it was.
     return () => dialog?.close();
-  }, [size]);
+  }, [size === "drawer"]);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Escape" || event.defaultPrevented) return;

@@ -46,7 +46,11 @@ export function SettingsDrawer({ onClose }: { onClose: () => void }) {
                 error && setting.key in own ? { ...setting, value: own[setting.key] ?? null } : setting
               }
             />
-            <p class="note">{setting.help}</p>
+            <p class="note">
+              {setting.help
+                .split("`")
+                .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+            </p>
           </div>
         </Fragment>
       ))}

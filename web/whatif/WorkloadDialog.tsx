@@ -92,7 +92,7 @@ function useChoices(key: string, label: string, first: string[]) {
   const toggle = (choice: string) =>
     setChosen(chosen.includes(choice) ? chosen.filter((other) => other !== choice) : [...chosen, choice]);
   const controls = (
-    <fieldset class="row choices" aria-label={label}>
+    <fieldset class="row workload-choices" aria-label={label}>
       <span class="muted">{label}</span>
       {setting?.type === "choice" &&
         setting.choices.map((choice) => (

@@ -51,9 +51,13 @@ fn explain_real(
 
 pub fn trace(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
-    let run = workspace.plan(workspace.last_job()?)?;
+    let job = workspace.last_job()?;
+    let (run, start) = (workspace.plan(job)?, job.start());
     for index in 0..run.step_count()? {
-        let step = run.step(index)?;
+        let mut step = run.step(index)?;
+        for range in &mut step.ranges {
+            (range.from, range.to) = (range.from + start, range.to + start);
+        }
         match inputs.format.unwrap_or(Format::Json) {
             Format::Text => writeln!(out, "{index:>6}  {:<6} {}", run.step_kind(index)?, step.caption)?,
             Format::Json => writeln!(out, "{}", serde_json::to_string(&step)?)?,

@@ -239,6 +239,11 @@ impl Job {
         }
     }
 
+    /// Where the query starts in its script, in the UTF-16 units that ranges count.
+    pub fn start(&self) -> u32 {
+        self.script.text[..self.offset as usize].encode_utf16().count() as u32
+    }
+
     /// Points an error about this query into the script that the query came from.
     pub fn place(&self, error: Error) -> Error {
         error.moved("query", &self.script, self.offset)

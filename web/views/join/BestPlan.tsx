@@ -50,13 +50,10 @@ export function JoinTree({
   );
 }
 
-/** A longer plan would only be cut off, and the tree shows it anyway. */
-const LONGEST_HINT = 32;
-
 export function BestPlan() {
   const { search, none } = useBlock();
   return (
-    <Card title="Best plan so far" hint={search && search.bestText.length <= LONGEST_HINT && search.bestText}>
+    <Card title="Best plan so far" hint={search?.bestText}>
       {none && <NoJoin />}
       {search && !search.best && <p class="empty">The memo holds no plan yet.</p>}
       {search?.best && (

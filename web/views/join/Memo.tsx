@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { MemoEntry, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { classes, plural, type Role, roleClass } from "../../ui/format";
+import { classes, formatNumber, plural, type Role, roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { type Column, type Row, VirtualTable } from "../../ui/VirtualTable";
 import { isSelected, selectSet, useBlock } from "./block";
@@ -53,6 +53,7 @@ export function Memo() {
   const fetched = useRun(!sight.every(brought) && "memoWindow", step, first, count).value;
   const size = graph?.relations.length ?? 0;
   const pinned = size > PIN_ABOVE;
+  const digits = useMemo(() => ({ rows: 4, cost: 4 }), [session.planned.value?.scenario.query]);
   if (!graph) return <Card title="Memo">{none && <NoJoin />}</Card>;
 
   // A large set's plan goes last, so that in a narrow card it is the plan that scrolls away, not the cost.
@@ -91,6 +92,13 @@ export function Memo() {
     };
   }
 
+  /** A column of numbers leaves all the room it can to the plans, and only ever widens, so that it holds still. */
+  function widthOf(column: "rows" | "cost"): string {
+    const entries = [...(search?.entries ?? []), ...(fetched?.entries ?? []), search?.candidate, search?.dropped];
+    for (const entry of entries) if (entry) digits[column] = Math.max(digits[column], formatNumber(entry[column]).length);
+    return `${digits[column] * 8.6 + 14}px`;
+  }
+
   const last = search.verdict
     ? toRow(search.dropped, ["dropped", "dropped"])
     : toRow(search.candidate, ["changed", "tried"]);
@@ -103,15 +111,15 @@ export function Memo() {
     <Card
       class="memo"
       title="Memo"
-      hint={`one plan for each set · ${plural(search.memoSize, "entry", "entries")}`}
+      hint={`${plural(search.memoSize, "entry", "entries")} · one plan for each set`}
     >
       <VirtualTable
         label="Memo entries"
         columns={arranged<Column>([
-          { title: "set", width: `${pitchOf(size) * size + 76}px` },
+          { title: "set", width: `${pitchOf(size) * size + 70}px` },
           { title: "best plan" },
-          { title: "rows", right: true, width: "78px" },
-          { title: "cost", right: true, width: "78px" },
+          { title: "rows", right: true, width: widthOf("rows") },
+          { title: "cost", right: true, width: widthOf("cost") },
         ])}
         count={search.memoSize}
         rowHeight={pinned ? 25 : 29}

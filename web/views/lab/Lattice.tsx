@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import { fitText, textWidth } from "../../draw/text";
-import type { LatticeEntry, Lattice as LatticeView, SearchView } from "../../generated";
+import type { JoinNode, LatticeEntry, Lattice as LatticeView, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
@@ -46,6 +46,26 @@ export function Lattice() {
   );
 }
 
+const leavesOf = ({ relations, children }: JoinNode): number[] =>
+  children.length > 0 ? children.flatMap(leavesOf) : relations;
+
+/**
+ * Orders a crowded level so that the best plan's wires do not cross: relations stand as in its tree, and each of
+ * its sets above the middle of its members. The other entries fill the places between.
+ */
+function aboveMembers(entries: LatticeEntry[], { best }: SearchView, relations: number): LatticeEntry[] {
+  const order = [...new Set([...(best ? leavesOf(best) : []), ...Array(relations).keys()])];
+  const middle = (entry: LatticeEntry) =>
+    entry.relations.reduce((sum, each) => sum + order.indexOf(each) + 0.5, 0) /
+    entry.relations.length /
+    relations;
+  const sorted = entries.toSorted((a, b) => middle(a) - middle(b));
+  const placed = sorted.filter(({ winner }) => !winner);
+  for (const entry of sorted.filter(({ winner }) => winner))
+    placed.splice(Math.floor(middle(entry) * entries.length), 0, entry);
+  return placed;
+}
+
 interface DrawingProps {
   lattice: LatticeView;
   search: SearchView;
@@ -57,7 +77,9 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
   const session = useSession();
   const links = useLinks();
   const pitch = height / levels.length;
-  const nodes = levels.flatMap(({ entries }, level) => {
+  const isSparse = levels.flatMap(({ entries }) => entries).length <= 40;
+  const nodes = levels.flatMap((unplaced, level) => {
+    const entries = isSparse ? unplaced.entries : aboveMembers(unplaced.entries, search, levels.length);
     const share = (width - GUTTER) / entries.length;
     const labels = entries.map(({ set }) => set.join(set.every((alias) => alias.length === 1) ? "" : ", "));
     const fits =
@@ -82,7 +104,6 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
       b && <path key={`${from} ${to}`} class={classes("wire", style)} d={`M${a.x} ${a.y}L${b.x} ${b.y}`} />
     );
   };
-  const isSparse = nodes.length <= 40;
   return (
     // biome-ignore lint/a11y/useSemanticElements: a drawing is no fieldset
     <svg role="group" aria-label="Memo entries by size" width={width} height={height}>

@@ -100,7 +100,7 @@ export const RaceView = () => (
 );
 
 export const RaceDialog = ({ onClose }: { onClose: () => void }) => (
-  <Dialog title="Race" size="wide" onClose={onClose}>
+  <Dialog title="Race" size="broad" onClose={onClose}>
     <Race onWatch={onClose} />
   </Dialog>
 );

@@ -9,7 +9,7 @@ import { Card } from "../../ui/Card";
 import { Dialog } from "../../ui/Dialog";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
-import { joinTreeNode } from "../join/BestPlan";
+import { JoinTree, joinTreeNode } from "../join/BestPlan";
 import { useBlock } from "../join/block";
 import { NoJoin } from "../join/QueryGraph";
 import { TreeBuilder } from "./TreeBuilder";
@@ -68,7 +68,7 @@ function LostEntry({ loss: { kept, proposed } }: { loss: Loss }) {
 function WhyNot({ onLeave }: { onLeave?: () => void }) {
   const session = useSession();
   const { text } = session.service(Draft);
-  const { graph, none } = useBlock();
+  const { graph, search, none } = useBlock();
   const { value: judgement, error } = useRun(
     graph && text.value.trim() !== "" && "whyNot",
     text.value,
@@ -130,7 +130,12 @@ function WhyNot({ onLeave }: { onLeave?: () => void }) {
         {drawn ? (
           <Tree label="Your join tree, costed" root={drawn} />
         ) : (
-          <p class="empty">A legal tree is drawn here, with its costs.</p>
+          <>
+            <p class="note">
+              The best plan so far. A legal tree of yours takes its place here, with its costs.
+            </p>
+            <JoinTree label="The best plan so far" root={search.best} />
+          </>
         )}
       </div>
     </div>

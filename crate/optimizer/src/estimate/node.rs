@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use plan::caption::number;
-use plan::{Aggregate, BufferId, ColumnId, Expr, Op, Plan, SetKind, SetOperation, same_name};
+use plan::{
+    Aggregate, BufferId, ColumnId, Comparison, Domain, Expr, Join, JoinKind, Op, Plan, SetKind, SetOperation,
+    same_name,
+};
 
 use super::column::Scope;
 use super::condition::constant;
@@ -104,6 +107,11 @@ impl<'a> Estimator<'a> {
         let input = || self.input_rows(plan.input());
         let figure = match &plan.op {
             Op::Scan(scan) => self.stored_rows(scan),
+            Op::Join(join @ Join { kind: JoinKind::Inner, domain: Some(domain), .. })
+                if self.rules.combined() =>
+            {
+                self.domain_join(plan, join, domain)
+            }
             Op::Join(_) => {
                 let joins = Joins::under(plan);
                 return self.prepare(&joins).figure(u64::MAX >> (64 - joins.relations.len()), self);
@@ -142,6 +150,24 @@ impl<'a> Estimator<'a> {
             _ => return input(),
         };
         figure.named(|| plan.title())
+    }
+
+    /// The right input was computed from the left's own distinct values, so each of its rows finds them again.
+    fn domain_join(&self, plan: &Plan, join: &Join, domain: &Domain) -> Figure {
+        let inputs = [&plan.inputs[0], &plan.inputs[1]];
+        let rejoins = |expr: &Expr| {
+            let Some((Comparison::NotDistinct, a, b)) = expr.as_comparison() else { return false };
+            [a, b].iter().any(|side| side.as_column().is_some_and(|column| domain.columns.contains(&column)))
+        };
+        let others = join.conditions.iter().map(|condition| &condition.expr).filter(|expr| !rejoins(expr));
+        let mut parts: Vec<Figure> = inputs.iter().map(|input| self.input_rows(input)).collect();
+        parts.extend(others.map(|expr| self.keeps(&inputs, expr)));
+        let values = self.distinct_columns(inputs[0], &domain.columns).named(|| "the domain".into());
+        let product: f64 = parts.iter().map(|part| part.value).product();
+        let rows = if values.value > 0.0 { product / values.value } else { 0.0 };
+        let arithmetic = || format!("{} ÷ {}", joined(&parts, " × "), number(values.value));
+        let figure = self.figure(rows, "The domain's values are equally common.", arithmetic);
+        self.rounded(figure.from(parts.iter().chain([&values])))
     }
 
     fn series(&self, bounds: [&Expr; 3], inclusive: bool) -> Figure {

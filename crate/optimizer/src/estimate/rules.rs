@@ -33,6 +33,10 @@ impl Rules {
         }
     }
 
+    pub fn combined(self) -> bool {
+        self.model == Model::Combined
+    }
+
     pub fn postgres(self) -> bool {
         self.model == Model::Postgres
     }

@@ -288,12 +288,14 @@ impl Estimator<'_> {
     ) -> impl Fn(&Column) -> f64 {
         let known = columns.clone().filter_map(|column| column.distinct).reduce(f64::min);
         let fewest_rows = columns.map(|column| column.rows).fold(f64::MAX, f64::min);
-        let (default, postgres) = (self.env.settings.estimate.default_equality, self.rules.postgres());
+        let (default, rules) = (self.env.settings.estimate.default_equality, self.rules);
         move |column| {
             column.distinct.unwrap_or_else(|| match (known, default) {
-                _ if postgres => column.rows.min(POSTGRES_DISTINCT),
+                _ if rules.postgres() => column.rows.min(POSTGRES_DISTINCT),
                 (Some(known), _) => known.min(column.rows),
                 (None, Some(default)) => 1.0 / default.0.max(1e-18),
+                // Computed values, such as sums, seldom repeat.
+                (None, None) if rules.combined() && column.stored.is_none() => column.rows,
                 // Most joins follow a key, and the smallest table is the likeliest to own it.
                 (None, None) => fewest_rows,
             })
