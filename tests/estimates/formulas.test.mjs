@@ -198,8 +198,8 @@ test("under any model and any statistics, estimates are finite and their derivat
 test("by default, a computed value seldom repeats, and a subquery's rows find their domain again", () => {
   const profile = "default";
   // One of the 30 sums is the greatest.
-  const sums = "WITH sums AS (SELECT a, sum(b) AS total FROM t GROUP BY a)";
-  close(rows(`${sums} SELECT * FROM sums WHERE total = (SELECT max(total) FROM sums)`, { profile }), 1);
+  const sums = "(SELECT a, sum(b) AS total FROM t GROUP BY a)";
+  close(rows(`${sums} x JOIN (SELECT max(total) AS most FROM ${sums} y) z ON total = most`, { profile }), 1);
 
   const query = "SELECT * FROM s, LATERAL (SELECT t.b FROM t WHERE t.a < s.a + s.b GROUP BY t.b) x";
   const run = engine.optimize({ schema, statistics: base(), query, profile });

@@ -74,10 +74,12 @@ impl KeySet {
                 None => hashes(keys).into_iter().map(|hash| filter.may_contain(hash)).collect(),
             },
         };
-        match present(keys, self.null_safe) {
-            Some(present) => mask::positions(&mask::and(&passing, &present)),
-            None => mask::positions(&passing),
+        // Few rows pass, so it is those that are checked for NULLs.
+        let mut positions = mask::positions(&passing);
+        if let Some(present) = present(keys, self.null_safe).as_deref() {
+            positions.retain(|&row| present[row as usize]);
         }
+        positions
     }
 
     pub fn form(&self) -> FilterForm {
@@ -113,7 +115,13 @@ fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
             if members[..last].iter().all(|&member| member) {
                 return items.iter().map(|n| offset(n) < last as u32).collect();
             }
-            items.iter().map(|n| members[(offset(n) as usize).min(last)]).collect()
+            // Eight at a time: a wasm loop checks for interrupts at every turn.
+            let member = |n: &i32| members[(offset(n) as usize).min(last)];
+            let (eights, rest) = items.as_chunks::<8>();
+            let mut flags =
+                eights.iter().map(|eight| eight.each_ref().map(member)).collect::<Vec<_>>().into_flattened();
+            flags.extend(rest.iter().map(member));
+            flags
         }
         (Data::I128(items), ..) => items.iter().map(|&n| holds(n)).collect(),
         _ => key.ints().unwrap_or_default().iter().map(|&n| holds(n.into())).collect(),

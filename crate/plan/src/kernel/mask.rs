@@ -1,5 +1,7 @@
 //! Arrays of booleans: what comparisons give, and what says which rows are NULL.
 
+use wide::i8x16;
+
 use crate::vector::{Buffer, Data, Vector};
 
 pub fn valid(vector: &Vector) -> Buffer<bool> {
@@ -32,18 +34,11 @@ pub fn count(mask: &[bool]) -> usize {
 
 /// Where the mask is set, ascending.
 pub fn positions(mask: &[bool]) -> Vec<u32> {
-    let mut positions = Vec::with_capacity(count(mask));
     let (blocks, rest) = mask.as_chunks::<64>();
-    for (start, block) in (0u32..).step_by(64).zip(blocks) {
-        if !block.iter().fold(false, |any, &set| any | set) {
-            continue;
-        }
-        let mut bits = 0;
-        for (index, eight) in block.as_chunks::<8>().0.iter().enumerate() {
-            // The multiplication gathers the lowest bit of each byte into the top byte.
-            let bytes = u64::from_le_bytes(eight.map(u8::from));
-            bits |= (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index);
-        }
+    let words: Vec<u64> = blocks.iter().map(packed).collect();
+    let set: u32 = words.iter().map(|word| word.count_ones()).sum();
+    let mut positions = Vec::with_capacity(set as usize + rest.len());
+    for (start, mut bits) in (0u32..).step_by(64).zip(words).filter(|&(_, bits)| bits != 0) {
         positions.extend((0..bits.count_ones()).map(|_| {
             let position = start + bits.trailing_zeros();
             bits &= bits - 1;
@@ -53,4 +48,13 @@ pub fn positions(mask: &[bool]) -> Vec<u32> {
     let start = (mask.len() - rest.len()) as u32;
     positions.extend((start..).zip(rest).filter(|(_, set)| **set).map(|(position, _)| position));
     positions
+}
+
+/// A bit for each flag, sixteen an instruction.
+#[inline]
+fn packed(block: &[bool; 64]) -> u64 {
+    block.as_chunks::<16>().0.iter().rev().fold(0, |bits, sixteen| {
+        let signs = i8x16::ZERO - i8x16::from_array(sixteen.map(i8::from));
+        bits << 16 | u64::from(signs.to_bitmask())
+    })
 }
