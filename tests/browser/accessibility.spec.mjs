@@ -1,6 +1,31 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, open, settled, test, view } from "./page.mjs";
 
+test.beforeEach(({ page }) =>
+  page.addInitScript(() => {
+    for (const [method, change] of Object.entries({ addEventListener: 1, removeEventListener: -1 })) {
+      const own = Element.prototype[method];
+      Element.prototype[method] = function (type, ...rest) {
+        if (type === "click" || type === "pointerdown") this.pointerListeners = (this.pointerListeners ?? 0) + change;
+        own.call(this, type, ...rest);
+      };
+    }
+  }),
+);
+
+/** What answers to a click or a drag, though neither it nor a control inside it takes the focus. */
+function pointerOnly(root) {
+  const takesFocus = (element) => element.tabIndex >= 0;
+  // A drawing is panned from the buttons beside it.
+  const scopeOf = (element) => (element.matches(".viewport > svg") ? element.parentElement : element);
+  const stranded = (scope) => ![scope, ...scope.querySelectorAll("*")].some(takesFocus);
+  const pressed = [...root.querySelectorAll("*")].filter((element) => element.pointerListeners > 0);
+  return pressed
+    .map(scopeOf)
+    .filter(stranded)
+    .map((element) => element.outerHTML.slice(0, 160));
+}
+
 async function audit(page, state, part) {
   await settled(page);
   const { violations } = await new AxeBuilder({ page })
@@ -13,6 +38,7 @@ async function audit(page, state, part) {
       .map(({ html, failureSummary }) => `${id}: ${html.slice(0, 160)} ${failureSummary.slice(0, 260)}`),
   );
   expect.soft(found, state).toEqual([]);
+  expect.soft(await page.locator(".planscope").evaluate(pointerOnly), `${state}, by keyboard`).toEqual([]);
 }
 
 for (const colorScheme of ["light", "dark"]) {
@@ -100,4 +126,22 @@ test("the main flow works by keyboard alone, and captions are announced", async 
   await page.keyboard.press("Escape");
   await expect(page.getByRole("button", { name: "Share" })).toBeFocused();
   await expect(view(page, "caption").locator("[aria-live=polite]")).not.toBeEmpty();
+});
+
+test("a drawing is panned, a tree built and a cell opened by keyboard", async ({ page }) => {
+  await open(page);
+  const drawing = view(page, "best").locator("svg[role=group] > g");
+  const placed = await drawing.getAttribute("transform");
+  await view(page, "best").getByRole("button", { name: "Zoom in" }).press("Shift+ArrowLeft");
+  await expect(drawing).not.toHaveAttribute("transform", placed);
+
+  await open(page, undefined, "example=shop&tool=why-not");
+  for (const piece of ["users", "orders", /users.*orders/, "items"])
+    await page.locator(".lab-piece").filter({ hasText: piece }).press("Enter");
+  await expect(page.getByRole("dialog")).toContainText("250.6");
+
+  await open(page, undefined, "example=shop&tool=diagram");
+  await page.locator(".diagram-cells").press("ArrowUp");
+  await page.keyboard.press("Enter");
+  await expect(view(page, "statistics")).toContainText("2 edits");
 });

@@ -101,3 +101,8 @@ test(
       assert.equal((await exported(...files)).estimate(query), rows, String(files));
   },
 );
+
+test("loadFile says where Parquet is read", async () => {
+  const engine = await load();
+  assert.throws(() => engine.loadFile("t.parquet", new Uint8Array(8)), /command line/);
+});

@@ -83,6 +83,29 @@ impl Plan {
         self.over(inputs)
     }
 
+    /// Changes the operators that have this id. It does not recurse, since its callers may be deep in the
+    /// same plan already.
+    pub fn edited(&self, at: NodeId, change: &mut dyn FnMut(&Plan) -> Plan) -> Plan {
+        // The operators above `plan`, each with those of its inputs that are done.
+        let (mut path, mut plan) = (Vec::new(), self);
+        loop {
+            while plan.id != at && !plan.inputs.is_empty() {
+                path.push((plan, SmallVec::new()));
+                plan = &plan.inputs[0];
+            }
+            let mut done = if plan.id == at { change(plan) } else { plan.clone() };
+            plan = loop {
+                let Some((parent, mut inputs)) = path.pop() else { return done };
+                inputs.push(done);
+                if let Some(next) = parent.inputs.get(inputs.len()) {
+                    path.push((parent, inputs));
+                    break next;
+                }
+                done = parent.over(inputs);
+            };
+        }
+    }
+
     /// Rewrites this operator's own expressions. The result is `same` as `self` if every one is.
     pub fn map_exprs(&self, rewrite: &mut dyn FnMut(&Expr) -> Expr) -> Plan {
         // Most operators do not change, so the operator is cloned only once one expression has.

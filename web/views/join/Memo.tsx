@@ -94,8 +94,14 @@ export function Memo() {
 
   /** A column of numbers leaves all the room it can to the plans, and only ever widens, so that it holds still. */
   function widthOf(column: "rows" | "cost"): string {
-    const entries = [...(search?.entries ?? []), ...(fetched?.entries ?? []), search?.candidate, search?.dropped];
-    for (const entry of entries) if (entry) digits[column] = Math.max(digits[column], formatNumber(entry[column]).length);
+    const entries = [
+      ...(search?.entries ?? []),
+      ...(fetched?.entries ?? []),
+      search?.candidate,
+      search?.dropped,
+    ];
+    for (const entry of entries)
+      if (entry) digits[column] = Math.max(digits[column], formatNumber(entry[column]).length);
     return `${digits[column] * 8.6 + 14}px`;
   }
 

@@ -13,6 +13,9 @@ use plan::{
 use super::nulls::rejects_null;
 use crate::Context;
 
+/// Nothing is learnt from operators further down than this, which bounds the stack. The largest join block fits.
+const DEEPEST: usize = 2 * plan::limits::RELATIONS_PER_BLOCK + 8;
+
 #[derive(Clone, Debug)]
 pub enum Reason {
     /// A declared key of the table with this alias.
@@ -57,6 +60,8 @@ pub struct Dependencies {
     uses_keys: bool,
     first_imaginary: u32,
     next_imaginary: u32,
+    /// How far below the top operator `gather` is.
+    depth: usize,
 }
 
 impl Dependencies {
@@ -68,6 +73,7 @@ impl Dependencies {
             uses_keys: cx.env.settings.passes.use_keys,
             first_imaginary: first,
             next_imaginary: first,
+            depth: 0,
         };
         found.rows = found.gather(plan);
         found
@@ -149,6 +155,16 @@ impl Dependencies {
 
     /// Adds what holds of `plan`'s output, and returns the imaginary columns that tell its rows apart.
     fn gather(&mut self, plan: &Plan) -> ColumnSet {
+        if self.depth == DEEPEST {
+            return self.new_rows(plan);
+        }
+        self.depth += 1;
+        let rows = self.operator(plan);
+        self.depth -= 1;
+        rows
+    }
+
+    fn operator(&mut self, plan: &Plan) -> ColumnSet {
         let start = self.list.len();
         let grouped_by = |this: &mut Dependencies, key: ColumnSet| {
             let row = this.new_rows(plan);

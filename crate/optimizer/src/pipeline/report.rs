@@ -74,11 +74,8 @@ impl Context<'_> {
 
     /// Like `graft`, given the node as the steps show it now.
     pub fn edit(&mut self, at: NodeId, change: &mut dyn FnMut(&Plan) -> Plan) {
-        fn find(plan: &Plan, at: NodeId, change: &mut dyn FnMut(&Plan) -> Plan) -> Plan {
-            if plan.id == at { change(plan) } else { plan.map_inputs(&mut |input| find(input, at, change)) }
-        }
         if let Some(whole) = &mut self.journal.whole {
-            *whole = find(whole, at, change);
+            *whole = whole.edited(at, change);
         }
     }
 

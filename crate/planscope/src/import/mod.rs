@@ -127,6 +127,11 @@ impl FileLoad {
                 "{name} has {size} MB; the limit for loaded data is {limit} MB"
             )));
         }
+        if name.to_lowercase().ends_with(".parquet") {
+            return Err(Error::unsupported(format!("reading {name} as bytes")).with_hint(
+                "open Parquet in the page or on the command line, or decode it and call feedColumns",
+            ));
+        }
         let load = FileLoad { name: name.into(), size: size as usize, options, csv: None };
         let bytes = if is_script(name) { load.size } else { SAMPLE_BYTES };
         Ok((load, LoadStep::More { offset: 0, bytes }))
