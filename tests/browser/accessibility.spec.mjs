@@ -6,7 +6,8 @@ test.beforeEach(({ page }) =>
     for (const [method, change] of Object.entries({ addEventListener: 1, removeEventListener: -1 })) {
       const own = Element.prototype[method];
       Element.prototype[method] = function (type, ...rest) {
-        if (type === "click" || type === "pointerdown") this.pointerListeners = (this.pointerListeners ?? 0) + change;
+        if (type === "click" || type === "pointerdown")
+          this.pointerListeners = (this.pointerListeners ?? 0) + change;
         own.call(this, type, ...rest);
       };
     }

@@ -109,7 +109,11 @@ test("a trap restarts the planner, says so, and keeps the user's edits", async (
 test("the deepest nesting fits a worker's stack, which is half of Node's", async ({ page }) => {
   const schema = "CREATE TABLE u (id INTEGER PRIMARY KEY, x INT); INSERT INTO u VALUES (1, 1), (2, 2)";
   const level = (inner) => `(SELECT count(*) FROM u LEFT JOIN (SELECT 1 AS k) v ON k <= ${inner})`;
-  await open(page, { version: 1, schema, query: `SELECT 40 + ${Array(199).fill().reduce(level, "1")}` }, "step=run");
+  await open(
+    page,
+    { version: 1, schema, query: `SELECT 40 + ${Array(199).fill().reduce(level, "1")}` },
+    "step=run",
+  );
   await expect(view(page, "result").locator("tbody")).toHaveText("42");
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

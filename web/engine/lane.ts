@@ -2,6 +2,7 @@ import { batch } from "@preact/signals";
 import { type Build, soonestBuild, wholeBuild } from "./module";
 import {
   type Call,
+  type Crash,
   type Failure,
   type FromWorker,
   type Outcome,
@@ -9,7 +10,7 @@ import {
   type ToWorker,
   toFailure,
 } from "./protocol";
-import PlannerWorker from "./worker?worker&inline";
+import { inWorker, onMainThread, type Thread } from "./threads";
 
 export interface Request extends Call {
   /** Once aborted, the request is dropped if it still waits, and cut short if it runs long. */
@@ -27,28 +28,36 @@ const PATIENCE = 500;
  * so that all views change in the same frame.
  */
 export class Lane {
-  private worker: Worker | undefined;
+  private worker: Thread | undefined;
   /** What the worker runs, once it has been told. */
   private build: Build | undefined;
   private waiting: Request[] = [];
   private running: Request[] = [];
   private watchdog: ReturnType<typeof setInterval> | undefined;
   private scheduled = false;
+  /** The queries that are nested too deeply for a worker's stack, and the lane that takes them instead. */
+  private deep: { queries: Set<unknown>; lane: Lane } | undefined;
 
   /** `prelude` gives the calls that bring a new worker's engine up to date. */
   constructor(
     private readonly prelude: () => Call[],
     private nextBuild = soonestBuild,
+    private readonly newThread = inWorker,
   ) {}
 
   ask(request: Request): void {
-    this.waiting.push(request);
-    this.schedule();
+    if (request.run && this.deep?.queries.has(request.run.scenario.query)) {
+      this.deep.lane.ask(request);
+    } else {
+      this.waiting.push(request);
+      this.schedule();
+    }
   }
 
   /** For a change that a worker yet to be started will find in the prelude. */
   tell(call: Call): void {
     if (this.build) this.ask({ ...call, settle() {} });
+    this.deep?.lane.tell(call);
   }
 
   release(owner: number): void {
@@ -94,10 +103,10 @@ export class Lane {
     for (const request of requests) if (request.signal?.aborted) request.settle({ failure: CANCELLED });
   }
 
-  private spawn(): Worker {
-    const worker = new PlannerWorker();
+  private spawn(): Thread {
+    const worker = this.newThread();
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-      if ("outcomes" in data) return this.receive(data.outcomes, data.crashed);
+      if ("outcomes" in data) return this.receive(data.outcomes, data.crash);
       const callback = this.running[data.call]?.args[data.argument];
       if (typeof callback === "function") callback(...data.values);
     };
@@ -112,11 +121,20 @@ export class Lane {
     this.running.unshift(...this.prelude().map((call) => ({ ...call, settle() {} })));
   }
 
-  /** A trap in the starter is no failure: the whole engine is asked instead. */
-  private receive(outcomes: Outcome[], crashed: boolean) {
-    const outgrown = crashed && this.build?.isStarter;
-    if (outgrown) this.nextBuild = wholeBuild;
-    this.finish(outgrown ? outcomes.slice(0, -1) : outcomes, crashed);
+  private receive(outcomes: Outcome[], crash: Crash | undefined) {
+    const run = this.running[outcomes.length - 1]?.run;
+    if (crash && this.build?.isStarter) {
+      // The starter lacks a function, so the whole engine is asked instead.
+      this.nextBuild = wholeBuild;
+      this.finish(outcomes.slice(0, -1), true);
+    } else if (crash === "stack" && run && this.newThread === inWorker) {
+      this.deep ??= { queries: new Set(), lane: new Lane(this.prelude, wholeBuild, onMainThread) };
+      this.deep.queries.add(run.scenario.query);
+      this.finish(outcomes.slice(0, -1), true);
+      for (const request of this.waiting.splice(0)) this.ask(request);
+    } else {
+      this.finish(outcomes, crash !== undefined);
+    }
   }
 
   private fail(failure: Failure) {

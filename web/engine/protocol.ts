@@ -45,8 +45,11 @@ export type Outcome = { value: unknown } | { failure: Failure };
 
 export type ToWorker = { module: WebAssembly.Module } | { calls: Call[] };
 
+/** After either, the module's memory cannot be trusted. It befell the last call that has an outcome. */
+export type Crash = "trap" | "stack";
+
 export type FromWorker =
-  { outcomes: Outcome[]; crashed: boolean } | { call: number; argument: number; values: unknown[] };
+  { outcomes: Outcome[]; crash?: Crash } | { call: number; argument: number; values: unknown[] };
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof Error) return { ...error, message: error.message };

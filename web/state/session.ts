@@ -128,6 +128,8 @@ export class Session {
     this.request({ scenario }, planning.signal, (planned, failure) => {
       // An overtaken answer is still shown, or a steady drag would show none.
       if (planned) this.planned.value = planned;
+      // The views' questions would fail alike, and after a crash each would crash again.
+      else planning.abort();
       if (this.planning === planning) finish(failure);
     });
   }

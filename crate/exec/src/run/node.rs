@@ -25,7 +25,8 @@ impl Node {
     /// A node right below a filter, whose predicates an index scan can use.
     fn under(filter: &[Predicate], plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Node> {
         let columns: ColumnSet = plan.output().iter().filter(|&id| wanted.contains(id)).collect();
-        let operator = operator(filter, plan, &columns, cx).map_err(|error| error.at(plan.span))?;
+        let inputs = inputs(plan, &columns, cx)?;
+        let operator = operator(filter, plan, inputs, &columns, cx).map_err(|error| error.at(plan.span))?;
         Ok(Node { plan: plan.clone(), columns, operator: Some(operator), ahead: None })
     }
 
@@ -60,43 +61,66 @@ impl Node {
     }
 }
 
+/// Each input, asked only for the columns that are read.
+#[inline(never)]
+fn inputs(plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Vec<Node>> {
+    let mut nodes = Vec::with_capacity(plan.inputs.len());
+    let filter = if let Op::Filter(predicates) = &plan.op { &predicates[..] } else { &[] };
+    // A set operation makes its own.
+    for (index, input) in plan.inputs.iter().enumerate().filter(|_| !matches!(plan.op, Op::SetOperation(_))) {
+        nodes.push(Node::under(filter, input, &read_from(plan, index, wanted), cx)?);
+    }
+    Ok(nodes)
+}
+
+#[inline(never)]
+fn read_from(plan: &Plan, input: usize, wanted: &ColumnSet) -> ColumnSet {
+    let mut read = if matches!(plan.op, Op::Project(_)) { ColumnSet::default() } else { wanted.clone() };
+    match &plan.op {
+        Op::Project(items) => {
+            let items = items.iter().filter(|item| wanted.contains(item.column));
+            items.for_each(|item| item.expr.for_each_column(&mut |id| read.insert(id)));
+        }
+        Op::With(cte) if input == 0 => return cte.columns.iter().copied().collect(),
+        Op::With(_) => {}
+        op => op.for_each_read_column(&mut |id| read.insert(id)),
+    }
+    read
+}
+
+/// Kept out of the recursion, since its frame is large.
+#[inline(never)]
 fn operator(
     filter: &[Predicate],
     plan: &Plan,
+    inputs: Vec<Node>,
     wanted: &ColumnSet,
     cx: &mut Context,
 ) -> Result<Box<dyn Operator>> {
-    let mut read = wanted.clone();
-    plan.op.for_each_read_column(&mut |id| read.insert(id));
-    let mut input = |index: usize| Node::new(&plan.inputs[index], &read, cx);
+    let mut inputs = inputs.into_iter();
+    let mut input = || inputs.next().expect("a plan has the inputs that its operator needs");
     Ok(match &plan.op {
         Op::Scan(table) => Box::new(scan::TableScan::new(table, wanted, filter, cx)?),
         Op::Values { columns, rows } => Box::new(scan::Values::new(columns, rows)),
         Op::Series { column, start, stop, step, inclusive } => {
             Box::new(scan::Series::new(*column, [start, stop, step], *inclusive)?)
         }
-        Op::Filter(predicates) => Box::new(stream::Filter::new(
-            Node::under(predicates, plan.input(), &read, cx)?,
-            predicates,
-            wanted,
-        )),
+        Op::Filter(predicates) => Box::new(stream::Filter::new(input(), predicates, wanted)),
         Op::Project(items) => {
-            let items: Vec<_> = items.iter().filter(|item| wanted.contains(item.column)).cloned().collect();
-            let mut read = ColumnSet::default();
-            items.iter().for_each(|item| item.expr.for_each_column(&mut |id| read.insert(id)));
-            Box::new(stream::Project { input: Node::new(plan.input(), &read, cx)?, items })
+            let items = items.iter().filter(|item| wanted.contains(item.column)).cloned().collect();
+            Box::new(stream::Project { input: input(), items })
         }
         Op::Limit { limit, offset } => {
-            Box::new(stream::Limit { input: input(0)?, limit: *limit, offset: *offset })
+            Box::new(stream::Limit { input: input(), limit: *limit, offset: *offset })
         }
-        Op::Join(spec) => Box::new(join::Join::new(plan, spec, [input(0)?, input(1)?], wanted, cx)?),
-        Op::Aggregate(spec) => Box::new(aggregate::Aggregate::new(input(0)?, spec, cx)),
-        Op::Window(calls) => Box::new(window::Window::new(input(0)?, calls, cx)),
-        Op::Sort(keys) => Box::new(sort::Sort::new(input(0)?, keys, 0, 0..usize::MAX, cx)),
+        Op::Join(spec) => Box::new(join::Join::new(plan, spec, [input(), input()], wanted, cx)?),
+        Op::Aggregate(spec) => Box::new(aggregate::Aggregate::new(input(), spec, cx)),
+        Op::Window(calls) => Box::new(window::Window::new(input(), calls, cx)),
+        Op::Sort(keys) => Box::new(sort::Sort::new(input(), keys, 0, 0..usize::MAX, cx)),
         Op::TopN { keys, partition, limit, offset } => {
             let size = |rows: u64| usize::try_from(rows).unwrap_or(usize::MAX);
             Box::new(sort::Sort::new(
-                input(0)?,
+                input(),
                 keys,
                 *partition,
                 size(*offset)..size(offset.saturating_add(*limit)),
@@ -104,12 +128,9 @@ fn operator(
             ))
         }
         Op::SetOperation(spec) => Box::new(set::SetOperation::new(plan, spec, cx)?),
-        Op::With(cte) => {
-            let definition = Node::new(plan.input(), &cte.columns.iter().copied().collect(), cx)?;
-            Box::new(buffer::With::new(cte, definition, Node::new(&plan.inputs[1], wanted, cx)?))
-        }
-        Op::CreateFilters(filters) => Box::new(transfer::CreateFilters::new(plan.id, input(0)?, filters, cx)),
-        Op::UseFilters(filters) => Box::new(transfer::UseFilters::new(input(0)?, filters, wanted)),
+        Op::With(cte) => Box::new(buffer::With::new(cte, input(), input())),
+        Op::CreateFilters(filters) => Box::new(transfer::CreateFilters::new(plan.id, input(), filters, cx)),
+        Op::UseFilters(filters) => Box::new(transfer::UseFilters::new(input(), filters, wanted)),
         Op::BufferScan(spec) => Box::new(buffer::BufferScan::new(spec)),
     })
 }
