@@ -7,7 +7,7 @@ import { fail, findProgram, isStale, output, root, run } from "./shell.mjs";
 export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
 
-export function installPackages() {
+function installPackages() {
   if (isStale(join(root, "node_modules/.package-lock.json"), join(root, "package-lock.json"))) {
     run("npm", "install", "--no-save", "--no-audit", "--no-fund", "--ignore-scripts");
   }
@@ -19,7 +19,7 @@ function hasWasmTarget() {
 }
 
 /** Leaves a `cargo` on PATH that can build for wasm. */
-export function installWasmTarget() {
+function installWasmTarget() {
   if (hasWasmTarget()) return;
   const prefix = join(root, "target/toolchain");
   if (!existsSync(prefix)) {

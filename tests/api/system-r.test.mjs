@@ -213,7 +213,7 @@ test("the best cost is brute force's, and the plan gives the default profile's r
   const used = new Set();
   for (let seed = 0; seed < 120; seed++) {
     const problem = randomCase(seed);
-    const [bushy, hash] = [seed % 3 === 0, seed % 5 === 0];
+    const [bushy, hash] = [seed % 3 === 0, seed % 5 < 3];
     const settings = { "cost.bufferPages": problem.buffer };
     if (bushy) settings["search.algorithm"] = "dphyp";
     if (hash) settings["cost.joinMethods"] = "page-loop,block-loop,index-loop,merge,hash";

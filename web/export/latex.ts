@@ -36,7 +36,7 @@ const SPELLINGS: Record<string, string> = {
   ...Object.fromEntries([..."#$%&_{}"].map((special) => [special, `\\${special}`])),
 };
 
-export const escapeLatex = (text: string) =>
+const escapeLatex = (text: string) =>
   Array.from(text, (character) => SPELLINGS[character] ?? character).join("");
 
 /** Scales what would not fit the page down to it. */

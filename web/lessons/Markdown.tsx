@@ -3,7 +3,7 @@
 import type { MarkedToken, Token } from "marked";
 import type { ComponentChildren } from "preact";
 
-export const FACT = /\{\{(.+?)\}\}/gs;
+const FACT = /\{\{(.+?)\}\}/gs;
 
 interface MarkdownProps {
   tokens: Token[];

@@ -84,6 +84,7 @@ export function WorkView() {
                       <button
                         type="button"
                         class="link mono"
+                        title={pass}
                         onClick={() => session.goTo(passes[position]?.last ?? 0)}
                       >
                         {pass}

@@ -7,7 +7,7 @@ import { Theme } from "../state/theme";
 import { Icon, IconButton } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 
-export async function openTool(tool: Tool, session: Session) {
+async function openTool(tool: Tool, session: Session) {
   try {
     if (tool.component) session.dialog.value = session.dialog.value === tool.id ? undefined : tool.id;
     await tool.action?.(session);
@@ -16,7 +16,7 @@ export async function openTool(tool: Tool, session: Session) {
   }
 }
 
-export async function openExample(example: Example, session: Session) {
+async function openExample(example: Example, session: Session) {
   const moment = await example.load(session);
   session.open({ ...moment, scenario: { title: example.title, ...moment.scenario } });
 }

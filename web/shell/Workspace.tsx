@@ -41,7 +41,7 @@ function Sidebar() {
 }
 
 /** The stage picks the views. A view that keeps its slot keeps its state, so the plan tree travels across stages. */
-export function StageViews() {
+function StageViews() {
   const session = useSession();
   const planned = useComputed(() => session.planned.value !== undefined).value;
   const column = (slots: Slot[]) => (
@@ -60,7 +60,7 @@ export function StageViews() {
 }
 
 /** Names in `session.views` that are parts of the shell, not cards. */
-export const SHELL_VIEWS = ["stages", "stage"];
+const SHELL_VIEWS = ["stages", "stage"];
 
 /** Chosen views only, side by side: an enlarged view, a slide or an embed. `stage` stands for the stage's own views. */
 export function ChosenViews({ ids }: { ids: string[] }) {

@@ -7,6 +7,7 @@ mod column;
 mod edits;
 mod knobs;
 mod parameter;
+mod reading;
 mod storage;
 mod table;
 mod why;

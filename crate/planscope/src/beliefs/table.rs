@@ -5,7 +5,7 @@ use plan::{Name, PredicateId, Result};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::knobs::Reading;
+use super::reading::Reading;
 use super::{Bars, Knob, Measure, Parameter};
 use crate::Run;
 

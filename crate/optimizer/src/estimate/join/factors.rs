@@ -5,7 +5,8 @@ use plan::statistics::TableColumn;
 use plan::{Expr, Predicate};
 use smallvec::SmallVec;
 
-use super::class::{Class, Equalities};
+use super::class::Class;
+use super::equalities::Equalities;
 use super::{BlockEstimator, Factor, Joins};
 use crate::Derived;
 use crate::estimate::column::Scope;

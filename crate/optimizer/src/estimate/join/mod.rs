@@ -4,6 +4,7 @@
 //! product of its relations' rows and of every factor whose relations it holds.
 
 mod class;
+mod equalities;
 mod factors;
 mod joins;
 mod keys;
