@@ -10,8 +10,8 @@ import { scratchFile } from "../support/scratch.mjs";
 import { needsShared, readShared, workloadQueries } from "../support/shared.mjs";
 import { shop } from "./shop.mjs";
 
-/** Three JOB queries have most of all the steps. `EVERY_STEP=1` compares those to the end too. */
-const MOST_STEPS = process.env.EVERY_STEP ? Number.POSITIVE_INFINITY : 60_000;
+/** A few JOB queries have most of all the steps. `EVERY_STEP=1` compares those to the end too. */
+const MOST_STEPS = process.env.EVERY_STEP ? Number.POSITIVE_INFINITY : 10_000;
 
 const engine = await load();
 

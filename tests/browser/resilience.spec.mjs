@@ -160,6 +160,8 @@ test("10,000 edits leave the page's memory flat", async ({ page, context }) => {
   async function after(edits) {
     await slider(page).evaluate(async (input, edits) => {
       const app = input.closest(".app");
+      // Everything is still laid out, but painting would take most of the time.
+      app.style.opacity = 0;
       for (let edit = 0; edit < edits; edit++) {
         const planned = new Promise((resolve) => {
           const observer = new MutationObserver(() => resolve(observer.disconnect()));
