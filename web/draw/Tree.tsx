@@ -1,3 +1,4 @@
+import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { type Link, useLinks } from "../state/links";
 import { clamp, classes, formatNumber, formatShort, type Role, roleClass } from "../ui/format";
@@ -71,6 +72,9 @@ interface NodeBox extends Box<NodeBox> {
 const countNodes = (node: TreeNode): number =>
   node.children.reduce((sum, child) => sum + countNodes(child), 1);
 
+const depthOf = ({ id, children }: TreeNode, folded: ReadonlySet<string>): number =>
+  1 + Math.max(0, ...(folded.has(String(id)) ? [] : children).map((child) => depthOf(child, folded)));
+
 function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) {
   const { room, lines: limit, padding } = density;
   const seen = new Set<string>();
@@ -107,9 +111,14 @@ function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) 
 }
 
 function arrangeToFit(root: TreeNode, room: Size, folded: ReadonlySet<string>) {
-  let density: (typeof DENSITIES)[number] = DENSITIES[0];
+  // A density at which even the bare titles would be too tall is not worth arranging.
+  const depth = depthOf(root, folded);
+  const mayFit = ({ padding, gap, fitsAt }: (typeof DENSITIES)[number]) =>
+    fitsAt * (depth * (TITLE_LINE + 2 * padding + gap.y) - gap.y) <= room.height;
+  const [first = DENSITIES[4], ...others] = DENSITIES.filter(mayFit);
+  let density = first;
   let tight = arrange(root, density, folded);
-  for (const next of DENSITIES.slice(1)) {
+  for (const next of others) {
     if (fitScale(tight, room) >= density.fitsAt) break;
     [density, tight] = [next, arrange(root, next, folded)];
   }
@@ -151,6 +160,17 @@ export function Tree({ label, root, selected, onSelect }: TreeProps) {
     setFolded(next);
   }
 
+  // A node that only travels is given the same elements again, so a frame costs little more than its move.
+  const faces = useMemo(() => new Map<NodeBox, JSX.Element>(), [targets, onSelect]);
+  function faceOf(box: NodeBox): JSX.Element {
+    const folds = box.node.children.length > 0 && (targets.size > FOLDABLE_ABOVE || box.hidden > 0);
+    const face = faces.get(box) ?? (
+      <Face box={box} onSelect={onSelect} onFold={folds ? () => toggle(box.id) : undefined} />
+    );
+    faces.set(box, face);
+    return face;
+  }
+
   const tools = terse && (
     <IconButton
       icon="details"
@@ -168,54 +188,65 @@ export function Tree({ label, root, selected, onSelect }: TreeProps) {
           return parent && <Edge key={id} child={place} parent={parent} />;
         })}
       </g>
-      {[...places].map(([id, { box, x, y, opacity }]) => {
-        const { node, width, height } = box;
-        const description = [
-          node.title,
-          ...(node.details ?? []),
-          node.rows == null ? "" : `${formatNumber(node.rows)} rows`,
-        ].filter(Boolean);
-        const top = box.padding - height / 2;
-        return (
-          <g
-            key={id}
-            data-node={id}
-            class={classes(
-              "tree-node",
-              roleClass(node.role),
-              links.isLit(node.link) && "lit",
-              node.id === selected && "selected",
-            )}
-            transform={`translate(${x} ${y})`}
-            opacity={opacity}
-            {...links.hover(node.link)}
-          >
-            <g {...pressable(description.join(", "), onSelect && (() => onSelect(node)))}>
-              <title>{description.join("\n")}</title>
-              <rect x={-width / 2} y={-height / 2} width={width} height={height} rx={7} />
-              <text class="title" y={top + 14.5}>
-                {box.title}
-              </text>
-              {box.lines.map((line, index) => (
-                <text key={index} y={top + TITLE_LINE + 12.5 + index * DETAIL_LINE}>
-                  {line}
-                </text>
-              ))}
-            </g>
-            {node.children.length > 0 && (targets.size > FOLDABLE_ABOVE || box.hidden > 0) && (
-              <g
-                class={classes("tree-fold", box.hidden ? "folded" : "no-export")}
-                transform={`translate(0 ${height / 2 + 3})`}
-                {...pressable(`${box.hidden ? "Unfold" : "Fold"} ${node.title}`, () => toggle(id))}
-              >
-                <rect x={-14} y={-7} width={28} height={14} rx={7} />
-                <text y={4}>{box.hidden ? `+${box.hidden}` : "−"}</text>
-              </g>
-            )}
-          </g>
-        );
-      })}
+      {[...places].map(([id, { box, x, y, opacity }]) => (
+        <g
+          key={id}
+          data-node={id}
+          class={classes(
+            "tree-node",
+            roleClass(box.node.role),
+            links.isLit(box.node.link) && "lit",
+            box.node.id === selected && "selected",
+          )}
+          transform={`translate(${x} ${y})`}
+          opacity={opacity}
+          {...links.hover(box.node.link)}
+        >
+          {faceOf(box)}
+        </g>
+      ))}
     </Viewport>
+  );
+}
+
+interface FaceProps extends Pick<TreeProps, "onSelect"> {
+  box: NodeBox;
+  onFold: (() => void) | undefined;
+}
+
+function Face({ box, onSelect, onFold }: FaceProps) {
+  const { node, width, height } = box;
+  const description = [
+    node.title,
+    ...(node.details ?? []),
+    node.rows == null ? "" : `${formatNumber(node.rows)} rows`,
+  ].filter(Boolean);
+  const top = box.padding - height / 2;
+  return (
+    <>
+      <g {...pressable(description.join(", "), onSelect && (() => onSelect(node)))}>
+        <title>{description.join("\n")}</title>
+        <rect x={-width / 2} y={-height / 2} width={width} height={height} rx={7} />
+        <text class="title" y={top + 14.5}>
+          {box.title}
+        </text>
+        {box.lines.map((line, index) => (
+          <text key={index} y={top + TITLE_LINE + 12.5 + index * DETAIL_LINE}>
+            {line}
+          </text>
+        ))}
+      </g>
+      {onFold && (
+        <g
+          class={classes("tree-fold", box.hidden ? "folded" : "no-export")}
+          transform={`translate(0 ${height / 2 + 3})`}
+          {...pressable(`${box.hidden ? "Unfold" : "Fold"} ${node.title}`, onFold)}
+        >
+          <rect x={-14} y={-7} width={28} height={14} rx={7} />
+          <text y={4}>{box.hidden ? `+${box.hidden}` : "−"}</text>
+        </g>
+      )}
+    </>
   );
 }
 
