@@ -64,7 +64,7 @@ const acrossSearch = ({ stages }) => {
 
 const large = engine.expand({ version: 1, graph: engine.generateGraph("snowflake", 50) });
 const operators = ({ children }) => children.reduce((sum, child) => sum + operators(child), 1);
-assert.ok(operators(engine.optimize(large).explain().plan) >= 99);
+assert.ok(operators(engine.optimize(large).explain().plan) >= 100);
 
 heading("Animation, in Chromium");
 for (const [name, scenario] of [

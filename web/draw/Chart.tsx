@@ -72,7 +72,7 @@ export function Chart({ label, x: xAxis, y: yAxis, height, margin, children }: C
     <div
       ref={frame}
       class="chart"
-      style={height ? { flex: "none", height: `${height}px`, minHeight: 0 } : undefined}
+      style={height ? { flex: "var(--chart-flex, none)", height: `${height}px`, minHeight: 0 } : undefined}
     >
       {size.width > 0 && (
         // biome-ignore lint/a11y/useSemanticElements: a drawing is no fieldset
