@@ -5,7 +5,7 @@ import { firstScreen } from "./examples/shop";
 
 const run = { owner: 0, generation: 0, scenario: firstScreen.scenario };
 // Any step of the search will do: the answers are thrown away.
-const step = 60;
+const step = 39;
 const calls = {
   outline: [],
   step: [step],

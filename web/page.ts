@@ -13,6 +13,6 @@ if (host) {
   const session = mount(host, hasAddress() ? { scenario: { version: 1 } } : home, true);
   if (saved?.talk) session.dialog.value = "present";
   followAddress(session, home);
-  // Fetched before it is needed, so that the page goes on working if the network goes. Whoever needs it reports a failure.
+  // Fetched early, so that the page goes on working if the network goes. Whoever needs it reports a failure.
   session.watch(() => void (session.shown.value && wholeBuild().catch(() => {})));
 }

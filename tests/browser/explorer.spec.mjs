@@ -162,5 +162,15 @@ test("JOB 29a is readable, and any step can be jumped to", async ({ page }) => {
     await expect(view(page, "graph").locator(".graph-hull.role-complement")).toHaveCount(1);
     await expect(view(page, "memo").locator("tfoot .role-subgraph")).toHaveCount(1);
     expect(await view(page, "memo").locator("tr").count()).toBeLessThan(30);
+    await expect(view(page, "memo").locator("tbody .role-kept, tbody b:text('to beat')")).toHaveCount(1);
   }
+
+  // The memo stays where it is scrolled to: its first entry is the first relation.
+  await settled(page);
+  await view(page, "memo")
+    .getByRole("group", { name: "Memo entries" })
+    .evaluate((list) => list.scrollTo(0, 0));
+  await expect(view(page, "memo").locator("tbody .memo-row").first().getByRole("img")).toHaveAccessibleName(
+    "an",
+  );
 });
