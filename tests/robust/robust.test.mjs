@@ -39,6 +39,20 @@ test("empty and enormous tables give finite estimates under every profile and al
   }
 });
 
+test("a whole number past JavaScript's safe range crosses to it as the nearest number", () => {
+  const graph = engine.generateGraph("cycle", 5);
+  const usual = engine.optimize({ graph });
+  for (const budget of [2n ** 53n + 1n, 2n ** 63n]) {
+    const text = `{"graph": ${JSON.stringify(graph)}, "settings": {"search.pairBudget": ${budget}}}`;
+    const scenario = engine.expand(engine.readScenario(text));
+    assert.equal(scenario.settings["search.pairBudget"], Number(budget));
+    const run = engine.optimize(scenario);
+    assert.equal(run.explain().cost, usual.explain().cost);
+    run.free();
+  }
+  usual.free();
+});
+
 test("10,000 edits leave the engine's memory flat", () => {
   const edit = (n) => {
     const scenario = shop((n % 100) / 100);
