@@ -2,9 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { root, run } from "./shell.mjs";
+import { run, target } from "./shell.mjs";
 
-const target = process.env.CARGO_TARGET_DIR ?? join(root, "target");
 const environment = join(target, "duckdb");
 const python = join(environment, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
 

@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { WASM_TARGET } from "./setup.mjs";
-import { isStale, root, run } from "./shell.mjs";
+import { isStale, root, run, target } from "./shell.mjs";
 import { writeStarter } from "./starter.mjs";
 
 const GLUE = "web/generated/wasm";
@@ -21,7 +21,6 @@ const WASM_FEATURES = [
 
 /** `profile` is Cargo's: dev, release or dist. */
 export async function buildEngine(profile, { types }) {
-  const target = process.env.CARGO_TARGET_DIR ?? join(root, "target");
   const quiet = profile === "dev" ? ["-q"] : [];
   const tool = (name, ...args) => run(join(target, "debug", name), ...args);
 

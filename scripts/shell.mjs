@@ -6,6 +6,8 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
+/** Where Cargo builds. */
+export const target = process.env.CARGO_TARGET_DIR ?? join(root, "target");
 
 // npm's own commands are batch files on Windows, which only a shell can start.
 const options = { cwd: root, shell: process.platform === "win32" };

@@ -8,6 +8,7 @@ import { serve } from "../../scripts/serve.mjs";
 import { root } from "../../scripts/shell.mjs";
 import { settled } from "../browser/page.mjs";
 import { rowsOf } from "../data/support.mjs";
+import { wasmBytes } from "../support/memory.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { figure, heading, median, verdict } from "./measure.mjs";
 import { startDuckdb } from "./page-peer.mjs";
@@ -53,10 +54,8 @@ const file = salesFile(100 * MEGABYTE);
 const path = scratchFile("sales.csv", file);
 const CHECK = "SELECT count(*), count(DISTINCT email), count(note) FROM sales";
 
-// The page's data worker feeds the same engine the same chunks. Node counts a module's memory, which
-// never shrinks, as external and not as an array buffer.
+// The page's data worker feeds the same engine the same chunks.
 const engine = await load();
-const wasmBytes = () => process.memoryUsage().external - process.memoryUsage().arrayBuffers;
 const before = wasmBytes();
 engine.loadFile("sales.csv", file);
 const memory = wasmBytes() - before;

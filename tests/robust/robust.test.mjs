@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import { shop } from "../api/shop.mjs";
+import { wasmBytes } from "../support/memory.mjs";
 import { attempt, READERS } from "./mutate.mjs";
 
 const engine = await load();
@@ -60,7 +61,6 @@ test("10,000 edits leave the engine's memory flat", () => {
     run.step(0);
     run.free();
   };
-  const wasmBytes = () => process.memoryUsage().external - process.memoryUsage().arrayBuffers;
   for (let n = 0; n < 200; n++) edit(n);
   const before = wasmBytes();
   for (let n = 0; n < 10_000; n++) edit(n);

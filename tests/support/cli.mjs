@@ -3,9 +3,8 @@
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { target } from "../../scripts/shell.mjs";
 
-const target = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
 const builtAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const name = process.platform === "win32" ? "planscope.exe" : "planscope";
 const builds = ["release", "dist", "debug"].map((profile) => join(target, profile, name));
