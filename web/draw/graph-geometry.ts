@@ -17,13 +17,16 @@ const SCALES = [
 ] as const;
 
 export function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
-  const pairs = edges.flatMap(({ left, right }) => left.flatMap((a) => right.map((b): Pair => [a, b])));
   // Only the graph's structure may move its nodes, so the layout stays still during a search.
   const structure = JSON.stringify([
     nodes.map(({ label }) => label),
     edges.map(({ left, right }) => [left, right]),
   ]);
-  const shape = useMemo(() => shapeGraph(nodes.length, pairs), [structure]);
+  const { shape, joined } = useMemo(() => {
+    const pairs = edges.flatMap(({ left, right }) => left.flatMap((a) => right.map((b): Pair => [a, b])));
+    const joined = new Set(pairs.flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]));
+    return { shape: shapeGraph(nodes.length, pairs), joined };
+  }, [structure]);
   return useMemo(() => {
     const inner = { width: Math.max(60, room.width - 12), height: Math.max(60, room.height - 12) };
     const scale =
@@ -39,7 +42,6 @@ export function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
     }));
     const { points, ...content } = fitGraph(shape, sizes, inner, scale.hull + 2);
     const places = points.map((point, index) => ({ width: 0, height: 0, ...sizes[index], ...point, index }));
-    const joined = new Set(pairs.flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]));
     return { scale, labels, content, places, joined };
   }, [shape, room]);
 }
