@@ -11,10 +11,10 @@ import { IconButton } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
 import { FILES, type LoadedFile, library } from "./library";
 import { Opener } from "./opener";
+import { Preview } from "./Preview";
 import { ProgressBar } from "./RunStage";
 import { kept, storageProblem } from "./store";
 
-const TYPES = ["TEXT", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN"];
 const ON_FILES: Scenario = { version: 1, dataset: FILES };
 
 const EXPORTS = [
@@ -62,47 +62,6 @@ function Question() {
   );
 }
 
-function Columns({ file: { name, options, report }, table }: { file: LoadedFile; table: TableView }) {
-  const opener = useSession().service(Opener);
-  const change = (more: LoadedFile["options"]) =>
-    opener.attempt(() => library.setOptions(name, { ...options, ...more }));
-  return (
-    <>
-      <div class="data-columns">
-        {table.columns.map((column) => (
-          <label key={column.name}>
-            <span class="clip mono" title={column.name}>
-              {column.name}
-            </span>
-            <select
-              class="small"
-              value={column.type}
-              onChange={({ currentTarget }) => {
-                const chosen = currentTarget.value;
-                // It shows the new type once the file has loaded as it.
-                currentTarget.value = column.type;
-                void change({ types: { ...options.types, [column.name]: chosen } });
-              }}
-            >
-              {[...new Set([column.type, ...TYPES])].map((type) => (
-                <option key={type}>{type}</option>
-              ))}
-            </select>
-          </label>
-        ))}
-      </div>
-      <label class="note">
-        <input
-          type="checkbox"
-          checked={report.hasHeader}
-          onChange={() => change({ header: !report.hasHeader, types: {} })}
-        />
-        The first row names the columns
-      </label>
-    </>
-  );
-}
-
 function FileEntry({ file, tables }: { file: LoadedFile; tables: TableView[] }) {
   const opener = useSession().service(Opener);
   const { name, blob, report } = file;
@@ -126,7 +85,7 @@ function FileEntry({ file, tables }: { file: LoadedFile; tables: TableView[] }) 
           onClick={() => opener.attempt(() => library.remove([name]))}
         />
       </div>
-      {table && <Columns file={file} table={table} />}
+      {table && <Preview file={file} table={table} />}
       {report.notes.map((note) => (
         <p key={note} class="note">
           {note}
