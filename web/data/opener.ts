@@ -9,6 +9,7 @@ import { countRequest } from "../state/hooks";
 import type { Session } from "../state/session";
 import { plural } from "../ui/format";
 import { FILES, library } from "./library";
+import { readText } from "./text";
 import { dataWorker } from "./worker";
 
 export interface Found {
@@ -95,7 +96,7 @@ export class Opener {
   }
 
   private async openDocument(file: File) {
-    const text = await file.text();
+    const text = await readText(file, file.name);
     if (await this.session.engine.isRealPlan(text)) {
       this.session.service(PastedPlan).text.value = text;
       this.session.dialog.value = REAL_PLAN;
@@ -112,7 +113,7 @@ export class Opener {
     if (inFolder.filter(({ path }) => /\.sql$/i.test(path)).length < 2) return false;
     const read = async ({ path, file }: Found) => ({
       path,
-      text: IN_WORKLOAD.test(path) ? await file.text() : "",
+      text: IN_WORKLOAD.test(path) ? await readText(file, path) : "",
     });
     const folder = await dataWorker.engine.readWorkload(await Promise.all(inFolder.map(read)));
     const [first, second] = folder.queries;

@@ -1,5 +1,6 @@
 // `<plan-scope>`: any views at any step, inside another page.
 
+import { readText } from "../data/text";
 import type { Scenario } from "../generated";
 import { readScenario } from "../share/address";
 import { parseNames, parsePosition } from "../share/link";
@@ -104,7 +105,7 @@ export class PlanScope extends HTMLElement {
     const src = this.getAttribute("src");
     if (src !== null) {
       const response = await fetch(src).catch(() => undefined);
-      if (response?.ok) return response.text();
+      if (response?.ok) return readText(response, src);
       throw new Error(`${src} could not be fetched; a page opened from a file needs its scenario inline`);
     }
     await parsed;

@@ -1,3 +1,4 @@
+import { readText } from "../data/text";
 import { useSession } from "../state/hooks";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/download";
@@ -13,7 +14,7 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
   const course = session.service(Course);
 
   async function openFile(file: File) {
-    const markdown = await readText(file);
+    const markdown = await readText(file, file.name);
     parseLesson(markdown);
     course.open({ markdown });
   }
@@ -56,13 +57,4 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
       </ol>
     </Dialog>
   );
-}
-
-async function readText(file: File): Promise<string> {
-  const bytes = await file.arrayBuffer();
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${file.name} is not UTF-8 text: save it as UTF-8`);
-  }
 }

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
+import { readText } from "../data/text";
 import type { Compared, Parting, Scenario } from "../generated";
 import { useEngine, useSession } from "../state/hooks";
 import { Caption } from "../ui/Caption";
@@ -94,7 +95,7 @@ export function CompareDialog({ onClose }: { onClose: () => void }) {
     onClose();
   }
   async function load(file: File | undefined) {
-    if (file) pin(file.name, await session.engine.readScenario(await file.text()));
+    if (file) pin(file.name, await session.engine.readScenario(await readText(file, file.name)));
   }
   const show = (scenario: Scenario) => (step: number | undefined) => {
     session.open({ scenario, position: step });

@@ -54,6 +54,18 @@ pub fn load(draft: &mut Draft, path: &Path, flags: &CsvFlags) -> Result<()> {
     Ok(())
 }
 
+/// A whole file, or standard input for `-`.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = if path == Path::new("-") {
+        std::io::stdin().read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    read.map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))?;
+    Ok(bytes)
+}
+
 pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
     let (mut files, mut pending) = (Vec::new(), vec![folder.to_owned()]);
     while let Some(next) = pending.pop() {
@@ -64,8 +76,8 @@ pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
                 pending.push(entry.map_err(unreadable)?.path());
             }
         } else {
-            let text = WorkloadFolder::reads(&path).then(|| std::fs::read_to_string(&next)).transpose();
-            files.push(FolderFile { text: text.map_err(unreadable)?.unwrap_or_default(), path });
+            let bytes = if WorkloadFolder::reads(&path) { read_bytes(&next)? } else { Vec::new() };
+            files.push(FolderFile { text: import::text::decode_script(&path, &bytes)?, path });
         }
     }
     WorkloadFolder::read(files)

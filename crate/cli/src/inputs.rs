@@ -6,7 +6,7 @@ use std::rc::Rc;
 use clap::{Args, ValueEnum};
 use planscope::beliefs::CardinalityEdit;
 use planscope::database::Draft;
-use planscope::import::{WorkloadFolder, WorkloadQuery};
+use planscope::import::{WorkloadFolder, WorkloadQuery, text};
 use planscope::real::RealPlan;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
 
@@ -102,7 +102,7 @@ impl Inputs {
                     workspace.real_plan = Some(RealPlan::read(&file.name, &file.text)?);
                 }
                 None if files::is_data(path) => files::load(draft, path, &self.csv)?,
-                None => workspace.add_script(draft, read(path)?)?,
+                None => workspace.add_script(draft, read_script(path)?)?,
             }
         }
         for sql in &self.commands {
@@ -266,8 +266,10 @@ fn is_real_plan(path: &Path) -> bool {
 
 fn read(path: &Path) -> Result<Source> {
     let name = path.display().to_string();
-    let text =
-        if name == "-" { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(path) };
-    let text = text.map_err(|error| Error::input(format!("cannot read {name}: {error}")))?;
-    Ok(Source { name, text })
+    Ok(Source { text: text::decode(&name, &files::read_bytes(path)?)?, name })
+}
+
+fn read_script(path: &Path) -> Result<Source> {
+    let name = path.display().to_string();
+    Ok(Source { text: text::decode_script(&name, &files::read_bytes(path)?)?, name })
 }

@@ -15,7 +15,7 @@ use plan::{Catalog, Error, Query, Result};
 
 pub use bind::{bind, bind_query};
 pub use statement::{Rows, Statement};
-pub use syntax::{Parsed, statements};
+pub use syntax::{Parsed, mysql_string, statements};
 pub use types::named as type_named;
 
 pub fn parse(script: &str) -> Result<Vec<Parsed>> {

@@ -1,7 +1,7 @@
 //! The user's files, which a scenario names as the dataset `files`.
 
 use planscope::database::Draft;
-use planscope::import::{CsvOptions, FileLoad, LoadedRows, WorkloadFolder};
+use planscope::import::{CsvOptions, FileLoad, LoadedRows, WorkloadFolder, text};
 use planscope::{Database, Error};
 use wasm_bindgen::prelude::*;
 
@@ -48,6 +48,13 @@ impl Engine {
         let report = draft.load_file(name, bytes.length().into(), options(csv)?, &mut read)?;
         self.0.borrow_mut().set_files(draft.snapshot()?);
         to_js(&report)
+    }
+
+    /// The text of a file: UTF-8, or UTF-16 with a byte order mark. Other bytes are refused with their line.
+    #[wasm_bindgen(js_name = readText)]
+    pub fn read_text(&self, name: &str, bytes: &[u8]) -> Outcome<String> {
+        let is_sql = name.to_lowercase().ends_with(".sql");
+        Ok(if is_sql { text::decode_script(name, bytes)? } else { text::decode(name, bytes)? })
     }
 
     /// Starts to load several files in slices, on top of those loaded before or in their place.

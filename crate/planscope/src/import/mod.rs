@@ -2,6 +2,7 @@
 
 mod csv;
 mod postgres;
+pub mod text;
 mod workload;
 
 use plan::vector::VectorBuilder;
@@ -227,10 +228,7 @@ impl Draft {
     }
 
     fn load_script(&mut self, name: &str, bytes: &[u8]) -> Result<FileReport> {
-        let text = std::str::from_utf8(bytes).map_err(|error| {
-            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-            Error::input(format!("{name}: line {line}: the text is not UTF-8"))
-        })?;
+        let text = &text::decode_script(name, bytes)?;
         let first_new = self.catalog().next_table_id();
         let summary = self.run_script(name, text, None).map_err(|error| error.in_source(name, text))?;
         let created = self.catalog().tables().iter().filter(|table| table.id >= first_new);

@@ -4,6 +4,7 @@ mod chain;
 pub(crate) mod ddl;
 mod deep;
 mod dialect;
+mod mysql;
 mod script;
 mod spans;
 mod split;
@@ -18,6 +19,7 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use crate::limits;
 use dialect::Lenient;
+pub use mysql::mysql_string;
 use script::Script;
 pub use script::statements;
 use split::Piece;

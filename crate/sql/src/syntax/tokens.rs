@@ -209,22 +209,8 @@ fn lowercase_first(message: &str) -> String {
     chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
 }
 
-/// A backslash that starts none of MySQL's escapes is kept: `mysqldump` never writes one, and in a script
-/// written by hand it means itself.
 fn unescape_mysql(literal: &str) -> String {
-    let body = literal.split_once('\'').map_or("", |(_, rest)| rest.strip_suffix('\'').unwrap_or(rest));
-    let (mut value, mut chars) = (String::with_capacity(body.len()), body.chars());
-    while let Some(ch) = chars.next() {
-        match (ch, matches!(ch, '\\' | '\'').then(|| chars.next()).flatten()) {
-            ('\\', Some('n')) => value.push('\n'),
-            ('\\', Some('r')) => value.push('\r'),
-            ('\\', Some('t')) => value.push('\t'),
-            ('\\', Some('0')) => value.push('\0'),
-            ('\\', Some('b')) => value.push('\u{8}'),
-            ('\\', Some('Z')) => value.push('\u{1a}'),
-            (_, Some(quoted @ ('\\' | '\'' | '"'))) => value.push(quoted),
-            (_, other) => value.extend(std::iter::once(ch).chain(other)),
-        }
-    }
-    value
+    let quoted = literal.trim_start_matches(['N', 'n']);
+    let (value, _) = super::mysql_string(quoted.as_bytes()).unwrap_or_default();
+    String::from_utf8_lossy(&value).into_owned()
 }

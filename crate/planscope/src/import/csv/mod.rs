@@ -16,6 +16,7 @@ use std::sync::Arc;
 use plan::{Error, Result, limits};
 
 use super::LoadedRows;
+use super::text::TextDecoder;
 use column::ColumnReader;
 pub use options::{CsvOption, CsvOptions, CsvQuestion};
 pub(super) use records::Records;
@@ -38,6 +39,7 @@ pub struct CsvReader {
     declared: Option<Arc<plan::Table>>,
     size: usize,
     offset: usize,
+    decoder: TextDecoder,
     pass: Option<Pass>,
 }
 
@@ -52,7 +54,7 @@ struct Pass {
 
 impl CsvReader {
     pub fn new(size: usize, options: CsvOptions, declared: Option<Arc<plan::Table>>) -> CsvReader {
-        CsvReader { options, declared, size, offset: 0, pass: None }
+        CsvReader { options, declared, size, offset: 0, decoder: TextDecoder::default(), pass: None }
     }
 
     pub fn offset(&self) -> usize {
@@ -61,7 +63,11 @@ impl CsvReader {
 
     pub fn feed(&mut self, bytes: &[u8]) -> Result<CsvStep> {
         let is_last = bytes.is_empty() || self.offset + bytes.len() >= self.size;
-        let chunk = bytes.strip_prefix("\u{feff}".as_bytes()).filter(|_| self.offset == 0).unwrap_or(bytes);
+        if self.offset == 0 {
+            self.decoder = TextDecoder::default();
+        }
+        let text = self.decoder.decode(bytes, is_last)?;
+        let chunk = text.as_bytes();
         let Some(mut pass) = self.pass.take() else {
             let mut sheet = match Sheet::open(chunk, is_last, &self.options, self.declared.as_deref())? {
                 Ok(sheet) => sheet,

@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use plan::{Error, Result};
 
 use super::csv::Records;
+use super::text::TextDecoder;
 
 /// One row of a statistics view. An empty field is left out.
 #[derive(Clone, Debug, Default)]
@@ -132,14 +133,10 @@ impl PostgresStatistics {
 
 /// The delimiter and the view's name, if this is how an export of a statistics view starts.
 pub fn exported_view(start: &[u8]) -> Option<(u8, &'static str)> {
-    let header = start.split(|&byte| byte == b'\n').find(|line| !line.trim_ascii().is_empty())?;
-    let header = String::from_utf8_lossy(header).to_lowercase();
+    let start = TextDecoder::default().decode(start, false).ok()?;
+    let header = start.split(['\n', '\r']).find(|line| !line.trim().is_empty())?.to_lowercase();
     let delimiter = header.bytes().find(|byte| b",;\t".contains(byte))?;
-    let has = |field| {
-        header
-            .split(char::from(delimiter))
-            .any(|name| name.trim_matches(['"', ' ', '\r', '\u{feff}']) == field)
-    };
+    let has = |field| header.split(char::from(delimiter)).any(|name| name.trim_matches(['"', ' ']) == field);
     let views = [
         ("pg_class", ["relname", "reltuples"]),
         ("pg_stats", ["attname", "null_frac"]),
@@ -154,7 +151,8 @@ pub fn exported_view(start: &[u8]) -> Option<(u8, &'static str)> {
 /// Each row of an export, with its line.
 pub fn read_export(bytes: &[u8], delimiter: u8) -> Result<Vec<(u64, Entry)>> {
     let (mut header, mut entries) = (Vec::new(), Vec::new());
-    Records::new(delimiter).read(bytes, true, &mut |record| {
+    let text = TextDecoder::default().decode(bytes, true)?;
+    Records::new(delimiter).read(text.as_bytes(), true, &mut |record| {
         let fields = record.fields().map(|field| field.trim().to_owned());
         if header.is_empty() {
             header = fields.map(|name| name.to_lowercase()).collect();
