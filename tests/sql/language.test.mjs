@@ -110,7 +110,7 @@ test("parameters and unknown functions are planned, and only running them is ref
     "id IN (@a, @b)",
     "info ->> 'a' = 'b'",
     "soundex(name) = 'A3'",
-    "born < now()",
+    "born < pg_postmaster_start_time()",
   ];
   const queries = conditions.map((condition) => `SELECT id FROM users WHERE ${condition}`);
   queries.push(
@@ -134,7 +134,7 @@ test("an error names its cause and points at its place", () => {
     ["SELECT «name», count(*) FROM users GROUP BY age", /must be in GROUP BY/],
     ["SELECT 1 FROM users WHERE «sum(age)» > 1", /not allowed in WHERE/],
     ["SELECT 1 FROM users WHERE id = 1 AND «born < '2020-13-01'»", /not a valid DATE/],
-    ["SELECT «name * 2» FROM users", /\* cannot be applied to \(TEXT, INTEGER\)/],
+    ["SELECT «name * 2» FROM users", /\* cannot be applied to \(VARCHAR\(20\), INTEGER\)/],
     ["SELECT id FROM users «UNION ALL» SELECT 1, 2", /1 columns and the other 2/],
     ["SELECT id\nFROM users\nWHERE id = «=» 1", /expected an expression/],
     ["SELECT * FROM (SELECT id, age FROM users WHERE id = «=» 1) t", /expected an expression/],

@@ -37,27 +37,28 @@ pub fn load(draft: &mut Draft, name: &str, file: File) -> Result<()> {
 fn data_type(field: &Type) -> DataType {
     let info = field.get_basic_info();
     if field.is_group() || info.repetition() == Repetition::REPEATED {
-        return DataType::Opaque;
+        return DataType::Opaque("parquet");
     }
     if matches!(info.logical_type_ref(), Some(LogicalType::Timestamp { .. })) {
-        return DataType::Timestamp;
+        return DataType::TIMESTAMP;
     }
     match (info.converted_type(), field.get_physical_type()) {
-        (ConvertedType::DECIMAL, _) if field.get_precision() <= 38 => {
-            DataType::Decimal { precision: field.get_precision() as u8, scale: field.get_scale() as u8 }
-        }
+        (ConvertedType::DECIMAL, _) if field.get_precision() <= 38 => DataType::Decimal {
+            precision: Some(field.get_precision() as u16),
+            scale: field.get_scale() as u16,
+        },
         (ConvertedType::DECIMAL, _) | (_, Physical::FLOAT | Physical::DOUBLE) => DataType::Double,
         (ConvertedType::DATE, _) => DataType::Date,
         (ConvertedType::TIMESTAMP_MILLIS | ConvertedType::TIMESTAMP_MICROS, _) | (_, Physical::INT96) => {
-            DataType::Timestamp
+            DataType::TIMESTAMP
         }
-        (ConvertedType::TIME_MILLIS | ConvertedType::TIME_MICROS, _) => DataType::Opaque,
+        (ConvertedType::TIME_MILLIS | ConvertedType::TIME_MICROS, _) => DataType::Opaque("parquet"),
         (ConvertedType::UINT_64, _) => DataType::decimal(20, 0),
         (ConvertedType::UINT_32, _) | (_, Physical::INT64) => DataType::BigInt,
         (ConvertedType::UTF8, _) => DataType::Text,
         (_, Physical::INT32) => DataType::Integer,
         (_, Physical::BOOLEAN) => DataType::Boolean,
-        _ => DataType::Opaque,
+        _ => DataType::Opaque("parquet"),
     }
 }
 
@@ -70,7 +71,7 @@ fn text(field: &Field, ty: DataType) -> Option<String> {
         Field::Date(days) => Value::Date(days).to_string(),
         Field::TimestampMillis(millis) => Value::Timestamp(millis.saturating_mul(1000)).to_string(),
         Field::TimestampMicros(micros) => Value::Timestamp(micros).to_string(),
-        Field::Long(nanos) if ty == DataType::Timestamp => {
+        Field::Long(nanos) if ty == DataType::TIMESTAMP => {
             Value::Timestamp(nanos.div_euclid(1000)).to_string()
         }
         ref other => other.to_string(),

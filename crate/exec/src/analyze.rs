@@ -183,6 +183,9 @@ fn fingerprinted(column: Vector) -> Vector {
 }
 
 fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
+    // Values are told apart and ordered without their padding, but are listed with it.
+    let value = |row: u32| column.get(row as usize);
+    let column = &*column.unpadded();
     let groups = group_ids(column);
     let mut tallies: Vec<Tally> = Vec::new();
     for (row, &group) in (0..).zip(&groups) {
@@ -194,7 +197,6 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     tallies.retain(|tally| !column.is_null(tally.first_row as usize));
     let present: usize = tallies.iter().map(|tally| tally.count as usize).sum();
     let fraction = |count: usize| count as f64 / column.len().max(1) as f64;
-    let value = |row: u32| column.get(row as usize);
     let order = row_order(column);
 
     let common = most_common(&tallies, present);

@@ -105,6 +105,12 @@ pub(crate) fn compare(a: &Vector, a_row: usize, b: &Vector, b_row: usize) -> Ord
         (Data::I32(a, _), Data::I32(b, _)) => a[a_row].cmp(&b[b_row]),
         (Data::I64(a, _), Data::I64(b, _)) => a[a_row].cmp(&b[b_row]),
         (Data::F64(a), Data::F64(b)) => double_key(a[a_row]).cmp(&double_key(b[b_row])),
+        (Data::Numeric(a), Data::Numeric(b)) => a[a_row].cmp(&b[b_row]),
+        (Data::Text(..), Data::Text(..)) if a.ty.is_padded() => {
+            let [a, b] =
+                [a.text(a_row), b.text(b_row)].map(|text| text.map(|text| text.trim_end_matches(' ')));
+            a.cmp(&b)
+        }
         (Data::Text(a, left), Data::Text(b, right)) => {
             left.get_bytes(a[a_row]).cmp(right.get_bytes(b[b_row]))
         }

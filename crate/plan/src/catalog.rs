@@ -15,6 +15,7 @@ pub struct TableId(pub u32);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ColumnDefinition {
     pub name: Name,
+    #[serde(with = "crate::wire::whole_type")]
     pub ty: DataType,
     pub nullable: bool,
     /// What an INSERT that omits the column stores.
@@ -120,6 +121,7 @@ pub struct Catalog {
     tables: Vec<Arc<Table>>,
     views: Vec<Arc<View>>,
     next_id: u32,
+    pub session: crate::Session,
 }
 
 impl Catalog {

@@ -93,6 +93,9 @@ impl Describer<'_> {
             }
             (ExprKind::Coalesce, _) => call("coalesce"),
             (ExprKind::Cast, args) => (format!("CAST({} AS {})", self.expr(&args[0]), expr.ty), Atom),
+            (ExprKind::Call(function), _) if function.has_hidden_arguments() => {
+                (format!("{}()", function.name()), Atom)
+            }
             (ExprKind::Call(function), args) => match function.infix() {
                 Some(symbol) => self.infix(symbol, args),
                 None => call(function.name()),

@@ -57,7 +57,8 @@ pub fn select_all(predicates: &[Expr], batch: &Batch) -> Result<Vec<u32>> {
 /// Whether to test all the rows, not only those still open. SIMD compares several numbers in the time
 /// that gathering takes for one, and comparing cannot fail.
 fn suits_whole_batch(predicate: &Expr, open: impl Fn() -> usize, rows: usize) -> bool {
-    let plain = |arg: &Expr| arg.args.is_empty() && (arg.ty.is_numeric() || arg.ty.is_temporal());
+    let is_number = |ty: DataType| ty.fixed_scale().is_some() || ty.is_float() || ty.is_temporal();
+    let plain = |arg: &Expr| arg.args.is_empty() && is_number(arg.ty);
     predicate.as_comparison().is_some() && predicate.args.iter().all(plain) && open() * 8 > rows
 }
 

@@ -3,6 +3,7 @@
 //! Subqueries are not expressions. The binder turns each into a join, and the expression reads
 //! that join's column.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -77,7 +78,7 @@ impl Comparison {
     }
 }
 
-/// Operands that are compared or chosen between have one type, except that integer widths may mix.
+/// Operands that are compared or chosen between have like types: see [`DataType::is_like`].
 /// BETWEEN is bound as two comparisons; NOT IN and NOT LIKE as `Not` of the positive form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExprKind {
@@ -106,11 +107,28 @@ pub enum ExprKind {
     Opaque(Name),
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, Eq)]
 pub struct ExprNode {
     pub kind: ExprKind,
     pub args: SmallVec<[Expr; 2]>,
     pub ty: DataType,
+}
+
+/// One expression can stand for another only if their literals are identical, and not merely equal.
+impl PartialEq for ExprNode {
+    fn eq(&self, other: &ExprNode) -> bool {
+        let is_same_kind = match (&self.kind, &other.kind) {
+            (ExprKind::Literal(a), ExprKind::Literal(b)) => a.is_identical(b),
+            (a, b) => a == b,
+        };
+        is_same_kind && self.args == other.args && self.ty == other.ty
+    }
+}
+
+impl Hash for ExprNode {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.kind, &self.args).hash(state);
+    }
 }
 
 /// Equality is structural.

@@ -181,6 +181,8 @@ pub struct Query {
     /// The result's headers and columns, in order. The plan outputs at least these.
     pub output: Vec<(Name, ColumnId)>,
     pub identities: Identities,
+    /// Why it can be planned but not run, if running it could give a wrong result.
+    pub refusal: Option<crate::Error>,
 }
 
 /// Written once for shared and for mutable access.

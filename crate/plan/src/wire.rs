@@ -7,19 +7,93 @@ use crate::types::DataType;
 use crate::value::Value;
 use crate::vector::Vector;
 
+/// A type's name, and what that leaves out.
+#[derive(Serialize, Deserialize)]
+enum WireType {
+    Named(String),
+    Scaled(u16),
+    Enum(String, Vec<String>),
+    Opaque(String),
+}
+
+impl From<DataType> for WireType {
+    fn from(ty: DataType) -> WireType {
+        match ty {
+            DataType::Decimal { precision: None, scale } => WireType::Scaled(scale),
+            DataType::Enum(definition) => WireType::Enum(definition.name.clone(), definition.labels.clone()),
+            DataType::Opaque(name) => WireType::Opaque(name.into()),
+            _ => WireType::Named(ty.to_string()),
+        }
+    }
+}
+
+impl WireType {
+    fn read<E: Error>(self) -> Result<DataType, E> {
+        match self {
+            WireType::Named(name) => named(&name).ok_or_else(|| E::custom(format!("{name} is not a type"))),
+            WireType::Scaled(scale) => Ok(DataType::scaled(scale)),
+            WireType::Enum(name, labels) => Ok(DataType::enumerated(&name, labels)),
+            WireType::Opaque(name) => Ok(DataType::opaque(&name)),
+        }
+    }
+}
+
+/// For `#[serde(with)]`. Without it a type is only its name, which leaves out an enum's labels.
+pub(crate) mod whole_type {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(ty: &DataType, serializer: S) -> Result<S::Ok, S::Error> {
+        WireType::from(*ty).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<DataType, D::Error> {
+        WireType::deserialize(deserializer)?.read()
+    }
+}
+
+impl Serialize for DataType {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl<'de> Deserialize<'de> for DataType {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<DataType, D::Error> {
-        use DataType::*;
-        let name = String::deserialize(deserializer)?;
-        let decimal = || {
-            let (precision, scale) = name.strip_prefix("DECIMAL(")?.strip_suffix(')')?.split_once(',')?;
-            Some(Decimal { precision: precision.parse().ok()?, scale: scale.parse().ok()? })
-        };
-        let plain =
-            [Integer, Text, BigInt, Date, Double, Boolean, SmallInt, Timestamp, Interval, Opaque, Null];
-        let found = decimal().or_else(|| plain.into_iter().find(|ty| ty.to_string() == name));
-        found.ok_or_else(|| D::Error::custom(format!("{name} is not a type")))
+        WireType::Named(String::deserialize(deserializer)?).read()
     }
+}
+
+/// The inverse of a type's `Display`.
+fn named(name: &str) -> Option<DataType> {
+    use DataType::*;
+    let mut parts = name.trim_end_matches(')').split(['(', ',']);
+    let word = parts.next()?;
+    let (limit, scale): (Option<u32>, _) = (parts.next().and_then(|part| part.parse().ok()), parts.next());
+    let digits = limit.map_or(crate::types::SECOND_DIGITS, |digits| digits as u8);
+    Some(match word {
+        "NULL" => Null,
+        "BOOLEAN" => Boolean,
+        "SMALLINT" => SmallInt,
+        "INTEGER" => Integer,
+        "BIGINT" => BigInt,
+        "DECIMAL" => Decimal { precision: Some(limit? as u16), scale: scale?.parse().ok()? },
+        "NUMERIC" => Numeric,
+        "REAL" => Real,
+        "DOUBLE" => Double,
+        "MONEY" => Money,
+        "TEXT" => Text,
+        "VARCHAR" => Varchar(limit),
+        "CHAR" | "BPCHAR" => Char(limit),
+        "DATE" => Date,
+        "TIME" => Time(digits),
+        "TIMESTAMP" => Timestamp(digits),
+        "TIMESTAMPTZ" => TimestampTz(digits),
+        "INTERVAL" => Interval,
+        "UUID" => Uuid,
+        "BYTEA" => Bytes,
+        "OPAQUE" => Opaque("OPAQUE"),
+        _ => return None,
+    })
 }
 
 fn cell(value: &Value) -> Option<String> {
@@ -28,31 +102,33 @@ fn cell(value: &Value) -> Option<String> {
 
 fn parse_cell<E: Error>(cell: Option<String>, ty: DataType) -> Result<Value, E> {
     let Some(text) = cell else { return Ok(Value::Null) };
-    Value::parse(&text, ty).ok_or_else(|| E::custom(format!("{text} is not a {ty}")))
+    Value::read(&text, ty).map_err(E::custom)
 }
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.data_type(), cell(self)).serialize(serializer)
+        (WireType::from(self.data_type()), cell(self)).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
-        let (ty, cell) = Deserialize::deserialize(deserializer)?;
-        parse_cell(cell, ty)
+        let (ty, cell): (WireType, _) = Deserialize::deserialize(deserializer)?;
+        parse_cell(cell, ty.read()?)
     }
 }
 
 impl Serialize for Vector {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.ty, self.values().map(|value| cell(&value)).collect::<Vec<_>>()).serialize(serializer)
+        (WireType::from(self.ty), self.values().map(|value| cell(&value)).collect::<Vec<_>>())
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Vector {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Vector, D::Error> {
-        let (ty, cells): (DataType, Vec<Option<String>>) = Deserialize::deserialize(deserializer)?;
+        let (ty, cells): (WireType, Vec<Option<String>>) = Deserialize::deserialize(deserializer)?;
+        let ty = ty.read()?;
         let values = cells.into_iter().map(|cell| parse_cell(cell, ty)).collect::<Result<Vec<_>, _>>()?;
         Ok(Vector::from_values(ty, &values))
     }

@@ -1,5 +1,6 @@
 //! Finds the database that a scenario names, and keeps recent ones.
 
+use optimizer::settings::RunSettings;
 use plan::{Error, Result};
 
 use crate::{Database, Run, Scenario};
@@ -15,6 +16,8 @@ struct Origin {
     dataset: Option<String>,
     scale: Option<f64>,
     schema: Option<String>,
+    /// The schema's defaults may read the clock, or draw random numbers.
+    run: RunSettings,
 }
 
 /// Plans scenarios. It keeps the databases of recent ones, and nothing of their queries.
@@ -51,11 +54,10 @@ impl Engine {
 
     pub fn database(&mut self, scenario: &Scenario) -> Result<Database> {
         let scenario = scenario.expanded()?;
-        let scale = match scenario.dataset {
-            Some(_) => scenario.resolve_settings()?.dataset.scale,
-            None => None,
-        };
-        let origin = Origin { dataset: scenario.dataset.clone(), scale, schema: scenario.schema.clone() };
+        let settings = scenario.resolve_settings()?;
+        let scale = scenario.dataset.as_ref().and(settings.dataset.scale);
+        let (dataset, schema) = (scenario.dataset.clone(), scenario.schema.clone());
+        let origin = Origin { dataset, scale, schema, run: settings.run };
         let database = match self.databases.iter().position(|(kept, _)| *kept == origin) {
             Some(position) => self.databases.remove(position).1,
             None => origin.open(self.files())?,
@@ -77,6 +79,7 @@ impl Origin {
             Some(name) => Database::dataset(name, self.scale)?,
             None => Database::default(),
         };
+        let database = database.with_clock(&self.run);
         match &self.schema {
             Some(schema) => database.apply(schema).map_err(|error| error.in_source("schema", schema)),
             None => Ok(database),

@@ -43,6 +43,7 @@ impl Run {
         let start = Instant::now();
         let settings = scenario.resolve_settings()?;
         let text = scenario.query.as_deref().unwrap_or_default();
+        let database = database.with_clock(&settings.run);
         let (database, query) = bind(database, text).map_err(|error| error.in_source("query", text))?;
         let statistics = scenario.statistics_of(beliefs::Target::Belief, &database)?;
         let bound = Rc::new(Bound { database, scenario, query });

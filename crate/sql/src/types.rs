@@ -1,59 +1,81 @@
 //! The type names of five engines, and the types that stand for them.
 
 use plan::DataType;
-use plan::types::MAX_PRECISION;
+use plan::types::{MAX_PRECISION, SECOND_DIGITS};
 
-/// What a bare `NUMERIC` holds here. PostgreSQL's has no fixed scale.
-const BARE_NUMERIC: DataType = DataType::Decimal { precision: MAX_PRECISION, scale: 10 };
+/// The longest `CHAR(n)` or `VARCHAR(n)` that PostgreSQL allows.
+const MAX_LENGTH: u32 = 10_485_760;
 
 /// Reads a lower-case type name with its arguments, such as `numeric(10,2)`. An unknown one is opaque.
 pub fn named(ty: &str) -> DataType {
+    known(ty).unwrap_or_else(|| DataType::opaque(ty))
+}
+
+fn known(ty: &str) -> Option<DataType> {
     if ty.ends_with(']') || ty.ends_with("array") {
-        return DataType::Opaque;
+        return None;
     }
+    let ty = ty.strip_prefix("pg_catalog.").unwrap_or(ty);
     let base = ty.split(['(', ' ']).next().unwrap_or_default();
+    let arguments = arguments(ty);
     let unsigned = ty.contains("unsigned");
-    match base {
+    let has_zone = ty.ends_with("with time zone");
+    let length = arguments.first().copied().filter(|length| (1..=MAX_LENGTH).contains(length));
+    let digits = arguments.first().map_or(SECOND_DIGITS, |&digits| digits.min(SECOND_DIGITS.into()) as u8);
+    Some(match base {
         "bool" | "boolean" => DataType::Boolean,
         "bit" if matches!(ty, "bit" | "bit(1)") => DataType::Boolean,
         "tinyint" | "utinyint" | "int1" | "year" => DataType::SmallInt,
-        "smallint" | "int2" | "smallserial" if !unsigned => DataType::SmallInt,
+        "smallint" | "int2" | "smallserial" | "serial2" if !unsigned => DataType::SmallInt,
         "smallint" | "usmallint" | "mediumint" => DataType::Integer,
-        "int" | "integer" | "int4" | "int32" | "serial" if !unsigned => DataType::Integer,
-        "int" | "integer" | "uinteger" | "bigint" | "int8" | "int64" | "long" | "bigserial" | "oid" => {
-            DataType::BigInt
-        }
-        "signed" | "unsigned" => DataType::BigInt,
-        "hugeint" | "ubigint" => DataType::decimal(MAX_PRECISION, 0),
-        "decimal" | "numeric" | "dec" | "number" => decimal(&arguments(ty)),
-        "money" | "smallmoney" => DataType::decimal(15, 4),
-        "real" | "float" | "float4" | "float8" | "float64" | "double" => DataType::Double,
-        "text" | "string" | "char" | "character" | "varchar" | "varchar2" | "bpchar" | "name" | "clob" => {
+        "int" | "integer" | "int4" | "int32" | "serial" | "serial4" if !unsigned => DataType::Integer,
+        "int" | "integer" | "uinteger" | "bigint" | "int8" | "int64" | "long" | "oid" => DataType::BigInt,
+        "bigserial" | "serial8" | "signed" | "unsigned" => DataType::BigInt,
+        "hugeint" | "ubigint" => DataType::decimal(39, 0),
+        // A scale below zero rounds to tens or hundreds.
+        "decimal" | "numeric" | "dec" | "number" if !ty.contains('-') => decimal(&arguments)?,
+        "money" => DataType::Money,
+        "smallmoney" => DataType::decimal(6, 4),
+        "real" | "float4" => DataType::Real,
+        "float" if matches!(arguments.as_slice(), [..=24]) => DataType::Real,
+        "float" | "float8" | "float64" | "double" => DataType::Double,
+        "text" | "string" | "name" | "clob" | "ntext" | "tinytext" | "mediumtext" | "longtext" | "enum" => {
             DataType::Text
         }
-        "nchar" | "nvarchar" | "national" | "ntext" | "tinytext" | "mediumtext" | "longtext" | "enum" => {
-            DataType::Text
-        }
+        "varchar" | "varchar2" | "nvarchar" => DataType::Varchar(length),
+        "char" | "character" | "nchar" | "national" if ty.contains("var") => DataType::Varchar(length),
+        "char" | "character" | "nchar" | "national" => DataType::Char(length.or(Some(1))),
+        "bpchar" => DataType::Char(length),
         "date" => DataType::Date,
-        "timestamp" | "timestamptz" | "datetime" | "datetime2" | "smalldatetime" | "datetimeoffset" => {
-            DataType::Timestamp
+        "time" if !has_zone => DataType::Time(digits),
+        "timestamp" if has_zone => DataType::TimestampTz(digits),
+        "timestamptz" | "datetimeoffset" => DataType::TimestampTz(digits),
+        "timestamp" | "datetime" | "datetime2" | "smalldatetime" => DataType::Timestamp(digits),
+        // Any other list of fields, or a precision, cuts values short.
+        "interval" if digits == SECOND_DIGITS && (!ty.contains(' ') || ty.contains("second")) => {
+            DataType::Interval
         }
-        "interval" => DataType::Interval,
-        _ => DataType::Opaque,
-    }
+        "uuid" | "uniqueidentifier" => DataType::Uuid,
+        "bytea" | "blob" | "tinyblob" | "mediumblob" | "longblob" | "binary" | "varbinary" | "image" => {
+            DataType::Bytes
+        }
+        _ => return None,
+    })
 }
 
 /// The numbers in a type's parentheses.
-pub(crate) fn arguments(ty: &str) -> Vec<u32> {
+fn arguments(ty: &str) -> Vec<u32> {
     let inside = ty.split(['(', ')']).nth(1).unwrap_or_default();
     inside.split(',').filter_map(|number| number.trim().parse().ok()).collect()
 }
 
-fn decimal(arguments: &[u32]) -> DataType {
-    let small = |n: u32| n.min(MAX_PRECISION.into()) as u8;
-    match *arguments {
-        [] => BARE_NUMERIC,
-        [precision] => DataType::decimal(small(precision), 0),
-        [precision, scale, ..] => DataType::decimal(small(precision.saturating_sub(scale)), small(scale)),
-    }
+fn decimal(arguments: &[u32]) -> Option<DataType> {
+    let digits = |count: u32| u16::try_from(count).ok().filter(|&count| count <= MAX_PRECISION);
+    Some(match *arguments {
+        [] => DataType::Numeric,
+        [precision] => DataType::Decimal { precision: Some(digits(precision)?), scale: 0 },
+        [precision, scale, ..] => {
+            DataType::Decimal { precision: Some(digits(precision)?), scale: digits(scale)? }
+        }
+    })
 }

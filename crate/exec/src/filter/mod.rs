@@ -3,10 +3,10 @@
 pub mod bloom;
 
 use bloom::{BloomFilter, mix};
-use plan::FilterKind;
 use plan::kernel::mask;
 use plan::value::double_key;
 use plan::vector::{Bounds, Buffer, Data, Vector};
+use plan::{DataType, FilterKind, Numeric};
 
 use crate::FilterForm;
 use crate::key::{Groups, positions_where};
@@ -123,7 +123,10 @@ fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
             flags.extend(rest.iter().map(member));
             flags
         }
-        (Data::I128(items), ..) => items.iter().map(|&n| holds(n)).collect(),
+        (Data::Numeric(items), ..) => {
+            let scale = key.ty.fixed_scale().unwrap_or(0);
+            items.iter().map(|number| number.stored(scale).is_some_and(|n| holds(n.into()))).collect()
+        }
         _ => key.ints().unwrap_or_default().iter().map(|&n| holds(n.into())).collect(),
     }
 }
@@ -143,16 +146,22 @@ fn within(key: &Vector, range: Bounds) -> Option<Vec<u32>> {
 
 /// Equal keys hash alike, however they are stored.
 fn hashes(keys: &[Vector]) -> Vec<u64> {
-    let wide = |n: i128| n as u64;
     let mut hashes: Vec<u64> = Vec::new();
     for key in keys {
-        let mut words: Vec<u64> = match &key.data {
+        let scale = key.ty.fixed_scale().unwrap_or(0);
+        let mut words: Vec<u64> = match &key.unpadded().data {
             Data::Bool(items) => items.iter().map(|&b| b.into()).collect(),
             Data::I32(items, _) => items.iter().map(|&n| n as u64).collect(),
             Data::I64(items, _) => items.iter().map(|&n| n as u64).collect(),
-            Data::I128(items) => items.iter().map(|&n| wide(n)).collect(),
+            Data::Numeric(items) => {
+                let word = |number: &Numeric| match key.ty {
+                    DataType::Numeric => double_key(number.to_f64()),
+                    _ => number.stored(scale).unwrap_or_else(|| double_key(number.to_f64())),
+                };
+                items.iter().map(|number| word(number) as u64).collect()
+            }
             Data::F64(items) => items.iter().map(|&n| double_key(n) as u64).collect(),
-            Data::Interval(items) => items.iter().map(|span| wide(span.length())).collect(),
+            Data::Interval(items) => items.iter().map(|span| span.length() as u64).collect(),
             Data::Text(codes, strings) => {
                 codes.iter().map(|&code| hash_text(strings.get_bytes(code))).collect()
             }

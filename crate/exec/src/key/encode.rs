@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use plan::Numeric;
 use plan::value::double_key;
 use plan::vector::{Bounds, Data, Dictionary, Strings, Vector};
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub(super) const NULL: i64 = i64::MIN;
 /// A value that was looked up but never added.
 const UNSEEN: i64 = NULL + 1;
-/// The words below this one are reserved: for the two above, and to number the integers that no word spells.
+/// The words below this one are reserved: for the two above, and to number the values that no word spells.
 const FIRST_PLAIN: i64 = NULL + (1 << 32);
 
 #[derive(Debug, Default)]
@@ -17,21 +18,26 @@ pub(super) struct Encoder {
     texts: Dictionary,
     /// The last strings seen and, for each, its number in `texts` plus one, or 0 if that is not known yet.
     recent: Option<(Arc<Strings>, Vec<u32>)>,
-    wide: FxHashMap<i128, i64>,
+    wide: FxHashMap<Numeric, i64>,
 }
 
 impl Encoder {
     /// With `learn`, new values get new words; without, they all get one that no key has.
     pub fn encode(&mut self, vector: &Vector, learn: bool) -> Vec<i64> {
+        let scale = vector.ty.fixed_scale().unwrap_or(0);
         let mut words: Vec<i64> = match &vector.data {
             Data::Bool(items) => items.iter().map(|&b| b.into()).collect(),
             Data::I32(items, _) => items.iter().map(|&n| n.into()).collect(),
             Data::I64(items, bounds) if bounds.low >= FIRST_PLAIN => items.to_vec(),
-            Data::I64(items, _) => items.iter().map(|&n| self.integer(n.into(), learn)).collect(),
-            Data::I128(items) => items.iter().map(|&n| self.integer(n, learn)).collect(),
+            Data::I64(items, _) => {
+                items.iter().map(|&n| self.number(&Numeric::new(n, scale), scale, learn)).collect()
+            }
+            Data::Numeric(items) => items.iter().map(|number| self.number(number, scale, learn)).collect(),
             Data::F64(items) => items.iter().map(|&n| double_key(n)).collect(),
-            Data::Interval(items) => items.iter().map(|span| self.integer(span.length(), learn)).collect(),
-            Data::Text(codes, strings) => self.text(codes, strings, learn),
+            Data::Interval(items) => {
+                items.iter().map(|span| self.number(&Numeric::new(span.length(), 0), 0, learn)).collect()
+            }
+            Data::Text(codes, strings) => self.text(codes, strings, vector.ty.is_padded(), learn),
         };
         if let Some(valid) = &vector.valid {
             words
@@ -53,20 +59,21 @@ impl Encoder {
 
     pub fn bytes(&self) -> usize {
         self.texts.bytes()
-            + 32 * self.wide.len()
+            + 48 * self.wide.len()
             + self.recent.as_ref().map_or(0, |(_, known)| 4 * known.len())
     }
 
-    fn integer(&mut self, n: i128, learn: bool) -> i64 {
+    /// A number that has the vector's scale is its own word, if it can be.
+    fn number(&mut self, number: &Numeric, scale: u16, learn: bool) -> i64 {
         let next = UNSEEN + 1 + self.wide.len() as i64;
-        match i64::try_from(n) {
-            Ok(word) if word >= FIRST_PLAIN => word,
-            _ if learn => *self.wide.entry(n).or_insert(next),
-            _ => self.wide.get(&n).copied().unwrap_or(UNSEEN),
+        match number.stored(scale).or_else(|| number.trimmed().stored(scale)) {
+            Some(word) if word >= FIRST_PLAIN => word,
+            _ if learn => *self.wide.entry(number.clone()).or_insert(next),
+            _ => self.wide.get(number).copied().unwrap_or(UNSEEN),
         }
     }
 
-    fn text(&mut self, codes: &[u32], strings: &Arc<Strings>, learn: bool) -> Vec<i64> {
+    fn text(&mut self, codes: &[u32], strings: &Arc<Strings>, is_padded: bool, learn: bool) -> Vec<i64> {
         let known = match &mut self.recent {
             Some((recent, known)) if Arc::ptr_eq(recent, strings) => known,
             recent => &mut recent.insert((strings.clone(), vec![0; strings.count()])).1,
@@ -78,6 +85,7 @@ impl Encoder {
                 let number = &mut known[code as usize];
                 if *number == 0 {
                     let text = strings.get(code);
+                    let text = if is_padded { text.trim_end_matches(' ') } else { text };
                     let found = if learn { Some(self.texts.intern(text)) } else { self.texts.find(text) };
                     *number = found.map_or(0, |found| found + 1);
                 }

@@ -77,7 +77,9 @@ fn draw(random: &mut fastrand::Rng, ty: DataType, distinct: u32) -> Value {
         _ if random.u32(..6) == 0 => Value::Null,
         DataType::Integer => Value::Int(n - 2),
         DataType::BigInt => Value::Int(i64::MIN.wrapping_add(n.wrapping_mul(0x1234_5678_9ABC_DEF1))),
-        DataType::Decimal { scale, .. } => Value::Decimal(i128::from(n - 1) << (n % 3 * 40), scale),
+        DataType::Decimal { scale, .. } => {
+            Value::Decimal(plan::Numeric::new(i128::from(n - 1) << (n % 3 * 40), scale))
+        }
         DataType::Double => {
             Value::Double([f64::NAN, 0.0, -0.0].get(n as usize).copied().unwrap_or(n as f64 / 4.0))
         }
@@ -94,7 +96,7 @@ fn draw(random: &mut fastrand::Rng, ty: DataType, distinct: u32) -> Value {
 const KEY_TYPES: [DataType; 5] = [
     DataType::Integer,
     DataType::BigInt,
-    DataType::Decimal { precision: 38, scale: 2 },
+    DataType::Decimal { precision: Some(38), scale: 2 },
     DataType::Double,
     DataType::Text,
 ];

@@ -6,8 +6,7 @@
 //! unique?" becomes one more question about dependencies.
 
 use plan::{
-    Assignment, ColumnId, ColumnSet, Comparison, DataType, Expr, Identities, JoinKind, Name, Op, Plan,
-    Predicate, Side,
+    Assignment, ColumnId, ColumnSet, Comparison, Expr, Identities, JoinKind, Name, Op, Plan, Predicate, Side,
 };
 
 use super::nulls::rejects_null;
@@ -90,7 +89,7 @@ impl Dependencies {
     pub fn fewest(&self, columns: &[ColumnId], ids: &Identities) -> ColumnSet {
         let mut kept: ColumnSet = columns.iter().copied().collect();
         let (text, others): (Vec<ColumnId>, Vec<ColumnId>) =
-            columns.iter().rev().partition(|column| ids[**column].ty == DataType::Text);
+            columns.iter().rev().partition(|column| ids[**column].ty.is_text());
         for column in text.into_iter().chain(others) {
             let mut rest = kept.clone();
             rest.remove_all(&one(column));

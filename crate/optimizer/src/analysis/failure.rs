@@ -2,6 +2,7 @@
 //! have seen in the query as written.
 
 use plan::statistics::TableColumn;
+use plan::temporal::utc_offset;
 use plan::{DataType, Expr, ExprKind, ScalarFunction, Value};
 
 use crate::Context;
@@ -30,10 +31,15 @@ impl Context<'_> {
         use ScalarFunction::*;
         let literal = |index: usize| args.get(index).and_then(Expr::as_literal);
         match function {
-            Add | Subtract | Multiply | Negate | Abs => self.fits(call),
-            Divide if call.ty == DataType::Double && is_never_zero(&args[1]) => true,
-            Divide | Modulo => literal(1).and_then(Value::as_f64).is_some_and(|divisor| divisor >= 1.0),
-            Round => args[1..].iter().all(|places| places.as_literal().is_some_and(|n| *n >= Value::Int(0))),
+            // A decimal has as many digits as it needs.
+            Add | Subtract | Multiply | Negate | Abs => call.ty.is_decimal() || self.fits(call),
+            Divide if (call.ty.is_decimal() || call.ty == DataType::Double) && is_never_zero(&args[1]) => {
+                true
+            }
+            Divide | WholeDivide | Modulo => {
+                literal(1).and_then(Value::as_f64).is_some_and(|divisor| divisor >= 1.0)
+            }
+            AtTimeZone => literal(0).and_then(Value::as_str).is_some_and(|zone| utc_offset(zone).is_ok()),
             Substring => args.len() == 2 || literal(2).is_some_and(|length| *length >= Value::Int(0)),
             // These fail for a bad pattern, unit or position. A trial on one row tells, if that is a literal.
             RegexpMatches | RegexpReplace | RegexpExtract | SplitPart | DatePart | DateTrunc | DateDiff => {
@@ -41,7 +47,7 @@ impl Context<'_> {
                 let is_data = |index: usize| (index == 0) != names_unit;
                 let sample = |(index, arg): (usize, &Expr)| match arg.ty {
                     _ if !is_data(index) => arg.as_literal().map(|_| arg.clone()),
-                    DataType::Text => Some(Expr::literal("".into(), arg.ty)),
+                    ty if ty.is_text() => Some(Expr::literal(Value::parse("", ty)?, ty)),
                     ty => Some(Expr::literal(Value::parse("2000-01-01", ty)?, ty)),
                 };
                 let trial: Option<Vec<_>> = args.iter().enumerate().map(sample).collect();
@@ -54,8 +60,8 @@ impl Context<'_> {
     /// Whether the result is sure to lie within its type.
     fn fits(&self, expr: &Expr) -> bool {
         let Some(size) = self.magnitude(expr) else { return false };
-        // A date is measured from 1970, and the calendar begins 719,162 days earlier.
-        size < if expr.ty.is_temporal() { 719_000.0 } else { greatest(expr.ty).unwrap_or(0.0) }
+        // A date is measured from 1970, and the calendar begins 2,440,588 days earlier.
+        size < if expr.ty.is_temporal() { 2_440_000.0 } else { greatest(expr.ty).unwrap_or(0.0) }
     }
 
     /// A bound on the absolute value.
@@ -65,7 +71,7 @@ impl Context<'_> {
         match expr.parts() {
             (ExprKind::Literal(Value::Null), _) => Some(0.0),
             (ExprKind::Literal(value), _) => size(value),
-            (&ExprKind::Column(column), _) if expr.ty != DataType::Text => {
+            (&ExprKind::Column(column), _) if !expr.ty.is_stored_as_text() => {
                 let Some((table, position)) = self.ids[column].origin else { return greatest(expr.ty) };
                 match self.env.facts.column(TableColumn { table, position }).map(|facts| &facts.bounds) {
                     Some(Some((low, high))) => Some(size(low)?.max(size(high)?)),
@@ -74,7 +80,7 @@ impl Context<'_> {
                     None => Some(0.0),
                 }
             }
-            (ExprKind::Cast | ExprKind::Call(Negate | Abs), [operand]) if operand.ty != DataType::Text => {
+            (ExprKind::Cast | ExprKind::Call(Negate | Abs), [operand]) if !operand.ty.is_stored_as_text() => {
                 Some(self.magnitude(operand)? + 0.5)
             }
             (ExprKind::Call(Add | Subtract), [a, b]) => Some(self.magnitude(a)? + self.magnitude(b)?),
@@ -88,7 +94,7 @@ impl Context<'_> {
 fn is_never_zero(expr: &Expr) -> bool {
     match expr.parts() {
         (ExprKind::Cast, [operand]) => {
-            expr.ty == DataType::Double && operand.ty.is_numeric() && is_never_zero(operand)
+            operand.ty.is_numeric() && always_casts(operand.ty, expr.ty) && is_never_zero(operand)
         }
         (ExprKind::Call(ScalarFunction::NullIf), [_, zero]) => zero.as_literal() == Some(&Value::Int(0)),
         _ => false,
@@ -97,16 +103,19 @@ fn is_never_zero(expr: &Expr) -> bool {
 
 fn greatest(ty: DataType) -> Option<f64> {
     match ty {
+        DataType::Real => Some(f32::MAX.into()),
         DataType::Double => Some(f64::MAX),
-        _ => ty.exact_range().map(|(_, high)| plan::decimal::to_f64(high, ty.scale())),
+        DataType::Decimal { scale, .. } => {
+            Some(libm::pow(10.0, ty.whole_digits()?.into()) - libm::pow(0.1, scale.into()))
+        }
+        _ if ty.is_integer() => Some(*ty.stored_range()?.end() as f64),
+        _ => None,
     }
 }
 
 fn always_casts(from: DataType, to: DataType) -> bool {
-    let widens = from.whole_digits() <= to.whole_digits() && DataType::common(from, to) == Some(to);
-    widens
-        || to == DataType::Text
-        || from == DataType::Null
-        || (from.is_numeric() && to == DataType::Double)
-        || (from.is_temporal() && to.is_temporal())
+    from.widens_to(to)
+        || matches!(to, DataType::Text | DataType::Varchar(None) | DataType::Char(None))
+        || (from.is_numeric() && matches!(to, DataType::Double | DataType::Numeric))
+        || (from.is_temporal() && (to.is_temporal() || matches!(to, DataType::Time(_))))
 }

@@ -88,9 +88,7 @@ pub fn thinned(distinct: f64, rows: f64, kept: f64) -> f64 {
 /// The column that `expr` reads, looking through casts that keep its values apart.
 pub fn plain_column(expr: &Expr) -> Option<ColumnId> {
     match expr.parts() {
-        (ExprKind::Cast, [inner]) if DataType::common(inner.ty, expr.ty) == Some(expr.ty) => {
-            plain_column(inner)
-        }
+        (ExprKind::Cast, [inner]) if inner.ty.casts_implicitly_to(expr.ty) => plain_column(inner),
         _ => expr.as_column(),
     }
 }

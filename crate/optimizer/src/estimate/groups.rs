@@ -68,7 +68,7 @@ impl<'a> Estimator<'a> {
                 add(plain_column(expr), column, expr);
             } else {
                 for id in expr.columns().iter() {
-                    add(Some(id), self.find_column(scope, id), &Expr::column(id, DataType::Opaque));
+                    add(Some(id), self.find_column(scope, id), &Expr::column(id, DataType::UNKNOWN));
                 }
             }
         }

@@ -208,7 +208,7 @@ impl<'a> Estimator<'a> {
 
     fn distinct_columns(&self, input: &Plan, columns: &[ColumnId]) -> Figure {
         // Only identities matter to the count of groups, so any type will do.
-        let keys: Vec<Expr> = columns.iter().map(|&id| Expr::column(id, plan::DataType::Opaque)).collect();
+        let keys: Vec<Expr> = columns.iter().map(|&id| Expr::column(id, plan::DataType::UNKNOWN)).collect();
         self.groups(input, &keys.iter().collect::<Vec<_>>())
     }
 

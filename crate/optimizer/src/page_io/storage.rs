@@ -9,7 +9,7 @@ const PAGE_BYTES: f64 = 8192.0;
 const FAN_OUT: f64 = 400.0;
 
 pub(super) fn pages_for(rows: f64, types: impl Iterator<Item = DataType>) -> f64 {
-    let bytes = |ty| if matches!(ty, DataType::Text | DataType::Opaque) { 32.0 } else { 8.0 };
+    let bytes = |ty: DataType| if ty.is_stored_as_text() { 32.0 } else { 8.0 };
     (rows * types.map(bytes).sum::<f64>().max(8.0) / PAGE_BYTES).ceil()
 }
 

@@ -74,7 +74,9 @@ fn restate(plan: &Plan, rule: &'static plan::Rule, cx: &mut Context) -> Option<P
             None => {
                 let count =
                     call(ScalarFunction::NullIf, &[count, Expr::literal(Value::Int(0), DataType::BigInt)]);
-                call(ScalarFunction::Divide, &[sum.cast(DataType::Double), count])
+                // An average of integers is no integer.
+                let sum = if sum.ty.is_integer() { sum.cast(DataType::scaled(0)) } else { sum };
+                call(ScalarFunction::Divide, &[sum, count])
             }
         };
         results.push((original.column, result));

@@ -154,7 +154,9 @@ pub fn rename(expr: &Expr, from: &[ColumnId], to: &[ColumnId]) -> Expr {
 pub fn call(function: ScalarFunction, args: &[Expr]) -> Expr {
     let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
     let signature = function.signature(&types).expect("a call that a pass makes is well typed");
-    let args = args.iter().zip(signature.arguments).map(|(arg, ty)| arg.clone().cast(ty));
+    let args = args.iter().zip(signature.arguments).map(|(arg, ty)| {
+        if arg.ty.is_decimal() && arg.ty.is_like(ty) { arg.clone() } else { arg.clone().cast(ty) }
+    });
     Expr::new(ExprKind::Call(function), args, signature.result)
 }
 

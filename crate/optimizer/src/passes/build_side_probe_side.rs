@@ -92,14 +92,16 @@ impl Mention for Table<'_> {
 fn width(plan: &Plan, ids: &Identities) -> usize {
     let bytes = |ty| match ty {
         DataType::Null | DataType::Boolean => 1,
-        DataType::SmallInt | DataType::Decimal { precision: ..=4, .. } => 2,
-        DataType::Integer | DataType::Date | DataType::Decimal { precision: ..=9, .. } => 4,
-        DataType::BigInt
-        | DataType::Double
-        | DataType::Timestamp
-        | DataType::Decimal { precision: ..=18, .. } => 8,
-        DataType::Decimal { .. } | DataType::Interval => 16,
-        DataType::Text | DataType::Opaque => 16 + 8,
+        DataType::Enum(_) => 1,
+        DataType::SmallInt | DataType::Decimal { precision: Some(..=4), .. } => 2,
+        DataType::Integer | DataType::Real | DataType::Date => 4,
+        DataType::Decimal { precision: Some(..=9), .. } => 4,
+        DataType::BigInt | DataType::Double | DataType::Money => 8,
+        DataType::Time(_) | DataType::Timestamp(_) | DataType::TimestampTz(_) => 8,
+        DataType::Decimal { precision: Some(..=18), .. } => 8,
+        DataType::Decimal { .. } | DataType::Numeric | DataType::Interval | DataType::Uuid => 16,
+        DataType::Text | DataType::Varchar(_) | DataType::Char(_) => 16 + 8,
+        DataType::Bytes | DataType::Opaque(_) => 16 + 8,
     };
     let columns = plan.output().len() + 1;
     plan.output().iter().map(|column| bytes(ids[column].ty)).sum::<usize>()

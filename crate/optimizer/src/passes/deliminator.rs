@@ -155,7 +155,7 @@ fn stand_in(predicate: &Expr, key: &Expr, available: &ColumnSet) -> Option<(Expr
     };
     let (_, value) =
         [(a, b), (b, a)].into_iter().find(|(side, value)| *side == key && value.reads_only(available))?;
-    let fits = plan::DataType::common(value.ty, key.ty) == Some(key.ty);
+    let fits = value.ty.widens_to(key.ty);
     fits.then(|| (value.clone().cast(key.ty), comparison == Comparison::Equal))
 }
 

@@ -20,11 +20,13 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
             else {
                 continue;
             };
-            let Some(pattern) =
-                pattern.as_literal().and_then(|value| value.as_str()).filter(|_| text.as_column().is_some())
-            else {
+            let Some(pattern) = pattern.as_literal().and_then(|value| value.as_str()) else {
                 continue;
             };
+            // A pattern sees padding, and a comparison does not.
+            if text.as_column().is_none() || text.ty.is_padded() {
+                continue;
+            }
             let Some((low, high)) = range(pattern) else {
                 cx.declined(
                     &RANGE,
@@ -36,7 +38,11 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
             };
             let bounds =
                 [(Comparison::GreaterOrEqual, low), (Comparison::Less, &high)].map(|(comparison, bound)| {
-                    let expr = Expr::compare(comparison, text.clone(), Expr::literal(bound.into(), text.ty));
+                    let expr = Expr::compare(
+                        comparison,
+                        text.clone(),
+                        Expr::literal(bound.into(), text.ty.unlimited()),
+                    );
                     cx.derive(expr, predicate, Derived::Implied)
                 });
             let after = plan.with_op(Op::Filter([&bounds, plan.op.predicates()].concat()));

@@ -3,7 +3,7 @@
 //! It would be wrong to move a condition that can raise an error ahead of any other, which may be what
 //! guards it: `x <> 0 AND 10 / x > 1`.
 
-use plan::{DataType, Expr, ExprKind, Op, Plan, Result, ScalarFunction};
+use plan::{Expr, ExprKind, Op, Plan, Result, ScalarFunction};
 
 use crate::Context;
 use crate::pipeline::rules;
@@ -53,7 +53,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 /// Roughly in comparisons of two integers.
 fn cost(expr: &Expr) -> usize {
     use ScalarFunction::*;
-    let on_text = expr.args.first().is_some_and(|arg| arg.ty == DataType::Text);
+    let on_text = expr.args.first().is_some_and(|arg| arg.ty.is_text());
     let own = match expr.kind {
         ExprKind::Column(_) | ExprKind::Literal(_) | ExprKind::Parameter(_) => 0,
         ExprKind::Not | ExprKind::And | ExprKind::Or => 0,

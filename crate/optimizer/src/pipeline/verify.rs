@@ -118,7 +118,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn expr(&mut self, expr: &Expr, plan: &Plan, outer: &ColumnSet) -> Result<(), String> {
-        let alike = |a: &Expr, ty: DataType| a.ty == ty || (a.ty.is_integer() && ty.is_integer());
+        let alike = |a: &Expr, ty: DataType| a.ty.is_like(ty);
         let well_typed = match expr.parts() {
             (&ExprKind::Column(column), _) => {
                 if !plan.inputs.iter().any(|input| input.output().contains(column)) && !outer.contains(column)

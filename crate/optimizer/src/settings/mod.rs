@@ -5,6 +5,7 @@ mod estimate;
 mod pages;
 mod passes;
 mod profiles;
+mod run;
 mod search;
 mod transfer;
 mod value;
@@ -17,6 +18,7 @@ pub use self::estimate::*;
 pub use self::pages::*;
 pub use self::passes::*;
 pub use self::profiles::{PROFILES, Profile};
+pub use self::run::*;
 pub use self::search::*;
 pub use self::transfer::*;
 pub use self::value::{SettingInfo, SettingType, SettingValue, spelling};
@@ -36,6 +38,7 @@ pub struct Settings {
     pub estimate: EstimateSettings,
     pub transfer: TransferSettings,
     pub dataset: DatasetSettings,
+    pub run: RunSettings,
 }
 
 impl Settings {
@@ -58,6 +61,7 @@ impl Settings {
             &mut self.estimate,
             &mut self.transfer,
             &mut self.dataset,
+            &mut self.run,
         ];
         for group in groups {
             if group.set(key, value).map_err(|error| error.within(format_args!("setting {key}")))? {
@@ -69,8 +73,15 @@ impl Settings {
 
     /// Every setting, with its present value.
     pub fn describe(&self) -> Vec<SettingInfo> {
-        let groups: [&dyn Group; _] =
-            [&self.passes, &self.search, &self.pages, &self.estimate, &self.transfer, &self.dataset];
+        let groups: [&dyn Group; _] = [
+            &self.passes,
+            &self.search,
+            &self.pages,
+            &self.estimate,
+            &self.transfer,
+            &self.dataset,
+            &self.run,
+        ];
         groups.iter().flat_map(|group| group.describe()).collect()
     }
 }

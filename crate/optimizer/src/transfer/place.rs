@@ -1,6 +1,6 @@
 //! Puts CREATE_BF and USE_BF into a plan.
 
-use plan::{Assignment, Comparison, DataType, Expr, ExprKind, JoinMethod, KeyFilter, NodeId, Op, Plan, Side};
+use plan::{Assignment, Comparison, Expr, ExprKind, JoinMethod, KeyFilter, NodeId, Op, Plan, Side};
 
 use super::Planner;
 use super::graph::may_filter;
@@ -91,7 +91,7 @@ impl Planner<'_, '_> {
     /// Whether testing a row takes longer than probing a filter: it does for text that seldom repeats.
     fn is_dear(&self, scan: &Plan, predicate: &Expr) -> bool {
         let is_long = |arg: &Expr| {
-            arg.ty == DataType::Text
+            arg.ty.is_text()
                 && arg.as_column().is_some()
                 && self.estimator.distinct(scan, std::slice::from_ref(arg)) > FEW_TEXTS
         };

@@ -1,7 +1,8 @@
 //! Aggregate functions.
 
-use super::{Names, Signature, find_in, name_in, or_integer};
-use crate::types::{DataType, MAX_PRECISION};
+use super::overload::{Overloads, choose};
+use super::{Names, Signature, find_in, name_in};
+use crate::types::DataType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AggregateFunction {
@@ -82,24 +83,34 @@ impl AggregateFunction {
     pub fn signature(self, given: &[DataType]) -> Option<Signature> {
         use AggregateFunction::*;
         use DataType::*;
-        let exactly = |wanted: &[DataType], result| Signature::fixed(given, wanted, wanted.len(), result);
-        match (self, given) {
-            (CountStar, []) | (Count, [_]) => Signature::new(given, BigInt),
-            (Sum | Avg, [Interval]) => Signature::new(given, Interval),
-            (Sum, &[ty]) => match or_integer(ty) {
-                ty @ (SmallInt | Integer) => Signature::new(&[ty], BigInt),
-                BigInt | Decimal { .. } => {
-                    Signature::new(given, DataType::decimal(MAX_PRECISION, ty.scale()))
-                }
-                _ => exactly(&[Double], Double),
-            },
-            (Avg, &[ty]) if or_integer(ty).is_numeric() => Signature::new(&[or_integer(ty)], Double),
-            (Min | Max | AnyValue | First, &[ty]) => Signature::new(given, ty),
-            (StddevSamp | StddevPop | VarSamp | VarPop | Median, _) => exactly(&[Double], Double),
-            (Corr | CovarSamp | CovarPop, _) => exactly(&[Double, Double], Double),
-            (BoolAnd | BoolOr, _) => exactly(&[Boolean], Boolean),
-            (StringAgg, [_] | [_, _]) => Signature::new(&[Text, Text][..given.len()], Text),
-            _ => None,
-        }
+        let overloads: Overloads = match (self, given) {
+            (CountStar, []) | (Count, [_]) => return Some(Signature::new(given, BigInt)),
+            (Min | Max | AnyValue | First, &[ty]) => return Some(Signature::new(given, ty.unlimited())),
+            (Sum, &[Decimal { scale, .. }]) => return Some(Signature::new(given, DataType::scaled(scale))),
+            (Sum, _) => &[
+                (&[Integer], BigInt),
+                (&[SmallInt], BigInt),
+                (&[BigInt], Decimal { precision: None, scale: 0 }),
+                (&[Numeric], Numeric),
+                (&[Real], Real),
+                (&[Double], Double),
+                (&[Money], Money),
+                (&[Interval], Interval),
+            ],
+            (Avg, [Interval | Time(_)]) => &[(&[Interval], Interval)],
+            (Avg | StddevSamp | StddevPop | VarSamp | VarPop, &[ty]) if ty.is_integer() => {
+                return Some(Signature::new(given, Numeric));
+            }
+            (Avg | StddevSamp | StddevPop | VarSamp | VarPop, _) => {
+                &[(&[Numeric], Numeric), (&[Double], Double)]
+            }
+            (Median, _) => &[(&[Double], Double)],
+            (Corr | CovarSamp | CovarPop, _) => &[(&[Double, Double], Double)],
+            (BoolAnd | BoolOr, _) => &[(&[Boolean], Boolean)],
+            (StringAgg, [Bytes, ..]) => &[],
+            (StringAgg, [_] | [_, _]) => return Some(Signature::new(&[Text, Text][..given.len()], Text)),
+            _ => &[],
+        };
+        choose(overloads, given)
     }
 }

@@ -1,15 +1,16 @@
 //! Scalar functions and operators.
 
-use super::{Names, Signature, find_in, name_in, or_integer};
-use crate::types::{DataType, MAX_PRECISION};
+use super::{DatePart, Names, find_in, name_in};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScalarFunction {
     Add,
     Subtract,
     Multiply,
-    /// Truncates for integers; a double for other numbers.
+    /// Truncates for integers.
     Divide,
+    /// Truncates for decimals too.
+    WholeDivide,
     Modulo,
     Negate,
     Abs,
@@ -39,6 +40,9 @@ pub enum ScalarFunction {
     BitAnd,
     BitOr,
     BitXor,
+    BitNot,
+    ShiftLeft,
+    ShiftRight,
     Greatest,
     Least,
     NullIf,
@@ -55,6 +59,7 @@ pub enum ScalarFunction {
     Contains,
     RegexpMatches,
     RegexpReplace,
+    /// The text, the pattern, and the group to return: without one, the first if there is any.
     RegexpExtract,
     Length,
     OctetLength,
@@ -83,11 +88,22 @@ pub enum ScalarFunction {
     DateTrunc,
     DateDiff,
     MakeDate,
+    MakeTime,
+    /// From seconds since 1970.
+    ToTimestamp,
+    /// The zone, then a timestamp that is to gain it or to be shown in it.
+    AtTimeZone,
+    IsFinite,
     LastDay,
     /// The years, months and days from the second timestamp to the first.
     Age,
     ToChar,
     Extract(DatePart),
+    /// Its argument is the clock's reading when the statement was bound.
+    Now,
+    /// These two take a seed and a row's number, so that a plan may compute them in any place or order.
+    Random,
+    RandomUuid,
 }
 
 pub(super) const NAMES: Names<ScalarFunction> = &[
@@ -95,6 +111,7 @@ pub(super) const NAMES: Names<ScalarFunction> = &[
     ("subtract", ScalarFunction::Subtract),
     ("multiply", ScalarFunction::Multiply),
     ("divide", ScalarFunction::Divide),
+    ("div", ScalarFunction::WholeDivide),
     ("mod", ScalarFunction::Modulo),
     ("negate", ScalarFunction::Negate),
     ("abs", ScalarFunction::Abs),
@@ -126,6 +143,9 @@ pub(super) const NAMES: Names<ScalarFunction> = &[
     ("bitand", ScalarFunction::BitAnd),
     ("bitor", ScalarFunction::BitOr),
     ("xor", ScalarFunction::BitXor),
+    ("bitnot", ScalarFunction::BitNot),
+    ("shiftleft", ScalarFunction::ShiftLeft),
+    ("shiftright", ScalarFunction::ShiftRight),
     ("greatest", ScalarFunction::Greatest),
     ("least", ScalarFunction::Least),
     ("nullif", ScalarFunction::NullIf),
@@ -143,7 +163,6 @@ pub(super) const NAMES: Names<ScalarFunction> = &[
     ("regexp_like", ScalarFunction::RegexpMatches),
     ("regexp_replace", ScalarFunction::RegexpReplace),
     ("regexp_extract", ScalarFunction::RegexpExtract),
-    ("regexp_substr", ScalarFunction::RegexpExtract),
     ("length", ScalarFunction::Length),
     ("char_length", ScalarFunction::Length),
     ("character_length", ScalarFunction::Length),
@@ -179,68 +198,22 @@ pub(super) const NAMES: Names<ScalarFunction> = &[
     ("date_diff", ScalarFunction::DateDiff),
     ("datediff", ScalarFunction::DateDiff),
     ("make_date", ScalarFunction::MakeDate),
+    ("make_time", ScalarFunction::MakeTime),
+    ("to_timestamp", ScalarFunction::ToTimestamp),
+    ("timezone", ScalarFunction::AtTimeZone),
+    ("isfinite", ScalarFunction::IsFinite),
     ("last_day", ScalarFunction::LastDay),
     ("age", ScalarFunction::Age),
     ("to_char", ScalarFunction::ToChar),
+    ("now", ScalarFunction::Now),
+    ("random", ScalarFunction::Random),
+    ("gen_random_uuid", ScalarFunction::RandomUuid),
 ];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DatePart {
-    Century,
-    Decade,
-    Year,
-    Quarter,
-    Month,
-    Week,
-    Day,
-    /// Sunday is 0.
-    DayOfWeek,
-    /// Monday is 1.
-    IsoDayOfWeek,
-    DayOfYear,
-    Hour,
-    Minute,
-    Second,
-    Epoch,
-}
-
-pub(super) const PARTS: Names<DatePart> = &[
-    ("century", DatePart::Century),
-    ("decade", DatePart::Decade),
-    ("year", DatePart::Year),
-    ("years", DatePart::Year),
-    ("quarter", DatePart::Quarter),
-    ("month", DatePart::Month),
-    ("months", DatePart::Month),
-    ("week", DatePart::Week),
-    ("weeks", DatePart::Week),
-    ("day", DatePart::Day),
-    ("days", DatePart::Day),
-    ("dayofmonth", DatePart::Day),
-    ("dow", DatePart::DayOfWeek),
-    ("dayofweek", DatePart::DayOfWeek),
-    ("isodow", DatePart::IsoDayOfWeek),
-    ("doy", DatePart::DayOfYear),
-    ("dayofyear", DatePart::DayOfYear),
-    ("hour", DatePart::Hour),
-    ("hours", DatePart::Hour),
-    ("minute", DatePart::Minute),
-    ("minutes", DatePart::Minute),
-    ("second", DatePart::Second),
-    ("seconds", DatePart::Second),
-    ("epoch", DatePart::Epoch),
-];
-
-impl DatePart {
-    pub fn from_name(name: &str) -> Option<DatePart> {
-        find_in(PARTS, name)
-    }
-}
 
 impl ScalarFunction {
     pub fn name(self) -> &'static str {
         match self {
-            ScalarFunction::Extract(part) => name_in(PARTS, part),
+            ScalarFunction::Extract(part) => part.name(),
             _ => name_in(NAMES, self),
         }
     }
@@ -261,6 +234,8 @@ impl ScalarFunction {
             Modulo => "%",
             BitAnd => "&",
             BitOr => "|",
+            ShiftLeft => "<<",
+            ShiftRight => ">>",
             Concat => "||",
             Like => "LIKE",
             ILike => "ILIKE",
@@ -277,131 +252,18 @@ impl ScalarFunction {
     /// Whether some arguments raise an error, so that it matters on which rows the function is called.
     pub fn can_fail(self) -> bool {
         use ScalarFunction::*;
-        let numeric = matches!(self, Add | Subtract | Multiply | Divide | Modulo | Negate | Abs | Round);
-        let partial = matches!(self, Power | Sqrt | Exp | Ln | Log | Log2 | Asin | Acos);
-        let textual = matches!(self, Substring | LPad | RPad | Repeat | SplitPart | Chr);
-        let parsing = matches!(self, RegexpMatches | RegexpReplace | RegexpExtract);
-        numeric
-            || partial
-            || textual
-            || parsing
-            || matches!(self, DatePart | DateTrunc | DateDiff | MakeDate | ToChar)
-    }
-
-    /// `None` if the function does not take such arguments.
-    pub fn signature(self, given: &[DataType]) -> Option<Signature> {
-        use DataType::*;
-        use ScalarFunction::*;
-        let exactly = |wanted: &[DataType], result| Signature::fixed(given, wanted, wanted.len(), result);
-        let at_least = |count, wanted: &[DataType], result| Signature::fixed(given, wanted, count, result);
-        let first = given.first().copied().map(or_integer);
         match self {
-            Add | Subtract | Multiply | Divide | Modulo => match *given {
-                [a, b] => self.numeric_signature(a, b).or_else(|| self.temporal_signature(given)),
-                _ => None,
-            },
-            Negate | Abs => {
-                first.filter(|&ty| ty.is_numeric() || ty == Interval).and_then(|ty| exactly(&[ty], ty))
-            }
-            Sign => exactly(&[Double], Integer),
-            Round | Trunc | Floor | Ceil => {
-                let ty = first.filter(|ty| ty.is_numeric())?;
-                let places = matches!(self, Round | Trunc) && given.len() == 2;
-                let result = match ty {
-                    Decimal { precision, scale } => {
-                        DataType::decimal(precision.saturating_sub(scale) + 1, if places { scale } else { 0 })
-                    }
-                    _ => ty,
-                };
-                if places { exactly(&[ty, BigInt], result) } else { exactly(&[ty], result) }
-            }
-            Sqrt | Cbrt | Exp | Ln | Log2 | Sin | Cos | Tan | Asin | Acos | Atan | Degrees | Radians => {
-                exactly(&[Double], Double)
-            }
-            Log => at_least(1, &[Double, Double], Double),
-            Power | Atan2 => exactly(&[Double, Double], Double),
-            Pi => exactly(&[], Double),
-            BitAnd | BitOr | BitXor => {
-                let ty = or_integer(common(given)?);
-                exactly(&[ty, ty], ty).filter(|_| ty.is_integer())
-            }
-            Greatest | Least => common(given).and_then(|ty| Signature::new(&vec![ty; given.len()], ty)),
-            NullIf => common(given).and_then(|ty| exactly(&[ty, ty], ty)),
-            Concat => Signature::new(&[Text, Text], Text).filter(|_| given.len() == 2),
-            ConcatAll | ConcatWs => first.and_then(|_| Signature::new(&vec![Text; given.len()], Text)),
-            Like | ILike | RegexpMatches => at_least(2, &[Text; 3], Boolean),
-            Prefix | Suffix | Contains => exactly(&[Text, Text], Boolean),
-            RegexpReplace => at_least(3, &[Text; 4], Text),
-            RegexpExtract => at_least(2, &[Text, Text, BigInt], Text),
-            Length | OctetLength | Ascii => exactly(&[Text], Integer),
-            Lower | Upper | Initcap | Reverse => exactly(&[Text], Text),
-            Substring => at_least(2, &[Text, BigInt, BigInt], Text),
-            Left | Right | Repeat => exactly(&[Text, BigInt], Text),
-            Trim | LTrim | RTrim => at_least(1, &[Text, Text], Text),
-            LPad | RPad => at_least(2, &[Text, BigInt, Text], Text),
-            Replace | Translate => exactly(&[Text; 3], Text),
-            Position => exactly(&[Text, Text], Integer),
-            SplitPart => exactly(&[Text, Text, BigInt], Text),
-            Chr => exactly(&[BigInt], Text),
-            Extract(part) => {
-                let fractional = matches!(part, self::DatePart::Second | self::DatePart::Epoch);
-                let result = if fractional { Double } else { BigInt };
-                [Date, Timestamp, Interval].into_iter().find_map(|ty| exactly(&[ty], result))
-            }
-            DatePart => [Date, Timestamp, Interval].into_iter().find_map(|ty| exactly(&[Text, ty], Double)),
-            DateTrunc => exactly(&[Text, Timestamp], Timestamp),
-            DateDiff => exactly(&[Text, Timestamp, Timestamp], BigInt),
-            MakeDate => exactly(&[BigInt; 3], Date),
-            Age => exactly(&[Timestamp, Timestamp], Interval),
-            ToChar => exactly(&[Timestamp, Text], Text),
-            LastDay => exactly(&[Timestamp], Date),
+            Add | Subtract | Multiply | Divide | WholeDivide | Modulo | Negate | Abs => true,
+            Power | Sqrt | Exp | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos | Degrees | Radians => true,
+            Substring | LPad | RPad | Repeat | SplitPart | Chr => true,
+            RegexpMatches | RegexpReplace | RegexpExtract => true,
+            DatePart | DateTrunc | DateDiff | MakeDate | MakeTime | ToTimestamp | AtTimeZone | ToChar => true,
+            _ => false,
         }
     }
 
-    fn numeric_signature(self, a: DataType, b: DataType) -> Option<Signature> {
-        let ty = or_integer(DataType::common(a, b)?);
-        let DataType::Decimal { precision, scale } = ty else {
-            return Signature::new(&[ty, ty], ty).filter(|_| ty.is_numeric());
-        };
-        let as_decimal = |ty: DataType| DataType::decimal(ty.whole_digits().unwrap_or(1), ty.scale());
-        match self {
-            ScalarFunction::Multiply if a.scale() + b.scale() < MAX_PRECISION => {
-                let (a, b) = (as_decimal(a), as_decimal(b));
-                let whole = a.whole_digits()? + b.whole_digits()?;
-                Signature::new(&[a, b], DataType::decimal(whole, a.scale() + b.scale()))
-            }
-            ScalarFunction::Multiply | ScalarFunction::Divide => {
-                Signature::new(&[DataType::Double; 2], DataType::Double)
-            }
-            _ => Signature::new(&[ty, ty], DataType::decimal(precision.saturating_sub(scale) + 1, scale)),
-        }
+    /// Whether its arguments are the binder's doing, and are not shown.
+    pub fn has_hidden_arguments(self) -> bool {
+        matches!(self, ScalarFunction::Now | ScalarFunction::Random | ScalarFunction::RandomUuid)
     }
-
-    fn temporal_signature(self, given: &[DataType]) -> Option<Signature> {
-        use DataType::*;
-        let overloads: &[[DataType; 3]] = match self {
-            ScalarFunction::Add => &[
-                [Date, BigInt, Date],
-                [BigInt, Date, Date],
-                [Interval, Interval, Interval],
-                [Timestamp, Interval, Timestamp],
-                [Interval, Timestamp, Timestamp],
-            ],
-            ScalarFunction::Subtract => &[
-                [Date, Date, Integer],
-                [Date, BigInt, Date],
-                [Interval, Interval, Interval],
-                [Timestamp, Timestamp, Interval],
-                [Timestamp, Interval, Timestamp],
-            ],
-            ScalarFunction::Multiply => &[[Interval, Double, Interval], [Double, Interval, Interval]],
-            ScalarFunction::Divide => &[[Interval, Double, Interval]],
-            _ => &[],
-        };
-        overloads.iter().find_map(|&[a, b, result]| Signature::fixed(given, &[a, b], 2, result))
-    }
-}
-
-fn common(types: &[DataType]) -> Option<DataType> {
-    types.iter().try_fold(*types.first()?, |a, &b| DataType::common(a, b))
 }

@@ -1,5 +1,6 @@
 //! Window functions.
 
+use super::overload::choose;
 use super::{AggregateFunction, Names, Signature, find_in, name_in};
 use crate::types::DataType;
 
@@ -51,15 +52,19 @@ impl WindowFunction {
         use WindowFunction::*;
         match self {
             Aggregate(function) => function.signature(given),
-            RowNumber | Rank | DenseRank => Signature::fixed(given, &[], 0, BigInt),
-            PercentRank | CumeDist => Signature::fixed(given, &[], 0, Double),
-            Ntile => Signature::fixed(given, &[BigInt], 1, BigInt),
+            RowNumber | Rank | DenseRank => choose(&[(&[], BigInt)], given),
+            PercentRank | CumeDist => choose(&[(&[], Double)], given),
+            Ntile => choose(&[(&[Integer], Integer), (&[BigInt], Integer)], given),
             Lag | Lead => {
                 let ty = DataType::common(*given.first()?, given.get(2).copied().unwrap_or(Null))?;
-                Signature::fixed(given, &[ty, BigInt, ty], 1, ty)
+                let result = ty.unlimited();
+                Some(Signature::new([ty, BigInt, ty].get(..given.len())?, result))
             }
-            FirstValue | LastValue => Signature::fixed(given, given.get(..1)?, 1, given[0]),
-            NthValue => Signature::fixed(given, &[*given.first()?, BigInt], 2, given[0]),
+            FirstValue | LastValue | NthValue => match (self, given) {
+                (NthValue, &[ty, _]) => Some(Signature::new(&[ty, BigInt], ty.unlimited())),
+                (FirstValue | LastValue, &[ty]) => Some(Signature::new(given, ty.unlimited())),
+                _ => None,
+            },
         }
     }
 }

@@ -1,55 +1,55 @@
-//! Arithmetic on numbers, dates and intervals. Overflow and division by zero are errors.
+//! Arithmetic on numbers, money, dates and intervals. Overflow and division by zero are errors.
 
 use super::{int_at, out_of_range, zip};
-use crate::temporal::{DATES, DAY, Interval};
+use crate::temporal::{self, DAY, Interval};
 use crate::vector::{Bounds, Data, Vector};
-use crate::{DataType, Error, Result, ScalarFunction, Value, decimal};
+use crate::{DataType, Error, Numeric, Result, ScalarFunction, Value};
 use ScalarFunction::*;
 
-/// `+`, `-`, `*`, `/` or `%` on values that are not NULL and have the types of its signature.
+/// `+`, `-`, `*`, `/`, `div` or `%` on values that are not NULL and have the types of its signature.
 pub fn binary(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Result<Value> {
-    if matches!(function, Divide | Modulo) && b.as_f64() == Some(0.0) {
+    if let (Value::Decimal(a), Value::Decimal(b)) = (a, b) {
+        return on_decimals(function, a, b).map(Value::Decimal);
+    }
+    if matches!(function, Divide | Modulo) && b.as_f64() == Some(0.0) && !a.as_f64().is_some_and(f64::is_nan)
+    {
         return Err(Error::execution("division by zero"));
     }
-    let signed =
-        |interval: Interval| if function == Subtract { interval.checked_neg() } else { Some(interval) };
     let result = match (a, b) {
+        (&Value::Int(a), &Value::Int(b)) => on_integers(function, a, b).and_then(|n| integer(n, ty)),
         (&Value::Double(a), &Value::Double(b)) => {
             let result = on_doubles(function, &[a], &[b])[0];
-            (result.is_finite() || !a.is_finite() || !b.is_finite()).then_some(Value::Double(result))
+            is_representable(function, a, b, result).then_some(Value::Double(result))
         }
-        (&Value::Interval(a), &Value::Interval(b)) => {
-            signed(b).and_then(|b| a.checked_add(b)).map(Value::Interval)
+        (&Value::Real(a), &Value::Real(b)) => {
+            let result = on_doubles(function, &[a.into()], &[b.into()])[0] as f32;
+            is_representable(function, a.into(), b.into(), result.into()).then_some(Value::Real(result))
         }
-        (&Value::Interval(interval), &Value::Double(n)) | (&Value::Double(n), &Value::Interval(interval)) => {
-            interval.scaled(|part| if function == Divide { part / n } else { part * n }).map(Value::Interval)
-        }
-        (&Value::Timestamp(at), &Value::Interval(interval))
-        | (&Value::Interval(interval), &Value::Timestamp(at)) => {
-            signed(interval).and_then(|interval| interval.after(at)).map(Value::Timestamp)
-        }
-        (&Value::Timestamp(a), &Value::Timestamp(b)) => {
-            Some(Value::Interval(Interval { months: 0, days: ((a - b) / DAY) as i32, micros: (a - b) % DAY }))
-        }
-        _ => {
-            digits(a).zip(digits(b)).and_then(|(a, b)| on_integers(function, a, b)).and_then(|n| exact(n, ty))
-        }
+        (Value::Money(_), _) | (_, Value::Money(_)) => on_money(function, a, b),
+        _ => on_times(function, a, b, ty)?,
     };
     let symbol = function.infix().unwrap_or_default();
     result.ok_or_else(|| Error::execution(format!("{a} {symbol} {b} is out of range for {ty}")))
 }
 
-fn digits(value: &Value) -> Option<i128> {
-    if let Value::Date(days) = *value { Some(days.into()) } else { Some(value.as_decimal()?.0) }
+fn on_decimals(function: ScalarFunction, a: &Numeric, b: &Numeric) -> Result<Numeric> {
+    match function {
+        Add => Ok(a.plus(b)),
+        Subtract => Ok(a.minus(b)),
+        Multiply => a.times(b),
+        Divide => a.divided_by(b),
+        WholeDivide => a.whole_quotient(b),
+        _ => a.remainder(b),
+    }
 }
 
-fn on_integers(function: ScalarFunction, a: i128, b: i128) -> Option<i128> {
+fn on_integers(function: ScalarFunction, a: i64, b: i64) -> Option<i64> {
     match function {
         Add => a.checked_add(b),
         Subtract => a.checked_sub(b),
         Multiply => a.checked_mul(b),
         Divide => a.checked_div(b),
-        _ => a.checked_rem(b),
+        _ => Some(a.wrapping_rem(b)),
     }
 }
 
@@ -63,29 +63,107 @@ fn on_doubles(function: ScalarFunction, a: &[f64], b: &[f64]) -> Vec<f64> {
     }
 }
 
-/// Whether an exact type can store this integer.
-pub(super) fn fits(n: i128, ty: DataType) -> bool {
-    let dates = (ty == DataType::Date).then(|| ((*DATES.start()).into(), (*DATES.end()).into()));
-    ty.exact_range().or(dates).is_some_and(|(low, high)| (low..=high).contains(&n))
+/// Ordinary floats may neither grow to infinity nor shrink to zero.
+fn is_representable(function: ScalarFunction, a: f64, b: f64, result: f64) -> bool {
+    let overflows = result.is_infinite() && a.is_finite() && b.is_finite();
+    let underflows =
+        result == 0.0 && matches!(function, Multiply | Divide) && a != 0.0 && b != 0.0 && b.is_finite();
+    !overflows && !underflows
 }
 
-/// The value that an exact type stores as `n`.
-pub(super) fn exact(n: i128, ty: DataType) -> Option<Value> {
-    fits(n, ty).then_some(match ty {
-        DataType::Decimal { scale, .. } => Value::Decimal(n, scale),
-        DataType::Date => Value::Date(n as i32),
-        _ => Value::Int(n as i64),
+fn on_money(function: ScalarFunction, a: &Value, b: &Value) -> Option<Value> {
+    match (a, b) {
+        (&Value::Money(a), &Value::Money(b)) if function == Divide => {
+            Some(Value::Double(a as f64 / b as f64))
+        }
+        (&Value::Money(a) | &Value::Int(a), &Value::Money(b) | &Value::Int(b)) => {
+            on_integers(function, a, b).map(Value::Money)
+        }
+        (&Value::Money(cents), &Value::Double(n)) | (&Value::Double(n), &Value::Money(cents)) => {
+            let result = on_doubles(function, &[cents as f64], &[n])[0];
+            let rounded =
+                nearest_integer(result).filter(|_| is_representable(function, cents as f64, n, result));
+            rounded.map(Value::Money)
+        }
+        _ => None,
+    }
+}
+
+/// `None` if the result is out of range.
+fn on_times(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Result<Option<Value>> {
+    let signed =
+        |interval: Interval| if function == Subtract { interval.checked_neg() } else { Some(interval) };
+    let moved = |moment: &Value, interval: Option<Interval>| {
+        let timestamp = moment.as_timestamp().unwrap_or_default();
+        interval.map(|interval| interval.after(timestamp)).transpose()
+    };
+    Ok(match (a, b) {
+        (&Value::Interval(a), &Value::Interval(b)) => {
+            signed(b).and_then(|b| a.checked_add(b)).map(Value::Interval)
+        }
+        (&Value::Interval(interval), &Value::Double(n)) | (&Value::Double(n), &Value::Interval(interval)) => {
+            if n.is_infinite() && function == Multiply {
+                return Err(Error::unsupported("an infinite interval"));
+            }
+            interval.scaled(|part| if function == Divide { part / n } else { part * n }).map(Value::Interval)
+        }
+        (&Value::Time(a), &Value::Time(b)) => Some(Value::Interval(Interval::of_micros(a - b))),
+        (&Value::Time(time), &Value::Interval(interval))
+        | (&Value::Interval(interval), &Value::Time(time)) => {
+            let step = signed(Interval::of_micros(interval.micros % DAY));
+            step.map(|step| Value::Time((time + step.micros).rem_euclid(DAY)))
+        }
+        (moment, &Value::Interval(interval)) | (&Value::Interval(interval), moment) => {
+            moved(moment, signed(interval))?.map(|timestamp| Value::from_stored(timestamp, ty))
+        }
+        (date, &Value::Time(time)) | (&Value::Time(time), date) => {
+            moved(date, Some(Interval::of_micros(time)))?.map(Value::Timestamp)
+        }
+        (date, &Value::Int(days)) | (&Value::Int(days), date) => {
+            let step = signed(Interval { days: days as i32, ..Interval::default() });
+            moved(date, step)?.map(|timestamp| Value::Date(temporal::date_of(timestamp)))
+        }
+        _ => {
+            let [to, from] = [a, b].map(|moment| moment.as_timestamp().unwrap_or_default());
+            if temporal::is_infinite(from) || temporal::is_infinite(to) {
+                return Err(Error::unsupported("subtracting infinite dates"));
+            }
+            let interval = Interval::between(from, to);
+            Some(if ty.is_integer() { Value::Int(interval.days.into()) } else { Value::Interval(interval) })
+        }
     })
+}
+
+/// Whether this integer stands for a value of the type.
+pub(super) fn fits(n: i64, ty: DataType) -> bool {
+    ty.stored_range().is_some_and(|range| range.contains(&n))
+}
+
+pub(super) fn integer(n: i64, ty: DataType) -> Option<Value> {
+    fits(n, ty).then_some(Value::Int(n))
+}
+
+/// Halves go to the even neighbour.
+pub(super) fn nearest_integer(number: f64) -> Option<i64> {
+    if number.is_finite() { (number.round_ties_even() as i128).try_into().ok() } else { None }
 }
 
 /// Declines unless the operands' bounds, or the results, show that no row fails.
 pub(super) fn on_arrays(function: ScalarFunction, a: &Vector, b: &Vector, ty: DataType) -> Option<Data> {
-    if let (Data::F64(a), Data::F64(b)) = (&a.data, &b.data) {
+    if let (Data::F64(a), Data::F64(b), DataType::Double) = (&a.data, &b.data, ty) {
         let results = on_doubles(function, a, b);
-        return results.iter().fold(true, |all, n| all & n.is_finite()).then(|| Data::F64(results.into()));
+        // A zero may have underflowed, but only from an operand that is tiny or huge.
+        let is_moderate = |n: &f64| (*n == 0.0) | ((1e-150 < n.abs()) & (n.abs() < 1e150));
+        let all = |numbers: &[f64]| numbers.iter().fold(true, |all, n| all & is_moderate(n));
+        let is_safe = results.iter().fold(true, |all, n| all & n.is_finite())
+            && (!matches!(function, Multiply | Divide) || (all(a) && all(b)));
+        return is_safe.then(|| Data::F64(results.into()));
     }
-    let bounds = result_bounds(function, a.bounds()?, b.bounds()?)?;
-    if !fits(bounds.low.into(), ty) || !fits(bounds.high.into(), ty) {
+    // An infinite date is stored as an integer too, but does not count as one.
+    let (a_bounds, b_bounds) = (a.bounds()?, b.bounds()?);
+    let bounds = result_bounds(function, a_bounds, b_bounds)?;
+    let holds = |bounds: Bounds, ty| fits(bounds.low, ty) && fits(bounds.high, ty);
+    if !holds(bounds, ty) || !holds(a_bounds, a.ty) || !holds(b_bounds, b.ty) {
         return None;
     }
     let narrow = i32::try_from(bounds.magnitude()).is_ok() && matches!(function, Add | Subtract | Multiply);
@@ -110,70 +188,53 @@ pub(super) fn on_arrays(function: ScalarFunction, a: &Vector, b: &Vector, ty: Da
 }
 
 fn result_bounds(function: ScalarFunction, a: Bounds, b: Bounds) -> Option<Bounds> {
-    if matches!(function, Divide | Modulo) && b.low <= 0 {
+    if matches!(function, Divide | Modulo) && (b.low <= 0 || b.high <= 0) {
         return None;
     }
     if function == Modulo {
-        let greatest = b.high.max(1) - 1;
+        let greatest = b.high - 1;
         return Some(Bounds { low: if a.low < 0 { -greatest } else { 0 }, high: greatest });
     }
     let corners = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
-    corners.into_iter().try_fold(Bounds::EMPTY, |bounds, (a, b)| {
-        Some(bounds.including(on_integers(function, a.into(), b.into())?.try_into().ok()?))
-    })
+    corners
+        .into_iter()
+        .try_fold(Bounds::EMPTY, |bounds, (a, b)| Some(bounds.including(on_integers(function, a, b)?)))
 }
 
-/// Signs, rounding and bits.
-pub(super) fn other(function: ScalarFunction, row: &[Value], ty: DataType) -> Result<Value> {
-    let second = int_at(row, 1).unwrap_or(0);
-    let result = match (function, &row[0]) {
-        (Sign, value) => value.as_f64().map(|n| Value::Int(i64::from(n > 0.0) - i64::from(n < 0.0))),
-        (Abs, &Value::Interval(interval)) if interval.length() >= 0 => Some(Value::Interval(interval)),
-        (_, Value::Interval(interval)) => interval.checked_neg().map(Value::Interval),
-        (Negate, Value::Double(n)) => Some(Value::Double(-n)),
+/// `-`, `abs` or `sign`.
+pub(super) fn of_sign(function: ScalarFunction, value: &Value, ty: DataType) -> Result<Value> {
+    let result = match (function, value) {
+        (Sign, Value::Decimal(number)) => Some(Value::Decimal(number.sign())),
+        (Sign, &Value::Double(n)) => Some(Value::Double(f64::from(i8::from(n > 0.0) - i8::from(n < 0.0)))),
+        (Abs, Value::Real(n)) => Some(Value::Real(n.abs())),
         (Abs, Value::Double(n)) => Some(Value::Double(n.abs())),
-        (_, &Value::Double(n)) => Some(Value::Double(round_double(function, n, int_at(row, 1)))),
-        (_, value) => value.as_decimal().and_then(|(n, scale)| {
-            let result = match function {
-                Negate => -n,
-                Abs => n.abs(),
-                BitAnd => n & i128::from(second),
-                BitOr => n | i128::from(second),
-                BitXor => n ^ i128::from(second),
-                _ => decimal::rescale(round_exact(function, n, scale, second)?, scale, ty.scale())?,
-            };
-            exact(result, ty)
-        }),
+        (Abs, Value::Decimal(number)) => Some(Value::Decimal(number.abs())),
+        (Abs, _) if value.as_f64() >= Some(0.0) => Some(value.clone()),
+        (_, Value::Int(n)) => n.checked_neg().and_then(|n| integer(n, ty)),
+        (_, Value::Decimal(number)) => Some(Value::Decimal(number.negated())),
+        (_, Value::Real(n)) => Some(Value::Real(-n)),
+        (_, Value::Double(n)) => Some(Value::Double(-n)),
+        (_, Value::Interval(interval)) => interval.checked_neg().map(Value::Interval),
+        _ => None,
     };
     result.ok_or_else(|| out_of_range(ty))
 }
 
-fn round_exact(function: ScalarFunction, n: i128, scale: u8, places: i64) -> Option<i128> {
-    let dropped = i64::from(scale).saturating_sub(places).max(0);
-    if dropped > crate::types::MAX_PRECISION.into() {
-        return Some(0);
-    }
-    let unit = decimal::power_of_ten(dropped as u8);
-    unit.checked_mul(match function {
-        Round => decimal::divide_rounding(n, unit),
-        Trunc => n / unit,
-        Floor => n.div_euclid(unit),
-        _ => -(-n).div_euclid(unit),
-    })
-}
-
-/// PostgreSQL rounds a double's halves to even, but a numeric's away from zero. Our doubles often
-/// stand for its numerics (quotients, averages), so they round as those do.
-fn round_double(function: ScalarFunction, n: f64, places: Option<i64>) -> f64 {
-    let places = places.unwrap_or(0).clamp(-308, 308);
-    let unit = libm::pow(10.0, places.abs() as f64);
-    let scaled = if places < 0 { n / unit } else { n * unit };
-    let whole = match function {
-        Round => scaled.round(),
-        Trunc => scaled.trunc(),
-        Floor => scaled.floor(),
-        _ => scaled.ceil(),
+/// Bits that leave the type are lost, and a shift counts round the width of a machine's word.
+pub(super) fn of_bits(function: ScalarFunction, row: &[Value], ty: DataType) -> Value {
+    let (a, b) = (int_at(row, 0).unwrap_or(0), int_at(row, 1).unwrap_or(0));
+    let distance = b & if ty == DataType::BigInt { 63 } else { 31 };
+    let bits = match function {
+        BitAnd => a & b,
+        BitOr => a | b,
+        BitXor => a ^ b,
+        ShiftLeft => a << distance,
+        ShiftRight => a >> distance,
+        _ => !a,
     };
-    let rounded = if places < 0 { whole * unit } else { whole / unit };
-    if rounded.is_finite() { rounded + 0.0 } else { n }
+    Value::Int(match ty {
+        DataType::SmallInt => (bits as i16).into(),
+        DataType::Integer => (bits as i32).into(),
+        _ => bits,
+    })
 }

@@ -1,14 +1,14 @@
-//! Casts. A value that the new type cannot hold is an error.
+//! Casts. A value that the new type cannot hold is an error, and so is text that is too long for it.
 
-use super::arithmetic::{exact, fits};
+use super::arithmetic::{fits, integer, nearest_integer};
 use super::{by_dictionary, by_row};
-use crate::temporal::DAY;
+use crate::temporal::{self, DAY, Interval};
 use crate::vector::{Bounds, Data, Vector};
-use crate::{DataType, Error, Result, Value, decimal};
+use crate::{DataType, Error, ErrorKind, Numeric, Result, Value, numeric};
 
 pub fn cast(input: &Vector, ty: DataType) -> Result<Vector> {
-    if input.ty == ty {
-        return Ok(input.clone());
+    if input.ty.is_like(ty) && input.ty.widens_to(ty) {
+        return Ok(Vector { ty, ..input.clone() });
     }
     if let Some(data) = on_arrays(input, ty) {
         return Ok(Vector { ty, data, valid: input.valid.clone() });
@@ -18,16 +18,16 @@ pub fn cast(input: &Vector, ty: DataType) -> Result<Vector> {
 }
 
 pub fn cast_value(value: &Value, ty: DataType) -> Result<Value> {
+    use DataType::*;
     let cast = match (value, ty) {
         (Value::Null, _) => Some(Value::Null),
-        (Value::Text(text), _) => Value::parse(text, ty),
-        (_, DataType::Text | DataType::Opaque) => Some(value.to_string().as_str().into()),
-        (Value::Boolean(_) | Value::Int(_) | Value::Decimal(..) | Value::Double(_), _) => {
-            cast_number(value, ty)
-        }
-        (&Value::Date(days), DataType::Timestamp) => Some(Value::Timestamp(i64::from(days) * DAY)),
-        (&Value::Timestamp(micros), DataType::Date) => Some(Value::Date(micros.div_euclid(DAY) as i32)),
-        _ => (value.data_type() == ty).then(|| value.clone()),
+        (Value::Char(_), Text | Varchar(_)) => return from_text(value.unpadded().unwrap_or_default(), ty),
+        (Value::Text(text) | Value::Char(text), _) => return from_text(text, ty),
+        (_, Text | Varchar(_) | Char(_) | Enum(_) | Opaque(_)) => return from_text(&value.to_string(), ty),
+        (&Value::Boolean(truth), _) => from_number(&Value::Int(truth.into()), ty),
+        (Value::Int(_) | Value::Decimal(_) | Value::Real(_) | Value::Double(_), _) => from_number(value, ty),
+        (&Value::Money(cents), _) => from_number(&Value::Decimal(crate::Numeric::new(cents, 2)), ty),
+        _ => from_time(value, ty),
     };
     cast.ok_or_else(|| {
         let shown: String = value.to_sql().chars().take(80).collect();
@@ -35,39 +35,83 @@ pub fn cast_value(value: &Value, ty: DataType) -> Result<Value> {
     })
 }
 
-fn cast_number(value: &Value, ty: DataType) -> Option<Value> {
+/// Bad text in a row is a failure of the run, and not of the query.
+fn from_text(text: &str, ty: DataType) -> Result<Value> {
+    Value::read(text, ty).map_err(|error| match error.kind {
+        ErrorKind::Input => Error::execution(error.message.clone()),
+        _ => error,
+    })
+}
+
+fn from_number(value: &Value, ty: DataType) -> Option<Value> {
+    let exact = || match *value {
+        Value::Real(n) => Some(Numeric::from_float(n.into(), f32::DIGITS as usize)),
+        Value::Double(n) => Some(Numeric::from_float(n, f64::DIGITS as usize)),
+        _ => value.as_numeric(),
+    };
     match (value, ty) {
         (_, DataType::Boolean) => Some(Value::Boolean(value.as_f64()? != 0.0)),
-        (_, DataType::Double) => value.as_f64().map(Value::Double),
-        _ if !ty.is_numeric() => None,
-        (&Value::Boolean(b), _) => cast_number(&Value::Int(b.into()), ty),
-        (&Value::Double(n), _) if ty.is_integer() => {
-            exact(n.round_ties_even() as i128, ty).filter(|_| !n.is_nan())
+        (Value::Decimal(number), DataType::Double) if number.stored(number.scale()).is_none() => {
+            Value::parse(&number.to_string(), ty)
         }
-        // Its shortest digits are what the user wrote: 1.005 is not 1.00499999….
-        (Value::Double(_), _) => Value::parse(&value.to_string(), ty),
-        _ => value.as_decimal().and_then(|(n, scale)| exact(decimal::rescale(n, scale, ty.scale())?, ty)),
+        (_, DataType::Double) => value.as_f64().map(Value::Double),
+        (&Value::Int(n), DataType::Real) => Some(Value::Real(n as f32)),
+        (&Value::Double(n), DataType::Real) => {
+            let real = n as f32;
+            let is_kept = real.is_finite() == n.is_finite() && (real == 0.0) == (n == 0.0);
+            is_kept.then_some(Value::Real(real))
+        }
+        (_, DataType::Real) => Value::parse(&value.to_string(), ty),
+        (_, DataType::Money) => exact()?.rescaled(2).stored(2).map(Value::Money),
+        _ if ty.is_decimal() => Value::decimal(&exact()?, ty),
+        _ if !ty.is_integer() => None,
+        (&Value::Int(n), _) => integer(n, ty),
+        (Value::Decimal(number), _) => integer(number.rescaled(0).stored(0)?, ty),
+        _ => integer(nearest_integer(value.as_f64()?)?, ty),
     }
 }
 
-/// Widening casts of integers, decimals and dates.
+fn from_time(value: &Value, ty: DataType) -> Option<Value> {
+    Some(match (value, ty) {
+        (&Value::Interval(interval), DataType::Interval) => Value::Interval(interval),
+        (&Value::Time(time), DataType::Interval) => Value::Interval(Interval::of_micros(time)),
+        (_, DataType::Time(digits)) => {
+            let time = match *value {
+                Value::Time(time) => time,
+                Value::Interval(interval) => interval.micros.rem_euclid(DAY),
+                _ if value.as_timestamp().is_some_and(temporal::is_infinite) => return Some(Value::Null),
+                _ => value.as_timestamp()?.rem_euclid(DAY),
+            };
+            Value::Time(temporal::round_time(time, digits))
+        }
+        (_, DataType::Date) => Value::Date(temporal::date_of(value.as_timestamp()?)),
+        (_, DataType::Timestamp(digits) | DataType::TimestampTz(digits)) => {
+            Value::from_stored(temporal::round_timestamp(value.as_timestamp()?, digits), ty)
+        }
+        _ => return None,
+    })
+}
+
+/// The casts that multiply the stored integers, if their bounds show that none fails.
 fn on_arrays(input: &Vector, ty: DataType) -> Option<Data> {
     let bounds = input.bounds()?;
     let factor = match (input.ty, ty) {
-        (DataType::Date, DataType::Timestamp) => DAY,
-        (from, DataType::Double)
-            if from.is_numeric() && bounds.magnitude() < 1 << 53 && from.scale() <= 22 =>
-        {
-            let unit = decimal::power_of_ten(from.scale()) as f64;
-            return Some(Data::F64(input.ints()?.iter().map(|&n| n as f64 / unit).collect()));
+        (DataType::Date, DataType::Timestamp(_) | DataType::TimestampTz(_)) => DAY,
+        (DataType::Timestamp(_) | DataType::TimestampTz(_), DataType::TIMESTAMP | DataType::TIMESTAMP_TZ) => {
+            1
         }
-        (from, _) if from.is_numeric() && ty.whole_digits().is_some() => {
-            decimal::power_of_ten(ty.scale().checked_sub(from.scale())?).try_into().ok()?
+        (from, DataType::Double) => {
+            let scale = from.fixed_scale()?;
+            return Some(Data::F64(input.ints()?.iter().map(|&n| numeric::to_f64(n, scale)).collect()));
         }
-        _ => return None,
+        (from, DataType::Numeric) => {
+            let scale = from.fixed_scale()?;
+            return Some(Data::Numeric(input.ints()?.iter().map(|&n| Numeric::new(n, scale)).collect()));
+        }
+        (from, _) => 10i64.checked_pow(ty.fixed_scale()?.checked_sub(from.fixed_scale()?)?.into())?,
     };
     let bounds = Bounds { low: bounds.low.checked_mul(factor)?, high: bounds.high.checked_mul(factor)? };
-    if ty != DataType::Timestamp && !(fits(bounds.low.into(), ty) && fits(bounds.high.into(), ty)) {
+    if !ty.is_temporal() && !(fits(bounds.low, ty) && fits(bounds.high, ty)) {
         return None;
     }
     Some(match &input.data {

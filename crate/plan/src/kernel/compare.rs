@@ -16,7 +16,7 @@ pub fn compare(comparison: Comparison, a: &Vector, b: &Vector) -> Vector {
         return result;
     }
     let both = [a.clone(), b.clone()];
-    let mut holds = on_arrays(comparison, a, b).unwrap_or_else(|| {
+    let mut holds = on_arrays(comparison, &a.unpadded(), &b.unpadded()).unwrap_or_else(|| {
         let at = |vector: &Vector, row: usize| vector.get(row.min(vector.len() - 1));
         (0..common_len(&both)).map(|row| comparison.holds(at(a, row).cmp(&at(b, row)))).collect()
     });
@@ -33,7 +33,7 @@ pub fn compare(comparison: Comparison, a: &Vector, b: &Vector) -> Vector {
 }
 
 fn on_arrays(comparison: Comparison, a: &Vector, b: &Vector) -> Option<Vec<bool>> {
-    if a.ty.scale() != b.ty.scale() || (a.ty.is_temporal() && a.ty != b.ty) {
+    if !a.ty.is_like(b.ty) {
         return None;
     }
     Some(match (&a.data, &b.data) {
@@ -54,6 +54,10 @@ fn on_arrays(comparison: Comparison, a: &Vector, b: &Vector) -> Option<Vec<bool>
             }
             _ => zip(a, b, |a, b| comparison.holds(left.get_bytes(a).cmp(right.get_bytes(b)))),
         },
+        (Data::Numeric(a), Data::Numeric(b)) => {
+            let (a, b): (Vec<_>, Vec<_>) = (a.iter().collect(), b.iter().collect());
+            zip(&a, &b, |a, b| comparison.holds(a.cmp(b)))
+        }
         _ => ordered(comparison, &a.ints()?, &b.ints()?),
     })
 }
@@ -82,12 +86,9 @@ pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
         needles.map(|needle| items.binary_search(&needle).is_ok()).collect()
     }
     let present = || items.iter().copied().filter(|item| !item.is_null());
-    let stored = |item: &Value| match *item {
-        Value::Date(days) if needle.ty == crate::DataType::Date => Some(days.into()),
-        _ => i64::try_from(item.as_decimal().filter(|(_, scale)| *scale == needle.ty.scale())?.0).ok(),
-    };
-    let found = if let Data::Text(codes, strings) = &needle.data {
-        let mut items: Vec<&[u8]> = present().filter_map(Value::as_str).map(str::as_bytes).collect();
+    let stored = |item: &Value| item.stored(needle.ty);
+    let found = if let Data::Text(codes, strings) = &needle.unpadded().data {
+        let mut items: Vec<&[u8]> = present().filter_map(Value::unpadded).map(str::as_bytes).collect();
         items.sort_unstable();
         // Comparing text is slow, and most needles differ from every item in length or first byte.
         let sketch = |text: &[u8]| (text.len() * 37 + usize::from(*text.first().unwrap_or(&0))) % 1024;

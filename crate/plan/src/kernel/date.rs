@@ -1,163 +1,163 @@
-//! Functions of dates, timestamps and intervals.
+//! Functions of dates, times and intervals.
 
 use chrono::Datelike;
 
-use super::{int_at, out_of_range, text_at};
+use super::{int_at, out_of_range};
 use crate::function::DatePart;
 use crate::temporal::{self, DAY, HOUR, Interval, MINUTE, SECOND};
-use crate::vector::{Data, Vector};
 use crate::{DataType, Error, Result, ScalarFunction, Value};
 
 pub(super) fn call(function: ScalarFunction, row: &[Value], ty: DataType) -> Result<Value> {
-    let name = text_at(row, 0).unwrap_or_default();
-    let part = || {
-        DatePart::from_name(name).ok_or_else(|| Error::execution(format!("'{name}' is not a part of a date")))
-    };
-    let moment = |index: usize| if let Value::Timestamp(micros) = row[index] { micros } else { 0 };
-    let result = match function {
-        ScalarFunction::Extract(part) => extract(part, &row[0])
-            .map(|n| if ty == DataType::Double { Value::Double(n) } else { Value::Int(n as i64) }),
-        ScalarFunction::DatePart => extract(part()?, &row[1]).map(Value::Double),
-        ScalarFunction::DateTrunc => {
-            let part = part()?;
-            period(part, moment(1)).and_then(|period| start_of(part, period)).map(Value::Timestamp)
+    use ScalarFunction::*;
+    let moment = |index: usize| row[index].as_timestamp().unwrap_or_default();
+    let number = |index: usize| int_at(row, index).unwrap_or_default();
+    let result = match (function, row) {
+        (DateTrunc, [unit, Value::Interval(interval)]) => {
+            truncated_interval(part_named(unit)?, *interval).map(Value::Interval)
         }
-        ScalarFunction::DateDiff => {
-            period(part()?, moment(1)).zip(period(part()?, moment(2))).map(|(from, to)| Value::Int(to - from))
+        (DateTrunc, _) => Some(Value::from_stored(truncated(part_named(&row[0])?, moment(1))?, ty)),
+        (DateDiff, _) => {
+            let periods = Periods::of(part_named(&row[0])?)?;
+            periods.holding(moment(1)).zip(periods.holding(moment(2))).map(|(from, to)| Value::Int(to - from))
         }
-        ScalarFunction::Age => age(moment(0), moment(1)).map(Value::Interval),
-        ScalarFunction::ToChar => {
-            Some(super::date_format::to_char(moment(0), text_at(row, 1).unwrap_or_default())?.as_str().into())
+        (Age, _) => {
+            let age = Interval::age(moment(1), moment(0));
+            Some(Value::Interval(age.ok_or_else(|| Error::unsupported("the age of an infinite date"))?))
         }
-        ScalarFunction::MakeDate => {
-            let field = |index| int_at(row, index).and_then(|n| u16::try_from(n).ok());
-            let date = || temporal::make_date(field(0)?.into(), field(1)?.into(), field(2)?.into());
-            date().map(Value::Date)
+        (MakeDate, _) => make_date(number(0), number(1), number(2))?,
+        (MakeTime, _) => make_time(number(0), number(1), row[2].as_f64().unwrap_or_default()),
+        (ToTimestamp, _) => from_epoch(row[0].as_f64().unwrap_or_default())?.map(Value::TimestampTz),
+        (AtTimeZone, [zone, timestamp]) => {
+            let ahead = offset_of(zone)?;
+            let step =
+                if matches!(timestamp, Value::TimestampTz(_)) { ahead } else { ahead.saturating_neg() };
+            Some(Value::from_stored(Interval::of_micros(step).after(moment(1))?, ty))
         }
-        _ => temporal::calendar(moment(0).div_euclid(DAY))
-            .and_then(|date| date.with_day(date.num_days_in_month().into()))
-            .map(|date| Value::Date(temporal::days_of(date))),
+        (IsFinite, _) => Some(Value::Boolean(!temporal::is_infinite(moment(0)))),
+        _ => match temporal::calendar(moment(0).div_euclid(DAY)) {
+            Some(date) => {
+                date.with_day(date.num_days_in_month().into()).map(temporal::days_of).map(Value::Date)
+            }
+            None => Some(Value::Null),
+        },
     };
     result.ok_or_else(|| out_of_range(ty))
 }
 
-pub(super) fn extract_on_arrays(part: DatePart, input: &Vector, ty: DataType) -> Option<Data> {
-    if (input.ty, ty) != (DataType::Date, DataType::BigInt) {
-        return None;
+pub(super) fn part_named(name: &Value) -> Result<DatePart> {
+    let name = name.as_str().unwrap_or_default();
+    DatePart::from_name(name).ok_or_else(|| Error::unsupported(format_args!("'{name}' as a part of a date")))
+}
+
+/// A year below zero is before Christ.
+fn make_date(year: i64, month: i64, day: i64) -> Result<Option<Value>> {
+    if year == 0 || month < 1 || day < 1 {
+        return Ok(None);
     }
-    let parts = input
-        .ints()?
-        .iter()
-        .map(|&days| of_moment(part, days.wrapping_mul(DAY)).unwrap_or(0.0) as i64)
-        .collect();
-    Some(Vector::from_ints(ty, parts).data)
+    let era = if year < 0 { " BC" } else { "" };
+    Value::read(&format!("{:04}-{month}-{day}{era}", year.abs()), DataType::Date).map(Some)
 }
 
-/// Subtracts field by field. A borrowed month is as long as the earlier date's.
-fn age(later: i64, earlier: i64) -> Option<Interval> {
-    if later < earlier {
-        return age(earlier, later)?.checked_neg();
+fn make_time(hours: i64, minutes: i64, seconds: f64) -> Option<Value> {
+    let micros = (seconds * SECOND as f64).round_ties_even();
+    let time = hours.clamp(-1, 25) * HOUR + minutes.clamp(-1, 60) * MINUTE + (micros as i64).clamp(0, MINUTE);
+    let is_valid = hours >= 0 && (0..60).contains(&minutes) && (0.0..=MINUTE as f64).contains(&micros);
+    (is_valid && time <= DAY).then_some(Value::Time(time))
+}
+
+fn from_epoch(seconds: f64) -> Result<Option<i64>> {
+    // PostgreSQL rounds what is left after moving to its own origin.
+    const START_OF_2000: i64 = 946_684_800;
+    if seconds.is_nan() {
+        return Ok(None);
     }
-    let (to, from) =
-        (temporal::calendar(later.div_euclid(DAY))?, temporal::calendar(earlier.div_euclid(DAY))?);
-    let micros = later.rem_euclid(DAY) - earlier.rem_euclid(DAY);
-    let days = to.day() as i32 - from.day() as i32 - i32::from(micros < 0);
-    let months =
-        (to.year() - from.year()) * 12 + to.month() as i32 - from.month() as i32 - i32::from(days < 0);
-    Some(Interval {
-        months,
-        days: days.rem_euclid(from.num_days_in_month().into()),
-        micros: micros.rem_euclid(DAY),
-    })
+    if seconds.is_infinite() {
+        return Ok(Some(seconds as i64));
+    }
+    let micros = ((seconds - START_OF_2000 as f64) * SECOND as f64).round_ties_even() as i64;
+    temporal::checked(i128::from(micros) + i128::from(START_OF_2000 * SECOND)).map(Some)
 }
 
-fn extract(part: DatePart, value: &Value) -> Option<f64> {
-    match *value {
-        Value::Date(days) => of_moment(part, i64::from(days) * DAY),
-        Value::Timestamp(micros) => of_moment(part, micros),
-        Value::Interval(interval) => Some(of_interval(part, interval)),
-        _ => None,
+/// How far a zone is ahead of UTC.
+fn offset_of(zone: &Value) -> Result<i64> {
+    match zone {
+        Value::Interval(Interval { months: 0, days: 0, micros }) => Ok(micros / SECOND * SECOND),
+        Value::Interval(_) => Err(Error::execution(format!("the time zone {zone} has months or days"))),
+        _ => temporal::utc_offset(zone.as_str().unwrap_or_default()),
     }
 }
 
-fn of_moment(part: DatePart, micros: i64) -> Option<f64> {
-    let date = temporal::calendar(micros.div_euclid(DAY))?;
-    Some(match part {
-        DatePart::Century => ((date.year() + 99) / 100).into(),
-        DatePart::Decade => (date.year() / 10).into(),
-        DatePart::Year => date.year().into(),
-        DatePart::Quarter => date.quarter().into(),
-        DatePart::Month => date.month().into(),
-        DatePart::Week => date.iso_week().week().into(),
-        DatePart::Day => date.day().into(),
-        DatePart::DayOfWeek => date.weekday().num_days_from_sunday().into(),
-        DatePart::IsoDayOfWeek => date.weekday().number_from_monday().into(),
-        DatePart::DayOfYear => date.ordinal().into(),
-        DatePart::Epoch => micros as f64 / SECOND as f64,
-        _ => of_interval(part, Interval { micros: micros.rem_euclid(DAY), ..Interval::default() }),
-    })
+fn truncated(part: DatePart, timestamp: i64) -> Result<i64> {
+    let periods = Periods::of(part)?;
+    match periods.holding(timestamp) {
+        Some(period) => periods.start_of(period),
+        None => Ok(timestamp),
+    }
 }
 
-fn of_interval(part: DatePart, Interval { months, days, micros }: Interval) -> f64 {
-    match part {
-        DatePart::Century => (months / 1200).into(),
-        DatePart::Decade => (months / 120).into(),
-        DatePart::Year => (months / 12).into(),
-        DatePart::Quarter => (months % 12 / 3 + 1).into(),
-        DatePart::Month => (months % 12).into(),
-        DatePart::Week => (days / 7).into(),
-        DatePart::Day | DatePart::DayOfWeek | DatePart::IsoDayOfWeek | DatePart::DayOfYear => days.into(),
-        DatePart::Hour => (micros / HOUR) as f64,
-        DatePart::Minute => (micros % HOUR / MINUTE) as f64,
-        DatePart::Second => (micros % MINUTE) as f64 / SECOND as f64,
-        DatePart::Epoch => {
-            let days = f64::from(months / 12) * 365.25 + f64::from(months % 12) * 30.0 + f64::from(days);
-            days * 86_400.0 + micros as f64 / SECOND as f64
+fn truncated_interval(part: DatePart, interval: Interval) -> Option<Interval> {
+    Some(match Periods::of(part).ok()? {
+        Periods::Months { length, .. } => {
+            Interval { months: interval.months - interval.months % length as i32, days: 0, micros: 0 }
         }
-    }
+        Periods::Micros { length: DAY, .. } => Interval { micros: 0, ..interval },
+        Periods::Micros { length: length @ ..DAY, .. } => {
+            Interval { micros: interval.micros - interval.micros % length, ..interval }
+        }
+        Periods::Micros { .. } => return None,
+    })
 }
 
 /// How a part divides time: into periods of this length, one of which starts at this origin.
+#[derive(Clone, Copy)]
 enum Periods {
     Months { length: i64, origin: i64 },
     Micros { length: i64, origin: i64 },
 }
 
-fn periods(part: DatePart) -> Periods {
-    let months = |length| Periods::Months { length, origin: 0 };
-    let micros = |length| Periods::Micros { length, origin: 0 };
-    match part {
-        DatePart::Century => Periods::Months { length: 1200, origin: 12 },
-        DatePart::Decade => months(120),
-        DatePart::Year => months(12),
-        DatePart::Quarter => months(3),
-        DatePart::Month => months(1),
-        // Weeks start on Monday, and 1970 started on a Thursday.
-        DatePart::Week => Periods::Micros { length: 7 * DAY, origin: -3 * DAY },
-        DatePart::Day | DatePart::DayOfWeek | DatePart::IsoDayOfWeek | DatePart::DayOfYear => micros(DAY),
-        DatePart::Hour => micros(HOUR),
-        DatePart::Minute => micros(MINUTE),
-        DatePart::Second | DatePart::Epoch => micros(SECOND),
+impl Periods {
+    fn of(part: DatePart) -> Result<Periods> {
+        let months = |length| Periods::Months { length, origin: 0 };
+        let micros = |length| Periods::Micros { length, origin: 0 };
+        Ok(match part {
+            DatePart::Millennium => Periods::Months { length: 12_000, origin: 12 },
+            DatePart::Century => Periods::Months { length: 1200, origin: 12 },
+            DatePart::Decade => months(120),
+            DatePart::Year => months(12),
+            DatePart::Quarter => months(3),
+            DatePart::Month => months(1),
+            // Weeks start on Monday, and 1970 started on a Thursday.
+            DatePart::Week => Periods::Micros { length: 7 * DAY, origin: -3 * DAY },
+            DatePart::Day => micros(DAY),
+            DatePart::Hour => micros(HOUR),
+            DatePart::Minute => micros(MINUTE),
+            DatePart::Second => micros(SECOND),
+            DatePart::Millisecond => micros(1000),
+            DatePart::Microsecond => micros(1),
+            _ => return Err(Error::execution(format!("'{}' is not a period of time", part.name()))),
+        })
     }
-}
 
-/// The number of the period that holds a moment.
-fn period(part: DatePart, micros: i64) -> Option<i64> {
-    Some(match periods(part) {
-        Periods::Micros { length, origin } => (micros - origin).div_euclid(length),
-        Periods::Months { length, origin } => {
-            let date = temporal::calendar(micros.div_euclid(DAY))?;
-            (i64::from(date.year()) * 12 + i64::from(date.month0()) - origin).div_euclid(length)
-        }
-    })
-}
+    /// The number of the period that holds a timestamp, unless that is infinite.
+    fn holding(self, timestamp: i64) -> Option<i64> {
+        let date = temporal::calendar(timestamp.div_euclid(DAY))?;
+        Some(match self {
+            Periods::Micros { length, origin } => (timestamp - origin).div_euclid(length),
+            Periods::Months { length, origin } => {
+                (i64::from(date.year()) * 12 + i64::from(date.month0()) - origin).div_euclid(length)
+            }
+        })
+    }
 
-fn start_of(part: DatePart, period: i64) -> Option<i64> {
-    Some(match periods(part) {
-        Periods::Micros { length, origin } => period * length + origin,
-        Periods::Months { length, origin } => {
-            let months = period * length + origin;
-            i64::from(temporal::make_date((months / 12) as i32, (months % 12) as u32 + 1, 1)?) * DAY
+    fn start_of(self, period: i64) -> Result<i64> {
+        match self {
+            Periods::Micros { length, origin } => temporal::checked((period * length + origin).into()),
+            Periods::Months { length, origin } => {
+                let months = period * length + origin;
+                let date =
+                    temporal::make_date(months.div_euclid(12) as i32, months.rem_euclid(12) as u32 + 1, 1);
+                date.map(temporal::midnight).ok_or_else(|| out_of_range(DataType::TIMESTAMP))
+            }
         }
-    })
+    }
 }

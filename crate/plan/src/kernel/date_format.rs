@@ -1,36 +1,34 @@
 //! `to_char` for dates and timestamps, with PostgreSQL's patterns.
 
-use chrono::Datelike;
+use chrono::{Datelike, NaiveDate};
 
-use crate::temporal::{self, DAY, HOUR, MINUTE, SECOND};
-use crate::{DataType, Error, Result};
-
-const MONTHS: &str = "January February March April May June July August September October November December";
-const DAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
+use crate::temporal::{self, DAY, HOUR, MINUTE, MONTHS, SECOND, WEEKDAYS};
+use crate::{Error, Result, Value};
 
 /// Each is padded to a width, unless `FM` comes before it.
 enum Field {
     Number(i64, usize),
+    /// Digits of a second, which are always padded.
+    Fraction(i64, usize),
     Name(&'static str, usize),
     /// PostgreSQL has the pattern, and we do not.
     Unsupported,
 }
 
-pub(super) fn to_char(micros: i64, format: &str) -> Result<String> {
+/// A pattern comes before those that it starts with.
+fn fields(date: NaiveDate, time: i64) -> [(&'static str, Field); 28] {
     use Field::*;
-    let date =
-        temporal::calendar(micros.div_euclid(DAY)).ok_or_else(|| super::out_of_range(DataType::Date))?;
-    let time = micros.rem_euclid(DAY);
-    let word = |words: &'static str, index: u32| words.split(' ').nth(index as usize).unwrap_or_default();
-    let (month, day) = (word(MONTHS, date.month0()), word(DAYS, date.weekday().num_days_from_monday()));
+    let month = MONTHS[date.month0() as usize];
+    let day = WEEKDAYS[date.weekday().num_days_from_monday() as usize];
     let (half, hour) = (if time < 12 * HOUR { "am" } else { "pm" }, (time / HOUR + 11) % 12 + 1);
-    // A pattern comes before those that it starts with.
-    let fields = [
-        ("YYYY", Number(date.year().into(), 4)),
-        ("YYY", Number((date.year() % 1000).into(), 3)),
-        ("YY", Number((date.year() % 100).into(), 2)),
-        ("IYYY", Number(date.iso_week().year().into(), 4)),
+    let year = i64::from(temporal::common_year(date.year()).abs());
+    [
+        ("YYYY", Number(year, 4)),
+        ("YYY", Number(year % 1000, 3)),
+        ("YY", Number(year % 100, 2)),
+        ("IYYY", Number(temporal::common_year(date.iso_week().year()).abs().into(), 4)),
         ("IW", Number(date.iso_week().week().into(), 2)),
+        ("IDDD", Unsupported),
         ("ID", Number(date.weekday().number_from_monday().into(), 1)),
         ("WW", Number((date.ordinal0() / 7 + 1).into(), 2)),
         ("Q", Number(date.quarter().into(), 1)),
@@ -48,40 +46,59 @@ pub(super) fn to_char(micros: i64, format: &str) -> Result<String> {
         ("MI", Number(time % HOUR / MINUTE, 2)),
         ("SSSS", Unsupported),
         ("SS", Number(time % MINUTE / SECOND, 2)),
-        ("MS", Number(time % SECOND / 1000, 3)),
-        ("US", Number(time % SECOND, 6)),
+        ("MS", Fraction(time % SECOND / 1000, 3)),
+        ("US", Fraction(time % SECOND, 6)),
         ("AM", Name(half, 2)),
         ("PM", Name(half, 2)),
-    ];
-    let starts = |text: &str, pattern: &str| {
-        text.get(..pattern.len()).is_some_and(|start| start.eq_ignore_ascii_case(pattern))
-    };
-    let mut written = String::new();
-    for (index, mut rest) in format.split('"').enumerate() {
-        while let Some(next) = rest.chars().next().filter(|_| index % 2 == 0) {
-            let pads = !starts(rest, "FM");
-            let spelled = &rest[if pads { 0 } else { 2 }..];
-            let found = fields.iter().find(|(pattern, _)| starts(spelled, pattern));
-            match found.map(|(_, field)| field) {
-                Some(&Number(n, width)) => {
-                    written += &format!("{n:0width$}", width = width * usize::from(pads))
-                }
-                Some(&Name(name, width)) => {
-                    written += &format!("{:1$}", cased_like(name, spelled), width * usize::from(pads))
-                }
-                None if !next.is_ascii_alphabetic() || (next == 'T' && starts(&rest[1..], "HH")) => {
-                    written.push(next)
-                }
-                _ => {
-                    let error = Error::unsupported(format_args!("the pattern at '{rest}' in to_char"));
-                    return Err(error.with_hint("put plain letters in double quotes"));
-                }
-            }
-            rest = found.map_or(&rest[next.len_utf8()..], |(pattern, _)| &spelled[pattern.len()..]);
-        }
-        written += rest;
+        ("\\", Unsupported),
+    ]
+}
+
+pub(super) fn to_char(timestamp: i64, format: &str) -> Result<Value> {
+    let Some(date) = temporal::calendar(timestamp.div_euclid(DAY)) else { return Ok(Value::Null) };
+    if format.is_empty() {
+        return Ok(Value::Null);
     }
-    Ok(written)
+    let fields = fields(date, timestamp.rem_euclid(DAY));
+    let (mut written, mut rest) = (String::new(), format);
+    while let Some(next) = rest.chars().next() {
+        if let Some(quoted) = rest.strip_prefix('"') {
+            let (text, after) = quoted.split_once('"').unwrap_or((quoted, ""));
+            if text.contains('\\') {
+                return Err(unsupported_pattern(rest));
+            }
+            written += text;
+            rest = after;
+            continue;
+        }
+        let spelled = rest.strip_prefix("FM").or(rest.strip_prefix("fm")).unwrap_or(rest);
+        let padded = |width: usize| if spelled.len() < rest.len() { 0 } else { width };
+        let found = fields.iter().find_map(|(pattern, field)| Some((spelling(spelled, pattern)?, field)));
+        match found {
+            Some((_, &Field::Number(n, width))) => written += &format!("{n:00$}", padded(width)),
+            Some((_, &Field::Fraction(n, width))) => written += &format!("{n:0width$}"),
+            Some((pattern, &Field::Name(name, width))) => {
+                written += &format!("{:1$}", cased_like(name, pattern), padded(width));
+            }
+            None if !next.is_ascii_alphabetic() => written.push(next),
+            _ => return Err(unsupported_pattern(rest)),
+        }
+        rest = found.map_or(&rest[next.len_utf8()..], |(pattern, _)| &spelled[pattern.len()..]);
+    }
+    Ok(written.as_str().into())
+}
+
+pub(super) fn unsupported_pattern(rest: &str) -> Error {
+    Error::unsupported(format_args!("the pattern at '{rest}' in to_char"))
+        .with_hint("put plain letters in double quotes")
+}
+
+/// The pattern as the text starts with it: in capitals, in small letters or, for a name, capitalized.
+fn spelling<'a>(text: &'a str, pattern: &str) -> Option<&'a str> {
+    let start = text.get(..pattern.len()).filter(|start| start.eq_ignore_ascii_case(pattern))?;
+    let is_small = |text: &str| !text.contains(|c: char| c.is_ascii_uppercase());
+    let is_name = ["MONTH", "MON", "DAY", "DY"].contains(&pattern);
+    (start == pattern || is_small(start) || (is_name && is_small(&start[1..]))).then_some(start)
 }
 
 /// `MONTH`, `Month` and `month` give names in their own case.

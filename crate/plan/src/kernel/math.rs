@@ -1,9 +1,26 @@
-//! Functions of doubles. They come from `libm`, so that native and wasm builds agree to the last bit.
+//! Powers, logarithms and angles. Those of doubles come from `libm`, so that native and wasm builds agree
+//! to the last bit.
 
-use crate::{Error, Result, ScalarFunction, Value};
+use ScalarFunction::*;
+
+use crate::{Error, Numeric, Result, ScalarFunction, Value};
+
+const RADIANS_A_DEGREE: f64 = std::f64::consts::PI / 180.0;
 
 pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
-    use ScalarFunction::*;
+    let exact = match (function, row) {
+        (Sqrt, [Value::Decimal(x)]) => x.sqrt(),
+        (Exp, [Value::Decimal(x)]) => x.exp(),
+        (Ln, [Value::Decimal(x)]) => x.ln(),
+        (Log, [Value::Decimal(x)]) => x.log(&Numeric::from(10)),
+        (Log, [Value::Decimal(base), Value::Decimal(x)]) => x.log(base),
+        (Power, [Value::Decimal(x), Value::Decimal(y)]) => x.power(y),
+        _ => return of_doubles(function, row).map(Value::Double),
+    };
+    exact.map(Value::Decimal)
+}
+
+fn of_doubles(function: ScalarFunction, row: &[Value]) -> Result<f64> {
     let number = |index: usize| row.get(index).and_then(Value::as_f64);
     let (x, y) = (number(0).unwrap_or_default(), number(1).unwrap_or_default());
     let result = match function {
@@ -22,17 +39,22 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
         Acos => libm::acos(x),
         Atan => libm::atan(x),
         Atan2 => libm::atan2(x, y),
-        Degrees => x.to_degrees(),
-        Radians => x.to_radians(),
+        Degrees => x / RADIANS_A_DEGREE,
+        Radians => x * RADIANS_A_DEGREE,
         _ => std::f64::consts::PI,
     };
-    if !result.is_finite() && x.is_finite() && y.is_finite() && function.can_fail() {
+    let is_ordinary = x.is_finite() && y.is_finite();
+    let is_undefined = !x.is_nan()
+        && !y.is_nan()
+        && (result.is_nan() || (function == Power && ((x == 0.0 && y < 0.0) || (x < 0.0 && y.floor() != y))));
+    let underflows = result == 0.0 && x != 0.0 && matches!(function, Power | Exp | Radians);
+    if is_undefined || (is_ordinary && (result.is_infinite() || underflows)) {
         let arguments: Vec<String> = row.iter().map(Value::to_string).collect();
+        let name = function.name();
         return Err(Error::execution(format!(
-            "{}({}) has no finite value",
-            function.name(),
+            "{name}({}) has no value that a DOUBLE holds",
             arguments.join(", ")
         )));
     }
-    Ok(Value::Double(result))
+    Ok(result)
 }

@@ -9,11 +9,17 @@ mod cast;
 mod compare;
 mod date;
 mod date_format;
+mod extract;
 pub mod mask;
 mod math;
+mod number_format;
 mod pattern;
+mod random;
+mod regex;
+mod rounding;
 mod text;
 
+pub use arithmetic::binary;
 pub use cast::{cast, cast_value};
 pub use compare::{compare, is_in};
 
@@ -37,39 +43,48 @@ pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<V
         }
         Like | ILike | Prefix | Suffix | Contains => pattern::on_arrays(function, args),
         Substring => text::substring_on_arrays(args),
-        Extract(part) => date::extract_on_arrays(part, &args[0], ty),
+        Extract(part) => extract::on_arrays(part, &args[0], ty),
         _ => None,
     };
     if let Some(data) = whole {
         return Ok(Vector { ty, data, valid: all_valid(args) });
     }
-    let mut regexes = pattern::Regexes::default();
     by_row(args, ty, &mut |row| {
         if function.is_strict() && row.iter().any(Value::is_null) {
             return Ok(Value::Null);
         }
         let present = row.iter().filter(|value| !value.is_null());
         match function {
-            Greatest => Ok(present.max().cloned().unwrap_or(Value::Null)),
+            // Of equal values, the first is taken.
+            Greatest => Ok(present.rev().max().cloned().unwrap_or(Value::Null)),
             Least => Ok(present.min().cloned().unwrap_or(Value::Null)),
             NullIf => Ok(if row[0] == row[1] { Value::Null } else { row[0].clone() }),
-            Add | Subtract | Multiply | Divide | Modulo => binary(function, &row[0], &row[1], ty),
-            Negate | Abs | Sign | Round | Trunc | Floor | Ceil | BitAnd | BitOr | BitXor => {
-                arithmetic::other(function, row, ty)
+            Add | Subtract | Multiply | Divide | WholeDivide | Modulo => {
+                binary(function, &row[0], &row[1], ty)
             }
+            Negate | Abs | Sign => arithmetic::of_sign(function, &row[0], ty),
+            BitAnd | BitOr | BitXor | BitNot | ShiftLeft | ShiftRight => {
+                Ok(arithmetic::of_bits(function, row, ty))
+            }
+            Round | Trunc | Floor | Ceil => Ok(rounding::call(function, row)),
             Power | Sqrt | Cbrt | Exp | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos | Atan | Atan2
             | Degrees | Radians | Pi => math::call(function, row),
-            Like | ILike | Prefix | Suffix | Contains => Ok(Value::Boolean(pattern::matches(function, row))),
-            RegexpMatches | RegexpReplace | RegexpExtract => regexes.call(function, row),
-            Extract(_) | DatePart | DateTrunc | DateDiff | MakeDate | LastDay | Age | ToChar => {
-                date::call(function, row, ty)
-            }
+            Like | ILike | Prefix | Suffix | Contains => pattern::matches(function, row).map(Value::Boolean),
+            RegexpMatches | RegexpReplace | RegexpExtract => regex::call(function, row),
+            Extract(part) => extract::extract(part, &row[0], ty),
+            DatePart => extract::extract(date::part_named(&row[0])?, &row[1], ty),
+            DateTrunc | DateDiff | MakeDate | MakeTime | ToTimestamp | AtTimeZone | IsFinite | LastDay
+            | Age => date::call(function, row, ty),
+            ToChar => match row[0].as_timestamp() {
+                Some(timestamp) => date_format::to_char(timestamp, text_at(row, 1).unwrap_or_default()),
+                None => number_format::to_char(&row[0], text_at(row, 1).unwrap_or_default()),
+            },
+            Now => Ok(row[0].clone()),
+            Random | RandomUuid => random::call(function, row),
             _ => text::call(function, row),
         }
     })
 }
-
-pub use arithmetic::binary;
 
 fn by_row(
     args: &[Vector],
@@ -84,7 +99,7 @@ fn by_row(
             *value = arg.get(index);
         }
         result.push(&compute(&row)?);
-        if ty == DataType::Text {
+        if ty.is_text() {
             refuse_long_text(result.bytes())?;
         }
     }

@@ -1,9 +1,9 @@
-//! LIKE, its special cases, and regular expressions.
+//! LIKE and its special cases.
 
 use memchr::memmem::Finder;
-use regex_lite::{Regex, RegexBuilder};
 
-use super::{int_at, refuse_long_text, text_at};
+use super::text::lower;
+use super::text_at;
 use crate::vector::{Data, Vector};
 use crate::{Error, Result, ScalarFunction, Value};
 
@@ -25,7 +25,7 @@ struct Pattern {
 
 impl Pattern {
     /// `row` holds the call's arguments after the text.
-    fn new(function: ScalarFunction, row: &[Value]) -> Pattern {
+    fn new(function: ScalarFunction, row: &[Value]) -> Result<Pattern> {
         let ignores_case = function == ScalarFunction::ILike;
         let pattern = text_at(row, 0).unwrap_or_default();
         let whole = || pattern.chars().map(Some).collect();
@@ -33,7 +33,7 @@ impl Pattern {
             ScalarFunction::Prefix => vec![whole(), Piece::new()],
             ScalarFunction::Suffix => vec![Piece::new(), whole()],
             ScalarFunction::Contains => vec![Piece::new(), whole(), Piece::new()],
-            _ => split(pattern, text_at(row, 1).unwrap_or("\\").chars().next(), ignores_case),
+            _ => split(pattern, escape_character(text_at(row, 1))?, ignores_case)?,
         };
         let texts: Option<Vec<String>> = pieces.iter().map(|piece| piece.iter().copied().collect()).collect();
         let matcher = match texts.as_deref() {
@@ -44,7 +44,7 @@ impl Pattern {
             }
             _ => Matcher::Pieces(pieces),
         };
-        Pattern { matcher, ignores_case }
+        Ok(Pattern { matcher, ignores_case })
     }
 
     /// The longest text that every match contains between two `%`.
@@ -56,26 +56,35 @@ impl Pattern {
 
     fn matches(&self, text: &str) -> bool {
         if self.ignores_case {
-            return self.matcher.matches(&text.chars().flat_map(char::to_lowercase).collect::<String>());
+            return self.matcher.matches(&text.chars().map(lower).collect::<String>());
         }
         self.matcher.matches(text)
     }
 }
 
-fn split(pattern: &str, escape: Option<char>, lowercase: bool) -> Vec<Piece> {
+/// A backslash, unless ESCAPE names another character or none.
+fn escape_character(written: Option<&str>) -> Result<Option<char>> {
+    let mut characters = written.unwrap_or("\\").chars();
+    match (characters.next(), characters.next()) {
+        (escape, None) => Ok(escape),
+        _ => Err(Error::execution("ESCAPE takes one character")),
+    }
+}
+
+fn split(pattern: &str, escape: Option<char>, lowercase: bool) -> Result<Vec<Piece>> {
     let (mut pieces, mut piece) = (Vec::new(), Piece::new());
     let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
         let escaped = Some(character) == escape;
-        match if escaped { characters.next().unwrap_or(character) } else { character } {
-            '%' if !escaped => pieces.push(std::mem::take(&mut piece)),
-            '_' if !escaped => piece.push(None),
-            literal if lowercase => piece.extend(literal.to_lowercase().map(Some)),
-            literal => piece.push(Some(literal)),
+        match if escaped { characters.next() } else { Some(character) } {
+            Some('%') if !escaped => pieces.push(std::mem::take(&mut piece)),
+            Some('_') if !escaped => piece.push(None),
+            Some(literal) => piece.push(Some(if lowercase { lower(literal) } else { literal })),
+            None => return Err(Error::unsupported("a LIKE pattern that ends with its escape character")),
         }
     }
     pieces.push(piece);
-    pieces
+    Ok(pieces)
 }
 
 impl Matcher {
@@ -121,8 +130,8 @@ fn after<'a>(piece: &Piece, text: &'a str) -> Option<&'a str> {
     piece.iter().all(fits).then_some(characters.as_str())
 }
 
-pub(super) fn matches(function: ScalarFunction, row: &[Value]) -> bool {
-    Pattern::new(function, &row[1..]).matches(text_at(row, 0).unwrap_or_default())
+pub(super) fn matches(function: ScalarFunction, row: &[Value]) -> Result<bool> {
+    Ok(Pattern::new(function, &row[1..])?.matches(text_at(row, 0).unwrap_or_default()))
 }
 
 /// Declines unless the pattern is a constant.
@@ -130,7 +139,7 @@ pub(super) fn on_arrays(function: ScalarFunction, args: &[Vector]) -> Option<Dat
     let Data::Text(codes, strings) = &args[0].data else { return None };
     let row: Vec<Value> =
         args[1..].iter().map(|arg| (arg.len() == 1).then(|| arg.get(0))).collect::<Option<_>>()?;
-    let pattern = Pattern::new(function, &row);
+    let pattern = Pattern::new(function, &row).ok()?;
     let (least, most) =
         codes.iter().fold((u32::MAX, 0), |(least, most), &code| (least.min(code), most.max(code)));
     let is_dense = !codes.is_empty() && ((most - least) as usize) < 3 * codes.len();
@@ -142,61 +151,4 @@ pub(super) fn on_arrays(function: ScalarFunction, args: &[Vector]) -> Option<Dat
         matching[(code - least) as usize] = pattern.matches(strings.get(code));
     }
     Some(Data::Bool(codes.iter().map(|&code| matching[(code - least) as usize]).collect()))
-}
-
-/// Keeps the last expression compiled, since it is nearly always a constant.
-#[derive(Default)]
-pub(super) struct Regexes {
-    last: Option<(Regex, bool)>,
-}
-
-impl Regexes {
-    pub(super) fn call(&mut self, function: ScalarFunction, row: &[Value]) -> Result<Value> {
-        let argument = |index| text_at(row, index).unwrap_or_default();
-        let (text, pattern) = (argument(0), argument(1));
-        let flags = argument(if function == ScalarFunction::RegexpReplace { 3 } else { 2 });
-        let ignores_case = flags.contains('i');
-        let (regex, _) = match &mut self.last {
-            Some(last) if (last.0.as_str(), last.1) == (pattern, ignores_case) => last,
-            last => {
-                let built = RegexBuilder::new(pattern)
-                    .case_insensitive(ignores_case)
-                    .dot_matches_new_line(true)
-                    .build();
-                let invalid =
-                    |error| Error::execution(format!("'{pattern}' is not a regular expression: {error}"));
-                last.insert((built.map_err(invalid)?, ignores_case))
-            }
-        };
-        Ok(match function {
-            ScalarFunction::RegexpMatches => Value::Boolean(regex.is_match(text)),
-            ScalarFunction::RegexpReplace => {
-                let every = flags.contains('g');
-                let count = if every { regex.find_iter(text).count() } else { 1 };
-                refuse_long_text(count.saturating_mul(argument(2).len()))?;
-                regex.replacen(text, usize::from(!every), replacement(argument(2))).as_ref().into()
-            }
-            _ => {
-                let group = usize::try_from(int_at(row, 2).unwrap_or(0)).unwrap_or(usize::MAX);
-                let found = regex.captures(text).filter(|groups| group < groups.len());
-                found.and_then(|groups| groups.get(group)).map_or(Value::Null, |found| found.as_str().into())
-            }
-        })
-    }
-}
-
-/// Turns SQL's `\1` and `\&` into the library's `${1}` and `${0}`.
-fn replacement(sql: &str) -> String {
-    let mut converted = String::new();
-    let mut characters = sql.chars();
-    while let Some(character) = characters.next() {
-        let escaped = if character == '\\' { characters.next() } else { None };
-        match (escaped, escaped.unwrap_or(character)) {
-            (Some(_), '&') => converted.push_str("${0}"),
-            (Some(_), digit @ '0'..='9') => converted.extend(['$', '{', digit, '}']),
-            (_, '$') => converted.push_str("$$"),
-            (_, other) => converted.push(other),
-        }
-    }
-    converted
 }

@@ -1,5 +1,6 @@
 //! Functions of text. Positions and lengths count characters, from 1.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{int_at, refuse_long_text, text_at};
@@ -12,8 +13,6 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
     let (text, other, count) = (argument(0), argument(1), int_at(row, 1).unwrap_or(0));
     let length = || text.chars().count() as i64;
     let trimmed = |character| text_at(row, 1).unwrap_or(" ").contains(character);
-    let joined =
-        |values: &[Value], gap| values.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(gap);
     let result: &str = match function {
         Length => return Ok(Value::Int(length())),
         OctetLength => return Ok(Value::Int(text.len() as i64)),
@@ -23,8 +22,10 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
         }
         ConcatWs if row[0].is_null() => return Ok(Value::Null),
         ConcatWs => &joined(&row[1..], text),
-        Lower => &text.to_lowercase(),
-        Upper => &text.to_uppercase(),
+        Lower if text.is_ascii() => &text.to_ascii_lowercase(),
+        Upper if text.is_ascii() => &text.to_ascii_uppercase(),
+        Lower => &text.chars().map(lower).collect::<String>(),
+        Upper => &text.chars().map(upper).collect::<String>(),
         Initcap => &text.split_inclusive(|c: char| !c.is_alphanumeric()).map(capitalized).collect::<String>(),
         Substring if int_at(row, 2).is_some_and(|length| length < 0) => {
             return Err(Error::execution("a substring's length cannot be negative"));
@@ -61,6 +62,7 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
         SplitPart => split_part(text, other, int_at(row, 2).unwrap_or(0))?,
         Chr => {
             let character = int_at(row, 0).and_then(|code| char::from_u32(code.try_into().ok()?));
+            let character = character.filter(|&character| character != '\0');
             &character
                 .ok_or_else(|| Error::execution(format!("{} is no character's code", row[0])))?
                 .to_string()
@@ -105,7 +107,31 @@ pub(super) fn substring_on_arrays(args: &[Vector]) -> Option<Data> {
 
 fn capitalized(word: &str) -> String {
     let (first, rest) = split_at(word, 1);
-    first.to_uppercase() + &rest.to_lowercase()
+    first.chars().map(upper).chain(rest.chars().map(lower)).collect()
+}
+
+/// Case changes a character at a time, as in PostgreSQL: ß has no capital, and no sigma is final.
+pub(super) fn upper(character: char) -> char {
+    let mut capitals = character.to_uppercase();
+    if capitals.len() == 1 { capitals.next().unwrap_or(character) } else { character }
+}
+
+pub(super) fn lower(character: char) -> char {
+    character.to_lowercase().next().unwrap_or(character)
+}
+
+/// Each value that is not NULL is written as a result would show it in PostgreSQL.
+fn joined(values: &[Value], gap: &str) -> String {
+    let mut pieces: Vec<Cow<str>> = Vec::new();
+    for value in values {
+        match value {
+            Value::Null => {}
+            Value::Boolean(truth) => pieces.push(if *truth { "t" } else { "f" }.into()),
+            Value::Text(text) | Value::Char(text) => pieces.push(Cow::Borrowed(text)),
+            other => pieces.push(other.to_string().into()),
+        }
+    }
+    pieces.join(gap)
 }
 
 fn split_part<'a>(text: &'a str, separator: &str, field: i64) -> Result<&'a str> {

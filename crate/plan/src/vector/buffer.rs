@@ -9,7 +9,7 @@ pub struct Buffer<T> {
     range: Range<usize>,
 }
 
-impl<T: Copy + Default> Buffer<T> {
+impl<T: Clone + Default> Buffer<T> {
     pub fn slice(&self, range: Range<usize>) -> Buffer<T> {
         Buffer {
             items: self.items.clone(),
@@ -20,7 +20,7 @@ impl<T: Copy + Default> Buffer<T> {
     /// A row past the end gives the default value.
     pub fn gather(&self, rows: &[u32]) -> Buffer<T> {
         let items: &[T] = self;
-        rows.iter().map(|&row| items.get(row as usize).copied().unwrap_or_default()).collect()
+        rows.iter().map(|&row| items.get(row as usize).cloned().unwrap_or_default()).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Bounds, Data, Dictionary, Vector};
-use crate::decimal;
+use crate::Numeric;
 use crate::types::DataType;
 use crate::value::{Interval, Value};
 
@@ -15,7 +15,7 @@ enum Items {
     Bool(Vec<bool>),
     I32(Vec<i32>),
     I64(Vec<i64>),
-    I128(Vec<i128>),
+    Numeric(Vec<Numeric>),
     F64(Vec<f64>),
     Text(Vec<u32>, Dictionary),
     Interval(Vec<Interval>),
@@ -36,8 +36,9 @@ impl VectorBuilder {
     pub fn new(ty: DataType) -> VectorBuilder {
         let items = match ty {
             DataType::Null | DataType::Boolean => Items::Bool(Vec::new()),
-            DataType::Double => Items::F64(Vec::new()),
-            DataType::Text | DataType::Opaque => Items::Text(Vec::new(), Dictionary::default()),
+            DataType::Numeric => Items::Numeric(Vec::new()),
+            DataType::Real | DataType::Double => Items::F64(Vec::new()),
+            _ if ty.is_stored_as_text() => Items::Text(Vec::new(), Dictionary::default()),
             DataType::Interval => Items::Interval(Vec::new()),
             _ => Items::I32(Vec::new()),
         };
@@ -55,17 +56,16 @@ impl VectorBuilder {
     pub fn push(&mut self, value: &Value) {
         match (value, &mut self.items) {
             (Value::Null, _) => return self.push_null(),
-            (Value::Text(text), _) => return self.push_str(text),
+            (Value::Text(text) | Value::Char(text), _) => return self.push_str(text),
             (&Value::Boolean(b), Items::Bool(items)) => items.push(b),
             (&Value::Interval(interval), Items::Interval(items)) => items.push(interval),
             (_, Items::F64(items)) => items.push(value.as_f64().unwrap_or_default()),
-            (&Value::Date(days), _) => return self.push_int(days.into()),
-            (&Value::Timestamp(micros), _) => return self.push_int(micros),
             _ => {
-                match value.as_decimal().and_then(|(n, scale)| decimal::rescale(n, scale, self.ty.scale())) {
-                    Some(digits) => return self.push_wide(digits),
-                    None => panic!("{value} pushed to a vector of {}", self.ty),
-                }
+                return match (value.stored(self.ty), value.as_numeric()) {
+                    (Some(stored), _) => self.push_int(stored),
+                    (None, Some(number)) => self.push_numeric(number),
+                    (None, None) => panic!("{value} pushed to a vector of {}", self.ty),
+                };
             }
         }
         self.len += 1;
@@ -76,7 +76,7 @@ impl VectorBuilder {
             Items::Bool(items) => items.push(false),
             Items::I32(items) => items.push(0),
             Items::I64(items) => items.push(0),
-            Items::I128(items) => items.push(0),
+            Items::Numeric(items) => items.push(Numeric::default()),
             Items::F64(items) => items.push(0.0),
             Items::Text(codes, _) => codes.push(0),
             Items::Interval(items) => items.push(Interval::default()),
@@ -86,13 +86,13 @@ impl VectorBuilder {
         self.len += 1;
     }
 
-    /// Pushes an integer, a decimal without its point, a date's days or a timestamp's microseconds.
+    /// Pushes the integer that stands for a value: see [`Value::stored`].
     #[inline]
     pub fn push_int(&mut self, n: i64) {
         match &mut self.items {
             Items::I32(items) if i32::try_from(n).is_ok() => items.push(n as i32),
             Items::I64(items) => items.push(n),
-            Items::I128(items) => items.push(n.into()),
+            Items::Numeric(items) => items.push(Numeric::new(n, self.ty.fixed_scale().unwrap_or(0))),
             _ => {
                 self.widen();
                 return self.push_int(n);
@@ -102,18 +102,19 @@ impl VectorBuilder {
         self.len += 1;
     }
 
-    /// Like `push_int`, for a decimal that may need more than 64 bits.
-    pub fn push_wide(&mut self, n: i128) {
-        match (i64::try_from(n), &mut self.items) {
-            (Ok(n), _) => self.push_int(n),
-            (_, Items::I128(items)) => {
-                items.push(n);
-                self.len += 1;
+    fn push_numeric(&mut self, mut number: Numeric) {
+        if let Some(scale) = self.ty.fixed_scale() {
+            number = number.rescaled(scale);
+            if let Some(stored) = number.stored(scale) {
+                return self.push_int(stored);
             }
-            _ => {
-                self.widen();
-                self.push_wide(n);
-            }
+        }
+        while !matches!(self.items, Items::Numeric(_)) {
+            self.widen();
+        }
+        if let Items::Numeric(items) = &mut self.items {
+            items.push(number);
+            self.len += 1;
         }
     }
 
@@ -127,7 +128,7 @@ impl VectorBuilder {
     }
 
     pub fn append(&mut self, vector: &Vector) {
-        let whole = vector.valid.is_none() && vector.ty.scale() == self.ty.scale();
+        let whole = vector.valid.is_none() && vector.ty.is_like(self.ty);
         match (&vector.data, &mut self.items) {
             (Data::I32(from, bounds), Items::I32(items)) if whole => {
                 items.extend_from_slice(from);
@@ -164,7 +165,7 @@ impl VectorBuilder {
                     dictionary.reserve_times(factor);
                 }
             }
-            Items::Bool(_) | Items::I128(_) | Items::Interval(_) => {}
+            Items::Bool(_) | Items::Numeric(_) | Items::Interval(_) => {}
         }
     }
 
@@ -175,7 +176,8 @@ impl VectorBuilder {
                 Items::Bool(_) => self.len,
                 Items::I32(_) => 4 * self.len,
                 Items::I64(_) | Items::F64(_) => 8 * self.len,
-                Items::I128(_) | Items::Interval(_) => 16 * self.len,
+                Items::Interval(_) => 16 * self.len,
+                Items::Numeric(_) => size_of::<Numeric>() * self.len,
                 Items::Text(_, dictionary) => 4 * self.len + dictionary.bytes(),
             }
     }
@@ -189,7 +191,7 @@ impl VectorBuilder {
             Items::Bool(items) => Data::Bool(trimmed(items)),
             Items::I32(items) => Data::I32(trimmed(items), self.bounds),
             Items::I64(items) => Data::I64(trimmed(items), self.bounds),
-            Items::I128(items) => Data::I128(trimmed(items)),
+            Items::Numeric(items) => Data::Numeric(trimmed(items)),
             Items::F64(items) => Data::F64(trimmed(items)),
             Items::Text(codes, dictionary) => Data::Text(trimmed(codes), Arc::new(dictionary.finish())),
             Items::Interval(items) => Data::Interval(trimmed(items)),
@@ -205,8 +207,11 @@ impl VectorBuilder {
     fn widen(&mut self) {
         self.items = match &self.items {
             Items::I32(items) => Items::I64(items.iter().map(|&n| n.into()).collect()),
-            Items::I64(items) => Items::I128(items.iter().map(|&n| n.into()).collect()),
-            _ => panic!("an integer pushed to a vector of {}", self.ty),
+            Items::I64(items) if self.ty.is_decimal() => {
+                let scale = self.ty.fixed_scale().unwrap_or(0);
+                Items::Numeric(items.iter().map(|&n| Numeric::new(n, scale)).collect())
+            }
+            _ => panic!("a number pushed to a vector of {}", self.ty),
         };
     }
 }

@@ -12,6 +12,7 @@ pub use buffer::Buffer;
 pub use builder::VectorBuilder;
 pub use strings::{Dictionary, Strings};
 
+use crate::Numeric;
 use crate::types::DataType;
 use crate::value::{Interval, Value};
 
@@ -48,14 +49,16 @@ impl Bounds {
     }
 }
 
-/// How values are stored. Integers, decimals (without their point), dates and timestamps take
-/// whichever integer width holds them. What lies under a NULL is arbitrary.
+/// How values are stored. Those that an integer stands for (see [`Value::stored`]) take whichever width
+/// holds them. What lies under a NULL is arbitrary.
 #[derive(Clone, Debug)]
 pub enum Data {
     Bool(Buffer<bool>),
     I32(Buffer<i32>, Bounds),
     I64(Buffer<i64>, Bounds),
-    I128(Buffer<i128>),
+    /// Values of type `Numeric`, and decimals of which some are too long for 64 bits or are NaN.
+    Numeric(Buffer<Numeric>),
+    /// Doubles, and reals too.
     F64(Buffer<f64>),
     /// Codes into the strings. Different codes may name equal strings.
     Text(Buffer<u32>, Arc<Strings>),
@@ -69,7 +72,7 @@ macro_rules! map_buffer {
             Data::Bool(items) => Data::Bool(items.$method($argument)),
             Data::I32(items, bounds) => Data::I32(items.$method($argument), *bounds),
             Data::I64(items, bounds) => Data::I64(items.$method($argument), *bounds),
-            Data::I128(items) => Data::I128(items.$method($argument)),
+            Data::Numeric(items) => Data::Numeric(items.$method($argument)),
             Data::F64(items) => Data::F64(items.$method($argument)),
             Data::Text(codes, strings) => Data::Text(codes.$method($argument), strings.clone()),
             Data::Interval(items) => Data::Interval(items.$method($argument)),
@@ -124,18 +127,14 @@ impl Vector {
         if self.is_null(row) {
             return Value::Null;
         }
-        let exact = |n: i128| match self.ty {
-            DataType::Decimal { scale, .. } => Value::Decimal(n, scale),
-            DataType::Date => Value::Date(n as i32),
-            DataType::Timestamp => Value::Timestamp(n as i64),
-            _ => Value::Int(n as i64),
-        };
         match &self.data {
             Data::Bool(items) => Value::Boolean(items[row]),
-            Data::I32(items, _) => exact(items[row].into()),
-            Data::I64(items, _) => exact(items[row].into()),
-            Data::I128(items) => exact(items[row]),
+            Data::I32(items, _) => Value::from_stored(items[row].into(), self.ty),
+            Data::I64(items, _) => Value::from_stored(items[row], self.ty),
+            Data::Numeric(items) => Value::Decimal(items[row].clone()),
+            Data::F64(items) if self.ty == DataType::Real => Value::Real(items[row] as f32),
             Data::F64(items) => Value::Double(items[row]),
+            Data::Text(codes, strings) if self.ty.is_padded() => Value::Char(strings.get(codes[row]).into()),
             Data::Text(codes, strings) => strings.get(codes[row]).into(),
             Data::Interval(items) => Value::Interval(items[row]),
         }
@@ -151,6 +150,17 @@ impl Vector {
             Data::Text(codes, strings) if !self.is_null(row) => Some(strings.get(codes[row])),
             _ => None,
         }
+    }
+
+    /// The same rows without the padding that comparisons ignore, so that their bytes can be compared.
+    pub fn unpadded(&self) -> Cow<'_, Vector> {
+        let (Data::Text(codes, strings), true) = (&self.data, self.ty.is_padded()) else {
+            return Cow::Borrowed(self);
+        };
+        let mut trimmed = Strings::default();
+        let codes = codes.iter().map(|&code| trimmed.push(strings.get(code).trim_end_matches(' '))).collect();
+        let data = Data::Text(codes, Arc::new(trimmed));
+        Cow::Owned(Vector { ty: DataType::Text, data, valid: self.valid.clone() })
     }
 
     /// The stored integers, if they are no wider than 64 bits.
@@ -219,6 +229,7 @@ impl Vector {
             Data::Text(_, strings) => {
                 strings.bytes().min(strings.bytes().div_ceil(strings.count()).saturating_mul(2 * len))
             }
+            Data::Numeric(items) => items.iter().map(Numeric::heap_bytes).sum(),
             _ => 0,
         };
         len * (width + usize::from(self.valid.is_some())) + strings
@@ -244,7 +255,7 @@ impl Vector {
             Data::Bool(items) => of(items),
             Data::I32(items, _) => of(items),
             Data::I64(items, _) => of(items),
-            Data::I128(items) => of(items),
+            Data::Numeric(items) => of(items),
             Data::F64(items) => of(items),
             Data::Text(codes, _) => of(codes),
             Data::Interval(items) => of(items),

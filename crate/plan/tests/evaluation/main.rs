@@ -1,14 +1,18 @@
 //! Loops over whole arrays must agree with the definitions on single values, errors included.
 
 use planscope_plan::eval::{self, Batch};
-use planscope_plan::{ColumnId, Comparison, DataType, Expr, ExprKind, ScalarFunction, Value, Vector, kernel};
+use planscope_plan::{
+    ColumnId, Comparison, DataType, Expr, ExprKind, Numeric, ScalarFunction, Value, Vector, kernel,
+};
 
-const TYPES: [DataType; 6] = [
+const TYPES: [DataType; 8] = [
     DataType::SmallInt,
     DataType::Integer,
     DataType::BigInt,
-    DataType::Decimal { precision: 15, scale: 2 },
-    DataType::Decimal { precision: 38, scale: 6 },
+    DataType::Decimal { precision: Some(15), scale: 2 },
+    DataType::Decimal { precision: Some(38), scale: 6 },
+    DataType::Numeric,
+    DataType::Real,
     DataType::Double,
 ];
 
@@ -16,11 +20,15 @@ fn column(random: &mut fastrand::Rng, ty: DataType) -> Vec<Value> {
     let bits = random.u32(1..100);
     let signed = random.bool();
     let value = |_| {
-        let (low, high) = ty.exact_range().unwrap_or((i128::MIN, i128::MAX));
-        let n = random.i128(if signed { -1 << bits } else { 1 }..=1 << bits).clamp(low, high);
+        let mut n = random.i128(if signed { -1 << bits } else { 1 }..=1 << bits);
+        if let Some(range) = ty.stored_range().filter(|_| ty.whole_digits() < Some(20)) {
+            n = n.clamp((*range.start()).into(), (*range.end()).into());
+        }
         match ty {
             _ if random.u32(..8) == 0 => Value::Null,
-            DataType::Decimal { scale, .. } => Value::Decimal(n, scale),
+            DataType::Decimal { scale, .. } => Value::Decimal(Numeric::new(n, scale)),
+            DataType::Numeric => Value::Decimal(Numeric::new(n, random.u16(..5))),
+            DataType::Real => Value::Real(n as f32 / 8.0),
             DataType::Double => Value::Double(n as f64 / 8.0),
             _ => Value::Int(n as i64),
         }
@@ -33,7 +41,7 @@ fn arithmetic_casts_and_comparisons_agree_with_single_values() {
     use ScalarFunction::*;
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..20_000 {
-        let types = [(); 2].map(|()| TYPES[random.u32(..6) as usize]);
+        let types = [(); 2].map(|()| TYPES[random.usize(..TYPES.len())]);
         let values = types.map(|ty| column(&mut random, ty));
         let function = [Add, Subtract, Multiply, Divide, Modulo][round % 5];
         let signature = function.signature(&types).unwrap();

@@ -25,12 +25,18 @@ fn as_text<S: serde::Serializer>(values: &[Value], serializer: S) -> Result<S::O
 /// The value of a type that is nearest to a place on its number line.
 fn value_at(place: f64, ty: DataType) -> Option<Value> {
     match ty {
-        DataType::Date => Some(Value::Date(place.round() as i32)),
-        DataType::Timestamp => {
-            Some(Value::Timestamp((place * 86_400.0).round() as i64 * plan::temporal::SECOND))
+        DataType::Date | DataType::Enum(_) => Some(Value::from_stored(place.round() as i64, ty)),
+        DataType::Time(_) | DataType::Timestamp(_) | DataType::TimestampTz(_) => Some(Value::from_stored(
+            ((place * 86_400.0).round() as i64).saturating_mul(plan::temporal::SECOND),
+            ty,
+        )),
+        _ if ty.is_numeric() || ty == DataType::Money => {
+            let text = match ty.fixed_scale() {
+                Some(scale) => format!("{place:.0$}", usize::from(scale)),
+                None => place.to_string(),
+            };
+            Value::parse(&text, ty)
         }
-        DataType::Double => Some(Value::Double(place)),
-        _ if ty.is_numeric() => Value::parse(&format!("{place:.0$}", usize::from(ty.scale())), ty),
         _ => None,
     }
 }
@@ -73,7 +79,7 @@ impl Bars {
 
     /// Each bar's rows for each value that it spans, since whole values do not divide evenly among bars.
     pub fn densities(&self) -> Vec<f64> {
-        let whole = matches!(self.edges[0], Value::Int(_) | Value::Date(_));
+        let whole = matches!(self.edges[0], Value::Int(_) | Value::Date(_) | Value::Enum(..));
         let width = |bar: usize| {
             let span = self.edges[bar + 1]
                 .as_f64()

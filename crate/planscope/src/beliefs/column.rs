@@ -197,10 +197,12 @@ fn successive_values(column: &ColumnStatistics, ty: DataType) -> impl Iterator<I
     let start = column.min.as_ref().and_then(Value::as_f64).map_or(1, |min| min as i64);
     (0..i64::MAX).map_while(move |step| {
         let n = start.checked_add(step)?;
-        if ty.is_temporal() {
-            i32::try_from(n).ok().map(Value::Date)
-        } else {
-            Value::parse(&n.to_string(), ty)
+        match ty {
+            DataType::Enum(definition) => Value::parse(definition.labels.get(step as usize)?, ty),
+            DataType::Uuid => Value::parse(&format!("{n:032x}"), ty),
+            DataType::Time(_) => Value::parse(&format!("{}:{}", step / 60, step % 60), ty),
+            _ if ty.is_temporal() => i32::try_from(n).ok().map(Value::Date),
+            _ => Value::parse(&n.to_string(), ty),
         }
     })
 }

@@ -117,6 +117,7 @@ impl Run {
 
     /// Prepares to count in slices.
     pub fn start_counting(&self) -> Result<Counting> {
+        self.require_exact()?;
         let database = self.true_database()?;
         let (run, generation) = (self.with_statistics(self.statistics().clone())?, database.generation()?);
         Ok(Counting { run, database, generation, next_block: 0, current: None, counts: Vec::new() })

@@ -51,7 +51,7 @@ pub fn check_reference(
     let columns = pick(rows, &key.columns);
     let (mut wanted, mut offered) = (columns.clone(), pick(parent_rows, &key.referenced));
     for (a, b) in wanted.iter_mut().zip(&mut offered) {
-        let ty = plan::DataType::common(a.ty, b.ty).unwrap_or(plan::DataType::Text);
+        let ty = plan::DataType::compared(a.ty, b.ty).unwrap_or(plan::DataType::Text);
         for column in [a, b] {
             *column = plan::kernel::cast(column, ty)
                 .map_err(|error| Violation { row: 0, message: error.message.clone() })?;

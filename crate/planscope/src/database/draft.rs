@@ -117,11 +117,9 @@ impl Draft {
         let change = self.growing(id)?;
         let (greatest, seen) = change.greatest.entry(position).or_default();
         let values = change.parts[*seen..].iter().flat_map(|part| part.column(position).values());
-        let whole = values
-            .filter_map(|value| value.as_decimal())
-            .map(|(digits, scale)| digits / plan::decimal::power_of_ten(scale));
+        let whole = values.filter_map(|value| value.as_numeric()?.rescaled(0).to_i64());
         (*greatest, *seen) =
-            (whole.fold(*greatest, |greatest, number| greatest.max(number as i64)), change.parts.len());
+            (whole.fold(*greatest, |greatest, number| greatest.max(number)), change.parts.len());
         Ok(*greatest)
     }
 

@@ -80,6 +80,17 @@ impl Database {
         }
     }
 
+    /// The same database, with the clock and the seed that the settings give.
+    pub(crate) fn with_clock(self, settings: &optimizer::settings::RunSettings) -> Database {
+        let session = settings.applied_to(self.catalog().session);
+        if session == self.catalog().session {
+            return self;
+        }
+        let mut contents = (*self.0).clone();
+        contents.outline.catalog.session = session;
+        Database(Rc::new(contents))
+    }
+
     /// The schema, statistics and facts, as JSON.
     pub fn outline(&self) -> Result<String> {
         serde_json::to_string(&self.0.outline).map_err(|error| Error::internal(error.to_string()))

@@ -51,6 +51,7 @@ impl Draft {
             place.span = parsed.span;
             if !parsed.is_query() {
                 self.drop_inferred_tables();
+                self.catalog_mut().session.statements += 1;
                 let statement = sql::bind(&parsed, self.catalog());
                 let done = statement.and_then(|statement| {
                     self.perform(statement, &script[parsed.span.range()], &place, &mut summary)
@@ -121,6 +122,7 @@ impl Draft {
                 }
                 Ok(tabulate(&rows, table))
             }
+            Rows::Query(plan::Query { refusal: Some(refusal), .. }) => Err(refusal.clone()),
             Rows::Query(query) => {
                 let (database, settings) = (self.snapshot()?, Settings::profile("default")?);
                 let (catalog, statistics, facts) =

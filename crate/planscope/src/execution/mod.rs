@@ -104,7 +104,7 @@ impl Running {
         let execution = match &mut self.execution {
             Some(execution) => execution,
             None => {
-                let plan::Query { plan, output, identities } = &self.query;
+                let plan::Query { plan, output, identities, .. } = &self.query;
                 let output: Vec<_> = output.iter().map(|&(_, column)| column).collect();
                 self.execution.insert(Execution::new(plan, &output, identities, &self.database.storage()?)?)
             }
@@ -135,10 +135,12 @@ impl Run {
     /// Prepares to run the chosen plan in slices.
     pub fn start(&self) -> Result<Running> {
         let database = self.true_database()?;
+        self.require_exact()?;
         let query = plan::Query {
             plan: self.plan().clone(),
             output: self.query().output.clone(),
             identities: self.ids().clone(),
+            refusal: None,
         };
         let generation = database.generation()?;
         Ok(Running {
@@ -150,6 +152,14 @@ impl Run {
             is_done: false,
             milliseconds: 0.0,
         })
+    }
+
+    /// Fails if the query can be planned, but running it could give a wrong result.
+    pub(crate) fn require_exact(&self) -> Result<()> {
+        match &self.query().refusal {
+            Some(refusal) => Err(refusal.clone().in_source("query", self.text())),
+            None => Ok(()),
+        }
     }
 
     /// The database whose rows are the truth. The shop's follow the true correlation of city and

@@ -43,6 +43,8 @@ impl ResultRows {
             Value::Null => Json::Null,
             Value::Boolean(flag) => flag.into(),
             Value::Int(number) if number.unsigned_abs() <= SAFE_INTEGER => number.into(),
+            // By its digits: a real's 4.1 would be 4.099999904632568 as a double.
+            Value::Real(number) if number.is_finite() => number.to_string().parse::<f64>().ok().into(),
             Value::Double(number) if number.is_finite() => number.into(),
             other => other.to_string().into(),
         };
@@ -59,7 +61,9 @@ impl ResultRows {
         for row in 0..self.table.rows() {
             let field = |value: Value| match value {
                 Value::Null => String::new(),
-                Value::Text(text) => csv_text(&text),
+                Value::Text(_) | Value::Char(_) | Value::Enum(..) | Value::Money(_) => {
+                    csv_text(&value.to_string())
+                }
                 other => other.to_string(),
             };
             writeln!(out, "{}", self.table.row(row).into_iter().map(field).collect::<Vec<_>>().join(","))?;

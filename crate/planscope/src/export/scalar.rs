@@ -17,7 +17,8 @@ pub struct Scalars<'a> {
 pub fn type_name(ty: DataType) -> String {
     match ty {
         DataType::Double => "DOUBLE PRECISION".into(),
-        DataType::Null | DataType::Opaque => "TEXT".into(),
+        DataType::Decimal { precision: None, scale } => format!("DECIMAL(38,{scale})"),
+        DataType::Null | DataType::Opaque(_) => "TEXT".into(),
         _ => ty.to_string(),
     }
 }
@@ -64,7 +65,13 @@ impl Scalars<'_> {
             (ExprKind::Literal(value @ Value::Double(_)), _) => {
                 format!("CAST('{value}' AS DOUBLE PRECISION)")
             }
-            (ExprKind::Cast, [operand]) if operand.ty == DataType::Opaque || expr.ty != DataType::Opaque => {
+            // DuckDB's bare NUMERIC has three places, and neither engine needs the cast.
+            (ExprKind::Cast, [operand])
+                if operand.ty.is_decimal() && expr.ty == expr.ty.unlimited() && expr.ty.is_decimal() =>
+            {
+                self.atom(operand)
+            }
+            (ExprKind::Cast, [operand]) if operand.ty.is_opaque() || !expr.ty.is_opaque() => {
                 format!("CAST({} AS {})", text(operand), type_name(expr.ty))
             }
             (ExprKind::Cast, [operand]) => self.atom(operand),

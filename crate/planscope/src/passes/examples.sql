@@ -63,8 +63,8 @@ SELECT name FROM users WHERE age < 30.5
 SELECT name FROM users WHERE age = age
 
 -- expression_rewriter in_clause_simplification
-SELECT name FROM users WHERE age IN (29.0, 40.0)
-SELECT name FROM users WHERE age IN (29.0, 39.5)
+SELECT name FROM users WHERE CAST(age AS NUMERIC) IN (29, 40)
+SELECT name FROM users WHERE CAST(age AS NUMERIC) IN (29, 39.5)
 
 -- expression_rewriter equal_or_null_simplification
 SELECT a.id, b.id FROM users a, users b WHERE a.city = b.city OR (a.city IS NULL AND b.city IS NULL)

@@ -93,7 +93,7 @@ impl<'a> Binder<'a> {
             }
         }
         let types: Vec<_> = call.args.iter().map(|arg| arg.ty).collect();
-        let ty = call.function.signature(&types).map_or(DataType::Opaque, |signature| signature.result);
+        let ty = call.function.signature(&types).map_or(DataType::UNKNOWN, |signature| signature.result);
         call.column = self.column(self.tokens.written(written), ty, self.tokens.expr(written));
         let result = self.reference(call.column);
         self.levels[owner].aggregates.push(call);

@@ -1,14 +1,15 @@
 //! Function calls: scalar, aggregate or window, by the name and what follows it.
 
 use plan::{
-    AggregateCall, AggregateFunction, ColumnId, Error, Expr, Frame, Result, WindowCall, WindowFunction,
+    AggregateCall, AggregateFunction, ColumnId, DataType, Error, Expr, Frame, Result, WindowCall,
+    WindowFunction,
 };
 use sqlparser::ast::{
     self, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArgumentClause, FunctionArguments,
     NullTreatment,
 };
 
-use super::{Binder, coerce, literal, refuse, spelling};
+use super::{Binder, coerce, functions, literal, refuse};
 use crate::names;
 
 /// Other engines' aggregates that we cannot compute. Knowing them keeps a query's grouping right.
@@ -114,7 +115,7 @@ impl<'a> Binder<'a> {
             (*null_treatment == Some(NullTreatment::IgnoreNulls), "IGNORE NULLS"),
         ])?;
         let lowercase = names::last(name).value.to_lowercase();
-        let name = spelling::usual_name(&lowercase);
+        let name = functions::usual_name(&lowercase);
         let Arguments { values, star, distinct, order, separator } = arguments(args)?;
         let order = if within_group.is_empty() { order } else { within_group };
         let aggregate = match (AggregateFunction::from_name(name), star || values.is_empty()) {
@@ -146,6 +147,11 @@ impl<'a> Binder<'a> {
         if known.is_none() && plan::ScalarFunction::from_name(name).is_some() {
             return Err(Error::input(format!("{name} is not an aggregate or window function")));
         }
+        // Of a type that we do not model, we know only the functions that take any type.
+        let is_foreign = |arg: &Expr| arg.ty.is_opaque() || arg.ty == DataType::Bytes;
+        let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
+        let takes_them = |function: &WindowFunction| function.signature(&types).is_some();
+        let known = known.filter(|function| !args.iter().any(is_foreign) || takes_them(function));
         // An unknown aggregate is planned as an unknown function of some value from each group.
         let function = known.unwrap_or(WindowFunction::Aggregate(AggregateFunction::First));
         let args = match known {

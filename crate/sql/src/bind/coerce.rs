@@ -1,67 +1,100 @@
-//! Implicit casts. Constants adapt to the columns that they meet, so that a filter keeps its bare column.
+//! Implicit casts, by PostgreSQL's rules. A quoted literal takes the type that its place needs.
 
 use plan::function::Signature;
-use plan::{Comparison, DataType, Error, Expr, ExprKind, Result, ScalarFunction, Value};
+use plan::{Comparison, DataType, Error, ErrorKind, Expr, ExprKind, Result, ScalarFunction, Value, kernel};
+
+pub(super) use super::comparison::{comparable, compare};
+use super::literal;
 
 /// A parameter or an unknown function, whose type is whatever its context needs.
 pub(super) fn is_unknown(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Parameter(_) | ExprKind::Opaque(_)) && expr.ty == DataType::Opaque
+    expr.ty == DataType::UNKNOWN
 }
 
 /// Like a quoted literal, which may spell a value of any type.
 pub(super) fn is_adaptable(expr: &Expr) -> bool {
-    is_unknown(expr) || expr.ty == DataType::Text && expr.as_literal().is_some()
+    is_unknown(expr) || quoted(expr).is_some()
 }
 
-/// An explicit cast. One of a literal is done at once, so that a bad one is reported at its place.
+/// The text of a quoted literal. One that was cast to TEXT keeps its cast, and so is none.
+fn quoted(expr: &Expr) -> Option<&str> {
+    if expr.ty == DataType::Text { expr.as_literal()?.as_str() } else { None }
+}
+
+/// A cast such as INSERT makes. A quoted literal is read at once, so that a bad one is reported at its place.
 pub(super) fn cast(expr: Expr, ty: DataType) -> Result<Expr> {
-    use DataType::*;
     if expr.ty == ty {
         return Ok(expr);
     }
+    let is_quoted = quoted(&expr).is_some();
+    let expr = without_relabeling(expr);
     if is_unknown(&expr) {
-        return Ok(Expr::new(expr.kind.clone(), expr.args.iter().cloned(), ty));
+        return Ok(with_guessed_type(expr, ty));
     }
-    let possible = match (expr.ty, ty) {
-        (Null | Text | Opaque, _) | (_, Text | Opaque) => true,
-        (Boolean, other) | (other, Boolean) => other.is_numeric(),
-        (from, to) => DataType::common(from, to).is_some(),
-    };
-    if !possible {
+    if !expr.ty.casts_to(ty) && !expr.ty.is_opaque() && !ty.is_opaque() {
+        if expr.ty == DataType::Bytes || ty == DataType::Bytes {
+            return cast(opaque(&format!("a cast from {} to {ty}", expr.ty), vec![expr]), ty);
+        }
         return Err(Error::input(format!("cannot cast {} to {ty}", expr.ty)));
     }
     let value = match expr.as_literal() {
-        None => return Ok(expr.cast(ty)),
-        Some(Value::Null) => Value::Null,
-        Some(Value::Text(text)) => {
-            Value::parse(text, ty).ok_or_else(|| Error::input(format!("'{text}' is not a valid {ty}")))?
-        }
-        Some(value) => match exactly(value, ty) {
-            Some(value) => value,
-            None => return Ok(expr.cast(ty)),
+        Some(Value::Null) => Some(Value::Null),
+        Some(Value::Text(text)) if is_quoted => match Value::read(text, ty) {
+            // What we cannot read can still be planned.
+            Err(error) if error.kind == ErrorKind::Unsupported => None,
+            read => Some(read?),
         },
+        Some(value) if expr.ty.is_text() || expr.ty.casts_implicitly_to(ty) => {
+            kernel::cast_value(value, ty).ok()
+        }
+        _ => None,
     };
-    Ok(Expr::literal(value, ty))
+    Ok(value.map_or_else(|| expr.cast(ty), |value| Expr::literal(value, ty)))
 }
 
-/// A number or date as a value of another type, if nothing is lost.
-fn exactly(value: &Value, ty: DataType) -> Option<Value> {
-    if let (Value::Date(days), DataType::Timestamp) = (value, ty) {
-        return Some(Value::Timestamp(i64::from(*days) * plan::temporal::DAY));
+fn with_guessed_type(unknown: Expr, ty: DataType) -> Expr {
+    let kind = match &unknown.kind {
+        // DuckDB's is a test. PostgreSQL's gives arrays, and cannot stand where a test does.
+        ExprKind::Opaque(name) if **name == *"regexp_matches" && ty == DataType::Boolean => {
+            return call(ScalarFunction::RegexpMatches, unknown.args.to_vec()).unwrap_or(unknown.cast(ty));
+        }
+        ExprKind::Parameter(_) | ExprKind::Opaque(_) => unknown.kind.clone(),
+        _ => return unknown.cast(ty),
+    };
+    Expr::new(kind, unknown.args.iter().cloned(), ty)
+}
+
+/// Drops a cast that changes only the name of a type, as from VARCHAR to TEXT. It has done its work once
+/// an operator has been chosen, and a filter is better off with its bare column.
+fn without_relabeling(expr: Expr) -> Expr {
+    match expr.parts() {
+        (ExprKind::Cast, [inner])
+            if inner.ty.is_like(expr.ty) && inner.ty.widens_to(expr.ty) && !expr.ty.is_integer() =>
+        {
+            without_relabeling(inner.clone())
+        }
+        _ => expr,
     }
-    let (digits, scale) = value.as_decimal()?;
-    if ty == DataType::Double {
-        return value.as_f64().map(Value::Double);
-    }
-    let (low, high) = ty.exact_range().filter(|_| scale <= ty.scale())?;
-    let digits =
-        plan::decimal::rescale(digits, scale, ty.scale()).filter(|digits| (low..=high).contains(digits))?;
-    Some(if ty.is_integer() { Value::Int(digits as i64) } else { Value::Decimal(digits, ty.scale()) })
+}
+
+/// An operand for a place that takes `ty`, or any type that is stored as it is.
+pub(super) fn operand(expr: Expr, ty: DataType) -> Result<Expr> {
+    let expr = without_relabeling(expr);
+    if expr.ty.is_like(ty) && !ty.is_integer() { Ok(expr) } else { cast(expr, ty) }
+}
+
+/// Gives something adaptable the type that it meets, without that type's limits. A number keeps its own scale.
+pub(super) fn adapt(expr: Expr, ty: DataType) -> Result<Expr> {
+    let adapted = cast(expr, ty.base())?;
+    Ok(match adapted.as_literal() {
+        Some(number @ Value::Decimal(_)) => literal::of(number.clone()),
+        _ => adapted,
+    })
 }
 
 /// A cast that needs no asking for.
 pub(super) fn implicit(expr: Expr, ty: DataType) -> Result<Expr> {
-    if is_adaptable(&expr) || expr.ty == DataType::Opaque || DataType::common(expr.ty, ty) == Some(ty) {
+    if is_adaptable(&expr) || expr.ty.is_opaque() || expr.ty.casts_implicitly_to(ty) {
         return cast(expr, ty);
     }
     Err(Error::input(format!("expected {ty}, found {}", expr.ty)))
@@ -77,29 +110,39 @@ pub(super) fn condition(expr: Expr) -> Result<Expr> {
 }
 
 pub(super) fn common_type(exprs: &[Expr]) -> Result<DataType> {
+    let ty = combined_type(exprs, DataType::common)?;
+    Ok(match ty {
+        DataType::Null if exprs.iter().any(is_unknown) => DataType::UNKNOWN,
+        DataType::Null if exprs.iter().any(is_adaptable) => DataType::Text,
+        _ if exprs.iter().any(is_adaptable) => ty.base(),
+        _ => ty,
+    })
+}
+
+/// What `combine` makes of the types of those that have one.
+pub(super) fn combined_type(
+    exprs: &[Expr],
+    combine: fn(DataType, DataType) -> Option<DataType>,
+) -> Result<DataType> {
     let mut ty = DataType::Null;
-    for expr in exprs.iter().filter(|expr| !is_adaptable(expr)) {
-        ty = match (DataType::common(ty, expr.ty), ty, expr.ty) {
-            (Some(common), ..) | (_, DataType::Opaque, common) | (_, common, DataType::Opaque) => common,
-            _ => {
-                return Err(
-                    Error::input(format!("{ty} and {} do not mix", expr.ty)).with_hint("cast one of them")
-                );
+    for next in exprs.iter().filter(|expr| !is_adaptable(expr)).map(|expr| expr.ty) {
+        ty = match combine(ty, next) {
+            Some(combined) => combined,
+            // A type that we do not model may have casts that we do not know.
+            None if ty.is_opaque() => ty,
+            None if next.is_opaque() => next,
+            None => {
+                return Err(Error::input(format!("{ty} and {next} do not mix")).with_hint("cast one of them"));
             }
         };
     }
-    let adaptable = || exprs.iter().filter(|expr| is_adaptable(expr));
-    Ok(match ty {
-        DataType::Null if adaptable().any(|expr| expr.ty == DataType::Text) => DataType::Text,
-        DataType::Null if adaptable().next().is_some() => DataType::Opaque,
-        _ => ty,
-    })
+    Ok(ty)
 }
 
 /// Casts all to the type that they have in common.
 pub(super) fn unify(exprs: Vec<Expr>) -> Result<(Vec<Expr>, DataType)> {
     let ty = common_type(&exprs)?;
-    Ok((exprs.into_iter().map(|expr| cast(expr, ty)).collect::<Result<_>>()?, ty))
+    Ok((exprs.into_iter().map(|expr| operand(expr, ty)).collect::<Result<_>>()?, ty))
 }
 
 pub(super) fn coalesce(args: Vec<Expr>) -> Result<Expr> {
@@ -107,85 +150,56 @@ pub(super) fn coalesce(args: Vec<Expr>) -> Result<Expr> {
     Ok(if args.len() == 1 { args.remove(0) } else { Expr::new(ExprKind::Coalesce, args, ty) })
 }
 
-/// Like `unify`, for operands that are only compared: integer widths may differ, and literals adapt.
-pub(super) fn comparable(mut exprs: Vec<Expr>) -> Result<Vec<Expr>> {
-    if exprs.iter().all(|expr| expr.ty == exprs[0].ty) {
-        return Ok(exprs);
-    }
-    let anchor = exprs.iter().find(|expr| expr.as_literal().is_none()).unwrap_or(&exprs[0]).ty;
-    for expr in &mut exprs {
-        let adapted = match (expr.as_literal(), anchor) {
-            (Some(Value::Int(bit @ (0 | 1))), DataType::Boolean) => Some(Value::Boolean(*bit == 1)),
-            (Some(Value::Boolean(bit)), _) => exactly(&Value::Int((*bit).into()), anchor),
-            // A quoted number keeps all of its digits, whatever it is compared with.
-            (Some(Value::Text(text)), _) if anchor.whole_digits().is_some() && expr.ty == DataType::Text => {
-                let number = super::literal::number(text.trim())?;
-                *expr = number;
-                expr.as_literal().and_then(|value| exactly(value, anchor))
-            }
-            (Some(value), _) => exactly(value, anchor),
-            (None, _) => None,
-        };
-        if let Some(value) = adapted {
-            *expr = Expr::literal(value, anchor);
-        }
-    }
-    let ty = common_type(&exprs).map_err(|error| error.within("cannot compare"))?;
-    exprs
-        .into_iter()
-        .map(|expr| if ty.is_integer() && expr.ty.is_integer() { Ok(expr) } else { cast(expr, ty) })
-        .collect()
-}
-
-pub(super) fn compare(comparison: Comparison, left: Expr, right: Expr) -> Result<Expr> {
-    Ok(Expr::new(ExprKind::Compare(comparison), comparable(vec![left, right])?, DataType::Boolean))
-}
-
 /// Casts arguments to the signature that takes them, and gives its result's type.
 pub(super) fn arguments(
     name: &str,
-    args: Vec<Expr>,
+    mut args: Vec<Expr>,
     signature: &dyn Fn(&[DataType]) -> Option<Signature>,
 ) -> Result<(Vec<Expr>, DataType)> {
-    let is_open = |arg: &Expr| is_adaptable(arg) || arg.ty == DataType::Opaque;
-    let mut failure = None;
-    for guess in [None, Some(DataType::Null), Some(DataType::Interval)] {
-        let types: Vec<_> = args.iter().map(|arg| guess.filter(|_| is_open(arg)).unwrap_or(arg.ty)).collect();
-        let Some(Signature { arguments, result }) = signature(&types) else { continue };
-        match args.iter().zip(arguments).map(|(arg, ty)| cast(arg.clone(), ty)).collect() {
-            Ok(args) => return Ok((args, result)),
-            Err(error) => failure = failure.or(Some(error)),
+    let choose = |args: &[Expr], open: &dyn Fn(&Expr) -> bool| {
+        let types: Vec<_> = args.iter().map(|arg| if open(arg) { DataType::Null } else { arg.ty }).collect();
+        signature(&types).ok_or_else(|| {
+            let types: Vec<_> = args.iter().map(|arg| arg.ty.to_string()).collect();
+            Error::input(format!("{name} cannot be applied to ({})", types.join(", ")))
+        })
+    };
+    let mut chosen = choose(&args, &is_adaptable)?;
+    if args.iter().any(is_adaptable) {
+        for (arg, &ty) in args.iter_mut().zip(&chosen.arguments).filter(|(arg, _)| is_adaptable(arg)) {
+            *arg = adapt(arg.clone(), if ty == DataType::Null { arg.ty } else { ty })?;
         }
+        // A number's scale is known only now.
+        chosen = choose(&args, &|_| false)?;
     }
-    Err(failure.unwrap_or_else(|| {
-        let types: Vec<_> = args.iter().map(|arg| arg.ty.to_string()).collect();
-        Error::input(format!("{name} cannot be applied to ({})", types.join(", ")))
-    }))
+    let args = args.into_iter().zip(chosen.arguments).map(|(arg, ty)| operand(arg, ty));
+    Ok((args.collect::<Result<_>>()?, chosen.result))
 }
 
 pub(super) fn call(function: ScalarFunction, args: Vec<Expr>) -> Result<Expr> {
+    use ScalarFunction::*;
     let name = function.infix().unwrap_or_else(|| function.name());
-    // A type that we do not model may have its own meaning for the name.
-    let foreign = args.iter().any(|arg| arg.ty == DataType::Opaque && !is_unknown(arg));
-    let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
-    if foreign && function.signature(&types).is_none() {
-        return Ok(opaque(name, args));
+    let is_parameter = |arg: &Expr| matches!(arg.kind, ExprKind::Parameter(_));
+    // A type that we do not model, or do not know, may have its own meaning for the name.
+    let is_foreign = |arg: &Expr| arg.ty.is_opaque() && !is_parameter(arg);
+    let is_pattern = matches!(function, Like | ILike | RegexpMatches);
+    if args.iter().any(|arg| is_foreign(arg) && !(is_pattern && is_unknown(arg))) {
+        let unknown = opaque(name, args);
+        return if is_pattern { cast(unknown, DataType::Boolean) } else { Ok(unknown) };
     }
-    let (args, ty) = arguments(name, args, &|types| function.signature(types))?;
-    // `round(2.567, 2)` is 2.57, not 2.570.
-    let places = args
-        .get(1)
-        .and_then(Expr::as_literal)
-        .filter(|_| matches!(function, ScalarFunction::Round | ScalarFunction::Trunc));
-    let shown = match (places, ty.whole_digits()) {
-        (Some(&Value::Int(places)), Some(whole)) if places < ty.scale().into() => {
-            DataType::decimal(whole, places.max(0) as u8)
+    let has_bytes = args.iter().any(|arg| arg.ty == DataType::Bytes);
+    let (args, ty) = match arguments(name, args.clone(), &|types| function.signature(types)) {
+        Err(_) if has_bytes => return Ok(opaque(name, args)),
+        bound => bound?,
+    };
+    let ty = match (function, args.get(1).and_then(Expr::as_literal)) {
+        (Round | Trunc, Some(&Value::Int(places))) if ty.is_decimal() => {
+            DataType::scaled(places.clamp(0, u16::MAX.into()) as u16)
         }
         _ => ty,
     };
-    Ok(Expr::new(ExprKind::Call(function), args, ty).cast(shown))
+    Ok(Expr::new(ExprKind::Call(function), args, ty))
 }
 
 pub(super) fn opaque(name: &str, args: Vec<Expr>) -> Expr {
-    Expr::new(ExprKind::Opaque(name.into()), args, DataType::Opaque)
+    Expr::new(ExprKind::Opaque(name.into()), args, DataType::UNKNOWN)
 }

@@ -90,6 +90,10 @@ impl<'a> Binder<'a> {
         self.with(query.with.as_ref(), &mut |binder| {
             let mut first = binder.body(left)?;
             rename(first.output.iter_mut().map(|(name, _)| name), names.to_vec())?;
+            // Later rounds may need more digits or characters than the first has.
+            let roomy: Vec<_> =
+                first.output.iter().map(|(_, column)| binder.shared.ids[*column].ty.base()).collect();
+            let first = binder.cast_result(first, &roomy)?;
             let buffer = binder.make_visible(name, &first);
             let next = binder.body(right)?;
             if binder.ctes.pop().is_some_and(|visible| visible.uses == 0) {
@@ -99,11 +103,8 @@ impl<'a> Binder<'a> {
             let first_types: Vec<_> =
                 first.output.iter().map(|(_, column)| binder.shared.ids[*column].ty).collect();
             for ((column, _), (&first, &both)) in first.output.iter().zip(first_types.iter().zip(&types)) {
-                if first != both
-                    && !(first.whole_digits().is_some()
-                        && both.whole_digits().is_some()
-                        && first.scale() == both.scale())
-                {
+                let is_whole = first.is_integer() && both.fixed_scale() == Some(0);
+                if first != both && !is_whole {
                     let error = Error::input(format!(
                         "\"{column}\" starts as {first}, but the recursive part makes it {both}"
                     ));

@@ -4,7 +4,7 @@ use plan::limits::{NESTING, TERMS};
 use plan::{Comparison, DataType, Error, Expr, ExprKind, Predicate, Result, ScalarFunction};
 use sqlparser::ast::{self, BinaryOperator, InTarget, UnaryOperator};
 
-use super::{Binder, coerce, literal, refuse};
+use super::{Binder, coerce, comparison, literal, refuse};
 use crate::limits;
 
 impl<'a> Binder<'a> {
@@ -101,14 +101,19 @@ impl<'a> Binder<'a> {
     }
 
     fn unary(&mut self, op: &UnaryOperator, operand: &'a ast::Expr) -> Result<Expr> {
-        match (op, operand) {
+        match (op, unnested(operand)) {
             (UnaryOperator::Not | UnaryOperator::BangNot, _) => Ok(self.condition(operand)?.negate()),
             (
                 UnaryOperator::Minus,
                 ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }),
             ) => literal::number(&format!("-{digits}")),
             (UnaryOperator::Minus, _) => coerce::call(ScalarFunction::Negate, vec![self.expr(operand)?]),
-            (UnaryOperator::Plus, _) => self.expr(operand),
+            (UnaryOperator::Plus, _) => match self.expr(operand)? {
+                open if coerce::is_adaptable(&open) => coerce::cast(open, DataType::Double),
+                number => Ok(number),
+            },
+            (UnaryOperator::BitwiseNot, _) => coerce::call(ScalarFunction::BitNot, vec![self.expr(operand)?]),
+            (UnaryOperator::PGAbs, _) => coerce::call(ScalarFunction::Abs, vec![self.expr(operand)?]),
             _ => Ok(coerce::opaque(&op.to_string(), vec![self.expr(operand)?])),
         }
     }
@@ -209,8 +214,12 @@ impl<'a> Binder<'a> {
         }
         let mut row = self.row(needle)?;
         if row.len() == 1 && !items.is_empty() {
-            row.append(&mut self.exprs(items)?);
-            return Ok(Expr::new(ExprKind::InList, coerce::comparable(row)?, DataType::Boolean));
+            let items = self.exprs(items)?;
+            let needle = row.remove(0);
+            for _ in items.iter().filter(|item| !item.ty.is_like(needle.ty) && !item.columns().is_empty()) {
+                self.repeat(&needle)?;
+            }
+            return comparison::in_list(needle, items);
         }
         let mut choices = Vec::new();
         for item in items {
@@ -238,8 +247,16 @@ impl<'a> Binder<'a> {
                 self.any(left, comparison, query, self.tokens.expr(written))?
             }
             (None, ast::Expr::Subquery(_)) => return Err(Error::unsupported(name)),
-            (Some(Comparison::Equal), ast::Expr::Array(array)) => self.in_list(left, &array.elem)?,
-            _ => return coerce::cast(coerce::opaque(&name, self.exprs([left, right])?), DataType::Boolean),
+            _ => {
+                let left = self.expr(left)?;
+                let Some((comparison, items)) = comparison.zip(self.constant_array(right, &left)?) else {
+                    return coerce::cast(
+                        coerce::opaque(&name, vec![left, self.expr(right)?]),
+                        DataType::Boolean,
+                    );
+                };
+                self.any_of(comparison, left, items)?
+            }
         };
         Ok(negate_if(all, any))
     }
@@ -250,7 +267,12 @@ impl<'a> Binder<'a> {
         branches: &'a [ast::CaseWhen],
         otherwise: Option<&'a ast::Expr>,
     ) -> Result<Expr> {
-        let operand = operand.map(|operand| self.expr(operand)).transpose()?;
+        let operand = match operand.map(|operand| self.expr(operand)).transpose()? {
+            Some(open) if open.as_literal().is_some() && coerce::is_adaptable(&open) => {
+                Some(self.explicit_cast(open, DataType::Text)?)
+            }
+            operand => operand,
+        };
         let (mut conditions, mut results) = (Vec::new(), Vec::new());
         for ast::CaseWhen { condition, result } in branches {
             conditions.push(match &operand {
@@ -267,8 +289,11 @@ impl<'a> Binder<'a> {
 }
 
 /// `results` has one more than `conditions`: the ELSE.
-pub(super) fn case(conditions: Vec<Expr>, results: Vec<Expr>) -> Result<Expr> {
+pub(super) fn case(conditions: Vec<Expr>, mut results: Vec<Expr>) -> Result<Expr> {
+    // Where the order decides the type, the ELSE counts first.
+    results.rotate_right(1);
     let (mut results, ty) = coerce::unify(results)?;
+    results.rotate_left(1);
     let otherwise = results.pop();
     Ok(Expr::new(
         ExprKind::Case,
@@ -281,7 +306,7 @@ pub(super) fn negate_if(negated: bool, expr: Expr) -> Expr {
     if negated { expr.negate() } else { expr }
 }
 
-fn unnested(mut expr: &ast::Expr) -> &ast::Expr {
+pub(super) fn unnested(mut expr: &ast::Expr) -> &ast::Expr {
     while let ast::Expr::Nested(inner) = expr {
         expr = inner;
     }

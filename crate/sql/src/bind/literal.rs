@@ -1,6 +1,5 @@
 //! Numbers, strings, typed literals and parameters.
 
-use plan::types::MAX_PRECISION;
 use plan::value::Interval;
 use plan::{DataType, Error, Expr, ExprKind, Result, ScalarFunction, Value};
 use sqlparser::ast;
@@ -16,18 +15,9 @@ pub(super) fn text(text: &str) -> Expr {
     of(text.into())
 }
 
-/// Exact wherever the digits fit.
+/// An integer if it fits one, and otherwise a decimal with the digits that were written.
 pub(super) fn number(written: &str) -> Result<Expr> {
-    if let Ok(integer) = written.parse() {
-        return Ok(of(Value::Int(integer)));
-    }
-    let written = written.replace('_', "");
-    let scale = written.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-    let exact = (!written.contains(['e', 'E']) && scale < MAX_PRECISION.into())
-        .then(|| Value::parse(&written, DataType::decimal(MAX_PRECISION, scale as u8)))
-        .flatten();
-    let value =
-        written.parse().ok().map(Value::Int).or(exact).or_else(|| Value::parse(&written, DataType::Double));
+    let value = Value::parse(written, DataType::BigInt).or_else(|| Value::parse(written, DataType::Numeric));
     value.map(of).ok_or_else(|| Error::input(format!("'{written}' is not a valid number")))
 }
 
@@ -43,15 +33,14 @@ impl<'a> Binder<'a> {
             }
             EscapedStringLiteral(value) | UnicodeStringLiteral(value) => text(value),
             DollarQuotedString(quoted) => text(&quoted.value),
-            // Bytes and bits are kept as PostgreSQL prints them.
-            HexStringLiteral(digits) => {
-                Expr::literal(format!("\\x{}", digits.to_lowercase()).as_str().into(), DataType::Opaque)
+            HexStringLiteral(digits) => coerce::cast(text(&format!("\\x{digits}")), DataType::Bytes)?,
+            SingleQuotedByteStringLiteral(bits) => {
+                Expr::literal(bits.as_str().into(), DataType::Opaque("bit"))
             }
-            SingleQuotedByteStringLiteral(bits) => text(bits),
             Placeholder(name) => {
                 self.shared.parameters += usize::from(name == "?");
                 let name = if name == "?" { format!("${}", self.shared.parameters) } else { name.clone() };
-                Expr::new(ExprKind::Parameter(name.into()), [], DataType::Opaque)
+                Expr::new(ExprKind::Parameter(name.into()), [], DataType::UNKNOWN)
             }
             other => return Err(Error::unsupported(format!("the literal {other}"))),
         })
@@ -63,24 +52,48 @@ impl<'a> Binder<'a> {
             value,
             leading_field,
             last_field,
-            leading_precision: _,
-            fractional_seconds_precision: _,
+            leading_precision,
+            fractional_seconds_precision,
         } = interval;
-        super::refuse(&[(last_field.is_some(), "INTERVAL … TO")])?;
         let value = self.expr(value)?;
-        match leading_field {
-            Some(unit) => intervals_of(value, &unit.to_string()),
-            None => coerce::cast(value, DataType::Interval),
+        let Some(unit) = leading_field else { return coerce::cast(value, DataType::Interval) };
+        let unit = unit.to_string().to_lowercase();
+        let rounds =
+            fractional_seconds_precision.is_some() || (unit == "second" && leading_precision.is_some());
+        if last_field.is_some() || rounds {
+            return coerce::cast(
+                coerce::opaque("INTERVAL with fields or a precision", vec![value]),
+                DataType::Interval,
+            );
         }
+        let Some(written) = value.as_literal().and_then(Value::as_str) else {
+            return intervals_of(value, &unit);
+        };
+        let read = Interval::parse_in(written, unit_named(&unit)?);
+        let read = of(Value::Interval(
+            read.ok_or_else(|| Error::input(format!("'{written}' is not a valid INTERVAL")))?,
+        ));
+        // The standard's fields drop what is smaller than they are.
+        if ["year", "month", "day", "hour", "minute"].contains(&unit.as_str()) {
+            return Ok(of(plan::eval::constant(&coerce::call(
+                ScalarFunction::DateTrunc,
+                vec![text(&unit), read],
+            )?)?));
+        }
+        Ok(read)
     }
 }
 
+fn unit_named(name: &str) -> Result<Interval> {
+    Interval::unit(&name.to_lowercase()).ok_or_else(|| Error::input(format!("{name} is not a unit of time")))
+}
+
 pub(super) fn intervals_of(count: Expr, unit: &str) -> Result<Expr> {
-    if let Some(count) = count.as_literal().filter(|count| !count.is_null()) {
-        return coerce::cast(text(&format!("{count} {unit}")), DataType::Interval);
+    let unit = unit_named(unit)?;
+    if let Some(interval) = count.as_literal().and_then(|count| Interval::parse_in(&count.to_string(), unit))
+    {
+        return Ok(of(Value::Interval(interval)));
     }
-    let unit = Interval::parse(&format!("1 {unit}"))
-        .ok_or_else(|| Error::input(format!("{unit} is not a unit of time")))?;
     coerce::call(
         ScalarFunction::Multiply,
         vec![coerce::cast(count, DataType::Double)?, of(Value::Interval(unit))],

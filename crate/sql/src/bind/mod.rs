@@ -1,12 +1,17 @@
 //! From syntax trees to plans: names become column ids, operands get their casts, and subqueries become joins.
 
 mod aggregate;
+mod array;
 mod call;
+mod cast;
 mod coerce;
+mod comparison;
 mod cte;
 mod define;
+mod exactness;
 mod expr;
 mod from;
+mod functions;
 mod insert;
 mod join;
 mod literal;
@@ -17,6 +22,7 @@ mod series;
 mod set;
 mod spelling;
 mod subquery;
+mod volatile;
 mod window;
 
 use plan::limits::{NESTING, QUERY_BYTES};
@@ -48,7 +54,8 @@ pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
     let Syntax::Query(query) = &parsed.syntax else {
         return Err(Error::input("expected a query").at(parsed.span));
     };
-    let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
+    let shared = Shared { purpose: exactness::Purpose::Answering, ..Shared::default() };
+    let mut binder = Binder::new(catalog, &parsed.tokens, shared);
     let bound = binder.query(query).map_err(|error| error.at(parsed.span))?;
     Ok(binder.finish(bound))
 }
@@ -79,6 +86,10 @@ struct Shared {
     expansion: usize,
     /// How many `?` parameters have been seen.
     parameters: usize,
+    /// The clock's reading, once something has asked for it.
+    now: Option<i64>,
+    random_calls: i64,
+    purpose: exactness::Purpose,
 }
 
 /// A bound query or subquery.
@@ -93,7 +104,9 @@ impl<'a> Binder<'a> {
     }
 
     fn finish(&mut self, Bound { plan, output }: Bound) -> Query {
-        Query { plan, output, identities: std::mem::take(&mut self.shared).ids }
+        let plan = if volatile::is_volatile(&plan) { self.number_rows(&plan) } else { plan };
+        let refusal = exactness::refusal(&plan, &self.shared.ids, self.shared.purpose);
+        Query { plan, output, identities: std::mem::take(&mut self.shared).ids, refusal }
     }
 
     fn node(&mut self, span: Span, op: Op, inputs: impl IntoIterator<Item = Plan>) -> Result<Plan> {

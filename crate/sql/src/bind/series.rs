@@ -44,7 +44,7 @@ impl<'a> Binder<'a> {
         let is_time =
             [&start, &stop].iter().any(|bound| bound.ty.is_temporal()) || step.ty == DataType::Interval;
         let (ty, step_ty) = if is_time {
-            (DataType::Timestamp, DataType::Interval)
+            (DataType::TIMESTAMP, DataType::Interval)
         } else {
             (DataType::BigInt, DataType::BigInt)
         };

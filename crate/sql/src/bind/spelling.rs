@@ -1,37 +1,18 @@
-//! The many ways in which engines spell the same operators and functions. What has no counterpart here is opaque:
+//! Operators, and the functions that have a grammar of their own. What has no counterpart here is opaque:
 //! it can be planned, but not run.
 
-use plan::function::DatePart;
-use plan::{Comparison, DataType, Error, Expr, ExprKind, Result, ScalarFunction, Value};
+use plan::{Comparison, DataType, Error, Expr, ExprKind, Result, ScalarFunction};
 use sqlparser::ast::{self, BinaryOperator, CastKind, CeilFloorKind, DateTimeField, TrimWhereField};
 
 use super::coerce::{self, call, opaque};
-use super::expr::{case, negate_if};
+use super::expr::negate_if;
+use super::functions::{extract, substring};
 use super::{Binder, literal, refuse};
-use crate::types;
-
-pub(super) fn usual_name(name: &str) -> &str {
-    match name {
-        "count_big" => "count",
-        "stdev" => "stddev_samp",
-        "stdevp" | "std" => "stddev_pop",
-        "var" => "var_samp",
-        "varp" => "var_pop",
-        "mid" => "substring",
-        "truncate" => "trunc",
-        "char" => "chr",
-        "replicate" => "repeat",
-        "eomonth" => "last_day",
-        "datefromparts" => "make_date",
-        "datetrunc" => "date_trunc",
-        other => other,
-    }
-}
 
 pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<Expr> {
     use BinaryOperator::*;
     let function = match op {
-        Plus if left.ty == DataType::Text && right.ty == DataType::Text => ScalarFunction::Concat,
+        Plus if left.ty.is_text() && right.ty.is_text() => ScalarFunction::Concat,
         Plus => ScalarFunction::Add,
         Minus => ScalarFunction::Subtract,
         Multiply => ScalarFunction::Multiply,
@@ -40,6 +21,9 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
         StringConcat => ScalarFunction::Concat,
         BitwiseAnd => ScalarFunction::BitAnd,
         BitwiseOr => ScalarFunction::BitOr,
+        PGBitwiseXor => ScalarFunction::BitXor,
+        PGBitwiseShiftLeft => ScalarFunction::ShiftLeft,
+        PGBitwiseShiftRight => ScalarFunction::ShiftRight,
         BitwiseXor | PGExp => ScalarFunction::Power,
         PGStartsWith => ScalarFunction::Prefix,
         PGLikeMatch | PGNotLikeMatch => ScalarFunction::Like,
@@ -50,7 +34,12 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
             return Ok(negate_if(*op == PGRegexNotIMatch, matches));
         }
         DuckIntegerDivide | MyIntegerDivide => {
-            return call(ScalarFunction::Trunc, vec![call(ScalarFunction::Divide, vec![left, right])?]);
+            let quotient = call(ScalarFunction::Divide, vec![left, right])?;
+            return match quotient.ty {
+                ty if ty.is_decimal() => call(ScalarFunction::WholeDivide, quotient.args.to_vec()),
+                ty if ty.is_float() => call(ScalarFunction::Trunc, vec![quotient]),
+                _ => Ok(quotient),
+            };
         }
         Xor => {
             return Ok(Expr::compare(
@@ -67,97 +56,11 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
     ))
 }
 
-fn cast(value: Expr, to: &ast::DataType) -> Result<Expr> {
-    let name = to.to_string().to_lowercase();
-    let (ty, arguments) = (types::named(&name), types::arguments(&name));
-    // `0.5::numeric` keeps the digits that it has.
-    if matches!(ty, DataType::Decimal { .. }) && arguments.is_empty() && !name.ends_with("money") {
-        match value.as_literal() {
-            Some(Value::Text(text)) => return literal::number(text.trim()).and_then(as_decimal),
-            _ if value.ty.whole_digits().is_some() => return as_decimal(value),
-            _ => {}
-        }
-    }
-    // A cast to a type that we do not model may change the value, as one from a timestamp to TIME does.
-    if ty == DataType::Opaque && !matches!(value.ty, DataType::Null | DataType::Text | DataType::Opaque) {
-        return Ok(opaque(&format!("::{name}"), vec![value]));
-    }
-    let value = coerce::cast(value, ty)?;
-    match (ty, arguments.as_slice()) {
-        (DataType::Text, &[length]) => {
-            call(ScalarFunction::Left, vec![value, literal::of(Value::Int(length.into()))])
-        }
-        _ => Ok(value),
-    }
-}
-
-fn as_decimal(value: Expr) -> Result<Expr> {
-    let ty = value.ty.whole_digits().map_or(value.ty, |whole| DataType::decimal(whole, value.ty.scale()));
-    coerce::cast(value, ty)
-}
-
-fn extract(part: &str, value: Expr) -> Result<Expr> {
-    match DatePart::from_name(part) {
-        Some(part) => call(ScalarFunction::Extract(part), vec![value]),
-        None => coerce::cast(opaque(&part.to_lowercase(), vec![value]), DataType::Double),
-    }
-}
-
 fn predicate(name: &str, args: Vec<Expr>) -> Expr {
     Expr::new(ExprKind::Opaque(name.into()), args, DataType::Boolean)
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn scalar_function(&mut self, name: &str, written: &[&'a ast::Expr]) -> Result<Expr> {
-        // SQL Server names the unit without quotes.
-        let unit = match (name, written) {
-            (
-                "dateadd" | "datediff" | "datepart" | "date_trunc" | "timestampdiff" | "timestampadd",
-                [ast::Expr::Identifier(unit), _, ..],
-            ) if DatePart::from_name(&unit.value).is_some() && self.find_column(unit)?.is_none() => {
-                Some(literal::text(&unit.value))
-            }
-            _ => None,
-        };
-        let rest = self.exprs(written[usize::from(unit.is_some())..].iter().copied())?;
-        let args: Vec<_> = unit.into_iter().chain(rest).collect();
-        let text = |arg: &Expr| arg.as_literal().and_then(Value::as_str).map(str::to_owned);
-        let date = |arg: &Expr| coerce::cast(arg.clone(), DataType::Date);
-        match (name, args.as_slice()) {
-            ("coalesce", [_, ..]) | ("ifnull" | "isnull" | "nvl", [_, _]) => coerce::coalesce(args),
-            ("isnull", [value]) => Ok(value.clone().test_null()),
-            ("if" | "iif", [test, yes, no]) => {
-                case(vec![coerce::condition(test.clone())?], vec![yes.clone(), no.clone()])
-            }
-            ("charindex" | "locate", [needle, text]) => {
-                call(ScalarFunction::Position, vec![text.clone(), needle.clone()])
-            }
-            ("unistr", [value]) if text(value).is_some() => {
-                literal::unicode_escapes(&text(value).unwrap_or_default())
-            }
-            ("date", [value]) => date(value),
-            ("datetime", [value]) if text(value).is_none_or(|text| text != "now") => {
-                coerce::cast(value.clone(), DataType::Timestamp)
-            }
-            ("date_add" | "adddate", [_, _]) => call(ScalarFunction::Add, args),
-            ("date_sub" | "subdate", [_, _]) => call(ScalarFunction::Subtract, args),
-            ("datediff", [end, start]) => call(ScalarFunction::Subtract, vec![date(end)?, date(start)?]),
-            ("dateadd" | "timestampadd", [unit, count, value]) if text(unit).is_some() => {
-                let interval = literal::intervals_of(count.clone(), &text(unit).unwrap_or_default())?;
-                call(ScalarFunction::Add, vec![value.clone(), interval])
-            }
-            ("current_date" | "curdate", []) => coerce::cast(opaque(name, args), DataType::Date),
-            ("current_timestamp" | "localtimestamp" | "now" | "getdate" | "sysdate" | "sysdatetime", []) => {
-                coerce::cast(opaque(name, args), DataType::Timestamp)
-            }
-            ("random" | "rand", []) => coerce::cast(opaque(name, args), DataType::Double),
-            _ => match ScalarFunction::from_name(name) {
-                Some(function) => call(function, args),
-                None => Ok(opaque(name, args)),
-            },
-        }
-    }
-
     /// Functions with a grammar of their own.
     pub(super) fn special_form(&mut self, written: &'a ast::Expr) -> Result<Expr> {
         use ast::Expr::*;
@@ -167,15 +70,23 @@ impl<'a> Binder<'a> {
                     (matches!(kind, CastKind::TryCast | CastKind::SafeCast), "TRY_CAST"),
                     (format.is_some(), "CAST … FORMAT"),
                 ])?;
-                cast(self.expr(expr)?, data_type)
+                let value = self.expr(expr)?;
+                self.cast_to_named(value, data_type)
             }
             Convert { is_try, expr, data_type, charset: _, target_before_value: _, styles } => {
                 refuse(&[(*is_try, "TRY_CONVERT"), (!styles.is_empty(), "CONVERT with a style")])?;
                 let value = self.expr(expr)?;
-                data_type.as_ref().map_or(Ok(value.clone()), |to| cast(value, to))
+                data_type.as_ref().map_or(Ok(value.clone()), |to| self.cast_to_named(value, to))
             }
             TypedString(ast::TypedString { data_type, value, uses_odbc_syntax: _ }) => {
-                cast(self.literal(&value.value)?, data_type)
+                let value = self.literal(&value.value)?;
+                match data_type {
+                    // Here alone, CHAR without a length is not CHAR(1).
+                    ast::DataType::Char(None) | ast::DataType::Character(None) => {
+                        coerce::cast(value, DataType::Char(None))
+                    }
+                    _ => self.cast_to_named(value, data_type),
+                }
             }
             Extract { field, syntax: _, expr } => {
                 extract(field.to_string().trim_matches('\''), self.expr(expr)?)
@@ -197,7 +108,7 @@ impl<'a> Binder<'a> {
                 if substring_from.is_none() {
                     args.insert(1, literal::of(plan::Value::Int(1)));
                 }
-                call(ScalarFunction::Substring, args)
+                substring(args)
             }
             Trim { trim_where, trim_what, expr, trim_characters } => {
                 let function = match trim_where {
@@ -221,16 +132,15 @@ impl<'a> Binder<'a> {
             Collate { expr, collation } => {
                 let (value, name) = (self.expr(expr)?, &crate::names::last(collation).value);
                 let bytewise = ["c", "posix", "binary"].iter().any(|known| known.eq_ignore_ascii_case(name));
-                if bytewise {
+                if bytewise || name == "default" {
                     Ok(value)
                 } else {
                     coerce::cast(opaque(&format!("COLLATE {name}"), vec![value]), DataType::Text)
                 }
             }
-            AtTimeZone { timestamp, time_zone } => coerce::cast(
-                opaque("AT TIME ZONE", self.exprs([&**timestamp, time_zone])?),
-                DataType::Timestamp,
-            ),
+            AtTimeZone { timestamp, time_zone } => {
+                call(ScalarFunction::AtTimeZone, self.exprs([&**time_zone, timestamp])?)
+            }
             Overlay { expr, overlay_what, overlay_from, overlay_for } => Ok(opaque(
                 "overlay",
                 self.exprs([&**expr, overlay_what, overlay_from].into_iter().chain(overlay_for.as_deref()))?,

@@ -52,7 +52,7 @@ impl<'a> Binder<'a> {
             return Ok(self.reference(column));
         }
         let types: Vec<_> = call.args.iter().map(|arg| arg.ty).collect();
-        let ty = call.function.signature(&types).map_or(DataType::Opaque, |signature| signature.result);
+        let ty = call.function.signature(&types).map_or(DataType::UNKNOWN, |signature| signature.result);
         call.column = self.column(call.function.name(), ty, self.tokens.expr(written));
         let result = self.reference(call.column);
         self.level().windows.push(call);
@@ -129,9 +129,13 @@ impl<'a> Binder<'a> {
         let bound = self.constant_expr(offset, "a frame's offset")?;
         let ty = match (unit, order) {
             (FrameUnit::Rows | FrameUnit::Groups, _) => DataType::BigInt,
+            (_, [key]) if key.expr.ty.is_float() => DataType::Double,
             (_, [key]) if key.expr.ty.is_numeric() && bound.ty.is_numeric() => bound.ty,
+            (_, [key]) if key.expr.ty.is_numeric() => key.expr.ty.base(),
             (_, [key]) if key.expr.ty == DataType::Date && bound.ty.is_integer() => bound.ty,
-            (_, [key]) if key.expr.ty.is_temporal() || key.expr.ty == DataType::Interval => {
+            (_, [key])
+                if key.expr.ty.is_temporal() || key.expr.ty.casts_implicitly_to(DataType::Interval) =>
+            {
                 DataType::Interval
             }
             _ => return Err(Error::input("RANGE with an offset needs one ORDER BY key, a number or a date")),

@@ -1,9 +1,10 @@
 //! The running state of an aggregate function, for many groups at once.
 
-use plan::vector::{Data, Vector, VectorBuilder};
-use plan::{AggregateFunction, DataType, Error, Result, ScalarFunction, Value, decimal, kernel};
+use plan::vector::{Vector, VectorBuilder};
+use plan::{AggregateFunction, DataType, Result, ScalarFunction, Value, kernel};
 
-use super::statistical::{Medians, Moments};
+use super::statistical::{ExactMoments, Medians, Moments};
+use super::sums::Sums;
 use crate::run::memory::refuse_past;
 
 pub(in crate::run) trait Accumulator {
@@ -22,7 +23,11 @@ pub(in crate::run) trait Accumulator {
     }
 }
 
-fn one_by_one(get: &mut dyn FnMut(usize) -> Result<Value>, groups: usize, ty: DataType) -> Result<Vector> {
+pub(super) fn one_by_one(
+    get: &mut dyn FnMut(usize) -> Result<Value>,
+    groups: usize,
+    ty: DataType,
+) -> Result<Vector> {
     let mut values = VectorBuilder::new(ty);
     for group in 0..groups {
         values.push(&get(group)?);
@@ -39,8 +44,9 @@ pub(in crate::run) fn accumulator(
     use AggregateFunction::*;
     match function {
         Count | CountStar => Box::new(Counts::default()),
-        Sum | Avg if input.is_numeric() => Box::new(Sums::new(function == Avg, input, ty)),
+        Sum | Avg if input != DataType::Interval => Box::new(Sums::new(function == Avg, input, ty)),
         Median => Box::new(Medians::default()),
+        StddevSamp | StddevPop | VarSamp | VarPop if ty.is_decimal() => Box::new(ExactMoments::new(function)),
         StddevSamp | StddevPop | VarSamp | VarPop | Corr | CovarSamp | CovarPop => {
             Box::new(Moments::new(function))
         }
@@ -78,107 +84,6 @@ impl Accumulator for Counts {
     }
 }
 
-/// SUM and AVG of numbers. Exact sums stay in 64 bits for as long as the inputs' bounds prove that safe.
-struct Sums {
-    average: bool,
-    input: DataType,
-    ty: DataType,
-    /// Each group's exact sum, or the part of it that is not in `wide`, and its count.
-    narrow: Vec<(i64, i64)>,
-    /// No sum in `narrow` is further from zero.
-    reach: u64,
-    wide: Vec<i128>,
-    doubles: Vec<f64>,
-}
-
-impl Sums {
-    fn new(average: bool, input: DataType, ty: DataType) -> Sums {
-        let (narrow, wide, doubles) = Default::default();
-        Sums { average, input, ty, narrow, reach: 0, wide, doubles }
-    }
-
-    fn add_narrow<T: Copy + Into<i64>>(&mut self, groups: &[u32], items: &[T]) {
-        match self.narrow.as_mut_slice() {
-            [(sum, count)] => {
-                *sum += items.iter().map(|&n| n.into()).sum::<i64>();
-                *count += items.len() as i64;
-            }
-            states => groups.iter().zip(items).for_each(|(&group, &n)| {
-                let state = &mut states[group as usize];
-                *state = (state.0 + n.into(), state.1 + 1);
-            }),
-        }
-    }
-
-    fn overflow(&self) -> Error {
-        Error::execution(format!("a sum is out of range for {}", self.ty))
-    }
-}
-
-impl Accumulator for Sums {
-    fn resize(&mut self, groups: usize) {
-        self.narrow.resize(groups, (0, 0));
-    }
-
-    fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
-        let added = args[0].bounds().and_then(|bounds| bounds.magnitude().checked_mul(groups.len() as u64));
-        let reach = added.and_then(|added| added.checked_add(self.reach)).filter(|&reach| reach < 1 << 63);
-        self.reach = reach.unwrap_or(self.reach);
-        match &args[0].data {
-            Data::I32(items, _) if reach.is_some() => self.add_narrow(groups, items),
-            Data::I64(items, _) if reach.is_some() => self.add_narrow(groups, items),
-            Data::F64(items) => {
-                self.doubles.resize(self.narrow.len(), 0.0);
-                for (&group, n) in groups.iter().zip(items.iter()) {
-                    let sum = &mut self.doubles[group as usize];
-                    let before = std::mem::replace(sum, *sum + n);
-                    if sum.is_infinite() && before.is_finite() && n.is_finite() {
-                        return Err(self.overflow());
-                    }
-                    self.narrow[group as usize].1 += 1;
-                }
-            }
-            _ => {
-                self.wide.resize(self.narrow.len(), 0);
-                for (&group, value) in groups.iter().zip(args[0].values()) {
-                    let sum = value.as_decimal().and_then(|(n, _)| self.wide[group as usize].checked_add(n));
-                    self.wide[group as usize] = sum.ok_or_else(|| self.overflow())?;
-                    self.narrow[group as usize].1 += 1;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn get(&mut self, group: usize) -> Result<Value> {
-        let (narrow, count) = self.narrow[group];
-        let exact =
-            self.wide.get(group).unwrap_or(&0).checked_add(narrow.into()).ok_or_else(|| self.overflow())?;
-        let divisor = if self.average { count as f64 } else { 1.0 };
-        Ok(match self.input {
-            _ if count == 0 => Value::Null,
-            DataType::Double => Value::Double(self.doubles[group] / divisor),
-            _ if self.average => {
-                Value::Double(exact as f64 / (decimal::power_of_ten(self.input.scale()) as f64 * divisor))
-            }
-            _ => kernel::cast_value(&Value::Decimal(exact, self.input.scale()), self.ty)
-                .map_err(|_| self.overflow())?,
-        })
-    }
-
-    fn bytes(&self) -> usize {
-        16 * (self.narrow.len() + self.wide.len()) + 8 * self.doubles.len()
-    }
-
-    fn finish(&mut self, groups: usize, ty: DataType) -> Result<Vector> {
-        if ty == DataType::Double || !self.wide.is_empty() || self.narrow.iter().any(|&(_, count)| count == 0)
-        {
-            return one_by_one(&mut |group| self.get(group), groups, ty);
-        }
-        Ok(Vector::from_ints(ty, self.narrow.iter().map(|&(sum, _)| sum).collect()))
-    }
-}
-
 /// The functions whose state is one value: extremes, first values, and sums of intervals.
 struct Fold {
     function: AggregateFunction,
@@ -200,9 +105,8 @@ impl Accumulator for Fold {
             let (state, count) = &mut self.states[group as usize];
             *count += 1;
             // Most rows lose, so they are compared where they lie.
-            let order = || match (&*state, &ints) {
-                (Value::Int(best), Some(ints)) => ints[row].cmp(best),
-                (Value::Decimal(best, _), Some(ints)) => i128::from(ints[row]).cmp(best),
+            let order = || match (&*state, ints.as_ref().zip(state.stored(input.ty))) {
+                (_, Some((ints, best))) => ints[row].cmp(&best),
                 (Value::Text(best), _) => input.text(row).cmp(&Some(best)),
                 _ => input.get(row).cmp(state),
             };

@@ -3,6 +3,7 @@
 mod accumulator;
 mod call;
 mod statistical;
+mod sums;
 
 pub(super) use call::Call;
 use plan::eval::Batch;

@@ -1,7 +1,7 @@
 //! Variance, covariance, correlation and the median.
 
 use plan::vector::{Data, Vector};
-use plan::{AggregateFunction, Result, Value};
+use plan::{AggregateFunction, Error, Numeric, Result, Value};
 
 use super::accumulator::Accumulator;
 
@@ -9,11 +9,11 @@ fn doubles(vector: &Vector) -> &[f64] {
     if let Data::F64(items) = &vector.data { items } else { &[] }
 }
 
-/// Welford's running means and sums of squared deviations, which lose no digits to cancellation.
+/// Youngs and Cramer's running sums of squared deviations, which lose no digits to cancellation.
 #[derive(Clone, Copy, Default)]
 struct Moment {
     count: f64,
-    means: [f64; 2],
+    sums: [f64; 2],
     squares: [f64; 2],
     product: f64,
 }
@@ -38,12 +38,16 @@ impl Accumulator for Moments {
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
         let (xs, ys) = (doubles(&args[0]), doubles(&args[args.len() - 1]));
         for ((&group, &x), &y) in groups.iter().zip(xs).zip(ys) {
-            let Moment { count, means, squares, product } = &mut self.states[group as usize];
+            let Moment { count, sums, squares, product } = &mut self.states[group as usize];
             *count += 1.0;
-            let (dx, dy) = (x - means[0], y - means[1]);
-            *means = [means[0] + dx / *count, means[1] + dy / *count];
-            *squares = [squares[0] + dx * (x - means[0]), squares[1] + dy * (y - means[1])];
-            *product += dx * (y - means[1]);
+            *sums = [sums[0] + x, sums[1] + y];
+            let (dx, dy) = (x * *count - sums[0], y * *count - sums[1]);
+            let pairs = (*count * (*count - 1.0)).max(1.0);
+            *squares = [squares[0] + dx * dx / pairs, squares[1] + dy * dy / pairs];
+            *product += dx * dy / pairs;
+            if squares.iter().any(|square| square.is_infinite()) && x.is_finite() && y.is_finite() {
+                return Err(Error::execution(format!("{} is out of range for DOUBLE", self.function.name())));
+            }
         }
         Ok(())
     }
@@ -61,6 +65,62 @@ impl Accumulator for Moments {
             StddevSamp | StddevPop => Value::Double((product / divisor).sqrt()),
             _ => Value::Double(product / divisor),
         })
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(self.states.as_slice())
+    }
+}
+
+#[derive(Clone, Default)]
+struct ExactMoment {
+    count: i64,
+    sum: Numeric,
+    squares: Numeric,
+}
+
+/// The variance of exact numbers is (n Σx² − (Σx)²) / n², with one rounding.
+pub(super) struct ExactMoments {
+    function: AggregateFunction,
+    states: Vec<ExactMoment>,
+}
+
+impl ExactMoments {
+    pub fn new(function: AggregateFunction) -> ExactMoments {
+        ExactMoments { function, states: Vec::new() }
+    }
+}
+
+impl Accumulator for ExactMoments {
+    fn resize(&mut self, groups: usize) {
+        self.states.resize(groups, ExactMoment::default());
+    }
+
+    fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
+        for (&group, value) in groups.iter().zip(args[0].values()) {
+            let (state, x) = (&mut self.states[group as usize], value.as_numeric().unwrap_or_default());
+            state.count += 1;
+            state.squares = state.squares.plus(&x.times(&x)?);
+            state.sum = state.sum.plus(&x);
+        }
+        Ok(())
+    }
+
+    fn get(&mut self, group: usize) -> Result<Value> {
+        use AggregateFunction::*;
+        let ExactMoment { count, sum, squares } = &self.states[group];
+        let freedom = if matches!(self.function, StddevSamp | VarSamp) { count - 1 } else { *count };
+        if freedom <= 0 {
+            return Ok(Value::Null);
+        }
+        let count = Numeric::from(*count);
+        let spread = count.times(squares)?.minus(&sum.times(sum)?);
+        if spread.is_zero() {
+            return Ok(Value::Decimal(Numeric::default()));
+        }
+        let variance = spread.divided_by(&count.times(&freedom.into())?)?;
+        let is_root = matches!(self.function, StddevSamp | StddevPop);
+        Ok(Value::Decimal(if is_root { variance.sqrt_to(variance.scale()) } else { variance }))
     }
 
     fn bytes(&self) -> usize {

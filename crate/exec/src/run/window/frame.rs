@@ -110,6 +110,10 @@ fn offset_of(expr: &Expr) -> Result<Value> {
 
 /// The key plus or minus the offset. `None` if that lies beyond every value.
 fn shifted(key: &Value, offset: &Value, up: bool) -> Option<Value> {
+    // A time must not wrap round midnight.
+    if let (&Value::Time(time), Value::Interval(offset)) = (key, offset) {
+        return time.checked_add(if up { offset.micros } else { -offset.micros }).map(Value::Time);
+    }
     let function = if up { ScalarFunction::Add } else { ScalarFunction::Subtract };
     let widest = |value: &Value| if let Value::Int(_) = value { DataType::BigInt } else { value.data_type() };
     let signature = function.signature(&[widest(key), widest(offset)])?;

@@ -13,7 +13,9 @@ use super::column::Column;
 /// A column's distinct values, by the best source that it has: the lower the rank, the better.
 fn distinct(column: &Column) -> (Source, f64) {
     let span = || {
-        let (min, max) = column.bounds().filter(|bounds| !matches!(bounds.0, plan::Value::Double(_)))?;
+        let (min, max) = column
+            .bounds()
+            .filter(|bounds| !matches!(bounds.0, plan::Value::Real(_) | plan::Value::Double(_)))?;
         Some(max.as_f64()? - min.as_f64()? + 1.0)
     };
     match (column.distinct, span()) {

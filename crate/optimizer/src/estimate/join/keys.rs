@@ -24,9 +24,9 @@ fn key(value: &Value) -> Key {
     fn hashed(value: impl Hash) -> Key {
         FxBuildHasher.hash_one(value)
     }
-    match *value {
-        Value::Int(n) => n as Key,
-        Value::Decimal(digits, 0) => digits as Key,
+    match value {
+        Value::Int(n) => *n as Key,
+        Value::Decimal(number) => number.to_i64().map_or_else(|| hashed(value), |n| n as Key),
         _ => hashed(value),
     }
 }

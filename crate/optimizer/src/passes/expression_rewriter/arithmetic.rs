@@ -1,12 +1,12 @@
 //! Rules for exact arithmetic. Doubles round, so none of them is moved across a comparison.
 
-use plan::{Comparison, DataType, Expr, ExprKind, ScalarFunction, Value};
+use plan::{Comparison, Expr, ExprKind, Numeric, ScalarFunction, Value, kernel};
 
 use super::*;
 
 pub(super) fn identity(expr: &Expr, function: ScalarFunction, left: &Expr, right: &Expr) -> Option<Verdict> {
     use ScalarFunction::*;
-    expr.ty.exact_range()?;
+    expr.ty.fixed_scale()?;
     if left.as_literal().is_some() && matches!(function, Add | Multiply) {
         let after = expr.with_args([right.clone(), left.clone()]);
         return Some(Becomes(
@@ -15,7 +15,7 @@ pub(super) fn identity(expr: &Expr, function: ScalarFunction, left: &Expr, right
             "with constants on the right, other rules have one shape to match",
         ));
     }
-    let is = |n: i64| right.as_literal() == Some(&Value::Int(n)) && left.ty.exact_range().is_some();
+    let is = |n: i64| right.as_literal() == Some(&Value::Int(n)) && left.ty.fixed_scale().is_some();
     match function {
         Add | Subtract if is(0) => {
             Some(Becomes(&ARITHMETIC, left.clone().cast(expr.ty), "0 changes nothing"))
@@ -32,35 +32,32 @@ pub(super) fn identity(expr: &Expr, function: ScalarFunction, left: &Expr, right
 pub(super) fn isolate(comparison: Comparison, call: &Expr, constant: &Value) -> Option<Verdict> {
     use ScalarFunction::*;
     let ExprKind::Call(function) = call.kind else { return None };
-    let scale = call.ty.scale();
-    let digits = |value: &Value| {
-        value.as_decimal().and_then(|(digits, from)| plan::decimal::rescale(digits, from, scale))
-    };
-    let operand = |index: usize| call.args.get(index)?.as_literal().and_then(digits);
-    call.ty.exact_range()?;
-    let target = digits(constant)?;
+    let operand = |index: usize| call.args.get(index)?.as_literal()?.as_numeric().filter(Numeric::is_finite);
+    call.ty.fixed_scale()?;
+    let target = constant.as_numeric().filter(Numeric::is_finite)?;
     let (variable, comparison, solution) = match (function, operand(0), operand(1)) {
-        (Negate, ..) => (0, comparison.flipped(), target.checked_neg()?),
-        (Add, _, Some(term)) => (0, comparison, target.checked_sub(term)?),
-        (Subtract, _, Some(term)) => (0, comparison, target.checked_add(term)?),
-        (Subtract, Some(term), _) => (1, comparison.flipped(), term.checked_sub(target)?),
-        (Multiply, _, Some(factor)) if call.ty.is_integer() && factor != 0 => {
-            if target % factor != 0 {
+        (Negate, ..) => (0, comparison.flipped(), target.negated()),
+        (Add, _, Some(term)) => (0, comparison, target.minus(&term)),
+        (Subtract, _, Some(term)) => (0, comparison, target.plus(&term)),
+        (Subtract, Some(term), _) => (1, comparison.flipped(), term.minus(&target)),
+        (Multiply, _, Some(factor)) if call.ty.is_integer() && !factor.is_zero() => {
+            if !target.remainder(&factor).ok()?.is_zero() {
                 return Some(Stays(&MOVE_CONSTANTS, "the division would leave a remainder"));
             }
-            (0, if factor < 0 { comparison.flipped() } else { comparison }, target / factor)
+            let comparison = if factor.is_negative() { comparison.flipped() } else { comparison };
+            (0, comparison, target.whole_quotient(&factor).ok()?)
         }
         _ => return None,
     };
-    let variable = &call.args[variable];
     let rule = if function == Negate { &MOVE_MINUS } else { &MOVE_CONSTANTS };
-    let (low, high) = variable.ty.exact_range()?;
-    if !(low..=high).contains(&solution) {
-        return Some(Stays(rule, "the constant would overflow on the other side"));
+    let changes_sign = function == Negate || variable == 1;
+    let variable = &call.args[variable];
+    variable.ty.fixed_scale()?;
+    if changes_sign && variable.ty.is_decimal() && comparison != comparison.flipped() {
+        return Some(Stays(rule, "a decimal may be NaN, which is the greatest number with either sign"));
     }
-    let value = match variable.ty {
-        DataType::Decimal { .. } => Value::Decimal(solution, scale),
-        _ => Value::Int(solution as i64),
+    let Ok(value) = kernel::cast_value(&Value::Decimal(solution), variable.ty) else {
+        return Some(Stays(rule, "the constant would overflow on the other side"));
     };
     let after = Expr::compare(comparison, variable.clone(), Expr::literal(value, variable.ty));
     Some(Becomes(rule, after, "a bare column can be estimated, and compared without arithmetic"))

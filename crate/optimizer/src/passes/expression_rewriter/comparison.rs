@@ -28,7 +28,7 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
         return Some(Becomes(&COMPARISON, after, reason));
     }
     match left.parts() {
-        (ExprKind::Cast, [operand]) if keeps_order(operand.ty, left.ty) => {
+        (ExprKind::Cast, [operand]) if operand.ty.widens_to(left.ty) => {
             remove_cast(comparison, operand, right)
         }
         (ExprKind::Cast | ExprKind::Call(ScalarFunction::DateTrunc | ScalarFunction::Extract(_)), _) => {
@@ -37,20 +37,6 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
         (ExprKind::Call(ScalarFunction::Left), [text, length]) => text::left(comparison, text, length, right),
         (ExprKind::Call(_), _) => arithmetic::isolate(comparison, left, constant),
         _ => None,
-    }
-}
-
-/// Whether the cast never fails, and never makes two values one.
-fn keeps_order(from: DataType, to: DataType) -> bool {
-    match (from.whole_digits(), to.whole_digits()) {
-        (Some(narrow), Some(wide)) => {
-            narrow <= wide && from.scale() <= to.scale() && (from.is_integer() || !to.is_integer())
-        }
-        _ => matches!(
-            (from, to),
-            (DataType::SmallInt | DataType::Integer, DataType::Double)
-                | (DataType::Date, DataType::Timestamp)
-        ),
     }
 }
 
@@ -67,6 +53,8 @@ fn remove_cast(comparison: Comparison, operand: &Expr, constant: &Expr) -> Optio
     let (nearest, order) = narrowed(constant, operand.ty)?;
     let comparison = match (comparison, order) {
         (_, Ordering::Equal) => comparison,
+        // Text has no nearest value.
+        _ if operand.ty.is_text() => return None,
         (Less | LessOrEqual, Ordering::Less) => LessOrEqual,
         (Less | LessOrEqual, Ordering::Greater) => Less,
         (Greater | GreaterOrEqual, Ordering::Less) => Greater,
@@ -83,9 +71,11 @@ pub(super) fn in_list(needle: &Expr, items: &[Expr]) -> Option<Verdict> {
         return Some(Becomes(&IN_CLAUSE, after, "a list of one is an equality"));
     }
     let (ExprKind::Cast, [operand]) = needle.parts() else { return None };
+    if !operand.ty.widens_to(needle.ty) {
+        return None;
+    }
     let exact = |item| narrowed(item, operand.ty).filter(|(_, order)| order.is_eq()).map(|(item, _)| item);
-    let items: Vec<_> =
-        items.iter().map(exact).collect::<Option<_>>().filter(|_| keeps_order(operand.ty, needle.ty))?;
+    let items: Vec<_> = items.iter().map(exact).collect::<Option<_>>()?;
     let after = Expr::new(ExprKind::InList, std::iter::once(operand.clone()).chain(items), DataType::Boolean);
     Some(Becomes(&IN_CLAUSE, after, "the constants are cast once, instead of every row"))
 }

@@ -9,20 +9,22 @@ const REGEX_OPERATORS: &str = r"\.+*?()|[]{}^$";
 pub(super) fn like(text: &Expr, pattern: &Expr) -> Option<Verdict> {
     let pattern = pattern.as_literal()?.as_str()?;
     let needle = pattern.trim_matches('%');
-    (!needle.contains(['%', '_', '\\'])).then(|| {
-        let after = search(text, needle, !pattern.starts_with('%'), !pattern.ends_with('%'));
-        Becomes(&LIKE, after, "with no wildcard inside, it needs no pattern matcher")
-    })
+    if needle.contains(['%', '_', '\\']) {
+        return None;
+    }
+    let after = search(text, needle, !pattern.starts_with('%'), !pattern.ends_with('%'))?;
+    Some(Becomes(&LIKE, after, "with no wildcard inside, it needs no pattern matcher"))
 }
 
 pub(super) fn regex(text: &Expr, pattern: &Expr) -> Option<Verdict> {
     let pattern = pattern.as_literal()?.as_str()?;
     let rest = pattern.strip_prefix('^').unwrap_or(pattern);
     let needle = rest.strip_suffix('$').unwrap_or(rest);
-    (!needle.contains(is_regex_operator)).then(|| {
-        let after = search(text, needle, rest.len() < pattern.len(), needle.len() < rest.len());
-        Becomes(&REGEX, after, "the pattern is plain text")
-    })
+    if needle.contains(is_regex_operator) {
+        return None;
+    }
+    let after = search(text, needle, rest.len() < pattern.len(), needle.len() < rest.len())?;
+    Some(Becomes(&REGEX, after, "the pattern is plain text"))
 }
 
 pub fn is_regex_operator(c: char) -> bool {
@@ -30,14 +32,16 @@ pub fn is_regex_operator(c: char) -> bool {
 }
 
 /// The test that `text` holds `needle`, at its start, at its end, at both or anywhere.
-fn search(text: &Expr, needle: &str, at_start: bool, at_end: bool) -> Expr {
+fn search(text: &Expr, needle: &str, at_start: bool, at_end: bool) -> Option<Expr> {
     let kind = match (at_start, at_end) {
+        // A pattern sees padding, and `=` does not.
+        (true, true) if text.ty.is_padded() => return None,
         (true, true) => ExprKind::Compare(Comparison::Equal),
         (true, false) => ExprKind::Call(ScalarFunction::Prefix),
         (false, true) => ExprKind::Call(ScalarFunction::Suffix),
         (false, false) => ExprKind::Call(ScalarFunction::Contains),
     };
-    Expr::new(kind, [text.clone(), Expr::literal(needle.into(), text.ty)], DataType::Boolean)
+    Some(Expr::new(kind, [text.clone(), Expr::literal(needle.into(), DataType::Text)], DataType::Boolean))
 }
 
 pub(super) fn empty_needle(text: &Expr, needle: &Expr) -> Option<Verdict> {
@@ -48,9 +52,12 @@ pub(super) fn empty_needle(text: &Expr, needle: &Expr) -> Option<Verdict> {
 }
 
 pub(super) fn left(comparison: Comparison, text: &Expr, length: &Expr, start: &Expr) -> Option<Verdict> {
-    let start = start.as_literal()?.as_str().filter(|_| comparison == Comparison::Equal)?;
+    if comparison != Comparison::Equal {
+        return None;
+    }
+    let start = start.as_literal()?.as_str()?;
     Some(if *length.as_literal()? == Value::Int(start.chars().count() as i64) {
-        Becomes(&LEFT_TO_PREFIX, search(text, start, true, false), "no string need be cut")
+        Becomes(&LEFT_TO_PREFIX, search(text, start, true, false)?, "no string need be cut")
     } else {
         Stays(&LEFT_TO_PREFIX, "the constant is not as long as the part that is cut off")
     })

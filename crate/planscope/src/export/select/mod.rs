@@ -6,8 +6,7 @@ mod join;
 use std::collections::HashMap;
 
 use plan::{
-    Aggregate, BufferId, ColumnId, ColumnSet, DataType, Error, Expr, Op, Plan, Predicate, Result,
-    SetOperation,
+    Aggregate, BufferId, ColumnId, ColumnSet, Error, Expr, Op, Plan, Predicate, Result, SetOperation,
 };
 
 use super::identifier;
@@ -361,7 +360,7 @@ impl Writer<'_> {
             let select = self.select(input)?;
             // PostgreSQL wants both parts of a recursion to have the very same types.
             let typed = |(value, column): (String, &ColumnId)| match self.run.ids()[*column].ty {
-                ty if name.is_some() && ty != DataType::Opaque => {
+                ty if name.is_some() && !ty.is_opaque() => {
                     format!("CAST({value} AS {})", type_name(ty))
                 }
                 _ => value,

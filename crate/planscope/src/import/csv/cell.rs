@@ -154,6 +154,6 @@ fn time_of_day(clock: &str) -> Option<i64> {
         .into_iter()
         .find_map(|(mark, start)| Some((clock.strip_suffix(mark)?, start)));
     let text = format!("1970-01-01 {}", half.map_or(clock.as_str(), |(clock, _)| clock.trim_end()));
-    let Value::Timestamp(time) = Value::parse(&text, plan::DataType::Timestamp)? else { return None };
+    let time = Value::parse(&text, plan::DataType::TIMESTAMP_TZ)?.as_timestamp()?;
     Some(half.map_or(time, |(_, start)| start + time % (DAY / 2)))
 }

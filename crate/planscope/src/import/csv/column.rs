@@ -2,7 +2,7 @@
 
 use plan::temporal::DAY;
 use plan::vector::VectorBuilder;
-use plan::{DataType, Value, decimal};
+use plan::{DataType, Numeric, Value, numeric};
 
 use super::cell::{self, Number, Reading};
 
@@ -105,9 +105,11 @@ impl Survey {
             && found.whole_digits + found.scale <= EXACT_DIGITS;
         let ty = match found.reading {
             Reading::Number(_) if found.scale == 0 && !found.is_approximate => DataType::BigInt,
-            Reading::Number(_) if is_exact => DataType::decimal(EXACT_DIGITS - found.scale, found.scale),
+            Reading::Number(_) if is_exact => {
+                DataType::decimal((EXACT_DIGITS - found.scale).into(), found.scale.into())
+            }
             Reading::Number(_) => DataType::Double,
-            Reading::Date { .. } if found.has_clock => DataType::Timestamp,
+            Reading::Date { .. } if found.has_clock => DataType::TIMESTAMP,
             Reading::Date { .. } => DataType::Date,
             Reading::Boolean => DataType::Boolean,
             Reading::Text => DataType::Text,
@@ -125,7 +127,7 @@ impl Candidate {
                     let length = digits.unsigned_abs().checked_ilog10().map_or(0, |log| log as u8 + 1);
                     self.whole_digits = self.whole_digits.max(length.saturating_sub(scale));
                     self.scale = self.scale.max(scale);
-                    decimal::to_f64(digits.into(), scale)
+                    numeric::to_f64(digits, scale.into())
                 }
                 Number::Approximate(number) => {
                     self.is_approximate = true;
@@ -162,12 +164,20 @@ impl ColumnReader {
         if self.is_tentative && !self.is_beyond_doubt(field) {
             return false;
         }
-        if matches!(self.ty, DataType::Text | DataType::Opaque) {
+        if matches!(self.ty, DataType::Text | DataType::Varchar(None) | DataType::Opaque(_)) {
             match field.is_empty() && !self.keeps_empty {
                 true => self.builder.push_null(),
                 false => self.builder.push_str(field),
             }
             return true;
+        }
+        if self.ty.is_text() {
+            let value = if field.is_empty() && !self.keeps_empty {
+                Some(Value::Null)
+            } else {
+                Value::parse(field, self.ty)
+            };
+            return value.inspect(|value| self.builder.push(value)).is_some();
         }
         let cell = field.trim_ascii();
         self.push_exactly(cell).is_some() || self.push_otherwise(cell.trim()).is_some()
@@ -187,18 +197,21 @@ impl ColumnReader {
         match (self.reading, self.ty) {
             (Reading::Number(point), DataType::Double) => {
                 self.builder.push(&Value::Double(match cell::number(cell, point)? {
-                    Number::Exact(digits, scale) => decimal::to_f64(digits.into(), scale),
+                    Number::Exact(digits, scale) => numeric::to_f64(digits, scale.into()),
                     Number::Approximate(number) => number,
                 }))
             }
             (Reading::Number(point), ty) => {
                 let Number::Exact(digits, scale) = cell::number(cell, point)? else { return None };
-                let digits = digits.checked_mul(10i64.checked_pow(ty.scale().checked_sub(scale)?.into())?)?;
-                let (least, greatest) = ty.exact_range()?;
-                (least..=greatest).contains(&digits.into()).then(|| self.builder.push_int(digits))?;
+                let missing = ty.fixed_scale()?.checked_sub(scale.into())?;
+                let digits = digits.checked_mul(10i64.checked_pow(missing.into())?)?;
+                ty.stored_range()?.contains(&digits).then(|| self.builder.push_int(digits))?;
             }
             (Reading::Date { day_first }, ty) => match cell::moment(cell, day_first)? {
-                (micros, _) if ty == DataType::Timestamp => self.builder.push_int(micros),
+                (micros, _) if matches!(ty, DataType::TIMESTAMP | DataType::TIMESTAMP_TZ) => {
+                    self.builder.push_int(micros)
+                }
+                _ if ty != DataType::Date => return None,
                 (micros, has_clock) => (!has_clock).then(|| self.builder.push_int(micros / DAY))?,
             },
             (Reading::Boolean, _) => self.builder.push(&Value::Boolean(cell::boolean(cell)?)),
@@ -218,7 +231,7 @@ impl ColumnReader {
         }
         let spelled = match self.reading {
             Reading::Number(point) => cell::number(cell, point).map(|number| match number {
-                Number::Exact(digits, scale) => Value::Decimal(digits.into(), scale),
+                Number::Exact(digits, scale) => Value::Decimal(Numeric::new(digits, scale.into())),
                 Number::Approximate(number) => Value::Double(number),
             }),
             Reading::Date { day_first } => {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use plan::vector::VectorBuilder;
-use plan::{ColumnDefinition, DataType, Error, Result, Value, same_name};
+use plan::{ColumnDefinition, DataType, Error, Result, same_name};
 
 use super::cell::{self, Reading};
 use super::column::{ColumnReader, Survey};
@@ -264,7 +264,7 @@ fn question(column: &Column, line: u64, text: &str) -> CsvQuestion {
             .map(|(micros, _)| plan::temporal::calendar(micros.div_euclid(plan::temporal::DAY)))
     };
     let as_number = |point| match cell::number(text, point) {
-        Some(cell::Number::Exact(digits, scale)) => Value::Decimal(digits.into(), scale).to_string(),
+        Some(cell::Number::Exact(digits, scale)) => plan::Numeric::new(digits, scale.into()).to_string(),
         _ => text.to_owned(),
     };
     let (option, if_true, if_false) = match (as_date(true).flatten(), as_date(false).flatten()) {
@@ -293,6 +293,6 @@ fn quoted(cell: &str) -> String {
 fn type_named(name: &str) -> Result<DataType> {
     let known = ["TEXT", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN"];
     Some(sql::type_named(&name.to_lowercase()))
-        .filter(|ty| *ty != DataType::Opaque)
+        .filter(|ty| !ty.is_opaque())
         .ok_or_else(|| Error::unknown("type", name, known))
 }

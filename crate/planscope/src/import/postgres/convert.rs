@@ -50,8 +50,10 @@ impl PostgresStatistics {
                 texts().next().is_some() && texts().all(is_exact)
             };
             use DataType::*;
-            let ty =
-                [Boolean, Integer, BigInt, Double, Date, Timestamp].into_iter().find(fits).unwrap_or(Text);
+            let ty = [Boolean, Integer, BigInt, Double, Date, DataType::TIMESTAMP]
+                .into_iter()
+                .find(fits)
+                .unwrap_or(Text);
             ColumnDefinition { name: name.as_str().into(), ty, nullable: true, default: None }
         };
         let columns: Vec<_> = self.tables[name].columns.iter().map(definition).collect();
@@ -82,7 +84,7 @@ fn column(entry: &Entry, ty: DataType, rows: Option<f64>) -> Result<ColumnStatis
         !(ty.is_temporal() && text.as_deref().is_some_and(|text| text.ends_with("infinity")))
     };
     let (values, fractions) = (entry.array("most_common_vals")?, entry.fractions("most_common_freqs")?);
-    if values.len() != fractions.len() && !values.is_empty() && ty != DataType::Opaque {
+    if values.len() != fractions.len() && !values.is_empty() && !ty.is_opaque() {
         return Err(Error::input(format!(
             "{} common values have {} frequencies",
             values.len(),

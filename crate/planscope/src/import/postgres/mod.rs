@@ -3,7 +3,6 @@
 //!
 //! They are kept by name and as text, so they may arrive in any order, before or after the schema.
 
-mod array;
 mod convert;
 
 use std::sync::Arc;
@@ -61,7 +60,7 @@ impl Entry {
 
     fn array(&self, field: &str) -> Result<Vec<Option<String>>> {
         let Some(literal) = self.get(field) else { return Ok(Vec::new()) };
-        array::elements(literal)
+        plan::value::array_items(literal)
             .ok_or_else(|| Error::input(format!("{field} is not an array, or was cut short")))
     }
 

@@ -136,6 +136,13 @@ fn type_name(parser: &mut Parser) -> Result<String> {
     loop {
         let more = [PRECISION, VARYING, UNSIGNED, SIGNED, INT, VARCHAR, CHAR, ARRAY];
         let goes_on = parser.peek_one_of_keywords(&more).is_some();
+        if parser.parse_keywords(&[WITH, TIME, ZONE]) {
+            ty += " with time zone";
+            continue;
+        }
+        if parser.parse_keywords(&[WITHOUT, TIME, ZONE]) {
+            continue;
+        }
         if !goes_on && !matches!(peek(parser), Token::LParen | Token::LBracket) {
             return Ok(ty);
         }

@@ -1,0 +1,76 @@
+//! Values as text, in the form that PostgreSQL gives them.
+
+use std::fmt;
+
+use super::Value;
+use crate::temporal::{self, Detail};
+
+impl Value {
+    /// The value as a literal.
+    pub fn to_sql(&self) -> String {
+        let quoted = || format!("'{}'", self.to_string().replace('\'', "''"));
+        match self {
+            Value::Text(_) | Value::Char(_) | Value::Enum(..) => quoted(),
+            Value::Null | Value::Boolean(_) | Value::Int(_) => self.to_string(),
+            Value::Decimal(number) if number.is_finite() => self.to_string(),
+            Value::Real(number) if number.is_finite() => self.to_string(),
+            Value::Double(number) if number.is_finite() => self.to_string(),
+            Value::Decimal(_) | Value::Real(_) | Value::Double(_) => {
+                format!("CAST({} AS {})", quoted(), self.data_type())
+            }
+            _ => format!("{} {}", self.data_type(), quoted()),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Value::Null => f.write_str("NULL"),
+            Value::Boolean(b) => write!(f, "{b}"),
+            Value::Int(n) => write!(f, "{n}"),
+            Value::Decimal(ref number) => number.fmt(f),
+            Value::Real(n) => write_float(f, n, f32::DIGITS),
+            Value::Double(n) => write_float(f, n, f64::DIGITS),
+            Value::Money(cents) => write_money(f, cents),
+            Value::Text(ref text) | Value::Char(ref text) => f.write_str(text),
+            Value::Date(days) => temporal::write_timestamp(f, temporal::midnight(days), Detail::Date),
+            Value::Time(micros) => temporal::write_clock(f, micros.unsigned_abs()),
+            Value::Timestamp(micros) => temporal::write_timestamp(f, micros, Detail::Time),
+            Value::TimestampTz(micros) => temporal::write_timestamp(f, micros, Detail::Zone),
+            Value::Interval(interval) => interval.fmt(f),
+            Value::Enum(definition, position) => f.write_str(&definition.labels[position as usize]),
+        }
+    }
+}
+
+/// The shortest digits that read back as the number. One with more than `sure_digits` before its point,
+/// or a tiny one, gets an exponent.
+fn write_float(
+    f: &mut fmt::Formatter<'_>,
+    number: impl fmt::Display + fmt::LowerExp,
+    sure_digits: u32,
+) -> fmt::Result {
+    let scientific = format!("{number:e}");
+    let Some((mantissa, exponent)) = scientific.split_once('e') else {
+        return f.write_str(&scientific.replace("inf", "Infinity"));
+    };
+    let exponent: i32 = exponent.parse().unwrap_or(0);
+    if (-4..sure_digits as i32).contains(&exponent) {
+        write!(f, "{number}")
+    } else {
+        write!(f, "{mantissa}e{exponent:+03}")
+    }
+}
+
+fn write_money(f: &mut fmt::Formatter<'_>, cents: i64) -> fmt::Result {
+    f.write_str(if cents < 0 { "-$" } else { "$" })?;
+    let dollars = (cents.unsigned_abs() / 100).to_string();
+    for (index, digit) in dollars.char_indices() {
+        if index > 0 && (dollars.len() - index).is_multiple_of(3) {
+            f.write_str(",")?;
+        }
+        write!(f, "{digit}")?;
+    }
+    write!(f, ".{:02}", cents.unsigned_abs() % 100)
+}
