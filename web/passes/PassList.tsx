@@ -171,6 +171,13 @@ export function PassListView() {
             );
           })}
         </ol>
+        {all && !search && (
+          <p class="note">
+            All but decorrelate and index_selection are the slots of DuckDB's development commit 6c0c1a68.
+            DuckDB 2.0.1 adds self_join_aggregate, aggregate_reuse, redundant_order_keys,
+            projection_placement, scalar_fn_pushdown and a second unused_columns.
+          </p>
+        )}
         {search && entries.length === 0 && <p class="empty">No pass matches “{search}”.</p>}
       </Scroller>
     </Card>

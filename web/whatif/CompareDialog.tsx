@@ -138,7 +138,7 @@ export function CompareDialog({ onClose }: { onClose: () => void }) {
           <p>
             {value.parting ? (
               <>
-                They first part at <b>step {value.parting[0].step + 1}</b>.
+                They first part at <b>step {value.parting[0].step}</b>.
               </>
             ) : (
               "They make the same decisions."

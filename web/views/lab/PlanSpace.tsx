@@ -41,7 +41,7 @@ function Histogram({ space }: { space: Space }) {
             </rect>
           ))}
           {MARKS.map(([name, role], index) => {
-            const at = x(space[name].cost);
+            const at = x(Math.max(domain[0], space[name].cost));
             const side = at < (left + right) / 2 ? 1 : -1;
             return (
               <g key={name} class={`lab-mark ${roleClass(role)}`}>

@@ -25,7 +25,7 @@ const MEASURES: { title: string; of: (entry: RaceEntry) => number; format: (valu
 /** A number beside a bar whose length is its place between the least and the most, by logarithm. */
 function Measure({ value, among, text }: { value: number; among: number[]; text: string }) {
   const [least, most] = [Math.min(...among), Math.max(...among)];
-  const share = most > least * 1.001 ? Math.log(value / least) / Math.log(most / least) : 0;
+  const share = least > 0 && most > least * 1.001 ? Math.log(value / least) / Math.log(most / least) : 0;
   return (
     <td>
       <span class="lab-measure">
@@ -50,6 +50,8 @@ function Race({ onWatch }: { onWatch?: () => void }) {
     onWatch?.();
   }
   const finishers = race.entries.filter(({ stop }) => stop === "finished");
+  const least = Math.min(...finishers.map(({ cost }) => cost));
+  const isWinner = ({ stop, cost }: RaceEntry) => stop === "finished" && cost <= least * 1.000001;
   return (
     <div class="stack" aria-busy={pending}>
       <table class="lab-race" aria-label="Race">
@@ -63,10 +65,7 @@ function Race({ onWatch }: { onWatch?: () => void }) {
         </thead>
         <tbody>
           {race.entries.map((entry) => (
-            <tr
-              key={entry.algorithm}
-              class={entry.stop === "finished" && entry.ratio < 1.000001 ? "role-kept" : undefined}
-            >
+            <tr key={entry.algorithm} class={isWinner(entry) ? "role-kept" : undefined}>
               <th title={`${entry.plan}\ncost ${formatNumber(entry.cost)}`}>
                 <button type="button" class="link" onClick={() => watch(entry.algorithm)}>
                   {entry.title}
@@ -87,7 +86,8 @@ function Race({ onWatch }: { onWatch?: () => void }) {
       </table>
       <p class="note">
         All use this query's estimates and cost model, with no gate or budget. Bars are logarithmic, and a
-        green row found the cheapest plan. Choose a name to step through that algorithm.
+        green row found the cheapest plan of these. The optimum is that of the trees that follow the graph's
+        edges: a written order with a cross product can beat it. Choose a name to step through that algorithm.
       </p>
     </div>
   );

@@ -1,4 +1,5 @@
-//! The pipeline: decorrelation, then DuckDB's 39 slots in its order and under its names, and index selection.
+//! The pipeline: decorrelation, index selection, and the 39 slots of DuckDB's development commit 6c0c1a68, in
+//! its order and under its names. The later release 2.0.1 has six more, which `docs/passes.md` lists.
 
 use plan::{Plan, Result, Rule};
 use serde::Serialize;

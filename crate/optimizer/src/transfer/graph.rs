@@ -65,12 +65,23 @@ pub(super) fn is_join_tree(plan: &Plan) -> bool {
     }
 }
 
-/// The name by which steps and views know a part of the plan: its first table's.
+/// The name by which steps and views know a part of the plan: its table's or, since its keys may come from any
+/// of them, its tables'.
 pub(super) fn alias_of(plan: &Plan) -> Name {
+    let mut aliases: Vec<&str> = Vec::new();
+    collect_aliases(plan, &mut aliases);
+    match aliases[..] {
+        [] => plan.op_name().to_lowercase().into(),
+        [first, second, _, _, ..] => format!("{first}+{second}+{} more", aliases.len() - 2).into(),
+        _ => aliases.join("+").into(),
+    }
+}
+
+fn collect_aliases<'p>(plan: &'p Plan, aliases: &mut Vec<&'p str>) {
     match &plan.op {
-        Op::Scan(scan) => scan.alias.clone(),
-        Op::BufferScan(scan) => scan.alias.clone(),
-        _ => plan.inputs.first().map_or_else(|| plan.op_name().to_lowercase().into(), alias_of),
+        Op::Scan(scan) => aliases.push(&scan.alias),
+        Op::BufferScan(scan) => aliases.push(&scan.alias),
+        _ => plan.inputs.iter().for_each(|input| collect_aliases(input, aliases)),
     }
 }
 

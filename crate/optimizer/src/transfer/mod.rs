@@ -66,6 +66,8 @@ pub struct Shipment {
     pub to: usize,
     pub pass: Pass,
     pub node: NodeId,
+    /// The keys that the filter is made from.
+    pub source_keys: Vec<Expr>,
     /// The keys as the target names them.
     pub keys: Vec<Expr>,
     /// The share of the target's rows that is expected to pass.
@@ -81,6 +83,7 @@ impl Route {
                 to: (*relation)?,
                 pass,
                 node: *node,
+                source_keys: filter.keys.clone(),
                 keys: keys.clone(),
                 keeps,
             })

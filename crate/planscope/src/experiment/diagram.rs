@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::axis::steps;
 use super::lab::Lab;
-use super::{Axis, AxisRequest, Rival, Sheet, Tabular, ratio};
+use super::{Axis, AxisRequest, Rival, Sheet, Tabular, cost_ratio};
 use crate::Run;
 use crate::beliefs::Target;
 
@@ -82,7 +82,7 @@ impl Run {
                 ])?;
                 let tree = world.choose();
                 let (cost, plan) = (tree.cost, lab.number(&mut plans, tree));
-                let regret = if plan == 0 { 1.0 } else { ratio(world.cost(&plans[0]), cost) };
+                let regret = if plan == 0 { 1.0 } else { cost_ratio(world.cost(&plans[0]), cost) };
                 for row in row..size.min(row + stride) {
                     let block = row * size + column..row * size + size.min(column + stride);
                     diagram.cells[block.clone()].fill(plan);

@@ -23,7 +23,13 @@ pub use sheet::{Sheet, Tabular};
 pub use sweep::*;
 pub use workload::*;
 
-/// Both sides are raised to at least 1, so that nothing is infinitely worse than nothing.
-pub fn ratio(a: f64, b: f64) -> f64 {
-    a.max(1.0) / b.max(1.0)
+/// One row count over another. Both are raised to at least 1, so that nothing is infinitely worse than nothing.
+pub fn ratio(rows: f64, base: f64) -> f64 {
+    rows.max(1.0) / base.max(1.0)
+}
+
+/// One plan's cost over another's, however small they are. A plan costs nothing if all its joins are empty:
+/// the result is then raised to one row, which adds 1 to both costs.
+pub fn cost_ratio(cost: f64, base: f64) -> f64 {
+    if base > 0.0 { (cost / base).min(f64::MAX) } else { cost + 1.0 }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::lab::{Lab, World};
-use super::{Rival, Sheet, Tabular, ratio};
+use super::{Rival, Sheet, Tabular, cost_ratio};
 use crate::Run;
 use crate::beliefs::{CardinalityEdit, Parameter, Target};
 use crate::database::SubsetCount;
@@ -113,7 +113,7 @@ impl Run {
             best = chosen.clone();
         }
         let best_cost = truth.cost(&best);
-        let regret = ratio(chosen_cost, best_cost);
+        let regret = cost_ratio(chosen_cost, best_cost);
 
         let mut sets: Vec<RelSet> =
             chosen.nodes().into_iter().chain(best.nodes()).map(|node| node.set).collect();
@@ -124,7 +124,7 @@ impl Run {
         for &set in sets.iter().filter(|_| regret > 1.0) {
             let relations = lab.aliases(set).iter().map(ToString::to_string).collect();
             let (parameter, rows) = (Parameter::Cardinality { relations, alone: false }, truth.rows(set));
-            let left = ratio(truth.cost(&mover.world(&[(&parameter, rows)])?.choose()), best_cost);
+            let left = cost_ratio(truth.cost(&mover.world(&[(&parameter, rows)])?.choose()), best_cost);
             if left < correction.as_ref().map_or(regret, |best| best.regret) * (1.0 - 1e-9) {
                 let (label, parameter) = (parameter.label(catalog), parameter.name(catalog));
                 correction = Some(Correction {
@@ -153,7 +153,8 @@ impl Run {
             true_cost: truth.cost(&trees[at]),
             root: lab.judge(&trees[at], &belief, &truth),
         });
-        let (estimation, search) = (ratio(exact_cost, best_cost), ratio(chosen_cost, exact_cost));
+        let estimation = cost_ratio(exact_cost, best_cost);
+        let search = regret / estimation;
         Ok(Regret { regret, estimation, search, chosen, best, correction, unmeasured })
     }
 }

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use super::axis::steps;
 use super::lab::{Lab, Mover};
-use super::{Axis, AxisRequest, Rival, Sheet, Tabular, ratio};
+use super::{Axis, AxisRequest, Rival, Sheet, Tabular, cost_ratio};
 use crate::Run;
 use crate::beliefs::Target;
 
@@ -119,7 +119,7 @@ impl Run {
             let (value, chosen) = (x.at(place), kept.unwrap_or(best));
             let world = mover.world(&[(&x.parameter, value)])?;
             let costs: Vec<f64> = plans.iter().map(|plan| world.cost(plan)).collect();
-            Ok(SweepPoint { value, best, chosen, regret: ratio(costs[chosen], costs[best]), costs })
+            Ok(SweepPoint { value, best, chosen, regret: cost_ratio(costs[chosen], costs[best]), costs })
         };
         let points = places.into_iter().map(point).collect::<Result<_>>()?;
         Ok(Sweep { plans: lab.rivals(&plans), points, flips, x })

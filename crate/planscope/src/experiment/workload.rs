@@ -8,7 +8,7 @@ use serde_json::json;
 use ts_rs::TS;
 
 use super::lab::Lab;
-use super::{Sheet, Tabular, ratio};
+use super::{Sheet, Tabular, cost_ratio, ratio};
 use crate::Run;
 use crate::beliefs::{CardinalityEdit, set_of};
 
@@ -143,7 +143,7 @@ impl Run {
                 let algorithm =
                     Algorithm::read(&json!(algorithm)).map_err(|error| error.within("algorithms"))?;
                 let options = Options { algorithm, tree: None, ..lab.searched.options.clone() };
-                Ok(ratio(truth.cost(&belief.search_with(&options)), least))
+                Ok(cost_ratio(truth.cost(&belief.search_with(&options)), least))
             };
             regrets.push(algorithms.iter().map(regret).collect::<Result<_>>()?);
         }

@@ -47,8 +47,3 @@ impl Run {
         Ok(Counts::of(&self.numbered_block(block)?.1.block.graph))
     }
 }
-
-/// One cost over another, with both raised to at least 1.
-fn cost_ratio(cost: f64, base: f64) -> f64 {
-    cost.max(1.0) / base.max(1.0)
-}

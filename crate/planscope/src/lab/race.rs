@@ -6,8 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 use web_time::Instant;
 
-use super::cost_ratio;
 use crate::Run;
+use crate::experiment::cost_ratio;
 use crate::search::plan_text;
 
 /// Browsers round their clocks, so a quick search is repeated for this long.
@@ -16,7 +16,8 @@ const MEASURED_SECONDS: f64 = 0.01;
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Race {
     pub entries: Vec<RaceEntry>,
-    /// Whether an exact algorithm finished. If not, ratios are to the best plan that any found.
+    /// Whether an exact algorithm finished. If not, ratios are to the best plan that any found. The optimum is
+    /// that of the trees that the graph allows, so a written order with a cross product can be below it.
     pub optimal: bool,
 }
 

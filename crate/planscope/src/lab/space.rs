@@ -7,8 +7,8 @@ use search::{JoinTree, Options, PlanSpace};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::cost_ratio;
 use crate::Run;
+use crate::experiment::cost_ratio;
 
 const BINS: usize = 48;
 const MOST_SAMPLES: usize = 1_000_000;
@@ -99,7 +99,7 @@ impl Run {
 
 /// `costs` are sorted. A logarithm needs a positive start and some width, so those are seen to.
 fn bins(costs: &[f64], best: f64, worst: f64) -> Vec<CostBin> {
-    let low = if best > 0.0 { best } else { 1.0 };
+    let low = [best].iter().chain(costs).copied().find(|&cost| cost > 0.0).unwrap_or(1.0);
     let span = libm::log(worst.max(low * 1.01)) - libm::log(low);
     let bound = |index: usize| libm::exp(libm::log(low) + span * index as f64 / BINS as f64);
     let below = |index: usize| match index {

@@ -7,8 +7,8 @@ use search::{JoinTree, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::cost_ratio;
 use crate::Run;
+use crate::experiment::cost_ratio;
 use crate::search::{BlockTimeline, JoinNode, MemoEntry, positions};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -18,6 +18,8 @@ pub struct Judgement {
     pub plan: String,
     /// Whether it gives the query's result. An illegal tree has no cost.
     pub legal: bool,
+    /// Whether it joins two sets that have no edge between them.
+    pub leaves_graph: bool,
     pub tree: Option<JoinNode>,
     pub cost: Option<f64>,
     pub chosen_cost: f64,
@@ -56,12 +58,14 @@ impl Run {
         let tree =
             search::cost_tree(&block.graph, &mut |set| estimates.rows(set), &searched.options, joins.clone());
         let (plan, chosen_cost) = (tree_text(block, &tree), searched.outcome.tree.cost);
+        let leaves_graph = joins.iter().any(|&(left, right)| !block.graph.connects(left, right));
         if let Some((culprit, reason)) = objection(block, &joins) {
             let verdict = Caption::default().part(Role::Misestimated, "Illegal").text(format!(": {reason}."));
             let culprit = positions(culprit);
             return Ok(Judgement {
                 plan,
                 legal: false,
+                leaves_graph,
                 tree: None,
                 cost: None,
                 chosen_cost,
@@ -85,6 +89,7 @@ impl Run {
         Ok(Judgement {
             plan,
             legal: true,
+            leaves_graph,
             cost: Some(tree.cost),
             chosen_cost,
             ratio: Some(cost_ratio(tree.cost, chosen_cost)),

@@ -45,7 +45,7 @@ impl BlockTimeline {
             }
             Event::Fork => Caption::new(format!(
                 "The joins come apart: {} and {} make a graph for the search, and their statistics go to the \
-                 estimator. The written order no longer matters.",
+                 estimator. Every order that the graph allows gives the same rows.",
                 count(self.graph.relations.len(), "relation", "relations"),
                 count(self.graph.edges.len(), "edge", "edges"),
             )),
@@ -261,18 +261,30 @@ impl BlockTimeline {
         }
     }
 
+    /// What the search has proved. It speaks only for the plans that it could have built.
+    fn claim(&self) -> &'static str {
+        let searched = &self.recorded.searched;
+        let graph = &searched.block.graph;
+        let singles = || graph.all().iter().map(RelSet::single);
+        let is_clique = singles().all(|a| singles().all(|b| a == b || graph.connects(a, b)));
+        let forgets_orders = searched.options.pages.as_ref().is_some_and(|pages| !pages.interesting_orders);
+        match searched.outcome.algorithm {
+            algorithm if !algorithm.is_exhaustive() => "A cheaper order may exist.",
+            _ if forgets_orders => "A plan that makes use of sorted rows may be cheaper.",
+            Algorithm::LeftDeep if is_clique => "No left-deep order is cheaper.",
+            Algorithm::LeftDeep => "No left-deep order that follows the graph’s edges is cheaper.",
+            _ if is_clique => "No order is cheaper.",
+            _ => "No order that follows the graph’s edges is cheaper.",
+        }
+    }
+
     fn done(&self) -> Caption {
         let outcome = &self.recorded.searched.outcome;
-        let claim = match outcome.algorithm {
-            _ if outcome.exact => " No order is cheaper.",
-            Algorithm::LeftDeep => " No left-deep order is cheaper.",
-            _ => " A cheaper order may exist.",
-        };
         Caption::new(format!("After {}, the plan is ", count(outcome.pairs, "pair", "pairs")))
             .part(Role::Kept, shortened(&super::plan_text(&self.recorded.searched, &outcome.tree)))
             .text(", at a cost of ")
             .number_as(Role::Strong, outcome.tree.cost)
-            .text(format!(".{claim}"))
+            .text(format!(". {}", self.claim()))
     }
 }
 

@@ -53,7 +53,7 @@ pub struct SearchSummary {
     pub algorithm: Algorithm,
     /// The pairs that were costed, each counted once whichever side builds.
     pub pairs: u64,
-    /// No order is cheaper.
+    /// No order that the graph allows is cheaper.
     pub exact: bool,
     pub requested: Algorithm,
     /// Why the requested algorithm ended.

@@ -4,7 +4,7 @@ mod bloom;
 
 use exec::{FilterForm, Profile};
 use optimizer::transfer::{Pass, Route, Shipment};
-use plan::{Caption, Link, Name, NodeId, Plan, Role};
+use plan::{Caption, Expr, Link, Name, NodeId, Plan, Role};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -125,11 +125,12 @@ impl Run {
     }
 
     fn arrival(&self, route: &Route, shipment: &Shipment, form: Option<FilterForm>) -> Caption {
-        let keys: Vec<String> = shipment.keys.iter().map(|key| self.ids().bare().expr(key)).collect();
+        let listed =
+            |keys: &[Expr]| keys.iter().map(|key| self.ids().bare().expr(key)).collect::<Vec<_>>().join(", ");
         let pass = match shipment.pass {
             Pass::Forward => "Forward: ",
             Pass::Backward => "Backward: ",
-            Pass::Join => "Building on ",
+            Pass::Join => "From a build side: ",
         };
         let form = match form {
             Some(FilterForm::Bloom) => "a Bloom filter",
@@ -139,11 +140,13 @@ impl Run {
         };
         Caption::new(pass)
             .part(Role::Subgraph, &*route.relations[shipment.from].alias)
-            .text(format!(" sends {form} for "))
-            .code(keys.join(", "))
-            .linked(Link::Node(shipment.node))
+            .text(format!(" sends {form} of "))
+            .code(listed(&shipment.source_keys))
             .text(" to ")
             .part(Role::Complement, &*route.relations[shipment.to].alias)
+            .text(", which tests ")
+            .code(listed(&shipment.keys))
+            .linked(Link::Node(shipment.node))
     }
 }
 
@@ -154,7 +157,7 @@ fn opening(route: &Route) -> Caption {
         (None, _) => shape.text(". Each join’s build side filters the scans that will probe it."),
         (Some(root), acyclic) => {
             shape.text(". Filters travel to ").code(&*route.relations[root].alias).text(match acyclic {
-                true => " and back. Along a join tree, exact ones leave only rows that are in the result.",
+                true => " and back. Along a tree of inner joins on equal keys, exact ones leave only rows that are in the result.",
                 false => " and back. Even exact ones may leave rows that are not in the result.",
             })
         }

@@ -52,6 +52,8 @@ pub struct BlockEstimator {
     aliases: Vec<Name>,
     /// The relations' own rows come first, in order.
     factors: Vec<Factor>,
+    /// How many of the last factors carry a stated set's error on to larger sets.
+    corrections: usize,
     /// The same factors, arranged for speed.
     products: Products,
     /// Classes of three or more relations, whose factor depends on which of them a set holds.
@@ -79,6 +81,7 @@ impl Estimator<'_> {
         let mut block = BlockEstimator {
             aliases: joins.relations.iter().map(|relation| relation.0.clone()).collect(),
             factors: Vec::with_capacity(2 * joins.relations.len() + 2),
+            corrections: 0,
             products: Products::default(),
             classes: Vec::new(),
             forest: None,
@@ -128,7 +131,8 @@ impl Estimator<'_> {
             }
         }
         // Smaller sets first, so that a larger one corrects only what they have left wrong.
-        propagated.sort_by_key(|set| set.count_ones());
+        propagated.sort_by_key(|&set| (set.count_ones(), set));
+        propagated.dedup();
         for set in propagated {
             let (stated, estimated) = (block.stated[&set], block.careful(set));
             if estimated > 0.0 {
@@ -138,6 +142,7 @@ impl Estimator<'_> {
                 block
                     .factors
                     .push(Factor::times(set, ratio.named(|| format!("correction of {}", block.name(set)))));
+                block.corrections += 1;
             }
         }
     }
@@ -177,6 +182,13 @@ impl BlockEstimator {
         }
     }
 
+    /// The factors of a set's own estimate. Its correction is not among them: that is for larger sets.
+    fn factors_of(&self, set: u64) -> impl Iterator<Item = &Factor> {
+        let (plain, corrections) = self.factors.split_at(self.factors.len() - self.corrections);
+        let below = corrections.iter().filter(move |factor| factor.relations != set);
+        plain.iter().chain(below).filter(move |factor| factor.relations & !set == 0)
+    }
+
     /// The product, in an order that neither overflows nor underflows on the way.
     #[cold]
     fn careful(&self, set: u64) -> f64 {
@@ -185,10 +197,7 @@ impl BlockEstimator {
             let (scaled, shift) = libm::frexp(fraction * ratio.at_least(self.least).value());
             (fraction, exponent) = (scaled, exponent + shift);
         };
-        self.factors
-            .iter()
-            .filter(|factor| factor.relations & !set == 0)
-            .for_each(|factor| multiply(factor.ratio()));
+        self.factors_of(set).for_each(|factor| multiply(factor.ratio()));
         self.for_each_varying(set, multiply);
         let rows = libm::ldexp(fraction, exponent);
         if rows > 0.0 { rows.min(CEILING) } else { 0.0 }
@@ -217,8 +226,7 @@ impl BlockEstimator {
             .map(|class| class.factor(set, estimator))
             .collect();
         varying.extend(self.forest.iter().flat_map(|forest| forest.factors(set, estimator)));
-        let fixed = self.factors.iter().filter(|factor| factor.relations & !set == 0);
-        let factors: Vec<&Factor> = fixed.chain(&varying).collect();
+        let factors: Vec<&Factor> = self.factors_of(set).chain(&varying).collect();
         let arithmetic = || {
             let term = |factor: &&Factor| {
                 format!(" {} {}", if factor.divides { '÷' } else { '×' }, number(factor.figure.value))
