@@ -8,20 +8,9 @@ import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { clamp, classes } from "../ui/format";
 import { Problem } from "../ui/Problem";
-import { estimateJoin } from "./estimate";
-import { Dice, type Exercise, type Workshop } from "./exercise";
-import { moveFilter } from "./filter";
 import { printSheet, Statement, type Task, WorkedAnswer } from "./print";
-import { beatOptimizer, fillMemo, nextPair } from "./search";
-import { ALL_KINDS, type Attempt, KINDS, type Kind, MAX_EACH, Sheet, type SheetPlan } from "./sheet";
-
-const MAKERS: Record<Kind, (workshop: Workshop) => Promise<Exercise>> = {
-  estimate: estimateJoin,
-  pair: nextPair,
-  memo: fillMemo,
-  filter: moveFilter,
-  beat: beatOptimizer,
-};
+import { ALL_KINDS, type Attempt, KINDS, MAX_EACH, Sheet, type SheetPlan } from "./sheet";
+import { makeTasks } from "./tasks";
 
 export function ExercisesDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
@@ -32,21 +21,7 @@ export function ExercisesDialog({ onClose }: { onClose: () => void }) {
   useEffect(() => runs.close, [runs]);
 
   useLayoutEffect(() => {
-    const tasks = plan.kinds.flatMap((kind) =>
-      Array.from({ length: plan.each }, async (_, number): Promise<Task> => {
-        const id = `${plan.seed} ${kind} ${number}`;
-        return {
-          id,
-          title: KINDS[kind],
-          ...(await MAKERS[kind]({
-            dice: new Dice(id),
-            engine: session.engine,
-            runOf: (scenario) => runs.of(scenario),
-          })),
-        };
-      }),
-    );
-    Promise.all(tasks)
+    makeTasks(plan, { engine: session.engine, runOf: (scenario) => runs.of(scenario) })
       .then(
         (tasks) => plan === sheet.plan.peek() && setMade({ tasks }),
         (error) => error === CANCELLED || setMade({ error }),
@@ -58,7 +33,7 @@ export function ExercisesDialog({ onClose }: { onClose: () => void }) {
     sheet.plan.value = { ...plan, ...fields };
   };
   const whole = (field: HTMLInputElement) =>
-    clamp(Math.trunc(field.valueAsNumber) || 1, Number(field.min), Number(field.max));
+    clamp(Math.trunc(field.valueAsNumber) || 0, Number(field.min), Number(field.max));
   const actions = (
     <>
       <CopyButton

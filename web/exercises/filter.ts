@@ -66,7 +66,7 @@ export async function moveFilter({ dice, runOf }: Workshop): Promise<Exercise> {
   const { root } = await run.planAt(steps.at(-1)?.index ?? 0);
   const answer = filtersScan(root, table, column.replace(/.*\./, "")) ? "yes" : "no";
   return {
-    question: `Any column may hold NULLs. May the filter ${filter} be applied as ${table} is scanned, in place of where it is written? A join may change its kind, if the result stays the same.`,
+    question: `Any column may hold NULLs, which sort last. May the filter ${filter} be applied as ${table} is scanned, in place of where it is written? A join may change its kind, if the result stays the same.`,
     sql,
     tables: [],
     fields: [{ label: "It may move", answer, choices: ["yes", "no"] }],

@@ -4,6 +4,12 @@ import type { GraphProblem, GraphShape, Scenario } from "../generated";
 import { formatExact, formatNumber } from "../ui/format";
 import { askNumbers, type Exercise, stepsOf, type Workshop } from "./exercise";
 
+const DPHYP = [
+  "It starts from each relation in turn, from the last to A, and never adds one that comes before its start.",
+  "It pairs a subgraph S₁ with each neighbour, from the last to the first, and then with all that the neighbour grows into without the earlier neighbours.",
+  "A set grows first by each choice of its neighbours, the fewest first and then alphabetically (B, C, D, BC, BD …), and only then does each result grow further.",
+].join(" ");
+
 const COUT = "A plan costs the sum of the rows of its joins, the last one included. No cross products.";
 
 async function problem(
@@ -41,10 +47,20 @@ export async function nextPair(workshop: Workshop): Promise<Exercise> {
   const shown = 3 + dice.below(Math.min(7, pairs.length - 3));
   const next = pairs[shown];
   if (!next) throw new Error("the search has too few pairs");
-  const letters = (text: string) => [...new Set(text.toUpperCase().match(/[A-Z]/g))].sort().join();
+  const letters = (text: string) =>
+    [
+      ...new Set(
+        text
+          .toUpperCase()
+          .replace(/\b(AND|JOIN)\b/g, "")
+          .match(/[A-Z]/g),
+      ),
+    ]
+      .sort()
+      .join();
   const wanted = [next.left, next.right].map((set) => set.join());
   return {
-    question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. It starts from each relation in turn, from the last to A, and never adds one that comes before its start. It has found the pairs below. Which is next?`,
+    question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. ${DPHYP} It has found the pairs below. Which is next?`,
     tables: [
       [
         ["pair", "S₁", "S₂"],
@@ -63,10 +79,7 @@ export async function nextPair(workshop: Workshop): Promise<Exercise> {
       const ordered = given[0] === wanted[1] || given[1] === wanted[0] ? wanted.toReversed() : wanted;
       return { right: given.map((set, side) => set === ordered[side]) };
     },
-    worked: [
-      "For each subgraph S₁, DPhyp tries its neighbours from the last to the first as complements, growing each in turn. Then it grows S₁.",
-      ...pairs.slice(shown - 1, shown + 1).map(({ caption }) => caption),
-    ],
+    worked: [DPHYP, ...pairs.slice(shown - 1, shown + 1).map(({ caption }) => caption)],
     moment: { scenario, position: next.index, tabs: ["dphyp"] },
   };
 }
@@ -118,11 +131,16 @@ export async function beatOptimizer(workshop: Workshop): Promise<Exercise> {
       tables: statistics(graph),
       fields: [{ label: "Your join tree", answer: best.bestText }],
       async check([tree = ""]) {
-        const { cost, verdict } = await run.whyNot(tree);
+        const { cost, verdict, leavesGraph } = await run.whyNot(tree);
         if (cost === null) return { right: [false], comment: verdict.map(({ text }) => text).join("") };
+        if (leavesGraph)
+          return {
+            right: [false],
+            comment: "It has a cross product: a join with no edge between its sides.",
+          };
         const standing =
           cost <= least * (1 + 1e-9)
-            ? "No tree is cheaper."
+            ? "No tree without a cross product is cheaper."
             : cost < toBeat
               ? "There is a still cheaper one."
               : "";
