@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Link, useLinks } from "../state/links";
 import { clamp, classes, formatNumber, formatShort, type Role, roleClass } from "../ui/format";
 import { pressable, type Size, useSize } from "../ui/hooks";
@@ -135,6 +135,9 @@ function arrangeToFit(root: TreeNode, room: Size, folded: ReadonlySet<string>) {
 
 type Place = Moving<{ box: NodeBox; parent: NodeBox | undefined; x: number; y: number }>;
 
+/** What each tree's viewport draws, for an export that is no picture. */
+export const drawnTrees = new WeakMap<Element, TreeNode | null | undefined>();
+
 /** An animated tree that fills the spare room of a column. */
 export function Tree({ label, root, selected, onSelect }: TreeProps) {
   const frame = useRef<HTMLDivElement>(null);
@@ -153,6 +156,9 @@ export function Tree({ label, root, selected, onSelect }: TreeProps) {
     };
   }, [root, room, folded, detailed]);
   const places = useTween(targets);
+  useLayoutEffect(() => {
+    if (frame.current) drawnTrees.set(frame.current, root);
+  }, [root]);
 
   function toggle(id: string) {
     const next = new Set(folded);

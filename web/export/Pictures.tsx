@@ -128,12 +128,13 @@ export function FramesDialog({ onClose }: { onClose: () => void }) {
   const slider = sliders[form.slider];
   const count = slider ? form.frames : form.to - form.from + 1;
   const last = (outline?.stepCount ?? 1) - 1;
+  const fewest = slider ? 2 : 1;
   const refusal =
     (!slider &&
       !(Number.isInteger(form.from) && form.from >= 0 && form.to <= last) &&
       `steps run from 0 to ${last}`) ||
-    (!(Number.isInteger(count) && count >= 2 && count <= MAX_FRAMES) &&
-      `a file holds 2 to ${MAX_FRAMES} frames`) ||
+    (!(Number.isInteger(count) && count >= fewest && count <= MAX_FRAMES) &&
+      `a file holds ${fewest} to ${MAX_FRAMES} frames`) ||
     (!(form.seconds >= 0.02 && form.seconds <= 60) && "a frame lasts 0.02 to 60 seconds");
 
   async function save(extension: string, writer: FrameWriter) {

@@ -28,6 +28,8 @@ const SPELLINGS: Record<string, string> = {
   "⋊": "$\\bowtie_{\\mathrm{semi}}$",
   "▷": "$\\triangleright$",
   σ: "$\\sigma$",
+  "·": "$\\cdot$",
+  "→": "$\\rightarrow$",
   "×": "$\\times$",
   "≤": "$\\le$",
   "≥": "$\\ge$",
@@ -77,10 +79,12 @@ export function toTikz(root: TreeNode): string {
   const names = new Map(places.map(({ box }, index) => [box, `n${index}`]));
   const nodes = places.map(({ box, x, y }) => {
     const [title, ...details] = box.lines.map(escapeLatex);
-    return `  \\node[operator] (${names.get(box)}) at (${x.toFixed(1)}, ${-y.toFixed(1)}) {${[`\\textbf{${title}}`, ...details].join(" \\\\ ")}};`;
+    const style = box.node.role === "dropped" ? "operator, dashed" : "operator";
+    return `  \\node[${style}] (${names.get(box)}) at (${x.toFixed(1)}, ${-y.toFixed(1)}) {${[`\\textbf{${title}}`, ...details].join(" \\\\ ")}};`;
   });
   const edges = places.flatMap(({ box, parent }) => {
-    const rows = box.node.rows == null ? "" : `node[rows] {${formatNumber(box.node.rows)}} `;
+    const label = box.node.edgeLabel ?? (box.node.rows == null ? "" : formatNumber(box.node.rows));
+    const rows = label && `node[rows] {${escapeLatex(label)}} `;
     return parent ? [`  \\draw (${names.get(parent)}.south) -- ${rows}(${names.get(box)}.north);`] : [];
   });
   const styles =

@@ -52,6 +52,19 @@ const fontOf = (style: CSSStyleDeclaration) => ({
     : "'Planscope Joins', 'Planscope Sans', Inter, Arial, sans-serif",
 });
 
+/** Where the browser ends a text that is too long for its box, to leave room for "…". */
+function ellipsisAt(node: Text): number {
+  for (let element = node.parentElement; element; element = element.parentElement) {
+    const { textOverflow, fontSize, paddingRight, display } = getComputedStyle(element);
+    if (textOverflow === "ellipsis" && element.scrollWidth > element.clientWidth)
+      return (
+        element.getBoundingClientRect().right - Number.parseFloat(paddingRight) - Number.parseFloat(fontSize)
+      );
+    if (display !== "inline") break;
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
 class Painter {
   private clips = 0;
 
@@ -138,16 +151,21 @@ class Painter {
   private text(node: Text, style: CSSStyleDeclaration, parent: Element) {
     const range = new Range();
     const lines: { box: Box; start: number; end: number }[] = [];
+    const limit = ellipsisAt(node);
+    let isCut = false;
     for (const { 0: word, index } of node.data.matchAll(/\S/gu)) {
       range.setStart(node, index);
       range.setEnd(node, index + word.length);
-      const box = this.box(range.getBoundingClientRect());
+      const rect = range.getBoundingClientRect();
+      isCut = rect.right > limit;
+      if (isCut) break;
+      const box = this.box(rect);
       const line = lines.at(-1);
       if (line && Math.abs(line.box.y - box.y) < box.height / 2) line.end = index + word.length;
       else lines.push({ box, start: index, end: index + word.length });
     }
     for (const { box, start, end } of lines) {
-      const words = node.data.slice(start, end);
+      const words = node.data.slice(start, end) + (isCut ? "…" : "");
       const drawn = this.words(
         style.whiteSpaceCollapse === "collapse" ? words.replace(/\s+/g, " ") : words,
         box,

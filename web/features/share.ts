@@ -1,18 +1,9 @@
-import { toTikz } from "../export/latex";
 import { saveMemo } from "../export/memo";
 import { FramesDialog, PictureDialog } from "../export/Pictures";
+import { saveTikz } from "../export/tikz";
 import { TalkBar, TalkDrawer } from "../present/Present";
 import type { Feature } from "../registry";
 import { ShareDialog, saveAsPage } from "../share/Share";
-import { fileName } from "../share/saved-page";
-import type { Session } from "../state/session";
-import { download } from "../ui/download";
-import { toTreeNode } from "../views/PlanTree";
-
-async function saveTikz(session: Session) {
-  const { root } = await session.run.planAt(session.step.value);
-  download(`${fileName(session.scenario.value.title)}-plan.tex`, toTikz(toTreeNode(root)));
-}
 
 export default {
   tools: [
