@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
-import { expect, open, settled, test, view } from "./page.mjs";
+import { readdirSync, readFileSync } from "node:fs";
+import { chooseTool, expect, open, saved, settled, test, view } from "./page.mjs";
 
 /** For each lesson, how the right predictions begin. The text that follows each one takes it for granted. */
 const ANSWERS = {
@@ -15,8 +15,8 @@ const ANSWERS = {
   estimates: ["Far less."],
   correlation: ["Now orders with items.", "Too low."],
   skew: ["too high.", "No, there are many"],
-  histograms: ["too high.", "No."],
-  "eager-aggregation": ["No.", "Fewer.", "Only one."],
+  histograms: ["too high.", "No.", "The flat guess's."],
+  "eager-aggregation": ["No.", "Fewer.", "Yes.", "Only one."],
   "bloom-filters": ["They fall.", "Nothing."],
   "predicate-transfer": ["No.", "None."],
   "estimates-or-search": ["The greedy search's."],
@@ -176,7 +176,7 @@ test("beat the optimizer: the best tree wins, and its own tree does not", async 
       await answer(form, [(await form.locator("p").first().textContent()).match(/chose (.*) at a cost/)[1]]),
     ).toBe(false);
     expect(await answer(form, [best(all).tree])).toBe(true);
-    await expect(form).toContainText("No tree is cheaper");
+    await expect(form).toContainText("No tree without a cross product is cheaper");
   }
 });
 
@@ -239,4 +239,34 @@ test("a set's link gives the same problems, and it prints with its key", async (
   const paper = other.frameLocator("#planscope-print");
   await expect(paper.locator("article")).toHaveCount(2 * problems.length);
   await expect(paper.locator(".key")).toHaveText("Key to set 42");
+});
+
+test("Plan as TikZ draws the tree that is on the screen, in every stage", async ({ page }) => {
+  for (const [step, id] of [
+    ["bind", "plan"],
+    ["fork", "fork"],
+    ["39", "best"],
+    ["search.4", "best"],
+    ["finish", "plan"],
+    ["run", "actual"],
+  ]) {
+    await open(page, undefined, `step=${step}`);
+    const drawn = await view(page, id).locator(".tree-node title").allTextContents();
+    const tikz = readFileSync(await saved(page, () => chooseTool(page, "Export", "Plan as TikZ")), "utf8");
+    const words = (text) => text.replace(/\\[a-z]+|\$.*?\$/g, "").match(/[a-z]+|\d+/gi) ?? [];
+    const nodes = [...tikz.matchAll(/\\textbf(.*);$/gm)].map(([, text]) => words(text).join(" "));
+    // A tooltip ends in the node's rows, which TikZ writes on its edge.
+    const shown = drawn.map((text) => words(text.replace(/\n[^\n]* rows$/, "")).join(" "));
+    expect(nodes.toSorted(), step).toEqual(shown.toSorted());
+  }
+});
+
+test("Compare names the step that its links open", async ({ page }) => {
+  await open(page, undefined, "tool=compare");
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("combobox").selectOption({ label: "Profile System R" });
+  const [, step] = (await dialog.getByText(/^step \d+$/).textContent()).split(" ");
+  await dialog.getByRole("button", { name: /step/i }).first().click();
+  await settled(page);
+  await expect(page.locator("[aria-valuetext^='Step']")).toHaveAttribute("aria-valuenow", step);
 });

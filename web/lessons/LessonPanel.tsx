@@ -54,9 +54,7 @@ export function LessonPanel() {
         <button type="button" disabled={at === 0} onClick={() => course.open(source, at - 1)}>
           Back
         </button>
-        <span class="note">
-          {at + 1} of {sections.length}
-        </span>
+        <span class="note">{section && `${at + 1} of ${sections.length}`}</span>
         <button type="button" class="primary" onClick={next}>
           {isLast ? (following ? "Next lesson" : "Finish") : "Next"}
         </button>

@@ -48,7 +48,7 @@ async function ask(term: string, runOf: (name: string) => Remote<Run>): Promise<
   const [run, given] = [runOf(name), JSON.parse(`[${args}]`)];
   let value = await (Object.hasOwn(SHORTHANDS, method)
     ? SHORTHANDS[method]?.(run, ...given)
-    : Reflect.get(run, method)(...given));
+    : Reflect.get(run, method).apply(run, given));
   for (const key of path.split(".").slice(1)) value = value?.[key];
   if (!["number", "string", "boolean"].includes(typeof value))
     throw new Error("the engine's answer has no number or text there");
