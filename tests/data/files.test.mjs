@@ -78,7 +78,7 @@ test("a broken file names its line, and leaves what was loaded", async () => {
     [Buffer.from("a,b\n2,é\n", "latin1"), /line 2: the text is not UTF-8/],
     ["", /empty/],
   ])
-    assert.throws(() => engine.loadFile("t.csv", Buffer.from(bytes)), error);
+    assert.throws(() => engine.loadFile("t.csv", Buffer.from(bytes), { replace: false }), error);
   assert.deepEqual(rows("SELECT * FROM t"), [[1, "x"]]);
 });
 

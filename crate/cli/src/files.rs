@@ -6,11 +6,11 @@ use std::path::Path;
 
 use clap::Args;
 use planscope::database::Draft;
-use planscope::import::{self, CsvOptions, FolderFile, WorkloadFolder};
-use planscope::{Error, Result};
+use planscope::import::{self, CsvOptions, FolderFile, Room, WorkloadFolder};
+use planscope::{Error, Result, Scenario};
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "CSV files (found from each file unless given)")]
+#[command(next_help_heading = "Data files (found from each file unless given)")]
 pub struct CsvFlags {
     /// Whether the first row names the columns
     #[arg(long, value_name = "BOOL")]
@@ -24,26 +24,51 @@ pub struct CsvFlags {
     /// Whether rows that are labelled "Total" are kept
     #[arg(long, value_name = "BOOL")]
     totals: Option<bool>,
+    /// Whether a file that repeats an earlier one's tables replaces their rows, or adds to them
+    #[arg(long, value_name = "BOOL")]
+    replace: Option<bool>,
     /// A column's type, such as zip=TEXT
     #[arg(long = "type", value_name = "COLUMN=TYPE", value_parser = crate::inputs::key_and_value)]
     types: Vec<(String, String)>,
+}
+
+impl CsvFlags {
+    /// The flags, over the options with which the scenario's author loaded a file of this name.
+    pub fn options_for(&self, path: &Path, scenario: &Scenario) -> Result<CsvOptions> {
+        let size = path.metadata().map_or(0, |file| file.len());
+        let namesakes = scenario.files.iter().flatten().filter(|file| path.ends_with(&file.name));
+        let authors = match namesakes.min_by_key(|file| file.bytes.abs_diff(size)) {
+            Some(file) => file.options()?,
+            None => CsvOptions::default(),
+        };
+        let mut types = authors.types;
+        types.extend(self.types.iter().cloned());
+        Ok(CsvOptions {
+            header: self.header.or(authors.header),
+            day_first: self.day_first.or(authors.day_first),
+            decimal_comma: self.decimal_comma.or(authors.decimal_comma),
+            totals: self.totals.or(authors.totals),
+            replace: self.replace.or(authors.replace),
+            types,
+        })
+    }
 }
 
 pub fn is_data(path: &Path) -> bool {
     !import::is_script(&path.to_string_lossy())
 }
 
-pub fn load(draft: &mut Draft, path: &Path, flags: &CsvFlags) -> Result<()> {
+pub fn load(draft: &mut Draft, path: &Path, options: CsvOptions) -> Result<()> {
     let name = path.display().to_string();
     let unreadable = |error: std::io::Error| Error::input(format!("cannot read {name}: {error}"));
     let mut file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("parquet")) {
+        if let Room::Ask(question) = draft.make_room(&name, options.replace)? {
+            return Err(Error::from(question).within(&name));
+        }
         return crate::parquet::load(draft, &name, file).map_err(|error| error.within(&name));
     }
-    let CsvFlags { header, day_first, decimal_comma, totals, ref types } = *flags;
-    let options =
-        CsvOptions { header, day_first, decimal_comma, totals, types: types.iter().cloned().collect() };
     let report = draft.load_file(&name, size, options, &mut |offset, length| {
         let mut bytes = Vec::with_capacity(length);
         file.seek(SeekFrom::Start(offset as u64)).map_err(unreadable)?;

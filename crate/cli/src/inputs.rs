@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use clap::{Args, ValueEnum};
 use planscope::beliefs::CardinalityEdit;
-use planscope::database::Draft;
+use planscope::database::{Draft, OnQuery};
 use planscope::import::{WorkloadFolder, WorkloadQuery, text};
 use planscope::real::RealPlan;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
@@ -58,6 +58,14 @@ pub struct Job {
     pub counts: Vec<CardinalityEdit>,
 }
 
+/// Where a script came from.
+enum Origin {
+    /// It may repeat an earlier file.
+    File { replace: Option<bool> },
+    /// From `-c` or a scenario, so its statements mean just what they say.
+    Typed,
+}
+
 /// The inputs, applied.
 pub struct Workspace {
     /// The beliefs and settings, which hold for every query.
@@ -84,11 +92,17 @@ impl Inputs {
         // Keys are checked only at a query and at the end, so tables may be filled in any order.
         let draft = &mut database.draft();
         let mut workspace = Workspace { scenario, database, jobs: Vec::new(), real_plan: None };
-        for (path, scenario) in self.files.iter().zip(scenarios) {
+        let mut inputs: Vec<_> = self.files.iter().zip(scenarios).collect();
+        // A scenario that names its files comes after them, wherever they are named.
+        inputs
+            .sort_by_key(|(_, folder)| folder.as_ref().is_some_and(|folder| folder.scenario.files.is_some()));
+        for (path, scenario) in inputs {
             match scenario {
                 Some(WorkloadFolder { scenario, queries, data, left_out }) => {
                     workspace.add_scenario(draft, path, scenario)?;
-                    data.iter().try_for_each(|path| files::load(draft, Path::new(path), &self.csv))?;
+                    for path in data.iter().map(Path::new) {
+                        files::load(draft, path, self.csv.options_for(path, &workspace.scenario)?)?;
+                    }
                     for path in left_out {
                         files::print_notes(
                             &path,
@@ -101,12 +115,17 @@ impl Inputs {
                     let file = read(path)?;
                     workspace.real_plan = Some(RealPlan::read(&file.name, &file.text)?);
                 }
-                None if files::is_data(path) => files::load(draft, path, &self.csv)?,
-                None => workspace.add_script(draft, read_script(path)?)?,
+                None if files::is_data(path) => {
+                    files::load(draft, path, self.csv.options_for(path, &workspace.scenario)?)?;
+                }
+                None => {
+                    let replace = self.csv.options_for(path, &workspace.scenario)?.replace;
+                    workspace.add_script(draft, read_script(path)?, Origin::File { replace })?;
+                }
             }
         }
         for sql in &self.commands {
-            workspace.add_script(draft, Source { name: "-c".into(), text: sql.clone() })?;
+            workspace.add_script(draft, Source { name: "-c".into(), text: sql.clone() }, Origin::Typed)?;
         }
         workspace.database = draft.snapshot()?;
         Ok(workspace)
@@ -158,7 +177,11 @@ impl Workspace {
     fn add_scenario(&mut self, draft: &mut Draft, path: &Path, scenario: Scenario) -> Result<()> {
         for (key, text) in [("schema", scenario.schema), ("query", scenario.query)] {
             if let Some(text) = text {
-                self.add_script(draft, Source { name: format!("{} ({key})", path.display()), text })?;
+                self.add_script(
+                    draft,
+                    Source { name: format!("{} ({key})", path.display()), text },
+                    Origin::Typed,
+                )?;
             }
         }
         Ok(())
@@ -174,25 +197,27 @@ impl Workspace {
         Ok(())
     }
 
-    fn add_script(&mut self, draft: &mut Draft, script: Source) -> Result<()> {
+    fn add_script(&mut self, draft: &mut Draft, script: Source, origin: Origin) -> Result<()> {
         let script = Rc::new(script);
-        let applied = draft.run_script(
-            &script.name,
-            &script.text,
-            Some(&mut |database, span| {
-                let query = script.text[span.range()].into();
-                self.jobs.push(Job {
-                    database: database.clone(),
-                    query,
-                    script: script.clone(),
-                    offset: span.start,
-                    counts: Vec::new(),
-                });
-                Ok(())
-            }),
-        );
-        let summary = applied.map_err(|error| error.in_source(&script.name, &script.text))?;
-        files::print_notes(&script.name, &summary.notes());
+        let Source { name, text } = &*script;
+        let on_query: &mut OnQuery = &mut |database, span| {
+            self.jobs.push(Job {
+                database: database.clone(),
+                query: text[span.range()].into(),
+                script: script.clone(),
+                offset: span.start,
+                counts: Vec::new(),
+            });
+            Ok(())
+        };
+        let notes = match origin {
+            Origin::File { replace } => draft.load_script(name, text, replace, Some(on_query))?.notes,
+            Origin::Typed => draft
+                .run_script(name, text, Some(on_query))
+                .map_err(|error| error.in_source(name, text))?
+                .notes(),
+        };
+        files::print_notes(name, &notes);
         Ok(())
     }
 
@@ -226,7 +251,7 @@ impl Workspace {
         let scenario = Scenario { query: Some(job.query.clone()), ..self.scenario.clone() };
         Run::new(job.database.clone(), scenario)
             .and_then(Run::counted_if_wanted)
-            .map_err(|error| job.place(error))
+            .map_err(|error| self.scenario.blame_missing_files(job.place(error), job.database.catalog()))
     }
 }
 

@@ -28,6 +28,7 @@ pub fn analyze(table: &Table) -> (TableStatistics, TableFacts) {
 }
 
 /// ANALYZE, a column at a time.
+#[derive(Clone)]
 pub struct Analysis {
     table: Table,
     /// Rows in random order.

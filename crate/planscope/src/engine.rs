@@ -1,7 +1,7 @@
 //! Finds the database that a scenario names, and keeps recent ones.
 
 use optimizer::settings::RunSettings;
-use plan::{Error, Result};
+use plan::{Catalog, Error, Result};
 
 use crate::{Database, Run, Scenario};
 
@@ -33,7 +33,9 @@ pub struct Engine {
 impl Engine {
     pub fn optimize(&mut self, scenario: &Scenario) -> Result<Run> {
         let scenario = scenario.expanded()?;
-        let run = Run::new(self.database(&scenario)?, scenario.into_owned())?;
+        let database = self.database(&scenario)?;
+        let run = Run::new(database.clone(), scenario.clone().into_owned())
+            .map_err(|error| scenario.blame_missing_files(error, database.catalog()))?;
         if self.defers_counting && run.wants_counts() && !run.has_counts()? {
             Ok(run)
         } else {
@@ -60,7 +62,7 @@ impl Engine {
         let origin = Origin { dataset, scale, schema, run: settings.run };
         let database = match self.databases.iter().position(|(kept, _)| *kept == origin) {
             Some(position) => self.databases.remove(position).1,
-            None => origin.open(self.files())?,
+            None => origin.open(self.files(), &scenario)?,
         };
         if self.databases.len() == KEPT_DATABASES {
             self.databases.remove(0);
@@ -71,10 +73,13 @@ impl Engine {
 }
 
 impl Origin {
-    fn open(&self, files: Option<Database>) -> Result<Database> {
+    fn open(&self, files: Option<Database>, scenario: &Scenario) -> Result<Database> {
         let database = match &self.dataset {
             Some(name) if name == FILES => files.ok_or_else(|| {
-                Error::input("this scenario needs its author's own files").with_hint("open them beside it")
+                let unnamed = Error::input("this scenario is on files, and none is loaded");
+                scenario
+                    .missing_files(&Catalog::default())
+                    .unwrap_or(unnamed.with_hint("open them beside it"))
             })?,
             Some(name) => Database::dataset(name, self.scale)?,
             None => Database::default(),

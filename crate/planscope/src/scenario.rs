@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
+use crate::NeededFile;
 use crate::beliefs::{CardinalityEdit, StatisticsEdits};
 use crate::lab::GraphProblem;
 
@@ -22,6 +23,9 @@ pub struct Scenario {
     /// A built-in dataset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dataset: Option<String>,
+    /// For the dataset `files`: those that the query needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<Vec<NeededFile>>,
     /// A script that creates tables, and may fill them. It runs after the dataset is opened.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema: Option<String>,
@@ -50,6 +54,7 @@ impl Default for Scenario {
             version: VERSION,
             title: None,
             dataset: None,
+            files: None,
             schema: None,
             statistics: None,
             truth: None,
@@ -106,6 +111,7 @@ impl Scenario {
             version: self.version,
             title: later.title.or(self.title),
             dataset: later.dataset.or(self.dataset),
+            files: later.files.or(self.files),
             schema: later.schema.or(self.schema),
             statistics: later.statistics.or(self.statistics),
             truth: later.truth.or(self.truth),

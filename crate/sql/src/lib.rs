@@ -6,6 +6,7 @@
 mod bind;
 mod limits;
 mod names;
+mod occupant;
 mod skip;
 mod statement;
 mod syntax;
@@ -14,6 +15,7 @@ mod types;
 use plan::{Catalog, Error, Query, Result};
 
 pub use bind::{bind, bind_query};
+pub use occupant::{Occupant, occupant};
 pub use statement::{Rows, Statement};
 pub use syntax::{Parsed, mysql_string, statements};
 pub use types::named as type_named;

@@ -1,17 +1,36 @@
 //! The user's files, which a scenario names as the dataset `files`.
 
 use planscope::database::Draft;
-use planscope::import::{CsvOptions, FileLoad, LoadedRows, WorkloadFolder, text};
+use planscope::import::{self, CsvOptions, FileLoad, FileReport, LoadedRows, Room, WorkloadFolder, text};
 use planscope::{Database, Error};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, from_js, to_js};
+use crate::convert::{self, Outcome, from_js, to_js};
 use crate::engine::Engine;
 
 /// Files that are being loaded, and do not count until they are committed.
 pub(crate) struct Loading {
     draft: Draft,
     file: Option<FileLoad>,
+    decoded: Option<DecodedFile>,
+}
+
+/// The file whose rows come through `feedColumns`, a slice at a time.
+struct DecodedFile {
+    name: String,
+    replaced: Vec<String>,
+}
+
+impl Loading {
+    fn open_columns(&mut self, name: &str, replace: Option<bool>) -> Outcome<Option<import::CsvQuestion>> {
+        let replaced = match self.draft.make_room(name, replace).map_err(|error| error.within(name))? {
+            Room::Ask(question) => return Ok(Some(question)),
+            Room::Cleared(table) => vec![table],
+            Room::Kept => Vec::new(),
+        };
+        self.decoded = Some(DecodedFile { name: name.into(), replaced });
+        Ok(None)
+    }
 }
 
 fn options(options: Option<js_sys::Object>) -> Outcome<CsvOptions> {
@@ -33,7 +52,8 @@ impl Engine {
 #[wasm_bindgen]
 impl Engine {
     /// Adds a script, a CSV or TSV file, or PostgreSQL's statistics, to the dataset `files`. The name
-    /// says which, and names a CSV file's table. A file that fails changes nothing.
+    /// says which, and names a CSV file's table. A file that fails changes nothing. One that repeats the
+    /// tables of an earlier file needs the option `replace`.
     #[wasm_bindgen(js_name = loadFile, unchecked_return_type = "T.FileReport")]
     pub fn load_file(
         &self,
@@ -61,7 +81,7 @@ impl Engine {
     #[wasm_bindgen(js_name = beginFiles)]
     pub fn begin_files(&self, on_top: bool) {
         let base = self.0.borrow().files().filter(|_| on_top).unwrap_or_default();
-        self.1.replace(Some(Loading { draft: base.draft(), file: None }));
+        self.1.replace(Some(Loading { draft: base.draft(), file: None, decoded: None }));
     }
 
     /// Starts on a file, and says which of its bytes to feed.
@@ -81,9 +101,19 @@ impl Engine {
 
     #[wasm_bindgen(js_name = feedFile, unchecked_return_type = "T.LoadStep")]
     pub fn feed_file(&self, bytes: &[u8]) -> Outcome {
-        self.loading(|Loading { draft, file }| {
+        self.loading(|Loading { draft, file, .. }| {
             to_js(&file.as_mut().ok_or_else(not_begun)?.feed(draft, bytes)?)
         })
+    }
+
+    /// Starts on a file that the caller decodes. Gives a question if its table has rows and `replace` is not stated.
+    #[wasm_bindgen(js_name = openColumns, unchecked_return_type = "T.CsvQuestion | null")]
+    pub fn open_columns(
+        &self,
+        name: &str,
+        #[wasm_bindgen(unchecked_optional_param_type = "T.CsvOptions")] csv: Option<js_sys::Object>,
+    ) -> Outcome {
+        self.loading(|loading| to_js(&loading.open_columns(name, options(csv)?.replace)?))
     }
 
     /// Adds rows that the caller has decoded, as from Parquet, to the table named after the file.
@@ -94,12 +124,17 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.TextColumn[]")] columns: &JsValue,
     ) -> Outcome {
         self.loading(|loading| {
+            if loading.decoded.as_ref().is_none_or(|file| file.name != name)
+                && let Some(question) = loading.open_columns(name, None)?
+            {
+                return Err(Error::from(question).within(name).into());
+            }
             let rows = LoadedRows::from_text(from_js("columns", columns)?);
-            to_js(
-                &rows
-                    .and_then(|rows| loading.draft.load_rows(name, rows))
-                    .map_err(|error| error.within(name))?,
-            )
+            let report = rows
+                .and_then(|rows| loading.draft.load_rows(name, rows))
+                .map_err(|error| error.within(name))?;
+            let replaced = loading.decoded.as_ref().map_or(Vec::new(), |file| file.replaced.clone());
+            to_js(&FileReport { replaced, ..report })
         })
     }
 
@@ -119,6 +154,21 @@ impl Engine {
     #[wasm_bindgen(js_name = discardFiles)]
     pub fn discard_files(&self) {
         self.1.take();
+    }
+
+    /// Whether a script has a query, and nothing that belongs in a database.
+    #[wasm_bindgen(js_name = isOnlyQueries)]
+    pub fn is_only_queries(&self, script: &str) -> bool {
+        import::is_only_queries(script)
+    }
+
+    /// The tables that a scenario's query reads, and those that they refer to.
+    #[wasm_bindgen(js_name = tablesNeeded, unchecked_return_type = "T.TableView[]")]
+    pub fn tables_needed(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
+    ) -> Outcome {
+        to_js(&self.0.borrow_mut().tables_needed(&convert::scenario(scenario)?)?)
     }
 
     /// Sorts a folder's files into a schema, row counts, and queries with their true cardinalities.

@@ -3,6 +3,8 @@
 //! Rows pile up unchecked, and are checked and analyzed only when a snapshot is wanted. That keeps
 //! many small INSERTs linear, and lets a dump fill its tables in any order.
 
+mod earlier;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -12,7 +14,7 @@ use plan::{Catalog, Error, Result, Span, Table, TableId, Vector};
 
 use super::constraints::{self, Violation};
 use super::{Contents, Database, Outline};
-use crate::import::Entry;
+use crate::import::{Entry, Overlap};
 
 /// A text that changes came from, so that an error found later can point into it.
 #[derive(Clone, Default)]
@@ -23,7 +25,7 @@ pub(crate) struct Place {
 }
 
 /// What happened to a table since the last snapshot.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Change {
     parts: Vec<exec::Table>,
     /// Where each run of rows came from, by its first row.
@@ -35,6 +37,7 @@ struct Change {
     altered: Option<Place>,
 }
 
+#[derive(Clone)]
 pub struct Draft {
     contents: Contents,
     changes: BTreeMap<TableId, Change>,
@@ -43,6 +46,8 @@ pub struct Draft {
     /// Tables, by name, whose imported statistics are not yet in force.
     restated: BTreeSet<String>,
     bytes: usize,
+    /// Set while a script file runs.
+    pub(crate) overlap: Option<Overlap>,
 }
 
 impl Draft {
@@ -51,7 +56,7 @@ impl Draft {
             contents.outline.catalog.tables().iter().filter_map(|table| contents.stored.get(table.id));
         let bytes = stored.map(exec::Table::bytes).sum();
         let (changes, unanalyzed, restated) = Default::default();
-        Draft { contents, changes, unanalyzed, analysis: None, restated, bytes }
+        Draft { contents, changes, unanalyzed, analysis: None, restated, bytes, overlap: None }
     }
 
     pub fn catalog(&self) -> &Catalog {

@@ -9,10 +9,12 @@ mod draft;
 mod generated;
 mod script;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use exec::Storage;
 use exec::dataset::{Dataset, Recipe};
+use indexmap::IndexMap;
 use plan::{Catalog, Error, Facts, Result, Statistics, TableId};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,7 @@ pub use draft::Draft;
 pub(crate) use draft::Place;
 use generated::Generated;
 pub use generated::Generation;
+pub use script::OnQuery;
 
 #[derive(Clone, Default)]
 pub struct Database(Rc<Contents>);
@@ -44,6 +47,8 @@ struct Contents {
     imported: PostgresStatistics,
     /// Tables that only imported statistics speak of. A schema that declares them replaces them.
     inferred: Vec<TableId>,
+    /// Tables that data files made, each with the types that were chosen for its columns.
+    made_by_files: BTreeMap<TableId, IndexMap<String, String>>,
     /// The rows are in another worker.
     is_outline: bool,
     /// Shared with every later snapshot, since a query's own statements make a new one each time.

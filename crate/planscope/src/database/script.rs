@@ -52,7 +52,7 @@ impl Draft {
             if !parsed.is_query() {
                 self.drop_inferred_tables();
                 self.catalog_mut().session.statements += 1;
-                let statement = sql::bind(&parsed, self.catalog());
+                let statement = self.bind_statement(&parsed, &place);
                 let done = statement.and_then(|statement| {
                     self.perform(statement, &script[parsed.span.range()], &place, &mut summary)
                 });

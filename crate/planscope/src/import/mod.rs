@@ -2,18 +2,23 @@
 
 mod csv;
 mod postgres;
+mod rows;
+mod script;
 pub mod text;
 mod workload;
 
 use plan::vector::VectorBuilder;
-use plan::{ColumnDefinition, DataType, Error, Result, Span, Table, Value, Vector, limits};
+use plan::{ColumnDefinition, DataType, Error, Result, Value, limits};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::database::{Draft, Place};
+use crate::database::Draft;
 use csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
 pub use csv::{CsvOption, CsvOptions, CsvQuestion};
 pub(crate) use postgres::{Entry, PostgresStatistics};
+use rows::Reading;
+pub use rows::Room;
+pub(crate) use script::Overlap;
 pub use workload::{FolderFile, WorkloadFolder, WorkloadQuery};
 
 /// The rows of a data file.
@@ -77,7 +82,10 @@ pub enum FileKind {
 #[serde(rename_all = "camelCase")]
 pub struct FileReport {
     pub kind: FileKind,
+    /// The tables that it creates, fills or describes.
     pub tables: Vec<String>,
+    /// The tables whose earlier rows it has replaced or dropped.
+    pub replaced: Vec<String>,
     /// The columns' types came from the file, not from a schema, and so can be changed.
     pub is_inferred: bool,
     pub has_header: bool,
@@ -90,7 +98,16 @@ pub struct FileReport {
 
 impl FileReport {
     fn new(kind: FileKind, tables: Vec<String>, notes: Vec<String>) -> FileReport {
-        FileReport { kind, tables, is_inferred: false, has_header: false, rows: 0, query: None, notes }
+        FileReport {
+            kind,
+            tables,
+            replaced: Vec::new(),
+            is_inferred: false,
+            has_header: false,
+            rows: 0,
+            query: None,
+            notes,
+        }
     }
 }
 
@@ -106,6 +123,10 @@ pub enum LoadStep {
     Ask {
         question: CsvQuestion,
     },
+    /// The script declares these tables, which data files have already made. Start again with it ahead of them.
+    SchemaTooLate {
+        tables: Vec<String>,
+    },
     Done {
         report: FileReport,
     },
@@ -117,6 +138,8 @@ pub struct FileLoad {
     size: usize,
     options: CsvOptions,
     csv: Option<CsvReader>,
+    /// The caller still has the earlier files, and can load them again in another order.
+    can_reorder: bool,
 }
 
 impl FileLoad {
@@ -133,16 +156,29 @@ impl FileLoad {
                 "open Parquet in the page or on the command line, or decode it and call feedColumns",
             ));
         }
-        let load = FileLoad { name: name.into(), size: size as usize, options, csv: None };
+        let load = FileLoad { name: name.into(), size: size as usize, options, csv: None, can_reorder: true };
         let bytes = if is_script(name) { load.size } else { SAMPLE_BYTES };
         Ok((load, LoadStep::More { offset: 0, bytes }))
     }
 
     pub fn feed(&mut self, draft: &mut Draft, chunk: &[u8]) -> Result<LoadStep> {
         if is_script(&self.name) {
-            return Ok(LoadStep::Done { report: draft.load_script(&self.name, chunk)? });
+            return self.feed_script(draft, chunk);
         }
         self.feed_table(draft, chunk).map_err(|error| error.within(&self.name))
+    }
+
+    fn feed_script(&self, draft: &mut Draft, bytes: &[u8]) -> Result<LoadStep> {
+        let text = text::decode_script(&self.name, bytes)?;
+        let trial = draft.try_script(&self.name, &text, self.options.replace, None)?;
+        let tables = trial.declared_too_late(draft);
+        if self.can_reorder && !tables.is_empty() {
+            return Ok(LoadStep::SchemaTooLate { tables });
+        }
+        Ok(match trial.question() {
+            Some(question) if self.options.replace.is_none() => LoadStep::Ask { question },
+            _ => LoadStep::Done { report: trial.adopt(draft)? },
+        })
     }
 
     fn feed_table(&mut self, draft: &mut Draft, chunk: &[u8]) -> Result<LoadStep> {
@@ -154,19 +190,29 @@ impl FileLoad {
                 report: draft.load_statistics(view, postgres::read_export(chunk, delimiter)?)?,
             });
         }
-        let reader = self.csv.get_or_insert_with(|| {
-            draft.drop_inferred_tables();
-            CsvReader::new(
-                self.size,
-                self.options.clone(),
-                draft.catalog().find_table(stem(&self.name)).cloned(),
-            )
-        });
+        let reader = match &mut self.csv {
+            Some(reader) => reader,
+            None => {
+                let Reading { declared, options } = draft.reading_for(&self.name, &self.options)?;
+                self.csv.insert(CsvReader::new(self.size, options, declared))
+            }
+        };
         Ok(match reader.feed(chunk)? {
             CsvStep::More => LoadStep::More { offset: reader.offset(), bytes: CHUNK_BYTES },
             CsvStep::Ask(question) => LoadStep::Ask { question },
-            CsvStep::Done(rows) => LoadStep::Done { report: draft.load_rows(&self.name, rows)? },
+            CsvStep::Done(rows) => self.store(draft, rows)?,
         })
+    }
+
+    fn store(&self, draft: &mut Draft, rows: LoadedRows) -> Result<LoadStep> {
+        let replaced = match draft.make_room(&self.name, self.options.replace)? {
+            Room::Ask(question) => return Ok(LoadStep::Ask { question }),
+            Room::Cleared(table) => vec![table],
+            Room::Kept => Vec::new(),
+        };
+        let report = draft.load_rows(&self.name, rows)?;
+        draft.remember_types(&self.name, &self.options);
+        Ok(LoadStep::Done { report: FileReport { replaced, ..report } })
     }
 }
 
@@ -180,61 +226,15 @@ impl Draft {
         read: &mut dyn FnMut(usize, usize) -> Result<Vec<u8>>,
     ) -> Result<FileReport> {
         let (mut load, mut step) = FileLoad::start(name, size, options)?;
+        load.can_reorder = false;
         loop {
             step = match step {
                 LoadStep::More { offset, bytes } => load.feed(self, &read(offset, bytes)?)?,
                 LoadStep::Ask { question } => return Err(Error::from(question).within(name)),
+                LoadStep::SchemaTooLate { .. } => return Err(Error::internal("these files have one order")),
                 LoadStep::Done { report } => return Ok(report),
             };
         }
-    }
-
-    /// Adds rows to the table that is named after the file, which is created if no schema declares it.
-    pub fn load_rows(
-        &mut self,
-        file: &str,
-        LoadedRows { columns, rows, has_header, notes }: LoadedRows,
-    ) -> Result<FileReport> {
-        self.drop_inferred_tables();
-        let name = stem(file);
-        let is_inferred = self.catalog().find_table(name).is_none();
-        if is_inferred {
-            self.catalog_mut().add_table(Table::new(name, columns.clone()))?;
-        }
-        let table = self.catalog().table(name)?.clone();
-        let mut vectors = vec![None; table.columns.len()];
-        for (column, vector) in columns.iter().zip(rows.columns()) {
-            let position = table.column(&column.name)?;
-            vectors[position] = Some(plan::kernel::cast(vector, table.columns[position].ty)?);
-        }
-        let complete = |(vector, column): (Option<Vector>, &ColumnDefinition)| match (vector, &column.default)
-        {
-            (Some(vector), _) => Ok(vector),
-            (None, Some(default)) => {
-                Ok(Vector::from_values(column.ty, [&plan::eval::constant(default)?]).repeat(rows.rows()))
-            }
-            (None, None) => Ok(Vector::nulls(column.ty, rows.rows())),
-        };
-        let rows =
-            exec::Table::new(vectors.into_iter().zip(&table.columns).map(complete).collect::<Result<_>>()?);
-        let report = FileReport {
-            is_inferred: is_inferred && has_header.is_some(),
-            has_header: has_header == Some(true),
-            rows: rows.rows(),
-            ..FileReport::new(FileKind::Rows, vec![table.name.to_string()], notes)
-        };
-        self.insert(table.id, rows, Place { name: file.into(), text: "".into(), span: Span::NONE })?;
-        Ok(report)
-    }
-
-    fn load_script(&mut self, name: &str, bytes: &[u8]) -> Result<FileReport> {
-        let text = &text::decode_script(name, bytes)?;
-        let first_new = self.catalog().next_table_id();
-        let summary = self.run_script(name, text, None).map_err(|error| error.in_source(name, text))?;
-        let created = self.catalog().tables().iter().filter(|table| table.id >= first_new);
-        let tables = created.map(|table| table.name.to_string()).collect();
-        let query = summary.last_query.map(|span| text[span.range()].to_owned());
-        Ok(FileReport { query, ..FileReport::new(FileKind::Script, tables, summary.notes()) })
     }
 
     fn load_statistics(&mut self, view: &str, entries: Vec<(u64, Entry)>) -> Result<FileReport> {
@@ -253,6 +253,20 @@ impl Draft {
 pub fn is_script(file: &str) -> bool {
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
     !["csv", "tsv", "tab", "txt", "parquet"].iter().any(|data| extension.eq_ignore_ascii_case(data))
+}
+
+/// Whether a script has a query, and nothing that belongs in a database.
+pub fn is_only_queries(script: &str) -> bool {
+    let mut has_query = false;
+    for parsed in sql::statements(script) {
+        let Ok(parsed) = parsed else { return false };
+        // A dump of statistics is made of SELECT statements too.
+        if parsed.is_change() || script[parsed.span.range()].contains("pg_restore_") {
+            return false;
+        }
+        has_query |= parsed.is_query();
+    }
+    has_query
 }
 
 /// The file's name, without its folders and extension.

@@ -30,6 +30,8 @@ use tokens::Tokens;
 pub struct Parsed {
     /// Its bytes in the script, without the semicolon.
     pub span: Span,
+    /// An engine wrote the script.
+    pub is_dump: bool,
     pub(crate) syntax: Syntax,
     pub(crate) tokens: Tokens,
 }
@@ -37,6 +39,11 @@ pub struct Parsed {
 impl Parsed {
     pub fn is_query(&self) -> bool {
         matches!(self.syntax, Syntax::Query(_))
+    }
+
+    /// Whether it creates, changes or fills a table or a view.
+    pub fn is_change(&self) -> bool {
+        !matches!(self.syntax, Syntax::Query(_) | Syntax::Skipped(_))
     }
 }
 

@@ -37,7 +37,12 @@ impl Script<'_> {
         if let Some(kind) = skip::skipped_kind(&text) {
             self.is_dump |= kind == "SET" || kind.starts_with('\\');
             self.domains.extend((kind == "CREATE DOMAIN").then(|| domain(&text)).flatten());
-            return Ok(Parsed { span, syntax: Syntax::Skipped(kind), tokens: Tokens::default() });
+            return Ok(Parsed {
+                span,
+                is_dump: self.is_dump,
+                syntax: Syntax::Skipped(kind),
+                tokens: Tokens::default(),
+            });
         }
         let (mut syntax, tokens) = parse_text(&text, piece, self)?;
         if let Syntax::Definition(Definition::Table { elements, .. } | Definition::Alter { elements, .. }) =
@@ -45,7 +50,7 @@ impl Script<'_> {
         {
             elements.iter_mut().for_each(|element| self.complete(element));
         }
-        Ok(Parsed { span, syntax, tokens })
+        Ok(Parsed { span, is_dump: self.is_dump || matches!(syntax, Syntax::Copy(_)), syntax, tokens })
     }
 
     fn complete(&self, element: &mut Element) {

@@ -18,6 +18,8 @@ pub struct CsvOptions {
     pub decimal_comma: Option<bool>,
     /// Whether rows that are labelled "Total" are kept.
     pub totals: Option<bool>,
+    /// Whether the file replaces the rows that earlier files gave its tables, or adds to them.
+    pub replace: Option<bool>,
     /// Types, as in SQL, by column name.
     #[ts(as = "Option<IndexMap<String, String>>")]
     pub types: IndexMap<String, String>,
@@ -30,6 +32,7 @@ pub enum CsvOption {
     DayFirst,
     DecimalComma,
     Totals,
+    Replace,
 }
 
 /// Setting `option` to true or false answers it.
@@ -49,6 +52,7 @@ impl From<CsvQuestion> for Error {
             CsvOption::DayFirst => "--day-first",
             CsvOption::DecimalComma => "--decimal-comma",
             CsvOption::Totals => "--totals",
+            CsvOption::Replace => "--replace",
         };
         Error::input(doubt)
             .with_hint(format!("pass {flag}=true for \"{if_true}\", or {flag}=false for \"{if_false}\""))

@@ -1,0 +1,209 @@
+//! Puts the rows of a CSV or Parquet file into the table that is named after it.
+
+use std::sync::Arc;
+
+use plan::{ColumnDefinition, DataType, Error, Result, Span, Table, TableId, Vector, same_name};
+
+use super::{CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows, stem};
+use crate::database::{Draft, Place};
+
+/// What became of the rows that a file's table already had.
+pub enum Room {
+    /// There were none, or the file adds to them.
+    Kept,
+    /// They are gone from this table.
+    Cleared(String),
+    /// The options do not say, and nothing has changed.
+    Ask(CsvQuestion),
+}
+
+impl Draft {
+    /// How to read a CSV file: as the table that a schema declares for it, or else with these options.
+    pub(super) fn reading_for(&mut self, file: &str, options: &CsvOptions) -> Result<Reading> {
+        self.drop_inferred_tables();
+        let mut options = options.clone();
+        let Some(table) = self.table_for(file) else { return Ok(Reading { declared: None, options }) };
+        let Some(chosen) = self.chosen_types(table.id) else {
+            return Ok(Reading { declared: Some(table), options });
+        };
+        // The first entry for a column counts, so the file's own choices come before those made earlier.
+        for (column, ty) in chosen {
+            options.types.entry(column.clone()).or_insert(ty.clone());
+        }
+        if options.replace == Some(false) {
+            // Text that happens to look like numbers in this file must stay as it is written.
+            let rows = self.unchecked_rows(table.id)?;
+            for (position, (column, values)) in table.columns.iter().zip(rows.columns()).enumerate() {
+                if column.ty == DataType::Text && !is_all_null(values) {
+                    for name in [column.name.to_string(), format!("column{}", position + 1)] {
+                        options.types.entry(name).or_insert(column.ty.to_string());
+                    }
+                }
+            }
+        }
+        Ok(Reading { declared: None, options })
+    }
+
+    /// Comes once before a file's rows, however many slices they come in.
+    pub fn make_room(&mut self, file: &str, replace: Option<bool>) -> Result<Room> {
+        self.drop_inferred_tables();
+        let Some(table) = self.table_for(file) else { return Ok(Room::Kept) };
+        let holders = self.with_partitions(table.id);
+        let rows: usize = holders.iter().map(|&id| self.loaded_rows(id)).sum();
+        match replace {
+            None if rows > 0 => Ok(Room::Ask(CsvQuestion {
+                option: CsvOption::Replace,
+                doubt: format!("the table {} already has rows from an earlier file", table.name),
+                if_true: "Replace its rows".into(),
+                if_false: "Add to its rows".into(),
+            })),
+            Some(true) if holders.iter().any(|&id| self.is_filled(id)) => {
+                for id in holders {
+                    self.remove_first_rows(id, usize::MAX, &place_of(file))?;
+                }
+                Ok(Room::Cleared(table.name.to_string()))
+            }
+            _ => Ok(Room::Kept),
+        }
+    }
+
+    /// Adds rows to the table that is named after the file, which is created if no schema declares it.
+    pub fn load_rows(&mut self, file: &str, mut loaded: LoadedRows) -> Result<FileReport> {
+        let id = self.fit_table(file, &mut loaded)?;
+        let LoadedRows { columns, rows, has_header, notes } = loaded;
+        let is_inferred = self.chosen_types(id).is_some() && self.loaded_rows(id) == 0;
+        let table = self.table(id)?.clone();
+        let mut vectors = vec![None; table.columns.len()];
+        for (column, vector) in columns.iter().zip(rows.columns()) {
+            let position = table.column(&column.name)?;
+            vectors[position] = Some(plan::kernel::cast(vector, table.columns[position].ty)?);
+        }
+        let complete = |(vector, column): (Option<Vector>, &ColumnDefinition)| match (vector, &column.default)
+        {
+            (Some(vector), _) => Ok(vector),
+            (None, Some(default)) => {
+                Ok(Vector::from_values(column.ty, [&plan::eval::constant(default)?]).repeat(rows.rows()))
+            }
+            (None, None) => Ok(Vector::nulls(column.ty, rows.rows())),
+        };
+        let rows =
+            exec::Table::new(vectors.into_iter().zip(&table.columns).map(complete).collect::<Result<_>>()?);
+        let report = FileReport {
+            is_inferred: is_inferred && has_header.is_some(),
+            has_header: has_header == Some(true),
+            rows: rows.rows(),
+            ..FileReport::new(FileKind::Rows, vec![table.name.to_string()], notes)
+        };
+        self.insert(table.id, rows, place_of(file))?;
+        Ok(report)
+    }
+
+    /// Keeps the user's choices for the next file of this table.
+    pub(super) fn remember_types(&mut self, file: &str, options: &CsvOptions) {
+        let Some(table) = self.table_for(file) else { return };
+        let Some(earlier) = self.chosen_types(table.id) else { return };
+        let mut chosen = options.types.clone();
+        for (column, ty) in earlier {
+            chosen.entry(column.clone()).or_insert(ty.clone());
+        }
+        self.note_made_by_file(table.id, chosen);
+    }
+
+    fn table_for(&self, file: &str) -> Option<Arc<Table>> {
+        self.catalog().find_table(stem(file)).cloned()
+    }
+
+    /// The file's table. One that no schema declares takes its columns from its files.
+    fn fit_table(&mut self, file: &str, loaded: &mut LoadedRows) -> Result<TableId> {
+        self.drop_inferred_tables();
+        let mut chosen = Default::default();
+        if let Some(table) = self.table_for(file) {
+            let Some(types) = self.chosen_types(table.id) else { return Ok(table.id) };
+            chosen = types.clone();
+            let has_rows = self.loaded_rows(table.id) > 0;
+            let is_as_wide = loaded.columns.len() == table.columns.len();
+            if has_rows && is_as_wide && loaded.has_header == Some(false) {
+                for (column, known) in loaded.columns.iter_mut().zip(&table.columns) {
+                    column.name = known.name.clone();
+                }
+            }
+            let has_same_columns = is_as_wide
+                && loaded.columns.iter().zip(&table.columns).all(|(a, b)| same_name(&a.name, &b.name));
+            if has_rows || has_same_columns {
+                self.widen_types(&table, file, loaded)?;
+                return Ok(table.id);
+            }
+            self.drop_table(table.id)?;
+        }
+        let id = self.catalog_mut().add_table(Table::new(stem(file), loaded.columns.clone()))?;
+        self.note_made_by_file(id, chosen);
+        Ok(id)
+    }
+
+    /// Gives each column a type that holds both its earlier values and the new ones exactly.
+    fn widen_types(&mut self, table: &Table, file: &str, loaded: &LoadedRows) -> Result<()> {
+        let mut changed = Vec::new();
+        for (column, new) in loaded.columns.iter().zip(loaded.rows.columns()) {
+            let position = table.column(&column.name)?;
+            if table.columns[position].ty != new.ty {
+                changed.push((position, new));
+            }
+        }
+        if changed.is_empty() {
+            return Ok(());
+        }
+        let mut widened = table.clone();
+        let mut columns: Vec<Vector> = self.unchecked_rows(table.id)?.columns().cloned().collect();
+        for (position, new) in changed {
+            let (name, old) = (&table.columns[position].name, &columns[position]);
+            columns[position] = widened_for(old, new).ok_or_else(|| {
+                Error::input(format!("column {name} is {} here, but {} in the earlier rows", new.ty, old.ty))
+                    .with_hint("choose one type for it in both files, such as TEXT")
+            })?;
+            widened.columns[position].ty = columns[position].ty;
+        }
+        if widened != *table {
+            if let Some(stored) = self.catalog_mut().table_mut(table.id) {
+                *stored = widened;
+            }
+            self.replace(table.id, exec::Table::new(columns), place_of(file))?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) struct Reading {
+    pub declared: Option<Arc<Table>>,
+    pub options: CsvOptions,
+}
+
+/// `old`, as a type to which `new` can be cast too, if there is one that changes no value.
+fn widened_for(old: &Vector, new: &Vector) -> Option<Vector> {
+    if is_all_null(old) {
+        return Some(Vector::nulls(new.ty, old.len()));
+    }
+    if is_all_null(new) {
+        return Some(old.clone());
+    }
+    let ty = DataType::common(old.ty, new.ty)?;
+    cast_exactly(new, ty)?;
+    cast_exactly(old, ty)
+}
+
+/// `None` if the cast fails, or cannot be undone.
+pub(super) fn cast_exactly(values: &Vector, ty: DataType) -> Option<Vector> {
+    if values.ty == ty {
+        return Some(values.clone());
+    }
+    let cast = plan::kernel::cast(values, ty).ok()?;
+    let back = plan::kernel::cast(&cast, values.ty).ok()?;
+    if back.values().eq(values.values()) { Some(cast) } else { None }
+}
+
+fn is_all_null(values: &Vector) -> bool {
+    (0..values.len()).all(|row| values.is_null(row))
+}
+
+fn place_of(file: &str) -> Place {
+    Place { name: file.into(), text: "".into(), span: Span::NONE }
+}

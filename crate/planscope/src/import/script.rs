@@ -1,0 +1,315 @@
+//! Runs a script file on top of earlier files, which may have the same tables.
+//!
+//! A script *repeats* an earlier file if it creates one of its tables again, if it is a dump that fills
+//! a table which has rows, or if it inserts a row that is already there. The user then says whether it
+//! replaces the earlier rows or adds to them. A script that drops its tables first has said so itself,
+//! and one that only inserts new rows means to add them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use indexmap::IndexSet;
+use plan::{Catalog, Error, ForeignKey, Result, Table, TableId, Value, Vector};
+use sql::{Occupant, Parsed, Rows, Statement};
+
+use super::rows::cast_exactly;
+use super::{CsvOption, CsvQuestion, FileKind, FileReport};
+use crate::database::{Draft, OnQuery, Place};
+
+/// How many names a question lists.
+const NAMED_TABLES: usize = 4;
+
+/// What a script has done so far to the tables of earlier files.
+#[derive(Clone)]
+pub(crate) struct Overlap {
+    /// Whether earlier rows are kept. Until the user has said, the script is tried as if they were not.
+    adds: bool,
+    earlier: Catalog,
+    /// The earlier tables and views that the script repeats.
+    repeated: IndexSet<String>,
+    /// For each earlier table that it has created again, the new one.
+    successors: BTreeMap<TableId, TableId>,
+    /// The tables into which it has inserted, each with the number of earlier rows that it still has.
+    filled: BTreeMap<TableId, usize>,
+    rows: usize,
+    /// It has inserted a row that was there, so it counts as a dump.
+    is_copy: bool,
+    /// Hashes of a table's earlier rows, without the columns that an INSERT leaves to be numbered.
+    hashes: BTreeMap<(TableId, Vec<usize>), HashSet<u64>>,
+}
+
+/// A script that has been tried on a copy of a draft.
+pub(super) struct Trial {
+    draft: Draft,
+    overlap: Overlap,
+    outcome: Result<FileReport>,
+}
+
+impl Draft {
+    /// Runs a script that came as a file. If it repeats an earlier one, `replace` must say what is meant.
+    pub fn load_script(
+        &mut self,
+        name: &str,
+        text: &str,
+        replace: Option<bool>,
+        on_query: Option<&mut OnQuery>,
+    ) -> Result<FileReport> {
+        let trial = self.try_script(name, text, replace, on_query)?;
+        match trial.question() {
+            Some(question) if replace.is_none() => Err(Error::from(question).within(name)),
+            _ => trial.adopt(self),
+        }
+    }
+
+    pub(super) fn try_script(
+        &self,
+        name: &str,
+        text: &str,
+        replace: Option<bool>,
+        on_query: Option<&mut OnQuery>,
+    ) -> Result<Trial> {
+        let mut draft = self.clone();
+        draft.drop_inferred_tables();
+        draft.overlap = Some(Overlap {
+            adds: replace == Some(false),
+            earlier: draft.catalog().clone(),
+            repeated: IndexSet::new(),
+            successors: BTreeMap::new(),
+            filled: BTreeMap::new(),
+            rows: 0,
+            is_copy: false,
+            hashes: BTreeMap::new(),
+        });
+        let summary = draft.run_script(name, text, on_query).map_err(|error| error.in_source(name, text));
+        let overlap =
+            draft.overlap.take().ok_or_else(|| Error::internal("a script lost track of its tables"))?;
+        let outcome = summary.and_then(|summary| {
+            overlap.reconnect(&mut draft, &Place { name: name.into(), ..Place::default() })?;
+            let query = summary.last_query.map(|span| text[span.range()].to_owned());
+            Ok(FileReport { query, ..overlap.report(draft.catalog(), summary.notes()) })
+        });
+        Ok(Trial { draft, overlap, outcome })
+    }
+
+    /// Binds a statement of a script. If the script is a file, this first makes way for what it repeats.
+    pub(crate) fn bind_statement(&mut self, parsed: &Parsed, place: &Place) -> Result<Statement> {
+        let Some(mut overlap) = self.overlap.take() else { return sql::bind(parsed, self.catalog()) };
+        let statement = overlap.bind(self, parsed, place);
+        self.overlap = Some(overlap);
+        statement
+    }
+}
+
+impl Trial {
+    pub fn question(&self) -> Option<CsvQuestion> {
+        let mut names: Vec<String> = self.overlap.repeated.iter().take(NAMED_TABLES).cloned().collect();
+        let (verb, its) = match self.overlap.repeated.len() {
+            0 => return None,
+            1 => ("is", "its"),
+            _ => ("are", "their"),
+        };
+        if self.overlap.repeated.len() > names.len() {
+            names.push(format!("and {} more", self.overlap.repeated.len() - names.len()));
+        }
+        Some(CsvQuestion {
+            option: CsvOption::Replace,
+            doubt: format!("{} {verb} already there from an earlier file", names.join(", ")),
+            if_true: format!("Replace {its} rows"),
+            if_false: format!("Add to {its} rows"),
+        })
+    }
+
+    /// The tables that data files had made, and that the script declares anew and leaves empty.
+    pub fn declared_too_late(&self, before: &Draft) -> Vec<String> {
+        let is_late = |old: &Table| {
+            let new = self.draft.catalog().find_table(&old.name);
+            before.chosen_types(old.id).is_some()
+                && new.is_some_and(|new| new.id != old.id && !self.overlap.filled.contains_key(&new.id))
+        };
+        let late = self.overlap.earlier.tables().iter().filter(|old| is_late(old));
+        late.map(|old| old.name.to_string()).collect()
+    }
+
+    /// Makes the script's changes to `draft`.
+    pub fn adopt(self, draft: &mut Draft) -> Result<FileReport> {
+        let report = self.outcome?;
+        *draft = self.draft;
+        Ok(report)
+    }
+}
+
+impl Overlap {
+    fn bind(&mut self, draft: &mut Draft, parsed: &Parsed, place: &Place) -> Result<Statement> {
+        match sql::occupant(parsed, draft.catalog()) {
+            Some(Occupant::Table(id)) if self.is_earlier(id) => return self.create_again(draft, id, parsed),
+            Some(Occupant::View(name)) if self.earlier.find_view(&name).is_some() => {
+                self.repeated.insert(name.to_string());
+                self.earlier.drop_view(&name);
+                draft.catalog_mut().drop_view(&name);
+            }
+            _ => {}
+        }
+        let statement = sql::bind(parsed, draft.catalog())?;
+        match &statement {
+            Statement::Insert { table, rows } => {
+                self.before_insert(draft, *table, rows, parsed.is_dump, place)?
+            }
+            Statement::CreateTable { table, rows: Some(_), .. } => drop(self.filled.insert(table.id, 0)),
+            _ => {}
+        }
+        Ok(statement)
+    }
+
+    fn is_earlier(&self, id: TableId) -> bool {
+        id < self.earlier.next_table_id()
+    }
+
+    /// Drops the earlier table. If the script adds, the new one starts with its rows.
+    fn create_again(&mut self, draft: &mut Draft, id: TableId, parsed: &Parsed) -> Result<Statement> {
+        let old = draft.table(id)?.clone();
+        self.repeated.insert(old.name.to_string());
+        let kept = if self.adds && draft.is_filled(id) { Some(draft.unchecked_rows(id)?) } else { None };
+        draft.drop_table(id)?;
+        let mut statement = sql::bind(parsed, draft.catalog())?;
+        if let Statement::CreateTable { table, rows, .. } = &mut statement {
+            self.successors.insert(id, table.id);
+            if rows.is_some() {
+                self.filled.insert(table.id, 0);
+            }
+            match kept {
+                Some(_) if rows.is_some() => {
+                    return Err(Error::unsupported(format!("adding to {} by CREATE TABLE AS", old.name)));
+                }
+                Some(kept) => *rows = Some(Rows::Values(carried_over(&old, &kept, table)?)),
+                None => {}
+            }
+        }
+        Ok(statement)
+    }
+
+    fn before_insert(
+        &mut self,
+        draft: &mut Draft,
+        id: TableId,
+        rows: &Rows,
+        is_dump: bool,
+        place: &Place,
+    ) -> Result<()> {
+        let mut has_earlier_rows = false;
+        for holder in draft.with_partitions(id) {
+            let earlier = if self.is_earlier(holder) { draft.loaded_rows(holder) } else { 0 };
+            has_earlier_rows |= *self.filled.entry(holder).or_insert(earlier) > 0;
+        }
+        let (values, numbered) = match rows {
+            Rows::Values(values) => (values, &[][..]),
+            Rows::Numbered(values, numbered) => (values, &numbered[..]),
+            // Rows that are computed from other rows are no copy of a file.
+            Rows::Query(_) => return Ok(()),
+        };
+        self.rows += values.len();
+        if self.adds || !has_earlier_rows {
+            return Ok(());
+        }
+        if !is_dump && !self.is_copy {
+            let known = self.earlier_hashes(draft, id, numbered)?;
+            self.is_copy = values.iter().any(|row| known.contains(&hash_without(row, numbered)));
+        }
+        if is_dump || self.is_copy {
+            for (&id, earlier) in self.filled.iter_mut().filter(|(_, earlier)| **earlier > 0) {
+                if let Some(table) = draft.catalog().table_by_id(id) {
+                    self.repeated.insert(table.name.to_string());
+                    draft.remove_first_rows(id, std::mem::take(earlier), place)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn earlier_hashes(&mut self, draft: &Draft, id: TableId, numbered: &[usize]) -> Result<&HashSet<u64>> {
+        let key = (id, numbered.to_vec());
+        if !self.hashes.contains_key(&key) {
+            let mut hashes = HashSet::new();
+            for holder in draft.with_partitions(id) {
+                let rows = draft.unchecked_rows(holder)?;
+                let earlier = 0..self.filled[&holder].min(rows.rows());
+                hashes.extend(earlier.map(|row| hash_without(&rows.row(row), numbered)));
+            }
+            self.hashes.insert(key.clone(), hashes);
+        }
+        Ok(&self.hashes[&key])
+    }
+
+    /// Points the foreign keys and partitions that the script left alone at the tables that it created again.
+    fn reconnect(&self, draft: &mut Draft, place: &Place) -> Result<()> {
+        for before in self.earlier.tables() {
+            let Some(table) = draft.catalog().table_by_id(before.id) else { continue };
+            let mut table = Table::clone(table);
+            if let Some(&parent) = before.parent.and_then(|parent| self.successors.get(&parent)) {
+                if !self.adds {
+                    // Its rows were rows of the table that has been replaced.
+                    draft.drop_table(table.id)?;
+                    continue;
+                }
+                table.parent = Some(parent);
+            }
+            let keys = before.foreign_keys.iter().filter_map(|key| self.moved_key(key, draft.catalog()));
+            table.foreign_keys.extend(keys.collect::<Vec<_>>());
+            if table != *draft.table(table.id)? {
+                draft.recheck(table.id, place.clone());
+                Statement::AlterTable(table).apply_to(draft.catalog_mut())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The same key to the new table, if that still has the columns.
+    fn moved_key(&self, key: &ForeignKey, catalog: &Catalog) -> Option<ForeignKey> {
+        let old = self.earlier.table_by_id(key.table)?;
+        let new = catalog.table_by_id(*self.successors.get(&key.table)?)?;
+        let referenced = key.referenced.iter().map(|&position| new.find_column(&old.columns[position].name));
+        Some(ForeignKey { table: new.id, referenced: referenced.collect::<Option<_>>()?, ..key.clone() })
+    }
+
+    fn report(&self, catalog: &Catalog, notes: Vec<String>) -> FileReport {
+        let is_brought = |table: &Table| !self.is_earlier(table.id) || self.filled.contains_key(&table.id);
+        let tables = catalog.tables().iter().filter(|table| is_brought(table));
+        let is_replaced = |old: &Table| match self.repeated.contains(&*old.name) {
+            true => !self.adds,
+            false => catalog.table_by_id(old.id).is_none(),
+        };
+        let replaced = self.earlier.tables().iter().filter(|old| is_replaced(old));
+        FileReport {
+            rows: self.rows,
+            replaced: replaced.map(|old| old.name.to_string()).collect(),
+            ..FileReport::new(FileKind::Script, tables.map(|table| table.name.to_string()).collect(), notes)
+        }
+    }
+}
+
+/// The rows of `old` as rows of `new`, with no value changed or lost.
+fn carried_over(old: &Table, rows: &exec::Table, new: &Table) -> Result<Vec<Vec<Value>>> {
+    let refuse =
+        |why: String| Error::input(format!("the earlier rows of {} cannot be kept: {why}", old.name));
+    let mut columns: Vec<_> =
+        new.columns.iter().map(|column| Vector::nulls(column.ty, rows.rows())).collect();
+    for (column, values) in old.columns.iter().zip(rows.columns()) {
+        let name = &column.name;
+        let position =
+            new.find_column(name).ok_or_else(|| refuse(format!("it has no column {name} here")))?;
+        let ty = new.columns[position].ty;
+        columns[position] = cast_exactly(values, ty)
+            .ok_or_else(|| refuse(format!("{name} was {}, and its values do not fit {ty}", column.ty)))?;
+    }
+    let rows = exec::Table::new(columns);
+    Ok((0..rows.rows()).map(|row| rows.row(row)).collect())
+}
+
+fn hash_without(row: &[Value], left_out: &[usize]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (position, value) in row.iter().enumerate() {
+        if !left_out.contains(&position) {
+            value.hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
