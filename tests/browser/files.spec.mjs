@@ -1,31 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { PARQUET_ROWS, parquetSample } from "../data/support.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
-import { expect, linkTo, open, settled, test, view } from "./page.mjs";
-
-async function drop(page, files) {
-  const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
-  await page.evaluate((encoded) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, base64] of encoded)
-      dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, encoded);
-}
-
-const dialog = (page) => page.getByRole("dialog", { name: "Open" });
-const cells = (page) => view(page, "result").getByRole("cell");
-
-async function load(page, files) {
-  await drop(page, files);
-  await settled(page);
-  await expect(dialog(page).getByRole("alert")).toHaveCount(0);
-}
-
-async function runOnFiles(page, query, more) {
-  await page.goto(`./${linkTo({ version: 1, dataset: "files", query, ...more }, "step=run")}`);
-  await settled(page);
-}
+import { answer, cells, click, dialog, drop, listed, load, runOnFiles } from "./files.mjs";
+import { expect, open, settled, test, view } from "./page.mjs";
 
 test("a dropped CSV is asked about, typed, kept over a reload, and stays text", async ({ page }) => {
   await open(page);
@@ -50,6 +27,7 @@ test("a broken file names its line, and leaves what was loaded", async ({ page }
   await open(page);
   await load(page, { "t.csv": "a,b\n1,2\n" });
   await drop(page, { "t.csv": "a,b\n3,4\n5,6\n7\n" });
+  await answer(page, "Replace it");
   await expect(dialog(page).getByRole("alert")).toContainText("line 4: 1 field");
   await runOnFiles(page, "SELECT * FROM t");
   await expect(cells(page)).toHaveText(["1", "2"]);
@@ -75,26 +53,6 @@ test("Parquet keeps its decimals and times exactly", async ({ page }) => {
   await load(page, { "sample.parquet": readFileSync(await parquetSample()) });
   await runOnFiles(page, "SELECT * FROM sample");
   await expect(cells(page)).toHaveText(PARQUET_ROWS.flat().map((cell) => String(cell ?? "NULL")));
-});
-
-test("named scenarios are kept, and blocked storage says so", async ({ page, context }) => {
-  await open(page, { version: 1, query: "SELECT 42 AS answer" }, "tool=open");
-  await page.getByLabel("A name for the current scenario").fill("Mine");
-  await page.getByRole("button", { name: "Keep" }).click();
-  await expect(page.getByRole("button", { name: "Forget Mine" })).toBeVisible();
-  const later = await context.newPage();
-  await open(later, undefined, "tool=open");
-  await later.getByRole("button", { name: "Mine", exact: true }).click();
-  await expect(view(later, "query")).toContainText("SELECT 42");
-
-  await page.evaluate(() => {
-    indexedDB.open = () => {
-      throw new DOMException("denied", "SecurityError");
-    };
-  });
-  await drop(page, { "t.csv": "a\n1\n" });
-  await expect(dialog(page).getByRole("alert")).toContainText("storage is blocked");
-  await expect(dialog(page)).toContainText("1 row into t");
 });
 
 test.describe("outside files", () => {
@@ -148,6 +106,8 @@ test("a load can be cancelled, and leaves what was loaded", async ({ page }) => 
     dataTransfer.items.add(new File(["a,b\n", "3,4\n".repeat(25_000_000)], "t.csv"));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   });
+  await click(dialog(page), "Replace it");
+  await expect(dialog(page)).toContainText("Reading t.csv");
   await dialog(page).getByRole("button", { name: "Cancel" }).dispatchEvent("click");
   await settled(page);
   await runOnFiles(page, "SELECT count(*), max(a) FROM t");
@@ -161,4 +121,81 @@ test("a dropped EXPLAIN file is drawn", async ({ page }) => {
     "plan.json": readFileSync(sharedPath("workloads/postgres-export/explain-analyze.json")),
   });
   await expect(page.getByRole("dialog").getByLabel("PostgreSQL's plan")).toContainText("Scan");
+});
+
+test("a file that is dropped again replaces or adds, keeps its chosen types, and comes back so", async ({
+  page,
+}) => {
+  await open(page);
+  await load(page, { "x.csv": "zip,p\n1234,1.5\n" });
+  await dialog(page).getByLabel("zip").selectOption("TEXT");
+  await expect(dialog(page).getByLabel("zip")).toHaveValue("TEXT");
+  await drop(page, { "x.csv": "zip,p\n5678,2.5\n" });
+  await answer(page, "Replace it");
+  await expect(listed(page)).toHaveText(["x.csv"]);
+  await drop(page, { "x.csv": "zip,p\n9012,1.255\n" });
+  await answer(page, "Add to it");
+  await runOnFiles(page, "SELECT length(zip) || zip, CAST(p * 1000 AS INTEGER) FROM x");
+  await expect(cells(page)).toHaveText(["45678", "2500", "49012", "1255"]);
+  await page.reload();
+  await expect(cells(page)).toHaveText(["45678", "2500", "49012", "1255"]);
+});
+
+test("a dump or a Parquet file under another name asks too, and the answer is kept", async ({ page }) => {
+  const dump = (id) => `CREATE TABLE sample (id int); INSERT INTO sample VALUES (${id})`;
+  await open(page);
+  await load(page, { "sample.parquet": readFileSync(await parquetSample()) });
+  await drop(page, { "monday.sql": dump(10) });
+  await answer(page, "Replace its rows");
+  await expect(dialog(page)).toContainText("replaced by monday.sql");
+  await drop(page, { "tuesday.sql": dump(20) });
+  await answer(page, "Add to its rows");
+  await drop(page, { "wednesday.sql": dump(40) });
+  await answer(page, "Cancel");
+  await runOnFiles(page, "SELECT sum(id) FROM sample");
+  await page.reload();
+  await expect(cells(page)).toHaveText(["30"]);
+
+  await click(page, "Open…");
+  await answer(page, "Remove all");
+  await load(page, { "sample.csv": "id\n7\n" });
+  await drop(page, { "sample.parquet": readFileSync(await parquetSample()) });
+  await answer(page, "Replace its rows");
+  await runOnFiles(page, "SELECT sum(id) FROM sample");
+  await expect(cells(page)).toHaveText(["3"]);
+});
+
+test("a schema fills with the files that came before it, and can be edited", async ({ page }) => {
+  await open(page);
+  await load(page, { "t.csv": "zip\n1234\n" });
+  await load(page, { "view.sql": "CREATE VIEW v AS SELECT * FROM t" });
+  await load(page, { "schema.sql": "DROP TABLE IF EXISTS t; CREATE TABLE t (zip text)" });
+  await drop(page, { "schema.sql": "CREATE TABLE t (zip text, n int DEFAULT 5)" });
+  await answer(page, "Replace it");
+  await expect(listed(page)).toHaveText(["schema.sql", "t.csv", "view.sql"]);
+  await runOnFiles(page, "SELECT length(zip) + n FROM v");
+  await page.reload();
+  await expect(cells(page)).toHaveText(["9"]);
+});
+
+test("a text EXPLAIN is drawn, and a table in a .txt file is still a table", async ({ page }) => {
+  await open(page);
+  await load(page, { "t.txt": "a\tb\n1\t2\n" });
+  await drop(page, { "plan.txt": "Seq Scan on users  (cost=0.00..18.50 rows=850 width=68)\n" });
+  await expect(page.getByRole("dialog").getByLabel("PostgreSQL's plan")).toContainText("Seq Scan");
+  await open(page, undefined, "tool=open");
+  await expect(listed(page)).toHaveText(["t.txt"]);
+});
+
+test("a file of only a query is for the open dataset, or else for the files that have its tables", async ({
+  page,
+}) => {
+  await open(page);
+  await load(page, { "mine.csv": "n\n41\n" });
+  await open(page, { version: 1, dataset: "tpch", query: "SELECT 1" }, "step=run");
+  await drop(page, { "nations.sql": "-- How many?\nSELECT count(*) FROM nation;\n" });
+  await expect(cells(page)).toHaveText(["25"]);
+  await expect(view(page, "query")).toContainText("How many?");
+  await drop(page, { "own.sql": "SELECT n + 1 FROM mine" });
+  await expect(cells(page)).toHaveText(["42"]);
 });

@@ -28,7 +28,6 @@ export function DropZone() {
   const session = useSession();
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
-    if (!session.standalone) return;
     const listening = new AbortController();
     const on = (type: "dragover" | "dragleave" | "drop", handle: (event: DragEvent) => void) => {
       const listener = (event: DragEvent) => {

@@ -1,21 +1,22 @@
 // The Open dialog: the user's files, and the scenarios that they have named.
 
-import { useEffect, useState } from "preact/hooks";
-import type { Scenario, TableView } from "../generated";
-import { useEngine, useSession } from "../state/hooks";
+import { useEffect } from "preact/hooks";
+import type { TableView } from "../generated";
+import { useSession } from "../state/hooks";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
-import { FileButton } from "../ui/FileButton";
 import { formatBytes, plural } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
-import { FILES, type LoadedFile, library } from "./library";
+import { type LoadedFile, library } from "./library";
+import { loader } from "./loader";
+import { NamedScenarios } from "./NamedScenarios";
+import { NeededFiles } from "./NeededFiles";
 import { Opener } from "./opener";
+import { Picker } from "./Picker";
 import { Preview } from "./Preview";
 import { ProgressBar } from "./RunStage";
-import { kept, storageProblem } from "./store";
-
-const ON_FILES: Scenario = { version: 1, dataset: FILES };
+import { fileRecords, type KeptFile } from "./store";
 
 const EXPORTS = [
   ["Schema and statistics (PostgreSQL 18)", "pg_dump --no-data --statistics mydb > mydb.sql"],
@@ -34,21 +35,14 @@ const EXPORTS = [
   ],
 ] as const;
 
-function Picker({ label, folder }: { label: string; folder?: boolean }) {
-  const opener = useSession().service(Opener);
-  const open = (...files: File[]) =>
-    void opener.open(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
-  return <FileButton label={label} primary={!folder} choose={folder ? "folder" : "files"} onFiles={open} />;
-}
-
 function Question() {
-  const question = library.question.value;
+  const question = loader.question.value;
   if (!question) return null;
   const { file, asked, answer } = question;
   return (
     <div class="well stack data-question" role="alert">
       <p>
-        <b>{file}</b>, {asked.doubt}. Which is meant?
+        <b>{file}</b>: {asked.doubt}. Which is meant?
       </p>
       <div class="row">
         <button type="button" onClick={() => answer(true)}>
@@ -62,9 +56,38 @@ function Question() {
   );
 }
 
-function FileEntry({ file, tables }: { file: LoadedFile; tables: TableView[] }) {
+function FileLine({ file, summary }: { file: KeptFile; summary: string }) {
   const opener = useSession().service(Opener);
-  const { name, blob, report } = file;
+  return (
+    <div class="data-file">
+      <b class="clip">{file.name}</b>
+      <span class="note clip grow" title={summary}>
+        {formatBytes(file.blob.size)} · {summary}
+      </span>
+      {!fileRecords.isSaved(file.id) && <span class="chip role-bad">not saved</span>}
+      <IconButton
+        icon="close"
+        label={`Remove ${file.name}`}
+        onClick={() => opener.attempt(() => library.remove([file]))}
+      />
+    </div>
+  );
+}
+
+/** `later` are the files that load after it. */
+function FileEntry({ file, later, tables }: { file: LoadedFile; later: LoadedFile[]; tables: TableView[] }) {
+  const { report } = file;
+  const replacing = report.tables.map((table) =>
+    later.find((other) => other.report.replaced.includes(table)),
+  );
+  if (report.rows > 0 && replacing.every(Boolean)) {
+    const names = new Set(replacing.map((other) => other?.name));
+    return (
+      <li>
+        <FileLine file={file} summary={`replaced by ${[...names].join(", ")}`} />
+      </li>
+    );
+  }
   const table = report.isInferred ? tables.find((each) => each.name === report.tables[0]) : undefined;
   const names = report.tables.join(", ");
   const summary = {
@@ -74,17 +97,7 @@ function FileEntry({ file, tables }: { file: LoadedFile; tables: TableView[] }) 
   }[report.kind];
   return (
     <li class="stack">
-      <div class="data-file">
-        <b class="clip">{name}</b>
-        <span class="note clip grow" title={summary}>
-          {formatBytes(blob.size)} · {summary}
-        </span>
-        <IconButton
-          icon="close"
-          label={`Remove ${name}`}
-          onClick={() => opener.attempt(() => library.remove([name]))}
-        />
-      </div>
+      <FileLine file={file} summary={summary} />
       {table && <Preview file={file} table={table} />}
       {report.notes.map((note) => (
         <p key={note} class="note">
@@ -95,11 +108,27 @@ function FileEntry({ file, tables }: { file: LoadedFile; tables: TableView[] }) 
   );
 }
 
+function UnloadedEntry({ file }: { file: KeptFile }) {
+  const opener = useSession().service(Opener);
+  return (
+    <li class="stack">
+      <FileLine file={file} summary="stored, but not loaded" />
+      <Problem error={library.problems.value.get(file.id)} />
+      {!loader.activity.value && (
+        <div class="row">
+          <button type="button" class="small" onClick={() => opener.attempt(() => library.retry(file.id))}>
+            Load {file.name}
+          </button>
+        </div>
+      )}
+    </li>
+  );
+}
+
 function Files({ onClose }: { onClose: () => void }) {
   const opener = useSession().service(Opener);
-  const files = library.files.value;
-  const tables = useEngine(files.length > 0 && "catalog", ON_FILES).value ?? [];
-  if (files.length === 0) return null;
+  const [files, unloaded] = [library.files.value, library.unloaded.value];
+  if (files.length + unloaded.length === 0) return null;
   const explore = () => {
     void opener.attempt(() => opener.showFiles());
     onClose();
@@ -108,83 +137,19 @@ function Files({ onClose }: { onClose: () => void }) {
     <section class="stack">
       <div class="row">
         <h3 class="grow">Your database</h3>
-        <button
-          type="button"
-          onClick={() => opener.attempt(() => library.remove(files.map(({ name }) => name)))}
-        >
+        <button type="button" onClick={() => opener.attempt(() => library.remove([...files, ...unloaded]))}>
           Remove all
         </button>
-        <button type="button" class="primary" onClick={explore}>
+        <button type="button" class="primary" disabled={files.length === 0} onClick={explore}>
           Explore it
         </button>
       </div>
       <ul class="data-list">
-        {files.map((file) => (
-          <FileEntry key={file.name} file={file} tables={tables} />
+        {unloaded.map((file) => (
+          <UnloadedEntry key={file.id} file={file} />
         ))}
-      </ul>
-    </section>
-  );
-}
-
-function NamedScenarios({ onClose }: { onClose: () => void }) {
-  const session = useSession();
-  const [named, setNamed] = useState<{ name: string; scenario: Scenario }[]>([]);
-  const [error, setError] = useState<Error>();
-  const [name, setName] = useState("");
-  const update = (change?: (list: typeof named) => typeof named) =>
-    kept("scenarios", change).then(
-      (list) => {
-        setNamed(list);
-        setError(undefined);
-      },
-      (cause) =>
-        setError(storageProblem(cause, "scenarios cannot be kept here: export them as files instead")),
-    );
-  useEffect(() => void update(), []);
-
-  const without = (list: typeof named, name: string) => list.filter((entry) => entry.name !== name);
-  const title = name.trim();
-  function save(event: Event) {
-    event.preventDefault();
-    void update((list) => [
-      { name: title, scenario: { ...session.scenario.peek(), title } },
-      ...without(list, title),
-    ]);
-    setName("");
-  }
-  function show(scenario: Scenario) {
-    session.open({ scenario });
-    onClose();
-  }
-  return (
-    <section class="stack">
-      <h3>Named scenarios</h3>
-      <form class="row" onSubmit={save}>
-        <input
-          class="grow"
-          aria-label="A name for the current scenario"
-          placeholder="A name for the current scenario"
-          value={name}
-          onInput={(event) => setName(event.currentTarget.value)}
-        />
-        <button type="submit" disabled={!title}>
-          {named.some((entry) => entry.name === title) ? "Replace" : "Keep"}
-        </button>
-      </form>
-      <Problem error={error} />
-      <ul class="data-list">
-        {named.map(({ name, scenario }) => (
-          <li key={name} class="data-file">
-            <button type="button" class="link clip grow" onClick={() => show(scenario)}>
-              {name}
-            </button>
-            <IconButton
-              icon="close"
-              label={`Forget ${name}`}
-              onClick={() => update((list) => without(list, name))}
-            />
-          </li>
+        {files.map((file, at) => (
+          <FileEntry key={file.id} file={file} later={files.slice(at + 1)} tables={library.tables.value} />
         ))}
       </ul>
     </section>
@@ -194,7 +159,7 @@ function NamedScenarios({ onClose }: { onClose: () => void }) {
 export function OpenDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const opener = session.service(Opener);
-  const activity = library.activity.value;
+  const activity = loader.activity.value;
   useEffect(() => void library.restore().catch(session.report), []);
   return (
     <Dialog title="Open" onClose={onClose}>
@@ -209,10 +174,11 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
         </div>
         <p class="note">Nothing is uploaded: your files stay in this browser.</p>
       </div>
-      {activity && <ProgressBar {...activity} onCancel={library.cancel} />}
+      {activity && <ProgressBar {...activity} onCancel={loader.cancel} />}
       <Question />
       <Problem error={opener.error.value} />
-      <Problem error={library.warning.value} />
+      <Problem error={fileRecords.problem("what is marked “not saved” will be gone after a reload")} />
+      <NeededFiles />
       <Files onClose={onClose} />
       <NamedScenarios onClose={onClose} />
       <details>

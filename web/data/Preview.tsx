@@ -7,10 +7,10 @@ import { Opener } from "./opener";
 
 const TYPES = ["TEXT", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN"];
 
-export function Preview({ file: { name, options, report }, table }: { file: LoadedFile; table: TableView }) {
+export function Preview({ file: { id, options, report }, table }: { file: LoadedFile; table: TableView }) {
   const opener = useSession().service(Opener);
   const change = (more: LoadedFile["options"]) =>
-    opener.attempt(() => library.setOptions(name, { ...options, ...more }));
+    opener.attempt(() => library.setOptions(id, { ...options, ...more }));
   return (
     <>
       <div class="data-columns">

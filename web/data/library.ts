@@ -1,63 +1,63 @@
 // The user's files. They are the source of truth: the data worker's tables are rebuilt from them
-// after a reload or a crash, and a change takes effect only if every file loads.
+// after a reload or a crash. A change is stored before it shows, and only removing or replacing a
+// file ever deletes it.
 
-import { signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
+import { CANCELLED } from "../engine/lane";
 import { planner } from "../engine/planner";
-import type { CsvOptions, CsvQuestion, FileReport, Scenario } from "../generated";
-import { type KeptFile, kept, storageProblem } from "./store";
-import { dataWorker, stopIfCancelled } from "./worker";
+import type { CsvOptions, Scenario, TableView } from "../generated";
+import { byPlace, newId, placeAfter } from "../state/records";
+import { FileFailure, type LoadedFile, loader, readsAlike, SchemaTooLate } from "./loader";
+import { fileRecords, type KeptFile, keepFiles, keptFiles } from "./store";
+import { dataWorker } from "./worker";
+
+export type { LoadedFile };
 
 /** The name by which a scenario asks for the files. */
 export const FILES = "files";
 
-export interface LoadedFile extends KeptFile {
-  report: FileReport;
+export type NewFile = Pick<KeptFile, "name" | "blob" | "options">;
+
+interface Change {
+  /** Files to add, or to read anew. If one fails, or makes a loaded file fail, nothing changes. */
+  changed?: KeptFile[];
+  removed?: KeptFile[];
+  /** The storing of new files' bytes, which goes on while they are read. */
+  arrival?: Promise<void>;
 }
 
-const { engine } = dataWorker;
-
-async function feedParquet(name: string, blob: Blob, show: (fraction: number) => void): Promise<FileReport> {
-  const { readParquet } = await import("./parquet");
-  const reports: FileReport[] = [];
-  try {
-    for await (const { columns, fraction } of readParquet(blob)) {
-      show(fraction);
-      reports.push(await engine.feedColumns(name, columns));
-    }
-  } catch (error) {
-    throw error instanceof Error ? new Error(`${name} cannot be read as Parquet: ${error.message}`) : error;
-  }
-  return reports.reduce((sum, { rows }) => Object.assign(sum, { rows: sum.rows + rows }));
-}
+const isAmong = (files: KeptFile[], { id }: KeptFile) => files.some((file) => file.id === id);
 
 class Library {
+  /** The files that make up the database, in the order in which they load. */
   readonly files = signal<LoadedFile[]>([]);
-  readonly activity = signal<{ label: string; fraction?: number }>();
-  readonly question = signal<{ file: string; asked: CsvQuestion; answer: (answer?: boolean) => void }>();
-  /** Why the files will not outlast this visit. */
-  readonly warning = signal<Error>();
+  readonly tables = signal<TableView[]>([]);
+  /** Why stored files failed to load, by id. */
+  readonly problems = signal(new Map<string, unknown>());
+  /** The first attempt to load what an earlier visit kept is over, whatever came of it. */
+  readonly isRestored = signal(false);
 
-  /** Resolves once the last change is in the browser's storage. */
-  keeping = Promise.resolve();
+  /** The files that this tab is reading for the first time. */
+  private readonly arriving = signal<KeptFile[]>([]);
+  /** Files that are stored, but failed, were cancelled or wait their turn. */
+  readonly unloaded = computed(() =>
+    keptFiles.value.filter((file) => !isAmong([...this.files.value, ...this.arriving.value], file)),
+  );
 
   private queue: Promise<unknown> = Promise.resolve();
-  private job = new AbortController();
-  private restored: Promise<unknown> | undefined;
-  /** Which of the data worker's lives holds the tables. */
-  private heldBy = 0;
+  private restored: Promise<void> | undefined;
+  /** The files of the last load, with those that failed. */
+  private attempted: KeptFile[] = [];
+  /** The user has cancelled the loading of stored files, so it does not start again by itself. */
+  private isPaused = false;
 
-  cancel = (): void => {
-    this.job.abort();
-    this.question.peek()?.answer();
-  };
-
-  /** Loads what an earlier visit kept, once. */
-  restore(): Promise<unknown> {
-    this.restored ??= this.enqueue(async () => {
-      // Blocked storage holds nothing, and says so when something is to be kept.
-      const files = await kept("files").catch(() => []);
-      if (files.length > 0) await this.load([], files);
-    });
+  /** Loads what an earlier visit kept, once, and from then on follows other tabs. */
+  restore(): Promise<void> {
+    fileRecords.onOtherTab = () => {
+      // Whatever does not load is listed as such.
+      if (!this.isPaused) this.enqueue(() => this.catchUp()).catch(() => {});
+    };
+    this.restored ??= this.enqueue(() => this.catchUp());
     return this.restored;
   }
 
@@ -65,119 +65,191 @@ class Library {
   async readyFor({ dataset }: Scenario): Promise<void> {
     if (dataset !== FILES) return;
     await this.enqueue(async () => {
-      if (!(await this.isHeld())) await this.load([], this.files.peek());
+      if (this.files.peek().length > 0 && !(await loader.hasTables())) await this.load({});
     });
   }
 
-  /** A file replaces the one of its name. Schemas go first, so that data files fill their tables. */
-  add(added: KeptFile[]): Promise<void> {
-    const isScript = ({ name }: KeptFile) => Number(/\.(sql|ddl)$/i.test(name));
-    return this.change((files) =>
-      [...files.filter((file) => !added.some(({ name }) => name === file.name)), ...added].toSorted(
-        (a, b) => isScript(b) - isScript(a),
-      ),
-    );
-  }
-
-  remove(names: string[]): Promise<void> {
-    return this.change((files) => files.filter(({ name }) => !names.includes(name)));
-  }
-
-  setOptions(name: string, options: CsvOptions): Promise<void> {
-    return this.change((files) => files.map((file) => (file.name === name ? { ...file, options } : file)));
-  }
-
-  private async change(edit: (files: KeptFile[]) => KeptFile[]): Promise<void> {
-    await this.restore().catch((error) => {
-      this.warning.value = error;
-    });
-    await this.enqueue(async () => {
-      const loaded = this.files.peek();
-      const wanted = edit(loaded);
-      const grows = (await this.isHeld()) && loaded.every((file, index) => file === wanted[index]);
-      await this.load(grows ? loaded : [], wanted);
-    });
-    this.keeping = this.keeping.then(() => this.keep());
-  }
-
-  /** A worker that has crashed is replaced only when it is next asked something, so it is asked first. */
-  private async isHeld(): Promise<boolean> {
-    await engine.discardFiles().catch(() => engine.discardFiles());
-    return this.heldBy === dataWorker.starts;
-  }
-
-  private async keep() {
-    try {
-      // A file on disk may change or go, so it is copied. That need not hold up the first look at it.
-      for (const file of this.files.peek())
-        if (file.blob instanceof File) file.blob = await new Response(file.blob.stream()).blob();
-      await kept("files", () =>
-        this.files.peek().map(({ name, blob, options }) => ({ name, blob, options })),
+  /** Adds files in this order, after those that are there. */
+  add(files: NewFile[]): Promise<void> {
+    return this.change(() => {
+      const first = placeAfter(keptFiles.peek());
+      return this.admit(
+        files.map((file, at) => ({ ...file, id: newId(), place: first + at, isArriving: true })),
       );
-      this.warning.value = undefined;
-    } catch (error) {
-      this.warning.value = storageProblem(error, "these files will have to be opened again after a reload");
-    }
+    });
+  }
+
+  /** Loads a file that is stored but not loaded, and asks what there is to ask about it. */
+  retry(id: string): Promise<void> {
+    return this.change(async () => {
+      const file = this.unloaded.peek().find((file) => file.id === id);
+      if (file?.isArriving) await this.admit([{ ...file, place: placeAfter(keptFiles.peek()) }]);
+      else if (file) await this.load({ changed: [file] });
+    });
+  }
+
+  setOptions(id: string, options: CsvOptions): Promise<void> {
+    return this.change(async () => {
+      const file = keptFiles.peek().find((file) => file.id === id);
+      if (file) await this.load({ changed: [{ ...file, options }] });
+    });
+  }
+
+  remove(removed: KeptFile[]): Promise<void> {
+    return this.enqueue(async () => {
+      // A file that is too large to load can be removed without loading it.
+      if (this.isPaused && !removed.some((file) => isAmong(this.files.peek(), file)))
+        await keepFiles([], removed);
+      else await this.load({ removed });
+    });
   }
 
   private enqueue(work: () => Promise<void>): Promise<void> {
-    const done = this.queue.then(work);
+    const done = this.queue.then(() => loader.cancellable(work));
     this.queue = done.catch(() => {});
     return done;
   }
 
-  /** Loads `wanted`, of which the worker already holds the first, `held`. */
-  private async load(held: LoadedFile[], wanted: KeptFile[]) {
-    this.job = new AbortController();
-    const files = [...held];
-    try {
-      await engine.beginFiles(held.length > 0);
-      for (const file of wanted.slice(held.length)) files.push(await this.read(file));
-      this.activity.value = { label: "Checking keys and gathering statistics" };
-      while (!(await engine.settleFiles())) stopIfCancelled(this.job.signal);
-      await engine.commitFiles();
-      this.heldBy = dataWorker.starts;
-      planner.remember(FILES, "setFilesOutline", await engine.filesOutline());
-      this.files.value = files;
-    } finally {
-      await engine.discardFiles();
-      this.activity.value = undefined;
-    }
-  }
-
-  private async read({ name, blob, options }: KeptFile): Promise<LoadedFile> {
-    const { signal } = this.job;
-    const show = (fraction: number) => {
-      stopIfCancelled(signal);
-      this.activity.value = { label: `Reading ${name}`, fraction };
-    };
-    show(0);
-    if (/\.parquet$/i.test(name)) return { name, blob, options, report: await feedParquet(name, blob, show) };
-    let step = await engine.openFile(name, blob.size, options);
-    const chunk = async (offset: number, bytes: number) =>
-      new Uint8Array(await blob.slice(offset, offset + bytes).arrayBuffer());
-    // The next chunk is read while the worker is busy with this one.
-    let ahead = { key: "", bytes: Promise.resolve(new Uint8Array()) };
-    while (step.state === "more") {
-      const { offset, bytes } = step;
-      show(offset / Math.max(1, blob.size));
-      const current = await (ahead.key === `${offset}+${bytes}` ? ahead.bytes : chunk(offset, bytes));
-      ahead = { key: `${offset + bytes}+${bytes}`, bytes: chunk(offset + bytes, bytes) };
-      step = await engine.feedFile(current);
-    }
-    if (step.state === "done") return { name, blob, options, report: step.report };
-    const answer = await this.ask(name, step.question);
-    stopIfCancelled(signal);
-    return this.read({ name, blob, options: { ...options, [step.question.option]: answer } });
-  }
-
-  private async ask(file: string, asked: CsvQuestion): Promise<boolean | undefined> {
-    const answer = await new Promise<boolean | undefined>((answer) => {
-      this.question.value = { file, asked, answer };
+  /** A change builds on all that is stored, and never on this tab's memory of it. */
+  private change(work: () => Promise<void>): Promise<void> {
+    return this.enqueue(async () => {
+      await this.catchUp();
+      await work();
     });
-    this.question.value = undefined;
-    return answer;
   }
+
+  private async catchUp() {
+    try {
+      await fileRecords.refresh();
+      const kept = keptFiles.peek().filter(({ isArriving }) => !isArriving);
+      const isCurrent =
+        kept.length === this.attempted.length &&
+        kept.every((file, at) => readsAlike(file, this.attempted[at]));
+      if (!isCurrent) await this.load({});
+      this.isPaused = false;
+    } catch (error) {
+      this.isPaused = error === CANCELLED;
+      throw error;
+    } finally {
+      this.isRestored.value = true;
+    }
+  }
+
+  /** Stores new files while it reads them, and takes them out of the store again if they fail. */
+  private async admit(files: KeptFile[]) {
+    const removed = await this.makeWayFor(files);
+    const fresh = files.filter((file) => !isAmong(keptFiles.peek(), file));
+    this.arriving.value = fresh;
+    const arrival = Promise.all(fresh.map(copied)).then(keepFiles);
+    try {
+      await this.load({ changed: files.map((file) => ({ ...file, isArriving: false })), removed, arrival });
+    } catch (error) {
+      await arrival;
+      await keepFiles([], fresh);
+      throw error;
+    } finally {
+      this.arriving.value = [];
+    }
+  }
+
+  /** Asks whether new files replace those of their names, prepares them to, and returns the files that then go. */
+  private async makeWayFor(files: KeptFile[]): Promise<KeptFile[]> {
+    const namesakesOf = (file: KeptFile) =>
+      keptFiles.peek().filter(({ name, isArriving }) => name === file.name && !isArriving);
+    const repeated = files.filter((file) => file.options.replace !== false && namesakesOf(file).length > 0);
+    if (repeated.length === 0) return [];
+    const names = [...new Set(repeated.map(({ name }) => name))];
+    const [what, it] =
+      names.length > 1 ? ["files of these names are", "them"] : ["a file of this name is", "it"];
+    const replaces = await loader.ask(names.join(", "), {
+      doubt: `${what} already open`,
+      ifTrue: `Replace ${it}`,
+      ifFalse: `Add to ${it}`,
+    });
+    if (!replaces) {
+      for (const file of repeated) file.options = { ...file.options, replace: false };
+      return [];
+    }
+    const removed: KeptFile[] = [];
+    for (const name of names) {
+      const file = repeated.find((file) => file.name === name);
+      const namesakes = file ? namesakesOf(file) : [];
+      const [old] = namesakes;
+      if (!file || !old) continue;
+      const { header, types, replace } = old.options;
+      if (this.isOverruled(old)) {
+        // In the old one's place, the new file would be overruled too.
+        file.options = { header, types, ...file.options, replace: true };
+      } else {
+        file.options = { header, types, replace, ...file.options };
+        file.place = old.place;
+        removed.push(...namesakes);
+      }
+    }
+    return removed;
+  }
+
+  /** Whether a later file of another name has replaced rows that this one brought. */
+  private isOverruled({ id, name, place }: KeptFile): boolean {
+    const files = this.files.peek();
+    const report = files.find((file) => file.id === id)?.report;
+    if (!report || report.rows === 0) return false;
+    const later = files.filter((file) => file.place > place && file.name !== name);
+    return later.some((file) => file.report.replaced.some((table) => report.tables.includes(table)));
+  }
+
+  /** Loads the stored files as `change` leaves them, stores the change, and only then shows it. */
+  private async load({ changed = [], removed = [], arrival }: Change) {
+    const before = keptFiles.peek();
+    const others = before.filter((file) => !file.isArriving && !isAmong([...changed, ...removed], file));
+    // Copies, since loading notes answers and places in them.
+    const wanted = [...others, ...changed].map((file) => ({ ...file }));
+    const required = changed.length + removed.length > 0 ? [...this.files.peek(), ...changed] : [];
+    const { loaded, problems } = await loadWhatCan(wanted, required);
+    const outline = await dataWorker.engine.filesOutline();
+    const tables = await dataWorker.engine.catalog({ version: 1, dataset: FILES });
+
+    loader.activity.value = { label: "Saving in this browser" };
+    await arrival;
+    const isAsStored = (file: KeptFile) =>
+      before.some((old) => readsAlike(old, file) && old.place === file.place && !old.isArriving);
+    await keepFiles(
+      wanted.filter((file) => !isAsStored(file)),
+      removed,
+    );
+    [this.attempted, this.isPaused] = [wanted, false];
+    batch(() => {
+      planner.remember(FILES, "setFilesOutline", outline);
+      this.files.value = loaded;
+      this.tables.value = tables;
+      this.problems.value = problems;
+    });
+  }
+}
+
+/** Sorts `files` and loads them. One that fails is left out, unless it is required. */
+async function loadWhatCan(files: KeptFile[], required: KeptFile[]) {
+  const problems = new Map<string, unknown>();
+  const isRequired = (file: KeptFile) => isAmong(required, file);
+  for (;;) {
+    const left = files.sort(byPlace).filter(({ id }) => !problems.has(id));
+    try {
+      return { loaded: await loader.load(left, isRequired), problems };
+    } catch (error) {
+      if (error instanceof SchemaTooLate) {
+        const { place } = error.rows;
+        const previous = files.findLast((file) => file.place < place)?.place ?? place - 1;
+        error.schema.place = (previous + place) / 2;
+      } else if (!(error instanceof FileFailure)) throw error;
+      else if (isRequired(error.file)) throw error.cause;
+      else problems.set(error.file.id, error.cause);
+    }
+  }
+}
+
+/** A file on disk may change or go, so a copy is kept. One that cannot be read fails its load. */
+async function copied(file: KeptFile): Promise<KeptFile> {
+  return { ...file, blob: await new Response(file.blob.stream()).blob().catch(() => file.blob) };
 }
 
 /** One for the document, like the workers. */

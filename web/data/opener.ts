@@ -9,6 +9,8 @@ import { countRequest } from "../state/hooks";
 import type { Session } from "../state/session";
 import { plural } from "../ui/format";
 import { FILES, library } from "./library";
+import { asNeeded } from "./needs";
+import { fileRecords } from "./store";
 import { readText } from "./text";
 import { dataWorker } from "./worker";
 
@@ -18,7 +20,18 @@ export interface Found {
   file: File;
 }
 
+type Contents =
+  | { kind: "data"; file: File }
+  | { kind: "query"; file: File; text: string }
+  | { kind: "plan"; file: File; text: string }
+  | { kind: "scenario"; file: File; text: string };
+
+const IN_FOLDER = /\.(sql|ddl|csv|tsv|tab|parquet|json)$/i;
 const LOADED = /\.(sql|ddl|csv|tsv|tab|txt|parquet)$/i;
+const MAY_BE_PLAN = /\.(txt|plan)$/i;
+const MAY_BE_QUERY = /\.(sql|txt)$/i;
+/** In bytes. A larger file is data, and is not read twice to find that out. */
+const LARGEST_DOCUMENT = 4 * 2 ** 20;
 const IN_WORKLOAD = /\.sql$|row-counts\.|true-cardinalities\//i;
 
 /** The folder of queries that was opened last, for the workload views. */
@@ -37,7 +50,7 @@ export class Opener {
     this.error.value = undefined;
     try {
       await work();
-      await library.keeping;
+      if (fileRecords.refusal.peek()) this.session.dialog.value = "open";
     } catch (error) {
       if (error === CANCELLED) return;
       this.error.value = error;
@@ -50,18 +63,35 @@ export class Opener {
   open(found: Found[]): Promise<void> {
     return this.attempt(async () => {
       if (await this.openWorkload(found)) return;
-      const documents = found.filter(({ path }) => /\.json$/i.test(path));
       // A folder also holds licences and the like.
-      const others = found.filter((each) => !documents.includes(each));
-      const loaded = others.filter(
-        ({ path }) => !path.includes("/") || (LOADED.test(path) && !/\.txt$/i.test(path)),
-      );
-      const stranger = loaded.find(({ path }) => !LOADED.test(path));
-      if (stranger) throw new Error(`${stranger.path} is not a .sql, .csv, .tsv, .parquet or .json file`);
-      if (loaded.length + documents.length === 0) throw new Error("there is no file to open in that folder");
-      if (loaded.length > 0) await this.load(loaded.map(({ file }) => file));
-      for (const { file } of documents) await this.openDocument(file);
+      const wanted = found.filter(({ path }) => !path.includes("/") || IN_FOLDER.test(path));
+      if (wanted.length === 0) throw new Error("there is no file to open in that folder");
+      const contents = await Promise.all(wanted.map(({ file }) => this.identify(file)));
+      const data = contents.flatMap((each) => (each.kind === "data" ? each.file : []));
+      const query = contents.findLast((each) => each.kind === "query");
+      if (data.length > 0) await this.load(data, query?.text);
+      else if (query) await this.openQuery(query.file, query.text);
+      for (const each of contents) {
+        if (each.kind === "plan") this.openPlan(each.text);
+        if (each.kind === "scenario") await this.openScenario(each.file, each.text);
+      }
     });
+  }
+
+  private async identify(file: File): Promise<Contents> {
+    const { engine } = this.session;
+    const { name, size } = file;
+    if (/\.json$/i.test(name)) {
+      const text = await readText(file, name);
+      return { kind: (await engine.isRealPlan(text)) ? "plan" : "scenario", file, text };
+    }
+    if (size < LARGEST_DOCUMENT && (MAY_BE_PLAN.test(name) || MAY_BE_QUERY.test(name))) {
+      const text = await readText(file, name);
+      if (MAY_BE_PLAN.test(name) && (await engine.isRealPlan(text))) return { kind: "plan", file, text };
+      if (MAY_BE_QUERY.test(name) && (await engine.isOnlyQueries(text))) return { kind: "query", file, text };
+    }
+    if (!LOADED.test(name)) throw new Error(`${name} is not a .sql, .csv, .tsv, .parquet or .json file`);
+    return { kind: "data", file };
   }
 
   /** Plans on the files: `query`, else the current one if it is already on them, else a first look. */
@@ -83,25 +113,44 @@ export class Opener {
 
   private async add(files: File[]) {
     this.session.dialog.value = "open";
-    await library.add(files.map((file) => ({ name: file.name, blob: file, options: {} })));
+    // What the scenario lacks is known only once the stored files are back.
+    if (!library.isRestored.peek()) await library.restore();
+    const added = files.map((file) => ({ name: file.name, blob: file, options: {} }));
+    await library.add(asNeeded(added, this.session.scenario.peek()));
   }
 
-  private async load(files: File[]) {
+  private async load(files: File[], query: string | undefined) {
     await this.add(files);
     const isNew = (name: string) => files.some((file) => file.name === name);
-    await this.showFiles(
-      library.files.peek().findLast(({ name, report }) => isNew(name) && report.query)?.report.query ??
-        undefined,
-    );
+    const inScript = library.files.peek().findLast(({ name, report }) => isNew(name) && report.query);
+    // A scenario that was waiting for these files has a query of its own.
+    const isAwaited = this.session.scenario.peek().files?.some(({ name }) => isNew(name));
+    await this.showFiles(query ?? ((!isAwaited && inScript?.report.query) || undefined));
   }
 
-  private async openDocument(file: File) {
-    const text = await readText(file, file.name);
-    if (await this.session.engine.isRealPlan(text)) {
-      this.session.service(PastedPlan).text.value = text;
-      this.session.dialog.value = REAL_PLAN;
-      return;
+  /** A query is for the database that is open, unless only the user's files have its tables. */
+  private async openQuery(file: File, query: string) {
+    const { session } = this;
+    const fits = (scenario: Scenario) =>
+      session.engine.tablesNeeded({ ...scenario, query }).then(
+        () => true,
+        () => false,
+      );
+    session.dialog.value = undefined;
+    if (!(await fits(session.scenario.peek()))) {
+      if (!library.isRestored.peek()) await library.restore();
+      if (await fits({ version: 1, dataset: FILES })) return this.showFiles(query);
     }
+    // Stated rows of joins belong to the query that they were stated for.
+    session.edit((draft) => Object.assign(draft, { title: file.name, query, cardinalities: undefined }));
+  }
+
+  private openPlan(text: string) {
+    this.session.service(PastedPlan).text.value = text;
+    this.session.dialog.value = REAL_PLAN;
+  }
+
+  private async openScenario(file: File, text: string) {
     const scenario = await readScenario(text);
     this.session.open({ scenario: { title: file.name, ...scenario } });
     this.session.dialog.value = undefined;

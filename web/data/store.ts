@@ -1,57 +1,99 @@
-// What the browser keeps between visits: the loaded files, and named scenarios.
+// Large things, kept in IndexedDB: the user's files, and named scenarios.
 
+import { computed } from "@preact/signals";
+import { createStore, entries, promisifyRequest } from "idb-keyval";
 import type { CsvOptions, Scenario } from "../generated";
+import { byPlace, type Changes, Records, type Store } from "../state/records";
 
-export interface KeptFile {
-  name: string;
-  blob: Blob;
-  options: CsvOptions;
-}
+const database = createStore("planscope", "kept");
+/** IndexedDB has no event for a change, so tabs tell each other. */
+let channel: BroadcastChannel | undefined;
 
-interface Kept {
-  files: KeptFile[];
-  scenarios: { name: string; scenario: Scenario }[];
-}
+const largeStore: Store = {
+  async read(isWanted) {
+    return new Map((await entries<string>(database)).filter(([key]) => isWanted(key)));
+  },
 
-const STORE = "kept";
-
-function open(): Promise<IDBDatabase> {
-  return new Promise((resolve, reject) => {
-    const request = indexedDB.open("planscope");
-    request.onupgradeneeded = () => request.result.createObjectStore(STORE);
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-/** Reads a list and, given `change`, replaces it in the same transaction, so that two tabs lose nothing. */
-export async function kept<K extends keyof Kept>(
-  key: K,
-  change?: (list: Kept[K]) => Kept[K],
-): Promise<Kept[K]> {
-  const database = await open();
-  return new Promise<Kept[K]>((resolve, reject) => {
-    const transaction = database.transaction(STORE, change ? "readwrite" : "readonly");
-    const store = transaction.objectStore(STORE);
-    const request = store.get(key);
-    let list: Kept[K];
-    request.onsuccess = () => {
-      list = request.result ?? [];
-      if (!change) return;
-      list = change(list);
+  async write(changes) {
+    await database("readwrite", (store) => {
       try {
-        store.put(list, key);
+        for (const [key, value] of changes) {
+          if (value === undefined) store.delete(key);
+          else store.put(value, key);
+        }
       } catch (error) {
-        reject(error);
+        store.transaction.abort();
+        throw error;
       }
-    };
-    transaction.oncomplete = () => resolve(list);
-    transaction.onabort = () => reject(transaction.error);
-  }).finally(() => database.close());
+      return promisifyRequest(store.transaction);
+    });
+    channel?.postMessage("changed");
+  },
+
+  watch(onChange) {
+    channel ??= new BroadcastChannel("planscope");
+    channel.addEventListener("message", onChange);
+  },
+};
+
+/** By name. */
+export const namedScenarios = new Records<{ scenario: Scenario; place: number }>(largeStore, "scenario/", {
+  key: "scenarios",
+  toRecords: (list: { name: string; scenario: Scenario }[]) =>
+    list.toReversed().map(({ name, scenario }, place) => [name, { scenario, place }]),
+});
+
+interface FileRecord {
+  name: string;
+  /** The chosen types, and the answer to each question, so that it loads the same way again. */
+  options: CsvOptions;
+  /** Files load in the order of their places. */
+  place: number;
+  /** It is stored while it is first read, and is no part of the database until that has succeeded. */
+  isArriving: boolean;
 }
 
-/** Says why something could not be kept. */
-export function storageProblem(error: unknown, what: string): Error {
-  const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-  return new Error(`the browser's storage is ${isFull ? "full" : "blocked"}, so ${what}`);
+export interface KeptFile extends FileRecord {
+  id: string;
+  blob: Blob;
+}
+
+export const isScript = ({ name }: { name: string }) => /\.(sql|ddl)$/i.test(name);
+
+/** The bytes have a record of their own, so that choosing a type does not write them again. */
+const bytesOf = (id: string) => `${id}/bytes`;
+
+export const fileRecords = new Records<FileRecord | Blob>(largeStore, "file/", {
+  key: "files",
+  toRecords: (list: Pick<KeptFile, "name" | "blob" | "options">[]) =>
+    list.flatMap(({ name, blob, options }, place): [string, FileRecord | Blob][] => {
+      const id = `${place}-${name}-${blob.size}`;
+      // Version 1 added a file's rows to its table without asking.
+      if (!isScript({ name })) options = { ...options, replace: false };
+      return [
+        [id, { name, options, place, isArriving: false }],
+        [bytesOf(id), blob],
+      ];
+    }),
+});
+
+export const keptFiles = computed(() => {
+  const records = fileRecords.all.value;
+  const files: KeptFile[] = [];
+  for (const [id, record] of records) {
+    const blob = records.get(bytesOf(id));
+    if (blob instanceof Blob && !(record instanceof Blob)) files.push({ ...record, id, blob });
+  }
+  return files.sort(byPlace);
+});
+
+/** Stores `files` and forgets `removed`, all at once. */
+export function keepFiles(files: KeptFile[], removed: KeptFile[] = []): Promise<void> {
+  const changes: Changes<FileRecord | Blob> = new Map();
+  for (const { id, blob, name, options, place, isArriving } of files) {
+    changes.set(id, { name, options, place, isArriving });
+    if (!fileRecords.all.peek().has(bytesOf(id))) changes.set(bytesOf(id), blob);
+  }
+  for (const { id } of removed) changes.set(id, undefined).set(bytesOf(id), undefined);
+  return changes.size > 0 ? fileRecords.change(changes) : Promise.resolve();
 }

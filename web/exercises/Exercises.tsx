@@ -29,9 +29,7 @@ export function ExercisesDialog({ onClose }: { onClose: () => void }) {
       .finally(countRequest(session.root));
   }, [plan]);
 
-  const change = (fields: Partial<SheetPlan>) => {
-    sheet.plan.value = { ...plan, ...fields };
-  };
+  const change = (fields: Partial<SheetPlan>) => sheet.choose({ ...plan, ...fields });
   const whole = (field: HTMLInputElement) =>
     clamp(Math.trunc(field.valueAsNumber) || 0, Number(field.min), Number(field.max));
   const actions = (
@@ -85,7 +83,7 @@ export function ExercisesDialog({ onClose }: { onClose: () => void }) {
           </label>
         ))}
       </div>
-      <Problem error={made.error} />
+      <Problem error={made.error ?? sheet.attempts.problem("your answers will be gone after a reload")} />
       {made.tasks?.map((task, index) => (
         <TaskForm key={task.id} task={task} number={index + 1} />
       ))}
@@ -96,12 +94,12 @@ export function ExercisesDialog({ onClose }: { onClose: () => void }) {
 function TaskForm({ task, number }: { task: Task; number: number }) {
   const session = useSession();
   const { attempts } = session.service(Sheet);
-  const attempt = attempts.value[task.id] ?? { answers: task.fields.map(() => "") };
+  const attempt = attempts.all.value.get(task.id) ?? { answers: task.fields.map(() => "") };
   const { answers, verdict, revealed } = attempt;
   const [error, setError] = useState<unknown>();
   const update = (fields: Partial<Attempt>) => {
     setError(undefined);
-    attempts.value = { ...attempts.value, [task.id]: { ...attempt, ...fields } };
+    void attempts.set(task.id, { ...attempt, ...fields });
   };
 
   function submit(event: Event) {

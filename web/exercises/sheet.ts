@@ -1,4 +1,6 @@
 import { signal } from "@preact/signals";
+import { Records } from "../state/records";
+import { keep, recall, smallStore } from "../state/storage";
 
 export const KINDS = {
   estimate: "Estimate this join",
@@ -24,10 +26,22 @@ export interface Attempt {
   revealed?: boolean;
 }
 
-/** A set of exercises, and the reader's answers, which outlast a visit to the views. */
+/** A set of exercises, and the reader's answers, which the browser keeps. */
 export class Sheet {
   readonly plan = signal<SheetPlan>({ seed: 1, kinds: ALL_KINDS, each: 1 });
-  readonly attempts = signal<Record<string, Attempt>>({});
+  /** By the exercise's id, which holds its seed. */
+  readonly attempts = new Records<Attempt>(smallStore, "attempt/");
+
+  /** Comes back to the answers, and to the set that was chosen last. */
+  constructor() {
+    void this.attempts.refresh();
+    this.read(new URLSearchParams(recall("exercises")));
+  }
+
+  choose(plan: SheetPlan): void {
+    this.plan.value = plan;
+    keep("exercises", String(new URLSearchParams(this.fields)));
+  }
 
   get fields(): Record<string, string> {
     const { seed, kinds, each } = this.plan.value;
@@ -37,7 +51,7 @@ export class Sheet {
   read(fields: URLSearchParams): void {
     if (!fields.has("seed")) return;
     const [seed, each] = [Number(fields.get("seed")), Number(fields.get("each") ?? 1)];
-    const names = fields.get("kinds")?.split(",") ?? ALL_KINDS;
+    const names = fields.get("kinds")?.split(",").filter(Boolean) ?? ALL_KINDS;
     const kinds = ALL_KINDS.filter((kind) => names.includes(kind));
     if (
       !Number.isSafeInteger(seed) ||
@@ -50,6 +64,6 @@ export class Sheet {
         `a set of exercises has a whole seed, 1 to ${MAX_EACH} of each kind, and kinds among ${ALL_KINDS.join(", ")}`,
       );
     }
-    this.plan.value = { seed, kinds, each };
+    this.choose({ seed, kinds, each });
   }
 }

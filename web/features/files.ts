@@ -1,5 +1,8 @@
-import { DropZone } from "../data/DropZone";
+import { computed, untracked } from "@preact/signals";
+import { FilesOverlay } from "../data/FilesOverlay";
 import { FILES, library } from "../data/library";
+import { loader } from "../data/loader";
+import { settle, shortfallsOf } from "../data/needs";
 import { OpenDialog } from "../data/Open";
 import { workloadFolder } from "../data/opener";
 import type { Feature } from "../registry";
@@ -28,11 +31,33 @@ export default {
       }),
     }));
   },
-  overlay: DropZone,
+  overlay: FilesOverlay,
   start(session) {
+    if (!session.standalone) return;
+    const isOnFiles = computed(() => session.scenario.value.dataset === FILES);
     session.watch(() => {
-      if (!session.standalone || session.scenario.value.dataset !== FILES) return;
-      library.restore().catch(session.report).finally(countRequest(session.root));
+      session.awaitsData.value = isOnFiles.value && !library.isRestored.value;
+    });
+    session.watch(() => {
+      if (isOnFiles.value)
+        untracked(() => library.restore().catch(session.report).finally(countRequest(session.root)));
+    });
+    session.watch(() => {
+      const scenario = session.scenario.value;
+      if (isOnFiles.value && library.isRestored.value && shortfallsOf(scenario).length === 0)
+        settle(scenario);
+    });
+    session.watch(() => {
+      if (loader.question.value) session.dialog.value = "open";
+    });
+    // Results that lack a stored file must not pass for whole.
+    const failed = computed(() => {
+      const files = library.unloaded.value.filter(({ id }) => library.problems.value.has(id));
+      return isOnFiles.value ? files.map(({ name }) => name).join(", ") : "";
+    });
+    session.watch(() => {
+      if (failed.value && session.dialog.peek() !== "open")
+        session.report(`your database lacks ${failed.value}, which could not be loaded: “Open…” says why`);
     });
   },
 } satisfies Feature;

@@ -1,11 +1,13 @@
-import { savePage } from "../share/saved-page";
+import { FilesWarning } from "../data/NeededFiles";
 import { ViewPicker } from "../share/ViewPicker";
 import { useSession } from "../state/hooks";
 import { Drawer } from "../ui/Dialog";
 import { FileButton } from "../ui/FileButton";
-import { classes } from "../ui/format";
+import { classes, plural } from "../ui/format";
 import { Icon, IconButton } from "../ui/Icon";
-import { type Bookmark, Talk } from "./talk";
+import { Problem } from "../ui/Problem";
+import { type Bookmark, SavedTalk } from "./bookmarks";
+import { type Listed, Talk } from "./talk";
 
 /** The page stays in use beside it, so a talk is made by going to each moment and bookmarking it. */
 export function TalkDrawer({ onClose }: { onClose: () => void }) {
@@ -15,14 +17,9 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
 
   function add() {
     const title = `${session.scenario.value.title ?? "Scenario"}, step ${session.step.value}`;
-    talk.change([...bookmarks, { title, notes: "", moment: talk.moment }]);
+    void talk.add([{ title, notes: "", moment: talk.moment }]);
     talk.at.value = bookmarks.length;
   }
-  const save = () =>
-    savePage(
-      { moment: { ...(bookmarks[0]?.moment ?? talk.moment), views: undefined }, talk: bookmarks },
-      "talk",
-    );
 
   return (
     <Drawer
@@ -38,6 +35,8 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
         A clicker’s keys walk the bookmarks, or the steps if there are none. The arrows always step,{" "}
         <kbd>N</kbd> shows the notes, and <kbd>Esc</kbd> ends the talk.
       </p>
+      {talk.kept instanceof SavedTalk && <Drafts talk={talk.kept} />}
+      <Problem error={talk.kept.problem("the talk is not kept: save it as a file before you leave")} />
       <ViewPicker
         chosen={talk.views.value}
         onChange={(views) => {
@@ -48,10 +47,15 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
         <Icon name="bookmark" /> Bookmark this moment
       </button>
       {bookmarks.map((bookmark, index) => (
-        <BookmarkEditor key={index} {...{ talk, bookmark, index }} />
+        <BookmarkEditor key={bookmark.id} {...{ talk, bookmark, index }} />
       ))}
+      <FilesWarning carrier="A saved talk" scenarios={bookmarks.map(({ moment }) => moment.scenario)} />
       <div class="row">
-        <button type="button" disabled={bookmarks.length === 0} onClick={() => save().catch(session.report)}>
+        <button
+          type="button"
+          disabled={bookmarks.length === 0}
+          onClick={() => talk.save().catch(session.report)}
+        >
           Save the talk
         </button>
         <FileButton
@@ -67,14 +71,35 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
   );
 }
 
-function BookmarkEditor({ talk, bookmark, index }: { talk: Talk; bookmark: Bookmark; index: number }) {
+function Drafts({ talk }: { talk: SavedTalk }) {
+  return talk.otherDrafts.value.map(({ id, bookmarks }) => (
+    <div key={id} class="well stack">
+      <p>This browser has changes to this talk that are not in the file.</p>
+      <p class="note">
+        {plural(bookmarks.length, "bookmark")}: {bookmarks.map(({ title }) => title).join("; ")}
+      </p>
+      <div class="row">
+        <button type="button" onClick={() => talk.resume(id, bookmarks)}>
+          Restore the changes
+        </button>
+        <button type="button" onClick={() => confirm("Discard these changes?") && talk.discard(id)}>
+          Discard them
+        </button>
+      </div>
+    </div>
+  ));
+}
+
+function BookmarkEditor({ talk, bookmark, index }: { talk: Talk; bookmark: Listed; index: number }) {
   const all = talk.bookmarks.value;
   const name = `bookmark ${index + 1}`;
-  const update = (change: Partial<Bookmark>) => talk.change(all.with(index, { ...bookmark, ...change }));
-  const moveTo = (place: number) => talk.change(all.toSpliced(index, 1).toSpliced(place, 0, bookmark));
+  const update = (change: Partial<Bookmark>) => talk.update({ ...bookmark, ...change });
+  function moveTo(position: number) {
+    const other = all[position];
+    if (other) talk.update({ ...bookmark, place: other.place }, { ...other, place: bookmark.place });
+  }
   const remove = () =>
-    (!bookmark.notes || confirm(`Delete “${bookmark.title}” and its notes?`)) &&
-    talk.change(all.toSpliced(index, 1));
+    (!bookmark.notes || confirm(`Delete “${bookmark.title}” and its notes?`)) && talk.remove(bookmark);
   return (
     <div class={classes("bookmark", index === talk.at.value && "current")}>
       <div class="row">

@@ -1,15 +1,14 @@
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { readScenario } from "../share/address";
 import { formatPosition, parseNames, parsePosition } from "../share/link";
-import { parsePage, savedIn } from "../share/saved-page";
+import { parsePage, savedIn, savePage } from "../share/saved-page";
 import { Player } from "../state/player";
+import { byPlace, type Changes, newId, placeAfter } from "../state/records";
 import type { Moment, Session } from "../state/session";
-import { keep, recall } from "../state/storage";
+import { type Bookmark, type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
 
-export interface Bookmark {
-  title: string;
-  notes: string;
-  moment: Moment;
+export interface Listed extends Placed {
+  id: string;
 }
 
 /** The size of the page that a talk enlarges to fill the screen. */
@@ -17,29 +16,44 @@ const SLIDE = { width: 1120, height: 660 };
 
 /** A list of bookmarks, and the state of giving it. */
 export class Talk {
-  readonly bookmarks = signal<Bookmark[]>([]);
+  readonly kept: Bookmarks;
+  readonly bookmarks = computed<Listed[]>(() =>
+    [...this.kept.all.value].map(([id, bookmark]) => ({ ...bookmark, id })).sort(byPlace),
+  );
   /** The views of the next bookmark to be made. */
   readonly views = signal(["caption", "stage", "timeline"]);
   readonly at = signal(0);
   readonly live = signal(false);
   readonly showNotes = signal(false);
-  private readonly storageKey: string;
   private notesWindow: Window | null = null;
 
   constructor(private readonly session: Session) {
-    // A saved talk keeps its own draft, apart from those of other files.
     const saved = savedIn(document)?.talk;
-    this.storageKey = saved ? `talk.${location.pathname}.${JSON.stringify(saved).length}` : "talk";
-    this.bookmarks.value = JSON.parse(recall(this.storageKey) ?? "null") ?? saved ?? [];
+    this.kept = saved ? new SavedTalk(saved) : browsersTalk();
     session.watch(() => (this.live.value ? this.takeScreen() : undefined));
     session.watch(() => this.writeNotes());
   }
 
-  change(bookmarks: Bookmark[]): void {
-    this.bookmarks.value = bookmarks;
-    if (!keep(this.storageKey, JSON.stringify(bookmarks))) {
-      this.session.report("this browser could not keep the talk: save it as a file before you leave");
-    }
+  /** Adds them at the end. */
+  add(bookmarks: Bookmark[]): Promise<void> {
+    const first = placeAfter(this.bookmarks.value);
+    return this.kept.change(
+      new Map(bookmarks.map((bookmark, index) => [newId(), { ...bookmark, place: first + index }])),
+    );
+  }
+
+  update(...bookmarks: Listed[]): void {
+    const changes: Changes<Placed> = new Map(bookmarks.map(({ id, ...bookmark }) => [id, bookmark]));
+    void this.kept.change(changes);
+  }
+
+  remove({ id }: Listed): void {
+    void this.kept.change(new Map([[id, undefined]]));
+  }
+
+  save(): Promise<void> {
+    const talk = this.bookmarks.value.map(({ title, notes, moment }) => ({ title, notes, moment }));
+    return savePage({ moment: { ...(talk[0]?.moment ?? this.moment), views: undefined }, talk }, "talk");
   }
 
   get moment(): Moment {
@@ -151,6 +165,6 @@ export class Talk {
         tabs: parseNames(moment.tabs?.join()),
       },
     }));
-    this.change([...this.bookmarks.value, ...(await Promise.all(checked))]);
+    await this.add(await Promise.all(checked));
   }
 }

@@ -1,4 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
+import { FILES } from "../data/library";
+import { FilesWarning } from "../data/NeededFiles";
+import { withNeeds } from "../data/needs";
+import type { Scenario } from "../generated";
 import { useSession } from "../state/hooks";
 import type { Moment, Session } from "../state/session";
 import { keep, recall } from "../state/storage";
@@ -43,8 +47,12 @@ function embedCode({ scenario, position = 0, views = [] }: Moment, base: string)
 </plan-scope>`;
 }
 
-export const saveAsPage = (session: Session) =>
-  savePage({ moment: session.moment }, fileName(session.scenario.value.title));
+export async function saveAsPage(session: Session): Promise<void> {
+  const scenario = session.scenario.value;
+  await savePage({ moment: session.moment }, fileName(scenario.title));
+  if (scenario.dataset === FILES)
+    session.notify("The saved page does not carry your files: send them with it.");
+}
 
 export function ShareDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
@@ -52,13 +60,17 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const [chosen, setChosen] = useState(session.views.value ?? ["caption", "stage", "timeline"]);
   const [typedBase, setTypedBase] = useState(recall("base") ?? "");
   const [fragment, setFragment] = useState("");
-  const moment = way === "link" ? session.moment : { ...session.moment, views: chosen };
-  const { scenario } = moment;
+  const current = session.scenario.value;
+  const [sent, setSent] = useState<Scenario>();
+  useEffect(() => void withNeeds(current).then(setSent), [current]);
+  const scenario = sent ?? current;
+  const moment = { ...session.moment, scenario, ...(way !== "link" && { views: chosen }) };
   useEffect(() => {
+    if (!sent) return;
     extraFields(session)
       .then((extra) => toFragment(moment, way === "link" ? extra : { embed: "1" }))
       .then(setFragment, session.report);
-  }, [way, chosen, scenario, moment.position]);
+  }, [way, chosen, sent, moment.position]);
 
   const invalid = typedBase !== "" && !(/^https?:\/\//.test(typedBase) && URL.canParse(typedBase));
   const base = (invalid || !typedBase ? location.href : typedBase).replace(/#.*/, "");
@@ -76,6 +88,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
       actions={<Tabs label="How to share" options={WAYS} value={way} onChange={setWay} />}
     >
       <p class="muted">{ADVICE[way]}</p>
+      <FilesWarning carrier="What you share" scenarios={[current]} />
       {way !== "link" && <ViewPicker chosen={chosen} onChange={setChosen} />}
       {tooLarge ? (
         <Problem

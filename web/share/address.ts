@@ -1,5 +1,7 @@
 // Keeps the page and its address in step, so that reload, Back and Forward work.
 
+import { FILES, library } from "../data/library";
+import { withNeeds } from "../data/needs";
 import { planner, remote } from "../engine/planner";
 import type { Engine } from "../engine/protocol";
 import type { Scenario } from "../generated";
@@ -73,13 +75,25 @@ export function followAddress(session: Session, home: Moment): void {
   }
 
   async function write(moment: Moment, extra: ReturnType<typeof extraFields>) {
-    const fragment = await toFragment(moment, await extra);
+    const sent = { ...moment, scenario: await withNeeds(moment.scenario) };
+    const fragment = await toFragment(sent, await extra);
     // In an iframe or a talk, the history is not ours to fill.
     if (reading || session.bare.peek() || moment.scenario !== session.scenario.peek()) return;
     const address = fragment.length <= MAX_LINK_LENGTH ? fragment : "#";
     // A new scenario is a new entry; a walk along the timeline is not.
-    history[moment.scenario === written.scenario ? "replaceState" : "pushState"]({ moment }, "", address);
+    history[moment.scenario === written.scenario ? "replaceState" : "pushState"](
+      { moment: sent },
+      "",
+      address,
+    );
     written = moment;
+  }
+
+  /** The address lags a little, so what it lacks is put in the history entry, which a reload reads first. */
+  function keepLastEdit() {
+    const { moment } = session;
+    if (!reading && !session.bare.peek() && JSON.stringify(moment) !== JSON.stringify(written))
+      history.replaceState({ moment }, "");
   }
 
   if (hasAddress()) {
@@ -91,10 +105,13 @@ export function followAddress(session: Session, home: Moment): void {
     history.replaceState({ moment: written }, "");
   }
   addEventListener("popstate", read);
+  addEventListener("beforeunload", keepLastEdit);
 
   let first = true;
   session.watch(() => {
     const [moment, extra] = [session.moment, extraFields(session)];
+    // The address names the files and their types, so it follows them too.
+    if (moment.scenario.dataset === FILES) void library.files.value;
     const timer = first ? undefined : setTimeout(() => write(moment, extra).catch(session.report), PAUSE);
     first = false;
     return () => clearTimeout(timer);

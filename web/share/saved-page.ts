@@ -1,6 +1,7 @@
 // The whole product in one HTML file, with a moment and a talk inside.
 
-import type { Bookmark } from "../present/talk";
+import { withNeeds } from "../data/needs";
+import type { Bookmark } from "../present/bookmarks";
 import type { Moment } from "../state/session";
 import { download } from "../ui/download";
 
@@ -36,7 +37,12 @@ export const fileName = (title: string | undefined) =>
     ?.join("-")
     .slice(0, 60) ?? "planscope";
 
-export async function savePage(saved: Saved, name: string): Promise<void> {
+export async function savePage({ moment, talk }: Saved, name: string): Promise<void> {
+  const toSend = async <T extends { moment: Moment }>(each: T) => ({
+    ...each,
+    moment: { ...each.moment, scenario: await withNeeds(each.moment.scenario) },
+  });
+  const saved: Saved = await toSend({ moment, talk: talk && (await Promise.all(talk.map(toSend))) });
   const page = await blankPage();
   page.getElementById(SLOT)?.replaceChildren(inlineJson(saved));
   download(`${name}.html`, `<!doctype html>\n${page.documentElement.outerHTML}`, "text/html");

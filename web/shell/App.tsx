@@ -16,7 +16,7 @@ export function App() {
   const Main = standalone ? "main" : "div";
   return (
     <div
-      class={classes("app", error && "stale")}
+      class={classes("app", (error || session.awaitsData.value) && "stale")}
       // Signals set these directly, so that a new plan does not redraw the whole shell.
       data-generation={useComputed(() => session.planned.value?.generation)}
       data-busy={useComputed(() => session.busy.value || undefined)}

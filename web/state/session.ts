@@ -58,6 +58,8 @@ export class Session {
   readonly shown = signal(false);
   /** Nothing is planned while this is set, as when a link is still being read. */
   readonly held = signal(false);
+  /** Nor while the scenario's tables are on their way from the browser's storage. */
+  readonly awaitsData = signal(false);
 
   readonly position = signal<Position>({ stage: "search" });
   readonly step = computed(() =>
@@ -103,13 +105,17 @@ export class Session {
     this.scenario.value = moment.scenario;
     this.show(moment);
     this.watch(() =>
-      this.held.value ? this.hold() : this.plan(this.scenario.value, planner.revision.value),
+      this.held.value || this.awaitsData.value
+        ? this.hold()
+        : this.plan(this.scenario.value, planner.revision.value),
     );
   }
 
   private hold() {
     this.cancel();
     this.planning = undefined;
+    this.busy.value = false;
+    this.error.value = undefined;
   }
 
   private plan(scenario: Scenario, _revision: number) {
