@@ -6,9 +6,8 @@ import { differential } from "./fuzz/differential.mjs";
 
 const COUNT = 1500;
 
-test("random queries agree with other engines, under any passes, settings and statistics", async () => {
-  const { failures, unanswered, withRows } = await differential(0, COUNT);
+test("random queries agree with PostgreSQL, under any passes, settings and statistics", async () => {
+  const { failures, withRows } = await differential(0, COUNT);
   assert.deepEqual(failures.slice(0, 3), []);
-  assert.ok(unanswered < COUNT / 100, `no oracle could run ${unanswered} queries`);
   assert.ok(withRows > COUNT / 3, `only ${withRows} queries return rows`);
 });

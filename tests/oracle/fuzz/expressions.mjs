@@ -5,9 +5,9 @@ import { literal } from "./tables.mjs";
 const COMPARISONS = ["=", "=", "=", "<>", "<", "<=", ">", ">="];
 
 export class Expressions {
-  /** With `portable`, only what SQLite understands is written. `subquery(types, scope, scalar)` makes one. */
-  constructor(random, portable, subquery) {
-    Object.assign(this, { random, extended: !portable, subquery });
+  /** `subquery(types, scope, scalar)` makes a subquery. */
+  constructor(random, subquery) {
+    Object.assign(this, { random, subquery });
   }
 
   type() {
@@ -19,12 +19,12 @@ export class Expressions {
     const columns = scope.filter((column) => column.type === type);
     if (columns.length > 0) return this.random.pick(columns).sql;
     if (type !== "date") return literal(this.random, type);
-    return this.extended ? `DATE ${literal(this.random, type)}` : `date(${literal(this.random, type)})`;
+    return `DATE ${literal(this.random, type)}`;
   }
 
   /** `depth` bounds the nesting, and subqueries appear only where `nests`. */
   value(type, scope, depth, nests) {
-    const { random, extended } = this;
+    const { random } = this;
     if (depth <= 0 || random.chance(0.45)) return this.column(type, scope);
     const of = (inner = type) => this.value(inner, scope, depth - 1, nests);
     const operand = (inner = type) => (random.chance(0.5) ? `(${literal(random, inner)})` : of(inner));
@@ -45,16 +45,14 @@ export class Expressions {
         type === "int" && 1,
         () => `(${of()} ${random.pick(["/", "%"])} ${random.pick(["2", "3", `nullif(${of()}, 0)`])})`,
       ],
+      [type === "decimal" && 1, () => `(${of()} / ${random.pick(["3", "0.7", `nullif(${of()}, 0)`])})`],
       [type === "int" && 0.4, () => this.guardedDivision(scope)],
       [type === "int" && 0.4, () => `length(${of("text")})`],
       [type === "text" && 1, () => `(${of()} || ${operand()})`],
       [type === "text" && 1, () => `substr(${of()}, ${random.integer(1, 2)}, ${random.integer(0, 2)})`],
-      [extended && 0.5, () => `${random.pick(["least", "greatest"])}(${of()}, ${of()})`],
-      [
-        extended && type === "int" && 0.5,
-        () => `extract(${random.pick(["year", "month", "day"])} FROM ${of("date")})`,
-      ],
-      [extended && type === "date" && 2, () => `(${of()} + ${random.integer(0, 31)})`],
+      [0.5, () => `${random.pick(["least", "greatest"])}(${of()}, ${of()})`],
+      [type === "int" && 0.5, () => `extract(${random.pick(["year", "month", "day"])} FROM ${of("date")})`],
+      [type === "date" && 2, () => `(${of()} + ${random.integer(0, 31)})`],
     ]);
   }
 
@@ -64,7 +62,7 @@ export class Expressions {
   }
 
   condition(scope, depth, nests) {
-    const { random, extended } = this;
+    const { random } = this;
     const type = this.type();
     const of = (inner = type) => this.value(inner, scope, depth - 1, nests);
     const constant = () => literal(random, type);
@@ -88,18 +86,18 @@ export class Expressions {
         () => `${of("text")} ${not()}LIKE '${random.pick(["a%", "%a", "%b%", "a_", "ab", "%", "", "a%c"])}'`,
       ],
       [
-        extended && 0.6,
+        0.6,
         () =>
           `${this.dateFunction(of("date"))} ${compare()} ${random.pick(["DATE", "TIMESTAMP"])} ${literal(random, "date")}`,
       ],
-      [extended && 0.4, () => `extract(year FROM ${of("date")}) ${compare()} ${random.integer(2023, 2025)}`],
+      [0.4, () => `extract(year FROM ${of("date")}) ${compare()} ${random.integer(2023, 2025)}`],
       [
-        extended && 0.5,
+        0.5,
         () =>
           `CAST(${of("int")} AS ${random.pick(["DOUBLE PRECISION", "BIGINT", "DECIMAL(12, 1)"])}) ${compare()} ${literal(random, "decimal")}`,
       ],
       [
-        extended && 0.4,
+        0.4,
         () =>
           `${random.pick(["floor", "ceil", "round"])}(${of("decimal")}) ${compare()} ${literal(random, "int")}`,
       ],
@@ -114,7 +112,7 @@ export class Expressions {
       [nests && 2, () => `${of()} ${compare()} (${this.subquery([type], scope, true)})`],
       [nests && 0.4, () => `(${of("int")}, ${of()}) ${not()}IN (${this.subquery(["int", type], scope)})`],
       [
-        nests && extended && 2,
+        nests && 2,
         () => `${of()} ${compare()} ${random.pick(["ANY", "ALL"])} (${this.subquery([type], scope)})`,
       ],
     ]);
@@ -157,6 +155,7 @@ export class Expressions {
     const call = random.weighted([
       [2, () => `${random.pick(["min", "max"])}(${distinct}${of(type)})`],
       [(type === "int" || type === "decimal") && 2, () => `sum(${distinct}${of(type)})`],
+      [type === "decimal" && 1, () => `avg(${distinct}${of(random.pick(["int", "decimal"]))})`],
       [type === "int" && 2, () => "count(*)"],
       [type === "int" && 1.5, () => `count(${distinct}${of(this.type())})`],
     ]);

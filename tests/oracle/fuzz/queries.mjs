@@ -2,21 +2,26 @@
 
 import { Expressions } from "./expressions.mjs";
 
-/** `{ sql, ordered }`. With `portable`, SQLite can run it too. */
-export function query(random, tables, portable) {
-  const generator = new Queries(random, tables, portable);
+/** A piece that Planscope gets in one form and PostgreSQL, which cannot run that, in another. */
+const either = (ours, standard) => `⟦${ours}¦${standard}⟧`;
+const EITHER = /⟦(.*?)¦(.*?)⟧/g;
+
+/** `{ sql, standardSql, ordered }`, where the two texts mean the same. */
+export function query(random, tables) {
+  const generator = new Queries(random, tables);
   const types = random.list(1, 3, () => generator.expressions.type());
   const ordered = random.chance(0.2);
-  return { sql: generator.query(types, [], ordered ? "ordered" : "any"), ordered };
+  const both = generator.query(types, [], ordered ? "ordered" : "any");
+  return { sql: both.replace(EITHER, "$1"), standardSql: both.replace(EITHER, "$2"), ordered };
 }
 
 class Queries {
-  constructor(random, tables, portable) {
-    Object.assign(this, { random, tables, extended: !portable, names: 0 });
+  constructor(random, tables) {
+    Object.assign(this, { random, tables, names: 0 });
     // How many more subqueries, and how many more tables, the query may have.
     this.budget = random.pick([0, 1, 1, 2, 2, 3, 4]);
     this.room = 7;
-    this.expressions = new Expressions(random, portable, (types, scope, scalar) => {
+    this.expressions = new Expressions(random, (types, scope, scalar) => {
       this.budget--;
       return scalar ? this.scalar(types, scope) : this.query(types, scope, "any");
     });
@@ -73,7 +78,7 @@ class Queries {
   setOperation(types, outer) {
     const { random } = this;
     this.budget--;
-    const bags = this.extended ? ["INTERSECT ALL", "EXCEPT ALL"] : [];
+    const bags = ["INTERSECT ALL", "EXCEPT ALL"];
     const operator = random.pick(["UNION", "UNION ALL", "UNION ALL", "INTERSECT", "EXCEPT", ...bags]);
     const first = this.select(types, outer);
     const rest = random.list(1, random.chance(0.2) ? 2 : 1, () =>
@@ -108,7 +113,7 @@ class Queries {
     );
     const conjuncts = random.shuffled([...links, ...filters]);
     const where = conjuncts.length > 0 ? ` WHERE ${conjuncts.join(" AND ")}` : "";
-    let [items, tail] = [[], ""];
+    let [items, tail, qualify] = [[], ""];
     if (shape === "grouped" || shape === "total") {
       ({ items, tail } = this.grouped(types, scope, random.chance(0.3) ? outer : [], shape));
     } else if (shape === "window") {
@@ -121,12 +126,16 @@ class Queries {
       );
     } else {
       items = types.map((type) => expressions.value(type, visible, 2, this.nests));
-      if (this.extended && random.chance(0.15)) {
-        tail = ` QUALIFY ${expressions.window("int", scope, true)} ${random.pick(["<=", "<", "=", ">"])} ${random.integer(1, 3)}`;
+      if (random.chance(0.15)) {
+        qualify = `${expressions.window("int", scope, true)} ${random.pick(["<=", "<", "=", ">"])} ${random.integer(1, 3)}`;
       }
     }
     const distinct = shape !== "total" && random.chance(0.15) ? "DISTINCT " : "";
-    return `SELECT ${distinct}${items.map((item, index) => `${item} AS c${index}`).join(", ")} FROM ${from}${where}${tail}`;
+    const list = items.map((item, index) => `${item} AS c${index}`).join(", ");
+    if (!qualify) return `SELECT ${distinct}${list} FROM ${from}${where}${tail}`;
+    const head = either("", `${items.map((_, index) => `c${index}`)} FROM (SELECT ${qualify} AS kept, `);
+    const end = either(` QUALIFY ${qualify}`, `) AS ${this.name("x")} WHERE kept`);
+    return `SELECT ${distinct}${head}${list} FROM ${from}${where}${end}`;
   }
 
   grouped(types, scope, outer, shape) {
@@ -148,7 +157,7 @@ class Queries {
     if (shape === "total" && !items.some(isAggregate)) items[0] = aggregate(types[0]).sql;
     const list = keys.map((key) => key.sql).join(", ");
     const sets = [`ROLLUP (${list})`, `CUBE (${list})`, `GROUPING SETS ((${list}), (${keys[0]?.sql}), ())`];
-    const hasSets = this.extended && keys.length > 0 && random.chance(0.35);
+    const hasSets = keys.length > 0 && random.chance(0.35);
     if (hasSets && types.at(-1) === "int" && random.chance(0.4))
       items[types.length - 1] = `grouping(${list})`;
     let tail = keys.length > 0 ? ` GROUP BY ${hasSets ? random.pick(sets) : list}` : "";
@@ -183,7 +192,7 @@ class Queries {
     const rightCount = random.chance(0.75) ? 1 : random.integer(1, count - 1);
     const left = this.joins(count - rightCount, outer);
     const kind = random.pick(["", "", "", "LEFT ", "LEFT ", "LEFT ", "RIGHT ", "FULL "]);
-    const lateral = this.extended && this.nests && ["", "LEFT "].includes(kind) && random.chance(0.3);
+    const lateral = this.nests && ["", "LEFT "].includes(kind) && random.chance(0.3);
     const right = lateral
       ? this.derived([...outer, ...left.scope], "LATERAL ")
       : this.joins(rightCount, outer);
@@ -197,7 +206,10 @@ class Queries {
       conditions.push(expressions.condition(visible, 1, this.nests && kind !== "FULL " && !lateral));
     }
     const operand = rightCount > 1 && !lateral ? `(${right.sql})` : right.sql;
-    return { sql: `${left.sql} ${kind}JOIN ${operand} ON ${conditions.join(" AND ")}`, scope };
+    // PostgreSQL runs a FULL JOIN only if it has an equality to hash on, so it gets one that always holds.
+    const zero = (side) => `coalesce(${side.scope[0].sql}, 0) * 0`;
+    const key = kind === "FULL " ? either("", ` AND ${zero(left)} = ${zero(right)}`) : "";
+    return { sql: `${left.sql} ${kind}JOIN ${operand} ON ${conditions.join(" AND ")}${key}`, scope };
   }
 
   factor(outer) {

@@ -3,7 +3,6 @@
 const SQL_TYPES = { int: "INTEGER", text: "VARCHAR", decimal: "DECIMAL(6, 2)", date: "DATE" };
 const TYPES = { id: "int", ref: "int", a: "int", b: "int", s: "text", m: "decimal", d: "date" };
 
-/** Decimals are multiples of a quarter, which SQLite's doubles hold exactly. */
 export function literal(random, type) {
   if (type === "text")
     return `'${random.pick(["", "a", "a", "ab", "abc", "b", "ba", "c", "a long text value"])}'`;

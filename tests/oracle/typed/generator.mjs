@@ -79,14 +79,16 @@ class Generator {
   fill(form, depth, same) {
     const { random } = this;
     const any = random.pick(COMPARED);
-    const inner = (family) => this.of(family, random.chance(0.6) ? depth - 1 : 0);
+    const inner = (family) => {
+      const operand = this.of(family, random.chance(0.6) ? depth - 1 : 0);
+      this.operands.push(operand);
+      return operand;
+    };
     return form.replaceAll(/\{([a-z]\w+)\}/g, (_, hole) => {
       if (hole === "regex") return quoted(regex(random));
       if (hole === "keyed") return `coalesce(${this.type(any).column}, ${inner(any)})`;
       if (hole in CONSTANTS) return random.pick(CONSTANTS[hole]);
-      const operand = inner({ same, any, other: random.pick(KINDS) }[hole] ?? hole);
-      this.operands.push(operand);
-      return operand;
+      return inner({ same, any, other: random.pick(KINDS) }[hole] ?? hole);
     });
   }
 }

@@ -36,7 +36,7 @@ const TIMESTAMPS = [
   ...["2024-06-01 12:00 +05:30", "2024-06-01 24:00", "2024-06-01 1:05 PM", "2024-06-01 12:00:00 UTC"],
 ];
 
-/** `kind` is the family that operators see. `make` gives an ordinary value, and `bad` are no values. */
+/** `kind` is the family that operators see. `make` gives an ordinary value, and `bad` are no values, or too large to add up. */
 export const TYPES = [
   { sql: "boolean", kind: "bool", edges: words("t f true FALSE yes n on of 1 0 tr"), bad: ["o", "2", ""] },
   { sql: "smallint", kind: "int", make: whole(2), edges: words("0 1 -1 32767 -32768 +7"), bad: ["32768"] },
@@ -71,8 +71,8 @@ export const TYPES = [
     sql: "double precision",
     kind: "float",
     make: fraction(6, 12),
-    edges: [...FLOATS, ...words("1e308 5e-324 1e-200 9007199254740993 0.30000000000000004")],
-    bad: ["1e309", "1e-400", ""],
+    edges: [...FLOATS, ...words("1e50 5e-324 1e-200 9007199254740993 0.30000000000000004")],
+    bad: ["1e308", "1e309", "1e-400", ""],
   },
   {
     sql: "money",

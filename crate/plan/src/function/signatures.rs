@@ -39,7 +39,7 @@ impl ScalarFunction {
                 }
                 Some(signature)
             }
-            _ => self.with_scale(choose(self.overloads(), given)?),
+            _ => choose(self.overloads(), given).map(|signature| self.with_scale(signature)),
         }
     }
 
@@ -68,14 +68,13 @@ impl ScalarFunction {
     }
 
     /// Gives a NUMERIC result one scale, where all its values have that.
-    fn with_scale(self, signature: Signature) -> Option<Signature> {
+    fn with_scale(self, signature: Signature) -> Signature {
         let result = match (self, signature.arguments.as_slice()) {
-            (Extract(part), &[ty]) if !part.is_in(ty) => return None,
             (Extract(part), &[ty]) => DataType::scaled(part.scale(ty)),
             (Negate | Abs, &[ty @ Decimal { .. }]) => ty,
             _ => signature.result,
         };
-        Some(Signature { result, ..signature })
+        Signature { result, ..signature }
     }
 
     fn overloads(self) -> Overloads<'static> {

@@ -51,8 +51,10 @@ fn from_number(value: &Value, ty: DataType) -> Option<Value> {
     };
     match (value, ty) {
         (_, DataType::Boolean) => Some(Value::Boolean(value.as_f64()? != 0.0)),
-        (Value::Decimal(number), DataType::Double) if number.stored(number.scale()).is_none() => {
-            Value::parse(&number.to_string(), ty)
+        (Value::Decimal(number), DataType::Double) => {
+            let double = number.to_f64();
+            let is_kept = double.is_finite() == number.is_finite() && (double == 0.0) == number.is_zero();
+            is_kept.then_some(Value::Double(double))
         }
         (_, DataType::Double) => value.as_f64().map(Value::Double),
         (&Value::Int(n), DataType::Real) => Some(Value::Real(n as f32)),
@@ -101,7 +103,7 @@ fn on_arrays(input: &Vector, ty: DataType) -> Option<Data> {
             1
         }
         (from, DataType::Double) => {
-            let scale = from.fixed_scale()?;
+            let scale = from.fixed_scale().filter(|&scale| i32::from(scale) <= -f64::MIN_10_EXP)?;
             return Some(Data::F64(input.ints()?.iter().map(|&n| numeric::to_f64(n, scale)).collect()));
         }
         (from, DataType::Numeric) => {

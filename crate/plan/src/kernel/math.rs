@@ -1,5 +1,5 @@
-//! Powers, logarithms and angles. Those of doubles come from `libm`, so that native and wasm builds agree
-//! to the last bit.
+//! Powers, logarithms and angles. Those of doubles come from libraries in Rust, so that native and wasm builds
+//! agree to the last bit. `pxfm` rounds correctly where `libm` is often a bit off, as in `exp(1)`.
 
 use ScalarFunction::*;
 
@@ -24,11 +24,11 @@ fn of_doubles(function: ScalarFunction, row: &[Value]) -> Result<f64> {
     let number = |index: usize| row.get(index).and_then(Value::as_f64);
     let (x, y) = (number(0).unwrap_or_default(), number(1).unwrap_or_default());
     let result = match function {
-        Power => libm::pow(x, y),
+        Power => pxfm::f_pow(x, y),
         Sqrt => libm::sqrt(x),
         Cbrt => libm::cbrt(x),
-        Exp => libm::exp(x),
-        Ln => libm::log(x),
+        Exp => pxfm::f_exp(x),
+        Ln => pxfm::f_log(x),
         Log if row.len() == 2 && x > 0.0 => libm::log10(y) / libm::log10(x),
         Log => libm::log10(x),
         Log2 => libm::log2(x),

@@ -73,7 +73,7 @@ impl Format {
     fn fill(&self, unsigned: &str) -> Vec<Option<char>> {
         let (count, places) = (self.digits().count(), self.places());
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let whole = if whole == "0" && places > 0 { "" } else { whole };
+        let whole = if whole == "0" && (1..count).contains(&places) { "" } else { whole };
         if whole.len() + places > count {
             return vec![Some('#'); count];
         }

@@ -42,7 +42,8 @@ impl Written {
     /// `None` if the text is no date or time. An error names a form that we do not read.
     pub fn read(text: &str) -> Result<Option<Written>> {
         let mut fields = Fields::default();
-        for word in text.split([' ', '\t', '\n', '\r', ',']).filter(|word| !word.is_empty()) {
+        let is_gap = |c: char| c.is_ascii_whitespace() || (c.is_ascii_punctuation() && !"+-.:/_".contains(c));
+        for word in text.split(is_gap).filter(|word| !word.is_empty()) {
             // ISO 8601 puts a T between the date and the time.
             let is_t = |at: &usize| at.checked_sub(1).is_some_and(|at| word.as_bytes()[at].is_ascii_digit());
             let is_read = match word.find(['T', 't']).filter(is_t) {
@@ -120,6 +121,11 @@ impl<'a> Fields<'a> {
             ([_, _, _], None) | ([_, _], Some(_)) => {
                 let error = Error::unsupported("a date whose day, month and year could be in another order");
                 return Err(error.with_hint("write it as 2024-01-31"));
+            }
+            // Fields run together, or a year with its day's number.
+            (&[.., last], _) if last.len() > 2 && self.numbers.concat().len() > 3 => {
+                let error = Error::unsupported("this way of writing a date or time");
+                return Err(error.with_hint("write it as 2024-01-31 12:00:00"));
             }
             _ => return Ok(None),
         };

@@ -118,7 +118,7 @@ impl Interval {
         let months = (last.year() - first.year()) * 12 + last.month() as i32 - first.month() as i32;
         Some(Interval {
             months: months - i32::from(days < 0),
-            days: days.rem_euclid(first.num_days_in_month().into()),
+            days: if days < 0 { days + i32::from(first.num_days_in_month()) } else { days },
             micros: micros.rem_euclid(DAY),
         })
     }

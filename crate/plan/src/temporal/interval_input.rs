@@ -101,7 +101,7 @@ fn iso_8601(text: &str) -> Option<Interval> {
 fn amount_of(number: &str, unit: Interval) -> Option<Interval> {
     let unsigned = number.strip_prefix(['+', '-']).unwrap_or(number);
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    if !is_digits(&[whole, fraction].concat()) {
+    if unsigned != "." && !is_digits(&[whole, fraction].concat()) {
         return None;
     }
     let whole: i64 = if whole.is_empty() { 0 } else { whole.parse().ok()? };

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Value;
+use crate::Numeric;
 use crate::temporal::{self, Detail};
 
 impl Value {
@@ -30,8 +31,8 @@ impl fmt::Display for Value {
             Value::Boolean(b) => write!(f, "{b}"),
             Value::Int(n) => write!(f, "{n}"),
             Value::Decimal(ref number) => number.fmt(f),
-            Value::Real(n) => write_float(f, n, f32::DIGITS),
-            Value::Double(n) => write_float(f, n, f64::DIGITS),
+            Value::Real(n) => write_float(f, n, [n.next_down(), n.next_up()], f32::DIGITS),
+            Value::Double(n) => write_float(f, n, [n.next_down(), n.next_up()], f64::DIGITS),
             Value::Money(cents) => write_money(f, cents),
             Value::Text(ref text) | Value::Char(ref text) => f.write_str(text),
             Value::Date(days) => temporal::write_timestamp(f, temporal::midnight(days), Detail::Date),
@@ -46,21 +47,33 @@ impl fmt::Display for Value {
 
 /// The shortest digits that read back as the number. One with more than `sure_digits` before its point,
 /// or a tiny one, gets an exponent.
-fn write_float(
+fn write_float<F: fmt::Display + fmt::LowerExp + Copy>(
     f: &mut fmt::Formatter<'_>,
-    number: impl fmt::Display + fmt::LowerExp,
+    number: F,
+    neighbours: [F; 2],
     sure_digits: u32,
 ) -> fmt::Result {
-    let scientific = format!("{number:e}");
+    let mut scientific = format!("{number:e}");
     let Some((mantissa, exponent)) = scientific.split_once('e') else {
         return f.write_str(&scientific.replace("inf", "Infinity"));
     };
-    let exponent: i32 = exponent.parse().unwrap_or(0);
+    let (mut places, exponent) = (mantissa.matches(char::is_numeric).count(), exponent.parse().unwrap_or(0));
     if (-4..sure_digits as i32).contains(&exponent) {
-        write!(f, "{number}")
-    } else {
-        write!(f, "{mantissa}e{exponent:+03}")
+        return write!(f, "{number}");
     }
+    while exponent > 0 && neighbours.iter().any(|&neighbour| is_midway(&scientific, number, neighbour)) {
+        scientific = format!("{number:.places$e}");
+        places += 1;
+    }
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
+    write!(f, "{mantissa}e{:+03}", exponent.parse().unwrap_or(0))
+}
+
+/// Digits that lie exactly between two large floats read back as either, so PostgreSQL writes more.
+fn is_midway<F: fmt::Display>(written: &str, number: F, neighbour: F) -> bool {
+    let exact = |text: &str| Numeric::parse(text).unwrap_or_default();
+    let [number, neighbour] = [number, neighbour].map(|float| exact(&format!("{float:.4}")));
+    exact(written).plus(&exact(written)) == number.plus(&neighbour)
 }
 
 fn write_money(f: &mut fmt::Formatter<'_>, cents: i64) -> fmt::Result {

@@ -44,7 +44,7 @@ impl ResultRows {
             Value::Boolean(flag) => flag.into(),
             Value::Int(number) if number.unsigned_abs() <= SAFE_INTEGER => number.into(),
             // By its digits: a real's 4.1 would be 4.099999904632568 as a double.
-            Value::Real(number) if number.is_finite() => number.to_string().parse::<f64>().ok().into(),
+            Value::Real(number) if number.is_finite() => value.to_string().parse::<f64>().ok().into(),
             Value::Double(number) if number.is_finite() => number.into(),
             other => other.to_string().into(),
         };

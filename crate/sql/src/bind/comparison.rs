@@ -105,11 +105,11 @@ pub(super) fn null_if(value: Expr, other: Expr) -> Result<Expr> {
     let both = [value.clone(), other.clone()];
     let ty = combined_type(&both, DataType::compared)?;
     let value = match value.ty {
+        _ if ty.is_text() && !ty.is_padded() => coerce::cast(value, DataType::Text)?,
         _ if is_open => adapt(value, coerce::common_type(&both)?)?,
         // These have operators across their widths.
         own if own.is_float() || own.is_temporal() || (own.is_integer() && ty.is_integer()) => value,
         own if ty.is_decimal() => coerce::operand(value, own.fixed_scale().map_or(own, DataType::scaled))?,
-        _ if ty.is_text() && !ty.is_padded() => coerce::cast(value, DataType::Text)?,
         _ => coerce::cast(value, ty.unlimited())?,
     };
     let compared = comparable(vec![value.clone(), other])?;

@@ -101,19 +101,18 @@ impl<'a> Binder<'a> {
     }
 
     fn unary(&mut self, op: &UnaryOperator, operand: &'a ast::Expr) -> Result<Expr> {
-        match (op, unnested(operand)) {
-            (UnaryOperator::Not | UnaryOperator::BangNot, _) => Ok(self.condition(operand)?.negate()),
-            (
-                UnaryOperator::Minus,
-                ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }),
-            ) => literal::number(&format!("-{digits}")),
-            (UnaryOperator::Minus, _) => coerce::call(ScalarFunction::Negate, vec![self.expr(operand)?]),
-            (UnaryOperator::Plus, _) => match self.expr(operand)? {
+        if let (UnaryOperator::Minus, Some(number)) = (op, written_number(operand)) {
+            return literal::number(&negated(&number));
+        }
+        match op {
+            UnaryOperator::Not | UnaryOperator::BangNot => Ok(self.condition(operand)?.negate()),
+            UnaryOperator::Minus => coerce::call(ScalarFunction::Negate, vec![self.expr(operand)?]),
+            UnaryOperator::Plus => match self.expr(operand)? {
                 open if coerce::is_adaptable(&open) => coerce::cast(open, DataType::Double),
                 number => Ok(number),
             },
-            (UnaryOperator::BitwiseNot, _) => coerce::call(ScalarFunction::BitNot, vec![self.expr(operand)?]),
-            (UnaryOperator::PGAbs, _) => coerce::call(ScalarFunction::Abs, vec![self.expr(operand)?]),
+            UnaryOperator::BitwiseNot => coerce::call(ScalarFunction::BitNot, vec![self.expr(operand)?]),
+            UnaryOperator::PGAbs => coerce::call(ScalarFunction::Abs, vec![self.expr(operand)?]),
             _ => Ok(coerce::opaque(&op.to_string(), vec![self.expr(operand)?])),
         }
     }
@@ -311,6 +310,21 @@ pub(super) fn unnested(mut expr: &ast::Expr) -> &ast::Expr {
         expr = inner;
     }
     expr
+}
+
+/// A number with its minus signs, which belong to it: -2147483648 is an INTEGER.
+fn written_number(expr: &ast::Expr) -> Option<String> {
+    match unnested(expr) {
+        ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }) => {
+            Some(digits.clone())
+        }
+        ast::Expr::UnaryOp { op: UnaryOperator::Minus, expr } => Some(negated(&written_number(expr)?)),
+        _ => None,
+    }
+}
+
+fn negated(number: &str) -> String {
+    number.strip_prefix('-').map_or_else(|| format!("-{number}"), String::from)
 }
 
 /// The operands of a chain of ANDs or ORs, in their written order.

@@ -10,7 +10,9 @@ pub(super) fn simplify(mut plan: Plan, cx: &mut Context) -> Plan {
     let needless_distinct = |call: &AggregateCall| call.distinct && call.function.ignores_duplicates();
     let needless_order = |call: &AggregateCall| {
         use AggregateFunction::{AnyValue, First, StringAgg};
-        !call.order.is_empty() && !matches!(call.function, StringAgg | AnyValue | First)
+        // Floats round at every addition, so their order shows.
+        let rounds = call.args.iter().any(|arg| arg.ty.is_float()) && !call.function.ignores_duplicates();
+        !call.order.is_empty() && !rounds && !matches!(call.function, StringAgg | AnyValue | First)
     };
     let needless_in_window = |call: &WindowCall| {
         call.distinct

@@ -15,6 +15,8 @@ pub(super) enum Part {
     Group(usize, Box<Part>),
     /// The first branch that matches is taken. Something optional is a choice of one.
     Choice(Vec<(Automaton, Part)>),
+    /// Something optional that prefers to be short. It takes no part in an empty match.
+    UnlessEmpty(Box<Part>),
     Split(Box<Split>),
 }
 
@@ -36,7 +38,10 @@ impl Part {
             Node::Group(number, inner) => Part::Group(*number, Box::new(Part::of(inner)?)),
             Node::Choice(nodes) => Part::Choice(nodes.iter().map(branch).collect::<Result<_>>()?),
             Node::Repeat { inner, max: Some(1), preference: Some(Preference::Longest), .. } => {
-                Part::Choice(vec![branch(inner)?])
+                match inner.preference() {
+                    Some(Preference::Shortest) => Part::UnlessEmpty(Box::new(Part::of(inner)?)),
+                    _ => Part::Choice(vec![branch(inner)?]),
+                }
             }
             Node::Sequence(nodes) => Part::of_sequence(nodes)?,
             _ => return Err(Error::unsupported("taking the text of a repeated group")),
@@ -66,6 +71,8 @@ impl Part {
     pub fn find(&self, text: &str, span: Range<usize>, groups: &mut [Option<Range<usize>>]) -> Result<()> {
         match self {
             Part::Plain => {}
+            Part::UnlessEmpty(_) if span.is_empty() => {}
+            Part::UnlessEmpty(inner) => inner.find(text, span, groups)?,
             Part::Group(number, inner) => {
                 groups[*number] = Some(span.clone());
                 inner.find(text, span, groups)?;
