@@ -105,7 +105,11 @@ fn operand(expr: &Expr, batch: &Batch) -> Result<Vector> {
             let error = Error::input(format!("the parameter {name} has no value"));
             return Err(error.with_hint("a query with parameters can be planned; write in values to run it"));
         }
-        ExprKind::Opaque(name) => return Err(Error::unsupported(format_args!("running {name}"))),
+        ExprKind::Opaque(name) => {
+            // An operator is often unknown only because its operand is, which is then the one to name.
+            operands()?;
+            return Err(Error::unsupported(format_args!("running {name}")));
+        }
     })
 }
 

@@ -8,6 +8,7 @@
 //! rows vanish, since its COUNT is 0; or to apply a LIMIT or a window to all of the domain's rows together.
 
 mod buffers;
+mod lookalikes;
 mod simple;
 mod sink;
 
@@ -57,6 +58,8 @@ impl Decorrelator<'_, '_> {
             let sentence =
                 "Nothing on the right of {} reads the left any more, so that side is computed just once.";
             self.cx.applied(&INDEPENDENT, plan, after, sentence, &[plan])
+        } else if let Some(after) = self.spell_out_lookalike(plan, &outer) {
+            after
         } else if is_bare && join.kind.outputs_right() && is_one_aggregate_row(right) {
             self.scalar_aggregate(plan, &outer)
         } else if is_bare && is_domain && join.kind == JoinKind::Inner {
