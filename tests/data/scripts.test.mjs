@@ -48,7 +48,7 @@ test("a generated column that is added to a filled table is computed for its row
 
 test("many one-row INSERTs number their rows", () => {
   const inserts = "INSERT INTO t (name) VALUES ('x');\n".repeat(3000);
-  const schema = `CREATE TABLE t (id SERIAL PRIMARY KEY, name TEXT); INSERT INTO t VALUES (10, 'first'); ${inserts}`;
+  const schema = `CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, name TEXT); INSERT INTO t VALUES (10, 'first'); ${inserts}`;
   assert.deepEqual(rows(schema, "SELECT count(*), max(id) FROM t"), [[3001, 3010]]);
 });
 

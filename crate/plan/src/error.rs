@@ -170,8 +170,9 @@ impl Error {
     pub fn position(&self) -> Option<(usize, usize)> {
         let source = self.source.as_ref().filter(|_| self.span != Span::NONE)?;
         let before = source.text.get(..self.span.start as usize)?;
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        Some((before.matches('\n').count() + 1, line.chars().count() + 1))
+        let line_end = if source.text.contains('\n') { '\n' } else { '\r' };
+        let line = before.rsplit(line_end).next().unwrap_or_default();
+        Some((before.matches(line_end).count() + 1, line.chars().count() + 1))
     }
 }
 

@@ -76,7 +76,7 @@ impl Engine {
             let Some(table) = database.catalog().table_by_id(id) else { continue };
             if !names.contains(&table.name) {
                 names.push(table.name.clone());
-                pending.extend(table.foreign_keys.iter().map(|key| key.table).chain(table.parent));
+                pending.extend(table.foreign_keys.iter().map(|key| key.table).chain(table.parents.clone()));
             }
         }
         Ok(TableView::list(database.catalog())

@@ -1,7 +1,7 @@
 //! SQL text to plans.
 //!
-//! [`parse`] cuts a script into statements and parses each; [`bind`] checks one against a catalog and gives a
-//! [`Statement`]. Every span counts bytes of the script.
+//! [`parse`] cuts a script into statements and parses each; [`bind`] checks one against a catalog and gives each
+//! [`Change`] that it makes. Every span counts bytes of the script.
 
 mod bind;
 mod limits;
@@ -14,10 +14,10 @@ mod types;
 
 use plan::{Catalog, Error, Query, Result};
 
-pub use bind::{bind, bind_query};
+pub use bind::{bind, bind_query, for_numbered_rows};
 pub use occupant::{Occupant, occupant};
-pub use statement::{Rows, Statement};
-pub use syntax::{Parsed, mysql_string, statements};
+pub use statement::{Cell, Change, Configure, Insert, Rows, Source};
+pub use syntax::{Parsed, in_statement, mysql_string, statements};
 pub use types::named as type_named;
 
 pub fn parse(script: &str) -> Result<Vec<Parsed>> {
@@ -29,7 +29,10 @@ pub fn catalog(script: &str) -> Result<Catalog> {
     let mut catalog = Catalog::default();
     for parsed in statements(script) {
         let parsed = parsed?;
-        bind(&parsed, &catalog)?.apply_to(&mut catalog).map_err(|error| error.at(parsed.span))?;
+        let changes = bind(&parsed, &catalog);
+        let applied = changes
+            .and_then(|changes| changes.into_iter().try_for_each(|change| change.apply_to(&mut catalog)));
+        applied.map_err(|error| in_statement(error, script, parsed.span))?;
     }
     Ok(catalog)
 }

@@ -1,33 +1,75 @@
-//! Finding tables and views by names that may carry a schema.
-//!
-//! A catalog has one namespace, so `public.film` is `film`. Only when two schemas use one name does the later
-//! table keep its schema, as `archive.film`.
+//! From the names that a statement writes to those that PostgreSQL would know.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use plan::{Catalog, Result, Table};
+use plan::{Name, WrittenName};
 use sqlparser::ast::{Ident, ObjectName};
+
+/// PostgreSQL cuts a longer name short.
+const NAME_BYTES: usize = 63;
 
 pub(crate) fn last(name: &ObjectName) -> &Ident {
     static NONE: LazyLock<Ident> = LazyLock::new(|| Ident::new(""));
     name.0.last().and_then(|part| part.as_ident()).unwrap_or_else(|| &NONE)
 }
 
-/// `schema.name`, if a schema was written.
-pub(crate) fn qualified(name: &ObjectName) -> Option<String> {
-    let [.., schema, _] = name.0.as_slice() else { return None };
-    Some(format!("{}.{}", schema.as_ident()?.value, last(name).value))
+/// At least one.
+pub(crate) fn parts(name: &ObjectName) -> Vec<Ident> {
+    let before = name.0.iter().rev().skip(1).rev().filter_map(|part| part.as_ident());
+    before.chain([last(name)]).cloned().collect()
 }
 
-pub(crate) fn is_taken(catalog: &Catalog, name: &str) -> bool {
-    catalog.find_table(name).is_some() || catalog.find_view(name).is_some()
+/// A name without quotes is folded to lower case.
+pub(crate) fn exact(name: &Ident) -> Name {
+    match name.quote_style {
+        Some(_) => name.value.as_str().into(),
+        None => name.value.to_ascii_lowercase().into(),
+    }
 }
 
-/// The name under which the catalog would hold it.
-pub(crate) fn stored(catalog: &Catalog, name: &ObjectName) -> String {
-    qualified(name).filter(|name| is_taken(catalog, name)).unwrap_or_else(|| last(name).value.clone())
+/// The last two parts. One before them names a database, of which we have only one.
+pub(crate) fn written(name: &ObjectName) -> WrittenName {
+    let schema = match name.0.as_slice() {
+        [.., schema, _] => schema.as_ident().filter(|schema| !schema.value.is_empty()).map(exact),
+        _ => None,
+    };
+    WrittenName { schema, name: exact(last(name)) }
 }
 
-pub(crate) fn table<'a>(catalog: &'a Catalog, name: &ObjectName) -> Result<&'a Arc<Table>> {
-    catalog.table(&stored(catalog, name))
+/// The names within a string, as in `nextval('public."Ids"')` or `set_config('search_path', 'a, b', false)`.
+pub(crate) fn in_string(text: &str, separator: char) -> Vec<Name> {
+    let mut is_quoted = false;
+    let parts = text.split(|ch| {
+        is_quoted ^= ch == '"';
+        ch == separator && !is_quoted
+    });
+    let exact = |part: &str| match part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(quoted) => quoted.replace("\"\"", "\"").into(),
+        None => part.to_ascii_lowercase().into(),
+    };
+    parts.map(str::trim).filter(|part| !part.is_empty()).map(exact).collect()
+}
+
+pub(crate) fn written_in_string(text: &str) -> WrittenName {
+    let mut parts = in_string(text, '.');
+    let name = parts.pop().unwrap_or_default();
+    WrittenName { schema: parts.pop(), name }
+}
+
+/// The name that PostgreSQL makes up for a key or a sequence, such as `orders_user_id_fkey`.
+pub(crate) fn made_up(table: &str, columns: &[&str], suffix: &str) -> Name {
+    let (mut table, mut columns) = (table.to_owned(), columns.join("_"));
+    let room = NAME_BYTES - suffix.len() - if columns.is_empty() { 1 } else { 2 };
+    while table.len() + columns.len() > room {
+        if table.len() > columns.len() {
+            table.pop()
+        } else {
+            columns.pop()
+        };
+    }
+    if columns.is_empty() {
+        format!("{table}_{suffix}").into()
+    } else {
+        format!("{table}_{columns}_{suffix}").into()
+    }
 }

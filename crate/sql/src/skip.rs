@@ -1,26 +1,26 @@
-//! The statements of a dump that hold no rows and cannot affect a plan. They are recognised by their first
+//! The statements of a dump that change no rows and cannot affect a plan. They are recognised by their first
 //! words, and never parsed.
 
 const SESSION: &[&str] = &[
-    "analyze",
     "begin",
     "checkpoint",
+    "cluster",
     "comment",
     "commit",
     "declare",
     "deny",
+    "discard",
     "end",
-    "exec",
-    "execute",
     "flush",
     "grant",
     "lock",
     "pragma",
     "print",
-    "refresh",
     "reindex",
+    "release",
     "reset",
     "revoke",
+    "savepoint",
     "security",
     "set",
     "start",
@@ -29,8 +29,10 @@ const SESSION: &[&str] = &[
     "vacuum",
 ];
 
-/// What can be created, altered or dropped, other than tables, views and indexes.
-const OBJECTS: &[&str] = &[
+/// What can be created, altered or dropped, and is read by the parser.
+const READ_OBJECTS: &[&str] = &["table", "view", "index", "schema", "sequence"];
+
+const SKIPPED_OBJECTS: &[&str] = &[
     "aggregate",
     "cast",
     "collation",
@@ -51,8 +53,6 @@ const OBJECTS: &[&str] = &[
     "publication",
     "role",
     "rule",
-    "schema",
-    "sequence",
     "server",
     "spatial",
     "statistics",
@@ -66,16 +66,28 @@ const OBJECTS: &[&str] = &[
     "xml",
 ];
 
-/// The calls by which `pg_dump` sets up a session, a sequence or statistics.
-const DUMP_CALLS: &[&str] = &[
-    "set_config",
-    "setval",
-    "pg_restore_relation_stats",
-    "pg_restore_attribute_stats",
-    "pg_restore_extended_stats",
+/// The calls by which `pg_dump` sets up a session or statistics.
+const DUMP_CALLS: &[&str] =
+    &["set_config", "pg_restore_relation_stats", "pg_restore_attribute_stats", "pg_restore_extended_stats"];
+
+/// The `psql` commands that run other statements, or decide which are run.
+const STEERING_COMMANDS: &[&str] =
+    &["\\copy", "\\i", "\\ir", "\\include", "\\include_relative", "\\if", "\\gexec", "\\q", "\\quit"];
+
+/// Parts of the names of the procedures by which SQL Server's scripts set options, rights and comments.
+const HARMLESS_PROCEDURES: &[&str] = &[
+    "extendedproperty",
+    "fulltext",
+    "dboption",
+    "dbcmptlevel",
+    "vardecimal",
+    "role",
+    "user",
+    "owner",
+    "grantdbaccess",
 ];
 
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
@@ -83,37 +95,76 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
 pub(crate) fn skipped_kind(statement: &str) -> Option<String> {
     if statement.starts_with('\\') {
         let command = statement.split_whitespace().next()?;
-        let reads_a_file = matches!(command, "\\copy" | "\\i" | "\\ir" | "\\include");
-        return (!reads_a_file).then(|| command.into());
+        return if STEERING_COMMANDS.contains(&command) { None } else { Some(command.into()) };
     }
     let mut words = words(statement).map(str::to_lowercase);
     let first = words.next()?;
-    let kind = match first.as_str() {
+    let is_skipped = match first.as_str() {
         "select" => {
-            let mut call = words.skip_while(|word| word == "from" || word == "pg_catalog");
-            return call
-                .next()
-                .filter(|name| DUMP_CALLS.contains(&&**name))
-                .map(|name| format!("SELECT {name}"));
+            let call = words.find(|word| word != "from" && word != "pg_catalog")?;
+            return if DUMP_CALLS.contains(&&*call) { Some(format!("SELECT {call}")) } else { None };
         }
         "create" | "alter" | "drop" => {
-            let planned = ["table", "view", "index"];
-            let object = words
-                .by_ref()
-                .take(12)
-                .find(|word| OBJECTS.contains(&&**word) || planned.contains(&&**word))?;
-            let defines = planned.contains(&&*object)
-                && (first != "alter" || object == "table")
-                && !words.next().is_some_and(|name| name.starts_with("sqlite_"));
-            (!defines).then(|| format!("{first} {object}"))?
+            let is_object =
+                |word: &String| SKIPPED_OBJECTS.contains(&&**word) || READ_OBJECTS.contains(&&**word);
+            let object = words.by_ref().take(12).find(is_object)?;
+            let is_read =
+                READ_OBJECTS.contains(&&*object) && !words.next().is_some_and(|name| is_sqlite_own(&name));
+            return if is_read { None } else { Some(format!("{first} {object}").to_uppercase()) };
         }
-        // SQLite's own bookkeeping.
         "insert" | "delete" => {
-            format!("{first} {}", words.nth(1).filter(|name| name.starts_with("sqlite_"))?)
+            let table = words.nth(1)?;
+            let is_read = !is_sqlite_own(&table) || (first == "insert" && table == "sqlite_sequence");
+            return if is_read { None } else { Some(format!("{first} {table}").to_uppercase()) };
         }
+        "exec" | "execute" => calls_harmless_procedure(words),
         // SQL Server's guards, unless they guard something that matters.
-        "if" => (!words.any(|word| word == "insert" || word == "create")).then_some(first)?,
-        word => SESSION.contains(&word).then_some(first)?,
+        "if" => loop {
+            match words.next().as_deref() {
+                Some("insert" | "create" | "update" | "delete" | "merge" | "truncate") => break false,
+                Some("exec" | "execute") if !calls_harmless_procedure(words.clone()) => break false,
+                Some(_) => {}
+                None => break true,
+            }
+        },
+        // A block of statements, not the start of a transaction.
+        "begin" => !words.any(|word| ["insert", "create", "update", "delete", "alter"].contains(&&*word)),
+        word => SESSION.contains(&word),
     };
-    Some(kind.to_uppercase())
+    if is_skipped { Some(first.to_uppercase()) } else { None }
+}
+
+/// SQLite's own bookkeeping.
+pub(crate) fn is_sqlite_own(table: &str) -> bool {
+    table.starts_with("sqlite_")
+}
+
+fn calls_harmless_procedure(words: impl Iterator<Item = String>) -> bool {
+    let procedure = words.take(4).find(|word| word.starts_with("sp_"));
+    procedure.is_some_and(|name| HARMLESS_PROCEDURES.iter().any(|part| name.contains(part)))
+}
+
+/// The table that a statement defines or fills, as it is written, for an error to name.
+pub(crate) fn subject(statement: &str) -> Option<String> {
+    let mut is_quoted = false;
+    let ends_part = |ch: char| {
+        is_quoted ^= matches!(ch, '"' | '`' | '[' | ']');
+        !is_quoted && (ch.is_whitespace() || ch == '(')
+    };
+    let parts: Vec<&str> = statement.split(ends_part).filter(|part| !part.is_empty()).take(12).collect();
+    let is = |part: &str, words: &[&str]| words.iter().any(|word| part.eq_ignore_ascii_case(word));
+    let introducers: &[&str] = match *parts.first()? {
+        verb if is(verb, &["insert", "copy"]) => &["insert", "copy"],
+        verb if is(verb, &["create", "alter"]) && parts.iter().take(3).any(|part| is(part, &["index"])) => {
+            &["on"]
+        }
+        verb if is(verb, &["create", "alter"]) && parts.iter().take(5).any(|part| is(part, &["table"])) => {
+            &["table"]
+        }
+        _ => return None,
+    };
+    let mut after = parts.iter().skip_while(|part| !is(part, introducers)).skip(1);
+    let name =
+        after.find(|part| !is(part, &["into", "if", "not", "exists", "only", "or", "replace", "ignore"]))?;
+    Some(name.replace(['"', '`', '[', ']'], ""))
 }

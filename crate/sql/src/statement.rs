@@ -1,63 +1,179 @@
-//! Bound statements, and what they do to a catalog.
+//! What a bound statement changes, and what that does to a catalog.
 
-use plan::{Catalog, Name, Query, Result, Table, TableId, Value, View};
+use plan::{
+    Catalog, Expr, FullName, Lifetime, Moves, Name, Query, Result, Sequence, Table, TableId, Trigger, Value,
+    View, Write,
+};
 
 #[derive(Debug)]
-pub enum Statement {
-    Query(Query),
+pub enum Change {
     /// `table.id` is the id that the table will get. `rows` is the query of CREATE TABLE AS.
     CreateTable {
         table: Table,
         replaces: Option<TableId>,
-        rows: Option<Rows>,
+        rows: Option<Query>,
     },
+    /// The table's new definition, and where the values of each of its columns come from.
+    AlterTable {
+        table: Table,
+        sources: Vec<Source>,
+    },
+    DropTable(TableId),
     /// It replaces any view of that name.
     CreateView(View),
-    /// The table's new definition, after ALTER TABLE or CREATE INDEX. Columns are only ever appended.
-    AlterTable(Table),
-    Insert {
+    DropView(FullName),
+    CreateSchema(Name),
+    DropSchema(Name),
+    DefineSequence(FullName, Sequence),
+    DropSequence(FullName),
+    /// `setval`: the sequence stands at the query's one value.
+    SetSequence {
+        sequence: FullName,
+        value: Query,
+        is_called: bool,
+    },
+    Configure(Configure),
+    /// The table's triggers, in place of those that it had.
+    SetTriggers(TableId, Vec<Trigger>),
+    DefineTriggerFunction(Name, Vec<Write>),
+    Insert(Insert),
+    /// Fills a materialized view.
+    Refresh {
         table: TableId,
-        rows: Rows,
+        query: Query,
     },
-    Drop {
-        tables: Vec<TableId>,
-        views: Vec<Name>,
+    /// The engine did not check the table's foreign keys, so its rows may break them.
+    Unenforced(TableId),
+    /// A statement that removes rows, which we can follow only where there are none.
+    Empty {
+        table: TableId,
+        statement: &'static str,
     },
-    /// A statement that holds no rows and cannot affect a plan. This is its kind, such as `CREATE TRIGGER`.
+    Analyze(Vec<TableId>),
+    /// A statement that we do not run. This is its kind, such as `GRANT`.
     Skipped(String),
+    /// Something that the user should know.
+    Note(String),
 }
 
-/// Rows for a table: every column, in the table's order and of its type.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    /// The column that had this position.
+    Kept(usize),
+    /// The same, through an expression that reads the old columns with their positions as ids.
+    Converted(usize, Expr),
+    /// Its default, numbering or formula.
+    New,
+}
+
+impl Source {
+    pub fn unchanged(table: &Table) -> Vec<Source> {
+        (0..table.columns.len()).map(Source::Kept).collect()
+    }
+
+    pub fn origin(&self) -> Option<usize> {
+        match self {
+            Source::Kept(at) | Source::Converted(at, _) => Some(*at),
+            Source::New => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Configure {
+    Set {
+        setting: &'static str,
+        value: Vec<Name>,
+        lifetime: Lifetime,
+    },
+    BeginTransaction,
+    EndTransaction,
+    /// `RESET ALL`, `\connect`, or the end of a dump.
+    Reconnect,
+}
+
+#[derive(Debug)]
+pub struct Insert {
+    pub table: TableId,
+    /// The positions of the columns that the rows are for.
+    pub columns: Vec<usize>,
+    pub rows: Rows,
+    pub is_copy: bool,
+}
+
+/// Values of their columns' types.
 #[derive(Debug)]
 pub enum Rows {
-    Values(Vec<Vec<Value>>),
-    /// Values in which these columns are left NULL, to be numbered on from their greatest stored value.
-    Numbered(Vec<Vec<Value>>, Vec<usize>),
+    Values(Vec<Vec<Cell>>),
     Query(Query),
 }
 
-impl Statement {
-    /// Makes the statement's change to the schema, if it has one. Storing rows is the caller's work.
-    pub fn apply_to(&self, catalog: &mut Catalog) -> Result<()> {
+#[derive(Clone, Debug)]
+pub enum Cell {
+    Value(Value),
+    Default,
+    /// `nextval`.
+    Next(Box<FullName>),
+}
+
+impl Change {
+    /// The table keeps its columns.
+    pub fn redefine(table: Table) -> Change {
+        Change::AlterTable { sources: Source::unchanged(&table), table }
+    }
+
+    /// Makes the change to the schema, if there is one. Storing rows is the caller's work.
+    pub fn apply_to(self, catalog: &mut Catalog) -> Result<()> {
         match self {
-            Statement::CreateTable { table, replaces, .. } => {
-                replaces.iter().for_each(|&old| catalog.drop_table(old));
-                catalog.add_table(table.clone())?;
-            }
-            Statement::CreateView(view) => {
-                catalog.drop_view(&view.name);
-                catalog.add_view(view.clone())?;
-            }
-            Statement::AlterTable(table) => {
-                if let Some(stored) = catalog.table_mut(table.id) {
-                    stored.clone_from(table);
+            Change::CreateTable { table, replaces, .. } => {
+                if let Some(old) = replaces {
+                    catalog.drop_table(old);
                 }
+                catalog.add_table(table)?;
             }
-            Statement::Drop { tables, views } => {
-                tables.iter().for_each(|&table| catalog.drop_table(table));
-                views.iter().for_each(|view| catalog.drop_view(view));
+            Change::AlterTable { table, sources } => {
+                let old_width = catalog.table_by_id(table.id).map_or(0, |old| old.columns.len());
+                let origins = sources.iter().map(Source::origin);
+                if !origins.clone().take(old_width).eq((0..old_width).map(Some)) {
+                    catalog.follow_columns(table.id, &Moves::new(old_width, origins));
+                }
+                catalog.replace_table(table)?;
             }
-            Statement::Query(_) | Statement::Insert { .. } | Statement::Skipped(_) => {}
+            Change::DropTable(table) => catalog.drop_table(table),
+            Change::CreateView(view) => {
+                catalog.drop_view(&view.full_name);
+                catalog.add_view(view)?;
+            }
+            Change::DropView(name) => catalog.drop_view(&name),
+            Change::CreateSchema(name) => catalog.add_schema(name),
+            Change::DropSchema(name) => catalog.drop_schema(&name),
+            Change::DefineSequence(name, sequence) => {
+                catalog.sequences.insert(name, sequence);
+            }
+            Change::DropSequence(name) => {
+                catalog.sequences.remove(&name);
+            }
+            Change::Configure(configure) => catalog.configure(|configuration| match configure {
+                Configure::Set { setting, value, lifetime } => configuration.set(setting, value, lifetime),
+                Configure::BeginTransaction => configuration.begin_transaction(),
+                Configure::EndTransaction => configuration.end_transaction(),
+                Configure::Reconnect => configuration.reconnect(),
+            }),
+            Change::SetTriggers(table, triggers) => {
+                catalog.triggers.retain(|trigger| trigger.table != table);
+                catalog.triggers.extend(triggers);
+            }
+            Change::DefineTriggerFunction(name, writes) => {
+                catalog.trigger_functions.insert(name, writes);
+            }
+            Change::SetSequence { .. }
+            | Change::Insert(_)
+            | Change::Refresh { .. }
+            | Change::Unenforced(_)
+            | Change::Empty { .. }
+            | Change::Analyze(_)
+            | Change::Skipped(_)
+            | Change::Note(_) => {}
         }
         Ok(())
     }

@@ -41,5 +41,6 @@ ALTER TABLE ONLY public.author ADD CONSTRAINT author_pkey PRIMARY KEY (id);
 CREATE UNIQUE INDEX one_priced ON public.article_old USING btree (author_id) WHERE (price > 0);
 CREATE INDEX by_name ON public.author USING btree (lower((name)::text));
 ALTER TABLE public.article ADD CONSTRAINT by_author FOREIGN KEY (author_id) REFERENCES public.author(id) ON DELETE SET NULL;
+REFRESH MATERIALIZED VIEW public.written;
 GRANT ALL ON TABLE public.author TO reader;
 \unrestrict abc123

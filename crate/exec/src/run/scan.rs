@@ -22,6 +22,7 @@ pub(super) fn stored<'a>(
         return Err(error.with_hint("a query can be planned on statistics alone, but running it needs data"));
     };
     let columns = scan.columns.iter().filter(|(id, _)| wanted.contains(*id));
+    scan.table.refuse_unknown(columns.clone().map(|&(_, position)| position))?;
     let columns = columns.map(|&(id, position)| (id, table.columns[position].clone()));
     Ok((table, Batch::borrowing(table.rows(), columns)))
 }

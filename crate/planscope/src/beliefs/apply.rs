@@ -22,7 +22,20 @@ pub fn apply(catalog: &Catalog, statistics: &mut Statistics, edits: &StatisticsE
         edit_table(table, statistics.table_mut(table.id), edit)?;
         edit_conditions(catalog, table, statistics, edit).map_err(|error| error.within(&table.name))?;
     }
+    carry_to_parents(catalog, statistics, edits)?;
     refuse_cycles(catalog, &statistics.correlations)
+}
+
+/// What is said of partitions holds for their table, unless that is edited itself.
+fn carry_to_parents(catalog: &Catalog, statistics: &mut Statistics, edits: &StatisticsEdits) -> Result<()> {
+    let edited: Vec<_> = edits.0.keys().map(|name| catalog.table(name)).collect::<Result<_>>()?;
+    for partition in edited.iter().filter(|table| table.bounds.is_some()) {
+        let is_unedited = |parent: &&Arc<Table>| edited.iter().all(|table| table.id != parent.id);
+        for parent in catalog.ancestors(partition).into_iter().take_while(is_unedited) {
+            crate::database::combine_partitions(catalog, statistics, parent, &|_| false);
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Result<f64> {

@@ -12,8 +12,8 @@ pub struct Violation {
 /// NOT NULL, the primary key and the unique constraints.
 pub fn check_own(table: &Table, rows: &exec::Table) -> Result<(), Violation> {
     for (position, (definition, column)) in table.columns.iter().zip(rows.columns()).enumerate() {
-        let is_required =
-            !definition.nullable || table.primary_key.iter().flatten().any(|&key| key == position);
+        let is_key = table.primary_key.iter().flatten().any(|&key| key == position);
+        let is_required = (is_key || !definition.nullable) && definition.unknown.is_none();
         let first_null = column
             .valid
             .as_ref()

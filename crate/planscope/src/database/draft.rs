@@ -10,10 +10,10 @@ use std::rc::Rc;
 
 use exec::analyze::Analysis;
 use plan::limits::LOADED_BYTES;
-use plan::{Catalog, Error, Result, Span, Table, TableId, Vector};
+use plan::{Catalog, Error, Result, Span, Table, TableId, Value};
+use sql::{Change, Source};
 
-use super::constraints::{self, Violation};
-use super::{Contents, Database, Outline};
+use super::Contents;
 use crate::import::{Entry, Overlap};
 
 /// A text that changes came from, so that an error found later can point into it.
@@ -26,25 +26,42 @@ pub(crate) struct Place {
 
 /// What happened to a table since the last snapshot.
 #[derive(Clone, Default)]
-struct Change {
-    parts: Vec<exec::Table>,
+pub(super) struct Pending {
+    pub parts: Vec<exec::Table>,
     /// Where each run of rows came from, by its first row.
-    places: Vec<(usize, Place)>,
+    pub places: Vec<(usize, Place)>,
     rows: usize,
-    /// For a column that is numbered automatically: its greatest value, and how many parts that covers.
-    greatest: BTreeMap<usize, (i64, usize)>,
-    /// Where its constraints were last changed.
-    altered: Option<Place>,
+    /// For each column that is numbered automatically.
+    greatest: BTreeMap<usize, Greatest>,
+    /// Where its constraints or its partitions were last changed.
+    pub altered: Option<Place>,
+}
+
+impl Pending {
+    pub fn take_parts(&mut self) -> Vec<exec::Table> {
+        self.greatest.clear();
+        std::mem::take(&mut self.parts)
+    }
+}
+
+#[derive(Clone, Default)]
+struct Greatest {
+    number: Option<i64>,
+    /// How many of the parts that covers.
+    parts: usize,
 }
 
 #[derive(Clone)]
 pub struct Draft {
-    contents: Contents,
-    changes: BTreeMap<TableId, Change>,
-    unanalyzed: BTreeSet<TableId>,
-    analysis: Option<(TableId, Analysis)>,
-    /// Tables, by name, whose imported statistics are not yet in force.
-    restated: BTreeSet<String>,
+    pub(super) contents: Contents,
+    pub(super) pending: BTreeMap<TableId, Pending>,
+    pub(super) unanalyzed: BTreeSet<TableId>,
+    pub(super) analysis: Option<(TableId, Analysis)>,
+    /// Tables that were filled while their own engine did not check foreign keys.
+    pub(super) unenforced: BTreeSet<TableId>,
+    /// What the user should know, and has not yet been told.
+    notes: Vec<String>,
+    told: BTreeSet<String>,
     bytes: usize,
     /// Set while a script file runs.
     pub(crate) overlap: Option<Overlap>,
@@ -52,11 +69,10 @@ pub struct Draft {
 
 impl Draft {
     pub(super) fn new(contents: Contents) -> Draft {
-        let stored =
-            contents.outline.catalog.tables().iter().filter_map(|table| contents.stored.get(table.id));
-        let bytes = stored.map(exec::Table::bytes).sum();
-        let (changes, unanalyzed, restated) = Default::default();
-        Draft { contents, changes, unanalyzed, analysis: None, restated, bytes, overlap: None }
+        let tables = contents.outline.catalog.tables().iter().filter(|table| table.partitioning.is_none());
+        let bytes = tables.filter_map(|table| contents.stored.get(table.id)).map(exec::Table::bytes).sum();
+        let (pending, unanalyzed, unenforced, notes, told) = Default::default();
+        Draft { contents, pending, unanalyzed, analysis: None, unenforced, notes, told, bytes, overlap: None }
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -72,7 +88,33 @@ impl Draft {
     }
 
     pub(crate) fn is_filled(&self, id: TableId) -> bool {
-        self.contents.has_rows(id) || self.changes.get(&id).is_some_and(|change| !change.parts.is_empty())
+        self.contents.has_rows(id)
+            || self.pending.get(&id).is_some_and(|pending| !pending.parts.is_empty())
+            || self.catalog().children(id).any(|child| child.bounds.is_some() && self.is_filled(child.id))
+    }
+
+    pub(crate) fn note(&mut self, note: String) {
+        if self.told.insert(note.clone()) {
+            self.notes.push(note);
+        }
+    }
+
+    /// What has been left out or assumed since the last call, the statistics that cannot be read included.
+    pub(crate) fn take_notes(&mut self) -> Vec<String> {
+        let Contents { outline, imported, .. } = &self.contents;
+        for problem in imported.problems(&outline.catalog, &outline.statistics) {
+            self.skip_statistic(problem);
+        }
+        std::mem::take(&mut self.notes)
+    }
+
+    pub(crate) fn skip_statistic(&mut self, problem: Error) {
+        self.note(format!("Skipped a statistic: {}.", problem.message));
+    }
+
+    /// Says which table it is of, if it can be filed at all.
+    pub(crate) fn import_statistics(&mut self, entry: Entry) -> Option<String> {
+        self.contents.imported.add(entry).map_err(|problem| self.skip_statistic(problem)).ok()
     }
 
     /// Makes way for a schema. Tables that it does not declare come back with the next snapshot.
@@ -83,16 +125,58 @@ impl Draft {
     }
 
     pub(crate) fn drop_table(&mut self, id: TableId) -> Result<()> {
-        let name = self.contents.table(id)?.name.clone();
-        self.contents.imported.forget(&name);
+        let Contents { outline, imported, .. } = &mut self.contents;
+        imported.forget(&outline.catalog, id);
+        outline.statistics.remove(id);
+        self.regather_parents(id, &Place::default())?;
         self.take_rows(id);
-        self.contents.outline.statistics.remove(id);
         self.catalog_mut().drop_table(id);
         Ok(())
     }
 
+    pub(super) fn alter_table(&mut self, table: Table, sources: Vec<Source>, place: &Place) -> Result<()> {
+        let (id, old) = (table.id, self.contents.table(table.id)?.clone());
+        let keeps_columns = sources == Source::unchanged(&old);
+        self.regather_parents(id, place)?;
+        let (mut table, mut rows) = (table, None);
+        if !keeps_columns && table.partitioning.is_some() {
+            self.take_rows(id);
+        } else if !keeps_columns && self.is_filled(id) {
+            let stored = self.unchecked_rows(id)?;
+            let (marked, reshaped) = self.reshape(table, &sources, &stored)?;
+            (table, rows) = (marked, Some(reshaped));
+        }
+        let Contents { outline, imported, .. } = &mut self.contents;
+        imported.follow(&outline.catalog, &table, &sources);
+        if !keeps_columns {
+            outline.statistics.remove(id);
+        }
+        Change::AlterTable { table, sources }.apply_to(self.catalog_mut())?;
+        if let Some(rows) = rows {
+            self.replace(id, rows, place.clone())?;
+        }
+        self.recheck(id, place)
+    }
+
+    /// The table's constraints, or its place among partitions, have changed.
+    pub(crate) fn recheck(&mut self, id: TableId, place: &Place) -> Result<()> {
+        self.pending.entry(id).or_default().altered = Some(place.clone());
+        self.regather_parents(id, place)
+    }
+
+    /// The rows of the partitioned tables above this one are out of date.
+    fn regather_parents(&mut self, id: TableId, place: &Place) -> Result<()> {
+        let table = self.contents.table(id)?;
+        for ancestor in self.contents.outline.catalog.ancestors(table) {
+            if ancestor.partitioning.is_some() {
+                self.pending.entry(ancestor.id).or_default().altered = Some(place.clone());
+            }
+        }
+        Ok(())
+    }
+
     fn take_rows(&mut self, id: TableId) {
-        let pending = self.changes.remove(&id).into_iter().flat_map(|change| change.parts);
+        let pending = self.pending.remove(&id).into_iter().flat_map(|pending| pending.parts);
         let freed: usize =
             pending.chain(self.contents.stored.get(id).cloned()).map(|rows| rows.bytes()).sum();
         self.bytes = self.bytes.saturating_sub(freed);
@@ -103,6 +187,16 @@ impl Draft {
 
     /// Adds rows that have the table's columns, in its order and of its types.
     pub(crate) fn insert(&mut self, id: TableId, rows: exec::Table, place: Place) -> Result<()> {
+        self.check_bounds(self.table(id)?, &rows)?;
+        self.store(id, rows, place)
+    }
+
+    /// The same, for rows that are known to belong in the table.
+    pub(super) fn store(&mut self, id: TableId, rows: exec::Table, place: Place) -> Result<()> {
+        let table = self.contents.table(id)?.clone();
+        if table.partitioning.is_some() {
+            return self.route(&table, &rows, &place);
+        }
         self.bytes += rows.bytes();
         if self.bytes > LOADED_BYTES {
             return Err(Error::limit(format!(
@@ -110,159 +204,60 @@ impl Draft {
                 LOADED_BYTES >> 20
             )));
         }
-        let change = self.growing(id)?;
-        change.places.push((change.rows, place));
-        change.rows += rows.rows();
-        change.parts.push(rows);
+        self.regather_parents(id, &place)?;
+        let pending = self.growing(id)?;
+        pending.places.push((pending.rows, place));
+        pending.rows += rows.rows();
+        pending.parts.push(rows);
         Ok(())
     }
 
-    /// The greatest whole number in a column, or 0.
-    pub(crate) fn greatest(&mut self, id: TableId, position: usize) -> Result<i64> {
-        let change = self.growing(id)?;
-        let (greatest, seen) = change.greatest.entry(position).or_default();
-        let values = change.parts[*seen..].iter().flat_map(|part| part.column(position).values());
-        let whole = values.filter_map(|value| value.as_numeric()?.rescaled(0).to_i64());
-        (*greatest, *seen) =
-            (whole.fold(*greatest, |greatest, number| greatest.max(number)), change.parts.len());
-        Ok(*greatest)
+    /// The greatest whole number in a column.
+    pub(super) fn greatest(&mut self, table: &Table, position: usize) -> Result<Option<i64>> {
+        if table.partitioning.is_some() {
+            let mut greatest = None;
+            for partition in self.catalog().children(table.id).cloned().collect::<Vec<_>>() {
+                let own = partition.column(&table.columns[position].exact_name)?;
+                greatest = greatest.max(self.greatest(&partition, own)?);
+            }
+            return Ok(greatest);
+        }
+        let pending = self.growing(table.id)?;
+        let greatest = pending.greatest.entry(position).or_default();
+        for value in pending.parts[greatest.parts..].iter().flat_map(|part| part.column(position).values()) {
+            if let Ok(Value::Int(number)) = plan::kernel::cast_value(&value, plan::DataType::BigInt) {
+                greatest.number = greatest.number.max(Some(number));
+            }
+        }
+        greatest.parts = pending.parts.len();
+        Ok(greatest.number)
     }
 
-    /// The table's change, whose parts begin with the rows that it already has.
-    fn growing(&mut self, id: TableId) -> Result<&mut Change> {
-        let change = self.changes.entry(id).or_default();
-        if change.parts.is_empty() {
+    /// What is pending for the table, with parts that begin with the rows that it already has.
+    fn growing(&mut self, id: TableId) -> Result<&mut Pending> {
+        let pending = self.pending.entry(id).or_default();
+        if pending.parts.is_empty() {
             let earlier = self.contents.rows(self.contents.table(id)?)?;
-            change.rows = earlier.rows();
-            change.parts.extend((earlier.rows() > 0).then_some(earlier));
+            pending.rows = earlier.rows();
+            if earlier.rows() > 0 {
+                pending.parts.push(earlier);
+            }
         }
-        Ok(change)
+        Ok(pending)
     }
 
     pub(crate) fn replace(&mut self, id: TableId, rows: exec::Table, place: Place) -> Result<()> {
         self.take_rows(id);
         self.contents.stored.insert(id, exec::Table::empty(rows.columns().map(|column| column.ty)));
-        self.insert(id, rows, place)
-    }
-
-    /// The table's constraints have changed.
-    pub(crate) fn recheck(&mut self, id: TableId, place: Place) {
-        self.changes.entry(id).or_default().altered = Some(place);
+        self.store(id, rows, place)
     }
 
     /// Gathers the table's statistics from its rows, in place of shipped or imported ones.
     pub(crate) fn analyze(&mut self, id: TableId) -> Result<()> {
         if self.is_filled(id) {
-            let name = self.table(id)?.name.clone();
-            self.contents.imported.forget(&name);
+            self.contents.imported.forget(&self.contents.outline.catalog, id);
             self.unanalyzed.insert(id);
         }
         Ok(())
-    }
-
-    pub(crate) fn import_statistics(&mut self, entry: Entry) -> Result<String> {
-        let table = self.contents.imported.add(entry)?;
-        self.restated.insert(table.clone());
-        Ok(table)
-    }
-
-    /// Checks and analyzes a little of what has changed, and says whether nothing is left.
-    pub fn settle_some(&mut self) -> Result<bool> {
-        if !self.changes.is_empty() {
-            self.store_and_check()?;
-        } else if let Some((id, analysis)) = self.analysis.take_if(|(_, analysis)| analysis.advance()) {
-            let (statistics, facts) = analysis.finish();
-            self.contents.outline.statistics.set(id, statistics);
-            self.contents.outline.facts.set(id, facts);
-            self.add_popular_rows(id)?;
-        } else if self.analysis.is_none() {
-            let Some(id) = self.unanalyzed.pop_first() else { return Ok(true) };
-            self.analysis = Some((id, Analysis::new(self.contents.rows(self.contents.table(id)?)?)));
-        }
-        Ok(false)
-    }
-
-    pub fn snapshot(&mut self) -> Result<Database> {
-        while !self.settle_some()? {}
-        self.apply_imported_statistics()?;
-        Ok(Database(Rc::new(self.contents.clone())))
-    }
-
-    /// New statistics for a table may change which of its rows, and of its parents', are popular.
-    fn add_popular_rows(&mut self, id: TableId) -> Result<()> {
-        let parents: BTreeSet<_> =
-            self.contents.table(id)?.foreign_keys.iter().map(|key| key.table).collect();
-        for id in parents.into_iter().chain([id]).filter(|id| !self.unanalyzed.contains(id)) {
-            let table = self.contents.table(id)?.clone();
-            let rows = self.contents.rows(&table)?;
-            let Outline { catalog, statistics, .. } = &mut self.contents.outline;
-            exec::analyze::add_popular_rows(&table, &rows, catalog, statistics);
-        }
-        Ok(())
-    }
-
-    fn store_and_check(&mut self) -> Result<()> {
-        let mut changes = std::mem::take(&mut self.changes);
-        for (&id, change) in changes.iter_mut().filter(|(_, change)| !change.parts.is_empty()) {
-            let parts = std::mem::take(&mut change.parts);
-            let joined = |(position, column): (usize, &plan::ColumnDefinition)| {
-                Vector::concat(
-                    column.ty,
-                    &parts.iter().map(|part| part.column(position).clone()).collect::<Vec<_>>(),
-                )
-            };
-            let rows =
-                exec::Table::new(self.contents.table(id)?.columns.iter().enumerate().map(joined).collect());
-            self.contents.stored.insert(id, rows);
-            self.unanalyzed.insert(id);
-        }
-        for (&id, change) in changes.iter().filter(|(id, _)| self.contents.has_rows(**id)) {
-            let table = self.contents.table(id)?;
-            let rows = self.contents.rows(table)?;
-            constraints::check_own(table, &rows).map_err(|violation| change.blame(violation))?;
-            for key in &table.foreign_keys {
-                let parent = self.contents.table(key.table)?;
-                let checked =
-                    constraints::check_reference((table, &rows), key, (parent, &self.contents.rows(parent)?));
-                checked.map_err(|violation| change.blame(violation))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn apply_imported_statistics(&mut self) -> Result<()> {
-        let Contents { outline, imported, inferred, .. } = &mut self.contents;
-        for name in imported.table_names() {
-            let mut id = outline.catalog.find_table(name).map(|table| table.id);
-            if let Some(stale) = id.take_if(|id| inferred.contains(id) && self.restated.contains(name)) {
-                outline.catalog.drop_table(stale);
-            }
-            if id.is_none() && outline.catalog.find_view(name).is_none() {
-                id = imported.infer_table(name).map(|table| outline.catalog.add_table(table)).transpose()?;
-                inferred.extend(id);
-            }
-            let Some(table) = id.and_then(|id| outline.catalog.table_by_id(id)) else { continue };
-            if self.restated.contains(name) || outline.statistics.table(table.id).is_none() {
-                imported.apply(name, table, outline.statistics.table_mut(table.id))?;
-            }
-        }
-        self.restated.clear();
-        Ok(())
-    }
-}
-
-impl Change {
-    fn blame(&self, Violation { row, message }: Violation) -> Error {
-        let origin = self.places.iter().rfind(|(first, _)| *first <= row);
-        let error = Error::input(message);
-        match origin.map(|(_, place)| place).or(self.altered.as_ref()) {
-            Some(place) if place.name.is_empty() => error.at(place.span),
-            Some(place) if place.text.is_empty() => {
-                let number = origin.map(|(first, _)| format!(", row {}", row - first + 1));
-                error.within(format!("{}{}", place.name, number.unwrap_or_default()))
-            }
-            Some(place) => error.at(place.span).in_source(&place.name, &place.text),
-            None => error,
-        }
     }
 }

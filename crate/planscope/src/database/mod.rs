@@ -3,11 +3,16 @@
 //! Cloning copies a pointer. Every change makes a new snapshot through a [`Draft`], so a failure
 //! leaves the old one as it was.
 
+mod combine;
 mod constraints;
 mod counts;
 mod draft;
+mod fill;
 mod generated;
+mod partitions;
 mod script;
+mod settle;
+mod unknown;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -19,10 +24,12 @@ use plan::{Catalog, Error, Facts, Result, Statistics, TableId};
 use serde::{Deserialize, Serialize};
 
 use crate::import::PostgresStatistics;
+pub(crate) use combine::combine_partitions;
 use counts::ReceivedCounts;
 pub use counts::{BlockCounts, SubsetCount};
 pub use draft::Draft;
 pub(crate) use draft::Place;
+pub(crate) use fill::Given;
 use generated::Generated;
 pub use generated::Generation;
 pub use script::OnQuery;
@@ -163,7 +170,7 @@ impl Contents {
         match (self.stored.get(table.id), &self.generated) {
             (Some(rows), _) => Ok(rows.clone()),
             (None, Some(generated)) if generated.holds(table.id) => generated.rows(table.id),
-            _ if self.is_outline && self.outline.facts.table(table.id).is_some() => {
+            _ if self.is_outline && (self.outline.facts.table(table.id).is_some() || !table.is_known()) => {
                 Err(Error::unsupported(format!("reading the rows of {} while planning", table.name))
                     .with_hint("put the statement in a .sql file, and open it with your other files"))
             }

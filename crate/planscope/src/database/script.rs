@@ -1,12 +1,11 @@
 //! Runs a script's statements against a draft.
 
-use exec::TableBuilder;
 use indexmap::IndexMap;
 use optimizer::{Context, Environment, Settings};
-use plan::eval::Batch;
-use plan::{ColumnId, Error, Expr, Result, Span, Table, TableId, Value, Vector};
-use sql::{Rows, Statement};
+use plan::{Error, ErrorKind, Op, Query, Result, Span, Table, TableId, Value};
+use sql::Change;
 
+use super::settle::Parents;
 use super::{Database, Draft, Place};
 use crate::import::Entry;
 
@@ -16,18 +15,22 @@ pub type OnQuery<'a> = dyn FnMut(&Database, Span) -> Result<()> + 'a;
 #[derive(Default)]
 pub struct ScriptSummary {
     pub last_query: Option<Span>,
-    /// How many statements of each kind could not affect a plan.
+    /// How many statements of each kind were not run.
     skipped: IndexMap<String, usize>,
+    remarks: Vec<String>,
 }
 
 impl ScriptSummary {
     pub fn notes(&self) -> Vec<String> {
         let kinds: Vec<_> = self.skipped.iter().map(|(kind, count)| format!("{count} × {kind}")).collect();
-        if kinds.is_empty() {
-            Vec::new()
-        } else {
-            vec![format!("Skipped, as they hold no rows, keys or statistics: {}.", kinds.join(", "))]
+        let mut notes = self.remarks.clone();
+        if !kinds.is_empty() {
+            notes.insert(
+                0,
+                format!("Skipped, as they hold no rows, keys or statistics: {}.", kinds.join(", ")),
+            );
         }
+        notes
     }
 }
 
@@ -50,13 +53,8 @@ impl Draft {
             let parsed = parsed?;
             place.span = parsed.span;
             if !parsed.is_query() {
-                self.drop_inferred_tables();
-                self.catalog_mut().session.statements += 1;
-                let statement = self.bind_statement(&parsed, &place);
-                let done = statement.and_then(|statement| {
-                    self.perform(statement, &script[parsed.span.range()], &place, &mut summary)
-                });
-                done.map_err(|error| error.at(parsed.span))?;
+                let done = self.run_statement(&parsed, &script[parsed.span.range()], &place, &mut summary);
+                done.map_err(|error| sql::in_statement(error, script, parsed.span))?;
                 continue;
             }
             summary.last_query = Some(parsed.span);
@@ -64,127 +62,120 @@ impl Draft {
                 on_query(&self.snapshot()?, parsed.span)?;
             }
         }
+        self.drop_broken_keys(Parents::Filled)?;
+        summary.remarks = self.take_notes();
         Ok(summary)
     }
 
-    fn perform(
+    fn run_statement(
         &mut self,
-        statement: Statement,
+        parsed: &sql::Parsed,
         text: &str,
         place: &Place,
         summary: &mut ScriptSummary,
     ) -> Result<()> {
-        match &statement {
-            Statement::CreateTable { table, replaces, rows } => {
-                let rows = rows.as_ref().map(|rows| self.evaluate(rows, table)).transpose()?;
-                replaces.iter().try_for_each(|&old| self.drop_table(old))?;
-                statement.apply_to(self.catalog_mut())?;
-                rows.map_or(Ok(()), |rows| self.insert(table.id, rows, place.clone()))
+        self.drop_inferred_tables();
+        // A statement reads the clock once, for its own values and for defaults alike.
+        let session = &mut self.catalog_mut().session;
+        let clock = session.clock;
+        (session.clock, session.statements) = (Some(session.now()), session.statements + 1);
+        for change in self.bind_statement(parsed, place)? {
+            match change {
+                Change::Skipped(kind)
+                    if kind.ends_with("relation_stats") || kind.ends_with("attribute_stats") =>
+                {
+                    self.import_statistics(Entry::from_call(text));
+                }
+                Change::Skipped(kind) => *summary.skipped.entry(kind).or_default() += 1,
+                change => self.perform(change, place)?,
             }
-            Statement::Insert { table, rows } => {
-                let rows = self.evaluate(rows, &self.table(*table)?.clone())?;
-                self.insert(*table, rows, place.clone())
+        }
+        self.catalog_mut().session.clock = clock;
+        Ok(())
+    }
+
+    fn perform(&mut self, change: Change, place: &Place) -> Result<()> {
+        match change {
+            Change::CreateTable { table, replaces, rows } => {
+                let rows = rows.map(|query| self.evaluate(&query)).transpose()?;
+                replaces.into_iter().try_for_each(|old| self.drop_table(old))?;
+                let id = self.catalog_mut().add_table(table)?;
+                rows.map_or(Ok(()), |rows| self.insert(id, rows, place.clone()))
             }
-            Statement::AlterTable(table) => {
-                self.widen(table, place)?;
-                self.recheck(table.id, place.clone());
-                statement.apply_to(self.catalog_mut())
-            }
-            Statement::Drop { tables, .. } => {
-                tables.iter().try_for_each(|&table| self.drop_table(table))?;
-                statement.apply_to(self.catalog_mut())
-            }
-            Statement::Skipped(kind) if kind == "ANALYZE" => self.analyze_named(text),
-            Statement::Skipped(kind)
-                if kind.ends_with("relation_stats") || kind.ends_with("attribute_stats") =>
-            {
-                self.import_statistics(Entry::from_call(text)).map(drop)
-            }
-            Statement::Skipped(kind) => {
-                *summary.skipped.entry(kind.clone()).or_default() += 1;
+            Change::AlterTable { table, sources } => self.alter_table(table, sources, place),
+            Change::DropTable(table) => self.drop_table(table),
+            Change::Insert(insert) => self.run_insert(insert, place),
+            Change::Refresh { table, query } => self.refresh(table, &query, place),
+            Change::SetSequence { sequence, value, is_called } => {
+                if let Some(Value::Int(last)) = self.evaluate(&value)?.column(0).values().last() {
+                    let sequence = self.catalog_mut().sequences.entry(sequence).or_default();
+                    (sequence.last, sequence.is_called) = (last, is_called);
+                }
                 Ok(())
             }
-            _ => statement.apply_to(self.catalog_mut()),
+            Change::Unenforced(table) => {
+                self.unenforced.insert(table);
+                Ok(())
+            }
+            Change::Empty { table, statement } => self.refuse_unless_empty(table, statement),
+            Change::Analyze(tables) => tables.into_iter().try_for_each(|table| self.analyze(table)),
+            Change::Note(note) => {
+                self.note(note);
+                Ok(())
+            }
+            change => change.apply_to(self.catalog_mut()),
         }
     }
 
-    fn evaluate(&mut self, rows: &Rows, table: &Table) -> Result<exec::Table> {
-        match rows {
-            Rows::Values(rows) => Ok(tabulate(rows, table)),
-            Rows::Numbered(rows, columns) => {
-                let mut rows = rows.clone();
-                for &position in columns {
-                    let (last, ty) = (self.greatest(table.id, position)?, table.columns[position].ty);
-                    for (number, row) in (1..).zip(&mut rows) {
-                        row[position] =
-                            plan::kernel::cast_value(&Value::Int(last.saturating_add(number)), ty)?;
-                    }
+    /// The rows of a statement's query.
+    pub(super) fn evaluate(&mut self, query: &Query) -> Result<exec::Table> {
+        if let Some(refusal) = &query.refusal {
+            return Err(refusal.clone());
+        }
+        let database = if scanned(query).is_empty() { Database::default() } else { self.snapshot()? };
+        let settings = Settings::profile("default")?;
+        let (catalog, statistics, facts) = (database.catalog(), database.statistics(), database.facts());
+        let environment = Environment { catalog, settings: &settings, statistics, facts };
+        let mut cx = Context::new(environment, query.identities.clone());
+        let plan = optimizer::optimize(query.plan.clone(), &mut cx)?;
+        let output: Vec<_> = query.output.iter().map(|&(_, column)| column).collect();
+        Ok(exec::execute(&plan, &output, &cx.ids, &database.storage()?)?.table)
+    }
+
+    /// A view that cannot be run here must not keep its dump from loading.
+    fn refresh(&mut self, id: TableId, query: &Query, place: &Place) -> Result<()> {
+        let mut table = Table { unknown_rows: None, ..self.table(id)?.clone() };
+        // Over tables that have only statistics, it has no rows to count either.
+        let read = scanned(query);
+        if read.is_empty() || read.iter().any(|&table| self.is_filled(table)) {
+            match self.evaluate(query) {
+                Ok(rows) => self.replace(id, rows, place.clone())?,
+                Err(error) if matches!(error.kind, ErrorKind::Unsupported | ErrorKind::Limit) => {
+                    table.unknown_rows =
+                        Some(format!("a materialized view for which {}", error.message).into());
                 }
-                Ok(tabulate(&rows, table))
-            }
-            Rows::Query(plan::Query { refusal: Some(refusal), .. }) => Err(refusal.clone()),
-            Rows::Query(query) => {
-                let (database, settings) = (self.snapshot()?, Settings::profile("default")?);
-                let (catalog, statistics, facts) =
-                    (database.catalog(), database.statistics(), database.facts());
-                let mut cx = Context::new(
-                    Environment { catalog, settings: &settings, statistics, facts },
-                    query.identities.clone(),
-                );
-                let plan = optimizer::optimize(query.plan.clone(), &mut cx)?;
-                let output: Vec<_> = query.output.iter().map(|&(_, column)| column).collect();
-                Ok(exec::execute(&plan, &output, &cx.ids, &database.storage()?)?.table)
+                Err(error) => return Err(error),
             }
         }
+        self.catalog_mut().replace_table(table)
     }
 
-    /// Gives the rows that a table has the columns that ALTER TABLE has added.
-    fn widen(&mut self, altered: &Table, place: &Place) -> Result<()> {
-        let added = &altered.columns[self.table(altered.id)?.columns.len()..];
-        if added.is_empty() || !self.is_filled(altered.id) {
-            return Ok(());
+    fn refuse_unless_empty(&self, id: TableId, statement: &str) -> Result<()> {
+        let mut family = self.catalog().descendants(id).into_iter().map(|child| child.id).chain([id]);
+        if family.any(|table| self.is_filled(table)) {
+            return Err(Error::unsupported(statement)
+                .with_hint("it is accepted only where the table has no rows yet"));
         }
-        let database = self.snapshot()?;
-        let rows = database.0.rows(self.table(altered.id)?)?;
-        let mut columns: Vec<Vector> = rows.columns().cloned().collect();
-        for column in added {
-            // A generated column's formula reads the others by position.
-            let earlier = Batch::new(rows.rows(), (0..).map(ColumnId).zip(columns.iter().cloned()));
-            let default = column.default.clone().unwrap_or(Expr::null(column.ty));
-            if default.columns().iter().any(|read| read.0 as usize >= columns.len()) {
-                return Err(Error::input(format!(
-                    "{} is generated from itself or a later column",
-                    column.name
-                )));
-            }
-            columns.push(plan::eval::evaluate(&default, &earlier)?);
-        }
-        self.replace(altered.id, exec::Table::new(columns), place.clone())
-    }
-
-    /// `ANALYZE`, alone or with the names of tables.
-    fn analyze_named(&mut self, text: &str) -> Result<()> {
-        let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-        let is_name = |word: &&str| {
-            !word.is_empty() && !["verbose", "table"].iter().any(|other| word.eq_ignore_ascii_case(other))
-        };
-        let names: Vec<&str> = text.split(is_separator).filter(is_name).skip(1).collect();
-        let is_named =
-            |table: &Table| names.is_empty() || names.iter().any(|name| plan::same_name(name, &table.name));
-        let tables: Vec<TableId> =
-            self.catalog().tables().iter().filter(|table| is_named(table)).map(|table| table.id).collect();
-        match names.last() {
-            // SQLite's dumps analyze its own bookkeeping.
-            Some(name) if tables.is_empty() && !name.starts_with("sqlite_") => {
-                self.catalog().table(name).map(drop)
-            }
-            _ => tables.into_iter().try_for_each(|table| self.analyze(table)),
-        }
+        Ok(())
     }
 }
 
-fn tabulate(rows: &[Vec<Value>], table: &Table) -> exec::Table {
-    let mut builder = TableBuilder::new(table.columns.iter().map(|column| column.ty));
-    rows.iter().for_each(|row| builder.push_row(row));
-    builder.finish()
+fn scanned(query: &Query) -> Vec<TableId> {
+    let mut tables = Vec::new();
+    query.plan.walk(&mut |node| {
+        if let Op::Scan(scan) = &node.op {
+            tables.push(scan.table.id);
+        }
+    });
+    tables
 }

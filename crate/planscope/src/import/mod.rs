@@ -57,7 +57,7 @@ impl LoadedRows {
                         .map_or(Ok(Value::Null), |text| Value::parse(text, ty).ok_or_else(|| misfit(text)))?,
                 );
             }
-            definitions.push(ColumnDefinition { name: name.into(), ty, nullable: true, default: None });
+            definitions.push(ColumnDefinition::new(name, ty));
             vectors.push(builder.finish());
         }
         Ok(LoadedRows {
@@ -186,9 +186,7 @@ impl FileLoad {
             if chunk.len() < self.size {
                 return Ok(LoadStep::More { offset: 0, bytes: self.size });
             }
-            return Ok(LoadStep::Done {
-                report: draft.load_statistics(view, postgres::read_export(chunk, delimiter)?)?,
-            });
+            return Ok(LoadStep::Done { report: draft.load_statistics(view, chunk, delimiter)? });
         }
         let reader = match &mut self.csv {
             Some(reader) => reader,
@@ -237,16 +235,10 @@ impl Draft {
         }
     }
 
-    fn load_statistics(&mut self, view: &str, entries: Vec<(u64, Entry)>) -> Result<FileReport> {
-        let mut tables = Vec::new();
-        for (line, entry) in entries {
-            let table =
-                self.import_statistics(entry).map_err(|error| error.within(format!("line {line}")))?;
-            if !tables.contains(&table) {
-                tables.push(table);
-            }
-        }
-        Ok(FileReport::new(FileKind::Statistics, tables, vec![format!("Read as an export of {view}.")]))
+    fn load_statistics(&mut self, view: &str, bytes: &[u8], delimiter: u8) -> Result<FileReport> {
+        let tables = self.import_export(bytes, delimiter)?;
+        let notes = [vec![format!("Read as an export of {view}.")], self.take_notes()].concat();
+        Ok(FileReport::new(FileKind::Statistics, tables, notes))
     }
 }
 

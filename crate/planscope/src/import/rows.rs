@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use plan::{ColumnDefinition, DataType, Error, Result, Span, Table, TableId, Vector, same_name};
+use plan::{DataType, Error, Result, Span, Table, TableId, Vector, WrittenName, same_name};
 
 use super::{CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows, stem};
-use crate::database::{Draft, Place};
+use crate::database::{Draft, Given, Place};
 
 /// What became of the rows that a file's table already had.
 pub enum Room {
@@ -73,21 +73,13 @@ impl Draft {
         let LoadedRows { columns, rows, has_header, notes } = loaded;
         let is_inferred = self.chosen_types(id).is_some() && self.loaded_rows(id) == 0;
         let table = self.table(id)?.clone();
-        let mut vectors = vec![None; table.columns.len()];
+        let mut vectors = vec![Given::Nothing; table.columns.len()];
         for (column, vector) in columns.iter().zip(rows.columns()) {
             let position = table.column(&column.name)?;
-            vectors[position] = Some(plan::kernel::cast(vector, table.columns[position].ty)?);
+            vectors[position] = Given::All(plan::kernel::cast(vector, table.columns[position].ty)?);
         }
-        let complete = |(vector, column): (Option<Vector>, &ColumnDefinition)| match (vector, &column.default)
-        {
-            (Some(vector), _) => Ok(vector),
-            (None, Some(default)) => {
-                Ok(Vector::from_values(column.ty, [&plan::eval::constant(default)?]).repeat(rows.rows()))
-            }
-            (None, None) => Ok(Vector::nulls(column.ty, rows.rows())),
-        };
-        let rows =
-            exec::Table::new(vectors.into_iter().zip(&table.columns).map(complete).collect::<Result<_>>()?);
+        let rows = self.complete(table.id, vectors, rows.rows())?;
+        self.fire_triggers(table.id, &rows, true)?;
         let report = FileReport {
             is_inferred: is_inferred && has_header.is_some(),
             has_header: has_header == Some(true),
@@ -135,7 +127,10 @@ impl Draft {
             }
             self.drop_table(table.id)?;
         }
-        let id = self.catalog_mut().add_table(Table::new(stem(file), loaded.columns.clone()))?;
+        let full_name = self.catalog().name_to_create(&WrittenName { schema: None, name: stem(file).into() });
+        let id = self
+            .catalog_mut()
+            .add_table(Table { full_name, ..Table::new(stem(file), loaded.columns.clone()) })?;
         self.note_made_by_file(id, chosen);
         Ok(id)
     }
@@ -163,9 +158,7 @@ impl Draft {
             widened.columns[position].ty = columns[position].ty;
         }
         if widened != *table {
-            if let Some(stored) = self.catalog_mut().table_mut(table.id) {
-                *stored = widened;
-            }
+            self.catalog_mut().replace_table(widened)?;
             self.replace(table.id, exec::Table::new(columns), place_of(file))?;
         }
         Ok(())

@@ -10,7 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use indexmap::IndexSet;
 use plan::{Catalog, Error, ForeignKey, Result, Table, TableId, Value, Vector};
-use sql::{Occupant, Parsed, Rows, Statement};
+use sql::{Cell, Change, Insert, Occupant, Parsed, Rows};
 
 use super::rows::cast_exactly;
 use super::{CsvOption, CsvQuestion, FileKind, FileReport};
@@ -34,7 +34,7 @@ pub(crate) struct Overlap {
     rows: usize,
     /// It has inserted a row that was there, so it counts as a dump.
     is_copy: bool,
-    /// Hashes of a table's earlier rows, without the columns that an INSERT leaves to be numbered.
+    /// Hashes of a table's earlier rows, in the columns that an INSERT gives.
     hashes: BTreeMap<(TableId, Vec<usize>), HashSet<u64>>,
 }
 
@@ -92,11 +92,11 @@ impl Draft {
     }
 
     /// Binds a statement of a script. If the script is a file, this first makes way for what it repeats.
-    pub(crate) fn bind_statement(&mut self, parsed: &Parsed, place: &Place) -> Result<Statement> {
+    pub(crate) fn bind_statement(&mut self, parsed: &Parsed, place: &Place) -> Result<Vec<Change>> {
         let Some(mut overlap) = self.overlap.take() else { return sql::bind(parsed, self.catalog()) };
-        let statement = overlap.bind(self, parsed, place);
+        let changes = overlap.bind(self, parsed, place);
         self.overlap = Some(overlap);
-        statement
+        changes
     }
 }
 
@@ -139,25 +139,25 @@ impl Trial {
 }
 
 impl Overlap {
-    fn bind(&mut self, draft: &mut Draft, parsed: &Parsed, place: &Place) -> Result<Statement> {
+    fn bind(&mut self, draft: &mut Draft, parsed: &Parsed, place: &Place) -> Result<Vec<Change>> {
         match sql::occupant(parsed, draft.catalog()) {
             Some(Occupant::Table(id)) if self.is_earlier(id) => return self.create_again(draft, id, parsed),
-            Some(Occupant::View(name)) if self.earlier.find_view(&name).is_some() => {
-                self.repeated.insert(name.to_string());
+            Some(Occupant::View(name)) if self.earlier.relation(&name).is_some() => {
+                self.repeated.insert(name.name.to_string());
                 self.earlier.drop_view(&name);
                 draft.catalog_mut().drop_view(&name);
             }
             _ => {}
         }
-        let statement = sql::bind(parsed, draft.catalog())?;
-        match &statement {
-            Statement::Insert { table, rows } => {
-                self.before_insert(draft, *table, rows, parsed.is_dump, place)?
+        let changes = sql::bind(parsed, draft.catalog())?;
+        for change in &changes {
+            match change {
+                Change::Insert(insert) => self.before_insert(draft, insert, parsed.is_dump, place)?,
+                Change::CreateTable { table, rows: Some(_), .. } => drop(self.filled.insert(table.id, 0)),
+                _ => {}
             }
-            Statement::CreateTable { table, rows: Some(_), .. } => drop(self.filled.insert(table.id, 0)),
-            _ => {}
         }
-        Ok(statement)
+        Ok(changes)
     }
 
     fn is_earlier(&self, id: TableId) -> bool {
@@ -165,54 +165,78 @@ impl Overlap {
     }
 
     /// Drops the earlier table. If the script adds, the new one starts with its rows.
-    fn create_again(&mut self, draft: &mut Draft, id: TableId, parsed: &Parsed) -> Result<Statement> {
+    fn create_again(&mut self, draft: &mut Draft, id: TableId, parsed: &Parsed) -> Result<Vec<Change>> {
         let old = draft.table(id)?.clone();
         self.repeated.insert(old.name.to_string());
-        let kept = if self.adds && draft.is_filled(id) { Some(draft.unchecked_rows(id)?) } else { None };
+        let is_stored = old.partitioning.is_none() && old.materialized.is_none();
+        let kept = if self.adds && is_stored && draft.is_filled(id) {
+            Some(draft.unchecked_rows(id)?)
+        } else {
+            None
+        };
         draft.drop_table(id)?;
-        let mut statement = sql::bind(parsed, draft.catalog())?;
-        if let Statement::CreateTable { table, rows, .. } = &mut statement {
+        let sequences = old.columns.iter().filter_map(|column| Some(&column.numbering.as_ref()?.sequence));
+        let sequences: Vec<_> =
+            sequences.filter_map(|name| draft.catalog_mut().sequences.remove_entry(name)).collect();
+        let (mut changes, mut carried) = (sql::bind(parsed, draft.catalog())?, Vec::new());
+        for change in &changes {
+            let Change::CreateTable { table, rows, .. } = change else { continue };
             self.successors.insert(id, table.id);
             if rows.is_some() {
                 self.filled.insert(table.id, 0);
             }
-            match kept {
+            match &kept {
                 Some(_) if rows.is_some() => {
                     return Err(Error::unsupported(format!("adding to {} by CREATE TABLE AS", old.name)));
                 }
-                Some(kept) => *rows = Some(Rows::Values(carried_over(&old, &kept, table)?)),
+                Some(kept) => {
+                    let (columns, rows) =
+                        ((0..table.columns.len()).collect(), Rows::Values(carried_over(&old, kept, table)?));
+                    carried.push(Change::Insert(Insert { table: table.id, columns, rows, is_copy: true }));
+                }
                 None => {}
             }
         }
-        Ok(statement)
+        changes.append(&mut carried);
+        // New rows are numbered after those that are kept.
+        if self.adds {
+            changes
+                .extend(sequences.into_iter().map(|(name, sequence)| Change::DefineSequence(name, sequence)));
+        }
+        Ok(changes)
     }
 
     fn before_insert(
         &mut self,
         draft: &mut Draft,
-        id: TableId,
-        rows: &Rows,
+        insert: &Insert,
         is_dump: bool,
         place: &Place,
     ) -> Result<()> {
+        let id = insert.table;
         let mut has_earlier_rows = false;
         for holder in draft.with_partitions(id) {
             let earlier = if self.is_earlier(holder) { draft.loaded_rows(holder) } else { 0 };
             has_earlier_rows |= *self.filled.entry(holder).or_insert(earlier) > 0;
         }
-        let (values, numbered) = match rows {
-            Rows::Values(values) => (values, &[][..]),
-            Rows::Numbered(values, numbered) => (values, &numbered[..]),
-            // Rows that are computed from other rows are no copy of a file.
-            Rows::Query(_) => return Ok(()),
-        };
+        // Rows that are computed from other rows are no copy of a file.
+        let Rows::Values(values) = &insert.rows else { return Ok(()) };
         self.rows += values.len();
         if self.adds || !has_earlier_rows {
             return Ok(());
         }
         if !is_dump && !self.is_copy {
-            let known = self.earlier_hashes(draft, id, numbered)?;
-            self.is_copy = values.iter().any(|row| known.contains(&hash_without(row, numbered)));
+            for row in values {
+                let (mut columns, mut given) = (Vec::new(), Vec::new());
+                for (&position, cell) in insert.columns.iter().zip(row) {
+                    if let Cell::Value(value) = cell {
+                        columns.push(position);
+                        given.push(value.clone());
+                    }
+                }
+                self.is_copy |=
+                    !given.is_empty() && self.earlier_hashes(draft, id, columns)?.contains(&hash(&given));
+            }
         }
         if is_dump || self.is_copy {
             for (&id, earlier) in self.filled.iter_mut().filter(|(_, earlier)| **earlier > 0) {
@@ -225,14 +249,18 @@ impl Overlap {
         Ok(())
     }
 
-    fn earlier_hashes(&mut self, draft: &Draft, id: TableId, numbered: &[usize]) -> Result<&HashSet<u64>> {
-        let key = (id, numbered.to_vec());
+    fn earlier_hashes(&mut self, draft: &Draft, id: TableId, columns: Vec<usize>) -> Result<&HashSet<u64>> {
+        let key = (id, columns);
         if !self.hashes.contains_key(&key) {
             let mut hashes = HashSet::new();
             for holder in draft.with_partitions(id) {
                 let rows = draft.unchecked_rows(holder)?;
                 let earlier = 0..self.filled[&holder].min(rows.rows());
-                hashes.extend(earlier.map(|row| hash_without(&rows.row(row), numbered)));
+                let (table, own) = (draft.table(id)?, draft.table(holder)?);
+                let columns = key.1.iter().map(|&at| own.column(&table.columns[at].exact_name));
+                let columns: Vec<usize> = columns.collect::<Result<_>>()?;
+                let given = |row| columns.iter().map(|&at| rows.column(at).get(row)).collect::<Vec<_>>();
+                hashes.extend(earlier.map(|row| hash(&given(row))));
             }
             self.hashes.insert(key.clone(), hashes);
         }
@@ -244,19 +272,19 @@ impl Overlap {
         for before in self.earlier.tables() {
             let Some(table) = draft.catalog().table_by_id(before.id) else { continue };
             let mut table = Table::clone(table);
-            if let Some(&parent) = before.parent.and_then(|parent| self.successors.get(&parent)) {
+            if let Some(&parent) = before.parents.iter().find_map(|parent| self.successors.get(parent)) {
                 if !self.adds {
                     // Its rows were rows of the table that has been replaced.
                     draft.drop_table(table.id)?;
                     continue;
                 }
-                table.parent = Some(parent);
+                table.parents.push(parent);
             }
             let keys = before.foreign_keys.iter().filter_map(|key| self.moved_key(key, draft.catalog()));
             table.foreign_keys.extend(keys.collect::<Vec<_>>());
             if table != *draft.table(table.id)? {
-                draft.recheck(table.id, place.clone());
-                Statement::AlterTable(table).apply_to(draft.catalog_mut())?;
+                draft.catalog_mut().replace_table(table)?;
+                draft.recheck(before.id, place)?;
             }
         }
         Ok(())
@@ -287,7 +315,7 @@ impl Overlap {
 }
 
 /// The rows of `old` as rows of `new`, with no value changed or lost.
-fn carried_over(old: &Table, rows: &exec::Table, new: &Table) -> Result<Vec<Vec<Value>>> {
+fn carried_over(old: &Table, rows: &exec::Table, new: &Table) -> Result<Vec<Vec<Cell>>> {
     let refuse =
         |why: String| Error::input(format!("the earlier rows of {} cannot be kept: {why}", old.name));
     let mut columns: Vec<_> =
@@ -301,15 +329,11 @@ fn carried_over(old: &Table, rows: &exec::Table, new: &Table) -> Result<Vec<Vec<
             .ok_or_else(|| refuse(format!("{name} was {}, and its values do not fit {ty}", column.ty)))?;
     }
     let rows = exec::Table::new(columns);
-    Ok((0..rows.rows()).map(|row| rows.row(row)).collect())
+    Ok((0..rows.rows()).map(|row| rows.row(row).into_iter().map(Cell::Value).collect()).collect())
 }
 
-fn hash_without(row: &[Value], left_out: &[usize]) -> u64 {
+fn hash(row: &[Value]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for (position, value) in row.iter().enumerate() {
-        if !left_out.contains(&position) {
-            value.hash(&mut hasher);
-        }
-    }
+    row.hash(&mut hasher);
     hasher.finish()
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use optimizer::fork::JoinBlock;
 use optimizer::join_order::tree_text;
 use plan::caption::number;
-use plan::{Error, Op, Result, same_name};
+use plan::{Catalog, Error, Op, Result, same_name};
 use search::{JoinTree, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
@@ -30,6 +30,7 @@ pub struct RealComparison {
 
 struct Matcher<'a> {
     block: &'a JoinBlock,
+    catalog: &'a Catalog,
     /// The largest tree of joins so far.
     largest: Option<JoinTree>,
     counts: Vec<(RelSet, f64)>,
@@ -39,28 +40,61 @@ impl Matcher<'_> {
     /// By its alias, or else by its table if only one relation reads that.
     fn relation(&self, table: &str, alias: Option<&str>) -> Option<usize> {
         let relations = &self.block.relations;
-        let reads_table = |at: &usize| {
-            relations[*at]
-                .plan
-                .find(&mut |node| matches!(&node.op, Op::Scan(scan) if same_name(&scan.table.name, table)))
-                .is_some()
-        };
-        match (alias, &*(0..relations.len()).filter(reads_table).collect::<Vec<_>>()) {
+        let readers: Vec<usize> = (0..relations.len()).filter(|&at| self.reads(at, table)).collect();
+        match (alias, &readers[..]) {
             (Some(alias), _) => relations.iter().position(|relation| same_name(&relation.alias, alias)),
             (None, [only]) => Some(*only),
             _ => None,
         }
     }
 
+    /// Whether the relation reads the table, or a partitioned one of which it is a part.
+    fn reads(&self, relation: usize, table: &str) -> bool {
+        let is_it = |scanned: &plan::Table| {
+            let partitions =
+                self.catalog.descendants(scanned.id).into_iter().filter(|part| part.bounds.is_some());
+            partitions.map(|part| &**part).chain([scanned]).any(|part| same_name(&part.full_name.name, table))
+        };
+        let plan = &self.block.relations[relation].plan;
+        plan.find(&mut |node| matches!(&node.op, Op::Scan(scan) if is_it(&scan.table))).is_some()
+    }
+
+    /// The one relation that reads all the tables below an Append. PostgreSQL calls the parts of `t` `t_1`, `t_2`.
+    fn appended(&self, append: &RealNode) -> Option<usize> {
+        let relations = &self.block.relations;
+        let (mut candidates, mut pending): (Vec<usize>, _) = ((0..relations.len()).collect(), vec![append]);
+        while let Some(node) = pending.pop() {
+            match &node.role {
+                Role::Scan { table, alias } => {
+                    candidates.retain(|&at| self.reads(at, table));
+                    let stem =
+                        alias.as_deref().map(|alias| alias.rsplit_once('_').map_or(alias, |(stem, _)| stem));
+                    let is_named =
+                        |at: &usize| stem.is_some_and(|stem| same_name(&relations[*at].alias, stem));
+                    if candidates.iter().any(is_named) {
+                        candidates.retain(is_named);
+                    }
+                }
+                Role::Append | Role::Relay | Role::Store | Role::Gather => pending.extend(node.inputs()),
+                _ => return None,
+            }
+        }
+        if let [only] = candidates[..] { Some(only) } else { None }
+    }
+
     /// The tree of relations whose join the node outputs, if it does.
     fn tree(&mut self, node: &RealNode) -> Option<JoinTree> {
-        let inputs: Vec<_> = node.children.iter().map(|child| (child.is_subplan, self.tree(child))).collect();
+        // One part of a relation says nothing of the whole.
+        let appended = if node.role == Role::Append { self.appended(node) } else { None };
+        let children = if appended.is_some() { &[][..] } else { &node.children };
+        let inputs: Vec<_> = children.iter().map(|child| (child.is_subplan, self.tree(child))).collect();
         let mut inputs = inputs.into_iter().filter(|(is_subplan, _)| !is_subplan).map(|(_, tree)| tree);
         let tree = |set, inputs| JoinTree { set, rows: 0.0, cost: 0.0, inputs, method: Default::default() };
         let tree = match &node.role {
             Role::Scan { table, alias, .. } => {
                 tree(RelSet::single(self.relation(table, alias.as_deref())?), None)
             }
+            Role::Append => tree(RelSet::single(appended?), None),
             Role::HashJoin | Role::MergeJoin | Role::NestedLoop => {
                 let (left, right) = (inputs.next()??, inputs.next()??);
                 if left.set - right.set != left.set {
@@ -90,7 +124,8 @@ impl Run {
         let searched =
             self.largest_block().ok_or_else(|| Error::input("the query has no joins to compare"))?;
         let (block, ours) = (&searched.block, searched.oriented(self.plan()));
-        let mut matcher = Matcher { block, largest: None, counts: Vec::new() };
+        let mut matcher =
+            Matcher { block, catalog: self.database().catalog(), largest: None, counts: Vec::new() };
         matcher.tree(&real.root);
         let Some(theirs) = matcher.largest.filter(|tree| tree.set == block.all()) else {
             let error = Error::input(format!(

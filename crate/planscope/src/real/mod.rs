@@ -74,6 +74,8 @@ enum Role {
     /// Reads all of its input, and makes other rows.
     Aggregate,
     Limit,
+    /// Gives the rows of each input, such as a table's partitions.
+    Append,
     #[default]
     Other,
 }
@@ -125,6 +127,7 @@ impl RealNode {
             Some((table, alias)) if !starts(&["Bitmap Index"]) => {
                 Role::Scan { table: table.into(), alias: Some(alias.into()) }
             }
+            _ if starts(&["Append", "Merge Append"]) => Role::Append,
             _ if starts(&["Nested Loop"]) => Role::NestedLoop,
             _ if starts(&["Hash"]) && kind.ends_with("Join") => Role::HashJoin,
             _ if starts(&["Merge"]) && kind.ends_with("Join") => Role::MergeJoin,

@@ -24,7 +24,7 @@ impl TableView {
                 table.columns.iter().map(|c| ColumnView { name: c.name.clone(), ty: c.ty.to_string() });
             TableView { name: table.name.clone(), columns: columns.collect() }
         });
-        let views = catalog.views().iter().map(|view| {
+        let views = catalog.views().map(|view| {
             let columns =
                 view.columns.iter().map(|name| ColumnView { name: name.clone(), ty: String::new() });
             TableView { name: view.name.clone(), columns: columns.collect() }

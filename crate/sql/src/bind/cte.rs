@@ -47,7 +47,7 @@ impl<'a> Binder<'a> {
                 );
             }
             // SQLite and SQL Server leave the word RECURSIVE out.
-            let hides = crate::names::is_taken(self.catalog, &name)
+            let hides = self.catalog.find_relation(&name).is_some()
                 || self.ctes.iter().any(|cte| same_name(&cte.name, &name));
             let may_recur = *recursive || !hides && self.tokens.mentions(query, &name);
             let mut bound =

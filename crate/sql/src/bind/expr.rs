@@ -50,7 +50,7 @@ impl<'a> Binder<'a> {
         use ast::Expr::*;
         match written {
             Identifier(name) => self.unqualified(name),
-            CompoundIdentifier(parts) => self.qualified(&parts[parts.len() - 2], &parts[parts.len() - 1]),
+            CompoundIdentifier(parts) => self.qualified(&parts[..parts.len() - 1], &parts[parts.len() - 1]),
             Value(value) => self.literal(&value.value),
             Prefixed { prefix: _, value } => self.expr(value),
             Interval(interval) => self.interval(interval),

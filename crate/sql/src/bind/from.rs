@@ -2,13 +2,24 @@
 
 use std::sync::Arc;
 
-use plan::{ColumnInfo, Error, Name, Op, Plan, Result, Scan, Span, Table, View};
+use plan::{
+    ColumnInfo, Error, FullName, Name, Op, Plan, Relation, Result, Scan, Span, Table, View, ViewedTable,
+};
 use sqlparser::ast::{self, Ident, ObjectName, TableAlias, TableFactor};
 
 use super::scope::{Field, Scope};
 use super::{Binder, Bound, refuse};
 use crate::names;
 use crate::syntax::Syntax;
+
+/// What binding needs to know of views.
+#[derive(Default)]
+pub(super) struct Views {
+    /// Those whose text is being bound, the innermost last.
+    open: Vec<Arc<View>>,
+    /// While a view is being created, the tables that it reads.
+    pub reads: Option<Vec<ViewedTable>>,
+}
 
 impl<'a> Binder<'a> {
     pub(super) fn factor(&mut self, factor: &'a TableFactor) -> Result<(Plan, Scope)> {
@@ -38,16 +49,13 @@ impl<'a> Binder<'a> {
                     (!partitions.is_empty(), "PARTITION in FROM"),
                     (json_path.is_some(), "a JSON path in FROM"),
                     (sample.is_some(), "TABLESAMPLE"),
-                    (matches!(inheritance, Some(ast::TableInheritance::Only { .. })), "FROM ONLY"),
                     (args.as_ref().is_some_and(|args| args.settings.is_some()), "SETTINGS"),
                 ])?;
-                let bound = match args {
-                    Some(args) => self.series(name, &args.args, alias.as_ref(), span)?,
-                    None => {
-                        self.named(name, alias.as_ref().map_or(names::last(name), |alias| &alias.name), span)?
-                    }
+                let Some(args) = args else {
+                    let is_only = matches!(inheritance, Some(ast::TableInheritance::Only { .. }));
+                    return self.named(name, alias.as_ref(), is_only, span);
                 };
-                (bound, Some(names::last(name)), alias)
+                (self.series(name, &args.args, alias.as_ref(), span)?, Some(names::last(name)), alias)
             }
             TableFactor::Function { lateral: _, name, args, with_ordinality, alias } => {
                 refuse(&[(*with_ordinality, "WITH ORDINALITY")])?;
@@ -104,43 +112,90 @@ impl<'a> Binder<'a> {
         Ok(Scope::of(name, fields))
     }
 
-    fn named(&mut self, name: &ObjectName, alias: &Ident, span: Span) -> Result<Bound> {
-        let alias: Name = alias.value.as_str().into();
-        if name.0.len() == 1
-            && let Some(bound) = self.read_cte(&names::last(name).value, &alias, span)?
-        {
-            return Ok(bound);
+    /// A CTE, a table or a view.
+    fn named(
+        &mut self,
+        name: &ObjectName,
+        alias: Option<&TableAlias>,
+        is_only: bool,
+        span: Span,
+    ) -> Result<(Plan, Scope)> {
+        let last = names::last(name);
+        let shown: Name = alias.map_or(last, |alias| &alias.name).value.as_str().into();
+        let cte = if name.0.len() == 1 { self.read_cte(&last.value, &shown, span)? } else { None };
+        let (bound, full_name) = match cte {
+            Some(bound) => (bound, None),
+            None => {
+                self.stored(name, &shown, is_only, span).map(|(bound, full_name)| (bound, Some(full_name)))?
+            }
+        };
+        let mut scope = self.aliased(self.fields(&bound), Some(last), alias)?;
+        if alias.is_none() {
+            scope.relations[0].full_name = full_name;
         }
-        let (catalog, stored) = (self.catalog, names::stored(self.catalog, name));
-        match (catalog.find_table(&stored), catalog.find_view(&stored)) {
-            (Some(table), _) => self.with_partitions(table, &alias, span),
-            (_, Some(view)) => self.view(view, span),
-            _ => {
-                let known = self
-                    .ctes
-                    .iter()
-                    .map(|cte| &cte.name)
-                    .chain(catalog.tables().iter().map(|table| &table.name));
-                let known = known.chain(catalog.views().iter().map(|view| &view.name));
-                Err(Error::unknown("table", &stored, known).at(self.tokens.name(name)))
+        Ok((bound.plan, scope))
+    }
+
+    fn stored(
+        &mut self,
+        name: &ObjectName,
+        alias: &Name,
+        is_only: bool,
+        span: Span,
+    ) -> Result<(Bound, FullName)> {
+        let (catalog, written) = (self.catalog, names::written(name));
+        let view = self.shared.views.open.last().cloned();
+        if let Some(viewed) =
+            view.iter().flat_map(|view| &view.reads).find(|viewed| viewed.written == written)
+            && let Some(table) = catalog.table_by_id(viewed.table)
+        {
+            let Bound { plan, output } = self.with_heirs(table, alias, is_only, span)?;
+            let output = viewed.columns.iter().map(|(name, at)| (name.clone(), output[*at].1)).collect();
+            return Ok((Bound { plan, output }, table.full_name.clone()));
+        }
+        match catalog.resolve(&written, &self.search_path()) {
+            Some(Relation::Table(table)) => {
+                if let (Some(reads), [_]) = (&mut self.shared.views.reads, &self.shared.views.open[..]) {
+                    let columns = table.columns.iter().map(|column| column.name.clone()).zip(0..).collect();
+                    reads.push(ViewedTable { written, table: table.id, columns });
+                }
+                Ok((self.with_heirs(table, alias, is_only, span)?, table.full_name.clone()))
+            }
+            Some(Relation::View(view)) => Ok((self.view(view, span)?, view.full_name.clone())),
+            None => {
+                let known = self.ctes.iter().map(|cte| &cte.name).chain(catalog.relation_names());
+                Err(unknown_relation("table", name, known).at(self.tokens.name(name)))
             }
         }
     }
 
-    /// A table's own rows, and those of its partitions.
-    fn with_partitions(&mut self, table: &Arc<Table>, alias: &Name, span: Span) -> Result<Bound> {
-        let mut parts = vec![self.scan(table, alias, span)?];
-        for partition in self.catalog.partitions(table.id) {
-            let Bound { plan, output } = self.with_partitions(partition, &partition.name, span)?;
+    /// Within a view, the path under which it was created.
+    pub(super) fn search_path(&self) -> Vec<Name> {
+        match self.shared.views.open.last() {
+            Some(view) => view.search_path.clone(),
+            None => self.catalog.configuration().search_path(),
+        }
+    }
+
+    /// A table's rows, and unless it `is_only` those of the tables that inherit from it.
+    fn with_heirs(&mut self, table: &Arc<Table>, alias: &Name, is_only: bool, span: Span) -> Result<Bound> {
+        let own = self.scan(table, alias, span)?;
+        // A partitioned table has no rows but its partitions'.
+        if is_only && table.partitioning.is_some() {
+            let none = self.shared.ids.predicate(plan::Expr::boolean(false), span);
+            return Ok(Bound { plan: self.filter(own.plan, vec![none], span)?, output: own.output });
+        }
+        if is_only || !self.catalog.has_heirs(table) {
+            return Ok(own);
+        }
+        let mut parts = vec![own];
+        for heir in self.catalog.descendants(table.id) {
+            let Bound { plan, output } = self.scan(heir, &heir.full_name.name, span)?;
             let output =
-                table.columns.iter().map(|column| Ok(output[partition.column(&column.name)?].clone()));
+                table.columns.iter().map(|column| Ok(output[heir.column(&column.exact_name)?].clone()));
             parts.push(Bound { plan, output: output.collect::<Result<_>>()? });
         }
-        if parts.len() == 1 {
-            Ok(parts.remove(0))
-        } else {
-            self.combine(plan::SetKind::Union, true, parts, span)
-        }
+        self.combine(plan::SetKind::Union, true, parts, span)
     }
 
     pub(super) fn scan(&mut self, table: &Arc<Table>, alias: &Name, span: Span) -> Result<Bound> {
@@ -170,7 +225,7 @@ impl<'a> Binder<'a> {
     }
 
     /// A view sees neither the CTEs nor the columns of the query that uses it.
-    fn view(&mut self, view: &View, span: Span) -> Result<Bound> {
+    pub(super) fn view(&mut self, view: &Arc<View>, span: Span) -> Result<Bound> {
         self.expand(view.query.len().max(100))?;
         let context = format!("in the view {}", view.name);
         let parsed = crate::parse(&view.query)
@@ -180,14 +235,25 @@ impl<'a> Binder<'a> {
         let Syntax::Query(query) = &parsed.syntax else {
             return Err(Error::input("expected a query").within(context));
         };
+        self.shared.views.open.push(view.clone());
         let mut inner = Binder::new(self.catalog, &parsed.tokens, std::mem::take(&mut self.shared));
         let bound = inner.query(query);
         self.shared = inner.shared;
-        let outermost = self.shared.query_depth == 1;
+        self.shared.views.open.pop();
+        let outermost = self.shared.views.open.is_empty();
         let mut bound = bound.map_err(|error| if outermost { error.within(context) } else { error })?;
         rename(bound.output.iter_mut().map(|(name, _)| name), view.columns.clone())?;
         Ok(bound)
     }
+}
+
+pub(super) fn unknown_relation<'n>(
+    what: &str,
+    name: &ObjectName,
+    known: impl Iterator<Item = &'n Name>,
+) -> Error {
+    let parts: Vec<&str> = name.0.iter().filter_map(|part| Some(part.as_ident()?.value.as_str())).collect();
+    Error::unknown(what, &parts.join("."), known)
 }
 
 pub(super) fn alias_columns(columns: &[ast::TableAliasColumnDef]) -> Result<Vec<Name>> {

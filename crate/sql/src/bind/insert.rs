@@ -1,20 +1,16 @@
-//! INSERT and COPY: rows for every column of a table, in its order and of its types.
+//! INSERT: values of their columns' types. The database fills in the columns that are left out.
 
-use std::sync::Arc;
-
-use plan::{
-    Aggregate, AggregateCall, AggregateFunction, ColumnDefinition, DataType, Error, Expr, ExprKind, Join,
-    JoinKind, Op, Plan, Result, ScalarFunction, Span, Table, Value,
-};
+use plan::{Catalog, ColumnDefinition, ColumnId, DataType, Error, Expr, NumberingKind, Result, Table, Value};
 use sqlparser::ast::{self, Ident, SetExpr, TableObject};
 
-use super::define::SERIAL;
-use super::{Binder, Bound, coerce, literal, refuse};
-use crate::syntax::Copy;
-use crate::{Rows, Statement, names};
+use super::scope::Scope;
+use super::{Binder, Shared, coerce, refuse};
+use crate::syntax::Flavor;
+use crate::syntax::tokens::{Tokens, index};
+use crate::{Cell, Change, Insert, Rows, names};
 
 impl<'a> Binder<'a> {
-    pub(super) fn insert(&mut self, insert: &'a ast::Insert) -> Result<Statement> {
+    pub(super) fn insert(&mut self, insert: &'a ast::Insert) -> Result<Vec<Change>> {
         let ast::Insert {
             table,
             columns,
@@ -58,42 +54,79 @@ impl<'a> Binder<'a> {
                 "this form of INSERT",
             ),
         ])?;
-        let (TableObject::TableName(name), Some(source)) = (table, source) else {
+        let TableObject::TableName(name) = table else {
             return Err(Error::unsupported("this form of INSERT"));
         };
-        let table = self.table(name)?;
-        let mut targets = self.targets(table, columns.iter().map(names::last))?;
-        // SQLite's rows leave out the generated columns without naming the others.
-        if columns.is_empty()
-            && matches!(&*source.body, SetExpr::Values(values) if values.rows.iter().all(|row| row.content.len() < targets.len()))
-        {
-            targets.retain(|&at| formula(&table.columns[at]).is_none());
+        let values = source.as_deref().and_then(bare_values);
+        if let (Some(values), "sqlite_sequence") = (values, &*names::exact(names::last(name))) {
+            return self.sqlite_sequences(values);
         }
-        let types: Vec<_> = targets.iter().map(|&at| table.columns[at].ty).collect();
-        let is_bare = source.with.is_none()
-            && source.order_by.is_none()
-            && source.limit_clause.is_none()
-            && source.fetch.is_none();
-        let bound = match &*source.body {
-            SetExpr::Values(values) if is_bare => {
-                self.values(values, Some(&targets.iter().map(|&at| &table.columns[at]).collect::<Vec<_>>()))?
-            }
-            _ => self.query(source)?,
+        let table = self.table(name)?;
+        let named = self.targets(table, columns.iter().map(names::last))?;
+        let Some(source) = source else {
+            return Ok(self.inserting(table, Vec::new(), Rows::Values(vec![Vec::new()]), false));
         };
-        if bound.output.len() != types.len() {
+        if let Some(values) = values {
+            let width = values.rows.first().map_or(0, |row| row.content.len());
+            let targets = if named.is_empty() { self.unnamed_targets(table, width) } else { named };
+            let columns: Vec<_> = targets.iter().map(|&at| &table.columns[at]).collect();
+            let rows = match self.cells(values, &columns)? {
+                Some(cells) => Rows::Values(cells),
+                None => {
+                    let bound = self.values(values, Some(&columns))?;
+                    Rows::Query(self.finish(bound))
+                }
+            };
+            return Ok(self.inserting(table, targets, rows, false));
+        }
+        let bound = self.query(source)?;
+        let width = bound.output.len();
+        let targets = if named.is_empty() { self.unnamed_targets(table, width) } else { named };
+        if width != targets.len() {
             return Err(Error::input(format!(
-                "the query has {} columns for {} of {}",
-                bound.output.len(),
-                types.len(),
+                "the query has {width} columns for {} of {}",
+                targets.len(),
                 table.name
             )));
         }
+        let types: Vec<_> = targets.iter().map(|&at| table.columns[at].ty).collect();
         let bound = self.cast_result(bound, &types)?;
-        self.complete(table, &targets, bound)
+        let rows = Rows::Query(self.finish(bound));
+        Ok(self.inserting(table, targets, rows, false))
     }
 
-    /// The positions of the named columns, or of all.
-    fn targets<'n>(&self, table: &Table, names: impl Iterator<Item = &'n Ident>) -> Result<Vec<usize>> {
+    pub(super) fn inserting(
+        &self,
+        table: &Table,
+        columns: Vec<usize>,
+        rows: Rows,
+        is_copy: bool,
+    ) -> Vec<Change> {
+        let mut changes = vec![Change::Insert(Insert { table: table.id, columns, rows, is_copy })];
+        if !self.checks_foreign_keys() {
+            changes.push(Change::Unenforced(table.id));
+        }
+        changes
+    }
+
+    /// Whether the script's own engine would, at this point.
+    fn checks_foreign_keys(&self) -> bool {
+        let is = |setting: &str, words: &[&str]| {
+            let value = self.catalog.configuration().get(setting).first();
+            value.is_some_and(|value| words.iter().any(|word| value.eq_ignore_ascii_case(word)))
+        };
+        if self.tokens.flavor == Flavor::Sqlite {
+            return is("foreign_keys", &["on", "1", "true", "yes"]);
+        }
+        !is("foreign_key_checks", &["0", "off"]) && !is("session_replication_role", &["replica"])
+    }
+
+    /// The positions of the named columns.
+    pub(super) fn targets<'n>(
+        &self,
+        table: &Table,
+        names: impl Iterator<Item = &'n Ident>,
+    ) -> Result<Vec<usize>> {
         let mut targets = Vec::new();
         for name in names {
             let at = self.position(table, name)?;
@@ -103,189 +136,151 @@ impl<'a> Binder<'a> {
             }
             targets.push(at);
         }
-        Ok(if targets.is_empty() { (0..table.columns.len()).collect() } else { targets })
+        Ok(targets)
     }
 
-    /// Fills in the columns that were left out.
-    fn complete(
+    /// The columns for rows of this width, where the statement names none.
+    fn unnamed_targets(&self, table: &Table, width: usize) -> Vec<usize> {
+        let all: Vec<usize> = (0..table.columns.len()).collect();
+        // SQLite and SQL Server pass over the columns that they compute.
+        let is_given = |at: &usize| {
+            let ColumnDefinition { generated, numbering, .. } = &table.columns[*at];
+            generated.is_none()
+                && numbering
+                    .as_ref()
+                    .is_none_or(|numbering| numbering.kind != NumberingKind::SqlServerIdentity)
+        };
+        let given: Vec<usize> = all.iter().copied().filter(is_given).collect();
+        if width == given.len() {
+            given
+        } else if width < all.len() && self.tokens.flavor == Flavor::Standard {
+            // PostgreSQL gives the last columns their defaults.
+            all[..width].to_vec()
+        } else {
+            all
+        }
+    }
+
+    /// `None` if a value needs a plan to compute it.
+    fn cells(
         &mut self,
-        table: &Arc<Table>,
-        targets: &[usize],
-        Bound { mut plan, output }: Bound,
-    ) -> Result<Statement> {
-        if let Op::Values { rows, .. } = &plan.op
-            && let Some(defaults) = constant_defaults(table, targets)
+        values: &'a ast::Values,
+        columns: &[&ColumnDefinition],
+    ) -> Result<Option<Vec<Vec<Cell>>>> {
+        let bind = |binder: &mut Self| {
+            let mut rows = Vec::with_capacity(values.rows.len());
+            for row in &values.rows {
+                if row.content.len() != columns.len() {
+                    let message =
+                        format!("this row has {} values for {} columns", row.content.len(), columns.len());
+                    let span = binder
+                        .tokens
+                        .between(index(row.opening_token.0.span), index(row.closing_token.0.span));
+                    return Err(Error::input(message).at(span));
+                }
+                let mut cells = Vec::with_capacity(columns.len());
+                for (written, column) in row.content.iter().zip(columns) {
+                    match binder
+                        .cell(written, column)
+                        .map_err(|error| error.at(binder.tokens.expr(written)))?
+                    {
+                        Some(cell) => cells.push(cell),
+                        None => return Ok(None),
+                    }
+                }
+                rows.push(cells);
+            }
+            Ok(Some(rows))
+        };
+        Ok(self.within(Scope::default(), "VALUES", bind)?.0)
+    }
+
+    fn cell(&mut self, written: &'a ast::Expr, column: &ColumnDefinition) -> Result<Option<Cell>> {
+        if matches!(written, ast::Expr::Identifier(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("default"))
         {
-            let value = |expr: &Expr| {
-                expr.as_literal().map_or_else(|| plan::eval::constant(expr), |value| Ok(value.clone()))
-            };
-            let row = |given: &Vec<Expr>| {
-                let mut row = defaults.clone();
-                targets
-                    .iter()
-                    .zip(given)
-                    .try_for_each(|(&at, expr)| value(expr).map(|value| row[at] = value))?;
-                generate(table, targets, &mut row)?;
-                Ok(row)
-            };
-            let values: Vec<_> = rows.iter().map(row).collect::<Result<_>>()?;
-            // DEFAULT, or MySQL's NULL, asks for a number too.
-            let asks = |at: usize| {
-                let column = &table.columns[at];
-                column.default.is_some() && !column.nullable && values.iter().all(|row| row[at].is_null())
-            };
-            let numbered: Vec<_> = (0..defaults.len())
-                .filter(|at| is_serial(table, *at) && (!targets.contains(at) || asks(*at)))
-                .collect();
-            let rows =
-                if numbered.is_empty() { Rows::Values(values) } else { Rows::Numbered(values, numbered) };
-            return Ok(Statement::Insert { table: table.id, rows });
+            return Ok(Some(Cell::Default));
         }
-        let (span, mut items) = (plan.span, Vec::new());
-        for (at, column) in table.columns.iter().enumerate() {
-            let value = match targets.iter().position(|&target| target == at) {
-                Some(given) => self.reference(output[given].1),
-                None if is_serial(table, at) => self.next_number(&mut plan, table, at)?,
-                None => column.default.clone().unwrap_or(Expr::null(column.ty)),
-            };
-            items.push(self.assign(value, plan.output(), column.name.clone(), span));
+        if let Some(sequence) = self.next_value_of(written) {
+            return Ok(Some(Cell::Next(Box::new(sequence))));
         }
-        for at in (0..items.len()).filter(|at| !targets.contains(at)) {
-            if let Some(formula) = formula(&table.columns[at]) {
-                let value = formula.substitute(&mut |other| Some(items[other.0 as usize].expr.clone()));
-                items[at] = plan::Assignment {
-                    column: self.column(table.columns[at].name.clone(), value.ty, span),
-                    expr: value,
-                };
-            }
+        let bound = self.expr(written)?;
+        if !bound.columns().is_empty() {
+            return Ok(None);
         }
-        let output = table
-            .columns
-            .iter()
-            .zip(&items)
-            .map(|(column, item)| (column.name.clone(), item.column))
-            .collect();
-        let plan = self.node(span, Op::Project(items), [plan])?;
-        Ok(Statement::Insert { table: table.id, rows: Rows::Query(self.finish(Bound { plan, output })) })
+        let mut value = self.assigned(bound, written, column)?;
+        if value.as_literal().is_none() {
+            value = self.for_row(&value, &Expr::literal(Value::Int(0), DataType::BigInt));
+        }
+        let value = plan::eval::constant(&value)?;
+        Ok(Some(if self.asks_for_number(&value, column) { Cell::Default } else { Cell::Value(value) }))
     }
 
-    /// Numbers the rows on from the column's greatest value.
-    fn next_number(&mut self, rows: &mut Plan, table: &Arc<Table>, at: usize) -> Result<Expr> {
-        let (span, ty) = (rows.span, table.columns[at].ty);
-        let call = self.row_number(Vec::new(), Vec::new(), span);
-        let number = self.reference(call.column);
-        let numbered = self.node(span, Op::Window(vec![call]), [rows.clone()])?;
-        let stored = self.scan(table, &table.name, span)?;
-        let greatest = self.column("greatest", ty, span);
-        let aggregates = vec![AggregateCall::new(
-            greatest,
-            AggregateFunction::Max,
-            vec![self.reference(stored.output[at].1)],
-        )];
-        let maximum = self.node(
-            span,
-            Op::Aggregate(Aggregate { groups: Vec::new(), aggregates, grouping_sets: None }),
-            [stored.plan],
-        )?;
-        *rows = self.node(span, Op::Join(Join::new(JoinKind::Single, Vec::new())), [numbered, maximum])?;
-        let base = coerce::coalesce(vec![self.reference(greatest), literal::of(Value::Int(0))])?;
-        coerce::cast(coerce::call(ScalarFunction::Add, vec![base, number])?, ty)
+    /// The value as the column would store it.
+    pub(super) fn assigned(
+        &mut self,
+        value: Expr,
+        _written: &ast::Expr,
+        column: &ColumnDefinition,
+    ) -> Result<Expr> {
+        coerce::cast(value, column.ty)
     }
 
-    pub(super) fn copy(&mut self, Copy { table, columns, rows, offset }: &Copy) -> Result<Statement> {
-        let table = self.table(table)?;
-        let targets = self.targets(table, columns.iter())?;
-        let defaults = constant_defaults(table, &targets)
-            .filter(|row| (0..row.len()).all(|at| targets.contains(&at) || !is_serial(table, at)));
-        let defaults = defaults.ok_or_else(|| {
-            Error::unsupported("a COPY that leaves out a column whose default is not constant")
-        })?;
-        let (mut values, mut start) = (Vec::new(), *offset);
-        for line in rows.split_inclusive('\n') {
-            let fields = line.trim_end_matches(['\n', '\r']);
-            let count = fields.split('\t').count();
-            if count != targets.len() {
-                let message =
-                    format!("this row has {count} values for {} columns of {}", targets.len(), table.name);
-                return Err(Error::input(message).at(Span::new(start, start + fields.len())));
+    /// In MySQL 0 does, unless a dump has said otherwise.
+    fn asks_for_number(&self, value: &Value, column: &ColumnDefinition) -> bool {
+        let keeps_zero = || {
+            self.catalog
+                .configuration()
+                .get("sql_mode")
+                .iter()
+                .any(|mode| mode.contains("NO_AUTO_VALUE_ON_ZERO"))
+        };
+        column.numbering.as_ref().is_some_and(|numbering| numbering.kind == NumberingKind::AutoIncrement)
+            && self.tokens.flavor == Flavor::MySql
+            && *value == Value::Int(0)
+            && !keeps_zero()
+    }
+
+    /// SQLite dumps each table's last number as a row of a table of its own.
+    fn sqlite_sequences(&mut self, values: &'a ast::Values) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        for row in &values.rows {
+            let [table, last] = &row.content[..] else { continue };
+            let [table, last] =
+                [table, last].map(|written| plan::eval::constant(&self.constant_expr(written, "VALUES")?));
+            let (Some(table), Value::Int(last)) = (self.catalog.find_table(&table?.to_string()), last?)
+            else {
+                continue;
+            };
+            for numbering in table.columns.iter().filter_map(|column| column.numbering.as_ref()) {
+                let sequence = plan::Sequence { last, is_called: true, ..plan::Sequence::default() };
+                changes.push(Change::DefineSequence(numbering.sequence.clone(), sequence));
             }
-            let (mut row, mut from) = (defaults.clone(), start);
-            for (field, &at) in fields.split('\t').zip(&targets) {
-                row[at] = copied_value(field, table.columns[at].ty)
-                    .map_err(|error| error.at(Span::new(from, from + field.len())))?;
-                from += field.len() + 1;
-            }
-            generate(table, &targets, &mut row)
-                .map_err(|error| error.at(Span::new(start, start + fields.len())))?;
-            values.push(row);
-            start += line.len();
         }
-        Ok(Statement::Insert { table: table.id, rows: Rows::Values(values) })
+        Ok(changes)
     }
 }
 
-/// What a generated column is computed by.
-fn formula(column: &ColumnDefinition) -> Option<&Expr> {
-    column.default.as_ref().filter(|default| !default.columns().is_empty())
+/// A column's default as the current statement computes it. It reads each row's number as the column 0.
+pub fn for_numbered_rows(default: &Expr, catalog: &Catalog) -> Expr {
+    let tokens = Tokens::default();
+    let number = Expr::column(ColumnId(0), DataType::BigInt);
+    Binder::new(catalog, &tokens, Shared::default()).for_row(default, &number)
 }
 
-/// Computes the generated columns that were not `given`.
-fn generate(table: &Table, given: &[usize], row: &mut [Value]) -> Result<()> {
-    for (at, column) in table.columns.iter().enumerate() {
-        if let Some(formula) = formula(column).filter(|_| !given.contains(&at)) {
-            let value = |other: usize| Expr::literal(row[other].clone(), table.columns[other].ty);
-            row[at] = plan::eval::constant(&formula.substitute(&mut |other| Some(value(other.0 as usize))))?;
-        }
+fn bare_values(query: &ast::Query) -> Option<&ast::Values> {
+    let is_bare = query.with.is_none()
+        && query.order_by.is_none()
+        && query.limit_clause.is_none()
+        && query.fetch.is_none();
+    match &*query.body {
+        SetExpr::Values(values) if is_bare => Some(values),
+        _ => None,
     }
-    Ok(())
 }
 
-/// What the word DEFAULT stands for in VALUES.
+/// What the word DEFAULT stands for in VALUES that hold a subquery.
 pub(super) fn default_value(column: &ColumnDefinition) -> Result<Expr> {
-    refuse(&[(formula(column).is_some(), "DEFAULT for a generated column")])?;
-    Ok(column.default.clone().filter(|default| !is_numbering(default)).unwrap_or(Expr::null(column.ty)))
-}
-
-fn is_numbering(default: &Expr) -> bool {
-    matches!(&default.kind, ExprKind::Opaque(name) if **name == *SERIAL)
-}
-
-/// As in SQLite, a lone integer primary key numbers itself.
-fn is_serial(table: &Table, at: usize) -> bool {
-    match &table.columns[at].default {
-        Some(default) => is_numbering(default),
-        None => table.columns[at].ty.is_integer() && table.primary_key.as_deref() == Some(&[at]),
-    }
-}
-
-/// A row of defaults, if each column that was left out has a constant one.
-fn constant_defaults(table: &Table, targets: &[usize]) -> Option<Vec<Value>> {
-    let default = |at: usize| match &table.columns[at].default {
-        _ if targets.contains(&at) || is_serial(table, at) || formula(&table.columns[at]).is_some() => {
-            Some(Value::Null)
-        }
-        Some(default) => plan::eval::constant(default).ok(),
-        None => Some(Value::Null),
-    };
-    (0..table.columns.len()).map(default).collect()
-}
-
-/// One field of COPY's text format.
-fn copied_value(field: &str, ty: DataType) -> Result<Value> {
-    if field == "\\N" {
-        return Ok(Value::Null);
-    }
-    let (mut text, mut chars) = (String::with_capacity(field.len()), field.chars());
-    while let Some(ch) = chars.next() {
-        text.push(match (ch == '\\').then(|| chars.next()).flatten() {
-            Some('n') => '\n',
-            Some('r') => '\r',
-            Some('t') => '\t',
-            Some('b') => '\u{8}',
-            Some('f') => '\u{c}',
-            Some('v') => '\u{b}',
-            other => other.unwrap_or(ch),
-        });
-    }
-    Value::parse(&text, ty).ok_or_else(|| Error::input(format!("'{text}' is not a valid {ty}")))
+    let is_computed = column.generated.is_some() || column.numbering.is_some();
+    refuse(&[(is_computed, "DEFAULT for a numbered or generated column beside a subquery")])?;
+    Ok(column.default.clone().unwrap_or(Expr::null(column.ty)))
 }

@@ -6,6 +6,7 @@ mod call;
 mod cast;
 mod coerce;
 mod comparison;
+mod copy;
 mod cte;
 mod define;
 mod exactness;
@@ -33,20 +34,25 @@ use plan::{
 
 use crate::syntax::Syntax;
 use crate::syntax::tokens::Tokens;
-use crate::{Parsed, Statement, limits};
+use crate::{Change, Parsed, limits};
+pub use insert::for_numbered_rows;
 use scope::Level;
 
-/// Checks a statement against the catalog, which it does not change.
-pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Statement> {
+/// Checks a statement against the catalog, and gives the changes that it would make, in order.
+pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
     let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
-    let statement = match &parsed.syntax {
-        Syntax::Query(_) => bind_query(parsed, catalog).map(Statement::Query),
+    let changes = match &parsed.syntax {
+        Syntax::Query(_) => bind_query(parsed, catalog).map(|_| Vec::new()),
         Syntax::Insert(insert) => binder.insert(insert),
         Syntax::Copy(copy) => binder.copy(copy),
         Syntax::Definition(definition) => binder.define(definition),
-        Syntax::Skipped(kind) => Ok(Statement::Skipped(kind.clone())),
+        Syntax::Configure(settings) => Ok(settings.iter().cloned().map(Change::Configure).collect()),
+        Syntax::Trigger(kind, trigger) => {
+            Ok(binder.trigger(trigger).into_iter().chain([Change::Skipped(kind.clone())]).collect())
+        }
+        Syntax::Skipped(kind) => Ok(vec![Change::Skipped(kind.clone())]),
     };
-    statement.map_err(|error| error.at(parsed.span))
+    changes.map_err(|error| error.at(parsed.span))
 }
 
 /// Like [`bind`], for a statement that must be a query.
@@ -80,6 +86,7 @@ struct Shared {
     aliases: Vec<Name>,
     /// The height of each operator, by id.
     heights: Vec<u16>,
+    views: from::Views,
     query_depth: usize,
     expr_depth: usize,
     /// How much views and repeated expressions have added to the text.

@@ -1,10 +1,14 @@
 //! Which names are visible, and what they mean.
 
-use plan::{AggregateCall, ColumnId, ColumnSet, Error, Expr, Name, Result, WindowCall, same_name};
+use plan::{
+    AggregateCall, ColumnDefinition, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result, WindowCall,
+    WrittenName, same_name,
+};
 use sqlparser::ast::{Ident, NamedWindowDefinition};
 
 use super::Binder;
 use super::subquery::Pending;
+use crate::names;
 
 /// A column by its name. One that USING merged is an expression over both sides.
 #[derive(Clone)]
@@ -16,6 +20,8 @@ pub(super) struct Field {
 #[derive(Clone)]
 pub(super) struct Relation {
     pub alias: Name,
+    /// That of the table or view, if it has no alias.
+    pub full_name: Option<FullName>,
     pub fields: Vec<Field>,
 }
 
@@ -48,12 +54,22 @@ pub(super) struct Level<'a> {
 
 impl Scope {
     pub fn of(alias: Option<Name>, fields: Vec<Field>) -> Scope {
-        let relations = alias.map(|alias| Relation { alias, fields: fields.clone() }).into_iter().collect();
+        let relations = alias
+            .map(|alias| Relation { alias, full_name: None, fields: fields.clone() })
+            .into_iter()
+            .collect();
         Scope { relations, fields }
     }
 
     pub fn append(&mut self, mut other: Scope) -> Result<()> {
-        if let Some(twice) = other.relations.iter().find(|new| self.relation(&new.alias).is_some()) {
+        // Two tables of one name are told apart by their schemas.
+        let clash = |old: &Relation, new: &Relation| {
+            let differ = old.full_name.is_some() && new.full_name.is_some() && old.full_name != new.full_name;
+            same_name(&old.alias, &new.alias) && !differ
+        };
+        if let Some(twice) =
+            other.relations.iter().find(|new| self.relations.iter().any(|old| clash(old, new)))
+        {
             let error = Error::input(format!("the name \"{}\" is used twice in FROM", twice.alias));
             return Err(error.with_hint("give one of them an alias"));
         }
@@ -62,8 +78,19 @@ impl Scope {
         Ok(())
     }
 
-    pub fn relation(&self, alias: &str) -> Option<&Relation> {
-        self.relations.iter().find(|relation| same_name(&relation.alias, alias))
+    fn relation(&self, alias: &Ident) -> Result<Option<&Relation>> {
+        let mut found: Vec<_> =
+            self.relations.iter().filter(|relation| same_name(&relation.alias, &alias.value)).collect();
+        if found.len() > 1 {
+            found.retain(|relation| {
+                relation.full_name.as_ref().is_some_and(|table| table.name == names::exact(alias))
+            });
+            if found.len() != 1 {
+                let error = Error::input(format!("the table name \"{}\" is ambiguous", alias.value));
+                return Err(error.with_hint("write its schema, or give it an alias"));
+            }
+        }
+        Ok(found.pop())
     }
 
     fn ambiguity(&self, name: &str) -> Error {
@@ -112,7 +139,40 @@ impl<'a> Binder<'a> {
 
     pub(super) fn find_column(&self, name: &Ident) -> Result<Option<Expr>> {
         let mut scopes = self.levels.iter().rev().map(|level| &level.scope);
-        scopes.find_map(|scope| scope.value(&scope.fields, name).transpose()).transpose()
+        match scopes.clone().find(|scope| scope.fields.iter().any(|field| self.is_exactly(field, name))) {
+            Some(scope) => self.value_among(scope, &scope.fields, name),
+            None => scopes.find_map(|scope| scope.value(&scope.fields, name).transpose()).transpose(),
+        }
+    }
+
+    /// The field that PostgreSQL would pick, or else one whose name differs in case.
+    fn value_among(&self, scope: &Scope, fields: &[Field], name: &Ident) -> Result<Option<Expr>> {
+        let mut exact = fields.iter().filter(|field| self.is_exactly(field, name));
+        match (exact.next(), exact.next()) {
+            (Some(only), None) => Ok(Some(only.value.clone())),
+            _ => scope.value(fields, name),
+        }
+    }
+
+    fn is_exactly(&self, field: &Field, name: &Ident) -> bool {
+        if !same_name(&field.name, &name.value) {
+            return false;
+        }
+        match field.value.as_column().and_then(|column| self.stored_column(column)) {
+            Some(stored) if stored.name == field.name => stored.exact_name == names::exact(name),
+            // We do not know whether an alias was quoted.
+            _ => name.quote_style.is_none() || *field.name == *name.value,
+        }
+    }
+
+    /// The table's column that this one is a scan of.
+    pub(super) fn stored_column(&self, column: ColumnId) -> Option<&'a ColumnDefinition> {
+        // A formula's ids are positions, which no scan has handed out.
+        if column.0 as usize >= self.shared.ids.column_count() {
+            return None;
+        }
+        let (table, position) = self.shared.ids[column].origin?;
+        self.catalog.table_by_id(table)?.columns.get(position)
     }
 
     pub(super) fn unqualified(&mut self, name: &Ident) -> Result<Expr> {
@@ -136,17 +196,36 @@ impl<'a> Binder<'a> {
         Err(error.with_hint(format!("{nearest}Text goes in single quotes: '{}'", name.value)))
     }
 
-    pub(super) fn relation(&self, alias: &Ident) -> Result<(&Scope, &Relation)> {
+    /// The relation that `alias` or `schema.table` stands for.
+    pub(super) fn relation(&self, name: &[Ident]) -> Result<(&Scope, &Relation)> {
         let scopes = || self.levels.iter().rev().map(|level| &level.scope);
-        scopes().find_map(|scope| Some((scope, scope.relation(&alias.value)?))).ok_or_else(|| {
-            let aliases = scopes().flat_map(|scope| &scope.relations).map(|relation| &relation.alias);
-            Error::unknown("table or alias", &alias.value, aliases).at(self.tokens.ident(alias))
-        })
+        let alias = &name[name.len() - 1];
+        for scope in scopes() {
+            let found = match name {
+                [.., schema, _] => {
+                    let written =
+                        WrittenName { schema: Some(names::exact(schema)), name: names::exact(alias) };
+                    let table =
+                        self.catalog.resolve(&written, &self.search_path()).map(plan::Relation::full_name);
+                    scope
+                        .relations
+                        .iter()
+                        .find(|relation| table.is_some() && relation.full_name.as_ref() == table)
+                }
+                _ => scope.relation(alias)?,
+            };
+            if let Some(relation) = found {
+                return Ok((scope, relation));
+            }
+        }
+        let aliases = scopes().flat_map(|scope| &scope.relations).map(|relation| &relation.alias);
+        let written: Vec<&str> = name.iter().map(|part| part.value.as_str()).collect();
+        Err(Error::unknown("table or alias", &written.join("."), aliases).at(self.tokens.ident(alias)))
     }
 
-    pub(super) fn qualified(&self, alias: &Ident, name: &Ident) -> Result<Expr> {
-        let (scope, relation) = self.relation(alias)?;
-        scope.value(&relation.fields, name)?.ok_or_else(|| {
+    pub(super) fn qualified(&self, relation: &[Ident], name: &Ident) -> Result<Expr> {
+        let (scope, relation) = self.relation(relation)?;
+        self.value_among(scope, &relation.fields, name)?.ok_or_else(|| {
             let names = relation.fields.iter().map(|field| &field.name);
             Error::unknown(&format!("column of {}", relation.alias), &name.value, names)
         })

@@ -270,7 +270,7 @@ impl<'a> Binder<'a> {
                     self.wildcard(fields, options, &mut clauses.items)?
                 }
                 SelectItem::QualifiedWildcard(SelectItemQualifiedWildcardKind::ObjectName(name), options) => {
-                    let fields = self.relation(names::last(name))?.1.fields.clone();
+                    let fields = self.relation(&names::parts(name))?.1.fields.clone();
                     self.wildcard(fields, options, &mut clauses.items)?.union(self.tokens.name(name))
                 }
                 SelectItem::QualifiedWildcard(..) => return Err(Error::unsupported("* after an expression")),

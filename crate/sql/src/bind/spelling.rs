@@ -165,7 +165,7 @@ impl<'a> Binder<'a> {
         use ast::{AccessExpr, Subscript};
         let (value, chain) = match (root, chain) {
             (ast::Expr::Identifier(table), [AccessExpr::Dot(ast::Expr::Identifier(name)), rest @ ..]) => {
-                (self.qualified(table, name)?, rest)
+                (self.qualified(std::slice::from_ref(table), name)?, rest)
             }
             _ => (self.expr(root)?, chain),
         };

@@ -6,9 +6,11 @@ mod deep;
 mod dialect;
 mod mysql;
 mod script;
+mod setting;
 mod spans;
 mod split;
 pub(crate) mod tokens;
+mod trigger;
 
 use plan::limits::{NESTING, QUERY_BYTES, TERMS};
 use plan::{Error, ErrorKind, Result, Span};
@@ -21,9 +23,11 @@ use crate::limits;
 use dialect::Lenient;
 pub use mysql::mysql_string;
 use script::Script;
-pub use script::statements;
+pub use script::{in_statement, statements};
+pub(crate) use split::Flavor;
 use split::Piece;
 use tokens::Tokens;
+pub(crate) use trigger::TriggerStatement;
 
 /// One statement of a script, parsed but not yet checked against a catalog.
 #[derive(Debug)]
@@ -43,7 +47,12 @@ impl Parsed {
 
     /// Whether it creates, changes or fills a table or a view.
     pub fn is_change(&self) -> bool {
-        !matches!(self.syntax, Syntax::Query(_) | Syntax::Skipped(_))
+        match &self.syntax {
+            Syntax::Definition(definition) => {
+                !matches!(definition, ddl::Definition::Skipped | ddl::Definition::Analyze(_))
+            }
+            syntax => matches!(syntax, Syntax::Insert(_) | Syntax::Copy(_)),
+        }
     }
 }
 
@@ -53,6 +62,9 @@ pub(crate) enum Syntax {
     Insert(Box<ast::Insert>),
     Copy(Copy),
     Definition(ddl::Definition),
+    Configure(Vec<crate::Configure>),
+    /// With its kind, as it is never run.
+    Trigger(String, TriggerStatement),
     /// What kind of statement it was, such as `CREATE TRIGGER`.
     Skipped(String),
 }
@@ -141,6 +153,9 @@ impl From<Error> for Failure {
 
 fn parse_statement(parser: &mut Parser, script: &Script, piece: &Piece) -> Result<Syntax, Failure> {
     use Keyword::*;
+    if let Some(definition) = ddl::parse(parser, piece.flavor, script.is_dump)? {
+        return Ok(Syntax::Definition(definition));
+    }
     if parser.parse_keyword(EXPLAIN) {
         skip_explain_options(parser);
     }
@@ -149,7 +164,6 @@ fn parse_statement(parser: &mut Parser, script: &Script, piece: &Piece) -> Resul
     };
     match word.keyword {
         SELECT | WITH | VALUES | FROM | TABLE => Ok(Syntax::Query(parser.parse_query()?)),
-        CREATE | ALTER | DROP => Ok(Syntax::Definition(ddl::parse(parser, script.is_dump)?)),
         COPY => parse_copy(parser, script.text, piece),
         INSERT => {
             let token = parser.next_token();
@@ -159,7 +173,9 @@ fn parse_statement(parser: &mut Parser, script: &Script, piece: &Piece) -> Resul
             }
         }
         UPDATE | DELETE | MERGE | TRUNCATE | REPLACE | LOAD | CALL | ROLLBACK | SHOW | DESCRIBE | PREPARE
-        | RENAME => Err(Error::unsupported(word.value.to_uppercase()).into()),
+        | RENAME | CREATE | ALTER | DROP | EXEC | EXECUTE | DO | IF | BEGIN | ABORT => {
+            Err(Error::unsupported(word.value.to_uppercase()).into())
+        }
         _ => {
             let known = ["SELECT", "WITH", "VALUES", "CREATE", "ALTER", "DROP", "INSERT", "EXPLAIN"];
             let error = Error::unknown("statement", &word.value, known);

@@ -2,22 +2,34 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
-use plan::{Result, Span, same_name};
+use plan::{Error, Result, Span};
 
-use super::ddl::{Definition, Element};
-use super::split::{Flavor, Piece, Splitter};
+use super::ddl::{Action, Definition, Element};
+use super::split::{END_OF_DUMP, Flavor, Piece, Splitter};
 use super::tokens::Tokens;
-use super::{Parsed, Syntax, parse_text};
-use crate::{names, skip};
+use super::{Parsed, Syntax, parse_text, setting, trigger};
+use crate::{Configure, names, skip};
 
 /// The statements of a script, each parsed only when it is reached.
 pub fn statements(text: &str) -> impl Iterator<Item = Result<Parsed>> {
     let mut script = Script { text, is_dump: false, domains: Vec::new(), tables: OnceCell::new() };
     Splitter::new(text).map(move |piece| {
         let span = Span::new(piece.range.start, piece.range.end);
-        script.parse(&piece, span).map_err(|error| error.at(span))
+        script.parse(&piece, span).map_err(|error| in_statement(error, text, span))
     })
+}
+
+/// Places an error in the statement at `span` of the script, and names the table that it defines or fills.
+pub fn in_statement(error: Error, script: &str, span: Span) -> Error {
+    let error = error.at(span);
+    let Some(table) = skip::subject(&script[span.range()]) else { return error };
+    let name = table.rsplit('.').next().unwrap_or_default();
+    if skip::words(&error.message).any(|word| word == name && word != "a") {
+        return error;
+    }
+    error.within(format!("in the table {table}"))
 }
 
 pub(super) struct Script<'a> {
@@ -26,55 +38,79 @@ pub(super) struct Script<'a> {
     pub is_dump: bool,
     /// Each CREATE DOMAIN so far, with the type that it stands for.
     domains: Vec<(String, String)>,
-    /// Every name that follows the word TABLE.
-    tables: OnceCell<Vec<&'a str>>,
+    /// Every name that follows the word TABLE, in lower case.
+    tables: OnceCell<HashSet<String>>,
 }
 
 impl Script<'_> {
     fn parse(&mut self, piece: &Piece, span: Span) -> Result<Parsed> {
-        let text = uncommented(&self.text[piece.range.clone()]);
+        let text = piece.text(self.text);
+        let text = uncommented(&text);
         self.is_dump |= piece.flavor != Flavor::Standard;
+        let is_dump = self.is_dump;
+        let unparsed = |syntax| Ok(Parsed { span, is_dump, syntax, tokens: Tokens::default() });
+        if text == END_OF_DUMP {
+            return unparsed(Syntax::Configure(vec![Configure::Reconnect]));
+        }
         if let Some(kind) = skip::skipped_kind(&text) {
             self.is_dump |= kind == "SET" || kind.starts_with('\\');
             self.domains.extend((kind == "CREATE DOMAIN").then(|| domain(&text)).flatten());
-            return Ok(Parsed {
-                span,
-                is_dump: self.is_dump,
-                syntax: Syntax::Skipped(kind),
-                tokens: Tokens::default(),
-            });
+            let configured = setting::parse(&kind, &text, piece.flavor);
+            if !configured.is_empty() {
+                return unparsed(Syntax::Configure(configured));
+            }
+            // In MySQL a database is a schema, and its tables go with it.
+            if kind != "DROP DATABASE" || piece.flavor != Flavor::MySql {
+                return unparsed(match trigger::parse(&kind, &text) {
+                    Some(trigger) => Syntax::Trigger(kind, trigger),
+                    None => Syntax::Skipped(kind),
+                });
+            }
         }
         let (mut syntax, tokens) = parse_text(&text, piece, self)?;
-        if let Syntax::Definition(Definition::Table { elements, .. } | Definition::Alter { elements, .. }) =
-            &mut syntax
-        {
-            elements.iter_mut().for_each(|element| self.complete(element));
-        }
-        Ok(Parsed { span, is_dump: self.is_dump || matches!(syntax, Syntax::Copy(_)), syntax, tokens })
-    }
-
-    fn complete(&self, element: &mut Element) {
-        match element {
-            Element::Column { ty, .. } => {
-                if let Some((_, base)) = self.domains.iter().find(|(name, _)| name == ty) {
-                    ty.clone_from(base);
+        match &mut syntax {
+            Syntax::Definition(Definition::Table(table)) => self.complete(&mut table.elements),
+            Syntax::Definition(Definition::Alter { actions, .. }) => {
+                for action in actions {
+                    if let Action::Add { elements, .. } = action {
+                        self.complete(elements);
+                    }
                 }
             }
-            Element::ForeignKey { table, may_wait, .. } => {
-                *may_wait = self.is_dump || self.creates(&names::last(table).value)
-            }
             _ => {}
+        }
+        Ok(Parsed { span, is_dump: is_dump || matches!(syntax, Syntax::Copy(_)), syntax, tokens })
+    }
+
+    fn complete(&self, elements: &mut [Element]) {
+        for element in elements {
+            match element {
+                Element::Column { ty, .. } => {
+                    if let Some((_, base)) = self.domains.iter().find(|(name, _)| name == ty) {
+                        ty.clone_from(base);
+                    }
+                }
+                Element::ForeignKey { table, may_wait, .. } => {
+                    *may_wait = self.is_dump || self.creates(&names::last(table).value)
+                }
+                _ => {}
+            }
         }
     }
 
     fn creates(&self, table: &str) -> bool {
         let tables = self.tables.get_or_init(|| {
-            let follows_table =
-                |word: &str| word.eq_ignore_ascii_case("table") || word.eq_ignore_ascii_case("exists");
-            let pairs = skip::words(self.text).zip(skip::words(self.text).skip(1));
-            pairs.filter(|(before, _)| follows_table(before)).map(|(_, name)| name).collect()
+            let mut tables = HashSet::new();
+            let mut words = skip::words(self.text);
+            while let Some(word) = words.next() {
+                if word.eq_ignore_ascii_case("table") || word.eq_ignore_ascii_case("exists") {
+                    // The first may be a schema.
+                    tables.extend(words.clone().take(2).map(str::to_lowercase));
+                }
+            }
+            tables
         });
-        tables.iter().any(|name| same_name(name, table))
+        tables.contains(&table.to_lowercase())
     }
 }
 

@@ -1,11 +1,16 @@
 //! Cuts a script into statements without parsing them, so that a dump is read a statement at a time and what
 //! no parser knows (function bodies, client commands, `COPY` rows) is never shown to one.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+/// The comment with which `pg_dump` ends. What the dump has set ends there too.
+pub(super) const END_OF_DUMP: &str = "-- PostgreSQL database dump complete";
+
 /// Whose lexical rules the script follows. They differ in escapes, comments and how a statement ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Flavor {
+    #[default]
     Standard,
     MySql,
     Sqlite,
@@ -18,6 +23,20 @@ pub(crate) struct Piece {
     pub flavor: Flavor,
     /// The rows that follow a `COPY … FROM stdin`, and whether their closing `\.` was there.
     pub rows: Option<(Range<usize>, bool)>,
+    /// Where a carriage return alone ends a comment within it.
+    comment_ends: Vec<usize>,
+}
+
+impl Piece {
+    /// Its text, with a line feed to end each comment, as the tokenizer wants.
+    pub fn text<'a>(&self, script: &'a str) -> Cow<'a, str> {
+        let mut text = Cow::from(&script[self.range.clone()]);
+        for end in self.comment_ends.iter().filter(|end| self.range.contains(end)) {
+            let at = end - self.range.start;
+            text.to_mut().replace_range(at..=at, "\n");
+        }
+        text
+    }
 }
 
 pub(crate) struct Splitter<'a> {
@@ -26,19 +45,22 @@ pub(crate) struct Splitter<'a> {
     flavor: Flavor,
     /// What ends a statement: MySQL's `DELIMITER` changes it round routine bodies.
     delimiter: &'a str,
+    comment_ends: Vec<usize>,
 }
 
 /// In a SQL Server script, a line that opens with one of these opens a statement, semicolon or not.
-const BATCH_STARTERS: [&str; 9] =
-    ["insert", "create", "alter", "set", "use", "print", "exec", "execute", "commit"];
+const BATCH_STARTERS: [&str; 12] = [
+    "insert", "create", "alter", "set", "use", "print", "exec", "execute", "commit", "update", "delete",
+    "truncate",
+];
 const ROUTINES: [&str; 5] = ["trigger", "function", "procedure", "proc", "event"];
 
 impl<'a> Splitter<'a> {
     pub fn new(text: &'a str) -> Self {
-        let has_batches = text.lines().any(|line| line.trim().eq_ignore_ascii_case("go"));
+        let has_batches = text.split(['\n', '\r']).any(|line| line.trim().eq_ignore_ascii_case("go"));
         let flavor = if has_batches { Flavor::SqlServer } else { Flavor::Standard };
         let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        Splitter { text, at, flavor, delimiter: ";" }
+        Splitter { text, at, flavor, delimiter: ";", comment_ends: Vec::new() }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -46,12 +68,12 @@ impl<'a> Splitter<'a> {
     }
 
     fn line_end(&self) -> usize {
-        self.rest().iter().position(|&b| b == b'\n').map_or(self.text.len(), |n| self.at + n)
+        self.rest().iter().position(|b| matches!(b, b'\n' | b'\r')).map_or(self.text.len(), |n| self.at + n)
     }
 
     fn at_line_start(&self) -> bool {
         let before = self.text.as_bytes()[..self.at].iter().rev().find(|b| !matches!(b, b' ' | b'\t'));
-        before.is_none_or(|&b| b == b'\n')
+        before.is_none_or(|b| matches!(b, b'\n' | b'\r'))
     }
 
     fn at_batch_end(&self) -> bool {
@@ -77,11 +99,12 @@ impl<'a> Splitter<'a> {
         loop {
             match self.rest() {
                 [b, ..] if b.is_ascii_whitespace() => self.at += 1,
-                [b'-', b'-', ..] => self.at = self.line_end(),
+                [b'-', b'-', ..] if self.at_end_of_dump() => return,
+                [b'-', b'-', ..] => self.skip_line_comment(),
                 [b'#', ..]
                     if self.flavor == Flavor::MySql || self.at_line_start() && self.is_hash_comment() =>
                 {
-                    self.at = self.line_end();
+                    self.skip_line_comment();
                 }
                 [b'/', b'*', rest @ ..] => {
                     if rest.starts_with(b"!") || rest.starts_with(b"M!") {
@@ -99,6 +122,29 @@ impl<'a> Splitter<'a> {
                 _ => return,
             }
         }
+    }
+
+    fn skip_line_comment(&mut self) {
+        self.at = self.line_end();
+        if self.rest().starts_with(b"\r") && !self.rest().starts_with(b"\r\n") {
+            self.comment_ends.push(self.at);
+        }
+    }
+
+    fn at_end_of_dump(&self) -> bool {
+        self.rest().starts_with(END_OF_DUMP.as_bytes())
+    }
+
+    /// Whether a tool for SQLite wrote what follows `BEGIN TRANSACTION`, which other engines have too.
+    fn goes_on_as_sqlite(&self) -> bool {
+        let next = self.text[self.at..].trim_start();
+        ["CREATE TABLE IF NOT EXISTS \"", "DROP TABLE IF EXISTS \""]
+            .iter()
+            .any(|opening| next.starts_with(opening))
+    }
+
+    fn piece(&mut self, range: Range<usize>, rows: Option<(Range<usize>, bool)>) -> Piece {
+        Piece { range, flavor: self.flavor, rows, comment_ends: std::mem::take(&mut self.comment_ends) }
     }
 
     fn is_hash_comment(&self) -> bool {
@@ -151,7 +197,7 @@ impl<'a> Splitter<'a> {
         let (mut parens, mut blocks, mut words, mut routine) = (0, 0, 0, false);
         loop {
             self.skip_blank();
-            if self.rest().is_empty() || self.at_batch_end() {
+            if self.rest().is_empty() || self.at_batch_end() || self.at_end_of_dump() {
                 return end;
             }
             let whole_batch = routine && self.flavor == Flavor::SqlServer;
@@ -202,9 +248,15 @@ impl<'a> Splitter<'a> {
 
     /// Moves past the rows of a `COPY`, which start on the next line and end at `\.`.
     fn skip_rows(&mut self) -> (Range<usize>, bool) {
-        let start = (self.line_end() + 1).min(self.text.len());
-        self.at = start;
-        for line in self.text[start..].split_inclusive('\n') {
+        self.at = self.line_end();
+        let (line_end, length) = match self.rest() {
+            [b'\r', b'\n', ..] => ('\n', 2),
+            [b'\r', ..] => ('\r', 1),
+            rest => ('\n', rest.len().min(1)),
+        };
+        self.at += length;
+        let start = self.at;
+        for line in self.text[start..].split_inclusive(line_end) {
             let end = self.at;
             self.at += line.len();
             if line.trim_end() == "\\." {
@@ -231,7 +283,11 @@ impl Iterator for Splitter<'_> {
             if *self.rest().first()? == b'\\' {
                 self.at = self.line_end();
                 let end = start + self.text[start..self.at].trim_end().len();
-                return Some(Piece { range: start..end, flavor: self.flavor, rows: None });
+                return Some(self.piece(start..end, None));
+            }
+            if self.at_end_of_dump() {
+                self.at = self.line_end();
+                return Some(self.piece(start..start + END_OF_DUMP.len(), None));
             }
             if self.at_batch_end() {
                 self.at = self.line_end();
@@ -245,14 +301,16 @@ impl Iterator for Splitter<'_> {
             }
             let end = self.skip_statement();
             let statement = &self.text[start..end];
-            if word.eq_ignore_ascii_case("pragma") || statement == "BEGIN TRANSACTION" {
+            if word.eq_ignore_ascii_case("pragma")
+                || statement == "BEGIN TRANSACTION" && self.goes_on_as_sqlite()
+            {
                 self.suspect(Flavor::Sqlite);
             }
             let has_rows = word.eq_ignore_ascii_case("copy")
                 && statement.split_whitespace().any(|word| word.eq_ignore_ascii_case("stdin"));
             let rows = has_rows.then(|| self.skip_rows());
             if end > start {
-                return Some(Piece { range: start..end, flavor: self.flavor, rows });
+                return Some(self.piece(start..end, rows));
             }
         }
     }

@@ -34,6 +34,7 @@ pub(crate) struct Tokens {
     base: usize,
     /// Whether double quotes round what names no column make it a string, as in MySQL and SQLite.
     pub quotes_text: bool,
+    pub flavor: Flavor,
     /// Within a view, whose text is not the user's, every place is the view's name in the query.
     pinned: Option<Span>,
 }
@@ -132,7 +133,15 @@ impl Tokens {
         match open.pop() {
             Some(at) => Err(Error::input("this parenthesis is never closed").at(marks[at].0)),
             None => Ok((
-                Tokens { marks, text: text.into(), subqueries: Vec::new(), base, pinned: None, quotes_text },
+                Tokens {
+                    marks,
+                    text: text.into(),
+                    subqueries: Vec::new(),
+                    base,
+                    pinned: None,
+                    quotes_text,
+                    flavor: dialect.0,
+                },
                 tokens,
             )),
         }
@@ -170,6 +179,14 @@ impl Tokens {
     pub fn text(&self, first: usize, last: usize) -> &str {
         let (range, base) = (self.bytes(first, last).range(), self.base);
         self.text.get(range.start - base..range.end - base).unwrap_or_default()
+    }
+
+    /// Whether the statement writes this name in quotes.
+    pub fn has_quoted(&self, name: &str) -> bool {
+        (0..self.len()).any(|at| {
+            let token = self.text(at, at);
+            token.starts_with(['"', '`', '[']) && token.get(1..token.len() - 1) == Some(name)
+        })
     }
 
     pub fn pin(&mut self, span: Span) {

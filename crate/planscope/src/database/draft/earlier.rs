@@ -1,15 +1,16 @@
 //! What a later file needs to know of the rows that are there, and to do to them.
 
 use indexmap::IndexMap;
-use plan::{Result, TableId, Vector};
+use plan::{Result, Table, TableId};
 
 use super::{Draft, Place};
+use crate::database::settle::joined;
 
 impl Draft {
     /// How many rows scripts and files have brought. A dataset's own are not counted.
     pub(crate) fn loaded_rows(&self, id: TableId) -> usize {
-        match self.changes.get(&id) {
-            Some(change) if !change.parts.is_empty() => change.rows,
+        match self.pending.get(&id) {
+            Some(pending) if !pending.parts.is_empty() => pending.rows,
             _ => self.contents.stored.get(id).map_or(0, exec::Table::rows),
         }
     }
@@ -17,20 +18,27 @@ impl Draft {
     /// The table's rows, without the checks that a snapshot makes.
     pub(crate) fn unchecked_rows(&self, id: TableId) -> Result<exec::Table> {
         let table = self.contents.table(id)?;
-        let Some(change) = self.changes.get(&id).filter(|change| !change.parts.is_empty()) else {
-            return self.contents.rows(table);
-        };
-        let columns = table.columns.iter().enumerate().map(|(position, column)| {
-            let parts: Vec<_> = change.parts.iter().map(|part| part.column(position).clone()).collect();
-            Vector::concat(column.ty, &parts)
-        });
-        Ok(exec::Table::new(columns.collect()))
+        match self.pending.get(&id) {
+            Some(pending) if !pending.parts.is_empty() => Ok(joined(table, &pending.parts)),
+            _ => self.contents.rows(table),
+        }
     }
 
-    /// The table, and all that hold rows for it.
+    /// The tables that store its rows: itself, or else its partitions.
     pub(crate) fn with_partitions(&self, id: TableId) -> Vec<TableId> {
-        let partitions = self.catalog().partitions(id).flat_map(|part| self.with_partitions(part.id));
-        std::iter::once(id).chain(partitions).collect()
+        if self.table(id).is_ok_and(|table| table.partitioning.is_none()) {
+            return vec![id];
+        }
+        self.catalog().children(id).flat_map(|partition| self.with_partitions(partition.id)).collect()
+    }
+
+    /// The table's columns are numbered from their start again.
+    pub(crate) fn restart_numbering(&mut self, table: &Table) {
+        for numbering in table.columns.iter().filter_map(|column| column.numbering.as_ref()) {
+            if let Some(sequence) = self.catalog_mut().sequences.get_mut(&numbering.sequence) {
+                (sequence.last, sequence.is_called) = (sequence.start, false);
+            }
+        }
     }
 
     /// Takes out the table's first rows. Rows of other tables may have referred to them, so those are checked again.
@@ -38,9 +46,12 @@ impl Draft {
         let rows = self.unchecked_rows(id)?;
         let left = rows.columns().map(|column| column.slice(count.min(rows.rows())..rows.rows()));
         self.replace(id, exec::Table::new(left.collect()), place.clone())?;
+        if count >= rows.rows() {
+            self.restart_numbering(&self.table(id)?.clone());
+        }
         for table in self.catalog().tables().to_vec() {
             if table.foreign_keys.iter().any(|key| key.table == id) {
-                self.recheck(table.id, place.clone());
+                self.recheck(table.id, place)?;
             }
         }
         Ok(())

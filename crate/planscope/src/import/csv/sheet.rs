@@ -215,12 +215,7 @@ impl Sheet {
             if column.stated.is_none() && vector.ty == DataType::BigInt && vector.width() == 4 {
                 vector.ty = DataType::Integer;
             }
-            columns.push(ColumnDefinition {
-                name: column.name.into(),
-                ty: vector.ty,
-                nullable: true,
-                default: None,
-            });
+            columns.push(ColumnDefinition::new(column.name, vector.ty));
             vectors.push(vector);
         }
         LoadedRows { columns, rows: exec::Table::new(vectors), has_header: Some(self.has_header), notes }

@@ -1,167 +1,212 @@
 //! Statistics exported from PostgreSQL: the calls that `pg_dump --statistics` writes, and CSV of
 //! `pg_class`, `pg_stats` and `pg_stats_ext`.
 //!
-//! They are kept by name and as text, so they may arrive in any order, before or after the schema.
+//! They are kept by name and as text, so they may arrive in any order, before or after the schema. One that
+//! cannot be read is skipped and listed.
 
 mod convert;
+mod entry;
+mod export;
+mod extended;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use entry::Entry;
+pub use export::exported_view;
 use indexmap::IndexMap;
-use plan::{Error, Result};
+use plan::statistics::TableStatistics;
+use plan::{Catalog, Error, Name, PUBLIC_SCHEMA, Relation, Result, Statistics, Table, TableId, WrittenName};
+use sql::Source;
 
-use super::csv::Records;
-use super::text::TextDecoder;
-
-/// One row of a statistics view. An empty field is left out.
-#[derive(Clone, Debug, Default)]
-pub struct Entry(IndexMap<String, String>);
-
-impl FromIterator<(String, String)> for Entry {
-    fn from_iter<I: IntoIterator<Item = (String, String)>>(fields: I) -> Entry {
-        Entry(fields.into_iter().filter(|(_, value)| !value.is_empty() && value != "NULL").collect())
-    }
-}
-
-impl Entry {
-    /// Reads the arguments of a call such as `pg_restore_relation_stats('relpages', '76'::integer, …)`.
-    pub fn from_call(call: &str) -> Entry {
-        let mut arguments = vec![String::new()];
-        let (mut is_quoted, mut is_cast) = (false, false);
-        let mut chars = call.chars().skip_while(|&c| c != '(').skip(1).peekable();
-        while let Some(c) = chars.next() {
-            match c {
-                '\'' if !is_quoted || chars.next_if_eq(&'\'').is_none() => is_quoted = !is_quoted,
-                ',' if !is_quoted => {
-                    is_cast = false;
-                    arguments.push(String::new());
-                }
-                ':' | ')' if !is_quoted => is_cast = true,
-                _ if is_quoted || !(is_cast || c.is_whitespace()) => {
-                    arguments.last_mut().into_iter().for_each(|text| text.push(c))
-                }
-                _ => {}
-            }
-        }
-        arguments.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()
-    }
-
-    fn get(&self, field: &str) -> Option<&str> {
-        self.0.get(field).map(String::as_str)
-    }
-
-    fn table(&self) -> Option<&str> {
-        self.get("tablename").or(self.get("relname"))
-    }
-
-    fn number(&self, field: &str) -> Result<Option<f64>> {
-        self.get(field).map(|text| number(field, text)).transpose()
-    }
-
-    fn array(&self, field: &str) -> Result<Vec<Option<String>>> {
-        let Some(literal) = self.get(field) else { return Ok(Vec::new()) };
-        plan::value::array_items(literal)
-            .ok_or_else(|| Error::input(format!("{field} is not an array, or was cut short")))
-    }
-
-    fn fractions(&self, field: &str) -> Result<Vec<f64>> {
-        self.array(field)?
-            .iter()
-            .map(|text| fraction(field, number(field, text.as_deref().unwrap_or_default())?))
-            .collect()
-    }
-}
-
-fn number(field: &str, text: &str) -> Result<f64> {
-    let parsed = text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
-    parsed.ok_or_else(|| Error::input(format!("{field} must be a number, not \"{text}\"")))
-}
-
-fn fraction(field: &str, number: f64) -> Result<f64> {
-    if (0.0..=1.0).contains(&number) {
-        Ok(number)
-    } else {
-        Err(Error::input(format!("{field} must be from 0 to 1, not {number}")))
-    }
-}
-
+/// All that was exported under one name.
 #[derive(Clone, Debug, Default)]
 struct TableEntries {
     size: Option<Entry>,
-    columns: IndexMap<String, Entry>,
-    extended: IndexMap<String, Entry>,
+    /// By their columns, and by whether they cover the table's children too.
+    columns: IndexMap<(String, bool), Entry>,
+    extended: IndexMap<(String, bool), Entry>,
+    /// They are not yet in force.
+    is_new: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct PostgresStatistics {
-    tables: IndexMap<String, Arc<TableEntries>>,
+    /// By the table's name, then by its schema, which an export may leave out.
+    tables: IndexMap<Name, BTreeMap<Option<Name>, Arc<TableEntries>>>,
 }
 
 impl PostgresStatistics {
     /// Files an entry by the fields that it has, and returns its table's name.
     pub fn add(&mut self, entry: Entry) -> Result<String> {
-        let name = entry.table().ok_or_else(|| Error::input("the table's name is missing"))?.to_owned();
-        convert::check(&entry)?;
-        let table = Arc::make_mut(self.tables.entry(name.clone()).or_default());
-        let (list, key) = match (entry.get("attname"), entry.get("attnames")) {
-            (Some(column), _) => (&mut table.columns, column.to_owned()),
-            (_, Some(columns)) => (&mut table.extended, columns.to_owned()),
-            _ => {
-                table.size = Some(entry);
-                return Ok(name);
+        let WrittenName { schema, name } =
+            entry.table().ok_or_else(|| Error::input("its table's name is missing"))?;
+        let table = Arc::make_mut(self.tables.entry(name.clone()).or_default().entry(schema).or_default());
+        table.is_new = true;
+        let key = |columns: &str| (columns.to_owned(), entry.is_inherited());
+        if let Some(column) = entry.get("attname") {
+            table.columns.insert(key(column), entry);
+        } else if let Some(columns) = entry.get("attnames") {
+            table.extended.insert(key(columns), entry);
+        } else if entry.get("reltuples").or(entry.get("relpages")).is_some() {
+            table.size = Some(entry);
+        }
+        Ok(name.to_string())
+    }
+
+    /// Puts in force what is new, or is of a new table. A table that no schema declares is `inferred`.
+    pub fn apply(
+        &mut self,
+        catalog: &mut Catalog,
+        statistics: &mut Statistics,
+        inferred: &mut Vec<TableId>,
+    ) -> Result<()> {
+        if self.all().any(|(_, entries)| entries.is_new) {
+            inferred.drain(..).for_each(|stale| catalog.drop_table(stale));
+        }
+        // A name with a schema goes first, so that the same name without one finds its table.
+        for has_schema in [true, false] {
+            for (name, entries) in self.all().filter(|(name, _)| name.schema.is_some() == has_schema) {
+                if self.find(catalog, &name).is_none()
+                    && let Some(table) = entries.infer_table(catalog.name_to_create(&name))
+                {
+                    inferred.push(catalog.add_table(table)?);
+                }
             }
-        };
-        // A query on a parent table reads its children too, so those statistics are the ones to keep.
-        if !list.contains_key(&key)
-            || entry.get("inherited").is_none_or(|flag| flag.starts_with(['t', 'T']))
-            || list[&key].get("inherited") == entry.get("inherited")
+        }
+        for (table, entries) in self.due(catalog, statistics) {
+            entries.lay_over(catalog, table, statistics.table_mut(table.id));
+        }
+        for entries in
+            self.tables.values_mut().flat_map(BTreeMap::values_mut).filter(|entries| entries.is_new)
         {
-            list.insert(key, entry);
+            Arc::make_mut(entries).is_new = false;
         }
-        Ok(name)
+        Ok(())
     }
 
-    pub fn forget(&mut self, table: &str) {
-        self.tables.retain(|name, _| !plan::same_name(name, table));
+    /// What `apply` will have to skip.
+    pub fn problems(&self, catalog: &Catalog, statistics: &Statistics) -> Vec<Error> {
+        let mut problems = Vec::new();
+        for (table, entries) in self.due(catalog, statistics) {
+            problems.extend(entries.lay_over(catalog, table, &mut TableStatistics::default()));
+        }
+        for (name, entries) in
+            self.all().filter(|(name, entries)| entries.is_new && self.find(catalog, name).is_none())
+        {
+            let full_name = catalog.name_to_create(&name);
+            let table = entries.infer_table(full_name).unwrap_or_else(|| Table::new(name.name, Vec::new()));
+            if entries.extended.is_empty() || !table.columns.is_empty() {
+                problems.extend(entries.lay_over(
+                    &Catalog::default(),
+                    &table,
+                    &mut TableStatistics::default(),
+                ));
+            }
+        }
+        problems
     }
 
-    pub fn table_names(&self) -> impl Iterator<Item = &str> {
-        self.tables.keys().map(String::as_str)
+    /// The positions of the table's columns that have statistics of their own.
+    pub fn columns_of(&self, catalog: &Catalog, table: &Table) -> Vec<usize> {
+        let own = self
+            .names_of(catalog, table.id)
+            .into_iter()
+            .flat_map(|name| self.tables[&name.name][&name.schema].columns.keys());
+        own.filter_map(|(column, _)| table.find_column(column)).collect()
+    }
+
+    pub fn forget(&mut self, catalog: &Catalog, table: TableId) {
+        for name in self.names_of(catalog, table) {
+            self.tables[&name.name].remove(&name.schema);
+        }
+    }
+
+    /// Keeps a table's statistics with it and its columns when they are renamed. The catalog has the old table.
+    pub fn follow(&mut self, catalog: &Catalog, new: &Table, sources: &[Source]) {
+        let Some(old) = catalog.table_by_id(new.id) else { return };
+        if old.full_name == new.full_name
+            && old.columns.iter().map(|c| &c.name).eq(new.columns.iter().map(|c| &c.name))
+        {
+            return;
+        }
+        let mut moved = TableEntries::default();
+        for name in self.names_of(catalog, new.id) {
+            moved.absorb(&self.tables[&name.name].remove(&name.schema).unwrap_or_default());
+        }
+        let renamed = |((column, is_inherited), entry): ((String, bool), Entry)| {
+            let origin = Source::Kept(old.find_column(&column)?);
+            let at = sources.iter().position(|source| *source == origin)?;
+            Some(((new.columns[at].exact_name.to_string(), is_inherited), entry))
+        };
+        moved.columns = moved.columns.into_iter().filter_map(renamed).collect();
+        if moved.size.is_some() || !moved.columns.is_empty() {
+            let namesakes = self.tables.entry(new.full_name.name.clone()).or_default();
+            namesakes.insert(Some(new.full_name.schema.clone()), Arc::new(moved));
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = (WrittenName, &TableEntries)> {
+        self.tables.iter().flat_map(|(name, by_schema)| {
+            by_schema.iter().map(|(schema, entries)| {
+                (WrittenName { schema: schema.clone(), name: name.clone() }, &**entries)
+            })
+        })
+    }
+
+    fn names_of(&self, catalog: &Catalog, table: TableId) -> Vec<WrittenName> {
+        let Some(table) = catalog.table_by_id(table) else { return Vec::new() };
+        let is_of_it = |name: &WrittenName| {
+            plan::same_name(&name.name, &table.full_name.name)
+                && self.find(catalog, name).is_some_and(|found| *found.full_name() == table.full_name)
+        };
+        self.all().map(|(name, _)| name).filter(is_of_it).collect()
+    }
+
+    fn find<'c>(&self, catalog: &'c Catalog, name: &WrittenName) -> Option<Relation<'c>> {
+        let path = catalog.configuration().search_path();
+        let namesakes = &self.tables[&name.name];
+        let found = match name.schema {
+            None => catalog.resolve(name, &path),
+            // A script that names no schema may be of any, if only one has the table.
+            Some(_) if !catalog.has_schema(PUBLIC_SCHEMA) && namesakes.keys().flatten().count() == 1 => {
+                let in_public = WrittenName { schema: Some(PUBLIC_SCHEMA.into()), name: name.name.clone() };
+                catalog
+                    .resolve_in_any_case(name, &path)
+                    .or_else(|| catalog.resolve_in_any_case(&in_public, &path))
+            }
+            Some(_) => catalog.resolve_in_any_case(name, &path),
+        }?;
+        // `"User"` is not `user` where both were exported.
+        let exact = &found.full_name().name;
+        if *exact != name.name && self.tables.contains_key(exact) { None } else { Some(found) }
+    }
+
+    /// Each table whose statistics are not yet in force, with all of its entries.
+    fn due<'c>(&self, catalog: &'c Catalog, statistics: &Statistics) -> Vec<(&'c Table, TableEntries)> {
+        let mut by_table: BTreeMap<TableId, (&Table, Vec<&TableEntries>)> = BTreeMap::new();
+        for (name, entries) in self.all() {
+            if let Some(table) = self.find(catalog, &name).and_then(Relation::table) {
+                by_table.entry(table.id).or_insert((table, Vec::new())).1.push(entries);
+            }
+        }
+        let mut due = Vec::new();
+        for (table, parts) in by_table.into_values() {
+            if statistics.table(table.id).is_none() || parts.iter().any(|part| part.is_new) {
+                let mut entries = TableEntries::default();
+                parts.iter().for_each(|part| entries.absorb(part));
+                due.push((table, entries));
+            }
+        }
+        due
     }
 }
 
-/// The delimiter and the view's name, if this is how an export of a statistics view starts.
-pub fn exported_view(start: &[u8]) -> Option<(u8, &'static str)> {
-    let start = TextDecoder::default().decode(start, false).ok()?;
-    let header = start.split(['\n', '\r']).find(|line| !line.trim().is_empty())?.to_lowercase();
-    let delimiter = header.bytes().find(|byte| b",;\t".contains(byte))?;
-    let has = |field| header.split(char::from(delimiter)).any(|name| name.trim_matches(['"', ' ']) == field);
-    let views = [
-        ("pg_class", ["relname", "reltuples"]),
-        ("pg_stats", ["attname", "null_frac"]),
-        ("pg_stats_ext", ["attnames", "dependencies"]),
-    ];
-    views
-        .into_iter()
-        .find(|(_, fields)| fields.iter().all(|field| has(*field)))
-        .map(|(view, _)| (delimiter, view))
-}
-
-/// Each row of an export, with its line.
-pub fn read_export(bytes: &[u8], delimiter: u8) -> Result<Vec<(u64, Entry)>> {
-    let (mut header, mut entries) = (Vec::new(), Vec::new());
-    let text = TextDecoder::default().decode(bytes, true)?;
-    Records::new(delimiter).read(text.as_bytes(), true, &mut |record| {
-        let fields = record.fields().map(|field| field.trim().to_owned());
-        if header.is_empty() {
-            header = fields.map(|name| name.to_lowercase()).collect();
-        } else if record.width() == header.len() {
-            entries.push((record.line, header.iter().cloned().zip(fields).collect()));
-        } else {
-            let (line, found, wanted) = (record.line, record.width(), header.len());
-            return Err(Error::input(format!("line {line}: {found} fields, where the header has {wanted}")));
-        }
-        Ok(true)
-    })?;
-    Ok(entries)
+impl TableEntries {
+    fn absorb(&mut self, later: &TableEntries) {
+        self.size = later.size.clone().or(self.size.take());
+        self.columns.extend(later.columns.clone());
+        self.extended.extend(later.extended.clone());
+        self.is_new |= later.is_new;
+    }
 }

@@ -1,42 +1,50 @@
 //! The columns and constraints within CREATE TABLE and ALTER TABLE.
 
-use sqlparser::ast::{Expr, Ident};
+use plan::NumberingKind;
+use sqlparser::ast::Ident;
 use sqlparser::keywords::Keyword::{self, *};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::{Element, Result, at_element_end, optional_names, peek, refuse_next_statement, skip_item};
+use super::{
+    Element, Flavor, Included, Result, SequenceOptions, at_element_end, object_name, optional_names,
+    parse_word, peek, refuse_next_statement, sequence, skip_item,
+};
 
 /// A column or a table constraint.
-pub(super) fn element(parser: &mut Parser, elements: &mut Vec<Element>) -> Result<()> {
-    let starts = [PRIMARY, UNIQUE, FOREIGN, CHECK];
-    if parser.parse_keyword(CONSTRAINT) && parser.peek_one_of_keywords(&starts).is_none() {
-        parser.parse_identifier()?;
+pub(super) fn element(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Element>) -> Result<()> {
+    let mut name = None;
+    if parser.parse_keyword(CONSTRAINT)
+        && parser.peek_one_of_keywords(&[PRIMARY, UNIQUE, FOREIGN, CHECK]).is_none()
+    {
+        name = Some(parser.parse_identifier()?);
     }
     let mut found = Vec::new();
     if parser.parse_keywords(&[PRIMARY, KEY]) {
-        found.extend(key_columns(parser)?.map(Element::PrimaryKey));
+        found.extend(key_columns(parser)?.map(|columns| Element::PrimaryKey { name, columns }));
     } else if parser.parse_keyword(UNIQUE) {
-        found.extend(key_columns(parser)?.map(Element::Unique));
+        if parser.parse_one_of_keywords(&[KEY, INDEX]).is_some() {
+            name = index_name(parser)?.or(name);
+        }
+        found.extend(key_columns(parser)?.map(|columns| Element::Unique { name, columns }));
     } else if parser.parse_keywords(&[FOREIGN, KEY]) {
         let columns = key_columns(parser)?.unwrap_or_default();
         parser.expect_keyword_is(REFERENCES)?;
-        found.push(references(parser, columns)?);
+        found.push(references(parser, name, columns)?);
     } else if parser.parse_keyword(LIKE) {
-        found.push(Element::Like(parser.parse_object_name(false)?));
+        found.push(Element::Like { table: object_name(parser)?, included: included(parser) });
     } else if parser.parse_keyword(DEFAULT) {
         let value = parser.parse_expr()?;
         parser.expect_keyword_is(FOR)?;
         found.push(Element::Default(parser.parse_identifier()?, Some(Box::new(value))));
     } else if at_index(parser, &[KEY, INDEX]) {
         parser.advance_token();
-        let name = (*peek(parser) != Token::LParen).then(|| parser.parse_identifier()).transpose()?;
+        let name = index_name(parser)?;
         found.extend(key_columns(parser)?.map(|columns| Element::Index { name, columns }));
-    } else if !at_other_constraint(parser)
-        && !parser.parse_keywords(&[PERIOD, FOR])
-        && !parser.parse_keywords(&[NOT, NULL])
-    {
-        return column(parser, elements);
+    } else if parser.parse_keywords(&[NOT, NULL]) {
+        found.push(Element::Nullable(parser.parse_identifier()?, false));
+    } else if !at_other_constraint(parser) && !parser.parse_keywords(&[PERIOD, FOR]) {
+        return column(parser, flavor, elements);
     }
     // A constraint that the engine never checked is no fact.
     while !at_element_end(parser) {
@@ -49,6 +57,27 @@ pub(super) fn element(parser: &mut Parser, elements: &mut Vec<Element>) -> Resul
     }
     elements.append(&mut found);
     Ok(())
+}
+
+fn index_name(parser: &mut Parser) -> Result<Option<Ident>> {
+    Ok(if *peek(parser) == Token::LParen { None } else { Some(parser.parse_identifier()?) })
+}
+
+/// What follows `LIKE other`.
+fn included(parser: &mut Parser) -> Included {
+    let mut included = Included::default();
+    while let Some(verb) = parser.parse_one_of_keywords(&[INCLUDING, EXCLUDING]) {
+        let what = parser.next_token().to_string().to_lowercase();
+        let Included { defaults, generated, identity, indexes } = &mut included;
+        for (name, flag) in
+            [("defaults", defaults), ("generated", generated), ("identity", identity), ("indexes", indexes)]
+        {
+            if what == name || what == "all" {
+                *flag = verb == INCLUDING;
+            }
+        }
+    }
+    included
 }
 
 /// `KEY name (columns)` is MySQL's index, but `key varchar(10)` is a column.
@@ -69,36 +98,64 @@ fn at_other_constraint(parser: &Parser) -> bool {
         || at_index(parser, &[FULLTEXT, SPATIAL])
 }
 
-fn column(parser: &mut Parser, elements: &mut Vec<Element>) -> Result<()> {
+/// The first of the elements that it adds is the column itself.
+pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Element>) -> Result<()> {
     let name = parser.parse_identifier()?;
-    let ty = type_name(parser)?;
-    let serial = ty.ends_with("serial");
+    let _ = parser.parse_keywords(&[WITH, OPTIONS]);
+    let ty = type_name(parser, flavor)?;
+    let is_serial = ["serial", "smallserial", "bigserial", "serial2", "serial4", "serial8"].contains(&&*ty);
     elements.push(Element::Column { name: name.clone(), ty });
-    elements.extend(serial.then(|| Element::Serial(name.clone())));
+    if is_serial {
+        let kind = if flavor == Flavor::MySql { NumberingKind::AutoIncrement } else { NumberingKind::Serial };
+        elements.push(Element::Numbered(name.clone(), kind, SequenceOptions::default()));
+    }
+    let mut constraint = None;
     while !at_element_end(parser) {
         let name = name.clone();
-        if parser.parse_keywords(&[NOT, NULL]) {
+        if parser.parse_keyword(CONSTRAINT) {
+            constraint = Some(parser.parse_identifier()?);
+        } else if parser.parse_keywords(&[NOT, NULL]) {
+            constraint = None;
             elements.push(Element::Nullable(name, false));
         } else if parser.parse_keywords(&[PRIMARY, KEY]) {
-            elements.push(Element::PrimaryKey(vec![name]));
+            elements.push(Element::PrimaryKey { name: constraint.take(), columns: vec![name] });
         } else if parser.parse_keyword(UNIQUE) {
-            elements.push(Element::Unique(vec![name]));
+            elements.push(Element::Unique { name: constraint.take(), columns: vec![name] });
         } else if parser.parse_keyword(REFERENCES) {
-            elements.push(references(parser, vec![name])?);
+            elements.push(references(parser, constraint.take(), vec![name])?);
+        } else if parser.parse_keywords(&[NOT, ENFORCED]) {
+            elements.pop_if(|last| matches!(last, Element::ForeignKey { .. }));
         } else if parser.parse_keywords(&[BY, DEFAULT]) || parser.parse_keywords(&[SET, DEFAULT]) {
             continue;
         } else if parser.parse_keyword(DEFAULT) {
             elements.push(default(parser, name)?);
-        } else if parser.parse_one_of_keywords(&[AUTO_INCREMENT, AUTOINCREMENT, IDENTITY]).is_some() {
-            elements.push(Element::Serial(name));
+        } else if parser.parse_one_of_keywords(&[AUTO_INCREMENT, AUTOINCREMENT]).is_some() {
+            elements.push(Element::Numbered(name, NumberingKind::AutoIncrement, SequenceOptions::default()));
+        } else if parser.parse_keywords(&[AS, IDENTITY]) {
+            elements.push(Element::Numbered(
+                name,
+                NumberingKind::Identity,
+                sequence::identity_options(parser)?,
+            ));
+        } else if parser.parse_keyword(IDENTITY) {
+            elements.push(Element::Numbered(
+                name,
+                NumberingKind::SqlServerIdentity,
+                sequence::identity_options(parser)?,
+            ));
         } else if parser.parse_keyword(AS) {
-            if *peek(parser) == Token::LParen {
-                elements.push(Element::Generated(name, Box::new(parser.parse_prefix()?)));
+            if !parser.peek_keyword(ROW) {
+                elements.push(Element::Generated(name, Box::new(parser.parse_subexpr(ABOVE_IS)?)));
             }
-        } else if parser.parse_one_of_keywords(&[CONSTRAINT, COLLATE, CHARSET, COMPRESSION]).is_some()
+        } else if parser.parse_keyword(FIRST) {
+            elements.push(Element::Position(name, None));
+        } else if parser.parse_keyword(AFTER) {
+            elements.push(Element::Position(name, Some(parser.parse_identifier()?)));
+        } else if parser.parse_one_of_keywords(&[COLLATE, CHARSET, COMPRESSION]).is_some()
             || parser.parse_keywords(&[CHARACTER, SET])
+            || parse_word(parser, "storage")
         {
-            parser.parse_object_name(false)?;
+            object_name(parser)?;
         } else if matches!(peek(parser), Token::Word(word) if word.keyword == NoKeyword && !is_option(&word.value))
         {
             return Ok(parser.expected_ref("a comma or a column constraint", parser.peek_token_ref())?);
@@ -124,46 +181,51 @@ fn is_option(word: &str) -> bool {
     options.iter().any(|option| option.eq_ignore_ascii_case(word))
 }
 
-/// In lower case and without its schema. SQLite allows no type at all.
-fn type_name(parser: &mut Parser) -> Result<String> {
-    let options =
-        [NOT, NULL, PRIMARY, UNIQUE, REFERENCES, DEFAULT, CHECK, CONSTRAINT, COLLATE, AS, GENERATED];
-    if at_element_end(parser) || parser.peek_one_of_keywords(&options).is_some() {
+/// In lower case and without its schema. SQLite allows any words, or none.
+pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<String> {
+    let at_option = |parser: &Parser| {
+        let options =
+            [NOT, NULL, PRIMARY, UNIQUE, REFERENCES, DEFAULT, CHECK, CONSTRAINT, COLLATE, AS, GENERATED];
+        at_element_end(parser) || parser.peek_one_of_keywords(&options).is_some()
+    };
+    if at_option(parser) {
         return Ok(String::new());
     }
-    let name = parser.parse_object_name(false)?;
-    let mut ty = crate::names::last(&name).value.to_lowercase();
+    let mut ty = crate::names::last(&object_name(parser)?).value.to_lowercase();
     loop {
-        let more = [PRECISION, VARYING, UNSIGNED, SIGNED, INT, VARCHAR, CHAR, ARRAY];
-        let goes_on = parser.peek_one_of_keywords(&more).is_some();
-        if parser.parse_keywords(&[WITH, TIME, ZONE]) {
-            ty += " with time zone";
-            continue;
+        let mut more = vec![PRECISION, VARYING, UNSIGNED, SIGNED, INT, VARCHAR, CHAR, CHARACTER, ARRAY];
+        if ty.starts_with("time") {
+            more.extend([WITH, WITHOUT, TIME, ZONE]);
+        } else if ty.starts_with("interval") {
+            more.extend([YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, TO]);
         }
-        if parser.parse_keywords(&[WITHOUT, TIME, ZONE]) {
-            continue;
-        }
-        if !goes_on && !matches!(peek(parser), Token::LParen | Token::LBracket) {
+        let goes_on = match peek(parser) {
+            Token::Word(_) if flavor == Flavor::Sqlite => !at_option(parser),
+            Token::Word(word) if word.keyword == CHARACTER => ty == "national",
+            Token::Word(word) => more.contains(&word.keyword),
+            _ => false,
+        };
+        if goes_on {
+            ty.push(' ');
+        } else if !matches!(peek(parser), Token::LParen | Token::LBracket) {
             return Ok(ty);
         }
         let start = parser.index();
         skip_item(parser);
-        ty.extend(goes_on.then_some(' '));
         ty.extend((start..parser.index()).map(|at| parser.token_at(at).to_string().to_lowercase()));
     }
 }
 
+/// The precedence that keeps a following `NOT NULL` out of an expression.
+const ABOVE_IS: u8 = 20;
+
 pub(super) fn default(parser: &mut Parser, name: Ident) -> Result<Element> {
-    // Stopping above IS keeps the `NOT NULL` that may follow out of the expression.
-    let value = parser.parse_subexpr(20)?;
-    let numbered =
-        matches!(&value, Expr::Function(call) if crate::names::last(&call.name).value == "nextval");
-    Ok(if numbered { Element::Serial(name) } else { Element::Default(name, Some(Box::new(value))) })
+    Ok(Element::Default(name, Some(Box::new(parser.parse_subexpr(ABOVE_IS)?))))
 }
 
-fn references(parser: &mut Parser, columns: Vec<Ident>) -> Result<Element> {
-    let table = parser.parse_object_name(false)?;
-    Ok(Element::ForeignKey { columns, table, referenced: optional_names(parser)?, may_wait: false })
+fn references(parser: &mut Parser, name: Option<Ident>, columns: Vec<Ident>) -> Result<Element> {
+    let table = object_name(parser)?;
+    Ok(Element::ForeignKey { name, columns, table, referenced: optional_names(parser)?, may_wait: false })
 }
 
 /// The columns in the next parentheses, or `None` if one of them is an expression or a prefix.

@@ -1,255 +1,168 @@
-//! Reads CREATE, ALTER and DROP.
+//! Reads CREATE, ALTER, DROP and the other statements that are neither queries nor rows.
 //!
 //! Every engine decorates these with its own storage options, which a general parser rejects. So we walk the
-//! statement with the parser's primitives, keep what a plan can depend on, and step over the rest.
+//! statement with the parser's primitives, keep what a plan or a row can depend on, and step over the rest.
 
+mod alter;
+mod create;
 mod element;
+mod sequence;
+mod tree;
 
 use plan::Error;
-use sqlparser::ast::{Expr, Ident, ObjectName, Query};
+use sqlparser::ast::{Ident, ObjectName};
 use sqlparser::keywords::Keyword::{self, *};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use self::element::{default, element, key_columns};
-use super::tokens::index;
+pub(crate) use self::sequence::arguments;
+pub(crate) use self::tree::*;
+use super::split::Flavor;
 
 type Result<T> = std::result::Result<T, super::Failure>;
 
-#[derive(Debug)]
-pub(crate) enum Definition {
-    Table {
-        name: ObjectName,
-        clash: Clash,
-        elements: Vec<Element>,
-        query: Option<Box<Query>>,
-    },
-    /// `body` is the query's first and last token. A dump's view is not parsed until it is used.
-    View {
-        name: ObjectName,
-        clash: Clash,
-        columns: Vec<Ident>,
-        body: (usize, usize),
-        query: Option<Box<Query>>,
-    },
-    /// ALTER TABLE and CREATE INDEX.
-    Alter {
-        name: ObjectName,
-        if_exists: bool,
-        elements: Vec<Element>,
-    },
-    Drop {
-        object: Keyword,
-        names: Vec<ObjectName>,
-        if_exists: bool,
-    },
+/// `None`, with nothing read, if the statement is of another kind.
+pub(super) fn parse(parser: &mut Parser, flavor: Flavor, is_dump: bool) -> Result<Option<Definition>> {
+    if sequence::at_setval(parser) {
+        return sequence::setval(parser).map(Some);
+    }
+    let definition = if let Some(verb) = parser.parse_one_of_keywords(&[CREATE, ALTER, DROP]) {
+        definition(parser, verb, flavor, is_dump)?
+    } else if parser.parse_keyword(ANALYZE) || parse_word(parser, "analyse") {
+        analyze(parser)?
+    } else if parser.parse_keywords(&[REFRESH, MATERIALIZED, VIEW]) {
+        let _ = parser.parse_keyword(CONCURRENTLY);
+        Definition::Refresh { name: object_name(parser)?, has_data: has_data(parser) }
+    } else if parser.parse_keywords(&[RENAME, TABLE]) {
+        Definition::RenameTables(parser.parse_comma_separated(|parser| {
+            let old = parser.parse_object_name(false)?;
+            parser.expect_keyword_is(TO)?;
+            Ok((old, parser.parse_object_name(false)?))
+        })?)
+    } else if parser.parse_keyword(TRUNCATE) {
+        let _ = parser.parse_keyword(TABLE);
+        let names = object_names(parser)?;
+        if *peek(parser) != Token::EOF {
+            return Err(Error::unsupported("TRUNCATE with options").into());
+        }
+        Definition::Empty { statement: "TRUNCATE", names }
+    } else if parser.parse_keywords(&[DELETE, FROM]) {
+        let names = vec![object_name(parser)?];
+        if *peek(parser) != Token::EOF {
+            return Err(Error::unsupported("DELETE").into());
+        }
+        Definition::Empty { statement: "DELETE", names }
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(definition))
 }
 
-/// What to do when the name is taken.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Clash {
-    Fail,
-    Keep,
-    Replace,
-}
-
-#[derive(Debug)]
-pub(crate) enum Element {
-    /// The type is its words and arguments, as in `character varying(20)`.
-    Column {
-        name: Ident,
-        ty: String,
-    },
-    Nullable(Ident, bool),
-    Default(Ident, Option<Box<Expr>>),
-    /// Numbered automatically.
-    Serial(Ident),
-    /// Computed from the row's other columns.
-    Generated(Ident, Box<Expr>),
-    PrimaryKey(Vec<Ident>),
-    Unique(Vec<Ident>),
-    /// With `may_wait`, the other table need not exist yet.
-    ForeignKey {
-        columns: Vec<Ident>,
-        table: ObjectName,
-        referenced: Vec<Ident>,
-        may_wait: bool,
-    },
-    Index {
-        name: Option<Ident>,
-        columns: Vec<Ident>,
-    },
-    /// This table holds some of the rows of the altered one.
-    Partition(ObjectName),
-    /// This table takes the other's columns, and its rows are also the other's.
-    Parent(ObjectName),
-    /// This table takes the other's columns.
-    Like(ObjectName),
-}
-
-pub(super) fn parse(parser: &mut Parser, is_dump: bool) -> Result<Definition> {
-    let verb = parser.expect_one_of_keywords(&[CREATE, ALTER, DROP])?;
-    let (mut replace, mut unique) = (false, false);
+fn definition(parser: &mut Parser, verb: Keyword, flavor: Flavor, is_dump: bool) -> Result<Definition> {
+    let mut modifiers = Vec::new();
     let object = loop {
-        if let Some(object) = parser.parse_one_of_keywords(&[TABLE, VIEW, INDEX]) {
+        if let Some(object) = parser.parse_one_of_keywords(&[TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE])
+        {
             break object;
         }
-        if parser.peek_keyword(VIRTUAL) || matches!(peek(parser), Token::EOF | Token::LParen) {
-            return Ok(parser.expected_ref("TABLE, VIEW or INDEX", parser.token_at(1))?);
+        if parser.peek_keyword(VIRTUAL) {
+            return Err(Error::unsupported("a virtual table").into());
         }
-        replace |= parser.peek_keyword(OR);
-        unique |= parser.peek_keyword(UNIQUE);
-        parser.advance_token();
+        match parser.next_token().token {
+            Token::Word(word) => modifiers.push(word.keyword),
+            Token::EOF | Token::LParen => {
+                return Ok(parser.expected_ref("TABLE, VIEW or INDEX", parser.token_at(1))?);
+            }
+            _ => {}
+        }
     };
     let _ = parser.parse_keyword(CONCURRENTLY);
     let if_exists = parser.parse_keywords(&[IF, EXISTS]);
-    let keep = parser.parse_keywords(&[IF, NOT, EXISTS]);
-    let clash = if keep {
+    let clash = if parser.parse_keywords(&[IF, NOT, EXISTS]) {
         Clash::Keep
-    } else if replace {
+    } else if modifiers.contains(&OR) || verb == ALTER {
         Clash::Replace
     } else {
         Clash::Fail
     };
-    let definition = match (verb, object) {
-        (DROP, _) => {
-            let names = parser.parse_comma_separated(|parser| parser.parse_object_name(false))?;
-            Definition::Drop { object, names, if_exists }
-        }
-        (ALTER, _) => return alter_table(parser, if_exists),
-        (_, TABLE) => create_table(parser, clash)?,
-        (_, VIEW) => return create_view(parser, clash, is_dump),
-        _ => create_index(parser, unique)?,
+    let new_name = |parser: &mut Parser| -> Result<NewName> {
+        let is_temporary = modifiers.contains(&TEMP) || modifiers.contains(&TEMPORARY);
+        Ok(NewName { name: object_name(parser)?, is_temporary, clash })
     };
-    if !matches!(definition, Definition::Table { query: Some(_), .. }) {
-        skip_options(parser)?;
-    }
+    let definition = match (verb, object) {
+        (DROP, _) => drop(parser, object, if_exists)?,
+        (ALTER, VIEW) if !alter::restates_view(parser) => alter::table(parser, flavor, if_exists)?,
+        (ALTER, TABLE) => alter::table(parser, flavor, if_exists)?,
+        (ALTER, _) if object != VIEW => alter::other(parser, object)?,
+        (_, TABLE) => {
+            let name = new_name(parser)?;
+            return create::table(parser, name, flavor, modifiers.contains(&FOREIGN));
+        }
+        (_, VIEW) => {
+            let name = new_name(parser)?;
+            return create::view(parser, name, modifiers.contains(&MATERIALIZED), is_dump);
+        }
+        (_, INDEX) => create::index_on(parser, modifiers.contains(&UNIQUE))?,
+        (_, SEQUENCE) => {
+            Definition::Sequence { name: object_name(parser)?, clash, options: sequence::options(parser)? }
+        }
+        _ => {
+            let _ = parser.parse_keyword(AUTHORIZATION);
+            Definition::Schema(parser.parse_identifier()?)
+        }
+    };
+    skip_options(parser)?;
     Ok(definition)
 }
 
-fn create_view(parser: &mut Parser, clash: Clash, is_dump: bool) -> Result<Definition> {
-    let (name, columns) = (parser.parse_object_name(false)?, optional_names(parser)?);
-    skip_until(parser, &[AS]);
-    parser.expect_keyword_is(AS)?;
-    let first = index(parser.peek_token_ref().span);
-    let query = (!is_dump).then(|| parser.parse_query()).transpose()?;
-    // WITH NO DATA or WITH CHECK OPTION may follow the query.
-    let at_suffix = |parser: &Parser| {
-        let opens_option = matches!(&parser.peek_nth_token_ref(1).token, Token::Word(word) if [NO, DATA, CHECK, LOCAL, CASCADED].contains(&word.keyword));
-        parser.peek_keyword(WITH) && opens_option && parser.peek_nth_token_ref(4).token == Token::EOF
+fn drop(parser: &mut Parser, object: Keyword, if_exists: bool) -> Result<Definition> {
+    let names = object_names(parser)?;
+    let cascades = parser.parse_keyword(CASCADE) || object == DATABASE;
+    let object = match object {
+        TABLE => Object::Table,
+        VIEW => Object::View,
+        SEQUENCE => Object::Sequence,
+        SCHEMA | DATABASE => Object::Schema,
+        _ => {
+            let table = if parser.parse_keyword(ON) { Some(object_name(parser)?) } else { None };
+            return Ok(Definition::Indexes { names, table, new_name: None });
+        }
     };
-    while is_dump && *peek(parser) != Token::EOF && !at_suffix(parser) {
-        skip_item(parser);
-    }
-    let body = (first, index(parser.get_current_token().span));
-    if at_suffix(parser) {
-        skip_until(parser, &[]);
-    }
-    Ok(Definition::View { name, clash, columns, body, query })
+    Ok(Definition::Drop { object, names, if_exists, cascades })
 }
 
-fn create_table(parser: &mut Parser, clash: Clash) -> Result<Definition> {
-    let name = parser.parse_object_name(false)?;
-    let mut elements = Vec::new();
-    if parser.parse_keywords(&[PARTITION, OF]) {
-        elements.push(Element::Parent(parser.parse_object_name(false)?));
-    } else if parser.parse_keyword(LIKE) {
-        elements.push(Element::Like(parser.parse_object_name(false)?));
-    } else if !parser.peek_keyword(AS) {
-        parser.expect_token(&Token::LParen)?;
-        while !parser.consume_token(&Token::RParen) {
-            element(parser, &mut elements)?;
-            if *peek(parser) != Token::RParen {
-                parser.expect_token(&Token::Comma)?;
-            }
-        }
-    }
-    if parser.parse_keyword(INHERITS) {
-        parser.expect_token(&Token::LParen)?;
-        elements.insert(0, Element::Parent(parser.parse_object_name(false)?));
-        parser.expect_token(&Token::RParen)?;
-    }
-    skip_until(parser, &[AS, SELECT, CREATE, INSERT, ALTER, DROP]);
-    let has_query = parser.parse_keyword(AS) || elements.is_empty() && parser.peek_keyword(SELECT);
-    let query = has_query.then(|| parser.parse_query()).transpose()?;
-    Ok(Definition::Table { name, clash, elements, query })
-}
-
-fn create_index(parser: &mut Parser, unique: bool) -> Result<Definition> {
-    let index = (!parser.peek_keyword(ON)).then(|| parser.parse_object_name(false)).transpose()?;
-    skip_until(parser, &[ON]);
-    parser.expect_keyword_is(ON)?;
-    let _ = parser.parse_keyword(ONLY);
-    let name = parser.parse_object_name(false)?;
-    let columns = key_columns(parser)?;
-    skip_until(parser, &[WHERE, SELECT, CREATE, INSERT, ALTER, DROP]);
-    // An index on an expression, or on some of the rows, says nothing about the table's columns.
-    let columns = columns.filter(|_| !parser.peek_keyword(WHERE));
-    let mut elements = Vec::new();
-    if let Some(columns) = columns {
-        elements.extend(unique.then(|| Element::Unique(columns.clone())));
-        let name = index.and_then(|name| name.0.last()?.as_ident().cloned());
-        elements.push(Element::Index { name, columns });
-    }
-    Ok(Definition::Alter { name, if_exists: false, elements })
-}
-
-fn alter_table(parser: &mut Parser, if_exists: bool) -> Result<Definition> {
-    let _ = parser.parse_keyword(ONLY);
-    let name = parser.parse_object_name(false)?;
-    let mut elements = Vec::new();
-    loop {
-        if parser.parse_keyword(WITH) {
-            parser.advance_token();
-        }
-        if parser.parse_keyword(ADD) {
-            let _ = parser.parse_keyword(COLUMN);
-            element(parser, &mut elements)?;
-        } else if parser.parse_keywords(&[ATTACH, PARTITION]) {
-            elements.push(Element::Partition(parser.parse_object_name(false)?));
-        } else if parser.parse_keyword(ALTER) {
-            let _ = parser.parse_keyword(COLUMN);
-            alter_column(parser, &mut elements)?;
-        } else if parser.parse_keyword(MODIFY) {
-            // phpMyAdmin restates a column in order to number it.
-            let _ = parser.parse_keyword(COLUMN);
-            let name = parser.parse_identifier()?;
-            skip_until(parser, &[AUTO_INCREMENT]);
-            if !parser.peek_keyword(AUTO_INCREMENT) {
-                return Err(Error::unsupported("ALTER TABLE … MODIFY").into());
-            }
-            elements.push(Element::Serial(name));
-        } else if let Some(verb) = parser.parse_one_of_keywords(&[DROP, RENAME, CHANGE, DETACH])
-            && !(if_exists && parser.peek_keyword(CONSTRAINT))
-        {
-            return Err(Error::unsupported(format!("ALTER TABLE … {verb:?}")).into());
-        }
-        while !at_element_end(parser) {
-            refuse_next_statement(parser)?;
+fn analyze(parser: &mut Parser) -> Result<Definition> {
+    let mut names = Vec::new();
+    while *peek(parser) != Token::EOF {
+        if matches!(peek(parser), Token::Word(word) if ![VERBOSE, TABLE, ONLY].contains(&word.keyword)) {
+            names.push(object_name(parser)?);
+        } else {
             skip_item(parser);
         }
-        if !parser.consume_token(&Token::Comma) {
-            return Ok(Definition::Alter { name, if_exists, elements });
-        }
     }
+    Ok(Definition::Analyze(names))
 }
 
-fn alter_column(parser: &mut Parser, elements: &mut Vec<Element>) -> Result<()> {
-    let name = parser.parse_identifier()?;
-    if parser.parse_keywords(&[SET, DEFAULT]) {
-        elements.push(default(parser, name)?);
-    } else if parser.parse_keywords(&[DROP, DEFAULT]) {
-        elements.push(Element::Default(name, None));
-    } else if parser.parse_keywords(&[SET, NOT, NULL]) {
-        elements.push(Element::Nullable(name, false));
-    } else if parser.parse_keywords(&[DROP, NOT, NULL]) {
-        elements.push(Element::Nullable(name, true));
-    } else if parser.parse_keywords(&[ADD, GENERATED]) {
-        elements.push(Element::Serial(name));
-    } else if !parser.parse_keyword(SET) || parser.peek_keyword(DATA) {
-        return Err(Error::unsupported("changing a column's type").into());
+/// Reads `WITH [NO] DATA`, if it is there.
+fn has_data(parser: &mut Parser) -> bool {
+    parser.parse_keywords(&[WITH, DATA]) || !parser.parse_keywords(&[WITH, NO, DATA])
+}
+
+fn object_name(parser: &mut Parser) -> Result<ObjectName> {
+    Ok(parser.parse_object_name(false)?)
+}
+
+fn object_names(parser: &mut Parser) -> Result<Vec<ObjectName>> {
+    Ok(parser.parse_comma_separated(|parser| parser.parse_object_name(false))?)
+}
+
+/// Like `parse_keyword`, for a word that the parser's keywords may lack.
+fn parse_word(parser: &mut Parser, wanted: &str) -> bool {
+    let is_there = matches!(peek(parser), Token::Word(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case(wanted));
+    if is_there {
+        parser.advance_token();
     }
-    Ok(())
+    is_there
 }
 
 pub(super) fn optional_names(parser: &mut Parser) -> Result<Vec<Ident>> {

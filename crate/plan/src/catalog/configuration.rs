@@ -1,0 +1,82 @@
+//! What `SET` has said so far.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, PUBLIC_SCHEMA, TEMPORARY_SCHEMA};
+
+pub const SEARCH_PATH: &str = "search_path";
+
+/// How long a setting lasts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lifetime {
+    /// `SET LOCAL`.
+    Transaction,
+    Session,
+    /// `ALTER DATABASE … SET`, which later sessions start with.
+    Database,
+}
+
+/// Each value is a list, under its setting's name in lower case.
+type Values = BTreeMap<Name, Vec<Name>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Configuration {
+    database: Values,
+    session: Values,
+    /// `None` outside a transaction.
+    transaction: Option<Values>,
+}
+
+impl Configuration {
+    /// Empty if the setting is at PostgreSQL's default.
+    pub fn get(&self, setting: &str) -> &[Name] {
+        let local = self.transaction.as_ref().and_then(|values| values.get(setting));
+        local.or(self.session.get(setting)).map_or(&[], Vec::as_slice)
+    }
+
+    /// An empty value stands for the default.
+    pub fn set(&mut self, setting: &str, value: Vec<Name>, lifetime: Lifetime) {
+        match (lifetime, &mut self.transaction) {
+            (Lifetime::Database, _) => {
+                self.database.insert(setting.into(), value);
+            }
+            (Lifetime::Transaction, None) => {}
+            (Lifetime::Transaction, Some(local)) => {
+                local.insert(setting.into(), value);
+            }
+            (Lifetime::Session, local) => {
+                if let Some(local) = local {
+                    local.remove(setting);
+                }
+                self.session.insert(setting.into(), value);
+            }
+        }
+    }
+
+    pub fn begin_transaction(&mut self) {
+        self.transaction.get_or_insert_default();
+    }
+
+    pub fn end_transaction(&mut self) {
+        self.transaction = None;
+    }
+
+    /// As a new connection finds it.
+    pub fn reconnect(&mut self) {
+        (self.session, self.transaction) = (self.database.clone(), None);
+    }
+
+    /// The schemas in which a name without one is sought, in order.
+    pub fn search_path(&self) -> Vec<Name> {
+        let mut path = self.get(SEARCH_PATH).to_vec();
+        if path.is_empty() {
+            path.push(PUBLIC_SCHEMA.into());
+        }
+        if !path.iter().any(|schema| &**schema == TEMPORARY_SCHEMA) {
+            path.insert(0, TEMPORARY_SCHEMA.into());
+        }
+        path
+    }
+}

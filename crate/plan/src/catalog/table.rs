@@ -1,0 +1,204 @@
+//! A table's columns, keys and indexes, and views.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FullName, Name, Numbering, PartitionBounds, Partitioning, WrittenName, same_name};
+use crate::{DataType, Error, Expr, Result};
+
+/// Never reused within a catalog, so statistics and storage can be keyed by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TableId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnDefinition {
+    /// In the case in which it was declared.
+    pub name: Name,
+    /// Its name in PostgreSQL, which folds a name without quotes to lower case.
+    pub exact_name: Name,
+    #[serde(with = "crate::wire::whole_type")]
+    pub ty: DataType,
+    pub nullable: bool,
+    /// What an INSERT that omits the column stores.
+    #[serde(skip)]
+    pub default: Option<Expr>,
+    /// It takes the place of a default.
+    pub numbering: Option<Numbering>,
+    /// A generated column's formula, which reads the other columns with their positions as ids.
+    #[serde(skip)]
+    pub generated: Option<Expr>,
+    /// Why we do not know its values, if we do not. A query that reads it is planned, but not run.
+    pub unknown: Option<Name>,
+}
+
+impl ColumnDefinition {
+    /// A column without constraints, whose name is exact as it stands.
+    pub fn new(name: impl Into<Name>, ty: DataType) -> ColumnDefinition {
+        let name = name.into();
+        ColumnDefinition {
+            exact_name: name.clone(),
+            name,
+            ty,
+            nullable: true,
+            default: None,
+            numbering: None,
+            generated: None,
+            unknown: None,
+        }
+    }
+}
+
+/// Columns are given by their position in their table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ForeignKey {
+    pub columns: Vec<usize>,
+    pub table: TableId,
+    pub referenced: Vec<usize>,
+}
+
+/// A foreign key to a table that a script has yet to create.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AwaitedKey {
+    pub columns: Vec<usize>,
+    pub table: FullName,
+    /// None stand for the primary key.
+    pub referenced: Vec<Name>,
+}
+
+impl AwaitedKey {
+    pub fn resolve(&self, target: &Table) -> Result<ForeignKey> {
+        let referenced = match &target.primary_key {
+            Some(key) if self.referenced.is_empty() => key.clone(),
+            _ => self.referenced.iter().map(|name| target.column(name)).collect::<Result<_>>()?,
+        };
+        if referenced.len() != self.columns.len() {
+            return Err(Error::input(format!("a foreign key does not match the key of {}", target.name)));
+        }
+        Ok(ForeignKey { columns: self.columns.clone(), table: target.id, referenced })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Index {
+    pub name: Name,
+    pub columns: Vec<usize>,
+}
+
+/// What the name of a constraint, or of a unique index, stands for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Constraint {
+    PrimaryKey,
+    Unique(Vec<usize>),
+    ForeignKey(Vec<usize>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    pub id: TableId,
+    /// What plans and scenarios call it, and `Catalog::table` finds it by: its name as declared, or
+    /// `schema.name` where that alone would mean another table.
+    pub name: Name,
+    /// What SQL for PostgreSQL must call it.
+    pub full_name: FullName,
+    pub columns: Vec<ColumnDefinition>,
+    pub primary_key: Option<Vec<usize>>,
+    /// UNIQUE constraints and unique indexes. Unlike the primary key, they admit repeated NULLs.
+    pub unique: Vec<Vec<usize>>,
+    pub foreign_keys: Vec<ForeignKey>,
+    pub awaited_keys: Vec<AwaitedKey>,
+    pub indexes: Vec<Index>,
+    pub constraint_names: Vec<(Name, Constraint)>,
+    /// The table of which this is a partition, or those from which it inherits. Its rows are theirs too.
+    pub parents: Vec<TableId>,
+    /// Which of its parent's rows a partition holds.
+    pub bounds: Option<PartitionBounds>,
+    /// A scan of a partitioned table gives the rows of all its partitions.
+    pub partitioning: Option<Partitioning>,
+    /// For a materialized view, the query that REFRESH runs.
+    pub materialized: Option<Arc<View>>,
+    /// Why we do not know which rows it has, if we do not. A query that reads it is planned, but not run.
+    pub unknown_rows: Option<Name>,
+}
+
+impl Table {
+    /// A table of the public schema with no constraints. `Catalog::add_table` gives it its id.
+    pub fn new(name: impl Into<Name>, columns: Vec<ColumnDefinition>) -> Table {
+        let name = name.into();
+        Table {
+            id: TableId(0),
+            full_name: FullName::public(name.clone()),
+            name,
+            columns,
+            primary_key: None,
+            unique: Vec::new(),
+            foreign_keys: Vec::new(),
+            awaited_keys: Vec::new(),
+            indexes: Vec::new(),
+            constraint_names: Vec::new(),
+            parents: Vec::new(),
+            bounds: None,
+            partitioning: None,
+            materialized: None,
+            unknown_rows: None,
+        }
+    }
+
+    /// An exact match wins over one that differs in case.
+    pub fn find_column(&self, name: &str) -> Option<usize> {
+        let exact = self.columns.iter().position(|column| *column.exact_name == *name);
+        exact.or_else(|| self.columns.iter().position(|column| same_name(&column.name, name)))
+    }
+
+    pub fn column(&self, name: &str) -> Result<usize> {
+        self.find_column(name).ok_or_else(|| {
+            let names = self.columns.iter().map(|column| &column.name);
+            Error::unknown(&format!("column of {}", self.name), name, names)
+        })
+    }
+
+    /// Whether all of its rows and values are known.
+    pub fn is_known(&self) -> bool {
+        self.unknown_rows.is_none() && self.columns.iter().all(|column| column.unknown.is_none())
+    }
+
+    /// Fails unless its rows are known, and the values of the columns at these positions.
+    pub fn refuse_unknown(&self, positions: impl IntoIterator<Item = usize>) -> Result<()> {
+        if let Some(reason) = &self.unknown_rows {
+            return Err(Error::unsupported(format!("reading {}, {reason},", self.name)));
+        }
+        for column in positions.into_iter().filter_map(|at| self.columns.get(at)) {
+            if let Some(reason) = &column.unknown {
+                return Err(Error::unsupported(format!("reading {}.{}, {reason},", self.name, column.name)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The primary key, then the unique constraints.
+    pub fn keys(&self) -> impl Iterator<Item = &[usize]> {
+        self.primary_key.iter().chain(&self.unique).map(Vec::as_slice)
+    }
+}
+
+/// Kept as text and bound again at each use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    /// Like a table's.
+    pub name: Name,
+    pub full_name: FullName,
+    pub columns: Vec<Name>,
+    pub query: String,
+    /// The search path under which it was created.
+    pub search_path: Vec<Name>,
+    pub reads: Vec<ViewedTable>,
+}
+
+/// What a name in a view meant when the view was created. Later changes to the table leave the view as it was.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ViewedTable {
+    pub written: WrittenName,
+    pub table: TableId,
+    /// The name that each column had then, and its position now.
+    pub columns: Vec<(Name, usize)>,
+}

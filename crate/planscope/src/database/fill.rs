@@ -1,0 +1,282 @@
+//! Completes new rows: defaults, numbers and generated columns.
+//!
+//! A value that we cannot compute is stored as NULL, and its column is marked as unknown. Only a query that
+//! reads that column is then refused.
+
+use std::sync::Arc;
+
+use plan::eval::Batch;
+use plan::{
+    ColumnId, Error, ErrorKind, Expr, ExprKind, FullName, NumberingKind, Result, Table, TableId, Value,
+    Vector,
+};
+use sql::{Cell, Insert, Rows, Source};
+
+use super::{Draft, Place};
+
+/// What new rows bring for one column.
+#[derive(Clone)]
+pub(crate) enum Given {
+    Nothing,
+    All(Vector),
+    /// `None` stands for DEFAULT.
+    Some(Vec<Option<Value>>),
+}
+
+impl Given {
+    fn into_cells(self, rows: usize) -> Vec<Option<Value>> {
+        match self {
+            Given::Nothing => vec![None; rows],
+            Given::All(vector) => vector.values().map(Some).collect(),
+            Given::Some(cells) => cells,
+        }
+    }
+}
+
+impl Draft {
+    pub(super) fn run_insert(
+        &mut self,
+        Insert { table: id, columns, rows, is_copy }: Insert,
+        place: &Place,
+    ) -> Result<()> {
+        let mut given = vec![Given::Nothing; self.table(id)?.columns.len()];
+        let count = match rows {
+            Rows::Query(query) => {
+                let rows = self.evaluate(&query)?;
+                for (&at, vector) in columns.iter().zip(rows.columns()) {
+                    given[at] = Given::All(vector.clone());
+                }
+                rows.rows()
+            }
+            Rows::Values(rows) => {
+                let count = rows.len();
+                for (&at, cells) in columns.iter().zip(self.by_column(id, &columns, rows)?) {
+                    given[at] = Given::Some(cells);
+                }
+                count
+            }
+        };
+        let rows = self.complete(id, given, count)?;
+        self.fire_triggers(id, &rows, is_copy)?;
+        self.insert(id, rows, place.clone())
+    }
+
+    fn by_column(
+        &mut self,
+        id: TableId,
+        columns: &[usize],
+        rows: Vec<Vec<Cell>>,
+    ) -> Result<Vec<Vec<Option<Value>>>> {
+        let mut turned = vec![Vec::with_capacity(rows.len()); columns.len()];
+        for row in rows {
+            for ((cell, column), &at) in row.into_iter().zip(&mut turned).zip(columns) {
+                column.push(match cell {
+                    Cell::Value(value) => Some(value),
+                    Cell::Default => None,
+                    Cell::Next(sequence) => {
+                        let number = Value::Int(self.next_number(&sequence)?);
+                        Some(plan::kernel::cast_value(&number, self.table(id)?.columns[at].ty)?)
+                    }
+                });
+            }
+        }
+        Ok(turned)
+    }
+
+    /// Rows with every column of the table.
+    pub(crate) fn complete(&mut self, id: TableId, given: Vec<Given>, rows: usize) -> Result<exec::Table> {
+        let mut table = self.contents.table(id)?.clone();
+        let completed = self.complete_for(&mut table, given, rows, Numbers::AfterStoredRows)?;
+        if !Arc::ptr_eq(&table, self.contents.table(id)?) {
+            self.learn_unknown(&table)?;
+        }
+        Ok(completed)
+    }
+
+    /// Gives the rows that a table has its new columns. The definition is not yet in the catalog.
+    pub(super) fn reshape(
+        &mut self,
+        table: Table,
+        sources: &[Source],
+        old: &exec::Table,
+    ) -> Result<(Table, exec::Table)> {
+        let mut table = Arc::new(table);
+        let old_table = self.contents.table(table.id)?.clone();
+        let mut given = Vec::new();
+        for (at, source) in sources.iter().enumerate() {
+            given.push(match source {
+                Source::Kept(origin) => Given::All(old.column(*origin).clone()),
+                Source::Converted(_, value) => {
+                    let outcome = compute(value, &old_table, &by_position(old.rows(), old.columns()));
+                    Given::All(or_unknown(outcome, &mut table, at, old.rows())?)
+                }
+                Source::New => Given::Nothing,
+            });
+        }
+        let rows = self.complete_for(&mut table, given, old.rows(), Numbers::Afresh)?;
+        Ok((Arc::unwrap_or_clone(table), rows))
+    }
+
+    fn complete_for(
+        &mut self,
+        table: &mut Arc<Table>,
+        given: Vec<Given>,
+        rows: usize,
+        numbers: Numbers,
+    ) -> Result<exec::Table> {
+        let definition = table.clone();
+        let (mut vectors, mut generated) = (Vec::new(), Vec::new());
+        for ((at, column), given) in definition.columns.iter().enumerate().zip(given) {
+            let asks_by_null = column
+                .numbering
+                .as_ref()
+                .is_some_and(|numbering| numbering.kind == NumberingKind::AutoIncrement);
+            let mut cells = match given {
+                Given::All(vector) if !asks_by_null || vector.valid.is_none() => {
+                    vectors.push(vector);
+                    continue;
+                }
+                other => other.into_cells(rows),
+            };
+            if asks_by_null {
+                cells.iter_mut().for_each(|cell| drop(cell.take_if(|value| value.is_null())));
+            }
+            if cells.iter().any(Option::is_none) {
+                match (&column.generated, &column.default) {
+                    (Some(formula), _) => generated.push((at, formula)),
+                    (_, Some(default)) if column.numbering.is_none() => {
+                        let values = or_unknown(self.defaults(default, rows), table, at, rows)?;
+                        for (cell, value) in cells.iter_mut().zip(values.values()) {
+                            cell.get_or_insert(value);
+                        }
+                    }
+                    _ => self.number(&definition, at, &mut cells, numbers)?,
+                }
+            }
+            vectors.push(Vector::from_values(
+                column.ty,
+                cells.iter().map(|cell| cell.as_ref().unwrap_or(&Value::Null)),
+            ));
+        }
+        // SQLite lets a formula read a later one.
+        while !generated.is_empty() {
+            let is_ready = |formula: &Expr| {
+                generated.iter().all(|(other, _)| !formula.columns().contains(ColumnId(*other as u32)))
+            };
+            let ready = generated.iter().position(|(_, formula)| is_ready(formula));
+            let (at, formula) = generated
+                .remove(ready.ok_or_else(|| Error::input("two columns are generated from each other"))?);
+            let outcome = compute(formula, table, &by_position(rows, vectors.iter()));
+            vectors[at] = or_unknown(outcome, table, at, rows)?;
+        }
+        Ok(exec::Table::new(vectors))
+    }
+
+    /// A value for each row, since a default may draw random numbers.
+    fn defaults(&mut self, default: &Expr, rows: usize) -> Result<Vector> {
+        if let Some(value) = default.as_literal() {
+            return Ok(Vector::from_values(default.ty, [value]).repeat(rows));
+        }
+        self.catalog_mut().session.statements += 1;
+        let numbers = Vector::from_ints(plan::DataType::BigInt, (1..=rows as i64).collect());
+        plan::eval::evaluate(
+            &sql::for_numbered_rows(default, self.catalog()),
+            &by_position(rows, [&numbers].into_iter()),
+        )
+    }
+
+    /// Numbers the cells that are missing, if the column is one that is numbered.
+    fn number(
+        &mut self,
+        table: &Table,
+        at: usize,
+        cells: &mut [Option<Value>],
+        numbers: Numbers,
+    ) -> Result<()> {
+        let column = &table.columns[at];
+        let (mut sequence, follows_rows) = match &column.numbering {
+            Some(numbering) => {
+                let sequence = self.catalog().sequences.get(&numbering.sequence).copied();
+                (sequence.unwrap_or_default(), numbering.kind.follows_rows())
+            }
+            // As in SQLite, a lone integer primary key numbers itself.
+            None if column.ty.is_integer() && table.primary_key.as_deref() == Some(&[at]) => {
+                (Default::default(), true)
+            }
+            None => return Ok(()),
+        };
+        if follows_rows && sequence.increment > 0 && numbers == Numbers::AfterStoredRows {
+            self.greatest(table, at)?.into_iter().for_each(|greatest| sequence.pass(greatest));
+        }
+        for cell in cells {
+            match cell {
+                Some(Value::Int(number)) if follows_rows => sequence.pass(*number),
+                Some(_) => {}
+                None => {
+                    let number = sequence.advance().ok_or_else(|| run_out(&column.name))?;
+                    *cell = Some(plan::kernel::cast_value(&Value::Int(number), column.ty)?);
+                }
+            }
+        }
+        if let Some(numbering) = &column.numbering {
+            self.catalog_mut().sequences.insert(numbering.sequence.clone(), sequence);
+        }
+        Ok(())
+    }
+
+    fn next_number(&mut self, name: &FullName) -> Result<i64> {
+        let sequences = &mut self.catalog_mut().sequences;
+        let Some(sequence) = sequences.get_mut(name) else {
+            return Err(Error::unknown("sequence", &name.name, sequences.keys().map(|known| &known.name)));
+        };
+        sequence.advance().ok_or_else(|| run_out(&name.name))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Numbers {
+    AfterStoredRows,
+    /// The rows take the place of the stored ones.
+    Afresh,
+}
+
+fn run_out(name: &str) -> Error {
+    Error::input(format!("the numbers for {name} have run out"))
+}
+
+/// A batch whose ids are the columns' positions.
+pub(super) fn by_position<'a>(rows: usize, columns: impl Iterator<Item = &'a Vector>) -> Batch {
+    Batch::new(rows, (0..).map(ColumnId).zip(columns.cloned()))
+}
+
+/// A formula's values for rows of the table.
+pub(super) fn compute(formula: &Expr, table: &Table, rows: &Batch) -> Result<Vector> {
+    for read in formula.columns().iter() {
+        let column = &table.columns[read.0 as usize];
+        if column.unknown.is_some() {
+            return Err(Error::unsupported(format!("reading {}", column.name)));
+        }
+    }
+    // An unknown function need not be NULL where its arguments are.
+    let mut unknown = None;
+    formula.any(&mut |part| {
+        if let ExprKind::Opaque(name) = &part.kind {
+            unknown = Some(Error::unsupported(format!("running {name}")));
+        }
+        unknown.is_some()
+    });
+    unknown.map_or_else(|| plan::eval::evaluate(formula, rows), Err)
+}
+
+fn or_unknown(outcome: Result<Vector>, table: &mut Arc<Table>, at: usize, rows: usize) -> Result<Vector> {
+    match outcome {
+        Err(error) if error.kind == ErrorKind::Unsupported => {
+            if table.columns[at].unknown.is_none() && rows > 0 {
+                let cause = error.message.trim_end_matches(" is not supported");
+                Arc::make_mut(table).columns[at].unknown = Some(format!("whose values need {cause}").into());
+            }
+            Ok(Vector::nulls(table.columns[at].ty, rows))
+        }
+        outcome => outcome.map_err(|error| error.within(&table.columns[at].name)),
+    }
+}

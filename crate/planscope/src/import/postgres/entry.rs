@@ -1,0 +1,88 @@
+//! One row of a statistics view, as text.
+
+use indexmap::IndexMap;
+use plan::{Error, Name, Result, WrittenName};
+
+/// One row of a statistics view. An empty field is left out.
+#[derive(Clone, Debug, Default)]
+pub struct Entry(IndexMap<String, String>);
+
+impl FromIterator<(String, String)> for Entry {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(fields: I) -> Entry {
+        Entry(fields.into_iter().filter(|(_, value)| !value.is_empty() && value != "NULL").collect())
+    }
+}
+
+impl Entry {
+    /// Reads the arguments of a call such as `pg_restore_relation_stats('relpages', '76'::integer, …)`.
+    pub fn from_call(call: &str) -> Entry {
+        let mut arguments = vec![String::new()];
+        let (mut is_quoted, mut is_cast) = (false, false);
+        let mut chars = call.chars().skip_while(|&c| c != '(').skip(1).peekable();
+        while let Some(c) = chars.next() {
+            match c {
+                '\'' if !is_quoted || chars.next_if_eq(&'\'').is_none() => is_quoted = !is_quoted,
+                ',' if !is_quoted => {
+                    is_cast = false;
+                    arguments.push(String::new());
+                }
+                ':' | ')' if !is_quoted => is_cast = true,
+                _ if is_quoted || !(is_cast || c.is_whitespace()) => {
+                    arguments.last_mut().into_iter().for_each(|text| text.push(c))
+                }
+                _ => {}
+            }
+        }
+        arguments.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()
+    }
+
+    pub(super) fn get(&self, field: &str) -> Option<&str> {
+        self.0.get(field).map(String::as_str)
+    }
+
+    pub(super) fn table(&self) -> Option<WrittenName> {
+        // `relnamespace` is a number, unless it was cast to `regnamespace`.
+        let cast = self.get("relnamespace").filter(|schema| schema.parse::<u32>().is_err());
+        let schema =
+            self.get("schemaname").or(self.get("nspname")).or(cast.map(|schema| schema.trim_matches('"')));
+        Some(WrittenName {
+            schema: schema.map(Name::from),
+            name: self.get("tablename").or(self.get("relname"))?.into(),
+        })
+    }
+
+    /// Whether it covers the table's children too.
+    pub(super) fn is_inherited(&self) -> bool {
+        self.get("inherited").is_some_and(|flag| flag.starts_with(['t', 'T', '1']))
+    }
+
+    pub(super) fn number(&self, field: &str) -> Result<Option<f64>> {
+        self.get(field).map(|text| number(field, text)).transpose()
+    }
+
+    pub(super) fn array(&self, field: &str) -> Result<Vec<Option<String>>> {
+        let Some(literal) = self.get(field) else { return Ok(Vec::new()) };
+        plan::value::array_items(literal)
+            .ok_or_else(|| Error::input(format!("{field} is not an array, or was cut short")))
+    }
+
+    pub(super) fn fractions(&self, field: &str) -> Result<Vec<f64>> {
+        self.array(field)?
+            .iter()
+            .map(|text| fraction(field, number(field, text.as_deref().unwrap_or_default())?))
+            .collect()
+    }
+}
+
+fn number(field: &str, text: &str) -> Result<f64> {
+    let parsed = text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+    parsed.ok_or_else(|| Error::input(format!("{field} must be a number, not \"{text}\"")))
+}
+
+pub(super) fn fraction(field: &str, number: f64) -> Result<f64> {
+    if (0.0..=1.0).contains(&number) {
+        Ok(number)
+    } else {
+        Err(Error::input(format!("{field} must be from 0 to 1, not {number}")))
+    }
+}

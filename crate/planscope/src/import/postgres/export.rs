@@ -1,0 +1,69 @@
+//! CSV of `pg_class`, `pg_stats` and `pg_stats_ext`.
+
+use std::collections::BTreeSet;
+
+use plan::{Error, Result};
+
+use super::Entry;
+use crate::database::Draft;
+use crate::import::csv::Records;
+use crate::import::text::TextDecoder;
+
+/// The delimiter and the view's name, if this is how an export of a statistics view starts.
+pub fn exported_view(start: &[u8]) -> Option<(u8, &'static str)> {
+    let start = TextDecoder::default().decode(start, false).ok()?;
+    let header = start.split(['\n', '\r']).find(|line| !line.trim().is_empty())?.to_lowercase();
+    let delimiter = header.bytes().find(|byte| b",;\t".contains(byte))?;
+    let has = |field| header.split(char::from(delimiter)).any(|name| name.trim_matches(['"', ' ']) == field);
+    let views = [
+        ("pg_class", ["relname", "reltuples"]),
+        ("pg_stats", ["attname", "null_frac"]),
+        ("pg_stats_ext", ["attnames", "dependencies"]),
+    ];
+    views
+        .into_iter()
+        .find(|(_, fields)| fields.iter().all(|field| has(*field)))
+        .map(|(view, _)| (delimiter, view))
+}
+
+impl Draft {
+    /// Imports each row of an export, and gives the names of their tables.
+    pub(crate) fn import_export(&mut self, bytes: &[u8], delimiter: u8) -> Result<Vec<String>> {
+        let text = TextDecoder::default().decode(bytes, true)?;
+        let (mut header, mut entries, mut problems) = (Vec::new(), Vec::<Entry>::new(), Vec::new());
+        let read = Records::new(delimiter).read(text.as_bytes(), true, &mut |record| {
+            let fields = record.fields().map(|field| field.trim().to_owned());
+            if header.is_empty() {
+                header = fields.map(|name| name.to_lowercase()).collect();
+            } else if record.width() == header.len() {
+                entries.push(header.iter().cloned().zip(fields).collect());
+            } else {
+                let (line, found, wanted) = (record.line, record.width(), header.len());
+                problems.push(Error::input(format!(
+                    "line {line}: {found} fields, where the header has {wanted}"
+                )));
+            }
+            Ok(true)
+        });
+        problems.extend(read.err());
+        for name in ambiguous_sizes(&entries) {
+            problems.push(Error::input(format!(
+                "several schemas have {name}, and the export of their sizes names none"
+            )));
+            entries.retain(|entry| entry.table().is_none_or(|table| *table.name != *name));
+        }
+        problems.into_iter().for_each(|problem| self.skip_statistic(problem));
+        let mut seen = BTreeSet::new();
+        let tables = entries.into_iter().filter_map(|entry| self.import_statistics(entry));
+        Ok(tables.filter(|table| seen.insert(table.clone())).collect())
+    }
+}
+
+/// The names that have two sizes and no schema.
+fn ambiguous_sizes(entries: &[Entry]) -> BTreeSet<plan::Name> {
+    let sizes =
+        entries.iter().filter(|entry| entry.get("reltuples").is_some() && entry.get("attname").is_none());
+    let names = sizes.filter_map(Entry::table).filter(|table| table.schema.is_none()).map(|table| table.name);
+    let mut seen = BTreeSet::new();
+    names.filter(|name| !seen.insert(name.clone())).collect()
+}

@@ -1,0 +1,386 @@
+//! Columns, keys and the other parts of a table's definition.
+
+use plan::{
+    AwaitedKey, ColumnDefinition, Constraint, DataType, Error, ErrorKind, Index, Name, Numbering,
+    NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Table, Value, same_name,
+};
+use sqlparser::ast::{self, Ident, ObjectName};
+
+use crate::bind::{Binder, coerce};
+use crate::syntax::Flavor;
+use crate::syntax::ddl::{Bounds, Element, Included, SequenceOptions};
+use crate::{Change, Source, names, types};
+
+/// A table whose definition is being written.
+pub(super) struct Definer {
+    pub table: Table,
+    /// For each column, where its values come from.
+    pub sources: Vec<Source>,
+    /// What must happen first, such as the creation of a column's sequence.
+    pub changes: Vec<Change>,
+}
+
+impl Definer {
+    pub fn new(table: Table) -> Definer {
+        Definer { sources: Source::unchanged(&table), table, changes: Vec::new() }
+    }
+
+    fn add_column(&mut self, column: ColumnDefinition) -> Result<()> {
+        self.sources.push(Source::New);
+        add_column(&mut self.table, column)
+    }
+
+    /// Keeps the columns at these positions, in this order.
+    pub fn rearrange(&mut self, kept: &[usize]) {
+        self.sources = kept.iter().map(|&at| self.sources[at].clone()).collect();
+        self.table.rearrange(kept);
+    }
+
+    /// Files a constraint under its own name, or under the one that PostgreSQL would give it.
+    fn name_constraint(&mut self, name: &Option<Ident>, constraint: Constraint) {
+        let table = &self.table;
+        let (columns, suffix) = match &constraint {
+            Constraint::PrimaryKey => (&[][..], "pkey"),
+            Constraint::Unique(columns) => (&columns[..], "key"),
+            Constraint::ForeignKey(columns) => (&columns[..], "fkey"),
+        };
+        let columns: Vec<&str> = columns.iter().map(|&at| &*table.columns[at].exact_name).collect();
+        let name = name
+            .as_ref()
+            .map_or_else(|| names::made_up(&table.full_name.name, &columns, suffix), names::exact);
+        self.table.constraint_names.push((name, constraint));
+    }
+}
+
+pub(super) fn add_column(table: &mut Table, column: ColumnDefinition) -> Result<()> {
+    table.columns.push(column);
+    check_name(table, table.columns.len() - 1)
+}
+
+/// Refuses a name that is taken. Names that differ only in case are shown as they exactly are.
+pub(super) fn check_name(table: &mut Table, at: usize) -> Result<()> {
+    let name = table.columns[at].exact_name.clone();
+    for other in (0..table.columns.len()).filter(|&other| other != at) {
+        if table.columns[other].exact_name == name {
+            return Err(Error::input(format!("{} has two columns named \"{name}\"", table.name)));
+        }
+        if same_name(&table.columns[other].exact_name, &name) {
+            for both in [at, other] {
+                table.columns[both].name = table.columns[both].exact_name.clone();
+            }
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Binder<'a> {
+    /// Columns first, since a constraint may precede them, and foreign keys last, since one may name the table's own key.
+    pub(super) fn add_elements(
+        &mut self,
+        definer: &mut Definer,
+        elements: impl IntoIterator<Item = &'a Element>,
+    ) -> Result<()> {
+        let mut ordered: Vec<_> = elements.into_iter().collect();
+        ordered.sort_by_key(|element| match element {
+            Element::Column { .. }
+            | Element::Like { .. }
+            | Element::PartitionOf(..)
+            | Element::Inherits(_) => 0,
+            Element::ForeignKey { .. } => 2,
+            _ => 1,
+        });
+        ordered.into_iter().try_for_each(|element| self.add_element(definer, element))
+    }
+
+    fn add_element(&mut self, definer: &mut Definer, element: &'a Element) -> Result<()> {
+        let table = &mut definer.table;
+        match element {
+            Element::Column { name, ty } => {
+                let exact_name = names::exact(name);
+                // A child may repeat a column that it inherits.
+                if table.parents.is_empty()
+                    || table.columns.iter().all(|column| column.exact_name != exact_name)
+                {
+                    let column = ColumnDefinition {
+                        exact_name,
+                        ..ColumnDefinition::new(name.value.as_str(), types::named(ty))
+                    };
+                    definer.add_column(column).map_err(|error| error.at(self.tokens.ident(name)))?;
+                }
+            }
+            Element::Like { table: other, included } => {
+                self.copy_columns(definer, self.table(other)?, *included)?
+            }
+            Element::Inherits(parent) => self.inherit(definer, self.table(parent)?)?,
+            Element::PartitionOf(parent, bounds) => {
+                let parent = self.table(parent)?;
+                table.bounds = Some(self.bounds(parent, bounds)?);
+                self.inherit(definer, parent)?;
+            }
+            Element::PartitionBy(keys) => {
+                let mut bound = Vec::new();
+                for key in keys {
+                    bound.push(self.formula(table, &table.name, key, "a partition key")?);
+                }
+                table.partitioning = Some(Partitioning { keys: bound });
+            }
+            Element::Foreign => table.unknown_rows = Some("whose rows are on another server".into()),
+            Element::Nullable(name, nullable) => {
+                let at = self.position(table, name)?;
+                let is_key = table.primary_key.as_ref().is_some_and(|key| key.contains(&at));
+                table.columns[at].nullable = *nullable && !is_key;
+            }
+            Element::Default(name, value) => {
+                let at = self.position(table, name)?;
+                self.set_default(&mut table.columns[at], value.as_deref());
+            }
+            Element::Numbered(name, kind, options) => {
+                let at = self.position(table, name)?;
+                self.number_column(definer, at, *kind, options);
+            }
+            Element::NextNumber(number) => {
+                for numbering in table.columns.iter().filter_map(|column| column.numbering.as_ref()) {
+                    let sequence = plan::Sequence { last: *number, ..plan::Sequence::default() };
+                    definer.changes.push(Change::DefineSequence(numbering.sequence.clone(), sequence));
+                }
+            }
+            Element::Generated(name, value) => {
+                self.generate_column(table, self.position(table, name)?, value)?
+            }
+            Element::Position(name, after) => {
+                let at = self.position(table, name)?;
+                let after = after.as_ref().map(|after| self.position(table, after)).transpose()?;
+                let mut order: Vec<usize> = (0..table.columns.len()).filter(|&other| other != at).collect();
+                order.insert(
+                    order.iter().position(|&other| Some(other) == after).map_or(0, |before| before + 1),
+                    at,
+                );
+                definer.rearrange(&order);
+            }
+            Element::PrimaryKey { name, columns } => self.add_primary_key(definer, name, columns)?,
+            Element::Unique { name, columns } => {
+                let key = self.positions(table, columns)?;
+                if !table.keys().any(|known| known == key) {
+                    table.unique.push(key.clone());
+                }
+                definer.name_constraint(name, Constraint::Unique(key));
+            }
+            Element::Index { name, columns } => {
+                let made_up = || format!("{}_{}_idx", table.name, columns[0].value);
+                let name = name.as_ref().map_or_else(made_up, |name| name.value.clone());
+                let index = Index { name: name.into(), columns: self.positions(table, columns)? };
+                table.indexes.retain(|old| old.name != index.name);
+                table.indexes.push(index);
+            }
+            Element::ForeignKey { name, columns, table: target, referenced, may_wait } => {
+                let columns = self.positions(table, columns)?;
+                self.add_foreign_key(table, columns.clone(), target, referenced, *may_wait)?;
+                definer.name_constraint(name, Constraint::ForeignKey(columns));
+            }
+        }
+        Ok(())
+    }
+
+    fn set_default(&mut self, column: &mut ColumnDefinition, value: Option<&'a ast::Expr>) {
+        (column.default, column.numbering) = (None, None);
+        let Some(value) = value else { return };
+        if let Some(sequence) = self.next_value_of(value) {
+            column.numbering = Some(Numbering { sequence, kind: NumberingKind::Serial });
+            return;
+        }
+        let bound =
+            self.constant_expr(value, "a default").and_then(|bound| self.assigned(bound, value, column));
+        column.default = Some(bound.unwrap_or_else(|_| self.beyond_us(value, column.ty)));
+    }
+
+    fn generate_column(&mut self, table: &mut Table, at: usize, value: &'a ast::Expr) -> Result<()> {
+        let formula = match self.formula(table, &table.name, value, "a generated column") {
+            Err(error) if error.kind == ErrorKind::Unsupported || self.tokens.flavor != Flavor::Standard => {
+                self.beyond_us(value, table.columns[at].ty)
+            }
+            formula => formula?,
+        };
+        let column = &mut table.columns[at];
+        if formula.columns().contains(plan::ColumnId(at as u32)) {
+            return Err(Error::input(format!("{} is generated from itself", column.name)));
+        }
+        // SQL Server's computed columns have no declared type.
+        if column.ty == types::named("") && formula.ty != DataType::Null {
+            column.ty = formula.ty;
+        }
+        column.generated = Some(coerce::cast(formula, column.ty)?);
+        Ok(())
+    }
+
+    fn add_primary_key(
+        &mut self,
+        definer: &mut Definer,
+        name: &Option<Ident>,
+        columns: &[Ident],
+    ) -> Result<()> {
+        let table = &mut definer.table;
+        let key = self.positions(table, columns)?;
+        if table.primary_key.as_ref().is_some_and(|known| *known != key) {
+            let error = Error::input(format!("{} has two primary keys", table.name));
+            return Err(error.at(self.tokens.ident(&columns[0])));
+        }
+        for &at in &key {
+            table.columns[at].nullable = false;
+        }
+        table.primary_key = Some(key.clone());
+        // SQLite's lone integer key is the row's number.
+        if let [at] = key[..]
+            && self.tokens.flavor == Flavor::Sqlite
+            && table.columns[at].ty.is_integer()
+        {
+            self.number_column(definer, at, NumberingKind::AutoIncrement, &SequenceOptions::default());
+        }
+        definer.name_constraint(name, Constraint::PrimaryKey);
+        Ok(())
+    }
+
+    fn add_foreign_key(
+        &self,
+        table: &mut Table,
+        columns: Vec<usize>,
+        target: &ObjectName,
+        referenced: &[Ident],
+        may_wait: bool,
+    ) -> Result<()> {
+        let mut written = names::written(target);
+        // MySQL and SQLite look beside the table, not along a path.
+        if matches!(self.tokens.flavor, Flavor::MySql | Flavor::Sqlite) && written.schema.is_none() {
+            written.schema = Some(table.full_name.schema.clone());
+        }
+        let key = AwaitedKey {
+            columns,
+            table: self.catalog.name_to_create(&written),
+            referenced: referenced.iter().map(names::exact).collect(),
+        };
+        let path = self.catalog.configuration().search_path();
+        let is_in_reach = self.catalog.searched_schemas(&written, &path).contains(&table.full_name.schema);
+        let exact = self.catalog.resolve_exactly(&written, &path);
+        let is_own = is_in_reach
+            && (key.table == table.full_name
+                || exact.is_none() && same_name(&written.name, &table.full_name.name))
+            || written.name == table.full_name.name
+                && &*table.full_name.schema == plan::TEMPORARY_SCHEMA
+                && written.schema.is_none();
+        let resolved = match self.catalog.resolve_in_any_case(&written, &path) {
+            _ if is_own => key.resolve(table),
+            Some(plan::Relation::Table(other)) => key.resolve(other),
+            _ if may_wait && (written.schema.is_some() || self.find(target).is_none()) => {
+                table.awaited_keys.push(key);
+                return Ok(());
+            }
+            _ => key.resolve(self.table(target)?),
+        };
+        table.foreign_keys.push(resolved.map_err(|error| error.at(self.tokens.name(target)))?);
+        Ok(())
+    }
+
+    fn inherit(&self, definer: &mut Definer, parent: &Table) -> Result<()> {
+        definer.table.parents.push(parent.id);
+        let first = definer.table.columns.len();
+        for column in &parent.columns {
+            if definer.table.columns.iter().all(|own| own.exact_name != column.exact_name) {
+                definer.add_column(ColumnDefinition { unknown: None, ..column.clone() })?;
+            }
+        }
+        follow_formulas(&mut definer.table, first, parent);
+        Ok(())
+    }
+
+    fn copy_columns(&self, definer: &mut Definer, other: &Table, included: Included) -> Result<()> {
+        let first = definer.table.columns.len();
+        for (at, original) in (first..).zip(&other.columns) {
+            let mut column = ColumnDefinition { unknown: None, ..original.clone() };
+            if !included.defaults {
+                (column.default, column.numbering) = (None, None);
+            }
+            if !included.generated {
+                column.generated = None;
+            }
+            definer.add_column(column)?;
+            // A copy of a serial column shares its sequence, but an identity is the table's own.
+            if let Some(numbering) =
+                original.numbering.as_ref().filter(|numbering| numbering.kind != NumberingKind::Serial)
+            {
+                definer.table.columns[at].numbering = None;
+                if included.identity {
+                    let sequence =
+                        self.catalog.sequences.get(&numbering.sequence).copied().unwrap_or_default();
+                    let options = SequenceOptions {
+                        start: Some(sequence.start),
+                        increment: Some(sequence.increment),
+                        ..Default::default()
+                    };
+                    self.number_column(definer, at, numbering.kind, &options);
+                }
+            }
+        }
+        let table = &mut definer.table;
+        follow_formulas(table, first, other);
+        if included.indexes {
+            let moved = |key: &Vec<usize>| key.iter().map(|at| at + first).collect::<Vec<_>>();
+            table.primary_key = other.primary_key.as_ref().map(moved);
+            table.unique.extend(other.unique.iter().map(moved));
+            for index in &other.indexes {
+                let name = format!("{}_{}_idx", table.name, other.columns[index.columns[0]].name);
+                table.indexes.push(Index { name: name.into(), columns: moved(&index.columns) });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn bounds(&mut self, parent: &Table, bounds: &'a Bounds) -> Result<PartitionBounds> {
+        let Some(Partitioning { keys }) = &parent.partitioning else {
+            return Err(Error::input(format!("{} is not partitioned", parent.name)));
+        };
+        Ok(match bounds {
+            Bounds::Range { from, to } => PartitionBounds::Range {
+                from: self.range_bounds(from, keys)?,
+                to: self.range_bounds(to, keys)?,
+            },
+            Bounds::List(values) => {
+                let values = values.iter().map(|value| self.bound_value(value, keys.first()));
+                PartitionBounds::List(values.collect::<Result<_>>()?)
+            }
+            Bounds::Hash => PartitionBounds::Hash,
+            Bounds::Default => PartitionBounds::Default,
+        })
+    }
+
+    fn range_bounds(&mut self, written: &'a [ast::Expr], keys: &[plan::Expr]) -> Result<Vec<RangeBound>> {
+        let mut bounds = Vec::new();
+        for (at, value) in written.iter().enumerate() {
+            let word: Name =
+                if let ast::Expr::Identifier(word) = value { names::exact(word) } else { "".into() };
+            bounds.push(match &*word {
+                "minvalue" => RangeBound::MinValue,
+                "maxvalue" => RangeBound::MaxValue,
+                _ => RangeBound::At(self.bound_value(value, keys.get(at))?),
+            });
+        }
+        Ok(bounds)
+    }
+
+    fn bound_value(&mut self, written: &'a ast::Expr, key: Option<&plan::Expr>) -> Result<Value> {
+        let key = key.ok_or_else(|| Error::input("the bounds do not match the partition key"))?;
+        let value = coerce::cast(self.constant_expr(written, "a partition's bounds")?, key.ty);
+        value
+            .and_then(|value| plan::eval::constant(&value))
+            .map_err(|error| error.at(self.tokens.expr(written)))
+    }
+}
+
+/// The columns from `first` on came from `other`, and their formulas still read its positions.
+fn follow_formulas(table: &mut Table, first: usize, other: &Table) {
+    for at in first..table.columns.len() {
+        let Some(formula) = table.columns[at].generated.take() else { continue };
+        table.columns[at].generated = Some(formula.substitute(&mut |read| {
+            let column = &other.columns[read.0 as usize];
+            Some(plan::Expr::column(plan::ColumnId(table.find_column(&column.exact_name)? as u32), column.ty))
+        }));
+    }
+}

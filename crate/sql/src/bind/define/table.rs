@@ -1,0 +1,82 @@
+//! CREATE TABLE.
+
+use plan::{ColumnDefinition, DataType, Error, Name, Query, Relation, Result, Table};
+
+use super::element::{Definer, add_column};
+use super::note_schema;
+use crate::bind::{Binder, Bound, from};
+use crate::syntax::ddl::{Element, NewTable};
+use crate::{Change, names};
+
+impl<'a> Binder<'a> {
+    pub(super) fn create_table(
+        &mut self,
+        NewTable { name, elements, query, has_data }: &'a NewTable,
+    ) -> Result<Vec<Change>> {
+        let Some(full_name) = self.name_to_create(name)? else {
+            return Ok(vec![Change::Skipped("CREATE TABLE IF NOT EXISTS".into())]);
+        };
+        let replaces = self.catalog.relation(&full_name).and_then(Relation::table).map(|old| old.id);
+        let shown = names::last(&name.name).value.as_str();
+        let mut table =
+            Table { id: self.catalog.next_table_id(), full_name, ..Table::new(shown, Vec::new()) };
+        let mut changes = Vec::from_iter(note_schema(&name.name));
+        let Some(query) = query else {
+            let mut definer = Definer::new(table);
+            self.add_elements(&mut definer, elements)?;
+            changes.append(&mut definer.changes);
+            changes.push(Change::CreateTable { table: definer.table, replaces, rows: None });
+            return Ok(changes);
+        };
+        let bound = self.query(query)?;
+        let mut names = Vec::new();
+        for element in elements {
+            match element {
+                Element::Column { name, ty } if ty.is_empty() => names.push(Name::from(name.value.as_str())),
+                _ => return Err(Error::unsupported("CREATE TABLE AS with types or constraints")),
+            }
+        }
+        let rows = self.as_table(&mut table, bound, names)?;
+        changes.push(Change::CreateTable {
+            table,
+            replaces,
+            rows: if *has_data { Some(rows) } else { None },
+        });
+        Ok(changes)
+    }
+
+    /// Gives the table a column for each of the query's, of which the first take these names.
+    pub(super) fn as_table(
+        &mut self,
+        table: &mut Table,
+        mut bound: Bound,
+        names: Vec<Name>,
+    ) -> Result<Query> {
+        from::rename(bound.output.iter_mut().map(|(name, _)| name), names)?;
+        for (name, column) in &bound.output {
+            let ty = match self.shared.ids[*column].ty {
+                DataType::Null => DataType::Text,
+                // Only a declared scale binds the rows that come later.
+                DataType::Decimal { precision: None, .. } => DataType::Numeric,
+                ty => ty,
+            };
+            let mut definition = ColumnDefinition::new(name.clone(), ty);
+            definition.exact_name = self.exact_output_name(name, *column);
+            add_column(table, definition)?;
+        }
+        let types: Vec<_> = table.columns.iter().map(|column| column.ty).collect();
+        let bound = self.cast_result(bound, &types)?;
+        Ok(self.finish(bound))
+    }
+
+    /// That of the stored column that it passes on, or else the name as the statement spells it.
+    fn exact_output_name(&self, name: &Name, column: plan::ColumnId) -> Name {
+        if self.tokens.has_quoted(name) {
+            return name.clone();
+        }
+        match self.stored_column(column) {
+            Some(stored) if plan::same_name(&stored.name, name) => stored.exact_name.clone(),
+            _ => name.to_ascii_lowercase().into(),
+        }
+    }
+}

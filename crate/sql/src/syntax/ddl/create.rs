@@ -1,0 +1,165 @@
+//! CREATE TABLE, VIEW and INDEX.
+
+use plan::Error;
+use sqlparser::ast::Expr;
+use sqlparser::keywords::Keyword::*;
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Token;
+
+use super::element::{element, key_columns};
+use super::{
+    Action, Bounds, Definition, Element, Flavor, Included, NewName, NewTable, NewView, Result,
+    at_element_end, has_data, object_name, object_names, optional_names, peek, refuse_next_statement,
+    sequence, skip_item, skip_until,
+};
+use crate::names;
+use crate::syntax::tokens::index;
+
+pub(super) fn table(
+    parser: &mut Parser,
+    name: NewName,
+    flavor: Flavor,
+    is_foreign: bool,
+) -> Result<Definition> {
+    let mut elements = Vec::new();
+    let parent = if parser.parse_keywords(&[PARTITION, OF]) { Some(object_name(parser)?) } else { None };
+    if parser.parse_keyword(LIKE) {
+        let included = Included { defaults: true, generated: true, identity: true, indexes: true };
+        elements.push(Element::Like { table: object_name(parser)?, included });
+    } else if *peek(parser) == Token::LParen
+        || (parent.is_none() && parser.peek_one_of_keywords(&[AS, SELECT]).is_none())
+    {
+        parser.expect_token(&Token::LParen)?;
+        while !parser.consume_token(&Token::RParen) {
+            element(parser, flavor, &mut elements)?;
+            if *peek(parser) != Token::RParen {
+                parser.expect_token(&Token::Comma)?;
+            }
+        }
+    }
+    // A parent's columns come before the table's own.
+    if let Some(parent) = parent {
+        elements.insert(0, Element::PartitionOf(parent, bounds(parser)?));
+    } else if parser.parse_keyword(INHERITS) {
+        parser.expect_token(&Token::LParen)?;
+        elements.splice(0..0, object_names(parser)?.into_iter().map(Element::Inherits));
+        parser.expect_token(&Token::RParen)?;
+    }
+    let mut query = None;
+    while *peek(parser) != Token::EOF && query.is_none() {
+        if parser.parse_keyword(AS) || (elements.is_empty() && parser.peek_keyword(SELECT)) {
+            query = Some(parser.parse_query()?);
+        } else if flavor == Flavor::Standard && parser.parse_keywords(&[PARTITION, BY]) {
+            elements.extend(partition_by(parser)?);
+        } else if parser.parse_keyword(AUTO_INCREMENT) {
+            elements.push(Element::NextNumber(sequence::number(parser)?));
+        } else if parser.parse_keywords(&[ON, COMMIT, DROP]) || parser.parse_keywords(&[ON, COMMIT, DELETE]) {
+            return Err(Error::unsupported("a table that loses its rows ON COMMIT").into());
+        } else {
+            refuse_next_statement(parser)?;
+            skip_item(parser);
+        }
+    }
+    if is_foreign {
+        elements.push(Element::Foreign);
+    }
+    Ok(Definition::Table(NewTable { name, elements, query, has_data: has_data(parser) }))
+}
+
+/// `None` for MySQL's partitions, which are listed here and are no tables.
+fn partition_by(parser: &mut Parser) -> Result<Option<Element>> {
+    let is_known = parser.parse_one_of_keywords(&[RANGE, LIST, HASH]).is_some();
+    if !is_known || !parser.consume_token(&Token::LParen) {
+        return Ok(None);
+    }
+    let keys = parser.parse_comma_separated(|parser| {
+        let key = parser.parse_expr()?;
+        while !at_element_end(parser) {
+            skip_item(parser);
+        }
+        Ok(key)
+    })?;
+    parser.expect_token(&Token::RParen)?;
+    if *peek(parser) == Token::LParen || parser.peek_keyword(PARTITIONS) {
+        return Ok(None);
+    }
+    Ok(Some(Element::PartitionBy(keys)))
+}
+
+pub(super) fn bounds(parser: &mut Parser) -> Result<Bounds> {
+    let list = |parser: &mut Parser| -> Result<Vec<Expr>> {
+        parser.expect_token(&Token::LParen)?;
+        let values = parser.parse_comma_separated(Parser::parse_expr)?;
+        parser.expect_token(&Token::RParen)?;
+        Ok(values)
+    };
+    if parser.parse_keyword(DEFAULT) {
+        return Ok(Bounds::Default);
+    }
+    parser.expect_keywords(&[FOR, VALUES])?;
+    match parser.expect_one_of_keywords(&[FROM, IN, WITH])? {
+        FROM => {
+            let from = list(parser)?;
+            parser.expect_keyword_is(TO)?;
+            Ok(Bounds::Range { from, to: list(parser)? })
+        }
+        IN => Ok(Bounds::List(list(parser)?)),
+        _ => {
+            skip_item(parser);
+            Ok(Bounds::Hash)
+        }
+    }
+}
+
+/// A dump's view may go beyond our parser, which matters only to a query that uses it.
+pub(super) fn view(
+    parser: &mut Parser,
+    name: NewName,
+    is_materialized: bool,
+    is_dump: bool,
+) -> Result<Definition> {
+    let columns = optional_names(parser)?;
+    skip_until(parser, &[AS]);
+    parser.expect_keyword_is(AS)?;
+    let first = index(parser.peek_token_ref().span);
+    // WITH NO DATA or WITH CHECK OPTION may follow the query.
+    let at_suffix = |parser: &Parser| {
+        let next = &parser.peek_nth_token_ref(1).token;
+        let opens_option =
+            matches!(next, Token::Word(word) if [NO, DATA, CHECK, LOCAL, CASCADED].contains(&word.keyword));
+        parser.peek_keyword(WITH) && opens_option && parser.peek_nth_token_ref(4).token == Token::EOF
+    };
+    if !is_dump {
+        parser.parse_query()?;
+    }
+    while is_dump && *peek(parser) != Token::EOF && !at_suffix(parser) {
+        skip_item(parser);
+    }
+    let body = (first, index(parser.get_current_token().span));
+    let has_data = has_data(parser);
+    if at_suffix(parser) {
+        skip_until(parser, &[]);
+    }
+    Ok(Definition::View(NewView { name, columns, body, is_materialized, has_data }))
+}
+
+pub(super) fn index_on(parser: &mut Parser, is_unique: bool) -> Result<Definition> {
+    let name = if parser.peek_keyword(ON) { None } else { Some(names::last(&object_name(parser)?).clone()) };
+    skip_until(parser, &[ON]);
+    parser.expect_keyword_is(ON)?;
+    let _ = parser.parse_keyword(ONLY);
+    let table = object_name(parser)?;
+    let columns = key_columns(parser)?;
+    skip_until(parser, &[WHERE, SELECT, CREATE, INSERT, ALTER, DROP]);
+    // An index on an expression, or on some of the rows, says nothing about the table's columns.
+    let Some(columns) = columns else { return Ok(Definition::Skipped) };
+    if parser.peek_keyword(WHERE) {
+        return Ok(Definition::Skipped);
+    }
+    let mut elements = vec![Element::Index { name: name.clone(), columns: columns.clone() }];
+    if is_unique {
+        elements.push(Element::Unique { name, columns });
+    }
+    let actions = vec![Action::Add { elements, if_not_exists: false }];
+    Ok(Definition::Alter { name: table, if_exists: false, is_only: true, actions })
+}

@@ -1,0 +1,222 @@
+//! What we keep of the statements that define things.
+
+use sqlparser::ast::{Expr, Ident, ObjectName, Query};
+
+#[derive(Debug)]
+pub(crate) enum Definition {
+    Table(NewTable),
+    View(NewView),
+    /// ALTER TABLE, ALTER VIEW and CREATE INDEX. With `is_only`, the table's children are left as they are.
+    Alter {
+        name: ObjectName,
+        if_exists: bool,
+        is_only: bool,
+        actions: Vec<Action>,
+    },
+    RenameTables(Vec<(ObjectName, ObjectName)>),
+    /// DROP INDEX, or ALTER INDEX … RENAME. Only MySQL and SQL Server name the table.
+    Indexes {
+        names: Vec<ObjectName>,
+        table: Option<ObjectName>,
+        new_name: Option<Ident>,
+    },
+    Drop {
+        object: Object,
+        names: Vec<ObjectName>,
+        if_exists: bool,
+        cascades: bool,
+    },
+    Schema(Ident),
+    RenameSchema(Ident, Ident),
+    Sequence {
+        name: ObjectName,
+        clash: Clash,
+        options: SequenceOptions,
+    },
+    AlterSequence(ObjectName, SequenceOptions),
+    /// `SELECT setval(sequence, value, is_called)`, with the value as a query.
+    SetSequence {
+        sequence: Box<Expr>,
+        value: Box<Query>,
+        is_called: Option<Box<Expr>>,
+    },
+    Refresh {
+        name: ObjectName,
+        has_data: bool,
+    },
+    /// With no names, of every table.
+    Analyze(Vec<ObjectName>),
+    /// TRUNCATE, or DELETE with no condition.
+    Empty {
+        statement: &'static str,
+        names: Vec<ObjectName>,
+    },
+    /// One that turned out to change nothing that we keep.
+    Skipped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Object {
+    Table,
+    View,
+    Schema,
+    Sequence,
+}
+
+#[derive(Debug)]
+pub(crate) struct NewName {
+    pub name: ObjectName,
+    pub is_temporary: bool,
+    pub clash: Clash,
+}
+
+/// What to do when the name is taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Clash {
+    Fail,
+    Keep,
+    Replace,
+}
+
+#[derive(Debug)]
+pub(crate) struct NewTable {
+    pub name: NewName,
+    pub elements: Vec<Element>,
+    pub query: Option<Box<Query>>,
+    /// False after WITH NO DATA.
+    pub has_data: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct NewView {
+    pub name: NewName,
+    pub columns: Vec<Ident>,
+    /// The query's first and last token.
+    pub body: (usize, usize),
+    pub is_materialized: bool,
+    pub has_data: bool,
+}
+
+/// A part of a table's definition. A key's `name` is that of its constraint.
+#[derive(Debug)]
+pub(crate) enum Element {
+    /// The type is its words and arguments, as in `character varying(20)`.
+    Column {
+        name: Ident,
+        ty: String,
+    },
+    Nullable(Ident, bool),
+    Default(Ident, Option<Box<Expr>>),
+    /// Numbered by a sequence of its own.
+    Numbered(Ident, plan::NumberingKind, SequenceOptions),
+    /// Computed from the row's other columns.
+    Generated(Ident, Box<Expr>),
+    /// MySQL's FIRST, or AFTER another column.
+    Position(Ident, Option<Ident>),
+    /// MySQL's `AUTO_INCREMENT = n`.
+    NextNumber(i64),
+    PrimaryKey {
+        name: Option<Ident>,
+        columns: Vec<Ident>,
+    },
+    Unique {
+        name: Option<Ident>,
+        columns: Vec<Ident>,
+    },
+    /// With `may_wait`, the other table need not exist yet.
+    ForeignKey {
+        name: Option<Ident>,
+        columns: Vec<Ident>,
+        table: ObjectName,
+        referenced: Vec<Ident>,
+        may_wait: bool,
+    },
+    Index {
+        name: Option<Ident>,
+        columns: Vec<Ident>,
+    },
+    PartitionBy(Vec<Expr>),
+    PartitionOf(ObjectName, Bounds),
+    Inherits(ObjectName),
+    /// Its rows are on another server.
+    Foreign,
+    /// This table takes the other's columns, and whatever else is included.
+    Like {
+        table: ObjectName,
+        included: Included,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Included {
+    pub defaults: bool,
+    pub generated: bool,
+    pub identity: bool,
+    pub indexes: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Bounds {
+    Range { from: Vec<Expr>, to: Vec<Expr> },
+    List(Vec<Expr>),
+    Hash,
+    Default,
+}
+
+/// What is `None` stays as it is.
+#[derive(Debug, Default)]
+pub(crate) struct SequenceOptions {
+    pub name: Option<ObjectName>,
+    pub start: Option<i64>,
+    pub increment: Option<i64>,
+    pub minimum: Option<i64>,
+    pub maximum: Option<i64>,
+    pub cycles: Option<bool>,
+    pub restart: Option<Restart>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Restart {
+    AtStart,
+    At(i64),
+}
+
+/// One change of an ALTER TABLE.
+#[derive(Debug)]
+pub(crate) enum Action {
+    Add {
+        elements: Vec<Element>,
+        if_not_exists: bool,
+    },
+    DropColumn {
+        name: Ident,
+        if_exists: bool,
+        cascades: bool,
+    },
+    RenameColumn(Ident, Ident),
+    ChangeType {
+        name: Ident,
+        ty: String,
+        using: Option<Box<Expr>>,
+    },
+    /// The column keeps its values, but is no longer numbered or generated.
+    MakePlain(Ident),
+    AlterNumbering(Ident, SequenceOptions),
+    /// Of a constraint or an index.
+    DropConstraint(Ident),
+    RenameConstraint(Ident, Ident),
+    DropPrimaryKey,
+    Rename(ObjectName),
+    SetSchema(Ident),
+    Attach(ObjectName, Bounds),
+    Detach(ObjectName),
+    Inherit(ObjectName),
+    Disinherit(ObjectName),
+    /// Without a name, all of them.
+    SwitchTrigger {
+        name: Option<Ident>,
+        is_enabled: bool,
+    },
+    /// SQL Server's NOCHECK.
+    StopChecking,
+}
