@@ -145,8 +145,8 @@ test("a plan and a memo export as text, in which names stay names", async ({ pag
   const text = async (tool) =>
     readFileSync(await saved(page, () => chooseTool(page, "Export", tool)), "utf8");
   const csv = await text("Memo as CSV");
-  expect(csv).toContain("\r\na,a,1200,0\r\n");
-  expect(csv).toContain("\r\n'=b_%,");
+  expect(csv).toContain("\na,a,1200,0\n");
+  expect(csv).toContain("\n'=b_%,");
   expect(await text("Memo as LaTeX")).toContain("=b\\_\\% & ");
   const tikz = await text("Plan as TikZ");
   expect(tikz.match(/\\draw/g).length).toBe(tikz.match(/\\node\[operator/g).length - 1);

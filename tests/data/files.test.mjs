@@ -30,9 +30,9 @@ test("a table reads the same however a spreadsheet saves it", async () => {
     'id,name,price,day,code\n1,"Zoë, Jr.",1234.50,2024-01-31,007\n2,,-0.25,2023-12-02,012',
     "\uFEFFid;name;price;day;code\r\n1;Zoë, Jr.;1.234,50;31.01.2024;007\r\n;;;;\r\n2;;-0,25;02.12.2023;012\r\n\r\n",
     "Sales report\t\t\t\t\n\nid\tname\tprice\tday\tcode\n1\tZoë, Jr.\t$1,234.50\t1/31/2024\t007\n2\t\t($0.25)\t12/2/2023\t012\n",
-    'sep=,\rid,name,price,day,code,,\r1,"Zoë, Jr.", 1234.5 ,31-Jan-24,007,,\r2,,-.25,"Dec 2, 2023",012,,\r',
-    "Who||What||\nid|name|price|day|code\n1|Zoë, Jr.|1234.5|2024/01/31|007\n2||0.25-|2023/12/02|012\n",
-    "id; name; price; day; code\n; ; €; ; \n1; Zoë, Jr.; 1234,5; 31.1.2024; 007\n2; ; -0,25; 2.12.2023; 012\n",
+    'sep=,\rid,name,price,day,code,,\r1,"Zoë, Jr.", 1234.50 ,31-Jan-24,007,,\r2,,-.25,"Dec 2, 2023",012,,\r',
+    "Who||What||\nid|name|price|day|code\n1|Zoë, Jr.|1234.50|2024/01/31|007\n2||0.25-|2023/12/02|012\n",
+    "id; name; price; day; code\n; ; €; ; \n1; Zoë, Jr.; 1234,50; 31.1.2024; 007\n2; ; -0,25; 2.12.2023; 012\n",
   ])
     assert.deepEqual(await read(text), PEOPLE, text);
 });
@@ -70,7 +70,8 @@ test("a broken file names its line, and leaves what was loaded", async () => {
     "t.csv": "b,a\nx,1\n",
   });
   for (const [bytes, error] of [
-    ["a,b\n2,y\n\n3\n4,z\n", /t\.csv: line 4: 1 field/],
+    ["a,b\n2,y\n\n3,y,y\n4,z\n", /t\.csv: line 4: 3 fields/],
+    ['a,b\n2,y\n3,"Weird Al" Yankovic\n', /line 3: a quoted cell goes on after its closing quote/],
     ['a,b\n2,"y\n3,z\n', /line 2: a quote is opened/],
     ["a,b\r\n2,y\r\nthree,z\r\n", /line 3: "three" in column a/],
     ["a,b\n2,y\n1,z\n", /row 2: t already has a row with the key a = 1/],

@@ -113,7 +113,13 @@ test("added rows widen a type that was inferred, and no value changes", async ()
     [3000000000, true, "1.50", 4, "2024-02-01 10:00:00"],
   ]);
   assert.deepEqual(rows("SELECT count(DISTINCT p) FROM t"), [[2]]);
-  assert.throws(() => add("t.csv", "n,p\nA1,2\n", ADD), /column n is TEXT here, but BIGINT/);
+  assert.throws(() => add("t.csv", "n,p\n2024-01-31,2\n", ADD), /column n is DATE here, but BIGINT/);
+  add("t.csv", "n,p\nA1,2\n", ADD);
+  assert.deepEqual(rows("SELECT n, p FROM t"), [
+    ["1", "1.5"],
+    ["3000000000", "1.255"],
+    ["A1", "2"],
+  ]);
   assert.throws(() => add("t.csv", "n,other\n1,2\n", ADD), /unknown column of t "other"/);
 });
 

@@ -5,8 +5,9 @@ import { workloadFolder } from "../data/opener";
 import { Chart } from "../draw/Chart";
 import type { Configuration, NamedQuery, QueryTrials, SettingInfo, StudyReport } from "../generated";
 import { useEngine, useSession } from "../state/hooks";
+import type { Session } from "../state/session";
 import { Dialog } from "../ui/Dialog";
-import { download, toCsv } from "../ui/download";
+import { download } from "../ui/download";
 import { formatMilliseconds, formatNumber, plural } from "../ui/format";
 import { IconButton } from "../ui/Icon";
 import { Num } from "../ui/Num";
@@ -49,7 +50,13 @@ export function MeasureDialog({ onClose }: { onClose: () => void }) {
         request: { kind: "workload", queries: workload.queries, configurations, repeats: 2 },
       });
   };
-  const actions = report && <IconButton icon="download" label="Save as CSV" onClick={() => save(report)} />;
+  const actions = report && (
+    <IconButton
+      icon="download"
+      label="Save as CSV"
+      onClick={() => save(session, report).catch(session.report)}
+    />
+  );
   return (
     <Dialog title="Run a workload" size={report ? "wide" : "broad"} onClose={onClose} actions={actions}>
       <Configurations changes={changes} onChange={setChanges} />
@@ -136,7 +143,7 @@ function Configurations({
 const failure = ({ trials }: QueryTrials) => trials.find((trial) => trial.stopped)?.stopped;
 const verdict = (query: QueryTrials) => (failure(query) ? "failed" : query.equal ? "equal" : "differ");
 
-function save({ queries }: StudyReport) {
+async function save({ engine }: Session, { queries }: StudyReport) {
   const header = ["query", "results", ...NAMES.flatMap((name) => [`${name} work`, `${name} ms`])];
   const rows = queries.map((query) => [
     query.name,
@@ -145,7 +152,7 @@ function save({ queries }: StudyReport) {
       stopped ? [null, null] : [work, milliseconds],
     ),
   ]);
-  download("workload.csv", toCsv([header, ...rows]), "text/csv");
+  download("workload.csv", await engine.tableCsv(header, rows), "text/csv");
 }
 
 function Findings({ report }: { report: StudyReport }) {

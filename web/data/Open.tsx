@@ -1,7 +1,6 @@
 // The Open dialog: the user's files, and the scenarios that they have named.
 
 import { useEffect } from "preact/hooks";
-import type { TableView } from "../generated";
 import { useSession } from "../state/hooks";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
@@ -75,7 +74,7 @@ function FileLine({ file, summary }: { file: KeptFile; summary: string }) {
 }
 
 /** `later` are the files that load after it. */
-function FileEntry({ file, later, tables }: { file: LoadedFile; later: LoadedFile[]; tables: TableView[] }) {
+function FileEntry({ file, later }: { file: LoadedFile; later: LoadedFile[] }) {
   const { report } = file;
   const replacing = report.tables.map((table) =>
     later.find((other) => other.report.replaced.includes(table)),
@@ -88,7 +87,6 @@ function FileEntry({ file, later, tables }: { file: LoadedFile; later: LoadedFil
       </li>
     );
   }
-  const table = report.isInferred ? tables.find((each) => each.name === report.tables[0]) : undefined;
   const names = report.tables.join(", ");
   const summary = {
     rows: `${plural(report.rows, "row")} into ${names}`,
@@ -98,7 +96,7 @@ function FileEntry({ file, later, tables }: { file: LoadedFile; later: LoadedFil
   return (
     <li class="stack">
       <FileLine file={file} summary={summary} />
-      {table && <Preview file={file} table={table} />}
+      {report.kind === "rows" && <Preview file={file} />}
       {report.notes.map((note) => (
         <p key={note} class="note">
           {note}
@@ -149,7 +147,7 @@ function Files({ onClose }: { onClose: () => void }) {
           <UnloadedEntry key={file.id} file={file} />
         ))}
         {files.map((file, at) => (
-          <FileEntry key={file.id} file={file} later={files.slice(at + 1)} tables={library.tables.value} />
+          <FileEntry key={file.id} file={file} later={files.slice(at + 1)} />
         ))}
       </ul>
     </section>

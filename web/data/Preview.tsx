@@ -1,49 +1,105 @@
 // How a file of rows was read, and the controls that change it.
 
-import type { TableView } from "../generated";
+import type { ColumnPreview } from "../generated";
 import { useSession } from "../state/hooks";
 import { type LoadedFile, library } from "./library";
 import { Opener } from "./opener";
 
-const TYPES = ["TEXT", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN"];
+const TYPES = [
+  "TEXT",
+  "INTEGER",
+  "BIGINT",
+  "NUMERIC",
+  "DOUBLE",
+  "DATE",
+  "TIME",
+  "TIMESTAMP",
+  "TIMESTAMPTZ",
+  "BOOLEAN",
+];
 
-export function Preview({ file: { id, options, report }, table }: { file: LoadedFile; table: TableView }) {
+function TypeChoice({ column, onChoose }: { column: ColumnPreview; onChoose: (type: string) => void }) {
+  return (
+    <select
+      class="small"
+      aria-label={column.name}
+      value={column.type}
+      onChange={({ currentTarget }) => {
+        const chosen = currentTarget.value;
+        // It shows the new type once the file has loaded as it.
+        currentTarget.value = column.type;
+        onChoose(chosen);
+      }}
+    >
+      {[...new Set([column.type, ...TYPES])].map((type) => (
+        <option key={type}>{type}</option>
+      ))}
+    </select>
+  );
+}
+
+function Value({ value }: { value: string | null }) {
+  if (value === null || value === "") return <td class="muted">{value === null ? "NULL" : "empty text"}</td>;
+  return (
+    <td class="mono clip" title={value}>
+      {value}
+    </td>
+  );
+}
+
+/** A line for each column: its name, its type and its first values. */
+export function Preview({ file: { id, name, options, report } }: { file: LoadedFile }) {
   const opener = useSession().service(Opener);
   const change = (more: LoadedFile["options"]) =>
-    opener.attempt(() => library.setOptions(id, { ...options, ...more }));
+    void opener.attempt(() => library.setOptions(id, { ...options, ...more }));
   return (
     <>
-      <div class="data-columns">
-        {table.columns.map((column) => (
-          <label key={column.name}>
-            <span class="clip mono" title={column.name}>
-              {column.name}
-            </span>
-            <select
-              class="small"
-              value={column.type}
-              onChange={({ currentTarget }) => {
-                const chosen = currentTarget.value;
-                // It shows the new type once the file has loaded as it.
-                currentTarget.value = column.type;
-                void change({ types: { ...options.types, [column.name]: chosen } });
-              }}
-            >
-              {[...new Set([column.type, ...TYPES])].map((type) => (
-                <option key={type}>{type}</option>
+      <table class="data-preview" aria-label={`The first values of ${name}`}>
+        <tbody>
+          {report.preview.map((column) => (
+            <tr key={column.name}>
+              <th class="mono clip" scope="row" title={column.name}>
+                {column.name}
+              </th>
+              <td class="data-type">
+                {report.isInferred ? (
+                  <TypeChoice
+                    column={column}
+                    onChoose={(type) => change({ types: { ...options.types, [column.name]: type } })}
+                  />
+                ) : (
+                  column.type
+                )}
+              </td>
+              {column.values.map((value, row) => (
+                <Value key={row} value={value} />
               ))}
-            </select>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {report.isInferred && (
+        <div class="row">
+          <label class="note">
+            <input
+              type="checkbox"
+              checked={report.hasHeader}
+              onChange={() => change({ header: !report.hasHeader, types: {} })}
+            />
+            The first row names the columns
           </label>
-        ))}
-      </div>
-      <label class="note">
-        <input
-          type="checkbox"
-          checked={report.hasHeader}
-          onChange={() => change({ header: !report.hasHeader, types: {} })}
-        />
-        The first row names the columns
-      </label>
+          <label class="note">
+            <input
+              type="checkbox"
+              checked={options.remarks === true}
+              onChange={({ currentTarget }) =>
+                change({ remarks: currentTarget.checked || undefined, types: {} })
+              }
+            />
+            Keep lines that look like titles or units
+          </label>
+        </div>
+      )}
     </>
   );
 }

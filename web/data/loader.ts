@@ -140,18 +140,17 @@ class Loader {
   }: KeptFile): Promise<Exclude<LoadStep, { state: "more" }>> {
     const question = await engine.openColumns(name, options);
     if (question) return { state: "ask", question };
-    const { readParquet } = await import("./parquet");
+    const { readParquet, wholeReport } = await import("./parquet");
     const reports: FileReport[] = [];
     try {
-      for await (const { columns, fraction } of readParquet(blob)) {
+      for await (const { slice, fraction } of readParquet(blob)) {
         this.show(`Reading ${name}`, fraction);
-        reports.push(await engine.feedColumns(name, columns));
+        reports.push(await engine.feedParquet(name, slice));
       }
     } catch (error) {
       throw error instanceof Error ? new Error(`${name} cannot be read as Parquet: ${error.message}`) : error;
     }
-    const report = reports.reduce((sum, { rows }) => Object.assign(sum, { rows: sum.rows + rows }));
-    return { state: "done", report };
+    return { state: "done", report: wholeReport(reports) };
   }
 }
 

@@ -1,99 +1,135 @@
-// Decodes a Parquet file into columns of text, which the engine reads as their types.
+// Decodes a Parquet file into the numbers and bytes that it stores. The engine says what they mean.
 
 import {
+  type AsyncBuffer,
+  type FileMetaData,
   parquetMetadataAsync,
   parquetReadObjects,
   parquetSchema,
+  type RowGroup,
   type SchemaElement,
-  toJson,
+  type SchemaTree,
 } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import type { TextColumn } from "../generated";
+import type { FileReport, ParquetCell, ParquetColumn, ParquetSlice, ParquetType } from "../generated";
 
 /** Rows are handed on this many at a time. */
 const SLICE_ROWS = 20_000;
-const TICKS_PER_SECOND = { MILLIS: 1_000n, MICROS: 1_000_000n, NANOS: 1_000_000_000n };
 
-interface Reader {
-  type: string;
-  text: (value: unknown) => string;
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+function storedType(element: SchemaElement): ParquetType | null {
+  const { type, converted_type: converted, logical_type: logical, precision, scale } = element;
+  if (!type || element.num_children || element.repetition_type === "REPEATED") return null;
+  const stored = { physical: type, annotation: logical?.type ?? converted, precision, scale };
+  switch (logical?.type) {
+    case "DECIMAL":
+      return { ...stored, precision: logical.precision, scale: logical.scale };
+    case "INTEGER":
+      return { ...stored, isSigned: logical.isSigned };
+    case "TIME":
+    case "TIMESTAMP":
+      return { ...stored, unit: logical.unit, isAdjustedToUtc: logical.isAdjustedToUTC };
+    default:
+      return stored;
+  }
 }
 
-/** A big-endian two's complement number. */
-const signed = (bytes: Uint8Array) =>
-  BigInt.asIntN(
-    8 * bytes.length,
-    bytes.reduce((number, byte) => (number << 8n) | BigInt(byte), 0n),
-  );
-
-function timestamp(ticks: bigint, perSecond: bigint): string {
-  const fraction = ((ticks % perSecond) + perSecond) % perSecond;
-  const seconds = new Date(Number((ticks - fraction) / perSecond) * 1000).toISOString().slice(0, 19);
-  return `${seconds}.${String((fraction * 1_000_000n) / perSecond).padStart(6, "0")}`;
+function cellOf(value: unknown): ParquetCell | null {
+  if (value === null) return null;
+  if (!(value instanceof Uint8Array)) return Object.is(value, -0) ? "-0" : String(value);
+  // Bytes are mostly text, which crosses to the engine far more quickly as such.
+  try {
+    return utf8.decode(value);
+  } catch {
+    return [...value];
+  }
 }
 
-const opaque = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(toJson(value)));
+const leavesOf = ({ children }: SchemaTree): number =>
+  children.length === 0 ? 1 : children.reduce((sum, child) => sum + leavesOf(child), 0);
 
-/** The library would round decimals and timestamps to doubles, so it is told nothing of their meaning. */
-function readerFor(element: SchemaElement): Reader {
-  const { type, converted_type: converted, logical_type: logical } = element;
-  const raw = (type: string, text: Reader["text"]) => {
-    delete element.converted_type;
-    delete element.logical_type;
-    return { type, text };
+/**
+ * One column of one row group. The library is shown a file of that column alone, so that a failure is the
+ * column's, and with no annotation, since it would round decimals and timestamps to doubles.
+ */
+async function readChunk(
+  file: AsyncBuffer,
+  whole: FileMetaData,
+  group: RowGroup,
+  leaf: number,
+  { type, type_length, repetition_type }: SchemaElement,
+): Promise<unknown[]> {
+  const chunk = group.columns[leaf];
+  if (!chunk?.meta_data || chunk.meta_data.type !== type) throw new Error("the file is damaged");
+  const metadata: FileMetaData = {
+    ...whole,
+    schema: [
+      { name: "root", num_children: 1 },
+      { name: "value", type, type_length, repetition_type },
+    ],
+    num_rows: group.num_rows,
+    row_groups: [
+      { ...group, columns: [{ ...chunk, meta_data: { ...chunk.meta_data, path_in_schema: ["value"] } }] },
+    ],
   };
-  if (element.num_children || element.repetition_type === "REPEATED") return { type: "OPAQUE", text: opaque };
-  if (converted === "DECIMAL" || logical?.type === "DECIMAL") {
-    const { precision = 38, scale = 0 } = logical?.type === "DECIMAL" ? logical : element;
-    const digits = (value: unknown) => (value instanceof Uint8Array ? signed(value) : value);
-    return raw(
-      precision > 38 ? "DOUBLE" : `DECIMAL(${precision},${scale})`,
-      (value) => `${digits(value)}e-${scale}`,
-    );
-  }
-  if (converted === "DATE" || logical?.type === "DATE")
-    return raw("DATE", (days) => new Date(Number(days) * 86_400_000).toISOString().slice(0, 10));
-  if (logical?.type === "TIMESTAMP" || converted?.startsWith("TIMESTAMP")) {
-    const unit =
-      logical?.type === "TIMESTAMP" ? logical.unit : converted === "TIMESTAMP_MILLIS" ? "MILLIS" : "MICROS";
-    return raw("TIMESTAMP", (ticks) => timestamp(ticks as bigint, TICKS_PER_SECOND[unit]));
-  }
-  if (converted === "UINT_64") return { type: "DECIMAL(20,0)", text: String };
-  if (type === "INT96") return { type: "TIMESTAMP", text: (date) => (date as Date).toISOString() };
-  if (type === "BOOLEAN") return { type, text: String };
-  if (type === "INT32" && converted !== "UINT_32") return { type: "INTEGER", text: String };
-  if (type === "INT32" || type === "INT64") return { type: "BIGINT", text: String };
-  if (type === "FLOAT" || type === "DOUBLE") return { type: "DOUBLE", text: String };
-  return { type: converted === "UTF8" || logical?.type === "STRING" ? "TEXT" : "OPAQUE", text: opaque };
+  const parsers = { timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds };
+  const rows = await parquetReadObjects({ file, metadata, compressors, parsers, utf8: false });
+  // The library reads past the end of a damaged page or dictionary without complaint.
+  if (rows.some(({ value }) => value === undefined)) throw new Error("the file is damaged");
+  return rows.map(({ value }) => value);
 }
 
-/** The file's rows, a slice at a time, each with the share of the file that it completes. */
-export async function* readParquet(blob: Blob): AsyncGenerator<{ columns: TextColumn[]; fraction: number }> {
+/** The file's rows, a slice at a time, each with the share of the file that comes before it. */
+export async function* readParquet(blob: Blob): AsyncGenerator<{ slice: ParquetSlice; fraction: number }> {
   const file = {
     byteLength: blob.size,
     slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer(),
   };
-  const metadata = await parquetMetadataAsync(file);
-  const readers = parquetSchema(metadata).children.map(({ element }) => ({
-    name: element.name,
-    ...readerFor(element),
-  }));
-  const columnsOf = (rows: Record<string, unknown>[]) =>
-    readers.map(({ name, type, text }) => ({
-      name,
-      type,
-      cells: rows.map(({ [name]: value }) => (value === null || value === undefined ? null : text(value))),
-    }));
+  const metadata = await parquetMetadataAsync(file, { geoparquet: false });
+  const fields = parquetSchema(metadata).children;
+  const columns = fields.map(
+    ({ element }): ParquetColumn => ({
+      name: element.name,
+      type: storedType(element),
+      cells: [],
+      failure: null,
+    }),
+  );
 
-  yield { columns: columnsOf([]), fraction: 0 };
-  let rowStart = 0;
+  // A file with no rows still has its columns.
+  if (metadata.row_groups.every(({ num_rows }) => num_rows <= 0))
+    yield { slice: { rows: 0, columns }, fraction: 0 };
+  let done = 0;
   for (const group of metadata.row_groups) {
-    const rowEnd = rowStart + Number(group.num_rows);
-    const rows = await parquetReadObjects({ file, metadata, compressors, utf8: false, rowStart, rowEnd });
-    for (let first = 0; first < rows.length; first += SLICE_ROWS) {
-      const fraction = (rowStart + first) / Number(metadata.num_rows);
-      yield { columns: columnsOf(rows.slice(first, first + SLICE_ROWS)), fraction };
+    const decoded: (ParquetColumn & { values: unknown[] })[] = [];
+    let leaf = 0;
+    for (const [position, field] of fields.entries()) {
+      const column = { ...(columns[position] as ParquetColumn), values: [] as unknown[] };
+      try {
+        if (column.type) column.values = await readChunk(file, metadata, group, leaf, field.element);
+      } catch (error) {
+        column.failure = error instanceof Error ? error.message : String(error);
+      }
+      decoded.push(column);
+      leaf += leavesOf(field);
     }
-    rowStart = rowEnd;
+    const total = Number(group.num_rows);
+    for (let first = 0; first < total; first += SLICE_ROWS) {
+      const rows = Math.min(SLICE_ROWS, total - first);
+      const sliced = decoded.map(({ values, ...column }) => ({
+        ...column,
+        cells: values.slice(first, first + rows).map(cellOf),
+      }));
+      yield { slice: { rows, columns: sliced }, fraction: done / Number(metadata.num_rows) };
+      done += rows;
+    }
   }
 }
+
+/** The report of a file, from those of its slices. */
+export const wholeReport = (slices: FileReport[]): FileReport => ({
+  ...(slices[0] as FileReport),
+  rows: slices.reduce((sum, { rows }) => sum + rows, 0),
+  notes: slices.flatMap(({ notes }) => notes),
+});

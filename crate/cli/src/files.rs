@@ -15,6 +15,9 @@ pub struct CsvFlags {
     /// Whether the first row names the columns
     #[arg(long, value_name = "BOOL")]
     header: Option<bool>,
+    /// Whether lines that look like titles, units or remarks are kept
+    #[arg(long, value_name = "BOOL")]
+    remarks: Option<bool>,
     /// Whether 01/02/2024 is in February
     #[arg(long, value_name = "BOOL")]
     day_first: Option<bool>,
@@ -45,6 +48,7 @@ impl CsvFlags {
         types.extend(self.types.iter().cloned());
         Ok(CsvOptions {
             header: self.header.or(authors.header),
+            remarks: self.remarks.or(authors.remarks),
             day_first: self.day_first.or(authors.day_first),
             decimal_comma: self.decimal_comma.or(authors.decimal_comma),
             totals: self.totals.or(authors.totals),

@@ -1,79 +1,163 @@
-//! Parquet files on the command line. The page decodes them in JavaScript, to keep the engine small.
+//! Decodes Parquet files on the command line. The engine says what the values mean.
 
 use std::fs::File;
+use std::panic::{self, AssertUnwindSafe};
 
-use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
+use parquet::basic::{ConvertedType, LogicalType, Repetition};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::{DataType, Int96};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::record::Field;
 use parquet::schema::types::Type;
 use planscope::database::Draft;
-use planscope::import::{LoadedRows, TextColumn};
-use planscope::{DataType, Error, Result, Value};
+use planscope::import::{LoadedRows, ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
+use planscope::{Error, Result};
 
 const SLICE_ROWS: usize = 20_000;
 
+/// The Julian day of 1970-01-01.
+const EPOCH_DAY: i128 = 2_440_588;
+const NANOS_PER_DAY: i128 = 86_400_000_000_000;
+
+/// What the library gives, or its complaint.
+type Decoded<T> = std::result::Result<T, String>;
+
 pub fn load(draft: &mut Draft, name: &str, file: File) -> Result<()> {
-    let unreadable = |error: ParquetError| Error::input(format!("it cannot be read as Parquet: {error}"));
-    let reader = SerializedFileReader::new(file).map_err(unreadable)?;
-    let fields = reader.metadata().file_metadata().schema().get_fields();
-    let mut rows = reader.get_row_iter(None).map_err(unreadable)?.peekable();
-    loop {
-        let column =
-            |field: &Type| TextColumn { name: field.name().into(), ty: data_type(field), cells: Vec::new() };
-        let mut columns: Vec<_> = fields.iter().map(|field| column(field)).collect();
-        for row in rows.by_ref().take(SLICE_ROWS) {
-            for (column, (_, field)) in columns.iter_mut().zip(row.map_err(unreadable)?.get_column_iter()) {
-                column.cells.push(text(field, column.ty));
+    let unreadable = |complaint: String| Error::input(format!("it cannot be read as Parquet: {complaint}"));
+    let file = decoding(|| SerializedFileReader::new(file)).map_err(unreadable)?;
+    let schema = file.metadata().file_metadata().schema_descr();
+    let fields = schema.root_schema().get_fields();
+    let mut load_slice = |rows: usize, cells: &mut dyn FnMut(usize) -> Decoded<Vec<Option<ParquetCell>>>| {
+        let column = |(position, field): (usize, &std::sync::Arc<Type>)| {
+            let mut column = ParquetColumn {
+                name: field.name().into(),
+                ty: stored_type(field),
+                cells: Vec::new(),
+                failure: None,
+            };
+            if column.ty.is_some() {
+                match cells(position) {
+                    Ok(cells) => column.cells = cells,
+                    Err(complaint) => column.failure = Some(complaint),
+                }
+            }
+            column
+        };
+        let slice = ParquetSlice { rows, columns: fields.iter().enumerate().map(column).collect() };
+        let report = draft.load_rows(name, LoadedRows::from_parquet(slice)?)?;
+        crate::files::print_notes(name, &report.notes);
+        Ok::<_, Error>(())
+    };
+
+    if file.metadata().row_groups().iter().all(|group| group.num_rows() == 0) {
+        // It still has its columns.
+        load_slice(0, &mut |_| Ok(Vec::new()))?;
+    }
+    for index in 0..file.num_row_groups() {
+        let group = decoding(|| file.get_row_group(index)).map_err(unreadable)?;
+        let open = |position: usize| {
+            let leaf = (0..schema.num_columns()).find(|&leaf| schema.get_column_root_idx(leaf) == position);
+            decoding(|| group.get_column_reader(leaf.unwrap_or(usize::MAX)))
+        };
+        let mut readers: Vec<Decoded<ColumnReader>> = (0..fields.len()).map(open).collect();
+        let total =
+            usize::try_from(group.metadata().num_rows()).map_err(|error| unreadable(error.to_string()))?;
+        for first in (0..total).step_by(SLICE_ROWS) {
+            let rows = SLICE_ROWS.min(total - first);
+            load_slice(rows, &mut |position| {
+                let reader = readers[position].as_mut().map_err(|complaint| complaint.clone())?;
+                let cells = decoding(|| read(reader, rows));
+                if let Err(complaint) = &cells {
+                    readers[position] = Err(complaint.clone());
+                }
+                cells
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Calls the library, which panics on some damaged files.
+fn decoding<T>(call: impl FnOnce() -> std::result::Result<T, ParquetError>) -> Decoded<T> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(call));
+    panic::set_hook(hook);
+    outcome.map_err(|_| "the file is damaged".to_owned())?.map_err(|error| error.to_string())
+}
+
+fn stored_type(field: &Type) -> Option<ParquetType> {
+    let info = field.get_basic_info();
+    if field.is_group() || (info.has_repetition() && info.repetition() == Repetition::REPEATED) {
+        return None;
+    }
+    let mut ty = ParquetType {
+        physical: field.get_physical_type().to_string(),
+        precision: Some(field.get_precision()),
+        scale: Some(field.get_scale().max(0)),
+        ..ParquetType::default()
+    };
+    match info.logical_type_ref() {
+        None if info.converted_type() == ConvertedType::NONE => {}
+        None => ty.annotation = Some(info.converted_type().to_string()),
+        Some(LogicalType::Unknown) => ty.annotation = Some("NULL".into()),
+        Some(logical) => {
+            // The library's variants have the specification's names.
+            let variant = format!("{logical:?}").to_uppercase();
+            ty.annotation = variant.split(['(', ' ']).next().map(String::from);
+            match logical {
+                LogicalType::Integer(integer) => ty.is_signed = Some(integer.is_signed),
+                LogicalType::Time(time) | LogicalType::Timestamp(time) => {
+                    ty.unit = Some(format!("{:?}", time.unit));
+                    ty.is_adjusted_to_utc = Some(time.is_adjusted_to_u_t_c);
+                }
+                _ => {}
             }
         }
-        draft.load_rows(name, LoadedRows::from_text(columns)?)?;
-        if rows.peek().is_none() {
-            return Ok(());
+    }
+    Some(ty)
+}
+
+type Cells = std::result::Result<Vec<Option<ParquetCell>>, ParquetError>;
+
+fn read(reader: &mut ColumnReader, rows: usize) -> Cells {
+    fn printed(value: &impl ToString) -> ParquetCell {
+        ParquetCell::Text(value.to_string())
+    }
+    match reader {
+        ColumnReader::BoolColumnReader(reader) => read_values(reader, rows, printed),
+        ColumnReader::Int32ColumnReader(reader) => read_values(reader, rows, printed),
+        ColumnReader::Int64ColumnReader(reader) => read_values(reader, rows, printed),
+        ColumnReader::Int96ColumnReader(reader) => {
+            read_values(reader, rows, |value| printed(&nanoseconds(value)))
+        }
+        ColumnReader::FloatColumnReader(reader) => read_values(reader, rows, printed),
+        ColumnReader::DoubleColumnReader(reader) => read_values(reader, rows, printed),
+        ColumnReader::ByteArrayColumnReader(reader) => {
+            read_values(reader, rows, |value| ParquetCell::Bytes(value.data().into()))
+        }
+        ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+            read_values(reader, rows, |value| ParquetCell::Bytes(value.data().into()))
         }
     }
 }
 
-fn data_type(field: &Type) -> DataType {
-    let info = field.get_basic_info();
-    if field.is_group() || info.repetition() == Repetition::REPEATED {
-        return DataType::Opaque("parquet");
+fn read_values<T: DataType>(
+    reader: &mut ColumnReaderImpl<T>,
+    rows: usize,
+    cell: impl Fn(&T::T) -> ParquetCell,
+) -> Cells {
+    let (mut levels, mut values) = (Vec::new(), Vec::new());
+    reader.read_records(rows, Some(&mut levels), None, &mut values)?;
+    let mut values = values.iter().map(cell);
+    // A column that cannot hold NULL has no levels. In another, level 0 is a NULL.
+    if levels.is_empty() {
+        return Ok(values.map(Some).collect());
     }
-    if matches!(info.logical_type_ref(), Some(LogicalType::Timestamp { .. })) {
-        return DataType::TIMESTAMP;
-    }
-    match (info.converted_type(), field.get_physical_type()) {
-        (ConvertedType::DECIMAL, _) if field.get_precision() <= 38 => DataType::Decimal {
-            precision: Some(field.get_precision() as u16),
-            scale: field.get_scale() as u16,
-        },
-        (ConvertedType::DECIMAL, _) | (_, Physical::FLOAT | Physical::DOUBLE) => DataType::Double,
-        (ConvertedType::DATE, _) => DataType::Date,
-        (ConvertedType::TIMESTAMP_MILLIS | ConvertedType::TIMESTAMP_MICROS, _) | (_, Physical::INT96) => {
-            DataType::TIMESTAMP
-        }
-        (ConvertedType::TIME_MILLIS | ConvertedType::TIME_MICROS, _) => DataType::Opaque("parquet"),
-        (ConvertedType::UINT_64, _) => DataType::decimal(20, 0),
-        (ConvertedType::UINT_32, _) | (_, Physical::INT64) => DataType::BigInt,
-        (ConvertedType::UTF8, _) => DataType::Text,
-        (_, Physical::INT32) => DataType::Integer,
-        (_, Physical::BOOLEAN) => DataType::Boolean,
-        _ => DataType::Opaque("parquet"),
-    }
+    Ok(levels.iter().map(|&level| if level == 0 { None } else { values.next() }).collect())
 }
 
-fn text(field: &Field, ty: DataType) -> Option<String> {
-    Some(match *field {
-        Field::Null => return None,
-        Field::Str(ref text) => text.clone(),
-        Field::Float(number) => f64::from(number).to_string(),
-        Field::Double(number) => number.to_string(),
-        Field::Date(days) => Value::Date(days).to_string(),
-        Field::TimestampMillis(millis) => Value::Timestamp(millis.saturating_mul(1000)).to_string(),
-        Field::TimestampMicros(micros) => Value::Timestamp(micros).to_string(),
-        Field::Long(nanos) if ty == DataType::TIMESTAMP => {
-            Value::Timestamp(nanos.div_euclid(1000)).to_string()
-        }
-        ref other => other.to_string(),
-    })
+fn nanoseconds(value: &Int96) -> i128 {
+    let [low, high, day] = [0, 1, 2].map(|at| value.data()[at]);
+    (i128::from(day.cast_signed()) - EPOCH_DAY) * NANOS_PER_DAY + (i128::from(high) << 32 | i128::from(low))
 }

@@ -21,6 +21,7 @@ pub fn export_types(directory: &Path) -> Result<(), ExportError> {
         crate::import::CsvOptions::export_all,
         crate::import::LoadStep::export_all,
         crate::import::TextColumn::export_all,
+        crate::import::ParquetSlice::export_all,
         crate::beliefs::Change::export_all,
         crate::beliefs::Distribution::export_all,
         crate::beliefs::Edit::export_all,

@@ -154,6 +154,17 @@ impl Engine {
         Ok(self.comparison(first, second)?.sheet().to_csv())
     }
 
+    /// Any table as CSV, written as a result is.
+    #[wasm_bindgen(js_name = tableCsv)]
+    pub fn table_csv(
+        &self,
+        header: Vec<String>,
+        #[wasm_bindgen(unchecked_param_type = "(string | number | null)[][]")] rows: &JsValue,
+    ) -> Outcome<String> {
+        let rows = from_js("rows", rows)?;
+        Ok(planscope::experiment::Sheet { header, rows, notes: Vec::new() }.to_csv())
+    }
+
     /// Pools what `assess` found for each query: q-errors by number of joins, and regrets.
     #[wasm_bindgen(unchecked_return_type = "T.Workload")]
     pub fn workload(

@@ -15,7 +15,7 @@ pub(crate) struct Loading {
     decoded: Option<DecodedFile>,
 }
 
-/// The file whose rows come through `feedColumns`, a slice at a time.
+/// The file whose rows come through `feedColumns` or `feedParquet`, a slice at a time.
 struct DecodedFile {
     name: String,
     replaced: Vec<String>,
@@ -30,6 +30,18 @@ impl Loading {
         };
         self.decoded = Some(DecodedFile { name: name.into(), replaced });
         Ok(None)
+    }
+
+    fn add_decoded(&mut self, name: &str, rows: planscope::Result<LoadedRows>) -> Outcome {
+        if self.decoded.as_ref().is_none_or(|file| file.name != name)
+            && let Some(question) = self.open_columns(name, None)?
+        {
+            return Err(Error::from(question).within(name).into());
+        }
+        let report =
+            rows.and_then(|rows| self.draft.load_rows(name, rows)).map_err(|error| error.within(name))?;
+        let replaced = self.decoded.as_ref().map_or(Vec::new(), |file| file.replaced.clone());
+        to_js(&FileReport { replaced, ..report })
     }
 }
 
@@ -116,7 +128,7 @@ impl Engine {
         self.loading(|loading| to_js(&loading.open_columns(name, options(csv)?.replace)?))
     }
 
-    /// Adds rows that the caller has decoded, as from Parquet, to the table named after the file.
+    /// Adds rows that the caller has decoded to the table named after the file.
     #[wasm_bindgen(js_name = feedColumns, unchecked_return_type = "T.FileReport")]
     pub fn feed_columns(
         &self,
@@ -124,17 +136,21 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.TextColumn[]")] columns: &JsValue,
     ) -> Outcome {
         self.loading(|loading| {
-            if loading.decoded.as_ref().is_none_or(|file| file.name != name)
-                && let Some(question) = loading.open_columns(name, None)?
-            {
-                return Err(Error::from(question).within(name).into());
-            }
             let rows = LoadedRows::from_text(from_js("columns", columns)?);
-            let report = rows
-                .and_then(|rows| loading.draft.load_rows(name, rows))
-                .map_err(|error| error.within(name))?;
-            let replaced = loading.decoded.as_ref().map_or(Vec::new(), |file| file.replaced.clone());
-            to_js(&FileReport { replaced, ..report })
+            loading.add_decoded(name, rows)
+        })
+    }
+
+    /// The same for a slice of a Parquet file, as it is stored.
+    #[wasm_bindgen(js_name = feedParquet, unchecked_return_type = "T.FileReport")]
+    pub fn feed_parquet(
+        &self,
+        name: &str,
+        #[wasm_bindgen(unchecked_param_type = "T.ParquetSlice")] slice: &JsValue,
+    ) -> Outcome {
+        self.loading(|loading| {
+            let rows = LoadedRows::from_parquet(from_js("slice", slice)?);
+            loading.add_decoded(name, rows)
         })
     }
 

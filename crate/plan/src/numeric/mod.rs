@@ -92,6 +92,11 @@ impl Numeric {
         Numeric::Finite { digits: digits.into(), scale }
     }
 
+    /// From digits in two's complement, the most significant byte first.
+    pub fn from_be_bytes(digits: &[u8], scale: u16) -> Numeric {
+        Numeric::new(IBig::from_be_bytes(digits), scale)
+    }
+
     /// Reads `-12.345`, `1.5e3`, `NaN` or `Infinity`. The scale is that which was written.
     pub fn parse(text: &str) -> Option<Numeric> {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);

@@ -89,7 +89,7 @@ impl Draft {
     }
 
     /// Marks a column, or else the rows, in each table that shares this one's rows.
-    fn mark_family(&mut self, id: TableId, column: Option<&Name>, reason: &Name) -> Result<()> {
+    pub(crate) fn mark_family(&mut self, id: TableId, column: Option<&Name>, reason: &Name) -> Result<()> {
         if self.mark(id, column, reason)? {
             let table = self.table(id)?;
             let what = column.map_or(table.name.to_string(), |column| format!("{}.{column}", table.name));

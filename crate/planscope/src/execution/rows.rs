@@ -8,6 +8,8 @@ use serde::Serialize;
 use serde_json::Value as Json;
 use ts_rs::TS;
 
+use crate::import::{CsvCell, write_csv};
+
 /// The largest integer that JSON's readers all keep exactly.
 const SAFE_INTEGER: u64 = (1 << 53) - 1;
 
@@ -52,43 +54,16 @@ impl ResultRows {
         rows.map(|row| self.table.row(row).into_iter().map(cell).collect()).collect()
     }
 
-    /// A header, then the rows. NULL is an empty field, and the empty text is `""`.
-    ///
-    /// A spreadsheet would run a text that starts like a formula, so such a text gets an apostrophe.
+    /// A header, then the rows, in a form that loads back equal.
     pub fn write_csv(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
-        let header: Vec<_> = self.columns.iter().map(|column| csv_text(&column.name)).collect();
-        writeln!(out, "{}", header.join(","))?;
-        for row in 0..self.table.rows() {
-            let field = |value: Value| match value {
-                Value::Null => String::new(),
-                Value::Text(_) | Value::Char(_) | Value::Enum(..) | Value::Money(_) => {
-                    csv_text(&value.to_string())
-                }
-                other => other.to_string(),
-            };
-            writeln!(out, "{}", self.table.row(row).into_iter().map(field).collect::<Vec<_>>().join(","))?;
-        }
-        Ok(())
-    }
-}
-
-/// After a sign, only what could compute counts: not a number, a telephone number or a dashed remark.
-fn is_formula(text: &str) -> bool {
-    let calls = || text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1] == b'(');
-    match text.as_bytes() {
-        [b'=' | b'@' | b'\t' | b'\r', _, ..] => true,
-        [b'+' | b'-', _, ..] => {
-            text.contains('|') || calls() || (!text.contains(' ') && text[1..].contains(['!', '+', '*', '^']))
-        }
-        _ => false,
-    }
-}
-
-fn csv_text(text: &str) -> String {
-    let guard = if is_formula(text) { "'" } else { "" };
-    match text.is_empty() || text.contains([',', '"', '\n', '\r']) {
-        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")),
-        false => format!("{guard}{text}"),
+        let names: Vec<&str> = self.columns.iter().map(|column| &*column.name).collect();
+        write_csv(out, &names, self.table.rows(), &|row, column| match self.table.column(column).get(row) {
+            Value::Null => CsvCell::Null,
+            text @ (Value::Text(_) | Value::Char(_) | Value::Enum(..)) => {
+                CsvCell::Text(text.to_string().into())
+            }
+            other => CsvCell::Value(other.to_string()),
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use plan::caption::number;
 use serde_json::{Value as Json, json};
 
 use crate::beliefs::{Knob, Reason};
+use crate::import::{CsvCell, write_csv};
 
 pub trait Tabular {
     fn sheet(&self) -> Sheet;
@@ -34,18 +35,15 @@ impl Sheet {
     }
 
     pub fn to_csv(&self) -> String {
-        let field = |cell: &Json| match cell {
-            Json::Null => String::new(),
-            // A spreadsheet would run a name that starts like a formula.
-            Json::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
-            Json::String(text) => text.clone(),
-            other => other.to_string(),
+        let names: Vec<&str> = self.header.iter().map(String::as_str).collect();
+        let cell = |row: usize, column: usize| match self.rows[row].get(column) {
+            None | Some(Json::Null) => CsvCell::Null,
+            Some(Json::String(text)) => CsvCell::Text(text.into()),
+            Some(other) => CsvCell::Value(other.to_string()),
         };
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for row in self.cells(field) {
-            writer.write_record(row).expect("every row is as long as the header, and memory takes any write");
-        }
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        let mut bytes = Vec::new();
+        write_csv(&mut bytes, &names, self.rows.len(), &cell).expect("memory takes any write");
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 }
 

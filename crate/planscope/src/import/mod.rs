@@ -1,7 +1,9 @@
 //! The user's own files: scripts and dumps, CSV and TSV, and PostgreSQL's statistics.
 
 mod csv;
+mod parquet;
 mod postgres;
+mod preview;
 mod rows;
 mod script;
 pub mod text;
@@ -14,8 +16,10 @@ use ts_rs::TS;
 
 use crate::database::Draft;
 use csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
-pub use csv::{CsvOption, CsvOptions, CsvQuestion};
+pub use csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, write_csv};
+pub use parquet::{ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
 pub(crate) use postgres::{Entry, PostgresStatistics};
+pub use preview::ColumnPreview;
 use rows::Reading;
 pub use rows::Room;
 pub(crate) use script::Overlap;
@@ -90,6 +94,8 @@ pub struct FileReport {
     pub is_inferred: bool,
     pub has_header: bool,
     pub rows: usize,
+    /// The first of those rows, as they were read.
+    pub preview: Vec<ColumnPreview>,
     /// A script's last query.
     pub query: Option<String>,
     /// What was left out or assumed.
@@ -105,6 +111,7 @@ impl FileReport {
             is_inferred: false,
             has_header: false,
             rows: 0,
+            preview: Vec::new(),
             query: None,
             notes,
         }

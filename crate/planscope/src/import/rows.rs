@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plan::{DataType, Error, Result, Span, Table, TableId, Vector, WrittenName, same_name};
 
-use super::{CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows, stem};
+use super::{ColumnPreview, CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows, stem};
 use crate::database::{Draft, Given, Place};
 
 /// What became of the rows that a file's table already had.
@@ -31,10 +31,10 @@ impl Draft {
             options.types.entry(column.clone()).or_insert(ty.clone());
         }
         if options.replace == Some(false) {
-            // Text that happens to look like numbers in this file must stay as it is written.
+            // Text that happens to look like numbers in this file must stay as it is written, and a lone `t` is true.
             let rows = self.unchecked_rows(table.id)?;
             for (position, (column, values)) in table.columns.iter().zip(rows.columns()).enumerate() {
-                if column.ty == DataType::Text && !is_all_null(values) {
+                if matches!(column.ty, DataType::Text | DataType::Boolean) && !is_all_null(values) {
                     for name in [column.name.to_string(), format!("column{}", position + 1)] {
                         options.types.entry(name).or_insert(column.ty.to_string());
                     }
@@ -69,14 +69,27 @@ impl Draft {
 
     /// Adds rows to the table that is named after the file, which is created if no schema declares it.
     pub fn load_rows(&mut self, file: &str, mut loaded: LoadedRows) -> Result<FileReport> {
+        let reasons: Vec<_> = loaded.columns.iter_mut().map(|column| column.unknown.take()).collect();
         let id = self.fit_table(file, &mut loaded)?;
-        let LoadedRows { columns, rows, has_header, notes } = loaded;
+        let LoadedRows { columns, rows, has_header, mut notes } = loaded;
+        for (column, reason) in columns.iter().zip(reasons) {
+            if let Some(reason) = reason {
+                self.mark_family(id, Some(&column.name), &reason)?;
+                notes.extend(self.take_notes());
+            }
+        }
         let is_inferred = self.chosen_types(id).is_some() && self.loaded_rows(id) == 0;
         let table = self.table(id)?.clone();
         let mut vectors = vec![Given::Nothing; table.columns.len()];
         for (column, vector) in columns.iter().zip(rows.columns()) {
             let position = table.column(&column.name)?;
-            vectors[position] = Given::All(plan::kernel::cast(vector, table.columns[position].ty)?);
+            let ty = table.columns[position].ty;
+            let values = if is_all_null(vector) {
+                Vector::nulls(ty, vector.len())
+            } else {
+                plan::kernel::cast(vector, ty)?
+            };
+            vectors[position] = Given::All(values);
         }
         let rows = self.complete(table.id, vectors, rows.rows())?;
         self.fire_triggers(table.id, &rows, true)?;
@@ -84,6 +97,7 @@ impl Draft {
             is_inferred: is_inferred && has_header.is_some(),
             has_header: has_header == Some(true),
             rows: rows.rows(),
+            preview: ColumnPreview::of(&table, &rows),
             ..FileReport::new(FileKind::Rows, vec![table.name.to_string()], notes)
         };
         self.insert(table.id, rows, place_of(file))?;
@@ -121,7 +135,7 @@ impl Draft {
             }
             let has_same_columns = is_as_wide
                 && loaded.columns.iter().zip(&table.columns).all(|(a, b)| same_name(&a.name, &b.name));
-            if has_rows || has_same_columns {
+            if has_rows || (has_same_columns && table.is_known()) {
                 self.widen_types(&table, file, loaded)?;
                 return Ok(table.id);
             }
@@ -136,7 +150,7 @@ impl Draft {
     }
 
     /// Gives each column a type that holds both its earlier values and the new ones exactly.
-    fn widen_types(&mut self, table: &Table, file: &str, loaded: &LoadedRows) -> Result<()> {
+    fn widen_types(&mut self, table: &Table, file: &str, loaded: &mut LoadedRows) -> Result<()> {
         let mut changed = Vec::new();
         for (column, new) in loaded.columns.iter().zip(loaded.rows.columns()) {
             let position = table.column(&column.name)?;
@@ -151,11 +165,18 @@ impl Draft {
         let mut columns: Vec<Vector> = self.unchecked_rows(table.id)?.columns().cloned().collect();
         for (position, new) in changed {
             let (name, old) = (&table.columns[position].name, &columns[position]);
-            columns[position] = widened_for(old, new).ok_or_else(|| {
+            let wider = widened_for(old, new).ok_or_else(|| {
                 Error::input(format!("column {name} is {} here, but {} in the earlier rows", new.ty, old.ty))
                     .with_hint("choose one type for it in both files, such as TEXT")
             })?;
-            widened.columns[position].ty = columns[position].ty;
+            if wider.ty == DataType::Text && old.ty != wider.ty && !is_all_null(old) {
+                loaded.notes.push(format!(
+                    "{name} is now text, and its earlier {} values are as SQL prints them.",
+                    old.ty
+                ));
+            }
+            widened.columns[position].ty = wider.ty;
+            columns[position] = wider;
         }
         if widened != *table {
             self.catalog_mut().replace_table(widened)?;
@@ -178,7 +199,7 @@ fn widened_for(old: &Vector, new: &Vector) -> Option<Vector> {
     if is_all_null(new) {
         return Some(old.clone());
     }
-    let ty = DataType::common(old.ty, new.ty)?;
+    let ty = if new.ty == DataType::Text { new.ty } else { DataType::common(old.ty, new.ty)? };
     cast_exactly(new, ty)?;
     cast_exactly(old, ty)
 }

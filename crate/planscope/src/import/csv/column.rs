@@ -1,152 +1,27 @@
-//! A column's type: what its cells allow, and reading them as it.
+//! Reads a column's cells as its type.
 
-use plan::temporal::DAY;
 use plan::vector::VectorBuilder;
-use plan::{DataType, Numeric, Value, numeric};
+use plan::{DataType, Numeric, Value, temporal};
 
-use super::cell::{self, Number, Reading};
+use super::cell::{self, Reading};
+use super::moment::{self, Detail};
+use super::number::{self, Plain};
+use super::survey::Candidate;
 
-/// With more decimals than this, numbers are measurements rather than amounts.
-const EXACT_SCALE: u8 = 9;
-const EXACT_DIGITS: u8 = 18;
-
-/// One reading that every cell so far allows.
+/// A cell, and what its quotes say about it.
 #[derive(Clone, Copy)]
-struct Candidate {
-    reading: Reading,
-    whole_digits: u8,
-    scale: u8,
-    is_approximate: bool,
-    has_clock: bool,
+pub enum Cell<'a> {
+    /// Whatever it spells.
+    Open(&'a str),
+    /// Text, whatever it spells, unless the column's type is stated.
+    Text(&'a str),
+    /// The empty text in a column of text, and NULL in any other.
+    Empty,
 }
 
-/// What the cells seen so far say about a column.
-pub struct Survey {
-    /// The most specific first. Text is always possible, and not listed.
-    candidates: Vec<Candidate>,
-    /// The type is given, so a cell that fits no candidate is the cell's fault.
-    is_stated: bool,
-    has_values: bool,
-    /// The first cell that the remaining candidates read differently, with its line.
-    pub disputed: Option<(u64, String)>,
-    /// The cell that left no reading but text, after others had allowed one.
-    pub spoiler: Option<(u64, String)>,
-}
-
-impl Survey {
-    pub fn new(stated: Option<DataType>) -> Survey {
-        use Reading::*;
-        let allows = |reading| {
-            stated.is_none_or(|ty| match reading {
-                Number(_) => ty.is_numeric(),
-                Date { .. } => ty.is_temporal(),
-                _ => false,
-            })
-        };
-        let readings =
-            [Boolean, Number(b'.'), Number(b','), Date { day_first: true }, Date { day_first: false }];
-        let candidate = |reading| Candidate {
-            reading,
-            whole_digits: 0,
-            scale: 0,
-            is_approximate: false,
-            has_clock: false,
-        };
-        let candidates = readings.into_iter().filter(|&reading| allows(reading)).map(candidate).collect();
-        Survey { candidates, is_stated: stated.is_some(), has_values: false, disputed: None, spoiler: None }
-    }
-
-    pub fn see(&mut self, field: &str, line: u64) {
-        let cell = field.trim();
-        let fits = |mut candidate: Candidate| candidate.see(cell).is_some();
-        if self.candidates.is_empty()
-            || cell::is_missing(cell)
-            || (self.is_stated && !self.candidates.iter().copied().any(fits))
-        {
-            return;
-        }
-        let (mut first, mut differs) = (None, false);
-        self.candidates.retain_mut(|candidate| {
-            candidate.see(cell).inspect(|&value| differs |= *first.get_or_insert(value) != value).is_some()
-        });
-        if self.candidates.len() < 2 {
-            self.disputed = None;
-        } else if differs {
-            self.disputed.get_or_insert_with(|| (line, cell.to_owned()));
-        }
-        if self.candidates.is_empty() && self.has_values {
-            self.spoiler = Some((line, cell.to_owned()));
-        }
-        self.has_values = true;
-    }
-
-    /// The reading, if the cells have ruled out its rival.
-    pub fn settled(&self) -> Option<Reading> {
-        matches!(self.candidates[..], [_]).then(|| self.candidates[0].reading).filter(|_| self.has_values)
-    }
-
-    pub fn is_blank(&self) -> bool {
-        !self.has_values && !self.is_stated
-    }
-
-    /// Whether two readings are still possible.
-    pub fn is_open(&self) -> bool {
-        self.candidates.len() > 1
-    }
-
-    /// Takes `preferred` if the cells allow it, and else the first that they do.
-    pub fn conclude(&self, preferred: Option<Reading>) -> (Reading, DataType) {
-        let chosen = self.candidates.iter().find(|candidate| Some(candidate.reading) == preferred);
-        let Some(found) = chosen.or(self.candidates.first()).filter(|_| !self.is_blank()) else {
-            return (Reading::Text, DataType::Text);
-        };
-        let is_exact = !found.is_approximate
-            && found.scale <= EXACT_SCALE
-            && found.whole_digits + found.scale <= EXACT_DIGITS;
-        let ty = match found.reading {
-            Reading::Number(_) if found.scale == 0 && !found.is_approximate => DataType::BigInt,
-            Reading::Number(_) if is_exact => {
-                DataType::decimal((EXACT_DIGITS - found.scale).into(), found.scale.into())
-            }
-            Reading::Number(_) => DataType::Double,
-            Reading::Date { .. } if found.has_clock => DataType::TIMESTAMP,
-            Reading::Date { .. } => DataType::Date,
-            Reading::Boolean => DataType::Boolean,
-            Reading::Text => DataType::Text,
-        };
-        (found.reading, ty)
-    }
-}
-
-impl Candidate {
-    /// The cell's size under this reading, if it can be read so.
-    fn see(&mut self, cell: &str) -> Option<f64> {
-        Some(match self.reading {
-            Reading::Number(point) => match cell::number(cell, point)? {
-                Number::Exact(digits, scale) => {
-                    let length = digits.unsigned_abs().checked_ilog10().map_or(0, |log| log as u8 + 1);
-                    self.whole_digits = self.whole_digits.max(length.saturating_sub(scale));
-                    self.scale = self.scale.max(scale);
-                    numeric::to_f64(digits, scale.into())
-                }
-                Number::Approximate(number) => {
-                    self.is_approximate = true;
-                    number
-                }
-            },
-            Reading::Date { day_first } => {
-                let (micros, has_clock) = cell::moment(cell, day_first)?;
-                self.has_clock |= has_clock;
-                micros as f64
-            }
-            _ => cell::boolean(cell)?.into(),
-        })
-    }
-}
-
-/// Reads cells into a vector.
 pub struct ColumnReader {
-    pub reading: Reading,
+    /// How the cells that were surveyed are written.
+    pub surveyed: Candidate,
     pub ty: DataType,
     /// The type was declared or chosen, so a cell is cast to it as SQL would.
     pub is_stated: bool,
@@ -154,97 +29,152 @@ pub struct ColumnReader {
     pub keeps_empty: bool,
     /// The reading is a guess that no cell has tested yet, so only cells that need none are taken.
     pub is_tentative: bool,
+    /// The first word, such as NA, that was read as NULL.
+    pub null_word: Option<String>,
     pub builder: VectorBuilder,
 }
 
 impl ColumnReader {
-    /// False if the cell is not of the column's type.
+    /// False if the cell is not of the column's type. For a type that was inferred, the survey was too short.
     #[inline]
-    pub fn push(&mut self, field: &str) -> bool {
+    pub fn push(&mut self, cell: Cell) -> bool {
+        let field = match cell {
+            Cell::Open(field) => field,
+            Cell::Text(field) if self.is_stated || (self.ty == DataType::Text && !self.is_tentative) => field,
+            Cell::Text(_) => return false,
+            Cell::Empty if self.holds_any_text() => return self.push_parsed(""),
+            Cell::Empty => "",
+        };
+        if field.is_empty() && !(self.keeps_empty && self.holds_any_text()) {
+            self.builder.push_null();
+            return true;
+        }
         if self.is_tentative && !self.is_beyond_doubt(field) {
             return false;
         }
-        if matches!(self.ty, DataType::Text | DataType::Varchar(None) | DataType::Opaque(_)) {
-            match field.is_empty() && !self.keeps_empty {
-                true => self.builder.push_null(),
-                false => self.builder.push_str(field),
-            }
+        if self.ty == DataType::Text {
+            self.builder.push_str(field);
             return true;
         }
-        if self.ty.is_text() {
-            let value = if field.is_empty() && !self.keeps_empty {
-                Some(Value::Null)
-            } else {
-                Value::parse(field, self.ty)
-            };
-            return value.inspect(|value| self.builder.push(value)).is_some();
-        }
-        let cell = field.trim_ascii();
-        self.push_exactly(cell).is_some() || self.push_otherwise(cell.trim()).is_some()
+        self.push_usual(field.trim_ascii()) || self.push_unusual(field)
+    }
+
+    fn holds_any_text(&self) -> bool {
+        self.ty.is_text() || self.ty.is_opaque()
     }
 
     fn is_beyond_doubt(&self, field: &str) -> bool {
         let digits = field.bytes().take_while(u8::is_ascii_digit).count();
-        match self.reading {
+        match self.surveyed.reading {
             Reading::Number(_) => digits == field.len() || !field.contains(['.', ',']),
             Reading::Date { .. } if digits == 4 => true,
             _ => cell::is_missing(field.trim()),
         }
     }
 
+    /// The quick way, for a cell that is plainly of the column's type.
     #[inline]
-    fn push_exactly(&mut self, cell: &str) -> Option<()> {
-        match (self.reading, self.ty) {
-            (Reading::Number(point), DataType::Double) => {
-                self.builder.push(&Value::Double(match cell::number(cell, point)? {
-                    Number::Exact(digits, scale) => numeric::to_f64(digits, scale.into()),
-                    Number::Approximate(number) => number,
-                }))
+    fn push_usual(&mut self, cell: &str) -> bool {
+        match self.surveyed.reading {
+            Reading::Number(point) => Plain::read(cell, point).is_some_and(|plain| self.push_plain(plain)),
+            Reading::Date { day_first } => {
+                let Some(moment) = moment::read(cell, day_first) else { return false };
+                let stored = match (self.ty, moment.detail) {
+                    (DataType::Date, Detail::Date | Detail::Infinite) => {
+                        temporal::date_of(moment.micros).into()
+                    }
+                    (DataType::TIMESTAMP, Detail::Date | Detail::Clock | Detail::Infinite) => moment.micros,
+                    (DataType::TIMESTAMP_TZ, Detail::Zone | Detail::Infinite) => moment.micros,
+                    _ => return false,
+                };
+                self.builder.push_int(stored);
+                true
             }
-            (Reading::Number(point), ty) => {
-                let Number::Exact(digits, scale) = cell::number(cell, point)? else { return None };
-                let missing = ty.fixed_scale()?.checked_sub(scale.into())?;
-                let digits = digits.checked_mul(10i64.checked_pow(missing.into())?)?;
-                ty.stored_range()?.contains(&digits).then(|| self.builder.push_int(digits))?;
+            Reading::Time => moment::time(cell).map(|micros| self.builder.push_int(micros)).is_some(),
+            Reading::Boolean => {
+                cell::boolean(cell).map(|truth| self.builder.push(&Value::Boolean(truth))).is_some()
             }
-            (Reading::Date { day_first }, ty) => match cell::moment(cell, day_first)? {
-                (micros, _) if matches!(ty, DataType::TIMESTAMP | DataType::TIMESTAMP_TZ) => {
-                    self.builder.push_int(micros)
-                }
-                _ if ty != DataType::Date => return None,
-                (micros, has_clock) => (!has_clock).then(|| self.builder.push_int(micros / DAY))?,
-            },
-            (Reading::Boolean, _) => self.builder.push(&Value::Boolean(cell::boolean(cell)?)),
-            (Reading::Text, _) => return None,
+            Reading::Text => false,
         }
-        Some(())
     }
 
-    #[cold]
-    fn push_otherwise(&mut self, cell: &str) -> Option<()> {
-        if cell::is_missing(cell) {
-            self.builder.push_null();
-            return Some(());
-        }
-        if !self.is_stated {
-            return self.push_exactly(cell);
-        }
-        let spelled = match self.reading {
-            Reading::Number(point) => cell::number(cell, point).map(|number| match number {
-                Number::Exact(digits, scale) => Value::Decimal(Numeric::new(digits, scale.into())),
-                Number::Approximate(number) => Value::Double(number),
-            }),
-            Reading::Date { day_first } => {
-                cell::moment(cell, day_first).map(|(micros, _)| Value::Timestamp(micros))
+    #[inline]
+    fn push_plain(&mut self, plain: Plain) -> bool {
+        match self.ty {
+            DataType::Double if plain.is_short() => {
+                self.builder.push(&Value::Double(plan::numeric::to_f64(plain.digits, plain.scale)));
             }
-            _ => None,
-        };
-        let text = spelled.map_or_else(|| cell.to_owned(), |value| value.to_string());
-        // A spreadsheet's 3.00 is a whole number.
-        let whole = text
-            .split_once('.')
-            .filter(|(_, rest)| self.ty.is_integer() && rest.bytes().all(|digit| digit == b'0'));
-        self.builder.push(&Value::parse(whole.map_or(&text, |(whole, _)| whole), self.ty)?);
-        Some(())
+            DataType::Numeric if plain.is_short() => {
+                self.builder.push(&Value::Decimal(Numeric::new(plain.digits, plain.scale)));
+            }
+            _ => match self.stored(plain) {
+                Some(stored) => self.builder.push_int(stored),
+                None => return false,
+            },
+        }
+        true
+    }
+
+    /// The integer that stands for the number in a column of integers or decimals, if it fits unrounded.
+    #[inline]
+    fn stored(&self, Plain { digits, scale }: Plain) -> Option<i64> {
+        let zeros = self.ty.fixed_scale()?.checked_sub(scale)?;
+        if zeros > 0 && !self.is_stated && !self.surveyed.pads {
+            return None;
+        }
+        let stored = digits.checked_mul(10i64.checked_pow(zeros.into())?)?;
+        if self.ty.stored_range()?.contains(&stored) { Some(stored) } else { None }
+    }
+
+    fn push_unusual(&mut self, field: &str) -> bool {
+        if self.holds_any_text() || matches!(self.ty, DataType::Enum(_) | DataType::Bytes) {
+            return self.push_parsed(field);
+        }
+        let cell = field.trim();
+        let holds_nan = self.ty.is_float() || self.ty.is_decimal();
+        if cell::is_missing(cell) || (cell == "NaN" && self.is_stated && !holds_nan) {
+            if !cell.is_empty() && self.null_word.is_none() {
+                self.null_word = Some(cell.into());
+            }
+            self.builder.push_null();
+            return true;
+        }
+        if self.is_stated {
+            return self.push_parsed(&self.spelled(cell));
+        }
+        let Reading::Number(point) = self.surveyed.reading else { return self.push_usual(cell) };
+        let Some(number) = number::read(cell, point) else { return false };
+        self.surveyed.see_number(&number)
+            && self.surveyed.data_type() == self.ty
+            && self.push_parsed(&number.text)
+    }
+
+    /// A cell as SQL would spell it.
+    fn spelled(&self, cell: &str) -> String {
+        match self.surveyed.reading {
+            Reading::Number(point) => {
+                let text = number::read(cell, point).map_or_else(|| cell.into(), |number| number.text);
+                match text.split_once('.') {
+                    // A spreadsheet's 3.00 is a whole number.
+                    Some((whole, zeros))
+                        if self.ty.is_integer() && zeros.bytes().all(|digit| digit == b'0') =>
+                    {
+                        whole.into()
+                    }
+                    _ => text,
+                }
+            }
+            Reading::Date { day_first } => match moment::read(cell, day_first) {
+                // The type decides what becomes of the zone, which follows the clock.
+                Some(zoned) if zoned.detail == Detail::Zone && cell.find('-') == Some(4) => cell.into(),
+                Some(moment) => Value::Timestamp(moment.micros).to_string(),
+                None => cell.into(),
+            },
+            _ => cell.into(),
+        }
+    }
+
+    fn push_parsed(&mut self, text: &str) -> bool {
+        Value::parse(text, self.ty).map(|value| self.builder.push(&value)).is_some()
     }
 }

@@ -1,127 +1,189 @@
-//! Finds a file's delimiter and the line on which its table starts.
+//! Finds a file's dialect and the line on which its table starts.
+
+use std::cmp::Reverse;
 
 use plan::{Error, Result};
 
-use super::cell;
-use super::records::Records;
+use super::cell::{self, shown};
+use super::options::{CsvOption, CsvQuestion};
+use super::quoting::Quoting;
+use super::records::{Dialect, Escape, Records};
+use super::remarks::{self, Top};
+use super::survey::Sighting;
 
-const RECORDS_READ: usize = 200;
+const RECORDS_KEPT: usize = 200;
+
+#[derive(Clone)]
+pub struct SampleCell {
+    pub text: String,
+    pub is_quoted: bool,
+}
+
+/// One of the file's first records.
+#[derive(Clone)]
+pub struct Row {
+    pub line: u64,
+    pub cells: Vec<SampleCell>,
+}
+
+impl Row {
+    pub fn texts(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.cells.iter().map(|cell| cell.text.trim())
+    }
+
+    /// Its width without the empty cells at its end.
+    pub fn filled(&self) -> usize {
+        self.texts().rposition(|text| !text.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    fn sighting(&self) -> Sighting {
+        let words: Vec<&str> = self.texts().flat_map(str::split_whitespace).collect();
+        Sighting { line: self.line, text: words.join(" ") }
+    }
+}
+
+/// The start of the file, cut by one delimiter.
+struct Sample {
+    dialect: Dialect,
+    rows: Vec<Row>,
+    failure: Option<Error>,
+}
+
+impl Sample {
+    fn read(start: &[u8], is_whole: bool, delimiter: u8) -> Sample {
+        let read = |escape| {
+            let (dialect, mut rows) = (Dialect { delimiter, escape, keeps_empty_rows: false }, Vec::new());
+            let outcome = Records::of(dialect).read(start, is_whole, &mut |record| {
+                if rows.len() < RECORDS_KEPT && !record.is_blank() {
+                    let fields = (0..record.width()).map(|position| record.field(position));
+                    let cells = fields
+                        .map(|field| SampleCell { text: field.text.into(), is_quoted: field.is_quoted });
+                    rows.push(Row { line: record.line, cells: cells.collect() });
+                }
+                Ok(true)
+            });
+            Sample { dialect, rows, failure: outcome.err() }
+        };
+        let usual = read(Escape::Doubled);
+        if usual.failure.is_none() {
+            return usual;
+        }
+        let others: &[Escape] =
+            if delimiter == b'\t' { &[Escape::Backslash, Escape::Never] } else { &[Escape::Backslash] };
+        others.iter().map(|&escape| read(escape)).find(|sample| sample.failure.is_none()).unwrap_or(usual)
+    }
+
+    /// The width above 1 that most records have, or else 1.
+    fn usual_width(&self) -> usize {
+        let widths = self.rows.iter().rev().map(|row| row.cells.len()).filter(|&width| width > 1);
+        widths.max_by_key(|&width| self.rows_of_width(width)).unwrap_or(1)
+    }
+
+    fn rows_of_width(&self, width: usize) -> usize {
+        self.rows.iter().filter(|row| row.cells.len() == width).count()
+    }
+
+    /// The right delimiter gives the most records of one width, and does not cut through quoted cells.
+    fn score(&self) -> (usize, Reverse<usize>) {
+        let cells = self.rows.iter().flat_map(|row| &row.cells);
+        let stray_quotes = cells.filter(|cell| !cell.is_quoted && cell.text.contains('"')).count();
+        (self.rows_of_width(self.usual_width()), Reverse(stray_quotes))
+    }
+
+    /// `None` if the file is more likely one column, in which the delimiter is a character like any other.
+    fn top(&self, keeps_remarks: Option<bool>) -> Option<Top> {
+        let mut top = remarks::above_table(&self.rows, self.usual_width());
+        match keeps_remarks {
+            Some(true) => top = Top { remarks: 0, is_certain: true },
+            Some(false) => top.is_certain = true,
+            None => {}
+        }
+        let table = &self.rows[top.remarks..];
+        if table.first()?.cells.len() == 1 {
+            return None;
+        }
+        if !top.is_certain && self.rows[0].cells.len() == 1 {
+            // A writer of one column would have quoted its commas, but for those of numbers.
+            let is_split_number = |row: &Row| cell::is_value(&row.texts().collect::<Vec<_>>().join(","));
+            let is_lone = self.dialect.delimiter != b','
+                || table.iter().any(|row| row.cells.len() == 1)
+                || table.iter().all(is_split_number);
+            if is_lone {
+                return None;
+            }
+        }
+        Some(top)
+    }
+}
 
 pub struct Layout {
-    pub delimiter: u8,
-    /// The records at the top that are no part of the table, such as a title, with their lines.
-    pub remarks: Vec<(u64, String)>,
-    pub first_line: u64,
-    pub first_row: Vec<String>,
+    pub dialect: Dialect,
+    pub quoting: Quoting,
+    /// The records at the top that are no part of the table, such as a title.
+    pub remarks: Vec<Sighting>,
+    /// Whether they are, nothing in the file settles.
+    pub doubt: Option<CsvQuestion>,
+    /// The table's first rows. There is at least one.
+    pub rows: Vec<Row>,
     /// A space follows every delimiter.
     pub is_spaced: bool,
 }
 
-type Rows = Vec<(u64, Vec<String>)>;
-
 impl Layout {
-    pub fn find(start: &[u8], is_whole: bool) -> Result<Layout> {
-        let mut best: Option<(usize, u8, usize, Rows)> = None;
-        let mut failure = None;
-        for delimiter in [b'\t', b';', b'|', b','] {
-            let mut rows = Rows::new();
-            let read = Records::new(delimiter).read(start, is_whole, &mut |record| {
-                rows.push((record.line, record.fields().map(|field| field.trim().to_owned()).collect()));
-                Ok(rows.len() < RECORDS_READ)
+    /// `has_mark` is whether the file began with the byte order mark of UTF-8.
+    pub fn find(start: &[u8], is_whole: bool, has_mark: bool, keeps_remarks: Option<bool>) -> Result<Layout> {
+        // Of equally good delimiters, the last wins.
+        let samples = [b',', b'|', b';', b'\t'].map(|delimiter| Sample::read(start, is_whole, delimiter));
+        let tables = samples.into_iter().filter_map(|sample| Some((sample.top(keeps_remarks)?, sample)));
+        let (top, Sample { mut dialect, mut rows, failure }) =
+            tables.max_by_key(|(_, sample)| sample.score()).unwrap_or_else(|| {
+                (Top { remarks: 0, is_certain: true }, Sample::read(start, is_whole, Dialect::NO_DELIMITER))
             });
-            failure = read.err().or(failure);
-            // The right delimiter gives the most records of one width.
-            let with_width = |width: usize| rows.iter().filter(|(_, row)| row.len() == width).count();
-            let widths = rows.iter().rev().map(|(_, row)| row.len()).filter(|&width| width > 1);
-            let (score, width) = widths
-                .map(|width| (with_width(width), width))
-                .max_by_key(|(score, _)| *score)
-                .unwrap_or((0, 1));
-            let (score, width) = if 3 * score < rows.len() { (0, 1) } else { (score, width) };
-            // A lone column of numbers with decimal commas has no delimiter in its header.
-            let is_lone = delimiter == b','
-                && width == 2
-                && rows.iter().filter(|(_, row)| row.len() == 2).all(is_split_number);
-            let score = if is_lone && rows[0].1.len() == 1 { 0 } else { score };
-            if !rows.is_empty() && best.as_ref().is_none_or(|best| score > best.0) {
-                best = Some((score, delimiter, width, rows));
-            }
+        if rows.is_empty() {
+            let cause =
+                if is_whole { "the file is empty" } else { "the first line does not end within 256 kB" };
+            return Err(failure.unwrap_or_else(|| Error::input(cause)));
         }
-        let (_, delimiter, width, rows) = best.ok_or_else(|| {
-            failure.unwrap_or_else(|| {
-                Error::input(if is_whole {
-                    "the file is empty"
-                } else {
-                    "the first line does not end within 256 kB"
-                })
-            })
-        })?;
-        let mut above = rows.iter().position(|(_, row)| !is_caption(row, width)).unwrap_or(0);
-        above += usize::from(is_upper_header(&rows[above..]));
-        let units = has_units(&rows[above..]).then(|| &rows[above + 1]);
-        let described = |(line, row): &(u64, Vec<String>)| {
-            (*line, row.join(" ").split_whitespace().collect::<Vec<_>>().join(" "))
-        };
-        let (first_line, first_row) = rows[above].clone();
-        let raw = start.split(|&byte| byte == b'\n').nth(first_line as usize - 1).unwrap_or_default();
+        let mut remarks: Vec<Sighting> = rows.drain(..top.remarks).map(|row| row.sighting()).collect();
+        let doubt = if top.is_certain { None } else { remarks.last().map(question_on_remark) };
+        if keeps_remarks != Some(true) && remarks::has_units(&rows) {
+            remarks.push(rows.remove(1).sighting());
+        }
+        let first_break = start.iter().find(|byte| matches!(byte, b'\r' | b'\n'));
+        let quoting = Quoting::of(&rows, has_mark && first_break == Some(&b'\n'));
+        let names = &rows[0].cells;
+        dialect.keeps_empty_rows = names.len() == 1 || quoting == Quoting::Signed;
         let is_spaced =
-            width > 1 && raw.split(|&byte| byte == delimiter).skip(1).all(|field| field.starts_with(b" "));
-        let remarks = rows[..above].iter().chain(units).map(described).collect();
-        Ok(Layout { delimiter, remarks, first_line, first_row, is_spaced })
+            names.len() > 1 && names[1..].iter().all(|name| !name.is_quoted && name.text.starts_with(' '));
+        Ok(Layout { dialect, quoting, remarks, doubt, rows, is_spaced })
     }
 
-    pub fn values_in_first_row(&self) -> impl Iterator<Item = &String> {
-        self.first_row.iter().filter(|cell| is_value(cell))
+    pub fn first_row(&self) -> &Row {
+        &self.rows[0]
+    }
+
+    /// Whether a cell is a number, a date or a time, and its quotes do not say otherwise.
+    pub fn is_value(&self, cell: &SampleCell) -> bool {
+        !(cell.is_quoted && self.quoting.is_sparing()) && cell::is_value(cell.text.trim())
+    }
+
+    /// Whether some column has a name above values, so that a row which repeats the names cannot be data.
+    pub fn has_names_over_values(&self) -> bool {
+        let holds_value = |position: usize| {
+            self.rows.iter().filter_map(|row| row.cells.get(position)).any(|cell| self.is_value(cell))
+        };
+        self.first_row().texts().enumerate().any(|(at, name)| !cell::is_value(name) && holds_value(at))
     }
 }
 
-/// Whether a cell reads as a number or a date, which names seldom do.
-fn is_value(cell: &str) -> bool {
-    [b'.', b','].iter().any(|&point| cell::number(cell, point).is_some())
-        || [true, false].iter().any(|&day_first| cell::moment(cell, day_first).is_some())
-}
-
-/// Whether, below the first two rows, the column holds values and nothing else.
-fn holds_values(rows: &[(u64, Vec<String>)], column: usize) -> bool {
-    let mut cells = rows
-        .iter()
-        .skip(2)
-        .filter_map(|(_, row)| row.get(column))
-        .filter(|cell| !cell::is_missing(cell))
-        .peekable();
-    cells.peek().is_some() && cells.all(|cell| is_value(cell))
-}
-
-/// Whether the first row, with gaps in it, only groups the names in the second.
-fn is_upper_header(rows: &[(u64, Vec<String>)]) -> bool {
-    let [(_, upper), (_, lower), ..] = rows else { return false };
-    let is_name = |cell: &String| !cell::is_missing(cell) && !is_value(cell);
-    upper.iter().skip(1).any(String::is_empty)
-        && lower.iter().all(is_name)
-        && (0..lower.len()).any(|column| holds_values(rows, column))
-}
-
-/// Whether the second row holds nothing but units, such as kg, above columns of numbers.
-fn has_units(rows: &[(u64, Vec<String>)]) -> bool {
-    let Some((_, row)) = rows.get(1).filter(|(_, row)| row.iter().any(|cell| cell::is_missing(cell))) else {
-        return false;
-    };
-    let mut filled = row.iter().enumerate().filter(|(_, cell)| !cell::is_missing(cell)).peekable();
-    filled.peek().is_some() && filled.all(|(column, cell)| !is_value(cell) && holds_values(rows, column))
-}
-
-fn is_split_number((_, row): &(u64, Vec<String>)) -> bool {
-    cell::number(&row.join(","), b',').is_some()
-}
-
-/// A title or a remark: it fills its first cell alone, or no more than half of the table's width.
-fn is_caption(row: &[String], width: usize) -> bool {
-    let filled = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-    let is_remark = row[0].starts_with('#') && row.len() != width;
-    width > 1
-        && !is_value(&row[0])
-        && (is_remark
-            || filled == 1
-            || (filled == 2 && width > 2 && row[0].ends_with(':'))
-            || 2 * row.len() <= width)
+pub fn question_on_remark(Sighting { line, text }: &Sighting) -> CsvQuestion {
+    CsvQuestion {
+        option: CsvOption::Remarks,
+        doubt: format!(
+            "line {line}: {} may be a title or a remark, or else a row that lacks some cells",
+            shown(text)
+        ),
+        if_true: "Keep such lines".into(),
+        if_false: "Leave such lines out".into(),
+    }
 }

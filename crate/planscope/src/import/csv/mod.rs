@@ -6,10 +6,17 @@
 
 mod cell;
 mod column;
+mod header;
 mod layout;
+mod moment;
+mod number;
 mod options;
+mod quoting;
 mod records;
+mod remarks;
 mod sheet;
+mod survey;
+mod write;
 
 use std::sync::Arc;
 
@@ -18,13 +25,18 @@ use plan::{Error, Result, limits};
 use super::LoadedRows;
 use super::text::TextDecoder;
 use column::ColumnReader;
+use layout::Layout;
 pub use options::{CsvOption, CsvOptions, CsvQuestion};
 pub(super) use records::Records;
 use sheet::Sheet;
+pub use write::{CsvCell, write_csv};
 
 /// How much of a file the reader wants at first, to guess from, and how much at a time after that.
 pub const SAMPLE_BYTES: usize = 1 << 18;
 pub const CHUNK_BYTES: usize = 1 << 22;
+
+/// In a file of more bytes than this, a column's numbers are all given the same number of decimals.
+const PADDED_ABOVE: usize = 1 << 20;
 
 pub enum CsvStep {
     /// Feed the chunk that starts at `CsvReader::offset`.
@@ -69,12 +81,7 @@ impl CsvReader {
         let text = self.decoder.decode(bytes, is_last)?;
         let chunk = text.as_bytes();
         let Some(mut pass) = self.pass.take() else {
-            let mut sheet = match Sheet::open(chunk, is_last, &self.options, self.declared.as_deref())? {
-                Ok(sheet) => sheet,
-                Err(question) => return Ok(CsvStep::Ask(question)),
-            };
-            sheet.survey(&mut sheet.records(), chunk, is_last)?;
-            return Ok(self.begin_reading(sheet, is_last));
+            return self.open(chunk, is_last, bytes.starts_with("\u{feff}".as_bytes()));
         };
         self.offset += bytes.len();
         let Some(readers) = &mut pass.readers else {
@@ -97,11 +104,10 @@ impl CsvReader {
                 )));
             }
             None if is_last => {
-                let question = pass.sheet.question_on_totals();
-                return Ok(question.map_or_else(
-                    || CsvStep::Done(pass.sheet.finish(std::mem::take(readers))),
-                    CsvStep::Ask,
-                ));
+                return Ok(match pass.sheet.question_on_lines() {
+                    Some(question) => CsvStep::Ask(question),
+                    None => CsvStep::Done(pass.sheet.finish(std::mem::take(readers))),
+                });
             }
             None => {
                 // By now the rows so far tell how much room the whole file needs.
@@ -115,8 +121,26 @@ impl CsvReader {
         Ok(CsvStep::More)
     }
 
+    /// Finds the columns, and guesses their types, from the start of the file.
+    fn open(&mut self, start: &[u8], is_whole: bool, has_mark: bool) -> Result<CsvStep> {
+        let mut layout = Layout::find(start, is_whole, has_mark, self.options.remarks)?;
+        if let Some(question) = layout.doubt.take() {
+            return Ok(CsvStep::Ask(question));
+        }
+        let declared = self.declared.as_deref();
+        let has_header = match self.options.header.map_or_else(|| header::find(&layout, declared), Ok) {
+            Ok(has_header) => has_header,
+            Err(question) => return Ok(CsvStep::Ask(question)),
+        };
+        let columns =
+            header::columns(&layout, has_header, &self.options, declared, self.size > PADDED_ABOVE)?;
+        let mut sheet = Sheet::new(layout, has_header, columns, self.options.clone());
+        sheet.survey(&mut sheet.records(), start, is_whole)?;
+        Ok(self.begin_reading(sheet, is_whole))
+    }
+
     fn begin_reading(&mut self, sheet: Sheet, is_surveyed: bool) -> CsvStep {
-        match sheet.readers(&self.options, is_surveyed) {
+        match sheet.readers(is_surveyed) {
             Err(question) if is_surveyed => CsvStep::Ask(question),
             readers => self.begin(sheet, readers.ok(), is_surveyed),
         }

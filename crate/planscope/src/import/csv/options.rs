@@ -12,6 +12,8 @@ use ts_rs::TS;
 pub struct CsvOptions {
     /// Whether the first row names the columns.
     pub header: Option<bool>,
+    /// Whether lines that look like titles, units or remarks are kept.
+    pub remarks: Option<bool>,
     /// Whether 01/02/2024 is in February.
     pub day_first: Option<bool>,
     /// Whether 1,234 is less than two.
@@ -29,6 +31,7 @@ pub struct CsvOptions {
 #[serde(rename_all = "camelCase")]
 pub enum CsvOption {
     Header,
+    Remarks,
     DayFirst,
     DecimalComma,
     Totals,
@@ -49,6 +52,7 @@ impl From<CsvQuestion> for Error {
     fn from(CsvQuestion { option, doubt, if_true, if_false }: CsvQuestion) -> Error {
         let flag = match option {
             CsvOption::Header => "--header",
+            CsvOption::Remarks => "--remarks",
             CsvOption::DayFirst => "--day-first",
             CsvOption::DecimalComma => "--decimal-comma",
             CsvOption::Totals => "--totals",

@@ -1,81 +1,61 @@
-//! A file's columns: their names, their types, and the table that they fill.
+//! A file's records as the rows of a table.
 
-use std::cell::OnceCell;
-
+use plan::caption::count;
 use plan::vector::VectorBuilder;
-use plan::{ColumnDefinition, DataType, Error, Result, same_name};
+use plan::{ColumnDefinition, DataType, Error, Result, temporal};
 
-use super::cell::{self, Reading};
-use super::column::{ColumnReader, Survey};
-use super::layout::Layout;
+use super::cell::{self, Reading, shown};
+use super::column::{Cell, ColumnReader};
+use super::header::Column;
+use super::layout::{self, Layout};
 use super::options::{CsvOption, CsvOptions, CsvQuestion};
-use super::records::{Record, Records, at_line};
+use super::quoting::{self, Quoting};
+use super::records::{Escape, Field, Record, Records, at_line};
+use super::survey::Sighting;
+use super::{moment, number};
 use crate::import::LoadedRows;
 
-struct Column {
-    name: String,
-    is_named: bool,
-    stated: Option<DataType>,
-    nullable: bool,
-    survey: Survey,
+/// The first of each kind of line or cell that the user is asked or told about.
+#[derive(Default)]
+struct Oddities {
+    total: Option<Sighting>,
+    remark: Option<Sighting>,
+    repeated_header: Option<u64>,
+    short_row: Option<u64>,
+    empty_row: Option<u64>,
+    guard: Option<u64>,
 }
 
 pub struct Sheet {
     layout: Layout,
     has_header: bool,
     columns: Vec<Column>,
-    keeps_totals: Option<bool>,
-    /// The first row that is labelled as a total, and its label.
-    total: OnceCell<(u64, String)>,
+    options: CsvOptions,
+    /// Files that were glued together repeat their header. Among text alone, that could be a row.
+    drops_repeated_header: bool,
+    oddities: Oddities,
 }
 
 impl Sheet {
-    pub fn open(
-        start: &[u8],
-        is_whole: bool,
-        options: &CsvOptions,
-        declared: Option<&plan::Table>,
-    ) -> Result<Result<Sheet, CsvQuestion>> {
-        let layout = Layout::find(start, is_whole)?;
-        let has_header = match options.header.map_or_else(|| find_header(&layout, declared), Ok) {
-            Ok(has_header) => has_header,
-            Err(question) => return Ok(Err(question)),
-        };
-        let mut columns: Vec<Column> = Vec::new();
-        for (position, heading) in layout.first_row.iter().enumerate() {
-            let is_named = has_header && !heading.is_empty();
-            let definition = match declared {
-                Some(table) if is_named => Some(&table.columns[table.column(heading)?]),
-                Some(table) if !has_header => table.columns.get(position),
-                _ => None,
-            };
-            let mut name = match definition {
-                Some(definition) => definition.name.to_string(),
-                None if is_named => heading.clone(),
-                None => format!("column{}", position + 1),
-            };
-            while columns.iter().any(|column| same_name(&column.name, &name)) {
-                name = format!("{name}_{}", position + 1);
-            }
-            let chosen =
-                options.types.iter().find(|(other, _)| same_name(other, &name)).map(|(_, ty)| type_named(ty));
-            let chosen = chosen.transpose()?;
-            let stated = definition.map(|definition| definition.ty).or(chosen);
-            let nullable = definition.is_none_or(|definition| definition.nullable);
-            columns.push(Column { name, is_named, stated, nullable, survey: Survey::new(stated) });
-        }
-        Ok(Ok(Sheet { layout, has_header, columns, keeps_totals: options.totals, total: OnceCell::new() }))
+    pub fn new(layout: Layout, has_header: bool, columns: Vec<Column>, options: CsvOptions) -> Sheet {
+        let drops_repeated_header = has_header && columns.len() > 1 && layout.has_names_over_values();
+        Sheet { layout, has_header, columns, options, drops_repeated_header, oddities: Oddities::default() }
     }
 
     pub fn records(&self) -> Records {
-        Records::new(self.layout.delimiter)
+        Records::of(self.layout.dialect)
     }
 
     pub fn survey(&mut self, records: &mut Records, chunk: &[u8], is_last: bool) -> Result<()> {
         records.read(chunk, is_last, &mut |record| {
             if self.is_row(record)? {
-                let cells = self.columns.iter_mut().zip(record.fields());
-                cells.for_each(|(column, field)| column.survey.see(field, record.line));
+                for position in 0..self.columns.len() {
+                    match self.cell(record, position) {
+                        Cell::Open(text) => self.columns[position].survey.see(text, record.line),
+                        Cell::Text(text) => self.columns[position].survey.see_text(text, record.line),
+                        Cell::Empty => {}
+                    }
+                }
             }
             Ok(true)
         })
@@ -83,7 +63,7 @@ impl Sheet {
 
     /// Stops at a cell that does not fit its reader, and says which.
     pub fn read(
-        &self,
+        &mut self,
         records: &mut Records,
         chunk: &[u8],
         is_last: bool,
@@ -92,66 +72,101 @@ impl Sheet {
         let mut misfit = None;
         records.read(chunk, is_last, &mut |record| {
             if self.is_row(record)? {
-                for ((reader, column), field) in readers.iter_mut().zip(&self.columns).zip(record.fields()) {
-                    if !reader.push(if self.layout.is_spaced { field.trim_ascii_start() } else { field }) {
-                        let message = format!(
-                            "{} in column {} is not a valid {}",
-                            quoted(field),
-                            column.name,
-                            reader.ty
-                        );
+                for (position, reader) in readers.iter_mut().enumerate() {
+                    if !reader.push(self.cell(record, position)) {
+                        let (text, name) = (shown(record.field(position).text), &self.columns[position].name);
+                        let message = format!("{text} in column {name} is not a valid {}", reader.ty);
                         misfit = Some(at_line(record.line, message));
-                        break;
+                        return Ok(false);
                     }
                 }
             }
-            Ok(misfit.is_none())
+            Ok(true)
         })?;
         Ok(misfit)
     }
 
-    /// False for the header, remarks and totals.
     #[inline]
-    fn is_row(&self, record: &Record) -> Result<bool> {
-        let is_remark = self.layout.remarks.last().is_some_and(|(line, _)| *line == record.line);
-        if is_remark || record.line < self.layout.first_line + u64::from(self.has_header) {
-            return Ok(false);
-        }
-        let (width, label) = (self.columns.len(), record.fields().next().unwrap_or_default());
-        if width > 1 && self.keeps_totals != Some(true) && is_total(label) {
-            self.total.get_or_init(|| (record.line, label.into()));
-            return Ok(false);
-        }
-        if record.width() < width
-            || (record.width() > width && record.fields().skip(width).any(|field| !field.trim().is_empty()))
+    fn cell<'r>(&mut self, record: &Record<'r>, position: usize) -> Cell<'r> {
+        let Field { text, is_quoted } = record.field(position);
+        let quoting = self.layout.quoting;
+        if quoting.is_sparing()
+            && let Some(formula) = quoting::unguarded(text)
         {
-            let first = self.layout.first_line;
-            return Err(at_line(
-                record.line,
-                format!(
-                    "{}, where line {first} has {width}",
-                    plan::caption::count(record.width(), "field", "fields")
-                ),
-            ));
+            self.oddities.guard.get_or_insert(record.line);
+            return Cell::Text(formula);
         }
-        // Files that were glued together repeat their header.
-        Ok(!(self.has_header && width > 1 && record.fields().eq(&self.layout.first_row)))
+        if !is_quoted {
+            return Cell::Open(if self.layout.is_spaced { text.trim_ascii_start() } else { text });
+        }
+        if text.is_empty() && quoting != Quoting::Universal {
+            Cell::Empty
+        } else if quoting.marks_text(text) {
+            Cell::Text(text)
+        } else {
+            Cell::Open(text)
+        }
     }
 
-    pub fn readers(&self, options: &CsvOptions, is_surveyed: bool) -> Result<Vec<ColumnReader>, CsvQuestion> {
-        let reader = |column: &Column| {
-            let preferred = self.convention(column, options);
-            if let (None, Some((line, cell))) = (preferred, &column.survey.disputed) {
-                return Err(question(column, *line, cell));
+    /// False for the header, remarks and totals.
+    #[inline]
+    fn is_row(&mut self, record: &Record) -> Result<bool> {
+        let (line, first) = (record.line, self.layout.first_row());
+        let is_units = self.layout.remarks.last().is_some_and(|remark| remark.line == line);
+        if is_units || line < first.line + u64::from(self.has_header) {
+            return Ok(false);
+        }
+        let (width, label) = (self.columns.len(), record.field(0));
+        if label.text.is_empty() && record.is_blank() {
+            if self.layout.quoting == Quoting::Universal && width > 1 {
+                return Ok(false);
             }
-            let (reading, found) = column.survey.conclude(preferred);
-            let ty = column.stated.unwrap_or(found);
+            if width == 1 && !label.is_quoted {
+                self.oddities.empty_row.get_or_insert(line);
+            }
+        }
+        let sighting = || Sighting { line, text: label.text.into() };
+        let is_text = label.is_quoted && self.layout.quoting.is_sparing();
+        if width > 1 && !is_text && self.options.totals != Some(true) && cell::is_total(label.text) {
+            self.oddities.total.get_or_insert_with(sighting);
+            return Ok(false);
+        }
+        if record.width() < width {
+            let is_sentence = label.text.trim().contains(' ') && !cell::is_value(label.text.trim());
+            let may_be_remark = label.text.starts_with('#') || (record.width() == 1 && is_sentence);
+            if may_be_remark && self.options.remarks != Some(true) {
+                self.oddities.remark.get_or_insert_with(sighting);
+                return Ok(false);
+            }
+            self.oddities.short_row.get_or_insert(line);
+        }
+        if record.width() > width && record.fields().skip(width).any(|field| !field.trim().is_empty()) {
+            let fields = count(record.width(), "field", "fields");
+            return Err(at_line(line, format!("{fields}, where line {} has {width}", first.line)));
+        }
+        if self.drops_repeated_header && record.fields().eq(first.cells.iter().map(|name| name.text.as_str()))
+        {
+            self.oddities.repeated_header.get_or_insert(line);
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    pub fn readers(&self, is_surveyed: bool) -> Result<Vec<ColumnReader>, CsvQuestion> {
+        let reader = |column: &Column| {
+            let preferred = self.convention(column);
+            if let (None, Some(disputed)) = (preferred, column.survey.dispute()) {
+                return Err(question(column, disputed));
+            }
+            let surveyed = column.survey.conclude(preferred);
+            let ty = column.stated.unwrap_or(surveyed.data_type());
             Ok(ColumnReader {
-                reading,
+                surveyed,
                 ty,
                 is_stated: column.stated.is_some(),
                 keeps_empty: !column.nullable,
                 is_tentative: !is_surveyed && column.survey.is_open() && preferred.is_none(),
+                null_word: None,
                 builder: VectorBuilder::new(ty),
             })
         };
@@ -159,110 +174,118 @@ impl Sheet {
     }
 
     /// How the file writes numbers, or dates, by the user's word or the other columns' example.
-    fn convention(&self, column: &Column, options: &CsvOptions) -> Option<Reading> {
-        let by_example = |rivals: [Reading; 2]| {
-            let shown = rivals
-                .map(|reading| self.columns.iter().any(|other| other.survey.settled() == Some(reading)));
-            (shown[0] != shown[1]).then(|| rivals[usize::from(shown[1])])
+    fn convention(&self, column: &Column) -> Option<Reading> {
+        let by_example = |[first, second]: [Reading; 2]| {
+            let is_shown = |reading| self.columns.iter().any(|other| other.survey.settled() == Some(reading));
+            match (is_shown(first), is_shown(second)) {
+                (true, false) => Some(first),
+                (false, true) => Some(second),
+                _ => None,
+            }
         };
         let (point, comma) = (Reading::Number(b'.'), Reading::Number(b','));
-        match column.survey.conclude(None).0 {
+        match column.survey.conclude(None).reading {
             Reading::Number(_) => {
                 // Spreadsheets that write decimal commas separate with semicolons.
-                let shows_point = column.survey.disputed.as_ref().is_some_and(|(_, cell)| cell.contains('.'));
-                let is_plain =
-                    self.layout.delimiter == b',' || (self.layout.delimiter != b';' && shows_point);
-                let stated = options.decimal_comma.map(|is_comma| if is_comma { comma } else { point });
-                stated.or_else(|| by_example([point, comma])).or(is_plain.then_some(point))
+                let delimiter = self.layout.dialect.delimiter;
+                let shows_point = column.survey.dispute().is_some_and(|cell| cell.text.contains('.'));
+                let is_plain = delimiter == b',' || (delimiter != b';' && shows_point);
+                match self.options.decimal_comma {
+                    Some(is_comma) => Some(if is_comma { comma } else { point }),
+                    None if is_plain => by_example([point, comma]).or(Some(point)),
+                    None => by_example([point, comma]),
+                }
             }
             Reading::Date { .. } => {
                 let order = |day_first| Reading::Date { day_first };
-                options.day_first.map(order).or_else(|| by_example([order(true), order(false)]))
+                self.options.day_first.map(order).or_else(|| by_example([order(true), order(false)]))
             }
             _ => None,
         }
     }
 
-    /// Whether rows that sum up the others count, if there are such rows and nobody has said.
-    pub fn question_on_totals(&self) -> Option<CsvQuestion> {
-        self.total.get().filter(|_| self.keeps_totals.is_none()).map(|(line, label)| CsvQuestion {
+    /// Whether the lines that were passed over are rows, if there are such lines and nobody has said.
+    pub fn question_on_lines(&self) -> Option<CsvQuestion> {
+        if let (Some(remark), None) = (&self.oddities.remark, self.options.remarks) {
+            return Some(layout::question_on_remark(remark));
+        }
+        let (Some(Sighting { line, text }), None) = (&self.oddities.total, self.options.totals) else {
+            return None;
+        };
+        Some(CsvQuestion {
             option: CsvOption::Totals,
-            doubt: format!("line {line}: the row {} may be a sum of the others", quoted(label)),
+            doubt: format!("line {line}: the row {} may be a sum of the others", shown(text)),
             if_true: "Keep such rows".into(),
             if_false: "Leave such rows out".into(),
         })
     }
 
-    pub fn finish(self, readers: Vec<ColumnReader>) -> LoadedRows {
-        let above = self.layout.remarks.iter().chain(self.total.get());
-        let mut notes: Vec<_> = above
-            .map(|(line, text)| {
-                format!("Line {line}, {}, is not a row of the table and was left out.", quoted(text))
+    fn notes_on_lines(&self) -> Vec<String> {
+        let Oddities { total, remark, repeated_header, short_row, empty_row, guard } = &self.oddities;
+        let left_out = self.layout.remarks.iter().chain(total).chain(remark);
+        let mut notes: Vec<String> = left_out
+            .map(|Sighting { line, text }| {
+                format!("Line {line}, {}, is not a row of the table and was left out.", shown(text))
             })
             .collect();
         if !self.has_header {
             notes.push("The first row holds values, not names.".into());
         }
+        match self.layout.dialect.escape {
+            Escape::Backslash => notes.push("Inside quotes, \\\" was read as a quote.".into()),
+            Escape::Never => notes.push("Quotes do not enclose whole cells, so they were kept.".into()),
+            Escape::Doubled => {}
+        }
+        for (line, what) in [
+            (repeated_header, "repeats the header, and was left out"),
+            (short_row, "lacks its last cells, which were read as empty"),
+            (empty_row, "is empty, and was read as NULL"),
+            (guard, "has an apostrophe that guards a formula, which was taken off"),
+        ] {
+            if let Some(line) = line {
+                notes.push(format!("Line {line}, like any such line after it, {what}."));
+            }
+        }
+        notes
+    }
+
+    pub fn finish(self, readers: Vec<ColumnReader>) -> LoadedRows {
+        let mut notes = self.notes_on_lines();
         let (mut columns, mut vectors) = (Vec::new(), Vec::new());
         for (column, reader) in self.columns.into_iter().zip(readers) {
-            if self.has_header && !column.is_named && column.survey.is_blank() {
+            let (name, mut vector) = (column.name, reader.builder.finish());
+            let is_empty = || {
+                vector
+                    .values()
+                    .all(|value| value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty()))
+            };
+            if self.has_header && !column.is_named && is_empty() {
                 continue;
             }
-            if let Some((line, cell)) = &column.survey.spoiler {
-                notes.push(format!("{} is text because line {line} has {}.", column.name, quoted(cell)));
+            if let Some(reason) = column.survey.why_text() {
+                notes.push(format!("{name} is text because {reason}."));
             }
-            let mut vector = reader.builder.finish();
+            if let Some(word) = reader.null_word {
+                notes.push(format!("In {name}, {} was read as NULL.", shown(&word)));
+            }
+            if let Some(currency) = reader.surveyed.currency() {
+                notes.push(format!("{name} holds amounts in {currency}, which were read as plain numbers."));
+            }
             if column.stated.is_none() && vector.ty == DataType::BigInt && vector.width() == 4 {
                 vector.ty = DataType::Integer;
             }
-            columns.push(ColumnDefinition::new(column.name, vector.ty));
+            columns.push(ColumnDefinition::new(name, vector.ty));
             vectors.push(vector);
         }
         LoadedRows { columns, rows: exec::Table::new(vectors), has_header: Some(self.has_header), notes }
     }
 }
 
-#[inline]
-fn is_total(label: &str) -> bool {
-    let label = label.trim_ascii().trim_end_matches(':');
-    ["total", "totals", "subtotal", "grand total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(label))
-}
-
-fn find_header(layout: &Layout, declared: Option<&plan::Table>) -> Result<bool, CsvQuestion> {
-    let names_column =
-        |table: &plan::Table| layout.first_row.iter().any(|cell| table.find_column(cell).is_some());
-    let Some(value) = layout.values_in_first_row().next() else {
-        return Ok(declared.is_none_or(|table| {
-            names_column(table) || table.columns.iter().any(|column| column.ty.is_numeric())
-        }));
-    };
-    if let Some(table) = declared {
-        return Ok(names_column(table));
-    }
-    // Years and dates head the columns of many a report, after a name.
-    let is_period =
-        |cell: &String| cell.parse().map_or(cell.len() > 7, |year: u16| (1900..2100).contains(&year));
-    if *value == layout.first_row[0] || !layout.values_in_first_row().all(is_period) {
-        return Ok(false);
-    }
-    Err(CsvQuestion {
-        option: CsvOption::Header,
-        doubt: format!("line {}: {} could be a column's name or a value", layout.first_line, quoted(value)),
-        if_true: "The first row names the columns".into(),
-        if_false: "The first row holds values".into(),
-    })
-}
-
-fn question(column: &Column, line: u64, text: &str) -> CsvQuestion {
-    let as_date = |day_first| {
-        cell::moment(text, day_first)
-            .map(|(micros, _)| plan::temporal::calendar(micros.div_euclid(plan::temporal::DAY)))
-    };
-    let as_number = |point| match cell::number(text, point) {
-        Some(cell::Number::Exact(digits, scale)) => plan::Numeric::new(digits, scale.into()).to_string(),
-        _ => text.to_owned(),
-    };
-    let (option, if_true, if_false) = match (as_date(true).flatten(), as_date(false).flatten()) {
+fn question(column: &Column, Sighting { line, text }: &Sighting) -> CsvQuestion {
+    let as_date =
+        |day_first| temporal::calendar(temporal::date_of(moment::read(text, day_first)?.micros).into());
+    let as_number = |point| number::read(text, point).map_or_else(|| text.clone(), |number| number.text);
+    let (option, if_true, if_false) = match (as_date(true), as_date(false)) {
         (Some(a), Some(b)) => (CsvOption::DayFirst, format!("Day first: {a}"), format!("Month first: {b}")),
         _ => (
             CsvOption::DecimalComma,
@@ -272,22 +295,8 @@ fn question(column: &Column, line: u64, text: &str) -> CsvQuestion {
     };
     let doubt = format!(
         "line {line}: {} in column {} can be read in two ways, and no other cell settles it",
-        quoted(text),
+        shown(text),
         column.name
     );
     CsvQuestion { option, doubt, if_true, if_false }
-}
-
-fn quoted(cell: &str) -> String {
-    match cell.char_indices().nth(40) {
-        Some((cut, _)) => format!("\"{}…\"", &cell[..cut]),
-        None => format!("\"{cell}\""),
-    }
-}
-
-fn type_named(name: &str) -> Result<DataType> {
-    let known = ["TEXT", "INTEGER", "BIGINT", "DECIMAL(18,2)", "DOUBLE", "DATE", "TIMESTAMP", "BOOLEAN"];
-    Some(sql::type_named(&name.to_lowercase()))
-        .filter(|ty| !ty.is_opaque())
-        .ok_or_else(|| Error::unknown("type", name, known))
 }
