@@ -2,6 +2,7 @@
 
 import { load } from "planscope";
 import { launchOptions } from "../../scripts/browser.mjs";
+import { drop } from "./files.mjs";
 import { expect, linkTo, open, settled, test, view } from "./page.mjs";
 
 const engine = await load();
@@ -104,6 +105,20 @@ test("a trap restarts the planner, says so, and keeps the user's edits", async (
 
   await query(page).press("Space");
   await expect(view(page, "best")).toContainText("cost 101");
+});
+
+test("a file's bytes reach the whole engine after the starter has trapped on them", async ({ page }) => {
+  const release = await holdEngine(page);
+  await open(page);
+  for (const worker of page.workers())
+    await worker.evaluate(() => {
+      Reflect.apply = () => {
+        throw new WebAssembly.RuntimeError("unreachable");
+      };
+    });
+  await drop(page, { "mine.json": JSON.stringify({ version: 1, query: "SELECT 4242" }) });
+  release();
+  await expect(view(page, "query")).toContainText("SELECT 4242");
 });
 
 test("the deepest nesting fits a worker's stack, which is half of Node's", async ({ page }) => {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { answer, cells, click, dialog, drop, load, runOnFiles } from "./files.mjs";
 import { chooseTool, expect, linkTo, open, saved, settled, test, view } from "./page.mjs";
 
 const OFFLINE = new URL("../../pkg/planscope.html", import.meta.url).href;
@@ -180,4 +181,68 @@ test("steps export as a PDF and a sweep as a GIF, and the page is left as it was
   }, gif.toString("base64"));
   expect(frames).toBe(3);
   await expect(view(page, "memo")).toHaveText(before);
+});
+
+test("a link to files names those that it needs, and they load with the sender's choices", async ({
+  page,
+  browser,
+  baseURL,
+}) => {
+  const files = { "sales.csv": "shop,day,zip\n1,01/02/2024,1234\n", "shops.csv": "id,city\n1,Lima\n" };
+  const row = ["Lima", "2024-02-01", "4"];
+  await open(page);
+  await drop(page, { ...files, "private.csv": "a\n1\n" });
+  await answer(page, "Day first: 2024-02-01");
+  await dialog(page).getByLabel("zip").selectOption("TEXT");
+  await expect(dialog(page).getByLabel("zip")).toHaveValue("TEXT");
+  await runOnFiles(page, "SELECT city, day, length(zip) FROM sales JOIN shops ON id = shop");
+  await click(page, "Share");
+  await expect(page.getByRole("note")).toContainText(
+    "does not carry your files. Send sales.csv and shops.csv with it",
+  );
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+
+  const receiver = await (await browser.newContext({ baseURL })).newPage();
+  const needs = receiver.getByRole("region", { name: "Needed files" });
+  await receiver.goto(link);
+  await expect(needs.getByRole("listitem")).toHaveText([
+    /sales\.csv.* is missing.*zip TEXT/,
+    /shops\.csv.* is missing/,
+  ]);
+  await expect(view(receiver, "query")).toContainText("needs sales.csv, shops.csv");
+  await load(receiver, { "shops.csv": files["shops.csv"] });
+  await receiver.reload();
+  await expect(needs.getByRole("listitem")).toHaveText([/sales\.csv.* is missing/]);
+  await load(receiver, { "sales.csv": files["sales.csv"] });
+  await expect(cells(receiver)).toHaveText(row);
+  await expect(needs).toHaveCount(0);
+
+  // The receiver's own changes are no shortfall, until the link is opened again.
+  await dialog(receiver).getByLabel("zip").selectOption("BIGINT");
+  await expect(dialog(receiver).getByLabel("zip")).toHaveValue("BIGINT");
+  await drop(receiver, { "shops.csv": "id,city\n1,Lima\n2,Oslo\n" });
+  await answer(receiver, "Replace it");
+  await expect(needs).toHaveCount(0);
+  await receiver.goto("about:blank");
+  await receiver.goto(link);
+  await expect(needs).toContainText("sales.zip is BIGINT here, and was TEXT");
+  await expect(needs).toContainText("shops.csv differs. It has 22 bytes here, and had 15.");
+  await click(needs, "Read it as the scenario did");
+  await expect(cells(receiver)).toHaveText(row);
+  await click(needs, "Go on anyway");
+  await expect(needs).toHaveCount(0);
+  await receiver.context().close();
+});
+
+test("the address and a saved talk name the files too", async ({ page, context }) => {
+  await open(page);
+  await load(page, { "t.csv": "a\n1\n" });
+  await click(dialog(page), "Close");
+  await expect.poll(() => page.evaluate(() => history.state.moment.scenario.files?.[0].name)).toBe("t.csv");
+  await click(page, "Present");
+  await click(page, "Bookmark this moment");
+  await expect(page.getByRole("note")).toContainText("Send t.csv with it");
+  const hall = await context.newPage();
+  await hall.goto(pathToFileURL(await saved(page, () => click(page, "Save the talk"))).href);
+  await expect(hall.getByRole("region", { name: "Needed files" })).toContainText("t.csv (4 B) is missing");
 });

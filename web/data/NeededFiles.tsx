@@ -102,7 +102,7 @@ export function NeededFiles({ isFloating }: { isFloating?: boolean }) {
           </button>
         )}
         <button type="button" onClick={() => settle(scenario)}>
-          Go on without them
+          Go on anyway
         </button>
       </div>
     </section>

@@ -8,6 +8,7 @@ import { planner } from "../engine/planner";
 import type { CsvOptions, Scenario, TableView } from "../generated";
 import { byPlace, newId, placeAfter } from "../state/records";
 import { FileFailure, type LoadedFile, loader, readsAlike, SchemaTooLate } from "./loader";
+import { makeWayFor } from "./namesakes";
 import { fileRecords, type KeptFile, keepFiles, keptFiles } from "./store";
 import { dataWorker } from "./worker";
 
@@ -83,8 +84,13 @@ class Library {
   retry(id: string): Promise<void> {
     return this.change(async () => {
       const file = this.unloaded.peek().find((file) => file.id === id);
-      if (file?.isArriving) await this.admit([{ ...file, place: placeAfter(keptFiles.peek()) }]);
-      else if (file) await this.load({ changed: [file] });
+      if (file?.isArriving) {
+        // Other files may have come since, so whether it replaces or adds is asked anew.
+        const options = { ...file.options, replace: undefined };
+        await this.admit([{ ...file, options, place: placeAfter(keptFiles.peek()) }]);
+      } else if (file) {
+        await this.load({ changed: [file] });
+      }
     });
   }
 
@@ -137,7 +143,7 @@ class Library {
 
   /** Stores new files while it reads them, and takes them out of the store again if they fail. */
   private async admit(files: KeptFile[]) {
-    const removed = await this.makeWayFor(files);
+    const removed = await makeWayFor(files, this.files.peek());
     const fresh = files.filter((file) => !isAmong(keptFiles.peek(), file));
     this.arriving.value = fresh;
     const arrival = Promise.all(fresh.map(copied)).then(keepFiles);
@@ -150,52 +156,6 @@ class Library {
     } finally {
       this.arriving.value = [];
     }
-  }
-
-  /** Asks whether new files replace those of their names, prepares them to, and returns the files that then go. */
-  private async makeWayFor(files: KeptFile[]): Promise<KeptFile[]> {
-    const namesakesOf = (file: KeptFile) =>
-      keptFiles.peek().filter(({ name, isArriving }) => name === file.name && !isArriving);
-    const repeated = files.filter((file) => file.options.replace !== false && namesakesOf(file).length > 0);
-    if (repeated.length === 0) return [];
-    const names = [...new Set(repeated.map(({ name }) => name))];
-    const [what, it] =
-      names.length > 1 ? ["files of these names are", "them"] : ["a file of this name is", "it"];
-    const replaces = await loader.ask(names.join(", "), {
-      doubt: `${what} already open`,
-      ifTrue: `Replace ${it}`,
-      ifFalse: `Add to ${it}`,
-    });
-    if (!replaces) {
-      for (const file of repeated) file.options = { ...file.options, replace: false };
-      return [];
-    }
-    const removed: KeptFile[] = [];
-    for (const name of names) {
-      const file = repeated.find((file) => file.name === name);
-      const namesakes = file ? namesakesOf(file) : [];
-      const [old] = namesakes;
-      if (!file || !old) continue;
-      const { header, types, replace } = old.options;
-      if (this.isOverruled(old)) {
-        // In the old one's place, the new file would be overruled too.
-        file.options = { header, types, ...file.options, replace: true };
-      } else {
-        file.options = { header, types, replace, ...file.options };
-        file.place = old.place;
-        removed.push(...namesakes);
-      }
-    }
-    return removed;
-  }
-
-  /** Whether a later file of another name has replaced rows that this one brought. */
-  private isOverruled({ id, name, place }: KeptFile): boolean {
-    const files = this.files.peek();
-    const report = files.find((file) => file.id === id)?.report;
-    if (!report || report.rows === 0) return false;
-    const later = files.filter((file) => file.place > place && file.name !== name);
-    return later.some((file) => file.report.replaced.some((table) => report.tables.includes(table)));
   }
 
   /** Loads the stored files as `change` leaves them, stores the change, and only then shows it. */

@@ -31,8 +31,12 @@ const largeStore: Store = {
   },
 
   watch(onChange) {
-    channel ??= new BroadcastChannel("planscope");
-    channel.addEventListener("message", onChange);
+    try {
+      channel ??= new BroadcastChannel("planscope");
+      channel.addEventListener("message", onChange);
+    } catch {
+      // A browser that blocks storage may block this too, and then there is nothing to hear of.
+    }
   },
 };
 

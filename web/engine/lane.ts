@@ -65,8 +65,10 @@ export class Lane {
   }
 
   private post(message: ToWorker) {
-    // Bytes are handed over rather than copied.
-    const args = "calls" in message ? message.calls.flatMap(({ args }) => args) : [];
+    // Bytes are handed over rather than copied, unless the call may have to be sent again: after the
+    // starter has trapped, or another call of its batch.
+    const isSentOnce = "calls" in message && message.calls.length === 1 && !this.build?.isStarter;
+    const args = isSentOnce ? message.calls.flatMap(({ args }) => args) : [];
     const buffers = args.flatMap((each) => (each instanceof Uint8Array ? each.buffer : []));
     this.worker?.postMessage(message, buffers);
   }

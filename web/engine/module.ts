@@ -12,13 +12,13 @@ export interface Build {
 /** Only the site has a starter. */
 const starterUrl = document.querySelector<HTMLLinkElement>("link#planscope-starter")?.href;
 
-async function compile(url: string): Promise<Build> {
+async function compile(url: string, isStarter: boolean): Promise<Build> {
   const { ok, status, body } = await fetch(url);
   if (!ok) throw new Error(`its download failed with status ${status}`);
   // A module travels gzipped, so that it is small on hosts that compress nothing.
   const inflated = body?.pipeThrough(new DecompressionStream("gzip"));
   const response = new Response(inflated, { headers: { "content-type": "application/wasm" } });
-  return { module: await WebAssembly.compileStreaming(response), isStarter: url === starterUrl };
+  return { module: await WebAssembly.compileStreaming(response), isStarter };
 }
 
 let whole: Promise<Build> | undefined;
@@ -27,7 +27,7 @@ let hasWhole = false;
 
 /** After a failure, the next call tries again. */
 export function wholeBuild(): Promise<Build> {
-  whole ??= compile(wholeUrl).then(
+  whole ??= compile(wholeUrl, false).then(
     (build) => {
       hasWhole = true;
       return build;
@@ -43,6 +43,6 @@ export function wholeBuild(): Promise<Build> {
 /** The starter, until the whole engine is there. */
 export function soonestBuild(): Promise<Build> {
   if (hasWhole || !starterUrl) return wholeBuild();
-  starter ??= compile(starterUrl);
+  starter ??= compile(starterUrl, true);
   return starter.catch(wholeBuild);
 }
