@@ -108,7 +108,6 @@ test("a trap restarts the planner, says so, and keeps the user's edits", async (
 });
 
 test("a file's bytes reach the whole engine after the starter has trapped on them", async ({ page }) => {
-  const release = await holdEngine(page);
   await open(page);
   for (const worker of page.workers())
     await worker.evaluate(() => {
@@ -117,7 +116,6 @@ test("a file's bytes reach the whole engine after the starter has trapped on the
       };
     });
   await drop(page, { "mine.json": JSON.stringify({ version: 1, query: "SELECT 4242" }) });
-  release();
   await expect(view(page, "query")).toContainText("SELECT 4242");
 });
 

@@ -300,6 +300,8 @@ onDisk(
 
     await answer(page, "Remove small.csv");
     await answer(page, "Remove a.csv");
+    // The browser frees a removed file's room when it next collects garbage.
+    await devtools.send("HeapProfiler.collectGarbage");
     await expect(unsaved).toHaveCount(0);
     await expectKept(page, ["b.csv"]);
   },

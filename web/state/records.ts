@@ -2,7 +2,7 @@
 //
 // Each thing is a record of its own, and a tab writes only the records that it changes, so two tabs
 // cannot undo each other's work. A change that the browser refuses stays in force in this tab, and
-// is tried again with the next.
+// is tried again until it is stored.
 
 import { batch, signal } from "@preact/signals";
 
@@ -17,6 +17,9 @@ export interface Store {
   /** Calls back when another tab has written. */
   watch(onChange: () => void): void;
 }
+
+/** In ms. The room that a deletion makes comes only later, once the browser has let go of the bytes. */
+const RETRY_PAUSE = 3000;
 
 type Refusal = "full" | "blocked";
 
@@ -58,6 +61,7 @@ export class Records<T> {
   private unsaved: Changes[] = [];
   private queue = Promise.resolve();
   private isWatching = false;
+  private retry: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly store: Store,
@@ -97,6 +101,8 @@ export class Records<T> {
       await this.read();
       prepare();
       const refusal = await this.writeUnsaved();
+      clearTimeout(this.retry);
+      if (refusal === "full") this.retry = setTimeout(() => this.refresh(), RETRY_PAUSE);
       const current = this.unsaved.reduce(applyChanges, this.stored);
       const own = [...current].filter(([key]) => key.startsWith(this.prefix));
       batch(() => {
