@@ -11,7 +11,8 @@ impl Features {
     pub const PROJECT: Features = Features(1 << 1);
     pub const JOIN: Features = Features(1 << 2);
     pub const OUTER_JOIN: Features = Features(1 << 3);
-    pub const DEPENDENT_JOIN: Features = Features(1 << 4);
+    /// A dependent, single or mark join.
+    pub const SUBQUERY: Features = Features(1 << 4);
     pub const DOMAIN: Features = Features(1 << 5);
     pub const AGGREGATE: Features = Features(1 << 6);
     pub const GROUPS: Features = Features(1 << 7);
@@ -44,7 +45,10 @@ impl Features {
                     Features::OUTER_JOIN,
                 ))
                 .and(when(!join.dropped.is_empty(), Features::DROPPED_COLUMNS))
-                .and(when(join.dependent, Features::DEPENDENT_JOIN))
+                .and(when(
+                    join.dependent || matches!(join.kind, JoinKind::Single | JoinKind::Mark(_)),
+                    Features::SUBQUERY,
+                ))
                 .and(when(join.domain.is_some(), Features::DOMAIN)),
             Op::Aggregate(aggregate) => Features::AGGREGATE
                 .and(when(!aggregate.groups.is_empty(), Features::GROUPS))

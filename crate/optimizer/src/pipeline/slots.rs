@@ -13,7 +13,7 @@ use crate::passes::*;
 pub static SLOTS: &[Slot] = &[
     pass("decorrelate", Logical, decorrelate::run, decorrelate::RULES)
         .does("Turns each subquery that reads the outer row into an ordinary join.")
-        .needs(Features::DEPENDENT_JOIN)
+        .needs(Features::SUBQUERY)
         .mandatory()
         .pinned("every other pass needs a plan without dependent joins"),
     pass("expression_rewriter", Logical, expression_rewriter::run, expression_rewriter::RULES)

@@ -2,6 +2,14 @@
 SELECT name FROM users u WHERE EXISTS (SELECT 1 FROM orders o WHERE o.user_id = u.id AND o.qty = 5)
 SELECT name FROM users u WHERE 2 IN (SELECT o.qty FROM orders o WHERE o.user_id = u.id ORDER BY o.placed LIMIT 2)
 
+-- decorrelate guard_subquery
+SELECT id, CASE WHEN qty = 1 THEN 0 ELSE (SELECT age / (qty - 1) FROM users u WHERE u.id = user_id) END FROM orders
+SELECT id, CASE WHEN qty = 1 THEN 0 ELSE (SELECT age FROM users u WHERE u.id = user_id) END FROM orders
+
+-- decorrelate subquery_without_from
+SELECT id, (SELECT age + 1) FROM users
+SELECT id, (SELECT count(*) FROM orders o WHERE o.user_id = u.id) FROM users u
+
 -- decorrelate join_domain
 SELECT id FROM orders o WHERE total > (SELECT avg(total) FROM orders p WHERE p.status IS NOT DISTINCT FROM o.status)
 SELECT id FROM orders WHERE total > (SELECT avg(total) FROM orders)

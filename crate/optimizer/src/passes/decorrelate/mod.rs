@@ -8,13 +8,16 @@
 //! rows vanish, since its COUNT is 0; or to apply a LIMIT or a window to all of the domain's rows together.
 
 mod buffers;
+mod demand;
+mod guard;
 mod lookalikes;
+mod risk;
 mod simple;
 mod sink;
 
 use plan::{
-    Aggregate, BufferId, BufferScan, ColumnId, ColumnInfo, ColumnSet, Comparison, Domain, Expr, ExprKind,
-    Join, JoinKind, Op, Plan, Predicate, Result, Span, Value,
+    Aggregate, Assignment, BufferId, BufferScan, ColumnId, ColumnInfo, ColumnSet, Comparison, Domain, Expr,
+    ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span, Value,
 };
 
 use super::build::rename;
@@ -22,6 +25,8 @@ use crate::Context;
 use crate::pipeline::rules;
 
 rules! {
+    GUARD = "guard_subquery": "CASE WHEN p THEN B END → g := p, and B can fail only where g",
+    EXPRESSION = "subquery_without_from": "A ⋈dep π(one row) → π(A)",
     LIFT = "lift_correlation": "A ⋈dep σp(B) → A ⋈p B",
     DOMAIN = "join_domain": "A ⋈dep B → A ⋈ A ≡ D (D ⋈dep B), where D = DISTINCT π(A)",
     COUNT_BUG = "scalar_aggregate": "A ⋈dep Γ(B) → π COALESCE(count, 0) (A LEFT JOIN ΓD(D ⋈dep B))",
@@ -30,7 +35,8 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(Decorrelator { cx, domains: Vec::new() }.visit(plan))
+    let guarded = guard::run(plan, cx);
+    Ok(Decorrelator { cx, domains: Vec::new() }.visit(&guarded))
 }
 
 struct Decorrelator<'a, 'c> {
@@ -58,6 +64,15 @@ impl Decorrelator<'_, '_> {
             let sentence =
                 "Nothing on the right of {} reads the left any more, so that side is computed just once.";
             self.cx.applied(&INDEPENDENT, plan, after, sentence, &[plan])
+        } else if is_bare
+            && join.kind == JoinKind::Single
+            && let Some(computed) = without_from(right)
+        {
+            let passed = left.output().iter().map(|column| self.cx.pass_through(column));
+            let items = passed.chain(computed.iter().cloned()).collect();
+            let after = Plan::new(right.id, right.span, Op::Project(items), [left.clone()]);
+            let sentence = "The subquery reads no table, so {} computes it from the outer row, with no join.";
+            self.cx.applied(&EXPRESSION, plan, after.clone(), sentence, &[&after])
         } else if let Some(after) = self.spell_out_lookalike(plan, &outer) {
             after
         } else if is_bare && join.kind.outputs_right() && is_one_aggregate_row(right) {
@@ -173,6 +188,15 @@ fn columns_read(plan: &Plan, columns: &ColumnSet) -> Vec<ColumnId> {
 
 fn reads(plan: &Plan, columns: &ColumnSet) -> bool {
     !columns_read(plan, columns).is_empty()
+}
+
+/// The select list, if the query has nothing else.
+fn without_from(query: &Plan) -> Option<&[Assignment]> {
+    let Op::Project(items) = &query.op else { return None };
+    match &query.input().op {
+        Op::Values { columns, rows } if columns.is_empty() && rows.len() == 1 => Some(items),
+        _ => None,
+    }
 }
 
 fn is_one_aggregate_row(plan: &Plan) -> bool {
