@@ -169,7 +169,6 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// Here, unlike in ORDER BY, a column of FROM wins over a name in the select list.
     fn group_keys(
         &mut self,
         list: &'a [ast::Expr],
@@ -178,12 +177,7 @@ impl<'a> Binder<'a> {
     ) -> Result<Vec<usize>> {
         let mut positions = Vec::new();
         for written in list {
-            let key = match written {
-                ast::Expr::Identifier(name) if matches!(self.find_column(name), Ok(Some(_))) => {
-                    self.expr(written)?
-                }
-                _ => self.result_or_expr(written, items)?,
-            };
+            let key = self.group_key(written, items)?;
             self.refuse_set_functions(&key, "GROUP BY")
                 .map_err(|error| error.at(self.tokens.expr(written)))?;
             positions.push(keys.iter().position(|known| *known == key).unwrap_or_else(|| {
@@ -211,9 +205,9 @@ impl<'a> Binder<'a> {
         let passable = if sets.is_some() { ColumnSet::default() } else { input.output().clone() };
         let mut groups = Vec::with_capacity(keys.len());
         for key in keys {
-            let name = match (clauses.items.iter().find(|item| item.value == key), key.as_column()) {
+            let name = match (clauses.label_of(&key), key.as_column()) {
                 (_, Some(column)) => self.shared.ids[column].name.clone(),
-                (Some(item), _) => item.name.clone(),
+                (Some(label), _) => label,
                 _ => "group_key".into(),
             };
             groups.push(self.assign(key, &passable, name, span));

@@ -116,6 +116,9 @@ impl<'a> Binder<'a> {
         ])?;
         let lowercase = names::last(name).value.to_lowercase();
         let name = functions::usual_name(&lowercase);
+        if let FunctionArguments::Subquery(query) = args {
+            return self.array_subquery(query, self.tokens.expr(written));
+        }
         let Arguments { values, star, distinct, order, separator } = arguments(args)?;
         let order = if within_group.is_empty() { order } else { within_group };
         let aggregate = match (AggregateFunction::from_name(name), star || values.is_empty()) {
@@ -130,6 +133,7 @@ impl<'a> Binder<'a> {
                     let args = self.exprs(values)?;
                     self.add_grouping(args, self.tokens.expr(written))
                 }
+                "generate_series" => self.exprs(values).and_then(|args| self.series_call(args)),
                 _ if WindowFunction::from_name(name).is_some() => {
                     Err(Error::input(format!("{name} needs OVER (…)")))
                 }

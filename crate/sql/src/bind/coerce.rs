@@ -183,7 +183,7 @@ pub(super) fn call(function: ScalarFunction, args: Vec<Expr>) -> Result<Expr> {
     let is_foreign = |arg: &Expr| arg.ty.is_opaque() && !is_parameter(arg);
     let is_pattern = matches!(function, Like | ILike | RegexpMatches);
     if args.iter().any(|arg| is_foreign(arg) && !(is_pattern && is_unknown(arg))) {
-        let unknown = opaque(name, args);
+        let unknown = opaque(if function == RegexpMatches { "~" } else { name }, args);
         return if is_pattern { cast(unknown, DataType::Boolean) } else { Ok(unknown) };
     }
     let has_bytes = args.iter().any(|arg| arg.ty == DataType::Bytes);

@@ -1,12 +1,13 @@
 //! WITH. A definition is bound once, and each use is a scan of its rows.
 
 use plan::{
-    BufferId, BufferScan, ColumnInfo, Cte, DataType, Error, Name, Op, Result, SetKind, SetOperation, Span,
+    BufferId, BufferScan, ColumnId, ColumnInfo, Cte, Error, Name, Op, Result, SetKind, SetOperation, Span,
     same_name,
 };
 use sqlparser::ast::{self, CteAsMaterialized, SetExpr, SetOperator};
 
 use super::from::{alias_columns, rename};
+use super::scope::Matching;
 use super::{Binder, Bound, refuse, set};
 use crate::syntax::tokens::index;
 
@@ -14,7 +15,7 @@ use crate::syntax::tokens::index;
 pub(super) struct Visible {
     pub name: Name,
     buffer: BufferId,
-    columns: Vec<(Name, DataType)>,
+    columns: Vec<(Name, ColumnId)>,
     uses: usize,
 }
 
@@ -40,8 +41,8 @@ impl<'a> Binder<'a> {
             let query = self.tokens.resolve(query);
             refuse(&[(from.is_some(), "FROM after a CTE")])?;
             let span = self.tokens.between(index(alias.name.span), index(closing_paren_token.0.span));
-            let (name, names): (Name, _) = (alias.name.value.as_str().into(), alias_columns(&alias.columns)?);
-            if self.ctes[outer..].iter().any(|earlier| same_name(&earlier.name, &name)) {
+            let (name, names): (Name, _) = (crate::names::exact(&alias.name), alias_columns(&alias.columns)?);
+            if self.ctes[outer..].iter().any(|earlier| earlier.name == name) {
                 return Err(
                     Error::input(format!("WITH defines \"{name}\" twice")).at(self.tokens.ident(&alias.name))
                 );
@@ -68,9 +69,7 @@ impl<'a> Binder<'a> {
 
     fn make_visible(&mut self, name: &Name, bound: &Bound) -> BufferId {
         let buffer = self.shared.ids.buffer();
-        let columns =
-            bound.output.iter().map(|(name, column)| (name.clone(), self.shared.ids[*column].ty)).collect();
-        self.ctes.push(Visible { name: name.clone(), buffer, columns, uses: 0 });
+        self.ctes.push(Visible { name: name.clone(), buffer, columns: bound.output.clone(), uses: 0 });
         buffer
     }
 
@@ -117,19 +116,31 @@ impl<'a> Binder<'a> {
         })
     }
 
-    pub(super) fn read_cte(&mut self, name: &str, alias: &Name, span: Span) -> Result<Option<Bound>> {
-        let Some(cte) = self.ctes.iter_mut().rev().find(|cte| same_name(&cte.name, name)) else {
-            return Ok(None);
-        };
+    /// A CTE hides a table, unless only the table has exactly that name.
+    fn find_cte(&self, name: &ast::Ident) -> Option<usize> {
+        let find = |matching: Matching| self.ctes.iter().rposition(|cte| matching.holds(&cte.name, name));
+        let in_any_case = find(Matching::AnyCase)?;
+        let written = plan::WrittenName { schema: None, name: crate::names::exact(name) };
+        match find(Matching::Exact) {
+            None if self.catalog.resolve_exactly(&written, &self.search_path()).is_none() => {
+                Some(in_any_case)
+            }
+            exact => exact,
+        }
+    }
+
+    pub(super) fn read_cte(&mut self, name: &ast::Ident, alias: &Name, span: Span) -> Result<Option<Bound>> {
+        let Some(position) = self.find_cte(name) else { return Ok(None) };
+        let cte = &mut self.ctes[position];
         cte.uses += 1;
         let (buffer, definitions) = (cte.buffer, cte.columns.clone());
         let alias = self.unique_alias(alias);
         let (mut columns, mut output) = (Vec::new(), Vec::new());
-        for (position, (name, ty)) in definitions.into_iter().enumerate() {
+        for (position, (name, source)) in definitions.into_iter().enumerate() {
             let column = self.shared.ids.column(ColumnInfo {
                 qualifier: Some(alias.clone()),
                 span,
-                ..ColumnInfo::computed(name.clone(), ty)
+                ..ColumnInfo::computed(self.label(&name, source), self.shared.ids[source].ty)
             });
             columns.push((column, position));
             output.push((name, column));

@@ -65,6 +65,9 @@ impl<'a> Binder<'a> {
             IsNotFalse(expr) => self.truth_test(expr, Comparison::Distinct, false),
             IsDistinctFrom(left, right) => self.comparison(Comparison::Distinct, left, right),
             IsNotDistinctFrom(left, right) => self.comparison(Comparison::NotDistinct, left, right),
+            Between { expr, negated, low, high } if super::symmetric::is_marked(low) => {
+                Ok(negate_if(*negated, self.between_symmetric(expr, low, high)?))
+            }
             Between { expr, negated, low, high } => self.between(expr, low, high, *negated),
             In { expr, target, negated, global: _ } => {
                 let found = match target {
@@ -113,6 +116,8 @@ impl<'a> Binder<'a> {
             },
             UnaryOperator::BitwiseNot => coerce::call(ScalarFunction::BitNot, vec![self.expr(operand)?]),
             UnaryOperator::PGAbs => coerce::call(ScalarFunction::Abs, vec![self.expr(operand)?]),
+            UnaryOperator::PGSquareRoot => self.scalar_function("sqrt", &[operand]),
+            UnaryOperator::PGCubeRoot => self.scalar_function("cbrt", &[operand]),
             _ => Ok(coerce::opaque(&op.to_string(), vec![self.expr(operand)?])),
         }
     }
@@ -131,6 +136,9 @@ impl<'a> Binder<'a> {
             let parts: Vec<_> =
                 operands(written, op).into_iter().map(|part| self.condition(part)).collect::<Result<_>>()?;
             return Ok(if *op == BinaryOperator::And { Expr::and(parts) } else { Expr::or(parts) });
+        }
+        if super::chain::is_long(op, right) {
+            return self.long_chain(op, written);
         }
         super::spelling::operator(op, self.expr(left)?, self.expr(right)?)
     }

@@ -7,6 +7,7 @@ use plan::{
 };
 use sqlparser::ast::{self, Ident, ObjectName, TableAlias, TableFactor};
 
+use super::header::label;
 use super::scope::{Field, Scope};
 use super::{Binder, Bound, refuse};
 use crate::names;
@@ -98,15 +99,15 @@ impl<'a> Binder<'a> {
             refuse(&[(at.is_some(), "AT in an alias")])?;
             rename(fields.iter_mut().map(|field| &mut field.name), alias_columns(columns)?)?;
         }
-        let name: Option<Name> =
-            alias.map(|alias| &alias.name).or(name).map(|name| name.value.as_str().into());
+        let name = alias.map(|alias| &alias.name).or(name).map(names::exact);
         // A subquery's computed columns are known outside by its alias and their new names.
         for field in &fields {
             if let Some(column) = field.value.as_column()
                 && self.shared.ids[column].qualifier.is_none()
             {
                 let info = &mut self.shared.ids[column];
-                (info.qualifier, info.name) = (name.clone(), field.name.clone());
+                info.qualifier = name.clone();
+                info.name = label(&field.name, &info.name);
             }
         }
         Ok(Scope::of(name, fields))
@@ -122,7 +123,7 @@ impl<'a> Binder<'a> {
     ) -> Result<(Plan, Scope)> {
         let last = names::last(name);
         let shown: Name = alias.map_or(last, |alias| &alias.name).value.as_str().into();
-        let cte = if name.0.len() == 1 { self.read_cte(&last.value, &shown, span)? } else { None };
+        let cte = if name.0.len() == 1 { self.read_cte(last, &shown, span)? } else { None };
         let (bound, full_name) = match cte {
             Some(bound) => (bound, None),
             None => {
@@ -156,7 +157,8 @@ impl<'a> Binder<'a> {
         match catalog.resolve(&written, &self.search_path()) {
             Some(Relation::Table(table)) => {
                 if let (Some(reads), [_]) = (&mut self.shared.views.reads, &self.shared.views.open[..]) {
-                    let columns = table.columns.iter().map(|column| column.name.clone()).zip(0..).collect();
+                    let columns =
+                        table.columns.iter().map(|column| column.exact_name.clone()).zip(0..).collect();
                     reads.push(ViewedTable { written, table: table.id, columns });
                 }
                 Ok((self.with_heirs(table, alias, is_only, span)?, table.full_name.clone()))
@@ -212,7 +214,7 @@ impl<'a> Binder<'a> {
                 origin,
             });
             columns.push((column, position));
-            output.push((definition.name.clone(), column));
+            output.push((definition.exact_name.clone(), column));
         }
         Ok(Bound {
             plan: self.node(
@@ -258,7 +260,7 @@ pub(super) fn unknown_relation<'n>(
 
 pub(super) fn alias_columns(columns: &[ast::TableAliasColumnDef]) -> Result<Vec<Name>> {
     refuse(&[(columns.iter().any(|column| column.data_type.is_some()), "a type in an alias")])?;
-    Ok(columns.iter().map(|column| column.name.value.as_str().into()).collect())
+    Ok(columns.iter().map(|column| names::exact(&column.name)).collect())
 }
 
 /// Gives the first columns new names.

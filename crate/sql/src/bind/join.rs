@@ -1,10 +1,8 @@
 //! The FROM clause's joins, in their written order.
 
 use plan::limits::RELATIONS_PER_BLOCK;
-use plan::{
-    ColumnSet, Comparison, Error, Join, JoinKind, Name, Op, Plan, Predicate, Result, Span, same_name,
-};
-use sqlparser::ast::{self, JoinConstraint, JoinOperator, TableFactor, TableWithJoins};
+use plan::{ColumnSet, Comparison, Error, Join, JoinKind, Op, Plan, Predicate, Result, Span};
+use sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableFactor, TableWithJoins};
 
 use super::scope::{Field, Scope};
 use super::{Binder, coerce, reads_any, refuse};
@@ -15,8 +13,7 @@ type Input = (Plan, Scope);
 impl<'a> Binder<'a> {
     pub(super) fn from(&mut self, from: &'a [TableWithJoins], select: usize) -> Result<Input> {
         let [first, rest @ ..] = from else {
-            let one_row = Op::Values { columns: Vec::new(), rows: vec![Vec::new()] };
-            return Ok((self.node(self.tokens.one(select), one_row, [])?, Scope::default()));
+            return Ok((self.one_row(self.tokens.one(select))?, Scope::default()));
         };
         if let Some(excess) = from.iter().flat_map(factors).nth(RELATIONS_PER_BLOCK) {
             return Err(limits::too_many_relations().at(self.tokens.factor(excess)));
@@ -73,16 +70,15 @@ impl<'a> Binder<'a> {
             return Err(Error::input("the right side of a RIGHT or FULL JOIN cannot read the left side"));
         }
         let left_scope = (!kind.outputs_right()).then(|| scope.clone());
-        let shared: Vec<(Name, Span)> = match constraint {
-            JoinConstraint::Using(columns) => columns
-                .iter()
-                .map(|name| (names::last(name).value.as_str().into(), self.tokens.name(name)))
-                .collect(),
+        let shared: Vec<(Ident, Span)> = match constraint {
+            JoinConstraint::Using(columns) => {
+                columns.iter().map(|name| (names::last(name).clone(), self.tokens.name(name))).collect()
+            }
             JoinConstraint::Natural => {
-                let in_both = |field: &&Field| {
-                    right_scope.fields.iter().any(|other| same_name(&other.name, &field.name))
-                };
-                scope.fields.iter().filter(in_both).map(|field| (field.name.clone(), span)).collect()
+                let in_both =
+                    |field: &&Field| right_scope.fields.iter().any(|other| other.name == field.name);
+                let quoted = |field: &Field| (Ident::with_quote('"', &*field.name), span);
+                scope.fields.iter().filter(in_both).map(quoted).collect()
             }
             JoinConstraint::UsingAlias(..) => return Err(Error::unsupported("an alias for USING")),
             JoinConstraint::None if kind != JoinKind::Inner && !lateral => {
@@ -112,16 +108,16 @@ impl<'a> Binder<'a> {
         &mut self,
         scope: &mut Scope,
         mut right: Scope,
-        shared: &[(Name, Span)],
+        shared: &[(Ident, Span)],
         kind: JoinKind,
     ) -> Result<Vec<Predicate>> {
         let (mut merged, mut conditions) = (Vec::new(), Vec::new());
         for (name, span) in shared {
-            let take = |scope: &mut Scope, side: &str| match scope.find(&scope.fields, name, false)? {
+            let take = |scope: &mut Scope, side: &str| match scope.find_in_turn(&scope.fields, name)? {
                 Some(at) => Ok(scope.fields.remove(at)),
                 None => Err(Error::unknown(
                     &format!("column on the {side}"),
-                    name,
+                    &name.value,
                     scope.fields.iter().map(|field| &field.name),
                 )
                 .at(*span)),

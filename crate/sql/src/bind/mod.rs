@@ -4,6 +4,7 @@ mod aggregate;
 mod array;
 mod call;
 mod cast;
+mod chain;
 mod coerce;
 mod comparison;
 mod copy;
@@ -13,16 +14,20 @@ mod exactness;
 mod expr;
 mod from;
 mod functions;
+mod header;
 mod insert;
 mod join;
+mod limit;
 mod literal;
 mod query;
 mod scope;
 mod select;
 mod series;
 mod set;
+mod set_returning;
 mod spelling;
 mod subquery;
+mod symmetric;
 mod volatile;
 mod window;
 
@@ -124,8 +129,17 @@ impl<'a> Binder<'a> {
         if height > MAX_HEIGHT { Err(limits::too_deep().at(span)) } else { Ok(plan) }
     }
 
+    /// What a SELECT without FROM reads.
+    fn one_row(&mut self, span: Span) -> Result<Plan> {
+        self.node(span, Op::Values { columns: Vec::new(), rows: vec![Vec::new()] }, [])
+    }
+
     fn column(&mut self, name: impl Into<Name>, ty: plan::DataType, span: Span) -> ColumnId {
         self.shared.ids.column(ColumnInfo { span, ..ColumnInfo::computed(name, ty) })
+    }
+
+    fn label(&self, name: &Name, source: ColumnId) -> Name {
+        header::label(name, &self.shared.ids[source].name)
     }
 
     fn reference(&self, column: ColumnId) -> Expr {

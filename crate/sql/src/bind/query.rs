@@ -1,12 +1,12 @@
 //! A whole query: WITH, the body, ORDER BY and LIMIT.
 
 use plan::limits::NESTING;
-use plan::{DataType, Error, Expr, Op, Plan, Result, SortKey, Span, Value};
-use sqlparser::ast::{self, LimitClause, OrderByExpr, OrderByKind, OrderByOptions, OrderBySort, SetExpr};
+use plan::{Error, Expr, Op, Result, SortKey, Span};
+use sqlparser::ast::{self, OrderByExpr, OrderByKind, OrderByOptions, OrderBySort, SetExpr};
 use sqlparser::keywords::Keyword;
 
-use super::scope::{Field, Scope};
-use super::{Binder, Bound, coerce, refuse};
+use super::scope::{Field, Matching, Scope};
+use super::{Binder, Bound, refuse};
 use crate::limits;
 
 impl<'a> Binder<'a> {
@@ -22,7 +22,6 @@ impl<'a> Binder<'a> {
     }
 
     fn after_with(&mut self, query: &'a ast::Query) -> Result<Bound> {
-        // FOR UPDATE changes which rows are locked, not which are returned.
         let ast::Query {
             with: _,
             body,
@@ -61,7 +60,7 @@ impl<'a> Binder<'a> {
             SetExpr::Query(query) => self.query(query),
             SetExpr::SetOperation { .. } => self.set_operations(body),
             SetExpr::Values(values) => self.values(values, None),
-            SetExpr::Table(_) => Err(Error::unsupported("TABLE as a query").with_hint("write SELECT * FROM")),
+            SetExpr::Table(_) => Err(Error::input("expected a table's name after TABLE")),
             SetExpr::Insert(_) | SetExpr::Update(_) | SetExpr::Delete(_) | SetExpr::Merge(_) => {
                 Err(Error::unsupported("changing data within a query"))
             }
@@ -117,6 +116,7 @@ impl<'a> Binder<'a> {
     /// A column of the result by its position or name, or else any expression.
     pub(super) fn result_or_expr(&mut self, expr: &'a ast::Expr, result: &[Field]) -> Result<Expr> {
         match expr {
+            ast::Expr::Nested(inner) => self.result_or_expr(inner, result),
             ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }) => {
                 let field = digits.parse::<usize>().ok().and_then(|n| result.get(n.checked_sub(1)?));
                 field.map(|field| field.value.clone()).ok_or_else(|| {
@@ -124,67 +124,53 @@ impl<'a> Binder<'a> {
                         .at(self.tokens.expr(expr))
                 })
             }
-            ast::Expr::Identifier(name) => {
-                let mut named = result.iter().filter(|field| plan::same_name(&field.name, &name.value));
-                match named.next() {
-                    Some(first) if named.all(|other| other.value == first.value) => Ok(first.value.clone()),
-                    _ => self.expr(expr),
-                }
-            }
+            ast::Expr::Identifier(name) => match self.result_named(name, result) {
+                Ok(Some(value)) => Ok(value),
+                Ok(None) => self.expr(expr),
+                Err(error) => Err(error.at(self.tokens.expr(expr))),
+            },
             _ => self.expr(expr),
         }
     }
 
-    fn limit(
-        &mut self,
-        input: Plan,
-        clause: Option<&'a LimitClause>,
-        fetch: Option<&'a ast::Fetch>,
-        start: usize,
-    ) -> Result<Plan> {
-        let (limit, offset) = match clause {
-            None => (None, None),
-            Some(LimitClause::OffsetCommaLimit { offset, limit }) => (Some(limit), Some(offset)),
-            Some(LimitClause::LimitOffset { limit, offset, limit_by }) => {
-                refuse(&[(!limit_by.is_empty(), "LIMIT BY")])?;
-                (limit.as_ref(), offset.as_ref().map(|offset| &offset.value))
+    /// `None` if the name means a column of FROM, or nothing.
+    fn result_named(&self, name: &ast::Ident, result: &[Field]) -> Result<Option<Expr>> {
+        for matching in Matching::IN_TURN {
+            let named: Vec<_> = result.iter().filter(|field| matching.holds(&field.name, name)).collect();
+            if let [first, others @ ..] = named.as_slice()
+                && others.iter().all(|other| other.value == first.value)
+            {
+                return Ok(Some(first.value.clone()));
             }
-        };
-        let keyword = match (limit, offset) {
-            (Some(_), _) => Keyword::LIMIT,
-            (_, Some(_)) => Keyword::OFFSET,
-            _ => Keyword::FETCH,
-        };
-        let (mut limit, offset) = (self.row_count(limit)?, self.row_count(offset)?.unwrap_or(0));
-        if let Some(ast::Fetch { with_ties, percent, quantity }) = fetch {
-            refuse(&[
-                (*with_ties, "WITH TIES"),
-                (*percent, "PERCENT"),
-                (limit.is_some(), "LIMIT with FETCH"),
-            ])?;
-            limit = self.row_count(quantity.as_ref())?.or(Some(1));
+            if self.find_field(name, matching)?.is_some() {
+                return Ok(None);
+            }
+            if !named.is_empty() {
+                return Err(Error::input(format!("several result columns are named \"{}\"", name.value))
+                    .with_hint("give one an alias, or write its position"));
+            }
         }
-        if limit.is_none() && offset == 0 {
-            return Ok(input);
-        }
-        self.node(self.tokens.clause(start, keyword), Op::Limit { limit, offset }, [input])
+        Ok(None)
     }
 
-    /// `None` for NULL, which means no limit.
-    pub(super) fn row_count(&mut self, count: Option<&'a ast::Expr>) -> Result<Option<u64>> {
-        let Some(count) = count else { return Ok(None) };
-        let span = self.tokens.expr(count);
-        let bound = self.constant_expr(count, "a row count")?;
-        if coerce::is_unknown(&bound) {
-            return Err(Error::unsupported("a parameter as a row count")
-                .with_hint("write a typical number")
-                .at(span));
+    /// In GROUP BY, unlike in ORDER BY, a column of this SELECT's own FROM wins over a name in its result.
+    pub(super) fn group_key(&mut self, expr: &'a ast::Expr, result: &[Field]) -> Result<Expr> {
+        if let ast::Expr::Nested(inner) = expr {
+            return self.group_key(inner, result);
         }
-        match plan::eval::constant(&coerce::cast(bound, DataType::BigInt)?).map_err(|error| error.at(span))? {
-            Value::Null => Ok(None),
-            Value::Int(n) if n >= 0 => Ok(Some(n as u64)),
-            _ => Err(Error::input("a row count must not be negative").at(span)),
+        if let ast::Expr::Identifier(name) = expr {
+            for matching in Matching::IN_TURN {
+                let has_name =
+                    |fields: &[Field]| fields.iter().any(|field| matching.holds(&field.name, name));
+                if has_name(&self.level().scope.fields) {
+                    return self.expr(expr);
+                }
+                if has_name(result) {
+                    break;
+                }
+            }
         }
+        self.result_or_expr(expr, result)
     }
 
     /// An expression that may read no column.
@@ -202,7 +188,11 @@ fn sort_key(expr: Expr, OrderByOptions { sort, nulls_first }: &OrderByOptions) -
     let descending = match sort {
         None | Some(OrderBySort::Asc) => false,
         Some(OrderBySort::Desc) => true,
-        Some(OrderBySort::Using(_)) => return Err(Error::unsupported("ORDER BY … USING")),
+        Some(OrderBySort::Using(operator)) => match operator.to_string().as_str() {
+            "<" => false,
+            ">" => true,
+            other => return Err(Error::unsupported(format!("ORDER BY … USING {other}"))),
+        },
     };
     Ok(SortKey { expr, descending, nulls_first: nulls_first.unwrap_or(descending) })
 }

@@ -1,14 +1,32 @@
 //! Which names are visible, and what they mean.
 
 use plan::{
-    AggregateCall, ColumnDefinition, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result, WindowCall,
-    WrittenName, same_name,
+    AggregateCall, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result, WindowCall, WrittenName,
+    same_name,
 };
-use sqlparser::ast::{Ident, NamedWindowDefinition};
+use sqlparser::ast::{self, Ident, NamedWindowDefinition};
 
 use super::Binder;
 use super::subquery::Pending;
 use crate::names;
+
+/// How a written name is compared with one that is visible.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Matching {
+    /// As in PostgreSQL.
+    Exact,
+    /// As in other engines. This is tried only when PostgreSQL would find nothing, however far out it looked.
+    AnyCase,
+}
+
+impl Matching {
+    pub const IN_TURN: [Matching; 2] = [Matching::Exact, Matching::AnyCase];
+
+    pub fn holds(self, visible: &str, written: &Ident) -> bool {
+        same_name(visible, &written.value)
+            && (self == Matching::AnyCase || *visible == *names::exact(written))
+    }
+}
 
 /// A column by its name. One that USING merged is an expression over both sides.
 #[derive(Clone)]
@@ -50,6 +68,8 @@ pub(super) struct Level<'a> {
     pub groupings: Vec<(ColumnId, Vec<Expr>)>,
     pub windows: Vec<WindowCall>,
     pub subqueries: Vec<Pending>,
+    /// The name of each scalar subquery's column, which heads it in the result.
+    pub subquery_names: Vec<(&'a ast::Query, Name)>,
 }
 
 impl Scope {
@@ -65,11 +85,10 @@ impl Scope {
         // Two tables of one name are told apart by their schemas.
         let clash = |old: &Relation, new: &Relation| {
             let differ = old.full_name.is_some() && new.full_name.is_some() && old.full_name != new.full_name;
-            same_name(&old.alias, &new.alias) && !differ
+            old.alias == new.alias && !differ
         };
-        if let Some(twice) =
-            other.relations.iter().find(|new| self.relations.iter().any(|old| clash(old, new)))
-        {
+        let is_taken = |new: &&Relation| self.relations.iter().any(|old| clash(old, new));
+        if let Some(twice) = other.relations.iter().find(is_taken) {
             let error = Error::input(format!("the name \"{}\" is used twice in FROM", twice.alias));
             return Err(error.with_hint("give one of them an alias"));
         }
@@ -78,19 +97,13 @@ impl Scope {
         Ok(())
     }
 
-    fn relation(&self, alias: &Ident) -> Result<Option<&Relation>> {
-        let mut found: Vec<_> =
-            self.relations.iter().filter(|relation| same_name(&relation.alias, &alias.value)).collect();
-        if found.len() > 1 {
-            found.retain(|relation| {
-                relation.full_name.as_ref().is_some_and(|table| table.name == names::exact(alias))
-            });
-            if found.len() != 1 {
-                let error = Error::input(format!("the table name \"{}\" is ambiguous", alias.value));
-                return Err(error.with_hint("write its schema, or give it an alias"));
-            }
+    fn relation(&self, alias: &Ident, matching: Matching) -> Result<Option<&Relation>> {
+        let mut found = self.relations.iter().filter(|relation| matching.holds(&relation.alias, alias));
+        match (found.next(), found.next()) {
+            (only, None) => Ok(only),
+            _ => Err(Error::input(format!("the table name \"{}\" is ambiguous", alias.value))
+                .with_hint("write its schema, or give it an alias")),
         }
-        Ok(found.pop())
     }
 
     fn ambiguity(&self, name: &str) -> Error {
@@ -101,21 +114,21 @@ impl Scope {
         if choices.len() > 1 { error.with_hint(format!("write {}", choices.join(" or "))) } else { error }
     }
 
-    /// The position of the one field with that name. Among several, a quoted name picks by its case.
-    pub fn find(&self, fields: &[Field], name: &str, quoted: bool) -> Result<Option<usize>> {
-        let matches = || (0..fields.len()).filter(|&at| same_name(&fields[at].name, name));
-        let mut found = matches();
+    /// The position of the one field with that name.
+    pub fn find(&self, fields: &[Field], name: &Ident, matching: Matching) -> Result<Option<usize>> {
+        let mut found = (0..fields.len()).filter(|&at| matching.holds(&fields[at].name, name));
         match (found.next(), found.next()) {
             (only, None) => Ok(only),
-            _ => match *matches().filter(|&at| quoted && *fields[at].name == *name).collect::<Vec<_>>() {
-                [exact] => Ok(Some(exact)),
-                _ => Err(self.ambiguity(name)),
-            },
+            _ => Err(self.ambiguity(&name.value)),
         }
     }
 
-    fn value(&self, fields: &[Field], name: &Ident) -> Result<Option<Expr>> {
-        Ok(self.find(fields, &name.value, name.quote_style.is_some())?.map(|at| fields[at].value.clone()))
+    /// Like `find`, where there is nowhere else to look.
+    pub fn find_in_turn(&self, fields: &[Field], name: &Ident) -> Result<Option<usize>> {
+        match self.find(fields, name, Matching::Exact)? {
+            None => self.find(fields, name, Matching::AnyCase),
+            exact => Ok(exact),
+        }
     }
 }
 
@@ -137,51 +150,45 @@ impl<'a> Binder<'a> {
         Ok((bound?, level))
     }
 
-    pub(super) fn find_column(&self, name: &Ident) -> Result<Option<Expr>> {
-        let mut scopes = self.levels.iter().rev().map(|level| &level.scope);
-        match scopes.clone().find(|scope| scope.fields.iter().any(|field| self.is_exactly(field, name))) {
-            Some(scope) => self.value_among(scope, &scope.fields, name),
-            None => scopes.find_map(|scope| scope.value(&scope.fields, name).transpose()).transpose(),
+    /// The innermost column of a FROM clause with that name.
+    pub(super) fn find_field(&self, name: &Ident, matching: Matching) -> Result<Option<&Field>> {
+        for Level { scope, .. } in self.levels.iter().rev() {
+            if let Some(at) = scope.find(&scope.fields, name, matching)? {
+                return Ok(Some(&scope.fields[at]));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn find_column(&self, name: &Ident) -> Result<Option<&Field>> {
+        match self.find_field(name, Matching::Exact)? {
+            None => self.find_field(name, Matching::AnyCase),
+            exact => Ok(exact),
         }
     }
 
-    /// The field that PostgreSQL would pick, or else one whose name differs in case.
-    fn value_among(&self, scope: &Scope, fields: &[Field], name: &Ident) -> Result<Option<Expr>> {
-        let mut exact = fields.iter().filter(|field| self.is_exactly(field, name));
-        match (exact.next(), exact.next()) {
-            (Some(only), None) => Ok(Some(only.value.clone())),
-            _ => scope.value(fields, name),
-        }
-    }
-
-    fn is_exactly(&self, field: &Field, name: &Ident) -> bool {
-        if !same_name(&field.name, &name.value) {
-            return false;
-        }
-        match field.value.as_column().and_then(|column| self.stored_column(column)) {
-            Some(stored) if stored.name == field.name => stored.exact_name == names::exact(name),
-            // We do not know whether an alias was quoted.
-            _ => name.quote_style.is_none() || *field.name == *name.value,
-        }
-    }
-
-    /// The table's column that this one is a scan of.
-    pub(super) fn stored_column(&self, column: ColumnId) -> Option<&'a ColumnDefinition> {
-        // A formula's ids are positions, which no scan has handed out.
-        if column.0 as usize >= self.shared.ids.column_count() {
-            return None;
-        }
-        let (table, position) = self.shared.ids[column].origin?;
-        self.catalog.table_by_id(table)?.columns.get(position)
+    /// The name under which a column was declared, which may differ in case from how it is written here.
+    pub(super) fn name_of_column(&self, relation: &[Ident], name: &Ident) -> Name {
+        let field = match relation {
+            [_, ..] => self.field_of(relation, name).ok(),
+            [] => self.find_column(name).ok().flatten(),
+        };
+        field.map_or_else(|| names::exact(name), |field| field.name.clone())
     }
 
     pub(super) fn unqualified(&mut self, name: &Ident) -> Result<Expr> {
-        if let Some(value) = self.find_column(name)? {
-            return Ok(value);
+        if let Some(field) = self.find_column(name)? {
+            return Ok(field.value.clone());
         }
         let level = self.level();
-        if let Some(value) = level.scope.value(&level.aliases, name)? {
+        if let Some(at) = level.scope.find_in_turn(&level.aliases, name)? {
+            let value = level.aliases[at].value.clone();
             return self.repeat(&value);
+        }
+        // A table's name alone stands for its whole row, as in `row_to_json(t)`.
+        if let Ok((_, relation)) = self.relation(std::slice::from_ref(name)) {
+            let values = relation.fields.iter().map(|field| field.value.clone());
+            return Ok(super::coerce::opaque("ROW", values.collect()));
         }
         if name.quote_style == Some('"') && self.tokens.quotes_text {
             return Ok(super::literal::text(&name.value));
@@ -200,22 +207,15 @@ impl<'a> Binder<'a> {
     pub(super) fn relation(&self, name: &[Ident]) -> Result<(&Scope, &Relation)> {
         let scopes = || self.levels.iter().rev().map(|level| &level.scope);
         let alias = &name[name.len() - 1];
-        for scope in scopes() {
-            let found = match name {
-                [.., schema, _] => {
-                    let written =
-                        WrittenName { schema: Some(names::exact(schema)), name: names::exact(alias) };
-                    let table =
-                        self.catalog.resolve(&written, &self.search_path()).map(plan::Relation::full_name);
-                    scope
-                        .relations
-                        .iter()
-                        .find(|relation| table.is_some() && relation.full_name.as_ref() == table)
+        for matching in Matching::IN_TURN {
+            for scope in scopes() {
+                let found = match name {
+                    [.., schema, _] => self.table_in(scope, schema, alias),
+                    _ => scope.relation(alias, matching)?,
+                };
+                if let Some(relation) = found {
+                    return Ok((scope, relation));
                 }
-                _ => scope.relation(alias)?,
-            };
-            if let Some(relation) = found {
-                return Ok((scope, relation));
             }
         }
         let aliases = scopes().flat_map(|scope| &scope.relations).map(|relation| &relation.alias);
@@ -223,11 +223,24 @@ impl<'a> Binder<'a> {
         Err(Error::unknown("table or alias", &written.join("."), aliases).at(self.tokens.ident(alias)))
     }
 
+    fn table_in<'s>(&self, scope: &'s Scope, schema: &Ident, table: &Ident) -> Option<&'s Relation> {
+        let written = WrittenName { schema: Some(names::exact(schema)), name: names::exact(table) };
+        let table = self.catalog.resolve(&written, &self.search_path())?.full_name();
+        scope.relations.iter().find(|relation| relation.full_name.as_ref() == Some(table))
+    }
+
+    fn field_of(&self, relation: &[Ident], name: &Ident) -> Result<&Field> {
+        let (scope, Relation { alias, fields, .. }) = self.relation(relation)?;
+        match scope.find_in_turn(fields, name)? {
+            Some(at) => Ok(&fields[at]),
+            None => {
+                let names = fields.iter().map(|field| &field.name);
+                Err(Error::unknown(&format!("column of {alias}"), &name.value, names))
+            }
+        }
+    }
+
     pub(super) fn qualified(&self, relation: &[Ident], name: &Ident) -> Result<Expr> {
-        let (scope, relation) = self.relation(relation)?;
-        self.value_among(scope, &relation.fields, name)?.ok_or_else(|| {
-            let names = relation.fields.iter().map(|field| &field.name);
-            Error::unknown(&format!("column of {}", relation.alias), &name.value, names)
-        })
+        Ok(self.field_of(relation, name)?.value.clone())
     }
 }

@@ -1,14 +1,15 @@
 //! One SELECT. Its expressions are all bound over the FROM clause first; then the operators are stacked in the
 //! order in which SQL evaluates the clauses.
 
-use plan::{Aggregate, Assignment, Error, Expr, Name, Op, Plan, Predicate, Result, SortKey, Span, same_name};
+use plan::{Aggregate, Assignment, Error, Expr, Name, Op, Plan, Predicate, Result, SortKey, Span};
 use sqlparser::ast::{
     self, Distinct, ExcludeSelectItem, OrderByKind, SelectItem, SelectItemQualifiedWildcardKind, TopQuantity,
     WildcardAdditionalOptions,
 };
 use sqlparser::keywords::Keyword;
 
-use super::scope::{Field, Level};
+use super::limit::RowCount;
+use super::scope::{Field, Level, Matching};
 use super::{Binder, Bound, refuse};
 use crate::names;
 use crate::syntax::tokens::index;
@@ -18,6 +19,8 @@ use crate::syntax::tokens::index;
 pub(super) struct Clauses {
     pub items: Vec<Field>,
     pub item_spans: Vec<Span>,
+    /// What the plan calls each item: its alias, or else its text.
+    pub item_labels: Vec<Name>,
     pub having: Vec<Predicate>,
     pub qualify: Vec<Predicate>,
     pub distinct_on: Vec<Expr>,
@@ -25,6 +28,18 @@ pub(super) struct Clauses {
 }
 
 impl Clauses {
+    /// Labels the items that have no label yet.
+    fn label_by_names(&mut self) {
+        let unlabelled = &self.items[self.item_labels.len()..];
+        self.item_labels.extend(unlabelled.iter().map(|item| item.name.clone()));
+    }
+
+    /// The label of the item with this value.
+    pub fn label_of(&self, value: &Expr) -> Option<Name> {
+        let position = self.items.iter().position(|item| item.value == *value)?;
+        Some(self.item_labels[position].clone())
+    }
+
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let predicates = self.having.iter_mut().chain(&mut self.qualify).map(|predicate| &mut predicate.expr);
         let keys = self.order.iter_mut().map(|key| &mut key.expr).chain(&mut self.distinct_on);
@@ -92,12 +107,11 @@ impl<'a> Binder<'a> {
         if let Some(ast::Top { with_ties, percent, quantity }) = top {
             refuse(&[(*with_ties, "WITH TIES"), (*percent, "PERCENT")])?;
             let limit = match quantity {
-                Some(TopQuantity::Constant(rows)) => Some(*rows),
+                Some(TopQuantity::Constant(rows)) => Some(RowCount::Known(*rows)),
                 Some(TopQuantity::Expr(rows)) => self.row_count(Some(rows))?,
                 None => None,
             };
-            plan =
-                self.node(self.tokens.between(start + 1, start + 2), Op::Limit { limit, offset: 0 }, [plan])?;
+            plan = self.keep_rows(plan, limit, None, self.tokens.between(start + 1, start + 2))?;
         }
         Ok(Bound { plan, output })
     }
@@ -154,6 +168,7 @@ impl<'a> Binder<'a> {
                 tokens.clause(start, Keyword::QUALIFY),
             )?;
         }
+        plan = self.expand_sets(plan, &mut clauses, list_span)?;
         plan = self.join_subqueries(plan, &mut clauses.exprs_mut().map(|expr| &*expr))?;
         if !clauses.distinct_on.is_empty() {
             plan = self.first_of_each(
@@ -193,13 +208,13 @@ impl<'a> Binder<'a> {
         span: Span,
         order_span: Span,
     ) -> Result<Bound> {
-        let Clauses { items, item_spans, mut order, .. } = clauses;
+        let Clauses { items, item_spans, item_labels, mut order, .. } = clauses;
         let (mut assignments, mut output) =
             (Vec::<Assignment>::with_capacity(items.len()), Vec::with_capacity(items.len()));
         // A column can be passed through only once.
         let mut unused = input.output().clone();
-        for (Field { name, value }, span) in items.into_iter().zip(item_spans) {
-            let assignment = self.assign(value, &unused, name.clone(), span);
+        for ((Field { name, value }, span), label) in items.into_iter().zip(item_spans).zip(item_labels) {
+            let assignment = self.assign(value, &unused, label, span);
             unused.remove_all(&[assignment.column].into_iter().collect());
             output.push((name, assignment.column));
             assignments.push(assignment);
@@ -251,15 +266,20 @@ impl<'a> Binder<'a> {
         if items.is_empty() {
             clauses.items = self.level().scope.fields.clone();
             clauses.item_spans = vec![self.tokens.one(start); clauses.items.len()];
+            clauses.label_by_names();
         }
         for item in items {
             let span = match item {
                 SelectItem::UnnamedExpr(expr) => {
-                    clauses.items.push(Field { value: self.expr(expr)?, name: self.header(expr) });
+                    let field = Field { value: self.expr(expr)?, name: self.header(expr) };
+                    if !matches!(expr, ast::Expr::Identifier(_) | ast::Expr::CompoundIdentifier(_)) {
+                        clauses.item_labels.push(self.tokens.written(expr).into());
+                    }
+                    clauses.items.push(field);
                     self.tokens.expr(expr)
                 }
                 SelectItem::ExprWithAlias { expr, alias } => {
-                    let field = Field { value: self.expr(expr)?, name: alias.value.as_str().into() };
+                    let field = Field { value: self.expr(expr)?, name: names::exact(alias) };
                     self.name_result(&field);
                     self.level().aliases.push(field.clone());
                     clauses.items.push(field);
@@ -279,6 +299,7 @@ impl<'a> Binder<'a> {
                 }
             };
             clauses.item_spans.resize(clauses.items.len(), span);
+            clauses.label_by_names();
         }
         Ok(())
     }
@@ -289,15 +310,6 @@ impl<'a> Binder<'a> {
             && self.level().computes(column)
         {
             self.shared.ids[column].name = name.clone();
-        }
-    }
-
-    fn header(&self, expr: &ast::Expr) -> Name {
-        match expr {
-            ast::Expr::Identifier(name) => name.value.as_str().into(),
-            ast::Expr::CompoundIdentifier(parts) => parts[parts.len() - 1].value.as_str().into(),
-            ast::Expr::Nested(inner) => self.header(inner),
-            _ => self.tokens.written(expr).into(),
         }
     }
 
@@ -332,15 +344,16 @@ impl<'a> Binder<'a> {
             .flat_map(|list| [&list.first_element].into_iter().chain(&list.additional_elements));
         let tokens = self.tokens;
         let position = |fields: &[Field], name: &ast::Ident| {
-            fields.iter().position(|field| same_name(&field.name, &name.value)).ok_or_else(|| {
+            let find = |matching: Matching| fields.iter().position(|field| matching.holds(&field.name, name));
+            Matching::IN_TURN.into_iter().find_map(find).ok_or_else(|| {
                 Error::unknown("column", &name.value, fields.iter().map(|field| &field.name))
                     .at(tokens.ident(name))
             })
         };
         refuse(&[(excluded.iter().any(|name| name.0.len() > 1), "a qualified name in EXCLUDE")])?;
         for name in excluded.iter().map(names::last).chain(excepted) {
-            position(&fields, name)?;
-            fields.retain(|field| !same_name(&field.name, &name.value));
+            let name = fields[position(&fields, name)?].name.clone();
+            fields.retain(|field| field.name != name);
         }
         for replacement in opt_replace.iter().flat_map(|list| &list.items) {
             let at = position(&fields, &replacement.column_name)?;

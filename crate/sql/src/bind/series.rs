@@ -1,14 +1,69 @@
 //! `range` and `generate_series`.
 
 use plan::{
-    BufferScan, Comparison, DataType, Error, Expr, Name, Op, Plan, Result, ScalarFunction, SetKind, Span,
-    Value,
+    Assignment, BufferScan, ColumnId, Comparison, DataType, Error, Expr, Join, JoinKind, Name, Op, Plan,
+    Result, ScalarFunction, SetKind, Span, Value,
 };
 use sqlparser::ast::{FunctionArg, ObjectName, TableAlias};
 
+use super::comparison::compare;
 use super::scope::Scope;
-use super::{Binder, Bound, call, coerce};
+use super::set_returning::GENERATE_SERIES;
+use super::{Binder, Bound, call, coerce, literal, reads_any};
 use crate::names;
+
+pub(super) struct Series {
+    pub start: Expr,
+    pub stop: Expr,
+    pub step: Expr,
+    /// `generate_series` may reach its stop, and `range` may not.
+    inclusive: bool,
+}
+
+impl Series {
+    pub fn new(args: Vec<Expr>, inclusive: bool) -> Result<Series> {
+        let integer = |n| literal::of(Value::Int(n));
+        let (start, stop, step) = match args.as_slice() {
+            [stop] => (integer(0), stop.clone(), integer(1)),
+            [start, stop] => (start.clone(), stop.clone(), integer(1)),
+            [start, stop, step] => (start.clone(), stop.clone(), step.clone()),
+            _ => {
+                return Err(Error::input(
+                    "a series takes a start, a stop and a step, of which it needs only the stop",
+                ));
+            }
+        };
+        let has = |test: &dyn Fn(DataType) -> bool| args.iter().any(|arg| test(arg.ty));
+        let (ty, step_ty) = if has(&|ty| ty.is_temporal() || ty == DataType::Interval) {
+            // PostgreSQL prefers the type with a time zone, and so takes dates for that.
+            let is_local = has(&|ty| ty.base() == DataType::TIMESTAMP)
+                && !has(&|ty| ty.base() == DataType::TIMESTAMP_TZ);
+            (
+                if is_local || !inclusive { DataType::TIMESTAMP } else { DataType::TIMESTAMP_TZ },
+                DataType::Interval,
+            )
+        } else if has(&DataType::is_decimal) {
+            (DataType::Numeric, DataType::Numeric)
+        } else if has(&|ty| ty == DataType::BigInt) || !inclusive {
+            (DataType::BigInt, DataType::BigInt)
+        } else {
+            (DataType::Integer, DataType::Integer)
+        };
+        let (start, stop) = (coerce::implicit(start, ty)?, coerce::implicit(stop, ty)?);
+        Ok(Series { start, stop, step: coerce::implicit(step, step_ty)?, inclusive })
+    }
+
+    /// The direction, which a plan must know unless the series reads no column.
+    pub fn descends(&self) -> Result<bool> {
+        if !self.step.columns().is_empty() {
+            return Err(Error::unsupported("a column as the step of a series"));
+        }
+        match plan::eval::constant(&self.step)?.as_f64() {
+            Some(0.0) => Err(Error::input("the step of a series cannot be zero")),
+            step => Ok(step < Some(0.0)),
+        }
+    }
+}
 
 impl<'a> Binder<'a> {
     pub(super) fn series(
@@ -20,83 +75,75 @@ impl<'a> Binder<'a> {
     ) -> Result<Bound> {
         let function = names::last(name).value.to_lowercase();
         let inclusive = match function.as_str() {
-            "generate_series" => true,
+            GENERATE_SERIES => true,
             "range" => false,
             _ => {
                 return Err(Error::unsupported(format!("the table function {function}"))
                     .with_hint("range and generate_series are"));
             }
         };
-        let written = call::positional(args)?;
-        let (args, level) = self.within(Scope::default(), "a series", |binder| binder.exprs(written))?;
-        super::refuse(&[(!level.subqueries.is_empty(), "a subquery in a series")])?;
-        let integer = |n| Expr::literal(Value::Int(n), DataType::BigInt);
-        let (start, stop, step) = match args.as_slice() {
-            [stop] => (integer(0), stop.clone(), integer(1)),
-            [start, stop] => (start.clone(), stop.clone(), integer(1)),
-            [start, stop, step] => (start.clone(), stop.clone(), step.clone()),
-            _ => {
-                return Err(Error::input(format!(
-                    "{function} takes a start, a stop and a step, of which it needs only the stop"
-                )));
-            }
-        };
-        let is_time =
-            [&start, &stop].iter().any(|bound| bound.ty.is_temporal()) || step.ty == DataType::Interval;
-        let (ty, step_ty) = if is_time {
-            (DataType::TIMESTAMP, DataType::Interval)
-        } else {
-            (DataType::BigInt, DataType::BigInt)
-        };
-        let (start, stop, step) =
-            (coerce::implicit(start, ty)?, coerce::implicit(stop, ty)?, coerce::implicit(step, step_ty)?);
         // PostgreSQL names the column after the alias, and DuckDB after the function.
-        let name: Name =
-            alias.filter(|_| inclusive).map_or(&function, |alias| &alias.name.value).as_str().into();
-        if args.iter().any(|arg| !arg.columns().is_empty()) {
-            return self.counted_series(name, [start, stop, step], inclusive, span);
+        let name: Name = match alias {
+            Some(alias) if inclusive => names::exact(&alias.name),
+            _ => function.into(),
+        };
+        let written = call::positional(args)?;
+        let (bound, _) = self.within(Scope::default(), "a series", |binder| {
+            let args = binder.exprs(written)?;
+            let one_row = binder.one_row(span)?;
+            let ends = binder.join_subqueries(one_row, &mut args.iter())?;
+            let (rows, column) = binder.series_rows(Series::new(args, inclusive)?, name.clone(), span)?;
+            Ok(Bound { plan: binder.lateral(ends, rows, span)?, output: vec![(name, column)] })
+        })?;
+        Ok(bound)
+    }
+
+    /// `right` for each row of `left`.
+    pub(super) fn lateral(&mut self, left: Plan, right: Plan, span: Span) -> Result<Plan> {
+        if matches!(&left.op, Op::Values { columns, rows } if columns.is_empty() && rows.len() == 1) {
+            return Ok(right);
         }
-        let column = self.column(name.clone(), ty, span);
-        let plan = self.node(span, Op::Series { column, start, stop, step, inclusive }, [])?;
-        Ok(Bound { plan, output: vec![(name, column)] })
+        let dependent = reads_any(&right, left.output());
+        self.node(span, Op::Join(Join { dependent, ..Join::new(JoinKind::Inner, Vec::new()) }), [left, right])
+    }
+
+    pub(super) fn series_rows(&mut self, series: Series, name: Name, span: Span) -> Result<(Plan, ColumnId)> {
+        if [&series.start, &series.stop, &series.step].iter().any(|arg| !arg.columns().is_empty()) {
+            return self.counted_series(series, name, span);
+        }
+        let Series { start, stop, step, inclusive } = series;
+        let column = self.column(name, start.ty, span);
+        Ok((self.node(span, Op::Series { column, start, stop, step, inclusive }, [])?, column))
     }
 
     /// A series whose ends come from the outer row is a recursion, which decorrelation knows how to treat.
-    fn counted_series(
-        &mut self,
-        name: Name,
-        [start, stop, step]: [Expr; 3],
-        inclusive: bool,
-        span: Span,
-    ) -> Result<Bound> {
-        let within = match (step.as_literal().and_then(Value::as_f64), inclusive) {
-            (None | Some(0.0), _) => {
-                return Err(Error::input("the step of this series must be a constant other than 0"));
-            }
-            (Some(0.0..), true) => Comparison::LessOrEqual,
-            (Some(0.0..), false) => Comparison::Less,
-            (_, true) => Comparison::GreaterOrEqual,
-            (_, false) => Comparison::Greater,
+    fn counted_series(&mut self, series: Series, name: Name, span: Span) -> Result<(Plan, ColumnId)> {
+        let within = match (series.descends()?, series.inclusive) {
+            (false, true) => Comparison::LessOrEqual,
+            (false, false) => Comparison::Less,
+            (true, true) => Comparison::GreaterOrEqual,
+            (true, false) => Comparison::Greater,
         };
+        let Series { start, stop, step, .. } = series;
         let (buffer, ty) = (self.shared.ids.buffer(), start.ty);
         let last = self.column(name.clone(), ty, span);
-        let one_row = self.node(span, Op::Values { columns: Vec::new(), rows: vec![Vec::new()] }, [])?;
-        let previous = self.node(
-            span,
-            Op::BufferScan(BufferScan { buffer, alias: name.clone(), columns: vec![(last, 0)] }),
-            [],
-        )?;
-        let next = coerce::call(ScalarFunction::Add, vec![self.reference(last), step])?;
+        let scan = BufferScan { buffer, alias: name.clone(), columns: vec![(last, 0)] };
+        let (one_row, previous) = (self.one_row(span)?, self.node(span, Op::BufferScan(scan), [])?);
+        // The value after the last may be too large for an INTEGER.
+        let wide = if ty == DataType::Integer { DataType::BigInt } else { ty };
+        let first = if step.as_literal() == Some(&Value::Null) { Expr::null(ty) } else { start };
+        let next = coerce::call(ScalarFunction::Add, vec![self.reference(last).cast(wide), step])?;
         let mut select = |input: Plan, value: Expr| -> Result<Bound> {
-            let test = self.shared.ids.predicate(Expr::compare(within, value.clone(), stop.clone()), span);
+            let test = self.shared.ids.predicate(compare(within, value.clone(), stop.clone())?, span);
             let input = self.filter(input, vec![test], span)?;
-            let item = self.assign(value, input.output(), name.clone(), span);
-            Ok(Bound {
-                output: vec![(name.clone(), item.column)],
-                plan: self.node(span, Op::Project(vec![item]), [input])?,
-            })
+            let column = self.column(name.clone(), ty, span);
+            let item = Assignment { column, expr: value.cast(ty) };
+            let plan = self.node(span, Op::Project(vec![item]), [input])?;
+            Ok(Bound { plan, output: vec![(name.clone(), column)] })
         };
-        let parts = vec![select(one_row, start)?, select(previous, next)?];
-        Ok(self.set_operation(SetKind::Union, true, parts, &[ty], span)?.repeating(buffer))
+        let parts = vec![select(one_row, first)?, select(previous, next)?];
+        let Bound { plan, output } =
+            self.set_operation(SetKind::Union, true, parts, &[ty], span)?.repeating(buffer);
+        Ok((plan, output[0].1))
     }
 }

@@ -95,7 +95,7 @@ impl<'a> Binder<'a> {
             .output
             .iter()
             .zip(types)
-            .map(|((name, _), &ty)| (name.clone(), self.column(name.clone(), ty, span)))
+            .map(|((name, source), &ty)| (name.clone(), self.column(self.label(name, *source), ty, span)))
             .collect();
         let (mut plans, mut sources) = (Vec::new(), Vec::new());
         for input in inputs {
@@ -125,7 +125,7 @@ impl<'a> Binder<'a> {
             let span = self.shared.ids[*column].span;
             let value =
                 coerce::cast(self.constant_or_column(&plan, *column), ty).map_err(|error| error.at(span))?;
-            let item = self.assign(value, plan.output(), name.clone(), span);
+            let item = self.assign(value, plan.output(), self.label(name, *column), span);
             *column = item.column;
             items.push(item);
         }

@@ -50,10 +50,17 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
         }
         _ => return Ok(opaque(&op.to_string(), vec![left, right])),
     };
-    Ok(negate_if(
-        matches!(op, PGNotLikeMatch | PGNotILikeMatch | PGRegexNotMatch),
-        call(function, vec![left, right])?,
-    ))
+    let args = match right.parts() {
+        // As pg_dump writes `LIKE pattern ESCAPE escape`.
+        (ExprKind::Opaque(name), [pattern, escape])
+            if &**name == "like_escape"
+                && matches!(function, ScalarFunction::Like | ScalarFunction::ILike) =>
+        {
+            vec![left, pattern.clone(), escape.clone()]
+        }
+        _ => vec![left, right],
+    };
+    Ok(negate_if(matches!(op, PGNotLikeMatch | PGNotILikeMatch | PGRegexNotMatch), call(function, args)?))
 }
 
 fn predicate(name: &str, args: Vec<Expr>) -> Expr {
@@ -154,7 +161,7 @@ impl<'a> Binder<'a> {
                 }
                 Ok(predicate("MATCH", args))
             }
-            Tuple(_) => Err(Error::unsupported("a row value outside a comparison")),
+            Tuple(_) => Ok(opaque("ROW", self.row(written)?)),
             GroupingSets(_) | Cube(_) | Rollup(_) => Err(Error::unsupported("a grouping set within another")),
             _ => Err(Error::unsupported(format!("the expression {written}"))),
         }

@@ -2,11 +2,12 @@
 //! for a value, a mark join for EXISTS, IN, ANY and ALL.
 
 use plan::{
-    ColumnId, ColumnSet, Comparison, DataType, Error, Expr, Join, JoinKind, Op, Plan, Predicate, Result, Span,
+    Aggregate, AggregateCall, AggregateFunction, ColumnId, ColumnSet, Comparison, DataType, Error, Expr,
+    ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span,
 };
 use sqlparser::ast;
 
-use super::{Binder, Bound, reads_any};
+use super::{Binder, Bound, coerce, reads_any};
 
 /// A subquery that waits for the first operator that needs its result.
 pub(super) struct Pending {
@@ -32,7 +33,27 @@ impl Pending {
 impl<'a> Binder<'a> {
     pub(super) fn scalar_subquery(&mut self, query: &'a ast::Query, span: Span) -> Result<Expr> {
         let Bound { plan, output } = self.subquery_of_width(query, 1)?;
-        Ok(self.defer(Pending { result: output[0].1, kind: JoinKind::Single, plan, test: None, span }))
+        let (name, column) = output[0].clone();
+        self.level().subquery_names.push((query, name));
+        Ok(self.value_of(plan, column, span))
+    }
+
+    /// The value of `result` in the plan's only row.
+    pub(super) fn value_of(&mut self, plan: Plan, result: ColumnId, span: Span) -> Expr {
+        self.defer(Pending { result, kind: JoinKind::Single, plan, test: None, span })
+    }
+
+    /// `ARRAY(query)` is `coalesce((SELECT array_agg(…) FROM query), ARRAY[])`. It can be planned, not run.
+    pub(super) fn array_subquery(&mut self, query: &'a ast::Query, span: Span) -> Result<Expr> {
+        let Bound { plan, output } = self.subquery_of_width(query, 1)?;
+        let element = coerce::opaque("array_agg", vec![self.reference(output[0].1)]);
+        let column = self.column("array", element.ty, span);
+        let aggregates = vec![AggregateCall::new(column, AggregateFunction::First, vec![element])];
+        let aggregate = Aggregate { groups: Vec::new(), aggregates, grouping_sets: None };
+        let plan = self.node(span, Op::Aggregate(aggregate), [plan])?;
+        let (array, empty) = (self.value_of(plan, column, span), coerce::opaque("ARRAY", Vec::new()));
+        let ty = array.ty;
+        Ok(Expr::new(ExprKind::Coalesce, [array, empty], ty))
     }
 
     pub(super) fn exists(&mut self, query: &'a ast::Query, span: Span) -> Result<Expr> {
@@ -84,7 +105,7 @@ impl<'a> Binder<'a> {
         exprs.for_each(|expr| needed.add_all(&expr.columns()));
         for pending in waiting.iter().rev() {
             if needed.contains(pending.result) {
-                pending.test.iter().for_each(|test| needed.add_all(&test.expr.columns()));
+                pending.for_each_read_column(&mut |column| needed.insert(column));
             }
         }
         waiting.extract_if(.., |pending| needed.contains(pending.result)).collect()

@@ -2,10 +2,11 @@
 
 use plan::{
     Comparison, DataType, Error, Expr, Frame, FrameBound, FrameUnit, Op, Plan, Result, SortKey, Span, Value,
-    WindowCall, WindowFunction, same_name,
+    WindowCall, WindowFunction,
 };
 use sqlparser::ast::{self, NamedWindowExpr, WindowFrameBound, WindowFrameUnits, WindowType};
 
+use super::scope::Matching;
 use super::{Binder, coerce};
 
 /// What OVER says, with named windows written out.
@@ -83,10 +84,11 @@ impl<'a> Binder<'a> {
 
     /// A definition can name only those before it.
     fn named_window(&self, name: &ast::Ident, named: &'a [ast::NamedWindowDefinition]) -> Result<Over<'a>> {
-        let at = named
-            .iter()
-            .take(plan::limits::NESTING)
-            .position(|window| same_name(&window.0.value, &name.value));
+        let find = |matching: Matching| {
+            let mut candidates = named.iter().take(plan::limits::NESTING);
+            candidates.position(|window| matching.holds(&crate::names::exact(&window.0), name))
+        };
+        let at = Matching::IN_TURN.into_iter().find_map(find);
         let at = at.ok_or_else(|| {
             Error::unknown("window", &name.value, named.iter().map(|window| &window.0.value))
                 .at(self.tokens.ident(name))

@@ -2,7 +2,8 @@
 //!
 //! The parser turns `a OR b OR …` into a tree as deep as the chain is long, outside its own depth limit, and
 //! merely dropping such a tree overflows the stack. So once a chain grows long, the rest of it is read here and
-//! built balanced.
+//! built balanced. The tree keeps the operands and operators in their written order, which is all that the
+//! binder reads from it: it applies them from left to right.
 
 use plan::limits::{NESTING, TERMS};
 use sqlparser::ast::{BinaryOperator, Expr};
@@ -35,16 +36,32 @@ pub(crate) fn left_operand(expr: &Expr) -> Option<&Expr> {
     }
 }
 
-fn regroupable(token: &Token) -> Option<BinaryOperator> {
+fn chained(token: &Token) -> Option<BinaryOperator> {
     Some(match token {
         Token::Word(word) if word.keyword == Keyword::AND => BinaryOperator::And,
         Token::Word(word) if word.keyword == Keyword::OR => BinaryOperator::Or,
         Token::Plus => BinaryOperator::Plus,
         Token::Minus => BinaryOperator::Minus,
         Token::Mul => BinaryOperator::Multiply,
+        Token::Div => BinaryOperator::Divide,
+        Token::Mod => BinaryOperator::Modulo,
         Token::StringConcat => BinaryOperator::StringConcat,
         _ => return None,
     })
+}
+
+/// Whether `expr` applies an operator that forms one chain with `op`.
+pub(crate) fn continues(op: &BinaryOperator, expr: &Expr) -> bool {
+    use BinaryOperator::*;
+    let Expr::BinaryOp { op: other, .. } = expr else { return false };
+    matches!(
+        (op, other),
+        (Plus | Minus, Plus | Minus)
+            | (Multiply | Divide | Modulo, Multiply | Divide | Modulo)
+            | (StringConcat, StringConcat)
+            | (And, And)
+            | (Or, Or)
+    )
 }
 
 pub(super) fn parse_if_long(
@@ -59,10 +76,8 @@ pub(super) fn parse_if_long(
     if depth < LONG {
         return None;
     }
-    let next = regroupable(&parser.peek_token_ref().token)?;
-    let adds = |op: &BinaryOperator| matches!(op, BinaryOperator::Plus | BinaryOperator::Minus);
-    let in_chain =
-        |expr: &&Expr| matches!(expr, Expr::BinaryOp { op, .. } if *op == next || adds(op) && adds(&next));
+    let next = chained(&parser.peek_token_ref().token)?;
+    let in_chain = |expr: &&Expr| continues(&next, expr);
     let before = std::iter::successors(Some(left), |expr| left_operand(expr)).take_while(in_chain).count();
     Some(parse_rest(parser, left.clone(), before, precedence))
 }
@@ -70,7 +85,7 @@ pub(super) fn parse_if_long(
 fn parse_rest(parser: &mut Parser, left: Expr, before: usize, precedence: u8) -> Result<Expr, ParserError> {
     let mut terms = vec![(BinaryOperator::Plus, left)];
     while parser.get_next_precedence()? == precedence
-        && let Some(op) = regroupable(&parser.peek_token_ref().token)
+        && let Some(op) = chained(&parser.peek_token_ref().token)
     {
         if before + terms.len() >= TERMS {
             let place = parser.peek_token_ref().span.start;
@@ -82,17 +97,12 @@ fn parse_rest(parser: &mut Parser, left: Expr, before: usize, precedence: u8) ->
     Ok(balance(terms))
 }
 
-/// Joins the terms by their operators. The first term's operator is the caller's to apply, so a minus there
-/// flips the signs of the others: `x - a + b` is `x - (a - b)`.
+/// Joins the terms by their operators. The first term's operator is the caller's to apply.
 fn balance(mut terms: Vec<(BinaryOperator, Expr)>) -> Expr {
     if terms.len() == 1 {
         return terms.remove(0).1;
     }
     let right = terms.split_off(terms.len() / 2);
-    let op = match (&terms[0].0, &right[0].0) {
-        (BinaryOperator::Minus, BinaryOperator::Minus) => BinaryOperator::Plus,
-        (BinaryOperator::Minus, BinaryOperator::Plus) => BinaryOperator::Minus,
-        (_, op) => op.clone(),
-    };
+    let op = right[0].0.clone();
     Expr::BinaryOp { left: Box::new(balance(terms)), op, right: Box::new(balance(right)) }
 }

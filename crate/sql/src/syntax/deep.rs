@@ -31,9 +31,7 @@ struct Level {
 
 /// The statement's tokens with stubs, and the tokens of the subquery that each stands for.
 pub(super) fn cut(stream: Stream, levels: usize) -> (Stream, Vec<Stream>) {
-    let keyword = |token: &TokenWithSpan| {
-        if let Token::Word(word) = &token.token { word.keyword } else { Keyword::NoKeyword }
-    };
+    let keyword = |token: &TokenWithSpan| super::words::keyword(&token.token);
     let opens_query = |token: &TokenWithSpan| matches!(keyword(token), Keyword::SELECT | Keyword::WITH);
     if stream.iter().filter(|token| opens_query(token)).count() < levels {
         return (stream, Vec::new());

@@ -5,17 +5,31 @@ use std::any::TypeId;
 use std::iter::Peekable;
 use std::str::Chars;
 
-use sqlparser::ast::{BinaryOperator, Expr};
+use sqlparser::ast::Expr;
 use sqlparser::dialect::{Dialect, GenericDialect, Precedence};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::Token;
 
-use super::chain;
 use super::split::Flavor;
+use super::tokens::index;
+use super::words::{self, Ahead, keyword};
+use super::{chain, operators};
 
 #[derive(Debug)]
-pub(crate) struct Lenient(pub Flavor);
+pub(crate) struct Lenient {
+    pub flavor: Flavor,
+    /// Whether `[a]` is a name. If not, it is a subscript.
+    pub brackets_quote: bool,
+    /// The index of the first token that is not part of a definition.
+    pub query_start: usize,
+}
+
+impl Lenient {
+    pub fn new(flavor: Flavor) -> Lenient {
+        Lenient { flavor, brackets_quote: true, query_start: 0 }
+    }
+}
 
 macro_rules! accepts {
     ($($feature:ident)*) => { $(fn $feature(&self) -> bool { true })* };
@@ -35,6 +49,7 @@ impl Dialect for Lenient {
         supports_comma_separated_trim supports_match_against supports_table_hints supports_connect_by
         supports_table_inheritance_markers supports_data_type_signed_suffix supports_singular_value_keyword
         supports_literal_prefix_in_qualified_name supports_numeric_literal_underscores
+        supports_order_by_using_operator
     }
 
     fn dialect(&self) -> TypeId {
@@ -50,11 +65,11 @@ impl Dialect for Lenient {
     }
 
     fn is_delimited_identifier_start(&self, ch: char) -> bool {
-        ch == '"' || ch == '`' || ch == '[' && self.0 == Flavor::SqlServer
+        ch == '"' || ch == '`' || ch == '[' && self.flavor == Flavor::SqlServer
     }
 
     fn is_nested_delimited_identifier_start(&self, ch: char) -> bool {
-        ch == '['
+        ch == '[' && self.brackets_quote
     }
 
     /// `[Order Details]` is a name, while `int[]` and `tags[1]` are arrays.
@@ -66,72 +81,73 @@ impl Dialect for Lenient {
     }
 
     fn supports_string_literal_backslash_escape(&self) -> bool {
-        self.0 == Flavor::MySql
+        self.flavor == Flavor::MySql
     }
 
     fn convert_type_before_value(&self) -> bool {
-        self.0 != Flavor::MySql
+        self.flavor != Flavor::MySql
     }
 
     fn supports_hash_comment(&self) -> bool {
-        self.0 == Flavor::MySql
+        self.flavor == Flavor::MySql
     }
 
     fn supports_nested_comments(&self) -> bool {
-        self.0.nests_comments()
+        self.flavor.nests_comments()
     }
 
     /// `a JOIN b JOIN c ON x ON y` nests to the right, as in the standard.
     fn supports_left_associative_joins_without_parens(&self) -> bool {
-        matches!(self.0, Flavor::Sqlite | Flavor::MySql)
+        matches!(self.flavor, Flavor::Sqlite | Flavor::MySql)
+    }
+
+    /// In MySQL and SQL Server, `0x1F` is bytes.
+    fn supports_non_decimal_integer_literals(&self) -> bool {
+        matches!(self.flavor, Flavor::Standard | Flavor::Sqlite)
     }
 
     fn is_column_alias(&self, keyword: &Keyword, parser: &mut Parser) -> bool {
-        !matches!(keyword, Keyword::FOR | Keyword::QUALIFY | Keyword::WINDOW)
-            && GenericDialect.is_column_alias(keyword, parser)
+        words::is_column_alias(*keyword, parser)
     }
 
     fn is_table_alias(&self, keyword: &Keyword, parser: &mut Parser) -> bool {
-        !matches!(keyword, Keyword::USE | Keyword::FORCE | Keyword::IGNORE | Keyword::STRAIGHT_JOIN)
-            && GenericDialect.is_table_alias(keyword, parser)
+        words::is_table_alias(*keyword, parser)
     }
 
     fn prec_value(&self, precedence: Precedence) -> u8 {
-        match precedence {
-            Precedence::Caret => 41,
-            Precedence::Between | Precedence::Like => 20,
-            Precedence::Eq => 19,
-            other => GenericDialect.prec_value(other),
-        }
+        operators::level(precedence)
     }
 
     fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
-        let concatenates = matches!(parser.peek_token_ref().token, Token::StringConcat);
-        concatenates.then(|| Ok(self.prec_value(Precedence::PgOther)))
+        let in_query = index(parser.peek_token_ref().span) >= self.query_start;
+        operators::next_level(parser, in_query).map(Ok)
     }
 
     /// Reads columns and literals at once. The general path first tries each as a type name, and words an error.
     fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
-        let token = |n| &parser.peek_nth_token_ref(n).token;
-        let continues = |n| matches!(token(n), Token::Period | Token::LParen | Token::SingleQuotedString(_));
-        match token(0) {
-            Token::Number(..) | Token::SingleQuotedString(_) => Some(parser.parse_value().map(Expr::Value)),
-            Token::Word(_)
-                if matches!((token(1), token(2)), (Token::Period, Token::Word(_))) && !continues(3) =>
-            {
+        let continues =
+            |n| matches!(parser.token(n), Token::Period | Token::LParen | Token::SingleQuotedString(_));
+        match (parser.token(0), parser.token(1), parser.token(2)) {
+            (Token::Number(..) | Token::SingleQuotedString(_), ..) => {
+                Some(parser.parse_value().map(Expr::Value))
+            }
+            (Token::LParen, ..) => Some(parse_parenthesized(parser)),
+            (Token::Word(_), Token::Period, Token::Word(_)) if !continues(3) => {
                 let table = parser.parse_identifier().ok()?;
                 parser.advance_token();
                 Some(parser.parse_identifier().map(|column| Expr::CompoundIdentifier(vec![table, column])))
             }
-            Token::Word(word) if word.keyword == Keyword::NoKeyword && !continues(1) => {
-                Some(parser.parse_identifier().map(Expr::Identifier))
-            }
-            Token::LParen => match token(1) {
-                Token::Word(word) if word.keyword != Keyword::NoKeyword => None,
-                Token::LParen => None,
-                _ => Some(parse_parenthesized(parser)),
+            (Token::Word(word), next, _) => match word.keyword {
+                Keyword::SYMMETRIC if keyword(&parser.get_current_token().token) == Keyword::BETWEEN => {
+                    Some(operators::parse_symmetric(parser))
+                }
+                Keyword::ROW if *next == Token::LParen => Some(parse_row(parser)),
+                _ if words::is_column(parser, |unit| self.is_interval_qualifier(unit)) => {
+                    Some(parser.parse_identifier().map(Expr::Identifier))
+                }
+                _ => operators::parse_prefix(parser),
             },
-            _ => None,
+            _ => operators::parse_prefix(parser),
         }
     }
 
@@ -141,24 +157,34 @@ impl Dialect for Lenient {
         left: &Expr,
         precedence: u8,
     ) -> Option<Result<Expr, ParserError>> {
-        if parser.parse_keyword(Keyword::DIV) {
-            return Some(parser.parse_subexpr(precedence).map(|right| Expr::BinaryOp {
-                left: Box::new(left.clone()),
-                op: BinaryOperator::MyIntegerDivide,
-                right: Box::new(right),
-            }));
-        }
         chain::parse_if_long(parser, left, precedence)
+            .or_else(|| operators::parse_infix(parser, left, precedence))
     }
 }
 
-/// `(a + b)` or `(a, b)`. The parser's own route takes too much of a browser's stack for each level.
-fn parse_parenthesized(parser: &mut Parser) -> Result<Expr, ParserError> {
+/// A subquery, `(a + b)` or `(a, b)`. The parser's own route takes too much of a browser's stack for each level.
+pub(super) fn parse_parenthesized(parser: &mut Parser) -> Result<Expr, ParserError> {
+    if parser.opens_query(1) {
+        parser.advance_token();
+        let query = parser.parse_query()?;
+        parser.expect_token(&Token::RParen)?;
+        return Ok(Expr::Subquery(query));
+    }
+    let mut items = parse_list(parser)?;
+    Ok(if items.len() == 1 { Expr::Nested(Box::new(items.remove(0))) } else { Expr::Tuple(items) })
+}
+
+fn parse_row(parser: &mut Parser) -> Result<Expr, ParserError> {
+    parser.advance_token();
+    parse_list(parser).map(Expr::Tuple)
+}
+
+fn parse_list(parser: &mut Parser) -> Result<Vec<Expr>, ParserError> {
     parser.advance_token();
     let mut items = vec![parser.parse_expr()?];
     while parser.consume_token(&Token::Comma) {
         items.push(parser.parse_expr()?);
     }
     parser.expect_token(&Token::RParen)?;
-    Ok(if items.len() == 1 { Expr::Nested(Box::new(items.remove(0))) } else { Expr::Tuple(items) })
+    Ok(items)
 }

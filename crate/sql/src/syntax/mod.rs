@@ -1,16 +1,20 @@
 //! From text to syntax trees.
 
-mod chain;
+pub(crate) mod chain;
 pub(crate) mod ddl;
 mod deep;
 mod dialect;
+mod lexemes;
 mod mysql;
+mod operators;
+mod respell;
 mod script;
 mod setting;
 mod spans;
 mod split;
 pub(crate) mod tokens;
 mod trigger;
+mod words;
 
 use plan::limits::{NESTING, QUERY_BYTES, TERMS};
 use plan::{Error, ErrorKind, Result, Span};
@@ -92,12 +96,12 @@ fn parse_in_pieces(text: &str, piece: &Piece, script: &Script, levels: usize) ->
     if text.len() > QUERY_BYTES && !is_insert(text) {
         return Err(limits::too_long());
     }
-    let dialect = Lenient(piece.flavor);
-    let (mut tokens, stream) = Tokens::read(text, piece.range.start, &dialect)?;
+    let (mut tokens, stream) = Tokens::read(text, piece.range.start, piece.flavor)?;
+    let dialect = Lenient { query_start: respell::query_start(&stream), ..Lenient::new(piece.flavor) };
     if tokens.len() > TERMS && tokens.count(&[Keyword::UNION, Keyword::INTERSECT, Keyword::EXCEPT]) >= TERMS {
         return Err(limits::too_many_terms("this chain of set operations"));
     }
-    let (stream, subqueries) = deep::cut(stream, levels);
+    let (stream, subqueries) = deep::cut(respell::respell(stream), levels);
     for subquery in subqueries {
         let query = parse_all(subquery, &dialect, &tokens, &|parser| Ok(parser.parse_query()?))?;
         tokens.subqueries.push(*query);

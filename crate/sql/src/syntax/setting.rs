@@ -28,7 +28,7 @@ const SETTINGS: &[&str] = &[
 /// What a statement of this kind configures.
 pub(super) fn parse(kind: &str, statement: &str, flavor: Flavor) -> Vec<Configure> {
     let tokens = || {
-        let mut tokens = Tokenizer::new(&Lenient(flavor), statement).tokenize().unwrap_or_default();
+        let mut tokens = Tokenizer::new(&Lenient::new(flavor), statement).tokenize().unwrap_or_default();
         tokens.retain(|token| !matches!(token, Token::Whitespace(_)));
         tokens
     };

@@ -1,7 +1,7 @@
 //! The exact extent of a syntax node, found from its outermost leaves and the tokens round them.
 
 use plan::Span;
-use sqlparser::ast::{Expr, Ident, InTarget, ObjectName, Query, SetExpr, TableAlias, TableFactor};
+use sqlparser::ast::{CastKind, Expr, Ident, InTarget, ObjectName, Query, SetExpr, TableAlias, TableFactor};
 use sqlparser::keywords::Keyword;
 
 use super::chain::left_operand;
@@ -167,6 +167,25 @@ impl Tokens {
         self.partner(self.group_end(self.first(argument)) + 1).saturating_sub(1)
     }
 
+    /// ISNULL or NOTNULL.
+    fn is_one_word_test(&self, at: usize) -> bool {
+        !matches!(self.kind(at), Kind::Word(Keyword::IS | Keyword::NOT))
+    }
+
+    /// The end of the type that starts at token `at`, such as `timestamp(3) with time zone[]`.
+    fn last_of_type(&self, mut at: usize) -> usize {
+        use Keyword::*;
+        loop {
+            at = match (self.kind(at + 1), self.kind(at + 2)) {
+                (Kind::Open(close), _) if close > at + 1 => close,
+                (Kind::Word(PRECISION | VARYING), _) => at + 1,
+                (Kind::Word(WITH | WITHOUT), Kind::Word(TIME)) => at + 3,
+                _ if at + 2 < self.len() && matches!(self.text(at + 1, at + 1), "." | "[") => at + 2,
+                _ => return at,
+            };
+        }
+    }
+
     fn first(&self, mut expr: &Expr) -> usize {
         while let Some(left) = left_operand(expr) {
             expr = left;
@@ -180,7 +199,10 @@ impl Tokens {
             Expr::Case { case_token: token, .. } | Expr::Wildcard(token) => index(token.0.span),
             Expr::Nested(inner) | Expr::UnaryOp { expr: inner, .. } => self.first(inner).saturating_sub(1),
             Expr::Interval(interval) => self.first(&interval.value).saturating_sub(1),
-            Expr::Tuple(items) => items.first().map_or(0, |item| self.first(item).saturating_sub(1)),
+            Expr::Tuple(items) => {
+                let open = items.first().map_or(0, |item| self.first(item).saturating_sub(1));
+                if open > 0 && self.kind(open - 1) == Kind::Word(Keyword::ROW) { open - 1 } else { open }
+            }
             Expr::Array(array) => array.elem.first().map_or(0, |item| self.first(item).saturating_sub(2)),
             Expr::Subquery(query) => self.first_of_query(query).saturating_sub(1),
             Expr::Exists { subquery, negated } => {
@@ -217,6 +239,9 @@ impl Tokens {
             Like { pattern, escape_char, .. }
             | ILike { pattern, escape_char, .. }
             | SimilarTo { pattern, escape_char, .. } => self.last(escape_char.as_ref().unwrap_or(pattern)),
+            IsNull(inner) | IsNotNull(inner) if self.is_one_word_test(self.last(inner) + 1) => {
+                self.last(inner) + 1
+            }
             IsNull(inner) | IsTrue(inner) | IsFalse(inner) | IsUnknown(inner) => self.last(inner) + 2,
             IsNotNull(inner) | IsNotTrue(inner) | IsNotFalse(inner) | IsNotUnknown(inner) => {
                 self.last(inner) + 3
@@ -224,10 +249,14 @@ impl Tokens {
             In { expr, negated, target: InTarget::List(_) | InTarget::Subquery(_), .. } => {
                 self.partner(self.last(expr) + 2 + usize::from(*negated))
             }
-            AnyOp { left, .. } | AllOp { left, .. } => self.partner(self.last(left) + 3),
+            AnyOp { right, .. } | AllOp { right, .. } => self.last(right),
+            Cast { kind: CastKind::DoubleColon, expr, .. } => self.last_of_type(self.last(expr) + 2),
             Collate { collation, .. } => last_of_name(collation),
             Interval(interval) => self.last(&interval.value) + usize::from(interval.leading_field.is_some()),
             Array(array) => array.elem.last().map_or(0, |item| self.last(item) + 1),
+            Tuple(_) if self.kind(self.first(expr)) == Kind::Word(Keyword::ROW) => {
+                self.with_arguments(self.first(expr))
+            }
             Nested(_) | Tuple(_) | Subquery(_) => self.partner(self.first(expr)),
             Exists { negated, .. } => self.with_arguments(self.first(expr) + usize::from(*negated)),
             Function(function) => {

@@ -11,6 +11,7 @@ use sqlparser::tokenizer::{self, Location, Token, TokenWithSpan, Tokenizer};
 
 use super::chain::TOO_MANY_TERMS;
 use super::dialect::Lenient;
+use super::lexemes;
 use super::split::Flavor;
 use crate::limits;
 
@@ -63,20 +64,32 @@ impl Cursor<'_> {
     }
 }
 
-impl Tokens {
-    /// Reads one statement of the script, leaving out white space and comments.
-    pub(super) fn read(text: &str, base: usize, dialect: &Lenient) -> Result<(Tokens, Vec<TokenWithSpan>)> {
-        let mut cursor = Cursor { chars: text.char_indices(), location: Location::new(1, 1) };
-        let mut tokens = Vec::with_capacity(text.len() / 2);
-        if let Err(error) = Tokenizer::new(dialect, text).tokenize_with_location_into_buf(&mut tokens) {
-            let start = cursor.seek(tokens.last().map_or(Location::new(1, 1), |token| token.span.end));
-            let length = text[start..].lines().next().map_or(0, str::len);
-            let start = base + start;
-            return Err(Error::input(lowercase_first(&error.message)).at(Span::new(start, start + length)));
-        }
-        tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
+/// Leaves out white space and comments.
+fn tokenize(text: &str, base: usize, dialect: Lenient) -> Result<Vec<TokenWithSpan>> {
+    let mut tokens = Vec::with_capacity(text.len() / 2);
+    let outcome = Tokenizer::new(&dialect, text).tokenize_with_location_into_buf(&mut tokens);
+    let reached = tokens.last().map_or(Location::new(1, 1), |token| token.span.end);
+    tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
+    if dialect.brackets_quote && dialect.flavor == Flavor::Standard && lexemes::has_subscripts(&tokens) {
+        return tokenize(text, base, Lenient { brackets_quote: false, ..dialect });
+    }
+    if let Err(error) = outcome {
+        let start = Cursor { chars: text.char_indices(), location: Location::new(1, 1) }.seek(reached);
+        let length = text[start..].lines().next().map_or(0, str::len);
+        let start = base + start;
+        return Err(Error::input(lowercase_first(&error.message)).at(Span::new(start, start + length)));
+    }
+    Ok(tokens)
+}
 
-        let is_mysql_insert = dialect.0 == Flavor::MySql && super::is_insert(text);
+impl Tokens {
+    /// Reads one statement of the script.
+    pub(super) fn read(text: &str, base: usize, flavor: Flavor) -> Result<(Tokens, Vec<TokenWithSpan>)> {
+        let mut cursor = Cursor { chars: text.char_indices(), location: Location::new(1, 1) };
+        let mut tokens = tokenize(text, base, Lenient::new(flavor))?;
+        lexemes::join(&mut tokens);
+
+        let is_mysql_insert = flavor == Flavor::MySql && super::is_insert(text);
         let (mut cases, mut prefixes) = (0, 0);
         let (mut marks, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
         for (at, token) in tokens.iter_mut().enumerate() {
@@ -117,9 +130,13 @@ impl Tokens {
                     Kind::Other
                 }
                 Token::SingleQuotedString(value) | Token::NationalStringLiteral(value) => {
-                    if dialect.0 == Flavor::MySql && text[start..end].contains('\\') {
+                    if flavor == Flavor::MySql && text[start..end].contains('\\') {
                         *value = unescape_mysql(&text[start..end]);
                     }
+                    Kind::Other
+                }
+                Token::Number(digits, _) => {
+                    lexemes::to_decimal(digits).map_err(|error| error.at(span))?;
                     Kind::Other
                 }
                 Token::Word(word) => Kind::Word(word.keyword),
@@ -129,7 +146,7 @@ impl Tokens {
             let place = Location::new(at as u64 + 1, 1);
             token.span = place.span_to(place);
         }
-        let quotes_text = matches!(dialect.0, Flavor::MySql | Flavor::Sqlite);
+        let quotes_text = matches!(flavor, Flavor::MySql | Flavor::Sqlite);
         match open.pop() {
             Some(at) => Err(Error::input("this parenthesis is never closed").at(marks[at].0)),
             None => Ok((
@@ -140,7 +157,7 @@ impl Tokens {
                     base,
                     pinned: None,
                     quotes_text,
-                    flavor: dialect.0,
+                    flavor,
                 },
                 tokens,
             )),
@@ -179,14 +196,6 @@ impl Tokens {
     pub fn text(&self, first: usize, last: usize) -> &str {
         let (range, base) = (self.bytes(first, last).range(), self.base);
         self.text.get(range.start - base..range.end - base).unwrap_or_default()
-    }
-
-    /// Whether the statement writes this name in quotes.
-    pub fn has_quoted(&self, name: &str) -> bool {
-        (0..self.len()).any(|at| {
-            let token = self.text(at, at);
-            token.starts_with(['"', '`', '[']) && token.get(1..token.len() - 1) == Some(name)
-        })
     }
 
     pub fn pin(&mut self, span: Span) {

@@ -150,7 +150,7 @@ impl<'a> Binder<'a> {
         clause: &'static str,
     ) -> Result<Expr> {
         let field = |(column, at): (&ColumnDefinition, u32)| Field {
-            name: column.name.clone(),
+            name: column.exact_name.clone(),
             value: Expr::column(ColumnId(at), column.ty),
         };
         let scope = Scope::of(Some(alias.into()), table.columns.iter().zip(0..).map(field).collect());

@@ -60,23 +60,10 @@ impl<'a> Binder<'a> {
                 DataType::Decimal { precision: None, .. } => DataType::Numeric,
                 ty => ty,
             };
-            let mut definition = ColumnDefinition::new(name.clone(), ty);
-            definition.exact_name = self.exact_output_name(name, *column);
-            add_column(table, definition)?;
+            add_column(table, ColumnDefinition::new(name.clone(), ty))?;
         }
         let types: Vec<_> = table.columns.iter().map(|column| column.ty).collect();
         let bound = self.cast_result(bound, &types)?;
         Ok(self.finish(bound))
-    }
-
-    /// That of the stored column that it passes on, or else the name as the statement spells it.
-    fn exact_output_name(&self, name: &Name, column: plan::ColumnId) -> Name {
-        if self.tokens.has_quoted(name) {
-            return name.clone();
-        }
-        match self.stored_column(column) {
-            Some(stored) if plan::same_name(&stored.name, name) => stored.exact_name.clone(),
-            _ => name.to_ascii_lowercase().into(),
-        }
     }
 }

@@ -25,7 +25,7 @@ impl<'a> Binder<'a> {
         let mut view = View {
             name: names::last(&new.name.name).value.as_str().into(),
             full_name,
-            columns: new.columns.iter().map(|name| name.value.as_str().into()).collect(),
+            columns: new.columns.iter().map(names::exact).collect(),
             query: self.tokens.text(new.body.0, new.body.1).into(),
             search_path,
             reads: Vec::new(),

@@ -1,0 +1,137 @@
+//! Functions that return several rows, in the select list.
+//!
+//! Such a call stays in its expression as an unknown function while grouping and windows rewrite its arguments.
+//! Then it becomes a lateral join. Calls at one depth advance in step, and NULL pads those that end early.
+
+use plan::{ColumnId, Comparison, Error, Expr, ExprKind, Join, JoinKind, Op, Plan, Result, SortKey, Span};
+
+use super::select::Clauses;
+use super::series::Series;
+use super::{Binder, coerce};
+
+pub(super) const GENERATE_SERIES: &str = "generate_series";
+
+/// The others, which cannot be run.
+const UNKNOWN: [&str; 18] = [
+    "regexp_matches",
+    "generate_subscripts",
+    "json_array_elements",
+    "json_array_elements_text",
+    "json_each",
+    "json_each_text",
+    "json_object_keys",
+    "json_populate_recordset",
+    "jsonb_array_elements",
+    "jsonb_array_elements_text",
+    "jsonb_each",
+    "jsonb_each_text",
+    "jsonb_object_keys",
+    "jsonb_path_query",
+    "jsonb_populate_recordset",
+    "regexp_split_to_table",
+    "string_to_table",
+    "unnest",
+];
+
+fn is_series(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Opaque(name) if &**name == GENERATE_SERIES)
+}
+
+/// The distinct parts of the clauses that pass `test`.
+fn find(clauses: &mut Clauses, test: impl Fn(&Expr) -> bool) -> Vec<Expr> {
+    let mut found = Vec::new();
+    for expr in clauses.exprs_mut() {
+        expr.any(&mut |part| {
+            if test(part) && !found.contains(part) {
+                found.push(part.clone());
+            }
+            false
+        });
+    }
+    found
+}
+
+fn holds_series(expr: &Expr) -> bool {
+    expr.args.iter().any(|arg| arg.any(&mut is_series))
+}
+
+impl Binder<'_> {
+    pub(super) fn series_call(&mut self, args: Vec<Expr>) -> Result<Expr> {
+        if let Some(clause) = self.level().scalar_clause {
+            return Err(Error::unsupported(format!("{GENERATE_SERIES} in {clause}")));
+        }
+        let Series { start, stop, step, .. } = Series::new(args, true)?;
+        let ty = start.ty;
+        Ok(Expr::new(ExprKind::Opaque(GENERATE_SERIES.into()), [start, stop, step], ty))
+    }
+
+    /// Joins each series to `plan`, and puts its column in place of its call.
+    pub(super) fn expand_sets(&mut self, mut plan: Plan, clauses: &mut Clauses, span: Span) -> Result<Plan> {
+        let is_branch = |part: &Expr| matches!(part.kind, ExprKind::Case | ExprKind::Coalesce);
+        if !find(clauses, |part| is_branch(part) && holds_series(part)).is_empty() {
+            return Err(
+                Error::input(format!("{GENERATE_SERIES} is not allowed in CASE or COALESCE")).at(span)
+            );
+        }
+        loop {
+            let calls = find(clauses, |part| is_series(part) && !holds_series(part));
+            if calls.is_empty() {
+                return self.await_unknown_sets(plan, clauses, span);
+            }
+            plan = self.join_subqueries(plan, &mut calls.iter())?;
+            let (rows, columns) = self.in_step(&calls, span)?;
+            plan = self.lateral(plan, rows, span)?;
+            let mut column_of = |part: &Expr| {
+                let position = calls.iter().position(|call| call == part)?;
+                Some(Expr::column(columns[position], part.ty))
+            };
+            clauses.exprs_mut().for_each(|expr| *expr = expr.replace(&mut column_of));
+            self.level().subqueries.iter_mut().for_each(|pending| {
+                pending.map_exprs(&mut |expr| expr.replace(&mut column_of));
+            });
+        }
+    }
+
+    /// The series side by side: a full join on the position within each.
+    fn in_step(&mut self, calls: &[Expr], span: Span) -> Result<(Plan, Vec<ColumnId>)> {
+        let (mut joined, mut columns, mut positions) = (None, Vec::new(), Vec::new());
+        for call in calls {
+            let series = Series::new(call.args.to_vec(), true)?;
+            let descends = series.descends();
+            let (plan, column) = self.series_rows(series, GENERATE_SERIES.into(), span)?;
+            columns.push(column);
+            if calls.len() == 1 {
+                return Ok((plan, columns));
+            }
+            let order = SortKey { expr: self.reference(column), descending: descends?, nulls_first: false };
+            let numbering = self.row_number(Vec::new(), vec![order], span);
+            let position = self.reference(numbering.column);
+            let numbered = self.node(span, Op::Window(vec![numbering]), [plan])?;
+            joined = Some(match joined {
+                None => numbered,
+                Some(earlier) => {
+                    let same = Expr::compare(
+                        Comparison::Equal,
+                        coerce::coalesce(positions.clone())?,
+                        position.clone(),
+                    );
+                    let join = Join::new(JoinKind::Full, vec![self.shared.ids.predicate(same, span)]);
+                    self.node(span, Op::Join(join), [earlier, numbered])?
+                }
+            });
+            positions.push(position);
+        }
+        let order = SortKey { expr: coerce::coalesce(positions)?, descending: false, nulls_first: false };
+        Ok((self.node(span, Op::Sort(vec![order]), joined)?, columns))
+    }
+
+    /// Such a function decides how many rows there are, even if nothing reads its value. So a filter reads it,
+    /// which keeps the plan from running.
+    fn await_unknown_sets(&mut self, plan: Plan, clauses: &mut Clauses, span: Span) -> Result<Plan> {
+        let calls =
+            find(clauses, |part| matches!(&part.kind, ExprKind::Opaque(name) if UNKNOWN.contains(&&**name)));
+        let tests =
+            calls.into_iter().map(|call| self.shared.ids.predicate(call.test_not_null(), span)).collect();
+        self.filter_with_subqueries(plan, tests, span)
+    }
+}
