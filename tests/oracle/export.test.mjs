@@ -26,6 +26,19 @@ const advice = exported({ query: "SELECT 1" });
 await pg.run(advice.match(/in PostgreSQL: *(.*)/)[1]);
 await duck.run(advice.match(/in DuckDB: *(.*)/)[1]);
 
+/** The aliases that PostgreSQL gives the relations of a query. */
+async function aliasesInPostgres(sql) {
+  const [[text]] = await pg.rows(`EXPLAIN (FORMAT JSON) ${sql}`);
+  const aliases = (node) => [node.Alias ?? [], ...(node.Plans ?? []).map(aliases)].flat();
+  return aliases((typeof text === "string" ? JSON.parse(text) : text)[0].Plan);
+}
+
+const hintsOf = (text) => text.match(/^\/\*\+(.*?)\*\//s)?.[1].match(/\w+\(.*\)/g) ?? [];
+const namesIn = (hint) =>
+  (hint.slice(hint.indexOf("(")).match(/"(?:[^"]|"")*"|\w+/g) ?? []).map((name) =>
+    name.replace(/^"|"$/g, "").replaceAll('""', '"'),
+  );
+
 test("random queries", async () => {
   const count = Number(process.env.EXPORT_QUERIES ?? 120);
   const { tables, script } = database(new Random(3));
@@ -34,8 +47,17 @@ test("random queries", async () => {
   for (let seed = 0; seed < count; seed++) {
     const { sql, ordered } = query(new Random(seed), tables, false);
     const scenario = { schema: script, query: sql };
-    const [rows, text] = [execute(engine, scenario), exported(scenario)];
-    for (const [name, oracle] of Object.entries({ duck, pg })) {
+    const [rows, plain, hinted] = [
+      execute(engine, scenario),
+      exported(scenario),
+      exported(scenario, "hints"),
+    ];
+    const trials = [
+      ["DuckDB", duck, plain],
+      ["PostgreSQL", pg, plain],
+    ];
+    if (hintsOf(hinted).length > 0) trials.push(["with hints", pg, hinted]);
+    for (const [name, oracle, text] of trials) {
       try {
         assertSameRows(await oracle.rows(text), rows, "rows", { ordered });
       } catch (error) {
@@ -92,4 +114,120 @@ test("the SQL and the hints state the chosen order, and the statistics name the 
   await pg.run(`CREATE SCHEMA shop; SET search_path = shop; ${SHOP}; ${statistics}`);
   assert.deepEqual(await pg.rows("SELECT stxname FROM pg_statistic_ext"), [["users_city_age"]]);
   assert.match(exported(scenario, "dot"), /label="Filter.*'\\"x'/);
+});
+
+const NAMED = `CREATE SCHEMA auth; CREATE SCHEMA "Sales";
+  CREATE TYPE "Role" AS ENUM ('user', 'admin');
+  CREATE TABLE "User" (id int PRIMARY KEY, "createdAt" date, "grant" int, Plain int, "a ""b""" text, role "Role");
+  CREATE TABLE auth."User" (id int PRIMARY KEY, "select" int);
+  CREATE TABLE "Sales"."order" (id int, "userId" int, "USERID" int, total numeric);
+  CREATE TABLE Events (id int, k int) PARTITION BY RANGE (id);
+  CREATE TABLE events_a PARTITION OF events FOR VALUES FROM (0) TO (5);
+  CREATE TABLE events_b PARTITION OF events FOR VALUES FROM (5) TO (99);
+  CREATE TABLE base (n int); CREATE TABLE heir () INHERITS (base);
+  CREATE TABLE typed (c char(4), r real, m money, t time, z timestamptz, u uuid, b bytea, n numeric, s text, j jsonb, a int[]);
+  CREATE VIEW "Buyers" AS SELECT u.id, u."createdAt" FROM "User" u JOIN "Sales"."order" o ON "userId" = u.id;
+  INSERT INTO "User" VALUES (1, '2024-01-01', 5, 6, 'x', 'admin'), (2, NULL, 7, 8, 'y', 'user');
+  INSERT INTO auth."User" VALUES (2, 20), (3, 30);
+  INSERT INTO "Sales"."order" VALUES (1, 1, 2, 2.123456789), (2, 1, 2, 5), (3, 2, 1, 7);
+  INSERT INTO events SELECT i, i % 3 FROM generate_series(0, 9) i;
+  INSERT INTO base VALUES (1); INSERT INTO heir VALUES (2);
+  INSERT INTO typed VALUES ('ab', 4.1, 1.5, '10:00', '2024-03-01 10:00+00', '0b0b0b0b00004000800000000000000b', '\\x10', 7, 'gate 12', '{"k": 1}', '{1,2}')`;
+
+const lines = (text) => text.trim().split(/\n\s*/);
+
+test("quotes, schemas, partitions and types survive", async (t) => {
+  await pg.run(`RESET search_path; ${NAMED}`);
+  for (const query of lines(`
+    SELECT * FROM "User" u JOIN "Sales"."order" "O" ON "O"."userId" = u.id
+    SELECT * FROM "User" JOIN auth."User" ON public."User".id = auth."User".id
+    SELECT * FROM "Sales"."order" o, "Sales"."order" "O" WHERE o."USERID" = "O"."userId"
+    SELECT count(*), count(*), max(PLAIN) AS "Top", 1 FROM "User" "user", EVENTS E WHERE e.k = "user".id
+    SELECT * FROM "Buyers" JOIN "User" u USING (id) WHERE role > 'user'
+    SELECT * FROM base, events_a WHERE n = k
+    SELECT * FROM ONLY base
+    WITH "C" AS (SELECT * FROM "User" WHERE "grant" = 5) SELECT count(*) FROM "C" JOIN events ON k = "C".id
+    WITH c AS MATERIALIZED (SELECT * FROM events) SELECT * FROM c, c d, "User" WHERE c.k = d.id AND d.k = "grant" - 5
+    SELECT id FROM "User" u WHERE EXISTS (SELECT 1 FROM events WHERE k = u.id) AND NOT EXISTS (SELECT 1 FROM auth."User" WHERE id = u.id)
+    SELECT id, generate_series(1, id), generate_series(1, 3), id # 3, ~id, 5::numeric / 2, 2147483647::bigint + id, id + 2147483647::bigint FROM "User"
+    SELECT c = 'ab ', r = 4.1::real, m > '1', t < '11:00', z > '2024-01-01', u = '0b0b0b0b00004000800000000000000b', b = '\\x10', n / 2 FROM typed
+    SELECT s ~ '\\d', s ~* 'GATE', substring(s FROM '[0-9]+'), s::varchar(2), extract(hour FROM z AT TIME ZONE 'UTC'), z < now(), trim(BOTH 'g' FROM s) FROM typed
+    SELECT j ->> 'k', j ? 'k', a[1], 1 = ANY (a), a && ARRAY[1], s SIMILAR TO 'g%', ARRAY(SELECT id FROM "User" WHERE id > n) FROM typed
+    SELECT array_agg(id ORDER BY id DESC), percentile_cont(0.5) WITHIN GROUP (ORDER BY id) FROM "User"`)) {
+    await t.test(query, async () => {
+      const scenario = { schema: NAMED, query };
+      const text = (rows) => rows.map((row) => JSON.stringify(row)).sort();
+      const headers = async (sql) => (await pg.run(sql))[0].fields.map((field) => field.name);
+      const [plain, hinted] = [exported(scenario), exported(scenario, "hints")];
+      for (const sql of hintsOf(hinted).length > 0 ? [plain, hinted] : [plain]) {
+        assert.deepEqual(text(await pg.rows(sql)), text(await pg.rows(query)), sql);
+        assert.deepEqual(await headers(sql), await headers(query));
+      }
+      // Partitions stand in the plan for their table, under its alias and a number.
+      const known = hintsOf(hinted).length > 0 ? await aliasesInPostgres(hinted) : [];
+      const isKnown = (name) =>
+        /__\d+$/.test(name) || known.some((alias) => [name, `${name}_1`].includes(alias));
+      for (const hint of hintsOf(hinted)) assert.ok(namesIn(hint).every(isKnown), `${hint} among ${known}`);
+    });
+  }
+});
+
+/** The joins of the plan that runs, as hints would state them. A subquery in FROM is `_`. */
+function runningJoins(scenario) {
+  const run = engine.optimize({ version: 1, ...scenario });
+  const { plan } = run.explain();
+  run.free();
+  const [orders, methods] = [[], []];
+  const METHODS = { HashJoin: "HashJoin", MergeJoin: "MergeJoin" };
+  const visit = ({ op, text, children }) => {
+    if (children.length === 0) return text.match(/(\w+)(?: using \w+)?(?::|$)/)[1];
+    const inputs = children.map(visit);
+    if (op === "Aggregate") orders.push(...inputs.filter((order) => order.startsWith("(")));
+    if (inputs.length === 1) return op === "Aggregate" ? "_" : inputs[0];
+    const order = `(${(text.includes("left side builds") ? inputs.reverse() : inputs).join(" ")})`;
+    methods.push(`${METHODS[op] ?? "NestLoop"}(${order.replace(/[()]/g, "")})`);
+    return order;
+  };
+  visit(plan);
+  return [...orders.map((order) => `Leading(${order})`), ...methods].sort();
+}
+
+test("hints state the sides and methods of the plan that runs, after eager aggregation too", () => {
+  const queries = lines(`
+    SELECT n_name, sum(l_quantity) FROM lineitem, supplier, nation WHERE l_suppkey = s_suppkey AND s_nationkey = n_nationkey GROUP BY n_name
+    SELECT c_name, count(o_orderkey) FROM customer LEFT JOIN orders ON o_custkey = c_custkey GROUP BY c_name
+    SELECT count(*) FROM nation LEFT JOIN customer ON c_nationkey = n_nationkey AND c_acctbal > n_regionkey
+    SELECT count(*) FROM nation WHERE EXISTS (SELECT 1 FROM customer WHERE c_nationkey = n_nationkey)
+    SELECT max(l_comment || o_comment) FROM orders, lineitem, customer WHERE l_orderkey = o_orderkey AND o_custkey = c_custkey AND c_custkey = 7`);
+  const seen = [];
+  for (const query of queries) {
+    for (const model of ["cout", "hash", "page-io"]) {
+      const settings = { "dataset.scale": 0.002, "cost.model": model, "cost.indexes": "primary" };
+      const scenario = { dataset: "tpch", settings, query };
+      const stated = hintsOf(exported(scenario, "hints")).map((hint) => hint.replace(/sub__\d+/g, "_"));
+      const joins = stated.filter((hint) => !hint.startsWith("IndexScan"));
+      assert.deepEqual(joins.sort(), runningJoins(scenario), `${model}: ${query}`);
+      seen.push(...stated, exported(scenario));
+    }
+  }
+  for (const wanted of [/Leading.*\b_\b/, /^NestLoop/, /^IndexScan/, /customer\s+RIGHT JOIN nation/]) {
+    assert.ok(
+      seen.some((text) => wanted.test(text)),
+      String(wanted),
+    );
+  }
+});
+
+test("hints lift PostgreSQL's limits on the relations that it orders together", () => {
+  const hinted = (count) => {
+    const tables = Array.from({ length: count }, (_, n) => `users U${n}`);
+    const links = tables.slice(1).map((_, n) => `u${n}.id = u${n + 1}.age`);
+    const query = `SELECT count(*) FROM ${tables} WHERE ${links.join(" AND ")}`;
+    const text = exported({ schema: SHOP, query }, "hints");
+    assert.ok(text.includes(query) && text.includes("u0") && !hintsOf(text).join().includes("U0"));
+    return text;
+  };
+  assert.doesNotMatch(hinted(8), /Set/);
+  assert.match(hinted(9), /Set\(join_collapse_limit 9\) Set\(from_collapse_limit 9\)/);
+  assert.match(hinted(12), /Set\(geqo off\)/);
 });

@@ -11,12 +11,12 @@ const FORMATS: Record<ExportFormat, { label: string; file: string; note: string 
   sql: {
     label: "SQL",
     file: "ordered.sql",
-    note: "The query with its joins in the chosen order, for PostgreSQL or DuckDB.",
+    note: "The plan as a query, with its joins in their order, for PostgreSQL or DuckDB.",
   },
   hints: {
     label: "Hints",
     file: "hinted.sql",
-    note: "The chosen order and join methods, for the pg_hint_plan extension.",
+    note: "The order, sides and methods of the plan's joins, for the pg_hint_plan extension.",
   },
   statistics: {
     label: "Statistics",

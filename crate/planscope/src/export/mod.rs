@@ -1,8 +1,10 @@
 //! What a run has found, in forms that other tools read.
 
-mod advice;
+mod hints;
+mod names;
 mod scalar;
 mod select;
+mod statistics;
 
 use std::fmt::Write;
 
@@ -17,7 +19,7 @@ use crate::{ExplainedOperator, Run};
 pub enum ExportFormat {
     /// The query with its joins written out in the chosen order.
     Sql,
-    /// The query as it was written, under hints for `pg_hint_plan`.
+    /// The query under hints for `pg_hint_plan`.
     Hints,
     /// CREATE STATISTICS for the columns that are filtered together.
     Statistics,
@@ -35,9 +37,11 @@ const KEEP_THE_ORDER: &str = "-- To keep this join order, first run
 impl Run {
     pub fn export(&self, format: ExportFormat) -> Result<String> {
         Ok(match format {
-            ExportFormat::Sql => format!("{KEEP_THE_ORDER}{};\n", select::query(self)?),
-            ExportFormat::Hints => advice::hints(self),
-            ExportFormat::Statistics => advice::statistics(self)?,
+            ExportFormat::Sql => {
+                format!("{KEEP_THE_ORDER}{};\n", select::query(self, select::Subqueries::Open)?.sql)
+            }
+            ExportFormat::Hints => hints::hinted(self)?,
+            ExportFormat::Statistics => statistics::statistics(self)?,
             ExportFormat::Text => self.explain().to_string(),
             ExportFormat::Json => pretty(&self.explain())?,
             ExportFormat::Scenario => pretty(self.scenario())?,
@@ -69,18 +73,3 @@ fn write_dot(operator: &ExplainedOperator, count: &mut usize, dot: &mut String) 
     }
     number
 }
-
-/// A name as PostgreSQL and DuckDB both read it. Its case matters only if the `query` quotes it.
-fn identifier(name: &str, query: &str) -> String {
-    let quoted = format!("\"{}\"", name.replace('"', "\"\""));
-    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    let is_reserved = RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(name));
-    if is_word && !is_reserved && !query.contains(&quoted) { name.into() } else { quoted }
-}
-
-const RESERVED: &str = "all and anti any array as asc at between both by case cast check collate column constraint \
-create cross current_date default desc distinct do else end except exists false fetch for foreign from full \
-group grouping having in inner intersect into is join lateral leading left like limit natural not null offset on \
-only or order outer primary qualify references right select semi some table then to trailing true union unique user \
-using values when where window with";

@@ -7,6 +7,8 @@ use plan::{
     ScalarFunction, SortKey, Value, WindowCall,
 };
 
+use super::names::identifier;
+
 /// How each column is written at some place in the query.
 #[derive(Clone, Copy)]
 pub struct Scalars<'a> {
@@ -18,7 +20,10 @@ pub fn type_name(ty: DataType) -> String {
     match ty {
         DataType::Double => "DOUBLE PRECISION".into(),
         DataType::Decimal { precision: None, scale } => format!("DECIMAL(38,{scale})"),
-        DataType::Null | DataType::Opaque(_) => "TEXT".into(),
+        DataType::Null | DataType::UNKNOWN => "TEXT".into(),
+        DataType::Enum(definition) => {
+            definition.name.split('.').map(identifier).collect::<Vec<_>>().join(".")
+        }
         _ => ty.to_string(),
     }
 }
@@ -42,6 +47,12 @@ impl Scalars<'_> {
         }
     }
 
+    /// With its type, where nothing beside it would give it one.
+    pub fn typed(self, expr: &Expr) -> String {
+        let is_plain = matches!(expr.ty, DataType::Integer | DataType::Text | DataType::Boolean);
+        if is_plain { self.expr(expr) } else { self.atom(expr) }
+    }
+
     /// PostgreSQL's functions take INTEGER where ours take BIGINT.
     fn argument(self, expr: &Expr) -> String {
         match expr.parts() {
@@ -62,8 +73,15 @@ impl Scalars<'_> {
         Some(match expr.parts() {
             (ExprKind::Column(column), _) => self.columns.get(column)?.clone(),
             (ExprKind::Literal(Value::Null), _) => format!("CAST(NULL AS {})", type_name(expr.ty)),
-            (ExprKind::Literal(value @ Value::Double(_)), _) => {
-                format!("CAST('{value}' AS DOUBLE PRECISION)")
+            (ExprKind::Literal(value @ (Value::Double(_) | Value::Real(_))), _) => {
+                format!("CAST('{value}' AS {})", type_name(expr.ty))
+            }
+            // Without a point it would be an integer, and divide as one.
+            (ExprKind::Literal(value @ Value::Decimal(_)), _) if value.to_string().parse::<i64>().is_ok() => {
+                format!("CAST({value} AS DECIMAL(19,0))")
+            }
+            (ExprKind::Literal(value), _) if expr.ty.is_padded() => {
+                format!("CAST({} AS BPCHAR)", value.to_sql())
             }
             // DuckDB's bare NUMERIC has three places, and neither engine needs the cast.
             (ExprKind::Cast, [operand])
@@ -71,14 +89,39 @@ impl Scalars<'_> {
             {
                 self.atom(operand)
             }
-            (ExprKind::Cast, [operand]) if operand.ty.is_opaque() || !expr.ty.is_opaque() => {
+            (ExprKind::Cast, [operand]) if expr.ty != DataType::UNKNOWN => {
                 format!("CAST({} AS {})", text(operand), type_name(expr.ty))
             }
             (ExprKind::Cast, [operand]) => self.atom(operand),
-            (ExprKind::Opaque(name), []) if name.starts_with("current_") || name.starts_with("local") => {
-                name.to_string()
-            }
+            (ExprKind::Opaque(name), args) => self.opaque(name, args),
             (&ExprKind::Call(function), args) => match (function, args) {
+                _ if function.has_hidden_arguments() => format!("{}()", function.name()),
+                (Add | Subtract | Multiply | ShiftLeft, [a, b])
+                    if a.ty == DataType::BigInt && a.as_literal().is_some() =>
+                {
+                    format!("({} {} {})", self.atom(a), function.infix()?, self.atom(b))
+                }
+                (Add | Subtract | Multiply, [a, b])
+                    if b.ty != a.ty && b.ty == DataType::BigInt && expr.ty == b.ty =>
+                {
+                    format!("({} {} {})", self.atom(a), function.infix()?, self.atom(b))
+                }
+                (BitNot, [operand]) => format!("(~ {})", self.atom(operand)),
+                (BitXor, [a, b]) => {
+                    let (a, b) = (self.atom(a), self.atom(b));
+                    format!("(({a} | {b}) - ({a} & {b}))")
+                }
+                (Log2, [value]) => format!("(ln({}) / ln(2))", text(value)),
+                (LastDay, [day]) => {
+                    format!("CAST(date_trunc('month', {}) + INTERVAL '1 month -1 day' AS DATE)", text(day))
+                }
+                (RegexpMatches, _) => format!("regexp_like({})", self.arguments(args)),
+                (RegexpExtract, [value, pattern]) => {
+                    format!("substring({} FROM {})", self.atom(value), self.atom(pattern))
+                }
+                (RegexpExtract, [value, pattern, group]) => {
+                    format!("regexp_substr({}, {}, 1, 1, '', {})", text(value), text(pattern), text(group))
+                }
                 (Divide, [a, b]) if expr.ty.is_integer() => {
                     let (a, b) = (self.atom(a), self.atom(b));
                     format!("CAST(({a} - {a} % {b}) / {b} AS {})", expr.ty)
@@ -128,6 +171,35 @@ impl Scalars<'_> {
         })
     }
 
+    /// What we do not know goes back as it came.
+    fn opaque(self, name: &str, args: &[Expr]) -> String {
+        let operand = |arg: &Expr| format!("({})", self.expr(arg));
+        let is_symbol = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let is_infix =
+            is_symbol || name.starts_with("OPERATOR(") || matches!(name, "SIMILAR TO" | "LIKE" | "ILIKE");
+        match (name, args) {
+            ("ARRAY", []) => "'{}'".into(),
+            ("ARRAY", _) => format!("ARRAY[{}]", self.arguments(args)),
+            ("[]", [array, indexes @ ..]) => {
+                indexes.iter().fold(operand(array), |text, index| format!("{text}[{}]", self.expr(index)))
+            }
+            ("OVERLAPS", [a, b]) => format!("({} OVERLAPS {})", self.expr(a), self.expr(b)),
+            ("IS JSON", [value]) => format!("({} IS JSON)", operand(value)),
+            ("SIMILAR TO", [value, pattern, escape]) => {
+                format!("({} SIMILAR TO {} ESCAPE {})", operand(value), operand(pattern), operand(escape))
+            }
+            (_, [value]) if name.starts_with("COLLATE ") => {
+                format!("({} COLLATE {})", operand(value), identifier(&name["COLLATE ".len()..]))
+            }
+            (_, [value]) if is_symbol => format!("({name} {})", operand(value)),
+            (_, [a, b]) if is_infix => format!("({} {name} {})", operand(a), operand(b)),
+            ("user" | "session_user" | "current_user" | "current_catalog" | "current_time", []) => {
+                name.into()
+            }
+            _ => format!("{name}({})", self.arguments(args)),
+        }
+    }
+
     pub fn order_by(self, keys: &[SortKey]) -> String {
         let key = |key: &SortKey| {
             // The engines agree on where NULL goes only in ascending order.
@@ -145,12 +217,31 @@ impl Scalars<'_> {
     pub fn aggregate(self, call: &AggregateCall) -> String {
         let order =
             if call.order.is_empty() { String::new() } else { format!(" {}", self.order_by(&call.order)) };
+        // An aggregate that we do not know is planned as the first value of an unknown function.
+        if let (AggregateFunction::First, [unknown]) = (call.function, call.args.as_slice())
+            && let ExprKind::Opaque(name) = &unknown.kind
+        {
+            let (arguments, filter) = (self.arguments(&unknown.args), call.filter.as_ref());
+            return match &**name {
+                "percentile_cont" | "percentile_disc" => self.within_group(name, &arguments, &order, filter),
+                "mode" if !order.is_empty() => self.within_group(name, "", &order, filter),
+                _ => self.call(name, &(arguments + &order), call.distinct, filter),
+            };
+        }
+        if call.function == AggregateFunction::Median && !call.distinct {
+            let order = format!(" ORDER BY {}", self.arguments(&call.args));
+            return self.within_group("percentile_cont", "0.5", &order, call.filter.as_ref());
+        }
         let (name, arguments) = match (call.function, self.arguments(&call.args)) {
             (AggregateFunction::StringAgg, text) if call.args.len() == 1 => ("string_agg", text + ", ','"),
             (AggregateFunction::First, value) if call.order.is_empty() => ("any_value", value),
             (function, arguments) => (function.name(), arguments),
         };
         self.call(name, &(arguments + &order), call.distinct, call.filter.as_ref())
+    }
+
+    fn within_group(self, name: &str, arguments: &str, order: &str, filter: Option<&Expr>) -> String {
+        self.call(&format!("{name}({arguments}) WITHIN GROUP "), order.trim_start(), false, filter)
     }
 
     fn call(self, name: &str, arguments: &str, distinct: bool, filter: Option<&Expr>) -> String {

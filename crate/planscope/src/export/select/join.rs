@@ -2,11 +2,44 @@
 
 use plan::{ColumnId, Join, JoinKind, Plan, Result, Side};
 
-use super::{Select, Stage, Writer, indented, parenthesized};
+use super::{JoinTree, Select, Stage, Subqueries, Writer, indented, parenthesized};
+
+/// Whether the left input of `join` is the one that is hashed or looked up when it runs.
+fn left_builds(join: &Plan, running: &Plan) -> bool {
+    let overlap = |a: &Plan, b: &Plan| a.find(&mut |x| b.find(&mut |y| x.id == y.id).is_some()).is_some();
+    let build = running.as_join().map_or(Side::Right, |running| running.build);
+    overlap(&join.inputs[0], &running.inputs[build.index()])
+        || overlap(&join.inputs[1], &running.inputs[build.other().index()])
+}
+
+fn mirrored(kind: JoinKind) -> JoinKind {
+    match kind {
+        JoinKind::Left => JoinKind::Right,
+        JoinKind::Right => JoinKind::Left,
+        other => other,
+    }
+}
+
+/// Whether PostgreSQL makes a join of the subquery, as it does of a correlated EXISTS in WHERE.
+fn is_pulled_up(plan: &Plan, join: &Join) -> bool {
+    let mut predicates = join.conditions.iter().chain(&join.test);
+    matches!(join.kind, JoinKind::Semi | JoinKind::Anti | JoinKind::NullAwareAnti)
+        && predicates.any(|predicate| predicate.expr.columns().intersects(plan.input().output()))
+}
 
 impl Writer<'_> {
     pub(super) fn join(&mut self, plan: &Plan, join: &Join) -> Result<Select> {
-        let inputs = self.oriented(plan, join);
+        let running = self.running(plan).filter(|node| node.as_join().is_some());
+        let is_subquery = !join.kind.outputs_right() || join.kind == JoinKind::Single;
+        let left_builds = running.is_some_and(|running| left_builds(plan, running));
+        // The side that builds is written on the right.
+        let (inputs, kind) = if left_builds && !is_subquery && join.domain.is_none() {
+            ([&plan.inputs[1], &plan.inputs[0]], mirrored(join.kind))
+        } else {
+            ([&plan.inputs[0], &plan.inputs[1]], join.kind)
+        };
+        // PostgreSQL orders the joins on either side of a full join, and those above it, separately.
+        let is_own_level = kind == JoinKind::Full && self.subqueries == Subqueries::Fenced;
         let mut left = self.up_to(inputs[0], Stage::From)?;
         if let Some(domain) = &join.domain {
             let items = domain
@@ -18,51 +51,44 @@ impl Writer<'_> {
             self.buffers.insert(domain.buffer, parenthesized(&query));
         }
         let mut right = self.up_to(inputs[1], Stage::From)?;
-        let is_subquery = !join.kind.outputs_right() || join.kind == JoinKind::Single;
         for (side, select) in [(Side::Left, &mut left), (Side::Right, &mut right)] {
-            let must_filter_first = join.kind == JoinKind::Full && !select.filters.is_empty();
+            let must_filter_first = kind == JoinKind::Full && !select.filters.is_empty();
             if must_filter_first
-                || select.computes && (join.kind.pads(side) || is_subquery && side == Side::Right)
+                || is_own_level && select.is_join
+                || select.computes && (kind.pads(side) || is_subquery && side == Side::Right)
             {
                 *select = self.wrap(std::mem::take(select));
             }
         }
         let mut on = self.conditions(&join.conditions);
+        let (left_joins, right_joins) = (left.joins.clone(), right.joins.clone());
+        if is_subquery && !is_pulled_up(plan, join) {
+            self.levels.push(right_joins);
+        } else if left_builds && inputs[0].same(plan.input()) {
+            left.joins = JoinTree::join(right_joins, left_joins, running);
+        } else {
+            left.joins = JoinTree::join(left_joins, right_joins, running);
+        }
         if is_subquery {
             right.filters.append(&mut on);
             self.subquery(&mut left, right, join);
             return Ok(left);
         }
-        match join.kind {
+        match kind {
             JoinKind::Left => on.append(&mut right.filters),
             JoinKind::Right => on.append(&mut left.filters),
             _ => {}
         }
         let operand = if right.is_join { format!("({})", indented(&right.from)) } else { right.from };
-        let kind =
-            if join.kind == JoinKind::Inner { String::new() } else { join.kind.name().to_uppercase() + " " };
+        let kind = if kind == JoinKind::Inner { String::new() } else { kind.name().to_uppercase() + " " };
         left.from += &match on.join(" AND ") {
             on if on.is_empty() && kind.is_empty() => format!("\nCROSS JOIN {operand}"),
             on => format!("\n{kind}JOIN {operand} ON {}", if on.is_empty() { "true" } else { &on }),
         };
         left.filters.append(&mut right.filters);
         left.columns.append(&mut right.columns);
-        Ok(Select { is_join: true, computes: left.computes || right.computes, ..left })
-    }
-
-    /// An inner join's inputs as a later pass has left them: the one that probes, then the one that builds.
-    fn oriented<'p>(&self, plan: &'p Plan, join: &Join) -> [&'p Plan; 2] {
-        let (left, right) = (&plan.inputs[0], &plan.inputs[1]);
-        let last = self.run.plan().find(&mut |node| node.id == plan.id && node.as_join().is_some());
-        let is_of_right = |leaf: &Plan| right.find(&mut |node| node.id == leaf.id).is_some();
-        let swapped = last.is_some_and(|last| {
-            last.input().find(&mut |node| node.inputs.is_empty() && is_of_right(node)).is_some()
-        });
-        if swapped && join.kind == JoinKind::Inner && join.domain.is_none() {
-            [right, left]
-        } else {
-            [left, right]
-        }
+        let joined = Select { is_join: true, computes: left.computes || right.computes, ..left };
+        Ok(if is_own_level { self.wrap(joined) } else { joined })
     }
 
     /// The joins that SQL can write only as subqueries.

@@ -6,10 +6,11 @@ mod join;
 use std::collections::HashMap;
 
 use plan::{
-    Aggregate, BufferId, ColumnId, ColumnSet, Error, Expr, Op, Plan, Predicate, Result, SetOperation,
+    Aggregate, BufferId, ColumnId, ColumnSet, Error, Expr, Op, Plan, Predicate, Result, Scan, SetOperation,
 };
 
-use super::identifier;
+use super::hints::JoinTree;
+use super::names::{identifier, table_name, written_alias};
 use super::scalar::{Scalars, type_name};
 use crate::Run;
 
@@ -38,6 +39,21 @@ struct Select {
     /// GROUP BY, HAVING, ORDER BY and LIMIT.
     tail: Vec<String>,
     columns: Vec<ColumnId>,
+    joins: JoinTree,
+}
+
+/// Whether PostgreSQL may merge a subquery in FROM into the query round it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subqueries {
+    Open,
+    /// By `OFFSET 0`, so that a hint can name it.
+    Fenced,
+}
+
+pub struct Written {
+    pub sql: String,
+    /// The joins of each SELECT that PostgreSQL plans by itself, if subqueries are fenced.
+    pub levels: Vec<JoinTree>,
 }
 
 struct Writer<'a> {
@@ -49,14 +65,20 @@ struct Writer<'a> {
     /// The name of each CTE, or the query of each domain.
     buffers: HashMap<BufferId, String>,
     ctes: Vec<String>,
-    aliases: Vec<plan::Name>,
-    subqueries: usize,
+    aliases: Vec<String>,
+    /// How many aliases have been made up.
+    made_up: usize,
+    subqueries: Subqueries,
+    levels: Vec<JoinTree>,
 }
 
-/// The plan as the join search left it.
-pub fn query(run: &Run) -> Result<String> {
-    let searched = run.findings().passes.iter().find(|pass| pass.slot.name == "join_order");
-    let plan = searched.map_or(run.plan(), |pass| &pass.plan);
+/// The passes that decide what is joined with what. Of the later ones, only the sides and methods are wanted: they
+/// also drop what the loaded rows or an index make needless, which another database would miss.
+const SHAPING_PASSES: [&str; 3] = ["join_order", "partial_aggregate_pushdown", "join_elimination"];
+
+pub fn query(run: &Run, subqueries: Subqueries) -> Result<Written> {
+    let shaped = run.findings().passes.iter().rfind(|pass| SHAPING_PASSES.contains(&pass.slot.name));
+    let plan = shaped.map_or(run.plan(), |pass| &pass.plan);
     let mut needed: ColumnSet = run.query().output.iter().map(|(_, column)| *column).collect();
     plan.walk(&mut |node| node.op.for_each_read_column(&mut |column| needed.insert(column)));
     let mut writer = Writer {
@@ -66,18 +88,21 @@ pub fn query(run: &Run) -> Result<String> {
         buffers: HashMap::new(),
         ctes: Vec::new(),
         aliases: Vec::new(),
-        subqueries: 0,
+        made_up: 0,
+        subqueries,
+        levels: Vec::new(),
     };
-    let select = writer.select(plan)?;
-    let headers = run.query().output.iter().map(|(name, column)| writer.item(*column, &writer.quote(name)));
+    let select = writer.level(plan)?;
+    let headers = run.query().output.iter().map(|(name, column)| writer.item(*column, &identifier(name)));
     let body = select.text(headers.collect());
     let recursive =
         plan.find(&mut |node| matches!(&node.op, Op::SetOperation(set) if set.recursive.is_some()));
-    Ok(match (writer.ctes.join(",\n"), recursive) {
+    let sql = match (writer.ctes.join(",\n"), recursive) {
         (ctes, _) if ctes.is_empty() => body,
         (ctes, None) => format!("WITH {ctes}\n{body}"),
         (ctes, Some(_)) => format!("WITH RECURSIVE {ctes}\n{body}"),
-    })
+    };
+    Ok(Written { sql, levels: writer.levels })
 }
 
 fn parenthesized(query: &str) -> String {
@@ -113,13 +138,21 @@ impl Select {
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     fn scalars(&self) -> Scalars<'_> {
         Scalars { ids: self.run.ids(), columns: &self.written }
     }
 
-    fn quote(&self, name: &str) -> String {
-        identifier(name, self.run.text())
+    /// The same operator in the plan that runs, unless a later pass has removed it.
+    fn running(&self, node: &Plan) -> Option<&'a Plan> {
+        self.run.plan().find(&mut |other| other.id == node.id)
+    }
+
+    /// A SELECT that joins nothing else.
+    fn level(&mut self, plan: &Plan) -> Result<Select> {
+        let select = self.select(plan)?;
+        self.levels.push(select.joins.clone());
+        Ok(select)
     }
 
     fn item(&self, column: ColumnId, name: &str) -> String {
@@ -143,8 +176,10 @@ impl Writer<'_> {
     }
 
     fn new_alias(&mut self, stem: &str) -> String {
-        self.subqueries += 1;
-        self.quote(&format!("{stem}__{}", self.subqueries))
+        self.made_up += 1;
+        // PostgreSQL would cut the number off a long name.
+        let stem = &stem[..stem.floor_char_boundary(50)];
+        identifier(&format!("{stem}__{}", self.made_up))
     }
 
     /// `FROM source AS alias`, whose columns have these names.
@@ -154,7 +189,8 @@ impl Writer<'_> {
         alias: &str,
         columns: impl IntoIterator<Item = (ColumnId, String)>,
     ) -> Select {
-        let mut select = Select { from: source.into(), ..Select::default() };
+        let mut select =
+            Select { from: source.into(), joins: JoinTree::relation(alias), ..Select::default() };
         for (column, name) in columns {
             self.written.insert(column, format!("{alias}.{name}"));
             select.columns.push(column);
@@ -173,13 +209,17 @@ impl Writer<'_> {
     }
 
     /// The SELECT as a subquery in a new one's FROM.
-    fn wrap(&mut self, select: Select) -> Select {
+    fn wrap(&mut self, mut select: Select) -> Select {
+        self.levels.push(std::mem::take(&mut select.joins));
+        if select.stage == Stage::From && self.subqueries == Subqueries::Fenced {
+            select.tail.push("OFFSET 0".into());
+        }
         let mut names: Vec<(ColumnId, String)> = Vec::new();
         for &column in select.columns.iter().filter(|&&column| self.needed.contains(column)) {
             let own = &self.run.ids()[column].name;
             let is_free = names.iter().all(|(_, taken)| !plan::same_name(taken, own))
                 && own.len() < 40
-                && self.quote(own) == **own;
+                && identifier(own) == **own;
             names.push((column, if is_free { own.to_string() } else { format!("column__{}", column.0) }));
         }
         let query = select.text(names.iter().map(|(column, name)| self.item(*column, name)).collect());
@@ -207,23 +247,7 @@ impl Writer<'_> {
 
     fn select(&mut self, plan: &Plan) -> Result<Select> {
         let select = match &plan.op {
-            Op::Scan(scan) => {
-                // The copies of an inlined CTE have the same aliases.
-                let alias = if self.aliases.contains(&scan.alias) {
-                    self.new_alias(&scan.alias)
-                } else {
-                    self.quote(&scan.alias)
-                };
-                self.aliases.push(scan.alias.clone());
-                let table = self.quote(&scan.table.name);
-                let source = if table == alias { table } else { format!("{table} AS {alias}") };
-                let names: Vec<_> = scan
-                    .columns
-                    .iter()
-                    .map(|&(column, at)| (column, self.quote(&scan.table.columns[at].name)))
-                    .collect();
-                self.source(&source, &alias, names)
-            }
+            Op::Scan(scan) => self.scan(plan, scan),
             Op::BufferScan(scan) => {
                 let alias = self.new_alias(&scan.alias);
                 let source = format!("{} AS {alias}", self.buffers[&scan.buffer]);
@@ -237,7 +261,7 @@ impl Writer<'_> {
                 let nulls = [columns.iter().map(|column| Expr::null(self.run.ids()[*column].ty)).collect()];
                 let row = |row: &Vec<Expr>| match row
                     .iter()
-                    .map(|value| self.scalars().expr(value))
+                    .map(|value| self.scalars().typed(value))
                     .collect::<Vec<_>>()
                 {
                     values if values.is_empty() => "(1)".into(),
@@ -245,7 +269,8 @@ impl Writer<'_> {
                 };
                 let written: Vec<_> =
                     if rows.is_empty() { &nulls[..] } else { rows }.iter().map(row).collect();
-                let select = self.positional(&format!("(VALUES {})", written.join(", ")), columns);
+                let fence = if self.subqueries == Subqueries::Fenced { " OFFSET 0" } else { "" };
+                let select = self.positional(&format!("(VALUES {}{fence})", written.join(", ")), columns);
                 Select { filters: rows.is_empty().then(|| "false".into()).into_iter().collect(), ..select }
             }
             Op::Series { column, start, stop, step, inclusive } => {
@@ -299,7 +324,7 @@ impl Writer<'_> {
             &Op::Limit { limit, offset } => limited(self.up_to(plan.input(), Stage::Sorted)?, limit, offset),
             Op::SetOperation(set) => self.set_operation(plan, set)?,
             Op::With(cte) => {
-                let definition = self.select(plan.input())?.text(self.values(&cte.columns));
+                let definition = self.level(plan.input())?.text(self.values(&cte.columns));
                 let name = self.new_alias(&cte.name);
                 self.ctes.push(format!(
                     "{name} ({}) AS MATERIALIZED {}",
@@ -318,6 +343,23 @@ impl Writer<'_> {
             return Err(Error::limit("as SQL, this plan is longer than the limit of 16 MB"));
         }
         Ok(select)
+    }
+
+    fn scan(&mut self, plan: &Plan, scan: &Scan) -> Select {
+        let (table, catalog) = (&scan.table, self.run.database().catalog());
+        let wanted = written_alias(plan, scan, self.run.text()).unwrap_or_else(|| scan.alias.to_string());
+        // The copies of an inlined CTE have the same aliases.
+        let alias =
+            if self.aliases.contains(&wanted) { self.new_alias(&wanted) } else { identifier(&wanted) };
+        self.aliases.push(wanted);
+        let only = if catalog.has_heirs(table) { "ONLY " } else { "" };
+        let mut source = format!("{only}{}", table_name(table, catalog));
+        if alias != identifier(&table.full_name.name) {
+            source = format!("{source} AS {alias}");
+        }
+        let names =
+            scan.columns.iter().map(|&(column, at)| (column, identifier(&table.columns[at].exact_name)));
+        Select { joins: JoinTree::scan(&alias, self.running(plan)), ..self.source(&source, &alias, names) }
     }
 
     fn aggregate(&mut self, plan: &Plan, aggregate: &Aggregate) -> Result<Select> {
@@ -357,7 +399,7 @@ impl Writer<'_> {
         self.buffers.extend(name.clone());
         let mut inputs = Vec::new();
         for (input, columns) in plan.inputs.iter().zip(&set.sources) {
-            let select = self.select(input)?;
+            let select = self.level(input)?;
             // PostgreSQL wants both parts of a recursion to have the very same types.
             let typed = |(value, column): (String, &ColumnId)| match self.run.ids()[*column].ty {
                 ty if name.is_some() && !ty.is_opaque() => {
