@@ -20,15 +20,15 @@ test("a dropped CSV is asked about, typed, kept over a reload, and stays text", 
   await expect(page.locator("img[onerror]")).toHaveCount(0);
   const saved = page.waitForEvent("download");
   await page.getByRole("button", { name: "Save the result as CSV" }).click();
-  expect(readFileSync(await (await saved).path(), "utf8")).toContain("\n'=1+1,2024-02-01,1234");
+  expect(readFileSync(await (await saved).path(), "utf8")).toContain(`\n'=1+1,2024-02-01,"1234"`);
 });
 
 test("a broken file names its line, and leaves what was loaded", async ({ page }) => {
   await open(page);
   await load(page, { "t.csv": "a,b\n1,2\n" });
-  await drop(page, { "t.csv": "a,b\n3,4\n5,6\n7\n" });
+  await drop(page, { "t.csv": "a,b\n3,4\n5,6\n7,8,9\n" });
   await answer(page, "Replace it");
-  await expect(dialog(page).getByRole("alert")).toContainText("line 4: 1 field");
+  await expect(dialog(page).getByRole("alert")).toContainText("line 4: 3 fields");
   await runOnFiles(page, "SELECT * FROM t");
   await expect(cells(page)).toHaveText(["1", "2"]);
 });

@@ -200,6 +200,7 @@ test("a link to files names those that it needs, and they load with the sender's
   await expect(page.getByRole("note")).toContainText(
     "does not carry your files. Send sales.csv and shops.csv with it",
   );
+  await expect(page.getByRole("textbox", { name: "Link" })).toHaveValue(/#v=1&/);
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
 
   const receiver = await (await browser.newContext({ baseURL })).newPage();

@@ -104,7 +104,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         />
       )}
       <div class="row">
-        {!tooLarge && (
+        {fragment && !tooLarge && (
           <CopyButton class="primary" text={text} label={way === "link" ? "Copy link" : "Copy embed code"} />
         )}
         <button
