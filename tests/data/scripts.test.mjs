@@ -68,9 +68,9 @@ test("a script's tables are analyzed without being asked", () => {
 });
 
 test("the CSV of a result keeps NULL apart from empty text, and formulas as text", () => {
-  const query = `SELECT NULL AS a, '' AS b, '=1+1' AS "=c", 'x,"y"' AS d, -5 AS e, '-2+3' AS f`;
+  const query = `SELECT NULL AS a, '' AS b, '=1+1' AS "=c", 'x,"y"' AS d, -5 AS e, '-2+3' AS g`;
   assert.equal(
     using(engine, { version: 1, query }, (run) => run.csv()),
-    `a,b,'=c,d,e,f\n,"",'=1+1,"x,""y""",-5,'-2+3\n`,
+    `a,b,'=c,d,e,g\n,"",'=1+1,"x,""y""",-5,'-2+3\n`,
   );
 });

@@ -77,6 +77,7 @@ agrees(
    DROP TABLE IF EXISTS "OTHER"`,
   'SELECT "Id", Id, x.ID FROM "Item" x',
   "SELECT * FROM Item",
+  'SELECT id FROM (SELECT 1 AS "Id", 2 AS id) s',
   'SELECT "Item".id, item.id FROM "Item", item',
   "SELECT id FROM other, item",
   "SELECT (SELECT id FROM other) FROM item",
@@ -108,6 +109,12 @@ test("released scenarios still find a table outside the path, and by schema.name
     [10, 20, 30],
   );
   assert.deepEqual(rows("CREATE TABLE t AS SELECT 1", "FROM dbo.t, main.t AS m, sales.t AS s"), [[1, 1, 1]]);
+});
+
+test("a dump may first drop what is not there", () => {
+  const dump = `SET row_security = off; ALTER TABLE ONLY public.t DROP CONSTRAINT t_pkey; DROP TABLE public.t;
+    DROP VIEW public.v; CREATE TABLE public.t AS SELECT 1`;
+  assert.deepEqual(rows(dump, "FROM t"), [[1]]);
 });
 
 test("what a dump sets ends with it", () => {
@@ -208,7 +215,7 @@ agrees(
 
 agrees(
   "a materialized view is a snapshot",
-  `CREATE TABLE t (a int); TRUNCATE t; DELETE FROM t; INSERT INTO t VALUES (1);
+  `CREATE TABLE t (a int); TRUNCATE TABLE t; ANALYZE t; DELETE FROM t; INSERT INTO t VALUES (1);
    CREATE MATERIALIZED VIEW m AS SELECT a FROM t; CREATE MATERIALIZED VIEW later AS SELECT a FROM t WITH NO DATA;
    CREATE TABLE shape AS SELECT a FROM t WITH NO DATA; INSERT INTO t VALUES (2)`,
   "SELECT * FROM m",

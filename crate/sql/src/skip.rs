@@ -30,7 +30,7 @@ const SESSION: &[&str] = &[
 ];
 
 /// What can be created, altered or dropped, and is read by the parser.
-const READ_OBJECTS: &[&str] = &["table", "view", "index", "schema", "sequence"];
+const READ_OBJECTS: &[&str] = &["table", "view", "index", "schema", "sequence", "type", "domain"];
 
 const SKIPPED_OBJECTS: &[&str] = &[
     "aggregate",
@@ -39,7 +39,6 @@ const SKIPPED_OBJECTS: &[&str] = &[
     "conversion",
     "database",
     "default",
-    "domain",
     "event",
     "extension",
     "fulltext",
@@ -61,7 +60,6 @@ const SKIPPED_OBJECTS: &[&str] = &[
     "tablespace",
     "text",
     "trigger",
-    "type",
     "user",
     "xml",
 ];

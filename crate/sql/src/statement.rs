@@ -1,8 +1,8 @@
 //! What a bound statement changes, and what that does to a catalog.
 
 use plan::{
-    Catalog, Expr, FullName, Lifetime, Moves, Name, Query, Result, Sequence, Table, TableId, Trigger, Value,
-    View, Write,
+    Catalog, Expr, FullName, Lifetime, Moves, Name, Query, Result, Sequence, Table, TableId, Trigger,
+    UserType, Value, View, Write,
 };
 
 #[derive(Debug)]
@@ -32,6 +32,8 @@ pub enum Change {
         value: Query,
         is_called: bool,
     },
+    DefineType(UserType),
+    DropType(FullName),
     Configure(Configure),
     /// The table's triggers, in place of those that it had.
     SetTriggers(TableId, Vec<Trigger>),
@@ -153,6 +155,11 @@ impl Change {
             Change::DropSequence(name) => {
                 catalog.sequences.remove(&name);
             }
+            Change::DefineType(defined) => {
+                catalog.types.retain(|ty| ty.name != defined.name);
+                catalog.types.push(defined);
+            }
+            Change::DropType(name) => catalog.types.retain(|ty| ty.name != name),
             Change::Configure(configure) => catalog.configure(|configuration| match configure {
                 Configure::Set { setting, value, lifetime } => configuration.set(setting, value, lifetime),
                 Configure::BeginTransaction => configuration.begin_transaction(),

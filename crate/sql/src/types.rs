@@ -3,12 +3,36 @@
 use plan::DataType;
 use plan::types::{MAX_PRECISION, SECOND_DIGITS};
 
+use crate::syntax::Flavor;
+
 /// The longest `CHAR(n)` or `VARCHAR(n)` that PostgreSQL allows.
 const MAX_LENGTH: u32 = 10_485_760;
 
 /// Reads a lower-case type name with its arguments, such as `numeric(10,2)`. An unknown one is opaque.
 pub fn named(ty: &str) -> DataType {
     known(ty).unwrap_or_else(|| DataType::opaque(ty))
+}
+
+/// The same, as the engine of a script means it.
+pub(crate) fn in_flavor(ty: &str, flavor: Flavor) -> DataType {
+    use Flavor::{MySql, SqlServer, Sqlite};
+    let base = ty.split(['(', ' ']).next().unwrap_or_default();
+    match (flavor, base, &arguments(ty)[..]) {
+        (MySql | Sqlite, "char" | "character" | "nchar" | "national", length) => {
+            DataType::Varchar(length.first().copied())
+        }
+        (MySql, "float", [] | [_, _]) => DataType::Real,
+        (MySql | Sqlite, "real", _) => DataType::Double,
+        (MySql, "decimal" | "numeric" | "dec", []) => DataType::decimal(10, 0),
+        (MySql, "datetime" | "timestamp", []) => DataType::Timestamp(0),
+        (MySql, "serial", _) | (MySql, "bit", [2..=63]) | (Sqlite, "int" | "integer", _) => DataType::BigInt,
+        (MySql, "bit", [64]) => DataType::decimal(20, 0),
+        (MySql, "set", _) | (SqlServer, "sysname", _) => DataType::Text,
+        (SqlServer, "money", _) => DataType::decimal(15, 4),
+        (SqlServer, "decimal" | "numeric" | "dec", []) => DataType::decimal(18, 0),
+        (SqlServer, "timestamp" | "rowversion", _) => DataType::Bytes,
+        _ => named(ty),
+    }
 }
 
 fn known(ty: &str) -> Option<DataType> {

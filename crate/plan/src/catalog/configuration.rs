@@ -30,6 +30,10 @@ pub struct Configuration {
 }
 
 impl Configuration {
+    pub fn is_default(&self) -> bool {
+        self.session.is_empty() && self.transaction.as_ref().is_none_or(Values::is_empty)
+    }
+
     /// Empty if the setting is at PostgreSQL's default.
     pub fn get(&self, setting: &str) -> &[Name] {
         let local = self.transaction.as_ref().and_then(|values| values.get(setting));

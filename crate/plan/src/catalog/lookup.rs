@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use super::{
-    Catalog, Entry, FullName, Name, PUBLIC_SCHEMA, TEMPORARY_SCHEMA, Table, View, WrittenName, same_name,
+    Catalog, Entry, FullName, Name, PUBLIC_SCHEMA, TEMPORARY_SCHEMA, Table, UserType, View, WrittenName,
+    same_name,
 };
 use crate::{Error, Result};
 
@@ -95,6 +96,17 @@ impl Catalog {
 
     pub fn relation_names(&self) -> impl Iterator<Item = &Name> {
         self.tables.iter().map(|table| &table.name).chain(self.views().map(|view| &view.name))
+    }
+
+    pub fn user_type(&self, written: &WrittenName, path: &[Name]) -> Option<&UserType> {
+        let in_schema = |schema: &Name| {
+            let mut namesakes = self
+                .types
+                .iter()
+                .filter(|ty| ty.name.schema == *schema && same_name(&ty.name.name, &written.name));
+            namesakes.clone().find(|ty| ty.name.name == written.name).or_else(|| namesakes.next())
+        };
+        self.searched_schemas(written, path).iter().find_map(in_schema)
     }
 
     /// The sequence of this name, or the name that it would have.

@@ -8,6 +8,7 @@ mod rearrange;
 mod sequence;
 mod table;
 mod trigger;
+mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub use self::rearrange::Moves;
 pub use self::sequence::*;
 pub use self::table::*;
 pub use self::trigger::*;
+pub use self::types::*;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +48,7 @@ pub struct Catalog {
     schemas: BTreeSet<Name>,
     configuration: Configuration,
     pub session: crate::Session,
+    pub types: Vec<UserType>,
     /// This and the next two bear only on new rows, so the worker that plans is not sent them.
     #[serde(skip)]
     pub sequences: BTreeMap<FullName, Sequence>,
@@ -187,6 +190,7 @@ impl Catalog {
 
     pub fn drop_schema(&mut self, schema: &str) {
         self.schemas.remove(schema);
+        self.types.retain(|ty| *ty.name.schema != *schema);
         self.sequences.retain(|name, _| *name.schema != *schema);
     }
 

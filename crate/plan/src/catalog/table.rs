@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FullName, Name, Numbering, PartitionBounds, Partitioning, WrittenName, same_name};
+use super::{
+    Collation, FullName, Name, Numbering, PartitionBounds, Partitioning, Typing, WrittenName, same_name,
+};
 use crate::{DataType, Error, Expr, Result};
 
 /// Never reused within a catalog, so statistics and storage can be keyed by it.
@@ -19,6 +21,8 @@ pub struct ColumnDefinition {
     pub exact_name: Name,
     #[serde(with = "crate::wire::whole_type")]
     pub ty: DataType,
+    pub typing: Typing,
+    pub collation: Option<Collation>,
     pub nullable: bool,
     /// What an INSERT that omits the column stores.
     #[serde(skip)]
@@ -40,6 +44,8 @@ impl ColumnDefinition {
             exact_name: name.clone(),
             name,
             ty,
+            typing: Typing::Strict,
+            collation: None,
             nullable: true,
             default: None,
             numbering: None,

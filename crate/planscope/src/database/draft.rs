@@ -10,7 +10,8 @@ use std::rc::Rc;
 
 use exec::analyze::Analysis;
 use plan::limits::LOADED_BYTES;
-use plan::{Catalog, Error, Result, Span, Table, TableId, Value};
+use plan::statistics::TableStatistics;
+use plan::{Catalog, Error, Result, Span, Statistics, Table, TableId, Value};
 use sql::{Change, Source};
 
 use super::Contents;
@@ -148,8 +149,9 @@ impl Draft {
         }
         let Contents { outline, imported, .. } = &mut self.contents;
         imported.follow(&outline.catalog, &table, &sources);
-        if !keeps_columns {
-            outline.statistics.remove(id);
+        if !sources.starts_with(&Source::unchanged(&old)) {
+            outline.facts.remove(id);
+            follow_statistics(&mut outline.statistics, id, &sources);
         }
         Change::AlterTable { table, sources }.apply_to(self.catalog_mut())?;
         if let Some(rows) = rows {
@@ -260,4 +262,16 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// Keeps what is known of the table's size, and of each column that keeps its values.
+fn follow_statistics(statistics: &mut Statistics, id: TableId, sources: &[Source]) {
+    let Some(old) = statistics.table(id) else { return };
+    let column = |source: &Source| match source {
+        Source::Kept(at) => old.columns.get(*at).cloned().unwrap_or_default(),
+        _ => Default::default(),
+    };
+    let columns = sources.iter().map(column).collect();
+    statistics
+        .set(id, TableStatistics { rows: old.rows, pages: old.pages, columns, ..TableStatistics::default() });
 }

@@ -180,7 +180,7 @@ impl Draft {
         self.catalog_mut().session.statements += 1;
         let numbers = Vector::from_ints(plan::DataType::BigInt, (1..=rows as i64).collect());
         plan::eval::evaluate(
-            &sql::for_numbered_rows(default, self.catalog()),
+            &sql::for_numbered_rows(default, self.catalog())?,
             &by_position(rows, [&numbers].into_iter()),
         )
     }
@@ -272,7 +272,8 @@ fn or_unknown(outcome: Result<Vector>, table: &mut Arc<Table>, at: usize, rows: 
     match outcome {
         Err(error) if error.kind == ErrorKind::Unsupported => {
             if table.columns[at].unknown.is_none() && rows > 0 {
-                let cause = error.message.trim_end_matches(" is not supported");
+                let cause =
+                    error.message.trim_start_matches("running ").trim_end_matches(" is not supported");
                 Arc::make_mut(table).columns[at].unknown = Some(format!("whose values need {cause}").into());
             }
             Ok(Vector::nulls(table.columns[at].ty, rows))

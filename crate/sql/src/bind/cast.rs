@@ -8,7 +8,14 @@ use crate::types;
 
 impl Binder<'_> {
     pub(super) fn cast_to_named(&mut self, value: Expr, to: &ast::DataType) -> Result<Expr> {
-        let ty = types::named(&to.to_string().to_lowercase());
+        let user_type = match to {
+            ast::DataType::Custom(name, modifiers) if modifiers.is_empty() => self.user_type(name),
+            _ => None,
+        };
+        let ty = user_type.map_or_else(
+            || types::in_flavor(&to.to_string().to_lowercase(), self.tokens.flavor),
+            |found| found.ty,
+        );
         self.explicit_cast(value, ty)
     }
 

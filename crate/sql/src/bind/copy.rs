@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use plan::{DataType, Error, Result, Span, Value};
+use plan::{Configuration, DataType, Error, Result, Span, Value};
 
-use super::Binder;
+use super::{Binder, settings};
 use crate::syntax::Copy;
 use crate::{Cell, Change, Rows};
 
@@ -27,7 +27,7 @@ impl Binder<'_> {
             }
             let (mut row, mut from) = (Vec::with_capacity(count), start);
             for (field, &at) in fields.split('\t').zip(&targets) {
-                let value = copied_value(field, table.columns[at].ty);
+                let value = copied_value(field, table.columns[at].ty, self.catalog.configuration());
                 row.push(Cell::Value(value.map_err(|error| error.at(Span::new(from, from + field.len())))?));
                 from += field.len() + 1;
             }
@@ -38,11 +38,13 @@ impl Binder<'_> {
     }
 }
 
-fn copied_value(field: &str, ty: DataType) -> Result<Value> {
+fn copied_value(field: &str, ty: DataType, configuration: &Configuration) -> Result<Value> {
     if field == "\\N" {
         return Ok(Value::Null);
     }
-    Value::read(&unescaped(field)?, ty)
+    let text = unescaped(field)?;
+    settings::check_input(configuration, &text, ty, false)?;
+    Value::read(&text, ty)
 }
 
 fn unescaped(field: &str) -> Result<Cow<'_, str>> {

@@ -6,7 +6,9 @@
 use plan::{
     AggregateFunction, DataType, Error, Expr, ExprKind, Identities, Op, Plan, ScalarFunction, SetKind,
 };
-use plan::{SortKey, WindowFunction};
+use plan::{ColumnId, Name, SortKey, WindowFunction};
+
+use super::{Binder, collation, settings};
 
 /// What the rows of a plan are for.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,7 +19,21 @@ pub(super) enum Purpose {
     Answering,
 }
 
-pub(super) fn refusal(plan: &Plan, ids: &Identities, purpose: Purpose) -> Option<Error> {
+impl Binder<'_> {
+    /// Why the plan may not be run, if it may not.
+    pub(super) fn refusal(&self, plan: &Plan, output: &[(Name, ColumnId)]) -> Option<Error> {
+        let (ids, purpose) = (&self.shared.ids, self.shared.purpose);
+        let shown: Vec<DataType> = match purpose {
+            Purpose::Answering => output.iter().map(|(_, column)| ids[*column].ty).collect(),
+            Purpose::Storing => Vec::new(),
+        };
+        opaque_refusal(plan, ids, purpose)
+            .or_else(|| collation::refusal(plan, ids))
+            .or_else(|| settings::refusal(self.catalog.configuration(), plan, &shown))
+    }
+}
+
+fn opaque_refusal(plan: &Plan, ids: &Identities, purpose: Purpose) -> Option<Error> {
     let mut first = None;
     plan.walk(&mut |node| {
         let mut construct = compared_types(&node.op, ids).into_iter().find(is_foreign).map(comparing);

@@ -1,13 +1,33 @@
 //! INSERT: values of their columns' types. The database fills in the columns that are left out.
 
-use plan::{Catalog, ColumnDefinition, ColumnId, DataType, Error, Expr, NumberingKind, Result, Table, Value};
+use plan::{
+    Catalog, ColumnDefinition, ColumnId, DataType, Error, Expr, NumberingKind, Result, Table, Typing, Value,
+};
 use sqlparser::ast::{self, Ident, SetExpr, TableObject};
 
+use super::flexible::{self, Widening};
 use super::scope::Scope;
-use super::{Binder, Shared, coerce, refuse};
+use super::{Binder, Shared, refuse, settings};
 use crate::syntax::Flavor;
 use crate::syntax::tokens::{Tokens, index};
 use crate::{Cell, Change, Insert, Rows, names};
+
+/// One value of VALUES.
+enum Entry {
+    Ready(Cell),
+    /// A literal for a flexible column, whose type depends on all the others.
+    Unfitted(Expr),
+}
+
+impl Entry {
+    fn literal(&self) -> Option<&Expr> {
+        if let Entry::Unfitted(literal) = self { Some(literal) } else { None }
+    }
+
+    fn ready(self) -> Option<Cell> {
+        if let Entry::Ready(cell) = self { Some(cell) } else { None }
+    }
+}
 
 impl<'a> Binder<'a> {
     pub(super) fn insert(&mut self, insert: &'a ast::Insert) -> Result<Vec<Change>> {
@@ -69,15 +89,7 @@ impl<'a> Binder<'a> {
         if let Some(values) = values {
             let width = values.rows.first().map_or(0, |row| row.content.len());
             let targets = if named.is_empty() { self.unnamed_targets(table, width) } else { named };
-            let columns: Vec<_> = targets.iter().map(|&at| &table.columns[at]).collect();
-            let rows = match self.cells(values, &columns)? {
-                Some(cells) => Rows::Values(cells),
-                None => {
-                    let bound = self.values(values, Some(&columns))?;
-                    Rows::Query(self.finish(bound))
-                }
-            };
-            return Ok(self.inserting(table, targets, rows, false));
+            return self.insert_values(table, targets, values);
         }
         let bound = self.query(source)?;
         let width = bound.output.len();
@@ -89,10 +101,61 @@ impl<'a> Binder<'a> {
                 table.name
             )));
         }
-        let types: Vec<_> = targets.iter().map(|&at| table.columns[at].ty).collect();
+        let mut widening = Widening::new(table);
+        for (&at, (_, column)) in targets.iter().zip(&bound.output) {
+            widening.admit_type(at, self.shared.ids[*column].ty);
+        }
+        let types: Vec<_> = targets.iter().map(|&at| widening.table.columns[at].ty).collect();
         let bound = self.cast_result(bound, &types)?;
         let rows = Rows::Query(self.finish(bound));
-        Ok(self.inserting(table, targets, rows, false))
+        Ok(widening.finish(table).into_iter().chain(self.inserting(table, targets, rows, false)).collect())
+    }
+
+    fn insert_values(
+        &mut self,
+        table: &Table,
+        targets: Vec<usize>,
+        values: &'a ast::Values,
+    ) -> Result<Vec<Change>> {
+        let columns: Vec<_> = targets.iter().map(|&at| &table.columns[at]).collect();
+        let Some(mut rows) = self.entries(values, &columns)? else {
+            let bound = self.values(values, Some(&columns))?;
+            let rows = Rows::Query(self.finish(bound));
+            return Ok(self.inserting(table, targets, rows, false));
+        };
+        let mut changes = Vec::new();
+        let flavor = self.tokens.flavor;
+        let may_widen = |column: &&ColumnDefinition| {
+            matches!(column.typing, Typing::Flexible { .. })
+                || (flavor == Flavor::MySql && column.ty.is_temporal() && !column.nullable)
+        };
+        if columns.iter().any(may_widen) {
+            let mut widening = Widening::new(table);
+            for (place, &at) in targets.iter().enumerate() {
+                let literals: Vec<&Expr> = rows.iter().filter_map(|row| row[place].literal()).collect();
+                widening.admit_literals(at, &literals);
+                for row in &mut rows {
+                    if let Some(literal) = row[place].literal() {
+                        let value = flexible::fitted(literal, widening.table.columns[at].ty);
+                        row[place] = Entry::Ready(Cell::Value(
+                            value.ok_or_else(|| Error::internal("a value fits no type"))?,
+                        ));
+                    }
+                    if matches!(row[place], Entry::Ready(Cell::Value(Value::Null))) {
+                        widening.admit_null(at, flavor);
+                    }
+                }
+            }
+            changes.extend(widening.finish(table));
+        }
+        let cells = |row: Vec<Entry>| row.into_iter().filter_map(Entry::ready).collect();
+        changes.extend(self.inserting(
+            table,
+            targets,
+            Rows::Values(rows.into_iter().map(cells).collect()),
+            false,
+        ));
+        Ok(changes)
     }
 
     pub(super) fn inserting(
@@ -162,11 +225,11 @@ impl<'a> Binder<'a> {
     }
 
     /// `None` if a value needs a plan to compute it.
-    fn cells(
+    fn entries(
         &mut self,
         values: &'a ast::Values,
         columns: &[&ColumnDefinition],
-    ) -> Result<Option<Vec<Vec<Cell>>>> {
+    ) -> Result<Option<Vec<Vec<Entry>>>> {
         let bind = |binder: &mut Self| {
             let mut rows = Vec::with_capacity(values.rows.len());
             for row in &values.rows {
@@ -181,7 +244,7 @@ impl<'a> Binder<'a> {
                 let mut cells = Vec::with_capacity(columns.len());
                 for (written, column) in row.content.iter().zip(columns) {
                     match binder
-                        .cell(written, column)
+                        .entry(written, column)
                         .map_err(|error| error.at(binder.tokens.expr(written)))?
                     {
                         Some(cell) => cells.push(cell),
@@ -195,34 +258,31 @@ impl<'a> Binder<'a> {
         Ok(self.within(Scope::default(), "VALUES", bind)?.0)
     }
 
-    fn cell(&mut self, written: &'a ast::Expr, column: &ColumnDefinition) -> Result<Option<Cell>> {
+    fn entry(&mut self, written: &'a ast::Expr, column: &ColumnDefinition) -> Result<Option<Entry>> {
         if matches!(written, ast::Expr::Identifier(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("default"))
         {
-            return Ok(Some(Cell::Default));
+            return Ok(Some(Entry::Ready(Cell::Default)));
         }
         if let Some(sequence) = self.next_value_of(written) {
-            return Ok(Some(Cell::Next(Box::new(sequence))));
+            return Ok(Some(Entry::Ready(Cell::Next(Box::new(sequence)))));
         }
         let bound = self.expr(written)?;
         if !bound.columns().is_empty() {
             return Ok(None);
         }
-        let mut value = self.assigned(bound, written, column)?;
-        if value.as_literal().is_none() {
-            value = self.for_row(&value, &Expr::literal(Value::Int(0), DataType::BigInt));
+        let mut assigned = self.assigned(bound, written, column)?;
+        if assigned.as_literal().is_none() {
+            settings::check_expr(self.catalog.configuration(), &assigned)?;
+            assigned = self.for_row(&assigned, &Expr::literal(Value::Int(0), DataType::BigInt));
         }
-        let value = plan::eval::constant(&value)?;
-        Ok(Some(if self.asks_for_number(&value, column) { Cell::Default } else { Cell::Value(value) }))
-    }
-
-    /// The value as the column would store it.
-    pub(super) fn assigned(
-        &mut self,
-        value: Expr,
-        _written: &ast::Expr,
-        column: &ColumnDefinition,
-    ) -> Result<Expr> {
-        coerce::cast(value, column.ty)
+        let value = plan::eval::constant(&assigned)?;
+        Ok(Some(match column.typing {
+            _ if self.asks_for_number(&value, column) => Entry::Ready(Cell::Default),
+            Typing::Flexible { affinity, .. } => {
+                Entry::Unfitted(flexible::with_affinity(value, assigned.ty, affinity))
+            }
+            _ => Entry::Ready(Cell::Value(value)),
+        }))
     }
 
     /// In MySQL 0 does, unless a dump has said otherwise.
@@ -261,10 +321,11 @@ impl<'a> Binder<'a> {
 }
 
 /// A column's default as the current statement computes it. It reads each row's number as the column 0.
-pub fn for_numbered_rows(default: &Expr, catalog: &Catalog) -> Expr {
+pub fn for_numbered_rows(default: &Expr, catalog: &Catalog) -> Result<Expr> {
+    settings::check_expr(catalog.configuration(), default)?;
     let tokens = Tokens::default();
     let number = Expr::column(ColumnId(0), DataType::BigInt);
-    Binder::new(catalog, &tokens, Shared::default()).for_row(default, &number)
+    Ok(Binder::new(catalog, &tokens, Shared::default()).for_row(default, &number))
 }
 
 fn bare_values(query: &ast::Query) -> Option<&ast::Values> {

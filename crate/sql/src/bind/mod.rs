@@ -2,16 +2,19 @@
 
 mod aggregate;
 mod array;
+mod assign;
 mod call;
 mod cast;
 mod chain;
 mod coerce;
+mod collation;
 mod comparison;
 mod copy;
 mod cte;
 mod define;
 mod exactness;
 mod expr;
+mod flexible;
 mod from;
 mod functions;
 mod header;
@@ -25,6 +28,7 @@ mod select;
 mod series;
 mod set;
 mod set_returning;
+mod settings;
 mod spelling;
 mod subquery;
 mod symmetric;
@@ -117,7 +121,7 @@ impl<'a> Binder<'a> {
 
     fn finish(&mut self, Bound { plan, output }: Bound) -> Query {
         let plan = if volatile::is_volatile(&plan) { self.number_rows(&plan) } else { plan };
-        let refusal = exactness::refusal(&plan, &self.shared.ids, self.shared.purpose);
+        let refusal = self.refusal(&plan, &output);
         Query { plan, output, identities: std::mem::take(&mut self.shared).ids, refusal }
     }
 

@@ -9,7 +9,7 @@ use super::words::{self, Ahead, keyword};
 
 /// Where the statement's query starts. Before it, in a definition, words have other meanings.
 pub(super) fn query_start(tokens: &[TokenWithSpan]) -> usize {
-    if !matches!(tokens.keyword(0), CREATE | ALTER | DROP | COPY) {
+    if !matches!(tokens.keyword(0), CREATE | ALTER | DROP | COPY | RENAME | TRUNCATE | ANALYZE) {
         return 0;
     }
     let mut at = 0;

@@ -14,7 +14,7 @@ use crate::{Configure, names, skip};
 
 /// The statements of a script, each parsed only when it is reached.
 pub fn statements(text: &str) -> impl Iterator<Item = Result<Parsed>> {
-    let mut script = Script { text, is_dump: false, domains: Vec::new(), tables: OnceCell::new() };
+    let mut script = Script { text, is_dump: false, tables: OnceCell::new() };
     Splitter::new(text).map(move |piece| {
         let span = Span::new(piece.range.start, piece.range.end);
         script.parse(&piece, span).map_err(|error| in_statement(error, text, span))
@@ -36,8 +36,6 @@ pub(super) struct Script<'a> {
     pub text: &'a str,
     /// An engine wrote it, so it is trusted to be right where it goes beyond what we understand.
     pub is_dump: bool,
-    /// Each CREATE DOMAIN so far, with the type that it stands for.
-    domains: Vec<(String, String)>,
     /// Every name that follows the word TABLE, in lower case.
     tables: OnceCell<HashSet<String>>,
 }
@@ -54,7 +52,6 @@ impl Script<'_> {
         }
         if let Some(kind) = skip::skipped_kind(&text) {
             self.is_dump |= kind == "SET" || kind.starts_with('\\');
-            self.domains.extend((kind == "CREATE DOMAIN").then(|| domain(&text)).flatten());
             let configured = setting::parse(&kind, &text, piece.flavor);
             if !configured.is_empty() {
                 return unparsed(Syntax::Configure(configured));
@@ -84,16 +81,8 @@ impl Script<'_> {
 
     fn complete(&self, elements: &mut [Element]) {
         for element in elements {
-            match element {
-                Element::Column { ty, .. } => {
-                    if let Some((_, base)) = self.domains.iter().find(|(name, _)| name == ty) {
-                        ty.clone_from(base);
-                    }
-                }
-                Element::ForeignKey { table, may_wait, .. } => {
-                    *may_wait = self.is_dump || self.creates(&names::last(table).value)
-                }
-                _ => {}
+            if let Element::ForeignKey { table, may_wait, .. } = element {
+                *may_wait = self.is_dump || self.creates(&names::last(table).value);
             }
         }
     }
@@ -112,17 +101,6 @@ impl Script<'_> {
         });
         tables.contains(&table.to_lowercase())
     }
-}
-
-/// `CREATE DOMAIN schema.name [AS] type …`.
-fn domain(statement: &str) -> Option<(String, String)> {
-    let lowercase = statement.to_lowercase();
-    let mut words = lowercase.split_whitespace().skip(2).filter(|word| *word != "as");
-    let name = words.next()?.rsplit('.').next()?.trim_matches('"');
-    let is_option = |word: &&str| {
-        ["not", "null", "default", "constraint", "collate"].contains(word) || word.starts_with("check")
-    };
-    Some((name.into(), words.take_while(|word| !is_option(word)).collect::<Vec<_>>().join(" ")))
 }
 
 /// `mysqldump` writes views within `/*!50001 … */`, which MySQL runs. This blanks out those marks.

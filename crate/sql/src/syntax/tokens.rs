@@ -89,7 +89,6 @@ impl Tokens {
         let mut tokens = tokenize(text, base, Lenient::new(flavor))?;
         lexemes::join(&mut tokens);
 
-        let is_mysql_insert = flavor == Flavor::MySql && super::is_insert(text);
         let (mut cases, mut prefixes) = (0, 0);
         let (mut marks, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
         for (at, token) in tokens.iter_mut().enumerate() {
@@ -123,11 +122,6 @@ impl Tokens {
                         open.pop().ok_or_else(|| Error::input("this parenthesis closes nothing").at(span))?;
                     marks[partner] = (Self::span_in(&marks, partner), Kind::Open(at));
                     Kind::Close(partner)
-                }
-                // MySQL's stand-in for a missing date.
-                Token::SingleQuotedString(value) if is_mysql_insert && is_zero_date(value) => {
-                    token.token = Token::make_keyword("NULL");
-                    Kind::Other
                 }
                 Token::SingleQuotedString(value) | Token::NationalStringLiteral(value) => {
                     if flavor == Flavor::MySql && text[start..end].contains('\\') {
@@ -224,10 +218,6 @@ impl Tokens {
             .replacen("found: ", "found ", 1);
         Error::input(message).at(self.one(at))
     }
-}
-
-fn is_zero_date(text: &str) -> bool {
-    matches!(text, "0000-00-00" | "0000-00-00 00:00:00")
 }
 
 fn lowercase_first(message: &str) -> String {

@@ -11,8 +11,8 @@ use sqlparser::ast::{self, Ident, ObjectName};
 use super::element::{Definer, check_name};
 use crate::bind::{Binder, coerce};
 use crate::syntax::Flavor;
-use crate::syntax::ddl::{Action, Element};
-use crate::{Change, Source, names, types};
+use crate::syntax::ddl::{Action, Element, TypeName};
+use crate::{Change, Source, names};
 
 impl<'a> Binder<'a> {
     pub(super) fn alter_table(
@@ -158,11 +158,12 @@ impl<'a> Binder<'a> {
         &mut self,
         definer: &mut Definer,
         name: &Ident,
-        ty: &str,
+        ty: &TypeName,
         using: Option<&'a ast::Expr>,
     ) -> Result<()> {
         let Definer { table, sources, .. } = definer;
-        let (at, ty) = (self.position(table, name)?, types::named(ty));
+        let (at, new) = (self.position(table, name)?, self.column_of(ty));
+        let ty = new.ty;
         let own = Expr::column(ColumnId(at as u32), table.columns[at].ty);
         let value = match using {
             Some(using) => self.formula(table, &table.name, using, "USING")?,
@@ -181,6 +182,7 @@ impl<'a> Binder<'a> {
             sources[at] = Source::Converted(origin, converted);
         }
         retype(table, at, ty);
+        (table.columns[at].typing, table.columns[at].collation) = (new.typing, new.collation);
         Ok(())
     }
 
@@ -212,6 +214,9 @@ impl<'a> Binder<'a> {
                 *name = moved(name);
             }
             changes.push(Change::redefine(table));
+        }
+        for ty in self.catalog.types.iter().filter(|ty| ty.name.schema == *old) {
+            changes.push(Change::DefineType(plan::UserType { name: moved(&ty.name), ..ty.clone() }));
         }
         for view in self.catalog.views().filter(|view| view.full_name.schema == *old) {
             changes.push(Change::DropView(view.full_name.clone()));
@@ -262,7 +267,7 @@ impl<'a> Binder<'a> {
 }
 
 /// Gives a column another type. Its default, and the formulas that read it, go on through casts.
-pub(super) fn retype(table: &mut Table, at: usize, ty: plan::DataType) {
+pub(in crate::bind) fn retype(table: &mut Table, at: usize, ty: plan::DataType) {
     let column = &mut table.columns[at];
     column.ty = ty;
     for expr in column.default.iter_mut().chain(&mut column.generated) {
@@ -297,7 +302,11 @@ fn changes_columns(action: &Action) -> bool {
 fn is_inherited(element: &Element) -> bool {
     matches!(
         element,
-        Element::Column { .. } | Element::Nullable(..) | Element::Default(..) | Element::Generated(..)
+        Element::Column { .. }
+            | Element::Nullable(..)
+            | Element::Collation(..)
+            | Element::Default(..)
+            | Element::Generated(..)
     )
 }
 

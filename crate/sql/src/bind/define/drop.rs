@@ -24,6 +24,7 @@ impl<'a> Binder<'a> {
                 (Object::Sequence, _) => {
                     changes.push(Change::DropSequence(self.catalog.sequence_name(&names::written(name))))
                 }
+                (Object::Type, _) => changes.extend(self.drop_type(name, cascades)?),
                 (Object::Schema, _) => {
                     let schema = names::exact(names::last(name));
                     let members: Vec<_> =

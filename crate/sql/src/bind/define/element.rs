@@ -2,14 +2,14 @@
 
 use plan::{
     AwaitedKey, ColumnDefinition, Constraint, DataType, Error, ErrorKind, Index, Name, Numbering,
-    NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Table, Value, same_name,
+    NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Table, Typing, Value, same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
-use crate::bind::{Binder, coerce};
+use crate::bind::{Binder, coerce, flexible};
 use crate::syntax::Flavor;
 use crate::syntax::ddl::{Bounds, Element, Included, SequenceOptions};
-use crate::{Change, Source, names, types};
+use crate::{Change, Source, names};
 
 /// A table whose definition is being written.
 pub(super) struct Definer {
@@ -103,7 +103,8 @@ impl<'a> Binder<'a> {
                 {
                     let column = ColumnDefinition {
                         exact_name,
-                        ..ColumnDefinition::new(name.value.as_str(), types::named(ty))
+                        name: name.value.as_str().into(),
+                        ..self.column_of(ty)
                     };
                     definer.add_column(column).map_err(|error| error.at(self.tokens.ident(name)))?;
                 }
@@ -129,6 +130,10 @@ impl<'a> Binder<'a> {
                 let at = self.position(table, name)?;
                 let is_key = table.primary_key.as_ref().is_some_and(|key| key.contains(&at));
                 table.columns[at].nullable = *nullable && !is_key;
+            }
+            Element::Collation(name, collation) => {
+                let at = self.position(table, name)?;
+                table.columns[at].collation = super::types::collation(collation);
             }
             Element::Default(name, value) => {
                 let at = self.position(table, name)?;
@@ -181,7 +186,7 @@ impl<'a> Binder<'a> {
         Ok(())
     }
 
-    fn set_default(&mut self, column: &mut ColumnDefinition, value: Option<&'a ast::Expr>) {
+    pub(super) fn set_default(&mut self, column: &mut ColumnDefinition, value: Option<&'a ast::Expr>) {
         (column.default, column.numbering) = (None, None);
         let Some(value) = value else { return };
         if let Some(sequence) = self.next_value_of(value) {
@@ -190,7 +195,11 @@ impl<'a> Binder<'a> {
         }
         let bound =
             self.constant_expr(value, "a default").and_then(|bound| self.assigned(bound, value, column));
-        column.default = Some(bound.unwrap_or_else(|_| self.beyond_us(value, column.ty)));
+        let mut bound = bound.unwrap_or_else(|_| self.beyond_us(value, column.ty));
+        if let Typing::Flexible { .. } = column.typing {
+            bound = flexible::admit_default(column, bound);
+        }
+        column.default = Some(bound);
     }
 
     fn generate_column(&mut self, table: &mut Table, at: usize, value: &'a ast::Expr) -> Result<()> {
@@ -204,11 +213,16 @@ impl<'a> Binder<'a> {
         if formula.columns().contains(plan::ColumnId(at as u32)) {
             return Err(Error::input(format!("{} is generated from itself", column.name)));
         }
-        // SQL Server's computed columns have no declared type.
-        if column.ty == types::named("") && formula.ty != DataType::Null {
+        // SQL Server's computed columns have no declared type, and SQLite's keep whatever they compute.
+        let would_round = matches!(column.typing, Typing::Flexible { .. })
+            && column.ty.is_integer()
+            && !formula.ty.is_integer();
+        if (column.ty == flexible::UNTYPED || would_round) && formula.ty != DataType::Null {
             column.ty = formula.ty;
         }
-        column.generated = Some(coerce::cast(formula, column.ty)?);
+        column.typing = Typing::Strict;
+        column.generated =
+            Some(coerce::cast(formula, column.ty).unwrap_or_else(|_| self.beyond_us(value, column.ty)));
         Ok(())
     }
 

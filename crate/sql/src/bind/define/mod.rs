@@ -6,6 +6,7 @@ mod element;
 mod sequence;
 mod table;
 mod trigger;
+mod types;
 mod view;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use plan::{
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
+pub(super) use self::alter::retype;
 use super::Binder;
 use super::scope::{Field, Scope};
 use crate::syntax::Flavor;
@@ -46,6 +48,11 @@ impl<'a> Binder<'a> {
             Definition::Drop { object, names, if_exists, cascades } => {
                 self.drop(*object, names, *if_exists, *cascades)
             }
+            Definition::Enum(name, labels) => self.create_enum(name, labels),
+            Definition::Domain { name, base, default, collation } => {
+                Ok(self.create_domain(name, base, default.as_deref(), collation.as_ref()))
+            }
+            Definition::AlterType(name, change) => self.alter_type(name, change),
             Definition::Schema(name) => Ok(vec![Change::CreateSchema(names::exact(name))]),
             Definition::RenameSchema(old, new) => {
                 Ok(self.rename_schema(&names::exact(old), &names::exact(new)))
@@ -66,7 +73,7 @@ impl<'a> Binder<'a> {
     }
 
     fn skipped(&self) -> Vec<Change> {
-        vec![Change::Skipped(self.tokens.opening_words())]
+        vec![Change::Skipped(self.tokens.opening_words().replace("UNIQUE", "INDEX"))]
     }
 
     fn analyze(&self, names: &[ObjectName]) -> Result<Vec<Change>> {

@@ -32,7 +32,9 @@ impl<'a> Binder<'a> {
         let mut names = Vec::new();
         for element in elements {
             match element {
-                Element::Column { name, ty } if ty.is_empty() => names.push(Name::from(name.value.as_str())),
+                Element::Column { name, ty } if ty.text.is_empty() => {
+                    names.push(Name::from(name.value.as_str()))
+                }
                 _ => return Err(Error::unsupported("CREATE TABLE AS with types or constraints")),
             }
         }
@@ -60,7 +62,10 @@ impl<'a> Binder<'a> {
                 DataType::Decimal { precision: None, .. } => DataType::Numeric,
                 ty => ty,
             };
-            add_column(table, ColumnDefinition::new(name.clone(), ty))?;
+            let origin = self.shared.ids[*column].origin;
+            let collation =
+                origin.and_then(|(id, at)| self.catalog.table_by_id(id)?.columns[at].collation.clone());
+            add_column(table, ColumnDefinition { collation, ..ColumnDefinition::new(name.clone(), ty) })?;
         }
         let types: Vec<_> = table.columns.iter().map(|column| column.ty).collect();
         let bound = self.cast_result(bound, &types)?;

@@ -6,7 +6,8 @@ use sqlparser::keywords::Keyword::{self, *};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::element::{column, default, element, type_name};
+use super::element::{column, default, element};
+use super::types::type_name;
 use super::{
     Action, Definition, Element, Flavor, Result, at_element_end, create, object_name, parse_word,
     refuse_next_statement, sequence, skip_item,
@@ -193,11 +194,10 @@ fn alter_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) 
         actions.push(Action::MakePlain(name));
     } else if parser.parse_keyword(TYPE) || parser.parse_keywords(&[SET, DATA, TYPE]) {
         let ty = type_name(parser, flavor)?;
-        if parser.parse_keyword(COLLATE) {
-            object_name(parser)?;
-        }
+        let collation = if parser.parse_keyword(COLLATE) { Some(object_name(parser)?) } else { None };
         let using = if parser.parse_keyword(USING) { Some(Box::new(parser.parse_expr()?)) } else { None };
-        actions.push(Action::ChangeType { name, ty, using });
+        actions.push(Action::ChangeType { name: name.clone(), ty, using });
+        actions.extend(collation.map(|collation| add(Element::Collation(name, collation))));
     } else if parser.parse_keyword(SET) && parse_word(parser, "expression") {
         return Err(Error::unsupported("ALTER COLUMN … SET EXPRESSION").into());
     } else if parser

@@ -6,6 +6,7 @@ use sqlparser::keywords::Keyword::{self, *};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
+use super::types::type_name;
 use super::{
     Element, Flavor, Included, Result, SequenceOptions, at_element_end, object_name, optional_names,
     parse_word, peek, refuse_next_statement, sequence, skip_item,
@@ -103,7 +104,8 @@ pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Ele
     let name = parser.parse_identifier()?;
     let _ = parser.parse_keywords(&[WITH, OPTIONS]);
     let ty = type_name(parser, flavor)?;
-    let is_serial = ["serial", "smallserial", "bigserial", "serial2", "serial4", "serial8"].contains(&&*ty);
+    let is_serial =
+        ["serial", "smallserial", "bigserial", "serial2", "serial4", "serial8"].contains(&&*ty.text);
     elements.push(Element::Column { name: name.clone(), ty });
     if is_serial {
         let kind = if flavor == Flavor::MySql { NumberingKind::AutoIncrement } else { NumberingKind::Serial };
@@ -151,7 +153,9 @@ pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Ele
             elements.push(Element::Position(name, None));
         } else if parser.parse_keyword(AFTER) {
             elements.push(Element::Position(name, Some(parser.parse_identifier()?)));
-        } else if parser.parse_one_of_keywords(&[COLLATE, CHARSET, COMPRESSION]).is_some()
+        } else if parser.parse_keyword(COLLATE) {
+            elements.push(Element::Collation(name, object_name(parser)?));
+        } else if parser.parse_one_of_keywords(&[CHARSET, COMPRESSION]).is_some()
             || parser.parse_keywords(&[CHARACTER, SET])
             || parse_word(parser, "storage")
         {
@@ -181,43 +185,8 @@ fn is_option(word: &str) -> bool {
     options.iter().any(|option| option.eq_ignore_ascii_case(word))
 }
 
-/// In lower case and without its schema. SQLite allows any words, or none.
-pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<String> {
-    let at_option = |parser: &Parser| {
-        let options =
-            [NOT, NULL, PRIMARY, UNIQUE, REFERENCES, DEFAULT, CHECK, CONSTRAINT, COLLATE, AS, GENERATED];
-        at_element_end(parser) || parser.peek_one_of_keywords(&options).is_some()
-    };
-    if at_option(parser) {
-        return Ok(String::new());
-    }
-    let mut ty = crate::names::last(&object_name(parser)?).value.to_lowercase();
-    loop {
-        let mut more = vec![PRECISION, VARYING, UNSIGNED, SIGNED, INT, VARCHAR, CHAR, CHARACTER, ARRAY];
-        if ty.starts_with("time") {
-            more.extend([WITH, WITHOUT, TIME, ZONE]);
-        } else if ty.starts_with("interval") {
-            more.extend([YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, TO]);
-        }
-        let goes_on = match peek(parser) {
-            Token::Word(_) if flavor == Flavor::Sqlite => !at_option(parser),
-            Token::Word(word) if word.keyword == CHARACTER => ty == "national",
-            Token::Word(word) => more.contains(&word.keyword),
-            _ => false,
-        };
-        if goes_on {
-            ty.push(' ');
-        } else if !matches!(peek(parser), Token::LParen | Token::LBracket) {
-            return Ok(ty);
-        }
-        let start = parser.index();
-        skip_item(parser);
-        ty.extend((start..parser.index()).map(|at| parser.token_at(at).to_string().to_lowercase()));
-    }
-}
-
 /// The precedence that keeps a following `NOT NULL` out of an expression.
-const ABOVE_IS: u8 = 20;
+pub(super) const ABOVE_IS: u8 = 20;
 
 pub(super) fn default(parser: &mut Parser, name: Ident) -> Result<Element> {
     Ok(Element::Default(name, Some(Box::new(parser.parse_subexpr(ABOVE_IS)?))))

@@ -8,6 +8,7 @@ mod create;
 mod element;
 mod sequence;
 mod tree;
+mod types;
 
 use plan::Error;
 use sqlparser::ast::{Ident, ObjectName};
@@ -61,7 +62,8 @@ pub(super) fn parse(parser: &mut Parser, flavor: Flavor, is_dump: bool) -> Resul
 fn definition(parser: &mut Parser, verb: Keyword, flavor: Flavor, is_dump: bool) -> Result<Definition> {
     let mut modifiers = Vec::new();
     let object = loop {
-        if let Some(object) = parser.parse_one_of_keywords(&[TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE])
+        if let Some(object) =
+            parser.parse_one_of_keywords(&[TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE, TYPE, DOMAIN])
         {
             break object;
         }
@@ -89,8 +91,11 @@ fn definition(parser: &mut Parser, verb: Keyword, flavor: Flavor, is_dump: bool)
         let is_temporary = modifiers.contains(&TEMP) || modifiers.contains(&TEMPORARY);
         Ok(NewName { name: object_name(parser)?, is_temporary, clash })
     };
-    let definition = match (verb, object) {
-        (DROP, _) => drop(parser, object, if_exists)?,
+    let mut definition = match (verb, object) {
+        // `pg_dump --clean` first drops what it will create, which need not be there.
+        (DROP, _) => drop(parser, object, if_exists || is_dump)?,
+        (ALTER, TYPE | DOMAIN) => types::alter(parser)?,
+        (CREATE, TYPE | DOMAIN) => types::create(parser, object == DOMAIN, flavor)?,
         (ALTER, VIEW) if !alter::restates_view(parser) => alter::table(parser, flavor, if_exists)?,
         (ALTER, TABLE) => alter::table(parser, flavor, if_exists)?,
         (ALTER, _) if object != VIEW => alter::other(parser, object)?,
@@ -111,6 +116,9 @@ fn definition(parser: &mut Parser, verb: Keyword, flavor: Flavor, is_dump: bool)
             Definition::Schema(parser.parse_identifier()?)
         }
     };
+    if let Definition::Alter { if_exists, actions, .. } = &mut definition {
+        *if_exists |= is_dump && actions.iter().all(Action::only_drops);
+    }
     skip_options(parser)?;
     Ok(definition)
 }
@@ -122,6 +130,7 @@ fn drop(parser: &mut Parser, object: Keyword, if_exists: bool) -> Result<Definit
         TABLE => Object::Table,
         VIEW => Object::View,
         SEQUENCE => Object::Sequence,
+        TYPE | DOMAIN => Object::Type,
         SCHEMA | DATABASE => Object::Schema,
         _ => {
             let table = if parser.parse_keyword(ON) { Some(object_name(parser)?) } else { None };

@@ -26,6 +26,14 @@ pub(crate) enum Definition {
         if_exists: bool,
         cascades: bool,
     },
+    Enum(ObjectName, Vec<String>),
+    Domain {
+        name: ObjectName,
+        base: TypeName,
+        default: Option<Box<Expr>>,
+        collation: Option<ObjectName>,
+    },
+    AlterType(ObjectName, TypeChange),
     Schema(Ident),
     RenameSchema(Ident, Ident),
     Sequence {
@@ -61,6 +69,25 @@ pub(crate) enum Object {
     View,
     Schema,
     Sequence,
+    Type,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TypeName {
+    /// Its words and arguments in lower case, as in `character varying(20)`. Empty where there is no type.
+    pub text: String,
+    /// If it is one name, which may be that of an enum or a domain.
+    pub name: Option<ObjectName>,
+    /// Those of MySQL's `ENUM(…)`.
+    pub labels: Option<Vec<String>>,
+}
+
+#[derive(Debug)]
+pub(crate) enum TypeChange {
+    AddLabel { label: String, if_not_exists: bool, before: Option<String>, after: Option<String> },
+    RenameLabel(String, String),
+    Rename(Ident),
+    SetSchema(Ident),
 }
 
 #[derive(Debug)]
@@ -100,12 +127,12 @@ pub(crate) struct NewView {
 /// A part of a table's definition. A key's `name` is that of its constraint.
 #[derive(Debug)]
 pub(crate) enum Element {
-    /// The type is its words and arguments, as in `character varying(20)`.
     Column {
         name: Ident,
-        ty: String,
+        ty: TypeName,
     },
     Nullable(Ident, bool),
+    Collation(Ident, ObjectName),
     Default(Ident, Option<Box<Expr>>),
     /// Numbered by a sequence of its own.
     Numbered(Ident, plan::NumberingKind, SequenceOptions),
@@ -196,7 +223,7 @@ pub(crate) enum Action {
     RenameColumn(Ident, Ident),
     ChangeType {
         name: Ident,
-        ty: String,
+        ty: TypeName,
         using: Option<Box<Expr>>,
     },
     /// The column keeps its values, but is no longer numbered or generated.
@@ -219,4 +246,13 @@ pub(crate) enum Action {
     },
     /// SQL Server's NOCHECK.
     StopChecking,
+}
+
+impl Action {
+    pub fn only_drops(&self) -> bool {
+        match self {
+            Action::Add { elements, .. } => matches!(elements[..], [Element::Default(_, None)]),
+            action => matches!(action, Action::DropConstraint(_) | Action::MakePlain(_)),
+        }
+    }
 }

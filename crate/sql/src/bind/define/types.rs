@@ -1,0 +1,240 @@
+//! Enums and domains, and the types of columns.
+
+use plan::{
+    Collation, ColumnDefinition, ColumnId, DataType, Error, Expr, ExprKind, FullName, PUBLIC_SCHEMA,
+    PartitionBounds, RangeBound, Result, Table, Typing, UserType, Value,
+};
+use sqlparser::ast::{self, ObjectName};
+
+use crate::bind::{Binder, flexible};
+use crate::syntax::Flavor;
+use crate::syntax::ddl::{TypeChange, TypeName};
+use crate::{Change, Source, names, types};
+
+impl<'a> Binder<'a> {
+    pub(in crate::bind) fn user_type(&self, name: &ObjectName) -> Option<&'a UserType> {
+        self.catalog.user_type(&names::written(name), &self.search_path())
+    }
+
+    /// A column of this type, still without a name.
+    pub(super) fn column_of(&self, written: &TypeName) -> ColumnDefinition {
+        let flavor = self.tokens.flavor;
+        let plain = |ty| ColumnDefinition::new("", ty);
+        if let Some(labels) = &written.labels {
+            return plain(DataType::enumerated("ENUM", labels.clone()));
+        }
+        if let Some(UserType { ty, default, collation, .. }) =
+            written.name.as_ref().and_then(|name| self.user_type(name))
+        {
+            return ColumnDefinition { default: default.clone(), collation: collation.clone(), ..plain(*ty) };
+        }
+        if let Some((ty, affinity)) = flexible::declared(&written.text, flavor) {
+            return ColumnDefinition {
+                typing: Typing::Flexible { affinity, has_values: false },
+                ..plain(ty)
+            };
+        }
+        let is_bits = flavor == Flavor::MySql && written.text.starts_with("bit");
+        ColumnDefinition {
+            typing: if is_bits { Typing::Bits } else { Typing::Strict },
+            ..plain(types::in_flavor(&written.text, flavor))
+        }
+    }
+
+    pub(super) fn create_enum(&self, name: &ObjectName, labels: &[String]) -> Result<Vec<Change>> {
+        let name = self.catalog.name_to_create(&names::written(name));
+        let ty = enumerated(&name, labels.to_vec())?;
+        Ok(vec![Change::DefineType(UserType { name, ty, default: None, collation: None })])
+    }
+
+    pub(super) fn create_domain(
+        &mut self,
+        name: &ObjectName,
+        base: &TypeName,
+        default: Option<&'a ast::Expr>,
+        collate: Option<&ObjectName>,
+    ) -> Vec<Change> {
+        let mut column = self.column_of(base);
+        if default.is_some() {
+            self.set_default(&mut column, default);
+        }
+        vec![Change::DefineType(UserType {
+            name: self.catalog.name_to_create(&names::written(name)),
+            ty: column.ty,
+            default: column.default,
+            collation: collate.map_or(column.collation, collation),
+        })]
+    }
+
+    pub(super) fn alter_type(&self, name: &ObjectName, change: &TypeChange) -> Result<Vec<Change>> {
+        let Some(old) = self.user_type(name) else { return Ok(self.skipped()) };
+        let mut new = old.clone();
+        let mut labels =
+            if let DataType::Enum(definition) = old.ty { definition.labels.clone() } else { Vec::new() };
+        let position = |labels: &[String], label: &String| {
+            labels
+                .iter()
+                .position(|known| known == label)
+                .ok_or_else(|| Error::unknown(&format!("label of {name}"), label, labels))
+        };
+        // For each old label, the one that takes its place.
+        let mut successors = labels.clone();
+        match change {
+            TypeChange::AddLabel { label, if_not_exists: true, .. } if labels.contains(label) => {}
+            TypeChange::AddLabel { label, before, after, .. } => {
+                let at = match (before, after) {
+                    (Some(before), _) => position(&labels, before)?,
+                    (_, Some(after)) => position(&labels, after)? + 1,
+                    _ => labels.len(),
+                };
+                labels.insert(at, label.clone());
+            }
+            TypeChange::RenameLabel(from, to) => {
+                successors[position(&labels, from)?] = to.clone();
+                labels = successors.clone();
+            }
+            TypeChange::Rename(name) => new.name.name = names::exact(name),
+            TypeChange::SetSchema(schema) => new.name.schema = names::exact(schema),
+        }
+        let mut changes = vec![Change::DropType(old.name.clone())];
+        // A domain over an enum has the enum's name in its type.
+        if matches!(old.ty, DataType::Enum(definition) if definition.name == sql_name(&old.name)) {
+            new.ty = enumerated(&new.name, labels)?;
+            let relabeling = Relabeling { old: old.ty, new: new.ty, successors };
+            for domain in
+                self.catalog.types.iter().filter(|other| other.ty == old.ty && other.name != old.name)
+            {
+                let default = domain.default.as_ref().map(|default| relabeling.expr(default));
+                changes.push(Change::DefineType(UserType { ty: new.ty, default, ..domain.clone() }));
+            }
+            changes.extend(self.catalog.tables().iter().filter_map(|table| relabeling.table(table)));
+        }
+        changes.push(Change::DefineType(new));
+        Ok(changes)
+    }
+
+    pub(super) fn drop_type(&self, name: &ObjectName, cascades: bool) -> Result<Option<Change>> {
+        let Some(dropped) = self.user_type(name) else { return Ok(None) };
+        let uses_it =
+            |table: &&std::sync::Arc<Table>| table.columns.iter().any(|column| column.ty == dropped.ty);
+        if let (true, DataType::Enum(_), Some(table)) =
+            (cascades, dropped.ty, self.catalog.tables().iter().find(uses_it))
+        {
+            return Err(Error::unsupported(format!(
+                "dropping a type together with columns of {}",
+                table.name
+            )));
+        }
+        Ok(Some(Change::DropType(dropped.name.clone())))
+    }
+}
+
+/// `None` for one that orders text by its bytes.
+pub(super) fn collation(written: &ObjectName) -> Option<Collation> {
+    let name = &names::last(written).value;
+    let lower = name.to_lowercase();
+    let is_bytewise = ["c", "posix", "default", "binary", "ucs_basic", "c.utf8", "c.utf-8"]
+        .contains(&&*lower)
+        || lower.contains("_bin");
+    // PostgreSQL's own are named for a language, as in `en_US` or `de-x-icu`. Those of other engines may ignore case.
+    let language = lower.split(['_', '-']).next().unwrap_or_default();
+    let is_locale =
+        lower != language && (2..=3).contains(&language.len()) && !lower.contains("_ci") && language != "sql";
+    let is_deterministic = is_locale || ["unicode", "pg_c_utf8", "pg_unicode_fast"].contains(&&*lower);
+    if is_bytewise { None } else { Some(Collation { name: name.as_str().into(), is_deterministic }) }
+}
+
+fn enumerated(name: &FullName, labels: Vec<String>) -> Result<DataType> {
+    let mut seen = std::collections::BTreeSet::new();
+    match labels.iter().find(|label| !seen.insert(*label)) {
+        Some(twice) => Err(Error::input(format!("{} has the label '{twice}' twice", name.name))),
+        None => Ok(DataType::enumerated(&sql_name(name), labels)),
+    }
+}
+
+/// As a cast must write it.
+fn sql_name(FullName { schema, name }: &FullName) -> String {
+    let quoted = |name: &str| {
+        let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+        if is_plain { name.to_owned() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+    };
+    if &**schema == PUBLIC_SCHEMA { quoted(name) } else { format!("{}.{}", quoted(schema), quoted(name)) }
+}
+
+/// From an enum to what ALTER TYPE has made of it.
+struct Relabeling {
+    old: DataType,
+    new: DataType,
+    successors: Vec<String>,
+}
+
+impl Relabeling {
+    fn value(&self, value: &Value) -> Value {
+        match value {
+            Value::Enum(_, at) if value.data_type() == self.old => {
+                Value::parse(&self.successors[*at as usize], self.new).unwrap_or(Value::Null)
+            }
+            other => other.clone(),
+        }
+    }
+
+    fn expr(&self, expr: &Expr) -> Expr {
+        let kind = expr.as_literal().map_or(expr.kind.clone(), |value| ExprKind::Literal(self.value(value)));
+        Expr::new(
+            kind,
+            expr.args.iter().map(|arg| self.expr(arg)),
+            if expr.ty == self.old { self.new } else { expr.ty },
+        )
+    }
+
+    /// A stored column's values under their new labels.
+    fn converted(&self, at: usize) -> Source {
+        let label = Expr::column(ColumnId(at as u32), self.old).cast(DataType::Text);
+        let mut branches = Vec::new();
+        if let DataType::Enum(definition) = self.old {
+            for (old, new) in definition.labels.iter().zip(&self.successors).filter(|(old, new)| old != new) {
+                let text = |label: &str| Expr::literal(label.into(), DataType::Text);
+                branches
+                    .extend([Expr::compare(plan::Comparison::Equal, label.clone(), text(old)), text(new)]);
+            }
+        }
+        let renamed = if branches.is_empty() {
+            label
+        } else {
+            Expr::new(ExprKind::Case, branches.into_iter().chain([label]), DataType::Text)
+        };
+        Source::Converted(at, renamed.cast(self.new))
+    }
+
+    fn table(&self, old: &Table) -> Option<Change> {
+        if old.columns.iter().all(|column| column.ty != self.old) {
+            return None;
+        }
+        let (mut table, mut sources) = (old.clone(), Source::unchanged(old));
+        for (at, column) in table.columns.iter_mut().enumerate() {
+            if column.ty == self.old {
+                (column.ty, sources[at]) = (self.new, self.converted(at));
+            }
+            for expr in column.default.iter_mut().chain(&mut column.generated) {
+                *expr = self.expr(expr);
+            }
+        }
+        for key in table.partitioning.iter_mut().flat_map(|partitioning| &mut partitioning.keys) {
+            *key = self.expr(key);
+        }
+        match &mut table.bounds {
+            Some(PartitionBounds::List(values)) => {
+                values.iter_mut().for_each(|value| *value = self.value(value))
+            }
+            Some(PartitionBounds::Range { from, to }) => {
+                for bound in from.iter_mut().chain(to) {
+                    if let RangeBound::At(value) = bound {
+                        *value = self.value(value);
+                    }
+                }
+            }
+            _ => {}
+        }
+        Some(Change::AlterTable { table, sources })
+    }
+}

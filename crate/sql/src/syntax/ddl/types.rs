@@ -1,0 +1,110 @@
+//! Type names, and CREATE and ALTER for enums and domains.
+
+use sqlparser::ast::ObjectName;
+use sqlparser::keywords::Keyword::*;
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Token;
+
+use super::element::ABOVE_IS;
+use super::{Definition, Flavor, Result, TypeChange, TypeName, at_element_end, object_name, peek, skip_item};
+use crate::names;
+
+/// SQLite allows any words, or none.
+pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<TypeName> {
+    let at_option = |parser: &Parser| {
+        let options =
+            [NOT, NULL, PRIMARY, UNIQUE, REFERENCES, DEFAULT, CHECK, CONSTRAINT, COLLATE, AS, GENERATED];
+        at_element_end(parser) || parser.peek_one_of_keywords(&options).is_some()
+    };
+    if at_option(parser) {
+        return Ok(TypeName::default());
+    }
+    let name = object_name(parser)?;
+    let mut text = names::last(&name).value.to_lowercase();
+    if text == "enum" && *peek(parser) == Token::LParen && flavor != Flavor::Sqlite {
+        return Ok(TypeName { labels: Some(labels(parser)?), text, name: None });
+    }
+    let mut name = Some(name);
+    loop {
+        let goes_on = match peek(parser) {
+            Token::Word(_) if flavor == Flavor::Sqlite => !at_option(parser),
+            Token::Word(word) => match word.keyword {
+                PRECISION | VARYING | UNSIGNED | SIGNED | INT | VARCHAR | CHAR | ARRAY => true,
+                CHARACTER => text == "national",
+                WITH | WITHOUT | TIME | ZONE => text.starts_with("time"),
+                YEAR | MONTH | DAY | HOUR | MINUTE | SECOND | TO => text.starts_with("interval"),
+                _ => false,
+            },
+            _ => false,
+        };
+        if goes_on {
+            text.push(' ');
+        } else if !matches!(peek(parser), Token::LParen | Token::LBracket) {
+            return Ok(TypeName { text, name, labels: None });
+        }
+        let start = parser.index();
+        skip_item(parser);
+        text.extend((start..parser.index()).map(|at| parser.token_at(at).to_string().to_lowercase()));
+        name = None;
+    }
+}
+
+fn labels(parser: &mut Parser) -> Result<Vec<String>> {
+    parser.expect_token(&Token::LParen)?;
+    let labels = parser.parse_comma_separated0(Parser::parse_literal_string, Token::RParen)?;
+    parser.expect_token(&Token::RParen)?;
+    Ok(labels)
+}
+
+/// Any other kind of type stays opaque. SQL Server's `CREATE TYPE name FROM base` is a domain.
+pub(super) fn create(parser: &mut Parser, is_domain: bool, flavor: Flavor) -> Result<Definition> {
+    let name = object_name(parser)?;
+    if !is_domain && parser.parse_keywords(&[AS, ENUM]) {
+        return Ok(Definition::Enum(name, labels(parser)?));
+    }
+    if !is_domain && !parser.parse_keyword(FROM) {
+        return Ok(Definition::Skipped);
+    }
+    let _ = parser.parse_keyword(AS);
+    let (base, mut default, mut collation) = (type_name(parser, flavor)?, None, None);
+    while *peek(parser) != Token::EOF {
+        if parser.parse_keyword(DEFAULT) {
+            default = Some(Box::new(parser.parse_subexpr(ABOVE_IS)?));
+        } else if parser.parse_keyword(COLLATE) {
+            collation = Some(object_name(parser)?);
+        } else {
+            super::refuse_next_statement(parser)?;
+            skip_item(parser);
+        }
+    }
+    Ok(Definition::Domain { name, base, default, collation })
+}
+
+pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
+    let name: ObjectName = object_name(parser)?;
+    let change = if parser.parse_keywords(&[ADD, VALUE]) {
+        let if_not_exists = parser.parse_keywords(&[IF, NOT, EXISTS]);
+        let label = parser.parse_literal_string()?;
+        let (mut before, mut after) = (None, None);
+        match parser.parse_one_of_keywords(&[BEFORE, AFTER]) {
+            Some(BEFORE) => before = Some(parser.parse_literal_string()?),
+            Some(_) => after = Some(parser.parse_literal_string()?),
+            None => {}
+        }
+        TypeChange::AddLabel { label, if_not_exists, before, after }
+    } else if parser.parse_keywords(&[RENAME, VALUE]) {
+        let old = parser.parse_literal_string()?;
+        parser.expect_keyword_is(TO)?;
+        TypeChange::RenameLabel(old, parser.parse_literal_string()?)
+    } else if parser.parse_keywords(&[RENAME, TO]) {
+        TypeChange::Rename(parser.parse_identifier()?)
+    } else if parser.parse_keywords(&[SET, SCHEMA]) {
+        TypeChange::SetSchema(parser.parse_identifier()?)
+    } else if parser.parse_keywords(&[SET, DEFAULT]) || parser.parse_keywords(&[DROP, DEFAULT]) {
+        return Err(plan::Error::unsupported("changing a domain's default").into());
+    } else {
+        super::skip_until(parser, &[]);
+        return Ok(Definition::Skipped);
+    };
+    Ok(Definition::AlterType(name, change))
+}
