@@ -170,6 +170,22 @@ test("a newer dump's partitions take the place of the older one's", async () => 
   }
 });
 
+test("a newer dump may define its schemas, types and sequences again", async () => {
+  const dump = (labels, row) => `${PG}CREATE SCHEMA app; CREATE TYPE app.mood AS ENUM (${labels});
+    CREATE DOMAIN app.id AS integer; CREATE SEQUENCE app.next; CREATE TABLE app.t (n app.id, m app.mood);
+    INSERT INTO app.t VALUES (${row});`;
+  const [older, newer] = [dump("'sad', 'ok'", "1, 'ok'"), dump("'sad', 'glad', 'ok'", "2, 'glad'")];
+  for (const [replace, expected] of [
+    [true, [["glad"]]],
+    [false, [["ok"], ["glad"]]],
+  ]) {
+    const { add, rows } = await database(["1.sql", older]);
+    assert.throws(() => add("2.sql", newer), ASKS);
+    add("2.sql", newer, { replace });
+    assert.deepEqual(rows("SELECT m FROM app.t ORDER BY n"), expected);
+  }
+});
+
 test("newer statistics are in force without a question", async () => {
   const sizes = (rows) => ["pg_class.csv", `relname,reltuples,relpages\nt,${rows},1\n`];
   const { engine } = await database(["s.sql", SCHEMA], sizes(100), sizes(7000));
