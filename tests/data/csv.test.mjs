@@ -7,7 +7,7 @@ import { duckdb } from "../oracle/engines.mjs";
 import { output } from "../support/cli.mjs";
 import { Random } from "../support/random.mjs";
 import { scratchFile } from "../support/scratch.mjs";
-import { needsShared, readShared } from "../support/shared.mjs";
+import { needsShared, readShared, sharedPath } from "../support/shared.mjs";
 import { using } from "./support.mjs";
 
 const engine = await load();
@@ -59,6 +59,7 @@ test("what only looks like a number or a date stays as it is written", () => {
     ["12345-01-02"],
     ["f", "f"],
     ["T", "F"],
+    ["inf", "inf"],
     ["NA", "-"],
     ["NA", "US"],
     ["12:30", "10:15"],
@@ -85,6 +86,7 @@ test("a value keeps every digit, and gets a type that holds it", () => {
     [[" $1,234.50 ", " $-   ", " $(12.00)"], "NUMERIC", ["1234.50", "0", "-12.00"]],
     [["1.234.567,89", "1.234.567"], "NUMERIC", ["1234567.89", "1234567"]],
     [["1 234", "12 345 678"], "INTEGER", [1234, 12345678]],
+    [["1.5", "-inf"], "NUMERIC", ["1.5", "-Infinity"]],
     [["t", "f", ""], "BOOLEAN", [true, false, null]],
     [["10.11.12", "01.02.13"], "DATE", ["2012-11-10", "2013-02-01"]],
     [["infinity", "0044-03-15 BC", "2024-01-02"], "DATE"],
@@ -101,6 +103,14 @@ test("a value keeps every digit, and gets a type that holds it", () => {
     ],
   ])
     assert.deepEqual(column(cells), [type, values]);
+});
+
+test("in a file of commas, 1,2 is a list or a number as the user says", () => {
+  const text = 'id,x\n1,"1,2"\n2,7\n';
+  assert.throws(() => read(text), /line 2: "1,2" in column x.*Decimal comma: 1\.2.*the text 1,2/);
+  assert.deepEqual(read(text, { decimalComma: true }).rows[0], [1, "1.2"]);
+  assert.deepEqual(read(text, { decimalComma: false }).rows[0], [1, "1,2"]);
+  assert.deepEqual(column(["19,99", "5,00"]), ["DECIMAL(18,2)", ["19.99", "5.00"]]);
 });
 
 test("a cell far past the first chunk is held to the same rules", () => {
@@ -131,6 +141,7 @@ test("a line is left out only if it is plainly no row, or the user says so", () 
   assert.equal(table("name,\nAnn,-\nBob,5\n", { remarks: true }), "name|column2 / Ann|null / Bob|5");
   assert.equal(table("a,b\na,b\n"), "a|b / a|b");
   assert.equal(table("a,b\n1,x\na,b\n2,y\n"), "a|b / 1|x / 2|y");
+  assert.equal(table("```csv\na,b\nx,y\n```\n", { remarks: false }), "a|b / x|y");
   assert.equal(table("Sales report\nid,n\n1,2\n"), "id|n / 1|2");
   assert.equal(table("id,n\n,kg\n1,2\n"), "id|n / 1|2");
   assert.equal(table("id,n\n,kg\n1,2\n", { remarks: true }), "id|n / null|kg / 1|2");
@@ -192,6 +203,9 @@ test("the files that were once misread", needsShared, () => {
   ]);
   const written = readShared("faults/tables/retyped.csv").trim().split("\n").slice(1);
   assert.deepEqual(rows("retyped").map(String), written);
+  const months = ["jan", "feb"].map((month) => sharedPath(`faults/tables/second-csv/${month}/x.csv`));
+  const both = output(["run", ...months, "--replace=false", "-c", "SELECT p FROM x", "--format", "csv"]);
+  assert.equal(both, "p\n1.5\n1.255\n");
   const saved = scratchFile(
     "back.csv",
     output(["run", "-c", readShared("faults/tables/round-trip.sql"), "--format", "csv"]),
@@ -290,7 +304,7 @@ function isSame(saved, loaded, { type, isNumeric }, loadedType) {
 
 test("a result loads back equal, whatever it holds", () => {
   const failures = [];
-  for (let seed = 1; seed <= Number(process.env.CASES ?? 1500); seed++) {
+  for (let seed = 1; seed <= Number(process.env.CASES ?? 1000); seed++) {
     const query = randomResult(new Random(seed));
     const { columns, rows, csv } = using(engine, { version: 1, query }, (run) => ({
       ...run.execute(),

@@ -39,12 +39,8 @@ function TypeChoice({ column, onChoose }: { column: ColumnPreview; onChoose: (ty
 }
 
 function Value({ value }: { value: string | null }) {
-  if (value === null || value === "") return <td class="muted">{value === null ? "NULL" : "empty text"}</td>;
-  return (
-    <td class="mono clip" title={value}>
-      {value}
-    </td>
-  );
+  if (value) return <code>{value}</code>;
+  return <span class="note">{value === null ? "NULL" : "empty text"}</span>;
 }
 
 /** A line for each column: its name, its type and its first values. */
@@ -58,7 +54,7 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
         <tbody>
           {report.preview.map((column) => (
             <tr key={column.name}>
-              <th class="mono clip" scope="row" title={column.name}>
+              <th class="mono" scope="row">
                 {column.name}
               </th>
               <td class="data-type">
@@ -71,9 +67,13 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
                   column.type
                 )}
               </td>
-              {column.values.map((value, row) => (
-                <Value key={row} value={value} />
-              ))}
+              <td>
+                <div class="data-values">
+                  {column.values.map((value, row) => (
+                    <Value key={row} value={value} />
+                  ))}
+                </div>
+              </td>
             </tr>
           ))}
         </tbody>

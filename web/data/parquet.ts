@@ -84,7 +84,11 @@ async function readChunk(
 export async function* readParquet(blob: Blob): AsyncGenerator<{ slice: ParquetSlice; fraction: number }> {
   const file = {
     byteLength: blob.size,
-    slice: (start: number, end?: number) => blob.slice(start, end).arrayBuffer(),
+    async slice(start: number, end = blob.size) {
+      // A damaged file can point anywhere. The library then finds no bytes, and says so.
+      const isInside = start >= 0 && start <= end && end <= blob.size;
+      return isInside ? blob.slice(start, end).arrayBuffer() : new ArrayBuffer(0);
+    },
   };
   const metadata = await parquetMetadataAsync(file, { geoparquet: false });
   const fields = parquetSchema(metadata).children;

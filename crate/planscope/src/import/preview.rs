@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 const ROWS: usize = 3;
-const CHARACTERS: usize = 80;
+const CHARACTERS: usize = 40;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct ColumnPreview {

@@ -1,5 +1,7 @@
 //! Reads a column's cells as its type.
 
+use std::ops::RangeInclusive;
+
 use plan::vector::VectorBuilder;
 use plan::{DataType, Numeric, Value, temporal};
 
@@ -23,6 +25,8 @@ pub struct ColumnReader {
     /// How the cells that were surveyed are written.
     pub surveyed: Candidate,
     pub ty: DataType,
+    /// What the type's `stored_range` gives, which is too slow to ask for each cell.
+    pub range: Option<RangeInclusive<i64>>,
     /// The type was declared or chosen, so a cell is cast to it as SQL would.
     pub is_stated: bool,
     /// An empty cell is the empty text where NULL is forbidden.
@@ -36,7 +40,7 @@ pub struct ColumnReader {
 
 impl ColumnReader {
     /// False if the cell is not of the column's type. For a type that was inferred, the survey was too short.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, cell: Cell) -> bool {
         let field = match cell {
             Cell::Open(field) => field,
@@ -52,7 +56,7 @@ impl ColumnReader {
         if self.is_tentative && !self.is_beyond_doubt(field) {
             return false;
         }
-        if self.ty == DataType::Text {
+        if matches!(self.ty, DataType::Text) {
             self.builder.push_str(field);
             return true;
         }
@@ -123,9 +127,10 @@ impl ColumnReader {
             return None;
         }
         let stored = digits.checked_mul(10i64.checked_pow(zeros.into())?)?;
-        if self.ty.stored_range()?.contains(&stored) { Some(stored) } else { None }
+        if self.range.as_ref()?.contains(&stored) { Some(stored) } else { None }
     }
 
+    #[cold]
     fn push_unusual(&mut self, field: &str) -> bool {
         if self.holds_any_text() || matches!(self.ty, DataType::Enum(_) | DataType::Bytes) {
             return self.push_parsed(field);

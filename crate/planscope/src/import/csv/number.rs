@@ -93,6 +93,10 @@ pub fn read(cell: &str, point: u8) -> Option<Number> {
     if matches!(cell, "NaN" | "Infinity" | "-Infinity") {
         return Some(Number::without_digits(cell, None));
     }
+    if let Some(sign @ ("" | "-")) = cell.strip_suffix("inf") {
+        let infinity = Number::without_digits(&format!("{sign}Infinity"), None);
+        return Some(Number { evidence: Evidence::MayBeCode, ..infinity });
+    }
     let mut currencies = cell.chars().filter(|c| CURRENCIES.contains(c));
     let (currency, None) = (currencies.next(), currencies.next()) else { return None };
     let cell = trimmed(cell);

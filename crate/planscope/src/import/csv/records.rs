@@ -61,7 +61,7 @@ impl<'a> Record<'a> {
     }
 
     /// The field at a position. Past the record's end, it is empty.
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, position: usize) -> Field<'a> {
         let Some(&end) = self.ends.get(position) else { return Field::EMPTY };
         let start = if position == 0 { 0 } else { self.ends[position - 1] };
@@ -212,13 +212,14 @@ impl Records {
 /// field is all of what was written.
 fn find_quotes(record: &Record, written: &[u8], escape: Escape, quoted: &mut Vec<bool>) -> Result<()> {
     let mut rest = written.strip_prefix("\u{feff}".as_bytes()).unwrap_or(written);
+    let has_escapes = escape == Escape::Backslash || record.text.contains('"');
     quoted.clear();
     for field in record.fields() {
         let is_quoted = escape != Escape::Never && rest.starts_with(b"\"");
         let mut length = field.len();
         if is_quoted {
             let is_escaped = |byte: &u8| *byte == b'"' || (*byte == b'\\' && escape == Escape::Backslash);
-            length += field.bytes().filter(is_escaped).count() + 2;
+            length += 2 + if has_escapes { field.bytes().filter(is_escaped).count() } else { 0 };
             let is_whole = rest.get(..length).is_some_and(|cell| cell.trim_ascii_end().ends_with(b"\""));
             let is_ended = rest.get(length).is_some_and(|byte| b",;|\t\r\n".contains(byte));
             if !is_whole || !is_ended {

@@ -42,6 +42,7 @@ fn is_plainly_remark(row: &Row, width: usize) -> bool {
     let is_label = first.ends_with(':') && row.filled() <= 2 && width > 2;
     is_label
         || first.starts_with("sep=")
+        || (first.starts_with("```") && row.cells.len() == 1)
         || (first.starts_with('#') && row.filled() < width && row.filled() <= 2)
 }
 

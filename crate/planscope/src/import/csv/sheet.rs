@@ -11,7 +11,7 @@ use super::layout::{self, Layout};
 use super::options::{CsvOption, CsvOptions, CsvQuestion};
 use super::quoting::{self, Quoting};
 use super::records::{Escape, Field, Record, Records, at_line};
-use super::survey::Sighting;
+use super::survey::{Candidate, Sighting};
 use super::{moment, number};
 use crate::import::LoadedRows;
 
@@ -86,7 +86,7 @@ impl Sheet {
         Ok(misfit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell<'r>(&mut self, record: &Record<'r>, position: usize) -> Cell<'r> {
         let Field { text, is_quoted } = record.field(position);
         let quoting = self.layout.quoting;
@@ -133,7 +133,7 @@ impl Sheet {
         }
         if record.width() < width {
             let is_sentence = label.text.trim().contains(' ') && !cell::is_value(label.text.trim());
-            let may_be_remark = label.text.starts_with('#') || (record.width() == 1 && is_sentence);
+            let may_be_remark = label.text.starts_with(['#', '`']) || (record.width() == 1 && is_sentence);
             if may_be_remark && self.options.remarks != Some(true) {
                 self.oddities.remark.get_or_insert_with(sighting);
                 return Ok(false);
@@ -158,11 +158,22 @@ impl Sheet {
             if let (None, Some(disputed)) = (preferred, column.survey.dispute()) {
                 return Err(question(column, disputed));
             }
-            let surveyed = column.survey.conclude(preferred);
+            let mut surveyed = column.survey.conclude(preferred);
+            // A file that separates with commas seldom has decimal ones.
+            if self.layout.dialect.delimiter == b','
+                && let Some(cell) = column.survey.possible_list(&surveyed)
+            {
+                match self.options.decimal_comma {
+                    None => return Err(question(column, cell)),
+                    Some(false) => surveyed = Candidate::new(Reading::Text, false),
+                    Some(true) => {}
+                }
+            }
             let ty = column.stated.unwrap_or(surveyed.data_type());
             Ok(ColumnReader {
                 surveyed,
                 ty,
+                range: ty.stored_range(),
                 is_stated: column.stated.is_some(),
                 keeps_empty: !column.nullable,
                 is_tentative: !is_surveyed && column.survey.is_open() && preferred.is_none(),
@@ -284,7 +295,8 @@ impl Sheet {
 fn question(column: &Column, Sighting { line, text }: &Sighting) -> CsvQuestion {
     let as_date =
         |day_first| temporal::calendar(temporal::date_of(moment::read(text, day_first)?.micros).into());
-    let as_number = |point| number::read(text, point).map_or_else(|| text.clone(), |number| number.text);
+    let as_number =
+        |point| number::read(text, point).map_or_else(|| format!("the text {text}"), |number| number.text);
     let (option, if_true, if_false) = match (as_date(true), as_date(false)) {
         (Some(a), Some(b)) => (CsvOption::DayFirst, format!("Day first: {a}"), format!("Month first: {b}")),
         _ => (

@@ -169,6 +169,8 @@ pub struct Survey {
     disputed: Option<Sighting>,
     /// The first cell that may be a code.
     doubted: Option<Sighting>,
+    /// The first cell that has a comma and no point.
+    first_with_comma: Option<Sighting>,
     /// Why there is no reading but text, if a user might have expected one.
     spoiler: Option<String>,
 }
@@ -194,6 +196,7 @@ impl Survey {
             has_values: false,
             disputed: None,
             doubted: None,
+            first_with_comma: None,
             spoiler: None,
         }
     }
@@ -216,6 +219,9 @@ impl Survey {
         let sighting = || Sighting { line, text: cell.into() };
         if differs {
             self.disputed.get_or_insert_with(sighting);
+        }
+        if self.first_with_comma.is_none() && cell.contains(',') && !cell.contains('.') {
+            self.first_with_comma = Some(sighting());
         }
         match self.candidates.first() {
             Some(first) if first.evidence == Evidence::MayBeCode => {
@@ -270,6 +276,17 @@ impl Survey {
     pub fn conclude(&self, preferred: Option<Reading>) -> Candidate {
         let chosen = self.credible().find(|candidate| Some(candidate.reading) == preferred);
         chosen.or(self.credible().next()).copied().unwrap_or(Candidate::new(Reading::Text, false))
+    }
+
+    /// A cell such as 1,2, if the column could hold lists as well as numbers with decimal commas. Amounts with a
+    /// currency, or with two decimals each, could not.
+    pub fn possible_list(&self, chosen: &Candidate) -> Option<&Sighting> {
+        let Numbers { currency, least_scale, .. } = chosen.numbers;
+        let are_amounts = currency.is_some() || least_scale >= Some(2);
+        if chosen.reading != Reading::Number(b',') || self.is_stated || are_amounts {
+            return None;
+        }
+        self.first_with_comma.as_ref()
     }
 
     /// Why the column is text, if that could surprise.
