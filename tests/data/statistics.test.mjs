@@ -30,12 +30,12 @@ const SIZES = "nspname,relname,reltuples,relpages";
 
 test("a statistic that cannot be read is listed, and the rest are used", async () => {
   const files = {
-    "pg_class.csv": `${SIZES}\npublic,t,1000,many\npublic,cut`,
+    "pg_class.csv": `sep=,\n${SIZES}\npublic,t,1000,many\npublic,cut`,
     "pg_stats.csv": `${STATS}\npublic,t,a,f,0.25,10,"{x,2}","{0.5,0.1}",\npublic,t,gone,f,0,1,,,\npublic,t,b,f,7,5,{3},{0.4},"{1,2`,
     "schema.sql": "CREATE TABLE t (a int, b int)",
   };
   const { estimate, skipped } = await opened(files);
-  for (const cause of [/relpages/, /line 3: 2 fields/, /quote/, /t\.a: most_common_vals: 'x'/, /"gone"/])
+  for (const cause of [/relpages/, /line 4: 2 fields/, /quote/, /t\.a: most_common_vals: 'x'/, /"gone"/])
     assert.match(skipped.join("\n"), cause);
   assert.equal(estimate("SELECT * FROM t WHERE a IS NULL"), 250);
 });

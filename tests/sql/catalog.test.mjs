@@ -65,6 +65,7 @@ agrees(
   "SELECT * FROM v",
   "SELECT * FROM w2",
   "!SELECT * FROM w",
+  "CREATE VIEW above AS SELECT * FROM v; ALTER VIEW v RENAME TO v0; CREATE VIEW v AS SELECT 0; SELECT * FROM above",
   "DROP TABLE people CASCADE; CREATE VIEW w2 AS SELECT 1; SELECT * FROM w2",
 );
 
@@ -143,6 +144,7 @@ agrees(
   "!INSERT INTO ev VALUES (30, 'a'); SELECT 1",
   "!INSERT INTO low VALUES (10, 'z'); SELECT 1",
   "!INSERT INTO mid_rest VALUES (11, 'b'); SELECT 1",
+  "!CREATE TABLE far (LIKE ev); INSERT INTO far VALUES (99, 'a'); ALTER TABLE ev ATTACH PARTITION far FOR VALUES FROM (30) TO (40); SELECT 1",
   "!INSERT INTO high VALUES ('c', 25); SELECT 1",
   "ALTER TABLE ev ADD n int DEFAULT 4; ALTER TABLE ev DETACH PARTITION low; DROP TABLE note, mid_a; SELECT * FROM ev",
 );
@@ -193,6 +195,7 @@ agrees(
   "SELECT c.id + 3000000000, twice FROM c JOIN p ON p.id = c.p",
   "!INSERT INTO c VALUES (1, 3); SELECT 1",
   "!INSERT INTO p (id) VALUES (1); SELECT 1",
+  "CREATE TABLE k (a int); CREATE UNIQUE INDEX i ON k (a); ALTER TABLE k ADD CONSTRAINT pk PRIMARY KEY USING INDEX i; ALTER TABLE k DROP CONSTRAINT pk; INSERT INTO k VALUES (1), (1); SELECT * FROM k",
   "ALTER TABLE c DROP CONSTRAINT c_p_fkey; INSERT INTO c VALUES (1, 3); SELECT c.p FROM c JOIN p ON p.id = c.p",
 );
 
@@ -255,6 +258,20 @@ test("what a trigger or a rule could have written is refused by its name", () =>
   const rule = `${tables} CREATE RULE big AS ON INSERT TO t WHERE (new.a > 5) DO INSTEAD INSERT INTO log VALUES (new.a);`;
   assert.deepEqual(rows(rule + insert, "SELECT a FROM t"), [[1]]);
   assert.throws(() => rows(`${rule} INSERT INTO t VALUES (6)`, "SELECT a FROM t"), /rule big/);
+});
+
+test("a query in a script is passed over only if it changes nothing", () => {
+  const schema = `CREATE TABLE t (id serial, a int); CREATE TABLE log (a int);
+    CREATE FUNCTION fill() RETURNS void AS 'INSERT INTO log VALUES (1)' LANGUAGE sql;`;
+  for (const [statement, query, cause] of [
+    ["SELECT * INTO u FROM t", "SELECT 1", /SELECT INTO/],
+    ["WITH x AS (SELECT 1 AS a) INSERT INTO log SELECT a FROM x", "SELECT 1", /changing data/],
+    ["SELECT public.fill()", "SELECT count(*) FROM log", /function fill/],
+    ["SELECT nextval('t_id_seq'); INSERT INTO t (a) VALUES (1)", "SELECT id FROM t", /nextval/],
+    ["INSERT INTO t OVERRIDING USER VALUE VALUES (1, 1)", "SELECT 1", /OVERRIDING/],
+  ])
+    assert.throws(() => rows(schema + statement, query), cause);
+  assert.deepEqual(rows(`${schema} SELECT fill() FROM t FOR UPDATE`, "SELECT count(*) FROM t"), [[0]]);
 });
 
 test("a statement that would change rows is refused, with its line", () => {

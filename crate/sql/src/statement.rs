@@ -37,7 +37,9 @@ pub enum Change {
     Configure(Configure),
     /// The table's triggers, in place of those that it had.
     SetTriggers(TableId, Vec<Trigger>),
-    DefineTriggerFunction(Name, Vec<Write>),
+    DefineFunction(Name, Vec<Write>),
+    /// A query calls a function of the script's, which we do not run.
+    Call(Name),
     Insert(Insert),
     /// Fills a materialized view.
     Refresh {
@@ -170,10 +172,11 @@ impl Change {
                 catalog.triggers.retain(|trigger| trigger.table != table);
                 catalog.triggers.extend(triggers);
             }
-            Change::DefineTriggerFunction(name, writes) => {
-                catalog.trigger_functions.insert(name, writes);
+            Change::DefineFunction(name, writes) => {
+                catalog.functions.insert(name, writes);
             }
             Change::SetSequence { .. }
+            | Change::Call(_)
             | Change::Insert(_)
             | Change::Refresh { .. }
             | Change::Unenforced(_)

@@ -54,9 +54,9 @@ pub struct Catalog {
     pub sequences: BTreeMap<FullName, Sequence>,
     #[serde(skip)]
     pub triggers: Vec<Trigger>,
-    /// What each trigger function could write.
+    /// What each function could write.
     #[serde(skip)]
-    pub trigger_functions: BTreeMap<Name, Vec<Write>>,
+    pub functions: BTreeMap<Name, Vec<Write>>,
 }
 
 impl Catalog {

@@ -15,6 +15,8 @@ pub struct Sequence {
     pub last: i64,
     /// Whether `last` has been handed out. If not, it comes next.
     pub is_called: bool,
+    /// False once a query that we did not run may have moved it.
+    pub is_known: bool,
 }
 
 impl Default for Sequence {
@@ -27,6 +29,7 @@ impl Default for Sequence {
             cycles: false,
             last: 1,
             is_called: false,
+            is_known: true,
         }
     }
 }

@@ -198,6 +198,8 @@ pub struct View {
     /// The search path under which it was created.
     pub search_path: Vec<Name>,
     pub reads: Vec<ViewedTable>,
+    /// The views that it reads, each with the name that it has now.
+    pub inner_views: Vec<(WrittenName, FullName)>,
 }
 
 /// What a name in a view meant when the view was created. Later changes to the table leave the view as it was.

@@ -157,6 +157,10 @@ impl Draft {
         if let Some(rows) = rows {
             self.replace(id, rows, place.clone())?;
         }
+        let table = self.table(id)?;
+        if table.bounds.is_some() && table.parents != old.parents && table.partitioning.is_none() {
+            self.check_bounds(table, &self.unchecked_rows(id)?)?;
+        }
         self.recheck(id, place)
     }
 

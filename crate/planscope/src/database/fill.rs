@@ -14,6 +14,8 @@ use sql::{Cell, Insert, Rows, Source};
 
 use super::{Draft, Place};
 
+const LOST_COUNT: &str = "a sequence after a query has called nextval or setval";
+
 /// What new rows bring for one column.
 #[derive(Clone)]
 pub(crate) enum Given {
@@ -150,6 +152,9 @@ impl Draft {
                             cell.get_or_insert(value);
                         }
                     }
+                    _ if self.has_lost_count(column) => {
+                        or_unknown(Err(Error::unsupported(LOST_COUNT)), table, at, rows)?;
+                    }
                     _ => self.number(&definition, at, &mut cells, numbers)?,
                 }
             }
@@ -183,6 +188,12 @@ impl Draft {
             &sql::for_numbered_rows(default, self.catalog())?,
             &by_position(rows, [&numbers].into_iter()),
         )
+    }
+
+    fn has_lost_count(&self, column: &plan::ColumnDefinition) -> bool {
+        let sequence =
+            column.numbering.as_ref().and_then(|numbering| self.catalog().sequences.get(&numbering.sequence));
+        sequence.is_some_and(|sequence| !sequence.is_known)
     }
 
     /// Numbers the cells that are missing, if the column is one that is numbered.
@@ -229,6 +240,9 @@ impl Draft {
         let Some(sequence) = sequences.get_mut(name) else {
             return Err(Error::unknown("sequence", &name.name, sequences.keys().map(|known| &known.name)));
         };
+        if !sequence.is_known {
+            return Err(Error::unsupported(LOST_COUNT));
+        }
         sequence.advance().ok_or_else(|| run_out(&name.name))
     }
 }

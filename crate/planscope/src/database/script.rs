@@ -61,6 +61,9 @@ impl Draft {
             if let Some(on_query) = &mut on_query {
                 on_query(&self.snapshot()?, parsed.span)?;
             }
+            for change in sql::side_effects(&parsed, self.catalog())? {
+                self.perform(change, &place)?;
+            }
         }
         self.drop_broken_keys(Parents::Filled)?;
         summary.remarks = self.take_notes();
@@ -105,11 +108,12 @@ impl Draft {
             Change::AlterTable { table, sources } => self.alter_table(table, sources, place),
             Change::DropTable(table) => self.drop_table(table),
             Change::Insert(insert) => self.run_insert(insert, place),
+            Change::Call(function) => self.skip_call(&function),
             Change::Refresh { table, query } => self.refresh(table, &query, place),
             Change::SetSequence { sequence, value, is_called } => {
                 if let Some(Value::Int(last)) = self.evaluate(&value)?.column(0).values().last() {
                     let sequence = self.catalog_mut().sequences.entry(sequence).or_default();
-                    (sequence.last, sequence.is_called) = (last, is_called);
+                    (sequence.last, sequence.is_called, sequence.is_known) = (last, is_called, true);
                 }
                 Ok(())
             }

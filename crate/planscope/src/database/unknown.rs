@@ -68,8 +68,19 @@ impl Draft {
         Ok(())
     }
 
+    /// The same goes for a function.
+    pub(super) fn skip_call(&mut self, function: &Name) -> Result<()> {
+        let reason = format!("which the function {function} may have changed").into();
+        for Write { table, column } in self.catalog().functions.get(function).cloned().unwrap_or_default() {
+            if let Some(written) = table.and_then(|name| self.catalog().find_table(&name)) {
+                self.mark_family(written.id, column.as_ref(), &reason)?;
+            }
+        }
+        Ok(())
+    }
+
     fn writes_of(&self, trigger: &Trigger) -> Vec<Write> {
-        let called = match trigger.function.as_ref().map(|name| self.catalog().trigger_functions.get(name)) {
+        let called = match trigger.function.as_ref().map(|name| self.catalog().functions.get(name)) {
             None => Vec::new(),
             Some(Some(writes)) => writes.clone(),
             // Its function is compiled, or was never shown to us.

@@ -18,8 +18,8 @@ use crate::syntax::Syntax;
 pub(super) struct Views {
     /// Those whose text is being bound, the innermost last.
     open: Vec<Arc<View>>,
-    /// While a view is being created, the tables that it reads.
-    pub reads: Option<Vec<ViewedTable>>,
+    /// The view that is being created, which notes what its names mean.
+    pub created: Option<View>,
 }
 
 impl<'a> Binder<'a> {
@@ -154,16 +154,27 @@ impl<'a> Binder<'a> {
             let output = viewed.columns.iter().map(|(name, at)| (name.clone(), output[*at].1)).collect();
             return Ok((Bound { plan, output }, table.full_name.clone()));
         }
-        match catalog.resolve(&written, &self.search_path()) {
+        let renamed = view.iter().flat_map(|view| &view.inner_views).find(|(name, _)| *name == written);
+        let found = renamed
+            .and_then(|(_, now)| catalog.relation(now))
+            .or_else(|| catalog.resolve(&written, &self.search_path()));
+        let Views { open, created } = &mut self.shared.views;
+        let created = if open.len() == 1 { created.as_mut() } else { None };
+        match found {
             Some(Relation::Table(table)) => {
-                if let (Some(reads), [_]) = (&mut self.shared.views.reads, &self.shared.views.open[..]) {
+                if let Some(created) = created {
                     let columns =
                         table.columns.iter().map(|column| column.exact_name.clone()).zip(0..).collect();
-                    reads.push(ViewedTable { written, table: table.id, columns });
+                    created.reads.push(ViewedTable { written, table: table.id, columns });
                 }
                 Ok((self.with_heirs(table, alias, is_only, span)?, table.full_name.clone()))
             }
-            Some(Relation::View(view)) => Ok((self.view(view, span)?, view.full_name.clone())),
+            Some(Relation::View(view)) => {
+                if let Some(created) = created {
+                    created.inner_views.push((written, view.full_name.clone()));
+                }
+                Ok((self.view(view, span)?, view.full_name.clone()))
+            }
             None => {
                 let known = self.ctes.iter().map(|cte| &cte.name).chain(catalog.relation_names());
                 Err(unknown_relation("table", name, known).at(self.tokens.name(name)))

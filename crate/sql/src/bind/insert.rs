@@ -49,12 +49,12 @@ impl<'a> Binder<'a> {
             settings,
             format_clause,
             multi_table_insert_type,
+            overriding,
             // These change nothing that we store.
             insert_token: _,
             optimizer_hints: _,
             into: _,
             table_alias: _,
-            overriding: _,
             has_table_keyword: _,
             priority: _,
             insert_alias: _,
@@ -65,6 +65,10 @@ impl<'a> Binder<'a> {
         refuse(&[
             (or.is_some() || *ignore || *replace_into || on.is_some(), "an INSERT that resolves conflicts"),
             (returning.is_some() || output.is_some(), "RETURNING"),
+            (
+                overriding.as_ref().is_some_and(|kind| kind.to_string().contains("USER")),
+                "OVERRIDING USER VALUE",
+            ),
             (*by_name, "INSERT BY NAME"),
             (*overwrite, "INSERT OVERWRITE"),
             (!assignments.is_empty(), "INSERT … SET"),

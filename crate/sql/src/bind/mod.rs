@@ -12,6 +12,7 @@ mod comparison;
 mod copy;
 mod cte;
 mod define;
+mod effects;
 mod exactness;
 mod expr;
 mod flexible;
@@ -44,6 +45,7 @@ use plan::{
 use crate::syntax::Syntax;
 use crate::syntax::tokens::Tokens;
 use crate::{Change, Parsed, limits};
+pub use effects::side_effects;
 pub use insert::for_numbered_rows;
 use scope::Level;
 

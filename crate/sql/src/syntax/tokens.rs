@@ -192,6 +192,13 @@ impl Tokens {
         self.text.get(range.start - base..range.end - base).unwrap_or_default()
     }
 
+    /// The text of each word before a parenthesis, and of the first token within that.
+    pub fn calls(&self) -> impl Iterator<Item = (&str, &str)> {
+        let is_call =
+            |&at: &usize| matches!((self.kind(at), self.kind(at + 1)), (Kind::Word(_), Kind::Open(_)));
+        (0..self.len()).filter(is_call).map(|at| (self.text(at, at), self.text(at + 2, at + 2)))
+    }
+
     pub fn pin(&mut self, span: Span) {
         self.pinned = Some(span);
     }

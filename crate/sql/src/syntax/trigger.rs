@@ -24,7 +24,7 @@ pub(crate) enum TriggerStatement {
     },
 }
 
-/// `None` unless a statement of this kind bears on what an INSERT does.
+/// `None` unless a statement of this kind bears on what an INSERT or a call does.
 pub(super) fn parse(kind: &str, statement: &str) -> Option<TriggerStatement> {
     let (verb, object) = kind.split_once(' ')?;
     if !["TRIGGER", "RULE", "FUNCTION"].contains(&object) {
@@ -38,9 +38,7 @@ pub(super) fn parse(kind: &str, statement: &str) -> Option<TriggerStatement> {
     }
     let name = last_part(words.first()?);
     match (verb, object) {
-        ("CREATE", "FUNCTION") if after(words, "returns")?.first() == Some(&"trigger") => {
-            Some(TriggerStatement::Function { name, writes: writes(words) })
-        }
+        ("CREATE", "FUNCTION") => Some(TriggerStatement::Function { name, writes: writes(words) }),
         ("DROP", "TRIGGER" | "RULE") => {
             let table = after(words, "on").and_then(|rest| rest.first()).map(|table| table.to_string());
             Some(TriggerStatement::Drop { name, table })

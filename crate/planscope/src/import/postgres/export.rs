@@ -9,21 +9,31 @@ use crate::database::Draft;
 use crate::import::csv::Records;
 use crate::import::text::TextDecoder;
 
+/// Each view, with two fields that no other table is likely to have together.
+const VIEWS: [(&str, [&str; 2]); 3] = [
+    ("pg_class", ["relname", "reltuples"]),
+    ("pg_stats", ["attname", "null_frac"]),
+    ("pg_stats_ext", ["attnames", "dependencies"]),
+];
+
+/// How many lines may be tried as the header. A title, or what `psql` echoed, may come before it.
+const OPENING_LINES: usize = 10;
+
 /// The delimiter and the view's name, if this is how an export of a statistics view starts.
 pub fn exported_view(start: &[u8]) -> Option<(u8, &'static str)> {
     let start = TextDecoder::default().decode(start, false).ok()?;
-    let header = start.split(['\n', '\r']).find(|line| !line.trim().is_empty())?.to_lowercase();
-    let delimiter = header.bytes().find(|byte| b",;\t".contains(byte))?;
-    let has = |field| header.split(char::from(delimiter)).any(|name| name.trim_matches(['"', ' ']) == field);
-    let views = [
-        ("pg_class", ["relname", "reltuples"]),
-        ("pg_stats", ["attname", "null_frac"]),
-        ("pg_stats_ext", ["attnames", "dependencies"]),
-    ];
-    views
-        .into_iter()
-        .find(|(_, fields)| fields.iter().all(|field| has(*field)))
-        .map(|(view, _)| (delimiter, view))
+    let lines = start.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    lines.take(OPENING_LINES).find_map(|line| {
+        let delimiter = line.bytes().find(|byte| b",;\t|".contains(byte))?;
+        let names =
+            line.split(char::from(delimiter)).map(|name| name.trim_matches(['"', ' ']).to_lowercase());
+        Some((delimiter, view_with(&names.collect::<Vec<_>>())?))
+    })
+}
+
+fn view_with(header: &[String]) -> Option<&'static str> {
+    let has = |field: &&str| header.iter().any(|name| name == field);
+    VIEWS.iter().find(|(_, fields)| fields.iter().all(has)).map(|(view, _)| *view)
 }
 
 impl Draft {
@@ -33,7 +43,7 @@ impl Draft {
         let (mut header, mut entries, mut problems) = (Vec::new(), Vec::<Entry>::new(), Vec::new());
         let read = Records::new(delimiter).read(text.as_bytes(), true, &mut |record| {
             let fields = record.fields().map(|field| field.trim().to_owned());
-            if header.is_empty() {
+            if view_with(&header).is_none() {
                 header = fields.map(|name| name.to_lowercase()).collect();
             } else if record.width() == header.len() {
                 entries.push(header.iter().cloned().zip(fields).collect());

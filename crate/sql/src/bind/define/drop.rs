@@ -57,13 +57,15 @@ impl<'a> Binder<'a> {
                     if cascades || table.partitioning.is_some() {
                         dropped.extend(self.catalog.children(table.id).map(Relation::Table));
                     }
-                    if cascades {
-                        let reads_it = |view: &View| view.reads.iter().any(|viewed| viewed.table == table.id);
-                        dropped.extend(
-                            self.relations().filter(|other| definition(*other).is_some_and(reads_it)),
-                        );
-                    }
                 }
+            }
+            if cascades {
+                let id = relation.table().map(|table| table.id);
+                let reads_it = |view: &View| {
+                    view.reads.iter().any(|viewed| Some(viewed.table) == id)
+                        || view.inner_views.iter().any(|(_, name)| name == relation.full_name())
+                };
+                dropped.extend(self.relations().filter(|other| definition(*other).is_some_and(reads_it)));
             }
         }
         Ok(changes)

@@ -162,7 +162,25 @@ impl<'a> Binder<'a> {
                 );
                 definer.rearrange(&order);
             }
-            Element::PrimaryKey { name, columns } => self.add_primary_key(definer, name, columns)?,
+            Element::PrimaryKey { name, columns } => {
+                let key = self.positions(table, columns)?;
+                self.add_primary_key(definer, name, key)
+                    .map_err(|error| error.at(self.tokens.ident(&columns[0])))?;
+            }
+            Element::KeyFromIndex { name, index, is_primary } => {
+                let found = table.indexes.extract_if(.., |known| same_name(&known.name, &index.value)).next();
+                let key = found
+                    .ok_or_else(|| Error::input(format!("{} has no index {index}", table.name)))?
+                    .columns;
+                table.constraint_names.retain(|(known, _)| !same_name(known, &index.value));
+                let name = Some(name.as_ref().unwrap_or(index).clone());
+                if *is_primary {
+                    table.unique.retain(|unique| *unique != key);
+                    self.add_primary_key(definer, &name, key)?;
+                } else {
+                    definer.name_constraint(&name, Constraint::Unique(key));
+                }
+            }
             Element::Unique { name, columns } => {
                 let key = self.positions(table, columns)?;
                 if !table.keys().any(|known| known == key) {
@@ -230,13 +248,11 @@ impl<'a> Binder<'a> {
         &mut self,
         definer: &mut Definer,
         name: &Option<Ident>,
-        columns: &[Ident],
+        key: Vec<usize>,
     ) -> Result<()> {
         let table = &mut definer.table;
-        let key = self.positions(table, columns)?;
         if table.primary_key.as_ref().is_some_and(|known| *known != key) {
-            let error = Error::input(format!("{} has two primary keys", table.name));
-            return Err(error.at(self.tokens.ident(&columns[0])));
+            return Err(Error::input(format!("{} has two primary keys", table.name)));
         }
         for &at in &key {
             table.columns[at].nullable = false;

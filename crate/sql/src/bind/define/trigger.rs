@@ -11,7 +11,7 @@ impl Binder<'_> {
     pub(in crate::bind) fn trigger(&self, statement: &TriggerStatement) -> Option<Change> {
         match statement {
             TriggerStatement::Function { name, writes } => {
-                Some(Change::DefineTriggerFunction(name.clone(), writes.clone()))
+                Some(Change::DefineFunction(name.clone(), writes.clone()))
             }
             TriggerStatement::Create { name, table, is_rule, condition, writes, function, is_after } => {
                 let table = self.catalog.find_table(table)?;

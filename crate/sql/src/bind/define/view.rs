@@ -22,13 +22,14 @@ impl<'a> Binder<'a> {
         let mut search_path = self.catalog.configuration().search_path();
         // A temporary table of a later day must not stand in for one that the view reads.
         search_path.sort_by_key(|schema| &**schema == TEMPORARY_SCHEMA);
-        let mut view = View {
+        let view = View {
             name: names::last(&new.name.name).value.as_str().into(),
             full_name,
             columns: new.columns.iter().map(names::exact).collect(),
             query: self.tokens.text(new.body.0, new.body.1).into(),
             search_path,
             reads: Vec::new(),
+            inner_views: Vec::new(),
         };
         let mut changes = Vec::from_iter(note_schema(&new.name.name));
         // The other engines bind a view's names anew at each use, and dump views in any order.
@@ -37,9 +38,9 @@ impl<'a> Binder<'a> {
             return Ok(changes);
         }
         let as_of_now = View { search_path: self.catalog.configuration().search_path(), ..view.clone() };
-        self.shared.views.reads = Some(Vec::new());
+        self.shared.views.created = Some(view.clone());
         let bound = self.view(&Arc::new(as_of_now), self.tokens.name(&new.name.name));
-        view.reads = self.shared.views.reads.take().unwrap_or_default();
+        let view = self.shared.views.created.take().unwrap_or(view);
         match bound {
             Ok(bound) if new.is_materialized => {
                 let (id, full_name) = (self.catalog.next_table_id(), view.full_name.clone());
@@ -103,6 +104,28 @@ impl<'a> Binder<'a> {
                 _ => return Ok(self.skipped()),
             }
         }
-        Ok(vec![Change::DropView(old.full_name.clone()), Change::CreateView(view)])
+        let mut changes = vec![Change::DropView(old.full_name.clone())];
+        let follow = |reader: &View| {
+            let mut reader = reader.clone();
+            for (_, name) in reader.inner_views.iter_mut().filter(|(_, name)| *name == old.full_name) {
+                *name = view.full_name.clone();
+            }
+            reader
+        };
+        let reads_it = |reader: &View| reader.inner_views.iter().any(|(_, name)| *name == old.full_name);
+        changes.extend(
+            self.catalog
+                .views()
+                .filter(|reader| reads_it(reader))
+                .map(|reader| Change::CreateView(follow(reader))),
+        );
+        for table in
+            self.catalog.tables().iter().filter(|table| table.materialized.as_deref().is_some_and(reads_it))
+        {
+            let materialized = table.materialized.as_deref().map(follow).map(Arc::new);
+            changes.push(Change::redefine(Table { materialized, ..Table::clone(table) }));
+        }
+        changes.push(Change::CreateView(view));
+        Ok(changes)
     }
 }

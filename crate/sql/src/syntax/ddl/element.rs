@@ -21,7 +21,10 @@ pub(super) fn element(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<El
         name = Some(parser.parse_identifier()?);
     }
     let mut found = Vec::new();
-    if parser.parse_keywords(&[PRIMARY, KEY]) {
+    let is_primary = parser.parse_keywords(&[PRIMARY, KEY, USING, INDEX]);
+    if is_primary || parser.parse_keywords(&[UNIQUE, USING, INDEX]) {
+        found.push(Element::KeyFromIndex { name, index: parser.parse_identifier()?, is_primary });
+    } else if parser.parse_keywords(&[PRIMARY, KEY]) {
         found.extend(key_columns(parser)?.map(|columns| Element::PrimaryKey { name, columns }));
     } else if parser.parse_keyword(UNIQUE) {
         if parser.parse_one_of_keywords(&[KEY, INDEX]).is_some() {

@@ -150,6 +150,12 @@ pub(crate) enum Element {
         name: Option<Ident>,
         columns: Vec<Ident>,
     },
+    /// `PRIMARY KEY USING INDEX`, or the same for UNIQUE, which the index already is.
+    KeyFromIndex {
+        name: Option<Ident>,
+        index: Ident,
+        is_primary: bool,
+    },
     /// With `may_wait`, the other table need not exist yet.
     ForeignKey {
         name: Option<Ident>,
