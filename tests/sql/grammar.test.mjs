@@ -70,6 +70,7 @@ test("operators bind as tightly as in PostgreSQL", () =>
     n BETWEEN SYMMETRIC 5 AND 1, n NOT BETWEEN SYMMETRIC 1 + 4 AND id, n BETWEEN ASYMMETRIC 5 AND 1, 2 BETWEEN SYMMETRIC n AND NULL
     n OPERATOR(pg_catalog.=) 3, 2 OPERATOR(pg_catalog.*) 3 + 4, 9 OPERATOR(-) n - 1, name OPERATOR(pg_catalog.~) '^a', OPERATOR(pg_catalog.-) n + 1
     n<-1, n>=-1, n<>-1, n*-1, n+-+1, n=+3, n/-1
+    money '5' > '1', bpchar 'a ' = 'a', int4 '5'
     0x10, 0o17, 0b101, 0XfF, -0x10, 0x_1_0, 1_000, 0x7FFFFFFFFF + 1
     ROW(id, n) < ROW(2, 0), ROW(id) = ROW(1), ROW(id, n) IN (SELECT 1, 3)
     id = ANY (ARRAY[n, share]), id = ANY (ARRAY [NULL, 2])`).concat("SELECT 'a'\n  'b' -- more\n 'c'"),
@@ -159,6 +160,10 @@ test("generate_series, in the select list too", async () => {
     SELECT generate_series(TIMESTAMP '2024-01-31', '2024-04-30', '1 month')
     SELECT g::text FROM generate_series(DATE '2024-01-01', DATE '2024-01-03', INTERVAL '1 day') g
     SELECT g::date FROM t, generate_series(TIMESTAMP '2024-01-01', TIMESTAMP '2024-01-01' + n * INTERVAL '1 day', '1 day') g
+    SELECT generate_series(1, 2) AS g, count(*) FROM t GROUP BY 1
+    SELECT generate_series(1, id) % 2 AS g, sum(id), generate_series(7, 8) FROM t GROUP BY generate_series(1, id) % 2
+    SELECT generate_series(1, 6, id), generate_series(5, 1, n - 2) FROM t
+    SELECT generate_series(TIMESTAMP '2024-01-03', '2024-01-01', '-1 day'), generate_series(1, 5, (SELECT 3))
     TABLE filled`),
   );
   const types = (query) => result(query).columns.map((column) => column.type);
@@ -166,6 +171,7 @@ test("generate_series, in the select list too", async () => {
     "INTEGER",
     "BIGINT",
   ]);
+  assert.throws(() => result("SELECT generate_series(1, 2, n) FROM t"), { kind: "execution" });
   assert.throws(() => result("SELECT g * 2000000000 FROM generate_series(1, 2) g"), { kind: "execution" });
   for (const query of values("sum(generate_series(1, 2))\nCASE WHEN true THEN generate_series(1, 2) END")) {
     assert.throws(() => result(query), /generate_series/);

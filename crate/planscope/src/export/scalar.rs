@@ -42,6 +42,10 @@ impl Scalars<'_> {
             ExprKind::Literal(Value::Null) | ExprKind::Column(_) | ExprKind::Cast | ExprKind::Coalesce => {
                 self.expr(expr)
             }
+            // DuckDB's decimals hold no more.
+            ExprKind::Literal(ref value) if expr.ty.is_decimal() && value.to_string().len() > 38 => {
+                format!("CAST({} AS NUMERIC)", self.expr(expr))
+            }
             ExprKind::Literal(_) => format!("CAST({} AS {})", self.expr(expr), type_name(expr.ty)),
             _ => format!("({})", self.expr(expr)),
         }
@@ -93,6 +97,9 @@ impl Scalars<'_> {
                 format!("CAST({} AS {})", text(operand), type_name(expr.ty))
             }
             (ExprKind::Cast, [operand]) => self.atom(operand),
+            (ExprKind::Opaque(name), [operand]) if name.starts_with("a cast from ") => {
+                format!("CAST({} AS {})", text(operand), type_name(expr.ty))
+            }
             (ExprKind::Opaque(name), args) => self.opaque(name, args),
             (&ExprKind::Call(function), args) => match (function, args) {
                 _ if function.has_hidden_arguments() => format!("{}()", function.name()),

@@ -18,7 +18,7 @@ type Sets = Vec<Vec<usize>>;
 
 #[derive(Default)]
 pub(super) struct Groups {
-    keys: Vec<Expr>,
+    pub keys: Vec<Expr>,
     /// `None` for a plain GROUP BY.
     sets: Option<Sets>,
 }

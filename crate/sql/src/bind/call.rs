@@ -63,6 +63,9 @@ struct Arguments<'a> {
 pub(super) fn positional(args: &[FunctionArg]) -> Result<Vec<&ast::Expr>> {
     let value = |arg| match arg {
         &FunctionArg::Unnamed(FunctionArgExpr::Expr(ref expr)) => Ok(expr),
+        FunctionArg::Unnamed(FunctionArgExpr::QualifiedWildcard(_)) => {
+            Err(Error::unsupported("a whole row as an argument"))
+        }
         FunctionArg::Unnamed(_) => Err(Error::input("* is an argument only of count")),
         FunctionArg::Named { .. } | FunctionArg::ExprNamed { .. } => {
             Err(Error::unsupported("a named argument"))

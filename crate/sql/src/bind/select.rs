@@ -3,8 +3,8 @@
 
 use plan::{Aggregate, Assignment, Error, Expr, Name, Op, Plan, Predicate, Result, SortKey, Span};
 use sqlparser::ast::{
-    self, Distinct, ExcludeSelectItem, OrderByKind, SelectItem, SelectItemQualifiedWildcardKind, TopQuantity,
-    WildcardAdditionalOptions,
+    self, Distinct, ExcludeSelectItem, OrderByKind, SelectFlavor, SelectItem,
+    SelectItemQualifiedWildcardKind, TopQuantity, WildcardAdditionalOptions,
 };
 use sqlparser::keywords::Keyword;
 
@@ -69,7 +69,7 @@ impl<'a> Binder<'a> {
             optimizer_hints: _,
             top_before_distinct: _,
             window_before_qualify: _,
-            flavor: _,
+            flavor,
             select_modifiers,
             exclude,
             into,
@@ -82,6 +82,10 @@ impl<'a> Binder<'a> {
             value_table_mode,
         } = select;
         refuse(&[
+            (
+                select.projection.is_empty() && *flavor != SelectFlavor::FromFirstNoSelect,
+                "a SELECT without columns",
+            ),
             (select_modifiers.is_some(), "a SELECT modifier"),
             (exclude.is_some(), "EXCLUDE after the select list"),
             (into.is_some(), "SELECT INTO"),
@@ -147,7 +151,9 @@ impl<'a> Binder<'a> {
         let list_span = tokens.clause(start, Keyword::SELECT);
         if groups.is_some() || select.having.is_some() || self.level().is_aggregated() {
             let span = if groups.is_some() { tokens.clause(start, Keyword::GROUP) } else { list_span };
-            plan = self.aggregate(plan, groups.unwrap_or_default(), &mut clauses, span)?;
+            let mut groups = groups.unwrap_or_default();
+            plan = self.expand_grouped_sets(plan, &mut groups.keys, &mut clauses, span)?;
+            plan = self.aggregate(plan, groups, &mut clauses, span)?;
         }
         if select.having.is_some() {
             clauses

@@ -7,6 +7,7 @@ use plan::{
 use sqlparser::ast::{FunctionArg, ObjectName, TableAlias};
 
 use super::comparison::compare;
+use super::expr::case;
 use super::scope::Scope;
 use super::set_returning::GENERATE_SERIES;
 use super::{Binder, Bound, call, coerce, literal, reads_any};
@@ -53,15 +54,34 @@ impl Series {
         Ok(Series { start, stop, step: coerce::implicit(step, step_ty)?, inclusive })
     }
 
-    /// The direction, which a plan must know unless the series reads no column.
-    pub fn descends(&self) -> Result<bool> {
-        if !self.step.columns().is_empty() {
-            return Err(Error::unsupported("a column as the step of a series"));
+    /// Whether the series goes down.
+    pub fn descends(&self) -> Result<Expr> {
+        let zero = if self.step.ty == DataType::Interval { "0 days" } else { "0" };
+        compare(Comparison::Less, self.step.clone(), literal::text(zero))
+    }
+
+    /// Whether `value` has yet to pass the stop.
+    fn holds(&self, value: &Expr) -> Result<Expr> {
+        let upwards = if self.inclusive { Comparison::LessOrEqual } else { Comparison::Less };
+        let within = |comparison| compare(comparison, value.clone(), self.stop.clone());
+        if self.step.columns().is_empty() {
+            return match plan::eval::constant(&self.step)?.as_f64() {
+                None => Ok(Expr::boolean(false)),
+                Some(0.0) => Err(Error::input("the step of a series cannot be zero")),
+                Some(0.0..) => within(upwards),
+                Some(_) => within(upwards.flipped()),
+            };
         }
-        match plan::eval::constant(&self.step)?.as_f64() {
-            Some(0.0) => Err(Error::input("the step of a series cannot be zero")),
-            step => Ok(step < Some(0.0)),
+        if self.step.ty == DataType::Interval {
+            return Err(Error::unsupported("a column as the step of a series of timestamps"));
         }
+        // `step / abs(step)` is 1 or -1, and makes a step of zero an error.
+        let step = self.step.clone().cast(DataType::Numeric);
+        let size = coerce::call(ScalarFunction::Abs, vec![step.clone()])?;
+        let sign = coerce::call(ScalarFunction::Divide, vec![step, size])?;
+        let ascends = compare(Comparison::Greater, sign, literal::of(Value::Int(0)))?;
+        let results = vec![within(upwards)?, within(upwards.flipped())?, Expr::boolean(false)];
+        case(vec![ascends, self.descends()?], results)
     }
 }
 
@@ -118,30 +138,23 @@ impl<'a> Binder<'a> {
 
     /// A series whose ends come from the outer row is a recursion, which decorrelation knows how to treat.
     fn counted_series(&mut self, series: Series, name: Name, span: Span) -> Result<(Plan, ColumnId)> {
-        let within = match (series.descends()?, series.inclusive) {
-            (false, true) => Comparison::LessOrEqual,
-            (false, false) => Comparison::Less,
-            (true, true) => Comparison::GreaterOrEqual,
-            (true, false) => Comparison::Greater,
-        };
-        let Series { start, stop, step, .. } = series;
-        let (buffer, ty) = (self.shared.ids.buffer(), start.ty);
+        let (buffer, ty) = (self.shared.ids.buffer(), series.start.ty);
         let last = self.column(name.clone(), ty, span);
         let scan = BufferScan { buffer, alias: name.clone(), columns: vec![(last, 0)] };
         let (one_row, previous) = (self.one_row(span)?, self.node(span, Op::BufferScan(scan), [])?);
         // The value after the last may be too large for an INTEGER.
         let wide = if ty == DataType::Integer { DataType::BigInt } else { ty };
-        let first = if step.as_literal() == Some(&Value::Null) { Expr::null(ty) } else { start };
-        let next = coerce::call(ScalarFunction::Add, vec![self.reference(last).cast(wide), step])?;
+        let next =
+            coerce::call(ScalarFunction::Add, vec![self.reference(last).cast(wide), series.step.clone()])?;
         let mut select = |input: Plan, value: Expr| -> Result<Bound> {
-            let test = self.shared.ids.predicate(compare(within, value.clone(), stop.clone())?, span);
+            let test = self.shared.ids.predicate(series.holds(&value)?, span);
             let input = self.filter(input, vec![test], span)?;
             let column = self.column(name.clone(), ty, span);
             let item = Assignment { column, expr: value.cast(ty) };
             let plan = self.node(span, Op::Project(vec![item]), [input])?;
             Ok(Bound { plan, output: vec![(name.clone(), column)] })
         };
-        let parts = vec![select(one_row, first)?, select(previous, next)?];
+        let parts = vec![select(one_row, series.start.clone())?, select(previous, next)?];
         let Bound { plan, output } =
             self.set_operation(SetKind::Union, true, parts, &[ty], span)?.repeating(buffer);
         Ok((plan, output[0].1))

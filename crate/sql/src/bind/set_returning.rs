@@ -5,6 +5,7 @@
 
 use plan::{ColumnId, Comparison, Error, Expr, ExprKind, Join, JoinKind, Op, Plan, Result, SortKey, Span};
 
+use super::expr::case;
 use super::select::Clauses;
 use super::series::Series;
 use super::{Binder, coerce};
@@ -37,10 +38,10 @@ fn is_series(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Opaque(name) if &**name == GENERATE_SERIES)
 }
 
-/// The distinct parts of the clauses that pass `test`.
-fn find(clauses: &mut Clauses, test: impl Fn(&Expr) -> bool) -> Vec<Expr> {
+/// The distinct parts of `exprs` that pass `test`.
+fn find<'e>(exprs: impl Iterator<Item = &'e mut Expr>, test: impl Fn(&Expr) -> bool) -> Vec<Expr> {
     let mut found = Vec::new();
-    for expr in clauses.exprs_mut() {
+    for expr in exprs {
         expr.any(&mut |part| {
             if test(part) && !found.contains(part) {
                 found.push(part.clone());
@@ -55,9 +56,19 @@ fn holds_series(expr: &Expr) -> bool {
     expr.args.iter().any(|arg| arg.any(&mut is_series))
 }
 
+fn is_innermost_series(expr: &Expr) -> bool {
+    is_series(expr) && !holds_series(expr)
+}
+
+fn ascending(expr: Expr) -> SortKey {
+    SortKey { expr, descending: false, nulls_first: false }
+}
+
 impl Binder<'_> {
     pub(super) fn series_call(&mut self, args: Vec<Expr>) -> Result<Expr> {
-        if let Some(clause) = self.level().scalar_clause {
+        if let Some(clause) = self.level().scalar_clause
+            && clause != "GROUP BY"
+        {
             return Err(Error::unsupported(format!("{GENERATE_SERIES} in {clause}")));
         }
         let Series { start, stop, step, .. } = Series::new(args, true)?;
@@ -68,28 +79,55 @@ impl Binder<'_> {
     /// Joins each series to `plan`, and puts its column in place of its call.
     pub(super) fn expand_sets(&mut self, mut plan: Plan, clauses: &mut Clauses, span: Span) -> Result<Plan> {
         let is_branch = |part: &Expr| matches!(part.kind, ExprKind::Case | ExprKind::Coalesce);
-        if !find(clauses, |part| is_branch(part) && holds_series(part)).is_empty() {
+        if !find(clauses.exprs_mut(), |part| is_branch(part) && holds_series(part)).is_empty() {
             return Err(
                 Error::input(format!("{GENERATE_SERIES} is not allowed in CASE or COALESCE")).at(span)
             );
         }
         loop {
-            let calls = find(clauses, |part| is_series(part) && !holds_series(part));
+            let calls = find(clauses.exprs_mut(), is_innermost_series);
             if calls.is_empty() {
                 return self.await_unknown_sets(plan, clauses, span);
             }
-            plan = self.join_subqueries(plan, &mut calls.iter())?;
-            let (rows, columns) = self.in_step(&calls, span)?;
-            plan = self.lateral(plan, rows, span)?;
-            let mut column_of = |part: &Expr| {
-                let position = calls.iter().position(|call| call == part)?;
-                Some(Expr::column(columns[position], part.ty))
-            };
-            clauses.exprs_mut().for_each(|expr| *expr = expr.replace(&mut column_of));
-            self.level().subqueries.iter_mut().for_each(|pending| {
-                pending.map_exprs(&mut |expr| expr.replace(&mut column_of));
-            });
+            plan = self.expand_calls(plan, &calls, &mut clauses.exprs_mut(), span)?;
         }
+    }
+
+    /// The same for the series in GROUP BY, whose rows are made before they are grouped.
+    pub(super) fn expand_grouped_sets(
+        &mut self,
+        mut plan: Plan,
+        keys: &mut [Expr],
+        clauses: &mut Clauses,
+        span: Span,
+    ) -> Result<Plan> {
+        loop {
+            let calls = find(keys.iter_mut(), is_innermost_series);
+            if calls.is_empty() {
+                return Ok(plan);
+            }
+            plan = self.expand_calls(plan, &calls, &mut keys.iter_mut().chain(clauses.exprs_mut()), span)?;
+        }
+    }
+
+    fn expand_calls(
+        &mut self,
+        input: Plan,
+        calls: &[Expr],
+        readers: &mut dyn Iterator<Item = &mut Expr>,
+        span: Span,
+    ) -> Result<Plan> {
+        let input = self.join_subqueries(input, &mut calls.iter())?;
+        let (rows, columns) = self.in_step(calls, span)?;
+        let mut column_of = |part: &Expr| {
+            let position = calls.iter().position(|call| call == part)?;
+            Some(Expr::column(columns[position], part.ty))
+        };
+        readers.for_each(|expr| *expr = expr.replace(&mut column_of));
+        for pending in &mut self.level().subqueries {
+            pending.map_exprs(&mut |expr| expr.replace(&mut column_of));
+        }
+        self.lateral(input, rows, span)
     }
 
     /// The series side by side: a full join on the position within each.
@@ -97,14 +135,16 @@ impl Binder<'_> {
         let (mut joined, mut columns, mut positions) = (None, Vec::new(), Vec::new());
         for call in calls {
             let series = Series::new(call.args.to_vec(), true)?;
-            let descends = series.descends();
+            let descends = series.descends()?;
             let (plan, column) = self.series_rows(series, GENERATE_SERIES.into(), span)?;
             columns.push(column);
             if calls.len() == 1 {
                 return Ok((plan, columns));
             }
-            let order = SortKey { expr: self.reference(column), descending: descends?, nulls_first: false };
-            let numbering = self.row_number(Vec::new(), vec![order], span);
+            let value = self.reference(column);
+            let if_descending = case(vec![descends], vec![value.clone(), Expr::null(value.ty)])?;
+            let order = vec![SortKey { descending: true, ..ascending(if_descending) }, ascending(value)];
+            let numbering = self.row_number(Vec::new(), order, span);
             let position = self.reference(numbering.column);
             let numbered = self.node(span, Op::Window(vec![numbering]), [plan])?;
             joined = Some(match joined {
@@ -121,15 +161,17 @@ impl Binder<'_> {
             });
             positions.push(position);
         }
-        let order = SortKey { expr: coerce::coalesce(positions)?, descending: false, nulls_first: false };
+        let order = ascending(coerce::coalesce(positions)?);
         Ok((self.node(span, Op::Sort(vec![order]), joined)?, columns))
     }
 
     /// Such a function decides how many rows there are, even if nothing reads its value. So a filter reads it,
     /// which keeps the plan from running.
     fn await_unknown_sets(&mut self, plan: Plan, clauses: &mut Clauses, span: Span) -> Result<Plan> {
-        let calls =
-            find(clauses, |part| matches!(&part.kind, ExprKind::Opaque(name) if UNKNOWN.contains(&&**name)));
+        let calls = find(
+            clauses.exprs_mut(),
+            |part| matches!(&part.kind, ExprKind::Opaque(name) if UNKNOWN.contains(&&**name)),
+        );
         let tests =
             calls.into_iter().map(|call| self.shared.ids.predicate(call.test_not_null(), span)).collect();
         self.filter_with_subqueries(plan, tests, span)

@@ -5,11 +5,11 @@ use std::any::TypeId;
 use std::iter::Peekable;
 use std::str::Chars;
 
-use sqlparser::ast::Expr;
+use sqlparser::ast::{DataType, Expr, TypedString};
 use sqlparser::dialect::{Dialect, GenericDialect, Precedence};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::Token;
+use sqlparser::tokenizer::{Token, Word};
 
 use super::split::Flavor;
 use super::tokens::index;
@@ -49,7 +49,7 @@ impl Dialect for Lenient {
         supports_comma_separated_trim supports_match_against supports_table_hints supports_connect_by
         supports_table_inheritance_markers supports_data_type_signed_suffix supports_singular_value_keyword
         supports_literal_prefix_in_qualified_name supports_numeric_literal_underscores
-        supports_order_by_using_operator
+        supports_order_by_using_operator supports_empty_projections
     }
 
     fn dialect(&self) -> TypeId {
@@ -137,6 +137,9 @@ impl Dialect for Lenient {
                 parser.advance_token();
                 Some(parser.parse_identifier().map(|column| Expr::CompoundIdentifier(vec![table, column])))
             }
+            (Token::Word(word), Token::SingleQuotedString(_), _) if names_type(word) => {
+                Some(parse_typed_string(parser))
+            }
             (Token::Word(word), next, _) => match word.keyword {
                 Keyword::SYMMETRIC if keyword(&parser.get_current_token().token) == Keyword::BETWEEN => {
                     Some(operators::parse_symmetric(parser))
@@ -172,6 +175,18 @@ pub(super) fn parse_parenthesized(parser: &mut Parser) -> Result<Expr, ParserErr
     }
     let mut items = parse_list(parser)?;
     Ok(if items.len() == 1 { Expr::Nested(Box::new(items.remove(0))) } else { Expr::Tuple(items) })
+}
+
+/// The types that the parser does not know before a literal. After any other name, a string is MySQL's alias.
+fn names_type(word: &Word) -> bool {
+    let types =
+        ["bpchar", "cidr", "citext", "inet", "macaddr", "money", "point", "tsrange", "daterange", "xml"];
+    types.iter().any(|name| word.value.eq_ignore_ascii_case(name))
+}
+
+fn parse_typed_string(parser: &mut Parser) -> Result<Expr, ParserError> {
+    let data_type = DataType::Custom(parser.parse_object_name(false)?, Vec::new());
+    Ok(Expr::TypedString(TypedString { data_type, value: parser.parse_value()?, uses_odbc_syntax: false }))
 }
 
 fn parse_row(parser: &mut Parser) -> Result<Expr, ParserError> {
