@@ -144,6 +144,7 @@ test("quotes, schemas, partitions and types survive", async (t) => {
     SELECT * FROM "Sales"."order" o, "Sales"."order" "O" WHERE o."USERID" = "O"."userId"
     SELECT count(*), count(*), max(PLAIN) AS "Top", 1 FROM "User" "user", EVENTS E WHERE e.k = "user".id
     SELECT * FROM "Buyers" JOIN "User" u USING (id) WHERE role > 'user'
+    SELECT role, CASE WHEN id > 1 THEN role END, 'admin'::"Role" FROM "User"
     SELECT * FROM base, events_a WHERE n = k
     SELECT * FROM ONLY base
     WITH "C" AS (SELECT * FROM "User" WHERE "grant" = 5) SELECT count(*) FROM "C" JOIN events ON k = "C".id
@@ -151,7 +152,7 @@ test("quotes, schemas, partitions and types survive", async (t) => {
     SELECT id FROM "User" u WHERE EXISTS (SELECT 1 FROM events WHERE k = u.id) AND NOT EXISTS (SELECT 1 FROM auth."User" WHERE id = u.id)
     SELECT id, generate_series(1, id), generate_series(1, 3), id # 3, ~id, 5::numeric / 2, 2147483647::bigint + id, id + 2147483647::bigint FROM "User"
     SELECT c = 'ab ', r = 4.1::real, m > '1', t < '11:00', z > '2024-01-01', u = '0b0b0b0b00004000800000000000000b', b = '\\x10', n / 2 FROM typed
-    SELECT s ~ '\\d', s ~* 'GATE', substring(s FROM '[0-9]+'), s::varchar(2), extract(hour FROM z AT TIME ZONE 'UTC'), z < now(), trim(BOTH 'g' FROM s) FROM typed
+    SELECT s ~ '\\d', s ~* 'GATE', regexp_substr(s, 'g(a)'), substring(s FROM '[0-9]+'), s::varchar(2), extract(hour FROM z AT TIME ZONE 'UTC'), z < now(), trim(BOTH 'g' FROM s) FROM typed
     SELECT j ->> 'k', j ? 'k', a[1], 1 = ANY (a), a && ARRAY[1], s SIMILAR TO 'g%', ARRAY(SELECT id FROM "User" WHERE id > n) FROM typed
     SELECT array_agg(id ORDER BY id DESC), percentile_cont(0.5) WITHIN GROUP (ORDER BY id) FROM "User"`)) {
     await t.test(query, async () => {
@@ -230,4 +231,30 @@ test("hints lift PostgreSQL's limits on the relations that it orders together", 
   assert.doesNotMatch(hinted(8), /Set/);
   assert.match(hinted(9), /Set\(join_collapse_limit 9\) Set\(from_collapse_limit 9\)/);
   assert.match(hinted(12), /Set\(geqo off\)/);
+});
+
+test("the shared examples", needsShared, async () => {
+  const fault = (name) => readShared(`faults/${name}.sql`);
+  const statements = (script) => script.replace(/^(\\|SET|SELECT pg_catalog|ALTER .* OWNER).*/gm, "");
+  const [mixed, named] = [fault("exports/mixed-case"), statements(fault("exports/named"))];
+  const cases = [
+    [mixed.slice(0, mixed.indexOf("SELECT")), mixed.slice(mixed.indexOf("SELECT"))],
+    [named.replace(/^COPY.*?^\n/gms, ""), "SELECT * FROM hr.emp JOIN sales.orders ON emp = emp.id"],
+    [fault("statistics/partition-setup"), fault("statistics/partition-query")],
+  ];
+  for (const [schema, query] of cases) {
+    await pg.run(`DROP SCHEMA public CASCADE; CREATE SCHEMA public; RESET search_path; ${schema}`);
+    for (const format of ["sql", "hints"]) {
+      assert.deepEqual(await pg.rows(exported({ schema, query }, format)), await pg.rows(query));
+    }
+  }
+  const shop = (name) => hintsOf(exported({ dataset: "shop", query: fault(`exports/${name}`) }, "hints"));
+  assert.deepEqual(namesIn(shop("hints-cte")[0]).sort(), ["orders", "users"]);
+  assert.ok(shop("hints-12-tables").includes("Set(geqo off)"));
+  const chinook = {
+    schema: readShared("workloads/dumps/Chinook_PostgreSql.sql"),
+    query: fault("exports/grouped-chinook"),
+  };
+  const stated = hintsOf(exported(chinook, "hints")).map((hint) => hint.replace(/sub__\d+/g, "_"));
+  assert.deepEqual(stated.sort(), runningJoins(chinook));
 });

@@ -131,6 +131,7 @@ test("locks, TABLE, and queries in parentheses", () =>
     TABLE public.t ORDER BY id DESC LIMIT 1
     TABLE copied EXCEPT ALL TABLE locked
     WITH c AS (TABLE t) TABLE c
+    WITH RECURSIVE copied (k) AS (SELECT 1 UNION ALL SELECT k + 1 FROM ((copied JOIN t ON id = k))) TABLE copied
     SELECT 1 WHERE EXISTS (TABLE t) AND EXISTS (SELECT FROM t WHERE id = 2)
     SELECT 1 = ANY ((SELECT 1) UNION (SELECT 2)), 3 > ALL ((SELECT 1) UNION ALL SELECT 2), 1 = SOME (VALUES (1), (2))
     SELECT ((SELECT 1) INTERSECT (SELECT 1)), ((SELECT id FROM t) ORDER BY 1 LIMIT 1), ((SELECT 1) + 2), 2 IN (((SELECT 1)) UNION (SELECT 2))

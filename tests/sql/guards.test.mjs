@@ -65,6 +65,7 @@ const CLAUSES = [
   (value) => `SELECT id, k FROM teams LEFT JOIN (VALUES (1), (2)) v (k) ON k <= ${value}`,
   (value) => `SELECT id, k FROM (VALUES (1), (2)) v (k) LEFT JOIN teams ON k <= ${value}`,
   (value) => `SELECT id, k FROM teams FULL JOIN (VALUES (1), (2)) v (k) ON k = ${value}`,
+  (value) => `SELECT id, k FROM (VALUES (1), (2)) v (k) FULL JOIN teams ON k = ${value}`,
   (value) => `SELECT k, (SELECT max(${value}) FROM teams WHERE id > k) AS v FROM (VALUES (0), (2)) v (k)`,
 ];
 

@@ -21,9 +21,6 @@ pub fn type_name(ty: DataType) -> String {
         DataType::Double => "DOUBLE PRECISION".into(),
         DataType::Decimal { precision: None, scale } => format!("DECIMAL(38,{scale})"),
         DataType::Null | DataType::UNKNOWN => "TEXT".into(),
-        DataType::Enum(definition) => {
-            definition.name.split('.').map(identifier).collect::<Vec<_>>().join(".")
-        }
         _ => ty.to_string(),
     }
 }

@@ -124,8 +124,7 @@ impl<'a> Binder<'a> {
                 call(ScalarFunction::RegexpMatches, [&[unpadded], rest].concat())
             }
             ("regexp_matches", _) => Ok(opaque(name, args)),
-            ("regexp_substr", [_, _]) => call(ScalarFunction::RegexpExtract, args),
-            ("regexp_extract", [_, _]) => {
+            ("regexp_extract" | "regexp_substr", [_, _]) => {
                 call(ScalarFunction::RegexpExtract, [args, vec![literal::of(Value::Int(0))]].concat())
             }
             ("date", [value]) => self.explicit_cast(value.clone(), DataType::Date),

@@ -29,9 +29,11 @@ impl Tokens {
     pub fn mentions(&self, query: &Query, table: &str) -> bool {
         let first = self.first_of_query(query);
         let names_it = |at| plan::same_name(self.text(at, at).trim_matches(['"', '`', '[', ']']), table);
+        // pg_dump puts each join in parentheses.
         let follows_from = |at: usize| {
-            matches!(self.text(at - 1, at - 1), ",")
-                || matches!(self.kind(at - 1), Kind::Word(Keyword::FROM | Keyword::JOIN))
+            let before = (0..at).rfind(|&at| !matches!(self.kind(at), Kind::Open(_))).unwrap_or(0);
+            self.text(before, before) == ","
+                || matches!(self.kind(before), Kind::Word(Keyword::FROM | Keyword::JOIN | Keyword::TABLE))
         };
         (first + 1..=self.group_end(first)).any(|at| names_it(at) && follows_from(at))
     }

@@ -45,6 +45,11 @@ fn result_of(subquery: &Plan) -> ColumnSet {
     result
 }
 
+/// Whether the subquery, or the value that it is compared with, reads any of `columns`.
+fn reads_from(subquery: &Plan, columns: &ColumnSet) -> bool {
+    crate::passes::build::reads(subquery).intersects(columns) || reads(&subquery.inputs[1], columns)
+}
+
 /// The subqueries' joins that are stacked at the top of `plan`, the lowest first, and what is below them.
 fn unstack(mut plan: &Plan) -> (Vec<&Plan>, &Plan) {
     let mut stack = Vec::new();
@@ -96,6 +101,7 @@ impl Guards<'_, '_> {
             Op::Join(join) if matches!(join.kind, JoinKind::Left | JoinKind::Semi | JoinKind::Anti) => {
                 self.condition_with_subqueries(plan, join)
             }
+            Op::Join(Join { kind: JoinKind::Full, .. }) => self.full_join(plan),
             Op::Filter(_) | Op::Join(Join { kind: JoinKind::Inner, .. }) => self.keys(plan),
             _ => plan.clone(),
         };
@@ -268,6 +274,28 @@ impl Guards<'_, '_> {
         let join = Join { dependent: true, conditions, ..join.clone() };
         let after = Plan::new(plan.id, plan.span, Op::Join(join), [left.clone(), pairs]);
         let sentence = "A subquery in the condition of {} could fail, so it is computed only for the pairs that reach it.";
+        self.cx.applied(&GUARD, plan, after, sentence, &[plan])
+    }
+
+    /// Neither side of a full join can depend on the other. But a subquery that reads no side can be computed on
+    /// the one that tells whether it is needed.
+    fn full_join(&mut self, plan: &Plan) -> Plan {
+        let (subquery, right) = (plan.input(), &plan.inputs[1]);
+        if !is_subquery(subquery) || reads_from(subquery, subquery.input().output()) {
+            return plan.clone();
+        }
+        let is_told_by_right = |path: &Path| {
+            path.in_branch && path.tests.last().is_some_and(|test| test.columns().intersects(right.output()))
+        };
+        let mut fails = |node: &Plan| Errors::All.in_operator(node, &self.outer, self.cx);
+        if !paths_to(&result_of(subquery), plan).iter().any(is_told_by_right)
+            || !fails(subquery) && subquery.inputs[1].find(&mut fails).is_none()
+        {
+            return plan.clone();
+        }
+        let moved = subquery.with_inputs([right.clone(), subquery.inputs[1].clone()]);
+        let after = plan.with_inputs([subquery.input().clone(), moved]);
+        let sentence = "A subquery in the condition of {} could fail, so it moves to the side that tells whether it is needed.";
         self.cx.applied(&GUARD, plan, after, sentence, &[plan])
     }
 
