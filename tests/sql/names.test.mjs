@@ -109,6 +109,12 @@ test("where PostgreSQL finds no such name, any case matches", () => {
   );
 });
 
+test("in MySQL's spelling, the nearest column wins in any case", () => {
+  const [upper, lower] = ["(SELECT 1 AS `ID`) a", "(SELECT 2 AS `id`) b"];
+  assert.deepEqual(result(`SELECT (SELECT id FROM ${upper}) FROM ${lower}`).rows, [[1]]);
+  assert.deepEqual(result(`SELECT * FROM ${upper} NATURAL JOIN ${lower}`).rows, []);
+});
+
 test("a plan shows a computed column by its text", () => {
   for (const query of lines(`
     SELECT id + 1, count(*) FROM visits GROUP BY 1 ORDER BY 1

@@ -9,6 +9,7 @@ use sqlparser::ast::{self, Ident, NamedWindowDefinition};
 use super::Binder;
 use super::subquery::Pending;
 use crate::names;
+use crate::syntax::Flavor;
 
 /// How a written name is compared with one that is visible.
 #[derive(Clone, Copy, PartialEq)]
@@ -160,7 +161,19 @@ impl<'a> Binder<'a> {
         Ok(None)
     }
 
+    /// Whether the statement is written for one of the engines in which case never matters.
+    pub(super) fn ignores_case(&self) -> bool {
+        self.tokens.flavor != Flavor::Standard
+    }
+
     pub(super) fn find_column(&self, name: &Ident) -> Result<Option<&Field>> {
+        if self.ignores_case() {
+            for Level { scope, .. } in self.levels.iter().rev() {
+                if let Some(at) = scope.find_in_turn(&scope.fields, name)? {
+                    return Ok(Some(&scope.fields[at]));
+                }
+            }
+        }
         match self.find_field(name, Matching::Exact)? {
             None => self.find_field(name, Matching::AnyCase),
             exact => Ok(exact),
