@@ -1,4 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
+import { readText } from "../data/text";
 import { readScenario } from "../share/address";
 import { formatPosition, parseNames, parsePosition } from "../share/link";
 import { parsePage, savedIn, savePage } from "../share/saved-page";
@@ -152,7 +153,7 @@ export class Talk {
 
   /** Adds the bookmarks of a saved talk after those that are here. */
   async load(file: File): Promise<void> {
-    const bookmarks = savedIn(parsePage(await file.text()))?.talk;
+    const bookmarks = savedIn(parsePage(await readText(file, file.name)))?.talk;
     if (!Array.isArray(bookmarks))
       throw new Error(`${file.name} holds no talk: choose a file made by “Save the talk”`);
     const checked = bookmarks.map(async ({ title, notes, moment }) => ({
