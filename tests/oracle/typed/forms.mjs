@@ -131,7 +131,7 @@ export const FORMS = {
       "concat({other}, {other})",
       "concat_ws({text}, {other}, {other})",
     ],
-    ...words("lower upper initcap reverse trim ltrim rtrim").map((name) => `${name}({text})`),
+    ...words("lower upper initcap reverse md5 trim ltrim rtrim").map((name) => `${name}({text})`),
     ...words("left right repeat lpad rpad substr").map((name) => `${name}({text}, {small})`),
     ...words("btrim ltrim rtrim").map((name) => `${name}({text}, {text})`),
     ...words("replace translate").map((name) => `${name}({text}, {text}, {text})`),

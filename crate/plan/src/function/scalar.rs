@@ -83,6 +83,7 @@ pub enum ScalarFunction {
     SplitPart,
     Ascii,
     Chr,
+    Md5,
     /// `Extract` with the part named by its first argument.
     DatePart,
     DateTrunc,
@@ -192,6 +193,7 @@ pub(super) const NAMES: Names<ScalarFunction> = &[
     ("split_part", ScalarFunction::SplitPart),
     ("ascii", ScalarFunction::Ascii),
     ("chr", ScalarFunction::Chr),
+    ("md5", ScalarFunction::Md5),
     ("date_part", ScalarFunction::DatePart),
     ("datepart", ScalarFunction::DatePart),
     ("date_trunc", ScalarFunction::DateTrunc),
@@ -252,14 +254,14 @@ impl ScalarFunction {
     /// Whether some arguments raise an error, so that it matters on which rows the function is called.
     pub fn can_fail(self) -> bool {
         use ScalarFunction::*;
-        match self {
-            Add | Subtract | Multiply | Divide | WholeDivide | Modulo | Negate | Abs => true,
-            Power | Sqrt | Exp | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos | Degrees | Radians => true,
-            Substring | LPad | RPad | Repeat | SplitPart | Chr => true,
-            RegexpMatches | RegexpReplace | RegexpExtract => true,
-            DatePart | DateTrunc | DateDiff | MakeDate | MakeTime | ToTimestamp | AtTimeZone | ToChar => true,
-            _ => false,
-        }
+        let overflows = matches!(self, Add | Subtract | Multiply | Negate | Abs | Exp | Degrees | Radians);
+        let divides = matches!(self, Divide | WholeDivide | Modulo);
+        let is_partial = matches!(self, Power | Sqrt | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos);
+        let takes_count = matches!(self, Substring | LPad | RPad | Repeat | SplitPart | Chr);
+        let takes_pattern = matches!(self, RegexpMatches | RegexpReplace | RegexpExtract | ToChar);
+        let takes_name = matches!(self, DatePart | DateTrunc | DateDiff | AtTimeZone);
+        let makes_date = matches!(self, MakeDate | MakeTime | ToTimestamp);
+        overflows || divides || is_partial || takes_count || takes_pattern || takes_name || makes_date
     }
 
     /// Whether its arguments are the binder's doing, and are not shown.

@@ -169,7 +169,7 @@ impl ScalarFunction {
             RegexpExtract => &[(&[Text, Text], Text), (&[Text, Text, Integer], Text)],
             Length | Ascii => &[(&[Text], Integer)],
             OctetLength => &[(&[Text], Integer), (&[PADDED], Integer)],
-            Lower | Upper | Initcap | Reverse => &[(&[Text], Text)],
+            Lower | Upper | Initcap | Reverse | Md5 => &[(&[Text], Text)],
             Substring => &[(&[Text, Integer], Text), (&[Text, Integer, Integer], Text)],
             Left | Right | Repeat => &[(&[Text, Integer], Text)],
             Trim | LTrim | RTrim => &[(&[Text], Text), (&[Text, Text], Text)],

@@ -113,7 +113,8 @@ fn on_arrays(input: &Vector, ty: DataType) -> Option<Data> {
         (from, _) => 10i64.checked_pow(ty.fixed_scale()?.checked_sub(from.fixed_scale()?)?.into())?,
     };
     let bounds = Bounds { low: bounds.low.checked_mul(factor)?, high: bounds.high.checked_mul(factor)? };
-    if !ty.is_temporal() && !(fits(bounds.low, ty) && fits(bounds.high, ty)) {
+    let holds_all = ty.is_temporal() || (fits(bounds.low, ty) && fits(bounds.high, ty));
+    if !holds_all {
         return None;
     }
     Some(match &input.data {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use md5::Digest;
+
 use super::{int_at, refuse_long_text, text_at};
 use crate::vector::{Data, Strings, Vector};
 use crate::{Error, Result, ScalarFunction, Value};
@@ -55,6 +57,7 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
             &text.chars().filter_map(translated).collect::<String>()
         }
         Reverse => &text.chars().rev().collect::<String>(),
+        Md5 => &format!("{:032x}", u128::from_be_bytes(md5::Md5::digest(text).into())),
         Repeat => {
             refuse_long_text(text.len().saturating_mul(size(count)))?;
             &text.repeat(if text.is_empty() { 0 } else { size(count) })

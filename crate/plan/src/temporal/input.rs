@@ -42,7 +42,6 @@ impl Written {
     /// `None` if the text is no date or time. An error names a form that we do not read.
     pub fn read(text: &str) -> Result<Option<Written>> {
         let mut fields = Fields::default();
-        let is_gap = |c: char| c.is_ascii_whitespace() || (c.is_ascii_punctuation() && !"+-.:/_".contains(c));
         for word in text.split(is_gap).filter(|word| !word.is_empty()) {
             // ISO 8601 puts a T between the date and the time.
             let is_t = |at: &usize| at.checked_sub(1).is_some_and(|at| word.as_bytes()[at].is_ascii_digit());
@@ -143,6 +142,11 @@ impl<'a> Fields<'a> {
 /// A month or a day by its name, or the first three letters of that.
 fn position_of(word: &str, names: &[&str]) -> Option<usize> {
     names.iter().position(|name| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word))
+}
+
+/// Punctuation that means nothing in a date only parts its words.
+pub(super) fn is_gap(c: char) -> bool {
+    c.is_ascii_whitespace() || (c.is_ascii_punctuation() && !"+-.:/_".contains(c))
 }
 
 pub(super) fn is_digits(text: &str) -> bool {

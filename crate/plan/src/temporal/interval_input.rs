@@ -1,7 +1,7 @@
 //! Reads intervals: `1 year 2 mons`, `3 days 04:05:06`, `2 hours ago`, the standard's `1-2` and `3 4:05`,
 //! and ISO 8601's `P1Y2M3DT4H`.
 
-use super::input::{clock, is_digits};
+use super::input::{clock, is_digits, is_gap};
 use super::{DAY, HOUR, Interval, MINUTE, SECOND};
 
 /// The parts so far. No unit may come twice.
@@ -26,7 +26,7 @@ impl Interval {
 }
 
 fn in_words(text: &str, bare_unit: Interval) -> Option<Interval> {
-    let words = words(text.strip_prefix('@').unwrap_or(text));
+    let words = words(text);
     let (mut rest, is_past) = match words.as_slice() {
         [rest @ .., "ago"] => (rest, true),
         all => (all, false),
@@ -64,7 +64,7 @@ fn in_words(text: &str, bare_unit: Interval) -> Option<Interval> {
 /// Cuts at spaces, and between a number and its unit: `1h30m` is four words.
 fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
-    for mut rest in text.split([' ', '\t', '\n', '\r', ',']) {
+    for mut rest in text.split(is_gap) {
         while !rest.is_empty() {
             let is_name = rest.starts_with(char::is_alphabetic);
             let end = rest.find(|c: char| c.is_alphabetic() != is_name).unwrap_or(rest.len());
