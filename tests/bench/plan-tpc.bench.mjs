@@ -24,7 +24,7 @@ function value({ type }, position) {
 function withRows(tables) {
   return tables.map(({ name, columns }) => {
     const rows = /lineitem|_sales|inventory/.test(name) ? 20_000 : 2503;
-    return `CREATE TABLE ${name} (${columns.map(({ name, type }) => `${name} ${type.replace("OPAQUE", "TEXT")}`).join(", ")});
+    return `CREATE TABLE ${name} (${columns.map(({ name, type }) => `${name} ${type}`).join(", ")});
       INSERT INTO ${name} SELECT ${columns.map(value).join(", ")} FROM generate_series(1, ${rows}) AS g(i);`;
   });
 }

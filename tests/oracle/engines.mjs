@@ -37,7 +37,7 @@ export async function duckdb() {
     /** Creates a table of Planscope's catalog, with these rows. */
     load({ name, columns }, rows) {
       const file = scratchFile(`${name}.csv`, csv(rows));
-      return connection.run(`CREATE TABLE ${name} (${columns.map((column) => `${column.name} ${column.type.replace("OPAQUE", "TEXT")}`)});
+      return connection.run(`CREATE TABLE ${name} (${columns.map((column) => `${column.name} ${column.type}`)});
         COPY ${name} FROM '${file}' (AUTO_DETECT false, ALLOW_QUOTED_NULLS false)`);
     },
     close: () => instance.closeSync(),

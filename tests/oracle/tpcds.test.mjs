@@ -36,6 +36,10 @@ function adjusted(column, field, demographics) {
   return column === "ws_ext_sales_price" && field === "0.00" ? null : field;
 }
 
+/** DuckDB does not pad CHAR(n). */
+const unpadded = (rows) =>
+  rows.map((row) => row.map((value) => (typeof value === "string" ? value.trimEnd() : value)));
+
 test("TPC-DS returns DuckDB's rows", needsShared, async (t) => {
   const [engine, oracle] = [await planscope(), await duckdb()];
   let script = readShared("workloads/tpcds/schema.sql");
@@ -55,12 +59,15 @@ test("TPC-DS returns DuckDB's rows", needsShared, async (t) => {
   let withRows = 0;
   for (const { name, sql } of queries) {
     await t.test(name, async () => {
-      const expected = await oracle.rows(sql);
-      assertSameRows(execute(engine, { dataset: "files", query: sql }), expected, "as written");
+      const agree = async (query, label) => {
+        const expected = await oracle.rows(query);
+        assertSameRows(unpadded(execute(engine, { dataset: "files", query })), unpadded(expected), label);
+        return expected;
+      };
+      const expected = await agree(sql, "as written");
       // Check the rows that a LIMIT hides, too.
       const query = sql.replace(new RegExp(`LIMIT ${expected.length}\\s*;?\\s*$`, "i"), "");
-      if (query !== sql)
-        assertSameRows(execute(engine, { dataset: "files", query }), await oracle.rows(query), "unlimited");
+      if (query !== sql) await agree(query, "unlimited");
       withRows += Number(expected.length > 0);
     });
   }

@@ -167,3 +167,16 @@ test("the types of unknown functions stay open, so their queries plan", () => {
     run.free();
   }
 });
+
+test("a data file's columns match in any case, even beside a table further out", async () => {
+  const own = await planscope();
+  own.loadFile("owners.sql", Buffer.from("CREATE TABLE owners (id int); INSERT INTO owners VALUES (1), (2)"));
+  own.loadFile("pets.csv", Buffer.from("ID,Name\n2,Rex\n"));
+  const ask = (query) => execute(own, { dataset: "files", query });
+  assert.deepEqual(ask("SELECT (SELECT max(id) FROM pets) FROM owners"), [[2], [2]]);
+  assert.deepEqual(ask("SELECT * FROM owners NATURAL JOIN pets"), [[2, "Rex"]]);
+});
+
+test("a line that starts with # goes on with its statement", () => {
+  assert.deepEqual(rows("# A comment\nCREATE TABLE t (x int)", "SELECT 5\n# 3"), [[5 ^ 3]]);
+});

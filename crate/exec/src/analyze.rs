@@ -59,7 +59,13 @@ impl Analysis {
         let rows = self.table.rows();
         self.drawn.truncate(sample_size(&self.table));
         let sample = Some(sample(&self.table, &self.drawn));
-        let facts = self.columns.iter().map(|column| exact_facts(column)).collect();
+        let mut facts: Vec<ColumnFacts> = self.columns.iter().map(|column| exact_facts(column)).collect();
+        for (facts, column) in facts.iter_mut().zip(self.table.columns()) {
+            // Its text need not sort as its values do.
+            if column.ty.is_opaque() {
+                facts.bounds = None;
+            }
+        }
         (
             TableStatistics { rows: Some(rows as f64), columns: self.columns, sample, ..Default::default() },
             TableFacts { rows: rows as u64, columns: facts },

@@ -19,6 +19,8 @@ pub struct ColumnDefinition {
     pub name: Name,
     /// Its name in PostgreSQL, which folds a name without quotes to lower case.
     pub exact_name: Name,
+    /// It comes from a data file, or from an engine in which case never matters.
+    pub ignores_case: bool,
     #[serde(with = "crate::wire::whole_type")]
     pub ty: DataType,
     pub typing: Typing,
@@ -42,6 +44,7 @@ impl ColumnDefinition {
         let name = name.into();
         ColumnDefinition {
             exact_name: name.clone(),
+            ignores_case: false,
             name,
             ty,
             typing: Typing::Strict,
@@ -52,6 +55,11 @@ impl ColumnDefinition {
             generated: None,
             unknown: None,
         }
+    }
+
+    /// A column that a data file names.
+    pub fn of_file(name: impl Into<Name>, ty: DataType) -> ColumnDefinition {
+        ColumnDefinition { ignores_case: true, ..ColumnDefinition::new(name, ty) }
     }
 }
 

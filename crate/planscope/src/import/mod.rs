@@ -61,7 +61,7 @@ impl LoadedRows {
                         .map_or(Ok(Value::Null), |text| Value::parse(text, ty).ok_or_else(|| misfit(text)))?,
                 );
             }
-            definitions.push(ColumnDefinition::new(name, ty));
+            definitions.push(ColumnDefinition::of_file(name, ty));
             vectors.push(builder.finish());
         }
         Ok(LoadedRows {

@@ -273,7 +273,7 @@ impl LoadedRows {
             }
             let meaning = column.ty.as_ref().and_then(Meaning::of);
             let ty = meaning.map_or(DataType::opaque("unread"), Meaning::data_type);
-            let mut definition = ColumnDefinition::new(name, ty);
+            let mut definition = ColumnDefinition::of_file(name, ty);
             vectors.push(column.vector(meaning, rows).unwrap_or_else(|reason| {
                 definition.unknown = Some(format!("which {reason}").into());
                 Vector::nulls(ty, rows)

@@ -39,6 +39,8 @@ pub(super) fn cast(expr: Expr, ty: DataType) -> Result<Expr> {
     }
     let value = match expr.as_literal() {
         Some(Value::Null) => Some(Value::Null),
+        // As a literal, rewrites would compare it as text.
+        _ if ty.is_opaque() => None,
         Some(Value::Text(text)) if is_quoted => match Value::read(text, ty) {
             // What we cannot read can still be planned.
             Err(error) if error.kind == ErrorKind::Unsupported => None,

@@ -105,10 +105,11 @@ fn inexact(expr: &Expr, purpose: Purpose) -> Option<String> {
             args.iter().map(|arg| arg.ty).find(is_foreign).map(comparing)
         }
         (ExprKind::Cast, [from]) if is_verbatim(from.ty) && expr.ty.is_text() => None,
+        (ExprKind::Cast, [from]) if is_verbatim(expr.ty) && from.as_literal().is_some() => None,
         (ExprKind::Cast, [from]) if is_made || (is_foreign(&from.ty) && !expr.ty.is_opaque()) => {
             Some(format!("running a cast from {} to {}", from.ty, expr.ty))
         }
-        (ExprKind::Literal(value), _) if is_made && !value.is_null() && !is_verbatim(expr.ty) => {
+        (ExprKind::Literal(value), _) if is_made && !value.is_null() => {
             Some(format!("reading {} as a value of type {}", value.to_sql(), expr.ty))
         }
         _ => None,

@@ -4,7 +4,7 @@ use plan::limits::RELATIONS_PER_BLOCK;
 use plan::{ColumnSet, Comparison, Error, Join, JoinKind, Op, Plan, Predicate, Result, Span};
 use sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableFactor, TableWithJoins};
 
-use super::scope::{Field, Matching, Scope};
+use super::scope::{Field, Scope};
 use super::{Binder, coerce, reads_any, refuse};
 use crate::{limits, names};
 
@@ -75,11 +75,17 @@ impl<'a> Binder<'a> {
                 columns.iter().map(|name| (names::last(name).clone(), self.tokens.name(name))).collect()
             }
             JoinConstraint::Natural => {
-                let matching = if self.ignores_case() { Matching::AnyCase } else { Matching::Exact };
-                let names = scope.fields.iter().map(|field| Ident::with_quote('"', &*field.name));
-                let in_both =
-                    |name: &Ident| right_scope.fields.iter().any(|other| matching.holds(&other.name, name));
-                names.filter(in_both).map(|name| (name, span)).collect()
+                let mut shared = Vec::new();
+                for field in &scope.fields {
+                    let name = Ident::with_quote('"', &*field.name);
+                    let pairs = |other: &Field| {
+                        [field, other].iter().any(|either| self.matching_of(either).holds(&other.name, &name))
+                    };
+                    if right_scope.fields.iter().any(pairs) {
+                        shared.push((name, span));
+                    }
+                }
+                shared
             }
             JoinConstraint::UsingAlias(..) => return Err(Error::unsupported("an alias for USING")),
             JoinConstraint::None if kind != JoinKind::Inner && !lateral => {

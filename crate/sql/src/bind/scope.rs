@@ -162,22 +162,32 @@ impl<'a> Binder<'a> {
     }
 
     /// Whether the statement is written for one of the engines in which case never matters.
-    pub(super) fn ignores_case(&self) -> bool {
+    pub(in crate::bind) fn ignores_case(&self) -> bool {
         self.tokens.flavor != Flavor::Standard
     }
 
+    /// How a name is matched with this field, before anything further out is tried.
+    pub(super) fn matching_of(&self, field: &Field) -> Matching {
+        let origin = field.value.as_column().and_then(|column| self.shared.ids[column].origin);
+        let stored =
+            origin.and_then(|(table, position)| self.catalog.table_by_id(table)?.columns.get(position));
+        if self.ignores_case() || stored.is_some_and(|column| column.ignores_case) {
+            Matching::AnyCase
+        } else {
+            Matching::Exact
+        }
+    }
+
     pub(super) fn find_column(&self, name: &Ident) -> Result<Option<&Field>> {
-        if self.ignores_case() {
-            for Level { scope, .. } in self.levels.iter().rev() {
-                if let Some(at) = scope.find_in_turn(&scope.fields, name)? {
-                    return Ok(Some(&scope.fields[at]));
-                }
+        for Level { scope, .. } in self.levels.iter().rev() {
+            let matches = |field: &Field| {
+                same_name(&field.name, &name.value) && self.matching_of(field).holds(&field.name, name)
+            };
+            if scope.fields.iter().any(matches) {
+                return Ok(scope.find_in_turn(&scope.fields, name)?.map(|at| &scope.fields[at]));
             }
         }
-        match self.find_field(name, Matching::Exact)? {
-            None => self.find_field(name, Matching::AnyCase),
-            exact => Ok(exact),
-        }
+        self.find_field(name, Matching::AnyCase)
     }
 
     /// The name under which a column was declared, which may differ in case from how it is written here.

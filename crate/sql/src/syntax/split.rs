@@ -101,11 +101,7 @@ impl<'a> Splitter<'a> {
                 [b, ..] if b.is_ascii_whitespace() => self.at += 1,
                 [b'-', b'-', ..] if self.at_end_of_dump() => return,
                 [b'-', b'-', ..] => self.skip_line_comment(),
-                [b'#', ..]
-                    if self.flavor == Flavor::MySql || self.at_line_start() && self.is_hash_comment() =>
-                {
-                    self.skip_line_comment();
-                }
+                [b'#', ..] if self.flavor == Flavor::MySql => self.skip_line_comment(),
                 [b'/', b'*', rest @ ..] => {
                     if rest.starts_with(b"!") || rest.starts_with(b"M!") {
                         self.suspect(Flavor::MySql);
@@ -279,6 +275,11 @@ impl Iterator for Splitter<'_> {
     fn next(&mut self) -> Option<Piece> {
         loop {
             self.skip_blank();
+            // Within a statement it may be an operator, but no statement starts with it.
+            if self.rest().starts_with(b"#") && self.is_hash_comment() {
+                self.skip_line_comment();
+                continue;
+            }
             let (start, word) = (self.at, self.word());
             if *self.rest().first()? == b'\\' {
                 self.at = self.line_end();

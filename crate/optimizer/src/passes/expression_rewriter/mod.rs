@@ -159,7 +159,8 @@ fn fold(expr: &Expr) -> Option<Verdict> {
         expr.kind,
         ExprKind::Column(_) | ExprKind::Literal(_) | ExprKind::Parameter(_) | ExprKind::Opaque(_)
     );
-    if unknown || !expr.args.iter().all(|arg| arg.as_literal().is_some()) {
+    // An opaque value is only its text, which no rule may compare.
+    if unknown || expr.ty.is_opaque() || !expr.args.iter().all(|arg| arg.as_literal().is_some()) {
         return None;
     }
     Some(match plan::eval::constant(expr) {

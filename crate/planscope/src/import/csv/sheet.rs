@@ -285,7 +285,7 @@ impl Sheet {
             if column.stated.is_none() && vector.ty == DataType::BigInt && vector.width() == 4 {
                 vector.ty = DataType::Integer;
             }
-            columns.push(ColumnDefinition::new(name, vector.ty));
+            columns.push(ColumnDefinition::of_file(name, vector.ty));
             vectors.push(vector);
         }
         LoadedRows { columns, rows: exec::Table::new(vectors), has_header: Some(self.has_header), notes }

@@ -103,6 +103,7 @@ impl<'a> Binder<'a> {
                 {
                     let column = ColumnDefinition {
                         exact_name,
+                        ignores_case: self.ignores_case(),
                         name: name.value.as_str().into(),
                         ..self.column_of(ty)
                     };
