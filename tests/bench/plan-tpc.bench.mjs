@@ -16,6 +16,7 @@ if (!hasShared) {
 function value({ type }, position) {
   if (/INT/i.test(type)) return `(i * ${2 * position + 1}) % 2503`;
   if (/DECIMAL/i.test(type)) return "(i % 9000) * 0.1 - 20";
+  if (type === "TIME") return "TIME '12:00'";
   if (/DATE/i.test(type)) return "DATE '1992-01-01' + CAST(i % 4400 AS INTEGER)";
   return "chr(CAST(33 + i % 94 AS INTEGER))";
 }

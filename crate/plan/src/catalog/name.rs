@@ -55,5 +55,5 @@ impl fmt::Display for WrittenName {
 /// Whether two names differ at most in case.
 pub fn same_name(a: &str, b: &str) -> bool {
     let folded = |name| str::chars(name).flat_map(char::to_lowercase);
-    a.eq_ignore_ascii_case(b) || (a.len() == b.len() && !a.is_ascii() && folded(a).eq(folded(b)))
+    a.len() == b.len() && (a.eq_ignore_ascii_case(b) || (!a.is_ascii() && folded(a).eq(folded(b))))
 }

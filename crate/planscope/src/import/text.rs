@@ -23,7 +23,7 @@ impl TextDecoder {
         let room = self.decoder.max_utf8_buffer_length_without_replacement(bytes.len());
         let mut text = String::with_capacity(room.ok_or_else(|| Error::limit("the text is too long"))?);
         let (result, _) = self.decoder.decode_to_string_without_replacement(bytes, &mut text, is_last);
-        self.lines += text.bytes().filter(|&byte| byte == b'\n').count();
+        self.lines += memchr::memchr_iter(b'\n', text.as_bytes()).count();
         if result == DecoderResult::InputEmpty {
             return Ok(text);
         }

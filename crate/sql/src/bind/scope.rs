@@ -24,8 +24,14 @@ impl Matching {
     pub const IN_TURN: [Matching; 2] = [Matching::Exact, Matching::AnyCase];
 
     pub fn holds(self, visible: &str, written: &Ident) -> bool {
-        same_name(visible, &written.value)
-            && (self == Matching::AnyCase || *visible == *names::exact(written))
+        match (self, written.quote_style) {
+            (Matching::AnyCase, _) => same_name(visible, &written.value),
+            (Matching::Exact, Some(_)) => *visible == *written.value,
+            (Matching::Exact, None) => {
+                visible.len() == written.value.len()
+                    && visible.bytes().eq(written.value.bytes().map(|byte| byte.to_ascii_lowercase()))
+            }
+        }
     }
 }
 

@@ -53,7 +53,13 @@ pub(super) fn join(tokens: &mut Vec<TokenWithSpan>) {
         let value_expected = written == 0 || precedes_value(&tokens[written - 1].token);
         let rest = &tokens[read..];
         let joined = match &rest[0].token {
-            Token::Word(_) | Token::Number(..) | Token::Comma | Token::LParen | Token::RParen => None,
+            Token::Word(_)
+            | Token::Number(..)
+            | Token::Comma
+            | Token::LParen
+            | Token::RParen
+            | Token::Period => None,
+            Token::Eq if rest.get(1).is_none_or(|next| !touch(&rest[0], next)) => None,
             Token::SingleQuotedString(_) => continued_string(rest),
             Token::Mod if value_expected => python_parameter(rest),
             token if value_expected && is_question_mark(token) => None,

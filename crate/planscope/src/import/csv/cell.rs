@@ -58,7 +58,12 @@ pub fn is_mistakable(text: &str) -> bool {
 /// Whether a row with this first cell may be a sum of the others.
 #[inline]
 pub fn is_total(label: &str) -> bool {
-    let label = label.trim_ascii().trim_end_matches(':');
+    let label = label.trim_ascii();
+    // This is asked of every row, and most labels are numbers.
+    if !label.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
+        return false;
+    }
+    let label = label.trim_end_matches(':');
     ["total", "totals", "subtotal", "grand total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(label))
 }
 

@@ -91,5 +91,8 @@ pub fn needs_guard(text: &str) -> bool {
 /// The text without its guard, if it has one.
 #[inline]
 pub fn unguarded(cell: &str) -> Option<&str> {
-    cell.strip_prefix('\'').filter(|text| needs_guard(text))
+    match cell.as_bytes() {
+        [b'\'', ..] if needs_guard(cell) => Some(&cell[1..]),
+        _ => None,
+    }
 }

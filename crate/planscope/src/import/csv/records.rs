@@ -173,7 +173,7 @@ impl Records {
         if line > self.last_line + 1 && !self.visit_empty_lines(line, visit)? {
             return Ok(false);
         }
-        self.last_line = line.max(self.reader.line() - u64::from(written.ends_with(b"\n")));
+        self.last_line = line.max(self.reader.line() - u64::from(written.last() == Some(&b'\n')));
         let (bytes, ends) = (std::mem::take(&mut self.bytes_filled), std::mem::take(&mut self.ends_filled));
         let text =
             str::from_utf8(&self.bytes[..bytes]).map_err(|_| at_line(line, "the text is not UTF-8"))?;
