@@ -174,7 +174,10 @@ impl<'a> Binder<'a> {
 
     /// How a name is matched with this field, before anything further out is tried.
     pub(super) fn matching_of(&self, field: &Field) -> Matching {
-        let origin = field.value.as_column().and_then(|column| self.shared.ids[column].origin);
+        // A formula over one table's row names its columns by position; those have no entry.
+        let ids = &self.shared.ids;
+        let column = field.value.as_column().filter(|column| (column.0 as usize) < ids.column_count());
+        let origin = column.and_then(|column| ids[column].origin);
         let stored =
             origin.and_then(|(table, position)| self.catalog.table_by_id(table)?.columns.get(position));
         if self.ignores_case() || stored.is_some_and(|column| column.ignores_case) {
