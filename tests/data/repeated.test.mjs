@@ -114,13 +114,73 @@ test("added rows widen a type that was inferred, and no value changes", async ()
   ]);
   assert.deepEqual(rows("SELECT count(DISTINCT p) FROM t"), [[2]]);
   assert.throws(() => add("t.csv", "n,p\n2024-01-31,2\n", ADD), /column n is DATE here, but BIGINT/);
-  add("t.csv", "n,p\nA1,2\n", ADD);
-  assert.deepEqual(rows("SELECT n, p FROM t"), [
-    ["1", "1.5"],
-    ["3000000000", "1.255"],
-    ["A1", "2"],
+  assert.throws(() => add("t.csv", "other\n2\n", ADD), /none of its columns is in the table t/);
+});
+
+test("added rows give what one file of all the rows gives, in either order", async () => {
+  for (const parts of [
+    ["1,NA\n2,-\n", "3,5\n"],
+    ["1,\n", "2,2024-01-31\n"],
+    ["1,NA\n", "2,B\n"],
+    ["1,$12\n", "2,(3)\n3,$4\n"],
+    ["1,13/02/2024\n", "2,2024-03-01\n"],
+  ]) {
+    for (const [first, second] of [parts, parts.toReversed()]) {
+      const whole = await database(["t.csv", `id,v\n${first}${second}`]);
+      const added = await database(
+        ["t.csv", `id,v\n${first}`],
+        ["t.csv", `id,v\n${second}`, { replace: false }],
+      );
+      assert.deepEqual(added.types(), whole.types(), first + second);
+      assert.deepEqual(added.rows("SELECT * FROM t"), whole.rows("SELECT * FROM t"));
+    }
+  }
+});
+
+test("rows that one file would keep as text are refused, until the column is TEXT", async () => {
+  for (const [first, second, cause] of [
+    [["$12"], ["€12"], /column v has amounts in € here, but amounts in \$/],
+    [["5", "NA", "-"], ["B"], /column v is TEXT here, but INTEGER/],
+    [["$1.50", "(3.00)"], ["pending"], /column v is TEXT here, but DECIMAL/],
+    [["12345"], ["01234"], /column v is TEXT here/],
+    [["13/02/2024"], ["02/13/2024"], /column v has dates with the month first here/],
+    [["1.5"], ["2,5"], /column v has decimal commas here/],
+    [["2024-01-31 10:00"], ["2024-01-31 10:00Z"], /column v is TIMESTAMPTZ here/],
+  ]) {
+    const file = (cells) => `id;v\n${cells.map((cell) => `1;${cell}\n`).join("")}`;
+    const later = ["t.csv", file(second), { replace: false }];
+    const { add, rows } = await database(["t.csv", file(first)]);
+    assert.throws(() => add(...later), cause);
+    assert.deepEqual(rows("SELECT count(*) FROM t"), [[first.length]]);
+    const asText = await database(["t.csv", file(first), { types: { v: "TEXT" } }], later);
+    assert.deepEqual(asText.rows("SELECT v FROM t").flat(), [...first, ...second]);
+  }
+});
+
+test("an added file may bring a new column, and a replacing one another currency", async () => {
+  const { add, rows } = await database(["t.csv", "id,v\n1,$2\n"]);
+  const { notes } = add("t.csv", "extra,id,v\nz,2,$3\n", { replace: false });
+  assert.match(notes.join(), /extra is a new column/);
+  assert.deepEqual(rows("SELECT * FROM t"), [
+    [1, 2, null],
+    [2, 3, "z"],
   ]);
-  assert.throws(() => add("t.csv", "n,other\n1,2\n", ADD), /unknown column of t "other"/);
+  add("t.csv", "id,v,extra\n3,€4,y\n", { replace: true });
+  assert.deepEqual(rows("SELECT * FROM t"), [[3, 4, "y"]]);
+});
+
+test("a chosen type gives way to a replacing file that does not fit it, but not to an added one", async () => {
+  const { add, types, rows } = await database([
+    "t.csv",
+    "id,v\n1,10\n",
+    { types: { id: "TEXT", v: "BIGINT" } },
+  ]);
+  assert.throws(() => add("t.csv", "id,v\n2,1.5\n", { replace: false }), /not a valid BIGINT/);
+  const { notes } = add("t.csv", "id,v\n2,1.5\n", { replace: true });
+  assert.match(notes.join(), /chosen for v no longer applies: line 2/);
+  assert.deepEqual(rows("SELECT * FROM t"), [["2", "1.5"]]);
+  add("t.csv", "id,v\n3,4\n", { replace: true });
+  assert.deepEqual(types(), ["TEXT", "INTEGER"]);
 });
 
 test("earlier rows that do not fit a newer table are refused, not cut", async () => {

@@ -54,6 +54,7 @@ impl CsvFlags {
             totals: self.totals.or(authors.totals),
             replace: self.replace.or(authors.replace),
             types,
+            earlier_types: authors.earlier_types,
         })
     }
 }

@@ -19,11 +19,10 @@ use std::rc::Rc;
 
 use exec::Storage;
 use exec::dataset::{Dataset, Recipe};
-use indexmap::IndexMap;
 use plan::{Catalog, Error, Facts, Result, Statistics, TableId};
 use serde::{Deserialize, Serialize};
 
-use crate::import::PostgresStatistics;
+use crate::import::{MadeByFiles, PostgresStatistics};
 pub(crate) use combine::combine_partitions;
 use counts::ReceivedCounts;
 pub use counts::{BlockCounts, SubsetCount};
@@ -54,8 +53,7 @@ struct Contents {
     imported: PostgresStatistics,
     /// Tables that only imported statistics speak of. A schema that declares them replaces them.
     inferred: Vec<TableId>,
-    /// Tables that data files made, each with the types that were chosen for its columns.
-    made_by_files: BTreeMap<TableId, IndexMap<String, String>>,
+    made_by_files: BTreeMap<TableId, MadeByFiles>,
     /// The rows are in another worker.
     is_outline: bool,
     /// Shared with every later snapshot, since a query's own statements make a new one each time.

@@ -7,6 +7,7 @@ mod preview;
 mod rows;
 mod script;
 pub mod text;
+mod widen;
 mod workload;
 
 use plan::vector::VectorBuilder;
@@ -16,13 +17,14 @@ use ts_rs::TS;
 
 use crate::database::Draft;
 use csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
-pub use csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, write_csv};
+pub use csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, Spelling, write_csv};
 pub use parquet::{ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
 pub(crate) use postgres::{Entry, PostgresStatistics};
 pub use preview::ColumnPreview;
 use rows::Reading;
 pub use rows::Room;
 pub(crate) use script::Overlap;
+pub(crate) use widen::MadeByFiles;
 pub use workload::{FolderFile, WorkloadFolder, WorkloadQuery};
 
 /// The rows of a data file.
@@ -31,6 +33,8 @@ pub struct LoadedRows {
     pub rows: exec::Table,
     /// `None` if the format has no header row to doubt.
     pub has_header: Option<bool>,
+    /// One for each column, or none if the format stores values rather than text.
+    pub spellings: Vec<Spelling>,
     pub notes: Vec<String>,
 }
 
@@ -68,6 +72,7 @@ impl LoadedRows {
             columns: definitions,
             rows: exec::Table::new(vectors),
             has_header: None,
+            spellings: Vec::new(),
             notes: Vec::new(),
         })
     }

@@ -294,6 +294,7 @@ impl LoadedRows {
             columns: definitions,
             rows: exec::Table::new(vectors),
             has_header: None,
+            spellings: Vec::new(),
             notes: Vec::new(),
         })
     }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use plan::{DataType, Error, Result, Span, Table, TableId, Vector, WrittenName, same_name};
+use plan::{DataType, Result, Span, Table, TableId, Vector, WrittenName, same_name};
 
-use super::{ColumnPreview, CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows, stem};
+use super::{
+    ColumnPreview, CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows, MadeByFiles, stem,
+};
 use crate::database::{Draft, Given, Place};
 
 /// What became of the rows that a file's table already had.
@@ -23,18 +25,24 @@ impl Draft {
         self.drop_inferred_tables();
         let mut options = options.clone();
         let Some(table) = self.table_for(file) else { return Ok(Reading { declared: None, options }) };
-        let Some(chosen) = self.chosen_types(table.id) else {
+        let Some(made) = self.made_by_files(table.id).cloned() else {
             return Ok(Reading { declared: Some(table), options });
         };
         // The first entry for a column counts, so the file's own choices come before those made earlier.
-        for (column, ty) in chosen {
-            options.types.entry(column.clone()).or_insert(ty.clone());
+        let adds = options.replace == Some(false);
+        let inherited = if adds { &mut options.types } else { &mut options.earlier_types };
+        for (column, ty) in &made.chosen_types {
+            inherited.entry(column.clone()).or_insert(ty.clone());
         }
-        if options.replace == Some(false) {
+        if adds {
             // Text that happens to look like numbers in this file must stay as it is written, and a lone `t` is true.
             let rows = self.unchecked_rows(table.id)?;
             for (position, (column, values)) in table.columns.iter().zip(rows.columns()).enumerate() {
-                if matches!(column.ty, DataType::Text | DataType::Boolean) && !is_all_null(values) {
+                let is_blank = made.spelling(&column.name).is_some_and(|spelling| spelling.is_blank);
+                if matches!(column.ty, DataType::Text | DataType::Boolean)
+                    && !is_blank
+                    && !is_all_null(values)
+                {
                     for name in [column.name.to_string(), format!("column{}", position + 1)] {
                         options.types.entry(name).or_insert(column.ty.to_string());
                     }
@@ -71,14 +79,15 @@ impl Draft {
     pub fn load_rows(&mut self, file: &str, mut loaded: LoadedRows) -> Result<FileReport> {
         let reasons: Vec<_> = loaded.columns.iter_mut().map(|column| column.unknown.take()).collect();
         let id = self.fit_table(file, &mut loaded)?;
-        let LoadedRows { columns, rows, has_header, mut notes } = loaded;
+        self.remember_spellings(id, &loaded)?;
+        let LoadedRows { columns, rows, has_header, mut notes, .. } = loaded;
         for (column, reason) in columns.iter().zip(reasons) {
             if let Some(reason) = reason {
                 self.mark_family(id, Some(&column.name), &reason)?;
                 notes.extend(self.take_notes());
             }
         }
-        let is_inferred = self.chosen_types(id).is_some() && self.loaded_rows(id) == 0;
+        let is_inferred = self.made_by_files(id).is_some() && self.loaded_rows(id) == 0;
         let table = self.table(id)?.clone();
         let mut vectors = vec![Given::Nothing; table.columns.len()];
         for (column, vector) in columns.iter().zip(rows.columns()) {
@@ -107,12 +116,33 @@ impl Draft {
     /// Keeps the user's choices for the next file of this table.
     pub(super) fn remember_types(&mut self, file: &str, options: &CsvOptions) {
         let Some(table) = self.table_for(file) else { return };
-        let Some(earlier) = self.chosen_types(table.id) else { return };
+        let Some(mut made) = self.made_by_files(table.id).cloned() else { return };
         let mut chosen = options.types.clone();
-        for (column, ty) in earlier {
-            chosen.entry(column.clone()).or_insert(ty.clone());
+        for (column, ty) in options.earlier_types.iter().chain(&made.chosen_types) {
+            let spelling = table.find_column(column).and_then(|at| made.spelling(&table.columns[at].name));
+            let was_given_up = spelling.is_some_and(|spelling| !spelling.is_stated);
+            if !was_given_up {
+                chosen.entry(column.clone()).or_insert(ty.clone());
+            }
         }
-        self.note_made_by_file(table.id, chosen);
+        made.chosen_types = chosen;
+        self.note_made_by_file(table.id, made);
+    }
+
+    /// Refuses a file that writes a column otherwise than the table's earlier files do.
+    fn remember_spellings(&mut self, id: TableId, loaded: &LoadedRows) -> Result<()> {
+        let Some(mut made) = self.made_by_files(id).cloned() else { return Ok(()) };
+        let table = self.table(id)?.clone();
+        for (column, &spelling) in loaded.columns.iter().zip(&loaded.spellings) {
+            let name = &table.columns[table.column(&column.name)?].name;
+            let whole = match made.spelling(name) {
+                Some(earlier) => earlier.followed_by(spelling, name)?,
+                None => spelling,
+            };
+            made.spellings.insert(name.to_string(), whole);
+        }
+        self.note_made_by_file(id, made);
+        Ok(())
     }
 
     fn table_for(&self, file: &str) -> Option<Arc<Table>> {
@@ -122,11 +152,15 @@ impl Draft {
     /// The file's table. One that no schema declares takes its columns from its files.
     fn fit_table(&mut self, file: &str, loaded: &mut LoadedRows) -> Result<TableId> {
         self.drop_inferred_tables();
-        let mut chosen = Default::default();
+        let mut made = MadeByFiles::default();
         if let Some(table) = self.table_for(file) {
-            let Some(types) = self.chosen_types(table.id) else { return Ok(table.id) };
-            chosen = types.clone();
+            let Some(earlier) = self.made_by_files(table.id) else { return Ok(table.id) };
+            made = earlier.clone();
             let has_rows = self.loaded_rows(table.id) > 0;
+            if !has_rows {
+                made.spellings.clear();
+                self.note_made_by_file(table.id, made.clone());
+            }
             let is_as_wide = loaded.columns.len() == table.columns.len();
             if has_rows && is_as_wide && loaded.has_header == Some(false) {
                 for (column, known) in loaded.columns.iter_mut().zip(&table.columns) {
@@ -136,7 +170,7 @@ impl Draft {
             let has_same_columns = is_as_wide
                 && loaded.columns.iter().zip(&table.columns).all(|(a, b)| same_name(&a.name, &b.name));
             if has_rows || (has_same_columns && table.is_known()) {
-                self.widen_types(&table, file, loaded)?;
+                self.widen(&table, &made, file, loaded)?;
                 return Ok(table.id);
             }
             self.drop_table(table.id)?;
@@ -145,63 +179,14 @@ impl Draft {
         let id = self
             .catalog_mut()
             .add_table(Table { full_name, ..Table::new(stem(file), loaded.columns.clone()) })?;
-        self.note_made_by_file(id, chosen);
+        self.note_made_by_file(id, made);
         Ok(id)
-    }
-
-    /// Gives each column a type that holds both its earlier values and the new ones exactly.
-    fn widen_types(&mut self, table: &Table, file: &str, loaded: &mut LoadedRows) -> Result<()> {
-        let mut changed = Vec::new();
-        for (column, new) in loaded.columns.iter().zip(loaded.rows.columns()) {
-            let position = table.column(&column.name)?;
-            if table.columns[position].ty != new.ty {
-                changed.push((position, new));
-            }
-        }
-        if changed.is_empty() {
-            return Ok(());
-        }
-        let mut widened = table.clone();
-        let mut columns: Vec<Vector> = self.unchecked_rows(table.id)?.columns().cloned().collect();
-        for (position, new) in changed {
-            let (name, old) = (&table.columns[position].name, &columns[position]);
-            let wider = widened_for(old, new).ok_or_else(|| {
-                Error::input(format!("column {name} is {} here, but {} in the earlier rows", new.ty, old.ty))
-                    .with_hint("choose one type for it in both files, such as TEXT")
-            })?;
-            if wider.ty == DataType::Text && old.ty != wider.ty && !is_all_null(old) {
-                loaded.notes.push(format!(
-                    "{name} is now text, and its earlier {} values are as SQL prints them.",
-                    old.ty
-                ));
-            }
-            widened.columns[position].ty = wider.ty;
-            columns[position] = wider;
-        }
-        if widened != *table {
-            self.catalog_mut().replace_table(widened)?;
-            self.replace(table.id, exec::Table::new(columns), place_of(file))?;
-        }
-        Ok(())
     }
 }
 
 pub(super) struct Reading {
     pub declared: Option<Arc<Table>>,
     pub options: CsvOptions,
-}
-
-/// `old`, as a type to which `new` can be cast too, if there is one that changes no value.
-fn widened_for(old: &Vector, new: &Vector) -> Option<Vector> {
-    if is_all_null(old) {
-        return Some(Vector::nulls(new.ty, old.len()));
-    }
-    if is_all_null(new) {
-        return Some(old.clone());
-    }
-    let ty = if new.ty == DataType::Text { new.ty } else { DataType::common(old.ty, new.ty)? };
-    cast_exactly(new, ty)?;
-    cast_exactly(old, ty)
 }
 
 /// `None` if the cast fails, or cannot be undone.
@@ -214,10 +199,10 @@ pub(super) fn cast_exactly(values: &Vector, ty: DataType) -> Option<Vector> {
     if back.values().eq(values.values()) { Some(cast) } else { None }
 }
 
-fn is_all_null(values: &Vector) -> bool {
+pub(super) fn is_all_null(values: &Vector) -> bool {
     (0..values.len()).all(|row| values.is_null(row))
 }
 
-fn place_of(file: &str) -> Place {
+pub(super) fn place_of(file: &str) -> Place {
     Place { name: file.into(), text: "".into(), span: Span::NONE }
 }

@@ -123,7 +123,7 @@ impl Trial {
     pub fn declared_too_late(&self, before: &Draft) -> Vec<String> {
         let is_late = |old: &Table| {
             let new = self.draft.catalog().find_table(&old.name);
-            before.chosen_types(old.id).is_some()
+            before.made_by_files(old.id).is_some()
                 && new.is_some_and(|new| new.id != old.id && !self.overlap.filled.contains_key(&new.id))
         };
         let late = self.overlap.earlier.tables().iter().filter(|old| is_late(old));

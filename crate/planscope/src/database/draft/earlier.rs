@@ -1,10 +1,10 @@
 //! What a later file needs to know of the rows that are there, and to do to them.
 
-use indexmap::IndexMap;
 use plan::{Result, Table, TableId};
 
 use super::{Draft, Place};
 use crate::database::settle::joined;
+use crate::import::MadeByFiles;
 
 impl Draft {
     /// How many rows scripts and files have brought. A dataset's own are not counted.
@@ -58,11 +58,11 @@ impl Draft {
     }
 
     /// If no schema declares the table, but a data file made it: the types that were chosen for its columns.
-    pub(crate) fn chosen_types(&self, id: TableId) -> Option<&IndexMap<String, String>> {
+    pub(crate) fn made_by_files(&self, id: TableId) -> Option<&MadeByFiles> {
         self.contents.made_by_files.get(&id)
     }
 
-    pub(crate) fn note_made_by_file(&mut self, id: TableId, chosen_types: IndexMap<String, String>) {
-        self.contents.made_by_files.insert(id, chosen_types);
+    pub(crate) fn note_made_by_file(&mut self, id: TableId, made: MadeByFiles) {
+        self.contents.made_by_files.insert(id, made);
     }
 }

@@ -44,7 +44,8 @@ pub fn columns(
         while columns.iter().any(|column| same_name(&column.name, &name)) {
             name = format!("{name}_{}", position + 1);
         }
-        let chosen = options.types.iter().find(|(other, _)| same_name(other, &name));
+        let chosen =
+            options.types.iter().chain(&options.earlier_types).find(|(other, _)| same_name(other, &name));
         let chosen = chosen.map(|(_, ty)| type_named(ty)).transpose()?;
         let stated = definition.map(|definition| definition.ty).or(chosen);
         let survey = Survey::new(stated, pads);

@@ -15,20 +15,23 @@ mod quoting;
 mod records;
 mod remarks;
 mod sheet;
+mod spelling;
 mod survey;
 mod write;
 
 use std::sync::Arc;
 
-use plan::{Error, Result, limits};
+use plan::{Error, Result, limits, same_name};
 
 use super::LoadedRows;
 use super::text::TextDecoder;
+pub(super) use cell::is_missing;
 use column::ColumnReader;
 use layout::Layout;
 pub use options::{CsvOption, CsvOptions, CsvQuestion};
 pub(super) use records::Records;
-use sheet::Sheet;
+use sheet::{Misfit, Sheet};
+pub use spelling::Spelling;
 pub use write::{CsvCell, write_csv};
 
 /// How much of a file the reader wants at first, to guess from, and how much at a time after that.
@@ -53,6 +56,8 @@ pub struct CsvReader {
     offset: usize,
     decoder: TextDecoder,
     pass: Option<Pass>,
+    /// On the earlier types that were given up.
+    notes: Vec<String>,
 }
 
 /// One trip through the file.
@@ -66,7 +71,15 @@ struct Pass {
 
 impl CsvReader {
     pub fn new(size: usize, options: CsvOptions, declared: Option<Arc<plan::Table>>) -> CsvReader {
-        CsvReader { options, declared, size, offset: 0, decoder: TextDecoder::default(), pass: None }
+        CsvReader {
+            options,
+            declared,
+            size,
+            offset: 0,
+            decoder: TextDecoder::default(),
+            pass: None,
+            notes: Vec::new(),
+        }
     }
 
     pub fn offset(&self) -> usize {
@@ -93,7 +106,7 @@ impl CsvReader {
             return Ok(CsvStep::More);
         };
         match pass.sheet.read(&mut pass.records, chunk, is_last, readers)? {
-            Some(misfit) if pass.is_surveyed => return Err(misfit),
+            Some(misfit) if pass.is_surveyed => return self.start_over_without_type(misfit),
             Some(_) => return Ok(self.begin(pass.sheet, None, false)),
             None if readers.iter().map(|reader| reader.builder.bytes()).sum::<usize>()
                 > limits::LOADED_BYTES =>
@@ -106,7 +119,11 @@ impl CsvReader {
             None if is_last => {
                 return Ok(match pass.sheet.question_on_lines() {
                     Some(question) => CsvStep::Ask(question),
-                    None => CsvStep::Done(pass.sheet.finish(std::mem::take(readers))),
+                    None => {
+                        let mut rows = pass.sheet.finish(std::mem::take(readers));
+                        rows.notes.append(&mut self.notes);
+                        CsvStep::Done(rows)
+                    }
                 });
             }
             None => {
@@ -118,6 +135,20 @@ impl CsvReader {
                 self.pass = Some(pass);
             }
         }
+        Ok(CsvStep::More)
+    }
+
+    /// A type that was chosen for an earlier file gives way. Any other makes the cell an error.
+    fn start_over_without_type(&mut self, Misfit { column, error }: Misfit) -> Result<CsvStep> {
+        let is_column = |name: &String| same_name(name, &column);
+        let CsvOptions { types, earlier_types, .. } = &mut self.options;
+        if self.declared.is_some() || types.keys().any(is_column) || !earlier_types.keys().any(is_column) {
+            return Err(error);
+        }
+        earlier_types.retain(|name, _| !is_column(name));
+        self.notes
+            .push(format!("The type that was chosen for {column} no longer applies: {}.", error.message));
+        self.offset = 0;
         Ok(CsvStep::More)
     }
 

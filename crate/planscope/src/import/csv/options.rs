@@ -25,6 +25,10 @@ pub struct CsvOptions {
     /// Types, as in SQL, by column name.
     #[ts(as = "Option<IndexMap<String, String>>")]
     pub types: IndexMap<String, String>,
+    /// Types that were chosen for a file that this one replaces. One that a cell does not fit is given up.
+    #[ts(as = "Option<IndexMap<String, String>>")]
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub earlier_types: IndexMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, TS)]

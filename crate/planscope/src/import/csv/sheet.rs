@@ -11,6 +11,7 @@ use super::layout::{self, Layout};
 use super::options::{CsvOption, CsvOptions, CsvQuestion};
 use super::quoting::{self, Quoting};
 use super::records::{Escape, Field, Record, Records, at_line};
+use super::spelling::Spelling;
 use super::survey::{Candidate, Sighting};
 use super::{moment, number};
 use crate::import::LoadedRows;
@@ -24,6 +25,12 @@ struct Oddities {
     short_row: Option<u64>,
     empty_row: Option<u64>,
     guard: Option<u64>,
+}
+
+/// A cell that is not of its column's type.
+pub struct Misfit {
+    pub column: String,
+    pub error: Error,
 }
 
 pub struct Sheet {
@@ -68,7 +75,7 @@ impl Sheet {
         chunk: &[u8],
         is_last: bool,
         readers: &mut [ColumnReader],
-    ) -> Result<Option<Error>> {
+    ) -> Result<Option<Misfit>> {
         let mut misfit = None;
         records.read(chunk, is_last, &mut |record| {
             if self.is_row(record)? {
@@ -76,7 +83,7 @@ impl Sheet {
                     if !reader.push(self.cell(record, position)) {
                         let (text, name) = (shown(record.field(position).text), &self.columns[position].name);
                         let message = format!("{text} in column {name} is not a valid {}", reader.ty);
-                        misfit = Some(at_line(record.line, message));
+                        misfit = Some(Misfit { column: name.clone(), error: at_line(record.line, message) });
                         return Ok(false);
                     }
                 }
@@ -262,7 +269,16 @@ impl Sheet {
 
     pub fn finish(self, readers: Vec<ColumnReader>) -> LoadedRows {
         let mut notes = self.notes_on_lines();
-        let (mut columns, mut vectors) = (Vec::new(), Vec::new());
+        let is_guessed_text = |reader: &ColumnReader| reader.ty == DataType::Text && !reader.is_stated;
+        if self.has_header && self.options.header.is_none() && readers.iter().all(is_guessed_text) {
+            let first = self.layout.first_row();
+            notes.push(format!(
+                "Line {}, which starts with {}, was taken to name the columns. All of them are text, so it may be a row instead.",
+                first.line,
+                shown(&first.cells[0].text)
+            ));
+        }
+        let (mut columns, mut vectors, mut spellings) = (Vec::new(), Vec::new(), Vec::new());
         for (column, reader) in self.columns.into_iter().zip(readers) {
             let (name, mut vector) = (column.name, reader.builder.finish());
             let is_empty = || {
@@ -285,10 +301,26 @@ impl Sheet {
             if column.stated.is_none() && vector.ty == DataType::BigInt && vector.width() == 4 {
                 vector.ty = DataType::Integer;
             }
+            spellings.push(Spelling {
+                is_blank: column.survey.is_blank(),
+                is_stated: reader.is_stated,
+                currency: reader.surveyed.currency(),
+                convention: if column.survey.depends_on_reading() {
+                    Some(reader.surveyed.reading)
+                } else {
+                    None
+                },
+            });
             columns.push(ColumnDefinition::of_file(name, vector.ty));
             vectors.push(vector);
         }
-        LoadedRows { columns, rows: exec::Table::new(vectors), has_header: Some(self.has_header), notes }
+        LoadedRows {
+            columns,
+            rows: exec::Table::new(vectors),
+            has_header: Some(self.has_header),
+            spellings,
+            notes,
+        }
     }
 }
 

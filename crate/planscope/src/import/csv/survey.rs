@@ -262,8 +262,13 @@ impl Survey {
         if self.credible().count() > 1 { self.disputed.as_ref() } else { None }
     }
 
+    /// Whether some cell would be another value, or none, under the rival reading.
+    pub fn depends_on_reading(&self) -> bool {
+        self.settled().is_some() || self.dispute().is_some()
+    }
+
     /// No cell has said anything about the type.
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         !self.has_values && !self.is_stated
     }
 

@@ -1,0 +1,121 @@
+//! Makes a table that files have made hold one more file, as if all their rows had come in one.
+
+use indexmap::IndexMap;
+use plan::{DataType, Error, Result, Table, Vector};
+
+use super::LoadedRows;
+use super::csv::{Spelling, is_missing};
+use super::rows::{cast_exactly, is_all_null, place_of};
+use crate::database::Draft;
+
+/// What is remembered of a table that no schema declares, for its next file.
+#[derive(Clone, Default)]
+pub(crate) struct MadeByFiles {
+    /// By column name.
+    pub chosen_types: IndexMap<String, String>,
+    /// Of the columns whose rows came from CSV, by the names that the table has for them.
+    pub spellings: IndexMap<String, Spelling>,
+}
+
+impl MadeByFiles {
+    pub fn spelling(&self, column: &str) -> Option<Spelling> {
+        self.spellings.get(column).copied()
+    }
+}
+
+/// One column's earlier rows, or its new ones.
+struct Part<'a> {
+    values: &'a Vector,
+    spelling: Option<Spelling>,
+}
+
+impl Part<'_> {
+    /// Whether it says nothing about the type. Words such as NA are text only until values join them.
+    fn is_blank(&self) -> bool {
+        let has_only_null_words = self.spelling.is_some_and(|spelling| spelling.is_blank)
+            && self
+                .values
+                .values()
+                .all(|value| value.is_null() || value.as_str().is_some_and(|text| is_missing(text.trim())));
+        has_only_null_words || is_all_null(self.values)
+    }
+}
+
+impl Draft {
+    /// Gives the table the file's new columns, and each column a type that holds all its values exactly.
+    pub(super) fn widen(
+        &mut self,
+        table: &Table,
+        made: &MadeByFiles,
+        file: &str,
+        loaded: &mut LoadedRows,
+    ) -> Result<()> {
+        if !loaded.columns.iter().any(|column| table.find_column(&column.name).is_some()) {
+            return Err(Error::input(format!("none of its columns is in the table {}", table.name))
+                .with_hint("replace the earlier rows, or give the file another name"));
+        }
+        let is_alike = |(column, new): (&plan::ColumnDefinition, &Vector)| {
+            table.find_column(&column.name).is_some_and(|at| table.columns[at].ty == new.ty)
+        };
+        if loaded.columns.iter().zip(loaded.rows.columns()).all(is_alike) {
+            return Ok(());
+        }
+        let mut widened = table.clone();
+        let earlier = self.unchecked_rows(table.id)?;
+        let mut columns: Vec<Vector> = earlier.columns().cloned().collect();
+        let mut added: Vec<Vector> = loaded.rows.columns().cloned().collect();
+        for (at, (column, values)) in loaded.columns.iter().zip(&mut added).enumerate() {
+            let Some(position) = table.find_column(&column.name) else {
+                loaded
+                    .notes
+                    .push(format!("{} is a new column, and is NULL in the earlier rows.", column.name));
+                widened.columns.push(column.clone());
+                columns.push(Vector::nulls(values.ty, earlier.rows()));
+                continue;
+            };
+            let name = &table.columns[position].name;
+            let old = Part { values: earlier.column(position), spelling: made.spelling(name) };
+            let new = Part { values, spelling: loaded.spellings.get(at).copied() };
+            if old.values.ty == new.values.ty {
+                continue;
+            }
+            if new.is_blank() && !is_all_null(old.values) {
+                *values = Vector::nulls(old.values.ty, values.len());
+            } else {
+                columns[position] = widened_for(name, &old, &new)?;
+                widened.columns[position].ty = columns[position].ty;
+            }
+        }
+        loaded.rows = exec::Table::new(added);
+        if widened != *table {
+            self.catalog_mut().replace_table(widened)?;
+            self.replace(table.id, exec::Table::new(columns), place_of(file))?;
+        }
+        Ok(())
+    }
+}
+
+/// The earlier values, as a type to which the new ones can be cast too with no value changed.
+fn widened_for(name: &str, old: &Part, new: &Part) -> Result<Vector> {
+    if old.is_blank() {
+        return Ok(Vector::nulls(new.values.ty, old.values.len()));
+    }
+    let (old_type, new_type) = (old.values.ty, new.values.ty);
+    let has_zone = |ty| matches!(ty, DataType::TimestampTz(_));
+    let common = if new_type == DataType::Text {
+        // Cells such as NA and (3.00) cannot be had back from their values.
+        if old.spelling.is_some() { None } else { Some(DataType::Text) }
+    } else if has_zone(old_type) != has_zone(new_type) {
+        None
+    } else {
+        DataType::common(old_type, new_type)
+    };
+    if let Some(ty) = common
+        && cast_exactly(new.values, ty).is_some()
+        && let Some(wider) = cast_exactly(old.values, ty)
+    {
+        return Ok(wider);
+    }
+    Err(Error::input(format!("column {name} is {new_type} here, but {old_type} in the earlier rows"))
+        .with_hint(format!("to keep both as they are written, choose TEXT for {name} in the earlier file")))
+}
