@@ -35,6 +35,12 @@ export async function answer(page, name) {
   await settled(page);
 }
 
+/** Presses "Remove …", and says yes to the browser's question. */
+export async function remove(page, what) {
+  page.once("dialog", (question) => question.accept());
+  await answer(page, `Remove ${what}`);
+}
+
 /** The names in the dialog's list of files. */
 export const listed = (page) => dialog(page).locator(".data-file > b");
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { PARQUET_ROWS, parquetSample } from "../data/support.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
-import { answer, cells, click, dialog, drop, listed, load, runOnFiles } from "./files.mjs";
+import { answer, cells, click, dialog, drop, listed, load, remove, runOnFiles } from "./files.mjs";
 import { expect, open, settled, test, view } from "./page.mjs";
 
 test("a dropped CSV is asked about, typed, kept over a reload, and stays text", async ({ page }) => {
@@ -67,8 +67,7 @@ test.describe("outside files", () => {
       await runOnFiles(page, `SELECT count(*) FROM ${name.startsWith("Chinook") ? "track" : "film"}`);
       await expect(cells(page)).toHaveText(name.startsWith("Chinook") ? "3503" : "0");
       await page.getByRole("button", { name: "Open…" }).click();
-      await page.getByRole("button", { name: "Remove all" }).click();
-      await settled(page);
+      await remove(page, "all");
     }
   });
 
@@ -157,7 +156,7 @@ test("a dump or a Parquet file under another name asks too, and the answer is ke
   await expect(cells(page)).toHaveText(["30"]);
 
   await click(page, "Open…");
-  await answer(page, "Remove all");
+  await remove(page, "all");
   await load(page, { "sample.csv": "id\n7\n" });
   await drop(page, { "sample.parquet": readFileSync(await parquetSample()) });
   await answer(page, "Replace its rows");

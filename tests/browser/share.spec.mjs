@@ -246,4 +246,5 @@ test("the address and a saved talk name the files too", async ({ page, context }
   const hall = await context.newPage();
   await hall.goto(pathToFileURL(await saved(page, () => click(page, "Save the talk"))).href);
   await expect(hall.getByRole("region", { name: "Needed files" })).toContainText("t.csv (4 B) is missing");
+  await expect(hall.getByRole("note")).toContainText("It needs t.csv");
 });

@@ -2,7 +2,18 @@
 
 import { pathToFileURL } from "node:url";
 import { launchOptions } from "../../scripts/browser.mjs";
-import { answer, cells, click, dialog, drop, listed, load, pageHolding, runOnFiles } from "./files.mjs";
+import {
+  answer,
+  cells,
+  click,
+  dialog,
+  drop,
+  listed,
+  load,
+  pageHolding,
+  remove,
+  runOnFiles,
+} from "./files.mjs";
 import { expect, linkTo, open, settled, test, view } from "./page.mjs";
 
 const onFiles = (query) => linkTo({ version: 1, dataset: "files", query }, "step=run");
@@ -81,7 +92,7 @@ test("two tabs share their files and named scenarios, and neither undoes the oth
   }
   await dialog(one).getByRole("combobox", { name: "m" }).selectOption("TEXT");
   await expect(dialog(two).getByRole("combobox", { name: "m" })).toHaveValue("TEXT");
-  await answer(two, "Remove a.csv");
+  await remove(two, "a.csv");
   await expect(listed(one)).toHaveText(["b.csv"]);
   await load(one, { "c.csv": "k\n3\n" });
   await expectKept(two, ["b.csv", "c.csv"]);
@@ -192,7 +203,7 @@ test("a stored file that no longer loads stays stored, and the others load", asy
   await settled(page);
   await click(page, "Load d.csv");
   await answer(page, "Day first: 2024-02-01");
-  await answer(page, "Remove k.csv");
+  await remove(page, "k.csv");
   await changeStored(page, "a.csv", { options: {} });
   await expectKept(page, ["s.sql", "a.csv", "d.csv", "z.csv", "new.csv"]);
 });
@@ -298,8 +309,8 @@ onDisk(
     await page.close({ runBeforeUnload: true });
     expect(await warned).toBe("beforeunload");
 
-    await answer(page, "Remove small.csv");
-    await answer(page, "Remove a.csv");
+    await remove(page, "small.csv");
+    await remove(page, "a.csv");
     // The browser frees a removed file's room when it next collects garbage.
     await devtools.send("HeapProfiler.collectGarbage");
     await expect(unsaved).toHaveCount(0);

@@ -9,21 +9,46 @@ import { areAnswersAlike, authorsOptions, type Shortfall, settle, shortfallsOf, 
 import { Opener } from "./opener";
 import { Picker } from "./Picker";
 
-/** `carrier` is what is being sent, such as "A link". */
-export function FilesWarning({ carrier, scenarios }: { carrier: string; scenarios: Scenario[] }) {
+/** The files that any of the scenarios needs, in words. Two files may have one name. */
+function listFiles(scenarios: Scenario[]): { words: string; count: number } {
+  const counts = new Map<string, number>();
+  for (const { files = [] } of scenarios) {
+    for (const { name } of files) {
+      const namesakes = files.filter((file) => file.name === name).length;
+      counts.set(name, Math.max(namesakes, counts.get(name) ?? 0));
+    }
+  }
+  const names = [...counts].map(([name, count]) => (count > 1 ? `the ${count} files named ${name}` : name));
+  const count = [...counts.values()].reduce((sum, each) => sum + each, 0);
+  return { words: new Intl.ListFormat("en").format(names), count };
+}
+
+interface FilesWarningProps {
+  /** What is being sent, such as "A link". */
+  carrier: string;
+  scenarios: Scenario[];
+  /** The reader has opened the carrier, and may not be its author. */
+  isReceived?: boolean;
+}
+
+export function FilesWarning({ carrier, scenarios, isReceived }: FilesWarningProps) {
   const onFiles = scenarios.filter(({ dataset }) => dataset === FILES);
-  const [names, setNames] = useState<string[]>([]);
+  const [sent, setSent] = useState<Scenario[]>([]);
   useEffect(() => {
-    void Promise.all(onFiles.map(withNeeds)).then((sent) =>
-      setNames([...new Set(sent.flatMap(({ files = [] }) => files.map(({ name }) => name)))]),
-    );
+    void Promise.all(onFiles.map(withNeeds)).then(setSent);
   }, [onFiles.map(({ query }) => query).join(), library.files.value]);
   if (onFiles.length === 0) return null;
+  const { words, count } = listFiles(sent);
+  const them = count > 1 ? "them" : "that file";
+  const advice = isReceived
+    ? `It needs ${words}, and asks for ${them} if this browser lacks ${count > 1 ? "them" : "it"}.`
+    : `Send ${words} with it. Whoever opens it is asked for ${them}, and your column types are applied.`;
   return (
     <p class="well data-warning" role="note">
-      <b>{carrier} does not carry your files.</b>{" "}
-      {names.length > 0 &&
-        `Send ${new Intl.ListFormat("en").format(names)} with it. Whoever opens it is asked for ${names.length > 1 ? "them" : "that file"}, and your column types are applied.`}
+      <b>
+        {carrier} does not carry {isReceived ? "data" : "your"} files.
+      </b>{" "}
+      {count > 0 && advice}
     </p>
   );
 }
@@ -49,7 +74,10 @@ function Lacking({ shortfall }: { shortfall: Shortfall }) {
     );
   }
   const isAnsweredOtherwise = !areAnswersAlike(needed.options, mine.options);
-  const canRetype = mine.report.isInferred && columns.length > 0;
+  // A column that is missing can come back only by another choice of the header's line.
+  const hasOtherHeader =
+    mine.options.header !== needed.options.header || mine.options.remarks !== needed.options.remarks;
+  const canRetype = mine.report.isInferred && columns.some((column) => column.mine || hasOtherHeader);
   return (
     <li class="stack">
       <p>

@@ -1,6 +1,6 @@
 // The Open dialog: the user's files, and the scenarios that they have named.
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { useSession } from "../state/hooks";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
@@ -34,6 +34,31 @@ const EXPORTS = [
   ],
 ] as const;
 
+/** The question and the errors that wait for the user. The list of files may have scrolled them out of sight. */
+function Attention() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [question, errors] = [loader.question.value, useSession().service(Opener).errors.value];
+  useEffect(() => {
+    ref.current?.scrollIntoView({ block: "nearest" });
+  }, [question, errors]);
+  if (!question && errors.length === 0) return null;
+  return (
+    <div ref={ref} class="stack data-attention">
+      <Question />
+      {errors.map((error, at) => (
+        <Problem key={at} error={error} />
+      ))}
+    </div>
+  );
+}
+
+/** Asks first, since the browser's copy may be the only one, and holds the user's choices. */
+function remove(opener: Opener, files: KeptFile[]) {
+  const what = files.length > 1 ? `all ${files.length} files` : files[0]?.name;
+  if (confirm(`Remove ${what} from this browser? This cannot be undone.`))
+    void opener.attempt(() => library.remove(files));
+}
+
 function Question() {
   const question = loader.question.value;
   if (!question) return null;
@@ -64,11 +89,7 @@ function FileLine({ file, summary }: { file: KeptFile; summary: string }) {
         {formatBytes(file.blob.size)} · {summary}
       </span>
       {!fileRecords.isSaved(file.id) && <span class="chip role-bad">not saved</span>}
-      <IconButton
-        icon="close"
-        label={`Remove ${file.name}`}
-        onClick={() => opener.attempt(() => library.remove([file]))}
-      />
+      <IconButton icon="close" label={`Remove ${file.name}`} onClick={() => remove(opener, [file])} />
     </div>
   );
 }
@@ -135,7 +156,7 @@ function Files({ onClose }: { onClose: () => void }) {
     <section class="stack">
       <div class="row">
         <h3 class="grow">Your database</h3>
-        <button type="button" onClick={() => opener.attempt(() => library.remove([...files, ...unloaded]))}>
+        <button type="button" onClick={() => remove(opener, [...files, ...unloaded])}>
           Remove all
         </button>
         <button type="button" class="primary" disabled={files.length === 0} onClick={explore}>
@@ -156,7 +177,6 @@ function Files({ onClose }: { onClose: () => void }) {
 
 export function OpenDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
-  const opener = session.service(Opener);
   const activity = loader.activity.value;
   useEffect(() => void library.restore().catch(session.report), []);
   return (
@@ -173,8 +193,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
         <p class="note">Nothing is uploaded: your files stay in this browser.</p>
       </div>
       {activity && <ProgressBar {...activity} onCancel={loader.cancel} />}
-      <Question />
-      <Problem error={opener.error.value} />
+      <Attention />
       <Problem error={fileRecords.problem("what is marked “not saved” will be gone after a reload")} />
       <NeededFiles />
       <Files onClose={onClose} />

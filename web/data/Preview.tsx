@@ -18,6 +18,13 @@ const TYPES = [
   "BOOLEAN",
 ];
 
+/** The questions whose answers have no other control, each as the statement that a yes makes. */
+const ANSWERS = [
+  ["dayFirst", "Dates have the day first"],
+  ["decimalComma", "Numbers have a decimal comma"],
+  ["totals", "Keep rows that look like totals"],
+] as const;
+
 function TypeChoice({ column, onChoose }: { column: ColumnPreview; onChoose: (type: string) => void }) {
   return (
     <select
@@ -48,6 +55,7 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
   const opener = useSession().service(Opener);
   const change = (more: LoadedFile["options"]) =>
     void opener.attempt(() => library.setOptions(id, { ...options, ...more }));
+  const answered = ANSWERS.filter(([option]) => typeof options[option] === "boolean");
   return (
     <>
       <table class="data-preview" aria-label={`The first values of ${name}`}>
@@ -78,13 +86,27 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
           ))}
         </tbody>
       </table>
+      {answered.length > 0 && (
+        <div class="row">
+          {answered.map(([option, statement]) => (
+            <label key={option} class="note">
+              <input
+                type="checkbox"
+                checked={options[option]}
+                onChange={() => change({ [option]: !options[option] })}
+              />
+              {statement}
+            </label>
+          ))}
+        </div>
+      )}
       {report.isInferred && (
         <div class="row">
           <label class="note">
             <input
               type="checkbox"
               checked={report.hasHeader}
-              onChange={() => change({ header: !report.hasHeader, types: {} })}
+              onChange={() => change({ header: !report.hasHeader, types: {}, earlierTypes: {} })}
             />
             The first row names the columns
           </label>
@@ -93,7 +115,7 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
               type="checkbox"
               checked={options.remarks === true}
               onChange={({ currentTarget }) =>
-                change({ remarks: currentTarget.checked || undefined, types: {} })
+                change({ remarks: currentTarget.checked || undefined, types: {}, earlierTypes: {} })
               }
             />
             Keep lines that look like titles or units

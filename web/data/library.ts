@@ -8,7 +8,7 @@ import { planner } from "../engine/planner";
 import type { CsvOptions, Scenario, TableView } from "../generated";
 import { byPlace, newId, placeAfter } from "../state/records";
 import { FileFailure, type LoadedFile, loader, readsAlike, SchemaTooLate } from "./loader";
-import { makeWayFor } from "./namesakes";
+import { heirsOf, makeWayFor } from "./namesakes";
 import { fileRecords, type KeptFile, keepFiles, keptFiles } from "./store";
 import { dataWorker } from "./worker";
 
@@ -20,7 +20,10 @@ export const FILES = "files";
 export type NewFile = Pick<KeptFile, "name" | "blob" | "options">;
 
 interface Change {
-  /** Files to add, or to read anew. If one fails, or makes a loaded file fail, nothing changes. */
+  /**
+   * Files to add, or to read anew. If one fails, or makes a loaded file fail, nothing changes. Answers and
+   * places are noted in them.
+   */
   changed?: KeptFile[];
   removed?: KeptFile[];
   /** The storing of new files' bytes, which goes on while they are read. */
@@ -70,14 +73,23 @@ class Library {
     });
   }
 
-  /** Adds files in this order, after those that are there. */
-  add(files: NewFile[]): Promise<void> {
-    return this.change(() => {
-      const first = placeAfter(keptFiles.peek());
-      return this.admit(
-        files.map((file, at) => ({ ...file, id: newId(), place: first + at, isArriving: true })),
-      );
-    });
+  /**
+   * Adds files in this order, after those that are there, and returns the failures of those that are left out.
+   * They are stored at once, since they may wait long behind a question.
+   */
+  async add(added: NewFile[]): Promise<FileFailure[]> {
+    const first = placeAfter(keptFiles.peek());
+    const files = added.map((file, at) => ({ ...file, id: newId(), place: first + at, isArriving: true }));
+    this.arriving.value = [...this.arriving.peek(), ...files];
+    const arrival = Promise.all(files.map(copied)).then(keepFiles);
+    try {
+      return await this.change(() => this.admit(files, arrival));
+    } finally {
+      await arrival;
+      const leftOut = keptFiles.peek().filter((file) => file.isArriving && isAmong(files, file));
+      await keepFiles([], leftOut);
+      this.arriving.value = this.arriving.peek().filter((file) => !isAmong(files, file));
+    }
   }
 
   /** Loads a file that is stored but not loaded, and asks what there is to ask about it. */
@@ -87,9 +99,10 @@ class Library {
       if (file?.isArriving) {
         // Other files may have come since, so whether it replaces or adds is asked anew.
         const options = { ...file.options, replace: undefined };
-        await this.admit([{ ...file, options, place: placeAfter(keptFiles.peek()) }]);
+        const [failure] = await this.admit([{ ...file, options }]);
+        if (failure) throw failure;
       } else if (file) {
-        await this.load({ changed: [file] });
+        await this.load({ changed: [{ ...file }] });
       }
     });
   }
@@ -106,21 +119,21 @@ class Library {
       // A file that is too large to load can be removed without loading it.
       if (this.isPaused && !removed.some((file) => isAmong(this.files.peek(), file)))
         await keepFiles([], removed);
-      else await this.load({ removed });
+      else await this.load({ changed: heirsOf(removed, this.files.peek()), removed });
     });
   }
 
-  private enqueue(work: () => Promise<void>): Promise<void> {
+  private enqueue<T>(work: () => Promise<T>): Promise<T> {
     const done = this.queue.then(() => loader.cancellable(work));
     this.queue = done.catch(() => {});
     return done;
   }
 
   /** A change builds on all that is stored, and never on this tab's memory of it. */
-  private change(work: () => Promise<void>): Promise<void> {
+  private change<T>(work: () => Promise<T>): Promise<T> {
     return this.enqueue(async () => {
       await this.catchUp();
-      await work();
+      return work();
     });
   }
 
@@ -141,21 +154,31 @@ class Library {
     }
   }
 
-  /** Stores new files while it reads them, and takes them out of the store again if they fail. */
-  private async admit(files: KeptFile[]) {
-    const removed = await makeWayFor(files, this.files.peek());
-    const fresh = files.filter((file) => !isAmong(keptFiles.peek(), file));
-    this.arriving.value = fresh;
-    const arrival = Promise.all(fresh.map(copied)).then(keepFiles);
-    try {
-      await this.load({ changed: files.map((file) => ({ ...file, isArriving: false })), removed, arrival });
-    } catch (error) {
-      await arrival;
-      await keepFiles([], fresh);
-      throw error;
-    } finally {
-      this.arriving.value = [];
-    }
+  /** Makes those of the new files that load a part of the database, and returns the failures of the others. */
+  private async admit(arrived: KeptFile[], arrival?: Promise<void>): Promise<FileFailure[]> {
+    // Other files may have come while these waited.
+    const first = placeAfter(keptFiles.peek().filter((file) => !isAmong(arrived, file)));
+    const files = arrived.map((file, at) => ({ ...file, place: first + at, isArriving: false }));
+    const replaced = await makeWayFor(files, this.files.peek());
+    const failures: FileFailure[] = [];
+    const loadTogether = async (changed: KeptFile[]): Promise<void> => {
+      if (changed.length === 0) return;
+      try {
+        await this.load({ changed, removed: changed.flatMap(({ id }) => replaced.get(id) ?? []), arrival });
+      } catch (error) {
+        if (!(error instanceof FileFailure)) throw error;
+        if (changed.length === 1 || isAmong(changed, error.file)) {
+          const culprit = changed.find(({ id }) => id === error.file.id) ?? (changed[0] as KeptFile);
+          failures.push(new FileFailure(culprit, error.cause));
+          await loadTogether(changed.filter((file) => file !== culprit));
+        } else {
+          // One of them makes an earlier file fail, and only trying each tells which.
+          for (const file of changed) await loadTogether([file]);
+        }
+      }
+    };
+    await loadTogether(files);
+    return failures;
   }
 
   /** Loads the stored files as `change` leaves them, stores the change, and only then shows it. */
@@ -163,7 +186,7 @@ class Library {
     const before = keptFiles.peek();
     const others = before.filter((file) => !file.isArriving && !isAmong([...changed, ...removed], file));
     // Copies, since loading notes answers and places in them.
-    const wanted = [...others, ...changed].map((file) => ({ ...file }));
+    const wanted = [...others.map((file) => ({ ...file })), ...changed];
     const required = changed.length + removed.length > 0 ? [...this.files.peek(), ...changed] : [];
     const { loaded, problems } = await loadWhatCan(wanted, required);
     const outline = await dataWorker.engine.filesOutline();
@@ -201,7 +224,7 @@ async function loadWhatCan(files: KeptFile[], required: KeptFile[]) {
         const previous = files.findLast((file) => file.place < place)?.place ?? place - 1;
         error.schema.place = (previous + place) / 2;
       } else if (!(error instanceof FileFailure)) throw error;
-      else if (isRequired(error.file)) throw error.cause;
+      else if (isRequired(error.file)) throw error;
       else problems.set(error.file.id, error.cause);
     }
   }

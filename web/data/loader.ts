@@ -14,11 +14,15 @@ export interface LoadedFile extends KeptFile {
 type Question = Pick<CsvQuestion, "doubt" | "ifTrue" | "ifFalse">;
 
 /** A load has stopped at this file, and has changed nothing. */
-export class FileFailure {
+export class FileFailure extends Error {
   constructor(
     readonly file: KeptFile,
-    readonly cause: unknown,
-  ) {}
+    cause: unknown,
+  ) {
+    const { message, hint } = toFailure(cause);
+    const named = message.includes(file.name) ? message : `${file.name}: ${message}`;
+    super(hint ? `${named} (${hint})` : named, { cause });
+  }
 }
 
 /** A load has stopped at a schema that must go ahead of a file of its rows. */
@@ -46,10 +50,10 @@ class Loader {
   };
 
   /** Does work that `cancel` ends. */
-  async cancellable(work: () => Promise<void>): Promise<void> {
+  async cancellable<T>(work: () => Promise<T>): Promise<T> {
     this.job = new AbortController();
     try {
-      await work();
+      return await work();
     } finally {
       this.activity.value = undefined;
     }

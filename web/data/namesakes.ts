@@ -6,10 +6,11 @@ import { type KeptFile, keptFiles } from "./store";
 const namesakesOf = (file: KeptFile) =>
   keptFiles.peek().filter(({ name, isArriving }) => name === file.name && !isArriving);
 
-/** Asks which is meant, sets the options and places of `files` to suit, and returns the files that then go. */
-export async function makeWayFor(files: KeptFile[], loaded: LoadedFile[]): Promise<KeptFile[]> {
+/** Asks which is meant, sets the options and places of `files` to suit, and returns the files that each replaces, by its id. */
+export async function makeWayFor(files: KeptFile[], loaded: LoadedFile[]): Promise<Map<string, KeptFile[]>> {
+  const replaced = new Map<string, KeptFile[]>();
   const repeated = files.filter((file) => file.options.replace !== false && namesakesOf(file).length > 0);
-  if (repeated.length === 0) return [];
+  if (repeated.length === 0) return replaced;
   const names = [...new Set(repeated.map(({ name }) => name))];
   const count = new Set(repeated.flatMap(namesakesOf)).size;
   const replaces = await loader.ask(names.join(", "), {
@@ -21,25 +22,44 @@ export async function makeWayFor(files: KeptFile[], loaded: LoadedFile[]): Promi
     ifFalse: count > 1 ? "Add to them" : "Add to it",
   });
 
-  const removed: KeptFile[] = [];
   for (const file of repeated) {
     const namesakes = namesakesOf(file);
     const [old] = namesakes;
     if (!replaces) {
       file.options = { ...file.options, replace: false };
-    } else if (old && !removed.includes(old)) {
-      const { header, types, replace } = old.options;
+    } else if (old && ![...replaced.values()].flat().includes(old)) {
+      const { header, replace } = old.options;
+      const earlierTypes = chosenTypes(namesakes);
       if (isOverruled(old, loaded)) {
         // In the old one's place, the new file would be overruled too.
-        file.options = { header, types, ...file.options, replace: true };
+        file.options = { header, earlierTypes, ...file.options, replace: true };
       } else {
-        file.options = { header, types, replace, ...file.options };
+        file.options = { header, earlierTypes, replace, ...file.options };
         file.place = old.place;
-        removed.push(...namesakes);
+        replaced.set(file.id, namesakes);
       }
     }
   }
-  return removed;
+  return replaced;
+}
+
+/** The types that were chosen for any of these files. A later file's choice counts. */
+function chosenTypes(files: KeptFile[]): Record<string, string> {
+  return Object.assign({}, ...files.flatMap(({ options }) => [options.earlierTypes, options.types]));
+}
+
+/** The files that have their types from one of `removed`, with options that keep those types. */
+export function heirsOf(removed: KeptFile[], loaded: LoadedFile[]): KeptFile[] {
+  const isRemoved = ({ id }: KeptFile) => removed.some((file) => file.id === id);
+  const heirs: KeptFile[] = [];
+  for (const file of loaded.filter((file) => file.report.kind === "rows" && !isRemoved(file))) {
+    const sameTable = loaded.filter(({ report }) => report.tables[0] === file.report.tables[0]);
+    const earlier = sameTable.slice(0, sameTable.indexOf(file));
+    const earlierTypes = { ...chosenTypes(earlier.filter(isRemoved)), ...file.options.earlierTypes };
+    if (earlier.some(isRemoved) && Object.keys(earlierTypes).length > 0)
+      heirs.push({ ...file, options: { ...file.options, earlierTypes } });
+  }
+  return heirs;
 }
 
 /** Whether a later file of another name has replaced rows that this one brought. */

@@ -67,7 +67,8 @@ export function shortfallsOf({ dataset, files: needs = [] }: Scenario): Shortfal
 }
 
 /** The same bytes and types give other values if a doubt, such as the order of day and month, was answered otherwise. */
-export function areAnswersAlike({ types: _, replace: __, ...theirs }: CsvOptions, mine: CsvOptions): boolean {
+export function areAnswersAlike(needed: CsvOptions, mine: CsvOptions): boolean {
+  const { types, earlierTypes, replace, ...theirs } = needed;
   return Object.entries(theirs).every(([option, answer]) => {
     const myAnswer = mine[option as keyof CsvOptions];
     return myAnswer === undefined || myAnswer === answer;
@@ -75,11 +76,13 @@ export function areAnswersAlike({ types: _, replace: __, ...theirs }: CsvOptions
 }
 
 /** The options under which a loaded file reads as its author's did. */
-export function authorsOptions({ needed, mine }: Shortfall): CsvOptions {
-  const types = Object.assign({}, ...Object.values(needed.tables));
-  // Left to itself, the same file comes to the same types.
+export function authorsOptions({ needed, mine, columns }: Shortfall): CsvOptions {
+  // Left to itself, the same file comes to the same types. Another file may have its name and size.
   const isSameFile = mine && isSame(needed, mine);
-  return { ...needed.options, ...(!isSameFile && { types }), replace: mine?.options.replace };
+  const types = isSameFile
+    ? { ...needed.options.types, ...Object.fromEntries(columns.map(({ name, needed }) => [name, needed])) }
+    : Object.assign({}, ...Object.values(needed.tables));
+  return { ...needed.options, types, replace: mine?.options.replace };
 }
 
 /** The files in the order in which to load them. Those that `scenario` lacks get their author's choices. */
@@ -96,8 +99,8 @@ export function asNeeded(files: NewFile[], scenario: Scenario): NewFile[] {
   const needed = lacking.flatMap(({ needed, mine }) => {
     const file = pairs.get(needed);
     // Stated even if absent, so that nothing is taken over from a file that this one replaces.
-    const { header, types, replace, ...answers } = needed.options;
-    const options = { ...answers, header, types, ...(isOnlyTheirs && !mine && { replace }) };
+    const { header, earlierTypes, replace, ...answers } = needed.options;
+    const options = { ...answers, header, earlierTypes, ...(isOnlyTheirs && !mine && { replace }) };
     return file ? [{ ...file, options }] : [];
   });
   // Schemas go first, so that data files fill their tables.

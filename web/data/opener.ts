@@ -40,25 +40,30 @@ export const workloadFolder = signal<WorkloadFolder & { name: string }>();
 const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 export class Opener {
-  readonly error = signal<unknown>();
+  /** Of the last thing that was tried: one for each file that was left out, or else the one that stopped it. */
+  readonly errors = signal<unknown[]>([]);
 
   constructor(private readonly session: Session) {}
 
   /** Does something that may fail, and shows why in the dialog. */
   async attempt(work: () => Promise<unknown>): Promise<void> {
     const done = countRequest(this.session.root);
-    this.error.value = undefined;
+    this.errors.value = [];
     try {
       await work();
-      if (fileRecords.refusal.peek()) this.session.dialog.value = "open";
+      if (fileRecords.refusal.peek() || this.errors.peek().length > 0) this.session.dialog.value = "open";
     } catch (error) {
       if (error === CANCELLED) return;
-      this.error.value = error;
+      this.note(error);
       this.session.dialog.value = "open";
     } finally {
       done();
     }
   }
+
+  private note = (error: unknown): void => {
+    this.errors.value = [...this.errors.peek(), error];
+  };
 
   open(found: Found[]): Promise<void> {
     return this.attempt(async () => {
@@ -66,14 +71,15 @@ export class Opener {
       // A folder also holds licences and the like.
       const wanted = found.filter(({ path }) => !path.includes("/") || IN_FOLDER.test(path));
       if (wanted.length === 0) throw new Error("there is no file to open in that folder");
-      const contents = await Promise.all(wanted.map(({ file }) => this.identify(file)));
+      const identified = await Promise.all(wanted.map(({ file }) => this.identify(file).catch(this.note)));
+      const contents = identified.filter((each) => each !== undefined);
       const data = contents.flatMap((each) => (each.kind === "data" ? each.file : []));
       const query = contents.findLast((each) => each.kind === "query");
       if (data.length > 0) await this.load(data, query?.text);
       else if (query) await this.openQuery(query.file, query.text);
       for (const each of contents) {
         if (each.kind === "plan") this.openPlan(each.text);
-        if (each.kind === "scenario") await this.openScenario(each.file, each.text);
+        if (each.kind === "scenario") await this.openScenario(each.file, each.text).catch(this.note);
       }
     });
   }
@@ -111,17 +117,21 @@ export class Opener {
       session.open({ scenario: { ...scenario, query }, position: { stage: filled ? "run" : "search" } });
   }
 
-  private async add(files: File[]) {
+  /** Returns those that have loaded. */
+  private async add(files: File[]): Promise<File[]> {
     this.session.dialog.value = "open";
     // What the scenario lacks is known only once the stored files are back.
     if (!library.isRestored.peek()) await library.restore();
     const added = files.map((file) => ({ name: file.name, blob: file, options: {} }));
-    await library.add(asNeeded(added, this.session.scenario.peek()));
+    const failures = await library.add(asNeeded(added, this.session.scenario.peek()));
+    failures.forEach(this.note);
+    return files.filter((file) => !failures.some((failure) => failure.file.blob === file));
   }
 
   private async load(files: File[], query: string | undefined) {
-    await this.add(files);
-    const isNew = (name: string) => files.some((file) => file.name === name);
+    const loaded = await this.add(files);
+    if (loaded.length === 0 && !query) return;
+    const isNew = (name: string) => loaded.some((file) => file.name === name);
     const inScript = library.files.peek().findLast(({ name, report }) => isNew(name) && report.query);
     // A scenario that was waiting for these files has a query of its own.
     const isAwaited = this.session.scenario.peek().files?.some(({ name }) => isNew(name));

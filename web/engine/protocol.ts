@@ -58,9 +58,13 @@ export function toFailure(error: unknown): Failure {
     : { message: String(error) };
 }
 
+/** A name with an extension, which has spaces only if a colon or a comma ends it. */
+const STARTS_WITH_FILE = /^(\S+\.[a-z]\w+\b|[^:,]+\.[a-z]\w+(:|, line| is not | cannot ))/i;
+
 /** An error as one line: its reason and its hint. */
 export function describeFailure(error: unknown): string {
   const { reason, hint, message } = toFailure(error);
   const text = reason ?? message;
-  return text.charAt(0).toUpperCase() + text.slice(1) + (hint ? ` (${hint})` : "");
+  const sentence = STARTS_WITH_FILE.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  return sentence + (hint ? ` (${hint})` : "");
 }

@@ -49,7 +49,11 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
       {bookmarks.map((bookmark, index) => (
         <BookmarkEditor key={bookmark.id} {...{ talk, bookmark, index }} />
       ))}
-      <FilesWarning carrier="A saved talk" scenarios={bookmarks.map(({ moment }) => moment.scenario)} />
+      <FilesWarning
+        carrier="A saved talk"
+        isReceived={talk.kept instanceof SavedTalk}
+        scenarios={bookmarks.map(({ moment }) => moment.scenario)}
+      />
       <div class="row">
         <button
           type="button"

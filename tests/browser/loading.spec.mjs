@@ -1,0 +1,130 @@
+// Several files at once, a table's later files, and the questions and errors that come with them.
+
+import { answer, cells, click, dialog, drop, listed, load, remove, runOnFiles } from "./files.mjs";
+import { expect, open, settled, test } from "./page.mjs";
+
+const alerts = (page) => dialog(page).getByRole("alert");
+const typeOf = (page, column) => dialog(page).getByRole("combobox", { name: column, exact: true });
+
+async function choose(page, column, type) {
+  await typeOf(page, column).selectOption(type);
+  await expect(typeOf(page, column)).toHaveValue(type);
+}
+
+async function reopen(page) {
+  await page.goto("about:blank");
+  await open(page, undefined, "tool=open");
+}
+
+test("of files that are dropped together, the good ones load and each bad one is named", async ({ page }) => {
+  await open(page);
+  await load(page, { "old.csv": "n\n1\n", "word.csv": "w\n1\nx\n" });
+  await drop(page, {
+    "day.csv": "d\n01/02/2024\n",
+    "old.csv": "a,b\n3,4\n5,6\n7,8,9\n",
+    "my photo.png": "?",
+    "broken.sql": "CREATE TABLE (",
+    "good.csv": "n\n2\n",
+  });
+  await click(dialog(page), "Replace it");
+  await answer(page, "Day first: 2024-02-01");
+  await expect(alerts(page)).toHaveText([
+    /^my photo\.png is not/,
+    /^old\.csv: line 4/,
+    /broken\.sql, line 1/,
+  ]);
+  // This schema is sound, but an earlier file does not fit it.
+  await drop(page, { "strict.sql": "CREATE TABLE word (w int)", "more.csv": "n\n4\n" });
+  await expect(alerts(page)).toHaveText([/^strict\.sql: word\.csv/]);
+  await settled(page);
+  await reopen(page);
+  await expect(listed(page)).toHaveText(["old.csv", "word.csv", "day.csv", "good.csv", "more.csv"]);
+  await runOnFiles(page, "SELECT old.n + good.n + more.n, d FROM old, good, more, day");
+  await expect(cells(page)).toHaveText(["7", "2024-02-01"]);
+});
+
+test("a file is removed only after a yes, and its table keeps the chosen types", async ({ page }) => {
+  await open(page);
+  await load(page, { "t.csv": "id\n1\n" });
+  await choose(page, "id", "TEXT");
+  await drop(page, { "t.tsv": "id\n2\n" });
+  await answer(page, "Add to its rows");
+  // Playwright says no to a question that nothing listens for.
+  await answer(page, "Remove all");
+  await answer(page, "Remove t.csv");
+  await expect(listed(page)).toHaveText(["t.csv", "t.tsv"]);
+  await remove(page, "t.csv");
+  await reopen(page);
+  await expect(listed(page)).toHaveText(["t.tsv"]);
+  await expect(typeOf(page, "id")).toHaveValue("TEXT");
+});
+
+test("files that wait behind a question outlive a reload", async ({ page, context }) => {
+  await open(page);
+  await load(page, { "t.csv": "n\n1\n" });
+  await drop(page, { "t.csv": "n\n2\n" });
+  await expect(alerts(page)).toContainText("already open");
+  await drop(page, { "u.csv": "n\n3\n" });
+  const other = await context.newPage();
+  await open(other, undefined, "tool=open");
+  await expect(listed(other)).toHaveCount(3);
+  await other.close();
+  await reopen(page);
+  await answer(page, "Load u.csv");
+  await click(page, "Load t.csv");
+  await answer(page, "Add to it");
+  await runOnFiles(page, "SELECT sum(t.n * u.n) FROM t, u");
+  await expect(cells(page)).toHaveText(["9"]);
+  await click(page, "Share");
+  await expect(page.getByRole("note")).toContainText("the 2 files named t.csv");
+});
+
+test("a file replaces one whose chosen type it does not fit", async ({ page }) => {
+  await open(page);
+  await load(page, { "t.csv": "id,v\n1,10\n" });
+  await choose(page, "id", "TEXT");
+  await choose(page, "v", "BIGINT");
+  await drop(page, { "t.csv": "id,v,extra\n2,1.5,x\n" });
+  await answer(page, "Replace it");
+  await expect(dialog(page)).toContainText("chosen for v no longer applies");
+  await runOnFiles(page, "SELECT length(id), v, extra FROM t");
+  await expect(cells(page)).toHaveText(["1", "1.5", "x"]);
+});
+
+test("on a phone, questions and errors come into view, and what was assumed can be changed", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 700 });
+  await open(page);
+  await load(page, {
+    "people.csv": "Ann,London\nBob,Paris\n",
+    "wide.csv": "a,b,c,d,e,f,g,h\n1,2,3,4,5,6,7,8.25\n",
+  });
+  await expect(dialog(page)).toContainText('starts with "Ann", was taken to name the columns');
+  const scrollDown = () => dialog(page).getByText("How to export").scrollIntoViewIfNeeded();
+  await scrollDown();
+  await drop(page, { "day.csv": "d\n01/02/2024\n" });
+  await expect(alerts(page)).toBeInViewport({ ratio: 1 });
+  await answer(page, "Month first: 2024-01-02");
+  await dialog(page).getByLabel("Dates have the day first").click();
+  await expect(dialog(page).getByRole("table", { name: "day.csv" })).toContainText("2024-02-01");
+  await scrollDown();
+  await typeOf(page, "h").selectOption("DATE");
+  await expect(alerts(page)).toBeInViewport({ ratio: 1 });
+  const spare = await typeOf(page, "h").evaluate((menu) => {
+    const { offsetWidth } = menu;
+    menu.style.width = "max-content";
+    return offsetWidth - menu.offsetWidth;
+  });
+  expect(spare).toBeGreaterThanOrEqual(0);
+});
+
+test("another file of a needed one's name and size can be read as the scenario did", async ({ page }) => {
+  await open(page);
+  await load(page, { "z.csv": "zip\n01234\n" });
+  const files = [{ name: "z.csv", bytes: 10, options: {}, tables: { z: { zip: "INTEGER" } } }];
+  await page.goto("about:blank");
+  await runOnFiles(page, "SELECT zip FROM z", { files });
+  await click(page, "Read it as the scenario did");
+  await expect(cells(page)).toHaveText(["1234"]);
+});
