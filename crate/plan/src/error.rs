@@ -119,7 +119,11 @@ impl Error {
 
     /// `unknown table "usres"`, with a hint that names the nearest of `known`.
     pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Error {
-        let error = Error::input(format!("unknown {what} \"{name}\""));
+        Error::input(format!("unknown {what} \"{name}\"")).with_nearest(name, known)
+    }
+
+    /// Adds a hint that names the one of `known` that is most like `name`.
+    pub fn with_nearest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Error {
         let wanted: String = name.to_lowercase().chars().take(100).collect();
         let likeness = |known: &S| {
             let known = known.as_ref().to_lowercase();
@@ -127,8 +131,8 @@ impl Error {
         };
         let scored = known.into_iter().map(|known| (likeness(&known), known));
         match scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
-            Some((_, nearest)) => error.with_hint(format!("did you mean \"{}\"?", nearest.as_ref())),
-            None => error,
+            Some((_, nearest)) => self.with_hint(format!("did you mean \"{}\"?", nearest.as_ref())),
+            None => self,
         }
     }
 

@@ -44,6 +44,7 @@ const SKIPPED_OBJECTS: &[&str] = &[
     "fulltext",
     "function",
     "language",
+    "large",
     "login",
     "operator",
     "policy",
@@ -64,9 +65,18 @@ const SKIPPED_OBJECTS: &[&str] = &[
     "xml",
 ];
 
-/// The calls by which `pg_dump` sets up a session or statistics.
-const DUMP_CALLS: &[&str] =
-    &["set_config", "pg_restore_relation_stats", "pg_restore_attribute_stats", "pg_restore_extended_stats"];
+/// The calls by which `pg_dump` sets up a session, statistics or large objects.
+const DUMP_CALLS: &[&str] = &[
+    "set_config",
+    "pg_restore_relation_stats",
+    "pg_restore_attribute_stats",
+    "pg_restore_extended_stats",
+    "lo_create",
+    "lo_open",
+    "lowrite",
+    "lo_close",
+    "lo_unlink",
+];
 
 /// The `psql` commands that run other statements, or decide which are run.
 const STEERING_COMMANDS: &[&str] =
@@ -108,6 +118,7 @@ pub(crate) fn skipped_kind(statement: &str) -> Option<String> {
             let object = words.by_ref().take(12).find(is_object)?;
             let is_read =
                 READ_OBJECTS.contains(&&*object) && !words.next().is_some_and(|name| is_sqlite_own(&name));
+            let object = if object == "large" { "large object" } else { &object };
             return if is_read { None } else { Some(format!("{first} {object}").to_uppercase()) };
         }
         "insert" | "delete" => {

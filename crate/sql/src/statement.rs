@@ -2,7 +2,7 @@
 
 use plan::{
     Catalog, Expr, FullName, Lifetime, Moves, Name, Query, Result, Sequence, Table, TableId, Trigger,
-    UserType, Value, View, Write,
+    UserFunction, UserType, Value, View, Write,
 };
 
 #[derive(Debug)]
@@ -38,6 +38,8 @@ pub enum Change {
     /// The table's triggers, in place of those that it had.
     SetTriggers(TableId, Vec<Trigger>),
     DefineFunction(Name, Vec<Write>),
+    DeclareFunction(UserFunction),
+    DropFunction(UserFunction),
     /// A query calls a function of the script's, which we do not run.
     Call(Name),
     Insert(Insert),
@@ -175,6 +177,11 @@ impl Change {
             Change::DefineFunction(name, writes) => {
                 catalog.functions.insert(name, writes);
             }
+            Change::DeclareFunction(function) => {
+                catalog.user_functions.retain(|known| *known != function);
+                catalog.user_functions.push(function);
+            }
+            Change::DropFunction(function) => catalog.user_functions.retain(|known| *known != function),
             Change::SetSequence { .. }
             | Change::Call(_)
             | Change::Insert(_)

@@ -1,6 +1,7 @@
 //! What the schema declares: tables, keys, indexes and views.
 
 mod configuration;
+mod function;
 mod lookup;
 mod name;
 mod partition;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::configuration::*;
+pub use self::function::UserFunction;
 pub use self::lookup::Relation;
 pub use self::name::*;
 pub use self::partition::*;
@@ -49,6 +51,8 @@ pub struct Catalog {
     configuration: Configuration,
     pub session: crate::Session,
     pub types: Vec<UserType>,
+    #[serde(default)]
+    pub user_functions: Vec<UserFunction>,
     /// This and the next two bear only on new rows, so the worker that plans is not sent them.
     #[serde(skip)]
     pub sequences: BTreeMap<FullName, Sequence>,
@@ -191,11 +195,16 @@ impl Catalog {
     pub fn drop_schema(&mut self, schema: &str) {
         self.schemas.remove(schema);
         self.types.retain(|ty| *ty.name.schema != *schema);
+        self.user_functions.retain(|function| *function.name.schema != *schema);
         self.sequences.retain(|name, _| *name.schema != *schema);
     }
 
     pub fn has_schema(&self, schema: &str) -> bool {
         self.schemas.contains(schema)
+    }
+
+    pub fn has_named_schemas(&self) -> bool {
+        !self.schemas.is_empty()
     }
 
     pub fn configure(&mut self, change: impl FnOnce(&mut Configuration)) {

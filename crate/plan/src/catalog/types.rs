@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FullName, Name};
+use super::{ColumnDefinition, FullName, Name};
 use crate::{DataType, Expr};
 
-/// An enum or a domain.
+/// An enum, a domain or a composite type.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UserType {
     pub name: FullName,
@@ -15,6 +15,12 @@ pub struct UserType {
     #[serde(skip)]
     pub default: Option<Expr>,
     pub collation: Option<Collation>,
+    /// A domain's constraints, as SQL conditions on `VALUE`.
+    #[serde(default)]
+    pub checks: Vec<String>,
+    /// Those of a composite type, which `CREATE TABLE … OF` takes as its columns.
+    #[serde(skip)]
+    pub attributes: Option<Vec<ColumnDefinition>>,
 }
 
 /// One that does not order text by its bytes, as we do.

@@ -22,7 +22,8 @@ impl Value {
             match ty {
                 _ if ty.is_text() => Error::input(format!("'{shown}' is too long for {ty}")),
                 DataType::Enum(definition) => {
-                    Error::unknown(&format!("label of {ty}"), &shown, &definition.labels)
+                    Error::input(format!("'{shown}' is not a label of the enum {ty}"))
+                        .with_nearest(&shown, &definition.labels)
                 }
                 _ => Error::input(format!("'{shown}' is not a valid {ty}")),
             }

@@ -1,7 +1,7 @@
 //! Checks rows against what their table declares. Rewrites rely on keys, so none is taken on trust.
 
 use exec::key::Groups;
-use plan::{ForeignKey, Table, Vector};
+use plan::{DataType, ForeignKey, Table, Value, Vector};
 
 /// A row that breaks a constraint, and how.
 pub struct Violation {
@@ -51,7 +51,10 @@ pub fn check_reference(
     let columns = pick(rows, &key.columns);
     let (mut wanted, mut offered) = (columns.clone(), pick(parent_rows, &key.referenced));
     for (a, b) in wanted.iter_mut().zip(&mut offered) {
-        let ty = plan::DataType::compared(a.ty, b.ty).unwrap_or(plan::DataType::Text);
+        if b.ty == DataType::Opaque("citext") {
+            (*a, *b) = (in_lower_case(a), in_lower_case(b));
+        }
+        let ty = DataType::compared(a.ty, b.ty).unwrap_or(DataType::Text);
         for column in [a, b] {
             *column = plan::kernel::cast(column, ty)
                 .map_err(|error| Violation { row: 0, message: error.message.clone() })?;
@@ -76,6 +79,11 @@ pub fn check_reference(
             })
         }
     }
+}
+
+fn in_lower_case(column: &Vector) -> Vector {
+    let lower = |value: Value| value.as_str().map_or(Value::Null, |text| text.to_lowercase().as_str().into());
+    Vector::from_values(DataType::Text, &column.values().map(lower).collect::<Vec<_>>())
 }
 
 fn pick(rows: &exec::Table, positions: &[usize]) -> Vec<Vector> {

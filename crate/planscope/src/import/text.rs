@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use plan::{Error, Result};
 
+const PG_ARCHIVE: &[u8] = b"PGDMP\x01";
+
 /// Decodes a file a chunk at a time. A character may straddle two chunks.
 pub struct TextDecoder {
     decoder: Decoder,
@@ -20,6 +22,10 @@ impl Default for TextDecoder {
 
 impl TextDecoder {
     pub fn decode(&mut self, bytes: &[u8], is_last: bool) -> Result<String> {
+        if self.lines == 0 && bytes.starts_with(PG_ARCHIVE) {
+            return Err(Error::input("this is an archive from pg_dump -Fc, and not text")
+                .with_hint("turn it into a script with: pg_restore -f dump.sql FILE"));
+        }
         let room = self.decoder.max_utf8_buffer_length_without_replacement(bytes.len());
         let mut text = String::with_capacity(room.ok_or_else(|| Error::limit("the text is too long"))?);
         let (result, _) = self.decoder.decode_to_string_without_replacement(bytes, &mut text, is_last);
@@ -39,7 +45,21 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
 
 /// Like [`decode`], for SQL, which may hold raw bytes between quotes.
 pub fn decode_script(name: &str, bytes: &[u8]) -> Result<String> {
-    decode(name, &with_blobs_in_hex(bytes))
+    match declared_encoding(bytes) {
+        None => decode(name, &with_blobs_in_hex(bytes)),
+        Some("UTF8") => decode(name, bytes),
+        Some(encoding) => decode(name, bytes).map_err(|error| {
+            Error::input(format!("{}, as the dump's encoding is {encoding}", error.message))
+                .with_hint("dump it again with pg_dump --encoding=UTF8")
+        }),
+    }
+}
+
+/// The encoding that `pg_dump` names among its first lines.
+fn declared_encoding(script: &[u8]) -> Option<&str> {
+    let mut lines = script.split(|&byte| byte == b'\n').take(50);
+    let rest = lines.find_map(|line| line.strip_prefix(b"SET client_encoding = '"))?;
+    str::from_utf8(rest).ok()?.split('\'').next()
 }
 
 /// `mysqldump` writes a blob's bytes as they are, so its output is not text. This rewrites each string of a

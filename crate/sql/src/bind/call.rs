@@ -118,33 +118,40 @@ impl<'a> Binder<'a> {
             (*null_treatment == Some(NullTreatment::IgnoreNulls), "IGNORE NULLS"),
         ])?;
         let lowercase = names::last(name).value.to_lowercase();
-        let name = functions::usual_name(&lowercase);
         if let FunctionArguments::Subquery(query) = args {
             return self.array_subquery(query, self.tokens.expr(written));
         }
         let Arguments { values, star, distinct, order, separator } = arguments(args)?;
         let order = if within_group.is_empty() { order } else { within_group };
+        let mut args = self.call_arguments(functions::usual_name(&lowercase), &values)?;
+        // A schema's function goes by its full name, which none of ours has.
+        let user_function = self.user_function(&names::written(name), &args)?;
+        let full_name = user_function.as_ref().map(|function| function.name.to_string());
+        let name = full_name.as_deref().unwrap_or(functions::usual_name(&lowercase));
+        let is_user_aggregate = user_function.is_some_and(|function| function.is_aggregate);
+        if is_user_aggregate {
+            // Over no rows it would never be reached, though its result need not be NULL.
+            let error = Error::unsupported(format!("running {name}")).at(self.tokens.expr(written));
+            self.shared.refusal.get_or_insert(error);
+        }
         let aggregate = match (AggregateFunction::from_name(name), star || values.is_empty()) {
             (Some(AggregateFunction::Count), true) => Some(AggregateFunction::CountStar),
-            _ if star => return Err(Error::input("* is an argument only of count")),
+            _ if star && !is_user_aggregate => return Err(Error::input("* is an argument only of count")),
             (aggregate, _) => aggregate,
         };
         let decorated = distinct || filter.is_some() || !order.is_empty() || separator.is_some();
-        if over.is_none() && aggregate.is_none() && !decorated && !FOREIGN_AGGREGATES.contains(&name) {
+        let is_aggregate = aggregate.is_some() || is_user_aggregate || FOREIGN_AGGREGATES.contains(&name);
+        if over.is_none() && !is_aggregate && !decorated {
             return match name {
-                "grouping" | "grouping_id" => {
-                    let args = self.exprs(values)?;
-                    self.add_grouping(args, self.tokens.expr(written))
-                }
-                "generate_series" => self.exprs(values).and_then(|args| self.series_call(args)),
+                "grouping" | "grouping_id" => self.add_grouping(args, self.tokens.expr(written)),
+                "generate_series" => self.series_call(args),
                 _ if WindowFunction::from_name(name).is_some() => {
                     Err(Error::input(format!("{name} needs OVER (…)")))
                 }
-                _ => self.scalar_function(name, &values),
+                _ => self.scalar_call(name, args),
             };
         }
 
-        let mut args = self.exprs(values)?;
         args.extend(separator.map(|separator| self.literal(separator)).transpose()?);
         let filter = filter.as_ref().map(|filter| self.condition(filter)).transpose()?;
         let order = self.sort_keys(order, None)?;

@@ -16,7 +16,11 @@ impl Binder<'_> {
             || types::in_flavor(&to.to_string().to_lowercase(), self.tokens.flavor),
             |found| found.ty,
         );
-        self.explicit_cast(value, ty)
+        let cast = self.explicit_cast(value, ty)?;
+        if let Some(domain) = user_type {
+            self.check_domain(domain, &cast);
+        }
+        Ok(cast)
     }
 
     pub(super) fn explicit_cast(&mut self, value: Expr, ty: DataType) -> Result<Expr> {

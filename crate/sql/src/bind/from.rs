@@ -17,7 +17,7 @@ use crate::syntax::Syntax;
 #[derive(Default)]
 pub(super) struct Views {
     /// Those whose text is being bound, the innermost last.
-    open: Vec<Arc<View>>,
+    pub open: Vec<Arc<View>>,
     /// The view that is being created, which notes what its names mean.
     pub created: Option<View>,
 }

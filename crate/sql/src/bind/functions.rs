@@ -84,6 +84,11 @@ fn text(arg: &Expr) -> Option<&str> {
 
 impl<'a> Binder<'a> {
     pub(super) fn scalar_function(&mut self, name: &str, written: &[&'a ast::Expr]) -> Result<Expr> {
+        let args = self.call_arguments(name, written)?;
+        self.scalar_call(name, args)
+    }
+
+    pub(super) fn call_arguments(&mut self, name: &str, written: &[&'a ast::Expr]) -> Result<Vec<Expr>> {
         // SQL Server names the unit without quotes.
         let unit = match (name, written) {
             (
@@ -95,7 +100,10 @@ impl<'a> Binder<'a> {
             _ => None,
         };
         let rest = self.exprs(written[usize::from(unit.is_some())..].iter().copied())?;
-        let args: Vec<_> = unit.into_iter().chain(rest).collect();
+        Ok(unit.into_iter().chain(rest).collect())
+    }
+
+    pub(super) fn scalar_call(&mut self, name: &str, args: Vec<Expr>) -> Result<Expr> {
         if let Some(reading) = self.clock_function(name, &args)? {
             return Ok(reading);
         }

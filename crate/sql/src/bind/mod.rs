@@ -33,6 +33,7 @@ mod settings;
 mod spelling;
 mod subquery;
 mod symmetric;
+mod user_function;
 mod volatile;
 mod window;
 
@@ -60,6 +61,12 @@ pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
         Syntax::Configure(settings) => Ok(settings.iter().cloned().map(Change::Configure).collect()),
         Syntax::Trigger(kind, trigger) => {
             Ok(binder.trigger(trigger).into_iter().chain([Change::Skipped(kind.clone())]).collect())
+        }
+        Syntax::Function(kind, head, body) => {
+            let mut changes = Vec::from_iter(binder.declare_function(head));
+            changes.extend(body.as_ref().and_then(|body| binder.trigger(body)));
+            changes.push(Change::Skipped(kind.clone()));
+            Ok(changes)
         }
         Syntax::Skipped(kind) => Ok(vec![Change::Skipped(kind.clone())]),
     };
@@ -108,6 +115,8 @@ struct Shared {
     now: Option<i64>,
     random_calls: i64,
     purpose: exactness::Purpose,
+    /// Why the query may not be run, where its plan does not show that.
+    refusal: Option<Error>,
 }
 
 /// A bound query or subquery.
@@ -123,7 +132,7 @@ impl<'a> Binder<'a> {
 
     fn finish(&mut self, Bound { plan, output }: Bound) -> Query {
         let plan = if volatile::is_volatile(&plan) { self.number_rows(&plan) } else { plan };
-        let refusal = self.refusal(&plan, &output);
+        let refusal = self.shared.refusal.take().or_else(|| self.refusal(&plan, &output));
         Query { plan, output, identities: std::mem::take(&mut self.shared).ids, refusal }
     }
 

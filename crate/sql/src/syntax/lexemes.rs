@@ -148,6 +148,15 @@ fn operator(tokens: &[TokenWithSpan]) -> Option<Joined> {
     None
 }
 
+/// Some dumps of SQLite write `Inf` in a row, where others write a number that is too large.
+pub(super) fn spell_infinities(insert: &mut [TokenWithSpan]) {
+    for token in insert.iter_mut().skip_while(|token| keyword(&token.token) != Keyword::VALUES) {
+        if matches!(&token.token, Token::Word(word) if word.value == "Inf" && word.quote_style.is_none()) {
+            token.token = Token::Number("1e999".into(), false);
+        }
+    }
+}
+
 /// The decimal digits of `0x1F`, `0o17` or `0b11`. Any other number stays as it is.
 pub(super) fn to_decimal(digits: &mut String) -> plan::Result<()> {
     let radix = match digits.as_bytes() {

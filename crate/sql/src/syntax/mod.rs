@@ -4,6 +4,7 @@ pub(crate) mod chain;
 pub(crate) mod ddl;
 mod deep;
 mod dialect;
+mod function;
 mod lexemes;
 mod mysql;
 mod operators;
@@ -25,6 +26,7 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use crate::limits;
 use dialect::Lenient;
+pub(crate) use function::FunctionHead;
 pub use mysql::mysql_string;
 use script::Script;
 pub use script::{in_statement, statements};
@@ -69,6 +71,8 @@ pub(crate) enum Syntax {
     Configure(Vec<crate::Configure>),
     /// With its kind, as it is never run.
     Trigger(String, TriggerStatement),
+    /// The same, with what its body could write.
+    Function(String, FunctionHead, Option<TriggerStatement>),
     /// What kind of statement it was, such as `CREATE TRIGGER`.
     Skipped(String),
 }

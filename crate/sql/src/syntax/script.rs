@@ -5,16 +5,20 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use plan::{Error, Result, Span};
+use sqlparser::ast::{OnConflict, OnConflictAction, OnInsert};
 
 use super::ddl::{Action, Definition, Element};
 use super::split::{END_OF_DUMP, Flavor, Piece, Splitter};
 use super::tokens::Tokens;
-use super::{Parsed, Syntax, parse_text, setting, trigger};
+use super::{Parsed, Syntax, function, parse_text, setting, trigger};
 use crate::{Configure, names, skip};
+
+/// Every script that `pg_dump` writes has this statement.
+const PG_DUMP_OPENING: &str = "SELECT pg_catalog.set_config('search_path', '', false)";
 
 /// The statements of a script, each parsed only when it is reached.
 pub fn statements(text: &str) -> impl Iterator<Item = Result<Parsed>> {
-    let mut script = Script { text, is_dump: false, tables: OnceCell::new() };
+    let mut script = Script { text, is_dump: false, is_pg_dump: false, tables: OnceCell::new() };
     Splitter::new(text).map(move |piece| {
         let span = Span::new(piece.range.start, piece.range.end);
         script.parse(&piece, span).map_err(|error| in_statement(error, text, span))
@@ -36,6 +40,7 @@ pub(super) struct Script<'a> {
     pub text: &'a str,
     /// An engine wrote it, so it is trusted to be right where it goes beyond what we understand.
     pub is_dump: bool,
+    is_pg_dump: bool,
     /// Every name that follows the word TABLE, in lower case.
     tables: OnceCell<HashSet<String>>,
 }
@@ -47,7 +52,9 @@ impl Script<'_> {
         self.is_dump |= piece.flavor != Flavor::Standard;
         let is_dump = self.is_dump;
         let unparsed = |syntax| Ok(Parsed { span, is_dump, syntax, tokens: Tokens::default() });
+        self.is_pg_dump |= text == PG_DUMP_OPENING;
         if text == END_OF_DUMP {
+            self.is_pg_dump = false;
             return unparsed(Syntax::Configure(vec![Configure::Reconnect]));
         }
         if let Some(kind) = skip::skipped_kind(&text) {
@@ -58,10 +65,13 @@ impl Script<'_> {
             }
             // In MySQL a database is a schema, and its tables go with it.
             if kind != "DROP DATABASE" || piece.flavor != Flavor::MySql {
-                return unparsed(match trigger::parse(&kind, &text) {
-                    Some(trigger) => Syntax::Trigger(kind, trigger),
-                    None => Syntax::Skipped(kind),
-                });
+                return unparsed(
+                    match (function::parse(&kind, &text, piece.flavor), trigger::parse(&kind, &text)) {
+                        (Some(head), body) => Syntax::Function(kind, head, body),
+                        (None, Some(trigger)) => Syntax::Trigger(kind, trigger),
+                        (None, None) => Syntax::Skipped(kind),
+                    },
+                );
             }
         }
         let (mut syntax, tokens) = parse_text(&text, piece, self)?;
@@ -73,6 +83,11 @@ impl Script<'_> {
                         self.complete(elements);
                     }
                 }
+            }
+            // A dump's rows stood in one table, so they do not conflict. One that clashes with a row of an
+            // earlier file is reported when the keys are checked.
+            Syntax::Insert(insert) if self.is_pg_dump => {
+                insert.on.take_if(|on| skips_any_conflict(on));
             }
             _ => {}
         }
@@ -101,6 +116,14 @@ impl Script<'_> {
         });
         tables.contains(&table.to_lowercase())
     }
+}
+
+/// What `pg_dump --on-conflict-do-nothing` adds to each INSERT.
+fn skips_any_conflict(on: &OnInsert) -> bool {
+    matches!(
+        on,
+        OnInsert::OnConflict(OnConflict { conflict_target: None, action: OnConflictAction::DoNothing })
+    )
 }
 
 /// `mysqldump` writes views within `/*!50001 … */`, which MySQL runs. This blanks out those marks.

@@ -1,6 +1,8 @@
 //! Cuts a script into statements without parsing them, so that a dump is read a statement at a time and what
 //! no parser knows (function bodies, client commands, `COPY` rows) is never shown to one.
 
+mod signs;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -39,12 +41,15 @@ impl Piece {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Splitter<'a> {
     text: &'a str,
     at: usize,
     flavor: Flavor,
     /// What ends a statement: MySQL's `DELIMITER` changes it round routine bodies.
     delimiter: &'a str,
+    /// Whether a `GO` line has ended a batch.
+    has_batches: bool,
     comment_ends: Vec<usize>,
 }
 
@@ -57,10 +62,16 @@ const ROUTINES: [&str; 5] = ["trigger", "function", "procedure", "proc", "event"
 
 impl<'a> Splitter<'a> {
     pub fn new(text: &'a str) -> Self {
-        let has_batches = text.split(['\n', '\r']).any(|line| line.trim().eq_ignore_ascii_case("go"));
-        let flavor = if has_batches { Flavor::SqlServer } else { Flavor::Standard };
         let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        Splitter { text, at, flavor, delimiter: ";", comment_ends: Vec::new() }
+        let standard = Splitter {
+            text,
+            at,
+            flavor: Flavor::Standard,
+            delimiter: ";",
+            has_batches: false,
+            comment_ends: Vec::new(),
+        };
+        Splitter { flavor: standard.opening_flavor(), ..standard }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -77,10 +88,15 @@ impl<'a> Splitter<'a> {
     }
 
     fn at_batch_end(&self) -> bool {
-        self.flavor == Flavor::SqlServer
-            && self.word().eq_ignore_ascii_case("go")
+        matches!(self.rest(), [b'g' | b'G', b'o' | b'O', ..])
             && self.at_line_start()
             && self.text[self.at + 2..self.line_end()].trim().is_empty()
+            && (self.flavor == Flavor::SqlServer || self.statement_follows_line())
+    }
+
+    /// Whether what comes next touches a name or a value, as the bracket in `tags[i]` and the dollar in `a$b` do.
+    fn follows_operand(&self) -> bool {
+        self.text[..self.at].ends_with(|ch: char| ch.is_alphanumeric() || matches!(ch, '_' | ')' | ']'))
     }
 
     fn word(&self) -> &'a str {
@@ -103,11 +119,11 @@ impl<'a> Splitter<'a> {
                 [b'-', b'-', ..] => self.skip_line_comment(),
                 [b'#', ..] if self.flavor == Flavor::MySql => self.skip_line_comment(),
                 [b'/', b'*', rest @ ..] => {
-                    if rest.starts_with(b"!") || rest.starts_with(b"M!") {
+                    if matches!(rest, [b'!', b'0'..=b'9', ..] | [b'M', b'!', b'0'..=b'9', ..]) {
                         self.suspect(Flavor::MySql);
                     }
                     // MySQL runs what such a comment holds.
-                    if rest.starts_with(b"!") {
+                    if rest.starts_with(b"!") && self.flavor == Flavor::MySql {
                         return;
                     }
                     match self.comment_end() {
@@ -129,14 +145,6 @@ impl<'a> Splitter<'a> {
 
     fn at_end_of_dump(&self) -> bool {
         self.rest().starts_with(END_OF_DUMP.as_bytes())
-    }
-
-    /// Whether a tool for SQLite wrote what follows `BEGIN TRANSACTION`, which other engines have too.
-    fn goes_on_as_sqlite(&self) -> bool {
-        let next = self.text[self.at..].trim_start();
-        ["CREATE TABLE IF NOT EXISTS \"", "DROP TABLE IF EXISTS \""]
-            .iter()
-            .any(|opening| next.starts_with(opening))
     }
 
     fn piece(&mut self, range: Range<usize>, rows: Option<(Range<usize>, bool)>) -> Piece {
@@ -171,10 +179,11 @@ impl<'a> Splitter<'a> {
     }
 
     fn skip_dollar_quoted(&mut self) {
-        let start = self.at;
+        let (start, is_in_name) = (self.at, self.follows_operand());
         self.at += 1;
         let tag = self.word();
         if self.flavor != Flavor::Standard
+            || is_in_name
             || tag.starts_with(|c: char| c.is_ascii_digit())
             || self.rest().get(tag.len()) != Some(&b'$')
         {
@@ -191,6 +200,8 @@ impl<'a> Splitter<'a> {
         let creates = first.eq_ignore_ascii_case("create");
         let (start, mut end) = (self.at, self.at);
         let (mut parens, mut blocks, mut words, mut routine) = (0, 0, 0, false);
+        // A rule's actions stand in parentheses, with semicolons between them.
+        let mut is_rule = false;
         loop {
             self.skip_blank();
             if self.rest().is_empty() || self.at_batch_end() || self.at_end_of_dump() {
@@ -198,7 +209,7 @@ impl<'a> Splitter<'a> {
             }
             let whole_batch = routine && self.flavor == Flavor::SqlServer;
             if self.rest().starts_with(self.delimiter.as_bytes())
-                && (self.delimiter != ";" || blocks <= 0 && !whole_batch)
+                && (self.delimiter != ";" || blocks <= 0 && !whole_batch && !(is_rule && parens > 0))
             {
                 self.at += self.delimiter.len();
                 return end;
@@ -213,6 +224,7 @@ impl<'a> Splitter<'a> {
                     self.suspect(Flavor::MySql);
                     self.skip_quoted(b'`', false);
                 }
+                [b'[', ..] if self.flavor == Flavor::Standard && self.follows_operand() => self.at += 1,
                 [b'[', next, ..] if next.is_ascii_alphabetic() => self.skip_quoted(b']', false),
                 [b'$', ..] => self.skip_dollar_quoted(),
                 [b'/', b'*', ..] => self.at = self.comment_end().unwrap_or(self.text.len()),
@@ -233,6 +245,7 @@ impl<'a> Splitter<'a> {
                         blocks += i32::from(is(&"begin") || is(&"case")) - i32::from(is(&"end"));
                     } else if creates && words < 6 && parens == 0 {
                         routine = ROUTINES.iter().any(is);
+                        is_rule |= is(&"rule");
                         words = if ["table", "view", "index"].iter().any(is) { 6 } else { words + 1 };
                     }
                     self.at += word.len();
@@ -291,6 +304,7 @@ impl Iterator for Splitter<'_> {
                 return Some(self.piece(start..start + END_OF_DUMP.len(), None));
             }
             if self.at_batch_end() {
+                self.has_batches = true;
                 self.at = self.line_end();
                 continue;
             }

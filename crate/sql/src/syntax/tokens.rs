@@ -88,6 +88,9 @@ impl Tokens {
         let mut cursor = Cursor { chars: text.char_indices(), location: Location::new(1, 1) };
         let mut tokens = tokenize(text, base, Lenient::new(flavor))?;
         lexemes::join(&mut tokens);
+        if flavor == Flavor::Sqlite && text.starts_with("INSERT INTO ") {
+            lexemes::spell_infinities(&mut tokens);
+        }
 
         let (mut cases, mut prefixes) = (0, 0);
         let (mut marks, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());

@@ -84,6 +84,7 @@ impl<'a> Binder<'a> {
         ordered.sort_by_key(|element| match element {
             Element::Column { .. }
             | Element::Like { .. }
+            | Element::OfType(_)
             | Element::PartitionOf(..)
             | Element::Inherits(_) => 0,
             Element::ForeignKey { .. } => 2,
@@ -112,6 +113,11 @@ impl<'a> Binder<'a> {
             }
             Element::Like { table: other, included } => {
                 self.copy_columns(definer, self.table(other)?, *included)?
+            }
+            Element::OfType(name) => {
+                for column in self.attributes(name)? {
+                    definer.add_column(column.clone())?;
+                }
             }
             Element::Inherits(parent) => self.inherit(definer, self.table(parent)?)?,
             Element::PartitionOf(parent, bounds) => {

@@ -1,6 +1,7 @@
 //! The statements that define things, as changes to the catalog.
 
 mod alter;
+mod domain;
 mod drop;
 mod element;
 mod sequence;
@@ -49,8 +50,9 @@ impl<'a> Binder<'a> {
                 self.drop(*object, names, *if_exists, *cascades)
             }
             Definition::Enum(name, labels) => self.create_enum(name, labels),
-            Definition::Domain { name, base, default, collation } => {
-                Ok(self.create_domain(name, base, default.as_deref(), collation.as_ref()))
+            Definition::Composite(name, attributes) => self.create_composite(name, attributes),
+            Definition::Domain { name, base, default, collation, checks } => {
+                Ok(self.create_domain(name, base, default.as_deref(), collation.as_ref(), checks))
             }
             Definition::AlterType(name, change) => self.alter_type(name, change),
             Definition::Schema(name) => Ok(vec![Change::CreateSchema(names::exact(name))]),

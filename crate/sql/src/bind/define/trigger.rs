@@ -50,7 +50,7 @@ impl Binder<'_> {
     }
 
     /// `None` if it is beyond us, and so may hold for any row.
-    fn condition_on_new(&self, table: &Table, condition: &str) -> Option<Expr> {
+    pub(super) fn condition_on_new(&self, table: &Table, condition: &str) -> Option<Expr> {
         let parsed = crate::parse(&format!("SELECT {condition}")).ok()?.pop()?;
         let Syntax::Query(query) = &parsed.syntax else { return None };
         let SetExpr::Select(select) = &*query.body else { return None };

@@ -1,4 +1,4 @@
-//! Enums and domains, and the types of columns.
+//! Enums, domains and composite types, and the types of columns.
 
 use plan::{
     Collation, ColumnDefinition, ColumnId, DataType, Error, Expr, ExprKind, FullName, PUBLIC_SCHEMA,
@@ -6,9 +6,10 @@ use plan::{
 };
 use sqlparser::ast::{self, ObjectName};
 
+use super::element::Definer;
 use crate::bind::{Binder, flexible};
 use crate::syntax::Flavor;
-use crate::syntax::ddl::{TypeChange, TypeName};
+use crate::syntax::ddl::{DomainCheck, Element, TypeChange, TypeName};
 use crate::{Change, Source, names, types};
 
 impl<'a> Binder<'a> {
@@ -44,7 +45,46 @@ impl<'a> Binder<'a> {
     pub(super) fn create_enum(&self, name: &ObjectName, labels: &[String]) -> Result<Vec<Change>> {
         let name = self.catalog.name_to_create(&names::written(name));
         let ty = enumerated(&name, labels.to_vec())?;
-        Ok(vec![Change::DefineType(UserType { name, ty, default: None, collation: None })])
+        Ok(vec![Change::DefineType(UserType {
+            name,
+            ty,
+            default: None,
+            collation: None,
+            checks: Vec::new(),
+            attributes: None,
+        })])
+    }
+
+    /// Its values are opaque.
+    pub(super) fn create_composite(
+        &mut self,
+        name: &ObjectName,
+        attributes: &'a [Element],
+    ) -> Result<Vec<Change>> {
+        let name = self.catalog.name_to_create(&names::written(name));
+        let mut definer = Definer::new(Table::new(name.name.clone(), Vec::new()));
+        self.add_elements(&mut definer, attributes)?;
+        let (ty, attributes) = (DataType::opaque(&sql_name(&name)), Some(definer.table.columns));
+        Ok(vec![Change::DefineType(UserType {
+            name,
+            ty,
+            default: None,
+            collation: None,
+            checks: Vec::new(),
+            attributes,
+        })])
+    }
+
+    pub(super) fn attributes(&self, name: &ObjectName) -> Result<&'a [ColumnDefinition]> {
+        let Some(found) = self.user_type(name) else {
+            let known = self.catalog.types.iter().map(|ty| &ty.name.name);
+            return Err(Error::unknown("type", &names::last(name).value, known).at(self.tokens.name(name)));
+        };
+        found.attributes.as_deref().ok_or_else(|| {
+            Error::unsupported(format!(
+                "a table of the type {name}, which is not composite or has been altered,"
+            ))
+        })
     }
 
     pub(super) fn create_domain(
@@ -53,7 +93,11 @@ impl<'a> Binder<'a> {
         base: &TypeName,
         default: Option<&'a ast::Expr>,
         collate: Option<&ObjectName>,
+        checks: &[DomainCheck],
     ) -> Vec<Change> {
+        let inner = base.name.as_ref().and_then(|name| self.user_type(name));
+        let inherited = inner.into_iter().flat_map(|inner| inner.checks.iter().cloned());
+        let checks = inherited.chain(checks.iter().map(|check| self.check_text(check))).collect();
         let mut column = self.column_of(base);
         if default.is_some() {
             self.set_default(&mut column, default);
@@ -63,6 +107,8 @@ impl<'a> Binder<'a> {
             ty: column.ty,
             default: column.default,
             collation: collate.map_or(column.collation, collation),
+            checks,
+            attributes: None,
         })]
     }
 
@@ -72,10 +118,10 @@ impl<'a> Binder<'a> {
         let mut labels =
             if let DataType::Enum(definition) = old.ty { definition.labels.clone() } else { Vec::new() };
         let position = |labels: &[String], label: &String| {
-            labels
-                .iter()
-                .position(|known| known == label)
-                .ok_or_else(|| Error::unknown(&format!("label of {name}"), label, labels))
+            labels.iter().position(|known| known == label).ok_or_else(|| {
+                Error::input(format!("'{label}' is not a label of the enum {name}"))
+                    .with_nearest(label, labels)
+            })
         };
         // For each old label, the one that takes its place.
         let mut successors = labels.clone();
@@ -93,6 +139,8 @@ impl<'a> Binder<'a> {
                 successors[position(&labels, from)?] = to.clone();
                 labels = successors.clone();
             }
+            TypeChange::AddCheck(check) => new.checks.push(self.check_text(check)),
+            TypeChange::Attributes => new.attributes = None,
             TypeChange::Rename(name) => new.name.name = names::exact(name),
             TypeChange::SetSchema(schema) => new.name.schema = names::exact(schema),
         }
@@ -106,6 +154,11 @@ impl<'a> Binder<'a> {
             {
                 let default = domain.default.as_ref().map(|default| relabeling.expr(default));
                 changes.push(Change::DefineType(UserType { ty: new.ty, default, ..domain.clone() }));
+            }
+            for composite in &self.catalog.types {
+                if composite.attributes.iter().flatten().any(|attribute| attribute.ty == old.ty) {
+                    changes.push(Change::DefineType(UserType { attributes: None, ..composite.clone() }));
+                }
             }
             changes.extend(self.catalog.tables().iter().filter_map(|table| relabeling.table(table)));
         }

@@ -23,11 +23,12 @@ pub(super) fn table(
 ) -> Result<Definition> {
     let mut elements = Vec::new();
     let parent = if parser.parse_keywords(&[PARTITION, OF]) { Some(object_name(parser)?) } else { None };
+    let of_type = if parser.parse_keyword(OF) { Some(object_name(parser)?) } else { None };
     if parser.parse_keyword(LIKE) {
         let included = Included { defaults: true, generated: true, identity: true, indexes: true };
         elements.push(Element::Like { table: object_name(parser)?, included });
     } else if *peek(parser) == Token::LParen
-        || (parent.is_none() && parser.peek_one_of_keywords(&[AS, SELECT]).is_none())
+        || (parent.is_none() && of_type.is_none() && parser.peek_one_of_keywords(&[AS, SELECT]).is_none())
     {
         parser.expect_token(&Token::LParen)?;
         while !parser.consume_token(&Token::RParen) {
@@ -40,6 +41,10 @@ pub(super) fn table(
     // A parent's columns come before the table's own.
     if let Some(parent) = parent {
         elements.insert(0, Element::PartitionOf(parent, bounds(parser)?));
+    } else if let Some(of_type) = of_type {
+        // Its list only adds constraints to the type's columns.
+        elements.retain(|element| !matches!(element, Element::Column { .. }));
+        elements.insert(0, Element::OfType(of_type));
     } else if parser.parse_keyword(INHERITS) {
         parser.expect_token(&Token::LParen)?;
         elements.splice(0..0, object_names(parser)?.into_iter().map(Element::Inherits));

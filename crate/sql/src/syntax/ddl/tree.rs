@@ -27,11 +27,13 @@ pub(crate) enum Definition {
         cascades: bool,
     },
     Enum(ObjectName, Vec<String>),
+    Composite(ObjectName, Vec<Element>),
     Domain {
         name: ObjectName,
         base: TypeName,
         default: Option<Box<Expr>>,
         collation: Option<ObjectName>,
+        checks: Vec<DomainCheck>,
     },
     AlterType(ObjectName, TypeChange),
     Schema(Ident),
@@ -83,11 +85,26 @@ pub(crate) struct TypeName {
 }
 
 #[derive(Debug)]
+pub(crate) enum DomainCheck {
+    NotNull,
+    /// Its first and last token.
+    Condition(usize, usize),
+}
+
+#[derive(Debug)]
 pub(crate) enum TypeChange {
-    AddLabel { label: String, if_not_exists: bool, before: Option<String>, after: Option<String> },
+    AddLabel {
+        label: String,
+        if_not_exists: bool,
+        before: Option<String>,
+        after: Option<String>,
+    },
     RenameLabel(String, String),
     Rename(Ident),
     SetSchema(Ident),
+    /// Any change to those of a composite type.
+    Attributes,
+    AddCheck(DomainCheck),
 }
 
 #[derive(Debug)]
@@ -171,6 +188,8 @@ pub(crate) enum Element {
     PartitionBy(Vec<Expr>),
     PartitionOf(ObjectName, Bounds),
     Inherits(ObjectName),
+    /// The table has the attributes of this type as its columns.
+    OfType(ObjectName),
     /// Its rows are on another server.
     Foreign,
     /// This table takes the other's columns, and whatever else is included.

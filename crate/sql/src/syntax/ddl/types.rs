@@ -1,13 +1,17 @@
-//! Type names, and CREATE and ALTER for enums and domains.
+//! Type names, and CREATE and ALTER for enums, domains and composite types.
 
 use sqlparser::ast::ObjectName;
 use sqlparser::keywords::Keyword::*;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::element::ABOVE_IS;
-use super::{Definition, Flavor, Result, TypeChange, TypeName, at_element_end, object_name, peek, skip_item};
+use super::element::{ABOVE_IS, column};
+use super::{
+    Definition, DomainCheck, Flavor, Result, TypeChange, TypeName, at_element_end, object_name, peek,
+    skip_item,
+};
 use crate::names;
+use crate::syntax::tokens::index;
 
 /// SQLite allows any words, or none.
 pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<TypeName> {
@@ -62,13 +66,28 @@ pub(super) fn create(parser: &mut Parser, is_domain: bool, flavor: Flavor) -> Re
     if !is_domain && parser.parse_keywords(&[AS, ENUM]) {
         return Ok(Definition::Enum(name, labels(parser)?));
     }
+    if !is_domain && parser.peek_keyword(AS) && parser.peek_nth_token_ref(1).token == Token::LParen {
+        parser.advance_token();
+        parser.advance_token();
+        let mut attributes = Vec::new();
+        while !parser.consume_token(&Token::RParen) {
+            column(parser, flavor, &mut attributes)?;
+            if *peek(parser) != Token::RParen {
+                parser.expect_token(&Token::Comma)?;
+            }
+        }
+        return Ok(Definition::Composite(name, attributes));
+    }
     if !is_domain && !parser.parse_keyword(FROM) {
         return Ok(Definition::Skipped);
     }
     let _ = parser.parse_keyword(AS);
     let (base, mut default, mut collation) = (type_name(parser, flavor)?, None, None);
+    let mut checks = Vec::new();
     while *peek(parser) != Token::EOF {
-        if parser.parse_keyword(DEFAULT) {
+        if let Some(check) = check(parser) {
+            checks.push(check);
+        } else if parser.parse_keyword(DEFAULT) {
             default = Some(Box::new(parser.parse_subexpr(ABOVE_IS)?));
         } else if parser.parse_keyword(COLLATE) {
             collation = Some(object_name(parser)?);
@@ -77,7 +96,19 @@ pub(super) fn create(parser: &mut Parser, is_domain: bool, flavor: Flavor) -> Re
             skip_item(parser);
         }
     }
-    Ok(Definition::Domain { name, base, default, collation })
+    Ok(Definition::Domain { name, base, default, collation, checks })
+}
+
+fn check(parser: &mut Parser) -> Option<DomainCheck> {
+    if parser.parse_keywords(&[NOT, NULL]) {
+        return Some(DomainCheck::NotNull);
+    }
+    if !parser.parse_keyword(CHECK) {
+        return None;
+    }
+    let first = index(parser.peek_token_ref().span);
+    skip_item(parser);
+    Some(DomainCheck::Condition(first, index(parser.get_current_token().span)))
 }
 
 pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
@@ -102,9 +133,21 @@ pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
         TypeChange::SetSchema(parser.parse_identifier()?)
     } else if parser.parse_keywords(&[SET, DEFAULT]) || parser.parse_keywords(&[DROP, DEFAULT]) {
         return Err(plan::Error::unsupported("changing a domain's default").into());
+    } else if parser.peek_nth_token_ref(1).to_string().eq_ignore_ascii_case("attribute") {
+        super::skip_until(parser, &[CASCADE]);
+        if parser.parse_keyword(CASCADE) {
+            return Err(plan::Error::unsupported("changing a type's attributes with CASCADE").into());
+        }
+        TypeChange::Attributes
     } else {
+        let adds = parser.parse_one_of_keywords(&[ADD, SET]).is_some();
+        super::skip_until(parser, &[CHECK, NOT]);
+        let check = check(parser);
         super::skip_until(parser, &[]);
-        return Ok(Definition::Skipped);
+        match check {
+            Some(check) if adds => TypeChange::AddCheck(check),
+            _ => return Ok(Definition::Skipped),
+        }
     };
     Ok(Definition::AlterType(name, change))
 }
