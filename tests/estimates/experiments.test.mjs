@@ -179,3 +179,19 @@ test("a join key with no statistics shows the distinct values that its estimate 
   assert.deepEqual([value, stated], [400, false]);
   assert.equal(run.whyAt(run.stepCount - 1).reason.value, (400 * 9000) / value);
 });
+
+test("under every profile, stating a filter's selectivity as it is shown changes no estimate", () => {
+  const query = `SELECT * FROM orders WHERE o_orderdate >= DATE '1993-10-01' AND o_orderdate < DATE '1993-10-08'
+    AND o_custkey = 7 AND o_comment LIKE '%a%b%'`;
+  for (const profile of ["duckdb", "postgres", "textbook"]) {
+    const scenario = { dataset: "tpch", profile, settings: { "dataset.scale": 0.01 }, query };
+    const run = engine.optimize(scenario);
+    for (const column of ["o_orderdate", "o_custkey", "o_comment"]) {
+      const { value } = run.knob(`selectivity(orders.${column})`);
+      const filters = [{ columns: [column], selectivity: value }];
+      const stated = engine.optimize({ ...scenario, statistics: { orders: { filters } } });
+      const [before, after] = [run, stated].map((each) => each.explain().plan.rows);
+      assert.ok(Math.abs(after - before) <= 1, `${profile}, ${column}: ${before} became ${after}`);
+    }
+  }
+});

@@ -180,3 +180,30 @@ test("a data file's columns match in any case, even beside a table further out",
 test("a line that starts with # goes on with its statement", () => {
   assert.deepEqual(rows("# A comment\nCREATE TABLE t (x int)", "SELECT 5\n# 3"), [[5 ^ 3]]);
 });
+
+test("distinct strings are joined in order", async () => {
+  const schema = "CREATE TABLE t (s text); INSERT INTO t VALUES ('c'), ('a'), (NULL), ('c'), ('b')";
+  await assertAsPostgres(schema, "SELECT string_agg(DISTINCT s, ',') FROM t");
+});
+
+test("an opaque column is carried through a grouping by its table's key", () => {
+  const schema = `CREATE TABLE t (id int PRIMARY KEY, j jsonb); INSERT INTO t VALUES (1, '{"k": 1}');
+    CREATE TABLE u (id int); INSERT INTO u VALUES (1), (1)`;
+  const query = "SELECT t.*, j, count(*) FROM t JOIN u USING (id) GROUP BY t.id";
+  assert.deepEqual(rows(schema, query), [[1, '{"k": 1}', '{"k": 1}', 2]]);
+  assert.throws(() => rows(schema, "SELECT jsonb_typeof(j) FROM t"), {
+    reason: /jsonb_typeof .* type jsonb/,
+  });
+});
+
+test("PostgreSQL's clauses that we cannot read are refused by name", () => {
+  const tree = "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 3)";
+  for (const [query, reason] of [
+    ["SELECT sum(1) OVER (ROWS 1 PRECEDING EXCLUDE CURRENT ROW)", /EXCLUDE in a window frame/],
+    [`${tree} CYCLE n SET looped USING path SELECT n FROM r`, /CYCLE/],
+    [`${tree} SEARCH DEPTH FIRST BY n SET place SELECT n FROM r`, /SEARCH/],
+    ["SELECT * FROM ROWS FROM (generate_series(1, 2))", /ROWS FROM/],
+  ]) {
+    assert.throws(() => rows("", query), { kind: "unsupported", reason }, query);
+  }
+});

@@ -108,7 +108,11 @@ fn operand(expr: &Expr, batch: &Batch) -> Result<Vector> {
         ExprKind::Opaque(name) => {
             // An operator is often unknown only because its operand is, which is then the one to name.
             operands()?;
-            return Err(Error::unsupported(format_args!("running {name}")));
+            let foreign = expr.args.iter().find(|arg| arg.ty.is_opaque() && arg.ty != DataType::UNKNOWN);
+            return Err(match foreign {
+                Some(arg) => Error::unsupported(format_args!("running {name} on a value of type {}", arg.ty)),
+                None => Error::unsupported(format_args!("running {name}")),
+            });
         }
     })
 }

@@ -17,7 +17,9 @@ impl Context<'_> {
             }
             _ => false,
         };
-        fails || expr.args.iter().any(|arg| self.may_fail(arg))
+        // Arithmetic on `now()` is not folded, but a trial settles it.
+        let is_settled = || expr.columns().is_empty() && plan::eval::constant(expr).is_ok();
+        (fails && !is_settled()) || expr.args.iter().any(|arg| self.may_fail(arg))
     }
 
     /// Whether this operator can raise an error for some row: in an expression, or as a single join.

@@ -112,10 +112,16 @@ impl<'a> Estimator<'a> {
     /// the fraction of rows that they keep.
     pub fn filters(&self, plan: &Plan) -> Vec<(Vec<usize>, Vec<Predicate>, f64)> {
         let estimate = self.estimate(plan);
-        let groups = estimate.table.iter().flat_map(|table| &table.groups);
-        groups
-            .map(|group| (group.positions.to_vec(), group.predicates.to_vec(), group.selectivity.value))
-            .collect()
+        let Some(table) = &estimate.table else { return Vec::new() };
+        let keeps = |group: &filter::Group| {
+            if self.rules.duckdb() && !group.stated_outright {
+                self.duckdb_share(table, group)
+            } else {
+                group.selectivity.value
+            }
+        };
+        let groups = table.groups.iter();
+        groups.map(|group| (group.positions.to_vec(), group.predicates.to_vec(), keeps(group))).collect()
     }
 
     fn figure(&self, value: f64, assumption: &'static str, arithmetic: impl FnOnce() -> String) -> Figure {

@@ -201,5 +201,6 @@ pub fn utc_offset(zone: &str) -> Result<i64> {
     if names.iter().any(|name| name.eq_ignore_ascii_case(zone)) {
         return Ok(0);
     }
-    Err(Error::unsupported(format_args!("the time zone '{zone}'")).with_hint("UTC is, and so are offsets"))
+    let hint = "UTC is, and so is an offset, as in '10:00+02' or AT TIME ZONE INTERVAL '2 hours'";
+    Err(Error::unsupported(format_args!("the time zone '{zone}'")).with_hint(hint))
 }

@@ -1,8 +1,8 @@
 //! GROUP BY and aggregates.
 
 use plan::{
-    Aggregate, AggregateCall, Assignment, ColumnId, ColumnSet, Comparison, DataType, Error, Expr, ExprKind,
-    GroupingSets, Op, Plan, Result, Span, Value,
+    Aggregate, AggregateCall, AggregateFunction, Assignment, ColumnId, ColumnSet, Comparison, DataType,
+    Error, Expr, ExprKind, GroupingSets, Op, Plan, Result, SortKey, Span, Value,
 };
 use sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
 
@@ -73,6 +73,10 @@ impl<'a> Binder<'a> {
 
     /// Registers a call, whose column is yet to be chosen, with the innermost SELECT whose columns it reads.
     pub(super) fn add_aggregate(&mut self, mut call: AggregateCall, written: &ast::Expr) -> Result<Expr> {
+        // PostgreSQL finds distinct values by sorting them, and queries count on that order.
+        if call.function == AggregateFunction::StringAgg && call.distinct && call.order.is_empty() {
+            call.order.push(SortKey { expr: call.args[0].clone(), descending: false, nulls_first: false });
+        }
         let mut read = ColumnSet::default();
         for expr in call.args.iter().chain(&call.filter).chain(call.order.iter().map(|key| &key.expr)) {
             self.refuse_set_functions(expr, "an aggregate")?;
@@ -196,7 +200,7 @@ impl<'a> Binder<'a> {
         clauses: &mut Clauses,
         span: Span,
     ) -> Result<Plan> {
-        let aggregates = std::mem::take(&mut self.level().aggregates);
+        let mut aggregates = std::mem::take(&mut self.level().aggregates);
         let arguments = aggregates.iter().flat_map(|call| {
             call.args.iter().chain(&call.filter).chain(call.order.iter().map(|key| &key.expr))
         });
@@ -247,9 +251,18 @@ impl<'a> Binder<'a> {
         level.subqueries.iter_mut().for_each(|pending| pending.map_exprs(&mut rewrite));
 
         for column in ungrouped {
-            if !groups.iter().any(|group| group.column == column) {
-                self.check_determined(column, &groups, clauses, span)?;
-                groups.push(Assignment { column, expr: self.reference(column) });
+            if groups.iter().any(|group| group.column == column)
+                || aggregates.iter().any(|call| call.column == column)
+            {
+                continue;
+            }
+            self.check_determined(column, &groups, clauses, span)?;
+            let expr = self.reference(column);
+            if expr.ty.is_opaque() {
+                // It cannot be a key, since it cannot be compared.
+                aggregates.push(AggregateCall::new(column, AggregateFunction::First, vec![expr]));
+            } else {
+                groups.push(Assignment { column, expr });
             }
         }
         self.node(span, Op::Aggregate(Aggregate { groups, aggregates, grouping_sets }), [input])

@@ -222,11 +222,29 @@ impl Tokens {
         if message == TOO_MANY_TERMS {
             return limits::too_many_terms("this chain of operators").at(self.one(at));
         }
+        if let Some(clause) = self.unread_clause(at) {
+            return Error::unsupported(clause).at(self.one(at));
+        }
         let message = lowercase_first(message)
             .replace("found: EOF", "but nothing follows")
             .replacen("expected: ", "expected ", 1)
             .replacen("found: ", "found ", 1);
         Error::input(message).at(self.one(at))
+    }
+
+    /// The clause of PostgreSQL's at which the parser stopped, if it is one that the parser lacks.
+    fn unread_clause(&self, at: usize) -> Option<&'static str> {
+        if at == 0 || at + 1 >= self.len() {
+            return None;
+        }
+        let words = [at - 1, at, at + 1].map(|at| self.text(at, at).to_uppercase());
+        match words.each_ref().map(String::as_str) {
+            [_, "EXCLUDE", "CURRENT" | "GROUP" | "TIES" | "NO"] => Some("EXCLUDE in a window frame"),
+            [")", "CYCLE", _] => Some("CYCLE in a recursive query"),
+            [")", "SEARCH", _] => Some("SEARCH in a recursive query"),
+            ["ROWS", "FROM", "("] => Some("ROWS FROM"),
+            _ => None,
+        }
     }
 }
 

@@ -123,11 +123,23 @@ pub fn list_length(column: &Column) -> Option<usize> {
 
 impl Estimator<'_> {
     pub(in crate::estimate) fn duckdb_filtered(&self, table: &FilteredTable) -> Figure {
-        let all = table.rows.value;
+        self.duckdb_rows(table, &mut table.groups.iter())
+    }
+
+    /// DuckDB gives a filter no selectivity of its own. This is what the estimate falls by because of it.
+    pub(in crate::estimate) fn duckdb_share(&self, table: &FilteredTable, group: &Group) -> f64 {
+        let mut others = table.groups.iter().filter(|other| other.positions != group.positions);
+        let without = self.duckdb_rows(table, &mut others).value;
+        // A weak equality takes the place of the fifth that other filters keep, and so can raise the estimate.
+        if without > 0.0 { (self.duckdb_filtered(table).value / without).min(1.0) } else { 1.0 }
+    }
+
+    fn duckdb_rows(&self, table: &FilteredTable, groups: &mut dyn Iterator<Item = &Group>) -> Figure {
+        let all = self.table_rows(table.scan().table.id);
         let mut proposals: Vec<Figure> = Vec::new();
         let mut stated: Vec<&Figure> = Vec::new();
         let (mut in_scan, mut above) = (false, false);
-        for group in &table.groups {
+        for group in groups {
             if group.stated_outright {
                 stated.push(&group.selectivity);
                 continue;

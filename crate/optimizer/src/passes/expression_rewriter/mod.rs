@@ -163,6 +163,9 @@ fn fold(expr: &Expr) -> Option<Verdict> {
     if unknown || expr.ty.is_opaque() || !expr.args.iter().all(|arg| arg.as_literal().is_some()) {
         return None;
     }
+    if expr.kind == ExprKind::Call(ScalarFunction::Now) {
+        return Some(Stays(&CONSTANT_FOLDING, "the plan must still be right when it runs another day"));
+    }
     Some(match plan::eval::constant(expr) {
         Ok(value) => {
             Becomes(&CONSTANT_FOLDING, Expr::literal(value, expr.ty), "it reads no column, so once is enough")

@@ -33,9 +33,11 @@ pub fn is_regex_operator(c: char) -> bool {
 
 /// The test that `text` holds `needle`, at its start, at its end, at both or anywhere.
 fn search(text: &Expr, needle: &str, at_start: bool, at_end: bool) -> Option<Expr> {
+    // A pattern sees padding, and SQL's plain tests do not.
+    if text.ty.is_padded() {
+        return None;
+    }
     let kind = match (at_start, at_end) {
-        // A pattern sees padding, and `=` does not.
-        (true, true) if text.ty.is_padded() => return None,
         (true, true) => ExprKind::Compare(Comparison::Equal),
         (true, false) => ExprKind::Call(ScalarFunction::Prefix),
         (false, true) => ExprKind::Call(ScalarFunction::Suffix),
