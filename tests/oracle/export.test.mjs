@@ -154,7 +154,7 @@ test("quotes, schemas, partitions and types survive", async (t) => {
     SELECT c = 'ab ', r = 4.1::real, m > '1', t < '11:00', z > '2024-01-01', u = '0b0b0b0b00004000800000000000000b', b = '\\x10', n / 2 FROM typed
     SELECT s ~ '\\d', s ~* 'GATE', regexp_substr(s, 'g(a)'), substring(s FROM '[0-9]+'), s::varchar(2), extract(hour FROM z AT TIME ZONE 'UTC'), z < now(), trim(BOTH 'g' FROM s) FROM typed
     SELECT j ->> 'k', j ? 'k', a[1], 1 = ANY (a), a && ARRAY[1], s SIMILAR TO 'g%', ARRAY(SELECT id FROM "User" WHERE id > n) FROM typed
-    SELECT c LIKE '%b', c LIKE '% ', c LIKE 'ab %', c ~ 'b ', c ~ 'b$' FROM typed
+    SELECT c LIKE '%b', c LIKE '% ', c LIKE 'ab %', c ~ 'b ', c ~* 'B$', regexp_like(c, 'b$') FROM typed
     SELECT string_agg(DISTINCT "a ""b""", ','), string_agg(DISTINCT role::varchar, ',') FROM "User"
     SELECT array_agg(id ORDER BY id DESC), percentile_cont(0.5) WITHIN GROUP (ORDER BY id) FROM "User"`)) {
     await t.test(query, async () => {

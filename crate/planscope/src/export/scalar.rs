@@ -119,6 +119,11 @@ impl Scalars<'_> {
                 (LastDay, [day]) => {
                     format!("CAST(date_trunc('month', {}) + INTERVAL '1 month -1 day' AS DATE)", text(day))
                 }
+                // Only the operators see padding. Their one flag is the `i` of `~*`.
+                (RegexpMatches, [value, pattern, flags @ ..]) if value.ty.is_padded() => {
+                    let operator = if flags.is_empty() { "~" } else { "~*" };
+                    format!("({} {operator} {})", self.atom(value), self.atom(pattern))
+                }
                 (RegexpMatches, _) => format!("regexp_like({})", self.arguments(args)),
                 (RegexpExtract, [value, pattern]) => {
                     format!("substring({} FROM {})", self.atom(value), self.atom(pattern))
