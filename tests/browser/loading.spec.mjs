@@ -128,3 +128,25 @@ test("another file of a needed one's name and size can be read as the scenario d
   await click(page, "Read it as the scenario did");
   await expect(cells(page)).toHaveText(["1234"]);
 });
+
+for (const [first, second, alone] of [
+  ["1.50", "B", /DECIMAL|NUMERIC/],
+  ["B", "1.50", "TEXT"],
+  ["$12", "€12", "INTEGER"],
+]) {
+  test(`${second} after ${first} makes a column text, for as long as both files are there`, async ({
+    page,
+  }) => {
+    await open(page, undefined, "tool=open");
+    await load(page, { "t.csv": `id,v\n1,${first}\n` });
+    await drop(page, { "t.tsv": `id\tv\n2\t${second}\n` });
+    await answer(page, "Add to its rows");
+    await expect(dialog(page).getByText("1 row into t")).toHaveCount(2);
+    if (alone !== "TEXT") await expect(dialog(page)).toContainText("v is text because the table's files");
+    await runOnFiles(page, "SELECT v FROM t ORDER BY id");
+    await expect(cells(page)).toHaveText([first, second]);
+    await click(page, "Open…");
+    await remove(page, "t.tsv");
+    await expect(typeOf(page, "v")).toHaveValue(alone);
+  });
+}

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { cells, click, dialog, listed, pageHolding } from "./files.mjs";
+import { cells, click, dialog, listed, pageHolding, runOnFiles } from "./files.mjs";
 import { expect, open, test, view } from "./page.mjs";
 
 const read = (name) => readFileSync(new URL(`../saved/${name}`, import.meta.url), "utf8").trim();
@@ -22,24 +22,23 @@ test("a version 1 link opens on its step and views", async ({ page }) => {
 });
 
 /** Puts into the browser what version 1 left there. The fixture holds each file's bytes as text. */
-async function leaveStorage(page) {
+async function leaveStorage(page, moreFiles = []) {
+  const storage = JSON.parse(read("storage-1.json"));
+  storage.indexedDB.records.files.push(...moreFiles);
   await page.route("**/blank", (route) =>
     route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
   );
   await page.goto("./blank");
-  await page.evaluate(
-    async ({ localStorage: texts, indexedDB: { name, version, store, records } }) => {
-      Object.assign(localStorage, texts);
-      for (const file of records.files) file.blob = new Blob([file.blob]);
-      const request = indexedDB.open(name, version);
-      request.onupgradeneeded = () => {
-        const created = request.result.createObjectStore(store);
-        for (const [key, value] of Object.entries(records)) created.put(value, key);
-      };
-      await new Promise((resolve) => request.addEventListener("success", resolve));
-    },
-    JSON.parse(read("storage-1.json")),
-  );
+  await page.evaluate(async ({ localStorage: texts, indexedDB: { name, version, store, records } }) => {
+    Object.assign(localStorage, texts);
+    for (const file of records.files) file.blob = new Blob([file.blob]);
+    const request = indexedDB.open(name, version);
+    request.onupgradeneeded = () => {
+      const created = request.result.createObjectStore(store);
+      for (const [key, value] of Object.entries(records)) created.put(value, key);
+    };
+    await new Promise((resolve) => request.addEventListener("success", resolve));
+  }, storage);
 }
 
 const SALES = ["Oxford", "2024-02-01", "1234!", "10.50", "Zürich", "2024-04-03", "5678!", "4.25"];
@@ -68,6 +67,28 @@ test("what version 1 left in the browser opens whole, twice over", async ({ page
   await click(page, "Open…");
   await click(page, "Three tables");
   await expect(view(page, "memo")).toContainText("105");
+});
+
+test("version 1 files that clash in a column open with every cell as it is written", async ({ page }) => {
+  const texts = [
+    ["codes.csv", "id,v\n1,1.50\n2,NA\n"],
+    ["prices.csv", "id,v\n1,$12\n"],
+    ["codes.csv", "id,v\n3,B\n"],
+    ["prices.csv", "id,v\n2,€12\n"],
+  ];
+  await leaveStorage(
+    page,
+    texts.map(([name, blob]) => ({ name, blob, options: {} })),
+  );
+  await runOnFiles(page, "SELECT c.v, p.v FROM codes c LEFT JOIN prices p USING (id) ORDER BY c.id");
+  for (let visit = 0; visit < 2; visit++) {
+    await expect(cells(page)).toHaveText(["1.50", "$12", "NA", "€12", "B", "NULL"]);
+    await click(page, "Open…");
+    await expect(listed(page)).toHaveCount(8);
+    await expect(dialog(page)).not.toContainText("not loaded");
+    await click(dialog(page), "Close");
+    await page.reload();
+  }
 });
 
 test("a version 1 link to files says that it needs them", async ({ page }) => {

@@ -137,17 +137,20 @@ test("added rows give what one file of all the rows gives, in either order", asy
   }
 });
 
-test("rows that one file would keep as text are refused, until the column is TEXT", async () => {
-  for (const [first, second, cause] of [
-    [["$12"], ["€12"], /column v has amounts in € here, but amounts in \$/],
-    [["5", "NA", "-"], ["B"], /column v is TEXT here, but INTEGER/],
-    [["$1.50", "(3.00)"], ["pending"], /column v is TEXT here, but DECIMAL/],
-    [["12345"], ["01234"], /column v is TEXT here/],
-    [["13/02/2024"], ["02/13/2024"], /column v has dates with the month first here/],
-    [["1.5"], ["2,5"], /column v has decimal commas here/],
-    [["2024-01-31 10:00"], ["2024-01-31 10:00Z"], /column v is TIMESTAMPTZ here/],
-  ]) {
-    const file = (cells) => `id;v\n${cells.map((cell) => `1;${cell}\n`).join("")}`;
+const CLASHES = [
+  [["true", "false"], ["maybe"], /column v is TEXT here, but BOOLEAN/],
+  [["$12"], ["€12"], /column v has amounts in € here, but amounts in \$/],
+  [["5", "NA", "-"], ["B"], /column v is TEXT here, but INTEGER/],
+  [["$1.50", "(3.00)"], ["pending"], /column v is TEXT here, but DECIMAL/],
+  [["12345"], ["01234"], /column v is TEXT here/],
+  [["13/02/2024"], ["02/13/2024"], /column v has dates with the month first here/],
+  [["1.5"], ["2,5"], /column v has decimal commas here/],
+  [["2024-01-31 10:00"], ["2024-01-31 10:00Z"], /column v is TIMESTAMPTZ here/],
+];
+const file = (cells) => `id;v\n${cells.map((cell) => `1;${cell}\n`).join("")}`;
+
+test("loadFile refuses rows that one file would keep as text, until the column is TEXT", async () => {
+  for (const [first, second, cause] of CLASHES) {
     const later = ["t.csv", file(second), { replace: false }];
     const { add, rows } = await database(["t.csv", file(first)]);
     assert.throws(() => add(...later), cause);
@@ -155,6 +158,36 @@ test("rows that one file would keep as text are refused, until the column is TEX
     const asText = await database(["t.csv", file(first), { types: { v: "TEXT" } }], later);
     assert.deepEqual(asText.rows("SELECT v FROM t").flat(), [...first, ...second]);
   }
+});
+
+/** Runs the command line with each text as a file of the table `t`. */
+function addedUp(texts, more, input) {
+  const paths = texts.map((text, at) => scratchFile(`t.${["csv", "tsv", "tab"][at]}`, text));
+  return cli(["run", ...paths, ...more, "--replace=false", "--format", "csv"], input);
+}
+
+test("the command line reads a column that clashes again as text, in either order", () => {
+  for (const [first, second] of CLASHES) {
+    for (const parts of [
+      [first, second],
+      [second, first],
+    ]) {
+      const { stdout, stderr } = addedUp(parts.map(file), ["-c", "SELECT '<' || v || '>' AS v FROM t"]);
+      const cells = [...stdout.matchAll(/<(.*)>/g)].map(([, cell]) => cell);
+      assert.deepEqual(cells, parts.flat(), stderr);
+      assert.doesNotMatch(stderr, /read as NULL|plain numbers/);
+    }
+  }
+});
+
+test("a fresh start covers three files, later clashes and a piped script, but no chosen type", () => {
+  const texts = ["a,b,n\n$1.50,7,1\n", "€2,08.0,2\n", "n,b,a\n3,x,£3\n"];
+  const input = "SELECT a || '|' || b || '|' || (n + 1) AS line FROM t";
+  const { stdout, stderr } = addedUp(texts, ["-"], input);
+  assert.deepEqual(stdout.match(/[^\s"]+/g), ["line", "$1.50|7|2", "€2|08.0|3", "£3|x|4"], stderr);
+  assert.equal(stderr.match(/t\.csv: a is text because the table's files/g).length, 1);
+  const chosen = addedUp([file(["5"]), file(["B"])], ["--type", "v=INTEGER", "-c", "SELECT 1"]);
+  assert.match(chosen.stderr, /"B" in column v is not a valid INTEGER/);
 });
 
 test("an added file may bring a new column, and a replacing one another currency", async () => {

@@ -71,11 +71,24 @@ class Loader {
    */
   async load(files: KeptFile[], mayAsk: (file: KeptFile) => boolean): Promise<LoadedFile[]> {
     const grows = (await this.hasTables()) && this.held.every((file, at) => readsAlike(file, files[at]));
-    const loaded = grows ? [...this.held] : [];
+    let loaded = grows ? [...this.held] : [];
+    // By file. It is found anew by each load and never stored, so it ends when the file that clashes goes.
+    const asText = new Map<string, string[]>();
+    const textColumnsOf = ({ id }: KeptFile) => asText.get(id) ?? [];
     try {
       await engine.beginFiles(loaded.length > 0);
-      for (const file of files.slice(loaded.length)) {
-        const step = await this.read(file, mayAsk(file)).catch((error) => blame(file, error));
+      while (loaded.length < files.length) {
+        const file = files[loaded.length] as KeptFile;
+        const step = await this.read(file, textColumnsOf(file), mayAsk(file)).catch((error) =>
+          blame(file, error),
+        );
+        if (step.state === "readAsText") {
+          for (const part of [...filesWithRowsIn(step.table, loaded), file])
+            asText.set(part.id, [...new Set([...textColumnsOf(part), ...step.columns])]);
+          loaded = [];
+          await engine.beginFiles(false);
+          continue;
+        }
         if (step.state === "schemaTooLate") {
           const rows = loaded.find(({ report }) => report.tables.some((name) => step.tables.includes(name)));
           throw rows ? new SchemaTooLate(file, rows) : new FileFailure(file, "it comes after its rows");
@@ -111,18 +124,23 @@ class Loader {
     await engine.commitFiles();
   }
 
-  private async read(file: KeptFile, mayAsk: boolean) {
+  private async read(file: KeptFile, asText: string[], mayAsk: boolean) {
     for (;;) {
       this.show(`Reading ${file.name}`, 0);
-      const step = await (/\.parquet$/i.test(file.name) ? this.feedParquet(file) : this.feedBytes(file));
+      const step = await (/\.parquet$/i.test(file.name)
+        ? this.feedParquet(file)
+        : this.feedBytes(file, asText));
       if (step.state !== "ask") return step;
       if (!mayAsk) throw new Error(`${step.question.doubt}, and that needs an answer`);
       file.options = { ...file.options, [step.question.option]: await this.ask(file.name, step.question) };
     }
   }
 
-  private async feedBytes({ name, blob, options }: KeptFile): Promise<Exclude<LoadStep, { state: "more" }>> {
-    let step = await engine.openFile(name, blob.size, options);
+  private async feedBytes(
+    { name, blob, options }: KeptFile,
+    asText: string[],
+  ): Promise<Exclude<LoadStep, { state: "more" }>> {
+    let step = await engine.openFile(name, blob.size, { ...options, asText });
     const chunk = async (offset: number, bytes: number) =>
       new Uint8Array(await blob.slice(offset, offset + bytes).arrayBuffer());
     // The next chunk is read while the worker is busy with this one.
@@ -160,6 +178,13 @@ class Loader {
 
 export const readsAlike = (a: KeptFile, b: KeptFile | undefined) =>
   a.id === b?.id && JSON.stringify(a.options) === JSON.stringify(b.options);
+
+/** The data files whose rows the table has: those since its rows were last replaced. */
+function filesWithRowsIn(table: string, loaded: LoadedFile[]): LoadedFile[] {
+  const replacing = loaded.findLastIndex(({ report }) => report.replaced.includes(table));
+  const since = loaded.slice(Math.max(0, replacing));
+  return since.filter(({ report }) => report.kind === "rows" && report.tables.includes(table));
+}
 
 function blame(file: KeptFile | undefined, error: unknown): never {
   throw file && error !== CANCELLED ? new FileFailure(file, error) : error;

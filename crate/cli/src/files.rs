@@ -1,13 +1,14 @@
 //! Data files on the command line.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use planscope::database::Draft;
-use planscope::import::{self, CsvOptions, FolderFile, Room, WorkloadFolder};
-use planscope::{Error, Result, Scenario};
+use planscope::import::{self, CsvOptions, FileOutcome, FolderFile, Room, WorkloadFolder};
+use planscope::{Error, Result, Scenario, Source};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Data files (found from each file unless given)")]
@@ -55,6 +56,7 @@ impl CsvFlags {
             replace: self.replace.or(authors.replace),
             types,
             earlier_types: authors.earlier_types,
+            as_text: None,
         })
     }
 }
@@ -63,25 +65,91 @@ pub fn is_data(path: &Path) -> bool {
     !import::is_script(&path.to_string_lossy())
 }
 
-pub fn load(draft: &mut Draft, path: &Path, options: CsvOptions) -> Result<()> {
-    let name = path.display().to_string();
-    let unreadable = |error: std::io::Error| Error::input(format!("cannot read {name}: {error}"));
-    let mut file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("parquet")) {
-        if let Room::Ask(question) = draft.make_room(&name, options.replace)? {
-            return Err(Error::from(question).within(&name));
+/// What became of a data file.
+#[derive(PartialEq)]
+pub enum Outcome {
+    Loaded,
+    /// Earlier files must be read otherwise, so all the inputs are applied again.
+    StartOver,
+}
+
+/// Reads the inputs' files, and keeps what a fresh start needs to know.
+#[derive(Default)]
+pub struct Reader {
+    /// The columns in which a file clashes with another of its table.
+    as_text: BTreeMap<PathBuf, BTreeSet<String>>,
+    /// The scripts that came through a pipe, which cannot be read twice.
+    piped: BTreeMap<PathBuf, Source>,
+    /// The CSV files of each table, since the last start.
+    files_of: BTreeMap<String, Vec<PathBuf>>,
+    /// Held back, since a fresh start outdates them.
+    notes: Vec<String>,
+}
+
+impl Reader {
+    pub fn load(&mut self, draft: &mut Draft, path: &Path, options: CsvOptions) -> Result<Outcome> {
+        let name = path.display().to_string();
+        let unreadable = |error: std::io::Error| Error::input(format!("cannot read {name}: {error}"));
+        let mut file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("parquet")) {
+            if let Room::Ask(question) = draft.make_room(&name, options.replace)? {
+                return Err(Error::from(question).within(&name));
+            }
+            crate::parquet::load(draft, &name, file, self).map_err(|error| error.within(&name))?;
+            return Ok(Outcome::Loaded);
         }
-        return crate::parquet::load(draft, &name, file).map_err(|error| error.within(&name));
+        let as_text = self.as_text.get(path).into_iter().flatten().cloned().collect();
+        let options = CsvOptions { as_text: Some(as_text), ..options };
+        let outcome = draft.try_file(&name, size, options, &mut |offset, length| {
+            let mut bytes = Vec::with_capacity(length);
+            file.seek(SeekFrom::Start(offset as u64)).map_err(unreadable)?;
+            (&file).take(length as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+            Ok(bytes)
+        })?;
+        match outcome {
+            FileOutcome::Loaded(report) => {
+                self.note(&name, &report.notes);
+                for table in report.tables {
+                    self.files_of.entry(table).or_default().push(path.into());
+                }
+                Ok(Outcome::Loaded)
+            }
+            FileOutcome::ReadAsText { table, columns } => {
+                let earlier = self.files_of.remove(&table).unwrap_or_default();
+                for file in earlier.into_iter().chain([path.into()]) {
+                    self.as_text.entry(file).or_default().extend(columns.iter().cloned());
+                }
+                self.files_of.clear();
+                self.notes.clear();
+                Ok(Outcome::StartOver)
+            }
+        }
     }
-    let report = draft.load_file(&name, size, options, &mut |offset, length| {
-        let mut bytes = Vec::with_capacity(length);
-        file.seek(SeekFrom::Start(offset as u64)).map_err(unreadable)?;
-        (&file).take(length as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-        Ok(bytes)
-    })?;
-    print_notes(&name, &report.notes);
-    Ok(())
+
+    pub fn read_script(&mut self, path: &Path) -> Result<Source> {
+        if let Some(script) = self.piped.get(path) {
+            return Ok(script.clone());
+        }
+        let name = path.display().to_string();
+        let script = Source { text: import::text::decode_script(&name, &read_bytes(path)?)?, name };
+        if !path.is_file() {
+            self.piped.insert(path.into(), script.clone());
+        }
+        Ok(script)
+    }
+
+    pub fn note(&mut self, file: &str, notes: &[String]) {
+        for note in notes {
+            self.notes.push(format!("note: {file}: {}", note.replace(char::is_control, " ")));
+        }
+    }
+
+    pub fn print_notes(&self) {
+        for note in &self.notes {
+            eprintln!("{note}");
+        }
+    }
 }
 
 /// A whole file, or standard input for `-`.
@@ -111,10 +179,4 @@ pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
         }
     }
     WorkloadFolder::read(files)
-}
-
-pub fn print_notes(file: &str, notes: &[String]) {
-    for note in notes {
-        eprintln!("note: {file}: {}", note.replace(char::is_control, " "));
-    }
 }

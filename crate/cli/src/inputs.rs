@@ -10,7 +10,7 @@ use planscope::import::{WorkloadFolder, WorkloadQuery, text};
 use planscope::real::RealPlan;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
 
-use crate::files::{self, CsvFlags};
+use crate::files::{self, CsvFlags, Outcome, Reader};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -78,6 +78,17 @@ pub struct Workspace {
 
 impl Inputs {
     pub fn load(&self) -> Result<Workspace> {
+        let mut reader = Reader::default();
+        loop {
+            if let Some(result) = self.apply(&mut reader).transpose() {
+                reader.print_notes();
+                return result;
+            }
+        }
+    }
+
+    /// `None` if a data file asks for a fresh start.
+    fn apply(&self, reader: &mut Reader) -> Result<Option<Workspace>> {
         let scenarios: Vec<_> =
             self.files.iter().map(|path| self.scenario_in(path)).collect::<Result<_>>()?;
         let stated = scenarios.iter().flatten().map(|folder| folder.scenario.clone());
@@ -99,15 +110,15 @@ impl Inputs {
         for (path, scenario) in inputs {
             match scenario {
                 Some(WorkloadFolder { scenario, queries, data, left_out }) => {
-                    workspace.add_scenario(draft, path, scenario)?;
+                    workspace.add_scenario(draft, reader, path, scenario)?;
                     for path in data.iter().map(Path::new) {
-                        files::load(draft, path, self.csv.options_for(path, &workspace.scenario)?)?;
+                        let options = self.csv.options_for(path, &workspace.scenario)?;
+                        if reader.load(draft, path, options)? == Outcome::StartOver {
+                            return Ok(None);
+                        }
                     }
                     for path in left_out {
-                        files::print_notes(
-                            &path,
-                            &["Left out, as the schema has no table of its name.".into()],
-                        );
+                        reader.note(&path, &["Left out, as the schema has no table of its name.".into()]);
                     }
                     queries.into_iter().try_for_each(|query| workspace.add_query(draft, query))?;
                 }
@@ -116,19 +127,28 @@ impl Inputs {
                     workspace.real_plan = Some(RealPlan::read(&file.name, &file.text)?);
                 }
                 None if files::is_data(path) => {
-                    files::load(draft, path, self.csv.options_for(path, &workspace.scenario)?)?;
+                    let options = self.csv.options_for(path, &workspace.scenario)?;
+                    if reader.load(draft, path, options)? == Outcome::StartOver {
+                        return Ok(None);
+                    }
                 }
                 None => {
                     let replace = self.csv.options_for(path, &workspace.scenario)?.replace;
-                    workspace.add_script(draft, read_script(path)?, Origin::File { replace })?;
+                    let script = reader.read_script(path)?;
+                    workspace.add_script(draft, reader, script, Origin::File { replace })?;
                 }
             }
         }
         for sql in &self.commands {
-            workspace.add_script(draft, Source { name: "-c".into(), text: sql.clone() }, Origin::Typed)?;
+            workspace.add_script(
+                draft,
+                reader,
+                Source { name: "-c".into(), text: sql.clone() },
+                Origin::Typed,
+            )?;
         }
         workspace.database = draft.snapshot()?;
-        Ok(workspace)
+        Ok(Some(workspace))
     }
 
     /// What a scenario file or a workload folder states, and the folder's queries.
@@ -174,11 +194,18 @@ impl Inputs {
 }
 
 impl Workspace {
-    fn add_scenario(&mut self, draft: &mut Draft, path: &Path, scenario: Scenario) -> Result<()> {
+    fn add_scenario(
+        &mut self,
+        draft: &mut Draft,
+        reader: &mut Reader,
+        path: &Path,
+        scenario: Scenario,
+    ) -> Result<()> {
         for (key, text) in [("schema", scenario.schema), ("query", scenario.query)] {
             if let Some(text) = text {
                 self.add_script(
                     draft,
+                    reader,
                     Source { name: format!("{} ({key})", path.display()), text },
                     Origin::Typed,
                 )?;
@@ -197,7 +224,13 @@ impl Workspace {
         Ok(())
     }
 
-    fn add_script(&mut self, draft: &mut Draft, script: Source, origin: Origin) -> Result<()> {
+    fn add_script(
+        &mut self,
+        draft: &mut Draft,
+        reader: &mut Reader,
+        script: Source,
+        origin: Origin,
+    ) -> Result<()> {
         let script = Rc::new(script);
         let Source { name, text } = &*script;
         let on_query: &mut OnQuery = &mut |database, span| {
@@ -217,7 +250,7 @@ impl Workspace {
                 .map_err(|error| error.in_source(name, text))?
                 .notes(),
         };
-        files::print_notes(name, &notes);
+        reader.note(name, &notes);
         Ok(())
     }
 
@@ -292,9 +325,4 @@ fn is_real_plan(path: &Path) -> bool {
 fn read(path: &Path) -> Result<Source> {
     let name = path.display().to_string();
     Ok(Source { text: text::decode(&name, &files::read_bytes(path)?)?, name })
-}
-
-fn read_script(path: &Path) -> Result<Source> {
-    let name = path.display().to_string();
-    Ok(Source { text: text::decode_script(&name, &files::read_bytes(path)?)?, name })
 }

@@ -22,7 +22,7 @@ const NANOS_PER_DAY: i128 = 86_400_000_000_000;
 /// What the library gives, or its complaint.
 type Decoded<T> = std::result::Result<T, String>;
 
-pub fn load(draft: &mut Draft, name: &str, file: File) -> Result<()> {
+pub fn load(draft: &mut Draft, name: &str, file: File, reader: &mut crate::files::Reader) -> Result<()> {
     let unreadable = |complaint: String| Error::input(format!("it cannot be read as Parquet: {complaint}"));
     let file = decoding(|| SerializedFileReader::new(file)).map_err(unreadable)?;
     let schema = file.metadata().file_metadata().schema_descr();
@@ -45,7 +45,7 @@ pub fn load(draft: &mut Draft, name: &str, file: File) -> Result<()> {
         };
         let slice = ParquetSlice { rows, columns: fields.iter().enumerate().map(column).collect() };
         let report = draft.load_rows(name, LoadedRows::from_parquet(slice)?)?;
-        crate::files::print_notes(name, &report.notes);
+        reader.note(name, &report.notes);
         Ok::<_, Error>(())
     };
 

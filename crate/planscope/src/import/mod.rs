@@ -139,9 +139,21 @@ pub enum LoadStep {
     SchemaTooLate {
         tables: Vec<String>,
     },
+    /// The file writes these columns otherwise than the table's earlier files, so only text holds them all.
+    /// Load all the table's files again, with these added to `asText`.
+    ReadAsText {
+        table: String,
+        columns: Vec<String>,
+    },
     Done {
         report: FileReport,
     },
+}
+
+/// The steps with which `Draft::try_file` may end.
+pub enum FileOutcome {
+    Loaded(FileReport),
+    ReadAsText { table: String, columns: Vec<String> },
 }
 
 /// A file being read into a draft. The caller holds the file, and feeds the chunks that are asked for.
@@ -214,12 +226,26 @@ impl FileLoad {
         })
     }
 
-    fn store(&self, draft: &mut Draft, rows: LoadedRows) -> Result<LoadStep> {
+    fn store(&self, draft: &mut Draft, mut rows: LoadedRows) -> Result<LoadStep> {
         let replaced = match draft.make_room(&self.name, self.options.replace)? {
             Room::Ask(question) => return Ok(LoadStep::Ask { question }),
             Room::Cleared(table) => vec![table],
             Room::Kept => Vec::new(),
         };
+        if let Some(as_text) = &self.options.as_text {
+            if let Some(table) = draft.table_for(&self.name) {
+                let mut columns = draft.clashing_columns(&table, &rows)?;
+                // One that still clashes is refused below.
+                columns.retain(|column| !as_text.contains(column));
+                if !columns.is_empty() {
+                    return Ok(LoadStep::ReadAsText { table: table.name.to_string(), columns });
+                }
+            }
+            for column in as_text {
+                rows.notes
+                    .push(format!("{column} is text because the table's files write it in different ways."));
+            }
+        }
         let report = draft.load_rows(&self.name, rows)?;
         draft.remember_types(&self.name, &self.options);
         Ok(LoadStep::Done { report: FileReport { replaced, ..report } })
@@ -235,6 +261,20 @@ impl Draft {
         options: CsvOptions,
         read: &mut dyn FnMut(usize, usize) -> Result<Vec<u8>>,
     ) -> Result<FileReport> {
+        match self.try_file(name, size, CsvOptions { as_text: None, ..options }, read)? {
+            FileOutcome::Loaded(report) => Ok(report),
+            FileOutcome::ReadAsText { .. } => Err(Error::internal("these files are read once")),
+        }
+    }
+
+    /// The same, for a caller that can read the earlier files again, and says so with `as_text`.
+    pub fn try_file(
+        &mut self,
+        name: &str,
+        size: u64,
+        options: CsvOptions,
+        read: &mut dyn FnMut(usize, usize) -> Result<Vec<u8>>,
+    ) -> Result<FileOutcome> {
         let (mut load, mut step) = FileLoad::start(name, size, options)?;
         load.can_reorder = false;
         loop {
@@ -242,7 +282,10 @@ impl Draft {
                 LoadStep::More { offset, bytes } => load.feed(self, &read(offset, bytes)?)?,
                 LoadStep::Ask { question } => return Err(Error::from(question).within(name)),
                 LoadStep::SchemaTooLate { .. } => return Err(Error::internal("these files have one order")),
-                LoadStep::Done { report } => return Ok(report),
+                LoadStep::ReadAsText { table, columns } => {
+                    return Ok(FileOutcome::ReadAsText { table, columns });
+                }
+                LoadStep::Done { report } => return Ok(FileOutcome::Loaded(report)),
             };
         }
     }

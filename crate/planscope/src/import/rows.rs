@@ -24,6 +24,10 @@ impl Draft {
     pub(super) fn reading_for(&mut self, file: &str, options: &CsvOptions) -> Result<Reading> {
         self.drop_inferred_tables();
         let mut options = options.clone();
+        let as_text = options.as_text.clone().unwrap_or_default();
+        for column in &as_text {
+            options.types.entry(column.clone()).or_insert(DataType::Text.to_string());
+        }
         let Some(table) = self.table_for(file) else { return Ok(Reading { declared: None, options }) };
         let Some(made) = self.made_by_files(table.id).cloned() else {
             return Ok(Reading { declared: Some(table), options });
@@ -39,13 +43,17 @@ impl Draft {
             let rows = self.unchecked_rows(table.id)?;
             for (position, (column, values)) in table.columns.iter().zip(rows.columns()).enumerate() {
                 let is_blank = made.spelling(&column.name).is_some_and(|spelling| spelling.is_blank);
-                if matches!(column.ty, DataType::Text | DataType::Boolean)
-                    && !is_blank
-                    && !is_all_null(values)
-                {
-                    for name in [column.name.to_string(), format!("column{}", position + 1)] {
-                        options.types.entry(name).or_insert(column.ty.to_string());
+                let is_settled = !is_blank && !is_all_null(values);
+                let types = match column.ty {
+                    DataType::Text if is_settled || as_text.contains(&column.name.to_string()) => {
+                        &mut options.types
                     }
+                    // It gives way to other words, which then clash with the earlier rows.
+                    DataType::Boolean if is_settled => &mut options.earlier_types,
+                    _ => continue,
+                };
+                for name in [column.name.to_string(), format!("column{}", position + 1)] {
+                    types.entry(name).or_insert(column.ty.to_string());
                 }
             }
         }
@@ -145,7 +153,7 @@ impl Draft {
         Ok(())
     }
 
-    fn table_for(&self, file: &str) -> Option<Arc<Table>> {
+    pub(super) fn table_for(&self, file: &str) -> Option<Arc<Table>> {
         self.catalog().find_table(stem(file)).cloned()
     }
 
@@ -162,7 +170,7 @@ impl Draft {
                 self.note_made_by_file(table.id, made.clone());
             }
             let is_as_wide = loaded.columns.len() == table.columns.len();
-            if has_rows && is_as_wide && loaded.has_header == Some(false) {
+            if has_rows && loaded.goes_by_position(&table) {
                 for (column, known) in loaded.columns.iter_mut().zip(&table.columns) {
                     column.name = known.name.clone();
                 }
@@ -181,6 +189,13 @@ impl Draft {
             .add_table(Table { full_name, ..Table::new(stem(file), loaded.columns.clone()) })?;
         self.note_made_by_file(id, made);
         Ok(id)
+    }
+}
+
+impl LoadedRows {
+    /// Whether its columns have no names, and are the table's in their order.
+    pub(super) fn goes_by_position(&self, table: &Table) -> bool {
+        self.has_header == Some(false) && self.columns.len() == table.columns.len()
     }
 }
 

@@ -42,6 +42,35 @@ impl Part<'_> {
 }
 
 impl Draft {
+    /// The table's columns in which no type but text holds both the earlier cells and those of a CSV file.
+    pub(super) fn clashing_columns(&self, table: &Table, loaded: &LoadedRows) -> Result<Vec<String>> {
+        let mut clashing = Vec::new();
+        let Some(made) = self.made_by_files(table.id) else { return Ok(clashing) };
+        if self.loaded_rows(table.id) == 0 {
+            return Ok(clashing);
+        }
+        let earlier = self.unchecked_rows(table.id)?;
+        for (at, (column, &spelling)) in loaded.columns.iter().zip(&loaded.spellings).enumerate() {
+            let position =
+                if loaded.goes_by_position(table) { Some(at) } else { table.find_column(&column.name) };
+            let Some(position) = position else { continue };
+            // A type that the user chose is not overruled.
+            if spelling.is_stated && column.ty != DataType::Text {
+                continue;
+            }
+            let name = &table.columns[position].name;
+            let old = Part { values: earlier.column(position), spelling: made.spelling(name) };
+            let new = Part { values: loaded.rows.column(at), spelling: Some(spelling) };
+            let spellings_clash = old.spelling.is_some_and(|old| old.followed_by(spelling, name).is_err());
+            let types_clash =
+                old.values.ty != new.values.ty && !new.is_blank() && widened_for(name, &old, &new).is_err();
+            if spellings_clash || types_clash {
+                clashing.push(name.to_string());
+            }
+        }
+        Ok(clashing)
+    }
+
     /// Gives the table the file's new columns, and each column a type that holds all its values exactly.
     pub(super) fn widen(
         &mut self,

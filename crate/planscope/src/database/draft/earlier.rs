@@ -57,7 +57,7 @@ impl Draft {
         Ok(())
     }
 
-    /// If no schema declares the table, but a data file made it: the types that were chosen for its columns.
+    /// If data files made the table, and no schema declares it: its chosen types, and how its cells were written.
     pub(crate) fn made_by_files(&self, id: TableId) -> Option<&MadeByFiles> {
         self.contents.made_by_files.get(&id)
     }
