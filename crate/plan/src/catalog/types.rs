@@ -23,6 +23,12 @@ pub struct UserType {
     pub attributes: Option<Vec<ColumnDefinition>>,
 }
 
+impl UserType {
+    pub fn new(name: FullName, ty: DataType) -> UserType {
+        UserType { name, ty, default: None, collation: None, checks: Vec::new(), attributes: None }
+    }
+}
+
 /// One that does not order text by its bytes, as we do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Collation {

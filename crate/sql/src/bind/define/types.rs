@@ -45,14 +45,7 @@ impl<'a> Binder<'a> {
     pub(super) fn create_enum(&self, name: &ObjectName, labels: &[String]) -> Result<Vec<Change>> {
         let name = self.catalog.name_to_create(&names::written(name));
         let ty = enumerated(&name, labels.to_vec())?;
-        Ok(vec![Change::DefineType(UserType {
-            name,
-            ty,
-            default: None,
-            collation: None,
-            checks: Vec::new(),
-            attributes: None,
-        })])
+        Ok(vec![Change::DefineType(UserType::new(name, ty))])
     }
 
     /// Its values are opaque.
@@ -65,14 +58,7 @@ impl<'a> Binder<'a> {
         let mut definer = Definer::new(Table::new(name.name.clone(), Vec::new()));
         self.add_elements(&mut definer, attributes)?;
         let (ty, attributes) = (DataType::opaque(&sql_name(&name)), Some(definer.table.columns));
-        Ok(vec![Change::DefineType(UserType {
-            name,
-            ty,
-            default: None,
-            collation: None,
-            checks: Vec::new(),
-            attributes,
-        })])
+        Ok(vec![Change::DefineType(UserType { attributes, ..UserType::new(name, ty) })])
     }
 
     pub(super) fn attributes(&self, name: &ObjectName) -> Result<&'a [ColumnDefinition]> {
