@@ -24,7 +24,7 @@ fn of_doubles(function: ScalarFunction, row: &[Value]) -> Result<f64> {
     let number = |index: usize| row.get(index).and_then(Value::as_f64);
     let (x, y) = (number(0).unwrap_or_default(), number(1).unwrap_or_default());
     let result = match function {
-        Power => libm::pow(x, y),
+        Power => pxfm::f_pow(x, y),
         Sqrt => libm::sqrt(x),
         Cbrt => libm::cbrt(x),
         Exp => pxfm::f_exp(x),
