@@ -207,3 +207,10 @@ test("PostgreSQL's clauses that we cannot read are refused by name", () => {
     assert.throws(() => rows("", query), { kind: "unsupported", reason }, query);
   }
 });
+
+test("a float halfway between its two shortest spellings gets the even one", async () => {
+  const series = "FROM generate_series(1, 200) i";
+  await assertAsPostgres("", `SELECT (3288964 + i * 0.25)::real ${series}`);
+  await assertAsPostgres("", `SELECT (262144 + i * 0.03125)::real ${series}`);
+  await assertAsPostgres("", `SELECT (562949953421312 + i * 0.125)::float8 ${series}`);
+});

@@ -47,7 +47,7 @@ impl fmt::Display for Value {
 
 /// The shortest digits that read back as the number. One with more than `sure_digits` before its point,
 /// or a tiny one, gets an exponent.
-fn write_float<F: fmt::Display + fmt::LowerExp + Copy>(
+fn write_float<F: fmt::Display + fmt::LowerExp + std::str::FromStr + PartialEq + Copy>(
     f: &mut fmt::Formatter<'_>,
     number: F,
     neighbours: [F; 2],
@@ -58,7 +58,18 @@ fn write_float<F: fmt::Display + fmt::LowerExp + Copy>(
         return f.write_str(&scientific.replace("inf", "Infinity"));
     };
     let (mut places, exponent) = (mantissa.matches(char::is_numeric).count(), exponent.parse().unwrap_or(0));
-    if (-4..sure_digits as i32).contains(&exponent) {
+    let is_positional = (-4..sure_digits as i32).contains(&exponent);
+    // Between two spellings that are equally near, the shortest form rounds up, and PostgreSQL to even.
+    if places > sure_digits as usize {
+        let to_even = format!("{number:.*e}", places - 1);
+        if to_even != scientific && to_even.parse().is_ok_and(|read: F| read == number) {
+            if is_positional {
+                return write!(f, "{number:.*}", (places as i32 - 1 - exponent) as usize);
+            }
+            scientific = to_even;
+        }
+    }
+    if is_positional {
         return write!(f, "{number}");
     }
     while exponent > 0 && neighbours.iter().any(|&neighbour| is_midway(&scientific, number, neighbour)) {
