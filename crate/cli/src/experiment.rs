@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use planscope::beliefs::{CardinalityEdit, Target};
-use planscope::experiment::{AxisRequest, DiagramRequest, Pairings, Sheet, SweepRequest, Tabular, Workload};
+use planscope::experiment::{
+    AxisRequest, DiagramRequest, Pairings, Sheet, SweepRequest, Tabular, Workload,
+};
 use planscope::{Error, Result, Run};
 use serde::Serialize;
 
@@ -90,12 +92,26 @@ pub struct Other {
 }
 
 fn axis(text: &str) -> Result<AxisRequest, String> {
-    let Some((name, range)) = text.rsplit_once('=').filter(|(_, range)| !range.contains(')')) else {
+    let Some((name, range)) = text
+        .rsplit_once('=')
+        .filter(|(_, range)| !range.contains(')'))
+    else {
         return Ok(text.into());
     };
-    let (from, to) = range.split_once("..").ok_or("write the range as FROM..TO")?;
-    let end = |end: &str| end.trim().parse().map(Some).map_err(|_| format!("\"{end}\" is not a number"));
-    Ok(AxisRequest { from: end(from)?, to: end(to)?, ..name.into() })
+    let (from, to) = range
+        .split_once("..")
+        .ok_or("write the range as FROM..TO")?;
+    let end = |end: &str| {
+        end.trim()
+            .parse()
+            .map(Some)
+            .map_err(|_| format!("\"{end}\" is not a number"))
+    };
+    Ok(AxisRequest {
+        from: end(from)?,
+        to: end(to)?,
+        ..name.into()
+    })
 }
 
 fn plan(inputs: &Inputs) -> Result<Run> {
@@ -105,7 +121,11 @@ fn plan(inputs: &Inputs) -> Result<Run> {
 
 /// The true counts that came with the query, or else those of the data.
 fn truth(run: &Run, job: &Job) -> Result<Vec<CardinalityEdit>> {
-    if job.counts.is_empty() { run.known_counts() } else { Ok(job.counts.clone()) }
+    if job.counts.is_empty() {
+        run.known_counts()
+    } else {
+        Ok(job.counts.clone())
+    }
 }
 
 pub struct Printer<'o>(pub &'o Inputs, pub &'o mut dyn Write);
@@ -130,16 +150,36 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
     match experiment {
         Experiment::Why { inputs, of } => {
             let run = plan(&inputs)?;
-            let why = if of.is_empty() { run.why_node(run.plan().id, None)? } else { run.why_set(&of)? };
+            let why = if of.is_empty() {
+                run.why_node(run.plan().id, None)?
+            } else {
+                run.why_set(&of)?
+            };
             Printer(&inputs, out).drawn(&why.reason, &why.reason)
         }
         Experiment::Numbers(inputs) => Printer(&inputs, out).table(&plan(&inputs)?.knobs()),
-        Experiment::Sweep { inputs, x, steps, truth } => {
-            let request = SweepRequest { x, steps, target: truth.then_some(Target::Truth) };
+        Experiment::Sweep {
+            inputs,
+            x,
+            steps,
+            truth,
+        } => {
+            let request = SweepRequest {
+                x,
+                steps,
+                target: truth.then_some(Target::Truth),
+            };
             Printer(&inputs, out).table(&plan(&inputs)?.sweep(&request)?)
         }
         Experiment::Diagram { inputs, x, y, size } => {
-            let diagram = plan(&inputs)?.diagram(&DiagramRequest { x, y, size: Some(size) }, &mut |_| {})?;
+            let diagram = plan(&inputs)?.diagram(
+                &DiagramRequest {
+                    x,
+                    y,
+                    size: Some(size),
+                },
+                &mut |_| {},
+            )?;
             Printer(&inputs, out).drawn(&diagram, &diagram)
         }
         Experiment::Sensitivity(inputs) => {
@@ -155,9 +195,18 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
             let second = inputs.varied(other.with, other.with_profile, other.with_set);
             Printer(&inputs, out).table(&plan(&inputs)?.compare(&plan(&second)?)?)
         }
-        Experiment::Workload { inputs, estimators, algorithms } => {
-            let workload =
-                workload(&inputs, &Pairings { estimators: Some(estimators), algorithms: Some(algorithms) })?;
+        Experiment::Workload {
+            inputs,
+            estimators,
+            algorithms,
+        } => {
+            let workload = workload(
+                &inputs,
+                &Pairings {
+                    estimators: Some(estimators),
+                    algorithms: Some(algorithms),
+                },
+            )?;
             Printer(&inputs, out).drawn(&workload, &workload)
         }
     }

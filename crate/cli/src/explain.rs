@@ -15,13 +15,21 @@ pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<()
     }
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
-    let executed = analyze.then(|| run.execute()).transpose().map_err(|error| job.place(error))?;
+    let executed = analyze
+        .then(|| run.execute())
+        .transpose()
+        .map_err(|error| job.place(error))?;
     let explanation = run.explain_with(executed.as_ref().map(|executed| &executed.profile));
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {
             write!(out, "{explanation}")?;
             if let Some(report) = executed.map(|executed| run.report(&executed)) {
-                writeln!(out, "Peak memory: {} kB\n{}", report.peak_bytes.div_ceil(1000), report.caption)?;
+                writeln!(
+                    out,
+                    "Peak memory: {} kB\n{}",
+                    report.peak_bytes.div_ceil(1000),
+                    report.caption
+                )?;
             }
         }
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&explanation)?)?,
@@ -37,12 +45,17 @@ fn explain_real(
     format: Option<Format>,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let comparison =
-        workspace.jobs.last().map(|job| workspace.plan(job)?.compare_with_real(real)).transpose()?;
+    let comparison = workspace
+        .jobs
+        .last()
+        .map(|job| workspace.plan(job)?.compare_with_real(real))
+        .transpose()?;
     match (format, comparison) {
-        (Some(Format::Json), comparison) => {
-            writeln!(out, "{:#}", serde_json::json!({ "real": real, "comparison": comparison }))?
-        }
+        (Some(Format::Json), comparison) => writeln!(
+            out,
+            "{:#}",
+            serde_json::json!({ "real": real, "comparison": comparison })
+        )?,
         (_, Some(comparison)) => write!(out, "{real}\n{comparison}")?,
         (_, None) => write!(out, "{real}")?,
     }
@@ -59,7 +72,12 @@ pub fn trace(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
             (range.from, range.to) = (range.from + start, range.to + start);
         }
         match inputs.format.unwrap_or(Format::Json) {
-            Format::Text => writeln!(out, "{index:>6}  {:<6} {}", run.step_kind(index)?, step.caption)?,
+            Format::Text => writeln!(
+                out,
+                "{index:>6}  {:<6} {}",
+                run.step_kind(index)?,
+                step.caption
+            )?,
             Format::Json => writeln!(out, "{}", serde_json::to_string(&step)?)?,
             Format::Csv => return Err(Error::input("trace prints json or text, not csv").into()),
         }

@@ -40,7 +40,11 @@ impl CsvFlags {
     /// The flags, over the options with which the scenario's author loaded a file of this name.
     pub fn options_for(&self, path: &Path, scenario: &Scenario) -> Result<CsvOptions> {
         let size = path.metadata().map_or(0, |file| file.len());
-        let namesakes = scenario.files.iter().flatten().filter(|file| path.ends_with(&file.name));
+        let namesakes = scenario
+            .files
+            .iter()
+            .flatten()
+            .filter(|file| path.ends_with(&file.name));
         let authors = match namesakes.min_by_key(|file| file.bytes.abs_diff(size)) {
             Some(file) => file.options()?,
             None => CsvOptions::default(),
@@ -89,22 +93,39 @@ pub struct Reader {
 impl Reader {
     pub fn load(&mut self, draft: &mut Draft, path: &Path, options: CsvOptions) -> Result<Outcome> {
         let name = path.display().to_string();
-        let unreadable = |error: std::io::Error| Error::input(format!("cannot read {name}: {error}"));
+        let unreadable =
+            |error: std::io::Error| Error::input(format!("cannot read {name}: {error}"));
         let mut file = File::open(path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("parquet")) {
+        if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("parquet"))
+        {
             if let Room::Ask(question) = draft.make_room(&name, options.replace)? {
                 return Err(Error::from(question).within(&name));
             }
             crate::parquet::load(draft, &name, file, self).map_err(|error| error.within(&name))?;
             return Ok(Outcome::Loaded);
         }
-        let as_text = self.as_text.get(path).into_iter().flatten().cloned().collect();
-        let options = CsvOptions { as_text: Some(as_text), ..options };
+        let as_text = self
+            .as_text
+            .get(path)
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect();
+        let options = CsvOptions {
+            as_text: Some(as_text),
+            ..options
+        };
         let outcome = draft.try_file(&name, size, options, &mut |offset, length| {
             let mut bytes = Vec::with_capacity(length);
-            file.seek(SeekFrom::Start(offset as u64)).map_err(unreadable)?;
-            (&file).take(length as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+            file.seek(SeekFrom::Start(offset as u64))
+                .map_err(unreadable)?;
+            (&file)
+                .take(length as u64)
+                .read_to_end(&mut bytes)
+                .map_err(unreadable)?;
             Ok(bytes)
         })?;
         match outcome {
@@ -118,7 +139,10 @@ impl Reader {
             FileOutcome::ReadAsText { table, columns } => {
                 let earlier = self.files_of.remove(&table).unwrap_or_default();
                 for file in earlier.into_iter().chain([path.into()]) {
-                    self.as_text.entry(file).or_default().extend(columns.iter().cloned());
+                    self.as_text
+                        .entry(file)
+                        .or_default()
+                        .extend(columns.iter().cloned());
                 }
                 self.files_of.clear();
                 self.notes.clear();
@@ -132,7 +156,10 @@ impl Reader {
             return Ok(script.clone());
         }
         let name = path.display().to_string();
-        let script = Source { text: import::text::decode_script(&name, &read_bytes(path)?)?, name };
+        let script = Source {
+            text: import::text::decode_script(&name, &read_bytes(path)?)?,
+            name,
+        };
         if !path.is_file() {
             self.piped.insert(path.into(), script.clone());
         }
@@ -141,7 +168,10 @@ impl Reader {
 
     pub fn note(&mut self, file: &str, notes: &[String]) {
         for note in notes {
-            self.notes.push(format!("note: {file}: {}", note.replace(char::is_control, " ")));
+            self.notes.push(format!(
+                "note: {file}: {}",
+                note.replace(char::is_control, " ")
+            ));
         }
     }
 
@@ -168,14 +198,22 @@ pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
     let (mut files, mut pending) = (Vec::new(), vec![folder.to_owned()]);
     while let Some(next) = pending.pop() {
         let path = next.display().to_string();
-        let unreadable = |error: std::io::Error| Error::input(format!("cannot read {path}: {error}"));
+        let unreadable =
+            |error: std::io::Error| Error::input(format!("cannot read {path}: {error}"));
         if next.is_dir() {
             for entry in next.read_dir().map_err(unreadable)? {
                 pending.push(entry.map_err(unreadable)?.path());
             }
         } else {
-            let bytes = if WorkloadFolder::reads(&path) { read_bytes(&next)? } else { Vec::new() };
-            files.push(FolderFile { text: import::text::decode_script(&path, &bytes)?, path });
+            let bytes = if WorkloadFolder::reads(&path) {
+                read_bytes(&next)?
+            } else {
+                Vec::new()
+            };
+            files.push(FolderFile {
+                text: import::text::decode_script(&path, &bytes)?,
+                path,
+            });
         }
     }
     WorkloadFolder::read(files)

@@ -89,9 +89,15 @@ impl Inputs {
 
     /// `None` if a data file asks for a fresh start.
     fn apply(&self, reader: &mut Reader) -> Result<Option<Workspace>> {
-        let scenarios: Vec<_> =
-            self.files.iter().map(|path| self.scenario_in(path)).collect::<Result<_>>()?;
-        let stated = scenarios.iter().flatten().map(|folder| folder.scenario.clone());
+        let scenarios: Vec<_> = self
+            .files
+            .iter()
+            .map(|path| self.scenario_in(path))
+            .collect::<Result<_>>()?;
+        let stated = scenarios
+            .iter()
+            .flatten()
+            .map(|folder| folder.scenario.clone());
         let scenario = stated.fold(Scenario::default(), Scenario::overlaid);
         let scenario = scenario.overlaid(self.options());
         scenario.resolve_settings()?;
@@ -99,17 +105,33 @@ impl Inputs {
         // The dataset lies under everything else, and each scenario's schema waits for its turn.
         let mut engine = Engine::default();
         engine.set_files(Database::default());
-        let database = engine.database(&Scenario { schema: None, ..scenario.clone() })?;
+        let database = engine.database(&Scenario {
+            schema: None,
+            ..scenario.clone()
+        })?;
         // Keys are checked only at a query and at the end, so tables may be filled in any order.
         let draft = &mut database.draft();
-        let mut workspace = Workspace { scenario, database, jobs: Vec::new(), real_plan: None };
+        let mut workspace = Workspace {
+            scenario,
+            database,
+            jobs: Vec::new(),
+            real_plan: None,
+        };
         let mut inputs: Vec<_> = self.files.iter().zip(scenarios).collect();
         // A scenario that names its files comes after them, wherever they are named.
-        inputs
-            .sort_by_key(|(_, folder)| folder.as_ref().is_some_and(|folder| folder.scenario.files.is_some()));
+        inputs.sort_by_key(|(_, folder)| {
+            folder
+                .as_ref()
+                .is_some_and(|folder| folder.scenario.files.is_some())
+        });
         for (path, scenario) in inputs {
             match scenario {
-                Some(WorkloadFolder { scenario, queries, data, left_out }) => {
+                Some(WorkloadFolder {
+                    scenario,
+                    queries,
+                    data,
+                    left_out,
+                }) => {
                     workspace.add_scenario(draft, reader, path, scenario)?;
                     for path in data.iter().map(Path::new) {
                         let options = self.csv.options_for(path, &workspace.scenario)?;
@@ -118,9 +140,14 @@ impl Inputs {
                         }
                     }
                     for path in left_out {
-                        reader.note(&path, &["Left out, as the schema has no table of its name.".into()]);
+                        reader.note(
+                            &path,
+                            &["Left out, as the schema has no table of its name.".into()],
+                        );
                     }
-                    queries.into_iter().try_for_each(|query| workspace.add_query(draft, query))?;
+                    queries
+                        .into_iter()
+                        .try_for_each(|query| workspace.add_query(draft, query))?;
                 }
                 None if is_real_plan(path) => {
                     let file = read(path)?;
@@ -143,7 +170,10 @@ impl Inputs {
             workspace.add_script(
                 draft,
                 reader,
-                Source { name: "-c".into(), text: sql.clone() },
+                Source {
+                    name: "-c".into(),
+                    text: sql.clone(),
+                },
                 Origin::Typed,
             )?;
         }
@@ -155,16 +185,31 @@ impl Inputs {
     fn scenario_in(&self, path: &Path) -> Result<Option<WorkloadFolder>> {
         if is_scenario(path) && !is_real_plan(path) {
             let file = read(path)?;
-            let scenario = Scenario::from_json(&file.name, &file.text)?.expanded()?.into_owned();
-            return Ok(Some(WorkloadFolder { scenario, ..WorkloadFolder::default() }));
+            let scenario = Scenario::from_json(&file.name, &file.text)?
+                .expanded()?
+                .into_owned();
+            return Ok(Some(WorkloadFolder {
+                scenario,
+                ..WorkloadFolder::default()
+            }));
         }
-        let Some(mut folder) = path.is_dir().then(|| files::read_workload(path)).transpose()? else {
+        let Some(mut folder) = path
+            .is_dir()
+            .then(|| files::read_workload(path))
+            .transpose()?
+        else {
             return Ok(None);
         };
         // A dataset takes the place of the database that the folder describes.
         if self.dataset.is_some() {
-            folder = WorkloadFolder { queries: folder.queries, ..WorkloadFolder::default() };
-            folder.queries.iter_mut().for_each(|query| query.counts.clear());
+            folder = WorkloadFolder {
+                queries: folder.queries,
+                ..WorkloadFolder::default()
+            };
+            folder
+                .queries
+                .iter_mut()
+                .for_each(|query| query.counts.clear());
         }
         Ok(Some(folder))
     }
@@ -177,7 +222,11 @@ impl Inputs {
         settings: Vec<(String, String)>,
     ) -> Inputs {
         Inputs {
-            files: if files.is_empty() { self.files.clone() } else { files },
+            files: if files.is_empty() {
+                self.files.clone()
+            } else {
+                files
+            },
             profile: profile.or_else(|| self.profile.clone()),
             settings: [self.settings.clone(), settings].concat(),
             ..self.clone()
@@ -185,11 +234,16 @@ impl Inputs {
     }
 
     fn options(&self) -> Scenario {
-        let scenario =
-            Scenario { dataset: self.dataset.clone(), profile: self.profile.clone(), ..Scenario::default() };
+        let scenario = Scenario {
+            dataset: self.dataset.clone(),
+            profile: self.profile.clone(),
+            ..Scenario::default()
+        };
         self.settings
             .iter()
-            .fold(scenario, |scenario, (key, value)| scenario.with_setting(key, value.as_str()))
+            .fold(scenario, |scenario, (key, value)| {
+                scenario.with_setting(key, value.as_str())
+            })
     }
 }
 
@@ -206,7 +260,10 @@ impl Workspace {
                 self.add_script(
                     draft,
                     reader,
-                    Source { name: format!("{} ({key})", path.display()), text },
+                    Source {
+                        name: format!("{} ({key})", path.display()),
+                        text,
+                    },
                     Origin::Typed,
                 )?;
             }
@@ -219,8 +276,17 @@ impl Workspace {
         draft: &mut Draft,
         WorkloadQuery { name, sql, counts }: WorkloadQuery,
     ) -> Result<()> {
-        let script = Rc::new(Source { name, text: sql.clone() });
-        self.jobs.push(Job { database: draft.snapshot()?, query: sql, script, offset: 0, counts });
+        let script = Rc::new(Source {
+            name,
+            text: sql.clone(),
+        });
+        self.jobs.push(Job {
+            database: draft.snapshot()?,
+            query: sql,
+            script,
+            offset: 0,
+            counts,
+        });
         Ok(())
     }
 
@@ -244,7 +310,11 @@ impl Workspace {
             Ok(())
         };
         let notes = match origin {
-            Origin::File { replace } => draft.load_script(name, text, replace, Some(on_query))?.notes,
+            Origin::File { replace } => {
+                draft
+                    .load_script(name, text, replace, Some(on_query))?
+                    .notes
+            }
             Origin::Typed => draft
                 .run_script(name, text, Some(on_query))
                 .map_err(|error| error.in_source(name, text))?
@@ -263,7 +333,10 @@ impl Workspace {
             .into_iter()
             .flat_map(|recipe| recipe.examples())
         {
-            let script = Rc::new(Source { name: example.name, text: example.sql.clone() });
+            let script = Rc::new(Source {
+                name: example.name,
+                text: example.sql.clone(),
+            });
             self.jobs.push(Job {
                 database: self.database.clone(),
                 query: example.sql,
@@ -275,23 +348,34 @@ impl Workspace {
     }
 
     pub fn last_job(&self) -> Result<&Job> {
-        let missing =
-            || Error::input("there is no query").with_hint("name a scenario or a script, or add -c SQL");
+        let missing = || {
+            Error::input("there is no query")
+                .with_hint("name a scenario or a script, or add -c SQL")
+        };
         self.jobs.last().ok_or_else(missing)
     }
 
     pub fn plan(&self, job: &Job) -> Result<Run> {
-        let scenario = Scenario { query: Some(job.query.clone()), ..self.scenario.clone() };
+        let scenario = Scenario {
+            query: Some(job.query.clone()),
+            ..self.scenario.clone()
+        };
         Run::new(job.database.clone(), scenario)
             .and_then(Run::counted_if_wanted)
-            .map_err(|error| self.scenario.blame_missing_files(job.place(error), job.database.catalog()))
+            .map_err(|error| {
+                self.scenario
+                    .blame_missing_files(job.place(error), job.database.catalog())
+            })
     }
 }
 
 impl Job {
     /// Its script's name, and its line unless it starts there.
     pub fn name(&self) -> String {
-        match self.script.text[..self.offset as usize].matches('\n').count() {
+        match self.script.text[..self.offset as usize]
+            .matches('\n')
+            .count()
+        {
             0 => self.script.name.clone(),
             lines => format!("{}:{}", self.script.name, lines + 1),
         }
@@ -299,7 +383,9 @@ impl Job {
 
     /// Where the query starts in its script, in the UTF-16 units that ranges count.
     pub fn start(&self) -> u32 {
-        self.script.text[..self.offset as usize].encode_utf16().count() as u32
+        self.script.text[..self.offset as usize]
+            .encode_utf16()
+            .count() as u32
     }
 
     /// Points an error about this query into the script that the query came from.
@@ -309,13 +395,16 @@ impl Job {
 }
 
 fn is_scenario(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 /// The output of another engine's EXPLAIN, which is never large.
 fn is_real_plan(path: &Path) -> bool {
     let may_be = path.extension().is_some_and(|extension| {
-        ["json", "txt", "plan"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        ["json", "txt", "plan"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
     });
     may_be
         && path.metadata().is_ok_and(|file| file.len() < 16 << 20)
@@ -324,5 +413,8 @@ fn is_real_plan(path: &Path) -> bool {
 
 fn read(path: &Path) -> Result<Source> {
     let name = path.display().to_string();
-    Ok(Source { text: text::decode(&name, &files::read_bytes(path)?)?, name })
+    Ok(Source {
+        text: text::decode(&name, &files::read_bytes(path)?)?,
+        name,
+    })
 }

@@ -90,6 +90,10 @@ fn dispatch(command: Command) -> Result<(), Failure> {
 fn main() -> io::Result<ExitCode> {
     let command = Arguments::parse().command;
     let work = move || dispatch(command).map_or_else(Failure::report, |()| ExitCode::SUCCESS);
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
-    Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    let thread = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(work)?;
+    Ok(thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

@@ -22,50 +22,68 @@ const NANOS_PER_DAY: i128 = 86_400_000_000_000;
 /// What the library gives, or its complaint.
 type Decoded<T> = std::result::Result<T, String>;
 
-pub fn load(draft: &mut Draft, name: &str, file: File, reader: &mut crate::files::Reader) -> Result<()> {
-    let unreadable = |complaint: String| Error::input(format!("it cannot be read as Parquet: {complaint}"));
+pub fn load(
+    draft: &mut Draft,
+    name: &str,
+    file: File,
+    reader: &mut crate::files::Reader,
+) -> Result<()> {
+    let unreadable =
+        |complaint: String| Error::input(format!("it cannot be read as Parquet: {complaint}"));
     let file = decoding(|| SerializedFileReader::new(file)).map_err(unreadable)?;
     let schema = file.metadata().file_metadata().schema_descr();
     let fields = schema.root_schema().get_fields();
-    let mut load_slice = |rows: usize, cells: &mut dyn FnMut(usize) -> Decoded<Vec<Option<ParquetCell>>>| {
-        let column = |(position, field): (usize, &std::sync::Arc<Type>)| {
-            let mut column = ParquetColumn {
-                name: field.name().into(),
-                ty: stored_type(field),
-                cells: Vec::new(),
-                failure: None,
-            };
-            if column.ty.is_some() {
-                match cells(position) {
-                    Ok(cells) => column.cells = cells,
-                    Err(complaint) => column.failure = Some(complaint),
+    let mut load_slice =
+        |rows: usize, cells: &mut dyn FnMut(usize) -> Decoded<Vec<Option<ParquetCell>>>| {
+            let column = |(position, field): (usize, &std::sync::Arc<Type>)| {
+                let mut column = ParquetColumn {
+                    name: field.name().into(),
+                    ty: stored_type(field),
+                    cells: Vec::new(),
+                    failure: None,
+                };
+                if column.ty.is_some() {
+                    match cells(position) {
+                        Ok(cells) => column.cells = cells,
+                        Err(complaint) => column.failure = Some(complaint),
+                    }
                 }
-            }
-            column
+                column
+            };
+            let slice = ParquetSlice {
+                rows,
+                columns: fields.iter().enumerate().map(column).collect(),
+            };
+            let report = draft.load_rows(name, LoadedRows::from_parquet(slice)?)?;
+            reader.note(name, &report.notes);
+            Ok::<_, Error>(())
         };
-        let slice = ParquetSlice { rows, columns: fields.iter().enumerate().map(column).collect() };
-        let report = draft.load_rows(name, LoadedRows::from_parquet(slice)?)?;
-        reader.note(name, &report.notes);
-        Ok::<_, Error>(())
-    };
 
-    if file.metadata().row_groups().iter().all(|group| group.num_rows() == 0) {
+    if file
+        .metadata()
+        .row_groups()
+        .iter()
+        .all(|group| group.num_rows() == 0)
+    {
         // It still has its columns.
         load_slice(0, &mut |_| Ok(Vec::new()))?;
     }
     for index in 0..file.num_row_groups() {
         let group = decoding(|| file.get_row_group(index)).map_err(unreadable)?;
         let open = |position: usize| {
-            let leaf = (0..schema.num_columns()).find(|&leaf| schema.get_column_root_idx(leaf) == position);
+            let leaf = (0..schema.num_columns())
+                .find(|&leaf| schema.get_column_root_idx(leaf) == position);
             decoding(|| group.get_column_reader(leaf.unwrap_or(usize::MAX)))
         };
         let mut readers: Vec<Decoded<ColumnReader>> = (0..fields.len()).map(open).collect();
-        let total =
-            usize::try_from(group.metadata().num_rows()).map_err(|error| unreadable(error.to_string()))?;
+        let total = usize::try_from(group.metadata().num_rows())
+            .map_err(|error| unreadable(error.to_string()))?;
         for first in (0..total).step_by(SLICE_ROWS) {
             let rows = SLICE_ROWS.min(total - first);
             load_slice(rows, &mut |position| {
-                let reader = readers[position].as_mut().map_err(|complaint| complaint.clone())?;
+                let reader = readers[position]
+                    .as_mut()
+                    .map_err(|complaint| complaint.clone())?;
                 let cells = decoding(|| read(reader, rows));
                 if let Err(complaint) = &cells {
                     readers[position] = Err(complaint.clone());
@@ -83,7 +101,9 @@ fn decoding<T>(call: impl FnOnce() -> std::result::Result<T, ParquetError>) -> D
     panic::set_hook(Box::new(|_| {}));
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
     panic::set_hook(hook);
-    outcome.map_err(|_| "the file is damaged".to_owned())?.map_err(|error| error.to_string())
+    outcome
+        .map_err(|_| "the file is damaged".to_owned())?
+        .map_err(|error| error.to_string())
 }
 
 fn stored_type(field: &Type) -> Option<ParquetType> {
@@ -133,12 +153,12 @@ fn read(reader: &mut ColumnReader, rows: usize) -> Cells {
         }
         ColumnReader::FloatColumnReader(reader) => read_values(reader, rows, printed),
         ColumnReader::DoubleColumnReader(reader) => read_values(reader, rows, printed),
-        ColumnReader::ByteArrayColumnReader(reader) => {
-            read_values(reader, rows, |value| ParquetCell::Bytes(value.data().into()))
-        }
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            read_values(reader, rows, |value| ParquetCell::Bytes(value.data().into()))
-        }
+        ColumnReader::ByteArrayColumnReader(reader) => read_values(reader, rows, |value| {
+            ParquetCell::Bytes(value.data().into())
+        }),
+        ColumnReader::FixedLenByteArrayColumnReader(reader) => read_values(reader, rows, |value| {
+            ParquetCell::Bytes(value.data().into())
+        }),
     }
 }
 
@@ -154,10 +174,14 @@ fn read_values<T: DataType>(
     if levels.is_empty() {
         return Ok(values.map(Some).collect());
     }
-    Ok(levels.iter().map(|&level| if level == 0 { None } else { values.next() }).collect())
+    Ok(levels
+        .iter()
+        .map(|&level| if level == 0 { None } else { values.next() })
+        .collect())
 }
 
 fn nanoseconds(value: &Int96) -> i128 {
     let [low, high, day] = [0, 1, 2].map(|at| value.data()[at]);
-    (i128::from(day.cast_signed()) - EPOCH_DAY) * NANOS_PER_DAY + (i128::from(high) << 32 | i128::from(low))
+    (i128::from(day.cast_signed()) - EPOCH_DAY) * NANOS_PER_DAY
+        + (i128::from(high) << 32 | i128::from(low))
 }

@@ -11,8 +11,10 @@ pub fn passes(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(),
     let workspace = inputs.load()?;
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
-    let executions =
-        analyze.then(|| run.execute_after_each_pass()).transpose().map_err(|error| job.place(error))?;
+    let executions = analyze
+        .then(|| run.execute_after_each_pass())
+        .transpose()
+        .map_err(|error| job.place(error))?;
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {
             write!(out, "{}", run.passes_text()?)?;

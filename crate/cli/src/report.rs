@@ -33,7 +33,9 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         match self {
             // The reader has seen enough, as in `planscope trace … | head`.
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
             Failure::Output(error) => eprintln!("error: cannot write the output: {error}"),
             Failure::Engine(error) => eprintln!("{}", render(&error)),
         }
@@ -48,11 +50,19 @@ fn render(error: &Error) -> String {
         && source.text.get(error.span.range()).is_some()
     {
         let place = AnnotationKind::Primary.span(error.span.range());
-        group = group.element(Snippet::source(&source.text).path(&source.name).annotation(place));
+        group = group.element(
+            Snippet::source(&source.text)
+                .path(&source.name)
+                .annotation(place),
+        );
     }
     if let Some(hint) = &error.hint {
         group = group.element(Level::HELP.message(hint));
     }
-    let renderer = if io::stderr().is_terminal() { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if io::stderr().is_terminal() {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     renderer.render(&[group])
 }

@@ -11,7 +11,10 @@ use crate::report::Failure;
 pub fn run(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
     for (index, job) in workspace.jobs.iter().enumerate() {
-        let executed = workspace.plan(job)?.execute().map_err(|error| job.place(error))?;
+        let executed = workspace
+            .plan(job)?
+            .execute()
+            .map_err(|error| job.place(error))?;
         if index > 0 && inputs.format.is_none_or(|format| format == Format::Text) {
             writeln!(out)?;
         }
@@ -23,16 +26,25 @@ pub fn run(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
 pub fn count(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
     let job = workspace.last_job()?;
-    let subsets = workspace.plan(job)?.counted_subsets().map_err(|error| job.place(error))?;
-    print(&planscope::counting::CountedSubset::tabulate(&subsets), inputs, out)
+    let subsets = workspace
+        .plan(job)?
+        .counted_subsets()
+        .map_err(|error| job.place(error))?;
+    print(
+        &planscope::counting::CountedSubset::tabulate(&subsets),
+        inputs,
+        out,
+    )
 }
 
 fn print(rows: &ResultRows, inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => write!(out, "{rows}")?,
-        Format::Json => {
-            writeln!(out, "{}", json!({ "columns": rows.columns, "rows": rows.json(0..usize::MAX) }))?
-        }
+        Format::Json => writeln!(
+            out,
+            "{}",
+            json!({ "columns": rows.columns, "rows": rows.json(0..usize::MAX) })
+        )?,
         Format::Csv => rows.write_csv(out)?,
     }
     Ok(out.flush()?)

@@ -14,7 +14,11 @@ pub fn settings(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
         Format::Csv => return Err(Error::input("settings prints text or json, not csv").into()),
         Format::Text => {
             for setting in settings {
-                writeln!(out, "{} = {}\n    {}", setting.key, setting.value, setting.help)?;
+                writeln!(
+                    out,
+                    "{} = {}\n    {}",
+                    setting.key, setting.value, setting.help
+                )?;
                 if let planscope::SettingType::Choice { choices } = setting.ty {
                     writeln!(out, "    One of: {}", choices.join(", "))?;
                 }

@@ -40,11 +40,21 @@ pub enum StudyCommand {
 
 /// A profile takes the place of the scenario's settings, but not of those given with `--set`.
 fn configuration(name: &str, inputs: &Inputs, changes: &[(String, String)]) -> Configuration {
-    let profile = changes.iter().rfind(|(key, _)| key == "profile").map(|(_, name)| name.clone());
-    let settings = inputs.settings.iter().chain(changes).filter(|(key, _)| key != "profile");
+    let profile = changes
+        .iter()
+        .rfind(|(key, _)| key == "profile")
+        .map(|(_, name)| name.clone());
+    let settings = inputs
+        .settings
+        .iter()
+        .chain(changes)
+        .filter(|(key, _)| key != "profile");
     Configuration {
         profile,
-        ..Configuration::new(name, settings.map(|(key, value)| (key.as_str(), value.as_str())))
+        ..Configuration::new(
+            name,
+            settings.map(|(key, value)| (key.as_str(), value.as_str())),
+        )
     }
 }
 
@@ -55,22 +65,40 @@ pub fn run(command: StudyCommand, out: &mut dyn Write) -> Result<(), Failure> {
     };
     let (inputs, mut study) = match &command {
         StudyCommand::Techniques(inputs) => (inputs, of_last(inputs, StudyRequest::Techniques)?),
-        &StudyCommand::Robustness { ref inputs, orders } => {
-            (inputs, of_last(inputs, StudyRequest::Robustness { orders })?)
-        }
-        StudyCommand::Measure { inputs, before, after, repeats } => {
+        &StudyCommand::Robustness { ref inputs, orders } => (
+            inputs,
+            of_last(inputs, StudyRequest::Robustness { orders })?,
+        ),
+        StudyCommand::Measure {
+            inputs,
+            before,
+            after,
+            repeats,
+        } => {
             let mut workspace = inputs.load()?;
             workspace.add_examples_if_idle();
             workspace.last_job()?;
             let queries = workspace
                 .jobs
                 .iter()
-                .map(|job| NamedQuery { name: job.name(), sql: job.query.clone() })
+                .map(|job| NamedQuery {
+                    name: job.name(),
+                    sql: job.query.clone(),
+                })
                 .collect();
-            let configurations =
-                vec![configuration("before", inputs, before), configuration("after", inputs, after)];
-            let request = StudyRequest::Workload { queries, configurations, repeats: *repeats };
-            (inputs, Study::new(workspace.database, workspace.scenario, request)?)
+            let configurations = vec![
+                configuration("before", inputs, before),
+                configuration("after", inputs, after),
+            ];
+            let request = StudyRequest::Workload {
+                queries,
+                configurations,
+                repeats: *repeats,
+            };
+            (
+                inputs,
+                Study::new(workspace.database, workspace.scenario, request)?,
+            )
         }
     };
     finish(&mut study)?;
@@ -85,7 +113,11 @@ pub fn run(command: StudyCommand, out: &mut dyn Write) -> Result<(), Failure> {
 
 /// Shows progress on a terminal.
 fn finish(study: &mut Study) -> Result<(), Failure> {
-    let show = |text: &str| std::io::stderr().is_terminal().then(|| eprint!("\r{text:<24}\r"));
+    let show = |text: &str| {
+        std::io::stderr()
+            .is_terminal()
+            .then(|| eprint!("\r{text:<24}\r"))
+    };
     loop {
         let progress = study.advance_for(100.0)?;
         match progress.phase {

@@ -6,7 +6,9 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use plan::statistics::{ColumnFacts, ColumnStatistics, CommonValue, Sample, TableFacts, TableStatistics};
+use plan::statistics::{
+    ColumnFacts, ColumnStatistics, CommonValue, Sample, TableFacts, TableStatistics,
+};
 use plan::vector::{Data, Vector};
 use plan::{Catalog, DataType, Statistics, Value};
 use rustc_hash::FxHashMap;
@@ -39,13 +41,18 @@ pub struct Analysis {
 impl Analysis {
     pub fn new(table: Table) -> Analysis {
         let drawn = draw(table.rows(), HISTOGRAM_ROWS.max(table.rows() / 100));
-        Analysis { table, drawn, columns: Vec::new() }
+        Analysis {
+            table,
+            drawn,
+            columns: Vec::new(),
+        }
     }
 
     /// Analyzes one more column, and says whether all are done.
     pub fn advance(&mut self) -> bool {
         if let Some(column) = self.table.columns().nth(self.columns.len()) {
-            self.columns.push(Arc::new(analyze_column(column, &self.drawn)));
+            self.columns
+                .push(Arc::new(analyze_column(column, &self.drawn)));
         }
         self.columns.len() == self.table.columns().len()
     }
@@ -59,7 +66,11 @@ impl Analysis {
         let rows = self.table.rows();
         self.drawn.truncate(sample_size(&self.table));
         let sample = Some(sample(&self.table, &self.drawn));
-        let mut facts: Vec<ColumnFacts> = self.columns.iter().map(|column| exact_facts(column)).collect();
+        let mut facts: Vec<ColumnFacts> = self
+            .columns
+            .iter()
+            .map(|column| exact_facts(column))
+            .collect();
         for (facts, column) in facts.iter_mut().zip(self.table.columns()) {
             // Its text need not sort as its values do.
             if column.ty.is_opaque() {
@@ -67,8 +78,16 @@ impl Analysis {
             }
         }
         (
-            TableStatistics { rows: Some(rows as f64), columns: self.columns, sample, ..Default::default() },
-            TableFacts { rows: rows as u64, columns: facts },
+            TableStatistics {
+                rows: Some(rows as f64),
+                columns: self.columns,
+                sample,
+                ..Default::default()
+            },
+            TableFacts {
+                rows: rows as u64,
+                columns: facts,
+            },
         )
     }
 }
@@ -83,8 +102,10 @@ pub fn add_popular_rows(
 ) {
     let mut wanted = Vec::new();
     for child in catalog.tables() {
-        for key in
-            child.foreign_keys.iter().filter(|key| key.table == definition.id && key.columns.len() == 1)
+        for key in child
+            .foreign_keys
+            .iter()
+            .filter(|key| key.table == definition.id && key.columns.len() == 1)
         {
             let child = statistics.table(child.id);
             let references = child.and_then(|child| child.rows).unwrap_or_default();
@@ -92,9 +113,13 @@ pub fn add_popular_rows(
                 .and_then(|child| child.column(key.columns[0]))
                 .into_iter()
                 .flat_map(|column| &column.common);
-            wanted.extend(
-                common.map(|common| (common.fraction * references, key.referenced[0], common.value.clone())),
-            );
+            wanted.extend(common.map(|common| {
+                (
+                    common.fraction * references,
+                    key.referenced[0],
+                    common.value.clone(),
+                )
+            }));
         }
     }
     if wanted.is_empty() || table.rows() <= SAMPLE_ROWS {
@@ -103,10 +128,18 @@ pub fn add_popular_rows(
     wanted.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut found = vec![None; wanted.len()];
     for (position, column) in table.columns().enumerate() {
-        let here = wanted.iter().enumerate().rev().filter(|(_, wanted)| wanted.1 == position);
-        let ranks: FxHashMap<&Value, usize> = here.map(|(rank, wanted)| (&wanted.2, rank)).collect();
+        let here = wanted
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, wanted)| wanted.1 == position);
+        let ranks: FxHashMap<&Value, usize> =
+            here.map(|(rank, wanted)| (&wanted.2, rank)).collect();
         for (row, value) in (0..).zip(column.values()).take_while(|_| !ranks.is_empty()) {
-            ranks.get(&value).into_iter().for_each(|&rank| found[rank] = Some(row));
+            ranks
+                .get(&value)
+                .into_iter()
+                .for_each(|&rank| found[rank] = Some(row));
         }
     }
     let rows: Vec<u32> = found.into_iter().flatten().take(POPULAR_ROWS).collect();
@@ -114,7 +147,10 @@ pub fn add_popular_rows(
     statistics.popular = Some(sample(table, &rows));
     if let Some(drawn) = statistics.sample.as_mut().map(Arc::make_mut) {
         drawn.rows = drawn.rows.min(sample_size(table) - rows.len());
-        drawn.columns.iter_mut().for_each(|column| *column = column.slice(0..drawn.rows));
+        drawn
+            .columns
+            .iter_mut()
+            .for_each(|column| *column = column.slice(0..drawn.rows));
     }
 }
 
@@ -160,7 +196,9 @@ fn group_ids(column: &Vector) -> Vec<u32> {
     let mut groups = Groups::new(1);
     let mut ids = Vec::with_capacity(column.len());
     for start in (0..column.len()).step_by(BATCH) {
-        ids.extend(groups.assign(&[fingerprinted(column.slice(start..column.len().min(start + BATCH)))]));
+        ids.extend(groups.assign(&[fingerprinted(
+            column.slice(start..column.len().min(start + BATCH)),
+        )]));
     }
     ids
 }
@@ -171,16 +209,25 @@ fn is_fingerprinted(column: &Vector) -> bool {
 }
 
 fn fingerprinted(column: Vector) -> Vector {
-    let (Data::Text(codes, strings), true) = (&column.data, is_fingerprinted(&column)) else { return column };
+    let (Data::Text(codes, strings), true) = (&column.data, is_fingerprinted(&column)) else {
+        return column;
+    };
     let mix = |hash: u64, word: u64| {
         let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        (product ^ (product >> 32)).wrapping_mul(0xD6E8_FEB8_6659_FD93).rotate_left(29)
+        (product ^ (product >> 32))
+            .wrapping_mul(0xD6E8_FEB8_6659_FD93)
+            .rotate_left(29)
     };
     let fingerprint = |&code: &u32| {
         let text = strings.get_bytes(code);
         let (words, rest) = text.as_chunks::<8>();
-        let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        let hash = words.iter().map(|&word| u64::from_le_bytes(word)).fold(mix(0, text.len() as u64), mix);
+        let last = rest
+            .iter()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let hash = words
+            .iter()
+            .map(|&word| u64::from_le_bytes(word))
+            .fold(mix(0, text.len() as u64), mix);
         (mix(hash, last) >> 1) as i64
     };
     Vector {
@@ -198,7 +245,10 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     for (row, &group) in (0..).zip(&groups) {
         match tallies.get_mut(group as usize) {
             Some(tally) => tally.count += 1,
-            None => tallies.push(Tally { first_row: row, count: 1 }),
+            None => tallies.push(Tally {
+                first_row: row,
+                count: 1,
+            }),
         }
     }
     tallies.retain(|tally| !column.is_null(tally.first_row as usize));
@@ -207,14 +257,22 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     let order = row_order(column);
 
     let common = most_common(&tallies, present);
-    let mut common_groups: Vec<u32> = common.iter().map(|tally| groups[tally.first_row as usize]).collect();
+    let mut common_groups: Vec<u32> = common
+        .iter()
+        .map(|tally| groups[tally.first_row as usize])
+        .collect();
     common_groups.sort_unstable();
     let is_other = |row: &u32| {
-        !column.is_null(*row as usize) && common_groups.binary_search(&groups[*row as usize]).is_err()
+        !column.is_null(*row as usize)
+            && common_groups.binary_search(&groups[*row as usize]).is_err()
     };
     let mut others: Vec<u32> = drawn.iter().copied().filter(is_other).collect();
     others.sort_unstable_by(|a, b| order(a, b));
-    let buckets = BUCKETS.min((tallies.len() - common.len()).min(others.len()).saturating_sub(1));
+    let buckets = BUCKETS.min(
+        (tallies.len() - common.len())
+            .min(others.len())
+            .saturating_sub(1),
+    );
     let bound = |index: usize| value(others[index * (others.len() - 1) / buckets]);
 
     let firsts = || tallies.iter().map(|tally| tally.first_row);
@@ -227,16 +285,21 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
         Data::I32(items, _) => extremes(firsts(), |row| items[row as usize]),
         _ => extremes(firsts(), value),
     };
-    let common = common
-        .iter()
-        .map(|tally| CommonValue { value: value(tally.first_row), fraction: fraction(tally.count as usize) });
+    let common = common.iter().map(|tally| CommonValue {
+        value: value(tally.first_row),
+        fraction: fraction(tally.count as usize),
+    });
     ColumnStatistics {
         distinct: Some(tallies.len() as f64),
         null_fraction: Some(fraction(column.len() - present)),
         min: bounds.map(|(least, _)| value(least)),
         max: bounds.map(|(_, greatest)| value(greatest)),
         common: common.collect(),
-        histogram: if buckets == 0 { Vec::new() } else { (0..=buckets).map(bound).collect::<Vec<Value>>() },
+        histogram: if buckets == 0 {
+            Vec::new()
+        } else {
+            (0..=buckets).map(bound).collect::<Vec<Value>>()
+        },
         ..ColumnStatistics::default()
     }
 }
@@ -246,16 +309,26 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
 fn most_common(tallies: &[Tally], present: usize) -> Vec<Tally> {
     let average = present as f64 / tallies.len().max(1) as f64;
     let keeps_all = tallies.len() <= COMMON_VALUES && present > tallies.len();
-    let threshold = if keeps_all { 0.0 } else { average + 4.0 * (average - 1.0).sqrt().max(0.25) };
-    let mut common: Vec<Tally> =
-        tallies.iter().copied().filter(|tally| f64::from(tally.count) > threshold).collect();
+    let threshold = if keeps_all {
+        0.0
+    } else {
+        average + 4.0 * (average - 1.0).sqrt().max(0.25)
+    };
+    let mut common: Vec<Tally> = tallies
+        .iter()
+        .copied()
+        .filter(|tally| f64::from(tally.count) > threshold)
+        .collect();
     common.sort_unstable_by_key(|tally| (Reverse(tally.count), tally.first_row));
     common.truncate(COMMON_VALUES);
     common
 }
 
 /// The rows with the least and the greatest key.
-fn extremes<K: Ord + Clone>(rows: impl Iterator<Item = u32>, key: impl Fn(u32) -> K) -> Option<(u32, u32)> {
+fn extremes<K: Ord + Clone>(
+    rows: impl Iterator<Item = u32>,
+    key: impl Fn(u32) -> K,
+) -> Option<(u32, u32)> {
     let mut keyed = rows.map(|row| (key(row), row));
     let mut least = keyed.next()?;
     let mut greatest = least.clone();
@@ -273,7 +346,10 @@ fn extremes<K: Ord + Clone>(rows: impl Iterator<Item = u32>, key: impl Fn(u32) -
 #[inline]
 fn text_key(text: &[u8]) -> (u64, &[u8]) {
     let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
-    (u64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded)), text)
+    (
+        u64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded)),
+        text,
+    )
 }
 
 type RowOrder<'a> = Box<dyn Fn(&u32, &u32) -> std::cmp::Ordering + 'a>;

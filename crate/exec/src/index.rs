@@ -25,15 +25,26 @@ impl SortedIndex {
             match &key.data {
                 Data::I32(items, _) => {
                     let word = |row: u32| {
-                        if key.is_null(row as usize) { i64::MAX } else { items[row as usize].into() }
+                        if key.is_null(row as usize) {
+                            i64::MAX
+                        } else {
+                            items[row as usize].into()
+                        }
                     };
                     rows.sort_by_cached_key(|&row| word(row));
                 }
                 _ => rows.sort_by(|&a, &b| compare(key, a as usize, key, b as usize)),
             }
         }
-        let keys = columns.iter().map(|&position| table.column(position).gather(&rows)).collect();
-        SortedIndex { columns: columns.to_vec(), rows: Arc::new(rows), keys }
+        let keys = columns
+            .iter()
+            .map(|&position| table.column(position).gather(&rows))
+            .collect();
+        SortedIndex {
+            columns: columns.to_vec(),
+            rows: Arc::new(rows),
+            keys,
+        }
     }
 
     /// The entries whose first columns equal those of `keys` at `row`, of which none is NULL.
@@ -63,11 +74,15 @@ impl SortedIndex {
         value: &Value,
     ) -> Range<usize> {
         let edge = |past: fn(Ordering) -> bool| {
-            first_where(range.clone(), |at| past(self.keys[column].get(at).cmp(value)))
+            first_where(range.clone(), |at| {
+                past(self.keys[column].get(at).cmp(value))
+            })
         };
         let nulls = first_where(range.clone(), |at| self.keys[column].is_null(at));
         match comparison {
-            Comparison::Equal | Comparison::NotDistinct => edge(Ordering::is_ge)..edge(Ordering::is_gt),
+            Comparison::Equal | Comparison::NotDistinct => {
+                edge(Ordering::is_ge)..edge(Ordering::is_gt)
+            }
             Comparison::Less => range.start..edge(Ordering::is_ge),
             Comparison::LessOrEqual => range.start..edge(Ordering::is_gt),
             Comparison::Greater => edge(Ordering::is_gt).min(nulls)..nulls,
@@ -82,7 +97,11 @@ impl SortedIndex {
 fn first_where(Range { mut start, mut end }: Range<usize>, test: impl Fn(usize) -> bool) -> usize {
     while start < end {
         let middle = start.midpoint(end);
-        if test(middle) { end = middle } else { start = middle + 1 }
+        if test(middle) {
+            end = middle
+        } else {
+            start = middle + 1
+        }
     }
     start
 }
@@ -107,8 +126,8 @@ pub(crate) fn compare(a: &Vector, a_row: usize, b: &Vector, b_row: usize) -> Ord
         (Data::F64(a), Data::F64(b)) => double_key(a[a_row]).cmp(&double_key(b[b_row])),
         (Data::Numeric(a), Data::Numeric(b)) => a[a_row].cmp(&b[b_row]),
         (Data::Text(..), Data::Text(..)) if a.ty.is_padded() => {
-            let [a, b] =
-                [a.text(a_row), b.text(b_row)].map(|text| text.map(|text| text.trim_end_matches(' ')));
+            let [a, b] = [a.text(a_row), b.text(b_row)]
+                .map(|text| text.map(|text| text.trim_end_matches(' ')));
             a.cmp(&b)
         }
         (Data::Text(a, left), Data::Text(b, right)) => {

@@ -21,8 +21,15 @@ impl Table {
     /// The columns are equally long.
     pub fn new(columns: Vec<Vector>) -> Table {
         let rows = columns.first().map_or(0, Vector::len);
-        assert!(columns.iter().all(|column| column.len() == rows), "a table's columns differ in length");
-        Table { rows, columns: columns.into_iter().map(Arc::new).collect(), indexes: Arc::default() }
+        assert!(
+            columns.iter().all(|column| column.len() == rows),
+            "a table's columns differ in length"
+        );
+        Table {
+            rows,
+            columns: columns.into_iter().map(Arc::new).collect(),
+            indexes: Arc::default(),
+        }
     }
 
     pub fn empty(types: impl IntoIterator<Item = DataType>) -> Table {
@@ -47,11 +54,15 @@ impl Table {
 
     pub(crate) fn index(&self, columns: &[usize]) -> Arc<SortedIndex> {
         let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
-        indexes.iter().find(|index| index.columns == columns).cloned().unwrap_or_else(|| {
-            let index = Arc::new(SortedIndex::new(self, columns));
-            indexes.push(index.clone());
-            index
-        })
+        indexes
+            .iter()
+            .find(|index| index.columns == columns)
+            .cloned()
+            .unwrap_or_else(|| {
+                let index = Arc::new(SortedIndex::new(self, columns));
+                indexes.push(index.clone());
+                index
+            })
     }
 
     pub fn bytes(&self) -> usize {
@@ -67,7 +78,9 @@ pub struct TableBuilder {
 
 impl TableBuilder {
     pub fn new(types: impl IntoIterator<Item = DataType>) -> TableBuilder {
-        TableBuilder { columns: types.into_iter().map(VectorBuilder::new).collect() }
+        TableBuilder {
+            columns: types.into_iter().map(VectorBuilder::new).collect(),
+        }
     }
 
     pub fn rows(&self) -> usize {
@@ -76,12 +89,18 @@ impl TableBuilder {
 
     /// The values already have their columns' types.
     pub fn push_row(&mut self, row: &[Value]) {
-        self.columns.iter_mut().zip(row).for_each(|(column, value)| column.push(value));
+        self.columns
+            .iter_mut()
+            .zip(row)
+            .for_each(|(column, value)| column.push(value));
     }
 
     /// Copies a table's rows. Its columns already have the builder's types.
     pub fn append(&mut self, table: &Table) {
-        self.columns.iter_mut().zip(table.columns()).for_each(|(column, rows)| column.append(rows));
+        self.columns
+            .iter_mut()
+            .zip(table.columns())
+            .for_each(|(column, rows)| column.append(rows));
     }
 
     pub fn bytes(&self) -> usize {
@@ -89,6 +108,11 @@ impl TableBuilder {
     }
 
     pub fn finish(self) -> Table {
-        Table::new(self.columns.into_iter().map(VectorBuilder::finish).collect())
+        Table::new(
+            self.columns
+                .into_iter()
+                .map(VectorBuilder::finish)
+                .collect(),
+        )
     }
 }

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use plan::{Catalog, ColumnSet, Facts, Identities, NodeId, PredicateId, Recorder, Statistics, Step};
+use plan::{
+    Catalog, ColumnSet, Facts, Identities, NodeId, PredicateId, Recorder, Statistics, Step,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Settings;
@@ -64,7 +66,13 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(env: Environment<'a>, ids: Identities) -> Context<'a> {
-        Context { env, ids, findings: Findings::default(), recorder: None, journal: Journal::default() }
+        Context {
+            env,
+            ids,
+            findings: Findings::default(),
+            recorder: None,
+            journal: Journal::default(),
+        }
     }
 
     pub fn is_recording(&self) -> bool {

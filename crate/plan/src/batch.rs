@@ -41,13 +41,22 @@ impl Rows {
 
     fn pick(&self, positions: &[u32], padded: bool) -> Rows {
         let rows = match self {
-            Rows::From(start) => positions.iter().map(|&at| at.saturating_add(*start)).collect(),
+            Rows::From(start) => positions
+                .iter()
+                .map(|&at| at.saturating_add(*start))
+                .collect(),
             Rows::Picked(picked) => {
                 let rows = picked.rows.as_slice();
-                positions.iter().map(|&at| rows.get(at as usize).copied().unwrap_or(NO_ROW)).collect()
+                positions
+                    .iter()
+                    .map(|&at| rows.get(at as usize).copied().unwrap_or(NO_ROW))
+                    .collect()
             }
         };
-        Rows::Picked(Rc::new(Picked { rows, padded: padded || self.is_padded() }))
+        Rows::Picked(Rc::new(Picked {
+            rows,
+            padded: padded || self.is_padded(),
+        }))
     }
 }
 
@@ -63,7 +72,12 @@ struct Column {
 
 impl Column {
     fn with_rows(&self, rows: Rows) -> Column {
-        Column { rows, source: self.source.clone(), gathered: OnceCell::new(), ..*self }
+        Column {
+            rows,
+            source: self.source.clone(),
+            gathered: OnceCell::new(),
+            ..*self
+        }
     }
 
     fn vector(&self, len: usize) -> &Vector {
@@ -84,13 +98,21 @@ pub struct Batch {
 impl Batch {
     /// Each vector is `len` long.
     pub fn new(len: usize, columns: impl IntoIterator<Item = (ColumnId, Vector)>) -> Batch {
-        let mut batch = Batch { len, columns: Vec::new() };
-        columns.into_iter().for_each(|(id, vector)| batch.push(id, vector));
+        let mut batch = Batch {
+            len,
+            columns: Vec::new(),
+        };
+        columns
+            .into_iter()
+            .for_each(|(id, vector)| batch.push(id, vector));
         batch
     }
 
     /// Reads vectors that outlive the batch, such as a table's.
-    pub fn borrowing(len: usize, columns: impl IntoIterator<Item = (ColumnId, Arc<Vector>)>) -> Batch {
+    pub fn borrowing(
+        len: usize,
+        columns: impl IntoIterator<Item = (ColumnId, Arc<Vector>)>,
+    ) -> Batch {
         let column = |(id, source)| Column {
             id,
             source,
@@ -98,7 +120,10 @@ impl Batch {
             borrowed: true,
             gathered: OnceCell::new(),
         };
-        Batch { len, columns: columns.into_iter().map(column).collect() }
+        Batch {
+            len,
+            columns: columns.into_iter().map(column).collect(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -126,7 +151,10 @@ impl Batch {
 
     /// Adds `other`'s column `from` under the name `id`, without gathering it.
     pub fn adopt(&mut self, id: ColumnId, other: &Batch, from: ColumnId) -> Result<()> {
-        self.columns.push(Column { id, ..other.find(from)?.clone() });
+        self.columns.push(Column {
+            id,
+            ..other.find(from)?.clone()
+        });
         Ok(())
     }
 
@@ -153,7 +181,11 @@ impl Batch {
 
     /// Like `pick`, for ascending positions without repeats. Keeping every row costs nothing.
     pub fn filter(self, positions: &[u32]) -> Batch {
-        if positions.len() == self.len { self } else { self.pick(positions) }
+        if positions.len() == self.len {
+            self
+        } else {
+            self.pick(positions)
+        }
     }
 
     pub fn slice(&self, range: Range<usize>) -> Batch {
@@ -181,41 +213,74 @@ impl Batch {
     /// The memory that the batch keeps alive.
     pub fn bytes(&self) -> usize {
         let row_numbers = |(index, column): (usize, &Column)| {
-            let first = !self.columns[..index].iter().any(|earlier| earlier.rows.same(&column.rows));
-            if first && matches!(column.rows, Rows::Picked(_)) { 4 * self.len } else { 0 }
+            let first = !self.columns[..index]
+                .iter()
+                .any(|earlier| earlier.rows.same(&column.rows));
+            if first && matches!(column.rows, Rows::Picked(_)) {
+                4 * self.len
+            } else {
+                0
+            }
         };
-        let values = |column: &Column| if column.borrowed { 0 } else { column.source.bytes() };
+        let values = |column: &Column| {
+            if column.borrowed {
+                0
+            } else {
+                column.source.bytes()
+            }
+        };
         let columns = self.columns.iter();
         columns.clone().enumerate().map(row_numbers).sum::<usize>()
-            + columns.map(|column| size_of::<Column>() + values(column)).sum::<usize>()
+            + columns
+                .map(|column| size_of::<Column>() + values(column))
+                .sum::<usize>()
     }
 
     /// Joins batches that have the same columns. The caller keeps the result and
     /// accounts for it, so batches picked from it count as borrowing.
     pub fn concat(mut parts: Vec<Batch>) -> Batch {
-        parts.iter_mut().for_each(|part| part.columns.sort_by_key(|column| column.id));
-        let Some(first) = parts.first() else { return Batch::default() };
-        let mut whole = Batch { len: parts.iter().map(Batch::len).sum(), columns: Vec::new() };
+        parts
+            .iter_mut()
+            .for_each(|part| part.columns.sort_by_key(|column| column.id));
+        let Some(first) = parts.first() else {
+            return Batch::default();
+        };
+        let mut whole = Batch {
+            len: parts.iter().map(Batch::len).sum(),
+            columns: Vec::new(),
+        };
         // Columns whose row numbers have been joined, which others from the same table can share.
         let mut joined: Vec<usize> = Vec::new();
         for (index, column) in first.columns.iter().enumerate() {
             let pieces = || parts.iter().map(|part| (&part.columns[index], part.len));
             let column = if pieces().all(|(piece, _)| Arc::ptr_eq(&piece.source, &column.source)) {
                 let alike = |&&other: &&usize| {
-                    parts.iter().all(|part| part.columns[other].rows.same(&part.columns[index].rows))
+                    parts
+                        .iter()
+                        .all(|part| part.columns[other].rows.same(&part.columns[index].rows))
                 };
-                let shared = joined.iter().find(alike).map(|&other| whole.columns[other].rows.clone());
+                let shared = joined
+                    .iter()
+                    .find(alike)
+                    .map(|&other| whole.columns[other].rows.clone());
                 column.with_rows(shared.unwrap_or_else(|| {
                     joined.push(index);
                     concat_rows(&parts, index)
                 }))
             } else {
-                let vectors: Vec<Vector> =
-                    pieces().map(|(piece, len)| piece.clone().vector(len).clone()).collect();
+                let vectors: Vec<Vector> = pieces()
+                    .map(|(piece, len)| piece.clone().vector(len).clone())
+                    .collect();
                 let source = Arc::new(Vector::concat(column.source.ty, &vectors));
-                Column { source, ..column.with_rows(Rows::From(0)) }
+                Column {
+                    source,
+                    ..column.with_rows(Rows::From(0))
+                }
             };
-            whole.columns.push(Column { borrowed: true, ..column });
+            whole.columns.push(Column {
+                borrowed: true,
+                ..column
+            });
         }
         whole
     }
@@ -228,8 +293,13 @@ impl Batch {
     fn map_rows(&self, len: usize, map: &dyn Fn(&Rows) -> Rows) -> Batch {
         let mut columns: Vec<Column> = Vec::with_capacity(self.columns.len());
         for (index, column) in self.columns.iter().enumerate() {
-            let shared = self.columns[..index].iter().rposition(|earlier| earlier.rows.same(&column.rows));
-            let rows = shared.map_or_else(|| map(&column.rows), |earlier| columns[earlier].rows.clone());
+            let shared = self.columns[..index]
+                .iter()
+                .rposition(|earlier| earlier.rows.same(&column.rows));
+            let rows = shared.map_or_else(
+                || map(&column.rows),
+                |earlier| columns[earlier].rows.clone(),
+            );
             columns.push(column.with_rows(rows));
         }
         Batch { len, columns }
@@ -237,9 +307,14 @@ impl Batch {
 }
 
 fn concat_rows(parts: &[Batch], index: usize) -> Rows {
-    let pieces = || parts.iter().map(|part| (&part.columns[index].rows, part.len as u32));
+    let pieces = || {
+        parts
+            .iter()
+            .map(|part| (&part.columns[index].rows, part.len as u32))
+    };
     if let Rows::From(start) = parts[0].columns[index].rows {
-        let follows = |next, (rows, len): (&Rows, u32)| rows.same(&Rows::From(next)).then_some(next + len);
+        let follows =
+            |next, (rows, len): (&Rows, u32)| rows.same(&Rows::From(next)).then_some(next + len);
         if pieces().try_fold(start, follows).is_some() {
             return Rows::From(start);
         }
@@ -251,5 +326,8 @@ fn concat_rows(parts: &[Batch], index: usize) -> Rows {
             Rows::Picked(picked) => rows.extend_from_slice(&picked.rows),
         }
     }
-    Rows::Picked(Rc::new(Picked { rows, padded: pieces().any(|(piece, _)| piece.is_padded()) }))
+    Rows::Picked(Rc::new(Picked {
+        rows,
+        padded: pieces().any(|(piece, _)| piece.is_padded()),
+    }))
 }

@@ -52,7 +52,12 @@ impl Caption {
     }
 
     pub fn part(mut self, role: Role, text: impl Into<String>) -> Caption {
-        self.0.push(Fragment { text: text.into(), role, link: None, value: None });
+        self.0.push(Fragment {
+            text: text.into(),
+            role,
+            link: None,
+            value: None,
+        });
         self
     }
 
@@ -73,7 +78,12 @@ impl Caption {
     }
 
     pub fn number_as(mut self, role: Role, value: f64) -> Caption {
-        self.0.push(Fragment { text: number(value), role, link: None, value: Some(value) });
+        self.0.push(Fragment {
+            text: number(value),
+            role,
+            link: None,
+            value: Some(value),
+        });
         self
     }
 
@@ -93,7 +103,9 @@ impl Caption {
 
 impl fmt::Display for Caption {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|fragment| f.write_str(&fragment.text))
+        self.0
+            .iter()
+            .try_for_each(|fragment| f.write_str(&fragment.text))
     }
 }
 
@@ -102,7 +114,11 @@ impl fmt::Display for Caption {
 pub fn number(value: f64) -> String {
     let size = value.abs();
     if size == 0.0 || !size.is_finite() {
-        return if size == 0.0 { "0".into() } else { value.to_string() };
+        return if size == 0.0 {
+            "0".into()
+        } else {
+            value.to_string()
+        };
     }
     if !(1e-6..1e15).contains(&size) {
         return format!("{value:.2e}");
@@ -127,7 +143,11 @@ pub fn number(value: f64) -> String {
 /// `1 table`, `3 tables`.
 pub fn count(amount: impl TryInto<u64>, singular: &str, plural: &str) -> String {
     let amount = amount.try_into().unwrap_or(u64::MAX);
-    format!("{} {}", number(amount as f64), if amount == 1 { singular } else { plural })
+    format!(
+        "{} {}",
+        number(amount as f64),
+        if amount == 1 { singular } else { plural }
+    )
 }
 
 #[cfg(test)]

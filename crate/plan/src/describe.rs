@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::{
-    AggregateFunction, Assignment, ColumnId, Expr, ExprKind, Identities, JoinKind, JoinMethod, Op, Plan,
-    SetKind, Side, SortKey,
+    AggregateFunction, Assignment, ColumnId, Expr, ExprKind, Identities, JoinKind, JoinMethod, Op,
+    Plan, SetKind, Side, SortKey,
 };
 
 /// How tightly a form binds; an operand that binds less tightly than its place is bracketed.
@@ -29,12 +29,18 @@ pub struct Describer<'a> {
 impl Identities {
     /// Writes columns as `users.city`.
     pub fn qualified(&self) -> Describer<'_> {
-        Describer { identities: self, qualified: true }
+        Describer {
+            identities: self,
+            qualified: true,
+        }
     }
 
     /// Writes columns as `city`, where the table is plain from the context.
     pub fn bare(&self) -> Describer<'_> {
-        Describer { identities: self, qualified: false }
+        Describer {
+            identities: self,
+            qualified: false,
+        }
     }
 }
 
@@ -53,46 +59,74 @@ impl Describer<'_> {
 
     /// One of `count` conjuncts that will be written with AND between them.
     pub fn conjunct(self, expr: &Expr, count: usize) -> String {
-        self.operand(expr, if count > 1 { Precedence::And } else { Precedence::Or })
+        self.operand(
+            expr,
+            if count > 1 {
+                Precedence::And
+            } else {
+                Precedence::Or
+            },
+        )
     }
 
     fn operand(self, expr: &Expr, place: Precedence) -> String {
         let (text, precedence) = self.form(expr);
-        if precedence < place { format!("({text})") } else { text }
+        if precedence < place {
+            format!("({text})")
+        } else {
+            text
+        }
     }
 
     fn list(self, exprs: &[Expr], place: Precedence, separator: &str) -> String {
-        exprs.iter().map(|expr| self.operand(expr, place)).collect::<Vec<_>>().join(separator)
+        exprs
+            .iter()
+            .map(|expr| self.operand(expr, place))
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 
     fn form(self, expr: &Expr) -> (String, Precedence) {
         use Precedence::*;
         let call = |name: &str| (format!("{name}({})", self.list(&expr.args, Or, ", ")), Atom);
-        let postfix = |operand, words: &str| (format!("{} {words}", self.operand(operand, Sum)), Comparison);
+        let postfix = |operand, words: &str| {
+            (
+                format!("{} {words}", self.operand(operand, Sum)),
+                Comparison,
+            )
+        };
         match expr.parts() {
             (ExprKind::Column(column), _) => (self.column(*column), Atom),
             (ExprKind::Literal(value), _) => (value.to_sql(), Atom),
             (ExprKind::Parameter(name), _) => (name.to_string(), Atom),
-            (ExprKind::Compare(op), args) => {
-                (self.list(args, Sum, &format!(" {} ", op.symbol())), Comparison)
-            }
+            (ExprKind::Compare(op), args) => (
+                self.list(args, Sum, &format!(" {} ", op.symbol())),
+                Comparison,
+            ),
             (ExprKind::And, args) => (self.list(args, And, " AND "), And),
             (ExprKind::Or, args) => (self.list(args, Not, " OR "), Or),
             (ExprKind::Not, args) => (format!("NOT {}", self.list(args, Atom, "")), Not),
             (ExprKind::IsNull, args) => postfix(&args[0], "IS NULL"),
             (ExprKind::IsNotNull, args) => postfix(&args[0], "IS NOT NULL"),
-            (ExprKind::InList, args) => {
-                postfix(&args[0], &format!("IN ({})", self.list(&args[1..], Or, ", ")))
-            }
+            (ExprKind::InList, args) => postfix(
+                &args[0],
+                &format!("IN ({})", self.list(&args[1..], Or, ", ")),
+            ),
             (ExprKind::Case, args) => {
                 let arms = args.chunks(2).map(|arm| match arm {
                     [_, _] => format!("WHEN {}", self.list(arm, Or, " THEN ")),
                     _ => format!("ELSE {}", self.expr(&arm[0])),
                 });
-                (format!("CASE {} END", arms.collect::<Vec<_>>().join(" ")), Atom)
+                (
+                    format!("CASE {} END", arms.collect::<Vec<_>>().join(" ")),
+                    Atom,
+                )
             }
             (ExprKind::Coalesce, _) => call("coalesce"),
-            (ExprKind::Cast, args) => (format!("CAST({} AS {})", self.expr(&args[0]), expr.ty), Atom),
+            (ExprKind::Cast, args) => (
+                format!("CAST({} AS {})", self.expr(&args[0]), expr.ty),
+                Atom,
+            ),
             (ExprKind::Call(function), _) if function.has_hidden_arguments() => {
                 (format!("{}()", function.name()), Atom)
             }
@@ -116,7 +150,14 @@ impl Describer<'_> {
             _ => (Comparison, Sum, Sum),
         };
         match args {
-            [a, b] => (format!("{} {symbol} {}", self.operand(a, left), self.operand(b, right)), own),
+            [a, b] => (
+                format!(
+                    "{} {symbol} {}",
+                    self.operand(a, left),
+                    self.operand(b, right)
+                ),
+                own,
+            ),
             _ => (format!("{symbol}{}", self.list(args, Atom, ", ")), Product),
         }
     }
@@ -151,7 +192,11 @@ impl Describer<'_> {
     /// `text AS name`, unless the column is named by its text.
     fn named(self, text: String, column: ColumnId) -> String {
         let name = &*self.identities[column].name;
-        if text.ends_with(name) || text.starts_with(name) { text } else { format!("{text} AS {name}") }
+        if text.ends_with(name) || text.starts_with(name) {
+            text
+        } else {
+            format!("{text} AS {name}")
+        }
     }
 
     fn assignment(self, item: &Assignment) -> String {
@@ -162,63 +207,127 @@ impl Describer<'_> {
     pub fn details(self, plan: &Plan) -> Vec<String> {
         let rows = |limit: Option<u64>, offset: u64| {
             let offset = (offset > 0).then(|| format!("OFFSET {offset}"));
-            limit.map(|limit| limit.to_string()).into_iter().chain(offset)
+            limit
+                .map(|limit| limit.to_string())
+                .into_iter()
+                .chain(offset)
         };
         match &plan.op {
             Op::Scan(_) | Op::BufferScan(_) | Op::Values { .. } | Op::SetOperation(_) => {
                 let mut names = Vec::new();
-                plan.op
-                    .for_each_own_column(&mut |column| names.push(self.identities[column].name.to_string()));
+                plan.op.for_each_own_column(&mut |column| {
+                    names.push(self.identities[column].name.to_string())
+                });
                 names
             }
-            Op::Series { start, stop, step, .. } => {
-                vec![format!("{} to {} by {}", self.expr(start), self.expr(stop), self.expr(step))]
+            Op::Series {
+                start, stop, step, ..
+            } => {
+                vec![format!(
+                    "{} to {} by {}",
+                    self.expr(start),
+                    self.expr(stop),
+                    self.expr(step)
+                )]
             }
-            Op::Filter(predicates) => {
-                predicates.iter().map(|p| self.conjunct(&p.expr, predicates.len())).collect()
-            }
+            Op::Filter(predicates) => predicates
+                .iter()
+                .map(|p| self.conjunct(&p.expr, predicates.len()))
+                .collect(),
             Op::Join(join) => {
                 let predicates = join.conditions.iter().chain(&join.test);
-                predicates.clone().map(|p| self.conjunct(&p.expr, predicates.clone().count())).collect()
+                predicates
+                    .clone()
+                    .map(|p| self.conjunct(&p.expr, predicates.clone().count()))
+                    .collect()
             }
             Op::Project(items) => items.iter().map(|item| self.assignment(item)).collect(),
             Op::Aggregate(aggregate) => {
-                let mut items: Vec<_> = aggregate.groups.iter().map(|group| self.assignment(group)).collect();
+                let mut items: Vec<_> = aggregate
+                    .groups
+                    .iter()
+                    .map(|group| self.assignment(group))
+                    .collect();
                 if let Some(grouping) = &aggregate.grouping_sets {
                     let set = |set: &Vec<usize>| {
-                        set.iter().map(|&i| items[i].as_str()).collect::<Vec<_>>().join(", ")
+                        set.iter()
+                            .map(|&i| items[i].as_str())
+                            .collect::<Vec<_>>()
+                            .join(", ")
                     };
-                    items = grouping.sets.iter().map(|members| format!("({})", set(members))).collect();
+                    items = grouping
+                        .sets
+                        .iter()
+                        .map(|members| format!("({})", set(members)))
+                        .collect();
                 }
-                if let Some(first) = items.first_mut().filter(|_| !aggregate.aggregates.is_empty()) {
+                if let Some(first) = items
+                    .first_mut()
+                    .filter(|_| !aggregate.aggregates.is_empty())
+                {
                     first.insert_str(0, "by ");
                 }
                 items.extend(aggregate.aggregates.iter().map(|call| {
-                    let text = self.call(call.function.name(), &call.args, call.distinct, &call.filter);
+                    let text = self.call(
+                        call.function.name(),
+                        &call.args,
+                        call.distinct,
+                        &call.filter,
+                    );
                     let order = self.order_by(&call.order).map(|order| format!(" {order}"));
                     self.named(text + &order.unwrap_or_default(), call.column)
                 }));
                 items
             }
             Op::Window(calls) => Vec::from_iter(calls.iter().map(|call| {
-                let partition = (!call.partition.is_empty())
-                    .then(|| format!("PARTITION BY {}", self.list(&call.partition, Precedence::Or, ", ")));
-                let over: Vec<_> = partition.into_iter().chain(self.order_by(&call.order)).collect();
-                let text = self.call(call.function.name(), &call.args, call.distinct, &call.filter);
+                let partition = (!call.partition.is_empty()).then(|| {
+                    format!(
+                        "PARTITION BY {}",
+                        self.list(&call.partition, Precedence::Or, ", ")
+                    )
+                });
+                let over: Vec<_> = partition
+                    .into_iter()
+                    .chain(self.order_by(&call.order))
+                    .collect();
+                let text = self.call(
+                    call.function.name(),
+                    &call.args,
+                    call.distinct,
+                    &call.filter,
+                );
                 self.named(format!("{text} OVER ({})", over.join(" ")), call.column)
             })),
             Op::Sort(keys) => keys.iter().map(|key| self.sort_key(key)).collect(),
             Op::Limit { limit, offset } => rows(*limit, *offset).collect(),
-            Op::TopN { keys, partition, limit, offset } => {
+            Op::TopN {
+                keys,
+                partition,
+                limit,
+                offset,
+            } => {
                 let (groups, order) = keys.split_at(*partition);
-                let each = groups.iter().map(|key| format!("for each {}", self.expr(&key.expr)));
-                rows(Some(*limit), *offset).chain(each).chain(self.order_by(order)).collect()
+                let each = groups
+                    .iter()
+                    .map(|key| format!("for each {}", self.expr(&key.expr)));
+                rows(Some(*limit), *offset)
+                    .chain(each)
+                    .chain(self.order_by(order))
+                    .collect()
             }
             Op::With(_) => Vec::new(),
             Op::CreateFilters(filters) | Op::UseFilters(filters) => {
                 Vec::from_iter(filters.iter().map(|filter| {
-                    let direction = if matches!(plan.op, Op::CreateFilters(_)) { "to" } else { "from" };
-                    let exact = if filter.kind == crate::FilterKind::Exact { " (exact)" } else { "" };
+                    let direction = if matches!(plan.op, Op::CreateFilters(_)) {
+                        "to"
+                    } else {
+                        "from"
+                    };
+                    let exact = if filter.kind == crate::FilterKind::Exact {
+                        " (exact)"
+                    } else {
+                        ""
+                    };
                     format!(
                         "{} {direction} {}{exact}",
                         self.list(&filter.keys, Precedence::Or, " and "),
@@ -231,7 +340,11 @@ impl Describer<'_> {
 
     /// One operator on one line.
     pub fn line(self, plan: &Plan) -> String {
-        let separator = if plan.op.predicates().is_empty() { ", " } else { " AND " };
+        let separator = if plan.op.predicates().is_empty() {
+            ", "
+        } else {
+            " AND "
+        };
         match self.details(plan).join(separator).as_str() {
             "" => plan.title(),
             details => format!("{}: {details}", plan.title()),
@@ -242,7 +355,9 @@ impl Describer<'_> {
     pub fn tree(self, plan: &Plan) -> String {
         fn write(describer: Describer, plan: &Plan, depth: usize, text: &mut String) {
             let _ = writeln!(text, "{}{}", "  ".repeat(depth), describer.line(plan));
-            plan.inputs.iter().for_each(|input| write(describer, input, depth + 1, text));
+            plan.inputs
+                .iter()
+                .for_each(|input| write(describer, input, depth + 1, text));
         }
         let mut text = String::new();
         write(self, plan, 0, &mut text);
@@ -269,7 +384,9 @@ impl Plan {
                 JoinMethod::Merge => "MergeJoin",
                 JoinMethod::Index => "IndexJoin",
             },
-            Op::Aggregate(aggregate) if aggregate.aggregates.is_empty() && !aggregate.groups.is_empty() => {
+            Op::Aggregate(aggregate)
+                if aggregate.aggregates.is_empty() && !aggregate.groups.is_empty() =>
+            {
                 "Distinct"
             }
             Op::Aggregate(_) => "Aggregate",
@@ -299,7 +416,10 @@ impl Plan {
         match &self.op {
             Op::Scan(scan) => {
                 let alias = (scan.alias != scan.table.name).then(|| format!(" AS {}", scan.alias));
-                let index = scan.index.as_ref().map(|index| format!(" using {}", index.name));
+                let index = scan
+                    .index
+                    .as_ref()
+                    .map(|index| format!(" using {}", index.name));
                 format!(
                     "{name} {}{}{}",
                     scan.table.name,
@@ -315,7 +435,13 @@ impl Plan {
                     join.domain.is_some().then_some("duplicate-eliminating"),
                     (join.build == Side::Left).then_some("left side builds"),
                 ];
-                match notes.into_iter().flatten().collect::<Vec<_>>().join(", ").as_str() {
+                match notes
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(", ")
+                    .as_str()
+                {
                     "" => name.into(),
                     notes => format!("{name} ({notes})"),
                 }

@@ -16,7 +16,10 @@ impl Span {
     pub const NONE: Span = Span { start: 0, end: 0 };
 
     pub fn new(start: usize, end: usize) -> Span {
-        Span { start: start as u32, end: end as u32 }
+        Span {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub fn is_empty(self) -> bool {
@@ -32,7 +35,10 @@ impl Span {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,
             (_, true) => self,
-            _ => Span { start: self.start.min(other.start), end: self.end.max(other.end) },
+            _ => Span {
+                start: self.start.min(other.start),
+                end: self.end.max(other.end),
+            },
         }
     }
 }
@@ -48,8 +54,14 @@ impl TextRange {
     pub fn of(span: Span, text: &str) -> Option<TextRange> {
         let units =
             |text: &str| if text.is_ascii() { text.len() } else { text.encode_utf16().count() } as u32;
-        let from = units(text.get(..span.start as usize).filter(|_| span != Span::NONE)?);
-        Some(TextRange { from, to: from + units(text.get(span.range())?) })
+        let from = units(
+            text.get(..span.start as usize)
+                .filter(|_| span != Span::NONE)?,
+        );
+        Some(TextRange {
+            from,
+            to: from + units(text.get(span.range())?),
+        })
     }
 }
 
@@ -94,7 +106,13 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(ErrorDetails { kind, message, hint: None, span: Span::NONE, source: None }))
+        Error(Box::new(ErrorDetails {
+            kind,
+            message,
+            hint: None,
+            span: Span::NONE,
+            source: None,
+        }))
     }
 
     pub fn input(message: impl Into<String>) -> Error {
@@ -102,7 +120,10 @@ impl Error {
     }
 
     pub fn unsupported(construct: impl fmt::Display) -> Error {
-        Error::new(ErrorKind::Unsupported, format!("{construct} is not supported"))
+        Error::new(
+            ErrorKind::Unsupported,
+            format!("{construct} is not supported"),
+        )
     }
 
     pub fn limit(message: impl Into<String>) -> Error {
@@ -118,16 +139,25 @@ impl Error {
     }
 
     /// `unknown table "usres"`, with a hint that names the nearest of `known`.
-    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Error {
+    pub fn unknown<S: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Error {
         Error::input(format!("unknown {what} \"{name}\"")).with_nearest(name, known)
     }
 
     /// Adds a hint that names the one of `known` that is most like `name`.
-    pub fn with_nearest<S: AsRef<str>>(self, name: &str, known: impl IntoIterator<Item = S>) -> Error {
+    pub fn with_nearest<S: AsRef<str>>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Error {
         let wanted: String = name.to_lowercase().chars().take(100).collect();
         let likeness = |known: &S| {
             let known = known.as_ref().to_lowercase();
-            strsim::normalized_damerau_levenshtein(&wanted, &known) + strsim::jaro_winkler(&wanted, &known)
+            strsim::normalized_damerau_levenshtein(&wanted, &known)
+                + strsim::jaro_winkler(&wanted, &known)
         };
         let scored = known.into_iter().map(|known| (likeness(&known), known));
         match scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
@@ -151,14 +181,25 @@ impl Error {
 
     /// Says which text the span points into, unless that is already known.
     pub fn in_source(mut self, name: &str, text: &str) -> Error {
-        self.0.source.get_or_insert_with(|| Source { name: name.into(), text: text.into() });
+        self.0.source.get_or_insert_with(|| Source {
+            name: name.into(),
+            text: text.into(),
+        });
         self
     }
 
     /// If the error is in the text called `part`, which starts at `offset` in `whole`, points it there.
     pub fn moved(mut self, part: &str, whole: &Source, offset: u32) -> Error {
-        if self.source.as_ref().is_some_and(|source| source.name == part) && self.span != Span::NONE {
-            self.0.span = Span { start: self.span.start + offset, end: self.span.end + offset };
+        if self
+            .source
+            .as_ref()
+            .is_some_and(|source| source.name == part)
+            && self.span != Span::NONE
+        {
+            self.0.span = Span {
+                start: self.span.start + offset,
+                end: self.span.end + offset,
+            };
             self.0.source = Some(whole.clone());
         }
         self
@@ -174,9 +215,16 @@ impl Error {
     pub fn position(&self) -> Option<(usize, usize)> {
         let source = self.source.as_ref().filter(|_| self.span != Span::NONE)?;
         let before = source.text.get(..self.span.start as usize)?;
-        let line_end = if source.text.contains('\n') { '\n' } else { '\r' };
+        let line_end = if source.text.contains('\n') {
+            '\n'
+        } else {
+            '\r'
+        };
         let line = before.rsplit(line_end).next().unwrap_or_default();
-        Some((before.matches(line_end).count() + 1, line.chars().count() + 1))
+        Some((
+            before.matches(line_end).count() + 1,
+            line.chars().count() + 1,
+        ))
     }
 }
 

@@ -24,7 +24,11 @@ pub fn evaluate(expr: &Expr, batch: &Batch) -> Result<Vector> {
         return Ok(Vector::from_values(expr.ty, []));
     }
     let vector = operand(expr, batch)?;
-    Ok(if vector.len() == batch.len() { vector } else { vector.repeat(batch.len()) })
+    Ok(if vector.len() == batch.len() {
+        vector
+    } else {
+        vector.repeat(batch.len())
+    })
 }
 
 /// The positions of the rows for which the predicate is true.
@@ -63,31 +67,49 @@ fn suits_whole_batch(predicate: &Expr, open: impl Fn() -> usize, rows: usize) ->
 }
 
 fn narrowed<'a>(batch: &'a Batch, positions: &[u32]) -> Cow<'a, Batch> {
-    if positions.len() == batch.len() { Cow::Borrowed(batch) } else { Cow::Owned(batch.pick(positions)) }
+    if positions.len() == batch.len() {
+        Cow::Borrowed(batch)
+    } else {
+        Cow::Owned(batch.pick(positions))
+    }
 }
 
 /// A value for each row, or a single one that stands for them all. The batch is not empty.
 fn operand(expr: &Expr, batch: &Batch) -> Result<Vector> {
-    let operands = || expr.args.iter().map(|arg| operand(arg, batch)).collect::<Result<Vec<_>>>();
+    let operands = || {
+        expr.args
+            .iter()
+            .map(|arg| operand(arg, batch))
+            .collect::<Result<Vec<_>>>()
+    };
     Ok(match &expr.kind {
         ExprKind::Column(id) => batch.column(*id)?.clone(),
         ExprKind::Literal(value) => Vector::from_values(expr.ty, [value]),
-        ExprKind::Compare(comparison) => {
-            kernel::compare(*comparison, &operand(&expr.args[0], batch)?, &operand(&expr.args[1], batch)?)
-        }
+        ExprKind::Compare(comparison) => kernel::compare(
+            *comparison,
+            &operand(&expr.args[0], batch)?,
+            &operand(&expr.args[1], batch)?,
+        ),
         ExprKind::And => connective(&expr.args, batch, false)?,
         ExprKind::Or => connective(&expr.args, batch, true)?,
         ExprKind::Not => {
             let input = operand(&expr.args[0], batch)?;
             Vector::from_bools(mask::equal_to(&input, false), input.valid)
         }
-        ExprKind::IsNull => {
-            Vector::from_bools(mask::not(&mask::valid(&operand(&expr.args[0], batch)?)), None)
+        ExprKind::IsNull => Vector::from_bools(
+            mask::not(&mask::valid(&operand(&expr.args[0], batch)?)),
+            None,
+        ),
+        ExprKind::IsNotNull => {
+            Vector::from_bools(mask::valid(&operand(&expr.args[0], batch)?), None)
         }
-        ExprKind::IsNotNull => Vector::from_bools(mask::valid(&operand(&expr.args[0], batch)?), None),
         ExprKind::InList => {
             let (needle, items) = (operand(&expr.args[0], batch)?, &expr.args[1..]);
-            match items.iter().map(Expr::as_literal).collect::<Option<Vec<_>>>() {
+            match items
+                .iter()
+                .map(Expr::as_literal)
+                .collect::<Option<Vec<_>>>()
+            {
                 Some(values) => kernel::is_in(&needle, &values),
                 None => {
                     let equals = |item: &Expr| {
@@ -103,14 +125,20 @@ fn operand(expr: &Expr, batch: &Batch) -> Result<Vector> {
         ExprKind::Call(function) => kernel::call(*function, &operands()?, expr.ty)?,
         ExprKind::Parameter(name) => {
             let error = Error::input(format!("the parameter {name} has no value"));
-            return Err(error.with_hint("a query with parameters can be planned; write in values to run it"));
+            return Err(error
+                .with_hint("a query with parameters can be planned; write in values to run it"));
         }
         ExprKind::Opaque(name) => {
             // An operator is often unknown only because its operand is, which is then the one to name.
             operands()?;
-            let foreign = expr.args.iter().find(|arg| arg.ty.is_opaque() && arg.ty != DataType::UNKNOWN);
+            let foreign = expr
+                .args
+                .iter()
+                .find(|arg| arg.ty.is_opaque() && arg.ty != DataType::UNKNOWN);
             return Err(match foreign {
-                Some(arg) => Error::unsupported(format_args!("running {name} on a value of type {}", arg.ty)),
+                Some(arg) => {
+                    Error::unsupported(format_args!("running {name} on a value of type {}", arg.ty))
+                }
                 None => Error::unsupported(format_args!("running {name}")),
             });
         }
@@ -127,21 +155,45 @@ fn connective(args: &[Expr], batch: &Batch, decisive: bool) -> Result<Vector> {
             let value = evaluate(arg, batch)?;
             mask::clear(&mut open, &mask::equal_to(&value, decisive));
             if let Some(valid) = &value.valid {
-                mask::clear(known.get_or_insert_with(|| vec![true; batch.len()]), &mask::not(valid));
+                mask::clear(
+                    known.get_or_insert_with(|| vec![true; batch.len()]),
+                    &mask::not(valid),
+                );
             }
         } else if count > 0 {
             let positions = mask::positions(&open);
             let value = evaluate(arg, &batch.pick(&positions))?;
-            for (&at, &decided) in positions.iter().zip(mask::equal_to(&value, decisive).iter()) {
+            for (&at, &decided) in positions
+                .iter()
+                .zip(mask::equal_to(&value, decisive).iter())
+            {
                 open[at as usize] = !decided;
             }
-            for at in value.valid.iter().flat_map(|valid| mask::positions(&mask::not(valid))) {
-                known.get_or_insert_with(|| vec![true; batch.len()])[positions[at as usize] as usize] = false;
+            for at in value
+                .valid
+                .iter()
+                .flat_map(|valid| mask::positions(&mask::not(valid)))
+            {
+                known.get_or_insert_with(|| vec![true; batch.len()])
+                    [positions[at as usize] as usize] = false;
             }
         }
     }
-    let valid = known.map(|known| known.iter().zip(&open).map(|(&known, &open)| known | !open).collect());
-    Ok(Vector::from_bools(if decisive { mask::not(&open) } else { open.into() }, valid))
+    let valid = known.map(|known| {
+        known
+            .iter()
+            .zip(&open)
+            .map(|(&known, &open)| known | !open)
+            .collect()
+    });
+    Ok(Vector::from_bools(
+        if decisive {
+            mask::not(&open)
+        } else {
+            open.into()
+        },
+        valid,
+    ))
 }
 
 /// A result put together from branches, each of which settles some of the rows still open.
@@ -155,7 +207,12 @@ struct Branches {
 
 impl Branches {
     fn new(ty: DataType, rows: usize) -> Branches {
-        Branches { ty, open: (0..rows as u32).collect(), parts: Vec::new(), places: vec![0; rows] }
+        Branches {
+            ty,
+            open: (0..rows as u32).collect(),
+            parts: Vec::new(),
+            places: vec![0; rows],
+        }
     }
 
     /// `taken` are positions among the open rows. `values` has one value for each, or one for all.

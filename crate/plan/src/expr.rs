@@ -145,7 +145,11 @@ impl std::ops::Deref for Expr {
 
 impl Expr {
     pub fn new(kind: ExprKind, args: impl IntoIterator<Item = Expr>, ty: DataType) -> Expr {
-        Expr(Arc::new(ExprNode { kind, args: args.into_iter().collect(), ty }))
+        Expr(Arc::new(ExprNode {
+            kind,
+            args: args.into_iter().collect(),
+            ty,
+        }))
     }
 
     pub fn column(id: ColumnId, ty: DataType) -> Expr {
@@ -165,7 +169,11 @@ impl Expr {
     }
 
     pub fn compare(comparison: Comparison, left: Expr, right: Expr) -> Expr {
-        Expr::new(ExprKind::Compare(comparison), [left, right], DataType::Boolean)
+        Expr::new(
+            ExprKind::Compare(comparison),
+            [left, right],
+            DataType::Boolean,
+        )
     }
 
     /// Flattened. No operands give TRUE.
@@ -186,7 +194,11 @@ impl Expr {
         match args.len() {
             0 => Expr::boolean(kind == ExprKind::And),
             1 => args.remove(0),
-            _ => Expr(Arc::new(ExprNode { kind, args, ty: DataType::Boolean })),
+            _ => Expr(Arc::new(ExprNode {
+                kind,
+                args,
+                ty: DataType::Boolean,
+            })),
         }
     }
 
@@ -204,7 +216,11 @@ impl Expr {
 
     /// Itself, if it already has that type.
     pub fn cast(self, ty: DataType) -> Expr {
-        if self.ty == ty { self } else { Expr::new(ExprKind::Cast, [self], ty) }
+        if self.ty == ty {
+            self
+        } else {
+            Expr::new(ExprKind::Cast, [self], ty)
+        }
     }
 
     /// The kind and the operands, for matching with slice patterns.
@@ -213,11 +229,19 @@ impl Expr {
     }
 
     pub fn as_column(&self) -> Option<ColumnId> {
-        if let ExprKind::Column(id) = self.kind { Some(id) } else { None }
+        if let ExprKind::Column(id) = self.kind {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn as_literal(&self) -> Option<&Value> {
-        if let ExprKind::Literal(value) = &self.kind { Some(value) } else { None }
+        if let ExprKind::Literal(value) = &self.kind {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn as_comparison(&self) -> Option<(Comparison, &Expr, &Expr)> {
@@ -232,7 +256,9 @@ impl Expr {
         let (comparison, left, right) = self.as_comparison()?;
         match (&left.kind, &right.kind) {
             (ExprKind::Column(id), ExprKind::Literal(value)) => Some((*id, comparison, value)),
-            (ExprKind::Literal(value), ExprKind::Column(id)) => Some((*id, comparison.flipped(), value)),
+            (ExprKind::Literal(value), ExprKind::Column(id)) => {
+                Some((*id, comparison.flipped(), value))
+            }
             _ => None,
         }
     }
@@ -246,7 +272,11 @@ impl Expr {
     }
 
     fn operands_of(&self, connective: &ExprKind) -> &[Expr] {
-        if self.kind == *connective { &self.args } else { std::slice::from_ref(self) }
+        if self.kind == *connective {
+            &self.args
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// Whether both are one allocation: how a rewrite tells that nothing changed.
@@ -317,6 +347,10 @@ pub struct Predicate {
 impl Predicate {
     /// The same predicate, reworded.
     pub fn with_expr(&self, expr: Expr) -> Predicate {
-        Predicate { id: self.id, span: self.span, expr }
+        Predicate {
+            id: self.id,
+            span: self.span,
+            expr,
+        }
     }
 }

@@ -34,7 +34,13 @@ pub struct ColumnInfo {
 
 impl ColumnInfo {
     pub fn computed(name: impl Into<Name>, ty: DataType) -> ColumnInfo {
-        ColumnInfo { name: name.into(), qualifier: None, ty, span: Span::NONE, origin: None }
+        ColumnInfo {
+            name: name.into(),
+            qualifier: None,
+            ty,
+            span: Span::NONE,
+            origin: None,
+        }
     }
 }
 
@@ -78,7 +84,11 @@ impl Identities {
 
     pub fn predicate(&mut self, expr: Expr, span: Span) -> Predicate {
         self.predicates += 1;
-        Predicate { id: PredicateId(self.predicates - 1), span, expr }
+        Predicate {
+            id: PredicateId(self.predicates - 1),
+            span,
+            expr,
+        }
     }
 
     pub fn buffer(&mut self) -> BufferId {
@@ -115,7 +125,9 @@ impl ColumnSet {
     }
 
     pub fn contains(&self, column: ColumnId) -> bool {
-        self.0.get(column.0 as usize / 64).is_some_and(|word| word >> (column.0 % 64) & 1 == 1)
+        self.0
+            .get(column.0 as usize / 64)
+            .is_some_and(|word| word >> (column.0 % 64) & 1 == 1)
     }
 
     pub fn is_empty(&self) -> bool {

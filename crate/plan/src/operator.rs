@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, Index, Name, Predicate, Table, WindowFunction,
+    AggregateFunction, BufferId, ColumnId, ColumnSet, Expr, Index, Name, Predicate, Table,
+    WindowFunction,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +68,11 @@ pub struct Scan {
 
 impl Scan {
     /// The predicates that narrow the range of an index, each with the place of its column in the index.
-    pub fn bounds<'a>(&self, index: &Index, predicates: &'a [Predicate]) -> Vec<(usize, &'a Predicate)> {
+    pub fn bounds<'a>(
+        &self,
+        index: &Index,
+        predicates: &'a [Predicate],
+    ) -> Vec<(usize, &'a Predicate)> {
         use crate::Comparison::{Distinct, Equal, NotEqual};
         let mut bounds = Vec::new();
         for (depth, column) in self.columns_at(&index.columns).enumerate() {
@@ -91,7 +96,9 @@ impl Scan {
 
     /// The output columns at these positions in the table, up to the first that is not output.
     pub fn columns_at(&self, positions: &[usize]) -> impl Iterator<Item = ColumnId> {
-        positions.iter().map_while(|position| Some(self.columns.iter().find(|(_, at)| at == position)?.0))
+        positions
+            .iter()
+            .map_while(|position| Some(self.columns.iter().find(|(_, at)| at == position)?.0))
     }
 }
 
@@ -129,7 +136,10 @@ pub enum JoinKind {
 
 impl JoinKind {
     pub fn outputs_right(self) -> bool {
-        !matches!(self, Self::Semi | Self::Anti | Self::NullAwareAnti | Self::Mark(_))
+        !matches!(
+            self,
+            Self::Semi | Self::Anti | Self::NullAwareAnti | Self::Mark(_)
+        )
     }
 
     /// Whether `side`'s columns are padded with NULL for the other side's unmatched rows.
@@ -163,7 +173,11 @@ pub enum Side {
 
 impl Side {
     pub fn other(self) -> Side {
-        if self == Side::Left { Side::Right } else { Side::Left }
+        if self == Side::Left {
+            Side::Right
+        } else {
+            Side::Left
+        }
     }
 
     /// The position among a join's inputs.
@@ -256,7 +270,14 @@ pub struct AggregateCall {
 
 impl AggregateCall {
     pub fn new(column: ColumnId, function: AggregateFunction, args: Vec<Expr>) -> AggregateCall {
-        AggregateCall { column, function, args, distinct: false, filter: None, order: Vec::new() }
+        AggregateCall {
+            column,
+            function,
+            args,
+            distinct: false,
+            filter: None,
+            order: Vec::new(),
+        }
     }
 }
 
@@ -288,7 +309,11 @@ pub struct Frame {
 
 impl Default for Frame {
     fn default() -> Frame {
-        Frame { unit: FrameUnit::Range, start: FrameBound::Unbounded, end: FrameBound::CurrentRow }
+        Frame {
+            unit: FrameUnit::Range,
+            start: FrameBound::Unbounded,
+            end: FrameBound::CurrentRow,
+        }
     }
 }
 

@@ -14,8 +14,11 @@ pub struct Session {
 
 impl Session {
     pub fn now(&self) -> i64 {
-        let real =
-            || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as i64);
+        let real = || {
+            SystemTime::now()
+                .duration_since(UNIX_EPOCH)
+                .map_or(0, |since| since.as_micros() as i64)
+        };
         self.clock.unwrap_or_else(real)
     }
 }

@@ -84,7 +84,9 @@ pub struct IndexStatistics {
 impl TableStatistics {
     /// Of two entries for one index, the later counts.
     pub fn index(&self, name: &str) -> Option<&IndexStatistics> {
-        self.indexes.iter().rfind(|index| crate::same_name(&index.name, name))
+        self.indexes
+            .iter()
+            .rfind(|index| crate::same_name(&index.name, name))
     }
 
     pub fn column(&self, position: usize) -> Option<&ColumnStatistics> {
@@ -128,13 +130,25 @@ impl ColumnStatistics {
     /// The least and the greatest value, as stated or as the histogram and the common values show them.
     pub fn bounds(&self) -> Option<(&Value, &Value)> {
         let known = || {
-            let ends = self.histogram.first().into_iter().chain(self.histogram.last());
+            let ends = self
+                .histogram
+                .first()
+                .into_iter()
+                .chain(self.histogram.last());
             ends.chain(self.common.iter().map(|common| &common.value))
         };
         // Common values alone are bounds only if there are no others.
         let complete = self.buckets() > 0 || self.other_fraction() < 1e-6;
-        let min = self.min.as_ref().or_else(|| known().min().filter(|_| complete))?;
-        Some((min, self.max.as_ref().or_else(|| known().max().filter(|_| complete))?))
+        let min = self
+            .min
+            .as_ref()
+            .or_else(|| known().min().filter(|_| complete))?;
+        Some((
+            min,
+            self.max
+                .as_ref()
+                .or_else(|| known().max().filter(|_| complete))?,
+        ))
     }
 
     pub fn buckets(&self) -> usize {
@@ -142,7 +156,10 @@ impl ColumnStatistics {
     }
 
     pub fn bucket_share(&self, bucket: usize) -> f64 {
-        self.bucket_shares.get(bucket).copied().unwrap_or(1.0 / self.buckets() as f64)
+        self.bucket_shares
+            .get(bucket)
+            .copied()
+            .unwrap_or(1.0 / self.buckets() as f64)
     }
 }
 
@@ -218,7 +235,10 @@ pub struct Cardinalities {
 impl Cardinalities {
     /// The bit that stands for an alias. `None` once there are too many.
     fn bit(&mut self, alias: &str) -> Option<u128> {
-        let known = self.aliases.iter().position(|known| same_name(known, alias));
+        let known = self
+            .aliases
+            .iter()
+            .position(|known| same_name(known, alias));
         let index = known.unwrap_or_else(|| {
             self.aliases.push(alias.into());
             self.aliases.len() - 1
@@ -227,8 +247,14 @@ impl Cardinalities {
     }
 
     pub fn state(&mut self, aliases: &[String], rows: f64, propagate: bool) -> Option<()> {
-        let relations = aliases.iter().try_fold(0, |set, alias| Some(set | self.bit(alias)?))?;
-        self.entries.push(StatedRows { relations, rows, propagate });
+        let relations = aliases
+            .iter()
+            .try_fold(0, |set, alias| Some(set | self.bit(alias)?))?;
+        self.entries.push(StatedRows {
+            relations,
+            rows,
+            propagate,
+        });
         Some(())
     }
 }

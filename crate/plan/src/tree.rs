@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::{ColumnId, ColumnSet, Expr, Identities, Join, JoinKind, JoinMethod, Name, NodeId, Op, Span};
+use crate::{
+    ColumnId, ColumnSet, Expr, Identities, Join, JoinKind, JoinMethod, Name, NodeId, Op, Span,
+};
 
 #[derive(Debug)]
 pub struct Node {
@@ -35,12 +37,20 @@ impl Plan {
     #[inline(never)]
     fn assemble(id: NodeId, span: Span, op: Op, inputs: SmallVec<[Plan; 2]>) -> Plan {
         let mut output = ColumnSet::default();
-        inputs[op.passed_inputs()].iter().for_each(|input| output.add_all(&input.output));
+        inputs[op.passed_inputs()]
+            .iter()
+            .for_each(|input| output.add_all(&input.output));
         op.for_each_own_column(&mut |column| output.insert(column));
         if let Op::Join(join) = &op {
             output.remove_all(&join.dropped);
         }
-        Plan(Arc::new(Node { id, span, op, inputs, output }))
+        Plan(Arc::new(Node {
+            id,
+            span,
+            op,
+            inputs,
+            output,
+        }))
     }
 
     /// The columns that this plan outputs. Consumers find them by id, never by position.
@@ -69,7 +79,9 @@ impl Plan {
 
     #[inline(never)]
     fn over(&self, inputs: SmallVec<[Plan; 2]>) -> Plan {
-        if inputs.len() == self.inputs.len() && inputs.iter().zip(&self.inputs).all(|(a, b)| a.same(b)) {
+        if inputs.len() == self.inputs.len()
+            && inputs.iter().zip(&self.inputs).all(|(a, b)| a.same(b))
+        {
             return self.clone();
         }
         Plan::assemble(self.id, self.span, self.op.clone(), inputs)
@@ -93,9 +105,15 @@ impl Plan {
                 path.push((plan, SmallVec::new()));
                 plan = &plan.inputs[0];
             }
-            let mut done = if plan.id == at { change(plan) } else { plan.clone() };
+            let mut done = if plan.id == at {
+                change(plan)
+            } else {
+                plan.clone()
+            };
             plan = loop {
-                let Some((parent, mut inputs)) = path.pop() else { return done };
+                let Some((parent, mut inputs)) = path.pop() else {
+                    return done;
+                };
                 inputs.push(done);
                 if let Some(next) = parent.inputs.get(inputs.len()) {
                     path.push((parent, inputs));
@@ -147,22 +165,34 @@ impl Plan {
 
     /// The first node that passes `test`, parents first.
     pub fn find(&self, test: &mut dyn FnMut(&Plan) -> bool) -> Option<&Plan> {
-        if test(self) { Some(self) } else { self.inputs.iter().find_map(|input| input.find(test)) }
+        if test(self) {
+            Some(self)
+        } else {
+            self.inputs.iter().find_map(|input| input.find(test))
+        }
     }
 
     pub fn as_join(&self) -> Option<&Join> {
-        if let Op::Join(join) = &self.op { Some(join) } else { None }
+        if let Op::Join(join) = &self.op {
+            Some(join)
+        } else {
+            None
+        }
     }
 
     /// If `expr` equates something from a join's left input with something from its right, those two.
     pub fn join_key<'a>(&self, expr: &'a Expr) -> Option<(&'a Expr, &'a Expr)> {
         use crate::Comparison::{Equal, NotDistinct};
-        let (Equal | NotDistinct, a, b) = expr.as_comparison()? else { return None };
+        let (Equal | NotDistinct, a, b) = expr.as_comparison()? else {
+            return None;
+        };
         let from = |side: usize, expr: &Expr| {
             let columns = expr.columns();
             !columns.is_empty() && columns.is_subset(self.inputs[side].output())
         };
-        [(a, b), (b, a)].into_iter().find(|(left, right)| from(0, left) && from(1, right))
+        [(a, b), (b, a)]
+            .into_iter()
+            .find(|(left, right)| from(0, left) && from(1, right))
     }
 
     /// Whether this is a join that runs on a hash table.
@@ -190,34 +220,69 @@ macro_rules! visit_exprs {
     ($op:expr, $visit:ident, $iter:ident) => {
         match $op {
             Op::Values { rows, .. } => rows.$iter().flatten().for_each($visit),
-            Op::Series { start, stop, step, .. } => [start, stop, step].into_iter().for_each($visit),
-            Op::Filter(predicates) => {
-                predicates.$iter().for_each(|crate::Predicate { expr, .. }| $visit(expr))
-            }
-            Op::Project(items) => items.$iter().for_each(|crate::Assignment { expr, .. }| $visit(expr)),
-            Op::Join(Join { conditions, test, .. }) => {
-                conditions.$iter().chain(test).for_each(|crate::Predicate { expr, .. }| $visit(expr))
-            }
-            Op::Aggregate(crate::Aggregate { groups, aggregates, .. }) => {
-                groups.$iter().for_each(|crate::Assignment { expr, .. }| $visit(expr));
-                for crate::AggregateCall { args, filter, order, .. } in aggregates {
+            Op::Series {
+                start, stop, step, ..
+            } => [start, stop, step].into_iter().for_each($visit),
+            Op::Filter(predicates) => predicates
+                .$iter()
+                .for_each(|crate::Predicate { expr, .. }| $visit(expr)),
+            Op::Project(items) => items
+                .$iter()
+                .for_each(|crate::Assignment { expr, .. }| $visit(expr)),
+            Op::Join(Join {
+                conditions, test, ..
+            }) => conditions
+                .$iter()
+                .chain(test)
+                .for_each(|crate::Predicate { expr, .. }| $visit(expr)),
+            Op::Aggregate(crate::Aggregate {
+                groups, aggregates, ..
+            }) => {
+                groups
+                    .$iter()
+                    .for_each(|crate::Assignment { expr, .. }| $visit(expr));
+                for crate::AggregateCall {
+                    args,
+                    filter,
+                    order,
+                    ..
+                } in aggregates
+                {
                     args.$iter().chain(filter).for_each(&mut *$visit);
-                    order.$iter().for_each(|crate::SortKey { expr, .. }| $visit(expr));
+                    order
+                        .$iter()
+                        .for_each(|crate::SortKey { expr, .. }| $visit(expr));
                 }
             }
             Op::Window(calls) => {
-                for crate::WindowCall { args, filter, partition, order, .. } in calls {
-                    args.$iter().chain(filter).chain(partition).for_each(&mut *$visit);
-                    order.$iter().for_each(|crate::SortKey { expr, .. }| $visit(expr));
+                for crate::WindowCall {
+                    args,
+                    filter,
+                    partition,
+                    order,
+                    ..
+                } in calls
+                {
+                    args.$iter()
+                        .chain(filter)
+                        .chain(partition)
+                        .for_each(&mut *$visit);
+                    order
+                        .$iter()
+                        .for_each(|crate::SortKey { expr, .. }| $visit(expr));
                 }
             }
-            Op::Sort(keys) | Op::TopN { keys, .. } => {
-                keys.$iter().for_each(|crate::SortKey { expr, .. }| $visit(expr))
-            }
-            Op::CreateFilters(filters) | Op::UseFilters(filters) => {
-                filters.$iter().for_each(|crate::KeyFilter { keys, .. }| keys.$iter().for_each(&mut *$visit))
-            }
-            Op::Scan(_) | Op::Limit { .. } | Op::SetOperation(_) | Op::With(_) | Op::BufferScan(_) => {}
+            Op::Sort(keys) | Op::TopN { keys, .. } => keys
+                .$iter()
+                .for_each(|crate::SortKey { expr, .. }| $visit(expr)),
+            Op::CreateFilters(filters) | Op::UseFilters(filters) => filters
+                .$iter()
+                .for_each(|crate::KeyFilter { keys, .. }| keys.$iter().for_each(&mut *$visit)),
+            Op::Scan(_)
+            | Op::Limit { .. }
+            | Op::SetOperation(_)
+            | Op::With(_)
+            | Op::BufferScan(_) => {}
         }
     };
 }
@@ -235,7 +300,10 @@ impl Op {
     pub fn for_each_read_column(&self, visit: &mut dyn FnMut(ColumnId)) {
         self.for_each_expr(&mut |expr| expr.for_each_column(visit));
         match self {
-            Op::Join(Join { domain: Some(domain), .. }) => domain.columns.iter().copied().for_each(visit),
+            Op::Join(Join {
+                domain: Some(domain),
+                ..
+            }) => domain.columns.iter().copied().for_each(visit),
             Op::SetOperation(set) => set.sources.iter().flatten().copied().for_each(visit),
             Op::With(cte) => cte.columns.iter().copied().for_each(visit),
             _ => {}
@@ -245,18 +313,32 @@ impl Op {
     /// The output columns that this operator lists itself, in order.
     pub fn for_each_own_column(&self, visit: &mut dyn FnMut(ColumnId)) {
         match self {
-            Op::Scan(crate::Scan { columns, .. }) | Op::BufferScan(crate::BufferScan { columns, .. }) => {
+            Op::Scan(crate::Scan { columns, .. })
+            | Op::BufferScan(crate::BufferScan { columns, .. }) => {
                 columns.iter().for_each(|(column, _)| visit(*column));
             }
             Op::Values { columns, .. } | Op::SetOperation(crate::SetOperation { columns, .. }) => {
                 columns.iter().copied().for_each(visit);
             }
-            Op::Series { column, .. } | Op::Join(Join { kind: JoinKind::Mark(column), .. }) => visit(*column),
+            Op::Series { column, .. }
+            | Op::Join(Join {
+                kind: JoinKind::Mark(column),
+                ..
+            }) => visit(*column),
             Op::Project(items) => items.iter().for_each(|item| visit(item.column)),
             Op::Aggregate(aggregate) => {
-                aggregate.groups.iter().for_each(|group| visit(group.column));
-                aggregate.aggregates.iter().for_each(|call| visit(call.column));
-                aggregate.grouping_sets.iter().for_each(|sets| visit(sets.id));
+                aggregate
+                    .groups
+                    .iter()
+                    .for_each(|group| visit(group.column));
+                aggregate
+                    .aggregates
+                    .iter()
+                    .for_each(|call| visit(call.column));
+                aggregate
+                    .grouping_sets
+                    .iter()
+                    .for_each(|sets| visit(sets.id));
             }
             Op::Window(calls) => calls.iter().for_each(|call| visit(call.column)),
             _ => {}
@@ -283,7 +365,11 @@ impl Op {
     /// A filter's predicates, or a join's conditions.
     pub fn predicates(&self) -> &[crate::Predicate] {
         match self {
-            Op::Filter(predicates) | Op::Join(Join { conditions: predicates, .. }) => predicates,
+            Op::Filter(predicates)
+            | Op::Join(Join {
+                conditions: predicates,
+                ..
+            }) => predicates,
             _ => &[],
         }
     }

@@ -19,8 +19,13 @@ enum WireType {
 impl From<DataType> for WireType {
     fn from(ty: DataType) -> WireType {
         match ty {
-            DataType::Decimal { precision: None, scale } => WireType::Scaled(scale),
-            DataType::Enum(definition) => WireType::Enum(definition.name.clone(), definition.labels.clone()),
+            DataType::Decimal {
+                precision: None,
+                scale,
+            } => WireType::Scaled(scale),
+            DataType::Enum(definition) => {
+                WireType::Enum(definition.name.clone(), definition.labels.clone())
+            }
             DataType::Opaque(name) => WireType::Opaque(name.into()),
             _ => WireType::Named(ty.to_string()),
         }
@@ -30,7 +35,9 @@ impl From<DataType> for WireType {
 impl WireType {
     fn read<E: Error>(self) -> Result<DataType, E> {
         match self {
-            WireType::Named(name) => named(&name).ok_or_else(|| E::custom(format!("{name} is not a type"))),
+            WireType::Named(name) => {
+                named(&name).ok_or_else(|| E::custom(format!("{name} is not a type")))
+            }
             WireType::Scaled(scale) => Ok(DataType::scaled(scale)),
             WireType::Enum(name, labels) => Ok(DataType::enumerated(&name, labels)),
             WireType::Opaque(name) => Ok(DataType::opaque(&name)),
@@ -68,7 +75,10 @@ fn named(name: &str) -> Option<DataType> {
     use DataType::*;
     let mut parts = name.trim_end_matches(')').split(['(', ',']);
     let word = parts.next()?;
-    let (limit, scale): (Option<u32>, _) = (parts.next().and_then(|part| part.parse().ok()), parts.next());
+    let (limit, scale): (Option<u32>, _) = (
+        parts.next().and_then(|part| part.parse().ok()),
+        parts.next(),
+    );
     let digits = limit.map_or(crate::types::SECOND_DIGITS, |digits| digits as u8);
     Some(match word {
         "NULL" => Null,
@@ -76,7 +86,10 @@ fn named(name: &str) -> Option<DataType> {
         "SMALLINT" => SmallInt,
         "INTEGER" => Integer,
         "BIGINT" => BigInt,
-        "DECIMAL" => Decimal { precision: Some(limit? as u16), scale: scale?.parse().ok()? },
+        "DECIMAL" => Decimal {
+            precision: Some(limit? as u16),
+            scale: scale?.parse().ok()?,
+        },
         "NUMERIC" => Numeric,
         "REAL" => Real,
         "DOUBLE" => Double,
@@ -101,7 +114,9 @@ fn cell(value: &Value) -> Option<String> {
 }
 
 fn parse_cell<E: Error>(cell: Option<String>, ty: DataType) -> Result<Value, E> {
-    let Some(text) = cell else { return Ok(Value::Null) };
+    let Some(text) = cell else {
+        return Ok(Value::Null);
+    };
     Value::read(&text, ty).map_err(E::custom)
 }
 
@@ -120,7 +135,10 @@ impl<'de> Deserialize<'de> for Value {
 
 impl Serialize for Vector {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (WireType::from(self.ty), self.values().map(|value| cell(&value)).collect::<Vec<_>>())
+        (
+            WireType::from(self.ty),
+            self.values().map(|value| cell(&value)).collect::<Vec<_>>(),
+        )
             .serialize(serializer)
     }
 }
@@ -129,7 +147,10 @@ impl<'de> Deserialize<'de> for Vector {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Vector, D::Error> {
         let (ty, cells): (WireType, Vec<Option<String>>) = Deserialize::deserialize(deserializer)?;
         let ty = ty.read()?;
-        let values = cells.into_iter().map(|cell| parse_cell(cell, ty)).collect::<Result<Vec<_>, _>>()?;
+        let values = cells
+            .into_iter()
+            .map(|cell| parse_cell(cell, ty))
+            .collect::<Result<Vec<_>, _>>()?;
         Ok(Vector::from_values(ty, &values))
     }
 }

@@ -49,7 +49,8 @@ impl Engine {
 
     /// Makes `database` the dataset `files`.
     pub fn set_files(&mut self, database: Database) {
-        self.databases.retain(|(origin, _)| origin.dataset.as_deref() != Some(FILES));
+        self.databases
+            .retain(|(origin, _)| origin.dataset.as_deref() != Some(FILES));
         database.received().clear();
         self.files = Some(database);
     }
@@ -59,7 +60,12 @@ impl Engine {
         let settings = scenario.resolve_settings()?;
         let scale = scenario.dataset.as_ref().and(settings.dataset.scale);
         let (dataset, schema) = (scenario.dataset.clone(), scenario.schema.clone());
-        let origin = Origin { dataset, scale, schema, run: settings.run };
+        let origin = Origin {
+            dataset,
+            scale,
+            schema,
+            run: settings.run,
+        };
         let database = match self.databases.iter().position(|(kept, _)| *kept == origin) {
             Some(position) => self.databases.remove(position).1,
             None => origin.open(self.files(), &scenario)?,
@@ -86,7 +92,9 @@ impl Origin {
         };
         let database = database.with_clock(&self.run);
         match &self.schema {
-            Some(schema) => database.apply(schema).map_err(|error| error.in_source("schema", schema)),
+            Some(schema) => database
+                .apply(schema)
+                .map_err(|error| error.in_source("schema", schema)),
             None => Ok(database),
         }
     }

@@ -71,20 +71,36 @@ impl Run {
         let work = profile.map(exec::Profile::work);
         let Some(searched) = self.largest_block() else {
             let mut aliases = Vec::new();
-            self.plan().walk(&mut |node| aliases.extend(scanned(node).map(|scan| &scan.alias)));
-            let join_tree =
-                if let [alias] = aliases[..] { Some(AliasTree::Relation(alias.clone())) } else { None };
+            self.plan()
+                .walk(&mut |node| aliases.extend(scanned(node).map(|scan| &scan.alias)));
+            let join_tree = if let [alias] = aliases[..] {
+                Some(AliasTree::Relation(alias.clone()))
+            } else {
+                None
+            };
             let algorithm = self.settings().search.options().algorithm;
             let search = SearchSummary {
                 algorithm,
                 pairs: 0,
-                exact: self.plan().find(&mut |node| node.as_join().is_some()).is_none(),
+                exact: self
+                    .plan()
+                    .find(&mut |node| node.as_join().is_some())
+                    .is_none(),
                 requested: algorithm,
                 stop: search::StopReason::Finished,
             };
-            return Explanation { join_tree, cost: 0.0, search, plan, work };
+            return Explanation {
+                join_tree,
+                cost: 0.0,
+                search,
+                plan,
+                work,
+            };
         };
-        let join_tree = Some(AliasTree::of(&searched.block, &searched.oriented(self.plan())));
+        let join_tree = Some(AliasTree::of(
+            &searched.block,
+            &searched.oriented(self.plan()),
+        ));
         Explanation {
             join_tree,
             cost: searched.outcome.tree.cost,
@@ -100,8 +116,12 @@ impl Run {
         estimator: &Estimator,
         profile: Option<&exec::Profile>,
     ) -> ExplainedOperator {
-        let is_index_join = plan.as_join().is_some_and(|join| join.method == plan::JoinMethod::Index);
-        let index_join = profile.and_then(|profile| profile.operator(plan.id)).filter(|_| is_index_join);
+        let is_index_join = plan
+            .as_join()
+            .is_some_and(|join| join.method == plan::JoinMethod::Index);
+        let index_join = profile
+            .and_then(|profile| profile.operator(plan.id))
+            .filter(|_| is_index_join);
         ExplainedOperator {
             op: plan.op_name(),
             text: self.ids().qualified().line(plan),
@@ -109,7 +129,11 @@ impl Run {
             alias: scanned(plan).map(|scan| scan.alias.clone()),
             join: plan.as_join().map(|join| join.kind.name()),
             rows: estimator.rows(plan),
-            actual_rows: profile.map(|profile| profile.operator(plan.id).map_or(0, |operator| operator.rows)),
+            actual_rows: profile.map(|profile| {
+                profile
+                    .operator(plan.id)
+                    .map_or(0, |operator| operator.rows)
+            }),
             lookups: index_join.map(|counters| counters.lookups),
             saved_lookups: index_join.map(|counters| counters.saved_lookups),
             children: plan
@@ -122,13 +146,20 @@ impl Run {
 }
 
 fn scanned(plan: &Plan) -> Option<&plan::Scan> {
-    if let Op::Scan(scan) = &plan.op { Some(scan) } else { None }
+    if let Op::Scan(scan) = &plan.op {
+        Some(scan)
+    } else {
+        None
+    }
 }
 
 impl ExplainedOperator {
     /// A row for this operator and each below it: estimate, actual, and its branch of the tree.
     fn tabulate(&self, branch: &str, indent: &str, table: &mut Vec<[String; 3]>) {
-        let actual = self.actual_rows.map(|rows| number(rows as f64)).unwrap_or_default();
+        let actual = self
+            .actual_rows
+            .map(|rows| number(rows as f64))
+            .unwrap_or_default();
         let lookups = self.lookups.zip(self.saved_lookups).map(|(made, saved)| {
             format!(
                 " ({} made, {} saved)",
@@ -142,9 +173,16 @@ impl ExplainedOperator {
             format!("{branch}{}{}", self.text, lookups.unwrap_or_default()),
         ]);
         for (index, child) in self.children.iter().enumerate() {
-            let (branch, below) =
-                if index + 1 < self.children.len() { ("├─ ", "│  ") } else { ("└─ ", "   ") };
-            child.tabulate(&format!("{indent}{branch}"), &format!("{indent}{below}"), table);
+            let (branch, below) = if index + 1 < self.children.len() {
+                ("├─ ", "│  ")
+            } else {
+                ("└─ ", "   ")
+            };
+            child.tabulate(
+                &format!("{indent}{branch}"),
+                &format!("{indent}{below}"),
+                table,
+            );
         }
     }
 }
@@ -153,8 +191,12 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut table = vec![["Estimate", "Actual", "Operator"].map(String::from)];
         self.plan.tabulate("", "", &mut table);
-        let [estimates, actuals] =
-            [0, 1].map(|column| table.iter().map(|row| row[column].len()).fold(0, usize::max));
+        let [estimates, actuals] = [0, 1].map(|column| {
+            table
+                .iter()
+                .map(|row| row[column].len())
+                .fold(0, usize::max)
+        });
         for [estimate, actual, operator] in &table {
             match self.work {
                 Some(_) => writeln!(f, "{estimate:>estimates$}  {actual:>actuals$}  {operator}")?,
@@ -164,8 +206,12 @@ impl fmt::Display for Explanation {
         if self.search.pairs > 0 {
             writeln!(f, "\nSearch: {}; cost {}", self.search, number(self.cost))?;
         }
-        self.work
-            .iter()
-            .try_for_each(|&work| writeln!(f, "Work: {} rows scanned, built and probed", number(work as f64)))
+        self.work.iter().try_for_each(|&work| {
+            writeln!(
+                f,
+                "Work: {} rows scanned, built and probed",
+                number(work as f64)
+            )
+        })
     }
 }

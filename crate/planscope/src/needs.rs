@@ -28,22 +28,37 @@ pub struct NeededFile {
 impl NeededFile {
     pub fn options(&self) -> Result<CsvOptions> {
         let options = Json::Object(self.options.clone().into_iter().collect());
-        crate::json::read(&format!("the options of {}", self.name), &options.to_string())
+        crate::json::read(
+            &format!("the options of {}", self.name),
+            &options.to_string(),
+        )
     }
 }
 
 impl Scenario {
     /// Names the needed files whose tables are not in `catalog`, if there are any.
     pub fn missing_files(&self, catalog: &Catalog) -> Option<Error> {
-        let is_missing =
-            |file: &&NeededFile| file.tables.keys().any(|table| catalog.find_table(table).is_none());
-        let names: Vec<_> = self.files.iter().flatten().filter(is_missing).map(|file| &*file.name).collect();
+        let is_missing = |file: &&NeededFile| {
+            file.tables
+                .keys()
+                .any(|table| catalog.find_table(table).is_none())
+        };
+        let names: Vec<_> = self
+            .files
+            .iter()
+            .flatten()
+            .filter(is_missing)
+            .map(|file| &*file.name)
+            .collect();
         let verb = match names.len() {
             0 => return None,
             1 => "is",
             _ => "are",
         };
-        Some(Error::input(format!("this scenario needs {}, which {verb} not loaded", names.join(", "))))
+        Some(Error::input(format!(
+            "this scenario needs {}, which {verb} not loaded",
+            names.join(", ")
+        )))
     }
 
     /// An unknown table is better explained by the file that would have brought it.
@@ -73,10 +88,18 @@ impl Engine {
         }
         let mut names = Vec::new();
         while let Some(id) = pending.pop() {
-            let Some(table) = database.catalog().table_by_id(id) else { continue };
+            let Some(table) = database.catalog().table_by_id(id) else {
+                continue;
+            };
             if !names.contains(&table.name) {
                 names.push(table.name.clone());
-                pending.extend(table.foreign_keys.iter().map(|key| key.table).chain(table.parents.clone()));
+                pending.extend(
+                    table
+                        .foreign_keys
+                        .iter()
+                        .map(|key| key.table)
+                        .chain(table.parents.clone()),
+                );
             }
         }
         Ok(TableView::list(database.catalog())

@@ -31,11 +31,16 @@ impl Run {
                 title,
                 summary: self.summary(id, timeline, &passes),
                 first: own().next().map_or(before, |section| section.first),
-                last: own().next_back().map_or(before, |section| section.first + section.count - 1),
+                last: own()
+                    .next_back()
+                    .map_or(before, |section| section.first + section.count - 1),
                 count: own().map(|section| section.count).sum(),
             });
         }
-        let changes = passes.iter().filter(|pass| pass.outcome == PassOutcome::Changed).map(|pass| pass.last);
+        let changes = passes
+            .iter()
+            .filter(|pass| pass.outcome == PassOutcome::Changed)
+            .map(|pass| pass.last);
         let improvements = timeline
             .blocks()
             .flat_map(|(first, block)| block.marks().into_iter().map(move |step| first + step));
@@ -54,7 +59,9 @@ impl Run {
     fn summary(&self, stage: Stage, timeline: &Timeline, passes: &[PassRange]) -> String {
         let blocks = &self.findings().blocks;
         let largest = self.largest_block().and_then(|largest| {
-            let position = blocks.iter().position(|block| std::rc::Rc::ptr_eq(block, largest))?;
+            let position = blocks
+                .iter()
+                .position(|block| std::rc::Rc::ptr_eq(block, largest))?;
             Some((largest, timeline.blocks().nth(position)?.1))
         });
         match (stage, largest) {
@@ -63,14 +70,19 @@ impl Run {
                 format!("{tables}, {predicates}")
             }
             (Stage::Rewrite | Stage::Finish, _) => {
-                match passes.iter().filter(|p| p.stage == stage && p.outcome == PassOutcome::Changed).count()
+                match passes
+                    .iter()
+                    .filter(|p| p.stage == stage && p.outcome == PassOutcome::Changed)
+                    .count()
                 {
                     0 => "no pass changed it".into(),
                     changed => format!("{} changed it", count(changed, "pass", "passes")),
                 }
             }
             (Stage::Fork | Stage::Search, None) => "no join is ordered".into(),
-            (Stage::Fork, _) if blocks.len() > 1 => count(blocks.len(), "join block", "join blocks"),
+            (Stage::Fork, _) if blocks.len() > 1 => {
+                count(blocks.len(), "join block", "join blocks")
+            }
             (Stage::Fork, Some((_, block))) => block.fork_summary(),
             (Stage::Search, Some((searched, _))) => SearchSummary::of(searched).to_string(),
             (Stage::Run, _) => "estimate against actual".into(),
@@ -81,10 +93,18 @@ impl Run {
 fn sections(timeline: &Timeline) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut first = 0;
-    for (stage, count) in timeline.segments.iter().flat_map(|(_, segment)| segment.stages()) {
+    for (stage, count) in timeline
+        .segments
+        .iter()
+        .flat_map(|(_, segment)| segment.stages())
+    {
         match sections.last_mut() {
             Some(last) if last.stage == stage => last.count += count,
-            _ => sections.push(Section { stage, first, count }),
+            _ => sections.push(Section {
+                stage,
+                first,
+                count,
+            }),
         }
         first += count;
     }

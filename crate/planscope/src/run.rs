@@ -44,13 +44,19 @@ impl Run {
         let settings = scenario.resolve_settings()?;
         let text = scenario.query.as_deref().unwrap_or_default();
         let database = database.with_clock(&settings.run);
-        let (database, query) = bind(database, text).map_err(|error| error.in_source("query", text))?;
+        let (database, query) =
+            bind(database, text).map_err(|error| error.in_source("query", text))?;
         let statistics = scenario.statistics_of(beliefs::Target::Belief, &database)?;
-        let bound = Rc::new(Bound { database, scenario, query });
+        let bound = Rc::new(Bound {
+            database,
+            scenario,
+            query,
+        });
         let run = Run::plan_bound(bound, settings, statistics, start)?;
         beliefs::check_aliases(run.statistics(), &run)?;
         if run.scenario().truth.is_some() {
-            run.scenario().statistics_of(beliefs::Target::Truth, run.database())?;
+            run.scenario()
+                .statistics_of(beliefs::Target::Truth, run.database())?;
         }
         Ok(run)
     }
@@ -61,7 +67,13 @@ impl Run {
         statistics: Statistics,
         start: Instant,
     ) -> Result<Run> {
-        let planned = bound.advance(bound.start(), optimizer::optimize, &settings, &statistics, None)?;
+        let planned = bound.advance(
+            bound.start(),
+            optimizer::optimize,
+            &settings,
+            &statistics,
+            None,
+        )?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         Ok(Run {
             bound,
@@ -76,7 +88,12 @@ impl Run {
 
     /// The same bound query under other settings.
     pub fn with_settings(&self, settings: Settings) -> Result<Run> {
-        Run::plan_bound(self.bound.clone(), settings, self.statistics.clone(), Instant::now())
+        Run::plan_bound(
+            self.bound.clone(),
+            settings,
+            self.statistics.clone(),
+            Instant::now(),
+        )
     }
 
     /// The same query under other beliefs. Everything up to the fork is reused.
@@ -84,12 +101,32 @@ impl Run {
         let start = Instant::now();
         let (bound, settings) = (self.bound.clone(), self.settings.clone());
         let rewritten = get_or_try(&self.rewritten, || {
-            bound.advance(bound.start(), optimizer::rewrite, &settings, &statistics, None)
+            bound.advance(
+                bound.start(),
+                optimizer::rewrite,
+                &settings,
+                &statistics,
+                None,
+            )
         })?;
-        let planned = bound.advance(rewritten.clone(), optimizer::finish, &settings, &statistics, None)?;
+        let planned = bound.advance(
+            rewritten.clone(),
+            optimizer::finish,
+            &settings,
+            &statistics,
+            None,
+        )?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
         let rewritten = self.rewritten.clone();
-        Ok(Run { bound, settings, statistics, planned, milliseconds, rewritten, timeline: OnceCell::new() })
+        Ok(Run {
+            bound,
+            settings,
+            statistics,
+            planned,
+            milliseconds,
+            rewritten,
+            timeline: OnceCell::new(),
+        })
     }
 
     /// The scenario that was first planned. `settings` and `statistics` say what this run used.
@@ -155,8 +192,12 @@ impl Run {
         get_or_try(&self.timeline, || {
             let (bound, mut steps) = (&self.bound, Vec::new());
             let mut start = bound.start();
-            start.findings.expected_pairs =
-                self.findings().blocks.iter().map(|block| block.outcome.pairs).collect();
+            start.findings.expected_pairs = self
+                .findings()
+                .blocks
+                .iter()
+                .map(|block| block.outcome.pairs)
+                .collect();
             let planned = bound.advance(
                 start,
                 optimizer::optimize,
@@ -174,8 +215,17 @@ impl Bound {
         self.scenario.query.as_deref().unwrap_or_default()
     }
 
-    fn environment<'a>(&'a self, settings: &'a Settings, statistics: &'a Statistics) -> Environment<'a> {
-        Environment { catalog: self.database.catalog(), settings, statistics, facts: self.database.facts() }
+    fn environment<'a>(
+        &'a self,
+        settings: &'a Settings,
+        statistics: &'a Statistics,
+    ) -> Environment<'a> {
+        Environment {
+            catalog: self.database.catalog(),
+            settings,
+            statistics,
+            facts: self.database.facts(),
+        }
     }
 
     fn start(&self) -> Planned {
@@ -196,8 +246,13 @@ impl Bound {
     ) -> Result<Planned> {
         let mut cx = Context::new(self.environment(settings, statistics), from.ids);
         (cx.findings, cx.recorder) = (from.findings, recorder);
-        let plan = passes(from.plan, &mut cx).map_err(|error| error.in_source("query", self.text()))?;
-        Ok(Planned { plan, ids: cx.ids, findings: cx.findings })
+        let plan =
+            passes(from.plan, &mut cx).map_err(|error| error.in_source("query", self.text()))?;
+        Ok(Planned {
+            plan,
+            ids: cx.ids,
+            findings: cx.findings,
+        })
     }
 }
 

@@ -81,7 +81,8 @@ impl Scenario {
             Err(_) => crate::json::read(name, text).map_or(VERSION, |file: Versioned| file.version),
         };
         if version != VERSION {
-            let message = format!("{name} has version {version}, and this Planscope reads version {VERSION}");
+            let message =
+                format!("{name} has version {version}, and this Planscope reads version {VERSION}");
             return Err(Error::input(message));
         }
         scenario
@@ -89,24 +90,37 @@ impl Scenario {
 
     /// A query over the tables that `schema` creates.
     pub fn new(schema: impl Into<String>, query: impl Into<String>) -> Scenario {
-        Scenario { schema: Some(schema.into()), query: Some(query.into()), ..Scenario::default() }
+        Scenario {
+            schema: Some(schema.into()),
+            query: Some(query.into()),
+            ..Scenario::default()
+        }
     }
 
     pub fn with_profile(self, profile: &str) -> Scenario {
-        Scenario { profile: Some(profile.into()), ..self }
+        Scenario {
+            profile: Some(profile.into()),
+            ..self
+        }
     }
 
     pub fn with_setting(mut self, key: &str, value: impl Into<Json>) -> Scenario {
-        self.settings.get_or_insert_default().insert(key.into(), value.into());
+        self.settings
+            .get_or_insert_default()
+            .insert(key.into(), value.into());
         self
     }
 
     /// This scenario, with whatever `later` states in place of its own. Settings merge key by key.
     pub fn overlaid(self, later: Scenario) -> Scenario {
-        let settings = self.settings.into_iter().chain(later.settings).reduce(|mut earlier, later| {
-            earlier.extend(later);
-            earlier
-        });
+        let settings =
+            self.settings
+                .into_iter()
+                .chain(later.settings)
+                .reduce(|mut earlier, later| {
+                    earlier.extend(later);
+                    earlier
+                });
         Scenario {
             version: self.version,
             title: later.title.or(self.title),

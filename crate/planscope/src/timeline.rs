@@ -27,7 +27,10 @@ impl Segment {
             Segment::Pass(step) => vec![(step.stage, 1)],
             Segment::Rule(step) => vec![(step.stage, 1)],
             Segment::Block(block, _) => {
-                vec![(Stage::Fork, block.fork_steps()), (Stage::Search, block.search_steps())]
+                vec![
+                    (Stage::Fork, block.fork_steps()),
+                    (Stage::Search, block.search_steps()),
+                ]
             }
             Segment::Ready => vec![(Stage::Run, 1)],
         }
@@ -55,15 +58,27 @@ impl Timeline {
             }
         });
         let (mut segments, mut step_count, mut ordered_from) = (Vec::new(), 0, 0);
-        for segment in std::iter::once(Segment::Bind).chain(recorded).chain([Segment::Ready]) {
+        for segment in std::iter::once(Segment::Bind)
+            .chain(recorded)
+            .chain([Segment::Ready])
+        {
             let first = step_count;
-            step_count += segment.stages().iter().map(|(_, steps)| steps).sum::<usize>();
+            step_count += segment
+                .stages()
+                .iter()
+                .map(|(_, steps)| steps)
+                .sum::<usize>();
             if matches!(segment, Segment::Block(..)) {
                 ordered_from = step_count;
             }
             segments.push((first, segment));
         }
-        Timeline { segments, step_count, ids, ordered_from }
+        Timeline {
+            segments,
+            step_count,
+            ids,
+            ordered_from,
+        }
     }
 
     /// The segment that holds a step, and the step's place in it.
@@ -81,10 +96,12 @@ impl Timeline {
 
     /// The join blocks, each with the index of its first step.
     pub fn blocks(&self) -> impl Iterator<Item = (usize, &BlockTimeline)> {
-        self.segments.iter().filter_map(|(first, segment)| match segment {
-            Segment::Block(block, _) => Some((*first, &**block)),
-            _ => None,
-        })
+        self.segments
+            .iter()
+            .filter_map(|(first, segment)| match segment {
+                Segment::Block(block, _) => Some((*first, &**block)),
+                _ => None,
+            })
     }
 }
 
@@ -111,10 +128,23 @@ impl Run {
     pub fn step(&self, index: usize) -> Result<StepView> {
         let (segment, within) = self.timeline()?.locate(index)?;
         let (stage, event, parts, ranges) = match segment {
-            Segment::Bind => (Stage::Bind, StepEvent::Plan(PlanStep::Bind), self.bind_caption(), Vec::new()),
+            Segment::Bind => (
+                Stage::Bind,
+                StepEvent::Plan(PlanStep::Bind),
+                self.bind_caption(),
+                Vec::new(),
+            ),
             Segment::Pass(step) => {
-                let event = PlanStep::Pass { name: step.name, outcome: step.outcome };
-                (step.stage, StepEvent::Plan(event), step.caption.clone(), Vec::new())
+                let event = PlanStep::Pass {
+                    name: step.name,
+                    outcome: step.outcome,
+                };
+                (
+                    step.stage,
+                    StepEvent::Plan(event),
+                    step.caption.clone(),
+                    Vec::new(),
+                )
             }
             Segment::Rule(step) => {
                 let event = PlanStep::Rule {
@@ -125,23 +155,48 @@ impl Run {
                     nodes: step.nodes.clone(),
                     predicates: step.predicates.clone(),
                 };
-                let ranges = spans(step).into_iter().filter_map(|span| self.range(span)).collect();
-                (step.stage, StepEvent::Plan(event), step.caption.clone(), ranges)
+                let ranges = spans(step)
+                    .into_iter()
+                    .filter_map(|span| self.range(span))
+                    .collect();
+                (
+                    step.stage,
+                    StepEvent::Plan(event),
+                    step.caption.clone(),
+                    ranges,
+                )
             }
             Segment::Block(block, _) => {
-                let stage = if within < block.fork_steps() { Stage::Fork } else { Stage::Search };
+                let stage = if within < block.fork_steps() {
+                    Stage::Fork
+                } else {
+                    Stage::Search
+                };
                 let (parts, event, ranges) = block.step(within);
                 (stage, StepEvent::Search(event), parts, ranges)
             }
-            Segment::Ready => {
-                (Stage::Run, StepEvent::Plan(PlanStep::Ready), self.ready_caption(), Vec::new())
-            }
+            Segment::Ready => (
+                Stage::Run,
+                StepEvent::Plan(PlanStep::Ready),
+                self.ready_caption(),
+                Vec::new(),
+            ),
         };
-        Ok(StepView { index, event, stage, caption: parts.to_string(), parts, ranges })
+        Ok(StepView {
+            index,
+            event,
+            stage,
+            caption: parts.to_string(),
+            parts,
+            ranges,
+        })
     }
 
     /// The plan as it stands after a step, and an estimator for it.
-    pub(crate) fn estimated_plan_at(&self, index: usize) -> Result<(&Plan, &Identities, Estimator<'_>)> {
+    pub(crate) fn estimated_plan_at(
+        &self,
+        index: usize,
+    ) -> Result<(&Plan, &Identities, Estimator<'_>)> {
         let timeline = self.timeline()?;
         let plan = match timeline.locate(index)?.0 {
             Segment::Bind => &self.query().plan,
@@ -154,7 +209,10 @@ impl Run {
         let estimator = match index >= timeline.ordered_from {
             true => Estimator::new(self.environment(), self.findings(), plan),
             false => {
-                let findings = Findings { rows: Default::default(), ..self.findings().clone() };
+                let findings = Findings {
+                    rows: Default::default(),
+                    ..self.findings().clone()
+                };
                 Estimator::new(self.environment(), &findings, plan)
             }
         };
@@ -165,12 +223,17 @@ impl Run {
     pub fn plan_at(&self, index: usize) -> Result<PlanView> {
         let (plan, ids, estimator) = self.estimated_plan_at(index)?;
         let bag = match self.timeline()?.locate(index)?.0 {
-            Segment::Rule(step) => {
-                step.bag.iter().map(|filter| PlanDetail::of(filter, ids, self.text())).collect()
-            }
+            Segment::Rule(step) => step
+                .bag
+                .iter()
+                .map(|filter| PlanDetail::of(filter, ids, self.text()))
+                .collect(),
             _ => Vec::new(),
         };
-        Ok(PlanView { root: PlanNode::of(plan, ids, self.text(), &mut |node| estimator.rows(node)), bag })
+        Ok(PlanView {
+            root: PlanNode::of(plan, ids, self.text(), &mut |node| estimator.rows(node)),
+            bag,
+        })
     }
 
     /// The block that a step belongs to, and the step's place in it. A step outside every block
@@ -178,10 +241,20 @@ impl Run {
     pub(crate) fn block_at(&self, index: usize) -> Result<Option<(&BlockTimeline, usize)>> {
         let timeline = self.timeline()?;
         timeline.locate(index)?;
-        let begun = timeline.blocks().take_while(|(first, _)| *first <= index).last();
-        Ok(begun.or_else(|| timeline.blocks().next()).map(|(first, block)| {
-            (block, index.saturating_sub(first).min(block.fork_steps() + block.search_steps() - 1))
-        }))
+        let begun = timeline
+            .blocks()
+            .take_while(|(first, _)| *first <= index)
+            .last();
+        Ok(begun
+            .or_else(|| timeline.blocks().next())
+            .map(|(first, block)| {
+                (
+                    block,
+                    index
+                        .saturating_sub(first)
+                        .min(block.fork_steps() + block.search_steps() - 1),
+                )
+            }))
     }
 
     /// The tables that the query reads, and its predicates.
@@ -191,7 +264,10 @@ impl Run {
             tables += usize::from(matches!(node.op, Op::Scan(_)));
             predicates += node.op.predicates().len();
         });
-        (count(tables, "table", "tables"), count(predicates, "predicate", "predicates"))
+        (
+            count(tables, "table", "tables"),
+            count(predicates, "predicate", "predicates"),
+        )
     }
 
     fn bind_caption(&self) -> Caption {
@@ -224,5 +300,9 @@ fn spans(step: &RuleStep) -> Vec<Span> {
         nodes.extend(step.nodes.contains(&node.id).then_some(node.span));
     });
     predicates.retain(|predicate| step.predicates.contains(&predicate.id));
-    if predicates.is_empty() { nodes } else { predicates.iter().map(|predicate| predicate.span).collect() }
+    if predicates.is_empty() {
+        nodes
+    } else {
+        predicates.iter().map(|predicate| predicate.span).collect()
+    }
 }

@@ -6,7 +6,9 @@ use ts_rs::{Config, ExportError, TS};
 
 /// Writes each type that crosses into JavaScript, and those that it is made of.
 pub fn export_types(directory: &Path) -> Result<(), ExportError> {
-    let config = Config::new().with_out_dir(directory).with_large_int("number");
+    let config = Config::new()
+        .with_out_dir(directory)
+        .with_large_int("number");
     let exports = [
         crate::Explanation::export_all,
         crate::Scenario::export_all,

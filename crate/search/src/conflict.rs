@@ -37,12 +37,19 @@ impl Operator {
 
     /// What the condition reads of one input. A condition that ignores an input pins all of it.
     fn reads_of(&self, input: RelSet) -> RelSet {
-        if self.reads.intersects(input) { self.reads & input } else { input }
+        if self.reads.intersects(input) {
+            self.reads & input
+        } else {
+            input
+        }
     }
 
     /// The inputs whose rows may be padded with NULLs or hidden: the scopes that it opens.
     pub fn scopes(&self) -> impl Iterator<Item = RelSet> {
-        (self.kind == EdgeKind::Full).then_some(self.left).into_iter().chain([self.right])
+        (self.kind == EdgeKind::Full)
+            .then_some(self.left)
+            .into_iter()
+            .chain([self.right])
     }
 }
 
@@ -83,11 +90,17 @@ impl Query {
     /// Inner joins on the given edges, written as a comma list.
     pub fn inner(relations: usize, edges: impl IntoIterator<Item = (RelSet, RelSet)>) -> Query {
         let scope = RelSet::first(relations);
-        let conjunct = |(a, b)| Conjunct { reads: a | b, shape: Shape::Sides(a, b), scope };
+        let conjunct = |(a, b)| Conjunct {
+            reads: a | b,
+            shape: Shape::Sides(a, b),
+            scope,
+        };
         Query {
             relations,
             conjuncts: edges.into_iter().map(conjunct).collect(),
-            written: (1..relations).map(|next| (RelSet::first(next), RelSet::single(next))).collect(),
+            written: (1..relations)
+                .map(|next| (RelSet::first(next), RelSet::single(next)))
+                .collect(),
             ..Query::default()
         }
     }
@@ -96,7 +109,9 @@ impl Query {
     pub fn scope_of(&self, below: RelSet) -> RelSet {
         // Operators are listed inputs first, so the first scope that fits is the innermost.
         let mut scopes = self.operators.iter().flat_map(Operator::scopes);
-        scopes.find(|&scope| below.is_subset(scope)).unwrap_or(RelSet::first(self.relations))
+        scopes
+            .find(|&scope| below.is_subset(scope))
+            .unwrap_or(RelSet::first(self.relations))
     }
 
     /// The relations of a scope that no join inside it pads with NULLs or hides.
@@ -107,7 +122,10 @@ impl Query {
     }
 
     fn operators_in(&self, set: RelSet) -> impl Iterator<Item = (usize, &Operator)> {
-        self.operators.iter().enumerate().filter(move |(_, operator)| operator.relations().is_subset(set))
+        self.operators
+            .iter()
+            .enumerate()
+            .filter(move |(_, operator)| operator.relations().is_subset(set))
     }
 
     /// The hypergraph, which is always connected: cross products are added where it would not be.
@@ -127,7 +145,10 @@ impl Query {
         let all = RelSet::first(self.relations);
         let components = builder.add_scope(all);
         let spans = |edge: &Edge| {
-            edge.origin != Origin::Cross && !components.iter().any(|&part| edge.relations().is_subset(part))
+            edge.origin != Origin::Cross
+                && !components
+                    .iter()
+                    .any(|&part| edge.relations().is_subset(part))
         };
         // Single relations with simple edges between them need no special care.
         let parts = match components.iter().all(|part| part.is_single()) || components.len() == 1 {
@@ -138,7 +159,13 @@ impl Query {
                 components,
             },
         };
-        Hypergraph::new(self.relations, builder.edges, self.written.clone(), builder.needs, parts)
+        Hypergraph::new(
+            self.relations,
+            builder.edges,
+            self.written.clone(),
+            builder.needs,
+            parts,
+        )
     }
 }
 
@@ -156,14 +183,23 @@ impl Builder<'_> {
         let query = self.query;
         let rules = self.inner_rules(scope);
         let first_edge = self.edges.len();
-        for (index, conjunct) in query.conjuncts.iter().enumerate().filter(|(_, c)| c.scope == scope) {
+        for (index, conjunct) in query
+            .conjuncts
+            .iter()
+            .enumerate()
+            .filter(|(_, c)| c.scope == scope)
+        {
             let origin = Origin::Conjunct(index);
             self.needs[index] = widen(conjunct.reads, &rules, &mut Vec::new());
             match conjunct.shape {
                 Shape::Sides(left, right) => self.add_inner(left, right, origin, &rules),
                 Shape::Opaque => {
                     // Two relations give one edge, not one in each direction.
-                    for relation in conjunct.reads.iter().skip(usize::from(conjunct.reads.len() <= 2)) {
+                    for relation in conjunct
+                        .reads
+                        .iter()
+                        .skip(usize::from(conjunct.reads.len() <= 2))
+                    {
                         let alone = RelSet::single(relation);
                         self.add_inner(conjunct.reads - alone, alone, origin, &rules);
                     }
@@ -173,11 +209,27 @@ impl Builder<'_> {
         }
         let components = self.add_cross_products(scope, &rules);
         if scope != RelSet::first(query.relations) {
-            let conjuncts = query.conjuncts.iter().enumerate().filter(|(_, c)| c.scope == scope);
-            let conjuncts = conjuncts.map(|(index, _)| (self.needs[index], Origin::Conjunct(index)));
-            let products = self.edges[first_edge..].iter().filter(|edge| edge.origin == Origin::Cross);
+            let conjuncts = query
+                .conjuncts
+                .iter()
+                .enumerate()
+                .filter(|(_, c)| c.scope == scope);
+            let conjuncts =
+                conjuncts.map(|(index, _)| (self.needs[index], Origin::Conjunct(index)));
+            let products = self.edges[first_edge..]
+                .iter()
+                .filter(|edge| edge.origin == Origin::Cross);
             let joined = conjuncts.chain(products.map(|edge| (edge.relations(), Origin::Cross)));
-            let pin = |(set, protects)| (scope, ConflictRule { when: set, then: set, protects });
+            let pin = |(set, protects)| {
+                (
+                    scope,
+                    ConflictRule {
+                        when: set,
+                        then: set,
+                        protects,
+                    },
+                )
+            };
             self.pinned.extend(joined.map(pin));
         }
         components
@@ -186,9 +238,17 @@ impl Builder<'_> {
     /// An inner join that reads a padded side must wait for the join that pads it.
     fn inner_rules(&self, scope: RelSet) -> Vec<ConflictRule> {
         let mut rules = Vec::new();
-        for edge in self.edges.iter().filter(|edge| edge.relations().is_subset(scope)) {
+        for edge in self
+            .edges
+            .iter()
+            .filter(|edge| edge.relations().is_subset(scope))
+        {
             if let Origin::Operator(index) = edge.origin {
-                let rule = |when| ConflictRule { when, then: edge.relations(), protects: edge.origin };
+                let rule = |when| ConflictRule {
+                    when,
+                    then: edge.relations(),
+                    protects: edge.origin,
+                };
                 rules.extend(self.query.operators[index].scopes().map(rule));
             }
         }
@@ -197,7 +257,10 @@ impl Builder<'_> {
 
     fn add_inner(&mut self, left: RelSet, right: RelSet, origin: Origin, rules: &[ConflictRule]) {
         let mut widened_by = Vec::new();
-        let (left, right) = (widen(left, rules, &mut widened_by), widen(right, rules, &mut widened_by));
+        let (left, right) = (
+            widen(left, rules, &mut widened_by),
+            widen(right, rules, &mut widened_by),
+        );
         // Sides that meet below an outer join leave only a filter above it.
         if !left.intersects(right) {
             self.edges.push(Edge {
@@ -213,8 +276,10 @@ impl Builder<'_> {
 
     /// Lets every two components of a disconnected scope be crossed, and returns the components.
     fn add_cross_products(&mut self, scope: RelSet, rules: &[ConflictRule]) -> Vec<RelSet> {
-        let one_sided =
-            self.query.operators_in(scope).filter(|(_, operator)| operator.kind != EdgeKind::Full);
+        let one_sided = self
+            .query
+            .operators_in(scope)
+            .filter(|(_, operator)| operator.kind != EdgeKind::Full);
         let free = one_sided.fold(scope, |set, (_, operator)| set - operator.right);
         let mut components = match self.query.cross_products {
             true => free.iter().map(RelSet::single).collect(),
@@ -234,22 +299,55 @@ impl Builder<'_> {
         let mut rules = Vec::new();
         let mut forbid = |allowed: bool, lower: usize, when: RelSet, then: RelSet| {
             if !allowed {
-                rules.push(ConflictRule { when, then, protects: Origin::Operator(lower) });
+                rules.push(ConflictRule {
+                    when,
+                    then,
+                    protects: Origin::Operator(lower),
+                });
             }
         };
         for (at, lower) in self.query.operators_in(upper.left) {
-            forbid(associates(lower, upper), at, lower.right, lower.reads_of(lower.left));
-            forbid(commutes_left(lower, upper), at, lower.left, lower.reads_of(lower.right));
+            forbid(
+                associates(lower, upper),
+                at,
+                lower.right,
+                lower.reads_of(lower.left),
+            );
+            forbid(
+                commutes_left(lower, upper),
+                at,
+                lower.left,
+                lower.reads_of(lower.right),
+            );
         }
         for (at, lower) in self.query.operators_in(upper.right) {
-            forbid(associates(upper, lower), at, lower.left, lower.reads_of(lower.right));
-            forbid(commutes_right(upper, lower), at, lower.right, lower.reads_of(lower.left));
+            forbid(
+                associates(upper, lower),
+                at,
+                lower.left,
+                lower.reads_of(lower.right),
+            );
+            forbid(
+                commutes_right(upper, lower),
+                at,
+                lower.right,
+                lower.reads_of(lower.left),
+            );
         }
         let is_below = |scope: RelSet| scope.is_subset(upper.left) || scope.is_subset(upper.right);
-        rules.extend(self.pinned.iter().filter(|(scope, _)| is_below(*scope)).map(|(_, rule)| *rule));
+        rules.extend(
+            self.pinned
+                .iter()
+                .filter(|(scope, _)| is_below(*scope))
+                .map(|(_, rule)| *rule),
+        );
 
         let mut widened_by = Vec::new();
-        let needs = widen(upper.reads_of(upper.left) | upper.reads_of(upper.right), &rules, &mut widened_by);
+        let needs = widen(
+            upper.reads_of(upper.left) | upper.reads_of(upper.right),
+            &rules,
+            &mut widened_by,
+        );
         rules.retain(|rule| !rule.then.is_subset(needs));
         let (left, right) = (needs & upper.left, needs & upper.right);
         self.edges.push(Edge {
@@ -265,7 +363,10 @@ impl Builder<'_> {
 
 /// Adds to `set` whatever the rules then demand, and lists the rules that added something.
 fn widen(mut set: RelSet, rules: &[ConflictRule], used: &mut Vec<ConflictRule>) -> RelSet {
-    while let Some(rule) = rules.iter().find(|rule| rule.when.intersects(set) && !rule.then.is_subset(set)) {
+    while let Some(rule) = rules
+        .iter()
+        .find(|rule| rule.when.intersects(set) && !rule.then.is_subset(set))
+    {
         set |= rule.then;
         used.push(*rule);
     }
@@ -279,7 +380,11 @@ fn components(scope: RelSet, edges: &[Edge]) -> Vec<RelSet> {
     loop {
         let before = components.len();
         for edge in edges {
-            let holding = |side: RelSet| components.iter().position(|&component| side.is_subset(component));
+            let holding = |side: RelSet| {
+                components
+                    .iter()
+                    .position(|&component| side.is_subset(component))
+            };
             if let (Some(a), Some(b)) = (holding(edge.left), holding(edge.right))
                 && a != b
             {

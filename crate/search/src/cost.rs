@@ -53,7 +53,11 @@ pub struct Charges {
 impl Charges {
     #[inline]
     pub fn total(&self, left: Input, right: Input) -> f64 {
-        self.output + (self.probe + self.build + self.lookup) + left.cost + right.cost + self.nullable
+        self.output
+            + (self.probe + self.build + self.lookup)
+            + left.cost
+            + right.cost
+            + self.nullable
     }
 }
 
@@ -69,8 +73,13 @@ impl CostModel {
     };
 
     /// A hash join's work: building on a row costs twice as much as probing with one.
-    pub const HASH: CostModel =
-        CostModel { output: 0.0, probe: 1.0, build: 2.0, lookup: 4.0, ..CostModel::COUT };
+    pub const HASH: CostModel = CostModel {
+        output: 0.0,
+        probe: 1.0,
+        build: 2.0,
+        lookup: 4.0,
+        ..CostModel::COUT
+    };
 
     /// Whether it matters which input builds.
     pub fn chooses_sides(&self) -> bool {
@@ -90,18 +99,36 @@ impl CostModel {
 
     /// What a join that gives `rows` adds to its inputs' costs, with `right` building.
     #[inline]
-    pub fn charges(&self, rows: f64, is_final: bool, joint: Joint, left: Input, right: Input) -> Charges {
+    pub fn charges(
+        &self,
+        rows: f64,
+        is_final: bool,
+        joint: Joint,
+        left: Input,
+        right: Input,
+    ) -> Charges {
         let nullable = if joint.reversed { left } else { right };
         let (probe, build) = (self.probe * left.rows, self.build * right.rows);
         let lookup = self.index_join(left.rows, rows);
-        let (probe, build, lookup) =
-            if joint.indexed && lookup < probe + build { (0.0, 0.0, lookup) } else { (probe, build, 0.0) };
+        let (probe, build, lookup) = if joint.indexed && lookup < probe + build {
+            (0.0, 0.0, lookup)
+        } else {
+            (probe, build, 0.0)
+        };
         Charges {
-            output: if is_final && !self.final_join { 0.0 } else { self.output * rows },
+            output: if is_final && !self.final_join {
+                0.0
+            } else {
+                self.output * rows
+            },
             probe,
             build,
             lookup,
-            nullable: if self.left_join_input && joint.kind == EdgeKind::Left { nullable.rows } else { 0.0 },
+            nullable: if self.left_join_input && joint.kind == EdgeKind::Left {
+                nullable.rows
+            } else {
+                0.0
+            },
         }
     }
 }

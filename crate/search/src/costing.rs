@@ -8,8 +8,8 @@ use crate::memo::{Entry, Memo};
 use crate::ordered::OrderedMemo;
 use crate::receiver::Meter;
 use crate::{
-    Cardinalities, CostModel, Flow, Hypergraph, Input, JoinTree, Joint, Note, Options, Receiver, RelSet,
-    Ties, Verdict,
+    Cardinalities, CostModel, Flow, Hypergraph, Input, JoinTree, Joint, Note, Options, Receiver,
+    RelSet, Ties, Verdict,
 };
 
 /// Which inputs of a pair the cost model may exchange.
@@ -39,7 +39,11 @@ pub trait Planner: Receiver {
 
     /// Costs the join of two disjoint sets, if both have plans and may be joined.
     fn try_join(&mut self, graph: &Hypergraph, left: RelSet, right: RelSet) -> bool {
-        self.offer(self.contains(left) && self.contains(right) && graph.joinable(left, right), left, right)
+        self.offer(
+            self.contains(left) && self.contains(right) && graph.joinable(left, right),
+            left,
+            right,
+        )
     }
 
     /// Costs a left-deep plan with one more relation, if it may go on with it.
@@ -49,7 +53,11 @@ pub trait Planner: Receiver {
 
     fn offer(&mut self, is_pair: bool, left: RelSet, right: RelSet) -> bool {
         // Heuristics take polynomial time, and run with no budget that could stop them.
-        let _ = if is_pair { self.pair(left, right) } else { self.discard() };
+        let _ = if is_pair {
+            self.pair(left, right)
+        } else {
+            self.discard()
+        };
         is_pair
     }
 }
@@ -79,11 +87,20 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         mut memo: M,
         hooks: &'a mut H,
     ) -> Self {
-        let mut ordered = options.pages.clone().map(|model| OrderedMemo::new(model, H::RECORDS));
+        let mut ordered = options
+            .pages
+            .clone()
+            .map(|model| OrderedMemo::new(model, H::RECORDS));
         for set in graph.all().iter().map(RelSet::single) {
             let rows = capped_rows(cardinalities, set);
-            let cost = ordered.as_mut().map_or(0.0, |ordered| ordered.add_relation(set.lowest(), rows));
-            *memo.slot(set) = Entry { cost, rows, left: set };
+            let cost = ordered
+                .as_mut()
+                .map_or(0.0, |ordered| ordered.add_relation(set.lowest(), rows));
+            *memo.slot(set) = Entry {
+                cost,
+                rows,
+                left: set,
+            };
             hooks.leaf(set, rows, cost);
         }
         let model = options.cost;
@@ -95,7 +112,10 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
             ties: options.ties,
             is_plain: ordered.is_none()
                 && graph.is_inner()
-                && CostModel { left_join_input: false, ..model } == CostModel::COUT,
+                && CostModel {
+                    left_join_input: false,
+                    ..model
+                } == CostModel::COUT,
             memo,
             ordered,
             hooks,
@@ -111,11 +131,16 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         let tree = match &self.ordered {
             Some(ordered) => {
                 let (winner, cost) = ordered.winner(all);
-                JoinTree { cost, ..ordered.tree(winner) }
+                JoinTree {
+                    cost,
+                    ..ordered.tree(winner)
+                }
             }
             None => {
                 let split = |set| self.memo.get(set).left;
-                JoinTree::build(self.graph, &self.model, all, &split, &mut |set| self.memo.get(set).rows)
+                JoinTree::build(self.graph, &self.model, all, &split, &mut |set| {
+                    self.memo.get(set).rows
+                })
             }
         };
         self.hooks.finish(self.ordered);
@@ -124,7 +149,11 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
 
     #[inline(never)]
     fn estimate(&mut self, set: RelSet) -> f64 {
-        let known = if self.asked.is_empty() { None } else { self.asked.get(&set).copied() };
+        let known = if self.asked.is_empty() {
+            None
+        } else {
+            self.asked.get(&set).copied()
+        };
         known.unwrap_or_else(|| capped_rows(self.cardinalities, set))
     }
 
@@ -132,7 +161,10 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
     #[inline(always)]
     fn price(&mut self, left: RelSet, right: RelSet, rows: f64) -> (f64, bool) {
         match self.is_plain {
-            true => (rows + self.memo.get(left).cost + self.memo.get(right).cost, false),
+            true => (
+                rows + self.memo.get(left).cost + self.memo.get(right).cost,
+                false,
+            ),
             false => self.price_in_full(left, right, rows),
         }
     }
@@ -142,8 +174,9 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         if let Some(ordered) = &mut self.ordered {
             return ordered.add_pair(self.graph, [left, right], rows, self.sides.may_swap(left));
         }
-        let [a, b] =
-            [left, right].map(|set| self.memo.get(set)).map(|Entry { rows, cost, .. }| Input { rows, cost });
+        let [a, b] = [left, right]
+            .map(|set| self.memo.get(set))
+            .map(|Entry { rows, cost, .. }| Input { rows, cost });
         if !self.graph.lookups.is_empty() {
             return self.price_both_ways(left, right, rows);
         }
@@ -153,8 +186,13 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         };
         let swapped = self.model.prefers_swap(a, b) && self.sides.may_swap(left);
         let (probe, build) = if swapped { (b, a) } else { (a, b) };
-        let joint = Joint { reversed: joint.reversed != swapped, ..joint };
-        let charges = self.model.charges(rows, left | right == self.graph.all(), joint, probe, build);
+        let joint = Joint {
+            reversed: joint.reversed != swapped,
+            ..joint
+        };
+        let charges =
+            self.model
+                .charges(rows, left | right == self.graph.all(), joint, probe, build);
         (charges.total(probe, build), swapped)
     }
 
@@ -164,14 +202,21 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
         let cost = |first: RelSet, second: RelSet| {
             let [probe, build] = [first, second]
                 .map(|set| self.memo.get(set))
-                .map(|entry| Input { rows: entry.rows, cost: entry.cost });
+                .map(|entry| Input {
+                    rows: entry.rows,
+                    cost: entry.cost,
+                });
             let joint = self.graph.joint(first, second).unwrap_or(Joint::INNER);
             self.model
                 .charges(rows, left | right == self.graph.all(), joint, probe, build)
                 .total(probe, build)
         };
         let (kept, swapped) = (cost(left, right), cost(right, left));
-        if swapped < kept && self.sides.may_swap(left) { (swapped, true) } else { (kept, false) }
+        if swapped < kept && self.sides.may_swap(left) {
+            (swapped, true)
+        } else {
+            (kept, false)
+        }
     }
 
     /// Costs a pair, and keeps it if it is the best plan for its set so far.
@@ -179,7 +224,11 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
     fn judge(&mut self, left: RelSet, right: RelSet) {
         let set = left | right;
         let held = self.memo.get(set);
-        let rows = if held.has_plan() { held.rows } else { self.estimate(set) };
+        let rows = if held.has_plan() {
+            held.rows
+        } else {
+            self.estimate(set)
+        };
         let (cost, swapped) = self.price(left, right, rows);
         let verdict = if !held.has_plan() {
             Verdict::Inserted
@@ -193,7 +242,11 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
             Verdict::LostTie
         };
         if verdict.is_kept() {
-            *self.memo.slot(set) = Entry { cost, rows, left: if swapped { right } else { left } };
+            *self.memo.slot(set) = Entry {
+                cost,
+                rows,
+                left: if swapped { right } else { left },
+            };
         }
         self.hooks.pair(left, right, rows, cost, swapped, verdict);
     }
@@ -203,8 +256,12 @@ impl<'a, M: Memo, H: Hooks> Costing<'a, M, H> {
     fn wins_tie(&self, left: RelSet, right: RelSet, held: RelSet) -> bool {
         match self.ties {
             Ties::First => false,
-            Ties::Written => self.graph.is_written_split(left, right) && held != left && held != right,
-            Ties::LargerRight => self.memo.get(right).rows > self.memo.get((left | right) - held).rows,
+            Ties::Written => {
+                self.graph.is_written_split(left, right) && held != left && held != right
+            }
+            Ties::LargerRight => {
+                self.memo.get(right).rows > self.memo.get((left | right) - held).rows
+            }
         }
     }
 }
@@ -232,7 +289,8 @@ impl<M: Memo, H: Hooks> Receiver for Costing<'_, M, H> {
             let held = self.memo.get(left | right);
             let cost = held.rows + left_cost + self.memo.get(right).cost;
             if cost > held.cost {
-                self.hooks.pair(left, right, held.rows, cost, false, Verdict::Rejected);
+                self.hooks
+                    .pair(left, right, held.rows, cost, false, Verdict::Rejected);
             } else {
                 self.judge(left, right);
             }
@@ -252,7 +310,10 @@ impl<M: Memo, H: Hooks> Planner for Costing<'_, M, H> {
         if entry.has_plan() {
             return entry.rows;
         }
-        *self.asked.entry(set).or_insert_with(|| capped_rows(self.cardinalities, set))
+        *self
+            .asked
+            .entry(set)
+            .or_insert_with(|| capped_rows(self.cardinalities, set))
     }
 
     fn cost(&self, set: RelSet) -> f64 {

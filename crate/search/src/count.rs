@@ -31,22 +31,37 @@ impl Counts {
     pub fn of(graph: &Hypergraph) -> Counts {
         let relations = graph.relations();
         let n = relations as f64;
-        let product =
-            |factors: std::ops::RangeInclusive<usize>| factors.map(|factor| factor as f64).product::<f64>();
-        let links = graph.all().iter().map(|relation| graph.adjacent_to(relation).len()).sum::<usize>() / 2;
+        let product = |factors: std::ops::RangeInclusive<usize>| {
+            factors.map(|factor| factor as f64).product::<f64>()
+        };
+        let links = graph
+            .all()
+            .iter()
+            .map(|relation| graph.adjacent_to(relation).len())
+            .sum::<usize>()
+            / 2;
         let is_simple = graph.is_simple() && graph.islands().is_empty();
         let (left_deep_joins, connected_sets, pairs) = if is_simple && links == relations - 1 {
             let forest = ForestCounts::of(graph);
-            (Some(extensions(graph)), Some(forest.sets), Some(forest.pairs))
+            (
+                Some(extensions(graph)),
+                Some(forest.sets),
+                Some(forest.pairs),
+            )
         } else if is_simple && links == relations * (relations - 1) / 2 {
             let (sets, splits) = (libm::exp2(n), libm::pow(3.0, n));
-            (Some(n * sets / 2.0 - n), Some(sets - 1.0), Some((splits - 2.0 * sets + 1.0) / 2.0))
+            (
+                Some(n * sets / 2.0 - n),
+                Some(sets - 1.0),
+                Some((splits - 2.0 * sets + 1.0) / 2.0),
+            )
         } else {
             let bushy = enumerated(|counter| dphyp(graph, counter), Counts::ENUMERATION_LIMIT);
             let linear = enumerated(|counter| left_deep(graph, counter), u64::MAX);
             // Two single relations are one pair, but either can be the one that is added.
-            let twice =
-                |(_, sets): &(f64, Vec<RelSet>)| sets.iter().filter(|set| set.len() == 2).count() as f64;
+            let twice = |(_, sets): &(f64, Vec<RelSet>)| {
+                sets.iter().filter(|set| set.len() == 2).count() as f64
+            };
             let left_deep_joins = linear.map(|counted| counted.0 + twice(&counted));
             (
                 left_deep_joins,
@@ -54,26 +69,58 @@ impl Counts {
                 bushy.map(|(pairs, _)| pairs),
             )
         };
-        let (orders, bushy_trees) = (product(1..=relations), product(relations..=2 * relations - 2));
-        Counts { relations, orders, bushy_trees, left_deep_joins, connected_sets, pairs }
+        let (orders, bushy_trees) = (
+            product(1..=relations),
+            product(relations..=2 * relations - 2),
+        );
+        Counts {
+            relations,
+            orders,
+            bushy_trees,
+            left_deep_joins,
+            connected_sets,
+            pairs,
+        }
     }
 }
 
 /// The pairs that an enumerator reports and the sets that they make, in no order.
-fn enumerated(enumerate: impl FnOnce(&mut Counter) -> Flow, discards: u64) -> Option<(f64, Vec<RelSet>)> {
-    let mut counter = Counter::new(Meter::new(Counts::ENUMERATION_LIMIT, discards, StopReason::Limit));
+fn enumerated(
+    enumerate: impl FnOnce(&mut Counter) -> Flow,
+    discards: u64,
+) -> Option<(f64, Vec<RelSet>)> {
+    let mut counter = Counter::new(Meter::new(
+        Counts::ENUMERATION_LIMIT,
+        discards,
+        StopReason::Limit,
+    ));
     enumerate(&mut counter).continue_value()?;
-    Some((counter.meter.pairs as f64, counter.seen.into_iter().flatten().collect()))
+    Some((
+        counter.meter.pairs as f64,
+        counter.seen.into_iter().flatten().collect(),
+    ))
 }
 
 /// In a tree, a relation can be added to each connected set that holds a neighbour and not the relation.
 fn extensions(graph: &Hypergraph) -> f64 {
     let beyond = |relation: usize, neighbour: usize| {
         let mut unvisited = graph.all() - RelSet::from_iter([relation, neighbour]);
-        ForestCounts::default().add_subtree(graph, neighbour, &mut unvisited).sets
+        ForestCounts::default()
+            .add_subtree(graph, neighbour, &mut unvisited)
+            .sets
     };
-    let around = |relation| graph.adjacent_to(relation).iter().map(move |neighbour| (relation, neighbour));
-    graph.all().iter().flat_map(around).map(|(relation, neighbour)| beyond(relation, neighbour)).sum()
+    let around = |relation| {
+        graph
+            .adjacent_to(relation)
+            .iter()
+            .map(move |neighbour| (relation, neighbour))
+    };
+    graph
+        .all()
+        .iter()
+        .flat_map(around)
+        .map(|(relation, neighbour)| beyond(relation, neighbour))
+        .sum()
 }
 
 /// The most relations that could each be added to one connected set by an inner join. Any subset of them
@@ -92,7 +139,10 @@ pub(crate) fn widest_choice(graph: &Hypergraph) -> usize {
             (set, widest) = (set | next, widest.max(next.len()));
         }
     };
-    let starts = graph.all().iter().filter(|_| graph.is_inner() && !graph.is_simple());
+    let starts = graph
+        .all()
+        .iter()
+        .filter(|_| graph.is_inner() && !graph.is_simple());
     starts
         .filter(|&start| !graph.adjacent_to(start).is_empty())
         .take(4)
@@ -113,7 +163,10 @@ impl ForestCounts {
         let mut total = ForestCounts::default();
         let mut unvisited = graph.all();
         // A bushy tree has the most subtrees, so start from the best-connected relation.
-        while let Some(root) = unvisited.iter().max_by_key(|&relation| graph.adjacent_to(relation).len()) {
+        while let Some(root) = unvisited
+            .iter()
+            .max_by_key(|&relation| graph.adjacent_to(relation).len())
+        {
             unvisited = unvisited - RelSet::single(root);
             total.add_subtree(graph, root, &mut unvisited);
         }
@@ -122,13 +175,22 @@ impl ForestCounts {
 
     /// Adds the sets of a subtree, and returns the counts for those that hold its root. A connected set
     /// of a tree can be split at each of its edges, so its pairs are its edges.
-    fn add_subtree(&mut self, graph: &Hypergraph, root: usize, unvisited: &mut RelSet) -> ForestCounts {
+    fn add_subtree(
+        &mut self,
+        graph: &Hypergraph,
+        root: usize,
+        unvisited: &mut RelSet,
+    ) -> ForestCounts {
         let children = graph.adjacent_to(root) & *unvisited;
         *unvisited = *unvisited - children;
-        let mut rooted = ForestCounts { sets: 1.0, pairs: 0.0 };
+        let mut rooted = ForestCounts {
+            sets: 1.0,
+            pairs: 0.0,
+        };
         for child in children.iter() {
             let below = self.add_subtree(graph, child, unvisited);
-            rooted.pairs = rooted.pairs * (1.0 + below.sets) + rooted.sets * (below.pairs + below.sets);
+            rooted.pairs =
+                rooted.pairs * (1.0 + below.sets) + rooted.sets * (below.pairs + below.sets);
             rooted.sets *= 1.0 + below.sets;
         }
         self.sets += rooted.sets;

@@ -8,8 +8,8 @@ use crate::log::Hooks;
 use crate::memo::{Dense, Hashed, Memo};
 use crate::receiver::Counter;
 use crate::{
-    Algorithm, Cardinalities, DISCARD_LIMIT, Flow, Hypergraph, JoinTree, Log, Note, Options, Receiver,
-    RelSet, StopReason,
+    Algorithm, Cardinalities, DISCARD_LIMIT, Flow, Hypergraph, JoinTree, Log, Note, Options,
+    Receiver, RelSet, StopReason,
 };
 
 /// Below this many relations, running into a budget is about as quick as counting ahead.
@@ -31,7 +31,11 @@ pub struct Outcome {
 }
 
 /// Finds a join tree for the whole graph.
-pub fn search(graph: &Hypergraph, cardinalities: &mut dyn Cardinalities, options: &Options) -> Outcome {
+pub fn search(
+    graph: &Hypergraph,
+    cardinalities: &mut dyn Cardinalities,
+    options: &Options,
+) -> Outcome {
     search_with(graph, cardinalities, options, &mut ())
 }
 
@@ -56,7 +60,11 @@ pub fn cost_tree(
     search(
         graph,
         cardinalities,
-        &Options { algorithm: Algorithm::Written, tree: Some(joins), ..options.clone() },
+        &Options {
+            algorithm: Algorithm::Written,
+            tree: Some(joins),
+            ..options.clone()
+        },
     )
     .tree
 }
@@ -70,11 +78,18 @@ fn search_with(
     let least = ForestCounts::of(graph);
     let admitted = admit(graph, options, least);
     let is_exhaustive = options.algorithm.is_exhaustive() && admitted.is_continue();
-    let sets = if is_exhaustive { least.sets.min(options.pair_limit().0 as f64) } else { 1.0 };
+    let sets = if is_exhaustive {
+        least.sets.min(options.pair_limit().0 as f64)
+    } else {
+        1.0
+    };
     match Dense::suited_to(graph.relations(), sets) {
-        Some(memo) => {
-            drive(graph, options, admitted, Costing::new(graph, cardinalities, options, memo, hooks))
-        }
+        Some(memo) => drive(
+            graph,
+            options,
+            admitted,
+            Costing::new(graph, cardinalities, options, memo, hooks),
+        ),
         None => drive(
             graph,
             options,
@@ -90,7 +105,10 @@ fn admit(graph: &Hypergraph, options: &Options, least: ForestCounts) -> Flow {
     if !algorithm.is_exhaustive() {
         return Flow::Continue(());
     }
-    if options.relation_gate.is_some_and(|gate| graph.relations() >= gate) {
+    if options
+        .relation_gate
+        .is_some_and(|gate| graph.relations() >= gate)
+    {
         return Flow::Break(StopReason::Gate);
     }
     if algorithm == Algorithm::Dpsub && graph.all().0 > DISCARD_LIMIT {
@@ -100,11 +118,21 @@ fn admit(graph: &Hypergraph, options: &Options, least: ForestCounts) -> Flow {
         return Flow::Continue(());
     }
     let (limit, reason) = options.pair_limit();
-    let least_pairs = if algorithm.is_exact() { least.pairs } else { least.sets - graph.relations() as f64 };
-    if least_pairs.max(libm::exp2(widest_choice(graph) as f64) - graph.relations() as f64) >= limit as f64 {
+    let least_pairs = if algorithm.is_exact() {
+        least.pairs
+    } else {
+        least.sets - graph.relations() as f64
+    };
+    if least_pairs.max(libm::exp2(widest_choice(graph) as f64) - graph.relations() as f64)
+        >= limit as f64
+    {
         Flow::Break(reason)
     } else if algorithm.is_exact() {
-        let meter = Options { algorithm: Algorithm::Dphyp, ..options.clone() }.meter();
+        let meter = Options {
+            algorithm: Algorithm::Dphyp,
+            ..options.clone()
+        }
+        .meter();
         dphyp(graph, &mut Counter::for_dphyp(graph, meter))
     } else {
         left_deep(graph, &mut Counter::new(options.meter()))
@@ -123,7 +151,11 @@ fn drive<M: Memo, H: Hooks>(
         Flow::Break(reason) => reason,
     };
     let first_stop = stop;
-    let fallback = if options.fallback.is_exhaustive() { Algorithm::Greedy } else { options.fallback };
+    let fallback = if options.fallback.is_exhaustive() {
+        Algorithm::Greedy
+    } else {
+        options.fallback
+    };
     // The written tree is always legal, so the last of these cannot fail.
     for next in [fallback, Algorithm::Greedy, Algorithm::Written] {
         if stop != StopReason::Finished && next != algorithm {
@@ -175,7 +207,12 @@ fn attempt<M: Memo, H: Hooks>(
     }
 }
 
-fn heuristic(graph: &Hypergraph, options: &Options, algorithm: Algorithm, planner: &mut dyn Planner) -> Flow {
+fn heuristic(
+    graph: &Hypergraph,
+    options: &Options,
+    algorithm: Algorithm,
+    planner: &mut dyn Planner,
+) -> Flow {
     if options.seed_greedy && matches!(algorithm, Algorithm::Greedy | Algorithm::GreedyCost) {
         planner.note(Note::Seed);
         greedy::seed(graph, planner);
@@ -189,7 +226,9 @@ fn heuristic(graph: &Hypergraph, options: &Options, algorithm: Algorithm, planne
         Algorithm::Random => greedy::random(graph, planner, options.samples, options.seed),
         _ => {
             let joins = options.tree.as_deref().unwrap_or(graph.written());
-            return joins.iter().try_for_each(|&(left, right)| planner.pair(left, right));
+            return joins
+                .iter()
+                .try_for_each(|&(left, right)| planner.pair(left, right));
         }
     }
     Flow::Continue(())

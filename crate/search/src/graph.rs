@@ -89,7 +89,12 @@ pub struct Joint {
 }
 
 impl Joint {
-    pub const INNER: Joint = Joint { kind: EdgeKind::Inner, edge: None, reversed: false, indexed: false };
+    pub const INNER: Joint = Joint {
+        kind: EdgeKind::Inner,
+        edge: None,
+        reversed: false,
+        indexed: false,
+    };
 }
 
 /// Why joining two sets would change the query's result. Each names an edge.
@@ -143,8 +148,16 @@ impl Hypergraph {
     ) -> Hypergraph {
         let mut adjacent = [RelSet::EMPTY; MAX_RELATIONS];
         let mut arcs = Vec::new();
-        let is_inside = |edge: &&Edge| parts.components.iter().any(|&part| edge.relations().is_subset(part));
-        for edge in edges.iter().filter(|edge| !parts.independent || is_inside(edge)) {
+        let is_inside = |edge: &&Edge| {
+            parts
+                .components
+                .iter()
+                .any(|&part| edge.relations().is_subset(part))
+        };
+        for edge in edges
+            .iter()
+            .filter(|edge| !parts.independent || is_inside(edge))
+        {
             if edge.is_simple() {
                 adjacent[edge.left.lowest()] |= edge.right;
                 adjacent[edge.right.lowest()] |= edge.left;
@@ -153,12 +166,28 @@ impl Hypergraph {
             }
         }
         // A hyperedge connects nothing new if a simple edge already runs between its sides.
-        arcs.retain(|(from, to)| !from.iter().any(|relation| adjacent[relation].intersects(*to)));
+        arcs.retain(|(from, to)| {
+            !from
+                .iter()
+                .any(|relation| adjacent[relation].intersects(*to))
+        });
         arcs.sort_unstable();
         arcs.dedup();
 
-        let guarded = (0..edges.len()).filter(|&index| edges[index].kind != EdgeKind::Inner).collect();
-        Hypergraph { relations, edges, adjacent, arcs, guarded, parts, written, needs, lookups: Vec::new() }
+        let guarded = (0..edges.len())
+            .filter(|&index| edges[index].kind != EdgeKind::Inner)
+            .collect();
+        Hypergraph {
+            relations,
+            edges,
+            adjacent,
+            arcs,
+            guarded,
+            parts,
+            written,
+            needs,
+            lookups: Vec::new(),
+        }
     }
 
     pub fn relations(&self) -> usize {
@@ -196,7 +225,11 @@ impl Hypergraph {
 
     /// The components that can each be searched by itself, and are then crossed. A connected graph has none.
     pub fn islands(&self) -> &[RelSet] {
-        if self.parts.independent { &self.parts.components } else { &[] }
+        if self.parts.independent {
+            &self.parts.components
+        } else {
+            &[]
+        }
     }
 
     /// The neighbours of one relation by simple edges.
@@ -208,30 +241,49 @@ impl Hypergraph {
     /// Whatever a simple edge reaches from `set`, which may include members of `set`.
     #[inline]
     pub fn adjacent(&self, set: RelSet) -> RelSet {
-        set.iter().fold(RelSet::EMPTY, |reach, relation| reach | self.adjacent_to(relation))
+        set.iter().fold(RelSet::EMPTY, |reach, relation| {
+            reach | self.adjacent_to(relation)
+        })
     }
 
     /// The paper's N(S, X). A hyperedge's far side is represented by its lowest relation.
     pub fn neighbourhood(&self, set: RelSet, forbidden: RelSet) -> RelSet {
         let closed = set | forbidden;
         let simple = self.adjacent(set) - closed;
-        let open = |(from, to): &&(RelSet, RelSet)| from.is_subset(set) && !to.intersects(closed | simple);
-        self.arcs.iter().filter(open).fold(simple, |found, (_, to)| found | to.only_lowest())
+        let open =
+            |(from, to): &&(RelSet, RelSet)| from.is_subset(set) && !to.intersects(closed | simple);
+        self.arcs
+            .iter()
+            .filter(open)
+            .fold(simple, |found, (_, to)| found | to.only_lowest())
     }
 
     /// Whether any edge runs between two disjoint sets.
     pub fn connects(&self, a: RelSet, b: RelSet) -> bool {
         let (few, many) = if a.len() < b.len() { (a, b) } else { (b, a) };
         self.adjacent(few).intersects(many)
-            || self.arcs.iter().any(|(from, to)| from.is_subset(a) && to.is_subset(b))
-            || [a, b].iter().all(|&side| self.islands().iter().any(|island| island.is_subset(side)))
+            || self
+                .arcs
+                .iter()
+                .any(|(from, to)| from.is_subset(a) && to.is_subset(b))
+            || [a, b]
+                .iter()
+                .all(|&side| self.islands().iter().any(|island| island.is_subset(side)))
     }
 
     /// Whether a left-deep plan may go on with a relation. Once it has finished its components it may begin
     /// another with a cross product, since it cannot take that one whole.
     pub fn extends(&self, plan: RelSet, relation: RelSet) -> bool {
-        let Parts { components, entries, .. } = &self.parts;
-        let is_finished = || components.iter().all(|part| part.is_subset(plan) || !part.intersects(plan));
+        let Parts {
+            components,
+            entries,
+            ..
+        } = &self.parts;
+        let is_finished = || {
+            components
+                .iter()
+                .all(|part| part.is_subset(plan) || !part.intersects(plan))
+        };
         let begins = relation.is_subset(*entries) && plan.intersects(*entries) && is_finished();
         (begins || self.connects(plan, relation)) && self.joint(plan, relation).is_ok()
     }
@@ -258,10 +310,22 @@ impl Hypergraph {
             if let Some(other) = joint.edge {
                 return Err(Conflict::Simultaneous(other, index));
             }
-            joint = Joint { kind: edge.kind, edge: Some(index), reversed: !edge.left.is_subset(a), ..joint };
+            joint = Joint {
+                kind: edge.kind,
+                edge: Some(index),
+                reversed: !edge.left.is_subset(a),
+                ..joint
+            };
         }
-        let has_index = b.is_single() && self.lookups.get(b.lowest()).is_some_and(|from| from.intersects(a));
-        Ok(Joint { indexed: has_index && !joint.reversed && joint.kind != EdgeKind::Full, ..joint })
+        let has_index = b.is_single()
+            && self
+                .lookups
+                .get(b.lowest())
+                .is_some_and(|from| from.intersects(a));
+        Ok(Joint {
+            indexed: has_index && !joint.reversed && joint.kind != EdgeKind::Full,
+            ..joint
+        })
     }
 
     /// The relations of a joined set whose columns it outputs: a semi or anti join hides its right side.

@@ -22,7 +22,10 @@ pub enum Verdict {
 impl Verdict {
     #[inline]
     pub fn is_kept(self) -> bool {
-        matches!(self, Verdict::Inserted | Verdict::Improved | Verdict::WonTie)
+        matches!(
+            self,
+            Verdict::Inserted | Verdict::Improved | Verdict::WonTie
+        )
     }
 }
 
@@ -52,7 +55,16 @@ pub trait Hooks {
     fn leaf(&mut self, _set: RelSet, _rows: f64, _cost: f64) {}
 
     #[inline]
-    fn pair(&mut self, _left: RelSet, _right: RelSet, _rows: f64, _cost: f64, _swapped: bool, _: Verdict) {}
+    fn pair(
+        &mut self,
+        _left: RelSet,
+        _right: RelSet,
+        _rows: f64,
+        _cost: f64,
+        _swapped: bool,
+        _: Verdict,
+    ) {
+    }
 
     #[inline]
     fn note(&mut self, _note: Note) {}
@@ -89,7 +101,9 @@ impl Numbers {
             Numbers::Dense(numbers) => numbers.get(usize::try_from(set.0).ok()?),
             Numbers::Hashed(numbers) => numbers.get(&set),
         };
-        number.filter(|&&number| number != NONE).map(|&number| number as usize)
+        number
+            .filter(|&&number| number != NONE)
+            .map(|&number| number as usize)
     }
 
     #[inline]
@@ -127,7 +141,11 @@ pub struct LoggedPair {
 impl LoggedPair {
     /// The plan's left (probe) and right (build) input.
     pub fn sides(&self) -> (RelSet, RelSet) {
-        if self.swapped { (self.right, self.left) } else { (self.left, self.right) }
+        if self.swapped {
+            (self.right, self.left)
+        } else {
+            (self.left, self.right)
+        }
     }
 }
 
@@ -170,7 +188,15 @@ impl Log {
     pub fn pair(&self, index: usize) -> LoggedPair {
         let Record { left, right, cost } = self.records[index];
         let (verdict, swapped) = self.verdicts[index];
-        LoggedPair { index, left, right, entry: self.number(left | right), cost, swapped, verdict }
+        LoggedPair {
+            index,
+            left,
+            right,
+            entry: self.number(left | right),
+            cost,
+            swapped,
+            verdict,
+        }
     }
 
     /// A pair's two sets, in the order in which they were emitted.
@@ -195,7 +221,9 @@ impl Log {
 
     /// The entries that exist at a moment.
     pub fn entries(&self, pairs: usize) -> &[LoggedSet] {
-        &self.entries[..self.entries.partition_point(|entry| entry.born as usize <= pairs)]
+        &self.entries[..self
+            .entries
+            .partition_point(|entry| entry.born as usize <= pairs)]
     }
 
     /// The number of a set's entry, if it ever gets one.
@@ -205,7 +233,9 @@ impl Log {
 
     #[inline]
     fn number(&self, set: RelSet) -> usize {
-        self.numbers.get(set).expect("every set of a pair has an entry")
+        self.numbers
+            .get(set)
+            .expect("every set of a pair has an entry")
     }
 
     pub fn entry(&self, entry: usize) -> LoggedSet {
@@ -223,19 +253,24 @@ impl Log {
     /// The indexes of the pairs that held an entry, latest first.
     pub fn holders(&self, entry: usize) -> impl Iterator<Item = usize> {
         let reign = |number: u32| self.reigns.get(number as usize);
-        std::iter::successors(reign(self.entries[entry].last_reign), move |held| reign(held.previous))
-            .map(|held| held.pair as usize)
+        std::iter::successors(reign(self.entries[entry].last_reign), move |held| {
+            reign(held.previous)
+        })
+        .map(|held| held.pair as usize)
     }
 
     /// The pair that holds an entry at a moment. A single relation has none.
     pub fn holder(&self, entry: usize, pairs: usize) -> Option<LoggedPair> {
-        self.holders(entry).find(|&index| index < pairs).map(|index| self.pair(index))
+        self.holders(entry)
+            .find(|&index| index < pairs)
+            .map(|index| self.pair(index))
     }
 
     /// The cost that an entry has at a moment.
     pub fn cost(&self, entry: usize, pairs: usize) -> f64 {
         let leaf = || self.leaf_costs.get(entry).copied().unwrap_or(f64::INFINITY);
-        self.holder(entry, pairs).map_or_else(leaf, |pair| pair.cost)
+        self.holder(entry, pairs)
+            .map_or_else(leaf, |pair| pair.cost)
     }
 
     /// The plan that an entry has at a moment.
@@ -244,7 +279,13 @@ impl Log {
         match (self.holder(entry, pairs), &self.ordered) {
             (Some(pair), _) => self.candidate_tree(pair.index, pairs),
             (None, Some(ordered)) => ordered.tree(ordered.cheapest(set)),
-            (None, None) => JoinTree { set, rows, cost: 0.0, inputs: None, method: None },
+            (None, None) => JoinTree {
+                set,
+                rows,
+                cost: 0.0,
+                inputs: None,
+                method: None,
+            },
         }
     }
 
@@ -254,15 +295,30 @@ impl Log {
             return ordered.tree(ordered.best_of_pair(index));
         }
         let [left, right, entry] = self.entries_of(index);
-        let (left, right) = if self.verdicts[index].1 { (right, left) } else { (left, right) };
+        let (left, right) = if self.verdicts[index].1 {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let LoggedSet { set, rows, .. } = self.entries[entry];
         let inputs = Some(Box::new((self.tree(left, pairs), self.tree(right, pairs))));
-        JoinTree { set, rows, cost: self.records[index].cost, inputs, method: None }
+        JoinTree {
+            set,
+            rows,
+            cost: self.records[index].cost,
+            inputs,
+            method: None,
+        }
     }
 
     fn add_entry(&mut self, set: RelSet, rows: f64, born: usize) {
         self.numbers.insert(set, self.entries.len() as u32);
-        self.entries.push(LoggedSet { set, rows, born: born as u32, last_reign: NONE });
+        self.entries.push(LoggedSet {
+            set,
+            rows,
+            born: born as u32,
+            last_reign: NONE,
+        });
     }
 
     /// The pair that is about to be written down takes its set's entry.
@@ -273,8 +329,14 @@ impl Log {
             self.add_entry(set, rows, pair + 1);
         }
         let entry = self.number(set);
-        let previous = std::mem::replace(&mut self.entries[entry].last_reign, self.reigns.len() as u32);
-        self.reigns.push(Reign { pair: pair as u32, previous });
+        let previous = std::mem::replace(
+            &mut self.entries[entry].last_reign,
+            self.reigns.len() as u32,
+        );
+        self.reigns.push(Reign {
+            pair: pair as u32,
+            previous,
+        });
     }
 }
 
@@ -291,7 +353,15 @@ impl Hooks for Log {
     }
 
     #[inline(always)]
-    fn pair(&mut self, left: RelSet, right: RelSet, rows: f64, cost: f64, swapped: bool, verdict: Verdict) {
+    fn pair(
+        &mut self,
+        left: RelSet,
+        right: RelSet,
+        rows: f64,
+        cost: f64,
+        swapped: bool,
+        verdict: Verdict,
+    ) {
         if verdict.is_kept() {
             self.keep(left | right, rows, verdict);
         }

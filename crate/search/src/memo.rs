@@ -15,7 +15,11 @@ pub struct Entry {
 impl Default for Entry {
     /// No plan: any candidate is cheaper.
     fn default() -> Entry {
-        Entry { cost: f64::INFINITY, rows: 0.0, left: RelSet::EMPTY }
+        Entry {
+            cost: f64::INFINITY,
+            rows: 0.0,
+            left: RelSet::EMPTY,
+        }
     }
 }
 

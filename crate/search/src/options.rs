@@ -65,7 +65,10 @@ impl Algorithm {
 
     /// Whether it finds the cheapest of all trees when it finishes.
     pub fn is_exact(self) -> bool {
-        matches!(self, Algorithm::Dphyp | Algorithm::Dpsize | Algorithm::Dpsub)
+        matches!(
+            self,
+            Algorithm::Dphyp | Algorithm::Dpsize | Algorithm::Dpsub
+        )
     }
 
     /// Whether it can take exponential time, and so is subject to the gate and the budget.
@@ -155,7 +158,11 @@ impl Options {
     pub(crate) fn meter(&self) -> Meter {
         let (pairs, reason) = self.pair_limit();
         // DPhyp discards only what hyperedges leave unconnected, but keeps each such set queued.
-        let discards = if self.algorithm == Algorithm::Dphyp { pairs.max(100_000) } else { DISCARD_LIMIT };
+        let discards = if self.algorithm == Algorithm::Dphyp {
+            pairs.max(100_000)
+        } else {
+            DISCARD_LIMIT
+        };
         Meter::new(pairs, discards, reason)
     }
 }

@@ -41,7 +41,13 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(pair_limit: u64, discard_limit: u64, reason: StopReason) -> Meter {
-        Meter { pairs: 0, discarded: 0, pair_limit, discard_limit, reason }
+        Meter {
+            pairs: 0,
+            discarded: 0,
+            pair_limit,
+            discard_limit,
+            reason,
+        }
     }
 
     pub(crate) fn lift_limits(&mut self) {
@@ -68,7 +74,11 @@ impl Meter {
     #[inline]
     pub(crate) fn discard(&mut self) -> Flow {
         self.discarded += 1;
-        if self.discarded >= self.discard_limit { Flow::Break(self.reason) } else { Flow::Continue(()) }
+        if self.discarded >= self.discard_limit {
+            Flow::Break(self.reason)
+        } else {
+            Flow::Continue(())
+        }
     }
 }
 
@@ -81,12 +91,18 @@ pub(crate) struct Counter {
 
 impl Counter {
     pub fn new(meter: Meter) -> Counter {
-        Counter { meter, seen: Some(FxHashSet::default()) }
+        Counter {
+            meter,
+            seen: Some(FxHashSet::default()),
+        }
     }
 
     /// DPhyp asks nothing about sets on a simple graph, so none need be kept.
     pub fn for_dphyp(graph: &Hypergraph, meter: Meter) -> Counter {
-        Counter { meter, seen: (!graph.is_simple()).then(FxHashSet::default) }
+        Counter {
+            meter,
+            seen: (!graph.is_simple()).then(FxHashSet::default),
+        }
     }
 }
 

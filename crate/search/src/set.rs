@@ -21,7 +21,11 @@ impl RelSet {
     /// Relations `0..count`.
     #[inline]
     pub fn first(count: usize) -> RelSet {
-        RelSet(if count >= MAX_RELATIONS { u64::MAX } else { (1 << count) - 1 })
+        RelSet(if count >= MAX_RELATIONS {
+            u64::MAX
+        } else {
+            (1 << count) - 1
+        })
     }
 
     #[inline]
@@ -120,7 +124,9 @@ impl DoubleEndedIterator for Members {
 
 impl FromIterator<usize> for RelSet {
     fn from_iter<I: IntoIterator<Item = usize>>(members: I) -> RelSet {
-        members.into_iter().fold(RelSet::EMPTY, |set, member| set | RelSet::single(member))
+        members
+            .into_iter()
+            .fold(RelSet::EMPTY, |set, member| set | RelSet::single(member))
     }
 }
 

@@ -27,18 +27,35 @@ impl JoinTree {
     ) -> JoinTree {
         let rows = capped_rows(cardinalities, set);
         if set.is_single() {
-            return JoinTree { set, rows, cost: 0.0, inputs: None, method: None };
+            return JoinTree {
+                set,
+                rows,
+                cost: 0.0,
+                inputs: None,
+                method: None,
+            };
         }
         let left = JoinTree::build(graph, model, split(set), split, cardinalities);
         let right = JoinTree::build(graph, model, set - left.set, split, cardinalities);
         let joint = graph.joint(left.set, right.set).unwrap_or(Joint::INNER);
         let (probe, build) = (left.input(), right.input());
-        let cost = model.charges(rows, set == graph.all(), joint, probe, build).total(probe, build);
-        JoinTree { set, rows, cost, inputs: Some(Box::new((left, right))), method: None }
+        let cost = model
+            .charges(rows, set == graph.all(), joint, probe, build)
+            .total(probe, build);
+        JoinTree {
+            set,
+            rows,
+            cost,
+            inputs: Some(Box::new((left, right))),
+            method: None,
+        }
     }
 
     pub fn input(&self) -> Input {
-        Input { rows: self.rows, cost: self.cost }
+        Input {
+            rows: self.rows,
+            cost: self.cost,
+        }
     }
 
     /// Every node, inputs first.
@@ -58,13 +75,20 @@ impl JoinTree {
 
     /// The left and right input of every join, inputs first.
     pub fn joins(&self) -> Vec<(RelSet, RelSet)> {
-        let inputs = self.nodes().into_iter().filter_map(|node| node.inputs.as_deref());
+        let inputs = self
+            .nodes()
+            .into_iter()
+            .filter_map(|node| node.inputs.as_deref());
         inputs.map(|(left, right)| (left.set, right.set)).collect()
     }
 
     /// The joined sets in ascending order: equal for trees that differ only in which sides build.
     pub fn shape(&self) -> Vec<RelSet> {
-        let mut sets: Vec<RelSet> = self.joins().into_iter().map(|(left, right)| left | right).collect();
+        let mut sets: Vec<RelSet> = self
+            .joins()
+            .into_iter()
+            .map(|(left, right)| left | right)
+            .collect();
         sets.sort_unstable();
         sets
     }

@@ -30,8 +30,11 @@ pub fn catalog(script: &str) -> Result<Catalog> {
     for parsed in statements(script) {
         let parsed = parsed?;
         let changes = bind(&parsed, &catalog);
-        let applied = changes
-            .and_then(|changes| changes.into_iter().try_for_each(|change| change.apply_to(&mut catalog)));
+        let applied = changes.and_then(|changes| {
+            changes
+                .into_iter()
+                .try_for_each(|change| change.apply_to(&mut catalog))
+        });
         applied.map_err(|error| in_statement(error, script, parsed.span))?;
     }
     Ok(catalog)

@@ -8,7 +8,9 @@ pub fn too_long() -> Error {
 }
 
 pub fn too_deep() -> Error {
-    Error::limit(format!("the query is nested deeper than the limit of {NESTING} levels"))
+    Error::limit(format!(
+        "the query is nested deeper than the limit of {NESTING} levels"
+    ))
 }
 
 pub fn too_many_terms(what: &str) -> Error {
@@ -16,9 +18,13 @@ pub fn too_many_terms(what: &str) -> Error {
 }
 
 pub fn too_many_relations() -> Error {
-    Error::limit(format!("this FROM joins more than the limit of {RELATIONS_PER_BLOCK} relations"))
+    Error::limit(format!(
+        "this FROM joins more than the limit of {RELATIONS_PER_BLOCK} relations"
+    ))
 }
 
 pub fn too_large() -> Error {
-    Error::limit("with its views and aliases written out, the query is longer than the limit of 1 MB")
+    Error::limit(
+        "with its views and aliases written out, the query is longer than the limit of 1 MB",
+    )
 }

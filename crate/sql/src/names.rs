@@ -10,12 +10,21 @@ const NAME_BYTES: usize = 63;
 
 pub(crate) fn last(name: &ObjectName) -> &Ident {
     static NONE: LazyLock<Ident> = LazyLock::new(|| Ident::new(""));
-    name.0.last().and_then(|part| part.as_ident()).unwrap_or_else(|| &NONE)
+    name.0
+        .last()
+        .and_then(|part| part.as_ident())
+        .unwrap_or_else(|| &NONE)
 }
 
 /// At least one.
 pub(crate) fn parts(name: &ObjectName) -> Vec<Ident> {
-    let before = name.0.iter().rev().skip(1).rev().filter_map(|part| part.as_ident());
+    let before = name
+        .0
+        .iter()
+        .rev()
+        .skip(1)
+        .rev()
+        .filter_map(|part| part.as_ident());
     before.chain([last(name)]).cloned().collect()
 }
 
@@ -30,10 +39,16 @@ pub(crate) fn exact(name: &Ident) -> Name {
 /// The last two parts. One before them names a database, of which we have only one.
 pub(crate) fn written(name: &ObjectName) -> WrittenName {
     let schema = match name.0.as_slice() {
-        [.., schema, _] => schema.as_ident().filter(|schema| !schema.value.is_empty()).map(exact),
+        [.., schema, _] => schema
+            .as_ident()
+            .filter(|schema| !schema.value.is_empty())
+            .map(exact),
         _ => None,
     };
-    WrittenName { schema, name: exact(last(name)) }
+    WrittenName {
+        schema,
+        name: exact(last(name)),
+    }
 }
 
 /// The names within a string, as in `nextval('public."Ids"')` or `set_config('search_path', 'a, b', false)`.
@@ -43,17 +58,27 @@ pub(crate) fn in_string(text: &str, separator: char) -> Vec<Name> {
         is_quoted ^= ch == '"';
         ch == separator && !is_quoted
     });
-    let exact = |part: &str| match part.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+    let exact = |part: &str| match part
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+    {
         Some(quoted) => quoted.replace("\"\"", "\"").into(),
         None => part.to_ascii_lowercase().into(),
     };
-    parts.map(str::trim).filter(|part| !part.is_empty()).map(exact).collect()
+    parts
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+        .map(exact)
+        .collect()
 }
 
 pub(crate) fn written_in_string(text: &str) -> WrittenName {
     let mut parts = in_string(text, '.');
     let name = parts.pop().unwrap_or_default();
-    WrittenName { schema: parts.pop(), name }
+    WrittenName {
+        schema: parts.pop(),
+        name,
+    }
 }
 
 /// The name that PostgreSQL makes up for a key or a sequence, such as `orders_user_id_fkey`.

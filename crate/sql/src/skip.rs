@@ -30,7 +30,9 @@ const SESSION: &[&str] = &[
 ];
 
 /// What can be created, altered or dropped, and is read by the parser.
-const READ_OBJECTS: &[&str] = &["table", "view", "index", "schema", "sequence", "type", "domain"];
+const READ_OBJECTS: &[&str] = &[
+    "table", "view", "index", "schema", "sequence", "type", "domain",
+];
 
 const SKIPPED_OBJECTS: &[&str] = &[
     "aggregate",
@@ -79,8 +81,17 @@ const DUMP_CALLS: &[&str] = &[
 ];
 
 /// The `psql` commands that run other statements, or decide which are run.
-const STEERING_COMMANDS: &[&str] =
-    &["\\copy", "\\i", "\\ir", "\\include", "\\include_relative", "\\if", "\\gexec", "\\q", "\\quit"];
+const STEERING_COMMANDS: &[&str] = &[
+    "\\copy",
+    "\\i",
+    "\\ir",
+    "\\include",
+    "\\include_relative",
+    "\\if",
+    "\\gexec",
+    "\\q",
+    "\\quit",
+];
 
 /// Parts of the names of the procedures by which SQL Server's scripts set options, rights and comments.
 const HARMLESS_PROCEDURES: &[&str] = &[
@@ -96,51 +107,84 @@ const HARMLESS_PROCEDURES: &[&str] = &[
 ];
 
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }
 
 /// The kind of a statement that is to be skipped, such as `CREATE TRIGGER`.
 pub(crate) fn skipped_kind(statement: &str) -> Option<String> {
     if statement.starts_with('\\') {
         let command = statement.split_whitespace().next()?;
-        return if STEERING_COMMANDS.contains(&command) { None } else { Some(command.into()) };
+        return if STEERING_COMMANDS.contains(&command) {
+            None
+        } else {
+            Some(command.into())
+        };
     }
     let mut words = words(statement).map(str::to_lowercase);
     let first = words.next()?;
     let is_skipped = match first.as_str() {
         "select" => {
             let call = words.find(|word| word != "from" && word != "pg_catalog")?;
-            return if DUMP_CALLS.contains(&&*call) { Some(format!("SELECT {call}")) } else { None };
+            return if DUMP_CALLS.contains(&&*call) {
+                Some(format!("SELECT {call}"))
+            } else {
+                None
+            };
         }
         "create" | "alter" | "drop" => {
-            let is_object =
-                |word: &String| SKIPPED_OBJECTS.contains(&&**word) || READ_OBJECTS.contains(&&**word);
+            let is_object = |word: &String| {
+                SKIPPED_OBJECTS.contains(&&**word) || READ_OBJECTS.contains(&&**word)
+            };
             let object = words.by_ref().take(12).find(is_object)?;
-            let is_read =
-                READ_OBJECTS.contains(&&*object) && !words.next().is_some_and(|name| is_sqlite_own(&name));
-            let object = if object == "large" { "large object" } else { &object };
-            return if is_read { None } else { Some(format!("{first} {object}").to_uppercase()) };
+            let is_read = READ_OBJECTS.contains(&&*object)
+                && !words.next().is_some_and(|name| is_sqlite_own(&name));
+            let object = if object == "large" {
+                "large object"
+            } else {
+                &object
+            };
+            return if is_read {
+                None
+            } else {
+                Some(format!("{first} {object}").to_uppercase())
+            };
         }
         "insert" | "delete" => {
             let table = words.nth(1)?;
-            let is_read = !is_sqlite_own(&table) || (first == "insert" && table == "sqlite_sequence");
-            return if is_read { None } else { Some(format!("{first} {table}").to_uppercase()) };
+            let is_read =
+                !is_sqlite_own(&table) || (first == "insert" && table == "sqlite_sequence");
+            return if is_read {
+                None
+            } else {
+                Some(format!("{first} {table}").to_uppercase())
+            };
         }
         "exec" | "execute" => calls_harmless_procedure(words),
         // SQL Server's guards, unless they guard something that matters.
         "if" => loop {
             match words.next().as_deref() {
-                Some("insert" | "create" | "update" | "delete" | "merge" | "truncate") => break false,
-                Some("exec" | "execute") if !calls_harmless_procedure(words.clone()) => break false,
+                Some("insert" | "create" | "update" | "delete" | "merge" | "truncate") => {
+                    break false;
+                }
+                Some("exec" | "execute") if !calls_harmless_procedure(words.clone()) => {
+                    break false;
+                }
                 Some(_) => {}
                 None => break true,
             }
         },
         // A block of statements, not the start of a transaction.
-        "begin" => !words.any(|word| ["insert", "create", "update", "delete", "alter"].contains(&&*word)),
+        "begin" => {
+            !words.any(|word| ["insert", "create", "update", "delete", "alter"].contains(&&*word))
+        }
         word => SESSION.contains(&word),
     };
-    if is_skipped { Some(first.to_uppercase()) } else { None }
+    if is_skipped {
+        Some(first.to_uppercase())
+    } else {
+        None
+    }
 }
 
 /// SQLite's own bookkeeping.
@@ -160,20 +204,37 @@ pub(crate) fn subject(statement: &str) -> Option<String> {
         is_quoted ^= matches!(ch, '"' | '`' | '[' | ']');
         !is_quoted && (ch.is_whitespace() || ch == '(')
     };
-    let parts: Vec<&str> = statement.split(ends_part).filter(|part| !part.is_empty()).take(12).collect();
+    let parts: Vec<&str> = statement
+        .split(ends_part)
+        .filter(|part| !part.is_empty())
+        .take(12)
+        .collect();
     let is = |part: &str, words: &[&str]| words.iter().any(|word| part.eq_ignore_ascii_case(word));
     let introducers: &[&str] = match *parts.first()? {
         verb if is(verb, &["insert", "copy"]) => &["insert", "copy"],
-        verb if is(verb, &["create", "alter"]) && parts.iter().take(3).any(|part| is(part, &["index"])) => {
+        verb if is(verb, &["create", "alter"])
+            && parts.iter().take(3).any(|part| is(part, &["index"])) =>
+        {
             &["on"]
         }
-        verb if is(verb, &["create", "alter"]) && parts.iter().take(5).any(|part| is(part, &["table"])) => {
+        verb if is(verb, &["create", "alter"])
+            && parts.iter().take(5).any(|part| is(part, &["table"])) =>
+        {
             &["table"]
         }
         _ => return None,
     };
-    let mut after = parts.iter().skip_while(|part| !is(part, introducers)).skip(1);
-    let name =
-        after.find(|part| !is(part, &["into", "if", "not", "exists", "only", "or", "replace", "ignore"]))?;
+    let mut after = parts
+        .iter()
+        .skip_while(|part| !is(part, introducers))
+        .skip(1);
+    let name = after.find(|part| {
+        !is(
+            part,
+            &[
+                "into", "if", "not", "exists", "only", "or", "replace", "ignore",
+            ],
+        )
+    })?;
     Some(name.replace(['"', '`', '[', ']'], ""))
 }

@@ -1,8 +1,8 @@
 //! What a bound statement changes, and what that does to a catalog.
 
 use plan::{
-    Catalog, Expr, FullName, Lifetime, Moves, Name, Query, Result, Sequence, Table, TableId, Trigger,
-    UserFunction, UserType, Value, View, Write,
+    Catalog, Expr, FullName, Lifetime, Moves, Name, Query, Result, Sequence, Table, TableId,
+    Trigger, UserFunction, UserType, Value, View, Write,
 };
 
 #[derive(Debug)]
@@ -125,20 +125,27 @@ pub enum Cell {
 impl Change {
     /// The table keeps its columns.
     pub fn redefine(table: Table) -> Change {
-        Change::AlterTable { sources: Source::unchanged(&table), table }
+        Change::AlterTable {
+            sources: Source::unchanged(&table),
+            table,
+        }
     }
 
     /// Makes the change to the schema, if there is one. Storing rows is the caller's work.
     pub fn apply_to(self, catalog: &mut Catalog) -> Result<()> {
         match self {
-            Change::CreateTable { table, replaces, .. } => {
+            Change::CreateTable {
+                table, replaces, ..
+            } => {
                 if let Some(old) = replaces {
                     catalog.drop_table(old);
                 }
                 catalog.add_table(table)?;
             }
             Change::AlterTable { table, sources } => {
-                let old_width = catalog.table_by_id(table.id).map_or(0, |old| old.columns.len());
+                let old_width = catalog
+                    .table_by_id(table.id)
+                    .map_or(0, |old| old.columns.len());
                 let origins = sources.iter().map(Source::origin);
                 if !origins.clone().take(old_width).eq((0..old_width).map(Some)) {
                     catalog.follow_columns(table.id, &Moves::new(old_width, origins));
@@ -165,7 +172,11 @@ impl Change {
             }
             Change::DropType(name) => catalog.types.retain(|ty| ty.name != name),
             Change::Configure(configure) => catalog.configure(|configuration| match configure {
-                Configure::Set { setting, value, lifetime } => configuration.set(setting, value, lifetime),
+                Configure::Set {
+                    setting,
+                    value,
+                    lifetime,
+                } => configuration.set(setting, value, lifetime),
                 Configure::BeginTransaction => configuration.begin_transaction(),
                 Configure::EndTransaction => configuration.end_transaction(),
                 Configure::Reconnect => configuration.reconnect(),
@@ -181,7 +192,9 @@ impl Change {
                 catalog.user_functions.retain(|known| *known != function);
                 catalog.user_functions.push(function);
             }
-            Change::DropFunction(function) => catalog.user_functions.retain(|known| *known != function),
+            Change::DropFunction(function) => {
+                catalog.user_functions.retain(|known| *known != function)
+            }
             Change::SetSequence { .. }
             | Change::Call(_)
             | Change::Insert(_)

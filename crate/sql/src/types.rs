@@ -25,7 +25,9 @@ pub(crate) fn in_flavor(ty: &str, flavor: Flavor) -> DataType {
         (MySql | Sqlite, "real", _) => DataType::Double,
         (MySql, "decimal" | "numeric" | "dec", []) => DataType::decimal(10, 0),
         (MySql, "datetime" | "timestamp", []) => DataType::Timestamp(0),
-        (MySql, "serial", _) | (MySql, "bit", [2..=63]) | (Sqlite, "int" | "integer", _) => DataType::BigInt,
+        (MySql, "serial", _) | (MySql, "bit", [2..=63]) | (Sqlite, "int" | "integer", _) => {
+            DataType::BigInt
+        }
         (MySql, "bit", [64]) => DataType::decimal(20, 0),
         (MySql, "set", _) | (SqlServer, "sysname", _) => DataType::Text,
         (SqlServer, "money", _) => DataType::decimal(15, 4),
@@ -44,16 +46,25 @@ fn known(ty: &str) -> Option<DataType> {
     let arguments = arguments(ty);
     let unsigned = ty.contains("unsigned");
     let has_zone = ty.ends_with("with time zone");
-    let length = arguments.first().copied().filter(|length| (1..=MAX_LENGTH).contains(length));
-    let digits = arguments.first().map_or(SECOND_DIGITS, |&digits| digits.min(SECOND_DIGITS.into()) as u8);
+    let length = arguments
+        .first()
+        .copied()
+        .filter(|length| (1..=MAX_LENGTH).contains(length));
+    let digits = arguments.first().map_or(SECOND_DIGITS, |&digits| {
+        digits.min(SECOND_DIGITS.into()) as u8
+    });
     Some(match base {
         "bool" | "boolean" => DataType::Boolean,
         "bit" if matches!(ty, "bit" | "bit(1)") => DataType::Boolean,
         "tinyint" | "utinyint" | "int1" | "year" => DataType::SmallInt,
         "smallint" | "int2" | "smallserial" | "serial2" if !unsigned => DataType::SmallInt,
         "smallint" | "usmallint" | "mediumint" => DataType::Integer,
-        "int" | "integer" | "int4" | "int32" | "serial" | "serial4" if !unsigned => DataType::Integer,
-        "int" | "integer" | "uinteger" | "bigint" | "int8" | "int64" | "long" | "oid" => DataType::BigInt,
+        "int" | "integer" | "int4" | "int32" | "serial" | "serial4" if !unsigned => {
+            DataType::Integer
+        }
+        "int" | "integer" | "uinteger" | "bigint" | "int8" | "int64" | "long" | "oid" => {
+            DataType::BigInt
+        }
         "bigserial" | "serial8" | "signed" | "unsigned" => DataType::BigInt,
         "hugeint" | "ubigint" => DataType::decimal(39, 0),
         // A scale below zero rounds to tens or hundreds.
@@ -63,11 +74,12 @@ fn known(ty: &str) -> Option<DataType> {
         "real" | "float4" => DataType::Real,
         "float" if matches!(arguments.as_slice(), [..=24]) => DataType::Real,
         "float" | "float8" | "float64" | "double" => DataType::Double,
-        "text" | "string" | "name" | "clob" | "ntext" | "tinytext" | "mediumtext" | "longtext" | "enum" => {
-            DataType::Text
-        }
+        "text" | "string" | "name" | "clob" | "ntext" | "tinytext" | "mediumtext" | "longtext"
+        | "enum" => DataType::Text,
         "varchar" | "varchar2" | "nvarchar" => DataType::Varchar(length),
-        "char" | "character" | "nchar" | "national" if ty.contains("var") => DataType::Varchar(length),
+        "char" | "character" | "nchar" | "national" if ty.contains("var") => {
+            DataType::Varchar(length)
+        }
         "char" | "character" | "nchar" | "national" => DataType::Char(length.or(Some(1))),
         "bpchar" => DataType::Char(length),
         "date" => DataType::Date,
@@ -80,9 +92,8 @@ fn known(ty: &str) -> Option<DataType> {
             DataType::Interval
         }
         "uuid" | "uniqueidentifier" => DataType::Uuid,
-        "bytea" | "blob" | "tinyblob" | "mediumblob" | "longblob" | "binary" | "varbinary" | "image" => {
-            DataType::Bytes
-        }
+        "bytea" | "blob" | "tinyblob" | "mediumblob" | "longblob" | "binary" | "varbinary"
+        | "image" => DataType::Bytes,
         _ => return None,
     })
 }
@@ -90,16 +101,27 @@ fn known(ty: &str) -> Option<DataType> {
 /// The numbers in a type's parentheses.
 fn arguments(ty: &str) -> Vec<u32> {
     let inside = ty.split(['(', ')']).nth(1).unwrap_or_default();
-    inside.split(',').filter_map(|number| number.trim().parse().ok()).collect()
+    inside
+        .split(',')
+        .filter_map(|number| number.trim().parse().ok())
+        .collect()
 }
 
 fn decimal(arguments: &[u32]) -> Option<DataType> {
-    let digits = |count: u32| u16::try_from(count).ok().filter(|&count| count <= MAX_PRECISION);
+    let digits = |count: u32| {
+        u16::try_from(count)
+            .ok()
+            .filter(|&count| count <= MAX_PRECISION)
+    };
     Some(match *arguments {
         [] => DataType::Numeric,
-        [precision] => DataType::Decimal { precision: Some(digits(precision)?), scale: 0 },
-        [precision, scale, ..] => {
-            DataType::Decimal { precision: Some(digits(precision)?), scale: digits(scale)? }
-        }
+        [precision] => DataType::Decimal {
+            precision: Some(digits(precision)?),
+            scale: 0,
+        },
+        [precision, scale, ..] => DataType::Decimal {
+            precision: Some(digits(precision)?),
+            scale: digits(scale)?,
+        },
     })
 }

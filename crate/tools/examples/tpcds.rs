@@ -12,9 +12,15 @@ const DEMOGRAPHICS: u64 = 5600;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [scale, folder] = arguments.as_slice() else { return Err("usage: tpcds SCALE FOLDER".into()) };
-    let (session, folder) =
-        (SessionBuilder::new().with_scale_factor(scale.parse()?).build()?, PathBuf::from(folder));
+    let [scale, folder] = arguments.as_slice() else {
+        return Err("usage: tpcds SCALE FOLDER".into());
+    };
+    let (session, folder) = (
+        SessionBuilder::new()
+            .with_scale_factor(scale.parse()?)
+            .build()?,
+        PathBuf::from(folder),
+    );
     fs::create_dir_all(&folder)?;
     // A table of returns is generated from the rows of its sales.
     let rows = |table| match table {

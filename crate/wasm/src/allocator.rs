@@ -28,8 +28,12 @@ unsafe impl Source for Growth {
     fn acquire<B: Binning>(talc: &mut Talc<Self, B>, layout: Layout) -> Result<(), ()> {
         // One page more than the request holds Talc's own records.
         let needed = (layout.size() + layout.align()).div_ceil(PAGE) + 1;
-        let grow = |pages| Some((memory_grow::<0>(pages), pages)).filter(|&(first, _)| first != usize::MAX);
-        let (first, pages) = grow(needed.max(memory_size::<0>() / 8)).or_else(|| grow(needed)).ok_or(())?;
+        let grow = |pages| {
+            Some((memory_grow::<0>(pages), pages)).filter(|&(first, _)| first != usize::MAX)
+        };
+        let (first, pages) = grow(needed.max(memory_size::<0>() / 8))
+            .or_else(|| grow(needed))
+            .ok_or(())?;
         let start = (first * PAGE) as *mut u8;
         let end = (first + pages).saturating_mul(PAGE) as *mut u8;
         // SAFETY: nothing else knows of these pages, and `old` is the end of Talc's heap.

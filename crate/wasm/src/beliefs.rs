@@ -9,7 +9,9 @@ use crate::engine::Engine;
 use crate::run::Run;
 
 fn read_target(target: Option<String>) -> Outcome<Target> {
-    target.map_or(Ok(Target::Belief), |target| from_js("target", &target.into()))
+    target.map_or(Ok(Target::Belief), |target| {
+        from_js("target", &target.into())
+    })
 }
 
 #[wasm_bindgen]
@@ -59,7 +61,11 @@ impl Run {
         #[wasm_bindgen(unchecked_param_type = "T.Target")] target: String,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] baseline: &JsValue,
     ) -> Outcome {
-        to_js(&self.0.restored(parameter, read_target(Some(target))?, &scenario(baseline)?)?)
+        to_js(
+            &self
+                .0
+                .restored(parameter, read_target(Some(target))?, &scenario(baseline)?)?,
+        )
     }
 
     /// The derivation of an estimate: of a set of relations by alias, or of an operator by id, in the
@@ -71,8 +77,12 @@ impl Run {
         step: Option<f64>,
     ) -> Outcome {
         to_js(&match subject.as_f64() {
-            Some(node) => self.0.why_node(NodeId(index(node)? as u32), step.map(index).transpose()?)?,
-            None => self.0.why_set(&from_js::<Vec<String>>("relations", subject)?)?,
+            Some(node) => self
+                .0
+                .why_node(NodeId(index(node)? as u32), step.map(index).transpose()?)?,
+            None => self
+                .0
+                .why_set(&from_js::<Vec<String>>("relations", subject)?)?,
         })
     }
 
@@ -92,6 +102,11 @@ impl Engine {
         #[wasm_bindgen(js_name = scenario, unchecked_param_type = "T.Scenario")] value: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "T.Edit[]")] edits: &JsValue,
     ) -> Outcome {
-        to_js(&self.0.borrow_mut().edited(&scenario(value)?, &from_js::<Vec<_>>("edits", edits)?)?)
+        to_js(
+            &self
+                .0
+                .borrow_mut()
+                .edited(&scenario(value)?, &from_js::<Vec<_>>("edits", edits)?)?,
+        )
     }
 }

@@ -52,13 +52,18 @@ pub fn scenario(value: &JsValue) -> Outcome<Scenario> {
 }
 
 fn stringify(value: &JsValue) -> Outcome<String> {
-    Ok(js_sys::JSON::stringify(value)?.as_string().unwrap_or_else(|| "null".into()))
+    Ok(js_sys::JSON::stringify(value)?
+        .as_string()
+        .unwrap_or_else(|| "null".into()))
 }
 
 /// JavaScript would wrap a negative or fractional number into a valid `usize`.
 pub fn index(number: f64) -> Outcome<usize> {
     if number < 0.0 || number.fract() != 0.0 {
-        return Err(Error::input(format!("expected a whole number of at least 0, found {number}")).into());
+        return Err(Error::input(format!(
+            "expected a whole number of at least 0, found {number}"
+        ))
+        .into());
     }
     Ok(number as usize)
 }

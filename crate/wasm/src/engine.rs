@@ -9,13 +9,21 @@ use crate::convert::{self, Outcome, to_js};
 use crate::run::Run;
 
 /// Each hook, with the kind of step that it is called for.
-const HOOKS: [(&str, &str); 5] =
-    [("onRule", "rule"), ("onPass", "pass"), ("onFork", "fork"), ("onPair", "pair"), ("onMemo", "memo")];
+const HOOKS: [(&str, &str); 5] = [
+    ("onRule", "rule"),
+    ("onPass", "pass"),
+    ("onFork", "fork"),
+    ("onPair", "pair"),
+    ("onMemo", "memo"),
+];
 
 /// Plans scenarios. It keeps the databases of recent ones, and nothing of their queries.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Engine(pub(crate) RefCell<planscope::Engine>, pub(crate) RefCell<Option<crate::files::Loading>>);
+pub struct Engine(
+    pub(crate) RefCell<planscope::Engine>,
+    pub(crate) RefCell<Option<crate::files::Loading>>,
+);
 
 #[wasm_bindgen]
 impl Engine {
@@ -29,12 +37,14 @@ impl Engine {
     pub fn optimize(
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
-        #[wasm_bindgen(unchecked_optional_param_type = "import('../../api/types').Hooks")] hooks: Option<
-            Object,
-        >,
+        #[wasm_bindgen(unchecked_optional_param_type = "import('../../api/types').Hooks")]
+        hooks: Option<Object>,
     ) -> Outcome<Run> {
         let hooks = hooks.map_or(Ok(Vec::new()), read_hooks)?;
-        let run = self.0.borrow_mut().optimize(&convert::scenario(scenario)?)?;
+        let run = self
+            .0
+            .borrow_mut()
+            .optimize(&convert::scenario(scenario)?)?;
         if !hooks.is_empty() {
             for index in 0..run.step_count()? {
                 let kind = run.step_kind(index)?;
@@ -61,7 +71,10 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
     ) -> Outcome {
-        let database = self.0.borrow_mut().database(&convert::scenario(scenario)?)?;
+        let database = self
+            .0
+            .borrow_mut()
+            .database(&convert::scenario(scenario)?)?;
         to_js(&TableView::list(database.catalog()))
     }
 
@@ -82,7 +95,10 @@ impl Engine {
 
 fn read_hooks(hooks: Object) -> Outcome<Vec<(&'static str, Function)>> {
     let mut found = Vec::new();
-    for name in Object::keys(&hooks).iter().filter_map(|name| name.as_string()) {
+    for name in Object::keys(&hooks)
+        .iter()
+        .filter_map(|name| name.as_string())
+    {
         if name.starts_with("on") && !HOOKS.iter().any(|(known, _)| *known == name) {
             return Err(Error::unknown("hook", &name, HOOKS.map(|(known, _)| known)).into());
         }

@@ -25,7 +25,10 @@ impl Run {
         let jobs = &mut *self.1.borrow_mut();
         let executed = match jobs.executed.take() {
             Some(executed) => executed,
-            None => jobs.running.take().map_or_else(|| self.0.execute(), Running::finish)?,
+            None => jobs
+                .running
+                .take()
+                .map_or_else(|| self.0.execute(), Running::finish)?,
         };
         read(jobs.executed.insert(executed))
     }
@@ -45,7 +48,10 @@ impl Run {
         }
         self.stop();
         self.executed(|Executed { rows, .. }| {
-            to_js(&Table { columns: &rows.columns, rows: rows.json(0..usize::MAX) })
+            to_js(&Table {
+                columns: &rows.columns,
+                rows: rows.json(0..usize::MAX),
+            })
         })
     }
 
@@ -90,7 +96,10 @@ impl Run {
     pub fn csv(&self) -> Outcome<String> {
         self.executed(|executed| {
             let mut bytes = Vec::new();
-            executed.rows.write_csv(&mut bytes).map_err(|error| Error::internal(error.to_string()))?;
+            executed
+                .rows
+                .write_csv(&mut bytes)
+                .map_err(|error| Error::internal(error.to_string()))?;
             Ok(String::from_utf8_lossy(&bytes).into_owned())
         })
     }
@@ -108,7 +117,10 @@ impl Run {
     #[wasm_bindgen(js_name = advanceCounting, unchecked_return_type = "T.Progress")]
     pub fn advance_counting(&self, milliseconds: f64) -> Outcome {
         let jobs = &mut *self.1.borrow_mut();
-        let mut counting = jobs.counting.take().map_or_else(|| self.0.start_counting(), Ok)?;
+        let mut counting = jobs
+            .counting
+            .take()
+            .map_or_else(|| self.0.start_counting(), Ok)?;
         let progress = counting.advance_for(milliseconds)?;
         jobs.counting = Some(counting);
         to_js(&progress)
@@ -123,7 +135,13 @@ impl Run {
     /// Every counted subset beside its estimate, the worst first. `null` until counts have been received.
     #[wasm_bindgen(js_name = countedSubsets, unchecked_return_type = "T.CountedSubset[] | null")]
     pub fn counted_subsets(&self) -> Outcome {
-        to_js(&self.0.has_counts()?.then(|| self.0.counted_subsets()).transpose()?)
+        to_js(
+            &self
+                .0
+                .has_counts()?
+                .then(|| self.0.counted_subsets())
+                .transpose()?,
+        )
     }
 }
 
@@ -136,7 +154,10 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "T.BlockCounts[]")] counts: &JsValue,
     ) -> Outcome<()> {
-        let run = self.0.borrow_mut().optimize(&convert::scenario(scenario)?)?;
+        let run = self
+            .0
+            .borrow_mut()
+            .optimize(&convert::scenario(scenario)?)?;
         Ok(run.receive_counts(from_js("counts", counts)?)?)
     }
 

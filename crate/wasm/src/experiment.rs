@@ -19,7 +19,8 @@ fn reporting<T: Serialize>(
     let mut thrown = Ok(JsValue::UNDEFINED);
     let result = work(&mut |partial| {
         if let (Some(callback), Ok(_)) = (&callback, &thrown) {
-            thrown = to_js(partial).and_then(|partial| Ok(callback.call1(&JsValue::UNDEFINED, &partial)?));
+            thrown = to_js(partial)
+                .and_then(|partial| Ok(callback.call1(&JsValue::UNDEFINED, &partial)?));
         }
     });
     thrown?;
@@ -28,7 +29,11 @@ fn reporting<T: Serialize>(
 
 impl Run {
     fn counts(&self, counts: JsValue) -> Outcome<Vec<CardinalityEdit>> {
-        if counts.is_null_or_undefined() { Ok(self.0.known_counts()?) } else { from_js("counts", &counts) }
+        if counts.is_null_or_undefined() {
+            Ok(self.0.known_counts()?)
+        } else {
+            from_js("counts", &counts)
+        }
     }
 }
 
@@ -102,7 +107,8 @@ impl Run {
     #[wasm_bindgen(js_name = experimentCsv)]
     pub fn experiment_csv(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "'sweep' | 'diagram' | 'sensitivity' | 'regret'")] name: &str,
+        #[wasm_bindgen(unchecked_param_type = "'sweep' | 'diagram' | 'sensitivity' | 'regret'")]
+        name: &str,
         #[wasm_bindgen(
             unchecked_optional_param_type = "T.SweepRequest | T.DiagramRequest | T.CardinalityEdit[]"
         )]
@@ -110,7 +116,10 @@ impl Run {
     ) -> Outcome<String> {
         let sheet = match name {
             "sweep" => self.0.sweep(&from_js("request", &request)?)?.sheet(),
-            "diagram" => self.0.diagram(&from_js("request", &request)?, &mut |_| {})?.sheet(),
+            "diagram" => self
+                .0
+                .diagram(&from_js("request", &request)?, &mut |_| {})?
+                .sheet(),
             "sensitivity" => self.0.sensitivity(&mut |_| {})?.sheet(),
             "regret" => self.0.regret(&self.counts(request)?)?.sheet(),
             _ => {
@@ -127,7 +136,11 @@ impl Run {
 }
 
 impl Engine {
-    fn comparison(&self, first: &JsValue, second: &JsValue) -> Outcome<planscope::experiment::Comparison> {
+    fn comparison(
+        &self,
+        first: &JsValue,
+        second: &JsValue,
+    ) -> Outcome<planscope::experiment::Comparison> {
         let run = |value| Outcome::Ok(self.0.borrow_mut().optimize(&scenario(value)?)?);
         Ok(run(first)?.compare(&run(second)?)?)
     }
@@ -162,7 +175,12 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "(string | number | null)[][]")] rows: &JsValue,
     ) -> Outcome<String> {
         let rows = from_js("rows", rows)?;
-        Ok(planscope::experiment::Sheet { header, rows, notes: Vec::new() }.to_csv())
+        Ok(planscope::experiment::Sheet {
+            header,
+            rows,
+            notes: Vec::new(),
+        }
+        .to_csv())
     }
 
     /// Pools what `assess` found for each query: q-errors by number of joins, and regrets.
@@ -171,7 +189,10 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Assessment[]")] assessments: &JsValue,
     ) -> Outcome {
-        to_js(&Workload::of(&from_js::<Vec<_>>("assessments", assessments)?)?)
+        to_js(&Workload::of(&from_js::<Vec<_>>(
+            "assessments",
+            assessments,
+        )?)?)
     }
 
     #[wasm_bindgen(js_name = workloadCsv)]
@@ -179,6 +200,10 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Assessment[]")] assessments: &JsValue,
     ) -> Outcome<String> {
-        Ok(Workload::of(&from_js::<Vec<_>>("assessments", assessments)?)?.sheet().to_csv())
+        Ok(
+            Workload::of(&from_js::<Vec<_>>("assessments", assessments)?)?
+                .sheet()
+                .to_csv(),
+        )
     }
 }

@@ -36,6 +36,10 @@ impl Run {
     /// Sets another engine's plan of this query beside ours, and takes its actual rows as truths.
     #[wasm_bindgen(js_name = compareWithRealPlan, unchecked_return_type = "T.RealComparison")]
     pub fn compare_with_real_plan(&self, text: &str) -> Outcome {
-        to_js(&self.0.compare_with_real(&RealPlan::read("the plan", text)?)?)
+        to_js(
+            &self
+                .0
+                .compare_with_real(&RealPlan::read("the plan", text)?)?,
+        )
     }
 }

@@ -1,7 +1,9 @@
 //! The user's files, which a scenario names as the dataset `files`.
 
 use planscope::database::Draft;
-use planscope::import::{self, CsvOptions, FileLoad, FileReport, LoadedRows, Room, WorkloadFolder, text};
+use planscope::import::{
+    self, CsvOptions, FileLoad, FileReport, LoadedRows, Room, WorkloadFolder, text,
+};
 use planscope::{Database, Error};
 use wasm_bindgen::prelude::*;
 
@@ -22,13 +24,24 @@ struct DecodedFile {
 }
 
 impl Loading {
-    fn open_columns(&mut self, name: &str, replace: Option<bool>) -> Outcome<Option<import::CsvQuestion>> {
-        let replaced = match self.draft.make_room(name, replace).map_err(|error| error.within(name))? {
+    fn open_columns(
+        &mut self,
+        name: &str,
+        replace: Option<bool>,
+    ) -> Outcome<Option<import::CsvQuestion>> {
+        let replaced = match self
+            .draft
+            .make_room(name, replace)
+            .map_err(|error| error.within(name))?
+        {
             Room::Ask(question) => return Ok(Some(question)),
             Room::Cleared(table) => vec![table],
             Room::Kept => Vec::new(),
         };
-        self.decoded = Some(DecodedFile { name: name.into(), replaced });
+        self.decoded = Some(DecodedFile {
+            name: name.into(),
+            replaced,
+        });
         Ok(None)
     }
 
@@ -38,15 +51,21 @@ impl Loading {
         {
             return Err(Error::from(question).within(name).into());
         }
-        let report =
-            rows.and_then(|rows| self.draft.load_rows(name, rows)).map_err(|error| error.within(name))?;
-        let replaced = self.decoded.as_ref().map_or(Vec::new(), |file| file.replaced.clone());
+        let report = rows
+            .and_then(|rows| self.draft.load_rows(name, rows))
+            .map_err(|error| error.within(name))?;
+        let replaced = self
+            .decoded
+            .as_ref()
+            .map_or(Vec::new(), |file| file.replaced.clone());
         to_js(&FileReport { replaced, ..report })
     }
 }
 
 fn options(options: Option<js_sys::Object>) -> Outcome<CsvOptions> {
-    options.map_or(Ok(CsvOptions::default()), |options| from_js("options", &options))
+    options.map_or(Ok(CsvOptions::default()), |options| {
+        from_js("options", &options)
+    })
 }
 
 fn not_begun() -> Error {
@@ -75,7 +94,9 @@ impl Engine {
     ) -> Outcome {
         let mut draft = self.0.borrow().files().unwrap_or_default().draft();
         let mut read = |offset: usize, length: usize| {
-            Ok(bytes.subarray(offset as u32, (offset + length) as u32).to_vec())
+            Ok(bytes
+                .subarray(offset as u32, (offset + length) as u32)
+                .to_vec())
         };
         let report = draft.load_file(name, bytes.length().into(), options(csv)?, &mut read)?;
         self.0.borrow_mut().set_files(draft.snapshot()?);
@@ -86,14 +107,27 @@ impl Engine {
     #[wasm_bindgen(js_name = readText)]
     pub fn read_text(&self, name: &str, bytes: &[u8]) -> Outcome<String> {
         let is_sql = name.to_lowercase().ends_with(".sql");
-        Ok(if is_sql { text::decode_script(name, bytes)? } else { text::decode(name, bytes)? })
+        Ok(if is_sql {
+            text::decode_script(name, bytes)?
+        } else {
+            text::decode(name, bytes)?
+        })
     }
 
     /// Starts to load several files in slices, on top of those loaded before or in their place.
     #[wasm_bindgen(js_name = beginFiles)]
     pub fn begin_files(&self, on_top: bool) {
-        let base = self.0.borrow().files().filter(|_| on_top).unwrap_or_default();
-        self.1.replace(Some(Loading { draft: base.draft(), file: None, decoded: None }));
+        let base = self
+            .0
+            .borrow()
+            .files()
+            .filter(|_| on_top)
+            .unwrap_or_default();
+        self.1.replace(Some(Loading {
+            draft: base.draft(),
+            file: None,
+            decoded: None,
+        }));
     }
 
     /// Starts on a file, and says which of its bytes to feed.
@@ -184,7 +218,12 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
     ) -> Outcome {
-        to_js(&self.0.borrow_mut().tables_needed(&convert::scenario(scenario)?)?)
+        to_js(
+            &self
+                .0
+                .borrow_mut()
+                .tables_needed(&convert::scenario(scenario)?)?,
+        )
     }
 
     /// Sorts a folder's files into a schema, row counts, and queries with their true cardinalities.
@@ -204,7 +243,9 @@ impl Engine {
 
     #[wasm_bindgen(js_name = setFilesOutline)]
     pub fn set_files_outline(&self, outline: &str) -> Outcome<()> {
-        self.0.borrow_mut().set_files(Database::from_outline(outline)?);
+        self.0
+            .borrow_mut()
+            .set_files(Database::from_outline(outline)?);
         Ok(())
     }
 }

@@ -18,11 +18,14 @@ impl Run {
     #[wasm_bindgen(unchecked_return_type = "T.Race")]
     pub fn race(
         &self,
-        #[wasm_bindgen(unchecked_optional_param_type = "T.Algorithm[]")] algorithms: Option<js_sys::Array>,
+        #[wasm_bindgen(unchecked_optional_param_type = "T.Algorithm[]")] algorithms: Option<
+            js_sys::Array,
+        >,
         #[wasm_bindgen(unchecked_optional_param_type = "number")] block: Option<f64>,
     ) -> Outcome {
-        let algorithms =
-            algorithms.map_or(Ok(Algorithm::ALL.to_vec()), |names| from_js("algorithms", &names))?;
+        let algorithms = algorithms.map_or(Ok(Algorithm::ALL.to_vec()), |names| {
+            from_js("algorithms", &names)
+        })?;
         to_js(&self.0.race(optional_index(block)?, &algorithms)?)
     }
 
@@ -35,11 +38,10 @@ impl Run {
     /// The distribution of the costs of all valid plans.
     #[wasm_bindgen(js_name = planSpace, unchecked_return_type = "T.PlanSpaceView")]
     pub fn plan_space(&self, samples: Option<f64>, block: Option<f64>) -> Outcome {
-        to_js(
-            &self
-                .0
-                .plan_space(optional_index(block)?, optional_index(samples)?.unwrap_or(DEFAULT_SAMPLES))?,
-        )
+        to_js(&self.0.plan_space(
+            optional_index(block)?,
+            optional_index(samples)?.unwrap_or(DEFAULT_SAMPLES),
+        )?)
     }
 
     /// How many orders, trees, connected sets and pairs there are.
@@ -60,7 +62,11 @@ impl Engine {
         seed: Option<f64>,
     ) -> Outcome {
         let seed = optional_index(seed)?.unwrap_or(1) as u64;
-        to_js(&GraphProblem::generate(from_js("shape", &shape)?, index(relations)?, seed)?)
+        to_js(&GraphProblem::generate(
+            from_js("shape", &shape)?,
+            index(relations)?,
+            seed,
+        )?)
     }
 
     /// A graph's SQL, and the size of its search.
@@ -74,7 +80,10 @@ impl Engine {
 
     /// The scenario with its `graph`, if it has one, written out as a schema, statistics and a query.
     #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
-    pub fn expand(&self, #[wasm_bindgen(unchecked_param_type = "T.Scenario")] input: JsValue) -> Outcome {
+    pub fn expand(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] input: JsValue,
+    ) -> Outcome {
         to_js(&scenario(&input)?.expanded()?)
     }
 }

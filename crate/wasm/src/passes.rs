@@ -45,7 +45,10 @@ impl Run {
     #[wasm_bindgen(js_name = advancePassExecutions, unchecked_return_type = "T.Progress")]
     pub fn advance_pass_executions(&self, milliseconds: f64) -> Outcome {
         let jobs = &mut *self.1.borrow_mut();
-        let mut executions = jobs.passes.take().map_or_else(|| self.0.start_pass_executions(), Ok)?;
+        let mut executions = jobs
+            .passes
+            .take()
+            .map_or_else(|| self.0.start_pass_executions(), Ok)?;
         let progress = executions.advance_for(milliseconds)?;
         jobs.passes = Some(executions);
         to_js(&progress)
@@ -55,7 +58,13 @@ impl Run {
     #[wasm_bindgen(js_name = passExecutions, unchecked_return_type = "T.PassExecution[]")]
     pub fn pass_executions(&self) -> Outcome {
         let jobs = self.1.borrow();
-        to_js(&jobs.passes.iter().flat_map(|executions| executions.finished.iter().rev()).collect::<Vec<_>>())
+        to_js(
+            &jobs
+                .passes
+                .iter()
+                .flat_map(|executions| executions.finished.iter().rev())
+                .collect::<Vec<_>>(),
+        )
     }
 }
 

@@ -4,7 +4,10 @@ use crate::convert::{Outcome, index, to_js};
 
 /// One scenario, planned. Its steps stay in wasm, and are recorded when first asked for.
 #[wasm_bindgen]
-pub struct Run(pub(crate) planscope::Run, pub(crate) std::cell::RefCell<crate::execution::Jobs>);
+pub struct Run(
+    pub(crate) planscope::Run,
+    pub(crate) std::cell::RefCell<crate::execution::Jobs>,
+);
 
 #[wasm_bindgen]
 impl Run {

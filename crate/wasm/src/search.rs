@@ -26,7 +26,11 @@ impl Run {
     /// At most `count` rows of the memo after a step, from row `first`.
     #[wasm_bindgen(js_name = memoWindow, unchecked_return_type = "T.MemoWindow")]
     pub fn memo_window(&self, step: f64, first: f64, count: f64) -> Outcome {
-        to_js(&self.0.memo_window(index(step)?, index(first)?, index(count)?)?)
+        to_js(
+            &self
+                .0
+                .memo_window(index(step)?, index(first)?, index(count)?)?,
+        )
     }
 
     /// The memo after a step by set size, with about `width` entries of each size and the plan of `focus`.
@@ -55,7 +59,11 @@ impl Run {
         forward: bool,
         #[wasm_bindgen(unchecked_param_type = "T.PairFilter")] filter: JsValue,
     ) -> Outcome {
-        to_js(&self.0.seek(index(step)?, forward, &from_js("filter", &filter)?)?)
+        to_js(
+            &self
+                .0
+                .seek(index(step)?, forward, &from_js("filter", &filter)?)?,
+        )
     }
 
     /// At most `count` of the pairs that meet the filter, from the `first` such.
@@ -67,7 +75,12 @@ impl Run {
         first: f64,
         count: f64,
     ) -> Outcome {
-        to_js(&self.0.pairs(index(step)?, &from_js("filter", &filter)?, index(first)?, index(count)?)?)
+        to_js(&self.0.pairs(
+            index(step)?,
+            &from_js("filter", &filter)?,
+            index(first)?,
+            index(count)?,
+        )?)
     }
 }
 
@@ -79,7 +92,11 @@ impl Run {
     #[wasm_bindgen(js_name = passWindow, unchecked_return_type = "T.PassWindow | null")]
     pub fn pass_window(&self, step: f64, first: f64, count: f64, pass: Option<f64>) -> Outcome {
         let pass = pass.map(index).transpose()?;
-        to_js(&self.0.pass_window(index(step)?, pass, index(first)?, index(count)?)?)
+        to_js(
+            &self
+                .0
+                .pass_window(index(step)?, pass, index(first)?, index(count)?)?,
+        )
     }
 
     /// A candidate's cost, term by term.

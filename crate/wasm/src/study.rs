@@ -12,7 +12,13 @@ use crate::run::Run;
 
 impl Run {
     fn with_study<T>(&self, work: impl FnOnce(&mut Study) -> Outcome<T>) -> Outcome<T> {
-        work(self.1.borrow_mut().study.as_mut().ok_or_else(|| Error::input("no study has been started"))?)
+        work(
+            self.1
+                .borrow_mut()
+                .study
+                .as_mut()
+                .ok_or_else(|| Error::input("no study has been started"))?,
+        )
     }
 }
 
@@ -62,7 +68,10 @@ impl Engine {
     /// A Bloom filter of 512 bits, after so many keys.
     #[wasm_bindgen(js_name = bloomExample, unchecked_return_type = "T.BloomExample")]
     pub fn bloom_example(&self, bits_per_key: f64, inserted: f64) -> Outcome {
-        to_js(&bloom_example(index(bits_per_key)? as u32, index(inserted)? as u64)?)
+        to_js(&bloom_example(
+            index(bits_per_key)? as u32,
+            index(inserted)? as u64,
+        )?)
     }
 
     /// The Bloom filter's false positives, expected and measured, at each size.

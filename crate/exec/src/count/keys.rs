@@ -18,10 +18,16 @@ impl Classes {
         let mut labels: Vec<usize> = (0..attributes).collect();
         for (a, b) in equalities {
             let (kept, merged) = (labels[a].min(labels[b]), labels[a].max(labels[b]));
-            labels.iter_mut().filter(|label| **label == merged).for_each(|label| *label = kept);
+            labels
+                .iter_mut()
+                .filter(|label| **label == merged)
+                .for_each(|label| *label = kept);
         }
         let mut classes = vec![Vec::new(); attributes];
-        labels.iter().enumerate().for_each(|(attribute, &label)| classes[label].push(attribute));
+        labels
+            .iter()
+            .enumerate()
+            .for_each(|(attribute, &label)| classes[label].push(attribute));
         classes.retain(|class| class.len() > 1);
         Classes(classes)
     }
@@ -39,7 +45,10 @@ impl Keys {
     pub fn new(attributes: &[Vector], classes: &Classes) -> Keys {
         let mut keys = Keys::default();
         for class in &classes.0 {
-            let columns: Vec<&Vector> = class.iter().map(|&attribute| &attributes[attribute]).collect();
+            let columns: Vec<&Vector> = class
+                .iter()
+                .map(|&attribute| &attributes[attribute])
+                .collect();
             let (numbered, domain) = by_offset(&columns).unwrap_or_else(|| by_hashing(&columns));
             for ((&attribute, column), mut ids) in class.iter().zip(columns).zip(numbered) {
                 if let Some(valid) = &column.valid {
@@ -61,32 +70,55 @@ impl Keys {
         let (first, rest) = (self.ids(&attributes[..1]).0, self.ids(&attributes[1..]).0);
         let number = |(&a, &b): (&u32, &u32)| {
             let next = self.pairs.len() as u32;
-            if a == NO_KEY || b == NO_KEY { NO_KEY } else { *self.pairs.entry((a, b)).or_insert(next) }
+            if a == NO_KEY || b == NO_KEY {
+                NO_KEY
+            } else {
+                *self.pairs.entry((a, b)).or_insert(next)
+            }
         };
         let ids: Rc<[u32]> = first.iter().zip(rest.iter()).map(number).collect();
-        self.ids.entry(attributes.to_vec()).or_insert((ids, self.pairs.len())).clone()
+        self.ids
+            .entry(attributes.to_vec())
+            .or_insert((ids, self.pairs.len()))
+            .clone()
     }
 }
 
 /// Integers that lie close together are their own ids.
 fn by_offset(columns: &[&Vector]) -> Option<(Vec<Vec<u32>>, usize)> {
-    let bounds = columns.iter().try_fold(Bounds::EMPTY, |all, column| Some(all.union(column.bounds()?)))?;
+    let bounds = columns.iter().try_fold(Bounds::EMPTY, |all, column| {
+        Some(all.union(column.bounds()?))
+    })?;
     let rows: usize = columns.iter().map(|column| column.len()).sum();
     if bounds.span() > 4 * rows as u64 + 65_536 {
         return None;
     }
     let offsets = |column: &&Vector| match &column.data {
-        Data::I32(items, _) => {
-            Some(items.iter().map(|&n| i64::from(n).wrapping_sub(bounds.low) as u32).collect())
-        }
-        Data::I64(items, _) => Some(items.iter().map(|&n| n.wrapping_sub(bounds.low) as u32).collect()),
+        Data::I32(items, _) => Some(
+            items
+                .iter()
+                .map(|&n| i64::from(n).wrapping_sub(bounds.low) as u32)
+                .collect(),
+        ),
+        Data::I64(items, _) => Some(
+            items
+                .iter()
+                .map(|&n| n.wrapping_sub(bounds.low) as u32)
+                .collect(),
+        ),
         _ => None,
     };
-    Some((columns.iter().map(offsets).collect::<Option<_>>()?, bounds.span() as usize))
+    Some((
+        columns.iter().map(offsets).collect::<Option<_>>()?,
+        bounds.span() as usize,
+    ))
 }
 
 fn by_hashing(columns: &[&Vector]) -> (Vec<Vec<u32>>, usize) {
     let mut groups = Groups::new(1);
-    let ids = columns.iter().map(|&column| groups.assign(std::slice::from_ref(column))).collect();
+    let ids = columns
+        .iter()
+        .map(|&column| groups.assign(std::slice::from_ref(column)))
+        .collect();
     (ids, groups.len())
 }

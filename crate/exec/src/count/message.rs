@@ -16,7 +16,10 @@ impl Message {
     /// Adds up, by `ids`, each row's weight: the product of what it finds in the `lookups`.
     pub fn gather(ids: &[u32], domain: usize, mut lookups: Vec<(&Message, Rc<[u32]>)>) -> Message {
         lookups.sort_by(|(a, _), (b, _)| a.density().total_cmp(&b.density()));
-        let mut message = Message { weights: vec![0.0; domain], present: Vec::new() };
+        let mut message = Message {
+            weights: vec![0.0; domain],
+            present: Vec::new(),
+        };
         let mut alive = [(0usize, 0f64); CHUNK];
         for start in (0..ids.len()).step_by(CHUNK) {
             let rows = start..ids.len().min(start + CHUNK);
@@ -38,7 +41,9 @@ impl Message {
                     kept += usize::from(weight != 0.0);
                 }
             }
-            alive[..kept].iter().for_each(|&(row, weight)| message.add(ids[row], weight));
+            alive[..kept]
+                .iter()
+                .for_each(|&(row, weight)| message.add(ids[row], weight));
         }
         message
     }
@@ -46,8 +51,16 @@ impl Message {
     /// The rows of the join of what the messages stand for, on their common key.
     pub fn meet(mut messages: Vec<&Message>) -> f64 {
         messages.sort_by_key(|message| message.present.len());
-        let joined = |&id: &u32| messages.iter().fold(1.0, |rows, message| rows * message.weight(id));
-        messages[0].present.iter().map(joined).fold(0.0, |sum, rows| sum + rows)
+        let joined = |&id: &u32| {
+            messages
+                .iter()
+                .fold(1.0, |rows, message| rows * message.weight(id))
+        };
+        messages[0]
+            .present
+            .iter()
+            .map(joined)
+            .fold(0.0, |sum, rows| sum + rows)
     }
 
     pub fn is_one_for_all(&self, ids: &[u32]) -> bool {

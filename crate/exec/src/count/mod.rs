@@ -57,12 +57,26 @@ struct Variable {
 
 impl JoinCounter {
     /// `rows` has each relation's size. An equality names two attributes, and NULL satisfies none.
-    pub fn new(rows: Vec<usize>, attributes: Vec<Attribute>, equalities: Vec<(usize, usize)>) -> JoinCounter {
-        let owners: Vec<_> = attributes.iter().map(|attribute| attribute.relation).collect();
-        let values: Vec<_> = attributes.into_iter().map(|attribute| attribute.values).collect();
+    pub fn new(
+        rows: Vec<usize>,
+        attributes: Vec<Attribute>,
+        equalities: Vec<(usize, usize)>,
+    ) -> JoinCounter {
+        let owners: Vec<_> = attributes
+            .iter()
+            .map(|attribute| attribute.relation)
+            .collect();
+        let values: Vec<_> = attributes
+            .into_iter()
+            .map(|attribute| attribute.values)
+            .collect();
         let classes = Classes::of(values.len(), equalities.iter().copied());
         let keys = Keys::new(&values, &classes);
-        let variables: Vec<_> = classes.0.into_iter().map(|class| Variable::new(class, &owners)).collect();
+        let variables: Vec<_> = classes
+            .0
+            .into_iter()
+            .map(|class| Variable::new(class, &owners))
+            .collect();
         let mut reach = vec![0; owners.len()];
         for variable in &variables {
             for &attribute in &variable.attributes {
@@ -75,7 +89,14 @@ impl JoinCounter {
                     .sum();
             }
         }
-        JoinCounter { rows, owners, reach, equalities, keys, cache: Cache::default() }
+        JoinCounter {
+            rows,
+            owners,
+            reach,
+            equalities,
+            keys,
+            cache: Cache::default(),
+        }
     }
 
     /// The rows of the set's join on the equalities within it. `None` if that join is cyclic, or
@@ -86,41 +107,70 @@ impl JoinCounter {
         }
         let variables = self.variables(set)?;
         let variables: Vec<&Variable> = variables.iter().collect();
-        components(set, &variables).into_iter().map(|part| self.count_connected(part, &variables)).product()
+        components(set, &variables)
+            .into_iter()
+            .map(|part| self.count_connected(part, &variables))
+            .product()
     }
 
     fn count_connected(&mut self, set: u64, variables: &[&Variable]) -> Option<f64> {
         let largest = members(set).max_by_key(|&relation| self.rows[relation])?;
         // Meeting at the largest relation's busiest key leaves it the fewest different messages to send.
         let reach = |&index: &usize| {
-            self.attributes(largest, &variables[index..=index]).first().map(|&key| self.reach[key])
+            self.attributes(largest, &variables[index..=index])
+                .first()
+                .map(|&key| self.reach[key])
         };
-        let Some(index) = (0..variables.len()).filter(|index| reach(index).is_some()).max_by_key(reach)
+        let Some(index) = (0..variables.len())
+            .filter(|index| reach(index).is_some())
+            .max_by_key(reach)
         else {
             return Some(self.rows[largest] as f64);
         };
         let mut others = variables.to_vec();
         let meeting = others.remove(index);
         let parts = components(set, &others);
-        let arriving = parts.into_iter().map(|part| self.message(part, &[meeting], &others));
+        let arriving = parts
+            .into_iter()
+            .map(|part| self.message(part, &[meeting], &others));
         let arriving: Vec<usize> = arriving.collect::<Option<_>>()?;
-        Some(Message::meet(arriving.iter().map(|&id| &self.cache.messages[id]).collect()))
+        Some(Message::meet(
+            arriving
+                .iter()
+                .map(|&id| &self.cache.messages[id])
+                .collect(),
+        ))
     }
 
     /// The message that `set` sends over the variables `shared`. `inner` are the other variables.
     fn message(&mut self, set: u64, shared: &[&Variable], inner: &[&Variable]) -> Option<usize> {
-        let senders = shared.iter().fold(set, |senders, variable| senders & variable.relations);
+        let senders = shared
+            .iter()
+            .fold(set, |senders, variable| senders & variable.relations);
         let sender = members(senders).max_by_key(|&relation| self.rows[relation])?;
-        let (mut own, beyond): (Vec<&Variable>, Vec<&Variable>) =
-            inner.iter().partition(|variable| variable.relations >> sender & 1 == 1);
+        let (mut own, beyond): (Vec<&Variable>, Vec<&Variable>) = inner
+            .iter()
+            .partition(|variable| variable.relations >> sender & 1 == 1);
         own.extend(shared);
         let mut received = Vec::new();
         for part in components(set & !(1 << sender), &beyond) {
-            let link: Vec<_> =
-                own.iter().copied().filter(|variable| variable.relations & part != 0).collect();
-            let lookup = (self.message(part, &link, &beyond)?, self.attributes(sender, &link));
-            let is_neutral = || self.cache.messages[lookup.0].is_one_for_all(&self.keys.ids(&lookup.1).0);
-            if !*self.cache.neutral.entry(lookup.clone()).or_insert_with(is_neutral) {
+            let link: Vec<_> = own
+                .iter()
+                .copied()
+                .filter(|variable| variable.relations & part != 0)
+                .collect();
+            let lookup = (
+                self.message(part, &link, &beyond)?,
+                self.attributes(sender, &link),
+            );
+            let is_neutral =
+                || self.cache.messages[lookup.0].is_one_for_all(&self.keys.ids(&lookup.1).0);
+            if !*self
+                .cache
+                .neutral
+                .entry(lookup.clone())
+                .or_insert_with(is_neutral)
+            {
                 received.push(lookup);
             }
         }
@@ -129,31 +179,42 @@ impl JoinCounter {
             return Some(id);
         }
         let (_, key, received) = &derivation;
-        let lookups: Vec<(&Message, Rc<[u32]>)> =
-            received.iter().map(|(id, key)| (&self.cache.messages[*id], self.keys.ids(key).0)).collect();
+        let lookups: Vec<(&Message, Rc<[u32]>)> = received
+            .iter()
+            .map(|(id, key)| (&self.cache.messages[*id], self.keys.ids(key).0))
+            .collect();
         let (ids, domain) = self.keys.ids(key);
         let message = Message::gather(&ids, domain, lookups);
         self.cache.bytes += message.bytes();
         self.cache.messages.push(message);
-        self.cache.known.insert(derivation, self.cache.messages.len() - 1);
+        self.cache
+            .known
+            .insert(derivation, self.cache.messages.len() - 1);
         Some(self.cache.messages.len() - 1)
     }
 
     fn attributes(&self, relation: usize, variables: &[&Variable]) -> Vec<usize> {
         let all = variables.iter().flat_map(|variable| &variable.attributes);
-        all.copied().filter(|&attribute| self.owners[attribute] == relation).collect()
+        all.copied()
+            .filter(|&attribute| self.owners[attribute] == relation)
+            .collect()
     }
 
     fn variables(&self, set: u64) -> Option<Vec<Variable>> {
         let inside = |attribute: usize| set >> self.owners[attribute] & 1 == 1;
-        let equalities = self.equalities.iter().copied().filter(|&(a, b)| inside(a) && inside(b));
+        let equalities = self
+            .equalities
+            .iter()
+            .copied()
+            .filter(|&(a, b)| inside(a) && inside(b));
         let variables = Classes::of(self.owners.len(), equalities)
             .0
             .into_iter()
             .map(|class| Variable::new(class, &self.owners));
         variables
             .map(|variable| {
-                (variable.relations.count_ones() as usize == variable.attributes.len()).then_some(variable)
+                (variable.relations.count_ones() as usize == variable.attributes.len())
+                    .then_some(variable)
             })
             .collect()
     }
@@ -162,7 +223,9 @@ impl JoinCounter {
 impl Variable {
     fn new(attributes: Vec<usize>, owners: &[usize]) -> Variable {
         Variable {
-            relations: attributes.iter().fold(0, |set, &attribute| set | 1 << owners[attribute]),
+            relations: attributes
+                .iter()
+                .fold(0, |set, &attribute| set | 1 << owners[attribute]),
             attributes,
         }
     }
@@ -179,7 +242,10 @@ fn components(mut set: u64, variables: &[&Variable]) -> Vec<u64> {
         let (mut part, mut before) = (1 << set.trailing_zeros(), 0);
         while part != before {
             before = part;
-            for variable in variables.iter().filter(|variable| variable.relations & before != 0) {
+            for variable in variables
+                .iter()
+                .filter(|variable| variable.relations & before != 0)
+            {
                 part |= variable.relations & set;
             }
         }

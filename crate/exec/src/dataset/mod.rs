@@ -32,7 +32,9 @@ impl Dataset {
     pub const ALL: [Dataset; 3] = [Dataset::Shop, Dataset::Tpch, Dataset::Movies];
 
     pub fn named(name: &str) -> Result<Dataset> {
-        let found = Dataset::ALL.into_iter().find(|dataset| dataset.name() == name);
+        let found = Dataset::ALL
+            .into_iter()
+            .find(|dataset| dataset.name() == name);
         found.ok_or_else(|| Error::unknown("dataset", name, Dataset::ALL.map(Dataset::name)))
     }
 
@@ -87,7 +89,11 @@ impl Recipe {
                 "the scale of {name} must be from {least} to 100,000, not {scale}"
             )));
         }
-        Ok(Recipe { dataset, scale, correlation: 0.0 })
+        Ok(Recipe {
+            dataset,
+            scale,
+            correlation: 0.0,
+        })
     }
 
     pub fn examples(self) -> Vec<Example> {
@@ -140,23 +146,32 @@ pub struct Generator {
 
 impl Generator {
     /// `catalog` holds the dataset's schema and nothing else.
-    pub fn new(Recipe { dataset, scale, correlation }: Recipe, catalog: &Catalog) -> Result<Generator> {
+    pub fn new(
+        Recipe {
+            dataset,
+            scale,
+            correlation,
+        }: Recipe,
+        catalog: &Catalog,
+    ) -> Result<Generator> {
         let (needed, limit) = (dataset.megabytes() * scale, LOADED_BYTES >> 20);
         if needed > limit as f64 {
             let name = dataset.name();
             let message = format!(
                 "{name} at scale {scale} needs about {needed:.0} MB; the limit for loaded data is {limit} MB"
             );
-            return Err(
-                Error::limit(message).with_hint("it can still be planned; lower dataset.scale to run it")
-            );
+            return Err(Error::limit(message)
+                .with_hint("it can still be planned; lower dataset.scale to run it"));
         }
         let source: Box<dyn Source> = match dataset {
             Dataset::Shop => Box::new(shop::Shop::new(scale, correlation, SEED)),
             Dataset::Tpch => Box::new(tpch::Tpch::new(scale)),
             Dataset::Movies => Box::new(movies::Movies::new(scale, SEED)),
         };
-        Ok(Generator { source: Some(source), rows: Rows::new(catalog) })
+        Ok(Generator {
+            source: Some(source),
+            rows: Rows::new(catalog),
+        })
     }
 
     /// Writes about this many more rows, and says whether all are written.
@@ -169,7 +184,9 @@ impl Generator {
     }
 
     pub fn progress(&self) -> f64 {
-        self.source.as_ref().map_or(1.0, |source| source.progress().min(1.0))
+        self.source
+            .as_ref()
+            .map_or(1.0, |source| source.progress().min(1.0))
     }
 
     /// Writes what is left. The tables are in the schema's order.

@@ -36,7 +36,8 @@ impl Random {
     /// The position of one of the weights, in proportion to it.
     pub fn weighted(&mut self, weights: impl Iterator<Item = u32> + Clone) -> usize {
         let mut left = self.0.u32(..weights.clone().sum::<u32>());
-        let passed = weights.take_while(|&weight| left.checked_sub(weight).map(|rest| left = rest).is_some());
+        let passed = weights
+            .take_while(|&weight| left.checked_sub(weight).map(|rest| left = rest).is_some());
         passed.count()
     }
 

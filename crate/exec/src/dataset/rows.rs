@@ -65,9 +65,18 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(catalog: &Catalog) -> Rows {
-        let builder = |table: &plan::Table| TableBuilder::new(table.columns.iter().map(|column| column.ty));
-        let tables = catalog.tables().iter().map(|table| builder(table)).collect();
-        Rows { tables, written: 0, scratch: String::new() }
+        let builder =
+            |table: &plan::Table| TableBuilder::new(table.columns.iter().map(|column| column.ty));
+        let tables = catalog
+            .tables()
+            .iter()
+            .map(|table| builder(table))
+            .collect();
+        Rows {
+            tables,
+            written: 0,
+            scratch: String::new(),
+        }
     }
 
     pub fn written(&self) -> usize {
@@ -92,7 +101,10 @@ impl Rows {
 
     fn fill(&mut self, table: usize, first_column: usize, cells: &[Cell]) {
         self.written += 1;
-        for (column, cell) in self.tables[table].columns[first_column..].iter_mut().zip(cells) {
+        for (column, cell) in self.tables[table].columns[first_column..]
+            .iter_mut()
+            .zip(cells)
+        {
             match *cell {
                 Cell::Null => column.push_null(),
                 Cell::Int(number) => column.push_int(number),

@@ -36,9 +36,13 @@ impl Dataset {
 
     /// Generates and analyzes the rows, and returns what `statistics_file` should hold.
     pub fn gather_statistics_file(self, catalog: &Catalog) -> Result<String> {
-        let generate =
-            |scale| -> Result<_> { Ok(Generator::new(Recipe::new(self, Some(scale))?, catalog)?.finish()) };
-        let (tables, halves) = (generate(self.default_scale())?, generate(self.default_scale() / 2.0)?);
+        let generate = |scale| -> Result<_> {
+            Ok(Generator::new(Recipe::new(self, Some(scale))?, catalog)?.finish())
+        };
+        let (tables, halves) = (
+            generate(self.default_scale())?,
+            generate(self.default_scale() / 2.0)?,
+        );
         let mut statistics = Statistics::default();
         for (definition, table) in catalog.tables().iter().zip(&tables) {
             statistics.set(definition.id, analyze(table).0);
@@ -46,18 +50,39 @@ impl Dataset {
         let mut lines = Vec::new();
         for ((definition, table), half) in catalog.tables().iter().zip(&tables).zip(&halves) {
             add_popular_rows(definition, table, catalog, &mut statistics);
-            let (whole, half, rows) = (&*statistics.table_mut(definition.id), analyze(half).0, table.rows());
-            let shipped = if rows <= LOOKUP_ROWS { &whole.sample } else { &whole.popular };
-            lines.push(format!("{}\t{rows}\t{}", definition.name, growth(whole.rows, half.rows)));
+            let (whole, half, rows) = (
+                &*statistics.table_mut(definition.id),
+                analyze(half).0,
+                table.rows(),
+            );
+            let shipped = if rows <= LOOKUP_ROWS {
+                &whole.sample
+            } else {
+                &whole.popular
+            };
+            lines.push(format!(
+                "{}\t{rows}\t{}",
+                definition.name,
+                growth(whole.rows, half.rows)
+            ));
             for (position, definition) in definition.columns.iter().enumerate() {
                 let (column, half) = (&whole.columns[position], &half.columns[position]);
-                lines.push(format!("{}\t{}", definition.name, summary(column, half, rows)));
-                lines.push(list(column.common.iter().map(|common| &common.value)));
-                lines.push(list(column.common.iter().map(|common| (common.fraction * rows as f64).round())));
-                lines.push(list(thinned(&column.histogram)));
-                lines.push(list(
-                    shipped.iter().flat_map(|rows| rows.columns[position].values().take(POPULAR_ROWS)),
+                lines.push(format!(
+                    "{}\t{}",
+                    definition.name,
+                    summary(column, half, rows)
                 ));
+                lines.push(list(column.common.iter().map(|common| &common.value)));
+                lines.push(list(
+                    column
+                        .common
+                        .iter()
+                        .map(|common| (common.fraction * rows as f64).round()),
+                ));
+                lines.push(list(thinned(&column.histogram)));
+                lines.push(list(shipped.iter().flat_map(|rows| {
+                    rows.columns[position].values().take(POPULAR_ROWS)
+                })));
             }
         }
         Ok(lines.join("\n") + "\n")
@@ -65,7 +90,9 @@ impl Dataset {
 }
 
 fn growth(whole: Option<f64>, half: Option<f64>) -> f64 {
-    let exponent = whole.zip(half).map_or(0.0, |(whole, half)| libm::log2(whole.max(1.0) / half.max(1.0)));
+    let exponent = whole.zip(half).map_or(0.0, |(whole, half)| {
+        libm::log2(whole.max(1.0) / half.max(1.0))
+    });
     (exponent.clamp(0.0, 1.0) * 10.0).round() / 10.0
 }
 
@@ -80,17 +107,30 @@ fn summary(column: &ColumnStatistics, half: &ColumnStatistics, rows: usize) -> S
         growth(greatest(column), greatest(half)).round(),
         (column.null_fraction.unwrap_or_default() * rows as f64).round(),
     ];
-    list(figures.map(Value::Double).iter().chain(&column.min).chain(&column.max))
+    list(
+        figures
+            .map(Value::Double)
+            .iter()
+            .chain(&column.min)
+            .chain(&column.max),
+    )
 }
 
 fn thinned(histogram: &[Value]) -> impl Iterator<Item = &Value> {
-    let length: usize = histogram.iter().filter_map(Value::as_str).map(str::len).sum();
+    let length: usize = histogram
+        .iter()
+        .filter_map(Value::as_str)
+        .map(str::len)
+        .sum();
     let is_long = length > LONG_TEXT * histogram.len() && histogram.len() % 10 == 1;
     histogram.iter().step_by(if is_long { 10 } else { 1 })
 }
 
 fn list<T: ToString>(items: impl Iterator<Item = T>) -> String {
-    items.map(|item| item.to_string()).collect::<Vec<_>>().join("\t")
+    items
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join("\t")
 }
 
 fn fields(line: Option<&str>) -> impl Iterator<Item = &str> {
@@ -98,11 +138,22 @@ fn fields(line: Option<&str>) -> impl Iterator<Item = &str> {
 }
 
 fn numbers<'a, const N: usize>(fields: &mut impl Iterator<Item = &'a str>) -> [f64; N] {
-    std::array::from_fn(|_| fields.next().and_then(|field| field.parse().ok()).unwrap_or_default())
+    std::array::from_fn(|_| {
+        fields
+            .next()
+            .and_then(|field| field.parse().ok())
+            .unwrap_or_default()
+    })
 }
 
 fn values<'a>(fields: impl Iterator<Item = &'a str>, ty: DataType) -> impl Iterator<Item = Value> {
-    fields.filter_map(move |field| if field == "NULL" { Some(Value::Null) } else { Value::parse(field, ty) })
+    fields.filter_map(move |field| {
+        if field == "NULL" {
+            Some(Value::Null)
+        } else {
+            Value::parse(field, ty)
+        }
+    })
 }
 
 impl Recipe {
@@ -113,7 +164,9 @@ impl Recipe {
         let mut lines = self.dataset.statistics_file().lines();
         for table in catalog.tables() {
             let [shipped_rows, row_growth] = numbers(&mut fields(lines.next()).skip(1));
-            let rows = (shipped_rows * libm::pow(factor, row_growth)).round().max(1.0);
+            let rows = (shipped_rows * libm::pow(factor, row_growth))
+                .round()
+                .max(1.0);
             let (mut columns, mut sample) = (Vec::new(), Vec::new());
             for definition in &table.columns {
                 let mut column = read_column(&mut lines, definition.ty, shipped_rows, factor);
@@ -124,24 +177,45 @@ impl Recipe {
             }
             if factor == 1.0 {
                 let columns = columns.iter().map(|column| exact_facts(column)).collect();
-                facts.set(table.id, TableFacts { rows: rows as u64, columns });
+                facts.set(
+                    table.id,
+                    TableFacts {
+                        rows: rows as u64,
+                        columns,
+                    },
+                );
             }
-            let shipped =
-                (!sample[0].is_empty()).then(|| Arc::new(Sample { rows: sample[0].len(), columns: sample }));
+            let shipped = (!sample[0].is_empty()).then(|| {
+                Arc::new(Sample {
+                    rows: sample[0].len(),
+                    columns: sample,
+                })
+            });
             let (sample, popular) = match shipped_rows as usize <= LOOKUP_ROWS {
                 true => (shipped, None),
                 false => (None, shipped.filter(|_| factor == 1.0)),
             };
             statistics.set(
                 table.id,
-                TableStatistics { rows: Some(rows), columns, sample, popular, ..Default::default() },
+                TableStatistics {
+                    rows: Some(rows),
+                    columns,
+                    sample,
+                    popular,
+                    ..Default::default()
+                },
             );
         }
         (statistics, facts)
     }
 }
 
-fn read_column(lines: &mut std::str::Lines, ty: DataType, rows: f64, factor: f64) -> ColumnStatistics {
+fn read_column(
+    lines: &mut std::str::Lines,
+    ty: DataType,
+    rows: f64,
+    factor: f64,
+) -> ColumnStatistics {
     let mut summary = fields(lines.next()).skip(1);
     let [distinct, distinct_growth, value_growth, nulls] = numbers(&mut summary);
     let stretch = libm::pow(factor, value_growth);
@@ -150,15 +224,23 @@ fn read_column(lines: &mut std::str::Lines, ty: DataType, rows: f64, factor: f64
         other => other,
     };
     let mut bounds = values(summary, ty).map(stretched);
-    let common = values(fields(lines.next()), ty).zip(fields(lines.next()).flat_map(str::parse::<f64>));
-    let common = common.map(|(value, count)| CommonValue { value, fraction: count / rows });
+    let common =
+        values(fields(lines.next()), ty).zip(fields(lines.next()).flat_map(str::parse::<f64>));
+    let common = common.map(|(value, count)| CommonValue {
+        value,
+        fraction: count / rows,
+    });
     ColumnStatistics {
         distinct: Some((distinct * libm::pow(factor, distinct_growth)).round()),
         null_fraction: Some(nulls / rows),
         min: bounds.next(),
         max: bounds.next(),
         // At another scale, other keys are the common ones.
-        common: if stretch == 1.0 { common.collect() } else { Vec::new() },
+        common: if stretch == 1.0 {
+            common.collect()
+        } else {
+            Vec::new()
+        },
         histogram: values(fields(lines.next()), ty).map(stretched).collect(),
         ..ColumnStatistics::default()
     }

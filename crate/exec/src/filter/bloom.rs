@@ -32,7 +32,9 @@ pub struct BloomFilter {
 impl BloomFilter {
     /// A filter of so many blocks, at least one.
     pub fn with_blocks(blocks: usize) -> BloomFilter {
-        BloomFilter { blocks: vec![0; blocks.max(1)] }
+        BloomFilter {
+            blocks: vec![0; blocks.max(1)],
+        }
     }
 
     /// The size is rounded up to a power of two, which can be folded.
@@ -49,7 +51,10 @@ impl BloomFilter {
     #[inline]
     pub fn place(&self, hash: u64) -> (usize, u64) {
         let block = ((hash >> 32) * self.blocks.len() as u64) >> 32;
-        (block as usize, MASKS[hash as usize % MASKS.len()].rotate_left((hash >> 10) as u32))
+        (
+            block as usize,
+            MASKS[hash as usize % MASKS.len()].rotate_left((hash >> 10) as u32),
+        )
     }
 
     #[inline]
@@ -67,7 +72,10 @@ impl BloomFilter {
 
     /// The share of the bits that are set.
     pub fn density(&self) -> f64 {
-        self.blocks.iter().map(|block| f64::from(block.count_ones())).sum::<f64>()
+        self.blocks
+            .iter()
+            .map(|block| f64::from(block.count_ones()))
+            .sum::<f64>()
             / (64 * self.blocks.len()) as f64
     }
 
@@ -75,8 +83,15 @@ impl BloomFilter {
     /// has `bits_per_key`. Neighbours merge, since they are where a hash lands in half the blocks.
     pub fn fold(&mut self, bits_per_key: u32) {
         let full = 1.0 - libm::exp(-f64::from(BITS_PER_MASK) / f64::from(bits_per_key));
-        while self.blocks.len() > 8 && self.blocks.len().is_multiple_of(2) && 2.0 * self.density() < full {
-            self.blocks = self.blocks.chunks_exact(2).map(|pair| pair[0] | pair[1]).collect();
+        while self.blocks.len() > 8
+            && self.blocks.len().is_multiple_of(2)
+            && 2.0 * self.density() < full
+        {
+            self.blocks = self
+                .blocks
+                .chunks_exact(2)
+                .map(|pair| pair[0] | pair[1])
+                .collect();
         }
     }
 

@@ -33,14 +33,24 @@ impl KeySet {
         let present = present(keys, spec.null_safe).map(|present| mask::positions(&present));
         let keys = &narrowed(keys, present.as_deref());
         let rows = keys[0].len();
-        let ints = keys[0].ints().filter(|_| keys.len() == 1 && !spec.null_safe);
-        let range = ints.as_ref().map(|ints| ints.iter().fold(Bounds::EMPTY, |range, &n| range.including(n)));
+        let ints = keys[0]
+            .ints()
+            .filter(|_| keys.len() == 1 && !spec.null_safe);
+        let range = ints.as_ref().map(|ints| {
+            ints.iter()
+                .fold(Bounds::EMPTY, |range, &n| range.including(n))
+        });
         let members = match (spec.kind, ints.zip(range)) {
-            (FilterKind::Exact | FilterKind::Bloom { or_bitmap: true, .. }, Some((ints, range)))
-                if range.span() <= Self::BITMAP_SPAN =>
-            {
+            (
+                FilterKind::Exact
+                | FilterKind::Bloom {
+                    or_bitmap: true, ..
+                },
+                Some((ints, range)),
+            ) if range.span() <= Self::BITMAP_SPAN => {
                 let mut bits = vec![false; range.span() as usize + 1];
-                ints.iter().for_each(|n| bits[(n - range.low) as usize] = true);
+                ints.iter()
+                    .for_each(|n| bits[(n - range.low) as usize] = true);
                 Members::Bitmap(range.low, bits)
             }
             (FilterKind::Exact, _) => {
@@ -50,12 +60,17 @@ impl KeySet {
             }
             (FilterKind::Bloom { bits_per_key, .. }, _) => {
                 let mut filter = BloomFilter::for_keys(rows, bits_per_key);
-                hashes(keys).into_iter().for_each(|hash| filter.insert(hash));
+                hashes(keys)
+                    .into_iter()
+                    .for_each(|hash| filter.insert(hash));
                 filter.fold(bits_per_key);
                 Members::Bloom(filter, range)
             }
         };
-        KeySet { members, null_safe: spec.null_safe }
+        KeySet {
+            members,
+            null_safe: spec.null_safe,
+        }
     }
 
     /// The positions of the rows whose keys may be in the set.
@@ -63,16 +78,24 @@ impl KeySet {
         let passing: Vec<bool> = match &mut self.members {
             Members::Exact(groups) => return groups.matches(keys, keys[0].len()).positions,
             Members::Bitmap(low, bits) => in_bitmap(&keys[0], *low, bits),
-            Members::Bloom(filter, range) => match range.and_then(|range| within(&keys[0], range)) {
-                Some(inside) => {
-                    let passing = positions_where(&hashes(&narrowed(keys, Some(&inside))), |hash| {
-                        filter.may_contain(hash)
-                    });
-                    let passing = passing.iter().map(|&at| inside[at as usize]);
-                    return passing.filter(|&row| !keys[0].is_null(row as usize)).collect();
+            Members::Bloom(filter, range) => {
+                match range.and_then(|range| within(&keys[0], range)) {
+                    Some(inside) => {
+                        let passing =
+                            positions_where(&hashes(&narrowed(keys, Some(&inside))), |hash| {
+                                filter.may_contain(hash)
+                            });
+                        let passing = passing.iter().map(|&at| inside[at as usize]);
+                        return passing
+                            .filter(|&row| !keys[0].is_null(row as usize))
+                            .collect();
+                    }
+                    None => hashes(keys)
+                        .into_iter()
+                        .map(|hash| filter.may_contain(hash))
+                        .collect(),
                 }
-                None => hashes(keys).into_iter().map(|hash| filter.may_contain(hash)).collect(),
-            },
+            }
         };
         // Few rows pass, so it is those that are checked for NULLs.
         let mut positions = mask::positions(&passing);
@@ -101,13 +124,21 @@ impl KeySet {
 
 /// Which rows' keys can match. `None` stands for all.
 fn present(keys: &[Vector], null_safe: bool) -> Option<Buffer<bool>> {
-    keys.iter().filter_map(|key| key.valid.clone()).reduce(|a, b| mask::and(&a, &b)).filter(|_| !null_safe)
+    keys.iter()
+        .filter_map(|key| key.valid.clone())
+        .reduce(|a, b| mask::and(&a, &b))
+        .filter(|_| !null_safe)
 }
 
 fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
-    let holds =
-        |n: i128| usize::try_from(n - i128::from(low)).is_ok_and(|offset| members.get(offset) == Some(&true));
-    match (&key.data, i32::try_from(low), i32::try_from(i128::from(low) + members.len() as i128)) {
+    let holds = |n: i128| {
+        usize::try_from(n - i128::from(low)).is_ok_and(|offset| members.get(offset) == Some(&true))
+    };
+    match (
+        &key.data,
+        i32::try_from(low),
+        i32::try_from(i128::from(low) + members.len() as i128),
+    ) {
         // The last flag is never set, and stands for every key outside the range.
         (Data::I32(items, _), Ok(low), Ok(_)) if !members.is_empty() => {
             let (last, offset) = (members.len() - 1, move |n: &i32| n.wrapping_sub(low) as u32);
@@ -118,26 +149,41 @@ fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
             // Eight at a time: a wasm loop checks for interrupts at every turn.
             let member = |n: &i32| members[(offset(n) as usize).min(last)];
             let (eights, rest) = items.as_chunks::<8>();
-            let mut flags =
-                eights.iter().map(|eight| eight.each_ref().map(member)).collect::<Vec<_>>().into_flattened();
+            let mut flags = eights
+                .iter()
+                .map(|eight| eight.each_ref().map(member))
+                .collect::<Vec<_>>()
+                .into_flattened();
             flags.extend(rest.iter().map(member));
             flags
         }
         (Data::Numeric(items), ..) => {
             let scale = key.ty.fixed_scale().unwrap_or(0);
-            items.iter().map(|number| number.stored(scale).is_some_and(|n| holds(n.into()))).collect()
+            items
+                .iter()
+                .map(|number| number.stored(scale).is_some_and(|n| holds(n.into())))
+                .collect()
         }
-        _ => key.ints().unwrap_or_default().iter().map(|&n| holds(n.into())).collect(),
+        _ => key
+            .ints()
+            .unwrap_or_default()
+            .iter()
+            .map(|&n| holds(n.into()))
+            .collect(),
     }
 }
 
 fn narrowed(keys: &[Vector], rows: Option<&[u32]>) -> Vec<Vector> {
-    keys.iter().map(|key| rows.map_or_else(|| key.clone(), |rows| key.gather(rows))).collect()
+    keys.iter()
+        .map(|key| rows.map_or_else(|| key.clone(), |rows| key.gather(rows)))
+        .collect()
 }
 
 /// The rows that lie in the range, if they are few enough to be worth picking out.
 fn within(key: &Vector, range: Bounds) -> Option<Vec<u32>> {
-    let Data::I32(items, _) = &key.data else { return None };
+    let Data::I32(items, _) = &key.data else {
+        return None;
+    };
     let clamped = |n: i64| n.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
     let (low, high) = (clamped(range.low), clamped(range.high));
     let inside: Vec<bool> = items.iter().map(|&n| (low <= n) & (n <= high)).collect();
@@ -156,15 +202,18 @@ fn hashes(keys: &[Vector]) -> Vec<u64> {
             Data::Numeric(items) => {
                 let word = |number: &Numeric| match key.ty {
                     DataType::Numeric => double_key(number.to_f64()),
-                    _ => number.stored(scale).unwrap_or_else(|| double_key(number.to_f64())),
+                    _ => number
+                        .stored(scale)
+                        .unwrap_or_else(|| double_key(number.to_f64())),
                 };
                 items.iter().map(|number| word(number) as u64).collect()
             }
             Data::F64(items) => items.iter().map(|&n| double_key(n) as u64).collect(),
             Data::Interval(items) => items.iter().map(|span| span.length() as u64).collect(),
-            Data::Text(codes, strings) => {
-                codes.iter().map(|&code| hash_text(strings.get_bytes(code))).collect()
-            }
+            Data::Text(codes, strings) => codes
+                .iter()
+                .map(|&code| hash_text(strings.get_bytes(code)))
+                .collect(),
         };
         if let Some(valid) = &key.valid {
             words
@@ -172,7 +221,10 @@ fn hashes(keys: &[Vector]) -> Vec<u64> {
                 .zip(valid.iter())
                 .for_each(|(word, &valid)| *word = if valid { *word } else { 1 << 63 });
         }
-        words.iter_mut().zip(&hashes).for_each(|(word, earlier)| *word ^= earlier);
+        words
+            .iter_mut()
+            .zip(&hashes)
+            .for_each(|(word, earlier)| *word ^= earlier);
         words.iter_mut().for_each(|word| *word = mix(*word));
         hashes = words;
     }
@@ -181,6 +233,11 @@ fn hashes(keys: &[Vector]) -> Vec<u64> {
 
 /// The same on every platform, so that false positives, and with them a plan's work, are too.
 fn hash_text(text: &[u8]) -> u64 {
-    let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    text.chunks(8).fold(text.len() as u64, |hash, chunk| mix(hash ^ word(chunk)))
+    let word = |chunk: &[u8]| {
+        chunk
+            .iter()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte))
+    };
+    text.chunks(8)
+        .fold(text.len() as u64, |hash, chunk| mix(hash ^ word(chunk)))
 }

@@ -29,14 +29,19 @@ impl Encoder {
             Data::Bool(items) => items.iter().map(|&b| b.into()).collect(),
             Data::I32(items, _) => items.iter().map(|&n| n.into()).collect(),
             Data::I64(items, bounds) if bounds.low >= FIRST_PLAIN => items.to_vec(),
-            Data::I64(items, _) => {
-                items.iter().map(|&n| self.number(&Numeric::new(n, scale), scale, learn)).collect()
-            }
-            Data::Numeric(items) => items.iter().map(|number| self.number(number, scale, learn)).collect(),
+            Data::I64(items, _) => items
+                .iter()
+                .map(|&n| self.number(&Numeric::new(n, scale), scale, learn))
+                .collect(),
+            Data::Numeric(items) => items
+                .iter()
+                .map(|number| self.number(number, scale, learn))
+                .collect(),
             Data::F64(items) => items.iter().map(|&n| double_key(n)).collect(),
-            Data::Interval(items) => {
-                items.iter().map(|span| self.number(&Numeric::new(span.length(), 0), 0, learn)).collect()
-            }
+            Data::Interval(items) => items
+                .iter()
+                .map(|span| self.number(&Numeric::new(span.length(), 0), 0, learn))
+                .collect(),
             Data::Text(codes, strings) => self.text(codes, strings, vector.ty.is_padded(), learn),
         };
         if let Some(valid) = &vector.valid {
@@ -52,7 +57,10 @@ impl Encoder {
     pub fn bounds(&self, vector: &Vector) -> Option<Bounds> {
         match vector.data {
             Data::Bool(_) => Some(Bounds { low: 0, high: 1 }),
-            Data::Text(..) => Some(Bounds { low: 0, high: self.texts.strings().count() as i64 }),
+            Data::Text(..) => Some(Bounds {
+                low: 0,
+                high: self.texts.strings().count() as i64,
+            }),
             _ => vector.bounds().filter(|bounds| bounds.low >= FIRST_PLAIN),
         }
     }
@@ -66,30 +74,54 @@ impl Encoder {
     /// A number that has the vector's scale is its own word, if it can be.
     fn number(&mut self, number: &Numeric, scale: u16, learn: bool) -> i64 {
         let next = UNSEEN + 1 + self.wide.len() as i64;
-        match number.stored(scale).or_else(|| number.trimmed().stored(scale)) {
+        match number
+            .stored(scale)
+            .or_else(|| number.trimmed().stored(scale))
+        {
             Some(word) if word >= FIRST_PLAIN => word,
             _ if learn => *self.wide.entry(number.clone()).or_insert(next),
             _ => self.wide.get(number).copied().unwrap_or(UNSEEN),
         }
     }
 
-    fn text(&mut self, codes: &[u32], strings: &Arc<Strings>, is_padded: bool, learn: bool) -> Vec<i64> {
+    fn text(
+        &mut self,
+        codes: &[u32],
+        strings: &Arc<Strings>,
+        is_padded: bool,
+        learn: bool,
+    ) -> Vec<i64> {
         let known = match &mut self.recent {
             Some((recent, known)) if Arc::ptr_eq(recent, strings) => known,
             recent => &mut recent.insert((strings.clone(), vec![0; strings.count()])).1,
         };
         let known = known.as_mut_slice();
-        let mut words: Vec<i64> = codes.iter().map(|&code| i64::from(known[code as usize]) - 1).collect();
+        let mut words: Vec<i64> = codes
+            .iter()
+            .map(|&code| i64::from(known[code as usize]) - 1)
+            .collect();
         if words.iter().fold(0, |all, word| all | word) < 0 {
             for (word, &code) in words.iter_mut().zip(codes).filter(|(word, _)| **word < 0) {
                 let number = &mut known[code as usize];
                 if *number == 0 {
                     let text = strings.get(code);
-                    let text = if is_padded { text.trim_end_matches(' ') } else { text };
-                    let found = if learn { Some(self.texts.intern(text)) } else { self.texts.find(text) };
+                    let text = if is_padded {
+                        text.trim_end_matches(' ')
+                    } else {
+                        text
+                    };
+                    let found = if learn {
+                        Some(self.texts.intern(text))
+                    } else {
+                        self.texts.find(text)
+                    };
                     *number = found.map_or(0, |found| found + 1);
                 }
-                *word = if *number == 0 { UNSEEN } else { i64::from(*number) - 1 };
+                *word = if *number == 0 {
+                    UNSEEN
+                } else {
+                    i64::from(*number) - 1
+                };
             }
         }
         words

@@ -62,7 +62,11 @@ impl Groups {
     pub fn bytes(&self) -> usize {
         4 * self.slots.len()
             + 12 * self.len
-            + self.keys.iter().map(|words| 8 * words.capacity()).sum::<usize>()
+            + self
+                .keys
+                .iter()
+                .map(|words| 8 * words.capacity())
+                .sum::<usize>()
             + self.encoders.iter().map(Encoder::bytes).sum::<usize>()
     }
 
@@ -74,7 +78,11 @@ impl Groups {
     /// Each row's group, and the positions of the rows that started one.
     pub fn add(&mut self, keys: &[Vector], rows: usize) -> (Vec<u32>, Vec<u32>) {
         if keys.is_empty() {
-            let started = if self.len == 0 && rows > 0 { vec![0] } else { Vec::new() };
+            let started = if self.len == 0 && rows > 0 {
+                vec![0]
+            } else {
+                Vec::new()
+            };
             self.len += started.len();
             return (vec![0; rows], started);
         }
@@ -133,24 +141,47 @@ impl Groups {
     /// Like `find`, keeping only the rows that were found.
     pub(crate) fn matches(&mut self, keys: &[Vector], rows: usize) -> Found {
         // Nearly every join has one integer key with a dense range, so that case has its own loop.
-        if let ([Vector { data: Data::I32(items, _), valid: None, .. }], Some(&[range])) =
-            (keys, self.direct.as_deref())
+        if let (
+            [
+                Vector {
+                    data: Data::I32(items, _),
+                    valid: None,
+                    ..
+                },
+            ],
+            Some(&[range]),
+        ) = (keys, self.direct.as_deref())
             && let (Ok(low), Ok(_)) = (i32::try_from(range.low), i32::try_from(range.high))
         {
             let slots = &self.slots[1..];
-            let group = |key: i32| slots.get(key.wrapping_sub(low) as u32 as usize).copied().unwrap_or(0);
+            let group = |key: i32| {
+                slots
+                    .get(key.wrapping_sub(low) as u32 as usize)
+                    .copied()
+                    .unwrap_or(0)
+            };
             let items: &[i32] = items;
             let positions = positions_where(items, |key| group(key) != 0);
-            let groups = positions.iter().map(|&at| group(items[at as usize]) - 1).collect();
+            let groups = positions
+                .iter()
+                .map(|&at| group(items[at as usize]) - 1)
+                .collect();
             return Found { positions, groups };
         }
         let all = self.find(keys, rows);
         let positions = positions_where(&all, |group| group != NO_ROW);
-        Found { groups: positions.iter().map(|&at| all[at as usize]).collect(), positions }
+        Found {
+            groups: positions.iter().map(|&at| all[at as usize]).collect(),
+            positions,
+        }
     }
 
     fn encode(&mut self, keys: &[Vector], learn: bool) -> Vec<Vec<i64>> {
-        self.encoders.iter_mut().zip(keys).map(|(encoder, key)| encoder.encode(key, learn)).collect()
+        self.encoders
+            .iter_mut()
+            .zip(keys)
+            .map(|(encoder, key)| encoder.encode(key, learn))
+            .collect()
     }
 
     /// Where each key belongs, or its search starts. A key outside the direct ranges gets `NO_ROW`.
@@ -171,9 +202,17 @@ impl Groups {
             let (low, span) = (range.low, range.span());
             for (slot, &word) in slots.iter_mut().zip(words) {
                 let offset = word.wrapping_sub(low) as u64;
-                let digit = if word == NULL { 0 } else { (offset as u32).wrapping_add(1) };
+                let digit = if word == NULL {
+                    0
+                } else {
+                    (offset as u32).wrapping_add(1)
+                };
                 let inside = ((offset < span) | (word == NULL)) & (*slot != NO_ROW);
-                *slot = if inside { slot.wrapping_mul(span as u32 + 1).wrapping_add(digit) } else { NO_ROW };
+                *slot = if inside {
+                    slot.wrapping_mul(span as u32 + 1).wrapping_add(digit)
+                } else {
+                    NO_ROW
+                };
             }
         }
         slots
@@ -183,13 +222,16 @@ impl Groups {
     fn make_room(&mut self, keys: &[Vector], rows: usize) {
         self.seen = self.seen.take().and_then(|seen| {
             let columns = seen.iter().zip(&self.encoders).zip(keys);
-            columns.map(|((seen, encoder), key)| Some(seen.union(encoder.bounds(key)?))).collect()
+            columns
+                .map(|((seen, encoder), key)| Some(seen.union(encoder.bounds(key)?)))
+                .collect()
         });
         let most = self.len + rows;
         let fits = match (&self.direct, &self.seen) {
-            (Some(ranges), Some(seen)) => {
-                ranges.iter().zip(seen).all(|(range, seen)| range.union(*seen) == *range)
-            }
+            (Some(ranges), Some(seen)) => ranges
+                .iter()
+                .zip(seen)
+                .all(|(range, seen)| range.union(*seen) == *range),
             (Some(_), None) => false,
             (None, _) => most * 2 < self.slots.len(),
         };
@@ -199,18 +241,38 @@ impl Groups {
         // Ranges that have moved once will move again, so they get room to grow.
         let moved = self.direct.is_some();
         let roomy = |seen: &Bounds| {
-            let room = if moved { seen.span().min(LARGE_TABLE) } else { 0 };
-            Bounds { low: seen.low, high: seen.high.saturating_add_unsigned(room) }
+            let room = if moved {
+                seen.span().min(LARGE_TABLE)
+            } else {
+                0
+            };
+            Bounds {
+                low: seen.low,
+                high: seen.high.saturating_add_unsigned(room),
+            }
         };
         let size = |ranges: &[Bounds]| {
-            ranges.iter().fold(1u64, |size, range| size.saturating_mul(range.span().saturating_add(1)))
+            ranges.iter().fold(1u64, |size, range| {
+                size.saturating_mul(range.span().saturating_add(1))
+            })
         };
-        let affordable = (most as u64 * SPARSENESS).clamp(SMALL_TABLE, LARGE_TABLE).max(most as u64 * 4);
+        let affordable = (most as u64 * SPARSENESS)
+            .clamp(SMALL_TABLE, LARGE_TABLE)
+            .max(most as u64 * 4);
         self.layouts += usize::from(moved);
-        let ranges = self.seen.as_ref().map(|seen| seen.iter().map(roomy).collect::<Vec<_>>());
-        self.direct = ranges.filter(|ranges| size(ranges) <= affordable && self.layouts < MOST_LAYOUTS);
+        let ranges = self
+            .seen
+            .as_ref()
+            .map(|seen| seen.iter().map(roomy).collect::<Vec<_>>());
+        self.direct =
+            ranges.filter(|ranges| size(ranges) <= affordable && self.layouts < MOST_LAYOUTS);
         let hashed_size = (most * if most < 1 << 16 { 4 } else { 2 } + 2).next_power_of_two();
-        self.slots = vec![0; self.direct.as_deref().map_or(hashed_size, |ranges| size(ranges) as usize)];
+        self.slots = vec![
+            0;
+            self.direct
+                .as_deref()
+                .map_or(hashed_size, |ranges| size(ranges) as usize)
+        ];
         for (group, slot) in (1..).zip(self.home_slots(&self.keys)) {
             let mut slot = slot as usize;
             while self.slots[slot] != 0 {

@@ -14,16 +14,24 @@ pub(super) struct With {
 
 impl With {
     pub fn new(cte: &Cte, definition: Node, body: Node) -> With {
-        With { cte: cte.clone(), definition, defined: false, body }
+        With {
+            cte: cte.clone(),
+            definition,
+            defined: false,
+            body,
+        }
     }
 }
 
 impl Operator for With {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
         if !self.defined {
-            let Some(rows) = self.definition.materialize(cx)? else { return pending() };
+            let Some(rows) = self.definition.materialize(cx)? else {
+                return pending();
+            };
             cx.counters().built += rows.len() as u64;
-            cx.buffers.insert(self.cte.buffer, (rows, self.cte.columns.clone()));
+            cx.buffers
+                .insert(self.cte.buffer, (rows, self.cte.columns.clone()));
             self.defined = true;
         }
         let batch = self.body.next(cx)?;
@@ -41,11 +49,15 @@ pub(super) struct BufferScan {
 
 impl BufferScan {
     pub fn new(scan: &plan::BufferScan) -> BufferScan {
-        BufferScan { scan: scan.clone(), pieces: None }
+        BufferScan {
+            scan: scan.clone(),
+            pieces: None,
+        }
     }
 
     fn open(&self, cx: &Context) -> Result<Pieces> {
-        let unfilled = || Error::internal(format!("{} is read before it is computed", self.scan.alias));
+        let unfilled =
+            || Error::internal(format!("{} is read before it is computed", self.scan.alias));
         let (rows, columns) = cx.buffers.get(&self.scan.buffer).ok_or_else(unfilled)?;
         let mut renamed = Batch::new(rows.len(), []);
         for &(id, position) in &self.scan.columns {

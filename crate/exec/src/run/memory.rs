@@ -15,11 +15,18 @@ pub(super) struct Memory {
 
 impl Memory {
     pub fn new(limit: usize) -> Rc<Memory> {
-        Rc::new(Memory { used: Cell::new(0), peak: Cell::new(0), limit: Cell::new(limit) })
+        Rc::new(Memory {
+            used: Cell::new(0),
+            peak: Cell::new(0),
+            limit: Cell::new(limit),
+        })
     }
 
     pub fn reserve(self: &Rc<Memory>) -> Reservation {
-        Reservation { memory: self.clone(), bytes: 0 }
+        Reservation {
+            memory: self.clone(),
+            bytes: 0,
+        }
     }
 }
 
@@ -27,8 +34,14 @@ pub(super) fn refuse_past(bytes: usize, limit: usize) -> Result<()> {
     if bytes <= limit {
         return Ok(());
     }
-    let limit = if limit >= 1 << 30 { format!("{} GB", limit >> 30) } else { format!("{} MB", limit >> 20) };
-    let error = Error::limit(format!("the query's intermediate results passed the memory limit of {limit}"));
+    let limit = if limit >= 1 << 30 {
+        format!("{} GB", limit >> 30)
+    } else {
+        format!("{} MB", limit >> 20)
+    };
+    let error = Error::limit(format!(
+        "the query's intermediate results passed the memory limit of {limit}"
+    ));
     Err(error.with_hint("a join may lack its condition; or add a filter or a LIMIT"))
 }
 
@@ -73,7 +86,12 @@ pub(super) struct Kept {
 
 impl Kept {
     pub fn new(shape: Batch, memory: Reservation) -> Kept {
-        Kept { shape, parts: Vec::new(), rows: 0, memory }
+        Kept {
+            shape,
+            parts: Vec::new(),
+            rows: 0,
+            memory,
+        }
     }
 
     pub fn rows(&self) -> usize {
@@ -94,7 +112,11 @@ impl Kept {
     /// All the rows as one batch. Their memory stays reserved until this is dropped or cleared.
     pub fn take(&mut self) -> Batch {
         let parts = std::mem::take(&mut self.parts);
-        if parts.is_empty() { self.shape.clone() } else { Batch::concat(parts) }
+        if parts.is_empty() {
+            self.shape.clone()
+        } else {
+            Batch::concat(parts)
+        }
     }
 
     pub fn clear(&mut self) -> Result<()> {

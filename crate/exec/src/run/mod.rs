@@ -57,7 +57,12 @@ impl Context {
     }
 
     fn nulls(&self, columns: impl IntoIterator<Item = ColumnId>, rows: usize) -> Batch {
-        Batch::new(rows, columns.into_iter().map(|id| (id, Vector::nulls(self.ids[id].ty, rows))))
+        Batch::new(
+            rows,
+            columns
+                .into_iter()
+                .map(|id| (id, Vector::nulls(self.ids[id].ty, rows))),
+        )
     }
 
     /// A place to keep rows with these columns.
@@ -85,7 +90,12 @@ pub struct Execution {
 
 impl Execution {
     /// `output` lists the result's columns.
-    pub fn new(plan: &Plan, output: &[ColumnId], ids: &Identities, storage: &Storage) -> Result<Execution> {
+    pub fn new(
+        plan: &Plan,
+        output: &[ColumnId],
+        ids: &Identities,
+        storage: &Storage,
+    ) -> Result<Execution> {
         let mut cx = Context {
             storage: storage.clone(),
             ids: ids.clone(),
@@ -103,7 +113,13 @@ impl Execution {
             }
         });
         let output = output.iter().map(|&id| (id, Vec::new())).collect();
-        Ok(Execution { root, result_memory: cx.memory.reserve(), cx, output, table_rows })
+        Ok(Execution {
+            root,
+            result_memory: cx.memory.reserve(),
+            cx,
+            output,
+            table_rows,
+        })
     }
 
     pub fn with_memory_limit(self, bytes: usize) -> Execution {
@@ -121,8 +137,9 @@ impl Execution {
                     for (id, parts) in &mut self.output {
                         let vector = batch.column(*id)?;
                         // The parts are copied once more when they are joined.
-                        self.result_memory
-                            .grow(vector.bytes() + vector.len() * vector.width() + size_of::<Vector>())?;
+                        self.result_memory.grow(
+                            vector.bytes() + vector.len() * vector.width() + size_of::<Vector>(),
+                        )?;
                         parts.push(vector.clone());
                     }
                 }
@@ -133,25 +150,40 @@ impl Execution {
 
     /// The share of the plan's tables that has been scanned, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        (self.cx.profile.total(|operator| operator.scanned) as f64 / self.table_rows.max(1) as f64).min(1.0)
+        (self.cx.profile.total(|operator| operator.scanned) as f64 / self.table_rows.max(1) as f64)
+            .min(1.0)
     }
 
     /// What has been done so far. After an error, it shows where the rows came from.
     pub fn profile(&self) -> Profile {
-        Profile { peak_bytes: self.cx.memory.peak.get(), ..self.cx.profile.clone() }
+        Profile {
+            peak_bytes: self.cx.memory.peak.get(),
+            ..self.cx.profile.clone()
+        }
     }
 
     /// Runs whatever is left.
     pub fn finish(mut self) -> Result<Outcome> {
         while !self.advance(usize::MAX)? {}
         let profile = self.profile();
-        let columns = self.output.into_iter().map(|(id, parts)| Vector::concat(self.cx.ids[id].ty, &parts));
-        Ok(Outcome { table: Table::new(columns.collect()), profile })
+        let columns = self
+            .output
+            .into_iter()
+            .map(|(id, parts)| Vector::concat(self.cx.ids[id].ty, &parts));
+        Ok(Outcome {
+            table: Table::new(columns.collect()),
+            profile,
+        })
     }
 }
 
 /// Runs a plan to its end.
-pub fn execute(plan: &Plan, output: &[ColumnId], ids: &Identities, storage: &Storage) -> Result<Outcome> {
+pub fn execute(
+    plan: &Plan,
+    output: &[ColumnId],
+    ids: &Identities,
+    storage: &Storage,
+) -> Result<Outcome> {
     Execution::new(plan, output, ids, storage)?.finish()
 }
 
@@ -160,12 +192,21 @@ fn pending() -> Result<Option<Batch>> {
     Ok(Some(Batch::default()))
 }
 
-fn evaluate_all<'a>(exprs: impl IntoIterator<Item = &'a plan::Expr>, batch: &Batch) -> Result<Vec<Vector>> {
-    exprs.into_iter().map(|expr| plan::eval::evaluate(expr, batch)).collect()
+fn evaluate_all<'a>(
+    exprs: impl IntoIterator<Item = &'a plan::Expr>,
+    batch: &Batch,
+) -> Result<Vec<Vector>> {
+    exprs
+        .into_iter()
+        .map(|expr| plan::eval::evaluate(expr, batch))
+        .collect()
 }
 
 fn columns_of(batch: &Batch, columns: &[ColumnId]) -> Result<Vec<Vector>> {
-    columns.iter().map(|&id| batch.column(id).cloned()).collect()
+    columns
+        .iter()
+        .map(|&id| batch.column(id).cloned())
+        .collect()
 }
 
 /// Hands out a large batch in pieces.

@@ -4,7 +4,8 @@ use plan::eval::Batch;
 use plan::{ColumnSet, Op, Plan, Predicate, Result};
 
 use super::{
-    Context, Kept, Operator, Pieces, aggregate, buffer, join, scan, set, sort, stream, transfer, window,
+    Context, Kept, Operator, Pieces, aggregate, buffer, join, scan, set, sort, stream, transfer,
+    window,
 };
 
 pub(super) struct Node {
@@ -23,11 +24,26 @@ impl Node {
     }
 
     /// A node right below a filter, whose predicates an index scan can use.
-    fn under(filter: &[Predicate], plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Node> {
-        let columns: ColumnSet = plan.output().iter().filter(|&id| wanted.contains(id)).collect();
+    fn under(
+        filter: &[Predicate],
+        plan: &Plan,
+        wanted: &ColumnSet,
+        cx: &mut Context,
+    ) -> Result<Node> {
+        let columns: ColumnSet = plan
+            .output()
+            .iter()
+            .filter(|&id| wanted.contains(id))
+            .collect();
         let inputs = inputs(plan, &columns, cx)?;
-        let operator = operator(filter, plan, inputs, &columns, cx).map_err(|error| error.at(plan.span))?;
-        Ok(Node { plan: plan.clone(), columns, operator: Some(operator), ahead: None })
+        let operator =
+            operator(filter, plan, inputs, &columns, cx).map_err(|error| error.at(plan.span))?;
+        Ok(Node {
+            plan: plan.clone(),
+            columns,
+            operator: Some(operator),
+            ahead: None,
+        })
     }
 
     pub fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
@@ -36,9 +52,13 @@ impl Node {
             self.ahead.take_if(|_| piece.is_none());
             return Ok(piece);
         }
-        let Some(operator) = &mut self.operator else { return Ok(None) };
+        let Some(operator) = &mut self.operator else {
+            return Ok(None);
+        };
         let caller = std::mem::replace(&mut cx.node, self.plan.id);
-        let batch = operator.next(cx).map_err(|error| error.at(self.plan.span))?;
+        let batch = operator
+            .next(cx)
+            .map_err(|error| error.at(self.plan.span))?;
         let counters = cx.counters();
         counters.rows += batch.as_ref().map_or(0, Batch::len) as u64;
         counters.finished = batch.is_none();
@@ -53,7 +73,9 @@ impl Node {
             return Ok(Some(pieces.whole.clone()));
         }
         let batch = self.next(cx)?;
-        let (kept, pieces) = self.ahead.get_or_insert_with(|| (cx.keep(&self.columns), None));
+        let (kept, pieces) = self
+            .ahead
+            .get_or_insert_with(|| (cx.keep(&self.columns), None));
         match batch {
             Some(batch) => kept.push(batch).map(|()| None),
             None => Ok(Some(pieces.insert(Pieces::new(kept.take())).whole.clone())),
@@ -65,17 +87,35 @@ impl Node {
 #[inline(never)]
 fn inputs(plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Vec<Node>> {
     let mut nodes = Vec::with_capacity(plan.inputs.len());
-    let filter = if let Op::Filter(predicates) = &plan.op { &predicates[..] } else { &[] };
+    let filter = if let Op::Filter(predicates) = &plan.op {
+        &predicates[..]
+    } else {
+        &[]
+    };
     // A set operation makes its own.
-    for (index, input) in plan.inputs.iter().enumerate().filter(|_| !matches!(plan.op, Op::SetOperation(_))) {
-        nodes.push(Node::under(filter, input, &read_from(plan, index, wanted), cx)?);
+    for (index, input) in plan
+        .inputs
+        .iter()
+        .enumerate()
+        .filter(|_| !matches!(plan.op, Op::SetOperation(_)))
+    {
+        nodes.push(Node::under(
+            filter,
+            input,
+            &read_from(plan, index, wanted),
+            cx,
+        )?);
     }
     Ok(nodes)
 }
 
 #[inline(never)]
 fn read_from(plan: &Plan, input: usize, wanted: &ColumnSet) -> ColumnSet {
-    let mut read = if matches!(plan.op, Op::Project(_)) { ColumnSet::default() } else { wanted.clone() };
+    let mut read = if matches!(plan.op, Op::Project(_)) {
+        ColumnSet::default()
+    } else {
+        wanted.clone()
+    };
     match &plan.op {
         Op::Project(items) => {
             let items = items.iter().filter(|item| wanted.contains(item.column));
@@ -98,26 +138,48 @@ fn operator(
     cx: &mut Context,
 ) -> Result<Box<dyn Operator>> {
     let mut inputs = inputs.into_iter();
-    let mut input = || inputs.next().expect("a plan has the inputs that its operator needs");
+    let mut input = || {
+        inputs
+            .next()
+            .expect("a plan has the inputs that its operator needs")
+    };
     Ok(match &plan.op {
         Op::Scan(table) => Box::new(scan::TableScan::new(table, wanted, filter, cx)?),
         Op::Values { columns, rows } => Box::new(scan::Values::new(columns, rows)),
-        Op::Series { column, start, stop, step, inclusive } => {
-            Box::new(scan::Series::new(*column, [start, stop, step], *inclusive)?)
-        }
+        Op::Series {
+            column,
+            start,
+            stop,
+            step,
+            inclusive,
+        } => Box::new(scan::Series::new(*column, [start, stop, step], *inclusive)?),
         Op::Filter(predicates) => Box::new(stream::Filter::new(input(), predicates, wanted)),
         Op::Project(items) => {
-            let items = items.iter().filter(|item| wanted.contains(item.column)).cloned().collect();
-            Box::new(stream::Project { input: input(), items })
+            let items = items
+                .iter()
+                .filter(|item| wanted.contains(item.column))
+                .cloned()
+                .collect();
+            Box::new(stream::Project {
+                input: input(),
+                items,
+            })
         }
-        Op::Limit { limit, offset } => {
-            Box::new(stream::Limit { input: input(), limit: *limit, offset: *offset })
-        }
+        Op::Limit { limit, offset } => Box::new(stream::Limit {
+            input: input(),
+            limit: *limit,
+            offset: *offset,
+        }),
         Op::Join(spec) => Box::new(join::Join::new(plan, spec, [input(), input()], wanted, cx)?),
         Op::Aggregate(spec) => Box::new(aggregate::Aggregate::new(input(), spec, cx)),
         Op::Window(calls) => Box::new(window::Window::new(input(), calls, cx)),
         Op::Sort(keys) => Box::new(sort::Sort::new(input(), keys, 0, 0..usize::MAX, cx)),
-        Op::TopN { keys, partition, limit, offset } => {
+        Op::TopN {
+            keys,
+            partition,
+            limit,
+            offset,
+        } => {
             let size = |rows: u64| usize::try_from(rows).unwrap_or(usize::MAX);
             Box::new(sort::Sort::new(
                 input(),
@@ -129,7 +191,9 @@ fn operator(
         }
         Op::SetOperation(spec) => Box::new(set::SetOperation::new(plan, spec, cx)?),
         Op::With(cte) => Box::new(buffer::With::new(cte, input(), input())),
-        Op::CreateFilters(filters) => Box::new(transfer::CreateFilters::new(plan.id, input(), filters, cx)),
+        Op::CreateFilters(filters) => {
+            Box::new(transfer::CreateFilters::new(plan.id, input(), filters, cx))
+        }
         Op::UseFilters(filters) => Box::new(transfer::UseFilters::new(input(), filters, wanted)),
         Op::BufferScan(spec) => Box::new(buffer::BufferScan::new(spec)),
     })

@@ -78,7 +78,8 @@ impl Profile {
 
     pub(super) fn operator_mut(&mut self, node: NodeId) -> &mut OperatorProfile {
         let index = node.0 as usize;
-        self.operators.resize(self.operators.len().max(index + 1), None);
+        self.operators
+            .resize(self.operators.len().max(index + 1), None);
         self.operators[index].get_or_insert_default()
     }
 }

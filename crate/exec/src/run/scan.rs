@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use plan::eval::{self, Batch};
 use plan::vector::VectorBuilder;
-use plan::{ColumnId, ColumnSet, DataType, Error, Expr, Predicate, Result, ScalarFunction, Value, kernel};
+use plan::{
+    ColumnId, ColumnSet, DataType, Error, Expr, Predicate, Result, ScalarFunction, Value, kernel,
+};
 
 use super::{BATCH_ROWS, Context, Operator};
 use crate::Table;
@@ -19,10 +21,12 @@ pub(super) fn stored<'a>(
 ) -> Result<(&'a Table, Batch)> {
     let Some(table) = cx.storage.get(scan.table.id) else {
         let error = Error::input(format!("the table {} has no rows loaded", scan.table.name));
-        return Err(error.with_hint("a query can be planned on statistics alone, but running it needs data"));
+        return Err(error
+            .with_hint("a query can be planned on statistics alone, but running it needs data"));
     };
     let columns = scan.columns.iter().filter(|(id, _)| wanted.contains(*id));
-    scan.table.refuse_unknown(columns.clone().map(|&(_, position)| position))?;
+    scan.table
+        .refuse_unknown(columns.clone().map(|&(_, position)| position))?;
     let columns = columns.map(|&(id, position)| (id, table.columns[position].clone()));
     Ok((table, Batch::borrowing(table.rows(), columns)))
 }
@@ -56,7 +60,9 @@ impl TableScan {
 
     fn open(&self) -> (Option<Arc<SortedIndex>>, Range<usize>) {
         let mut range = 0..self.rows.len();
-        let Some(definition) = &self.scan.index else { return (None, range) };
+        let Some(definition) = &self.scan.index else {
+            return (None, range);
+        };
         let index = self.table.index(&definition.columns);
         for (depth, predicate) in self.scan.bounds(definition, &self.predicates) {
             if let Some((_, comparison, value)) = predicate.expr.as_column_comparison() {
@@ -91,14 +97,21 @@ pub(super) struct Values {
 
 impl Values {
     pub fn new(columns: &[ColumnId], rows: &[Vec<Expr>]) -> Values {
-        Values { columns: columns.to_vec(), rows: Vec::from(rows).into_iter() }
+        Values {
+            columns: columns.to_vec(),
+            rows: Vec::from(rows).into_iter(),
+        }
     }
 }
 
 impl Operator for Values {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
         let len = self.rows.len().min(BATCH_ROWS);
-        let mut builders: Vec<_> = self.columns.iter().map(|&id| VectorBuilder::new(cx.ids[id].ty)).collect();
+        let mut builders: Vec<_> = self
+            .columns
+            .iter()
+            .map(|&id| VectorBuilder::new(cx.ids[id].ty))
+            .collect();
         for row in self.rows.by_ref().take(len) {
             for (builder, expr) in builders.iter_mut().zip(&row) {
                 builder.push(&eval::constant(expr)?);
@@ -121,13 +134,27 @@ pub(super) struct Series {
 
 impl Series {
     pub fn new(column: ColumnId, bounds: [&Expr; 3], inclusive: bool) -> Result<Series> {
-        let [start, stop, step] =
-            [eval::constant(bounds[0])?, eval::constant(bounds[1])?, eval::constant(bounds[2])?];
+        let [start, stop, step] = [
+            eval::constant(bounds[0])?,
+            eval::constant(bounds[1])?,
+            eval::constant(bounds[2])?,
+        ];
         if step.as_f64() == Some(0.0) {
             return Err(Error::execution("the step of a series cannot be zero"));
         }
-        let next = if stop.is_null() || step.is_null() { Value::Null } else { start };
-        Ok(Series { column, ty: bounds[0].ty, next, stop, step, inclusive })
+        let next = if stop.is_null() || step.is_null() {
+            Value::Null
+        } else {
+            start
+        };
+        Ok(Series {
+            column,
+            ty: bounds[0].ty,
+            next,
+            stop,
+            step,
+            inclusive,
+        })
     }
 }
 
@@ -137,13 +164,17 @@ impl Operator for Series {
         let mut values = VectorBuilder::new(self.ty);
         while values.len() < BATCH_ROWS && !self.next.is_null() {
             let order = self.next.cmp(&self.stop);
-            if if order.is_eq() { !self.inclusive } else { order.is_gt() == ascending } {
+            if if order.is_eq() {
+                !self.inclusive
+            } else {
+                order.is_gt() == ascending
+            } {
                 break;
             }
             values.push(&self.next);
             // What overflows its type has passed the stop as well.
-            self.next =
-                kernel::binary(ScalarFunction::Add, &self.next, &self.step, self.ty).unwrap_or(Value::Null);
+            self.next = kernel::binary(ScalarFunction::Add, &self.next, &self.step, self.ty)
+                .unwrap_or(Value::Null);
         }
         cx.counters().scanned += values.len() as u64;
         let values = kernel::cast(&values.finish(), cx.ids[self.column].ty)?;

@@ -28,10 +28,16 @@ impl SetOperation {
             inputs: Vec::new(),
             seen: Groups::new(spec.columns.len()),
             counts: Vec::new(),
-            rounds: spec.recursive.map(|_| [cx.keep(&columns), cx.keep(&columns)]),
+            rounds: spec
+                .recursive
+                .map(|_| [cx.keep(&columns), cx.keep(&columns)]),
             memory: cx.memory.reserve(),
         };
-        for index in 0..if spec.recursive.is_some() { 1 } else { plan.inputs.len() } {
+        for index in 0..if spec.recursive.is_some() {
+            1
+        } else {
+            plan.inputs.len()
+        } {
             set.open(index, cx)?;
         }
         if spec.kind == SetKind::Union {
@@ -42,7 +48,8 @@ impl SetOperation {
 
     fn open(&mut self, index: usize, cx: &mut Context) -> Result<()> {
         let wanted = self.spec.sources[index].iter().copied().collect();
-        self.inputs.push((index, Node::new(&self.plan.inputs[index], &wanted, cx)?));
+        self.inputs
+            .push((index, Node::new(&self.plan.inputs[index], &wanted, cx)?));
         Ok(())
     }
 
@@ -53,7 +60,8 @@ impl SetOperation {
         {
             std::mem::swap(added, read);
             added.clear()?;
-            cx.buffers.insert(buffer, (read.take(), self.spec.columns.clone()));
+            cx.buffers
+                .insert(buffer, (read.take(), self.spec.columns.clone()));
             self.open(1, cx)?;
         }
         Ok(())
@@ -61,10 +69,13 @@ impl SetOperation {
 
     /// Which of an input's rows are output.
     fn passing(&mut self, input: usize, batch: &Batch, cx: &mut Context) -> Result<Vec<u32>> {
-        let (groups, started) = self.seen.add(&columns_of(batch, &self.spec.columns)?, batch.len());
+        let (groups, started) = self
+            .seen
+            .add(&columns_of(batch, &self.spec.columns)?, batch.len());
         cx.counters().probed += batch.len() as u64;
         cx.counters().built += started.len() as u64;
-        self.memory.resize(self.seen.bytes() + 8 * self.counts.len())?;
+        self.memory
+            .resize(self.seen.bytes() + 8 * self.counts.len())?;
         if self.spec.kind == SetKind::Union
             || (self.spec.kind, self.spec.all, input) == (SetKind::Except, false, 0)
         {
@@ -89,7 +100,9 @@ impl SetOperation {
 
 impl Operator for SetOperation {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
-        let Some((index, input)) = self.inputs.last_mut() else { return Ok(None) };
+        let Some((index, input)) = self.inputs.last_mut() else {
+            return Ok(None);
+        };
         let (index, batch) = (*index, input.next(cx)?);
         let Some(batch) = batch else {
             self.inputs.pop();

@@ -7,7 +7,9 @@ use plan::eval::Batch;
 use plan::vector::Vector;
 use plan::{Result, SortKey};
 
-use super::{BATCH_ROWS, Context, Kept, Node, Operator, Pieces, Reservation, evaluate_all, pending};
+use super::{
+    BATCH_ROWS, Context, Kept, Node, Operator, Pieces, Reservation, evaluate_all, pending,
+};
 use crate::index::compare;
 
 /// Compares the rows of a batch by some keys.
@@ -18,7 +20,9 @@ pub(super) struct RowOrder {
 impl RowOrder {
     pub fn new(keys: &[SortKey], batch: &Batch) -> Result<RowOrder> {
         let vectors = evaluate_all(keys.iter().map(|key| &key.expr), batch)?;
-        Ok(RowOrder { keys: vectors.into_iter().zip(keys.iter().cloned()).collect() })
+        Ok(RowOrder {
+            keys: vectors.into_iter().zip(keys.iter().cloned()).collect(),
+        })
     }
 
     pub fn compare(&self, a: u32, b: u32) -> Ordering {
@@ -43,11 +47,17 @@ impl RowOrder {
     /// The sorted `rows` that lie in `range` among those that agree on the first `keys`.
     fn of_each_partition(&self, rows: &[u32], keys: usize, range: Range<usize>) -> Vec<u32> {
         let partitions = rows.chunk_by(|&a, &b| self.compare_by(0..keys, a, b).is_eq());
-        partitions.flat_map(|rows| rows.iter().take(range.end).skip(range.start)).copied().collect()
+        partitions
+            .flat_map(|rows| rows.iter().take(range.end).skip(range.start))
+            .copied()
+            .collect()
     }
 
     fn bytes(&self) -> usize {
-        self.keys.iter().map(|(vector, _)| vector.len() * vector.width()).sum()
+        self.keys
+            .iter()
+            .map(|(vector, _)| vector.len() * vector.width())
+            .sum()
     }
 }
 
@@ -73,7 +83,14 @@ impl Sorter {
         let order = RowOrder::new(keys, batch)?;
         memory.resize(12 * batch.len() + order.bytes())?;
         let rows = (0..batch.len() as u32).collect();
-        Ok(Sorter { order, rows, run: 0, merged: Vec::new(), sides: [0..0, 0..0], _memory: memory })
+        Ok(Sorter {
+            order,
+            rows,
+            run: 0,
+            merged: Vec::new(),
+            sides: [0..0, 0..0],
+            _memory: memory,
+        })
     }
 
     /// Places one batch of rows. True once all are in order.
@@ -93,9 +110,14 @@ impl Sorter {
             }
             for _ in start..end {
                 let [left, right] = &self.sides;
-                let overtakes = || self.order.compare(self.rows[right.start], self.rows[left.start]).is_lt();
+                let overtakes = || {
+                    self.order
+                        .compare(self.rows[right.start], self.rows[left.start])
+                        .is_lt()
+                };
                 let side = usize::from(left.is_empty() || (!right.is_empty() && overtakes()));
-                self.merged.extend(self.sides[side].next().map(|at| self.rows[at]));
+                self.merged
+                    .extend(self.sides[side].next().map(|at| self.rows[at]));
             }
         }
         if end == len {
@@ -122,9 +144,24 @@ pub(super) struct Sort {
 }
 
 impl Sort {
-    pub fn new(input: Node, keys: &[SortKey], partition: usize, range: Range<usize>, cx: &Context) -> Sort {
+    pub fn new(
+        input: Node,
+        keys: &[SortKey],
+        partition: usize,
+        range: Range<usize>,
+        cx: &Context,
+    ) -> Sort {
         let (kept, needed) = (cx.keep(&input.columns), range.end);
-        Sort { kept, input, keys: keys.to_vec(), partition, range, needed, sorting: None, sorted: None }
+        Sort {
+            kept,
+            input,
+            keys: keys.to_vec(),
+            partition,
+            range,
+            needed,
+            sorting: None,
+            sorted: None,
+        }
     }
 
     /// Drops all but the first rows, which stay in their order of arrival so that ties do.
@@ -133,7 +170,9 @@ impl Sort {
         let order = RowOrder::new(&self.keys, &batch)?;
         let mut rows: Vec<u32> = (0..batch.len() as u32).collect();
         if self.partition == 0 {
-            rows.select_nth_unstable_by(self.range.end, |&a, &b| order.compare(a, b).then(a.cmp(&b)));
+            rows.select_nth_unstable_by(self.range.end, |&a, &b| {
+                order.compare(a, b).then(a.cmp(&b))
+            });
             rows.truncate(self.range.end);
         } else {
             rows.sort_by(|&a, &b| order.compare(a, b));
@@ -153,7 +192,11 @@ impl Operator for Sort {
         }
         if let Some((batch, sorter)) = &mut self.sorting {
             if sorter.step() {
-                let rows = sorter.order.of_each_partition(&sorter.rows, self.partition, self.range.clone());
+                let rows = sorter.order.of_each_partition(
+                    &sorter.rows,
+                    self.partition,
+                    self.range.clone(),
+                );
                 self.sorted = Some(Pieces::new(batch.pick(&rows)));
             }
             return pending();

@@ -13,14 +13,23 @@ pub(super) struct Filter {
 
 impl Filter {
     pub fn new(input: Node, predicates: &[Predicate], wanted: &ColumnSet) -> Filter {
-        let predicates = predicates.iter().map(|predicate| predicate.expr.clone()).collect();
-        Filter { input, predicates, wanted: wanted.clone() }
+        let predicates = predicates
+            .iter()
+            .map(|predicate| predicate.expr.clone())
+            .collect();
+        Filter {
+            input,
+            predicates,
+            wanted: wanted.clone(),
+        }
     }
 }
 
 impl Operator for Filter {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
-        let Some(batch) = self.input.next(cx)? else { return Ok(None) };
+        let Some(batch) = self.input.next(cx)? else {
+            return Ok(None);
+        };
         let passing = eval::select_all(&self.predicates, &batch)?;
         Ok(Some(batch.keeping(&self.wanted).filter(&passing)))
     }
@@ -64,15 +73,22 @@ impl Operator for Limit {
         if self.limit == Some(0) {
             return Ok(None);
         }
-        let Some(batch) = self.input.next(cx)? else { return Ok(None) };
+        let Some(batch) = self.input.next(cx)? else {
+            return Ok(None);
+        };
         let skipped = self.offset.min(batch.len() as u64);
-        let taken = self.limit.unwrap_or(u64::MAX).min(batch.len() as u64 - skipped);
+        let taken = self
+            .limit
+            .unwrap_or(u64::MAX)
+            .min(batch.len() as u64 - skipped);
         self.offset -= skipped;
         self.limit = self.limit.map(|limit| limit - taken);
         if taken == 0 {
             pending()
         } else {
-            Ok(Some(batch.slice(skipped as usize..(skipped + taken) as usize)))
+            Ok(Some(
+                batch.slice(skipped as usize..(skipped + taken) as usize),
+            ))
         }
     }
 }

@@ -27,9 +27,19 @@ pub(super) struct Source {
 
 impl Source {
     /// Takes one step towards a filter.
-    fn build(&mut self, wanted: &KeyFilter, cx: &mut Context) -> Result<Option<Rc<RefCell<KeySet>>>> {
-        let Some(rows) = self.input.materialize(cx)? else { return Ok(None) };
-        let index = self.filters.iter().position(|filter| filter.id == wanted.id).unwrap_or_default();
+    fn build(
+        &mut self,
+        wanted: &KeyFilter,
+        cx: &mut Context,
+    ) -> Result<Option<Rc<RefCell<KeySet>>>> {
+        let Some(rows) = self.input.materialize(cx)? else {
+            return Ok(None);
+        };
+        let index = self
+            .filters
+            .iter()
+            .position(|filter| filter.id == wanted.id)
+            .unwrap_or_default();
         if self.sets[index].is_none() {
             let filter = &self.filters[index];
             let mut building = cx.memory.reserve();
@@ -50,12 +60,27 @@ pub(super) struct CreateFilters {
 }
 
 impl CreateFilters {
-    pub fn new(node: NodeId, input: Node, filters: &[KeyFilter], cx: &mut Context) -> CreateFilters {
+    pub fn new(
+        node: NodeId,
+        input: Node,
+        filters: &[KeyFilter],
+        cx: &mut Context,
+    ) -> CreateFilters {
         let sets = filters.iter().map(|_| None).collect();
-        let source = Source { node, input, filters: filters.to_vec(), sets, memory: cx.memory.reserve() };
+        let source = Source {
+            node,
+            input,
+            filters: filters.to_vec(),
+            sets,
+            memory: cx.memory.reserve(),
+        };
         let source = Rc::new(RefCell::new(source));
-        cx.filters.extend(filters.iter().map(|filter| (filter.id, source.clone())));
-        CreateFilters { source, output: None }
+        cx.filters
+            .extend(filters.iter().map(|filter| (filter.id, source.clone())));
+        CreateFilters {
+            source,
+            output: None,
+        }
     }
 }
 
@@ -64,7 +89,12 @@ impl Operator for CreateFilters {
         if let Some(pieces) = &mut self.output {
             return Ok(pieces.next());
         }
-        self.output = self.source.borrow_mut().input.materialize(cx)?.map(super::Pieces::new);
+        self.output = self
+            .source
+            .borrow_mut()
+            .input
+            .materialize(cx)?
+            .map(super::Pieces::new);
         pending()
     }
 }
@@ -98,12 +128,23 @@ impl UseFilters {
 impl Operator for UseFilters {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
         if let Some(spec) = self.awaited.last() {
-            let unready =
-                || Error::internal(format!("the filter from {} cannot be built in time", spec.peer));
+            let unready = || {
+                Error::internal(format!(
+                    "the filter from {} cannot be built in time",
+                    spec.peer
+                ))
+            };
             let source = cx.filters.get(&spec.id).cloned().ok_or_else(unready)?;
-            if let Some(set) = source.try_borrow_mut().map_err(|_| unready())?.build(spec, cx)? {
-                let (form, bytes, filters) =
-                    (set.borrow().form(), set.borrow().bytes(), &mut cx.profile.filters);
+            if let Some(set) = source
+                .try_borrow_mut()
+                .map_err(|_| unready())?
+                .build(spec, cx)?
+            {
+                let (form, bytes, filters) = (
+                    set.borrow().form(),
+                    set.borrow().bytes(),
+                    &mut cx.profile.filters,
+                );
                 let record = filters
                     .iter()
                     .position(|known| (known.node, known.filter) == (cx.node, spec.id.0))
@@ -118,14 +159,20 @@ impl Operator for UseFilters {
                         });
                         filters.len() - 1
                     });
-                self.applied.extend(self.awaited.pop().map(|spec| Applied { spec, set, record }));
+                self.applied
+                    .extend(self.awaited.pop().map(|spec| Applied { spec, set, record }));
             }
             return pending();
         }
-        let Some(mut batch) = self.input.next(cx)? else { return Ok(None) };
+        let Some(mut batch) = self.input.next(cx)? else {
+            return Ok(None);
+        };
         for filter in &mut self.applied {
             if !batch.is_empty() {
-                let passing = filter.set.borrow_mut().passing(&evaluate_all(&filter.spec.keys, &batch)?);
+                let passing = filter
+                    .set
+                    .borrow_mut()
+                    .passing(&evaluate_all(&filter.spec.keys, &batch)?);
                 cx.counters().probed += batch.len() as u64;
                 cx.profile.filter_work += batch.len() as u64;
                 let record = &mut cx.profile.filters[filter.record];
@@ -135,13 +182,16 @@ impl Operator for UseFilters {
             }
         }
         let records = &cx.profile.filters;
-        let useless =
-            |filter: &FilterProfile| filter.probed >= TRIAL_ROWS && filter.passed * 10 > filter.probed * 9;
-        self.applied
-            .retain(|filter| filter.spec.kind == FilterKind::Exact || !useless(&records[filter.record]));
+        let useless = |filter: &FilterProfile| {
+            filter.probed >= TRIAL_ROWS && filter.passed * 10 > filter.probed * 9
+        };
+        self.applied.retain(|filter| {
+            filter.spec.kind == FilterKind::Exact || !useless(&records[filter.record])
+        });
         // The filter that has dropped the most goes first.
-        self.applied
-            .sort_by_key(|filter| records[filter.record].passed * 64 / records[filter.record].probed.max(1));
+        self.applied.sort_by_key(|filter| {
+            records[filter.record].passed * 64 / records[filter.record].probed.max(1)
+        });
         Ok(Some(batch.keeping(&self.wanted)))
     }
 }

@@ -17,13 +17,21 @@ fn columns(types: &[DataType], rows: &[Row]) -> Vec<Vector> {
 fn keys_are_numbered_as_a_map_would_number_them() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..60 {
-        let types: Vec<_> = (0..random.u32(1..4)).map(|_| KEY_TYPES[random.u32(..5) as usize]).collect();
+        let types: Vec<_> = (0..random.u32(1..4))
+            .map(|_| KEY_TYPES[random.u32(..5) as usize])
+            .collect();
         let (mut groups, mut expected) = (Groups::new(types.len()), BTreeMap::<Row, u32>::new());
         for batch in 0..14 {
             let rows = table(&mut random, &types, 150, 2 << (batch * 2));
-            let known: Vec<u32> =
-                rows.iter().map(|row| expected.get(row).copied().unwrap_or(NO_ROW)).collect();
-            assert_eq!(groups.find(&columns(&types, &rows), rows.len()), known, "{types:?}");
+            let known: Vec<u32> = rows
+                .iter()
+                .map(|row| expected.get(row).copied().unwrap_or(NO_ROW))
+                .collect();
+            assert_eq!(
+                groups.find(&columns(&types, &rows), rows.len()),
+                known,
+                "{types:?}"
+            );
             let number = |row: &Vec<Value>| {
                 let next = expected.len() as u32;
                 *expected.entry(row.clone()).or_insert(next)

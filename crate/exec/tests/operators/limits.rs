@@ -8,7 +8,10 @@ fn runaway(bench: &mut Bench) -> (Plan, plan::Expr) {
     let (mut plan, columns) = bench.scan(&[DataType::Integer], &rows, None);
     for _ in 0..2 {
         let (other, _) = bench.scan(&[DataType::Integer], &rows, None);
-        plan = bench.node(Op::Join(Join::new(JoinKind::Inner, Vec::new())), [plan, other]);
+        plan = bench.node(
+            Op::Join(Join::new(JoinKind::Inner, Vec::new())),
+            [plan, other],
+        );
     }
     (plan, columns[0].clone())
 }
@@ -19,7 +22,12 @@ fn a_runaway_join_stops_at_the_memory_limit() {
     let (join, column) = runaway(&mut bench);
     let sort = bench.node(Op::Sort(vec![ascending(&column)]), [join.clone()]);
     for plan in [join, sort] {
-        let error = bench.start(&plan).unwrap().with_memory_limit(8 << 20).finish().unwrap_err();
+        let error = bench
+            .start(&plan)
+            .unwrap()
+            .with_memory_limit(8 << 20)
+            .finish()
+            .unwrap_err();
         assert_eq!(error.kind, ErrorKind::Limit);
         assert!(error.message.contains("8 MB"), "{error}");
     }
@@ -33,7 +41,13 @@ fn a_run_pauses_after_bounded_work_and_a_limit_ends_it_early() {
     assert!(!execution.advance(50).unwrap());
     assert!((1..1_000_000).contains(&execution.profile().work()));
 
-    let limit = bench.node(Op::Limit { limit: Some(3), offset: 20_000 }, [join.clone()]);
+    let limit = bench.node(
+        Op::Limit {
+            limit: Some(3),
+            offset: 20_000,
+        },
+        [join.clone()],
+    );
     let outcome = bench.start(&limit).unwrap().finish().unwrap();
     assert_eq!(outcome.table.rows(), 3);
     assert!(!outcome.profile.operator(join.id).unwrap().finished);

@@ -14,7 +14,9 @@ pub fn implies(first: (Comparison, &Value), second: (Comparison, &Value)) -> boo
         (NotEqual, NotEqual) => order.is_eq(),
         (Less, Less | LessOrEqual | NotEqual) | (LessOrEqual, LessOrEqual) => order.is_le(),
         (LessOrEqual, Less | NotEqual) => order.is_lt(),
-        (Greater, Greater | GreaterOrEqual | NotEqual) | (GreaterOrEqual, GreaterOrEqual) => order.is_ge(),
+        (Greater, Greater | GreaterOrEqual | NotEqual) | (GreaterOrEqual, GreaterOrEqual) => {
+            order.is_ge()
+        }
         (GreaterOrEqual, Greater | NotEqual) => order.is_gt(),
         _ => false,
     }
@@ -27,7 +29,9 @@ pub type Bounds<'a> = (&'a Value, &'a Value);
 pub fn decide(comparison: Comparison, left: Bounds, right: Bounds) -> Option<bool> {
     let possible = left.0.cmp(right.1)..=left.1.cmp(right.0);
     let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater].into_iter();
-    let mut verdicts = orders.filter(|order| possible.contains(order)).map(|order| comparison.holds(order));
+    let mut verdicts = orders
+        .filter(|order| possible.contains(order))
+        .map(|order| comparison.holds(order));
     let first = verdicts.next()?;
     verdicts.all(|verdict| verdict == first).then_some(first)
 }
@@ -35,19 +39,34 @@ pub fn decide(comparison: Comparison, left: Bounds, right: Bounds) -> Option<boo
 /// The bounds of the loaded rows that `column` is read from.
 pub fn of_column<'a>(plan: &Plan, column: ColumnId, facts: &'a Facts) -> Option<Bounds<'a>> {
     let copied = |items: &[plan::Assignment]| {
-        of_column(plan.input(), items.iter().find(|item| item.column == column)?.expr.as_column()?, facts)
+        of_column(
+            plan.input(),
+            items
+                .iter()
+                .find(|item| item.column == column)?
+                .expr
+                .as_column()?,
+            facts,
+        )
     };
     match &plan.op {
         Op::Scan(scan) => {
             let &(_, position) = scan.columns.iter().find(|(id, _)| *id == column)?;
-            let (low, high) =
-                facts.column(TableColumn { table: scan.table.id, position })?.bounds.as_ref()?;
+            let (low, high) = facts
+                .column(TableColumn {
+                    table: scan.table.id,
+                    position,
+                })?
+                .bounds
+                .as_ref()?;
             Some((low, high))
         }
         Op::Project(items) => copied(items),
         Op::Aggregate(aggregate) => copied(&aggregate.groups),
         op => of_column(
-            plan.inputs[op.passed_inputs()].iter().find(|input| input.output().contains(column))?,
+            plan.inputs[op.passed_inputs()]
+                .iter()
+                .find(|input| input.output().contains(column))?,
             column,
             facts,
         ),

@@ -6,7 +6,8 @@
 //! unique?" becomes one more question about dependencies.
 
 use plan::{
-    Assignment, ColumnId, ColumnSet, Comparison, Expr, Identities, JoinKind, Name, Op, Plan, Predicate, Side,
+    Assignment, ColumnId, ColumnSet, Comparison, Expr, Identities, JoinKind, Name, Op, Plan,
+    Predicate, Side,
 };
 
 use super::nulls::rejects_null;
@@ -88,8 +89,10 @@ impl Dependencies {
     /// A part of `columns` that determines the rest, and is not empty. Text is the first to go.
     pub fn fewest(&self, columns: &[ColumnId], ids: &Identities) -> ColumnSet {
         let mut kept: ColumnSet = columns.iter().copied().collect();
-        let (text, others): (Vec<ColumnId>, Vec<ColumnId>) =
-            columns.iter().rev().partition(|column| ids[**column].ty.is_text());
+        let (text, others): (Vec<ColumnId>, Vec<ColumnId>) = columns
+            .iter()
+            .rev()
+            .partition(|column| ids[**column].ty.is_text());
         for column in text.into_iter().chain(others) {
             let mut rest = kept.clone();
             rest.remove_all(&one(column));
@@ -119,7 +122,10 @@ impl Dependencies {
             let mut link = dependency.clone();
             link.to.remove_all(&known);
             known.add_all(&link.to);
-            match links.iter_mut().find(|earlier| link.from.is_subset(&earlier.to)) {
+            match links
+                .iter_mut()
+                .find(|earlier| link.from.is_subset(&earlier.to))
+            {
                 Some(key) if matches!(link.reason, Reason::Row) => key.to.add_all(&link.to),
                 _ => links.push(link),
             }
@@ -141,7 +147,12 @@ impl Dependencies {
     }
 
     fn add(&mut self, from: ColumnSet, to: ColumnSet, reason: Reason) {
-        self.list.push(Dependency { from, to, reason, nullable: ColumnSet::default() });
+        self.list.push(Dependency {
+            from,
+            to,
+            reason,
+            nullable: ColumnSet::default(),
+        });
     }
 
     /// Numbers the rows of `plan`.
@@ -173,13 +184,22 @@ impl Dependencies {
         match &plan.op {
             Op::Scan(scan) => {
                 let row = self.new_rows(plan);
-                let read =
-                    |position: &usize| scan.columns.iter().find(|(_, at)| at == position).map(|(id, _)| *id);
+                let read = |position: &usize| {
+                    scan.columns
+                        .iter()
+                        .find(|(_, at)| at == position)
+                        .map(|(id, _)| *id)
+                };
                 let uses_keys = self.uses_keys;
                 for key in scan.table.keys().filter(|_| uses_keys) {
-                    let Some(from) = key.iter().map(read).collect() else { continue };
-                    let nullable =
-                        key.iter().filter(|at| scan.table.columns[**at].nullable).filter_map(read).collect();
+                    let Some(from) = key.iter().map(read).collect() else {
+                        continue;
+                    };
+                    let nullable = key
+                        .iter()
+                        .filter(|at| scan.table.columns[**at].nullable)
+                        .filter_map(read)
+                        .collect();
                     self.list.push(Dependency {
                         from,
                         to: row.clone(),
@@ -202,11 +222,16 @@ impl Dependencies {
             Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => {
                 self.gather(plan.input());
                 self.compute(&aggregate.groups);
-                grouped_by(self, aggregate.groups.iter().map(|group| group.column).collect())
+                grouped_by(
+                    self,
+                    aggregate.groups.iter().map(|group| group.column).collect(),
+                )
             }
             Op::Join(join) if join.kind.outputs_right() => self.join(plan, join),
             Op::Values { rows, .. } if rows.len() <= 1 => grouped_by(self, ColumnSet::default()),
-            Op::Limit { limit: Some(0 | 1), .. } => grouped_by(self, ColumnSet::default()),
+            Op::Limit {
+                limit: Some(0 | 1), ..
+            } => grouped_by(self, ColumnSet::default()),
             Op::Series { .. } => grouped_by(self, plan.output().clone()),
             Op::SetOperation(set) if !set.all => grouped_by(self, plan.output().clone()),
             op => match op.passed_inputs().next() {
@@ -227,8 +252,11 @@ impl Dependencies {
         if join.kind == JoinKind::Inner {
             self.assume(&join.conditions, start);
         } else if join.kind.pads(Side::Right) {
-            let mut right =
-                Dependencies { list: self.list[middle..].to_vec(), rows: right_rows.clone(), ..*self };
+            let mut right = Dependencies {
+                list: self.list[middle..].to_vec(),
+                rows: right_rows.clone(),
+                ..*self
+            };
             right.assume_match(plan, Side::Right);
             self.pad(middle);
             if join.kind != JoinKind::Full
@@ -236,9 +264,14 @@ impl Dependencies {
             {
                 // What the left row shows the right input decides which row it meets.
                 let mut read = ColumnSet::default();
-                plan.op.for_each_read_column(&mut |column| read.insert(column));
+                plan.op
+                    .for_each_read_column(&mut |column| read.insert(column));
                 read.remove_all(plan.inputs[1].output());
-                self.add(if join.dependent { rows.clone() } else { read }, right_rows, Reason::OneMatch);
+                self.add(
+                    if join.dependent { rows.clone() } else { read },
+                    right_rows,
+                    Reason::OneMatch,
+                );
                 return rows;
             }
         }
@@ -250,7 +283,10 @@ impl Dependencies {
         let conditions = join.op.predicates();
         self.assume(conditions, 0);
         let other = join.inputs[side.other().index()].output();
-        for (left, right) in conditions.iter().filter_map(|condition| join.join_key(&condition.expr)) {
+        for (left, right) in conditions
+            .iter()
+            .filter_map(|condition| join.join_key(&condition.expr))
+        {
             if let Some(column) = [left, right][side.index()].as_column() {
                 self.add(other.clone(), one(column), Reason::OneMatch);
             }
@@ -259,30 +295,49 @@ impl Dependencies {
 
     fn pad(&mut self, start: usize) {
         let padded = self.list.split_off(start);
-        self.list.extend(padded.into_iter().filter(Dependency::survives_padding));
+        self.list
+            .extend(padded.into_iter().filter(Dependency::survives_padding));
     }
 
     fn compute(&mut self, items: &[Assignment]) {
         for item in items.iter().filter(|item| !item.is_pass_through()) {
             // An unknown function may be random().
-            if !item.expr.any(&mut |part| matches!(part.kind, plan::ExprKind::Opaque(_))) {
-                self.add(item.expr.columns(), one(item.column), Reason::Computed(item.expr.clone()));
+            if !item
+                .expr
+                .any(&mut |part| matches!(part.kind, plan::ExprKind::Opaque(_)))
+            {
+                self.add(
+                    item.expr.columns(),
+                    one(item.column),
+                    Reason::Computed(item.expr.clone()),
+                );
             }
             if let Some(source) = item.expr.as_column() {
-                self.add(one(item.column), one(source), Reason::Computed(item.expr.clone()));
+                self.add(
+                    one(item.column),
+                    one(source),
+                    Reason::Computed(item.expr.clone()),
+                );
             }
         }
     }
 
     /// Adds what follows from the predicates being true of the rows described from `start` on.
     fn assume(&mut self, predicates: &[Predicate], start: usize) {
-        for dependency in self.list[start..].iter_mut().filter(|dependency| !dependency.nullable.is_empty()) {
-            let passes_null =
-                |column: &ColumnId| !predicates.iter().any(|p| rejects_null(&p.expr, &one(*column)));
+        for dependency in self.list[start..]
+            .iter_mut()
+            .filter(|dependency| !dependency.nullable.is_empty())
+        {
+            let passes_null = |column: &ColumnId| {
+                !predicates
+                    .iter()
+                    .any(|p| rejects_null(&p.expr, &one(*column)))
+            };
             dependency.nullable = dependency.nullable.iter().filter(passes_null).collect();
         }
         for predicate in predicates {
-            let Some((Comparison::Equal | Comparison::NotDistinct, a, b)) = predicate.expr.as_comparison()
+            let Some((Comparison::Equal | Comparison::NotDistinct, a, b)) =
+                predicate.expr.as_comparison()
             else {
                 continue;
             };
@@ -292,7 +347,11 @@ impl Dependencies {
                         self.add(one(from), one(to), Reason::Equality(predicate.clone()))
                     }
                     (None, Some(to)) if from.as_literal().is_some() => {
-                        self.add(ColumnSet::default(), one(to), Reason::Constant(predicate.clone()));
+                        self.add(
+                            ColumnSet::default(),
+                            one(to),
+                            Reason::Constant(predicate.clone()),
+                        );
                     }
                     _ => {}
                 }
@@ -306,7 +365,11 @@ pub fn at_most_one_match(join: &Plan, side: Side, cx: &Context) -> bool {
     Dependencies::of_matches(join, side, cx).is_unique(join.inputs[side.other().index()].output())
 }
 
-fn close(list: &[Dependency], mut known: ColumnSet, used: &mut dyn FnMut(&Dependency)) -> ColumnSet {
+fn close(
+    list: &[Dependency],
+    mut known: ColumnSet,
+    used: &mut dyn FnMut(&Dependency),
+) -> ColumnSet {
     loop {
         let mut grew = false;
         for dependency in list {

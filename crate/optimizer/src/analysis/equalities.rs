@@ -4,7 +4,9 @@ use plan::{ColumnId, Comparison, Expr, Predicate};
 
 /// The two sides of `a = b`.
 pub fn equated(expr: &Expr) -> Option<[ColumnId; 2]> {
-    let (Comparison::Equal, a, b) = expr.as_comparison()? else { return None };
+    let (Comparison::Equal, a, b) = expr.as_comparison()? else {
+        return None;
+    };
     Some([a.as_column()?, b.as_column()?])
 }
 

@@ -24,8 +24,11 @@ impl Context<'_> {
 
     /// Whether this operator can raise an error for some row: in an expression, or as a single join.
     pub fn can_raise(&self, plan: &plan::Plan) -> bool {
-        let mut raises = plan.as_join().is_some_and(|join| join.kind == plan::JoinKind::Single);
-        plan.op.for_each_expr(&mut |expr| raises |= self.may_fail(expr));
+        let mut raises = plan
+            .as_join()
+            .is_some_and(|join| join.kind == plan::JoinKind::Single);
+        plan.op
+            .for_each_expr(&mut |expr| raises |= self.may_fail(expr));
         raises
     }
 
@@ -35,16 +38,24 @@ impl Context<'_> {
         match function {
             // A decimal has as many digits as it needs.
             Add | Subtract | Multiply | Negate | Abs => call.ty.is_decimal() || self.fits(call),
-            Divide if (call.ty.is_decimal() || call.ty == DataType::Double) && is_never_zero(&args[1]) => {
+            Divide
+                if (call.ty.is_decimal() || call.ty == DataType::Double)
+                    && is_never_zero(&args[1]) =>
+            {
                 true
             }
-            Divide | WholeDivide | Modulo => {
-                literal(1).and_then(Value::as_f64).is_some_and(|divisor| divisor >= 1.0)
+            Divide | WholeDivide | Modulo => literal(1)
+                .and_then(Value::as_f64)
+                .is_some_and(|divisor| divisor >= 1.0),
+            AtTimeZone => literal(0)
+                .and_then(Value::as_str)
+                .is_some_and(|zone| utc_offset(zone).is_ok()),
+            Substring => {
+                args.len() == 2 || literal(2).is_some_and(|length| *length >= Value::Int(0))
             }
-            AtTimeZone => literal(0).and_then(Value::as_str).is_some_and(|zone| utc_offset(zone).is_ok()),
-            Substring => args.len() == 2 || literal(2).is_some_and(|length| *length >= Value::Int(0)),
             // These fail for a bad pattern, unit or position. A trial on one row tells, if that is a literal.
-            RegexpMatches | RegexpReplace | RegexpExtract | SplitPart | DatePart | DateTrunc | DateDiff => {
+            RegexpMatches | RegexpReplace | RegexpExtract | SplitPart | DatePart | DateTrunc
+            | DateDiff => {
                 let names_unit = matches!(function, DatePart | DateTrunc | DateDiff);
                 let is_data = |index: usize| (index == 0) != names_unit;
                 let sample = |(index, arg): (usize, &Expr)| match arg.ty {
@@ -61,9 +72,15 @@ impl Context<'_> {
 
     /// Whether the result is sure to lie within its type.
     fn fits(&self, expr: &Expr) -> bool {
-        let Some(size) = self.magnitude(expr) else { return false };
+        let Some(size) = self.magnitude(expr) else {
+            return false;
+        };
         // A date is measured from 1970, and the calendar begins 2,440,588 days earlier.
-        size < if expr.ty.is_temporal() { 2_440_000.0 } else { greatest(expr.ty).unwrap_or(0.0) }
+        size < if expr.ty.is_temporal() {
+            2_440_000.0
+        } else {
+            greatest(expr.ty).unwrap_or(0.0)
+        }
     }
 
     /// A bound on the absolute value.
@@ -74,18 +91,29 @@ impl Context<'_> {
             (ExprKind::Literal(Value::Null), _) => Some(0.0),
             (ExprKind::Literal(value), _) => size(value),
             (&ExprKind::Column(column), _) if !expr.ty.is_stored_as_text() => {
-                let Some((table, position)) = self.ids[column].origin else { return greatest(expr.ty) };
-                match self.env.facts.column(TableColumn { table, position }).map(|facts| &facts.bounds) {
+                let Some((table, position)) = self.ids[column].origin else {
+                    return greatest(expr.ty);
+                };
+                match self
+                    .env
+                    .facts
+                    .column(TableColumn { table, position })
+                    .map(|facts| &facts.bounds)
+                {
                     Some(Some((low, high))) => Some(size(low)?.max(size(high)?)),
                     Some(None) => greatest(expr.ty),
                     // No row has been loaded that could overflow.
                     None => Some(0.0),
                 }
             }
-            (ExprKind::Cast | ExprKind::Call(Negate | Abs), [operand]) if !operand.ty.is_stored_as_text() => {
+            (ExprKind::Cast | ExprKind::Call(Negate | Abs), [operand])
+                if !operand.ty.is_stored_as_text() =>
+            {
                 Some(self.magnitude(operand)? + 0.5)
             }
-            (ExprKind::Call(Add | Subtract), [a, b]) => Some(self.magnitude(a)? + self.magnitude(b)?),
+            (ExprKind::Call(Add | Subtract), [a, b]) => {
+                Some(self.magnitude(a)? + self.magnitude(b)?)
+            }
             (ExprKind::Call(Multiply), [a, b]) => Some(self.magnitude(a)? * self.magnitude(b)?),
             _ => greatest(expr.ty),
         }
@@ -98,7 +126,9 @@ fn is_never_zero(expr: &Expr) -> bool {
         (ExprKind::Cast, [operand]) => {
             operand.ty.is_numeric() && always_casts(operand.ty, expr.ty) && is_never_zero(operand)
         }
-        (ExprKind::Call(ScalarFunction::NullIf), [_, zero]) => zero.as_literal() == Some(&Value::Int(0)),
+        (ExprKind::Call(ScalarFunction::NullIf), [_, zero]) => {
+            zero.as_literal() == Some(&Value::Int(0))
+        }
         _ => false,
     }
 }
@@ -117,7 +147,10 @@ fn greatest(ty: DataType) -> Option<f64> {
 
 fn always_casts(from: DataType, to: DataType) -> bool {
     from.widens_to(to)
-        || matches!(to, DataType::Text | DataType::Varchar(None) | DataType::Char(None))
+        || matches!(
+            to,
+            DataType::Text | DataType::Varchar(None) | DataType::Char(None)
+        )
         || (from.is_numeric() && matches!(to, DataType::Double | DataType::Numeric))
         || (from.is_temporal() && (to.is_temporal() || matches!(to, DataType::Time(_))))
 }

@@ -34,7 +34,11 @@ pub struct Column<'a> {
 
 impl<'a> Column<'a> {
     fn computed(rows: f64, distinct: Option<f64>) -> Column<'a> {
-        Column { rows, distinct: distinct.map(|distinct| distinct.max(1.0)), ..Column::default() }
+        Column {
+            rows,
+            distinct: distinct.map(|distinct| distinct.max(1.0)),
+            ..Column::default()
+        }
     }
 
     pub fn null_fraction(&self) -> f64 {
@@ -43,7 +47,13 @@ impl<'a> Column<'a> {
 
     /// The fraction of rows that are neither NULL nor common.
     pub fn other_fraction(&self) -> f64 {
-        (1.0 - self.null_fraction() - self.common.iter().map(|common| common.fraction).sum::<f64>()).max(0.0)
+        (1.0 - self.null_fraction()
+            - self
+                .common
+                .iter()
+                .map(|common| common.fraction)
+                .sum::<f64>())
+        .max(0.0)
     }
 
     pub fn bounds(&self) -> Option<(&'a Value, &'a Value)> {
@@ -52,13 +62,18 @@ impl<'a> Column<'a> {
 
     /// The rows of its source that pass the source's own filters.
     pub fn filtered_rows(&self) -> f64 {
-        self.source.as_ref().map_or(self.rows, |table| table.rows.value)
+        self.source
+            .as_ref()
+            .map_or(self.rows, |table| table.rows.value)
     }
 
     /// What the filters on this column alone keep.
     pub fn own_selectivity(&self) -> f64 {
         let position = self.stored.map(|stored| stored.position);
-        self.source.as_ref().zip(position).map_or(1.0, |(table, position)| table.selectivity_of(position))
+        self.source
+            .as_ref()
+            .zip(position)
+            .map_or(1.0, |(table, position)| table.selectivity_of(position))
     }
 
     /// The constant that a filter makes it equal.
@@ -94,7 +109,10 @@ pub fn plain_column(expr: &Expr) -> Option<ColumnId> {
 }
 
 pub fn position_in(scan: &Scan, id: ColumnId) -> Option<usize> {
-    scan.columns.iter().find(|column| column.0 == id).map(|column| column.1)
+    scan.columns
+        .iter()
+        .find(|column| column.0 == id)
+        .map(|column| column.1)
 }
 
 impl<'a> Estimator<'a> {
@@ -104,7 +122,9 @@ impl<'a> Estimator<'a> {
             return self.find_column(scope, id);
         }
         let columns = expr.columns();
-        let Some(first) = columns.iter().next() else { return Column::computed(1.0, Some(1.0)) };
+        let Some(first) = columns.iter().next() else {
+            return Column::computed(1.0, Some(1.0));
+        };
         let column = self.find_column(scope, first);
         let distinct = match expr.parts() {
             _ if expr.ty == DataType::Boolean => Some(2.0),
@@ -121,36 +141,55 @@ impl<'a> Estimator<'a> {
 
     pub(super) fn find_column(&self, scope: Scope, id: ColumnId) -> Column<'a> {
         let found = match scope {
-            Scope::Table(scan) => position_in(scan, id).map(|position| self.stored_column(scan, position)),
-            Scope::Inputs(inputs) => {
-                inputs.iter().find(|input| input.output().contains(id)).map(|input| self.column(input, id))
+            Scope::Table(scan) => {
+                position_in(scan, id).map(|position| self.stored_column(scan, position))
             }
+            Scope::Inputs(inputs) => inputs
+                .iter()
+                .find(|input| input.output().contains(id))
+                .map(|input| self.column(input, id)),
         };
         found.unwrap_or_else(|| Column::computed(self.env.settings.estimate.default_rows, None))
     }
 
     pub(super) fn stored_column(&self, scan: &Scan, position: usize) -> Column<'a> {
         let (table, rules) = (&scan.table, self.rules);
-        let stored = TableColumn { table: table.id, position };
+        let stored = TableColumn {
+            table: table.id,
+            position,
+        };
         let statistics = self.env.statistics.column(stored).filter(|_| rules.columns);
         let rows = self.table_rows(table.id);
         let unique = table.keys().any(|key| key == [position]);
         let declared = || {
-            let key = table.foreign_keys.iter().find(|key| rules.foreign_keys && key.columns == [position]);
-            let referenced =
-                key.filter(|_| !rules.postgres()).map(|key| self.table_rows(key.table).min(rows));
+            let key = table
+                .foreign_keys
+                .iter()
+                .find(|key| rules.foreign_keys && key.columns == [position]);
+            let referenced = key
+                .filter(|_| !rules.postgres())
+                .map(|key| self.table_rows(key.table).min(rows));
             let boolean = table.columns[position].ty == DataType::Boolean;
-            unique.then_some(rows).or(referenced).or(boolean.then_some(2.0))
+            unique
+                .then_some(rows)
+                .or(referenced)
+                .or(boolean.then_some(2.0))
         };
-        let nulls =
-            statistics.and_then(|s| s.null_fraction).or((!table.columns[position].nullable).then_some(0.0));
+        let nulls = statistics
+            .and_then(|s| s.null_fraction)
+            .or((!table.columns[position].nullable).then_some(0.0));
         Column {
             stored: Some(stored),
             statistics,
             rows,
-            distinct: statistics.and_then(|s| s.distinct).or_else(declared).map(|distinct| distinct.max(1.0)),
+            distinct: statistics
+                .and_then(|s| s.distinct)
+                .or_else(declared)
+                .map(|distinct| distinct.max(1.0)),
             nulls: nulls.filter(|_| rules.null_fractions),
-            common: statistics.filter(|_| rules.common_values).map_or(&[], |s| &s.common),
+            common: statistics
+                .filter(|_| rules.common_values)
+                .map_or(&[], |s| &s.common),
             unique,
             source: None,
         }
@@ -161,49 +200,78 @@ impl<'a> Estimator<'a> {
             let item = items.iter().find(|item| item.column == id)?;
             Some(self.operand(Scope::Inputs(&[plan.input()]), &item.expr))
         };
-        let found = match &plan.op {
-            _ if let Some(scan) = super::filter::filtered_scan(plan) => {
-                position_in(scan, id).map(|position| Column {
-                    source: self.estimate(plan).table.clone(),
-                    ..self.stored_column(scan, position)
-                })
-            }
-            Op::Project(items) => defined(items),
-            Op::Aggregate(aggregate) => defined(&aggregate.groups).map(|column| {
-                let rows = self.rows(plan);
-                let alone = aggregate.groups.len() == 1;
-                // Each value is now as common as any other, and the groups show how many are left.
-                let distinct =
-                    if alone { Some(rows) } else { column.distinct.map(|distinct| distinct.min(rows)) };
-                let distinct =
-                    if self.rules.duckdb() { column.distinct.map(|d| d.min(rows)) } else { distinct };
-                Column { unique: alone, ..Column::computed(rows, distinct) }
-            }),
-            Op::BufferScan(scan) => self.buffer(scan.buffer).and_then(|buffer| {
-                let position = scan.columns.iter().find(|column| column.0 == id)?.1;
-                let column = self.find_column(Scope::Inputs(&[buffer.plan]), *buffer.columns.get(position)?);
-                let rows = self.rows(plan);
-                let distinct = column.distinct.map(|distinct| column.surviving(distinct).min(rows));
-                Some(if buffer.distinct { Column::computed(rows, distinct) } else { column })
-            }),
-            Op::SetOperation(set) => set.columns.iter().position(|&column| column == id).map(|position| {
-                let sources = plan.inputs.iter().zip(&set.sources).take(if set.recursive.is_some() {
-                    0
-                } else {
-                    usize::MAX
-                });
-                let distinct = sources
-                    .map(|(input, ids)| self.find_column(Scope::Inputs(&[input]), ids[position]).distinct);
-                Column::computed(self.rows(plan), distinct.flatten().reduce(f64::max))
-            }),
-            Op::Series { .. } | Op::Values { .. } => {
-                Some(Column::computed(self.rows(plan), Some(self.rows(plan))))
-            }
-            op => {
-                let input = plan.inputs[op.passed_inputs()].iter().find(|input| input.output().contains(id));
-                input.map(|input| self.column(input, id))
-            }
-        };
+        let found =
+            match &plan.op {
+                _ if let Some(scan) = super::filter::filtered_scan(plan) => position_in(scan, id)
+                    .map(|position| Column {
+                        source: self.estimate(plan).table.clone(),
+                        ..self.stored_column(scan, position)
+                    }),
+                Op::Project(items) => defined(items),
+                Op::Aggregate(aggregate) => defined(&aggregate.groups).map(|column| {
+                    let rows = self.rows(plan);
+                    let alone = aggregate.groups.len() == 1;
+                    // Each value is now as common as any other, and the groups show how many are left.
+                    let distinct = if alone {
+                        Some(rows)
+                    } else {
+                        column.distinct.map(|distinct| distinct.min(rows))
+                    };
+                    let distinct = if self.rules.duckdb() {
+                        column.distinct.map(|d| d.min(rows))
+                    } else {
+                        distinct
+                    };
+                    Column {
+                        unique: alone,
+                        ..Column::computed(rows, distinct)
+                    }
+                }),
+                Op::BufferScan(scan) => self.buffer(scan.buffer).and_then(|buffer| {
+                    let position = scan.columns.iter().find(|column| column.0 == id)?.1;
+                    let column = self.find_column(
+                        Scope::Inputs(&[buffer.plan]),
+                        *buffer.columns.get(position)?,
+                    );
+                    let rows = self.rows(plan);
+                    let distinct = column
+                        .distinct
+                        .map(|distinct| column.surviving(distinct).min(rows));
+                    Some(if buffer.distinct {
+                        Column::computed(rows, distinct)
+                    } else {
+                        column
+                    })
+                }),
+                Op::SetOperation(set) => {
+                    set.columns
+                        .iter()
+                        .position(|&column| column == id)
+                        .map(|position| {
+                            let sources = plan.inputs.iter().zip(&set.sources).take(
+                                if set.recursive.is_some() {
+                                    0
+                                } else {
+                                    usize::MAX
+                                },
+                            );
+                            let distinct = sources.map(|(input, ids)| {
+                                self.find_column(Scope::Inputs(&[input]), ids[position])
+                                    .distinct
+                            });
+                            Column::computed(self.rows(plan), distinct.flatten().reduce(f64::max))
+                        })
+                }
+                Op::Series { .. } | Op::Values { .. } => {
+                    Some(Column::computed(self.rows(plan), Some(self.rows(plan))))
+                }
+                op => {
+                    let input = plan.inputs[op.passed_inputs()]
+                        .iter()
+                        .find(|input| input.output().contains(id));
+                    input.map(|input| self.column(input, id))
+                }
+            };
         found.unwrap_or_else(|| Column::computed(self.rows(plan), None))
     }
 }
@@ -212,9 +280,9 @@ impl<'a> Estimator<'a> {
 fn calendar_values(part: plan::function::DatePart, column: &Column) -> Option<f64> {
     use plan::function::DatePart;
     match part {
-        DatePart::Year => {
-            column.bounds().and_then(|(min, max)| Some(((max.as_f64()? - min.as_f64()?) / 365.25).ceil()))
-        }
+        DatePart::Year => column
+            .bounds()
+            .and_then(|(min, max)| Some(((max.as_f64()? - min.as_f64()?) / 365.25).ceil())),
         DatePart::Quarter => Some(4.0),
         DatePart::Month => Some(12.0),
         DatePart::Day => Some(31.0),

@@ -34,7 +34,9 @@ impl Pattern<'_> {
         while let Some((at, character)) = characters.next() {
             match character {
                 '%' | '_' => return (prefix, &self.text[at..]),
-                _ if self.ignores_case && character.is_alphabetic() => return (prefix, &self.text[at..]),
+                _ if self.ignores_case && character.is_alphabetic() => {
+                    return (prefix, &self.text[at..]);
+                }
                 '\\' => prefix.extend(characters.next().map(|next| next.1)),
                 _ => prefix.push(character),
             }
@@ -48,7 +50,13 @@ pub fn reads_columns(expr: &Expr) -> bool {
 }
 
 pub fn constant(expr: &Expr) -> Option<Value> {
-    expr.as_literal().cloned().or_else(|| if reads_columns(expr) { None } else { eval::constant(expr).ok() })
+    expr.as_literal().cloned().or_else(|| {
+        if reads_columns(expr) {
+            None
+        } else {
+            eval::constant(expr).ok()
+        }
+    })
 }
 
 impl<'e> Condition<'e> {
@@ -73,15 +81,23 @@ impl<'e> Condition<'e> {
             (ExprKind::Not, [inner]) => Condition::Not(inner),
             (ExprKind::And, operands) => Condition::And(operands),
             (ExprKind::Or, operands) => Condition::Or(operands),
-            (ExprKind::Call(function), [text, pattern, ..]) => Condition::like(*function, text, pattern),
+            (ExprKind::Call(function), [text, pattern, ..]) => {
+                Condition::like(*function, text, pattern)
+            }
             _ => Condition::Other,
         }
     }
 
     /// Simple patterns have been rewritten to functions, and are read as the patterns that they were.
     fn like(function: ScalarFunction, operand: &'e Expr, pattern: &'e Expr) -> Condition<'e> {
-        let Some(text) = pattern.as_literal().and_then(Value::as_str) else { return Condition::Other };
-        let escaped = || text.replace('\\', "\\\\").replace('%', "\\%").replace('_', "\\_");
+        let Some(text) = pattern.as_literal().and_then(Value::as_str) else {
+            return Condition::Other;
+        };
+        let escaped = || {
+            text.replace('\\', "\\\\")
+                .replace('%', "\\%")
+                .replace('_', "\\_")
+        };
         let text = match function {
             ScalarFunction::Like | ScalarFunction::ILike => text.into(),
             ScalarFunction::Prefix => format!("{}%", escaped()).into(),
@@ -89,9 +105,14 @@ impl<'e> Condition<'e> {
             ScalarFunction::Contains => format!("%{}%", escaped()).into(),
             _ => return Condition::Other,
         };
-        let pattern = Pattern { text, ignores_case: function == ScalarFunction::ILike };
+        let pattern = Pattern {
+            text,
+            ignores_case: function == ScalarFunction::ILike,
+        };
         match pattern.split() {
-            (whole, "") => Condition::Compare(operand, Comparison::Equal, Some(whole.as_str().into())),
+            (whole, "") => {
+                Condition::Compare(operand, Comparison::Equal, Some(whole.as_str().into()))
+            }
             _ => Condition::Like(operand, pattern),
         }
     }

@@ -54,7 +54,10 @@ impl<'a> Context<'a> {
 
 impl<'a> Estimator<'a> {
     pub fn new(env: Environment<'a>, findings: &Findings, root: &Plan) -> Estimator<'a> {
-        Estimator { searched: findings.rows.clone(), ..Estimator::afresh(env, findings, root) }
+        Estimator {
+            searched: findings.rows.clone(),
+            ..Estimator::afresh(env, findings, root)
+        }
     }
 
     /// Ignores the rows that the join search settled on: for other beliefs than it had.
@@ -73,19 +76,29 @@ impl<'a> Estimator<'a> {
 
     /// Makes every estimate keep its derivation.
     pub fn explaining(self, names: &'a Identities) -> Estimator<'a> {
-        Estimator { names: Some(names), known: RefCell::default(), ..self }
+        Estimator {
+            names: Some(names),
+            known: RefCell::default(),
+            ..self
+        }
     }
 
     /// Finite and never negative.
     pub fn rows(&self, plan: &Plan) -> f64 {
-        self.searched.get(&plan.id).copied().unwrap_or_else(|| self.estimate(plan).rows.value)
+        self.searched
+            .get(&plan.id)
+            .copied()
+            .unwrap_or_else(|| self.estimate(plan).rows.value)
     }
 
     /// The rows of a block's filtered tables, and of the scans below, for later passes to reuse.
     pub fn filtered_rows(&self, block: &JoinBlock) -> impl Iterator<Item = (NodeId, f64)> {
         let plans = block.relations.iter().map(|relation| &relation.plan);
-        let filtered = plans.filter(|plan| !plan.inputs.is_empty() && filtered_scan(plan).is_some());
-        filtered.flat_map(|plan| [plan, plan.input()]).map(|plan| (plan.id, self.estimate(plan).rows.value))
+        let filtered =
+            plans.filter(|plan| !plan.inputs.is_empty() && filtered_scan(plan).is_some());
+        filtered
+            .flat_map(|plan| [plan, plan.input()])
+            .map(|plan| (plan.id, self.estimate(plan).rows.value))
     }
 
     /// Whether the operator's rows are those of a set in a join search.
@@ -112,7 +125,9 @@ impl<'a> Estimator<'a> {
     /// the fraction of rows that they keep.
     pub fn filters(&self, plan: &Plan) -> Vec<(Vec<usize>, Vec<Predicate>, f64)> {
         let estimate = self.estimate(plan);
-        let Some(table) = &estimate.table else { return Vec::new() };
+        let Some(table) = &estimate.table else {
+            return Vec::new();
+        };
         let keeps = |group: &filter::Group| {
             if self.rules.duckdb() && !group.stated_outright {
                 self.duckdb_share(table, group)
@@ -121,15 +136,29 @@ impl<'a> Estimator<'a> {
             }
         };
         let groups = table.groups.iter();
-        groups.map(|group| (group.positions.to_vec(), group.predicates.to_vec(), keeps(group))).collect()
+        groups
+            .map(|group| {
+                (
+                    group.positions.to_vec(),
+                    group.predicates.to_vec(),
+                    keeps(group),
+                )
+            })
+            .collect()
     }
 
-    fn figure(&self, value: f64, assumption: &'static str, arithmetic: impl FnOnce() -> String) -> Figure {
+    fn figure(
+        &self,
+        value: f64,
+        assumption: &'static str,
+        arithmetic: impl FnOnce() -> String,
+    ) -> Figure {
         Figure::new(value, self.names.map(|_| (assumption, arithmetic())))
     }
 
     /// An expression as SQL, for derivations.
     fn sql(&self, expr: &Expr) -> String {
-        self.names.map_or_else(String::new, |names| names.qualified().expr(expr))
+        self.names
+            .map_or_else(String::new, |names| names.qualified().expr(expr))
     }
 }

@@ -18,7 +18,11 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(settings: &EstimateSettings) -> Rules {
-        let model = if settings.model == Model::True { Model::Combined } else { settings.model };
+        let model = if settings.model == Model::True {
+            Model::Combined
+        } else {
+            settings.model
+        };
         let detailed = matches!(model, Model::Combined | Model::Postgres);
         Rules {
             model,

@@ -40,9 +40,16 @@ pub struct Figure {
 impl Figure {
     pub fn new(value: f64, why: Option<(&'static str, String)>) -> Figure {
         let value = if value > 0.0 { value.min(CEILING) } else { 0.0 };
-        let derive =
-            |(assumption, arithmetic)| Derivation { arithmetic, value, assumption, ..Default::default() };
-        Figure { value, why: why.map(|why| Rc::new(derive(why))) }
+        let derive = |(assumption, arithmetic)| Derivation {
+            arithmetic,
+            value,
+            assumption,
+            ..Default::default()
+        };
+        Figure {
+            value,
+            why: why.map(|why| Rc::new(derive(why))),
+        }
     }
 
     pub fn into_derivation(self) -> Option<Derivation> {
@@ -69,7 +76,10 @@ impl Figure {
     }
 
     pub fn from<'f>(self, parts: impl IntoIterator<Item = &'f Figure>) -> Figure {
-        self.amend(|why| why.parts.extend(parts.into_iter().filter_map(|part| part.why.clone())))
+        self.amend(|why| {
+            why.parts
+                .extend(parts.into_iter().filter_map(|part| part.why.clone()))
+        })
     }
 
     /// The same derivation, carried one step further.
@@ -99,5 +109,9 @@ impl Figure {
 
 /// `2 × 50,000 × 0.0001`.
 pub fn joined<'f>(figures: impl IntoIterator<Item = &'f Figure>, operator: &str) -> String {
-    figures.into_iter().map(|figure| number(figure.value)).collect::<Vec<_>>().join(operator)
+    figures
+        .into_iter()
+        .map(|figure| number(figure.value))
+        .collect::<Vec<_>>()
+        .join(operator)
 }

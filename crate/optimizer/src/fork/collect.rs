@@ -1,8 +1,8 @@
 //! Reads a block's relations, conjuncts and operators off the plan.
 
 use plan::{
-    Comparison, Error, Expr, ExprKind, Identities, JoinKind, Name, Op, Plan, Predicate, Result, limits,
-    same_name,
+    Comparison, Error, Expr, ExprKind, Identities, JoinKind, Name, Op, Plan, Predicate, Result,
+    limits, same_name,
 };
 use search::{Conjunct, EdgeKind, Operator, Origin, Query, RelSet, Shape};
 
@@ -18,7 +18,8 @@ pub fn is_block(plan: &Plan, settings: &SearchSettings) -> bool {
         Op::Join(join) => {
             let is_plain = !join.dependent && join.domain.is_none() && join.test.is_none();
             let is_comparison = |predicate: &Predicate| compares_inputs(plan, &predicate.expr);
-            let is_opaque = || !join.is_cross_product() && !join.conditions.iter().any(is_comparison);
+            let is_opaque =
+                || !join.is_cross_product() && !join.conditions.iter().any(is_comparison);
             let is_fixed = (settings.comparisons_only && is_opaque())
                 || (!settings.split_conjuncts && join.is_cross_product());
             is_plain && edge_kind(join.kind).is_some() && !is_fixed
@@ -32,7 +33,8 @@ fn compares_inputs(join: &Plan, expr: &Expr) -> bool {
         let columns = expr.columns();
         !columns.is_empty() && columns.is_subset(join.inputs[side].output())
     };
-    expr.as_comparison().is_some_and(|(_, a, b)| (reads(a, 0) && reads(b, 1)) || (reads(a, 1) && reads(b, 0)))
+    expr.as_comparison()
+        .is_some_and(|(_, a, b)| (reads(a, 0) && reads(b, 1)) || (reads(a, 1) && reads(b, 0)))
 }
 
 fn edge_kind(kind: JoinKind) -> Option<EdgeKind> {
@@ -56,9 +58,14 @@ pub fn fork(root: &Plan, cx: &mut Context) -> Result<JoinBlock> {
         conjuncts: Vec::new(),
         joins: Vec::new(),
         operators: Vec::new(),
-        query: Query { cross_products: settings.cross_products, ..Query::default() },
+        query: Query {
+            cross_products: settings.cross_products,
+            ..Query::default()
+        },
     };
-    collector.visit(root, ids).map_err(|error| error.at(root.span))?;
+    collector
+        .visit(root, ids)
+        .map_err(|error| error.at(root.span))?;
     let mut block = collector.finish(root, cx);
     block.graph.lookups = crate::indexes::lookups(&block, cx.env.settings);
     Ok(block)
@@ -88,12 +95,21 @@ impl<'a> Collector<'a> {
             self.query.written.push((left, right));
             self.joins.push((below, plan.clone()));
             if let Some(kind) = edge_kind(join.kind).filter(|kind| *kind != EdgeKind::Inner) {
-                let (left, right) = if join.kind == JoinKind::Right { (right, left) } else { (left, right) };
+                let (left, right) = if join.kind == JoinKind::Right {
+                    (right, left)
+                } else {
+                    (left, right)
+                };
                 self.add_operator(plan, kind, left, right);
                 return Ok(below);
             }
         }
-        self.conjuncts.extend(plan.op.predicates().iter().map(|predicate| (predicate, plan, below)));
+        self.conjuncts.extend(
+            plan.op
+                .predicates()
+                .iter()
+                .map(|predicate| (predicate, plan, below)),
+        );
         Ok(below)
     }
 
@@ -105,26 +121,45 @@ impl<'a> Collector<'a> {
             )));
         }
         let set = RelSet::single(self.relations.len());
-        plan.output().iter().for_each(|column| self.owners[column.0 as usize] = set);
+        plan.output()
+            .iter()
+            .for_each(|column| self.owners[column.0 as usize] = set);
         let name = name_of(plan, ids);
         let (mut alias, mut copies) = (name.clone(), 1);
-        while self.relations.iter().any(|relation| same_name(&relation.alias, &alias)) {
+        while self
+            .relations
+            .iter()
+            .any(|relation| same_name(&relation.alias, &alias))
+        {
             copies += 1;
             alias = format!("{name}_{copies}").into();
         }
-        self.relations.push(Relation { alias, plan: plan.clone() });
+        self.relations.push(Relation {
+            alias,
+            plan: plan.clone(),
+        });
         Ok(set)
     }
 
     fn add_operator(&mut self, plan: &'a Plan, kind: EdgeKind, left: RelSet, right: RelSet) {
         let conditions = plan.op.predicates();
-        let reads = conditions.iter().fold(RelSet::EMPTY, |set, condition| set | self.reads(&condition.expr));
+        let reads = conditions.iter().fold(RelSet::EMPTY, |set, condition| {
+            set | self.reads(&condition.expr)
+        });
         let rejects = |relation: &usize| {
             let columns = self.relations[*relation].plan.output();
-            conditions.iter().any(|condition| rejects_null(&condition.expr, columns))
+            conditions
+                .iter()
+                .any(|condition| rejects_null(&condition.expr, columns))
         };
         let rejects_nulls = reads.iter().filter(rejects).collect();
-        self.query.operators.push(Operator { kind, left, right, reads, rejects_nulls });
+        self.query.operators.push(Operator {
+            kind,
+            left,
+            right,
+            reads,
+            rejects_nulls,
+        });
         self.operators.push(plan);
     }
 
@@ -135,16 +170,24 @@ impl<'a> Collector<'a> {
     }
 
     fn conjunct(&self, expr: &Expr, below: RelSet) -> Conjunct {
-        let sides = expr.as_comparison().map(|(_, left, right)| (self.reads(left), self.reads(right)));
+        let sides = expr
+            .as_comparison()
+            .map(|(_, left, right)| (self.reads(left), self.reads(right)));
         let reads = sides.map_or_else(|| self.reads(expr), |(left, right)| left | right);
         let shape = match sides {
-            Some((a, b)) if !a.is_empty() && !b.is_empty() && !a.intersects(b) => Shape::Sides(a, b),
+            Some((a, b)) if !a.is_empty() && !b.is_empty() && !a.intersects(b) => {
+                Shape::Sides(a, b)
+            }
             _ if reads.len() > 1 && !self.settings.comparisons_only => Shape::Opaque,
             _ => Shape::Filter,
         };
         let scope = self.query.scope_of(below);
         // A conjunct that reads no column stays where it was written.
-        Conjunct { reads: if reads.is_empty() { below } else { reads }, shape, scope }
+        Conjunct {
+            reads: if reads.is_empty() { below } else { reads },
+            shape,
+            scope,
+        }
     }
 
     fn finish(mut self, root: &Plan, cx: &mut Context) -> JoinBlock {
@@ -177,17 +220,30 @@ impl<'a> Collector<'a> {
             }
         }
 
-        let Collector { mut query, relations, joins, owners, .. } = self;
+        let Collector {
+            mut query,
+            relations,
+            joins,
+            owners,
+            ..
+        } = self;
         let classes = classes::find(&mut predicates, &query, &owners);
         let implied = match self.settings.transitive_edges {
             true => classes::add_implied(&classes, &predicates, &mut query),
             false => Vec::new(),
         };
         let graph = query.graph();
-        predicates.iter_mut().enumerate().for_each(|(index, predicate)| predicate.needs = graph.needs(index));
+        predicates
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, predicate)| predicate.needs = graph.needs(index));
         let operators = graph.edges().iter().filter_map(|edge| {
-            let Origin::Operator(index) = edge.origin else { return None };
-            let Operator { kind, left, right, .. } = query.operators[index];
+            let Origin::Operator(index) = edge.origin else {
+                return None;
+            };
+            let Operator {
+                kind, left, right, ..
+            } = query.operators[index];
             Some(BlockOperator {
                 kind,
                 left,
@@ -214,8 +270,15 @@ impl<'a> Collector<'a> {
 /// A filter on one relation that pushdown has not placed: the relation's size depends on it.
 fn filtered(plan: &Plan, predicate: &Predicate, ids: &mut Identities) -> Plan {
     match &plan.op {
-        Op::Filter(others) => plan.with_op(Op::Filter(others.iter().chain([predicate]).cloned().collect())),
-        _ => Plan::new(ids.node(), predicate.span, Op::Filter(vec![predicate.clone()]), [plan.clone()]),
+        Op::Filter(others) => plan.with_op(Op::Filter(
+            others.iter().chain([predicate]).cloned().collect(),
+        )),
+        _ => Plan::new(
+            ids.node(),
+            predicate.span,
+            Op::Filter(vec![predicate.clone()]),
+            [plan.clone()],
+        ),
     }
 }
 
@@ -226,9 +289,15 @@ fn name_of(plan: &Plan, ids: &Identities) -> Name {
         Op::BufferScan(scan) => scan.alias.clone(),
         Op::Filter(_) | Op::Join(_) => name_of(plan.input(), ids),
         _ => {
-            let qualifier = plan.output().iter().filter_map(|column| ids[column].qualifier.clone()).last();
+            let qualifier = plan
+                .output()
+                .iter()
+                .filter_map(|column| ids[column].qualifier.clone())
+                .last();
             let inside = || plan.inputs.last().map(|input| name_of(input, ids));
-            qualifier.or_else(inside).unwrap_or_else(|| plan.op_name().to_lowercase().into())
+            qualifier
+                .or_else(inside)
+                .unwrap_or_else(|| plan.op_name().to_lowercase().into())
         }
     }
 }

@@ -101,7 +101,10 @@ impl JoinBlock {
 
     /// The aliases, with commas between.
     pub fn list(&self, set: RelSet) -> String {
-        self.aliases(set).map(|alias| &**alias).collect::<Vec<_>>().join(", ")
+        self.aliases(set)
+            .map(|alias| &**alias)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// The equalities that a join of the two sets must add: one for each class that has columns on both
@@ -111,18 +114,32 @@ impl JoinBlock {
         left: RelSet,
         right: RelSet,
     ) -> impl Iterator<Item = (usize, ClassMember, ClassMember)> {
-        self.classes.iter().enumerate().filter_map(move |(index, class)| {
-            let member = |side: RelSet| class.members.iter().find(|member| side.contains(member.relation));
-            let (a, b) = (member(left)?, member(right)?);
-            let mut written = self.predicates.iter().filter(|predicate| predicate.class == Some(index));
-            (!written.any(|predicate| search::completes(predicate.needs, left, right)))
-                .then_some((index, *a, *b))
-        })
+        self.classes
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, class)| {
+                let member = |side: RelSet| {
+                    class
+                        .members
+                        .iter()
+                        .find(|member| side.contains(member.relation))
+                };
+                let (a, b) = (member(left)?, member(right)?);
+                let mut written = self
+                    .predicates
+                    .iter()
+                    .filter(|predicate| predicate.class == Some(index));
+                (!written.any(|predicate| search::completes(predicate.needs, left, right)))
+                    .then_some((index, *a, *b))
+            })
     }
 
     /// Whether an inner join of the two sets would have no condition.
     pub fn is_cross_product(&self, left: RelSet, right: RelSet) -> bool {
-        !self.predicates.iter().any(|predicate| search::completes(predicate.needs, left, right))
+        !self
+            .predicates
+            .iter()
+            .any(|predicate| search::completes(predicate.needs, left, right))
             && !self
                 .classes
                 .iter()
@@ -131,7 +148,9 @@ impl JoinBlock {
 
     /// The relation that outputs a column.
     pub fn relation_of(&self, column: ColumnId) -> Option<usize> {
-        self.relations.iter().position(|relation| relation.plan.output().contains(column))
+        self.relations
+            .iter()
+            .position(|relation| relation.plan.output().contains(column))
     }
 
     pub fn source(&self, origin: Origin) -> EdgeSource<'_> {

@@ -37,9 +37,22 @@ pub struct RecordedBlock {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    let proposal = cx.env.settings.search.tree.as_deref().map(Proposal::parse).transpose();
+    let proposal = cx
+        .env
+        .settings
+        .search
+        .tree
+        .as_deref()
+        .map(Proposal::parse)
+        .transpose();
     let proposal = proposal.map_err(|error| error.within("setting search.tree"))?;
-    let mut pass = JoinOrder { whole: plan, proposal, mismatch: None, forced: false, cx };
+    let mut pass = JoinOrder {
+        whole: plan,
+        proposal,
+        mismatch: None,
+        forced: false,
+        cx,
+    };
     let ordered = pass.visit(plan, false, None)?;
     match pass.mismatch {
         Some((_, error)) if !pass.forced => Err(error.within("setting search.tree")),
@@ -58,16 +71,33 @@ struct JoinOrder<'a, 'cx> {
 
 impl JoinOrder<'_, '_> {
     /// Blocks inside a relation are ordered first, since the relation's rows come from theirs.
-    fn visit(&mut self, plan: &Plan, inside_block: bool, wanted: Option<Option<ColumnId>>) -> Result<Plan> {
+    fn visit(
+        &mut self,
+        plan: &Plan,
+        inside_block: bool,
+        wanted: Option<Option<ColumnId>>,
+    ) -> Result<Plan> {
         let settings = &self.cx.env.settings.search;
         let in_pages = settings.cost_model == CostKind::PageIo;
         // With costs in pages, even a table that is joined to nothing has access paths to choose from.
         let is_table = in_pages && scan_under(plan).is_some();
-        let in_block = is_table || (is_block(plan, settings) && (inside_block || !self.is_overgrown(plan)));
-        let below = if in_pages && !in_block { wanted_order(plan, wanted) } else { None };
-        let inputs = plan.inputs.iter().map(|input| self.visit(input, in_block, below));
+        let in_block =
+            is_table || (is_block(plan, settings) && (inside_block || !self.is_overgrown(plan)));
+        let below = if in_pages && !in_block {
+            wanted_order(plan, wanted)
+        } else {
+            None
+        };
+        let inputs = plan
+            .inputs
+            .iter()
+            .map(|input| self.visit(input, in_block, below));
         let plan = plan.with_inputs(inputs.collect::<Result<smallvec::SmallVec<[Plan; 2]>>>()?);
-        if in_block && !inside_block { self.order(&plan, wanted) } else { Ok(plan) }
+        if in_block && !inside_block {
+            self.order(&plan, wanted)
+        } else {
+            Ok(plan)
+        }
     }
 
     /// Rewrites can merge blocks that were each within the limit. Such a one is ordered in parts, not refused.
@@ -79,8 +109,9 @@ impl JoinOrder<'_, '_> {
                 1
             }
         }
-        let mut is_too_large =
-            |plan: &Plan| size(plan, &self.cx.env.settings.search) > plan::limits::RELATIONS_PER_BLOCK;
+        let mut is_too_large = |plan: &Plan| {
+            size(plan, &self.cx.env.settings.search) > plan::limits::RELATIONS_PER_BLOCK
+        };
         let written = self.cx.findings.passes.first().map(|first| &first.plan);
         is_too_large(root) && written.is_some_and(|plan| plan.find(&mut is_too_large).is_none())
     }
@@ -95,12 +126,19 @@ impl JoinOrder<'_, '_> {
         let layout = in_pages.then(|| Layout::new(&block, wanted, cx.env));
         let (outcome, log) = {
             let estimator = cx.estimator(self.whole);
-            options.pages = layout.as_ref().map(|layout| layout.model(&block, cx.env, &estimator).into());
+            options.pages = layout
+                .as_ref()
+                .map(|layout| layout.model(&block, cx.env, &estimator).into());
             let estimates = estimator.block(&block);
             cx.findings.rows.extend(estimator.filtered_rows(&block));
             let mut rows = |set: RelSet| estimates.rows(set);
             if cx.is_recording() {
-                let pairs = cx.findings.expected_pairs.get(cx.findings.blocks.len()).copied().unwrap_or(0);
+                let pairs = cx
+                    .findings
+                    .expected_pairs
+                    .get(cx.findings.blocks.len())
+                    .copied()
+                    .unwrap_or(0);
                 let (outcome, log) = search::record(&block.graph, &mut rows, &options, pairs);
                 (outcome, Some(log))
             } else {
@@ -112,12 +150,23 @@ impl JoinOrder<'_, '_> {
         if let Some(layout) = &layout {
             layout.choose(&block, &outcome.tree, &nodes, &mut cx.findings.choices);
         }
-        let searched =
-            Rc::new(SearchedBlock { block, context: self.whole.clone(), options, outcome, nodes, layout });
+        let searched = Rc::new(SearchedBlock {
+            block,
+            context: self.whole.clone(),
+            options,
+            outcome,
+            nodes,
+            layout,
+        });
         cx.findings.blocks.push(searched.clone());
         if let Some(log) = log {
             let plan = cx.journal.whole().unwrap_or(self.whole).clone();
-            cx.record(|_| Step::Block(BlockStep { plan, trace: Rc::new(RecordedBlock { searched, log }) }));
+            cx.record(|_| {
+                Step::Block(BlockStep {
+                    plan,
+                    trace: Rc::new(RecordedBlock { searched, log }),
+                })
+            });
             cx.graft(root.id, &ordered);
         }
         Ok(ordered)
@@ -125,15 +174,23 @@ impl JoinOrder<'_, '_> {
 
     /// Makes the search take the proposed tree, if it names this block's relations.
     fn force(&mut self, block: &JoinBlock, options: &mut Options) -> Result<()> {
-        let Some(proposal) = &self.proposal else { return Ok(()) };
+        let Some(proposal) = &self.proposal else {
+            return Ok(());
+        };
         match proposal.joins(block) {
             Ok(joins) => {
                 if let Some((_, reason)) = objection(block, &joins) {
                     return Err(Error::input(format!("setting search.tree: {reason}")));
                 }
-                (options.algorithm, options.tree, self.forced) = (Algorithm::Written, Some(joins), true);
+                (options.algorithm, options.tree, self.forced) =
+                    (Algorithm::Written, Some(joins), true);
             }
-            Err(error) if self.mismatch.as_ref().is_none_or(|(size, _)| *size < block.relations.len()) => {
+            Err(error)
+                if self
+                    .mismatch
+                    .as_ref()
+                    .is_none_or(|(size, _)| *size < block.relations.len()) =>
+            {
                 self.mismatch = Some((block.relations.len(), error));
             }
             Err(_) => {}
@@ -151,14 +208,23 @@ impl SearchedBlock {
     }
 
     fn orient(&self, tree: &mut JoinTree, plan: &Plan) {
-        let Some((left, right)) = tree.inputs.as_deref_mut() else { return };
-        let id = self.nodes.iter().find(|(set, _)| *set == tree.set).map(|(_, id)| *id);
+        let Some((left, right)) = tree.inputs.as_deref_mut() else {
+            return;
+        };
+        let id = self
+            .nodes
+            .iter()
+            .find(|(set, _)| *set == tree.set)
+            .map(|(_, id)| *id);
         let node = plan.find(&mut |node| Some(node.id) == id);
         if let Some((node, join)) = node.and_then(|node| Some((node, node.as_join()?))) {
             let of_left = |id: NodeId| {
-                left.set
-                    .iter()
-                    .any(|index| self.block.relations[index].plan.find(&mut |n| n.id == id).is_some())
+                left.set.iter().any(|index| {
+                    self.block.relations[index]
+                        .plan
+                        .find(&mut |n| n.id == id)
+                        .is_some()
+                })
             };
             if node.inputs[join.build.index()]
                 .find(&mut |node| node.inputs.is_empty() && of_left(node.id))

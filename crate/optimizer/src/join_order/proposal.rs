@@ -8,7 +8,9 @@ use crate::fork::{EdgeSource, JoinBlock};
 const JOIN_SYMBOLS: &str = "⋈⨝⟕⟖⟗⋉⋊▷◁×";
 
 /// The query decides each join's kind, so these words before JOIN change nothing.
-const KIND_WORDS: [&str; 8] = ["inner", "left", "right", "full", "outer", "cross", "semi", "anti"];
+const KIND_WORDS: [&str; 8] = [
+    "inner", "left", "right", "full", "outer", "cross", "semi", "anti",
+];
 
 /// A join tree over aliases.
 #[derive(Clone, Debug)]
@@ -43,7 +45,9 @@ fn tokenize(text: &str) -> Result<Vec<(usize, Token)>> {
                         }
                         Some((_, c)) => name.push(c),
                         None => {
-                            return Err(Error::input(format!("the quote at character {at} is not closed")));
+                            return Err(Error::input(format!(
+                                "the quote at character {at} is not closed"
+                            )));
                         }
                     }
                 }
@@ -51,11 +55,20 @@ fn tokenize(text: &str) -> Result<Vec<(usize, Token)>> {
             _ if first.is_whitespace() => continue,
             _ if JOIN_SYMBOLS.contains(first) => Token::Join,
             _ if is_word(first) => {
-                let rest = std::iter::from_fn(|| chars.next_if(|(_, c)| is_word(*c)).map(|(_, c)| c));
+                let rest =
+                    std::iter::from_fn(|| chars.next_if(|(_, c)| is_word(*c)).map(|(_, c)| c));
                 let word: String = std::iter::once(first).chain(rest).collect();
-                if word.eq_ignore_ascii_case("join") { Token::Join } else { Token::Name(word) }
+                if word.eq_ignore_ascii_case("join") {
+                    Token::Join
+                } else {
+                    Token::Name(word)
+                }
             }
-            _ => return Err(Error::input(format!("unexpected “{first}” at character {at}"))),
+            _ => {
+                return Err(Error::input(format!(
+                    "unexpected “{first}” at character {at}"
+                )));
+            }
         };
         tokens.push((at, token));
     }
@@ -66,7 +79,12 @@ impl Proposal {
     /// Joins group from the left, as in SQL.
     pub fn parse(text: &str) -> Result<Proposal> {
         let tokens = tokenize(text)?;
-        if tokens.iter().filter(|(_, token)| *token == Token::Join).count() >= limits::RELATIONS_PER_BLOCK {
+        if tokens
+            .iter()
+            .filter(|(_, token)| *token == Token::Join)
+            .count()
+            >= limits::RELATIONS_PER_BLOCK
+        {
             return Err(Error::limit(format!(
                 "a join tree holds at most {} tables",
                 limits::RELATIONS_PER_BLOCK
@@ -74,7 +92,11 @@ impl Proposal {
         }
         let mut rest = tokens.as_slice();
         let proposal = Proposal::chain(&mut rest, 0)?;
-        if rest.is_empty() { Ok(proposal) } else { Err(expected("JOIN", rest)) }
+        if rest.is_empty() {
+            Ok(proposal)
+        } else {
+            Err(expected("JOIN", rest))
+        }
     }
 
     fn chain(rest: &mut &[(usize, Token)], depth: usize) -> Result<Proposal> {
@@ -82,7 +104,9 @@ impl Proposal {
         loop {
             let is_kind = |(_, token): &&(usize, Token)| matches!(token, Token::Name(word) if KIND_WORDS.iter().any(|kind| word.eq_ignore_ascii_case(kind)));
             let words = rest.iter().take_while(is_kind).count();
-            let [(_, Token::Join), after @ ..] = &rest[words..] else { return Ok(tree) };
+            let [(_, Token::Join), after @ ..] = &rest[words..] else {
+                return Ok(tree);
+            };
             *rest = after;
             tree = Proposal::Join(Box::new((tree, Proposal::operand(rest, depth)?)));
         }
@@ -94,9 +118,10 @@ impl Proposal {
                 *rest = after;
                 Ok(Proposal::Relation(name.clone()))
             }
-            [(_, Token::Open), ..] if depth == limits::NESTING => {
-                Err(Error::limit(format!("parentheses nest more than {} deep", limits::NESTING)))
-            }
+            [(_, Token::Open), ..] if depth == limits::NESTING => Err(Error::limit(format!(
+                "parentheses nest more than {} deep",
+                limits::NESTING
+            ))),
             [(_, Token::Open), after @ ..] => {
                 *rest = after;
                 let inner = Proposal::chain(rest, depth + 1)?;
@@ -116,22 +141,34 @@ impl Proposal {
         let missing = block.all() - self.resolve(block, &mut joins)?;
         match missing.is_empty() {
             true => Ok(joins),
-            false => Err(Error::input(format!("the tree leaves out {}", block.list(missing)))),
+            false => Err(Error::input(format!(
+                "the tree leaves out {}",
+                block.list(missing)
+            ))),
         }
     }
 
     fn resolve(&self, block: &JoinBlock, joins: &mut Vec<(RelSet, RelSet)>) -> Result<RelSet> {
         match self {
             Proposal::Relation(name) => {
-                let position = block.relations.iter().position(|relation| same_name(&relation.alias, name));
+                let position = block
+                    .relations
+                    .iter()
+                    .position(|relation| same_name(&relation.alias, name));
                 position
                     .map(RelSet::single)
                     .ok_or_else(|| Error::unknown("table", name, block.aliases(block.all())))
             }
             Proposal::Join(inputs) => {
-                let (left, right) = (inputs.0.resolve(block, joins)?, inputs.1.resolve(block, joins)?);
+                let (left, right) = (
+                    inputs.0.resolve(block, joins)?,
+                    inputs.1.resolve(block, joins)?,
+                );
                 if left.intersects(right) {
-                    return Err(Error::input(format!("the tree uses {} twice", block.list(left & right))));
+                    return Err(Error::input(format!(
+                        "the tree uses {} twice",
+                        block.list(left & right)
+                    )));
                 }
                 joins.push((left, right));
                 Ok(left | right)
@@ -149,12 +186,20 @@ fn expected(what: &str, rest: &[(usize, Token)]) -> Error {
 
 /// The first of the joins that could change the query's result, and why. A cross product is only slow.
 pub fn objection(block: &JoinBlock, joins: &[(RelSet, RelSet)]) -> Option<(RelSet, String)> {
-    let graph = Query { cross_products: true, ..block.query.clone() }.graph();
+    let graph = Query {
+        cross_products: true,
+        ..block.query.clone()
+    }
+    .graph();
     let is_illegal = |(left, right): &&(RelSet, RelSet)| !graph.joinable(*left, *right);
     let &(left, right) = joins.iter().find(is_illegal)?;
     let needs = |index: usize| {
         let edge = &graph.edges()[index];
-        let (name, a, b) = (describe_edge(block, edge.origin), block.list(edge.left), block.list(edge.right));
+        let (name, a, b) = (
+            describe_edge(block, edge.origin),
+            block.list(edge.left),
+            block.list(edge.right),
+        );
         format!("{name} must have {a} on one side and {b} on the other")
     };
     let reason = match graph.joint(left, right) {
@@ -172,11 +217,16 @@ pub fn objection(block: &JoinBlock, joins: &[(RelSet, RelSet)]) -> Option<(RelSe
         ),
         Ok(_) => {
             let is_waiting = |edge: &search::Edge| {
-                let Origin::Operator(index) = edge.origin else { return false };
+                let Origin::Operator(index) = edge.origin else {
+                    return false;
+                };
                 let mut scopes = block.query.operators[index].scopes();
-                let leaves =
-                    |scope: RelSet| scope.intersects(left | right) && !(left | right).is_subset(scope);
-                !edge.relations().is_subset(left) && !edge.relations().is_subset(right) && scopes.any(leaves)
+                let leaves = |scope: RelSet| {
+                    scope.intersects(left | right) && !(left | right).is_subset(scope)
+                };
+                !edge.relations().is_subset(left)
+                    && !edge.relations().is_subset(right)
+                    && scopes.any(leaves)
             };
             let waiting = graph.edges().iter().position(is_waiting);
             waiting.map_or("no join of the query runs between them".into(), |edge| {
@@ -185,22 +235,33 @@ pub fn objection(block: &JoinBlock, joins: &[(RelSet, RelSet)]) -> Option<(RelSe
         }
     };
     let (a, b) = (block.list(left), block.list(right));
-    Some((left | right, format!("joining {a} with {b} could change the result: {reason}")))
+    Some((
+        left | right,
+        format!("joining {a} with {b} could change the result: {reason}"),
+    ))
 }
 
 /// An edge's join in words, such as "the left join to b".
 pub fn describe_edge(block: &JoinBlock, origin: Origin) -> String {
     match block.source(origin) {
         EdgeSource::Operator(operator) => {
-            let kind = operator.node.as_join().map_or("outer", |join| join.kind.name());
+            let kind = operator
+                .node
+                .as_join()
+                .map_or("outer", |join| join.kind.name());
             format!("the {kind} join of {}", block.list(operator.right))
         }
         EdgeSource::Predicate(predicate) if predicate.reads.is_single() => {
             format!("the filter on {}", block.list(predicate.reads))
         }
-        EdgeSource::Predicate(predicate) => format!("the inner join of {}", block.list(predicate.reads)),
+        EdgeSource::Predicate(predicate) => {
+            format!("the inner join of {}", block.list(predicate.reads))
+        }
         EdgeSource::Implied(a, b) => {
-            format!("the inner join of {}", block.list(RelSet::from_iter([a.relation, b.relation])))
+            format!(
+                "the inner join of {}",
+                block.list(RelSet::from_iter([a.relation, b.relation]))
+            )
         }
         EdgeSource::Cross => "a cross product".into(),
     }
@@ -226,11 +287,22 @@ pub fn join_symbol(block: &JoinBlock, left: RelSet, right: RelSet) -> &'static s
 pub fn tree_text(block: &JoinBlock, tree: &JoinTree) -> String {
     let Some((left, right)) = tree.inputs.as_deref() else {
         let alias = &block.relations[tree.set.lowest()].alias;
-        let is_word =
-            alias.chars().all(|c| c.is_alphanumeric() || c == '_') && !alias.eq_ignore_ascii_case("join");
-        return if is_word { alias.to_string() } else { format!("\"{}\"", alias.replace('"', "\"\"")) };
+        let is_word = alias.chars().all(|c| c.is_alphanumeric() || c == '_')
+            && !alias.eq_ignore_ascii_case("join");
+        return if is_word {
+            alias.to_string()
+        } else {
+            format!("\"{}\"", alias.replace('"', "\"\""))
+        };
     };
-    let (symbol, a, b) =
-        (join_symbol(block, left.set, right.set), tree_text(block, left), tree_text(block, right));
-    if right.inputs.is_some() { format!("{a} {symbol} ({b})") } else { format!("{a} {symbol} {b}") }
+    let (symbol, a, b) = (
+        join_symbol(block, left.set, right.set),
+        tree_text(block, left),
+        tree_text(block, right),
+    );
+    if right.inputs.is_some() {
+        format!("{a} {symbol} ({b})")
+    } else {
+        format!("{a} {symbol} {b}")
+    }
 }

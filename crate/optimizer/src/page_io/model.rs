@@ -33,7 +33,13 @@ pub fn wanted_order(plan: &Plan, above: Option<Option<ColumnId>>) -> Option<Opti
             _ => Some(None),
         },
         Op::Project(items) => {
-            let source = |column| items.iter().find(|item| item.column == column)?.expr.as_column();
+            let source = |column| {
+                items
+                    .iter()
+                    .find(|item| item.column == column)?
+                    .expr
+                    .as_column()
+            };
             above.map(|column| column.and_then(source))
         }
         Op::Filter(_) => above,
@@ -44,7 +50,13 @@ pub fn wanted_order(plan: &Plan, above: Option<Option<ColumnId>>) -> Option<Opti
 /// The column of a sort that an index or a merge join could do the work of.
 pub(super) fn single_column(keys: &[SortKey]) -> Option<ColumnId> {
     match keys {
-        [SortKey { expr, descending: false, nulls_first: false }] => expr.as_column(),
+        [
+            SortKey {
+                expr,
+                descending: false,
+                nulls_first: false,
+            },
+        ] => expr.as_column(),
         _ => None,
     }
 }
@@ -54,13 +66,22 @@ impl Layout {
     pub fn new(block: &JoinBlock, wanted: Option<Option<ColumnId>>, env: Environment) -> Layout {
         let mut layout = Layout::default();
         // Two columns of one relation are not equal until they have been joined, so they cannot share an order.
-        let shares_order =
-            |class: usize| block.classes[class].members.len() == block.classes[class].relations.len();
-        for (_, class) in block.classes.iter().enumerate().filter(|(index, _)| shares_order(*index)) {
+        let shares_order = |class: usize| {
+            block.classes[class].members.len() == block.classes[class].relations.len()
+        };
+        for (_, class) in block
+            .classes
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| shares_order(*index))
+        {
+            layout.keys.push(JoinKey::Class {
+                relations: class.relations,
+                order: layout.orders.len() as Order,
+            });
             layout
-                .keys
-                .push(JoinKey::Class { relations: class.relations, order: layout.orders.len() as Order });
-            layout.orders.push(class.members.iter().map(|member| member.column).collect());
+                .orders
+                .push(class.members.iter().map(|member| member.column).collect());
         }
         for conjunct in block
             .predicates
@@ -79,12 +100,17 @@ impl Layout {
             None => layout.add_order(Vec::new()),
         });
         let indexes = block.relations.iter().map(|relation| {
-            let Some((_, scan)) = scan_under(&relation.plan) else { return Vec::new() };
+            let Some((_, scan)) = scan_under(&relation.plan) else {
+                return Vec::new();
+            };
             let mut indexes = usable(&scan.table, env.settings);
             indexes.retain(|index| scan.columns_at(&index.columns).next().is_some());
             indexes
         });
-        Layout { indexes: indexes.collect(), ..layout }
+        Layout {
+            indexes: indexes.collect(),
+            ..layout
+        }
     }
 
     fn add_order(&mut self, columns: Vec<ColumnId>) -> Order {
@@ -93,11 +119,15 @@ impl Layout {
     }
 
     fn find_order(&self, column: ColumnId) -> Option<Order> {
-        self.orders.iter().position(|columns| columns.contains(&column)).map(|order| order as Order)
+        self.orders
+            .iter()
+            .position(|columns| columns.contains(&column))
+            .map(|order| order as Order)
     }
 
     fn order_of(&mut self, column: ColumnId) -> Order {
-        self.find_order(column).unwrap_or_else(|| self.add_order(vec![column]))
+        self.find_order(column)
+            .unwrap_or_else(|| self.add_order(vec![column]))
     }
 
     fn add_equality(
@@ -107,57 +137,96 @@ impl Layout {
         needs: RelSet,
         operator: Option<usize>,
     ) {
-        let Some((Comparison::Equal, left, right)) = predicate.expr.as_comparison() else { return };
+        let Some((Comparison::Equal, left, right)) = predicate.expr.as_comparison() else {
+            return;
+        };
         let reads = |expr: &Expr| {
-            expr.columns().iter().filter_map(|column| block.relation_of(column)).collect::<RelSet>()
+            expr.columns()
+                .iter()
+                .filter_map(|column| block.relation_of(column))
+                .collect::<RelSet>()
         };
         let (a, b) = (reads(left), reads(right));
         if !a.is_empty() && !b.is_empty() && !a.intersects(b) {
             let sides = [(a, left), (b, right)]
                 .map(|(set, expr)| (set, expr.as_column().map(|column| self.order_of(column))));
-            self.keys.push(JoinKey::Equality { needs, sides, operator });
+            self.keys.push(JoinKey::Equality {
+                needs,
+                sides,
+                operator,
+            });
         }
     }
 
     /// The block's sizes under the statistics and settings of `env`, which `estimator` must share.
     pub fn model(&self, block: &JoinBlock, env: Environment, estimator: &Estimator) -> PageModel {
-        let storage =
-            |(relation, indexes): (&crate::fork::Relation, &Vec<Index>)| match scan_under(&relation.plan) {
-                Some((leaf, scan)) => {
-                    let rows = estimator.rows(leaf);
-                    let mut filters = Vec::new();
-                    relation.plan.walk(&mut |node| filters.extend(node.op.predicates().iter().cloned()));
-                    let shape = |index: &Index| {
-                        let (height, leaves, clustered) =
-                            index_statistics(&scan.table, index, rows, env.statistics);
-                        let bounds =
-                            scan.bounds(index, &filters).into_iter().map(|(_, bound)| bound.expr.clone());
-                        let bounds: Vec<Expr> = bounds.collect();
-                        let range = if bounds.is_empty() {
-                            1.0
-                        } else {
-                            estimator.selectivity(leaf, &Expr::and(bounds))
-                        };
-                        let column = scan.columns_at(&index.columns).next();
-                        let key = column
-                            .map(|column| Expr::column(column, scan.table.columns[index.columns[0]].ty));
-                        let one_value = 1.0 / estimator.distinct(leaf, key.as_slice()).max(1.0);
-                        let order = column.and_then(|column| self.find_order(column));
-                        IndexShape { height, leaves, clustered, order, range, one_value }
+        let storage = |(relation, indexes): (&crate::fork::Relation, &Vec<Index>)| match scan_under(
+            &relation.plan,
+        ) {
+            Some((leaf, scan)) => {
+                let rows = estimator.rows(leaf);
+                let mut filters = Vec::new();
+                relation
+                    .plan
+                    .walk(&mut |node| filters.extend(node.op.predicates().iter().cloned()));
+                let shape = |index: &Index| {
+                    let (height, leaves, clustered) =
+                        index_statistics(&scan.table, index, rows, env.statistics);
+                    let bounds = scan
+                        .bounds(index, &filters)
+                        .into_iter()
+                        .map(|(_, bound)| bound.expr.clone());
+                    let bounds: Vec<Expr> = bounds.collect();
+                    let range = if bounds.is_empty() {
+                        1.0
+                    } else {
+                        estimator.selectivity(leaf, &Expr::and(bounds))
                     };
-                    let pages = table_pages(&scan.table, rows, env.statistics);
-                    Storage { rows, pages, indexes: indexes.iter().map(shape).collect() }
+                    let column = scan.columns_at(&index.columns).next();
+                    let key = column.map(|column| {
+                        Expr::column(column, scan.table.columns[index.columns[0]].ty)
+                    });
+                    let one_value = 1.0 / estimator.distinct(leaf, key.as_slice()).max(1.0);
+                    let order = column.and_then(|column| self.find_order(column));
+                    IndexShape {
+                        height,
+                        leaves,
+                        clustered,
+                        order,
+                        range,
+                        one_value,
+                    }
+                };
+                let pages = table_pages(&scan.table, rows, env.statistics);
+                Storage {
+                    rows,
+                    pages,
+                    indexes: indexes.iter().map(shape).collect(),
                 }
-                // A subquery is costed as if its result were a table.
-                None => {
-                    let rows = estimator.rows(&relation.plan);
-                    let types = relation.plan.output().iter().map(|_| plan::DataType::BigInt);
-                    Storage { rows, pages: pages_for(rows, types), indexes: Vec::new() }
+            }
+            // A subquery is costed as if its result were a table.
+            None => {
+                let rows = estimator.rows(&relation.plan);
+                let types = relation
+                    .plan
+                    .output()
+                    .iter()
+                    .map(|_| plan::DataType::BigInt);
+                Storage {
+                    rows,
+                    pages: pages_for(rows, types),
+                    indexes: Vec::new(),
                 }
-            };
+            }
+        };
         let settings = &env.settings.pages;
         PageModel {
-            relations: block.relations.iter().zip(&self.indexes).map(storage).collect(),
+            relations: block
+                .relations
+                .iter()
+                .zip(&self.indexes)
+                .map(storage)
+                .collect(),
             keys: self.keys.clone(),
             goal: self.goal,
             buffer_pages: settings.buffer_pages.0,
@@ -179,11 +248,17 @@ impl Layout {
     ) {
         let index = |set: RelSet, at: u32| self.indexes[set.lowest()][at as usize].clone();
         for node in tree.nodes() {
-            let join = nodes.iter().find(|(set, _)| *set == node.set).map(|(_, id)| *id);
-            let scan = || scan_under(&block.relations[node.set.lowest()].plan).map(|(leaf, _)| leaf.id);
+            let join = nodes
+                .iter()
+                .find(|(set, _)| *set == node.set)
+                .map(|(_, id)| *id);
+            let scan =
+                || scan_under(&block.relations[node.set.lowest()].plan).map(|(leaf, _)| leaf.id);
             let choice = match (node.method, node.inputs.as_deref()) {
                 (Some(Method::IndexScan(at)), _) => Choice::IndexScan(index(node.set, at)),
-                (Some(Method::IndexLoop(at)), Some((_, inner))) => Choice::IndexJoin(index(inner.set, at)),
+                (Some(Method::IndexLoop(at)), Some((_, inner))) => {
+                    Choice::IndexJoin(index(inner.set, at))
+                }
                 (Some(Method::PageLoop | Method::BlockLoop), _) => Choice::NestedLoop,
                 (Some(Method::Merge { orders, .. }), _) => {
                     Choice::Merge(orders.map(|order| self.orders[order as usize].clone()))

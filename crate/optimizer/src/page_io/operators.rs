@@ -4,7 +4,8 @@
 //! that has disturbed an order can cost the plan a sort, but never a row.
 
 use plan::{
-    ColumnId, ColumnSet, Comparison, Index, Join, JoinKind, JoinMethod, Op, Plan, Scan, Side, SortKey,
+    ColumnId, ColumnSet, Comparison, Index, Join, JoinKind, JoinMethod, Op, Plan, Scan, Side,
+    SortKey,
 };
 
 use super::Choice;
@@ -18,16 +19,32 @@ pub(crate) fn apply(plan: &Plan, cx: &mut Context) -> Plan {
     match (&plan.op, cx.findings.choices.get(&plan.id).cloned()) {
         (Op::Scan(scan), Some(Choice::IndexScan(index))) => {
             let name = index.name.clone();
-            let indexed = plan.with_op(Op::Scan(Scan { index: Some(index), ..scan.clone() }));
-            cx.applied(&ACCESS_PATH, &plan, indexed, "{} is read through its index {}.", &[&plan, &name])
+            let indexed = plan.with_op(Op::Scan(Scan {
+                index: Some(index),
+                ..scan.clone()
+            }));
+            cx.applied(
+                &ACCESS_PATH,
+                &plan,
+                indexed,
+                "{} is read through its index {}.",
+                &[&plan, &name],
+            )
         }
         (Op::Join(join), Some(choice)) => {
             let (joined, how) = match choice {
-                Choice::Merge(columns) => (merge(&plan, join, &columns, cx), "by merging its sorted inputs"),
-                Choice::IndexJoin(index) => {
-                    (looks_up(&plan, join, &index), "by looking each outer row up in the index")
-                }
-                _ => (Some(with_method(&plan, join.clone(), JoinMethod::NestedLoop)), "as a nested loop"),
+                Choice::Merge(columns) => (
+                    merge(&plan, join, &columns, cx),
+                    "by merging its sorted inputs",
+                ),
+                Choice::IndexJoin(index) => (
+                    looks_up(&plan, join, &index),
+                    "by looking each outer row up in the index",
+                ),
+                _ => (
+                    Some(with_method(&plan, join.clone(), JoinMethod::NestedLoop)),
+                    "as a nested loop",
+                ),
             };
             let Some(joined) = joined else {
                 cx.declined(
@@ -47,9 +64,17 @@ pub(crate) fn apply(plan: &Plan, cx: &mut Context) -> Plan {
                 &[&tables, &how],
             )
         }
-        (Op::Sort(keys), _) if single_column(keys).is_some_and(|column| is_sorted(plan.input(), column)) => {
+        (Op::Sort(keys), _)
+            if single_column(keys).is_some_and(|column| is_sorted(plan.input(), column)) =>
+        {
             let sentence = "The rows already arrive in that order, so {} is not needed.";
-            cx.applied(&SORT_AVOIDED, &plan, plan.input().clone(), sentence, &[&plan])
+            cx.applied(
+                &SORT_AVOIDED,
+                &plan,
+                plan.input().clone(),
+                sentence,
+                &[&plan],
+            )
         }
         _ => plan,
     }
@@ -60,16 +85,25 @@ fn with_method(plan: &Plan, join: Join, method: JoinMethod) -> Plan {
 }
 
 /// Each condition that equates a left and a right column, by position.
-fn column_keys<'a>(plan: &'a Plan, join: &'a Join) -> impl Iterator<Item = (usize, [ColumnId; 2])> + 'a {
-    join.conditions.iter().enumerate().filter_map(|(position, condition)| {
-        let (Comparison::Equal, ..) = condition.expr.as_comparison()? else { return None };
-        let (left, right) = plan.join_key(&condition.expr)?;
-        Some((position, [left.as_column()?, right.as_column()?]))
-    })
+fn column_keys<'a>(
+    plan: &'a Plan,
+    join: &'a Join,
+) -> impl Iterator<Item = (usize, [ColumnId; 2])> + 'a {
+    join.conditions
+        .iter()
+        .enumerate()
+        .filter_map(|(position, condition)| {
+            let (Comparison::Equal, ..) = condition.expr.as_comparison()? else {
+                return None;
+            };
+            let (left, right) = plan.join_key(&condition.expr)?;
+            Some((position, [left.as_column()?, right.as_column()?]))
+        })
 }
 
 fn looks_up(plan: &Plan, join: &Join, index: &Index) -> Option<Plan> {
-    let (_, scan) = scan_under(&plan.inputs[1]).filter(|(_, scan)| scan.index.as_ref() == Some(index))?;
+    let (_, scan) =
+        scan_under(&plan.inputs[1]).filter(|(_, scan)| scan.index.as_ref() == Some(index))?;
     let first = scan.columns_at(&index.columns).next()?;
     let is_possible = join.build == Side::Right
         && !matches!(join.kind, JoinKind::Right | JoinKind::Full)
@@ -88,8 +122,17 @@ fn merge(plan: &Plan, join: &Join, columns: &[Vec<ColumnId>; 2], cx: &mut Contex
         if is_sorted(input, column) {
             return input.clone();
         }
-        let key = SortKey { expr: cx.ids.reference(column), descending: false, nulls_first: false };
-        Plan::new(cx.ids.node(), join.conditions[0].span, Op::Sort(vec![key]), [input.clone()])
+        let key = SortKey {
+            expr: cx.ids.reference(column),
+            descending: false,
+            nulls_first: false,
+        };
+        Plan::new(
+            cx.ids.node(),
+            join.conditions[0].span,
+            Op::Sort(vec![key]),
+            [input.clone()],
+        )
     });
     let inputs: Vec<Plan> = sorted.collect();
     Some(with_method(plan, join, JoinMethod::Merge).with_inputs(inputs))
@@ -100,7 +143,10 @@ fn is_sorted(plan: &Plan, column: ColumnId) -> bool {
     let mut equalities = Vec::new();
     collect_equalities(plan, &mut equalities);
     let mut equal = ColumnSet::from_iter([column]);
-    while let Some(&[a, b]) = equalities.iter().find(|[a, b]| equal.contains(*a) != equal.contains(*b)) {
+    while let Some(&[a, b]) = equalities
+        .iter()
+        .find(|[a, b]| equal.contains(*a) != equal.contains(*b))
+    {
         equal.extend([a, b]);
     }
     leading_column(plan).is_some_and(|leading| equal.contains(leading))
@@ -112,9 +158,11 @@ fn leading_column(plan: &Plan) -> Option<ColumnId> {
         Op::Scan(scan) => scan.columns_at(&scan.index.as_ref()?.columns).next(),
         Op::Sort(keys) => single_column(&keys[..keys.len().min(1)]),
         Op::Filter(_) | Op::Project(_) => leading_column(plan.input()),
-        Op::Join(Join { kind: JoinKind::Inner, method: JoinMethod::Merge | JoinMethod::Index, .. }) => {
-            leading_column(plan.input())
-        }
+        Op::Join(Join {
+            kind: JoinKind::Inner,
+            method: JoinMethod::Merge | JoinMethod::Index,
+            ..
+        }) => leading_column(plan.input()),
         _ => None,
     }
 }
@@ -123,7 +171,11 @@ fn leading_column(plan: &Plan) -> Option<ColumnId> {
 fn collect_equalities(plan: &Plan, found: &mut Vec<[ColumnId; 2]>) {
     let inputs = match &plan.op {
         Op::Project(items) => {
-            found.extend(items.iter().filter_map(|item| Some([item.column, item.expr.as_column()?])));
+            found.extend(
+                items
+                    .iter()
+                    .filter_map(|item| Some([item.column, item.expr.as_column()?])),
+            );
             0..1
         }
         Op::Join(join) if join.kind == JoinKind::Inner => {
@@ -133,5 +185,7 @@ fn collect_equalities(plan: &Plan, found: &mut Vec<[ColumnId; 2]>) {
         Op::Join(_) | Op::Filter(_) | Op::Sort(_) => plan.op.passed_inputs(),
         _ => 0..0,
     };
-    plan.inputs[inputs].iter().for_each(|input| collect_equalities(input, found));
+    plan.inputs[inputs]
+        .iter()
+        .for_each(|input| collect_equalities(input, found));
 }

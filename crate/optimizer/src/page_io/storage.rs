@@ -25,10 +25,21 @@ pub fn index_statistics(
     rows: f64,
     statistics: &Statistics,
 ) -> (f64, f64, bool) {
-    let stated = statistics.table(table.id).and_then(|table| table.index(&index.name));
-    let IndexStatistics { height, leaves, clustered, .. } = stated.cloned().unwrap_or_default();
+    let stated = statistics
+        .table(table.id)
+        .and_then(|table| table.index(&index.name));
+    let IndexStatistics {
+        height,
+        leaves,
+        clustered,
+        ..
+    } = stated.cloned().unwrap_or_default();
     let leaves = leaves.unwrap_or((rows / FAN_OUT).ceil().max(1.0));
     let levels = std::iter::successors(Some(leaves), |pages| Some((pages / FAN_OUT).ceil()));
     let height = height.unwrap_or_else(|| levels.take_while(|&pages| pages > 1.0).count() as f64);
-    (height, leaves, clustered.unwrap_or(table.primary_key.as_ref() == Some(&index.columns)))
+    (
+        height,
+        leaves,
+        clustered.unwrap_or(table.primary_key.as_ref() == Some(&index.columns)),
+    )
 }

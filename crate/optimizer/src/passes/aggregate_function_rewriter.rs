@@ -4,8 +4,8 @@
 //! DISTINCT, the sum of `x + k` is over other values than the sum of `x`.
 
 use plan::{
-    Aggregate, AggregateCall, AggregateFunction, DataType, Expr, ExprKind, Op, Plan, Result, ScalarFunction,
-    Value,
+    Aggregate, AggregateCall, AggregateFunction, DataType, Expr, ExprKind, Op, Plan, Result,
+    ScalarFunction, Value,
 };
 
 use super::build::call;
@@ -21,7 +21,9 @@ rules! {
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     let restate_all =
         |plan: Plan, rule| plan.transform_up(&mut |plan| restate(&plan, rule, cx).unwrap_or(plan));
-    Ok([&AVERAGE, &SHIFTED_SUM].into_iter().fold(plan.clone(), restate_all))
+    Ok([&AVERAGE, &SHIFTED_SUM]
+        .into_iter()
+        .fold(plan.clone(), restate_all))
 }
 
 /// What is summed, and the constant that is added to it if this is no average.
@@ -37,8 +39,11 @@ fn operands(call: &AggregateCall) -> Option<(&Expr, Option<&Expr>)> {
 }
 
 fn restate(plan: &Plan, rule: &'static plan::Rule, cx: &mut Context) -> Option<Plan> {
-    let Op::Aggregate(aggregate) = &plan.op else { return None };
-    let concerned = |call| operands(call).filter(|(_, shift)| shift.is_some() == (rule == &SHIFTED_SUM));
+    let Op::Aggregate(aggregate) = &plan.op else {
+        return None;
+    };
+    let concerned =
+        |call| operands(call).filter(|(_, shift)| shift.is_some() == (rule == &SHIFTED_SUM));
     aggregate.aggregates.iter().find_map(concerned)?;
     let (mut calls, mut results) = (Vec::new(), Vec::new());
     for original in &aggregate.aggregates {
@@ -57,7 +62,10 @@ fn restate(plan: &Plan, rule: &'static plan::Rule, cx: &mut Context) -> Option<P
         let counts_rows = never_null(operand, &plan.inputs, cx.env.facts);
         let mut part = |function, args: &[Expr]| {
             let (call, result) = cx.aggregate_call(function, args.to_vec());
-            calls.push(AggregateCall { filter: original.filter.clone(), ..call });
+            calls.push(AggregateCall {
+                filter: original.filter.clone(),
+                ..call
+            });
             result
         };
         let operands = std::slice::from_ref(operand);
@@ -68,14 +76,21 @@ fn restate(plan: &Plan, rule: &'static plan::Rule, cx: &mut Context) -> Option<P
             part(AggregateFunction::Count, operands)
         };
         let result = match shift {
-            Some(shift) => {
-                call(ScalarFunction::Add, &[sum, call(ScalarFunction::Multiply, &[count, shift.clone()])])
-            }
+            Some(shift) => call(
+                ScalarFunction::Add,
+                &[sum, call(ScalarFunction::Multiply, &[count, shift.clone()])],
+            ),
             None => {
-                let count =
-                    call(ScalarFunction::NullIf, &[count, Expr::literal(Value::Int(0), DataType::BigInt)]);
+                let count = call(
+                    ScalarFunction::NullIf,
+                    &[count, Expr::literal(Value::Int(0), DataType::BigInt)],
+                );
                 // An average of integers is no integer.
-                let sum = if sum.ty.is_integer() { sum.cast(DataType::scaled(0)) } else { sum };
+                let sum = if sum.ty.is_integer() {
+                    sum.cast(DataType::scaled(0))
+                } else {
+                    sum
+                };
                 call(ScalarFunction::Divide, &[sum, count])
             }
         };
@@ -83,7 +98,10 @@ fn restate(plan: &Plan, rule: &'static plan::Rule, cx: &mut Context) -> Option<P
     }
     let columns: Vec<_> = results.iter().map(|(column, _)| *column).collect();
     let (first, example) = results.first()?;
-    let parts = plan.with_op(Op::Aggregate(Aggregate { aggregates: calls, ..aggregate.clone() }));
+    let parts = plan.with_op(Op::Aggregate(Aggregate {
+        aggregates: calls,
+        ..aggregate.clone()
+    }));
     let after = cx.restore(plan, parts, &results);
     let sentence = "Plain sums and counts, which can be shared, replace {}: {} is now {}.";
     Some(cx.applied(rule, plan, after, sentence, &[&columns, first, example]))

@@ -1,8 +1,8 @@
 //! Small constructions that several passes need.
 
 use plan::{
-    Assignment, BufferId, ColumnId, ColumnInfo, ColumnSet, Expr, ExprKind, Join, NodeId, Op, Plan, Predicate,
-    ScalarFunction, Span,
+    Assignment, BufferId, ColumnId, ColumnInfo, ColumnSet, Expr, ExprKind, Join, NodeId, Op, Plan,
+    Predicate, ScalarFunction, Span,
 };
 
 use crate::{Context, Derived};
@@ -17,7 +17,12 @@ impl Context<'_> {
         if predicates.is_empty() {
             input
         } else {
-            Plan::new(self.ids.node(), span_of(&predicates), Op::Filter(predicates), [input])
+            Plan::new(
+                self.ids.node(),
+                span_of(&predicates),
+                Op::Filter(predicates),
+                [input],
+            )
         }
     }
 
@@ -26,13 +31,19 @@ impl Context<'_> {
         Plan::new(
             self.ids.node(),
             like.span,
-            Op::Values { columns: like.output().iter().collect(), rows: Vec::new() },
+            Op::Values {
+                columns: like.output().iter().collect(),
+                rows: Vec::new(),
+            },
             [],
         )
     }
 
     pub(crate) fn pass_through(&self, column: ColumnId) -> Assignment {
-        Assignment { column, expr: self.ids.reference(column) }
+        Assignment {
+            column,
+            expr: self.ids.reference(column),
+        }
     }
 
     /// A projection of `input` to `columns`. Each is what `define` says, or else passes through.
@@ -43,7 +54,10 @@ impl Context<'_> {
         define: &dyn Fn(ColumnId) -> Option<Expr>,
     ) -> Plan {
         let item = |column| {
-            define(column).map_or_else(|| self.pass_through(column), |expr| Assignment { column, expr })
+            define(column).map_or_else(
+                || self.pass_through(column),
+                |expr| Assignment { column, expr },
+            )
         };
         let items = columns.iter().map(item).collect();
         self.node(Op::Project(items), [input])
@@ -53,7 +67,10 @@ impl Context<'_> {
     pub(crate) fn pad(&mut self, columns: &ColumnSet, input: Plan) -> Plan {
         let item = |column| match input.output().contains(column) {
             true => self.pass_through(column),
-            false => Assignment { column, expr: Expr::null(self.ids[column].ty) },
+            false => Assignment {
+                column,
+                expr: Expr::null(self.ids[column].ty),
+            },
         };
         let items = columns.iter().map(item).collect();
         self.node(Op::Project(items), [input])
@@ -77,21 +94,33 @@ impl Context<'_> {
 
     /// A predicate for each conjunct of `predicate`, but none for TRUE. The first keeps its id.
     pub(crate) fn split(&mut self, predicate: &Predicate) -> Vec<Predicate> {
-        let conjuncts = predicate.expr.conjuncts().iter().filter(|expr| truth(expr) != Some(true)).cloned();
+        let conjuncts = predicate
+            .expr
+            .conjuncts()
+            .iter()
+            .filter(|expr| truth(expr) != Some(true))
+            .cloned();
         let named = |(index, expr)| {
-            if index == 0 { predicate.with_expr(expr) } else { self.ids.predicate(expr, predicate.span) }
+            if index == 0 {
+                predicate.with_expr(expr)
+            } else {
+                self.ids.predicate(expr, predicate.span)
+            }
         };
         conjuncts.enumerate().map(named).collect()
     }
 }
 
 pub fn span_of(predicates: &[Predicate]) -> Span {
-    predicates.iter().fold(Span::NONE, |span, predicate| span.union(predicate.span))
+    predicates
+        .iter()
+        .fold(Span::NONE, |span, predicate| span.union(predicate.span))
 }
 
 /// Whether a literal predicate keeps its row. NULL does not.
 pub fn truth(expr: &Expr) -> Option<bool> {
-    expr.as_literal().map(|value| matches!(value, plan::Value::Boolean(true)))
+    expr.as_literal()
+        .map(|value| matches!(value, plan::Value::Boolean(true)))
 }
 
 pub fn is_empty(plan: &Plan) -> bool {
@@ -101,7 +130,10 @@ pub fn is_empty(plan: &Plan) -> bool {
 /// The filter or join with other predicates. A filter left with none gives way to its input.
 pub fn with_predicates(plan: &Plan, predicates: Vec<Predicate>) -> Plan {
     match &plan.op {
-        Op::Join(join) => plan.with_op(Op::Join(Join { conditions: predicates, ..join.clone() })),
+        Op::Join(join) => plan.with_op(Op::Join(Join {
+            conditions: predicates,
+            ..join.clone()
+        })),
         _ if predicates.is_empty() => plan.input().clone(),
         _ => plan.with_op(Op::Filter(predicates)),
     }
@@ -110,7 +142,8 @@ pub fn with_predicates(plan: &Plan, predicates: Vec<Predicate>) -> Plan {
 /// The columns that the operator itself reads.
 pub fn reads(plan: &Plan) -> ColumnSet {
     let mut columns = ColumnSet::default();
-    plan.op.for_each_read_column(&mut |column| columns.insert(column));
+    plan.op
+        .for_each_read_column(&mut |column| columns.insert(column));
     columns
 }
 
@@ -120,7 +153,9 @@ pub fn inline(expr: &Expr, items: &[Assignment]) -> Option<Expr> {
     const GREATEST_GROWTH: usize = 200;
     let mut growth = 0;
     let inlined = expr.substitute(&mut |column| {
-        let item = items.iter().find(|item| item.column == column && !item.is_pass_through())?;
+        let item = items
+            .iter()
+            .find(|item| item.column == column && !item.is_pass_through())?;
         growth += size(&item.expr) - 1;
         Some(item.expr.clone())
     });
@@ -146,16 +181,25 @@ fn size(expr: &Expr) -> usize {
 pub fn rename(expr: &Expr, from: &[ColumnId], to: &[ColumnId]) -> Expr {
     expr.replace(&mut |part| {
         let column = part.as_column()?;
-        Some(Expr::column(to[from.iter().position(|from| *from == column)?], part.ty))
+        Some(Expr::column(
+            to[from.iter().position(|from| *from == column)?],
+            part.ty,
+        ))
     })
 }
 
 /// A call with its arguments cast as the function needs. The passes make only calls that exist.
 pub fn call(function: ScalarFunction, args: &[Expr]) -> Expr {
     let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
-    let signature = function.signature(&types).expect("a call that a pass makes is well typed");
+    let signature = function
+        .signature(&types)
+        .expect("a call that a pass makes is well typed");
     let args = args.iter().zip(signature.arguments).map(|(arg, ty)| {
-        if arg.ty.is_decimal() && arg.ty.is_like(ty) { arg.clone() } else { arg.clone().cast(ty) }
+        if arg.ty.is_decimal() && arg.ty.is_like(ty) {
+            arg.clone()
+        } else {
+            arg.clone().cast(ty)
+        }
     });
     Expr::new(ExprKind::Call(function), args, signature.result)
 }
@@ -164,7 +208,9 @@ pub fn call(function: ScalarFunction, args: &[Expr]) -> Expr {
 pub fn readers(plan: &Plan, buffer: BufferId) -> Vec<&Plan> {
     let mut scans = Vec::new();
     plan.walk(&mut |node| {
-        scans.extend(matches!(&node.op, Op::BufferScan(scan) if scan.buffer == buffer).then_some(node))
+        scans.extend(
+            matches!(&node.op, Op::BufferScan(scan) if scan.buffer == buffer).then_some(node),
+        )
     });
     scans
 }
@@ -180,7 +226,12 @@ pub fn replace_node(plan: &Plan, id: NodeId, replacement: &Plan) -> Plan {
 
 /// The columns that `plan`'s inputs must give, if `needed` are wanted of it. Both sets may hold more.
 pub fn needed_below(plan: &Plan, needed: &ColumnSet) -> ColumnSet {
-    let mut wanted = if plan.op.passed_inputs().is_empty() { ColumnSet::default() } else { needed.clone() };
-    plan.op.for_each_read_column(&mut |column| wanted.insert(column));
+    let mut wanted = if plan.op.passed_inputs().is_empty() {
+        ColumnSet::default()
+    } else {
+        needed.clone()
+    };
+    plan.op
+        .for_each_read_column(&mut |column| wanted.insert(column));
     wanted
 }

@@ -29,8 +29,11 @@ fn choose(plan: &Plan, estimator: &Estimator, cx: &mut Context) -> (Plan, bool) 
         has_join.push(joins);
         input
     });
-    let Some(join) = plan.as_join() else { return (chosen, has_join.contains(&true)) };
-    let is_free = join.method == JoinMethod::Hash && join.build == Side::Right && join.domain.is_none();
+    let Some(join) = plan.as_join() else {
+        return (chosen, has_join.contains(&true));
+    };
+    let is_free =
+        join.method == JoinMethod::Hash && join.build == Side::Right && join.domain.is_none();
     let is_swappable = match join.kind {
         JoinKind::Inner | JoinKind::Left | JoinKind::Right | JoinKind::Full => true,
         JoinKind::Semi | JoinKind::Anti => plan.is_hash_join(),
@@ -41,7 +44,12 @@ fn choose(plan: &Plan, estimator: &Estimator, cx: &mut Context) -> (Plan, bool) 
     }
     let [left, mut right] = [0, 1].map(|side| {
         let input = &plan.inputs[side];
-        Table { input, rows: estimator.rows(input), width: width(input, &cx.ids), factor: 1.0 }
+        Table {
+            input,
+            rows: estimator.rows(input),
+            width: width(input, &cx.ids),
+            factor: 1.0,
+        }
     });
     if has_join[..] == [true, false] {
         right.factor = PIPELINE_FACTOR;
@@ -57,10 +65,16 @@ fn choose(plan: &Plan, estimator: &Estimator, cx: &mut Context) -> (Plan, bool) 
     }
     let swapped = match join.kind {
         JoinKind::Inner => chosen.with_inputs(chosen.inputs.iter().rev().cloned()),
-        _ => chosen.with_op(Op::Join(Join { build: Side::Left, ..join.clone() })),
+        _ => chosen.with_op(Op::Join(Join {
+            build: Side::Left,
+            ..join.clone()
+        })),
     };
     let sentence = "A hash table on {}, but one on {}, so that side builds instead.";
-    (cx.applied(&SWAP, plan, swapped, sentence, &[&right, &left]), true)
+    (
+        cx.applied(&SWAP, plan, swapped, sentence, &[&right, &left]),
+        true,
+    )
 }
 
 /// The hash table that one input would need.
@@ -79,7 +93,10 @@ impl Table<'_> {
 
 impl Mention for Table<'_> {
     fn mention(&self, sentence: &mut Sentence) {
-        sentence.write("{} costs {} × {} bytes", &[&Tables(self.input), &Rows(self.rows), &self.width]);
+        sentence.write(
+            "{} costs {} × {} bytes",
+            &[&Tables(self.input), &Rows(self.rows), &self.width],
+        );
         if self.factor != 1.0 {
             sentence.write(" × {}", &[&self.factor]);
         }
@@ -93,18 +110,31 @@ fn width(plan: &Plan, ids: &Identities) -> usize {
     let bytes = |ty| match ty {
         DataType::Null | DataType::Boolean => 1,
         DataType::Enum(_) => 1,
-        DataType::SmallInt | DataType::Decimal { precision: Some(..=4), .. } => 2,
+        DataType::SmallInt
+        | DataType::Decimal {
+            precision: Some(..=4),
+            ..
+        } => 2,
         DataType::Integer | DataType::Real | DataType::Date => 4,
-        DataType::Decimal { precision: Some(..=9), .. } => 4,
+        DataType::Decimal {
+            precision: Some(..=9),
+            ..
+        } => 4,
         DataType::BigInt | DataType::Double | DataType::Money => 8,
         DataType::Time(_) | DataType::Timestamp(_) | DataType::TimestampTz(_) => 8,
-        DataType::Decimal { precision: Some(..=18), .. } => 8,
+        DataType::Decimal {
+            precision: Some(..=18),
+            ..
+        } => 8,
         DataType::Decimal { .. } | DataType::Numeric | DataType::Interval | DataType::Uuid => 16,
         DataType::Text | DataType::Varchar(_) | DataType::Char(_) => 16 + 8,
         DataType::Bytes | DataType::Opaque(_) => 16 + 8,
     };
     let columns = plan.output().len() + 1;
-    plan.output().iter().map(|column| bytes(ids[column].ty)).sum::<usize>()
+    plan.output()
+        .iter()
+        .map(|column| bytes(ids[column].ty))
+        .sum::<usize>()
         + columns.div_ceil(8)
         + 2 * columns
         + ROW_OVERHEAD

@@ -22,17 +22,29 @@ fn visit(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {
         return plan.clone();
     }
     let wanted = needed_below(plan, needed);
-    let inputs: smallvec::SmallVec<[Plan; 2]> =
-        plan.inputs.iter().map(|input| visit(input, &wanted, cx)).collect();
+    let inputs: smallvec::SmallVec<[Plan; 2]> = plan
+        .inputs
+        .iter()
+        .map(|input| visit(input, &wanted, cx))
+        .collect();
     let mut dead = ColumnSet::default();
-    inputs[plan.op.passed_inputs()].iter().for_each(|input| dead.add_all(input.output()));
-    dead.remove_all(if plan.as_join().is_some() { needed } else { &wanted });
+    inputs[plan.op.passed_inputs()]
+        .iter()
+        .for_each(|input| dead.add_all(input.output()));
+    dead.remove_all(if plan.as_join().is_some() {
+        needed
+    } else {
+        &wanted
+    });
     match &plan.op {
         Op::Join(join) if !dead.is_subset(&join.dropped) => {
             let after = Plan::new(
                 plan.id,
                 plan.span,
-                Op::Join(Join { dropped: dead.clone(), ..join.clone() }),
+                Op::Join(Join {
+                    dropped: dead.clone(),
+                    ..join.clone()
+                }),
                 inputs,
             );
             cx.applied(
@@ -62,9 +74,10 @@ fn visit(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {
 /// Undoes what this pass did to joins, for a pass that moves a column's last use further up.
 pub(crate) fn keep_all(plan: &Plan) -> Plan {
     plan.transform_up(&mut |plan| match plan.as_join() {
-        Some(join) if !join.dropped.is_empty() => {
-            plan.with_op(Op::Join(Join { dropped: ColumnSet::default(), ..join.clone() }))
-        }
+        Some(join) if !join.dropped.is_empty() => plan.with_op(Op::Join(Join {
+            dropped: ColumnSet::default(),
+            ..join.clone()
+        })),
         _ => plan,
     })
 }

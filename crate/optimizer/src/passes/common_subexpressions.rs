@@ -25,15 +25,21 @@ fn share(plan: &Plan, cx: &mut Context) -> Option<Plan> {
         .then(|| plan.op.for_each_expr(&mut |expr| computes |= is_work(expr)));
     let mut op = computes.then(|| plan.op.clone())?;
     let mut counts = Counts::default();
-    always_computed(&mut op).into_iter().for_each(|expr| count(expr, &mut counts));
+    always_computed(&mut op)
+        .into_iter()
+        .for_each(|expr| count(expr, &mut counts));
     counts.retain(|_, count| *count > 1);
     if counts.is_empty() {
         return None;
     }
-    let define =
-        |expr: &Expr| Assignment { column: cx.numbered_column("shared", expr.ty), expr: expr.clone() };
+    let define = |expr: &Expr| Assignment {
+        column: cx.numbered_column("shared", expr.ty),
+        expr: expr.clone(),
+    };
     let mut items: Vec<_> = counts.keys().map(define).collect();
-    always_computed(&mut op).into_iter().for_each(|expr| *expr = replace(expr, &counts, &items));
+    always_computed(&mut op)
+        .into_iter()
+        .for_each(|expr| *expr = replace(expr, &counts, &items));
     let upper = plan.with_op(op);
     let read = reads(&upper);
     items.retain(|item| read.contains(item.column));
@@ -63,7 +69,12 @@ fn always_computed(op: &mut Op) -> Vec<&mut Expr> {
                 .iter_mut()
                 .filter(|call| call.filter.is_none())
                 .flat_map(|call| &mut call.args);
-            aggregate.groups.iter_mut().map(|group| &mut group.expr).chain(calls).collect()
+            aggregate
+                .groups
+                .iter_mut()
+                .map(|group| &mut group.expr)
+                .chain(calls)
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -90,7 +101,9 @@ fn count(expr: &Expr, counts: &mut Counts) {
         let seen = counts.entry(expr.clone()).or_default();
         *seen += 1;
         if *seen == 1 {
-            expr.args[..unconditional(expr)].iter().for_each(|arg| count(arg, counts));
+            expr.args[..unconditional(expr)]
+                .iter()
+                .for_each(|arg| count(arg, counts));
         }
     }
 }
@@ -102,6 +115,10 @@ fn replace(expr: &Expr, repeats: &Counts, items: &[Assignment]) -> Expr {
     let mut position = 0;
     expr.map_args(&mut |arg| {
         position += 1;
-        if position <= unconditional(expr) { replace(arg, repeats, items) } else { arg.clone() }
+        if position <= unconditional(expr) {
+            replace(arg, repeats, items)
+        } else {
+            arg.clone()
+        }
     })
 }

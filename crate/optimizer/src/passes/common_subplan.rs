@@ -28,14 +28,20 @@ fn share_first(root: &Plan, cx: &mut Context) -> Option<Plan> {
     root.walk(&mut |node| aggregates.extend(matches!(node.op, Op::Aggregate(_)).then_some(node)));
     (aggregates.len() > 1).then_some(())?;
     let mut alike: IndexMap<u64, Vec<&Plan>, FxBuildHasher> = IndexMap::default();
-    aggregates
-        .into_iter()
-        .for_each(|aggregate| alike.entry(fingerprint(aggregate)).or_default().push(aggregate));
-    let mut candidates =
-        alike.values().flat_map(|plans| (1..plans.len()).map(|rest| (plans[rest - 1], &plans[rest..])));
+    aggregates.into_iter().for_each(|aggregate| {
+        alike
+            .entry(fingerprint(aggregate))
+            .or_default()
+            .push(aggregate)
+    });
+    let mut candidates = alike
+        .values()
+        .flat_map(|plans| (1..plans.len()).map(|rest| (plans[rest - 1], &plans[rest..])));
     let (first, copies) = candidates.find_map(|(first, rest)| {
-        let copies: Vec<_> =
-            rest.iter().filter_map(|&other| Some((other, correspondence(first, other)?))).collect();
+        let copies: Vec<_> = rest
+            .iter()
+            .filter_map(|&other| Some((other, correspondence(first, other)?)))
+            .collect();
         (!copies.is_empty()).then_some((first, copies))
     })?;
 

@@ -40,12 +40,18 @@ impl Context<'_> {
     /// The same operators, with new columns, so that the old ones can be defined by something else.
     pub(crate) fn with_new_columns(&mut self, plan: &Plan) -> (Plan, Renaming) {
         fn rename(plan: &Plan, column: &mut dyn FnMut(ColumnId) -> ColumnId) -> Plan {
-            let inputs: Vec<_> = plan.inputs.iter().map(|input| rename(input, column)).collect();
+            let inputs: Vec<_> = plan
+                .inputs
+                .iter()
+                .map(|input| rename(input, column))
+                .collect();
             Plan::new(plan.id, plan.span, map_columns(&plan.op, column), inputs)
         }
         let mut renaming = Renaming::default();
         let renamed = rename(plan, &mut |column| {
-            *renaming.entry(column).or_insert_with(|| self.ids.column_like(column))
+            *renaming
+                .entry(column)
+                .or_insert_with(|| self.ids.column_like(column))
         });
         (renamed, renaming)
     }
@@ -61,7 +67,10 @@ pub fn fingerprint(plan: &Plan) -> u64 {
         }
         node.op.for_each_expr(&mut |expr| {
             expr.any(&mut |part| {
-                part.as_column().is_none().then_some(&part.kind).hash(&mut hasher);
+                part.as_column()
+                    .is_none()
+                    .then_some(&part.kind)
+                    .hash(&mut hasher);
                 false
             });
         });
@@ -73,7 +82,11 @@ pub fn fingerprint(plan: &Plan) -> u64 {
 pub fn correspondence(a: &Plan, b: &Plan) -> Option<Renaming> {
     fn matches(a: &Plan, b: &Plan, renaming: &mut Renaming) -> bool {
         if a.inputs.len() != b.inputs.len()
-            || !a.inputs.iter().zip(&b.inputs).all(|(a, b)| matches(a, b, renaming))
+            || !a
+                .inputs
+                .iter()
+                .zip(&b.inputs)
+                .all(|(a, b)| matches(a, b, renaming))
         {
             return false;
         }
@@ -81,10 +94,13 @@ pub fn correspondence(a: &Plan, b: &Plan) -> Option<Renaming> {
         b.op.for_each_own_column(&mut |column| theirs.push(column));
         let mut theirs = theirs.into_iter();
         a.op.for_each_own_column(&mut |column| {
-            renaming.entry(column).or_insert(theirs.next().unwrap_or(column));
+            renaming
+                .entry(column)
+                .or_insert(theirs.next().unwrap_or(column));
         });
-        anonymous(map_columns(&a.op, &mut |column| *renaming.get(&column).unwrap_or(&column)))
-            == anonymous(b.op.clone())
+        anonymous(map_columns(&a.op, &mut |column| {
+            *renaming.get(&column).unwrap_or(&column)
+        })) == anonymous(b.op.clone())
     }
     let mut renaming = Renaming::default();
     matches(a, b, &mut renaming).then_some(renaming)
@@ -95,7 +111,9 @@ fn anonymous(mut op: Op) -> Op {
     for predicate in predicates_of(&mut op) {
         (predicate.id, predicate.span) = (PredicateId(0), Span::NONE);
     }
-    if let Op::Scan(plan::Scan { alias, .. }) | Op::BufferScan(plan::BufferScan { alias, .. }) = &mut op {
+    if let Op::Scan(plan::Scan { alias, .. }) | Op::BufferScan(plan::BufferScan { alias, .. }) =
+        &mut op
+    {
         *alias = "".into();
     }
     op
@@ -130,20 +148,37 @@ fn map_columns(op: &Op, new: &mut dyn FnMut(ColumnId) -> ColumnId) -> Op {
         Op::Scan(plan::Scan { columns, .. }) | Op::BufferScan(plan::BufferScan { columns, .. }) => {
             columns.iter_mut().map(|(column, _)| column).collect()
         }
-        Op::Values { columns, .. } | Op::With(plan::Cte { columns, .. }) => columns.iter_mut().collect(),
+        Op::Values { columns, .. } | Op::With(plan::Cte { columns, .. }) => {
+            columns.iter_mut().collect()
+        }
         Op::Series { column, .. } => vec![column],
         Op::Project(items) => items.iter_mut().map(|item| &mut item.column).collect(),
         Op::Window(calls) => calls.iter_mut().map(|call| &mut call.column).collect(),
-        Op::SetOperation(set) => set.columns.iter_mut().chain(set.sources.iter_mut().flatten()).collect(),
+        Op::SetOperation(set) => set
+            .columns
+            .iter_mut()
+            .chain(set.sources.iter_mut().flatten())
+            .collect(),
         Op::Aggregate(aggregate) => {
             let groups = aggregate.groups.iter_mut().map(|group| &mut group.column);
             let calls = aggregate.aggregates.iter_mut().map(|call| &mut call.column);
-            groups.chain(calls).chain(aggregate.grouping_sets.as_mut().map(|sets| &mut sets.id)).collect()
+            groups
+                .chain(calls)
+                .chain(aggregate.grouping_sets.as_mut().map(|sets| &mut sets.id))
+                .collect()
         }
         Op::Join(join) => {
             join.dropped = join.dropped.iter().map(&mut *new).collect();
-            let mark = if let JoinKind::Mark(mark) = &mut join.kind { Some(mark) } else { None };
-            join.domain.iter_mut().flat_map(|domain| &mut domain.columns).chain(mark).collect()
+            let mark = if let JoinKind::Mark(mark) = &mut join.kind {
+                Some(mark)
+            } else {
+                None
+            };
+            join.domain
+                .iter_mut()
+                .flat_map(|domain| &mut domain.columns)
+                .chain(mark)
+                .collect()
         }
         _ => Vec::new(),
     };

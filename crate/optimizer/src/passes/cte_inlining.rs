@@ -48,19 +48,30 @@ fn visit(plan: &Plan, cx: &mut Context) -> Plan {
     };
     let may_copy = cx.ids.node_count() + scans.len() < MOST_OPERATORS;
     let (inlines, sentence) = match cte.materialized {
-        Some(true) => (false, "{} stays, because the query asks for it to be MATERIALIZED."),
-        _ if body.find(&mut |node| repeats(node)).is_some() => {
-            (false, "{} stays: inside a recursive union it would be computed in every round.")
-        }
-        _ if scans.len() == 1 => (true, "{} is read only once, so its definition takes the reader's place."),
-        Some(false) if may_copy => {
-            (true, "{} is NOT MATERIALIZED, so each reader gets a copy of its definition.")
-        }
+        Some(true) => (
+            false,
+            "{} stays, because the query asks for it to be MATERIALIZED.",
+        ),
+        _ if body.find(&mut |node| repeats(node)).is_some() => (
+            false,
+            "{} stays: inside a recursive union it would be computed in every round.",
+        ),
+        _ if scans.len() == 1 => (
+            true,
+            "{} is read only once, so its definition takes the reader's place.",
+        ),
+        Some(false) if may_copy => (
+            true,
+            "{} is NOT MATERIALIZED, so each reader gets a copy of its definition.",
+        ),
         _ if may_copy && is_trivial() => (
             true,
             "{} only reads a table, which costs no more than reading its result: each reader gets a copy.",
         ),
-        _ => (false, "{} has several readers, so it is computed once and kept."),
+        _ => (
+            false,
+            "{} has several readers, so it is computed once and kept.",
+        ),
     };
     if !inlines {
         cx.declined(&INLINE, &plan, sentence, &[&plan]);
@@ -78,7 +89,11 @@ fn visit(plan: &Plan, cx: &mut Context) -> Plan {
             scan,
             cte,
             source,
-            &|column| renaming.as_ref().map_or(column, |renaming| renaming[&column]),
+            &|column| {
+                renaming
+                    .as_ref()
+                    .map_or(column, |renaming| renaming[&column])
+            },
             cx,
         );
         inlined = replace_node(&inlined, scan.id, &replacement);
@@ -94,10 +109,17 @@ fn read_directly(
     renamed: &dyn Fn(ColumnId) -> ColumnId,
     cx: &Context,
 ) -> Plan {
-    let Op::BufferScan(read) = &scan.op else { return scan.clone() };
+    let Op::BufferScan(read) = &scan.op else {
+        return scan.clone();
+    };
     let item = |&(column, position): &(ColumnId, usize)| Assignment {
         column,
         expr: cx.ids.reference(renamed(cte.columns[position])),
     };
-    Plan::new(scan.id, scan.span, Op::Project(read.columns.iter().map(item).collect()), [source])
+    Plan::new(
+        scan.id,
+        scan.span,
+        Op::Project(read.columns.iter().map(item).collect()),
+        [source],
+    )
 }

@@ -5,7 +5,9 @@
 //! the rest. It would be wrong if one of those extra rows could raise an error or start an endless recursion, and
 //! slow if the domain was what kept an aggregate small.
 
-use plan::{ColumnSet, Comparison, Domain, Expr, Join, JoinKind, Op, Plan, Predicate, Result, Side};
+use plan::{
+    ColumnSet, Comparison, Domain, Expr, Join, JoinKind, Op, Plan, Predicate, Result, Side,
+};
 
 use super::build::{readers, replace_node};
 use super::filter_pushdown::push_down;
@@ -19,25 +21,46 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    let after = plan.transform_up(&mut |node| match node.as_join().and_then(|join| join.domain.clone()) {
+    let after = plan.transform_up(&mut |node| match node
+        .as_join()
+        .and_then(|join| join.domain.clone())
+    {
         Some(domain) => remove(node, &domain, cx),
         None => node,
     });
-    Ok(if after.same(plan) { after } else { push_down(&after, &after, cx) })
+    Ok(if after.same(plan) {
+        after
+    } else {
+        push_down(&after, &after, cx)
+    })
 }
 
 fn remove(mut plan: Plan, domain: &Domain, cx: &mut Context) -> Plan {
-    let scans: Vec<_> = readers(&plan.inputs[1], domain.buffer).into_iter().cloned().collect();
+    let scans: Vec<_> = readers(&plan.inputs[1], domain.buffer)
+        .into_iter()
+        .cloned()
+        .collect();
     for scan in &scans {
         if let Some(after) = substitute(&plan, scan, domain, cx) {
             plan = after;
         }
     }
-    let Some(join) = plan.as_join().filter(|_| readers(&plan.inputs[1], domain.buffer).is_empty()) else {
+    let Some(join) = plan
+        .as_join()
+        .filter(|_| readers(&plan.inputs[1], domain.buffer).is_empty())
+    else {
         return plan;
     };
-    let conditions = join.conditions.iter().map(|condition| plain_equality(condition, &plan, cx)).collect();
-    let after = plan.with_op(Op::Join(Join { domain: None, conditions, ..join.clone() }));
+    let conditions = join
+        .conditions
+        .iter()
+        .map(|condition| plain_equality(condition, &plan, cx))
+        .collect();
+    let after = plan.with_op(Op::Join(Join {
+        domain: None,
+        conditions,
+        ..join.clone()
+    }));
     let sentence = "Nothing reads the distinct values of {} any more, so {} need not collect them, and can be reordered like any other.";
     cx.applied(&UNREAD, &plan, after, sentence, &[&domain.columns, &plan])
 }
@@ -46,7 +69,9 @@ fn remove(mut plan: Plan, domain: &Domain, cx: &mut Context) -> Plan {
 fn plain_equality(condition: &Predicate, join: &Plan, cx: &Context) -> Predicate {
     match condition.expr.as_comparison() {
         Some((Comparison::NotDistinct, a, b))
-            if [a, b].iter().any(|side| never_null(side, &join.inputs, cx.env.facts)) =>
+            if [a, b]
+                .iter()
+                .any(|side| never_null(side, &join.inputs, cx.env.facts)) =>
         {
             condition.with_expr(Expr::compare(Comparison::Equal, a.clone(), b.clone()))
         }
@@ -65,7 +90,8 @@ fn substitute(owner: &Plan, scan: &Plan, domain: &Domain, cx: &mut Context) -> O
         side = filter;
     }
     let join = above.pop().filter(|node| {
-        node.as_join().is_some_and(|join| join.kind == JoinKind::Inner && join.domain.is_none())
+        node.as_join()
+            .is_some_and(|join| join.kind == JoinKind::Inner && join.domain.is_none())
     });
     let Some(join) = join.filter(|_| scan.output().len() == domain.columns.len()) else {
         cx.declined(
@@ -76,7 +102,11 @@ fn substitute(owner: &Plan, scan: &Plan, domain: &Domain, cx: &mut Context) -> O
         );
         return None;
     };
-    let other = if join.inputs[0].id == side.id { Side::Right } else { Side::Left };
+    let other = if join.inputs[0].id == side.id {
+        Side::Right
+    } else {
+        Side::Left
+    };
     let (other, mut top) = (&join.inputs[other.index()], join);
     predicates.splice(..0, join.op.predicates().iter().cloned());
     while let Some(filter) = above.pop_if(|node| matches!(node.op, Op::Filter(_))) {
@@ -87,7 +117,10 @@ fn substitute(owner: &Plan, scan: &Plan, domain: &Domain, cx: &mut Context) -> O
     let (mut items, mut equalities, mut not_null) = (Vec::new(), Vec::new(), Vec::new());
     for key in scan.output().iter() {
         let found = predicates.iter().enumerate().find_map(|(at, predicate)| {
-            Some((at, stand_in(&predicate.expr, &cx.ids.reference(key), other.output())?))
+            Some((
+                at,
+                stand_in(&predicate.expr, &cx.ids.reference(key), other.output())?,
+            ))
         });
         let Some((at, (value, rejects_null))) = found else {
             cx.declined(
@@ -100,7 +133,9 @@ fn substitute(owner: &Plan, scan: &Plan, domain: &Domain, cx: &mut Context) -> O
         };
         let equality = predicates.remove(at);
         if rejects_null
-            && !value.as_column().is_some_and(|column| column_never_null(other, column, cx.env.facts))
+            && !value
+                .as_column()
+                .is_some_and(|column| column_never_null(other, column, cx.env.facts))
         {
             not_null.push(equality.with_expr(value.clone().test_not_null()));
         }
@@ -115,7 +150,11 @@ fn substitute(owner: &Plan, scan: &Plan, domain: &Domain, cx: &mut Context) -> O
     let raises = |node: &Plan| recurs(node) || cx.can_raise(node);
     let risky = match stored {
         true => owner.inputs[1].find(&mut |node| raises(node)),
-        false => above.iter().copied().chain([top, join, side]).find(|node| raises(node)),
+        false => above
+            .iter()
+            .copied()
+            .chain([top, join, side])
+            .find(|node| raises(node)),
     };
     if let Some(risky) = risky {
         cx.declined(
@@ -127,11 +166,12 @@ fn substitute(owner: &Plan, scan: &Plan, domain: &Domain, cx: &mut Context) -> O
         return None;
     }
     let selects = |node: &Plan| matches!(&node.op, Op::Filter(all) if all.iter().any(|p| p.expr.kind != plan::ExprKind::IsNotNull));
-    if let Some(costly) = above.iter().find(|node| matches!(node.op, Op::Aggregate(_) | Op::Window(_)))
+    if let Some(costly) = above
+        .iter()
+        .find(|node| matches!(node.op, Op::Aggregate(_) | Op::Window(_)))
         && owner.input().find(&mut |node| selects(node)).is_some()
     {
-        let sentence =
-            "The outer rows are filtered, so {} stays: it spares {} the values that no outer row asks for.";
+        let sentence = "The outer rows are filtered, so {} stays: it spares {} the values that no outer row asks for.";
         cx.declined(&SUBSTITUTE, scan, sentence, &[scan, costly]);
         return None;
     }
@@ -139,22 +179,26 @@ fn substitute(owner: &Plan, scan: &Plan, domain: &Domain, cx: &mut Context) -> O
     let input = cx.filter(not_null, other.clone());
     let mut columns = other.output().clone();
     columns.add_all(scan.output());
-    let projected =
-        cx.project(&columns, input, &|column| Some(items.iter().find(|item| item.0 == column)?.1.clone()));
+    let projected = cx.project(&columns, input, &|column| {
+        Some(items.iter().find(|item| item.0 == column)?.1.clone())
+    });
     let after = cx.filter(predicates, projected);
-    let sentence = "Given {}, the subquery's own values can stand in for {}, which need not be joined.";
+    let sentence =
+        "Given {}, the subquery's own values can stand in for {}, which need not be joined.";
     let after = cx.applied(&SUBSTITUTE, top, after, sentence, &[&equalities, scan]);
     Some(replace_node(owner, top.id, &after))
 }
 
 /// If `predicate` equates `key` with a value of `available`: that value, and whether it must not be NULL.
 fn stand_in(predicate: &Expr, key: &Expr, available: &ColumnSet) -> Option<(Expr, bool)> {
-    let (comparison @ (Comparison::Equal | Comparison::NotDistinct), a, b) = predicate.as_comparison()?
+    let (comparison @ (Comparison::Equal | Comparison::NotDistinct), a, b) =
+        predicate.as_comparison()?
     else {
         return None;
     };
-    let (_, value) =
-        [(a, b), (b, a)].into_iter().find(|(side, value)| *side == key && value.reads_only(available))?;
+    let (_, value) = [(a, b), (b, a)]
+        .into_iter()
+        .find(|(side, value)| *side == key && value.reads_only(available))?;
     let fits = value.ty.widens_to(key.ty);
     fits.then(|| (value.clone().cast(key.ty), comparison == Comparison::Equal))
 }
@@ -164,7 +208,10 @@ fn path_to<'p>(plan: &'p Plan, target: &Plan) -> Option<Vec<&'p Plan>> {
     if plan.id == target.id {
         return Some(Vec::new());
     }
-    let mut path = plan.inputs.iter().find_map(|input| path_to(input, target))?;
+    let mut path = plan
+        .inputs
+        .iter()
+        .find_map(|input| path_to(input, target))?;
     path.insert(0, plan);
     Some(path)
 }

@@ -20,7 +20,9 @@ rules! {
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     let rewritten = plan.transform_up(&mut |plan| match &plan.op {
-        Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() && !aggregate.groups.is_empty() => {
+        Op::Aggregate(aggregate)
+            if aggregate.grouping_sets.is_none() && !aggregate.groups.is_empty() =>
+        {
             without_distinct(&plan, aggregate, cx)
                 .or_else(|| with_fewer_keys(&plan, aggregate, cx))
                 .unwrap_or(plan)
@@ -31,8 +33,15 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 }
 
 fn without_distinct(plan: &Plan, aggregate: &Aggregate, cx: &mut Context) -> Option<Plan> {
-    let keys: ColumnSet = aggregate.groups.iter().filter_map(|group| group.expr.as_column()).collect();
-    let dependencies = aggregate.aggregates.is_empty().then(|| Dependencies::of(plan.input(), cx))?;
+    let keys: ColumnSet = aggregate
+        .groups
+        .iter()
+        .filter_map(|group| group.expr.as_column())
+        .collect();
+    let dependencies = aggregate
+        .aggregates
+        .is_empty()
+        .then(|| Dependencies::of(plan.input(), cx))?;
     dependencies.is_unique(&keys).then(|| {
         let after = plan.with_op(Op::Project(aggregate.groups.clone()));
         cx.applied(
@@ -52,10 +61,15 @@ fn with_fewer_keys(plan: &Plan, aggregate: &Aggregate, cx: &mut Context) -> Opti
     if kept.len() == all.len() {
         return None;
     }
-    let (groups, dropped): (Vec<_>, Vec<_>) =
-        aggregate.groups.iter().cloned().partition(|group| kept.contains(group.column));
-    let (sources, outputs): (Vec<_>, Vec<_>) =
-        groups.iter().filter_map(|group| Some((group.expr.as_column()?, group.column))).unzip();
+    let (groups, dropped): (Vec<_>, Vec<_>) = aggregate
+        .groups
+        .iter()
+        .cloned()
+        .partition(|group| kept.contains(group.column));
+    let (sources, outputs): (Vec<_>, Vec<_>) = groups
+        .iter()
+        .filter_map(|group| Some((group.expr.as_column()?, group.column)))
+        .unzip();
     let (mut aggregates, mut results) = (aggregate.aggregates.clone(), Vec::new());
     for group in &dropped {
         if group.expr.reads_only(&sources.iter().copied().collect()) {
@@ -70,7 +84,11 @@ fn with_fewer_keys(plan: &Plan, aggregate: &Aggregate, cx: &mut Context) -> Opti
     }
     let after = cx.restore(
         plan,
-        plan.with_op(Op::Aggregate(Aggregate { groups, aggregates, grouping_sets: None })),
+        plan.with_op(Op::Aggregate(Aggregate {
+            groups,
+            aggregates,
+            grouping_sets: None,
+        })),
         &results,
     );
     let dropped: ColumnSet = dropped.iter().map(|group| group.column).collect();

@@ -16,7 +16,8 @@ rules! {
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(plan.transform_up(&mut |plan| {
-        if !plan.inputs.iter().any(is_empty) && !matches!(plan.op, Op::Limit { limit: Some(0), .. }) {
+        if !plan.inputs.iter().any(is_empty) && !matches!(plan.op, Op::Limit { limit: Some(0), .. })
+        {
             return plan;
         }
         if gives_nothing(&plan) {
@@ -59,8 +60,16 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 fn gives_nothing(plan: &Plan) -> bool {
     let empty = |index: usize| is_empty(&plan.inputs[index]);
     match &plan.op {
-        Op::Aggregate(Aggregate { groups, grouping_sets, .. }) => {
-            !groups.is_empty() && !grouping_sets.iter().flat_map(|grouping| &grouping.sets).any(Vec::is_empty)
+        Op::Aggregate(Aggregate {
+            groups,
+            grouping_sets,
+            ..
+        }) => {
+            !groups.is_empty()
+                && !grouping_sets
+                    .iter()
+                    .flat_map(|grouping| &grouping.sets)
+                    .any(Vec::is_empty)
         }
         Op::Join(join) => match join.kind {
             JoinKind::Inner | JoinKind::Semi => true,
@@ -79,32 +88,51 @@ fn gives_nothing(plan: &Plan) -> bool {
 }
 
 fn other_side(plan: &Plan, join: &plan::Join, cx: &mut Context) -> Option<Plan> {
-    let side = if is_empty(&plan.inputs[1]) { Side::Left } else { Side::Right };
+    let side = if is_empty(&plan.inputs[1]) {
+        Side::Left
+    } else {
+        Side::Right
+    };
     let rest = plan.inputs[side.index()].clone();
     Some(match join.kind {
         _ if side == Side::Right && join.domain.is_some() => return None,
         JoinKind::Anti | JoinKind::NullAwareAnti => rest,
-        JoinKind::Mark(mark) => {
-            cx.project(plan.output(), rest, &|column| (column == mark).then(|| Expr::boolean(false)))
-        }
+        JoinKind::Mark(mark) => cx.project(plan.output(), rest, &|column| {
+            (column == mark).then(|| Expr::boolean(false))
+        }),
         _ => cx.pad(plan.output(), rest),
     })
 }
 
 fn other_inputs(plan: &Plan, set: &SetOperation, cx: &mut Context) -> Plan {
-    let kept = plan.inputs.iter().zip(&set.sources).filter(|(input, _)| !is_empty(input));
-    let (inputs, sources): (Vec<_>, Vec<_>) =
-        kept.map(|(input, source)| (input.clone(), source.clone())).unzip();
+    let kept = plan
+        .inputs
+        .iter()
+        .zip(&set.sources)
+        .filter(|(input, _)| !is_empty(input));
+    let (inputs, sources): (Vec<_>, Vec<_>) = kept
+        .map(|(input, source)| (input.clone(), source.clone()))
+        .unzip();
     let op = if let [source] = &sources[..] {
-        let item = |(&column, &source)| Assignment { column, expr: cx.ids.reference(source) };
+        let item = |(&column, &source)| Assignment {
+            column,
+            expr: cx.ids.reference(source),
+        };
         let items = set.columns.iter().zip(source).map(item).collect();
         if set.all {
             Op::Project(items)
         } else {
-            Op::Aggregate(Aggregate { groups: items, aggregates: Vec::new(), grouping_sets: None })
+            Op::Aggregate(Aggregate {
+                groups: items,
+                aggregates: Vec::new(),
+                grouping_sets: None,
+            })
         }
     } else {
-        Op::SetOperation(SetOperation { sources, ..set.clone() })
+        Op::SetOperation(SetOperation {
+            sources,
+            ..set.clone()
+        })
     };
     Plan::new(plan.id, plan.span, op, inputs)
 }

@@ -28,12 +28,19 @@ fn lift(plan: &Plan, linked: &ColumnSet, cx: &mut Context) -> Plan {
     let mut below = ColumnSet::default();
     match &plan.op {
         Op::Project(items) => below.extend(
-            items.iter().filter(|item| linked.contains(item.column)).filter_map(|item| item.expr.as_column()),
+            items
+                .iter()
+                .filter(|item| linked.contains(item.column))
+                .filter_map(|item| item.expr.as_column()),
         ),
         Op::Filter(_) | Op::Join(_) => {
             below.add_all(linked);
             below.extend(
-                plan.op.predicates().iter().filter_map(|predicate| equated(&predicate.expr)).flatten(),
+                plan.op
+                    .predicates()
+                    .iter()
+                    .filter_map(|predicate| equated(&predicate.expr))
+                    .flatten(),
             );
         }
         _ => {}
@@ -43,9 +50,14 @@ fn lift(plan: &Plan, linked: &ColumnSet, cx: &mut Context) -> Plan {
     let mut shown = plan.clone();
     for index in 0..plan.inputs.len() {
         let input = plan.inputs[index].clone();
-        let Op::Filter(predicates) = &input.op else { continue };
+        let Op::Filter(predicates) = &input.op else {
+            continue;
+        };
         let is_wanted = |predicate: &Predicate| {
-            predicate.expr.as_column_comparison().is_some_and(|(column, ..)| below.contains(column))
+            predicate
+                .expr
+                .as_column_comparison()
+                .is_some_and(|(column, ..)| below.contains(column))
         };
         let (wanted, rest): (Vec<_>, Vec<_>) = predicates.iter().cloned().partition(is_wanted);
         if wanted.is_empty() {
@@ -59,12 +71,25 @@ fn lift(plan: &Plan, linked: &ColumnSet, cx: &mut Context) -> Plan {
             cx.graft(plan.id, &merged);
             return merged;
         }
-        let rule = if plan.as_join().is_some() { &ABOVE_JOIN } else { &ABOVE_PROJECTION };
+        let rule = if plan.as_join().is_some() {
+            &ABOVE_JOIN
+        } else {
+            &ABOVE_PROJECTION
+        };
         if let Some(reason) = obstacle(&plan, index, cx) {
-            cx.declined(rule, &plan, "{} cannot rise above {}: {}.", &[&wanted, &plan, &reason]);
+            cx.declined(
+                rule,
+                &plan,
+                "{} cannot rise above {}: {}.",
+                &[&wanted, &plan, &reason],
+            );
             continue;
         }
-        lifted.extend(wanted.iter().map(|predicate| as_output(predicate, &plan, linked)));
+        lifted.extend(
+            wanted
+                .iter()
+                .map(|predicate| as_output(predicate, &plan, linked)),
+        );
         let mut inputs = plan.inputs.clone();
         inputs[index] = with_predicates(&input, rest);
         plan = plan.with_inputs(inputs);
@@ -94,7 +119,9 @@ fn obstacle(plan: &Plan, input: usize, cx: &Context) -> Option<&'static str> {
 
 /// The predicate in terms of the output of `plan`, which may rename its column.
 fn as_output(predicate: &Predicate, plan: &Plan, linked: &ColumnSet) -> Predicate {
-    let Op::Project(items) = &plan.op else { return predicate.clone() };
+    let Op::Project(items) = &plan.op else {
+        return predicate.clone();
+    };
     let copies = items
         .iter()
         .filter(|item| linked.contains(item.column))

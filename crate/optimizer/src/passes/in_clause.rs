@@ -37,7 +37,12 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
                 false
             });
         });
-        if is_filter && matches!(plan.input().op, Op::Scan(_) | Op::BufferScan(_) | Op::Join(_)) {
+        if is_filter
+            && matches!(
+                plan.input().op,
+                Op::Scan(_) | Op::BufferScan(_) | Op::Join(_)
+            )
+        {
             if !lists.is_empty() {
                 cx.declined(
                     &TO_JOIN,
@@ -52,9 +57,10 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
         for list in &lists {
             let (needle, items) = (&list.args[0], &list.args[1..]);
             if items.len() < LONG_LIST {
-                let or = Expr::or(
-                    items.iter().map(|item| Expr::compare(Comparison::Equal, needle.clone(), item.clone())),
-                );
+                let or =
+                    Expr::or(items.iter().map(|item| {
+                        Expr::compare(Comparison::Equal, needle.clone(), item.clone())
+                    }));
                 plan = cx.applied(
                     &TO_OR,
                     &plan,
@@ -63,7 +69,9 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
                     &[list, &or],
                 );
             } else if joins < MOST_JOINS
-                && items.iter().all(|item| item.as_literal().is_some() && item.ty == needle.ty)
+                && items
+                    .iter()
+                    .all(|item| item.as_literal().is_some() && item.ty == needle.ty)
             {
                 joins += 1;
                 let after = look_up(&plan, list, cx);
@@ -76,28 +84,44 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
                 );
             }
         }
-        if is_filter && joins > 0 { push_down(&plan, root, cx) } else { plan }
+        if is_filter && joins > 0 {
+            push_down(&plan, root, cx)
+        } else {
+            plan
+        }
     }))
 }
 
 fn replace(plan: &Plan, list: &Expr, replacement: &Expr) -> Plan {
-    plan.map_exprs(&mut |expr| expr.replace(&mut |part| (part == list).then(|| replacement.clone())))
+    plan.map_exprs(&mut |expr| {
+        expr.replace(&mut |part| (part == list).then(|| replacement.clone()))
+    })
 }
 
 fn look_up(plan: &Plan, list: &Expr, cx: &mut Context) -> Plan {
     let needle = &list.args[0];
-    let (value, mark) = (cx.new_column("value", needle.ty), cx.new_column("in_list", DataType::Boolean));
+    let (value, mark) = (
+        cx.new_column("value", needle.ty),
+        cx.new_column("in_list", DataType::Boolean),
+    );
     let values = cx.node(
         Op::Values {
             columns: vec![value],
-            rows: list.args[1..].iter().map(|item| vec![item.clone()]).collect(),
+            rows: list.args[1..]
+                .iter()
+                .map(|item| vec![item.clone()])
+                .collect(),
         },
         [],
     );
-    let test = cx
-        .ids
-        .predicate(Expr::compare(Comparison::Equal, needle.clone(), cx.ids.reference(value)), plan.span);
-    let join = Join { test: Some(test), ..Join::new(JoinKind::Mark(mark), Vec::new()) };
+    let test = cx.ids.predicate(
+        Expr::compare(Comparison::Equal, needle.clone(), cx.ids.reference(value)),
+        plan.span,
+    );
+    let join = Join {
+        test: Some(test),
+        ..Join::new(JoinKind::Mark(mark), Vec::new())
+    };
     let marked = cx.node(Op::Join(join), [plan.input().clone(), values]);
     replace(&plan.with_inputs([marked]), list, &cx.ids.reference(mark))
 }

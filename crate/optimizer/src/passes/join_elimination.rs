@@ -28,7 +28,9 @@ fn visit(plan: &Plan, needed: &ColumnSet, counted: bool, cx: &mut Context) -> Pl
     if plan.inputs.is_empty() {
         return plan.clone();
     }
-    if let Some(join) = plan.as_join().filter(|join| join.domain.is_none() || join.kind == JoinKind::Left)
+    if let Some(join) = plan
+        .as_join()
+        .filter(|join| join.domain.is_none() || join.kind == JoinKind::Left)
         && let Some(rest) = [Side::Right, Side::Left]
             .into_iter()
             .find_map(|side| eliminate(plan, join, side, needed, counted, cx))
@@ -36,9 +38,10 @@ fn visit(plan: &Plan, needed: &ColumnSet, counted: bool, cx: &mut Context) -> Pl
         return visit(&rest, needed, counted, cx);
     }
     let counted = match &plan.op {
-        Op::Aggregate(aggregate) => {
-            !aggregate.aggregates.iter().all(|call| call.distinct || call.function.ignores_duplicates())
-        }
+        Op::Aggregate(aggregate) => !aggregate
+            .aggregates
+            .iter()
+            .all(|call| call.distinct || call.function.ignores_duplicates()),
         Op::SetOperation(set) => set.all,
         Op::Join(join) => counted || join.kind == JoinKind::Single,
         Op::Filter(_) | Op::Project(_) | Op::Sort(_) => counted,
@@ -58,7 +61,11 @@ fn visit(plan: &Plan, needed: &ColumnSet, counted: bool, cx: &mut Context) -> Pl
     if input.same(plan.input()) {
         return plan.clone();
     }
-    let items = items.iter().filter(|item| item.expr.reads_only(input.output())).cloned().collect();
+    let items = items
+        .iter()
+        .filter(|item| item.expr.reads_only(input.output()))
+        .cloned()
+        .collect();
     Plan::new(plan.id, plan.span, Op::Project(items), [input])
 }
 
@@ -71,7 +78,10 @@ fn eliminate(
     counted: bool,
     cx: &mut Context,
 ) -> Option<Plan> {
-    let (gone, rest) = (&plan.inputs[side.index()], &plan.inputs[side.other().index()]);
+    let (gone, rest) = (
+        &plan.inputs[side.index()],
+        &plan.inputs[side.other().index()],
+    );
     let trusts_keys = cx.env.settings.passes.use_keys;
     match (join.kind, side, &gone.op) {
         (JoinKind::Left, Side::Right, _) | (JoinKind::Right, Side::Left, _)
@@ -80,7 +90,12 @@ fn eliminate(
             let reason = if !counted {
                 "repeated rows make no difference above it"
             } else if at_most_one_match(plan, side, cx) {
-                show_chain(&Dependencies::of_matches(plan, side, cx), rest.output(), gone.output(), cx);
+                show_chain(
+                    &Dependencies::of_matches(plan, side, cx),
+                    rest.output(),
+                    gone.output(),
+                    cx,
+                );
                 "no row can match it twice"
             } else {
                 cx.declined(
@@ -123,7 +138,10 @@ fn without_referenced(
         return None;
     }
     let pair = |condition: &plan::Predicate| {
-        let (Comparison::Equal, a, b) = condition.expr.as_comparison().filter(|(_, a, b)| a.ty == b.ty)?
+        let (Comparison::Equal, a, b) = condition
+            .expr
+            .as_comparison()
+            .filter(|(_, a, b)| a.ty == b.ty)?
         else {
             return None;
         };
@@ -135,31 +153,48 @@ fn without_referenced(
     let pairs: Vec<(ColumnId, ColumnId)> = conditions.iter().map(pair).collect::<Option<_>>()?;
     let referrer = scan_of(rest, pairs.first()?.0)?;
     let position = |scan: &Scan, column| {
-        scan.columns.iter().find(|(id, _)| *id == column).map(|(_, position)| *position)
+        scan.columns
+            .iter()
+            .find(|(id, _)| *id == column)
+            .map(|(_, position)| *position)
     };
     let follows = |key: &plan::ForeignKey| {
         let is_joined = |(&from, &to)| {
-            pairs
-                .iter()
-                .any(|pair| position(referrer, pair.0) == Some(from) && position(scan, pair.1) == Some(to))
+            pairs.iter().any(|pair| {
+                position(referrer, pair.0) == Some(from) && position(scan, pair.1) == Some(to)
+            })
         };
-        let is_unique =
-            || scan.table.keys().any(|unique| unique.iter().all(|column| key.referenced.contains(column)));
+        let is_unique = || {
+            scan.table
+                .keys()
+                .any(|unique| unique.iter().all(|column| key.referenced.contains(column)))
+        };
         key.table == scan.table.id
             && key.columns.len() == pairs.len()
             && key.columns.iter().zip(&key.referenced).all(is_joined)
             && is_unique()
     };
-    let stand_in = |column: ColumnId| pairs.iter().find(|pair| pair.1 == column).map(|pair| pair.0);
+    let stand_in = |column: ColumnId| {
+        pairs
+            .iter()
+            .find(|pair| pair.1 == column)
+            .map(|pair| pair.0)
+    };
     if !referrer.table.foreign_keys.iter().any(follows)
-        || !gone.output().iter().filter(is_needed).all(|column| stand_in(column).is_some())
+        || !gone
+            .output()
+            .iter()
+            .filter(is_needed)
+            .all(|column| stand_in(column).is_some())
     {
         return None;
     }
 
     let keys: Vec<_> = pairs.iter().map(|pair| pair.0).collect();
-    let nullable =
-        keys.iter().zip(conditions).filter(|(key, _)| !column_never_null(rest, **key, cx.env.facts));
+    let nullable = keys
+        .iter()
+        .zip(conditions)
+        .filter(|(key, _)| !column_never_null(rest, **key, cx.env.facts));
     let tests: Vec<_> = nullable
         .map(|(key, condition)| condition.with_expr(cx.ids.reference(*key).test_not_null()))
         .collect();
@@ -171,9 +206,14 @@ fn without_referenced(
         .filter_map(|column| Some((column, cx.ids.reference(stand_in(column)?))))
         .collect();
     if !copies.is_empty() {
-        let output = rest.output().iter().chain(copies.iter().map(|copy| copy.0)).collect();
-        after = cx
-            .project(&output, after, &|column| Some(copies.iter().find(|copy| copy.0 == column)?.1.clone()));
+        let output = rest
+            .output()
+            .iter()
+            .chain(copies.iter().map(|copy| copy.0))
+            .collect();
+        after = cx.project(&output, after, &|column| {
+            Some(copies.iter().find(|copy| copy.0 == column)?.1.clone())
+        });
     }
     let sentence = "The foreign key {} promises exactly one row of {}, and nothing else of that row is read, so {} is removed.";
     Some(cx.applied(&FOREIGN_KEY, plan, after, sentence, &[&keys, gone, plan]))
@@ -184,7 +224,9 @@ fn scan_of(plan: &Plan, column: ColumnId) -> Option<&Scan> {
     match &plan.op {
         Op::Scan(scan) => Some(scan),
         op => scan_of(
-            plan.inputs[op.passed_inputs()].iter().find(|input| input.output().contains(column))?,
+            plan.inputs[op.passed_inputs()]
+                .iter()
+                .find(|input| input.output().contains(column))?,
             column,
         ),
     }

@@ -18,14 +18,27 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 }
 
 fn sink(plan: Plan, cx: &mut Context) -> Plan {
-    let Op::Limit { limit: Some(limit @ ..LARGE_LIMIT), .. } = plan.op else { return plan };
+    let Op::Limit {
+        limit: Some(limit @ ..LARGE_LIMIT),
+        ..
+    } = plan.op
+    else {
+        return plan;
+    };
     let input = plan.input();
     match input.op {
         Op::Project(_) => {
             let exchanged = input.with_inputs([plan.with_inputs([input.input().clone()])]);
-            let sentence = "The query wants only {}, so {} moves below {}, which then computes no more.";
-            cx.applied(&BELOW_PROJECTION, &plan, exchanged, sentence, &[&Rows(limit as f64), &plan, input])
-                .map_inputs(&mut |limit| sink(limit.clone(), cx))
+            let sentence =
+                "The query wants only {}, so {} moves below {}, which then computes no more.";
+            cx.applied(
+                &BELOW_PROJECTION,
+                &plan,
+                exchanged,
+                sentence,
+                &[&Rows(limit as f64), &plan, input],
+            )
+            .map_inputs(&mut |limit| sink(limit.clone(), cx))
         }
         Op::Filter(_) | Op::Join(_) | Op::Aggregate(_) | Op::Window(_) => {
             cx.declined(

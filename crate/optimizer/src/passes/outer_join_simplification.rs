@@ -19,13 +19,22 @@ rules! {
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     let simplified = visit(plan, &[], cx);
-    Ok(if simplified.same(plan) { simplified } else { push_down(&simplified, &simplified, cx) })
+    Ok(if simplified.same(plan) {
+        simplified
+    } else {
+        push_down(&simplified, &simplified, cx)
+    })
 }
 
 /// A row of `plan` that fails any of `tests` has no effect on the result.
 fn visit(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
     let plan = weaken(plan, tests, cx);
-    let own = || plan.op.predicates().iter().map(|predicate| predicate.expr.clone());
+    let own = || {
+        plan.op
+            .predicates()
+            .iter()
+            .map(|predicate| predicate.expr.clone())
+    };
     let mut index = 0;
     let visited = plan.map_inputs(&mut |input| {
         let side = if index == 0 { Side::Left } else { Side::Right };
@@ -33,16 +42,25 @@ fn visit(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
         let tests: Vec<_> = match &plan.op {
             _ if input.inputs.is_empty() => return input.clone(),
             Op::Filter(_) | Op::Sort(_) => tests.iter().cloned().chain(own()).collect(),
-            Op::Project(items) => tests.iter().filter_map(|test| inline(test, items)).collect(),
+            Op::Project(items) => tests
+                .iter()
+                .filter_map(|test| inline(test, items))
+                .collect(),
             Op::Join(join) => {
-                let comes_out = plan.op.passed_inputs().contains(&side.index()) && !join.kind.pads(side);
+                let comes_out =
+                    plan.op.passed_inputs().contains(&side.index()) && !join.kind.pads(side);
                 let must_match = match join.kind {
                     JoinKind::Inner | JoinKind::Semi => true,
                     JoinKind::Full => false,
                     kind => (side == Side::Left) == (kind == JoinKind::Right),
                 };
-                let all = tests.iter().filter(|_| comes_out).cloned().chain(own().filter(|_| must_match));
-                all.filter(|test| test.columns().intersects(input.output())).collect()
+                let all = tests
+                    .iter()
+                    .filter(|_| comes_out)
+                    .cloned()
+                    .chain(own().filter(|_| must_match));
+                all.filter(|test| test.columns().intersects(input.output()))
+                    .collect()
             }
             _ => Vec::new(),
         };
@@ -54,14 +72,17 @@ fn visit(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
 fn weaken(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
     let mut plan = plan.clone();
     for side in [Side::Left, Side::Right] {
-        let Some(join) = plan.as_join().filter(|join| join.kind.pads(side) && join.kind != JoinKind::Single)
+        let Some(join) = plan
+            .as_join()
+            .filter(|join| join.kind.pads(side) && join.kind != JoinKind::Single)
         else {
             continue;
         };
         let padded = plan.inputs[side.index()].output();
         let Some(test) = tests.iter().find(|test| rejects_null(test, padded)) else {
-            if let Some(test) =
-                tests.iter().find(|test| test.kind != ExprKind::IsNull && test.columns().intersects(padded))
+            if let Some(test) = tests
+                .iter()
+                .find(|test| test.kind != ExprKind::IsNull && test.columns().intersects(padded))
             {
                 cx.declined(
                     &WEAKEN,
@@ -77,7 +98,11 @@ fn weaken(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
             (JoinKind::Full, Side::Right) => (JoinKind::Right, "a RIGHT JOIN"),
             _ => (JoinKind::Inner, "an inner join"),
         };
-        let weaker = plan.with_op(Op::Join(Join { kind, build: Side::Right, ..join.clone() }));
+        let weaker = plan.with_op(Op::Join(Join {
+            kind,
+            build: Side::Right,
+            ..join.clone()
+        }));
         plan = cx.applied(
             &WEAKEN,
             &plan,
@@ -90,7 +115,9 @@ fn weaken(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
 }
 
 fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
-    let Op::Filter(predicates) = &filter.op else { return None };
+    let Op::Filter(predicates) = &filter.op else {
+        return None;
+    };
     let outer = filter.input();
     let join = outer.as_join()?;
     let (kept, padded) = match join.kind {
@@ -99,11 +126,18 @@ fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
         _ => return None,
     };
     for (position, predicate) in predicates.iter().enumerate() {
-        let (ExprKind::IsNull, [operand]) = predicate.expr.parts() else { continue };
-        let Some(column) = operand.as_column().filter(|column| padded.output().contains(*column)) else {
+        let (ExprKind::IsNull, [operand]) = predicate.expr.parts() else {
             continue;
         };
-        if !rejects_null_in(&join.conditions, column) && !column_never_null(padded, column, cx.env.facts) {
+        let Some(column) = operand
+            .as_column()
+            .filter(|column| padded.output().contains(*column))
+        else {
+            continue;
+        };
+        if !rejects_null_in(&join.conditions, column)
+            && !column_never_null(padded, column, cx.env.facts)
+        {
             cx.declined(
                 &TO_ANTI,
                 outer,
@@ -112,9 +146,15 @@ fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
             );
             continue;
         }
-        let anti = Op::Join(Join { kind: JoinKind::Anti, build: Side::Right, ..join.clone() });
-        let unmatched =
-            cx.pad(outer.output(), Plan::new(outer.id, outer.span, anti, [kept.clone(), padded.clone()]));
+        let anti = Op::Join(Join {
+            kind: JoinKind::Anti,
+            build: Side::Right,
+            ..join.clone()
+        });
+        let unmatched = cx.pad(
+            outer.output(),
+            Plan::new(outer.id, outer.span, anti, [kept.clone(), padded.clone()]),
+        );
         let rest = [&predicates[..position], &predicates[position + 1..]].concat();
         let after = with_predicates(&filter.with_inputs([unmatched]), rest);
         return Some(cx.applied(

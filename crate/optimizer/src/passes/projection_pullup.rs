@@ -22,7 +22,9 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
         Op::Project(_) => {
             let plan = merge(plan, cx);
             match &plan.op {
-                Op::Project(items) if plan.id != root.id && items.iter().all(Assignment::is_pass_through) => {
+                Op::Project(items)
+                    if plan.id != root.id && items.iter().all(Assignment::is_pass_through) =>
+                {
                     cx.applied(
                         &REMOVE,
                         &plan,
@@ -44,7 +46,10 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
                 return lift(&lifted, Side::Right, cx).unwrap_or(lifted);
             }
             let join = lift(lifted.input(), Side::Right, cx);
-            join.map_or_else(|| lifted.clone(), |join| merge(lifted.with_inputs([join]), cx))
+            join.map_or_else(
+                || lifted.clone(),
+                |join| merge(lifted.with_inputs([join]), cx),
+            )
         }
         _ => plan,
     }))
@@ -56,17 +61,30 @@ pub(super) fn tidy(before: &Plan, after: Plan, cx: &mut Context) -> Plan {
     if after.same(before) {
         return after;
     }
-    after.transform_up(&mut |plan| if matches!(plan.op, Op::Project(_)) { merge(plan, cx) } else { plan })
+    after.transform_up(&mut |plan| {
+        if matches!(plan.op, Op::Project(_)) {
+            merge(plan, cx)
+        } else {
+            plan
+        }
+    })
 }
 
 fn merge(plan: Plan, cx: &mut Context) -> Plan {
-    let Op::Project(lower) = &plan.input().op else { return plan };
+    let Op::Project(lower) = &plan.input().op else {
+        return plan;
+    };
     let (mut read, mut read_twice) = (ColumnSet::default(), ColumnSet::default());
     plan.op.for_each_read_column(&mut |column| {
-        if read.contains(column) { read_twice.insert(column) } else { read.insert(column) }
+        if read.contains(column) {
+            read_twice.insert(column)
+        } else {
+            read.insert(column)
+        }
     });
-    if let Some(item) =
-        lower.iter().find(|item| read_twice.contains(item.column) && !item.expr.args.is_empty())
+    if let Some(item) = lower
+        .iter()
+        .find(|item| read_twice.contains(item.column) && !item.expr.args.is_empty())
     {
         cx.declined(
             &MERGE,
@@ -96,16 +114,27 @@ fn below(plan: &Plan, index: usize, items: &[Assignment], source: Plan) -> Optio
 }
 
 fn is_join(plan: &Plan) -> bool {
-    if let Op::Filter(_) = plan.op { is_join(plan.input()) } else { plan.as_join().is_some() }
+    if let Op::Filter(_) = plan.op {
+        is_join(plan.input())
+    } else {
+        plan.as_join().is_some()
+    }
 }
 
 fn lift(join: &Plan, side: Side, cx: &mut Context) -> Option<Plan> {
     let input = &join.inputs[side.index()];
-    let projection = if let Op::Filter(_) = input.op { input.input() } else { input };
-    let Op::Project(items) = &projection.op else { return None };
+    let projection = if let Op::Filter(_) = input.op {
+        input.input()
+    } else {
+        input
+    };
+    let Op::Project(items) = &projection.op else {
+        return None;
+    };
     let source = Some(projection.input()).filter(|source| is_join(source))?;
     let kind = join.as_join()?.kind;
-    let lost_padding = |item: &&Assignment| kind.pads(side) && !propagates_null(&item.expr, source.output());
+    let lost_padding =
+        |item: &&Assignment| kind.pads(side) && !propagates_null(&item.expr, source.output());
     if let Some(item) = items.iter().find(lost_padding) {
         cx.declined(
             &LIFT,
@@ -115,15 +144,28 @@ fn lift(join: &Plan, side: Side, cx: &mut Context) -> Option<Plan> {
         );
         return None;
     }
-    let source =
-        if input.same(projection) { source.clone() } else { below(input, 0, items, source.clone())? };
+    let source = if input.same(projection) {
+        source.clone()
+    } else {
+        below(input, 0, items, source.clone())?
+    };
     let widened = below(join, side.index(), items, source)?;
-    let fails =
-        |plan: &Plan| plan.op.predicates().iter().filter(|condition| cx.may_fail(&condition.expr)).count();
+    let fails = |plan: &Plan| {
+        plan.op
+            .predicates()
+            .iter()
+            .filter(|condition| cx.may_fail(&condition.expr))
+            .count()
+    };
     if fails(&widened) > fails(join) {
         return None;
     }
-    let defined = |column| items.iter().find(|item| item.column == column).map(|item| item.expr.clone());
+    let defined = |column| {
+        items
+            .iter()
+            .find(|item| item.column == column)
+            .map(|item| item.expr.clone())
+    };
     let item = |column| Assignment {
         column,
         expr: defined(column).unwrap_or_else(|| Expr::column(column, cx.ids[column].ty)),

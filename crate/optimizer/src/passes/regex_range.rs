@@ -14,9 +14,12 @@ rules! { RANGE = "prefix_range": "x ~ '^ab…' ⇒ 'ab' ≤ x < 'ac'" }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(plan.transform_up(&mut |mut plan| {
-        let Op::Filter(predicates) = plan.op.clone() else { return plan };
+        let Op::Filter(predicates) = plan.op.clone() else {
+            return plan;
+        };
         for predicate in &predicates {
-            let (ExprKind::Call(ScalarFunction::RegexpMatches), [text, pattern]) = predicate.expr.parts()
+            let (ExprKind::Call(ScalarFunction::RegexpMatches), [text, pattern]) =
+                predicate.expr.parts()
             else {
                 continue;
             };
@@ -36,15 +39,16 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
                 );
                 continue;
             };
-            let bounds =
-                [(Comparison::GreaterOrEqual, low), (Comparison::Less, &high)].map(|(comparison, bound)| {
+            let bounds = [(Comparison::GreaterOrEqual, low), (Comparison::Less, &high)].map(
+                |(comparison, bound)| {
                     let expr = Expr::compare(
                         comparison,
                         text.clone(),
                         Expr::literal(bound.into(), text.ty.unlimited()),
                     );
                     cx.derive(expr, predicate, Derived::Implied)
-                });
+                },
+            );
             let after = plan.with_op(Op::Filter([&bounds, plan.op.predicates()].concat()));
             plan = cx.applied(
                 &RANGE,
@@ -60,11 +64,16 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 
 /// Every match is at least the first string, and less than the second.
 fn range(pattern: &str) -> Option<(&str, String)> {
-    let rest = pattern.strip_prefix('^').filter(|rest| !rest.contains('|'))?;
+    let rest = pattern
+        .strip_prefix('^')
+        .filter(|rest| !rest.contains('|'))?;
     let (mut prefix, after) = rest.split_at(rest.find(is_regex_operator).unwrap_or(rest.len()));
     if after.starts_with(['?', '*', '{', '(']) {
         prefix = &prefix[..prefix.char_indices().last()?.0];
     }
     let (at, last) = prefix.char_indices().last()?;
-    Some((prefix, format!("{}{}", &prefix[..at], char::from_u32(last as u32 + 1)?)))
+    Some((
+        prefix,
+        format!("{}{}", &prefix[..at], char::from_u32(last as u32 + 1)?),
+    ))
 }

@@ -1,6 +1,8 @@
 //! Computing an aggregate in two stages: over parts of a group, and then over the parts' results.
 
-use plan::{Aggregate, AggregateCall, AggregateFunction, DataType, Expr, ExprKind, Op, Plan, Value};
+use plan::{
+    Aggregate, AggregateCall, AggregateFunction, DataType, Expr, ExprKind, Op, Plan, Value,
+};
 
 use crate::Context;
 
@@ -8,7 +10,9 @@ use crate::Context;
 pub fn merger(call: &AggregateCall) -> Option<AggregateFunction> {
     use AggregateFunction::*;
     match call.function {
-        _ if !call.order.is_empty() || (call.distinct && !call.function.ignores_duplicates()) => None,
+        _ if !call.order.is_empty() || (call.distinct && !call.function.ignores_duplicates()) => {
+            None
+        }
         Sum | Count | CountStar => Some(Sum),
         Min | Max | BoolAnd | BoolOr => Some(call.function),
         _ => None,
@@ -23,19 +27,30 @@ impl Context<'_> {
         args: Vec<Expr>,
     ) -> (AggregateCall, Expr) {
         let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
-        let ty = function.signature(&types).expect("a call that a pass makes is well typed").result;
+        let ty = function
+            .signature(&types)
+            .expect("a call that a pass makes is well typed")
+            .result;
         let column = self.numbered_column(function.name(), ty);
-        (AggregateCall::new(column, function, args), Expr::column(column, ty))
+        (
+            AggregateCall::new(column, function, args),
+            Expr::column(column, ty),
+        )
     }
 
     /// The first stage of `calls`, each under a new column.
     pub(crate) fn partial_calls(&mut self, calls: &[AggregateCall]) -> Vec<AggregateCall> {
         let partial = |call: &AggregateCall| {
             // The search names a relation by its columns' qualifier, and this is none of the tables in it.
-            let info =
-                plan::ColumnInfo { qualifier: Some("partial".into()), ..self.ids[call.column].clone() };
+            let info = plan::ColumnInfo {
+                qualifier: Some("partial".into()),
+                ..self.ids[call.column].clone()
+            };
             let column = self.ids.column(info);
-            AggregateCall { column, ..call.clone() }
+            AggregateCall {
+                column,
+                ..call.clone()
+            }
         };
         calls.iter().map(partial).collect()
     }
@@ -85,6 +100,8 @@ impl Context<'_> {
             return replacement;
         }
         let results: rustc_hash::FxHashMap<_, _> = results.iter().cloned().collect();
-        self.project(plan.output(), replacement, &|column| results.get(&column).cloned())
+        self.project(plan.output(), replacement, &|column| {
+            results.get(&column).cloned()
+        })
     }
 }

@@ -25,22 +25,32 @@ rules! {
 const WORTHWHILE_CUT: f64 = 0.5;
 
 pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
-    let is_loaded =
-        |node: &Plan| matches!(&node.op, Op::Scan(scan) if cx.env.facts.table(scan.table.id).is_some());
+    let is_loaded = |node: &Plan| matches!(&node.op, Op::Scan(scan) if cx.env.facts.table(scan.table.id).is_some());
     let has_bounds = root.find(&mut |node| is_loaded(node)).is_some();
     let mut has_emptied = false;
     let plan = root.transform_up(&mut |mut plan| {
         let id = plan.id;
-        for evidence in [Evidence::NotNull, Evidence::Bounds].into_iter().take(1 + usize::from(has_bounds)) {
+        for evidence in [Evidence::NotNull, Evidence::Bounds]
+            .into_iter()
+            .take(1 + usize::from(has_bounds))
+        {
             plan = decide_all(&plan, evidence, cx).unwrap_or(plan);
             if plan.id != id {
                 has_emptied |= is_empty(&plan);
                 return plan;
             }
         }
-        if has_bounds { narrow_keys(&plan, cx) } else { plan }
+        if has_bounds {
+            narrow_keys(&plan, cx)
+        } else {
+            plan
+        }
     });
-    if has_emptied { empty_result_pullup::run(&plan, cx) } else { Ok(plan) }
+    if has_emptied {
+        empty_result_pullup::run(&plan, cx)
+    } else {
+        Ok(plan)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +61,9 @@ enum Evidence {
 
 fn decide_all(plan: &Plan, evidence: Evidence, cx: &mut Context) -> Option<Plan> {
     let written = plan.op.predicates();
-    written.iter().find(|predicate| !decide(&predicate.expr, plan, evidence, cx).same(&predicate.expr))?;
+    written
+        .iter()
+        .find(|predicate| !decide(&predicate.expr, plan, evidence, cx).same(&predicate.expr))?;
     let (mut kept, mut changed, mut results) = (Vec::new(), Vec::new(), Vec::new());
     let mut seen = FxHashSet::default();
     for predicate in written {
@@ -62,28 +74,42 @@ fn decide_all(plan: &Plan, evidence: Evidence, cx: &mut Context) -> Option<Plan>
             results.push(expr.clone());
         }
         kept.extend(
-            (truth(&expr) != Some(true) && seen.insert(expr.clone())).then(|| predicate.with_expr(expr)),
+            (truth(&expr) != Some(true) && seen.insert(expr.clone()))
+                .then(|| predicate.with_expr(expr)),
         );
     }
     let (rule, sentence) = match evidence {
         Evidence::NotNull => (&BY_NOT_NULL, "Knowing what is never NULL turns {} into {}."),
-        Evidence::Bounds => (&BY_BOUNDS, "Knowing the data's least and greatest values turns {} into {}."),
+        Evidence::Bounds => (
+            &BY_BOUNDS,
+            "Knowing the data's least and greatest values turns {} into {}.",
+        ),
     };
-    let is_hopeless = must_match(plan) && kept.iter().any(|predicate| truth(&predicate.expr) == Some(false));
-    let after = if is_hopeless { cx.empty(plan) } else { with_predicates(plan, kept) };
+    let is_hopeless = must_match(plan)
+        && kept
+            .iter()
+            .any(|predicate| truth(&predicate.expr) == Some(false));
+    let after = if is_hopeless {
+        cx.empty(plan)
+    } else {
+        with_predicates(plan, kept)
+    };
     Some(cx.applied(rule, plan, after, sentence, &[&changed, &results]))
 }
 
 /// Whether the operator outputs only rows that its predicates are true of.
 fn must_match(plan: &Plan) -> bool {
-    plan.as_join().is_none_or(|join| matches!(join.kind, JoinKind::Inner | JoinKind::Semi))
+    plan.as_join()
+        .is_none_or(|join| matches!(join.kind, JoinKind::Inner | JoinKind::Semi))
 }
 
 /// A predicate that keeps the same rows. Only AND and OR are entered: under them NULL is as good as FALSE.
 fn decide(expr: &Expr, plan: &Plan, evidence: Evidence, cx: &Context) -> Expr {
     let facts = cx.env.facts;
     match expr.parts() {
-        (ExprKind::And | ExprKind::Or, _) => expr.map_args(&mut |arg| decide(arg, plan, evidence, cx)),
+        (ExprKind::And | ExprKind::Or, _) => {
+            expr.map_args(&mut |arg| decide(arg, plan, evidence, cx))
+        }
         (kind @ (ExprKind::IsNull | ExprKind::IsNotNull), [operand])
             if evidence == Evidence::NotNull && never_null(operand, &plan.inputs, facts) =>
         {
@@ -95,10 +121,13 @@ fn decide(expr: &Expr, plan: &Plan, evidence: Evidence, cx: &Context) -> Expr {
             let verdict = bounds_of(a, plan, cx)
                 .and_then(|left| bounds::decide(comparison, left, bounds_of(b, plan, cx)?));
             // A join whose keys are all equal keeps its condition, or it would look like a cross product.
-            let Some(verdict) = verdict.filter(|verdict| !verdict || plan.as_join().is_none()) else {
+            let Some(verdict) = verdict.filter(|verdict| !verdict || plan.as_join().is_none())
+            else {
                 return expr.clone();
             };
-            let nullable = [a, b].into_iter().filter(|operand| !never_null(operand, &plan.inputs, facts));
+            let nullable = [a, b]
+                .into_iter()
+                .filter(|operand| !never_null(operand, &plan.inputs, facts));
             if verdict {
                 Expr::and(nullable.map(|operand| operand.clone().test_not_null()))
             } else {
@@ -113,7 +142,9 @@ fn bounds_of<'a>(expr: &'a Expr, plan: &Plan, cx: &'a Context) -> Option<Bounds<
     match &expr.kind {
         ExprKind::Literal(value) if !value.is_null() => Some((value, value)),
         &ExprKind::Column(column) => bounds::of_column(
-            plan.inputs.iter().find(|input| input.output().contains(column))?,
+            plan.inputs
+                .iter()
+                .find(|input| input.output().contains(column))?,
             column,
             cx.env.facts,
         ),
@@ -173,7 +204,14 @@ fn filter_at_source(plan: &Plan, tests: &[Predicate], cx: &mut Context) -> Plan 
         }
         (None, Op::Filter(others)) => {
             let is_new = |test: &&Predicate| others.iter().all(|other| other.expr != test.expr);
-            with_predicates(plan, others.iter().chain(tests.iter().filter(is_new)).cloned().collect())
+            with_predicates(
+                plan,
+                others
+                    .iter()
+                    .chain(tests.iter().filter(is_new))
+                    .cloned()
+                    .collect(),
+            )
         }
         (None, _) => cx.filter(tests.to_vec(), plan.clone()),
     }
@@ -183,16 +221,20 @@ fn filter_at_source(plan: &Plan, tests: &[Predicate], cx: &mut Context) -> Plan 
 fn range_tests(key: &Expr, other: &Expr, plan: &Plan, cx: &Context) -> Option<Vec<Expr>> {
     let (own, allowed) = (bounds_of(key, plan, cx)?, bounds_of(other, plan, cx)?);
     let width = |low: &plan::Value, high: &plan::Value| Some(high.as_f64()? - low.as_f64()?);
-    (width(own.0.max(allowed.0), own.1.min(allowed.1))? < (1.0 - WORTHWHILE_CUT) * width(own.0, own.1)?).then(
-        || {
-            let tests = [
-                (allowed.0 > own.0, Comparison::GreaterOrEqual, allowed.0),
-                (allowed.1 < own.1, Comparison::LessOrEqual, allowed.1),
-            ];
-            let test = |(_, comparison, bound): (bool, Comparison, &plan::Value)| {
-                Expr::compare(comparison, key.clone(), Expr::literal(bound.clone(), other.ty))
-            };
-            tests.into_iter().filter(|test| test.0).map(test).collect()
-        },
-    )
+    (width(own.0.max(allowed.0), own.1.min(allowed.1))?
+        < (1.0 - WORTHWHILE_CUT) * width(own.0, own.1)?)
+    .then(|| {
+        let tests = [
+            (allowed.0 > own.0, Comparison::GreaterOrEqual, allowed.0),
+            (allowed.1 < own.1, Comparison::LessOrEqual, allowed.1),
+        ];
+        let test = |(_, comparison, bound): (bool, Comparison, &plan::Value)| {
+            Expr::compare(
+                comparison,
+                key.clone(),
+                Expr::literal(bound.clone(), other.ty),
+            )
+        };
+        tests.into_iter().filter(|test| test.0).map(test).collect()
+    })
 }

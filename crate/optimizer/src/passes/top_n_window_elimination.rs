@@ -3,7 +3,9 @@
 //! It would be wrong for `rank()`, which gives tied rows one number, and beside any other window function,
 //! which needs the rows that are cut off.
 
-use plan::{ColumnId, ColumnSet, Comparison, Op, Plan, Predicate, Result, SortKey, Value, WindowFunction};
+use plan::{
+    ColumnId, ColumnSet, Comparison, Op, Plan, Predicate, Result, SortKey, Value, WindowFunction,
+};
 
 use super::build::{needed_below, with_predicates};
 use crate::Context;
@@ -22,19 +24,30 @@ fn visit(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {
 }
 
 fn eliminate(filter: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan> {
-    let Op::Filter(predicates) = &filter.op else { return None };
+    let Op::Filter(predicates) = &filter.op else {
+        return None;
+    };
     let window = filter.input();
-    let Op::Window(calls) = &window.op else { return None };
-    let (call, bound, limit) = calls
-        .iter()
-        .find_map(|call| predicates.iter().find_map(|p| Some((call, p, greatest(p, call.column)?))))?;
+    let Op::Window(calls) = &window.op else {
+        return None;
+    };
+    let (call, bound, limit) = calls.iter().find_map(|call| {
+        predicates
+            .iter()
+            .find_map(|p| Some((call, p, greatest(p, call.column)?)))
+    })?;
     if call.function != WindowFunction::RowNumber || calls.len() > 1 {
         let reason = if calls.len() > 1 {
             "another window function needs every row"
         } else {
             "only row_number gives each row a number of its own"
         };
-        cx.declined(&GROUPED_TOP_N, window, "{} makes no top-N: {}.", &[bound, &reason]);
+        cx.declined(
+            &GROUPED_TOP_N,
+            window,
+            "{} makes no top-N: {}.",
+            &[bound, &reason],
+        );
         return None;
     }
     let groups = call.partition.iter().map(|expr| SortKey {
@@ -53,10 +66,20 @@ fn eliminate(filter: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan
         predicate.id == bound.id
             && (limit == 1 || predicate.expr.kind != plan::ExprKind::Compare(Comparison::Equal))
     };
-    let rest: Vec<_> = predicates.iter().filter(|predicate| !is_implied(predicate)).cloned().collect();
+    let rest: Vec<_> = predicates
+        .iter()
+        .filter(|predicate| !is_implied(predicate))
+        .cloned()
+        .collect();
     let is_read = needed.contains(call.column)
-        || rest.iter().any(|predicate| predicate.expr.columns().contains(call.column));
-    let numbered = if is_read { window.with_inputs([top]) } else { top };
+        || rest
+            .iter()
+            .any(|predicate| predicate.expr.columns().contains(call.column));
+    let numbered = if is_read {
+        window.with_inputs([top])
+    } else {
+        top
+    };
     let after = with_predicates(&filter.with_inputs([numbered]), rest);
     Some(cx.applied(
         &GROUPED_TOP_N,
@@ -69,7 +92,11 @@ fn eliminate(filter: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan
 
 /// The greatest value of `number` that the predicate accepts.
 fn greatest(predicate: &Predicate, number: ColumnId) -> Option<u64> {
-    let limit = match predicate.expr.as_column_comparison().filter(|(column, ..)| *column == number)? {
+    let limit = match predicate
+        .expr
+        .as_column_comparison()
+        .filter(|(column, ..)| *column == number)?
+    {
         (_, Comparison::LessOrEqual | Comparison::Equal, &Value::Int(n)) => n,
         (_, Comparison::Less, &Value::Int(n)) => n.checked_sub(1)?,
         _ => return None,

@@ -5,8 +5,8 @@
 //! in the join, since the rows with a NULL key are a partition too.
 
 use plan::{
-    Aggregate, AggregateCall, Assignment, ColumnId, Comparison, Expr, FrameBound, FrameUnit, Join, JoinKind,
-    Op, Plan, Result, WindowCall, WindowFunction,
+    Aggregate, AggregateCall, Assignment, ColumnId, Comparison, Expr, FrameBound, FrameUnit, Join,
+    JoinKind, Op, Plan, Result, WindowCall, WindowFunction,
 };
 
 use super::build::rename;
@@ -33,38 +33,62 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 }
 
 fn as_aggregate(call: &WindowCall) -> Option<AggregateCall> {
-    let WindowFunction::Aggregate(function) = call.function else { return None };
+    let WindowFunction::Aggregate(function) = call.function else {
+        return None;
+    };
     let reaches_end = |bound: &FrameBound| match bound {
         FrameBound::Unbounded => true,
         FrameBound::CurrentRow => call.frame.unit != FrameUnit::Rows,
         _ => false,
     };
-    (call.order.is_empty() && reaches_end(&call.frame.start) && reaches_end(&call.frame.end)).then(|| {
-        AggregateCall {
+    (call.order.is_empty() && reaches_end(&call.frame.start) && reaches_end(&call.frame.end)).then(
+        || AggregateCall {
             distinct: call.distinct,
             filter: call.filter.clone(),
             ..AggregateCall::new(call.column, function, call.args.clone())
-        }
-    })
+        },
+    )
 }
 
-fn join_back(plan: &Plan, partition: &[Expr], aggregates: Vec<AggregateCall>, cx: &mut Context) -> Plan {
+fn join_back(
+    plan: &Plan,
+    partition: &[Expr],
+    aggregates: Vec<AggregateCall>,
+    cx: &mut Context,
+) -> Plan {
     let shared = Shared::new(plan.input(), "rows", cx);
     let columns: Vec<ColumnId> = plan.input().output().iter().collect();
-    let copies: Vec<ColumnId> = columns.iter().map(|column| cx.ids.column_like(*column)).collect();
+    let copies: Vec<ColumnId> = columns
+        .iter()
+        .map(|column| cx.ids.column_like(*column))
+        .collect();
     let (mut groups, mut conditions) = (Vec::new(), Vec::new());
     for key in partition {
         let column = cx.new_column("partition", key.ty);
-        groups.push(Assignment { column, expr: key.clone() });
+        groups.push(Assignment {
+            column,
+            expr: key.clone(),
+        });
         conditions.push(cx.ids.predicate(
-            Expr::compare(Comparison::NotDistinct, key.clone(), cx.ids.reference(column)),
+            Expr::compare(
+                Comparison::NotDistinct,
+                key.clone(),
+                cx.ids.reference(column),
+            ),
             plan.span,
         ));
     }
-    let grouping = Op::Aggregate(Aggregate { groups, aggregates, grouping_sets: None });
+    let grouping = Op::Aggregate(Aggregate {
+        groups,
+        aggregates,
+        grouping_sets: None,
+    });
     let totals = Plan::new(plan.id, plan.span, grouping, [shared.scan(&copies, cx)])
         .map_exprs(&mut |expr| rename(expr, &columns, &copies));
     let rows = shared.scan(&columns, cx);
-    let join = cx.node(Op::Join(Join::new(JoinKind::Inner, conditions)), [rows, totals]);
+    let join = cx.node(
+        Op::Join(Join::new(JoinKind::Inner, conditions)),
+        [rows, totals],
+    );
     shared.around(join, cx)
 }

@@ -52,10 +52,15 @@ impl Features {
                 .and(when(join.domain.is_some(), Features::DOMAIN)),
             Op::Aggregate(aggregate) => Features::AGGREGATE
                 .and(when(!aggregate.groups.is_empty(), Features::GROUPS))
-                .and(when(aggregate.grouping_sets.is_some(), Features::GROUPING_SETS)),
+                .and(when(
+                    aggregate.grouping_sets.is_some(),
+                    Features::GROUPING_SETS,
+                )),
             Op::Window(_) => Features::WINDOW,
             Op::Sort(_) => Features::SORT,
-            Op::Limit { limit, .. } => Features::LIMIT.and(when(*limit == Some(0), Features::EMPTY)),
+            Op::Limit { limit, .. } => {
+                Features::LIMIT.and(when(*limit == Some(0), Features::EMPTY))
+            }
             Op::With(_) => Features::CTE,
             Op::Values { rows, .. } => when(rows.is_empty(), Features::EMPTY),
             _ => Features::ANYTHING,

@@ -40,7 +40,8 @@ pub fn optimize(plan: Plan, cx: &mut Context) -> Result<Plan> {
 pub fn rewrite(plan: Plan, cx: &mut Context) -> Result<Plan> {
     let passes = schedule(&cx.env.settings.passes)?;
     cx.findings.output = plan.output().clone();
-    cx.findings.features = verify(&plan, cx).map_err(|error| error.within("the bound plan is invalid"))?;
+    cx.findings.features =
+        verify(&plan, cx).map_err(|error| error.within("the bound plan is invalid"))?;
     cx.findings.passes.reserve(passes.len());
     run_all(passes.iter().take_while(|pass| !pass.slot.costed), plan, cx)
 }
@@ -59,7 +60,15 @@ fn run_all<'a>(
     passes.try_fold(plan, |plan, pass| run_pass(pass, plan, cx))
 }
 
-fn run_pass(&Scheduled { slot, stage, enabled }: &Scheduled, before: Plan, cx: &mut Context) -> Result<Plan> {
+fn run_pass(
+    &Scheduled {
+        slot,
+        stage,
+        enabled,
+    }: &Scheduled,
+    before: Plan,
+    cx: &mut Context,
+) -> Result<Plan> {
     cx.journal = Journal::open(slot.name, stage, cx.is_recording().then(|| before.clone()));
     let mut milliseconds = 0.0;
     let (outcome, plan) = match slot.run {
@@ -69,25 +78,50 @@ fn run_pass(&Scheduled { slot, stage, enabled }: &Scheduled, before: Plan, cx: &
         Some(run) => {
             let start = Instant::now();
             // Moved after column_lifetime, a pass may read a column later than that one knew.
-            let is_early =
-                cx.findings.features.has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime");
-            let given = if is_early { column_lifetime::keep_all(&before) } else { before.clone() };
-            let after =
-                Some(run(&given, cx)?).filter(|after| !after.same(&given)).unwrap_or_else(|| before.clone());
+            let is_early = cx.findings.features.has(Features::DROPPED_COLUMNS)
+                && slot.precedes("column_lifetime");
+            let given = if is_early {
+                column_lifetime::keep_all(&before)
+            } else {
+                before.clone()
+            };
+            let after = Some(run(&given, cx)?)
+                .filter(|after| !after.same(&given))
+                .unwrap_or_else(|| before.clone());
             milliseconds = start.elapsed().as_secs_f64() * 1e3;
-            (if after.same(&before) { PassOutcome::Unchanged } else { PassOutcome::Changed }, after)
+            (
+                if after.same(&before) {
+                    PassOutcome::Unchanged
+                } else {
+                    PassOutcome::Changed
+                },
+                after,
+            )
         }
     };
     if outcome == PassOutcome::Changed {
-        let blame = |error: plan::Error| error.within(format_args!("pass {} broke the plan", slot.name));
+        let blame =
+            |error: plan::Error| error.within(format_args!("pass {} broke the plan", slot.name));
         cx.findings.features = verify(&plan, cx).map_err(blame)?;
     }
     let journal = std::mem::take(&mut cx.journal);
     cx.record(|_| {
         let caption = summary(slot, outcome, &journal);
-        Step::Pass(PassStep { name: slot.name, stage, outcome, caption, plan: plan.clone() })
+        Step::Pass(PassStep {
+            name: slot.name,
+            stage,
+            outcome,
+            caption,
+            plan: plan.clone(),
+        })
     });
-    cx.findings.passes.push(PassRun { slot, stage, outcome, milliseconds, plan: plan.clone() });
+    cx.findings.passes.push(PassRun {
+        slot,
+        stage,
+        outcome,
+        milliseconds,
+        plan: plan.clone(),
+    });
     Ok(plan)
 }
 
@@ -95,7 +129,10 @@ fn summary(slot: &Slot, outcome: PassOutcome, journal: &Journal) -> Caption {
     let verdict = match (outcome, journal.applied) {
         (PassOutcome::Changed, 0) => "changed the plan".into(),
         (PassOutcome::Changed, rules) => {
-            format!("changed the plan in {}", caption::count(rules, "step", "steps"))
+            format!(
+                "changed the plan in {}",
+                caption::count(rules, "step", "steps")
+            )
         }
         (PassOutcome::Unchanged, _) if journal.declined > 0 => "leaves the plan as it is".into(),
         (PassOutcome::Unchanged, _) => "finds nothing to do".into(),

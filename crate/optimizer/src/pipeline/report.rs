@@ -5,8 +5,8 @@
 //! and a report is one branch.
 
 use plan::{
-    Caption, ColumnId, ColumnSet, Expr, Identities, JoinKind, Link, Name, NodeId, Op, Plan, Predicate,
-    PredicateId, Rule, RuleStep, Stage, Step,
+    Caption, ColumnId, ColumnSet, Expr, Identities, JoinKind, Link, Name, NodeId, Op, Plan,
+    Predicate, PredicateId, Rule, RuleStep, Stage, Step,
 };
 
 use crate::Context;
@@ -37,7 +37,11 @@ impl Journal {
     pub const STEP_LIMIT: usize = 1000;
 
     pub(super) fn open(pass: &'static str, stage: Stage, whole: Option<Plan>) -> Journal {
-        Journal { pass: Some((pass, stage)), whole, ..Journal::default() }
+        Journal {
+            pass: Some((pass, stage)),
+            whole,
+            ..Journal::default()
+        }
     }
 
     /// The whole plan as of the last report, if something is recording.
@@ -63,7 +67,13 @@ impl Context<'_> {
     }
 
     /// Reports a refusal that is worth knowing about.
-    pub fn declined(&mut self, rule: &'static Rule, at: &Plan, sentence: &str, mentions: &[&dyn Mention]) {
+    pub fn declined(
+        &mut self,
+        rule: &'static Rule,
+        at: &Plan,
+        sentence: &str,
+        mentions: &[&dyn Mention],
+    ) {
         self.report(rule, false, at.id, sentence, mentions);
     }
 
@@ -89,18 +99,47 @@ impl Context<'_> {
         mentions: &[&dyn Mention],
     ) {
         let journal = &mut self.journal;
-        *(if applied { &mut journal.applied } else { &mut journal.declined }) += 1;
-        let (Some(plan), Some((pass, stage))) = (journal.whole.clone(), journal.pass) else { return };
+        *(if applied {
+            &mut journal.applied
+        } else {
+            &mut journal.declined
+        }) += 1;
+        let (Some(plan), Some((pass, stage))) = (journal.whole.clone(), journal.pass) else {
+            return;
+        };
         if journal.applied + journal.declined == Journal::STEP_LIMIT {
             journal.whole = None;
         }
-        let (bag, chain) = (std::mem::take(&mut journal.bag), std::mem::take(&mut journal.chain));
+        let (bag, chain) = (
+            std::mem::take(&mut journal.bag),
+            std::mem::take(&mut journal.chain),
+        );
         self.record(|ids| {
-            let mut said =
-                Sentence { ids, caption: Caption::default(), nodes: vec![at], predicates: Vec::new() };
+            let mut said = Sentence {
+                ids,
+                caption: Caption::default(),
+                nodes: vec![at],
+                predicates: Vec::new(),
+            };
             said.write(sentence, mentions);
-            let Sentence { caption, nodes, predicates, .. } = said;
-            Step::Rule(RuleStep { pass, stage, rule, applied, caption, nodes, predicates, bag, chain, plan })
+            let Sentence {
+                caption,
+                nodes,
+                predicates,
+                ..
+            } = said;
+            Step::Rule(RuleStep {
+                pass,
+                stage,
+                rule,
+                applied,
+                caption,
+                nodes,
+                predicates,
+                bag,
+                chain,
+                plan,
+            })
         });
     }
 }
@@ -125,7 +164,10 @@ impl Sentence<'_> {
             if !text.is_empty() {
                 self.add(|caption| caption.text(text));
             }
-            mentions.next().into_iter().for_each(|mention| mention.mention(self));
+            mentions
+                .next()
+                .into_iter()
+                .for_each(|mention| mention.mention(self));
         }
     }
 
@@ -149,7 +191,11 @@ impl Sentence<'_> {
 
     /// `a`, `a and b`, `a, b, c and 5 more`.
     fn list(&mut self, items: &[&dyn Mention]) {
-        let shown = if items.len() > Self::LONGEST_LIST { Self::LONGEST_LIST - 1 } else { items.len() };
+        let shown = if items.len() > Self::LONGEST_LIST {
+            Self::LONGEST_LIST - 1
+        } else {
+            items.len()
+        };
         for (index, item) in items[..shown].iter().enumerate() {
             let separator = if index == 0 {
                 "{}"
@@ -162,7 +208,10 @@ impl Sentence<'_> {
         }
         // Those that are only counted are still lit.
         let caption = std::mem::take(&mut self.caption);
-        items[shown..].iter().take(Self::MOST_LIT).for_each(|item| item.mention(self));
+        items[shown..]
+            .iter()
+            .take(Self::MOST_LIT)
+            .for_each(|item| item.mention(self));
         self.caption = caption;
         match items.len() - shown {
             _ if items.is_empty() => self.write("nothing", &[]),
@@ -191,7 +240,14 @@ pub struct Rows(pub f64);
 
 impl Mention for Rows {
     fn mention(&self, sentence: &mut Sentence) {
-        sentence.write(if plan::caption::number(self.0) == "1" { "{} row" } else { "{} rows" }, &[&self.0]);
+        sentence.write(
+            if plan::caption::number(self.0) == "1" {
+                "{} row"
+            } else {
+                "{} rows"
+            },
+            &[&self.0],
+        );
     }
 }
 
@@ -284,7 +340,12 @@ impl Mention for u64 {
 
 impl<T: Mention> Mention for [T] {
     fn mention(&self, sentence: &mut Sentence) {
-        sentence.list(&self.iter().map(|item| item as &dyn Mention).collect::<Vec<_>>());
+        sentence.list(
+            &self
+                .iter()
+                .map(|item| item as &dyn Mention)
+                .collect::<Vec<_>>(),
+        );
     }
 }
 

@@ -21,7 +21,8 @@ pub fn schedule(settings: &PassSettings) -> Result<Vec<Scheduled>> {
             all_disabled = true;
             continue;
         }
-        let slot = &SLOTS[first_position(name).map_err(|error| error.within("setting passes.disabled"))?];
+        let slot = &SLOTS
+            [first_position(name).map_err(|error| error.within("setting passes.disabled"))?];
         if !slot.optional {
             return Err(Error::input(format!(
                 "pass {} cannot be disabled: the plan would not run",
@@ -47,7 +48,9 @@ pub fn schedule(settings: &PassSettings) -> Result<Vec<Scheduled>> {
 }
 
 fn first_position(name: &str) -> Result<usize> {
-    let position = SLOTS.iter().position(|slot| slot.name.eq_ignore_ascii_case(name));
+    let position = SLOTS
+        .iter()
+        .position(|slot| slot.name.eq_ignore_ascii_case(name));
     position.ok_or_else(|| Error::unknown("pass", name, SLOTS.iter().map(|slot| slot.name)))
 }
 
@@ -57,15 +60,19 @@ fn ordered(names: &[String]) -> Result<Vec<&'static Slot>> {
     let mut named = Vec::new();
     for name in names {
         let name = SLOTS[first_position(name)?].name;
-        let free =
-            (0..SLOTS.len()).find(|position| SLOTS[*position].name == name && !named.contains(position));
-        named.push(free.ok_or_else(|| Error::input(format!("{name} is named more often than it runs")))?);
+        let free = (0..SLOTS.len())
+            .find(|position| SLOTS[*position].name == name && !named.contains(position));
+        named.push(
+            free.ok_or_else(|| Error::input(format!("{name} is named more often than it runs")))?,
+        );
     }
     let mut places = named.clone();
     places.sort_unstable();
     let mut slots: Vec<_> = SLOTS.iter().collect();
     for (place, position) in places.into_iter().zip(named) {
-        let pinned = [place, position].into_iter().find_map(|at| Some((SLOTS[at].name, SLOTS[at].pinned?)));
+        let pinned = [place, position]
+            .into_iter()
+            .find_map(|at| Some((SLOTS[at].name, SLOTS[at].pinned?)));
         if let Some((name, reason)) = pinned.filter(|_| place != position) {
             return Err(Error::input(format!("{name} cannot move: {reason}")));
         }

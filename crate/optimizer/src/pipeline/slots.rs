@@ -183,37 +183,75 @@ pub struct Slot {
 }
 
 const fn duckdb_only(name: &'static str, description: &'static str) -> Slot {
-    let (kind, needs, pinned) = (Kind::Foreign, Features::ANYTHING, Some("it only marks a place"));
-    Slot { name, kind, description, rules: &[], optional: true, costed: false, pinned, needs, run: None }
+    let (kind, needs, pinned) = (
+        Kind::Foreign,
+        Features::ANYTHING,
+        Some("it only marks a place"),
+    );
+    Slot {
+        name,
+        kind,
+        description,
+        rules: &[],
+        optional: true,
+        costed: false,
+        pinned,
+        needs,
+        run: None,
+    }
 }
 
 const fn pass(name: &'static str, kind: Kind, run: Run, rules: &'static [&'static Rule]) -> Slot {
-    Slot { kind, rules, run: Some(run), pinned: None, ..duckdb_only(name, "") }
+    Slot {
+        kind,
+        rules,
+        run: Some(run),
+        pinned: None,
+        ..duckdb_only(name, "")
+    }
 }
 
 impl Slot {
     /// In the usual order.
     pub(super) fn precedes(&self, other: &str) -> bool {
-        SLOTS.iter().take_while(|slot| slot.name != other).any(|slot| slot.name == self.name)
+        SLOTS
+            .iter()
+            .take_while(|slot| slot.name != other)
+            .any(|slot| slot.name == self.name)
     }
 
     const fn does(self, description: &'static str) -> Slot {
-        Slot { description, ..self }
+        Slot {
+            description,
+            ..self
+        }
     }
 
     const fn needs(self, features: Features) -> Slot {
-        Slot { needs: self.needs.and(features), ..self }
+        Slot {
+            needs: self.needs.and(features),
+            ..self
+        }
     }
 
     const fn costed(self) -> Slot {
-        Slot { costed: true, ..self }
+        Slot {
+            costed: true,
+            ..self
+        }
     }
 
     const fn mandatory(self) -> Slot {
-        Slot { optional: false, ..self }
+        Slot {
+            optional: false,
+            ..self
+        }
     }
 
     const fn pinned(self, reason: &'static str) -> Slot {
-        Slot { pinned: Some(reason), ..self }
+        Slot {
+            pinned: Some(reason),
+            ..self
+        }
     }
 }

@@ -75,7 +75,9 @@ impl SettingValue for Fraction {
         if (0.0..=1.0).contains(&value) {
             return Ok(Fraction(value));
         }
-        Err(Error::input(format!("expected a fraction from 0 to 1, found {text}")))
+        Err(Error::input(format!(
+            "expected a fraction from 0 to 1, found {text}"
+        )))
     }
 
     fn write(&self) -> Json {

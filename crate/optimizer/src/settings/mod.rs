@@ -43,9 +43,11 @@ pub struct Settings {
 
 impl Settings {
     pub fn profile(name: &str) -> Result<Settings> {
-        let profile = PROFILES.iter().find(|profile| profile.name.eq_ignore_ascii_case(name));
-        let profile =
-            profile.ok_or_else(|| Error::unknown("profile", name, PROFILES.iter().map(|p| p.name)))?;
+        let profile = PROFILES
+            .iter()
+            .find(|profile| profile.name.eq_ignore_ascii_case(name));
+        let profile = profile
+            .ok_or_else(|| Error::unknown("profile", name, PROFILES.iter().map(|p| p.name)))?;
         let mut settings = Settings::default();
         for (key, value) in profile.settings {
             settings.set(key, &Json::from(*value))?;
@@ -64,11 +66,18 @@ impl Settings {
             &mut self.run,
         ];
         for group in groups {
-            if group.set(key, value).map_err(|error| error.within(format_args!("setting {key}")))? {
+            if group
+                .set(key, value)
+                .map_err(|error| error.within(format_args!("setting {key}")))?
+            {
                 return Ok(());
             }
         }
-        Err(Error::unknown("setting", key, self.describe().iter().map(|setting| setting.key)))
+        Err(Error::unknown(
+            "setting",
+            key,
+            self.describe().iter().map(|setting| setting.key),
+        ))
     }
 
     /// Every setting, with its present value.

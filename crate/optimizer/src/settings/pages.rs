@@ -13,17 +13,37 @@ impl SettingValue for Methods {
 
     fn read(json: &Json) -> Result<Methods> {
         let names = Vec::<String>::read(json)?;
-        if let Some(unknown) = names.iter().find(|name| !METHOD_NAMES.contains(&name.as_str())) {
+        if let Some(unknown) = names
+            .iter()
+            .find(|name| !METHOD_NAMES.contains(&name.as_str()))
+        {
             return Err(Error::unknown("join method", unknown, METHOD_NAMES));
         }
         let [page_loop, block_loop, index_loop, merge, hash] =
             METHOD_NAMES.map(|name| names.iter().any(|on| on == name));
-        Ok(Methods { page_loop, block_loop, index_loop, merge, hash })
+        Ok(Methods {
+            page_loop,
+            block_loop,
+            index_loop,
+            merge,
+            hash,
+        })
     }
 
     fn write(&self) -> Json {
-        let switches = [self.page_loop, self.block_loop, self.index_loop, self.merge, self.hash];
-        METHOD_NAMES.into_iter().zip(switches).filter(|(_, on)| *on).map(|(name, _)| name).collect()
+        let switches = [
+            self.page_loop,
+            self.block_loop,
+            self.index_loop,
+            self.merge,
+            self.hash,
+        ];
+        METHOD_NAMES
+            .into_iter()
+            .zip(switches)
+            .filter(|(_, on)| *on)
+            .map(|(name, _)| name)
+            .collect()
     }
 }
 

@@ -32,6 +32,10 @@ impl SettingValue for Instant {
 impl RunSettings {
     /// The session under these settings. It keeps its count of statements.
     pub fn applied_to(&self, session: Session) -> Session {
-        Session { clock: self.clock.map(|instant| instant.0), seed: self.seed, ..session }
+        Session {
+            clock: self.clock.map(|instant| instant.0),
+            seed: self.seed,
+            ..session
+        }
     }
 }

@@ -106,7 +106,9 @@ impl SearchSettings {
         Options {
             algorithm: self.algorithm,
             fallback: self.fallback,
-            relation_gate: self.relation_gate.map(|gate| gate.min(u32::MAX.into()) as usize),
+            relation_gate: self
+                .relation_gate
+                .map(|gate| gate.min(u32::MAX.into()) as usize),
             pair_budget: self.pair_budget,
             count_first: self.count_first,
             seed_greedy: self.seed_greedy,

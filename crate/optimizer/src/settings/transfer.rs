@@ -40,7 +40,10 @@ impl TransferSettings {
         let bits_per_key = self.bits_per_key.clamp(1, 64) as u32;
         match self.filter {
             FilterChoice::Exact => plan::FilterKind::Exact,
-            choice => plan::FilterKind::Bloom { bits_per_key, or_bitmap: choice == FilterChoice::Auto },
+            choice => plan::FilterKind::Bloom {
+                bits_per_key,
+                or_bitmap: choice == FilterChoice::Auto,
+            },
         }
     }
 }

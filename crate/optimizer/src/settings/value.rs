@@ -38,7 +38,8 @@ fn expected(what: &str, json: &Json) -> Error {
 
 /// The text of a string, or the spelling of a number or switch.
 pub fn spelling(json: &Json) -> String {
-    json.as_str().map_or_else(|| json.to_string(), |text| text.trim().into())
+    json.as_str()
+        .map_or_else(|| json.to_string(), |text| text.trim().into())
 }
 
 impl SettingValue for bool {
@@ -61,11 +62,17 @@ impl SettingValue for bool {
 
 impl SettingValue for f64 {
     fn ty() -> SettingType {
-        SettingType::Number { whole: false, optional: false }
+        SettingType::Number {
+            whole: false,
+            optional: false,
+        }
     }
 
     fn read(json: &Json) -> Result<f64> {
-        let number = spelling(json).parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+        let number = spelling(json)
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite() && *number >= 0.0);
         number.ok_or_else(|| expected("a number of at least 0", json))
     }
 
@@ -76,12 +83,17 @@ impl SettingValue for f64 {
 
 impl SettingValue for u64 {
     fn ty() -> SettingType {
-        SettingType::Number { whole: true, optional: false }
+        SettingType::Number {
+            whole: true,
+            optional: false,
+        }
     }
 
     fn read(json: &Json) -> Result<u64> {
         let whole = f64::read(json).ok().filter(|number| number.fract() == 0.0);
-        whole.map(|number| number as u64).ok_or_else(|| expected("a whole number of at least 0", json))
+        whole
+            .map(|number| number as u64)
+            .ok_or_else(|| expected("a whole number of at least 0", json))
     }
 
     fn write(&self) -> Json {
@@ -93,7 +105,10 @@ impl SettingValue for u64 {
 impl<T: SettingValue> SettingValue for Option<T> {
     fn ty() -> SettingType {
         match T::ty() {
-            SettingType::Number { whole, .. } => SettingType::Number { whole, optional: true },
+            SettingType::Number { whole, .. } => SettingType::Number {
+                whole,
+                optional: true,
+            },
             other => other,
         }
     }
@@ -116,7 +131,9 @@ impl SettingValue for String {
     }
 
     fn read(json: &Json) -> Result<String> {
-        json.as_str().map(Into::into).ok_or_else(|| expected("text", json))
+        json.as_str()
+            .map(Into::into)
+            .ok_or_else(|| expected("text", json))
     }
 
     fn write(&self) -> Json {
@@ -133,9 +150,12 @@ impl SettingValue for Vec<String> {
     fn read(json: &Json) -> Result<Vec<String>> {
         match json {
             Json::Array(names) => names.iter().map(String::read).collect(),
-            Json::String(names) => {
-                Ok(names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect())
-            }
+            Json::String(names) => Ok(names
+                .split(',')
+                .map(str::trim)
+                .filter(|name| !name.is_empty())
+                .map(Into::into)
+                .collect()),
             _ => Err(expected("a list of names", json)),
         }
     }

@@ -32,7 +32,10 @@ pub(super) struct Class {
 
 impl Class {
     pub fn keys_of(&self, relation: usize) -> impl Iterator<Item = &Expr> {
-        self.members.iter().filter(move |member| member.0 == relation).map(|member| &member.1)
+        self.members
+            .iter()
+            .filter(move |member| member.0 == relation)
+            .map(|member| &member.1)
     }
 
     pub fn holds(&self, relation: usize) -> bool {
@@ -46,11 +49,14 @@ pub(super) fn may_filter(join: &Join, from: Side) -> bool {
     join.domain.is_none()
         && match from {
             Side::Left => {
-                !matches!(join.kind, JoinKind::Right | JoinKind::Full) && join.method != JoinMethod::Index
+                !matches!(join.kind, JoinKind::Right | JoinKind::Full)
+                    && join.method != JoinMethod::Index
             }
             Side::Right => {
-                matches!(join.kind, JoinKind::Inner | JoinKind::Semi | JoinKind::Right)
-                    && join.method != JoinMethod::Index
+                matches!(
+                    join.kind,
+                    JoinKind::Inner | JoinKind::Semi | JoinKind::Right
+                ) && join.method != JoinMethod::Index
             }
         }
 }
@@ -60,7 +66,9 @@ pub(super) fn is_join_tree(plan: &Plan) -> bool {
     match &plan.op {
         Op::Join(join) => !join.dependent,
         Op::Filter(_) => is_join_tree(plan.input()),
-        Op::Project(items) => items.iter().all(Assignment::is_pass_through) && is_join_tree(plan.input()),
+        Op::Project(items) => {
+            items.iter().all(Assignment::is_pass_through) && is_join_tree(plan.input())
+        }
         _ => false,
     }
 }
@@ -81,13 +89,19 @@ fn collect_aliases<'p>(plan: &'p Plan, aliases: &mut Vec<&'p str>) {
     match &plan.op {
         Op::Scan(scan) => aliases.push(&scan.alias),
         Op::BufferScan(scan) => aliases.push(&scan.alias),
-        _ => plan.inputs.iter().for_each(|input| collect_aliases(input, aliases)),
+        _ => plan
+            .inputs
+            .iter()
+            .for_each(|input| collect_aliases(input, aliases)),
     }
 }
 
 impl JoinGraph {
     pub fn of(root: &Plan, cx: &Context) -> JoinGraph {
-        let mut graph = JoinGraph { relations: Vec::new(), classes: Vec::new() };
+        let mut graph = JoinGraph {
+            relations: Vec::new(),
+            classes: Vec::new(),
+        };
         graph.collect(root, 0, &mut 1, cx);
         graph
     }
@@ -100,7 +114,9 @@ impl JoinGraph {
         let mut inner = [scope; 2];
         for (input, side) in plan.inputs.iter().zip([Side::Left, Side::Right]) {
             if let Some(join) = join {
-                if side == Side::Right && (join.domain.is_some() || join.method == JoinMethod::Index) {
+                if side == Side::Right
+                    && (join.domain.is_some() || join.method == JoinMethod::Index)
+                {
                     self.add_relation(input, None);
                     continue;
                 }
@@ -116,33 +132,52 @@ impl JoinGraph {
             else {
                 continue;
             };
-            let (Some(mut a), Some(mut b)) = (self.member(a, cx), self.member(b, cx)) else { continue };
+            let (Some(mut a), Some(mut b)) = (self.member(a, cx), self.member(b, cx)) else {
+                continue;
+            };
             if a.0 > b.0 {
                 std::mem::swap(&mut a, &mut b);
             }
-            if a.0 == b.0 || [a.0, b.0].map(|relation| self.relations[relation].scope) != inner.map(Some) {
+            if a.0 == b.0
+                || [a.0, b.0].map(|relation| self.relations[relation].scope) != inner.map(Some)
+            {
                 continue;
             }
             let outer = join.filter(|join| join.kind != JoinKind::Inner);
-            let only_from =
-                match outer.map(|join| (may_filter(join, Side::Left), may_filter(join, Side::Right))) {
-                    Some((false, false)) => continue,
-                    Some((true, false)) => Some(a.0),
-                    Some((false, true)) => Some(b.0),
-                    _ => None,
-                };
+            let only_from = match outer
+                .map(|join| (may_filter(join, Side::Left), may_filter(join, Side::Right)))
+            {
+                Some((false, false)) => continue,
+                Some((true, false)) => Some(a.0),
+                Some((false, true)) => Some(b.0),
+                _ => None,
+            };
             let null_safe = comparison == Comparison::NotDistinct;
             let (join, chains) = (outer.map(|_| plan.clone()), outer.is_none() && !null_safe);
-            self.add_class(Class { members: vec![a, b], null_safe, join, only_from, chains });
+            self.add_class(Class {
+                members: vec![a, b],
+                null_safe,
+                join,
+                only_from,
+                chains,
+            });
         }
     }
 
     fn add_relation(&mut self, plan: &Plan, scope: Option<usize>) {
         let mut alias = alias_of(plan);
-        while self.relations.iter().any(|relation| relation.alias == alias) {
+        while self
+            .relations
+            .iter()
+            .any(|relation| relation.alias == alias)
+        {
             alias = format!("{alias}′").into();
         }
-        self.relations.push(Relation { alias, plan: plan.clone(), scope });
+        self.relations.push(Relation {
+            alias,
+            plan: plan.clone(),
+            scope,
+        });
     }
 
     /// The key with its relation, if it reads only one and is safe to compute for rows that no join sees.
@@ -155,17 +190,27 @@ impl JoinGraph {
     /// The relation of a key's first column.
     pub fn relation_of(&self, key: &Expr) -> Option<usize> {
         let column = key.as_column().or_else(|| key.columns().iter().next())?;
-        self.relations.iter().position(|relation| relation.plan.output().contains(column))
+        self.relations
+            .iter()
+            .position(|relation| relation.plan.output().contains(column))
     }
 
     fn add_class(&mut self, mut class: Class) {
-        let overlaps =
-            |other: &Class, class: &Class| other.members.iter().any(|member| class.members.contains(member));
-        while let Some(at) =
-            self.classes.iter().position(|other| class.chains && other.chains && overlaps(other, &class))
+        let overlaps = |other: &Class, class: &Class| {
+            other
+                .members
+                .iter()
+                .any(|member| class.members.contains(member))
+        };
+        while let Some(at) = self
+            .classes
+            .iter()
+            .position(|other| class.chains && other.chains && overlaps(other, &class))
         {
             let mut other = self.classes.remove(at);
-            class.members.retain(|member| !other.members.contains(member));
+            class
+                .members
+                .retain(|member| !other.members.contains(member));
             other.members.append(&mut class.members);
             class = other;
         }
@@ -173,17 +218,28 @@ impl JoinGraph {
     }
 
     pub fn shared(&self, a: usize, b: usize) -> impl Iterator<Item = &Class> {
-        self.classes.iter().filter(move |class| class.holds(a) && class.holds(b))
+        self.classes
+            .iter()
+            .filter(move |class| class.holds(a) && class.holds(b))
     }
 
     /// The keys of a filter at its source and at its target. A composite key makes one filter.
     pub fn keys(&self, from: usize, to: usize) -> (Vec<Expr>, Vec<Expr>) {
         let mut pairs = Vec::new();
         for class in self.shared(from, to) {
-            let [sources, targets] = [from, to].map(|relation| class.keys_of(relation).collect::<Vec<_>>());
+            let [sources, targets] =
+                [from, to].map(|relation| class.keys_of(relation).collect::<Vec<_>>());
             // Where a relation has two keys in the class, both must equal the other's.
-            pairs.extend(targets.iter().map(|&target| (sources[0].clone(), target.clone())));
-            pairs.extend(sources[1..].iter().map(|&source| (source.clone(), targets[0].clone())));
+            pairs.extend(
+                targets
+                    .iter()
+                    .map(|&target| (sources[0].clone(), target.clone())),
+            );
+            pairs.extend(
+                sources[1..]
+                    .iter()
+                    .map(|&source| (source.clone(), targets[0].clone())),
+            );
         }
         pairs.into_iter().unzip()
     }

@@ -75,19 +75,32 @@ pub struct Shipment {
 }
 
 impl Route {
-    fn note(&mut self, filter: &KeyFilter, from: usize, pass: Pass, keeps: f64, landings: &[Landing]) {
-        self.shipments.extend(landings.iter().filter_map(|Landing { node, relation, keys }| {
-            Some(Shipment {
-                filter: filter.id,
-                from,
-                to: (*relation)?,
-                pass,
-                node: *node,
-                source_keys: filter.keys.clone(),
-                keys: keys.clone(),
-                keeps,
-            })
-        }));
+    fn note(
+        &mut self,
+        filter: &KeyFilter,
+        from: usize,
+        pass: Pass,
+        keeps: f64,
+        landings: &[Landing],
+    ) {
+        self.shipments.extend(landings.iter().filter_map(
+            |Landing {
+                 node,
+                 relation,
+                 keys,
+             }| {
+                Some(Shipment {
+                    filter: filter.id,
+                    from,
+                    to: (*relation)?,
+                    pass,
+                    node: *node,
+                    source_keys: filter.keys.clone(),
+                    keys: keys.clone(),
+                    keeps,
+                })
+            },
+        ));
     }
 }
 
@@ -95,7 +108,11 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     if cx.env.settings.transfer.mode == TransferMode::Off {
         return Ok(plan.clone());
     }
-    Ok(Planner { estimator: cx.estimator(plan), cx }.visit(plan))
+    Ok(Planner {
+        estimator: cx.estimator(plan),
+        cx,
+    }
+    .visit(plan))
 }
 
 struct Planner<'a, 'cx> {
@@ -114,8 +131,11 @@ impl Planner<'_, '_> {
         if graph.classes.is_empty() {
             return plan;
         }
-        let sizes: Vec<f64> =
-            graph.relations.iter().map(|relation| self.estimator.rows(unfiltered(&relation.plan))).collect();
+        let sizes: Vec<f64> = graph
+            .relations
+            .iter()
+            .map(|relation| self.estimator.rows(unfiltered(&relation.plan)))
+            .collect();
         let tree = Schedule::largest_root(&graph, &sizes);
         let stop = |relation: &graph::Relation| Stop {
             alias: relation.alias.clone(),
@@ -130,11 +150,18 @@ impl Planner<'_, '_> {
             shipments: Vec::new(),
         };
         let mode = self.cx.env.settings.transfer.mode;
-        let schedule =
-            if mode == TransferMode::SmallToLarge { Schedule::small_to_large(&graph, &sizes) } else { tree };
+        let schedule = if mode == TransferMode::SmallToLarge {
+            Schedule::small_to_large(&graph, &sizes)
+        } else {
+            tree
+        };
         route.links.clone_from(&schedule.links);
         let plan = if mode == TransferMode::BloomJoin {
-            let relations: Vec<NodeId> = graph.relations.iter().map(|relation| relation.plan.id).collect();
+            let relations: Vec<NodeId> = graph
+                .relations
+                .iter()
+                .map(|relation| relation.plan.id)
+                .collect();
             self.bloom_joins(&plan, &graph, &relations, &mut route)
         } else {
             route.root = schedule.order.last().copied();
@@ -179,16 +206,22 @@ impl Planner<'_, '_> {
 
     /// With the filters placed so far.
     fn rows(&self, plan: &Plan) -> f64 {
-        self.cx.findings.rows.get(&plan.id).copied().unwrap_or_else(|| self.estimator.rows(plan))
+        self.cx
+            .findings
+            .rows
+            .get(&plan.id)
+            .copied()
+            .unwrap_or_else(|| self.estimator.rows(plan))
     }
 
     /// How many values a join key takes in all: the more of what its two sides hold before any filter.
     fn domain(&self, sides: [(&Plan, &Vec<Expr>); 2]) -> f64 {
         let distinct = |(plan, keys): (&Plan, &Vec<Expr>)| {
             let holds = |plan: &Plan| keys.iter().all(|key| key.reads_only(plan.output()));
-            let lowest =
-                std::iter::successors(Some(plan), |plan| plan.inputs.iter().find(|input| holds(input)))
-                    .last();
+            let lowest = std::iter::successors(Some(plan), |plan| {
+                plan.inputs.iter().find(|input| holds(input))
+            })
+            .last();
             self.estimator.distinct(lowest.unwrap_or(plan), keys)
         };
         sides.into_iter().map(distinct).fold(1.0, f64::max)
@@ -209,11 +242,21 @@ impl Planner<'_, '_> {
         null_safe: bool,
     ) -> (KeyFilter, KeyFilter) {
         let (id, kind) = (self.cx.ids.buffer(), self.cx.env.settings.transfer.kind());
-        let end = |keys, peer| KeyFilter { id, keys, peer, null_safe, kind };
+        let end = |keys, peer| KeyFilter {
+            id,
+            keys,
+            peer,
+            null_safe,
+            kind,
+        };
         (end(source.1, target.0), end(target.1, source.0))
     }
 }
 
 fn unfiltered(plan: &Plan) -> &Plan {
-    if matches!(plan.op, Op::Filter(_) | Op::Project(_)) { unfiltered(plan.input()) } else { plan }
+    if matches!(plan.op, Op::Filter(_) | Op::Project(_)) {
+        unfiltered(plan.input())
+    } else {
+        plan
+    }
 }

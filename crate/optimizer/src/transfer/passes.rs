@@ -25,16 +25,34 @@ impl Planner<'_, '_> {
         schedule: &Schedule,
         route: &mut Route,
     ) -> Plan {
-        let mut tops: Vec<Plan> = graph.relations.iter().map(|relation| relation.plan.clone()).collect();
+        let mut tops: Vec<Plan> = graph
+            .relations
+            .iter()
+            .map(|relation| relation.plan.clone())
+            .collect();
         let mut sent = Vec::new();
         for &from in &schedule.order {
             for &(_, to) in schedule.links.iter().filter(|link| link.0 == from) {
-                self.send((from, to), Pass::Forward, graph, &mut tops, &mut sent, route);
+                self.send(
+                    (from, to),
+                    Pass::Forward,
+                    graph,
+                    &mut tops,
+                    &mut sent,
+                    route,
+                );
             }
         }
         for &from in schedule.order.iter().rev() {
             for &(to, _) in schedule.links.iter().filter(|link| link.1 == from) {
-                self.send((from, to), Pass::Backward, graph, &mut tops, &mut sent, route);
+                self.send(
+                    (from, to),
+                    Pass::Backward,
+                    graph,
+                    &mut tops,
+                    &mut sent,
+                    route,
+                );
             }
         }
         self.reassemble(root, graph, &tops, &sent, &mut 0)
@@ -50,31 +68,56 @@ impl Planner<'_, '_> {
         route: &mut Route,
     ) {
         let (source, target) = (&graph.relations[from], &graph.relations[to]);
-        let rule = if pass == Pass::Forward { &FORWARD } else { &BACKWARD };
+        let rule = if pass == Pass::Forward {
+            &FORWARD
+        } else {
+            &BACKWARD
+        };
         if let Some(join) = graph
             .shared(from, to)
             .find(|class| class.only_from == Some(to))
             .and_then(|class| class.join.as_ref())
         {
             let sentence = "{} may not filter {}: {} needs those rows with or without a match.";
-            return self.cx.declined(rule, join, sentence, &[&source.alias, &target.alias, join]);
+            return self
+                .cx
+                .declined(rule, join, sentence, &[&source.alias, &target.alias, join]);
         }
         let (sources, targets) = graph.keys(from, to);
         // What the target itself removed from the source is no news to the target.
-        let news = || sent.iter().filter(|earlier| earlier.to == from && earlier.from != to);
+        let news = || {
+            sent.iter()
+                .filter(|earlier| earlier.to == from && earlier.from != to)
+        };
         let left = news().map(|earlier| earlier.keeps).product();
         let domain = self.domain([(&source.plan, &sources), (&target.plan, &targets)]);
         let keeps = self.share(&source.plan, &sources, left, domain);
         let untouched = matches!(source.plan.op, Op::Scan(_)) && news().next().is_none();
-        if untouched && keeps >= USELESS && self.cx.env.settings.transfer.kind() != FilterKind::Exact {
+        if untouched
+            && keeps >= USELESS
+            && self.cx.env.settings.transfer.kind() != FilterKind::Exact
+        {
             let sentence =
                 "{} sends no filter to {}: nothing has filtered it, and it holds nearly every key.";
-            return self.cx.declined(rule, &source.plan, sentence, &[&source.alias, &target.alias]);
+            return self.cx.declined(
+                rule,
+                &source.plan,
+                sentence,
+                &[&source.alias, &target.alias],
+            );
         }
         let null_safe = graph.shared(from, to).any(|class| class.null_safe);
-        let (created, used) =
-            self.ends((source.alias.clone(), sources), (target.alias.clone(), targets), null_safe);
-        let sinking = Sinking { filter: used, keeps, least_rows: 0.0, relation: Some(to) };
+        let (created, used) = self.ends(
+            (source.alias.clone(), sources),
+            (target.alias.clone(), targets),
+            null_safe,
+        );
+        let sinking = Sinking {
+            filter: used,
+            keeps,
+            least_rows: 0.0,
+            relation: Some(to),
+        };
         let mut landings = Vec::new();
         // A filter must not reach below one that the relation has already sent, which it may depend on.
         let filtered = match sent.iter().any(|earlier| earlier.from == to) {
@@ -87,7 +130,11 @@ impl Planner<'_, '_> {
         let creating = self.create(&tops[from], created);
         self.cx.graft(tops[from].id, &creating);
         tops[from] = creating;
-        let direction = if pass == Pass::Forward { "Forward" } else { "Backward" };
+        let direction = if pass == Pass::Forward {
+            "Forward"
+        } else {
+            "Backward"
+        };
         let sentence = "{} pass: {} sends a filter on {} to {}, which should keep about {} rows.";
         tops[to] = self.cx.applied(
             rule,
@@ -115,9 +162,13 @@ impl Planner<'_, '_> {
         let rows = self.rows(plan);
         let plan = plan.map_inputs(&mut |input| self.reassemble(input, graph, tops, sent, next));
         let inside = first..*next;
-        let entering =
-            sent.iter().filter(|filter| inside.contains(&filter.to) && !inside.contains(&filter.from));
-        self.cx.findings.rows.insert(plan.id, rows * entering.map(|filter| filter.keeps).product::<f64>());
+        let entering = sent
+            .iter()
+            .filter(|filter| inside.contains(&filter.to) && !inside.contains(&filter.from));
+        self.cx.findings.rows.insert(
+            plan.id,
+            rows * entering.map(|filter| filter.keeps).product::<f64>(),
+        );
         plan
     }
 }

@@ -31,18 +31,29 @@ impl Planner<'_, '_> {
     pub(super) fn create(&mut self, plan: &Plan, filter: KeyFilter) -> Plan {
         let rows = self.rows(plan);
         let created = match &plan.op {
-            Op::CreateFilters(filters) => plan.with_op(Op::CreateFilters([&filters[..], &[filter]].concat())),
-            _ => self.cx.node(Op::CreateFilters(vec![filter]), [plan.clone()]),
+            Op::CreateFilters(filters) => {
+                plan.with_op(Op::CreateFilters([&filters[..], &[filter]].concat()))
+            }
+            _ => self
+                .cx
+                .node(Op::CreateFilters(vec![filter]), [plan.clone()]),
         };
         self.cx.findings.rows.insert(created.id, rows);
         created
     }
 
     /// Applies the filter right on top of `plan`.
-    pub(super) fn apply(&mut self, plan: &Plan, sinking: &Sinking, landings: &mut Vec<Landing>) -> Plan {
+    pub(super) fn apply(
+        &mut self,
+        plan: &Plan,
+        sinking: &Sinking,
+        landings: &mut Vec<Landing>,
+    ) -> Plan {
         let (rows, filter) = (self.rows(plan), sinking.filter.clone());
         let used = match &plan.op {
-            Op::UseFilters(filters) => plan.with_op(Op::UseFilters([&filters[..], &[filter]].concat())),
+            Op::UseFilters(filters) => {
+                plan.with_op(Op::UseFilters([&filters[..], &[filter]].concat()))
+            }
             _ => self.cx.node(Op::UseFilters(vec![filter]), [plan.clone()]),
         };
         self.cx.findings.rows.insert(used.id, rows * sinking.keeps);
@@ -63,8 +74,13 @@ impl Planner<'_, '_> {
         relations: &[NodeId],
         landings: &mut Vec<Landing>,
     ) -> Plan {
-        let relation = sinking.relation.or_else(|| relations.iter().position(|&id| id == plan.id));
-        let sinking = &Sinking { relation, ..sinking.clone() };
+        let relation = sinking
+            .relation
+            .or_else(|| relations.iter().position(|&id| id == plan.id));
+        let sinking = &Sinking {
+            relation,
+            ..sinking.clone()
+        };
         let rows = self.rows(plan);
         let below = self.keys_below(plan, &sinking.filter);
         if below.iter().all(Option::is_none) {
@@ -74,13 +90,28 @@ impl Planner<'_, '_> {
                 self.apply(plan, sinking, landings)
             };
         }
-        let inputs = plan.inputs.iter().zip(below).map(|(input, keys)| match keys {
-            Some(keys) => {
-                let filter = KeyFilter { keys, ..sinking.filter.clone() };
-                self.sink(input, &Sinking { filter, ..sinking.clone() }, relations, landings)
-            }
-            None => input.clone(),
-        });
+        let inputs = plan
+            .inputs
+            .iter()
+            .zip(below)
+            .map(|(input, keys)| match keys {
+                Some(keys) => {
+                    let filter = KeyFilter {
+                        keys,
+                        ..sinking.filter.clone()
+                    };
+                    self.sink(
+                        input,
+                        &Sinking {
+                            filter,
+                            ..sinking.clone()
+                        },
+                        relations,
+                        landings,
+                    )
+                }
+                None => input.clone(),
+            });
         let sunk = plan.with_inputs(inputs.collect::<Vec<_>>());
         if !sunk.same(plan) {
             self.cx.findings.rows.insert(plan.id, rows * sinking.keeps);
@@ -96,7 +127,8 @@ impl Planner<'_, '_> {
                 && self.estimator.distinct(scan, std::slice::from_ref(arg)) > FEW_TEXTS
         };
         predicate.any(&mut |part| {
-            !matches!(part.kind, ExprKind::IsNull | ExprKind::IsNotNull) && part.args.iter().any(is_long)
+            !matches!(part.kind, ExprKind::IsNull | ExprKind::IsNotNull)
+                && part.args.iter().any(is_long)
         })
     }
 
@@ -105,22 +137,39 @@ impl Planner<'_, '_> {
         let keys = &filter.keys;
         let renamed = |items: &[Assignment]| {
             let source = |key: &Expr| {
-                items.iter().find(|item| Some(item.column) == key.as_column()).map(|item| &item.expr)
+                items
+                    .iter()
+                    .find(|item| Some(item.column) == key.as_column())
+                    .map(|item| &item.expr)
             };
-            keys.iter().map(|key| source(key).filter(|expr| expr.as_column().is_some()).cloned()).collect()
+            keys.iter()
+                .map(|key| {
+                    source(key)
+                        .filter(|expr| expr.as_column().is_some())
+                        .cloned()
+                })
+                .collect()
         };
         let only = |keys| [keys, None];
         match &plan.op {
             Op::Project(items) => only(renamed(items)),
-            Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => only(renamed(&aggregate.groups)),
-            Op::Sort(_) | Op::CreateFilters(_) => only(Some(keys.clone())),
-            Op::UseFilters(_) => {
-                only(self.keys_below(plan.input(), filter).iter().any(Option::is_some).then(|| keys.clone()))
+            Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => {
+                only(renamed(&aggregate.groups))
             }
+            Op::Sort(_) | Op::CreateFilters(_) => only(Some(keys.clone())),
+            Op::UseFilters(_) => only(
+                self.keys_below(plan.input(), filter)
+                    .iter()
+                    .any(Option::is_some)
+                    .then(|| keys.clone()),
+            ),
             Op::Filter(predicates) => {
                 let passes = match &plan.input().op {
                     Op::Scan(scan) => {
-                        scan.index.is_none() && predicates.iter().any(|p| self.is_dear(plan.input(), &p.expr))
+                        scan.index.is_none()
+                            && predicates
+                                .iter()
+                                .any(|p| self.is_dear(plan.input(), &p.expr))
                     }
                     _ => true,
                 };
@@ -130,12 +179,15 @@ impl Planner<'_, '_> {
             Op::Join(join) if !join.dependent => {
                 let mut below = [None, None];
                 for side in [Side::Left, Side::Right] {
-                    let own = keys.iter().all(|key| key.reads_only(plan.inputs[side.index()].output()));
+                    let own = keys
+                        .iter()
+                        .all(|key| key.reads_only(plan.inputs[side.index()].output()));
                     let looked_up = side == Side::Right && join.method == JoinMethod::Index;
                     if own && !join.kind.pads(side) && !looked_up {
                         below[side.index()] = Some(keys.clone());
                         if may_filter(join, side) {
-                            below[side.other().index()] = keys.iter().map(|key| partner(plan, key)).collect();
+                            below[side.other().index()] =
+                                keys.iter().map(|key| partner(plan, key)).collect();
                         }
                     }
                 }

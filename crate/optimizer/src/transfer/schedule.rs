@@ -17,8 +17,11 @@ impl Schedule {
         order.sort_by(|&a, &b| sizes[a].total_cmp(&sizes[b]));
         let mut links = Vec::new();
         for class in &graph.classes {
-            let members: Vec<usize> =
-                order.iter().copied().filter(|&relation| class.holds(relation)).collect();
+            let members: Vec<usize> = order
+                .iter()
+                .copied()
+                .filter(|&relation| class.holds(relation))
+                .collect();
             links.extend(members.windows(2).map(|pair| (pair[0], pair[1])));
         }
         links.sort_unstable();
@@ -30,11 +33,16 @@ impl Schedule {
     /// an edge weighing as much as the keys that it joins. Filters go to the root, then back out.
     pub fn largest_root(graph: &JoinGraph, sizes: &[f64]) -> Schedule {
         // Each relation outside the tree, with its heaviest edge into it.
-        let mut outside: Vec<(usize, usize, usize)> =
-            (0..sizes.len()).rev().map(|relation| (relation, 0, 0)).collect();
+        let mut outside: Vec<(usize, usize, usize)> = (0..sizes.len())
+            .rev()
+            .map(|relation| (relation, 0, 0))
+            .collect();
         let (mut order, mut links) = (Vec::new(), Vec::new());
         while let Some(next) = (0..outside.len()).max_by(|&a, &b| {
-            outside[a].1.cmp(&outside[b].1).then(sizes[outside[a].0].total_cmp(&sizes[outside[b].0]))
+            outside[a]
+                .1
+                .cmp(&outside[b].1)
+                .then(sizes[outside[a].0].total_cmp(&sizes[outside[b].0]))
         }) {
             let (added, weight, parent) = outside.remove(next);
             order.push(added);
@@ -55,7 +63,16 @@ impl Schedule {
 /// Whether the graph is α-acyclic: it is if a maximum spanning tree connects the relations of every class.
 pub(super) fn is_acyclic(graph: &JoinGraph, tree: &Schedule) -> bool {
     graph.classes.iter().all(|class| {
-        let relations = tree.order.iter().filter(|&&relation| class.holds(relation)).count();
-        tree.links.iter().filter(|&&(a, b)| class.holds(a) && class.holds(b)).count() + 1 == relations
+        let relations = tree
+            .order
+            .iter()
+            .filter(|&&relation| class.holds(relation))
+            .count();
+        tree.links
+            .iter()
+            .filter(|&&(a, b)| class.holds(a) && class.holds(b))
+            .count()
+            + 1
+            == relations
     })
 }

@@ -87,7 +87,9 @@ impl Catalog {
 
     /// The table's partitions, or the tables that inherit from it.
     pub fn children(&self, parent: TableId) -> impl Iterator<Item = &Arc<Table>> {
-        let pairs = self.family.range((parent, TableId(0))..=(parent, TableId(u32::MAX)));
+        let pairs = self
+            .family
+            .range((parent, TableId(0))..=(parent, TableId(u32::MAX)));
         pairs.filter_map(|&(_, child)| self.table_by_id(child))
     }
 
@@ -116,7 +118,9 @@ impl Catalog {
                     found.push(parent);
                 }
             }
-            let Some(ancestor) = found.get(next) else { return found };
+            let Some(ancestor) = found.get(next) else {
+                return found;
+            };
             (parents, next) = (&ancestor.parents, next + 1);
         }
     }
@@ -143,7 +147,9 @@ impl Catalog {
     /// Gives the table of the same id a new definition, or a new name.
     pub fn replace_table(&mut self, table: Table) -> Result<()> {
         let id = table.id;
-        let at = self.position(id).ok_or_else(|| Error::internal("a dropped table is altered"))?;
+        let at = self
+            .position(id)
+            .ok_or_else(|| Error::internal("a dropped table is altered"))?;
         if self.tables[at].full_name != table.full_name {
             self.refuse_taken(&table.full_name)?;
         }
@@ -177,7 +183,11 @@ impl Catalog {
     }
 
     pub fn drop_view(&mut self, name: &FullName) {
-        let entries = self.by_name.get(&*name.name.to_lowercase()).cloned().unwrap_or_default();
+        let entries = self
+            .by_name
+            .get(&*name.name.to_lowercase())
+            .cloned()
+            .unwrap_or_default();
         for entry in entries {
             if let Entry::View(number) = entry
                 && self.views[&number].full_name == *name
@@ -195,7 +205,8 @@ impl Catalog {
     pub fn drop_schema(&mut self, schema: &str) {
         self.schemas.remove(schema);
         self.types.retain(|ty| *ty.name.schema != *schema);
-        self.user_functions.retain(|function| *function.name.schema != *schema);
+        self.user_functions
+            .retain(|function| *function.name.schema != *schema);
         self.sequences.retain(|name, _| *name.schema != *schema);
     }
 
@@ -219,9 +230,12 @@ impl Catalog {
     }
 
     fn enter_table(&mut self, id: TableId) -> Result<()> {
-        let Some(table) = self.table_by_id(id).cloned() else { return Ok(()) };
+        let Some(table) = self.table_by_id(id).cloned() else {
+            return Ok(());
+        };
         self.enter(&table.full_name, Entry::Table(id));
-        self.family.extend(table.parents.iter().map(|&parent| (parent, id)));
+        self.family
+            .extend(table.parents.iter().map(|&parent| (parent, id)));
         if !table.awaited_keys.is_empty() {
             self.awaiting.insert(id);
         }
@@ -230,7 +244,9 @@ impl Catalog {
                 && same_name(&key.table.name, &table.full_name.name)
         };
         for waiting in std::mem::take(&mut self.awaiting) {
-            let Some(at) = self.position(waiting) else { continue };
+            let Some(at) = self.position(waiting) else {
+                continue;
+            };
             if self.tables[at].awaited_keys.iter().any(awaits) {
                 let waiting = Arc::make_mut(&mut self.tables[at]);
                 for key in waiting.awaited_keys.extract_if(.., |key| awaits(key)) {
@@ -272,12 +288,17 @@ impl Catalog {
     fn tell_apart(&mut self, key: &str) {
         let (entries, path) = (self.by_name[key].clone(), self.configuration.search_path());
         for &entry in &entries {
-            let Some(relation) = self.entered(entry) else { continue };
+            let Some(relation) = self.entered(entry) else {
+                continue;
+            };
             let full_name = relation.full_name();
             if entries.len() == 1 && same_name(relation.name(), &full_name.name) {
                 return;
             }
-            let bare = WrittenName { schema: None, name: full_name.name.clone() };
+            let bare = WrittenName {
+                schema: None,
+                name: full_name.name.clone(),
+            };
             let shown = match self.resolve(&bare, &path) {
                 Some(found) if found.full_name() == full_name => bare.name,
                 _ => full_name.to_string().into(),
@@ -305,9 +326,10 @@ impl Catalog {
 
     fn refuse_taken(&self, name: &FullName) -> Result<()> {
         match self.relation(name) {
-            Some(taken) => {
-                Err(Error::input(format!("a table or view named \"{}\" already exists", taken.name())))
-            }
+            Some(taken) => Err(Error::input(format!(
+                "a table or view named \"{}\" already exists",
+                taken.name()
+            ))),
             None => Ok(()),
         }
     }

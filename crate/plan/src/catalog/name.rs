@@ -21,12 +21,18 @@ pub struct FullName {
 
 impl FullName {
     pub fn public(name: impl Into<Name>) -> FullName {
-        FullName { schema: PUBLIC_SCHEMA.into(), name: name.into() }
+        FullName {
+            schema: PUBLIC_SCHEMA.into(),
+            name: name.into(),
+        }
     }
 
     /// Another name in the same schema.
     pub fn sibling(&self, name: impl Into<Name>) -> FullName {
-        FullName { schema: self.schema.clone(), name: name.into() }
+        FullName {
+            schema: self.schema.clone(),
+            name: name.into(),
+        }
     }
 }
 

@@ -45,22 +45,34 @@ impl Table {
         let moves = Moves::new(self.columns.len(), kept.iter().copied().map(Some));
         self.columns = kept.iter().map(|&old| self.columns[old].clone()).collect();
         for column in &mut self.columns {
-            column.generated.take_if(|formula| !moves.follow_in(formula));
+            column
+                .generated
+                .take_if(|formula| !moves.follow_in(formula));
         }
-        for key in self.partitioning.iter_mut().flat_map(|partitioning| &mut partitioning.keys) {
+        for key in self
+            .partitioning
+            .iter_mut()
+            .flat_map(|partitioning| &mut partitioning.keys)
+        {
             moves.follow_in(key);
         }
         self.primary_key.take_if(|key| !moves.follow(key));
         self.unique.retain_mut(|key| moves.follow(key));
-        self.indexes.retain_mut(|index| moves.follow(&mut index.columns));
-        self.awaited_keys.retain_mut(|key| moves.follow(&mut key.columns));
+        self.indexes
+            .retain_mut(|index| moves.follow(&mut index.columns));
+        self.awaited_keys
+            .retain_mut(|key| moves.follow(&mut key.columns));
         self.foreign_keys.retain_mut(|key| {
-            moves.follow(&mut key.columns) && (key.table != self.id || moves.follow(&mut key.referenced))
+            moves.follow(&mut key.columns)
+                && (key.table != self.id || moves.follow(&mut key.referenced))
         });
-        self.constraint_names.retain_mut(|(_, constraint)| match constraint {
-            Constraint::PrimaryKey => self.primary_key.is_some(),
-            Constraint::Unique(columns) | Constraint::ForeignKey(columns) => moves.follow(columns),
-        });
+        self.constraint_names
+            .retain_mut(|(_, constraint)| match constraint {
+                Constraint::PrimaryKey => self.primary_key.is_some(),
+                Constraint::Unique(columns) | Constraint::ForeignKey(columns) => {
+                    moves.follow(columns)
+                }
+            });
     }
 }
 
@@ -73,16 +85,30 @@ impl Catalog {
                 keys.retain_mut(|key| key.table != id || moves.follow(&mut key.referenced));
             }
         }
-        let materialized = self.tables.iter_mut().filter(|table| table.materialized.is_some());
-        let materialized = materialized.filter_map(|table| Arc::make_mut(table).materialized.as_mut());
+        let materialized = self
+            .tables
+            .iter_mut()
+            .filter(|table| table.materialized.is_some());
+        let materialized =
+            materialized.filter_map(|table| Arc::make_mut(table).materialized.as_mut());
         for view in self.views.values_mut().chain(materialized) {
-            for viewed in Arc::make_mut(view).reads.iter_mut().filter(|viewed| viewed.table == id) {
+            for viewed in Arc::make_mut(view)
+                .reads
+                .iter_mut()
+                .filter(|viewed| viewed.table == id)
+            {
                 let moved = |(name, old): &(_, usize)| Some((Arc::clone(name), moves.0[*old]?));
                 viewed.columns = viewed.columns.iter().filter_map(moved).collect();
             }
         }
-        for trigger in self.triggers.iter_mut().filter(|trigger| trigger.table == id) {
-            trigger.condition.take_if(|condition| !moves.follow_in(condition));
+        for trigger in self
+            .triggers
+            .iter_mut()
+            .filter(|trigger| trigger.table == id)
+        {
+            trigger
+                .condition
+                .take_if(|condition| !moves.follow_in(condition));
         }
     }
 }

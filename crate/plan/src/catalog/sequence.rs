@@ -37,7 +37,11 @@ impl Default for Sequence {
 impl Sequence {
     /// Where it starts unless it is told otherwise, and starts again if it cycles.
     pub fn first(&self) -> i64 {
-        if self.increment > 0 { self.minimum.unwrap_or(1) } else { self.maximum.unwrap_or(-1) }
+        if self.increment > 0 {
+            self.minimum.unwrap_or(1)
+        } else {
+            self.maximum.unwrap_or(-1)
+        }
     }
 
     /// `None` once it has run out.
@@ -56,7 +60,11 @@ impl Sequence {
 
     /// Goes on after a number that a row was given, if that lies ahead.
     pub fn pass(&mut self, number: i64) {
-        let is_ahead = if self.increment > 0 { number >= self.last } else { number <= self.last };
+        let is_ahead = if self.increment > 0 {
+            number >= self.last
+        } else {
+            number <= self.last
+        };
         if is_ahead {
             (self.last, self.is_called) = (number, true);
         }
@@ -83,6 +91,9 @@ pub enum NumberingKind {
 
 impl NumberingKind {
     pub fn follows_rows(self) -> bool {
-        matches!(self, NumberingKind::AutoIncrement | NumberingKind::SqlServerIdentity)
+        matches!(
+            self,
+            NumberingKind::AutoIncrement | NumberingKind::SqlServerIdentity
+        )
     }
 }

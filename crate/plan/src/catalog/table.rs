@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Collation, FullName, Name, Numbering, PartitionBounds, Partitioning, Typing, WrittenName, same_name,
+    Collation, FullName, Name, Numbering, PartitionBounds, Partitioning, Typing, WrittenName,
+    same_name,
 };
 use crate::{DataType, Error, Expr, Result};
 
@@ -59,7 +60,10 @@ impl ColumnDefinition {
 
     /// A column that a data file names.
     pub fn of_file(name: impl Into<Name>, ty: DataType) -> ColumnDefinition {
-        ColumnDefinition { ignores_case: true, ..ColumnDefinition::new(name, ty) }
+        ColumnDefinition {
+            ignores_case: true,
+            ..ColumnDefinition::new(name, ty)
+        }
     }
 }
 
@@ -84,12 +88,23 @@ impl AwaitedKey {
     pub fn resolve(&self, target: &Table) -> Result<ForeignKey> {
         let referenced = match &target.primary_key {
             Some(key) if self.referenced.is_empty() => key.clone(),
-            _ => self.referenced.iter().map(|name| target.column(name)).collect::<Result<_>>()?,
+            _ => self
+                .referenced
+                .iter()
+                .map(|name| target.column(name))
+                .collect::<Result<_>>()?,
         };
         if referenced.len() != self.columns.len() {
-            return Err(Error::input(format!("a foreign key does not match the key of {}", target.name)));
+            return Err(Error::input(format!(
+                "a foreign key does not match the key of {}",
+                target.name
+            )));
         }
-        Ok(ForeignKey { columns: self.columns.clone(), table: target.id, referenced })
+        Ok(ForeignKey {
+            columns: self.columns.clone(),
+            table: target.id,
+            referenced,
+        })
     }
 }
 
@@ -160,8 +175,15 @@ impl Table {
 
     /// An exact match wins over one that differs in case.
     pub fn find_column(&self, name: &str) -> Option<usize> {
-        let exact = self.columns.iter().position(|column| *column.exact_name == *name);
-        exact.or_else(|| self.columns.iter().position(|column| same_name(&column.name, name)))
+        let exact = self
+            .columns
+            .iter()
+            .position(|column| *column.exact_name == *name);
+        exact.or_else(|| {
+            self.columns
+                .iter()
+                .position(|column| same_name(&column.name, name))
+        })
     }
 
     pub fn column(&self, name: &str) -> Result<usize> {
@@ -179,11 +201,17 @@ impl Table {
     /// Fails unless its rows are known, and the values of the columns at these positions.
     pub fn refuse_unknown(&self, positions: impl IntoIterator<Item = usize>) -> Result<()> {
         if let Some(reason) = &self.unknown_rows {
-            return Err(Error::unsupported(format!("reading {}, {reason},", self.name)));
+            return Err(Error::unsupported(format!(
+                "reading {}, {reason},",
+                self.name
+            )));
         }
         for column in positions.into_iter().filter_map(|at| self.columns.get(at)) {
             if let Some(reason) = &column.unknown {
-                return Err(Error::unsupported(format!("reading {}.{}, {reason},", self.name, column.name)));
+                return Err(Error::unsupported(format!(
+                    "reading {}.{}, {reason},",
+                    self.name, column.name
+                )));
             }
         }
         Ok(())
@@ -191,7 +219,10 @@ impl Table {
 
     /// The primary key, then the unique constraints.
     pub fn keys(&self) -> impl Iterator<Item = &[usize]> {
-        self.primary_key.iter().chain(&self.unique).map(Vec::as_slice)
+        self.primary_key
+            .iter()
+            .chain(&self.unique)
+            .map(Vec::as_slice)
     }
 }
 

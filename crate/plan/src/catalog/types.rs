@@ -25,7 +25,14 @@ pub struct UserType {
 
 impl UserType {
     pub fn new(name: FullName, ty: DataType) -> UserType {
-        UserType { name, ty, default: None, collation: None, checks: Vec::new(), attributes: None }
+        UserType {
+            name,
+            ty,
+            default: None,
+            collation: None,
+            checks: Vec::new(),
+            attributes: None,
+        }
     }
 }
 
@@ -46,7 +53,10 @@ pub enum Typing {
     /// MySQL's BIT, which reads a string as the bytes of a number.
     Bits,
     /// It keeps any value, as in SQLite, so its type widens until it holds them all.
-    Flexible { affinity: Affinity, has_values: bool },
+    Flexible {
+        affinity: Affinity,
+        has_values: bool,
+    },
 }
 
 /// What SQLite turns a value into, where nothing is lost by it.

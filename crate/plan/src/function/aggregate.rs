@@ -70,7 +70,10 @@ impl AggregateFunction {
 
     /// Whether no rows give 0. Every other aggregate gives NULL.
     pub fn is_count(self) -> bool {
-        matches!(self, AggregateFunction::Count | AggregateFunction::CountStar)
+        matches!(
+            self,
+            AggregateFunction::Count | AggregateFunction::CountStar
+        )
     }
 
     /// Whether repeating a row leaves the result as it is.
@@ -85,12 +88,22 @@ impl AggregateFunction {
         use DataType::*;
         let overloads: Overloads = match (self, given) {
             (CountStar, []) | (Count, [_]) => return Some(Signature::new(given, BigInt)),
-            (Min | Max | AnyValue | First, &[ty]) => return Some(Signature::new(given, ty.unlimited())),
-            (Sum, &[Decimal { scale, .. }]) => return Some(Signature::new(given, DataType::scaled(scale))),
+            (Min | Max | AnyValue | First, &[ty]) => {
+                return Some(Signature::new(given, ty.unlimited()));
+            }
+            (Sum, &[Decimal { scale, .. }]) => {
+                return Some(Signature::new(given, DataType::scaled(scale)));
+            }
             (Sum, _) => &[
                 (&[Integer], BigInt),
                 (&[SmallInt], BigInt),
-                (&[BigInt], Decimal { precision: None, scale: 0 }),
+                (
+                    &[BigInt],
+                    Decimal {
+                        precision: None,
+                        scale: 0,
+                    },
+                ),
                 (&[Numeric], Numeric),
                 (&[Real], Real),
                 (&[Double], Double),
@@ -108,7 +121,9 @@ impl AggregateFunction {
             (Corr | CovarSamp | CovarPop, _) => &[(&[Double, Double], Double)],
             (BoolAnd | BoolOr, _) => &[(&[Boolean], Boolean)],
             (StringAgg, [Bytes, ..]) => &[],
-            (StringAgg, [_] | [_, _]) => return Some(Signature::new(&[Text, Text][..given.len()], Text)),
+            (StringAgg, [_] | [_, _]) => {
+                return Some(Signature::new(&[Text, Text][..given.len()], Text));
+            }
             _ => &[],
         };
         choose(overloads, given)

@@ -15,7 +15,10 @@ pub struct Signature {
 
 impl Signature {
     pub(super) fn new(arguments: &[DataType], result: DataType) -> Signature {
-        Signature { arguments: arguments.into(), result }
+        Signature {
+            arguments: arguments.into(),
+            result,
+        }
     }
 }
 
@@ -30,7 +33,8 @@ pub(super) fn choose(overloads: Overloads, given: &[DataType]) -> Option<Signatu
         candidates = taking(overloads, given, casts_leniently);
     }
     let is_exact = |given: DataType, wanted: DataType| given.base() == wanted;
-    let is_preferred = |given: DataType, wanted: DataType| wanted.is_preferred() && given.is_kin_of(wanted);
+    let is_preferred =
+        |given: DataType, wanted: DataType| wanted.is_preferred() && given.is_kin_of(wanted);
     keep_best(&mut candidates, given, &is_exact);
     keep_best(&mut candidates, given, &|given, wanted| {
         is_exact(given, wanted) || is_preferred(given, wanted)
@@ -45,13 +49,18 @@ pub(super) fn choose(overloads: Overloads, given: &[DataType]) -> Option<Signatu
         Some(scale) if wanted == DataType::Numeric => DataType::scaled(scale),
         _ => wanted,
     };
-    Some(Signature { arguments: given.iter().zip(wanted).map(argument).collect(), result })
+    Some(Signature {
+        arguments: given.iter().zip(wanted).map(argument).collect(),
+        result,
+    })
 }
 
 /// For an operator between two operands, one that is open is first tried as the other's type.
 pub(super) fn choose_operator(overloads: Overloads, given: &[DataType]) -> Option<Signature> {
     if let [DataType::Null, known] | [known, DataType::Null] = *given
-        && let Some(same) = overloads.iter().find(|overload| overload.0 == [known.base(); 2])
+        && let Some(same) = overloads
+            .iter()
+            .find(|overload| overload.0 == [known.base(); 2])
     {
         return choose(std::slice::from_ref(same), given);
     }
@@ -74,19 +83,32 @@ fn taking<'a>(
     casts: fn(DataType, DataType) -> bool,
 ) -> Candidates<'a> {
     let takes = |overload: &&Overload| {
-        overload.0.len() == given.len() && given.iter().zip(overload.0).all(|(&from, &to)| casts(from, to))
+        overload.0.len() == given.len()
+            && given
+                .iter()
+                .zip(overload.0)
+                .all(|(&from, &to)| casts(from, to))
     };
     overloads.iter().filter(takes).collect()
 }
 
 /// Keeps those with the most parameters that suit their arguments, of which the open ones do not count.
-fn keep_best(candidates: &mut Candidates, given: &[DataType], suits: &dyn Fn(DataType, DataType) -> bool) {
+fn keep_best(
+    candidates: &mut Candidates,
+    given: &[DataType],
+    suits: &dyn Fn(DataType, DataType) -> bool,
+) {
     if candidates.len() < 2 {
         return;
     }
     let score = |overload: &Overload| {
-        let known = given.iter().zip(overload.0).filter(|(given, _)| **given != DataType::Null);
-        known.filter(|(given, wanted)| suits(**given, **wanted)).count()
+        let known = given
+            .iter()
+            .zip(overload.0)
+            .filter(|(given, _)| **given != DataType::Null);
+        known
+            .filter(|(given, wanted)| suits(**given, **wanted))
+            .count()
     };
     let best = candidates.iter().map(|overload| score(overload)).max();
     candidates.retain(|overload| Some(score(overload)) == best);

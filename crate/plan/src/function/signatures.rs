@@ -8,24 +8,31 @@ const TIME: DataType = DataType::TIME;
 const TIMESTAMP: DataType = DataType::TIMESTAMP;
 const TIMESTAMP_TZ: DataType = DataType::TIMESTAMP_TZ;
 const PADDED: DataType = Char(None);
-const WHOLE: DataType = Decimal { precision: None, scale: 0 };
+const WHOLE: DataType = Decimal {
+    precision: None,
+    scale: 0,
+};
 
 impl ScalarFunction {
     /// `None` if the function does not take such arguments.
     pub fn signature(self, given: &[DataType]) -> Option<Signature> {
         match (self, given) {
-            (Add | Subtract | Multiply | Divide | Modulo, &[a, b]) => {
-                self.arithmetic(a, b).or_else(|| choose_operator(self.overloads(), given))
-            }
+            (Add | Subtract | Multiply | Divide | Modulo, &[a, b]) => self
+                .arithmetic(a, b)
+                .or_else(|| choose_operator(self.overloads(), given)),
             (BitAnd | BitOr | BitXor, _) => choose_operator(self.overloads(), given),
             (Greatest | Least, _) => {
-                let ty = given.iter().try_fold(*given.first()?, |a, &b| DataType::common(a, b))?;
+                let ty = given
+                    .iter()
+                    .try_fold(*given.first()?, |a, &b| DataType::common(a, b))?;
                 let ty = if ty == Null { Text } else { ty };
                 Some(Signature::new(&vec![ty; given.len()], ty))
             }
             // Other engines have these two for floats as well.
             (Round | Trunc, [Real | Double, _]) => choose(&[(&[Double, Integer], Double)], given),
-            (Log, [Real | Double, _] | [_, Real | Double]) => choose(&[(&[Double, Double], Double)], given),
+            (Log, [Real | Double, _] | [_, Real | Double]) => {
+                choose(&[(&[Double, Double], Double)], given)
+            }
             (NullIf, &[a, b]) if a.is_like(b) => Some(Signature::new(given, a)),
             // Bytes are joined as bytes, which we do not do.
             (Concat, [Bytes, _] | [_, Bytes]) => None,
@@ -74,7 +81,10 @@ impl ScalarFunction {
             (Negate | Abs, &[ty @ Decimal { .. }]) => ty,
             _ => signature.result,
         };
-        Signature { result, ..signature }
+        Signature {
+            result,
+            ..signature
+        }
     }
 
     fn overloads(self) -> Overloads<'static> {
@@ -139,11 +149,21 @@ impl ScalarFunction {
                 (&[Interval], Interval),
             ],
             Sign | Floor | Ceil => &[(&[Numeric], WHOLE), (&[Double], Double)],
-            Round | Trunc => &[(&[Numeric], WHOLE), (&[Double], Double), (&[Numeric, Integer], Numeric)],
+            Round | Trunc => &[
+                (&[Numeric], WHOLE),
+                (&[Double], Double),
+                (&[Numeric, Integer], Numeric),
+            ],
             Sqrt | Exp | Ln => &[(&[Numeric], Numeric), (&[Double], Double)],
-            Log => &[(&[Numeric], Numeric), (&[Double], Double), (&[Numeric, Numeric], Numeric)],
+            Log => &[
+                (&[Numeric], Numeric),
+                (&[Double], Double),
+                (&[Numeric, Numeric], Numeric),
+            ],
             Power => &[(&[Numeric, Numeric], Numeric), (&[Double, Double], Double)],
-            Cbrt | Log2 | Sin | Cos | Tan | Asin | Acos | Atan | Degrees | Radians => &[(&[Double], Double)],
+            Cbrt | Log2 | Sin | Cos | Tan | Asin | Acos | Atan | Degrees | Radians => {
+                &[(&[Double], Double)]
+            }
             Atan2 => &[(&[Double, Double], Double)],
             Pi => &[(&[], Double)],
             BitAnd | BitOr | BitXor => &[
@@ -151,7 +171,11 @@ impl ScalarFunction {
                 (&[SmallInt, SmallInt], SmallInt),
                 (&[BigInt, BigInt], BigInt),
             ],
-            BitNot => &[(&[Integer], Integer), (&[SmallInt], SmallInt), (&[BigInt], BigInt)],
+            BitNot => &[
+                (&[Integer], Integer),
+                (&[SmallInt], SmallInt),
+                (&[BigInt], BigInt),
+            ],
             ShiftLeft | ShiftRight => &[
                 (&[Integer, Integer], Integer),
                 (&[SmallInt, Integer], SmallInt),
@@ -165,7 +189,10 @@ impl ScalarFunction {
                 (&[PADDED, Text, Text], Boolean),
             ],
             Prefix | Suffix | Contains => &[(&[Text, Text], Boolean)],
-            RegexpReplace => &[(&[Text, Text, Text], Text), (&[Text, Text, Text, Text], Text)],
+            RegexpReplace => &[
+                (&[Text, Text, Text], Text),
+                (&[Text, Text, Text, Text], Text),
+            ],
             RegexpExtract => &[(&[Text, Text], Text), (&[Text, Text, Integer], Text)],
             Length | Ascii => &[(&[Text], Integer)],
             OctetLength => &[(&[Text], Integer), (&[PADDED], Integer)],
@@ -196,9 +223,10 @@ impl ScalarFunction {
                 (&[Text, TIMESTAMP_TZ], TIMESTAMP_TZ),
                 (&[Text, Interval], Interval),
             ],
-            DateDiff => {
-                &[(&[Text, TIMESTAMP, TIMESTAMP], BigInt), (&[Text, TIMESTAMP_TZ, TIMESTAMP_TZ], BigInt)]
-            }
+            DateDiff => &[
+                (&[Text, TIMESTAMP, TIMESTAMP], BigInt),
+                (&[Text, TIMESTAMP_TZ, TIMESTAMP_TZ], BigInt),
+            ],
             MakeDate => &[(&[Integer, Integer, Integer], Date)],
             MakeTime => &[(&[Integer, Integer, Double], TIME)],
             ToTimestamp => &[(&[Double], TIMESTAMP_TZ)],
@@ -214,7 +242,10 @@ impl ScalarFunction {
                 (&[TIMESTAMP_TZ], Boolean),
                 (&[Interval], Boolean),
             ],
-            Age => &[(&[TIMESTAMP, TIMESTAMP], Interval), (&[TIMESTAMP_TZ, TIMESTAMP_TZ], Interval)],
+            Age => &[
+                (&[TIMESTAMP, TIMESTAMP], Interval),
+                (&[TIMESTAMP_TZ, TIMESTAMP_TZ], Interval),
+            ],
             ToChar => &[
                 (&[TIMESTAMP, Text], Text),
                 (&[TIMESTAMP_TZ, Text], Text),
@@ -224,7 +255,11 @@ impl ScalarFunction {
                 (&[Real, Text], Text),
                 (&[Double, Text], Text),
             ],
-            LastDay => &[(&[Date], Date), (&[TIMESTAMP], Date), (&[TIMESTAMP_TZ], Date)],
+            LastDay => &[
+                (&[Date], Date),
+                (&[TIMESTAMP], Date),
+                (&[TIMESTAMP_TZ], Date),
+            ],
             Modulo | Greatest | Least | NullIf | Concat | ConcatAll | ConcatWs => &[],
             Now | Random | RandomUuid => &[],
         }

@@ -43,7 +43,8 @@ impl WindowFunction {
     }
 
     pub fn from_name(name: &str) -> Option<WindowFunction> {
-        find_in(NAMES, name).or_else(|| AggregateFunction::from_name(name).map(WindowFunction::Aggregate))
+        find_in(NAMES, name)
+            .or_else(|| AggregateFunction::from_name(name).map(WindowFunction::Aggregate))
     }
 
     /// `None` if the function does not take such arguments.

@@ -11,19 +11,24 @@ pub fn binary(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> R
     if let (Value::Decimal(a), Value::Decimal(b)) = (a, b) {
         return on_decimals(function, a, b).map(Value::Decimal);
     }
-    if matches!(function, Divide | Modulo) && b.as_f64() == Some(0.0) && !a.as_f64().is_some_and(f64::is_nan)
+    if matches!(function, Divide | Modulo)
+        && b.as_f64() == Some(0.0)
+        && !a.as_f64().is_some_and(f64::is_nan)
     {
         return Err(Error::execution("division by zero"));
     }
     let result = match (a, b) {
-        (&Value::Int(a), &Value::Int(b)) => on_integers(function, a, b).and_then(|n| integer(n, ty)),
+        (&Value::Int(a), &Value::Int(b)) => {
+            on_integers(function, a, b).and_then(|n| integer(n, ty))
+        }
         (&Value::Double(a), &Value::Double(b)) => {
             let result = on_doubles(function, &[a], &[b])[0];
             is_representable(function, a, b, result).then_some(Value::Double(result))
         }
         (&Value::Real(a), &Value::Real(b)) => {
             let result = on_doubles(function, &[a.into()], &[b.into()])[0] as f32;
-            is_representable(function, a.into(), b.into(), result.into()).then_some(Value::Real(result))
+            is_representable(function, a.into(), b.into(), result.into())
+                .then_some(Value::Real(result))
         }
         (Value::Money(_), _) | (_, Value::Money(_)) => on_money(function, a, b),
         _ => on_times(function, a, b, ty)?,
@@ -66,8 +71,11 @@ fn on_doubles(function: ScalarFunction, a: &[f64], b: &[f64]) -> Vec<f64> {
 /// Ordinary floats may neither grow to infinity nor shrink to zero.
 fn is_representable(function: ScalarFunction, a: f64, b: f64, result: f64) -> bool {
     let overflows = result.is_infinite() && a.is_finite() && b.is_finite();
-    let underflows =
-        result == 0.0 && matches!(function, Multiply | Divide) && a != 0.0 && b != 0.0 && b.is_finite();
+    let underflows = result == 0.0
+        && matches!(function, Multiply | Divide)
+        && a != 0.0
+        && b != 0.0
+        && b.is_finite();
     !overflows && !underflows
 }
 
@@ -81,8 +89,8 @@ fn on_money(function: ScalarFunction, a: &Value, b: &Value) -> Option<Value> {
         }
         (&Value::Money(cents), &Value::Double(n)) | (&Value::Double(n), &Value::Money(cents)) => {
             let result = on_doubles(function, &[cents as f64], &[n])[0];
-            let rounded =
-                nearest_integer(result).filter(|_| is_representable(function, cents as f64, n, result));
+            let rounded = nearest_integer(result)
+                .filter(|_| is_representable(function, cents as f64, n, result));
             rounded.map(Value::Money)
         }
         _ => None,
@@ -91,21 +99,37 @@ fn on_money(function: ScalarFunction, a: &Value, b: &Value) -> Option<Value> {
 
 /// `None` if the result is out of range.
 fn on_times(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Result<Option<Value>> {
-    let signed =
-        |interval: Interval| if function == Subtract { interval.checked_neg() } else { Some(interval) };
+    let signed = |interval: Interval| {
+        if function == Subtract {
+            interval.checked_neg()
+        } else {
+            Some(interval)
+        }
+    };
     let moved = |moment: &Value, interval: Option<Interval>| {
         let timestamp = moment.as_timestamp().unwrap_or_default();
-        interval.map(|interval| interval.after(timestamp)).transpose()
+        interval
+            .map(|interval| interval.after(timestamp))
+            .transpose()
     };
     Ok(match (a, b) {
-        (&Value::Interval(a), &Value::Interval(b)) => {
-            signed(b).and_then(|b| a.checked_add(b)).map(Value::Interval)
-        }
-        (&Value::Interval(interval), &Value::Double(n)) | (&Value::Double(n), &Value::Interval(interval)) => {
+        (&Value::Interval(a), &Value::Interval(b)) => signed(b)
+            .and_then(|b| a.checked_add(b))
+            .map(Value::Interval),
+        (&Value::Interval(interval), &Value::Double(n))
+        | (&Value::Double(n), &Value::Interval(interval)) => {
             if n.is_infinite() && function == Multiply {
                 return Err(Error::unsupported("an infinite interval"));
             }
-            interval.scaled(|part| if function == Divide { part / n } else { part * n }).map(Value::Interval)
+            interval
+                .scaled(|part| {
+                    if function == Divide {
+                        part / n
+                    } else {
+                        part * n
+                    }
+                })
+                .map(Value::Interval)
         }
         (&Value::Time(a), &Value::Time(b)) => Some(Value::Interval(Interval::of_micros(a - b))),
         (&Value::Time(time), &Value::Interval(interval))
@@ -120,7 +144,10 @@ fn on_times(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Res
             moved(date, Some(Interval::of_micros(time)))?.map(Value::Timestamp)
         }
         (date, &Value::Int(days)) | (&Value::Int(days), date) => {
-            let step = signed(Interval { days: days as i32, ..Interval::default() });
+            let step = signed(Interval {
+                days: days as i32,
+                ..Interval::default()
+            });
             moved(date, step)?.map(|timestamp| Value::Date(temporal::date_of(timestamp)))
         }
         _ => {
@@ -129,7 +156,11 @@ fn on_times(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Res
                 return Err(Error::unsupported("subtracting infinite dates"));
             }
             let interval = Interval::between(from, to);
-            Some(if ty.is_integer() { Value::Int(interval.days.into()) } else { Value::Interval(interval) })
+            Some(if ty.is_integer() {
+                Value::Int(interval.days.into())
+            } else {
+                Value::Interval(interval)
+            })
         }
     })
 }
@@ -145,11 +176,20 @@ pub(super) fn integer(n: i64, ty: DataType) -> Option<Value> {
 
 /// Halves go to the even neighbour.
 pub(super) fn nearest_integer(number: f64) -> Option<i64> {
-    if number.is_finite() { (number.round_ties_even() as i128).try_into().ok() } else { None }
+    if number.is_finite() {
+        (number.round_ties_even() as i128).try_into().ok()
+    } else {
+        None
+    }
 }
 
 /// Declines unless the operands' bounds, or the results, show that no row fails.
-pub(super) fn on_arrays(function: ScalarFunction, a: &Vector, b: &Vector, ty: DataType) -> Option<Data> {
+pub(super) fn on_arrays(
+    function: ScalarFunction,
+    a: &Vector,
+    b: &Vector,
+    ty: DataType,
+) -> Option<Data> {
     if let (Data::F64(a), Data::F64(b), DataType::Double) = (&a.data, &b.data, ty) {
         let results = on_doubles(function, a, b);
         // A zero may have underflowed, but only from an operand that is tiny or huge.
@@ -166,7 +206,8 @@ pub(super) fn on_arrays(function: ScalarFunction, a: &Vector, b: &Vector, ty: Da
     if !holds(bounds, ty) || !holds(a_bounds, a.ty) || !holds(b_bounds, b.ty) {
         return None;
     }
-    let narrow = i32::try_from(bounds.magnitude()).is_ok() && matches!(function, Add | Subtract | Multiply);
+    let narrow =
+        i32::try_from(bounds.magnitude()).is_ok() && matches!(function, Add | Subtract | Multiply);
     if let (Data::I32(a, _), Data::I32(b, _), true) = (&a.data, &b.data, narrow) {
         let results = match function {
             Add => zip(a, b, i32::wrapping_add),
@@ -193,19 +234,31 @@ fn result_bounds(function: ScalarFunction, a: Bounds, b: Bounds) -> Option<Bound
     }
     if function == Modulo {
         let greatest = b.high - 1;
-        return Some(Bounds { low: if a.low < 0 { -greatest } else { 0 }, high: greatest });
+        return Some(Bounds {
+            low: if a.low < 0 { -greatest } else { 0 },
+            high: greatest,
+        });
     }
-    let corners = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)];
+    let corners = [
+        (a.low, b.low),
+        (a.low, b.high),
+        (a.high, b.low),
+        (a.high, b.high),
+    ];
     corners
         .into_iter()
-        .try_fold(Bounds::EMPTY, |bounds, (a, b)| Some(bounds.including(on_integers(function, a, b)?)))
+        .try_fold(Bounds::EMPTY, |bounds, (a, b)| {
+            Some(bounds.including(on_integers(function, a, b)?))
+        })
 }
 
 /// `-`, `abs` or `sign`.
 pub(super) fn of_sign(function: ScalarFunction, value: &Value, ty: DataType) -> Result<Value> {
     let result = match (function, value) {
         (Sign, Value::Decimal(number)) => Some(Value::Decimal(number.sign())),
-        (Sign, &Value::Double(n)) => Some(Value::Double(f64::from(i8::from(n > 0.0) - i8::from(n < 0.0)))),
+        (Sign, &Value::Double(n)) => Some(Value::Double(f64::from(
+            i8::from(n > 0.0) - i8::from(n < 0.0),
+        ))),
         (Abs, Value::Real(n)) => Some(Value::Real(n.abs())),
         (Abs, Value::Double(n)) => Some(Value::Double(n.abs())),
         (Abs, Value::Decimal(number)) => Some(Value::Decimal(number.abs())),

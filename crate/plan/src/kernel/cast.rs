@@ -8,10 +8,17 @@ use crate::{DataType, Error, ErrorKind, Numeric, Result, Value, numeric};
 
 pub fn cast(input: &Vector, ty: DataType) -> Result<Vector> {
     if input.ty.is_like(ty) && input.ty.widens_to(ty) {
-        return Ok(Vector { ty, ..input.clone() });
+        return Ok(Vector {
+            ty,
+            ..input.clone()
+        });
     }
     if let Some(data) = on_arrays(input, ty) {
-        return Ok(Vector { ty, data, valid: input.valid.clone() });
+        return Ok(Vector {
+            ty,
+            data,
+            valid: input.valid.clone(),
+        });
     }
     let each = |input: Vector| by_row(&[input], ty, &mut |row| cast_value(&row[0], ty));
     by_dictionary(input, &|words| each(words).ok()).map_or_else(|| each(input.clone()), Ok)
@@ -21,12 +28,20 @@ pub fn cast_value(value: &Value, ty: DataType) -> Result<Value> {
     use DataType::*;
     let cast = match (value, ty) {
         (Value::Null, _) => Some(Value::Null),
-        (Value::Char(_), Text | Varchar(_)) => return from_text(value.unpadded().unwrap_or_default(), ty),
+        (Value::Char(_), Text | Varchar(_)) => {
+            return from_text(value.unpadded().unwrap_or_default(), ty);
+        }
         (Value::Text(text) | Value::Char(text), _) => return from_text(text, ty),
-        (_, Text | Varchar(_) | Char(_) | Enum(_) | Opaque(_)) => return from_text(&value.to_string(), ty),
+        (_, Text | Varchar(_) | Char(_) | Enum(_) | Opaque(_)) => {
+            return from_text(&value.to_string(), ty);
+        }
         (&Value::Boolean(truth), _) => from_number(&Value::Int(truth.into()), ty),
-        (Value::Int(_) | Value::Decimal(_) | Value::Real(_) | Value::Double(_), _) => from_number(value, ty),
-        (&Value::Money(cents), _) => from_number(&Value::Decimal(crate::Numeric::new(cents, 2)), ty),
+        (Value::Int(_) | Value::Decimal(_) | Value::Real(_) | Value::Double(_), _) => {
+            from_number(value, ty)
+        }
+        (&Value::Money(cents), _) => {
+            from_number(&Value::Decimal(crate::Numeric::new(cents, 2)), ty)
+        }
         _ => from_time(value, ty),
     };
     cast.ok_or_else(|| {
@@ -53,7 +68,8 @@ fn from_number(value: &Value, ty: DataType) -> Option<Value> {
         (_, DataType::Boolean) => Some(Value::Boolean(value.as_f64()? != 0.0)),
         (Value::Decimal(number), DataType::Double) => {
             let double = number.to_f64();
-            let is_kept = double.is_finite() == number.is_finite() && (double == 0.0) == number.is_zero();
+            let is_kept =
+                double.is_finite() == number.is_finite() && (double == 0.0) == number.is_zero();
             is_kept.then_some(Value::Double(double))
         }
         (_, DataType::Double) => value.as_f64().map(Value::Double),
@@ -81,7 +97,9 @@ fn from_time(value: &Value, ty: DataType) -> Option<Value> {
             let time = match *value {
                 Value::Time(time) => time,
                 Value::Interval(interval) => interval.micros.rem_euclid(DAY),
-                _ if value.as_timestamp().is_some_and(temporal::is_infinite) => return Some(Value::Null),
+                _ if value.as_timestamp().is_some_and(temporal::is_infinite) => {
+                    return Some(Value::Null);
+                }
                 _ => value.as_timestamp()?.rem_euclid(DAY),
             };
             Value::Time(temporal::round_time(time, digits))
@@ -99,29 +117,64 @@ fn on_arrays(input: &Vector, ty: DataType) -> Option<Data> {
     let bounds = input.bounds()?;
     let factor = match (input.ty, ty) {
         (DataType::Date, DataType::Timestamp(_) | DataType::TimestampTz(_)) => DAY,
-        (DataType::Timestamp(_) | DataType::TimestampTz(_), DataType::TIMESTAMP | DataType::TIMESTAMP_TZ) => {
-            1
-        }
+        (
+            DataType::Timestamp(_) | DataType::TimestampTz(_),
+            DataType::TIMESTAMP | DataType::TIMESTAMP_TZ,
+        ) => 1,
         (from, DataType::Double) => {
-            let scale = from.fixed_scale().filter(|&scale| i32::from(scale) <= -f64::MIN_10_EXP)?;
-            return Some(Data::F64(input.ints()?.iter().map(|&n| numeric::to_f64(n, scale)).collect()));
+            let scale = from
+                .fixed_scale()
+                .filter(|&scale| i32::from(scale) <= -f64::MIN_10_EXP)?;
+            return Some(Data::F64(
+                input
+                    .ints()?
+                    .iter()
+                    .map(|&n| numeric::to_f64(n, scale))
+                    .collect(),
+            ));
         }
         (from, DataType::Numeric) => {
             let scale = from.fixed_scale()?;
-            return Some(Data::Numeric(input.ints()?.iter().map(|&n| Numeric::new(n, scale)).collect()));
+            return Some(Data::Numeric(
+                input
+                    .ints()?
+                    .iter()
+                    .map(|&n| Numeric::new(n, scale))
+                    .collect(),
+            ));
         }
-        (from, _) => 10i64.checked_pow(ty.fixed_scale()?.checked_sub(from.fixed_scale()?)?.into())?,
+        (from, _) => {
+            10i64.checked_pow(ty.fixed_scale()?.checked_sub(from.fixed_scale()?)?.into())?
+        }
     };
-    let bounds = Bounds { low: bounds.low.checked_mul(factor)?, high: bounds.high.checked_mul(factor)? };
+    let bounds = Bounds {
+        low: bounds.low.checked_mul(factor)?,
+        high: bounds.high.checked_mul(factor)?,
+    };
     let holds_all = ty.is_temporal() || (fits(bounds.low, ty) && fits(bounds.high, ty));
     if !holds_all {
         return None;
     }
     Some(match &input.data {
         data if factor == 1 => data.clone(),
-        Data::I32(items, _) if i32::try_from(bounds.magnitude().max(factor.unsigned_abs())).is_ok() => {
-            Data::I32(items.iter().map(|&n| n.wrapping_mul(factor as i32)).collect(), bounds)
+        Data::I32(items, _)
+            if i32::try_from(bounds.magnitude().max(factor.unsigned_abs())).is_ok() =>
+        {
+            Data::I32(
+                items
+                    .iter()
+                    .map(|&n| n.wrapping_mul(factor as i32))
+                    .collect(),
+                bounds,
+            )
         }
-        _ => Data::I64(input.ints()?.iter().map(|&n| n.wrapping_mul(factor)).collect(), bounds),
+        _ => Data::I64(
+            input
+                .ints()?
+                .iter()
+                .map(|&n| n.wrapping_mul(factor))
+                .collect(),
+            bounds,
+        ),
     })
 }

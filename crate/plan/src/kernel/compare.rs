@@ -18,13 +18,19 @@ pub fn compare(comparison: Comparison, a: &Vector, b: &Vector) -> Vector {
     let both = [a.clone(), b.clone()];
     let mut holds = on_arrays(comparison, &a.unpadded(), &b.unpadded()).unwrap_or_else(|| {
         let at = |vector: &Vector, row: usize| vector.get(row.min(vector.len() - 1));
-        (0..common_len(&both)).map(|row| comparison.holds(at(a, row).cmp(&at(b, row)))).collect()
+        (0..common_len(&both))
+            .map(|row| comparison.holds(at(a, row).cmp(&at(b, row))))
+            .collect()
     });
     match all_valid(&both) {
         Some(valid) if comparison.is_null_safe() => {
             let alike = zip(&mask::valid(a), &mask::valid(b), |a, b| a == b);
             for ((holds, &valid), alike) in holds.iter_mut().zip(valid.iter()).zip(alike) {
-                *holds = if valid { *holds } else { alike == (comparison == Comparison::NotDistinct) };
+                *holds = if valid {
+                    *holds
+                } else {
+                    alike == (comparison == Comparison::NotDistinct)
+                };
             }
             Vector::from_bools(holds.into(), None)
         }
@@ -52,7 +58,9 @@ fn on_arrays(comparison: Comparison, a: &Vector, b: &Vector) -> Option<Vec<bool>
                     |a, b| (left.get_bytes(a) == right.get_bytes(b)) == wanted,
                 )
             }
-            _ => zip(a, b, |a, b| comparison.holds(left.get_bytes(a).cmp(right.get_bytes(b)))),
+            _ => zip(a, b, |a, b| {
+                comparison.holds(left.get_bytes(a).cmp(right.get_bytes(b)))
+            }),
         },
         (Data::Numeric(a), Data::Numeric(b)) => {
             let (a, b): (Vec<_>, Vec<_>) = (a.iter().collect(), b.iter().collect());
@@ -65,8 +73,15 @@ fn on_arrays(comparison: Comparison, a: &Vector, b: &Vector) -> Option<Vec<bool>
 /// Two loops, `=` and `<`, serve all the comparisons.
 fn ordered<T: Copy + Ord>(comparison: Comparison, a: &[T], b: &[T]) -> Vec<bool> {
     use Comparison::*;
-    let negated = matches!(comparison, NotEqual | Distinct | LessOrEqual | GreaterOrEqual);
-    let (a, b) = if matches!(comparison, Greater | LessOrEqual) { (b, a) } else { (a, b) };
+    let negated = matches!(
+        comparison,
+        NotEqual | Distinct | LessOrEqual | GreaterOrEqual
+    );
+    let (a, b) = if matches!(comparison, Greater | LessOrEqual) {
+        (b, a)
+    } else {
+        (a, b)
+    };
     match comparison {
         Equal | NotEqual | Distinct | NotDistinct => zip(a, b, move |a, b| (a == b) != negated),
         _ => zip(a, b, move |a, b| (a < b) != negated),
@@ -83,19 +98,27 @@ pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
     }
     fn find_each<T: Ord>(needles: impl Iterator<Item = T>, mut items: Vec<T>) -> Vec<bool> {
         items.sort_unstable();
-        needles.map(|needle| items.binary_search(&needle).is_ok()).collect()
+        needles
+            .map(|needle| items.binary_search(&needle).is_ok())
+            .collect()
     }
     let present = || items.iter().copied().filter(|item| !item.is_null());
     let stored = |item: &Value| item.stored(needle.ty);
     let found = if let Data::Text(codes, strings) = &needle.unpadded().data {
-        let mut items: Vec<&[u8]> = present().filter_map(Value::unpadded).map(str::as_bytes).collect();
+        let mut items: Vec<&[u8]> = present()
+            .filter_map(Value::unpadded)
+            .map(str::as_bytes)
+            .collect();
         items.sort_unstable();
         // Comparing text is slow, and most needles differ from every item in length or first byte.
-        let sketch = |text: &[u8]| (text.len() * 37 + usize::from(*text.first().unwrap_or(&0))) % 1024;
+        let sketch =
+            |text: &[u8]| (text.len() * 37 + usize::from(*text.first().unwrap_or(&0))) % 1024;
         let mut sketched = [false; 1024];
         items.iter().for_each(|item| sketched[sketch(item)] = true);
         let needles = codes.iter().map(|&code| strings.get_bytes(code));
-        needles.map(|needle| sketched[sketch(needle)] && items.binary_search(&needle).is_ok()).collect()
+        needles
+            .map(|needle| sketched[sketch(needle)] && items.binary_search(&needle).is_ok())
+            .collect()
     } else if let (Some(ints), Some(items)) = (needle.ints(), present().map(stored).collect()) {
         let items: Vec<i64> = items;
         if items.len() > SHORT_LIST {
@@ -103,7 +126,10 @@ pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
         } else {
             let mut found = vec![false; ints.len()];
             for item in items {
-                found.iter_mut().zip(ints.iter()).for_each(|(found, &n)| *found |= n == item);
+                found
+                    .iter_mut()
+                    .zip(ints.iter())
+                    .for_each(|(found, &n)| *found |= n == item);
             }
             found
         }
@@ -112,6 +138,10 @@ pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
     };
     // With a NULL in the list, not finding the needle proves nothing.
     let unsure = items.iter().any(|item| item.is_null());
-    let valid = if unsure { Some(mask::and(&found, &mask::valid(needle))) } else { needle.valid.clone() };
+    let valid = if unsure {
+        Some(mask::and(&found, &mask::valid(needle)))
+    } else {
+        needle.valid.clone()
+    };
     Vector::from_bools(found.into(), valid)
 }

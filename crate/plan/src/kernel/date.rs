@@ -15,29 +15,46 @@ pub(super) fn call(function: ScalarFunction, row: &[Value], ty: DataType) -> Res
         (DateTrunc, [unit, Value::Interval(interval)]) => {
             truncated_interval(part_named(unit)?, *interval).map(Value::Interval)
         }
-        (DateTrunc, _) => Some(Value::from_stored(truncated(part_named(&row[0])?, moment(1))?, ty)),
+        (DateTrunc, _) => Some(Value::from_stored(
+            truncated(part_named(&row[0])?, moment(1))?,
+            ty,
+        )),
         (DateDiff, _) => {
             let periods = Periods::of(part_named(&row[0])?)?;
-            periods.holding(moment(1)).zip(periods.holding(moment(2))).map(|(from, to)| Value::Int(to - from))
+            periods
+                .holding(moment(1))
+                .zip(periods.holding(moment(2)))
+                .map(|(from, to)| Value::Int(to - from))
         }
         (Age, _) => {
             let age = Interval::age(moment(1), moment(0));
-            Some(Value::Interval(age.ok_or_else(|| Error::unsupported("the age of an infinite date"))?))
+            Some(Value::Interval(age.ok_or_else(|| {
+                Error::unsupported("the age of an infinite date")
+            })?))
         }
         (MakeDate, _) => make_date(number(0), number(1), number(2))?,
         (MakeTime, _) => make_time(number(0), number(1), row[2].as_f64().unwrap_or_default()),
-        (ToTimestamp, _) => from_epoch(row[0].as_f64().unwrap_or_default())?.map(Value::TimestampTz),
+        (ToTimestamp, _) => {
+            from_epoch(row[0].as_f64().unwrap_or_default())?.map(Value::TimestampTz)
+        }
         (AtTimeZone, [zone, timestamp]) => {
             let ahead = offset_of(zone)?;
-            let step =
-                if matches!(timestamp, Value::TimestampTz(_)) { ahead } else { ahead.saturating_neg() };
-            Some(Value::from_stored(Interval::of_micros(step).after(moment(1))?, ty))
+            let step = if matches!(timestamp, Value::TimestampTz(_)) {
+                ahead
+            } else {
+                ahead.saturating_neg()
+            };
+            Some(Value::from_stored(
+                Interval::of_micros(step).after(moment(1))?,
+                ty,
+            ))
         }
         (IsFinite, _) => Some(Value::Boolean(!temporal::is_infinite(moment(0)))),
         _ => match temporal::calendar(moment(0).div_euclid(DAY)) {
-            Some(date) => {
-                date.with_day(date.num_days_in_month().into()).map(temporal::days_of).map(Value::Date)
-            }
+            Some(date) => date
+                .with_day(date.num_days_in_month().into())
+                .map(temporal::days_of)
+                .map(Value::Date),
             None => Some(Value::Null),
         },
     };
@@ -46,7 +63,8 @@ pub(super) fn call(function: ScalarFunction, row: &[Value], ty: DataType) -> Res
 
 pub(super) fn part_named(name: &Value) -> Result<DatePart> {
     let name = name.as_str().unwrap_or_default();
-    DatePart::from_name(name).ok_or_else(|| Error::unsupported(format_args!("'{name}' as a part of a date")))
+    DatePart::from_name(name)
+        .ok_or_else(|| Error::unsupported(format_args!("'{name}' as a part of a date")))
 }
 
 /// A year below zero is before Christ.
@@ -55,13 +73,20 @@ fn make_date(year: i64, month: i64, day: i64) -> Result<Option<Value>> {
         return Ok(None);
     }
     let era = if year < 0 { " BC" } else { "" };
-    Value::read(&format!("{:04}-{month}-{day}{era}", year.abs()), DataType::Date).map(Some)
+    Value::read(
+        &format!("{:04}-{month}-{day}{era}", year.abs()),
+        DataType::Date,
+    )
+    .map(Some)
 }
 
 fn make_time(hours: i64, minutes: i64, seconds: f64) -> Option<Value> {
     let micros = (seconds * SECOND as f64).round_ties_even();
-    let time = hours.clamp(-1, 25) * HOUR + minutes.clamp(-1, 60) * MINUTE + (micros as i64).clamp(0, MINUTE);
-    let is_valid = hours >= 0 && (0..60).contains(&minutes) && (0.0..=MINUTE as f64).contains(&micros);
+    let time = hours.clamp(-1, 25) * HOUR
+        + minutes.clamp(-1, 60) * MINUTE
+        + (micros as i64).clamp(0, MINUTE);
+    let is_valid =
+        hours >= 0 && (0..60).contains(&minutes) && (0.0..=MINUTE as f64).contains(&micros);
     (is_valid && time <= DAY).then_some(Value::Time(time))
 }
 
@@ -81,8 +106,14 @@ fn from_epoch(seconds: f64) -> Result<Option<i64>> {
 /// How far a zone is ahead of UTC.
 fn offset_of(zone: &Value) -> Result<i64> {
     match zone {
-        Value::Interval(Interval { months: 0, days: 0, micros }) => Ok(micros / SECOND * SECOND),
-        Value::Interval(_) => Err(Error::execution(format!("the time zone {zone} has months or days"))),
+        Value::Interval(Interval {
+            months: 0,
+            days: 0,
+            micros,
+        }) => Ok(micros / SECOND * SECOND),
+        Value::Interval(_) => Err(Error::execution(format!(
+            "the time zone {zone} has months or days"
+        ))),
         _ => temporal::utc_offset(zone.as_str().unwrap_or_default()),
     }
 }
@@ -97,13 +128,22 @@ fn truncated(part: DatePart, timestamp: i64) -> Result<i64> {
 
 fn truncated_interval(part: DatePart, interval: Interval) -> Option<Interval> {
     Some(match Periods::of(part).ok()? {
-        Periods::Months { length, .. } => {
-            Interval { months: interval.months - interval.months % length as i32, days: 0, micros: 0 }
-        }
-        Periods::Micros { length: DAY, .. } => Interval { micros: 0, ..interval },
-        Periods::Micros { length: length @ ..DAY, .. } => {
-            Interval { micros: interval.micros - interval.micros % length, ..interval }
-        }
+        Periods::Months { length, .. } => Interval {
+            months: interval.months - interval.months % length as i32,
+            days: 0,
+            micros: 0,
+        },
+        Periods::Micros { length: DAY, .. } => Interval {
+            micros: 0,
+            ..interval
+        },
+        Periods::Micros {
+            length: length @ ..DAY,
+            ..
+        } => Interval {
+            micros: interval.micros - interval.micros % length,
+            ..interval
+        },
         Periods::Micros { .. } => return None,
     })
 }
@@ -120,21 +160,35 @@ impl Periods {
         let months = |length| Periods::Months { length, origin: 0 };
         let micros = |length| Periods::Micros { length, origin: 0 };
         Ok(match part {
-            DatePart::Millennium => Periods::Months { length: 12_000, origin: 12 },
-            DatePart::Century => Periods::Months { length: 1200, origin: 12 },
+            DatePart::Millennium => Periods::Months {
+                length: 12_000,
+                origin: 12,
+            },
+            DatePart::Century => Periods::Months {
+                length: 1200,
+                origin: 12,
+            },
             DatePart::Decade => months(120),
             DatePart::Year => months(12),
             DatePart::Quarter => months(3),
             DatePart::Month => months(1),
             // Weeks start on Monday, and 1970 started on a Thursday.
-            DatePart::Week => Periods::Micros { length: 7 * DAY, origin: -3 * DAY },
+            DatePart::Week => Periods::Micros {
+                length: 7 * DAY,
+                origin: -3 * DAY,
+            },
             DatePart::Day => micros(DAY),
             DatePart::Hour => micros(HOUR),
             DatePart::Minute => micros(MINUTE),
             DatePart::Second => micros(SECOND),
             DatePart::Millisecond => micros(1000),
             DatePart::Microsecond => micros(1),
-            _ => return Err(Error::execution(format!("'{}' is not a period of time", part.name()))),
+            _ => {
+                return Err(Error::execution(format!(
+                    "'{}' is not a period of time",
+                    part.name()
+                )));
+            }
         })
     }
 
@@ -151,12 +205,18 @@ impl Periods {
 
     fn start_of(self, period: i64) -> Result<i64> {
         match self {
-            Periods::Micros { length, origin } => temporal::checked((period * length + origin).into()),
+            Periods::Micros { length, origin } => {
+                temporal::checked((period * length + origin).into())
+            }
             Periods::Months { length, origin } => {
                 let months = period * length + origin;
-                let date =
-                    temporal::make_date(months.div_euclid(12) as i32, months.rem_euclid(12) as u32 + 1, 1);
-                date.map(temporal::midnight).ok_or_else(|| out_of_range(DataType::TIMESTAMP))
+                let date = temporal::make_date(
+                    months.div_euclid(12) as i32,
+                    months.rem_euclid(12) as u32 + 1,
+                    1,
+                );
+                date.map(temporal::midnight)
+                    .ok_or_else(|| out_of_range(DataType::TIMESTAMP))
             }
         }
     }

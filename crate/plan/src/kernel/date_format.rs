@@ -20,13 +20,22 @@ fn fields(date: NaiveDate, time: i64) -> [(&'static str, Field); 28] {
     use Field::*;
     let month = MONTHS[date.month0() as usize];
     let day = WEEKDAYS[date.weekday().num_days_from_monday() as usize];
-    let (half, hour) = (if time < 12 * HOUR { "am" } else { "pm" }, (time / HOUR + 11) % 12 + 1);
+    let (half, hour) = (
+        if time < 12 * HOUR { "am" } else { "pm" },
+        (time / HOUR + 11) % 12 + 1,
+    );
     let year = i64::from(temporal::common_year(date.year()).abs());
     [
         ("YYYY", Number(year, 4)),
         ("YYY", Number(year % 1000, 3)),
         ("YY", Number(year % 100, 2)),
-        ("IYYY", Number(temporal::common_year(date.iso_week().year()).abs().into(), 4)),
+        (
+            "IYYY",
+            Number(
+                temporal::common_year(date.iso_week().year()).abs().into(),
+                4,
+            ),
+        ),
         ("IW", Number(date.iso_week().week().into(), 2)),
         ("IDDD", Unsupported),
         ("ID", Number(date.weekday().number_from_monday().into(), 1)),
@@ -55,7 +64,9 @@ fn fields(date: NaiveDate, time: i64) -> [(&'static str, Field); 28] {
 }
 
 pub(super) fn to_char(timestamp: i64, format: &str) -> Result<Value> {
-    let Some(date) = temporal::calendar(timestamp.div_euclid(DAY)) else { return Ok(Value::Null) };
+    let Some(date) = temporal::calendar(timestamp.div_euclid(DAY)) else {
+        return Ok(Value::Null);
+    };
     if format.is_empty() {
         return Ok(Value::Null);
     }
@@ -71,9 +82,14 @@ pub(super) fn to_char(timestamp: i64, format: &str) -> Result<Value> {
             rest = after;
             continue;
         }
-        let spelled = rest.strip_prefix("FM").or(rest.strip_prefix("fm")).unwrap_or(rest);
+        let spelled = rest
+            .strip_prefix("FM")
+            .or(rest.strip_prefix("fm"))
+            .unwrap_or(rest);
         let padded = |width: usize| if spelled.len() < rest.len() { 0 } else { width };
-        let found = fields.iter().find_map(|(pattern, field)| Some((spelling(spelled, pattern)?, field)));
+        let found = fields
+            .iter()
+            .find_map(|(pattern, field)| Some((spelling(spelled, pattern)?, field)));
         match found {
             Some((_, &Field::Number(n, width))) => written += &format!("{n:00$}", padded(width)),
             Some((_, &Field::Fraction(n, width))) => written += &format!("{n:0width$}"),
@@ -83,7 +99,9 @@ pub(super) fn to_char(timestamp: i64, format: &str) -> Result<Value> {
             None if !next.is_ascii_alphabetic() => written.push(next),
             _ => return Err(unsupported_pattern(rest)),
         }
-        rest = found.map_or(&rest[next.len_utf8()..], |(pattern, _)| &spelled[pattern.len()..]);
+        rest = found.map_or(&rest[next.len_utf8()..], |(pattern, _)| {
+            &spelled[pattern.len()..]
+        });
     }
     Ok(written.as_str().into())
 }
@@ -95,7 +113,9 @@ pub(super) fn unsupported_pattern(rest: &str) -> Error {
 
 /// The pattern as the text starts with it: in capitals, in small letters or, for a name, capitalized.
 fn spelling<'a>(text: &'a str, pattern: &str) -> Option<&'a str> {
-    let start = text.get(..pattern.len()).filter(|start| start.eq_ignore_ascii_case(pattern))?;
+    let start = text
+        .get(..pattern.len())
+        .filter(|start| start.eq_ignore_ascii_case(pattern))?;
     let is_small = |text: &str| !text.contains(|c: char| c.is_ascii_uppercase());
     let is_name = ["MONTH", "MON", "DAY", "DY"].contains(&pattern);
     (start == pattern || is_small(start) || (is_name && is_small(&start[1..]))).then_some(start)

@@ -38,12 +38,16 @@ pub(super) fn extract(part: DatePart, value: &Value, ty: DataType) -> Result<Val
 
 /// Declines unless the parts are whole numbers of finite dates.
 pub(super) fn on_arrays(part: DatePart, input: &Vector, ty: DataType) -> Option<Data> {
-    if !input.ty.is_temporal() || !part.is_in(DataType::Date) || part == Epoch || ty.fixed_scale() != Some(0)
+    if !input.ty.is_temporal()
+        || !part.is_in(DataType::Date)
+        || part == Epoch
+        || ty.fixed_scale() != Some(0)
     {
         return None;
     }
     let unit = if input.ty == DataType::Date { 1 } else { DAY };
-    let of_stored = |stored: &i64| Some(of_date(part, temporal::calendar(stored.div_euclid(unit))?));
+    let of_stored =
+        |stored: &i64| Some(of_date(part, temporal::calendar(stored.div_euclid(unit))?));
     let parts = input.ints()?.iter().map(of_stored).collect::<Option<_>>()?;
     Some(Vector::from_ints(ty, parts).data)
 }
@@ -69,7 +73,14 @@ fn of_date(part: DatePart, date: NaiveDate) -> i64 {
 }
 
 /// Seconds and their kin are given in microseconds.
-fn of_interval(part: DatePart, Interval { months, days, micros }: Interval) -> i128 {
+fn of_interval(
+    part: DatePart,
+    Interval {
+        months,
+        days,
+        micros,
+    }: Interval,
+) -> i128 {
     let (months, days, micros) = (i128::from(months), i128::from(days), i128::from(micros));
     match part {
         Millennium => months / 12_000,
@@ -95,22 +106,40 @@ fn of_interval(part: DatePart, Interval { months, days, micros }: Interval) -> i
 /// The parts that only grow are infinite, and those that come round again have no value.
 fn of_infinity(part: DatePart, is_future: bool) -> Value {
     match part {
-        Millennium | Century | Decade | Year | IsoYear | Epoch => {
-            Value::Decimal(if is_future { Numeric::Infinity } else { Numeric::NegativeInfinity })
-        }
+        Millennium | Century | Decade | Year | IsoYear | Epoch => Value::Decimal(if is_future {
+            Numeric::Infinity
+        } else {
+            Numeric::NegativeInfinity
+        }),
         _ => Value::Null,
     }
 }
 
 /// PostgreSQL adds the pieces as doubles, which can round otherwise than the exact number does.
 fn as_double(part: DatePart, value: &Value, micros: i128) -> f64 {
-    let (seconds, fraction) = ((micros / i128::from(SECOND)) as f64, (micros % i128::from(SECOND)) as f64);
+    let (seconds, fraction) = (
+        (micros / i128::from(SECOND)) as f64,
+        (micros % i128::from(SECOND)) as f64,
+    );
     match (part, value) {
         (Second, _) => seconds + fraction / 1e6,
         (Millisecond, _) => seconds * 1e3 + fraction / 1e3,
-        (_, Value::Interval(Interval { months, days, micros })) => {
-            let in_days = [f64::from(months / 12) * 365.25, f64::from(months % 12) * 30.0, f64::from(*days)];
-            in_days.iter().fold(*micros as f64 / 1e6, |sum, days| sum + days * 86_400.0)
+        (
+            _,
+            Value::Interval(Interval {
+                months,
+                days,
+                micros,
+            }),
+        ) => {
+            let in_days = [
+                f64::from(months / 12) * 365.25,
+                f64::from(months % 12) * 30.0,
+                f64::from(*days),
+            ];
+            in_days
+                .iter()
+                .fold(*micros as f64 / 1e6, |sum, days| sum + days * 86_400.0)
         }
         _ => micros as f64 / 1e6,
     }

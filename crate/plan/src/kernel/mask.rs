@@ -5,14 +5,22 @@ use wide::i8x16;
 use crate::vector::{Buffer, Data, Vector};
 
 pub fn valid(vector: &Vector) -> Buffer<bool> {
-    vector.valid.clone().unwrap_or_else(|| vec![true; vector.len()].into())
+    vector
+        .valid
+        .clone()
+        .unwrap_or_else(|| vec![true; vector.len()].into())
 }
 
 /// The rows of a boolean vector that are `wanted`, and so not NULL.
 pub fn equal_to(vector: &Vector, wanted: bool) -> Buffer<bool> {
-    let Data::Bool(values) = &vector.data else { return vec![false; vector.len()].into() };
+    let Data::Bool(values) = &vector.data else {
+        return vec![false; vector.len()].into();
+    };
     let values = if wanted { values.clone() } else { not(values) };
-    vector.valid.as_ref().map_or_else(|| values.clone(), |valid| and(&values, valid))
+    vector
+        .valid
+        .as_ref()
+        .map_or_else(|| values.clone(), |valid| and(&values, valid))
 }
 
 pub fn not(mask: &[bool]) -> Buffer<bool> {
@@ -24,12 +32,16 @@ pub fn and(a: &[bool], b: &[bool]) -> Buffer<bool> {
 }
 
 pub fn clear(mask: &mut [bool], cleared: &[bool]) {
-    mask.iter_mut().zip(cleared).for_each(|(set, &cleared)| *set &= !cleared);
+    mask.iter_mut()
+        .zip(cleared)
+        .for_each(|(set, &cleared)| *set &= !cleared);
 }
 
 pub fn count(mask: &[bool]) -> usize {
     // Byte-wide sums, which cannot overflow in so short a chunk, take sixteen rows an instruction.
-    mask.chunks(240).map(|chunk| usize::from(chunk.iter().fold(0u8, |sum, &set| sum + u8::from(set)))).sum()
+    mask.chunks(240)
+        .map(|chunk| usize::from(chunk.iter().fold(0u8, |sum, &set| sum + u8::from(set))))
+        .sum()
 }
 
 /// Where the mask is set, ascending.
@@ -38,7 +50,11 @@ pub fn positions(mask: &[bool]) -> Vec<u32> {
     let words: Vec<u64> = blocks.iter().map(packed).collect();
     let set: u32 = words.iter().map(|word| word.count_ones()).sum();
     let mut positions = Vec::with_capacity(set as usize + rest.len());
-    for (start, mut bits) in (0u32..).step_by(64).zip(words).filter(|&(_, bits)| bits != 0) {
+    for (start, mut bits) in (0u32..)
+        .step_by(64)
+        .zip(words)
+        .filter(|&(_, bits)| bits != 0)
+    {
         positions.extend((0..bits.count_ones()).map(|_| {
             let position = start + bits.trailing_zeros();
             bits &= bits - 1;
@@ -46,15 +62,25 @@ pub fn positions(mask: &[bool]) -> Vec<u32> {
         }));
     }
     let start = (mask.len() - rest.len()) as u32;
-    positions.extend((start..).zip(rest).filter(|(_, set)| **set).map(|(position, _)| position));
+    positions.extend(
+        (start..)
+            .zip(rest)
+            .filter(|(_, set)| **set)
+            .map(|(position, _)| position),
+    );
     positions
 }
 
 /// A bit for each flag, sixteen an instruction.
 #[inline]
 fn packed(block: &[bool; 64]) -> u64 {
-    block.as_chunks::<16>().0.iter().rev().fold(0, |bits, sixteen| {
-        let signs = i8x16::ZERO - i8x16::from_array(sixteen.map(i8::from));
-        bits << 16 | u64::from(signs.to_bitmask())
-    })
+    block
+        .as_chunks::<16>()
+        .0
+        .iter()
+        .rev()
+        .fold(0, |bits, sixteen| {
+            let signs = i8x16::ZERO - i8x16::from_array(sixteen.map(i8::from));
+            bits << 16 | u64::from(signs.to_bitmask())
+        })
 }

@@ -46,7 +46,8 @@ fn of_doubles(function: ScalarFunction, row: &[Value]) -> Result<f64> {
     let is_ordinary = x.is_finite() && y.is_finite();
     let is_undefined = !x.is_nan()
         && !y.is_nan()
-        && (result.is_nan() || (function == Power && ((x == 0.0 && y < 0.0) || (x < 0.0 && y.floor() != y))));
+        && (result.is_nan()
+            || (function == Power && ((x == 0.0 && y < 0.0) || (x < 0.0 && y.floor() != y))));
     let underflows = result == 0.0 && x != 0.0 && matches!(function, Power | Exp | Radians);
     if is_undefined || (is_ordinary && (result.is_infinite() || underflows)) {
         let arguments: Vec<String> = row.iter().map(Value::to_string).collect();

@@ -31,8 +31,9 @@ pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<V
     if let [first, rest @ ..] = args
         && function.is_strict()
         && rest.iter().all(|arg| arg.len() == 1)
-        && let Some(result) =
-            by_dictionary(first, &|words| call(function, &[&[words], rest].concat(), ty).ok())
+        && let Some(result) = by_dictionary(first, &|words| {
+            call(function, &[&[words], rest].concat(), ty).ok()
+        })
     {
         return Ok(result);
     }
@@ -47,7 +48,11 @@ pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<V
         _ => None,
     };
     if let Some(data) = whole {
-        return Ok(Vector { ty, data, valid: all_valid(args) });
+        return Ok(Vector {
+            ty,
+            data,
+            valid: all_valid(args),
+        });
     }
     by_row(args, ty, &mut |row| {
         if function.is_strict() && row.iter().any(Value::is_null) {
@@ -58,7 +63,11 @@ pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<V
             // Of equal values, the first is taken.
             Greatest => Ok(present.rev().max().cloned().unwrap_or(Value::Null)),
             Least => Ok(present.min().cloned().unwrap_or(Value::Null)),
-            NullIf => Ok(if row[0] == row[1] { Value::Null } else { row[0].clone() }),
+            NullIf => Ok(if row[0] == row[1] {
+                Value::Null
+            } else {
+                row[0].clone()
+            }),
             Add | Subtract | Multiply | Divide | WholeDivide | Modulo => {
                 binary(function, &row[0], &row[1], ty)
             }
@@ -67,16 +76,20 @@ pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<V
                 Ok(arithmetic::of_bits(function, row, ty))
             }
             Round | Trunc | Floor | Ceil => Ok(rounding::call(function, row)),
-            Power | Sqrt | Cbrt | Exp | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos | Atan | Atan2
-            | Degrees | Radians | Pi => math::call(function, row),
-            Like | ILike | Prefix | Suffix | Contains => pattern::matches(function, row).map(Value::Boolean),
+            Power | Sqrt | Cbrt | Exp | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos | Atan
+            | Atan2 | Degrees | Radians | Pi => math::call(function, row),
+            Like | ILike | Prefix | Suffix | Contains => {
+                pattern::matches(function, row).map(Value::Boolean)
+            }
             RegexpMatches | RegexpReplace | RegexpExtract => regex::call(function, row),
             Extract(part) => extract::extract(part, &row[0], ty),
             DatePart => extract::extract(date::part_named(&row[0])?, &row[1], ty),
-            DateTrunc | DateDiff | MakeDate | MakeTime | ToTimestamp | AtTimeZone | IsFinite | LastDay
-            | Age => date::call(function, row, ty),
+            DateTrunc | DateDiff | MakeDate | MakeTime | ToTimestamp | AtTimeZone | IsFinite
+            | LastDay | Age => date::call(function, row, ty),
             ToChar => match row[0].as_timestamp() {
-                Some(timestamp) => date_format::to_char(timestamp, text_at(row, 1).unwrap_or_default()),
+                Some(timestamp) => {
+                    date_format::to_char(timestamp, text_at(row, 1).unwrap_or_default())
+                }
                 None => number_format::to_char(&row[0], text_at(row, 1).unwrap_or_default()),
             },
             Now => Ok(row[0].clone()),
@@ -91,8 +104,16 @@ fn by_row(
     ty: DataType,
     compute: &mut dyn FnMut(&[Value]) -> Result<Value>,
 ) -> Result<Vector> {
-    let mut row: Vec<Value> =
-        args.iter().map(|arg| if arg.len() == 1 { arg.get(0) } else { Value::Null }).collect();
+    let mut row: Vec<Value> = args
+        .iter()
+        .map(|arg| {
+            if arg.len() == 1 {
+                arg.get(0)
+            } else {
+                Value::Null
+            }
+        })
+        .collect();
     let mut result = VectorBuilder::new(ty);
     for index in 0..common_len(args) {
         for (value, arg) in row.iter_mut().zip(args).filter(|(_, arg)| arg.len() > 1) {
@@ -119,25 +140,45 @@ fn refuse_long_text(bytes: usize) -> Result<()> {
 }
 
 fn common_len(args: &[Vector]) -> usize {
-    args.iter().map(Vector::len).find(|&len| len != 1).unwrap_or(1)
+    args.iter()
+        .map(Vector::len)
+        .find(|&len| len != 1)
+        .unwrap_or(1)
 }
 
 /// The rows in which no operand is NULL.
 fn all_valid(args: &[Vector]) -> Option<Buffer<bool>> {
-    let valid = args.iter().filter_map(|arg| arg.valid.clone()).reduce(|a, b| mask::and(&a, &b))?;
+    let valid = args
+        .iter()
+        .filter_map(|arg| arg.valid.clone())
+        .reduce(|a, b| mask::and(&a, &b))?;
     let len = common_len(args);
-    Some(if valid.len() == len { valid } else { vec![valid[0]; len].into() })
+    Some(if valid.len() == len {
+        valid
+    } else {
+        vec![valid[0]; len].into()
+    })
 }
 
 /// Where rows far outnumber their strings, computes a strict function once for each string.
 fn by_dictionary(input: &Vector, compute: &dyn Fn(Vector) -> Option<Vector>) -> Option<Vector> {
-    let Data::Text(codes, strings) = &input.data else { return None };
+    let Data::Text(codes, strings) = &input.data else {
+        return None;
+    };
     if strings.count() * 2 > codes.len() {
         return None;
     }
     let words = Data::Text((0..strings.count() as u32).collect(), strings.clone());
-    let result = compute(Vector { ty: input.ty, data: words, valid: None })?.gather(codes);
-    Some(Vector { valid: all_valid(&[result.clone(), input.clone()]), ..result })
+    let result = compute(Vector {
+        ty: input.ty,
+        data: words,
+        valid: None,
+    })?
+    .gather(codes);
+    Some(Vector {
+        valid: all_valid(&[result.clone(), input.clone()]),
+        ..result
+    })
 }
 
 /// Combines two operands, either of which may be a constant.
@@ -161,5 +202,9 @@ fn text_at(row: &[Value], index: usize) -> Option<&str> {
 
 /// The integer argument at `index`, if it was given.
 fn int_at(row: &[Value], index: usize) -> Option<i64> {
-    if let Value::Int(n) = row.get(index)? { Some(*n) } else { None }
+    if let Value::Int(n) = row.get(index)? {
+        Some(*n)
+    } else {
+        None
+    }
 }

@@ -32,7 +32,9 @@ impl Format {
             let has_point = format.items.contains(&Item::Point);
             let has_number = has_point || format.digits().next().is_some();
             match next.to_ascii_uppercase() {
-                '9' | '0' => format.items.push(Item::Digit { is_zero: next == '0' }),
+                '9' | '0' => format.items.push(Item::Digit {
+                    is_zero: next == '0',
+                }),
                 '.' | 'D' if !has_point => format.items.push(Item::Point),
                 ',' | 'G' if !has_point => format.items.push(Item::Comma),
                 'F' if rest.starts_with("FM") || rest.starts_with("fm") => {
@@ -55,42 +57,64 @@ impl Format {
 
     /// For each digit of the pattern, whether it is a `0`.
     fn digits(&self) -> impl Iterator<Item = bool> {
-        self.items
-            .iter()
-            .filter_map(|item| if let Item::Digit { is_zero } = item { Some(*is_zero) } else { None })
+        self.items.iter().filter_map(|item| {
+            if let Item::Digit { is_zero } = item {
+                Some(*is_zero)
+            } else {
+                None
+            }
+        })
     }
 
     fn last_of_number(&self) -> Option<Item> {
-        self.items.iter().copied().rfind(|item| matches!(item, Item::Digit { .. } | Item::Point))
+        self.items
+            .iter()
+            .copied()
+            .rfind(|item| matches!(item, Item::Digit { .. } | Item::Point))
     }
 
     fn places(&self) -> usize {
         let fraction = self.items.iter().skip_while(|item| **item != Item::Point);
-        fraction.filter(|item| matches!(item, Item::Digit { .. })).count()
+        fraction
+            .filter(|item| matches!(item, Item::Digit { .. }))
+            .count()
     }
 
     /// What each digit of the pattern shows: `None` for a leading blank, or a trailing zero that is left out.
     fn fill(&self, unsigned: &str) -> Vec<Option<char>> {
         let (count, places) = (self.digits().count(), self.places());
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let whole = if whole == "0" && (1..count).contains(&places) { "" } else { whole };
+        let whole = if whole == "0" && (1..count).contains(&places) {
+            ""
+        } else {
+            whole
+        };
         if whole.len() + places > count {
             return vec![Some('#'); count];
         }
-        let zeros: Vec<usize> =
-            self.digits().enumerate().filter(|digit| digit.1).map(|digit| digit.0).collect();
+        let zeros: Vec<usize> = self
+            .digits()
+            .enumerate()
+            .filter(|digit| digit.1)
+            .map(|digit| digit.0)
+            .collect();
         let point = count - places;
         let mut start = (point - whole.len()).min(zeros.first().copied().unwrap_or(count));
         let mut end = count;
         if self.is_compact {
-            end = (point + fraction.trim_end_matches('0').len()).max(zeros.last().map_or(0, |last| last + 1));
+            end = (point + fraction.trim_end_matches('0').len())
+                .max(zeros.last().map_or(0, |last| last + 1));
             // Something of a zero must show.
             if start == end {
                 start = start.saturating_sub(1);
             }
         }
         let digits = format!("{:0>count$}", [whole, fraction].concat());
-        digits.chars().enumerate().map(|(at, digit)| (start..end).contains(&at).then_some(digit)).collect()
+        digits
+            .chars()
+            .enumerate()
+            .map(|(at, digit)| (start..end).contains(&at).then_some(digit))
+            .collect()
     }
 }
 
@@ -100,7 +124,11 @@ pub(super) fn to_char(number: &Value, pattern: &str) -> Result<Value> {
     }
     let format = Format::read(pattern)?;
     let rounded = rounded(number, format.places())?;
-    let mut sign = match (rounded.starts_with('-'), format.shows_plus, format.is_compact) {
+    let mut sign = match (
+        rounded.starts_with('-'),
+        format.shows_plus,
+        format.is_compact,
+    ) {
         (true, ..) => "-",
         (_, true, _) => "+",
         (.., true) => "",
@@ -136,12 +164,22 @@ pub(super) fn to_char(number: &Value, pattern: &str) -> Result<Value> {
 fn rounded(number: &Value, places: usize) -> Result<String> {
     let exact = number.as_numeric().filter(Numeric::is_finite);
     if let Some(exact) = exact {
-        return Ok(exact.rescaled(places.min(u16::MAX.into()) as u16).to_string());
+        return Ok(exact
+            .rescaled(places.min(u16::MAX.into()) as u16)
+            .to_string());
     }
-    let sure_digits = if matches!(number, Value::Real(_)) { f32::DIGITS } else { f64::DIGITS } as usize;
+    let sure_digits = if matches!(number, Value::Real(_)) {
+        f32::DIGITS
+    } else {
+        f64::DIGITS
+    } as usize;
     let float = number.as_f64().unwrap_or_default();
-    if !float.is_finite() || (places > 0 && format!("{:.0}", float.abs()).len() + places > sure_digits) {
-        return Err(Error::unsupported(format_args!("to_char of {number} with {places} places")));
+    if !float.is_finite()
+        || (places > 0 && format!("{:.0}", float.abs()).len() + places > sure_digits)
+    {
+        return Err(Error::unsupported(format_args!(
+            "to_char of {number} with {places} places"
+        )));
     }
     Ok(format!("{float:.places$}"))
 }

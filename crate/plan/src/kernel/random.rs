@@ -6,10 +6,13 @@ use crate::{Error, Result, ScalarFunction, Value};
 
 pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
     let (Some(seed), Some(number)) = (int_at(row, 0), int_at(row, 1)) else {
-        return Err(Error::unsupported(format_args!("running {}() in this place", function.name())));
+        return Err(Error::unsupported(format_args!(
+            "running {}() in this place",
+            function.name()
+        )));
     };
-    let start =
-        fastrand::Rng::with_seed(seed as u64).u64(..) ^ fastrand::Rng::with_seed(!number as u64).u64(..);
+    let start = fastrand::Rng::with_seed(seed as u64).u64(..)
+        ^ fastrand::Rng::with_seed(!number as u64).u64(..);
     let mut random = fastrand::Rng::with_seed(start);
     if function == ScalarFunction::Random {
         return Ok(Value::Double(random.f64()));

@@ -12,8 +12,12 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Value {
         _ => Rounding::Up,
     };
     match (&row[0], int_at(row, 1)) {
-        (Value::Decimal(number), places) => Value::Decimal(number.rounded(places.unwrap_or(0), rounding)),
-        (&Value::Double(number), Some(places)) => Value::Double(to_places(number, places, rounding)),
+        (Value::Decimal(number), places) => {
+            Value::Decimal(number.rounded(places.unwrap_or(0), rounding))
+        }
+        (&Value::Double(number), Some(places)) => {
+            Value::Double(to_places(number, places, rounding))
+        }
         (&Value::Double(number), None) => Value::Double(match rounding {
             Rounding::Nearest => number.round_ties_even(),
             Rounding::TowardZero => number.trunc(),
@@ -27,8 +31,24 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Value {
 /// PostgreSQL has no such function for doubles. DuckDB's takes halves away from zero.
 fn to_places(number: f64, places: i64, rounding: Rounding) -> f64 {
     let unit = libm::pow(10.0, places.abs().min(308) as f64);
-    let scaled = if places < 0 { number / unit } else { number * unit };
-    let whole = if rounding == Rounding::Nearest { scaled.round() } else { scaled.trunc() };
-    let rounded = if places < 0 { whole * unit } else { whole / unit };
-    if rounded.is_finite() { rounded + 0.0 } else { number }
+    let scaled = if places < 0 {
+        number / unit
+    } else {
+        number * unit
+    };
+    let whole = if rounding == Rounding::Nearest {
+        scaled.round()
+    } else {
+        scaled.trunc()
+    };
+    let rounded = if places < 0 {
+        whole * unit
+    } else {
+        whole / unit
+    };
+    if rounded.is_finite() {
+        rounded + 0.0
+    } else {
+        number
+    }
 }

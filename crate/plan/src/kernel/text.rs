@@ -20,7 +20,10 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
         OctetLength => return Ok(Value::Int(text.len() as i64)),
         Ascii => return Ok(Value::Int(text.chars().next().map_or(0, u32::from).into())),
         Position => {
-            return Ok(Value::Int(text.find(other).map_or(0, |at| text[..at].chars().count() as i64 + 1)));
+            return Ok(Value::Int(
+                text.find(other)
+                    .map_or(0, |at| text[..at].chars().count() as i64 + 1),
+            ));
         }
         ConcatWs if row[0].is_null() => return Ok(Value::Null),
         ConcatWs => &joined(&row[1..], text),
@@ -28,36 +31,68 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
         Upper if text.is_ascii() => &text.to_ascii_uppercase(),
         Lower => &text.chars().map(lower).collect::<String>(),
         Upper => &text.chars().map(upper).collect::<String>(),
-        Initcap => &text.split_inclusive(|c: char| !c.is_alphanumeric()).map(capitalized).collect::<String>(),
+        Initcap => &text
+            .split_inclusive(|c: char| !c.is_alphanumeric())
+            .map(capitalized)
+            .collect::<String>(),
         Substring if int_at(row, 2).is_some_and(|length| length < 0) => {
             return Err(Error::execution("a substring's length cannot be negative"));
         }
         Substring => substring(text, count, int_at(row, 2)),
         Left => split_at(text, if count < 0 { length() + count } else { count }).0,
-        Right => split_at(text, if count < 0 { count.saturating_neg() } else { length() - count }).1,
+        Right => {
+            split_at(
+                text,
+                if count < 0 {
+                    count.saturating_neg()
+                } else {
+                    length() - count
+                },
+            )
+            .1
+        }
         Trim => text.trim_matches(trimmed),
         LTrim => text.trim_start_matches(trimmed),
         RTrim => text.trim_end_matches(trimmed),
         LPad | RPad => {
             let missing = size(count.saturating_sub(length()));
             refuse_long_text(missing)?;
-            let padding: String = text_at(row, 2).unwrap_or(" ").chars().cycle().take(missing).collect();
+            let padding: String = text_at(row, 2)
+                .unwrap_or(" ")
+                .chars()
+                .cycle()
+                .take(missing)
+                .collect();
             let kept = split_at(text, count).0;
-            &if function == LPad { padding + kept } else { kept.to_owned() + &padding }
+            &if function == LPad {
+                padding + kept
+            } else {
+                kept.to_owned() + &padding
+            }
         }
         Replace if other.is_empty() => text,
         Replace => {
-            refuse_long_text(text.matches(other).count().saturating_mul(argument(2).len()))?;
+            refuse_long_text(
+                text.matches(other)
+                    .count()
+                    .saturating_mul(argument(2).len()),
+            )?;
             &text.replace(other, argument(2))
         }
         Translate => {
             let translated = |c| {
-                other.chars().position(|from| from == c).map_or(Some(c), |at| argument(2).chars().nth(at))
+                other
+                    .chars()
+                    .position(|from| from == c)
+                    .map_or(Some(c), |at| argument(2).chars().nth(at))
             };
             &text.chars().filter_map(translated).collect::<String>()
         }
         Reverse => &text.chars().rev().collect::<String>(),
-        Md5 => &format!("{:032x}", u128::from_be_bytes(md5::Md5::digest(text).into())),
+        Md5 => &format!(
+            "{:032x}",
+            u128::from_be_bytes(md5::Md5::digest(text).into())
+        ),
         Repeat => {
             refuse_long_text(text.len().saturating_mul(size(count)))?;
             &text.repeat(if text.is_empty() { 0 } else { size(count) })
@@ -81,18 +116,26 @@ fn size(count: i64) -> usize {
 
 /// Splits after so many characters.
 fn split_at(text: &str, characters: i64) -> (&str, &str) {
-    text.split_at(text.char_indices().nth(size(characters)).map_or(text.len(), |(at, _)| at))
+    text.split_at(
+        text.char_indices()
+            .nth(size(characters))
+            .map_or(text.len(), |(at, _)| at),
+    )
 }
 
 fn substring(text: &str, start: i64, length: Option<i64>) -> &str {
     let skipped = start.saturating_sub(1);
     let rest = split_at(text, skipped).1;
-    length.map_or(rest, |length| split_at(rest, length.saturating_add(skipped.min(0))).0)
+    length.map_or(rest, |length| {
+        split_at(rest, length.saturating_add(skipped.min(0))).0
+    })
 }
 
 /// Declines unless the start and the length are constants.
 pub(super) fn substring_on_arrays(args: &[Vector]) -> Option<Data> {
-    let Data::Text(codes, strings) = &args[0].data else { return None };
+    let Data::Text(codes, strings) = &args[0].data else {
+        return None;
+    };
     let constant = |arg: &Vector| int_at(&[(arg.len() == 1).then(|| arg.get(0))?], 0);
     let start = constant(&args[1])?;
     let length = match args.get(2) {
@@ -110,13 +153,21 @@ pub(super) fn substring_on_arrays(args: &[Vector]) -> Option<Data> {
 
 fn capitalized(word: &str) -> String {
     let (first, rest) = split_at(word, 1);
-    first.chars().map(upper).chain(rest.chars().map(lower)).collect()
+    first
+        .chars()
+        .map(upper)
+        .chain(rest.chars().map(lower))
+        .collect()
 }
 
 /// Case changes a character at a time, as in PostgreSQL: ß has no capital, and no sigma is final.
 pub(super) fn upper(character: char) -> char {
     let mut capitals = character.to_uppercase();
-    if capitals.len() == 1 { capitals.next().unwrap_or(character) } else { character }
+    if capitals.len() == 1 {
+        capitals.next().unwrap_or(character)
+    } else {
+        character
+    }
 }
 
 pub(super) fn lower(character: char) -> char {
@@ -139,9 +190,22 @@ fn joined(values: &[Value], gap: &str) -> String {
 
 fn split_part<'a>(text: &'a str, separator: &str, field: i64) -> Result<&'a str> {
     if field == 0 {
-        return Err(Error::execution("split_part counts fields from 1, or back from -1"));
+        return Err(Error::execution(
+            "split_part counts fields from 1, or back from -1",
+        ));
     }
-    let fields: Vec<&str> = if separator.is_empty() { vec![text] } else { text.split(separator).collect() };
-    let index = if field > 0 { field - 1 } else { fields.len() as i64 + field };
-    Ok(usize::try_from(index).ok().and_then(|index| fields.get(index)).unwrap_or(&""))
+    let fields: Vec<&str> = if separator.is_empty() {
+        vec![text]
+    } else {
+        text.split(separator).collect()
+    };
+    let index = if field > 0 {
+        field - 1
+    } else {
+        fields.len() as i64 + field
+    };
+    Ok(usize::try_from(index)
+        .ok()
+        .and_then(|index| fields.get(index))
+        .unwrap_or(&""))
 }

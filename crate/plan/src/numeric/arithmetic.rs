@@ -13,8 +13,14 @@ pub(super) const MOST_INEXACT_SCALE: i64 = 1000;
 
 /// The scale of an inexact result whose first digit is about `weight` places before the point.
 pub(super) fn inexact_scale(weight: i64, operands: &[&Numeric]) -> i64 {
-    let written = operands.iter().map(|operand| i64::from(operand.scale())).max().unwrap_or(0);
-    (SIGNIFICANT_DIGITS - weight).max(written).min(MOST_INEXACT_SCALE)
+    let written = operands
+        .iter()
+        .map(|operand| i64::from(operand.scale()))
+        .max()
+        .unwrap_or(0);
+    (SIGNIFICANT_DIGITS - weight)
+        .max(written)
+        .min(MOST_INEXACT_SCALE)
 }
 
 /// PostgreSQL stores digits in groups of four, counted from the point, and picks scales by the first group.
@@ -43,16 +49,26 @@ impl Numeric {
     }
 
     pub fn abs(&self) -> Numeric {
-        if self.is_negative() { self.negated() } else { self.clone() }
+        if self.is_negative() {
+            self.negated()
+        } else {
+            self.clone()
+        }
     }
 
     pub fn sign(&self) -> Numeric {
-        if self.is_nan() { NaN } else { Numeric::from(self.cmp(&Numeric::default()) as i64) }
+        if self.is_nan() {
+            NaN
+        } else {
+            Numeric::from(self.cmp(&Numeric::default()) as i64)
+        }
     }
 
     pub fn plus(&self, other: &Numeric) -> Numeric {
         match (self, other) {
-            (NaN, _) | (_, NaN) | (Infinity, NegativeInfinity) | (NegativeInfinity, Infinity) => NaN,
+            (NaN, _) | (_, NaN) | (Infinity, NegativeInfinity) | (NegativeInfinity, Infinity) => {
+                NaN
+            }
             _ => match self.aligned(other) {
                 Some((a, b, scale)) => Numeric::new(a + b, scale),
                 None if self.is_finite() => other.clone(),
@@ -68,10 +84,19 @@ impl Numeric {
     pub fn times(&self, other: &Numeric) -> Result<Numeric> {
         let (Finite { digits: a, .. }, Finite { digits: b, .. }) = (self, other) else {
             let is_undefined = self.is_nan() || other.is_nan() || self.is_zero() || other.is_zero();
-            return Ok(if is_undefined { NaN } else { self.infinity_with(other) });
+            return Ok(if is_undefined {
+                NaN
+            } else {
+                self.infinity_with(other)
+            });
         };
         let product = Numeric::new(a * b, self.scale() + other.scale());
-        if product.scale() > MOST_SCALE { product.rescaled(MOST_SCALE) } else { product }.in_range()
+        if product.scale() > MOST_SCALE {
+            product.rescaled(MOST_SCALE)
+        } else {
+            product
+        }
+        .in_range()
     }
 
     pub fn divided_by(&self, divisor: &Numeric) -> Result<Numeric> {
@@ -103,9 +128,15 @@ impl Numeric {
 
     /// The square root of a number that is not negative, rounded to `scale` places.
     pub fn sqrt_to(&self, scale: u16) -> Numeric {
-        let Finite { digits, scale: own } = self else { return self.clone() };
+        let Finite { digits, scale: own } = self else {
+            return self.clone();
+        };
         // One more digit, cut short, settles the rounding.
-        let square = shift(digits, 2 * (i64::from(scale) + 1) - i64::from(*own), Rounding::TowardZero);
+        let square = shift(
+            digits,
+            2 * (i64::from(scale) + 1) - i64::from(*own),
+            Rounding::TowardZero,
+        );
         Numeric::new(square.unsigned_abs().sqrt(), scale + 1).rescaled(scale)
     }
 
@@ -114,9 +145,11 @@ impl Numeric {
             return Err(division_by_zero());
         }
         match (self.aligned(divisor), self, divisor) {
-            (Some((a, b, _)), ..) => {
-                Numeric::new(divide(&shift(&a, scale, rounding), &b, rounding), scale as u16).in_range()
-            }
+            (Some((a, b, _)), ..) => Numeric::new(
+                divide(&shift(&a, scale, rounding), &b, rounding),
+                scale as u16,
+            )
+            .in_range(),
             (_, Finite { .. }, Infinity | NegativeInfinity) => Ok(Numeric::default()),
             (_, Infinity | NegativeInfinity, Finite { .. }) => Ok(self.infinity_with(divisor)),
             _ => Ok(NaN),
@@ -134,15 +167,25 @@ impl Numeric {
             Finite { digits, scale } if !digits.is_zero() => {
                 let place = (length(digits) - 1 - i64::from(*scale)).div_euclid(4);
                 let value = shift(digits, -4 * place - i64::from(*scale), Rounding::TowardZero);
-                FirstGroup { place, value: value.unsigned_abs().into() }
+                FirstGroup {
+                    place,
+                    value: value.unsigned_abs().into(),
+                }
             }
-            _ => FirstGroup { place: 0, value: IBig::ZERO },
+            _ => FirstGroup {
+                place: 0,
+                value: IBig::ZERO,
+            },
         }
     }
 
     /// The infinity that has the sign of the product of the two.
     fn infinity_with(&self, other: &Numeric) -> Numeric {
-        if self.is_negative() == other.is_negative() { Infinity } else { NegativeInfinity }
+        if self.is_negative() == other.is_negative() {
+            Infinity
+        } else {
+            NegativeInfinity
+        }
     }
 
     pub(super) fn in_range(self) -> Result<Numeric> {

@@ -66,7 +66,11 @@ fn shift(digits: &IBig, places: i64, rounding: Rounding) -> IBig {
     match places.cmp(&0) {
         Ordering::Equal => digits.clone(),
         Ordering::Greater => digits * power_of_ten(places as usize),
-        Ordering::Less => divide(digits, &power_of_ten(places.unsigned_abs() as usize), rounding),
+        Ordering::Less => divide(
+            digits,
+            &power_of_ten(places.unsigned_abs() as usize),
+            rounding,
+        ),
     }
 }
 
@@ -89,7 +93,10 @@ pub fn to_f64(digits: i64, scale: u16) -> f64 {
 
 impl Numeric {
     pub fn new(digits: impl Into<IBig>, scale: u16) -> Numeric {
-        Numeric::Finite { digits: digits.into(), scale }
+        Numeric::Finite {
+            digits: digits.into(),
+            scale,
+        }
     }
 
     /// From digits in two's complement, the most significant byte first.
@@ -102,7 +109,11 @@ impl Numeric {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let is_negative = text.starts_with('-');
         if unsigned.eq_ignore_ascii_case("infinity") || unsigned.eq_ignore_ascii_case("inf") {
-            return Some(if is_negative { Numeric::NegativeInfinity } else { Numeric::Infinity });
+            return Some(if is_negative {
+                Numeric::NegativeInfinity
+            } else {
+                Numeric::Infinity
+            });
         }
         if text.eq_ignore_ascii_case("nan") {
             return Some(Numeric::NaN);
@@ -115,17 +126,23 @@ impl Numeric {
         let written = whole.bytes().chain(fraction.bytes());
         let count = whole.len() + fraction.len();
         let places = fraction.len() as i64 - exponent;
-        let is_in_range = places <= MOST_SCALE.into() && whole.len() as i64 + exponent <= MOST_WHOLE_DIGITS;
+        let is_in_range =
+            places <= MOST_SCALE.into() && whole.len() as i64 + exponent <= MOST_WHOLE_DIGITS;
         if count == 0 || !written.clone().all(|digit| digit.is_ascii_digit()) || !is_in_range {
             return None;
         }
         let digits: IBig = if count <= 19 {
-            written.fold(0, |number, digit| number * 10 + u64::from(digit - b'0')).into()
+            written
+                .fold(0, |number, digit| number * 10 + u64::from(digit - b'0'))
+                .into()
         } else {
             [whole, fraction].concat().parse().ok()?
         };
         let digits = shift(&digits, (-places).max(0), Rounding::Nearest);
-        Some(Numeric::new(if is_negative { -digits } else { digits }, places.max(0) as u16))
+        Some(Numeric::new(
+            if is_negative { -digits } else { digits },
+            places.max(0) as u16,
+        ))
     }
 
     /// A float's first so many significant digits, without trailing zeros.
@@ -154,12 +171,20 @@ impl Numeric {
     }
 
     pub fn scale(&self) -> u16 {
-        if let Numeric::Finite { scale, .. } = self { *scale } else { 0 }
+        if let Numeric::Finite { scale, .. } = self {
+            *scale
+        } else {
+            0
+        }
     }
 
     /// How many digits there are, on both sides of the point, from the first that is not 0.
     pub fn precision(&self) -> usize {
-        if let Numeric::Finite { digits, .. } = self { length(digits) as usize } else { 0 }
+        if let Numeric::Finite { digits, .. } = self {
+            length(digits) as usize
+        } else {
+            0
+        }
     }
 
     /// The digits as an integer, if exactly `scale` of them follow the point and they fit.
@@ -185,7 +210,9 @@ impl Numeric {
 
     /// With `places` digits after the point. Fewer than none round to tens, hundreds and so on.
     pub fn rounded(&self, places: i64, rounding: Rounding) -> Numeric {
-        let Numeric::Finite { digits, scale } = self else { return self.clone() };
+        let Numeric::Finite { digits, scale } = self else {
+            return self.clone();
+        };
         let places = places.clamp(-MOST_WHOLE_DIGITS - 1, MOST_SCALE.into());
         let kept = shift(digits, places - i64::from(*scale), rounding);
         if places >= 0 || kept.is_zero() {
@@ -200,7 +227,9 @@ impl Numeric {
 
     /// The same number with the least scale that holds it.
     pub fn trimmed(&self) -> Numeric {
-        let Numeric::Finite { digits, scale } = self else { return self.clone() };
+        let Numeric::Finite { digits, scale } = self else {
+            return self.clone();
+        };
         let (mut digits, mut scale) = (digits.clone(), *scale);
         while scale > 0 && &digits % 10i8 == 0 {
             digits /= 10;
@@ -212,7 +241,9 @@ impl Numeric {
     /// The memory that long digits take, beside the value itself.
     pub fn heap_bytes(&self) -> usize {
         match self {
-            Numeric::Finite { digits, .. } => size_of_val(digits.as_sign_words().1).saturating_sub(16),
+            Numeric::Finite { digits, .. } => {
+                size_of_val(digits.as_sign_words().1).saturating_sub(16)
+            }
             _ => 0,
         }
     }
@@ -229,11 +260,17 @@ impl Numeric {
     /// The digits of two finite numbers at the larger of their scales, and that scale.
     fn aligned(&self, other: &Numeric) -> Option<(IBig, IBig, u16)> {
         let scale = self.scale().max(other.scale());
-        Some((self.digits_at(scale.into())?, other.digits_at(scale.into())?, scale))
+        Some((
+            self.digits_at(scale.into())?,
+            other.digits_at(scale.into())?,
+            scale,
+        ))
     }
 
     fn digits_at(&self, places: i64) -> Option<IBig> {
-        let Numeric::Finite { digits, scale } = self else { return None };
+        let Numeric::Finite { digits, scale } = self else {
+            return None;
+        };
         Some(shift(digits, places - i64::from(*scale), Rounding::Nearest))
     }
 }

@@ -25,7 +25,10 @@ struct FixedPoint {
 impl FixedPoint {
     fn new(places: i64) -> FixedPoint {
         let places = places.max(0) + SPARE_DIGITS;
-        FixedPoint { places, one: power_of_ten(places as usize) }
+        FixedPoint {
+            places,
+            one: power_of_ten(places as usize),
+        }
     }
 
     fn times(&self, a: &IBig, b: &IBig) -> IBig {
@@ -33,7 +36,10 @@ impl FixedPoint {
     }
 
     fn rounded(&self, number: &IBig, scale: i64) -> Numeric {
-        Numeric::new(shift(number, scale - self.places, Rounding::Nearest), scale as u16)
+        Numeric::new(
+            shift(number, scale - self.places, Rounding::Nearest),
+            scale as u16,
+        )
     }
 
     /// Halves the exponent until Taylor's series is short, then squares the sum as often.
@@ -79,7 +85,11 @@ impl FixedPoint {
 impl Numeric {
     pub fn exp(&self) -> Result<Numeric> {
         if !self.is_finite() {
-            return Ok(if self.is_negative() { Numeric::default() } else { self.clone() });
+            return Ok(if self.is_negative() {
+                Numeric::default()
+            } else {
+                self.clone()
+            });
         }
         let exponent = self.to_f64();
         let weight = (exponent * LOG10_E).clamp(-GREATEST_EXPONENT, GREATEST_EXPONENT) as i64;
@@ -91,7 +101,10 @@ impl Numeric {
             return Ok(Numeric::new(0, scale as u16));
         }
         let fixed = FixedPoint::new(scale + weight.max(0));
-        Ok(fixed.rounded(&fixed.exp(&self.digits_at(fixed.places).unwrap_or_default()), scale))
+        Ok(fixed.rounded(
+            &fixed.exp(&self.digits_at(fixed.places).unwrap_or_default()),
+            scale,
+        ))
     }
 
     pub fn ln(&self) -> Result<Numeric> {
@@ -123,26 +136,41 @@ impl Numeric {
         if divisor.is_zero() {
             return Err(Error::execution("division by zero"));
         }
-        Ok(fixed.rounded(&divide(&(fixed.ln(self) * &fixed.one), &divisor, Rounding::Nearest), scale))
+        Ok(fixed.rounded(
+            &divide(&(fixed.ln(self) * &fixed.one), &divisor, Rounding::Nearest),
+            scale,
+        ))
     }
 
     pub fn power(&self, exponent: &Numeric) -> Result<Numeric> {
         let one = Numeric::from(1);
         if self.is_nan() || exponent.is_nan() {
-            return Ok(if exponent.is_zero() || *self == one { one } else { NaN });
+            return Ok(if exponent.is_zero() || *self == one {
+                one
+            } else {
+                NaN
+            });
         }
         let is_whole = exponent.trimmed().scale() == 0;
         if (self.is_zero() && exponent.is_negative()) || (self.is_negative() && !is_whole) {
-            return Err(Error::execution(format!("{self} to the power of {exponent} is undefined")));
+            return Err(Error::execution(format!(
+                "{self} to the power of {exponent} is undefined"
+            )));
         }
-        let small_whole = exponent.to_i64().and_then(|whole| i32::try_from(whole).ok());
+        let small_whole = exponent
+            .to_i64()
+            .and_then(|whole| i32::try_from(whole).ok());
         let size = if !self.is_finite() || !exponent.is_finite() {
             self.abs().infinite_power(exponent)
         } else {
             self.abs().finite_power(exponent, small_whole)?
         };
         let is_odd = exponent.is_finite() && !exponent.remainder(&Numeric::from(2))?.is_zero();
-        Ok(if self.is_negative() && is_odd { size.negated() } else { size })
+        Ok(if self.is_negative() && is_odd {
+            size.negated()
+        } else {
+            size
+        })
     }
 
     /// The base is not negative, and it or the exponent is infinite.
@@ -162,9 +190,15 @@ impl Numeric {
         if self.is_zero() && small_whole.is_none() {
             return Ok(Numeric::new(0, inexact_scale(0, &[]) as u16));
         }
-        let weight = if self.is_zero() { 0.0 } else { exponent.to_f64() * self.ln_estimate() * LOG10_E };
+        let weight = if self.is_zero() {
+            0.0
+        } else {
+            exponent.to_f64() * self.ln_estimate() * LOG10_E
+        };
         if weight > MOST_POWER_DIGITS {
-            return Err(Error::unsupported(format_args!("a power of over {MOST_POWER_DIGITS} digits")));
+            return Err(Error::unsupported(format_args!(
+                "a power of over {MOST_POWER_DIGITS} digits"
+            )));
         }
         if weight + 1.0 < -MOST_INEXACT_SCALE as f64 {
             return Ok(Numeric::new(0, MOST_INEXACT_SCALE as u16));
@@ -173,19 +207,31 @@ impl Numeric {
         let scale = inexact_scale(weight, &[self, exponent]);
         // A short power is multiplied out, so that one that ends in a half rounds as it should.
         if let (Some(whole), Finite { digits, scale: own }) = (small_whole, self)
-            && f64::from(whole).abs() * length(digits).max(i64::from(*own)) as f64 <= MOST_POWER_DIGITS
+            && f64::from(whole).abs() * length(digits).max(i64::from(*own)) as f64
+                <= MOST_POWER_DIGITS
         {
             let count = whole.unsigned_abs() as usize;
             let (power, unit) = (digits.pow(count), power_of_ten(count * usize::from(*own)));
-            let (above, below) = if whole < 0 { (unit, power) } else { (power, unit) };
-            let digits = divide(&shift(&above, scale, Rounding::Nearest), &below, Rounding::Nearest);
+            let (above, below) = if whole < 0 {
+                (unit, power)
+            } else {
+                (power, unit)
+            };
+            let digits = divide(
+                &shift(&above, scale, Rounding::Nearest),
+                &below,
+                Rounding::Nearest,
+            );
             return Ok(Numeric::new(digits, scale as u16));
         }
         if self.is_zero() {
             return Ok(Numeric::new(0, scale as u16));
         }
         let fixed = FixedPoint::new(scale + weight.max(0) + exponent.weight().max(0));
-        let product = fixed.times(&fixed.ln(self), &exponent.digits_at(fixed.places).unwrap_or_default());
+        let product = fixed.times(
+            &fixed.ln(self),
+            &exponent.digits_at(fixed.places).unwrap_or_default(),
+        );
         Ok(fixed.rounded(&fixed.exp(&product), scale))
     }
 
@@ -201,7 +247,10 @@ impl Numeric {
         let places = (8 - self.ln_weight()).max(0);
         let fixed = FixedPoint::new(places);
         let ln = fixed.rounded(&fixed.ln(self), places);
-        let product = ln.times(exponent).unwrap_or_default().rounded(places, Rounding::Nearest);
+        let product = ln
+            .times(exponent)
+            .unwrap_or_default()
+            .rounded(places, Rounding::Nearest);
         (product.to_f64() * LOG10_E) as i64
     }
 
@@ -218,14 +267,20 @@ impl Numeric {
     }
 
     fn log10_estimate(&self) -> f64 {
-        let leading = self.digits_at(15 - self.weight()).and_then(|digits| i64::try_from(digits).ok());
+        let leading = self
+            .digits_at(15 - self.weight())
+            .and_then(|digits| i64::try_from(digits).ok());
         log10(super::to_f64(leading.unwrap_or(1), 15)) + self.weight() as f64
     }
 
     /// Right to a few digits, even near 1.
     fn ln_estimate(&self) -> f64 {
         let excess = self.minus(&Numeric::from(1)).to_f64();
-        if excess.abs() < 0.5 { libm::log1p(excess) } else { self.log10_estimate() / LOG10_E }
+        if excess.abs() < 0.5 {
+            libm::log1p(excess)
+        } else {
+            self.log10_estimate() / LOG10_E
+        }
     }
 
     /// About the power of ten of the logarithm's first digit.

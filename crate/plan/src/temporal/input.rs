@@ -17,8 +17,15 @@ pub(crate) const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-pub(crate) const WEEKDAYS: [&str; 7] =
-    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+pub(crate) const WEEKDAYS: [&str; 7] = [
+    "Monday",
+    "Tuesday",
+    "Wednesday",
+    "Thursday",
+    "Friday",
+    "Saturday",
+    "Sunday",
+];
 
 /// The parts of a date or a time that a text gives.
 #[derive(Debug, Default)]
@@ -44,7 +51,10 @@ impl Written {
         let mut fields = Fields::default();
         for word in text.split(is_gap).filter(|word| !word.is_empty()) {
             // ISO 8601 puts a T between the date and the time.
-            let is_t = |at: &usize| at.checked_sub(1).is_some_and(|at| word.as_bytes()[at].is_ascii_digit());
+            let is_t = |at: &usize| {
+                at.checked_sub(1)
+                    .is_some_and(|at| word.as_bytes()[at].is_ascii_digit())
+            };
             let is_read = match word.find(['T', 't']).filter(is_t) {
                 Some(at) => fields.add(&word[..at])? && fields.add(&word[at + 1..])?,
                 None => fields.add(word)?,
@@ -62,18 +72,27 @@ impl<'a> Fields<'a> {
     fn add(&mut self, word: &'a str) -> Result<bool> {
         if word.starts_with(['+', '-']) {
             let offset = numeric_offset(word);
-            return Ok(offset.is_some() && std::mem::replace(&mut self.written.offset, offset).is_none());
+            return Ok(
+                offset.is_some() && std::mem::replace(&mut self.written.offset, offset).is_none()
+            );
         }
         if word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(':') {
-            let end = word.find(|c: char| !matches!(c, '0'..='9' | ':' | '.')).unwrap_or(word.len());
+            let end = word
+                .find(|c: char| !matches!(c, '0'..='9' | ':' | '.'))
+                .unwrap_or(word.len());
             let time = clock(&word[..end]).filter(|&time| time <= DAY);
             let is_first = std::mem::replace(&mut self.written.time, time).is_none();
-            return Ok(time.is_some() && is_first && (end == word.len() || self.add(&word[end..])?));
+            return Ok(time.is_some()
+                && is_first
+                && (end == word.len() || self.add(&word[end..])?));
         }
         if !word.contains(|c: char| c.is_ascii_digit()) {
             return self.add_name(word);
         }
-        let separator = word.chars().find(|c| matches!(c, '-' | '/' | '.')).unwrap_or('-');
+        let separator = word
+            .chars()
+            .find(|c| matches!(c, '-' | '/' | '.'))
+            .unwrap_or('-');
         for part in word.split(separator) {
             if is_digits(part) {
                 self.numbers.push(part);
@@ -86,7 +105,9 @@ impl<'a> Fields<'a> {
 
     fn add_month(&mut self, name: &str) -> bool {
         let month = position_of(name, &MONTHS).map(|index| index as u32 + 1);
-        month.is_some() && self.month.is_none() && std::mem::replace(&mut self.month, month).is_none()
+        month.is_some()
+            && self.month.is_none()
+            && std::mem::replace(&mut self.month, month).is_none()
     }
 
     fn add_name(&mut self, name: &str) -> Result<bool> {
@@ -100,7 +121,9 @@ impl<'a> Fields<'a> {
             }
             ("am" | "pm", _) => return Ok(false),
             ("now" | "today" | "tomorrow" | "yesterday" | "allballs", _) => {
-                return Err(Error::unsupported(format_args!("'{name}' as a date or time")));
+                return Err(Error::unsupported(format_args!(
+                    "'{name}' as a date or time"
+                )));
             }
             _ if self.add_month(name) || position_of(name, &WEEKDAYS).is_some() => {}
             _ if self.numbers.is_empty() && self.written.time.is_none() => return Ok(false),
@@ -113,12 +136,18 @@ impl<'a> Fields<'a> {
         let is_year = |number: &str| number.len() > 2;
         let (year, month, day) = match (self.numbers.as_slice(), self.month) {
             ([], None) => return Ok(Some(self.written)),
-            (&[digits], None) if digits.len() == 8 => (&digits[..4], digits[4..6].parse().ok(), &digits[6..]),
-            (&[year, month, day], None) if is_year(year) && day.len() <= 2 => (year, month.parse().ok(), day),
+            (&[digits], None) if digits.len() == 8 => {
+                (&digits[..4], digits[4..6].parse().ok(), &digits[6..])
+            }
+            (&[year, month, day], None) if is_year(year) && day.len() <= 2 => {
+                (year, month.parse().ok(), day)
+            }
             (&[year, day], month @ Some(_)) if is_year(year) => (year, month, day),
             (&[day, year], month @ Some(_)) if is_year(year) => (year, month, day),
             ([_, _, _], None) | ([_, _], Some(_)) => {
-                let error = Error::unsupported("a date whose day, month and year could be in another order");
+                let error = Error::unsupported(
+                    "a date whose day, month and year could be in another order",
+                );
                 return Err(error.with_hint("write it as 2024-01-31"));
             }
             // Fields run together, or a year with its day's number.
@@ -128,7 +157,8 @@ impl<'a> Fields<'a> {
             }
             _ => return Ok(None),
         };
-        let (Ok(year @ 1..), Some(month), Ok(day)) = (year.parse::<i32>(), month, day.parse()) else {
+        let (Ok(year @ 1..), Some(month), Ok(day)) = (year.parse::<i32>(), month, day.parse())
+        else {
             return Ok(None);
         };
         if year > LAST_YEAR && !self.is_bc {
@@ -141,7 +171,9 @@ impl<'a> Fields<'a> {
 
 /// A month or a day by its name, or the first three letters of that.
 fn position_of(word: &str, names: &[&str]) -> Option<usize> {
-    names.iter().position(|name| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word))
+    names
+        .iter()
+        .position(|name| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word))
 }
 
 /// Punctuation that means nothing in a date only parts its words.
@@ -159,12 +191,15 @@ pub(super) fn clock(text: &str) -> Option<i64> {
         Some((whole, fraction)) => (whole, Some(fraction)),
         None => (text, None),
     };
-    let mut fields = whole.split(':').map(|field| field.parse::<u32>().ok().filter(|_| is_digits(field)));
-    let (hours, minutes, seconds) = match (fields.next()??, fields.next()??, fields.next(), fraction) {
-        (hours, minutes, Some(seconds), _) => (hours, minutes, seconds?),
-        (minutes, seconds, None, Some(_)) => (0, minutes, seconds),
-        (hours, minutes, None, None) => (hours, minutes, 0),
-    };
+    let mut fields = whole
+        .split(':')
+        .map(|field| field.parse::<u32>().ok().filter(|_| is_digits(field)));
+    let (hours, minutes, seconds) =
+        match (fields.next()??, fields.next()??, fields.next(), fraction) {
+            (hours, minutes, Some(seconds), _) => (hours, minutes, seconds?),
+            (minutes, seconds, None, Some(_)) => (0, minutes, seconds),
+            (hours, minutes, None, None) => (hours, minutes, 0),
+        };
     let micros = match fraction {
         Some(digits) if is_digits(digits) => {
             (text[whole.len()..].parse::<f64>().ok()? * SECOND as f64).round_ties_even() as i64
@@ -186,7 +221,9 @@ fn numeric_offset(text: &str) -> Option<i64> {
     let micros = match size.len() {
         _ if size.contains(':') && !size.contains('.') => clock(size)?,
         1 | 2 if is_digits(size) => size.parse::<i64>().ok()? * HOUR,
-        3 | 4 if is_digits(size) => clock(&[&size[..size.len() - 2], &size[size.len() - 2..]].join(":"))?,
+        3 | 4 if is_digits(size) => {
+            clock(&[&size[..size.len() - 2], &size[size.len() - 2..]].join(":"))?
+        }
         _ => return None,
     };
     if micros >= 16 * HOUR {

@@ -17,7 +17,11 @@ pub struct Interval {
 
 impl Interval {
     pub fn of_micros(micros: i64) -> Interval {
-        Interval { months: 0, days: 0, micros }
+        Interval {
+            months: 0,
+            days: 0,
+            micros,
+        }
     }
 
     /// One of the unit with this lower-case name.
@@ -38,12 +42,17 @@ impl Interval {
             "microsecond" | "microseconds" | "usec" | "usecs" | "us" => (0, 0, 1),
             _ => return None,
         };
-        Some(Interval { months, days, micros })
+        Some(Interval {
+            months,
+            days,
+            micros,
+        })
     }
 
     /// The length by which intervals are compared, in microseconds. A month counts as 30 days.
     pub fn length(self) -> i128 {
-        (i128::from(self.months) * 30 + i128::from(self.days)) * i128::from(DAY) + i128::from(self.micros)
+        (i128::from(self.months) * 30 + i128::from(self.days)) * i128::from(DAY)
+            + i128::from(self.micros)
     }
 
     pub fn checked_add(self, other: Interval) -> Option<Interval> {
@@ -94,8 +103,9 @@ impl Interval {
             } else {
                 (date.checked_sub_months(months), i64::MIN)
             };
-            let in_month =
-                date.map_or(beyond, |date| i64::from(days_of(date)) * DAY + timestamp.rem_euclid(DAY));
+            let in_month = date.map_or(beyond, |date| {
+                i64::from(days_of(date)) * DAY + timestamp.rem_euclid(DAY)
+            });
             moved = checked(in_month.into())?;
         }
         moved = checked(i128::from(moved) + i128::from(self.days) * i128::from(DAY))?;
@@ -104,7 +114,11 @@ impl Interval {
 
     /// The days and time from one finite timestamp to another.
     pub fn between(from: i64, to: i64) -> Interval {
-        Interval { months: 0, days: ((to - from) / DAY) as i32, micros: (to - from) % DAY }
+        Interval {
+            months: 0,
+            days: ((to - from) / DAY) as i32,
+            micros: (to - from) % DAY,
+        }
     }
 
     /// Like `between`, but subtracted field by field. A borrowed month is as long as the earlier date's.
@@ -112,13 +126,20 @@ impl Interval {
         if to < from {
             return Interval::age(to, from)?.checked_neg();
         }
-        let (first, last) = (calendar(from.div_euclid(DAY))?, calendar(to.div_euclid(DAY))?);
+        let (first, last) = (
+            calendar(from.div_euclid(DAY))?,
+            calendar(to.div_euclid(DAY))?,
+        );
         let micros = to.rem_euclid(DAY) - from.rem_euclid(DAY);
         let days = last.day() as i32 - first.day() as i32 - i32::from(micros < 0);
         let months = (last.year() - first.year()) * 12 + last.month() as i32 - first.month() as i32;
         Some(Interval {
             months: months - i32::from(days < 0),
-            days: if days < 0 { days + i32::from(first.num_days_in_month()) } else { days },
+            days: if days < 0 {
+                days + i32::from(first.num_days_in_month())
+            } else {
+                days
+            },
             micros: micros.rem_euclid(DAY),
         })
     }
@@ -126,16 +147,27 @@ impl Interval {
 
 /// The whole part of a number, if it fits.
 fn whole<T: TryFrom<i128>>(number: f64) -> Option<T> {
-    if number.is_finite() { T::try_from(number as i128).ok() } else { None }
+    if number.is_finite() {
+        T::try_from(number as i128).ok()
+    } else {
+        None
+    }
 }
 
 impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // After a negative part, a positive one spells out its sign.
         let (mut gap, mut plus) = ("", "");
-        for (amount, unit) in [(self.months / 12, "year"), (self.months % 12, "mon"), (self.days, "day")] {
+        for (amount, unit) in [
+            (self.months / 12, "year"),
+            (self.months % 12, "mon"),
+            (self.days, "day"),
+        ] {
             if amount != 0 {
-                let (sign, plural) = (if amount < 0 { "" } else { plus }, if amount == 1 { "" } else { "s" });
+                let (sign, plural) = (
+                    if amount < 0 { "" } else { plus },
+                    if amount == 1 { "" } else { "s" },
+                );
                 write!(f, "{gap}{sign}{amount} {unit}{plural}")?;
                 (gap, plus) = (" ", if amount < 0 { "+" } else { "" });
             }

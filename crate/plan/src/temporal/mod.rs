@@ -30,7 +30,11 @@ const EPOCH: i32 = 719_163;
 
 /// `None` for an infinite date. The year before 1 is 0.
 pub fn calendar(days: i64) -> Option<NaiveDate> {
-    if DATES.contains(&days) { NaiveDate::from_num_days_from_ce_opt(days as i32 + EPOCH) } else { None }
+    if DATES.contains(&days) {
+        NaiveDate::from_num_days_from_ce_opt(days as i32 + EPOCH)
+    } else {
+        None
+    }
 }
 
 pub fn days_of(date: NaiveDate) -> i32 {
@@ -38,7 +42,9 @@ pub fn days_of(date: NaiveDate) -> i32 {
 }
 
 pub fn make_date(year: i32, month: u32, day: u32) -> Option<i32> {
-    NaiveDate::from_ymd_opt(year, month, day).map(days_of).filter(|&days| DATES.contains(&days.into()))
+    NaiveDate::from_ymd_opt(year, month, day)
+        .map(days_of)
+        .filter(|&days| DATES.contains(&days.into()))
 }
 
 /// The year as people count it, in which 1 BC is −1.
@@ -88,7 +94,11 @@ pub fn round_time(micros: i64, digits: u8) -> i64 {
 /// Halves go away from the start of 2000, from which PostgreSQL counts.
 pub fn round_timestamp(timestamp: i64, digits: u8) -> i64 {
     const ORIGIN: i64 = 10_957 * DAY;
-    if is_infinite(timestamp) { timestamp } else { ORIGIN + round_time(timestamp - ORIGIN, digits) }
+    if is_infinite(timestamp) {
+        timestamp
+    } else {
+        ORIGIN + round_time(timestamp - ORIGIN, digits)
+    }
 }
 
 /// What is written of a timestamp after its date.
@@ -99,11 +109,25 @@ pub(crate) enum Detail {
     Zone,
 }
 
-pub(crate) fn write_timestamp(f: &mut fmt::Formatter<'_>, timestamp: i64, detail: Detail) -> fmt::Result {
+pub(crate) fn write_timestamp(
+    f: &mut fmt::Formatter<'_>,
+    timestamp: i64,
+    detail: Detail,
+) -> fmt::Result {
     let Some(date) = calendar(timestamp.div_euclid(DAY)) else {
-        return f.write_str(if timestamp < 0 { "-infinity" } else { "infinity" });
+        return f.write_str(if timestamp < 0 {
+            "-infinity"
+        } else {
+            "infinity"
+        });
     };
-    write!(f, "{:04}-{:02}-{:02}", common_year(date.year()).abs(), date.month(), date.day())?;
+    write!(
+        f,
+        "{:04}-{:02}-{:02}",
+        common_year(date.year()).abs(),
+        date.month(),
+        date.day()
+    )?;
     if detail != Detail::Date {
         f.write_str(" ")?;
         write_clock(f, timestamp.rem_euclid(DAY).unsigned_abs())?;
@@ -119,6 +143,16 @@ pub(crate) fn write_timestamp(f: &mut fmt::Formatter<'_>, timestamp: i64, detail
 
 pub(crate) fn write_clock(f: &mut fmt::Formatter<'_>, micros: u64) -> fmt::Result {
     let (seconds, fraction) = (micros / 1_000_000, micros % 1_000_000);
-    write!(f, "{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)?;
-    if fraction > 0 { f.write_str(format!(".{fraction:06}").trim_end_matches('0')) } else { Ok(()) }
+    write!(
+        f,
+        "{:02}:{:02}:{:02}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60
+    )?;
+    if fraction > 0 {
+        f.write_str(format!(".{fraction:06}").trim_end_matches('0'))
+    } else {
+        Ok(())
+    }
 }

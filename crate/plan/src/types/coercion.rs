@@ -25,7 +25,9 @@ impl DataType {
     /// Whether PostgreSQL makes this cast without being asked, limits and scales aside.
     pub fn casts_implicitly_to(self, to: DataType) -> bool {
         match (self.rank(), to.rank()) {
-            (Some((line, rank)), Some((other_line, other_rank))) => line == other_line && rank <= other_rank,
+            (Some((line, rank)), Some((other_line, other_rank))) => {
+                line == other_line && rank <= other_rank
+            }
             _ => self == Null || self == to,
         }
     }
@@ -59,11 +61,17 @@ impl DataType {
             (Text | Varchar(_) | Char(_), Text | Varchar(None)) => true,
             (SmallInt | Integer | BigInt | Decimal { .. }, Numeric) => true,
             (SmallInt | Integer | Real, Double) | (SmallInt, Real) => true,
-            (Date | Timestamp(_) | TimestampTz(_), DataType::TIMESTAMP | DataType::TIMESTAMP_TZ) => true,
+            (
+                Date | Timestamp(_) | TimestampTz(_),
+                DataType::TIMESTAMP | DataType::TIMESTAMP_TZ,
+            ) => true,
             (_, SmallInt | Integer | BigInt) => self.is_integer() && self.casts_implicitly_to(to),
             (_, Decimal { precision, scale }) => {
-                let has_room = self.whole_digits().is_some_and(|whole| Some(whole) <= to.whole_digits());
-                self.fixed_scale().is_some_and(|own| own <= scale) && (precision.is_none() || has_room)
+                let has_room = self
+                    .whole_digits()
+                    .is_some_and(|whole| Some(whole) <= to.whole_digits());
+                self.fixed_scale().is_some_and(|own| own <= scale)
+                    && (precision.is_none() || has_room)
             }
             _ => false,
         }
@@ -86,7 +94,11 @@ impl DataType {
         };
         // Each value keeps its own scale.
         let is_one_scale = first.fixed_scale() == second.fixed_scale();
-        Some(if is_one_scale { wider.unlimited() } else { wider.base() })
+        Some(if is_one_scale {
+            wider.unlimited()
+        } else {
+            wider.base()
+        })
     }
 
     /// The type as which the two are compared.

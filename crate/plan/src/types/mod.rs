@@ -61,12 +61,22 @@ impl DataType {
 
     /// A declared decimal with room for `whole` digits before the point.
     pub fn decimal(whole: u16, scale: u16) -> DataType {
-        DataType::Decimal { precision: Some(whole.saturating_add(scale).max(1)), scale }
+        DataType::Decimal {
+            precision: Some(whole.saturating_add(scale).max(1)),
+            scale,
+        }
     }
 
     /// A computed decimal.
     pub fn scaled(scale: u16) -> DataType {
-        if scale > MAX_PRECISION { DataType::Numeric } else { DataType::Decimal { precision: None, scale } }
+        if scale > MAX_PRECISION {
+            DataType::Numeric
+        } else {
+            DataType::Decimal {
+                precision: None,
+                scale,
+            }
+        }
     }
 
     /// The type without its limit of length or precision.
@@ -84,11 +94,18 @@ impl DataType {
 
     /// The type as PostgreSQL's operators know it: with neither a limit nor a scale.
     pub fn base(self) -> DataType {
-        if self.is_decimal() { DataType::Numeric } else { self.unlimited() }
+        if self.is_decimal() {
+            DataType::Numeric
+        } else {
+            self.unlimited()
+        }
     }
 
     pub fn is_integer(self) -> bool {
-        matches!(self, DataType::SmallInt | DataType::Integer | DataType::BigInt)
+        matches!(
+            self,
+            DataType::SmallInt | DataType::Integer | DataType::BigInt
+        )
     }
 
     pub fn is_decimal(self) -> bool {
@@ -104,12 +121,18 @@ impl DataType {
     }
 
     pub fn is_text(self) -> bool {
-        matches!(self, DataType::Text | DataType::Varchar(_) | DataType::Char(_))
+        matches!(
+            self,
+            DataType::Text | DataType::Varchar(_) | DataType::Char(_)
+        )
     }
 
     /// A date or a timestamp.
     pub fn is_temporal(self) -> bool {
-        matches!(self, DataType::Date | DataType::Timestamp(_) | DataType::TimestampTz(_))
+        matches!(
+            self,
+            DataType::Date | DataType::Timestamp(_) | DataType::TimestampTz(_)
+        )
     }
 
     pub fn is_opaque(self) -> bool {
@@ -151,7 +174,10 @@ impl DataType {
         Some(match self {
             DataType::SmallInt => i16::MIN.into()..=i16::MAX.into(),
             DataType::Integer => i32::MIN.into()..=i32::MAX.into(),
-            DataType::Decimal { precision: Some(precision @ ..=18), .. } => {
+            DataType::Decimal {
+                precision: Some(precision @ ..=18),
+                ..
+            } => {
                 let greatest = 10i64.pow(precision.into()) - 1;
                 -greatest..=greatest
             }
@@ -171,7 +197,10 @@ impl fmt::Display for DataType {
             SmallInt => "SMALLINT",
             Integer => "INTEGER",
             BigInt => "BIGINT",
-            Decimal { precision: Some(precision), scale } => {
+            Decimal {
+                precision: Some(precision),
+                scale,
+            } => {
                 return write!(f, "DECIMAL({precision},{scale})");
             }
             Decimal { .. } | Numeric => "NUMERIC",

@@ -17,7 +17,13 @@ pub struct Enum {
 impl DataType {
     pub fn enumerated(name: &str, labels: Vec<String>) -> DataType {
         static KNOWN: Mutex<BTreeSet<&Enum>> = Mutex::new(BTreeSet::new());
-        DataType::Enum(intern(&KNOWN, Enum { name: name.into(), labels }))
+        DataType::Enum(intern(
+            &KNOWN,
+            Enum {
+                name: name.into(),
+                labels,
+            },
+        ))
     }
 
     pub fn opaque(name: &str) -> DataType {

@@ -32,14 +32,20 @@ impl Value {
 
     /// A number as a value of a decimal type: rounded to its scale, and within its precision.
     pub fn decimal(number: &Numeric, ty: DataType) -> Option<Value> {
-        let DataType::Decimal { precision, scale } = ty else { return Some(Value::Decimal(number.clone())) };
+        let DataType::Decimal { precision, scale } = ty else {
+            return Some(Value::Decimal(number.clone()));
+        };
         let number = number.rescaled(scale);
         let fits = match precision {
             Some(precision) if number.is_finite() => number.precision() <= precision.into(),
             Some(_) => number.is_nan(),
             None => true,
         };
-        if fits { Some(Value::Decimal(number)) } else { None }
+        if fits {
+            Some(Value::Decimal(number))
+        } else {
+            None
+        }
     }
 }
 
@@ -59,7 +65,9 @@ fn read(text: &str, ty: DataType) -> Result<Option<Value>> {
         Boolean => boolean(trimmed).map(Value::Boolean),
         SmallInt | Integer | BigInt => {
             let range = ty.stored_range().unwrap_or(0..=0);
-            integer(trimmed).filter(|number| range.contains(number)).map(Value::Int)
+            integer(trimmed)
+                .filter(|number| range.contains(number))
+                .map(Value::Int)
         }
         Decimal { .. } | Numeric => numeric(trimmed).and_then(|number| Value::decimal(&number, ty)),
         Real | Double if trimmed.contains("0x") || trimmed.contains("0X") => {
@@ -85,16 +93,30 @@ fn read(text: &str, ty: DataType) -> Result<Option<Value>> {
 
 /// Only spaces may be cut off.
 fn within(text: &str, length: u32) -> Option<&str> {
-    let end = text.char_indices().nth(length as usize).map_or(text.len(), |(at, _)| at);
-    if text[end..].bytes().all(|byte| byte == b' ') { Some(&text[..end]) } else { None }
+    let end = text
+        .char_indices()
+        .nth(length as usize)
+        .map_or(text.len(), |(at, _)| at);
+    if text[end..].bytes().all(|byte| byte == b' ') {
+        Some(&text[..end])
+    } else {
+        None
+    }
 }
 
 /// Any start of a word will do, if it can be no other.
 fn boolean(text: &str) -> Option<bool> {
-    let starts = |word: &str| word.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text));
+    let starts = |word: &str| {
+        word.get(..text.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(text))
+    };
     let is_true = ["true", "yes", "on", "1"].into_iter().any(starts);
     let is_false = ["false", "no", "off", "0"].into_iter().any(starts);
-    if is_true == is_false { None } else { Some(is_true) }
+    if is_true == is_false {
+        None
+    } else {
+        Some(is_true)
+    }
 }
 
 fn integer(text: &str) -> Option<i64> {
@@ -102,7 +124,9 @@ fn integer(text: &str) -> Option<i64> {
         return Some(plain);
     }
     let text = without_underscores(text)?;
-    text.parse().ok().or_else(|| prefixed(&text)?.try_into().ok())
+    text.parse()
+        .ok()
+        .or_else(|| prefixed(&text)?.try_into().ok())
 }
 
 fn numeric(text: &str) -> Option<Numeric> {
@@ -112,7 +136,10 @@ fn numeric(text: &str) -> Option<Numeric> {
 
 /// `0x1F`, `0o17` or `0b11`, with a sign or without.
 fn prefixed(text: &str) -> Option<IBig> {
-    let (prefix, digits) = text.strip_prefix(['+', '-']).unwrap_or(text).split_at_checked(2)?;
+    let (prefix, digits) = text
+        .strip_prefix(['+', '-'])
+        .unwrap_or(text)
+        .split_at_checked(2)?;
     let radix = match prefix {
         "0x" | "0X" => 16,
         "0o" | "0O" => 8,
@@ -135,9 +162,14 @@ fn without_underscores(text: &str) -> Option<Cow<'_, str>> {
     let is_digit = |c: char| c.is_digit(radix);
     let ends_prefix = |c: char| matches!(c.to_ascii_lowercase(), 'x' | 'o' | 'b');
     let is_between_digits = |(at, _): (usize, &str)| {
-        text[..at].ends_with(|c| is_digit(c) || ends_prefix(c)) && text[at + 1..].starts_with(is_digit)
+        text[..at].ends_with(|c| is_digit(c) || ends_prefix(c))
+            && text[at + 1..].starts_with(is_digit)
     };
-    if text.match_indices('_').all(is_between_digits) { Some(text.replace('_', "").into()) } else { None }
+    if text.match_indices('_').all(is_between_digits) {
+        Some(text.replace('_', "").into())
+    } else {
+        None
+    }
 }
 
 /// A number that is too large or too small for the type is none of its values.
@@ -145,33 +177,54 @@ fn float<F: FromStr + Copy + Into<f64>>(text: &str) -> Option<F> {
     let number: F = text.parse().ok()?;
     let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
     let is_lost = number.into().is_infinite() || number.into() == 0.0;
-    if is_lost && mantissa.contains(|c: char| ('1'..='9').contains(&c)) { None } else { Some(number) }
+    if is_lost && mantissa.contains(|c: char| ('1'..='9').contains(&c)) {
+        None
+    } else {
+        Some(number)
+    }
 }
 
 /// `$1,234.50`, with a sign before or after it, or in parentheses if it is negative.
 fn money(text: &str) -> Option<i64> {
-    let amount =
-        text.trim_start_matches(['$', ' ', '+', '-', '(']).trim_end_matches(['$', ' ', '+', '-', ')']);
-    if !amount.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.')) {
+    let amount = text
+        .trim_start_matches(['$', ' ', '+', '-', '('])
+        .trim_end_matches(['$', ' ', '+', '-', ')']);
+    if !amount
+        .bytes()
+        .all(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.'))
+    {
         return None;
     }
     let sign = if text.contains(['-', '(']) { "-" } else { "" };
-    Numeric::parse(&format!("{sign}0{}", amount.replace(',', "")))?.rescaled(2).stored(2)
+    Numeric::parse(&format!("{sign}0{}", amount.replace(',', "")))?
+        .rescaled(2)
+        .stored(2)
 }
 
 /// Only a type with a zone heeds the one that is written.
 fn moment(text: &str, ty: DataType) -> Result<Option<Value>> {
     let is = |word: &str| text.eq_ignore_ascii_case(word);
     let written = if is("infinity") || is("+infinity") {
-        Written { date: Some(i32::MAX), ..Written::default() }
+        Written {
+            date: Some(i32::MAX),
+            ..Written::default()
+        }
     } else if is("-infinity") {
-        Written { date: Some(i32::MIN), ..Written::default() }
+        Written {
+            date: Some(i32::MIN),
+            ..Written::default()
+        }
     } else if is("epoch") {
-        Written { date: Some(0), ..Written::default() }
+        Written {
+            date: Some(0),
+            ..Written::default()
+        }
     } else {
         Written::read(text)?.unwrap_or_default()
     };
-    let Some(date) = written.date else { return Ok(None) };
+    let Some(date) = written.date else {
+        return Ok(None);
+    };
     let (digits, offset) = match ty {
         DataType::Timestamp(digits) => (digits, 0),
         DataType::TimestampTz(digits) => (digits, written.offset.unwrap_or(0)),
@@ -179,11 +232,17 @@ fn moment(text: &str, ty: DataType) -> Result<Option<Value>> {
     };
     let timestamp =
         Interval::of_micros(written.time.unwrap_or(0) - offset).after(temporal::midnight(date))?;
-    Ok(Some(Value::from_stored(temporal::round_timestamp(timestamp, digits), ty)))
+    Ok(Some(Value::from_stored(
+        temporal::round_timestamp(timestamp, digits),
+        ty,
+    )))
 }
 
 fn interval(text: &str) -> Result<Option<Interval>> {
-    if text.trim_start_matches(['+', '-']).eq_ignore_ascii_case("infinity") {
+    if text
+        .trim_start_matches(['+', '-'])
+        .eq_ignore_ascii_case("infinity")
+    {
         return Err(Error::unsupported("an infinite interval"));
     }
     Ok(Interval::parse(text))
@@ -191,10 +250,14 @@ fn interval(text: &str) -> Result<Option<Interval>> {
 
 /// 32 hexadecimal digits, perhaps in braces, with a hyphen after any group of four.
 fn uuid(text: &str) -> Option<String> {
-    let inside = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
+    let inside = text
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'))
+        .unwrap_or(text);
     let is_group = |group: &str| !group.is_empty() && group.len().is_multiple_of(4);
     let digits = inside.replace('-', "");
-    let is_hexadecimal = digits.len() == 32 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_hexadecimal =
+        digits.len() == 32 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     if !is_hexadecimal || !inside.split('-').all(is_group) {
         return None;
     }
@@ -203,7 +266,14 @@ fn uuid(text: &str) -> Option<String> {
 
 pub(crate) fn uuid_text(bits: u128) -> String {
     let digits = format!("{bits:032x}");
-    [&digits[..8], &digits[8..12], &digits[12..16], &digits[16..20], &digits[20..]].join("-")
+    [
+        &digits[..8],
+        &digits[8..12],
+        &digits[12..16],
+        &digits[16..20],
+        &digits[20..],
+    ]
+    .join("-")
 }
 
 /// `\x` and pairs of hexadecimal digits; or text, in which `\\` is a backslash and `\101` an octal byte.
@@ -213,7 +283,9 @@ fn bytes(text: &str) -> Option<Vec<u8>> {
         u8::try_from(digits.iter().try_fold(0, add)?).ok()
     };
     if let Some(digits) = text.strip_prefix("\\x") {
-        let pairs = digits.split_ascii_whitespace().flat_map(|run| run.as_bytes().chunks(2));
+        let pairs = digits
+            .split_ascii_whitespace()
+            .flat_map(|run| run.as_bytes().chunks(2));
         return pairs.map(|pair| number(pair.get(..2)?, 16)).collect();
     }
     let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());

@@ -118,7 +118,9 @@ impl Value {
             Value::Double(n) => n,
             Value::Money(cents) => cents as f64 / 100.0,
             Value::Date(days) => in_days(temporal::midnight(days)),
-            Value::Time(micros) | Value::Timestamp(micros) | Value::TimestampTz(micros) => in_days(micros),
+            Value::Time(micros) | Value::Timestamp(micros) | Value::TimestampTz(micros) => {
+                in_days(micros)
+            }
             Value::Interval(interval) => interval.length() as f64 / DAY as f64,
             Value::Enum(_, position) => position.into(),
         })
@@ -126,7 +128,11 @@ impl Value {
 
     /// Text, with any padding.
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::Text(text) | Value::Char(text) = self { Some(text) } else { None }
+        if let Value::Text(text) | Value::Char(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// An integer or a decimal.
@@ -204,10 +210,17 @@ impl Ord for Value {
             (Text(a), Text(b)) => a.cmp(b),
             (Interval(a), Interval(b)) => a.length().cmp(&b.length()),
             _ if self.family() != other.family() => self.family().cmp(&other.family()),
-            (Int(_) | Decimal(_), Int(_) | Decimal(_)) => self.as_numeric().cmp(&other.as_numeric()),
+            (Int(_) | Decimal(_), Int(_) | Decimal(_)) => {
+                self.as_numeric().cmp(&other.as_numeric())
+            }
             (Text(_) | Char(_), _) => self.unpadded().cmp(&other.unpadded()),
-            (Date(_) | Timestamp(_) | TimestampTz(_), _) => self.as_timestamp().cmp(&other.as_timestamp()),
-            _ => self.as_f64().map(double_key).cmp(&other.as_f64().map(double_key)),
+            (Date(_) | Timestamp(_) | TimestampTz(_), _) => {
+                self.as_timestamp().cmp(&other.as_timestamp())
+            }
+            _ => self
+                .as_f64()
+                .map(double_key)
+                .cmp(&other.as_f64().map(double_key)),
         }
     }
 }
@@ -231,7 +244,11 @@ impl Hash for Value {
         match self.unpadded() {
             Some(text) => text.hash(state),
             // Whole numbers differ only in a double's upper half, which multiplicative hashes mix poorly.
-            None => self.as_f64().map(double_key).map(|key| key ^ (key >> 32)).hash(state),
+            None => self
+                .as_f64()
+                .map(double_key)
+                .map(|key| key ^ (key >> 32))
+                .hash(state),
         }
     }
 }

@@ -35,7 +35,9 @@ impl fmt::Display for Value {
             Value::Double(n) => write_float(f, n, [n.next_down(), n.next_up()], f64::DIGITS),
             Value::Money(cents) => write_money(f, cents),
             Value::Text(ref text) | Value::Char(ref text) => f.write_str(text),
-            Value::Date(days) => temporal::write_timestamp(f, temporal::midnight(days), Detail::Date),
+            Value::Date(days) => {
+                temporal::write_timestamp(f, temporal::midnight(days), Detail::Date)
+            }
             Value::Time(micros) => temporal::write_clock(f, micros.unsigned_abs()),
             Value::Timestamp(micros) => temporal::write_timestamp(f, micros, Detail::Time),
             Value::TimestampTz(micros) => temporal::write_timestamp(f, micros, Detail::Zone),
@@ -57,7 +59,10 @@ fn write_float<F: fmt::Display + fmt::LowerExp + std::str::FromStr + PartialEq +
     let Some((mantissa, exponent)) = scientific.split_once('e') else {
         return f.write_str(&scientific.replace("inf", "Infinity"));
     };
-    let (mut places, exponent) = (mantissa.matches(char::is_numeric).count(), exponent.parse().unwrap_or(0));
+    let (mut places, exponent) = (
+        mantissa.matches(char::is_numeric).count(),
+        exponent.parse().unwrap_or(0),
+    );
     let is_positional = (-4..sure_digits as i32).contains(&exponent);
     // Between two spellings that are equally near, the shortest form rounds up, and PostgreSQL to even.
     if places > sure_digits as usize {
@@ -72,7 +77,11 @@ fn write_float<F: fmt::Display + fmt::LowerExp + std::str::FromStr + PartialEq +
     if is_positional {
         return write!(f, "{number}");
     }
-    while exponent > 0 && neighbours.iter().any(|&neighbour| is_midway(&scientific, number, neighbour)) {
+    while exponent > 0
+        && neighbours
+            .iter()
+            .any(|&neighbour| is_midway(&scientific, number, neighbour))
+    {
         scientific = format!("{number:.places$e}");
         places += 1;
     }

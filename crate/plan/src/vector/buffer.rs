@@ -20,7 +20,9 @@ impl<T: Clone + Default> Buffer<T> {
     /// A row past the end gives the default value.
     pub fn gather(&self, rows: &[u32]) -> Buffer<T> {
         let items: &[T] = self;
-        rows.iter().map(|&row| items.get(row as usize).cloned().unwrap_or_default()).collect()
+        rows.iter()
+            .map(|&row| items.get(row as usize).cloned().unwrap_or_default())
+            .collect()
     }
 }
 
@@ -35,7 +37,10 @@ impl<T> Deref for Buffer<T> {
 
 impl<T> From<Vec<T>> for Buffer<T> {
     fn from(items: Vec<T>) -> Buffer<T> {
-        Buffer { range: 0..items.len(), items: Arc::new(items) }
+        Buffer {
+            range: 0..items.len(),
+            items: Arc::new(items),
+        }
     }
 }
 

@@ -42,7 +42,13 @@ impl VectorBuilder {
             DataType::Interval => Items::Interval(Vec::new()),
             _ => Items::I32(Vec::new()),
         };
-        VectorBuilder { ty, items, bounds: Bounds::EMPTY, len: 0, valid: Vec::new() }
+        VectorBuilder {
+            ty,
+            items,
+            bounds: Bounds::EMPTY,
+            len: 0,
+            valid: Vec::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -92,7 +98,9 @@ impl VectorBuilder {
         match &mut self.items {
             Items::I32(items) if i32::try_from(n).is_ok() => items.push(n as i32),
             Items::I64(items) => items.push(n),
-            Items::Numeric(items) => items.push(Numeric::new(n, self.ty.fixed_scale().unwrap_or(0))),
+            Items::Numeric(items) => {
+                items.push(Numeric::new(n, self.ty.fixed_scale().unwrap_or(0)))
+            }
             _ => {
                 self.widen();
                 return self.push_int(n);
@@ -123,7 +131,11 @@ impl VectorBuilder {
             panic!("text pushed to a vector of {}", self.ty)
         };
         let repeats = dictionary.strings().count() < DICTIONARY_LIMIT;
-        codes.push(if repeats { dictionary.intern(text) } else { dictionary.append(text) });
+        codes.push(if repeats {
+            dictionary.intern(text)
+        } else {
+            dictionary.append(text)
+        });
         self.len += 1;
     }
 
@@ -193,14 +205,20 @@ impl VectorBuilder {
             Items::I64(items) => Data::I64(trimmed(items), self.bounds),
             Items::Numeric(items) => Data::Numeric(trimmed(items)),
             Items::F64(items) => Data::F64(trimmed(items)),
-            Items::Text(codes, dictionary) => Data::Text(trimmed(codes), Arc::new(dictionary.finish())),
+            Items::Text(codes, dictionary) => {
+                Data::Text(trimmed(codes), Arc::new(dictionary.finish()))
+            }
             Items::Interval(items) => Data::Interval(trimmed(items)),
         };
         let valid = (!self.valid.is_empty()).then(|| {
             self.valid.resize(self.len, true);
             trimmed(self.valid)
         });
-        Vector { ty: self.ty, data, valid }
+        Vector {
+            ty: self.ty,
+            data,
+            valid,
+        }
     }
 
     #[cold]

@@ -29,10 +29,16 @@ pub struct Bounds {
 
 impl Bounds {
     /// The bounds of no values.
-    pub const EMPTY: Bounds = Bounds { low: i64::MAX, high: i64::MIN };
+    pub const EMPTY: Bounds = Bounds {
+        low: i64::MAX,
+        high: i64::MIN,
+    };
 
     pub fn union(self, other: Bounds) -> Bounds {
-        Bounds { low: self.low.min(other.low), high: self.high.max(other.high) }
+        Bounds {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+        }
     }
 
     pub fn including(self, n: i64) -> Bounds {
@@ -41,11 +47,19 @@ impl Bounds {
 
     /// How many integers lie within.
     pub fn span(self) -> u64 {
-        if self.low > self.high { 0 } else { self.high.abs_diff(self.low).saturating_add(1) }
+        if self.low > self.high {
+            0
+        } else {
+            self.high.abs_diff(self.low).saturating_add(1)
+        }
     }
 
     pub fn magnitude(self) -> u64 {
-        if self.low > self.high { 0 } else { self.low.unsigned_abs().max(self.high.unsigned_abs()) }
+        if self.low > self.high {
+            0
+        } else {
+            self.low.unsigned_abs().max(self.high.unsigned_abs())
+        }
     }
 }
 
@@ -98,12 +112,22 @@ impl Vector {
     }
 
     pub fn from_bools(values: Buffer<bool>, valid: Option<Buffer<bool>>) -> Vector {
-        Vector { ty: DataType::Boolean, data: Data::Bool(values), valid }
+        Vector {
+            ty: DataType::Boolean,
+            data: Data::Bool(values),
+            valid,
+        }
     }
 
     pub fn from_ints(ty: DataType, values: Vec<i64>) -> Vector {
-        let bounds = values.iter().fold(Bounds::EMPTY, |bounds, &n| bounds.including(n));
-        Vector { ty, data: Data::I64(values.into(), bounds), valid: None }
+        let bounds = values
+            .iter()
+            .fold(Bounds::EMPTY, |bounds, &n| bounds.including(n));
+        Vector {
+            ty,
+            data: Data::I64(values.into(), bounds),
+            valid: None,
+        }
     }
 
     pub fn nulls(ty: DataType, len: usize) -> Vector {
@@ -134,7 +158,9 @@ impl Vector {
             Data::Numeric(items) => Value::Decimal(items[row].clone()),
             Data::F64(items) if self.ty == DataType::Real => Value::Real(items[row] as f32),
             Data::F64(items) => Value::Double(items[row]),
-            Data::Text(codes, strings) if self.ty.is_padded() => Value::Char(strings.get(codes[row]).into()),
+            Data::Text(codes, strings) if self.ty.is_padded() => {
+                Value::Char(strings.get(codes[row]).into())
+            }
             Data::Text(codes, strings) => strings.get(codes[row]).into(),
             Data::Interval(items) => Value::Interval(items[row]),
         }
@@ -158,9 +184,16 @@ impl Vector {
             return Cow::Borrowed(self);
         };
         let mut trimmed = Strings::default();
-        let codes = codes.iter().map(|&code| trimmed.push(strings.get(code).trim_end_matches(' '))).collect();
+        let codes = codes
+            .iter()
+            .map(|&code| trimmed.push(strings.get(code).trim_end_matches(' ')))
+            .collect();
         let data = Data::Text(codes, Arc::new(trimmed));
-        Cow::Owned(Vector { ty: DataType::Text, data, valid: self.valid.clone() })
+        Cow::Owned(Vector {
+            ty: DataType::Text,
+            data,
+            valid: self.valid.clone(),
+        })
     }
 
     /// The stored integers, if they are no wider than 64 bits.
@@ -181,19 +214,29 @@ impl Vector {
 
     pub fn slice(&self, rows: Range<usize>) -> Vector {
         let valid = self.valid.as_ref().map(|valid| valid.slice(rows.clone()));
-        Vector { ty: self.ty, data: map_buffer!(&self.data, slice(rows)), valid }
+        Vector {
+            ty: self.ty,
+            data: map_buffer!(&self.data, slice(rows)),
+            valid,
+        }
     }
 
     /// The given rows, in that order.
     pub fn gather(&self, rows: &[u32]) -> Vector {
         let valid = self.valid.as_ref().map(|valid| valid.gather(rows));
-        Vector { ty: self.ty, data: map_buffer!(&self.data, gather(rows)), valid }
+        Vector {
+            ty: self.ty,
+            data: map_buffer!(&self.data, gather(rows)),
+            valid,
+        }
     }
 
     /// Like `gather`, where some rows may be [`NO_ROW`].
     pub fn gather_padded(&self, rows: &[u32]) -> Vector {
         let mut gathered = self.gather(rows);
-        gathered.valid.get_or_insert_with(|| rows.iter().map(|&row| row != NO_ROW).collect());
+        gathered
+            .valid
+            .get_or_insert_with(|| rows.iter().map(|&row| row != NO_ROW).collect());
         gathered
     }
 
@@ -209,13 +252,24 @@ impl Vector {
         }
         let mut builder = VectorBuilder::new(ty);
         match parts.first().map(|first| &first.data) {
-            Some(Data::Text(_, strings)) if parts.iter().all(|part| part.codes_into(strings).is_some()) => {
-                let codes =
-                    parts.iter().filter_map(|part| part.codes_into(strings)).collect::<Vec<_>>().concat();
+            Some(Data::Text(_, strings))
+                if parts.iter().all(|part| part.codes_into(strings).is_some()) =>
+            {
+                let codes = parts
+                    .iter()
+                    .filter_map(|part| part.codes_into(strings))
+                    .collect::<Vec<_>>()
+                    .concat();
                 let has_nulls = parts.iter().any(|part| part.valid.is_some());
-                let valid = parts.iter().flat_map(|part| (0..part.len()).map(|row| !part.is_null(row)));
+                let valid = parts
+                    .iter()
+                    .flat_map(|part| (0..part.len()).map(|row| !part.is_null(row)));
                 let data = Data::Text(codes.into(), strings.clone());
-                return Vector { ty, data, valid: has_nulls.then(|| valid.collect()) };
+                return Vector {
+                    ty,
+                    data,
+                    valid: has_nulls.then(|| valid.collect()),
+                };
             }
             _ => parts.iter().for_each(|part| builder.append(part)),
         }
@@ -226,9 +280,12 @@ impl Vector {
     pub fn bytes(&self) -> usize {
         let (len, width) = self.shape();
         let strings = match &self.data {
-            Data::Text(_, strings) => {
-                strings.bytes().min(strings.bytes().div_ceil(strings.count()).saturating_mul(2 * len))
-            }
+            Data::Text(_, strings) => strings.bytes().min(
+                strings
+                    .bytes()
+                    .div_ceil(strings.count())
+                    .saturating_mul(2 * len),
+            ),
             Data::Numeric(items) => items.iter().map(Numeric::heap_bytes).sum(),
             _ => 0,
         };

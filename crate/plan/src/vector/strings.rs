@@ -15,7 +15,10 @@ pub struct Strings {
 /// Code 0 is always the empty string, so that there is something to read under a NULL.
 impl Default for Strings {
     fn default() -> Strings {
-        Strings { text: String::new(), offsets: vec![0, 0] }
+        Strings {
+            text: String::new(),
+            offsets: vec![0, 0],
+        }
     }
 }
 
@@ -32,7 +35,8 @@ impl Strings {
     /// Quicker than `get`, which checks for character boundaries.
     #[inline]
     pub fn get_bytes(&self, code: u32) -> &[u8] {
-        &self.text.as_bytes()[self.offsets[code as usize] as usize..self.offsets[code as usize + 1] as usize]
+        &self.text.as_bytes()
+            [self.offsets[code as usize] as usize..self.offsets[code as usize + 1] as usize]
     }
 
     /// The codes in `codes` whose strings may contain what `find` finds. One search of their
@@ -40,8 +44,8 @@ impl Strings {
     pub fn search(&self, codes: Range<u32>, find: impl Fn(&[u8]) -> Option<usize>) -> Vec<u32> {
         let offset = |code: u32| self.offsets[code as usize] as usize;
         let (mut code, mut found) = (codes.start, Vec::new());
-        while let Some(at) =
-            find(&self.text.as_bytes()[offset(code)..offset(codes.end)]).filter(|_| code < codes.end)
+        while let Some(at) = find(&self.text.as_bytes()[offset(code)..offset(codes.end)])
+            .filter(|_| code < codes.end)
         {
             let at = offset(code) + at;
             while code + 1 < codes.end && offset(code + 1) <= at {
@@ -81,7 +85,9 @@ impl Dictionary {
         if text.is_empty() {
             return Some(0);
         }
-        (!self.slots.is_empty()).then(|| self.slots[self.slot(text.as_bytes())]).filter(|&code| code != 0)
+        (!self.slots.is_empty())
+            .then(|| self.slots[self.slot(text.as_bytes())])
+            .filter(|&code| code != 0)
     }
 
     pub fn intern(&mut self, text: &str) -> u32 {

@@ -9,8 +9,14 @@ const TYPES: [DataType; 8] = [
     DataType::SmallInt,
     DataType::Integer,
     DataType::BigInt,
-    DataType::Decimal { precision: Some(15), scale: 2 },
-    DataType::Decimal { precision: Some(38), scale: 6 },
+    DataType::Decimal {
+        precision: Some(15),
+        scale: 2,
+    },
+    DataType::Decimal {
+        precision: Some(38),
+        scale: 6,
+    },
     DataType::Numeric,
     DataType::Real,
     DataType::Double,
@@ -47,13 +53,19 @@ fn arithmetic_casts_and_comparisons_agree_with_single_values() {
         let signature = function.signature(&types).unwrap();
         let batch = Batch::new(
             5,
-            [0, 1].map(|side| (ColumnId(side as u32), Vector::from_values(types[side], &values[side]))),
+            [0, 1].map(|side| {
+                (
+                    ColumnId(side as u32),
+                    Vector::from_values(types[side], &values[side]),
+                )
+            }),
         );
-        let args = [0, 1]
-            .map(|side| Expr::column(ColumnId(side as u32), types[side]).cast(signature.arguments[side]));
+        let args = [0, 1].map(|side| {
+            Expr::column(ColumnId(side as u32), types[side]).cast(signature.arguments[side])
+        });
         let one = |row: usize| {
-            let [a, b] =
-                [0, 1].map(|side| kernel::cast_value(&values[side][row], signature.arguments[side]).ok());
+            let [a, b] = [0, 1]
+                .map(|side| kernel::cast_value(&values[side][row], signature.arguments[side]).ok());
             let (a, b) = (a?, b?);
             if a.is_null() || b.is_null() {
                 Some(Value::Null)
@@ -61,7 +73,10 @@ fn arithmetic_casts_and_comparisons_agree_with_single_values() {
                 kernel::binary(function, &a, &b, signature.result).ok()
             }
         };
-        let all = eval::evaluate(&Expr::new(ExprKind::Call(function), args, signature.result), &batch);
+        let all = eval::evaluate(
+            &Expr::new(ExprKind::Call(function), args, signature.result),
+            &batch,
+        );
         let context = format!("{function:?} of {values:?} as {types:?}");
         assert_eq!(
             all.ok().map(|all| all.values().collect::<Vec<_>>()),
@@ -69,17 +84,23 @@ fn arithmetic_casts_and_comparisons_agree_with_single_values() {
             "{context}"
         );
 
-        let comparison =
-            [Comparison::Less, Comparison::GreaterOrEqual, Comparison::NotDistinct, Comparison::NotEqual]
-                [round % 4];
+        let comparison = [
+            Comparison::Less,
+            Comparison::GreaterOrEqual,
+            Comparison::NotDistinct,
+            Comparison::NotEqual,
+        ][round % 4];
         let [a, b] = [0, 1].map(|side| Vector::from_values(types[side], &values[side]));
-        let one = |(a, b): (&Value, &Value)| match comparison.is_null_safe() || !(a.is_null() || b.is_null())
+        let one = |(a, b): (&Value, &Value)| match comparison.is_null_safe()
+            || !(a.is_null() || b.is_null())
         {
             true => Value::Boolean(comparison.holds(a.cmp(b))),
             false => Value::Null,
         };
         assert!(
-            kernel::compare(comparison, &a, &b).values().eq(values[0].iter().zip(&values[1]).map(one)),
+            kernel::compare(comparison, &a, &b)
+                .values()
+                .eq(values[0].iter().zip(&values[1]).map(one)),
             "{context}"
         );
     }
@@ -89,22 +110,48 @@ fn arithmetic_casts_and_comparisons_agree_with_single_values() {
 fn guarded_rows_raise_no_error() {
     let int = |n| Expr::literal(Value::Int(n), DataType::Integer);
     let x = Expr::column(ColumnId(0), DataType::Integer);
-    let batch =
-        Batch::new(3, [(ColumnId(0), Vector::from_values(DataType::Integer, &[0, 5, 20].map(Value::Int)))]);
-    let quotient = Expr::new(ExprKind::Call(ScalarFunction::Divide), [int(10), x.clone()], DataType::Integer);
+    let batch = Batch::new(
+        3,
+        [(
+            ColumnId(0),
+            Vector::from_values(DataType::Integer, &[0, 5, 20].map(Value::Int)),
+        )],
+    );
+    let quotient = Expr::new(
+        ExprKind::Call(ScalarFunction::Divide),
+        [int(10), x.clone()],
+        DataType::Integer,
+    );
     let is_zero = Expr::compare(Comparison::Equal, x.clone(), int(0));
     let positive = Expr::compare(Comparison::Greater, quotient.clone(), int(0));
     let values = |expr: &Expr| {
-        eval::evaluate(expr, &batch).unwrap().values().map(|value| value.to_string()).collect::<Vec<_>>()
+        eval::evaluate(expr, &batch)
+            .unwrap()
+            .values()
+            .map(|value| value.to_string())
+            .collect::<Vec<_>>()
     };
 
-    assert_eq!(eval::evaluate(&quotient, &batch).unwrap_err().message, "division by zero");
     assert_eq!(
-        values(&Expr::new(ExprKind::Case, [is_zero.clone(), int(-1), quotient.clone()], x.ty)),
+        eval::evaluate(&quotient, &batch).unwrap_err().message,
+        "division by zero"
+    );
+    assert_eq!(
+        values(&Expr::new(
+            ExprKind::Case,
+            [is_zero.clone(), int(-1), quotient.clone()],
+            x.ty
+        )),
         ["-1", "2", "0"]
     );
-    assert_eq!(values(&Expr::new(ExprKind::Coalesce, [x.clone(), quotient], x.ty)), ["0", "5", "20"]);
-    assert_eq!(values(&Expr::or([is_zero.clone(), positive.clone()])), ["true", "true", "false"]);
+    assert_eq!(
+        values(&Expr::new(ExprKind::Coalesce, [x.clone(), quotient], x.ty)),
+        ["0", "5", "20"]
+    );
+    assert_eq!(
+        values(&Expr::or([is_zero.clone(), positive.clone()])),
+        ["true", "true", "false"]
+    );
     let both = Expr::and([is_zero.negate(), positive]);
     assert_eq!(values(&both), ["false", "true", "false"]);
     assert_eq!(eval::select(&both, &batch).unwrap(), [1]);
@@ -124,14 +171,23 @@ fn like_agrees_with_backtracking() {
     }
     let mut random = fastrand::Rng::with_seed(2);
     let mut word = |letters: u32| {
-        (0..random.u32(..6)).map(|_| ['a', 'é', '%', '_'][random.u32(..letters) as usize]).collect::<Vec<_>>()
+        (0..random.u32(..6))
+            .map(|_| ['a', 'é', '%', '_'][random.u32(..letters) as usize])
+            .collect::<Vec<_>>()
     };
     for _ in 0..20_000 {
         let (text, pattern) = (word(2), word(4));
         let args = [&text, &pattern]
             .map(|word| Expr::literal(String::from_iter(word).as_str().into(), DataType::Text));
-        let result =
-            eval::constant(&Expr::new(ExprKind::Call(ScalarFunction::Like), args, DataType::Boolean));
-        assert_eq!(result.unwrap(), Value::Boolean(like(&text, &pattern)), "{text:?} LIKE {pattern:?}");
+        let result = eval::constant(&Expr::new(
+            ExprKind::Call(ScalarFunction::Like),
+            args,
+            DataType::Boolean,
+        ));
+        assert_eq!(
+            result.unwrap(),
+            Value::Boolean(like(&text, &pattern)),
+            "{text:?} LIKE {pattern:?}"
+        );
     }
 }

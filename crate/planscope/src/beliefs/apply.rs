@@ -6,8 +6,8 @@ use std::sync::Arc;
 use petgraph::unionfind::UnionFind;
 use plan::caption::number;
 use plan::statistics::{
-    Cardinalities, Correlation, Dependency, DistinctCombinations, ExtendedStatistics, StatedSelectivity,
-    TableColumn, TableStatistics,
+    Cardinalities, Correlation, Dependency, DistinctCombinations, ExtendedStatistics,
+    StatedSelectivity, TableColumn, TableStatistics,
 };
 use plan::{Catalog, Error, Result, Statistics, Table};
 
@@ -16,22 +16,39 @@ use super::{CardinalityEdit, ExtendedEdit, StatisticsEdits, TableEdit, column};
 /// Far beyond any real table, yet small enough that a product of a few stays finite.
 pub const MAX_ROWS: f64 = 1e18;
 
-pub fn apply(catalog: &Catalog, statistics: &mut Statistics, edits: &StatisticsEdits) -> Result<()> {
+pub fn apply(
+    catalog: &Catalog,
+    statistics: &mut Statistics,
+    edits: &StatisticsEdits,
+) -> Result<()> {
     for (name, edit) in &edits.0 {
         let table = catalog.table(name)?;
         edit_table(table, statistics.table_mut(table.id), edit)?;
-        edit_conditions(catalog, table, statistics, edit).map_err(|error| error.within(&table.name))?;
+        edit_conditions(catalog, table, statistics, edit)
+            .map_err(|error| error.within(&table.name))?;
     }
     carry_to_parents(catalog, statistics, edits)?;
     refuse_cycles(catalog, &statistics.correlations)
 }
 
 /// What is said of partitions holds for their table, unless that is edited itself.
-fn carry_to_parents(catalog: &Catalog, statistics: &mut Statistics, edits: &StatisticsEdits) -> Result<()> {
-    let edited: Vec<_> = edits.0.keys().map(|name| catalog.table(name)).collect::<Result<_>>()?;
+fn carry_to_parents(
+    catalog: &Catalog,
+    statistics: &mut Statistics,
+    edits: &StatisticsEdits,
+) -> Result<()> {
+    let edited: Vec<_> = edits
+        .0
+        .keys()
+        .map(|name| catalog.table(name))
+        .collect::<Result<_>>()?;
     for partition in edited.iter().filter(|table| table.bounds.is_some()) {
         let is_unedited = |parent: &&Arc<Table>| edited.iter().all(|table| table.id != parent.id);
-        for parent in catalog.ancestors(partition).into_iter().take_while(is_unedited) {
+        for parent in catalog
+            .ancestors(partition)
+            .into_iter()
+            .take_while(is_unedited)
+        {
             crate::database::combine_partitions(catalog, statistics, parent, &|_| false);
         }
     }
@@ -43,19 +60,27 @@ pub(super) fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Resu
         return Ok(value);
     }
     let (low, high) = (number(*range.start()), number(*range.end()));
-    Err(Error::input(format!("{what} must be from {low} to {high}, not {}", number(value))))
+    Err(Error::input(format!(
+        "{what} must be from {low} to {high}, not {}",
+        number(value)
+    )))
 }
 
 fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit) -> Result<()> {
     let in_table = |error: Error| error.within(&table.name);
     if let Some(rows) = edit.rows {
-        resize(statistics, within("rows", rows, 0.0..=MAX_ROWS).map_err(in_table)?);
+        resize(
+            statistics,
+            within("rows", rows, 0.0..=MAX_ROWS).map_err(in_table)?,
+        );
     }
     if let Some(pages) = edit.pages {
         statistics.pages = Some(within("pages", pages, 0.0..=MAX_ROWS).map_err(in_table)?);
     }
     for (name, index) in &edit.indexes {
-        statistics.indexes.push(super::storage::index_statistics(table, name, index).map_err(in_table)?);
+        statistics
+            .indexes
+            .push(super::storage::index_statistics(table, name, index).map_err(in_table)?);
     }
     let rows = statistics.rows;
     for (name, edit) in &edit.columns {
@@ -74,16 +99,24 @@ fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit)
 
 /// A column with a value for each row keeps one for each row; no other column can outgrow the table.
 pub(super) fn resized_distinct(distinct: f64, old_rows: Option<f64>, rows: f64) -> f64 {
-    if old_rows == Some(distinct) { rows } else { distinct.min(rows) }
+    if old_rows == Some(distinct) {
+        rows
+    } else {
+        distinct.min(rows)
+    }
 }
 
 fn resize(statistics: &mut TableStatistics, rows: f64) {
     let old_rows = statistics.rows.replace(rows);
     if let Some(old_rows) = old_rows.filter(|&old_rows| old_rows > 0.0) {
-        statistics.pages = statistics.pages.map(|pages| (pages * rows / old_rows).ceil());
+        statistics.pages = statistics
+            .pages
+            .map(|pages| (pages * rows / old_rows).ceil());
     }
     for column in &mut statistics.columns {
-        let distinct = column.distinct.map(|distinct| resized_distinct(distinct, old_rows, rows));
+        let distinct = column
+            .distinct
+            .map(|distinct| resized_distinct(distinct, old_rows, rows));
         if distinct != column.distinct {
             Arc::make_mut(column).distinct = distinct;
         }
@@ -91,19 +124,41 @@ fn resize(statistics: &mut TableStatistics, rows: f64) {
 }
 
 fn extended(table: &Table, rows: Option<f64>, edit: &ExtendedEdit) -> Result<ExtendedStatistics> {
-    let columns = edit.columns.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?;
-    let Some((&to, from)) = columns.split_last().filter(|(to, from)| !from.is_empty() && !from.contains(to))
+    let columns = edit
+        .columns
+        .iter()
+        .map(|name| table.column(name))
+        .collect::<Result<Vec<_>>>()?;
+    let Some((&to, from)) = columns
+        .split_last()
+        .filter(|(to, from)| !from.is_empty() && !from.contains(to))
     else {
-        return Err(Error::input("extended statistics need two or more different columns"));
+        return Err(Error::input(
+            "extended statistics need two or more different columns",
+        ));
     };
-    let mut extended = ExtendedStatistics { columns: columns.clone(), ..Default::default() };
+    let mut extended = ExtendedStatistics {
+        columns: columns.clone(),
+        ..Default::default()
+    };
     if let Some(distinct) = edit.distinct {
-        let distinct = within("distinct combinations", distinct, 0.0..=rows.unwrap_or(MAX_ROWS))?;
-        extended.distinct.push(DistinctCombinations { columns: columns.clone(), distinct });
+        let distinct = within(
+            "distinct combinations",
+            distinct,
+            0.0..=rows.unwrap_or(MAX_ROWS),
+        )?;
+        extended.distinct.push(DistinctCombinations {
+            columns: columns.clone(),
+            distinct,
+        });
     }
     if let Some(degree) = edit.dependency {
         let degree = within("a dependency's degree", degree, 0.0..=1.0)?;
-        extended.dependencies.push(Dependency { from: from.to_vec(), to, degree });
+        extended.dependencies.push(Dependency {
+            from: from.to_vec(),
+            to,
+            degree,
+        });
     }
     Ok(extended)
 }
@@ -111,16 +166,23 @@ fn extended(table: &Table, rows: Option<f64>, edit: &ExtendedEdit) -> Result<Ext
 /// `column` of `home`, or `table.column`.
 pub(super) fn find_column(catalog: &Catalog, home: &Table, name: &str) -> Result<TableColumn> {
     let (table, name) = match name.rsplit_once('.') {
-        Some((table, column)) if home.find_column(name).is_none() => (&**catalog.table(table)?, column),
+        Some((table, column)) if home.find_column(name).is_none() => {
+            (&**catalog.table(table)?, column)
+        }
         _ => (home, name),
     };
-    Ok(TableColumn { table: table.id, position: table.column(name)? })
+    Ok(TableColumn {
+        table: table.id,
+        position: table.column(name)?,
+    })
 }
 
 pub(crate) fn column_name(catalog: &Catalog, column: TableColumn) -> String {
     catalog
         .table_by_id(column.table)
-        .map_or_else(String::new, |table| format!("{}.{}", table.name, table.columns[column.position].name))
+        .map_or_else(String::new, |table| {
+            format!("{}.{}", table.name, table.columns[column.position].name)
+        })
 }
 
 pub(super) fn same_columns(a: &[TableColumn], b: &[TableColumn]) -> bool {
@@ -135,35 +197,61 @@ fn edit_conditions(
 ) -> Result<()> {
     for edit in &edit.correlations {
         let [a, b] = &edit.columns;
-        let columns = [find_column(catalog, table, a)?, find_column(catalog, table, b)?];
+        let columns = [
+            find_column(catalog, table, a)?,
+            find_column(catalog, table, b)?,
+        ];
         if columns[0] == columns[1] {
-            return Err(Error::input(format!("a correlation needs two different columns, not {a} twice")));
+            return Err(Error::input(format!(
+                "a correlation needs two different columns, not {a} twice"
+            )));
         }
         let strength = within("a correlation's strength", edit.strength, -1.0..=1.0)?;
-        statistics.correlations.retain(|known| !same_columns(&known.columns, &columns));
-        statistics.correlations.push(Correlation { columns, strength });
+        statistics
+            .correlations
+            .retain(|known| !same_columns(&known.columns, &columns));
+        statistics
+            .correlations
+            .push(Correlation { columns, strength });
     }
     for edit in &edit.filters {
-        let columns = edit.columns.iter().map(|name| find_column(catalog, table, name));
+        let columns = edit
+            .columns
+            .iter()
+            .map(|name| find_column(catalog, table, name));
         let columns = columns.collect::<Result<Vec<_>>>()?;
         if columns.is_empty() {
-            return Err(Error::input("a filter's selectivity needs the columns that the filter reads"));
+            return Err(Error::input(
+                "a filter's selectivity needs the columns that the filter reads",
+            ));
         }
         let selectivity = within("a selectivity", edit.selectivity, 0.0..=1.0)?;
-        statistics.selectivities.retain(|known| !same_columns(&known.columns, &columns));
-        statistics.selectivities.push(StatedSelectivity { columns, selectivity });
+        statistics
+            .selectivities
+            .retain(|known| !same_columns(&known.columns, &columns));
+        statistics.selectivities.push(StatedSelectivity {
+            columns,
+            selectivity,
+        });
     }
     Ok(())
 }
 
 /// Ratios multiply only along a forest: round a cycle, the same overlap would be counted twice.
 fn refuse_cycles(catalog: &Catalog, correlations: &[Correlation]) -> Result<()> {
-    let columns: Vec<_> = correlations.iter().flat_map(|correlation| correlation.columns).collect();
+    let columns: Vec<_> = correlations
+        .iter()
+        .flat_map(|correlation| correlation.columns)
+        .collect();
     let mut linked = UnionFind::new(columns.len());
     for correlation in correlations {
-        let [a, b] = correlation.columns.map(|column| columns.iter().take_while(|&&c| c != column).count());
+        let [a, b] = correlation
+            .columns
+            .map(|column| columns.iter().take_while(|&&c| c != column).count());
         if !linked.union(a, b) {
-            let [a, b] = correlation.columns.map(|column| column_name(catalog, column));
+            let [a, b] = correlation
+                .columns
+                .map(|column| column_name(catalog, column));
             return Err(Error::input(format!(
                 "the correlation of {a} and {b} closes a cycle: other correlations already link them, \
                  so their overlap would be counted twice"
@@ -174,19 +262,28 @@ fn refuse_cycles(catalog: &Catalog, correlations: &[Correlation]) -> Result<()> 
 }
 
 pub(crate) fn too_many_aliases() -> Error {
-    Error::limit(format!("cardinalities may name at most {} different relations", u128::BITS))
+    Error::limit(format!(
+        "cardinalities may name at most {} different relations",
+        u128::BITS
+    ))
 }
 
 pub fn cardinalities(edits: &[CardinalityEdit]) -> Result<Cardinalities> {
     let mut stated = Cardinalities::default();
     for edit in edits {
-        let in_entry =
-            |error: Error| error.within(format_args!("cardinality of {{{}}}", edit.relations.join(", ")));
+        let in_entry = |error: Error| {
+            error.within(format_args!(
+                "cardinality of {{{}}}",
+                edit.relations.join(", ")
+            ))
+        };
         if edit.relations.is_empty() {
             return Err(in_entry(Error::input("it needs at least one relation")));
         }
         let rows = within("rows", edit.rows, 0.0..=1e300).map_err(in_entry)?;
-        stated.state(&edit.relations, rows, edit.propagate).ok_or_else(too_many_aliases)?;
+        stated
+            .state(&edit.relations, rows, edit.propagate)
+            .ok_or_else(too_many_aliases)?;
     }
     Ok(stated)
 }

@@ -26,10 +26,12 @@ fn as_text<S: serde::Serializer>(values: &[Value], serializer: S) -> Result<S::O
 fn value_at(place: f64, ty: DataType) -> Option<Value> {
     match ty {
         DataType::Date | DataType::Enum(_) => Some(Value::from_stored(place.round() as i64, ty)),
-        DataType::Time(_) | DataType::Timestamp(_) | DataType::TimestampTz(_) => Some(Value::from_stored(
-            ((place * 86_400.0).round() as i64).saturating_mul(plan::temporal::SECOND),
-            ty,
-        )),
+        DataType::Time(_) | DataType::Timestamp(_) | DataType::TimestampTz(_) => {
+            Some(Value::from_stored(
+                ((place * 86_400.0).round() as i64).saturating_mul(plan::temporal::SECOND),
+                ty,
+            ))
+        }
         _ if ty.is_numeric() || ty == DataType::Money => {
             let text = match ty.fixed_scale() {
                 Some(scale) => format!("{place:.0$}", usize::from(scale)),
@@ -46,10 +48,13 @@ impl Bars {
     pub fn of(column: &ColumnStatistics, ty: DataType) -> Option<Bars> {
         let (min, max) = column.bounds()?;
         let (low, high) = (min.as_f64()?, max.as_f64()?);
-        let inner =
-            (1..MOST_BARS).map(|step| value_at(low + (high - low) * step as f64 / MOST_BARS as f64, ty));
-        let mut edges: Vec<Value> =
-            [Some(min.clone())].into_iter().chain(inner).chain([Some(max.clone())]).collect::<Option<_>>()?;
+        let inner = (1..MOST_BARS)
+            .map(|step| value_at(low + (high - low) * step as f64 / MOST_BARS as f64, ty));
+        let mut edges: Vec<Value> = [Some(min.clone())]
+            .into_iter()
+            .chain(inner)
+            .chain([Some(max.clone())])
+            .collect::<Option<_>>()?;
         edges.dedup();
         if edges.len() < 2 || !(high - low).is_finite() {
             return None;
@@ -79,7 +84,10 @@ impl Bars {
 
     /// Each bar's rows for each value that it spans, since whole values do not divide evenly among bars.
     pub fn densities(&self) -> Vec<f64> {
-        let whole = matches!(self.edges[0], Value::Int(_) | Value::Date(_) | Value::Enum(..));
+        let whole = matches!(
+            self.edges[0],
+            Value::Int(_) | Value::Date(_) | Value::Enum(..)
+        );
         let width = |bar: usize| {
             let span = self.edges[bar + 1]
                 .as_f64()
@@ -88,12 +96,20 @@ impl Bars {
             // The first bar holds its lower edge too.
             span + f64::from(whole && bar == 0)
         };
-        self.heights.iter().enumerate().map(|(bar, height)| height / width(bar)).collect()
+        self.heights
+            .iter()
+            .enumerate()
+            .map(|(bar, height)| height / width(bar))
+            .collect()
     }
 
     /// Where a value lies, from 0 at the first edge to 1 at the last, with every bar as wide as the next.
     pub fn place(&self, value: &Value) -> Option<f64> {
-        let bar = self.edges.partition_point(|edge| edge < value).clamp(1, self.heights.len()) - 1;
+        let bar = self
+            .edges
+            .partition_point(|edge| edge < value)
+            .clamp(1, self.heights.len())
+            - 1;
         let (low, high) = (self.edges[bar].as_f64()?, self.edges[bar + 1].as_f64()?);
         Some(
             (bar as f64 + ((value.as_f64()? - low) / (high - low)).clamp(0.0, 1.0))

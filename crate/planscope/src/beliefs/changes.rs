@@ -31,21 +31,38 @@ enum Stated {
 
 fn list(scenario: &Scenario, target: Target, catalog: &Catalog) -> Vec<(Parameter, Stated)> {
     let mut all = Vec::new();
-    let mut number =
-        |parameter, value: Option<f64>| all.extend(value.map(|value| (parameter, Stated::Number(value))));
+    let mut number = |parameter, value: Option<f64>| {
+        all.extend(value.map(|value| (parameter, Stated::Number(value))))
+    };
     let mut shapes = Vec::new();
     for (name, edit) in target.edits(scenario).iter().flat_map(|edits| &edits.0) {
-        let Some(table) = catalog.find_table(name) else { continue };
+        let Some(table) = catalog.find_table(name) else {
+            continue;
+        };
         number(Parameter::Rows(table.id), edit.rows);
         for (stored, value) in super::Stored::stated(table, edit) {
             number(Parameter::Storage(table.id, stored), value);
         }
         for (column, edit) in &edit.columns {
-            let Some(position) = table.find_column(column) else { continue };
-            let of = |measure| Parameter::Column(TableColumn { table: table.id, position }, measure);
+            let Some(position) = table.find_column(column) else {
+                continue;
+            };
+            let of = |measure| {
+                Parameter::Column(
+                    TableColumn {
+                        table: table.id,
+                        position,
+                    },
+                    measure,
+                )
+            };
             number(of(Measure::Distinct), edit.distinct);
             number(of(Measure::Nulls), edit.null_fraction);
-            let shape = ColumnEdit { distinct: None, null_fraction: None, ..edit.clone() };
+            let shape = ColumnEdit {
+                distinct: None,
+                null_fraction: None,
+                ..edit.clone()
+            };
             if shape != ColumnEdit::default() {
                 shapes.push((of(Measure::Skew), Stated::Shape(shape.into())));
             }
@@ -88,7 +105,10 @@ impl Run {
                     Stated::Number(value) => Some(*value),
                     Stated::Shape(shape) => shape.skew,
                 };
-                if !then.iter().any(|(other, was)| same(other, parameter) && was == stated) {
+                if !then
+                    .iter()
+                    .any(|(other, was)| same(other, parameter) && was == stated)
+                {
                     changed.push((parameter.clone(), target, value));
                 }
             }
@@ -97,21 +117,32 @@ impl Run {
                 .filter(|(parameter, _)| !now.iter().any(|(other, _)| same(other, parameter)));
             changed.extend(gone.map(|(parameter, _)| (parameter, target, None)));
         }
-        let [now, then] =
-            [scenario, baseline].map(|scenario| scenario.cardinalities.as_deref().unwrap_or_default());
+        let [now, then] = [scenario, baseline]
+            .map(|scenario| scenario.cardinalities.as_deref().unwrap_or_default());
         // Edits are appended, so whatever the two share at the start is unchanged.
         let shared = now.iter().zip(then).take_while(|(a, b)| a == b).count();
-        for edit in
-            now[shared..].iter().rev().take(MOST_LISTED).rev().filter(|edit| !then[shared..].contains(edit))
+        for edit in now[shared..]
+            .iter()
+            .rev()
+            .take(MOST_LISTED)
+            .rev()
+            .filter(|edit| !then[shared..].contains(edit))
         {
             let alone = !edit.propagate && edit.relations.len() > 1;
             changed.push((
-                Parameter::Cardinality { relations: edit.relations.clone(), alone },
+                Parameter::Cardinality {
+                    relations: edit.relations.clone(),
+                    alone,
+                },
                 Target::Belief,
                 Some(edit.rows),
             ));
         }
-        let estimates = if changed.is_empty() { Vec::new() } else { self.all_estimates(self.statistics()) };
+        let estimates = if changed.is_empty() {
+            Vec::new()
+        } else {
+            self.all_estimates(self.statistics())
+        };
         let describe = |(parameter, target, value): (Parameter, Target, Option<f64>)| {
             let without = self
                 .restore(&parameter, target, baseline)
@@ -127,23 +158,45 @@ impl Run {
                 _ => parameter.label(catalog),
             };
             let ignored = ignored.then(|| {
-                format!("The {} estimator ignores it in this query.", model.as_str().unwrap_or_default())
+                format!(
+                    "The {} estimator ignores it in this query.",
+                    model.as_str().unwrap_or_default()
+                )
             });
-            Change { parameter: parameter.name(catalog), target, label, value, ignored }
+            Change {
+                parameter: parameter.name(catalog),
+                target,
+                label,
+                value,
+                ignored,
+            }
         };
         Ok(changed.into_iter().map(describe).collect())
     }
 
     /// The scenario with one of its [`changes`](Self::changes) taken back.
-    pub fn restored(&self, parameter: &str, target: Target, baseline: &Scenario) -> Result<Scenario> {
+    pub fn restored(
+        &self,
+        parameter: &str,
+        target: Target,
+        baseline: &Scenario,
+    ) -> Result<Scenario> {
         let parameter = Parameter::parse(parameter, self.database().catalog())?;
-        self.restore(&parameter, target, baseline)?.checked(self.database())
+        self.restore(&parameter, target, baseline)?
+            .checked(self.database())
     }
 
-    fn restore(&self, parameter: &Parameter, target: Target, baseline: &Scenario) -> Result<Scenario> {
+    fn restore(
+        &self,
+        parameter: &Parameter,
+        target: Target,
+        baseline: &Scenario,
+    ) -> Result<Scenario> {
         let (catalog, mut scenario) = (self.database().catalog(), self.scenario().clone());
         let current = scenario.statistics_of(target, self.database())?;
-        let was = list(baseline, target, catalog).into_iter().find(|(other, _)| same(other, parameter));
+        let was = list(baseline, target, catalog)
+            .into_iter()
+            .find(|(other, _)| same(other, parameter));
         match (parameter, was.map(|was| was.1)) {
             (Parameter::Cardinality { relations, .. }, _) => {
                 scenario.write(catalog, &current, (parameter, target), None)?;
@@ -152,11 +205,18 @@ impl Run {
                     .iter()
                     .flatten()
                     .filter(|was| same_relations(&was.relations, relations));
-                scenario.cardinalities.get_or_insert_default().extend(was.cloned());
+                scenario
+                    .cardinalities
+                    .get_or_insert_default()
+                    .extend(was.cloned());
             }
             (Parameter::Column(column, _), Some(Stated::Shape(shape))) => {
                 let edit = target.edits_mut(&mut scenario).column_mut(catalog, *column);
-                *edit = ColumnEdit { distinct: edit.distinct, null_fraction: edit.null_fraction, ..*shape };
+                *edit = ColumnEdit {
+                    distinct: edit.distinct,
+                    null_fraction: edit.null_fraction,
+                    ..*shape
+                };
             }
             (_, Some(Stated::Number(value))) => {
                 scenario.write(catalog, &current, (parameter, target), Some(value))?
@@ -171,7 +231,10 @@ impl Run {
     /// two ends together, and of the stated sets.
     fn all_estimates(&self, statistics: &plan::Statistics) -> Vec<f64> {
         let mut rows = Vec::new();
-        let env = optimizer::Environment { statistics, ..self.environment() };
+        let env = optimizer::Environment {
+            statistics,
+            ..self.environment()
+        };
         let estimator = optimizer::estimate::Estimator::afresh(env, self.findings(), self.plan());
         self.plan().walk(&mut |plan| {
             if plan.as_join().is_none() {
@@ -180,11 +243,24 @@ impl Run {
         });
         for searched in &self.findings().blocks {
             let (block, estimates) = (&searched.block, estimator.block(&searched.block));
-            let stated = self.scenario().cardinalities.iter().flatten().rev().take(MOST_LISTED);
+            let stated = self
+                .scenario()
+                .cardinalities
+                .iter()
+                .flatten()
+                .rev()
+                .take(MOST_LISTED);
             let stated = stated.filter_map(|edit| super::why::set_of(block, &edit.relations));
-            let sets =
-                block.predicates.iter().map(|predicate| predicate.needs).chain(searched.outcome.tree.shape());
-            rows.extend(sets.chain(stated).filter(|set| !set.is_empty()).map(|set| estimates.rows(set)));
+            let sets = block
+                .predicates
+                .iter()
+                .map(|predicate| predicate.needs)
+                .chain(searched.outcome.tree.shape());
+            rows.extend(
+                sets.chain(stated)
+                    .filter(|set| !set.is_empty())
+                    .map(|set| estimates.rows(set)),
+            );
         }
         rows
     }

@@ -21,7 +21,8 @@ impl Literal {
             Literal::Number(value) => value.to_string(),
             Literal::Text(text) => text.clone(),
         };
-        Value::parse(&text, ty).ok_or_else(|| Error::input(format!("\"{text}\" is not a value of type {ty}")))
+        Value::parse(&text, ty)
+            .ok_or_else(|| Error::input(format!("\"{text}\" is not a value of type {ty}")))
     }
 }
 
@@ -44,16 +45,31 @@ pub(super) fn edit(
     column.edited = true;
     if let Some(fraction) = edit.null_fraction {
         if within("the null fraction", fraction, 0.0..=1.0)? > 0.0 && !definition.nullable {
-            return Err(Error::input("it is declared NOT NULL, so its null fraction must be 0"));
+            return Err(Error::input(
+                "it is declared NOT NULL, so its null fraction must be 0",
+            ));
         }
         let present = 1.0 - column.null_fraction.replace(fraction).unwrap_or(0.0);
-        scale_common(column, if present > 0.0 { (1.0 - fraction) / present } else { 0.0 });
+        scale_common(
+            column,
+            if present > 0.0 {
+                (1.0 - fraction) / present
+            } else {
+                0.0
+            },
+        );
     }
     if let Some(distinct) = edit.distinct {
         set_distinct(column, rows, distinct)?;
     }
     if let Some(bounds) = &edit.histogram {
-        set_histogram(column, bounds.iter().map(|bound| bound.read(ty)).collect::<Result<_>>()?)?;
+        set_histogram(
+            column,
+            bounds
+                .iter()
+                .map(|bound| bound.read(ty))
+                .collect::<Result<_>>()?,
+        )?;
     }
     if edit.min.is_some() || edit.max.is_some() {
         set_bounds(column, ty, edit)?;
@@ -62,9 +78,9 @@ pub(super) fn edit(
         set_shares(column, shares)?;
     }
     match (edit.skew, &edit.common) {
-        (Some(_), Some(_)) => {
-            Err(Error::input("a skew makes its own common values, so give one or the other"))
-        }
+        (Some(_), Some(_)) => Err(Error::input(
+            "a skew makes its own common values, so give one or the other",
+        )),
         (Some(skew), None) => set_skew(column, ty, within("the skew", skew, 0.0..=MAX_SKEW)?),
         (None, Some(common)) => set_common(column, ty, common),
         (None, None) => Ok(()),
@@ -75,17 +91,25 @@ pub(super) fn edit(
 fn scale_common(column: &mut ColumnStatistics, ratio: f64) {
     let present = 1.0 - column.null_fraction.unwrap_or(0.0);
     let ratio = ratio.min(present / column.common_fraction());
-    column.common.iter_mut().for_each(|common| common.fraction *= ratio);
+    column
+        .common
+        .iter_mut()
+        .for_each(|common| common.fraction *= ratio);
 }
 
 fn set_distinct(column: &mut ColumnStatistics, rows: Option<f64>, distinct: f64) -> Result<()> {
     within("distinct values", distinct, 0.0..=MAX_ROWS)?;
     if let Some(rows) = rows.filter(|&rows| distinct > rows) {
         let (distinct, rows) = (number(distinct), number(rows));
-        return Err(Error::input(format!("{distinct} distinct values cannot fit in {rows} rows")));
+        return Err(Error::input(format!(
+            "{distinct} distinct values cannot fit in {rows} rows"
+        )));
     }
     // Each common value stays as many times commoner than the average as it was.
-    let ratio = column.distinct.replace(distinct).map_or(1.0, |old| old / distinct.max(1.0));
+    let ratio = column
+        .distinct
+        .replace(distinct)
+        .map_or(1.0, |old| old / distinct.max(1.0));
     column.common.truncate(distinct as usize);
     scale_common(column, ratio);
     Ok(())
@@ -96,7 +120,10 @@ fn set_histogram(column: &mut ColumnStatistics, bounds: Vec<Value>) -> Result<()
         return Err(Error::input("a histogram needs at least two bounds"));
     }
     // Text may have been sorted by another database's collation.
-    if let Some(pair) = bounds.windows(2).find(|pair| pair[0] > pair[1] && pair[0].as_str().is_none()) {
+    if let Some(pair) = bounds
+        .windows(2)
+        .find(|pair| pair[0] > pair[1] && pair[0].as_str().is_none())
+    {
         return Err(Error::input(format!(
             "histogram bounds must ascend, but {} follows {}",
             pair[1], pair[0]
@@ -109,7 +136,10 @@ fn set_histogram(column: &mut ColumnStatistics, bounds: Vec<Value>) -> Result<()
 
 /// The bounds of a column of numbers and whether they are known. If not, its values count up from 1.
 pub(super) fn numeric_bounds(column: &ColumnStatistics) -> ([f64; 2], bool) {
-    match column.bounds().and_then(|(min, max)| Some([min.as_f64()?, max.as_f64()?])) {
+    match column
+        .bounds()
+        .and_then(|(min, max)| Some([min.as_f64()?, max.as_f64()?]))
+    {
         Some(bounds) => (bounds, true),
         None => ([1.0, column.distinct.unwrap_or(10.0).max(1.0)], false),
     }
@@ -124,24 +154,32 @@ fn set_bounds(column: &mut ColumnStatistics, ty: DataType, edit: &ColumnEdit) ->
     if let (Some(min), Some(max)) = (&column.min, &column.max)
         && min > max
     {
-        return Err(Error::input(format!("its min, {min}, is above its max, {max}")));
+        return Err(Error::input(format!(
+            "its min, {min}, is above its max, {max}"
+        )));
     }
     // What was gathered between the old bounds says nothing of the new ones.
     if edit.histogram.is_none() {
         set_histogram(column, Vec::new())?;
     }
     let (min, max) = (column.min.as_ref(), column.max.as_ref());
-    column.common.retain(|c| min.is_none_or(|min| c.value >= *min) && max.is_none_or(|max| c.value <= *max));
+    column
+        .common
+        .retain(|c| min.is_none_or(|min| c.value >= *min) && max.is_none_or(|max| c.value <= *max));
     Ok(())
 }
 
 fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
     if shares.len() != column.buckets() {
         let (given, buckets) = (shares.len(), column.buckets());
-        return Err(Error::input(format!("{given} bucket shares were given for {buckets} buckets")));
+        return Err(Error::input(format!(
+            "{given} bucket shares were given for {buckets} buckets"
+        )));
     }
-    let total =
-        shares.iter().map(|&share| within("a bucket's share", share, 0.0..=MAX_ROWS)).sum::<Result<f64>>()?;
+    let total = shares
+        .iter()
+        .map(|&share| within("a bucket's share", share, 0.0..=MAX_ROWS))
+        .sum::<Result<f64>>()?;
     if total == 0.0 {
         return Err(Error::input("at least one bucket must hold rows"));
     }
@@ -152,20 +190,37 @@ fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
 fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit]) -> Result<()> {
     let read = |edit: &CommonEdit| {
         let fraction = within("a common value's fraction", edit.fraction, 0.0..=1.0)?;
-        Ok(CommonValue { value: edit.value.read(ty)?, fraction })
+        Ok(CommonValue {
+            value: edit.value.read(ty)?,
+            fraction,
+        })
     };
     column.common = edits.iter().map(read).collect::<Result<_>>()?;
     column.common.sort_by(|a, b| a.value.cmp(&b.value));
-    if let Some(pair) = column.common.windows(2).find(|pair| pair[0].value == pair[1].value) {
-        return Err(Error::input(format!("the common value {} is listed twice", pair[0].value.to_sql())));
+    if let Some(pair) = column
+        .common
+        .windows(2)
+        .find(|pair| pair[0].value == pair[1].value)
+    {
+        return Err(Error::input(format!(
+            "the common value {} is listed twice",
+            pair[0].value.to_sql()
+        )));
     }
-    column.common.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
+    column
+        .common
+        .sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
     let total = column.common_fraction() + column.null_fraction.unwrap_or(0.0);
     if total > 1.0 + ROUNDING {
         let percent = number(100.0 * total);
-        return Err(Error::input(format!("its common values and NULLs add up to {percent}% of the rows")));
+        return Err(Error::input(format!(
+            "its common values and NULLs add up to {percent}% of the rows"
+        )));
     }
-    match column.distinct.filter(|&distinct| distinct.ceil() < edits.len() as f64) {
+    match column
+        .distinct
+        .filter(|&distinct| distinct.ceil() < edits.len() as f64)
+    {
         Some(distinct) => Err(Error::input(format!(
             "{} common values are more than its {} distinct values",
             edits.len(),
@@ -176,8 +231,9 @@ fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit])
 }
 
 fn set_skew(column: &mut ColumnStatistics, ty: DataType, skew: f64) -> Result<()> {
-    let distinct =
-        column.distinct.ok_or_else(|| Error::input("a skew needs the number of distinct values"))?;
+    let distinct = column
+        .distinct
+        .ok_or_else(|| Error::input("a skew needs the number of distinct values"))?;
     let wanted = (distinct as usize).min(SKEWED_VALUES);
     let mut values: Vec<Value> = Vec::new();
     let known = column.common.iter().map(|common| common.value.clone());
@@ -187,14 +243,21 @@ fn set_skew(column: &mut ColumnStatistics, ty: DataType, skew: f64) -> Result<()
         }
     }
     let first = (1.0 - column.null_fraction.unwrap_or(0.0)) / harmonic(distinct, skew);
-    let common = |(value, rank)| CommonValue { value, fraction: first * libm::pow(f64::from(rank), -skew) };
+    let common = |(value, rank)| CommonValue {
+        value,
+        fraction: first * libm::pow(f64::from(rank), -skew),
+    };
     column.common = values.into_iter().zip(1u32..).map(common).collect();
     Ok(())
 }
 
 /// Values to stand for a column's own where too few are known: upward from its least.
 fn successive_values(column: &ColumnStatistics, ty: DataType) -> impl Iterator<Item = Value> {
-    let start = column.min.as_ref().and_then(Value::as_f64).map_or(1, |min| min as i64);
+    let start = column
+        .min
+        .as_ref()
+        .and_then(Value::as_f64)
+        .map_or(1, |min| min as i64);
     (0..i64::MAX).map_while(move |step| {
         let n = start.checked_add(step)?;
         match ty {

@@ -67,21 +67,29 @@ fn split(text: &str, separator: char) -> Vec<&str> {
 }
 
 fn unquote(name: &str) -> String {
-    let inner = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+    let inner = name
+        .strip_prefix('"')
+        .and_then(|name| name.strip_suffix('"'));
     inner.map_or_else(|| name.into(), |inner| inner.replace("\"\"", "\""))
 }
 
 fn quote(name: &str) -> String {
-    let plain =
-        !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || character == '_');
-    if plain { name.into() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+    let plain = !name.is_empty()
+        && name
+            .chars()
+            .all(|character| character.is_alphanumeric() || character == '_');
+    if plain {
+        name.into()
+    } else {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
 }
 
 /// The table's name and the column's.
 pub(super) fn names(catalog: &Catalog, column: TableColumn) -> (&str, &str) {
-    catalog
-        .table_by_id(column.table)
-        .map_or(("", ""), |table| (&table.name, &table.columns[column.position].name))
+    catalog.table_by_id(column.table).map_or(("", ""), |table| {
+        (&table.name, &table.columns[column.position].name)
+    })
 }
 
 pub(super) fn table_name(catalog: &Catalog, table: TableId) -> &str {
@@ -91,24 +99,36 @@ pub(super) fn table_name(catalog: &Catalog, table: TableId) -> &str {
 impl Parameter {
     pub fn parse(text: &str, catalog: &Catalog) -> Result<Parameter> {
         let malformed = || {
-            let hint =
-                "write one like rows(users), distinct(users.city) or correlation(users.city, users.age)";
+            let hint = "write one like rows(users), distinct(users.city) or correlation(users.city, users.age)";
             Error::input(format!("\"{text}\" does not name a number")).with_hint(hint)
         };
-        let (form, inside) =
-            text.trim().strip_suffix(')').and_then(|text| text.split_once('(')).ok_or_else(malformed)?;
+        let (form, inside) = text
+            .trim()
+            .strip_suffix(')')
+            .and_then(|text| text.split_once('('))
+            .ok_or_else(malformed)?;
         let find = |name: &&str| match split(name, '.')[..] {
             [table, column] => {
                 let table = catalog.table(&unquote(table))?;
-                Ok((TableColumn { table: table.id, position: table.column(&unquote(column))? }, table))
+                Ok((
+                    TableColumn {
+                        table: table.id,
+                        position: table.column(&unquote(column))?,
+                    },
+                    table,
+                ))
             }
-            _ => Err(Error::input(format!("write the column \"{name}\" as table.column"))),
+            _ => Err(Error::input(format!(
+                "write the column \"{name}\" as table.column"
+            ))),
         };
         let column = |name| find(name).map(|found| found.0);
         let form = form.trim();
         Ok(match (form, &split(inside, ',')[..]) {
             ("rows", [table]) => Parameter::Rows(catalog.table(&unquote(table))?.id),
-            ("pages", [table]) => Parameter::Storage(catalog.table(&unquote(table))?.id, Stored::Pages),
+            ("pages", [table]) => {
+                Parameter::Storage(catalog.table(&unquote(table))?.id, Stored::Pages)
+            }
             ("height" | "leaves" | "clustered", [table, index]) => {
                 let table = catalog.table(&unquote(table))?;
                 let index = find_index(table, &unquote(index))?.name;
@@ -126,11 +146,16 @@ impl Parameter {
             ("max", [name]) => Parameter::Column(column(name)?, Measure::Max),
             ("common", [name, value]) => {
                 let (column, table) = find(name)?;
-                let value = super::Literal::Text(unquote(value)).read(table.columns[column.position].ty)?;
+                let value =
+                    super::Literal::Text(unquote(value)).read(table.columns[column.position].ty)?;
                 Parameter::Column(column, Measure::Common(value))
             }
             ("bar", [name, index]) => {
-                let index = index.parse().ok().filter(|&index| index < MOST_BARS).ok_or_else(malformed)?;
+                let index = index
+                    .parse()
+                    .ok()
+                    .filter(|&index| index < MOST_BARS)
+                    .ok_or_else(malformed)?;
                 Parameter::Column(column(name)?, Measure::Bar(index))
             }
             ("selectivity", names) => {
@@ -153,12 +178,19 @@ impl Parameter {
             let (table, column) = names(catalog, column);
             format!("{}.{}", quote(table), quote(column))
         };
-        let list = |columns: &[TableColumn]| columns.iter().map(column).collect::<Vec<_>>().join(", ");
+        let list =
+            |columns: &[TableColumn]| columns.iter().map(column).collect::<Vec<_>>().join(", ");
         match self {
             Parameter::Rows(table) => format!("rows({})", quote(table_name(catalog, *table))),
             Parameter::Storage(table, stored) => {
-                let index = stored.index().map_or(String::new(), |index| format!(", {}", quote(index)));
-                format!("{}({}{index})", stored.form(), quote(table_name(catalog, *table)))
+                let index = stored
+                    .index()
+                    .map_or(String::new(), |index| format!(", {}", quote(index)));
+                format!(
+                    "{}({}{index})",
+                    stored.form(),
+                    quote(table_name(catalog, *table))
+                )
             }
             Parameter::Column(of, Measure::Distinct) => format!("distinct({})", column(of)),
             Parameter::Column(of, Measure::Nulls) => format!("nulls({})", column(of)),
@@ -173,7 +205,11 @@ impl Parameter {
             Parameter::Correlation(columns) => format!("correlation({})", list(columns)),
             Parameter::Cardinality { relations, alone } => {
                 let aliases: Vec<_> = relations.iter().map(|alias| quote(alias)).collect();
-                format!("cardinality{}({})", if *alone { "Alone" } else { "" }, aliases.join(", "))
+                format!(
+                    "cardinality{}({})",
+                    if *alone { "Alone" } else { "" },
+                    aliases.join(", ")
+                )
             }
             Parameter::Setting(key) => format!("setting({key})"),
         }
@@ -183,8 +219,15 @@ impl Parameter {
     pub fn label(&self, catalog: &Catalog) -> String {
         let column = |&column: &TableColumn| super::apply::column_name(catalog, column);
         let list = |columns: &[TableColumn]| {
-            let one_table = columns.len() > 1 && columns.iter().all(|other| other.table == columns[0].table);
-            let name = |of: &TableColumn| if one_table { names(catalog, *of).1.into() } else { column(of) };
+            let one_table =
+                columns.len() > 1 && columns.iter().all(|other| other.table == columns[0].table);
+            let name = |of: &TableColumn| {
+                if one_table {
+                    names(catalog, *of).1.into()
+                } else {
+                    column(of)
+                }
+            };
             columns.iter().map(name).collect::<Vec<_>>().join(" and ")
         };
         match self {
@@ -194,10 +237,14 @@ impl Parameter {
                 format!(
                     "{} of {}",
                     stored.form(),
-                    stored.index().map_or(table_name(catalog, *table), |index| index)
+                    stored
+                        .index()
+                        .map_or(table_name(catalog, *table), |index| index)
                 )
             }
-            Parameter::Column(of, Measure::Distinct) => format!("distinct values of {}", column(of)),
+            Parameter::Column(of, Measure::Distinct) => {
+                format!("distinct values of {}", column(of))
+            }
             Parameter::Column(of, Measure::Nulls) => format!("null fraction of {}", column(of)),
             Parameter::Column(of, Measure::Skew) => format!("skew of {}", column(of)),
             Parameter::Column(of, Measure::Min) => format!("least value of {}", column(of)),
@@ -205,13 +252,17 @@ impl Parameter {
             Parameter::Column(of, Measure::Common(value)) => {
                 format!("share of {} in {}", value.to_sql(), column(of))
             }
-            Parameter::Column(of, Measure::Bar(index)) => format!("bar {} of {}", index + 1, column(of)),
+            Parameter::Column(of, Measure::Bar(index)) => {
+                format!("bar {} of {}", index + 1, column(of))
+            }
             Parameter::Selectivity(columns) => format!("selectivity on {}", list(columns)),
             Parameter::Correlation(columns) => format!("correlation of {}", list(columns)),
             Parameter::Cardinality { relations, .. } if relations.len() == 1 => {
                 format!("filtered rows of {}", relations[0])
             }
-            Parameter::Cardinality { relations, .. } => format!("rows of {}", relations.join(" ⋈ ")),
+            Parameter::Cardinality { relations, .. } => {
+                format!("rows of {}", relations.join(" ⋈ "))
+            }
             Parameter::Setting(key) => key.clone(),
         }
     }

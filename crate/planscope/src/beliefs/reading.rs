@@ -28,11 +28,19 @@ impl Run {
         }
         let (mut found, mut used) = (Vec::new(), ColumnSet::default());
         // As the search saw it: later passes add filters of their own, which no estimate rested on.
-        let root = self.findings().blocks.first().map_or(self.plan(), |searched| &searched.context);
+        let root = self
+            .findings()
+            .blocks
+            .first()
+            .map_or(self.plan(), |searched| &searched.context);
         tables(root, &mut found);
         found.sort_by_key(|(_, scan)| scan.columns.first().map_or(u32::MAX, |column| column.0.0));
         root.walk(&mut |plan| {
-            let groups = if let Op::Aggregate(aggregate) = &plan.op { &aggregate.groups[..] } else { &[] };
+            let groups = if let Op::Aggregate(aggregate) = &plan.op {
+                &aggregate.groups[..]
+            } else {
+                &[]
+            };
             let exprs = plan.op.predicates().iter().map(|predicate| &predicate.expr);
             exprs
                 .chain(groups.iter().map(|group| &group.expr))
@@ -40,14 +48,26 @@ impl Run {
         });
         let estimator = Estimator::afresh(self.environment(), self.findings(), root);
         let blocks = self.findings().blocks.iter();
-        let keys: Vec<_> = blocks.flat_map(|searched| estimator.key_values(&searched.block)).collect();
+        let keys: Vec<_> = blocks
+            .flat_map(|searched| estimator.key_values(&searched.block))
+            .collect();
         let mut readings = Vec::new();
         for (plan, scan) in found {
-            let stored = |position| TableColumn { table: scan.table.id, position };
-            let filters = estimator.filters(plan).into_iter().filter(|filter| !filter.0.is_empty());
+            let stored = |position| TableColumn {
+                table: scan.table.id,
+                position,
+            };
+            let filters = estimator
+                .filters(plan)
+                .into_iter()
+                .filter(|filter| !filter.0.is_empty());
             readings.push(Reading {
                 scan,
-                keys: keys.iter().filter(|(column, _)| column.table == scan.table.id).copied().collect(),
+                keys: keys
+                    .iter()
+                    .filter(|(column, _)| column.table == scan.table.id)
+                    .copied()
+                    .collect(),
                 filters: filters
                     .map(|(read, conjuncts, keeps)| {
                         (read.into_iter().map(stored).collect(), conjuncts, keeps)

@@ -54,18 +54,34 @@ pub(super) fn find_index(table: &Table, name: &str) -> Result<Index> {
     let mut settings = Settings::default();
     settings.search.indexes = Indexes::Foreign;
     let indexes = usable(table, &settings);
-    let found = indexes.iter().find(|index| same_name(&index.name, name)).cloned();
+    let found = indexes
+        .iter()
+        .find(|index| same_name(&index.name, name))
+        .cloned();
     found.ok_or_else(|| Error::unknown("index", name, indexes.iter().map(|index| &index.name)))
 }
 
-pub(super) fn index_statistics(table: &Table, name: &str, edit: &IndexEdit) -> Result<IndexStatistics> {
+pub(super) fn index_statistics(
+    table: &Table,
+    name: &str,
+    edit: &IndexEdit,
+) -> Result<IndexStatistics> {
     let name = find_index(table, name)?.name.to_string();
     let checked = |what: &str, value: Option<f64>, most: f64| {
-        value.map(|value| within(&format!("the {what} of {name}"), value, 0.0..=most)).transpose()
+        value
+            .map(|value| within(&format!("the {what} of {name}"), value, 0.0..=most))
+            .transpose()
     };
-    let (height, leaves) =
-        (checked("height", edit.height, MAX_HEIGHT)?, checked("leaves", edit.leaves, MAX_ROWS)?);
-    Ok(IndexStatistics { name, height, leaves, clustered: edit.clustered })
+    let (height, leaves) = (
+        checked("height", edit.height, MAX_HEIGHT)?,
+        checked("leaves", edit.leaves, MAX_ROWS)?,
+    );
+    Ok(IndexStatistics {
+        name,
+        height,
+        leaves,
+        clustered: edit.clustered,
+    })
 }
 
 impl Stored {
@@ -105,12 +121,20 @@ impl Stored {
         rows: f64,
         statistics: &Statistics,
     ) -> Result<(Option<f64>, f64)> {
-        let table = catalog.table_by_id(id).ok_or_else(|| Error::internal("a parameter's table is gone"))?;
+        let table = catalog
+            .table_by_id(id)
+            .ok_or_else(|| Error::internal("a parameter's table is gone"))?;
         let known = statistics.table(id);
         let Some(name) = self.index() else {
-            return Ok((known.and_then(|table| table.pages), page_io::table_pages(table, rows, statistics)));
+            return Ok((
+                known.and_then(|table| table.pages),
+                page_io::table_pages(table, rows, statistics),
+            ));
         };
-        let stated = known.and_then(|table| table.index(name)).cloned().unwrap_or_default();
+        let stated = known
+            .and_then(|table| table.index(name))
+            .cloned()
+            .unwrap_or_default();
         let (height, leaves, clustered) =
             page_io::index_statistics(table, &find_index(table, name)?, rows, statistics);
         Ok(match self {
@@ -132,15 +156,18 @@ impl Stored {
             Stored::Leaves(_) => index.leaves = value,
             _ => index.clustered = value.map(|value| value >= 0.5),
         }
-        table.indexes.retain(|_, index| *index != IndexEdit::default());
+        table
+            .indexes
+            .retain(|_, index| *index != IndexEdit::default());
     }
 
     /// Each measure, with what a table's edits state of it.
     pub(super) fn stated(table: &Table, edit: &TableEdit) -> Vec<(Stored, Option<f64>)> {
         let mut all = vec![(Stored::Pages, edit.pages)];
         for (name, edit) in &edit.indexes {
-            let measures =
-                find_index(table, name).into_iter().flat_map(|index| Stored::of_index(&index.name));
+            let measures = find_index(table, name)
+                .into_iter()
+                .flat_map(|index| Stored::of_index(&index.name));
             all.extend(measures.zip([edit.height, edit.leaves, edit.clustered.map(f64::from)]));
         }
         all
@@ -149,8 +176,9 @@ impl Stored {
 
 impl Run {
     pub(super) fn storage_parameters(&self, table: &Table) -> Vec<Parameter> {
-        let measures =
-            usable(table, self.settings()).into_iter().flat_map(|index| Stored::of_index(&index.name));
+        let measures = usable(table, self.settings())
+            .into_iter()
+            .flat_map(|index| Stored::of_index(&index.name));
         [Stored::Pages]
             .into_iter()
             .chain(measures)
@@ -167,7 +195,11 @@ impl Run {
             let stored = |measure| knob(Parameter::Storage(table.id, measure));
             let index = |index: Index| {
                 let [height, leaves, clustered] = Stored::of_index(&index.name).map(stored);
-                let columns = index.columns.iter().map(|&at| table.columns[at].name.clone()).collect();
+                let columns = index
+                    .columns
+                    .iter()
+                    .map(|&at| table.columns[at].name.clone())
+                    .collect();
                 Ok(StoredIndex {
                     name: index.name,
                     columns,
@@ -177,10 +209,20 @@ impl Run {
                 })
             };
             if tables.iter().all(|known| known.name != table.name) {
-                let indexes = usable(table, self.settings()).into_iter().map(index).collect::<Result<_>>()?;
-                tables.push(StoredTable { name: table.name.clone(), pages: stored(Stored::Pages)?, indexes });
+                let indexes = usable(table, self.settings())
+                    .into_iter()
+                    .map(index)
+                    .collect::<Result<_>>()?;
+                tables.push(StoredTable {
+                    name: table.name.clone(),
+                    pages: stored(Stored::Pages)?,
+                    indexes,
+                });
             }
         }
-        Ok(StorageView { buffer_pages: knob(Parameter::Setting(BUFFER_PAGES.into()))?, tables })
+        Ok(StorageView {
+            buffer_pages: knob(Parameter::Setting(BUFFER_PAGES.into()))?,
+            tables,
+        })
     }
 }

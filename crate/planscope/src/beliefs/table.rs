@@ -56,10 +56,22 @@ impl Run {
         let readings = self.readings();
         let knob = |parameter| self.knob_in(&parameter, self.statistics(), &readings);
         let mut tables: Vec<TableBeliefs> = Vec::new();
-        for Reading { scan, filters, used, .. } in &readings {
-            let at = tables.iter().position(|table| table.name == scan.table.name).unwrap_or(tables.len());
+        for Reading {
+            scan,
+            filters,
+            used,
+            ..
+        } in &readings
+        {
+            let at = tables
+                .iter()
+                .position(|table| table.name == scan.table.name)
+                .unwrap_or(tables.len());
             if at == tables.len() {
-                let (name, rows) = (scan.table.name.clone(), knob(Parameter::Rows(scan.table.id))?);
+                let (name, rows) = (
+                    scan.table.name.clone(),
+                    knob(Parameter::Rows(scan.table.id))?,
+                );
                 tables.push(TableBeliefs {
                     name,
                     aliases: Vec::new(),
@@ -74,16 +86,25 @@ impl Run {
                 let name = scan.table.columns[column.position].name.clone();
                 if table.columns.iter().all(|known| known.name != name) {
                     let distinct = knob(Parameter::Column(column, Measure::Distinct))?;
-                    table.columns.push(ColumnBeliefs { name, distinct, sketch: self.sketch(column) });
+                    table.columns.push(ColumnBeliefs {
+                        name,
+                        distinct,
+                        sketch: self.sketch(column),
+                    });
                 }
             }
             for (columns, conjuncts, keeps) in filters {
-                let texts: Vec<String> =
-                    conjuncts.iter().map(|conjunct| self.ids().bare().expr(&conjunct.expr)).collect();
+                let texts: Vec<String> = conjuncts
+                    .iter()
+                    .map(|conjunct| self.ids().bare().expr(&conjunct.expr))
+                    .collect();
                 table.filters.push(FilterBelief {
                     text: texts.join(" AND "),
                     predicates: conjuncts.iter().map(|conjunct| conjunct.id).collect(),
-                    selectivity: Knob { value: *keeps, ..knob(Parameter::Selectivity(columns.clone()))? },
+                    selectivity: Knob {
+                        value: *keeps,
+                        ..knob(Parameter::Selectivity(columns.clone()))?
+                    },
                 });
             }
         }
@@ -96,12 +117,17 @@ impl Run {
     }
 
     fn sketch(&self, column: TableColumn) -> Vec<f64> {
-        let Some(statistics) = self.statistics().column(column) else { return Vec::new() };
+        let Some(statistics) = self.statistics().column(column) else {
+            return Vec::new();
+        };
         match (self.bars(column), statistics.distinct) {
             (Some(bars), _) => bars.densities(),
-            _ if !statistics.common.is_empty() => {
-                statistics.common.iter().take(COMMON_SHOWN).map(|c| c.fraction).collect()
-            }
+            _ if !statistics.common.is_empty() => statistics
+                .common
+                .iter()
+                .take(COMMON_SHOWN)
+                .map(|c| c.fraction)
+                .collect(),
             (None, distinct) => vec![1.0; distinct.unwrap_or(0.0).min(8.0) as usize],
         }
     }
@@ -109,14 +135,25 @@ impl Run {
     pub fn distribution(&self, table: &str, column: &str) -> Result<Distribution> {
         let catalog = self.database().catalog();
         let table = catalog.table(table)?;
-        let column = TableColumn { table: table.id, position: table.column(column)? };
-        let knob = |measure| self.knob_in(&Parameter::Column(column, measure), self.statistics(), &[]);
+        let column = TableColumn {
+            table: table.id,
+            position: table.column(column)?,
+        };
+        let knob =
+            |measure| self.knob_in(&Parameter::Column(column, measure), self.statistics(), &[]);
         let bars = self.bars(column);
         let count = bars.as_ref().map_or(0, |bars| bars.heights.len());
-        let common =
-            self.statistics().column(column).into_iter().flat_map(|column| &column.common).take(COMMON_SHOWN);
+        let common = self
+            .statistics()
+            .column(column)
+            .into_iter()
+            .flat_map(|column| &column.common)
+            .take(COMMON_SHOWN);
         Ok(Distribution {
-            nulls: table.columns[column.position].nullable.then(|| knob(Measure::Nulls)).transpose()?,
+            nulls: table.columns[column.position]
+                .nullable
+                .then(|| knob(Measure::Nulls))
+                .transpose()?,
             skew: knob(Measure::Skew)?,
             bounds: match table.columns[column.position].ty.is_numeric() {
                 true => Some((knob(Measure::Min)?, knob(Measure::Max)?)),

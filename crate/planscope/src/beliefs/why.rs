@@ -55,38 +55,56 @@ struct Shown {
 
 /// The set that some aliases name, if the block has them all.
 pub(crate) fn set_of(block: &JoinBlock, aliases: &[String]) -> Option<RelSet> {
-    let index = |alias| block.relations.iter().position(|relation| same_name(&relation.alias, alias));
+    let index = |alias| {
+        block
+            .relations
+            .iter()
+            .position(|relation| same_name(&relation.alias, alias))
+    };
     aliases
         .iter()
-        .try_fold(RelSet(0), |set, alias| Some(RelSet(set.0 | 1 << index(alias)?)))
+        .try_fold(RelSet(0), |set, alias| {
+            Some(RelSet(set.0 | 1 << index(alias)?))
+        })
         .filter(|set| set.0 != 0)
 }
 
 impl Run {
     fn find_set(&self, aliases: &[String]) -> Result<(&SearchedBlock, RelSet)> {
-        let blocks = || self.largest_block().into_iter().chain(&self.findings().blocks);
-        blocks().find_map(|searched| Some((&**searched, set_of(&searched.block, aliases)?))).ok_or_else(
-            || {
+        let blocks = || {
+            self.largest_block()
+                .into_iter()
+                .chain(&self.findings().blocks)
+        };
+        blocks()
+            .find_map(|searched| Some((&**searched, set_of(&searched.block, aliases)?)))
+            .ok_or_else(|| {
                 let known = || {
-                    blocks().flat_map(|searched| &searched.block.relations).map(|relation| &relation.alias)
+                    blocks()
+                        .flat_map(|searched| &searched.block.relations)
+                        .map(|relation| &relation.alias)
                 };
-                match aliases.iter().find(|alias| !known().any(|known| same_name(known, alias))) {
+                match aliases
+                    .iter()
+                    .find(|alias| !known().any(|known| same_name(known, alias)))
+                {
                     Some(alias) => Error::unknown("joined relation", alias, known()),
                     None => Error::input(format!(
                         "{{{}}} is no set of relations that are joined with each other",
                         aliases.join(", ")
                     )),
                 }
-            },
-        )
+            })
     }
 
     /// The estimate for a set of relations, by alias.
     pub fn rows_of(&self, aliases: &[String]) -> Result<f64> {
         let (searched, set) = self.find_set(aliases)?;
-        Ok(Estimator::new(self.environment(), self.findings(), &searched.context)
-            .block(&searched.block)
-            .rows(set))
+        Ok(
+            Estimator::new(self.environment(), self.findings(), &searched.context)
+                .block(&searched.block)
+                .rows(set),
+        )
     }
 
     /// Why a set of relations, by alias, is believed to give its rows.
@@ -97,20 +115,39 @@ impl Run {
 
     /// Why the set that a step costs is believed to give its rows or, if it costs none, its whole block.
     pub fn why_at(&self, step: usize) -> Result<Option<Why>> {
-        let Some((block, step)) = self.block_at(step)? else { return Ok(None) };
+        let Some((block, step)) = self.block_at(step)? else {
+            return Ok(None);
+        };
         let blocks = self.findings().blocks.iter().zip(self.timeline()?.blocks());
         let mut own = blocks.filter(|(_, (_, recorded))| std::ptr::eq(*recorded, block));
-        own.next().map(|(searched, _)| self.why_in(searched, block.costed_set(step))).transpose()
+        own.next()
+            .map(|(searched, _)| self.why_in(searched, block.costed_set(step)))
+            .transpose()
     }
 
     fn why_in(&self, searched: &SearchedBlock, set: RelSet) -> Result<Why> {
-        let estimator =
-            Estimator::new(self.environment(), self.findings(), &searched.context).explaining(self.ids());
+        let estimator = Estimator::new(self.environment(), self.findings(), &searched.context)
+            .explaining(self.ids());
         let derivation = estimator.block(&searched.block).derivation(set, &estimator);
-        let relations = searched.block.aliases(set).map(ToString::to_string).collect();
-        let knob =
-            self.knob_in(&Parameter::Cardinality { relations, alone: false }, self.statistics(), &[]).ok();
-        Ok(Why { reason: self.reason(derivation.unwrap_or_default()), knob })
+        let relations = searched
+            .block
+            .aliases(set)
+            .map(ToString::to_string)
+            .collect();
+        let knob = self
+            .knob_in(
+                &Parameter::Cardinality {
+                    relations,
+                    alone: false,
+                },
+                self.statistics(),
+                &[],
+            )
+            .ok();
+        Ok(Why {
+            reason: self.reason(derivation.unwrap_or_default()),
+            knob,
+        })
     }
 
     /// Why an operator is believed to give its rows: of the final plan, or of the plan after a step.
@@ -122,13 +159,23 @@ impl Run {
         let missing = || Error::input(format!("the plan has no operator {}", node.0));
         let plan = root.find(&mut |plan| plan.id == node).ok_or_else(missing)?;
         for searched in &self.findings().blocks {
-            let joined = searched.nodes.iter().find(|made| made.1 == node && estimator.was_searched(plan));
+            let joined = searched
+                .nodes
+                .iter()
+                .find(|made| made.1 == node && estimator.was_searched(plan));
             let is_whole = |relation: &Relation| {
                 relation.plan.id == node
-                    && (estimator.was_searched(plan) || relation.plan.op.predicates() == plan.op.predicates())
+                    && (estimator.was_searched(plan)
+                        || relation.plan.op.predicates() == plan.op.predicates())
             };
-            let single =
-                || searched.block.relations.iter().position(is_whole).map(|index| RelSet(1 << index));
+            let single = || {
+                searched
+                    .block
+                    .relations
+                    .iter()
+                    .position(is_whole)
+                    .map(|index| RelSet(1 << index))
+            };
             if let Some(set) = joined.map(|made| made.0).or_else(single) {
                 return self.why_in(searched, set);
             }
@@ -136,7 +183,10 @@ impl Run {
         let estimator = estimator.explaining(ids);
         // Parents first, since a scan learns from its filter that a stated count is not its own.
         estimator.rows(root);
-        Ok(Why { reason: self.reason(estimator.derivation(plan).unwrap_or_default()), knob: None })
+        Ok(Why {
+            reason: self.reason(estimator.derivation(plan).unwrap_or_default()),
+            knob: None,
+        })
     }
 
     fn reason(&self, derivation: Derivation) -> Reason {
@@ -146,12 +196,22 @@ impl Run {
     fn expanded(&self, derivation: &Derivation, shown: &mut Shown) -> Reason {
         let shaded = derivation.shade.clone().and_then(|shade| {
             let bars = self.bars(shade.column)?;
-            let end = |bound: Option<plan::Value>, open| bound.map_or(Some(open), |bound| bars.place(&bound));
-            Some(Shaded { from: end(shade.low, 0.0)?, to: end(shade.high, 1.0)?, bars })
+            let end = |bound: Option<plan::Value>, open| {
+                bound.map_or(Some(open), |bound| bars.place(&bound))
+            };
+            Some(Shaded {
+                from: end(shade.low, 0.0)?,
+                to: end(shade.high, 1.0)?,
+                bars,
+            })
         });
         let is_new = shown.parts.insert(derivation);
         shown.lines += 1;
-        let parts = if is_new || shown.lines <= REPEATS_UP_TO { &derivation.parts[..] } else { &[] };
+        let parts = if is_new || shown.lines <= REPEATS_UP_TO {
+            &derivation.parts[..]
+        } else {
+            &[]
+        };
         Reason {
             label: derivation.label.clone(),
             arithmetic: derivation.arithmetic.clone(),
@@ -159,17 +219,32 @@ impl Run {
             assumption: Some(derivation.assumption).filter(|assumption| !assumption.is_empty()),
             range: self.range(derivation.span),
             shaded,
-            parts: parts.iter().map(|part| self.expanded(part, shown)).collect(),
+            parts: parts
+                .iter()
+                .map(|part| self.expanded(part, shown))
+                .collect(),
         }
     }
 }
 
 impl Reason {
     fn write(&self, f: &mut fmt::Formatter, depth: usize) -> fmt::Result {
-        write!(f, "{:1$}{2}: {3} = {4}", "", 2 * depth, self.label, self.arithmetic, number(self.value))?;
-        self.assumption.iter().try_for_each(|assumption| write!(f, "  ({assumption})"))?;
+        write!(
+            f,
+            "{:1$}{2}: {3} = {4}",
+            "",
+            2 * depth,
+            self.label,
+            self.arithmetic,
+            number(self.value)
+        )?;
+        self.assumption
+            .iter()
+            .try_for_each(|assumption| write!(f, "  ({assumption})"))?;
         writeln!(f)?;
-        self.parts.iter().try_for_each(|part| part.write(f, depth + 1))
+        self.parts
+            .iter()
+            .try_for_each(|part| part.write(f, depth + 1))
     }
 }
 

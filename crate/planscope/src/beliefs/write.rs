@@ -32,24 +32,36 @@ pub struct Edit {
 
 impl Target {
     pub(crate) fn edits(self, scenario: &Scenario) -> &Option<StatisticsEdits> {
-        if self == Target::Belief { &scenario.statistics } else { &scenario.truth }
+        if self == Target::Belief {
+            &scenario.statistics
+        } else {
+            &scenario.truth
+        }
     }
 
     pub(crate) fn edits_mut(self, scenario: &mut Scenario) -> &mut StatisticsEdits {
-        if self == Target::Belief { &mut scenario.statistics } else { &mut scenario.truth }
-            .get_or_insert_default()
+        if self == Target::Belief {
+            &mut scenario.statistics
+        } else {
+            &mut scenario.truth
+        }
+        .get_or_insert_default()
     }
 }
 
 /// The entry for a name, however the scenario has cased it.
 pub(super) fn entry<'m, T: Default>(map: &'m mut IndexMap<String, T>, name: &str) -> &'m mut T {
-    let known = map.get_index_of(name).or_else(|| map.keys().position(|key| same_name(key, name)));
+    let known = map
+        .get_index_of(name)
+        .or_else(|| map.keys().position(|key| same_name(key, name)));
     let index = known.unwrap_or_else(|| map.insert_full(name.into(), T::default()).0);
     &mut map[index]
 }
 
 pub(super) fn same_relations(a: &[String], b: &[String]) -> bool {
-    a.len() == b.len() && a.iter().all(|alias| b.iter().any(|other| same_name(alias, other)))
+    a.len() == b.len()
+        && a.iter()
+            .all(|alias| b.iter().any(|other| same_name(alias, other)))
 }
 
 /// Sets one of some shares of `whole`. The others keep their proportions.
@@ -57,7 +69,9 @@ fn give_way(shares: &mut [f64], at: usize, share: f64, whole: f64) {
     let ratio = (whole - share) / (whole - shares[at]);
     let even = (whole - share) / (shares.len() - 1).max(1) as f64;
     let all_in_one = whole - shares[at] < 1e-12;
-    shares.iter_mut().for_each(|other| *other = if all_in_one { even } else { *other * ratio });
+    shares
+        .iter_mut()
+        .for_each(|other| *other = if all_in_one { even } else { *other * ratio });
     shares[at] = share;
 }
 
@@ -80,8 +94,9 @@ impl StatisticsEdits {
                 let table = entry(&mut self.0, table_name(catalog, *id));
                 table.rows = value;
                 for (column, rows) in table.columns.values_mut().zip(value.into_iter().cycle()) {
-                    column.distinct =
-                        column.distinct.map(|distinct| resized_distinct(distinct, current.rows(*id), rows));
+                    column.distinct = column
+                        .distinct
+                        .map(|distinct| resized_distinct(distinct, current.rows(*id), rows));
                 }
             }
             Parameter::Storage(id, stored) => {
@@ -89,20 +104,33 @@ impl StatisticsEdits {
             }
             Parameter::Column(column, measure) => {
                 let unknown = ColumnStatistics::default();
-                let ty = catalog.table_by_id(column.table).map(|table| table.columns[column.position].ty);
+                let ty = catalog
+                    .table_by_id(column.table)
+                    .map(|table| table.columns[column.position].ty);
                 let statistics = current.column(*column).unwrap_or(&unknown);
-                self.column_mut(catalog, *column).write(statistics, ty, measure, value)?;
+                self.column_mut(catalog, *column)
+                    .write(statistics, ty, measure, value)?;
             }
             Parameter::Selectivity(columns) => {
                 let (table, columns) = self.make_room(catalog, columns, true);
-                table.filters.extend(value.map(|selectivity| FilterEdit { columns, selectivity }));
+                table.filters.extend(value.map(|selectivity| FilterEdit {
+                    columns,
+                    selectivity,
+                }));
             }
             Parameter::Correlation(columns) => {
                 let (table, names) = self.make_room(catalog, columns, false);
                 let columns = [names[0].clone(), names[1].clone()];
-                table.correlations.extend(value.map(|strength| CorrelationEdit { columns, strength }));
+                table
+                    .correlations
+                    .extend(value.map(|strength| CorrelationEdit { columns, strength }));
             }
-            _ => return Err(Error::input(format!("{} is no statistic of a table", parameter.name(catalog)))),
+            _ => {
+                return Err(Error::input(format!(
+                    "{} is no statistic of a table",
+                    parameter.name(catalog)
+                )));
+            }
         }
         self.tidy();
         Ok(())
@@ -120,19 +148,26 @@ impl StatisticsEdits {
             let differs = |names: &[String]| {
                 !resolve(catalog, home, names).is_some_and(|known| same_columns(&known, columns))
             };
-            edit.filters.retain(|known| !filter || differs(&known.columns));
-            edit.correlations.retain(|known| filter || differs(&known.columns));
+            edit.filters
+                .retain(|known| !filter || differs(&known.columns));
+            edit.correlations
+                .retain(|known| filter || differs(&known.columns));
         }
         let name = |&column: &TableColumn| match column.table == columns[0].table {
             true => names(catalog, column).1.into(),
             false => super::apply::column_name(catalog, column),
         };
-        (entry(&mut self.0, table_name(catalog, columns[0].table)), columns.iter().map(name).collect())
+        (
+            entry(&mut self.0, table_name(catalog, columns[0].table)),
+            columns.iter().map(name).collect(),
+        )
     }
 
     pub(super) fn tidy(&mut self) {
         self.0.retain(|_, table| {
-            table.columns.retain(|_, column| *column != ColumnEdit::default());
+            table
+                .columns
+                .retain(|_, column| *column != ColumnEdit::default());
             *table != TableEdit::default()
         });
     }
@@ -140,7 +175,10 @@ impl StatisticsEdits {
 
 pub(super) fn resolve(catalog: &Catalog, home: &str, names: &[String]) -> Option<Vec<TableColumn>> {
     let home = catalog.find_table(home)?;
-    names.iter().map(|name| find_column(catalog, home, name).ok()).collect()
+    names
+        .iter()
+        .map(|name| find_column(catalog, home, name).ok())
+        .collect()
 }
 
 impl ColumnEdit {
@@ -155,46 +193,83 @@ impl ColumnEdit {
         match (measure, value) {
             (Measure::Distinct, _) => self.distinct = value,
             (Measure::Nulls, _) => {
-                let ratio =
-                    if present > 0.0 { (1.0 - value.unwrap_or(1.0 - present)) / present } else { 0.0 };
-                self.common.iter_mut().flatten().for_each(|common| common.fraction *= ratio.max(0.0));
+                let ratio = if present > 0.0 {
+                    (1.0 - value.unwrap_or(1.0 - present)) / present
+                } else {
+                    0.0
+                };
+                self.common
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|common| common.fraction *= ratio.max(0.0));
                 self.null_fraction = value;
             }
             (Measure::Min | Measure::Max, None) => (self.min, self.max) = (None, None),
             (Measure::Min | Measure::Max, Some(bound)) => {
                 let ([min, max], _) = super::column::numeric_bounds(current);
-                let bounds =
-                    if *measure == Measure::Min { [bound, max.max(bound)] } else { [min.min(bound), bound] };
+                let bounds = if *measure == Measure::Min {
+                    [bound, max.max(bound)]
+                } else {
+                    [min.min(bound), bound]
+                };
                 let is_whole = ty.is_some_and(|ty| ty.is_integer());
-                let literal =
-                    |bound: f64| Some(Literal::Number(if is_whole { bound.round() } else { bound }));
+                let literal = |bound: f64| {
+                    Some(Literal::Number(if is_whole {
+                        bound.round()
+                    } else {
+                        bound
+                    }))
+                };
                 [self.min, self.max] = bounds.map(literal);
                 (self.common, self.histogram, self.bucket_shares) = (None, None, None);
             }
             (_, None) => {
-                (self.skew, self.common, self.histogram, self.bucket_shares) = (None, None, None, None)
+                (self.skew, self.common, self.histogram, self.bucket_shares) =
+                    (None, None, None, None)
             }
             (Measure::Skew, _) => (self.skew, self.common) = (value, None),
             (Measure::Common(wanted), Some(share)) => {
-                let (mut values, mut shares): (Vec<_>, Vec<_>) =
-                    current.common.iter().map(|c| (&c.value, c.fraction)).unzip();
-                let at = values.iter().position(|&known| known == wanted).unwrap_or(values.len());
+                let (mut values, mut shares): (Vec<_>, Vec<_>) = current
+                    .common
+                    .iter()
+                    .map(|c| (&c.value, c.fraction))
+                    .unzip();
+                let at = values
+                    .iter()
+                    .position(|&known| known == wanted)
+                    .unwrap_or(values.len());
                 if at == values.len() {
                     values.push(wanted);
                     shares.push(0.0);
                 }
-                give_way(&mut shares, at, within("a value's share", share, 0.0..=present)?, present);
+                give_way(
+                    &mut shares,
+                    at,
+                    within("a value's share", share, 0.0..=present)?,
+                    present,
+                );
                 let common = values
                     .into_iter()
                     .zip(shares)
-                    .map(|(value, fraction)| CommonEdit { value: value.into(), fraction });
+                    .map(|(value, fraction)| CommonEdit {
+                        value: value.into(),
+                        fraction,
+                    });
                 (self.skew, self.common) = (None, Some(common.collect()));
             }
             (Measure::Bar(at), Some(share)) => {
-                let mut bars =
-                    ty.and_then(|ty| Bars::of(current, ty)).filter(|bars| *at < bars.heights.len());
-                let bars = bars.as_mut().ok_or_else(|| Error::input("the column has no such bar"))?;
-                give_way(&mut bars.heights, *at, within("a bar's share", share, 0.0..=present)?, present);
+                let mut bars = ty
+                    .and_then(|ty| Bars::of(current, ty))
+                    .filter(|bars| *at < bars.heights.len());
+                let bars = bars
+                    .as_mut()
+                    .ok_or_else(|| Error::input("the column has no such bar"))?;
+                give_way(
+                    &mut bars.heights,
+                    *at,
+                    within("a bar's share", share, 0.0..=present)?,
+                    present,
+                );
                 // The bars now hold the common values' rows too.
                 (self.skew, self.common) = (None, Some(Vec::new()));
                 self.histogram = Some(bars.edges.iter().map(Literal::from).collect());
@@ -230,7 +305,9 @@ impl Scenario {
                 settings.shift_remove(key);
                 settings.extend(value.map(|value| (key.clone(), value.into())));
             }
-            _ => target.edits_mut(self).write(catalog, current, parameter, value)?,
+            _ => target
+                .edits_mut(self)
+                .write(catalog, current, parameter, value)?,
         }
         self.tidy();
         Ok(())
@@ -245,13 +322,26 @@ impl Scenario {
     /// What the optimizer is told, or what is really so. The truth about a table is what was gathered
     /// from it or, failing that, what is believed of it; the scenario's `truth` then changes that.
     pub fn statistics_of(&self, target: Target, database: &Database) -> Result<Statistics> {
-        let (catalog, base, none) = (database.catalog(), database.statistics(), StatisticsEdits::default());
+        let (catalog, base, none) = (
+            database.catalog(),
+            database.statistics(),
+            StatisticsEdits::default(),
+        );
         let edits = self.statistics.as_ref().unwrap_or(&none);
         if target == Target::Belief {
-            return believe(catalog, base, edits, self.cardinalities.as_deref().unwrap_or_default());
+            return believe(
+                catalog,
+                base,
+                edits,
+                self.cardinalities.as_deref().unwrap_or_default(),
+            );
         }
         let mut edits = edits.clone();
-        edits.0.retain(|name, _| catalog.find_table(name).is_none_or(|table| base.table(table.id).is_none()));
+        edits.0.retain(|name, _| {
+            catalog
+                .find_table(name)
+                .is_none_or(|table| base.table(table.id).is_none())
+        });
         let mut truth = believe(catalog, base, &edits, &[])?;
         apply(catalog, &mut truth, self.truth.as_ref().unwrap_or(&none))
             .map_err(|error| error.within("truth"))?;
@@ -265,7 +355,12 @@ impl Scenario {
             let parameter = Parameter::parse(&edit.parameter, database.catalog())?;
             let target = edit.target.unwrap_or_default();
             let current = scenario.statistics_of(target, database)?;
-            scenario.write(database.catalog(), &current, (&parameter, target), edit.value)?;
+            scenario.write(
+                database.catalog(),
+                &current,
+                (&parameter, target),
+                edit.value,
+            )?;
         }
         scenario.checked(database)
     }
@@ -283,7 +378,10 @@ impl Engine {
     pub fn edited(&mut self, scenario: &Scenario, edits: &[Edit]) -> Result<Scenario> {
         let database = self.database(scenario)?;
         // Statistics can be edited while the query is being typed, and is broken.
-        let bound = crate::run::bind(database.clone(), scenario.query.as_deref().unwrap_or_default());
+        let bound = crate::run::bind(
+            database.clone(),
+            scenario.query.as_deref().unwrap_or_default(),
+        );
         scenario.edited(&bound.map_or(database, |bound| bound.0), edits)
     }
 }

@@ -36,7 +36,11 @@ impl Receiver for Subsets {
         let set = left | right;
         self.splits.entry((set.len(), set)).or_default().push(left);
         self.pairs += 1;
-        if self.pairs > PAIR_LIMIT { Flow::Break(StopReason::Limit) } else { Flow::Continue(()) }
+        if self.pairs > PAIR_LIMIT {
+            Flow::Break(StopReason::Limit)
+        } else {
+            Flow::Continue(())
+        }
     }
 }
 
@@ -68,14 +72,27 @@ impl BlockCounter {
     /// `None` if the block cannot be run by itself.
     pub fn new(run: &Run, index: usize, storage: Storage) -> Result<Option<BlockCounter>> {
         let searched = run.findings().blocks[index].clone();
-        let ordered = run.findings().passes.iter().rfind(|pass| pass.slot.name == "join_order");
-        let (whole, mut ids) = (ordered.map_or(run.plan(), |pass| &pass.plan).clone(), run.ids().clone());
+        let ordered = run
+            .findings()
+            .passes
+            .iter()
+            .rfind(|pass| pass.slot.name == "join_order");
+        let (whole, mut ids) = (
+            ordered.map_or(run.plan(), |pass| &pass.plan).clone(),
+            run.ids().clone(),
+        );
         let block = &searched.block;
         if standalone(block.root.clone(), &whole, &mut ids).is_none() {
             return Ok(None);
         }
-        let singles = block.all().iter().map(|relation| ((1, RelSet::single(relation)), Vec::new()));
-        let mut subsets = Subsets { splits: singles.collect(), pairs: 0 };
+        let singles = block
+            .all()
+            .iter()
+            .map(|relation| ((1, RelSet::single(relation)), Vec::new()));
+        let mut subsets = Subsets {
+            splits: singles.collect(),
+            pairs: 0,
+        };
         if search::enumerate::dphyp(&block.graph, &mut subsets).is_break() {
             let limit = plan::caption::number(PAIR_LIMIT as f64);
             return Err(Error::limit(format!(
@@ -88,8 +105,15 @@ impl BlockCounter {
             ids,
             storage,
             shortcuts: Shortcuts::new(block),
-            wanted: (0..block.relations.len()).rev().map(RelSet::single).collect(),
-            subsets: subsets.splits.into_iter().map(|((_, set), lefts)| (set, lefts)).collect(),
+            wanted: (0..block.relations.len())
+                .rev()
+                .map(RelSet::single)
+                .collect(),
+            subsets: subsets
+                .splits
+                .into_iter()
+                .map(|((_, set), lefts)| (set, lefts))
+                .collect(),
             counted: FxHashMap::default(),
             running: None,
             searched,
@@ -103,7 +127,14 @@ impl BlockCounter {
         } else if let Some(rows) = self.count_next(run)? {
             let set = self.subsets[self.counted.len()].0;
             let (cost, left) = self.best_split();
-            self.counted.insert(set, Counted { rows, cost: cost + rows, left });
+            self.counted.insert(
+                set,
+                Counted {
+                    rows,
+                    cost: cost + rows,
+                    left,
+                },
+            );
         }
         Ok(self.counted.len() as f64 / self.subsets.len() as f64)
     }
@@ -127,8 +158,11 @@ impl BlockCounter {
                 true => self.searched.block.relations[set.lowest()].plan.clone(),
                 false => self.plan(set, self.counted[&set].left, run),
             };
-            let mut exprs: Vec<Expr> =
-                self.shortcuts.keys_of(set).map(|key| self.ids.reference(key)).collect();
+            let mut exprs: Vec<Expr> = self
+                .shortcuts
+                .keys_of(set)
+                .map(|key| self.ids.reference(key))
+                .collect();
             // A relation with no keys still needs a column, to have a length.
             exprs.extend(exprs.is_empty().then(|| Expr::boolean(true)));
             let assign = |expr: Expr| Assignment {
@@ -157,7 +191,8 @@ impl BlockCounter {
         }
         let rows = self.run_slice()?.map(|(_, rows)| rows);
         self.wanted.extend(
-            rows.filter(|&rows| !set.is_single() && self.shortcuts.wants_core(set, rows)).map(|_| set),
+            rows.filter(|&rows| !set.is_single() && self.shortcuts.wants_core(set, rows))
+                .map(|_| set),
         );
         Ok(rows)
     }
@@ -172,14 +207,21 @@ impl BlockCounter {
     /// The cost of the inputs of the next subset's best plan, and its left input.
     fn best_split(&self) -> (f64, RelSet) {
         let (set, lefts) = &self.subsets[self.counted.len()];
-        let costs =
-            lefts.iter().map(|&left| (self.counted[&left].cost + self.counted[&(*set - left)].cost, left));
-        costs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, *set))
+        let costs = lefts.iter().map(|&left| {
+            (
+                self.counted[&left].cost + self.counted[&(*set - left)].cost,
+                left,
+            )
+        });
+        costs
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap_or((0.0, *set))
     }
 
     fn tree(&self, set: RelSet, left: RelSet) -> JoinTree {
         let inputs = (!set.is_single()).then(|| {
-            let [a, b] = [left, set - left].map(|input| self.tree(input, self.counted[&input].left));
+            let [a, b] =
+                [left, set - left].map(|input| self.tree(input, self.counted[&input].left));
             Box::new(if a.rows < b.rows { (b, a) } else { (a, b) })
         });
         JoinTree {
@@ -192,21 +234,35 @@ impl BlockCounter {
     }
 
     fn begin(&mut self, plan: Plan, keeps_rows: bool) -> Result<()> {
-        let (root, output): (_, Vec<_>) = (plan.id, plan.output().iter().filter(|_| keeps_rows).collect());
+        let (root, output): (_, Vec<_>) = (
+            plan.id,
+            plan.output().iter().filter(|_| keeps_rows).collect(),
+        );
         let plan = standalone(plan, &self.whole, &mut self.ids)
             .ok_or_else(|| Error::internal("a part of a block cannot be run"))?;
-        self.running = Some((Execution::new(&plan, &output, &self.ids, &self.storage)?, root));
+        self.running = Some((
+            Execution::new(&plan, &output, &self.ids, &self.storage)?,
+            root,
+        ));
         Ok(())
     }
 
     /// The kept columns and the row count, once the running plan is done.
     fn run_slice(&mut self) -> Result<Option<(exec::Table, f64)>> {
-        let Some((mut execution, root)) = self.running.take() else { return Ok(None) };
+        let Some((mut execution, root)) = self.running.take() else {
+            return Ok(None);
+        };
         if !execution.advance(4)? {
             self.running = Some((execution, root));
             return Ok(None);
         }
         let outcome = execution.finish()?;
-        Ok(Some((outcome.table, outcome.profile.operator(root).map_or(0.0, |operator| operator.rows as f64))))
+        Ok(Some((
+            outcome.table,
+            outcome
+                .profile
+                .operator(root)
+                .map_or(0.0, |operator| operator.rows as f64),
+        )))
     }
 }

@@ -29,15 +29,26 @@ pub struct CountedSubset {
 
 impl CountedSubset {
     pub fn tabulate(subsets: &[CountedSubset]) -> ResultRows {
-        let mut table =
-            exec::TableBuilder::new([DataType::Text, DataType::Double, DataType::Double, DataType::Double]);
+        let mut table = exec::TableBuilder::new([
+            DataType::Text,
+            DataType::Double,
+            DataType::Double,
+            DataType::Double,
+        ]);
         for subset in subsets {
             let [estimate, actual, q_error] = [subset.estimate, subset.actual, subset.q_error]
                 .map(|figure| Value::Double((figure * 100.0).round() / 100.0));
-            table.push_row(&[subset.relations.join(" ").as_str().into(), estimate, actual, q_error]);
+            table.push_row(&[
+                subset.relations.join(" ").as_str().into(),
+                estimate,
+                actual,
+                q_error,
+            ]);
         }
         ResultRows::new(
-            ["relations", "estimate", "actual", "q_error"].into_iter().map(Name::from),
+            ["relations", "estimate", "actual", "q_error"]
+                .into_iter()
+                .map(Name::from),
             table.finish(),
         )
     }
@@ -66,12 +77,17 @@ impl Counting {
             Some(counter) => counter.advance(&self.run)?,
             None if self.next_block == blocks => return Ok(Progress::DONE),
             None => {
-                self.current = BlockCounter::new(&self.run, self.next_block, self.database.storage()?)?;
+                self.current =
+                    BlockCounter::new(&self.run, self.next_block, self.database.storage()?)?;
                 self.next_block += 1;
                 0.0
             }
         };
-        self.counts.extend(self.current.take_if(|_| share == 1.0).map(BlockCounter::finish));
+        self.counts.extend(
+            self.current
+                .take_if(|_| share == 1.0)
+                .map(BlockCounter::finish),
+        );
         Ok(Progress {
             phase: Phase::Counting,
             fraction: ((self.next_block - 1) as f64 + share) / blocks as f64,
@@ -83,7 +99,9 @@ impl Sliced for Counting {
     fn advance(&mut self) -> Result<Progress> {
         match generate(&mut self.generation) {
             Some(progress) => Ok(progress),
-            None => self.count_slice().map_err(|error| error.in_source("query", self.run.text())),
+            None => self
+                .count_slice()
+                .map_err(|error| error.in_source("query", self.run.text())),
         }
     }
 }
@@ -108,7 +126,12 @@ impl Run {
             subsets.extend(counts.subsets.iter().map(|subset| {
                 let (estimate, actual) = (estimates.rows(subset.set()), subset.rows);
                 let relations = searched.block.aliases(subset.set()).cloned().collect();
-                CountedSubset { relations, estimate, actual, q_error: q_error(estimate, actual) }
+                CountedSubset {
+                    relations,
+                    estimate,
+                    actual,
+                    q_error: q_error(estimate, actual),
+                }
             }));
         }
         subsets.sort_by(|a, b| b.q_error.total_cmp(&a.q_error));
@@ -119,30 +142,53 @@ impl Run {
     pub fn start_counting(&self) -> Result<Counting> {
         self.require_exact()?;
         let database = self.true_database()?;
-        let (run, generation) = (self.with_statistics(self.statistics().clone())?, database.generation()?);
-        Ok(Counting { run, database, generation, next_block: 0, current: None, counts: Vec::new() })
+        let (run, generation) = (
+            self.with_statistics(self.statistics().clone())?,
+            database.generation()?,
+        );
+        Ok(Counting {
+            run,
+            database,
+            generation,
+            next_block: 0,
+            current: None,
+            counts: Vec::new(),
+        })
     }
 
     /// Takes counts that were made elsewhere, so that `true_counts` answers without rows.
     pub fn receive_counts(&self, counts: Vec<BlockCounts>) -> Result<()> {
         let fits = |counts: &BlockCounts| {
-            let relations =
-                self.findings().blocks.get(counts.block).map_or(0, |searched| searched.block.relations.len());
+            let relations = self
+                .findings()
+                .blocks
+                .get(counts.block)
+                .map_or(0, |searched| searched.block.relations.len());
             let is_inside = |relation: &u8| usize::from(*relation) < relations;
             counts.aliases.len() == relations
                 && relations > 0
-                && counts.subsets.iter().flat_map(|subset| &subset.relations).all(is_inside)
+                && counts
+                    .subsets
+                    .iter()
+                    .flat_map(|subset| &subset.relations)
+                    .all(is_inside)
         };
         if !counts.iter().all(fits) {
             return Err(plan::Error::input("these counts are of another query"));
         }
-        self.database().received().insert(self.counts_key()?, counts.into());
+        self.database()
+            .received()
+            .insert(self.counts_key()?, counts.into());
         Ok(())
     }
 
     /// Whether `true_counts` would answer at once.
     pub fn has_counts(&self) -> Result<bool> {
-        Ok(self.database().received().get(&self.counts_key()?).is_some())
+        Ok(self
+            .database()
+            .received()
+            .get(&self.counts_key()?)
+            .is_some())
     }
 
     /// Whether the settings ask for true counts as the estimator.
@@ -151,24 +197,47 @@ impl Run {
     }
 
     pub fn counted_if_wanted(self) -> Result<Run> {
-        if self.wants_counts() { self.with_true_counts() } else { Ok(self) }
+        if self.wants_counts() {
+            self.with_true_counts()
+        } else {
+            Ok(self)
+        }
     }
 
     /// The same query, planned on its true counts.
     pub fn with_true_counts(&self) -> Result<Run> {
         let mut statistics = self.statistics().clone();
-        statistics.cardinalities = as_stated(&self.true_counts()?, &statistics.cardinalities).into();
+        statistics.cardinalities =
+            as_stated(&self.true_counts()?, &statistics.cardinalities).into();
         self.with_statistics(statistics)
     }
 
     /// What the counts depend on, beside the database: each block's relations and predicates.
     fn counts_key(&self) -> Result<String> {
-        let correlation = self.true_database()?.recipe().map(|recipe| recipe.correlation);
-        let mut key = format!("{correlation:?}\n{:?}\n{}", self.scenario().schema, self.text());
-        for block in self.findings().blocks.iter().map(|searched| &searched.block) {
-            let filters =
-                block.relations.iter().map(|relation| (&relation.alias, relation.plan.op.predicates().len()));
-            key += &format!("\n{:?} {}", filters.collect::<Vec<_>>(), block.graph.edges().len());
+        let correlation = self
+            .true_database()?
+            .recipe()
+            .map(|recipe| recipe.correlation);
+        let mut key = format!(
+            "{correlation:?}\n{:?}\n{}",
+            self.scenario().schema,
+            self.text()
+        );
+        for block in self
+            .findings()
+            .blocks
+            .iter()
+            .map(|searched| &searched.block)
+        {
+            let filters = block
+                .relations
+                .iter()
+                .map(|relation| (&relation.alias, relation.plan.op.predicates().len()));
+            key += &format!(
+                "\n{:?} {}",
+                filters.collect::<Vec<_>>(),
+                block.graph.edges().len()
+            );
         }
         Ok(key)
     }
@@ -185,15 +254,34 @@ fn as_stated(counts: &[BlockCounts], stated: &Cardinalities) -> Cardinalities {
             aliases.extend(known.is_none().then(|| alias.clone()));
             1u128.checked_shl(known.unwrap_or(aliases.len() - 1) as u32)
         };
-        let Some(bits) = block.aliases.iter().map(&mut bit).collect::<Option<Vec<_>>>() else { continue };
+        let Some(bits) = block
+            .aliases
+            .iter()
+            .map(&mut bit)
+            .collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
         for subset in &block.subsets {
-            let set = subset.relations.iter().fold(0, |set, &relation| set | bits[usize::from(relation)]);
-            rows.entry(set).or_insert(Some(subset.rows)).take_if(|rows| *rows != subset.rows);
+            let set = subset
+                .relations
+                .iter()
+                .fold(0, |set, &relation| set | bits[usize::from(relation)]);
+            rows.entry(set)
+                .or_insert(Some(subset.rows))
+                .take_if(|rows| *rows != subset.rows);
         }
     }
     aliases.truncate(u128::BITS as usize);
-    let counted = rows
-        .into_iter()
-        .filter_map(|(relations, rows)| Some(StatedRows { relations, rows: rows?, propagate: false }));
-    Cardinalities { aliases, entries: counted.chain(stated.entries.iter().copied()).collect() }
+    let counted = rows.into_iter().filter_map(|(relations, rows)| {
+        Some(StatedRows {
+            relations,
+            rows: rows?,
+            propagate: false,
+        })
+    });
+    Cardinalities {
+        aliases,
+        entries: counted.chain(stated.entries.iter().copied()).collect(),
+    }
 }

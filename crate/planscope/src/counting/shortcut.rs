@@ -30,8 +30,10 @@ pub struct Shortcuts {
 
 impl Shortcuts {
     pub fn new(block: &JoinBlock) -> Shortcuts {
-        let key =
-            |expr: &Expr| expr.as_column().and_then(|column| Some((block.relation_of(column)?, column)));
+        let key = |expr: &Expr| {
+            expr.as_column()
+                .and_then(|column| Some((block.relation_of(column)?, column)))
+        };
         let (mut pairs, mut conditions) = (Vec::new(), Vec::new());
         for predicate in &block.predicates {
             match predicate
@@ -40,7 +42,9 @@ impl Shortcuts {
                 .as_comparison()
                 .map(|(comparison, a, b)| (comparison, key(a), key(b)))
             {
-                Some((Comparison::Equal, Some(a), Some(b))) if predicate.needs == predicate.reads => {
+                Some((Comparison::Equal, Some(a), Some(b)))
+                    if predicate.needs == predicate.reads =>
+                {
                     pairs.push([a, b])
                 }
                 _ => conditions.push(predicate.needs),
@@ -49,7 +53,9 @@ impl Shortcuts {
         // A plan joins on every equality that a class implies, written or not.
         for class in &block.classes {
             for (index, a) in class.members.iter().enumerate() {
-                let others = class.members[..index].iter().filter(|b| a.relation != b.relation);
+                let others = class.members[..index]
+                    .iter()
+                    .filter(|b| a.relation != b.relation);
                 pairs.extend(others.map(|b| [a, b].map(|member| (member.relation, member.column))));
             }
         }
@@ -57,8 +63,15 @@ impl Shortcuts {
         keys.sort_unstable();
         keys.dedup();
         let position = |key| keys.partition_point(|&other| other < key);
-        let equalities = pairs.into_iter().map(|[a, b]| (position(a), position(b))).collect();
-        let operators = block.operators.iter().map(|operator| operator.needs).collect();
+        let equalities = pairs
+            .into_iter()
+            .map(|[a, b]| (position(a), position(b)))
+            .collect();
+        let operators = block
+            .operators
+            .iter()
+            .map(|operator| operator.needs)
+            .collect();
         Shortcuts {
             keys,
             equalities,
@@ -72,12 +85,17 @@ impl Shortcuts {
 
     /// The columns to keep when a set is run for `add`.
     pub fn keys_of(&self, set: RelSet) -> impl Iterator<Item = ColumnId> {
-        self.keys.iter().filter(move |key| set.contains(key.0)).map(|key| key.1)
+        self.keys
+            .iter()
+            .filter(move |key| set.contains(key.0))
+            .map(|key| key.1)
     }
 
     /// Whether a set that had to be run is worth running again for its keys.
     pub fn wants_core(&self, set: RelSet, rows: f64) -> bool {
-        rows <= CORE_ROWS && set != self.all && !self.operators.iter().any(|needs| needs.is_subset(set))
+        rows <= CORE_ROWS
+            && set != self.all
+            && !self.operators.iter().any(|needs| needs.is_subset(set))
     }
 
     /// Takes the keys of each relation in turn, and after them those of cores.
@@ -85,7 +103,8 @@ impl Shortcuts {
         if self.relations.len() < self.all.len() {
             self.relations.push(keys.clone());
             if self.relations.len() == self.all.len() {
-                self.counters.push_back((RelSet::default(), self.counter(set, &keys)));
+                self.counters
+                    .push_back((RelSet::default(), self.counter(set, &keys)));
             }
             return;
         }
@@ -109,24 +128,47 @@ impl Shortcuts {
 
     /// A counter in which `core`, with these keys, takes the place of its lowest relation.
     fn counter(&self, core: RelSet, core_keys: &exec::Table) -> JoinCounter {
-        let owner = |relation| if core.contains(relation) { core.lowest() } else { relation };
+        let owner = |relation| {
+            if core.contains(relation) {
+                core.lowest()
+            } else {
+                relation
+            }
+        };
         let mut tables: Vec<_> = self.relations.iter().collect();
         tables[core.lowest()] = core_keys;
         let mut columns: Vec<_> = tables.iter().map(|table| table.columns()).collect();
         let attribute = |&(relation, _): &(usize, ColumnId)| {
-            Some(Attribute { relation: owner(relation), values: columns[owner(relation)].next()?.clone() })
+            Some(Attribute {
+                relation: owner(relation),
+                values: columns[owner(relation)].next()?.clone(),
+            })
         };
         let attributes = self.keys.iter().filter_map(attribute).collect();
 
         // Keys that the core has made equal are one key.
         let mut spokesman: Vec<usize> = (0..self.keys.len()).collect();
         let is_inside = |key: usize| core.len() > 1 && core.contains(self.keys[key].0);
-        for &(a, b) in self.equalities.iter().filter(|&&(a, b)| is_inside(a) && is_inside(b)) {
+        for &(a, b) in self
+            .equalities
+            .iter()
+            .filter(|&&(a, b)| is_inside(a) && is_inside(b))
+        {
             let (kept, merged) = (spokesman[a], spokesman[b]);
-            spokesman.iter_mut().filter(|key| **key == merged).for_each(|key| *key = kept);
+            spokesman
+                .iter_mut()
+                .filter(|key| **key == merged)
+                .for_each(|key| *key = kept);
         }
-        let equalities =
-            self.equalities.iter().map(|&(a, b)| (spokesman[a], spokesman[b])).filter(|(a, b)| a != b);
-        JoinCounter::new(tables.iter().map(|table| table.rows()).collect(), attributes, equalities.collect())
+        let equalities = self
+            .equalities
+            .iter()
+            .map(|&(a, b)| (spokesman[a], spokesman[b]))
+            .filter(|(a, b)| a != b);
+        JoinCounter::new(
+            tables.iter().map(|table| table.rows()).collect(),
+            attributes,
+            equalities.collect(),
+        )
     }
 }

@@ -6,8 +6,14 @@ use plan::{BufferId, Identities, Op, Plan};
 /// something else that only the plan around it provides.
 pub fn standalone(mut part: Plan, whole: &Plan, ids: &mut Identities) -> Option<Plan> {
     while let Some(buffer) = missing_buffer(&part, &mut Vec::new()) {
-        let with = whole.find(&mut |node| matches!(&node.op, Op::With(cte) if cte.buffer == buffer))?;
-        part = Plan::new(ids.node(), with.span, with.op.clone(), [with.input().clone(), part]);
+        let with =
+            whole.find(&mut |node| matches!(&node.op, Op::With(cte) if cte.buffer == buffer))?;
+        part = Plan::new(
+            ids.node(),
+            with.span,
+            with.op.clone(),
+            [with.input().clone(), part],
+        );
     }
     Some(part)
 }
@@ -21,7 +27,10 @@ fn missing_buffer(plan: &Plan, provided: &mut Vec<BufferId>) -> Option<BufferId>
         Op::SetOperation(set) => provided.extend(set.recursive),
         _ => {}
     }
-    let missing = plan.inputs.iter().find_map(|input| missing_buffer(input, provided));
+    let missing = plan
+        .inputs
+        .iter()
+        .find_map(|input| missing_buffer(input, provided));
     provided.truncate(before);
     missing
 }

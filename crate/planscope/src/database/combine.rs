@@ -16,22 +16,35 @@ pub(crate) fn combine_partitions(
 ) {
     let mut parts: Vec<(&Table, TableStatistics)> = Vec::new();
     for partition in catalog.children(table.id) {
-        if let Some(known) = statistics.table(partition.id).filter(|known| known.rows.is_some()) {
+        if let Some(known) = statistics
+            .table(partition.id)
+            .filter(|known| known.rows.is_some())
+        {
             parts.push((partition, known.clone()));
         }
     }
     let is_complete = parts.len() == catalog.children(table.id).count();
-    if parts.is_empty() || (!is_complete && statistics.rows(table.id).is_some_and(|rows| rows > 0.0)) {
+    if parts.is_empty()
+        || (!is_complete && statistics.rows(table.id).is_some_and(|rows| rows > 0.0))
+    {
         return;
     }
     let whole = statistics.table_mut(table.id);
     whole.rows = parts.iter().map(|(_, part)| part.rows).sum();
-    whole.pages = Some(parts.iter().filter_map(|(_, part)| part.pages).sum()).filter(|&pages| pages > 0.0);
+    whole.pages =
+        Some(parts.iter().filter_map(|(_, part)| part.pages).sum()).filter(|&pages| pages > 0.0);
     parts.retain(|(_, part)| part.rows > Some(0.0));
-    for (at, column) in table.columns.iter().enumerate().filter(|(at, _)| !keeps(*at)) {
+    for (at, column) in table
+        .columns
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !keeps(*at))
+    {
         let mut columns = Vec::new();
         for (partition, part) in &parts {
-            let known = partition.find_column(&column.exact_name).and_then(|own| part.column(own));
+            let known = partition
+                .find_column(&column.exact_name)
+                .and_then(|own| part.column(own));
             columns.extend(known.zip(part.rows));
         }
         if !columns.is_empty() {
@@ -50,16 +63,28 @@ fn combined(parts: &[(&ColumnStatistics, f64)]) -> ColumnStatistics {
         }
         // Each bound stands for the bucket that it closes.
         for (bucket, bound) in part.histogram.iter().enumerate() {
-            let share = if bucket == 0 { 0.0 } else { part.bucket_share(bucket - 1) };
+            let share = if bucket == 0 {
+                0.0
+            } else {
+                part.bucket_share(bucket - 1)
+            };
             bounds.push((bound, share * part.other_fraction() * rows));
         }
     }
-    let mut common: Vec<_> =
-        common.into_iter().map(|(value, fraction)| CommonValue { value: value.clone(), fraction }).collect();
+    let mut common: Vec<_> = common
+        .into_iter()
+        .map(|(value, fraction)| CommonValue {
+            value: value.clone(),
+            fraction,
+        })
+        .collect();
     common.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
     ColumnStatistics {
         distinct: distinct(parts, total).map(|distinct| distinct.max(common.len() as f64)),
-        null_fraction: parts.iter().map(|(part, rows)| Some(part.null_fraction? * rows / total)).sum(),
+        null_fraction: parts
+            .iter()
+            .map(|(part, rows)| Some(part.null_fraction? * rows / total))
+            .sum(),
         min: parts.iter().filter_map(|(part, _)| part.min.clone()).min(),
         max: parts.iter().filter_map(|(part, _)| part.max.clone()).max(),
         common,
@@ -70,18 +95,28 @@ fn combined(parts: &[(&ColumnStatistics, f64)]) -> ColumnStatistics {
 
 /// Parts whose ranges lie apart, or whose values hardly repeat, have different values. Others have the same.
 fn distinct(parts: &[(&ColumnStatistics, f64)], total: f64) -> Option<f64> {
-    let counts: Vec<f64> = parts.iter().map(|(part, _)| part.distinct).collect::<Option<_>>()?;
+    let counts: Vec<f64> = parts
+        .iter()
+        .map(|(part, _)| part.distinct)
+        .collect::<Option<_>>()?;
     let mut ranges: Vec<_> = parts.iter().filter_map(|(part, _)| part.bounds()).collect();
     ranges.sort();
-    let lie_apart = ranges.len() == parts.len() && ranges.windows(2).all(|pair| pair[0].1 < pair[1].0);
+    let lie_apart =
+        ranges.len() == parts.len() && ranges.windows(2).all(|pair| pair[0].1 < pair[1].0);
     let sum: f64 = counts.iter().sum();
-    if lie_apart || sum > 0.9 * total { Some(sum) } else { counts.into_iter().reduce(f64::max) }
+    if lie_apart || sum > 0.9 * total {
+        Some(sum)
+    } else {
+        counts.into_iter().reduce(f64::max)
+    }
 }
 
 /// A histogram over values that each stand for so many rows.
 fn equally_deep(mut weighted: Vec<(&Value, f64)>) -> Vec<Value> {
     weighted.sort_by_key(|(value, _)| *value);
-    let (Some(first), Some(last)) = (weighted.first(), weighted.last()) else { return Vec::new() };
+    let (Some(first), Some(last)) = (weighted.first(), weighted.last()) else {
+        return Vec::new();
+    };
     let buckets = BUCKETS.min(weighted.len() - 1);
     let depth = weighted.iter().map(|(_, rows)| rows).sum::<f64>() / buckets as f64;
     let (mut histogram, mut below) = (vec![first.0.clone()], 0.0);

@@ -12,7 +12,11 @@ pub struct Violation {
 /// NOT NULL, the primary key and the unique constraints.
 pub fn check_own(table: &Table, rows: &exec::Table) -> Result<(), Violation> {
     for (position, (definition, column)) in table.columns.iter().zip(rows.columns()).enumerate() {
-        let is_key = table.primary_key.iter().flatten().any(|&key| key == position);
+        let is_key = table
+            .primary_key
+            .iter()
+            .flatten()
+            .any(|&key| key == position);
         let is_required = (is_key || !definition.nullable) && definition.unknown.is_none();
         let first_null = column
             .valid
@@ -29,7 +33,11 @@ pub fn check_own(table: &Table, rows: &exec::Table) -> Result<(), Violation> {
     for key in table.keys() {
         let columns = pick(rows, key);
         let mut seen = vec![false; rows.rows()];
-        for (row, group) in Groups::new(key.len()).assign(&columns).into_iter().enumerate() {
+        for (row, group) in Groups::new(key.len())
+            .assign(&columns)
+            .into_iter()
+            .enumerate()
+        {
             if std::mem::replace(&mut seen[group as usize], true) && !has_null(&columns, row) {
                 let message = format!(
                     "{} already has a row with the key {}",
@@ -56,14 +64,17 @@ pub fn check_reference(
         }
         let ty = DataType::compared(a.ty, b.ty).unwrap_or(DataType::Text);
         for column in [a, b] {
-            *column = plan::kernel::cast(column, ty)
-                .map_err(|error| Violation { row: 0, message: error.message.clone() })?;
+            *column = plan::kernel::cast(column, ty).map_err(|error| Violation {
+                row: 0,
+                message: error.message.clone(),
+            })?;
         }
     }
     let mut groups = Groups::new(key.columns.len());
     groups.assign(&offered);
     let known = groups.len();
-    let is_orphan = |&(row, &group): &(usize, &u32)| group as usize >= known && !has_null(&columns, row);
+    let is_orphan =
+        |&(row, &group): &(usize, &u32)| group as usize >= known && !has_null(&columns, row);
     match groups.assign(&wanted).iter().enumerate().find(is_orphan) {
         None => Ok(()),
         Some((row, _)) => {
@@ -75,19 +86,32 @@ pub fn check_reference(
             };
             Err(Violation {
                 row,
-                message: format!("{child} has {key}, but {}, which it references, {lack}", parent.name),
+                message: format!(
+                    "{child} has {key}, but {}, which it references, {lack}",
+                    parent.name
+                ),
             })
         }
     }
 }
 
 fn in_lower_case(column: &Vector) -> Vector {
-    let lower = |value: Value| value.as_str().map_or(Value::Null, |text| text.to_lowercase().as_str().into());
-    Vector::from_values(DataType::Text, &column.values().map(lower).collect::<Vec<_>>())
+    let lower = |value: Value| {
+        value
+            .as_str()
+            .map_or(Value::Null, |text| text.to_lowercase().as_str().into())
+    };
+    Vector::from_values(
+        DataType::Text,
+        &column.values().map(lower).collect::<Vec<_>>(),
+    )
 }
 
 fn pick(rows: &exec::Table, positions: &[usize]) -> Vec<Vector> {
-    positions.iter().map(|&position| rows.column(position).clone()).collect()
+    positions
+        .iter()
+        .map(|&position| rows.column(position).clone())
+        .collect()
 }
 
 fn has_null(columns: &[Vector], row: usize) -> bool {
@@ -96,7 +120,15 @@ fn has_null(columns: &[Vector], row: usize) -> bool {
 
 fn describe(table: &Table, key: &[usize], columns: &[Vector], row: usize) -> String {
     let part = |(&position, column): (&usize, &Vector)| {
-        format!("{} = {}", table.columns[position].name, column.get(row).to_sql())
+        format!(
+            "{} = {}",
+            table.columns[position].name,
+            column.get(row).to_sql()
+        )
     };
-    key.iter().zip(columns).map(part).collect::<Vec<_>>().join(", ")
+    key.iter()
+        .zip(columns)
+        .map(part)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -27,7 +27,11 @@ pub struct SubsetCount {
 
 impl SubsetCount {
     pub fn set(&self) -> search::RelSet {
-        search::RelSet(self.relations.iter().fold(0, |set, &relation| set | 1 << relation))
+        search::RelSet(
+            self.relations
+                .iter()
+                .fold(0, |set, &relation| set | 1 << relation),
+        )
     }
 }
 

@@ -70,10 +70,28 @@ pub struct Draft {
 
 impl Draft {
     pub(super) fn new(contents: Contents) -> Draft {
-        let tables = contents.outline.catalog.tables().iter().filter(|table| table.partitioning.is_none());
-        let bytes = tables.filter_map(|table| contents.stored.get(table.id)).map(exec::Table::bytes).sum();
+        let tables = contents
+            .outline
+            .catalog
+            .tables()
+            .iter()
+            .filter(|table| table.partitioning.is_none());
+        let bytes = tables
+            .filter_map(|table| contents.stored.get(table.id))
+            .map(exec::Table::bytes)
+            .sum();
         let (pending, unanalyzed, unenforced, notes, told) = Default::default();
-        Draft { contents, pending, unanalyzed, analysis: None, unenforced, notes, told, bytes, overlap: None }
+        Draft {
+            contents,
+            pending,
+            unanalyzed,
+            analysis: None,
+            unenforced,
+            notes,
+            told,
+            bytes,
+            overlap: None,
+        }
     }
 
     pub fn catalog(&self) -> &Catalog {
@@ -90,8 +108,14 @@ impl Draft {
 
     pub(crate) fn is_filled(&self, id: TableId) -> bool {
         self.contents.has_rows(id)
-            || self.pending.get(&id).is_some_and(|pending| !pending.parts.is_empty())
-            || self.catalog().children(id).any(|child| child.bounds.is_some() && self.is_filled(child.id))
+            || self
+                .pending
+                .get(&id)
+                .is_some_and(|pending| !pending.parts.is_empty())
+            || self
+                .catalog()
+                .children(id)
+                .any(|child| child.bounds.is_some() && self.is_filled(child.id))
     }
 
     pub(crate) fn note(&mut self, note: String) {
@@ -102,7 +126,9 @@ impl Draft {
 
     /// What has been left out or assumed since the last call, the statistics that cannot be read included.
     pub(crate) fn take_notes(&mut self) -> Vec<String> {
-        let Contents { outline, imported, .. } = &self.contents;
+        let Contents {
+            outline, imported, ..
+        } = &self.contents;
         for problem in imported.problems(&outline.catalog, &outline.statistics) {
             self.skip_statistic(problem);
         }
@@ -115,7 +141,11 @@ impl Draft {
 
     /// Says which table it is of, if it can be filed at all.
     pub(crate) fn import_statistics(&mut self, entry: Entry) -> Option<String> {
-        self.contents.imported.add(entry).map_err(|problem| self.skip_statistic(problem)).ok()
+        self.contents
+            .imported
+            .add(entry)
+            .map_err(|problem| self.skip_statistic(problem))
+            .ok()
     }
 
     /// Makes way for a schema. Tables that it does not declare come back with the next snapshot.
@@ -126,7 +156,9 @@ impl Draft {
     }
 
     pub(crate) fn drop_table(&mut self, id: TableId) -> Result<()> {
-        let Contents { outline, imported, .. } = &mut self.contents;
+        let Contents {
+            outline, imported, ..
+        } = &mut self.contents;
         imported.forget(&outline.catalog, id);
         outline.statistics.remove(id);
         self.regather_parents(id, &Place::default())?;
@@ -135,7 +167,12 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn alter_table(&mut self, table: Table, sources: Vec<Source>, place: &Place) -> Result<()> {
+    pub(super) fn alter_table(
+        &mut self,
+        table: Table,
+        sources: Vec<Source>,
+        place: &Place,
+    ) -> Result<()> {
         let (id, old) = (table.id, self.contents.table(table.id)?.clone());
         let keeps_columns = sources == Source::unchanged(&old);
         self.regather_parents(id, place)?;
@@ -147,7 +184,9 @@ impl Draft {
             let (marked, reshaped) = self.reshape(table, &sources, &stored)?;
             (table, rows) = (marked, Some(reshaped));
         }
-        let Contents { outline, imported, .. } = &mut self.contents;
+        let Contents {
+            outline, imported, ..
+        } = &mut self.contents;
         imported.follow(&outline.catalog, &table, &sources);
         if !sources.starts_with(&Source::unchanged(&old)) {
             outline.facts.remove(id);
@@ -182,9 +221,15 @@ impl Draft {
     }
 
     fn take_rows(&mut self, id: TableId) {
-        let pending = self.pending.remove(&id).into_iter().flat_map(|pending| pending.parts);
-        let freed: usize =
-            pending.chain(self.contents.stored.get(id).cloned()).map(|rows| rows.bytes()).sum();
+        let pending = self
+            .pending
+            .remove(&id)
+            .into_iter()
+            .flat_map(|pending| pending.parts);
+        let freed: usize = pending
+            .chain(self.contents.stored.get(id).cloned())
+            .map(|rows| rows.bytes())
+            .sum();
         self.bytes = self.bytes.saturating_sub(freed);
         self.contents.stored.remove(id);
         self.contents.outline.facts.remove(id);
@@ -222,7 +267,12 @@ impl Draft {
     pub(super) fn greatest(&mut self, table: &Table, position: usize) -> Result<Option<i64>> {
         if table.partitioning.is_some() {
             let mut greatest = None;
-            for partition in self.catalog().children(table.id).cloned().collect::<Vec<_>>() {
+            for partition in self
+                .catalog()
+                .children(table.id)
+                .cloned()
+                .collect::<Vec<_>>()
+            {
                 let own = partition.column(&table.columns[position].exact_name)?;
                 greatest = greatest.max(self.greatest(&partition, own)?);
             }
@@ -230,8 +280,12 @@ impl Draft {
         }
         let pending = self.growing(table.id)?;
         let greatest = pending.greatest.entry(position).or_default();
-        for value in pending.parts[greatest.parts..].iter().flat_map(|part| part.column(position).values()) {
-            if let Ok(Value::Int(number)) = plan::kernel::cast_value(&value, plan::DataType::BigInt) {
+        for value in pending.parts[greatest.parts..]
+            .iter()
+            .flat_map(|part| part.column(position).values())
+        {
+            if let Ok(Value::Int(number)) = plan::kernel::cast_value(&value, plan::DataType::BigInt)
+            {
                 greatest.number = greatest.number.max(Some(number));
             }
         }
@@ -254,14 +308,19 @@ impl Draft {
 
     pub(crate) fn replace(&mut self, id: TableId, rows: exec::Table, place: Place) -> Result<()> {
         self.take_rows(id);
-        self.contents.stored.insert(id, exec::Table::empty(rows.columns().map(|column| column.ty)));
+        self.contents.stored.insert(
+            id,
+            exec::Table::empty(rows.columns().map(|column| column.ty)),
+        );
         self.store(id, rows, place)
     }
 
     /// Gathers the table's statistics from its rows, in place of shipped or imported ones.
     pub(crate) fn analyze(&mut self, id: TableId) -> Result<()> {
         if self.is_filled(id) {
-            self.contents.imported.forget(&self.contents.outline.catalog, id);
+            self.contents
+                .imported
+                .forget(&self.contents.outline.catalog, id);
             self.unanalyzed.insert(id);
         }
         Ok(())
@@ -270,12 +329,21 @@ impl Draft {
 
 /// Keeps what is known of the table's size, and of each column that keeps its values.
 fn follow_statistics(statistics: &mut Statistics, id: TableId, sources: &[Source]) {
-    let Some(old) = statistics.table(id) else { return };
+    let Some(old) = statistics.table(id) else {
+        return;
+    };
     let column = |source: &Source| match source {
         Source::Kept(at) => old.columns.get(*at).cloned().unwrap_or_default(),
         _ => Default::default(),
     };
     let columns = sources.iter().map(column).collect();
-    statistics
-        .set(id, TableStatistics { rows: old.rows, pages: old.pages, columns, ..TableStatistics::default() });
+    statistics.set(
+        id,
+        TableStatistics {
+            rows: old.rows,
+            pages: old.pages,
+            columns,
+            ..TableStatistics::default()
+        },
+    );
 }

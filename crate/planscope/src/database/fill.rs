@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use plan::eval::Batch;
 use plan::{
-    ColumnId, Error, ErrorKind, Expr, ExprKind, FullName, NumberingKind, Result, Table, TableId, Value,
-    Vector,
+    ColumnId, Error, ErrorKind, Expr, ExprKind, FullName, NumberingKind, Result, Table, TableId,
+    Value, Vector,
 };
 use sql::{Cell, Insert, Rows, Source};
 
@@ -38,7 +38,12 @@ impl Given {
 impl Draft {
     pub(super) fn run_insert(
         &mut self,
-        Insert { table: id, columns, rows, is_copy }: Insert,
+        Insert {
+            table: id,
+            columns,
+            rows,
+            is_copy,
+        }: Insert,
         place: &Place,
     ) -> Result<()> {
         let mut given = vec![Given::Nothing; self.table(id)?.columns.len()];
@@ -77,7 +82,10 @@ impl Draft {
                     Cell::Default => None,
                     Cell::Next(sequence) => {
                         let number = Value::Int(self.next_number(&sequence)?);
-                        Some(plan::kernel::cast_value(&number, self.table(id)?.columns[at].ty)?)
+                        Some(plan::kernel::cast_value(
+                            &number,
+                            self.table(id)?.columns[at].ty,
+                        )?)
                     }
                 });
             }
@@ -86,7 +94,12 @@ impl Draft {
     }
 
     /// Rows with every column of the table.
-    pub(crate) fn complete(&mut self, id: TableId, given: Vec<Given>, rows: usize) -> Result<exec::Table> {
+    pub(crate) fn complete(
+        &mut self,
+        id: TableId,
+        given: Vec<Given>,
+        rows: usize,
+    ) -> Result<exec::Table> {
         let mut table = self.contents.table(id)?.clone();
         let completed = self.complete_for(&mut table, given, rows, Numbers::AfterStoredRows)?;
         if !Arc::ptr_eq(&table, self.contents.table(id)?) {
@@ -109,7 +122,8 @@ impl Draft {
             given.push(match source {
                 Source::Kept(origin) => Given::All(old.column(*origin).clone()),
                 Source::Converted(_, value) => {
-                    let outcome = compute(value, &old_table, &by_position(old.rows(), old.columns()));
+                    let outcome =
+                        compute(value, &old_table, &by_position(old.rows(), old.columns()));
                     Given::All(or_unknown(outcome, &mut table, at, old.rows())?)
                 }
                 Source::New => Given::Nothing,
@@ -141,7 +155,9 @@ impl Draft {
                 other => other.into_cells(rows),
             };
             if asks_by_null {
-                cells.iter_mut().for_each(|cell| drop(cell.take_if(|value| value.is_null())));
+                cells
+                    .iter_mut()
+                    .for_each(|cell| drop(cell.take_if(|value| value.is_null())));
             }
             if cells.iter().any(Option::is_none) {
                 match (&column.generated, &column.default) {
@@ -160,17 +176,24 @@ impl Draft {
             }
             vectors.push(Vector::from_values(
                 column.ty,
-                cells.iter().map(|cell| cell.as_ref().unwrap_or(&Value::Null)),
+                cells
+                    .iter()
+                    .map(|cell| cell.as_ref().unwrap_or(&Value::Null)),
             ));
         }
         // SQLite lets a formula read a later one.
         while !generated.is_empty() {
             let is_ready = |formula: &Expr| {
-                generated.iter().all(|(other, _)| !formula.columns().contains(ColumnId(*other as u32)))
+                generated
+                    .iter()
+                    .all(|(other, _)| !formula.columns().contains(ColumnId(*other as u32)))
             };
             let ready = generated.iter().position(|(_, formula)| is_ready(formula));
-            let (at, formula) = generated
-                .remove(ready.ok_or_else(|| Error::input("two columns are generated from each other"))?);
+            let (at, formula) =
+                generated
+                    .remove(ready.ok_or_else(|| {
+                        Error::input("two columns are generated from each other")
+                    })?);
             let outcome = compute(formula, table, &by_position(rows, vectors.iter()));
             vectors[at] = or_unknown(outcome, table, at, rows)?;
         }
@@ -191,8 +214,10 @@ impl Draft {
     }
 
     fn has_lost_count(&self, column: &plan::ColumnDefinition) -> bool {
-        let sequence =
-            column.numbering.as_ref().and_then(|numbering| self.catalog().sequences.get(&numbering.sequence));
+        let sequence = column
+            .numbering
+            .as_ref()
+            .and_then(|numbering| self.catalog().sequences.get(&numbering.sequence));
         sequence.is_some_and(|sequence| !sequence.is_known)
     }
 
@@ -217,7 +242,9 @@ impl Draft {
             None => return Ok(()),
         };
         if follows_rows && sequence.increment > 0 && numbers == Numbers::AfterStoredRows {
-            self.greatest(table, at)?.into_iter().for_each(|greatest| sequence.pass(greatest));
+            self.greatest(table, at)?
+                .into_iter()
+                .for_each(|greatest| sequence.pass(greatest));
         }
         for cell in cells {
             match cell {
@@ -230,7 +257,9 @@ impl Draft {
             }
         }
         if let Some(numbering) = &column.numbering {
-            self.catalog_mut().sequences.insert(numbering.sequence.clone(), sequence);
+            self.catalog_mut()
+                .sequences
+                .insert(numbering.sequence.clone(), sequence);
         }
         Ok(())
     }
@@ -238,7 +267,11 @@ impl Draft {
     fn next_number(&mut self, name: &FullName) -> Result<i64> {
         let sequences = &mut self.catalog_mut().sequences;
         let Some(sequence) = sequences.get_mut(name) else {
-            return Err(Error::unknown("sequence", &name.name, sequences.keys().map(|known| &known.name)));
+            return Err(Error::unknown(
+                "sequence",
+                &name.name,
+                sequences.keys().map(|known| &known.name),
+            ));
         };
         if !sequence.is_known {
             return Err(Error::unsupported(LOST_COUNT));
@@ -282,13 +315,21 @@ pub(super) fn compute(formula: &Expr, table: &Table, rows: &Batch) -> Result<Vec
     unknown.map_or_else(|| plan::eval::evaluate(formula, rows), Err)
 }
 
-fn or_unknown(outcome: Result<Vector>, table: &mut Arc<Table>, at: usize, rows: usize) -> Result<Vector> {
+fn or_unknown(
+    outcome: Result<Vector>,
+    table: &mut Arc<Table>,
+    at: usize,
+    rows: usize,
+) -> Result<Vector> {
     match outcome {
         Err(error) if error.kind == ErrorKind::Unsupported => {
             if table.columns[at].unknown.is_none() && rows > 0 {
-                let cause =
-                    error.message.trim_start_matches("running ").trim_end_matches(" is not supported");
-                Arc::make_mut(table).columns[at].unknown = Some(format!("whose values need {cause}").into());
+                let cause = error
+                    .message
+                    .trim_start_matches("running ")
+                    .trim_end_matches(" is not supported");
+                Arc::make_mut(table).columns[at].unknown =
+                    Some(format!("whose values need {cause}").into());
             }
             Ok(Vector::nulls(table.columns[at].ty, rows))
         }

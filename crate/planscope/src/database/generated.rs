@@ -15,13 +15,26 @@ pub struct Generated {
 
 impl Generated {
     pub fn new(recipe: Recipe, catalog: Catalog) -> Generated {
-        Generated { recipe, catalog, tables: OnceCell::new() }
+        Generated {
+            recipe,
+            catalog,
+            tables: OnceCell::new(),
+        }
     }
 
     /// `None` if the rows would be the same.
     pub fn with_correlation(&self, correlation: f64) -> Option<Generated> {
-        let changes = self.recipe.dataset == Dataset::Shop && self.recipe.correlation != correlation;
-        changes.then(|| Generated::new(Recipe { correlation, ..self.recipe }, self.catalog.clone()))
+        let changes =
+            self.recipe.dataset == Dataset::Shop && self.recipe.correlation != correlation;
+        changes.then(|| {
+            Generated::new(
+                Recipe {
+                    correlation,
+                    ..self.recipe
+                },
+                self.catalog.clone(),
+            )
+        })
     }
 
     pub fn holds(&self, table: TableId) -> bool {
@@ -47,7 +60,10 @@ impl Generation {
         if target.tables.get().is_some() {
             return Ok(None);
         }
-        Ok(Some(Generation { generator: Generator::new(target.recipe, &target.catalog)?, target }))
+        Ok(Some(Generation {
+            generator: Generator::new(target.recipe, &target.catalog)?,
+            target,
+        }))
     }
 
     /// Writes about this many more rows, and says whether all are written.

@@ -68,7 +68,11 @@ impl Database {
         let (statistics, facts) = recipe.statistics(&catalog);
         let generated = Some(Rc::new(Generated::new(recipe, catalog.clone())));
         Ok(Database(Rc::new(Contents {
-            outline: Outline { catalog, statistics, facts },
+            outline: Outline {
+                catalog,
+                statistics,
+                facts,
+            },
             generated,
             ..Contents::default()
         })))
@@ -77,15 +81,25 @@ impl Database {
     /// A database that can be planned on, but holds no rows.
     pub fn from_outline(json: &str) -> Result<Database> {
         let outline = crate::json::read("outline", json)?;
-        Ok(Database(Rc::new(Contents { outline, is_outline: true, ..Contents::default() })))
+        Ok(Database(Rc::new(Contents {
+            outline,
+            is_outline: true,
+            ..Contents::default()
+        })))
     }
 
     /// The same shop, but for how strongly its cities and ages truly go together. Statistics stay.
     pub fn with_correlation(&self, correlation: f64) -> Database {
-        match self.0.generated.as_ref().and_then(|generated| generated.with_correlation(correlation)) {
-            Some(generated) => {
-                Database(Rc::new(Contents { generated: Some(Rc::new(generated)), ..(*self.0).clone() }))
-            }
+        match self
+            .0
+            .generated
+            .as_ref()
+            .and_then(|generated| generated.with_correlation(correlation))
+        {
+            Some(generated) => Database(Rc::new(Contents {
+                generated: Some(Rc::new(generated)),
+                ..(*self.0).clone()
+            })),
             None => self.clone(),
         }
     }
@@ -161,22 +175,35 @@ impl Database {
 impl Contents {
     fn has_rows(&self, table: TableId) -> bool {
         self.stored.get(table).is_some()
-            || self.generated.as_ref().is_some_and(|generated| generated.holds(table))
+            || self
+                .generated
+                .as_ref()
+                .is_some_and(|generated| generated.holds(table))
     }
 
     fn rows(&self, table: &plan::Table) -> Result<exec::Table> {
         match (self.stored.get(table.id), &self.generated) {
             (Some(rows), _) => Ok(rows.clone()),
             (None, Some(generated)) if generated.holds(table.id) => generated.rows(table.id),
-            _ if self.is_outline && (self.outline.facts.table(table.id).is_some() || !table.is_known()) => {
-                Err(Error::unsupported(format!("reading the rows of {} while planning", table.name))
-                    .with_hint("put the statement in a .sql file, and open it with your other files"))
+            _ if self.is_outline
+                && (self.outline.facts.table(table.id).is_some() || !table.is_known()) =>
+            {
+                Err(Error::unsupported(format!(
+                    "reading the rows of {} while planning",
+                    table.name
+                ))
+                .with_hint("put the statement in a .sql file, and open it with your other files"))
             }
-            _ => Ok(exec::Table::empty(table.columns.iter().map(|column| column.ty))),
+            _ => Ok(exec::Table::empty(
+                table.columns.iter().map(|column| column.ty),
+            )),
         }
     }
 
     fn table(&self, id: TableId) -> Result<&std::sync::Arc<plan::Table>> {
-        self.outline.catalog.table_by_id(id).ok_or_else(|| Error::internal("a dropped table is still in use"))
+        self.outline
+            .catalog
+            .table_by_id(id)
+            .ok_or_else(|| Error::internal("a dropped table is still in use"))
     }
 }

@@ -28,17 +28,26 @@ impl Draft {
             shares[at].push(row as u32);
         }
         for (partition, share) in partitions.iter().zip(shares) {
-            if partition.bounds == Some(PartitionBounds::Hash) && partitions.len() > 1 && rows.rows() > 0 {
+            if partition.bounds == Some(PartitionBounds::Hash)
+                && partitions.len() > 1
+                && rows.rows() > 0
+            {
                 let reason = MISPLACED.into();
-                let below: Vec<TableId> =
-                    self.catalog().descendants(partition.id).iter().map(|table| table.id).collect();
+                let below: Vec<TableId> = self
+                    .catalog()
+                    .descendants(partition.id)
+                    .iter()
+                    .map(|table| table.id)
+                    .collect();
                 for id in below.into_iter().chain([partition.id]) {
                     self.mark(id, None, &reason)?;
                 }
             }
             if !share.is_empty() {
-                let columns =
-                    in_order_of(partition, table, rows)?.iter().map(|column| column.gather(&share)).collect();
+                let columns = in_order_of(partition, table, rows)?
+                    .iter()
+                    .map(|column| column.gather(&share))
+                    .collect();
                 self.store(partition.id, exec::Table::new(columns), place.clone())?;
             }
         }
@@ -52,14 +61,16 @@ impl Draft {
             let parent = self.table(*parent)?;
             let siblings: Vec<Arc<Table>> = self.catalog().children(parent.id).cloned().collect();
             // A key that we cannot compute was checked by the engine that wrote the dump.
-            let Ok(keys) = partition_keys(parent, &exec::Table::new(in_order_of(parent, table, rows)?))
+            let Ok(keys) =
+                partition_keys(parent, &exec::Table::new(in_order_of(parent, table, rows)?))
             else {
                 break;
             };
             for row in 0..rows.rows() {
                 let key: Vec<Value> = keys.iter().map(|key| key.get(row)).collect();
                 if !bounds.admits(&key)
-                    && partition_for(&siblings, &key).is_none_or(|at| siblings[at].id != partition.id)
+                    && partition_for(&siblings, &key)
+                        .is_none_or(|at| siblings[at].id != partition.id)
                 {
                     return Err(Error::input(format!(
                         "the partition {} does not admit the key {}",
@@ -77,9 +88,16 @@ impl Draft {
     pub(super) fn gather(&mut self, id: TableId) -> Result<()> {
         let table = self.contents.table(id)?.clone();
         let mut parts = Vec::new();
-        for partition in self.catalog().children(id).filter(|partition| self.contents.has_rows(partition.id))
+        for partition in self
+            .catalog()
+            .children(id)
+            .filter(|partition| self.contents.has_rows(partition.id))
         {
-            parts.push(exec::Table::new(in_order_of(&table, partition, &self.contents.rows(partition)?)?));
+            parts.push(exec::Table::new(in_order_of(
+                &table,
+                partition,
+                &self.contents.rows(partition)?,
+            )?));
         }
         let partitions: Vec<Arc<Table>> = self.catalog().children(id).cloned().collect();
         for partition in partitions {
@@ -89,12 +107,18 @@ impl Draft {
                 }
             }
             // A hash partition's rows may be its siblings', but all are the parent's.
-            if let Some(reason) = partition.unknown_rows.as_ref().filter(|reason| &***reason != MISPLACED) {
+            if let Some(reason) = partition
+                .unknown_rows
+                .as_ref()
+                .filter(|reason| &***reason != MISPLACED)
+            {
                 self.mark(id, None, reason)?;
             }
         }
         if !parts.is_empty() || self.contents.has_rows(id) {
-            self.contents.stored.insert(id, super::settle::joined(&table, &parts));
+            self.contents
+                .stored
+                .insert(id, super::settle::joined(&table, &parts));
             self.unanalyzed.insert(id);
         }
         Ok(())
@@ -103,20 +127,36 @@ impl Draft {
 
 fn partition_keys(table: &Table, rows: &exec::Table) -> Result<Vec<Vector>> {
     let batch = by_position(rows.rows(), rows.columns());
-    let keys = table.partitioning.iter().flat_map(|partitioning| &partitioning.keys);
-    let keys: Vec<Vector> = keys.map(|key| compute(key, table, &batch)).collect::<Result<_>>()?;
+    let keys = table
+        .partitioning
+        .iter()
+        .flat_map(|partitioning| &partitioning.keys);
+    let keys: Vec<Vector> = keys
+        .map(|key| compute(key, table, &batch))
+        .collect::<Result<_>>()?;
     // The worker that only plans is not sent the keys.
     if keys.is_empty() {
-        Err(Error::unsupported(format!("filling {} while planning", table.name)))
+        Err(Error::unsupported(format!(
+            "filling {} while planning",
+            table.name
+        )))
     } else {
         Ok(keys)
     }
 }
 
 fn partition_for(partitions: &[Arc<Table>], key: &[Value]) -> Option<usize> {
-    let admitting =
-        partitions.iter().position(|table| table.bounds.as_ref().is_some_and(|bounds| bounds.admits(key)));
-    admitting.or_else(|| partitions.iter().position(|table| table.bounds == Some(PartitionBounds::Default)))
+    let admitting = partitions.iter().position(|table| {
+        table
+            .bounds
+            .as_ref()
+            .is_some_and(|bounds| bounds.admits(key))
+    });
+    admitting.or_else(|| {
+        partitions
+            .iter()
+            .position(|table| table.bounds == Some(PartitionBounds::Default))
+    })
 }
 
 /// The columns of rows of `owner`, as `wanted` orders them.

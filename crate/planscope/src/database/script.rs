@@ -22,12 +22,19 @@ pub struct ScriptSummary {
 
 impl ScriptSummary {
     pub fn notes(&self) -> Vec<String> {
-        let kinds: Vec<_> = self.skipped.iter().map(|(kind, count)| format!("{count} × {kind}")).collect();
+        let kinds: Vec<_> = self
+            .skipped
+            .iter()
+            .map(|(kind, count)| format!("{count} × {kind}"))
+            .collect();
         let mut notes = self.remarks.clone();
         if !kinds.is_empty() {
             notes.insert(
                 0,
-                format!("Skipped, as they hold no rows, keys or statistics: {}.", kinds.join(", ")),
+                format!(
+                    "Skipped, as they hold no rows, keys or statistics: {}.",
+                    kinds.join(", ")
+                ),
             );
         }
         notes
@@ -53,7 +60,8 @@ impl Draft {
             let parsed = parsed?;
             place.span = parsed.span;
             if !parsed.is_query() {
-                let done = self.run_statement(&parsed, &script[parsed.span.range()], &place, &mut summary);
+                let done =
+                    self.run_statement(&parsed, &script[parsed.span.range()], &place, &mut summary);
                 done.map_err(|error| sql::in_statement(error, script, parsed.span))?;
                 continue;
             }
@@ -99,9 +107,15 @@ impl Draft {
 
     fn perform(&mut self, change: Change, place: &Place) -> Result<()> {
         match change {
-            Change::CreateTable { table, replaces, rows } => {
+            Change::CreateTable {
+                table,
+                replaces,
+                rows,
+            } => {
                 let rows = rows.map(|query| self.evaluate(&query)).transpose()?;
-                replaces.into_iter().try_for_each(|old| self.drop_table(old))?;
+                replaces
+                    .into_iter()
+                    .try_for_each(|old| self.drop_table(old))?;
                 let id = self.catalog_mut().add_table(table)?;
                 rows.map_or(Ok(()), |rows| self.insert(id, rows, place.clone()))
             }
@@ -110,10 +124,15 @@ impl Draft {
             Change::Insert(insert) => self.run_insert(insert, place),
             Change::Call(function) => self.skip_call(&function),
             Change::Refresh { table, query } => self.refresh(table, &query, place),
-            Change::SetSequence { sequence, value, is_called } => {
+            Change::SetSequence {
+                sequence,
+                value,
+                is_called,
+            } => {
                 if let Some(Value::Int(last)) = self.evaluate(&value)?.column(0).values().last() {
                     let sequence = self.catalog_mut().sequences.entry(sequence).or_default();
-                    (sequence.last, sequence.is_called, sequence.is_known) = (last, is_called, true);
+                    (sequence.last, sequence.is_called, sequence.is_known) =
+                        (last, is_called, true);
                 }
                 Ok(())
             }
@@ -136,10 +155,20 @@ impl Draft {
         if let Some(refusal) = &query.refusal {
             return Err(refusal.clone());
         }
-        let database = if scanned(query).is_empty() { Database::default() } else { self.snapshot()? };
+        let database = if scanned(query).is_empty() {
+            Database::default()
+        } else {
+            self.snapshot()?
+        };
         let settings = Settings::profile("default")?;
-        let (catalog, statistics, facts) = (database.catalog(), database.statistics(), database.facts());
-        let environment = Environment { catalog, settings: &settings, statistics, facts };
+        let (catalog, statistics, facts) =
+            (database.catalog(), database.statistics(), database.facts());
+        let environment = Environment {
+            catalog,
+            settings: &settings,
+            statistics,
+            facts,
+        };
         let mut cx = Context::new(environment, query.identities.clone());
         let plan = optimizer::optimize(query.plan.clone(), &mut cx)?;
         let output: Vec<_> = query.output.iter().map(|&(_, column)| column).collect();
@@ -148,7 +177,10 @@ impl Draft {
 
     /// A view that cannot be run here must not keep its dump from loading.
     fn refresh(&mut self, id: TableId, query: &Query, place: &Place) -> Result<()> {
-        let mut table = Table { unknown_rows: None, ..self.table(id)?.clone() };
+        let mut table = Table {
+            unknown_rows: None,
+            ..self.table(id)?.clone()
+        };
         // Over tables that have only statistics, it has no rows to count either.
         let read = scanned(query);
         if read.is_empty() || read.iter().any(|&table| self.is_filled(table)) {
@@ -165,7 +197,12 @@ impl Draft {
     }
 
     fn refuse_unless_empty(&self, id: TableId, statement: &str) -> Result<()> {
-        let mut family = self.catalog().descendants(id).into_iter().map(|child| child.id).chain([id]);
+        let mut family = self
+            .catalog()
+            .descendants(id)
+            .into_iter()
+            .map(|child| child.id)
+            .chain([id]);
         if family.any(|table| self.is_filled(table)) {
             return Err(Error::unsupported(statement)
                 .with_hint("it is accepted only where the table has no rows yet"));

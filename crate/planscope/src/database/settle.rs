@@ -27,18 +27,30 @@ impl Draft {
             self.drop_broken_keys(Parents::All)?;
             self.store_pending()?;
             self.check_pending()?;
-        } else if let Some((id, analysis)) = self.analysis.take_if(|(_, analysis)| analysis.advance()) {
+        } else if let Some((id, analysis)) =
+            self.analysis.take_if(|(_, analysis)| analysis.advance())
+        {
             self.finish_analysis(id, analysis)?;
         } else if self.analysis.is_none() {
-            let Some(id) = self.unanalyzed.pop_first() else { return Ok(true) };
-            self.analysis = Some((id, Analysis::new(self.contents.rows(self.contents.table(id)?)?)));
+            let Some(id) = self.unanalyzed.pop_first() else {
+                return Ok(true);
+            };
+            self.analysis = Some((
+                id,
+                Analysis::new(self.contents.rows(self.contents.table(id)?)?),
+            ));
         }
         Ok(false)
     }
 
     pub fn snapshot(&mut self) -> Result<Database> {
         while !self.settle_some()? {}
-        let Contents { outline, imported, inferred, .. } = &mut self.contents;
+        let Contents {
+            outline,
+            imported,
+            inferred,
+            ..
+        } = &mut self.contents;
         imported.apply(&mut outline.catalog, &mut outline.statistics, inferred)?;
         self.combine_statistics();
         Ok(Database(Rc::new(self.contents.clone())))
@@ -48,8 +60,16 @@ impl Draft {
         let (mut statistics, facts) = analysis.finish();
         let table = self.contents.table(id)?.clone();
         // The NULLs that stand in for unknown values say nothing of them.
-        for (at, _) in table.columns.iter().enumerate().filter(|(_, column)| column.unknown.is_some()) {
-            *statistics.column_mut(at) = ColumnStatistics { edited: true, ..ColumnStatistics::default() };
+        for (at, _) in table
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| column.unknown.is_some())
+        {
+            *statistics.column_mut(at) = ColumnStatistics {
+                edited: true,
+                ..ColumnStatistics::default()
+            };
         }
         self.contents.outline.statistics.set(id, statistics);
         if table.is_known() {
@@ -62,12 +82,25 @@ impl Draft {
 
     /// New statistics for a table may change which of its rows, and of its parents', are popular.
     fn add_popular_rows(&mut self, id: TableId) -> Result<()> {
-        let parents: BTreeSet<_> =
-            self.contents.table(id)?.foreign_keys.iter().map(|key| key.table).collect();
-        for id in parents.into_iter().chain([id]).filter(|id| !self.unanalyzed.contains(id)) {
+        let parents: BTreeSet<_> = self
+            .contents
+            .table(id)?
+            .foreign_keys
+            .iter()
+            .map(|key| key.table)
+            .collect();
+        for id in parents
+            .into_iter()
+            .chain([id])
+            .filter(|id| !self.unanalyzed.contains(id))
+        {
             let table = self.contents.table(id)?.clone();
             let rows = self.contents.rows(&table)?;
-            let Outline { catalog, statistics, .. } = &mut self.contents.outline;
+            let Outline {
+                catalog,
+                statistics,
+                ..
+            } = &mut self.contents.outline;
             exec::analyze::add_popular_rows(&table, &rows, catalog, statistics);
         }
         Ok(())
@@ -89,7 +122,16 @@ impl Draft {
             if self.contents.has_rows(id) || self.contents.is_outline {
                 continue;
             }
-            let Contents { outline: Outline { catalog, statistics, .. }, imported, .. } = &mut self.contents;
+            let Contents {
+                outline:
+                    Outline {
+                        catalog,
+                        statistics,
+                        ..
+                    },
+                imported,
+                ..
+            } = &mut self.contents;
             if let Some(table) = catalog.table_by_id(id) {
                 let own = imported.columns_of(catalog, table);
                 combine_partitions(catalog, statistics, table, &|at| own.contains(&at));
@@ -98,12 +140,18 @@ impl Draft {
     }
 
     fn store_pending(&mut self) -> Result<()> {
-        for (&id, pending) in self.pending.iter_mut().filter(|(_, pending)| !pending.parts.is_empty()) {
+        for (&id, pending) in self
+            .pending
+            .iter_mut()
+            .filter(|(_, pending)| !pending.parts.is_empty())
+        {
             let rows = joined(self.contents.table(id)?, &pending.take_parts());
             self.contents.stored.insert(id, rows);
             self.unanalyzed.insert(id);
         }
-        self.partitioned(self.pending.keys().copied()).into_iter().try_for_each(|id| self.gather(id))
+        self.partitioned(self.pending.keys().copied())
+            .into_iter()
+            .try_for_each(|id| self.gather(id))
     }
 
     fn check_pending(&mut self) -> Result<()> {
@@ -127,7 +175,10 @@ impl Draft {
     fn orphan(&self, table: &Table, key: &ForeignKey) -> Result<Option<Violation>> {
         let parent = self.contents.table(key.table)?;
         // The engine that has the values has checked them.
-        if parent.refuse_unknown(key.referenced.iter().copied()).is_err() {
+        if parent
+            .refuse_unknown(key.referenced.iter().copied())
+            .is_err()
+        {
             return Ok(None);
         }
         let (rows, parent_rows) = (self.contents.rows(table)?, self.contents.rows(parent)?);
@@ -136,8 +187,14 @@ impl Draft {
 
     /// A foreign key that its own engine never enforced, and that the rows break, is no fact.
     pub(super) fn drop_broken_keys(&mut self, parents: Parents) -> Result<()> {
-        let suspects = self.unenforced.iter().filter_map(|&id| self.catalog().table_by_id(id));
-        let suspects: Vec<_> = suspects.filter(|table| !table.foreign_keys.is_empty()).cloned().collect();
+        let suspects = self
+            .unenforced
+            .iter()
+            .filter_map(|&id| self.catalog().table_by_id(id));
+        let suspects: Vec<_> = suspects
+            .filter(|table| !table.foreign_keys.is_empty())
+            .cloned()
+            .collect();
         if !suspects.is_empty() {
             self.store_pending()?;
         }
@@ -156,7 +213,10 @@ impl Draft {
                 }
             }
             if kept.len() < table.foreign_keys.len() {
-                self.catalog_mut().replace_table(Table { foreign_keys: kept, ..Table::clone(&table) })?;
+                self.catalog_mut().replace_table(Table {
+                    foreign_keys: kept,
+                    ..Table::clone(&table)
+                })?;
             }
         }
         Ok(())
@@ -166,7 +226,13 @@ impl Draft {
 /// One table of all the parts' rows.
 pub(super) fn joined(table: &Table, parts: &[exec::Table]) -> exec::Table {
     let column = |(position, column): (usize, &plan::ColumnDefinition)| {
-        Vector::concat(column.ty, &parts.iter().map(|part| part.column(position).clone()).collect::<Vec<_>>())
+        Vector::concat(
+            column.ty,
+            &parts
+                .iter()
+                .map(|part| part.column(position).clone())
+                .collect::<Vec<_>>(),
+        )
     };
     exec::Table::new(table.columns.iter().enumerate().map(column).collect())
 }

@@ -18,10 +18,18 @@ impl Draft {
     }
 
     /// We run no trigger, so whatever one could have written is unknown from now on.
-    pub(crate) fn fire_triggers(&mut self, id: TableId, rows: &exec::Table, is_copy: bool) -> Result<()> {
+    pub(crate) fn fire_triggers(
+        &mut self,
+        id: TableId,
+        rows: &exec::Table,
+        is_copy: bool,
+    ) -> Result<()> {
         let catalog = self.catalog();
-        let is_replica =
-            catalog.configuration().get("session_replication_role").iter().any(|role| &**role == "replica");
+        let is_replica = catalog
+            .configuration()
+            .get("session_replication_role")
+            .iter()
+            .any(|role| &**role == "replica");
         if catalog.triggers.is_empty() || rows.rows() == 0 || is_replica {
             return Ok(());
         }
@@ -29,7 +37,9 @@ impl Draft {
         let mut fired = self.partition_family(table);
         fired.push(id);
         let fires = |trigger: &&Trigger| {
-            let holds = |condition| plan::eval::select(condition, &by_position(rows.rows(), rows.columns()));
+            let holds = |condition| {
+                plan::eval::select(condition, &by_position(rows.rows(), rows.columns()))
+            };
             let is_ruled_out = trigger.condition.as_ref().is_some_and(|condition| {
                 trigger.table != id || holds(condition).is_ok_and(|found| found.is_empty())
             });
@@ -60,7 +70,11 @@ impl Draft {
                 if column.is_none() && !fired.contains(&written) {
                     fired.push(written);
                     pending.extend(
-                        self.catalog().triggers.iter().filter(|other| other.table == written).cloned(),
+                        self.catalog()
+                            .triggers
+                            .iter()
+                            .filter(|other| other.table == written)
+                            .cloned(),
                     );
                 }
             }
@@ -71,7 +85,13 @@ impl Draft {
     /// The same goes for a function.
     pub(super) fn skip_call(&mut self, function: &Name) -> Result<()> {
         let reason = format!("which the function {function} may have changed").into();
-        for Write { table, column } in self.catalog().functions.get(function).cloned().unwrap_or_default() {
+        for Write { table, column } in self
+            .catalog()
+            .functions
+            .get(function)
+            .cloned()
+            .unwrap_or_default()
+        {
             if let Some(written) = table.and_then(|name| self.catalog().find_table(&name)) {
                 self.mark_family(written.id, column.as_ref(), &reason)?;
             }
@@ -80,11 +100,18 @@ impl Draft {
     }
 
     fn writes_of(&self, trigger: &Trigger) -> Vec<Write> {
-        let called = match trigger.function.as_ref().map(|name| self.catalog().functions.get(name)) {
+        let called = match trigger
+            .function
+            .as_ref()
+            .map(|name| self.catalog().functions.get(name))
+        {
             None => Vec::new(),
             Some(Some(writes)) => writes.clone(),
             // Its function is compiled, or was never shown to us.
-            Some(None) => vec![Write { table: None, column: None }],
+            Some(None) => vec![Write {
+                table: None,
+                column: None,
+            }],
         };
         [trigger.writes.clone(), called].concat()
     }
@@ -100,35 +127,53 @@ impl Draft {
     }
 
     /// Marks a column, or else the rows, in each table that shares this one's rows.
-    pub(crate) fn mark_family(&mut self, id: TableId, column: Option<&Name>, reason: &Name) -> Result<()> {
+    pub(crate) fn mark_family(
+        &mut self,
+        id: TableId,
+        column: Option<&Name>,
+        reason: &Name,
+    ) -> Result<()> {
         if self.mark(id, column, reason)? {
             let table = self.table(id)?;
-            let what = column.map_or(table.name.to_string(), |column| format!("{}.{column}", table.name));
+            let what = column.map_or(table.name.to_string(), |column| {
+                format!("{}.{column}", table.name)
+            });
             for relative in self.partition_family(table) {
                 self.mark(relative, column, reason)?;
             }
-            self.note(format!("A query that reads {what}, {reason}, can be planned but not run."));
+            self.note(format!(
+                "A query that reads {what}, {reason}, can be planned but not run."
+            ));
         }
         Ok(())
     }
 
     /// Says whether that is news.
-    pub(super) fn mark(&mut self, id: TableId, column: Option<&Name>, reason: &Name) -> Result<bool> {
+    pub(super) fn mark(
+        &mut self,
+        id: TableId,
+        column: Option<&Name>,
+        reason: &Name,
+    ) -> Result<bool> {
         let old = self.table(id)?;
         let marked = match column.map(|name| old.find_column(name)) {
             Some(Some(at)) if old.columns[at].unknown.is_none() => {
                 let mut table = old.clone();
                 // What is generated from it is unknown too.
                 for (other, column) in table.columns.iter_mut().enumerate() {
-                    let reads_it =
-                        |formula: &plan::Expr| formula.columns().contains(plan::ColumnId(at as u32));
+                    let reads_it = |formula: &plan::Expr| {
+                        formula.columns().contains(plan::ColumnId(at as u32))
+                    };
                     if other == at || column.generated.as_ref().is_some_and(reads_it) {
                         column.unknown.get_or_insert(reason.clone());
                     }
                 }
                 table
             }
-            None if old.unknown_rows.is_none() => Table { unknown_rows: Some(reason.clone()), ..old.clone() },
+            None if old.unknown_rows.is_none() => Table {
+                unknown_rows: Some(reason.clone()),
+                ..old.clone()
+            },
             _ => return Ok(false),
         };
         self.contents.outline.facts.remove(id);

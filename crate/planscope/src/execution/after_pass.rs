@@ -41,18 +41,30 @@ pub struct PassExecutions {
 impl Run {
     pub fn start_pass_executions(&self) -> Result<PassExecutions> {
         let passes = self.findings().passes.iter().enumerate();
-        let changes =
-            passes.filter(|(position, pass)| *position == 0 || pass.outcome == PassOutcome::Changed);
+        let changes = passes
+            .filter(|(position, pass)| *position == 0 || pass.outcome == PassOutcome::Changed);
         let waiting = changes.map(|(position, pass)| {
             let mut running = self.start()?;
             running.query.plan = pass.plan.clone();
-            let name = if pass.outcome == PassOutcome::Changed { pass.slot.name } else { "as written" };
+            let name = if pass.outcome == PassOutcome::Changed {
+                pass.slot.name
+            } else {
+                "as written"
+            };
             Ok((position, name, running))
         });
         let mut waiting = waiting.collect::<Result<Vec<_>>>()?;
         // The final plan runs first, and generates the dataset for all.
-        waiting.iter_mut().rev().skip(1).for_each(|(.., running)| running.generation = None);
-        Ok(PassExecutions { waiting, finished: Vec::new(), final_digest: 0 })
+        waiting
+            .iter_mut()
+            .rev()
+            .skip(1)
+            .for_each(|(.., running)| running.generation = None);
+        Ok(PassExecutions {
+            waiting,
+            finished: Vec::new(),
+            final_digest: 0,
+        })
     }
 
     /// In the order of the passes.
@@ -65,13 +77,27 @@ impl Run {
 
 impl Sliced for PassExecutions {
     fn advance(&mut self) -> Result<Progress> {
-        let fraction = self.finished.len() as f64 / (self.finished.len() + self.waiting.len()) as f64;
-        let Some((position, pass, mut running)) = self.waiting.pop() else { return Ok(Progress::DONE) };
-        let limit =
-            self.finished.first().map_or(u64::MAX, |last| LEAST_WORK_LIMIT.max(WORK_FACTOR * last.work));
+        let fraction =
+            self.finished.len() as f64 / (self.finished.len() + self.waiting.len()) as f64;
+        let Some((position, pass, mut running)) = self.waiting.pop() else {
+            return Ok(Progress::DONE);
+        };
+        let limit = self.finished.first().map_or(u64::MAX, |last| {
+            LEAST_WORK_LIMIT.max(WORK_FACTOR * last.work)
+        });
         let progress = running.advance();
-        let work = running.execution.as_ref().map_or(0, |execution| execution.profile().work());
-        let mut outcome = PassExecution { position, pass, work, rows: None, same_rows: false, stopped: None };
+        let work = running
+            .execution
+            .as_ref()
+            .map_or(0, |execution| execution.profile().work());
+        let mut outcome = PassExecution {
+            position,
+            pass,
+            work,
+            rows: None,
+            same_rows: false,
+            stopped: None,
+        };
         match progress {
             Err(error) if self.finished.is_empty() => return Err(error),
             Err(error) => outcome.stopped = Some(error.message.clone()),
@@ -81,7 +107,8 @@ impl Sliced for PassExecutions {
                 if self.finished.is_empty() {
                     self.final_digest = digest;
                 }
-                (outcome.rows, outcome.same_rows) = (Some(rows.table.rows()), digest == self.final_digest);
+                (outcome.rows, outcome.same_rows) =
+                    (Some(rows.table.rows()), digest == self.final_digest);
             }
             Ok(_) if work > limit => outcome.stopped = Some("it passed its limit of work".into()),
             Ok(progress) => {
@@ -89,12 +116,18 @@ impl Sliced for PassExecutions {
                 return Ok(if progress.phase == Phase::Generating {
                     progress
                 } else {
-                    Progress { fraction, ..progress }
+                    Progress {
+                        fraction,
+                        ..progress
+                    }
                 });
             }
         }
         self.finished.push(outcome);
-        Ok(Progress { phase: Phase::Running, fraction })
+        Ok(Progress {
+            phase: Phase::Running,
+            fraction,
+        })
     }
 }
 

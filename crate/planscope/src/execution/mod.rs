@@ -38,7 +38,10 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub const DONE: Progress = Progress { phase: Phase::Done, fraction: 1.0 };
+    pub const DONE: Progress = Progress {
+        phase: Phase::Done,
+        fraction: 1.0,
+    };
 }
 
 /// Work that is done in slices, so that a worker can answer between them. Dropping it cancels it.
@@ -51,7 +54,8 @@ pub trait Sliced {
         let start = Instant::now();
         loop {
             let progress = self.advance()?;
-            if progress.phase == Phase::Done || start.elapsed().as_secs_f64() * 1e3 >= milliseconds {
+            if progress.phase == Phase::Done || start.elapsed().as_secs_f64() * 1e3 >= milliseconds
+            {
                 return Ok(progress);
             }
         }
@@ -61,10 +65,15 @@ pub trait Sliced {
 /// Generates a slice of the rows that are still missing. `None` when there are none.
 pub(crate) fn generate(generation: &mut Option<Generation>) -> Option<Progress> {
     let fraction = generation.as_ref()?.progress();
-    if let Some(finished) = generation.take_if(|generation| generation.advance(GENERATED_ROWS_PER_SLICE)) {
+    if let Some(finished) =
+        generation.take_if(|generation| generation.advance(GENERATED_ROWS_PER_SLICE))
+    {
         finished.finish();
     }
-    Some(Progress { phase: Phase::Generating, fraction })
+    Some(Progress {
+        phase: Phase::Generating,
+        fraction,
+    })
 }
 
 /// A plan that has run to its end.
@@ -91,22 +100,41 @@ impl Running {
     pub fn finish(mut self) -> Result<Executed> {
         self.advance_for(f64::INFINITY)?;
         let outcome = self.execution.expect("a finished run has begun").finish()?;
-        let rows = ResultRows::new(self.query.output.iter().map(|(name, _)| name.clone()), outcome.table);
-        Ok(Executed { rows, profile: outcome.profile, milliseconds: self.milliseconds })
+        let rows = ResultRows::new(
+            self.query.output.iter().map(|(name, _)| name.clone()),
+            outcome.table,
+        );
+        Ok(Executed {
+            rows,
+            profile: outcome.profile,
+            milliseconds: self.milliseconds,
+        })
     }
 
     /// The rows scanned, built and probed so far.
     pub fn work(&self) -> u64 {
-        self.execution.as_ref().map_or(0, |execution| execution.profile().work())
+        self.execution
+            .as_ref()
+            .map_or(0, |execution| execution.profile().work())
     }
 
     fn run_slice(&mut self) -> Result<f64> {
         let execution = match &mut self.execution {
             Some(execution) => execution,
             None => {
-                let plan::Query { plan, output, identities, .. } = &self.query;
+                let plan::Query {
+                    plan,
+                    output,
+                    identities,
+                    ..
+                } = &self.query;
                 let output: Vec<_> = output.iter().map(|&(_, column)| column).collect();
-                self.execution.insert(Execution::new(plan, &output, identities, &self.database.storage()?)?)
+                self.execution.insert(Execution::new(
+                    plan,
+                    &output,
+                    identities,
+                    &self.database.storage()?,
+                )?)
             }
         };
         self.is_done = self.is_done || execution.advance(BATCHES_PER_SLICE)?;
@@ -120,9 +148,18 @@ impl Sliced for Running {
             return Ok(progress);
         }
         let start = Instant::now();
-        let fraction = self.run_slice().map_err(|error| error.in_source("query", &self.text))?;
+        let fraction = self
+            .run_slice()
+            .map_err(|error| error.in_source("query", &self.text))?;
         self.milliseconds += start.elapsed().as_secs_f64() * 1e3;
-        Ok(if self.is_done { Progress::DONE } else { Progress { phase: Phase::Running, fraction } })
+        Ok(if self.is_done {
+            Progress::DONE
+        } else {
+            Progress {
+                phase: Phase::Running,
+                fraction,
+            }
+        })
     }
 }
 
@@ -166,18 +203,28 @@ impl Run {
     /// age, which is the believed one unless the scenario states a truth.
     pub(crate) fn true_database(&self) -> Result<Database> {
         let database = self.database();
-        let Some(users) = database.catalog().find_table("users") else { return Ok(database.clone()) };
+        let Some(users) = database.catalog().find_table("users") else {
+            return Ok(database.clone());
+        };
         let mut stated = Statistics::default();
         let truth = match &self.scenario().truth {
-            Some(edits) => beliefs::apply(database.catalog(), &mut stated, edits).map(|()| &stated)?,
+            Some(edits) => {
+                beliefs::apply(database.catalog(), &mut stated, edits).map(|()| &stated)?
+            }
             None => self.statistics(),
         };
-        let pair = ["city", "age"]
-            .map(|name| users.find_column(name).map(|position| TableColumn { table: users.id, position }));
-        let correlation = truth
-            .correlations
-            .iter()
-            .find(|correlation| correlation.columns.iter().all(|&column| pair.contains(&Some(column))));
+        let pair = ["city", "age"].map(|name| {
+            users.find_column(name).map(|position| TableColumn {
+                table: users.id,
+                position,
+            })
+        });
+        let correlation = truth.correlations.iter().find(|correlation| {
+            correlation
+                .columns
+                .iter()
+                .all(|&column| pair.contains(&Some(column)))
+        });
         Ok(database.with_correlation(correlation.map_or(0.0, |correlation| correlation.strength)))
     }
 }

@@ -56,13 +56,16 @@ pub struct RunReport {
 impl Run {
     pub fn report(&self, executed: &Executed) -> RunReport {
         let (profile, estimator) = (&executed.profile, self.estimator());
-        let plan = PlanNode::of(self.plan(), self.ids(), self.text(), &mut |node| estimator.rows(node));
+        let plan = PlanNode::of(self.plan(), self.ids(), self.text(), &mut |node| {
+            estimator.rows(node)
+        });
         let mut nodes = Vec::new();
         in_running_order(&plan, &mut nodes);
         let operator = |node: &&PlanNode| {
             let actual = profile.operator(node.id).copied();
-            let q_error =
-                actual.filter(|actual| actual.finished).map(|actual| q_error(node.rows, actual.rows as f64));
+            let q_error = actual
+                .filter(|actual| actual.finished)
+                .map(|actual| q_error(node.rows, actual.rows as f64));
             OperatorReport {
                 id: node.id,
                 estimate: node.rows,
@@ -81,7 +84,8 @@ impl Run {
         let mut unfilled = Vec::new();
         self.plan().walk(&mut |node| match &node.op {
             Op::Scan(scan)
-                if !self.database().has_rows(scan.table.id) && !unfilled.contains(&scan.table.name) =>
+                if !self.database().has_rows(scan.table.id)
+                    && !unfilled.contains(&scan.table.name) =>
             {
                 unfilled.push(scan.table.name.clone());
             }
@@ -116,12 +120,18 @@ pub fn q_error(estimate: f64, actual: f64) -> f64 {
 fn in_running_order<'a>(node: &'a PlanNode, order: &mut Vec<&'a PlanNode>) {
     let mut children: Vec<_> = node.children.iter().collect();
     children.rotate_left(node.build.unwrap_or(0));
-    children.into_iter().for_each(|child| in_running_order(child, order));
+    children
+        .into_iter()
+        .for_each(|child| in_running_order(child, order));
     order.push(node);
 }
 
 fn aliases(node: &PlanNode) -> Vec<&str> {
-    node.alias.as_deref().into_iter().chain(node.children.iter().flat_map(aliases)).collect()
+    node.alias
+        .as_deref()
+        .into_iter()
+        .chain(node.children.iter().flat_map(aliases))
+        .collect()
 }
 
 fn blame(node: &PlanNode, operator: &OperatorReport) -> Caption {
@@ -145,11 +155,18 @@ fn blame(node: &PlanNode, operator: &OperatorReport) -> Caption {
         .number(actual)
         .text(" found, ")
         .number_as(Role::Strong, operator.q_error.unwrap_or(1.0).round())
-        .text(if actual > operator.estimate { " times too low." } else { " times too high." })
+        .text(if actual > operator.estimate {
+            " times too low."
+        } else {
+            " times too high."
+        })
 }
 
 fn praise(operators: &[OperatorReport]) -> Caption {
-    let worst = operators.iter().filter_map(|operator| operator.q_error).fold(1.0, f64::max);
+    let worst = operators
+        .iter()
+        .filter_map(|operator| operator.q_error)
+        .fold(1.0, f64::max);
     Caption::new("No estimate was off by more than a factor of ")
         .number_as(Role::Strong, (worst * 100.0).ceil() / 100.0)
         .text(".")

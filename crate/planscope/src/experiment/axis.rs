@@ -23,7 +23,10 @@ pub struct AxisRequest {
 
 impl From<&str> for AxisRequest {
     fn from(parameter: &str) -> AxisRequest {
-        AxisRequest { parameter: parameter.into(), ..AxisRequest::default() }
+        AxisRequest {
+            parameter: parameter.into(),
+            ..AxisRequest::default()
+        }
     }
 }
 
@@ -40,18 +43,31 @@ pub struct Axis {
 impl Axis {
     pub(super) fn new(run: &Run, request: &AxisRequest, target: Target) -> Result<Axis> {
         let knob = run.knob(&request.parameter, target)?;
-        let (from, to) = (request.from.unwrap_or(knob.range[0]), request.to.unwrap_or(knob.range[1]));
+        let (from, to) = (
+            request.from.unwrap_or(knob.range[0]),
+            request.to.unwrap_or(knob.range[1]),
+        );
         let log = request.log.unwrap_or(knob.log && from > 0.0);
         let [least, most] = knob.limits;
         let problem = if !(from >= least && to <= most) {
             format!("can only be from {} to {}", number(least), number(most))
         } else if from >= to {
-            format!("must move upward, not from {} to {}", number(from), number(to))
+            format!(
+                "must move upward, not from {} to {}",
+                number(from),
+                number(to)
+            )
         } else if log && from <= 0.0 {
             "must start above 0 to move by ratios".into()
         } else {
             let parameter = Parameter::parse(&request.parameter, run.database().catalog())?;
-            return Ok(Axis { knob, from, to, log, parameter });
+            return Ok(Axis {
+                knob,
+                from,
+                to,
+                log,
+                parameter,
+            });
         };
         Err(Error::input(format!("the {} {problem}", knob.label)))
     }
@@ -71,6 +87,8 @@ impl Axis {
 pub(super) fn steps(what: &str, wanted: Option<u32>, usual: u32, most: u32) -> Result<usize> {
     match wanted.unwrap_or(usual) {
         steps if (2..=most).contains(&steps) => Ok(steps as usize),
-        steps => Err(Error::limit(format!("{what} must be from 2 to {most}, not {steps}"))),
+        steps => Err(Error::limit(format!(
+            "{what} must be from 2 to {most}, not {steps}"
+        ))),
     }
 }

@@ -48,24 +48,39 @@ fn signature(plan: &Plan) -> (String, Vec<Vec<Name>>) {
         aliases
     };
     let placed = plan.inputs.len() > 1 || matches!(plan.op, Op::Filter(_));
-    (plan.title(), plan.inputs.iter().filter(|_| placed).map(tables).collect())
+    (
+        plan.title(),
+        plan.inputs.iter().filter(|_| placed).map(tables).collect(),
+    )
 }
 
 impl Run {
     fn compared(&self, other: &Run) -> Compared {
         let (mut theirs, mut different) = (Vec::new(), Vec::new());
         let described = |run: &Run, plan: &Plan| {
-            let filters =
-                if let Op::Filter(_) = plan.op { run.ids().qualified().details(plan) } else { Vec::new() };
-            (signature(plan), filters.into_iter().collect::<std::collections::BTreeSet<_>>())
+            let filters = if let Op::Filter(_) = plan.op {
+                run.ids().qualified().details(plan)
+            } else {
+                Vec::new()
+            };
+            (
+                signature(plan),
+                filters
+                    .into_iter()
+                    .collect::<std::collections::BTreeSet<_>>(),
+            )
         };
-        other.plan().walk(&mut |plan| theirs.push(described(other, plan)));
+        other
+            .plan()
+            .walk(&mut |plan| theirs.push(described(other, plan)));
         self.plan().walk(&mut |plan| {
             different.extend((!theirs.contains(&described(self, plan))).then_some(plan.id))
         });
         let (estimator, searched) = (self.estimator(), self.largest_block());
         Compared {
-            plan: PlanNode::of(self.plan(), self.ids(), self.text(), &mut |plan| estimator.rows(plan)),
+            plan: PlanNode::of(self.plan(), self.ids(), self.text(), &mut |plan| {
+                estimator.rows(plan)
+            }),
             different,
             tree: searched.map(|searched| {
                 optimizer::join_order::tree_text(&searched.block, &searched.oriented(self.plan()))
@@ -75,14 +90,20 @@ impl Run {
     }
 
     pub fn compare(&self, other: &Run) -> Result<Comparison> {
-        let settings = self.settings().describe().into_iter().zip(other.settings().describe());
+        let settings = self
+            .settings()
+            .describe()
+            .into_iter()
+            .zip(other.settings().describe());
         let settings = settings.filter(|(a, b)| a.value != b.value);
         let spelled = |setting: &optimizer::settings::SettingInfo| {
             optimizer::settings::spelling(&setting.value).replace("null", "none")
         };
         Ok(Comparison {
             sides: [self.compared(other), other.compared(self)],
-            settings: settings.map(|(a, b)| (a.key, [spelled(&a), spelled(&b)])).collect(),
+            settings: settings
+                .map(|(a, b)| (a.key, [spelled(&a), spelled(&b)]))
+                .collect(),
             parting: self.parting(other)?,
         })
     }
@@ -107,19 +128,32 @@ impl crate::view::StepView {
     fn decision(&self) -> String {
         use crate::search::SearchStep;
         use crate::view::{PlanStep, StepEvent};
-        let sorted = |set: &[Name]| set.iter().cloned().collect::<std::collections::BTreeSet<_>>();
+        let sorted = |set: &[Name]| {
+            set.iter()
+                .cloned()
+                .collect::<std::collections::BTreeSet<_>>()
+        };
         match &self.event {
             StepEvent::Plan(PlanStep::Rule { rule, applied, .. }) => {
-                let subjects =
-                    self.parts.0.iter().filter(|part| part.role == plan::Role::Code).map(|part| &part.text);
+                let subjects = self
+                    .parts
+                    .0
+                    .iter()
+                    .filter(|part| part.role == plan::Role::Code)
+                    .map(|part| &part.text);
                 format!("{rule} {applied} {:?}", subjects.collect::<Vec<_>>())
             }
             StepEvent::Plan(step) => format!("{step:?}"),
             StepEvent::Search(SearchStep::Relation { alias, .. }) => alias.to_string(),
             StepEvent::Search(SearchStep::Pair { left, right, .. }) => {
-                format!("{:?}", std::collections::BTreeSet::from([sorted(left), sorted(right)]))
+                format!(
+                    "{:?}",
+                    std::collections::BTreeSet::from([sorted(left), sorted(right)])
+                )
             }
-            StepEvent::Search(SearchStep::Memo { set, verdict, .. }) => format!("{set:?} {verdict:?}"),
+            StepEvent::Search(SearchStep::Memo { set, verdict, .. }) => {
+                format!("{set:?} {verdict:?}")
+            }
             StepEvent::Search(step) => format!("{step:?}"),
         }
     }
@@ -128,11 +162,18 @@ impl crate::view::StepView {
 impl Tabular for Comparison {
     fn sheet(&self) -> Sheet {
         let [a, b] = &self.sides;
-        let mut rows: Vec<_> =
-            self.settings.iter().map(|(key, [a, b])| vec![json!(key), json!(a), json!(b)]).collect();
+        let mut rows: Vec<_> = self
+            .settings
+            .iter()
+            .map(|(key, [a, b])| vec![json!(key), json!(a), json!(b)])
+            .collect();
         rows.push(vec![json!("join tree"), json!(a.tree), json!(b.tree)]);
         rows.push(vec![json!("cost"), json!(a.cost), json!(b.cost)]);
-        rows.push(vec![json!("operators that differ"), json!(a.different.len()), json!(b.different.len())]);
+        rows.push(vec![
+            json!("operators that differ"),
+            json!(a.different.len()),
+            json!(b.different.len()),
+        ]);
         let mut sheet = Sheet::new(&["", "first", "second"], rows);
         match &self.parting {
             Some([a, b]) => {

@@ -45,14 +45,27 @@ pub struct Diagram {
 
 impl Run {
     /// Works from coarse to fine, and shows `progress` each picture but the last.
-    pub fn diagram(&self, request: &DiagramRequest, progress: &mut dyn FnMut(&Diagram)) -> Result<Diagram> {
-        let (lab, size) = (Lab::new(self)?, steps("a diagram's size", request.size, 100, 500)?);
-        let (x, y) =
-            (Axis::new(self, &request.x, Target::Belief)?, Axis::new(self, &request.y, Target::Belief)?);
+    pub fn diagram(
+        &self,
+        request: &DiagramRequest,
+        progress: &mut dyn FnMut(&Diagram),
+    ) -> Result<Diagram> {
+        let (lab, size) = (
+            Lab::new(self)?,
+            steps("a diagram's size", request.size, 100, 500)?,
+        );
+        let (x, y) = (
+            Axis::new(self, &request.x, Target::Belief)?,
+            Axis::new(self, &request.y, Target::Belief)?,
+        );
         if x.parameter == y.parameter {
             return Err(Error::input("a diagram needs two different numbers"));
         }
-        let values = |axis: &Axis| (0..size).map(|step| axis.at(step as f64 / (size - 1) as f64)).collect();
+        let values = |axis: &Axis| {
+            (0..size)
+                .map(|step| axis.at(step as f64 / (size - 1) as f64))
+                .collect()
+        };
         let (xs, ys, blank) = (values(&x), values(&y), vec![0.0; size * size]);
         let mut diagram = Diagram {
             x,
@@ -82,7 +95,11 @@ impl Run {
                 ])?;
                 let tree = world.choose();
                 let (cost, plan) = (tree.cost, lab.number(&mut plans, tree));
-                let regret = if plan == 0 { 1.0 } else { cost_ratio(world.cost(&plans[0]), cost) };
+                let regret = if plan == 0 {
+                    1.0
+                } else {
+                    cost_ratio(world.cost(&plans[0]), cost)
+                };
                 for row in row..size.min(row + stride) {
                     let block = row * size + column..row * size + size.min(column + stride);
                     diagram.cells[block.clone()].fill(plan);
@@ -91,7 +108,10 @@ impl Run {
                 }
                 planned += 1;
             }
-            (diagram.plans, diagram.done) = (lab.rivals(&plans), f64::from(planned) / (size * size) as f64);
+            (diagram.plans, diagram.done) = (
+                lab.rivals(&plans),
+                f64::from(planned) / (size * size) as f64,
+            );
             if level > 0 {
                 progress(&diagram);
             }
@@ -103,11 +123,26 @@ impl Run {
 impl Tabular for Diagram {
     fn sheet(&self) -> Sheet {
         let row = |cell: usize| {
-            let (x, y, plan) =
-                (self.xs[cell % self.xs.len()], self.ys[cell / self.xs.len()], &self.plans[self.cells[cell]]);
-            vec![json!(x), json!(y), json!(plan.tree), json!(self.costs[cell]), json!(self.regrets[cell])]
+            let (x, y, plan) = (
+                self.xs[cell % self.xs.len()],
+                self.ys[cell / self.xs.len()],
+                &self.plans[self.cells[cell]],
+            );
+            vec![
+                json!(x),
+                json!(y),
+                json!(plan.tree),
+                json!(self.costs[cell]),
+                json!(self.regrets[cell]),
+            ]
         };
-        let header = [&*self.x.knob.parameter, &*self.y.knob.parameter, "plan", "cost", "regret"];
+        let header = [
+            &*self.x.knob.parameter,
+            &*self.y.knob.parameter,
+            "plan",
+            "cost",
+            "regret",
+        ];
         Sheet::new(&header, (0..self.cells.len()).map(row))
     }
 }
@@ -116,16 +151,22 @@ impl Tabular for Diagram {
 impl std::fmt::Display for Diagram {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let letter = |plan: usize| ('A'..='Z').chain('a'..='z').nth(plan).unwrap_or('*');
-        let span =
-            |axis: &Axis| format!("{}, {} to {}", axis.knob.parameter, number(axis.from), number(axis.to));
+        let span = |axis: &Axis| {
+            format!(
+                "{}, {} to {}",
+                axis.knob.parameter,
+                number(axis.from),
+                number(axis.to)
+            )
+        };
         writeln!(f, "↑ {}", span(&self.y))?;
         for row in self.cells.chunks(self.xs.len()).rev() {
             writeln!(f, "{}", row.iter().copied().map(letter).collect::<String>())?;
         }
         writeln!(f, "→ {}\n", span(&self.x))?;
         self.plans.iter().enumerate().try_for_each(|(index, plan)| {
-            let share =
-                self.cells.iter().filter(|&&cell| cell == index).count() as f64 / self.cells.len() as f64;
+            let share = self.cells.iter().filter(|&&cell| cell == index).count() as f64
+                / self.cells.len() as f64;
             writeln!(f, "{} {:5.1}%  {}", letter(index), 100.0 * share, plan.tree)
         })
     }

@@ -36,7 +36,12 @@ impl World<'_> {
     }
 
     pub fn search_with(&self, options: &Options) -> JoinTree {
-        search::search(&self.searched.block.graph, &mut |set| self.rows(set), options).tree
+        search::search(
+            &self.searched.block.graph,
+            &mut |set| self.rows(set),
+            options,
+        )
+        .tree
     }
 
     /// What the scenario's own algorithm picks.
@@ -53,13 +58,22 @@ impl World<'_> {
             tree: None,
             ..options
         };
-        self.search_with(&Options { count_first: true, ..exact })
+        self.search_with(&Options {
+            count_first: true,
+            ..exact
+        })
     }
 
     /// The cheapest plan that differs from `tree` in at least one joined set.
     pub fn runner_up(&self, tree: &JoinTree) -> Option<JoinTree> {
         let avoiding = |avoided: RelSet| {
-            let mut rows = |set| if set == avoided { f64::MAX } else { self.rows(set) };
+            let mut rows = |set| {
+                if set == avoided {
+                    f64::MAX
+                } else {
+                    self.rows(set)
+                }
+            };
             let other = search::search(&self.searched.block.graph, &mut rows, &self.options).tree;
             (!other.shape().contains(&avoided)).then_some(other)
         };
@@ -71,8 +85,13 @@ impl World<'_> {
     }
 
     pub fn cost(&self, tree: &JoinTree) -> f64 {
-        search::cost_tree(&self.searched.block.graph, &mut |set| self.rows(set), &self.options, tree.joins())
-            .cost
+        search::cost_tree(
+            &self.searched.block.graph,
+            &mut |set| self.rows(set),
+            &self.options,
+            tree.joins(),
+        )
+        .cost
     }
 }
 
@@ -94,7 +113,11 @@ impl<'r> Lab<'r> {
     }
 
     pub fn world(&self, statistics: &Statistics, settings: &Settings) -> World<'r> {
-        let env = Environment { statistics, settings, ..self.run.environment() };
+        let env = Environment {
+            statistics,
+            settings,
+            ..self.run.environment()
+        };
         let estimator = Estimator::afresh(env, self.run.findings(), &self.searched.context);
         let estimates = estimator.block(&self.searched.block);
         let own = &self.searched.options;
@@ -107,9 +130,14 @@ impl<'r> Lab<'r> {
             }),
         };
         if let Some(layout) = &self.searched.layout {
-            options.to_mut().pages = Some(layout.model(&self.searched.block, env, &estimator).into());
+            options.to_mut().pages =
+                Some(layout.model(&self.searched.block, env, &estimator).into());
         }
-        World { searched: self.searched, estimates, options }
+        World {
+            searched: self.searched,
+            estimates,
+            options,
+        }
     }
 
     pub fn believed(&self) -> World<'r> {
@@ -118,7 +146,10 @@ impl<'r> Lab<'r> {
 
     /// The truth is `counts` where there are any, and the scenario's true statistics elsewhere.
     pub fn truth(&self, counts: &[CardinalityEdit]) -> Result<World<'r>> {
-        let mut statistics = self.run.scenario().statistics_of(Target::Truth, self.run.database())?;
+        let mut statistics = self
+            .run
+            .scenario()
+            .statistics_of(Target::Truth, self.run.database())?;
         statistics.cardinalities = cardinalities(counts)?.into();
         Ok(self.world(&statistics, &self.true_settings()))
     }
@@ -129,7 +160,10 @@ impl<'r> Lab<'r> {
         if settings.estimate.model != Model::Textbook {
             settings.estimate = Default::default();
         }
-        (settings.estimate.rounding, settings.estimate.equality_classes) = (Rounding::None, true);
+        (
+            settings.estimate.rounding,
+            settings.estimate.equality_classes,
+        ) = (Rounding::None, true);
         settings
     }
 
@@ -137,17 +171,27 @@ impl<'r> Lab<'r> {
     pub fn mover(&self, target: Target) -> Result<Mover<'_, 'r>> {
         let scenario = self.run.scenario();
         let (current, settings) = match target {
-            Target::Belief => (self.run.statistics().clone(), Cow::Borrowed(self.run.settings())),
-            Target::Truth => {
-                (scenario.statistics_of(target, self.run.database())?, Cow::Owned(self.true_settings()))
-            }
+            Target::Belief => (
+                self.run.statistics().clone(),
+                Cow::Borrowed(self.run.settings()),
+            ),
+            Target::Truth => (
+                scenario.statistics_of(target, self.run.database())?,
+                Cow::Owned(self.true_settings()),
+            ),
         };
         let edits = Scenario {
             statistics: scenario.statistics.clone(),
             truth: scenario.truth.clone(),
             ..Scenario::default()
         };
-        Ok(Mover { lab: self, target, edits, current, settings })
+        Ok(Mover {
+            lab: self,
+            target,
+            edits,
+            current,
+            settings,
+        })
     }
 
     pub fn aliases(&self, set: RelSet) -> Vec<Name> {
@@ -162,7 +206,9 @@ impl<'r> Lab<'r> {
     pub fn same(&self, a: &JoinTree, b: &JoinTree) -> bool {
         match (a.inputs.as_deref(), b.inputs.as_deref()) {
             _ if a.set != b.set || a.method != b.method => false,
-            (Some(a), Some(b)) if a.0.set == b.0.set => self.same(&a.0, &b.0) && self.same(&a.1, &b.1),
+            (Some(a), Some(b)) if a.0.set == b.0.set => {
+                self.same(&a.0, &b.0) && self.same(&a.1, &b.1)
+            }
             (Some(a), Some(b)) => {
                 a.0.method.is_none()
                     && !self.searched.options.cost.chooses_sides()
@@ -176,22 +222,33 @@ impl<'r> Lab<'r> {
 
     /// The position of a plan among `plans`, to which it is added if it is new.
     pub fn number(&self, plans: &mut Vec<JoinTree>, tree: JoinTree) -> usize {
-        plans.iter().position(|known| self.same(known, &tree)).unwrap_or_else(|| {
-            plans.push(tree);
-            plans.len() - 1
-        })
+        plans
+            .iter()
+            .position(|known| self.same(known, &tree))
+            .unwrap_or_else(|| {
+                plans.push(tree);
+                plans.len() - 1
+            })
     }
 
     pub fn rivals(&self, plans: &[JoinTree]) -> Vec<Rival> {
         let shapes: Vec<Vec<RelSet>> = plans.iter().map(JoinTree::shape).collect();
         let rival = |(index, tree): (usize, &JoinTree)| {
             let sharing = |set: &RelSet| shapes.iter().filter(|shape| shape.contains(set)).count();
-            let rarest = shapes[index].iter().copied().min_by_key(|set| (sharing(set), set.len()));
-            let label = match rarest.filter(|set| sharing(set) == 1 && set.len() <= 3 && *set != tree.set) {
+            let rarest = shapes[index]
+                .iter()
+                .copied()
+                .min_by_key(|set| (sharing(set), set.len()));
+            let label = match rarest
+                .filter(|set| sharing(set) == 1 && set.len() <= 3 && *set != tree.set)
+            {
                 Some(set) => format!("{} first", self.name(set)),
                 None => format!("plan {}", index + 1),
             };
-            Rival { label, tree: tree_text(&self.searched.block, tree) }
+            Rival {
+                label,
+                tree: tree_text(&self.searched.block, tree),
+            }
         };
         plans.iter().enumerate().map(rival).collect()
     }
@@ -215,18 +272,22 @@ impl<'r> Mover<'_, 'r> {
         for &(parameter, value) in moves {
             match parameter {
                 Parameter::Setting(key) => settings.to_mut().set(key, &value.into())?,
-                Parameter::Cardinality { relations, alone } => std::sync::Arc::make_mut(&mut stated)
-                    .state(relations, value, !alone)
-                    .ok_or_else(crate::beliefs::too_many_aliases)?,
+                Parameter::Cardinality { relations, alone } => {
+                    std::sync::Arc::make_mut(&mut stated)
+                        .state(relations, value, !alone)
+                        .ok_or_else(crate::beliefs::too_many_aliases)?
+                }
                 _ => {
                     // Distinct values cannot outnumber rows that the other move has lowered.
-                    let rows = moves.iter().find_map(|&(other, rows)| match (parameter, other) {
-                        (
-                            Parameter::Column(column, crate::beliefs::Measure::Distinct),
-                            Parameter::Rows(table),
-                        ) if column.table == *table => Some(rows),
-                        _ => None,
-                    });
+                    let rows = moves
+                        .iter()
+                        .find_map(|&(other, rows)| match (parameter, other) {
+                            (
+                                Parameter::Column(column, crate::beliefs::Measure::Distinct),
+                                Parameter::Rows(table),
+                            ) if column.table == *table => Some(rows),
+                            _ => None,
+                        });
                     let value = rows.map_or(value, |rows| value.min(rows));
                     self.target.edits_mut(&mut edits).write(
                         database.catalog(),

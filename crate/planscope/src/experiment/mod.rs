@@ -31,5 +31,9 @@ pub fn ratio(rows: f64, base: f64) -> f64 {
 /// One plan's cost over another's, however small they are. A plan costs nothing if all its joins are empty:
 /// the result is then raised to one row, which adds 1 to both costs.
 pub fn cost_ratio(cost: f64, base: f64) -> f64 {
-    if base > 0.0 { (cost / base).min(f64::MAX) } else { cost + 1.0 }
+    if base > 0.0 {
+        (cost / base).min(f64::MAX)
+    } else {
+        cost + 1.0
+    }
 }

@@ -71,7 +71,9 @@ impl Lab<'_> {
             believed,
             truth: rows,
             error: q_error(believed, rows),
-            inputs: inputs.map(|input| self.judge(input, belief, truth)).collect(),
+            inputs: inputs
+                .map(|input| self.judge(input, belief, truth))
+                .collect(),
         }
     }
 }
@@ -79,8 +81,7 @@ impl Lab<'_> {
 impl Run {
     /// Whether the truth can be counted: the scenario states none, and every table of the query has rows.
     pub fn truth_is_data(&self) -> bool {
-        let lacks_rows =
-            &mut |plan: &Plan| matches!(&plan.op, Op::Scan(scan) if !self.database().has_rows(scan.table.id));
+        let lacks_rows = &mut |plan: &Plan| matches!(&plan.op, Op::Scan(scan) if !self.database().has_rows(scan.table.id));
         self.scenario().truth.is_none() && self.plan().find(lacks_rows).is_none()
     }
 
@@ -91,10 +92,17 @@ impl Run {
         };
         let counts = self.true_counts()?;
         let own = counts.iter().filter(|counts| {
-            self.findings().blocks.get(counts.block).is_some_and(|block| Rc::ptr_eq(block, largest))
+            self.findings()
+                .blocks
+                .get(counts.block)
+                .is_some_and(|block| Rc::ptr_eq(block, largest))
         });
         let edit = |subset: &SubsetCount| CardinalityEdit {
-            relations: largest.block.aliases(subset.set()).map(ToString::to_string).collect(),
+            relations: largest
+                .block
+                .aliases(subset.set())
+                .map(ToString::to_string)
+                .collect(),
             rows: subset.rows,
             propagate: false,
         };
@@ -115,16 +123,29 @@ impl Run {
         let best_cost = truth.cost(&best);
         let regret = cost_ratio(chosen_cost, best_cost);
 
-        let mut sets: Vec<RelSet> =
-            chosen.nodes().into_iter().chain(best.nodes()).map(|node| node.set).collect();
+        let mut sets: Vec<RelSet> = chosen
+            .nodes()
+            .into_iter()
+            .chain(best.nodes())
+            .map(|node| node.set)
+            .collect();
         sets.sort_by_key(|set| (set.len(), set.0));
         sets.dedup();
         let (mover, catalog) = (lab.mover(Target::Belief)?, self.database().catalog());
         let mut correction: Option<Correction> = None;
         for &set in sets.iter().filter(|_| regret > 1.0) {
             let relations = lab.aliases(set).iter().map(ToString::to_string).collect();
-            let (parameter, rows) = (Parameter::Cardinality { relations, alone: false }, truth.rows(set));
-            let left = cost_ratio(truth.cost(&mover.world(&[(&parameter, rows)])?.choose()), best_cost);
+            let (parameter, rows) = (
+                Parameter::Cardinality {
+                    relations,
+                    alone: false,
+                },
+                truth.rows(set),
+            );
+            let left = cost_ratio(
+                truth.cost(&mover.world(&[(&parameter, rows)])?.choose()),
+                best_cost,
+            );
             if left < correction.as_ref().map_or(regret, |best| best.regret) * (1.0 - 1e-9) {
                 let (label, parameter) = (parameter.label(catalog), parameter.name(catalog));
                 correction = Some(Correction {
@@ -155,7 +176,15 @@ impl Run {
         });
         let estimation = cost_ratio(exact_cost, best_cost);
         let search = regret / estimation;
-        Ok(Regret { regret, estimation, search, chosen, best, correction, unmeasured })
+        Ok(Regret {
+            regret,
+            estimation,
+            search,
+            chosen,
+            best,
+            correction,
+            unmeasured,
+        })
     }
 }
 
@@ -164,14 +193,29 @@ impl Tabular for Regret {
         let row = |role: &str, judged: &Judged| {
             let blame = [self.regret, self.estimation, self.search]
                 .map(|ratio| json!(if role == "chosen" { ratio } else { 1.0 }));
-            [json!(role), json!(judged.plan.tree), json!(judged.believed_cost), json!(judged.true_cost)]
-                .into_iter()
-                .chain(blame)
-                .collect()
+            [
+                json!(role),
+                json!(judged.plan.tree),
+                json!(judged.believed_cost),
+                json!(judged.true_cost),
+            ]
+            .into_iter()
+            .chain(blame)
+            .collect()
         };
-        let header =
-            ["plan", "tree", "believed cost", "true cost", "regret", "from estimation", "from search"];
-        let mut sheet = Sheet::new(&header, [row("chosen", &self.chosen), row("best", &self.best)]);
+        let header = [
+            "plan",
+            "tree",
+            "believed cost",
+            "true cost",
+            "regret",
+            "from estimation",
+            "from search",
+        ];
+        let mut sheet = Sheet::new(
+            &header,
+            [row("chosen", &self.chosen), row("best", &self.best)],
+        );
         sheet.notes.extend(self.correction.iter().map(|fix| {
             let [believed, truth, regret] = [fix.believed, fix.truth, fix.regret].map(number);
             format!(
@@ -179,9 +223,11 @@ impl Tabular for Regret {
                 fix.label
             )
         }));
-        sheet
-            .notes
-            .extend(self.unmeasured.iter().map(|set| format!("{} was not measured.", set.join(" ⋈ "))));
+        sheet.notes.extend(
+            self.unmeasured
+                .iter()
+                .map(|set| format!("{} was not measured.", set.join(" ⋈ "))),
+        );
         sheet
     }
 }

@@ -43,7 +43,11 @@ pub struct Tipping {
 
 impl Margin {
     fn nearest(&self) -> f64 {
-        self.below.iter().chain(&self.above).map(|tipping| tipping.factor).fold(f64::INFINITY, f64::min)
+        self.below
+            .iter()
+            .chain(&self.above)
+            .map(|tipping| tipping.factor)
+            .fold(f64::INFINITY, f64::min)
     }
 }
 
@@ -59,8 +63,11 @@ impl Lab<'_> {
         let start = knob.value;
         let by_ratios = knob.log && start > 0.0;
         let at = |place: f64| {
-            let value =
-                if by_ratios { start * libm::pow(end / start, place) } else { start + (end - start) * place };
+            let value = if by_ratios {
+                start * libm::pow(end / start, place)
+            } else {
+                start + (end - start) * place
+            };
             value.clamp(start.min(end), start.max(end))
         };
         let world = |place| mover.world(&[(parameter, at(place))]);
@@ -69,17 +76,26 @@ impl Lab<'_> {
         let present = origin.choose();
         let changes = |place| Ok::<_, plan::Error>(!self.same(&world(place)?.choose(), &present));
         let (mut held, mut changed) = (0.0, None);
-        for place in (1..=PROBES).map(|probe| f64::from(probe) / f64::from(PROBES)).filter(|_| end != start) {
+        for place in (1..=PROBES)
+            .map(|probe| f64::from(probe) / f64::from(PROBES))
+            .filter(|_| end != start)
+        {
             if changes(place)? {
                 changed = Some(place);
                 break;
             }
             held = place;
         }
-        let Some(mut changed) = changed else { return Ok(None) };
+        let Some(mut changed) = changed else {
+            return Ok(None);
+        };
         for _ in 0..HALVINGS {
             let middle = (held + changed) / 2.0;
-            *if changes(middle)? { &mut changed } else { &mut held } = middle;
+            *if changes(middle)? {
+                &mut changed
+            } else {
+                &mut held
+            } = middle;
         }
         let tipped = world(changed)?;
         let other = tipped.choose();
@@ -87,10 +103,22 @@ impl Lab<'_> {
             let (before, after) = (origin.rows(set).max(1e-9), tipped.rows(set).max(1e-9));
             (before / after).max(after / before)
         };
-        let factor =
-            present.nodes().into_iter().chain(other.nodes()).map(|node| moved(node.set)).fold(1.0, f64::max);
-        let factor = if by_ratios { (at(changed) / start).max(start / at(changed)) } else { factor };
-        Ok(Some(Tipping { value: at(changed), factor, tree: self.rivals(&[other]).remove(0).tree }))
+        let factor = present
+            .nodes()
+            .into_iter()
+            .chain(other.nodes())
+            .map(|node| moved(node.set))
+            .fold(1.0, f64::max);
+        let factor = if by_ratios {
+            (at(changed) / start).max(start / at(changed))
+        } else {
+            factor
+        };
+        Ok(Some(Tipping {
+            value: at(changed),
+            factor,
+            tree: self.rivals(&[other]).remove(0).tree,
+        }))
     }
 }
 
@@ -106,7 +134,8 @@ impl Run {
                 Parameter::Correlation([a, b]) => knob.stated || a.table == b.table,
                 _ => {
                     knob.kind != KnobKind::Cardinality
-                        && (knob.stated || matches!(knob.kind, KnobKind::Rows | KnobKind::Selectivity))
+                        && (knob.stated
+                            || matches!(knob.kind, KnobKind::Rows | KnobKind::Selectivity))
                 }
             };
             // A correlation that would close a cycle cannot be stated at all.
@@ -114,7 +143,13 @@ impl Run {
                 knobs.push((parameter, knob));
             }
         }
-        let (count, mut result) = (knobs.len(), Sensitivity { margins: Vec::new(), done: 1.0 });
+        let (count, mut result) = (
+            knobs.len(),
+            Sensitivity {
+                margins: Vec::new(),
+                done: 1.0,
+            },
+        );
         for (parameter, knob) in knobs {
             let [least, most] = match knob.kind {
                 _ if !knob.log || knob.value == 0.0 => [knob.limits[0], knob.range[1]],
@@ -122,9 +157,16 @@ impl Run {
                 _ => [(knob.value / FARTHEST).max(1.0), knob.value * FARTHEST],
             };
             let below = lab.tipping(&mover, &parameter, &knob, least.min(knob.value))?;
-            let above = lab.tipping(&mover, &parameter, &knob, most.min(knob.limits[1]).max(knob.value))?;
+            let above = lab.tipping(
+                &mover,
+                &parameter,
+                &knob,
+                most.min(knob.limits[1]).max(knob.value),
+            )?;
             result.margins.push(Margin { knob, below, above });
-            result.margins.sort_by(|a, b| a.nearest().total_cmp(&b.nearest()));
+            result
+                .margins
+                .sort_by(|a, b| a.nearest().total_cmp(&b.nearest()));
             result.done = result.margins.len() as f64 / count as f64;
             progress(&result);
         }
@@ -135,7 +177,8 @@ impl Run {
 impl Tabular for Sensitivity {
     fn sheet(&self) -> Sheet {
         let row = |margin: &Margin| {
-            let value = |tipping: &Option<Tipping>| json!(tipping.as_ref().map(|tipping| tipping.value));
+            let value =
+                |tipping: &Option<Tipping>| json!(tipping.as_ref().map(|tipping| tipping.value));
             vec![
                 json!(margin.knob.parameter),
                 json!(margin.knob.value),

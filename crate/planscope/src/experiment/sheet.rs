@@ -30,8 +30,14 @@ impl Sheet {
     }
 
     fn cells(&self, write: impl Fn(&Json) -> String) -> Vec<Vec<String>> {
-        let header = self.header.iter().map(|name| write(&name.as_str().into())).collect();
-        std::iter::once(header).chain(self.rows.iter().map(|row| row.iter().map(&write).collect())).collect()
+        let header = self
+            .header
+            .iter()
+            .map(|name| write(&name.as_str().into()))
+            .collect();
+        std::iter::once(header)
+            .chain(self.rows.iter().map(|row| row.iter().map(&write).collect()))
+            .collect()
     }
 
     pub fn to_csv(&self) -> String {
@@ -54,14 +60,35 @@ impl fmt::Display for Sheet {
             Json::String(text) => text.clone(),
             other => other.as_f64().map_or_else(|| other.to_string(), number),
         });
-        let width = |column: usize| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let width = |column: usize| {
+            cells
+                .iter()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or(0)
+        };
         let is_text = |column: usize| self.rows.iter().any(|row| row[column].is_string());
-        let columns: Vec<_> = (0..self.header.len()).map(|column| (width(column), is_text(column))).collect();
+        let columns: Vec<_> = (0..self.header.len())
+            .map(|column| (width(column), is_text(column)))
+            .collect();
         for row in &cells {
             let pad = |(cell, &(width, is_text)): (&String, &(usize, bool))| {
-                if is_text { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+                if is_text {
+                    format!("{cell:<width$}")
+                } else {
+                    format!("{cell:>width$}")
+                }
             };
-            writeln!(f, "{}", row.iter().zip(&columns).map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
+            writeln!(
+                f,
+                "{}",
+                row.iter()
+                    .zip(&columns)
+                    .map(pad)
+                    .collect::<Vec<_>>()
+                    .join("  ")
+                    .trim_end()
+            )?;
         }
         if !self.notes.is_empty() {
             writeln!(f, "\n{}", self.notes.join("\n"))?;
@@ -73,7 +100,12 @@ impl fmt::Display for Sheet {
 impl Tabular for Vec<Knob> {
     fn sheet(&self) -> Sheet {
         let row = |knob: &Knob| {
-            vec![json!(knob.parameter), json!(knob.value), json!(knob.range[0]), json!(knob.range[1])]
+            vec![
+                json!(knob.parameter),
+                json!(knob.value),
+                json!(knob.range[0]),
+                json!(knob.range[1]),
+            ]
         };
         Sheet::new(&["number", "value", "from", "to"], self.iter().map(row))
     }
@@ -89,7 +121,10 @@ impl Tabular for Reason {
                 json!(reason.value),
                 json!(reason.assumption),
             ]);
-            reason.parts.iter().for_each(|part| list(part, depth + 1, rows));
+            reason
+                .parts
+                .iter()
+                .for_each(|part| list(part, depth + 1, rows));
         }
         let mut sheet = Sheet::new(&["depth", "of", "arithmetic", "value", "assumption"], []);
         list(self, 0, &mut sheet.rows);

@@ -70,7 +70,11 @@ struct Sweeper<'s, 'r> {
 impl Sweeper<'_, '_> {
     fn winner(&mut self, place: f64) -> Result<(f64, usize)> {
         let world = self.mover.world(&[(&self.x.parameter, self.x.at(place))])?;
-        let tree = if self.target == Target::Truth { world.best() } else { world.choose() };
+        let tree = if self.target == Target::Truth {
+            world.best()
+        } else {
+            world.choose()
+        };
         Ok((place, self.lab.number(&mut self.plans, tree)))
     }
 
@@ -81,7 +85,11 @@ impl Sweeper<'_, '_> {
             return Ok(());
         }
         if high.0 - low.0 < PRECISION {
-            self.flips.push(Flip { value: middle, from: low.1, to: high.1 });
+            self.flips.push(Flip {
+                value: middle,
+                from: low.1,
+                to: high.1,
+            });
             return Ok(());
         }
         let middle = self.winner(middle)?;
@@ -93,7 +101,10 @@ impl Sweeper<'_, '_> {
 impl Run {
     pub fn sweep(&self, request: &SweepRequest) -> Result<Sweep> {
         let (lab, target) = (Lab::new(self)?, request.target.unwrap_or_default());
-        let (x, count) = (Axis::new(self, &request.x, target)?, steps("steps", request.steps, 41, 10_000)?);
+        let (x, count) = (
+            Axis::new(self, &request.x, target)?,
+            steps("steps", request.steps, 41, 10_000)?,
+        );
         let mut sweeper = Sweeper {
             lab: &lab,
             mover: lab.mover(target)?,
@@ -105,11 +116,20 @@ impl Run {
         let mut places = (0..count)
             .map(|step| sweeper.winner(step as f64 / (count - 1) as f64))
             .collect::<Result<Vec<_>>>()?;
-        places.windows(2).try_for_each(|pair| sweeper.refine(pair[0], pair[1]))?;
-        let Sweeper { mover, mut plans, mut flips, .. } = sweeper;
+        places
+            .windows(2)
+            .try_for_each(|pair| sweeper.refine(pair[0], pair[1]))?;
+        let Sweeper {
+            mover,
+            mut plans,
+            mut flips,
+            ..
+        } = sweeper;
         places.extend(flips.iter().map(|flip| (flip.value, flip.to)));
         places.sort_by(|a, b| a.0.total_cmp(&b.0));
-        flips.iter_mut().for_each(|flip| flip.value = x.at(flip.value));
+        flips
+            .iter_mut()
+            .for_each(|flip| flip.value = x.at(flip.value));
 
         let kept = (target == Target::Truth).then(|| lab.number(&mut plans, lab.chosen().clone()));
         if let [only] = &plans[..] {
@@ -119,10 +139,21 @@ impl Run {
             let (value, chosen) = (x.at(place), kept.unwrap_or(best));
             let world = mover.world(&[(&x.parameter, value)])?;
             let costs: Vec<f64> = plans.iter().map(|plan| world.cost(plan)).collect();
-            Ok(SweepPoint { value, best, chosen, regret: cost_ratio(costs[chosen], costs[best]), costs })
+            Ok(SweepPoint {
+                value,
+                best,
+                chosen,
+                regret: cost_ratio(costs[chosen], costs[best]),
+                costs,
+            })
         };
         let points = places.into_iter().map(point).collect::<Result<_>>()?;
-        Ok(Sweep { plans: lab.rivals(&plans), points, flips, x })
+        Ok(Sweep {
+            plans: lab.rivals(&plans),
+            points,
+            flips,
+            x,
+        })
     }
 }
 
@@ -135,12 +166,20 @@ impl Tabular for Sweep {
             .chain(["chosen", "regret"])
             .collect();
         let row = |point: &SweepPoint| {
-            let numbers =
-                [point.value].into_iter().chain(point.costs.iter().copied()).map(|number| json!(number));
-            numbers.chain([json!(label(point.chosen)), json!(point.regret)]).collect()
+            let numbers = [point.value]
+                .into_iter()
+                .chain(point.costs.iter().copied())
+                .map(|number| json!(number));
+            numbers
+                .chain([json!(label(point.chosen)), json!(point.regret)])
+                .collect()
         };
         let mut sheet = Sheet::new(&header, self.points.iter().map(row));
-        sheet.notes.extend(self.plans.iter().map(|plan| format!("{}: {}", plan.label, plan.tree)));
+        sheet.notes.extend(
+            self.plans
+                .iter()
+                .map(|plan| format!("{}: {}", plan.label, plan.tree)),
+        );
         let flip = |flip: &Flip| {
             format!(
                 "At {}, \"{}\" gives way to \"{}\".",
@@ -150,7 +189,11 @@ impl Tabular for Sweep {
             )
         };
         sheet.notes.extend(self.flips.iter().map(flip));
-        sheet.notes.extend(self.flips.is_empty().then(|| "The plan never changes.".into()));
+        sheet.notes.extend(
+            self.flips
+                .is_empty()
+                .then(|| "The plan never changes.".into()),
+        );
         sheet
     }
 }

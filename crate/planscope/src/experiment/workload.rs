@@ -92,9 +92,14 @@ impl Spread {
         values.sort_by(f64::total_cmp);
         let count = values.len();
         let rank = |share: f64| {
-            values.get(((share * count as f64).ceil() as usize).max(1) - 1).copied().unwrap_or(1.0)
+            values
+                .get(((share * count as f64).ceil() as usize).max(1) - 1)
+                .copied()
+                .unwrap_or(1.0)
         };
-        let mean = libm::exp(values.iter().map(|&value| libm::log(value)).sum::<f64>() / count.max(1) as f64);
+        let mean = libm::exp(
+            values.iter().map(|&value| libm::log(value)).sum::<f64>() / count.max(1) as f64,
+        );
         Spread {
             count,
             p5: rank(0.05),
@@ -110,18 +115,27 @@ impl Spread {
 
 impl Run {
     /// Judges the estimates of every set in `counts` or, with none, of every set that a search reaches.
-    pub fn assess(&self, name: &str, pairings: &Pairings, counts: &[CardinalityEdit]) -> Result<Assessment> {
+    pub fn assess(
+        &self,
+        name: &str,
+        pairings: &Pairings,
+        counts: &[CardinalityEdit],
+    ) -> Result<Assessment> {
         let names = |given: &Option<Vec<String>>, usual: &[&str]| match given {
             Some(given) if !given.is_empty() => given.clone(),
             _ => usual.iter().map(|&name| name.into()).collect(),
         };
-        let (estimators, algorithms) =
-            (names(&pairings.estimators, &ESTIMATORS), names(&pairings.algorithms, &ALGORITHMS));
+        let (estimators, algorithms) = (
+            names(&pairings.estimators, &ESTIMATORS),
+            names(&pairings.algorithms, &ALGORITHMS),
+        );
         let lab = Lab::new(self)?;
         let truth = lab.truth(counts)?;
         let least = truth.best().cost;
-        let mut sets: Vec<_> =
-            counts.iter().filter_map(|count| set_of(&lab.searched.block, &count.relations)).collect();
+        let mut sets: Vec<_> = counts
+            .iter()
+            .filter_map(|count| set_of(&lab.searched.block, &count.relations))
+            .collect();
         if counts.is_empty() {
             let mut note = |set| {
                 sets.push(set);
@@ -137,25 +151,45 @@ impl Run {
             settings.estimate.model =
                 Model::read(&json!(estimator)).map_err(|error| error.within("estimators"))?;
             let believed = lab.world(self.statistics(), &settings);
-            let belief = if settings.estimate.model == Model::True { &truth } else { &believed };
-            ratios.push(sets.iter().map(|&set| ratio(belief.rows(set), truth.rows(set))).collect());
+            let belief = if settings.estimate.model == Model::True {
+                &truth
+            } else {
+                &believed
+            };
+            ratios.push(
+                sets.iter()
+                    .map(|&set| ratio(belief.rows(set), truth.rows(set)))
+                    .collect(),
+            );
             let regret = |algorithm: &String| {
-                let algorithm =
-                    Algorithm::read(&json!(algorithm)).map_err(|error| error.within("algorithms"))?;
-                let options = Options { algorithm, tree: None, ..lab.searched.options.clone() };
+                let algorithm = Algorithm::read(&json!(algorithm))
+                    .map_err(|error| error.within("algorithms"))?;
+                let options = Options {
+                    algorithm,
+                    tree: None,
+                    ..lab.searched.options.clone()
+                };
                 Ok(cost_ratio(truth.cost(&belief.search_with(&options)), least))
             };
             regrets.push(algorithms.iter().map(regret).collect::<Result<_>>()?);
         }
         let joins = sets.iter().map(|set| set.len() as u32 - 1).collect();
-        Ok(Assessment { name: name.into(), estimators, algorithms, joins, ratios, regrets })
+        Ok(Assessment {
+            name: name.into(),
+            estimators,
+            algorithms,
+            joins,
+            ratios,
+            regrets,
+        })
     }
 }
 
 impl Workload {
     pub fn of(assessments: &[Assessment]) -> Result<Workload> {
-        let first =
-            assessments.first().ok_or_else(|| Error::input("a workload needs a query that joins tables"))?;
+        let first = assessments
+            .first()
+            .ok_or_else(|| Error::input("a workload needs a query that joins tables"))?;
         let fits = |each: &Assessment| {
             let has = |table: &[Vec<f64>], width| {
                 table.len() == first.estimators.len() && table.iter().all(|row| row.len() == width)
@@ -170,22 +204,36 @@ impl Workload {
                 odd.name, first.name
             )));
         }
-        let mut levels: Vec<u32> = assessments.iter().flat_map(|each| each.joins.iter().copied()).collect();
+        let mut levels: Vec<u32> = assessments
+            .iter()
+            .flat_map(|each| each.joins.iter().copied())
+            .collect();
         levels.sort_unstable();
         levels.dedup();
         let record = |(at, name): (usize, &String)| {
-            let all = || assessments.iter().flat_map(move |each| each.joins.iter().zip(&each.ratios[at]));
+            let all = || {
+                assessments
+                    .iter()
+                    .flat_map(move |each| each.joins.iter().zip(&each.ratios[at]))
+            };
             let error = |ratio: f64| ratio.max(1.0 / ratio);
             let level = |&joins: &u32| {
                 let ratios = || all().filter(|pair| *pair.0 == joins).map(|pair| *pair.1);
-                ErrorsAt { joins, error: Spread::of(ratios().map(error)), signed: Spread::of(ratios()) }
+                ErrorsAt {
+                    joins,
+                    error: Spread::of(ratios().map(error)),
+                    signed: Spread::of(ratios()),
+                }
             };
-            let regret = |algorithm| Spread::of(assessments.iter().map(|each| each.regrets[at][algorithm]));
+            let regret =
+                |algorithm| Spread::of(assessments.iter().map(|each| each.regrets[at][algorithm]));
             EstimatorRecord {
                 name: name.clone(),
                 error: Spread::of(all().map(|pair| error(*pair.1))),
                 by_joins: levels.iter().map(level).collect(),
-                regret: (0..first.algorithms.len()).map(|algorithm: usize| regret(algorithm)).collect(),
+                regret: (0..first.algorithms.len())
+                    .map(|algorithm: usize| regret(algorithm))
+                    .collect(),
             }
         };
         Ok(Workload {
@@ -193,7 +241,10 @@ impl Workload {
             algorithms: first.algorithms.clone(),
             queries: assessments
                 .iter()
-                .map(|each| QueryRegrets { name: each.name.clone(), regrets: each.regrets.clone() })
+                .map(|each| QueryRegrets {
+                    name: each.name.clone(),
+                    regrets: each.regrets.clone(),
+                })
                 .collect(),
         })
     }
@@ -202,20 +253,46 @@ impl Workload {
 /// One row for each box, and one for each query's regret under each pairing.
 impl Tabular for Workload {
     fn sheet(&self) -> Sheet {
-        let row = |measure: &str, estimator: &str, algorithm: Option<&str>, of: String, spread: &Spread| {
-            let numbers = [spread.p5, spread.p25, spread.median, spread.p75, spread.p95, spread.max]
-                .map(|number| json!(number));
-            [json!(measure), json!(estimator), json!(algorithm), json!(of), json!(spread.count)]
-                .into_iter()
-                .chain(numbers)
-                .collect()
+        let row = |measure: &str,
+                   estimator: &str,
+                   algorithm: Option<&str>,
+                   of: String,
+                   spread: &Spread| {
+            let numbers = [
+                spread.p5,
+                spread.p25,
+                spread.median,
+                spread.p75,
+                spread.p95,
+                spread.max,
+            ]
+            .map(|number| json!(number));
+            [
+                json!(measure),
+                json!(estimator),
+                json!(algorithm),
+                json!(of),
+                json!(spread.count),
+            ]
+            .into_iter()
+            .chain(numbers)
+            .collect()
         };
         let mut rows = Vec::new();
         for record in &self.estimators {
-            rows.push(row("q-error", &record.name, None, "all sets".into(), &record.error));
+            rows.push(row(
+                "q-error",
+                &record.name,
+                None,
+                "all sets".into(),
+                &record.error,
+            ));
             let joins = |at: &ErrorsAt| plan::caption::count(at.joins, "join", "joins");
             rows.extend(
-                record.by_joins.iter().map(|at| row("q-error", &record.name, None, joins(at), &at.error)),
+                record
+                    .by_joins
+                    .iter()
+                    .map(|at| row("q-error", &record.name, None, joins(at), &at.error)),
             );
         }
         for (at, record) in self.estimators.iter().enumerate() {
@@ -227,14 +304,33 @@ impl Tabular for Workload {
                     "all queries".into(),
                     &record.regret[column],
                 ));
-                let alone = |query: &QueryRegrets| Spread::of([query.regrets[at][column]].into_iter());
+                let alone =
+                    |query: &QueryRegrets| Spread::of([query.regrets[at][column]].into_iter());
                 rows.extend(self.queries.iter().map(|query| {
-                    row("regret", &record.name, Some(algorithm), query.name.clone(), &alone(query))
+                    row(
+                        "regret",
+                        &record.name,
+                        Some(algorithm),
+                        query.name.clone(),
+                        &alone(query),
+                    )
                 }));
             }
         }
         Sheet::new(
-            &["measure", "estimator", "algorithm", "of", "count", "p5", "p25", "median", "p75", "p95", "max"],
+            &[
+                "measure",
+                "estimator",
+                "algorithm",
+                "of",
+                "count",
+                "p5",
+                "p25",
+                "median",
+                "p75",
+                "p95",
+                "max",
+            ],
             rows,
         )
     }
@@ -243,6 +339,11 @@ impl Tabular for Workload {
 /// The sheet, without the rows of single queries.
 impl std::fmt::Display for Workload {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        Workload { queries: Vec::new(), ..self.clone() }.sheet().fmt(f)
+        Workload {
+            queries: Vec::new(),
+            ..self.clone()
+        }
+        .sheet()
+        .fmt(f)
     }
 }

@@ -26,13 +26,21 @@ pub struct JoinTree {
 
 impl JoinTree {
     pub fn relation(alias: &str) -> JoinTree {
-        JoinTree { aliases: vec![alias.into()], order: alias.into(), methods: Vec::new() }
+        JoinTree {
+            aliases: vec![alias.into()],
+            order: alias.into(),
+            methods: Vec::new(),
+        }
     }
 
     /// `running` is the scan in the plan that runs. An index that is only supposed cannot be asked for.
     pub fn scan(alias: &str, running: Option<&Plan>) -> JoinTree {
         let mut tree = JoinTree::relation(alias);
-        if let Some(Op::Scan(Scan { table, index: Some(index), .. })) = running.map(|node| &node.op)
+        if let Some(Op::Scan(Scan {
+            table,
+            index: Some(index),
+            ..
+        })) = running.map(|node| &node.op)
             && (table.indexes.contains(index) || table.keys().any(|key| key == index.columns))
         {
             tree.methods.push(format!("IndexScan({alias})"));
@@ -47,7 +55,11 @@ impl JoinTree {
         if let Some(method) = running.and_then(method) {
             methods.push(format!("{method}({})", aliases.join(" ")));
         }
-        JoinTree { aliases, order: format!("({} {})", outer.order, inner.order), methods }
+        JoinTree {
+            aliases,
+            order: format!("({} {})", outer.order, inner.order),
+            methods,
+        }
     }
 }
 
@@ -55,8 +67,10 @@ impl JoinTree {
 fn method(node: &Plan) -> Option<&'static str> {
     let join = node.as_join()?;
     let has_equality = join.conditions.iter().any(|condition| {
-        matches!(condition.expr.as_comparison(), Some((Comparison::Equal, ..)))
-            && node.join_key(&condition.expr).is_some()
+        matches!(
+            condition.expr.as_comparison(),
+            Some((Comparison::Equal, ..))
+        ) && node.join_key(&condition.expr).is_some()
     });
     let is_keyed = join.method == JoinMethod::Merge || node.is_hash_join();
     match join.method {
@@ -80,16 +94,24 @@ pub fn hinted(run: &Run) -> Result<String> {
     if hints.is_empty() {
         return Ok("-- The plan has no joins to hint at.\n".into());
     }
-    let widest = levels.iter().map(|level| level.aliases.len()).max().unwrap_or(0);
+    let widest = levels
+        .iter()
+        .map(|level| level.aliases.len())
+        .max()
+        .unwrap_or(0);
     if widest > COLLAPSE_LIMIT {
-        hints.push(format!("Set(join_collapse_limit {widest}) Set(from_collapse_limit {widest})"));
+        hints.push(format!(
+            "Set(join_collapse_limit {widest}) Set(from_collapse_limit {widest})"
+        ));
     }
     if widest >= GEQO_THRESHOLD {
         hints.push("Set(geqo off)".into());
     }
     let hints = hints.join("\n  ");
     if hints.contains("*/") || hints.contains("/*") {
-        return Err(plan::Error::unsupported("a comment's mark in the alias of a hinted table"));
+        return Err(plan::Error::unsupported(
+            "a comment's mark in the alias of a hinted table",
+        ));
     }
     let query = match (levels.as_slice(), plain_tables(run)) {
         ([level], Some(tables)) if tables == level.aliases.len() => run.text().trim().into(),
@@ -103,7 +125,12 @@ fn plain_tables(run: &Run) -> Option<usize> {
     fn count(plan: &Plan, query: &str) -> Option<usize> {
         match &plan.op {
             Op::Scan(scan) => written_alias(plan, scan, query).map(|_| 1),
-            Op::Join(join) if matches!(join.kind, JoinKind::Inner | JoinKind::Left | JoinKind::Right) => {
+            Op::Join(join)
+                if matches!(
+                    join.kind,
+                    JoinKind::Inner | JoinKind::Left | JoinKind::Right
+                ) =>
+            {
                 Some(count(&plan.inputs[0], query)? + count(&plan.inputs[1], query)?)
             }
             _ => None,

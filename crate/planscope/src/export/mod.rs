@@ -38,7 +38,10 @@ impl Run {
     pub fn export(&self, format: ExportFormat) -> Result<String> {
         Ok(match format {
             ExportFormat::Sql => {
-                format!("{KEEP_THE_ORDER}{};\n", select::query(self, select::Subqueries::Open)?.sql)
+                format!(
+                    "{KEEP_THE_ORDER}{};\n",
+                    select::query(self, select::Subqueries::Open)?.sql
+                )
             }
             ExportFormat::Hints => hints::hinted(self)?,
             ExportFormat::Statistics => statistics::statistics(self)?,
@@ -46,8 +49,9 @@ impl Run {
             ExportFormat::Json => pretty(&self.explain())?,
             ExportFormat::Scenario => pretty(self.scenario())?,
             ExportFormat::Dot => {
-                let mut dot =
-                    String::from("digraph plan {\n  rankdir=BT;\n  node [shape=box, style=rounded];\n");
+                let mut dot = String::from(
+                    "digraph plan {\n  rankdir=BT;\n  node [shape=box, style=rounded];\n",
+                );
                 write_dot(&self.explain().plan, &mut 0, &mut dot);
                 dot + "}\n"
             }
@@ -64,12 +68,20 @@ fn pretty(value: &impl Serialize) -> Result<String> {
 /// Gives the operator's number.
 fn write_dot(operator: &ExplainedOperator, count: &mut usize, dot: &mut String) -> usize {
     let number = std::mem::replace(count, *count + 1);
-    let label =
-        operator.text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n");
+    let label = operator
+        .text
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace('\n', "\\n");
     let _ = writeln!(dot, "  n{number} [label=\"{label}\"];");
     for child in &operator.children {
         let input = write_dot(child, count, dot);
-        let _ = writeln!(dot, "  n{input} -> n{number} [label=\" {}\"];", plan::caption::number(child.rows));
+        let _ = writeln!(
+            dot,
+            "  n{input} -> n{number} [label=\" {}\"];",
+            plan::caption::number(child.rows)
+        );
     }
     number
 }

@@ -16,7 +16,9 @@ verbose when where window with";
 /// An exact name, in quotes unless it would be read the same without.
 pub fn identifier(name: &str) -> String {
     let is_word = name.starts_with(|c: char| c.is_ascii_lowercase() || c == '_')
-        && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
+        && name
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_');
     if is_word && !RESERVED.split(' ').any(|word| word == name) {
         name.into()
     } else {
@@ -27,7 +29,10 @@ pub fn identifier(name: &str) -> String {
 /// With its schema, unless that is the default one and no other table hides it.
 pub fn table_name(table: &Table, catalog: &Catalog) -> String {
     let (schema, name) = (&table.full_name.schema, &table.full_name.name);
-    let bare = WrittenName { schema: None, name: name.clone() };
+    let bare = WrittenName {
+        schema: None,
+        name: name.clone(),
+    };
     let found = catalog.resolve_exactly(&bare, &catalog.configuration().search_path());
     let is_found = found.is_some_and(|found| *found.full_name() == table.full_name);
     if is_found && [PUBLIC_SCHEMA, TEMPORARY_SCHEMA].contains(&&**schema) {

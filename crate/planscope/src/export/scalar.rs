@@ -19,7 +19,10 @@ pub struct Scalars<'a> {
 pub fn type_name(ty: DataType) -> String {
     match ty {
         DataType::Double => "DOUBLE PRECISION".into(),
-        DataType::Decimal { precision: None, scale } => format!("DECIMAL(38,{scale})"),
+        DataType::Decimal {
+            precision: None,
+            scale,
+        } => format!("DECIMAL(38,{scale})"),
         DataType::Null | DataType::UNKNOWN => "TEXT".into(),
         _ => ty.to_string(),
     }
@@ -28,19 +31,29 @@ pub fn type_name(ty: DataType) -> String {
 impl Scalars<'_> {
     /// The usual description of an expression is SQL already, once the parts that differ stand as finished text.
     pub fn expr(self, expr: &Expr) -> String {
-        let finished =
-            |part: &Expr| Some(Expr::new(ExprKind::Parameter(self.special(part)?.into()), [], part.ty));
-        self.ids.qualified().expr(&expr.replace(&mut |part| finished(part)))
+        let finished = |part: &Expr| {
+            Some(Expr::new(
+                ExprKind::Parameter(self.special(part)?.into()),
+                [],
+                part.ty,
+            ))
+        };
+        self.ids
+            .qualified()
+            .expr(&expr.replace(&mut |part| finished(part)))
     }
 
     /// Safe as an operand, and never a bare number, which GROUP BY and ORDER BY would take for a position.
     pub fn atom(self, expr: &Expr) -> String {
         match expr.kind {
-            ExprKind::Literal(Value::Null) | ExprKind::Column(_) | ExprKind::Cast | ExprKind::Coalesce => {
-                self.expr(expr)
-            }
+            ExprKind::Literal(Value::Null)
+            | ExprKind::Column(_)
+            | ExprKind::Cast
+            | ExprKind::Coalesce => self.expr(expr),
             // DuckDB's decimals hold no more.
-            ExprKind::Literal(ref value) if expr.ty.is_decimal() && value.to_string().len() > 38 => {
+            ExprKind::Literal(ref value)
+                if expr.ty.is_decimal() && value.to_string().len() > 38 =>
+            {
                 format!("CAST({} AS NUMERIC)", self.expr(expr))
             }
             ExprKind::Literal(_) => format!("CAST({} AS {})", self.expr(expr), type_name(expr.ty)),
@@ -50,8 +63,15 @@ impl Scalars<'_> {
 
     /// With its type, where nothing beside it would give it one.
     pub fn typed(self, expr: &Expr) -> String {
-        let is_plain = matches!(expr.ty, DataType::Integer | DataType::Text | DataType::Boolean);
-        if is_plain { self.expr(expr) } else { self.atom(expr) }
+        let is_plain = matches!(
+            expr.ty,
+            DataType::Integer | DataType::Text | DataType::Boolean
+        );
+        if is_plain {
+            self.expr(expr)
+        } else {
+            self.atom(expr)
+        }
     }
 
     /// PostgreSQL's functions take INTEGER where ours take BIGINT.
@@ -65,7 +85,11 @@ impl Scalars<'_> {
     }
 
     fn arguments(self, exprs: &[Expr]) -> String {
-        exprs.iter().map(|expr| self.argument(expr)).collect::<Vec<_>>().join(", ")
+        exprs
+            .iter()
+            .map(|expr| self.argument(expr))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn special(self, expr: &Expr) -> Option<String> {
@@ -78,7 +102,9 @@ impl Scalars<'_> {
                 format!("CAST('{value}' AS {})", type_name(expr.ty))
             }
             // Without a point it would be an integer, and divide as one.
-            (ExprKind::Literal(value @ Value::Decimal(_)), _) if value.to_string().parse::<i64>().is_ok() => {
+            (ExprKind::Literal(value @ Value::Decimal(_)), _)
+                if value.to_string().parse::<i64>().is_ok() =>
+            {
                 format!("CAST({value} AS DECIMAL(19,0))")
             }
             (ExprKind::Literal(value), _) if expr.ty.is_padded() => {
@@ -86,7 +112,9 @@ impl Scalars<'_> {
             }
             // DuckDB's bare NUMERIC has three places, and neither engine needs the cast.
             (ExprKind::Cast, [operand])
-                if operand.ty.is_decimal() && expr.ty == expr.ty.unlimited() && expr.ty.is_decimal() =>
+                if operand.ty.is_decimal()
+                    && expr.ty == expr.ty.unlimited()
+                    && expr.ty.is_decimal() =>
             {
                 self.atom(operand)
             }
@@ -117,7 +145,10 @@ impl Scalars<'_> {
                 }
                 (Log2, [value]) => format!("(ln({}) / ln(2))", text(value)),
                 (LastDay, [day]) => {
-                    format!("CAST(date_trunc('month', {}) + INTERVAL '1 month -1 day' AS DATE)", text(day))
+                    format!(
+                        "CAST(date_trunc('month', {}) + INTERVAL '1 month -1 day' AS DATE)",
+                        text(day)
+                    )
                 }
                 // Only the operators see padding. Their one flag is the `i` of `~*`.
                 (RegexpMatches, [value, pattern, flags @ ..]) if value.ty.is_padded() => {
@@ -126,17 +157,31 @@ impl Scalars<'_> {
                 }
                 (RegexpMatches, _) => format!("regexp_like({})", self.arguments(args)),
                 (RegexpExtract, [value, pattern]) => {
-                    format!("substring({} FROM {})", self.atom(value), self.atom(pattern))
+                    format!(
+                        "substring({} FROM {})",
+                        self.atom(value),
+                        self.atom(pattern)
+                    )
                 }
                 (RegexpExtract, [value, pattern, group]) => {
-                    format!("regexp_substr({}, {}, 1, 1, '', {})", text(value), text(pattern), text(group))
+                    format!(
+                        "regexp_substr({}, {}, 1, 1, '', {})",
+                        text(value),
+                        text(pattern),
+                        text(group)
+                    )
                 }
                 (Divide, [a, b]) if expr.ty.is_integer() => {
                     let (a, b) = (self.atom(a), self.atom(b));
                     format!("CAST(({a} - {a} % {b}) / {b} AS {})", expr.ty)
                 }
                 (Add | Subtract, [a, b]) if expr.ty == DataType::Date => {
-                    format!("(({}) {} ({}))", self.argument(a), function.infix()?, self.argument(b))
+                    format!(
+                        "(({}) {} ({}))",
+                        self.argument(a),
+                        function.infix()?,
+                        self.argument(b)
+                    )
                 }
                 (Negate, [operand]) => format!("(-{})", self.atom(operand)),
                 (Round | Trunc, [value, places]) if value.ty == DataType::Double => {
@@ -164,7 +209,11 @@ impl Scalars<'_> {
                 }
                 (Prefix, _) => format!("starts_with({})", self.arguments(args)),
                 (Suffix, [value, end]) => {
-                    format!("(right({}, length({end})) = {end})", text(value), end = text(end))
+                    format!(
+                        "(right({}, length({end})) = {end})",
+                        text(value),
+                        end = text(end)
+                    )
                 }
                 (Contains, _) => format!("(strpos({}) > 0)", self.arguments(args)),
                 (Extract(_), [value]) => format!(
@@ -173,7 +222,9 @@ impl Scalars<'_> {
                     text(value),
                     type_name(expr.ty)
                 ),
-                _ if function.infix().is_none() => format!("{}({})", function.name(), self.arguments(args)),
+                _ if function.infix().is_none() => {
+                    format!("{}({})", function.name(), self.arguments(args))
+                }
                 _ => return None,
             },
             _ => return None,
@@ -184,21 +235,31 @@ impl Scalars<'_> {
     fn opaque(self, name: &str, args: &[Expr]) -> String {
         let operand = |arg: &Expr| format!("({})", self.expr(arg));
         let is_symbol = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
-        let is_infix =
-            is_symbol || name.starts_with("OPERATOR(") || matches!(name, "SIMILAR TO" | "LIKE" | "ILIKE");
+        let is_infix = is_symbol
+            || name.starts_with("OPERATOR(")
+            || matches!(name, "SIMILAR TO" | "LIKE" | "ILIKE");
         match (name, args) {
             ("ARRAY", []) => "'{}'".into(),
             ("ARRAY", _) => format!("ARRAY[{}]", self.arguments(args)),
-            ("[]", [array, indexes @ ..]) => {
-                indexes.iter().fold(operand(array), |text, index| format!("{text}[{}]", self.expr(index)))
-            }
+            ("[]", [array, indexes @ ..]) => indexes.iter().fold(operand(array), |text, index| {
+                format!("{text}[{}]", self.expr(index))
+            }),
             ("OVERLAPS", [a, b]) => format!("({} OVERLAPS {})", self.expr(a), self.expr(b)),
             ("IS JSON", [value]) => format!("({} IS JSON)", operand(value)),
             ("SIMILAR TO", [value, pattern, escape]) => {
-                format!("({} SIMILAR TO {} ESCAPE {})", operand(value), operand(pattern), operand(escape))
+                format!(
+                    "({} SIMILAR TO {} ESCAPE {})",
+                    operand(value),
+                    operand(pattern),
+                    operand(escape)
+                )
             }
             (_, [value]) if name.starts_with("COLLATE ") => {
-                format!("({} COLLATE {})", operand(value), identifier(&name["COLLATE ".len()..]))
+                format!(
+                    "({} COLLATE {})",
+                    operand(value),
+                    identifier(&name["COLLATE ".len()..])
+                )
             }
             (_, [value]) if is_symbol => format!("({name} {})", operand(value)),
             (_, [a, b]) if is_infix => format!("({} {name} {})", operand(a), operand(b)),
@@ -220,19 +281,27 @@ impl Scalars<'_> {
             };
             self.atom(&key.expr) + suffix
         };
-        format!("ORDER BY {}", keys.iter().map(key).collect::<Vec<_>>().join(", "))
+        format!(
+            "ORDER BY {}",
+            keys.iter().map(key).collect::<Vec<_>>().join(", ")
+        )
     }
 
     pub fn aggregate(self, call: &AggregateCall) -> String {
-        let order =
-            if call.order.is_empty() { String::new() } else { format!(" {}", self.order_by(&call.order)) };
+        let order = if call.order.is_empty() {
+            String::new()
+        } else {
+            format!(" {}", self.order_by(&call.order))
+        };
         // An aggregate that we do not know is planned as the first value of an unknown function.
         if let (AggregateFunction::First, [unknown]) = (call.function, call.args.as_slice())
             && let ExprKind::Opaque(name) = &unknown.kind
         {
             let (arguments, filter) = (self.arguments(&unknown.args), call.filter.as_ref());
             return match &**name {
-                "percentile_cont" | "percentile_disc" => self.within_group(name, &arguments, &order, filter),
+                "percentile_cont" | "percentile_disc" => {
+                    self.within_group(name, &arguments, &order, filter)
+                }
                 "mode" if !order.is_empty() => self.within_group(name, "", &order, filter),
                 _ => self.call(name, &(arguments + &order), call.distinct, filter),
             };
@@ -242,22 +311,45 @@ impl Scalars<'_> {
             return self.within_group("percentile_cont", "0.5", &order, call.filter.as_ref());
         }
         let (name, arguments) = match (call.function, self.arguments(&call.args)) {
-            (AggregateFunction::StringAgg, text) if call.args.len() == 1 => ("string_agg", text + ", ','"),
+            (AggregateFunction::StringAgg, text) if call.args.len() == 1 => {
+                ("string_agg", text + ", ','")
+            }
             (AggregateFunction::First, value) if call.order.is_empty() => ("any_value", value),
             (function, arguments) => (function.name(), arguments),
         };
-        self.call(name, &(arguments + &order), call.distinct, call.filter.as_ref())
+        self.call(
+            name,
+            &(arguments + &order),
+            call.distinct,
+            call.filter.as_ref(),
+        )
     }
 
-    fn within_group(self, name: &str, arguments: &str, order: &str, filter: Option<&Expr>) -> String {
-        self.call(&format!("{name}({arguments}) WITHIN GROUP "), order.trim_start(), false, filter)
+    fn within_group(
+        self,
+        name: &str,
+        arguments: &str,
+        order: &str,
+        filter: Option<&Expr>,
+    ) -> String {
+        self.call(
+            &format!("{name}({arguments}) WITHIN GROUP "),
+            order.trim_start(),
+            false,
+            filter,
+        )
     }
 
     fn call(self, name: &str, arguments: &str, distinct: bool, filter: Option<&Expr>) -> String {
-        let filter = filter.map_or(String::new(), |filter| format!(" FILTER (WHERE {})", self.expr(filter)));
+        let filter = filter.map_or(String::new(), |filter| {
+            format!(" FILTER (WHERE {})", self.expr(filter))
+        });
         match name == AggregateFunction::CountStar.name() {
             true => format!("count(*){filter}"),
-            false => format!("{name}({}{arguments}){filter}", if distinct { "DISTINCT " } else { "" }),
+            false => format!(
+                "{name}({}{arguments}){filter}",
+                if distinct { "DISTINCT " } else { "" }
+            ),
         }
     }
 
@@ -266,7 +358,11 @@ impl Scalars<'_> {
         if !call.partition.is_empty() {
             over.push(format!(
                 "PARTITION BY {}",
-                call.partition.iter().map(|key| self.atom(key)).collect::<Vec<_>>().join(", ")
+                call.partition
+                    .iter()
+                    .map(|key| self.atom(key))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             ));
         }
         over.extend((!call.order.is_empty()).then(|| self.order_by(&call.order)));
@@ -277,16 +373,23 @@ impl Scalars<'_> {
             FrameBound::Following(offset) => format!("{} FOLLOWING", self.expr(offset)),
         };
         if call.frame != plan::Frame::default() {
-            let (unit, start, end) =
-                (format!("{:?}", call.frame.unit).to_uppercase(), &call.frame.start, &call.frame.end);
+            let (unit, start, end) = (
+                format!("{:?}", call.frame.unit).to_uppercase(),
+                &call.frame.start,
+                &call.frame.end,
+            );
             over.push(format!(
                 "{unit} BETWEEN {} AND {}",
                 bound(start, "PRECEDING"),
                 bound(end, "FOLLOWING")
             ));
         }
-        let function =
-            self.call(call.function.name(), &self.arguments(&call.args), call.distinct, call.filter.as_ref());
+        let function = self.call(
+            call.function.name(),
+            &self.arguments(&call.args),
+            call.distinct,
+            call.filter.as_ref(),
+        );
         format!("{function} OVER ({})", over.join(" "))
     }
 }

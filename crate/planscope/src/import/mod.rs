@@ -50,20 +50,26 @@ pub struct TextColumn {
 
 impl LoadedRows {
     pub fn from_text(columns: Vec<TextColumn>) -> Result<LoadedRows> {
-        let length = columns.first().ok_or_else(|| Error::input("there are no columns"))?.cells.len();
+        let length = columns
+            .first()
+            .ok_or_else(|| Error::input("there are no columns"))?
+            .cells
+            .len();
         let (mut definitions, mut vectors) = (Vec::new(), Vec::new());
         for TextColumn { name, ty, cells } in columns {
             if cells.len() != length {
-                return Err(Error::input(format!("column {name} has {} rows, not {length}", cells.len())));
+                return Err(Error::input(format!(
+                    "column {name} has {} rows, not {length}",
+                    cells.len()
+                )));
             }
             let mut builder = VectorBuilder::new(ty);
             for cell in &cells {
-                let misfit = |text| Error::input(format!("\"{text}\" in column {name} is not a valid {ty}"));
-                builder.push(
-                    &cell
-                        .as_ref()
-                        .map_or(Ok(Value::Null), |text| Value::parse(text, ty).ok_or_else(|| misfit(text)))?,
-                );
+                let misfit =
+                    |text| Error::input(format!("\"{text}\" in column {name} is not a valid {ty}"));
+                builder.push(&cell.as_ref().map_or(Ok(Value::Null), |text| {
+                    Value::parse(text, ty).ok_or_else(|| misfit(text))
+                })?);
             }
             definitions.push(ColumnDefinition::of_file(name, ty));
             vectors.push(builder.finish());
@@ -180,8 +186,18 @@ impl FileLoad {
                 "open Parquet in the page or on the command line, or decode it and call feedColumns",
             ));
         }
-        let load = FileLoad { name: name.into(), size: size as usize, options, csv: None, can_reorder: true };
-        let bytes = if is_script(name) { load.size } else { SAMPLE_BYTES };
+        let load = FileLoad {
+            name: name.into(),
+            size: size as usize,
+            options,
+            csv: None,
+            can_reorder: true,
+        };
+        let bytes = if is_script(name) {
+            load.size
+        } else {
+            SAMPLE_BYTES
+        };
         Ok((load, LoadStep::More { offset: 0, bytes }))
     }
 
@@ -189,7 +205,8 @@ impl FileLoad {
         if is_script(&self.name) {
             return self.feed_script(draft, chunk);
         }
-        self.feed_table(draft, chunk).map_err(|error| error.within(&self.name))
+        self.feed_table(draft, chunk)
+            .map_err(|error| error.within(&self.name))
     }
 
     fn feed_script(&self, draft: &mut Draft, bytes: &[u8]) -> Result<LoadStep> {
@@ -201,26 +218,37 @@ impl FileLoad {
         }
         Ok(match trial.question() {
             Some(question) if self.options.replace.is_none() => LoadStep::Ask { question },
-            _ => LoadStep::Done { report: trial.adopt(draft)? },
+            _ => LoadStep::Done {
+                report: trial.adopt(draft)?,
+            },
         })
     }
 
     fn feed_table(&mut self, draft: &mut Draft, chunk: &[u8]) -> Result<LoadStep> {
         if let (None, Some((delimiter, view))) = (&self.csv, postgres::exported_view(chunk)) {
             if chunk.len() < self.size {
-                return Ok(LoadStep::More { offset: 0, bytes: self.size });
+                return Ok(LoadStep::More {
+                    offset: 0,
+                    bytes: self.size,
+                });
             }
-            return Ok(LoadStep::Done { report: draft.load_statistics(view, chunk, delimiter)? });
+            return Ok(LoadStep::Done {
+                report: draft.load_statistics(view, chunk, delimiter)?,
+            });
         }
         let reader = match &mut self.csv {
             Some(reader) => reader,
             None => {
                 let Reading { declared, options } = draft.reading_for(&self.name, &self.options)?;
-                self.csv.insert(CsvReader::new(self.size, options, declared))
+                self.csv
+                    .insert(CsvReader::new(self.size, options, declared))
             }
         };
         Ok(match reader.feed(chunk)? {
-            CsvStep::More => LoadStep::More { offset: reader.offset(), bytes: CHUNK_BYTES },
+            CsvStep::More => LoadStep::More {
+                offset: reader.offset(),
+                bytes: CHUNK_BYTES,
+            },
             CsvStep::Ask(question) => LoadStep::Ask { question },
             CsvStep::Done(rows) => self.store(draft, rows)?,
         })
@@ -238,17 +266,23 @@ impl FileLoad {
                 // One that still clashes is refused below.
                 columns.retain(|column| !as_text.contains(column));
                 if !columns.is_empty() {
-                    return Ok(LoadStep::ReadAsText { table: table.name.to_string(), columns });
+                    return Ok(LoadStep::ReadAsText {
+                        table: table.name.to_string(),
+                        columns,
+                    });
                 }
             }
             for column in as_text {
-                rows.notes
-                    .push(format!("{column} is text because the table's files write it in different ways."));
+                rows.notes.push(format!(
+                    "{column} is text because the table's files write it in different ways."
+                ));
             }
         }
         let report = draft.load_rows(&self.name, rows)?;
         draft.remember_types(&self.name, &self.options);
-        Ok(LoadStep::Done { report: FileReport { replaced, ..report } })
+        Ok(LoadStep::Done {
+            report: FileReport { replaced, ..report },
+        })
     }
 }
 
@@ -261,7 +295,15 @@ impl Draft {
         options: CsvOptions,
         read: &mut dyn FnMut(usize, usize) -> Result<Vec<u8>>,
     ) -> Result<FileReport> {
-        match self.try_file(name, size, CsvOptions { as_text: None, ..options }, read)? {
+        match self.try_file(
+            name,
+            size,
+            CsvOptions {
+                as_text: None,
+                ..options
+            },
+            read,
+        )? {
             FileOutcome::Loaded(report) => Ok(report),
             FileOutcome::ReadAsText { .. } => Err(Error::internal("these files are read once")),
         }
@@ -281,7 +323,9 @@ impl Draft {
             step = match step {
                 LoadStep::More { offset, bytes } => load.feed(self, &read(offset, bytes)?)?,
                 LoadStep::Ask { question } => return Err(Error::from(question).within(name)),
-                LoadStep::SchemaTooLate { .. } => return Err(Error::internal("these files have one order")),
+                LoadStep::SchemaTooLate { .. } => {
+                    return Err(Error::internal("these files have one order"));
+                }
                 LoadStep::ReadAsText { table, columns } => {
                     return Ok(FileOutcome::ReadAsText { table, columns });
                 }
@@ -292,14 +336,20 @@ impl Draft {
 
     fn load_statistics(&mut self, view: &str, bytes: &[u8], delimiter: u8) -> Result<FileReport> {
         let tables = self.import_export(bytes, delimiter)?;
-        let notes = [vec![format!("Read as an export of {view}.")], self.take_notes()].concat();
+        let notes = [
+            vec![format!("Read as an export of {view}.")],
+            self.take_notes(),
+        ]
+        .concat();
         Ok(FileReport::new(FileKind::Statistics, tables, notes))
     }
 }
 
 pub fn is_script(file: &str) -> bool {
     let extension = file.rsplit_once('.').map_or("", |(_, extension)| extension);
-    !["csv", "tsv", "tab", "txt", "parquet"].iter().any(|data| extension.eq_ignore_ascii_case(data))
+    !["csv", "tsv", "tab", "txt", "parquet"]
+        .iter()
+        .any(|data| extension.eq_ignore_ascii_case(data))
 }
 
 /// Whether a script has a query, and nothing that belongs in a database.

@@ -119,14 +119,27 @@ impl Meaning {
             ("DOUBLE", "") => Meaning::Plain(DataType::Double),
             ("FIXED_LEN_BYTE_ARRAY", "FLOAT16") => Meaning::Float16,
             (physical @ ("INT32" | "INT64" | "BYTE_ARRAY" | "FIXED_LEN_BYTE_ARRAY"), "DECIMAL") => {
-                let precision =
-                    u16::try_from(ty.precision?).ok().filter(|digits| (1..=1000).contains(digits))?;
-                let scale = u16::try_from(ty.scale.unwrap_or(0)).ok().filter(|&scale| scale <= precision)?;
-                Meaning::Decimal { precision, scale, is_bytes: physical.ends_with("ARRAY") }
+                let precision = u16::try_from(ty.precision?)
+                    .ok()
+                    .filter(|digits| (1..=1000).contains(digits))?;
+                let scale = u16::try_from(ty.scale.unwrap_or(0))
+                    .ok()
+                    .filter(|&scale| scale <= precision)?;
+                Meaning::Decimal {
+                    precision,
+                    scale,
+                    is_bytes: physical.ends_with("ARRAY"),
+                }
             }
             ("INT32", "DATE") => Meaning::Date,
-            ("INT32" | "INT64", "TIME") => Meaning::Time { nanos_per_tick, is_utc },
-            ("INT64", "TIMESTAMP") => Meaning::Timestamp { nanos_per_tick, is_utc },
+            ("INT32" | "INT64", "TIME") => Meaning::Time {
+                nanos_per_tick,
+                is_utc,
+            },
+            ("INT64", "TIMESTAMP") => Meaning::Timestamp {
+                nanos_per_tick,
+                is_utc,
+            },
             ("INT96", "") => Meaning::Int96,
             ("FIXED_LEN_BYTE_ARRAY", "INTERVAL") => Meaning::Interval,
             ("FIXED_LEN_BYTE_ARRAY", "UUID") => Meaning::Uuid,
@@ -145,7 +158,9 @@ impl Meaning {
             Meaning::Unsigned32 => DataType::BigInt,
             Meaning::Unsigned64 => DataType::decimal(20, 0),
             Meaning::Float16 => DataType::Real,
-            Meaning::Decimal { precision, scale, .. } => DataType::decimal(precision - scale, scale),
+            Meaning::Decimal {
+                precision, scale, ..
+            } => DataType::decimal(precision - scale, scale),
             Meaning::Date => DataType::Date,
             Meaning::Time { is_utc: true, .. } => DataType::opaque("timetz"),
             Meaning::Time { .. } => DataType::TIME,
@@ -162,22 +177,33 @@ impl Meaning {
         match self {
             Meaning::Plain(_) => Value::parse(cell.text()?, ty),
             Meaning::Unsigned32 => Some(Value::Int(cell.parsed::<i32>()?.cast_unsigned().into())),
-            Meaning::Unsigned64 => {
-                Some(Value::Decimal(Numeric::new(cell.parsed::<i64>()?.cast_unsigned(), 0)))
+            Meaning::Unsigned64 => Some(Value::Decimal(Numeric::new(
+                cell.parsed::<i64>()?.cast_unsigned(),
+                0,
+            ))),
+            Meaning::Float16 => Some(Value::Real(float16(u16::from_le_bytes(
+                cell.bytes().try_into().ok()?,
+            )))),
+            Meaning::Decimal {
+                scale,
+                is_bytes: true,
+                ..
+            } => Value::decimal(&Numeric::from_be_bytes(cell.bytes(), scale), ty),
+            Meaning::Decimal { scale, .. } => {
+                Value::decimal(&Numeric::new(cell.parsed::<i64>()?, scale), ty)
             }
-            Meaning::Float16 => Some(Value::Real(float16(u16::from_le_bytes(cell.bytes().try_into().ok()?)))),
-            Meaning::Decimal { scale, is_bytes: true, .. } => {
-                Value::decimal(&Numeric::from_be_bytes(cell.bytes(), scale), ty)
-            }
-            Meaning::Decimal { scale, .. } => Value::decimal(&Numeric::new(cell.parsed::<i64>()?, scale), ty),
             Meaning::Date => match cell.parsed::<i32>()? {
                 i32::MAX => Value::parse("infinity", ty),
                 days if days == -i32::MAX => Value::parse("-infinity", ty),
                 days if temporal::DATES.contains(&days.into()) => Some(Value::Date(days)),
                 _ => None,
             },
-            Meaning::Time { nanos_per_tick, is_utc } => {
-                let micros = i64::try_from(whole_micros(cell.parsed::<i64>()?, nanos_per_tick)?).ok()?;
+            Meaning::Time {
+                nanos_per_tick,
+                is_utc,
+            } => {
+                let micros =
+                    i64::try_from(whole_micros(cell.parsed::<i64>()?, nanos_per_tick)?).ok()?;
                 if !(0..=DAY).contains(&micros) {
                     return None;
                 }
@@ -195,11 +221,13 @@ impl Meaning {
                     ty,
                 )),
             },
-            Meaning::Int96 => {
-                Some(Value::Timestamp(temporal::checked(cell.parsed::<i128>()?.div_euclid(1000)).ok()?))
-            }
+            Meaning::Int96 => Some(Value::Timestamp(
+                temporal::checked(cell.parsed::<i128>()?.div_euclid(1000)).ok()?,
+            )),
             Meaning::Interval => {
-                let (&[months, days, millis], []) = cell.bytes().as_chunks::<4>() else { return None };
+                let (&[months, days, millis], []) = cell.bytes().as_chunks::<4>() else {
+                    return None;
+                };
                 let micros = i64::from(u32::from_le_bytes(millis)) * 1000;
                 Some(Value::Interval(Interval {
                     months: i32::from_le_bytes(months),
@@ -207,9 +235,13 @@ impl Meaning {
                     micros,
                 }))
             }
-            Meaning::Uuid => {
-                Value::parse(&format!("{:032x}", u128::from_be_bytes(cell.bytes().try_into().ok()?)), ty)
-            }
+            Meaning::Uuid => Value::parse(
+                &format!(
+                    "{:032x}",
+                    u128::from_be_bytes(cell.bytes().try_into().ok()?)
+                ),
+                ty,
+            ),
             Meaning::Bytes => Some(Value::bytes(cell.bytes())),
         }
     }
@@ -217,7 +249,11 @@ impl Meaning {
 
 fn whole_micros(ticks: i64, nanos_per_tick: i128) -> Option<i128> {
     let nanos = i128::from(ticks) * nanos_per_tick;
-    if nanos % 1000 == 0 { Some(nanos / 1000) } else { None }
+    if nanos % 1000 == 0 {
+        Some(nanos / 1000)
+    } else {
+        None
+    }
 }
 
 /// A sign, five bits of exponent and ten of fraction.
@@ -246,9 +282,12 @@ impl ParquetColumn {
         }
         let ty = meaning.data_type();
         let misfit = || match meaning {
-            Meaning::Time { nanos_per_tick: 1, .. } | Meaning::Timestamp { nanos_per_tick: 1, .. } => {
-                "has times finer than a microsecond".to_owned()
+            Meaning::Time {
+                nanos_per_tick: 1, ..
             }
+            | Meaning::Timestamp {
+                nanos_per_tick: 1, ..
+            } => "has times finer than a microsecond".to_owned(),
             _ => format!("has a value that {ty} cannot hold"),
         };
         let mut builder = VectorBuilder::new(ty);
@@ -268,7 +307,10 @@ impl LoadedRows {
         let (mut definitions, mut vectors) = (Vec::<ColumnDefinition>::new(), Vec::new());
         for column in &columns {
             let mut name = column.name.clone();
-            while definitions.iter().any(|earlier| same_name(&earlier.name, &name)) {
+            while definitions
+                .iter()
+                .any(|earlier| same_name(&earlier.name, &name))
+            {
                 name += "_1";
             }
             let meaning = column.ty.as_ref().and_then(Meaning::of);
@@ -280,7 +322,9 @@ impl LoadedRows {
             }));
             definitions.push(definition);
         }
-        let first = definitions.first().ok_or_else(|| Error::input("there are no columns"))?;
+        let first = definitions
+            .first()
+            .ok_or_else(|| Error::input("there are no columns"))?;
         // Only decoded values bear out the number of rows, which may be damaged too.
         if let Some(reason) = &first.unknown
             && columns.iter().all(|column| column.cells.len() != rows)

@@ -21,9 +21,18 @@ impl ColumnPreview {
         let preview = |(column, vector): (&plan::ColumnDefinition, &plan::Vector)| {
             let shown = if column.unknown.is_some() { 0 } else { ROWS };
             let values = vector.values().take(shown).map(printed).collect();
-            ColumnPreview { name: column.name.clone(), ty: column.ty.to_string(), values }
+            ColumnPreview {
+                name: column.name.clone(),
+                ty: column.ty.to_string(),
+                values,
+            }
         };
-        table.columns.iter().zip(rows.columns()).map(preview).collect()
+        table
+            .columns
+            .iter()
+            .zip(rows.columns())
+            .map(preview)
+            .collect()
     }
 }
 

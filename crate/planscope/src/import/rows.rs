@@ -5,7 +5,8 @@ use std::sync::Arc;
 use plan::{DataType, Result, Span, Table, TableId, Vector, WrittenName, same_name};
 
 use super::{
-    ColumnPreview, CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows, MadeByFiles, stem,
+    ColumnPreview, CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows,
+    MadeByFiles, stem,
 };
 use crate::database::{Draft, Given, Place};
 
@@ -26,23 +27,41 @@ impl Draft {
         let mut options = options.clone();
         let as_text = options.as_text.clone().unwrap_or_default();
         for column in &as_text {
-            options.types.entry(column.clone()).or_insert(DataType::Text.to_string());
+            options
+                .types
+                .entry(column.clone())
+                .or_insert(DataType::Text.to_string());
         }
-        let Some(table) = self.table_for(file) else { return Ok(Reading { declared: None, options }) };
+        let Some(table) = self.table_for(file) else {
+            return Ok(Reading {
+                declared: None,
+                options,
+            });
+        };
         let Some(made) = self.made_by_files(table.id).cloned() else {
-            return Ok(Reading { declared: Some(table), options });
+            return Ok(Reading {
+                declared: Some(table),
+                options,
+            });
         };
         // The first entry for a column counts, so the file's own choices come before those made earlier.
         let adds = options.replace == Some(false);
-        let inherited = if adds { &mut options.types } else { &mut options.earlier_types };
+        let inherited = if adds {
+            &mut options.types
+        } else {
+            &mut options.earlier_types
+        };
         for (column, ty) in &made.chosen_types {
             inherited.entry(column.clone()).or_insert(ty.clone());
         }
         if adds {
             // Text that happens to look like numbers in this file must stay as it is written, and a lone `t` is true.
             let rows = self.unchecked_rows(table.id)?;
-            for (position, (column, values)) in table.columns.iter().zip(rows.columns()).enumerate() {
-                let is_blank = made.spelling(&column.name).is_some_and(|spelling| spelling.is_blank);
+            for (position, (column, values)) in table.columns.iter().zip(rows.columns()).enumerate()
+            {
+                let is_blank = made
+                    .spelling(&column.name)
+                    .is_some_and(|spelling| spelling.is_blank);
                 let is_settled = !is_blank && !is_all_null(values);
                 let types = match column.ty {
                     DataType::Text if is_settled || as_text.contains(&column.name.to_string()) => {
@@ -57,19 +76,27 @@ impl Draft {
                 }
             }
         }
-        Ok(Reading { declared: None, options })
+        Ok(Reading {
+            declared: None,
+            options,
+        })
     }
 
     /// Comes once before a file's rows, however many slices they come in.
     pub fn make_room(&mut self, file: &str, replace: Option<bool>) -> Result<Room> {
         self.drop_inferred_tables();
-        let Some(table) = self.table_for(file) else { return Ok(Room::Kept) };
+        let Some(table) = self.table_for(file) else {
+            return Ok(Room::Kept);
+        };
         let holders = self.with_partitions(table.id);
         let rows: usize = holders.iter().map(|&id| self.loaded_rows(id)).sum();
         match replace {
             None if rows > 0 => Ok(Room::Ask(CsvQuestion {
                 option: CsvOption::Replace,
-                doubt: format!("the table {} already has rows from an earlier file", table.name),
+                doubt: format!(
+                    "the table {} already has rows from an earlier file",
+                    table.name
+                ),
                 if_true: "Replace its rows".into(),
                 if_false: "Add to its rows".into(),
             })),
@@ -85,10 +112,20 @@ impl Draft {
 
     /// Adds rows to the table that is named after the file, which is created if no schema declares it.
     pub fn load_rows(&mut self, file: &str, mut loaded: LoadedRows) -> Result<FileReport> {
-        let reasons: Vec<_> = loaded.columns.iter_mut().map(|column| column.unknown.take()).collect();
+        let reasons: Vec<_> = loaded
+            .columns
+            .iter_mut()
+            .map(|column| column.unknown.take())
+            .collect();
         let id = self.fit_table(file, &mut loaded)?;
         self.remember_spellings(id, &loaded)?;
-        let LoadedRows { columns, rows, has_header, mut notes, .. } = loaded;
+        let LoadedRows {
+            columns,
+            rows,
+            has_header,
+            mut notes,
+            ..
+        } = loaded;
         for (column, reason) in columns.iter().zip(reasons) {
             if let Some(reason) = reason {
                 self.mark_family(id, Some(&column.name), &reason)?;
@@ -123,11 +160,17 @@ impl Draft {
 
     /// Keeps the user's choices for the next file of this table.
     pub(super) fn remember_types(&mut self, file: &str, options: &CsvOptions) {
-        let Some(table) = self.table_for(file) else { return };
-        let Some(mut made) = self.made_by_files(table.id).cloned() else { return };
+        let Some(table) = self.table_for(file) else {
+            return;
+        };
+        let Some(mut made) = self.made_by_files(table.id).cloned() else {
+            return;
+        };
         let mut chosen = options.types.clone();
         for (column, ty) in options.earlier_types.iter().chain(&made.chosen_types) {
-            let spelling = table.find_column(column).and_then(|at| made.spelling(&table.columns[at].name));
+            let spelling = table
+                .find_column(column)
+                .and_then(|at| made.spelling(&table.columns[at].name));
             let was_given_up = spelling.is_some_and(|spelling| !spelling.is_stated);
             if !was_given_up {
                 chosen.entry(column.clone()).or_insert(ty.clone());
@@ -139,7 +182,9 @@ impl Draft {
 
     /// Refuses a file that writes a column otherwise than the table's earlier files do.
     fn remember_spellings(&mut self, id: TableId, loaded: &LoadedRows) -> Result<()> {
-        let Some(mut made) = self.made_by_files(id).cloned() else { return Ok(()) };
+        let Some(mut made) = self.made_by_files(id).cloned() else {
+            return Ok(());
+        };
         let table = self.table(id)?.clone();
         for (column, &spelling) in loaded.columns.iter().zip(&loaded.spellings) {
             let name = &table.columns[table.column(&column.name)?].name;
@@ -162,7 +207,9 @@ impl Draft {
         self.drop_inferred_tables();
         let mut made = MadeByFiles::default();
         if let Some(table) = self.table_for(file) {
-            let Some(earlier) = self.made_by_files(table.id) else { return Ok(table.id) };
+            let Some(earlier) = self.made_by_files(table.id) else {
+                return Ok(table.id);
+            };
             made = earlier.clone();
             let has_rows = self.loaded_rows(table.id) > 0;
             if !has_rows {
@@ -176,17 +223,25 @@ impl Draft {
                 }
             }
             let has_same_columns = is_as_wide
-                && loaded.columns.iter().zip(&table.columns).all(|(a, b)| same_name(&a.name, &b.name));
+                && loaded
+                    .columns
+                    .iter()
+                    .zip(&table.columns)
+                    .all(|(a, b)| same_name(&a.name, &b.name));
             if has_rows || (has_same_columns && table.is_known()) {
                 self.widen(&table, &made, file, loaded)?;
                 return Ok(table.id);
             }
             self.drop_table(table.id)?;
         }
-        let full_name = self.catalog().name_to_create(&WrittenName { schema: None, name: stem(file).into() });
-        let id = self
-            .catalog_mut()
-            .add_table(Table { full_name, ..Table::new(stem(file), loaded.columns.clone()) })?;
+        let full_name = self.catalog().name_to_create(&WrittenName {
+            schema: None,
+            name: stem(file).into(),
+        });
+        let id = self.catalog_mut().add_table(Table {
+            full_name,
+            ..Table::new(stem(file), loaded.columns.clone())
+        })?;
         self.note_made_by_file(id, made);
         Ok(id)
     }
@@ -211,7 +266,11 @@ pub(super) fn cast_exactly(values: &Vector, ty: DataType) -> Option<Vector> {
     }
     let cast = plan::kernel::cast(values, ty).ok()?;
     let back = plan::kernel::cast(&cast, values.ty).ok()?;
-    if back.values().eq(values.values()) { Some(cast) } else { None }
+    if back.values().eq(values.values()) {
+        Some(cast)
+    } else {
+        None
+    }
 }
 
 pub(super) fn is_all_null(values: &Vector) -> bool {
@@ -219,5 +278,9 @@ pub(super) fn is_all_null(values: &Vector) -> bool {
 }
 
 pub(super) fn place_of(file: &str) -> Place {
-    Place { name: file.into(), text: "".into(), span: Span::NONE }
+    Place {
+        name: file.into(),
+        text: "".into(),
+        span: Span::NONE,
+    }
 }

@@ -80,20 +80,39 @@ impl Draft {
             is_copy: false,
             hashes: BTreeMap::new(),
         });
-        let summary = draft.run_script(name, text, on_query).map_err(|error| error.in_source(name, text));
-        let overlap =
-            draft.overlap.take().ok_or_else(|| Error::internal("a script lost track of its tables"))?;
+        let summary = draft
+            .run_script(name, text, on_query)
+            .map_err(|error| error.in_source(name, text));
+        let overlap = draft
+            .overlap
+            .take()
+            .ok_or_else(|| Error::internal("a script lost track of its tables"))?;
         let outcome = summary.and_then(|summary| {
-            overlap.reconnect(&mut draft, &Place { name: name.into(), ..Place::default() })?;
+            overlap.reconnect(
+                &mut draft,
+                &Place {
+                    name: name.into(),
+                    ..Place::default()
+                },
+            )?;
             let query = summary.last_query.map(|span| text[span.range()].to_owned());
-            Ok(FileReport { query, ..overlap.report(draft.catalog(), summary.notes()) })
+            Ok(FileReport {
+                query,
+                ..overlap.report(draft.catalog(), summary.notes())
+            })
         });
-        Ok(Trial { draft, overlap, outcome })
+        Ok(Trial {
+            draft,
+            overlap,
+            outcome,
+        })
     }
 
     /// Binds a statement of a script. If the script is a file, this first makes way for what it repeats.
     pub(crate) fn bind_statement(&mut self, parsed: &Parsed, place: &Place) -> Result<Vec<Change>> {
-        let Some(mut overlap) = self.overlap.take() else { return sql::bind(parsed, self.catalog()) };
+        let Some(mut overlap) = self.overlap.take() else {
+            return sql::bind(parsed, self.catalog());
+        };
         let changes = overlap.bind(self, parsed, place);
         self.overlap = Some(overlap);
         changes
@@ -102,18 +121,30 @@ impl Draft {
 
 impl Trial {
     pub fn question(&self) -> Option<CsvQuestion> {
-        let mut names: Vec<String> = self.overlap.repeated.iter().take(NAMED_TABLES).cloned().collect();
+        let mut names: Vec<String> = self
+            .overlap
+            .repeated
+            .iter()
+            .take(NAMED_TABLES)
+            .cloned()
+            .collect();
         let (verb, its) = match self.overlap.repeated.len() {
             0 => return None,
             1 => ("is", "its"),
             _ => ("are", "their"),
         };
         if self.overlap.repeated.len() > names.len() {
-            names.push(format!("and {} more", self.overlap.repeated.len() - names.len()));
+            names.push(format!(
+                "and {} more",
+                self.overlap.repeated.len() - names.len()
+            ));
         }
         Some(CsvQuestion {
             option: CsvOption::Replace,
-            doubt: format!("{} {verb} already there from an earlier file", names.join(", ")),
+            doubt: format!(
+                "{} {verb} already there from an earlier file",
+                names.join(", ")
+            ),
             if_true: format!("Replace {its} rows"),
             if_false: format!("Add to {its} rows"),
         })
@@ -124,9 +155,16 @@ impl Trial {
         let is_late = |old: &Table| {
             let new = self.draft.catalog().find_table(&old.name);
             before.made_by_files(old.id).is_some()
-                && new.is_some_and(|new| new.id != old.id && !self.overlap.filled.contains_key(&new.id))
+                && new.is_some_and(|new| {
+                    new.id != old.id && !self.overlap.filled.contains_key(&new.id)
+                })
         };
-        let late = self.overlap.earlier.tables().iter().filter(|old| is_late(old));
+        let late = self
+            .overlap
+            .earlier
+            .tables()
+            .iter()
+            .filter(|old| is_late(old));
         late.map(|old| old.name.to_string()).collect()
     }
 
@@ -141,7 +179,9 @@ impl Trial {
 impl Overlap {
     fn bind(&mut self, draft: &mut Draft, parsed: &Parsed, place: &Place) -> Result<Vec<Change>> {
         match sql::occupant(parsed, draft.catalog()) {
-            Some(Occupant::Table(id)) if self.is_earlier(id) => return self.create_again(draft, id, parsed),
+            Some(Occupant::Table(id)) if self.is_earlier(id) => {
+                return self.create_again(draft, id, parsed);
+            }
             Some(Occupant::View(name)) if self.earlier.relation(&name).is_some() => {
                 self.repeated.insert(name.name.to_string());
                 self.earlier.drop_view(&name);
@@ -152,8 +192,14 @@ impl Overlap {
         let changes = sql::bind(parsed, draft.catalog())?;
         for change in &changes {
             match change {
-                Change::Insert(insert) => self.before_insert(draft, insert, parsed.is_dump, place)?,
-                Change::CreateTable { table, rows: Some(_), .. } => drop(self.filled.insert(table.id, 0)),
+                Change::Insert(insert) => {
+                    self.before_insert(draft, insert, parsed.is_dump, place)?
+                }
+                Change::CreateTable {
+                    table,
+                    rows: Some(_),
+                    ..
+                } => drop(self.filled.insert(table.id, 0)),
                 _ => {}
             }
         }
@@ -165,7 +211,12 @@ impl Overlap {
     }
 
     /// Drops the earlier table. If the script adds, the new one starts with its rows.
-    fn create_again(&mut self, draft: &mut Draft, id: TableId, parsed: &Parsed) -> Result<Vec<Change>> {
+    fn create_again(
+        &mut self,
+        draft: &mut Draft,
+        id: TableId,
+        parsed: &Parsed,
+    ) -> Result<Vec<Change>> {
         let old = draft.table(id)?.clone();
         self.repeated.insert(old.name.to_string());
         let is_stored = old.partitioning.is_none() && old.materialized.is_none();
@@ -175,24 +226,40 @@ impl Overlap {
             None
         };
         draft.drop_table(id)?;
-        let sequences = old.columns.iter().filter_map(|column| Some(&column.numbering.as_ref()?.sequence));
-        let sequences: Vec<_> =
-            sequences.filter_map(|name| draft.catalog_mut().sequences.remove_entry(name)).collect();
+        let sequences = old
+            .columns
+            .iter()
+            .filter_map(|column| Some(&column.numbering.as_ref()?.sequence));
+        let sequences: Vec<_> = sequences
+            .filter_map(|name| draft.catalog_mut().sequences.remove_entry(name))
+            .collect();
         let (mut changes, mut carried) = (sql::bind(parsed, draft.catalog())?, Vec::new());
         for change in &changes {
-            let Change::CreateTable { table, rows, .. } = change else { continue };
+            let Change::CreateTable { table, rows, .. } = change else {
+                continue;
+            };
             self.successors.insert(id, table.id);
             if rows.is_some() {
                 self.filled.insert(table.id, 0);
             }
             match &kept {
                 Some(_) if rows.is_some() => {
-                    return Err(Error::unsupported(format!("adding to {} by CREATE TABLE AS", old.name)));
+                    return Err(Error::unsupported(format!(
+                        "adding to {} by CREATE TABLE AS",
+                        old.name
+                    )));
                 }
                 Some(kept) => {
-                    let (columns, rows) =
-                        ((0..table.columns.len()).collect(), Rows::Values(carried_over(&old, kept, table)?));
-                    carried.push(Change::Insert(Insert { table: table.id, columns, rows, is_copy: true }));
+                    let (columns, rows) = (
+                        (0..table.columns.len()).collect(),
+                        Rows::Values(carried_over(&old, kept, table)?),
+                    );
+                    carried.push(Change::Insert(Insert {
+                        table: table.id,
+                        columns,
+                        rows,
+                        is_copy: true,
+                    }));
                 }
                 None => {}
             }
@@ -200,8 +267,11 @@ impl Overlap {
         changes.append(&mut carried);
         // New rows are numbered after those that are kept.
         if self.adds {
-            changes
-                .extend(sequences.into_iter().map(|(name, sequence)| Change::DefineSequence(name, sequence)));
+            changes.extend(
+                sequences
+                    .into_iter()
+                    .map(|(name, sequence)| Change::DefineSequence(name, sequence)),
+            );
         }
         Ok(changes)
     }
@@ -216,11 +286,17 @@ impl Overlap {
         let id = insert.table;
         let mut has_earlier_rows = false;
         for holder in draft.with_partitions(id) {
-            let earlier = if self.is_earlier(holder) { draft.loaded_rows(holder) } else { 0 };
+            let earlier = if self.is_earlier(holder) {
+                draft.loaded_rows(holder)
+            } else {
+                0
+            };
             has_earlier_rows |= *self.filled.entry(holder).or_insert(earlier) > 0;
         }
         // Rows that are computed from other rows are no copy of a file.
-        let Rows::Values(values) = &insert.rows else { return Ok(()) };
+        let Rows::Values(values) = &insert.rows else {
+            return Ok(());
+        };
         self.rows += values.len();
         if self.adds || !has_earlier_rows {
             return Ok(());
@@ -234,8 +310,10 @@ impl Overlap {
                         given.push(value.clone());
                     }
                 }
-                self.is_copy |=
-                    !given.is_empty() && self.earlier_hashes(draft, id, columns)?.contains(&hash(&given));
+                self.is_copy |= !given.is_empty()
+                    && self
+                        .earlier_hashes(draft, id, columns)?
+                        .contains(&hash(&given));
             }
         }
         if is_dump || self.is_copy {
@@ -249,7 +327,12 @@ impl Overlap {
         Ok(())
     }
 
-    fn earlier_hashes(&mut self, draft: &Draft, id: TableId, columns: Vec<usize>) -> Result<&HashSet<u64>> {
+    fn earlier_hashes(
+        &mut self,
+        draft: &Draft,
+        id: TableId,
+        columns: Vec<usize>,
+    ) -> Result<&HashSet<u64>> {
         let key = (id, columns);
         if !self.hashes.contains_key(&key) {
             let mut hashes = HashSet::new();
@@ -257,9 +340,17 @@ impl Overlap {
                 let rows = draft.unchecked_rows(holder)?;
                 let earlier = 0..self.filled[&holder].min(rows.rows());
                 let (table, own) = (draft.table(id)?, draft.table(holder)?);
-                let columns = key.1.iter().map(|&at| own.column(&table.columns[at].exact_name));
+                let columns = key
+                    .1
+                    .iter()
+                    .map(|&at| own.column(&table.columns[at].exact_name));
                 let columns: Vec<usize> = columns.collect::<Result<_>>()?;
-                let given = |row| columns.iter().map(|&at| rows.column(at).get(row)).collect::<Vec<_>>();
+                let given = |row| {
+                    columns
+                        .iter()
+                        .map(|&at| rows.column(at).get(row))
+                        .collect::<Vec<_>>()
+                };
                 hashes.extend(earlier.map(|row| hash(&given(row))));
             }
             self.hashes.insert(key.clone(), hashes);
@@ -270,9 +361,15 @@ impl Overlap {
     /// Points the foreign keys and partitions that the script left alone at the tables that it created again.
     fn reconnect(&self, draft: &mut Draft, place: &Place) -> Result<()> {
         for before in self.earlier.tables() {
-            let Some(table) = draft.catalog().table_by_id(before.id) else { continue };
+            let Some(table) = draft.catalog().table_by_id(before.id) else {
+                continue;
+            };
             let mut table = Table::clone(table);
-            if let Some(&parent) = before.parents.iter().find_map(|parent| self.successors.get(parent)) {
+            if let Some(&parent) = before
+                .parents
+                .iter()
+                .find_map(|parent| self.successors.get(parent))
+            {
                 if !self.adds {
                     // Its rows were rows of the table that has been replaced.
                     draft.drop_table(table.id)?;
@@ -280,7 +377,10 @@ impl Overlap {
                 }
                 table.parents.push(parent);
             }
-            let keys = before.foreign_keys.iter().filter_map(|key| self.moved_key(key, draft.catalog()));
+            let keys = before
+                .foreign_keys
+                .iter()
+                .filter_map(|key| self.moved_key(key, draft.catalog()));
             table.foreign_keys.extend(keys.collect::<Vec<_>>());
             if table != *draft.table(table.id)? {
                 draft.catalog_mut().replace_table(table)?;
@@ -294,12 +394,20 @@ impl Overlap {
     fn moved_key(&self, key: &ForeignKey, catalog: &Catalog) -> Option<ForeignKey> {
         let old = self.earlier.table_by_id(key.table)?;
         let new = catalog.table_by_id(*self.successors.get(&key.table)?)?;
-        let referenced = key.referenced.iter().map(|&position| new.find_column(&old.columns[position].name));
-        Some(ForeignKey { table: new.id, referenced: referenced.collect::<Option<_>>()?, ..key.clone() })
+        let referenced = key
+            .referenced
+            .iter()
+            .map(|&position| new.find_column(&old.columns[position].name));
+        Some(ForeignKey {
+            table: new.id,
+            referenced: referenced.collect::<Option<_>>()?,
+            ..key.clone()
+        })
     }
 
     fn report(&self, catalog: &Catalog, notes: Vec<String>) -> FileReport {
-        let is_brought = |table: &Table| !self.is_earlier(table.id) || self.filled.contains_key(&table.id);
+        let is_brought =
+            |table: &Table| !self.is_earlier(table.id) || self.filled.contains_key(&table.id);
         let tables = catalog.tables().iter().filter(|table| is_brought(table));
         let is_replaced = |old: &Table| match self.repeated.contains(&*old.name) {
             true => !self.adds,
@@ -309,27 +417,45 @@ impl Overlap {
         FileReport {
             rows: self.rows,
             replaced: replaced.map(|old| old.name.to_string()).collect(),
-            ..FileReport::new(FileKind::Script, tables.map(|table| table.name.to_string()).collect(), notes)
+            ..FileReport::new(
+                FileKind::Script,
+                tables.map(|table| table.name.to_string()).collect(),
+                notes,
+            )
         }
     }
 }
 
 /// The rows of `old` as rows of `new`, with no value changed or lost.
 fn carried_over(old: &Table, rows: &exec::Table, new: &Table) -> Result<Vec<Vec<Cell>>> {
-    let refuse =
-        |why: String| Error::input(format!("the earlier rows of {} cannot be kept: {why}", old.name));
-    let mut columns: Vec<_> =
-        new.columns.iter().map(|column| Vector::nulls(column.ty, rows.rows())).collect();
+    let refuse = |why: String| {
+        Error::input(format!(
+            "the earlier rows of {} cannot be kept: {why}",
+            old.name
+        ))
+    };
+    let mut columns: Vec<_> = new
+        .columns
+        .iter()
+        .map(|column| Vector::nulls(column.ty, rows.rows()))
+        .collect();
     for (column, values) in old.columns.iter().zip(rows.columns()) {
         let name = &column.name;
-        let position =
-            new.find_column(name).ok_or_else(|| refuse(format!("it has no column {name} here")))?;
+        let position = new
+            .find_column(name)
+            .ok_or_else(|| refuse(format!("it has no column {name} here")))?;
         let ty = new.columns[position].ty;
-        columns[position] = cast_exactly(values, ty)
-            .ok_or_else(|| refuse(format!("{name} was {}, and its values do not fit {ty}", column.ty)))?;
+        columns[position] = cast_exactly(values, ty).ok_or_else(|| {
+            refuse(format!(
+                "{name} was {}, and its values do not fit {ty}",
+                column.ty
+            ))
+        })?;
     }
     let rows = exec::Table::new(columns);
-    Ok((0..rows.rows()).map(|row| rows.row(row).into_iter().map(Cell::Value).collect()).collect())
+    Ok((0..rows.rows())
+        .map(|row| rows.row(row).into_iter().map(Cell::Value).collect())
+        .collect())
 }
 
 fn hash(row: &[Value]) -> u64 {

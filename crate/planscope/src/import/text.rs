@@ -16,31 +16,47 @@ pub struct TextDecoder {
 
 impl Default for TextDecoder {
     fn default() -> TextDecoder {
-        TextDecoder { decoder: UTF_8.new_decoder(), lines: 0 }
+        TextDecoder {
+            decoder: UTF_8.new_decoder(),
+            lines: 0,
+        }
     }
 }
 
 impl TextDecoder {
     pub fn decode(&mut self, bytes: &[u8], is_last: bool) -> Result<String> {
         if self.lines == 0 && bytes.starts_with(PG_ARCHIVE) {
-            return Err(Error::input("this is an archive from pg_dump -Fc, and not text")
-                .with_hint("turn it into a script with: pg_restore -f dump.sql FILE"));
+            return Err(
+                Error::input("this is an archive from pg_dump -Fc, and not text")
+                    .with_hint("turn it into a script with: pg_restore -f dump.sql FILE"),
+            );
         }
-        let room = self.decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-        let mut text = String::with_capacity(room.ok_or_else(|| Error::limit("the text is too long"))?);
-        let (result, _) = self.decoder.decode_to_string_without_replacement(bytes, &mut text, is_last);
+        let room = self
+            .decoder
+            .max_utf8_buffer_length_without_replacement(bytes.len());
+        let mut text =
+            String::with_capacity(room.ok_or_else(|| Error::limit("the text is too long"))?);
+        let (result, _) = self
+            .decoder
+            .decode_to_string_without_replacement(bytes, &mut text, is_last);
         self.lines += memchr::memchr_iter(b'\n', text.as_bytes()).count();
         if result == DecoderResult::InputEmpty {
             return Ok(text);
         }
-        let message = format!("line {}: the text is not {}", self.lines + 1, self.decoder.encoding().name());
+        let message = format!(
+            "line {}: the text is not {}",
+            self.lines + 1,
+            self.decoder.encoding().name()
+        );
         Err(Error::input(message).with_hint("save the file as UTF-8"))
     }
 }
 
 /// The text of a whole file. `name` is what an error calls it.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
-    TextDecoder::default().decode(bytes, true).map_err(|error| error.within(name))
+    TextDecoder::default()
+        .decode(bytes, true)
+        .map_err(|error| error.within(name))
 }
 
 /// Like [`decode`], for SQL, which may hold raw bytes between quotes.
@@ -49,8 +65,11 @@ pub fn decode_script(name: &str, bytes: &[u8]) -> Result<String> {
         None => decode(name, &with_blobs_in_hex(bytes)),
         Some("UTF8") => decode(name, bytes),
         Some(encoding) => decode(name, bytes).map_err(|error| {
-            Error::input(format!("{}, as the dump's encoding is {encoding}", error.message))
-                .with_hint("dump it again with pg_dump --encoding=UTF8")
+            Error::input(format!(
+                "{}, as the dump's encoding is {encoding}",
+                error.message
+            ))
+            .with_hint("dump it again with pg_dump --encoding=UTF8")
         }),
     }
 }
@@ -68,7 +87,9 @@ fn with_blobs_in_hex(script: &[u8]) -> Cow<'_, [u8]> {
     let (mut rewritten, mut copied) = (Vec::new(), 0);
     let (mut at, mut is_mysql) = (0, false);
     let past = |from: usize, end: &[u8]| {
-        let found = script[from..].windows(end.len()).position(|window| window == end);
+        let found = script[from..]
+            .windows(end.len())
+            .position(|window| window == end);
         found.map_or(script.len(), |length| from + length + end.len())
     };
     while at < script.len() {
@@ -86,14 +107,20 @@ fn with_blobs_in_hex(script: &[u8]) -> Cow<'_, [u8]> {
             }
             [quote @ (b'\'' | b'"'), ..] if !is_mysql => at = past(at + 1, &[*quote]),
             [b'\'' | b'"', ..] => {
-                let Some((value, length)) = sql::mysql_string(&script[at..]) else { break };
+                let Some((value, length)) = sql::mysql_string(&script[at..]) else {
+                    break;
+                };
                 if str::from_utf8(&value).is_err() {
                     let digits: String = value.iter().map(|byte| format!("{byte:02x}")).collect();
                     let before = &script[copied..at];
                     rewritten.extend(before.strip_suffix(b"_binary ").unwrap_or(before));
                     rewritten.extend(format!(" X'{digits}'").bytes());
                     // Later errors keep their line numbers.
-                    rewritten.extend(script[at..at + length].iter().filter(|&&byte| byte == b'\n'));
+                    rewritten.extend(
+                        script[at..at + length]
+                            .iter()
+                            .filter(|&&byte| byte == b'\n'),
+                    );
                     copied = at + length;
                 }
                 at += length;

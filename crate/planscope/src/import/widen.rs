@@ -33,37 +33,54 @@ impl Part<'_> {
     /// Whether it says nothing about the type. Words such as NA are text only until values join them.
     fn is_blank(&self) -> bool {
         let has_only_null_words = self.spelling.is_some_and(|spelling| spelling.is_blank)
-            && self
-                .values
-                .values()
-                .all(|value| value.is_null() || value.as_str().is_some_and(|text| is_missing(text.trim())));
+            && self.values.values().all(|value| {
+                value.is_null() || value.as_str().is_some_and(|text| is_missing(text.trim()))
+            });
         has_only_null_words || is_all_null(self.values)
     }
 }
 
 impl Draft {
     /// The table's columns in which no type but text holds both the earlier cells and those of a CSV file.
-    pub(super) fn clashing_columns(&self, table: &Table, loaded: &LoadedRows) -> Result<Vec<String>> {
+    pub(super) fn clashing_columns(
+        &self,
+        table: &Table,
+        loaded: &LoadedRows,
+    ) -> Result<Vec<String>> {
         let mut clashing = Vec::new();
-        let Some(made) = self.made_by_files(table.id) else { return Ok(clashing) };
+        let Some(made) = self.made_by_files(table.id) else {
+            return Ok(clashing);
+        };
         if self.loaded_rows(table.id) == 0 {
             return Ok(clashing);
         }
         let earlier = self.unchecked_rows(table.id)?;
         for (at, (column, &spelling)) in loaded.columns.iter().zip(&loaded.spellings).enumerate() {
-            let position =
-                if loaded.goes_by_position(table) { Some(at) } else { table.find_column(&column.name) };
+            let position = if loaded.goes_by_position(table) {
+                Some(at)
+            } else {
+                table.find_column(&column.name)
+            };
             let Some(position) = position else { continue };
             // A type that the user chose is not overruled.
             if spelling.is_stated && column.ty != DataType::Text {
                 continue;
             }
             let name = &table.columns[position].name;
-            let old = Part { values: earlier.column(position), spelling: made.spelling(name) };
-            let new = Part { values: loaded.rows.column(at), spelling: Some(spelling) };
-            let spellings_clash = old.spelling.is_some_and(|old| old.followed_by(spelling, name).is_err());
-            let types_clash =
-                old.values.ty != new.values.ty && !new.is_blank() && widened_for(name, &old, &new).is_err();
+            let old = Part {
+                values: earlier.column(position),
+                spelling: made.spelling(name),
+            };
+            let new = Part {
+                values: loaded.rows.column(at),
+                spelling: Some(spelling),
+            };
+            let spellings_clash = old
+                .spelling
+                .is_some_and(|old| old.followed_by(spelling, name).is_err());
+            let types_clash = old.values.ty != new.values.ty
+                && !new.is_blank()
+                && widened_for(name, &old, &new).is_err();
             if spellings_clash || types_clash {
                 clashing.push(name.to_string());
             }
@@ -79,14 +96,28 @@ impl Draft {
         file: &str,
         loaded: &mut LoadedRows,
     ) -> Result<()> {
-        if !loaded.columns.iter().any(|column| table.find_column(&column.name).is_some()) {
-            return Err(Error::input(format!("none of its columns is in the table {}", table.name))
-                .with_hint("replace the earlier rows, or give the file another name"));
+        if !loaded
+            .columns
+            .iter()
+            .any(|column| table.find_column(&column.name).is_some())
+        {
+            return Err(Error::input(format!(
+                "none of its columns is in the table {}",
+                table.name
+            ))
+            .with_hint("replace the earlier rows, or give the file another name"));
         }
         let is_alike = |(column, new): (&plan::ColumnDefinition, &Vector)| {
-            table.find_column(&column.name).is_some_and(|at| table.columns[at].ty == new.ty)
+            table
+                .find_column(&column.name)
+                .is_some_and(|at| table.columns[at].ty == new.ty)
         };
-        if loaded.columns.iter().zip(loaded.rows.columns()).all(is_alike) {
+        if loaded
+            .columns
+            .iter()
+            .zip(loaded.rows.columns())
+            .all(is_alike)
+        {
             return Ok(());
         }
         let mut widened = table.clone();
@@ -95,16 +126,23 @@ impl Draft {
         let mut added: Vec<Vector> = loaded.rows.columns().cloned().collect();
         for (at, (column, values)) in loaded.columns.iter().zip(&mut added).enumerate() {
             let Some(position) = table.find_column(&column.name) else {
-                loaded
-                    .notes
-                    .push(format!("{} is a new column, and is NULL in the earlier rows.", column.name));
+                loaded.notes.push(format!(
+                    "{} is a new column, and is NULL in the earlier rows.",
+                    column.name
+                ));
                 widened.columns.push(column.clone());
                 columns.push(Vector::nulls(values.ty, earlier.rows()));
                 continue;
             };
             let name = &table.columns[position].name;
-            let old = Part { values: earlier.column(position), spelling: made.spelling(name) };
-            let new = Part { values, spelling: loaded.spellings.get(at).copied() };
+            let old = Part {
+                values: earlier.column(position),
+                spelling: made.spelling(name),
+            };
+            let new = Part {
+                values,
+                spelling: loaded.spellings.get(at).copied(),
+            };
             if old.values.ty == new.values.ty {
                 continue;
             }
@@ -133,7 +171,11 @@ fn widened_for(name: &str, old: &Part, new: &Part) -> Result<Vector> {
     let has_zone = |ty| matches!(ty, DataType::TimestampTz(_));
     let common = if new_type == DataType::Text {
         // Cells such as NA and (3.00) cannot be had back from their values.
-        if old.spelling.is_some() { None } else { Some(DataType::Text) }
+        if old.spelling.is_some() {
+            None
+        } else {
+            Some(DataType::Text)
+        }
     } else if has_zone(old_type) != has_zone(new_type) {
         None
     } else {
@@ -145,6 +187,10 @@ fn widened_for(name: &str, old: &Part, new: &Part) -> Result<Vector> {
     {
         return Ok(wider);
     }
-    Err(Error::input(format!("column {name} is {new_type} here, but {old_type} in the earlier rows"))
-        .with_hint(format!("to keep both as they are written, choose TEXT for {name} in the earlier file")))
+    Err(Error::input(format!(
+        "column {name} is {new_type} here, but {old_type} in the earlier rows"
+    ))
+    .with_hint(format!(
+        "to keep both as they are written, choose TEXT for {name} in the earlier file"
+    )))
 }

@@ -41,12 +41,17 @@ impl WorkloadFolder {
     /// query that its name ends with. Any other data file is listed, and its text is not needed.
     pub fn read(mut files: Vec<FolderFile>) -> Result<WorkloadFolder> {
         files.sort_by_cached_key(|file| natural_order(&file.path));
-        let (mut scenario, mut queries, mut scripts) = (Scenario::default(), Vec::new(), Vec::new());
-        for FolderFile { path, text } in
-            files.iter().filter(|file| file.path.to_lowercase().ends_with(".sql"))
+        let (mut scenario, mut queries, mut scripts) =
+            (Scenario::default(), Vec::new(), Vec::new());
+        for FolderFile { path, text } in files
+            .iter()
+            .filter(|file| file.path.to_lowercase().ends_with(".sql"))
         {
             // A query that does not parse is reported when its turn comes.
-            match sql::statements(text).flatten().all(|statement| statement.is_query()) {
+            match sql::statements(text)
+                .flatten()
+                .all(|statement| statement.is_query())
+            {
                 true => queries.push(WorkloadQuery {
                     name: stem(path).into(),
                     sql: text.clone(),
@@ -85,10 +90,21 @@ impl WorkloadFolder {
         };
         let belongs = |path: &String| {
             stem(path).starts_with("pg_")
-                || catalog.as_ref().is_none_or(|catalog| catalog.find_table(stem(path)).is_some())
+                || catalog
+                    .as_ref()
+                    .is_none_or(|catalog| catalog.find_table(stem(path)).is_some())
         };
-        let (data, left_out) = files.into_iter().map(|file| file.path).filter(is_data).partition(belongs);
-        Ok(WorkloadFolder { scenario, queries, data, left_out })
+        let (data, left_out) = files
+            .into_iter()
+            .map(|file| file.path)
+            .filter(is_data)
+            .partition(belongs);
+        Ok(WorkloadFolder {
+            scenario,
+            queries,
+            data,
+            left_out,
+        })
     }
 
     /// Whether `read` needs the text of a file of this path.
@@ -104,9 +120,13 @@ fn natural_order(path: &str) -> String {
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
         .map(String::from_utf8_lossy);
-    runs.map(
-        |run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>20}") } else { run.into() },
-    )
+    runs.map(|run| {
+        if run.starts_with(|c: char| c.is_ascii_digit()) {
+            format!("{run:0>20}")
+        } else {
+            run.into()
+        }
+    })
     .collect()
 }
 
@@ -118,33 +138,59 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 fn row_counts(text: &str) -> Result<StatisticsEdits> {
     let entry = |(number, line): (usize, &str)| {
-        let fields: Vec<_> =
-            line.split([',', ';', '\t']).map(|field| field.trim_matches([' ', '"'])).collect();
-        match (&fields[..], fields.last().and_then(|rows| rows.parse::<u64>().ok())) {
-            ([table, _], Some(rows)) => {
-                Ok((table.to_string(), TableEdit { rows: Some(rows as f64), ..TableEdit::default() }))
-            }
-            _ => Err(Error::input(format!("line {number}: expected a table and its rows"))),
+        let fields: Vec<_> = line
+            .split([',', ';', '\t'])
+            .map(|field| field.trim_matches([' ', '"']))
+            .collect();
+        match (
+            &fields[..],
+            fields.last().and_then(|rows| rows.parse::<u64>().ok()),
+        ) {
+            ([table, _], Some(rows)) => Ok((
+                table.to_string(),
+                TableEdit {
+                    rows: Some(rows as f64),
+                    ..TableEdit::default()
+                },
+            )),
+            _ => Err(Error::input(format!(
+                "line {number}: expected a table and its rows"
+            ))),
         }
     };
-    numbered_lines(text).skip(1).map(entry).collect::<Result<_>>().map(StatisticsEdits)
+    numbered_lines(text)
+        .skip(1)
+        .map(entry)
+        .collect::<Result<_>>()
+        .map(StatisticsEdits)
 }
 
 /// Three sizes, then the aliases, then the edges, then a bitset and its rows on each line.
 fn true_cardinalities(text: &str) -> Result<Vec<CardinalityEdit>> {
-    let aliases: Vec<&str> =
-        numbered_lines(text).nth(1).map_or(Vec::new(), |(_, line)| line.split_whitespace().collect());
+    let aliases: Vec<&str> = numbered_lines(text)
+        .nth(1)
+        .map_or(Vec::new(), |(_, line)| line.split_whitespace().collect());
     let entry = |(number, line): (usize, &str)| {
         let count = line
             .trim()
             .split_once(' ')
             .and_then(|(set, rows)| set.parse::<u64>().ok().zip(rows.parse::<f64>().ok()));
-        let (set, rows) =
-            count.filter(|&(set, _)| set != 0 && set.ilog2() < aliases.len() as u32).ok_or_else(|| {
-                Error::input(format!("line {number}: expected a set of the relations and its rows"))
+        let (set, rows) = count
+            .filter(|&(set, _)| set != 0 && set.ilog2() < aliases.len() as u32)
+            .ok_or_else(|| {
+                Error::input(format!(
+                    "line {number}: expected a set of the relations and its rows"
+                ))
             })?;
-        let relations = search::RelSet(set).iter().map(|relation| aliases[relation].into()).collect();
-        Ok(CardinalityEdit { relations, rows, propagate: false })
+        let relations = search::RelSet(set)
+            .iter()
+            .map(|relation| aliases[relation].into())
+            .collect();
+        Ok(CardinalityEdit {
+            relations,
+            rows,
+            propagate: false,
+        })
     };
     numbered_lines(text).skip(3).map(entry).collect()
 }

@@ -26,7 +26,11 @@ impl Run {
         let Some(largest) = self.largest_block() else {
             return Err(Error::input("this query has no joins that were ordered"));
         };
-        let number = number.or_else(|| blocks.iter().position(|block| std::rc::Rc::ptr_eq(block, largest)));
+        let number = number.or_else(|| {
+            blocks
+                .iter()
+                .position(|block| std::rc::Rc::ptr_eq(block, largest))
+        });
         let number = number.unwrap_or_default();
         let missing = || {
             Error::input(format!(
@@ -39,7 +43,8 @@ impl Run {
 
     /// The estimates that a block was searched with.
     pub(crate) fn block_estimates(&self, searched: &SearchedBlock) -> BlockEstimator {
-        Estimator::new(self.environment(), self.findings(), &searched.context).block(&searched.block)
+        Estimator::new(self.environment(), self.findings(), &searched.context)
+            .block(&searched.block)
     }
 
     /// How many orders, trees, connected sets and pairs a block has.

@@ -76,22 +76,35 @@ pub struct Cliffs {
 
 /// `A` to `Z`, and `R1`, `R2`, … for more than that.
 fn relation_name(index: usize, relations: usize) -> String {
-    if relations <= 26 { char::from(b'A' + index as u8).into() } else { format!("R{}", index + 1) }
+    if relations <= 26 {
+        char::from(b'A' + index as u8).into()
+    } else {
+        format!("R{}", index + 1)
+    }
 }
 
 /// A name that SQL reads back as itself. One letter and digits is never a keyword.
 fn identifier(name: &str) -> String {
     let mut chars = name.chars();
-    let is_plain =
-        chars.next().is_some_and(|first| first.is_ascii_alphabetic()) && chars.all(|c| c.is_ascii_digit());
-    if is_plain { name.into() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+    let is_plain = chars
+        .next()
+        .is_some_and(|first| first.is_ascii_alphabetic())
+        && chars.all(|c| c.is_ascii_digit());
+    if is_plain {
+        name.into()
+    } else {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
 }
 
 fn too_many(relations: usize) -> Result<()> {
     match relations {
         0 => Err(Error::input("a graph needs at least one relation")),
         1..=limits::RELATIONS_PER_BLOCK => Ok(()),
-        _ => Err(Error::limit(format!("a graph holds at most {} relations", limits::RELATIONS_PER_BLOCK))),
+        _ => Err(Error::limit(format!(
+            "a graph holds at most {} relations",
+            limits::RELATIONS_PER_BLOCK
+        ))),
     }
 }
 
@@ -104,7 +117,9 @@ impl GraphProblem {
         for next in 0..relations {
             let mut draw = |bound: usize| random.u32(..bound as u32) as usize;
             let rows = [1.0, 2.0, 5.0][draw(3)] * [10.0, 100.0, 1000.0, 10_000.0][draw(4)];
-            problem.relations.insert(relation_name(next, relations), rows);
+            problem
+                .relations
+                .insert(relation_name(next, relations), rows);
             let mut earlier: Vec<usize> = match shape {
                 _ if next == 0 => Vec::new(),
                 GraphShape::Cycle if next + 1 == relations => vec![0, next - 1],
@@ -122,8 +137,12 @@ impl GraphProblem {
                     0 => [1.0, 2.0, 5.0][draw(3)] / rows.max(problem.relations[other]),
                     _ => [0.2, 0.5, 0.8][draw(3)],
                 };
-                let between = [other, next].map(|index| Endpoint::One(relation_name(index, relations)));
-                problem.edges.push(GraphEdge { between, selectivity });
+                let between =
+                    [other, next].map(|index| Endpoint::One(relation_name(index, relations)));
+                problem.edges.push(GraphEdge {
+                    between,
+                    selectivity,
+                });
             }
         }
         Ok(problem)
@@ -133,10 +152,16 @@ impl GraphProblem {
     fn sides(&self) -> Result<Vec<(RelSet, RelSet)>> {
         too_many(self.relations.len())?;
         if self.edges.len() > limits::TERMS {
-            return Err(Error::limit(format!("a graph holds at most {} edges", limits::TERMS)));
+            return Err(Error::limit(format!(
+                "a graph holds at most {} edges",
+                limits::TERMS
+            )));
         }
         let position = |name: &String| {
-            let found = self.relations.keys().position(|known| same_name(known, name));
+            let found = self
+                .relations
+                .keys()
+                .position(|known| same_name(known, name));
             found.ok_or_else(|| Error::unknown("relation", name, self.relations.keys()))
         };
         for (index, (name, rows)) in self.relations.iter().enumerate() {
@@ -159,13 +184,18 @@ impl GraphProblem {
                 return Err(Error::input("it needs different relations at its two ends"));
             }
             if !(0.0..=1.0).contains(&edge.selectivity) {
-                return Err(Error::input(format!("a selectivity is from 0 to 1, not {}", edge.selectivity)));
+                return Err(Error::input(format!(
+                    "a selectivity is from 0 to 1, not {}",
+                    edge.selectivity
+                )));
             }
             Ok((left, right))
         };
         let numbered = self.edges.iter().zip(1..);
         numbered
-            .map(|(edge, number)| sides(edge).map_err(|error| error.within(format_args!("edge {number}"))))
+            .map(|(edge, number)| {
+                sides(edge).map_err(|error| error.within(format_args!("edge {number}")))
+            })
             .collect()
     }
 
@@ -177,7 +207,10 @@ impl GraphProblem {
         let mut tables: Vec<TableEdit> = self
             .relations
             .values()
-            .map(|&rows| TableEdit { rows: Some(rows), ..TableEdit::default() })
+            .map(|&rows| TableEdit {
+                rows: Some(rows),
+                ..TableEdit::default()
+            })
             .collect();
         let mut conditions = Vec::new();
         let sides = self.sides().map_err(|error| error.within("graph"))?;
@@ -190,33 +223,49 @@ impl GraphProblem {
                     .join(" + ")
             };
             conditions.push(format!("{} = {}", sum(left), sum(right)));
-            (left | right).iter().for_each(|relation| columns[relation].push(format!("{column} INTEGER")));
-            let read =
-                (left | right).iter().map(|relation| format!("{}.{column}", names[relation])).collect();
-            tables[left.lowest()]
-                .filters
-                .push(FilterEdit { columns: read, selectivity: self.edges[index].selectivity });
+            (left | right)
+                .iter()
+                .for_each(|relation| columns[relation].push(format!("{column} INTEGER")));
+            let read = (left | right)
+                .iter()
+                .map(|relation| format!("{}.{column}", names[relation]))
+                .collect();
+            tables[left.lowest()].filters.push(FilterEdit {
+                columns: read,
+                selectivity: self.edges[index].selectivity,
+            });
         }
         let create = |(name, columns): (&&String, Vec<String>)| {
-            format!("CREATE TABLE {} ({});\n", identifier(name), columns.join(", "))
+            format!(
+                "CREATE TABLE {} ({});\n",
+                identifier(name),
+                columns.join(", ")
+            )
         };
         let from: Vec<String> = names.iter().map(|name| identifier(name)).collect();
         let mut query = format!("SELECT count(*)\nFROM {}", from.join(", "));
         if !conditions.is_empty() {
             query += &format!("\nWHERE {}", conditions.join("\n  AND "));
         }
-        let statistics = Some(StatisticsEdits(self.relations.keys().cloned().zip(tables).collect()));
+        let statistics = Some(StatisticsEdits(
+            self.relations.keys().cloned().zip(tables).collect(),
+        ));
         Ok(Scenario {
             statistics,
-            ..Scenario::new(names.iter().zip(columns).map(create).collect::<String>(), query)
+            ..Scenario::new(
+                names.iter().zip(columns).map(create).collect::<String>(),
+                query,
+            )
         })
     }
 
     pub fn sandbox(&self) -> Result<Sandbox> {
         let counts = Counts::of(&Query::inner(self.relations.len(), self.sides()?).graph());
         let duckdb = optimizer::Settings::profile("duckdb")?.search;
-        let (relation_gate, pair_budget) =
-            (duckdb.relation_gate.unwrap_or(u64::MAX), duckdb.pair_budget.unwrap_or(u64::MAX));
+        let (relation_gate, pair_budget) = (
+            duckdb.relation_gate.unwrap_or(u64::MAX),
+            duckdb.pair_budget.unwrap_or(u64::MAX),
+        );
         let past_budget = counts.pairs.is_none_or(|pairs| pairs >= pair_budget as f64);
         let cliffs = Cliffs {
             relation_gate,
@@ -224,14 +273,20 @@ impl GraphProblem {
             past_gate: counts.relations as u64 >= relation_gate,
             past_budget,
         };
-        Ok(Sandbox { scenario: self.scenario()?, counts, cliffs })
+        Ok(Sandbox {
+            scenario: self.scenario()?,
+            counts,
+            cliffs,
+        })
     }
 }
 
 impl Scenario {
     /// This scenario with its `graph` written out as a schema, statistics and a query.
     pub fn expanded(&self) -> Result<Cow<'_, Scenario>> {
-        let Some(graph) = &self.graph else { return Ok(Cow::Borrowed(self)) };
+        let Some(graph) = &self.graph else {
+            return Ok(Cow::Borrowed(self));
+        };
         if self.schema.is_some()
             || self.query.is_some()
             || self.dataset.is_some()
@@ -241,6 +296,12 @@ impl Scenario {
                 "a graph takes the place of dataset, schema, statistics and query, so leave those out",
             ));
         }
-        Ok(Cow::Owned(Scenario { graph: None, ..self.clone() }.overlaid(graph.scenario()?)))
+        Ok(Cow::Owned(
+            Scenario {
+                graph: None,
+                ..self.clone()
+            }
+            .overlaid(graph.scenario()?),
+        ))
     }
 }

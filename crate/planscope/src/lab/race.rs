@@ -51,8 +51,15 @@ impl Run {
         };
         let estimates = self.block_estimates(searched);
         let search = |algorithm| {
-            let options = Options { algorithm, ..unlimited.clone() };
-            search::search(&searched.block.graph, &mut |set| estimates.rows(set), &options)
+            let options = Options {
+                algorithm,
+                ..unlimited.clone()
+            };
+            search::search(
+                &searched.block.graph,
+                &mut |set| estimates.rows(set),
+                &options,
+            )
         };
         let timed = |&algorithm: &Algorithm| {
             let (start, mut repeats) = (Instant::now(), 1.0);
@@ -62,7 +69,13 @@ impl Run {
                 repeats += 1.0;
             }
             let milliseconds = start.elapsed().as_secs_f64() * 1e3 / repeats;
-            let search::Outcome { stop, candidates, pairs, tree, .. } = outcome;
+            let search::Outcome {
+                stop,
+                candidates,
+                pairs,
+                tree,
+                ..
+            } = outcome;
             let (title, plan) = (algorithm.title(), plan_text(searched, &tree));
             RaceEntry {
                 algorithm,
@@ -79,9 +92,17 @@ impl Run {
         let mut entries: Vec<RaceEntry> = algorithms.iter().map(timed).collect();
         let exact = search(Algorithm::Dphyp);
         // The written order may hold cross products, which can beat every tree that the graph allows.
-        let rivals = entries.iter().filter(|_| !exact.exact).map(|entry| entry.cost);
+        let rivals = entries
+            .iter()
+            .filter(|_| !exact.exact)
+            .map(|entry| entry.cost);
         let best = rivals.fold(exact.tree.cost, f64::min);
-        entries.iter_mut().for_each(|entry| entry.ratio = cost_ratio(entry.cost, best));
-        Ok(Race { entries, optimal: exact.exact })
+        entries
+            .iter_mut()
+            .for_each(|entry| entry.ratio = cost_ratio(entry.cost, best));
+        Ok(Race {
+            entries,
+            optimal: exact.exact,
+        })
     }
 }

@@ -62,7 +62,10 @@ impl Run {
         let (_, searched) = self.numbered_block(block)?;
         let (graph, estimates) = (&searched.block.graph, self.block_estimates(searched));
         let mut rows = |set| estimates.rows(set);
-        let options = Options { cost: searched.options.cost, ..Options::default() };
+        let options = Options {
+            cost: searched.options.cost,
+            ..Options::default()
+        };
         let best = search::search(graph, &mut rows, &options);
         if !best.exact {
             let limit = number(search::PAIR_LIMIT as f64);
@@ -87,7 +90,12 @@ impl Run {
             costed: costs.len(),
             sampled: space.count() > samples as f64,
             bins: bins(&costs, best.tree.cost, worst.cost),
-            chosen: mark(&search::cost_tree(graph, &mut rows, &options, searched.outcome.tree.joins())),
+            chosen: mark(&search::cost_tree(
+                graph,
+                &mut rows,
+                &options,
+                searched.outcome.tree.joins(),
+            )),
             by_rows_instead: searched.options.pages.is_some(),
             best: mark(&best.tree),
             worst: mark(&worst),
@@ -99,7 +107,12 @@ impl Run {
 
 /// `costs` are sorted. A logarithm needs a positive start and some width, so those are seen to.
 fn bins(costs: &[f64], best: f64, worst: f64) -> Vec<CostBin> {
-    let low = [best].iter().chain(costs).copied().find(|&cost| cost > 0.0).unwrap_or(1.0);
+    let low = [best]
+        .iter()
+        .chain(costs)
+        .copied()
+        .find(|&cost| cost > 0.0)
+        .unwrap_or(1.0);
     let span = libm::log(worst.max(low * 1.01)) - libm::log(low);
     let bound = |index: usize| libm::exp(libm::log(low) + span * index as f64 / BINS as f64);
     let below = |index: usize| match index {

@@ -51,16 +51,25 @@ impl Run {
     pub fn why_not(&self, block: Option<usize>, tree: &str) -> Result<Judgement> {
         let (number, searched) = self.numbered_block(block)?;
         let recorded = self.timeline()?.blocks().nth(number);
-        let (first_step, timeline) = recorded.ok_or_else(|| Error::internal("a block was not recorded"))?;
+        let (first_step, timeline) =
+            recorded.ok_or_else(|| Error::internal("a block was not recorded"))?;
         let block = &searched.block;
         let joins = Proposal::parse(tree)?.joins(block)?;
         let estimates = self.block_estimates(searched);
-        let tree =
-            search::cost_tree(&block.graph, &mut |set| estimates.rows(set), &searched.options, joins.clone());
+        let tree = search::cost_tree(
+            &block.graph,
+            &mut |set| estimates.rows(set),
+            &searched.options,
+            joins.clone(),
+        );
         let (plan, chosen_cost) = (tree_text(block, &tree), searched.outcome.tree.cost);
-        let leaves_graph = joins.iter().any(|&(left, right)| !block.graph.connects(left, right));
+        let leaves_graph = joins
+            .iter()
+            .any(|&(left, right)| !block.graph.connects(left, right));
         if let Some((culprit, reason)) = objection(block, &joins) {
-            let verdict = Caption::default().part(Role::Misestimated, "Illegal").text(format!(": {reason}."));
+            let verdict = Caption::default()
+                .part(Role::Misestimated, "Illegal")
+                .text(format!(": {reason}."));
             let culprit = positions(culprit);
             return Ok(Judgement {
                 plan,
@@ -78,9 +87,16 @@ impl Run {
 
         let (culprit, loss, why) = timeline.find_loss(&tree, first_step);
         let verdict = Caption::new("It costs ").number_as(Role::Strong, tree.cost);
-        let verdict = match (is_dearer(tree.cost, chosen_cost), is_dearer(chosen_cost, tree.cost)) {
-            (true, _) => verdict.text(" against the chosen plan's ").number(chosen_cost),
-            (_, true) => verdict.text(", less than the chosen plan's ").number(chosen_cost),
+        let verdict = match (
+            is_dearer(tree.cost, chosen_cost),
+            is_dearer(chosen_cost, tree.cost),
+        ) {
+            (true, _) => verdict
+                .text(" against the chosen plan's ")
+                .number(chosen_cost),
+            (_, true) => verdict
+                .text(", less than the chosen plan's ")
+                .number(chosen_cost),
             _ if tree.shape() == searched.outcome.tree.shape() => {
                 verdict.text(", and is the order that the search chose")
             }
@@ -107,17 +123,28 @@ impl BlockTimeline {
         let end = log.pair_count();
         let named = |set: RelSet, role| {
             let aliases = block.aliases(set).map(ToString::to_string).collect();
-            Caption::default().part(role, block.list(set)).linked(Link::Relations(aliases))
+            Caption::default()
+                .part(role, block.list(set))
+                .linked(Link::Relations(aliases))
         };
         for node in tree.nodes() {
-            let Some((left, right)) = node.inputs.as_deref() else { continue };
+            let Some((left, right)) = node.inputs.as_deref() else {
+                continue;
+            };
             // A plan that is not its set's cheapest can be chosen for its order.
             if node.method.is_some()
-                && self.recorded.searched.outcome.tree.joins().contains(&(left.set, right.set))
+                && self
+                    .recorded
+                    .searched
+                    .outcome
+                    .tree
+                    .joins()
+                    .contains(&(left.set, right.set))
             {
                 continue;
             }
-            let is_same_join = |&index: &usize| [left.set, right.set].contains(&log.pair(index).left);
+            let is_same_join =
+                |&index: &usize| [left.set, right.set].contains(&log.pair(index).left);
             let entry = log.entry_of(node.set);
             let pair = entry.and_then(|entry| log.candidates(entry).filter(is_same_join).last());
             let kept = entry.map(|entry| (entry, log.tree(entry, end)));
@@ -135,22 +162,32 @@ impl BlockTimeline {
                         ": {} did not try that pair.",
                         self.recorded.searched.outcome.algorithm.title()
                     ),
-                    false => ": no edge connects them, and the setting search.crossProducts is off.".into(),
+                    false => {
+                        ": no edge connects them, and the setting search.crossProducts is off."
+                            .into()
+                    }
                 };
-                let joined =
-                    named(left.set, Role::Subgraph).text(" with ").then(named(right.set, Role::Complement));
+                let joined = named(left.set, Role::Subgraph)
+                    .text(" with ")
+                    .then(named(right.set, Role::Complement));
                 return (
                     node.set,
                     loss(None),
-                    Caption::new(" The search never joined ").then(joined).text(why),
+                    Caption::new(" The search never joined ")
+                        .then(joined)
+                        .text(why),
                 );
             };
-            let is_holder = log.holder(*entry, end).is_some_and(|holder| is_same_join(&holder.index));
+            let is_holder = log
+                .holder(*entry, end)
+                .is_some_and(|holder| is_same_join(&holder.index));
             if is_holder && !is_dearer(node.cost, kept.cost) {
                 continue;
             }
             let replaced_by = log.holders(*entry).take_while(|&index| index > pair).last();
-            let decided = replaced_by.filter(|_| log.verdict(pair).is_kept()).unwrap_or(pair);
+            let decided = replaced_by
+                .filter(|_| log.verdict(pair).is_kept())
+                .unwrap_or(pair);
             let how = match (is_holder, is_dearer(node.cost, kept.cost)) {
                 (true, _) => format!(
                     ", where the other way round costs {} instead of {}.",
@@ -164,12 +201,20 @@ impl BlockTimeline {
                     number(node.cost)
                 ),
                 _ => {
-                    format!(", where it tied with {} and the rule for ties decided.", tree_text(block, kept))
+                    format!(
+                        ", where it tied with {} and the rule for ties decided.",
+                        tree_text(block, kept)
+                    )
                 }
             };
-            let why =
-                Caption::new(" It lost at the memo's entry for ").then(named(node.set, Role::Kept)).text(how);
-            return (node.set, loss(Some(first_step + self.memo_step(decided))), why);
+            let why = Caption::new(" It lost at the memo's entry for ")
+                .then(named(node.set, Role::Kept))
+                .text(how);
+            return (
+                node.set,
+                loss(Some(first_step + self.memo_step(decided))),
+                why,
+            );
         }
         (RelSet::EMPTY, None, Caption::default())
     }

@@ -43,8 +43,11 @@ pub fn rule_catalog() -> Vec<PassRules> {
                 .filter(|example| example.pass == slot.name)
                 .collect();
             for example in &mut examples {
-                example.algebra =
-                    slot.rules.iter().find(|rule| Some(rule.name) == example.rule).map(|rule| rule.algebra);
+                example.algebra = slot
+                    .rules
+                    .iter()
+                    .find(|rule| Some(rule.name) == example.rule)
+                    .map(|rule| rule.algebra);
             }
             passes.push(PassRules {
                 name: slot.name,
@@ -63,19 +66,27 @@ fn parse(paragraph: &'static str) -> Option<RuleExample> {
     let pass = words.next()?;
     let rule = words.clone().find(|word| !word.contains('='));
     let settings = words.filter_map(|word| word.split_once('=')).collect();
-    Some(RuleExample { pass, rule, algebra: None, fires: lines.next()?, declines: lines.next()?, settings })
+    Some(RuleExample {
+        pass,
+        rule,
+        algebra: None,
+        fires: lines.next()?,
+        declines: lines.next()?,
+        settings,
+    })
 }
 
 /// The query with each of its outermost clauses on a line of its own.
 fn in_lines(query: &str) -> String {
     const CLAUSES: [&str; 12] = [
-        "SELECT", "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION", "EXCEPT", "LEFT", "FULL",
-        "JOIN",
+        "SELECT", "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION", "EXCEPT", "LEFT",
+        "FULL", "JOIN",
     ];
     let (mut text, mut depth, mut previous) = (String::new(), 0, "");
     for word in query.split(' ') {
-        let starts_clause =
-            depth == 0 && CLAUSES.contains(&word) && !["LEFT", "FULL", "DISTINCT"].contains(&previous);
+        let starts_clause = depth == 0
+            && CLAUSES.contains(&word)
+            && !["LEFT", "FULL", "DISTINCT"].contains(&previous);
         text.extend([
             if text.is_empty() {
                 ""
@@ -99,21 +110,39 @@ impl RuleExample {
         let examples = &found
             .ok_or_else(|| Error::unknown("pass", pass, passes.iter().map(|known| known.name)))?
             .examples;
-        let example = examples.iter().find(|example| rule.is_none() || example.rule == rule).cloned();
+        let example = examples
+            .iter()
+            .find(|example| rule.is_none() || example.rule == rule)
+            .cloned();
         example.ok_or_else(|| {
-            Error::unknown("rule", rule.unwrap_or(pass), examples.iter().filter_map(|example| example.rule))
+            Error::unknown(
+                "rule",
+                rule.unwrap_or(pass),
+                examples.iter().filter_map(|example| example.rule),
+            )
         })
     }
 
     pub fn scenario(&self, fires: bool) -> Scenario {
         let name = self.rule.unwrap_or(self.pass).replace('_', " ");
         let scenario = Scenario {
-            title: Some(format!("{name}: {}", if fires { "it applies" } else { "it must not apply" })),
+            title: Some(format!(
+                "{name}: {}",
+                if fires {
+                    "it applies"
+                } else {
+                    "it must not apply"
+                }
+            )),
             schema: Some(SCHEMA.into()),
             query: Some(in_lines(if fires { self.fires } else { self.declines })),
             ..Scenario::default()
         };
-        self.settings.iter().fold(scenario, |scenario, (key, value)| scenario.with_setting(key, *value))
+        self.settings
+            .iter()
+            .fold(scenario, |scenario, (key, value)| {
+                scenario.with_setting(key, *value)
+            })
     }
 
     /// The step to open the example at: the rule's own, or else the end of its pass.
@@ -123,6 +152,9 @@ impl RuleExample {
         let used = own()
             .flat_map(|pass| &pass.rules)
             .find(|used| Some(used.rule) == self.rule && used.applied == fires);
-        Ok(used.map(|used| used.step).or(own().next().map(|pass| pass.last)).unwrap_or(0))
+        Ok(used
+            .map(|used| used.step)
+            .or(own().next().map(|pass| pass.last))
+            .unwrap_or(0))
     }
 }

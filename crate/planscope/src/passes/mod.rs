@@ -54,9 +54,11 @@ impl Run {
         let (mut passes, mut rules) = (Vec::<PassView>::new(), Vec::new());
         for (step, segment) in &self.timeline()?.segments {
             match segment {
-                Segment::Rule(used) => {
-                    rules.push(RuleUse { step: *step, rule: used.rule.name, applied: used.applied })
-                }
+                Segment::Rule(used) => rules.push(RuleUse {
+                    step: *step,
+                    rule: used.rule.name,
+                    applied: used.applied,
+                }),
                 Segment::Pass(_) => passes.extend(runs.next().map(|run| PassView {
                     name: run.slot.name,
                     kind: run.slot.kind,
@@ -93,16 +95,26 @@ impl Run {
 
     /// The plan after the first `count` passes. It can be executed once decorrelation is among them.
     pub fn plan_after(&self, count: usize) -> Result<&Plan> {
-        let Some(last) = count.checked_sub(1) else { return Ok(&self.query().plan) };
+        let Some(last) = count.checked_sub(1) else {
+            return Ok(&self.query().plan);
+        };
         let passes = &self.findings().passes;
-        let missing = || Error::input(format!("there is no pass {last}: the last is {}", passes.len() - 1));
+        let missing = || {
+            Error::input(format!(
+                "there is no pass {last}: the last is {}",
+                passes.len() - 1
+            ))
+        };
         passes.get(last).map(|pass| &pass.plan).ok_or_else(missing)
     }
 
     /// What the pass at this position changed.
     pub fn pass_diff(&self, position: usize) -> Result<PlanDiff> {
         let after = self.plan_after(position.saturating_add(1))?;
-        Ok(PlanDiff::between((self.plan_after(position)?, self), (after, self)))
+        Ok(PlanDiff::between(
+            (self.plan_after(position)?, self),
+            (after, self),
+        ))
     }
 
     /// `None` unless a pass is disabled or moved.
@@ -125,8 +137,15 @@ impl Run {
                 .number(after)
                 .text(".")
         } else {
-            let role = if ratio > 1.0 { Role::Misestimated } else { Role::Kept };
-            let times = format!("{}×", plan::caption::number((ratio * 100.0).round() / 100.0));
+            let role = if ratio > 1.0 {
+                Role::Misestimated
+            } else {
+                Role::Kept
+            };
+            let times = format!(
+                "{}×",
+                plan::caption::number((ratio * 100.0).round() / 100.0)
+            );
             handled
                 .number_as(Role::Strong, after)
                 .text(" intermediate rows, ")
@@ -153,9 +172,16 @@ impl Run {
 
     /// The functional dependencies that a step's rule rests on. Most steps have none.
     pub fn chain_at(&self, step: usize) -> Result<&[Inference]> {
-        Ok(match self.timeline()?.segments.iter().find(|(first, _)| *first == step) {
-            Some((_, Segment::Rule(rule))) => &rule.chain,
-            _ => &[],
-        })
+        Ok(
+            match self
+                .timeline()?
+                .segments
+                .iter()
+                .find(|(first, _)| *first == step)
+            {
+                Some((_, Segment::Rule(rule))) => &rule.chain,
+                _ => &[],
+            },
+        )
     }
 }

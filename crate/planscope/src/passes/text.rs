@@ -47,7 +47,11 @@ impl Run {
 /// A star marks the lines that are new.
 fn write_lines(text: &mut String, lines: &[DiffLine]) {
     for line in lines {
-        let mark = if line.change == Change::Added { '*' } else { '|' };
+        let mark = if line.change == Change::Added {
+            '*'
+        } else {
+            '|'
+        };
         let _ = writeln!(text, "  {mark} {}{}", "  ".repeat(line.depth), line.text);
     }
 }

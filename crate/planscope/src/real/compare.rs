@@ -40,9 +40,13 @@ impl Matcher<'_> {
     /// By its alias, or else by its table if only one relation reads that.
     fn relation(&self, table: &str, alias: Option<&str>) -> Option<usize> {
         let relations = &self.block.relations;
-        let readers: Vec<usize> = (0..relations.len()).filter(|&at| self.reads(at, table)).collect();
+        let readers: Vec<usize> = (0..relations.len())
+            .filter(|&at| self.reads(at, table))
+            .collect();
         match (alias, &readers[..]) {
-            (Some(alias), _) => relations.iter().position(|relation| same_name(&relation.alias, alias)),
+            (Some(alias), _) => relations
+                .iter()
+                .position(|relation| same_name(&relation.alias, alias)),
             (None, [only]) => Some(*only),
             _ => None,
         }
@@ -51,49 +55,86 @@ impl Matcher<'_> {
     /// Whether the relation reads the table, or a partitioned one of which it is a part.
     fn reads(&self, relation: usize, table: &str) -> bool {
         let is_it = |scanned: &plan::Table| {
-            let partitions =
-                self.catalog.descendants(scanned.id).into_iter().filter(|part| part.bounds.is_some());
-            partitions.map(|part| &**part).chain([scanned]).any(|part| same_name(&part.full_name.name, table))
+            let partitions = self
+                .catalog
+                .descendants(scanned.id)
+                .into_iter()
+                .filter(|part| part.bounds.is_some());
+            partitions
+                .map(|part| &**part)
+                .chain([scanned])
+                .any(|part| same_name(&part.full_name.name, table))
         };
         let plan = &self.block.relations[relation].plan;
-        plan.find(&mut |node| matches!(&node.op, Op::Scan(scan) if is_it(&scan.table))).is_some()
+        plan.find(&mut |node| matches!(&node.op, Op::Scan(scan) if is_it(&scan.table)))
+            .is_some()
     }
 
     /// The one relation that reads all the tables below an Append. PostgreSQL calls the parts of `t` `t_1`, `t_2`.
     fn appended(&self, append: &RealNode) -> Option<usize> {
         let relations = &self.block.relations;
-        let (mut candidates, mut pending): (Vec<usize>, _) = ((0..relations.len()).collect(), vec![append]);
+        let (mut candidates, mut pending): (Vec<usize>, _) =
+            ((0..relations.len()).collect(), vec![append]);
         while let Some(node) = pending.pop() {
             match &node.role {
                 Role::Scan { table, alias } => {
                     candidates.retain(|&at| self.reads(at, table));
-                    let stem =
-                        alias.as_deref().map(|alias| alias.rsplit_once('_').map_or(alias, |(stem, _)| stem));
-                    let is_named =
-                        |at: &usize| stem.is_some_and(|stem| same_name(&relations[*at].alias, stem));
+                    let stem = alias
+                        .as_deref()
+                        .map(|alias| alias.rsplit_once('_').map_or(alias, |(stem, _)| stem));
+                    let is_named = |at: &usize| {
+                        stem.is_some_and(|stem| same_name(&relations[*at].alias, stem))
+                    };
                     if candidates.iter().any(is_named) {
                         candidates.retain(is_named);
                     }
                 }
-                Role::Append | Role::Relay | Role::Store | Role::Gather => pending.extend(node.inputs()),
+                Role::Append | Role::Relay | Role::Store | Role::Gather => {
+                    pending.extend(node.inputs())
+                }
                 _ => return None,
             }
         }
-        if let [only] = candidates[..] { Some(only) } else { None }
+        if let [only] = candidates[..] {
+            Some(only)
+        } else {
+            None
+        }
     }
 
     /// The tree of relations whose join the node outputs, if it does.
     fn tree(&mut self, node: &RealNode) -> Option<JoinTree> {
         // One part of a relation says nothing of the whole.
-        let appended = if node.role == Role::Append { self.appended(node) } else { None };
-        let children = if appended.is_some() { &[][..] } else { &node.children };
-        let inputs: Vec<_> = children.iter().map(|child| (child.is_subplan, self.tree(child))).collect();
-        let mut inputs = inputs.into_iter().filter(|(is_subplan, _)| !is_subplan).map(|(_, tree)| tree);
-        let tree = |set, inputs| JoinTree { set, rows: 0.0, cost: 0.0, inputs, method: Default::default() };
+        let appended = if node.role == Role::Append {
+            self.appended(node)
+        } else {
+            None
+        };
+        let children = if appended.is_some() {
+            &[][..]
+        } else {
+            &node.children
+        };
+        let inputs: Vec<_> = children
+            .iter()
+            .map(|child| (child.is_subplan, self.tree(child)))
+            .collect();
+        let mut inputs = inputs
+            .into_iter()
+            .filter(|(is_subplan, _)| !is_subplan)
+            .map(|(_, tree)| tree);
+        let tree = |set, inputs| JoinTree {
+            set,
+            rows: 0.0,
+            cost: 0.0,
+            inputs,
+            method: Default::default(),
+        };
         let tree = match &node.role {
-            Role::Scan { table, alias, .. } => {
-                tree(RelSet::single(self.relation(table, alias.as_deref())?), None)
-            }
+            Role::Scan { table, alias, .. } => tree(
+                RelSet::single(self.relation(table, alias.as_deref())?),
+                None,
+            ),
             Role::Append => tree(RelSet::single(appended?), None),
             Role::HashJoin | Role::MergeJoin | Role::NestedLoop => {
                 let (left, right) = (inputs.next()??, inputs.next()??);
@@ -111,7 +152,11 @@ impl Matcher<'_> {
             self.counts.retain(|(set, _)| *set != tree.set);
         }
         self.counts.extend(count.map(|rows| (tree.set, rows)));
-        if self.largest.as_ref().is_none_or(|largest| largest.set.len() < tree.set.len()) {
+        if self
+            .largest
+            .as_ref()
+            .is_none_or(|largest| largest.set.len() < tree.set.len())
+        {
             self.largest = Some(tree.clone());
         }
         Some(tree)
@@ -121,11 +166,16 @@ impl Matcher<'_> {
 impl Run {
     /// `real` must be a plan of this run's query.
     pub fn compare_with_real(&self, real: &RealPlan) -> Result<RealComparison> {
-        let searched =
-            self.largest_block().ok_or_else(|| Error::input("the query has no joins to compare"))?;
+        let searched = self
+            .largest_block()
+            .ok_or_else(|| Error::input("the query has no joins to compare"))?;
         let (block, ours) = (&searched.block, searched.oriented(self.plan()));
-        let mut matcher =
-            Matcher { block, catalog: self.database().catalog(), largest: None, counts: Vec::new() };
+        let mut matcher = Matcher {
+            block,
+            catalog: self.database().catalog(),
+            largest: None,
+            counts: Vec::new(),
+        };
         matcher.tree(&real.root);
         let Some(theirs) = matcher.largest.filter(|tree| tree.set == block.all()) else {
             let error = Error::input(format!(
@@ -143,7 +193,10 @@ impl Run {
         let counts: Vec<_> = matcher.counts.iter().map(edit).collect();
         let (their_tree, our_tree) = (tree_text(block, &theirs), tree_text(block, &ours));
         let verdict = if theirs.shape() == ours.shape() {
-            format!("{} joins the tables in the same order as Planscope.", real.engine)
+            format!(
+                "{} joins the tables in the same order as Planscope.",
+                real.engine
+            )
         } else {
             let mut settings = self.settings().clone();
             settings.search.tree = Some(their_tree.clone());
@@ -154,22 +207,51 @@ impl Run {
                     number(self.explain().cost)
                 )
             });
-            format!("{} joins the tables in another order.{}", real.engine, costs.unwrap_or_default())
+            format!(
+                "{} joins the tables in another order.{}",
+                real.engine,
+                costs.unwrap_or_default()
+            )
         };
-        let regret = (!counts.is_empty()).then(|| self.regret(&counts)).transpose()?;
-        Ok(RealComparison { their_tree, our_tree, verdict, counts, regret })
+        let regret = (!counts.is_empty())
+            .then(|| self.regret(&counts))
+            .transpose()?;
+        Ok(RealComparison {
+            their_tree,
+            our_tree,
+            verdict,
+            counts,
+            regret,
+        })
     }
 }
 
 impl fmt::Display for RealComparison {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}\n  theirs: {}\n  ours:   {}", self.verdict, self.their_tree, self.our_tree)?;
+        writeln!(
+            f,
+            "{}\n  theirs: {}\n  ours:   {}",
+            self.verdict, self.their_tree, self.our_tree
+        )?;
         for count in &self.counts {
-            writeln!(f, "Measured: {} has {} rows.", count.relations.join(" ⋈ "), number(count.rows))?;
+            writeln!(
+                f,
+                "Measured: {} has {} rows.",
+                count.relations.join(" ⋈ "),
+                number(count.rows)
+            )?;
         }
         self.regret.iter().try_for_each(|regret| {
-            writeln!(f, "Under those counts, our plan's regret is {}.", number(regret.regret))?;
-            regret.sheet().notes.iter().try_for_each(|note| writeln!(f, "{note}"))
+            writeln!(
+                f,
+                "Under those counts, our plan's regret is {}.",
+                number(regret.regret)
+            )?;
+            regret
+                .sheet()
+                .notes
+                .iter()
+                .try_for_each(|note| writeln!(f, "{note}"))
         })
     }
 }

@@ -23,16 +23,24 @@ pub fn unframed(text: &str) -> String {
 pub fn read(json: &Json) -> Result<RealPlan> {
     let top = json.get(0).unwrap_or(json);
     if let Some(plan) = top.get("Plan") {
-        return Ok(RealPlan { engine: POSTGRES, root: postgres(plan)? });
+        return Ok(RealPlan {
+            engine: POSTGRES,
+            root: postgres(plan)?,
+        });
     }
     // A profile has the query at its root, and EXPLAIN ANALYZE has itself.
     let mut root = top;
-    while duckdb_name(root).is_none_or(|name| matches!(name, "EXPLAIN_ANALYZE" | "RESULT_COLLECTOR")) {
+    while duckdb_name(root)
+        .is_none_or(|name| matches!(name, "EXPLAIN_ANALYZE" | "RESULT_COLLECTOR"))
+    {
         root = first(root, &["children", "operator"])
             .and_then(|children| children.get(0))
             .ok_or_else(not_a_plan)?;
     }
-    Ok(RealPlan { engine: "DuckDB", root: duckdb(root)? })
+    Ok(RealPlan {
+        engine: "DuckDB",
+        root: duckdb(root)?,
+    })
 }
 
 fn first<'j>(json: &'j Json, keys: &[&str]) -> Option<&'j Json> {
@@ -58,14 +66,24 @@ fn details(json: &Json, wanted: fn(&str) -> bool) -> Vec<String> {
 
 fn postgres(json: &Json) -> Result<RealNode> {
     let text = |key: &str| json[key].as_str();
-    let kind = match (text("Node Type").ok_or_else(not_a_plan)?, text("Strategy"), text("Join Type")) {
+    let kind = match (
+        text("Node Type").ok_or_else(not_a_plan)?,
+        text("Strategy"),
+        text("Join Type"),
+    ) {
         ("Aggregate", Some("Sorted"), _) => "GroupAggregate".into(),
         ("Aggregate", Some("Hashed"), _) => "HashAggregate".into(),
-        (kind, _, Some(join)) if join != "Inner" => format!("{} {join} Join", kind.trim_end_matches(" Join")),
+        (kind, _, Some(join)) if join != "Inner" => {
+            format!("{} {join} Join", kind.trim_end_matches(" Join"))
+        }
         (kind, ..) => kind.to_string(),
     };
-    let table =
-        text("Alias").map(|alias| (text("Relation Name").or(text("CTE Name")).unwrap_or(alias), alias));
+    let table = text("Alias").map(|alias| {
+        (
+            text("Relation Name").or(text("CTE Name")).unwrap_or(alias),
+            alias,
+        )
+    });
     let mut title = Vec::from_iter((json["Parallel Aware"] == true).then_some("Parallel"));
     title.extend(text("Partial Mode").filter(|mode| *mode != "Simple"));
     title.push(&kind);
@@ -74,11 +92,11 @@ fn postgres(json: &Json) -> Result<RealNode> {
             .into_iter()
             .flat_map(|index| [if table.is_some() { "using" } else { "on" }, index]),
     );
-    title.extend(
-        table
+    title.extend(table.into_iter().flat_map(|(table, alias)| {
+        ["on", table]
             .into_iter()
-            .flat_map(|(table, alias)| ["on", table].into_iter().chain((alias != table).then_some(alias))),
-    );
+            .chain((alias != table).then_some(alias))
+    }));
     Ok(RealNode {
         details: details(json, is_detail),
         estimate: json["Plan Rows"].as_f64(),
@@ -86,13 +104,20 @@ fn postgres(json: &Json) -> Result<RealNode> {
         loops: json["Actual Loops"].as_f64().unwrap_or(1.0),
         milliseconds: json["Actual Total Time"].as_f64(),
         is_subplan: matches!(text("Parent Relationship"), Some("SubPlan" | "InitPlan")),
-        children: json["Plans"].as_array().into_iter().flatten().map(postgres).collect::<Result<_>>()?,
+        children: json["Plans"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(postgres)
+            .collect::<Result<_>>()?,
         ..RealNode::postgres(&title.join(" "), table)
     })
 }
 
 fn duckdb_name(json: &Json) -> Option<&str> {
-    first(json, &["operator_name", "name", "operator_type", "type"])?.as_str().map(str::trim)
+    first(json, &["operator_name", "name", "operator_type", "type"])?
+        .as_str()
+        .map(str::trim)
 }
 
 fn is_sql_word(word: &str) -> bool {
@@ -100,13 +125,19 @@ fn is_sql_word(word: &str) -> bool {
 }
 
 fn duckdb(json: &Json) -> Result<RealNode> {
-    let (name, info) = (duckdb_name(json).ok_or_else(not_a_plan)?, &json["extra_info"]);
+    let (name, info) = (
+        duckdb_name(json).ok_or_else(not_a_plan)?,
+        &json["extra_info"],
+    );
     let table = info["Table"]
         .as_str()
         .and_then(|table| table.rsplit('.').next())
         .map(|table| table.trim_matches('"'));
     let role = match (table, name) {
-        (Some(table), _) => Role::Scan { table: table.into(), alias: None },
+        (Some(table), _) => Role::Scan {
+            table: table.into(),
+            alias: None,
+        },
         (
             _,
             "HASH_JOIN"
@@ -119,14 +150,20 @@ fn duckdb(json: &Json) -> Result<RealNode> {
         (_, "PROJECTION") => Role::Relay,
         (_, "ORDER_BY") => Role::Store,
         (_, "FILTER") => Role::Filter,
-        (_, "HASH_GROUP_BY" | "PERFECT_HASH_GROUP_BY" | "UNGROUPED_AGGREGATE" | "TOP_N") => Role::Aggregate,
+        (_, "HASH_GROUP_BY" | "PERFECT_HASH_GROUP_BY" | "UNGROUPED_AGGREGATE" | "TOP_N") => {
+            Role::Aggregate
+        }
         _ if name.contains("LIMIT") => Role::Limit,
         _ => Role::Other,
     };
     let names_in = |keys: &[&str]| -> Vec<String> {
-        let text: Vec<_> =
-            keys.iter().filter_map(|key| Some(format!("{key} {}", words(info.get(key)?)))).collect();
-        let names = text.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let text: Vec<_> = keys
+            .iter()
+            .filter_map(|key| Some(format!("{key} {}", words(info.get(key)?))))
+            .collect();
+        let names = text
+            .iter()
+            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
         names
             .filter(|name| name.contains(char::is_alphabetic) && !is_sql_word(name))
             .map(String::from)
@@ -134,22 +171,37 @@ fn duckdb(json: &Json) -> Result<RealNode> {
     };
     Ok(RealNode {
         filtered: names_in(&["Filters", "Expression", "Dynamic Filters"]),
-        keys: if name == "TOP_N" { vec!["Dynamic".into()] } else { names_in(&["Conditions"]) },
+        keys: if name == "TOP_N" {
+            vec!["Dynamic".into()]
+        } else {
+            names_in(&["Conditions"])
+        },
         title: table.map_or(name.into(), |table| format!("{name} {table}")),
         details: details(info, |key| {
-            matches!(key, "Conditions" | "Filters" | "Expression" | "Aggregates" | "Order By")
+            matches!(
+                key,
+                "Conditions" | "Filters" | "Expression" | "Aggregates" | "Order By"
+            )
         }),
         estimate: info
             .get("Estimated Cardinality")
             .and_then(|rows| words(rows).trim_start_matches('~').parse().ok()),
-        actual: first(json, &["operator_cardinality", "intermediate_rows", "cardinality"])
-            .and_then(Json::as_f64),
+        actual: first(
+            json,
+            &["operator_cardinality", "intermediate_rows", "cardinality"],
+        )
+        .and_then(Json::as_f64),
         milliseconds: first(json, &["operator_timing", "timing"])
             .and_then(Json::as_f64)
             .map(|seconds| seconds * 1e3),
         loops: 1.0,
         role,
-        children: json["children"].as_array().into_iter().flatten().map(duckdb).collect::<Result<_>>()?,
+        children: json["children"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(duckdb)
+            .collect::<Result<_>>()?,
         ..RealNode::default()
     })
 }

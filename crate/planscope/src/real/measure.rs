@@ -32,8 +32,16 @@ impl RealNode {
 
 /// Gives the time that passed in the node and below it.
 fn visit(node: &mut RealNode, caveat: Option<&'static str>, workers: f64, inclusive: bool) -> f64 {
-    let caveat = if node.loops == 0.0 { Some(NEVER_RUN) } else { caveat };
-    let copies = if is_divided(node) || caveat == Some(REPEATED) { 1.0 } else { workers };
+    let caveat = if node.loops == 0.0 {
+        Some(NEVER_RUN)
+    } else {
+        caveat
+    };
+    let copies = if is_divided(node) || caveat == Some(REPEATED) {
+        1.0
+    } else {
+        workers
+    };
     let repeats = (node.loops / copies).max(1.0);
     node.estimate = node.estimate.map(|rows| rows * repeats);
     node.actual = node.actual.map(|rows| (rows * repeats).round());
@@ -59,11 +67,23 @@ fn visit(node: &mut RealNode, caveat: Option<&'static str>, workers: f64, inclus
             _ => caveat,
         };
         position += usize::from(!child.is_subplan);
-        let workers = if *role == Role::Gather { (child.loops / loops.max(1.0)).max(1.0) } else { workers };
+        let workers = if *role == Role::Gather {
+            (child.loops / loops.max(1.0)).max(1.0)
+        } else {
+            workers
+        };
         below += visit(child, passed, workers, inclusive);
     }
-    let elapsed = node.milliseconds.map(|time| time * (node.loops / workers).max(1.0));
-    node.milliseconds = elapsed.map(|time| if inclusive { (time - below).max(0.0) } else { time });
+    let elapsed = node
+        .milliseconds
+        .map(|time| time * (node.loops / workers).max(1.0));
+    node.milliseconds = elapsed.map(|time| {
+        if inclusive {
+            (time - below).max(0.0)
+        } else {
+            time
+        }
+    });
     elapsed.unwrap_or(0.0)
 }
 
@@ -72,7 +92,9 @@ fn visit(node: &mut RealNode, caveat: Option<&'static str>, workers: f64, inclus
 /// Gives the words of the filters in the node and below it.
 fn mark_narrowed(node: &mut RealNode, above: &[String]) -> Vec<String> {
     let (keys, mut filtered) = ([above, &node.keys].concat(), node.filtered.clone());
-    node.children.iter_mut().for_each(|child| filtered.append(&mut mark_narrowed(child, &keys)));
+    node.children
+        .iter_mut()
+        .for_each(|child| filtered.append(&mut mark_narrowed(child, &keys)));
     if node.actual.is_some() && filtered.iter().any(|word| above.contains(word)) {
         (node.caveat, node.error) = (Some(NARROWED), None);
     }

@@ -86,10 +86,18 @@ impl RealPlan {
         let opening: String = text.chars().take(4000).collect();
         let is_json = json::unframed(&opening).starts_with(['[', '{']);
         match is_json {
-            true => ["\"Node Type\"", "\"children\"", "\"query_name\"", "\"operator\""]
-                .iter()
-                .any(|key| text.contains(key)),
-            false => opening.lines().take(4).any(|line| line.contains("(cost=") || line.contains("(actual ")),
+            true => [
+                "\"Node Type\"",
+                "\"children\"",
+                "\"query_name\"",
+                "\"operator\"",
+            ]
+            .iter()
+            .any(|key| text.contains(key)),
+            false => opening
+                .lines()
+                .take(4)
+                .any(|line| line.contains("(cost=") || line.contains("(actual ")),
         }
     }
 
@@ -97,7 +105,8 @@ impl RealPlan {
     pub fn read(name: &str, text: &str) -> Result<RealPlan> {
         let unframed = json::unframed(text);
         let mut plan = match unframed.starts_with(['[', '{']) {
-            true => json::read(&crate::json::read(name, &unframed)?).map_err(|error| error.within(name))?,
+            true => json::read(&crate::json::read(name, &unframed)?)
+                .map_err(|error| error.within(name))?,
             false => RealPlan {
                 engine: POSTGRES,
                 root: text::read(text).map_err(|error| error.in_source(name, text))?,
@@ -124,9 +133,10 @@ impl RealNode {
             .trim_start_matches("Finalize ");
         let starts = |names: &[&str]| names.iter().any(|name| kind.starts_with(name));
         let role = match table {
-            Some((table, alias)) if !starts(&["Bitmap Index"]) => {
-                Role::Scan { table: table.into(), alias: Some(alias.into()) }
-            }
+            Some((table, alias)) if !starts(&["Bitmap Index"]) => Role::Scan {
+                table: table.into(),
+                alias: Some(alias.into()),
+            },
             _ if starts(&["Append", "Merge Append"]) => Role::Append,
             _ if starts(&["Nested Loop"]) => Role::NestedLoop,
             _ if starts(&["Hash"]) && kind.ends_with("Join") => Role::HashJoin,
@@ -150,22 +160,39 @@ impl RealNode {
     fn write(&self, depth: usize, f: &mut fmt::Formatter) -> fmt::Result {
         let [estimate, actual, time] = [self.estimate, self.actual, self.milliseconds]
             .map(|value| value.map(number).unwrap_or_default());
-        write!(f, "{estimate:>12}{actual:>12}{time:>10}  {:indent$}{}", "", self.title, indent = 2 * depth)?;
-        self.details.iter().try_for_each(|detail| write!(f, "  {detail}"))?;
-        self.caveat.iter().try_for_each(|caveat| write!(f, "  [{caveat}]"))?;
+        write!(
+            f,
+            "{estimate:>12}{actual:>12}{time:>10}  {:indent$}{}",
+            "",
+            self.title,
+            indent = 2 * depth
+        )?;
+        self.details
+            .iter()
+            .try_for_each(|detail| write!(f, "  {detail}"))?;
+        self.caveat
+            .iter()
+            .try_for_each(|caveat| write!(f, "  [{caveat}]"))?;
         writeln!(f)?;
-        self.children.iter().try_for_each(|child| child.write(depth + 1, f))
+        self.children
+            .iter()
+            .try_for_each(|child| child.write(depth + 1, f))
     }
 }
 
 /// The keys of a node that say what it tests, groups or sorts by.
 fn is_detail(key: &str) -> bool {
-    (key.ends_with("Cond") || key.ends_with("Filter") || key.ends_with("Key")) && !key.starts_with("Rows")
+    (key.ends_with("Cond") || key.ends_with("Filter") || key.ends_with("Key"))
+        && !key.starts_with("Rows")
 }
 
 impl fmt::Display for RealPlan {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{:>12}{:>12}{:>10}  {}'s operator", "Estimate", "Actual", "Own ms", self.engine)?;
+        writeln!(
+            f,
+            "{:>12}{:>12}{:>10}  {}'s operator",
+            "Estimate", "Actual", "Own ms", self.engine
+        )?;
         self.root.write(0, f)
     }
 }

@@ -12,8 +12,14 @@ pub fn read(text: &str) -> Result<RealNode> {
     for raw in text.split_inclusive('\n') {
         let place = Span::new(offset, offset + raw.trim_end().len());
         offset += raw.len();
-        let line = raw.trim_end().trim_matches(['"', '|', '│', '\u{feff}']).replace("\"\"", "\"");
-        let (content, column) = (line.trim(), 1 + line.chars().take_while(|c| c.is_whitespace()).count());
+        let line = raw
+            .trim_end()
+            .trim_matches(['"', '|', '│', '\u{feff}'])
+            .replace("\"\"", "\"");
+        let (content, column) = (
+            line.trim(),
+            1 + line.chars().take_while(|c| c.is_whitespace()).count(),
+        );
         if let Some(node) = content.strip_prefix("->") {
             close(&mut path, column);
             match path.len() {
@@ -39,9 +45,13 @@ pub fn read(text: &str) -> Result<RealNode> {
                     .at(place));
             }
             path.push((0, read_node(content).map_err(|error| error.at(place))?));
-        } else if ["SubPlan", "InitPlan", "CTE "].iter().any(|word| content.starts_with(word)) {
+        } else if ["SubPlan", "InitPlan", "CTE "]
+            .iter()
+            .any(|word| content.starts_with(word))
+        {
             opens_subplan = true;
-        } else if let (Some((key, value)), Some((_, node))) = (content.split_once(": "), path.last_mut())
+        } else if let (Some((key, value)), Some((_, node))) =
+            (content.split_once(": "), path.last_mut())
             && is_detail(key)
         {
             node.details.push(value.into());
@@ -54,22 +64,31 @@ pub fn read(text: &str) -> Result<RealNode> {
 /// Hands each node at or right of `column` to its parent.
 fn close(path: &mut Vec<(usize, RealNode)>, column: usize) {
     while let Some((_, node)) = path.pop_if(|(at, _)| *at >= column) {
-        path.last_mut().into_iter().zip([node]).for_each(|((_, parent), node)| parent.children.push(node));
+        path.last_mut()
+            .into_iter()
+            .zip([node])
+            .for_each(|((_, parent), node)| parent.children.push(node));
     }
 }
 
 /// `Seq Scan on users u  (cost=0.00..9.00 rows=25 width=4) (actual time=0.1..0.4 rows=174 loops=1)`.
 fn read_node(line: &str) -> Result<RealNode> {
-    let end = ["(cost=", "(actual ", "(never executed"].iter().filter_map(|start| line.find(start)).min();
+    let end = ["(cost=", "(actual ", "(never executed"]
+        .iter()
+        .filter_map(|start| line.find(start))
+        .min();
     let (title, figures) = line.split_at(end.unwrap_or(line.len()));
     let title = title.trim();
     let scanned = title
         .split_once(" on ")
         .filter(|(kind, _)| kind.contains("Scan"))
         .map(|(_, names)| split_names(names));
-    let table = scanned
-        .as_ref()
-        .and_then(|names| Some((names.first()?.rsplit('.').next()?, names.last()?.rsplit('.').next()?)));
+    let table = scanned.as_ref().and_then(|names| {
+        Some((
+            names.first()?.rsplit('.').next()?,
+            names.last()?.rsplit('.').next()?,
+        ))
+    });
     let mut node = RealNode::postgres(title, table);
     let (planned, run) = figures.split_once("(actual ").unwrap_or((figures, ""));
     node.estimate = figure(planned, "rows=")?;
@@ -90,12 +109,21 @@ fn split_names(text: &str) -> Vec<String> {
         quoted ^= ch == '"';
         ch == ' ' && !quoted
     };
-    text.split(is_gap).map(|name| name.replace('"', "")).collect()
+    text.split(is_gap)
+        .map(|name| name.replace('"', ""))
+        .collect()
 }
 
 fn figure(text: &str, label: &str) -> Result<Option<f64>> {
-    let Some((_, rest)) = text.split_once(label) else { return Ok(None) };
+    let Some((_, rest)) = text.split_once(label) else {
+        return Ok(None);
+    };
     let digits = rest.split([' ', ')']).next().unwrap_or_default();
-    let number = digits.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    number.map(Some).ok_or_else(|| Error::input(format!("expected a number after \"{label}\"")))
+    let number = digits
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    number
+        .map(Some)
+        .ok_or_else(|| Error::input(format!("expected a number after \"{label}\"")))
 }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use plan::caption::{count, number};
 use plan::{Caption, Link, Role};
-use search::{Algorithm, Input, Joint, LoggedPair, Note, PAIR_LIMIT, RelSet, StopReason, Ties, Verdict};
+use search::{
+    Algorithm, Input, Joint, LoggedPair, Note, PAIR_LIMIT, RelSet, StopReason, Ties, Verdict,
+};
 
 use super::EdgeOrigin;
 use super::timeline::{BlockTimeline, Event};
@@ -25,24 +27,36 @@ fn shortened(text: &str) -> String {
 
 /// The first condition, and how many more there are.
 fn conditions(details: &[PlanDetail]) -> Caption {
-    let Some((first, rest)) = details.split_first() else { return Caption::default() };
+    let Some((first, rest)) = details.split_first() else {
+        return Caption::default();
+    };
     let mut caption = Caption::default().code(shortened(&first.text));
     if let Some(id) = first.predicate {
         caption = caption.linked(Link::Predicate(id));
     }
-    if rest.is_empty() { caption } else { caption.text(format!(" and {} more", rest.len())) }
+    if rest.is_empty() {
+        caption
+    } else {
+        caption.text(format!(" and {} more", rest.len()))
+    }
 }
 
 fn rows(amount: f64) -> Caption {
-    Caption::default().number(amount).text(if number(amount) == "1" { " row" } else { " rows" })
+    Caption::default()
+        .number(amount)
+        .text(if number(amount) == "1" {
+            " row"
+        } else {
+            " rows"
+        })
 }
 
 impl BlockTimeline {
     pub(super) fn caption(&self, event: &Event) -> Caption {
         match *event {
-            Event::Fork if self.graph.relations.len() == 1 => {
-                Caption::new("This table is joined to nothing, so only the way to read it is left to choose.")
-            }
+            Event::Fork if self.graph.relations.len() == 1 => Caption::new(
+                "This table is joined to nothing, so only the way to read it is left to choose.",
+            ),
             Event::Fork => Caption::new(format!(
                 "The joins come apart: {} and {} make a graph for the search, and their statistics go to the \
                  estimator. Every order that the graph allows gives the same rows.",
@@ -71,19 +85,28 @@ impl BlockTimeline {
         if shown < aliases.len() {
             text += &format!(" +{}", aliases.len() - shown);
         }
-        Caption::default().part(role, text).linked(Link::Relations(aliases))
+        Caption::default()
+            .part(role, text)
+            .linked(Link::Relations(aliases))
     }
 
     fn both(&self, left: RelSet, word: &str, right: RelSet) -> Caption {
-        self.set(left, Role::Subgraph).text(word).then(self.set(right, Role::Complement))
+        self.set(left, Role::Subgraph)
+            .text(word)
+            .then(self.set(right, Role::Complement))
     }
 
     fn relation(&self, index: usize) -> Caption {
         let relation = &self.graph.relations[index];
-        let caption = self.set(RelSet::single(index), Role::Subgraph).text(" becomes a node, estimated at ");
+        let caption = self
+            .set(RelSet::single(index), Role::Subgraph)
+            .text(" becomes a node, estimated at ");
         let caption = caption.then(rows(relation.rows));
         match (relation.filters.is_empty(), &relation.table) {
-            (false, _) => caption.text(" after ").then(conditions(&relation.filters)).text("."),
+            (false, _) => caption
+                .text(" after ")
+                .then(conditions(&relation.filters))
+                .text("."),
             (true, Some(_)) => caption.text(". It has no filter."),
             (true, None) => caption.text(". It is not a table, and is joined as a whole."),
         }
@@ -103,8 +126,15 @@ impl BlockTimeline {
     fn edge(&self, edges: &Range<usize>) -> Caption {
         let edge = &self.graph.edges[edges.start];
         let (left, right) = edge.sides();
-        let reason = edge.reason.as_ref().map_or(String::new(), |reason| format!(" {reason}"));
-        let shape = if left.is_single() && right.is_single() { "an edge" } else { "a hyperedge" };
+        let reason = edge
+            .reason
+            .as_ref()
+            .map_or(String::new(), |reason| format!(" {reason}"));
+        let shape = if left.is_single() && right.is_single() {
+            "an edge"
+        } else {
+            "a hyperedge"
+        };
         let amount = number(edges.len() as f64);
         match edge.origin {
             EdgeOrigin::Implied if edges.len() > 1 => Caption::new(format!(
@@ -140,46 +170,78 @@ impl BlockTimeline {
 
     fn pair(&self, pair: LoggedPair) -> Caption {
         let tested = self.namer().conditions(pair.left, pair.right);
-        let caption = self.numbered(pair).then(self.both(pair.left, " can join ", pair.right));
+        let caption = self
+            .numbered(pair)
+            .then(self.both(pair.left, " can join ", pair.right));
         let caption = match tested.is_empty() {
             true => caption.text(" with no condition"),
             false => caption.text(" on ").then(conditions(&tested)),
         };
-        caption.text(", giving ").then(rows(self.log().entry(pair.entry).rows)).text(".")
+        caption
+            .text(", giving ")
+            .then(rows(self.log().entry(pair.entry).rows))
+            .text(".")
     }
 
     /// The inputs' costs, and then the join's own.
     fn arithmetic(&self, pair: LoggedPair) -> Caption {
         let (log, model) = (self.log(), &self.recorded.searched.options.cost);
         let [left, right, union] = log.entries_of(pair.index);
-        let [left, right] = [left, right]
-            .map(|entry| Input { rows: log.entry(entry).rows, cost: log.cost(entry, pair.index) });
-        let (probe, build) = if pair.swapped { (right, left) } else { (left, right) };
+        let [left, right] = [left, right].map(|entry| Input {
+            rows: log.entry(entry).rows,
+            cost: log.cost(entry, pair.index),
+        });
+        let (probe, build) = if pair.swapped {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let (graph, union, sides) = (&self.block().graph, log.entry(union), pair.sides());
         let joint = graph.joint(sides.0, sides.1).unwrap_or(Joint::INNER);
         let charges = model.charges(union.rows, union.set == graph.all(), joint, probe, build);
-        let mut sum = Caption::default().number(left.cost).text(" + ").number(right.cost);
+        let mut sum = Caption::default()
+            .number(left.cost)
+            .text(" + ")
+            .number(right.cost);
         let terms = [
             (charges.probe, model.probe, probe.rows, " to probe"),
             (charges.build, model.build, build.rows, " to build"),
-            (charges.lookup, model.lookup, probe.rows.max(union.rows), " to look up in an index"),
+            (
+                charges.lookup,
+                model.lookup,
+                probe.rows.max(union.rows),
+                " to look up in an index",
+            ),
             (charges.output, model.output, union.rows, ""),
-            (charges.nullable, 1.0, charges.nullable, " for the nullable side"),
+            (
+                charges.nullable,
+                1.0,
+                charges.nullable,
+                " for the nullable side",
+            ),
         ];
         for (_, weight, rows, purpose) in terms.into_iter().filter(|(charge, ..)| *charge > 0.0) {
-            let factor = if weight == 1.0 { " + ".into() } else { format!(" + {} × ", number(weight)) };
+            let factor = if weight == 1.0 {
+                " + ".into()
+            } else {
+                format!(" + {} × ", number(weight))
+            };
             sum = sum.text(factor).number(rows).text(purpose);
         }
         sum.text(" = ").number_as(Role::Strong, pair.cost)
     }
 
     fn verdict(&self, pair: LoggedPair) -> Caption {
-        let caption = self.numbered(pair).text("joining ").then(self.both(pair.left, " with ", pair.right));
+        let caption = self
+            .numbered(pair)
+            .text("joining ")
+            .then(self.both(pair.left, " with ", pair.right));
         let Some(memo) = &self.log().ordered else {
             return self.judged(pair, caption.text(" costs ").then(self.arithmetic(pair)));
         };
         let (cheapest, kept_for_order) = self.method_captions(memo, pair);
-        self.judged(pair, caption.text(" is cheapest as ").then(cheapest)).then(kept_for_order)
+        self.judged(pair, caption.text(" is cheapest as ").then(cheapest))
+            .then(kept_for_order)
     }
 
     fn judged(&self, pair: LoggedPair, caption: Caption) -> Caption {
@@ -188,9 +250,10 @@ impl BlockTimeline {
             (Verdict::Inserted, _) => {
                 caption.text(". It is the first plan for this set, so the memo keeps it.")
             }
-            (Verdict::Improved, _) => {
-                caption.text(". That beats the memo's ").number(held).text(", and replaces it.")
-            }
+            (Verdict::Improved, _) => caption
+                .text(". That beats the memo's ")
+                .number(held)
+                .text(", and replaces it."),
             (Verdict::Rejected, _) => caption
                 .text(". The memo already holds a plan for ")
                 .number(held)
@@ -198,10 +261,11 @@ impl BlockTimeline {
             (Verdict::WonTie, Ties::LargerRight) => {
                 caption.text(". It ties with the memo's plan, and wins by its larger right input.")
             }
-            (Verdict::WonTie, _) => {
-                caption.text(". It ties with the memo's plan, and wins by following the written order.")
+            (Verdict::WonTie, _) => caption
+                .text(". It ties with the memo's plan, and wins by following the written order."),
+            (Verdict::LostTie, _) => {
+                caption.text(". It only ties with the memo's plan, which stays.")
             }
-            (Verdict::LostTie, _) => caption.text(". It only ties with the memo's plan, which stays."),
         }
     }
 
@@ -267,7 +331,11 @@ impl BlockTimeline {
         let graph = &searched.block.graph;
         let singles = || graph.all().iter().map(RelSet::single);
         let is_clique = singles().all(|a| singles().all(|b| a == b || graph.connects(a, b)));
-        let forgets_orders = searched.options.pages.as_ref().is_some_and(|pages| !pages.interesting_orders);
+        let forgets_orders = searched
+            .options
+            .pages
+            .as_ref()
+            .is_some_and(|pages| !pages.interesting_orders);
         match searched.outcome.algorithm {
             algorithm if !algorithm.is_exhaustive() => "A cheaper order may exist.",
             _ if forgets_orders => "A plan that makes use of sorted rows may be cheaper.",
@@ -280,11 +348,17 @@ impl BlockTimeline {
 
     fn done(&self) -> Caption {
         let outcome = &self.recorded.searched.outcome;
-        Caption::new(format!("After {}, the plan is ", count(outcome.pairs, "pair", "pairs")))
-            .part(Role::Kept, shortened(&super::plan_text(&self.recorded.searched, &outcome.tree)))
-            .text(", at a cost of ")
-            .number_as(Role::Strong, outcome.tree.cost)
-            .text(format!(". {}", self.claim()))
+        Caption::new(format!(
+            "After {}, the plan is ",
+            count(outcome.pairs, "pair", "pairs")
+        ))
+        .part(
+            Role::Kept,
+            shortened(&super::plan_text(&self.recorded.searched, &outcome.tree)),
+        )
+        .text(", at a cost of ")
+        .number_as(Role::Strong, outcome.tree.cost)
+        .text(format!(". {}", self.claim()))
     }
 }
 
@@ -293,11 +367,21 @@ fn method(algorithm: Algorithm) -> &'static str {
         Algorithm::Dphyp => {
             " grows every connected set through its neighbours, and pairs it with each connected complement."
         }
-        Algorithm::Dpsize => " builds the plans of each size by trying every two smaller plans together.",
-        Algorithm::Dpsub => " counts through all sets of relations, and tries every way of splitting each.",
-        Algorithm::LeftDeep => " works in passes: pass k joins one more relation to each best plan of k − 1.",
-        Algorithm::Greedy => " works in rounds, each time making the join that gives the fewest rows.",
-        Algorithm::GreedyCost => " works in rounds, each time making the join whose whole tree costs least.",
+        Algorithm::Dpsize => {
+            " builds the plans of each size by trying every two smaller plans together."
+        }
+        Algorithm::Dpsub => {
+            " counts through all sets of relations, and tries every way of splitting each."
+        }
+        Algorithm::LeftDeep => {
+            " works in passes: pass k joins one more relation to each best plan of k − 1."
+        }
+        Algorithm::Greedy => {
+            " works in rounds, each time making the join that gives the fewest rows."
+        }
+        Algorithm::GreedyCost => {
+            " works in rounds, each time making the join whose whole tree costs least."
+        }
         Algorithm::GreedyLeftDeep => {
             " starts with the smallest join, and adds whichever relation keeps the result smallest."
         }

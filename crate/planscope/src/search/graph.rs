@@ -27,9 +27,10 @@ pub(crate) fn aliases(block: &JoinBlock, set: RelSet) -> Vec<Name> {
 impl AliasTree {
     pub fn of(block: &JoinBlock, tree: &JoinTree) -> AliasTree {
         match tree.inputs.as_deref() {
-            Some((left, right)) => {
-                AliasTree::Join(Box::new((AliasTree::of(block, left), AliasTree::of(block, right))))
-            }
+            Some((left, right)) => AliasTree::Join(Box::new((
+                AliasTree::of(block, left),
+                AliasTree::of(block, right),
+            ))),
             None => AliasTree::Relation(block.relations[tree.set.lowest()].alias.clone()),
         }
     }
@@ -37,7 +38,10 @@ impl AliasTree {
 
 impl EdgeView {
     pub(crate) fn sides(&self) -> (RelSet, RelSet) {
-        (self.left.iter().copied().collect(), self.right.iter().copied().collect())
+        (
+            self.left.iter().copied().collect(),
+            self.right.iter().copied().collect(),
+        )
     }
 }
 
@@ -57,8 +61,9 @@ impl Namer<'_> {
     }
 
     fn implied(self, a: ClassMember, b: ClassMember) -> PlanDetail {
-        let equality =
-            |names: plan::Describer| format!("{} = {}", names.column(a.column), names.column(b.column));
+        let equality = |names: plan::Describer| {
+            format!("{} = {}", names.column(a.column), names.column(b.column))
+        };
         PlanDetail {
             text: equality(self.ids.qualified()),
             short: equality(self.ids.bare()),
@@ -69,7 +74,10 @@ impl Namer<'_> {
 
     fn filters(self, relation: usize) -> Vec<PlanDetail> {
         let (filters, _) = unfiltered(&self.block.relations[relation].plan);
-        filters.into_iter().map(|filter| self.detail(filter)).collect()
+        filters
+            .into_iter()
+            .map(|filter| self.detail(filter))
+            .collect()
     }
 
     pub fn graph(self, number: usize, rows: &dyn Fn(usize) -> f64) -> GraphView {
@@ -78,53 +86,93 @@ impl Namer<'_> {
             let (_, source) = unfiltered(&relation.plan);
             RelationView {
                 alias: relation.alias.clone(),
-                table: if let Op::Scan(scan) = &source.op { Some(scan.table.name.clone()) } else { None },
+                table: if let Op::Scan(scan) = &source.op {
+                    Some(scan.table.name.clone())
+                } else {
+                    None
+                },
                 rows: rows(index),
                 filters: self.filters(index),
                 node: relation.plan.id,
                 range: TextRange::of(source.span, self.query),
             }
         });
-        let is_edge =
-            |index: usize| block.graph.edges().iter().any(|edge| edge.origin == Origin::Conjunct(index));
-        let residual = block.predicates.iter().enumerate().filter(|(index, _)| !is_edge(*index));
+        let is_edge = |index: usize| {
+            block
+                .graph
+                .edges()
+                .iter()
+                .any(|edge| edge.origin == Origin::Conjunct(index))
+        };
+        let residual = block
+            .predicates
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !is_edge(*index));
         GraphView {
             block: number,
             root: block.root.id,
             relations: relations.collect(),
             edges: self.edges(),
-            residual: residual.map(|(_, residual)| self.detail(&residual.predicate)).collect(),
+            residual: residual
+                .map(|(_, residual)| self.detail(&residual.predicate))
+                .collect(),
         }
     }
 
     /// Written edges first. Those between the same sets are drawn as one.
     fn edges(self) -> Vec<EdgeView> {
-        let mut edges: Vec<(&Edge, EdgeView)> =
-            self.block.graph.edges().iter().map(|e| (e, self.edge(e))).collect();
+        let mut edges: Vec<(&Edge, EdgeView)> = self
+            .block
+            .graph
+            .edges()
+            .iter()
+            .map(|e| (e, self.edge(e)))
+            .collect();
         edges.sort_by_key(|(_, view)| view.origin);
         let mut merged = indexmap::IndexMap::new();
         for (edge, view) in edges {
-            let key = (edge.left.min(edge.right), edge.left.max(edge.right), edge.kind == EdgeKind::Inner);
-            let first: &mut EdgeView =
-                merged.entry(key).or_insert_with(|| EdgeView { conditions: Vec::new(), ..view.clone() });
+            let key = (
+                edge.left.min(edge.right),
+                edge.left.max(edge.right),
+                edge.kind == EdgeKind::Inner,
+            );
+            let first: &mut EdgeView = merged.entry(key).or_insert_with(|| EdgeView {
+                conditions: Vec::new(),
+                ..view.clone()
+            });
             first.conditions.extend(view.conditions);
         }
         merged
             .into_values()
-            .map(|view| EdgeView { label: titled(&view.label, &view.conditions), ..view })
+            .map(|view| EdgeView {
+                label: titled(&view.label, &view.conditions),
+                ..view
+            })
             .collect()
     }
 
     fn edge(self, edge: &Edge) -> EdgeView {
         let block = self.block;
         let (origin, symbol, conditions) = match block.source(edge.origin) {
-            EdgeSource::Predicate(written) => {
-                (EdgeOrigin::Written, "", vec![self.detail(&written.predicate)])
-            }
+            EdgeSource::Predicate(written) => (
+                EdgeOrigin::Written,
+                "",
+                vec![self.detail(&written.predicate)],
+            ),
             EdgeSource::Implied(a, b) => (EdgeOrigin::Implied, "", vec![self.implied(a, b)]),
             EdgeSource::Operator(operator) => {
-                let conditions = operator.node.op.predicates().iter().map(|condition| self.detail(condition));
-                (EdgeOrigin::Written, join_symbol(block, edge.left, edge.right), conditions.collect())
+                let conditions = operator
+                    .node
+                    .op
+                    .predicates()
+                    .iter()
+                    .map(|condition| self.detail(condition));
+                (
+                    EdgeOrigin::Written,
+                    join_symbol(block, edge.left, edge.right),
+                    conditions.collect(),
+                )
             }
             EdgeSource::Cross => (EdgeOrigin::Cross, "×", Vec::new()),
         };
@@ -154,9 +202,13 @@ impl Namer<'_> {
                 sentences.push("Other equalities make these two columns equal.".into())
             }
             EdgeSource::Operator(operator) => {
-                let kind = operator.node.as_join().map_or("outer", |join| join.kind.name());
-                sentences
-                    .push(format!("This {kind} join needs {left} on one side and {right} on the other."));
+                let kind = operator
+                    .node
+                    .as_join()
+                    .map_or("outer", |join| join.kind.name());
+                sentences.push(format!(
+                    "This {kind} join needs {left} on one side and {right} on the other."
+                ));
             }
             EdgeSource::Cross if block.query.cross_products => {
                 sentences.push("Cross products are allowed.".into())
@@ -167,14 +219,16 @@ impl Namer<'_> {
         }
         for rule in &edge.widened_by {
             let (lower, needed) = (describe_edge(block, rule.protects), block.list(rule.then));
-            sentences
-                .push(format!("Going before {lower} would change the result, so it waits for {needed}."));
+            sentences.push(format!(
+                "Going before {lower} would change the result, so it waits for {needed}."
+            ));
         }
         for rule in &edge.rules {
             let (when, then) = (block.list(rule.when), block.list(rule.then));
             let lower = describe_edge(block, rule.protects);
-            sentences
-                .push(format!("If its inputs hold {when} they must hold {then}, to keep {lower} intact."));
+            sentences.push(format!(
+                "If its inputs hold {when} they must hold {then}, to keep {lower} intact."
+            ));
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
@@ -182,12 +236,24 @@ impl Namer<'_> {
     /// What the join of two sets tests.
     pub fn conditions(self, left: RelSet, right: RelSet) -> Vec<PlanDetail> {
         let block = self.block;
-        let operators = block.operators.iter().filter(|operator| completes(operator.needs, left, right));
-        let due = block.predicates.iter().filter(|predicate| completes(predicate.needs, left, right));
-        let written =
-            operators.flat_map(|operator| operator.node.op.predicates()).chain(due.map(|due| &due.predicate));
-        let implied = block.implied_between(left, right).map(|(_, a, b)| self.implied(a, b));
-        written.map(|predicate| self.detail(predicate)).chain(implied).collect()
+        let operators = block
+            .operators
+            .iter()
+            .filter(|operator| completes(operator.needs, left, right));
+        let due = block
+            .predicates
+            .iter()
+            .filter(|predicate| completes(predicate.needs, left, right));
+        let written = operators
+            .flat_map(|operator| operator.node.op.predicates())
+            .chain(due.map(|due| &due.predicate));
+        let implied = block
+            .implied_between(left, right)
+            .map(|(_, a, b)| self.implied(a, b));
+        written
+            .map(|predicate| self.detail(predicate))
+            .chain(implied)
+            .collect()
     }
 
     pub fn tree(self, tree: &JoinTree) -> JoinNode {
@@ -204,7 +270,12 @@ impl Namer<'_> {
             }
             None => {
                 let alias = self.block.list(tree.set);
-                (alias.clone(), alias, self.filters(tree.set.lowest()), Vec::new())
+                (
+                    alias.clone(),
+                    alias,
+                    self.filters(tree.set.lowest()),
+                    Vec::new(),
+                )
             }
         };
         let title = match tree.method {
@@ -213,7 +284,17 @@ impl Namer<'_> {
         };
         let (relations, set) = (positions(tree.set), aliases(self.block, tree.set));
         let id = format!("set-{:x}", tree.set.0);
-        JoinNode { id, relations, set, title, short, details, rows: tree.rows, cost: tree.cost, children }
+        JoinNode {
+            id,
+            relations,
+            set,
+            title,
+            short,
+            details,
+            rows: tree.rows,
+            cost: tree.cost,
+            children,
+        }
     }
 }
 

@@ -99,10 +99,13 @@ impl BlockTimeline {
         let notes = self.log().notes();
         let (pairs, _) = self.progress(event);
         let end = match *event {
-            Event::Note(_, note) => {
-                notes.iter().position(|entry| *entry == (pairs, note)).map_or(0, |at| at + 1)
+            Event::Note(_, note) => notes
+                .iter()
+                .position(|entry| *entry == (pairs, note))
+                .map_or(0, |at| at + 1),
+            Event::Pair(pair) | Event::Memo(pair) => {
+                notes.partition_point(|(before, _)| *before <= pair)
             }
-            Event::Pair(pair) | Event::Memo(pair) => notes.partition_point(|(before, _)| *before <= pair),
             Event::Done => notes.len(),
             _ => 0,
         };
@@ -111,7 +114,9 @@ impl BlockTimeline {
 
     fn dphyp(&self, step: usize) -> DphypView {
         let event = self.event(step);
-        let running = self.notes_before(&event).find(|note| matches!(note, Note::Start(_)));
+        let running = self
+            .notes_before(&event)
+            .find(|note| matches!(note, Note::Start(_)));
         let (subgraph, complement) = self.sets(&event);
         let frames = match (&event, running) {
             (Event::Pair(_) | Event::Memo(_), Some(Note::Start(Algorithm::Dphyp))) => {
@@ -127,7 +132,13 @@ impl BlockTimeline {
             forbidden: positions(frame.forbidden),
             chosen: positions(frame.chosen),
         };
-        let current = |frame| if matches!(event, Event::Memo(_)) { DPHYP.len() - 1 } else { line(frame) };
+        let current = |frame| {
+            if matches!(event, Event::Memo(_)) {
+                DPHYP.len() - 1
+            } else {
+                line(frame)
+            }
+        };
         DphypView {
             pseudocode: DPHYP.into(),
             line: frames.last().map(current),
@@ -144,12 +155,21 @@ impl Run {
 
     /// IKKBZ's precedence trees and rank tables for the block of a step, whichever algorithm ran.
     pub fn ikkbz_at(&self, step: usize) -> Result<Option<IkkbzView>> {
-        let Some((timeline, step)) = self.block_at(step)? else { return Ok(None) };
-        let (block, estimates) = (timeline.block(), self.block_estimates(&timeline.recorded.searched));
+        let Some((timeline, step)) = self.block_at(step)? else {
+            return Ok(None);
+        };
+        let (block, estimates) = (
+            timeline.block(),
+            self.block_estimates(&timeline.recorded.searched),
+        );
         let trees = precedence_trees(&block.graph, &mut |set: RelSet| estimates.rows(set));
         let alias = |relation: usize| block.relations[relation].alias.clone();
         let ranked = |module: &Module| RankedModule {
-            relations: module.relations.iter().map(|&relation| alias(relation.into())).collect(),
+            relations: module
+                .relations
+                .iter()
+                .map(|&relation| alias(relation.into()))
+                .collect(),
             growth: module.growth,
             cost: module.cost,
             rank: module.rank(),
@@ -159,7 +179,10 @@ impl Run {
             Note::Root(root) if event != Event::Done => Some(root),
             _ => None,
         });
-        let best = trees.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map_or(0, |tree| tree.root);
+        let best = trees
+            .iter()
+            .min_by(|a, b| a.cost.total_cmp(&b.cost))
+            .map_or(0, |tree| tree.root);
         let trees = trees.iter().map(|tree| PrecedenceView {
             order: tree.order().into_iter().map(alias).collect(),
             cost: tree.cost,
@@ -173,6 +196,9 @@ impl Run {
                 .collect(),
             chain: tree.chain.iter().map(ranked).collect(),
         });
-        Ok(Some(IkkbzView { root: in_use.unwrap_or(best), trees: trees.collect() }))
+        Ok(Some(IkkbzView {
+            root: in_use.unwrap_or(best),
+            trees: trees.collect(),
+        }))
     }
 }

@@ -25,8 +25,15 @@ impl BlockTimeline {
     pub(super) fn memo_window(&self, step: usize, first: usize, count: usize) -> MemoWindow {
         let (pairs, total) = self.progress(&self.event(step));
         let rows = first.min(total)..first.saturating_add(count).min(total);
-        let entries = rows.clone().map(|row| self.memo_entry(row, &self.log().tree(row, pairs))).collect();
-        MemoWindow { total, first: rows.start, entries }
+        let entries = rows
+            .clone()
+            .map(|row| self.memo_entry(row, &self.log().tree(row, pairs)))
+            .collect();
+        MemoWindow {
+            total,
+            first: rows.start,
+            entries,
+        }
     }
 
     pub(super) fn view(&self, step: usize) -> SearchView {
@@ -41,25 +48,41 @@ impl BlockTimeline {
             Event::Edges(ref edges) => (relations, edges.end),
             _ => (relations, edges),
         };
-        let proposed =
-            |index: usize| self.memo_entry(log.pair(index).entry, &log.candidate_tree(index, pairs));
+        let proposed = |index: usize| {
+            self.memo_entry(log.pair(index).entry, &log.candidate_tree(index, pairs))
+        };
         let (candidate, verdict, dropped) = match event {
             Event::Pair(index) => (Some(proposed(index)), None, None),
             Event::Memo(index) => {
                 let pair = log.pair(index);
-                let loser = if pair.verdict.is_kept() { log.holder(pair.entry, index) } else { Some(pair) };
-                (Some(proposed(index)), Some(pair.verdict), loser.map(|loser| proposed(loser.index)))
+                let loser = if pair.verdict.is_kept() {
+                    log.holder(pair.entry, index)
+                } else {
+                    Some(pair)
+                };
+                (
+                    Some(proposed(index)),
+                    Some(pair.verdict),
+                    loser.map(|loser| proposed(loser.index)),
+                )
             }
             _ => (None, None, None),
         };
         let best = self.best(&event, pairs, memo_size);
         let (subgraph_row, complement_row) = (row(subgraph), row(complement));
         let union_row = row(subgraph | complement).filter(|_| !complement.is_empty());
-        let focus_row = union_row.or(subgraph_row).unwrap_or(memo_size.saturating_sub(1));
+        let focus_row = union_row
+            .or(subgraph_row)
+            .unwrap_or(memo_size.saturating_sub(1));
         let end = memo_size.min(focus_row.max(NEARBY_ROWS) + NEARBY_ROWS + 1);
         let nearby = end.saturating_sub(2 * NEARBY_ROWS + 1)..end;
-        let inputs = [subgraph_row, complement_row].into_iter().flatten().filter(|row| !nearby.contains(row));
-        let entries = inputs.chain(nearby.clone()).map(|row| self.memo_entry(row, &log.tree(row, pairs)));
+        let inputs = [subgraph_row, complement_row]
+            .into_iter()
+            .flatten()
+            .filter(|row| !nearby.contains(row));
+        let entries = inputs
+            .chain(nearby.clone())
+            .map(|row| self.memo_entry(row, &log.tree(row, pairs)));
         SearchView {
             block: self.graph.block,
             relations_out,
@@ -76,8 +99,12 @@ impl BlockTimeline {
             candidate,
             verdict,
             dropped,
-            best_text: best.as_ref().map_or(String::new(), |tree| plan_text(&self.recorded.searched, tree)),
-            complete: best.as_ref().is_some_and(|tree| tree.set == self.block().all()),
+            best_text: best.as_ref().map_or(String::new(), |tree| {
+                plan_text(&self.recorded.searched, tree)
+            }),
+            complete: best
+                .as_ref()
+                .is_some_and(|tree| tree.set == self.block().all()),
             best: best.map(|tree| self.namer().tree(&tree)),
         }
     }
@@ -92,7 +119,9 @@ impl BlockTimeline {
         let latest = || pairs.checked_sub(1).map(|index| log.pair(index).entry);
         match (row(self.block().all()).or(row(left | right)), event) {
             (None, &Event::Pair(index)) => Some(log.candidate_tree(index, pairs)),
-            (entry, _) => Some(log.tree(entry.or_else(latest).or(memo_size.checked_sub(1))?, pairs)),
+            (entry, _) => {
+                Some(log.tree(entry.or_else(latest).or(memo_size.checked_sub(1))?, pairs))
+            }
         }
     }
 }

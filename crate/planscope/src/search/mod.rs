@@ -35,8 +35,20 @@ pub(crate) fn plan_text(searched: &SearchedBlock, tree: &search::JoinTree) -> St
 
 impl SearchSummary {
     pub fn of(searched: &SearchedBlock) -> SearchSummary {
-        let search::Outcome { algorithm, pairs, exact, stop, .. } = searched.outcome;
-        SearchSummary { algorithm, pairs, exact, requested: searched.options.algorithm, stop }
+        let search::Outcome {
+            algorithm,
+            pairs,
+            exact,
+            stop,
+            ..
+        } = searched.outcome;
+        SearchSummary {
+            algorithm,
+            pairs,
+            exact,
+            requested: searched.options.algorithm,
+            stop,
+        }
     }
 }
 
@@ -51,7 +63,12 @@ impl std::fmt::Display for SearchSummary {
             search::StopReason::Limit => " past the limit",
             search::StopReason::NoPlan => " as a fallback",
         };
-        write!(f, "{}{status}, {}", self.algorithm.title(), count(self.pairs, "pair", "pairs"))
+        write!(
+            f,
+            "{}{status}, {}",
+            self.algorithm.title(),
+            count(self.pairs, "pair", "pairs")
+        )
     }
 }
 
@@ -59,7 +76,11 @@ impl BlockTimeline {
     /// `3 relations, 2 edges`.
     pub fn fork_summary(&self) -> String {
         let (relations, edges) = (self.graph.relations.len(), self.graph.edges.len());
-        format!("{}, {}", count(relations, "relation", "relations"), count(edges, "edge", "edges"))
+        format!(
+            "{}, {}",
+            count(relations, "relation", "relations"),
+            count(edges, "edge", "edges")
+        )
     }
 }
 
@@ -68,7 +89,11 @@ impl BlockTimeline {
 impl Run {
     /// The join block with the most relations. Of equals, the first.
     pub fn largest_block(&self) -> Option<&Rc<SearchedBlock>> {
-        self.findings().blocks.iter().rev().max_by_key(|searched| searched.block.relations.len())
+        self.findings()
+            .blocks
+            .iter()
+            .rev()
+            .max_by_key(|searched| searched.block.relations.len())
     }
 
     pub fn graph_at(&self, step: usize) -> Result<Option<&GraphView>> {
@@ -86,7 +111,13 @@ impl Run {
 
     /// At most `count` rows of the memo after a step, from row `first`.
     pub fn memo_window(&self, step: usize, first: usize, count: usize) -> Result<MemoWindow> {
-        let window = self.block_at(step)?.map(|(block, step)| block.memo_window(step, first, count));
-        Ok(window.unwrap_or(MemoWindow { total: 0, first: 0, entries: Vec::new() }))
+        let window = self
+            .block_at(step)?
+            .map(|(block, step)| block.memo_window(step, first, count));
+        Ok(window.unwrap_or(MemoWindow {
+            total: 0,
+            first: 0,
+            entries: Vec::new(),
+        }))
     }
 }

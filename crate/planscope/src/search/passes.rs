@@ -100,32 +100,62 @@ pub(crate) fn physical_text(searched: &SearchedBlock, tree: &JoinTree, depth: us
     let (block, method): (&JoinBlock, _) = (&searched.block, tree.method.unwrap_or(Method::Scan));
     let Some((outer, inner)) = tree.inputs.as_deref() else {
         let relation = &block.relations[tree.set.lowest()];
-        let scan = relation.plan.find(&mut |node| matches!(node.op, plan::Op::Scan(_)));
+        let scan = relation
+            .plan
+            .find(&mut |node| matches!(node.op, plan::Op::Scan(_)));
         let columns = match (method, &searched.layout, scan.map(|scan| &scan.op)) {
             (Method::IndexScan(at), Some(layout), Some(plan::Op::Scan(scan))) => {
                 let index = &layout.indexes[tree.set.lowest()][at as usize];
-                index.columns.iter().map(|&column| &*scan.table.columns[column].name).collect()
+                index
+                    .columns
+                    .iter()
+                    .map(|&column| &*scan.table.columns[column].name)
+                    .collect()
             }
             _ => Vec::new(),
         };
         let dot = if columns.is_empty() { "" } else { "." };
-        return format!("{} {}{dot}{}", method_name(method), relation.alias, columns.join("+"));
+        return format!(
+            "{} {}{dot}{}",
+            method_name(method),
+            relation.alias,
+            columns.join("+")
+        );
     };
-    let Some(depth) = depth.checked_sub(1) else { return format!("{{{}}}", block.list(tree.set)) };
-    let sorts = if let Method::Merge { sorts, .. } = method { sorts } else { [false; 2] };
+    let Some(depth) = depth.checked_sub(1) else {
+        return format!("{{{}}}", block.list(tree.set));
+    };
+    let sorts = if let Method::Merge { sorts, .. } = method {
+        sorts
+    } else {
+        [false; 2]
+    };
     let [a, b] = [(outer, sorts[0]), (inner, sorts[1])].map(|(input, sorted)| match sorted {
         true => format!("sort({})", physical_text(searched, input, depth)),
         false => physical_text(searched, input, depth),
     });
     let kind = Some(join_symbol(block, outer.set, inner.set)).filter(|&symbol| symbol != "⋈");
-    format!("{}{}({a}, {b})", method_name(method), kind.map_or(String::new(), |symbol| format!(" {symbol}")))
+    format!(
+        "{}{}({a}, {b})",
+        method_name(method),
+        kind.map_or(String::new(), |symbol| format!(" {symbol}"))
+    )
 }
 
 /// An order by the name of one of its columns in `set`.
-fn order_name(searched: &SearchedBlock, ids: &Identities, order: Order, set: RelSet) -> Option<String> {
+fn order_name(
+    searched: &SearchedBlock,
+    ids: &Identities,
+    order: Order,
+    set: RelSet,
+) -> Option<String> {
     let mut columns = searched.layout.as_ref()?.orders[order as usize].iter();
-    let column = columns
-        .find(|&&column| searched.block.relation_of(column).is_some_and(|relation| set.contains(relation)));
+    let column = columns.find(|&&column| {
+        searched
+            .block
+            .relation_of(column)
+            .is_some_and(|relation| set.contains(relation))
+    });
     Some(ids.qualified().column(*column?))
 }
 
@@ -136,7 +166,12 @@ impl BlockTimeline {
 
     fn order_text(&self, memo: &OrderedMemo, id: usize) -> Option<String> {
         let candidate = memo.candidate(id);
-        order_name(&self.recorded.searched, self.namer().ids, candidate.order?, candidate.set)
+        order_name(
+            &self.recorded.searched,
+            self.namer().ids,
+            candidate.order?,
+            candidate.set,
+        )
     }
 
     fn candidate(&self, memo: &OrderedMemo, id: usize, fate: Fate) -> CandidateView {
@@ -148,13 +183,27 @@ impl BlockTimeline {
                 format!("kept: sorted on {}", order.as_deref().unwrap_or_default()),
             ),
             Fate::Pruned(by) => {
-                let by =
-                    format!("pruned by {}, {}", number(memo.candidate(by).cost), self.plan_text(memo, by));
+                let by = format!(
+                    "pruned by {}, {}",
+                    number(memo.candidate(by).cost),
+                    self.plan_text(memo, by)
+                );
                 (CandidateFate::Pruned, by)
             }
         };
-        let (set, plan) = (aliases(self.block(), candidate.set), self.plan_text(memo, id));
-        CandidateView { id, set, plan, cost: candidate.cost, order, fate, reason }
+        let (set, plan) = (
+            aliases(self.block(), candidate.set),
+            self.plan_text(memo, id),
+        );
+        CandidateView {
+            id,
+            set,
+            plan,
+            cost: candidate.cost,
+            order,
+            fate,
+            reason,
+        }
     }
 
     fn pass_window(
@@ -172,20 +221,39 @@ impl BlockTimeline {
             Event::Done => Some(memo.winner(self.block().all()).0),
             _ => pairs.checked_sub(1).map(|pair| memo.best_of_pair(pair)),
         };
-        let pass = pass.or(current_id.map(|id| memo.candidate(id).set.len())).unwrap_or(1).clamp(1, passes);
+        let pass = pass
+            .or(current_id.map(|id| memo.candidate(id).set.len()))
+            .unwrap_or(1)
+            .clamp(1, passes);
         let (complete, candidates) = (memo.is_complete(), Vec::new());
-        let mut window =
-            PassWindow { pass, passes, total: 0, first, candidates, current: None, current_id, complete };
-        for set in (0..size).map(|row| log.entry(row).set).filter(|set| set.len() == pass) {
+        let mut window = PassWindow {
+            pass,
+            passes,
+            total: 0,
+            first,
+            candidates,
+            current: None,
+            current_id,
+            complete,
+        };
+        for set in (0..size)
+            .map(|row| log.entry(row).set)
+            .filter(|set| set.len() == pass)
+        {
             let (listed, start) = (memo.listed(set, pairs), window.total);
             window.total += listed.len();
             if let Some(position) = current_id.and_then(|id| listed.binary_search(&id).ok()) {
                 window.current = Some(start + position);
             }
             if window.total > first && window.candidates.len() < count {
-                let rows = listed.iter().zip(memo.fates(set, pairs)).skip(first.saturating_sub(start));
+                let rows = listed
+                    .iter()
+                    .zip(memo.fates(set, pairs))
+                    .skip(first.saturating_sub(start));
                 let rows = rows.take(count - window.candidates.len());
-                window.candidates.extend(rows.map(|(&id, fate)| self.candidate(memo, id, fate)));
+                window
+                    .candidates
+                    .extend(rows.map(|(&id, fate)| self.candidate(memo, id, fate)));
             }
         }
         Some(window)
@@ -193,9 +261,17 @@ impl BlockTimeline {
 
     /// The sum of a candidate's terms.
     fn sum(&self, memo: &OrderedMemo, id: usize) -> Caption {
-        let terms: Vec<String> =
-            memo.formula(id).iter().filter(|term| term.times > 0.0).map(arithmetic).collect();
-        let sum = if let [_] = terms[..] { String::new() } else { terms.join(" + ") + " = " };
+        let terms: Vec<String> = memo
+            .formula(id)
+            .iter()
+            .filter(|term| term.times > 0.0)
+            .map(arithmetic)
+            .collect();
+        let sum = if let [_] = terms[..] {
+            String::new()
+        } else {
+            terms.join(" + ") + " = "
+        };
         Caption::default()
             .code(self.plan_text(memo, id))
             .text(format!(", at {sum}"))
@@ -205,9 +281,11 @@ impl BlockTimeline {
     /// The plans among those `born` at this moment that survive for their order.
     fn kept_for_order(&self, memo: &OrderedMemo, set: RelSet, born: usize) -> Caption {
         let fates = memo.listed(set, born).iter().zip(memo.fates(set, born));
-        let mut kept =
-            fates.filter(|(id, fate)| *fate == Fate::KeptForOrder && memo.candidate(**id).born == born);
-        let Some((&id, _)) = kept.next() else { return Caption::default() };
+        let mut kept = fates
+            .filter(|(id, fate)| *fate == Fate::KeptForOrder && memo.candidate(**id).born == born);
+        let Some((&id, _)) = kept.next() else {
+            return Caption::default();
+        };
         let others = match kept.count() {
             0 => String::new(),
             more => format!(", and {more} more for other orders"),
@@ -229,7 +307,11 @@ impl BlockTimeline {
     }
 
     /// A pair's cheapest method, and what it keeps for an order.
-    pub(super) fn method_captions(&self, memo: &OrderedMemo, pair: LoggedPair) -> (Caption, Caption) {
+    pub(super) fn method_captions(
+        &self,
+        memo: &OrderedMemo,
+        pair: LoggedPair,
+    ) -> (Caption, Caption) {
         (
             self.sum(memo, memo.best_of_pair(pair.index)),
             self.kept_for_order(memo, pair.left | pair.right, pair.index + 1),
@@ -247,32 +329,53 @@ impl Run {
         first: usize,
         count: usize,
     ) -> Result<Option<PassWindow>> {
-        Ok(self.block_at(step)?.and_then(|(block, step)| block.pass_window(step, pass, first, count)))
+        Ok(self
+            .block_at(step)?
+            .and_then(|(block, step)| block.pass_window(step, pass, first, count)))
     }
 
     /// The cost of a candidate in the block of `step`, term by term.
     pub fn formula(&self, step: usize, candidate: usize) -> Result<Formula> {
         let block = self.block_at(step)?.map(|(block, _)| block);
         let found = block.and_then(|block| {
-            Some((block, block.log().ordered.as_ref().filter(|memo| candidate < memo.candidate_count())?))
+            Some((
+                block,
+                block
+                    .log()
+                    .ordered
+                    .as_ref()
+                    .filter(|memo| candidate < memo.candidate_count())?,
+            ))
         });
-        let (block, memo) =
-            found.ok_or_else(|| Error::input(format!("this search has no candidate {candidate}")))?;
+        let (block, memo) = found
+            .ok_or_else(|| Error::input(format!("this search has no candidate {candidate}")))?;
         let own = memo.candidate(candidate);
         let term = |term: &Term| FormulaTerm {
             purpose: term.purpose,
             arithmetic: arithmetic(term),
             cost: term.times * term.pages,
-            input: own.inputs.zip(term.input).map(|(inputs, side)| inputs[side]),
+            input: own
+                .inputs
+                .zip(term.input)
+                .map(|(inputs, side)| inputs[side]),
         };
         let stream = memo.stream(own.set);
         Ok(Formula {
             plan: block.plan_text(memo, candidate),
             rows: stream.rows,
             pages: stream.pages,
-            terms: memo.formula(candidate).iter().filter(|term| term.times > 0.0).map(term).collect(),
+            terms: memo
+                .formula(candidate)
+                .iter()
+                .filter(|term| term.times > 0.0)
+                .map(term)
+                .collect(),
             cost: own.cost,
-            sort: memo.final_sort(candidate).filter(|_| own.set == block.block().all()).as_ref().map(term),
+            sort: memo
+                .final_sort(candidate)
+                .filter(|_| own.set == block.block().all())
+                .as_ref()
+                .map(term),
         })
     }
 }

@@ -41,16 +41,34 @@ pub(crate) struct BlockTimeline {
 
 impl BlockTimeline {
     /// `number` is the block's position among the run's blocks.
-    pub fn new(number: usize, step: &BlockStep, ids: &Identities, query: &str) -> Option<BlockTimeline> {
+    pub fn new(
+        number: usize,
+        step: &BlockStep,
+        ids: &Identities,
+        query: &str,
+    ) -> Option<BlockTimeline> {
         let recorded = step.trace.clone().downcast::<RecordedBlock>().ok()?;
-        let namer = Namer { block: &recorded.searched.block, ids, query };
+        let namer = Namer {
+            block: &recorded.searched.block,
+            ids,
+            query,
+        };
         let graph = namer.graph(number, &|relation| recorded.log.entry(relation).rows);
         let mut edge_steps: Vec<Range<usize>> = Vec::new();
-        for alike in graph.edges.chunk_by(|a, b| a.origin == b.origin && a.origin != EdgeOrigin::Written) {
+        for alike in graph
+            .edges
+            .chunk_by(|a, b| a.origin == b.origin && a.origin != EdgeOrigin::Written)
+        {
             let first = edge_steps.last().map_or(0, |previous| previous.end);
             edge_steps.push(first..first + alike.len());
         }
-        Some(BlockTimeline { recorded, graph, ids: ids.clone(), query: query.into(), edge_steps })
+        Some(BlockTimeline {
+            recorded,
+            graph,
+            ids: ids.clone(),
+            query: query.into(),
+            edge_steps,
+        })
     }
 
     pub fn block(&self) -> &JoinBlock {
@@ -62,7 +80,11 @@ impl BlockTimeline {
     }
 
     pub fn namer(&self) -> Namer<'_> {
-        Namer { block: self.block(), ids: &self.ids, query: &self.query }
+        Namer {
+            block: self.block(),
+            ids: &self.ids,
+            query: &self.query,
+        }
     }
 
     pub fn fork_steps(&self) -> usize {
@@ -83,13 +105,19 @@ impl BlockTimeline {
                 _ => Event::Edges(self.edge_steps[step - relations - 1].clone()),
             };
         };
-        let Some(step) = step.checked_sub(relations) else { return Event::Leaf(step) };
+        let Some(step) = step.checked_sub(relations) else {
+            return Event::Leaf(step);
+        };
         // Note i comes after i other notes, and after two steps for each pair before it.
         let notes = self.log().notes();
         let (mut passed, mut end) = (0, notes.len());
         while passed < end {
             let middle = (passed + end) / 2;
-            if 2 * notes[middle].0 + middle < step { passed = middle + 1 } else { end = middle }
+            if 2 * notes[middle].0 + middle < step {
+                passed = middle + 1
+            } else {
+                end = middle
+            }
         }
         match (notes.get(passed), (step - passed) / 2) {
             (Some(&(pairs, note)), _) if 2 * pairs + passed == step => Event::Note(pairs, note),
@@ -101,7 +129,10 @@ impl BlockTimeline {
 
     /// The step at which the memo judges a pair.
     pub fn memo_step(&self, pair: usize) -> usize {
-        let notes = self.log().notes().partition_point(|(pairs, _)| *pairs <= pair);
+        let notes = self
+            .log()
+            .notes()
+            .partition_point(|(pairs, _)| *pairs <= pair);
         self.fork_steps() + self.graph.relations.len() + notes + 2 * pair + 1
     }
 
@@ -120,9 +151,9 @@ impl BlockTimeline {
     /// The sets that a step is about.
     pub(super) fn sets(&self, event: &Event) -> (RelSet, RelSet) {
         match *event {
-            Event::Relation(relation) | Event::Leaf(relation) | Event::Note(_, Note::Root(relation)) => {
-                (RelSet::single(relation), RelSet::EMPTY)
-            }
+            Event::Relation(relation)
+            | Event::Leaf(relation)
+            | Event::Note(_, Note::Root(relation)) => (RelSet::single(relation), RelSet::EMPTY),
             Event::Edges(ref edges) if edges.len() == 1 => self.graph.edges[edges.start].sides(),
             Event::Note(_, Note::Merge(left, right)) => (left, right),
             Event::Pair(index) | Event::Memo(index) => {
@@ -156,7 +187,10 @@ impl BlockTimeline {
             search::completes(a | b, left, right)
         };
         let mut applied: Vec<usize> = (0..edges.len()).filter(applies).collect();
-        if applied.iter().any(|&index| edges[index].origin != EdgeOrigin::Cross) {
+        if applied
+            .iter()
+            .any(|&index| edges[index].origin != EdgeOrigin::Cross)
+        {
             applied.retain(|&index| edges[index].origin != EdgeOrigin::Cross);
         }
         applied
@@ -180,11 +214,18 @@ impl BlockTimeline {
         let ranges = match event {
             Event::Relation(index) | Event::Leaf(index) => {
                 let relation = &self.graph.relations[index];
-                relation.filters.iter().filter_map(|filter| filter.range).chain(relation.range).collect()
+                relation
+                    .filters
+                    .iter()
+                    .filter_map(|filter| filter.range)
+                    .chain(relation.range)
+                    .collect()
             }
             _ => {
-                let conditions =
-                    self.edges(&event).into_iter().flat_map(|edge| &self.graph.edges[edge].conditions);
+                let conditions = self
+                    .edges(&event)
+                    .into_iter()
+                    .flat_map(|edge| &self.graph.edges[edge].conditions);
                 conditions.filter_map(|condition| condition.range).collect()
             }
         };
@@ -202,9 +243,16 @@ impl BlockTimeline {
             },
             Event::Relation(index) => {
                 let relation = &self.graph.relations[index];
-                SearchStep::Relation { block, alias: relation.alias.clone(), rows: relation.rows }
+                SearchStep::Relation {
+                    block,
+                    alias: relation.alias.clone(),
+                    rows: relation.rows,
+                }
             }
-            Event::Edges(edges) => SearchStep::Edge { block, edges: edges.collect() },
+            Event::Edges(edges) => SearchStep::Edge {
+                block,
+                edges: edges.collect(),
+            },
             Event::Leaf(index) => SearchStep::Memo {
                 block,
                 pair: None,
@@ -216,8 +264,19 @@ impl BlockTimeline {
             },
             Event::Pair(index) => {
                 let pair = log.pair(index);
-                let (left, right, rows) = (names(pair.left), names(pair.right), log.entry(pair.entry).rows);
-                SearchStep::Pair { block, pair: index + 1, left, right, rows, cost: pair.cost }
+                let (left, right, rows) = (
+                    names(pair.left),
+                    names(pair.right),
+                    log.entry(pair.entry).rows,
+                );
+                SearchStep::Pair {
+                    block,
+                    pair: index + 1,
+                    left,
+                    right,
+                    rows,
+                    cost: pair.cost,
+                }
             }
             Event::Memo(index) => {
                 let pair = log.pair(index);
@@ -242,7 +301,10 @@ impl BlockTimeline {
                 };
                 SearchStep::Search { block, event }
             }
-            Event::Done => SearchStep::Search { block, event: SearchEvent::Done },
+            Event::Done => SearchStep::Search {
+                block,
+                event: SearchEvent::Done,
+            },
         }
     }
 

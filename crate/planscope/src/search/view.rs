@@ -9,16 +9,35 @@ use crate::view::PlanDetail;
 
 /// The steps of the fork and the search. Sets are lists of aliases here.
 #[derive(Clone, Debug, Serialize, TS)]
-#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "kind",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub enum SearchStep {
     /// A join block begins to come apart.
-    Fork { block: usize, relations: Vec<Name>, edges: usize },
+    Fork {
+        block: usize,
+        relations: Vec<Name>,
+        edges: usize,
+    },
     /// One of its relations becomes a node.
-    Relation { block: usize, alias: Name, rows: f64 },
+    Relation {
+        block: usize,
+        alias: Name,
+        rows: f64,
+    },
     /// Its conditions become edges: positions in the graph's.
     Edge { block: usize, edges: Vec<usize> },
     /// Two sets that can be joined. Pairs are numbered from 1.
-    Pair { block: usize, pair: usize, left: Vec<Name>, right: Vec<Name>, rows: f64, cost: f64 },
+    Pair {
+        block: usize,
+        pair: usize,
+        left: Vec<Name>,
+        right: Vec<Name>,
+        rows: f64,
+        cost: f64,
+    },
     /// What the memo did with that pair's plan, or with a single relation.
     Memo {
         block: usize,

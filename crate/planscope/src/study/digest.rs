@@ -17,16 +17,30 @@ pub(super) struct Digest {
 
 impl Digest {
     pub fn of(table: &Table) -> Digest {
-        let mut digest = Digest { exact: 0, sums: vec![(0.0, 0.0); table.columns().len()] };
+        let mut digest = Digest {
+            exact: 0,
+            sums: vec![(0.0, 0.0); table.columns().len()],
+        };
         for row in (0..table.rows()).map(|row| table.row(row)) {
             let finite = |value: &Value| {
-                value.as_f64().filter(|n| value.data_type() == DataType::Double && n.is_finite())
+                value
+                    .as_f64()
+                    .filter(|n| value.data_type() == DataType::Double && n.is_finite())
             };
             let mut hasher = DefaultHasher::new();
-            row.iter().for_each(|value| finite(value).is_none().then(|| value.to_sql()).hash(&mut hasher));
+            row.iter().for_each(|value| {
+                finite(value)
+                    .is_none()
+                    .then(|| value.to_sql())
+                    .hash(&mut hasher)
+            });
             digest.exact = digest.exact.wrapping_add(hasher.finish());
             let weight = 1.0 + hasher.finish() as f64 / u64::MAX as f64;
-            for (sum, n) in digest.sums.iter_mut().zip(row.iter().map(|value| finite(value).unwrap_or(0.0))) {
+            for (sum, n) in digest
+                .sums
+                .iter_mut()
+                .zip(row.iter().map(|value| finite(value).unwrap_or(0.0)))
+            {
                 *sum = (sum.0 + weight * n, sum.1 + weight * n * n);
             }
         }

@@ -28,9 +28,19 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    pub fn new<'a>(name: &str, settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Configuration {
-        let settings = settings.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
-        Configuration { name: name.into(), profile: None, settings: Some(settings) }
+    pub fn new<'a>(
+        name: &str,
+        settings: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Configuration {
+        let settings = settings
+            .into_iter()
+            .map(|(key, value)| (key.into(), value.into()))
+            .collect();
+        Configuration {
+            name: name.into(),
+            profile: None,
+            settings: Some(settings),
+        }
     }
 
     fn applied(&self, scenario: &Scenario) -> Scenario {
@@ -40,7 +50,11 @@ impl Configuration {
             settings: self.settings.clone(),
             ..Scenario::default()
         };
-        Scenario { settings: own, ..scenario.clone() }.overlaid(changes)
+        Scenario {
+            settings: own,
+            ..scenario.clone()
+        }
+        .overlaid(changes)
     }
 }
 
@@ -54,7 +68,11 @@ pub struct NamedQuery {
 #[serde(tag = "kind", rename_all = "camelCase", deny_unknown_fields)]
 pub enum StudyRequest {
     /// Each query under each configuration. A time is the least of `repeats` runs.
-    Workload { queries: Vec<NamedQuery>, configurations: Vec<Configuration>, repeats: u32 },
+    Workload {
+        queries: Vec<NamedQuery>,
+        configurations: Vec<Configuration>,
+        repeats: u32,
+    },
     /// The scenario's query with no technique beyond join order, and then with each.
     Techniques,
     /// The scenario's query in random join orders, with and without predicate transfer.
@@ -134,23 +152,45 @@ impl Run {
         let statements = sql::parse(self.text())?;
         let last = statements.iter().rfind(|statement| statement.is_query());
         let query = last.map(|statement| self.text()[statement.span.range()].into());
-        Study::new(self.database().clone(), Scenario { query, ..self.scenario().clone() }, request)
+        Study::new(
+            self.database().clone(),
+            Scenario {
+                query,
+                ..self.scenario().clone()
+            },
+            request,
+        )
     }
 }
 
 impl Study {
     pub fn new(database: Database, scenario: Scenario, request: StudyRequest) -> Result<Study> {
-        let own = vec![NamedQuery { name: "query".into(), sql: scenario.query.clone().unwrap_or_default() }];
+        let own = vec![NamedQuery {
+            name: "query".into(),
+            sql: scenario.query.clone().unwrap_or_default(),
+        }];
         let is_robustness = matches!(request, StudyRequest::Robustness { .. });
         let (queries, configurations, repeats) = match request {
-            StudyRequest::Workload { queries, configurations, repeats } => (queries, configurations, repeats),
-            StudyRequest::Techniques => (own, techniques::configurations(&scenario.resolve_settings()?), 2),
-            StudyRequest::Robustness { orders } => {
-                (own, robustness::configurations(orders, &scenario.resolve_settings()?)?, 1)
-            }
+            StudyRequest::Workload {
+                queries,
+                configurations,
+                repeats,
+            } => (queries, configurations, repeats),
+            StudyRequest::Techniques => (
+                own,
+                techniques::configurations(&scenario.resolve_settings()?),
+                2,
+            ),
+            StudyRequest::Robustness { orders } => (
+                own,
+                robustness::configurations(orders, &scenario.resolve_settings()?)?,
+                1,
+            ),
         };
         if queries.is_empty() || configurations.is_empty() || repeats == 0 {
-            return Err(Error::input("a study needs at least one query, one configuration and one repeat"));
+            return Err(Error::input(
+                "a study needs at least one query, one configuration and one repeat",
+            ));
         }
         for configuration in &configurations {
             configuration
@@ -178,9 +218,14 @@ impl Study {
     fn start_next(&self) -> Result<(Running, f64)> {
         let configuration = &self.configurations[self.done.len() % self.configurations.len()];
         let query = Some(self.queries[self.done.len() / self.per_query()].sql.clone());
-        let run =
-            Run::new(self.database.clone(), Scenario { query, ..configuration.applied(&self.scenario) })?
-                .counted_if_wanted()?;
+        let run = Run::new(
+            self.database.clone(),
+            Scenario {
+                query,
+                ..configuration.applied(&self.scenario)
+            },
+        )?
+        .counted_if_wanted()?;
         Ok((run.start()?, run.milliseconds()))
     }
 
@@ -189,13 +234,19 @@ impl Study {
         let (mut running, planning_milliseconds) =
             self.running.take().map_or_else(|| self.start_next(), Ok)?;
         let progress = running.advance();
-        let budget = self.done.first().filter(|_| self.is_robustness).map(robustness::budget);
+        let budget = self
+            .done
+            .first()
+            .filter(|_| self.is_robustness)
+            .map(robustness::budget);
         let stopped = match &progress {
             Err(error) => error.to_string(),
             Ok(progress) if progress.phase == Phase::Done => {
                 let executed = running.finish()?;
-                let (work, scan_work) =
-                    (executed.profile.work(), executed.profile.total(|operator| operator.scanned));
+                let (work, scan_work) = (
+                    executed.profile.work(),
+                    executed.profile.total(|operator| operator.scanned),
+                );
                 let filter_work = executed.profile.filter_work;
                 self.done.push(Trial {
                     work,
@@ -216,7 +267,11 @@ impl Study {
                 return Ok(Some(*progress));
             }
         };
-        self.done.push(Trial { work: running.work(), stopped: Some(stopped), ..Trial::default() });
+        self.done.push(Trial {
+            work: running.work(),
+            stopped: Some(stopped),
+            ..Trial::default()
+        });
         Ok(None)
     }
 
@@ -225,43 +280,77 @@ impl Study {
         let width = self.configurations.len();
         let of_query = |(query, done): (&NamedQuery, &[Trial])| {
             let quickest = |first: usize| {
-                done[first..].iter().step_by(width).min_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds))
+                done[first..]
+                    .iter()
+                    .step_by(width)
+                    .min_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds))
             };
-            let mut results = done.iter().filter(|trial| trial.stopped.is_none()).map(|trial| &trial.digest);
-            let equal = results.next().is_none_or(|first| results.all(|other| first.matches(other)));
+            let mut results = done
+                .iter()
+                .filter(|trial| trial.stopped.is_none())
+                .map(|trial| &trial.digest);
+            let equal = results
+                .next()
+                .is_none_or(|first| results.all(|other| first.matches(other)));
             QueryTrials {
                 name: query.name.clone(),
-                trials: (0..width.min(done.len())).filter_map(quickest).cloned().collect(),
+                trials: (0..width.min(done.len()))
+                    .filter_map(quickest)
+                    .cloned()
+                    .collect(),
                 equal,
             }
         };
-        let queries: Vec<_> =
-            self.queries.iter().zip(self.done.chunks(self.per_query())).map(of_query).collect();
+        let queries: Vec<_> = self
+            .queries
+            .iter()
+            .zip(self.done.chunks(self.per_query()))
+            .map(of_query)
+            .collect();
         let finished = |query: &&QueryTrials| {
-            query.trials.iter().filter(|trial| trial.stopped.is_none()).count() == width
+            query
+                .trials
+                .iter()
+                .filter(|trial| trial.stopped.is_none())
+                .count()
+                == width
         };
         let compared: Vec<_> = queries.iter().filter(finished).collect();
         let mean = |index: usize, measure: fn(&Trial) -> f64| {
-            let logarithms = compared.iter().map(|query| measure(&query.trials[index]).ln());
+            let logarithms = compared
+                .iter()
+                .map(|query| measure(&query.trials[index]).ln());
             (logarithms.sum::<f64>() / compared.len().max(1) as f64).exp()
         };
         // A browser's clock ticks too slowly to tell the shortest runs from none.
         let both = |index| {
-            (mean(index, |trial| trial.work.max(1) as f64), mean(index, |trial| trial.milliseconds.max(0.01)))
+            (
+                mean(index, |trial| trial.work.max(1) as f64),
+                mean(index, |trial| trial.milliseconds.max(0.01)),
+            )
         };
-        let means = self.configurations.iter().enumerate().map(|(index, configuration)| {
-            let ((work, milliseconds), first) = (both(index), both(0));
-            Means {
-                name: configuration.name.clone(),
-                settings: configuration.settings.clone().unwrap_or_default(),
-                work,
-                milliseconds,
-                work_gain: first.0 / work,
-                time_gain: first.1 / milliseconds,
-            }
-        });
+        let means = self
+            .configurations
+            .iter()
+            .enumerate()
+            .map(|(index, configuration)| {
+                let ((work, milliseconds), first) = (both(index), both(0));
+                Means {
+                    name: configuration.name.clone(),
+                    settings: configuration.settings.clone().unwrap_or_default(),
+                    work,
+                    milliseconds,
+                    work_gain: first.0 / work,
+                    time_gain: first.1 / milliseconds,
+                }
+            });
         let robustness = self.is_robustness.then(|| RobustnessReport::of(&self.done));
-        StudyReport { means: means.collect(), compared: compared.len(), robustness, queries }
+        StudyReport {
+            means: means.collect(),
+            compared: compared.len(),
+            robustness,
+            queries,
+        }
     }
 }
 
@@ -274,8 +363,14 @@ impl Sliced for Study {
         match self.advance_trial() {
             Ok(Some(progress)) if progress.phase == Phase::Generating => return Ok(progress),
             Ok(_) => {}
-            Err(error) => self.done.push(Trial { stopped: Some(error.to_string()), ..Trial::default() }),
+            Err(error) => self.done.push(Trial {
+                stopped: Some(error.to_string()),
+                ..Trial::default()
+            }),
         }
-        Ok(Progress { phase: Phase::Running, fraction: self.done.len() as f64 / total as f64 })
+        Ok(Progress {
+            phase: Phase::Running,
+            fraction: self.done.len() as f64 / total as f64,
+        })
     }
 }

@@ -25,10 +25,17 @@ pub(super) fn configurations(orders: u32, settings: &Settings) -> Result<Vec<Con
             number(MOST_ORDERS.into())
         )));
     }
-    let schedule =
-        if settings.transfer.mode == TransferMode::SmallToLarge { "small-to-large" } else { "largest-root" };
+    let schedule = if settings.transfer.mode == TransferMode::SmallToLarge {
+        "small-to-large"
+    } else {
+        "largest-root"
+    };
     let pair = |seed: u32| {
-        let name = if seed == 0 { "chosen order".into() } else { format!("order {seed}") };
+        let name = if seed == 0 {
+            "chosen order".into()
+        } else {
+            format!("order {seed}")
+        };
         let seed = seed.to_string();
         let random = [
             ("search.algorithm", "random"),
@@ -79,7 +86,10 @@ impl RobustnessReport {
             works.sort_unstable();
             let [least, median, most] = [0, works.len() / 2, works.len().saturating_sub(1)]
                 .map(|at| works.get(at).copied().unwrap_or(1));
-            let stopped = orders.iter().filter(|trial| trial.stopped.is_some()).count();
+            let stopped = orders
+                .iter()
+                .filter(|trial| trial.stopped.is_some())
+                .count();
             OrderSpread {
                 name,
                 chosen,
@@ -94,15 +104,25 @@ impl RobustnessReport {
         let series: Vec<OrderSpread> = SERIES.iter().enumerate().map(spread).collect();
         let times = |series: &OrderSpread| {
             let bound = if series.stopped > 0 { "over " } else { "" };
-            format!("{bound}{}×", number((series.spread * 100.0).round() / 100.0))
+            format!(
+                "{bound}{}×",
+                number((series.spread * 100.0).round() / 100.0)
+            )
         };
-        let caption = match series[0].chosen.as_ref().and_then(|chosen| chosen.stopped.as_ref()) {
+        let caption = match series[0]
+            .chosen
+            .as_ref()
+            .and_then(|chosen| chosen.stopped.as_ref())
+        {
             Some(error) => Caption::new(format!("The query does not run: {error}")),
-            None => Caption::new(format!("Of {} random orders, the worst does ", series[1].orders.len()))
-                .strong(times(&series[0]))
-                .text(" the work of the best. With predicate transfer it does ")
-                .strong(times(&series[1]))
-                .text("."),
+            None => Caption::new(format!(
+                "Of {} random orders, the worst does ",
+                series[1].orders.len()
+            ))
+            .strong(times(&series[0]))
+            .text(" the work of the best. With predicate transfer it does ")
+            .strong(times(&series[1]))
+            .text("."),
         };
         RobustnessReport { series, caption }
     }

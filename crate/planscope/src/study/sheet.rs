@@ -19,22 +19,54 @@ impl StudyReport {
         let mut faults = Vec::new();
         for query in &self.queries {
             faults.extend((!query.equal).then(|| format!("{}: the results differ", query.name)));
-            for (trial, means) in query.trials.iter().zip(&self.means).filter(|_| self.robustness.is_none()) {
-                faults
-                    .extend(trial.stopped.iter().map(|why| format!("{}, {}: {why}", query.name, means.name)));
+            for (trial, means) in query
+                .trials
+                .iter()
+                .zip(&self.means)
+                .filter(|_| self.robustness.is_none())
+            {
+                faults.extend(
+                    trial
+                        .stopped
+                        .iter()
+                        .map(|why| format!("{}, {}: {why}", query.name, means.name)),
+                );
             }
         }
         faults
     }
 
     fn by_configuration(&self) -> Sheet {
-        let rows = self.means.iter().zip(&self.queries[0].trials).map(|(means, trial)| {
-            let [work, milliseconds] = measures(Some(trial));
-            let parts = [trial.scan_work, trial.filter_work, trial.table_work]
-                .map(|part| if work.is_null() { Json::Null } else { json!(part) });
-            [json!(means.name)].into_iter().chain(parts).chain([work, milliseconds]).collect()
-        });
-        Sheet::new(&["configuration", "scans", "filters", "joins and groups", "work", "ms"], rows)
+        let rows = self
+            .means
+            .iter()
+            .zip(&self.queries[0].trials)
+            .map(|(means, trial)| {
+                let [work, milliseconds] = measures(Some(trial));
+                let parts = [trial.scan_work, trial.filter_work, trial.table_work].map(|part| {
+                    if work.is_null() {
+                        Json::Null
+                    } else {
+                        json!(part)
+                    }
+                });
+                [json!(means.name)]
+                    .into_iter()
+                    .chain(parts)
+                    .chain([work, milliseconds])
+                    .collect()
+            });
+        Sheet::new(
+            &[
+                "configuration",
+                "scans",
+                "filters",
+                "joins and groups",
+                "work",
+                "ms",
+            ],
+            rows,
+        )
     }
 
     fn by_query(&self) -> Sheet {
@@ -42,7 +74,10 @@ impl StudyReport {
             .means
             .iter()
             .flat_map(|means| ["work", "ms"].map(|measure| format!("{} {measure}", means.name)));
-        let header = ["query".into(), "results".into()].into_iter().chain(titles).collect();
+        let header = ["query".into(), "results".into()]
+            .into_iter()
+            .chain(titles)
+            .collect();
         let rows = self.queries.iter().map(|query| {
             let failed = query.trials.iter().any(|trial| trial.stopped.is_some());
             let results = if failed {
@@ -52,21 +87,41 @@ impl StudyReport {
             } else {
                 "DIFFER"
             };
-            let measures = (0..self.means.len()).flat_map(|index| measures(query.trials.get(index)));
-            [json!(query.name), json!(results)].into_iter().chain(measures).collect()
+            let measures =
+                (0..self.means.len()).flat_map(|index| measures(query.trials.get(index)));
+            [json!(query.name), json!(results)]
+                .into_iter()
+                .chain(measures)
+                .collect()
         });
-        let notes = self.means.iter().enumerate().filter(|_| self.compared > 0).map(|(index, means)| {
-            let over = count(self.compared, "query", "queries");
-            let gains =
-                format!(": {}× less work, {}× faster", number(means.work_gain), number(means.time_gain));
-            let figures = format!("work {}, {} ms", number(means.work), number(means.milliseconds));
-            format!(
-                "Geometric mean of {over}, {}: {figures}{}.",
-                means.name,
-                if index > 0 { &gains } else { "" }
-            )
-        });
-        Sheet { header, rows: rows.collect(), notes: notes.collect() }
+        let notes = self
+            .means
+            .iter()
+            .enumerate()
+            .filter(|_| self.compared > 0)
+            .map(|(index, means)| {
+                let over = count(self.compared, "query", "queries");
+                let gains = format!(
+                    ": {}× less work, {}× faster",
+                    number(means.work_gain),
+                    number(means.time_gain)
+                );
+                let figures = format!(
+                    "work {}, {} ms",
+                    number(means.work),
+                    number(means.milliseconds)
+                );
+                format!(
+                    "Geometric mean of {over}, {}: {figures}{}.",
+                    means.name,
+                    if index > 0 { &gains } else { "" }
+                )
+            });
+        Sheet {
+            header,
+            rows: rows.collect(),
+            notes: notes.collect(),
+        }
     }
 }
 
@@ -82,8 +137,16 @@ impl Tabular for RobustnessReport {
             ]
             .concat()
         });
-        let sheet = Sheet::new(&["work", "chosen", "least", "median", "most", "spread", "stopped"], rows);
-        Sheet { notes: vec![self.caption.to_string()], ..sheet }
+        let sheet = Sheet::new(
+            &[
+                "work", "chosen", "least", "median", "most", "spread", "stopped",
+            ],
+            rows,
+        );
+        Sheet {
+            notes: vec![self.caption.to_string()],
+            ..sheet
+        }
     }
 }
 

@@ -53,18 +53,29 @@ pub fn bloom_example(bits_per_key: u32, inserted: u64) -> Result<BloomExample> {
     let describe = |key: u64| {
         let (block, mask) = filter.place(mix(key));
         let unset = (mask & !filter.blocks()[block]).count_ones();
-        let caption = Caption::new("Key ")
-            .strong(key.to_string())
-            .text(format!(" hashes to block {block} and a mask of {} bits. ", mask.count_ones()));
+        let caption = Caption::new("Key ").strong(key.to_string()).text(format!(
+            " hashes to block {block} and a mask of {} bits. ",
+            mask.count_ones()
+        ));
         let caption = match (key <= inserted, unset) {
             (true, _) => caption.text("Inserting it set them, so it will always pass."),
             (_, 0) => caption
                 .text("Other keys have set them all: ")
                 .part(Role::Misestimated, "a false positive")
                 .text("."),
-            _ => caption.text(format!("With {} unset, it is certainly absent.", count(unset, "bit", "bits"))),
+            _ => caption.text(format!(
+                "With {} unset, it is certainly absent.",
+                count(unset, "bit", "bits")
+            )),
         };
-        BloomKey { key, block, bits: set_bits(mask), inserted: key <= inserted, passes: unset == 0, caption }
+        BloomKey {
+            key,
+            block,
+            bits: set_bits(mask),
+            inserted: key <= inserted,
+            passes: unset == 0,
+            caption,
+        }
     };
     let probes: Vec<BloomKey> = (1001..1001 + PROBES).map(describe).collect();
     let passing = probes.iter().filter(|probe| probe.passes).count();
@@ -77,11 +88,9 @@ pub fn bloom_example(bits_per_key: u32, inserted: u64) -> Result<BloomExample> {
         blocks: filter.blocks().iter().copied().map(set_bits).collect(),
         keys: (1..=room).map(describe).collect(),
         probes,
-        summary: Caption::new(summary).strong(passing.to_string()).text(if passing == 1 {
-            " passes."
-        } else {
-            " pass."
-        }),
+        summary: Caption::new(summary)
+            .strong(passing.to_string())
+            .text(if passing == 1 { " passes." } else { " pass." }),
     })
 }
 
@@ -100,9 +109,15 @@ pub fn false_positives() -> Vec<FalsePositives> {
         let mut filter = BloomFilter::with_blocks(2048);
         let keys = filter.blocks().len() as u64 * 64 / u64::from(bits_per_key);
         (0..keys).for_each(|key| filter.insert(mix(key)));
-        let passing = (keys..keys + ABSENT).filter(|&key| filter.may_contain(mix(key))).count();
+        let passing = (keys..keys + ABSENT)
+            .filter(|&key| filter.may_contain(mix(key)))
+            .count();
         let expected = BloomFilter::expected_false_positives(bits_per_key.into());
-        FalsePositives { bits_per_key, expected, measured: passing as f64 / ABSENT as f64 }
+        FalsePositives {
+            bits_per_key,
+            expected,
+            measured: passing as f64 / ABSENT as f64,
+        }
     };
     BITS_PER_KEY.map(measure).collect()
 }

@@ -44,8 +44,12 @@ pub struct Travel {
 impl Run {
     /// The largest tree first. There are none while `transfer.mode` is off.
     pub fn transfers(&self, profile: &Profile) -> Vec<TransferView> {
-        let mut views: Vec<_> =
-            self.findings().routes.iter().map(|route| self.transfer(route, profile)).collect();
+        let mut views: Vec<_> = self
+            .findings()
+            .routes
+            .iter()
+            .map(|route| self.transfer(route, profile))
+            .collect();
         views.sort_by_key(|view| std::cmp::Reverse(view.relations.len()));
         views
     }
@@ -53,41 +57,68 @@ impl Run {
     fn transfer(&self, route: &Route, profile: &Profile) -> TransferView {
         let output = |node: NodeId| profile.operator(node).map(|operator| operator.rows);
         let entering = |node: NodeId| {
-            self.plan().find(&mut |plan| plan.id == node).and_then(|plan| output(plan.input().id))
+            self.plan()
+                .find(&mut |plan| plan.id == node)
+                .and_then(|plan| output(plan.input().id))
         };
         let lies_within = |node: NodeId, relation: &Plan| {
             self.plan()
                 .find(&mut |plan| plan.id == relation.id)
                 .is_some_and(|top| top.find(&mut |plan| plan.id == node).is_some())
         };
-        let arrivals =
-            |relation: usize| route.shipments.iter().filter(move |shipment| shipment.to == relation);
+        let arrivals = |relation: usize| {
+            route
+                .shipments
+                .iter()
+                .filter(move |shipment| shipment.to == relation)
+        };
         let own = |relation: usize| output(route.relations[relation].plan.id);
         // A filter that sank below the relation's own operators sees more rows than the relation gives.
         let first = |relation: usize| {
-            arrivals(relation).filter_map(|shipment| entering(shipment.node)).chain(own(relation)).max()
+            arrivals(relation)
+                .filter_map(|shipment| entering(shipment.node))
+                .chain(own(relation))
+                .max()
         };
         let mut rows: Vec<Option<u64>> = (0..route.relations.len()).map(first).collect();
         let start = rows.clone();
-        let mut frames = vec![TransferFrame { caption: opening(route), travel: None, rows: start.clone() }];
+        let mut frames = vec![TransferFrame {
+            caption: opening(route),
+            travel: None,
+            rows: start.clone(),
+        }];
         for (index, shipment) in route.shipments.iter().enumerate() {
-            let &Shipment { from, to, pass, node, .. } = shipment;
+            let &Shipment {
+                from,
+                to,
+                pass,
+                node,
+                ..
+            } = shipment;
             let record = |shipment: &Shipment| {
-                profile
-                    .filters
-                    .iter()
-                    .find(|record| (record.node, record.filter) == (shipment.node, shipment.filter.0))
+                profile.filters.iter().find(|record| {
+                    (record.node, record.filter) == (shipment.node, shipment.filter.0)
+                })
             };
-            let dropped =
-                |shipment: &Shipment| record(shipment).map_or(0, |record| record.probed - record.passed);
-            let earlier: u64 =
-                route.shipments[..index].iter().filter(|other| other.node == node).map(dropped).sum();
+            let dropped = |shipment: &Shipment| {
+                record(shipment).map_or(0, |record| record.probed - record.passed)
+            };
+            let earlier: u64 = route.shipments[..index]
+                .iter()
+                .filter(|other| other.node == node)
+                .map(dropped)
+                .sum();
             let before = entering(node).map(|rows| rows.saturating_sub(earlier));
             let after = before.map(|rows| rows.saturating_sub(dropped(shipment)));
             let caption = self.arrival(route, shipment, record(shipment).map(|record| record.form));
             let is_last_inside = lies_within(node, &route.relations[to].plan)
-                && route.shipments[index + 1..].iter().all(|later| later.node != node);
-            rows[to] = [rows[to], after, own(to).filter(|_| is_last_inside)].into_iter().flatten().min();
+                && route.shipments[index + 1..]
+                    .iter()
+                    .all(|later| later.node != node);
+            rows[to] = [rows[to], after, own(to).filter(|_| is_last_inside)]
+                .into_iter()
+                .flatten()
+                .min();
             let caption = match before.zip(after) {
                 Some((before, after)) => caption
                     .text(": ")
@@ -97,12 +128,19 @@ impl Run {
                 None => caption.text(", but the run ended before it was needed"),
             };
             let caption = match rows[to].filter(|&left| Some(left) < after) {
-                Some(left) => caption.text(", and then its own conditions leave ").number(left as f64),
+                Some(left) => caption
+                    .text(", and then its own conditions leave ")
+                    .number(left as f64),
                 None => caption,
             };
             frames.push(TransferFrame {
                 caption: caption.text("."),
-                travel: Some(Travel { from, to, pass, node }),
+                travel: Some(Travel {
+                    from,
+                    to,
+                    pass,
+                    node,
+                }),
                 rows: rows.clone(),
             });
         }
@@ -112,9 +150,17 @@ impl Run {
                 .number(total(&start))
                 .text(" rows, ")
                 .number_as(Role::Strong, total(&rows));
-            frames.push(TransferFrame { caption: caption.text(" reach the joins."), travel: None, rows });
+            frames.push(TransferFrame {
+                caption: caption.text(" reach the joins."),
+                travel: None,
+                rows,
+            });
         }
-        let relations = route.relations.iter().map(|relation| relation.alias.clone()).collect();
+        let relations = route
+            .relations
+            .iter()
+            .map(|relation| relation.alias.clone())
+            .collect();
         TransferView {
             relations,
             links: route.links.clone(),
@@ -125,8 +171,12 @@ impl Run {
     }
 
     fn arrival(&self, route: &Route, shipment: &Shipment, form: Option<FilterForm>) -> Caption {
-        let listed =
-            |keys: &[Expr]| keys.iter().map(|key| self.ids().bare().expr(key)).collect::<Vec<_>>().join(", ");
+        let listed = |keys: &[Expr]| {
+            keys.iter()
+                .map(|key| self.ids().bare().expr(key))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         let pass = match shipment.pass {
             Pass::Forward => "Forward: ",
             Pass::Backward => "Backward: ",
@@ -151,7 +201,8 @@ impl Run {
 }
 
 fn opening(route: &Route) -> Caption {
-    let shape = Caption::new("The query is ").strong(if route.acyclic { "acyclic" } else { "cyclic" });
+    let shape =
+        Caption::new("The query is ").strong(if route.acyclic { "acyclic" } else { "cyclic" });
     match (route.root, route.acyclic) {
         _ if route.shipments.is_empty() => shape.text(". No filter is both legal and worth sending here."),
         (None, _) => shape.text(". Each join’s build side filters the scans that will probe it."),

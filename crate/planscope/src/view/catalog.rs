@@ -20,14 +20,24 @@ pub struct ColumnView {
 impl TableView {
     pub fn list(catalog: &Catalog) -> Vec<TableView> {
         let tables = catalog.tables().iter().map(|table| {
-            let columns =
-                table.columns.iter().map(|c| ColumnView { name: c.name.clone(), ty: c.ty.to_string() });
-            TableView { name: table.name.clone(), columns: columns.collect() }
+            let columns = table.columns.iter().map(|c| ColumnView {
+                name: c.name.clone(),
+                ty: c.ty.to_string(),
+            });
+            TableView {
+                name: table.name.clone(),
+                columns: columns.collect(),
+            }
         });
         let views = catalog.views().map(|view| {
-            let columns =
-                view.columns.iter().map(|name| ColumnView { name: name.clone(), ty: String::new() });
-            TableView { name: view.name.clone(), columns: columns.collect() }
+            let columns = view.columns.iter().map(|name| ColumnView {
+                name: name.clone(),
+                ty: String::new(),
+            });
+            TableView {
+                name: view.name.clone(),
+                columns: columns.collect(),
+            }
         });
         tables.chain(views).collect()
     }

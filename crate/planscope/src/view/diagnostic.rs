@@ -24,7 +24,10 @@ impl From<&Error> for Diagnostic {
             reason: error.message.clone(),
             hint: error.hint.clone(),
             source: error.source.as_ref().map(|source| source.name.clone()),
-            range: error.source.as_ref().and_then(|source| TextRange::of(error.span, &source.text)),
+            range: error
+                .source
+                .as_ref()
+                .and_then(|source| TextRange::of(error.span, &source.text)),
             line,
             column,
         }

@@ -42,7 +42,10 @@ pub enum PlanStep {
         predicates: Vec<PredicateId>,
     },
     /// A pass has finished.
-    Pass { name: &'static str, outcome: PassOutcome },
+    Pass {
+        name: &'static str,
+        outcome: PassOutcome,
+    },
     /// The last step: the plan is ready to run.
     Ready,
 }

@@ -52,24 +52,53 @@ impl PlanDetail {
 }
 
 impl PlanNode {
-    pub fn of(plan: &Plan, ids: &Identities, query: &str, rows: &mut dyn FnMut(&Plan) -> f64) -> PlanNode {
+    pub fn of(
+        plan: &Plan,
+        ids: &Identities,
+        query: &str,
+        rows: &mut dyn FnMut(&Plan) -> f64,
+    ) -> PlanNode {
         // Inputs first: an estimate then finds theirs known, and does not recurse down a deep plan.
-        let children = plan.inputs.iter().map(|input| PlanNode::of(input, ids, query, rows)).collect();
+        let children = plan
+            .inputs
+            .iter()
+            .map(|input| PlanNode::of(input, ids, query, rows))
+            .collect();
         PlanNode::over(children, plan, ids, query, rows(plan))
     }
 
     /// Kept out of `of`, so that its many locals are not on the stack once for each level.
     #[inline(never)]
-    fn over(children: Vec<PlanNode>, plan: &Plan, ids: &Identities, query: &str, rows: f64) -> PlanNode {
+    fn over(
+        children: Vec<PlanNode>,
+        plan: &Plan,
+        ids: &Identities,
+        query: &str,
+        rows: f64,
+    ) -> PlanNode {
         let join = plan.as_join();
-        let mut predicates = plan.op.predicates().iter().chain(join.and_then(|join| join.test.as_ref()));
+        let mut predicates = plan
+            .op
+            .predicates()
+            .iter()
+            .chain(join.and_then(|join| join.test.as_ref()));
         let detail = |(text, short)| {
             let predicate = predicates.next();
             let range = predicate.and_then(|predicate| TextRange::of(predicate.span, query));
-            PlanDetail { text, short, predicate: predicate.map(|predicate| predicate.id), range }
+            PlanDetail {
+                text,
+                short,
+                predicate: predicate.map(|predicate| predicate.id),
+                range,
+            }
         };
-        let details =
-            ids.qualified().details(plan).into_iter().zip(ids.bare().details(plan)).map(detail).collect();
+        let details = ids
+            .qualified()
+            .details(plan)
+            .into_iter()
+            .zip(ids.bare().details(plan))
+            .map(detail)
+            .collect();
         PlanNode {
             id: plan.id,
             op: plan.op_name(),

@@ -20,17 +20,34 @@ impl Runner for Story {
         let scenario = shop(&command.name);
         let run = self.0.optimize(&scenario)?;
         let result = rows(&run);
-        assert_eq!(result, rows(&self.0.optimize(&scenario.with_setting("passes.disabled", "all"))?));
-        let shown = if result.len() > ROWS_SHOWN { &[] } else { &result[..] };
+        assert_eq!(
+            result,
+            rows(
+                &self
+                    .0
+                    .optimize(&scenario.with_setting("passes.disabled", "all"))?
+            )
+        );
+        let shown = if result.len() > ROWS_SHOWN {
+            &[]
+        } else {
+            &result[..]
+        };
         let lines: String = shown.iter().map(|row| format!("  {row}\n")).collect();
-        Ok(format!("{}rows: {}\n{lines}", run.passes_text()?, result.len()))
+        Ok(format!(
+            "{}rows: {}\n{lines}",
+            run.passes_text()?,
+            result.len()
+        ))
     }
 }
 
 #[test]
 fn scripts() {
     let mut story = Story(Engine::default());
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/api/scripts")).unwrap() {
+    for entry in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/api/scripts")).unwrap()
+    {
         goldenscript::run(&mut story, entry.unwrap().path()).unwrap();
     }
 }

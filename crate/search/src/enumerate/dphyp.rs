@@ -14,8 +14,22 @@ use crate::{Flow, Hypergraph, Receiver, RelSet};
 pub fn dphyp(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
     let (subgraphs, complements) = Default::default();
     match graph.is_simple() {
-        true => Dphyp::<_, true> { graph, receiver, subgraphs, complements, reported: 0 }.solve()?,
-        false => Dphyp::<_, false> { graph, receiver, subgraphs, complements, reported: 0 }.solve()?,
+        true => Dphyp::<_, true> {
+            graph,
+            receiver,
+            subgraphs,
+            complements,
+            reported: 0,
+        }
+        .solve()?,
+        false => Dphyp::<_, false> {
+            graph,
+            receiver,
+            subgraphs,
+            complements,
+            reported: 0,
+        }
+        .solve()?,
     }
     cross(graph.islands(), receiver)
 }
@@ -23,7 +37,11 @@ pub fn dphyp(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
 /// Crosses finished components in every order. As hyperedges they would give the same pairs, but only
 /// after every combination of their unfinished parts had been grown and discarded.
 fn cross(islands: &[RelSet], receiver: &mut impl Receiver) -> Flow {
-    let relations = |chosen: RelSet| chosen.iter().fold(RelSet::EMPTY, |set, index| set | islands[index]);
+    let relations = |chosen: RelSet| {
+        chosen
+            .iter()
+            .fold(RelSet::EMPTY, |set, index| set | islands[index])
+    };
     for both in RelSet::first(islands.len()).subsets() {
         for right in (both - both.only_lowest()).subsets() {
             receiver.pair(relations(both - right), relations(right))?;
@@ -49,7 +67,11 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
         for relation in (0..self.graph.relations()).rev() {
             let (start, forbidden) = (RelSet::single(relation), RelSet::first(relation + 1));
             self.find_complements(start)?;
-            self.grow_subgraph(start, self.neighbourhood(start, start, forbidden), forbidden)?;
+            self.grow_subgraph(
+                start,
+                self.neighbourhood(start, start, forbidden),
+                forbidden,
+            )?;
         }
         Flow::Continue(())
     }
@@ -57,7 +79,11 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
     /// The neighbourhood of `set`. On a simple graph only the members `added` last have new neighbours.
     #[inline]
     fn neighbourhood(&self, set: RelSet, added: RelSet, forbidden: RelSet) -> RelSet {
-        if SIMPLE { self.graph.adjacent(added) - forbidden } else { self.graph.neighbourhood(set, forbidden) }
+        if SIMPLE {
+            self.graph.adjacent(added) - forbidden
+        } else {
+            self.graph.neighbourhood(set, forbidden)
+        }
     }
 
     /// Whether any set that was grown by these neighbours could have further ones.
@@ -147,7 +173,8 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
     /// The paper's EmitCsgCmp, for each complement that has not been reported.
     #[inline]
     fn emit(&mut self, subgraph: RelSet) -> Flow {
-        let fresh = &self.complements[std::mem::replace(&mut self.reported, self.complements.len())..];
+        let fresh =
+            &self.complements[std::mem::replace(&mut self.reported, self.complements.len())..];
         if SIMPLE {
             return self.receiver.pairs(subgraph, fresh);
         }

@@ -32,8 +32,17 @@ pub fn dpsize(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
             for (index, &a) in by_size[size - small].iter().enumerate() {
                 let first = if 2 * small == size { index + 1 } else { 0 };
                 for &b in &by_size[small][first..] {
-                    let pair = if a.only_lowest() < b.only_lowest() { (a, b) } else { (b, a) };
-                    report(receiver, !a.intersects(b) && graph.joinable(a, b), pair, &mut found)?;
+                    let pair = if a.only_lowest() < b.only_lowest() {
+                        (a, b)
+                    } else {
+                        (b, a)
+                    };
+                    report(
+                        receiver,
+                        !a.intersects(b) && graph.joinable(a, b),
+                        pair,
+                        &mut found,
+                    )?;
                 }
             }
         }
@@ -78,9 +87,14 @@ pub fn left_deep(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
         let mut found = Vec::new();
         for &plan in &plans {
             // Two single relations are one pair; the receiver tries both as the outer input.
-            let taken = if plan.is_single() { RelSet::first(plan.lowest() + 1) } else { plan };
+            let taken = if plan.is_single() {
+                RelSet::first(plan.lowest() + 1)
+            } else {
+                plan
+            };
             for next in (graph.all() - taken).iter().map(RelSet::single) {
-                let is_pair = graph.extends(plan, next) || (plan.is_single() && graph.extends(next, plan));
+                let is_pair =
+                    graph.extends(plan, next) || (plan.is_single() && graph.extends(next, plan));
                 report(receiver, is_pair, (plan, next), &mut found)?;
             }
         }

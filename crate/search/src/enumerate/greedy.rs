@@ -15,8 +15,11 @@ pub enum Goal {
 /// Keeps a list of trees, and each round merges the best two. The first pair wins a tie.
 pub fn bushy(graph: &Hypergraph, planner: &mut dyn Planner, goal: Goal) {
     // Each tree has the scores of its joins with the trees after it, which no round changes.
-    let mut trees: Vec<(RelSet, Vec<(RelSet, f64)>)> =
-        graph.all().iter().map(|relation| (RelSet::single(relation), Vec::new())).collect();
+    let mut trees: Vec<(RelSet, Vec<(RelSet, f64)>)> = graph
+        .all()
+        .iter()
+        .map(|relation| (RelSet::single(relation), Vec::new()))
+        .collect();
     let mut first_new = 1;
     while trees.len() > 1 {
         for i in 0..trees.len() {
@@ -26,13 +29,18 @@ pub fn bushy(graph: &Hypergraph, planner: &mut dyn Planner, goal: Goal) {
                 trees[i].1.extend(score.map(|score| (right, score)));
             }
         }
-        let joins =
-            trees.iter().flat_map(|(left, joins)| joins.iter().map(|&(right, by)| (*left, right, by)));
-        let Some((left, right, _)) = joins.min_by(|a, b| a.2.total_cmp(&b.2)) else { return };
+        let joins = trees
+            .iter()
+            .flat_map(|(left, joins)| joins.iter().map(|&(right, by)| (*left, right, by)));
+        let Some((left, right, _)) = joins.min_by(|a, b| a.2.total_cmp(&b.2)) else {
+            return;
+        };
         planner.note(Note::Merge(left, right));
         let merged = left | right;
         trees.retain(|(tree, _)| !tree.intersects(merged));
-        trees.iter_mut().for_each(|(_, joins)| joins.retain(|(other, _)| !other.intersects(merged)));
+        trees
+            .iter_mut()
+            .for_each(|(_, joins)| joins.retain(|(other, _)| !other.intersects(merged)));
         first_new = trees.len();
         trees.push((merged, Vec::new()));
     }
@@ -54,17 +62,27 @@ fn score(
 /// Starts from the smallest join of two relations, and adds the relation that keeps the result smallest.
 pub fn left_deep(graph: &Hypergraph, planner: &mut dyn Planner) {
     let all = graph.all();
-    let later =
-        |first: usize| (all - RelSet::first(first + 1)).iter().map(move |next| (RelSet::single(first), next));
+    let later = |first: usize| {
+        (all - RelSet::first(first + 1))
+            .iter()
+            .map(move |next| (RelSet::single(first), next))
+    };
     let mut candidates: Vec<(RelSet, usize)> = all.iter().flat_map(later).collect();
     loop {
         let scored = candidates.iter().filter_map(|&(tree, next)| {
             let next = RelSet::single(next);
-            planner.try_extend(graph, tree, next).then(|| (tree, next, planner.rows(tree | next)))
+            planner
+                .try_extend(graph, tree, next)
+                .then(|| (tree, next, planner.rows(tree | next)))
         });
-        let Some((tree, next, _)) = scored.min_by(|a, b| a.2.total_cmp(&b.2)) else { return };
+        let Some((tree, next, _)) = scored.min_by(|a, b| a.2.total_cmp(&b.2)) else {
+            return;
+        };
         planner.note(Note::Merge(tree, next));
-        candidates = (all - tree - next).iter().map(|relation| (tree | next, relation)).collect();
+        candidates = (all - tree - next)
+            .iter()
+            .map(|relation| (tree | next, relation))
+            .collect();
     }
 }
 
@@ -96,7 +114,9 @@ pub fn random(graph: &Hypergraph, planner: &mut dyn Planner, samples: u32, seed:
             edges.retain(|&(_, a, b)| {
                 let (left, right) = (tree_of[a], tree_of[b]);
                 if left != right && planner.try_join(graph, left, right) {
-                    (left | right).iter().for_each(|relation| tree_of[relation] = left | right);
+                    (left | right)
+                        .iter()
+                        .for_each(|relation| tree_of[relation] = left | right);
                 }
                 tree_of[a] != tree_of[b]
             });

@@ -53,21 +53,40 @@ pub struct Precedence {
 
 impl Precedence {
     pub fn order(&self) -> Vec<usize> {
-        let rest = self.chain.iter().flat_map(|module| module.relations.iter().map(|&r| usize::from(r)));
+        let rest = self
+            .chain
+            .iter()
+            .flat_map(|module| module.relations.iter().map(|&r| usize::from(r)));
         std::iter::once(self.root).chain(rest).collect()
     }
 }
 
 /// One precedence tree for each root.
-pub fn precedence_trees(graph: &Hypergraph, rows: &mut dyn FnMut(RelSet) -> f64) -> Vec<Precedence> {
-    let sizes: Vec<f64> = graph.all().iter().map(|relation| rows(RelSet::single(relation))).collect();
+pub fn precedence_trees(
+    graph: &Hypergraph,
+    rows: &mut dyn FnMut(RelSet) -> f64,
+) -> Vec<Precedence> {
+    let sizes: Vec<f64> = graph
+        .all()
+        .iter()
+        .map(|relation| rows(RelSet::single(relation)))
+        .collect();
     let tree = spanning_tree(graph, &sizes, rows);
     let rooted_at = |root: usize| {
         let mut nodes = Vec::new();
         let chain = chain_below(&tree, &sizes, root, root, &mut nodes);
-        let mut whole = Module { relations: Default::default(), growth: sizes[root], cost: 0.0 };
+        let mut whole = Module {
+            relations: Default::default(),
+            growth: sizes[root],
+            cost: 0.0,
+        };
         chain.iter().for_each(|module| whole.append(module));
-        Precedence { root, nodes, chain, cost: whole.cost }
+        Precedence {
+            root,
+            nodes,
+            chain,
+            cost: whole.cost,
+        }
     };
     graph.all().iter().map(rooted_at).collect()
 }
@@ -76,13 +95,20 @@ pub fn precedence_trees(graph: &Hypergraph, rows: &mut dyn FnMut(RelSet) -> f64)
 type SpanningTree = Vec<Vec<(usize, f64)>>;
 
 /// Kruskal's algorithm. A hyperedge has no selectivity between two relations, and is taken last.
-fn spanning_tree(graph: &Hypergraph, sizes: &[f64], rows: &mut dyn FnMut(RelSet) -> f64) -> SpanningTree {
+fn spanning_tree(
+    graph: &Hypergraph,
+    sizes: &[f64],
+    rows: &mut dyn FnMut(RelSet) -> f64,
+) -> SpanningTree {
     let mut edges: Vec<(bool, f64, usize, usize)> = Vec::new();
     for edge in graph.edges() {
         let (a, b) = (edge.left.lowest(), edge.right.lowest());
         let product = sizes[a] * sizes[b];
-        let selectivity =
-            if edge.is_simple() && product > 0.0 { rows(edge.relations()) / product } else { 1.0 };
+        let selectivity = if edge.is_simple() && product > 0.0 {
+            rows(edge.relations()) / product
+        } else {
+            1.0
+        };
         edges.push((!edge.is_simple(), selectivity, a, b));
     }
     edges.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
@@ -91,7 +117,9 @@ fn spanning_tree(graph: &Hypergraph, sizes: &[f64], rows: &mut dyn FnMut(RelSet)
     for (_, selectivity, a, b) in edges {
         if !component[a].contains(b) {
             let merged = component[a] | component[b];
-            merged.iter().for_each(|relation| component[relation] = merged);
+            merged
+                .iter()
+                .for_each(|relation| component[relation] = merged);
             tree[a].push((b, selectivity));
             tree[b].push((a, selectivity));
         }
@@ -110,9 +138,19 @@ fn chain_below(
     let mut merged = Vec::new();
     for &(child, selectivity) in tree[relation].iter().filter(|(child, _)| *child != parent) {
         let growth = selectivity * sizes[child];
-        let mut head = Module { relations: smallvec::smallvec![child as u8], growth, cost: growth };
-        nodes.push(PrecedenceNode { parent: relation, selectivity, module: head.clone() });
-        let mut below = chain_below(tree, sizes, child, relation, nodes).into_iter().peekable();
+        let mut head = Module {
+            relations: smallvec::smallvec![child as u8],
+            growth,
+            cost: growth,
+        };
+        nodes.push(PrecedenceNode {
+            parent: relation,
+            selectivity,
+            module: head.clone(),
+        });
+        let mut below = chain_below(tree, sizes, child, relation, nodes)
+            .into_iter()
+            .peekable();
         // What would rather go before its ancestor follows it at once.
         while let Some(next) = below.next_if(|next| next.rank() < head.rank()) {
             head.append(&next);
@@ -130,8 +168,9 @@ pub fn ikkbz(graph: &Hypergraph, planner: &mut dyn Planner) {
         planner.note(Note::Root(precedence.root));
         let mut waiting = precedence.order();
         let mut joined = RelSet::single(waiting.remove(0));
-        while let Some(at) =
-            waiting.iter().position(|&next| planner.try_extend(graph, joined, RelSet::single(next)))
+        while let Some(at) = waiting
+            .iter()
+            .position(|&next| planner.try_extend(graph, joined, RelSet::single(next)))
         {
             joined |= RelSet::single(waiting.remove(at));
         }
@@ -141,7 +180,9 @@ pub fn ikkbz(graph: &Hypergraph, planner: &mut dyn Planner) {
 /// Finds the best bushy tree whose leaves are in IKKBZ's best order.
 pub fn linearized(graph: &Hypergraph, planner: &mut dyn Planner) {
     let trees = precedence_trees(graph, &mut |set| planner.rows(set));
-    let Some(best) = trees.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)) else { return };
+    let Some(best) = trees.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
+        return;
+    };
     planner.note(Note::Root(best.root));
     let order = best.order();
     let mut prefixes = vec![RelSet::EMPTY];
@@ -152,7 +193,10 @@ pub fn linearized(graph: &Hypergraph, planner: &mut dyn Planner) {
         for start in 0..=order.len() - length {
             let end = start + length;
             for middle in start + 1..end {
-                let (left, right) = (prefixes[middle] - prefixes[start], prefixes[end] - prefixes[middle]);
+                let (left, right) = (
+                    prefixes[middle] - prefixes[start],
+                    prefixes[end] - prefixes[middle],
+                );
                 planner.try_join(graph, left, right);
             }
         }

@@ -32,7 +32,11 @@ pub struct Frame {
 
 /// The calls that lead to the pair, outermost first. A cross product of whole components has none.
 pub fn dphyp_stack(graph: &Hypergraph, subgraph: RelSet, complement: RelSet) -> Vec<Frame> {
-    if graph.islands().iter().any(|island| island.is_subset(subgraph)) {
+    if graph
+        .islands()
+        .iter()
+        .any(|island| island.is_subset(subgraph))
+    {
         return Vec::new();
     }
     let start = subgraph.only_lowest();
@@ -45,14 +49,35 @@ pub fn dphyp_stack(graph: &Hypergraph, subgraph: RelSet, complement: RelSet) -> 
         chosen: start,
         recursing: start != subgraph,
     }];
-    grow(graph, Procedure::EnumerateCsgRec, start, subgraph, lower, &mut stack);
+    grow(
+        graph,
+        Procedure::EnumerateCsgRec,
+        start,
+        subgraph,
+        lower,
+        &mut stack,
+    );
 
     let neighbourhood = graph.neighbourhood(subgraph, lower);
     let chosen = (neighbourhood & complement).only_lowest();
     let (procedure, recursing) = (Procedure::EmitCsg, chosen != complement);
-    stack.push(Frame { procedure, set: subgraph, neighbourhood, forbidden: lower, chosen, recursing });
+    stack.push(Frame {
+        procedure,
+        set: subgraph,
+        neighbourhood,
+        forbidden: lower,
+        chosen,
+        recursing,
+    });
     let forbidden = lower | subgraph | (neighbourhood & RelSet::first(chosen.lowest()));
-    grow(graph, Procedure::EnumerateCmpRec, chosen, complement, forbidden, &mut stack);
+    grow(
+        graph,
+        Procedure::EnumerateCmpRec,
+        chosen,
+        complement,
+        forbidden,
+        &mut stack,
+    );
     stack
 }
 
@@ -71,7 +96,14 @@ fn grow(
             return;
         }
         let recursing = set | chosen != target;
-        stack.push(Frame { procedure, set, neighbourhood, forbidden: forbidden - set, chosen, recursing });
+        stack.push(Frame {
+            procedure,
+            set,
+            neighbourhood,
+            forbidden: forbidden - set,
+            chosen,
+            recursing,
+        });
         set |= chosen;
         forbidden |= neighbourhood;
     }

@@ -42,7 +42,12 @@ impl Subsets {
 
     #[inline]
     pub fn new(set: RelSet, neighbours: RelSet) -> Subsets {
-        Subsets { set, neighbours, listed: 0, extended: 0 }
+        Subsets {
+            set,
+            neighbours,
+            listed: 0,
+            extended: 0,
+        }
     }
 
     /// Appends the next batch to `list`, which must end with the earlier ones, and says where it lies.
@@ -70,8 +75,13 @@ impl Subsets {
             }
         }
         let (count, [low, high]) = (1 << neighbours.len(), &halves);
-        let relations = |pattern: usize| low[pattern % (1 << HALF)] | high[(pattern >> HALF) % (1 << HALF)];
-        list.extend(ORDERS[count + 1..2 * count].iter().map(|&pattern| self.set | relations(pattern.into())));
+        let relations =
+            |pattern: usize| low[pattern % (1 << HALF)] | high[(pattern >> HALF) % (1 << HALF)];
+        list.extend(
+            ORDERS[count + 1..2 * count]
+                .iter()
+                .map(|&pattern| self.set | relations(pattern.into())),
+        );
     }
 
     /// Extends each listed subset in turn by each neighbour above its highest, as the table was made.
@@ -79,7 +89,11 @@ impl Subsets {
     fn extend(&mut self, list: &mut Vec<RelSet>) {
         let (first, end) = (list.len() - self.listed, list.len() + Subsets::BATCH);
         if self.listed == 0 {
-            list.extend(self.neighbours.iter().map(|relation| self.set | RelSet::single(relation)));
+            list.extend(
+                self.neighbours
+                    .iter()
+                    .map(|relation| self.set | RelSet::single(relation)),
+            );
         }
         while list.len() < end {
             let Some(&parent) = list.get(first + self.extended) else {
@@ -87,7 +101,9 @@ impl Subsets {
                 break;
             };
             let above = self.neighbours - RelSet::first((parent & self.neighbours).highest() + 1);
-            above.iter().for_each(|relation| list.push(parent | RelSet::single(relation)));
+            above
+                .iter()
+                .for_each(|relation| list.push(parent | RelSet::single(relation)));
             self.extended += 1;
         }
         self.listed = list.len() - first;
@@ -101,13 +117,21 @@ mod tests {
     #[test]
     fn subsets_come_by_size_and_then_lexicographically() {
         for count in 0..=TABULATED + 3 {
-            let (set, neighbours) =
-                (RelSet::single(1), (0..count).map(|index| 3 * index).collect::<RelSet>());
+            let (set, neighbours) = (
+                RelSet::single(1),
+                (0..count).map(|index| 3 * index).collect::<RelSet>(),
+            );
             let (mut subsets, mut list) = (Subsets::new(set, neighbours), vec![RelSet::EMPTY]);
             while subsets.append_to(&mut list).is_some() {}
             let mut expected: Vec<RelSet> = neighbours.subsets().collect();
             expected.sort_by_key(|subset| (subset.len(), subset.iter().collect::<Vec<_>>()));
-            assert_eq!(list[1..], expected.into_iter().map(|subset| set | subset).collect::<Vec<_>>());
+            assert_eq!(
+                list[1..],
+                expected
+                    .into_iter()
+                    .map(|subset| set | subset)
+                    .collect::<Vec<_>>()
+            );
         }
     }
 }

@@ -16,7 +16,12 @@ pub struct Term {
 
 impl Term {
     fn new(purpose: &'static str, times: f64, pages: f64) -> Term {
-        Term { purpose, times, pages, input: None }
+        Term {
+            purpose,
+            times,
+            pages,
+            input: None,
+        }
     }
 }
 
@@ -44,12 +49,19 @@ impl PageModel {
             self.relations[relation].pages / self.relations[relation].rows.max(f64::MIN_POSITIVE)
         };
         let pages = whole((rows * visible.iter().map(width).sum::<f64>()).min(1e140));
-        let (mut runs, mut last_runs, mut merge_passes) = (whole(pages / self.buffer_pages), 1.0, 0.0);
+        let (mut runs, mut last_runs, mut merge_passes) =
+            (whole(pages / self.buffer_pages), 1.0, 0.0);
         while runs > 1.0 {
             (last_runs, runs) = (runs, whole(runs / (self.buffer_pages - 1.0)));
             merge_passes += 1.0;
         }
-        Stream { set, rows, pages, merge_passes, last_runs }
+        Stream {
+            set,
+            rows,
+            pages,
+            merge_passes,
+            last_runs,
+        }
     }
 
     /// Reads `share` of an index's entries, and their rows, `times` over.
@@ -64,10 +76,22 @@ impl PageModel {
         if self.descend_index {
             term(Term::new("descend the index", times, index.height));
         }
-        term(Term::new("read its share of the leaves", times, whole(share * index.leaves)));
+        term(Term::new(
+            "read its share of the leaves",
+            times,
+            whole(share * index.leaves),
+        ));
         term(match index.clustered {
-            true => Term::new("read its share of the table's pages", times, whole(share * table.pages)),
-            false => Term::new("read one page for each row", times, whole(share * table.rows)),
+            true => Term::new(
+                "read its share of the table's pages",
+                times,
+                whole(share * table.pages),
+            ),
+            false => Term::new(
+                "read one page for each row",
+                times,
+                whole(share * table.rows),
+            ),
         });
     }
 
@@ -93,8 +117,14 @@ impl PageModel {
     ) {
         let ((outer, outer_cost), (inner, inner_cost)) = (outer, inner);
         let once = |purpose, pages| Term::new(purpose, 1.0, pages);
-        let produce_inner = Term { input: Some(1), ..once("produce the inner input", inner_cost) };
-        term(Term { input: Some(0), ..once("produce the outer input", outer_cost) });
+        let produce_inner = Term {
+            input: Some(1),
+            ..once("produce the inner input", inner_cost)
+        };
+        term(Term {
+            input: Some(0),
+            ..once("produce the outer input", outer_cost)
+        });
         match method {
             Method::IndexLoop(index) => {
                 let table = &self.relations[inner.set.lowest()];
@@ -105,19 +135,29 @@ impl PageModel {
                 let [outer_passes, inner_passes] = self.merge_passes([outer, inner], sorts);
                 if sorts[0] {
                     term(once("write the outer's sorted runs", outer.pages));
-                    term(Term::new("merge them, reading and writing", outer_passes, 2.0 * outer.pages));
+                    term(Term::new(
+                        "merge them, reading and writing",
+                        outer_passes,
+                        2.0 * outer.pages,
+                    ));
                     term(once("read the sorted outer", outer.pages));
                 }
                 term(produce_inner);
                 if sorts[1] {
                     term(once("write the inner's sorted runs", inner.pages));
-                    term(Term::new("merge them, reading and writing", inner_passes, 2.0 * inner.pages));
+                    term(Term::new(
+                        "merge them, reading and writing",
+                        inner_passes,
+                        2.0 * inner.pages,
+                    ));
                     term(once("read the sorted inner", inner.pages));
                 }
             }
             Method::Hash => {
-                let (mut partition, mut times) =
-                    (outer.pages.min(inner.pages) / (self.buffer_pages - 1.0), 1.0);
+                let (mut partition, mut times) = (
+                    outer.pages.min(inner.pages) / (self.buffer_pages - 1.0),
+                    1.0,
+                );
                 while whole(partition) > self.buffer_pages - 2.0 {
                     (partition, times) = (partition / (self.buffer_pages - 1.0), times + 1.0);
                 }
@@ -142,7 +182,11 @@ impl PageModel {
                     term(once("write it out", inner.pages));
                     term(Term::new(purpose, times, inner.pages));
                 } else {
-                    term(Term { purpose, times, ..produce_inner });
+                    term(Term {
+                        purpose,
+                        times,
+                        ..produce_inner
+                    });
                 }
             }
         }
@@ -152,9 +196,17 @@ impl PageModel {
     fn merge_passes(&self, inputs: [&Stream; 2], sorts: [bool; 2]) -> [f64; 2] {
         let mut passes = inputs.map(|input| input.merge_passes);
         let mut spare_buffers = self.buffer_pages - 3.0;
-        for side in if inputs[0].pages >= inputs[1].pages { [0, 1] } else { [1, 0] } {
+        for side in if inputs[0].pages >= inputs[1].pages {
+            [0, 1]
+        } else {
+            [1, 0]
+        } {
             let further_runs = inputs[side].last_runs - 1.0;
-            if self.merge_last_pass && sorts[side] && passes[side] > 0.0 && further_runs <= spare_buffers {
+            if self.merge_last_pass
+                && sorts[side]
+                && passes[side] > 0.0
+                && further_runs <= spare_buffers
+            {
                 spare_buffers -= further_runs;
                 passes[side] -= 1.0;
             }
@@ -164,6 +216,10 @@ impl PageModel {
 
     /// Sorting the result. Its rows arrive from the plan, and writing them at the end is free.
     pub fn final_sort(&self, result: &Stream) -> Term {
-        Term::new("sort the result, writing and reading", result.merge_passes, 2.0 * result.pages)
+        Term::new(
+            "sort the result, writing and reading",
+            result.merge_passes,
+            2.0 * result.pages,
+        )
     }
 }

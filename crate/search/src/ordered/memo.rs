@@ -67,7 +67,11 @@ type KeptPlans = SmallVec<[Kept; 4]>;
 
 /// Enters a newcomer, unless it is beaten. The earlier of two equals stays.
 fn admit(kept: &mut KeptPlans, id: usize, candidate: &Candidate, by_order: bool) -> bool {
-    let new = Kept { id, order: candidate.order, cost: candidate.cost };
+    let new = Kept {
+        id,
+        order: candidate.order,
+        cost: candidate.cost,
+    };
     if kept.first().is_none_or(|cheapest| new.cost < cheapest.cost) {
         kept.retain(|old| by_order && old.order.is_some() && old.order != new.order);
         kept.insert(0, new);
@@ -102,16 +106,31 @@ impl OrderedMemo {
     /// Costs every access path of a relation, and returns the least cost.
     pub(crate) fn add_relation(&mut self, relation: usize, rows: f64) -> f64 {
         let (model, set) = (self.model.clone(), RelSet::single(relation));
-        self.entries.insert(set, Entry { stream: model.stream(set, set, rows), ..Entry::default() });
+        self.entries.insert(
+            set,
+            Entry {
+                stream: model.stream(set, set, rows),
+                ..Entry::default()
+            },
+        );
         let indexes = (0..).zip(&model.relations[relation].indexes);
         let paths = [(Method::Scan, None)]
             .into_iter()
             .chain(indexes.map(|(at, index)| (Method::IndexScan(at), index.order)));
         for (method, order) in paths {
             let mut cost = 0.0;
-            model.access(relation, method, &mut |term| cost += term.times * term.pages);
+            model.access(relation, method, &mut |term| {
+                cost += term.times * term.pages
+            });
             let order = order.filter(|&order| self.interest.holds(order, set));
-            self.proposals.push(Candidate { set, method, cost, order, inputs: None, born: 0 });
+            self.proposals.push(Candidate {
+                set,
+                method,
+                cost,
+                order,
+                inputs: None,
+                born: 0,
+            });
         }
         self.settle(set).cost
     }
@@ -128,7 +147,13 @@ impl OrderedMemo {
         let set = left | right;
         if !self.entries.contains_key(&set) {
             let stream = self.model.stream(set, graph.visible(set), rows);
-            self.entries.insert(set, Entry { stream, ..Entry::default() });
+            self.entries.insert(
+                set,
+                Entry {
+                    stream,
+                    ..Entry::default()
+                },
+            );
         }
         self.pairs += 1;
         let mut proposals = std::mem::take(&mut self.proposals);
@@ -138,7 +163,11 @@ impl OrderedMemo {
         }
         self.proposals = proposals;
         let best = self.settle(set);
-        (best.cost, best.inputs.is_some_and(|[outer, _]| self.candidates[outer].set == right))
+        (
+            best.cost,
+            best.inputs
+                .is_some_and(|[outer, _]| self.candidates[outer].set == right),
+        )
     }
 
     /// A method that loses its inputs' order only needs their cheapest plans. A `mirror` skips the
@@ -157,17 +186,34 @@ impl OrderedMemo {
         let before = proposals.len();
         let candidate = |method, inputs: [usize; 2], order: Option<Order>| {
             let mut cost = 0.0;
-            let [outer, inner] = [(&a.stream, all[inputs[0]].cost), (&b.stream, all[inputs[1]].cost)];
-            model.join(method, outer, inner, &mut |term| cost += term.times * term.pages);
-            let order =
-                order.filter(|&order| joint.kind == EdgeKind::Inner && self.interest.holds(order, set));
-            Candidate { set, method, cost, order, inputs: Some(inputs), born: self.pairs }
+            let [outer, inner] = [
+                (&a.stream, all[inputs[0]].cost),
+                (&b.stream, all[inputs[1]].cost),
+            ];
+            model.join(method, outer, inner, &mut |term| {
+                cost += term.times * term.pages
+            });
+            let order = order
+                .filter(|&order| joint.kind == EdgeKind::Inner && self.interest.holds(order, set));
+            Candidate {
+                set,
+                method,
+                cost,
+                order,
+                inputs: Some(inputs),
+                born: self.pairs,
+            }
         };
         let cheapest = [a.kept[0].id, b.kept[0].id];
-        let loops =
-            [(model.methods.block_loop, Method::BlockLoop), (model.methods.page_loop, Method::PageLoop)];
+        let loops = [
+            (model.methods.block_loop, Method::BlockLoop),
+            (model.methods.page_loop, Method::PageLoop),
+        ];
         proposals.extend(
-            loops.into_iter().filter(|(on, _)| *on).map(|(_, method)| candidate(method, cheapest, None)),
+            loops
+                .into_iter()
+                .filter(|(on, _)| *on)
+                .map(|(_, method)| candidate(method, cheapest, None)),
         );
 
         let mut keys: SmallVec<[[Option<Order>; 2]; 4]> = SmallVec::new();
@@ -184,31 +230,50 @@ impl OrderedMemo {
         let can_look_up = inner.is_single() && !joint.reversed && joint.kind != EdgeKind::Full;
         if model.methods.index_loop && can_look_up {
             let indexes = (0..).zip(&model.relations[inner.lowest()].indexes);
-            let usable = indexes
-                .filter(|(_, index)| index.order.is_some() && keys.iter().any(|key| key[1] == index.order));
+            let usable = indexes.filter(|(_, index)| {
+                index.order.is_some() && keys.iter().any(|key| key[1] == index.order)
+            });
             let first = proposals.len();
-            proposals
-                .extend(usable.map(|(at, _)| candidate(Method::IndexLoop(at), cheapest, a.kept[0].order)));
+            proposals.extend(
+                usable.map(|(at, _)| candidate(Method::IndexLoop(at), cheapest, a.kept[0].order)),
+            );
             // The best index is the same for every outer plan, so the others try only that one.
-            if let Some(method) =
-                proposals[first..].iter().min_by(|x, y| x.cost.total_cmp(&y.cost)).map(|best| best.method)
+            if let Some(method) = proposals[first..]
+                .iter()
+                .min_by(|x, y| x.cost.total_cmp(&y.cost))
+                .map(|best| best.method)
             {
                 proposals.extend(
-                    a.kept[1..].iter().map(|plan| candidate(method, [plan.id, cheapest[1]], plan.order)),
+                    a.kept[1..]
+                        .iter()
+                        .map(|plan| candidate(method, [plan.id, cheapest[1]], plan.order)),
                 );
             }
         }
-        for key in keys.iter().filter(|key| model.methods.merge && !(mirror && key[0] == key[1])) {
-            let [Some(first), Some(second)] = *key else { continue };
+        for key in keys
+            .iter()
+            .filter(|key| model.methods.merge && !(mirror && key[0] == key[1]))
+        {
+            let [Some(first), Some(second)] = *key else {
+                continue;
+            };
             let inputs = |entry: &Entry, order: Order| {
-                let ordered = entry.kept[1..].iter().find(|plan| plan.order == Some(order));
-                ordered.map(|plan| plan.id).into_iter().chain([entry.kept[0].id])
+                let ordered = entry.kept[1..]
+                    .iter()
+                    .find(|plan| plan.order == Some(order));
+                ordered
+                    .map(|plan| plan.id)
+                    .into_iter()
+                    .chain([entry.kept[0].id])
             };
             let inners = inputs(b, second);
             for (x, y) in inputs(a, first).flat_map(|x| inners.clone().map(move |y| (x, y))) {
                 let sorts = [all[x].order != Some(first), all[y].order != Some(second)];
                 proposals.push(candidate(
-                    Method::Merge { orders: [first, second], sorts },
+                    Method::Merge {
+                        orders: [first, second],
+                        sorts,
+                    },
                     [x, y],
                     Some(first),
                 ));
@@ -236,7 +301,8 @@ impl OrderedMemo {
                 self.candidates.push(new);
                 entry.listed.extend(self.recording.then_some(id));
             }
-            self.best_of_pair.extend((self.recording && position == best && !set.is_single()).then_some(id));
+            self.best_of_pair
+                .extend((self.recording && position == best && !set.is_single()).then_some(id));
         }
         cheapest
     }
@@ -285,7 +351,9 @@ impl OrderedMemo {
             Some(0) => Fate::Cheapest,
             Some(_) => Fate::KeptForOrder,
             None => {
-                let same_order = kept.iter().find(|by| by.order.is_some() && by.order == all[id].order);
+                let same_order = kept
+                    .iter()
+                    .find(|by| by.order.is_some() && by.order == all[id].order);
                 Fate::Pruned(same_order.unwrap_or(&kept[0]).id)
             }
         };
@@ -295,12 +363,24 @@ impl OrderedMemo {
     /// The terms of a candidate's cost.
     pub fn formula(&self, id: usize) -> Vec<Term> {
         let (candidate, mut terms) = (&self.candidates[id], Vec::new());
-        let input = |id: usize| (self.stream(self.candidates[id].set), self.candidates[id].cost);
+        let input = |id: usize| {
+            (
+                self.stream(self.candidates[id].set),
+                self.candidates[id].cost,
+            )
+        };
         match candidate.inputs {
             Some([outer, inner]) => {
-                self.model.join(candidate.method, input(outer), input(inner), &mut |term| terms.push(term))
+                self.model
+                    .join(candidate.method, input(outer), input(inner), &mut |term| {
+                        terms.push(term)
+                    })
             }
-            None => self.model.access(candidate.set.lowest(), candidate.method, &mut |term| terms.push(term)),
+            None => self
+                .model
+                .access(candidate.set.lowest(), candidate.method, &mut |term| {
+                    terms.push(term)
+                }),
         }
         terms
     }
@@ -308,13 +388,22 @@ impl OrderedMemo {
     /// The sort that a complete plan needs after it, if it lacks the order that the query wants.
     pub fn final_sort(&self, id: usize) -> Option<Term> {
         let Candidate { set, order, .. } = self.candidates[id];
-        self.model.goal.filter(|&goal| order != Some(goal)).map(|_| self.model.final_sort(self.stream(set)))
+        self.model
+            .goal
+            .filter(|&goal| order != Some(goal))
+            .map(|_| self.model.final_sort(self.stream(set)))
     }
 
     /// The best complete plan, and its cost with any final sort.
     pub fn winner(&self, all: RelSet) -> (usize, f64) {
         let total = |&Kept { id, .. }: &Kept| {
-            (id, self.candidates[id].cost + self.final_sort(id).map_or(0.0, |sort| sort.times * sort.pages))
+            (
+                id,
+                self.candidates[id].cost
+                    + self
+                        .final_sort(id)
+                        .map_or(0.0, |sort| sort.times * sort.pages),
+            )
         };
         let kept = &self.entries[&all].kept;
         // Of two equal totals, the one that needs no sort.
@@ -322,11 +411,23 @@ impl OrderedMemo {
         kept[1..]
             .iter()
             .map(total)
-            .fold(total(&kept[0]), |best, other| if key(&other) < key(&best) { other } else { best })
+            .fold(total(&kept[0]), |best, other| {
+                if key(&other) < key(&best) {
+                    other
+                } else {
+                    best
+                }
+            })
     }
 
     pub fn tree(&self, id: usize) -> JoinTree {
-        let Candidate { set, method, cost, inputs, .. } = self.candidates[id];
+        let Candidate {
+            set,
+            method,
+            cost,
+            inputs,
+            ..
+        } = self.candidates[id];
         let inputs = inputs.map(|[outer, inner]| {
             let mut inner = self.tree(inner);
             if let Method::IndexLoop(index) = method {
@@ -335,6 +436,12 @@ impl OrderedMemo {
             }
             Box::new((self.tree(outer), inner))
         });
-        JoinTree { set, rows: self.stream(set).rows, cost, inputs, method: Some(method) }
+        JoinTree {
+            set,
+            rows: self.stream(set).rows,
+            cost,
+            inputs,
+            method: Some(method),
+        }
     }
 }

@@ -83,10 +83,14 @@ impl JoinKey {
     /// If the key joins the two sets, the order that each would have to be in.
     pub fn between(&self, outer: RelSet, inner: RelSet) -> Option<[Option<Order>; 2]> {
         match *self {
-            JoinKey::Class { relations, order } => {
-                (relations.intersects(outer) && relations.intersects(inner)).then_some([Some(order); 2])
-            }
-            JoinKey::Equality { needs, sides: [a, b], .. } => {
+            JoinKey::Class { relations, order } => (relations.intersects(outer)
+                && relations.intersects(inner))
+            .then_some([Some(order); 2]),
+            JoinKey::Equality {
+                needs,
+                sides: [a, b],
+                ..
+            } => {
                 let fits = |(from, to): &((RelSet, _), (RelSet, _))| {
                     from.0.is_subset(outer) && to.0.is_subset(inner)
                 };
@@ -98,7 +102,11 @@ impl JoinKey {
 
     /// An inner join's equality that falls due at an outer join is only a filter above it.
     fn is_of(&self, joint: Joint, graph: &Hypergraph) -> bool {
-        let operator = if let JoinKey::Equality { operator, .. } = *self { operator } else { None };
+        let operator = if let JoinKey::Equality { operator, .. } = *self {
+            operator
+        } else {
+            None
+        };
         joint.edge.map(|edge| graph.edges()[edge].origin) == operator.map(Origin::Operator)
     }
 
@@ -146,10 +154,17 @@ impl Interest {
                 until[order] |= relations;
             }
         }
-        Interest { goal: model.goal, until }
+        Interest {
+            goal: model.goal,
+            until,
+        }
     }
 
     fn holds(&self, order: Order, set: RelSet) -> bool {
-        self.goal == Some(order) || self.until.get(order as usize).is_some_and(|until| !until.is_subset(set))
+        self.goal == Some(order)
+            || self
+                .until
+                .get(order as usize)
+                .is_some_and(|until| !until.is_subset(set))
     }
 }

@@ -28,11 +28,16 @@ pub fn star(n: usize) -> Edges {
 }
 
 pub fn clique(n: usize) -> Edges {
-    (0..n).flat_map(|i| (0..i).map(move |j| (set(&[j]), set(&[i])))).collect()
+    (0..n)
+        .flat_map(|i| (0..i).map(move |j| (set(&[j]), set(&[i]))))
+        .collect()
 }
 
 pub fn using(algorithm: Algorithm) -> Options {
-    Options { algorithm, ..Options::default() }
+    Options {
+        algorithm,
+        ..Options::default()
+    }
 }
 
 pub fn below(random: &mut Rng, bound: usize) -> usize {
@@ -43,7 +48,9 @@ pub fn below(random: &mut Rng, bound: usize) -> usize {
 pub fn some_of(random: &mut Rng, of: RelSet) -> RelSet {
     let members: Vec<usize> = of.iter().collect();
     let draws = if random.u32(..3) == 0 { 3 } else { 1 };
-    (0..draws).map(|_| members[below(random, members.len())]).collect()
+    (0..draws)
+        .map(|_| members[below(random, members.len())])
+        .collect()
 }
 
 /// A connected hypergraph: the edges of a random join tree, and a few more.
@@ -66,7 +73,9 @@ pub fn random_hypergraph(random: &mut Rng, n: usize) -> Edges {
 
 /// Whole numbers that follow no law, so that sums are exact and no shortcut can find the optimum.
 pub fn arbitrary_rows(seed: u64) -> impl Fn(RelSet) -> f64 + Copy {
-    move |set| f64::from(Rng::with_seed(seed ^ set.0.wrapping_mul(0x9e37_79b9_7f4a_7c15)).u32(1..1000))
+    move |set| {
+        f64::from(Rng::with_seed(seed ^ set.0.wrapping_mul(0x9e37_79b9_7f4a_7c15)).u32(1..1000))
+    }
 }
 
 pub fn close(a: f64, b: f64) -> bool {
@@ -80,20 +89,27 @@ impl BruteForce {
     pub fn new(n: usize, joinable: &dyn Fn(RelSet, RelSet) -> bool) -> BruteForce {
         let mut trees = BTreeMap::<RelSet, Vec<Edges>>::new();
         for whole in (1..1u64 << n).map(RelSet) {
-            let mut found = if whole.is_single() { vec![Edges::new()] } else { Vec::new() };
-            for left in
-                (1..whole.0).map(RelSet).filter(|left| left.is_subset(whole) && left.contains(whole.lowest()))
+            let mut found = if whole.is_single() {
+                vec![Edges::new()]
+            } else {
+                Vec::new()
+            };
+            for left in (1..whole.0)
+                .map(RelSet)
+                .filter(|left| left.is_subset(whole) && left.contains(whole.lowest()))
             {
                 let right = whole - left;
                 if trees[&left].is_empty() || trees[&right].is_empty() || !joinable(left, right) {
                     continue;
                 }
                 for a in &trees[&left] {
-                    found.extend(
-                        trees[&right]
-                            .iter()
-                            .map(|b| [a, b, &vec![(left, right)]].into_iter().flatten().copied().collect()),
-                    );
+                    found.extend(trees[&right].iter().map(|b| {
+                        [a, b, &vec![(left, right)]]
+                            .into_iter()
+                            .flatten()
+                            .copied()
+                            .collect()
+                    }));
                 }
             }
             trees.insert(whole, found);
@@ -102,7 +118,11 @@ impl BruteForce {
     }
 
     pub fn of_edges(n: usize, edges: &Edges) -> BruteForce {
-        let runs = |from: RelSet, to: RelSet| edges.iter().any(|(a, b)| a.is_subset(from) && b.is_subset(to));
+        let runs = |from: RelSet, to: RelSet| {
+            edges
+                .iter()
+                .any(|(a, b)| a.is_subset(from) && b.is_subset(to))
+        };
         BruteForce::new(n, &|left, right| runs(left, right) || runs(right, left))
     }
 
@@ -112,7 +132,12 @@ impl BruteForce {
 
     /// The top join of every tree of every set, sorted.
     pub fn pairs(&self) -> Edges {
-        let mut pairs: Edges = self.0.values().flatten().filter_map(|tree| tree.last().copied()).collect();
+        let mut pairs: Edges = self
+            .0
+            .values()
+            .flatten()
+            .filter_map(|tree| tree.last().copied())
+            .collect();
         pairs.sort_unstable();
         pairs.dedup();
         pairs
@@ -128,5 +153,6 @@ pub fn least(costs: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 pub fn is_left_deep(tree: &Edges) -> bool {
-    tree.iter().all(|(left, right)| left.is_single() || right.is_single())
+    tree.iter()
+        .all(|(left, right)| left.is_single() || right.is_single())
 }

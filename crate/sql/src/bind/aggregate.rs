@@ -1,8 +1,8 @@
 //! GROUP BY and aggregates.
 
 use plan::{
-    Aggregate, AggregateCall, AggregateFunction, Assignment, ColumnId, ColumnSet, Comparison, DataType,
-    Error, Expr, ExprKind, GroupingSets, Op, Plan, Result, SortKey, Span, Value,
+    Aggregate, AggregateCall, AggregateFunction, Assignment, ColumnId, ColumnSet, Comparison,
+    DataType, Error, Expr, ExprKind, GroupingSets, Op, Plan, Result, SortKey, Span, Value,
 };
 use sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
 
@@ -56,8 +56,15 @@ impl Level<'_> {
 impl<'a> Binder<'a> {
     pub(super) fn refuse_windows(&mut self, expr: &Expr, place: &str) -> Result<()> {
         let level = self.level();
-        if !level.windows.is_empty() && level.reads(expr).iter().any(|column| level.is_window(column)) {
-            return Err(Error::input(format!("a window function is not allowed in {place}")));
+        if !level.windows.is_empty()
+            && level
+                .reads(expr)
+                .iter()
+                .any(|column| level.is_window(column))
+        {
+            return Err(Error::input(format!(
+                "a window function is not allowed in {place}"
+            )));
         }
         Ok(())
     }
@@ -65,28 +72,53 @@ impl<'a> Binder<'a> {
     /// Catches the aggregates and windows that arrive by an alias or a position.
     pub(super) fn refuse_set_functions(&mut self, expr: &Expr, place: &str) -> Result<()> {
         let level = self.level();
-        if level.is_aggregated() && level.reads(expr).iter().any(|column| level.is_aggregate(column)) {
+        if level.is_aggregated()
+            && level
+                .reads(expr)
+                .iter()
+                .any(|column| level.is_aggregate(column))
+        {
             return Err(misplaced_aggregate(place));
         }
         self.refuse_windows(expr, place)
     }
 
     /// Registers a call, whose column is yet to be chosen, with the innermost SELECT whose columns it reads.
-    pub(super) fn add_aggregate(&mut self, mut call: AggregateCall, written: &ast::Expr) -> Result<Expr> {
+    pub(super) fn add_aggregate(
+        &mut self,
+        mut call: AggregateCall,
+        written: &ast::Expr,
+    ) -> Result<Expr> {
         // PostgreSQL finds distinct values by sorting them, and queries count on that order.
         if call.function == AggregateFunction::StringAgg && call.distinct && call.order.is_empty() {
-            call.order.push(SortKey { expr: call.args[0].clone(), descending: false, nulls_first: false });
+            call.order.push(SortKey {
+                expr: call.args[0].clone(),
+                descending: false,
+                nulls_first: false,
+            });
         }
         let mut read = ColumnSet::default();
-        for expr in call.args.iter().chain(&call.filter).chain(call.order.iter().map(|key| &key.expr)) {
+        for expr in call
+            .args
+            .iter()
+            .chain(&call.filter)
+            .chain(call.order.iter().map(|key| &key.expr))
+        {
             self.refuse_set_functions(expr, "an aggregate")?;
             read.add_all(&expr.columns());
         }
         let owns = |level: &Level| {
             level.columns.intersects(&read)
-                || level.subqueries.iter().any(|pending| read.contains(pending.result))
+                || level
+                    .subqueries
+                    .iter()
+                    .any(|pending| read.contains(pending.result))
         };
-        let owner = self.levels.iter().rposition(owns).unwrap_or(self.levels.len() - 1);
+        let owner = self
+            .levels
+            .iter()
+            .rposition(owns)
+            .unwrap_or(self.levels.len() - 1);
         if let Some(clause) = self.levels[owner].scalar_clause {
             return Err(misplaced_aggregate(clause));
         }
@@ -97,7 +129,10 @@ impl<'a> Binder<'a> {
             }
         }
         let types: Vec<_> = call.args.iter().map(|arg| arg.ty).collect();
-        let ty = call.function.signature(&types).map_or(DataType::UNKNOWN, |signature| signature.result);
+        let ty = call
+            .function
+            .signature(&types)
+            .map_or(DataType::UNKNOWN, |signature| signature.result);
         call.column = self.column(self.tokens.written(written), ty, self.tokens.expr(written));
         let result = self.reference(call.column);
         self.levels[owner].aggregates.push(call);
@@ -117,7 +152,11 @@ impl<'a> Binder<'a> {
     }
 
     /// `None` if there is no GROUP BY.
-    pub(super) fn group_by(&mut self, clause: &'a GroupByExpr, items: &[Field]) -> Result<Option<Groups>> {
+    pub(super) fn group_by(
+        &mut self,
+        clause: &'a GroupByExpr,
+        items: &[Field],
+    ) -> Result<Option<Groups>> {
         let mut keys = Vec::new();
         let (mut sets, modifiers) = match clause {
             GroupByExpr::Expressions(written, _) if written.is_empty() => return Ok(None),
@@ -157,19 +196,34 @@ impl<'a> Binder<'a> {
             set.sort_unstable();
             set.dedup();
         }
-        Ok(Some(Groups { keys, sets: (sets.len() > 1).then_some(sets) }))
+        Ok(Some(Groups {
+            keys,
+            sets: (sets.len() > 1).then_some(sets),
+        }))
     }
 
-    fn grouping_sets(&mut self, expr: &'a ast::Expr, items: &[Field], keys: &mut Vec<Expr>) -> Result<Sets> {
+    fn grouping_sets(
+        &mut self,
+        expr: &'a ast::Expr,
+        items: &[Field],
+        keys: &mut Vec<Expr>,
+    ) -> Result<Sets> {
         let mut lists = |lists: &'a [Vec<ast::Expr>]| -> Result<Sets> {
-            lists.iter().map(|list| self.group_keys(list, items, keys)).collect()
+            lists
+                .iter()
+                .map(|list| self.group_keys(list, items, keys))
+                .collect()
         };
         match expr {
             ast::Expr::GroupingSets(sets) => lists(sets),
             ast::Expr::Rollup(parts) => Ok(rollup(&lists(parts)?)),
             ast::Expr::Cube(parts) => cube(&lists(parts)?),
             ast::Expr::Tuple(list) => lists(std::slice::from_ref(list)),
-            key => Ok(vec![self.group_keys(std::slice::from_ref(key), items, keys)?]),
+            key => Ok(vec![self.group_keys(
+                std::slice::from_ref(key),
+                items,
+                keys,
+            )?]),
         }
     }
 
@@ -184,10 +238,14 @@ impl<'a> Binder<'a> {
             let key = self.group_key(written, items)?;
             self.refuse_set_functions(&key, "GROUP BY")
                 .map_err(|error| error.at(self.tokens.expr(written)))?;
-            positions.push(keys.iter().position(|known| *known == key).unwrap_or_else(|| {
-                keys.push(key);
-                keys.len() - 1
-            }));
+            positions.push(
+                keys.iter()
+                    .position(|known| *known == key)
+                    .unwrap_or_else(|| {
+                        keys.push(key);
+                        keys.len() - 1
+                    }),
+            );
         }
         Ok(positions)
     }
@@ -202,11 +260,18 @@ impl<'a> Binder<'a> {
     ) -> Result<Plan> {
         let mut aggregates = std::mem::take(&mut self.level().aggregates);
         let arguments = aggregates.iter().flat_map(|call| {
-            call.args.iter().chain(&call.filter).chain(call.order.iter().map(|key| &key.expr))
+            call.args
+                .iter()
+                .chain(&call.filter)
+                .chain(call.order.iter().map(|key| &key.expr))
         });
         let input = self.join_subqueries(input, &mut keys.iter().chain(arguments))?;
 
-        let passable = if sets.is_some() { ColumnSet::default() } else { input.output().clone() };
+        let passable = if sets.is_some() {
+            ColumnSet::default()
+        } else {
+            input.output().clone()
+        };
         let mut groups = Vec::with_capacity(keys.len());
         for key in keys {
             let name = match (clauses.label_of(&key), key.as_column()) {
@@ -216,8 +281,10 @@ impl<'a> Binder<'a> {
             };
             groups.push(self.assign(key, &passable, name, span));
         }
-        let grouping_sets =
-            sets.map(|sets| GroupingSets { sets, id: self.column("grouping_set", DataType::Integer, span) });
+        let grouping_sets = sets.map(|sets| GroupingSets {
+            sets,
+            id: self.column("grouping_set", DataType::Integer, span),
+        });
 
         let mut replacements: Vec<_> = groups
             .iter()
@@ -236,7 +303,10 @@ impl<'a> Binder<'a> {
                 let applies = part.as_literal().is_none() || part.same(expr);
                 let replacement = replacements.iter().find(|(key, _)| applies && key == part);
                 if replacement.is_none() {
-                    ungrouped.extend(part.as_column().filter(|&column| input.output().contains(column)));
+                    ungrouped.extend(
+                        part.as_column()
+                            .filter(|&column| input.output().contains(column)),
+                    );
                 }
                 replacement.map(|(_, column)| column.clone())
             })
@@ -248,7 +318,10 @@ impl<'a> Binder<'a> {
         if let Op::Window(calls) = windows {
             level.windows = calls;
         }
-        level.subqueries.iter_mut().for_each(|pending| pending.map_exprs(&mut rewrite));
+        level
+            .subqueries
+            .iter_mut()
+            .for_each(|pending| pending.map_exprs(&mut rewrite));
 
         for column in ungrouped {
             if groups.iter().any(|group| group.column == column)
@@ -260,12 +333,24 @@ impl<'a> Binder<'a> {
             let expr = self.reference(column);
             if expr.ty.is_opaque() {
                 // It cannot be a key, since it cannot be compared.
-                aggregates.push(AggregateCall::new(column, AggregateFunction::First, vec![expr]));
+                aggregates.push(AggregateCall::new(
+                    column,
+                    AggregateFunction::First,
+                    vec![expr],
+                ));
             } else {
                 groups.push(Assignment { column, expr });
             }
         }
-        self.node(span, Op::Aggregate(Aggregate { groups, aggregates, grouping_sets }), [input])
+        self.node(
+            span,
+            Op::Aggregate(Aggregate {
+                groups,
+                aggregates,
+                grouping_sets,
+            }),
+            [input],
+        )
     }
 
     /// A column outside GROUP BY has one value in each group if its table's primary key is grouped.
@@ -278,7 +363,9 @@ impl<'a> Binder<'a> {
     ) -> Result<()> {
         let ids = &self.shared.ids;
         let info = &ids[column];
-        let table = info.origin.and_then(|(table, _)| self.catalog.table_by_id(table));
+        let table = info
+            .origin
+            .and_then(|(table, _)| self.catalog.table_by_id(table));
         let is_grouped = |origin| {
             groups
                 .iter()
@@ -286,30 +373,59 @@ impl<'a> Binder<'a> {
                 .any(|key| key.origin == Some(origin) && key.qualifier == info.qualifier)
         };
         if table.is_some_and(|table| {
-            table.primary_key.as_ref().is_some_and(|key| key.iter().all(|&at| is_grouped((table.id, at))))
+            table
+                .primary_key
+                .as_ref()
+                .is_some_and(|key| key.iter().all(|&at| is_grouped((table.id, at))))
         }) {
             return Ok(());
         }
-        let items = clauses.items.iter().map(|item| &item.value).zip(clauses.item_spans.iter().copied());
-        let mut uses = items.chain(clauses.having.iter().map(|predicate| (&predicate.expr, predicate.span)));
-        let span = uses.find(|(expr, _)| expr.columns().contains(column)).map_or(span, |(_, span)| span);
-        Err(Error::input(format!("the column \"{}\" must be in GROUP BY or inside an aggregate", info.name))
-            .at(span))
+        let items = clauses
+            .items
+            .iter()
+            .map(|item| &item.value)
+            .zip(clauses.item_spans.iter().copied());
+        let mut uses = items.chain(
+            clauses
+                .having
+                .iter()
+                .map(|predicate| (&predicate.expr, predicate.span)),
+        );
+        let span = uses
+            .find(|(expr, _)| expr.columns().contains(column))
+            .map_or(span, |(_, span)| span);
+        Err(Error::input(format!(
+            "the column \"{}\" must be in GROUP BY or inside an aggregate",
+            info.name
+        ))
+        .at(span))
     }
 }
 
 fn misplaced_aggregate(place: &str) -> Error {
     let error = Error::input(format!("an aggregate is not allowed in {place}"));
-    if place == "WHERE" { error.with_hint("filter groups with HAVING") } else { error }
+    if place == "WHERE" {
+        error.with_hint("filter groups with HAVING")
+    } else {
+        error
+    }
 }
 
 /// `GROUPING(a, b)`: a bit for each argument, set where the row's grouping set omits it.
-fn grouping_value(args: &[Expr], groups: &[Assignment], sets: Option<&GroupingSets>) -> Result<Expr> {
-    let keys: Option<Vec<_>> =
-        args.iter().map(|arg| groups.iter().position(|group| group.expr == *arg)).collect();
+fn grouping_value(
+    args: &[Expr],
+    groups: &[Assignment],
+    sets: Option<&GroupingSets>,
+) -> Result<Expr> {
+    let keys: Option<Vec<_>> = args
+        .iter()
+        .map(|arg| groups.iter().position(|group| group.expr == *arg))
+        .collect();
     let keys = keys.ok_or_else(|| Error::input("the arguments of GROUPING must be in GROUP BY"))?;
     let integer = |n: usize| Expr::literal(Value::Int(n as i64), DataType::Integer);
-    let Some(GroupingSets { sets, id }) = sets else { return Ok(integer(0)) };
+    let Some(GroupingSets { sets, id }) = sets else {
+        return Ok(integer(0));
+    };
     let mut branches = Vec::new();
     for (number, set) in sets.iter().enumerate() {
         if number + 1 < sets.len() {
@@ -319,13 +435,19 @@ fn grouping_value(args: &[Expr], groups: &[Assignment], sets: Option<&GroupingSe
                 integer(number),
             ));
         }
-        branches.push(integer(keys.iter().fold(0, |bits, key| bits << 1 | usize::from(!set.contains(key)))));
+        branches
+            .push(integer(keys.iter().fold(0, |bits, key| {
+                bits << 1 | usize::from(!set.contains(key))
+            })));
     }
     Ok(Expr::new(ExprKind::Case, branches, DataType::Integer))
 }
 
 fn rollup(parts: &[Vec<usize>]) -> Sets {
-    (0..=parts.len()).rev().map(|length| parts[..length].concat()).collect()
+    (0..=parts.len())
+        .rev()
+        .map(|length| parts[..length].concat())
+        .collect()
 }
 
 fn cube(parts: &[Vec<usize>]) -> Result<Sets> {
@@ -345,7 +467,9 @@ fn cube(parts: &[Vec<usize>]) -> Result<Sets> {
 
 fn refuse_too_many(sets: usize) -> Result<()> {
     if sets > MAX_GROUPING_SETS {
-        return Err(Error::limit("GROUP BY has more than the limit of 4,096 grouping sets"));
+        return Err(Error::limit(
+            "GROUP BY has more than the limit of 4,096 grouping sets",
+        ));
     }
     Ok(())
 }

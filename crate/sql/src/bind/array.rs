@@ -16,22 +16,38 @@ impl<'a> Binder<'a> {
         written: &'a ast::Expr,
         compared: &Expr,
     ) -> Result<Option<Vec<Expr>>> {
-        let Some(items) = self.array_items(written)? else { return Ok(None) };
+        let Some(items) = self.array_items(written)? else {
+            return Ok(None);
+        };
         if items.len() > TERMS {
             return Err(limits::too_many_terms("this array"));
         }
-        if items.iter().any(|item| item.ty.is_opaque() && !matches!(item.kind, ExprKind::Parameter(_))) {
+        if items
+            .iter()
+            .any(|item| item.ty.is_opaque() && !matches!(item.kind, ExprKind::Parameter(_)))
+        {
             return Ok(None);
         }
         let is_untyped = matches!(unnested(written), ast::Expr::Value(_));
-        let ty = if is_untyped { compared.ty } else { coerce::common_type(&items)? };
-        items.into_iter().map(|item| self.explicit_cast(item, ty.base())).collect::<Result<_>>().map(Some)
+        let ty = if is_untyped {
+            compared.ty
+        } else {
+            coerce::common_type(&items)?
+        };
+        items
+            .into_iter()
+            .map(|item| self.explicit_cast(item, ty.base()))
+            .collect::<Result<_>>()
+            .map(Some)
     }
 
     fn array_items(&mut self, written: &'a ast::Expr) -> Result<Option<Vec<Expr>>> {
         Ok(match unnested(written) {
             ast::Expr::Array(array) => Some(self.exprs(&array.elem)?),
-            ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::SingleQuotedString(text), .. }) => {
+            ast::Expr::Value(ast::ValueWithSpan {
+                value: ast::Value::SingleQuotedString(text),
+                ..
+            }) => {
                 let item = |item: Option<String>| {
                     item.map_or(Expr::null(DataType::Null), |text| literal::text(&text))
                 };
@@ -42,19 +58,33 @@ impl<'a> Binder<'a> {
                 data_type: ast::DataType::Array(ArrayElemTypeDef::SquareBracket(ty, _)),
                 ..
             } => {
-                let Some(items) = self.array_items(expr)? else { return Ok(None) };
-                Some(items.into_iter().map(|item| self.cast_to_named(item, ty)).collect::<Result<_>>()?)
+                let Some(items) = self.array_items(expr)? else {
+                    return Ok(None);
+                };
+                Some(
+                    items
+                        .into_iter()
+                        .map(|item| self.cast_to_named(item, ty))
+                        .collect::<Result<_>>()?,
+                )
             }
             _ => None,
         })
     }
 
-    pub(super) fn any_of(&mut self, comparison: Comparison, left: Expr, items: Vec<Expr>) -> Result<Expr> {
+    pub(super) fn any_of(
+        &mut self,
+        comparison: Comparison,
+        left: Expr,
+        items: Vec<Expr>,
+    ) -> Result<Expr> {
         if comparison == Comparison::Equal && !items.is_empty() {
             let operands = coerce::comparable([vec![left], items].concat())?;
             return Ok(Expr::new(ExprKind::InList, operands, DataType::Boolean));
         }
-        let tests = items.into_iter().map(|item| coerce::compare(comparison, self.repeat(&left)?, item));
+        let tests = items
+            .into_iter()
+            .map(|item| coerce::compare(comparison, self.repeat(&left)?, item));
         Ok(Expr::or(tests.collect::<Result<Vec<_>>>()?))
     }
 }

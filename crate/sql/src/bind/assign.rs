@@ -33,13 +33,20 @@ impl Binder<'_> {
         if let Typing::Flexible { affinity, .. } = column.typing
             && value.as_literal().is_some()
         {
-            return Ok(flexible::with_affinity(plan::eval::constant(&value)?, value.ty, affinity));
+            return Ok(flexible::with_affinity(
+                plan::eval::constant(&value)?,
+                value.ty,
+                affinity,
+            ));
         }
         if let Some(moment) = self.relative_moment(&value, column.ty)? {
             return Ok(moment);
         }
-        let value =
-            if self.tokens.flavor == Flavor::Standard { value } else { with_bytes_read(value, column)? };
+        let value = if self.tokens.flavor == Flavor::Standard {
+            value
+        } else {
+            with_bytes_read(value, column)?
+        };
         match column.typing {
             Typing::Flexible { .. } => Ok(value),
             _ => coerce::cast(value, column.ty),
@@ -49,11 +56,14 @@ impl Binder<'_> {
 
 /// MySQL and SQL Server pass freely between strings, bytes and bits, where PostgreSQL would read an escape.
 fn with_bytes_read(value: Expr, column: &ColumnDefinition) -> Result<Expr> {
-    let Some(Value::Text(text)) = value.as_literal() else { return Ok(value) };
+    let Some(Value::Text(text)) = value.as_literal() else {
+        return Ok(value);
+    };
     let digits = |digits: &str, radix| u64::from_str_radix(digits, radix).ok();
     let bytes: Vec<u8> = match value.ty {
         DataType::Opaque("bit") => return number(digits(&format!("0{text}"), 2), column),
-        DataType::Bytes if column.ty != DataType::Bytes && !column.ty.is_opaque() => (2..text.len())
+        DataType::Bytes if column.ty != DataType::Bytes && !column.ty.is_opaque() => (2..text
+            .len())
             .step_by(2)
             .filter_map(|at| digits(&text[at..at + 2], 16))
             .map(|byte| byte as u8)
@@ -68,7 +78,9 @@ fn with_bytes_read(value: Expr, column: &ColumnDefinition) -> Result<Expr> {
     }
     if column.ty == DataType::Boolean || column.ty.is_numeric() {
         return number(
-            bytes.iter().try_fold(0u64, |high, &byte| Some(high.checked_mul(256)? + u64::from(byte))),
+            bytes.iter().try_fold(0u64, |high, &byte| {
+                Some(high.checked_mul(256)? + u64::from(byte))
+            }),
             column,
         );
     }
@@ -77,7 +89,11 @@ fn with_bytes_read(value: Expr, column: &ColumnDefinition) -> Result<Expr> {
 }
 
 fn number(bits: Option<u64>, column: &ColumnDefinition) -> Result<Expr> {
-    let bits =
-        bits.ok_or_else(|| Error::input(format!("the value for {} has more than 64 bits", column.name)))?;
+    let bits = bits.ok_or_else(|| {
+        Error::input(format!(
+            "the value for {} has more than 64 bits",
+            column.name
+        ))
+    })?;
     Ok(literal::text(&bits.to_string()))
 }

@@ -5,8 +5,8 @@ use plan::{
     WindowFunction,
 };
 use sqlparser::ast::{
-    self, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArgumentClause, FunctionArguments,
-    NullTreatment,
+    self, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArgumentClause,
+    FunctionArguments, NullTreatment,
 };
 
 use super::{Binder, coerce, functions, literal, refuse};
@@ -75,15 +75,24 @@ pub(super) fn positional(args: &[FunctionArg]) -> Result<Vec<&ast::Expr>> {
 }
 
 fn arguments(args: &FunctionArguments) -> Result<Arguments<'_>> {
-    let ast::FunctionArgumentList { duplicate_treatment, args, clauses } = match args {
+    let ast::FunctionArgumentList {
+        duplicate_treatment,
+        args,
+        clauses,
+    } = match args {
         FunctionArguments::None => return Ok(Arguments::default()),
         FunctionArguments::Subquery(_) => {
-            return Err(Error::unsupported("a subquery without its own parentheses as an argument"));
+            return Err(Error::unsupported(
+                "a subquery without its own parentheses as an argument",
+            ));
         }
         FunctionArguments::List(list) => list,
     };
     let mut found = Arguments {
-        star: matches!(args.as_slice(), [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)]),
+        star: matches!(
+            args.as_slice(),
+            [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)]
+        ),
         distinct: *duplicate_treatment == Some(DuplicateTreatment::Distinct),
         ..Arguments::default()
     };
@@ -93,7 +102,9 @@ fn arguments(args: &FunctionArguments) -> Result<Arguments<'_>> {
     for clause in clauses {
         match clause {
             FunctionArgumentClause::OrderBy(order) => found.order = order,
-            FunctionArgumentClause::Separator(separator) => found.separator = Some(&separator.value),
+            FunctionArgumentClause::Separator(separator) => {
+                found.separator = Some(&separator.value)
+            }
             FunctionArgumentClause::IgnoreOrRespectNulls(NullTreatment::RespectNulls) => {}
             other => return Err(Error::unsupported(format!("{other} in a call"))),
         }
@@ -102,7 +113,11 @@ fn arguments(args: &FunctionArguments) -> Result<Arguments<'_>> {
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn function(&mut self, function: &'a ast::Function, written: &'a ast::Expr) -> Result<Expr> {
+    pub(super) fn function(
+        &mut self,
+        function: &'a ast::Function,
+        written: &'a ast::Expr,
+    ) -> Result<Expr> {
         let ast::Function {
             name,
             uses_odbc_syntax: _,
@@ -114,33 +129,59 @@ impl<'a> Binder<'a> {
             over,
         } = function;
         refuse(&[
-            (!matches!(parameters, FunctionArguments::None), "a call with two argument lists"),
-            (*null_treatment == Some(NullTreatment::IgnoreNulls), "IGNORE NULLS"),
+            (
+                !matches!(parameters, FunctionArguments::None),
+                "a call with two argument lists",
+            ),
+            (
+                *null_treatment == Some(NullTreatment::IgnoreNulls),
+                "IGNORE NULLS",
+            ),
         ])?;
         let lowercase = names::last(name).value.to_lowercase();
         if let FunctionArguments::Subquery(query) = args {
             return self.array_subquery(query, self.tokens.expr(written));
         }
-        let Arguments { values, star, distinct, order, separator } = arguments(args)?;
-        let order = if within_group.is_empty() { order } else { within_group };
+        let Arguments {
+            values,
+            star,
+            distinct,
+            order,
+            separator,
+        } = arguments(args)?;
+        let order = if within_group.is_empty() {
+            order
+        } else {
+            within_group
+        };
         let mut args = self.call_arguments(functions::usual_name(&lowercase), &values)?;
         // A schema's function goes by its full name, which none of ours has.
         let user_function = self.user_function(&names::written(name), &args)?;
-        let full_name = user_function.as_ref().map(|function| function.name.to_string());
-        let name = full_name.as_deref().unwrap_or(functions::usual_name(&lowercase));
+        let full_name = user_function
+            .as_ref()
+            .map(|function| function.name.to_string());
+        let name = full_name
+            .as_deref()
+            .unwrap_or(functions::usual_name(&lowercase));
         let is_user_aggregate = user_function.is_some_and(|function| function.is_aggregate);
         if is_user_aggregate {
             // Over no rows it would never be reached, though its result need not be NULL.
             let error = Error::unsupported(format!("running {name}")).at(self.tokens.expr(written));
             self.shared.refusal.get_or_insert(error);
         }
-        let aggregate = match (AggregateFunction::from_name(name), star || values.is_empty()) {
+        let aggregate = match (
+            AggregateFunction::from_name(name),
+            star || values.is_empty(),
+        ) {
             (Some(AggregateFunction::Count), true) => Some(AggregateFunction::CountStar),
-            _ if star && !is_user_aggregate => return Err(Error::input("* is an argument only of count")),
+            _ if star && !is_user_aggregate => {
+                return Err(Error::input("* is an argument only of count"));
+            }
             (aggregate, _) => aggregate,
         };
         let decorated = distinct || filter.is_some() || !order.is_empty() || separator.is_some();
-        let is_aggregate = aggregate.is_some() || is_user_aggregate || FOREIGN_AGGREGATES.contains(&name);
+        let is_aggregate =
+            aggregate.is_some() || is_user_aggregate || FOREIGN_AGGREGATES.contains(&name);
         if over.is_none() && !is_aggregate && !decorated {
             return match name {
                 "grouping" | "grouping_id" => self.add_grouping(args, self.tokens.expr(written)),
@@ -152,14 +193,23 @@ impl<'a> Binder<'a> {
             };
         }
 
-        args.extend(separator.map(|separator| self.literal(separator)).transpose()?);
-        let filter = filter.as_ref().map(|filter| self.condition(filter)).transpose()?;
+        args.extend(
+            separator
+                .map(|separator| self.literal(separator))
+                .transpose()?,
+        );
+        let filter = filter
+            .as_ref()
+            .map(|filter| self.condition(filter))
+            .transpose()?;
         let order = self.sort_keys(order, None)?;
         let known = aggregate
             .map(WindowFunction::Aggregate)
             .or_else(|| WindowFunction::from_name(name).filter(|_| over.is_some()));
         if known.is_none() && plan::ScalarFunction::from_name(name).is_some() {
-            return Err(Error::input(format!("{name} is not an aggregate or window function")));
+            return Err(Error::input(format!(
+                "{name} is not an aggregate or window function"
+            )));
         }
         // Of a type that we do not model, we know only the functions that take any type.
         let is_foreign = |arg: &Expr| arg.ty.is_opaque() || arg.ty == DataType::Bytes;
@@ -170,20 +220,52 @@ impl<'a> Binder<'a> {
         let function = known.unwrap_or(WindowFunction::Aggregate(AggregateFunction::First));
         let args = match known {
             Some(_) => coerce::arguments(name, args, &|types| function.signature(types))?.0,
-            None => vec![coerce::opaque(name, if args.is_empty() { vec![literal::text("")] } else { args })],
+            None => vec![coerce::opaque(
+                name,
+                if args.is_empty() {
+                    vec![literal::text("")]
+                } else {
+                    args
+                },
+            )],
         };
         let column = ColumnId(0);
         let result = match (over, function) {
-            (None, WindowFunction::Aggregate(function)) => self
-                .add_aggregate(AggregateCall { column, function, args, distinct, filter, order }, written)?,
+            (None, WindowFunction::Aggregate(function)) => self.add_aggregate(
+                AggregateCall {
+                    column,
+                    function,
+                    args,
+                    distinct,
+                    filter,
+                    order,
+                },
+                written,
+            )?,
             (Some(over), _) => {
-                refuse(&[(!order.is_empty(), "ORDER BY among a window function's arguments")])?;
-                if (distinct || filter.is_some()) && !matches!(function, WindowFunction::Aggregate(_)) {
-                    return Err(Error::input(format!("{name} takes neither DISTINCT nor FILTER")));
+                refuse(&[(
+                    !order.is_empty(),
+                    "ORDER BY among a window function's arguments",
+                )])?;
+                if (distinct || filter.is_some())
+                    && !matches!(function, WindowFunction::Aggregate(_))
+                {
+                    return Err(Error::input(format!(
+                        "{name} takes neither DISTINCT nor FILTER"
+                    )));
                 }
                 let (partition, frame) = (Vec::new(), Frame::default());
                 self.add_window(
-                    WindowCall { column, function, args, distinct, filter, partition, order, frame },
+                    WindowCall {
+                        column,
+                        function,
+                        args,
+                        distinct,
+                        filter,
+                        partition,
+                        order,
+                        frame,
+                    },
                     over,
                     written,
                 )?

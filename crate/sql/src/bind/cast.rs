@@ -36,10 +36,16 @@ impl Binder<'_> {
             // Asked for, a cast cuts text that is too long.
             DataType::Varchar(Some(length)) | DataType::Char(Some(length)) if value.ty != ty => {
                 let text = coerce::cast(value, DataType::Text)?;
-                let cut =
-                    coerce::call(ScalarFunction::Left, vec![text, literal::of(Value::Int(length.into()))])?;
+                let cut = coerce::call(
+                    ScalarFunction::Left,
+                    vec![text, literal::of(Value::Int(length.into()))],
+                )?;
                 let is_constant = cut.args[0].as_literal().is_some();
-                let cut = if is_constant { Expr::literal(plan::eval::constant(&cut)?, cut.ty) } else { cut };
+                let cut = if is_constant {
+                    Expr::literal(plan::eval::constant(&cut)?, cut.ty)
+                } else {
+                    cut
+                };
                 coerce::cast(cut, ty)
             }
             // A number that is too large for the type is an error only if its branch is taken.
@@ -49,7 +55,11 @@ impl Binder<'_> {
             _ => {
                 let cast = coerce::cast(value, ty)?;
                 // Left as a bare literal, it would take any type again.
-                Ok(if coerce::is_adaptable(&cast) { Expr::new(ExprKind::Cast, [cast], ty) } else { cast })
+                Ok(if coerce::is_adaptable(&cast) {
+                    Expr::new(ExprKind::Cast, [cast], ty)
+                } else {
+                    cast
+                })
             }
         }
     }

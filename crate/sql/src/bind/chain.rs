@@ -21,7 +21,8 @@ impl<'a> Binder<'a> {
         let mut value = self.expr(operands[0])?;
         for (op, operand) in operators.into_iter().zip(&operands[1..]) {
             let span = self.tokens.expr(operand);
-            value = spelling::operator(op, value, self.expr(operand)?).map_err(|error| error.at(span))?;
+            value = spelling::operator(op, value, self.expr(operand)?)
+                .map_err(|error| error.at(span))?;
             if depth(&value) >= STAGE_DEPTH {
                 value = self.stage(value, span)?;
             }
@@ -33,13 +34,23 @@ impl<'a> Binder<'a> {
     fn stage(&mut self, value: Expr, span: Span) -> Result<Expr> {
         let column = self.column("so_far", value.ty, span);
         let one_row = self.one_row(span)?;
-        let plan = self.node(span, Op::Project(vec![Assignment { column, expr: value }]), [one_row])?;
+        let plan = self.node(
+            span,
+            Op::Project(vec![Assignment {
+                column,
+                expr: value,
+            }]),
+            [one_row],
+        )?;
         Ok(self.value_of(plan, column, span))
     }
 }
 
 /// The operands in their written order, and the operators between them.
-fn flatten<'e>(kind: &BinaryOperator, chain: &'e ast::Expr) -> (Vec<&'e ast::Expr>, Vec<&'e BinaryOperator>) {
+fn flatten<'e>(
+    kind: &BinaryOperator,
+    chain: &'e ast::Expr,
+) -> (Vec<&'e ast::Expr>, Vec<&'e BinaryOperator>) {
     let (mut operands, mut operators) = (Vec::new(), Vec::new());
     let (mut next, mut waiting) = (chain, Vec::new());
     while let ast::Expr::Nested(inner) = next {
@@ -53,7 +64,9 @@ fn flatten<'e>(kind: &BinaryOperator, chain: &'e ast::Expr) -> (Vec<&'e ast::Exp
             next = left;
         }
         operands.push(next);
-        let Some((op, right)) = waiting.pop() else { return (operands, operators) };
+        let Some((op, right)) = waiting.pop() else {
+            return (operands, operators);
+        };
         operators.push(op);
         next = right;
     }

@@ -1,7 +1,9 @@
 //! Implicit casts, by PostgreSQL's rules. A quoted literal takes the type that its place needs.
 
 use plan::function::Signature;
-use plan::{Comparison, DataType, Error, ErrorKind, Expr, ExprKind, Result, ScalarFunction, Value, kernel};
+use plan::{
+    Comparison, DataType, Error, ErrorKind, Expr, ExprKind, Result, ScalarFunction, Value, kernel,
+};
 
 pub(super) use super::comparison::{comparable, compare};
 use super::literal;
@@ -18,7 +20,11 @@ pub(super) fn is_adaptable(expr: &Expr) -> bool {
 
 /// The text of a quoted literal. One that was cast to TEXT keeps its cast, and so is none.
 fn quoted(expr: &Expr) -> Option<&str> {
-    if expr.ty == DataType::Text { expr.as_literal()?.as_str() } else { None }
+    if expr.ty == DataType::Text {
+        expr.as_literal()?.as_str()
+    } else {
+        None
+    }
 }
 
 /// A cast such as INSERT makes. A quoted literal is read at once, so that a bad one is reported at its place.
@@ -33,7 +39,10 @@ pub(super) fn cast(expr: Expr, ty: DataType) -> Result<Expr> {
     }
     if !expr.ty.casts_to(ty) && !expr.ty.is_opaque() && !ty.is_opaque() {
         if expr.ty == DataType::Bytes || ty == DataType::Bytes {
-            return cast(opaque(&format!("a cast from {} to {ty}", expr.ty), vec![expr]), ty);
+            return cast(
+                opaque(&format!("a cast from {} to {ty}", expr.ty), vec![expr]),
+                ty,
+            );
         }
         return Err(Error::input(format!("cannot cast {} to {ty}", expr.ty)));
     }
@@ -58,7 +67,8 @@ fn with_guessed_type(unknown: Expr, ty: DataType) -> Expr {
     let kind = match &unknown.kind {
         // DuckDB's is a test. PostgreSQL's gives arrays, and cannot stand where a test does.
         ExprKind::Opaque(name) if **name == *"regexp_matches" && ty == DataType::Boolean => {
-            return call(ScalarFunction::RegexpMatches, unknown.args.to_vec()).unwrap_or(unknown.cast(ty));
+            return call(ScalarFunction::RegexpMatches, unknown.args.to_vec())
+                .unwrap_or(unknown.cast(ty));
         }
         ExprKind::Parameter(_) | ExprKind::Opaque(_) => unknown.kind.clone(),
         _ => return unknown.cast(ty),
@@ -71,7 +81,9 @@ fn with_guessed_type(unknown: Expr, ty: DataType) -> Expr {
 fn without_relabeling(expr: Expr) -> Expr {
     match expr.parts() {
         (ExprKind::Cast, [inner])
-            if inner.ty.is_like(expr.ty) && inner.ty.widens_to(expr.ty) && !expr.ty.is_integer() =>
+            if inner.ty.is_like(expr.ty)
+                && inner.ty.widens_to(expr.ty)
+                && !expr.ty.is_integer() =>
         {
             without_relabeling(inner.clone())
         }
@@ -82,7 +94,11 @@ fn without_relabeling(expr: Expr) -> Expr {
 /// An operand for a place that takes `ty`, or any type that is stored as it is.
 pub(super) fn operand(expr: Expr, ty: DataType) -> Result<Expr> {
     let expr = without_relabeling(expr);
-    if expr.ty.is_like(ty) && !ty.is_integer() { Ok(expr) } else { cast(expr, ty) }
+    if expr.ty.is_like(ty) && !ty.is_integer() {
+        Ok(expr)
+    } else {
+        cast(expr, ty)
+    }
 }
 
 /// Gives something adaptable the type that it meets, without that type's limits. A number keeps its own scale.
@@ -127,14 +143,19 @@ pub(super) fn combined_type(
     combine: fn(DataType, DataType) -> Option<DataType>,
 ) -> Result<DataType> {
     let mut ty = DataType::Null;
-    for next in exprs.iter().filter(|expr| !is_adaptable(expr)).map(|expr| expr.ty) {
+    for next in exprs
+        .iter()
+        .filter(|expr| !is_adaptable(expr))
+        .map(|expr| expr.ty)
+    {
         ty = match combine(ty, next) {
             Some(combined) => combined,
             // A type that we do not model may have casts that we do not know.
             None if ty.is_opaque() => ty,
             None if next.is_opaque() => next,
             None => {
-                return Err(Error::input(format!("{ty} and {next} do not mix")).with_hint("cast one of them"));
+                return Err(Error::input(format!("{ty} and {next} do not mix"))
+                    .with_hint("cast one of them"));
             }
         };
     }
@@ -144,12 +165,22 @@ pub(super) fn combined_type(
 /// Casts all to the type that they have in common.
 pub(super) fn unify(exprs: Vec<Expr>) -> Result<(Vec<Expr>, DataType)> {
     let ty = common_type(&exprs)?;
-    Ok((exprs.into_iter().map(|expr| operand(expr, ty)).collect::<Result<_>>()?, ty))
+    Ok((
+        exprs
+            .into_iter()
+            .map(|expr| operand(expr, ty))
+            .collect::<Result<_>>()?,
+        ty,
+    ))
 }
 
 pub(super) fn coalesce(args: Vec<Expr>) -> Result<Expr> {
     let (mut args, ty) = unify(args)?;
-    Ok(if args.len() == 1 { args.remove(0) } else { Expr::new(ExprKind::Coalesce, args, ty) })
+    Ok(if args.len() == 1 {
+        args.remove(0)
+    } else {
+        Expr::new(ExprKind::Coalesce, args, ty)
+    })
 }
 
 /// Casts arguments to the signature that takes them, and gives its result's type.
@@ -159,21 +190,34 @@ pub(super) fn arguments(
     signature: &dyn Fn(&[DataType]) -> Option<Signature>,
 ) -> Result<(Vec<Expr>, DataType)> {
     let choose = |args: &[Expr], open: &dyn Fn(&Expr) -> bool| {
-        let types: Vec<_> = args.iter().map(|arg| if open(arg) { DataType::Null } else { arg.ty }).collect();
+        let types: Vec<_> = args
+            .iter()
+            .map(|arg| if open(arg) { DataType::Null } else { arg.ty })
+            .collect();
         signature(&types).ok_or_else(|| {
             let types: Vec<_> = args.iter().map(|arg| arg.ty.to_string()).collect();
-            Error::input(format!("{name} cannot be applied to ({})", types.join(", ")))
+            Error::input(format!(
+                "{name} cannot be applied to ({})",
+                types.join(", ")
+            ))
         })
     };
     let mut chosen = choose(&args, &is_adaptable)?;
     if args.iter().any(is_adaptable) {
-        for (arg, &ty) in args.iter_mut().zip(&chosen.arguments).filter(|(arg, _)| is_adaptable(arg)) {
+        for (arg, &ty) in args
+            .iter_mut()
+            .zip(&chosen.arguments)
+            .filter(|(arg, _)| is_adaptable(arg))
+        {
             *arg = adapt(arg.clone(), if ty == DataType::Null { arg.ty } else { ty })?;
         }
         // A number's scale is known only now.
         chosen = choose(&args, &|_| false)?;
     }
-    let args = args.into_iter().zip(chosen.arguments).map(|(arg, ty)| operand(arg, ty));
+    let args = args
+        .into_iter()
+        .zip(chosen.arguments)
+        .map(|(arg, ty)| operand(arg, ty));
     Ok((args.collect::<Result<_>>()?, chosen.result))
 }
 
@@ -184,9 +228,16 @@ pub(super) fn call(function: ScalarFunction, args: Vec<Expr>) -> Result<Expr> {
     // A type that we do not model, or do not know, may have its own meaning for the name.
     let is_foreign = |arg: &Expr| arg.ty.is_opaque() && !is_parameter(arg);
     let is_pattern = matches!(function, Like | ILike | RegexpMatches);
-    if args.iter().any(|arg| is_foreign(arg) && !(is_pattern && is_unknown(arg))) {
+    if args
+        .iter()
+        .any(|arg| is_foreign(arg) && !(is_pattern && is_unknown(arg)))
+    {
         let unknown = opaque(if function == RegexpMatches { "~" } else { name }, args);
-        return if is_pattern { cast(unknown, DataType::Boolean) } else { Ok(unknown) };
+        return if is_pattern {
+            cast(unknown, DataType::Boolean)
+        } else {
+            Ok(unknown)
+        };
     }
     let has_bytes = args.iter().any(|arg| arg.ty == DataType::Bytes);
     let (args, ty) = match arguments(name, args.clone(), &|types| function.signature(types)) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use plan::{
-    AggregateFunction, Collation, ColumnId, Comparison, Error, Expr, ExprKind, Identities, Op, Plan, Result,
-    ScalarFunction, SetKind, WindowFunction,
+    AggregateFunction, Collation, ColumnId, Comparison, Error, Expr, ExprKind, Identities, Op,
+    Plan, Result, ScalarFunction, SetKind, WindowFunction,
 };
 
 /// What an operator asks of text.
@@ -16,7 +16,12 @@ enum Question {
 }
 
 pub(super) fn refusal(plan: &Plan, ids: &Identities) -> Option<Error> {
-    Collated { columns: BTreeMap::new(), ids }.check(plan).err()
+    Collated {
+        columns: BTreeMap::new(),
+        ids,
+    }
+    .check(plan)
+    .err()
 }
 
 /// The columns that have a collation, from their table or from the text that they were computed from.
@@ -37,13 +42,16 @@ impl<'a> Collated<'a> {
             return Ok(());
         }
         let mut outcome = self.check_operator(&plan.op);
-        plan.op.for_each_expr(&mut |expr| outcome = outcome.clone().and(self.check_expr(expr)));
+        plan.op
+            .for_each_expr(&mut |expr| outcome = outcome.clone().and(self.check_expr(expr)));
         outcome.map_err(|error| error.at(plan.span))
     }
 
     fn check_operator(&mut self, op: &Op) -> Result<()> {
         match op {
-            Op::Project(items) => items.iter().for_each(|item| self.give(item.column, self.of([&item.expr]))),
+            Op::Project(items) => items
+                .iter()
+                .for_each(|item| self.give(item.column, self.of([&item.expr]))),
             Op::Sort(keys) | Op::TopN { keys, .. } => {
                 self.ask(Question::Language, keys.iter().map(|key| &key.expr))?
             }
@@ -73,7 +81,9 @@ impl<'a> Collated<'a> {
                 for (at, &column) in set.columns.iter().enumerate() {
                     self.give(
                         column,
-                        set.sources.iter().find_map(|source| self.columns.get(&source[at]).copied()),
+                        set.sources
+                            .iter()
+                            .find_map(|source| self.columns.get(&source[at]).copied()),
                     );
                     if set.kind != SetKind::Union || !set.all {
                         self.ask(Question::Equality, [&self.ids.reference(column)])?;
@@ -82,9 +92,14 @@ impl<'a> Collated<'a> {
             }
             // We do not follow columns into a CTE, so any of its text may have the strictest collation so far.
             Op::BufferScan(scan) => {
-                let strictest =
-                    self.columns.values().min_by_key(|collation| collation.is_deterministic).copied();
-                scan.columns.iter().for_each(|&(column, _)| self.give(column, strictest));
+                let strictest = self
+                    .columns
+                    .values()
+                    .min_by_key(|collation| collation.is_deterministic)
+                    .copied();
+                scan.columns
+                    .iter()
+                    .for_each(|&(column, _)| self.give(column, strictest));
             }
             _ => {}
         }
@@ -100,7 +115,9 @@ impl<'a> Collated<'a> {
     ) -> Result<()> {
         self.give(column, self.of(args));
         match function {
-            Some(AggregateFunction::Min | AggregateFunction::Max) => self.ask(Question::Language, args),
+            Some(AggregateFunction::Min | AggregateFunction::Max) => {
+                self.ask(Question::Language, args)
+            }
             _ if is_distinct => self.ask(Question::Equality, args),
             _ => Ok(()),
         }
@@ -111,13 +128,18 @@ impl<'a> Collated<'a> {
         match expr.parts() {
             (
                 ExprKind::Compare(
-                    Comparison::Equal | Comparison::NotEqual | Comparison::Distinct | Comparison::NotDistinct,
+                    Comparison::Equal
+                    | Comparison::NotEqual
+                    | Comparison::Distinct
+                    | Comparison::NotDistinct,
                 ),
                 args,
             )
             | (ExprKind::InList, args)
             | (
-                ExprKind::Call(NullIf | Like | Prefix | Suffix | Contains | Position | Replace | SplitPart),
+                ExprKind::Call(
+                    NullIf | Like | Prefix | Suffix | Contains | Position | Replace | SplitPart,
+                ),
                 args,
             ) => self.ask(Question::Equality, args)?,
             (ExprKind::Compare(_), args)
@@ -130,14 +152,22 @@ impl<'a> Collated<'a> {
         expr.args.iter().try_for_each(|arg| self.check_expr(arg))
     }
 
-    fn ask<'e>(&self, question: Question, operands: impl IntoIterator<Item = &'e Expr>) -> Result<()> {
-        for collation in operands.into_iter().filter_map(|operand| self.of([operand])) {
+    fn ask<'e>(
+        &self,
+        question: Question,
+        operands: impl IntoIterator<Item = &'e Expr>,
+    ) -> Result<()> {
+        for collation in operands
+            .into_iter()
+            .filter_map(|operand| self.of([operand]))
+        {
             if question == Question::Language || !collation.is_deterministic {
-                let error =
-                    Error::unsupported(format!("comparing text under the collation {}", collation.name));
-                return Err(
-                    error.with_hint("the query can be planned, and runs if the column has no COLLATE")
-                );
+                let error = Error::unsupported(format!(
+                    "comparing text under the collation {}",
+                    collation.name
+                ));
+                return Err(error
+                    .with_hint("the query can be planned, and runs if the column has no COLLATE"));
             }
         }
         Ok(())

@@ -7,15 +7,24 @@ use super::coerce::{self, adapt, combined_type, is_adaptable};
 use super::expr::case;
 
 pub(super) fn compare(comparison: Comparison, left: Expr, right: Expr) -> Result<Expr> {
-    Ok(Expr::new(ExprKind::Compare(comparison), comparable(vec![left, right])?, DataType::Boolean))
+    Ok(Expr::new(
+        ExprKind::Compare(comparison),
+        comparable(vec![left, right])?,
+        DataType::Boolean,
+    ))
 }
 
 /// The first is compared with each of the others.
 pub(super) fn comparable(mut exprs: Vec<Expr>) -> Result<Vec<Expr>> {
-    let anchor = exprs.iter().find(|expr| expr.as_literal().is_none() && !is_adaptable(expr));
+    let anchor = exprs
+        .iter()
+        .find(|expr| expr.as_literal().is_none() && !is_adaptable(expr));
     let anchor = anchor.unwrap_or(&exprs[0]).ty;
     for expr in &mut exprs {
-        if let Some(value) = expr.as_literal().and_then(|value| in_other_dialects(value, anchor)) {
+        if let Some(value) = expr
+            .as_literal()
+            .and_then(|value| in_other_dialects(value, anchor))
+        {
             *expr = Expr::literal(value, anchor);
         }
     }
@@ -32,8 +41,10 @@ pub(super) fn comparable(mut exprs: Vec<Expr>) -> Result<Vec<Expr>> {
         ty = compared(&exprs)?;
     }
     if !anchor.is_like(ty) && anchor.widens_to(ty) {
-        let narrowed: Option<Vec<_>> =
-            exprs.iter().map(|expr| narrowed(expr, ty, anchor.unlimited())).collect();
+        let narrowed: Option<Vec<_>> = exprs
+            .iter()
+            .map(|expr| narrowed(expr, ty, anchor.unlimited()))
+            .collect();
         if let Some(narrowed) = narrowed {
             (exprs, ty) = (narrowed, anchor);
         }
@@ -49,7 +60,9 @@ pub(super) fn comparable(mut exprs: Vec<Expr>) -> Result<Vec<Expr>> {
 fn in_other_dialects(value: &Value, anchor: DataType) -> Option<Value> {
     match (value, anchor) {
         (&Value::Int(bit @ (0 | 1)), DataType::Boolean) => Some(Value::Boolean(bit == 1)),
-        (Value::Boolean(_), _) if anchor.fixed_scale().is_some() => kernel::cast_value(value, anchor).ok(),
+        (Value::Boolean(_), _) if anchor.fixed_scale().is_some() => {
+            kernel::cast_value(value, anchor).ok()
+        }
         (_, DataType::Money) if value.as_numeric()?.trimmed().scale() <= 2 => {
             kernel::cast_value(value, anchor).ok()
         }
@@ -71,9 +84,17 @@ fn narrowed(expr: &Expr, wide: DataType, narrow: DataType) -> Option<Expr> {
 /// with the needle, and any other item is compared by itself.
 pub(super) fn in_list(needle: Expr, items: Vec<Expr>) -> Result<Expr> {
     let is_constant = |item: &Expr| item.as_literal().is_some() || item.columns().is_empty();
-    let list = |exprs| Ok(Expr::new(ExprKind::InList, comparable(exprs)?, DataType::Boolean));
+    let list = |exprs| {
+        Ok(Expr::new(
+            ExprKind::InList,
+            comparable(exprs)?,
+            DataType::Boolean,
+        ))
+    };
     let mut all = [vec![needle], items].concat();
-    let is_uniform = all.iter().all(|expr| expr.ty.is_like(all[0].ty) && !is_adaptable(&all[0]));
+    let is_uniform = all
+        .iter()
+        .all(|expr| expr.ty.is_like(all[0].ty) && !is_adaptable(&all[0]));
     if all.len() == 2 || is_uniform {
         return list(all);
     }
@@ -108,14 +129,26 @@ pub(super) fn null_if(value: Expr, other: Expr) -> Result<Expr> {
         _ if ty.is_text() && !ty.is_padded() => coerce::cast(value, DataType::Text)?,
         _ if is_open => adapt(value, coerce::common_type(&both)?)?,
         // These have operators across their widths.
-        own if own.is_float() || own.is_temporal() || (own.is_integer() && ty.is_integer()) => value,
-        own if ty.is_decimal() => coerce::operand(value, own.fixed_scale().map_or(own, DataType::scaled))?,
+        own if own.is_float() || own.is_temporal() || (own.is_integer() && ty.is_integer()) => {
+            value
+        }
+        own if ty.is_decimal() => {
+            coerce::operand(value, own.fixed_scale().map_or(own, DataType::scaled))?
+        }
         _ => coerce::cast(value, ty.unlimited())?,
     };
     let compared = comparable(vec![value.clone(), other])?;
     if compared[0].ty.is_like(value.ty) {
-        return Ok(Expr::new(ExprKind::Call(ScalarFunction::NullIf), compared, value.ty));
+        return Ok(Expr::new(
+            ExprKind::Call(ScalarFunction::NullIf),
+            compared,
+            value.ty,
+        ));
     }
-    let equal = Expr::new(ExprKind::Compare(Comparison::Equal), compared, DataType::Boolean);
+    let equal = Expr::new(
+        ExprKind::Compare(Comparison::Equal),
+        compared,
+        DataType::Boolean,
+    );
     case(vec![equal], vec![Expr::null(value.ty), value])
 }

@@ -9,11 +9,21 @@ use crate::syntax::Copy;
 use crate::{Cell, Change, Rows};
 
 impl Binder<'_> {
-    pub(super) fn copy(&mut self, Copy { table, columns, rows, offset }: &Copy) -> Result<Vec<Change>> {
+    pub(super) fn copy(
+        &mut self,
+        Copy {
+            table,
+            columns,
+            rows,
+            offset,
+        }: &Copy,
+    ) -> Result<Vec<Change>> {
         let table = self.table(table)?;
         let mut targets = self.targets(table, columns.iter())?;
         if targets.is_empty() {
-            targets.extend((0..table.columns.len()).filter(|&at| table.columns[at].generated.is_none()));
+            targets.extend(
+                (0..table.columns.len()).filter(|&at| table.columns[at].generated.is_none()),
+            );
         }
         let line_end = if rows.contains('\n') { '\n' } else { '\r' };
         let (mut cells, mut start) = (Vec::new(), *offset);
@@ -21,14 +31,19 @@ impl Binder<'_> {
             let fields = line.trim_end_matches(['\n', '\r']);
             let count = fields.split('\t').count();
             if count != targets.len() {
-                let message =
-                    format!("this row has {count} values for {} columns of {}", targets.len(), table.name);
+                let message = format!(
+                    "this row has {count} values for {} columns of {}",
+                    targets.len(),
+                    table.name
+                );
                 return Err(Error::input(message).at(Span::new(start, start + fields.len())));
             }
             let (mut row, mut from) = (Vec::with_capacity(count), start);
             for (field, &at) in fields.split('\t').zip(&targets) {
                 let value = copied_value(field, table.columns[at].ty, self.catalog.configuration());
-                row.push(Cell::Value(value.map_err(|error| error.at(Span::new(from, from + field.len())))?));
+                row.push(Cell::Value(value.map_err(|error| {
+                    error.at(Span::new(from, from + field.len()))
+                })?));
                 from += field.len() + 1;
             }
             cells.push(row);
@@ -53,9 +68,13 @@ fn unescaped(field: &str) -> Result<Cow<'_, str>> {
     }
     // A byte in so many digits at most, and how many there were.
     let number = |digits: &[u8], radix: u32, most: usize| {
-        let digits = digits.iter().take(most).map_while(|&digit| char::from(digit).to_digit(radix));
-        digits
-            .fold((0u8, 0), |(byte, count), digit| (byte.wrapping_mul(radix as u8) + digit as u8, count + 1))
+        let digits = digits
+            .iter()
+            .take(most)
+            .map_while(|&digit| char::from(digit).to_digit(radix));
+        digits.fold((0u8, 0), |(byte, count), digit| {
+            (byte.wrapping_mul(radix as u8) + digit as u8, count + 1)
+        })
     };
     let (mut bytes, mut rest) = (Vec::with_capacity(field.len()), field.as_bytes());
     while let [first, after @ ..] = rest {

@@ -1,8 +1,8 @@
 //! WITH. A definition is bound once, and each use is a scan of its rows.
 
 use plan::{
-    BufferId, BufferScan, ColumnId, ColumnInfo, Cte, Error, Name, Op, Result, SetKind, SetOperation, Span,
-    same_name,
+    BufferId, BufferScan, ColumnId, ColumnInfo, Cte, Error, Name, Op, Result, SetKind,
+    SetOperation, Span, same_name,
 };
 use sqlparser::ast::{self, CteAsMaterialized, SetExpr, SetOperator};
 
@@ -22,10 +22,17 @@ pub(super) struct Visible {
 impl Bound {
     /// Makes a union recursive: its second input reads its last rows from `buffer`.
     pub(super) fn repeating(self, buffer: BufferId) -> Bound {
-        let Op::SetOperation(union) = &self.plan.op else { return self };
-        let plan =
-            self.plan.with_op(Op::SetOperation(SetOperation { recursive: Some(buffer), ..union.clone() }));
-        Bound { plan, output: self.output }
+        let Op::SetOperation(union) = &self.plan.op else {
+            return self;
+        };
+        let plan = self.plan.with_op(Op::SetOperation(SetOperation {
+            recursive: Some(buffer),
+            ..union.clone()
+        }));
+        Bound {
+            plan,
+            output: self.output,
+        }
     }
 }
 
@@ -35,29 +42,65 @@ impl<'a> Binder<'a> {
         with: Option<&'a ast::With>,
         body: &mut dyn FnMut(&mut Self) -> Result<Bound>,
     ) -> Result<Bound> {
-        let Some(ast::With { with_token: _, recursive, cte_tables }) = with else { return body(self) };
+        let Some(ast::With {
+            with_token: _,
+            recursive,
+            cte_tables,
+        }) = with
+        else {
+            return body(self);
+        };
         let (outer, mut definitions) = (self.ctes.len(), Vec::new());
-        for ast::Cte { alias, query, from, materialized, closing_paren_token } in cte_tables {
+        for ast::Cte {
+            alias,
+            query,
+            from,
+            materialized,
+            closing_paren_token,
+        } in cte_tables
+        {
             let query = self.tokens.resolve(query);
             refuse(&[(from.is_some(), "FROM after a CTE")])?;
-            let span = self.tokens.between(index(alias.name.span), index(closing_paren_token.0.span));
-            let (name, names): (Name, _) = (crate::names::exact(&alias.name), alias_columns(&alias.columns)?);
-            if self.ctes[outer..].iter().any(|earlier| earlier.name == name) {
-                return Err(
-                    Error::input(format!("WITH defines \"{name}\" twice")).at(self.tokens.ident(&alias.name))
-                );
+            let span = self
+                .tokens
+                .between(index(alias.name.span), index(closing_paren_token.0.span));
+            let (name, names): (Name, _) = (
+                crate::names::exact(&alias.name),
+                alias_columns(&alias.columns)?,
+            );
+            if self.ctes[outer..]
+                .iter()
+                .any(|earlier| earlier.name == name)
+            {
+                return Err(Error::input(format!("WITH defines \"{name}\" twice"))
+                    .at(self.tokens.ident(&alias.name)));
             }
             // SQLite and SQL Server leave the word RECURSIVE out.
             let hides = self.catalog.find_relation(&name).is_some()
                 || self.ctes.iter().any(|cte| same_name(&cte.name, &name));
             let may_recur = *recursive || !hides && self.tokens.mentions(query, &name);
-            let mut bound =
-                if may_recur { self.recursive(&name, &names, query)? } else { self.query(query)? };
-            rename(bound.output.iter_mut().map(|(name, _)| name), names).map_err(|error| error.at(span))?;
+            let mut bound = if may_recur {
+                self.recursive(&name, &names, query)?
+            } else {
+                self.query(query)?
+            };
+            rename(bound.output.iter_mut().map(|(name, _)| name), names)
+                .map_err(|error| error.at(span))?;
             let buffer = self.make_visible(&name, &bound);
             let columns = bound.output.iter().map(|(_, column)| *column).collect();
-            let materialized = materialized.as_ref().map(|choice| *choice == CteAsMaterialized::Materialized);
-            definitions.push((span, Cte { buffer, name, columns, materialized }, bound.plan));
+            let materialized = materialized
+                .as_ref()
+                .map(|choice| *choice == CteAsMaterialized::Materialized);
+            definitions.push((
+                span,
+                Cte {
+                    buffer,
+                    name,
+                    columns,
+                    materialized,
+                },
+                bound.plan,
+            ));
         }
         let Bound { mut plan, output } = body(self)?;
         self.ctes.truncate(outer);
@@ -69,29 +112,49 @@ impl<'a> Binder<'a> {
 
     fn make_visible(&mut self, name: &Name, bound: &Bound) -> BufferId {
         let buffer = self.shared.ids.buffer();
-        self.ctes.push(Visible { name: name.clone(), buffer, columns: bound.output.clone(), uses: 0 });
+        self.ctes.push(Visible {
+            name: name.clone(),
+            buffer,
+            columns: bound.output.clone(),
+            uses: 0,
+        });
         buffer
     }
 
     /// `first UNION [ALL] next`, where `next` may read the rows that the last round added.
     fn recursive(&mut self, name: &Name, names: &[Name], query: &'a ast::Query) -> Result<Bound> {
-        let SetExpr::SetOperation { left, op: SetOperator::Union, set_quantifier, right } = &*query.body
+        let SetExpr::SetOperation {
+            left,
+            op: SetOperator::Union,
+            set_quantifier,
+            right,
+        } = &*query.body
         else {
             return self.query(query);
         };
         if !self.tokens.mentions(query, name) {
             return self.query(query);
         }
-        let has_tail = query.order_by.is_some() || query.limit_clause.is_some() || query.fetch.is_some();
+        let has_tail =
+            query.order_by.is_some() || query.limit_clause.is_some() || query.fetch.is_some();
         refuse(&[(has_tail, "ORDER BY or LIMIT on a recursive CTE")])
             .map_err(|error| error.at(self.tokens.query(query)))?;
-        let (all, span) = (set::keeps_duplicates(set_quantifier)?, self.tokens.set_operator(right));
+        let (all, span) = (
+            set::keeps_duplicates(set_quantifier)?,
+            self.tokens.set_operator(right),
+        );
         self.with(query.with.as_ref(), &mut |binder| {
             let mut first = binder.body(left)?;
-            rename(first.output.iter_mut().map(|(name, _)| name), names.to_vec())?;
+            rename(
+                first.output.iter_mut().map(|(name, _)| name),
+                names.to_vec(),
+            )?;
             // Later rounds may need more digits or characters than the first has.
-            let roomy: Vec<_> =
-                first.output.iter().map(|(_, column)| binder.shared.ids[*column].ty.base()).collect();
+            let roomy: Vec<_> = first
+                .output
+                .iter()
+                .map(|(_, column)| binder.shared.ids[*column].ty.base())
+                .collect();
             let first = binder.cast_result(first, &roomy)?;
             let buffer = binder.make_visible(name, &first);
             let next = binder.body(right)?;
@@ -99,9 +162,14 @@ impl<'a> Binder<'a> {
                 return binder.combine(SetKind::Union, all, vec![first, next], span);
             }
             let types = binder.common_types(&[&first, &next], span)?;
-            let first_types: Vec<_> =
-                first.output.iter().map(|(_, column)| binder.shared.ids[*column].ty).collect();
-            for ((column, _), (&first, &both)) in first.output.iter().zip(first_types.iter().zip(&types)) {
+            let first_types: Vec<_> = first
+                .output
+                .iter()
+                .map(|(_, column)| binder.shared.ids[*column].ty)
+                .collect();
+            for ((column, _), (&first, &both)) in
+                first.output.iter().zip(first_types.iter().zip(&types))
+            {
                 let is_whole = first.is_integer() && both.fixed_scale() == Some(0);
                 if first != both && !is_whole {
                     let error = Error::input(format!(
@@ -118,19 +186,37 @@ impl<'a> Binder<'a> {
 
     /// A CTE hides a table, unless only the table has exactly that name.
     fn find_cte(&self, name: &ast::Ident) -> Option<usize> {
-        let find = |matching: Matching| self.ctes.iter().rposition(|cte| matching.holds(&cte.name, name));
+        let find = |matching: Matching| {
+            self.ctes
+                .iter()
+                .rposition(|cte| matching.holds(&cte.name, name))
+        };
         let in_any_case = find(Matching::AnyCase)?;
-        let written = plan::WrittenName { schema: None, name: crate::names::exact(name) };
+        let written = plan::WrittenName {
+            schema: None,
+            name: crate::names::exact(name),
+        };
         match find(Matching::Exact) {
-            None if self.catalog.resolve_exactly(&written, &self.search_path()).is_none() => {
+            None if self
+                .catalog
+                .resolve_exactly(&written, &self.search_path())
+                .is_none() =>
+            {
                 Some(in_any_case)
             }
             exact => exact,
         }
     }
 
-    pub(super) fn read_cte(&mut self, name: &ast::Ident, alias: &Name, span: Span) -> Result<Option<Bound>> {
-        let Some(position) = self.find_cte(name) else { return Ok(None) };
+    pub(super) fn read_cte(
+        &mut self,
+        name: &ast::Ident,
+        alias: &Name,
+        span: Span,
+    ) -> Result<Option<Bound>> {
+        let Some(position) = self.find_cte(name) else {
+            return Ok(None);
+        };
         let cte = &mut self.ctes[position];
         cte.uses += 1;
         let (buffer, definitions) = (cte.buffer, cte.columns.clone());
@@ -146,7 +232,15 @@ impl<'a> Binder<'a> {
             output.push((name, column));
         }
         Ok(Some(Bound {
-            plan: self.node(span, Op::BufferScan(BufferScan { buffer, alias, columns }), [])?,
+            plan: self.node(
+                span,
+                Op::BufferScan(BufferScan {
+                    buffer,
+                    alias,
+                    columns,
+                }),
+                [],
+            )?,
             output,
         }))
     }

@@ -19,13 +19,20 @@ pub fn side_effects(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
     for (function, argument) in tokens.calls() {
         let function = function.trim_matches('"').to_lowercase();
         if function == "nextval" || function == "setval" {
-            let name = catalog.sequence_name(&names::written_in_string(argument.trim_matches('\'')));
+            let name =
+                catalog.sequence_name(&names::written_in_string(argument.trim_matches('\'')));
             let is_named = catalog.sequences.contains_key(&name);
-            for (name, sequence) in catalog.sequences.iter().filter(|(other, _)| !is_named || **other == name)
+            for (name, sequence) in catalog
+                .sequences
+                .iter()
+                .filter(|(other, _)| !is_named || **other == name)
             {
                 changes.push(Change::DefineSequence(
                     name.clone(),
-                    plan::Sequence { is_known: false, ..*sequence },
+                    plan::Sequence {
+                        is_known: false,
+                        ..*sequence
+                    },
                 ));
             }
         } else if catalog.functions.contains_key(&*function) {

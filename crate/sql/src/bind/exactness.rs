@@ -4,7 +4,8 @@
 //! canonical, nor sort as the value does, so the value can be carried to the result and nothing more.
 
 use plan::{
-    AggregateFunction, DataType, Error, Expr, ExprKind, Identities, Op, Plan, ScalarFunction, SetKind,
+    AggregateFunction, DataType, Error, Expr, ExprKind, Identities, Op, Plan, ScalarFunction,
+    SetKind,
 };
 use plan::{ColumnId, Name, SortKey, WindowFunction};
 
@@ -36,7 +37,10 @@ impl Binder<'_> {
 fn opaque_refusal(plan: &Plan, ids: &Identities, purpose: Purpose) -> Option<Error> {
     let mut first = None;
     plan.walk(&mut |node| {
-        let mut construct = compared_types(&node.op, ids).into_iter().find(is_foreign).map(comparing);
+        let mut construct = compared_types(&node.op, ids)
+            .into_iter()
+            .find(is_foreign)
+            .map(comparing);
         node.op.for_each_expr(&mut |expr| {
             expr.any(&mut |part| {
                 construct = construct.take().or_else(|| inexact(part, purpose));
@@ -78,8 +82,15 @@ fn compared_types(op: &Op, ids: &Identities) -> Vec<DataType> {
         }
         Op::Window(calls) => {
             for call in calls {
-                types.extend(call.partition.iter().map(|key| key.ty).chain(of_keys(&call.order)));
-                if call.distinct || matches!(call.function, WindowFunction::Aggregate(f) if is_extreme(f)) {
+                types.extend(
+                    call.partition
+                        .iter()
+                        .map(|key| key.ty)
+                        .chain(of_keys(&call.order)),
+                );
+                if call.distinct
+                    || matches!(call.function, WindowFunction::Aggregate(f) if is_extreme(f))
+                {
                     types.extend(call.args.iter().map(|arg| arg.ty));
                 }
             }
@@ -101,17 +112,24 @@ fn inexact(expr: &Expr, purpose: Purpose) -> Option<String> {
     use ScalarFunction::{Greatest, Least, NullIf};
     let is_made = is_foreign(&expr.ty) && purpose == Purpose::Answering;
     match expr.parts() {
-        (ExprKind::Compare(_) | ExprKind::InList | ExprKind::Call(NullIf | Greatest | Least), args) => {
-            args.iter().map(|arg| arg.ty).find(is_foreign).map(comparing)
-        }
+        (
+            ExprKind::Compare(_) | ExprKind::InList | ExprKind::Call(NullIf | Greatest | Least),
+            args,
+        ) => args
+            .iter()
+            .map(|arg| arg.ty)
+            .find(is_foreign)
+            .map(comparing),
         (ExprKind::Cast, [from]) if is_verbatim(from.ty) && expr.ty.is_text() => None,
         (ExprKind::Cast, [from]) if is_verbatim(expr.ty) && from.as_literal().is_some() => None,
         (ExprKind::Cast, [from]) if is_made || (is_foreign(&from.ty) && !expr.ty.is_opaque()) => {
             Some(format!("running a cast from {} to {}", from.ty, expr.ty))
         }
-        (ExprKind::Literal(value), _) if is_made && !value.is_null() => {
-            Some(format!("reading {} as a value of type {}", value.to_sql(), expr.ty))
-        }
+        (ExprKind::Literal(value), _) if is_made && !value.is_null() => Some(format!(
+            "reading {} as a value of type {}",
+            value.to_sql(),
+            expr.ty
+        )),
         _ => None,
     }
 }

@@ -18,7 +18,9 @@ pub(super) fn declared(ty: &str, flavor: Flavor) -> Option<(DataType, Affinity)>
     Some(match ty {
         "" => (UNTYPED, Affinity::None),
         // Its values nearly always fit 63 bits, and integers are much the quicker.
-        _ if ty.starts_with("bigint") && ty.contains("unsigned") => (DataType::BigInt, Affinity::Numeric),
+        _ if ty.starts_with("bigint") && ty.contains("unsigned") => {
+            (DataType::BigInt, Affinity::Numeric)
+        }
         _ if flavor != Flavor::Sqlite => return None,
         // SQLite's own rules, in its order.
         _ if has(&["int"]) => (DataType::BigInt, Affinity::Numeric),
@@ -29,7 +31,9 @@ pub(super) fn declared(ty: &str, flavor: Flavor) -> Option<(DataType, Affinity)>
         _ => match types::named(ty).unlimited() {
             DataType::Decimal { .. } => (types::named(ty), Affinity::Numeric),
             DataType::Money => (DataType::Numeric, Affinity::Numeric),
-            named @ (DataType::Boolean | DataType::Numeric | DataType::Time(_)) => (named, Affinity::Numeric),
+            named @ (DataType::Boolean | DataType::Numeric | DataType::Time(_)) => {
+                (named, Affinity::Numeric)
+            }
             named if named.is_temporal() => (named, Affinity::Numeric),
             _ => (UNTYPED, Affinity::Numeric),
         },
@@ -40,8 +44,14 @@ pub(super) fn declared(ty: &str, flavor: Flavor) -> Option<(DataType, Affinity)>
 pub(super) fn with_affinity(value: Value, ty: DataType, affinity: Affinity) -> Expr {
     let number = |text: &str| {
         let is_plain = text.bytes().all(|byte| b"0123456789+-.eE".contains(&byte));
-        let real = text.parse().ok().filter(|real: &f64| is_plain && real.is_finite());
-        text.parse().ok().map(Value::Int).or(real.map(Value::Double))
+        let real = text
+            .parse()
+            .ok()
+            .filter(|real: &f64| is_plain && real.is_finite());
+        text.parse()
+            .ok()
+            .map(Value::Int)
+            .or(real.map(Value::Double))
     };
     let stored = match (&value, affinity) {
         (Value::Null, _) => return Expr::null(DataType::Null),
@@ -49,7 +59,9 @@ pub(super) fn with_affinity(value: Value, ty: DataType, affinity: Affinity) -> E
         (_, Affinity::Text) => value.to_string().as_str().into(),
         (Value::Text(text), Affinity::Numeric) => number(text.trim()).unwrap_or(value),
         // A dump prints a double with more digits than it has.
-        (Value::Decimal(number), _) if number.scale() > 0 || number.to_f64().abs() > u64::MAX as f64 => {
+        (Value::Decimal(number), _)
+            if number.scale() > 0 || number.to_f64().abs() > u64::MAX as f64 =>
+        {
             Value::Double(number.to_f64())
         }
         _ => value,
@@ -72,7 +84,9 @@ pub(super) fn fitted(literal: &Expr, ty: DataType) -> Option<Value> {
             }
         }
         (Value::Text(_), Text) | (Value::Double(_), Double) => Some(value.clone()),
-        (Value::Text(text), Boolean) if text.contains(char::is_alphabetic) => Value::parse(text, ty),
+        (Value::Text(text), Boolean) if text.contains(char::is_alphabetic) => {
+            Value::parse(text, ty)
+        }
         (Value::Text(text), Date | Time(_) | Timestamp(_) | TimestampTz(_)) => {
             // SQLite's dates are in the ISO form. Any other is just text.
             let Written { date, time, offset } = Written::read(text).ok()??;
@@ -83,14 +97,22 @@ pub(super) fn fitted(literal: &Expr, ty: DataType) -> Option<Value> {
                 Timestamp(_) => offset.is_some(),
                 _ => false,
             };
-            if is_iso && !loses_part { Value::parse(text, ty) } else { None }
+            if is_iso && !loses_part {
+                Value::parse(text, ty)
+            } else {
+                None
+            }
         }
         (Value::Int(bit @ (0 | 1)), Boolean) => Some(Value::Boolean(*bit == 1)),
         (Value::Boolean(_), _) if ty.is_numeric() => kernel::cast_value(value, ty).ok(),
         (Value::Int(_) | Value::Decimal(_) | Value::Double(_), _) if ty.is_numeric() => {
             let exact = |value: &Value| plan::Numeric::parse(&value.to_string());
             let stored = kernel::cast_value(&Value::Decimal(exact(value)?), ty).ok()?;
-            if exact(&stored) == exact(value) { Some(stored) } else { None }
+            if exact(&stored) == exact(value) {
+                Some(stored)
+            } else {
+                None
+            }
         }
         _ if literal.ty.is_like(ty) => Some(value.clone()),
         _ => None,
@@ -119,10 +141,15 @@ pub(super) fn admit_default(column: &mut ColumnDefinition, default: Expr) -> Exp
         *column = widening.table.columns.remove(0);
     }
     // SQLite's clock has neither a zone nor fractions of a second.
-    let default =
-        if default.ty == DataType::TIMESTAMP_TZ { default.cast(DataType::Timestamp(0)) } else { default };
-    fitted(&default, column.ty)
-        .map_or_else(|| default.cast(column.ty), |value| Expr::literal(value, column.ty))
+    let default = if default.ty == DataType::TIMESTAMP_TZ {
+        default.cast(DataType::Timestamp(0))
+    } else {
+        default
+    };
+    fitted(&default, column.ty).map_or_else(
+        || default.cast(column.ty),
+        |value| Expr::literal(value, column.ty),
+    )
 }
 
 /// Widens the flexible columns of a table for the values that a statement brings.
@@ -133,12 +160,17 @@ pub(super) struct Widening {
 
 impl Widening {
     pub fn new(table: &Table) -> Widening {
-        Widening { table: table.clone(), sources: Source::unchanged(table) }
+        Widening {
+            table: table.clone(),
+            sources: Source::unchanged(table),
+        }
     }
 
     pub fn admit_literals(&mut self, at: usize, literals: &[&Expr]) {
         if let Some(first) = literals.iter().find(|literal| literal.ty != DataType::Null) {
-            self.admit(at, first.ty, &|ty| literals.iter().all(|literal| fitted(literal, ty).is_some()));
+            self.admit(at, first.ty, &|ty| {
+                literals.iter().all(|literal| fitted(literal, ty).is_some())
+            });
         }
     }
 
@@ -159,7 +191,12 @@ impl Widening {
 
     /// NULL stands for MySQL's zero date even where NULL is forbidden, and SQLite allows it in a primary key.
     pub fn admit_null(&mut self, at: usize, flavor: Flavor) {
-        let Table { columns, primary_key, unique, .. } = &mut self.table;
+        let Table {
+            columns,
+            primary_key,
+            unique,
+            ..
+        } = &mut self.table;
         let is_key = primary_key.as_ref().is_some_and(|key| key.contains(&at));
         let is_allowed = match flavor {
             Flavor::MySql => columns[at].ty.is_temporal(),
@@ -175,17 +212,31 @@ impl Widening {
     }
 
     fn admit(&mut self, at: usize, natural: DataType, holds: &dyn Fn(DataType) -> bool) {
-        let Typing::Flexible { affinity, has_values } = self.table.columns[at].typing else { return };
+        let Typing::Flexible {
+            affinity,
+            has_values,
+        } = self.table.columns[at].typing
+        else {
+            return;
+        };
         let old = self.table.columns[at].ty;
         let (mut ty, mut stored) = (old, Expr::column(ColumnId(at as u32), old));
         while !holds(ty) && ty != MIXED {
             // Each step of the way, so that true is 1 again.
-            stored = if ty == DataType::Boolean { stored.cast(wider(ty)) } else { stored };
+            stored = if ty == DataType::Boolean {
+                stored.cast(wider(ty))
+            } else {
+                stored
+            };
             ty = wider(ty);
         }
         // What was declared has no hold on a column that is still empty.
         if ty == MIXED && !has_values {
-            ty = if natural.is_integer() { DataType::BigInt } else { natural.base() };
+            ty = if natural.is_integer() {
+                DataType::BigInt
+            } else {
+                natural.base()
+            };
             while !holds(ty) && ty != MIXED {
                 ty = wider(ty);
             }
@@ -194,11 +245,18 @@ impl Widening {
             self.sources[at] = Source::Converted(at, stored.cast(DataType::Text).cast(ty));
             retype(&mut self.table, at, ty);
         }
-        self.table.columns[at].typing = Typing::Flexible { affinity, has_values: true };
+        self.table.columns[at].typing = Typing::Flexible {
+            affinity,
+            has_values: true,
+        };
     }
 
     pub fn finish(self, old: &Table) -> Option<Change> {
         let Widening { table, sources } = self;
-        if table.columns == old.columns { None } else { Some(Change::AlterTable { table, sources }) }
+        if table.columns == old.columns {
+            None
+        } else {
+            Some(Change::AlterTable { table, sources })
+        }
     }
 }

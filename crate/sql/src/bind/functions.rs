@@ -25,10 +25,12 @@ pub(super) fn usual_name(name: &str) -> &str {
         "datetrunc" => "date_trunc",
         "rand" => "random",
         "uuid_generate_v4" | "uuidv4" | "uuid" | "newid" => "gen_random_uuid",
-        "transaction_timestamp" | "statement_timestamp" | "clock_timestamp" | "sysdatetimeoffset" => "now",
-        "getdate" | "getutcdate" | "sysdate" | "sysdatetime" | "sysutcdatetime" | "utc_timestamp" => {
-            "localtimestamp"
-        }
+        "transaction_timestamp"
+        | "statement_timestamp"
+        | "clock_timestamp"
+        | "sysdatetimeoffset" => "now",
+        "getdate" | "getutcdate" | "sysdate" | "sysdatetime" | "sysutcdatetime"
+        | "utc_timestamp" => "localtimestamp",
         "curdate" | "today" => "current_date",
         "curtime" => "localtime",
         other => other,
@@ -37,7 +39,9 @@ pub(super) fn usual_name(name: &str) -> &str {
 
 pub(super) fn extract(part: &str, value: Expr) -> Result<Expr> {
     match DatePart::from_name(part) {
-        Some(part) if !coerce::is_unknown(&value) => call(ScalarFunction::Extract(part), vec![value]),
+        Some(part) if !coerce::is_unknown(&value) => {
+            call(ScalarFunction::Extract(part), vec![value])
+        }
         _ => coerce::cast(opaque(&part.to_lowercase(), vec![value]), DataType::Numeric),
     }
 }
@@ -55,10 +59,18 @@ pub(super) fn substring(args: Vec<Expr>) -> Result<Expr> {
 /// `year(x)` and its like, which other engines have, give an integer.
 fn whole_part(part: DatePart, value: Expr) -> Result<Expr> {
     let is_date = value.ty == DataType::Date && !part.is_in(DataType::Date);
-    let value = if is_date { coerce::cast(value, DataType::TIMESTAMP)? } else { value };
+    let value = if is_date {
+        coerce::cast(value, DataType::TIMESTAMP)?
+    } else {
+        value
+    };
     let exact = call(ScalarFunction::Extract(part), vec![value])?;
     if exact.ty.fixed_scale() == Some(0) {
-        return Ok(Expr::new(exact.kind.clone(), exact.args.iter().cloned(), DataType::BigInt));
+        return Ok(Expr::new(
+            exact.kind.clone(),
+            exact.args.iter().cloned(),
+            DataType::BigInt,
+        ));
     }
     if part == DatePart::Epoch {
         return Ok(exact);
@@ -83,18 +95,29 @@ fn text(arg: &Expr) -> Option<&str> {
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn scalar_function(&mut self, name: &str, written: &[&'a ast::Expr]) -> Result<Expr> {
+    pub(super) fn scalar_function(
+        &mut self,
+        name: &str,
+        written: &[&'a ast::Expr],
+    ) -> Result<Expr> {
         let args = self.call_arguments(name, written)?;
         self.scalar_call(name, args)
     }
 
-    pub(super) fn call_arguments(&mut self, name: &str, written: &[&'a ast::Expr]) -> Result<Vec<Expr>> {
+    pub(super) fn call_arguments(
+        &mut self,
+        name: &str,
+        written: &[&'a ast::Expr],
+    ) -> Result<Vec<Expr>> {
         // SQL Server names the unit without quotes.
         let unit = match (name, written) {
             (
-                "dateadd" | "datediff" | "datepart" | "date_trunc" | "timestampdiff" | "timestampadd",
+                "dateadd" | "datediff" | "datepart" | "date_trunc" | "timestampdiff"
+                | "timestampadd",
                 [ast::Expr::Identifier(unit), _, ..],
-            ) if DatePart::from_name(&unit.value).is_some() && self.find_column(unit)?.is_none() => {
+            ) if DatePart::from_name(&unit.value).is_some()
+                && self.find_column(unit)?.is_none() =>
+            {
                 Some(literal::text(&unit.value))
             }
             _ => None,
@@ -111,14 +134,19 @@ impl<'a> Binder<'a> {
             ("coalesce", [_, ..]) | ("ifnull" | "isnull" | "nvl", [_, _]) => coerce::coalesce(args),
             ("nullif", [value, other]) => comparison::null_if(value.clone(), other.clone()),
             ("greatest" | "least", [_, ..]) => {
-                let function = if name == "least" { ScalarFunction::Least } else { ScalarFunction::Greatest };
+                let function = if name == "least" {
+                    ScalarFunction::Least
+                } else {
+                    ScalarFunction::Greatest
+                };
                 let (args, ty) = coerce::unify(args)?;
                 Ok(Expr::new(ExprKind::Call(function), args, ty))
             }
             ("isnull", [value]) => Ok(value.clone().test_null()),
-            ("if" | "iif", [test, yes, no]) => {
-                case(vec![coerce::condition(test.clone())?], vec![yes.clone(), no.clone()])
-            }
+            ("if" | "iif", [test, yes, no]) => case(
+                vec![coerce::condition(test.clone())?],
+                vec![yes.clone(), no.clone()],
+            ),
             ("charindex" | "locate", [needle, text]) => {
                 call(ScalarFunction::Position, vec![text.clone(), needle.clone()])
             }
@@ -132,19 +160,23 @@ impl<'a> Binder<'a> {
                 call(ScalarFunction::RegexpMatches, [&[unpadded], rest].concat())
             }
             ("regexp_matches", _) => Ok(opaque(name, args)),
-            ("regexp_extract" | "regexp_substr", [_, _]) => {
-                call(ScalarFunction::RegexpExtract, [args, vec![literal::of(Value::Int(0))]].concat())
-            }
+            ("regexp_extract" | "regexp_substr", [_, _]) => call(
+                ScalarFunction::RegexpExtract,
+                [args, vec![literal::of(Value::Int(0))]].concat(),
+            ),
             ("date", [value]) => self.explicit_cast(value.clone(), DataType::Date),
             ("datetime", [value]) => self.explicit_cast(value.clone(), DataType::TIMESTAMP),
             ("date_add" | "adddate", [_, _]) => call(ScalarFunction::Add, args),
             ("date_sub" | "subdate", [_, _]) => call(ScalarFunction::Subtract, args),
             ("datediff", [_, _]) => {
-                let dates = args.into_iter().map(|arg| coerce::cast(arg, DataType::Date));
+                let dates = args
+                    .into_iter()
+                    .map(|arg| coerce::cast(arg, DataType::Date));
                 call(ScalarFunction::Subtract, dates.collect::<Result<_>>()?)
             }
             ("dateadd" | "timestampadd", [unit, count, value]) if text(unit).is_some() => {
-                let interval = literal::intervals_of(count.clone(), text(unit).unwrap_or_default())?;
+                let interval =
+                    literal::intervals_of(count.clone(), text(unit).unwrap_or_default())?;
                 call(ScalarFunction::Add, vec![value.clone(), interval])
             }
             ("age", [moment]) => {

@@ -10,7 +10,11 @@ const UNNAMED: &str = "?column?";
 
 /// What a plan calls a result column: its name, or its text if that name says nothing.
 pub(super) fn label(name: &Name, text: &Name) -> Name {
-    if &**name == UNNAMED { text.clone() } else { name.clone() }
+    if &**name == UNNAMED {
+        text.clone()
+    } else {
+        name.clone()
+    }
 }
 
 enum Header {
@@ -23,7 +27,11 @@ enum Header {
 
 impl Header {
     fn or_weak(self, name: &str) -> Header {
-        if let Header::Strong(_) = self { self } else { Header::Weak(name.into()) }
+        if let Header::Strong(_) = self {
+            self
+        } else {
+            Header::Weak(name.into())
+        }
     }
 }
 
@@ -41,9 +49,9 @@ impl Binder<'_> {
         let strong = |name: &str| Header::Strong(name.into());
         match expr {
             Identifier(name) => Header::Strong(self.name_of_column(&[], name)),
-            CompoundIdentifier(parts) => {
-                Header::Strong(self.name_of_column(&parts[..parts.len() - 1], &parts[parts.len() - 1]))
-            }
+            CompoundIdentifier(parts) => Header::Strong(
+                self.name_of_column(&parts[..parts.len() - 1], &parts[parts.len() - 1]),
+            ),
             CompoundFieldAccess { root, access_chain } => {
                 let field = access_chain.iter().rev().find_map(|access| match access {
                     AccessExpr::Dot(Identifier(name)) => Some(Header::Strong(names::exact(name))),
@@ -53,19 +61,31 @@ impl Binder<'_> {
             }
             Function(function) => Header::Strong(names::exact(names::last(&function.name))),
             Nested(inner) | Collate { expr: inner, .. } => self.header_of(inner),
-            Cast { expr, data_type, .. } | Convert { expr, data_type: Some(data_type), .. } => {
-                self.header_of(expr).or_weak(&internal_name(data_type))
+            Cast {
+                expr, data_type, ..
             }
+            | Convert {
+                expr,
+                data_type: Some(data_type),
+                ..
+            } => self.header_of(expr).or_weak(&internal_name(data_type)),
             TypedString(literal) => Header::None.or_weak(&internal_name(&literal.data_type)),
             Interval(_) => Header::None.or_weak("interval"),
-            Value(ast::ValueWithSpan { value: self::Value::NationalStringLiteral(_), .. }) => {
-                Header::None.or_weak("bpchar")
-            }
-            Case { else_result: Some(otherwise), .. } => self.header_of(otherwise).or_weak("case"),
+            Value(ast::ValueWithSpan {
+                value: self::Value::NationalStringLiteral(_),
+                ..
+            }) => Header::None.or_weak("bpchar"),
+            Case {
+                else_result: Some(otherwise),
+                ..
+            } => self.header_of(otherwise).or_weak("case"),
             Case { .. } => Header::None.or_weak("case"),
             Subquery(query) => {
-                let named =
-                    self.level().subquery_names.iter().find(|(other, _)| std::ptr::eq(*other, &**query));
+                let named = self
+                    .level()
+                    .subquery_names
+                    .iter()
+                    .find(|(other, _)| std::ptr::eq(*other, &**query));
                 named.map_or(Header::None, |(_, name)| strong(name))
             }
             Exists { negated: false, .. } => strong("exists"),
@@ -76,13 +96,24 @@ impl Binder<'_> {
             Floor { .. } => strong("floor"),
             Position { .. } => strong("position"),
             Overlay { .. } => strong("overlay"),
-            Substring { shorthand: true, .. } => strong("substr"),
+            Substring {
+                shorthand: true, ..
+            } => strong("substr"),
             Substring { .. } => strong("substring"),
-            Trim { trim_where: Some(TrimWhereField::Leading), .. } => strong("ltrim"),
-            Trim { trim_where: Some(TrimWhereField::Trailing), .. } => strong("rtrim"),
+            Trim {
+                trim_where: Some(TrimWhereField::Leading),
+                ..
+            } => strong("ltrim"),
+            Trim {
+                trim_where: Some(TrimWhereField::Trailing),
+                ..
+            } => strong("rtrim"),
             Trim { .. } => strong("btrim"),
             AtTimeZone { .. } => strong("timezone"),
-            BinaryOp { op: BinaryOperator::Overlaps, .. } => strong("overlaps"),
+            BinaryOp {
+                op: BinaryOperator::Overlaps,
+                ..
+            } => strong("overlaps"),
             _ => Header::None,
         }
     }
@@ -95,14 +126,24 @@ fn internal_name(ty: &ast::DataType) -> String {
     }
     let written = ty.to_string().to_lowercase();
     let first_word = written.split([' ', '(', '[']).next().unwrap_or_default();
-    let (is_varying, has_zone) = (written.contains(" varying"), written.contains(" with time zone"));
+    let (is_varying, has_zone) = (
+        written.contains(" varying"),
+        written.contains(" with time zone"),
+    );
     let name = match first_word {
         "smallint" => "int2",
         "int" | "integer" => "int4",
         "bigint" => "int8",
         "dec" | "decimal" => "numeric",
         "real" => "float4",
-        "float" if matches!(ty, ast::DataType::Float(ast::ExactNumberInfo::Precision(..=24))) => "float4",
+        "float"
+            if matches!(
+                ty,
+                ast::DataType::Float(ast::ExactNumberInfo::Precision(..=24))
+            ) =>
+        {
+            "float4"
+        }
         "float" | "double" => "float8",
         "boolean" => "bool",
         "char" | "character" if is_varying => "varchar",

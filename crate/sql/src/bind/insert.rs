@@ -1,7 +1,8 @@
 //! INSERT: values of their columns' types. The database fills in the columns that are left out.
 
 use plan::{
-    Catalog, ColumnDefinition, ColumnId, DataType, Error, Expr, NumberingKind, Result, Table, Typing, Value,
+    Catalog, ColumnDefinition, ColumnId, DataType, Error, Expr, NumberingKind, Result, Table,
+    Typing, Value,
 };
 use sqlparser::ast::{self, Ident, SetExpr, TableObject};
 
@@ -21,11 +22,19 @@ enum Entry {
 
 impl Entry {
     fn literal(&self) -> Option<&Expr> {
-        if let Entry::Unfitted(literal) = self { Some(literal) } else { None }
+        if let Entry::Unfitted(literal) = self {
+            Some(literal)
+        } else {
+            None
+        }
     }
 
     fn ready(self) -> Option<Cell> {
-        if let Entry::Ready(cell) = self { Some(cell) } else { None }
+        if let Entry::Ready(cell) = self {
+            Some(cell)
+        } else {
+            None
+        }
     }
 }
 
@@ -63,16 +72,24 @@ impl<'a> Binder<'a> {
             multi_table_else_clause: _,
         } = insert;
         refuse(&[
-            (or.is_some() || *ignore || *replace_into || on.is_some(), "an INSERT that resolves conflicts"),
+            (
+                or.is_some() || *ignore || *replace_into || on.is_some(),
+                "an INSERT that resolves conflicts",
+            ),
             (returning.is_some() || output.is_some(), "RETURNING"),
             (
-                overriding.as_ref().is_some_and(|kind| kind.to_string().contains("USER")),
+                overriding
+                    .as_ref()
+                    .is_some_and(|kind| kind.to_string().contains("USER")),
                 "OVERRIDING USER VALUE",
             ),
             (*by_name, "INSERT BY NAME"),
             (*overwrite, "INSERT OVERWRITE"),
             (!assignments.is_empty(), "INSERT … SET"),
-            (partitioned.is_some() || !after_columns.is_empty(), "INSERT into a partition"),
+            (
+                partitioned.is_some() || !after_columns.is_empty(),
+                "INSERT into a partition",
+            ),
             (
                 settings.is_some() || format_clause.is_some() || multi_table_insert_type.is_some(),
                 "this form of INSERT",
@@ -92,12 +109,20 @@ impl<'a> Binder<'a> {
         };
         if let Some(values) = values {
             let width = values.rows.first().map_or(0, |row| row.content.len());
-            let targets = if named.is_empty() { self.unnamed_targets(table, width) } else { named };
+            let targets = if named.is_empty() {
+                self.unnamed_targets(table, width)
+            } else {
+                named
+            };
             return self.insert_values(table, targets, values);
         }
         let bound = self.query(source)?;
         let width = bound.output.len();
-        let targets = if named.is_empty() { self.unnamed_targets(table, width) } else { named };
+        let targets = if named.is_empty() {
+            self.unnamed_targets(table, width)
+        } else {
+            named
+        };
         if width != targets.len() {
             return Err(Error::input(format!(
                 "the query has {width} columns for {} of {}",
@@ -109,10 +134,17 @@ impl<'a> Binder<'a> {
         for (&at, (_, column)) in targets.iter().zip(&bound.output) {
             widening.admit_type(at, self.shared.ids[*column].ty);
         }
-        let types: Vec<_> = targets.iter().map(|&at| widening.table.columns[at].ty).collect();
+        let types: Vec<_> = targets
+            .iter()
+            .map(|&at| widening.table.columns[at].ty)
+            .collect();
         let bound = self.cast_result(bound, &types)?;
         let rows = Rows::Query(self.finish(bound));
-        Ok(widening.finish(table).into_iter().chain(self.inserting(table, targets, rows, false)).collect())
+        Ok(widening
+            .finish(table)
+            .into_iter()
+            .chain(self.inserting(table, targets, rows, false))
+            .collect())
     }
 
     fn insert_values(
@@ -136,7 +168,8 @@ impl<'a> Binder<'a> {
         if columns.iter().any(may_widen) {
             let mut widening = Widening::new(table);
             for (place, &at) in targets.iter().enumerate() {
-                let literals: Vec<&Expr> = rows.iter().filter_map(|row| row[place].literal()).collect();
+                let literals: Vec<&Expr> =
+                    rows.iter().filter_map(|row| row[place].literal()).collect();
                 widening.admit_literals(at, &literals);
                 for row in &mut rows {
                     if let Some(literal) = row[place].literal() {
@@ -169,7 +202,12 @@ impl<'a> Binder<'a> {
         rows: Rows,
         is_copy: bool,
     ) -> Vec<Change> {
-        let mut changes = vec![Change::Insert(Insert { table: table.id, columns, rows, is_copy })];
+        let mut changes = vec![Change::Insert(Insert {
+            table: table.id,
+            columns,
+            rows,
+            is_copy,
+        })];
         if !self.checks_foreign_keys() {
             changes.push(Change::Unenforced(table.id));
         }
@@ -198,8 +236,10 @@ impl<'a> Binder<'a> {
         for name in names {
             let at = self.position(table, name)?;
             if targets.contains(&at) {
-                return Err(Error::input(format!("the column \"{}\" is named twice", name.value))
-                    .at(self.tokens.ident(name)));
+                return Err(
+                    Error::input(format!("the column \"{}\" is named twice", name.value))
+                        .at(self.tokens.ident(name)),
+                );
             }
             targets.push(at);
         }
@@ -211,7 +251,11 @@ impl<'a> Binder<'a> {
         let all: Vec<usize> = (0..table.columns.len()).collect();
         // SQLite and SQL Server pass over the columns that they compute.
         let is_given = |at: &usize| {
-            let ColumnDefinition { generated, numbering, .. } = &table.columns[*at];
+            let ColumnDefinition {
+                generated,
+                numbering,
+                ..
+            } = &table.columns[*at];
             generated.is_none()
                 && numbering
                     .as_ref()
@@ -238,11 +282,15 @@ impl<'a> Binder<'a> {
             let mut rows = Vec::with_capacity(values.rows.len());
             for row in &values.rows {
                 if row.content.len() != columns.len() {
-                    let message =
-                        format!("this row has {} values for {} columns", row.content.len(), columns.len());
-                    let span = binder
-                        .tokens
-                        .between(index(row.opening_token.0.span), index(row.closing_token.0.span));
+                    let message = format!(
+                        "this row has {} values for {} columns",
+                        row.content.len(),
+                        columns.len()
+                    );
+                    let span = binder.tokens.between(
+                        index(row.opening_token.0.span),
+                        index(row.closing_token.0.span),
+                    );
                     return Err(Error::input(message).at(span));
                 }
                 let mut cells = Vec::with_capacity(columns.len());
@@ -262,7 +310,11 @@ impl<'a> Binder<'a> {
         Ok(self.within(Scope::default(), "VALUES", bind)?.0)
     }
 
-    fn entry(&mut self, written: &'a ast::Expr, column: &ColumnDefinition) -> Result<Option<Entry>> {
+    fn entry(
+        &mut self,
+        written: &'a ast::Expr,
+        column: &ColumnDefinition,
+    ) -> Result<Option<Entry>> {
         if matches!(written, ast::Expr::Identifier(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("default"))
         {
             return Ok(Some(Entry::Ready(Cell::Default)));
@@ -298,7 +350,10 @@ impl<'a> Binder<'a> {
                 .iter()
                 .any(|mode| mode.contains("NO_AUTO_VALUE_ON_ZERO"))
         };
-        column.numbering.as_ref().is_some_and(|numbering| numbering.kind == NumberingKind::AutoIncrement)
+        column
+            .numbering
+            .as_ref()
+            .is_some_and(|numbering| numbering.kind == NumberingKind::AutoIncrement)
             && self.tokens.flavor == Flavor::MySql
             && *value == Value::Int(0)
             && !keeps_zero()
@@ -308,15 +363,26 @@ impl<'a> Binder<'a> {
     fn sqlite_sequences(&mut self, values: &'a ast::Values) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
         for row in &values.rows {
-            let [table, last] = &row.content[..] else { continue };
-            let [table, last] =
-                [table, last].map(|written| plan::eval::constant(&self.constant_expr(written, "VALUES")?));
-            let (Some(table), Value::Int(last)) = (self.catalog.find_table(&table?.to_string()), last?)
+            let [table, last] = &row.content[..] else {
+                continue;
+            };
+            let [table, last] = [table, last]
+                .map(|written| plan::eval::constant(&self.constant_expr(written, "VALUES")?));
+            let (Some(table), Value::Int(last)) =
+                (self.catalog.find_table(&table?.to_string()), last?)
             else {
                 continue;
             };
-            for numbering in table.columns.iter().filter_map(|column| column.numbering.as_ref()) {
-                let sequence = plan::Sequence { last, is_called: true, ..plan::Sequence::default() };
+            for numbering in table
+                .columns
+                .iter()
+                .filter_map(|column| column.numbering.as_ref())
+            {
+                let sequence = plan::Sequence {
+                    last,
+                    is_called: true,
+                    ..plan::Sequence::default()
+                };
                 changes.push(Change::DefineSequence(numbering.sequence.clone(), sequence));
             }
         }
@@ -346,6 +412,9 @@ fn bare_values(query: &ast::Query) -> Option<&ast::Values> {
 /// What the word DEFAULT stands for in VALUES that hold a subquery.
 pub(super) fn default_value(column: &ColumnDefinition) -> Result<Expr> {
     let is_computed = column.generated.is_some() || column.numbering.is_some();
-    refuse(&[(is_computed, "DEFAULT for a numbered or generated column beside a subquery")])?;
+    refuse(&[(
+        is_computed,
+        "DEFAULT for a numbered or generated column beside a subquery",
+    )])?;
     Ok(column.default.clone().unwrap_or(Expr::null(column.ty)))
 }

@@ -20,15 +20,19 @@ impl<'a> Binder<'a> {
         }
         let (mut plan, mut scope) = self.joins(first)?;
         for item in rest {
-            let lateral =
-                factors(item).any(is_lateral) || item.joins.iter().any(|join| is_apply(&join.join_operator));
-            let (right, right_scope) = self.beside(&mut scope, lateral, &mut |binder| binder.joins(item))?;
+            let lateral = factors(item).any(is_lateral)
+                || item.joins.iter().any(|join| is_apply(&join.join_operator));
+            let (right, right_scope) =
+                self.beside(&mut scope, lateral, &mut |binder| binder.joins(item))?;
             let span = self.tokens.factor(&item.relation);
             scope.append(right_scope).map_err(|error| error.at(span))?;
             let dependent = lateral && reads_any(&right, plan.output());
             plan = self.node(
                 span,
-                Op::Join(Join { dependent, ..Join::new(JoinKind::Inner, Vec::new()) }),
+                Op::Join(Join {
+                    dependent,
+                    ..Join::new(JoinKind::Inner, Vec::new())
+                }),
                 [plan, right],
             )?;
         }
@@ -54,32 +58,49 @@ impl<'a> Binder<'a> {
         let mut left = self.factor(&item.relation)?;
         for join in &item.joins {
             let span = self.tokens.join(&join.relation);
-            left = self.join(left, join, span).map_err(|error| error.at(span))?;
+            left = self
+                .join(left, join, span)
+                .map_err(|error| error.at(span))?;
         }
         Ok(left)
     }
 
-    fn join(&mut self, (left, mut scope): Input, join: &'a ast::Join, mut span: Span) -> Result<Input> {
-        let ast::Join { relation, global, join_operator } = join;
+    fn join(
+        &mut self,
+        (left, mut scope): Input,
+        join: &'a ast::Join,
+        mut span: Span,
+    ) -> Result<Input> {
+        let ast::Join {
+            relation,
+            global,
+            join_operator,
+        } = join;
         refuse(&[(*global, "GLOBAL JOIN")])?;
         let (kind, constraint) = kind_of(join_operator)?;
         let lateral = is_lateral(relation) || is_apply(join_operator);
-        let (right, right_scope) = self.beside(&mut scope, lateral, &mut |binder| binder.factor(relation))?;
+        let (right, right_scope) =
+            self.beside(&mut scope, lateral, &mut |binder| binder.factor(relation))?;
         let dependent = lateral && reads_any(&right, left.output());
         if dependent && matches!(kind, JoinKind::Right | JoinKind::Full) {
-            return Err(Error::input("the right side of a RIGHT or FULL JOIN cannot read the left side"));
+            return Err(Error::input(
+                "the right side of a RIGHT or FULL JOIN cannot read the left side",
+            ));
         }
         let left_scope = (!kind.outputs_right()).then(|| scope.clone());
         let shared: Vec<(Ident, Span)> = match constraint {
-            JoinConstraint::Using(columns) => {
-                columns.iter().map(|name| (names::last(name).clone(), self.tokens.name(name))).collect()
-            }
+            JoinConstraint::Using(columns) => columns
+                .iter()
+                .map(|name| (names::last(name).clone(), self.tokens.name(name)))
+                .collect(),
             JoinConstraint::Natural => {
                 let mut shared = Vec::new();
                 for field in &scope.fields {
                     let name = Ident::with_quote('"', &*field.name);
                     let pairs = |other: &Field| {
-                        [field, other].iter().any(|either| self.matching_of(either).holds(&other.name, &name))
+                        [field, other]
+                            .iter()
+                            .any(|either| self.matching_of(either).holds(&other.name, &name))
                     };
                     if right_scope.fields.iter().any(pairs) {
                         shared.push((name, span));
@@ -94,11 +115,15 @@ impl<'a> Binder<'a> {
             JoinConstraint::None | JoinConstraint::On(_) => Vec::new(),
         };
         let conditions = self.merge(&mut scope, right_scope, &shared, kind)?;
-        let mut join = Join { dependent, ..Join::new(kind, conditions) };
+        let mut join = Join {
+            dependent,
+            ..Join::new(kind, conditions)
+        };
         let plan = if let JoinConstraint::On(condition) = constraint {
             span = span.union(self.tokens.expr(condition));
             let (plan, level) = self.within(scope, "a join's condition", |binder| {
-                binder.level().columns = left.output().iter().chain(right.output().iter()).collect();
+                binder.level().columns =
+                    left.output().iter().chain(right.output().iter()).collect();
                 join.conditions = binder.predicates(Some(condition))?;
                 binder.join_with_subqueries(left, right, join, span)
             })?;
@@ -120,15 +145,16 @@ impl<'a> Binder<'a> {
     ) -> Result<Vec<Predicate>> {
         let (mut merged, mut conditions) = (Vec::new(), Vec::new());
         for (name, span) in shared {
-            let take = |scope: &mut Scope, side: &str| match scope.find_in_turn(&scope.fields, name)? {
-                Some(at) => Ok(scope.fields.remove(at)),
-                None => Err(Error::unknown(
-                    &format!("column on the {side}"),
-                    &name.value,
-                    scope.fields.iter().map(|field| &field.name),
-                )
-                .at(*span)),
-            };
+            let take =
+                |scope: &mut Scope, side: &str| match scope.find_in_turn(&scope.fields, name)? {
+                    Some(at) => Ok(scope.fields.remove(at)),
+                    None => Err(Error::unknown(
+                        &format!("column on the {side}"),
+                        &name.value,
+                        scope.fields.iter().map(|field| &field.name),
+                    )
+                    .at(*span)),
+                };
             let (a, b) = (take(scope, "left")?, take(&mut right, "right")?);
             let equal = coerce::compare(Comparison::Equal, a.value.clone(), b.value.clone())
                 .map_err(|error| error.at(*span))?;
@@ -138,7 +164,10 @@ impl<'a> Binder<'a> {
                 JoinKind::Right => b.value,
                 _ => a.value,
             };
-            merged.push(Field { name: a.name, value });
+            merged.push(Field {
+                name: a.name,
+                value,
+            });
         }
         scope.append(right)?;
         scope.fields.splice(..0, merged);
@@ -170,7 +199,10 @@ impl<'a> Binder<'a> {
                 continue;
             }
             if read.intersects(left.output()) {
-                refuse(&[(join.kind == JoinKind::Full, "a subquery that reads both sides of a FULL JOIN")])?;
+                refuse(&[(
+                    join.kind == JoinKind::Full,
+                    "a subquery that reads both sides of a FULL JOIN",
+                )])?;
                 join.dependent = true;
             }
             right = self.join_subquery(right, pending)?;
@@ -188,13 +220,18 @@ fn is_lateral(factor: &TableFactor) -> bool {
     match factor {
         TableFactor::Derived { lateral, .. } => *lateral,
         TableFactor::Function { .. } | TableFactor::Table { args: Some(_), .. } => true,
-        TableFactor::NestedJoin { table_with_joins, .. } => factors(table_with_joins).any(is_lateral),
+        TableFactor::NestedJoin {
+            table_with_joins, ..
+        } => factors(table_with_joins).any(is_lateral),
         _ => false,
     }
 }
 
 fn is_apply(operator: &JoinOperator) -> bool {
-    matches!(operator, JoinOperator::CrossApply | JoinOperator::OuterApply)
+    matches!(
+        operator,
+        JoinOperator::CrossApply | JoinOperator::OuterApply
+    )
 }
 
 fn kind_of(operator: &JoinOperator) -> Result<(JoinKind, &JoinConstraint)> {
@@ -208,7 +245,9 @@ fn kind_of(operator: &JoinOperator) -> Result<(JoinKind, &JoinConstraint)> {
         Anti(on) | LeftAnti(on) => (JoinKind::Anti, on),
         CrossApply => (JoinKind::Inner, &JoinConstraint::None),
         OuterApply => (JoinKind::Left, &JoinConstraint::None),
-        RightSemi(_) | RightAnti(_) => return Err(Error::unsupported("a RIGHT SEMI or RIGHT ANTI JOIN")),
+        RightSemi(_) | RightAnti(_) => {
+            return Err(Error::unsupported("a RIGHT SEMI or RIGHT ANTI JOIN"));
+        }
         AsOf { .. } => return Err(Error::unsupported("ASOF JOIN")),
         ArrayJoin | LeftArrayJoin | InnerArrayJoin => return Err(Error::unsupported("ARRAY JOIN")),
     })

@@ -1,6 +1,8 @@
 //! LIMIT, OFFSET, FETCH FIRST and TOP.
 
-use plan::{Comparison, DataType, Error, Expr, ExprKind, Op, Plan, Result, ScalarFunction, Span, Value};
+use plan::{
+    Comparison, DataType, Error, Expr, ExprKind, Op, Plan, Result, ScalarFunction, Span, Value,
+};
 use sqlparser::ast::{self, LimitClause};
 use sqlparser::keywords::Keyword;
 
@@ -32,7 +34,11 @@ impl<'a> Binder<'a> {
         let (limit, offset) = match clause {
             None => (None, None),
             Some(LimitClause::OffsetCommaLimit { offset, limit }) => (Some(limit), Some(offset)),
-            Some(LimitClause::LimitOffset { limit, offset, limit_by }) => {
+            Some(LimitClause::LimitOffset {
+                limit,
+                offset,
+                limit_by,
+            }) => {
                 refuse(&[(!limit_by.is_empty(), "LIMIT BY")])?;
                 (limit.as_ref(), offset.as_ref().map(|offset| &offset.value))
             }
@@ -44,7 +50,12 @@ impl<'a> Binder<'a> {
             _ => return Ok(input),
         };
         let (mut limit, offset) = (self.row_count(limit)?, self.row_count(offset)?);
-        if let Some(ast::Fetch { with_ties, percent, quantity }) = fetch {
+        if let Some(ast::Fetch {
+            with_ties,
+            percent,
+            quantity,
+        }) = fetch
+        {
             refuse(&[
                 (*with_ties, "WITH TIES"),
                 (*percent, "PERCENT"),
@@ -88,14 +99,25 @@ impl<'a> Binder<'a> {
         let (mut number, mut tests) = (self.reference(numbering.column), Vec::new());
         if !matches!(offset, RowCount::Known(0)) {
             let offset = offset.into_expr();
-            tests.push(Expr::compare(Comparison::Greater, number.clone(), offset.clone()));
+            tests.push(Expr::compare(
+                Comparison::Greater,
+                number.clone(),
+                offset.clone(),
+            ));
             number = coerce::call(ScalarFunction::Subtract, vec![number, offset])?;
         }
         if let Some(limit) = limit {
-            tests.push(Expr::compare(Comparison::LessOrEqual, number, limit.into_expr()));
+            tests.push(Expr::compare(
+                Comparison::LessOrEqual,
+                number,
+                limit.into_expr(),
+            ));
         }
         let numbered = self.node(span, Op::Window(vec![numbering]), [input])?;
-        let predicates = tests.into_iter().map(|test| self.shared.ids.predicate(test, span)).collect();
+        let predicates = tests
+            .into_iter()
+            .map(|test| self.shared.ids.predicate(test, span))
+            .collect();
         self.filter(numbered, predicates, span)
     }
 
@@ -104,7 +126,8 @@ impl<'a> Binder<'a> {
         let Some(count) = count else { return Ok(None) };
         let span = self.tokens.expr(count);
         let count = coerce::cast(self.constant_expr(count, "a row count")?, DataType::BigInt)?;
-        if count.any(&mut |part| matches!(part.kind, ExprKind::Parameter(_) | ExprKind::Opaque(_))) {
+        if count.any(&mut |part| matches!(part.kind, ExprKind::Parameter(_) | ExprKind::Opaque(_)))
+        {
             return Ok(Some(RowCount::Unknown(count)));
         }
         match plan::eval::constant(&count).map_err(|error| error.at(span))? {

@@ -17,8 +17,11 @@ pub(super) fn text(text: &str) -> Expr {
 
 /// An integer if it fits one, and otherwise a decimal with the digits that were written.
 pub(super) fn number(written: &str) -> Result<Expr> {
-    let value = Value::parse(written, DataType::BigInt).or_else(|| Value::parse(written, DataType::Numeric));
-    value.map(of).ok_or_else(|| Error::input(format!("'{written}' is not a valid number")))
+    let value = Value::parse(written, DataType::BigInt)
+        .or_else(|| Value::parse(written, DataType::Numeric));
+    value
+        .map(of)
+        .ok_or_else(|| Error::input(format!("'{written}' is not a valid number")))
 }
 
 impl<'a> Binder<'a> {
@@ -28,18 +31,24 @@ impl<'a> Binder<'a> {
             Null => Expr::null(DataType::Null),
             Boolean(value) => Expr::boolean(*value),
             Number(digits, _) => number(digits)?,
-            SingleQuotedString(value) | DoubleQuotedString(value) | NationalStringLiteral(value) => {
-                text(value)
-            }
+            SingleQuotedString(value)
+            | DoubleQuotedString(value)
+            | NationalStringLiteral(value) => text(value),
             EscapedStringLiteral(value) | UnicodeStringLiteral(value) => text(value),
             DollarQuotedString(quoted) => text(&quoted.value),
-            HexStringLiteral(digits) => coerce::cast(text(&format!("\\x{digits}")), DataType::Bytes)?,
+            HexStringLiteral(digits) => {
+                coerce::cast(text(&format!("\\x{digits}")), DataType::Bytes)?
+            }
             SingleQuotedByteStringLiteral(bits) => {
                 Expr::literal(bits.as_str().into(), DataType::Opaque("bit"))
             }
             Placeholder(name) => {
                 self.shared.parameters += usize::from(name == "?");
-                let name = if name == "?" { format!("${}", self.shared.parameters) } else { name.clone() };
+                let name = if name == "?" {
+                    format!("${}", self.shared.parameters)
+                } else {
+                    name.clone()
+                };
                 Expr::new(ExprKind::Parameter(name.into()), [], DataType::UNKNOWN)
             }
             other => return Err(Error::unsupported(format!("the literal {other}"))),
@@ -56,10 +65,12 @@ impl<'a> Binder<'a> {
             fractional_seconds_precision,
         } = interval;
         let value = self.expr(value)?;
-        let Some(unit) = leading_field else { return coerce::cast(value, DataType::Interval) };
+        let Some(unit) = leading_field else {
+            return coerce::cast(value, DataType::Interval);
+        };
         let unit = unit.to_string().to_lowercase();
-        let rounds =
-            fractional_seconds_precision.is_some() || (unit == "second" && leading_precision.is_some());
+        let rounds = fractional_seconds_precision.is_some()
+            || (unit == "second" && leading_precision.is_some());
         if last_field.is_some() || rounds {
             return coerce::cast(
                 coerce::opaque("INTERVAL with fields or a precision", vec![value]),
@@ -70,9 +81,9 @@ impl<'a> Binder<'a> {
             return intervals_of(value, &unit);
         };
         let read = Interval::parse_in(written, unit_named(&unit)?);
-        let read = of(Value::Interval(
-            read.ok_or_else(|| Error::input(format!("'{written}' is not a valid INTERVAL")))?,
-        ));
+        let read = of(Value::Interval(read.ok_or_else(|| {
+            Error::input(format!("'{written}' is not a valid INTERVAL"))
+        })?));
         // The standard's fields drop what is smaller than they are.
         if ["year", "month", "day", "hour", "minute"].contains(&unit.as_str()) {
             return Ok(of(plan::eval::constant(&coerce::call(
@@ -85,18 +96,24 @@ impl<'a> Binder<'a> {
 }
 
 fn unit_named(name: &str) -> Result<Interval> {
-    Interval::unit(&name.to_lowercase()).ok_or_else(|| Error::input(format!("{name} is not a unit of time")))
+    Interval::unit(&name.to_lowercase())
+        .ok_or_else(|| Error::input(format!("{name} is not a unit of time")))
 }
 
 pub(super) fn intervals_of(count: Expr, unit: &str) -> Result<Expr> {
     let unit = unit_named(unit)?;
-    if let Some(interval) = count.as_literal().and_then(|count| Interval::parse_in(&count.to_string(), unit))
+    if let Some(interval) = count
+        .as_literal()
+        .and_then(|count| Interval::parse_in(&count.to_string(), unit))
     {
         return Ok(of(Value::Interval(interval)));
     }
     coerce::call(
         ScalarFunction::Multiply,
-        vec![coerce::cast(count, DataType::Double)?, of(Value::Interval(unit))],
+        vec![
+            coerce::cast(count, DataType::Double)?,
+            of(Value::Interval(unit)),
+        ],
     )
 }
 
@@ -104,11 +121,21 @@ pub(super) fn intervals_of(count: Expr, unit: &str) -> Result<Expr> {
 pub(super) fn unicode_escapes(escaped: &str) -> Result<Expr> {
     let unescape = |part: &str| {
         let mut pieces = part.split("\\u");
-        pieces.clone().skip(1).try_fold(pieces.next()?.to_owned(), |done, piece| {
-            let (code, rest) = piece.split_at_checked(4)?;
-            Some(format!("{done}{}{rest}", char::from_u32(u32::from_str_radix(code, 16).ok()?)?))
-        })
+        pieces
+            .clone()
+            .skip(1)
+            .try_fold(pieces.next()?.to_owned(), |done, piece| {
+                let (code, rest) = piece.split_at_checked(4)?;
+                Some(format!(
+                    "{done}{}{rest}",
+                    char::from_u32(u32::from_str_radix(code, 16).ok()?)?
+                ))
+            })
     };
     let parts: Option<Vec<_>> = escaped.split("\\\\").map(unescape).collect();
-    Ok(text(&parts.ok_or_else(|| Error::input("expected four hexadecimal digits after \\u"))?.join("\\")))
+    Ok(text(
+        &parts
+            .ok_or_else(|| Error::input("expected four hexadecimal digits after \\u"))?
+            .join("\\"),
+    ))
 }

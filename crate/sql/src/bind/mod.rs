@@ -39,8 +39,8 @@ mod window;
 
 use plan::limits::{NESTING, QUERY_BYTES};
 use plan::{
-    Assignment, Catalog, ColumnId, ColumnInfo, ColumnSet, Error, Expr, Identities, Name, Op, Plan, Predicate,
-    Query, Result, Span,
+    Assignment, Catalog, ColumnId, ColumnInfo, ColumnSet, Error, Expr, Identities, Name, Op, Plan,
+    Predicate, Query, Result, Span,
 };
 
 use crate::syntax::Syntax;
@@ -58,10 +58,14 @@ pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
         Syntax::Insert(insert) => binder.insert(insert),
         Syntax::Copy(copy) => binder.copy(copy),
         Syntax::Definition(definition) => binder.define(definition),
-        Syntax::Configure(settings) => Ok(settings.iter().cloned().map(Change::Configure).collect()),
-        Syntax::Trigger(kind, trigger) => {
-            Ok(binder.trigger(trigger).into_iter().chain([Change::Skipped(kind.clone())]).collect())
+        Syntax::Configure(settings) => {
+            Ok(settings.iter().cloned().map(Change::Configure).collect())
         }
+        Syntax::Trigger(kind, trigger) => Ok(binder
+            .trigger(trigger)
+            .into_iter()
+            .chain([Change::Skipped(kind.clone())])
+            .collect()),
         Syntax::Function(kind, head, body) => {
             let mut changes = Vec::from_iter(binder.declare_function(head));
             changes.extend(body.as_ref().and_then(|body| binder.trigger(body)));
@@ -78,7 +82,10 @@ pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
     let Syntax::Query(query) = &parsed.syntax else {
         return Err(Error::input("expected a query").at(parsed.span));
     };
-    let shared = Shared { purpose: exactness::Purpose::Answering, ..Shared::default() };
+    let shared = Shared {
+        purpose: exactness::Purpose::Answering,
+        ..Shared::default()
+    };
     let mut binder = Binder::new(catalog, &parsed.tokens, shared);
     let bound = binder.query(query).map_err(|error| error.at(parsed.span))?;
     Ok(binder.finish(bound))
@@ -127,30 +134,68 @@ struct Bound {
 
 impl<'a> Binder<'a> {
     fn new(catalog: &'a Catalog, tokens: &'a Tokens, shared: Shared) -> Binder<'a> {
-        Binder { catalog, tokens, shared, levels: Vec::new(), ctes: Vec::new() }
+        Binder {
+            catalog,
+            tokens,
+            shared,
+            levels: Vec::new(),
+            ctes: Vec::new(),
+        }
     }
 
     fn finish(&mut self, Bound { plan, output }: Bound) -> Query {
-        let plan = if volatile::is_volatile(&plan) { self.number_rows(&plan) } else { plan };
-        let refusal = self.shared.refusal.take().or_else(|| self.refusal(&plan, &output));
-        Query { plan, output, identities: std::mem::take(&mut self.shared).ids, refusal }
+        let plan = if volatile::is_volatile(&plan) {
+            self.number_rows(&plan)
+        } else {
+            plan
+        };
+        let refusal = self
+            .shared
+            .refusal
+            .take()
+            .or_else(|| self.refusal(&plan, &output));
+        Query {
+            plan,
+            output,
+            identities: std::mem::take(&mut self.shared).ids,
+            refusal,
+        }
     }
 
     fn node(&mut self, span: Span, op: Op, inputs: impl IntoIterator<Item = Plan>) -> Result<Plan> {
         let plan = Plan::new(self.shared.ids.node(), span, op, inputs);
         let heights = &mut self.shared.heights;
-        let height = 1 + plan.inputs.iter().map(|input| heights[input.id.0 as usize]).max().unwrap_or(0);
+        let height = 1 + plan
+            .inputs
+            .iter()
+            .map(|input| heights[input.id.0 as usize])
+            .max()
+            .unwrap_or(0);
         heights.push(height);
-        if height > MAX_HEIGHT { Err(limits::too_deep().at(span)) } else { Ok(plan) }
+        if height > MAX_HEIGHT {
+            Err(limits::too_deep().at(span))
+        } else {
+            Ok(plan)
+        }
     }
 
     /// What a SELECT without FROM reads.
     fn one_row(&mut self, span: Span) -> Result<Plan> {
-        self.node(span, Op::Values { columns: Vec::new(), rows: vec![Vec::new()] }, [])
+        self.node(
+            span,
+            Op::Values {
+                columns: Vec::new(),
+                rows: vec![Vec::new()],
+            },
+            [],
+        )
     }
 
     fn column(&mut self, name: impl Into<Name>, ty: plan::DataType, span: Span) -> ColumnId {
-        self.shared.ids.column(ColumnInfo { span, ..ColumnInfo::computed(name, ty) })
+        self.shared.ids.column(ColumnInfo {
+            span,
+            ..ColumnInfo::computed(name, ty)
+        })
     }
 
     fn label(&self, name: &Name, source: ColumnId) -> Name {
@@ -162,13 +207,26 @@ impl<'a> Binder<'a> {
     }
 
     /// Passes a column of `input` through, and gives any other expression a new column.
-    fn assign(&mut self, expr: Expr, input: &ColumnSet, name: impl Into<Name>, span: Span) -> Assignment {
+    fn assign(
+        &mut self,
+        expr: Expr,
+        input: &ColumnSet,
+        name: impl Into<Name>,
+        span: Span,
+    ) -> Assignment {
         let passed = expr.as_column().filter(|&column| input.contains(column));
-        Assignment { column: passed.unwrap_or_else(|| self.column(name, expr.ty, span)), expr }
+        Assignment {
+            column: passed.unwrap_or_else(|| self.column(name, expr.ty, span)),
+            expr,
+        }
     }
 
     fn filter(&mut self, input: Plan, predicates: Vec<Predicate>, span: Span) -> Result<Plan> {
-        if predicates.is_empty() { Ok(input) } else { self.node(span, Op::Filter(predicates), [input]) }
+        if predicates.is_empty() {
+            Ok(input)
+        } else {
+            self.node(span, Op::Filter(predicates), [input])
+        }
     }
 
     /// `t`, then `t_1`, `t_2`: an alias names one relation in the whole plan.
@@ -178,7 +236,11 @@ impl<'a> Binder<'a> {
         let mut unique = alias.clone();
         let mut number = aliases
             .iter()
-            .filter(|taken| taken.rsplit_once('_').is_some_and(|(stem, _)| stem == &**alias))
+            .filter(|taken| {
+                taken
+                    .rsplit_once('_')
+                    .is_some_and(|(stem, _)| stem == &**alias)
+            })
             .count();
         while is_taken(&unique) {
             number += 1;
@@ -191,7 +253,11 @@ impl<'a> Binder<'a> {
     /// Accounts for text that is used more often than it is written, which can otherwise grow exponentially.
     fn expand(&mut self, bytes: usize) -> Result<()> {
         self.shared.expansion += bytes;
-        if self.shared.expansion > QUERY_BYTES { Err(limits::too_large()) } else { Ok(()) }
+        if self.shared.expansion > QUERY_BYTES {
+            Err(limits::too_large())
+        } else {
+            Ok(())
+        }
     }
 
     /// A further use of a bound expression.
@@ -207,12 +273,18 @@ impl<'a> Binder<'a> {
 
 /// Fails on the first construct that is present.
 fn refuse(constructs: &[(bool, &str)]) -> Result<()> {
-    constructs.iter().find(|(present, _)| *present).map_or(Ok(()), |(_, name)| Err(Error::unsupported(name)))
+    constructs
+        .iter()
+        .find(|(present, _)| *present)
+        .map_or(Ok(()), |(_, name)| Err(Error::unsupported(name)))
 }
 
 /// Whether any operator of `plan` reads one of `columns`.
 fn reads_any(plan: &Plan, columns: &ColumnSet) -> bool {
     let mut found = false;
-    plan.walk(&mut |node| node.op.for_each_read_column(&mut |column| found |= columns.contains(column)));
+    plan.walk(&mut |node| {
+        node.op
+            .for_each_read_column(&mut |column| found |= columns.contains(column))
+    });
     found
 }

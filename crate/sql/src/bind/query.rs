@@ -39,9 +39,17 @@ impl<'a> Binder<'a> {
             (settings.is_some(), "SETTINGS"),
             (format_clause.is_some(), "FORMAT"),
             (!pipe_operators.is_empty(), "the pipe operator"),
-            (order_by.as_ref().is_some_and(|order| order.interpolate.is_some()), "INTERPOLATE"),
+            (
+                order_by
+                    .as_ref()
+                    .is_some_and(|order| order.interpolate.is_some()),
+                "INTERPOLATE",
+            ),
         ])?;
-        let (start, order) = (self.tokens.first_of_body(body), order_by.as_ref().map(|order| &order.kind));
+        let (start, order) = (
+            self.tokens.first_of_body(body),
+            order_by.as_ref().map(|order| &order.kind),
+        );
         let Bound { plan, output } = match (&**body, order) {
             (SetExpr::Select(select), _) => self.select(select, order)?,
             (_, None) => self.body(body)?,
@@ -71,26 +79,39 @@ impl<'a> Binder<'a> {
         bound
             .output
             .iter()
-            .map(|(name, column)| Field { name: name.clone(), value: self.reference(*column) })
+            .map(|(name, column)| Field {
+                name: name.clone(),
+                value: self.reference(*column),
+            })
             .collect()
     }
 
     /// ORDER BY over anything but a plain SELECT, where only the result's columns are visible.
     fn sort_result(&mut self, bound: Bound, order: &'a OrderByKind, span: Span) -> Result<Bound> {
         let fields = self.fields(&bound);
-        let (plan, _) = self.within(Scope::of(None, fields.clone()), "this ORDER BY", |binder| {
-            let keys = binder.order_by(order, &fields)?;
-            let plan = binder.join_subqueries(bound.plan, &mut keys.iter().map(|key| &key.expr))?;
-            binder.node(span, Op::Sort(keys), [plan])
-        })?;
-        Ok(Bound { plan, output: bound.output })
+        let (plan, _) =
+            self.within(Scope::of(None, fields.clone()), "this ORDER BY", |binder| {
+                let keys = binder.order_by(order, &fields)?;
+                let plan =
+                    binder.join_subqueries(bound.plan, &mut keys.iter().map(|key| &key.expr))?;
+                binder.node(span, Op::Sort(keys), [plan])
+            })?;
+        Ok(Bound {
+            plan,
+            output: bound.output,
+        })
     }
 
-    pub(super) fn order_by(&mut self, order: &'a OrderByKind, result: &[Field]) -> Result<Vec<SortKey>> {
+    pub(super) fn order_by(
+        &mut self,
+        order: &'a OrderByKind,
+        result: &[Field],
+    ) -> Result<Vec<SortKey>> {
         match order {
-            OrderByKind::All(options) => {
-                result.iter().map(|field| sort_key(field.value.clone(), options)).collect()
-            }
+            OrderByKind::All(options) => result
+                .iter()
+                .map(|field| sort_key(field.value.clone(), options))
+                .collect(),
             OrderByKind::Expressions(keys) => self.sort_keys(keys, Some(result)),
         }
     }
@@ -102,7 +123,12 @@ impl<'a> Binder<'a> {
         result: Option<&[Field]>,
     ) -> Result<Vec<SortKey>> {
         let mut bound = Vec::new();
-        for OrderByExpr { expr, options, with_fill } in keys {
+        for OrderByExpr {
+            expr,
+            options,
+            with_fill,
+        } in keys
+        {
             refuse(&[(with_fill.is_some(), "WITH FILL")])?;
             let value = match result {
                 Some(result) => self.result_or_expr(expr, result)?,
@@ -117,11 +143,20 @@ impl<'a> Binder<'a> {
     pub(super) fn result_or_expr(&mut self, expr: &'a ast::Expr, result: &[Field]) -> Result<Expr> {
         match expr {
             ast::Expr::Nested(inner) => self.result_or_expr(inner, result),
-            ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }) => {
-                let field = digits.parse::<usize>().ok().and_then(|n| result.get(n.checked_sub(1)?));
+            ast::Expr::Value(ast::ValueWithSpan {
+                value: ast::Value::Number(digits, _),
+                ..
+            }) => {
+                let field = digits
+                    .parse::<usize>()
+                    .ok()
+                    .and_then(|n| result.get(n.checked_sub(1)?));
                 field.map(|field| field.value.clone()).ok_or_else(|| {
-                    Error::input(format!("there is no column {digits}: the result has {}", result.len()))
-                        .at(self.tokens.expr(expr))
+                    Error::input(format!(
+                        "there is no column {digits}: the result has {}",
+                        result.len()
+                    ))
+                    .at(self.tokens.expr(expr))
                 })
             }
             ast::Expr::Identifier(name) => match self.result_named(name, result) {
@@ -136,7 +171,10 @@ impl<'a> Binder<'a> {
     /// `None` if the name means a column of FROM, or nothing.
     fn result_named(&self, name: &ast::Ident, result: &[Field]) -> Result<Option<Expr>> {
         for matching in Matching::IN_TURN {
-            let named: Vec<_> = result.iter().filter(|field| matching.holds(&field.name, name)).collect();
+            let named: Vec<_> = result
+                .iter()
+                .filter(|field| matching.holds(&field.name, name))
+                .collect();
             if let [first, others @ ..] = named.as_slice()
                 && others.iter().all(|other| other.value == first.value)
             {
@@ -146,8 +184,11 @@ impl<'a> Binder<'a> {
                 return Ok(None);
             }
             if !named.is_empty() {
-                return Err(Error::input(format!("several result columns are named \"{}\"", name.value))
-                    .with_hint("give one an alias, or write its position"));
+                return Err(Error::input(format!(
+                    "several result columns are named \"{}\"",
+                    name.value
+                ))
+                .with_hint("give one an alias, or write its position"));
             }
         }
         Ok(None)
@@ -174,12 +215,19 @@ impl<'a> Binder<'a> {
     }
 
     /// An expression that may read no column.
-    pub(super) fn constant_expr(&mut self, expr: &'a ast::Expr, what: &'static str) -> Result<Expr> {
+    pub(super) fn constant_expr(
+        &mut self,
+        expr: &'a ast::Expr,
+        what: &'static str,
+    ) -> Result<Expr> {
         let (bound, _) = self.within(Scope::default(), what, |binder| binder.expr(expr))?;
         if bound.columns().is_empty() {
             return Ok(bound);
         }
-        Err(Error::unsupported(format!("a column or subquery in {what}")).at(self.tokens.expr(expr)))
+        Err(
+            Error::unsupported(format!("a column or subquery in {what}"))
+                .at(self.tokens.expr(expr)),
+        )
     }
 }
 
@@ -194,5 +242,9 @@ fn sort_key(expr: Expr, OrderByOptions { sort, nulls_first }: &OrderByOptions) -
             other => return Err(Error::unsupported(format!("ORDER BY … USING {other}"))),
         },
     };
-    Ok(SortKey { expr, descending, nulls_first: nulls_first.unwrap_or(descending) })
+    Ok(SortKey {
+        expr,
+        descending,
+        nulls_first: nulls_first.unwrap_or(descending),
+    })
 }

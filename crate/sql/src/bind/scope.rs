@@ -1,8 +1,8 @@
 //! Which names are visible, and what they mean.
 
 use plan::{
-    AggregateCall, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result, WindowCall, WrittenName,
-    same_name,
+    AggregateCall, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result, WindowCall,
+    WrittenName, same_name,
 };
 use sqlparser::ast::{self, Ident, NamedWindowDefinition};
 
@@ -29,7 +29,9 @@ impl Matching {
             (Matching::Exact, Some(_)) => *visible == *written.value,
             (Matching::Exact, None) => {
                 visible.len() == written.value.len()
-                    && visible.bytes().eq(written.value.bytes().map(|byte| byte.to_ascii_lowercase()))
+                    && visible
+                        .bytes()
+                        .eq(written.value.bytes().map(|byte| byte.to_ascii_lowercase()))
             }
         }
     }
@@ -82,7 +84,11 @@ pub(super) struct Level<'a> {
 impl Scope {
     pub fn of(alias: Option<Name>, fields: Vec<Field>) -> Scope {
         let relations = alias
-            .map(|alias| Relation { alias, full_name: None, fields: fields.clone() })
+            .map(|alias| Relation {
+                alias,
+                full_name: None,
+                fields: fields.clone(),
+            })
             .into_iter()
             .collect();
         Scope { relations, fields }
@@ -91,12 +97,17 @@ impl Scope {
     pub fn append(&mut self, mut other: Scope) -> Result<()> {
         // Two tables of one name are told apart by their schemas.
         let clash = |old: &Relation, new: &Relation| {
-            let differ = old.full_name.is_some() && new.full_name.is_some() && old.full_name != new.full_name;
+            let differ = old.full_name.is_some()
+                && new.full_name.is_some()
+                && old.full_name != new.full_name;
             old.alias == new.alias && !differ
         };
         let is_taken = |new: &&Relation| self.relations.iter().any(|old| clash(old, new));
         if let Some(twice) = other.relations.iter().find(is_taken) {
-            let error = Error::input(format!("the name \"{}\" is used twice in FROM", twice.alias));
+            let error = Error::input(format!(
+                "the name \"{}\" is used twice in FROM",
+                twice.alias
+            ));
             return Err(error.with_hint("give one of them an alias"));
         }
         self.relations.append(&mut other.relations);
@@ -105,24 +116,42 @@ impl Scope {
     }
 
     fn relation(&self, alias: &Ident, matching: Matching) -> Result<Option<&Relation>> {
-        let mut found = self.relations.iter().filter(|relation| matching.holds(&relation.alias, alias));
+        let mut found = self
+            .relations
+            .iter()
+            .filter(|relation| matching.holds(&relation.alias, alias));
         match (found.next(), found.next()) {
             (only, None) => Ok(only),
-            _ => Err(Error::input(format!("the table name \"{}\" is ambiguous", alias.value))
-                .with_hint("write its schema, or give it an alias")),
+            _ => Err(
+                Error::input(format!("the table name \"{}\" is ambiguous", alias.value))
+                    .with_hint("write its schema, or give it an alias"),
+            ),
         }
     }
 
     fn ambiguity(&self, name: &str) -> Error {
-        let owners =
-            self.relations.iter().filter(|owner| owner.fields.iter().any(|f| same_name(&f.name, name)));
-        let choices: Vec<_> = owners.map(|owner| format!("{}.{name}", owner.alias)).collect();
+        let owners = self
+            .relations
+            .iter()
+            .filter(|owner| owner.fields.iter().any(|f| same_name(&f.name, name)));
+        let choices: Vec<_> = owners
+            .map(|owner| format!("{}.{name}", owner.alias))
+            .collect();
         let error = Error::input(format!("the column name \"{name}\" is ambiguous"));
-        if choices.len() > 1 { error.with_hint(format!("write {}", choices.join(" or "))) } else { error }
+        if choices.len() > 1 {
+            error.with_hint(format!("write {}", choices.join(" or ")))
+        } else {
+            error
+        }
     }
 
     /// The position of the one field with that name.
-    pub fn find(&self, fields: &[Field], name: &Ident, matching: Matching) -> Result<Option<usize>> {
+    pub fn find(
+        &self,
+        fields: &[Field],
+        name: &Ident,
+        matching: Matching,
+    ) -> Result<Option<usize>> {
         let mut found = (0..fields.len()).filter(|&at| matching.holds(&fields[at].name, name));
         match (found.next(), found.next()) {
             (only, None) => Ok(only),
@@ -141,7 +170,9 @@ impl Scope {
 
 impl<'a> Binder<'a> {
     pub(super) fn level(&mut self) -> &mut Level<'a> {
-        self.levels.last_mut().expect("expressions are bound within a level")
+        self.levels
+            .last_mut()
+            .expect("expressions are bound within a level")
     }
 
     /// Runs `bind` with `scope` as the innermost one, and gives the level back.
@@ -151,7 +182,11 @@ impl<'a> Binder<'a> {
         clause: &'static str,
         bind: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(T, Level<'a>)> {
-        self.levels.push(Level { scope, scalar_clause: Some(clause), ..Level::default() });
+        self.levels.push(Level {
+            scope,
+            scalar_clause: Some(clause),
+            ..Level::default()
+        });
         let bound = bind(self);
         let level = self.levels.pop().unwrap_or_default();
         Ok((bound?, level))
@@ -176,10 +211,13 @@ impl<'a> Binder<'a> {
     pub(super) fn matching_of(&self, field: &Field) -> Matching {
         // A formula over one table's row names its columns by position; those have no entry.
         let ids = &self.shared.ids;
-        let column = field.value.as_column().filter(|column| (column.0 as usize) < ids.column_count());
+        let column = field
+            .value
+            .as_column()
+            .filter(|column| (column.0 as usize) < ids.column_count());
         let origin = column.and_then(|column| ids[column].origin);
-        let stored =
-            origin.and_then(|(table, position)| self.catalog.table_by_id(table)?.columns.get(position));
+        let stored = origin
+            .and_then(|(table, position)| self.catalog.table_by_id(table)?.columns.get(position));
         if self.ignores_case() || stored.is_some_and(|column| column.ignores_case) {
             Matching::AnyCase
         } else {
@@ -190,10 +228,13 @@ impl<'a> Binder<'a> {
     pub(super) fn find_column(&self, name: &Ident) -> Result<Option<&Field>> {
         for Level { scope, .. } in self.levels.iter().rev() {
             let matches = |field: &Field| {
-                same_name(&field.name, &name.value) && self.matching_of(field).holds(&field.name, name)
+                same_name(&field.name, &name.value)
+                    && self.matching_of(field).holds(&field.name, name)
             };
             if scope.fields.iter().any(matches) {
-                return Ok(scope.find_in_turn(&scope.fields, name)?.map(|at| &scope.fields[at]));
+                return Ok(scope
+                    .find_in_turn(&scope.fields, name)?
+                    .map(|at| &scope.fields[at]));
             }
         }
         self.find_field(name, Matching::AnyCase)
@@ -225,14 +266,23 @@ impl<'a> Binder<'a> {
         if name.quote_style == Some('"') && self.tokens.quotes_text {
             return Ok(super::literal::text(&name.value));
         }
-        let visible =
-            self.levels.iter().rev().flat_map(|level| level.scope.fields.iter().chain(&level.aliases));
+        let visible = self
+            .levels
+            .iter()
+            .rev()
+            .flat_map(|level| level.scope.fields.iter().chain(&level.aliases));
         let error = Error::unknown("column", &name.value, visible.map(|field| &field.name));
         if name.quote_style != Some('"') {
             return Err(error);
         }
-        let nearest = error.hint.as_ref().map_or(String::new(), |hint| format!("{hint} "));
-        Err(error.with_hint(format!("{nearest}Text goes in single quotes: '{}'", name.value)))
+        let nearest = error
+            .hint
+            .as_ref()
+            .map_or(String::new(), |hint| format!("{hint} "));
+        Err(error.with_hint(format!(
+            "{nearest}Text goes in single quotes: '{}'",
+            name.value
+        )))
     }
 
     /// The relation that `alias` or `schema.table` stands for.
@@ -250,15 +300,34 @@ impl<'a> Binder<'a> {
                 }
             }
         }
-        let aliases = scopes().flat_map(|scope| &scope.relations).map(|relation| &relation.alias);
+        let aliases = scopes()
+            .flat_map(|scope| &scope.relations)
+            .map(|relation| &relation.alias);
         let written: Vec<&str> = name.iter().map(|part| part.value.as_str()).collect();
-        Err(Error::unknown("table or alias", &written.join("."), aliases).at(self.tokens.ident(alias)))
+        Err(
+            Error::unknown("table or alias", &written.join("."), aliases)
+                .at(self.tokens.ident(alias)),
+        )
     }
 
-    fn table_in<'s>(&self, scope: &'s Scope, schema: &Ident, table: &Ident) -> Option<&'s Relation> {
-        let written = WrittenName { schema: Some(names::exact(schema)), name: names::exact(table) };
-        let table = self.catalog.resolve(&written, &self.search_path())?.full_name();
-        scope.relations.iter().find(|relation| relation.full_name.as_ref() == Some(table))
+    fn table_in<'s>(
+        &self,
+        scope: &'s Scope,
+        schema: &Ident,
+        table: &Ident,
+    ) -> Option<&'s Relation> {
+        let written = WrittenName {
+            schema: Some(names::exact(schema)),
+            name: names::exact(table),
+        };
+        let table = self
+            .catalog
+            .resolve(&written, &self.search_path())?
+            .full_name();
+        scope
+            .relations
+            .iter()
+            .find(|relation| relation.full_name.as_ref() == Some(table))
     }
 
     fn field_of(&self, relation: &[Ident], name: &Ident) -> Result<&Field> {
@@ -267,7 +336,11 @@ impl<'a> Binder<'a> {
             Some(at) => Ok(&fields[at]),
             None => {
                 let names = fields.iter().map(|field| &field.name);
-                Err(Error::unknown(&format!("column of {alias}"), &name.value, names))
+                Err(Error::unknown(
+                    &format!("column of {alias}"),
+                    &name.value,
+                    names,
+                ))
             }
         }
     }

@@ -31,7 +31,8 @@ impl Clauses {
     /// Labels the items that have no label yet.
     fn label_by_names(&mut self) {
         let unlabelled = &self.items[self.item_labels.len()..];
-        self.item_labels.extend(unlabelled.iter().map(|item| item.name.clone()));
+        self.item_labels
+            .extend(unlabelled.iter().map(|item| item.name.clone()));
     }
 
     /// The label of the item with this value.
@@ -41,9 +42,21 @@ impl Clauses {
     }
 
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
-        let predicates = self.having.iter_mut().chain(&mut self.qualify).map(|predicate| &mut predicate.expr);
-        let keys = self.order.iter_mut().map(|key| &mut key.expr).chain(&mut self.distinct_on);
-        self.items.iter_mut().map(|item| &mut item.value).chain(predicates).chain(keys)
+        let predicates = self
+            .having
+            .iter_mut()
+            .chain(&mut self.qualify)
+            .map(|predicate| &mut predicate.expr);
+        let keys = self
+            .order
+            .iter_mut()
+            .map(|key| &mut key.expr)
+            .chain(&mut self.distinct_on);
+        self.items
+            .iter_mut()
+            .map(|item| &mut item.value)
+            .chain(predicates)
+            .chain(keys)
     }
 }
 
@@ -108,7 +121,12 @@ impl<'a> Binder<'a> {
         let bound = self.clauses(plan, select, order, start);
         self.levels.pop();
         let Bound { mut plan, output } = bound?;
-        if let Some(ast::Top { with_ties, percent, quantity }) = top {
+        if let Some(ast::Top {
+            with_ties,
+            percent,
+            quantity,
+        }) = top
+        {
             refuse(&[(*with_ties, "WITH TIES"), (*percent, "PERCENT")])?;
             let limit = match quantity {
                 Some(TopQuantity::Constant(rows)) => Some(RowCount::Known(*rows)),
@@ -131,11 +149,17 @@ impl<'a> Binder<'a> {
         let mut clauses = Clauses::default();
         self.select_list(&select.projection, &mut clauses, start)?;
         if let Some(condition) = &select.selection {
-            let predicates = self.scalar_clause("WHERE", &mut |binder| binder.predicates(Some(condition)))?;
-            predicates
-                .iter()
-                .try_for_each(|p| self.refuse_set_functions(&p.expr, "WHERE").map_err(|e| e.at(p.span)))?;
-            plan = self.filter_with_subqueries(plan, predicates, tokens.clause(start, Keyword::WHERE))?;
+            let predicates =
+                self.scalar_clause("WHERE", &mut |binder| binder.predicates(Some(condition)))?;
+            predicates.iter().try_for_each(|p| {
+                self.refuse_set_functions(&p.expr, "WHERE")
+                    .map_err(|e| e.at(p.span))
+            })?;
+            plan = self.filter_with_subqueries(
+                plan,
+                predicates,
+                tokens.clause(start, Keyword::WHERE),
+            )?;
         }
         let groups = self.group_by(&select.group_by, &clauses.items)?;
         clauses.having = self.predicates(select.having.as_ref())?;
@@ -144,22 +168,28 @@ impl<'a> Binder<'a> {
             clauses.order = self.order_by(order, &clauses.items)?;
         }
         if let Some(Distinct::On(keys)) = &select.distinct {
-            clauses.distinct_on =
-                keys.iter().map(|key| self.result_or_expr(key, &clauses.items)).collect::<Result<_>>()?;
+            clauses.distinct_on = keys
+                .iter()
+                .map(|key| self.result_or_expr(key, &clauses.items))
+                .collect::<Result<_>>()?;
         }
 
         let list_span = tokens.clause(start, Keyword::SELECT);
         if groups.is_some() || select.having.is_some() || self.level().is_aggregated() {
-            let span = if groups.is_some() { tokens.clause(start, Keyword::GROUP) } else { list_span };
+            let span = if groups.is_some() {
+                tokens.clause(start, Keyword::GROUP)
+            } else {
+                list_span
+            };
             let mut groups = groups.unwrap_or_default();
             plan = self.expand_grouped_sets(plan, &mut groups.keys, &mut clauses, span)?;
             plan = self.aggregate(plan, groups, &mut clauses, span)?;
         }
         if select.having.is_some() {
-            clauses
-                .having
-                .iter()
-                .try_for_each(|p| self.refuse_windows(&p.expr, "HAVING").map_err(|e| e.at(p.span)))?;
+            clauses.having.iter().try_for_each(|p| {
+                self.refuse_windows(&p.expr, "HAVING")
+                    .map_err(|e| e.at(p.span))
+            })?;
             plan = self.filter_with_subqueries(
                 plan,
                 std::mem::take(&mut clauses.having),
@@ -214,12 +244,22 @@ impl<'a> Binder<'a> {
         span: Span,
         order_span: Span,
     ) -> Result<Bound> {
-        let Clauses { items, item_spans, item_labels, mut order, .. } = clauses;
-        let (mut assignments, mut output) =
-            (Vec::<Assignment>::with_capacity(items.len()), Vec::with_capacity(items.len()));
+        let Clauses {
+            items,
+            item_spans,
+            item_labels,
+            mut order,
+            ..
+        } = clauses;
+        let (mut assignments, mut output) = (
+            Vec::<Assignment>::with_capacity(items.len()),
+            Vec::with_capacity(items.len()),
+        );
         // A column can be passed through only once.
         let mut unused = input.output().clone();
-        for ((Field { name, value }, span), label) in items.into_iter().zip(item_spans).zip(item_labels) {
+        for ((Field { name, value }, span), label) in
+            items.into_iter().zip(item_spans).zip(item_labels)
+        {
             let assignment = self.assign(value, &unused, label, span);
             unused.remove_all(&[assignment.column].into_iter().collect());
             output.push((name, assignment.column));
@@ -239,8 +279,10 @@ impl<'a> Binder<'a> {
                 let mut hidden = from_selected.columns();
                 hidden.remove_all(&output.iter().map(|(_, column)| *column).collect());
                 if hidden.intersects(input.output()) {
-                    return Err(Error::input("with SELECT DISTINCT, ORDER BY can use only what is selected")
-                        .at(order_span));
+                    return Err(Error::input(
+                        "with SELECT DISTINCT, ORDER BY can use only what is selected",
+                    )
+                    .at(order_span));
                 }
                 from_selected
             } else {
@@ -254,11 +296,18 @@ impl<'a> Binder<'a> {
         if distinct {
             let groups = output
                 .iter()
-                .map(|&(_, column)| Assignment { column, expr: self.reference(column) })
+                .map(|&(_, column)| Assignment {
+                    column,
+                    expr: self.reference(column),
+                })
                 .collect();
             plan = self.node(
                 span,
-                Op::Aggregate(Aggregate { groups, aggregates: Vec::new(), grouping_sets: None }),
+                Op::Aggregate(Aggregate {
+                    groups,
+                    aggregates: Vec::new(),
+                    grouping_sets: None,
+                }),
                 [plan],
             )?;
         }
@@ -268,7 +317,12 @@ impl<'a> Binder<'a> {
         Ok(Bound { plan, output })
     }
 
-    fn select_list(&mut self, items: &'a [SelectItem], clauses: &mut Clauses, start: usize) -> Result<()> {
+    fn select_list(
+        &mut self,
+        items: &'a [SelectItem],
+        clauses: &mut Clauses,
+        start: usize,
+    ) -> Result<()> {
         if items.is_empty() {
             clauses.items = self.level().scope.fields.clone();
             clauses.item_spans = vec![self.tokens.one(start); clauses.items.len()];
@@ -277,15 +331,24 @@ impl<'a> Binder<'a> {
         for item in items {
             let span = match item {
                 SelectItem::UnnamedExpr(expr) => {
-                    let field = Field { value: self.expr(expr)?, name: self.header(expr) };
-                    if !matches!(expr, ast::Expr::Identifier(_) | ast::Expr::CompoundIdentifier(_)) {
+                    let field = Field {
+                        value: self.expr(expr)?,
+                        name: self.header(expr),
+                    };
+                    if !matches!(
+                        expr,
+                        ast::Expr::Identifier(_) | ast::Expr::CompoundIdentifier(_)
+                    ) {
                         clauses.item_labels.push(self.tokens.written(expr).into());
                     }
                     clauses.items.push(field);
                     self.tokens.expr(expr)
                 }
                 SelectItem::ExprWithAlias { expr, alias } => {
-                    let field = Field { value: self.expr(expr)?, name: names::exact(alias) };
+                    let field = Field {
+                        value: self.expr(expr)?,
+                        name: names::exact(alias),
+                    };
                     self.name_result(&field);
                     self.level().aliases.push(field.clone());
                     clauses.items.push(field);
@@ -295,11 +358,17 @@ impl<'a> Binder<'a> {
                     let fields = self.level().scope.fields.clone();
                     self.wildcard(fields, options, &mut clauses.items)?
                 }
-                SelectItem::QualifiedWildcard(SelectItemQualifiedWildcardKind::ObjectName(name), options) => {
+                SelectItem::QualifiedWildcard(
+                    SelectItemQualifiedWildcardKind::ObjectName(name),
+                    options,
+                ) => {
                     let fields = self.relation(&names::parts(name))?.1.fields.clone();
-                    self.wildcard(fields, options, &mut clauses.items)?.union(self.tokens.name(name))
+                    self.wildcard(fields, options, &mut clauses.items)?
+                        .union(self.tokens.name(name))
                 }
-                SelectItem::QualifiedWildcard(..) => return Err(Error::unsupported("* after an expression")),
+                SelectItem::QualifiedWildcard(..) => {
+                    return Err(Error::unsupported("* after an expression"));
+                }
                 SelectItem::ExprWithAliases { .. } => {
                     return Err(Error::unsupported("a list of aliases for one column"));
                 }
@@ -345,18 +414,31 @@ impl<'a> Binder<'a> {
             Some(ExcludeSelectItem::Multiple(names)) => names,
             None => &[],
         };
-        let excepted = opt_except
-            .iter()
-            .flat_map(|list| [&list.first_element].into_iter().chain(&list.additional_elements));
+        let excepted = opt_except.iter().flat_map(|list| {
+            [&list.first_element]
+                .into_iter()
+                .chain(&list.additional_elements)
+        });
         let tokens = self.tokens;
         let position = |fields: &[Field], name: &ast::Ident| {
-            let find = |matching: Matching| fields.iter().position(|field| matching.holds(&field.name, name));
+            let find = |matching: Matching| {
+                fields
+                    .iter()
+                    .position(|field| matching.holds(&field.name, name))
+            };
             Matching::IN_TURN.into_iter().find_map(find).ok_or_else(|| {
-                Error::unknown("column", &name.value, fields.iter().map(|field| &field.name))
-                    .at(tokens.ident(name))
+                Error::unknown(
+                    "column",
+                    &name.value,
+                    fields.iter().map(|field| &field.name),
+                )
+                .at(tokens.ident(name))
             })
         };
-        refuse(&[(excluded.iter().any(|name| name.0.len() > 1), "a qualified name in EXCLUDE")])?;
+        refuse(&[(
+            excluded.iter().any(|name| name.0.len() > 1),
+            "a qualified name in EXCLUDE",
+        )])?;
         for name in excluded.iter().map(names::last).chain(excepted) {
             let name = fields[position(&fields, name)?].name.clone();
             fields.retain(|field| field.name != name);

@@ -1,8 +1,8 @@
 //! `range` and `generate_series`.
 
 use plan::{
-    Assignment, BufferScan, ColumnId, Comparison, DataType, Error, Expr, Join, JoinKind, Name, Op, Plan,
-    Result, ScalarFunction, SetKind, Span, Value,
+    Assignment, BufferScan, ColumnId, Comparison, DataType, Error, Expr, Join, JoinKind, Name, Op,
+    Plan, Result, ScalarFunction, SetKind, Span, Value,
 };
 use sqlparser::ast::{FunctionArg, ObjectName, TableAlias};
 
@@ -40,7 +40,11 @@ impl Series {
             let is_local = has(&|ty| ty.base() == DataType::TIMESTAMP)
                 && !has(&|ty| ty.base() == DataType::TIMESTAMP_TZ);
             (
-                if is_local || !inclusive { DataType::TIMESTAMP } else { DataType::TIMESTAMP_TZ },
+                if is_local || !inclusive {
+                    DataType::TIMESTAMP
+                } else {
+                    DataType::TIMESTAMP_TZ
+                },
                 DataType::Interval,
             )
         } else if has(&DataType::is_decimal) {
@@ -51,18 +55,31 @@ impl Series {
             (DataType::Integer, DataType::Integer)
         };
         let (start, stop) = (coerce::implicit(start, ty)?, coerce::implicit(stop, ty)?);
-        Ok(Series { start, stop, step: coerce::implicit(step, step_ty)?, inclusive })
+        Ok(Series {
+            start,
+            stop,
+            step: coerce::implicit(step, step_ty)?,
+            inclusive,
+        })
     }
 
     /// Whether the series goes down.
     pub fn descends(&self) -> Result<Expr> {
-        let zero = if self.step.ty == DataType::Interval { "0 days" } else { "0" };
+        let zero = if self.step.ty == DataType::Interval {
+            "0 days"
+        } else {
+            "0"
+        };
         compare(Comparison::Less, self.step.clone(), literal::text(zero))
     }
 
     /// Whether `value` has yet to pass the stop.
     fn holds(&self, value: &Expr) -> Result<Expr> {
-        let upwards = if self.inclusive { Comparison::LessOrEqual } else { Comparison::Less };
+        let upwards = if self.inclusive {
+            Comparison::LessOrEqual
+        } else {
+            Comparison::Less
+        };
         let within = |comparison| compare(comparison, value.clone(), self.stop.clone());
         if self.step.columns().is_empty() {
             return match plan::eval::constant(&self.step)?.as_f64() {
@@ -73,14 +90,20 @@ impl Series {
             };
         }
         if self.step.ty == DataType::Interval {
-            return Err(Error::unsupported("a column as the step of a series of timestamps"));
+            return Err(Error::unsupported(
+                "a column as the step of a series of timestamps",
+            ));
         }
         // `step / abs(step)` is 1 or -1, and makes a step of zero an error.
         let step = self.step.clone().cast(DataType::Numeric);
         let size = coerce::call(ScalarFunction::Abs, vec![step.clone()])?;
         let sign = coerce::call(ScalarFunction::Divide, vec![step, size])?;
         let ascends = compare(Comparison::Greater, sign, literal::of(Value::Int(0)))?;
-        let results = vec![within(upwards)?, within(upwards.flipped())?, Expr::boolean(false)];
+        let results = vec![
+            within(upwards)?,
+            within(upwards.flipped())?,
+            Expr::boolean(false),
+        ];
         case(vec![ascends, self.descends()?], results)
     }
 }
@@ -112,51 +135,117 @@ impl<'a> Binder<'a> {
             let args = binder.exprs(written)?;
             let one_row = binder.one_row(span)?;
             let ends = binder.join_subqueries(one_row, &mut args.iter())?;
-            let (rows, column) = binder.series_rows(Series::new(args, inclusive)?, name.clone(), span)?;
-            Ok(Bound { plan: binder.lateral(ends, rows, span)?, output: vec![(name, column)] })
+            let (rows, column) =
+                binder.series_rows(Series::new(args, inclusive)?, name.clone(), span)?;
+            Ok(Bound {
+                plan: binder.lateral(ends, rows, span)?,
+                output: vec![(name, column)],
+            })
         })?;
         Ok(bound)
     }
 
     /// `right` for each row of `left`.
     pub(super) fn lateral(&mut self, left: Plan, right: Plan, span: Span) -> Result<Plan> {
-        if matches!(&left.op, Op::Values { columns, rows } if columns.is_empty() && rows.len() == 1) {
+        if matches!(&left.op, Op::Values { columns, rows } if columns.is_empty() && rows.len() == 1)
+        {
             return Ok(right);
         }
         let dependent = reads_any(&right, left.output());
-        self.node(span, Op::Join(Join { dependent, ..Join::new(JoinKind::Inner, Vec::new()) }), [left, right])
+        self.node(
+            span,
+            Op::Join(Join {
+                dependent,
+                ..Join::new(JoinKind::Inner, Vec::new())
+            }),
+            [left, right],
+        )
     }
 
-    pub(super) fn series_rows(&mut self, series: Series, name: Name, span: Span) -> Result<(Plan, ColumnId)> {
-        if [&series.start, &series.stop, &series.step].iter().any(|arg| !arg.columns().is_empty()) {
+    pub(super) fn series_rows(
+        &mut self,
+        series: Series,
+        name: Name,
+        span: Span,
+    ) -> Result<(Plan, ColumnId)> {
+        if [&series.start, &series.stop, &series.step]
+            .iter()
+            .any(|arg| !arg.columns().is_empty())
+        {
             return self.counted_series(series, name, span);
         }
-        let Series { start, stop, step, inclusive } = series;
+        let Series {
+            start,
+            stop,
+            step,
+            inclusive,
+        } = series;
         let column = self.column(name, start.ty, span);
-        Ok((self.node(span, Op::Series { column, start, stop, step, inclusive }, [])?, column))
+        Ok((
+            self.node(
+                span,
+                Op::Series {
+                    column,
+                    start,
+                    stop,
+                    step,
+                    inclusive,
+                },
+                [],
+            )?,
+            column,
+        ))
     }
 
     /// A series whose ends come from the outer row is a recursion, which decorrelation knows how to treat.
-    fn counted_series(&mut self, series: Series, name: Name, span: Span) -> Result<(Plan, ColumnId)> {
+    fn counted_series(
+        &mut self,
+        series: Series,
+        name: Name,
+        span: Span,
+    ) -> Result<(Plan, ColumnId)> {
         let (buffer, ty) = (self.shared.ids.buffer(), series.start.ty);
         let last = self.column(name.clone(), ty, span);
-        let scan = BufferScan { buffer, alias: name.clone(), columns: vec![(last, 0)] };
-        let (one_row, previous) = (self.one_row(span)?, self.node(span, Op::BufferScan(scan), [])?);
+        let scan = BufferScan {
+            buffer,
+            alias: name.clone(),
+            columns: vec![(last, 0)],
+        };
+        let (one_row, previous) = (
+            self.one_row(span)?,
+            self.node(span, Op::BufferScan(scan), [])?,
+        );
         // The value after the last may be too large for an INTEGER.
-        let wide = if ty == DataType::Integer { DataType::BigInt } else { ty };
-        let next =
-            coerce::call(ScalarFunction::Add, vec![self.reference(last).cast(wide), series.step.clone()])?;
+        let wide = if ty == DataType::Integer {
+            DataType::BigInt
+        } else {
+            ty
+        };
+        let next = coerce::call(
+            ScalarFunction::Add,
+            vec![self.reference(last).cast(wide), series.step.clone()],
+        )?;
         let mut select = |input: Plan, value: Expr| -> Result<Bound> {
             let test = self.shared.ids.predicate(series.holds(&value)?, span);
             let input = self.filter(input, vec![test], span)?;
             let column = self.column(name.clone(), ty, span);
-            let item = Assignment { column, expr: value.cast(ty) };
+            let item = Assignment {
+                column,
+                expr: value.cast(ty),
+            };
             let plan = self.node(span, Op::Project(vec![item]), [input])?;
-            Ok(Bound { plan, output: vec![(name.clone(), column)] })
+            Ok(Bound {
+                plan,
+                output: vec![(name.clone(), column)],
+            })
         };
-        let parts = vec![select(one_row, series.start.clone())?, select(previous, next)?];
-        let Bound { plan, output } =
-            self.set_operation(SetKind::Union, true, parts, &[ty], span)?.repeating(buffer);
+        let parts = vec![
+            select(one_row, series.start.clone())?,
+            select(previous, next)?,
+        ];
+        let Bound { plan, output } = self
+            .set_operation(SetKind::Union, true, parts, &[ty], span)?
+            .repeating(buffer);
         Ok((plan, output[0].1))
     }
 }

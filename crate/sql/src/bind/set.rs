@@ -24,7 +24,13 @@ impl<'a> Binder<'a> {
     /// Walks the chain in a loop, and makes one operator of each run of like unions.
     pub(super) fn set_operations(&mut self, mut body: &'a SetExpr) -> Result<Bound> {
         let mut chain = Vec::new();
-        while let SetExpr::SetOperation { left, op, set_quantifier, right } = body {
+        while let SetExpr::SetOperation {
+            left,
+            op,
+            set_quantifier,
+            right,
+        } = body
+        {
             let kind = match op {
                 SetOperator::Union => SetKind::Union,
                 SetOperator::Intersect => SetKind::Intersect,
@@ -67,8 +73,10 @@ impl<'a> Binder<'a> {
             .at(span));
         }
         let common = |at: usize| {
-            let values: Vec<_> =
-                inputs.iter().map(|input| self.constant_or_column(&input.plan, input.output[at].1)).collect();
+            let values: Vec<_> = inputs
+                .iter()
+                .map(|input| self.constant_or_column(&input.plan, input.output[at].1))
+                .collect();
             coerce::common_type(&values)
                 .map_err(|error| error.within(format!("in column {}", at + 1)).at(span))
         };
@@ -77,9 +85,15 @@ impl<'a> Binder<'a> {
 
     /// A selected `'2024-01-01'` or `$1` can still take the other inputs' type.
     fn constant_or_column(&self, plan: &Plan, column: ColumnId) -> Expr {
-        let items = if let Op::Project(items) = &plan.op { items.as_slice() } else { &[] };
+        let items = if let Op::Project(items) = &plan.op {
+            items.as_slice()
+        } else {
+            &[]
+        };
         let is_constant = |expr: &Expr| coerce::is_adaptable(expr) && expr.columns().is_empty();
-        let constant = items.iter().find(|item| item.column == column && is_constant(&item.expr));
+        let constant = items
+            .iter()
+            .find(|item| item.column == column && is_constant(&item.expr));
         constant.map_or_else(|| self.reference(column), |item| item.expr.clone())
     }
 
@@ -95,7 +109,12 @@ impl<'a> Binder<'a> {
             .output
             .iter()
             .zip(types)
-            .map(|((name, source), &ty)| (name.clone(), self.column(self.label(name, *source), ty, span)))
+            .map(|((name, source), &ty)| {
+                (
+                    name.clone(),
+                    self.column(self.label(name, *source), ty, span),
+                )
+            })
             .collect();
         let (mut plans, mut sources) = (Vec::new(), Vec::new());
         for input in inputs {
@@ -106,7 +125,13 @@ impl<'a> Binder<'a> {
         let columns = output.iter().map(|(_, column)| *column).collect();
         let plan = self.node(
             span,
-            Op::SetOperation(SetOperation { kind, all, columns, sources, recursive: None }),
+            Op::SetOperation(SetOperation {
+                kind,
+                all,
+                columns,
+                sources,
+                recursive: None,
+            }),
             plans,
         )?;
         Ok(Bound { plan, output })
@@ -117,19 +142,26 @@ impl<'a> Binder<'a> {
         Bound { plan, mut output }: Bound,
         types: &[DataType],
     ) -> Result<Bound> {
-        if output.iter().zip(types).all(|((_, column), &ty)| self.shared.ids[*column].ty == ty) {
+        if output
+            .iter()
+            .zip(types)
+            .all(|((_, column), &ty)| self.shared.ids[*column].ty == ty)
+        {
             return Ok(Bound { plan, output });
         }
         let mut items = Vec::new();
         for ((name, column), &ty) in output.iter_mut().zip(types) {
             let span = self.shared.ids[*column].span;
-            let value =
-                coerce::cast(self.constant_or_column(&plan, *column), ty).map_err(|error| error.at(span))?;
+            let value = coerce::cast(self.constant_or_column(&plan, *column), ty)
+                .map_err(|error| error.at(span))?;
             let item = self.assign(value, plan.output(), self.label(name, *column), span);
             *column = item.column;
             items.push(item);
         }
-        Ok(Bound { plan: self.node(plan.span, Op::Project(items), [plan])?, output })
+        Ok(Bound {
+            plan: self.node(plan.span, Op::Project(items), [plan])?,
+            output,
+        })
     }
 
     /// An INSERT supplies the `targets`; otherwise each column takes the one that its values have in common.
@@ -140,11 +172,20 @@ impl<'a> Binder<'a> {
     ) -> Result<Bound> {
         let tokens = self.tokens;
         let span_of = |row: &ast::Parens<_>| {
-            tokens.between(index(row.opening_token.0.span), index(row.closing_token.0.span))
+            tokens.between(
+                index(row.opening_token.0.span),
+                index(row.closing_token.0.span),
+            )
         };
-        let span = values.rows.iter().map(span_of).fold(Span::NONE, Span::union);
-        let width =
-            targets.map_or_else(|| values.rows.first().map_or(0, |row| row.content.len()), <[_]>::len);
+        let span = values
+            .rows
+            .iter()
+            .map(span_of)
+            .fold(Span::NONE, Span::union);
+        let width = targets.map_or_else(
+            || values.rows.first().map_or(0, |row| row.content.len()),
+            <[_]>::len,
+        );
         let bind = |binder: &mut Self| {
             let mut rows = Vec::with_capacity(values.rows.len());
             for row in &values.rows {
@@ -157,20 +198,29 @@ impl<'a> Binder<'a> {
                 }
                 let value = |(at, written): (usize, &'a ast::Expr)| match (written, targets) {
                     (ast::Expr::Identifier(word), Some(targets))
-                        if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("default") =>
+                        if word.quote_style.is_none()
+                            && word.value.eq_ignore_ascii_case("default") =>
                     {
                         super::insert::default_value(targets[at])
                     }
                     _ => binder.expr(written),
                 };
-                rows.push(row.content.iter().enumerate().map(value).collect::<Result<Vec<_>>>()?);
+                rows.push(
+                    row.content
+                        .iter()
+                        .enumerate()
+                        .map(value)
+                        .collect::<Result<Vec<_>>>()?,
+                );
             }
             let mut columns = Vec::new();
             for at in 0..width {
                 let ty = match targets {
                     Some(targets) => targets[at].ty,
-                    None => coerce::common_type(&rows.iter().map(|row| row[at].clone()).collect::<Vec<_>>())
-                        .map_err(|error| error.at(span))?,
+                    None => coerce::common_type(
+                        &rows.iter().map(|row| row[at].clone()).collect::<Vec<_>>(),
+                    )
+                    .map_err(|error| error.at(span))?,
                 };
                 for (row, written) in rows.iter_mut().zip(&values.rows) {
                     row[at] = coerce::cast(row[at].clone(), ty)
@@ -191,21 +241,44 @@ impl<'a> Binder<'a> {
         span: Span,
     ) -> Result<Bound> {
         let new_columns = |binder: &mut Self| -> Vec<_> {
-            columns.iter().map(|(name, ty)| (name.clone(), binder.column(name.clone(), *ty, span))).collect()
+            columns
+                .iter()
+                .map(|(name, ty)| (name.clone(), binder.column(name.clone(), *ty, span)))
+                .collect()
         };
-        if rows.iter().flatten().all(|value| value.columns().is_empty()) {
+        if rows
+            .iter()
+            .flatten()
+            .all(|value| value.columns().is_empty())
+        {
             let output = new_columns(self);
             let columns = output.iter().map(|(_, column)| *column).collect();
-            return Ok(Bound { plan: self.node(span, Op::Values { columns, rows }, [])?, output });
+            return Ok(Bound {
+                plan: self.node(span, Op::Values { columns, rows }, [])?,
+                output,
+            });
         }
         let mut selects = Vec::new();
         for row in rows {
-            let one_row = self.node(span, Op::Values { columns: Vec::new(), rows: vec![Vec::new()] }, [])?;
+            let one_row = self.node(
+                span,
+                Op::Values {
+                    columns: Vec::new(),
+                    rows: vec![Vec::new()],
+                },
+                [],
+            )?;
             let input = self.join_subqueries(one_row, &mut row.iter())?;
             let output = new_columns(self);
-            let items =
-                output.iter().zip(row).map(|(&(_, column), expr)| Assignment { column, expr }).collect();
-            selects.push(Bound { plan: self.node(span, Op::Project(items), [input])?, output });
+            let items = output
+                .iter()
+                .zip(row)
+                .map(|(&(_, column), expr)| Assignment { column, expr })
+                .collect();
+            selects.push(Bound {
+                plan: self.node(span, Op::Project(items), [input])?,
+                output,
+            });
         }
         if selects.len() == 1 {
             Ok(selects.remove(0))

@@ -3,7 +3,9 @@
 //! Such a call stays in its expression as an unknown function while grouping and windows rewrite its arguments.
 //! Then it becomes a lateral join. Calls at one depth advance in step, and NULL pads those that end early.
 
-use plan::{ColumnId, Comparison, Error, Expr, ExprKind, Join, JoinKind, Op, Plan, Result, SortKey, Span};
+use plan::{
+    ColumnId, Comparison, Error, Expr, ExprKind, Join, JoinKind, Op, Plan, Result, SortKey, Span,
+};
 
 use super::expr::case;
 use super::select::Clauses;
@@ -61,7 +63,11 @@ fn is_innermost_series(expr: &Expr) -> bool {
 }
 
 fn ascending(expr: Expr) -> SortKey {
-    SortKey { expr, descending: false, nulls_first: false }
+    SortKey {
+        expr,
+        descending: false,
+        nulls_first: false,
+    }
 }
 
 impl Binder<'_> {
@@ -71,18 +77,34 @@ impl Binder<'_> {
         {
             return Err(Error::unsupported(format!("{GENERATE_SERIES} in {clause}")));
         }
-        let Series { start, stop, step, .. } = Series::new(args, true)?;
+        let Series {
+            start, stop, step, ..
+        } = Series::new(args, true)?;
         let ty = start.ty;
-        Ok(Expr::new(ExprKind::Opaque(GENERATE_SERIES.into()), [start, stop, step], ty))
+        Ok(Expr::new(
+            ExprKind::Opaque(GENERATE_SERIES.into()),
+            [start, stop, step],
+            ty,
+        ))
     }
 
     /// Joins each series to `plan`, and puts its column in place of its call.
-    pub(super) fn expand_sets(&mut self, mut plan: Plan, clauses: &mut Clauses, span: Span) -> Result<Plan> {
+    pub(super) fn expand_sets(
+        &mut self,
+        mut plan: Plan,
+        clauses: &mut Clauses,
+        span: Span,
+    ) -> Result<Plan> {
         let is_branch = |part: &Expr| matches!(part.kind, ExprKind::Case | ExprKind::Coalesce);
-        if !find(clauses.exprs_mut(), |part| is_branch(part) && holds_series(part)).is_empty() {
-            return Err(
-                Error::input(format!("{GENERATE_SERIES} is not allowed in CASE or COALESCE")).at(span)
-            );
+        if !find(clauses.exprs_mut(), |part| {
+            is_branch(part) && holds_series(part)
+        })
+        .is_empty()
+        {
+            return Err(Error::input(format!(
+                "{GENERATE_SERIES} is not allowed in CASE or COALESCE"
+            ))
+            .at(span));
         }
         loop {
             let calls = find(clauses.exprs_mut(), is_innermost_series);
@@ -106,7 +128,12 @@ impl Binder<'_> {
             if calls.is_empty() {
                 return Ok(plan);
             }
-            plan = self.expand_calls(plan, &calls, &mut keys.iter_mut().chain(clauses.exprs_mut()), span)?;
+            plan = self.expand_calls(
+                plan,
+                &calls,
+                &mut keys.iter_mut().chain(clauses.exprs_mut()),
+                span,
+            )?;
         }
     }
 
@@ -143,7 +170,13 @@ impl Binder<'_> {
             }
             let value = self.reference(column);
             let if_descending = case(vec![descends], vec![value.clone(), Expr::null(value.ty)])?;
-            let order = vec![SortKey { descending: true, ..ascending(if_descending) }, ascending(value)];
+            let order = vec![
+                SortKey {
+                    descending: true,
+                    ..ascending(if_descending)
+                },
+                ascending(value),
+            ];
             let numbering = self.row_number(Vec::new(), order, span);
             let position = self.reference(numbering.column);
             let numbered = self.node(span, Op::Window(vec![numbering]), [plan])?;
@@ -155,7 +188,8 @@ impl Binder<'_> {
                         coerce::coalesce(positions.clone())?,
                         position.clone(),
                     );
-                    let join = Join::new(JoinKind::Full, vec![self.shared.ids.predicate(same, span)]);
+                    let join =
+                        Join::new(JoinKind::Full, vec![self.shared.ids.predicate(same, span)]);
                     self.node(span, Op::Join(join), [earlier, numbered])?
                 }
             });
@@ -167,13 +201,20 @@ impl Binder<'_> {
 
     /// Such a function decides how many rows there are, even if nothing reads its value. So a filter reads it,
     /// which keeps the plan from running.
-    fn await_unknown_sets(&mut self, plan: Plan, clauses: &mut Clauses, span: Span) -> Result<Plan> {
+    fn await_unknown_sets(
+        &mut self,
+        plan: Plan,
+        clauses: &mut Clauses,
+        span: Span,
+    ) -> Result<Plan> {
         let calls = find(
             clauses.exprs_mut(),
             |part| matches!(&part.kind, ExprKind::Opaque(name) if UNKNOWN.contains(&&**name)),
         );
-        let tests =
-            calls.into_iter().map(|call| self.shared.ids.predicate(call.test_not_null(), span)).collect();
+        let tests = calls
+            .into_iter()
+            .map(|call| self.shared.ids.predicate(call.test_not_null(), span))
+            .collect();
         self.filter_with_subqueries(plan, tests, span)
     }
 }

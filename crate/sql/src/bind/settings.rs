@@ -40,13 +40,36 @@ const SETTINGS: &[(Setting, &str, &[&str])] = &[
             "system",
         ],
     ),
-    (Setting::DateStyle, "DateStyle", &["iso", "mdy", "us", "noneuro", "noneuropean"]),
+    (
+        Setting::DateStyle,
+        "DateStyle",
+        &["iso", "mdy", "us", "noneuro", "noneuropean"],
+    ),
     (Setting::IntervalStyle, "IntervalStyle", &["postgres"]),
     (Setting::FloatDigits, "extra_float_digits", &["1", "2", "3"]),
     (Setting::ByteaOutput, "bytea_output", &["hex"]),
-    (Setting::Monetary, "lc_monetary", &["c", "posix", "c.utf-8", "en_us", "en_us.utf8", "en_us.utf-8"]),
-    (Setting::Escapes, "standard_conforming_strings", &["on", "true", "1", "yes"]),
-    (Setting::NullEquals, "transform_null_equals", &["off", "false", "0", "no"]),
+    (
+        Setting::Monetary,
+        "lc_monetary",
+        &[
+            "c",
+            "posix",
+            "c.utf-8",
+            "en_us",
+            "en_us.utf8",
+            "en_us.utf-8",
+        ],
+    ),
+    (
+        Setting::Escapes,
+        "standard_conforming_strings",
+        &["on", "true", "1", "yes"],
+    ),
+    (
+        Setting::NullEquals,
+        "transform_null_equals",
+        &["off", "false", "0", "no"],
+    ),
 ];
 
 impl Setting {
@@ -70,9 +93,9 @@ impl Setting {
             ((ExprKind::Literal(value), _), Setting::Escapes) => {
                 value.as_str().is_some_and(|text| text.contains('\\'))
             }
-            ((ExprKind::Compare(_), args), Setting::NullEquals) => {
-                args.iter().any(|arg| arg.as_literal().is_some_and(|value| value.is_null()))
-            }
+            ((ExprKind::Compare(_), args), Setting::NullEquals) => args
+                .iter()
+                .any(|arg| arg.as_literal().is_some_and(|value| value.is_null())),
             // These two bear only on output.
             ((ExprKind::Literal(_), _), Setting::FloatDigits | Setting::ByteaOutput) => false,
             ((ExprKind::Literal(value), _), _) => has_type && !value.is_null(),
@@ -94,7 +117,10 @@ fn refusal_if(configuration: &Configuration, matters: &dyn Fn(Setting) -> bool) 
     }
     for &(setting, name, defaults) in SETTINGS {
         let value: &[Name] = configuration.get(&name.to_lowercase());
-        let mut parts = value.iter().flat_map(|part| part.split(',')).map(|part| part.trim().to_lowercase());
+        let mut parts = value
+            .iter()
+            .flat_map(|part| part.split(','))
+            .map(|part| part.trim().to_lowercase());
         if parts.any(|part| !defaults.contains(&&*part)) && matters(setting) {
             return Some(Error::unsupported(format!(
                 "running this under SET {name} = '{}'",
@@ -106,18 +132,27 @@ fn refusal_if(configuration: &Configuration, matters: &dyn Fn(Setting) -> bool) 
 }
 
 /// `shown` has the types of the columns that will be printed.
-pub(super) fn refusal(configuration: &Configuration, plan: &Plan, shown: &[DataType]) -> Option<Error> {
+pub(super) fn refusal(
+    configuration: &Configuration,
+    plan: &Plan,
+    shown: &[DataType],
+) -> Option<Error> {
     refusal_if(configuration, &|setting| {
         let mut matters = shown.iter().any(|&ty| setting.bears_on(ty));
-        plan.walk(&mut |node| node.op.for_each_expr(&mut |expr| matters |= setting.changes(expr)));
+        plan.walk(&mut |node| {
+            node.op
+                .for_each_expr(&mut |expr| matters |= setting.changes(expr))
+        });
         matters
     })
 }
 
 /// For a value that a statement computes.
 pub(super) fn check_expr(configuration: &Configuration, expr: &Expr) -> Result<()> {
-    refusal_if(configuration, &|setting| expr.as_literal().is_none() && setting.changes(expr))
-        .map_or(Ok(()), Err)
+    refusal_if(configuration, &|setting| {
+        expr.as_literal().is_none() && setting.changes(expr)
+    })
+    .map_or(Ok(()), Err)
 }
 
 /// For text that is read as a column's type. Most forms mean the same under any setting.
@@ -130,9 +165,8 @@ pub(super) fn check_input(
     let is_ambiguous = |setting: Setting| match setting {
         Setting::Escapes => has_backslash,
         _ if !setting.bears_on(ty) => false,
-        Setting::TimeZone => {
-            Written::read(text).is_ok_and(|read| read.is_some_and(|written| written.offset.is_none()))
-        }
+        Setting::TimeZone => Written::read(text)
+            .is_ok_and(|read| read.is_some_and(|written| written.offset.is_none())),
         Setting::DateStyle => {
             text.starts_with(|c: char| c.is_ascii_digit())
                 && text.bytes().take(4).any(|byte| !byte.is_ascii_digit())

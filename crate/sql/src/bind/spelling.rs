@@ -2,7 +2,9 @@
 //! it can be planned, but not run.
 
 use plan::{Comparison, DataType, Error, Expr, ExprKind, Result, ScalarFunction};
-use sqlparser::ast::{self, BinaryOperator, CastKind, CeilFloorKind, DateTimeField, TrimWhereField};
+use sqlparser::ast::{
+    self, BinaryOperator, CastKind, CeilFloorKind, DateTimeField, TrimWhereField,
+};
 
 use super::coerce::{self, call, opaque};
 use super::expr::negate_if;
@@ -30,7 +32,10 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
         PGILikeMatch | PGNotILikeMatch => ScalarFunction::ILike,
         Regexp | PGRegexMatch | PGRegexNotMatch => ScalarFunction::RegexpMatches,
         PGRegexIMatch | PGRegexNotIMatch => {
-            let matches = call(ScalarFunction::RegexpMatches, vec![left, right, literal::text("i")])?;
+            let matches = call(
+                ScalarFunction::RegexpMatches,
+                vec![left, right, literal::text("i")],
+            )?;
             return Ok(negate_if(*op == PGRegexNotIMatch, matches));
         }
         DuckIntegerDivide | MyIntegerDivide => {
@@ -60,7 +65,10 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
         }
         _ => vec![left, right],
     };
-    Ok(negate_if(matches!(op, PGNotLikeMatch | PGNotILikeMatch | PGRegexNotMatch), call(function, args)?))
+    Ok(negate_if(
+        matches!(op, PGNotLikeMatch | PGNotILikeMatch | PGRegexNotMatch),
+        call(function, args)?,
+    ))
 }
 
 fn predicate(name: &str, args: Vec<Expr>) -> Expr {
@@ -72,20 +80,44 @@ impl<'a> Binder<'a> {
     pub(super) fn special_form(&mut self, written: &'a ast::Expr) -> Result<Expr> {
         use ast::Expr::*;
         match written {
-            Cast { kind, expr, data_type, format } => {
+            Cast {
+                kind,
+                expr,
+                data_type,
+                format,
+            } => {
                 refuse(&[
-                    (matches!(kind, CastKind::TryCast | CastKind::SafeCast), "TRY_CAST"),
+                    (
+                        matches!(kind, CastKind::TryCast | CastKind::SafeCast),
+                        "TRY_CAST",
+                    ),
                     (format.is_some(), "CAST … FORMAT"),
                 ])?;
                 let value = self.expr(expr)?;
                 self.cast_to_named(value, data_type)
             }
-            Convert { is_try, expr, data_type, charset: _, target_before_value: _, styles } => {
-                refuse(&[(*is_try, "TRY_CONVERT"), (!styles.is_empty(), "CONVERT with a style")])?;
+            Convert {
+                is_try,
+                expr,
+                data_type,
+                charset: _,
+                target_before_value: _,
+                styles,
+            } => {
+                refuse(&[
+                    (*is_try, "TRY_CONVERT"),
+                    (!styles.is_empty(), "CONVERT with a style"),
+                ])?;
                 let value = self.expr(expr)?;
-                data_type.as_ref().map_or(Ok(value.clone()), |to| self.cast_to_named(value, to))
+                data_type
+                    .as_ref()
+                    .map_or(Ok(value.clone()), |to| self.cast_to_named(value, to))
             }
-            TypedString(ast::TypedString { data_type, value, uses_odbc_syntax: _ }) => {
+            TypedString(ast::TypedString {
+                data_type,
+                value,
+                uses_odbc_syntax: _,
+            }) => {
                 let value = self.literal(&value.value)?;
                 match data_type {
                     // Here alone, CHAR without a length is not CHAR(1).
@@ -95,66 +127,132 @@ impl<'a> Binder<'a> {
                     _ => self.cast_to_named(value, data_type),
                 }
             }
-            Extract { field, syntax: _, expr } => {
-                extract(field.to_string().trim_matches('\''), self.expr(expr)?)
-            }
+            Extract {
+                field,
+                syntax: _,
+                expr,
+            } => extract(field.to_string().trim_matches('\''), self.expr(expr)?),
             Ceil { expr, field } | Floor { expr, field } => {
                 refuse(&[(
-                    !matches!(field, CeilFloorKind::DateTimeField(DateTimeField::NoDateTime)),
+                    !matches!(
+                        field,
+                        CeilFloorKind::DateTimeField(DateTimeField::NoDateTime)
+                    ),
                     "CEIL or FLOOR to a unit",
                 )])?;
-                let function =
-                    if matches!(written, Ceil { .. }) { ScalarFunction::Ceil } else { ScalarFunction::Floor };
+                let function = if matches!(written, Ceil { .. }) {
+                    ScalarFunction::Ceil
+                } else {
+                    ScalarFunction::Floor
+                };
                 call(function, vec![self.expr(expr)?])
             }
             Position { expr, r#in } => call(ScalarFunction::Position, self.exprs([&**r#in, expr])?),
-            Substring { expr, substring_from, substring_for, special: _, shorthand: _ } => {
+            Substring {
+                expr,
+                substring_from,
+                substring_for,
+                special: _,
+                shorthand: _,
+            } => {
                 let mut args = self.exprs(
-                    [&**expr].into_iter().chain(substring_from.as_deref()).chain(substring_for.as_deref()),
+                    [&**expr]
+                        .into_iter()
+                        .chain(substring_from.as_deref())
+                        .chain(substring_for.as_deref()),
                 )?;
                 if substring_from.is_none() {
                     args.insert(1, literal::of(plan::Value::Int(1)));
                 }
                 substring(args)
             }
-            Trim { trim_where, trim_what, expr, trim_characters } => {
+            Trim {
+                trim_where,
+                trim_what,
+                expr,
+                trim_characters,
+            } => {
                 let function = match trim_where {
                     Some(TrimWhereField::Leading) => ScalarFunction::LTrim,
                     Some(TrimWhereField::Trailing) => ScalarFunction::RTrim,
                     Some(TrimWhereField::Both) | None => ScalarFunction::Trim,
                 };
-                let characters = trim_what.as_deref().into_iter().chain(trim_characters.iter().flatten());
-                call(function, self.exprs([&**expr].into_iter().chain(characters))?)
+                let characters = trim_what
+                    .as_deref()
+                    .into_iter()
+                    .chain(trim_characters.iter().flatten());
+                call(
+                    function,
+                    self.exprs([&**expr].into_iter().chain(characters))?,
+                )
             }
-            RLike { negated, expr, pattern, regexp: _ } => {
-                Ok(negate_if(*negated, call(ScalarFunction::RegexpMatches, self.exprs([&**expr, pattern])?)?))
-            }
-            SimilarTo { negated, expr, pattern, escape_char } => {
-                let args = self.exprs([&**expr, pattern].into_iter().chain(escape_char.as_deref()))?;
+            RLike {
+                negated,
+                expr,
+                pattern,
+                regexp: _,
+            } => Ok(negate_if(
+                *negated,
+                call(
+                    ScalarFunction::RegexpMatches,
+                    self.exprs([&**expr, pattern])?,
+                )?,
+            )),
+            SimilarTo {
+                negated,
+                expr,
+                pattern,
+                escape_char,
+            } => {
+                let args =
+                    self.exprs([&**expr, pattern].into_iter().chain(escape_char.as_deref()))?;
                 Ok(negate_if(*negated, predicate("SIMILAR TO", args)))
             }
-            IsJson { expr, negated, .. } => {
-                Ok(negate_if(*negated, predicate("IS JSON", vec![self.expr(expr)?])))
-            }
+            IsJson { expr, negated, .. } => Ok(negate_if(
+                *negated,
+                predicate("IS JSON", vec![self.expr(expr)?]),
+            )),
             Collate { expr, collation } => {
                 let (value, name) = (self.expr(expr)?, &crate::names::last(collation).value);
-                let bytewise = ["c", "posix", "binary"].iter().any(|known| known.eq_ignore_ascii_case(name));
+                let bytewise = ["c", "posix", "binary"]
+                    .iter()
+                    .any(|known| known.eq_ignore_ascii_case(name));
                 if bytewise || name == "default" {
                     Ok(value)
                 } else {
-                    coerce::cast(opaque(&format!("COLLATE {name}"), vec![value]), DataType::Text)
+                    coerce::cast(
+                        opaque(&format!("COLLATE {name}"), vec![value]),
+                        DataType::Text,
+                    )
                 }
             }
-            AtTimeZone { timestamp, time_zone } => {
-                call(ScalarFunction::AtTimeZone, self.exprs([&**time_zone, timestamp])?)
-            }
-            Overlay { expr, overlay_what, overlay_from, overlay_for } => Ok(opaque(
+            AtTimeZone {
+                timestamp,
+                time_zone,
+            } => call(
+                ScalarFunction::AtTimeZone,
+                self.exprs([&**time_zone, timestamp])?,
+            ),
+            Overlay {
+                expr,
+                overlay_what,
+                overlay_from,
+                overlay_for,
+            } => Ok(opaque(
                 "overlay",
-                self.exprs([&**expr, overlay_what, overlay_from].into_iter().chain(overlay_for.as_deref()))?,
+                self.exprs(
+                    [&**expr, overlay_what, overlay_from]
+                        .into_iter()
+                        .chain(overlay_for.as_deref()),
+                )?,
             )),
             Array(array) => Ok(opaque("ARRAY", self.exprs(&array.elem)?)),
             CompoundFieldAccess { root, access_chain } => self.subscript(root, access_chain),
-            MatchAgainst { columns, match_value, opt_search_modifier: _ } => {
+            MatchAgainst {
+                columns,
+                match_value,
+                opt_search_modifier: _,
+            } => {
                 let mut args = vec![self.literal(&match_value.value)?];
                 for column in columns {
                     args.push(self.unqualified(crate::names::last(column))?);
@@ -162,7 +260,9 @@ impl<'a> Binder<'a> {
                 Ok(predicate("MATCH", args))
             }
             Tuple(_) => Ok(opaque("ROW", self.row(written)?)),
-            GroupingSets(_) | Cube(_) | Rollup(_) => Err(Error::unsupported("a grouping set within another")),
+            GroupingSets(_) | Cube(_) | Rollup(_) => {
+                Err(Error::unsupported("a grouping set within another"))
+            }
             _ => Err(Error::unsupported(format!("the expression {written}"))),
         }
     }
@@ -171,9 +271,10 @@ impl<'a> Binder<'a> {
     fn subscript(&mut self, root: &'a ast::Expr, chain: &'a [ast::AccessExpr]) -> Result<Expr> {
         use ast::{AccessExpr, Subscript};
         let (value, chain) = match (root, chain) {
-            (ast::Expr::Identifier(table), [AccessExpr::Dot(ast::Expr::Identifier(name)), rest @ ..]) => {
-                (self.qualified(std::slice::from_ref(table), name)?, rest)
-            }
+            (
+                ast::Expr::Identifier(table),
+                [AccessExpr::Dot(ast::Expr::Identifier(name)), rest @ ..],
+            ) => (self.qualified(std::slice::from_ref(table), name)?, rest),
             _ => (self.expr(root)?, chain),
         };
         let mut args = vec![value];

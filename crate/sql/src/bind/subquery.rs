@@ -2,8 +2,8 @@
 //! for a value, a mark join for EXISTS, IN, ANY and ALL.
 
 use plan::{
-    Aggregate, AggregateCall, AggregateFunction, ColumnId, ColumnSet, Comparison, DataType, Error, Expr,
-    ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span,
+    Aggregate, AggregateCall, AggregateFunction, ColumnId, ColumnSet, Comparison, DataType, Error,
+    Expr, ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span,
 };
 use sqlparser::ast;
 
@@ -20,13 +20,18 @@ pub(super) struct Pending {
 
 impl Pending {
     pub fn for_each_read_column(&self, visit: &mut dyn FnMut(ColumnId)) {
-        self.plan.walk(&mut |node| node.op.for_each_read_column(visit));
-        self.test.iter().for_each(|test| test.expr.for_each_column(visit));
+        self.plan
+            .walk(&mut |node| node.op.for_each_read_column(visit));
+        self.test
+            .iter()
+            .for_each(|test| test.expr.for_each_column(visit));
     }
 
     pub fn map_exprs(&mut self, rewrite: &mut dyn FnMut(&Expr) -> Expr) {
         self.plan = self.plan.transform_up(&mut |node| node.map_exprs(rewrite));
-        self.test.iter_mut().for_each(|test| test.expr = rewrite(&test.expr));
+        self.test
+            .iter_mut()
+            .for_each(|test| test.expr = rewrite(&test.expr));
     }
 }
 
@@ -40,7 +45,13 @@ impl<'a> Binder<'a> {
 
     /// The value of `result` in the plan's only row.
     pub(super) fn value_of(&mut self, plan: Plan, result: ColumnId, span: Span) -> Expr {
-        self.defer(Pending { result, kind: JoinKind::Single, plan, test: None, span })
+        self.defer(Pending {
+            result,
+            kind: JoinKind::Single,
+            plan,
+            test: None,
+            span,
+        })
     }
 
     /// `ARRAY(query)` is `coalesce((SELECT array_agg(…) FROM query), ARRAY[])`. It can be planned, not run.
@@ -48,10 +59,21 @@ impl<'a> Binder<'a> {
         let Bound { plan, output } = self.subquery_of_width(query, 1)?;
         let element = coerce::opaque("array_agg", vec![self.reference(output[0].1)]);
         let column = self.column("array", element.ty, span);
-        let aggregates = vec![AggregateCall::new(column, AggregateFunction::First, vec![element])];
-        let aggregate = Aggregate { groups: Vec::new(), aggregates, grouping_sets: None };
+        let aggregates = vec![AggregateCall::new(
+            column,
+            AggregateFunction::First,
+            vec![element],
+        )];
+        let aggregate = Aggregate {
+            groups: Vec::new(),
+            aggregates,
+            grouping_sets: None,
+        };
         let plan = self.node(span, Op::Aggregate(aggregate), [plan])?;
-        let (array, empty) = (self.value_of(plan, column, span), coerce::opaque("ARRAY", Vec::new()));
+        let (array, empty) = (
+            self.value_of(plan, column, span),
+            coerce::opaque("ARRAY", Vec::new()),
+        );
         let ty = array.ty;
         Ok(Expr::new(ExprKind::Coalesce, [array, empty], ty))
     }
@@ -59,7 +81,13 @@ impl<'a> Binder<'a> {
     pub(super) fn exists(&mut self, query: &'a ast::Query, span: Span) -> Result<Expr> {
         let plan = self.query(query)?.plan;
         let result = self.column("exists", DataType::Boolean, span);
-        Ok(self.defer(Pending { result, kind: JoinKind::Mark(result), plan, test: None, span }))
+        Ok(self.defer(Pending {
+            result,
+            kind: JoinKind::Mark(result),
+            plan,
+            test: None,
+            span,
+        }))
     }
 
     /// `left comparison ANY (query)`.
@@ -72,18 +100,37 @@ impl<'a> Binder<'a> {
     ) -> Result<Expr> {
         let left = self.row(left)?;
         let Bound { plan, output } = self.subquery_of_width(query, left.len())?;
-        let right = output.iter().map(|(_, column)| self.reference(*column)).collect();
+        let right = output
+            .iter()
+            .map(|(_, column)| self.reference(*column))
+            .collect();
         let test = self.compare_rows(comparison, left, right)?;
         let test = Some(self.shared.ids.predicate(test, span));
-        let result =
-            self.column(if comparison == Comparison::Equal { "in" } else { "any" }, DataType::Boolean, span);
-        Ok(self.defer(Pending { result, kind: JoinKind::Mark(result), plan, test, span }))
+        let result = self.column(
+            if comparison == Comparison::Equal {
+                "in"
+            } else {
+                "any"
+            },
+            DataType::Boolean,
+            span,
+        );
+        Ok(self.defer(Pending {
+            result,
+            kind: JoinKind::Mark(result),
+            plan,
+            test,
+            span,
+        }))
     }
 
     fn subquery_of_width(&mut self, query: &'a ast::Query, width: usize) -> Result<Bound> {
         let bound = self.query(query)?;
         if bound.output.len() != width {
-            let message = format!("this subquery must return {width} column(s), not {}", bound.output.len());
+            let message = format!(
+                "this subquery must return {width} column(s), not {}",
+                bound.output.len()
+            );
             return Err(Error::input(message).at(self.tokens.query(query)));
         }
         Ok(bound)
@@ -96,7 +143,10 @@ impl<'a> Binder<'a> {
     }
 
     /// Takes the waiting subqueries that `exprs` need, in the order in which they can be computed.
-    pub(super) fn take_subqueries(&mut self, exprs: &mut dyn Iterator<Item = &Expr>) -> Vec<Pending> {
+    pub(super) fn take_subqueries(
+        &mut self,
+        exprs: &mut dyn Iterator<Item = &Expr>,
+    ) -> Vec<Pending> {
         let waiting = &mut self.level().subqueries;
         if waiting.is_empty() {
             return Vec::new();
@@ -108,7 +158,9 @@ impl<'a> Binder<'a> {
                 pending.for_each_read_column(&mut |column| needed.insert(column));
             }
         }
-        waiting.extract_if(.., |pending| needed.contains(pending.result)).collect()
+        waiting
+            .extract_if(.., |pending| needed.contains(pending.result))
+            .collect()
     }
 
     pub(super) fn join_subqueries(
@@ -124,17 +176,37 @@ impl<'a> Binder<'a> {
     pub(super) fn join_subquery(
         &mut self,
         input: Plan,
-        Pending { kind, plan, test, span, .. }: Pending,
+        Pending {
+            kind,
+            plan,
+            test,
+            span,
+            ..
+        }: Pending,
     ) -> Result<Plan> {
-        let join = Join { test, dependent: reads_any(&plan, input.output()), ..Join::new(kind, Vec::new()) };
+        let join = Join {
+            test,
+            dependent: reads_any(&plan, input.output()),
+            ..Join::new(kind, Vec::new())
+        };
         self.node(span, Op::Join(join), [input, plan])
     }
 
     /// Removes and returns the predicates that read a waiting subquery.
-    pub(super) fn split_off_subqueries(&mut self, predicates: &mut Vec<Predicate>) -> Vec<Predicate> {
-        let results: ColumnSet = self.level().subqueries.iter().map(|pending| pending.result).collect();
+    pub(super) fn split_off_subqueries(
+        &mut self,
+        predicates: &mut Vec<Predicate>,
+    ) -> Vec<Predicate> {
+        let results: ColumnSet = self
+            .level()
+            .subqueries
+            .iter()
+            .map(|pending| pending.result)
+            .collect();
         predicates
-            .extract_if(.., |predicate| !results.is_empty() && predicate.expr.columns().intersects(&results))
+            .extract_if(.., |predicate| {
+                !results.is_empty() && predicate.expr.columns().intersects(&results)
+            })
             .collect()
     }
 
@@ -147,7 +219,8 @@ impl<'a> Binder<'a> {
     ) -> Result<Plan> {
         let later = self.split_off_subqueries(&mut predicates);
         let filtered = self.filter(input, predicates, span)?;
-        let joined = self.join_subqueries(filtered, &mut later.iter().map(|predicate| &predicate.expr))?;
+        let joined =
+            self.join_subqueries(filtered, &mut later.iter().map(|predicate| &predicate.expr))?;
         self.filter(joined, later, span)
     }
 }

@@ -18,13 +18,28 @@ impl<'a> Binder<'a> {
         one_end: &'a ast::Expr,
         other_end: &'a ast::Expr,
     ) -> Result<Expr> {
-        let (value, one_end, other_end) = (self.expr(value)?, self.expr(one_end)?, self.expr(other_end)?);
+        let (value, one_end, other_end) = (
+            self.expr(value)?,
+            self.expr(one_end)?,
+            self.expr(other_end)?,
+        );
         let mut between = |low: &Expr, high: &Expr| -> Result<Expr> {
             Ok(Expr::and([
-                compare(Comparison::GreaterOrEqual, self.repeat(&value)?, self.repeat(low)?)?,
-                compare(Comparison::LessOrEqual, self.repeat(&value)?, self.repeat(high)?)?,
+                compare(
+                    Comparison::GreaterOrEqual,
+                    self.repeat(&value)?,
+                    self.repeat(low)?,
+                )?,
+                compare(
+                    Comparison::LessOrEqual,
+                    self.repeat(&value)?,
+                    self.repeat(high)?,
+                )?,
             ]))
         };
-        Ok(Expr::or([between(&one_end, &other_end)?, between(&other_end, &one_end)?]))
+        Ok(Expr::or([
+            between(&one_end, &other_end)?,
+            between(&other_end, &one_end)?,
+        ]))
     }
 }

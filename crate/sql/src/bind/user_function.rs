@@ -6,8 +6,8 @@
 use std::mem::discriminant;
 
 use plan::{
-    DataType, Error, Expr, Name, PUBLIC_SCHEMA, Result, ScalarFunction, TEMPORARY_SCHEMA, UserFunction,
-    WindowFunction, WrittenName, same_name,
+    DataType, Error, Expr, Name, PUBLIC_SCHEMA, Result, ScalarFunction, TEMPORARY_SCHEMA,
+    UserFunction, WindowFunction, WrittenName, same_name,
 };
 
 use super::exactness::Purpose;
@@ -25,41 +25,116 @@ const IN_GRAMMAR: [&str; 5] = ["coalesce", "nullif", "greatest", "least", "group
 
 /// Functions of PostgreSQL's own, and lists of parameters that each of them has.
 const OWN: &[(&[&str], &[&[&str]])] = &[
-    (&["lower", "upper", "initcap", "reverse", "ascii", "md5", "min", "max"], &[&["text"]]),
-    (&["length", "char_length", "character_length", "octet_length"], &[&["text"], &["bpchar"]]),
-    (&["btrim", "ltrim", "rtrim"], &[&["text"], &["text", "text"]]),
-    (&["strpos", "starts_with", "string_agg"], &[&["text", "text"]]),
-    (&["replace", "translate", "regexp_replace"], &[&["text", "text", "text"]]),
-    (&["left", "right", "repeat", "lpad", "rpad", "substr", "substring"], &[&["text", "int"]]),
+    (
+        &[
+            "lower", "upper", "initcap", "reverse", "ascii", "md5", "min", "max",
+        ],
+        &[&["text"]],
+    ),
+    (
+        &["length", "char_length", "character_length", "octet_length"],
+        &[&["text"], &["bpchar"]],
+    ),
+    (
+        &["btrim", "ltrim", "rtrim"],
+        &[&["text"], &["text", "text"]],
+    ),
+    (
+        &["strpos", "starts_with", "string_agg"],
+        &[&["text", "text"]],
+    ),
+    (
+        &["replace", "translate", "regexp_replace"],
+        &[&["text", "text", "text"]],
+    ),
+    (
+        &[
+            "left",
+            "right",
+            "repeat",
+            "lpad",
+            "rpad",
+            "substr",
+            "substring",
+        ],
+        &[&["text", "int"]],
+    ),
     (&["substr", "substring"], &[&["text", "int", "int"]]),
     (&["lpad", "rpad"], &[&["text", "int", "text"]]),
     (&["split_part"], &[&["text", "text", "int"]]),
     (&["chr"], &[&["int"]]),
     (
         &["abs", "sum", "avg", "min", "max", "stddev", "variance"],
-        &[&["smallint"], &["int"], &["bigint"], &["numeric"], &["real"], &["float8"]],
+        &[
+            &["smallint"],
+            &["int"],
+            &["bigint"],
+            &["numeric"],
+            &["real"],
+            &["float8"],
+        ],
     ),
     (
-        &["round", "trunc", "floor", "ceil", "ceiling", "sign", "sqrt", "exp", "ln", "log", "log10"],
+        &[
+            "round", "trunc", "floor", "ceil", "ceiling", "sign", "sqrt", "exp", "ln", "log",
+            "log10",
+        ],
         &[&["numeric"], &["float8"]],
     ),
     (&["round", "trunc"], &[&["numeric", "int"]]),
-    (&["power", "pow", "mod", "div", "log"], &[&["numeric", "numeric"]]),
+    (
+        &["power", "pow", "mod", "div", "log"],
+        &[&["numeric", "numeric"]],
+    ),
     (&["power", "pow"], &[&["float8", "float8"]]),
-    (&["mod", "generate_series"], &[&["int", "int"], &["bigint", "bigint"]]),
-    (&["min", "max", "isfinite"], &[&["date"], &["timestamp"], &["timestamptz"], &["interval"]]),
+    (
+        &["mod", "generate_series"],
+        &[&["int", "int"], &["bigint", "bigint"]],
+    ),
+    (
+        &["min", "max", "isfinite"],
+        &[&["date"], &["timestamp"], &["timestamptz"], &["interval"]],
+    ),
     (&["bool_and", "bool_or", "every"], &[&["boolean"]]),
     (
         &["date_trunc", "date_part"],
-        &[&["text", "timestamp"], &["text", "timestamptz"], &["text", "interval"]],
+        &[
+            &["text", "timestamp"],
+            &["text", "timestamptz"],
+            &["text", "interval"],
+        ],
     ),
     (
         &["to_char"],
-        &[&["timestamp", "text"], &["timestamptz", "text"], &["int", "text"], &["numeric", "text"]],
+        &[
+            &["timestamp", "text"],
+            &["timestamptz", "text"],
+            &["int", "text"],
+            &["numeric", "text"],
+        ],
     ),
-    (&["age"], &[&["timestamp"], &["timestamp", "timestamp"], &["timestamptz", "timestamptz"]]),
+    (
+        &["age"],
+        &[
+            &["timestamp"],
+            &["timestamp", "timestamp"],
+            &["timestamptz", "timestamptz"],
+        ],
+    ),
     (&["make_date"], &[&["int", "int", "int"]]),
-    (&["now", "pi", "random", "gen_random_uuid", "count", "row_number", "rank", "dense_rank"], &[&[]]),
+    (
+        &[
+            "now",
+            "pi",
+            "random",
+            "gen_random_uuid",
+            "count",
+            "row_number",
+            "rank",
+            "dense_rank",
+        ],
+        &[&[]],
+    ),
 ];
 
 impl Binder<'_> {
@@ -72,7 +147,8 @@ impl Binder<'_> {
             }));
         }
         let mut found = self.namesakes(&head.name);
-        found.retain(|function| head.parameters.is_none() || function.parameters == head.parameters);
+        found
+            .retain(|function| head.parameters.is_none() || function.parameters == head.parameters);
         match found[..] {
             [function] => Some(Change::DropFunction(function.clone())),
             _ => None,
@@ -80,7 +156,11 @@ impl Binder<'_> {
     }
 
     /// `None` if the call means a function of ours, or one that nobody has defined.
-    pub(super) fn user_function(&self, written: &WrittenName, args: &[Expr]) -> Result<Option<UserFunction>> {
+    pub(super) fn user_function(
+        &self,
+        written: &WrittenName,
+        args: &[Expr],
+    ) -> Result<Option<UserFunction>> {
         let mut found = self.namesakes(written);
         let is_ours = written.schema.is_none() && self.prefers_own(&written.name, &found, args);
         if is_ours {
@@ -97,8 +177,9 @@ impl Binder<'_> {
     /// The script's functions of this name, in the schema that is written or else along the path.
     fn namesakes(&self, written: &WrittenName) -> Vec<&UserFunction> {
         let all = self.catalog.user_functions.iter();
-        let mut found: Vec<_> =
-            all.filter(|function| same_name(&function.name.name, &written.name)).collect();
+        let mut found: Vec<_> = all
+            .filter(|function| same_name(&function.name.name, &written.name))
+            .collect();
         if !found.is_empty() {
             let schemas = self.catalog.searched_schemas(written, &self.search_path());
             found.retain(|function| schemas.contains(&function.name.schema));
@@ -112,13 +193,16 @@ impl Binder<'_> {
             return true;
         }
         let entries = OWN.iter().filter(|(names, _)| names.contains(&name));
-        let own: Vec<&[&str]> = entries.flat_map(|(_, lists)| lists.iter().copied()).collect();
+        let own: Vec<&[&str]> = entries
+            .flat_map(|(_, lists)| lists.iter().copied())
+            .collect();
         let has_own = |given: Vec<DataType>| own.iter().any(|list| are_same_types(list, &given));
         // Its own schema comes first, unless the path puts it elsewhere.
         let path = self.search_path();
         let place = |schema: &str| path.iter().position(|searched| **searched == *schema);
         let loses = |rival: &&UserFunction| {
-            let is_hidden = |list: &Vec<String>| has_own(list.iter().map(|ty| types::named(ty)).collect());
+            let is_hidden =
+                |list: &Vec<String>| has_own(list.iter().map(|ty| types::named(ty)).collect());
             let is_behind = place(SYSTEM_SCHEMA) < place(&rival.name.schema);
             let is_exact = has_own(args.iter().map(|arg| arg.ty).collect());
             !may_take(rival, args)
@@ -130,34 +214,49 @@ impl Binder<'_> {
     /// A call that names a schema in which the script defines no such function. An extension may have.
     fn undefined_in(&self, schema: &Name, written: &WrittenName) -> Result<Option<UserFunction>> {
         // DuckDB keeps its own functions in `main`.
-        let is_system = &**schema == SYSTEM_SCHEMA || &**schema == "main" && !self.catalog.has_schema(schema);
+        let is_system =
+            &**schema == SYSTEM_SCHEMA || &**schema == "main" && !self.catalog.has_schema(schema);
         if is_system {
             return Ok(None);
         }
         let name = self.catalog.name_to_create(written);
-        let exists = self.catalog.has_schema(&name.schema) || STANDING_SCHEMAS.contains(&&*name.schema);
+        let exists =
+            self.catalog.has_schema(&name.schema) || STANDING_SCHEMAS.contains(&&*name.schema);
         let is_ours = ScalarFunction::from_name(&name.name).is_some()
             || WindowFunction::from_name(&name.name).is_some();
         // A dump of one schema may use another in its defaults and views.
-        let is_asked = self.shared.purpose == Purpose::Answering && self.shared.views.open.is_empty();
+        let is_asked =
+            self.shared.purpose == Purpose::Answering && self.shared.views.open.is_empty();
         if !exists && is_asked && (is_ours || self.catalog.has_named_schemas()) {
-            return Err(Error::input(format!("unknown schema \"{schema}\" in the call to {written}")));
+            return Err(Error::input(format!(
+                "unknown schema \"{schema}\" in the call to {written}"
+            )));
         }
         if FROM_EXTENSIONS.contains(&&*name.name) {
             return Ok(None);
         }
         let is_aggregate = plan::AggregateFunction::from_name(&name.name).is_some();
-        let name = plan::FullName { schema: schema.clone(), ..name };
-        Ok(Some(UserFunction { name, is_aggregate, parameters: None }))
+        let name = plan::FullName {
+            schema: schema.clone(),
+            ..name
+        };
+        Ok(Some(UserFunction {
+            name,
+            is_aggregate,
+            parameters: None,
+        }))
     }
 }
 
 fn may_take(function: &UserFunction, args: &[Expr]) -> bool {
-    let Some(parameters) = &function.parameters else { return true };
+    let Some(parameters) = &function.parameters else {
+        return true;
+    };
     let may_fit = |(parameter, arg): (&String, &Expr)| {
         let ty = types::named(parameter);
-        let is_untyped =
-            arg.ty.is_opaque() || arg.ty == DataType::Null || arg.ty.is_text() && coerce::is_adaptable(arg);
+        let is_untyped = arg.ty.is_opaque()
+            || arg.ty == DataType::Null
+            || arg.ty.is_text() && coerce::is_adaptable(arg);
         ty.is_opaque() || is_untyped || is_same_type(arg.ty, ty) || arg.ty.casts_implicitly_to(ty)
     };
     parameters.len() == args.len() && parameters.iter().zip(args).all(may_fit)
@@ -165,11 +264,20 @@ fn may_take(function: &UserFunction, args: &[Expr]) -> bool {
 
 fn are_same_types(names: &[&str], given: &[DataType]) -> bool {
     names.len() == given.len()
-        && names.iter().zip(given).all(|(name, &ty)| is_same_type(types::named(name), ty))
+        && names
+            .iter()
+            .zip(given)
+            .all(|(name, &ty)| is_same_type(types::named(name), ty))
 }
 
 /// Whatever their lengths and precisions.
 fn is_same_type(a: DataType, b: DataType) -> bool {
-    let bare = |ty| if let DataType::Decimal { .. } = ty { DataType::Numeric } else { ty };
+    let bare = |ty| {
+        if let DataType::Decimal { .. } = ty {
+            DataType::Numeric
+        } else {
+            ty
+        }
+    };
     discriminant(&bare(a)) == discriminant(&bare(b))
 }

@@ -13,13 +13,24 @@ impl Binder<'_> {
     pub(super) fn now(&mut self) -> Expr {
         let session = self.catalog.session;
         let reading = Value::TimestampTz(*self.shared.now.get_or_insert_with(|| session.now()));
-        Expr::new(ExprKind::Call(ScalarFunction::Now), [literal::of(reading)], DataType::TIMESTAMP_TZ)
+        Expr::new(
+            ExprKind::Call(ScalarFunction::Now),
+            [literal::of(reading)],
+            DataType::TIMESTAMP_TZ,
+        )
     }
 
     /// `'now'`, `'today'`, `'tomorrow'` or `'yesterday'`, cast to a date or a time.
     pub(super) fn relative_moment(&mut self, text: &Expr, ty: DataType) -> Result<Option<Expr>> {
-        let text = if text.kind == ExprKind::Cast { &text.args[0] } else { text };
-        let word = text.as_literal().and_then(Value::as_str).unwrap_or_default();
+        let text = if text.kind == ExprKind::Cast {
+            &text.args[0]
+        } else {
+            text
+        };
+        let word = text
+            .as_literal()
+            .and_then(Value::as_str)
+            .unwrap_or_default();
         let days = match (word.trim().to_ascii_lowercase().as_str(), ty) {
             ("now", DataType::Time(_)) => return coerce::cast(self.now(), ty).map(Some),
             _ if !ty.is_temporal() => return Ok(None),
@@ -30,7 +41,10 @@ impl Binder<'_> {
             _ => return Ok(None),
         };
         let today = coerce::cast(self.now(), DataType::Date)?;
-        let step = literal::of(Value::Interval(Interval { days, ..Interval::default() }));
+        let step = literal::of(Value::Interval(Interval {
+            days,
+            ..Interval::default()
+        }));
         coerce::cast(coerce::call(ScalarFunction::Add, vec![today, step])?, ty).map(Some)
     }
 
@@ -38,8 +52,16 @@ impl Binder<'_> {
     pub(super) fn random(&mut self, function: ScalarFunction) -> Expr {
         self.shared.random_calls += 1;
         let call = i64::from(self.catalog.session.statements) << 20 | self.shared.random_calls;
-        let ty = if function == ScalarFunction::Random { DataType::Double } else { DataType::Uuid };
-        Expr::new(ExprKind::Call(function), [Expr::literal(Value::Int(call), DataType::BigInt)], ty)
+        let ty = if function == ScalarFunction::Random {
+            DataType::Double
+        } else {
+            DataType::Uuid
+        };
+        Expr::new(
+            ExprKind::Call(function),
+            [Expr::literal(Value::Int(call), DataType::BigInt)],
+            ty,
+        )
     }
 
     /// The expression as this statement computes it for a row. It may be a default, bound long before.
@@ -49,8 +71,13 @@ impl Binder<'_> {
             (ExprKind::Call(ScalarFunction::Now), _) => Some(self.now()),
             (_, [call]) if lacks_row(part) => {
                 let call = call.as_literal()?.stored(DataType::BigInt)?;
-                let seed = call ^ i64::from(session.statements) << 42 ^ (session.seed as i64).rotate_left(10);
-                Some(part.with_args([Expr::literal(Value::Int(seed), DataType::BigInt), number.clone()]))
+                let seed = call
+                    ^ i64::from(session.statements) << 42
+                    ^ (session.seed as i64).rotate_left(10);
+                Some(part.with_args([
+                    Expr::literal(Value::Int(seed), DataType::BigInt),
+                    number.clone(),
+                ]))
             }
             _ => None,
         })
@@ -66,15 +93,27 @@ impl Binder<'_> {
         };
         let inputs = plan.inputs.iter().enumerate();
         let mut inputs: Vec<_> = inputs
-            .map(|(at, input)| if at > 0 && repeats_second { input.clone() } else { self.number_rows(input) })
+            .map(|(at, input)| {
+                if at > 0 && repeats_second {
+                    input.clone()
+                } else {
+                    self.number_rows(input)
+                }
+            })
             .collect();
         let mut draws = false;
-        plan.op.for_each_expr(&mut |expr| draws |= expr.any(&mut lacks_row));
+        plan.op
+            .for_each_expr(&mut |expr| draws |= expr.any(&mut lacks_row));
         let mut column = None;
         if let (true, [input]) = (draws, inputs.as_mut_slice()) {
             let call = self.row_number(Vec::new(), Vec::new(), plan.span);
             column = Some(self.reference(call.column));
-            *input = Plan::new(self.shared.ids.node(), plan.span, Op::Window(vec![call]), [input.clone()]);
+            *input = Plan::new(
+                self.shared.ids.node(),
+                plan.span,
+                Op::Window(vec![call]),
+                [input.clone()],
+            );
         }
         let plan = Plan::new(plan.id, plan.span, plan.op.clone(), inputs);
         if plan.inputs.len() > 1 {
@@ -84,22 +123,31 @@ impl Binder<'_> {
         let mut position = 0;
         plan.map_exprs(&mut |expr| {
             position += 1;
-            let number =
-                column.clone().unwrap_or_else(|| Expr::literal(Value::Int(position), DataType::BigInt));
+            let number = column
+                .clone()
+                .unwrap_or_else(|| Expr::literal(Value::Int(position), DataType::BigInt));
             self.for_row(expr, &number)
         })
     }
 }
 
 fn lacks_row(expr: &Expr) -> bool {
-    matches!(expr.parts(), (ExprKind::Call(ScalarFunction::Random | ScalarFunction::RandomUuid), [_]))
+    matches!(
+        expr.parts(),
+        (
+            ExprKind::Call(ScalarFunction::Random | ScalarFunction::RandomUuid),
+            [_]
+        )
+    )
 }
 
 /// Whether any expression of the plan reads the clock or draws a number.
 pub(super) fn is_volatile(plan: &Plan) -> bool {
-    let is_call =
-        &mut |part: &Expr| matches!(part.kind, ExprKind::Call(function) if function.has_hidden_arguments());
+    let is_call = &mut |part: &Expr| matches!(part.kind, ExprKind::Call(function) if function.has_hidden_arguments());
     let mut found = false;
-    plan.walk(&mut |node| node.op.for_each_expr(&mut |expr| found |= expr.any(is_call)));
+    plan.walk(&mut |node| {
+        node.op
+            .for_each_expr(&mut |expr| found |= expr.any(is_call))
+    });
     found
 }

@@ -22,14 +22,25 @@ pub(crate) fn left_operand(expr: &Expr) -> Option<&Expr> {
     use Expr::*;
     match expr {
         BinaryOp { left, .. } | AnyOp { left, .. } | AllOp { left, .. } => Some(left),
-        IsFalse(left) | IsNotFalse(left) | IsTrue(left) | IsNotTrue(left) | IsNull(left) => Some(left),
+        IsFalse(left) | IsNotFalse(left) | IsTrue(left) | IsNotTrue(left) | IsNull(left) => {
+            Some(left)
+        }
         IsNotNull(left) | IsUnknown(left) | IsNotUnknown(left) => Some(left),
         IsDistinctFrom(left, _) | IsNotDistinctFrom(left, _) => Some(left),
-        In { expr, .. } | Between { expr, .. } | Like { expr, .. } | ILike { expr, .. } => Some(expr),
+        In { expr, .. } | Between { expr, .. } | Like { expr, .. } | ILike { expr, .. } => {
+            Some(expr)
+        }
         SimilarTo { expr, .. } | RLike { expr, .. } | Collate { expr, .. } => Some(expr),
         IsJson { expr, .. } | IsNormalized { expr, .. } => Some(expr),
-        Cast { kind: sqlparser::ast::CastKind::DoubleColon, expr, .. } => Some(expr),
-        AtTimeZone { timestamp: left, .. } | JsonAccess { value: left, .. } => Some(left),
+        Cast {
+            kind: sqlparser::ast::CastKind::DoubleColon,
+            expr,
+            ..
+        } => Some(expr),
+        AtTimeZone {
+            timestamp: left, ..
+        }
+        | JsonAccess { value: left, .. } => Some(left),
         CompoundFieldAccess { root, .. } => Some(root),
         MemberOf(member) => Some(&member.value),
         _ => None,
@@ -53,7 +64,9 @@ fn chained(token: &Token) -> Option<BinaryOperator> {
 /// Whether `expr` applies an operator that forms one chain with `op`.
 pub(crate) fn continues(op: &BinaryOperator, expr: &Expr) -> bool {
     use BinaryOperator::*;
-    let Expr::BinaryOp { op: other, .. } = expr else { return false };
+    let Expr::BinaryOp { op: other, .. } = expr else {
+        return false;
+    };
     matches!(
         (op, other),
         (Plus | Minus, Plus | Minus)
@@ -78,11 +91,18 @@ pub(super) fn parse_if_long(
     }
     let next = chained(&parser.peek_token_ref().token)?;
     let in_chain = |expr: &&Expr| continues(&next, expr);
-    let before = std::iter::successors(Some(left), |expr| left_operand(expr)).take_while(in_chain).count();
+    let before = std::iter::successors(Some(left), |expr| left_operand(expr))
+        .take_while(in_chain)
+        .count();
     Some(parse_rest(parser, left.clone(), before, precedence))
 }
 
-fn parse_rest(parser: &mut Parser, left: Expr, before: usize, precedence: u8) -> Result<Expr, ParserError> {
+fn parse_rest(
+    parser: &mut Parser,
+    left: Expr,
+    before: usize,
+    precedence: u8,
+) -> Result<Expr, ParserError> {
     let mut terms = vec![(BinaryOperator::Plus, left)];
     while parser.get_next_precedence()? == precedence
         && let Some(op) = chained(&parser.peek_token_ref().token)
@@ -104,5 +124,9 @@ fn balance(mut terms: Vec<(BinaryOperator, Expr)>) -> Expr {
     }
     let right = terms.split_off(terms.len() / 2);
     let op = right[0].0.clone();
-    Expr::BinaryOp { left: Box::new(balance(terms)), op, right: Box::new(balance(right)) }
+    Expr::BinaryOp {
+        left: Box::new(balance(terms)),
+        op,
+        right: Box::new(balance(right)),
+    }
 }

@@ -32,21 +32,30 @@ struct Level {
 /// The statement's tokens with stubs, and the tokens of the subquery that each stands for.
 pub(super) fn cut(stream: Stream, levels: usize) -> (Stream, Vec<Stream>) {
     let keyword = |token: &TokenWithSpan| super::words::keyword(&token.token);
-    let opens_query = |token: &TokenWithSpan| matches!(keyword(token), Keyword::SELECT | Keyword::WITH);
+    let opens_query =
+        |token: &TokenWithSpan| matches!(keyword(token), Keyword::SELECT | Keyword::WITH);
     if stream.iter().filter(|token| opens_query(token)).count() < levels {
         return (stream, Vec::new());
     }
     let (mut level, mut outer) = (Level::default(), Vec::new());
-    let (mut kept, mut pieces, mut tokens) = (Stream::new(), Vec::new(), stream.into_iter().peekable());
+    let (mut kept, mut pieces, mut tokens) =
+        (Stream::new(), Vec::new(), stream.into_iter().peekable());
     while let Some(token) = tokens.next() {
         match (&token.token, keyword(&token)) {
             (Token::LParen, _) => {
-                level.chain = level.chain.or((kept.len() == level.start).then_some(level.start));
+                level.chain = level
+                    .chain
+                    .or((kept.len() == level.start).then_some(level.start));
                 let is_piece = level.depth >= levels && tokens.peek().is_some_and(opens_query);
                 let depth = if is_piece { 0 } else { level.depth + 1 };
                 outer.push(std::mem::replace(
                     &mut level,
-                    Level { depth, start: kept.len() + 1, is_piece, ..Level::default() },
+                    Level {
+                        depth,
+                        start: kept.len() + 1,
+                        is_piece,
+                        ..Level::default()
+                    },
                 ));
             }
             (Token::RParen, _) => {
@@ -55,7 +64,9 @@ pub(super) fn cut(stream: Stream, levels: usize) -> (Stream, Vec<Stream>) {
                 }
                 level = outer.pop().unwrap_or_default();
             }
-            (_, Keyword::SELECT) if level.unions == 0 => level.chain = level.chain.or(Some(kept.len())),
+            (_, Keyword::SELECT) if level.unions == 0 => {
+                level.chain = level.chain.or(Some(kept.len()))
+            }
             // A chain of unions is a tree as deep as it is long, so its beginning is cut off in the same way.
             (_, Keyword::UNION) => {
                 level.unions += 1;
@@ -74,7 +85,10 @@ pub(super) fn cut(stream: Stream, levels: usize) -> (Stream, Vec<Stream>) {
 
 fn replace_by_stub(kept: &mut Stream, start: usize, pieces: &mut Vec<Stream>) {
     let piece = kept.split_off(start);
-    let stub = [Token::make_keyword("SELECT"), Token::Placeholder(format!("{STUB}{}", pieces.len()))];
+    let stub = [
+        Token::make_keyword("SELECT"),
+        Token::Placeholder(format!("{STUB}{}", pieces.len())),
+    ];
     kept.extend(stub.map(|token| TokenWithSpan::new(token, piece[0].span)));
     pieces.push(piece);
 }
@@ -85,7 +99,9 @@ impl Tokens {
         if let SetExpr::Select(select) = &*query.body
             && let [SelectItem::UnnamedExpr(Expr::Value(value))] = select.projection.as_slice()
             && let Value::Placeholder(name) = &value.value
-            && let Some(number) = name.strip_prefix(STUB).and_then(|number| number.parse::<usize>().ok())
+            && let Some(number) = name
+                .strip_prefix(STUB)
+                .and_then(|number| number.parse::<usize>().ok())
         {
             return &self.subqueries[number];
         }

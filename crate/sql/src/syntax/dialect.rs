@@ -27,7 +27,11 @@ pub(crate) struct Lenient {
 
 impl Lenient {
     pub fn new(flavor: Flavor) -> Lenient {
-        Lenient { flavor, brackets_quote: true, query_start: 0 }
+        Lenient {
+            flavor,
+            brackets_quote: true,
+            query_start: 0,
+        }
     }
 }
 
@@ -77,7 +81,8 @@ impl Dialect for Lenient {
         &self,
         mut chars: Peekable<Chars<'_>>,
     ) -> Option<(char, Option<char>)> {
-        self.is_identifier_start(chars.nth(1)?).then_some(('[', None))
+        self.is_identifier_start(chars.nth(1)?)
+            .then_some(('[', None))
     }
 
     fn supports_string_literal_backslash_escape(&self) -> bool {
@@ -125,8 +130,12 @@ impl Dialect for Lenient {
 
     /// Reads columns and literals at once. The general path first tries each as a type name, and words an error.
     fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
-        let continues =
-            |n| matches!(parser.token(n), Token::Period | Token::LParen | Token::SingleQuotedString(_));
+        let continues = |n| {
+            matches!(
+                parser.token(n),
+                Token::Period | Token::LParen | Token::SingleQuotedString(_)
+            )
+        };
         match (parser.token(0), parser.token(1), parser.token(2)) {
             (Token::Number(..) | Token::SingleQuotedString(_), ..) => {
                 Some(parser.parse_value().map(Expr::Value))
@@ -135,13 +144,19 @@ impl Dialect for Lenient {
             (Token::Word(_), Token::Period, Token::Word(_)) if !continues(3) => {
                 let table = parser.parse_identifier().ok()?;
                 parser.advance_token();
-                Some(parser.parse_identifier().map(|column| Expr::CompoundIdentifier(vec![table, column])))
+                Some(
+                    parser
+                        .parse_identifier()
+                        .map(|column| Expr::CompoundIdentifier(vec![table, column])),
+                )
             }
             (Token::Word(word), Token::SingleQuotedString(_), _) if names_type(word) => {
                 Some(parse_typed_string(parser))
             }
             (Token::Word(word), next, _) => match word.keyword {
-                Keyword::SYMMETRIC if keyword(&parser.get_current_token().token) == Keyword::BETWEEN => {
+                Keyword::SYMMETRIC
+                    if keyword(&parser.get_current_token().token) == Keyword::BETWEEN =>
+                {
                     Some(operators::parse_symmetric(parser))
                 }
                 Keyword::ROW if *next == Token::LParen => Some(parse_row(parser)),
@@ -174,19 +189,39 @@ pub(super) fn parse_parenthesized(parser: &mut Parser) -> Result<Expr, ParserErr
         return Ok(Expr::Subquery(query));
     }
     let mut items = parse_list(parser)?;
-    Ok(if items.len() == 1 { Expr::Nested(Box::new(items.remove(0))) } else { Expr::Tuple(items) })
+    Ok(if items.len() == 1 {
+        Expr::Nested(Box::new(items.remove(0)))
+    } else {
+        Expr::Tuple(items)
+    })
 }
 
 /// The types that the parser does not know before a literal. After any other name, a string is MySQL's alias.
 fn names_type(word: &Word) -> bool {
-    let types =
-        ["bpchar", "cidr", "citext", "inet", "macaddr", "money", "point", "tsrange", "daterange", "xml"];
-    types.iter().any(|name| word.value.eq_ignore_ascii_case(name))
+    let types = [
+        "bpchar",
+        "cidr",
+        "citext",
+        "inet",
+        "macaddr",
+        "money",
+        "point",
+        "tsrange",
+        "daterange",
+        "xml",
+    ];
+    types
+        .iter()
+        .any(|name| word.value.eq_ignore_ascii_case(name))
 }
 
 fn parse_typed_string(parser: &mut Parser) -> Result<Expr, ParserError> {
     let data_type = DataType::Custom(parser.parse_object_name(false)?, Vec::new());
-    Ok(Expr::TypedString(TypedString { data_type, value: parser.parse_value()?, uses_odbc_syntax: false }))
+    Ok(Expr::TypedString(TypedString {
+        data_type,
+        value: parser.parse_value()?,
+        uses_odbc_syntax: false,
+    }))
 }
 
 fn parse_row(parser: &mut Parser) -> Result<Expr, ParserError> {

@@ -21,14 +21,17 @@ pub(crate) struct FunctionHead {
 }
 
 pub(super) fn parse(kind: &str, statement: &str, flavor: Flavor) -> Option<FunctionHead> {
-    let (verb @ ("CREATE" | "DROP"), object @ ("FUNCTION" | "AGGREGATE")) = kind.split_once(' ')? else {
+    let (verb @ ("CREATE" | "DROP"), object @ ("FUNCTION" | "AGGREGATE")) = kind.split_once(' ')?
+    else {
         return None;
     };
     let (dialect, mut tokens) = (Lenient::new(flavor), Vec::new());
     // The body may be in any language. The tokens before a fault in it are all that we need.
     let _ = Tokenizer::new(&dialect, statement).tokenize_with_location_into_buf(&mut tokens);
     tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
-    let start = tokens.iter().position(|token| token.to_string().eq_ignore_ascii_case(object))?;
+    let start = tokens
+        .iter()
+        .position(|token| token.to_string().eq_ignore_ascii_case(object))?;
     let mut parser = Parser::new(&dialect).with_tokens_with_locations(tokens.split_off(start + 1));
     let _ = parser.parse_keywords(&[IF, EXISTS]) || parser.parse_keywords(&[IF, NOT, EXISTS]);
     Some(FunctionHead {
@@ -69,6 +72,9 @@ fn type_name(words: &[Token]) -> String {
         [_, Token::Word(second), ..] if !WITHIN_TYPE.contains(&second.keyword) => &words[1..],
         _ => words,
     };
-    let words: Vec<String> = words.iter().map(|word| word.to_string().to_lowercase()).collect();
+    let words: Vec<String> = words
+        .iter()
+        .map(|word| word.to_string().to_lowercase())
+        .collect();
     words.join(" ")
 }

@@ -14,11 +14,18 @@ const ENDING_LIKE_A_PREFIX: [&str; 8] = ["?-", "-|-", "~<~", "~<=~", "~>=~", "~>
 /// The token's text, if it is all or part of an operator.
 pub(super) fn symbol(token: &Token) -> Option<String> {
     use Token::*;
-    if matches!(token, Word(_) | Number(..) | SingleQuotedString(_) | Comma | LParen | RParen | Period) {
+    if matches!(
+        token,
+        Word(_) | Number(..) | SingleQuotedString(_) | Comma | LParen | RParen | Period
+    ) {
         return None;
     }
     let text = token.to_string();
-    if text.chars().all(|ch| OPERATOR_CHARACTERS.contains(ch)) { Some(text) } else { None }
+    if text.chars().all(|ch| OPERATOR_CHARACTERS.contains(ch)) {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 pub(super) fn is_question_mark(token: &Token) -> bool {
@@ -32,7 +39,8 @@ fn touch(first: &TokenWithSpan, second: &TokenWithSpan) -> bool {
 /// Whether something was read as SQL Server's `[name]` that is `tags[i]` or `ARRAY[a, b]`.
 pub(super) fn has_subscripts(tokens: &[TokenWithSpan]) -> bool {
     tokens.windows(2).any(|pair| {
-        let is_bracketed = matches!(&pair[1].token, Token::Word(word) if word.quote_style == Some('['));
+        let is_bracketed =
+            matches!(&pair[1].token, Token::Word(word) if word.quote_style == Some('['));
         is_bracketed
             && match &pair[0].token {
                 token if keyword(token) == Keyword::ARRAY => true,
@@ -67,7 +75,8 @@ pub(super) fn join(tokens: &mut Vec<TokenWithSpan>) {
         };
         match joined {
             Some(Joined { token, parts }) => {
-                tokens[written] = TokenWithSpan::new(token, rest[0].span.union(&rest[parts - 1].span));
+                tokens[written] =
+                    TokenWithSpan::new(token, rest[0].span.union(&rest[parts - 1].span));
                 read += parts;
             }
             None => {
@@ -101,23 +110,35 @@ fn continued_string(tokens: &[TokenWithSpan]) -> Option<Joined> {
             text.push_str(part);
         }
     }
-    Some(Joined { token: Token::SingleQuotedString(text), parts })
+    Some(Joined {
+        token: Token::SingleQuotedString(text),
+        parts,
+    })
 }
 
 /// `%s` and `%(name)s`, as Django and SQLAlchemy log them.
 fn python_parameter(tokens: &[TokenWithSpan]) -> Option<Joined> {
     let is_s = |n| matches!(tokens.token(n), Token::Word(word) if word.value == "s");
     match (tokens.token(1), tokens.token(2), tokens.token(3)) {
-        _ if is_s(1) => Some(Joined { token: Token::Placeholder("?".into()), parts: 2 }),
-        (Token::LParen, Token::Word(name), Token::RParen) if is_s(4) => {
-            Some(Joined { token: Token::Placeholder(format!(":{}", name.value)), parts: 5 })
-        }
+        _ if is_s(1) => Some(Joined {
+            token: Token::Placeholder("?".into()),
+            parts: 2,
+        }),
+        (Token::LParen, Token::Word(name), Token::RParen) if is_s(4) => Some(Joined {
+            token: Token::Placeholder(format!(":{}", name.value)),
+            parts: 5,
+        }),
         _ => None,
     }
 }
 
 fn operator(tokens: &[TokenWithSpan]) -> Option<Joined> {
-    let custom = |text: String, parts| Some(Joined { token: Token::CustomBinaryOperator(text), parts });
+    let custom = |text: String, parts| {
+        Some(Joined {
+            token: Token::CustomBinaryOperator(text),
+            parts,
+        })
+    };
     let mut symbols = vec![symbol(&tokens[0].token)?];
     let touches_next = tokens.get(1).is_some_and(|next| touch(&tokens[0], next));
     // JDBC doubles the operator to tell it from a parameter.
@@ -150,8 +171,12 @@ fn operator(tokens: &[TokenWithSpan]) -> Option<Joined> {
 
 /// Some dumps of SQLite write `Inf` in a row, where others write a number that is too large.
 pub(super) fn spell_infinities(insert: &mut [TokenWithSpan]) {
-    for token in insert.iter_mut().skip_while(|token| keyword(&token.token) != Keyword::VALUES) {
-        if matches!(&token.token, Token::Word(word) if word.value == "Inf" && word.quote_style.is_none()) {
+    for token in insert
+        .iter_mut()
+        .skip_while(|token| keyword(&token.token) != Keyword::VALUES)
+    {
+        if matches!(&token.token, Token::Word(word) if word.value == "Inf" && word.quote_style.is_none())
+        {
             token.token = Token::Number("1e999".into(), false);
         }
     }

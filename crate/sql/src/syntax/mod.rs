@@ -54,9 +54,10 @@ impl Parsed {
     /// Whether it creates, changes or fills a table or a view.
     pub fn is_change(&self) -> bool {
         match &self.syntax {
-            Syntax::Definition(definition) => {
-                !matches!(definition, ddl::Definition::Skipped | ddl::Definition::Analyze(_))
-            }
+            Syntax::Definition(definition) => !matches!(
+                definition,
+                ddl::Definition::Skipped | ddl::Definition::Analyze(_)
+            ),
             syntax => matches!(syntax, Syntax::Insert(_) | Syntax::Copy(_)),
         }
     }
@@ -91,26 +92,45 @@ pub(crate) struct Copy {
 fn parse_text(text: &str, piece: &Piece, script: &Script) -> Result<(Syntax, Tokens)> {
     // The parser backs out of a faulty subquery and blames its opening. Parsed alone, it shows the true place.
     parse_in_pieces(text, piece, script, deep::LEVELS_PER_PIECE).map_err(|error| match error.kind {
-        ErrorKind::Input => parse_in_pieces(text, piece, script, 0).err().unwrap_or(error),
+        ErrorKind::Input => parse_in_pieces(text, piece, script, 0)
+            .err()
+            .unwrap_or(error),
         _ => error,
     })
 }
 
-fn parse_in_pieces(text: &str, piece: &Piece, script: &Script, levels: usize) -> Result<(Syntax, Tokens)> {
+fn parse_in_pieces(
+    text: &str,
+    piece: &Piece,
+    script: &Script,
+    levels: usize,
+) -> Result<(Syntax, Tokens)> {
     if text.len() > QUERY_BYTES && !is_insert(text) {
         return Err(limits::too_long());
     }
     let (mut tokens, stream) = Tokens::read(text, piece.range.start, piece.flavor)?;
-    let dialect = Lenient { query_start: respell::query_start(&stream), ..Lenient::new(piece.flavor) };
-    if tokens.len() > TERMS && tokens.count(&[Keyword::UNION, Keyword::INTERSECT, Keyword::EXCEPT]) >= TERMS {
+    let dialect = Lenient {
+        query_start: respell::query_start(&stream),
+        ..Lenient::new(piece.flavor)
+    };
+    if tokens.len() > TERMS
+        && tokens.count(&[Keyword::UNION, Keyword::INTERSECT, Keyword::EXCEPT]) >= TERMS
+    {
         return Err(limits::too_many_terms("this chain of set operations"));
     }
     let (stream, subqueries) = deep::cut(respell::respell(stream), levels);
     for subquery in subqueries {
-        let query = parse_all(subquery, &dialect, &tokens, &|parser| Ok(parser.parse_query()?))?;
+        let query = parse_all(subquery, &dialect, &tokens, &|parser| {
+            Ok(parser.parse_query()?)
+        })?;
         tokens.subqueries.push(*query);
     }
-    Ok((parse_all(stream, &dialect, &tokens, &|parser| parse_statement(parser, script, piece))?, tokens))
+    Ok((
+        parse_all(stream, &dialect, &tokens, &|parser| {
+            parse_statement(parser, script, piece)
+        })?,
+        tokens,
+    ))
 }
 
 /// Runs `parse`, which must use up the stream.
@@ -122,8 +142,9 @@ fn parse_all<T>(
 ) -> Result<T> {
     let last = stream.last().map_or(0, |token| tokens::index(token.span));
     // The parser counts a pair of parentheses and the operator within it as two levels.
-    let mut parser =
-        Parser::new(dialect).with_recursion_limit(2 * NESTING + 20).with_tokens_with_locations(stream);
+    let mut parser = Parser::new(dialect)
+        .with_recursion_limit(2 * NESTING + 20)
+        .with_tokens_with_locations(stream);
     let parsed = parse(&mut parser).and_then(|parsed| match parser.peek_token_ref() {
         next if next.token == Token::EOF => Ok(parsed),
         next => Ok(parser.expected_ref("the end of the statement", next)?),
@@ -138,7 +159,8 @@ fn parse_all<T>(
 }
 
 fn is_insert(text: &str) -> bool {
-    text.get(..6).is_some_and(|word| word.eq_ignore_ascii_case("insert"))
+    text.get(..6)
+        .is_some_and(|word| word.eq_ignore_ascii_case("insert"))
 }
 
 /// The parser's error or one of ours, which is placed at the last token read.
@@ -180,12 +202,14 @@ fn parse_statement(parser: &mut Parser, script: &Script, piece: &Piece) -> Resul
                 _ => Err(Error::unsupported("this form of INSERT").into()),
             }
         }
-        UPDATE | DELETE | MERGE | TRUNCATE | REPLACE | LOAD | CALL | ROLLBACK | SHOW | DESCRIBE | PREPARE
-        | RENAME | CREATE | ALTER | DROP | EXEC | EXECUTE | DO | IF | BEGIN | ABORT => {
+        UPDATE | DELETE | MERGE | TRUNCATE | REPLACE | LOAD | CALL | ROLLBACK | SHOW | DESCRIBE
+        | PREPARE | RENAME | CREATE | ALTER | DROP | EXEC | EXECUTE | DO | IF | BEGIN | ABORT => {
             Err(Error::unsupported(word.value.to_uppercase()).into())
         }
         _ => {
-            let known = ["SELECT", "WITH", "VALUES", "CREATE", "ALTER", "DROP", "INSERT", "EXPLAIN"];
+            let known = [
+                "SELECT", "WITH", "VALUES", "CREATE", "ALTER", "DROP", "INSERT", "EXPLAIN",
+            ];
             let error = Error::unknown("statement", &word.value, known);
             parser.advance_token();
             Err(error.into())
@@ -231,9 +255,16 @@ fn parse_copy(parser: &mut Parser, script: &str, piece: &Piece) -> Result<Syntax
         return Err(Error::unsupported("COPY with options").into());
     }
     if !closed {
-        return Err(Error::input("the rows of this COPY have no closing \\. line")
-            .with_hint("was the file cut short?")
-            .into());
+        return Err(
+            Error::input("the rows of this COPY have no closing \\. line")
+                .with_hint("was the file cut short?")
+                .into(),
+        );
     }
-    Ok(Syntax::Copy(Copy { table, columns, offset: rows.start, rows: script[rows].into() }))
+    Ok(Syntax::Copy(Copy {
+        table,
+        columns,
+        offset: rows.start,
+        rows: script[rows].into(),
+    }))
 }

@@ -91,19 +91,27 @@ pub(super) fn parse_prefix(parser: &mut Parser) -> Option<Parsed> {
         },
     };
     parser.advance_token();
-    Some(parser.parse_subexpr(level).map(|operand| Expr::UnaryOp { op, expr: Box::new(operand) }))
+    Some(parser.parse_subexpr(level).map(|operand| Expr::UnaryOp {
+        op,
+        expr: Box::new(operand),
+    }))
 }
 
 /// `SYMMETRIC low` after BETWEEN, which the tree keeps as a prefix of the lower end.
 pub(super) fn parse_symmetric(parser: &mut Parser) -> Parsed {
     let prefix = parser.parse_identifier()?;
-    Ok(Expr::Prefixed { prefix, value: Box::new(parser.parse_subexpr(BETWEEN)?) })
+    Ok(Expr::Prefixed {
+        prefix,
+        value: Box::new(parser.parse_subexpr(BETWEEN)?),
+    })
 }
 
 /// The operators that the parser does not know, and any operator before ANY or ALL.
 pub(super) fn parse_infix(parser: &mut Parser, left: &Expr, level: u8) -> Option<Parsed> {
-    let is_quantified = matches!(parser.keyword(1), Keyword::ANY | Keyword::SOME | Keyword::ALL)
-        && *parser.token(2) == Token::LParen;
+    let is_quantified = matches!(
+        parser.keyword(1),
+        Keyword::ANY | Keyword::SOME | Keyword::ALL
+    ) && *parser.token(2) == Token::LParen;
     let op = match parser.token(0) {
         token if is_isnull(token) => {
             parser.advance_token();
@@ -131,7 +139,11 @@ fn parse_right(parser: &mut Parser, left: Box<Expr>, op: BinaryOperator, level: 
     if super::chain::continues(&op, &right) {
         right = Expr::Nested(Box::new(right));
     }
-    Ok(Expr::BinaryOp { left, op, right: Box::new(right) })
+    Ok(Expr::BinaryOp {
+        left,
+        op,
+        right: Box::new(right),
+    })
 }
 
 fn parse_quantified(parser: &mut Parser, left: Box<Expr>, compare_op: BinaryOperator) -> Parsed {
@@ -139,8 +151,17 @@ fn parse_quantified(parser: &mut Parser, left: Box<Expr>, compare_op: BinaryOper
     parser.advance_token();
     let right = Box::new(parse_parenthesized(parser)?);
     Ok(match quantifier {
-        Keyword::ALL => Expr::AllOp { left, compare_op, right },
-        _ => Expr::AnyOp { left, compare_op, right, is_some: quantifier == Keyword::SOME },
+        Keyword::ALL => Expr::AllOp {
+            left,
+            compare_op,
+            right,
+        },
+        _ => Expr::AnyOp {
+            left,
+            compare_op,
+            right,
+            is_some: quantifier == Keyword::SOME,
+        },
     })
 }
 
@@ -176,5 +197,8 @@ fn binary_operator(symbol: &str) -> BinaryOperator {
         PGRegexNotIMatch,
     ];
     let symbol = if symbol == "==" { "=" } else { symbol };
-    known.into_iter().find(|op| op.to_string() == symbol).unwrap_or_else(|| Custom(symbol.into()))
+    known
+        .into_iter()
+        .find(|op| op.to_string() == symbol)
+        .unwrap_or_else(|| Custom(symbol.into()))
 }

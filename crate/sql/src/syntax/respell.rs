@@ -9,12 +9,19 @@ use super::words::{self, Ahead, keyword};
 
 /// Where the statement's query starts. Before it, in a definition, words have other meanings.
 pub(super) fn query_start(tokens: &[TokenWithSpan]) -> usize {
-    if !matches!(tokens.keyword(0), CREATE | ALTER | DROP | COPY | RENAME | TRUNCATE | ANALYZE) {
+    if !matches!(
+        tokens.keyword(0),
+        CREATE | ALTER | DROP | COPY | RENAME | TRUNCATE | ANALYZE
+    ) {
         return 0;
     }
     let mut at = 0;
     while at < tokens.len() && !matches!(tokens.keyword(at), AS | SELECT) {
-        at = if *tokens.token(at) == Token::LParen { tokens.after_group(at) } else { at + 1 };
+        at = if *tokens.token(at) == Token::LParen {
+            tokens.after_group(at)
+        } else {
+            at + 1
+        };
     }
     at
 }
@@ -26,13 +33,19 @@ struct Respelling {
 }
 
 fn replace<const N: usize>(length: usize, tokens: [Token; N]) -> Option<Respelling> {
-    Some(Respelling { length, tokens: tokens.into() })
+    Some(Respelling {
+        length,
+        tokens: tokens.into(),
+    })
 }
 
 pub(super) fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
     let start = query_start(&tokens);
     let qualifiers = join_words_as_qualifiers(&tokens);
-    let (mut done, mut rest) = (Vec::<TokenWithSpan>::with_capacity(tokens.len()), tokens.into_iter());
+    let (mut done, mut rest) = (
+        Vec::<TokenWithSpan>::with_capacity(tokens.len()),
+        tokens.into_iter(),
+    );
     // For each open parenthesis, the keyword before it.
     let mut callers = Vec::new();
     loop {
@@ -43,13 +56,20 @@ pub(super) fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
         if word != NoKeyword
             && !is_name
             && (in_query || word == OPERATOR)
-            && let Some(Respelling { length, tokens }) = respelling(previous, callers.last().copied(), ahead)
+            && let Some(Respelling { length, tokens }) =
+                respelling(previous, callers.last().copied(), ahead)
         {
-            done.extend(tokens.into_iter().map(|token| TokenWithSpan::new(token, ahead[0].span)));
+            done.extend(
+                tokens
+                    .into_iter()
+                    .map(|token| TokenWithSpan::new(token, ahead[0].span)),
+            );
             rest.nth(length - 1);
             continue;
         }
-        let Some(mut token) = rest.next() else { return done };
+        let Some(mut token) = rest.next() else {
+            return done;
+        };
         match &mut token.token {
             Token::Word(word) if is_name => word.keyword = NoKeyword,
             Token::LParen => callers.push(keyword(previous)),
@@ -63,16 +83,26 @@ pub(super) fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
 /// In `FROM a anti JOIN b ON anti.x = b.x`, as in PostgreSQL, `anti` is an alias.
 fn join_words_as_qualifiers(tokens: &[TokenWithSpan]) -> Vec<Keyword> {
     let qualifies = |word: &Keyword| {
-        tokens.windows(2).any(|pair| pair[1].token == Token::Period && pair.keyword(0) == *word)
+        tokens
+            .windows(2)
+            .any(|pair| pair[1].token == Token::Period && pair.keyword(0) == *word)
     };
-    [SEMI, ANTI, ASOF, GLOBAL].into_iter().filter(qualifies).collect()
+    [SEMI, ANTI, ASOF, GLOBAL]
+        .into_iter()
+        .filter(qualifies)
+        .collect()
 }
 
-fn respelling(previous: &Token, caller: Option<Keyword>, next: &[TokenWithSpan]) -> Option<Respelling> {
+fn respelling(
+    previous: &Token,
+    caller: Option<Keyword>,
+    next: &[TokenWithSpan],
+) -> Option<Respelling> {
     let word = Token::make_keyword;
     let is_quantifier =
         |n| matches!(next.keyword(n), ANY | SOME | ALL) && *next.token(n + 1) == Token::LParen;
-    let operator = |length, symbol: &str| replace(length, [Token::CustomBinaryOperator(symbol.into())]);
+    let operator =
+        |length, symbol: &str| replace(length, [Token::CustomBinaryOperator(symbol.into())]);
     match (next.keyword(0), next.keyword(1)) {
         (TABLE, _) if matches!(next.token(1), Token::Word(_)) && !next.ends_item(1) => {
             replace(1, [word("SELECT"), Token::Mul, word("FROM")])
@@ -80,7 +110,9 @@ fn respelling(previous: &Token, caller: Option<Keyword>, next: &[TokenWithSpan])
         (SELECT, FROM) if caller == Some(EXISTS) && *previous == Token::LParen => {
             replace(1, [word("SELECT"), Token::Number("1".into(), false)])
         }
-        (FOR | LOCK, _) if !matches!(caller, Some(SUBSTRING | OVERLAY)) => replace(locking_clause(next)?, []),
+        (FOR | LOCK, _) if !matches!(caller, Some(SUBSTRING | OVERLAY)) => {
+            replace(locking_clause(next)?, [])
+        }
         (ASYMMETRIC, _) if keyword(previous) == BETWEEN => replace(1, []),
         (LIKE, _) if is_quantifier(1) => operator(1, "~~"),
         (ILIKE, _) if is_quantifier(1) => operator(1, "~~*"),
@@ -96,7 +128,9 @@ fn respelling(previous: &Token, caller: Option<Keyword>, next: &[TokenWithSpan])
                 _ => operator(length, &symbol),
             }
         }
-        (FETCH, FIRST | NEXT) if *next.token(2) == Token::LParen && *next.token(4) == Token::RParen => {
+        (FETCH, FIRST | NEXT)
+            if *next.token(2) == Token::LParen && *next.token(4) == Token::RParen =>
+        {
             replace(5, [word("FETCH"), word("FIRST"), next.token(3).clone()])
         }
         _ => None,

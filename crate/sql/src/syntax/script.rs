@@ -18,17 +18,26 @@ const PG_DUMP_OPENING: &str = "SELECT pg_catalog.set_config('search_path', '', f
 
 /// The statements of a script, each parsed only when it is reached.
 pub fn statements(text: &str) -> impl Iterator<Item = Result<Parsed>> {
-    let mut script = Script { text, is_dump: false, is_pg_dump: false, tables: OnceCell::new() };
+    let mut script = Script {
+        text,
+        is_dump: false,
+        is_pg_dump: false,
+        tables: OnceCell::new(),
+    };
     Splitter::new(text).map(move |piece| {
         let span = Span::new(piece.range.start, piece.range.end);
-        script.parse(&piece, span).map_err(|error| in_statement(error, text, span))
+        script
+            .parse(&piece, span)
+            .map_err(|error| in_statement(error, text, span))
     })
 }
 
 /// Places an error in the statement at `span` of the script, and names the table that it defines or fills.
 pub fn in_statement(error: Error, script: &str, span: Span) -> Error {
     let error = error.at(span);
-    let Some(table) = skip::subject(&script[span.range()]) else { return error };
+    let Some(table) = skip::subject(&script[span.range()]) else {
+        return error;
+    };
     let name = table.rsplit('.').next().unwrap_or_default();
     if skip::words(&error.message).any(|word| word == name && word != "a") {
         return error;
@@ -51,7 +60,14 @@ impl Script<'_> {
         let text = uncommented(&text);
         self.is_dump |= piece.flavor != Flavor::Standard;
         let is_dump = self.is_dump;
-        let unparsed = |syntax| Ok(Parsed { span, is_dump, syntax, tokens: Tokens::default() });
+        let unparsed = |syntax| {
+            Ok(Parsed {
+                span,
+                is_dump,
+                syntax,
+                tokens: Tokens::default(),
+            })
+        };
         self.is_pg_dump |= text == PG_DUMP_OPENING;
         if text == END_OF_DUMP {
             self.is_pg_dump = false;
@@ -66,7 +82,10 @@ impl Script<'_> {
             // In MySQL a database is a schema, and its tables go with it.
             if kind != "DROP DATABASE" || piece.flavor != Flavor::MySql {
                 return unparsed(
-                    match (function::parse(&kind, &text, piece.flavor), trigger::parse(&kind, &text)) {
+                    match (
+                        function::parse(&kind, &text, piece.flavor),
+                        trigger::parse(&kind, &text),
+                    ) {
                         (Some(head), body) => Syntax::Function(kind, head, body),
                         (None, Some(trigger)) => Syntax::Trigger(kind, trigger),
                         (None, None) => Syntax::Skipped(kind),
@@ -91,12 +110,20 @@ impl Script<'_> {
             }
             _ => {}
         }
-        Ok(Parsed { span, is_dump: is_dump || matches!(syntax, Syntax::Copy(_)), syntax, tokens })
+        Ok(Parsed {
+            span,
+            is_dump: is_dump || matches!(syntax, Syntax::Copy(_)),
+            syntax,
+            tokens,
+        })
     }
 
     fn complete(&self, elements: &mut [Element]) {
         for element in elements {
-            if let Element::ForeignKey { table, may_wait, .. } = element {
+            if let Element::ForeignKey {
+                table, may_wait, ..
+            } = element
+            {
                 *may_wait = self.is_dump || self.creates(&names::last(table).value);
             }
         }
@@ -122,7 +149,10 @@ impl Script<'_> {
 fn skips_any_conflict(on: &OnInsert) -> bool {
     matches!(
         on,
-        OnInsert::OnConflict(OnConflict { conflict_target: None, action: OnConflictAction::DoNothing })
+        OnInsert::OnConflict(OnConflict {
+            conflict_target: None,
+            action: OnConflictAction::DoNothing
+        })
     )
 }
 
@@ -133,7 +163,9 @@ fn uncommented(statement: &str) -> Cow<'_, str> {
     }
     let blank = |part: &str| {
         let version = part.bytes().take_while(u8::is_ascii_digit).count();
-        let (code, after) = part[version..].rsplit_once("*/").unwrap_or((&part[version..], ""));
+        let (code, after) = part[version..]
+            .rsplit_once("*/")
+            .unwrap_or((&part[version..], ""));
         format!("   {:version$}{code}  {after}", "")
     };
     statement.split("/*!").skip(1).map(blank).collect()

@@ -28,7 +28,9 @@ const SETTINGS: &[&str] = &[
 /// What a statement of this kind configures.
 pub(super) fn parse(kind: &str, statement: &str, flavor: Flavor) -> Vec<Configure> {
     let tokens = || {
-        let mut tokens = Tokenizer::new(&Lenient::new(flavor), statement).tokenize().unwrap_or_default();
+        let mut tokens = Tokenizer::new(&Lenient::new(flavor), statement)
+            .tokenize()
+            .unwrap_or_default();
         tokens.retain(|token| !matches!(token, Token::Whitespace(_)));
         tokens
     };
@@ -39,8 +41,11 @@ pub(super) fn parse(kind: &str, statement: &str, flavor: Flavor) -> Vec<Configur
         "RESET" | "DISCARD" if is_word(tokens().get(1), "all") => vec![Configure::Reconnect],
         "SET" | "RESET" | "PRAGMA" => {
             let tokens = tokens();
-            let lifetime =
-                if is_word(tokens.get(1), "local") { Lifetime::Transaction } else { Lifetime::Session };
+            let lifetime = if is_word(tokens.get(1), "local") {
+                Lifetime::Transaction
+            } else {
+                Lifetime::Session
+            };
             assignments(&tokens, lifetime)
         }
         "ALTER DATABASE" => assignments(tokens().get(3..).unwrap_or_default(), Lifetime::Database),
@@ -80,7 +85,11 @@ fn assignments(tokens: &[Token], lifetime: Lifetime) -> Vec<Configure> {
         {
             continue;
         }
-        found.push(Configure::Set { setting, value: values(setting, rest), lifetime });
+        found.push(Configure::Set {
+            setting,
+            value: values(setting, rest),
+            lifetime,
+        });
     }
     found
 }
@@ -101,11 +110,25 @@ fn values(setting: &str, tokens: &[Token]) -> Vec<Name> {
 /// `set_config('search_path', 'a, b', false)`.
 fn set_config(tokens: &[Token]) -> Option<Configure> {
     let open = tokens.iter().position(|token| *token == Token::LParen)?;
-    let [name, _, text, _, is_local, ..] = &tokens[open + 1..] else { return None };
+    let [name, _, text, _, is_local, ..] = &tokens[open + 1..] else {
+        return None;
+    };
     let (setting, text) = (known(&value(name)?)?, value(text)?);
-    let value = if setting == SEARCH_PATH { without_empty(names::in_string(&text, ',')) } else { vec![text] };
-    let lifetime = if is_word(Some(is_local), "true") { Lifetime::Transaction } else { Lifetime::Session };
-    Some(Configure::Set { setting, value, lifetime })
+    let value = if setting == SEARCH_PATH {
+        without_empty(names::in_string(&text, ','))
+    } else {
+        vec![text]
+    };
+    let lifetime = if is_word(Some(is_local), "true") {
+        Lifetime::Transaction
+    } else {
+        Lifetime::Session
+    };
+    Some(Configure::Set {
+        setting,
+        value,
+        lifetime,
+    })
 }
 
 /// A dump empties the search path and names every schema, so the default path does as well.
@@ -115,12 +138,17 @@ fn without_empty(mut values: Vec<Name>) -> Vec<Name> {
 }
 
 fn known(name: &str) -> Option<&'static str> {
-    SETTINGS.iter().copied().find(|setting| setting.eq_ignore_ascii_case(name))
+    SETTINGS
+        .iter()
+        .copied()
+        .find(|setting| setting.eq_ignore_ascii_case(name))
 }
 
 fn value(token: &Token) -> Option<Name> {
     match token {
-        Token::Word(word) if word.quote_style.is_none() => Some(word.value.to_ascii_lowercase().into()),
+        Token::Word(word) if word.quote_style.is_none() => {
+            Some(word.value.to_ascii_lowercase().into())
+        }
         Token::Word(word) => Some(word.value.as_str().into()),
         Token::SingleQuotedString(text) | Token::Number(text, _) => Some(text.as_str().into()),
         _ => None,

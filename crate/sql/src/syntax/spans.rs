@@ -1,7 +1,9 @@
 //! The exact extent of a syntax node, found from its outermost leaves and the tokens round them.
 
 use plan::Span;
-use sqlparser::ast::{CastKind, Expr, Ident, InTarget, ObjectName, Query, SetExpr, TableAlias, TableFactor};
+use sqlparser::ast::{
+    CastKind, Expr, Ident, InTarget, ObjectName, Query, SetExpr, TableAlias, TableFactor,
+};
 use sqlparser::keywords::Keyword;
 
 use super::chain::left_operand;
@@ -22,18 +24,27 @@ impl Tokens {
 
     /// The expression as it was written, on one line.
     pub fn written(&self, expr: &Expr) -> String {
-        self.text(self.first(expr), self.last(expr)).split_whitespace().collect::<Vec<_>>().join(" ")
+        self.text(self.first(expr), self.last(expr))
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Whether the query reads a table of this name.
     pub fn mentions(&self, query: &Query, table: &str) -> bool {
         let first = self.first_of_query(query);
-        let names_it = |at| plan::same_name(self.text(at, at).trim_matches(['"', '`', '[', ']']), table);
+        let names_it =
+            |at| plan::same_name(self.text(at, at).trim_matches(['"', '`', '[', ']']), table);
         // pg_dump puts each join in parentheses.
         let follows_from = |at: usize| {
-            let before = (0..at).rfind(|&at| !matches!(self.kind(at), Kind::Open(_))).unwrap_or(0);
+            let before = (0..at)
+                .rfind(|&at| !matches!(self.kind(at), Kind::Open(_)))
+                .unwrap_or(0);
             self.text(before, before) == ","
-                || matches!(self.kind(before), Kind::Word(Keyword::FROM | Keyword::JOIN | Keyword::TABLE))
+                || matches!(
+                    self.kind(before),
+                    Kind::Word(Keyword::FROM | Keyword::JOIN | Keyword::TABLE)
+                )
         };
         (first + 1..=self.group_end(first)).any(|at| names_it(at) && follows_from(at))
     }
@@ -58,13 +69,16 @@ impl Tokens {
         let ends = |&at: &usize| match self.kind(at) {
             Kind::Word(FROM) => self.kind(at - 1) != Kind::Word(DISTINCT),
             Kind::Word(OFFSET | FETCH | LIMIT) => !matches!(keyword, LIMIT | OFFSET),
-            Kind::Word(WHERE | GROUP | HAVING | WINDOW | QUALIFY | ORDER | UNION | INTERSECT | EXCEPT) => {
-                true
-            }
+            Kind::Word(
+                WHERE | GROUP | HAVING | WINDOW | QUALIFY | ORDER | UNION | INTERSECT | EXCEPT,
+            ) => true,
             _ => false,
         };
         let next = self.same_level(start).skip(1).find(ends);
-        self.between(start, next.map_or_else(|| self.group_end(start), |at| at - 1))
+        self.between(
+            start,
+            next.map_or_else(|| self.group_end(start), |at| at - 1),
+        )
     }
 
     /// A table with its alias.
@@ -92,21 +106,43 @@ impl Tokens {
     /// The keywords of the join that brings in `factor`, and the table itself.
     pub fn join(&self, factor: &TableFactor) -> Span {
         use Keyword::*;
-        let words = [JOIN, INNER, LEFT, RIGHT, FULL, OUTER, CROSS, NATURAL, SEMI, ANTI, LATERAL, APPLY];
-        let is_keyword = |&at: &usize| matches!(self.kind(at), Kind::Word(word) if words.contains(&word));
+        let words = [
+            JOIN, INNER, LEFT, RIGHT, FULL, OUTER, CROSS, NATURAL, SEMI, ANTI, LATERAL, APPLY,
+        ];
+        let is_keyword =
+            |&at: &usize| matches!(self.kind(at), Kind::Word(word) if words.contains(&word));
         let first = self.first_of_factor(factor);
-        let start = self.one((0..first).rev().take_while(is_keyword).last().unwrap_or(first)).start;
-        Span { start, end: self.factor(factor).end }
+        let start = self
+            .one(
+                (0..first)
+                    .rev()
+                    .take_while(is_keyword)
+                    .last()
+                    .unwrap_or(first),
+            )
+            .start;
+        Span {
+            start,
+            end: self.factor(factor).end,
+        }
     }
 
     fn first_of_factor(&self, factor: &TableFactor) -> usize {
         match factor {
-            TableFactor::Table { name, .. } | TableFactor::Function { name, .. } => first_of_name(name),
-            TableFactor::Derived { subquery, .. } => self.first_of_query(subquery).saturating_sub(1),
-            TableFactor::NestedJoin { table_with_joins, .. } => {
-                self.first_of_factor(&table_with_joins.relation).saturating_sub(1)
+            TableFactor::Table { name, .. } | TableFactor::Function { name, .. } => {
+                first_of_name(name)
             }
-            TableFactor::UNNEST { array_exprs, .. } => array_exprs.first().map_or(0, |arg| self.caller(arg)),
+            TableFactor::Derived { subquery, .. } => {
+                self.first_of_query(subquery).saturating_sub(1)
+            }
+            TableFactor::NestedJoin {
+                table_with_joins, ..
+            } => self
+                .first_of_factor(&table_with_joins.relation)
+                .saturating_sub(1),
+            TableFactor::UNNEST { array_exprs, .. } => {
+                array_exprs.first().map_or(0, |arg| self.caller(arg))
+            }
             TableFactor::Pivot { table, .. } | TableFactor::Unpivot { table, .. } => {
                 self.first_of_factor(table)
             }
@@ -115,10 +151,10 @@ impl Tokens {
     }
 
     pub fn first_of_query(&self, query: &Query) -> usize {
-        query
-            .with
-            .as_ref()
-            .map_or_else(|| self.first_of_body(&query.body), |with| index(with.with_token.0.span))
+        query.with.as_ref().map_or_else(
+            || self.first_of_body(&query.body),
+            |with| index(with.with_token.0.span),
+        )
     }
 
     pub fn first_of_body(&self, mut body: &SetExpr) -> usize {
@@ -128,9 +164,10 @@ impl Tokens {
         match body {
             SetExpr::Select(select) => index(select.select_token.0.span),
             SetExpr::Query(query) => self.first_of_query(query).saturating_sub(1),
-            SetExpr::Values(values) => {
-                values.rows.first().map_or(0, |row| index(row.opening_token.0.span).saturating_sub(1))
-            }
+            SetExpr::Values(values) => values
+                .rows
+                .first()
+                .map_or(0, |row| index(row.opening_token.0.span).saturating_sub(1)),
             _ => 0,
         }
     }
@@ -138,7 +175,10 @@ impl Tokens {
     /// The set operator before its right operand, as in `UNION ALL`.
     pub fn set_operator(&self, right: &SetExpr) -> Span {
         let last = self.first_of_body(right).saturating_sub(1);
-        let quantified = matches!(self.kind(last), Kind::Word(Keyword::ALL | Keyword::DISTINCT));
+        let quantified = matches!(
+            self.kind(last),
+            Kind::Word(Keyword::ALL | Keyword::DISTINCT)
+        );
         self.between(last.saturating_sub(quantified.into()), last)
     }
 
@@ -149,7 +189,9 @@ impl Tokens {
     }
 
     fn group_end(&self, from: usize) -> usize {
-        self.same_level(from).last().map_or(from, |at| self.partner(at))
+        self.same_level(from)
+            .last()
+            .map_or(from, |at| self.partner(at))
     }
 
     fn partner(&self, at: usize) -> usize {
@@ -161,12 +203,17 @@ impl Tokens {
 
     /// The token, or the end of the parentheses that follow it.
     fn with_arguments(&self, at: usize) -> usize {
-        if let Kind::Open(close) = self.kind(at + 1) { close } else { at }
+        if let Kind::Open(close) = self.kind(at + 1) {
+            close
+        } else {
+            at
+        }
     }
 
     /// The keyword before the parentheses that hold `argument`, as in `CAST(…)`.
     fn caller(&self, argument: &Expr) -> usize {
-        self.partner(self.group_end(self.first(argument)) + 1).saturating_sub(1)
+        self.partner(self.group_end(self.first(argument)) + 1)
+            .saturating_sub(1)
     }
 
     /// ISNULL or NOTNULL.
@@ -182,7 +229,9 @@ impl Tokens {
                 (Kind::Open(close), _) if close > at + 1 => close,
                 (Kind::Word(PRECISION | VARYING), _) => at + 1,
                 (Kind::Word(WITH | WITHOUT), Kind::Word(TIME)) => at + 3,
-                _ if at + 2 < self.len() && matches!(self.text(at + 1, at + 1), "." | "[") => at + 2,
+                _ if at + 2 < self.len() && matches!(self.text(at + 1, at + 1), "." | "[") => {
+                    at + 2
+                }
                 _ => return at,
             };
         }
@@ -198,18 +247,32 @@ impl Tokens {
             Expr::Value(value) => index(value.span),
             Expr::TypedString(literal) => index(literal.value.span).saturating_sub(1),
             Expr::Function(function) => first_of_name(&function.name),
-            Expr::Case { case_token: token, .. } | Expr::Wildcard(token) => index(token.0.span),
-            Expr::Nested(inner) | Expr::UnaryOp { expr: inner, .. } => self.first(inner).saturating_sub(1),
+            Expr::Case {
+                case_token: token, ..
+            }
+            | Expr::Wildcard(token) => index(token.0.span),
+            Expr::Nested(inner) | Expr::UnaryOp { expr: inner, .. } => {
+                self.first(inner).saturating_sub(1)
+            }
             Expr::Interval(interval) => self.first(&interval.value).saturating_sub(1),
             Expr::Tuple(items) => {
-                let open = items.first().map_or(0, |item| self.first(item).saturating_sub(1));
-                if open > 0 && self.kind(open - 1) == Kind::Word(Keyword::ROW) { open - 1 } else { open }
+                let open = items
+                    .first()
+                    .map_or(0, |item| self.first(item).saturating_sub(1));
+                if open > 0 && self.kind(open - 1) == Kind::Word(Keyword::ROW) {
+                    open - 1
+                } else {
+                    open
+                }
             }
-            Expr::Array(array) => array.elem.first().map_or(0, |item| self.first(item).saturating_sub(2)),
+            Expr::Array(array) => array
+                .elem
+                .first()
+                .map_or(0, |item| self.first(item).saturating_sub(2)),
             Expr::Subquery(query) => self.first_of_query(query).saturating_sub(1),
-            Expr::Exists { subquery, negated } => {
-                self.first_of_query(subquery).saturating_sub(2 + usize::from(*negated))
-            }
+            Expr::Exists { subquery, negated } => self
+                .first_of_query(subquery)
+                .saturating_sub(2 + usize::from(*negated)),
             Expr::Cast { expr, .. } | Expr::Convert { expr, .. } | Expr::Extract { expr, .. } => {
                 self.caller(expr)
             }
@@ -219,7 +282,9 @@ impl Tokens {
             Expr::Substring { expr, .. } | Expr::Trim { expr, .. } | Expr::Overlay { expr, .. } => {
                 self.caller(expr)
             }
-            Expr::MatchAgainst { columns, .. } => columns.first().map_or(0, first_of_name).saturating_sub(2),
+            Expr::MatchAgainst { columns, .. } => {
+                columns.first().map_or(0, first_of_name).saturating_sub(2)
+            }
             _ => 0,
         }
     }
@@ -234,27 +299,53 @@ impl Tokens {
             BinaryOp { right, .. } | IsDistinctFrom(_, right) | IsNotDistinctFrom(_, right) => {
                 self.last(right)
             }
-            UnaryOp { expr: right, .. } | Between { high: right, .. } | Prefixed { value: right, .. } => {
-                self.last(right)
+            UnaryOp { expr: right, .. }
+            | Between { high: right, .. }
+            | Prefixed { value: right, .. } => self.last(right),
+            RLike { pattern: right, .. }
+            | AtTimeZone {
+                time_zone: right, ..
+            } => self.last(right),
+            Like {
+                pattern,
+                escape_char,
+                ..
             }
-            RLike { pattern: right, .. } | AtTimeZone { time_zone: right, .. } => self.last(right),
-            Like { pattern, escape_char, .. }
-            | ILike { pattern, escape_char, .. }
-            | SimilarTo { pattern, escape_char, .. } => self.last(escape_char.as_ref().unwrap_or(pattern)),
+            | ILike {
+                pattern,
+                escape_char,
+                ..
+            }
+            | SimilarTo {
+                pattern,
+                escape_char,
+                ..
+            } => self.last(escape_char.as_ref().unwrap_or(pattern)),
             IsNull(inner) | IsNotNull(inner) if self.is_one_word_test(self.last(inner) + 1) => {
                 self.last(inner) + 1
             }
-            IsNull(inner) | IsTrue(inner) | IsFalse(inner) | IsUnknown(inner) => self.last(inner) + 2,
+            IsNull(inner) | IsTrue(inner) | IsFalse(inner) | IsUnknown(inner) => {
+                self.last(inner) + 2
+            }
             IsNotNull(inner) | IsNotTrue(inner) | IsNotFalse(inner) | IsNotUnknown(inner) => {
                 self.last(inner) + 3
             }
-            In { expr, negated, target: InTarget::List(_) | InTarget::Subquery(_), .. } => {
-                self.partner(self.last(expr) + 2 + usize::from(*negated))
-            }
+            In {
+                expr,
+                negated,
+                target: InTarget::List(_) | InTarget::Subquery(_),
+                ..
+            } => self.partner(self.last(expr) + 2 + usize::from(*negated)),
             AnyOp { right, .. } | AllOp { right, .. } => self.last(right),
-            Cast { kind: CastKind::DoubleColon, expr, .. } => self.last_of_type(self.last(expr) + 2),
+            Cast {
+                kind: CastKind::DoubleColon,
+                expr,
+                ..
+            } => self.last_of_type(self.last(expr) + 2),
             Collate { collation, .. } => last_of_name(collation),
-            Interval(interval) => self.last(&interval.value) + usize::from(interval.leading_field.is_some()),
+            Interval(interval) => {
+                self.last(&interval.value) + usize::from(interval.leading_field.is_some())
+            }
             Array(array) => array.elem.last().map_or(0, |item| self.last(item) + 1),
             Tuple(_) if self.kind(self.first(expr)) == Kind::Word(Keyword::ROW) => {
                 self.with_arguments(self.first(expr))
@@ -266,8 +357,11 @@ impl Tokens {
                 if !function.within_group.is_empty() {
                     last = self.partner(last + 3);
                 }
-                let suffixes =
-                    [function.filter.is_some(), function.null_treatment.is_some(), function.over.is_some()];
+                let suffixes = [
+                    function.filter.is_some(),
+                    function.null_treatment.is_some(),
+                    function.over.is_some(),
+                ];
                 for _ in suffixes.iter().filter(|present| **present) {
                     last = self.partner(last + 2);
                 }
@@ -282,9 +376,15 @@ impl Tokens {
 }
 
 fn first_of_name(name: &ObjectName) -> usize {
-    name.0.first().and_then(|part| part.as_ident()).map_or(0, |ident| index(ident.span))
+    name.0
+        .first()
+        .and_then(|part| part.as_ident())
+        .map_or(0, |ident| index(ident.span))
 }
 
 fn last_of_name(name: &ObjectName) -> usize {
-    name.0.last().and_then(|part| part.as_ident()).map_or(0, |ident| index(ident.span))
+    name.0
+        .last()
+        .and_then(|part| part.as_ident())
+        .map_or(0, |ident| index(ident.span))
 }

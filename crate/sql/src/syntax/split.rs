@@ -33,7 +33,11 @@ impl Piece {
     /// Its text, with a line feed to end each comment, as the tokenizer wants.
     pub fn text<'a>(&self, script: &'a str) -> Cow<'a, str> {
         let mut text = Cow::from(&script[self.range.clone()]);
-        for end in self.comment_ends.iter().filter(|end| self.range.contains(end)) {
+        for end in self
+            .comment_ends
+            .iter()
+            .filter(|end| self.range.contains(end))
+        {
             let at = end - self.range.start;
             text.to_mut().replace_range(at..=at, "\n");
         }
@@ -55,14 +59,18 @@ pub(crate) struct Splitter<'a> {
 
 /// In a SQL Server script, a line that opens with one of these opens a statement, semicolon or not.
 const BATCH_STARTERS: [&str; 12] = [
-    "insert", "create", "alter", "set", "use", "print", "exec", "execute", "commit", "update", "delete",
-    "truncate",
+    "insert", "create", "alter", "set", "use", "print", "exec", "execute", "commit", "update",
+    "delete", "truncate",
 ];
 const ROUTINES: [&str; 5] = ["trigger", "function", "procedure", "proc", "event"];
 
 impl<'a> Splitter<'a> {
     pub fn new(text: &'a str) -> Self {
-        let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let at = if text.starts_with('\u{feff}') {
+            '\u{feff}'.len_utf8()
+        } else {
+            0
+        };
         let standard = Splitter {
             text,
             at,
@@ -71,7 +79,10 @@ impl<'a> Splitter<'a> {
             has_batches: false,
             comment_ends: Vec::new(),
         };
-        Splitter { flavor: standard.opening_flavor(), ..standard }
+        Splitter {
+            flavor: standard.opening_flavor(),
+            ..standard
+        }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -79,11 +90,17 @@ impl<'a> Splitter<'a> {
     }
 
     fn line_end(&self) -> usize {
-        self.rest().iter().position(|b| matches!(b, b'\n' | b'\r')).map_or(self.text.len(), |n| self.at + n)
+        self.rest()
+            .iter()
+            .position(|b| matches!(b, b'\n' | b'\r'))
+            .map_or(self.text.len(), |n| self.at + n)
     }
 
     fn at_line_start(&self) -> bool {
-        let before = self.text.as_bytes()[..self.at].iter().rev().find(|b| !matches!(b, b' ' | b'\t'));
+        let before = self.text.as_bytes()[..self.at]
+            .iter()
+            .rev()
+            .find(|b| !matches!(b, b' ' | b'\t'));
         before.is_none_or(|b| matches!(b, b'\n' | b'\r'))
     }
 
@@ -96,7 +113,8 @@ impl<'a> Splitter<'a> {
 
     /// Whether what comes next touches a name or a value, as the bracket in `tags[i]` and the dollar in `a$b` do.
     fn follows_operand(&self) -> bool {
-        self.text[..self.at].ends_with(|ch: char| ch.is_alphanumeric() || matches!(ch, '_' | ')' | ']'))
+        self.text[..self.at]
+            .ends_with(|ch: char| ch.is_alphanumeric() || matches!(ch, '_' | ')' | ']'))
     }
 
     fn word(&self) -> &'a str {
@@ -119,7 +137,10 @@ impl<'a> Splitter<'a> {
                 [b'-', b'-', ..] => self.skip_line_comment(),
                 [b'#', ..] if self.flavor == Flavor::MySql => self.skip_line_comment(),
                 [b'/', b'*', rest @ ..] => {
-                    if matches!(rest, [b'!', b'0'..=b'9', ..] | [b'M', b'!', b'0'..=b'9', ..]) {
+                    if matches!(
+                        rest,
+                        [b'!', b'0'..=b'9', ..] | [b'M', b'!', b'0'..=b'9', ..]
+                    ) {
                         self.suspect(Flavor::MySql);
                     }
                     // MySQL runs what such a comment holds.
@@ -148,11 +169,18 @@ impl<'a> Splitter<'a> {
     }
 
     fn piece(&mut self, range: Range<usize>, rows: Option<(Range<usize>, bool)>) -> Piece {
-        Piece { range, flavor: self.flavor, rows, comment_ends: std::mem::take(&mut self.comment_ends) }
+        Piece {
+            range,
+            flavor: self.flavor,
+            rows,
+            comment_ends: std::mem::take(&mut self.comment_ends),
+        }
     }
 
     fn is_hash_comment(&self) -> bool {
-        self.rest().get(1).is_none_or(|b| b.is_ascii_whitespace() || *b == b'#')
+        self.rest()
+            .get(1)
+            .is_none_or(|b| b.is_ascii_whitespace() || *b == b'#')
     }
 
     fn comment_end(&self) -> Option<usize> {
@@ -170,7 +198,8 @@ impl<'a> Splitter<'a> {
     fn skip_quoted(&mut self, close: u8, backslash: bool) {
         self.at += 1;
         while let [byte, rest @ ..] = self.rest() {
-            let escapes = backslash && *byte == b'\\' || *byte == close && rest.first() == Some(&close);
+            let escapes =
+                backslash && *byte == b'\\' || *byte == close && rest.first() == Some(&close);
             self.at += if escapes && !rest.is_empty() { 2 } else { 1 };
             if *byte == close && !escapes {
                 return;
@@ -191,7 +220,9 @@ impl<'a> Splitter<'a> {
         }
         let body = self.at + tag.len() + 1;
         let quote = &self.text[start..body];
-        self.at = self.text[body..].find(quote).map_or(self.text.len(), |n| body + n + quote.len());
+        self.at = self.text[body..]
+            .find(quote)
+            .map_or(self.text.len(), |n| body + n + quote.len());
     }
 
     /// Moves past one statement, and returns where its last token ends.
@@ -209,13 +240,16 @@ impl<'a> Splitter<'a> {
             }
             let whole_batch = routine && self.flavor == Flavor::SqlServer;
             if self.rest().starts_with(self.delimiter.as_bytes())
-                && (self.delimiter != ";" || blocks <= 0 && !whole_batch && !(is_rule && parens > 0))
+                && (self.delimiter != ";"
+                    || blocks <= 0 && !whole_batch && !(is_rule && parens > 0))
             {
                 self.at += self.delimiter.len();
                 return end;
             }
             match self.rest() {
-                [quote @ (b'\'' | b'"'), ..] => self.skip_quoted(*quote, self.flavor == Flavor::MySql),
+                [quote @ (b'\'' | b'"'), ..] => {
+                    self.skip_quoted(*quote, self.flavor == Flavor::MySql)
+                }
                 [b'e' | b'E', b'\'', ..] => {
                     self.at += 1;
                     self.skip_quoted(b'\'', true);
@@ -224,7 +258,9 @@ impl<'a> Splitter<'a> {
                     self.suspect(Flavor::MySql);
                     self.skip_quoted(b'`', false);
                 }
-                [b'[', ..] if self.flavor == Flavor::Standard && self.follows_operand() => self.at += 1,
+                [b'[', ..] if self.flavor == Flavor::Standard && self.follows_operand() => {
+                    self.at += 1
+                }
                 [b'[', next, ..] if next.is_ascii_alphabetic() => self.skip_quoted(b']', false),
                 [b'$', ..] => self.skip_dollar_quoted(),
                 [b'/', b'*', ..] => self.at = self.comment_end().unwrap_or(self.text.len()),
@@ -246,7 +282,11 @@ impl<'a> Splitter<'a> {
                     } else if creates && words < 6 && parens == 0 {
                         routine = ROUTINES.iter().any(is);
                         is_rule |= is(&"rule");
-                        words = if ["table", "view", "index"].iter().any(is) { 6 } else { words + 1 };
+                        words = if ["table", "view", "index"].iter().any(is) {
+                            6
+                        } else {
+                            words + 1
+                        };
                     }
                     self.at += word.len();
                 }
@@ -311,7 +351,10 @@ impl Iterator for Splitter<'_> {
             if word.eq_ignore_ascii_case("delimiter") {
                 self.suspect(Flavor::MySql);
                 self.at = self.line_end();
-                self.delimiter = self.text[start..self.at].split_whitespace().nth(1).unwrap_or(";");
+                self.delimiter = self.text[start..self.at]
+                    .split_whitespace()
+                    .nth(1)
+                    .unwrap_or(";");
                 continue;
             }
             let end = self.skip_statement();
@@ -322,7 +365,9 @@ impl Iterator for Splitter<'_> {
                 self.suspect(Flavor::Sqlite);
             }
             let has_rows = word.eq_ignore_ascii_case("copy")
-                && statement.split_whitespace().any(|word| word.eq_ignore_ascii_case("stdin"));
+                && statement
+                    .split_whitespace()
+                    .any(|word| word.eq_ignore_ascii_case("stdin"));
             let rows = has_rows.then(|| self.skip_rows());
             if end > start {
                 return Some(self.piece(start..end, rows));

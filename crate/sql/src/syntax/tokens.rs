@@ -57,8 +57,11 @@ impl Cursor<'_> {
             && let Some((_, ch)) = self.chars.next()
         {
             let Location { line, column } = self.location;
-            self.location =
-                if ch == '\n' { Location::new(line + 1, 1) } else { Location::new(line, column + 1) };
+            self.location = if ch == '\n' {
+                Location::new(line + 1, 1)
+            } else {
+                Location::new(line, column + 1)
+            };
         }
         self.chars.offset()
     }
@@ -68,24 +71,49 @@ impl Cursor<'_> {
 fn tokenize(text: &str, base: usize, dialect: Lenient) -> Result<Vec<TokenWithSpan>> {
     let mut tokens = Vec::with_capacity(text.len() / 2);
     let outcome = Tokenizer::new(&dialect, text).tokenize_with_location_into_buf(&mut tokens);
-    let reached = tokens.last().map_or(Location::new(1, 1), |token| token.span.end);
+    let reached = tokens
+        .last()
+        .map_or(Location::new(1, 1), |token| token.span.end);
     tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
-    if dialect.brackets_quote && dialect.flavor == Flavor::Standard && lexemes::has_subscripts(&tokens) {
-        return tokenize(text, base, Lenient { brackets_quote: false, ..dialect });
+    if dialect.brackets_quote
+        && dialect.flavor == Flavor::Standard
+        && lexemes::has_subscripts(&tokens)
+    {
+        return tokenize(
+            text,
+            base,
+            Lenient {
+                brackets_quote: false,
+                ..dialect
+            },
+        );
     }
     if let Err(error) = outcome {
-        let start = Cursor { chars: text.char_indices(), location: Location::new(1, 1) }.seek(reached);
+        let start = Cursor {
+            chars: text.char_indices(),
+            location: Location::new(1, 1),
+        }
+        .seek(reached);
         let length = text[start..].lines().next().map_or(0, str::len);
         let start = base + start;
-        return Err(Error::input(lowercase_first(&error.message)).at(Span::new(start, start + length)));
+        return Err(
+            Error::input(lowercase_first(&error.message)).at(Span::new(start, start + length))
+        );
     }
     Ok(tokens)
 }
 
 impl Tokens {
     /// Reads one statement of the script.
-    pub(super) fn read(text: &str, base: usize, flavor: Flavor) -> Result<(Tokens, Vec<TokenWithSpan>)> {
-        let mut cursor = Cursor { chars: text.char_indices(), location: Location::new(1, 1) };
+    pub(super) fn read(
+        text: &str,
+        base: usize,
+        flavor: Flavor,
+    ) -> Result<(Tokens, Vec<TokenWithSpan>)> {
+        let mut cursor = Cursor {
+            chars: text.char_indices(),
+            location: Location::new(1, 1),
+        };
         let mut tokens = tokenize(text, base, Lenient::new(flavor))?;
         lexemes::join(&mut tokens);
         if flavor == Flavor::Sqlite && text.starts_with("INSERT INTO ") {
@@ -100,7 +128,9 @@ impl Tokens {
             // CASE, NOT and signs nest without parentheses.
             match &token.token {
                 Token::Word(word) if word.keyword == Keyword::CASE => cases += 1,
-                Token::Word(word) if word.keyword == Keyword::END => cases = usize::max(cases, 1) - 1,
+                Token::Word(word) if word.keyword == Keyword::END => {
+                    cases = usize::max(cases, 1) - 1
+                }
                 _ => {}
             }
             let is_prefix = matches!(
@@ -108,7 +138,10 @@ impl Tokens {
                 Token::Minus
                     | Token::Plus
                     | Token::Tilde
-                    | Token::Word(tokenizer::Word { keyword: Keyword::NOT, .. })
+                    | Token::Word(tokenizer::Word {
+                        keyword: Keyword::NOT,
+                        ..
+                    })
             );
             prefixes = if is_prefix { prefixes + 1 } else { 0 };
             if cases.max(prefixes) > NESTING {
@@ -121,8 +154,9 @@ impl Tokens {
                     Kind::Open(at)
                 }
                 Token::RParen => {
-                    let partner =
-                        open.pop().ok_or_else(|| Error::input("this parenthesis closes nothing").at(span))?;
+                    let partner = open
+                        .pop()
+                        .ok_or_else(|| Error::input("this parenthesis closes nothing").at(span))?;
                     marks[partner] = (Self::span_in(&marks, partner), Kind::Open(at));
                     Kind::Close(partner)
                 }
@@ -162,7 +196,11 @@ impl Tokens {
     }
 
     fn span_in(marks: &[(Span, Kind)], at: usize) -> Span {
-        marks.get(at).or(marks.last()).map(|mark| mark.0).unwrap_or_default()
+        marks
+            .get(at)
+            .or(marks.last())
+            .map(|mark| mark.0)
+            .unwrap_or_default()
     }
 
     pub fn count(&self, keywords: &[Keyword]) -> usize {
@@ -192,14 +230,22 @@ impl Tokens {
     /// The text from the first token to the last.
     pub fn text(&self, first: usize, last: usize) -> &str {
         let (range, base) = (self.bytes(first, last).range(), self.base);
-        self.text.get(range.start - base..range.end - base).unwrap_or_default()
+        self.text
+            .get(range.start - base..range.end - base)
+            .unwrap_or_default()
     }
 
     /// The text of each word before a parenthesis, and of the first token within that.
     pub fn calls(&self) -> impl Iterator<Item = (&str, &str)> {
-        let is_call =
-            |&at: &usize| matches!((self.kind(at), self.kind(at + 1)), (Kind::Word(_), Kind::Open(_)));
-        (0..self.len()).filter(is_call).map(|at| (self.text(at, at), self.text(at + 2, at + 2)))
+        let is_call = |&at: &usize| {
+            matches!(
+                (self.kind(at), self.kind(at + 1)),
+                (Kind::Word(_), Kind::Open(_))
+            )
+        };
+        (0..self.len())
+            .filter(is_call)
+            .map(|at| (self.text(at, at), self.text(at + 2, at + 2)))
     }
 
     pub fn pin(&mut self, span: Span) {
@@ -213,12 +259,24 @@ impl Tokens {
     /// Rewords the parser's error, which ends in the place that `read` gave the token.
     pub(super) fn explain(&self, error: ParserError, stopped_at: usize, last: usize) -> Error {
         let message = match error {
-            ParserError::RecursionLimitExceeded => return limits::too_deep().at(self.one(stopped_at)),
+            ParserError::RecursionLimitExceeded => {
+                return limits::too_deep().at(self.one(stopped_at));
+            }
             ParserError::ParserError(message) | ParserError::TokenizerError(message) => message,
         };
         let (message, place) = message.rsplit_once(" at Line: ").unwrap_or((&message, ""));
-        let number = place.split(',').next().and_then(|line| line.parse::<usize>().ok());
-        let at = number.map_or(if message.ends_with("EOF") { last } else { stopped_at }, |n| n - 1);
+        let number = place
+            .split(',')
+            .next()
+            .and_then(|line| line.parse::<usize>().ok());
+        let at = number.map_or(
+            if message.ends_with("EOF") {
+                last
+            } else {
+                stopped_at
+            },
+            |n| n - 1,
+        );
         if message == TOO_MANY_TERMS {
             return limits::too_many_terms("this chain of operators").at(self.one(at));
         }
@@ -239,7 +297,9 @@ impl Tokens {
         }
         let words = [at - 1, at, at + 1].map(|at| self.text(at, at).to_uppercase());
         match words.each_ref().map(String::as_str) {
-            [_, "EXCLUDE", "CURRENT" | "GROUP" | "TIES" | "NO"] => Some("EXCLUDE in a window frame"),
+            [_, "EXCLUDE", "CURRENT" | "GROUP" | "TIES" | "NO"] => {
+                Some("EXCLUDE in a window frame")
+            }
             [")", "CYCLE", _] => Some("CYCLE in a recursive query"),
             [")", "SEARCH", _] => Some("SEARCH in a recursive query"),
             ["ROWS", "FROM", "("] => Some("ROWS FROM"),
@@ -250,7 +310,12 @@ impl Tokens {
 
 fn lowercase_first(message: &str) -> String {
     let mut chars = message.chars();
-    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_lowercase)
+        .chain(chars)
+        .collect()
 }
 
 fn unescape_mysql(literal: &str) -> String {

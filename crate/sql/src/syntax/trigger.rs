@@ -30,7 +30,9 @@ pub(super) fn parse(kind: &str, statement: &str) -> Option<TriggerStatement> {
     if !["TRIGGER", "RULE", "FUNCTION"].contains(&object) {
         return None;
     }
-    let text = statement.to_ascii_lowercase().replace(['"', '`', '[', ']'], "");
+    let text = statement
+        .to_ascii_lowercase()
+        .replace(['"', '`', '[', ']'], "");
     let all = split(&text);
     let mut words = after(&all, &object.to_lowercase())?;
     while let ["if" | "not" | "exists", rest @ ..] = words {
@@ -38,9 +40,14 @@ pub(super) fn parse(kind: &str, statement: &str) -> Option<TriggerStatement> {
     }
     let name = last_part(words.first()?);
     match (verb, object) {
-        ("CREATE", "FUNCTION") => Some(TriggerStatement::Function { name, writes: writes(words) }),
+        ("CREATE", "FUNCTION") => Some(TriggerStatement::Function {
+            name,
+            writes: writes(words),
+        }),
         ("DROP", "TRIGGER" | "RULE") => {
-            let table = after(words, "on").and_then(|rest| rest.first()).map(|table| table.to_string());
+            let table = after(words, "on")
+                .and_then(|rest| rest.first())
+                .map(|table| table.to_string());
             Some(TriggerStatement::Drop { name, table })
         }
         ("CREATE", "TRIGGER") => trigger(name, words),
@@ -52,9 +59,14 @@ pub(super) fn parse(kind: &str, statement: &str) -> Option<TriggerStatement> {
 fn trigger(name: Name, words: &[&str]) -> Option<TriggerStatement> {
     let (table, rest) = after(words, "on")?.split_first()?;
     // SQL Server names the events after the table, and the others before it.
-    let is_sql_server =
-        !words[..words.len() - rest.len()].iter().any(|word| ["insert", "update", "delete"].contains(word));
-    let body = if is_sql_server { after(rest, "as")? } else { rest };
+    let is_sql_server = !words[..words.len() - rest.len()]
+        .iter()
+        .any(|word| ["insert", "update", "delete"].contains(word));
+    let body = if is_sql_server {
+        after(rest, "as")?
+    } else {
+        rest
+    };
     let header = &words[..words.len() - body.len()];
     if !header.contains(&"insert") {
         return None;
@@ -63,7 +75,10 @@ fn trigger(name: Name, words: &[&str]) -> Option<TriggerStatement> {
     if let Some(["function" | "procedure", called, arguments @ ..]) = after(body, "execute") {
         match (&*last_part(called), arguments) {
             ("tsvector_update_trigger" | "tsvector_update_trigger_column", ["(", column, ..]) => {
-                writes.push(Write { table: None, column: Some(Name::from(*column)) });
+                writes.push(Write {
+                    table: None,
+                    column: Some(Name::from(*column)),
+                });
             }
             (called, _) => function = Some(called.into()),
         }
@@ -84,7 +99,9 @@ fn trigger(name: Name, words: &[&str]) -> Option<TriggerStatement> {
 
 /// `name AS ON INSERT TO table [WHERE condition] DO [INSTEAD] …`.
 fn rule(name: Name, words: &[&str], statement: &str) -> Option<TriggerStatement> {
-    let ["insert", "to", table, rest @ ..] = after(words, "on")? else { return None };
+    let ["insert", "to", table, rest @ ..] = after(words, "on")? else {
+        return None;
+    };
     let action = after(rest, "do")?;
     let mut writes = writes(action);
     if action.first() == Some(&"instead") {
@@ -92,10 +109,16 @@ fn rule(name: Name, words: &[&str], statement: &str) -> Option<TriggerStatement>
     }
     let mut condition = None;
     if rest.first() == Some(&"where") {
-        let parts =
-            statement.split_whitespace().skip_while(|part| !part.eq_ignore_ascii_case("where")).skip(1);
-        condition =
-            Some(parts.take_while(|part| !part.eq_ignore_ascii_case("do")).collect::<Vec<_>>().join(" "));
+        let parts = statement
+            .split_whitespace()
+            .skip_while(|part| !part.eq_ignore_ascii_case("where"))
+            .skip(1);
+        condition = Some(
+            parts
+                .take_while(|part| !part.eq_ignore_ascii_case("do"))
+                .collect::<Vec<_>>()
+                .join(" "),
+        );
     }
     Some(TriggerStatement::Create {
         name,
@@ -108,36 +131,54 @@ fn rule(name: Name, words: &[&str], statement: &str) -> Option<TriggerStatement>
     })
 }
 
-const OWN_ROWS: Write = Write { table: None, column: None };
+const OWN_ROWS: Write = Write {
+    table: None,
+    column: None,
+};
 
 /// What a body could write.
 fn writes(body: &[&str]) -> Vec<Write> {
     let mut found = Vec::new();
-    let rows_of = |table: &str| Write { table: Some(table.into()), column: None };
+    let rows_of = |table: &str| Write {
+        table: Some(table.into()),
+        column: None,
+    };
     for at in 1..=body.len() {
         let starts_statement =
             at < 2 || [";", ",", "begin", "then", "else", "loop", "set"].contains(&body[at - 2]);
         let new_column = |word: &str| {
-            word.strip_prefix("new.").map(|name| Write { table: None, column: Some(name.into()) })
+            word.strip_prefix("new.").map(|name| Write {
+                table: None,
+                column: Some(name.into()),
+            })
         };
         match body[at - 1..] {
             ["new", ":", "=", ..] => found.push(OWN_ROWS),
             [target, ":", "=", ..] => found.extend(new_column(target)),
             [target, "=", ..] if starts_statement => found.extend(new_column(target)),
             ["into", target, ..] if target.starts_with("new.") => found.extend(new_column(target)),
-            ["into" | "truncate", table, ..] | ["delete", "from", table, ..] => found.push(rows_of(table)),
+            ["into" | "truncate", table, ..] | ["delete", "from", table, ..] => {
+                found.push(rows_of(table))
+            }
             ["insert", table, ..] if table != "into" => found.push(rows_of(table)),
             ["update", table, ref rest @ ..] => {
                 let assignments = after(rest, "set").unwrap_or_default();
-                let assignments =
-                    assignments.split(|word| [";", "where"].contains(word)).next().unwrap_or_default();
+                let assignments = assignments
+                    .split(|word| [";", "where"].contains(word))
+                    .next()
+                    .unwrap_or_default();
                 for pair in assignments.windows(2).filter(|pair| pair[1] == "=") {
-                    found.push(Write { table: Some(table.into()), column: Some(last_part(pair[0])) });
+                    found.push(Write {
+                        table: Some(table.into()),
+                        column: Some(last_part(pair[0])),
+                    });
                 }
             }
             // Each of these may drop the row, or put it elsewhere.
             ["return", "null", ..] | ["raise", "(", "ignore", ..] => found.push(OWN_ROWS),
-            ["execute", next, ..] if !["function", "procedure"].contains(&next) => found.push(OWN_ROWS),
+            ["execute", next, ..] if !["function", "procedure"].contains(&next) => {
+                found.push(OWN_ROWS)
+            }
             _ => {}
         }
     }
@@ -148,10 +189,12 @@ fn writes(body: &[&str]) -> Vec<Write> {
 fn split(text: &str) -> Vec<&str> {
     let is_part = |ch: char| ch.is_alphanumeric() || ch == '_' || ch == '.';
     let mut words = Vec::new();
-    for piece in text
-        .lines()
-        .flat_map(|line| line.split("--").next().unwrap_or_default().split_inclusive(|ch| !is_part(ch)))
-    {
+    for piece in text.lines().flat_map(|line| {
+        line.split("--")
+            .next()
+            .unwrap_or_default()
+            .split_inclusive(|ch| !is_part(ch))
+    }) {
         let (word, mark) = piece.split_at(piece.trim_end_matches(|ch| !is_part(ch)).len());
         if !word.is_empty() {
             words.push(word);

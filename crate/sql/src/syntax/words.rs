@@ -7,22 +7,41 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 /// The words that can follow a select list. No column has one as its alias without AS.
 const AFTER_SELECT_LIST: [Keyword; 17] = [
-    FROM, WHERE, GROUP, HAVING, WINDOW, ORDER, LIMIT, OFFSET, FETCH, FOR, UNION, INTERSECT, EXCEPT, INTO,
-    WITH, ON, RETURNING,
+    FROM, WHERE, GROUP, HAVING, WINDOW, ORDER, LIMIT, OFFSET, FETCH, FOR, UNION, INTERSECT, EXCEPT,
+    INTO, WITH, ON, RETURNING,
 ];
 
 /// The other words that can follow a table.
-const AFTER_TABLE: [Keyword; 14] =
-    [JOIN, INNER, CROSS, FULL, LEFT, RIGHT, OUTER, NATURAL, USING, LATERAL, TABLESAMPLE, SELECT, END, ARRAY];
+const AFTER_TABLE: [Keyword; 14] = [
+    JOIN,
+    INNER,
+    CROSS,
+    FULL,
+    LEFT,
+    RIGHT,
+    OUTER,
+    NATURAL,
+    USING,
+    LATERAL,
+    TABLESAMPLE,
+    SELECT,
+    END,
+    ARRAY,
+];
 
 /// The words after which a value must come.
 const BEFORE_VALUE: [Keyword; 29] = [
-    SELECT, DISTINCT, ALL, WHERE, AND, OR, NOT, ON, HAVING, BY, CASE, WHEN, THEN, ELSE, LIKE, ILIKE, BETWEEN,
-    SYMMETRIC, ESCAPE, LIMIT, OFFSET, FROM, FOR, IN, TO, ZONE, PLACING, FIRST, NEXT,
+    SELECT, DISTINCT, ALL, WHERE, AND, OR, NOT, ON, HAVING, BY, CASE, WHEN, THEN, ELSE, LIKE,
+    ILIKE, BETWEEN, SYMMETRIC, ESCAPE, LIMIT, OFFSET, FROM, FOR, IN, TO, ZONE, PLACING, FIRST,
+    NEXT,
 ];
 
 pub(super) fn keyword(token: &Token) -> Keyword {
-    if let Token::Word(word) = token { word.keyword } else { NoKeyword }
+    if let Token::Word(word) = token {
+        word.keyword
+    } else {
+        NoKeyword
+    }
 }
 
 /// The tokens from some place on, with the end of the statement after them.
@@ -64,7 +83,10 @@ pub(super) trait Ahead {
             VALUES => *self.token(n + 1) == Token::LParen,
             _ if *self.token(n) == Token::LParen => {
                 let follows = self.keyword(self.after_group(n));
-                matches!(follows, UNION | INTERSECT | EXCEPT | ORDER | LIMIT | OFFSET | FETCH)
+                matches!(
+                    follows,
+                    UNION | INTERSECT | EXCEPT | ORDER | LIMIT | OFFSET | FETCH
+                )
             }
             _ => false,
         }
@@ -120,7 +142,8 @@ pub(super) fn is_table_alias(word: Keyword, next: &impl Ahead) -> bool {
 }
 
 fn is_set_operator(next: &impl Ahead) -> bool {
-    matches!(next.keyword(0), SELECT | ALL) || *next.token(0) == Token::LParen && next.opens_query(1)
+    matches!(next.keyword(0), SELECT | ALL)
+        || *next.token(0) == Token::LParen && next.opens_query(1)
 }
 
 /// Whether the first of `tokens` is a name here, though the parser would take it for a keyword without asking.
@@ -142,18 +165,22 @@ pub(super) fn is_name(previous: &Token, tokens: &[TokenWithSpan]) -> bool {
 /// Whether the next word is a column, and so opens no call, literal or other form.
 pub(super) fn is_column(next: &impl Ahead, is_unit: impl Fn(Keyword) -> bool) -> bool {
     let continues = match next.token(1) {
-        Token::Period | Token::LParen | Token::SingleQuotedString(_) | Token::HexStringLiteral(_) => true,
-        Token::EscapedStringLiteral(_) | Token::DollarQuotedString(_) | Token::NationalStringLiteral(_) => {
-            true
-        }
+        Token::Period
+        | Token::LParen
+        | Token::SingleQuotedString(_)
+        | Token::HexStringLiteral(_) => true,
+        Token::EscapedStringLiteral(_)
+        | Token::DollarQuotedString(_)
+        | Token::NationalStringLiteral(_) => true,
         Token::Placeholder(_) => matches!(next.keyword(0), DATE | TIME | TIMESTAMP),
         other => matches!(keyword(other), WITH | WITHOUT | PRECISION | VARYING),
     };
     match next.keyword(0) {
-        CASE | NOT | NULL | TRUE | FALSE | ARRAY | PRIOR | USER | SESSION_USER | CURRENT_USER => false,
-        CURRENT_CATALOG | CURRENT_DATE | CURRENT_TIME | CURRENT_TIMESTAMP | LOCALTIME | LOCALTIMESTAMP => {
+        CASE | NOT | NULL | TRUE | FALSE | ARRAY | PRIOR | USER | SESSION_USER | CURRENT_USER => {
             false
         }
+        CURRENT_CATALOG | CURRENT_DATE | CURRENT_TIME | CURRENT_TIMESTAMP | LOCALTIME
+        | LOCALTIMESTAMP => false,
         INTERVAL => !continues && !counts_units(next, is_unit),
         _ => !continues,
     }
@@ -162,11 +189,16 @@ pub(super) fn is_column(next: &impl Ahead, is_unit: impl Fn(Keyword) -> bool) ->
 /// Whether INTERVAL is followed by a count and a unit, as in MySQL's `INTERVAL -t.n DAY`.
 fn counts_units(next: &impl Ahead, is_unit: impl Fn(Keyword) -> bool) -> bool {
     let mut at = 1;
-    if matches!(next.token(at), Token::Minus | Token::Plus | Token::Colon | Token::AtSign) {
+    if matches!(
+        next.token(at),
+        Token::Minus | Token::Plus | Token::Colon | Token::AtSign
+    ) {
         at += 1;
     }
     match next.token(at) {
-        Token::Word(word) if word.keyword == AS || BEFORE_VALUE.contains(&word.keyword) => return false,
+        Token::Word(word) if word.keyword == AS || BEFORE_VALUE.contains(&word.keyword) => {
+            return false;
+        }
         Token::Word(_) | Token::Number(..) | Token::Placeholder(_) => at += 1,
         Token::LParen => {}
         _ => return false,

@@ -10,7 +10,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let name = dataset.name();
         let file = dataset.gather_statistics_file(Database::dataset(name, None)?.catalog())?;
         std::fs::write(
-            format!("{}/../exec/src/dataset/{name}/statistics.tsv", env!("CARGO_MANIFEST_DIR")),
+            format!(
+                "{}/../exec/src/dataset/{name}/statistics.tsv",
+                env!("CARGO_MANIFEST_DIR")
+            ),
             file,
         )?;
     }

@@ -14,12 +14,20 @@ pub fn add(pen: &mut Pen, world: &World, title: &Title) {
 
 fn add_facts(pen: &mut Pen, title: &Title) {
     let fact = |pen: &mut Pen, kind: &str, info: &str, note: Option<&str>| {
-        pen.add(Table::MovieInfo, row![title.id, id_of(INFO_TYPES, kind), info, note]);
+        pen.add(
+            Table::MovieInfo,
+            row![title.id, id_of(INFO_TYPES, kind), info, note],
+        );
     };
     let recorded = if title.kind == "episode" { 0.3 } else { 0.8 } + title.fame;
     let home = &COUNTRIES[title.country];
-    let minutes = (pen.random.between(20, 60) + if title.kind == "movie" { 60 } else { 0 }).to_string();
-    let colour = if title.year < pen.random.between(1940, 1970) { "Black and White" } else { "Color" };
+    let minutes =
+        (pen.random.between(20, 60) + if title.kind == "movie" { 60 } else { 0 }).to_string();
+    let colour = if title.year < pen.random.between(1940, 1970) {
+        "Black and White"
+    } else {
+        "Color"
+    };
     for (kind, info) in [
         ("genres", title.genre.name),
         ("countries", home.name),
@@ -40,14 +48,24 @@ fn add_facts(pen: &mut Pen, title: &Title) {
         fact(pen, "countries", COUNTRIES[partner].name, None);
     }
     for index in 0..1 + pen.random.about(6.0 * title.fame) {
-        let country = if index == 0 { home } else { &COUNTRIES[pen.country()] };
+        let country = if index == 0 {
+            home
+        } else {
+            &COUNTRIES[pen.country()]
+        };
         let year = title.year + i64::from(index > 0 && pen.random.chance(0.3));
-        let date = format!("{}:{} {} {year}", country.name, pen.random.between(1, 28), pen.word(MONTHS, 1));
+        let date = format!(
+            "{}:{} {} {year}",
+            country.name,
+            pen.random.between(1, 28),
+            pen.word(MONTHS, 1)
+        );
         let note = match year >= 1997 && pen.random.chance(0.08) {
             true => Some("(internet)"),
-            false => {
-                pen.random.chance(0.15).then(|| pen.word("(premiere)|(limited)|(DVD premiere)|(festival)", 2))
-            }
+            false => pen
+                .random
+                .chance(0.15)
+                .then(|| pen.word("(premiere)|(limited)|(DVD premiere)|(festival)", 2)),
         };
         fact(pen, "release dates", &date, note);
     }
@@ -60,11 +78,19 @@ fn add_facts(pen: &mut Pen, title: &Title) {
             0 => ("locations", pen.word(PLACES, 2).to_owned()),
             1 => (
                 "certificates",
-                format!("{}:{}", COUNTRIES[pen.country()].name, pen.word("12|16|18|U|PG", 1)),
+                format!(
+                    "{}:{}",
+                    COUNTRIES[pen.country()].name,
+                    pen.word("12|16|18|U|PG", 1)
+                ),
             ),
             _ => (
                 "taglines",
-                format!("Beware the {} {}.", pen.word(ADJECTIVES, 1), pen.word(title.genre.nouns, 1)),
+                format!(
+                    "Beware the {} {}.",
+                    pen.word(ADJECTIVES, 1),
+                    pen.word(title.genre.nouns, 1)
+                ),
             ),
         };
         fact(pen, kind, &info, None);
@@ -77,7 +103,10 @@ fn add_ratings(pen: &mut Pen, title: &Title) {
     }
     let rating = (title.rating + pen.random.unit() - 0.5).clamp(1.0, 9.9);
     let votes = 5 + (title.fame * title.fame * title.fame * pen.random.unit() * 200_000.0) as u32;
-    let mut scores = vec![("rating", format!("{rating:.1}")), ("votes", votes.to_string())];
+    let mut scores = vec![
+        ("rating", format!("{rating:.1}")),
+        ("votes", votes.to_string()),
+    ];
     if title.kind == "movie" && title.fame > 0.6 {
         if rating > 8.5 {
             scores.push(("top 250 rank", pen.random.between(1, 250).to_string()));
@@ -86,7 +115,10 @@ fn add_ratings(pen: &mut Pen, title: &Title) {
         }
     }
     for (kind, score) in scores {
-        pen.add(Table::MovieInfoIdx, row![title.id, id_of(INFO_TYPES, kind), &score, Null]);
+        pen.add(
+            Table::MovieInfoIdx,
+            row![title.id, id_of(INFO_TYPES, kind), &score, Null],
+        );
     }
 }
 
@@ -96,18 +128,38 @@ fn add_keywords(pen: &mut Pen, world: &World, title: &Title) {
         ("murder-in-title", title.name.contains("Murder")),
         ("sequel", title.part > 1),
         ("second-part", title.part == 2),
-        ("sequel-to-cult-film", title.part > 1 && title.genre.name == "Horror"),
+        (
+            "sequel-to-cult-film",
+            title.part > 1 && title.genre.name == "Horror",
+        ),
     ];
     let mut words = Vec::new();
     if pen.random.chance(0.2 + 3.0 * title.fame) {
-        words.extend(earned.iter().filter(|(_, earned)| *earned).map(|(word, _)| *word));
+        words.extend(
+            earned
+                .iter()
+                .filter(|(_, earned)| *earned)
+                .map(|(word, _)| *word),
+        );
     }
-    words.extend(title.franchise.iter().flat_map(|franchise| franchise.keywords.split('|')));
+    words.extend(
+        title
+            .franchise
+            .iter()
+            .flat_map(|franchise| franchise.keywords.split('|')),
+    );
     for _ in 0..pen.random.about(0.2 + 5.0 * title.fame) {
-        let list = if pen.random.chance(0.8) { title.genre.keywords } else { COMMON_KEYWORDS };
+        let list = if pen.random.chance(0.8) {
+            title.genre.keywords
+        } else {
+            COMMON_KEYWORDS
+        };
         words.push(pen.word(list, 2));
     }
-    let mut ids: Vec<_> = words.iter().map(|word| world.id(Named::Keyword, word)).collect();
+    let mut ids: Vec<_> = words
+        .iter()
+        .map(|word| world.id(Named::Keyword, word))
+        .collect();
     for _ in 0..pen.random.about(9.0 * title.fame * title.fame) {
         ids.push(pen.random.popular(&world.rare_keywords, 2));
     }

@@ -59,20 +59,30 @@ impl Pen<'_> {
 
     fn word(&mut self, words: vocabulary::Words, power: u32) -> &'static str {
         let count = words.bytes().filter(|&byte| byte == b'|').count() + 1;
-        words.split('|').nth((self.random.leaning(power) * count as f64) as usize).unwrap_or(words)
+        words
+            .split('|')
+            .nth((self.random.leaning(power) * count as f64) as usize)
+            .unwrap_or(words)
     }
 
     fn country(&mut self) -> usize {
-        self.random.weighted(vocabulary::COUNTRIES.iter().map(|country| country.weight))
+        self.random
+            .weighted(vocabulary::COUNTRIES.iter().map(|country| country.weight))
     }
 
     /// Tells namesakes apart, as "(II)" does on IMDb.
     fn namesake_index(&mut self, probability: f64) -> Option<&'static str> {
-        self.random.chance(probability).then(|| self.word("I|II|III|IV|V", 2))
+        self.random
+            .chance(probability)
+            .then(|| self.word("I|II|III|IV|V", 2))
     }
 
     fn checksum(&mut self) -> String {
-        format!("{:016x}{:016x}", self.random.between(0, i64::MAX), self.random.between(0, i64::MAX))
+        format!(
+            "{:016x}{:016x}",
+            self.random.between(0, i64::MAX),
+            self.random.between(0, i64::MAX)
+        )
     }
 }
 
@@ -84,7 +94,10 @@ fn id_of(words: vocabulary::Words, word: &str) -> i64 {
 /// A name's Soundex code, unpadded.
 fn soundex(name: &str) -> Option<String> {
     const DIGITS: &[u8; 26] = b"01230120022455012623010202";
-    let mut letters = name.bytes().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_uppercase());
+    let mut letters = name
+        .bytes()
+        .filter(u8::is_ascii_alphabetic)
+        .map(|letter| letter.to_ascii_uppercase());
     let first = letters.next()?;
     let mut code = String::from(char::from(first));
     let mut previous = DIGITS[usize::from(first - b'A')];
@@ -107,13 +120,21 @@ pub struct Movies {
 impl Movies {
     pub fn new(scale: f64, seed: u64) -> Self {
         let (random, world) = (Random::new(seed), World::new(scale));
-        Self { random, world, history: titles::History::default(), titles: TITLES * scale }
+        Self {
+            random,
+            world,
+            history: titles::History::default(),
+            titles: TITLES * scale,
+        }
     }
 }
 
 impl Source for Movies {
     fn step(&mut self, rows: &mut Rows) -> bool {
-        let pen = &mut Pen { rows, random: &mut self.random };
+        let pen = &mut Pen {
+            rows,
+            random: &mut self.random,
+        };
         if self.world.progress() < 1.0 {
             self.world.grow(pen);
             return true;
@@ -123,7 +144,8 @@ impl Source for Movies {
     }
 
     fn progress(&self) -> f64 {
-        WORLD_SHARE * self.world.progress() + (1.0 - WORLD_SHARE) * self.history.count() as f64 / self.titles
+        WORLD_SHARE * self.world.progress()
+            + (1.0 - WORLD_SHARE) * self.history.count() as f64 / self.titles
     }
 }
 

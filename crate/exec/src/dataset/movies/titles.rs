@@ -59,7 +59,9 @@ impl History {
             // Success breeds sequels, each a little worse than the last.
             let gap = pen.random.between(1, 4);
             if title.year + gap > LAST_YEAR
-                || !pen.random.chance(0.6 * title.fame + if is_series { 0.2 } else { 0.0 })
+                || !pen
+                    .random
+                    .chance(0.6 * title.fame + if is_series { 0.2 } else { 0.0 })
             {
                 return;
             }
@@ -74,8 +76,14 @@ impl History {
     fn add_franchise(&mut self, pen: &mut Pen, world: &World, franchise: &'static Franchise) {
         let mut title = invent(pen, world);
         title.kind = franchise.kind;
-        title.country = MAJORS.iter().find(|major| major.0 == franchise.studio).map_or(USA, |major| major.1);
-        title.genre = GENRES.iter().find(|genre| genre.name == franchise.genre).unwrap_or(title.genre);
+        title.country = MAJORS
+            .iter()
+            .find(|major| major.0 == franchise.studio)
+            .map_or(USA, |major| major.1);
+        title.genre = GENRES
+            .iter()
+            .find(|genre| genre.name == franchise.genre)
+            .unwrap_or(title.genre);
         title.studio = world.id(Named::Company, franchise.studio);
         (title.fame, title.rating, title.franchise) = (1.0, franchise.rating, Some(franchise));
         for (index, &(name, year)) in franchise.titles.iter().enumerate() {
@@ -96,7 +104,11 @@ impl History {
 
     fn add_episodes(&mut self, pen: &mut Pen, world: &World, series: &Title) {
         let daily = pen.random.chance(0.04);
-        let season_length = if daily { 120 } else { pen.random.between(4, 12) };
+        let season_length = if daily {
+            120
+        } else {
+            pen.random.between(4, 12)
+        };
         let episodes = if daily {
             pen.random.between(40, 160)
         } else {
@@ -127,20 +139,42 @@ impl History {
         let kind = id_of(KINDS, title.kind);
         let year = pen.random.chance(0.95 + title.fame).then_some(title.year);
         let years = (title.kind == "tv series").then(|| format!("{}-????", title.year));
-        let (index, sound, checksum) = (pen.namesake_index(0.03), soundex(&title.name), pen.checksum());
+        let (index, sound, checksum) = (
+            pen.namesake_index(0.03),
+            soundex(&title.name),
+            pen.checksum(),
+        );
         title.id = pen.add(
             Table::Title,
-            row![&title.name, index, kind, year, Null, &sound, series, season, number, &years, &checksum],
+            row![
+                &title.name,
+                index,
+                kind,
+                year,
+                Null,
+                &sound,
+                series,
+                season,
+                number,
+                &years,
+                &checksum
+            ],
         );
         self.count = title.id;
 
         for _ in 0..pen.random.about(1.2 * title.fame) {
             let abroad = pen.country();
-            let (alias, note) = (name(pen, title.genre, abroad).0, format!("({})", COUNTRIES[abroad].name));
+            let (alias, note) = (
+                name(pen, title.genre, abroad).0,
+                format!("({})", COUNTRIES[abroad].name),
+            );
             let (sound, checksum) = (soundex(&alias), pen.checksum());
             pen.add(
                 Table::AkaTitle,
-                row![title.id, &alias, Null, kind, year, &sound, series, season, number, &note, &checksum],
+                row![
+                    title.id, &alias, Null, kind, year, &sound, series, season, number, &note,
+                    &checksum
+                ],
             );
         }
         if !self.classics.is_empty() {
@@ -167,15 +201,30 @@ fn link(pen: &mut Pen, from: i64, to: i64, relation: &str) {
 
 fn invent(pen: &mut Pen, world: &World) -> Title {
     let country = pen.country();
-    let animated = |genre: &Genre| if country == JAPAN && genre.name == "Animation" { 8 } else { 1 };
-    let genre = &GENRES[pen.random.weighted(GENRES.iter().map(|genre| genre.weight * animated(genre)))];
+    let animated = |genre: &Genre| {
+        if country == JAPAN && genre.name == "Animation" {
+            8
+        } else {
+            1
+        }
+    };
+    let genre = &GENRES[pen
+        .random
+        .weighted(GENRES.iter().map(|genre| genre.weight * animated(genre)))];
     let year = LAST_YEAR - 2 - (pen.random.leaning(2) * pen.random.unit().max(0.25) * 100.0) as i64;
     let kind = match year {
         ..1950 => "movie",
-        _ => KINDS.split('|').nth(pen.random.weighted([62, 13, 10, 11, 2, 2].into_iter())).unwrap_or("movie"),
+        _ => KINDS
+            .split('|')
+            .nth(pen.random.weighted([62, 13, 10, 11, 2, 2].into_iter()))
+            .unwrap_or("movie"),
     };
     let reach = if country == USA { 1.0 } else { 0.85 }
-        * if matches!(kind, "movie" | "tv series") { 1.0 } else { 0.6 };
+        * if matches!(kind, "movie" | "tv series") {
+            1.0
+        } else {
+            0.6
+        };
     let fame = reach * pen.random.leaning(3);
     let rating = 3.0 + genre.esteem + fame + 3.0 * (pen.random.unit() + pen.random.unit());
     let (name, named_after_character) = name(pen, genre, country);
@@ -200,9 +249,18 @@ fn invent(pen: &mut Pen, world: &World) -> Title {
 fn name(pen: &mut Pen, genre: &Genre, country: usize) -> (String, bool) {
     let noun = pen.word(genre.nouns, 1);
     let name = match pen.random.between(0, 5) {
-        0 => return (format!("{}'s {noun}", person_name(pen, country, false).0), true),
+        0 => {
+            return (
+                format!("{}'s {noun}", person_name(pen, country, false).0),
+                true,
+            );
+        }
         1 => format!("{noun} in {}", pen.word(PLACES, 2)),
-        2 => format!("{noun} of the {} {}", pen.word(ADJECTIVES, 1), pen.word(genre.nouns, 1)),
+        2 => format!(
+            "{noun} of the {} {}",
+            pen.word(ADJECTIVES, 1),
+            pen.word(genre.nouns, 1)
+        ),
         3 => format!("{} {noun}", pen.word(ADJECTIVES, 2)),
         _ => format!("The {} {noun}", pen.word(ADJECTIVES, 1)),
     };

@@ -38,7 +38,13 @@ const fn country(
     weight: u32,
     names: usize,
 ) -> Country {
-    Country { code, name, language, weight, names }
+    Country {
+        code,
+        name,
+        language,
+        weight,
+        names,
+    }
 }
 
 pub const USA: usize = 0;
@@ -103,8 +109,20 @@ pub struct Genre {
     pub keywords: Words,
 }
 
-const fn genre(name: &'static str, weight: u32, esteem: f64, nouns: Words, keywords: Words) -> Genre {
-    Genre { name, weight, esteem, nouns, keywords }
+const fn genre(
+    name: &'static str,
+    weight: u32,
+    esteem: f64,
+    nouns: Words,
+    keywords: Words,
+) -> Genre {
+    Genre {
+        name,
+        weight,
+        esteem,
+        nouns,
+        keywords,
+    }
 }
 
 #[rustfmt::skip]

@@ -37,7 +37,11 @@ pub enum Named {
 
 impl World {
     pub fn new(scale: f64) -> Self {
-        Self { scale, people_wanted: (PEOPLE * scale) as usize, ..Self::default() }
+        Self {
+            scale,
+            people_wanted: (PEOPLE * scale) as usize,
+            ..Self::default()
+        }
     }
 
     pub fn progress(&self) -> f64 {
@@ -50,13 +54,24 @@ impl World {
 
     /// Someone to hire: mostly a compatriot, and the more famous the more famous the title is.
     pub fn hire(&self, pen: &mut Pen, country: usize, woman: bool, fame: f64) -> i64 {
-        let country = if pen.random.chance(0.88) { country } else { pen.country() };
-        let power = if fame > 0.4 { 3 } else { pen.random.between(1, 2) as u32 };
-        pen.random.popular(&self.people[country][usize::from(woman)], power).1
+        let country = if pen.random.chance(0.88) {
+            country
+        } else {
+            pen.country()
+        };
+        let power = if fame > 0.4 {
+            3
+        } else {
+            pen.random.between(1, 2) as u32
+        };
+        pen.random
+            .popular(&self.people[country][usize::from(woman)], power)
+            .1
     }
 
     pub fn company(&self, pen: &mut Pen, country: usize, fame: f64) -> i64 {
-        pen.random.popular(&self.companies[country], if fame > 0.4 { 4 } else { 2 })
+        pen.random
+            .popular(&self.companies[country], if fame > 0.4 { 4 } else { 2 })
     }
 
     /// Adds a person and, mostly, a character.
@@ -80,7 +95,10 @@ impl World {
             let (first, last) = person_name(pen, country, woman);
             let name = match pen.random.between(0, 3) {
                 0 => format!("{} #{}", pen.word(CHARACTERS, 1), pen.random.between(1, 40)),
-                1 => format!("{} {last}", pen.word("Mr.|Mrs.|Dr.|Captain|Professor|Sergeant", 2)),
+                1 => format!(
+                    "{} {last}",
+                    pen.word("Mr.|Mrs.|Dr.|Captain|Professor|Sergeant", 2)
+                ),
                 _ => format!("{first} {last}"),
             };
             self.characters.push(add_character(pen, &name));
@@ -94,11 +112,18 @@ impl World {
     }
 
     fn add_keywords(&mut self, pen: &mut Pen) {
-        let lists =
-            GENRES.iter().map(|genre| genre.keywords).chain(FRANCHISES.iter().map(|series| series.keywords));
-        for keyword in lists.chain([COMMON_KEYWORDS, EARNED_KEYWORDS]).flat_map(|list| list.split('|')) {
+        let lists = GENRES
+            .iter()
+            .map(|genre| genre.keywords)
+            .chain(FRANCHISES.iter().map(|series| series.keywords));
+        for keyword in lists
+            .chain([COMMON_KEYWORDS, EARNED_KEYWORDS])
+            .flat_map(|list| list.split('|'))
+        {
             let add = || pen.add(Table::Keyword, row![keyword, &soundex(keyword)]);
-            self.named[Named::Keyword as usize].entry(keyword).or_insert_with(add);
+            self.named[Named::Keyword as usize]
+                .entry(keyword)
+                .or_insert_with(add);
         }
         let mut rare: Vec<_> = (0..(RARE_KEYWORDS * self.scale.sqrt()) as usize)
             .map(|_| {
@@ -112,8 +137,10 @@ impl World {
             .collect();
         rare.sort();
         rare.dedup();
-        self.rare_keywords =
-            rare.iter().map(|word| pen.add(Table::Keyword, row![word, &soundex(word)])).collect();
+        self.rare_keywords = rare
+            .iter()
+            .map(|word| pen.add(Table::Keyword, row![word, &soundex(word)]))
+            .collect();
         pen.random.shuffle(&mut self.rare_keywords);
     }
 
@@ -124,7 +151,11 @@ impl World {
             self.companies[country].push(id);
         }
         for made in 0..((COMPANIES * self.scale) as usize).max(COUNTRIES.len()) {
-            let country = if made < COUNTRIES.len() { made } else { pen.country() };
+            let country = if made < COUNTRIES.len() {
+                made
+            } else {
+                pen.country()
+            };
             let stem = match pen.random.chance(0.5) {
                 true => person_name(pen, country, false).1,
                 false => format!(
@@ -141,12 +172,18 @@ impl World {
 
     fn add_celebrities(&mut self, pen: &mut Pen) {
         let stars = FRANCHISES.iter().flat_map(|franchise| franchise.stars);
-        for character in CHARACTERS.split('|').chain(stars.clone().map(|star| star.2)) {
+        for character in CHARACTERS
+            .split('|')
+            .chain(stars.clone().map(|star| star.2))
+        {
             self.named[Named::Character as usize]
                 .entry(character)
                 .or_insert_with(|| add_character(pen, character));
         }
-        self.characters = CHARACTERS.split('|').map(|name| self.id(Named::Character, name)).collect();
+        self.characters = CHARACTERS
+            .split('|')
+            .map(|name| self.id(Named::Character, name))
+            .collect();
         for &(name, woman, _) in stars {
             let id = add_person(pen, name, woman, 1.0);
             self.named[Named::Star as usize].insert(name, id);
@@ -185,14 +222,26 @@ pub fn person_name(pen: &mut Pen, country: usize, woman: bool) -> (String, Strin
 }
 
 fn add_company(pen: &mut Pen, name: &str, country: Option<usize>) -> i64 {
-    let (code, sound, checksum) =
-        (country.map(|country| COUNTRIES[country].code), soundex(name), pen.checksum());
-    pen.add(Table::CompanyName, row![name, code, Null, &sound, &sound, &checksum])
+    let (code, sound, checksum) = (
+        country.map(|country| COUNTRIES[country].code),
+        soundex(name),
+        pen.checksum(),
+    );
+    pen.add(
+        Table::CompanyName,
+        row![name, code, Null, &sound, &sound, &checksum],
+    )
 }
 
 fn add_character(pen: &mut Pen, name: &str) -> i64 {
-    let (surname, checksum) = (name.rsplit_once(' ').and_then(|(_, last)| soundex(last)), pen.checksum());
-    pen.add(Table::CharName, row![name, Null, Null, &soundex(name), &surname, &checksum])
+    let (surname, checksum) = (
+        name.rsplit_once(' ').and_then(|(_, last)| soundex(last)),
+        pen.checksum(),
+    );
+    pen.add(
+        Table::CharName,
+        row![name, Null, Null, &soundex(name), &surname, &checksum],
+    )
 }
 
 /// Adds a person, called "Surname, First", and what is known of them: the more, the more famous.
@@ -200,17 +249,32 @@ fn add_person(pen: &mut Pen, name: &str, woman: bool, fame: f64) -> i64 {
     let (last, first) = name.split_once(", ").unwrap_or((name, ""));
     let plain = format!("{first} {last}");
     let codes = [soundex(name), soundex(&plain), soundex(last)];
-    let gender = pen.random.chance(0.7 + fame).then_some(if woman { "f" } else { "m" });
+    let gender = pen
+        .random
+        .chance(0.7 + fame)
+        .then_some(if woman { "f" } else { "m" });
     let (index, checksum) = (pen.namesake_index(0.2), pen.checksum());
-    let id =
-        pen.add(Table::Name, row![name, index, Null, gender, &codes[0], &codes[1], &codes[2], &checksum]);
+    let id = pen.add(
+        Table::Name,
+        row![
+            name, index, Null, gender, &codes[0], &codes[1], &codes[2], &checksum
+        ],
+    );
 
     for alias in [plain.clone(), format!("{last}, {}.", &first[..1])] {
         if pen.random.chance(fame * fame) {
             let checksum = pen.checksum();
             pen.add(
                 Table::AkaName,
-                row![id, &alias, Null, &soundex(&alias), &codes[1], &codes[2], &checksum],
+                row![
+                    id,
+                    &alias,
+                    Null,
+                    &soundex(&alias),
+                    &codes[1],
+                    &codes[2],
+                    &checksum
+                ],
             );
         }
     }
@@ -220,15 +284,24 @@ fn add_person(pen: &mut Pen, name: &str, woman: bool, fame: f64) -> i64 {
         }
         let info = match kind {
             "birth date" => format!("{} {}", pen.word(MONTHS, 1), pen.random.between(1920, 1995)),
-            "height" => format!("{} cm", pen.random.between(155, 180) + if woman { 0 } else { 13 }),
+            "height" => format!(
+                "{} cm",
+                pen.random.between(155, 180) + if woman { 0 } else { 13 }
+            ),
             "mini biography" => format!("{plain} grew up in {}.", pen.word(PLACES, 2)),
             "trivia" => {
-                format!("Once worked as a {}.", pen.word("waiter|teacher|model|driver|dancer|nurse", 2))
+                format!(
+                    "Once worked as a {}.",
+                    pen.word("waiter|teacher|model|driver|dancer|nurse", 2)
+                )
             }
             _ => person_name(pen, USA, !woman).0,
         };
         let author = (kind == "mini biography").then(|| pen.word(BIOGRAPHERS, 1));
-        pen.add(Table::PersonInfo, row![id, id_of(INFO_TYPES, kind), &info, author]);
+        pen.add(
+            Table::PersonInfo,
+            row![id, id_of(INFO_TYPES, kind), &info, author],
+        );
     }
     id
 }

@@ -36,11 +36,18 @@ impl Shop {
             .collect();
         let orders = count * ORDERS_PER_USER;
         let mut buyers: Vec<_> = (0..orders).map(|order| order % count + 1).collect();
-        let mut skus: Vec<_> = (0..orders * ITEMS_PER_ORDER).map(|item| item % SKUS + 1).collect();
+        let mut skus: Vec<_> = (0..orders * ITEMS_PER_ORDER)
+            .map(|item| item % SKUS + 1)
+            .collect();
         random.shuffle(&mut users);
         random.shuffle(&mut buyers);
         random.shuffle(&mut skus);
-        Self { users, buyers, skus, next: 0 }
+        Self {
+            users,
+            buyers,
+            skus,
+            next: 0,
+        }
     }
 }
 
@@ -48,9 +55,17 @@ impl Shop {
 /// correlation formula gives; the rest are dealt over the other ages.
 fn age(city: i64, rank: i64, neighbours: i64, correlation: f64) -> i64 {
     let independent = 1.0 / AGES as f64;
-    let room = if correlation < 0.0 { independent } else { 1.0 - independent };
+    let room = if correlation < 0.0 {
+        independent
+    } else {
+        1.0 - independent
+    };
     let typical = ((independent + correlation * room) * neighbours as f64).round() as i64;
-    let offset = if rank < typical { 0 } else { 1 + (rank - typical) % (AGES - 1) };
+    let offset = if rank < typical {
+        0
+    } else {
+        1 + (rank - typical) % (AGES - 1)
+    };
     // City 7's typical age is 30.
     YOUNGEST + (city + 5 + offset) % AGES
 }

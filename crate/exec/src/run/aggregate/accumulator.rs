@@ -46,12 +46,18 @@ pub(in crate::run) fn accumulator(
         Count | CountStar => Box::new(Counts::default()),
         Sum | Avg if input != DataType::Interval => Box::new(Sums::new(function == Avg, input, ty)),
         Median => Box::new(Medians::default()),
-        StddevSamp | StddevPop | VarSamp | VarPop if ty.is_decimal() => Box::new(ExactMoments::new(function)),
+        StddevSamp | StddevPop | VarSamp | VarPop if ty.is_decimal() => {
+            Box::new(ExactMoments::new(function))
+        }
         StddevSamp | StddevPop | VarSamp | VarPop | Corr | CovarSamp | CovarPop => {
             Box::new(Moments::new(function))
         }
         StringAgg => Box::new(Joined::default()),
-        _ => Box::new(Fold { function, states: Vec::new(), text_bytes: 0 }),
+        _ => Box::new(Fold {
+            function,
+            states: Vec::new(),
+            text_bytes: 0,
+        }),
     }
 }
 
@@ -156,8 +162,13 @@ impl Accumulator for Joined {
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
         for (row, &group) in groups.iter().enumerate() {
             let joined = &mut self.texts[group as usize];
-            let separator = args.get(1).map_or(Some(","), |separators| separators.text(row));
-            for piece in [separator.filter(|_| joined.is_some()), args[0].text(row)].into_iter().flatten() {
+            let separator = args
+                .get(1)
+                .map_or(Some(","), |separators| separators.text(row));
+            for piece in [separator.filter(|_| joined.is_some()), args[0].text(row)]
+                .into_iter()
+                .flatten()
+            {
                 self.text_bytes += piece.len();
                 refuse_past(self.text_bytes, plan::limits::INTERMEDIATE_BYTES)?;
                 joined.get_or_insert_default().push_str(piece);
@@ -167,7 +178,9 @@ impl Accumulator for Joined {
     }
 
     fn get(&mut self, group: usize) -> Result<Value> {
-        Ok(self.texts[group].as_deref().map_or(Value::Null, Value::from))
+        Ok(self.texts[group]
+            .as_deref()
+            .map_or(Value::Null, Value::from))
     }
 
     fn bytes(&self) -> usize {

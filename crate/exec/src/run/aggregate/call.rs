@@ -44,13 +44,18 @@ impl Call {
 
     /// Adds each row to its group.
     pub fn update(&mut self, groups: &[u32], batch: &Batch) -> Result<()> {
-        let Some((rows, waiting)) = &mut self.waiting else { return self.accumulate(groups, batch) };
+        let Some((rows, waiting)) = &mut self.waiting else {
+            return self.accumulate(groups, batch);
+        };
         waiting.extend_from_slice(groups);
         rows.push(batch.clone())
     }
 
     fn accumulate(&mut self, groups: &[u32], batch: &Batch) -> Result<()> {
-        let mut rows = Rows { groups: Cow::Borrowed(groups), args: Vec::new() };
+        let mut rows = Rows {
+            groups: Cow::Borrowed(groups),
+            args: Vec::new(),
+        };
         let mut batch = Cow::Borrowed(batch);
         if let Some(filter) = &self.spec.filter {
             let passing = eval::select(filter, &batch)?;
@@ -63,18 +68,26 @@ impl Call {
             AggregateFunction::StringAgg => 1,
             _ => rows.args.len(),
         };
-        let valid =
-            rows.args[..strict].iter().filter_map(|arg| arg.valid.clone()).reduce(|a, b| mask::and(&a, &b));
+        let valid = rows.args[..strict]
+            .iter()
+            .filter_map(|arg| arg.valid.clone())
+            .reduce(|a, b| mask::and(&a, &b));
         if let Some(valid) = valid {
             rows.keep(&mask::positions(&valid));
         }
         if let Some(seen) = &mut self.seen {
-            let groups =
-                Vector::from_ints(DataType::BigInt, rows.groups.iter().map(|&group| group.into()).collect());
+            let groups = Vector::from_ints(
+                DataType::BigInt,
+                rows.groups.iter().map(|&group| group.into()).collect(),
+            );
             let (_, fresh) = seen.add(&[&rows.args[..], &[groups]].concat(), rows.groups.len());
             rows.keep(&fresh);
         }
-        if rows.groups.is_empty() { Ok(()) } else { self.accumulator.update(&rows.groups, &rows.args) }
+        if rows.groups.is_empty() {
+            Ok(())
+        } else {
+            self.accumulator.update(&rows.groups, &rows.args)
+        }
     }
 
     /// A group's value so far. The call has no ORDER BY.
@@ -87,14 +100,21 @@ impl Call {
             let batch = rows.take();
             let mut sorter = Sorter::new(&self.spec.order, &batch, cx)?;
             while !sorter.step() {}
-            let sorted: Vec<u32> = sorter.rows.iter().map(|&row| waiting[row as usize]).collect();
+            let sorted: Vec<u32> = sorter
+                .rows
+                .iter()
+                .map(|&row| waiting[row as usize])
+                .collect();
             self.accumulate(&sorted, &batch.pick(&sorter.rows))?;
         }
         self.accumulator.finish(groups, self.ty)
     }
 
     pub fn bytes(&self) -> usize {
-        let waiting = self.waiting.as_ref().map_or(0, |(_, groups)| 4 * groups.len());
+        let waiting = self
+            .waiting
+            .as_ref()
+            .map_or(0, |(_, groups)| 4 * groups.len());
         self.accumulator.bytes() + self.seen.as_ref().map_or(0, Groups::bytes) + waiting
     }
 }
@@ -107,8 +127,13 @@ struct Rows<'a> {
 impl Rows<'_> {
     fn keep(&mut self, positions: &[u32]) {
         if positions.len() < self.groups.len() {
-            self.groups = positions.iter().map(|&at| self.groups[at as usize]).collect();
-            self.args.iter_mut().for_each(|arg| *arg = arg.gather(positions));
+            self.groups = positions
+                .iter()
+                .map(|&at| self.groups[at as usize])
+                .collect();
+            self.args
+                .iter_mut()
+                .for_each(|arg| *arg = arg.gather(positions));
         }
     }
 }

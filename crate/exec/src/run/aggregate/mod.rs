@@ -33,11 +33,17 @@ struct Set {
 impl Set {
     /// With no keys there is one group, even if there are no rows.
     fn len(&self) -> usize {
-        if self.columns.is_empty() { 1 } else { self.groups.len() }
+        if self.columns.is_empty() {
+            1
+        } else {
+            self.groups.len()
+        }
     }
 
     fn add(&mut self, keys: &Batch, batch: &Batch, cx: &mut Context) -> Result<()> {
-        let (groups, started) = self.groups.add(&columns_of(keys, &self.columns)?, batch.len());
+        let (groups, started) = self
+            .groups
+            .add(&columns_of(keys, &self.columns)?, batch.len());
         cx.counters().probed += batch.len() as u64;
         cx.counters().built += started.len() as u64;
         if !started.is_empty() {
@@ -58,16 +64,32 @@ impl Set {
 impl Aggregate {
     pub fn new(input: Node, spec: &plan::Aggregate, cx: &Context) -> Aggregate {
         let set = |positions: &Vec<usize>| {
-            let columns: Vec<ColumnId> = positions.iter().map(|&at| spec.groups[at].column).collect();
-            let calls = spec.aggregates.iter().map(|call| Call::new(call, cx)).collect();
+            let columns: Vec<ColumnId> =
+                positions.iter().map(|&at| spec.groups[at].column).collect();
+            let calls = spec
+                .aggregates
+                .iter()
+                .map(|call| Call::new(call, cx))
+                .collect();
             let keys = cx.keep(&columns.iter().copied().collect());
-            Set { groups: Groups::new(columns.len()), keys, calls, columns }
+            Set {
+                groups: Groups::new(columns.len()),
+                keys,
+                calls,
+                columns,
+            }
         };
         let sets = match &spec.grouping_sets {
             Some(grouping) => grouping.sets.iter().map(set).collect(),
             None => vec![set(&(0..spec.groups.len()).collect())],
         };
-        Aggregate { input, spec: spec.clone(), sets, output: None, memory: cx.memory.reserve() }
+        Aggregate {
+            input,
+            spec: spec.clone(),
+            sets,
+            output: None,
+            memory: cx.memory.reserve(),
+        }
     }
 
     fn rows_of(&mut self, index: usize, cx: &mut Context) -> Result<Batch> {
@@ -110,7 +132,9 @@ impl Operator for Aggregate {
             Some(batch) if batch.is_empty() => {}
             Some(batch) => {
                 let keys = project(&self.spec.groups, &batch)?;
-                self.sets.iter_mut().try_for_each(|set| set.add(&keys, &batch, cx))?;
+                self.sets
+                    .iter_mut()
+                    .try_for_each(|set| set.add(&keys, &batch, cx))?;
                 self.memory.resize(self.sets.iter().map(Set::bytes).sum())?;
             }
         }

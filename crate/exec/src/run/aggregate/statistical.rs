@@ -6,7 +6,11 @@ use plan::{AggregateFunction, Error, Numeric, Result, Value};
 use super::accumulator::Accumulator;
 
 fn doubles(vector: &Vector) -> &[f64] {
-    if let Data::F64(items) = &vector.data { items } else { &[] }
+    if let Data::F64(items) = &vector.data {
+        items
+    } else {
+        &[]
+    }
 }
 
 /// Youngs and Cramer's running sums of squared deviations, which lose no digits to cancellation.
@@ -26,7 +30,10 @@ pub(super) struct Moments {
 
 impl Moments {
     pub fn new(function: AggregateFunction) -> Moments {
-        Moments { function, states: Vec::new() }
+        Moments {
+            function,
+            states: Vec::new(),
+        }
     }
 }
 
@@ -38,7 +45,12 @@ impl Accumulator for Moments {
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
         let (xs, ys) = (doubles(&args[0]), doubles(&args[args.len() - 1]));
         for ((&group, &x), &y) in groups.iter().zip(xs).zip(ys) {
-            let Moment { count, sums, squares, product } = &mut self.states[group as usize];
+            let Moment {
+                count,
+                sums,
+                squares,
+                product,
+            } = &mut self.states[group as usize];
             *count += 1.0;
             *sums = [sums[0] + x, sums[1] + y];
             let (dx, dy) = (x * *count - sums[0], y * *count - sums[1]);
@@ -46,7 +58,10 @@ impl Accumulator for Moments {
             *squares = [squares[0] + dx * dx / pairs, squares[1] + dy * dy / pairs];
             *product += dx * dy / pairs;
             if squares.iter().any(|square| square.is_infinite()) && x.is_finite() && y.is_finite() {
-                return Err(Error::execution(format!("{} is out of range for DOUBLE", self.function.name())));
+                return Err(Error::execution(format!(
+                    "{} is out of range for DOUBLE",
+                    self.function.name()
+                )));
             }
         }
         Ok(())
@@ -54,7 +69,12 @@ impl Accumulator for Moments {
 
     fn get(&mut self, group: usize) -> Result<Value> {
         use AggregateFunction::*;
-        let Moment { count, squares, product, .. } = self.states[group];
+        let Moment {
+            count,
+            squares,
+            product,
+            ..
+        } = self.states[group];
         let divisor = match self.function {
             StddevSamp | VarSamp | CovarSamp => count - 1.0,
             Corr => (squares[0] * squares[1]).sqrt(),
@@ -87,7 +107,10 @@ pub(super) struct ExactMoments {
 
 impl ExactMoments {
     pub fn new(function: AggregateFunction) -> ExactMoments {
-        ExactMoments { function, states: Vec::new() }
+        ExactMoments {
+            function,
+            states: Vec::new(),
+        }
     }
 }
 
@@ -98,7 +121,10 @@ impl Accumulator for ExactMoments {
 
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
         for (&group, value) in groups.iter().zip(args[0].values()) {
-            let (state, x) = (&mut self.states[group as usize], value.as_numeric().unwrap_or_default());
+            let (state, x) = (
+                &mut self.states[group as usize],
+                value.as_numeric().unwrap_or_default(),
+            );
             state.count += 1;
             state.squares = state.squares.plus(&x.times(&x)?);
             state.sum = state.sum.plus(&x);
@@ -108,8 +134,16 @@ impl Accumulator for ExactMoments {
 
     fn get(&mut self, group: usize) -> Result<Value> {
         use AggregateFunction::*;
-        let ExactMoment { count, sum, squares } = &self.states[group];
-        let freedom = if matches!(self.function, StddevSamp | VarSamp) { count - 1 } else { *count };
+        let ExactMoment {
+            count,
+            sum,
+            squares,
+        } = &self.states[group];
+        let freedom = if matches!(self.function, StddevSamp | VarSamp) {
+            count - 1
+        } else {
+            *count
+        };
         if freedom <= 0 {
             return Ok(Value::Null);
         }
@@ -120,7 +154,11 @@ impl Accumulator for ExactMoments {
         }
         let variance = spread.divided_by(&count.times(&freedom.into())?)?;
         let is_root = matches!(self.function, StddevSamp | StddevPop);
-        Ok(Value::Decimal(if is_root { variance.sqrt_to(variance.scale()) } else { variance }))
+        Ok(Value::Decimal(if is_root {
+            variance.sqrt_to(variance.scale())
+        } else {
+            variance
+        }))
     }
 
     fn bytes(&self) -> usize {
@@ -140,7 +178,10 @@ impl Accumulator for Medians {
     }
 
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
-        groups.iter().zip(doubles(&args[0])).for_each(|(&group, &n)| self.values[group as usize].push(n));
+        groups
+            .iter()
+            .zip(doubles(&args[0]))
+            .for_each(|(&group, &n)| self.values[group as usize].push(n));
         self.count += groups.len();
         Ok(())
     }
@@ -149,7 +190,11 @@ impl Accumulator for Medians {
         let values = &mut self.values[group];
         let len = values.len();
         let mut nth = |index| *values.select_nth_unstable_by(index, f64::total_cmp).1;
-        Ok(if len == 0 { Value::Null } else { Value::Double(nth((len - 1) / 2).midpoint(nth(len / 2))) })
+        Ok(if len == 0 {
+            Value::Null
+        } else {
+            Value::Double(nth((len - 1) / 2).midpoint(nth(len / 2)))
+        })
     }
 
     fn bytes(&self) -> usize {

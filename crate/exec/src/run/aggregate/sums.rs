@@ -27,11 +27,23 @@ pub(super) struct Sums {
 impl Sums {
     pub fn new(average: bool, input: DataType, ty: DataType) -> Sums {
         let (narrow, wide, floats) = Default::default();
-        Sums { average, input, ty, narrow, reach: 0, wide, floats }
+        Sums {
+            average,
+            input,
+            ty,
+            narrow,
+            reach: 0,
+            wide,
+            floats,
+        }
     }
 
     fn scale(&self) -> u16 {
-        if self.input == DataType::Money { 2 } else { self.input.fixed_scale().unwrap_or(0) }
+        if self.input == DataType::Money {
+            2
+        } else {
+            self.input.fixed_scale().unwrap_or(0)
+        }
     }
 
     /// Makes sure that adding `added` to any narrow sum cannot overflow it, if that can be done.
@@ -61,7 +73,10 @@ impl Sums {
             }
             tallies => groups.iter().zip(items).for_each(|(&group, &n)| {
                 let tally = &mut tallies[group as usize];
-                *tally = Tally { sum: tally.sum + n.into(), count: tally.count + 1 };
+                *tally = Tally {
+                    sum: tally.sum + n.into(),
+                    count: tally.count + 1,
+                };
             }),
         }
     }
@@ -78,9 +93,20 @@ impl Sums {
     fn add_floats(&mut self, groups: &[u32], items: &[f64]) -> Result<()> {
         self.floats.resize(self.narrow.len(), 0.0);
         for (&group, &n) in groups.iter().zip(items) {
-            let (sum, tally) = (&mut self.floats[group as usize], &mut self.narrow[group as usize]);
-            let exact = if tally.count == 0 && !self.average { n } else { *sum + n };
-            let next = if self.ty == DataType::Real { (exact as f32).into() } else { exact };
+            let (sum, tally) = (
+                &mut self.floats[group as usize],
+                &mut self.narrow[group as usize],
+            );
+            let exact = if tally.count == 0 && !self.average {
+                n
+            } else {
+                *sum + n
+            };
+            let next = if self.ty == DataType::Real {
+                (exact as f32).into()
+            } else {
+                exact
+            };
             if f64::is_infinite(next) && sum.is_finite() && n.is_finite() {
                 return Err(self.overflow());
             }
@@ -101,7 +127,9 @@ impl Accumulator for Sums {
     }
 
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
-        let added = args[0].bounds().map(|bounds| bounds.magnitude().saturating_mul(groups.len() as u64));
+        let added = args[0]
+            .bounds()
+            .map(|bounds| bounds.magnitude().saturating_mul(groups.len() as u64));
         let fits = added.is_some_and(|added| self.make_room(added));
         match &args[0].data {
             Data::I32(items, _) if fits => self.add_narrow(groups, items),
@@ -110,7 +138,10 @@ impl Accumulator for Sums {
             Data::Numeric(items) => self.add_wide(groups, items),
             _ => {
                 let stored = args[0].ints().unwrap_or_default();
-                let numbers: Vec<_> = stored.iter().map(|&n| Numeric::new(n, self.scale())).collect();
+                let numbers: Vec<_> = stored
+                    .iter()
+                    .map(|&n| Numeric::new(n, self.scale()))
+                    .collect();
                 self.add_wide(groups, &numbers);
             }
         }
@@ -137,13 +168,18 @@ impl Accumulator for Sums {
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(self.narrow.as_slice()) + size_of_val(self.wide.as_slice()) + 8 * self.floats.len()
+        size_of_val(self.narrow.as_slice())
+            + size_of_val(self.wide.as_slice())
+            + 8 * self.floats.len()
     }
 
     fn finish(&mut self, groups: usize, ty: DataType) -> Result<Vector> {
         let is_narrow = ty.fixed_scale().is_some() && self.wide.is_empty();
         if is_narrow && self.narrow.iter().all(|tally| tally.count > 0) {
-            return Ok(Vector::from_ints(ty, self.narrow.iter().map(|tally| tally.sum).collect()));
+            return Ok(Vector::from_ints(
+                ty,
+                self.narrow.iter().map(|tally| tally.sum).collect(),
+            ));
         }
         one_by_one(&mut |group| self.get(group), groups, ty)
     }

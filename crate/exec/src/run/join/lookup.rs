@@ -26,16 +26,34 @@ impl Lookup {
             Op::Project(items) if items.iter().all(Assignment::is_pass_through) => {
                 Lookup::new(plan.input(), cx)?
             }
-            Op::Scan(scan @ plan::Scan { index: Some(index), .. }) => {
+            Op::Scan(
+                scan @ plan::Scan {
+                    index: Some(index), ..
+                },
+            ) => {
                 let (table, rows) = stored(scan, plan.output(), cx)?;
                 let columns = scan.columns_at(&index.columns).collect();
-                Lookup { index: table.index(&index.columns), columns, rows, steps: Vec::new() }
+                Lookup {
+                    index: table.index(&index.columns),
+                    columns,
+                    rows,
+                    steps: Vec::new(),
+                }
             }
-            _ => return Err(Error::internal("the right side of an index join is not an index scan")),
+            _ => {
+                return Err(Error::internal(
+                    "the right side of an index join is not an index scan",
+                ));
+            }
         };
-        lookup
-            .steps
-            .push((plan.id, plan.op.predicates().iter().map(|predicate| predicate.expr.clone()).collect()));
+        lookup.steps.push((
+            plan.id,
+            plan.op
+                .predicates()
+                .iter()
+                .map(|predicate| predicate.expr.clone())
+                .collect(),
+        ));
         Ok(lookup)
     }
 

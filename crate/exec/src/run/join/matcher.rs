@@ -36,10 +36,20 @@ pub(super) struct Matcher {
 impl Matcher {
     pub fn plan(plan: &Plan, join: &plan::Join, lookup: Option<&Lookup>) -> Vec<Matcher> {
         let key = |expr: &Expr| {
-            let (left, right) = plan.join_key(expr).filter(|_| join.method != JoinMethod::NestedLoop)?;
-            let (probe, build) = if join.build == Side::Right { (left, right) } else { (right, left) };
+            let (left, right) = plan
+                .join_key(expr)
+                .filter(|_| join.method != JoinMethod::NestedLoop)?;
+            let (probe, build) = if join.build == Side::Right {
+                (left, right)
+            } else {
+                (right, left)
+            };
             let null_safe = matches!(expr.as_comparison(), Some((Comparison::NotDistinct, ..)));
-            Some(Key { probe: probe.clone(), build: build.clone(), null_safe })
+            Some(Key {
+                probe: probe.clone(),
+                build: build.clone(),
+                null_safe,
+            })
         };
         let mut base = Matcher {
             method: join.method,
@@ -50,31 +60,56 @@ impl Matcher {
             proves: Mark::True,
             test: None,
         };
-        base.residual
-            .extend(join.conditions.iter().flat_map(|condition| condition.expr.conjuncts()).cloned());
+        base.residual.extend(
+            join.conditions
+                .iter()
+                .flat_map(|condition| condition.expr.conjuncts())
+                .cloned(),
+        );
         let mut take_key = |suits: &dyn Fn(&Key) -> bool| {
-            let mut keys = base.residual.iter().enumerate().filter_map(|(at, expr)| Some((at, key(expr)?)));
+            let mut keys = base
+                .residual
+                .iter()
+                .enumerate()
+                .filter_map(|(at, expr)| Some((at, key(expr)?)));
             let (at, key) = keys.find(|(_, key)| suits(key))?;
             base.residual.remove(at);
             Some(key)
         };
         base.keys = match (join.method, lookup) {
             (_, Some(Lookup { columns, .. })) => {
-                let on = |&column| take_key(&|key| !key.null_safe && key.build.as_column() == Some(column));
+                let on = |&column| {
+                    take_key(&|key| !key.null_safe && key.build.as_column() == Some(column))
+                };
                 columns.iter().map_while(on).collect()
             }
             (JoinMethod::Merge, _) => take_key(&|key| !key.null_safe).into_iter().collect(),
             _ => std::iter::from_fn(|| take_key(&|_| true)).collect(),
         };
-        let Some(test) = &join.test else { return vec![base] };
-        let Some(tested) = key(&test.expr).filter(|_| join.method == JoinMethod::Hash) else {
-            return vec![Matcher { test: Some(test.expr.clone()), ..base }];
+        let Some(test) = &join.test else {
+            return vec![base];
         };
-        let mut matchers =
-            vec![Matcher { keys: [&base.keys[..], std::slice::from_ref(&tested)].concat(), ..base.clone() }];
+        let Some(tested) = key(&test.expr).filter(|_| join.method == JoinMethod::Hash) else {
+            return vec![Matcher {
+                test: Some(test.expr.clone()),
+                ..base
+            }];
+        };
+        let mut matchers = vec![Matcher {
+            keys: [&base.keys[..], std::slice::from_ref(&tested)].concat(),
+            ..base.clone()
+        }];
         if !tested.null_safe {
-            matchers.push(Matcher { probe_null: Some(tested.probe), proves: Mark::Unknown, ..base.clone() });
-            matchers.push(Matcher { build_null: Some(tested.build), proves: Mark::Unknown, ..base });
+            matchers.push(Matcher {
+                probe_null: Some(tested.probe),
+                proves: Mark::Unknown,
+                ..base.clone()
+            });
+            matchers.push(Matcher {
+                build_null: Some(tested.build),
+                proves: Mark::Unknown,
+                ..base
+            });
         }
         matchers
     }
@@ -89,8 +124,15 @@ impl Matcher {
         if let Some(expr) = &self.build_null {
             mask::clear(&mut included, &mask::valid(&eval::evaluate(expr, build)?));
         }
-        for (vector, _) in keys.iter().zip(&self.keys).filter(|(_, key)| !key.null_safe) {
-            vector.valid.iter().for_each(|valid| mask::clear(&mut included, &mask::not(valid)));
+        for (vector, _) in keys
+            .iter()
+            .zip(&self.keys)
+            .filter(|(_, key)| !key.null_safe)
+        {
+            vector
+                .valid
+                .iter()
+                .for_each(|valid| mask::clear(&mut included, &mask::not(valid)));
         }
         match (self.method, keys.as_slice()) {
             (JoinMethod::Merge, [key]) => JoinTable::merged(key, &included),
@@ -105,12 +147,21 @@ impl Matcher {
         counters: &mut OperatorProfile,
     ) -> Result<Candidates> {
         let mut find = |probe: &Batch| -> Result<Found> {
-            table.probe(&evaluate_all(self.keys.iter().map(|key| &key.probe), probe)?, probe.len(), counters)
+            table.probe(
+                &evaluate_all(self.keys.iter().map(|key| &key.probe), probe)?,
+                probe.len(),
+                counters,
+            )
         };
-        let Some(expr) = &self.probe_null else { return find(probe).map(Candidates::new) };
+        let Some(expr) = &self.probe_null else {
+            return find(probe).map(Candidates::new);
+        };
         let nulls = eval::select(&expr.clone().test_null(), probe)?;
         let mut found = find(&probe.pick(&nulls))?;
-        found.positions.iter_mut().for_each(|at| *at = nulls[*at as usize]);
+        found
+            .positions
+            .iter_mut()
+            .for_each(|at| *at = nulls[*at as usize]);
         Ok(Candidates::new(found))
     }
 
@@ -124,12 +175,17 @@ impl Matcher {
         if self.residual.is_empty() {
             return Ok(pairs);
         }
-        Ok(pairs.at(&eval::select_all(&self.residual, &pairs.rows(probe, build))?))
+        Ok(pairs.at(&eval::select_all(
+            &self.residual,
+            &pairs.rows(probe, build),
+        )?))
     }
 
     /// What each of the checked pairs proves.
     pub fn proofs(&self, pairs: &Pairs, probe: &Batch, build: &Batch) -> Result<Marks> {
-        let Some(test) = &self.test else { return Ok(vec![self.proves; pairs.probe.len()]) };
+        let Some(test) = &self.test else {
+            return Ok(vec![self.proves; pairs.probe.len()]);
+        };
         let results = eval::evaluate(test, &pairs.rows(probe, build))?;
         let holds = mask::equal_to(&results, true);
         let mark = |(row, &holds): (usize, &bool)| match (holds, results.is_null(row)) {
@@ -151,7 +207,10 @@ pub(super) struct Pairs {
 impl Pairs {
     pub fn at(&self, positions: &[u32]) -> Pairs {
         let keep = |rows: &[u32]| positions.iter().map(|&at| rows[at as usize]).collect();
-        Pairs { probe: keep(&self.probe), build: keep(&self.build) }
+        Pairs {
+            probe: keep(&self.probe),
+            build: keep(&self.build),
+        }
     }
 
     pub fn rows(&self, probe: &Batch, build: &Batch) -> Batch {
@@ -169,7 +228,11 @@ pub(super) struct Candidates {
 
 impl Candidates {
     fn new(found: Found) -> Candidates {
-        Candidates { found, next: 0, listed: 0 }
+        Candidates {
+            found,
+            next: 0,
+            listed: 0,
+        }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -181,10 +244,15 @@ impl Candidates {
         let Found { positions, groups } = &mut self.found;
         if let Some(rows) = table.lists.unique() {
             let build = groups.iter().map(|&group| rows[group as usize]).collect();
-            return Pairs { probe: std::mem::take(positions), build };
+            return Pairs {
+                probe: std::mem::take(positions),
+                build,
+            };
         }
-        let mut pairs =
-            Pairs { probe: Vec::with_capacity(BATCH_ROWS), build: Vec::with_capacity(BATCH_ROWS) };
+        let mut pairs = Pairs {
+            probe: Vec::with_capacity(BATCH_ROWS),
+            build: Vec::with_capacity(BATCH_ROWS),
+        };
         while self.next < positions.len() {
             let position = positions[self.next];
             if settled.is_none_or(|marks| marks[position as usize] != Mark::True) {

@@ -69,10 +69,13 @@ impl Join {
         cx: &Context,
     ) -> Result<Join> {
         if join.dependent {
-            return Err(Error::unsupported("running a correlated subquery that has not been decorrelated"));
+            return Err(Error::unsupported(
+                "running a correlated subquery that has not been decorrelated",
+            ));
         }
-        let lookup =
-            (join.method == JoinMethod::Index).then(|| Lookup::new(&plan.inputs[1], cx)).transpose()?;
+        let lookup = (join.method == JoinMethod::Index)
+            .then(|| Lookup::new(&plan.inputs[1], cx))
+            .transpose()?;
         let matchers = Matcher::plan(plan, join, lookup.as_ref());
         let mut operator = Join {
             lookup,
@@ -90,11 +93,19 @@ impl Join {
         };
         if let Some(lookup) = &operator.lookup {
             if join.build == Side::Left || operator.marks(Side::Right) {
-                return Err(Error::internal(format!("a {} join cannot use an index", join.kind.name())));
+                return Err(Error::internal(format!(
+                    "a {} join cannot use an index",
+                    join.kind.name()
+                )));
             }
-            operator.tables[0] =
-                Some(JoinTable::indexed(lookup.index.clone(), operator.matchers[0].key_count()));
-            operator.build = Some(Marked { rows: lookup.rows.clone(), marks: None });
+            operator.tables[0] = Some(JoinTable::indexed(
+                lookup.index.clone(),
+                operator.matchers[0].key_count(),
+            ));
+            operator.build = Some(Marked {
+                rows: lookup.rows.clone(),
+                marks: None,
+            });
         }
         Ok(operator)
     }
@@ -105,28 +116,43 @@ impl Join {
     }
 
     fn marked(&self, side: Side, rows: Batch) -> Marked {
-        Marked { marks: self.marks(side).then(|| vec![Mark::False; rows.len()]), rows }
+        Marked {
+            marks: self.marks(side).then(|| vec![Mark::False; rows.len()]),
+            rows,
+        }
     }
 
     /// Publishes the distinct values of the left rows, for the right input to read.
     fn publish(&mut self, domain: Domain, left: &Batch, cx: &mut Context) -> Result<()> {
-        self.memory.grow(left.len().saturating_mul(16 * domain.columns.len() + 8))?;
+        self.memory
+            .grow(left.len().saturating_mul(16 * domain.columns.len() + 8))?;
         let (_, distinct) =
             Groups::new(domain.columns.len()).add(&columns_of(left, &domain.columns)?, left.len());
         cx.counters().built += left.len() as u64;
-        cx.buffers.insert(domain.buffer, (left.pick(&distinct), domain.columns));
+        cx.buffers
+            .insert(domain.buffer, (left.pick(&distinct), domain.columns));
         Ok(())
     }
 
     /// Takes the probe batch one step further.
-    fn probe(&mut self, probing: &mut Probing, build: &mut Marked, cx: &mut Context) -> Result<Batch> {
+    fn probe(
+        &mut self,
+        probing: &mut Probing,
+        build: &mut Marked,
+        cx: &mut Context,
+    ) -> Result<Batch> {
         let (matcher, probe) = (&self.matchers[probing.matcher], &mut probing.probe);
         let table = match &mut self.tables[probing.matcher] {
             Some(table) => table,
             absent => {
                 // Claimed before it is used, so that the limit stops the query before the allocator does.
                 let mut building = cx.memory.reserve();
-                building.resize(build.rows.len().saturating_mul(16 + 20 * matcher.key_count()))?;
+                building.resize(
+                    build
+                        .rows
+                        .len()
+                        .saturating_mul(16 + 20 * matcher.key_count()),
+                )?;
                 let table = absent.insert(matcher.table(&build.rows)?);
                 drop(building);
                 self.memory.grow(table.bytes())?;
@@ -137,7 +163,9 @@ impl Join {
             Some(candidates) => candidates,
             None => matcher.candidates(table, &probe.rows, cx.counters())?,
         };
-        if let (Some(mark), false, None) = (matcher.certain(), self.kind.outputs_right(), &self.lookup) {
+        if let (Some(mark), false, None) =
+            (matcher.certain(), self.kind.outputs_right(), &self.lookup)
+        {
             // No pair need be listed: whole groups are marked, each once.
             if let Some(marks) = &mut probe.marks {
                 raise(marks, &candidates.found.positions, mark);
@@ -152,7 +180,10 @@ impl Join {
             probing.matcher += 1;
             return Ok(Batch::default());
         }
-        let mut pairs = candidates.pairs(table, probe.marks.as_ref().filter(|_| !self.kind.outputs_right()));
+        let mut pairs = candidates.pairs(
+            table,
+            probe.marks.as_ref().filter(|_| !self.kind.outputs_right()),
+        );
         if matcher.key_count() == 0 {
             cx.counters().probed += pairs.probe.len() as u64;
         }
@@ -162,8 +193,13 @@ impl Join {
         let pairs = matcher.check(pairs, &probe.rows, &build.rows)?;
         if probe.marks.is_some() || build.marks.is_some() {
             let proofs = matcher.proofs(&pairs, &probe.rows, &build.rows)?;
-            for (marks, rows) in [(&mut probe.marks, &pairs.probe), (&mut build.marks, &pairs.build)] {
-                marks.iter_mut().try_for_each(|marks| record(marks, rows, &proofs, self.kind))?;
+            for (marks, rows) in [
+                (&mut probe.marks, &pairs.probe),
+                (&mut build.marks, &pairs.build),
+            ] {
+                marks
+                    .iter_mut()
+                    .try_for_each(|marks| record(marks, rows, &proofs, self.kind))?;
             }
         }
         let unique = table.lists.unique().is_some();
@@ -180,20 +216,29 @@ impl Join {
             return Batch::default();
         }
         let probe = probe.clone().keeping(&self.wanted);
-        let probe = if unique { probe.filter(&pairs.probe) } else { probe.pick(&pairs.probe) };
+        let probe = if unique {
+            probe.filter(&pairs.probe)
+        } else {
+            probe.pick(&pairs.probe)
+        };
         probe.beside(build.clone().keeping(&self.wanted).pick(&pairs.build))
     }
 
     /// The rows of one side that are output alone. `other` has the other side's columns.
     fn alone(&self, Marked { mut rows, marks }: Marked, other: &Batch) -> Batch {
-        let Some(marks) = marks else { return Batch::default() };
+        let Some(marks) = marks else {
+            return Batch::default();
+        };
         if let JoinKind::Mark(column) = self.kind {
             let valid = marks
                 .contains(&Mark::Unknown)
                 .then(|| marks.iter().map(|&mark| mark != Mark::Unknown).collect());
             rows.push(
                 column,
-                Vector::from_bools(marks.iter().map(|&mark| mark == Mark::True).collect(), valid),
+                Vector::from_bools(
+                    marks.iter().map(|&mark| mark == Mark::True).collect(),
+                    valid,
+                ),
             );
             return rows;
         }
@@ -224,7 +269,11 @@ impl Join {
                     {
                         cx.counters().probed += rows.len() as u64;
                     }
-                    Probing { probe: self.marked(probe_side, rows), matcher: 0, candidates: None }
+                    Probing {
+                        probe: self.marked(probe_side, rows),
+                        matcher: 0,
+                        candidates: None,
+                    }
                 }
                 other => return Ok(other),
             },
@@ -236,14 +285,17 @@ impl Join {
 }
 
 fn raise(marks: &mut Marks, rows: &[u32], mark: Mark) {
-    rows.iter().for_each(|&row| marks[row as usize] = marks[row as usize].max(mark));
+    rows.iter()
+        .for_each(|&row| marks[row as usize] = marks[row as usize].max(mark));
 }
 
 fn record(marks: &mut Marks, rows: &[u32], proofs: &[Mark], kind: JoinKind) -> Result<()> {
     for (&row, &proof) in rows.iter().zip(proofs) {
         let mark = &mut marks[row as usize];
         if kind == JoinKind::Single && *mark == Mark::True {
-            return Err(Error::execution("a subquery used as a value returned more than one row"));
+            return Err(Error::execution(
+                "a subquery used as a value returned more than one row",
+            ));
         }
         *mark = proof.max(*mark);
     }
@@ -266,7 +318,9 @@ impl Operator for Join {
         }
         let probe_side = self.build_side.other();
         let Some(mut build) = self.build.take() else {
-            let Some(rows) = self.inputs[self.build_side.index()].materialize(cx)? else { return pending() };
+            let Some(rows) = self.inputs[self.build_side.index()].materialize(cx)? else {
+                return pending();
+            };
             cx.counters().built += rows.len() as u64;
             if rows.is_empty() && (!self.marks(probe_side) || self.kind == JoinKind::Semi) {
                 return Ok(None);

@@ -23,10 +23,15 @@ impl RowLists {
     /// A counting sort, which keeps each group's rows in order. Groups are numbered as they appear.
     fn new(rows: Vec<u32>, groups: &[u32], count: usize) -> RowLists {
         if count == rows.len() {
-            return RowLists { ranges: None, rows: Arc::new(rows) };
+            return RowLists {
+                ranges: None,
+                rows: Arc::new(rows),
+            };
         }
         let mut ranges = vec![0..0; count];
-        groups.iter().for_each(|&group| ranges[group as usize].end += 1);
+        groups
+            .iter()
+            .for_each(|&group| ranges[group as usize].end += 1);
         let mut start = 0;
         for range in &mut ranges {
             start += std::mem::replace(range, start..start).end;
@@ -37,12 +42,18 @@ impl RowLists {
             sorted[range.end as usize] = row;
             range.end += 1;
         }
-        RowLists { ranges: Some(ranges), rows: Arc::new(sorted) }
+        RowLists {
+            ranges: Some(ranges),
+            rows: Arc::new(sorted),
+        }
     }
 
     #[inline]
     pub fn of(&self, group: u32) -> &[u32] {
-        let range = self.ranges.as_ref().map_or(group..group + 1, |ranges| ranges[group as usize].clone());
+        let range = self
+            .ranges
+            .as_ref()
+            .map_or(group..group + 1, |ranges| ranges[group as usize].clone());
         &self.rows[range.start as usize..range.end as usize]
     }
 
@@ -75,8 +86,13 @@ impl JoinTable {
     /// Holds the rows that `included` marks. With no keys they make one group, which every probe finds.
     pub fn hashed(keys: &[Vector], included: &[bool]) -> JoinTable {
         let rows = mask::positions(included);
-        let narrow =
-            |key: &Vector| if rows.len() == included.len() { key.clone() } else { key.gather(&rows) };
+        let narrow = |key: &Vector| {
+            if rows.len() == included.len() {
+                key.clone()
+            } else {
+                key.gather(&rows)
+            }
+        };
         let mut groups = Groups::new(keys.len());
         let (assigned, _) = groups.add(&keys.iter().map(narrow).collect::<Vec<_>>(), rows.len());
         JoinTable {
@@ -88,8 +104,15 @@ impl JoinTable {
 
     /// Searches by the index's first `keys` columns.
     pub fn indexed(index: Arc<SortedIndex>, keys: usize) -> JoinTable {
-        let lists = RowLists { ranges: Some(Vec::new()), rows: index.rows.clone() };
-        JoinTable { search: Search::Index(index, Groups::new(keys)), lists, visited: Vec::new() }
+        let lists = RowLists {
+            ranges: Some(Vec::new()),
+            rows: index.rows.clone(),
+        };
+        JoinTable {
+            search: Search::Index(index, Groups::new(keys)),
+            lists,
+            visited: Vec::new(),
+        }
     }
 
     /// The included rows ascend by the key, and so will the probes.
@@ -97,7 +120,10 @@ impl JoinTable {
         let rows = mask::positions(included);
         let (mut firsts, mut groups) = (Vec::<u32>::new(), Vec::new());
         for &row in &rows {
-            match firsts.last().map(|&first| compare(key, first as usize, key, row as usize)) {
+            match firsts
+                .last()
+                .map(|&first| compare(key, first as usize, key, row as usize))
+            {
                 Some(order) if order.is_gt() => return Err(unsorted()),
                 Some(order) if order.is_eq() => {}
                 _ => firsts.push(row),
@@ -112,7 +138,12 @@ impl JoinTable {
     }
 
     /// An index or a merge takes only keys that NULL does not match.
-    pub fn probe(&mut self, keys: &[Vector], rows: usize, counters: &mut OperatorProfile) -> Result<Found> {
+    pub fn probe(
+        &mut self,
+        keys: &[Vector],
+        rows: usize,
+        counters: &mut OperatorProfile,
+    ) -> Result<Found> {
         match &mut self.search {
             Search::Hash(groups) => Ok(groups.matches(keys, rows)),
             Search::Index(index, cache) => {
@@ -124,20 +155,35 @@ impl JoinTable {
                 counters.lookups += fresh.len() as u64;
                 counters.saved_lookups += (rows - fresh.len()) as u64;
                 ranges.extend(fresh.iter().map(|&row| row as usize).map(|row| {
-                    let found =
-                        if keys.iter().any(|key| key.is_null(row)) { 0..0 } else { index.equal(keys, row) };
+                    let found = if keys.iter().any(|key| key.is_null(row)) {
+                        0..0
+                    } else {
+                        index.equal(keys, row)
+                    };
                     found.start as u32..found.end as u32
                 }));
-                let positions = positions_where(&groups, |group| !ranges[group as usize].is_empty());
-                Ok(Found { groups: positions.iter().map(|&at| groups[at as usize]).collect(), positions })
+                let positions =
+                    positions_where(&groups, |group| !ranges[group as usize].is_empty());
+                Ok(Found {
+                    groups: positions.iter().map(|&at| groups[at as usize]).collect(),
+                    positions,
+                })
             }
             Search::Merge(sorted, reached) => {
-                let (key, mut found) = (&keys[0], Found { positions: Vec::new(), groups: Vec::new() });
+                let (key, mut found) = (
+                    &keys[0],
+                    Found {
+                        positions: Vec::new(),
+                        groups: Vec::new(),
+                    },
+                );
                 for row in (0..rows).filter(|&row| !key.is_null(row)) {
                     if *reached > 0 && compare(sorted, *reached - 1, key, row).is_ge() {
                         return Err(unsorted());
                     }
-                    *reached = run_end(*reached..sorted.len(), |at| compare(sorted, at, key, row).is_lt());
+                    *reached = run_end(*reached..sorted.len(), |at| {
+                        compare(sorted, at, key, row).is_lt()
+                    });
                     if *reached < sorted.len() && compare(sorted, *reached, key, row).is_eq() {
                         found.positions.push(row as u32);
                         found.groups.push(*reached as u32);
@@ -150,7 +196,8 @@ impl JoinTable {
 
     /// Whether this is the first call for the group.
     pub fn first_visit(&mut self, group: u32) -> bool {
-        self.visited.resize(self.visited.len().max(group as usize + 1), false);
+        self.visited
+            .resize(self.visited.len().max(group as usize + 1), false);
         !std::mem::replace(&mut self.visited[group as usize], true)
     }
 

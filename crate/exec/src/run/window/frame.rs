@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use plan::eval::{self, Batch};
 use plan::{
-    DataType, Error, Expr, FrameBound, FrameUnit, Result, ScalarFunction, Value, Vector, WindowCall, kernel,
+    DataType, Error, Expr, FrameBound, FrameUnit, Result, ScalarFunction, Value, Vector,
+    WindowCall, kernel,
 };
 
 use crate::run::sort::Sorter;
@@ -19,16 +20,25 @@ pub(super) struct Partition {
 impl Partition {
     /// The partition that starts at `start`. The first `keys` of the sort are the partition's.
     pub fn find(sorter: &Sorter, keys: usize, all_keys: usize, start: usize) -> Partition {
-        let differs =
-            |keys, at: usize| sorter.order.compare_by(keys, sorter.rows[at - 1], sorter.rows[at]).is_ne();
-        let end =
-            (start + 1..sorter.rows.len()).find(|&at| differs(0..keys, at)).unwrap_or(sorter.rows.len());
+        let differs = |keys, at: usize| {
+            sorter
+                .order
+                .compare_by(keys, sorter.rows[at - 1], sorter.rows[at])
+                .is_ne()
+        };
+        let end = (start + 1..sorter.rows.len())
+            .find(|&at| differs(0..keys, at))
+            .unwrap_or(sorter.rows.len());
         let changes = (start + 1..end).filter(|&at| differs(keys..all_keys, at));
-        Partition { peers: [start].into_iter().chain(changes).chain([end]).collect() }
+        Partition {
+            peers: [start].into_iter().chain(changes).chain([end]).collect(),
+        }
     }
 
     pub fn rows(&self) -> Range<usize> {
-        self.peers.first().map_or(0..0, |&start| start..self.peers[self.peers.len() - 1])
+        self.peers
+            .first()
+            .map_or(0..0, |&start| start..self.peers[self.peers.len() - 1])
     }
 
     pub fn group_of(&self, position: usize) -> usize {
@@ -44,25 +54,42 @@ pub(super) struct Frames {
 
 impl Frames {
     pub fn new(call: &WindowCall, sorted: &Batch) -> Result<Frames> {
-        let has_offset =
-            |bound: &FrameBound| matches!(bound, FrameBound::Preceding(_) | FrameBound::Following(_));
+        let has_offset = |bound: &FrameBound| {
+            matches!(bound, FrameBound::Preceding(_) | FrameBound::Following(_))
+        };
         let measured = call.frame.unit == FrameUnit::Range
             && (has_offset(&call.frame.start) || has_offset(&call.frame.end));
         let key = match call.order.as_slice() {
             _ if !measured => None,
             [key] => Some((eval::evaluate(&key.expr, sorted)?, key.descending)),
-            _ => return Err(Error::input("a RANGE frame with an offset needs exactly one ORDER BY key")),
+            _ => {
+                return Err(Error::input(
+                    "a RANGE frame with an offset needs exactly one ORDER BY key",
+                ));
+            }
         };
-        Ok(Frames { frame: call.frame.clone(), key })
+        Ok(Frames {
+            frame: call.frame.clone(),
+            key,
+        })
     }
 
     pub fn of(&self, position: usize, partition: &Partition) -> Result<Range<usize>> {
         let start = self.edge(&self.frame.start, false, position, partition)?;
-        Ok(start..self.edge(&self.frame.end, true, position, partition)?.max(start))
+        Ok(start
+            ..self
+                .edge(&self.frame.end, true, position, partition)?
+                .max(start))
     }
 
     /// The frame's first position or, with `end`, the one past its last.
-    fn edge(&self, bound: &FrameBound, end: bool, position: usize, partition: &Partition) -> Result<usize> {
+    fn edge(
+        &self,
+        bound: &FrameBound,
+        end: bool,
+        position: usize,
+        partition: &Partition,
+    ) -> Result<usize> {
         let rows = partition.rows();
         let (offset, forward) = match bound {
             FrameBound::Unbounded => return Ok(if end { rows.end } else { rows.start }),
@@ -87,15 +114,24 @@ impl Frames {
             });
             return Ok(partition.peers[before]);
         }
-        let steps =
-            if self.frame.unit == FrameUnit::Range { 0 } else { offset.as_f64().unwrap_or(0.0) as usize };
+        let steps = if self.frame.unit == FrameUnit::Range {
+            0
+        } else {
+            offset.as_f64().unwrap_or(0.0) as usize
+        };
         let moved = |from: usize| {
             let from = from + usize::from(end);
-            if forward { from.saturating_add(steps) } else { from.saturating_sub(steps) }
+            if forward {
+                from.saturating_add(steps)
+            } else {
+                from.saturating_sub(steps)
+            }
         };
         Ok(match self.frame.unit {
             FrameUnit::Rows => moved(position).clamp(rows.start, rows.end),
-            _ => partition.peers[moved(partition.group_of(position)).min(partition.peers.len() - 1)],
+            _ => {
+                partition.peers[moved(partition.group_of(position)).min(partition.peers.len() - 1)]
+            }
         })
     }
 }
@@ -105,18 +141,39 @@ fn offset_of(expr: &Expr) -> Result<Value> {
     if offset.as_f64().is_some_and(|n| n >= 0.0) {
         return Ok(offset);
     }
-    Err(Error::execution(format!("a frame's offset cannot be {}", offset.to_sql())))
+    Err(Error::execution(format!(
+        "a frame's offset cannot be {}",
+        offset.to_sql()
+    )))
 }
 
 /// The key plus or minus the offset. `None` if that lies beyond every value.
 fn shifted(key: &Value, offset: &Value, up: bool) -> Option<Value> {
     // A time must not wrap round midnight.
     if let (&Value::Time(time), Value::Interval(offset)) = (key, offset) {
-        return time.checked_add(if up { offset.micros } else { -offset.micros }).map(Value::Time);
+        return time
+            .checked_add(if up { offset.micros } else { -offset.micros })
+            .map(Value::Time);
     }
-    let function = if up { ScalarFunction::Add } else { ScalarFunction::Subtract };
-    let widest = |value: &Value| if let Value::Int(_) = value { DataType::BigInt } else { value.data_type() };
+    let function = if up {
+        ScalarFunction::Add
+    } else {
+        ScalarFunction::Subtract
+    };
+    let widest = |value: &Value| {
+        if let Value::Int(_) = value {
+            DataType::BigInt
+        } else {
+            value.data_type()
+        }
+    };
     let signature = function.signature(&[widest(key), widest(offset)])?;
     let cast = |value, index: usize| kernel::cast_value(value, signature.arguments[index]).ok();
-    kernel::binary(function, &cast(key, 0)?, &cast(offset, 1)?, signature.result).ok()
+    kernel::binary(
+        function,
+        &cast(key, 0)?,
+        &cast(offset, 1)?,
+        signature.result,
+    )
+    .ok()
 }

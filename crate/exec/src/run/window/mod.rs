@@ -8,7 +8,8 @@ use frame::{Frames, Partition};
 use plan::eval::Batch;
 use plan::vector::{Vector, VectorBuilder};
 use plan::{
-    AggregateCall, AggregateFunction, Error, FrameBound, Result, SortKey, Value, WindowCall, WindowFunction,
+    AggregateCall, AggregateFunction, Error, FrameBound, Result, SortKey, Value, WindowCall,
+    WindowFunction,
 };
 
 use super::aggregate::Call;
@@ -56,9 +57,18 @@ impl Operator for Window {
         };
         match (&mut self.sorter, &mut self.walk) {
             (None, _) => {
-                let ascending = |expr| SortKey { expr, descending: false, nulls_first: false };
-                let keys: Vec<_> =
-                    call.partition.iter().cloned().map(ascending).chain(call.order.clone()).collect();
+                let ascending = |expr| SortKey {
+                    expr,
+                    descending: false,
+                    nulls_first: false,
+                };
+                let keys: Vec<_> = call
+                    .partition
+                    .iter()
+                    .cloned()
+                    .map(ascending)
+                    .chain(call.order.clone())
+                    .collect();
                 cx.counters().built += rows.len() as u64;
                 self.sorter = Some(Sorter::new(&keys, rows, cx)?);
             }
@@ -67,9 +77,14 @@ impl Operator for Window {
                     self.walk = Some(Walk::new(call, rows.pick(&sorter.rows), cx)?);
                 }
             }
-            (Some(sorter), Some(walk)) if walk.visited.len() < rows.len() => walk.step(call, sorter, cx)?,
+            (Some(sorter), Some(walk)) if walk.visited.len() < rows.len() => {
+                walk.step(call, sorter, cx)?
+            }
             (Some(sorter), walk) => {
-                if let Some(Walk { values, visited, .. }) = walk.take() {
+                if let Some(Walk {
+                    values, visited, ..
+                }) = walk.take()
+                {
                     let mut places = vec![0; rows.len()];
                     (0..)
                         .zip(visited)
@@ -107,10 +122,17 @@ struct Walk {
 impl Walk {
     fn new(call: &WindowCall, sorted: Batch, cx: &Context) -> Result<Walk> {
         use AggregateFunction::{AnyValue, First, StringAgg};
-        let ordered = matches!(call.function, WindowFunction::Aggregate(AnyValue | First | StringAgg));
+        let ordered = matches!(
+            call.function,
+            WindowFunction::Aggregate(AnyValue | First | StringAgg)
+        );
         let aggregates = matches!(call.function, WindowFunction::Aggregate(_));
         Ok(Walk {
-            args: if aggregates { Vec::new() } else { evaluate_all(&call.args, &sorted)? },
+            args: if aggregates {
+                Vec::new()
+            } else {
+                evaluate_all(&call.args, &sorted)?
+            },
             frames: Frames::new(call, &sorted)?,
             sorted,
             partition: Partition::default(),
@@ -133,7 +155,11 @@ impl Walk {
                 self.running = None;
             }
             let rows = self.partition.rows();
-            let position = if self.backward { rows.end - 1 - (done - rows.start) } else { done };
+            let position = if self.backward {
+                rows.end - 1 - (done - rows.start)
+            } else {
+                done
+            };
             let value = self.value(call, position, cx)?;
             self.values.push(&value);
             self.visited.push(position as u32);
@@ -150,13 +176,20 @@ impl Walk {
         let rank = self.partition.peers[group] - rows.start;
         let counted = |count: usize| Value::Int(count as i64 + 1);
         let at = |found: Option<usize>| found.map_or(Value::Null, |found| self.args[0].get(found));
-        let number = match self.args.get(usize::from(call.function != Ntile)).map(|arg| arg.get(position)) {
+        let number = match self
+            .args
+            .get(usize::from(call.function != Ntile))
+            .map(|arg| arg.get(position))
+        {
             Some(Value::Int(number)) => number,
             Some(_) => return Ok(Value::Null),
             None => 1,
         };
         if number <= 0 && matches!(call.function, Ntile | NthValue) {
-            return Err(Error::execution(format!("{} needs a number above zero", call.function.name())));
+            return Err(Error::execution(format!(
+                "{} needs a number above zero",
+                call.function.name()
+            )));
         }
         let count = usize::try_from(number).unwrap_or(usize::MAX);
         Ok(match call.function {
@@ -164,25 +197,35 @@ impl Walk {
             Rank => counted(rank),
             DenseRank => counted(group),
             PercentRank => Value::Double(rank as f64 / (rows.len() - 1).max(1) as f64),
-            CumeDist => {
-                Value::Double((self.partition.peers[group + 1] - rows.start) as f64 / rows.len() as f64)
-            }
+            CumeDist => Value::Double(
+                (self.partition.peers[group + 1] - rows.start) as f64 / rows.len() as f64,
+            ),
             Ntile => counted(tile(position - rows.start, rows.len(), count)),
             Lag | Lead => {
-                let offset = if call.function == Lag { number.saturating_neg() } else { number };
+                let offset = if call.function == Lag {
+                    number.saturating_neg()
+                } else {
+                    number
+                };
                 match usize::try_from(offset.saturating_add(position as i64))
                     .ok()
                     .filter(|at| rows.contains(at))
                 {
                     Some(found) => self.args[0].get(found),
-                    None => self.args.get(2).map_or(Value::Null, |default| default.get(position)),
+                    None => self
+                        .args
+                        .get(2)
+                        .map_or(Value::Null, |default| default.get(position)),
                 }
             }
             FirstValue | NthValue => at(self.frames.of(position, &self.partition)?.nth(count - 1)),
             LastValue => at(self.frames.of(position, &self.partition)?.next_back()),
-            Aggregate(function) => {
-                self.aggregate(call, function, self.frames.of(position, &self.partition)?, cx)?
-            }
+            Aggregate(function) => self.aggregate(
+                call,
+                function,
+                self.frames.of(position, &self.partition)?,
+                cx,
+            )?,
         })
     }
 
@@ -194,14 +237,23 @@ impl Walk {
         cx: &Context,
     ) -> Result<Value> {
         let grows = |held: &Range<usize>| frame.start <= held.start && held.end <= frame.end;
-        let (mut running, held) = self.running.take().filter(|(_, held)| grows(held)).unwrap_or_else(|| {
-            let plain = AggregateCall::new(call.column, function, call.args.clone());
-            let spec = AggregateCall { distinct: call.distinct, filter: call.filter.clone(), ..plain };
-            (Call::new(&spec, cx), frame.start..frame.start)
-        });
+        let (mut running, held) = self
+            .running
+            .take()
+            .filter(|(_, held)| grows(held))
+            .unwrap_or_else(|| {
+                let plain = AggregateCall::new(call.column, function, call.args.clone());
+                let spec = AggregateCall {
+                    distinct: call.distinct,
+                    filter: call.filter.clone(),
+                    ..plain
+                };
+                (Call::new(&spec, cx), frame.start..frame.start)
+            });
         running.resize(1);
-        for added in
-            [frame.start..held.start, held.end..frame.end].into_iter().filter(|added| !added.is_empty())
+        for added in [frame.start..held.start, held.end..frame.end]
+            .into_iter()
+            .filter(|added| !added.is_empty())
         {
             self.effort += added.len() / 16 + 8;
             running.update(&vec![0; added.len()], &self.sorted.slice(added))?;
@@ -213,5 +265,9 @@ impl Walk {
 /// Which of `tiles` nearly equal parts holds a row. The first parts take the rows left over.
 fn tile(row: usize, rows: usize, tiles: usize) -> usize {
     let (size, larger) = (rows / tiles, rows % tiles);
-    if row < larger * (size + 1) { row / (size + 1) } else { (row - larger) / size }
+    if row < larger * (size + 1) {
+        row / (size + 1)
+    } else {
+        (row - larger) / size
+    }
 }

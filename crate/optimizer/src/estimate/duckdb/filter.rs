@@ -42,21 +42,27 @@ fn listed(expr: &Expr) -> Option<Vec<Value>> {
 /// The ends of a list of consecutive integers, which DuckDB turns into a range.
 fn consecutive(mut values: Vec<Value>) -> Option<(Value, Value)> {
     values.sort();
-    let adjacent =
-        |pair: &[Value]| matches!(pair, [Value::Int(a), Value::Int(b)] if a.checked_add(1) == Some(*b));
-    values.windows(2).all(adjacent).then(|| Some((values.first()?.clone(), values.last()?.clone())))?
+    let adjacent = |pair: &[Value]| matches!(pair, [Value::Int(a), Value::Int(b)] if a.checked_add(1) == Some(*b));
+    values
+        .windows(2)
+        .all(adjacent)
+        .then(|| Some((values.first()?.clone(), values.last()?.clone())))?
 }
 
 fn place(expr: &Expr) -> Place {
     let compares = |branch| matches!(Condition::of(branch), Condition::Compare(operand, ..) if operand.as_column().is_some());
     match Condition::of(expr) {
         Condition::Like(_, pattern) if !pattern.ignores_case => match pattern.split() {
-            (prefix, rest) if prefix.is_empty() || rest.chars().all(|character| character == '%') => {
+            (prefix, rest)
+                if prefix.is_empty() || rest.chars().all(|character| character == '%') =>
+            {
                 Place::Scan
             }
             _ => Place::Both,
         },
-        _ if let Some(values) = listed(expr) => consecutive(values).map_or(Place::Hinted, |_| Place::Scan),
+        _ if let Some(values) = listed(expr) => {
+            consecutive(values).map_or(Place::Hinted, |_| Place::Scan)
+        }
         Condition::Or(branches) if branches.iter().all(compares) => Place::Hinted,
         _ => Place::Scan,
     }
@@ -65,26 +71,30 @@ fn place(expr: &Expr) -> Place {
 /// Whether bounds prove that a filter keeps every row of a column without NULLs.
 fn always_true(column: &Column, expr: &Expr) -> bool {
     let holds = |comparison: Comparison, value: &Value| {
-        column.bounds().is_some_and(|(min, max)| match (comparison, value.as_str()) {
-            // Stored bounds of text are only prefixes.
-            (Comparison::NotEqual, Some(text)) => {
-                let prefix = |text: &'_ str| text.bytes().take(12).collect::<Vec<_>>();
-                min.as_str().is_some_and(|min| prefix(text) < prefix(min))
-                    || max.as_str().is_some_and(|max| prefix(text) > prefix(max))
-            }
-            (_, Some(_)) => false,
-            (Comparison::NotEqual, None) => value < min || value > max,
-            _ => comparison.holds(min.cmp(value)) && comparison.holds(max.cmp(value)),
-        })
+        column
+            .bounds()
+            .is_some_and(|(min, max)| match (comparison, value.as_str()) {
+                // Stored bounds of text are only prefixes.
+                (Comparison::NotEqual, Some(text)) => {
+                    let prefix = |text: &'_ str| text.bytes().take(12).collect::<Vec<_>>();
+                    min.as_str().is_some_and(|min| prefix(text) < prefix(min))
+                        || max.as_str().is_some_and(|max| prefix(text) > prefix(max))
+                }
+                (_, Some(_)) => false,
+                (Comparison::NotEqual, None) => value < min || value > max,
+                _ => comparison.holds(min.cmp(value)) && comparison.holds(max.cmp(value)),
+            })
     };
     match Condition::of(expr) {
         Condition::NotNull(operand) => operand.as_column().is_some(),
         Condition::Compare(operand, comparison, Some(value)) => {
             plain_column(operand).is_some() && holds(comparison, &value)
         }
-        _ => listed(expr).and_then(consecutive).is_some_and(|(low, high)| {
-            holds(Comparison::GreaterOrEqual, &low) && holds(Comparison::LessOrEqual, &high)
-        }),
+        _ => listed(expr)
+            .and_then(consecutive)
+            .is_some_and(|(low, high)| {
+                holds(Comparison::GreaterOrEqual, &low) && holds(Comparison::LessOrEqual, &high)
+            }),
     }
 }
 
@@ -100,12 +110,15 @@ fn is_equal_to_constant(group: &Group) -> bool {
         Condition::Compare(_, comparison, _) => is_equality(comparison),
         Condition::In(_, items) => items.len() == 1,
         _ => false,
-    }) || bound(Comparison::GreaterOrEqual).is_some_and(|low| Some(low) == bound(Comparison::LessOrEqual))
+    }) || bound(Comparison::GreaterOrEqual)
+        .is_some_and(|low| Some(low) == bound(Comparison::LessOrEqual))
 }
 
 /// A NOT LIKE that no rewrite turns into a simpler function.
 fn is_general_not_like(expr: &Expr) -> bool {
-    let (ExprKind::Not, [inner]) = expr.parts() else { return false };
+    let (ExprKind::Not, [inner]) = expr.parts() else {
+        return false;
+    };
     inner.kind == ExprKind::Call(ScalarFunction::Like)
         && matches!(Condition::of(inner), Condition::Like(_, pattern) if pattern.text.trim_matches('%').contains(['%', '_']))
 }
@@ -117,7 +130,11 @@ pub fn list_length(column: &Column) -> Option<usize> {
         return Some(1);
     }
     let counts = |expr: &&Expr| expr.kind == ExprKind::Or || expr.args.len() <= LONG_LIST;
-    let lists = group.exprs().filter(counts).filter(|expr| place(expr) == Place::Hinted).filter_map(listed);
+    let lists = group
+        .exprs()
+        .filter(counts)
+        .filter(|expr| place(expr) == Place::Hinted)
+        .filter_map(listed);
     lists.map(|values| values.len()).min()
 }
 
@@ -128,13 +145,24 @@ impl Estimator<'_> {
 
     /// DuckDB gives a filter no selectivity of its own. This is what the estimate falls by because of it.
     pub(in crate::estimate) fn duckdb_share(&self, table: &FilteredTable, group: &Group) -> f64 {
-        let mut others = table.groups.iter().filter(|other| other.positions != group.positions);
+        let mut others = table
+            .groups
+            .iter()
+            .filter(|other| other.positions != group.positions);
         let without = self.duckdb_rows(table, &mut others).value;
         // A weak equality takes the place of the fifth that other filters keep, and so can raise the estimate.
-        if without > 0.0 { (self.duckdb_filtered(table).value / without).min(1.0) } else { 1.0 }
+        if without > 0.0 {
+            (self.duckdb_filtered(table).value / without).min(1.0)
+        } else {
+            1.0
+        }
     }
 
-    fn duckdb_rows(&self, table: &FilteredTable, groups: &mut dyn Iterator<Item = &Group>) -> Figure {
+    fn duckdb_rows(
+        &self,
+        table: &FilteredTable,
+        groups: &mut dyn Iterator<Item = &Group>,
+    ) -> Figure {
         let all = self.table_rows(table.scan().table.id);
         let mut proposals: Vec<Figure> = Vec::new();
         let mut stated: Vec<&Figure> = Vec::new();
@@ -150,7 +178,9 @@ impl Estimator<'_> {
             };
             let column = self.stored_column(table.scan(), position);
             let null_free = !table.scan().table.columns[position].nullable
-                || column.statistics.is_some_and(|statistics| statistics.null_fraction == Some(0.0));
+                || column
+                    .statistics
+                    .is_some_and(|statistics| statistics.null_fraction == Some(0.0));
             let placed = |wanted| group.exprs().any(|expr| place(expr) == wanted);
             let hinted = placed(Place::Hinted);
             above |= hinted || placed(Place::Both);
@@ -159,11 +189,20 @@ impl Estimator<'_> {
                 continue;
             }
             in_scan |= scanned().next().is_some();
-            let label = || scanned().map(|expr| self.sql(expr)).collect::<Vec<_>>().join(" AND ");
+            let label = || {
+                scanned()
+                    .map(|expr| self.sql(expr))
+                    .collect::<Vec<_>>()
+                    .join(" AND ")
+            };
             let proposal = if is_equal_to_constant(group) {
                 let distinct = distinct(&column).1;
                 let arithmetic = || format!("⌈{} ÷ {} distinct⌉", number(all), number(distinct));
-                self.figure((all / distinct).ceil(), "Every value is equally common.", arithmetic)
+                self.figure(
+                    (all / distinct).ceil(),
+                    "Every value is equally common.",
+                    arithmetic,
+                )
             } else if null_free && scanned().any(is_general_not_like) {
                 self.figure((all * (1.0 - DEFAULT_SELECTIVITY)).floor(), "", || {
                     format!("⌊0.8 × {}⌋", number(all))
@@ -173,9 +212,16 @@ impl Estimator<'_> {
             };
             proposals.push(proposal.named(label).at(group.predicates[0].span));
         }
-        let least = proposals.iter().map(|proposal| proposal.value).fold(all, f64::min);
+        let least = proposals
+            .iter()
+            .map(|proposal| proposal.value)
+            .fold(all, f64::min);
         let fifth = |rows: f64| (rows * DEFAULT_SELECTIVITY).floor().max(1.0).min(rows);
-        let scanned = if least == all && in_scan { fifth(all) } else { least };
+        let scanned = if least == all && in_scan {
+            fifth(all)
+        } else {
+            least
+        };
         let kept = if above { fifth(scanned) } else { scanned };
         let assumption = if table.groups.is_empty() {
             ""
@@ -192,7 +238,10 @@ impl Estimator<'_> {
         self.figure(least, assumption, arithmetic)
             .then(scanned, || "× 0.2 for filters in the scan".into())
             .then(kept, || "× 0.2 for filters above the scan".into())
-            .then(stated.iter().fold(kept, |rows, stated| rows * stated.value), || "× what is stated".into())
+            .then(
+                stated.iter().fold(kept, |rows, stated| rows * stated.value),
+                || "× what is stated".into(),
+            )
             .from(&proposals)
             .from(stated)
     }

@@ -40,10 +40,23 @@ pub struct Forest {
 
 /// The total domain of some columns, and whether it was counted rather than guessed.
 fn total_domain<'c>(columns: impl Iterator<Item = &'c Column<'c>> + Clone) -> (f64, bool) {
-    let best = columns.clone().map(|column| distinct(column).0).min().unwrap_or(Source::Rows);
-    let values = columns.map(distinct).filter(|known| known.0 == best).map(|known| known.1);
+    let best = columns
+        .clone()
+        .map(|column| distinct(column).0)
+        .min()
+        .unwrap_or(Source::Rows);
+    let values = columns
+        .map(distinct)
+        .filter(|known| known.0 == best)
+        .map(|known| known.1);
     (
-        values.reduce(if best == Source::Rows { f64::min } else { f64::max }).unwrap_or(1.0),
+        values
+            .reduce(if best == Source::Rows {
+                f64::min
+            } else {
+                f64::max
+            })
+            .unwrap_or(1.0),
         best == Source::Counted,
     )
 }
@@ -59,11 +72,14 @@ impl Forest {
         let mut groups: Vec<Vec<Edge>> = Vec::new();
         for (class, members) in classes.iter().enumerate() {
             let (domain, counted) = total_domain(members.iter().map(|member| &member.column));
-            let longest =
-                members.iter().try_fold(0, |longest, member| Some(list_length(&member.column)?.max(longest)));
+            let longest = members.iter().try_fold(0, |longest, member| {
+                Some(list_length(&member.column)?.max(longest))
+            });
             let domain = longest.map_or(domain, |longest| domain.min(longest as f64));
-            let pairs =
-                members.iter().enumerate().flat_map(|(at, a)| members[at + 1..].iter().map(move |b| (a, b)));
+            let pairs = members
+                .iter()
+                .enumerate()
+                .flat_map(|(at, a)| members[at + 1..].iter().map(move |b| (a, b)));
             let edge = |(a, b): (&Member, &Member)| Edge {
                 relations: 1 << a.relation | 1 << b.relation,
                 class,
@@ -71,43 +87,85 @@ impl Forest {
                 counted,
                 divisor: domain,
                 composite: None,
-                label: if a.label.is_empty() { String::new() } else { format!("{} = {}", a.label, b.label) },
+                label: if a.label.is_empty() {
+                    String::new()
+                } else {
+                    format!("{} = {}", a.label, b.label)
+                },
                 span: b.span,
             };
-            let mut edges: Vec<Edge> = pairs.filter(|(a, b)| a.relation != b.relation).map(edge).collect();
+            let mut edges: Vec<Edge> = pairs
+                .filter(|(a, b)| a.relation != b.relation)
+                .map(edge)
+                .collect();
             edges.sort_by_key(|edge| edge.relations.leading_zeros());
             groups.push(edges);
         }
-        groups.sort_by_key(|edges| (Reverse(edges[0].domain.to_bits()), edges[0].relations.leading_zeros()));
+        groups.sort_by_key(|edges| {
+            (
+                Reverse(edges[0].domain.to_bits()),
+                edges[0].relations.leading_zeros(),
+            )
+        });
         let mut edges: Vec<Edge> = groups.into_iter().flatten().collect();
         for at in 0..edges.len() {
-            let Edge { relations, class, domain, .. } = edges[at];
+            let Edge {
+                relations,
+                class,
+                domain,
+                ..
+            } = edges[at];
             let linked = |edge: &Edge| edge.relations == relations;
             if !edges[..at].iter().any(linked)
-                && edges[at..].iter().any(|edge| linked(edge) && edge.class != class)
+                && edges[at..]
+                    .iter()
+                    .any(|edge| linked(edge) && edge.class != class)
             {
-                let smaller = rows[relations.trailing_zeros() as usize].min(rows[relations.ilog2() as usize]);
-                edges[at].composite = (domain..=8.0 * domain).contains(&smaller).then_some(smaller / domain);
+                let smaller =
+                    rows[relations.trailing_zeros() as usize].min(rows[relations.ilog2() as usize]);
+                edges[at].composite = (domain..=8.0 * domain)
+                    .contains(&smaller)
+                    .then_some(smaller / domain);
             }
         }
         let first_inequality = edges.len();
         for (index, &(predicate, relations)) in inequalities.iter().enumerate() {
-            let Some((comparison, left, right)) = predicate.expr.as_comparison() else { continue };
-            let columns =
-                [left, right].map(|side| estimator.operand(Scope::Inputs(&joins.plans(relations)), side));
+            let Some((comparison, left, right)) = predicate.expr.as_comparison() else {
+                continue;
+            };
+            let columns = [left, right]
+                .map(|side| estimator.operand(Scope::Inputs(&joins.plans(relations)), side));
             let (domain, counted) = total_domain(columns.iter());
             let divisor = match comparison {
                 _ if is_equality(comparison) => domain,
                 Comparison::Less | Comparison::Greater => 2.0,
-                Comparison::LessOrEqual | Comparison::GreaterOrEqual => 2.0 * domain / (domain + 1.0),
+                Comparison::LessOrEqual | Comparison::GreaterOrEqual => {
+                    2.0 * domain / (domain + 1.0)
+                }
                 _ => domain / (domain - 1.0).max(1.0),
             };
-            let (class, label, span) =
-                (classes.len() + index, estimator.sql(&predicate.expr), predicate.span);
-            edges.push(Edge { relations, class, domain, counted, divisor, composite: None, label, span });
+            let (class, label, span) = (
+                classes.len() + index,
+                estimator.sql(&predicate.expr),
+                predicate.span,
+            );
+            edges.push(Edge {
+                relations,
+                class,
+                domain,
+                counted,
+                divisor,
+                composite: None,
+                label,
+                span,
+            });
         }
-        edges[first_inequality..]
-            .sort_by_key(|edge| (Reverse(edge.domain.to_bits()), edge.relations.leading_zeros()));
+        edges[first_inequality..].sort_by_key(|edge| {
+            (
+                Reverse(edge.domain.to_bits()),
+                edge.relations.leading_zeros(),
+            )
+        });
         Forest { edges }
     }
 
@@ -118,7 +176,12 @@ impl Forest {
         let mut unused: SmallVec<[f64; 8]> = SmallVec::new();
         // Edges come class by class, so of the classes already used only the last can recur.
         let mut used = None;
-        for (at, edge) in self.edges.iter().enumerate().filter(|(_, edge)| edge.relations & !set == 0) {
+        for (at, edge) in self
+            .edges
+            .iter()
+            .enumerate()
+            .filter(|(_, edge)| edge.relations & !set == 0)
+        {
             if components.first() == Some(&set) {
                 let known = used == Some(edge.class) || composites.contains(&edge.relations);
                 if edge.counted && !known && !unused.contains(&edge.domain) {
@@ -131,8 +194,13 @@ impl Forest {
                 composites.push(edge.relations);
                 divide(Term::Composite(at), ratio);
             }
-            if components.iter().all(|component| edge.relations & !component != 0) {
-                let touched = components.iter().filter(|&&component| component & edge.relations != 0);
+            if components
+                .iter()
+                .all(|component| edge.relations & !component != 0)
+            {
+                let touched = components
+                    .iter()
+                    .filter(|&&component| component & edge.relations != 0);
                 let merged = touched.fold(edge.relations, |merged, component| merged | component);
                 components.retain(|component| *component & merged == 0);
                 components.push(merged);
@@ -171,9 +239,11 @@ impl Forest {
                         .at(edge.span)
                 }
                 Term::Unused => estimator
-                    .figure(divisor, "Conditions that close a cycle remove little.", || {
-                        format!("1 + {} domains", divisor - 1.0)
-                    })
+                    .figure(
+                        divisor,
+                        "Conditions that close a cycle remove little.",
+                        || format!("1 + {} domains", divisor - 1.0),
+                    )
                     .named(|| "other conditions".into()),
             };
             factors.push(Factor::over(set, figure));

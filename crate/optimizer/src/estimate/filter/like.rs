@@ -34,18 +34,43 @@ impl Estimator<'_> {
         let statistics = column
             .statistics
             .filter(|s| self.rules.histograms && (s.buckets() > 0 || !s.common.is_empty()))?;
-        let inner = statistics.histogram.get(1..statistics.buckets()).unwrap_or_default();
-        let values = column.common.iter().map(|common| &common.value).chain(inner);
+        let inner = statistics
+            .histogram
+            .get(1..statistics.buckets())
+            .unwrap_or_default();
+        let values = column
+            .common
+            .iter()
+            .map(|common| &common.value)
+            .chain(inner);
         let rows = passing(&[expr], read.as_column()?, read.ty, values)?;
-        let listed = rows.iter().map_while(|&row| column.common.get(row as usize));
-        let (count, common) = listed.fold((0, 0.0), |sum, common| (sum.0 + 1, sum.1 + common.fraction));
-        Some(Tried { common, matches: (rows.len() - count) as f64, bounds: inner.len() as f64 })
+        let listed = rows
+            .iter()
+            .map_while(|&row| column.common.get(row as usize));
+        let (count, common) =
+            listed.fold((0, 0.0), |sum, common| (sum.0 + 1, sum.1 + common.fraction));
+        Some(Tried {
+            common,
+            matches: (rows.len() - count) as f64,
+            bounds: inner.len() as f64,
+        })
     }
 
-    fn with_common(&self, column: &Column, common: f64, share: f64, assumption: &'static str) -> Figure {
+    fn with_common(
+        &self,
+        column: &Column,
+        common: f64,
+        share: f64,
+        assumption: &'static str,
+    ) -> Figure {
         let other = column.other_fraction();
         let arithmetic = || {
-            format!("{} in common values + {} × {} of the rest", number(common), number(other), number(share))
+            format!(
+                "{} in common values + {} × {} of the rest",
+                number(common),
+                number(other),
+                number(share)
+            )
         };
         self.figure(common + other * share, assumption, arithmetic)
     }
@@ -63,30 +88,66 @@ impl Estimator<'_> {
     /// A condition on a function of one column, for which the formulas had only `guess`.
     pub(super) fn by_trying(&self, scope: Scope, expr: &Expr, guess: &Figure) -> Option<Figure> {
         let mut read = None;
-        expr.any(&mut |part| part.as_column().map(|_| read = Some(part.clone())).is_some());
-        let read = read.filter(|_| self.rules.model == Model::Combined && expr.columns().len() == 1)?;
+        expr.any(&mut |part| {
+            part.as_column()
+                .map(|_| read = Some(part.clone()))
+                .is_some()
+        });
+        let read =
+            read.filter(|_| self.rules.model == Model::Combined && expr.columns().len() == 1)?;
         let column = self.operand(scope, &read);
-        let figure = self.weighed(&column, &self.try_on_values(&column, &read, expr)?, guess.value);
+        let figure = self.weighed(
+            &column,
+            &self.try_on_values(&column, &read, expr)?,
+            guess.value,
+        );
         // Some conditions, such as those on COALESCE, keep NULLs too.
         let keeps_nulls = !passing(&[expr], read.as_column()?, read.ty, [&Value::Null])?.is_empty();
-        let all = figure.value + if keeps_nulls { column.null_fraction() } else { 0.0 };
+        let all = figure.value
+            + if keeps_nulls {
+                column.null_fraction()
+            } else {
+                0.0
+            };
         Some(figure.then(all, || "plus the NULLs".into()))
     }
 
-    pub(super) fn like(&self, column: &Column, operand: &Expr, expr: &Expr, pattern: &Pattern) -> Figure {
+    pub(super) fn like(
+        &self,
+        column: &Column,
+        operand: &Expr,
+        expr: &Expr,
+        pattern: &Pattern,
+    ) -> Figure {
         let tried = self.try_on_values(column, operand, expr);
-        let looks = || self.by_looks(column, column.statistics.filter(|_| self.rules.histograms), pattern);
+        let looks = || {
+            self.by_looks(
+                column,
+                column.statistics.filter(|_| self.rules.histograms),
+                pattern,
+            )
+        };
         if !self.rules.postgres() {
             let default = || self.default(self.env.settings.estimate.default_like.0);
             return tried.map_or_else(default, |tried| self.weighed(column, &tried, looks()));
         }
-        let Tried { common, matches, bounds } =
-            tried.unwrap_or(Tried { common: 0.0, matches: 0.0, bounds: 0.0 });
+        let Tried {
+            common,
+            matches,
+            bounds,
+        } = tried.unwrap_or(Tried {
+            common: 0.0,
+            matches: 0.0,
+            bounds: 0.0,
+        });
         let (share, assumption) = match bounds + 2.0 {
             all if all >= TRUSTED_BOUNDS => (matches / bounds, SAMPLED_BY_BOUNDS),
             all if all >= USEFUL_BOUNDS => {
                 let weight = all / TRUSTED_BOUNDS;
-                (weight * matches / bounds + (1.0 - weight) * looks(), SAMPLED_BY_BOUNDS)
+                (
+                    weight * matches / bounds + (1.0 - weight) * looks(),
+                    SAMPLED_BY_BOUNDS,
+                )
             }
             _ => (
                 looks(),
@@ -96,7 +157,12 @@ impl Estimator<'_> {
         self.with_common(column, common, share.clamp(0.0001, 0.9999), assumption)
     }
 
-    fn by_looks(&self, column: &Column, statistics: Option<&ColumnStatistics>, pattern: &Pattern) -> f64 {
+    fn by_looks(
+        &self,
+        column: &Column,
+        statistics: Option<&ColumnStatistics>,
+        pattern: &Pattern,
+    ) -> f64 {
         let (prefix, rest) = pattern.split();
         let mut characters = rest.trim_start_matches(['%', '_']).bytes();
         let (mut looks, letter) = (1.0, LETTER[usize::from(!self.rules.postgres())]);
@@ -108,7 +174,9 @@ impl Estimator<'_> {
                 _ => letter,
             };
         }
-        let Some(last) = prefix.chars().next_back() else { return f64::min(looks, 1.0) };
+        let Some(last) = prefix.chars().next_back() else {
+            return f64::min(looks, 1.0);
+        };
         let after = char::from_u32(u32::from(last) + 1).unwrap_or(char::MAX);
         let after = format!("{}{after}", &prefix[..prefix.len() - last.len_utf8()]);
         let (prefix, after) = (prefix.as_str().into(), after.as_str().into());

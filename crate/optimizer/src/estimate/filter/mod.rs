@@ -57,11 +57,14 @@ impl FilteredTable<'_> {
     }
 
     pub fn group(&self, position: usize) -> Option<&Group> {
-        self.groups.iter().find(|group| *group.positions == [position])
+        self.groups
+            .iter()
+            .find(|group| *group.positions == [position])
     }
 
     pub fn selectivity_of(&self, position: usize) -> f64 {
-        self.group(position).map_or(1.0, |group| group.selectivity.value)
+        self.group(position)
+            .map_or(1.0, |group| group.selectivity.value)
     }
 
     pub fn pinned(&self, position: usize) -> Option<&Value> {
@@ -84,25 +87,39 @@ pub fn filtered_scan(plan: &Plan) -> Option<&Scan> {
 
 /// What two filters keep together, given what each keeps and the strength of their correlation.
 fn correlated(a: f64, b: f64, strength: f64) -> f64 {
-    let room = if strength >= 0.0 { a.min(b) - a * b } else { a * b - (a + b - 1.0).max(0.0) };
+    let room = if strength >= 0.0 {
+        a.min(b) - a * b
+    } else {
+        a * b - (a + b - 1.0).max(0.0)
+    };
     a * b + strength * room
 }
 
 impl<'a> Estimator<'a> {
     pub(super) fn table_rows(&self, table: TableId) -> f64 {
-        self.env.statistics.rows(table).unwrap_or(self.env.settings.estimate.default_rows)
+        self.env
+            .statistics
+            .rows(table)
+            .unwrap_or(self.env.settings.estimate.default_rows)
     }
 
     pub(super) fn stored_rows(&self, scan: &Scan) -> Figure {
         let known = self.env.statistics.rows(scan.table.id).is_some();
-        let assumption = if known { "" } else { "The table has no statistics, so its size is a default." };
-        self.figure(self.table_rows(scan.table.id), assumption, || format!("rows({})", scan.table.name))
+        let assumption = if known {
+            ""
+        } else {
+            "The table has no statistics, so its size is a default."
+        };
+        self.figure(self.table_rows(scan.table.id), assumption, || {
+            format!("rows({})", scan.table.name)
+        })
     }
 
     /// `plan` is `scan` under any number of filters.
     pub(super) fn filter_table(&self, plan: &Plan, scan: &Scan) -> Rc<FilteredTable<'a>> {
         let layers = || std::iter::successors(Some(plan), |plan| plan.inputs.first());
-        let predicates: SmallVec<[&Predicate; 8]> = layers().flat_map(|plan| plan.op.predicates()).collect();
+        let predicates: SmallVec<[&Predicate; 8]> =
+            layers().flat_map(|plan| plan.op.predicates()).collect();
         let mut table = FilteredTable {
             plan: plan.clone(),
             statistics: self.env.statistics.table(scan.table.id),
@@ -113,13 +130,15 @@ impl<'a> Estimator<'a> {
             table.rows = self.duckdb_filtered(&table);
         } else if !table.groups.is_empty() {
             let factors = self.factors(&table);
-            let rows = table.rows.value * factors.iter().map(|factor| factor.value).product::<f64>();
+            let rows =
+                table.rows.value * factors.iter().map(|factor| factor.value).product::<f64>();
             let assumption = if factors.len() > 1 {
                 "Filters are independent unless something says otherwise."
             } else {
                 ""
             };
-            let arithmetic = || format!("{} × {}", number(table.rows.value), joined(&factors, " × "));
+            let arithmetic =
+                || format!("{} × {}", number(table.rows.value), joined(&factors, " × "));
             let figure = self.figure(rows, assumption, arithmetic).from(&factors);
             table.rows = self.rounded(figure);
         }
@@ -136,13 +155,16 @@ impl<'a> Estimator<'a> {
     /// Whether a derived predicate only repeats what the model already counts, or would never see.
     fn is_redundant(&self, predicate: &Predicate, all: &[&Predicate]) -> bool {
         match self.derived.get(&predicate.id) {
-            Some(Derived::Implied) => {
-                all.iter().any(|other| other.span == predicate.span && !self.derived.contains_key(&other.id))
-            }
+            Some(Derived::Implied) => all
+                .iter()
+                .any(|other| other.span == predicate.span && !self.derived.contains_key(&other.id)),
             // PostgreSQL copies only equalities across a join.
             Some(Derived::Transitive) => {
                 self.rules.postgres()
-                    && !predicate.expr.as_comparison().is_some_and(|(op, ..)| is_equality(op))
+                    && !predicate
+                        .expr
+                        .as_comparison()
+                        .is_some_and(|(op, ..)| is_equality(op))
             }
             None => false,
         }
@@ -150,8 +172,16 @@ impl<'a> Estimator<'a> {
 
     fn group_conjuncts(&self, scan: &Scan, predicates: &[&Predicate]) -> Vec<Group> {
         let mut groups: Vec<Group> = Vec::new();
-        for &predicate in predicates.iter().filter(|predicate| !self.is_redundant(predicate, predicates)) {
-            let positions = predicate.expr.columns().iter().filter_map(|id| position_in(scan, id)).collect();
+        for &predicate in predicates
+            .iter()
+            .filter(|predicate| !self.is_redundant(predicate, predicates))
+        {
+            let positions = predicate
+                .expr
+                .columns()
+                .iter()
+                .filter_map(|id| position_in(scan, id))
+                .collect();
             match groups.iter_mut().find(|group| group.positions == positions) {
                 Some(group) => group.predicates.push(predicate.clone()),
                 None => groups.push(Group {
@@ -164,29 +194,54 @@ impl<'a> Estimator<'a> {
                 }),
             }
         }
-        groups.iter_mut().for_each(|group| self.estimate_group(scan, group));
+        groups
+            .iter_mut()
+            .for_each(|group| self.estimate_group(scan, group));
         groups
     }
 
     fn estimate_group(&self, scan: &Scan, group: &mut Group) {
         let statistics = self.env.statistics;
-        let columns: SmallVec<[TableColumn; 2]> =
-            group.positions.iter().map(|&position| TableColumn { table: scan.table.id, position }).collect();
-        let exprs: SmallVec<[&Expr; 2]> = group.predicates.iter().map(|predicate| &predicate.expr).collect();
+        let columns: SmallVec<[TableColumn; 2]> = group
+            .positions
+            .iter()
+            .map(|&position| TableColumn {
+                table: scan.table.id,
+                position,
+            })
+            .collect();
+        let exprs: SmallVec<[&Expr; 2]> = group
+            .predicates
+            .iter()
+            .map(|predicate| &predicate.expr)
+            .collect();
         let stated = self.stated_selectivity(&columns);
         group.stated_outright = stated.is_some();
-        group.stated =
-            stated.is_some() || columns.iter().any(|&c| statistics.column(c).is_some_and(|c| c.edited));
+        group.stated = stated.is_some()
+            || columns
+                .iter()
+                .any(|&c| statistics.column(c).is_some_and(|c| c.edited));
         group.pinned = exprs.iter().find_map(|expr| match Condition::of(expr) {
-            Condition::Compare(operand, op, value) if is_equality(op) && plain_column(operand).is_some() => {
+            Condition::Compare(operand, op, value)
+                if is_equality(op) && plain_column(operand).is_some() =>
+            {
                 Some(value.unwrap_or(Value::Null))
             }
             _ => None,
         });
         group.selectivity = stated
             .unwrap_or_else(|| self.conjunction(Scope::Table(scan), &exprs))
-            .named(|| exprs.iter().map(|expr| self.sql(expr)).collect::<Vec<_>>().join(" AND "))
-            .at(group.predicates.iter().fold(Span::NONE, |span, predicate| span.union(predicate.span)));
+            .named(|| {
+                exprs
+                    .iter()
+                    .map(|expr| self.sql(expr))
+                    .collect::<Vec<_>>()
+                    .join(" AND ")
+            })
+            .at(group
+                .predicates
+                .iter()
+                .fold(Span::NONE, |span, predicate| span.union(predicate.span)));
     }
 
     pub(super) fn stated_selectivity(&self, columns: &[TableColumn]) -> Option<Figure> {
@@ -204,16 +259,24 @@ impl<'a> Estimator<'a> {
         let mut open: Vec<&Group> = table.groups.iter().filter(|group| !group.stated).collect();
         let mut spoken_for: Vec<&Group> = Vec::new();
         for correlation in &self.env.statistics.correlations {
-            let [a, b] = correlation.columns.map(|c| table.group(c.position).filter(|_| c.table == id));
+            let [a, b] = correlation
+                .columns
+                .map(|c| table.group(c.position).filter(|_| c.table == id));
             if let (Some(a), Some(b)) = (a, b) {
                 ratios.push(self.correlation_ratio(a, b, correlation.strength));
                 spoken_for.extend([a, b]);
             }
         }
-        let among = |groups: &[&Group], group: &Group| groups.iter().any(|other| std::ptr::eq(*other, group));
+        let among = |groups: &[&Group], group: &Group| {
+            groups.iter().any(|other| std::ptr::eq(*other, group))
+        };
         open.retain(|group| !among(&spoken_for, group));
         let mut factors = Vec::with_capacity(table.groups.len());
-        let mut rest: Vec<&Group> = table.groups.iter().filter(|group| !among(&spoken_for, group)).collect();
+        let mut rest: Vec<&Group> = table
+            .groups
+            .iter()
+            .filter(|group| !among(&spoken_for, group))
+            .collect();
         // The sample sees every dependency, so extended statistics could only repeat it.
         if let Some((sampled, figure)) = self.sampled(table, open) {
             rest.retain(|group| !among(&sampled, group));
@@ -222,7 +285,10 @@ impl<'a> Estimator<'a> {
         if self.rules.extended && self.rules.model != Model::Sampling {
             factors.extend(self.extended(table, &mut rest));
         }
-        let alone = table.groups.iter().filter(|group| among(&rest, group) || among(&spoken_for, group));
+        let alone = table
+            .groups
+            .iter()
+            .filter(|group| among(&rest, group) || among(&spoken_for, group));
         factors.extend(alone.map(|group| group.selectivity.clone()));
         factors.extend(ratios);
         factors
@@ -234,12 +300,16 @@ impl<'a> Estimator<'a> {
         let both = correlated(a, b, strength);
         let extreme = correlated(a, b, strength.signum());
         let arithmetic = || {
-            let (alone, extreme, strength) = (number(a * b), number(extreme), number(strength.abs()));
+            let (alone, extreme, strength) =
+                (number(a * b), number(extreme), number(strength.abs()));
             format!("({alone} + {strength} × ({extreme} − {alone})) ÷ {alone}")
         };
-        let assumption =
-            "Stated: the filters overlap this far along the way from independence to their extreme.";
-        self.figure(if a * b > 0.0 { both / (a * b) } else { 1.0 }, assumption, arithmetic)
-            .named(|| format!("correlation ρ = {}", number(strength)))
+        let assumption = "Stated: the filters overlap this far along the way from independence to their extreme.";
+        self.figure(
+            if a * b > 0.0 { both / (a * b) } else { 1.0 },
+            assumption,
+            arithmetic,
+        )
+        .named(|| format!("correlation ρ = {}", number(strength)))
     }
 }

@@ -22,20 +22,31 @@ impl Estimator<'_> {
         value: Option<&Value>,
     ) -> Figure {
         let settings = &self.env.settings.estimate;
-        let measured = value.filter(|_| settings.range_formula != RangeFormula::Fixed).and_then(|value| {
-            let described =
-                |s: &&ColumnStatistics| self.rules.postgres() || s.buckets() > 0 || s.other_fraction() < 1e-6;
-            let figure = match column.statistics.filter(|_| self.rules.histograms).filter(described) {
-                Some(statistics) => self.by_histogram(column, statistics, op, value),
-                None if self.rules.postgres() => return None,
-                None => self.by_bounds(column, ty, op, value)?,
-            };
-            let bound = |wanted: bool| wanted.then(|| value.clone());
-            let (low, high) = (is_lower_bound(op), !is_lower_bound(op));
-            Some(
-                figure.shading(|| Some(Shade { column: column.stored?, low: bound(low), high: bound(high) })),
-            )
-        });
+        let measured = value
+            .filter(|_| settings.range_formula != RangeFormula::Fixed)
+            .and_then(|value| {
+                let described = |s: &&ColumnStatistics| {
+                    self.rules.postgres() || s.buckets() > 0 || s.other_fraction() < 1e-6
+                };
+                let figure = match column
+                    .statistics
+                    .filter(|_| self.rules.histograms)
+                    .filter(described)
+                {
+                    Some(statistics) => self.by_histogram(column, statistics, op, value),
+                    None if self.rules.postgres() => return None,
+                    None => self.by_bounds(column, ty, op, value)?,
+                };
+                let bound = |wanted: bool| wanted.then(|| value.clone());
+                let (low, high) = (is_lower_bound(op), !is_lower_bound(op));
+                Some(figure.shading(|| {
+                    Some(Shade {
+                        column: column.stored?,
+                        low: bound(low),
+                        high: bound(high),
+                    })
+                }))
+            });
         measured.unwrap_or_else(|| self.default(settings.default_range.0))
     }
 
@@ -50,7 +61,13 @@ impl Estimator<'_> {
         } else if unmeasured {
             self.figure(a * b, UNKNOWN, || format!("{} × {}", number(a), number(b)))
         } else {
-            let nulls = || if nulls > 0.0 { format!(" + {} NULL", number(nulls)) } else { String::new() };
+            let nulls = || {
+                if nulls > 0.0 {
+                    format!(" + {} NULL", number(nulls))
+                } else {
+                    String::new()
+                }
+            };
             let floor = if self.rules.histograms { 1e-10 } else { 0.0 };
             let arithmetic = || format!("{} + {} − 1{}", number(a), number(b), nulls());
             self.figure(
@@ -59,15 +76,32 @@ impl Estimator<'_> {
                 arithmetic,
             )
         };
-        let bound =
-            |expr| if let Condition::Compare(_, _, value) = Condition::of(expr) { value } else { None };
+        let bound = |expr| {
+            if let Condition::Compare(_, _, value) = Condition::of(expr) {
+                value
+            } else {
+                None
+            }
+        };
         figure
             .from([&low.1.shading(|| None), &high.1.shading(|| None)])
             .named(|| format!("{} AND {}", self.sql(low.0), self.sql(high.0)))
-            .shading(|| Some(Shade { column: column.stored?, low: bound(low.0), high: bound(high.0) }))
+            .shading(|| {
+                Some(Shade {
+                    column: column.stored?,
+                    low: bound(low.0),
+                    high: bound(high.0),
+                })
+            })
     }
 
-    fn by_bounds(&self, column: &Column, ty: DataType, op: Comparison, value: &Value) -> Option<Figure> {
+    fn by_bounds(
+        &self,
+        column: &Column,
+        ty: DataType,
+        op: Comparison,
+        value: &Value,
+    ) -> Option<Figure> {
         let (min, max) = column.bounds()?;
         let (low, high, at) = (min.as_f64()?, max.as_f64()?, value.as_f64()?);
         let discrete = match self.env.settings.estimate.range_formula {
@@ -80,15 +114,34 @@ impl Estimator<'_> {
             Comparison::LessOrEqual if discrete => (at.floor() - low + 1.0, high - low + 1.0),
             Comparison::Greater if discrete => (high - at.floor(), high - low + 1.0),
             Comparison::GreaterOrEqual if discrete => (high - at.ceil() + 1.0, high - low + 1.0),
-            _ => (if is_lower_bound(op) { high - at } else { at - low }, high - low),
+            _ => (
+                if is_lower_bound(op) {
+                    high - at
+                } else {
+                    at - low
+                },
+                high - low,
+            ),
         };
         let kept = kept.max(0.0).min(whole);
-        let arithmetic = || format!("{} ÷ {}, between {min} and {max}", number(kept), number(whole));
+        let arithmetic = || {
+            format!(
+                "{} ÷ {}, between {min} and {max}",
+                number(kept),
+                number(whole)
+            )
+        };
         let present = 1.0 - column.null_fraction();
-        let figure = self.figure(kept / whole, "Values are spread evenly between the bounds.", arithmetic);
-        whole
-            .is_finite()
-            .then(|| figure.then(kept / whole * present, || format!("× {} not NULL", number(present))))
+        let figure = self.figure(
+            kept / whole,
+            "Values are spread evenly between the bounds.",
+            arithmetic,
+        );
+        whole.is_finite().then(|| {
+            figure.then(kept / whole * present, || {
+                format!("× {} not NULL", number(present))
+            })
+        })
     }
 
     fn by_histogram(
@@ -98,12 +151,19 @@ impl Estimator<'_> {
         op: Comparison,
         value: &Value,
     ) -> Figure {
-        let matching = statistics.common.iter().filter(|common| op.holds(common.value.cmp(value)));
+        let matching = statistics
+            .common
+            .iter()
+            .filter(|common| op.holds(common.value.cmp(value)));
         let common = matching.fold(0.0, |sum, common| sum + common.fraction);
         let other = (1.0 - column.null_fraction() - statistics.common_fraction()).max(0.0);
         let share = histogram_share(statistics, op, value).unwrap_or(0.5);
         let arithmetic = || match statistics.buckets() {
-            0 => format!("{} in common values + {} × half", number(common), number(other)),
+            0 => format!(
+                "{} in common values + {} × half",
+                number(common),
+                number(other)
+            ),
             _ if statistics.common.is_empty() && other == 1.0 => {
                 format!("{} of the histogram", number(share))
             }
@@ -114,35 +174,61 @@ impl Estimator<'_> {
                 number(share)
             ),
         };
-        self.figure(common + other * share, "Values are spread evenly within a bucket.", arithmetic)
+        self.figure(
+            common + other * share,
+            "Values are spread evenly within a bucket.",
+            arithmetic,
+        )
     }
 }
 
 /// The share of the histogram that satisfies an inequality.
-pub fn histogram_share(statistics: &ColumnStatistics, op: Comparison, value: &Value) -> Option<f64> {
+pub fn histogram_share(
+    statistics: &ColumnStatistics,
+    op: Comparison,
+    value: &Value,
+) -> Option<f64> {
     let (bounds, buckets) = (&statistics.histogram, statistics.buckets());
     if buckets == 0 {
         return None;
     }
     let excludes_equal = matches!(op, Comparison::Less | Comparison::GreaterOrEqual);
-    let below =
-        match bounds.partition_point(|bound| if excludes_equal { bound < value } else { bound <= value }) {
-            0 => 0.0,
-            after if after > buckets => 1.0,
-            after => {
-                let within = position(value, &bounds[after - 1], &bounds[after]);
-                let others = statistics.distinct.unwrap_or(0.0) - statistics.common.len() as f64;
-                let equal = if others > 1.0 { 1.0 / others } else { 0.0 };
-                let whole: f64 = (0..after - 1).map(|bucket| statistics.bucket_share(bucket)).sum();
-                // The first bucket holds its lower bound as well as its upper one.
-                let first = if after == 1 { equal * (1.0 - within) } else { 0.0 };
-                whole + within * statistics.bucket_share(after - 1) + first
-                    - if excludes_equal { equal } else { 0.0 }
-            }
-        };
+    let below = match bounds.partition_point(|bound| {
+        if excludes_equal {
+            bound < value
+        } else {
+            bound <= value
+        }
+    }) {
+        0 => 0.0,
+        after if after > buckets => 1.0,
+        after => {
+            let within = position(value, &bounds[after - 1], &bounds[after]);
+            let others = statistics.distinct.unwrap_or(0.0) - statistics.common.len() as f64;
+            let equal = if others > 1.0 { 1.0 / others } else { 0.0 };
+            let whole: f64 = (0..after - 1)
+                .map(|bucket| statistics.bucket_share(bucket))
+                .sum();
+            // The first bucket holds its lower bound as well as its upper one.
+            let first = if after == 1 {
+                equal * (1.0 - within)
+            } else {
+                0.0
+            };
+            whole + within * statistics.bucket_share(after - 1) + first
+                - if excludes_equal { equal } else { 0.0 }
+        }
+    };
     // The ends of a histogram are never quite the ends of the data.
     let margin = 0.01 / buckets as f64;
-    Some(if is_lower_bound(op) { 1.0 - below } else { below }.clamp(margin, 1.0 - margin))
+    Some(
+        if is_lower_bound(op) {
+            1.0 - below
+        } else {
+            below
+        }
+        .clamp(margin, 1.0 - margin),
+    )
 }
 
 /// How far `value` is from `low` to `high`, from 0 to 1.
@@ -152,7 +238,11 @@ pub fn position(value: &Value, low: &Value, high: &Value) -> f64 {
         _ => [value, low, high].map(|value| value.as_f64().unwrap_or(0.0)),
     };
     let position = (value - low) / (high - low);
-    if high > low && !position.is_nan() { position.clamp(0.0, 1.0) } else { 0.5 }
+    if high > low && !position.is_nan() {
+        position.clamp(0.0, 1.0)
+    } else {
+        0.5
+    }
 }
 
 /// Reads texts as fractions in a base that just covers the bounds' alphabet, as PostgreSQL does.
@@ -172,8 +262,12 @@ fn text_scalars(texts: [&[u8]; 3]) -> [f64; 3] {
         .count();
     let base = f64::from(last - first + 1);
     texts.map(|text| {
-        let digits =
-            text[shared..].iter().take(12).map(|&byte| i32::from(byte).clamp(first - 1, last + 1) - first);
-        digits.rev().fold(0.0, |rest, digit| (f64::from(digit) + rest) / base)
+        let digits = text[shared..]
+            .iter()
+            .take(12)
+            .map(|&byte| i32::from(byte).clamp(first - 1, last + 1) - first);
+        digits
+            .rev()
+            .fold(0.0, |rest, digit| (f64::from(digit) + rest) / base)
     })
 }

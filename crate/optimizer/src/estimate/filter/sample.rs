@@ -42,13 +42,24 @@ impl Samples {
             return trial.matches.clone();
         }
         let exprs: SmallVec<[Expr; 4]> = exprs.iter().copied().cloned().collect();
-        let read: plan::ColumnSet =
-            exprs.iter().flat_map(|expr| expr.columns().iter().collect::<SmallVec<[_; 2]>>()).collect();
+        let read: plan::ColumnSet = exprs
+            .iter()
+            .flat_map(|expr| expr.columns().iter().collect::<SmallVec<[_; 2]>>())
+            .collect();
         let columns = scan.columns.iter().filter(|column| read.contains(column.0));
-        let columns = columns.map(|&(id, position)| Some((id, sample.columns.get(position)?.clone())));
-        let batch = columns.collect::<Option<Vec<_>>>().map(|columns| Batch::new(sample.rows, columns));
-        let matches = batch.and_then(|batch| eval::select_all(&exprs, &batch).ok()).map(Matches::from);
-        trials.push(Trial { sample: sample.clone(), exprs, matches: matches.clone() });
+        let columns =
+            columns.map(|&(id, position)| Some((id, sample.columns.get(position)?.clone())));
+        let batch = columns
+            .collect::<Option<Vec<_>>>()
+            .map(|columns| Batch::new(sample.rows, columns));
+        let matches = batch
+            .and_then(|batch| eval::select_all(&exprs, &batch).ok())
+            .map(Matches::from);
+        trials.push(Trial {
+            sample: sample.clone(),
+            exprs,
+            matches: matches.clone(),
+        });
         matches
     }
 }
@@ -68,14 +79,17 @@ pub fn passing<'v>(
 impl Group {
     /// Whether the sample can speak for it.
     pub fn can_sample(&self) -> bool {
-        let unknown = &mut |part: &Expr| matches!(part.kind, ExprKind::Parameter(_) | ExprKind::Opaque(_));
+        let unknown =
+            &mut |part: &Expr| matches!(part.kind, ExprKind::Parameter(_) | ExprKind::Opaque(_));
         !self.stated && !self.exprs().any(|expr| expr.any(unknown))
     }
 
     /// Whether common values and a histogram answer it as well as a sample would.
     fn is_plain(&self) -> bool {
         self.exprs().all(|expr| match Condition::of(expr) {
-            Condition::Compare(operand, ..) | Condition::In(operand, _) => operand.as_column().is_some(),
+            Condition::Compare(operand, ..) | Condition::In(operand, _) => {
+                operand.as_column().is_some()
+            }
             Condition::Null(operand) | Condition::NotNull(operand) => operand.as_column().is_some(),
             _ => false,
         })
@@ -85,8 +99,11 @@ impl Group {
 impl FilteredTable<'_> {
     /// Whether the sample is the whole table.
     pub fn is_wholly_sampled(&self) -> bool {
-        self.statistics
-            .is_some_and(|s| s.sample.as_ref().is_some_and(|sample| s.rows == Some(sample.rows as f64)))
+        self.statistics.is_some_and(|s| {
+            s.sample
+                .as_ref()
+                .is_some_and(|sample| s.rows == Some(sample.rows as f64))
+        })
     }
 }
 
@@ -97,17 +114,28 @@ impl Estimator<'_> {
         table: &FilteredTable,
         mut groups: Vec<&'g Group>,
     ) -> Option<(Vec<&'g Group>, Figure)> {
-        let sample =
-            table.statistics?.sample.as_ref().filter(|sample| self.rules.samples && sample.rows > 0)?;
+        let sample = table
+            .statistics?
+            .sample
+            .as_ref()
+            .filter(|sample| self.rules.samples && sample.rows > 0)?;
         groups.retain(|group| group.can_sample());
-        let (whole, alone) = (table.is_wholly_sampled(), self.rules.model == Model::Sampling);
-        let described = self.rules.histograms && self.rules.common_values && self.rules.null_fractions;
-        if groups.is_empty() || matches!(groups[..], [only] if only.is_plain() && described && !whole) {
+        let (whole, alone) = (
+            table.is_wholly_sampled(),
+            self.rules.model == Model::Sampling,
+        );
+        let described =
+            self.rules.histograms && self.rules.common_values && self.rules.null_fractions;
+        if groups.is_empty()
+            || matches!(groups[..], [only] if only.is_plain() && described && !whole)
+        {
             return None;
         }
         let exprs: SmallVec<[&Expr; 4]> = groups.iter().flat_map(|group| group.exprs()).collect();
-        let (found, tried) =
-            (self.samples.matches(sample, table.scan(), &exprs)?.len() as f64, sample.rows as f64);
+        let (found, tried) = (
+            self.samples.matches(sample, table.scan(), &exprs)?.len() as f64,
+            sample.rows as f64,
+        );
         let parts = || groups.iter().map(|group| &group.selectivity);
         let formula: f64 = parts().map(|part| part.value).product();
         let counted = || format!("{} of {} sampled rows", number(found), number(tried));
@@ -117,18 +145,31 @@ impl Estimator<'_> {
             self.figure(found / tried, "The sample is the whole table.", counted)
         } else if !alone && plausible.contains(&(formula * tried)) {
             let arithmetic = || format!("{}, and {} pass", joined(parts(), " × "), counted());
-            let figure =
-                self.figure(formula, "The sample agrees with the formulas.", arithmetic).from(parts());
+            let figure = self
+                .figure(formula, "The sample agrees with the formulas.", arithmetic)
+                .from(parts());
             let one_row = (1.0 / table.rows.value).min(0.5 / tried);
             figure.then(formula.max(one_row), || "at least one row".into())
         } else if found == 0.0 {
-            self.figure(0.5 / tried, "The sample only just missed the rows that pass.", || {
-                format!("half of 1 in {}", number(tried))
-            })
+            self.figure(
+                0.5 / tried,
+                "The sample only just missed the rows that pass.",
+                || format!("half of 1 in {}", number(tried)),
+            )
         } else {
-            self.figure(found / tried, "The sample is typical of the table.", counted)
+            self.figure(
+                found / tried,
+                "The sample is typical of the table.",
+                counted,
+            )
         };
-        let label = || exprs.iter().map(|expr| self.sql(expr)).collect::<Vec<_>>().join(" AND ");
+        let label = || {
+            exprs
+                .iter()
+                .map(|expr| self.sql(expr))
+                .collect::<Vec<_>>()
+                .join(" AND ")
+        };
         let span = groups
             .iter()
             .flat_map(|group| &group.predicates)

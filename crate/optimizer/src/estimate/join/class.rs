@@ -67,9 +67,13 @@ impl Class {
                     .as_comparison()
                     .filter(|parts| is_equality(parts.0))
                     .map(|(_, a, b)| [a, b].map(plain_column));
-                pair.is_some_and(|pair| pair.contains(&Some(other.id)) && pair.contains(&Some(all[at].id)))
+                pair.is_some_and(|pair| {
+                    pair.contains(&Some(other.id)) && pair.contains(&Some(all[at].id))
+                })
             };
-            let mut twins = all[..at].iter().filter(|other| other.relation == all[at].relation);
+            let mut twins = all[..at]
+                .iter()
+                .filter(|other| other.relation == all[at].relation);
             twins.any(|other| {
                 other
                     .column
@@ -79,12 +83,20 @@ impl Class {
                     .any(|p| equates(other, &p.expr))
             })
         };
-        let members: SmallVec<[&Member; 8]> =
-            (0..all.len()).filter(|&at| !repeats(at)).map(|at| &all[at]).take(64).collect();
-        let pinned = members.iter().all(|member| member.column.pinned().is_some());
+        let members: SmallVec<[&Member; 8]> = (0..all.len())
+            .filter(|&at| !repeats(at))
+            .map(|at| &all[at])
+            .take(64)
+            .collect();
+        let pinned = members
+            .iter()
+            .all(|member| member.column.pinned().is_some());
         let distinct_of = estimator.class_distinct(members.iter().map(|member| &member.column));
         // A filter that every column shares narrows the values that can meet.
-        let shared = members.iter().map(|member| member.column.own_selectivity()).fold(0.0, f64::max);
+        let shared = members
+            .iter()
+            .map(|member| member.column.own_selectivity())
+            .fold(0.0, f64::max);
         let entry = |member: &Member| {
             let column = &member.column;
             let distinct = distinct_of(column);
@@ -100,33 +112,64 @@ impl Class {
                     distinct * shared
                 }
                 .max(1.0),
-                present: if pinned || filtered { 1.0 } else { 1.0 - column.null_fraction() },
+                present: if pinned || filtered {
+                    1.0
+                } else {
+                    1.0 - column.null_fraction()
+                },
                 guessed: column.distinct.is_none(),
                 label: member.label.clone(),
                 span: member.span,
             }
         };
-        let mut sorted: SmallVec<[(Entry, &Member); 8]> =
-            members.iter().map(|&member| (entry(member), member)).collect();
+        let mut sorted: SmallVec<[(Entry, &Member); 8]> = members
+            .iter()
+            .map(|&member| (entry(member), member))
+            .collect();
         sorted.sort_by(|a, b| a.0.distinct.total_cmp(&b.0.distinct));
-        let detail = if pinned || sorted.len() > WIDEST_DETAILED || !(rules.common_values || rules.lookups) {
+        let detail = if pinned
+            || sorted.len() > WIDEST_DETAILED
+            || !(rules.common_values || rules.lookups)
+        {
             Detail::Uniform
         } else if rules.postgres() {
-            let sides: Vec<_> =
-                sorted.iter().map(|(entry, member)| (entry.distinct, member.column.clone())).collect();
-            Detail::Pairs(sides.iter().flat_map(|a| sides.iter().map(move |b| postgres_pair(a, b))).collect())
+            let sides: Vec<_> = sorted
+                .iter()
+                .map(|(entry, member)| (entry.distinct, member.column.clone()))
+                .collect();
+            Detail::Pairs(
+                sides
+                    .iter()
+                    .flat_map(|a| sides.iter().map(move |b| postgres_pair(a, b)))
+                    .collect(),
+            )
         } else {
             let keys: SmallVec<[Keys; 4]> = sorted
                 .iter()
-                .map(|(entry, member)| estimator.keys_of(&member.column, entry.distinct / shared.max(1e-18)))
+                .map(|(entry, member)| {
+                    estimator.keys_of(&member.column, entry.distinct / shared.max(1e-18))
+                })
                 .collect();
-            match keys.iter().all(|keys| keys.listed.is_empty() && keys.rest > 0.0) {
+            match keys
+                .iter()
+                .all(|keys| keys.listed.is_empty() && keys.rest > 0.0)
+            {
                 true => Detail::Uniform,
-                false => Detail::Overlap(Overlap::new(&keys), vec![Cell::new(f64::NAN); 1 << keys.len()]),
+                false => Detail::Overlap(
+                    Overlap::new(&keys),
+                    vec![Cell::new(f64::NAN); 1 << keys.len()],
+                ),
             }
         };
-        let relations = members.iter().fold(0, |set, member| set | 1 << member.relation);
-        Class { relations, pinned, entries: sorted.into_iter().map(|pair| pair.0).collect(), detail }
+        let relations = members
+            .iter()
+            .fold(0, |set, member| set | 1 << member.relation);
+        Class {
+            relations,
+            pinned,
+            entries: sorted.into_iter().map(|pair| pair.0).collect(),
+            detail,
+        }
     }
 
     /// Whether the set holds two or more of its relations.
@@ -138,12 +181,18 @@ impl Class {
 
     /// The stored columns of one relation that are in the class.
     pub fn positions(&self, relation: usize) -> impl Iterator<Item = usize> {
-        self.entries.iter().filter(move |entry| entry.relation == relation).filter_map(|entry| entry.position)
+        self.entries
+            .iter()
+            .filter(move |entry| entry.relation == relation)
+            .filter_map(|entry| entry.position)
     }
 
     #[inline]
     fn held(&self, set: u64) -> u64 {
-        self.entries.iter().rev().fold(0, |held, entry| held << 1 | set >> entry.relation & 1)
+        self.entries
+            .iter()
+            .rev()
+            .fold(0, |held, entry| held << 1 | set >> entry.relation & 1)
     }
 
     pub fn ratio(&self, set: u64) -> Ratio {
@@ -186,7 +235,10 @@ impl Class {
         };
         let divisor = || match held.count_ones() {
             _ if self.pinned => "1, as filters leave one value".into(),
-            2 => format!("max({})", list(&mut entries().map(|entry| entry.distinct), ", ")),
+            2 => format!(
+                "max({})",
+                list(&mut entries().map(|entry| entry.distinct), ", ")
+            ),
             _ => format!(
                 "{} distinct, all but the least",
                 list(&mut entries().skip(1).map(|entry| entry.distinct), " × ")
@@ -197,16 +249,26 @@ impl Class {
             false => "Keys are equally common, and the smaller set of keys lies within the larger.",
         };
         let selectivity = self.ratio(set).value();
-        let divides = matches!(self.detail, Detail::Uniform) && entries().all(|entry| entry.present == 1.0);
+        let divides =
+            matches!(self.detail, Detail::Uniform) && entries().all(|entry| entry.present == 1.0);
         let figure = match &self.detail {
-            _ if divides => {
-                estimator.figure(entries().skip(1).map(|entry| entry.distinct).product(), assumption, divisor)
-            }
+            _ if divides => estimator.figure(
+                entries().skip(1).map(|entry| entry.distinct).product(),
+                assumption,
+                divisor,
+            ),
             Detail::Uniform => estimator.figure(selectivity, assumption, || {
-                format!("{} not NULL ÷ {}", list(&mut entries().map(|entry| entry.present), " × "), divisor())
+                format!(
+                    "{} not NULL ÷ {}",
+                    list(&mut entries().map(|entry| entry.present), " × "),
+                    divisor()
+                )
             }),
             Detail::Pairs(_) => estimator.figure(selectivity, assumption, || {
-                format!("common values that both sides list, and the rest ÷ {}", divisor())
+                format!(
+                    "common values that both sides list, and the rest ÷ {}",
+                    divisor()
+                )
             }),
             Detail::Overlap(overlap, _) => {
                 let assumption =
@@ -222,9 +284,21 @@ impl Class {
                 })
             }
         };
-        let label = || entries().map(|entry| &*entry.label).collect::<Vec<_>>().join(" = ");
-        let span = entries().map(|entry| entry.span).max_by_key(|span| span.start).unwrap_or_default();
-        Factor { relations: set & self.relations, divides, figure: figure.named(label).at(span) }
+        let label = || {
+            entries()
+                .map(|entry| &*entry.label)
+                .collect::<Vec<_>>()
+                .join(" = ")
+        };
+        let span = entries()
+            .map(|entry| entry.span)
+            .max_by_key(|span| span.start)
+            .unwrap_or_default();
+        Factor {
+            relations: set & self.relations,
+            divides,
+            figure: figure.named(label).at(span),
+        }
     }
 }
 
@@ -234,7 +308,10 @@ impl Estimator<'_> {
         &self,
         columns: impl Iterator<Item = &'c Column<'c>> + Clone,
     ) -> impl Fn(&Column) -> f64 {
-        let known = columns.clone().filter_map(|column| column.distinct).reduce(f64::min);
+        let known = columns
+            .clone()
+            .filter_map(|column| column.distinct)
+            .reduce(f64::min);
         let fewest_rows = columns.map(|column| column.rows).fold(f64::MAX, f64::min);
         let (default, rules) = (self.env.settings.estimate.default_equality, self.rules);
         move |column| {
@@ -255,7 +332,10 @@ impl Estimator<'_> {
         let mut values = Vec::new();
         for class in &block.classes {
             let column = |member: &ClassMember| {
-                self.find_column(Scope::Inputs(&[&block.relations[member.relation].plan]), member.column)
+                self.find_column(
+                    Scope::Inputs(&[&block.relations[member.relation].plan]),
+                    member.column,
+                )
             };
             let columns: Vec<Column> = class.members.iter().map(column).collect();
             let distinct_of = self.class_distinct(columns.iter());
@@ -263,13 +343,21 @@ impl Estimator<'_> {
                 true => column.distinct.unwrap_or(column.rows),
                 false => distinct_of(column),
             };
-            values.extend(columns.iter().filter_map(|column| Some((column.stored?, distinct(column)))));
+            values.extend(
+                columns
+                    .iter()
+                    .filter_map(|column| Some((column.stored?, distinct(column)))),
+            );
         }
         values
     }
 
     /// What an equality of two columns keeps of all pairs of rows.
-    pub(in crate::estimate) fn equal_columns<'c>(&self, left: &Column<'c>, right: &Column<'c>) -> Figure {
+    pub(in crate::estimate) fn equal_columns<'c>(
+        &self,
+        left: &Column<'c>,
+        right: &Column<'c>,
+    ) -> Figure {
         let member = |relation, column: &Column<'c>| Member {
             relation,
             id: ColumnId(relation as u32),

@@ -20,15 +20,23 @@ impl<'a> Equalities<'a> {
         predicate: &Predicate,
         relations: u64,
     ) -> bool {
-        let Some((_, left, right)) = predicate.expr.as_comparison().filter(|parts| is_equality(parts.0))
+        let Some((_, left, right)) = predicate
+            .expr
+            .as_comparison()
+            .filter(|parts| is_equality(parts.0))
         else {
             return false;
         };
         let place = |expr: &Expr| {
             let id = plain_column(expr)?;
-            Some((id, members(relations).find(|&index| joins.relations[index].1.output().contains(id))?))
+            Some((
+                id,
+                members(relations).find(|&index| joins.relations[index].1.output().contains(id))?,
+            ))
         };
-        let (Some(a), Some(b)) = (place(left), place(right)) else { return false };
+        let (Some(a), Some(b)) = (place(left), place(right)) else {
+            return false;
+        };
         if a.1 == b.1 || relations.count_ones() != 2 {
             return false;
         }
@@ -40,7 +48,11 @@ impl<'a> Equalities<'a> {
             span: predicate.span,
         };
         let merges = estimator.env.settings.estimate.equality_classes;
-        let class = |id| self.0.iter().position(|class| merges && class.iter().any(|member| member.id == id));
+        let class = |id| {
+            self.0
+                .iter()
+                .position(|class| merges && class.iter().any(|member| member.id == id))
+        };
         match (class(a.0), class(b.0)) {
             (None, None) => self.0.push(vec![member(a, left), member(b, right)]),
             (Some(class), None) => self.0[class].push(member(b, right)),

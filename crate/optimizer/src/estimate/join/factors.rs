@@ -20,7 +20,8 @@ impl Estimator<'_> {
         let mut inequalities = Vec::new();
         let mut stated_columns = Vec::new();
         for (predicate, relations) in &joins.conditions {
-            let figure = if let Some((columns, figure)) = self.stated_condition(joins, predicate, *relations)
+            let figure = if let Some((columns, figure)) =
+                self.stated_condition(joins, predicate, *relations)
             {
                 // One statement covers every condition on those columns.
                 if stated_columns.contains(&columns) {
@@ -40,17 +41,24 @@ impl Estimator<'_> {
             };
             block.factors.push(Factor::times(
                 *relations,
-                figure.named(|| self.sql(&predicate.expr)).at(predicate.span),
+                figure
+                    .named(|| self.sql(&predicate.expr))
+                    .at(predicate.span),
             ));
         }
         let classes = equalities.finish();
         if self.rules.duckdb() {
-            let rows: Vec<f64> =
-                block.factors[..joins.relations.len()].iter().map(|rows| rows.figure.value).collect();
+            let rows: Vec<f64> = block.factors[..joins.relations.len()]
+                .iter()
+                .map(|rows| rows.figure.value)
+                .collect();
             block.forest = Some(Forest::new(self, joins, &classes, &inequalities, &rows));
             return;
         }
-        let classes: Vec<Class> = classes.iter().map(|members| Class::new(self, members)).collect();
+        let classes: Vec<Class> = classes
+            .iter()
+            .map(|members| Class::new(self, members))
+            .collect();
         if self.rules.foreign_keys {
             self.add_keys(joins, &classes, &mut block.factors);
         }
@@ -72,9 +80,15 @@ impl Estimator<'_> {
             return None;
         }
         let (ids, plans) = (predicate.expr.columns(), joins.plans(relations));
-        let stored = ids.iter().map(|id| self.find_column(Scope::Inputs(&plans), id).stored);
+        let stored = ids
+            .iter()
+            .map(|id| self.find_column(Scope::Inputs(&plans), id).stored);
         let columns: Vec<TableColumn> = stored.collect::<Option<_>>()?;
-        Some((ids, self.stated_selectivity(&columns).filter(|_| columns.len() > 1)?))
+        Some((
+            ids,
+            self.stated_selectivity(&columns)
+                .filter(|_| columns.len() > 1)?,
+        ))
     }
 
     /// A condition that is no equality of two columns. What it implied of single tables has already
@@ -83,15 +97,32 @@ impl Estimator<'_> {
         let plans = joins.plans(relations);
         let whole = self.keeps(&plans, &predicate.expr);
         let mut counted = 1.0;
-        for table in plans.iter().filter_map(|plan| self.estimate(plan).table.clone()) {
+        for table in plans
+            .iter()
+            .filter_map(|plan| self.estimate(plan).table.clone())
+        {
             let implied = |own: &&Predicate| {
-                own.span == predicate.span && matches!(self.derived.get(&own.id), Some(Derived::Implied))
+                own.span == predicate.span
+                    && matches!(self.derived.get(&own.id), Some(Derived::Implied))
             };
-            let exprs: Vec<&Expr> = table.predicates().filter(implied).map(|own| &own.expr).collect();
+            let exprs: Vec<&Expr> = table
+                .predicates()
+                .filter(implied)
+                .map(|own| &own.expr)
+                .collect();
             counted *= self.conjunction(Scope::Table(table.scan()), &exprs).value;
         }
-        let rest = if counted > 0.0 { (whole.value / counted).min(1.0) } else { 1.0 };
-        whole.then(rest, || format!("÷ {} already counted in the tables' filters", number(counted)))
+        let rest = if counted > 0.0 {
+            (whole.value / counted).min(1.0)
+        } else {
+            1.0
+        };
+        whole.then(rest, || {
+            format!(
+                "÷ {} already counted in the tables' filters",
+                number(counted)
+            )
+        })
     }
 
     /// Where the equalities between two tables cover a foreign key, or a key of several columns, each
@@ -111,39 +142,63 @@ impl Estimator<'_> {
             for key in target.table.keys().filter(|key| key.len() >= narrowest) {
                 for (from, source) in scans().filter(|&(from, _)| from != to) {
                     let declared = |column: usize, referenced: usize| {
-                        let mut keys =
-                            source.table.foreign_keys.iter().filter(|key| key.table == target.table.id);
+                        let mut keys = source
+                            .table
+                            .foreign_keys
+                            .iter()
+                            .filter(|key| key.table == target.table.id);
                         keys.any(|key| {
-                            key.columns.iter().zip(&key.referenced).any(|pair| pair == (&column, &referenced))
+                            key.columns
+                                .iter()
+                                .zip(&key.referenced)
+                                .any(|pair| pair == (&column, &referenced))
                         })
                     };
                     let linking = |&position: &usize| {
                         classes.iter().find(|class| {
                             class.positions(to).any(|own| own == position)
-                                && class
-                                    .positions(from)
-                                    .any(|column| !self.rules.postgres() || declared(column, position))
+                                && class.positions(from).any(|column| {
+                                    !self.rules.postgres() || declared(column, position)
+                                })
                         })
                     };
                     let pair = 1 << from | 1 << to;
-                    let Some(linked) = key.iter().map(linking).collect::<Option<SmallVec<[_; 2]>>>() else {
+                    let Some(linked) = key
+                        .iter()
+                        .map(linking)
+                        .collect::<Option<SmallVec<[_; 2]>>>()
+                    else {
                         continue;
                     };
-                    let alone: f64 = linked.iter().map(|class| class.ratio(pair).value()).product();
-                    if alone == 0.0 || linked.iter().any(|class| class.pinned) || corrected.contains(&pair) {
+                    let alone: f64 = linked
+                        .iter()
+                        .map(|class| class.ratio(pair).value())
+                        .product();
+                    if alone == 0.0
+                        || linked.iter().any(|class| class.pinned)
+                        || corrected.contains(&pair)
+                    {
                         continue;
                     }
                     corrected.push(pair);
                     let rows = self.table_rows(target.table.id).max(1.0);
-                    let arithmetic =
-                        || format!("(1 ÷ {} rows) ÷ {} by the columns alone", number(rows), number(alone));
+                    let arithmetic = || {
+                        format!(
+                            "(1 ÷ {} rows) ÷ {} by the columns alone",
+                            number(rows),
+                            number(alone)
+                        )
+                    };
                     let ratio = self.figure(
                         1.0 / rows / alone,
                         "Each row finds exactly one row of the key's table.",
                         arithmetic,
                     );
                     if (ratio.value - 1.0).abs() > 1e-9 {
-                        factors.push(Factor::times(pair, ratio.named(|| format!("key of {}", target.alias))));
+                        factors.push(Factor::times(
+                            pair,
+                            ratio.named(|| format!("key of {}", target.alias)),
+                        ));
                     }
                 }
             }
@@ -151,15 +206,21 @@ impl Estimator<'_> {
     }
 
     pub(super) fn add_correlations(&self, joins: &Joins, factors: &mut Vec<Factor>) {
-        let across =
-            self.env.statistics.correlations.iter().filter(|c| c.columns[0].table != c.columns[1].table);
+        let across = self
+            .env
+            .statistics
+            .correlations
+            .iter()
+            .filter(|c| c.columns[0].table != c.columns[1].table);
         for correlation in across.filter(|_| !self.rules.duckdb()) {
             let holders = |column: TableColumn| {
                 let tables = joins
                     .relations
                     .iter()
                     .enumerate()
-                    .filter_map(|(index, (_, plan))| Some((index, self.estimate(plan).table.clone()?)));
+                    .filter_map(|(index, (_, plan))| {
+                        Some((index, self.estimate(plan).table.clone()?))
+                    });
                 tables.filter(move |(_, table)| table.scan().table.id == column.table)
             };
             let [a, b] = correlation.columns;

@@ -32,7 +32,11 @@ impl From<&JoinBlock> for Joins {
         let non_inner = |operator: &BlockOperator| {
             let join = operator.node.as_join()?;
             Some(NonInnerJoin {
-                kind: if join.kind == JoinKind::Right { JoinKind::Left } else { join.kind },
+                kind: if join.kind == JoinKind::Right {
+                    JoinKind::Left
+                } else {
+                    join.kind
+                },
                 left: (operator.left & operator.needs).0,
                 right: (operator.right & operator.needs).0,
                 conditions: join.conditions.iter().chain(&join.test).cloned().collect(),
@@ -60,7 +64,9 @@ impl Joins {
     }
 
     pub fn owner(&self, column: plan::ColumnId) -> Option<usize> {
-        self.relations.iter().position(|relation| relation.1.output().contains(column))
+        self.relations
+            .iter()
+            .position(|relation| relation.1.output().contains(column))
     }
 
     /// A join of any kind, together with the inner joins directly below an inner one.
@@ -74,11 +80,16 @@ impl Joins {
     fn gather(&mut self, plan: &Plan, room: &mut usize, top: bool) -> u64 {
         let opens = |join: &&plan::Join| top || *room > 0 && join.kind == JoinKind::Inner;
         let Some(join) = plan.as_join().filter(opens) else {
-            let alias = filtered_scan(plan).map_or_else(|| plan.title().into(), |scan| scan.alias.clone());
+            let alias =
+                filtered_scan(plan).map_or_else(|| plan.title().into(), |scan| scan.alias.clone());
             self.relations.push((alias, plan.clone()));
             return 1 << (self.relations.len() - 1);
         };
-        *room = if join.kind != JoinKind::Inner { 0 } else { *room - usize::from(!top) };
+        *room = if join.kind != JoinKind::Inner {
+            0
+        } else {
+            *room - usize::from(!top)
+        };
         let [left, right] = [0, 1].map(|side| self.gather(&plan.inputs[side], room, false));
         let conditions = join.conditions.iter().chain(&join.test).cloned();
         if join.kind == JoinKind::Inner {
@@ -90,7 +101,14 @@ impl Joins {
                     .enumerate()
                     .filter(|(_, (_, plan))| plan.output().intersects(&columns));
                 let relations = read.fold(0, |set, (index, _)| set | 1 << index);
-                self.conditions.push((predicate, if relations == 0 { left | right } else { relations }));
+                self.conditions.push((
+                    predicate,
+                    if relations == 0 {
+                        left | right
+                    } else {
+                        relations
+                    },
+                ));
             }
         } else {
             self.non_inner.push(NonInnerJoin {

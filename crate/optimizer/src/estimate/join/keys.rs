@@ -42,9 +42,14 @@ pub struct Keys {
 
 /// How often each key occurs in `rows`, in the order of first appearance.
 fn tally(column: &Vector, rows: &[u32]) -> Vec<(Key, f64)> {
-    let mut places = FxHashMap::with_capacity_and_hasher(rows.len().min(MOST_LISTED), FxBuildHasher);
+    let mut places =
+        FxHashMap::with_capacity_and_hasher(rows.len().min(MOST_LISTED), FxBuildHasher);
     let mut counts: Vec<(Key, f64)> = Vec::new();
-    for value in rows.iter().map(|&row| column.get(row as usize)).filter(|value| !value.is_null()) {
+    for value in rows
+        .iter()
+        .map(|&row| column.get(row as usize))
+        .filter(|value| !value.is_null())
+    {
         let key = key(&value);
         let place = *places.entry(key).or_insert(counts.len());
         if place == counts.len() {
@@ -58,9 +63,17 @@ fn tally(column: &Vector, rows: &[u32]) -> Vec<(Key, f64)> {
 impl Estimator<'_> {
     /// `distinct` is the column's, before any filter.
     pub(super) fn keys_of(&self, column: &Column, distinct: f64) -> Keys {
-        let listed = column.common.iter().map(|common| (key(&common.value), common.fraction)).collect();
+        let listed = column
+            .common
+            .iter()
+            .map(|common| (key(&common.value), common.fraction))
+            .collect();
         let unlisted = (distinct - column.common.len() as f64).max(0.0);
-        let mut keys = Keys { listed, rest: column.other_fraction(), unlisted };
+        let mut keys = Keys {
+            listed,
+            rest: column.other_fraction(),
+            unlisted,
+        };
         self.filter_keys(column, &mut keys);
         if self.rules.lookups && self.rules.samples {
             self.read_keys(column, distinct, &mut keys);
@@ -71,18 +84,35 @@ impl Estimator<'_> {
     /// Applies the filters on the join column itself.
     fn filter_keys(&self, column: &Column, keys: &mut Keys) -> Option<()> {
         let (table, position) = (column.source.as_ref()?, column.stored?.position);
-        let group = table.group(position).filter(|group| group.selectivity.value > 0.0)?;
+        let group = table
+            .group(position)
+            .filter(|group| group.selectivity.value > 0.0)?;
         if let Some(value) = column.pinned().filter(|value| !value.is_null()) {
-            *keys = Keys { listed: vec![(key(value), 1.0)], rest: 0.0, unlisted: 0.0 };
+            *keys = Keys {
+                listed: vec![(key(value), 1.0)],
+                rest: 0.0,
+                unlisted: 0.0,
+            };
             return Some(());
         }
         let exprs: SmallVec<[&Expr; 2]> = group.exprs().collect();
-        let (id, ty) = (exprs[0].columns().iter().next()?, table.scan().table.columns[position].ty);
-        let kept = passing(&exprs, id, ty, column.common.iter().map(|common| &common.value))?;
+        let (id, ty) = (
+            exprs[0].columns().iter().next()?,
+            table.scan().table.columns[position].ty,
+        );
+        let kept = passing(
+            &exprs,
+            id,
+            ty,
+            column.common.iter().map(|common| &common.value),
+        )?;
         let listed: f64 = kept.iter().map(|&at| keys.listed[at as usize].1).sum();
         let all = group.selectivity.value.max(listed);
-        keys.listed =
-            kept.iter().map(|&at| keys.listed[at as usize]).map(|(key, share)| (key, share / all)).collect();
+        keys.listed = kept
+            .iter()
+            .map(|&at| keys.listed[at as usize])
+            .map(|(key, share)| (key, share / all))
+            .collect();
         keys.unlisted *= ((all - listed) / keys.rest).min(1.0);
         keys.rest = 1.0 - listed / all;
         Some(())
@@ -95,7 +125,10 @@ impl Estimator<'_> {
         sample: &'s std::sync::Arc<Sample>,
     ) -> Option<(&'s Vector, Matches)> {
         let table = column.source.as_ref()?;
-        let exprs: SmallVec<[&Expr; 4]> = table.predicates().map(|predicate| &predicate.expr).collect();
+        let exprs: SmallVec<[&Expr; 4]> = table
+            .predicates()
+            .map(|predicate| &predicate.expr)
+            .collect();
         Some((
             sample.columns.get(column.stored?.position)?,
             self.samples.matches(sample, table.scan(), &exprs)?,
@@ -104,7 +137,10 @@ impl Estimator<'_> {
 
     /// Looks at the rows themselves, to see which keys the table's filters leave.
     fn read_keys(&self, column: &Column, distinct: f64, keys: &mut Keys) -> Option<()> {
-        let table = column.source.as_ref().filter(|table| !table.groups.is_empty())?;
+        let table = column
+            .source
+            .as_ref()
+            .filter(|table| !table.groups.is_empty())?;
         if !table.groups.iter().all(|group| group.can_sample()) || column.statistics?.edited {
             return None;
         }
@@ -112,18 +148,28 @@ impl Estimator<'_> {
         if table.is_wholly_sampled() || few_keys {
             let (values, rows) = self.tried(column, statistics.sample.as_ref()?)?;
             if !rows.is_empty() && (few_keys || rows.len() <= MOST_LISTED) {
-                let prior = if table.is_wholly_sampled() { 0.0 } else { PRIOR_ROWS };
+                let prior = if table.is_wholly_sampled() {
+                    0.0
+                } else {
+                    PRIOR_ROWS
+                };
                 keys.observe(tally(values, &rows), rows.len() as f64, prior);
                 return Some(());
             }
         }
-        let popular = statistics.popular.as_ref().filter(|_| distinct >= column.rows)?;
+        let popular = statistics
+            .popular
+            .as_ref()
+            .filter(|_| distinct >= column.rows)?;
         let (values, rows) = self.tried(column, popular)?;
         // A popular row that passes is one row, however few the filter was thought to keep.
         let passed = rows.len() as f64;
         let all = table.rows.value.max(passed.min(1.0));
-        keys.listed = (0..popular.rows).map(|row| (key(&values.get(row)), 0.0)).collect();
-        rows.iter().for_each(|&row| keys.listed[row as usize].1 = 1.0 / table.rows.value.max(1e-9));
+        keys.listed = (0..popular.rows)
+            .map(|row| (key(&values.get(row)), 0.0))
+            .collect();
+        rows.iter()
+            .for_each(|&row| keys.listed[row as usize].1 = 1.0 / table.rows.value.max(1e-9));
         keys.rest = (all - passed).max(0.0) / all.max(1e-9);
         keys.unlisted = (distinct - popular.rows as f64).max(0.0);
         Some(())
@@ -135,10 +181,17 @@ impl Keys {
     fn observe(&mut self, counts: Vec<(Key, f64)>, rows: f64, prior: f64) {
         let expected = std::mem::take(&mut self.listed);
         let weight = prior / (rows + prior);
-        self.listed = counts.into_iter().map(|(key, count)| (key, count / (rows + prior))).collect();
+        self.listed = counts
+            .into_iter()
+            .map(|(key, count)| (key, count / (rows + prior)))
+            .collect();
         self.rest *= weight;
         if prior > 0.0 {
-            self.listed.extend(expected.into_iter().map(|(key, share)| (key, share * weight)));
+            self.listed.extend(
+                expected
+                    .into_iter()
+                    .map(|(key, share)| (key, share * weight)),
+            );
         }
     }
 }
@@ -161,7 +214,10 @@ impl Overlap {
             order.push(*places.entry(key).or_insert(next));
         }
         let (width, mut order) = (places.len(), order.into_iter());
-        let mut overlap = Overlap { shares: vec![f64::NAN; width * sides.len()], rest: SmallVec::new() };
+        let mut overlap = Overlap {
+            shares: vec![f64::NAN; width * sides.len()],
+            rest: SmallVec::new(),
+        };
         for (index, side) in sides.iter().enumerate() {
             let shares = &mut overlap.shares[index * width..][..width];
             for (&(_, share), place) in side.listed.iter().zip(&mut order) {
@@ -172,7 +228,10 @@ impl Overlap {
             let unlisted = side.unlisted.max(1.0);
             let each = side.rest / unlisted;
             let expected = each * (unlisted / foreign).min(1.0);
-            shares.iter_mut().filter(|share| share.is_nan()).for_each(|share| *share = expected);
+            shares
+                .iter_mut()
+                .filter(|share| share.is_nan())
+                .for_each(|share| *share = expected);
             overlap.rest.push(((unlisted - foreign).max(0.0), each));
         }
         overlap
@@ -186,9 +245,13 @@ impl Overlap {
     pub fn of(&self, sides: u64) -> (f64, f64) {
         let width = self.listed();
         let row = |side: usize| &self.shares[side * width..][..width];
-        let mut together: SmallVec<[f64; 512]> = SmallVec::from_slice(row(sides.trailing_zeros() as usize));
+        let mut together: SmallVec<[f64; 512]> =
+            SmallVec::from_slice(row(sides.trailing_zeros() as usize));
         for side in members(sides & (sides - 1)) {
-            together.iter_mut().zip(row(side)).for_each(|(together, share)| *together *= share);
+            together
+                .iter_mut()
+                .zip(row(side))
+                .for_each(|(together, share)| *together *= share);
         }
         let rest = || members(sides).map(|side| self.rest[side]);
         let keys = rest().map(|rest| rest.0).fold(f64::MAX, f64::min);
@@ -205,9 +268,15 @@ pub fn matching<'c>(
     b: &'c Column,
     first_of_b: usize,
 ) -> impl Iterator<Item = (f64, f64)> + 'c {
-    let listed: FxHashMap<&Value, f64> =
-        b.common.iter().take(first_of_b).map(|common| (&common.value, common.fraction)).collect();
-    a.common.iter().filter_map(move |common| Some((common.fraction, *listed.get(&common.value)?)))
+    let listed: FxHashMap<&Value, f64> = b
+        .common
+        .iter()
+        .take(first_of_b)
+        .map(|common| (&common.value, common.fraction))
+        .collect();
+    a.common
+        .iter()
+        .filter_map(move |common| Some((common.fraction, *listed.get(&common.value)?)))
 }
 
 /// PostgreSQL's `eqjoinsel`, for two columns with their distinct values.
@@ -217,7 +286,12 @@ pub fn postgres_pair((distinct_a, a): &(f64, Column), (distinct_b, b): &(f64, Co
     }
     let (mut count, mut both, mut in_a, mut in_b) = (0.0, 0.0, 0.0, 0.0);
     for (first, second) in matching(a, b, usize::MAX) {
-        (count, both, in_a, in_b) = (count + 1.0, both + first * second, in_a + first, in_b + second);
+        (count, both, in_a, in_b) = (
+            count + 1.0,
+            both + first * second,
+            in_a + first,
+            in_b + second,
+        );
     }
     let unmatched = |column: &Column, matched: f64| {
         (column.common.iter().map(|c| c.fraction).sum::<f64>() - matched).max(0.0)
@@ -225,8 +299,15 @@ pub fn postgres_pair((distinct_a, a): &(f64, Column), (distinct_b, b): &(f64, Co
     let term = |rows: f64, values: f64| if values > 0.0 { rows / values } else { 0.0 };
     let seen_from = |own: &Column, own_matched, other: &Column, other_matched, distinct: f64| {
         let rest = other.other_fraction();
-        both + term(unmatched(own, own_matched) * rest, distinct - other.common.len() as f64)
-            + term(own.other_fraction() * (rest + unmatched(other, other_matched)), distinct - count)
+        both + term(
+            unmatched(own, own_matched) * rest,
+            distinct - other.common.len() as f64,
+        ) + term(
+            own.other_fraction() * (rest + unmatched(other, other_matched)),
+            distinct - count,
+        )
     };
-    seen_from(a, in_a, b, in_b, *distinct_b).min(seen_from(b, in_b, a, in_a, *distinct_a)).min(1.0)
+    seen_from(a, in_a, b, in_b, *distinct_b)
+        .min(seen_from(b, in_b, a, in_a, *distinct_a))
+        .min(1.0)
 }

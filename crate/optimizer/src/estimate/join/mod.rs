@@ -36,15 +36,27 @@ pub struct Factor {
 
 impl Factor {
     pub fn times(relations: u64, figure: Figure) -> Factor {
-        Factor { relations, divides: false, figure }
+        Factor {
+            relations,
+            divides: false,
+            figure,
+        }
     }
 
     pub fn over(relations: u64, figure: Figure) -> Factor {
-        Factor { relations, divides: true, figure }
+        Factor {
+            relations,
+            divides: true,
+            figure,
+        }
     }
 
     fn ratio(&self) -> Ratio {
-        if self.divides { Ratio::over(self.figure.value) } else { Ratio::times(self.figure.value) }
+        if self.divides {
+            Ratio::over(self.figure.value)
+        } else {
+            Ratio::times(self.figure.value)
+        }
     }
 }
 
@@ -79,7 +91,11 @@ impl Estimator<'_> {
 
     pub(super) fn prepare(&self, joins: &Joins) -> BlockEstimator {
         let mut block = BlockEstimator {
-            aliases: joins.relations.iter().map(|relation| relation.0.clone()).collect(),
+            aliases: joins
+                .relations
+                .iter()
+                .map(|relation| relation.0.clone())
+                .collect(),
             factors: Vec::with_capacity(2 * joins.relations.len() + 2),
             corrections: 0,
             products: Products::default(),
@@ -88,14 +104,23 @@ impl Estimator<'_> {
             moderate: false,
             stated: FxHashMap::default(),
             rounding: self.env.settings.estimate.rounding,
-            least: if joins.non_inner.is_empty() { 0.0 } else { 1e-30 },
+            least: if joins.non_inner.is_empty() {
+                0.0
+            } else {
+                1e-30
+            },
         };
         for (index, (alias, plan)) in joins.relations.iter().enumerate() {
             let mut rows = self.input_rows(plan);
-            if let Some(stated) = self.stated_rows(alias).filter(|&stated| stated != rows.value) {
+            if let Some(stated) = self
+                .stated_rows(alias)
+                .filter(|&stated| stated != rows.value)
+            {
                 rows = self.overridden(stated, rows);
             }
-            block.factors.push(Factor::times(1 << index, rows.named(|| alias.to_string())));
+            block
+                .factors
+                .push(Factor::times(1 << index, rows.named(|| alias.to_string())));
         }
         self.add_conditions(joins, &mut block);
         self.add_correlations(joins, &mut block.factors);
@@ -109,7 +134,11 @@ impl Estimator<'_> {
             .iter()
             .map(|factor| factor.figure.value.max(block.least))
             .filter(|&size| size > 0.0);
-        let widest = block.classes.iter().map(|class| class.ratio(u64::MAX).spread()).product::<f64>();
+        let widest = block
+            .classes
+            .iter()
+            .map(|class| class.ratio(u64::MAX).spread())
+            .product::<f64>();
         let extent = sizes.map(|size| size.max(1.0 / size)).product::<f64>() * widest;
         block.moderate = extent < 1e250 && block.forest.is_none();
         block.products = Products::new(&block.factors, block.aliases.len(), block.least);
@@ -122,7 +151,11 @@ impl Estimator<'_> {
         let bits: Vec<Option<usize>> = stated.aliases.iter().map(find).collect();
         let mut propagated = Vec::new();
         block.stated.reserve(stated.entries.len());
-        for entry in stated.entries.iter().filter(|entry| entry.relations.count_ones() > 1) {
+        for entry in stated
+            .entries
+            .iter()
+            .filter(|entry| entry.relations.count_ones() > 1)
+        {
             let (low, high) = (entry.relations as u64, (entry.relations >> 64) as u64);
             let mut named = members(low).chain(members(high).map(|bit| bit + 64));
             if let Some(set) = named.try_fold(0u64, |set, bit| Some(set | 1 << bits[bit]?)) {
@@ -136,12 +169,22 @@ impl Estimator<'_> {
         for set in propagated {
             let (stated, estimated) = (block.stated[&set], block.careful(set));
             if estimated > 0.0 {
-                let arithmetic = || format!("{} stated ÷ {} estimated", number(stated), number(estimated));
-                let ratio =
-                    self.figure(stated / estimated, "Larger sets are wrong by the same ratio.", arithmetic);
-                block
-                    .factors
-                    .push(Factor::times(set, ratio.named(|| format!("correction of {}", block.name(set)))));
+                let arithmetic = || {
+                    format!(
+                        "{} stated ÷ {} estimated",
+                        number(stated),
+                        number(estimated)
+                    )
+                };
+                let ratio = self.figure(
+                    stated / estimated,
+                    "Larger sets are wrong by the same ratio.",
+                    arithmetic,
+                );
+                block.factors.push(Factor::times(
+                    set,
+                    ratio.named(|| format!("correction of {}", block.name(set))),
+                ));
                 block.corrections += 1;
             }
         }
@@ -169,7 +212,8 @@ impl BlockEstimator {
 
     #[inline]
     fn settled(&self, rows: f64) -> f64 {
-        self.rounding.apply(if rows < self.least * 1e10 { 0.0 } else { rows })
+        self.rounding
+            .apply(if rows < self.least * 1e10 { 0.0 } else { rows })
     }
 
     #[inline]
@@ -185,8 +229,13 @@ impl BlockEstimator {
     /// The factors of a set's own estimate. Its correction is not among them: that is for larger sets.
     fn factors_of(&self, set: u64) -> impl Iterator<Item = &Factor> {
         let (plain, corrections) = self.factors.split_at(self.factors.len() - self.corrections);
-        let below = corrections.iter().filter(move |factor| factor.relations != set);
-        plain.iter().chain(below).filter(move |factor| factor.relations & !set == 0)
+        let below = corrections
+            .iter()
+            .filter(move |factor| factor.relations != set);
+        plain
+            .iter()
+            .chain(below)
+            .filter(move |factor| factor.relations & !set == 0)
     }
 
     /// The product, in an order that neither overflows nor underflows on the way.
@@ -197,14 +246,18 @@ impl BlockEstimator {
             let (scaled, shift) = libm::frexp(fraction * ratio.at_least(self.least).value());
             (fraction, exponent) = (scaled, exponent + shift);
         };
-        self.factors_of(set).for_each(|factor| multiply(factor.ratio()));
+        self.factors_of(set)
+            .for_each(|factor| multiply(factor.ratio()));
         self.for_each_varying(set, multiply);
         let rows = libm::ldexp(fraction, exponent);
         if rows > 0.0 { rows.min(CEILING) } else { 0.0 }
     }
 
     fn name(&self, set: u64) -> String {
-        members(set).map(|index| &*self.aliases[index]).collect::<Vec<_>>().join(", ")
+        members(set)
+            .map(|index| &*self.aliases[index])
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// `None` unless `estimator`, which made this, is explaining.
@@ -225,18 +278,32 @@ impl BlockEstimator {
             .filter(|class| class.links(set))
             .map(|class| class.factor(set, estimator))
             .collect();
-        varying.extend(self.forest.iter().flat_map(|forest| forest.factors(set, estimator)));
+        varying.extend(
+            self.forest
+                .iter()
+                .flat_map(|forest| forest.factors(set, estimator)),
+        );
         let factors: Vec<&Factor> = self.factors_of(set).chain(&varying).collect();
         let arithmetic = || {
             let term = |factor: &&Factor| {
-                format!(" {} {}", if factor.divides { '÷' } else { '×' }, number(factor.figure.value))
+                format!(
+                    " {} {}",
+                    if factor.divides { '÷' } else { '×' },
+                    number(factor.figure.value)
+                )
             };
-            factors.iter().map(term).collect::<String>().trim_start_matches([' ', '×']).into()
+            factors
+                .iter()
+                .map(term)
+                .collect::<String>()
+                .trim_start_matches([' ', '×'])
+                .into()
         };
         let stated = self.stated.get(&set);
         let unrounded = self.careful(set);
-        let mut figure =
-            estimator.figure(unrounded, "", arithmetic).from(factors.iter().map(|factor| &factor.figure));
+        let mut figure = estimator
+            .figure(unrounded, "", arithmetic)
+            .from(factors.iter().map(|factor| &factor.figure));
         if self.rounding != Rounding::None {
             figure = figure.then(self.settled(unrounded), || "rounded".into());
         }

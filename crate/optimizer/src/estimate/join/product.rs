@@ -12,7 +12,10 @@ pub struct Ratio {
 }
 
 impl Ratio {
-    const ONE: Ratio = Ratio { times: 1.0, over: 1.0 };
+    const ONE: Ratio = Ratio {
+        times: 1.0,
+        over: 1.0,
+    };
 
     pub fn times(times: f64) -> Ratio {
         Ratio { times, over: 1.0 }
@@ -24,11 +27,19 @@ impl Ratio {
 
     /// How far its parts are from 1, unless it is zero.
     pub fn spread(self) -> f64 {
-        self.over * if self.times > 0.0 { self.times.max(1.0 / self.times) } else { 1.0 }
+        self.over
+            * if self.times > 0.0 {
+                self.times.max(1.0 / self.times)
+            } else {
+                1.0
+            }
     }
 
     pub fn at_least(self, least: f64) -> Ratio {
-        Ratio { times: self.times.max(least), ..self }
+        Ratio {
+            times: self.times.max(least),
+            ..self
+        }
     }
 
     #[inline]
@@ -42,7 +53,10 @@ impl Mul for Ratio {
 
     #[inline]
     fn mul(self, other: Ratio) -> Ratio {
-        Ratio { times: self.times * other.times, over: self.over * other.over }
+        Ratio {
+            times: self.times * other.times,
+            over: self.over * other.over,
+        }
     }
 }
 

@@ -14,8 +14,16 @@ impl Decorrelator<'_, '_> {
         }
         let (definition, keys) = self.depend_on_copy(site, definition);
         let body = self.widen_scans(body, cte.buffer, cte.columns.len(), &columns_of(domain));
-        let cte = Cte { columns: [&cte.columns[..], &keys].concat(), ..cte.clone() };
-        Plan::new(top.id, top.span, Op::With(cte), [definition, below(site, &body)])
+        let cte = Cte {
+            columns: [&cte.columns[..], &keys].concat(),
+            ..cte.clone()
+        };
+        Plan::new(
+            top.id,
+            top.span,
+            Op::With(cte),
+            [definition, below(site, &body)],
+        )
     }
 
     /// Makes each scan of `buffer` keep only the rows whose new columns, which follow the first `width`, equal `keys`.
@@ -28,7 +36,10 @@ impl Decorrelator<'_, '_> {
     ) -> Plan {
         plan.transform_up(&mut |node| match &node.op {
             Op::BufferScan(scan) if scan.buffer == buffer => {
-                let stored: Vec<_> = keys.iter().map(|&key| self.cx.ids.column_like(key)).collect();
+                let stored: Vec<_> = keys
+                    .iter()
+                    .map(|&key| self.cx.ids.column_like(key))
+                    .collect();
                 let mut scan = scan.clone();
                 scan.columns.extend(stored.iter().copied().zip(width..));
                 let same = self.same_values(&stored, keys, node.span);

@@ -12,7 +12,10 @@ pub(super) struct Path {
 
 impl Path {
     pub fn then(&self, rest: Path) -> Path {
-        Path { tests: [&self.tests[..], &rest.tests].concat(), in_branch: self.in_branch || rest.in_branch }
+        Path {
+            tests: [&self.tests[..], &rest.tests].concat(),
+            in_branch: self.in_branch || rest.in_branch,
+        }
     }
 
     /// The one path that is taken when any of these is.
@@ -20,20 +23,33 @@ impl Path {
         paths.sort_by_key(|path| path.tests.len());
         let mut widest: Vec<Path> = Vec::new();
         for path in paths {
-            if !widest.iter().any(|wider| path.tests.starts_with(&wider.tests)) {
+            if !widest
+                .iter()
+                .any(|wider| path.tests.starts_with(&wider.tests))
+            {
                 widest.push(path);
             }
         }
         if widest.len() <= 1 {
             return widest.pop().unwrap_or_default();
         }
-        Path { tests: vec![Expr::or(widest.into_iter().map(|path| Expr::and(path.tests)))], in_branch: true }
+        Path {
+            tests: vec![Expr::or(
+                widest.into_iter().map(|path| Expr::and(path.tests)),
+            )],
+            in_branch: true,
+        }
     }
 }
 
 /// The paths on which `operator` reads any of `columns`.
 pub(super) fn paths_to(columns: &ColumnSet, operator: &Plan) -> Vec<Path> {
-    let mut search = Search { columns, path: Vec::new(), predicates: 0, found: Vec::new() };
+    let mut search = Search {
+        columns,
+        path: Vec::new(),
+        predicates: 0,
+        found: Vec::new(),
+    };
     match &operator.op {
         Op::Filter(_) | Op::Join(_) => {
             let test = operator.as_join().and_then(|join| join.test.as_ref());
@@ -44,17 +60,25 @@ pub(super) fn paths_to(columns: &ColumnSet, operator: &Plan) -> Vec<Path> {
             }
         }
         Op::Aggregate(aggregate) => {
-            aggregate.groups.iter().for_each(|group| search.expr(&group.expr));
+            aggregate
+                .groups
+                .iter()
+                .for_each(|group| search.expr(&group.expr));
             for call in &aggregate.aggregates {
                 search.call(
                     call.filter.as_ref(),
-                    call.args.iter().chain(call.order.iter().map(|key| &key.expr)),
+                    call.args
+                        .iter()
+                        .chain(call.order.iter().map(|key| &key.expr)),
                 );
             }
         }
         Op::Window(calls) => {
             for call in calls {
-                let keys = call.partition.iter().chain(call.order.iter().map(|key| &key.expr));
+                let keys = call
+                    .partition
+                    .iter()
+                    .chain(call.order.iter().map(|key| &key.expr));
                 keys.for_each(|key| search.expr(key));
                 search.call(call.filter.as_ref(), call.args.iter());
             }
@@ -87,7 +111,10 @@ impl Search<'_> {
         let depth = self.path.len();
         match expr.parts() {
             (ExprKind::Column(column), _) if self.columns.contains(*column) => {
-                self.found.push(Path { tests: self.path.clone(), in_branch: depth > self.predicates });
+                self.found.push(Path {
+                    tests: self.path.clone(),
+                    in_branch: depth > self.predicates,
+                });
             }
             (ExprKind::And, args) => self.in_turn(args, &|arg| is_not(arg, false)),
             (ExprKind::Or, args) => self.in_turn(args, &|arg| is_not(arg, true)),
@@ -118,9 +145,17 @@ impl Search<'_> {
 }
 
 fn is(condition: &Expr, truth: bool) -> Expr {
-    Expr::compare(Comparison::NotDistinct, condition.clone(), Expr::boolean(truth))
+    Expr::compare(
+        Comparison::NotDistinct,
+        condition.clone(),
+        Expr::boolean(truth),
+    )
 }
 
 fn is_not(condition: &Expr, truth: bool) -> Expr {
-    Expr::compare(Comparison::Distinct, condition.clone(), Expr::boolean(truth))
+    Expr::compare(
+        Comparison::Distinct,
+        condition.clone(),
+        Expr::boolean(truth),
+    )
 }

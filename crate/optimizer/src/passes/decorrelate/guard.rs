@@ -13,7 +13,12 @@ use crate::Context;
 use crate::passes::build::{readers, with_predicates};
 
 pub(super) fn run(plan: &Plan, cx: &mut Context) -> Plan {
-    Guards { cx, above: Vec::new(), outer: ColumnSet::default() }.visit(plan)
+    Guards {
+        cx,
+        above: Vec::new(),
+        outer: ColumnSet::default(),
+    }
+    .visit(plan)
 }
 
 struct Guards<'a, 'c> {
@@ -35,7 +40,8 @@ struct Ancestor {
 }
 
 fn is_subquery(plan: &Plan) -> bool {
-    plan.as_join().is_some_and(|join| matches!(join.kind, JoinKind::Single | JoinKind::Mark(_)))
+    plan.as_join()
+        .is_some_and(|join| matches!(join.kind, JoinKind::Single | JoinKind::Mark(_)))
 }
 
 /// What a subquery's join adds to the outer row.
@@ -62,7 +68,8 @@ fn unstack(mut plan: &Plan) -> (Vec<&Plan>, &Plan) {
 
 /// Whether this is a filter that does more than join tables.
 fn selects(plan: &Plan) -> bool {
-    let joins = |expr: &Expr| is_equality(expr) && expr.args.iter().all(|arg| arg.as_column().is_some());
+    let joins =
+        |expr: &Expr| is_equality(expr) && expr.args.iter().all(|arg| arg.as_column().is_some());
     matches!(&plan.op, Op::Filter(predicates) if predicates.iter().any(|predicate| !joins(&predicate.expr)))
 }
 
@@ -70,7 +77,12 @@ impl Guards<'_, '_> {
     fn visit(&mut self, plan: &Plan) -> Plan {
         let (plan, demand) = self.operator(plan);
         let depth = self.above.len();
-        self.above.push(Ancestor { plan: plan.clone(), input: 0, demand, has_moved: false });
+        self.above.push(Ancestor {
+            plan: plan.clone(),
+            input: 0,
+            demand,
+            has_moved: false,
+        });
         let mut inputs = plan.inputs.clone();
         // A CTE's body comes first, since it may take the definition in.
         for input in (0..inputs.len()).rev() {
@@ -98,11 +110,20 @@ impl Guards<'_, '_> {
                 let demand = self.demand(plan);
                 return (self.subquery(plan, join, &demand), demand);
             }
-            Op::Join(join) if matches!(join.kind, JoinKind::Left | JoinKind::Semi | JoinKind::Anti) => {
+            Op::Join(join)
+                if matches!(join.kind, JoinKind::Left | JoinKind::Semi | JoinKind::Anti) =>
+            {
                 self.condition_with_subqueries(plan, join)
             }
-            Op::Join(Join { kind: JoinKind::Full, .. }) => self.full_join(plan),
-            Op::Filter(_) | Op::Join(Join { kind: JoinKind::Inner, .. }) => self.keys(plan),
+            Op::Join(Join {
+                kind: JoinKind::Full,
+                ..
+            }) => self.full_join(plan),
+            Op::Filter(_)
+            | Op::Join(Join {
+                kind: JoinKind::Inner,
+                ..
+            }) => self.keys(plan),
             _ => plan.clone(),
         };
         (guarded, Path::default())
@@ -117,7 +138,13 @@ impl Guards<'_, '_> {
     /// When the operators above read the subquery's result, as far as that can be told below its join.
     fn demand(&self, subquery: &Plan) -> Path {
         let (result, mut paths) = (result_of(subquery), Vec::new());
-        for Ancestor { plan, input, demand, .. } in self.above.iter().rev() {
+        for Ancestor {
+            plan,
+            input,
+            demand,
+            ..
+        } in self.above.iter().rev()
+        {
             let mut uses = paths_to(&result, plan);
             if *input == 0 && plan.as_join().is_some_and(|join| join.dependent) {
                 plan.inputs[1].walk(&mut |node| uses.append(&mut paths_to(&result, node)));
@@ -128,7 +155,12 @@ impl Guards<'_, '_> {
             }
         }
         let readable = self.readable_at(subquery);
-        Path::any(paths.into_iter().map(|path| self.testable(path, &readable)).collect())
+        Path::any(
+            paths
+                .into_iter()
+                .map(|path| self.testable(path, &readable))
+                .collect(),
+        )
     }
 
     /// Leaving a test out only lets more rows through. But it may have kept a later one from failing.
@@ -136,8 +168,9 @@ impl Guards<'_, '_> {
         let mut is_complete = true;
         path.tests.retain(|test| {
             let is_repeatable = !test.any(&mut |part| matches!(part.kind, ExprKind::Opaque(_)));
-            let stays =
-                test.reads_only(readable) && is_repeatable && (is_complete || !self.cx.may_fail(test));
+            let stays = test.reads_only(readable)
+                && is_repeatable
+                && (is_complete || !self.cx.may_fail(test));
             is_complete &= stays;
             stays
         });
@@ -148,25 +181,42 @@ impl Guards<'_, '_> {
         if demand.tests.is_empty() && !selects(unstack(plan).1) {
             return plan.clone();
         }
-        let errors = if demand.in_branch { Errors::All } else { Errors::Likely };
+        let errors = if demand.in_branch {
+            Errors::All
+        } else {
+            Errors::Likely
+        };
         let (left, readable) = (plan.input(), self.readable_at(plan));
-        let right =
-            if demand.in_branch { self.with_own_ctes(plan, &readable) } else { plan.inputs[1].clone() };
+        let right = if demand.in_branch {
+            self.with_own_ctes(plan, &readable)
+        } else {
+            plan.inputs[1].clone()
+        };
         let fails = |node: &Plan| errors.in_operator(node, &readable, self.cx);
         let condition = Expr::and(demand.tests.iter().cloned());
         if demand.tests.is_empty() {
             // What reads the outer row waits for one anyway. The rest would run even if the filter let none pass.
-            if right.find(&mut |node| fails(node) && !reads(node, left.output())).is_none() {
+            if right
+                .find(&mut |node| fails(node) && !reads(node, left.output()))
+                .is_none()
+            {
                 return plan.clone();
             }
-            let sentence = "The subquery of {} could fail, so it waits for a row that passes the filter.";
+            let sentence =
+                "The subquery of {} could fail, so it waits for a row that passes the filter.";
             let after = self.with_guard(plan, join, &right, condition, errors);
             return self.cx.applied(&GUARD, plan, after, sentence, &[plan]);
         }
-        let test_fails = join.test.iter().any(|test| errors.in_expr(&test.expr, self.cx));
+        let test_fails = join
+            .test
+            .iter()
+            .any(|test| errors.in_expr(&test.expr, self.cx));
         let (after, sentence) = if test_fails || right.find(&mut |node| fails(node)).is_some() {
             let sentence = "The subquery of {} could fail, but is needed only if {}. Whatever can fail in it now tests that first.";
-            (self.with_guard(plan, join, &right, condition.clone(), errors), sentence)
+            (
+                self.with_guard(plan, join, &right, condition.clone(), errors),
+                sentence,
+            )
         } else if may_return_several(plan, &readable, self.cx) {
             let sentence =
                 "A second match in {} is an error, but only if {}, so no other row matches at all.";
@@ -174,7 +224,8 @@ impl Guards<'_, '_> {
         } else {
             return plan.clone();
         };
-        self.cx.applied(&GUARD, plan, after, sentence, &[plan, &condition])
+        self.cx
+            .applied(&GUARD, plan, after, sentence, &[plan, &condition])
     }
 
     fn with_guard(
@@ -190,16 +241,32 @@ impl Guards<'_, '_> {
         let guard = self.cx.ids.reference(column);
         let mut columns = plan.input().output().clone();
         columns.insert(column);
-        let define = |defined| if defined == column { Some(condition.clone()) } else { None };
+        let define = |defined| {
+            if defined == column {
+                Some(condition.clone())
+            } else {
+                None
+            }
+        };
         let left = self.cx.project(&columns, plan.input().clone(), &define);
-        let right = right.transform_up(&mut |node| self.failing_only_if(node, &guard, &readable, errors));
-        let join = Join { dependent: reads(&right, left.output()), ..join.clone() };
+        let right =
+            right.transform_up(&mut |node| self.failing_only_if(node, &guard, &readable, errors));
+        let join = Join {
+            dependent: reads(&right, left.output()),
+            ..join.clone()
+        };
         let guarded = Plan::new(plan.id, plan.span, Op::Join(join), [left, right]);
         self.failing_only_if(guarded, &guard, &readable, errors)
     }
 
     /// One operator, which now raises no error unless `guard` holds.
-    fn failing_only_if(&mut self, plan: Plan, guard: &Expr, fixed: &ColumnSet, errors: Errors) -> Plan {
+    fn failing_only_if(
+        &mut self,
+        plan: Plan,
+        guard: &Expr,
+        fixed: &ColumnSet,
+        errors: Errors,
+    ) -> Plan {
         if plan.inputs.is_empty() {
             return plan;
         }
@@ -209,7 +276,11 @@ impl Guards<'_, '_> {
             return plan.with_inputs([first, plan.inputs[1].clone()]);
         }
         let plan = plan.map_exprs(&mut |expr| errors.only_if(guard, expr, self.cx));
-        if may_return_several(&plan, fixed, self.cx) { self.matching_only_if(&plan, guard) } else { plan }
+        if may_return_several(&plan, fixed, self.cx) {
+            self.matching_only_if(&plan, guard)
+        } else {
+            plan
+        }
     }
 
     fn matching_only_if(&mut self, join: &Plan, condition: &Expr) -> Plan {
@@ -221,13 +292,27 @@ impl Guards<'_, '_> {
     /// The subquery, with the CTEs that only it reads moved into it if one of them can fail.
     fn with_own_ctes(&mut self, subquery: &Plan, fixed: &ColumnSet) -> Plan {
         let (mut right, mut own, mut fails) = (subquery.inputs[1].clone(), Vec::new(), false);
-        for (depth, Ancestor { plan, input, has_moved, .. }) in self.above.iter().enumerate().rev() {
+        for (
+            depth,
+            Ancestor {
+                plan,
+                input,
+                has_moved,
+                ..
+            },
+        ) in self.above.iter().enumerate().rev()
+        {
             let Op::With(cte) = &plan.op else { continue };
             let inside = readers(&right, cte.buffer).len();
-            if *input == 1 && !has_moved && inside > 0 && inside == readers(&plan.inputs[1], cte.buffer).len()
+            if *input == 1
+                && !has_moved
+                && inside > 0
+                && inside == readers(&plan.inputs[1], cte.buffer).len()
             {
-                fails |=
-                    plan.input().find(&mut |node| Errors::All.in_operator(node, fixed, self.cx)).is_some();
+                fails |= plan
+                    .input()
+                    .find(&mut |node| Errors::All.in_operator(node, fixed, self.cx))
+                    .is_some();
                 right = plan.with_inputs([plan.input().clone(), right]);
                 own.push(depth);
             }
@@ -237,7 +322,9 @@ impl Guards<'_, '_> {
         }
         for depth in own {
             self.above[depth].has_moved = true;
-            self.cx.edit(self.above[depth].plan.id, &mut |with| with.inputs[1].clone());
+            self.cx.edit(self.above[depth].plan.id, &mut |with| {
+                with.inputs[1].clone()
+            });
         }
         right
     }
@@ -245,13 +332,18 @@ impl Guards<'_, '_> {
     /// A subquery in an outer join's condition is computed on one side, for all of its rows. If it can fail, it
     /// moves to where the pairs are known: above the right side, which then depends on the left.
     fn condition_with_subqueries(&mut self, plan: &Plan, join: &Join) -> Plan {
-        let ((on_left, left), (on_right, right)) = (unstack(plan.input()), unstack(&plan.inputs[1]));
+        let ((on_left, left), (on_right, right)) =
+            (unstack(plan.input()), unstack(&plan.inputs[1]));
         let subqueries = [on_left, on_right].concat();
         let mut fixed = self.outer.clone();
         fixed.add_all(left.output());
         let is_at_risk = |subquery: &&Plan| {
             let paths = paths_to(&result_of(subquery), plan);
-            let errors = if paths.iter().any(|path| path.in_branch) { Errors::All } else { Errors::Likely };
+            let errors = if paths.iter().any(|path| path.in_branch) {
+                Errors::All
+            } else {
+                Errors::Likely
+            };
             let mut fixed = fixed.clone();
             fixed.add_all(subquery.input().output());
             let mut fails = |node: &Plan| errors.in_operator(node, &fixed, self.cx);
@@ -262,16 +354,28 @@ impl Guards<'_, '_> {
             return plan.clone();
         }
         fixed.add_all(right.output());
-        let (plain, conditions): (Vec<Predicate>, _) =
-            join.conditions.iter().cloned().partition(|condition| condition.expr.reads_only(&fixed));
+        let (plain, conditions): (Vec<Predicate>, _) = join
+            .conditions
+            .iter()
+            .cloned()
+            .partition(|condition| condition.expr.reads_only(&fixed));
         let mut pairs = self.cx.filter(plain, right.clone());
         for subquery in subqueries {
-            let Some(join) = subquery.as_join() else { continue };
+            let Some(join) = subquery.as_join() else {
+                continue;
+            };
             let query = subquery.inputs[1].clone();
-            let join = Join { dependent: reads(&query, pairs.output()), ..join.clone() };
+            let join = Join {
+                dependent: reads(&query, pairs.output()),
+                ..join.clone()
+            };
             pairs = Plan::new(subquery.id, subquery.span, Op::Join(join), [pairs, query]);
         }
-        let join = Join { dependent: true, conditions, ..join.clone() };
+        let join = Join {
+            dependent: true,
+            conditions,
+            ..join.clone()
+        };
         let after = Plan::new(plan.id, plan.span, Op::Join(join), [left.clone(), pairs]);
         let sentence = "A subquery in the condition of {} could fail, so it is computed only for the pairs that reach it.";
         self.cx.applied(&GUARD, plan, after, sentence, &[plan])
@@ -285,10 +389,16 @@ impl Guards<'_, '_> {
             return plan.clone();
         }
         let is_told_by_right = |path: &Path| {
-            path.in_branch && path.tests.last().is_some_and(|test| test.columns().intersects(right.output()))
+            path.in_branch
+                && path
+                    .tests
+                    .last()
+                    .is_some_and(|test| test.columns().intersects(right.output()))
         };
         let mut fails = |node: &Plan| Errors::All.in_operator(node, &self.outer, self.cx);
-        if !paths_to(&result_of(subquery), plan).iter().any(is_told_by_right)
+        if !paths_to(&result_of(subquery), plan)
+            .iter()
+            .any(is_told_by_right)
             || !fails(subquery) && subquery.inputs[1].find(&mut fails).is_none()
         {
             return plan.clone();
@@ -302,22 +412,30 @@ impl Guards<'_, '_> {
     /// A correlated equality becomes a join's key, which is computed for every row of its side. One that can
     /// fail must first see that the other correlated predicates hold.
     fn keys(&mut self, plan: &Plan) -> Plan {
-        let correlated =
-            plan.op.predicates().iter().filter(|predicate| predicate.expr.columns().intersects(&self.outer));
+        let correlated = plan
+            .op
+            .predicates()
+            .iter()
+            .filter(|predicate| predicate.expr.columns().intersects(&self.outer));
         let (failing, safe): (Vec<_>, Vec<_>) =
             correlated.partition(|predicate| Errors::Likely.in_expr(&predicate.expr, self.cx));
-        let keys: Vec<_> = failing.into_iter().filter(|predicate| is_equality(&predicate.expr)).collect();
+        let keys: Vec<_> = failing
+            .into_iter()
+            .filter(|predicate| is_equality(&predicate.expr))
+            .collect();
         if keys.is_empty() || safe.is_empty() {
             return plan.clone();
         }
         let reached = Expr::and(safe.iter().map(|predicate| predicate.expr.clone()));
-        let after = plan.map_exprs(&mut |expr| match keys.iter().any(|key| key.expr.same(expr)) {
-            true => Errors::Likely.only_if(&reached, expr, self.cx),
-            false => expr.clone(),
-        });
-        let sentence =
-            "As a join's key, {} would be computed for every row, and could fail. It now tests {} first.";
-        self.cx.applied(&GUARD, plan, after, sentence, &[&keys, &safe])
+        let after = plan.map_exprs(
+            &mut |expr| match keys.iter().any(|key| key.expr.same(expr)) {
+                true => Errors::Likely.only_if(&reached, expr, self.cx),
+                false => expr.clone(),
+            },
+        );
+        let sentence = "As a join's key, {} would be computed for every row, and could fail. It now tests {} first.";
+        self.cx
+            .applied(&GUARD, plan, after, sentence, &[&keys, &safe])
     }
 }
 

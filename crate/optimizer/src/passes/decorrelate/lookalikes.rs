@@ -18,16 +18,29 @@ impl Decorrelator<'_, '_> {
         })?;
         let value = self.cx.ids.reference(column);
         let text = self.cx.numbered_column("text", DataType::Text);
-        let spelled = Expr::new(ExprKind::Call(ScalarFunction::ConcatAll), [value.clone()], DataType::Text);
-        let unless_null = [value.clone().test_not_null(), spelled, Expr::null(DataType::Text)];
+        let spelled = Expr::new(
+            ExprKind::Call(ScalarFunction::ConcatAll),
+            [value.clone()],
+            DataType::Text,
+        );
+        let unless_null = [
+            value.clone().test_not_null(),
+            spelled,
+            Expr::null(DataType::Text),
+        ];
         let spelled = Expr::new(ExprKind::Case, unless_null, DataType::Text);
         let columns: ColumnSet = left.output().iter().chain([text]).collect();
-        let left = self.cx.project(&columns, left.clone(), &|id| (id == text).then(|| spelled.clone()));
+        let left = self.cx.project(&columns, left.clone(), &|id| {
+            (id == text).then(|| spelled.clone())
+        });
 
         let read_back = self.cx.ids.reference(text).cast(value.ty);
-        let right = right
-            .transform_up(&mut |node| node.map_exprs(&mut |expr| replace_uses(expr, column, &read_back)));
-        let after = self.cx.project(plan.output(), plan.with_inputs([left, right]), &|_| None);
+        let right = right.transform_up(&mut |node| {
+            node.map_exprs(&mut |expr| replace_uses(expr, column, &read_back))
+        });
+        let after = self
+            .cx
+            .project(plan.output(), plan.with_inputs([left, right]), &|_| None);
         let sentence = "Equal values of {} may be written differently, and the subquery could tell. So the domain will hold their text.";
         Some(self.cx.applied(&DOMAIN, plan, after, sentence, &[&column]))
     }
@@ -37,7 +50,8 @@ fn is_more_than_compared(column: ColumnId, plan: &Plan) -> bool {
     let mut found = false;
     let other = Expr::null(DataType::Null);
     plan.walk(&mut |node| {
-        node.op.for_each_expr(&mut |expr| found |= !replace_uses(expr, column, &other).same(expr))
+        node.op
+            .for_each_expr(&mut |expr| found |= !replace_uses(expr, column, &other).same(expr))
     });
     found
 }

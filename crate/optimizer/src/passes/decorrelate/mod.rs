@@ -16,8 +16,8 @@ mod simple;
 mod sink;
 
 use plan::{
-    Aggregate, Assignment, BufferId, BufferScan, ColumnId, ColumnInfo, ColumnSet, Comparison, Domain, Expr,
-    ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span, Value,
+    Aggregate, Assignment, BufferId, BufferScan, ColumnId, ColumnInfo, ColumnSet, Comparison,
+    Domain, Expr, ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span, Value,
 };
 
 use super::build::rename;
@@ -36,7 +36,11 @@ rules! {
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     let guarded = guard::run(plan, cx);
-    Ok(Decorrelator { cx, domains: Vec::new() }.visit(&guarded))
+    Ok(Decorrelator {
+        cx,
+        domains: Vec::new(),
+    }
+    .visit(&guarded))
 }
 
 struct Decorrelator<'a, 'c> {
@@ -58,21 +62,30 @@ impl Decorrelator<'_, '_> {
         let (left, right) = (&plan.inputs[0], &plan.inputs[1]);
         let outer = columns_read(right, left.output());
         let is_bare = join.conditions.is_empty() && join.test.is_none();
-        let is_domain = matches!(&left.op, Op::BufferScan(scan) if self.domains.contains(&scan.buffer));
+        let is_domain =
+            matches!(&left.op, Op::BufferScan(scan) if self.domains.contains(&scan.buffer));
         if outer.is_empty() {
-            let after = plan.with_op(Op::Join(Join { dependent: false, ..join.clone() }));
-            let sentence =
-                "Nothing on the right of {} reads the left any more, so that side is computed just once.";
-            self.cx.applied(&INDEPENDENT, plan, after, sentence, &[plan])
+            let after = plan.with_op(Op::Join(Join {
+                dependent: false,
+                ..join.clone()
+            }));
+            let sentence = "Nothing on the right of {} reads the left any more, so that side is computed just once.";
+            self.cx
+                .applied(&INDEPENDENT, plan, after, sentence, &[plan])
         } else if is_bare
             && join.kind == JoinKind::Single
             && let Some(computed) = without_from(right)
         {
-            let passed = left.output().iter().map(|column| self.cx.pass_through(column));
+            let passed = left
+                .output()
+                .iter()
+                .map(|column| self.cx.pass_through(column));
             let items = passed.chain(computed.iter().cloned()).collect();
             let after = Plan::new(right.id, right.span, Op::Project(items), [left.clone()]);
-            let sentence = "The subquery reads no table, so {} computes it from the outer row, with no join.";
-            self.cx.applied(&EXPRESSION, plan, after.clone(), sentence, &[&after])
+            let sentence =
+                "The subquery reads no table, so {} computes it from the outer row, with no join.";
+            self.cx
+                .applied(&EXPRESSION, plan, after.clone(), sentence, &[&after])
         } else if let Some(after) = self.spell_out_lookalike(plan, &outer) {
             after
         } else if is_bare && join.kind.outputs_right() && is_one_aggregate_row(right) {
@@ -86,25 +99,32 @@ impl Decorrelator<'_, '_> {
             let right = self.depend(&domain, &outer, right);
             let after = Plan::new(plan.id, plan.span, Op::Join(join), [left.clone(), right]);
             let sentence = "The subquery reads only {} of the outer row. So it is computed once for each distinct value, the domain, and {} matches the results back, NULL with NULL.";
-            self.cx.applied(&DOMAIN, plan, after, sentence, &[&outer, plan])
+            self.cx
+                .applied(&DOMAIN, plan, after, sentence, &[&outer, plan])
         }
     }
 
     /// An aggregate without GROUP BY gives one row, even for an outer row that nothing matches.
     fn scalar_aggregate(&mut self, plan: &Plan, outer: &[ColumnId]) -> Plan {
         let (left, right) = (&plan.inputs[0], &plan.inputs[1]);
-        let mut items: Vec<_> = left.output().iter().map(|column| self.cx.pass_through(column)).collect();
+        let mut items: Vec<_> = left
+            .output()
+            .iter()
+            .map(|column| self.cx.pass_through(column))
+            .collect();
         let Op::Aggregate(aggregate) = &right.op else {
             if let Op::Project(computed) = &right.op {
                 items.extend(computed.iter().cloned());
             }
             let joined = plan.with_inputs([left.clone(), right.input().clone()]);
             let after = Plan::new(right.id, right.span, Op::Project(items), [joined]);
-            let sentence =
-                "The subquery gives exactly one row for each outer row, so {} can be computed above {}.";
-            return self.cx.applied(&SINK, plan, after, sentence, &[right, plan]);
+            let sentence = "The subquery gives exactly one row for each outer row, so {} can be computed above {}.";
+            return self
+                .cx
+                .applied(&SINK, plan, after, sentence, &[right, plan]);
         };
-        let (join, domain) = self.join_domain(Join::new(JoinKind::Left, Vec::new()), outer, plan.span);
+        let (join, domain) =
+            self.join_domain(Join::new(JoinKind::Left, Vec::new()), outer, plan.span);
         let keys = columns_of(&domain);
         let mut aggregates = aggregate.aggregates.clone();
         let mut counts = Vec::new();
@@ -113,8 +133,10 @@ impl Decorrelator<'_, '_> {
             if call.function.is_count() {
                 counts.push(call.column);
                 call.column = self.cx.ids.column_like(call.column);
-                let operands =
-                    [self.cx.ids.reference(call.column), Expr::literal(Value::Int(0), item.expr.ty)];
+                let operands = [
+                    self.cx.ids.reference(call.column),
+                    Expr::literal(Value::Int(0), item.expr.ty),
+                ];
                 item.expr = Expr::new(ExprKind::Coalesce, operands, item.expr.ty);
             }
             items.push(item);
@@ -124,18 +146,34 @@ impl Decorrelator<'_, '_> {
         let grouped = Plan::new(
             right.id,
             right.span,
-            Op::Aggregate(Aggregate { groups, aggregates, grouping_sets: None }),
+            Op::Aggregate(Aggregate {
+                groups,
+                aggregates,
+                grouping_sets: None,
+            }),
             [input],
         )
         .map_exprs(&mut |expr| rename(expr, outer, &keys));
         let joined = Plan::new(plan.id, plan.span, Op::Join(join), [left.clone(), grouped]);
         if counts.is_empty() {
             let sentence = "Grouping by the domain of {} computes {} for all outer rows at once. A value with no rows forms no group, and {} gives it NULL, as the subquery would.";
-            return self.cx.applied(&DOMAIN, plan, joined.clone(), sentence, &[&outer, right, &joined]);
+            return self.cx.applied(
+                &DOMAIN,
+                plan,
+                joined.clone(),
+                sentence,
+                &[&outer, right, &joined],
+            );
         }
         let after = self.cx.node(Op::Project(items), [joined.clone()]);
         let sentence = "Grouping by the domain of {} computes {} for all outer rows at once. A value with no rows forms no group, so {} keeps it, and {} must then be 0, not NULL: forgetting that is the COUNT bug.";
-        self.cx.applied(&COUNT_BUG, plan, after, sentence, &[&outer, right, &joined, &counts])
+        self.cx.applied(
+            &COUNT_BUG,
+            plan,
+            after,
+            sentence,
+            &[&outer, right, &joined, &counts],
+        )
     }
 
     /// Makes `join` compute the domain of `outer` and match on it. Gives the join and a scan of that domain.
@@ -143,26 +181,58 @@ impl Decorrelator<'_, '_> {
         let buffer = self.cx.ids.buffer();
         self.domains.push(buffer);
         let scan = self.scan_domain(buffer, outer, span);
-        join.conditions.splice(..0, self.same_values(outer, &columns_of(&scan), span));
-        (Join { dependent: false, domain: Some(Domain { buffer, columns: outer.to_vec() }), ..join }, scan)
+        join.conditions
+            .splice(..0, self.same_values(outer, &columns_of(&scan), span));
+        (
+            Join {
+                dependent: false,
+                domain: Some(Domain {
+                    buffer,
+                    columns: outer.to_vec(),
+                }),
+                ..join
+            },
+            scan,
+        )
     }
 
     fn scan_domain(&mut self, buffer: BufferId, like: &[ColumnId], span: Span) -> Plan {
         let alias = plan::Name::from("domain");
         let mut columns = Vec::new();
         for (position, &column) in like.iter().enumerate() {
-            let info = ColumnInfo { qualifier: Some(alias.clone()), ..self.cx.ids[column].clone() };
+            let info = ColumnInfo {
+                qualifier: Some(alias.clone()),
+                ..self.cx.ids[column].clone()
+            };
             columns.push((self.cx.ids.column(info), position));
         }
-        Plan::new(self.cx.ids.node(), span, Op::BufferScan(BufferScan { buffer, alias, columns }), [])
+        Plan::new(
+            self.cx.ids.node(),
+            span,
+            Op::BufferScan(BufferScan {
+                buffer,
+                alias,
+                columns,
+            }),
+            [],
+        )
     }
 
     /// `domain ⋈dep plan`, where `plan` now reads the domain's columns in place of `outer`.
     fn depend(&mut self, domain: &Plan, outer: &[ColumnId], plan: &Plan) -> Plan {
         let keys = columns_of(domain);
-        let renamed = plan.transform_up(&mut |node| node.map_exprs(&mut |expr| rename(expr, outer, &keys)));
-        let join = Join { dependent: true, ..Join::new(JoinKind::Inner, Vec::new()) };
-        Plan::new(self.cx.ids.node(), domain.span, Op::Join(join), [domain.clone(), renamed])
+        let renamed =
+            plan.transform_up(&mut |node| node.map_exprs(&mut |expr| rename(expr, outer, &keys)));
+        let join = Join {
+            dependent: true,
+            ..Join::new(JoinKind::Inner, Vec::new())
+        };
+        Plan::new(
+            self.cx.ids.node(),
+            domain.span,
+            Op::Join(join),
+            [domain.clone(), renamed],
+        )
     }
 
     fn same_values(&mut self, left: &[ColumnId], right: &[ColumnId], span: Span) -> Vec<Predicate> {
@@ -182,8 +252,13 @@ fn columns_of(domain: &Plan) -> Vec<ColumnId> {
 /// Those of `columns` that any operator of `plan` reads.
 fn columns_read(plan: &Plan, columns: &ColumnSet) -> Vec<ColumnId> {
     let mut read = ColumnSet::default();
-    plan.walk(&mut |node| node.op.for_each_read_column(&mut |column| read.insert(column)));
-    read.iter().filter(|&column| columns.contains(column)).collect()
+    plan.walk(&mut |node| {
+        node.op
+            .for_each_read_column(&mut |column| read.insert(column))
+    });
+    read.iter()
+        .filter(|&column| columns.contains(column))
+        .collect()
 }
 
 fn reads(plan: &Plan, columns: &ColumnSet) -> bool {
@@ -192,7 +267,9 @@ fn reads(plan: &Plan, columns: &ColumnSet) -> bool {
 
 /// The select list, if the query has nothing else.
 fn without_from(query: &Plan) -> Option<&[Assignment]> {
-    let Op::Project(items) = &query.op else { return None };
+    let Op::Project(items) = &query.op else {
+        return None;
+    };
     match &query.input().op {
         Op::Values { columns, rows } if columns.is_empty() && rows.len() == 1 => Some(items),
         _ => None,
@@ -202,7 +279,9 @@ fn without_from(query: &Plan) -> Option<&[Assignment]> {
 fn is_one_aggregate_row(plan: &Plan) -> bool {
     match &plan.op {
         Op::Project(_) => is_one_aggregate_row(plan.input()),
-        Op::Aggregate(aggregate) => aggregate.groups.is_empty() && aggregate.grouping_sets.is_none(),
+        Op::Aggregate(aggregate) => {
+            aggregate.groups.is_empty() && aggregate.grouping_sets.is_none()
+        }
         _ => false,
     }
 }

@@ -31,23 +31,36 @@ impl Errors {
         }
         let overflows = match expr.parts() {
             (ExprKind::Call(Add | Subtract | Multiply | Negate | Abs), _) => true,
-            (ExprKind::Cast, [operand]) => plan::DataType::common(operand.ty, expr.ty) == Some(expr.ty),
+            (ExprKind::Cast, [operand]) => {
+                plan::DataType::common(operand.ty, expr.ty) == Some(expr.ty)
+            }
             _ => false,
         };
-        let has_bounds =
-            || expr.ty.is_integer() && expr.columns().iter().all(|column| cx.ids[column].origin.is_some());
+        let has_bounds = || {
+            expr.ty.is_integer()
+                && expr
+                    .columns()
+                    .iter()
+                    .all(|column| cx.ids[column].origin.is_some())
+        };
         if overflows && self == Errors::Likely && !has_bounds() {
-            return Expr::new(ExprKind::Opaque("arithmetic".into()), expr.args.iter().cloned(), expr.ty);
+            return Expr::new(
+                ExprKind::Opaque("arithmetic".into()),
+                expr.args.iter().cloned(),
+                expr.ty,
+            );
         }
         expr
     }
 
     /// Whether the operator can raise an error, or in a branch run for ever. `fixed` columns have one value.
     pub fn in_operator(self, plan: &Plan, fixed: &ColumnSet, cx: &Context) -> bool {
-        let mut fails = may_return_several(plan, fixed, cx) || self == Errors::All && is_recursion(plan);
+        let mut fails =
+            may_return_several(plan, fixed, cx) || self == Errors::All && is_recursion(plan);
         // A leaf holds only constants, and cannot read a guard.
         if !plan.inputs.is_empty() {
-            plan.op.for_each_expr(&mut |expr| fails |= self.in_expr(expr, cx));
+            plan.op
+                .for_each_expr(&mut |expr| fails |= self.in_expr(expr, cx));
         }
         fails
     }
@@ -60,7 +73,11 @@ impl Errors {
             ExprKind::Compare(_) | ExprKind::And | ExprKind::Or | ExprKind::Not => {
                 expr.map_args(&mut |arg| self.only_if(condition, arg, cx))
             }
-            _ => Expr::new(ExprKind::Case, [condition.clone(), expr.clone(), Expr::null(expr.ty)], expr.ty),
+            _ => Expr::new(
+                ExprKind::Case,
+                [condition.clone(), expr.clone(), Expr::null(expr.ty)],
+                expr.ty,
+            ),
         }
     }
 }
@@ -71,7 +88,10 @@ pub(super) fn is_recursion(plan: &Plan) -> bool {
 
 /// Whether this is a scalar subquery that might give one outer row several.
 pub(super) fn may_return_several(plan: &Plan, fixed: &ColumnSet, cx: &Context) -> bool {
-    if plan.as_join().is_none_or(|join| join.kind != JoinKind::Single) {
+    if plan
+        .as_join()
+        .is_none_or(|join| join.kind != JoinKind::Single)
+    {
         return false;
     }
     let mut known = fixed.clone();

@@ -19,14 +19,27 @@ impl Decorrelator<'_, '_> {
         match self.without_correlation(right, &outer.iter().copied().collect(), &mut lifted) {
             Ok(right) => {
                 let conditions = lifted.iter().chain(&join.conditions).cloned().collect();
-                let join = Join { dependent: false, conditions, ..join.clone() };
-                let after = Plan::new(plan.id, plan.span, Op::Join(join), [plan.input().clone(), right]);
+                let join = Join {
+                    dependent: false,
+                    conditions,
+                    ..join.clone()
+                };
+                let after = Plan::new(
+                    plan.id,
+                    plan.span,
+                    Op::Join(join),
+                    [plan.input().clone(), right],
+                );
                 let sentence = "In the subquery, only {} reads the outer row. That moves up into the condition of {}, and the rest is computed just once.";
-                Some(self.cx.applied(&LIFT, plan, after.clone(), sentence, &[&lifted, &after]))
+                Some(
+                    self.cx
+                        .applied(&LIFT, plan, after.clone(), sentence, &[&lifted, &after]),
+                )
             }
             Err(obstacle) => {
                 let sentence = "What reads {} cannot simply move up into {}, because of {}.";
-                self.cx.declined(&LIFT, plan, sentence, &[&outer, plan, &obstacle]);
+                self.cx
+                    .declined(&LIFT, plan, sentence, &[&outer, plan, &obstacle]);
                 None
             }
         }
@@ -55,21 +68,31 @@ impl Decorrelator<'_, '_> {
         };
         let (first, mut inputs) = (lifted.len(), Vec::new());
         for (index, input) in plan.inputs.iter().enumerate() {
-            if !open_inputs.contains(&index) && (reads(input, outer) || self.can_fail_per_row(plan, input)) {
+            if !open_inputs.contains(&index)
+                && (reads(input, outer) || self.can_fail_per_row(plan, input))
+            {
                 return Err(plan.clone());
             }
             inputs.push(self.without_correlation(input, outer, lifted)?);
         }
         let mut op = plan.op.clone();
         match &mut op {
-            Op::Filter(predicates) | Op::Join(Join { kind: JoinKind::Inner, conditions: predicates, .. }) => {
+            Op::Filter(predicates)
+            | Op::Join(Join {
+                kind: JoinKind::Inner,
+                conditions: predicates,
+                ..
+            }) => {
                 lifted.extend(
-                    predicates.extract_if(.., |predicate| predicate.expr.columns().intersects(outer)),
+                    predicates
+                        .extract_if(.., |predicate| predicate.expr.columns().intersects(outer)),
                 );
             }
             Op::Project(items) => {
                 let mut needed = ColumnSet::default();
-                lifted[first..].iter().for_each(|predicate| needed.add_all(&predicate.expr.columns()));
+                lifted[first..]
+                    .iter()
+                    .for_each(|predicate| needed.add_all(&predicate.expr.columns()));
                 needed.remove_all(outer);
                 needed.remove_all(plan.output());
                 items.extend(needed.iter().map(|column| self.cx.pass_through(column)));
@@ -78,7 +101,9 @@ impl Decorrelator<'_, '_> {
         }
         // What stays behind will see rows that the lifted filters used to remove.
         let mut blocked = false;
-        op.for_each_expr(&mut |expr| blocked |= expr.columns().intersects(outer) || self.cx.may_fail(expr));
+        op.for_each_expr(&mut |expr| {
+            blocked |= expr.columns().intersects(outer) || self.cx.may_fail(expr)
+        });
         match op {
             _ if blocked => Err(plan.clone()),
             Op::Filter(predicates) if predicates.is_empty() => Ok(inputs.remove(0)),
@@ -98,7 +123,9 @@ fn keeps_emptiness(op: &Op) -> bool {
     match op {
         Op::Project(_) | Op::Sort(_) | Op::Window(_) => true,
         Op::Limit { limit, offset } => *limit != Some(0) && *offset == 0,
-        Op::Aggregate(aggregate) => !aggregate.groups.is_empty() && aggregate.grouping_sets.is_none(),
+        Op::Aggregate(aggregate) => {
+            !aggregate.groups.is_empty() && aggregate.grouping_sets.is_none()
+        }
         _ => false,
     }
 }

@@ -1,8 +1,8 @@
 //! One step of `D ⋈dep op(…)`: the operator moves above the dependent join, and keeps the domain's values apart.
 
 use plan::{
-    Aggregate, AggregateCall, AggregateFunction, Assignment, ColumnId, Comparison, DataType, Expr, ExprKind,
-    Frame, Join, JoinKind, Op, Plan, SetOperation, Value, WindowCall, WindowFunction,
+    Aggregate, AggregateCall, AggregateFunction, Assignment, ColumnId, Comparison, DataType, Expr,
+    ExprKind, Frame, Join, JoinKind, Op, Plan, SetOperation, Value, WindowCall, WindowFunction,
 };
 
 use super::{Decorrelator, SINK, columns_of, reads, rename};
@@ -25,16 +25,23 @@ impl Decorrelator<'_, '_> {
             Op::Aggregate(aggregate) => {
                 let groups = [&aggregate.groups[..], &passed].concat();
                 (
-                    over(Op::Aggregate(Aggregate { groups, ..aggregate.clone() })),
+                    over(Op::Aggregate(Aggregate {
+                        groups,
+                        ..aggregate.clone()
+                    })),
                     "The domain sinks below {}, which now groups by it too.",
                 )
             }
             Op::Window(calls) => {
                 let mut calls = calls.clone();
-                calls
-                    .iter_mut()
-                    .for_each(|call| call.partition.extend(passed.iter().map(|key| key.expr.clone())));
-                (over(Op::Window(calls)), "The domain sinks below {}, which now partitions by it too.")
+                calls.iter_mut().for_each(|call| {
+                    call.partition
+                        .extend(passed.iter().map(|key| key.expr.clone()))
+                });
+                (
+                    over(Op::Window(calls)),
+                    "The domain sinks below {}, which now partitions by it too.",
+                )
             }
             Op::Sort(_) => (
                 below(site, top.input()),
@@ -61,7 +68,9 @@ impl Decorrelator<'_, '_> {
     /// `plan` dependent on another scan of the site's domain, and that scan's columns.
     pub(super) fn depend_on_copy(&mut self, site: &Plan, plan: &Plan) -> (Plan, Vec<ColumnId>) {
         let (domain, keys) = (site.input(), columns_of(site.input()));
-        let Op::BufferScan(scan) = &domain.op else { unreachable!("a site's left input is its domain") };
+        let Op::BufferScan(scan) = &domain.op else {
+            unreachable!("a site's left input is its domain")
+        };
         let copy = self.scan_domain(scan.buffer, &keys, domain.span);
         (self.depend(&copy, &keys, plan), columns_of(&copy))
     }
@@ -71,24 +80,40 @@ impl Decorrelator<'_, '_> {
         let (left, right) = (&top.inputs[0], &top.inputs[1]);
         let one_side = "The domain sinks into one side of {}, since the other does not need it.";
         if join.dependent {
-            let sentence = "The domain sinks into the left of {}, where the nested subquery can read it too.";
-            return (top.with_inputs([below(site, left), right.clone()]), sentence);
+            let sentence =
+                "The domain sinks into the left of {}, where the nested subquery can read it too.";
+            return (
+                top.with_inputs([below(site, left), right.clone()]),
+                sentence,
+            );
         }
         // A side whose unmatched rows are kept must be repeated for each value of the domain.
-        if !reads(right, domain.output()) && !matches!(join.kind, JoinKind::Right | JoinKind::Full) {
-            return (top.with_inputs([below(site, left), right.clone()]), one_side);
+        if !reads(right, domain.output()) && !matches!(join.kind, JoinKind::Right | JoinKind::Full)
+        {
+            return (
+                top.with_inputs([below(site, left), right.clone()]),
+                one_side,
+            );
         }
         if !reads(left, domain.output()) && matches!(join.kind, JoinKind::Inner | JoinKind::Right) {
-            return (top.with_inputs([left.clone(), below(site, right)]), one_side);
+            return (
+                top.with_inputs([left.clone(), below(site, right)]),
+                one_side,
+            );
         }
         let keys = columns_of(domain);
         let mut side = |input: &Plan, keeps_keys: bool| {
-            if keeps_keys { (below(site, input), keys.clone()) } else { self.depend_on_copy(site, input) }
+            if keeps_keys {
+                (below(site, input), keys.clone())
+            } else {
+                self.depend_on_copy(site, input)
+            }
         };
         let (left, left_keys) = side(left, !matches!(join.kind, JoinKind::Right | JoinKind::Full));
         let (right, right_keys) = side(right, join.kind == JoinKind::Right);
         let mut join = join.clone();
-        join.conditions.splice(..0, self.same_values(&left_keys, &right_keys, site.span));
+        join.conditions
+            .splice(..0, self.same_values(&left_keys, &right_keys, site.span));
         let is_full = join.kind == JoinKind::Full;
         let mut after = Plan::new(top.id, top.span, Op::Join(join), [left, right]);
         if is_full {
@@ -96,11 +121,20 @@ impl Decorrelator<'_, '_> {
                 let ids = &self.cx.ids;
                 Assignment {
                     column,
-                    expr: Expr::new(ExprKind::Coalesce, [ids.reference(a), ids.reference(b)], ids[column].ty),
+                    expr: Expr::new(
+                        ExprKind::Coalesce,
+                        [ids.reference(a), ids.reference(b)],
+                        ids[column].ty,
+                    ),
                 }
             };
-            let items = top.output().iter().map(|column| self.cx.pass_through(column));
-            let items = items.chain(keys.iter().zip(&left_keys).zip(&right_keys).map(either)).collect();
+            let items = top
+                .output()
+                .iter()
+                .map(|column| self.cx.pass_through(column));
+            let items = items
+                .chain(keys.iter().zip(&left_keys).zip(&right_keys).map(either))
+                .collect();
             let joined = after.map_exprs(&mut |expr| rename(expr, &keys, &left_keys));
             after = self.cx.node(Op::Project(items), [joined]);
         }
@@ -123,17 +157,23 @@ impl Decorrelator<'_, '_> {
             Op::Sort(keys) if between.is_empty() => (input.input().clone(), keys.clone()),
             Op::Sort(keys) => {
                 let mut needed = plan::ColumnSet::default();
-                keys.iter().for_each(|key| needed.add_all(&key.expr.columns()));
+                keys.iter()
+                    .for_each(|key| needed.add_all(&key.expr.columns()));
                 needed.remove_all(domain.output());
                 let restack = |input: Plan, operator: &&Plan| {
                     let mut op = operator.op.clone();
                     if let Op::Project(items) = &mut op {
-                        let missing = needed.iter().filter(|&column| !operator.output().contains(column));
+                        let missing = needed
+                            .iter()
+                            .filter(|&column| !operator.output().contains(column));
                         items.extend(missing.map(|column| self.cx.pass_through(column)));
                     }
                     Plan::new(operator.id, operator.span, op, [input])
                 };
-                (between.iter().rev().fold(input.clone(), restack), keys.clone())
+                (
+                    between.iter().rev().fold(input.clone(), restack),
+                    keys.clone(),
+                )
             }
             _ => (top.input().clone(), Vec::new()),
         };
@@ -144,20 +184,31 @@ impl Decorrelator<'_, '_> {
             args: Vec::new(),
             distinct: false,
             filter: None,
-            partition: domain.output().iter().map(|key| self.cx.ids.reference(key)).collect(),
+            partition: domain
+                .output()
+                .iter()
+                .map(|key| self.cx.ids.reference(key))
+                .collect(),
             order,
             frame: Frame::default(),
         };
         let numbered = self.cx.node(Op::Window(vec![call]), [below(site, &input)]);
         let last = limit.map(|limit| (Comparison::LessOrEqual, limit.saturating_add(offset)));
-        let bounds = last.into_iter().chain((offset > 0).then_some((Comparison::Greater, offset)));
+        let bounds = last
+            .into_iter()
+            .chain((offset > 0).then_some((Comparison::Greater, offset)));
         let ids = &mut self.cx.ids;
         let predicates = bounds.map(|(comparison, bound)| {
             let bound = integer(bound.try_into().unwrap_or(i64::MAX), DataType::BigInt);
             let within = Expr::compare(comparison, ids.reference(column), bound);
             ids.predicate(within, top.span)
         });
-        Plan::new(top.id, top.span, Op::Filter(predicates.collect()), [numbered])
+        Plan::new(
+            top.id,
+            top.span,
+            Op::Filter(predicates.collect()),
+            [numbered],
+        )
     }
 
     fn set_operation(&mut self, site: &Plan, set: &SetOperation) -> Plan {
@@ -180,7 +231,11 @@ impl Decorrelator<'_, '_> {
     /// row of padding, which no aggregate counts and no other set keeps.
     fn grouping_sets(&mut self, site: &Plan, aggregate: &Aggregate) -> Plan {
         let (top, keys) = (&site.inputs[1], columns_of(site.input()));
-        let Aggregate { mut groups, mut aggregates, mut grouping_sets } = aggregate.clone();
+        let Aggregate {
+            mut groups,
+            mut aggregates,
+            mut grouping_sets,
+        } = aggregate.clone();
         let (mut input, mut kept) = (top.input().clone(), Vec::new());
         if let Some(sets) = &mut grouping_sets {
             for (number, set) in sets.sets.iter_mut().enumerate() {
@@ -197,13 +252,21 @@ impl Decorrelator<'_, '_> {
             let present = self.cx.new_column("present", DataType::Boolean);
             let mut columns = input.output().clone();
             columns.insert(present);
-            input =
-                self.cx.project(&columns, input, &|column| (column == present).then(|| Expr::boolean(true)));
+            input = self.cx.project(&columns, input, &|column| {
+                (column == present).then(|| Expr::boolean(true))
+            });
             let rows = self.cx.new_column("rows", DataType::BigInt);
-            aggregates.push(AggregateCall::new(rows, AggregateFunction::CountStar, Vec::new()));
+            aggregates.push(AggregateCall::new(
+                rows,
+                AggregateFunction::CountStar,
+                Vec::new(),
+            ));
             for call in &mut aggregates {
-                call.filter =
-                    Some(Expr::and([self.cx.ids.reference(present)].into_iter().chain(call.filter.take())));
+                call.filter = Some(Expr::and(
+                    [self.cx.ids.reference(present)]
+                        .into_iter()
+                        .chain(call.filter.take()),
+                ));
             }
             kept.push(Expr::compare(
                 Comparison::Greater,
@@ -213,14 +276,20 @@ impl Decorrelator<'_, '_> {
         }
         let (mut input, copies) = self.depend_on_copy(site, &input);
         if !kept.is_empty() {
-            input =
-                input.with_op(Op::Join(Join { dependent: true, ..Join::new(JoinKind::Left, Vec::new()) }));
+            input = input.with_op(Op::Join(Join {
+                dependent: true,
+                ..Join::new(JoinKind::Left, Vec::new())
+            }));
         }
         groups.extend(keys.iter().map(|&key| self.cx.pass_through(key)));
         let grouped = Plan::new(
             top.id,
             top.span,
-            Op::Aggregate(Aggregate { groups, aggregates, grouping_sets }),
+            Op::Aggregate(Aggregate {
+                groups,
+                aggregates,
+                grouping_sets,
+            }),
             [input],
         )
         .map_exprs(&mut |expr| rename(expr, &keys, &copies));

@@ -4,7 +4,12 @@ use plan::{Comparison, Expr, ExprKind, Numeric, ScalarFunction, Value, kernel};
 
 use super::*;
 
-pub(super) fn identity(expr: &Expr, function: ScalarFunction, left: &Expr, right: &Expr) -> Option<Verdict> {
+pub(super) fn identity(
+    expr: &Expr,
+    function: ScalarFunction,
+    left: &Expr,
+    right: &Expr,
+) -> Option<Verdict> {
     use ScalarFunction::*;
     expr.ty.fixed_scale()?;
     if left.as_literal().is_some() && matches!(function, Add | Multiply) {
@@ -17,12 +22,16 @@ pub(super) fn identity(expr: &Expr, function: ScalarFunction, left: &Expr, right
     }
     let is = |n: i64| right.as_literal() == Some(&Value::Int(n)) && left.ty.fixed_scale().is_some();
     match function {
-        Add | Subtract if is(0) => {
-            Some(Becomes(&ARITHMETIC, left.clone().cast(expr.ty), "0 changes nothing"))
-        }
-        Multiply | Divide if is(1) => {
-            Some(Becomes(&ARITHMETIC, left.clone().cast(expr.ty), "1 changes nothing"))
-        }
+        Add | Subtract if is(0) => Some(Becomes(
+            &ARITHMETIC,
+            left.clone().cast(expr.ty),
+            "0 changes nothing",
+        )),
+        Multiply | Divide if is(1) => Some(Becomes(
+            &ARITHMETIC,
+            left.clone().cast(expr.ty),
+            "1 changes nothing",
+        )),
         Multiply if is(0) => Some(Stays(&ARITHMETIC, "NULL times 0 is NULL, not 0")),
         _ => None,
     }
@@ -31,8 +40,16 @@ pub(super) fn identity(expr: &Expr, function: ScalarFunction, left: &Expr, right
 /// Solves `call comparison constant` for the call's variable operand.
 pub(super) fn isolate(comparison: Comparison, call: &Expr, constant: &Value) -> Option<Verdict> {
     use ScalarFunction::*;
-    let ExprKind::Call(function) = call.kind else { return None };
-    let operand = |index: usize| call.args.get(index)?.as_literal()?.as_numeric().filter(Numeric::is_finite);
+    let ExprKind::Call(function) = call.kind else {
+        return None;
+    };
+    let operand = |index: usize| {
+        call.args
+            .get(index)?
+            .as_literal()?
+            .as_numeric()
+            .filter(Numeric::is_finite)
+    };
     call.ty.fixed_scale()?;
     let target = constant.as_numeric().filter(Numeric::is_finite)?;
     let (variable, comparison, solution) = match (function, operand(0), operand(1)) {
@@ -42,23 +59,45 @@ pub(super) fn isolate(comparison: Comparison, call: &Expr, constant: &Value) -> 
         (Subtract, Some(term), _) => (1, comparison.flipped(), term.minus(&target)),
         (Multiply, _, Some(factor)) if call.ty.is_integer() && !factor.is_zero() => {
             if !target.remainder(&factor).ok()?.is_zero() {
-                return Some(Stays(&MOVE_CONSTANTS, "the division would leave a remainder"));
+                return Some(Stays(
+                    &MOVE_CONSTANTS,
+                    "the division would leave a remainder",
+                ));
             }
-            let comparison = if factor.is_negative() { comparison.flipped() } else { comparison };
+            let comparison = if factor.is_negative() {
+                comparison.flipped()
+            } else {
+                comparison
+            };
             (0, comparison, target.whole_quotient(&factor).ok()?)
         }
         _ => return None,
     };
-    let rule = if function == Negate { &MOVE_MINUS } else { &MOVE_CONSTANTS };
+    let rule = if function == Negate {
+        &MOVE_MINUS
+    } else {
+        &MOVE_CONSTANTS
+    };
     let changes_sign = function == Negate || variable == 1;
     let variable = &call.args[variable];
     variable.ty.fixed_scale()?;
     if changes_sign && variable.ty.is_decimal() && comparison != comparison.flipped() {
-        return Some(Stays(rule, "a decimal may be NaN, which is the greatest number with either sign"));
+        return Some(Stays(
+            rule,
+            "a decimal may be NaN, which is the greatest number with either sign",
+        ));
     }
     let Ok(value) = kernel::cast_value(&Value::Decimal(solution), variable.ty) else {
         return Some(Stays(rule, "the constant would overflow on the other side"));
     };
-    let after = Expr::compare(comparison, variable.clone(), Expr::literal(value, variable.ty));
-    Some(Becomes(rule, after, "a bare column can be estimated, and compared without arithmetic"))
+    let after = Expr::compare(
+        comparison,
+        variable.clone(),
+        Expr::literal(value, variable.ty),
+    );
+    Some(Becomes(
+        rule,
+        after,
+        "a bare column can be estimated, and compared without arithmetic",
+    ))
 }

@@ -21,9 +21,18 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
     };
     if constant.is_null() {
         let (after, reason) = match comparison {
-            Comparison::NotDistinct => (left.clone().test_null(), "only NULL is not distinct from NULL"),
-            Comparison::Distinct => (left.clone().test_not_null(), "only NULL is not distinct from NULL"),
-            _ => (Expr::null(DataType::Boolean), "nothing can be compared with NULL"),
+            Comparison::NotDistinct => (
+                left.clone().test_null(),
+                "only NULL is not distinct from NULL",
+            ),
+            Comparison::Distinct => (
+                left.clone().test_not_null(),
+                "only NULL is not distinct from NULL",
+            ),
+            _ => (
+                Expr::null(DataType::Boolean),
+                "nothing can be compared with NULL",
+            ),
         };
         return Some(Becomes(&COMPARISON, after, reason));
     }
@@ -31,10 +40,13 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
         (ExprKind::Cast, [operand]) if operand.ty.widens_to(left.ty) => {
             remove_cast(comparison, operand, right)
         }
-        (ExprKind::Cast | ExprKind::Call(ScalarFunction::DateTrunc | ScalarFunction::Extract(_)), _) => {
-            dates::preimage(comparison, left, constant)
+        (
+            ExprKind::Cast | ExprKind::Call(ScalarFunction::DateTrunc | ScalarFunction::Extract(_)),
+            _,
+        ) => dates::preimage(comparison, left, constant),
+        (ExprKind::Call(ScalarFunction::Left), [text, length]) => {
+            text::left(comparison, text, length, right)
         }
-        (ExprKind::Call(ScalarFunction::Left), [text, length]) => text::left(comparison, text, length, right),
         (ExprKind::Call(_), _) => arithmetic::isolate(comparison, left, constant),
         _ => None,
     }
@@ -59,10 +71,19 @@ fn remove_cast(comparison: Comparison, operand: &Expr, constant: &Expr) -> Optio
         (Less | LessOrEqual, Ordering::Greater) => Less,
         (Greater | GreaterOrEqual, Ordering::Less) => Greater,
         (Greater | GreaterOrEqual, Ordering::Greater) => GreaterOrEqual,
-        _ => return Some(Stays(&COMPARISON, "the constant is no value of the column's type")),
+        _ => {
+            return Some(Stays(
+                &COMPARISON,
+                "the constant is no value of the column's type",
+            ));
+        }
     };
     let after = Expr::compare(comparison, operand.clone(), nearest);
-    Some(Becomes(&COMPARISON, after, "the constant is cast once, instead of every row"))
+    Some(Becomes(
+        &COMPARISON,
+        after,
+        "the constant is cast once, instead of every row",
+    ))
 }
 
 pub(super) fn in_list(needle: &Expr, items: &[Expr]) -> Option<Verdict> {
@@ -70,12 +91,26 @@ pub(super) fn in_list(needle: &Expr, items: &[Expr]) -> Option<Verdict> {
         let after = Expr::compare(Comparison::Equal, needle.clone(), only.clone());
         return Some(Becomes(&IN_CLAUSE, after, "a list of one is an equality"));
     }
-    let (ExprKind::Cast, [operand]) = needle.parts() else { return None };
+    let (ExprKind::Cast, [operand]) = needle.parts() else {
+        return None;
+    };
     if !operand.ty.widens_to(needle.ty) {
         return None;
     }
-    let exact = |item| narrowed(item, operand.ty).filter(|(_, order)| order.is_eq()).map(|(item, _)| item);
+    let exact = |item| {
+        narrowed(item, operand.ty)
+            .filter(|(_, order)| order.is_eq())
+            .map(|(item, _)| item)
+    };
     let items: Vec<_> = items.iter().map(exact).collect::<Option<_>>()?;
-    let after = Expr::new(ExprKind::InList, std::iter::once(operand.clone()).chain(items), DataType::Boolean);
-    Some(Becomes(&IN_CLAUSE, after, "the constants are cast once, instead of every row"))
+    let after = Expr::new(
+        ExprKind::InList,
+        std::iter::once(operand.clone()).chain(items),
+        DataType::Boolean,
+    );
+    Some(Becomes(
+        &IN_CLAUSE,
+        after,
+        "the constants are cast once, instead of every row",
+    ))
 }

@@ -56,12 +56,19 @@ use Verdict::{Becomes, Stays};
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(plan.transform_up(&mut |plan| {
         let plan = aggregates::simplify(plan, cx);
-        let mut rewriter = Rewriter { cx, node: Some(plan.id) };
+        let mut rewriter = Rewriter {
+            cx,
+            node: Some(plan.id),
+        };
         let mut position = 0;
         let rewritten = plan.map_exprs(&mut |expr| {
             position += 1;
             let expr = rewriter.rewrite(expr);
-            if position <= plan.op.predicates().len() { rewriter.rewrite_predicate(expr) } else { expr }
+            if position <= plan.op.predicates().len() {
+                rewriter.rewrite_predicate(expr)
+            } else {
+                expr
+            }
         });
         split_conjunctions(rewritten, cx)
     }))
@@ -74,10 +81,19 @@ pub(crate) fn simplify(expr: &Expr, cx: &mut Context) -> Expr {
 
 fn split_conjunctions(plan: Plan, cx: &mut Context) -> Plan {
     let predicates = plan.op.predicates();
-    if !predicates.iter().any(|p| p.expr.kind == ExprKind::And || truth(&p.expr) == Some(true)) {
+    if !predicates
+        .iter()
+        .any(|p| p.expr.kind == ExprKind::And || truth(&p.expr) == Some(true))
+    {
         return plan;
     }
-    let split = with_predicates(&plan, predicates.iter().flat_map(|predicate| cx.split(predicate)).collect());
+    let split = with_predicates(
+        &plan,
+        predicates
+            .iter()
+            .flat_map(|predicate| cx.split(predicate))
+            .collect(),
+    );
     let sentence = "In {}, each operand of AND becomes a predicate of its own, free to move alone, and TRUE becomes none.";
     cx.applied(&CONJUNCTION, &plan, split, sentence, &[&plan])
 }
@@ -109,12 +125,24 @@ impl Rewriter<'_, '_> {
             (Some(Becomes(rule, after, reason)), node) => {
                 if let Some(node) = node {
                     self.show(node, &expr, &after);
-                    self.cx.report(rule, true, node, "{} becomes {}: {}.", &[&expr, &after, &reason]);
+                    self.cx.report(
+                        rule,
+                        true,
+                        node,
+                        "{} becomes {}: {}.",
+                        &[&expr, &after, &reason],
+                    );
                 }
                 self.rewrite(&after)
             }
             (Some(Stays(rule, reason)), Some(node)) => {
-                self.cx.report(rule, false, node, "{} stays as it is: {}.", &[&expr, &reason]);
+                self.cx.report(
+                    rule,
+                    false,
+                    node,
+                    "{} stays as it is: {}.",
+                    &[&expr, &reason],
+                );
                 expr
             }
             _ => expr,
@@ -125,7 +153,9 @@ impl Rewriter<'_, '_> {
     fn show(&mut self, node: NodeId, before: &Expr, after: &Expr) {
         let mut after = Some(after);
         self.cx.edit(node, &mut |shown| {
-            shown.map_exprs(&mut |expr| expr.replace(&mut |part| after.take_if(|_| part == before).cloned()))
+            shown.map_exprs(&mut |expr| {
+                expr.replace(&mut |part| after.take_if(|_| part == before).cloned())
+            })
         });
     }
 }
@@ -140,7 +170,9 @@ fn judge(expr: &Expr, cx: &Context) -> Option<Verdict> {
         (ExprKind::Not, [operand]) => logic::negation(operand),
         (ExprKind::Case, _) => logic::case(expr),
         (ExprKind::Coalesce, _) => logic::coalesce(expr),
-        (&ExprKind::Compare(comparison), [left, right]) => comparison::compare(comparison, left, right),
+        (&ExprKind::Compare(comparison), [left, right]) => {
+            comparison::compare(comparison, left, right)
+        }
         (ExprKind::InList, [needle, items @ ..]) => comparison::in_list(needle, items),
         (&ExprKind::Call(function), [left, right]) => match function {
             Add | Subtract | Multiply | Divide => arithmetic::identity(expr, function, left, right),
@@ -164,12 +196,20 @@ fn fold(expr: &Expr) -> Option<Verdict> {
         return None;
     }
     if expr.kind == ExprKind::Call(ScalarFunction::Now) {
-        return Some(Stays(&CONSTANT_FOLDING, "the plan must still be right when it runs another day"));
+        return Some(Stays(
+            &CONSTANT_FOLDING,
+            "the plan must still be right when it runs another day",
+        ));
     }
     Some(match plan::eval::constant(expr) {
-        Ok(value) => {
-            Becomes(&CONSTANT_FOLDING, Expr::literal(value, expr.ty), "it reads no column, so once is enough")
-        }
-        Err(_) => Stays(&CONSTANT_FOLDING, "it raises an error, which must happen only if a row reaches it"),
+        Ok(value) => Becomes(
+            &CONSTANT_FOLDING,
+            Expr::literal(value, expr.ty),
+            "it reads no column, so once is enough",
+        ),
+        Err(_) => Stays(
+            &CONSTANT_FOLDING,
+            "it raises an error, which must happen only if a row reaches it",
+        ),
     })
 }

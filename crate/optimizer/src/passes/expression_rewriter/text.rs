@@ -12,8 +12,17 @@ pub(super) fn like(text: &Expr, pattern: &Expr) -> Option<Verdict> {
     if needle.contains(['%', '_', '\\']) {
         return None;
     }
-    let after = search(text, needle, !pattern.starts_with('%'), !pattern.ends_with('%'))?;
-    Some(Becomes(&LIKE, after, "with no wildcard inside, it needs no pattern matcher"))
+    let after = search(
+        text,
+        needle,
+        !pattern.starts_with('%'),
+        !pattern.ends_with('%'),
+    )?;
+    Some(Becomes(
+        &LIKE,
+        after,
+        "with no wildcard inside, it needs no pattern matcher",
+    ))
 }
 
 pub(super) fn regex(text: &Expr, pattern: &Expr) -> Option<Verdict> {
@@ -23,7 +32,12 @@ pub(super) fn regex(text: &Expr, pattern: &Expr) -> Option<Verdict> {
     if needle.contains(is_regex_operator) {
         return None;
     }
-    let after = search(text, needle, rest.len() < pattern.len(), needle.len() < rest.len())?;
+    let after = search(
+        text,
+        needle,
+        rest.len() < pattern.len(),
+        needle.len() < rest.len(),
+    )?;
     Some(Becomes(&REGEX, after, "the pattern is plain text"))
 }
 
@@ -43,24 +57,46 @@ fn search(text: &Expr, needle: &str, at_start: bool, at_end: bool) -> Option<Exp
         (false, true) => ExprKind::Call(ScalarFunction::Suffix),
         (false, false) => ExprKind::Call(ScalarFunction::Contains),
     };
-    Some(Expr::new(kind, [text.clone(), Expr::literal(needle.into(), DataType::Text)], DataType::Boolean))
+    Some(Expr::new(
+        kind,
+        [text.clone(), Expr::literal(needle.into(), DataType::Text)],
+        DataType::Boolean,
+    ))
 }
 
 pub(super) fn empty_needle(text: &Expr, needle: &Expr) -> Option<Verdict> {
     needle.as_literal()?.as_str()?.is_empty().then(|| {
         let after = Expr::or([text.clone().test_not_null(), Expr::null(DataType::Boolean)]);
-        Becomes(&EMPTY_NEEDLE, after, "every string holds the empty one, but NULL stays NULL")
+        Becomes(
+            &EMPTY_NEEDLE,
+            after,
+            "every string holds the empty one, but NULL stays NULL",
+        )
     })
 }
 
-pub(super) fn left(comparison: Comparison, text: &Expr, length: &Expr, start: &Expr) -> Option<Verdict> {
+pub(super) fn left(
+    comparison: Comparison,
+    text: &Expr,
+    length: &Expr,
+    start: &Expr,
+) -> Option<Verdict> {
     if comparison != Comparison::Equal {
         return None;
     }
     let start = start.as_literal()?.as_str()?;
-    Some(if *length.as_literal()? == Value::Int(start.chars().count() as i64) {
-        Becomes(&LEFT_TO_PREFIX, search(text, start, true, false)?, "no string need be cut")
-    } else {
-        Stays(&LEFT_TO_PREFIX, "the constant is not as long as the part that is cut off")
-    })
+    Some(
+        if *length.as_literal()? == Value::Int(start.chars().count() as i64) {
+            Becomes(
+                &LEFT_TO_PREFIX,
+                search(text, start, true, false)?,
+                "no string need be cut",
+            )
+        } else {
+            Stays(
+                &LEFT_TO_PREFIX,
+                "the constant is not as long as the part that is cut off",
+            )
+        },
+    )
 }

@@ -15,7 +15,11 @@ pub struct Item {
 
 impl Item {
     pub fn new(predicate: Predicate, cx: &Context) -> Item {
-        Item { columns: predicate.expr.columns(), may_fail: cx.may_fail(&predicate.expr), predicate }
+        Item {
+            columns: predicate.expr.columns(),
+            may_fail: cx.may_fail(&predicate.expr),
+            predicate,
+        }
     }
 
     pub fn reads_only(&self, plan: &Plan) -> bool {
@@ -44,23 +48,34 @@ impl Bag {
         if predicate.expr.conjuncts().len() == 1 && truth(&predicate.expr) != Some(true) {
             self.items.push(Item::new(predicate, cx));
         } else {
-            self.items.extend(cx.split(&predicate).into_iter().map(|part| Item::new(part, cx)));
+            self.items.extend(
+                cx.split(&predicate)
+                    .into_iter()
+                    .map(|part| Item::new(part, cx)),
+            );
         }
     }
 
     pub fn is_hopeless(&self) -> bool {
-        self.items.iter().any(|item| truth(&item.predicate.expr) == Some(false))
+        self.items
+            .iter()
+            .any(|item| truth(&item.predicate.expr) == Some(false))
     }
 
     #[inline(never)]
     pub fn predicates(&self) -> Vec<Predicate> {
-        self.items.iter().map(|item| item.predicate.clone()).collect()
+        self.items
+            .iter()
+            .map(|item| item.predicate.clone())
+            .collect()
     }
 
     /// The bag as a filter on `input`.
     #[inline(never)]
     pub fn over(&self, input: Plan) -> Plan {
-        let Some(id) = self.id.filter(|_| !self.items.is_empty()) else { return input };
+        let Some(id) = self.id.filter(|_| !self.items.is_empty()) else {
+            return input;
+        };
         let predicates = self.predicates();
         Plan::new(id, span_of(&predicates), Op::Filter(predicates), [input])
     }

@@ -12,8 +12,14 @@ const MOST_COMPARED: usize = 64;
 
 #[inline(never)]
 pub fn put_down(mut bag: Bag, input: Plan, cx: &mut Context) -> Plan {
-    let Some(id) = bag.id.filter(|_| !bag.items.is_empty()) else { return input };
-    if let Some(hopeless) = bag.items.iter().find(|item| truth(&item.predicate.expr) == Some(false)) {
+    let Some(id) = bag.id.filter(|_| !bag.items.is_empty()) else {
+        return input;
+    };
+    if let Some(hopeless) = bag
+        .items
+        .iter()
+        .find(|item| truth(&item.predicate.expr) == Some(false))
+    {
         let empty = cx.empty(&input);
         return cx.applied(
             &CONTRADICTION,
@@ -26,7 +32,9 @@ pub fn put_down(mut bag: Bag, input: Plan, cx: &mut Context) -> Plan {
     let pair = |bag: &Bag, related: fn(&Item, &Item) -> bool| {
         let items = || bag.items.iter().take(MOST_COMPARED).enumerate();
         items().find_map(|(i, a)| {
-            items().position(|(j, b)| i != j && a.columns == b.columns && related(a, b)).map(|j| (i, j))
+            items()
+                .position(|(j, b)| i != j && a.columns == b.columns && related(a, b))
+                .map(|j| (i, j))
         })
     };
     if let Some((a, b)) = pair(&bag, excludes) {
@@ -62,9 +70,9 @@ fn includes(strong: &Item, weak: &Item) -> bool {
 }
 
 fn excludes(a: &Item, b: &Item) -> bool {
-    let wants_null =
-        matches!(b.predicate.expr.parts(), (ExprKind::IsNull, [operand]) if operand.as_column().is_some());
-    compare(a, b, true) || (wants_null && crate::analysis::nulls::rejects_null(&a.predicate.expr, &b.columns))
+    let wants_null = matches!(b.predicate.expr.parts(), (ExprKind::IsNull, [operand]) if operand.as_column().is_some());
+    compare(a, b, true)
+        || (wants_null && crate::analysis::nulls::rejects_null(&a.predicate.expr, &b.columns))
 }
 
 /// Whether, of two comparisons of one column with constants, the first implies the second or its negation.
@@ -75,7 +83,12 @@ fn compare(first: &Item, second: &Item, negated: bool) -> bool {
             .as_column_comparison()
             .filter(|(_, comparison, value)| !comparison.is_null_safe() && !value.is_null())
     });
-    first.zip(second).is_some_and(|((_, given, a), (_, wanted, b))| {
-        implies((given, a), (if negated { wanted.negated() } else { wanted }, b))
-    })
+    first
+        .zip(second)
+        .is_some_and(|((_, given, a), (_, wanted, b))| {
+            implies(
+                (given, a),
+                (if negated { wanted.negated() } else { wanted }, b),
+            )
+        })
 }

@@ -16,12 +16,20 @@ pub fn transitive(site: &mut Site, cx: &mut Context) {
     if !cx.env.settings.passes.derive_filters {
         return;
     }
-    let mut known: Vec<&Predicate> = site.above.items.iter().map(|item| &item.predicate).collect();
+    let mut known: Vec<&Predicate> = site
+        .above
+        .items
+        .iter()
+        .map(|item| &item.predicate)
+        .collect();
     gather_conditions(site.plan, &mut known);
     let equalities = within_tables(&known, site.plan, cx);
-    for (derived, source, link) in
-        consequences(&known, &known, &|column| site.plan.output().contains(column), cx)
-    {
+    for (derived, source, link) in consequences(
+        &known,
+        &known,
+        &|column| site.plan.output().contains(column),
+        cx,
+    ) {
         site.above.add(derived.clone(), cx);
         site.applied(
             &TRANSITIVE,
@@ -48,9 +56,12 @@ fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Pr
     gather_tables(block, &mut tables);
     let mut found = Vec::new();
     for (at, &(b, class)) in members.iter().enumerate() {
-        let Some(table) = tables.iter().find(|table| table.output().contains(b)) else { continue };
-        let Some(&(a, _)) =
-            members[..at].iter().find(|member| member.1 == class && table.output().contains(member.0))
+        let Some(table) = tables.iter().find(|table| table.output().contains(b)) else {
+            continue;
+        };
+        let Some(&(a, _)) = members[..at]
+            .iter()
+            .find(|member| member.1 == class && table.output().contains(member.0))
         else {
             continue;
         };
@@ -61,7 +72,8 @@ fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Pr
             .filter_map(|predicate| equated(&predicate.expr))
             .any(|pair| pair == [a, b] || pair == [b, a])
         {
-            let equality = Expr::compare(Comparison::Equal, cx.ids.reference(a), cx.ids.reference(b));
+            let equality =
+                Expr::compare(Comparison::Equal, cx.ids.reference(a), cx.ids.reference(b));
             found.push(cx.derive(equality, known[class], Derived::Transitive));
         }
     }
@@ -70,8 +82,11 @@ fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Pr
 
 fn gather_conditions<'a>(plan: &'a Plan, known: &mut Vec<&'a Predicate>) {
     known.extend(plan.op.predicates());
-    let inner =
-        plan.inputs.iter().filter(|input| input.as_join().is_some_and(|join| join.kind == JoinKind::Inner));
+    let inner = plan.inputs.iter().filter(|input| {
+        input
+            .as_join()
+            .is_some_and(|join| join.kind == JoinKind::Inner)
+    });
     inner.for_each(|input| gather_conditions(input, known));
 }
 
@@ -82,11 +97,19 @@ pub fn across(site: &mut Site, kept: usize, cx: &mut Context) {
         return;
     }
     let (plan, other) = (site.plan, 1 - kept);
-    let known: Vec<_> = site.below.iter().flat_map(|bag| &bag.items).map(|item| &item.predicate).collect();
+    let known: Vec<_> = site
+        .below
+        .iter()
+        .flat_map(|bag| &bag.items)
+        .map(|item| &item.predicate)
+        .collect();
     let links: Vec<_> = site.join.iter().flat_map(|join| &join.conditions).collect();
-    for (derived, source, link) in
-        consequences(&known, &links, &|column| plan.inputs[other].output().contains(column), cx)
-    {
+    for (derived, source, link) in consequences(
+        &known,
+        &links,
+        &|column| plan.inputs[other].output().contains(column),
+        cx,
+    ) {
         site.bag_of(other, cx).add(derived.clone(), cx);
         site.applied(
             &TRANSITIVE,
@@ -111,27 +134,37 @@ fn consequences(
             Some((left.as_column()?, comparison, right.as_column()?, *link))
         })
         .collect();
-    let linked: ColumnSet = links.iter().flat_map(|&(left, _, right, _)| [left, right]).collect();
+    let linked: ColumnSet = links
+        .iter()
+        .flat_map(|&(left, _, right, _)| [left, right])
+        .collect();
     let is_source = |predicate: &&&Predicate| {
         let comparison = predicate.expr.as_column_comparison();
-        comparison
-            .is_some_and(|(column, comparison, _)| linked.contains(column) && !comparison.is_null_safe())
+        comparison.is_some_and(|(column, comparison, _)| {
+            linked.contains(column) && !comparison.is_null_safe()
+        })
     };
-    let mut facts: Vec<Predicate> =
-        known.iter().filter(is_source).map(|predicate| (*predicate).clone()).collect();
+    let mut facts: Vec<Predicate> = known
+        .iter()
+        .filter(is_source)
+        .map(|predicate| (*predicate).clone())
+        .collect();
     let mut found = Vec::new();
     let mut next = 0;
     while let Some(source) = facts.get(next).filter(|_| facts.len() < MOST).cloned() {
         next += 1;
-        let Some((column, comparison, value)) = source.expr.as_column_comparison() else { continue };
+        let Some((column, comparison, value)) = source.expr.as_column_comparison() else {
+            continue;
+        };
         for &(left, relation, right, link) in &links {
-            let Some((target, comparison)) = follow(column, comparison, (left, relation, right)) else {
+            let Some((target, comparison)) = follow(column, comparison, (left, relation, right))
+            else {
                 continue;
             };
             if wanted(target)
-                && !facts
-                    .iter()
-                    .any(|fact| fact.expr.as_column_comparison() == Some((target, comparison, value)))
+                && !facts.iter().any(|fact| {
+                    fact.expr.as_column_comparison() == Some((target, comparison, value))
+                })
             {
                 let constant = Expr::literal(
                     value.clone(),
@@ -166,7 +199,9 @@ fn follow(
     Some(match (link, comparison) {
         (Equal | NotDistinct, _) if column == left => (right, comparison),
         _ if column != right => return None,
-        (Equal | NotDistinct, _) | (LessOrEqual, Less) | (GreaterOrEqual, Greater) => (left, comparison),
+        (Equal | NotDistinct, _) | (LessOrEqual, Less) | (GreaterOrEqual, Greater) => {
+            (left, comparison)
+        }
         (Less, Less | LessOrEqual | Equal) | (LessOrEqual, LessOrEqual | Equal) => (left, link),
         (Greater, Greater | GreaterOrEqual | Equal) | (GreaterOrEqual, GreaterOrEqual | Equal) => {
             (left, link)
@@ -177,25 +212,43 @@ fn follow(
 
 /// If every branch of an OR in the join's condition restricts one table, so does the OR of those restrictions.
 pub fn implied_by_or(site: &mut Site, cx: &mut Context) {
-    let ors = site.operator().conditions.iter().filter(|condition| condition.expr.disjuncts().len() > 1);
+    let ors = site
+        .operator()
+        .conditions
+        .iter()
+        .filter(|condition| condition.expr.disjuncts().len() > 1);
     let ors: Vec<_> = ors.cloned().collect();
     if ors.is_empty() || !cx.env.settings.passes.derive_filters {
         return;
     }
     let mut tables = Vec::new();
-    site.plan.inputs.iter().for_each(|input| gather_tables(input, &mut tables));
-    for (or, table) in ors.iter().flat_map(|or| tables.iter().map(move |table| (or, *table))) {
+    site.plan
+        .inputs
+        .iter()
+        .for_each(|input| gather_tables(input, &mut tables));
+    for (or, table) in ors
+        .iter()
+        .flat_map(|or| tables.iter().map(move |table| (or, *table)))
+    {
         match restriction(&or.expr, table.output(), cx) {
             Some(expr) if !table.op.predicates().iter().any(|known| known.expr == expr) => {
                 let derived = cx.derive(expr, or, Derived::Implied);
                 site.above.id.get_or_insert_with(|| cx.ids.node());
                 site.above.items.push(bag::Item::new(derived.clone(), cx));
-                let sentence =
-                    "Whichever branch of {} holds, {} must satisfy {}. That can sink, though the OR cannot.";
-                site.applied(&IMPLIED_BY_OR, sentence, &[or, &Tables(table), &derived], cx);
+                let sentence = "Whichever branch of {} holds, {} must satisfy {}. That can sink, though the OR cannot.";
+                site.applied(
+                    &IMPLIED_BY_OR,
+                    sentence,
+                    &[or, &Tables(table), &derived],
+                    cx,
+                );
             }
             None if or.expr.columns().intersects(table.output())
-                && or.expr.args.iter().any(|branch| branch.conjuncts().len() > 1) =>
+                && or
+                    .expr
+                    .args
+                    .iter()
+                    .any(|branch| branch.conjuncts().len() > 1) =>
             {
                 cx.declined(
                     &IMPLIED_BY_OR,
@@ -211,9 +264,10 @@ pub fn implied_by_or(site: &mut Site, cx: &mut Context) {
 
 fn gather_tables<'a>(plan: &'a Plan, tables: &mut Vec<&'a Plan>) {
     match plan.as_join() {
-        Some(join) if join.kind == JoinKind::Inner => {
-            plan.inputs.iter().for_each(|input| gather_tables(input, tables))
-        }
+        Some(join) if join.kind == JoinKind::Inner => plan
+            .inputs
+            .iter()
+            .for_each(|input| gather_tables(input, tables)),
         _ => tables.push(plan),
     }
 }

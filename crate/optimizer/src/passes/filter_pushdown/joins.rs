@@ -49,13 +49,20 @@ impl Pushdown<'_, '_> {
             JoinKind::Right => &site.plan.inputs[0],
             _ => return,
         };
-        if let Some(item) =
-            site.above.items.iter().find(|item| rejects_null(&item.predicate.expr, padded.output())).cloned()
+        if let Some(item) = site
+            .above
+            .items
+            .iter()
+            .find(|item| rejects_null(&item.predicate.expr, padded.output()))
+            .cloned()
         {
             let outer = site.show(self.cx).unwrap_or_else(|| site.plan.clone());
-            *site.operator() = Join { kind: JoinKind::Inner, build: Side::Right, ..site.operator().clone() };
-            let sentence =
-                "{} is never true of a row padded with NULLs, so {} need pad none: it becomes an inner join.";
+            *site.operator() = Join {
+                kind: JoinKind::Inner,
+                build: Side::Right,
+                ..site.operator().clone()
+            };
+            let sentence = "{} is never true of a row padded with NULLs, so {} need pad none: it becomes an inner join.";
             site.applied(&OUTER_TO_INNER, sentence, &[&item, &outer], self.cx);
         }
     }
@@ -66,9 +73,13 @@ impl Pushdown<'_, '_> {
         if !pooled {
             derive::transitive(site, cx);
         }
-        let spans = |item: &Item| !item.reads_only(&plan.inputs[0]) && !item.reads_only(&plan.inputs[1]);
+        let spans =
+            |item: &Item| !item.reads_only(&plan.inputs[0]) && !item.reads_only(&plan.inputs[1]);
         // Conditions that do not belong here leave with the bag, ahead of the filters that they guard.
-        let mut strays = Bag { id: site.above.id, items: Vec::new() };
+        let mut strays = Bag {
+            id: site.above.id,
+            items: Vec::new(),
+        };
         site.operator().conditions.retain(|condition| {
             let item = Item::new(condition.clone(), cx);
             let stays = spans(&item) && (!item.may_fail || is_key(plan, &item));
@@ -100,7 +111,10 @@ impl Pushdown<'_, '_> {
                 }
             };
             for Item { predicate, .. } in &joining {
-                if !conditions.iter().any(|condition| condition.expr == predicate.expr) {
+                if !conditions
+                    .iter()
+                    .any(|condition| condition.expr == predicate.expr)
+                {
                     conditions.push(predicate.clone());
                 }
             }
@@ -108,7 +122,9 @@ impl Pushdown<'_, '_> {
         }
         derive::implied_by_or(site, cx);
         for side in SIDES {
-            let items = site.take(false, &mut |item| item.reads_only(&plan.inputs[side.index()]));
+            let items = site.take(false, &mut |item| {
+                item.reads_only(&plan.inputs[side.index()])
+            });
             site.sink(
                 side.index(),
                 items,
@@ -132,27 +148,43 @@ impl Pushdown<'_, '_> {
                 cx,
             );
         }
-        let (kept, other) = if kind == JoinKind::Right { (1, 0) } else { (0, 1) };
+        let (kept, other) = if kind == JoinKind::Right {
+            (1, 0)
+        } else {
+            (0, 1)
+        };
         for side in [other, kept] {
             let one_sided = |condition: &Predicate| {
-                condition.expr.reads_only(plan.inputs[side].output()) && !cx.may_fail(&condition.expr)
+                condition.expr.reads_only(plan.inputs[side].output())
+                    && !cx.may_fail(&condition.expr)
             };
             if side == other || kind == JoinKind::Semi {
-                let conditions = site.operator().conditions.extract_if(.., |condition| one_sided(condition));
-                let items = conditions.map(|condition| Item::new(condition, cx)).collect();
-                let sentence =
-                    "The condition {} sinks below {}, to {}: a row that fails it could match nothing.";
+                let conditions = site
+                    .operator()
+                    .conditions
+                    .extract_if(.., |condition| one_sided(condition));
+                let items = conditions
+                    .map(|condition| Item::new(condition, cx))
+                    .collect();
+                let sentence = "The condition {} sinks below {}, to {}: a row that fails it could match nothing.";
                 site.sink(side, items, &CONDITION_INTO_SIDE, sentence, cx);
-            } else if let Some(condition) =
-                site.operator().conditions.iter().find(|condition| one_sided(condition))
+            } else if let Some(condition) = site
+                .operator()
+                .conditions
+                .iter()
+                .find(|condition| one_sided(condition))
             {
-                let sentence =
-                    "The condition {} stays in {}: a row that fails it has no match, but is not removed.";
+                let sentence = "The condition {} stays in {}: a row that fails it has no match, but is not removed.";
                 cx.declined(&CONDITION_INTO_SIDE, plan, sentence, &[condition, plan]);
             }
         }
-        let keeps_every_row = !matches!(kind, JoinKind::Semi | JoinKind::Anti | JoinKind::NullAwareAnti);
-        let items = site.take(keeps_every_row, &mut |item| item.reads_only(&plan.inputs[kept]));
+        let keeps_every_row = !matches!(
+            kind,
+            JoinKind::Semi | JoinKind::Anti | JoinKind::NullAwareAnti
+        );
+        let items = site.take(keeps_every_row, &mut |item| {
+            item.reads_only(&plan.inputs[kept])
+        });
         site.sink(
             kept,
             items,
@@ -162,32 +194,55 @@ impl Pushdown<'_, '_> {
         );
         derive::across(site, kept, cx);
 
-        site.refuse(&INTO_SIDE, COULD_FAIL, &|item| item.reads_only(&plan.inputs[kept]), cx);
+        site.refuse(
+            &INTO_SIDE,
+            COULD_FAIL,
+            &|item| item.reads_only(&plan.inputs[kept]),
+            cx,
+        );
         let (rule, reason) = match kind {
-            JoinKind::Mark(_) => {
-                (&MARK_TO_SEMI, "it may keep a row with a match or without, so every row needs its mark")
-            }
-            JoinKind::Single => {
-                (&SINGLE_TO_LEFT, "the join must still see every match, to raise an error on a second one")
-            }
-            _ => (&OUTER_TO_INNER, "it accepts the rows that are padded with NULLs"),
+            JoinKind::Mark(_) => (
+                &MARK_TO_SEMI,
+                "it may keep a row with a match or without, so every row needs its mark",
+            ),
+            JoinKind::Single => (
+                &SINGLE_TO_LEFT,
+                "the join must still see every match, to raise an error on a second one",
+            ),
+            _ => (
+                &OUTER_TO_INNER,
+                "it accepts the rows that are padded with NULLs",
+            ),
         };
-        site.refuse(rule, reason, &|item| !item.reads_only(&plan.inputs[kept]), cx);
+        site.refuse(
+            rule,
+            reason,
+            &|item| !item.reads_only(&plan.inputs[kept]),
+            cx,
+        );
     }
 
     /// If a filter keeps only the marked rows, or only the unmarked: the join that does the same.
     #[inline(never)]
     fn resolve_mark(&mut self, site: &mut Site, mark: ColumnId) -> Option<Plan> {
-        let (position, wanted) = site.above.items.iter().enumerate().find_map(|(position, item)| {
-            mark_test(&item.predicate.expr)
-                .filter(|(column, _)| *column == mark)
-                .map(|(_, wanted)| (position, wanted))
-        })?;
+        let (position, wanted) =
+            site.above
+                .items
+                .iter()
+                .enumerate()
+                .find_map(|(position, item)| {
+                    mark_test(&item.predicate.expr)
+                        .filter(|(column, _)| *column == mark)
+                        .map(|(_, wanted)| (position, wanted))
+                })?;
         let plan = site.plan;
         site.above.items.remove(position);
         let join = site.operator();
-        let two_valued =
-            || join.test.iter().all(|test| never_null(&test.expr, &plan.inputs, self.cx.env.facts));
+        let two_valued = || {
+            join.test
+                .iter()
+                .all(|test| never_null(&test.expr, &plan.inputs, self.cx.env.facts))
+        };
         let (kind, rule, sentence) = match wanted {
             true => (
                 JoinKind::Semi,
@@ -206,14 +261,17 @@ impl Pushdown<'_, '_> {
             ),
         };
         join.kind = kind;
-        join.conditions.extend(join.test.take_if(|_| kind != JoinKind::NullAwareAnti));
+        join.conditions
+            .extend(join.test.take_if(|_| kind != JoinKind::NullAwareAnti));
         let mut converted = plan.with_op(Op::Join(join.clone()));
         if self.is_in_use(mark) {
             // The new projection reads the marks of the joins below, so those must stay too.
-            self.marks_in_use.get_or_insert_default().add_all(plan.output());
-            converted = self
-                .cx
-                .project(plan.output(), converted, &|column| (column == mark).then(|| Expr::boolean(wanted)));
+            self.marks_in_use
+                .get_or_insert_default()
+                .add_all(plan.output());
+            converted = self.cx.project(plan.output(), converted, &|column| {
+                (column == mark).then(|| Expr::boolean(wanted))
+            });
         }
         if self.cx.is_recording() {
             self.cx.graft(site.top, &site.above.over(converted.clone()));
@@ -228,12 +286,16 @@ impl Pushdown<'_, '_> {
             let (mut tested, mut in_use) = (ColumnSet::default(), self.root.output().clone());
             self.root.walk(&mut |node| {
                 let Op::Filter(predicates) = &node.op else {
-                    return node.op.for_each_read_column(&mut |column| in_use.insert(column));
+                    return node
+                        .op
+                        .for_each_read_column(&mut |column| in_use.insert(column));
                 };
                 for predicate in predicates {
                     match mark_test(&predicate.expr) {
                         Some((column, _)) if !tested.contains(column) => tested.insert(column),
-                        _ => predicate.expr.for_each_column(&mut |column| in_use.insert(column)),
+                        _ => predicate
+                            .expr
+                            .for_each_column(&mut |column| in_use.insert(column)),
                     }
                 }
             });
@@ -255,7 +317,10 @@ fn mark_test(expr: &Expr) -> Option<(ColumnId, bool)> {
 fn is_key(join: &Plan, item: &Item) -> bool {
     match join.inputs.iter().find(|input| item.reads_only(input)) {
         Some(input) => {
-            input.as_join().is_some_and(|join| join.kind == JoinKind::Inner) && is_key(input, item)
+            input
+                .as_join()
+                .is_some_and(|join| join.kind == JoinKind::Inner)
+                && is_key(input, item)
         }
         None => join.join_key(&item.predicate.expr).is_some(),
     }

@@ -51,9 +51,21 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 /// that they have made or freed.
 pub(crate) fn push_down(subtree: &Plan, root: &Plan, cx: &mut Context) -> Plan {
     // A condition that moves may read a column where a join used to drop it.
-    let drops = cx.findings.features.has(crate::pipeline::Features::DROPPED_COLUMNS);
-    let subtree = if drops { super::column_lifetime::keep_all(subtree) } else { subtree.clone() };
-    Pushdown { cx, root, marks_in_use: None }.push(&subtree, Bag::default(), false)
+    let drops = cx
+        .findings
+        .features
+        .has(crate::pipeline::Features::DROPPED_COLUMNS);
+    let subtree = if drops {
+        super::column_lifetime::keep_all(subtree)
+    } else {
+        subtree.clone()
+    };
+    Pushdown {
+        cx,
+        root,
+        marks_in_use: None,
+    }
+    .push(&subtree, Bag::default(), false)
 }
 
 struct Pushdown<'a, 'c> {
@@ -90,7 +102,11 @@ impl Pushdown<'_, '_> {
             id: Some(filter.id),
             items: Vec::with_capacity(filter.op.predicates().len() + above.items.len()),
         };
-        filter.op.predicates().iter().for_each(|predicate| bag.add(predicate.clone(), self.cx));
+        filter
+            .op
+            .predicates()
+            .iter()
+            .for_each(|predicate| bag.add(predicate.clone(), self.cx));
         let alone = above.items.is_empty();
         if let Some(top) = above.id.filter(|_| !alone) {
             let count = above.items.len();
@@ -109,15 +125,27 @@ impl Pushdown<'_, '_> {
             );
         }
         let pushed = self.push(filter.input(), bag, false);
-        let unmoved =
-            alone && pushed.id == filter.id && pushed.input().same(filter.input()) && pushed.op == filter.op;
+        let unmoved = alone
+            && pushed.id == filter.id
+            && pushed.input().same(filter.input())
+            && pushed.op == filter.op;
         if unmoved { filter.clone() } else { pushed }
     }
 
     /// Carries each input's bag on down, and puts down what stayed.
     fn descend(&mut self, site: Site, pooled: bool) -> Plan {
-        let Site { plan, join, above, below, .. } = site;
-        let inputs = plan.inputs.iter().zip(below).map(|(input, bag)| self.push(input, bag, pooled));
+        let Site {
+            plan,
+            join,
+            above,
+            below,
+            ..
+        } = site;
+        let inputs = plan
+            .inputs
+            .iter()
+            .zip(below)
+            .map(|(input, bag)| self.push(input, bag, pooled));
         let node = match join {
             Some(join) if plan.as_join() != Some(&join) => {
                 Plan::new(plan.id, plan.span, Op::Join(join), inputs)

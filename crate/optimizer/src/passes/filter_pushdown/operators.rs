@@ -8,30 +8,52 @@ use super::*;
 use crate::passes::build::{inline, rename};
 use crate::passes::expression_rewriter::simplify;
 
-pub const COULD_FAIL: &str =
-    "further down it would meet rows that never reach it here, and one of them could raise an error";
+pub const COULD_FAIL: &str = "further down it would meet rows that never reach it here, and one of them could raise an error";
 
 #[inline(never)]
 pub fn cross(site: &mut Site, cx: &mut Context) {
     match &site.plan.op {
         Op::Project(items) => {
             let sentence = "The bag carries {} through {}, in terms of its input.";
-            substitute(site, items, site.plan.output(), &THROUGH_PROJECTION, sentence, cx);
+            substitute(
+                site,
+                items,
+                site.plan.output(),
+                &THROUGH_PROJECTION,
+                sentence,
+                cx,
+            );
         }
         Op::Aggregate(aggregate) => {
-            let sets = aggregate.grouping_sets.iter().flat_map(|grouping| &grouping.sets);
+            let sets = aggregate
+                .grouping_sets
+                .iter()
+                .flat_map(|grouping| &grouping.sets);
             if aggregate.groups.is_empty() || sets.clone().any(Vec::is_empty) {
                 let reason = "a total over everything is a row even when no row is left to add up";
                 return site.refuse(&THROUGH_AGGREGATE, reason, &|_| true, cx);
             }
-            let everywhere =
-                (0..aggregate.groups.len()).filter(|group| sets.clone().all(|set| set.contains(group)));
-            let keys: ColumnSet = everywhere.map(|group| aggregate.groups[group].column).collect();
-            let sentence =
-                "The bag carries {} below {}: a test of the group keys keeps or drops whole groups.";
-            substitute(site, &aggregate.groups, &keys, &THROUGH_AGGREGATE, sentence, cx);
+            let everywhere = (0..aggregate.groups.len())
+                .filter(|group| sets.clone().all(|set| set.contains(group)));
+            let keys: ColumnSet = everywhere
+                .map(|group| aggregate.groups[group].column)
+                .collect();
+            let sentence = "The bag carries {} below {}: a test of the group keys keeps or drops whole groups.";
+            substitute(
+                site,
+                &aggregate.groups,
+                &keys,
+                &THROUGH_AGGREGATE,
+                sentence,
+                cx,
+            );
             let reason = "it reads something that exists only once the rows are grouped";
-            site.refuse(&THROUGH_AGGREGATE, reason, &|item| !item.columns.is_subset(&keys), cx);
+            site.refuse(
+                &THROUGH_AGGREGATE,
+                reason,
+                &|item| !item.columns.is_subset(&keys),
+                cx,
+            );
         }
         Op::Window(calls) => {
             let shared = calls
@@ -47,8 +69,14 @@ pub fn cross(site: &mut Site, cx: &mut Context) {
                 "The bag carries {} below {}, towards {}: it keeps or drops whole partitions.",
                 cx,
             );
-            let reason = "removing some rows of a partition would change the window's values in the others";
-            site.refuse(&THROUGH_WINDOW, reason, &|item| !item.columns.is_subset(&keys), cx);
+            let reason =
+                "removing some rows of a partition would change the window's values in the others";
+            site.refuse(
+                &THROUGH_WINDOW,
+                reason,
+                &|item| !item.columns.is_subset(&keys),
+                cx,
+            );
         }
         Op::Sort(_) => {
             let items = site.take(true, &mut |_| true);
@@ -102,7 +130,10 @@ fn substitute(
 ) {
     let mut inlined = Vec::new();
     let items = site.take(true, &mut |item| {
-        let expr = item.columns.is_subset(passable).then(|| inline(&item.predicate.expr, definitions));
+        let expr = item
+            .columns
+            .is_subset(passable)
+            .then(|| inline(&item.predicate.expr, definitions));
         expr.flatten().map(|expr| inlined.push(expr)).is_some()
     });
     if items.is_empty() {
@@ -110,7 +141,11 @@ fn substitute(
     }
     let bag = site.bag_of(0, cx);
     for (Item { predicate, .. }, expr) in items.iter().zip(inlined) {
-        let expr = if expr.same(&predicate.expr) { expr } else { simplify(&expr, cx) };
+        let expr = if expr.same(&predicate.expr) {
+            expr
+        } else {
+            simplify(&expr, cx)
+        };
         bag.add(predicate.with_expr(expr), cx);
     }
     site.applied(rule, sentence, &[&items, site.plan], cx);
@@ -130,7 +165,12 @@ fn copy_to_inputs(site: &mut Site, set: &SetOperation, cx: &mut Context) {
                 site.bag_of(input, cx).add(copy, cx);
             }
         }
-        site.applied(&THROUGH_SET, "Each input of {} gets its own copy of {}.", &[site.plan, &items], cx);
+        site.applied(
+            &THROUGH_SET,
+            "Each input of {} gets its own copy of {}.",
+            &[site.plan, &items],
+            cx,
+        );
     }
     site.refuse(&THROUGH_SET, COULD_FAIL, &|_| true, cx);
 }

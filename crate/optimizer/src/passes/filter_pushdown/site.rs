@@ -20,7 +20,10 @@ pub struct Site<'p> {
 
 impl<'p> Site<'p> {
     pub fn new(plan: &'p Plan, above: Bag) -> Site<'p> {
-        let top = above.id.filter(|_| !above.items.is_empty()).unwrap_or(plan.id);
+        let top = above
+            .id
+            .filter(|_| !above.items.is_empty())
+            .unwrap_or(plan.id);
         Site {
             plan,
             join: plan.as_join().cloned(),
@@ -72,20 +75,36 @@ impl<'p> Site<'p> {
         }
         let shown = self.show(cx);
         let items = &self.below[input].items[start..];
-        let mentions: [&dyn Mention; 3] =
-            [&items, shown.as_ref().unwrap_or(self.plan), &Tables(&self.plan.inputs[input])];
+        let mentions: [&dyn Mention; 3] = [
+            &items,
+            shown.as_ref().unwrap_or(self.plan),
+            &Tables(&self.plan.inputs[input]),
+        ];
         cx.report(rule, true, self.plan.id, sentence, &mentions);
     }
 
     /// Brings the plan that steps show up to date, and returns the operator as it is shown.
     pub fn show(&mut self, cx: &mut Context) -> Option<Plan> {
         cx.journal.whole()?;
-        let op = self.join.clone().map_or_else(|| self.plan.op.clone(), Op::Join);
-        let inputs = self.plan.inputs.iter().zip(&self.below).map(|(input, bag)| bag.over(input.clone()));
+        let op = self
+            .join
+            .clone()
+            .map_or_else(|| self.plan.op.clone(), Op::Join);
+        let inputs = self
+            .plan
+            .inputs
+            .iter()
+            .zip(&self.below)
+            .map(|(input, bag)| bag.over(input.clone()));
         let node = Plan::new(self.plan.id, self.plan.span, op, inputs);
         let shown = self.above.over(node.clone());
         cx.graft(std::mem::replace(&mut self.top, shown.id), &shown);
-        cx.journal.bag = self.below.iter().chain([&self.above]).flat_map(Bag::predicates).collect();
+        cx.journal.bag = self
+            .below
+            .iter()
+            .chain([&self.above])
+            .flat_map(Bag::predicates)
+            .collect();
         Some(node)
     }
 
@@ -110,7 +129,12 @@ impl<'p> Site<'p> {
     ) {
         if cx.is_recording() && self.above.items.iter().any(concerned) {
             let shown = self.show(cx);
-            let items: Vec<_> = self.above.items.iter().filter(|item| concerned(item)).collect();
+            let items: Vec<_> = self
+                .above
+                .items
+                .iter()
+                .filter(|item| concerned(item))
+                .collect();
             cx.declined(
                 rule,
                 self.plan,
@@ -127,7 +151,8 @@ pub struct Tables<'a>(pub &'a Plan);
 impl Mention for Tables<'_> {
     fn mention(&self, sentence: &mut crate::pipeline::Sentence) {
         let mut leaves = Vec::new();
-        self.0.walk(&mut |node| leaves.extend(node.inputs.is_empty().then_some(node)));
+        self.0
+            .walk(&mut |node| leaves.extend(node.inputs.is_empty().then_some(node)));
         sentence.aside(&leaves);
     }
 }

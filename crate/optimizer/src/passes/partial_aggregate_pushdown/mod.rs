@@ -41,10 +41,21 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
 
 fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let plain = over_joins(plan)?;
-    let Op::Aggregate(aggregate) = &plain.op else { return None };
+    let Op::Aggregate(aggregate) = &plain.op else {
+        return None;
+    };
     let mut splits = splits(plain.input(), aggregate, cx).filter(|splits| !splits.is_empty())?;
-    let fails = |call: &AggregateCall| call.args.iter().chain(&call.filter).any(|arg| cx.may_fail(arg));
-    if let Some(call) = aggregate.aggregates.iter().find(|call| merger(call).is_none() || fails(call)) {
+    let fails = |call: &AggregateCall| {
+        call.args
+            .iter()
+            .chain(&call.filter)
+            .any(|arg| cx.may_fail(arg))
+    };
+    if let Some(call) = aggregate
+        .aggregates
+        .iter()
+        .find(|call| merger(call).is_none() || fails(call))
+    {
         let reason = if fails(call) {
             "could raise an error on a row that the joins remove"
         } else {
@@ -60,10 +71,18 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     }
     let estimator = cx.estimator(root);
     keep_promising(&mut splits, aggregate, plain.input(), &estimator, cx);
-    let groups = if splits.is_empty() { 0.0 } else { estimator.rows(plan) };
+    let groups = if splits.is_empty() {
+        0.0
+    } else {
+        estimator.rows(plan)
+    };
     let mut pricing = Pricing { root, groups, cx };
-    let candidates = splits.iter().filter_map(|split| pricing.candidate(split, aggregate));
-    let Some(best) = candidates.reduce(|best, next| if next.cost < best.cost { next } else { best }) else {
+    let candidates = splits
+        .iter()
+        .filter_map(|split| pricing.candidate(split, aggregate));
+    let Some(best) =
+        candidates.reduce(|best, next| if next.cost < best.cost { next } else { best })
+    else {
         cx.declined(
             &EAGER,
             plan,
@@ -72,15 +91,25 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
         );
         return None;
     };
-    let usual =
-        pricing.joins(plain.input(), false)?.1 + pricing.grouping(estimator.rows(plain.input()), groups);
+    let usual = pricing.joins(plain.input(), false)?.1
+        + pricing.grouping(estimator.rows(plain.input()), groups);
     let (tables, keys) = (Tables(&best.grouped), &best.keys);
     if best.cost >= usual {
         let sentence = "Grouping {} by {} first would turn about {} rows into {}. That plan costs {}, against {}, so the grouping stays on top.";
-        cx.declined(&EAGER, plan, sentence, &[&tables, keys, &best.rows, &best.groups, &best.cost, &usual]);
+        cx.declined(
+            &EAGER,
+            plan,
+            sentence,
+            &[&tables, keys, &best.rows, &best.groups, &best.cost, &usual],
+        );
         return None;
     }
-    let merged = cx.merge_partials(plan, best.merging.clone(), &best.partials, best.joined.clone());
+    let merged = cx.merge_partials(
+        plan,
+        best.merging.clone(),
+        &best.partials,
+        best.joined.clone(),
+    );
     let sentence = "Grouping {} by {} first turns about {} rows into {}. With the joins searched again, the plan costs {} instead of {}.";
     let merged = cx.applied(
         &EAGER,
@@ -106,22 +135,49 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
 
 /// A grouping with keys and aggregates, restated to read directly from the join below it.
 fn over_joins(plan: &Plan) -> Option<Plan> {
-    let Op::Aggregate(Aggregate { groups, aggregates, grouping_sets: None }) = &plan.op else { return None };
+    let Op::Aggregate(Aggregate {
+        groups,
+        aggregates,
+        grouping_sets: None,
+    }) = &plan.op
+    else {
+        return None;
+    };
     (!groups.is_empty() && !aggregates.is_empty()).then_some(())?;
-    let Op::Project(items) = &plan.input().op else { return Some(plan.clone()) };
+    let Op::Project(items) = &plan.input().op else {
+        return Some(plan.clone());
+    };
     inline_all(&plan.with_inputs([plan.input().input().clone()]), items)
 }
 
 /// The result read straight off the early groups.
 fn without_final_grouping(plan: &Plan, best: &Candidate, cx: &mut Context) -> Plan {
-    let results = best.merging.aggregates.iter().zip(&best.partials).map(|(call, partial)| {
-        let mut expr = cx.ids.reference(partial.column);
-        if call.function.is_count() && !column_never_null(&best.joined, partial.column, cx.env.facts) {
-            expr =
-                Expr::new(ExprKind::Coalesce, [expr.clone(), Expr::literal(Value::Int(0), expr.ty)], expr.ty);
-        }
-        plan::Assignment { column: call.column, expr }
-    });
+    let results = best
+        .merging
+        .aggregates
+        .iter()
+        .zip(&best.partials)
+        .map(|(call, partial)| {
+            let mut expr = cx.ids.reference(partial.column);
+            if call.function.is_count()
+                && !column_never_null(&best.joined, partial.column, cx.env.facts)
+            {
+                expr = Expr::new(
+                    ExprKind::Coalesce,
+                    [expr.clone(), Expr::literal(Value::Int(0), expr.ty)],
+                    expr.ty,
+                );
+            }
+            plan::Assignment {
+                column: call.column,
+                expr,
+            }
+        });
     let items = best.merging.groups.iter().cloned().chain(results).collect();
-    Plan::new(plan.id, plan.span, Op::Project(items), [best.joined.clone()])
+    Plan::new(
+        plan.id,
+        plan.span,
+        Op::Project(items),
+        [best.joined.clone()],
+    )
 }

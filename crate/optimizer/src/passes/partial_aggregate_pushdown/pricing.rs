@@ -21,19 +21,30 @@ pub fn keep_promising(
     estimator: &Estimator,
     cx: &mut Context,
 ) {
-    let block = is_block(joins, &cx.env.settings.search).then(|| fork(joins, cx).ok()).flatten();
-    let Some(block) = block else { return splits.clear() };
+    let block = is_block(joins, &cx.env.settings.search)
+        .then(|| fork(joins, cx).ok())
+        .flatten();
+    let Some(block) = block else {
+        return splits.clear();
+    };
     let estimates = estimator.block(&block);
     splits.retain(|Split { below, above, .. }| {
         let (mut set, mut groups) = (RelSet::EMPTY, 1.0);
         for relation in &below.relations {
             let within = |index: &usize| {
-                relation.find(&mut |node| node.id == block.relations[*index].plan.id).is_some()
+                relation
+                    .find(&mut |node| node.id == block.relations[*index].plan.id)
+                    .is_some()
             };
             set |= (0..block.relations.len()).filter(within).collect();
             let mut keys = Vec::new();
             let read = aggregate.groups.iter().map(|group| &group.expr);
-            for expr in read.chain(above.conditions.iter().flat_map(|condition| &condition.expr.args)) {
+            for expr in read.chain(
+                above
+                    .conditions
+                    .iter()
+                    .flat_map(|condition| &condition.expr.args),
+            ) {
                 if expr.reads_only(relation.output()) {
                     keys.push(expr.clone());
                 } else {
@@ -85,14 +96,25 @@ impl Pricing<'_, '_> {
         if !is_block(plan, &cx.env.settings.search) {
             return Some((plan.clone(), 0.0));
         }
-        let block = fork(&if wanted { renumbered(plan, cx) } else { plan.clone() }, cx).ok()?;
+        let block = fork(
+            &if wanted {
+                renumbered(plan, cx)
+            } else {
+                plan.clone()
+            },
+            cx,
+        )
+        .ok()?;
         let mut options = cx.env.settings.search.options();
         options.cost.final_join = true;
         let estimator = cx.estimator(self.root);
         let estimates = estimator.block(&block);
         let tree = search::search(&block.graph, &mut |set| estimates.rows(set), &options).tree;
-        let ordered =
-            if wanted { rebuild(&block, &tree, options.cost.chooses_sides(), cx).0 } else { plan.clone() };
+        let ordered = if wanted {
+            rebuild(&block, &tree, options.cost.chooses_sides(), cx).0
+        } else {
+            plan.clone()
+        };
         Some((ordered, tree.cost))
     }
 
@@ -119,7 +141,11 @@ impl Pricing<'_, '_> {
             }
             read.add_all(&group.expr.columns());
         }
-        split.above.conditions.iter().for_each(|condition| read.add_all(&condition.expr.columns()));
+        split
+            .above
+            .conditions
+            .iter()
+            .for_each(|condition| read.add_all(&condition.expr.columns()));
         groups.extend(
             read.iter()
                 .filter(|column| below.output().contains(*column))
@@ -129,7 +155,11 @@ impl Pricing<'_, '_> {
         let keys = groups.iter().map(|group| group.column).collect();
         let partials = cx.partial_calls(&aggregate.aggregates);
         let grouped = cx.node(
-            Op::Aggregate(Aggregate { groups, aggregates: partials.clone(), grouping_sets: None }),
+            Op::Aggregate(Aggregate {
+                groups,
+                aggregates: partials.clone(),
+                grouping_sets: None,
+            }),
             [below],
         );
         let estimator = cx.estimator(self.root);
@@ -138,13 +168,20 @@ impl Pricing<'_, '_> {
         let above = match split.is_outer {
             true => {
                 let join = Join::new(JoinKind::Left, split.above.conditions.clone());
-                cx.node(Op::Join(join), [split.above.relations[0].clone(), grouped.clone()])
+                cx.node(
+                    Op::Join(join),
+                    [split.above.relations[0].clone(), grouped.clone()],
+                )
             }
             false => split.above.unordered(Some(&grouped), cx)?,
         };
         let (joined, cost_above) = self.joins(&above, true)?;
         let dependencies = Dependencies::of(&joined, self.cx);
-        let final_keys: Vec<_> = merging.groups.iter().filter_map(|group| group.expr.as_column()).collect();
+        let final_keys: Vec<_> = merging
+            .groups
+            .iter()
+            .filter_map(|group| group.expr.as_column())
+            .collect();
         let is_final = dependencies.is_unique(&final_keys.iter().copied().collect());
         let cost_final = if is_final {
             0.0
@@ -155,7 +192,17 @@ impl Pricing<'_, '_> {
             .then(|| (dependencies.fewest(&final_keys, &self.cx.ids), dependencies))
             .map(|(keys, all)| (all, keys));
         let cost = cost_below + self.grouping(rows, groups) + cost_above + cost_final;
-        Some(Candidate { grouped, keys, rows, groups, partials, joined, merging, proof, cost })
+        Some(Candidate {
+            grouped,
+            keys,
+            rows,
+            groups,
+            partials,
+            joined,
+            merging,
+            proof,
+            cost,
+        })
     }
 }
 
@@ -164,6 +211,10 @@ fn renumbered(plan: &Plan, cx: &mut Context) -> Plan {
     if !is_block(plan, &cx.env.settings.search) {
         return plan.clone();
     }
-    let inputs: Vec<_> = plan.inputs.iter().map(|input| renumbered(input, cx)).collect();
+    let inputs: Vec<_> = plan
+        .inputs
+        .iter()
+        .map(|input| renumbered(input, cx))
+        .collect();
     Plan::new(cx.ids.node(), plan.span, plan.op.clone(), inputs)
 }

@@ -1,6 +1,8 @@
 //! The sets of tables that could be grouped early.
 
-use plan::{Aggregate, AggregateCall, ColumnId, ColumnSet, Expr, Join, JoinKind, Op, Plan, Predicate};
+use plan::{
+    Aggregate, AggregateCall, ColumnId, ColumnSet, Expr, Join, JoinKind, Op, Plan, Predicate,
+};
 use search::RelSet;
 
 use crate::Context;
@@ -49,10 +51,14 @@ impl Joins {
     fn read_one_of_each_class(&mut self, below: &Joins, cx: &Context) {
         let members = classes(&below.conditions);
         let mut read = ColumnSet::default();
-        self.conditions.iter().for_each(|condition| read.add_all(&condition.expr.columns()));
+        self.conditions
+            .iter()
+            .for_each(|condition| read.add_all(&condition.expr.columns()));
         let first_read = |&(column, class): &(ColumnId, usize)| {
             let alike = |other: &&(ColumnId, usize)| {
-                other.1 == class && read.contains(other.0) && cx.ids[other.0].ty == cx.ids[column].ty
+                other.1 == class
+                    && read.contains(other.0)
+                    && cx.ids[other.0].ty == cx.ids[column].ty
             };
             Some((column, members.iter().find(alike)?.0))
         };
@@ -66,8 +72,17 @@ impl Joins {
 
     /// The relations as a cross product, with the conditions left for the search to place.
     pub fn unordered(&self, first: Option<&Plan>, cx: &mut Context) -> Option<Plan> {
-        let cross = |left, right| cx.node(Op::Join(Join::new(JoinKind::Inner, Vec::new())), [left, right]);
-        let product = first.into_iter().chain(&self.relations).cloned().reduce(cross)?;
+        let cross = |left, right| {
+            cx.node(
+                Op::Join(Join::new(JoinKind::Inner, Vec::new())),
+                [left, right],
+            )
+        };
+        let product = first
+            .into_iter()
+            .chain(&self.relations)
+            .cloned()
+            .reduce(cross)?;
         Some(cx.filter(self.conditions.clone(), product))
     }
 }
@@ -75,28 +90,58 @@ impl Joins {
 /// The connected sets of tables that hold all that is aggregated, smallest first.
 pub fn splits(input: &Plan, aggregate: &Aggregate, cx: &Context) -> Option<Vec<Split>> {
     let join = input.as_join().filter(|join| join.domain.is_none())?;
-    let arguments = || aggregate.aggregates.iter().flat_map(|call| call.args.iter().chain(&call.filter));
+    let arguments = || {
+        aggregate
+            .aggregates
+            .iter()
+            .flat_map(|call| call.args.iter().chain(&call.filter))
+    };
     if join.kind == JoinKind::Left {
         // A padded row must add nothing, as it would to count(*).
         let [kept, padded] = [0, 1].map(|side| &input.inputs[side]);
-        let ignores_padding =
-            |call: &AggregateCall| call.args.iter().any(|arg| propagates_null(arg, padded.output()));
+        let ignores_padding = |call: &AggregateCall| {
+            call.args
+                .iter()
+                .any(|arg| propagates_null(arg, padded.output()))
+        };
         let is_possible = aggregate.aggregates.iter().all(ignores_padding)
             && arguments().all(|arg| arg.reads_only(padded.output()));
-        let below = Joins { relations: vec![padded.clone()], conditions: Vec::new() };
-        let above = Joins { relations: vec![kept.clone()], conditions: join.conditions.clone() };
-        return is_possible.then(|| vec![Split { below, above, is_outer: true }]);
+        let below = Joins {
+            relations: vec![padded.clone()],
+            conditions: Vec::new(),
+        };
+        let above = Joins {
+            relations: vec![kept.clone()],
+            conditions: join.conditions.clone(),
+        };
+        return is_possible.then(|| {
+            vec![Split {
+                below,
+                above,
+                is_outer: true,
+            }]
+        });
     }
     let mut all = Joins::default();
     all.gather(input);
     let count = all.relations.len();
     (2..=MOST_RELATIONS).contains(&count).then_some(())?;
     // A key that can fail is safe only where the search first put it.
-    all.conditions.iter().all(|condition| !cx.may_fail(&condition.expr)).then_some(())?;
-    let edges: Vec<RelSet> = all.conditions.iter().map(|condition| all.read_by(&condition.expr)).collect();
+    all.conditions
+        .iter()
+        .all(|condition| !cx.may_fail(&condition.expr))
+        .then_some(())?;
+    let edges: Vec<RelSet> = all
+        .conditions
+        .iter()
+        .map(|condition| all.read_by(&condition.expr))
+        .collect();
     let aggregated = arguments().fold(RelSet::EMPTY, |set, arg| set | all.read_by(arg));
-    let seeds =
-        if aggregated.is_empty() { RelSet::first(count) } else { RelSet::single(aggregated.lowest()) };
+    let seeds = if aggregated.is_empty() {
+        RelSet::first(count)
+    } else {
+        RelSet::single(aggregated.lowest())
+    };
     let mut sets: Vec<RelSet> = seeds.iter().map(RelSet::single).collect();
     let (mut next, mut found) = (0, Vec::new());
     while let Some(&set) = sets.get(next).filter(|_| found.len() < MOST_CANDIDATES) {
@@ -104,17 +149,35 @@ pub fn splits(input: &Plan, aggregate: &Aggregate, cx: &Context) -> Option<Vec<S
         if aggregated.is_subset(set) && set.len() < count {
             let (mut below, mut above) = (Joins::default(), Joins::default());
             for (index, relation) in all.relations.iter().enumerate() {
-                (if set.contains(index) { &mut below } else { &mut above }).relations.push(relation.clone());
+                (if set.contains(index) {
+                    &mut below
+                } else {
+                    &mut above
+                })
+                .relations
+                .push(relation.clone());
             }
             for (edge, condition) in edges.iter().zip(&all.conditions) {
-                (if edge.is_subset(set) { &mut below } else { &mut above })
-                    .conditions
-                    .push(condition.clone());
+                (if edge.is_subset(set) {
+                    &mut below
+                } else {
+                    &mut above
+                })
+                .conditions
+                .push(condition.clone());
             }
             above.read_one_of_each_class(&below, cx);
-            found.push(Split { below, above, is_outer: false });
+            found.push(Split {
+                below,
+                above,
+                is_outer: false,
+            });
         }
-        for grown in edges.iter().filter(|edge| edge.intersects(set)).map(|edge| *edge | set) {
+        for grown in edges
+            .iter()
+            .filter(|edge| edge.intersects(set))
+            .map(|edge| *edge | set)
+        {
             if !sets.contains(&grown) {
                 sets.push(grown);
             }

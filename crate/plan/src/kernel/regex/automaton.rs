@@ -23,25 +23,44 @@ fn too_large<E>(_: E) -> Error {
 
 impl Automaton {
     pub fn new(hir: &Hir) -> Result<Automaton> {
-        let config =
-            thompson::Config::new().which_captures(WhichCaptures::None).nfa_size_limit(Some(MOST_BYTES));
-        let nfa = thompson::Compiler::new().configure(config).build_from_hir(hir).map_err(too_large)?;
-        let config = DFA::config().match_kind(MatchKind::All).skip_cache_capacity_check(true);
-        let dfa = DFA::builder().configure(config).build_from_nfa(nfa).map_err(too_large)?;
-        Ok(Automaton { states: RefCell::new(dfa.create_cache()), dfa })
+        let config = thompson::Config::new()
+            .which_captures(WhichCaptures::None)
+            .nfa_size_limit(Some(MOST_BYTES));
+        let nfa = thompson::Compiler::new()
+            .configure(config)
+            .build_from_hir(hir)
+            .map_err(too_large)?;
+        let config = DFA::config()
+            .match_kind(MatchKind::All)
+            .skip_cache_capacity_check(true);
+        let dfa = DFA::builder()
+            .configure(config)
+            .build_from_nfa(nfa)
+            .map_err(too_large)?;
+        Ok(Automaton {
+            states: RefCell::new(dfa.create_cache()),
+            dfa,
+        })
     }
 
     /// Whether there is a match that starts at `from` or later.
     pub fn occurs(&self, text: &str, from: usize) -> Result<bool> {
         let input = Input::new(text).range(from..).earliest(true);
-        Ok(self.dfa.try_search_fwd(&mut self.states.borrow_mut(), &input).map_err(too_large)?.is_some())
+        Ok(self
+            .dfa
+            .try_search_fwd(&mut self.states.borrow_mut(), &input)
+            .map_err(too_large)?
+            .is_some())
     }
 
     /// The ends of the matches that begin at the span's start and lie within it, ascending.
     pub fn ends(&self, text: &str, span: Range<usize>) -> Result<Vec<usize>> {
         let states = &mut self.states.borrow_mut();
         let input = Input::new(text).range(span.clone()).anchored(Anchored::Yes);
-        let mut state = self.dfa.start_state_forward(states, &input).map_err(too_large)?;
+        let mut state = self
+            .dfa
+            .start_state_forward(states, &input)
+            .map_err(too_large)?;
         let mut ends = Vec::new();
         // A match shows one byte late, since an anchor at its end must see what follows.
         for end in span.start..=span.end {

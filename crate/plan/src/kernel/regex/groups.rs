@@ -37,12 +37,15 @@ impl Part {
             _ if !has_group(node) => Part::Plain,
             Node::Group(number, inner) => Part::Group(*number, Box::new(Part::of(inner)?)),
             Node::Choice(nodes) => Part::Choice(nodes.iter().map(branch).collect::<Result<_>>()?),
-            Node::Repeat { inner, max: Some(1), preference: Some(Preference::Longest), .. } => {
-                match inner.preference() {
-                    Some(Preference::Shortest) => Part::UnlessEmpty(Box::new(Part::of(inner)?)),
-                    _ => Part::Choice(vec![branch(inner)?]),
-                }
-            }
+            Node::Repeat {
+                inner,
+                max: Some(1),
+                preference: Some(Preference::Longest),
+                ..
+            } => match inner.preference() {
+                Some(Preference::Shortest) => Part::UnlessEmpty(Box::new(Part::of(inner)?)),
+                _ => Part::Choice(vec![branch(inner)?]),
+            },
             Node::Sequence(nodes) => Part::of_sequence(nodes)?,
             _ => return Err(Error::unsupported("taking the text of a repeated group")),
         })
@@ -56,19 +59,34 @@ impl Part {
             return Part::of(only);
         }
         // Neighbours without groups act as one, for as long as they agree on length.
-        let preference = nodes.iter().find_map(Node::preference).unwrap_or(Preference::Longest);
+        let preference = nodes
+            .iter()
+            .find_map(Node::preference)
+            .unwrap_or(Preference::Longest);
         let differs = |part: &Node| part.preference().is_some_and(|own| own != preference);
-        let plain = nodes.iter().take_while(|node| !has_group(node) && !node.any(&differs)).count();
+        let plain = nodes
+            .iter()
+            .take_while(|node| !has_group(node) && !node.any(&differs))
+            .count();
         let (first, rest) = nodes.split_at(plain.max(1));
         let side = |nodes: &[Node]| {
             let hir = Hir::concat(nodes.iter().map(Node::to_hir).collect());
             Ok((Automaton::new(&hir)?, Part::of_sequence(nodes)?))
         };
-        Ok(Part::Split(Box::new(Split { first: side(first)?, rest: side(rest)?, preference })))
+        Ok(Part::Split(Box::new(Split {
+            first: side(first)?,
+            rest: side(rest)?,
+            preference,
+        })))
     }
 
     /// The part is known to match the span exactly.
-    pub fn find(&self, text: &str, span: Range<usize>, groups: &mut [Option<Range<usize>>]) -> Result<()> {
+    pub fn find(
+        &self,
+        text: &str,
+        span: Range<usize>,
+        groups: &mut [Option<Range<usize>>],
+    ) -> Result<()> {
         match self {
             Part::Plain => {}
             Part::UnlessEmpty(_) if span.is_empty() => {}
@@ -85,7 +103,11 @@ impl Part {
                 }
             }
             Part::Split(split) => {
-                let Split { first, rest, preference } = &**split;
+                let Split {
+                    first,
+                    rest,
+                    preference,
+                } = &**split;
                 let mut middles = first.0.ends(text, span.clone())?;
                 if *preference == Preference::Longest {
                     middles.reverse();

@@ -34,23 +34,34 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
     let argument = |index| text_at(row, index).unwrap_or_default();
     let replaces = function == ScalarFunction::RegexpReplace;
     let (text, flags) = (argument(0), argument(if replaces { 3 } else { 2 }));
-    if let Some(flag) = flags.chars().find(|&flag| !matches!((flag, replaces), ('i' | 'c', _) | ('g', true)))
+    if let Some(flag) = flags
+        .chars()
+        .find(|&flag| !matches!((flag, replaces), ('i' | 'c', _) | ('g', true)))
     {
-        return Err(Error::unsupported(format_args!("the flag '{flag}' of this regular expression")));
+        return Err(Error::unsupported(format_args!(
+            "the flag '{flag}' of this regular expression"
+        )));
     }
     let regex = Regex::compiled(argument(1), flags.rfind('i') > flags.rfind('c'))?;
     if regex.has_word_edges && !text.is_ascii() {
-        return Err(Error::unsupported("matching the edge of a word in text that is not ASCII"));
+        return Err(Error::unsupported(
+            "matching the edge of a word in text that is not ASCII",
+        ));
     }
     match function {
         ScalarFunction::RegexpMatches => regex.whole.occurs(text, 0).map(Value::Boolean),
-        ScalarFunction::RegexpReplace => {
-            Ok(regex.replace(text, argument(2), flags.contains('g'))?.as_str().into())
-        }
+        ScalarFunction::RegexpReplace => Ok(regex
+            .replace(text, argument(2), flags.contains('g'))?
+            .as_str()
+            .into()),
         _ => {
             let number = int_at(row, 2).map_or(regex.group_count.min(1), |number| number as usize);
-            let Some(found) = regex.find(text, 0)? else { return Ok(Value::Null) };
-            Ok(regex.group(text, found, number)?.map_or(Value::Null, Value::from))
+            let Some(found) = regex.find(text, 0)? else {
+                return Ok(Value::Null);
+            };
+            Ok(regex
+                .group(text, found, number)?
+                .map_or(Value::Null, Value::from))
         }
     }
 }
@@ -96,7 +107,11 @@ impl Regex {
         let takes_shortest = self.tree.preference() == Some(Preference::Shortest);
         for start in (from..=text.len()).filter(|&at| text.is_char_boundary(at)) {
             let ends = self.whole.ends(text, start..text.len())?;
-            if let Some(&end) = if takes_shortest { ends.first() } else { ends.last() } {
+            if let Some(&end) = if takes_shortest {
+                ends.first()
+            } else {
+                ends.last()
+            } {
                 return Ok(Some(start..end));
             }
         }
@@ -104,14 +119,23 @@ impl Regex {
     }
 
     /// What a group took of a match, if it took part. Group 0 is the whole.
-    fn group<'a>(&self, text: &'a str, found: Range<usize>, number: usize) -> Result<Option<&'a str>> {
+    fn group<'a>(
+        &self,
+        text: &'a str,
+        found: Range<usize>,
+        number: usize,
+    ) -> Result<Option<&'a str>> {
         if number == 0 {
             return Ok(Some(&text[found]));
         }
         if number > self.group_count {
             return Ok(None);
         }
-        let parts = self.parts.get_or_init(|| Part::of(&self.tree)).as_ref().map_err(Error::clone)?;
+        let parts = self
+            .parts
+            .get_or_init(|| Part::of(&self.tree))
+            .as_ref()
+            .map_err(Error::clone)?;
         let mut groups = vec![None; self.group_count + 1];
         parts.find(text, found, &mut groups)?;
         Ok(groups[number].clone().map(|span| &text[span]))
@@ -145,7 +169,8 @@ impl Regex {
     ) -> Result<()> {
         let mut characters = replacement.chars().peekable();
         while let Some(character) = characters.next() {
-            let is_escape = |next: &char| character == '\\' && matches!(next, '1'..='9' | '&' | '\\');
+            let is_escape =
+                |next: &char| character == '\\' && matches!(next, '1'..='9' | '&' | '\\');
             match characters.next_if(is_escape) {
                 None | Some('\\') => result.push(character),
                 Some(name) => {

@@ -41,9 +41,17 @@ impl Node {
             Node::Sequence(nodes) => Hir::concat(nodes.iter().map(Node::to_hir).collect()),
             Node::Choice(nodes) => Hir::alternation(nodes.iter().map(Node::to_hir).collect()),
             Node::Group(_, inner) => inner.to_hir(),
-            &Node::Repeat { ref inner, min, max, .. } => {
-                Hir::repetition(Repetition { min, max, greedy: true, sub: Box::new(inner.to_hir()) })
-            }
+            &Node::Repeat {
+                ref inner,
+                min,
+                max,
+                ..
+            } => Hir::repetition(Repetition {
+                min,
+                max,
+                greedy: true,
+                sub: Box::new(inner.to_hir()),
+            }),
         }
     }
 
@@ -54,7 +62,9 @@ impl Node {
             Node::Sequence(nodes) => nodes.iter().find_map(Node::preference),
             Node::Choice(_) => Some(Preference::Longest),
             Node::Group(_, inner) => inner.preference(),
-            Node::Repeat { inner, preference, .. } => preference.or_else(|| inner.preference()),
+            Node::Repeat {
+                inner, preference, ..
+            } => preference.or_else(|| inner.preference()),
         }
     }
 
@@ -62,7 +72,9 @@ impl Node {
         test(self)
             || match self {
                 Node::Atom(_) => false,
-                Node::Sequence(nodes) | Node::Choice(nodes) => nodes.iter().any(|node| node.any(test)),
+                Node::Sequence(nodes) | Node::Choice(nodes) => {
+                    nodes.iter().any(|node| node.any(test))
+                }
                 Node::Group(_, inner) | Node::Repeat { inner, .. } => inner.any(test),
             }
     }
@@ -86,7 +98,13 @@ impl<'a> Parser<'a> {
     pub fn new(pattern: &'a str, ignores_case: bool) -> Parser<'a> {
         let body = pattern.strip_prefix("(?i)").unwrap_or(pattern);
         let ignores_case = ignores_case || body.len() < pattern.len();
-        Parser { pattern, rest: body.chars().peekable(), ignores_case, depth: 0, groups: 0 }
+        Parser {
+            pattern,
+            rest: body.chars().peekable(),
+            ignores_case,
+            depth: 0,
+            groups: 0,
+        }
     }
 
     pub fn whole(&mut self) -> Result<Node> {
@@ -94,15 +112,25 @@ impl<'a> Parser<'a> {
             return Err(self.unsupported("***"));
         }
         let node = self.choice()?;
-        if self.rest.next().is_some() { Err(self.invalid("a ) has no (")) } else { Ok(node) }
+        if self.rest.next().is_some() {
+            Err(self.invalid("a ) has no ("))
+        } else {
+            Ok(node)
+        }
     }
 
     fn invalid(&self, fault: &str) -> Error {
-        Error::execution(format!("'{}' is not a regular expression: {fault}", self.pattern))
+        Error::execution(format!(
+            "'{}' is not a regular expression: {fault}",
+            self.pattern
+        ))
     }
 
     fn unsupported(&self, construct: &str) -> Error {
-        Error::unsupported(format_args!("{construct} in the regular expression '{}'", self.pattern))
+        Error::unsupported(format_args!(
+            "{construct} in the regular expression '{}'",
+            self.pattern
+        ))
     }
 
     fn take(&mut self, wanted: char) -> bool {
@@ -114,7 +142,11 @@ impl<'a> Parser<'a> {
         while self.take('|') {
             branches.push(self.sequence()?);
         }
-        Ok(if branches.len() == 1 { branches.remove(0) } else { Node::Choice(branches) })
+        Ok(if branches.len() == 1 {
+            branches.remove(0)
+        } else {
+            Node::Choice(branches)
+        })
     }
 
     fn sequence(&mut self) -> Result<Node> {
@@ -181,40 +213,67 @@ impl<'a> Parser<'a> {
         if !self.take(')') {
             return Err(self.invalid("a ( has no )"));
         }
-        Ok(if captures { Node::Group(number, Box::new(inner)) } else { inner })
+        Ok(if captures {
+            Node::Group(number, Box::new(inner))
+        } else {
+            inner
+        })
     }
 
     fn repeated(&mut self, atom: Node) -> Result<Node> {
-        let is_count = self.rest.clone().nth(1).is_some_and(|second| second.is_ascii_digit());
+        let is_count = self
+            .rest
+            .clone()
+            .nth(1)
+            .is_some_and(|second| second.is_ascii_digit());
         let mut is_fixed = false;
-        let (min, max) =
-            match self.rest.next_if(|next| matches!(next, '*' | '+' | '?') || (*next == '{' && is_count)) {
-                None => return Ok(atom),
-                Some('*') => (0, None),
-                Some('+') => (1, None),
-                Some('?') => (0, Some(1)),
-                Some(_) => {
-                    let min = self.count().unwrap_or(0);
-                    is_fixed = !self.take(',');
-                    let max = if is_fixed { Some(min) } else { self.count() };
-                    if !self.take('}') || !(min..=MOST_REPEATS).contains(&max.unwrap_or(min)) {
-                        return Err(self.invalid("a count in braces is wrong"));
-                    }
-                    (min, max)
+        let (min, max) = match self
+            .rest
+            .next_if(|next| matches!(next, '*' | '+' | '?') || (*next == '{' && is_count))
+        {
+            None => return Ok(atom),
+            Some('*') => (0, None),
+            Some('+') => (1, None),
+            Some('?') => (0, Some(1)),
+            Some(_) => {
+                let min = self.count().unwrap_or(0);
+                is_fixed = !self.take(',');
+                let max = if is_fixed { Some(min) } else { self.count() };
+                if !self.take('}') || !(min..=MOST_REPEATS).contains(&max.unwrap_or(min)) {
+                    return Err(self.invalid("a count in braces is wrong"));
                 }
-            };
-        let preference = if self.take('?') { Preference::Shortest } else { Preference::Longest };
+                (min, max)
+            }
+        };
+        let preference = if self.take('?') {
+            Preference::Shortest
+        } else {
+            Preference::Longest
+        };
         let preference = if is_fixed { None } else { Some(preference) };
-        Ok(Node::Repeat { inner: Box::new(atom), min, max, preference })
+        Ok(Node::Repeat {
+            inner: Box::new(atom),
+            min,
+            max,
+            preference,
+        })
     }
 
     fn count(&mut self) -> Option<u32> {
-        let digits: String = std::iter::from_fn(|| self.rest.next_if(char::is_ascii_digit)).collect();
-        if digits.is_empty() { None } else { Some(digits.parse().unwrap_or(u32::MAX)) }
+        let digits: String =
+            std::iter::from_fn(|| self.rest.next_if(char::is_ascii_digit)).collect();
+        if digits.is_empty() {
+            None
+        } else {
+            Some(digits.parse().unwrap_or(u32::MAX))
+        }
     }
 
     fn escape(&mut self) -> Result<Member> {
-        let letter = self.rest.next().ok_or_else(|| self.invalid("it ends with a backslash"))?;
+        let letter = self
+            .rest
+            .next()
+            .ok_or_else(|| self.invalid("it ends with a backslash"))?;
         let name = match letter {
             'd' | 'D' => "digit",
             's' | 'S' => "space",
@@ -247,11 +306,15 @@ impl<'a> Parser<'a> {
                 Member::Character(first) if is_range => {
                     self.rest.next();
                     match self.member()? {
-                        Member::Character(last) if first <= last => self.in_either_case(first, last),
+                        Member::Character(last) if first <= last => {
+                            self.in_either_case(first, last)
+                        }
                         _ => return Err(self.invalid("a range in brackets is wrong")),
                     }
                 }
-                Member::Class(_) if is_range => return Err(self.invalid("a range in brackets is wrong")),
+                Member::Class(_) if is_range => {
+                    return Err(self.invalid("a range in brackets is wrong"));
+                }
                 Member::Character(only) => self.in_either_case(only, only),
                 Member::Class(class) => class,
             });
@@ -266,12 +329,20 @@ impl<'a> Parser<'a> {
     }
 
     fn member(&mut self) -> Result<Member> {
-        let first = self.rest.next().ok_or_else(|| self.invalid("a [ has no ]"))?;
+        let first = self
+            .rest
+            .next()
+            .ok_or_else(|| self.invalid("a [ has no ]"))?;
         match (first, self.rest.peek()) {
             ('\\', _) => self.escape(),
             ('[', Some('.' | '=')) => Err(self.unsupported("a collating element")),
             ('[', Some(':')) => {
-                let name: String = self.rest.by_ref().skip(1).take_while(|&next| next != ':').collect();
+                let name: String = self
+                    .rest
+                    .by_ref()
+                    .skip(1)
+                    .take_while(|&next| next != ':')
+                    .collect();
                 if !self.take(']') {
                     return Err(self.invalid("a [ has no ]"));
                 }
@@ -285,7 +356,9 @@ impl<'a> Parser<'a> {
         let mut class = range(first, last);
         if self.ignores_case {
             let others = (first..=last).flat_map(|character| [lower(character), upper(character)]);
-            class.union(&class_of(others.filter(|other| !(first..=last).contains(other))));
+            class.union(&class_of(
+                others.filter(|other| !(first..=last).contains(other)),
+            ));
         }
         class
     }
@@ -298,19 +371,30 @@ impl<'a> Parser<'a> {
             ("digit", |c| c.is_ascii_digit()),
             ("xdigit", |c| c.is_ascii_hexdigit()),
             ("alnum", |c| c.is_alphabetic() || c.is_ascii_digit()),
-            ("word", |c| c.is_alphabetic() || c.is_ascii_digit() || c == '_'),
+            ("word", |c| {
+                c.is_alphabetic() || c.is_ascii_digit() || c == '_'
+            }),
             ("lower", char::is_lowercase),
             ("upper", char::is_uppercase),
             // Spaces that do not break a line are not spaces to the C library.
-            ("space", |c| c.is_whitespace() && !matches!(c, '\u{a0}' | '\u{2007}' | '\u{202f}')),
+            ("space", |c| {
+                c.is_whitespace() && !matches!(c, '\u{a0}' | '\u{2007}' | '\u{202f}')
+            }),
         ];
-        static LISTED: [OnceLock<ClassUnicode>; TESTS.len()] = [const { OnceLock::new() }; TESTS.len()];
+        static LISTED: [OnceLock<ClassUnicode>; TESTS.len()] =
+            [const { OnceLock::new() }; TESTS.len()];
         // No character above this plane is in any of them.
         const LAST: char = '\u{3ffff}';
-        let name = if self.ignores_case && matches!(name, "lower" | "upper") { "alpha" } else { name };
+        let name = if self.ignores_case && matches!(name, "lower" | "upper") {
+            "alpha"
+        } else {
+            name
+        };
         let at = TESTS.iter().position(|(known, _)| *known == name);
         let at = at.ok_or_else(|| self.unsupported(&format!("[:{name}:]")))?;
-        Ok(LISTED[at].get_or_init(|| class_of(('\0'..=LAST).filter(|&c| TESTS[at].1(c)))).clone())
+        Ok(LISTED[at]
+            .get_or_init(|| class_of(('\0'..=LAST).filter(|&c| TESTS[at].1(c))))
+            .clone())
     }
 }
 

@@ -26,15 +26,25 @@ impl Draft {
 
     /// The tables that store its rows: itself, or else its partitions.
     pub(crate) fn with_partitions(&self, id: TableId) -> Vec<TableId> {
-        if self.table(id).is_ok_and(|table| table.partitioning.is_none()) {
+        if self
+            .table(id)
+            .is_ok_and(|table| table.partitioning.is_none())
+        {
             return vec![id];
         }
-        self.catalog().children(id).flat_map(|partition| self.with_partitions(partition.id)).collect()
+        self.catalog()
+            .children(id)
+            .flat_map(|partition| self.with_partitions(partition.id))
+            .collect()
     }
 
     /// The table's columns are numbered from their start again.
     pub(crate) fn restart_numbering(&mut self, table: &Table) {
-        for numbering in table.columns.iter().filter_map(|column| column.numbering.as_ref()) {
+        for numbering in table
+            .columns
+            .iter()
+            .filter_map(|column| column.numbering.as_ref())
+        {
             if let Some(sequence) = self.catalog_mut().sequences.get_mut(&numbering.sequence) {
                 (sequence.last, sequence.is_called) = (sequence.start, false);
             }
@@ -42,9 +52,16 @@ impl Draft {
     }
 
     /// Takes out the table's first rows. Rows of other tables may have referred to them, so those are checked again.
-    pub(crate) fn remove_first_rows(&mut self, id: TableId, count: usize, place: &Place) -> Result<()> {
+    pub(crate) fn remove_first_rows(
+        &mut self,
+        id: TableId,
+        count: usize,
+        place: &Place,
+    ) -> Result<()> {
         let rows = self.unchecked_rows(id)?;
-        let left = rows.columns().map(|column| column.slice(count.min(rows.rows())..rows.rows()));
+        let left = rows
+            .columns()
+            .map(|column| column.slice(count.min(rows.rows())..rows.rows()));
         self.replace(id, exec::Table::new(left.collect()), place.clone())?;
         if count >= rows.rows() {
             self.restart_numbering(&self.table(id)?.clone());

@@ -6,8 +6,13 @@ use super::{JoinTree, Select, Stage, Subqueries, Writer, indented, parenthesized
 
 /// Whether the left input of `join` is the one that is hashed or looked up when it runs.
 fn left_builds(join: &Plan, running: &Plan) -> bool {
-    let overlap = |a: &Plan, b: &Plan| a.find(&mut |x| b.find(&mut |y| x.id == y.id).is_some()).is_some();
-    let build = running.as_join().map_or(Side::Right, |running| running.build);
+    let overlap = |a: &Plan, b: &Plan| {
+        a.find(&mut |x| b.find(&mut |y| x.id == y.id).is_some())
+            .is_some()
+    };
+    let build = running
+        .as_join()
+        .map_or(Side::Right, |running| running.build);
     overlap(&join.inputs[0], &running.inputs[build.index()])
         || overlap(&join.inputs[1], &running.inputs[build.other().index()])
 }
@@ -23,8 +28,10 @@ fn mirrored(kind: JoinKind) -> JoinKind {
 /// Whether PostgreSQL makes a join of the subquery, as it does of a correlated EXISTS in WHERE.
 fn is_pulled_up(plan: &Plan, join: &Join) -> bool {
     let mut predicates = join.conditions.iter().chain(&join.test);
-    matches!(join.kind, JoinKind::Semi | JoinKind::Anti | JoinKind::NullAwareAnti)
-        && predicates.any(|predicate| predicate.expr.columns().intersects(plan.input().output()))
+    matches!(
+        join.kind,
+        JoinKind::Semi | JoinKind::Anti | JoinKind::NullAwareAnti
+    ) && predicates.any(|predicate| predicate.expr.columns().intersects(plan.input().output()))
 }
 
 impl Writer<'_> {
@@ -47,7 +54,9 @@ impl Writer<'_> {
                 .iter()
                 .zip(1..)
                 .map(|(column, number)| format!("{} AS c{number}", self.written[column]));
-            let query = left.text(items.collect()).replacen("SELECT", "SELECT DISTINCT", 1);
+            let query = left
+                .text(items.collect())
+                .replacen("SELECT", "SELECT DISTINCT", 1);
             self.buffers.insert(domain.buffer, parenthesized(&query));
         }
         let mut right = self.up_to(inputs[1], Stage::From)?;
@@ -79,21 +88,43 @@ impl Writer<'_> {
             JoinKind::Right => on.append(&mut left.filters),
             _ => {}
         }
-        let operand = if right.is_join { format!("({})", indented(&right.from)) } else { right.from };
-        let kind = if kind == JoinKind::Inner { String::new() } else { kind.name().to_uppercase() + " " };
+        let operand = if right.is_join {
+            format!("({})", indented(&right.from))
+        } else {
+            right.from
+        };
+        let kind = if kind == JoinKind::Inner {
+            String::new()
+        } else {
+            kind.name().to_uppercase() + " "
+        };
         left.from += &match on.join(" AND ") {
             on if on.is_empty() && kind.is_empty() => format!("\nCROSS JOIN {operand}"),
-            on => format!("\n{kind}JOIN {operand} ON {}", if on.is_empty() { "true" } else { &on }),
+            on => format!(
+                "\n{kind}JOIN {operand} ON {}",
+                if on.is_empty() { "true" } else { &on }
+            ),
         };
         left.filters.append(&mut right.filters);
         left.columns.append(&mut right.columns);
-        let joined = Select { is_join: true, computes: left.computes || right.computes, ..left };
-        Ok(if is_own_level { self.wrap(joined) } else { joined })
+        let joined = Select {
+            is_join: true,
+            computes: left.computes || right.computes,
+            ..left
+        };
+        Ok(if is_own_level {
+            self.wrap(joined)
+        } else {
+            joined
+        })
     }
 
     /// The joins that SQL can write only as subqueries.
     fn subquery(&mut self, left: &mut Select, right: Select, join: &Join) {
-        let test = join.test.as_ref().map(|test| self.scalars().atom(&test.expr));
+        let test = join
+            .test
+            .as_ref()
+            .map(|test| self.scalars().atom(&test.expr));
         let exists = |suffix: &str| {
             let filters = right
                 .filters
@@ -101,13 +132,22 @@ impl Writer<'_> {
                 .cloned()
                 .chain(test.iter().map(|test| format!("{test}{suffix}")))
                 .collect();
-            format!("EXISTS {}", parenthesized(&Select { filters, ..right.clone() }.text(Vec::new())))
+            format!(
+                "EXISTS {}",
+                parenthesized(
+                    &Select {
+                        filters,
+                        ..right.clone()
+                    }
+                    .text(Vec::new())
+                )
+            )
         };
         match join.kind {
             JoinKind::Semi => left.filters.push(exists("")),
-            JoinKind::Anti | JoinKind::NullAwareAnti => {
-                left.filters.push(format!("NOT {}", exists(" IS NOT FALSE")))
-            }
+            JoinKind::Anti | JoinKind::NullAwareAnti => left
+                .filters
+                .push(format!("NOT {}", exists(" IS NOT FALSE"))),
             JoinKind::Mark(mark) if test.is_none() => {
                 self.define(left, vec![(mark, format!("({})", exists("")))])
             }
@@ -120,8 +160,9 @@ impl Writer<'_> {
                 self.define(left, vec![(mark, value)]);
             }
             _ => {
-                let scalar =
-                    |column: &ColumnId| (*column, parenthesized(&right.text(self.values(&[*column]))));
+                let scalar = |column: &ColumnId| {
+                    (*column, parenthesized(&right.text(self.values(&[*column]))))
+                };
                 let definitions = right.columns.iter().map(scalar).collect();
                 self.define(left, definitions);
             }

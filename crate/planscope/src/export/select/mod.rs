@@ -6,7 +6,8 @@ mod join;
 use std::collections::HashMap;
 
 use plan::{
-    Aggregate, BufferId, ColumnId, ColumnSet, Error, Expr, Op, Plan, Predicate, Result, Scan, SetOperation,
+    Aggregate, BufferId, ColumnId, ColumnSet, Error, Expr, Op, Plan, Predicate, Result, Scan,
+    SetOperation,
 };
 
 use super::hints::JoinTree;
@@ -74,13 +75,29 @@ struct Writer<'a> {
 
 /// The passes that decide what is joined with what. Of the later ones, only the sides and methods are wanted: they
 /// also drop what the loaded rows or an index make needless, which another database would miss.
-const SHAPING_PASSES: [&str; 3] = ["join_order", "partial_aggregate_pushdown", "join_elimination"];
+const SHAPING_PASSES: [&str; 3] = [
+    "join_order",
+    "partial_aggregate_pushdown",
+    "join_elimination",
+];
 
 pub fn query(run: &Run, subqueries: Subqueries) -> Result<Written> {
-    let shaped = run.findings().passes.iter().rfind(|pass| SHAPING_PASSES.contains(&pass.slot.name));
+    let shaped = run
+        .findings()
+        .passes
+        .iter()
+        .rfind(|pass| SHAPING_PASSES.contains(&pass.slot.name));
     let plan = shaped.map_or(run.plan(), |pass| &pass.plan);
-    let mut needed: ColumnSet = run.query().output.iter().map(|(_, column)| *column).collect();
-    plan.walk(&mut |node| node.op.for_each_read_column(&mut |column| needed.insert(column)));
+    let mut needed: ColumnSet = run
+        .query()
+        .output
+        .iter()
+        .map(|(_, column)| *column)
+        .collect();
+    plan.walk(&mut |node| {
+        node.op
+            .for_each_read_column(&mut |column| needed.insert(column))
+    });
     let mut writer = Writer {
         run,
         needed,
@@ -93,7 +110,11 @@ pub fn query(run: &Run, subqueries: Subqueries) -> Result<Written> {
         levels: Vec::new(),
     };
     let select = writer.level(plan)?;
-    let headers = run.query().output.iter().map(|(name, column)| writer.item(*column, &identifier(name)));
+    let headers = run
+        .query()
+        .output
+        .iter()
+        .map(|(name, column)| writer.item(*column, &identifier(name)));
     let body = select.text(headers.collect());
     let recursive =
         plan.find(&mut |node| matches!(&node.op, Op::SetOperation(set) if set.recursive.is_some()));
@@ -102,7 +123,10 @@ pub fn query(run: &Run, subqueries: Subqueries) -> Result<Written> {
         (ctes, None) => format!("WITH {ctes}\n{body}"),
         (ctes, Some(_)) => format!("WITH RECURSIVE {ctes}\n{body}"),
     };
-    Ok(Written { sql, levels: writer.levels })
+    Ok(Written {
+        sql,
+        levels: writer.levels,
+    })
 }
 
 fn parenthesized(query: &str) -> String {
@@ -126,21 +150,33 @@ fn indented(text: &str) -> String {
 
 /// `c1, c2, …`: the columns of a buffer or a union, by position.
 fn numbered(count: usize) -> String {
-    (1..=count.max(1)).map(|number| format!("c{number}")).collect::<Vec<_>>().join(", ")
+    (1..=count.max(1))
+        .map(|number| format!("c{number}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Select {
     fn text(&self, items: Vec<String>) -> String {
-        let items = if items.is_empty() { "1".into() } else { items.join(", ") };
+        let items = if items.is_empty() {
+            "1".into()
+        } else {
+            items.join(", ")
+        };
         let mut lines = vec![format!("SELECT {items}"), format!("FROM {}", self.from)];
-        lines.extend((!self.filters.is_empty()).then(|| format!("WHERE {}", self.filters.join("\n  AND "))));
+        lines.extend(
+            (!self.filters.is_empty()).then(|| format!("WHERE {}", self.filters.join("\n  AND "))),
+        );
         [lines, self.tail.clone()].concat().join("\n")
     }
 }
 
 impl<'a> Writer<'a> {
     fn scalars(&self) -> Scalars<'_> {
-        Scalars { ids: self.run.ids(), columns: &self.written }
+        Scalars {
+            ids: self.run.ids(),
+            columns: &self.written,
+        }
     }
 
     /// The same operator in the plan that runs, unless a later pass has removed it.
@@ -157,7 +193,10 @@ impl<'a> Writer<'a> {
 
     fn item(&self, column: ColumnId, name: &str) -> String {
         let value = &self.written[&column];
-        if value.strip_suffix(name).is_some_and(|table| table.ends_with('.')) {
+        if value
+            .strip_suffix(name)
+            .is_some_and(|table| table.ends_with('.'))
+        {
             value.clone()
         } else {
             format!("{value} AS {name}")
@@ -165,14 +204,24 @@ impl<'a> Writer<'a> {
     }
 
     fn values(&self, columns: &[ColumnId]) -> Vec<String> {
-        columns.iter().map(|column| self.written[column].clone()).collect()
+        columns
+            .iter()
+            .map(|column| self.written[column].clone())
+            .collect()
     }
 
     fn conditions<'p>(&self, predicates: impl IntoIterator<Item = &'p Predicate>) -> Vec<String> {
         let write = |expr: &Expr| {
-            if expr.disjuncts().len() > 1 { self.scalars().atom(expr) } else { self.scalars().expr(expr) }
+            if expr.disjuncts().len() > 1 {
+                self.scalars().atom(expr)
+            } else {
+                self.scalars().expr(expr)
+            }
         };
-        predicates.into_iter().map(|predicate| write(&predicate.expr)).collect()
+        predicates
+            .into_iter()
+            .map(|predicate| write(&predicate.expr))
+            .collect()
     }
 
     fn new_alias(&mut self, stem: &str) -> String {
@@ -189,8 +238,11 @@ impl<'a> Writer<'a> {
         alias: &str,
         columns: impl IntoIterator<Item = (ColumnId, String)>,
     ) -> Select {
-        let mut select =
-            Select { from: source.into(), joins: JoinTree::relation(alias), ..Select::default() };
+        let mut select = Select {
+            from: source.into(),
+            joins: JoinTree::relation(alias),
+            ..Select::default()
+        };
         for (column, name) in columns {
             self.written.insert(column, format!("{alias}.{name}"));
             select.columns.push(column);
@@ -204,7 +256,10 @@ impl<'a> Writer<'a> {
         self.source(
             &source,
             &alias,
-            columns.iter().zip(1..).map(|(column, number)| (*column, format!("c{number}"))),
+            columns
+                .iter()
+                .zip(1..)
+                .map(|(column, number)| (*column, format!("c{number}"))),
         )
     }
 
@@ -215,26 +270,54 @@ impl<'a> Writer<'a> {
             select.tail.push("OFFSET 0".into());
         }
         let mut names: Vec<(ColumnId, String)> = Vec::new();
-        for &column in select.columns.iter().filter(|&&column| self.needed.contains(column)) {
+        for &column in select
+            .columns
+            .iter()
+            .filter(|&&column| self.needed.contains(column))
+        {
             let own = &self.run.ids()[column].name;
             let is_free = names.iter().all(|(_, taken)| !plan::same_name(taken, own))
                 && own.len() < 40
                 && identifier(own) == **own;
-            names.push((column, if is_free { own.to_string() } else { format!("column__{}", column.0) }));
+            names.push((
+                column,
+                if is_free {
+                    own.to_string()
+                } else {
+                    format!("column__{}", column.0)
+                },
+            ));
         }
-        let query = select.text(names.iter().map(|(column, name)| self.item(*column, name)).collect());
+        let query = select.text(
+            names
+                .iter()
+                .map(|(column, name)| self.item(*column, name))
+                .collect(),
+        );
         let alias = self.new_alias("sub");
-        self.source(&format!("{} AS {alias}", parenthesized(&query)), &alias, names)
+        self.source(
+            &format!("{} AS {alias}", parenthesized(&query)),
+            &alias,
+            names,
+        )
     }
 
     /// A SELECT for `plan` with no clause later than `last`.
     fn up_to(&mut self, plan: &Plan, last: Stage) -> Result<Select> {
         let select = self.select(plan)?;
-        Ok(if select.stage > last { self.wrap(select) } else { select })
+        Ok(if select.stage > last {
+            self.wrap(select)
+        } else {
+            select
+        })
     }
 
     fn plain(&mut self, select: Select) -> Select {
-        if select.computes { self.wrap(select) } else { select }
+        if select.computes {
+            self.wrap(select)
+        } else {
+            select
+        }
     }
 
     fn define(&mut self, select: &mut Select, definitions: Vec<(ColumnId, String)>) {
@@ -254,11 +337,16 @@ impl<'a> Writer<'a> {
                 self.source(
                     &source,
                     &alias,
-                    scan.columns.iter().map(|&(column, at)| (column, format!("c{}", at + 1))),
+                    scan.columns
+                        .iter()
+                        .map(|&(column, at)| (column, format!("c{}", at + 1))),
                 )
             }
             Op::Values { columns, rows } => {
-                let nulls = [columns.iter().map(|column| Expr::null(self.run.ids()[*column].ty)).collect()];
+                let nulls = [columns
+                    .iter()
+                    .map(|column| Expr::null(self.run.ids()[*column].ty))
+                    .collect()];
                 let row = |row: &Vec<Expr>| match row
                     .iter()
                     .map(|value| self.scalars().typed(value))
@@ -267,17 +355,42 @@ impl<'a> Writer<'a> {
                     values if values.is_empty() => "(1)".into(),
                     values => format!("({})", values.join(", ")),
                 };
-                let written: Vec<_> =
-                    if rows.is_empty() { &nulls[..] } else { rows }.iter().map(row).collect();
-                let fence = if self.subqueries == Subqueries::Fenced { " OFFSET 0" } else { "" };
-                let select = self.positional(&format!("(VALUES {}{fence})", written.join(", ")), columns);
-                Select { filters: rows.is_empty().then(|| "false".into()).into_iter().collect(), ..select }
+                let written: Vec<_> = if rows.is_empty() { &nulls[..] } else { rows }
+                    .iter()
+                    .map(row)
+                    .collect();
+                let fence = if self.subqueries == Subqueries::Fenced {
+                    " OFFSET 0"
+                } else {
+                    ""
+                };
+                let select =
+                    self.positional(&format!("(VALUES {}{fence})", written.join(", ")), columns);
+                Select {
+                    filters: rows
+                        .is_empty()
+                        .then(|| "false".into())
+                        .into_iter()
+                        .collect(),
+                    ..select
+                }
             }
-            Op::Series { column, start, stop, step, inclusive } => {
-                let [start, stop, step] = [start, stop, step].map(|bound| self.scalars().atom(bound));
-                let mut select =
-                    self.positional(&format!("generate_series({start}, {stop}, {step})"), &[*column]);
-                select.filters.extend((!inclusive).then(|| format!("{} <> {stop}", self.written[column])));
+            Op::Series {
+                column,
+                start,
+                stop,
+                step,
+                inclusive,
+            } => {
+                let [start, stop, step] =
+                    [start, stop, step].map(|bound| self.scalars().atom(bound));
+                let mut select = self.positional(
+                    &format!("generate_series({start}, {stop}, {step})"),
+                    &[*column],
+                );
+                select
+                    .filters
+                    .extend((!inclusive).then(|| format!("{} <> {stop}", self.written[column])));
                 select
             }
             Op::Filter(predicates) => {
@@ -287,17 +400,19 @@ impl<'a> Writer<'a> {
                     select = self.wrap(select);
                 }
                 match self.conditions(predicates) {
-                    conditions if is_having => {
-                        select.tail.push(format!("HAVING {}", conditions.join(" AND ")))
-                    }
+                    conditions if is_having => select
+                        .tail
+                        .push(format!("HAVING {}", conditions.join(" AND "))),
                     conditions => select.filters.extend(conditions),
                 }
                 select
             }
             Op::Project(items) => {
                 let mut select = self.select(plan.input())?;
-                let definitions =
-                    items.iter().map(|item| (item.column, self.scalars().atom(&item.expr))).collect();
+                let definitions = items
+                    .iter()
+                    .map(|item| (item.column, self.scalars().atom(&item.expr)))
+                    .collect();
                 select.columns.clear();
                 self.define(&mut select, definitions);
                 select
@@ -306,12 +421,20 @@ impl<'a> Writer<'a> {
             Op::Aggregate(aggregate) => self.aggregate(plan, aggregate)?,
             Op::Window(calls) => {
                 let mut select = self.up_to(plan.input(), Stage::Grouped)?;
-                let definitions =
-                    calls.iter().map(|call| (call.column, self.scalars().window(call))).collect();
+                let definitions = calls
+                    .iter()
+                    .map(|call| (call.column, self.scalars().window(call)))
+                    .collect();
                 self.define(&mut select, definitions);
-                Select { stage: Stage::Windowed, ..select }
+                Select {
+                    stage: Stage::Windowed,
+                    ..select
+                }
             }
-            Op::Sort(keys) | Op::TopN { keys, partition: 0, .. } => {
+            Op::Sort(keys)
+            | Op::TopN {
+                keys, partition: 0, ..
+            } => {
                 let mut select = self.up_to(plan.input(), Stage::Windowed)?;
                 select.tail.push(self.scalars().order_by(keys));
                 select.stage = Stage::Sorted;
@@ -321,7 +444,9 @@ impl<'a> Writer<'a> {
                     select
                 }
             }
-            &Op::Limit { limit, offset } => limited(self.up_to(plan.input(), Stage::Sorted)?, limit, offset),
+            &Op::Limit { limit, offset } => {
+                limited(self.up_to(plan.input(), Stage::Sorted)?, limit, offset)
+            }
             Op::SetOperation(set) => self.set_operation(plan, set)?,
             Op::With(cte) => {
                 let definition = self.level(plan.input())?.text(self.values(&cte.columns));
@@ -335,49 +460,90 @@ impl<'a> Writer<'a> {
                 self.select(&plan.inputs[1])?
             }
             _ => {
-                return Err(Error::unsupported(format!("writing {} as SQL", plan.op_name()))
-                    .with_hint("put the passes back in their order"));
+                return Err(
+                    Error::unsupported(format!("writing {} as SQL", plan.op_name()))
+                        .with_hint("put the passes back in their order"),
+                );
             }
         };
         if select.from.len() > MOST_BYTES {
-            return Err(Error::limit("as SQL, this plan is longer than the limit of 16 MB"));
+            return Err(Error::limit(
+                "as SQL, this plan is longer than the limit of 16 MB",
+            ));
         }
         Ok(select)
     }
 
     fn scan(&mut self, plan: &Plan, scan: &Scan) -> Select {
         let (table, catalog) = (&scan.table, self.run.database().catalog());
-        let wanted = written_alias(plan, scan, self.run.text()).unwrap_or_else(|| scan.alias.to_string());
+        let wanted =
+            written_alias(plan, scan, self.run.text()).unwrap_or_else(|| scan.alias.to_string());
         // The copies of an inlined CTE have the same aliases.
-        let alias =
-            if self.aliases.contains(&wanted) { self.new_alias(&wanted) } else { identifier(&wanted) };
+        let alias = if self.aliases.contains(&wanted) {
+            self.new_alias(&wanted)
+        } else {
+            identifier(&wanted)
+        };
         self.aliases.push(wanted);
-        let only = if catalog.has_heirs(table) { "ONLY " } else { "" };
+        let only = if catalog.has_heirs(table) {
+            "ONLY "
+        } else {
+            ""
+        };
         let mut source = format!("{only}{}", table_name(table, catalog));
         if alias != identifier(&table.full_name.name) {
             source = format!("{source} AS {alias}");
         }
-        let names =
-            scan.columns.iter().map(|&(column, at)| (column, identifier(&table.columns[at].exact_name)));
-        Select { joins: JoinTree::scan(&alias, self.running(plan)), ..self.source(&source, &alias, names) }
+        let names = scan
+            .columns
+            .iter()
+            .map(|&(column, at)| (column, identifier(&table.columns[at].exact_name)));
+        Select {
+            joins: JoinTree::scan(&alias, self.running(plan)),
+            ..self.source(&source, &alias, names)
+        }
     }
 
     fn aggregate(&mut self, plan: &Plan, aggregate: &Aggregate) -> Result<Select> {
         let mut select = self.up_to(plan.input(), Stage::From)?;
         // A computed column might be a constant or hold a subquery, and neither groups like a column.
         select = self.plain(select);
-        let keys: Vec<_> = aggregate.groups.iter().map(|group| self.scalars().atom(&group.expr)).collect();
-        let mut definitions: Vec<_> =
-            aggregate.groups.iter().map(|group| group.column).zip(keys.iter().cloned()).collect();
-        definitions
-            .extend(aggregate.aggregates.iter().map(|call| (call.column, self.scalars().aggregate(call))));
-        let mut grouping = if keys.is_empty() { "()".into() } else { keys.join(", ") };
+        let keys: Vec<_> = aggregate
+            .groups
+            .iter()
+            .map(|group| self.scalars().atom(&group.expr))
+            .collect();
+        let mut definitions: Vec<_> = aggregate
+            .groups
+            .iter()
+            .map(|group| group.column)
+            .zip(keys.iter().cloned())
+            .collect();
+        definitions.extend(
+            aggregate
+                .aggregates
+                .iter()
+                .map(|call| (call.column, self.scalars().aggregate(call))),
+        );
+        let mut grouping = if keys.is_empty() {
+            "()".into()
+        } else {
+            keys.join(", ")
+        };
         if let Some(sets) = &aggregate.grouping_sets {
             let list = |set: &Vec<usize>| {
-                format!("({})", set.iter().map(|&key| &*keys[key]).collect::<Vec<_>>().join(", "))
+                format!(
+                    "({})",
+                    set.iter()
+                        .map(|&key| &*keys[key])
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             };
             let omitted = |set: &Vec<usize>| {
-                (0..keys.len()).fold(0_u64, |bits, key| bits << 1 | u64::from(!set.contains(&key)))
+                (0..keys.len()).fold(0_u64, |bits, key| {
+                    bits << 1 | u64::from(!set.contains(&key))
+                })
             };
             let arms: String = sets
                 .sets
@@ -386,16 +552,24 @@ impl<'a> Writer<'a> {
                 .map(|(id, set)| format!(" WHEN {} THEN {id}", omitted(set)))
                 .collect();
             definitions.push((sets.id, format!("(CASE GROUPING({grouping}){arms} END)")));
-            grouping =
-                format!("GROUPING SETS ({})", sets.sets.iter().map(list).collect::<Vec<_>>().join(", "));
+            grouping = format!(
+                "GROUPING SETS ({})",
+                sets.sets.iter().map(list).collect::<Vec<_>>().join(", ")
+            );
         }
         select.columns.clear();
         self.define(&mut select, definitions);
-        Ok(Select { stage: Stage::Grouped, tail: vec![format!("GROUP BY {grouping}")], ..select })
+        Ok(Select {
+            stage: Stage::Grouped,
+            tail: vec![format!("GROUP BY {grouping}")],
+            ..select
+        })
     }
 
     fn set_operation(&mut self, plan: &Plan, set: &SetOperation) -> Result<Select> {
-        let name = set.recursive.map(|buffer| (buffer, self.new_alias("recursion")));
+        let name = set
+            .recursive
+            .map(|buffer| (buffer, self.new_alias("recursion")));
         self.buffers.extend(name.clone());
         let mut inputs = Vec::new();
         for (input, columns) in plan.inputs.iter().zip(&set.sources) {
@@ -408,19 +582,38 @@ impl<'a> Writer<'a> {
                 _ => value,
             };
             inputs.push(parenthesized(
-                &select.text(self.values(columns).into_iter().zip(columns).map(typed).collect()),
+                &select.text(
+                    self.values(columns)
+                        .into_iter()
+                        .zip(columns)
+                        .map(typed)
+                        .collect(),
+                ),
             ));
         }
-        let operator = format!(" {:?}{} ", set.kind, if set.all { " ALL" } else { "" }).to_uppercase();
+        let operator =
+            format!(" {:?}{} ", set.kind, if set.all { " ALL" } else { "" }).to_uppercase();
         let query = parenthesized(&inputs.join(&operator));
-        let Some((_, name)) = name else { return Ok(self.positional(&query, &set.columns)) };
-        self.ctes.push(format!("{name} ({}) AS {query}", numbered(set.columns.len())));
+        let Some((_, name)) = name else {
+            return Ok(self.positional(&query, &set.columns));
+        };
+        self.ctes.push(format!(
+            "{name} ({}) AS {query}",
+            numbered(set.columns.len())
+        ));
         Ok(self.positional(&name, &set.columns))
     }
 }
 
 fn limited(mut select: Select, limit: Option<u64>, offset: u64) -> Select {
-    select.tail.extend(limit.map(|limit| format!("LIMIT {limit}")));
-    select.tail.extend((offset > 0).then(|| format!("OFFSET {offset}")));
-    Select { stage: Stage::Limited, ..select }
+    select
+        .tail
+        .extend(limit.map(|limit| format!("LIMIT {limit}")));
+    select
+        .tail
+        .extend((offset > 0).then(|| format!("OFFSET {offset}")));
+    Select {
+        stage: Stage::Limited,
+        ..select
+    }
 }

@@ -28,7 +28,10 @@ pub enum Evidence {
 
 /// Whether a cell of a column that is not text stands for NULL.
 pub fn is_missing(cell: &str) -> bool {
-    matches!(cell, "" | "NULL" | "null" | "\\N" | "NA" | "N/A" | "n/a" | "#N/A" | "nan" | "-")
+    matches!(
+        cell,
+        "" | "NULL" | "null" | "\\N" | "NA" | "N/A" | "n/a" | "#N/A" | "nan" | "-"
+    )
 }
 
 /// Also the letters that PostgreSQL writes.
@@ -44,8 +47,12 @@ pub fn boolean(cell: &str) -> Option<bool> {
 
 /// Whether a cell reads as a number, a date or a time, which names seldom do.
 pub fn is_value(cell: &str) -> bool {
-    [b'.', b','].iter().any(|&point| number::read(cell, point).is_some())
-        || [true, false].iter().any(|&day_first| moment::read(cell, day_first).is_some())
+    [b'.', b',']
+        .iter()
+        .any(|&point| number::read(cell, point).is_some())
+        || [true, false]
+            .iter()
+            .any(|&day_first| moment::read(cell, day_first).is_some())
         || moment::time(cell).is_some()
 }
 
@@ -60,11 +67,17 @@ pub fn is_mistakable(text: &str) -> bool {
 pub fn is_total(label: &str) -> bool {
     let label = label.trim_ascii();
     // This is asked of every row, and most labels are numbers.
-    if !label.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
+    if !label
+        .as_bytes()
+        .first()
+        .is_some_and(u8::is_ascii_alphabetic)
+    {
         return false;
     }
     let label = label.trim_end_matches(':');
-    ["total", "totals", "subtotal", "grand total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(label))
+    ["total", "totals", "subtotal", "grand total", "sum"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(label))
 }
 
 /// A cell as a message shows it.

@@ -44,7 +44,11 @@ impl ColumnReader {
     pub fn push(&mut self, cell: Cell) -> bool {
         let field = match cell {
             Cell::Open(field) => field,
-            Cell::Text(field) if self.is_stated || (self.ty == DataType::Text && !self.is_tentative) => field,
+            Cell::Text(field)
+                if self.is_stated || (self.ty == DataType::Text && !self.is_tentative) =>
+            {
+                field
+            }
             Cell::Text(_) => return false,
             Cell::Empty if self.holds_any_text() => return self.push_parsed(""),
             Cell::Empty => "",
@@ -80,24 +84,32 @@ impl ColumnReader {
     #[inline]
     fn push_usual(&mut self, cell: &str) -> bool {
         match self.surveyed.reading {
-            Reading::Number(point) => Plain::read(cell, point).is_some_and(|plain| self.push_plain(plain)),
+            Reading::Number(point) => {
+                Plain::read(cell, point).is_some_and(|plain| self.push_plain(plain))
+            }
             Reading::Date { day_first } => {
-                let Some(moment) = moment::read(cell, day_first) else { return false };
+                let Some(moment) = moment::read(cell, day_first) else {
+                    return false;
+                };
                 let stored = match (self.ty, moment.detail) {
                     (DataType::Date, Detail::Date | Detail::Infinite) => {
                         temporal::date_of(moment.micros).into()
                     }
-                    (DataType::TIMESTAMP, Detail::Date | Detail::Clock | Detail::Infinite) => moment.micros,
+                    (DataType::TIMESTAMP, Detail::Date | Detail::Clock | Detail::Infinite) => {
+                        moment.micros
+                    }
                     (DataType::TIMESTAMP_TZ, Detail::Zone | Detail::Infinite) => moment.micros,
                     _ => return false,
                 };
                 self.builder.push_int(stored);
                 true
             }
-            Reading::Time => moment::time(cell).map(|micros| self.builder.push_int(micros)).is_some(),
-            Reading::Boolean => {
-                cell::boolean(cell).map(|truth| self.builder.push(&Value::Boolean(truth))).is_some()
-            }
+            Reading::Time => moment::time(cell)
+                .map(|micros| self.builder.push_int(micros))
+                .is_some(),
+            Reading::Boolean => cell::boolean(cell)
+                .map(|truth| self.builder.push(&Value::Boolean(truth)))
+                .is_some(),
             Reading::Text => false,
         }
     }
@@ -106,10 +118,14 @@ impl ColumnReader {
     fn push_plain(&mut self, plain: Plain) -> bool {
         match self.ty {
             DataType::Double if plain.is_short() => {
-                self.builder.push(&Value::Double(plan::numeric::to_f64(plain.digits, plain.scale)));
+                self.builder.push(&Value::Double(plan::numeric::to_f64(
+                    plain.digits,
+                    plain.scale,
+                )));
             }
             DataType::Numeric if plain.is_short() => {
-                self.builder.push(&Value::Decimal(Numeric::new(plain.digits, plain.scale)));
+                self.builder
+                    .push(&Value::Decimal(Numeric::new(plain.digits, plain.scale)));
             }
             _ => match self.stored(plain) {
                 Some(stored) => self.builder.push_int(stored),
@@ -127,7 +143,11 @@ impl ColumnReader {
             return None;
         }
         let stored = digits.checked_mul(10i64.checked_pow(zeros.into())?)?;
-        if self.range.as_ref()?.contains(&stored) { Some(stored) } else { None }
+        if self.range.as_ref()?.contains(&stored) {
+            Some(stored)
+        } else {
+            None
+        }
     }
 
     #[cold]
@@ -147,8 +167,12 @@ impl ColumnReader {
         if self.is_stated {
             return self.push_parsed(&self.spelled(cell));
         }
-        let Reading::Number(point) = self.surveyed.reading else { return self.push_usual(cell) };
-        let Some(number) = number::read(cell, point) else { return false };
+        let Reading::Number(point) = self.surveyed.reading else {
+            return self.push_usual(cell);
+        };
+        let Some(number) = number::read(cell, point) else {
+            return false;
+        };
         self.surveyed.see_number(&number)
             && self.surveyed.data_type() == self.ty
             && self.push_parsed(&number.text)
@@ -158,7 +182,8 @@ impl ColumnReader {
     fn spelled(&self, cell: &str) -> String {
         match self.surveyed.reading {
             Reading::Number(point) => {
-                let text = number::read(cell, point).map_or_else(|| cell.into(), |number| number.text);
+                let text =
+                    number::read(cell, point).map_or_else(|| cell.into(), |number| number.text);
                 match text.split_once('.') {
                     // A spreadsheet's 3.00 is a whole number.
                     Some((whole, zeros))
@@ -171,7 +196,9 @@ impl ColumnReader {
             }
             Reading::Date { day_first } => match moment::read(cell, day_first) {
                 // The type decides what becomes of the zone, which follows the clock.
-                Some(zoned) if zoned.detail == Detail::Zone && cell.find('-') == Some(4) => cell.into(),
+                Some(zoned) if zoned.detail == Detail::Zone && cell.find('-') == Some(4) => {
+                    cell.into()
+                }
                 Some(moment) => Value::Timestamp(moment.micros).to_string(),
                 None => cell.into(),
             },
@@ -180,6 +207,8 @@ impl ColumnReader {
     }
 
     fn push_parsed(&mut self, text: &str) -> bool {
-        Value::parse(text, self.ty).map(|value| self.builder.push(&value)).is_some()
+        Value::parse(text, self.ty)
+            .map(|value| self.builder.push(&value))
+            .is_some()
     }
 }

@@ -26,10 +26,18 @@ pub fn columns(
     pads: bool,
 ) -> Result<Vec<Column>> {
     let headings = &layout.first_row().cells;
-    let widest = layout.rows.iter().map(|row| row.filled()).fold(headings.len(), usize::max);
+    let widest = layout
+        .rows
+        .iter()
+        .map(|row| row.filled())
+        .fold(headings.len(), usize::max);
     let mut columns: Vec<Column> = Vec::new();
     for position in 0..if has_header { headings.len() } else { widest } {
-        let heading = if has_header { name_at(layout, position) } else { "" };
+        let heading = if has_header {
+            name_at(layout, position)
+        } else {
+            ""
+        };
         let is_named = !heading.is_empty();
         let definition = match declared {
             Some(table) if is_named => Some(&table.columns[table.column(heading)?]),
@@ -44,13 +52,22 @@ pub fn columns(
         while columns.iter().any(|column| same_name(&column.name, &name)) {
             name = format!("{name}_{}", position + 1);
         }
-        let chosen =
-            options.types.iter().chain(&options.earlier_types).find(|(other, _)| same_name(other, &name));
+        let chosen = options
+            .types
+            .iter()
+            .chain(&options.earlier_types)
+            .find(|(other, _)| same_name(other, &name));
         let chosen = chosen.map(|(_, ty)| type_named(ty)).transpose()?;
         let stated = definition.map(|definition| definition.ty).or(chosen);
         let survey = Survey::new(stated, pads);
         let nullable = definition.is_none_or(|definition| definition.nullable);
-        columns.push(Column { name, is_named, stated, nullable, survey });
+        columns.push(Column {
+            name,
+            is_named,
+            stated,
+            nullable,
+            survey,
+        });
     }
     Ok(columns)
 }
@@ -60,7 +77,11 @@ fn name_at(layout: &Layout, position: usize) -> &str {
     if !layout.quoting.is_sparing() {
         return heading.text.trim();
     }
-    let name = if heading.is_quoted { &heading.text } else { heading.text.trim() };
+    let name = if heading.is_quoted {
+        &heading.text
+    } else {
+        heading.text.trim()
+    };
     quoting::unguarded(name).unwrap_or(name)
 }
 
@@ -68,7 +89,13 @@ fn name_at(layout: &Layout, position: usize) -> &str {
 pub fn find(layout: &Layout, declared: Option<&Table>) -> Result<bool, CsvQuestion> {
     let first = layout.first_row();
     let names_column = |table: &Table| first.texts().any(|cell| table.find_column(cell).is_some());
-    let values = || first.cells.iter().filter(|cell| layout.is_value(cell)).map(|cell| cell.text.trim());
+    let values = || {
+        first
+            .cells
+            .iter()
+            .filter(|cell| layout.is_value(cell))
+            .map(|cell| cell.text.trim())
+    };
     let Some(value) = values().next() else {
         let has_numbers = |table: &Table| table.columns.iter().any(|column| column.ty.is_numeric());
         return Ok(declared.is_none_or(|table| names_column(table) || has_numbers(table)));
@@ -82,7 +109,11 @@ pub fn find(layout: &Layout, declared: Option<&Table>) -> Result<bool, CsvQuesti
     }
     Err(CsvQuestion {
         option: CsvOption::Header,
-        doubt: format!("line {}: {} could be a column's name or a value", first.line, shown(value)),
+        doubt: format!(
+            "line {}: {} could be a column's name or a value",
+            first.line,
+            shown(value)
+        ),
         if_true: "The first row names the columns".into(),
         if_false: "The first row holds values".into(),
     })
@@ -102,5 +133,9 @@ fn type_named(name: &str) -> Result<DataType> {
         "BOOLEAN",
     ];
     let ty = sql::type_named(&name.to_lowercase());
-    if ty.is_opaque() { Err(Error::unknown("type", name, known)) } else { Ok(ty) }
+    if ty.is_opaque() {
+        Err(Error::unknown("type", name, known))
+    } else {
+        Ok(ty)
+    }
 }

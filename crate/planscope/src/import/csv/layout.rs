@@ -33,12 +33,17 @@ impl Row {
 
     /// Its width without the empty cells at its end.
     pub fn filled(&self) -> usize {
-        self.texts().rposition(|text| !text.is_empty()).map_or(0, |last| last + 1)
+        self.texts()
+            .rposition(|text| !text.is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     fn sighting(&self) -> Sighting {
         let words: Vec<&str> = self.texts().flat_map(str::split_whitespace).collect();
-        Sighting { line: self.line, text: words.join(" ") }
+        Sighting {
+            line: self.line,
+            text: words.join(" "),
+        }
     }
 }
 
@@ -52,49 +57,92 @@ struct Sample {
 impl Sample {
     fn read(start: &[u8], is_whole: bool, delimiter: u8) -> Sample {
         let read = |escape| {
-            let (dialect, mut rows) = (Dialect { delimiter, escape, keeps_empty_rows: false }, Vec::new());
+            let (dialect, mut rows) = (
+                Dialect {
+                    delimiter,
+                    escape,
+                    keeps_empty_rows: false,
+                },
+                Vec::new(),
+            );
             let outcome = Records::of(dialect).read(start, is_whole, &mut |record| {
                 if rows.len() < RECORDS_KEPT && !record.is_blank() {
                     let fields = (0..record.width()).map(|position| record.field(position));
-                    let cells = fields
-                        .map(|field| SampleCell { text: field.text.into(), is_quoted: field.is_quoted });
-                    rows.push(Row { line: record.line, cells: cells.collect() });
+                    let cells = fields.map(|field| SampleCell {
+                        text: field.text.into(),
+                        is_quoted: field.is_quoted,
+                    });
+                    rows.push(Row {
+                        line: record.line,
+                        cells: cells.collect(),
+                    });
                 }
                 Ok(true)
             });
-            Sample { dialect, rows, failure: outcome.err() }
+            Sample {
+                dialect,
+                rows,
+                failure: outcome.err(),
+            }
         };
         let usual = read(Escape::Doubled);
         if usual.failure.is_none() {
             return usual;
         }
-        let others: &[Escape] =
-            if delimiter == b'\t' { &[Escape::Backslash, Escape::Never] } else { &[Escape::Backslash] };
-        others.iter().map(|&escape| read(escape)).find(|sample| sample.failure.is_none()).unwrap_or(usual)
+        let others: &[Escape] = if delimiter == b'\t' {
+            &[Escape::Backslash, Escape::Never]
+        } else {
+            &[Escape::Backslash]
+        };
+        others
+            .iter()
+            .map(|&escape| read(escape))
+            .find(|sample| sample.failure.is_none())
+            .unwrap_or(usual)
     }
 
     /// The width above 1 that most records have, or else 1.
     fn usual_width(&self) -> usize {
-        let widths = self.rows.iter().rev().map(|row| row.cells.len()).filter(|&width| width > 1);
-        widths.max_by_key(|&width| self.rows_of_width(width)).unwrap_or(1)
+        let widths = self
+            .rows
+            .iter()
+            .rev()
+            .map(|row| row.cells.len())
+            .filter(|&width| width > 1);
+        widths
+            .max_by_key(|&width| self.rows_of_width(width))
+            .unwrap_or(1)
     }
 
     fn rows_of_width(&self, width: usize) -> usize {
-        self.rows.iter().filter(|row| row.cells.len() == width).count()
+        self.rows
+            .iter()
+            .filter(|row| row.cells.len() == width)
+            .count()
     }
 
     /// The right delimiter gives the most records of one width, and does not cut through quoted cells.
     fn score(&self) -> (usize, Reverse<usize>) {
         let cells = self.rows.iter().flat_map(|row| &row.cells);
-        let stray_quotes = cells.filter(|cell| !cell.is_quoted && cell.text.contains('"')).count();
-        (self.rows_of_width(self.usual_width()), Reverse(stray_quotes))
+        let stray_quotes = cells
+            .filter(|cell| !cell.is_quoted && cell.text.contains('"'))
+            .count();
+        (
+            self.rows_of_width(self.usual_width()),
+            Reverse(stray_quotes),
+        )
     }
 
     /// `None` if the file is more likely one column, in which the delimiter is a character like any other.
     fn top(&self, keeps_remarks: Option<bool>) -> Option<Top> {
         let mut top = remarks::above_table(&self.rows, self.usual_width());
         match keeps_remarks {
-            Some(true) => top = Top { remarks: 0, is_certain: true },
+            Some(true) => {
+                top = Top {
+                    remarks: 0,
+                    is_certain: true,
+                }
+            }
             Some(false) => top.is_certain = true,
             None => {}
         }
@@ -104,7 +152,8 @@ impl Sample {
         }
         if !top.is_certain && self.rows[0].cells.len() == 1 {
             // A writer of one column would have quoted its commas, but for those of numbers.
-            let is_split_number = |row: &Row| cell::is_value(&row.texts().collect::<Vec<_>>().join(","));
+            let is_split_number =
+                |row: &Row| cell::is_value(&row.texts().collect::<Vec<_>>().join(","));
             let is_lone = self.dialect.delimiter != b','
                 || table.iter().any(|row| row.cells.len() == 1)
                 || table.iter().all(is_split_number);
@@ -131,21 +180,53 @@ pub struct Layout {
 
 impl Layout {
     /// `has_mark` is whether the file began with the byte order mark of UTF-8.
-    pub fn find(start: &[u8], is_whole: bool, has_mark: bool, keeps_remarks: Option<bool>) -> Result<Layout> {
+    pub fn find(
+        start: &[u8],
+        is_whole: bool,
+        has_mark: bool,
+        keeps_remarks: Option<bool>,
+    ) -> Result<Layout> {
         // Of equally good delimiters, the last wins.
-        let samples = [b',', b'|', b';', b'\t'].map(|delimiter| Sample::read(start, is_whole, delimiter));
-        let tables = samples.into_iter().filter_map(|sample| Some((sample.top(keeps_remarks)?, sample)));
-        let (top, Sample { mut dialect, mut rows, failure }) =
-            tables.max_by_key(|(_, sample)| sample.score()).unwrap_or_else(|| {
-                (Top { remarks: 0, is_certain: true }, Sample::read(start, is_whole, Dialect::NO_DELIMITER))
+        let samples =
+            [b',', b'|', b';', b'\t'].map(|delimiter| Sample::read(start, is_whole, delimiter));
+        let tables = samples
+            .into_iter()
+            .filter_map(|sample| Some((sample.top(keeps_remarks)?, sample)));
+        let (
+            top,
+            Sample {
+                mut dialect,
+                mut rows,
+                failure,
+            },
+        ) = tables
+            .max_by_key(|(_, sample)| sample.score())
+            .unwrap_or_else(|| {
+                (
+                    Top {
+                        remarks: 0,
+                        is_certain: true,
+                    },
+                    Sample::read(start, is_whole, Dialect::NO_DELIMITER),
+                )
             });
         if rows.is_empty() {
-            let cause =
-                if is_whole { "the file is empty" } else { "the first line does not end within 256 kB" };
+            let cause = if is_whole {
+                "the file is empty"
+            } else {
+                "the first line does not end within 256 kB"
+            };
             return Err(failure.unwrap_or_else(|| Error::input(cause)));
         }
-        let mut remarks: Vec<Sighting> = rows.drain(..top.remarks).map(|row| row.sighting()).collect();
-        let doubt = if top.is_certain { None } else { remarks.last().map(question_on_remark) };
+        let mut remarks: Vec<Sighting> = rows
+            .drain(..top.remarks)
+            .map(|row| row.sighting())
+            .collect();
+        let doubt = if top.is_certain {
+            None
+        } else {
+            remarks.last().map(question_on_remark)
+        };
         if keeps_remarks != Some(true) && remarks::has_units(&rows) {
             remarks.push(rows.remove(1).sighting());
         }
@@ -153,9 +234,18 @@ impl Layout {
         let quoting = Quoting::of(&rows, has_mark && first_break == Some(&b'\n'));
         let names = &rows[0].cells;
         dialect.keeps_empty_rows = names.len() == 1 || quoting == Quoting::Signed;
-        let is_spaced =
-            names.len() > 1 && names[1..].iter().all(|name| !name.is_quoted && name.text.starts_with(' '));
-        Ok(Layout { dialect, quoting, remarks, doubt, rows, is_spaced })
+        let is_spaced = names.len() > 1
+            && names[1..]
+                .iter()
+                .all(|name| !name.is_quoted && name.text.starts_with(' '));
+        Ok(Layout {
+            dialect,
+            quoting,
+            remarks,
+            doubt,
+            rows,
+            is_spaced,
+        })
     }
 
     pub fn first_row(&self) -> &Row {
@@ -170,9 +260,15 @@ impl Layout {
     /// Whether some column has a name above values, so that a row which repeats the names cannot be data.
     pub fn has_names_over_values(&self) -> bool {
         let holds_value = |position: usize| {
-            self.rows.iter().filter_map(|row| row.cells.get(position)).any(|cell| self.is_value(cell))
+            self.rows
+                .iter()
+                .filter_map(|row| row.cells.get(position))
+                .any(|cell| self.is_value(cell))
         };
-        self.first_row().texts().enumerate().any(|(at, name)| !cell::is_value(name) && holds_value(at))
+        self.first_row()
+            .texts()
+            .enumerate()
+            .any(|(at, name)| !cell::is_value(name) && holds_value(at))
     }
 }
 

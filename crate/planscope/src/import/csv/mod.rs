@@ -105,10 +105,16 @@ impl CsvReader {
             self.pass = Some(pass);
             return Ok(CsvStep::More);
         };
-        match pass.sheet.read(&mut pass.records, chunk, is_last, readers)? {
+        match pass
+            .sheet
+            .read(&mut pass.records, chunk, is_last, readers)?
+        {
             Some(misfit) if pass.is_surveyed => return self.start_over_without_type(misfit),
             Some(_) => return Ok(self.begin(pass.sheet, None, false)),
-            None if readers.iter().map(|reader| reader.builder.bytes()).sum::<usize>()
+            None if readers
+                .iter()
+                .map(|reader| reader.builder.bytes())
+                .sum::<usize>()
                 > limits::LOADED_BYTES =>
             {
                 return Err(Error::limit(format!(
@@ -130,7 +136,9 @@ impl CsvReader {
                 // By now the rows so far tell how much room the whole file needs.
                 if self.offset == CHUNK_BYTES {
                     let factor = 1.1 * self.size as f64 / self.offset as f64;
-                    readers.iter_mut().for_each(|reader| reader.builder.reserve_times(factor));
+                    readers
+                        .iter_mut()
+                        .for_each(|reader| reader.builder.reserve_times(factor));
                 }
                 self.pass = Some(pass);
             }
@@ -141,13 +149,22 @@ impl CsvReader {
     /// A type that was chosen for an earlier file gives way. Any other makes the cell an error.
     fn start_over_without_type(&mut self, Misfit { column, error }: Misfit) -> Result<CsvStep> {
         let is_column = |name: &String| same_name(name, &column);
-        let CsvOptions { types, earlier_types, .. } = &mut self.options;
-        if self.declared.is_some() || types.keys().any(is_column) || !earlier_types.keys().any(is_column) {
+        let CsvOptions {
+            types,
+            earlier_types,
+            ..
+        } = &mut self.options;
+        if self.declared.is_some()
+            || types.keys().any(is_column)
+            || !earlier_types.keys().any(is_column)
+        {
             return Err(error);
         }
         earlier_types.retain(|name, _| !is_column(name));
-        self.notes
-            .push(format!("The type that was chosen for {column} no longer applies: {}.", error.message));
+        self.notes.push(format!(
+            "The type that was chosen for {column} no longer applies: {}.",
+            error.message
+        ));
         self.offset = 0;
         Ok(CsvStep::More)
     }
@@ -159,12 +176,21 @@ impl CsvReader {
             return Ok(CsvStep::Ask(question));
         }
         let declared = self.declared.as_deref();
-        let has_header = match self.options.header.map_or_else(|| header::find(&layout, declared), Ok) {
+        let has_header = match self
+            .options
+            .header
+            .map_or_else(|| header::find(&layout, declared), Ok)
+        {
             Ok(has_header) => has_header,
             Err(question) => return Ok(CsvStep::Ask(question)),
         };
-        let columns =
-            header::columns(&layout, has_header, &self.options, declared, self.size > PADDED_ABOVE)?;
+        let columns = header::columns(
+            &layout,
+            has_header,
+            &self.options,
+            declared,
+            self.size > PADDED_ABOVE,
+        )?;
         let mut sheet = Sheet::new(layout, has_header, columns, self.options.clone());
         sheet.survey(&mut sheet.records(), start, is_whole)?;
         Ok(self.begin_reading(sheet, is_whole))
@@ -177,9 +203,19 @@ impl CsvReader {
         }
     }
 
-    fn begin(&mut self, sheet: Sheet, readers: Option<Vec<ColumnReader>>, is_surveyed: bool) -> CsvStep {
+    fn begin(
+        &mut self,
+        sheet: Sheet,
+        readers: Option<Vec<ColumnReader>>,
+        is_surveyed: bool,
+    ) -> CsvStep {
         self.offset = 0;
-        self.pass = Some(Pass { records: sheet.records(), sheet, readers, is_surveyed });
+        self.pass = Some(Pass {
+            records: sheet.records(),
+            sheet,
+            readers,
+            is_surveyed,
+        });
         CsvStep::More
     }
 }

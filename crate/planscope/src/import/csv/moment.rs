@@ -39,7 +39,11 @@ pub struct Moment {
 
 impl Moment {
     fn of_day(days: i32, evidence: Evidence) -> Moment {
-        Moment { micros: i64::from(days) * DAY, detail: Detail::Date, evidence }
+        Moment {
+            micros: i64::from(days) * DAY,
+            detail: Detail::Date,
+            evidence,
+        }
     }
 }
 
@@ -54,10 +58,13 @@ pub fn read(cell: &str, day_first: bool) -> Option<Moment> {
 fn read_any(cell: &str, day_first: bool) -> Option<Moment> {
     let year_digits = cell.bytes().take_while(u8::is_ascii_digit).count();
     let is_far = year_digits > 4 || (year_digits == 4 && cell.ends_with(" BC"));
-    if matches!(cell, "infinity" | "-infinity") || (is_far && cell[year_digits..].starts_with('-')) {
+    if matches!(cell, "infinity" | "-infinity") || (is_far && cell[year_digits..].starts_with('-'))
+    {
         return far_moment(cell);
     }
-    let Some(colon) = cell.find(':') else { return date(cell, day_first) };
+    let Some(colon) = cell.find(':') else {
+        return date(cell, day_first);
+    };
     let (day, clock) = cell.split_at(cell[..colon].rfind([' ', 'T'])?);
     let day = day.trim_end_matches(',');
     let midnight = match iso_date(day) {
@@ -74,15 +81,25 @@ fn read_any(cell: &str, day_first: bool) -> Option<Moment> {
         "PM" | "pm" if time < 13 * HOUR => (time % (12 * HOUR) + 12 * HOUR, Detail::Clock),
         zone => (time - offset_of(zone)?, Detail::Zone),
     };
-    Some(Moment { micros: midnight + time, detail, evidence: Evidence::IsValue })
+    Some(Moment {
+        micros: midnight + time,
+        detail,
+        evidence: Evidence::IsValue,
+    })
 }
 
 fn offset_of(zone: &str) -> Option<i64> {
     if !zone.starts_with(['+', '-']) {
         return temporal::utc_offset(zone).ok();
     }
-    let is_offset = zone[1..].bytes().all(|byte| byte.is_ascii_digit() || byte == b':');
-    if is_offset { Written::read(&format!("00:00{zone}")).ok()??.offset } else { None }
+    let is_offset = zone[1..]
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b':');
+    if is_offset {
+        Written::read(&format!("00:00{zone}")).ok()??.offset
+    } else {
+        None
+    }
 }
 
 /// What only a database writes: an infinity, or a year before 1 or after 9999.
@@ -96,34 +113,65 @@ fn far_moment(cell: &str) -> Option<Moment> {
         Some(_) => (Detail::Clock, Value::Timestamp(micros)),
     };
     let is_part_number = detail == Detail::Date && !cell.ends_with("BC");
-    let evidence = if is_part_number { Evidence::MayBeCode } else { Evidence::IsValue };
-    if printed.to_string() == cell { Some(Moment { micros, detail, evidence }) } else { None }
+    let evidence = if is_part_number {
+        Evidence::MayBeCode
+    } else {
+        Evidence::IsValue
+    };
+    if printed.to_string() == cell {
+        Some(Moment {
+            micros,
+            detail,
+            evidence,
+        })
+    } else {
+        None
+    }
 }
 
 #[inline]
 fn digits(text: &[u8]) -> Option<u32> {
-    text.iter().try_fold(0, |number, digit| Some(number * 10 + char::from(*digit).to_digit(10)?))
+    text.iter().try_fold(0, |number, digit| {
+        Some(number * 10 + char::from(*digit).to_digit(10)?)
+    })
 }
 
 #[inline]
 fn iso_date(cell: &str) -> Option<i32> {
-    let &[a, b, c, d, b'-', e, f, b'-', g, h] = cell.as_bytes() else { return None };
+    let &[a, b, c, d, b'-', e, f, b'-', g, h] = cell.as_bytes() else {
+        return None;
+    };
     make_date(digits(&[a, b, c, d])?, digits(&[e, f])?, digits(&[g, h])?)
 }
 
 #[inline]
 fn make_date(year: u32, month: u32, day: u32) -> Option<i32> {
-    if year == 0 { None } else { temporal::make_date(year as i32, month, day) }
+    if year == 0 {
+        None
+    } else {
+        temporal::make_date(year as i32, month, day)
+    }
 }
 
 fn month_named(part: &str) -> Option<u32> {
-    let begins = |month: &&str| month.get(..part.len()).is_some_and(|start| start.eq_ignore_ascii_case(part));
-    if part.len() < 3 { None } else { MONTHS.iter().position(begins).map(|index| index as u32 + 1) }
+    let begins = |month: &&str| {
+        month
+            .get(..part.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(part))
+    };
+    if part.len() < 3 {
+        None
+    } else {
+        MONTHS.iter().position(begins).map(|index| index as u32 + 1)
+    }
 }
 
 fn date(cell: &str, day_first: bool) -> Option<Moment> {
-    let mut parts = cell.split(['-', '/', '.', ' ', ',']).filter(|part| !part.is_empty());
-    let ([Some(a), Some(b), Some(c)], None) = (std::array::from_fn(|_| parts.next()), parts.next()) else {
+    let mut parts = cell
+        .split(['-', '/', '.', ' ', ','])
+        .filter(|part| !part.is_empty());
+    let ([Some(a), Some(b), Some(c)], None) = (std::array::from_fn(|_| parts.next()), parts.next())
+    else {
         return None;
     };
     let has_dots = cell.contains('.');
@@ -137,7 +185,13 @@ fn date(cell: &str, day_first: bool) -> Option<Moment> {
     } else {
         (c, a, b)
     };
-    let short = |part: &str| if part.len() <= 2 { digits(part.as_bytes()) } else { None };
+    let short = |part: &str| {
+        if part.len() <= 2 {
+            digits(part.as_bytes())
+        } else {
+            None
+        }
+    };
     let named = month_named(month);
     let full_year = match year.len() {
         4 => digits(year.as_bytes())?,
@@ -151,17 +205,31 @@ fn date(cell: &str, day_first: bool) -> Option<Moment> {
     }
     // Three numbers with other marks between them are a list, or a date in no usual form.
     let mark = cell.chars().find(|c| !c.is_ascii_digit())?;
-    let is_list = matches!(mark, ',' | ' ') || cell.matches(mark).count() != 2 || cell.starts_with(mark);
+    let is_list =
+        matches!(mark, ',' | ' ') || cell.matches(mark).count() != 2 || cell.starts_with(mark);
     // Versions and part numbers seldom have a leading zero.
-    let is_padded = [month, day].iter().all(|part| part.len() == 2) && cell.contains(&format!("{mark}0"));
+    let is_padded =
+        [month, day].iter().all(|part| part.len() == 2) && cell.contains(&format!("{mark}0"));
     let may_be_code = mark != '/' && !is_padded && (year.len() == 2 || (has_dots && is_year_first));
-    let evidence = if may_be_code { Evidence::MayBeCode } else { Evidence::IsValue };
-    if is_list { None } else { Some(Moment::of_day(days, evidence)) }
+    let evidence = if may_be_code {
+        Evidence::MayBeCode
+    } else {
+        Evidence::IsValue
+    };
+    if is_list {
+        None
+    } else {
+        Some(Moment::of_day(days, evidence))
+    }
 }
 
 /// A time by itself. It needs all of `hh:mm:ss`, since 12:30 may be a score or a length of time.
 pub fn time(cell: &str) -> Option<i64> {
-    if matches!(cell.as_bytes(), [_, _, b':', _, _, b':', ..]) { time_of_day(cell) } else { None }
+    if matches!(cell.as_bytes(), [_, _, b':', _, _, b':', ..]) {
+        time_of_day(cell)
+    } else {
+        None
+    }
 }
 
 /// `None` also if it has more than microseconds, which would be lost.
@@ -174,11 +242,18 @@ fn time_of_day(clock: &str) -> Option<i64> {
         return None;
     }
     let below = |part: &str, bound: u32| match part.len() {
-        1 | 2 => digits(part.as_bytes()).filter(|&number| number < bound).map(i64::from),
+        1 | 2 => digits(part.as_bytes())
+            .filter(|&number| number < bound)
+            .map(i64::from),
         _ => None,
     };
     let micros = i64::from(digits(fraction.as_bytes())?) * 10i64.pow(6 - fraction.len() as u32);
-    let time =
-        below(hour, 25)? * HOUR + below(minute, 60)? * MINUTE + below(second.unwrap_or("0"), 60)? * SECOND;
-    if time + micros <= DAY { Some(time + micros) } else { None }
+    let time = below(hour, 25)? * HOUR
+        + below(minute, 60)? * MINUTE
+        + below(second.unwrap_or("0"), 60)? * SECOND;
+    if time + micros <= DAY {
+        Some(time + micros)
+    } else {
+        None
+    }
 }

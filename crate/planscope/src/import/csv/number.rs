@@ -21,18 +21,26 @@ impl Plain {
     pub fn read(cell: &str, point: u8) -> Option<Plain> {
         let cell = cell.as_bytes();
         let (sign, unsigned) = cell.strip_prefix(b"-").map_or((1, cell), |rest| (-1, rest));
-        if unsigned.len() > 18 || matches!(unsigned, [] | [b'0', b'0'..=b'9', ..]) || unsigned == [point] {
+        if unsigned.len() > 18
+            || matches!(unsigned, [] | [b'0', b'0'..=b'9', ..])
+            || unsigned == [point]
+        {
             return None;
         }
         let (mut digits, mut scale) = (0i64, None);
         for (index, &byte) in unsigned.iter().enumerate() {
             match byte {
                 b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
-                _ if byte == point && scale.is_none() => scale = Some((unsigned.len() - index - 1) as u16),
+                _ if byte == point && scale.is_none() => {
+                    scale = Some((unsigned.len() - index - 1) as u16)
+                }
                 _ => return None,
             }
         }
-        Some(Plain { digits: sign * digits, scale: scale.unwrap_or(0) })
+        Some(Plain {
+            digits: sign * digits,
+            scale: scale.unwrap_or(0),
+        })
     }
 
     pub fn is_short(self) -> bool {
@@ -55,7 +63,14 @@ impl Number {
     /// NaN or an infinity, or else the zero that accountants write as a dash.
     fn without_digits(text: &str, currency: Option<char>) -> Number {
         let evidence = Evidence::None;
-        Number { text: text.into(), whole_digits: 0, scale: 0, has_exponent: false, currency, evidence }
+        Number {
+            text: text.into(),
+            whole_digits: 0,
+            scale: 0,
+            has_exponent: false,
+            currency,
+            evidence,
+        }
     }
 
     pub fn is_finite(&self) -> bool {
@@ -71,12 +86,16 @@ impl Number {
     pub fn fits_double(&self) -> bool {
         fn significant(text: &str) -> impl Iterator<Item = u8> {
             let mantissa = text.bytes().take_while(|&byte| byte != b'e');
-            mantissa.filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0')
+            mantissa
+                .filter(u8::is_ascii_digit)
+                .skip_while(|&digit| digit == b'0')
         }
         if !self.has_exponent && self.whole_digits + self.scale <= DOUBLE_DIGITS {
             return true;
         }
-        let Ok(double) = self.text.parse::<f64>() else { return false };
+        let Ok(double) = self.text.parse::<f64>() else {
+            return false;
+        };
         match significant(&self.text).count() {
             0 => true,
             1..=DOUBLE_DIGITS if double.is_normal() => true,
@@ -95,22 +114,32 @@ pub fn read(cell: &str, point: u8) -> Option<Number> {
     }
     if let Some(sign @ ("" | "-")) = cell.strip_suffix("inf") {
         let infinity = Number::without_digits(&format!("{sign}Infinity"), None);
-        return Some(Number { evidence: Evidence::MayBeCode, ..infinity });
+        return Some(Number {
+            evidence: Evidence::MayBeCode,
+            ..infinity
+        });
     }
     let mut currencies = cell.chars().filter(|c| CURRENCIES.contains(c));
-    let (currency, None) = (currencies.next(), currencies.next()) else { return None };
+    let (currency, None) = (currencies.next(), currencies.next()) else {
+        return None;
+    };
     let cell = trimmed(cell);
     if currency.is_some() && cell == "-" {
         return Some(Number::without_digits("0", currency));
     }
     let after_minus = cell.strip_prefix(['-', '−']);
-    let as_in_accounts = cell.strip_suffix('-').or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
+    let as_in_accounts = cell
+        .strip_suffix('-')
+        .or_else(|| cell.strip_prefix('(')?.strip_suffix(')'));
     let negated = after_minus.or(as_in_accounts);
     let unsigned = trimmed(negated.unwrap_or(cell));
 
-    let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
+    let (mantissa, exponent) =
+        unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
     let power = exponent.get(1..).unwrap_or_default();
-    let (grouped, fraction) = mantissa.split_once(char::from(point)).unwrap_or((mantissa, ""));
+    let (grouped, fraction) = mantissa
+        .split_once(char::from(point))
+        .unwrap_or((mantissa, ""));
     let grouping = grouping(grouped, point)?;
     let is_power = exponent.is_empty() || power.parse::<i16>().is_ok_and(|power| power.abs() < 400);
     if !is_power || !is_digits(fraction) || (grouped.is_empty() && fraction.is_empty()) {
@@ -138,7 +167,14 @@ pub fn read(cell: &str, point: u8) -> Option<Number> {
         grouping
     };
     let has_exponent = !exponent.is_empty();
-    Some(Number { text, whole_digits, scale: fraction.len(), has_exponent, currency, evidence })
+    Some(Number {
+        text,
+        whole_digits,
+        scale: fraction.len(),
+        has_exponent,
+        currency,
+        evidence,
+    })
 }
 
 fn is_digits(text: &str) -> bool {
@@ -151,14 +187,18 @@ fn grouping(whole: &str, point: u8) -> Option<Evidence> {
     if whole.len() > 1 && whole.starts_with('0') {
         return None;
     }
-    let Some(separator) = whole.chars().find(|c| !c.is_ascii_digit()) else { return Some(Evidence::None) };
+    let Some(separator) = whole.chars().find(|c| !c.is_ascii_digit()) else {
+        return Some(Evidence::None);
+    };
     let other = if point == b'.' { ',' } else { '.' };
     if ![other, ' ', '\u{a0}', '\u{202f}', '\'', '’'].contains(&separator) {
         return None;
     }
     let (first, rest) = whole.split_once(separator)?;
     if !(1..=3).contains(&first.len())
-        || !rest.split(separator).all(|group| group.len() == 3 && is_digits(group))
+        || !rest
+            .split(separator)
+            .all(|group| group.len() == 3 && is_digits(group))
     {
         return None;
     }
@@ -167,5 +207,9 @@ fn grouping(whole: &str, point: u8) -> Option<Evidence> {
         ' ' => rest.len() > 3 || first.len() == 3,
         _ => false,
     };
-    Some(if may_be_code { Evidence::MayBeCode } else { Evidence::IsValue })
+    Some(if may_be_code {
+        Evidence::MayBeCode
+    } else {
+        Evidence::IsValue
+    })
 }

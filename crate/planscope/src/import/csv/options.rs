@@ -57,7 +57,14 @@ pub struct CsvQuestion {
 }
 
 impl From<CsvQuestion> for Error {
-    fn from(CsvQuestion { option, doubt, if_true, if_false }: CsvQuestion) -> Error {
+    fn from(
+        CsvQuestion {
+            option,
+            doubt,
+            if_true,
+            if_false,
+        }: CsvQuestion,
+    ) -> Error {
         let flag = match option {
             CsvOption::Header => "--header",
             CsvOption::Remarks => "--remarks",
@@ -66,7 +73,8 @@ impl From<CsvQuestion> for Error {
             CsvOption::Totals => "--totals",
             CsvOption::Replace => "--replace",
         };
-        Error::input(doubt)
-            .with_hint(format!("pass {flag}=true for \"{if_true}\", or {flag}=false for \"{if_false}\""))
+        Error::input(doubt).with_hint(format!(
+            "pass {flag}=true for \"{if_true}\", or {flag}=false for \"{if_false}\""
+        ))
     }
 }

@@ -71,7 +71,11 @@ pub fn is_usually_quoted(text: &str) -> bool {
 
 /// After a sign, only what could compute counts: not a number, a telephone number or a dashed remark.
 fn is_formula(text: &str) -> bool {
-    let calls = || text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1] == b'(');
+    let calls = || {
+        text.as_bytes()
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_alphabetic() && pair[1] == b'(')
+    };
     match text.as_bytes() {
         [b'=' | b'@' | b'\t' | b'\r', _, ..] => true,
         [b'+' | b'-', next, ..] => {

@@ -32,7 +32,10 @@ pub struct Field<'a> {
 }
 
 impl Field<'_> {
-    pub const EMPTY: Field<'static> = Field { text: "", is_quoted: false };
+    pub const EMPTY: Field<'static> = Field {
+        text: "",
+        is_quoted: false,
+    };
 }
 
 pub struct Record<'a> {
@@ -55,18 +58,28 @@ impl<'a> Record<'a> {
 
     pub fn fields(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let (text, mut start) = (self.text, 0);
-        self.ends
-            .iter()
-            .map(move |&end| text.get(std::mem::replace(&mut start, end)..end).unwrap_or_default())
+        self.ends.iter().map(move |&end| {
+            text.get(std::mem::replace(&mut start, end)..end)
+                .unwrap_or_default()
+        })
     }
 
     /// The field at a position. Past the record's end, it is empty.
     #[inline(always)]
     pub fn field(&self, position: usize) -> Field<'a> {
-        let Some(&end) = self.ends.get(position) else { return Field::EMPTY };
-        let start = if position == 0 { 0 } else { self.ends[position - 1] };
+        let Some(&end) = self.ends.get(position) else {
+            return Field::EMPTY;
+        };
+        let start = if position == 0 {
+            0
+        } else {
+            self.ends[position - 1]
+        };
         let text = self.text.get(start..end).unwrap_or_default();
-        Field { text, is_quoted: self.quoted.get(position) == Some(&true) }
+        Field {
+            text,
+            is_quoted: self.quoted.get(position) == Some(&true),
+        }
     }
 }
 
@@ -92,12 +105,18 @@ pub struct Records {
 
 impl Records {
     pub fn new(delimiter: u8) -> Records {
-        Records::of(Dialect { delimiter, escape: Escape::Doubled, keeps_empty_rows: false })
+        Records::of(Dialect {
+            delimiter,
+            escape: Escape::Doubled,
+            keeps_empty_rows: false,
+        })
     }
 
     pub fn of(dialect: Dialect) -> Records {
         let mut builder = ReaderBuilder::new();
-        builder.delimiter(dialect.delimiter).quoting(dialect.escape != Escape::Never);
+        builder
+            .delimiter(dialect.delimiter)
+            .quoting(dialect.escape != Escape::Never);
         if dialect.escape == Escape::Backslash {
             builder.escape(Some(b'\\'));
         }
@@ -135,10 +154,16 @@ impl Records {
         let (mut start, mut at) = (0, 0);
         while at < input.len() {
             if self.line.is_none() {
-                let breaks = input[at..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
+                let breaks = input[at..]
+                    .iter()
+                    .take_while(|byte| matches!(byte, b'\r' | b'\n'))
+                    .count();
                 start = at + breaks;
                 if start < input.len() {
-                    let lines = input[at..start].iter().filter(|&&byte| byte == b'\n').count() as u64;
+                    let lines = input[at..start]
+                        .iter()
+                        .filter(|&&byte| byte == b'\n')
+                        .count() as u64;
                     self.line = Some((self.reader.line() + lines).max(self.last_line + 1));
                 }
             }
@@ -174,10 +199,18 @@ impl Records {
             return Ok(false);
         }
         self.last_line = line.max(self.reader.line() - u64::from(written.last() == Some(&b'\n')));
-        let (bytes, ends) = (std::mem::take(&mut self.bytes_filled), std::mem::take(&mut self.ends_filled));
-        let text =
-            str::from_utf8(&self.bytes[..bytes]).map_err(|_| at_line(line, "the text is not UTF-8"))?;
-        let mut record = Record { text, ends: &self.ends[..ends], quoted: &[], line };
+        let (bytes, ends) = (
+            std::mem::take(&mut self.bytes_filled),
+            std::mem::take(&mut self.ends_filled),
+        );
+        let text = str::from_utf8(&self.bytes[..bytes])
+            .map_err(|_| at_line(line, "the text is not UTF-8"))?;
+        let mut record = Record {
+            text,
+            ends: &self.ends[..ends],
+            quoted: &[],
+            line,
+        };
         let mut written = written;
         if !self.carried.is_empty() {
             self.carried.extend_from_slice(written);
@@ -199,7 +232,12 @@ impl Records {
     fn visit_empty_lines(&self, until: u64, visit: Visit) -> Result<bool> {
         if self.dialect.keeps_empty_rows && self.dialect.delimiter == Dialect::NO_DELIMITER {
             for line in self.last_line + 1..until {
-                if !visit(&Record { text: "", ends: &[0], quoted: &[], line })? {
+                if !visit(&Record {
+                    text: "",
+                    ends: &[0],
+                    quoted: &[],
+                    line,
+                })? {
                     return Ok(false);
                 }
             }
@@ -210,21 +248,39 @@ impl Records {
 
 /// Says which fields were quoted. The library reads any quoting as something, so this also checks that each
 /// field is all of what was written.
-fn find_quotes(record: &Record, written: &[u8], escape: Escape, quoted: &mut Vec<bool>) -> Result<()> {
-    let mut rest = written.strip_prefix("\u{feff}".as_bytes()).unwrap_or(written);
+fn find_quotes(
+    record: &Record,
+    written: &[u8],
+    escape: Escape,
+    quoted: &mut Vec<bool>,
+) -> Result<()> {
+    let mut rest = written
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(written);
     let has_escapes = escape == Escape::Backslash || record.text.contains('"');
     quoted.clear();
     for field in record.fields() {
         let is_quoted = escape != Escape::Never && rest.starts_with(b"\"");
         let mut length = field.len();
         if is_quoted {
-            let is_escaped = |byte: &u8| *byte == b'"' || (*byte == b'\\' && escape == Escape::Backslash);
-            length += 2 + if has_escapes { field.bytes().filter(is_escaped).count() } else { 0 };
-            let is_whole = rest.get(..length).is_some_and(|cell| cell.trim_ascii_end().ends_with(b"\""));
-            let is_ended = rest.get(length).is_some_and(|byte| b",;|\t\r\n".contains(byte));
+            let is_escaped =
+                |byte: &u8| *byte == b'"' || (*byte == b'\\' && escape == Escape::Backslash);
+            length += 2 + if has_escapes {
+                field.bytes().filter(is_escaped).count()
+            } else {
+                0
+            };
+            let is_whole = rest
+                .get(..length)
+                .is_some_and(|cell| cell.trim_ascii_end().ends_with(b"\""));
+            let is_ended = rest
+                .get(length)
+                .is_some_and(|byte| b",;|\t\r\n".contains(byte));
             if !is_whole || !is_ended {
-                return Err(at_line(record.line, "a quoted cell goes on after its closing quote")
-                    .with_hint("write a quote inside a quoted cell as two quotes"));
+                return Err(
+                    at_line(record.line, "a quoted cell goes on after its closing quote")
+                        .with_hint("write a quote inside a quoted cell as two quotes"),
+                );
             }
         }
         quoted.push(is_quoted);

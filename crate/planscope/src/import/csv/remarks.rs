@@ -5,8 +5,8 @@ use super::layout::Row;
 
 /// Those that are no likelier to be a size, a grade or a name.
 const UNITS: [&str; 24] = [
-    "kg", "mg", "lb", "lbs", "km", "cm", "mm", "ms", "sec", "min", "hours", "days", "years", "ml", "kWh",
-    "km/h", "m/s", "°C", "°F", "pcs", "units", "EUR", "USD", "GBP",
+    "kg", "mg", "lb", "lbs", "km", "cm", "mm", "ms", "sec", "min", "hours", "days", "years", "ml",
+    "kWh", "km/h", "m/s", "°C", "°F", "pcs", "units", "EUR", "USD", "GBP",
 ];
 
 /// What stands above a table.
@@ -20,14 +20,23 @@ pub struct Top {
 
 /// `width` is that of most rows.
 pub fn above_table(rows: &[Row], width: usize) -> Top {
-    let titles = rows.iter().position(|row| !may_be_title(row, width)).unwrap_or(0);
+    let titles = rows
+        .iter()
+        .position(|row| !may_be_title(row, width))
+        .unwrap_or(0);
     let table = &rows[titles..];
     let are_titles = titles == 0 || is_title(&rows[titles - 1], table);
     if groups_columns(table) {
         let is_certain = are_titles && named_value_columns(&table[1..]) > 1;
-        return Top { remarks: titles + 1, is_certain };
+        return Top {
+            remarks: titles + 1,
+            is_certain,
+        };
     }
-    Top { remarks: titles, is_certain: are_titles }
+    Top {
+        remarks: titles,
+        is_certain: are_titles,
+    }
 }
 
 /// It fills its first cell alone, or no more than half of the table's width.
@@ -55,7 +64,12 @@ fn is_title(row: &Row, table: &[Row]) -> bool {
     let is_sentence = row.cells[0].text.trim().contains(' ');
     let is_padded = row.cells.len() > 1;
     match named_value_columns(table) {
-        _ if header.texts().any(|name| is_value(name) && !is_period(name)) => false,
+        _ if header
+            .texts()
+            .any(|name| is_value(name) && !is_period(name)) =>
+        {
+            false
+        }
         0 => is_sentence && (is_padded || header.texts().any(is_period)),
         1 => is_sentence || !is_padded,
         _ => true,
@@ -64,7 +78,10 @@ fn is_title(row: &Row, table: &[Row]) -> bool {
 
 /// Years and dates head the columns of many a report.
 pub fn is_period(cell: &str) -> bool {
-    is_value(cell) && cell.parse().map_or(cell.len() > 7, |year: u16| (1900..2100).contains(&year))
+    is_value(cell)
+        && cell
+            .parse()
+            .map_or(cell.len() > 7, |year: u16| (1900..2100).contains(&year))
 }
 
 fn is_name(cell: &str) -> bool {
@@ -73,7 +90,9 @@ fn is_name(cell: &str) -> bool {
 
 /// Whether a column of these rows holds values and nothing else.
 fn holds_values(rows: &[Row], column: usize) -> bool {
-    let texts = rows.iter().filter_map(|row| Some(row.cells.get(column)?.text.trim()));
+    let texts = rows
+        .iter()
+        .filter_map(|row| Some(row.cells.get(column)?.text.trim()));
     let mut cells = texts.filter(|text| !is_missing(text)).peekable();
     cells.peek().is_some() && cells.all(is_value)
 }
@@ -89,8 +108,15 @@ fn named_value_columns(rows: &[Row]) -> usize {
 
 /// Whether the first row only groups the names in the second. Each of its headings spans several columns.
 fn groups_columns(rows: &[Row]) -> bool {
-    let [upper, lower, ..] = rows else { return false };
-    let is_gap = |column: usize| upper.cells.get(column).is_none_or(|cell| cell.text.trim().is_empty());
+    let [upper, lower, ..] = rows else {
+        return false;
+    };
+    let is_gap = |column: usize| {
+        upper
+            .cells
+            .get(column)
+            .is_none_or(|cell| cell.text.trim().is_empty())
+    };
     let width = lower.filled();
     let spans = |column: usize| is_gap(column) || (column + 1 < width && is_gap(column + 1));
     width > 1
@@ -101,9 +127,12 @@ fn groups_columns(rows: &[Row]) -> bool {
 
 /// Whether the second row holds nothing but units, such as kg, above columns of numbers.
 pub fn has_units(rows: &[Row]) -> bool {
-    let [_, units, body @ ..] = rows else { return false };
+    let [_, units, body @ ..] = rows else {
+        return false;
+    };
     let is_unit = |cell: &str| {
-        let is_bracketed = cell.starts_with(['(', '[']) && cell.ends_with([')', ']']) && !is_value(cell);
+        let is_bracketed =
+            cell.starts_with(['(', '[']) && cell.ends_with([')', ']']) && !is_value(cell);
         is_bracketed || UNITS.contains(&cell) || matches!(cell, "%" | "$" | "€" | "£" | "¥")
     };
     // Quoted digits may be text.
@@ -112,7 +141,12 @@ pub fn has_units(rows: &[Row]) -> bool {
             .filter_map(|row| row.cells.get(column))
             .any(|cell| !cell.is_quoted && is_value(cell.text.trim()))
     };
-    let mut filled = units.texts().enumerate().filter(|(_, cell)| !is_missing(cell)).peekable();
+    let mut filled = units
+        .texts()
+        .enumerate()
+        .filter(|(_, cell)| !is_missing(cell))
+        .peekable();
     filled.peek().is_some()
-        && filled.all(|(column, cell)| is_unit(cell) && holds_values(body, column) && is_bare(column))
+        && filled
+            .all(|(column, cell)| is_unit(cell) && holds_values(body, column) && is_bare(column))
 }

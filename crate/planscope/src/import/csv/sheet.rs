@@ -44,9 +44,22 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(layout: Layout, has_header: bool, columns: Vec<Column>, options: CsvOptions) -> Sheet {
-        let drops_repeated_header = has_header && columns.len() > 1 && layout.has_names_over_values();
-        Sheet { layout, has_header, columns, options, drops_repeated_header, oddities: Oddities::default() }
+    pub fn new(
+        layout: Layout,
+        has_header: bool,
+        columns: Vec<Column>,
+        options: CsvOptions,
+    ) -> Sheet {
+        let drops_repeated_header =
+            has_header && columns.len() > 1 && layout.has_names_over_values();
+        Sheet {
+            layout,
+            has_header,
+            columns,
+            options,
+            drops_repeated_header,
+            oddities: Oddities::default(),
+        }
     }
 
     pub fn records(&self) -> Records {
@@ -59,7 +72,9 @@ impl Sheet {
                 for position in 0..self.columns.len() {
                     match self.cell(record, position) {
                         Cell::Open(text) => self.columns[position].survey.see(text, record.line),
-                        Cell::Text(text) => self.columns[position].survey.see_text(text, record.line),
+                        Cell::Text(text) => {
+                            self.columns[position].survey.see_text(text, record.line)
+                        }
                         Cell::Empty => {}
                     }
                 }
@@ -81,9 +96,16 @@ impl Sheet {
             if self.is_row(record)? {
                 for (position, reader) in readers.iter_mut().enumerate() {
                     if !reader.push(self.cell(record, position)) {
-                        let (text, name) = (shown(record.field(position).text), &self.columns[position].name);
-                        let message = format!("{text} in column {name} is not a valid {}", reader.ty);
-                        misfit = Some(Misfit { column: name.clone(), error: at_line(record.line, message) });
+                        let (text, name) = (
+                            shown(record.field(position).text),
+                            &self.columns[position].name,
+                        );
+                        let message =
+                            format!("{text} in column {name} is not a valid {}", reader.ty);
+                        misfit = Some(Misfit {
+                            column: name.clone(),
+                            error: at_line(record.line, message),
+                        });
                         return Ok(false);
                     }
                 }
@@ -104,7 +126,11 @@ impl Sheet {
             return Cell::Text(formula);
         }
         if !is_quoted {
-            return Cell::Open(if self.layout.is_spaced { text.trim_ascii_start() } else { text });
+            return Cell::Open(if self.layout.is_spaced {
+                text.trim_ascii_start()
+            } else {
+                text
+            });
         }
         if text.is_empty() && quoting != Quoting::Universal {
             Cell::Empty
@@ -119,7 +145,11 @@ impl Sheet {
     #[inline]
     fn is_row(&mut self, record: &Record) -> Result<bool> {
         let (line, first) = (record.line, self.layout.first_row());
-        let is_units = self.layout.remarks.last().is_some_and(|remark| remark.line == line);
+        let is_units = self
+            .layout
+            .remarks
+            .last()
+            .is_some_and(|remark| remark.line == line);
         if is_units || line < first.line + u64::from(self.has_header) {
             return Ok(false);
         }
@@ -132,26 +162,42 @@ impl Sheet {
                 self.oddities.empty_row.get_or_insert(line);
             }
         }
-        let sighting = || Sighting { line, text: label.text.into() };
+        let sighting = || Sighting {
+            line,
+            text: label.text.into(),
+        };
         let is_text = label.is_quoted && self.layout.quoting.is_sparing();
-        if width > 1 && !is_text && self.options.totals != Some(true) && cell::is_total(label.text) {
+        if width > 1 && !is_text && self.options.totals != Some(true) && cell::is_total(label.text)
+        {
             self.oddities.total.get_or_insert_with(sighting);
             return Ok(false);
         }
         if record.width() < width {
             let is_sentence = label.text.trim().contains(' ') && !cell::is_value(label.text.trim());
-            let may_be_remark = label.text.starts_with(['#', '`']) || (record.width() == 1 && is_sentence);
+            let may_be_remark =
+                label.text.starts_with(['#', '`']) || (record.width() == 1 && is_sentence);
             if may_be_remark && self.options.remarks != Some(true) {
                 self.oddities.remark.get_or_insert_with(sighting);
                 return Ok(false);
             }
             self.oddities.short_row.get_or_insert(line);
         }
-        if record.width() > width && record.fields().skip(width).any(|field| !field.trim().is_empty()) {
+        if record.width() > width
+            && record
+                .fields()
+                .skip(width)
+                .any(|field| !field.trim().is_empty())
+        {
             let fields = count(record.width(), "field", "fields");
-            return Err(at_line(line, format!("{fields}, where line {} has {width}", first.line)));
+            return Err(at_line(
+                line,
+                format!("{fields}, where line {} has {width}", first.line),
+            ));
         }
-        if self.drops_repeated_header && record.fields().eq(first.cells.iter().map(|name| name.text.as_str()))
+        if self.drops_repeated_header
+            && record
+                .fields()
+                .eq(first.cells.iter().map(|name| name.text.as_str()))
         {
             self.oddities.repeated_header.get_or_insert(line);
             return Ok(false);
@@ -194,7 +240,11 @@ impl Sheet {
     /// How the file writes numbers, or dates, by the user's word or the other columns' example.
     fn convention(&self, column: &Column) -> Option<Reading> {
         let by_example = |[first, second]: [Reading; 2]| {
-            let is_shown = |reading| self.columns.iter().any(|other| other.survey.settled() == Some(reading));
+            let is_shown = |reading| {
+                self.columns
+                    .iter()
+                    .any(|other| other.survey.settled() == Some(reading))
+            };
             match (is_shown(first), is_shown(second)) {
                 (true, false) => Some(first),
                 (false, true) => Some(second),
@@ -206,7 +256,10 @@ impl Sheet {
             Reading::Number(_) => {
                 // Spreadsheets that write decimal commas separate with semicolons.
                 let delimiter = self.layout.dialect.delimiter;
-                let shows_point = column.survey.dispute().is_some_and(|cell| cell.text.contains('.'));
+                let shows_point = column
+                    .survey
+                    .dispute()
+                    .is_some_and(|cell| cell.text.contains('.'));
                 let is_plain = delimiter == b',' || (delimiter != b';' && shows_point);
                 match self.options.decimal_comma {
                     Some(is_comma) => Some(if is_comma { comma } else { point }),
@@ -216,7 +269,10 @@ impl Sheet {
             }
             Reading::Date { .. } => {
                 let order = |day_first| Reading::Date { day_first };
-                self.options.day_first.map(order).or_else(|| by_example([order(true), order(false)]))
+                self.options
+                    .day_first
+                    .map(order)
+                    .or_else(|| by_example([order(true), order(false)]))
             }
             _ => None,
         }
@@ -227,23 +283,37 @@ impl Sheet {
         if let (Some(remark), None) = (&self.oddities.remark, self.options.remarks) {
             return Some(layout::question_on_remark(remark));
         }
-        let (Some(Sighting { line, text }), None) = (&self.oddities.total, self.options.totals) else {
+        let (Some(Sighting { line, text }), None) = (&self.oddities.total, self.options.totals)
+        else {
             return None;
         };
         Some(CsvQuestion {
             option: CsvOption::Totals,
-            doubt: format!("line {line}: the row {} may be a sum of the others", shown(text)),
+            doubt: format!(
+                "line {line}: the row {} may be a sum of the others",
+                shown(text)
+            ),
             if_true: "Keep such rows".into(),
             if_false: "Leave such rows out".into(),
         })
     }
 
     fn notes_on_lines(&self) -> Vec<String> {
-        let Oddities { total, remark, repeated_header, short_row, empty_row, guard } = &self.oddities;
+        let Oddities {
+            total,
+            remark,
+            repeated_header,
+            short_row,
+            empty_row,
+            guard,
+        } = &self.oddities;
         let left_out = self.layout.remarks.iter().chain(total).chain(remark);
         let mut notes: Vec<String> = left_out
             .map(|Sighting { line, text }| {
-                format!("Line {line}, {}, is not a row of the table and was left out.", shown(text))
+                format!(
+                    "Line {line}, {}, is not a row of the table and was left out.",
+                    shown(text)
+                )
             })
             .collect();
         if !self.has_header {
@@ -251,14 +321,19 @@ impl Sheet {
         }
         match self.layout.dialect.escape {
             Escape::Backslash => notes.push("Inside quotes, \\\" was read as a quote.".into()),
-            Escape::Never => notes.push("Quotes do not enclose whole cells, so they were kept.".into()),
+            Escape::Never => {
+                notes.push("Quotes do not enclose whole cells, so they were kept.".into())
+            }
             Escape::Doubled => {}
         }
         for (line, what) in [
             (repeated_header, "repeats the header, and was left out"),
             (short_row, "lacks its last cells, which were read as empty"),
             (empty_row, "is empty, and was read as NULL"),
-            (guard, "has an apostrophe that guards a formula, which was taken off"),
+            (
+                guard,
+                "has an apostrophe that guards a formula, which was taken off",
+            ),
         ] {
             if let Some(line) = line {
                 notes.push(format!("Line {line}, like any such line after it, {what}."));
@@ -269,7 +344,8 @@ impl Sheet {
 
     pub fn finish(self, readers: Vec<ColumnReader>) -> LoadedRows {
         let mut notes = self.notes_on_lines();
-        let is_guessed_text = |reader: &ColumnReader| reader.ty == DataType::Text && !reader.is_stated;
+        let is_guessed_text =
+            |reader: &ColumnReader| reader.ty == DataType::Text && !reader.is_stated;
         if self.has_header && self.options.header.is_none() && readers.iter().all(is_guessed_text) {
             let first = self.layout.first_row();
             notes.push(format!(
@@ -282,9 +358,9 @@ impl Sheet {
         for (column, reader) in self.columns.into_iter().zip(readers) {
             let (name, mut vector) = (column.name, reader.builder.finish());
             let is_empty = || {
-                vector
-                    .values()
-                    .all(|value| value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty()))
+                vector.values().all(|value| {
+                    value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
+                })
             };
             if self.has_header && !column.is_named && is_empty() {
                 continue;
@@ -296,7 +372,9 @@ impl Sheet {
                 notes.push(format!("In {name}, {} was read as NULL.", shown(&word)));
             }
             if let Some(currency) = reader.surveyed.currency() {
-                notes.push(format!("{name} holds amounts in {currency}, which were read as plain numbers."));
+                notes.push(format!(
+                    "{name} holds amounts in {currency}, which were read as plain numbers."
+                ));
             }
             if column.stated.is_none() && vector.ty == DataType::BigInt && vector.width() == 4 {
                 vector.ty = DataType::Integer;
@@ -325,12 +403,18 @@ impl Sheet {
 }
 
 fn question(column: &Column, Sighting { line, text }: &Sighting) -> CsvQuestion {
-    let as_date =
-        |day_first| temporal::calendar(temporal::date_of(moment::read(text, day_first)?.micros).into());
-    let as_number =
-        |point| number::read(text, point).map_or_else(|| format!("the text {text}"), |number| number.text);
+    let as_date = |day_first| {
+        temporal::calendar(temporal::date_of(moment::read(text, day_first)?.micros).into())
+    };
+    let as_number = |point| {
+        number::read(text, point).map_or_else(|| format!("the text {text}"), |number| number.text)
+    };
     let (option, if_true, if_false) = match (as_date(true), as_date(false)) {
-        (Some(a), Some(b)) => (CsvOption::DayFirst, format!("Day first: {a}"), format!("Month first: {b}")),
+        (Some(a), Some(b)) => (
+            CsvOption::DayFirst,
+            format!("Day first: {a}"),
+            format!("Month first: {b}"),
+        ),
         _ => (
             CsvOption::DecimalComma,
             format!("Decimal comma: {}", as_number(b',')),
@@ -342,5 +426,10 @@ fn question(column: &Column, Sighting { line, text }: &Sighting) -> CsvQuestion 
         shown(text),
         column.name
     );
-    CsvQuestion { option, doubt, if_true, if_false }
+    CsvQuestion {
+        option,
+        doubt,
+        if_true,
+        if_false,
+    }
 }

@@ -19,16 +19,21 @@ impl Spelling {
     /// The spelling of the earlier rows and the later ones together, if one file could hold both as values.
     pub(crate) fn followed_by(self, later: Spelling, column: &str) -> Result<Spelling> {
         let clash = |here: String, earlier: String| {
-            Error::input(format!("column {column} has {here} here, but {earlier} in the earlier rows"))
-                .with_hint(format!(
-                    "to keep both as they are written, choose TEXT for {column} in the earlier file"
-                ))
+            Error::input(format!(
+                "column {column} has {here} here, but {earlier} in the earlier rows"
+            ))
+            .with_hint(format!(
+                "to keep both as they are written, choose TEXT for {column} in the earlier file"
+            ))
         };
         if !later.is_stated {
             if let (Some(earlier), Some(here)) = (self.currency, later.currency)
                 && earlier != here
             {
-                return Err(clash(format!("amounts in {here}"), format!("amounts in {earlier}")));
+                return Err(clash(
+                    format!("amounts in {here}"),
+                    format!("amounts in {earlier}"),
+                ));
             }
             if let (Some(earlier), Some(here)) = (self.convention, later.convention)
                 && earlier != here

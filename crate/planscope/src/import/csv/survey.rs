@@ -82,7 +82,14 @@ pub struct Candidate {
 impl Candidate {
     pub fn new(reading: Reading, pads: bool) -> Candidate {
         let (numbers, detail, evidence) = (Numbers::default(), Detail::Infinite, Evidence::None);
-        Candidate { reading, pads, numbers, detail, evidence, first_truth: None }
+        Candidate {
+            reading,
+            pads,
+            numbers,
+            detail,
+            evidence,
+            first_truth: None,
+        }
     }
 
     /// The cell's size under this reading, if it can be read so.
@@ -113,7 +120,14 @@ impl Candidate {
             Reading::Boolean => {
                 let truth = cell::boolean(cell)?;
                 let is_plain = cell.len() > 1 || *self.first_truth.get_or_insert(truth) != truth;
-                (truth.into(), if is_plain { Evidence::IsValue } else { Evidence::MayBeCode })
+                (
+                    truth.into(),
+                    if is_plain {
+                        Evidence::IsValue
+                    } else {
+                        Evidence::MayBeCode
+                    },
+                )
             }
             Reading::Text => return None,
         };
@@ -122,9 +136,20 @@ impl Candidate {
     }
 
     fn see_plain(&mut self, Plain { digits, scale }: Plain) -> (f64, Evidence) {
-        let length = digits.unsigned_abs().checked_ilog10().map_or(0, |log| log as usize + 1);
-        self.numbers.see_digits(length.saturating_sub(scale.into()), scale.into());
-        (plan::numeric::to_f64(digits, scale), if scale > 0 { Evidence::IsValue } else { Evidence::None })
+        let length = digits
+            .unsigned_abs()
+            .checked_ilog10()
+            .map_or(0, |log| log as usize + 1);
+        self.numbers
+            .see_digits(length.saturating_sub(scale.into()), scale.into());
+        (
+            plan::numeric::to_f64(digits, scale),
+            if scale > 0 {
+                Evidence::IsValue
+            } else {
+                Evidence::None
+            },
+        )
     }
 
     /// False if the number cannot share a column with those before it.
@@ -184,8 +209,14 @@ impl Survey {
             (Some(ty), Date { .. }) => ty.is_temporal(),
             _ => false,
         };
-        let readings =
-            [Boolean, Number(b'.'), Number(b','), Date { day_first: true }, Date { day_first: false }, Time];
+        let readings = [
+            Boolean,
+            Number(b'.'),
+            Number(b','),
+            Date { day_first: true },
+            Date { day_first: false },
+            Time,
+        ];
         Survey {
             candidates: readings
                 .into_iter()
@@ -212,11 +243,16 @@ impl Survey {
         }
         let (mut first, mut differs) = (None, false);
         self.candidates.retain_mut(|candidate| {
-            let Some(size) = candidate.see(cell) else { return false };
+            let Some(size) = candidate.see(cell) else {
+                return false;
+            };
             differs |= first.get_or_insert(size).total_cmp(&size).is_ne();
             true
         });
-        let sighting = || Sighting { line, text: cell.into() };
+        let sighting = || Sighting {
+            line,
+            text: cell.into(),
+        };
         if differs {
             self.disputed.get_or_insert_with(sighting);
         }
@@ -227,7 +263,9 @@ impl Survey {
             Some(first) if first.evidence == Evidence::MayBeCode => {
                 _ = self.doubted.get_or_insert_with(sighting)
             }
-            None if self.has_values => self.spoiler = Some(format!("line {line} has {}", shown(cell))),
+            None if self.has_values => {
+                self.spoiler = Some(format!("line {line} has {}", shown(cell)))
+            }
             _ => {}
         }
         self.has_values = true;
@@ -249,17 +287,27 @@ impl Survey {
     fn credible(&self) -> impl Iterator<Item = &Candidate> {
         let is_credible =
             |candidate: &&Candidate| candidate.evidence != Evidence::MayBeCode && self.has_values;
-        self.candidates.iter().filter(move |candidate| self.is_stated || is_credible(candidate))
+        self.candidates
+            .iter()
+            .filter(move |candidate| self.is_stated || is_credible(candidate))
     }
 
     /// The reading, if the cells have ruled out its rival.
     pub fn settled(&self) -> Option<Reading> {
-        if self.candidates.len() == 1 { self.credible().next().map(|only| only.reading) } else { None }
+        if self.candidates.len() == 1 {
+            self.credible().next().map(|only| only.reading)
+        } else {
+            None
+        }
     }
 
     /// A cell that can be read in two ways, unless another has settled which.
     pub fn dispute(&self) -> Option<&Sighting> {
-        if self.credible().count() > 1 { self.disputed.as_ref() } else { None }
+        if self.credible().count() > 1 {
+            self.disputed.as_ref()
+        } else {
+            None
+        }
     }
 
     /// Whether some cell would be another value, or none, under the rival reading.
@@ -279,14 +327,23 @@ impl Survey {
 
     /// Takes `preferred` if the cells allow it, and else the first that they do.
     pub fn conclude(&self, preferred: Option<Reading>) -> Candidate {
-        let chosen = self.credible().find(|candidate| Some(candidate.reading) == preferred);
-        chosen.or(self.credible().next()).copied().unwrap_or(Candidate::new(Reading::Text, false))
+        let chosen = self
+            .credible()
+            .find(|candidate| Some(candidate.reading) == preferred);
+        chosen
+            .or(self.credible().next())
+            .copied()
+            .unwrap_or(Candidate::new(Reading::Text, false))
     }
 
     /// A cell such as 1,2, if the column could hold lists as well as numbers with decimal commas. Amounts with a
     /// currency, or with two decimals each, could not.
     pub fn possible_list(&self, chosen: &Candidate) -> Option<&Sighting> {
-        let Numbers { currency, least_scale, .. } = chosen.numbers;
+        let Numbers {
+            currency,
+            least_scale,
+            ..
+        } = chosen.numbers;
         let are_amounts = currency.is_some() || least_scale >= Some(2);
         if chosen.reading != Reading::Number(b',') || self.is_stated || are_amounts {
             return None;
@@ -297,7 +354,9 @@ impl Survey {
     /// Why the column is text, if that could surprise.
     pub fn why_text(&self) -> Option<String> {
         match &self.doubted {
-            Some(Sighting { line, text }) if !self.candidates.is_empty() && self.credible().count() == 0 => {
+            Some(Sighting { line, text })
+                if !self.candidates.is_empty() && self.credible().count() == 0 =>
+            {
                 Some(format!("{} on line {line} may be a code", shown(text)))
             }
             _ => self.spoiler.clone(),

@@ -43,7 +43,11 @@ pub fn write_csv<'a>(
 }
 
 /// Whether quotes alone would leave our reader in doubt.
-fn needs_signature<'a>(names: &[&str], rows: usize, cell: &dyn Fn(usize, usize) -> CsvCell<'a>) -> bool {
+fn needs_signature<'a>(
+    names: &[&str],
+    rows: usize,
+    cell: &dyn Fn(usize, usize) -> CsvCell<'a>,
+) -> bool {
     let passes_for_values = |column: usize| {
         let mut has_text = false;
         for row in 0..rows {
@@ -59,19 +63,31 @@ fn needs_signature<'a>(names: &[&str], rows: usize, cell: &dyn Fn(usize, usize) 
         has_text
     };
     let columns = 0..names.len();
-    let is_null_row = |row: usize| columns.clone().all(|column| matches!(cell(row, column), CsvCell::Null));
+    let is_null_row = |row: usize| {
+        columns
+            .clone()
+            .all(|column| matches!(cell(row, column), CsvCell::Null))
+    };
     names.iter().all(|name| needs_quotes(&guarded(name)))
         || columns.clone().any(passes_for_values)
         || (names.len() > 1 && (0..rows).any(is_null_row))
 }
 
 fn guarded(text: &str) -> Cow<'_, str> {
-    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+    if needs_guard(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
 }
 
 fn text_field(text: &str) -> String {
     let text = guarded(text);
-    if needs_quotes(&text) { quoted(&text) } else { text.into() }
+    if needs_quotes(&text) {
+        quoted(&text)
+    } else {
+        text.into()
+    }
 }
 
 fn quoted(text: &str) -> String {

@@ -33,24 +33,37 @@ impl TableEntries {
         table: &Table,
         statistics: &mut TableStatistics,
     ) -> Vec<Error> {
-        let mut problems = Problems { subject: table.name.to_string(), found: Vec::new() };
+        let mut problems = Problems {
+            subject: table.name.to_string(),
+            found: Vec::new(),
+        };
         if let Some(size) = &self.size {
             // A table that was never analyzed has −1 rows.
-            statistics.rows =
-                problems.skip(size.number("reltuples")).filter(|&rows| rows >= 0.0).or(statistics.rows);
-            statistics.pages = problems.skip(size.number("relpages")).filter(|&pages| pages > 0.0);
+            statistics.rows = problems
+                .skip(size.number("reltuples"))
+                .filter(|&rows| rows >= 0.0)
+                .or(statistics.rows);
+            statistics.pages = problems
+                .skip(size.number("relpages"))
+                .filter(|&pages| pages > 0.0);
         }
         let has_heirs = catalog.has_heirs(table);
         statistics.extended.clear();
         for (_, entry) in fitting(&self.extended, has_heirs) {
             let read = extended::read(entry, table, &mut problems).map(Some);
-            statistics.extended.extend(problems.skip(read).map(Into::into));
+            statistics
+                .extended
+                .extend(problems.skip(read).map(Into::into));
         }
         for (name, entry) in fitting(&self.columns, has_heirs) {
             problems.subject = format!("{}.{name}", table.name);
             if let Some(position) = problems.skip(table.column(name).map(Some)) {
-                *statistics.column_mut(position) =
-                    column(entry, table.columns[position].ty, statistics.rows, &mut problems);
+                *statistics.column_mut(position) = column(
+                    entry,
+                    table.columns[position].ty,
+                    statistics.rows,
+                    &mut problems,
+                );
             }
         }
         problems.found
@@ -58,10 +71,14 @@ impl TableEntries {
 
     /// A table of the columns that have statistics, for when no schema declares it.
     pub(super) fn infer_table(&self, full_name: FullName) -> Option<Table> {
-        let columns =
-            fitting(&self.columns, false).map(|(name, entry)| ColumnDefinition::new(name, infer_type(entry)));
+        let columns = fitting(&self.columns, false)
+            .map(|(name, entry)| ColumnDefinition::new(name, infer_type(entry)));
         let table = Table::new(full_name.name.clone(), columns.collect());
-        if table.columns.is_empty() { None } else { Some(Table { full_name, ..table }) }
+        if table.columns.is_empty() {
+            None
+        } else {
+            Some(Table { full_name, ..table })
+        }
     }
 }
 
@@ -75,12 +92,16 @@ fn fitting(
         (false, true) => true,
         (false, false) => !entries.contains_key(&(name.clone(), true)),
     };
-    entries.iter().filter(move |(key, _)| fits(key)).map(|((name, _), entry)| (name.as_str(), entry))
+    entries
+        .iter()
+        .filter(move |(key, _)| fits(key))
+        .map(|((name, _), entry)| (name.as_str(), entry))
 }
 
 fn infer_type(entry: &Entry) -> DataType {
     use DataType::*;
-    let lists = ["most_common_vals", "histogram_bounds"].map(|field| entry.array(field).unwrap_or_default());
+    let lists = ["most_common_vals", "histogram_bounds"]
+        .map(|field| entry.array(field).unwrap_or_default());
     let texts = || lists.iter().flatten().flatten();
     let fits = |ty: &DataType| {
         let is_exact = |text: &String| match (Value::parse(text, *ty), ty) {
@@ -91,15 +112,25 @@ fn infer_type(entry: &Entry) -> DataType {
         };
         texts().next().is_some() && texts().all(is_exact)
     };
-    [Boolean, Integer, BigInt, Double, Date, DataType::TIMESTAMP].into_iter().find(fits).unwrap_or(Text)
+    [Boolean, Integer, BigInt, Double, Date, DataType::TIMESTAMP]
+        .into_iter()
+        .find(fits)
+        .unwrap_or(Text)
 }
 
 pub(super) fn value(text: &Option<String>, ty: DataType) -> Result<Value> {
-    let Some(text) = text else { return Ok(Value::Null) };
+    let Some(text) = text else {
+        return Ok(Value::Null);
+    };
     Value::read(text, ty)
 }
 
-fn column(entry: &Entry, ty: DataType, rows: Option<f64>, problems: &mut Problems) -> ColumnStatistics {
+fn column(
+    entry: &Entry,
+    ty: DataType,
+    rows: Option<f64>,
+    problems: &mut Problems,
+) -> ColumnStatistics {
     let common = problems.skip(common_values(entry, ty));
     let histogram = problems.skip(histogram(entry, ty));
     let distinct = match problems.skip(entry.number("n_distinct")) {
@@ -108,7 +139,11 @@ fn column(entry: &Entry, ty: DataType, rows: Option<f64>, problems: &mut Problem
         count => count.filter(|&count| count > 0.0),
     };
     let nulls = problems.skip(entry.number("null_frac"));
-    let seen = || histogram.iter().chain(common.iter().map(|common| &common.value));
+    let seen = || {
+        histogram
+            .iter()
+            .chain(common.iter().map(|common| &common.value))
+    };
     ColumnStatistics {
         distinct,
         null_fraction: problems.skip(nulls.map(|nulls| fraction("null_frac", nulls)).transpose()),
@@ -121,7 +156,10 @@ fn column(entry: &Entry, ty: DataType, rows: Option<f64>, problems: &mut Problem
 }
 
 fn common_values(entry: &Entry, ty: DataType) -> Result<Vec<CommonValue>> {
-    let (texts, fractions) = (entry.array("most_common_vals")?, entry.fractions("most_common_freqs")?);
+    let (texts, fractions) = (
+        entry.array("most_common_vals")?,
+        entry.fractions("most_common_freqs")?,
+    );
     // The values of an array column are arrays themselves.
     if ty.is_opaque() && texts.len() != fractions.len() {
         return Ok(Vec::new());
@@ -133,7 +171,12 @@ fn common_values(entry: &Entry, ty: DataType) -> Result<Vec<CommonValue>> {
             fractions.len()
         )));
     }
-    let common = |(text, fraction)| Ok(CommonValue { value: value(text, ty)?, fraction });
+    let common = |(text, fraction)| {
+        Ok(CommonValue {
+            value: value(text, ty)?,
+            fraction,
+        })
+    };
     texts
         .iter()
         .zip(fractions)
@@ -145,8 +188,11 @@ fn common_values(entry: &Entry, ty: DataType) -> Result<Vec<CommonValue>> {
 
 fn histogram(entry: &Entry, ty: DataType) -> Result<Vec<Value>> {
     let texts = entry.array("histogram_bounds")?;
-    let bounds: Result<Vec<Value>> =
-        texts.iter().filter(|text| text.is_some()).map(|text| value(text, ty)).collect();
+    let bounds: Result<Vec<Value>> = texts
+        .iter()
+        .filter(|text| text.is_some())
+        .map(|text| value(text, ty))
+        .collect();
     let mut bounds = bounds.map_err(|error| error.within("histogram_bounds"))?;
     // Text is ordered by the database's collation there, and by its bytes here.
     bounds.sort();

@@ -9,7 +9,12 @@ pub struct Entry(IndexMap<String, String>);
 
 impl FromIterator<(String, String)> for Entry {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(fields: I) -> Entry {
-        Entry(fields.into_iter().filter(|(_, value)| !value.is_empty() && value != "NULL").collect())
+        Entry(
+            fields
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty() && value != "NULL")
+                .collect(),
+        )
     }
 }
 
@@ -27,13 +32,17 @@ impl Entry {
                     arguments.push(String::new());
                 }
                 ':' | ')' if !is_quoted => is_cast = true,
-                _ if is_quoted || !(is_cast || c.is_whitespace()) => {
-                    arguments.last_mut().into_iter().for_each(|text| text.push(c))
-                }
+                _ if is_quoted || !(is_cast || c.is_whitespace()) => arguments
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|text| text.push(c)),
                 _ => {}
             }
         }
-        arguments.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()
+        arguments
+            .chunks_exact(2)
+            .map(|pair| (pair[0].clone(), pair[1].clone()))
+            .collect()
     }
 
     pub(super) fn get(&self, field: &str) -> Option<&str> {
@@ -42,9 +51,13 @@ impl Entry {
 
     pub(super) fn table(&self) -> Option<WrittenName> {
         // `relnamespace` is a number, unless it was cast to `regnamespace`.
-        let cast = self.get("relnamespace").filter(|schema| schema.parse::<u32>().is_err());
-        let schema =
-            self.get("schemaname").or(self.get("nspname")).or(cast.map(|schema| schema.trim_matches('"')));
+        let cast = self
+            .get("relnamespace")
+            .filter(|schema| schema.parse::<u32>().is_err());
+        let schema = self
+            .get("schemaname")
+            .or(self.get("nspname"))
+            .or(cast.map(|schema| schema.trim_matches('"')));
         Some(WrittenName {
             schema: schema.map(Name::from),
             name: self.get("tablename").or(self.get("relname"))?.into(),
@@ -53,7 +66,8 @@ impl Entry {
 
     /// Whether it covers the table's children too.
     pub(super) fn is_inherited(&self) -> bool {
-        self.get("inherited").is_some_and(|flag| flag.starts_with(['t', 'T', '1']))
+        self.get("inherited")
+            .is_some_and(|flag| flag.starts_with(['t', 'T', '1']))
     }
 
     pub(super) fn number(&self, field: &str) -> Result<Option<f64>> {
@@ -61,7 +75,9 @@ impl Entry {
     }
 
     pub(super) fn array(&self, field: &str) -> Result<Vec<Option<String>>> {
-        let Some(literal) = self.get(field) else { return Ok(Vec::new()) };
+        let Some(literal) = self.get(field) else {
+            return Ok(Vec::new());
+        };
         plan::value::array_items(literal)
             .ok_or_else(|| Error::input(format!("{field} is not an array, or was cut short")))
     }
@@ -75,7 +91,12 @@ impl Entry {
 }
 
 fn number(field: &str, text: &str) -> Result<f64> {
-    let parsed = text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+    let parsed = text
+        .trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite());
     parsed.ok_or_else(|| Error::input(format!("{field} must be a number, not \"{text}\"")))
 }
 
@@ -83,6 +104,8 @@ pub(super) fn fraction(field: &str, number: f64) -> Result<f64> {
     if (0.0..=1.0).contains(&number) {
         Ok(number)
     } else {
-        Err(Error::input(format!("{field} must be from 0 to 1, not {number}")))
+        Err(Error::input(format!(
+            "{field} must be from 0 to 1, not {number}"
+        )))
     }
 }

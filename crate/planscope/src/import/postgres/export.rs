@@ -22,18 +22,24 @@ const OPENING_LINES: usize = 10;
 /// The delimiter and the view's name, if this is how an export of a statistics view starts.
 pub fn exported_view(start: &[u8]) -> Option<(u8, &'static str)> {
     let start = TextDecoder::default().decode(start, false).ok()?;
-    let lines = start.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+    let lines = start
+        .split(['\n', '\r'])
+        .filter(|line| !line.trim().is_empty());
     lines.take(OPENING_LINES).find_map(|line| {
         let delimiter = line.bytes().find(|byte| b",;\t|".contains(byte))?;
-        let names =
-            line.split(char::from(delimiter)).map(|name| name.trim_matches(['"', ' ']).to_lowercase());
+        let names = line
+            .split(char::from(delimiter))
+            .map(|name| name.trim_matches(['"', ' ']).to_lowercase());
         Some((delimiter, view_with(&names.collect::<Vec<_>>())?))
     })
 }
 
 fn view_with(header: &[String]) -> Option<&'static str> {
     let has = |field: &&str| header.iter().any(|name| name == field);
-    VIEWS.iter().find(|(_, fields)| fields.iter().all(has)).map(|(view, _)| *view)
+    VIEWS
+        .iter()
+        .find(|(_, fields)| fields.iter().all(has))
+        .map(|(view, _)| *view)
 }
 
 impl Draft {
@@ -62,18 +68,26 @@ impl Draft {
             )));
             entries.retain(|entry| entry.table().is_none_or(|table| *table.name != *name));
         }
-        problems.into_iter().for_each(|problem| self.skip_statistic(problem));
+        problems
+            .into_iter()
+            .for_each(|problem| self.skip_statistic(problem));
         let mut seen = BTreeSet::new();
-        let tables = entries.into_iter().filter_map(|entry| self.import_statistics(entry));
+        let tables = entries
+            .into_iter()
+            .filter_map(|entry| self.import_statistics(entry));
         Ok(tables.filter(|table| seen.insert(table.clone())).collect())
     }
 }
 
 /// The names that have two sizes and no schema.
 fn ambiguous_sizes(entries: &[Entry]) -> BTreeSet<plan::Name> {
-    let sizes =
-        entries.iter().filter(|entry| entry.get("reltuples").is_some() && entry.get("attname").is_none());
-    let names = sizes.filter_map(Entry::table).filter(|table| table.schema.is_none()).map(|table| table.name);
+    let sizes = entries
+        .iter()
+        .filter(|entry| entry.get("reltuples").is_some() && entry.get("attname").is_none());
+    let names = sizes
+        .filter_map(Entry::table)
+        .filter(|table| table.schema.is_none())
+        .map(|table| table.name);
     let mut seen = BTreeSet::new();
     names.filter(|name| !seen.insert(name.clone())).collect()
 }

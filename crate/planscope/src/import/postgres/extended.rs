@@ -26,29 +26,56 @@ enum Figures {
     Keyed(IndexMap<String, f64>),
 }
 
-pub(super) fn read(entry: &Entry, table: &Table, problems: &mut Problems) -> Result<ExtendedStatistics> {
-    let columns: Vec<usize> =
-        entry.array("attnames")?.iter().flatten().map(|name| table.column(name)).collect::<Result<_>>()?;
-    let (distinct, dependencies) =
-        (problems.skip(figures(entry, "n_distinct")), problems.skip(figures(entry, "dependencies")));
+pub(super) fn read(
+    entry: &Entry,
+    table: &Table,
+    problems: &mut Problems,
+) -> Result<ExtendedStatistics> {
+    let columns: Vec<usize> = entry
+        .array("attnames")?
+        .iter()
+        .flatten()
+        .map(|name| table.column(name))
+        .collect::<Result<_>>()?;
+    let (distinct, dependencies) = (
+        problems.skip(figures(entry, "n_distinct")),
+        problems.skip(figures(entry, "dependencies")),
+    );
     // Dropped columns leave gaps in PostgreSQL's numbers, but the names are listed in their order.
-    let mut numbers: Vec<i32> =
-        distinct.iter().chain(&dependencies).flat_map(|(key, _)| key).copied().collect();
+    let mut numbers: Vec<i32> = distinct
+        .iter()
+        .chain(&dependencies)
+        .flat_map(|(key, _)| key)
+        .copied()
+        .collect();
     numbers.sort_unstable();
     numbers.dedup();
     let position = |number: &i32| {
         if numbers.len() == columns.len() {
-            return numbers.binary_search(number).ok().map(|index| columns[index]);
+            return numbers
+                .binary_search(number)
+                .ok()
+                .map(|index| columns[index]);
         }
-        columns.iter().copied().find(|&position| position + 1 == *number as usize)
+        columns
+            .iter()
+            .copied()
+            .find(|&position| position + 1 == *number as usize)
     };
     let positions = |key: &[i32]| key.iter().map(position).collect::<Option<Vec<_>>>();
     let dependency = |(key, degree): &(Vec<i32>, f64)| {
         let mut from = positions(key)?;
-        from.pop().map(|to| Dependency { from, to, degree: degree.clamp(0.0, 1.0) })
+        from.pop().map(|to| Dependency {
+            from,
+            to,
+            degree: degree.clamp(0.0, 1.0),
+        })
     };
     let combinations = |(key, distinct): &(Vec<i32>, f64)| {
-        Some(DistinctCombinations { columns: positions(key)?, distinct: *distinct })
+        Some(DistinctCombinations {
+            columns: positions(key)?,
+            distinct: *distinct,
+        })
     };
     Ok(ExtendedStatistics {
         distinct: distinct.iter().filter_map(combinations).collect(),
@@ -63,7 +90,12 @@ fn figures(entry: &Entry, field: &str) -> Result<Vec<(Vec<i32>, f64)>> {
     let mut figures = Vec::new();
     match read.map_err(|_| Error::input(format!("{field} is in neither of PostgreSQL's forms")))? {
         Figures::Listed(listed) => {
-            for Figure { mut attributes, dependency, degree } in listed {
+            for Figure {
+                mut attributes,
+                dependency,
+                degree,
+            } in listed
+            {
                 attributes.extend(dependency);
                 figures.push((attributes, degree));
             }
@@ -71,7 +103,9 @@ fn figures(entry: &Entry, field: &str) -> Result<Vec<(Vec<i32>, f64)>> {
         Figures::Keyed(keyed) => {
             for (key, figure) in keyed {
                 figures.push((
-                    key.split([',', '=', '>']).flat_map(|part| part.trim().parse()).collect(),
+                    key.split([',', '=', '>'])
+                        .flat_map(|part| part.trim().parse())
+                        .collect(),
                     figure,
                 ));
             }
@@ -82,20 +116,36 @@ fn figures(entry: &Entry, field: &str) -> Result<Vec<(Vec<i32>, f64)>> {
     Ok(figures)
 }
 
-fn common_combinations(entry: &Entry, table: &Table, columns: &[usize]) -> Result<Vec<CommonCombination>> {
-    let (cells, bases) = (entry.array("most_common_vals")?, entry.fractions("most_common_base_freqs")?);
+fn common_combinations(
+    entry: &Entry,
+    table: &Table,
+    columns: &[usize],
+) -> Result<Vec<CommonCombination>> {
+    let (cells, bases) = (
+        entry.array("most_common_vals")?,
+        entry.fractions("most_common_base_freqs")?,
+    );
     let fractions = entry.fractions("most_common_freqs")?;
     let mut common = Vec::new();
     if cells.is_empty() {
         return Ok(common);
     }
     if cells.len() != columns.len() * fractions.len() {
-        return Err(Error::input("the common combinations cover expressions, or were cut short"));
+        return Err(Error::input(
+            "the common combinations cover expressions, or were cut short",
+        ));
     }
-    for ((texts, fraction), base_fraction) in cells.chunks(columns.len()).zip(fractions).zip(bases) {
-        let values =
-            texts.iter().zip(columns).map(|(text, &position)| value(text, table.columns[position].ty));
-        common.push(CommonCombination { values: values.collect::<Result<_>>()?, fraction, base_fraction });
+    for ((texts, fraction), base_fraction) in cells.chunks(columns.len()).zip(fractions).zip(bases)
+    {
+        let values = texts
+            .iter()
+            .zip(columns)
+            .map(|(text, &position)| value(text, table.columns[position].ty));
+        common.push(CommonCombination {
+            values: values.collect::<Result<_>>()?,
+            fraction,
+            base_fraction,
+        });
     }
     Ok(common)
 }

@@ -16,7 +16,9 @@ pub use entry::Entry;
 pub use export::exported_view;
 use indexmap::IndexMap;
 use plan::statistics::TableStatistics;
-use plan::{Catalog, Error, Name, PUBLIC_SCHEMA, Relation, Result, Statistics, Table, TableId, WrittenName};
+use plan::{
+    Catalog, Error, Name, PUBLIC_SCHEMA, Relation, Result, Statistics, Table, TableId, WrittenName,
+};
 use sql::Source;
 
 /// All that was exported under one name.
@@ -39,9 +41,16 @@ pub struct PostgresStatistics {
 impl PostgresStatistics {
     /// Files an entry by the fields that it has, and returns its table's name.
     pub fn add(&mut self, entry: Entry) -> Result<String> {
-        let WrittenName { schema, name } =
-            entry.table().ok_or_else(|| Error::input("its table's name is missing"))?;
-        let table = Arc::make_mut(self.tables.entry(name.clone()).or_default().entry(schema).or_default());
+        let WrittenName { schema, name } = entry
+            .table()
+            .ok_or_else(|| Error::input("its table's name is missing"))?;
+        let table = Arc::make_mut(
+            self.tables
+                .entry(name.clone())
+                .or_default()
+                .entry(schema)
+                .or_default(),
+        );
         table.is_new = true;
         let key = |columns: &str| (columns.to_owned(), entry.is_inherited());
         if let Some(column) = entry.get("attname") {
@@ -62,11 +71,16 @@ impl PostgresStatistics {
         inferred: &mut Vec<TableId>,
     ) -> Result<()> {
         if self.all().any(|(_, entries)| entries.is_new) {
-            inferred.drain(..).for_each(|stale| catalog.drop_table(stale));
+            inferred
+                .drain(..)
+                .for_each(|stale| catalog.drop_table(stale));
         }
         // A name with a schema goes first, so that the same name without one finds its table.
         for has_schema in [true, false] {
-            for (name, entries) in self.all().filter(|(name, _)| name.schema.is_some() == has_schema) {
+            for (name, entries) in self
+                .all()
+                .filter(|(name, _)| name.schema.is_some() == has_schema)
+            {
                 if self.find(catalog, &name).is_none()
                     && let Some(table) = entries.infer_table(catalog.name_to_create(&name))
                 {
@@ -77,8 +91,11 @@ impl PostgresStatistics {
         for (table, entries) in self.due(catalog, statistics) {
             entries.lay_over(catalog, table, statistics.table_mut(table.id));
         }
-        for entries in
-            self.tables.values_mut().flat_map(BTreeMap::values_mut).filter(|entries| entries.is_new)
+        for entries in self
+            .tables
+            .values_mut()
+            .flat_map(BTreeMap::values_mut)
+            .filter(|entries| entries.is_new)
         {
             Arc::make_mut(entries).is_new = false;
         }
@@ -91,11 +108,14 @@ impl PostgresStatistics {
         for (table, entries) in self.due(catalog, statistics) {
             problems.extend(entries.lay_over(catalog, table, &mut TableStatistics::default()));
         }
-        for (name, entries) in
-            self.all().filter(|(name, entries)| entries.is_new && self.find(catalog, name).is_none())
+        for (name, entries) in self
+            .all()
+            .filter(|(name, entries)| entries.is_new && self.find(catalog, name).is_none())
         {
             let full_name = catalog.name_to_create(&name);
-            let table = entries.infer_table(full_name).unwrap_or_else(|| Table::new(name.name, Vec::new()));
+            let table = entries
+                .infer_table(full_name)
+                .unwrap_or_else(|| Table::new(name.name, Vec::new()));
             if entries.extended.is_empty() || !table.columns.is_empty() {
                 problems.extend(entries.lay_over(
                     &Catalog::default(),
@@ -113,7 +133,8 @@ impl PostgresStatistics {
             .names_of(catalog, table.id)
             .into_iter()
             .flat_map(|name| self.tables[&name.name][&name.schema].columns.keys());
-        own.filter_map(|(column, _)| table.find_column(column)).collect()
+        own.filter_map(|(column, _)| table.find_column(column))
+            .collect()
     }
 
     pub fn forget(&mut self, catalog: &Catalog, table: TableId) {
@@ -124,20 +145,33 @@ impl PostgresStatistics {
 
     /// Keeps a table's statistics with it and its columns when they are renamed. The catalog has the old table.
     pub fn follow(&mut self, catalog: &Catalog, new: &Table, sources: &[Source]) {
-        let Some(old) = catalog.table_by_id(new.id) else { return };
+        let Some(old) = catalog.table_by_id(new.id) else {
+            return;
+        };
         if old.full_name == new.full_name
-            && old.columns.iter().map(|c| &c.name).eq(new.columns.iter().map(|c| &c.name))
+            && old
+                .columns
+                .iter()
+                .map(|c| &c.name)
+                .eq(new.columns.iter().map(|c| &c.name))
         {
             return;
         }
         let mut moved = TableEntries::default();
         for name in self.names_of(catalog, new.id) {
-            moved.absorb(&self.tables[&name.name].remove(&name.schema).unwrap_or_default());
+            moved.absorb(
+                &self.tables[&name.name]
+                    .remove(&name.schema)
+                    .unwrap_or_default(),
+            );
         }
         let renamed = |((column, is_inherited), entry): ((String, bool), Entry)| {
             let origin = Source::Kept(old.find_column(&column)?);
             let at = sources.iter().position(|source| *source == origin)?;
-            Some(((new.columns[at].exact_name.to_string(), is_inherited), entry))
+            Some((
+                (new.columns[at].exact_name.to_string(), is_inherited),
+                entry,
+            ))
         };
         moved.columns = moved.columns.into_iter().filter_map(renamed).collect();
         if moved.size.is_some() || !moved.columns.is_empty() {
@@ -149,16 +183,26 @@ impl PostgresStatistics {
     fn all(&self) -> impl Iterator<Item = (WrittenName, &TableEntries)> {
         self.tables.iter().flat_map(|(name, by_schema)| {
             by_schema.iter().map(|(schema, entries)| {
-                (WrittenName { schema: schema.clone(), name: name.clone() }, &**entries)
+                (
+                    WrittenName {
+                        schema: schema.clone(),
+                        name: name.clone(),
+                    },
+                    &**entries,
+                )
             })
         })
     }
 
     fn names_of(&self, catalog: &Catalog, table: TableId) -> Vec<WrittenName> {
-        let Some(table) = catalog.table_by_id(table) else { return Vec::new() };
+        let Some(table) = catalog.table_by_id(table) else {
+            return Vec::new();
+        };
         let is_of_it = |name: &WrittenName| {
             plan::same_name(&name.name, &table.full_name.name)
-                && self.find(catalog, name).is_some_and(|found| *found.full_name() == table.full_name)
+                && self
+                    .find(catalog, name)
+                    .is_some_and(|found| *found.full_name() == table.full_name)
         };
         self.all().map(|(name, _)| name).filter(is_of_it).collect()
     }
@@ -169,8 +213,14 @@ impl PostgresStatistics {
         let found = match name.schema {
             None => catalog.resolve(name, &path),
             // A script that names no schema may be of any, if only one has the table.
-            Some(_) if !catalog.has_schema(PUBLIC_SCHEMA) && namesakes.keys().flatten().count() == 1 => {
-                let in_public = WrittenName { schema: Some(PUBLIC_SCHEMA.into()), name: name.name.clone() };
+            Some(_)
+                if !catalog.has_schema(PUBLIC_SCHEMA)
+                    && namesakes.keys().flatten().count() == 1 =>
+            {
+                let in_public = WrittenName {
+                    schema: Some(PUBLIC_SCHEMA.into()),
+                    name: name.name.clone(),
+                };
                 catalog
                     .resolve_in_any_case(name, &path)
                     .or_else(|| catalog.resolve_in_any_case(&in_public, &path))
@@ -179,15 +229,27 @@ impl PostgresStatistics {
         }?;
         // `"User"` is not `user` where both were exported.
         let exact = &found.full_name().name;
-        if *exact != name.name && self.tables.contains_key(exact) { None } else { Some(found) }
+        if *exact != name.name && self.tables.contains_key(exact) {
+            None
+        } else {
+            Some(found)
+        }
     }
 
     /// Each table whose statistics are not yet in force, with all of its entries.
-    fn due<'c>(&self, catalog: &'c Catalog, statistics: &Statistics) -> Vec<(&'c Table, TableEntries)> {
+    fn due<'c>(
+        &self,
+        catalog: &'c Catalog,
+        statistics: &Statistics,
+    ) -> Vec<(&'c Table, TableEntries)> {
         let mut by_table: BTreeMap<TableId, (&Table, Vec<&TableEntries>)> = BTreeMap::new();
         for (name, entries) in self.all() {
             if let Some(table) = self.find(catalog, &name).and_then(Relation::table) {
-                by_table.entry(table.id).or_insert((table, Vec::new())).1.push(entries);
+                by_table
+                    .entry(table.id)
+                    .or_insert((table, Vec::new()))
+                    .1
+                    .push(entries);
             }
         }
         let mut due = Vec::new();

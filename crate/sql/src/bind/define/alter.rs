@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plan::{
-    Catalog, ColumnId, Constraint, Error, Expr, FullName, Name, Relation, Result, Table, TableId, View,
-    same_name,
+    Catalog, ColumnId, Constraint, Error, Expr, FullName, Name, Relation, Result, Table, TableId,
+    View, same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
@@ -25,7 +25,11 @@ impl<'a> Binder<'a> {
         for action in actions {
             self.act(&mut definer, action)?;
         }
-        let Definer { table: altered, sources, mut changes } = definer;
+        let Definer {
+            table: altered,
+            sources,
+            mut changes,
+        } = definer;
         let mut descendants = Vec::new();
         if !is_only && actions.iter().any(changes_columns) {
             for descendant in self.catalog.descendants(table.id) {
@@ -34,41 +38,71 @@ impl<'a> Binder<'a> {
         }
         // A partitioned table's rows are gathered from its partitions, so they come first.
         changes.extend(descendants.into_iter().rev());
-        changes.push(Change::AlterTable { table: altered, sources });
+        changes.push(Change::AlterTable {
+            table: altered,
+            sources,
+        });
         Ok(changes)
     }
 
     /// A child's columns follow its parent's. Its keys and indexes are its own.
-    fn alter_descendant(&mut self, table: &Table, ancestor: &Table, actions: &'a [Action]) -> Result<Change> {
+    fn alter_descendant(
+        &mut self,
+        table: &Table,
+        ancestor: &Table,
+        actions: &'a [Action],
+    ) -> Result<Change> {
         let mut definer = Definer::new(table.clone());
         for action in actions.iter().filter(|action| changes_columns(action)) {
             let Action::Add { elements, .. } = action else {
                 self.act(&mut definer, action)?;
                 continue;
             };
-            self.add_elements(&mut definer, elements.iter().filter(|element| is_inherited(element)))?;
+            self.add_elements(
+                &mut definer,
+                elements.iter().filter(|element| is_inherited(element)),
+            )?;
             for element in elements {
                 if let Element::Numbered(name, ..) = element {
-                    let (own, theirs) =
-                        (self.position(&definer.table, name)?, self.position(ancestor, name)?);
-                    definer.table.columns[own].numbering = ancestor.columns[theirs].numbering.clone();
+                    let (own, theirs) = (
+                        self.position(&definer.table, name)?,
+                        self.position(ancestor, name)?,
+                    );
+                    definer.table.columns[own].numbering =
+                        ancestor.columns[theirs].numbering.clone();
                 }
             }
         }
-        Ok(Change::AlterTable { table: definer.table, sources: definer.sources })
+        Ok(Change::AlterTable {
+            table: definer.table,
+            sources: definer.sources,
+        })
     }
 
     fn act(&mut self, definer: &mut Definer, action: &'a Action) -> Result<()> {
         let table = &mut definer.table;
-        let has_column =
-            |name: &Ident| table.columns.iter().any(|column| column.exact_name == names::exact(name));
+        let has_column = |name: &Ident| {
+            table
+                .columns
+                .iter()
+                .any(|column| column.exact_name == names::exact(name))
+        };
         match action {
-            Action::Add { elements, if_not_exists } => match elements.first() {
+            Action::Add {
+                elements,
+                if_not_exists,
+            } => match elements.first() {
                 Some(Element::Column { name, .. }) if *if_not_exists && has_column(name) => {}
                 _ => self.add_elements(definer, elements)?,
             },
-            Action::DropColumn { name, if_exists: true, .. } if !has_column(name) => {}
-            Action::DropColumn { name, cascades, .. } => self.drop_column(definer, name, *cascades)?,
+            Action::DropColumn {
+                name,
+                if_exists: true,
+                ..
+            } if !has_column(name) => {}
+            Action::DropColumn { name, cascades, .. } => {
+                self.drop_column(definer, name, *cascades)?
+            }
             Action::RenameColumn(old, new) => {
                 let at = self.position(table, old)?;
                 (table.columns[at].name, table.columns[at].exact_name) =
@@ -83,10 +117,14 @@ impl<'a> Binder<'a> {
                 (table.columns[at].generated, table.columns[at].numbering) = (None, None);
             }
             Action::AlterNumbering(name, options) => {
-                let numbering = table.columns[self.position(table, name)?].numbering.as_ref();
-                let numbering =
-                    numbering.ok_or_else(|| Error::input(format!("{name} is not an identity column")))?;
-                definer.changes.push(self.altered(numbering.sequence.clone(), options));
+                let numbering = table.columns[self.position(table, name)?]
+                    .numbering
+                    .as_ref();
+                let numbering = numbering
+                    .ok_or_else(|| Error::input(format!("{name} is not an identity column")))?;
+                definer
+                    .changes
+                    .push(self.altered(numbering.sequence.clone(), options));
             }
             Action::DropConstraint(name) => drop_constraint(table, &name.value),
             Action::RenameConstraint(old, new) => rename_constraint(table, &old.value, new),
@@ -95,12 +133,18 @@ impl<'a> Binder<'a> {
             Action::SetSchema(schema) => table.full_name.schema = names::exact(schema),
             Action::Attach(child, bounds) => {
                 let bounds = Some(self.bounds(table, bounds)?);
-                let mut child = Table { bounds, ..Table::clone(self.table(child)?) };
+                let mut child = Table {
+                    bounds,
+                    ..Table::clone(self.table(child)?)
+                };
                 self.adopt(table, &mut child)?;
                 definer.changes.push(Change::redefine(child));
             }
             Action::Detach(child) => {
-                let mut child = Table { bounds: None, ..Table::clone(self.table(child)?) };
+                let mut child = Table {
+                    bounds: None,
+                    ..Table::clone(self.table(child)?)
+                };
                 child.parents.retain(|&parent| parent != table.id);
                 definer.changes.push(Change::redefine(child));
             }
@@ -110,7 +154,9 @@ impl<'a> Binder<'a> {
                 table.parents.retain(|&other| other != parent);
             }
             Action::SwitchTrigger { name, is_enabled } => {
-                definer.changes.push(self.switch_triggers(table.id, name.as_ref(), *is_enabled));
+                definer
+                    .changes
+                    .push(self.switch_triggers(table.id, name.as_ref(), *is_enabled));
             }
             Action::StopChecking => definer.changes.push(Change::Unenforced(table.id)),
         }
@@ -119,14 +165,23 @@ impl<'a> Binder<'a> {
 
     fn adopt(&self, parent: &Table, child: &mut Table) -> Result<()> {
         if parent.id == child.id
-            || self.catalog.ancestors(parent).iter().any(|ancestor| ancestor.id == child.id)
+            || self
+                .catalog
+                .ancestors(parent)
+                .iter()
+                .any(|ancestor| ancestor.id == child.id)
         {
-            return Err(Error::input(format!("{} cannot be a partition of itself", child.name)));
+            return Err(Error::input(format!(
+                "{} cannot be a partition of itself",
+                child.name
+            )));
         }
         for column in &parent.columns {
             if child.columns[child.column(&column.exact_name)?].ty != column.ty {
-                let message =
-                    format!("{} has another type in {} than in {}", column.name, child.name, parent.name);
+                let message = format!(
+                    "{} has another type in {} than in {}",
+                    column.name, child.name, parent.name
+                );
                 return Err(Error::input(message));
             }
         }
@@ -140,11 +195,20 @@ impl<'a> Binder<'a> {
         let table = &definer.table;
         let dropped = self.position(table, name)?;
         let reads_it = |formula: &Expr| formula.columns().contains(ColumnId(dropped as u32));
-        if table.partitioning.iter().flat_map(|partitioning| &partitioning.keys).any(reads_it) {
-            return Err(Error::input(format!("{} is partitioned by {name}", table.name)));
+        if table
+            .partitioning
+            .iter()
+            .flat_map(|partitioning| &partitioning.keys)
+            .any(reads_it)
+        {
+            return Err(Error::input(format!(
+                "{} is partitioned by {name}",
+                table.name
+            )));
         }
         let goes = |at: usize| {
-            at == dropped || (cascades && table.columns[at].generated.as_ref().is_some_and(reads_it))
+            at == dropped
+                || (cascades && table.columns[at].generated.as_ref().is_some_and(reads_it))
         };
         let kept: Vec<usize> = (0..table.columns.len()).filter(|&at| !goes(at)).collect();
         if kept.is_empty() {
@@ -174,11 +238,12 @@ impl<'a> Binder<'a> {
             && value != own
         {
             // The expression reads the columns as they now are, and the rows are stored as they were.
-            let converted = value.replace(&mut |part| match &sources[part.as_column()?.0 as usize] {
-                Source::Kept(old) => Some(Expr::column(ColumnId(*old as u32), part.ty)),
-                Source::Converted(_, earlier) => Some(earlier.clone()),
-                Source::New => Some(Expr::null(part.ty)),
-            });
+            let converted =
+                value.replace(&mut |part| match &sources[part.as_column()?.0 as usize] {
+                    Source::Kept(old) => Some(Expr::column(ColumnId(*old as u32), part.ty)),
+                    Source::Converted(_, earlier) => Some(earlier.clone()),
+                    Source::New => Some(Expr::null(part.ty)),
+                });
             sources[at] = Source::Converted(origin, converted);
         }
         retype(table, at, ty);
@@ -190,9 +255,13 @@ impl<'a> Binder<'a> {
     pub(super) fn rename_tables(&self, pairs: &[(ObjectName, ObjectName)]) -> Result<Vec<Change>> {
         let (mut catalog, mut changes) = (self.catalog.clone(), Vec::new());
         for (old, new) in pairs {
-            let found = catalog.resolve(&names::written(old), &catalog.configuration().search_path());
-            let mut table =
-                Table::clone(found.and_then(Relation::table).ok_or_else(|| self.unknown("table", old))?);
+            let found =
+                catalog.resolve(&names::written(old), &catalog.configuration().search_path());
+            let mut table = Table::clone(
+                found
+                    .and_then(Relation::table)
+                    .ok_or_else(|| self.unknown("table", old))?,
+            );
             rename(&mut table.name, &mut table.full_name, new);
             catalog.replace_table(table.clone())?;
             changes.push(Change::redefine(table));
@@ -201,26 +270,54 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn rename_schema(&self, old: &Name, new: &Name) -> Vec<Change> {
-        let moved = |name: &FullName| FullName { schema: new.clone(), name: name.name.clone() };
+        let moved = |name: &FullName| FullName {
+            schema: new.clone(),
+            name: name.name.clone(),
+        };
         let mut changes = vec![Change::CreateSchema(new.clone())];
-        for (name, sequence) in self.catalog.sequences.iter().filter(|(name, _)| name.schema == *old) {
+        for (name, sequence) in self
+            .catalog
+            .sequences
+            .iter()
+            .filter(|(name, _)| name.schema == *old)
+        {
             changes.push(Change::DefineSequence(moved(name), *sequence));
         }
         for table in self.catalog.tables() {
             let mut table = Table::clone(table);
-            let sequences =
-                table.columns.iter_mut().filter_map(|column| Some(&mut column.numbering.as_mut()?.sequence));
-            for name in sequences.chain([&mut table.full_name]).filter(|name| name.schema == *old) {
+            let sequences = table
+                .columns
+                .iter_mut()
+                .filter_map(|column| Some(&mut column.numbering.as_mut()?.sequence));
+            for name in sequences
+                .chain([&mut table.full_name])
+                .filter(|name| name.schema == *old)
+            {
                 *name = moved(name);
             }
             changes.push(Change::redefine(table));
         }
-        for ty in self.catalog.types.iter().filter(|ty| ty.name.schema == *old) {
-            changes.push(Change::DefineType(plan::UserType { name: moved(&ty.name), ..ty.clone() }));
+        for ty in self
+            .catalog
+            .types
+            .iter()
+            .filter(|ty| ty.name.schema == *old)
+        {
+            changes.push(Change::DefineType(plan::UserType {
+                name: moved(&ty.name),
+                ..ty.clone()
+            }));
         }
-        for view in self.catalog.views().filter(|view| view.full_name.schema == *old) {
+        for view in self
+            .catalog
+            .views()
+            .filter(|view| view.full_name.schema == *old)
+        {
             changes.push(Change::DropView(view.full_name.clone()));
-            changes.push(Change::CreateView(View { full_name: moved(&view.full_name), ..View::clone(view) }));
+            changes.push(Change::CreateView(View {
+                full_name: moved(&view.full_name),
+                ..View::clone(view)
+            }));
         }
         changes.push(Change::DropSchema(old.clone()));
         changes
@@ -258,7 +355,9 @@ impl<'a> Binder<'a> {
     fn switch_triggers(&self, table: TableId, name: Option<&Ident>, is_enabled: bool) -> Change {
         let mut triggers = self.triggers_on(table);
         for trigger in &mut triggers {
-            if name.map_or(!trigger.is_rule, |name| same_name(&name.value, &trigger.name)) {
+            if name.map_or(!trigger.is_rule, |name| {
+                same_name(&name.value, &trigger.name)
+            }) {
                 trigger.is_enabled = is_enabled;
             }
         }
@@ -274,10 +373,22 @@ pub(in crate::bind) fn retype(table: &mut Table, at: usize, ty: plan::DataType) 
         *expr = expr.clone().cast(ty);
     }
     let id = ColumnId(at as u32);
-    let keys = table.partitioning.iter_mut().flat_map(|partitioning| &mut partitioning.keys);
-    for formula in table.columns.iter_mut().filter_map(|column| column.generated.as_mut()).chain(keys) {
+    let keys = table
+        .partitioning
+        .iter_mut()
+        .flat_map(|partitioning| &mut partitioning.keys);
+    for formula in table
+        .columns
+        .iter_mut()
+        .filter_map(|column| column.generated.as_mut())
+        .chain(keys)
+    {
         *formula = formula.replace(&mut |part| {
-            if part.as_column() == Some(id) { Some(Expr::column(id, ty).cast(part.ty)) } else { None }
+            if part.as_column() == Some(id) {
+                Some(Expr::column(id, ty).cast(part.ty))
+            } else {
+                None
+            }
         });
     }
 }
@@ -285,7 +396,10 @@ pub(in crate::bind) fn retype(table: &mut Table, at: usize, ty: plan::DataType) 
 pub(super) fn rename(shown: &mut Name, full_name: &mut FullName, new: &ObjectName) {
     let written = names::written(new);
     *shown = names::last(new).value.as_str().into();
-    *full_name = FullName { schema: written.schema.unwrap_or(full_name.schema.clone()), name: written.name };
+    *full_name = FullName {
+        schema: written.schema.unwrap_or(full_name.schema.clone()),
+        name: written.name,
+    };
 }
 
 fn changes_columns(action: &Action) -> bool {
@@ -310,7 +424,11 @@ fn is_inherited(element: &Element) -> bool {
     )
 }
 
-fn index_owner<'c>(catalog: &'c Catalog, index: &ObjectName, flavor: Flavor) -> Option<&'c Arc<Table>> {
+fn index_owner<'c>(
+    catalog: &'c Catalog,
+    index: &ObjectName,
+    flavor: Flavor,
+) -> Option<&'c Arc<Table>> {
     let written = names::written(index);
     let has_it = |table: &&Arc<Table>| {
         let indexes = table.indexes.iter().map(|index| &index.name);
@@ -321,20 +439,34 @@ fn index_owner<'c>(catalog: &'c Catalog, index: &ObjectName, flavor: Flavor) -> 
     let mut owners = catalog.tables().iter().filter(has_it);
     // SQL Server writes `table.index`.
     if flavor == Flavor::SqlServer {
-        return owners
-            .find(|table| written.schema.as_ref().is_none_or(|name| same_name(name, &table.full_name.name)));
+        return owners.find(|table| {
+            written
+                .schema
+                .as_ref()
+                .is_none_or(|name| same_name(name, &table.full_name.name))
+        });
     }
     let schemas = catalog.searched_schemas(&written, &catalog.configuration().search_path());
-    schemas.iter().find_map(|schema| owners.clone().find(|table| table.full_name.schema == *schema))
+    schemas.iter().find_map(|schema| {
+        owners
+            .clone()
+            .find(|table| table.full_name.schema == *schema)
+    })
 }
 
 /// A name that we do not know is that of a CHECK, or of something else that we left out.
 fn drop_constraint(table: &mut Table, name: &str) {
     table.indexes.retain(|index| !same_name(&index.name, name));
-    let dropped: Vec<_> =
-        table.constraint_names.extract_if(.., |(known, _)| same_name(known, name)).collect();
+    let dropped: Vec<_> = table
+        .constraint_names
+        .extract_if(.., |(known, _)| same_name(known, name))
+        .collect();
     for (_, constraint) in dropped {
-        if table.constraint_names.iter().all(|(_, other)| *other != constraint) {
+        if table
+            .constraint_names
+            .iter()
+            .all(|(_, other)| *other != constraint)
+        {
             drop_key(table, &constraint);
         }
     }

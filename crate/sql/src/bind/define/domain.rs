@@ -23,7 +23,9 @@ impl Binder<'_> {
                 "running a cast to the domain {} of a value that may break its constraints",
                 domain.name.name
             ));
-            self.shared.refusal.get_or_insert(error.with_hint(format!("cast to {} instead", domain.ty)));
+            self.shared
+                .refusal
+                .get_or_insert(error.with_hint(format!("cast to {} instead", domain.ty)));
         }
     }
 
@@ -34,7 +36,13 @@ impl Binder<'_> {
         }
         let table = Table::new("domain", vec![ColumnDefinition::new("value", value.ty)]);
         let condition = self.condition_on_new(&table, check)?;
-        let row = Batch::new(1, [(ColumnId(0), Vector::from_values(value.ty, [&constant(value).ok()?]))]);
+        let row = Batch::new(
+            1,
+            [(
+                ColumnId(0),
+                Vector::from_values(value.ty, [&constant(value).ok()?]),
+            )],
+        );
         Some(evaluate(&condition, &row).ok()?.get(0) != Value::Boolean(false))
     }
 }

@@ -19,19 +19,27 @@ impl<'a> Binder<'a> {
     ) -> Result<Vec<Change>> {
         let (mut dropped, mut changes) = (Vec::new(), Vec::new());
         for name in names {
-            let found = if if_exists { self.existing(name) } else { self.find(name) };
+            let found = if if_exists {
+                self.existing(name)
+            } else {
+                self.find(name)
+            };
             match (object, found) {
-                (Object::Sequence, _) => {
-                    changes.push(Change::DropSequence(self.catalog.sequence_name(&names::written(name))))
-                }
+                (Object::Sequence, _) => changes.push(Change::DropSequence(
+                    self.catalog.sequence_name(&names::written(name)),
+                )),
                 (Object::Type, _) => changes.extend(self.drop_type(name, cascades)?),
                 (Object::Schema, _) => {
                     let schema = names::exact(names::last(name));
-                    let members: Vec<_> =
-                        self.relations().filter(|member| member.full_name().schema == schema).collect();
+                    let members: Vec<_> = self
+                        .relations()
+                        .filter(|member| member.full_name().schema == schema)
+                        .collect();
                     if let (Some(member), false) = (members.first(), cascades) {
-                        let error =
-                            Error::input(format!("the schema {schema} still holds {}", member.name()));
+                        let error = Error::input(format!(
+                            "the schema {schema} still holds {}",
+                            member.name()
+                        ));
                         return Err(error.with_hint("add CASCADE to drop that too"));
                     }
                     dropped.extend(members);
@@ -63,16 +71,26 @@ impl<'a> Binder<'a> {
                 let id = relation.table().map(|table| table.id);
                 let reads_it = |view: &View| {
                     view.reads.iter().any(|viewed| Some(viewed.table) == id)
-                        || view.inner_views.iter().any(|(_, name)| name == relation.full_name())
+                        || view
+                            .inner_views
+                            .iter()
+                            .any(|(_, name)| name == relation.full_name())
                 };
-                dropped.extend(self.relations().filter(|other| definition(*other).is_some_and(reads_it)));
+                dropped.extend(
+                    self.relations()
+                        .filter(|other| definition(*other).is_some_and(reads_it)),
+                );
             }
         }
         Ok(changes)
     }
 
     fn relations(&self) -> impl Iterator<Item = Relation<'a>> + use<'a> {
-        self.catalog.tables().iter().map(Relation::Table).chain(self.catalog.views().map(Relation::View))
+        self.catalog
+            .tables()
+            .iter()
+            .map(Relation::Table)
+            .chain(self.catalog.views().map(Relation::View))
     }
 
     /// Drops the sequences that were made for the table's columns.
@@ -82,7 +100,9 @@ impl<'a> Binder<'a> {
             return changes;
         }
         for column in &table.columns {
-            let Some(numbering) = &column.numbering else { continue };
+            let Some(numbering) = &column.numbering else {
+                continue;
+            };
             let made_up = names::made_up(&table.full_name.name, &[&column.exact_name], "seq");
             if numbering.kind != NumberingKind::Serial || numbering.sequence.name == made_up {
                 changes.push(Change::DropSequence(numbering.sequence.clone()));

@@ -2,7 +2,8 @@
 
 use plan::{
     AwaitedKey, ColumnDefinition, Constraint, DataType, Error, ErrorKind, Index, Name, Numbering,
-    NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Table, Typing, Value, same_name,
+    NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Table, Typing, Value,
+    same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
@@ -22,7 +23,11 @@ pub(super) struct Definer {
 
 impl Definer {
     pub fn new(table: Table) -> Definer {
-        Definer { sources: Source::unchanged(&table), table, changes: Vec::new() }
+        Definer {
+            sources: Source::unchanged(&table),
+            table,
+            changes: Vec::new(),
+        }
     }
 
     fn add_column(&mut self, column: ColumnDefinition) -> Result<()> {
@@ -44,10 +49,14 @@ impl Definer {
             Constraint::Unique(columns) => (&columns[..], "key"),
             Constraint::ForeignKey(columns) => (&columns[..], "fkey"),
         };
-        let columns: Vec<&str> = columns.iter().map(|&at| &*table.columns[at].exact_name).collect();
-        let name = name
-            .as_ref()
-            .map_or_else(|| names::made_up(&table.full_name.name, &columns, suffix), names::exact);
+        let columns: Vec<&str> = columns
+            .iter()
+            .map(|&at| &*table.columns[at].exact_name)
+            .collect();
+        let name = name.as_ref().map_or_else(
+            || names::made_up(&table.full_name.name, &columns, suffix),
+            names::exact,
+        );
         self.table.constraint_names.push((name, constraint));
     }
 }
@@ -62,7 +71,10 @@ pub(super) fn check_name(table: &mut Table, at: usize) -> Result<()> {
     let name = table.columns[at].exact_name.clone();
     for other in (0..table.columns.len()).filter(|&other| other != at) {
         if table.columns[other].exact_name == name {
-            return Err(Error::input(format!("{} has two columns named \"{name}\"", table.name)));
+            return Err(Error::input(format!(
+                "{} has two columns named \"{name}\"",
+                table.name
+            )));
         }
         if same_name(&table.columns[other].exact_name, &name) {
             for both in [at, other] {
@@ -90,7 +102,9 @@ impl<'a> Binder<'a> {
             Element::ForeignKey { .. } => 2,
             _ => 1,
         });
-        ordered.into_iter().try_for_each(|element| self.add_element(definer, element))
+        ordered
+            .into_iter()
+            .try_for_each(|element| self.add_element(definer, element))
     }
 
     fn add_element(&mut self, definer: &mut Definer, element: &'a Element) -> Result<()> {
@@ -100,7 +114,10 @@ impl<'a> Binder<'a> {
                 let exact_name = names::exact(name);
                 // A child may repeat a column that it inherits.
                 if table.parents.is_empty()
-                    || table.columns.iter().all(|column| column.exact_name != exact_name)
+                    || table
+                        .columns
+                        .iter()
+                        .all(|column| column.exact_name != exact_name)
                 {
                     let column = ColumnDefinition {
                         exact_name,
@@ -108,12 +125,15 @@ impl<'a> Binder<'a> {
                         name: name.value.as_str().into(),
                         ..self.column_of(ty)
                     };
-                    definer.add_column(column).map_err(|error| error.at(self.tokens.ident(name)))?;
+                    definer
+                        .add_column(column)
+                        .map_err(|error| error.at(self.tokens.ident(name)))?;
                 }
             }
-            Element::Like { table: other, included } => {
-                self.copy_columns(definer, self.table(other)?, *included)?
-            }
+            Element::Like {
+                table: other,
+                included,
+            } => self.copy_columns(definer, self.table(other)?, *included)?,
             Element::OfType(name) => {
                 for column in self.attributes(name)? {
                     definer.add_column(column.clone())?;
@@ -132,10 +152,15 @@ impl<'a> Binder<'a> {
                 }
                 table.partitioning = Some(Partitioning { keys: bound });
             }
-            Element::Foreign => table.unknown_rows = Some("whose rows are on another server".into()),
+            Element::Foreign => {
+                table.unknown_rows = Some("whose rows are on another server".into())
+            }
             Element::Nullable(name, nullable) => {
                 let at = self.position(table, name)?;
-                let is_key = table.primary_key.as_ref().is_some_and(|key| key.contains(&at));
+                let is_key = table
+                    .primary_key
+                    .as_ref()
+                    .is_some_and(|key| key.contains(&at));
                 table.columns[at].nullable = *nullable && !is_key;
             }
             Element::Collation(name, collation) => {
@@ -151,9 +176,18 @@ impl<'a> Binder<'a> {
                 self.number_column(definer, at, *kind, options);
             }
             Element::NextNumber(number) => {
-                for numbering in table.columns.iter().filter_map(|column| column.numbering.as_ref()) {
-                    let sequence = plan::Sequence { last: *number, ..plan::Sequence::default() };
-                    definer.changes.push(Change::DefineSequence(numbering.sequence.clone(), sequence));
+                for numbering in table
+                    .columns
+                    .iter()
+                    .filter_map(|column| column.numbering.as_ref())
+                {
+                    let sequence = plan::Sequence {
+                        last: *number,
+                        ..plan::Sequence::default()
+                    };
+                    definer
+                        .changes
+                        .push(Change::DefineSequence(numbering.sequence.clone(), sequence));
                 }
             }
             Element::Generated(name, value) => {
@@ -161,10 +195,18 @@ impl<'a> Binder<'a> {
             }
             Element::Position(name, after) => {
                 let at = self.position(table, name)?;
-                let after = after.as_ref().map(|after| self.position(table, after)).transpose()?;
-                let mut order: Vec<usize> = (0..table.columns.len()).filter(|&other| other != at).collect();
+                let after = after
+                    .as_ref()
+                    .map(|after| self.position(table, after))
+                    .transpose()?;
+                let mut order: Vec<usize> = (0..table.columns.len())
+                    .filter(|&other| other != at)
+                    .collect();
                 order.insert(
-                    order.iter().position(|&other| Some(other) == after).map_or(0, |before| before + 1),
+                    order
+                        .iter()
+                        .position(|&other| Some(other) == after)
+                        .map_or(0, |before| before + 1),
                     at,
                 );
                 definer.rearrange(&order);
@@ -174,12 +216,21 @@ impl<'a> Binder<'a> {
                 self.add_primary_key(definer, name, key)
                     .map_err(|error| error.at(self.tokens.ident(&columns[0])))?;
             }
-            Element::KeyFromIndex { name, index, is_primary } => {
-                let found = table.indexes.extract_if(.., |known| same_name(&known.name, &index.value)).next();
+            Element::KeyFromIndex {
+                name,
+                index,
+                is_primary,
+            } => {
+                let found = table
+                    .indexes
+                    .extract_if(.., |known| same_name(&known.name, &index.value))
+                    .next();
                 let key = found
                     .ok_or_else(|| Error::input(format!("{} has no index {index}", table.name)))?
                     .columns;
-                table.constraint_names.retain(|(known, _)| !same_name(known, &index.value));
+                table
+                    .constraint_names
+                    .retain(|(known, _)| !same_name(known, &index.value));
                 let name = Some(name.as_ref().unwrap_or(index).clone());
                 if *is_primary {
                     table.unique.retain(|unique| *unique != key);
@@ -197,12 +248,23 @@ impl<'a> Binder<'a> {
             }
             Element::Index { name, columns } => {
                 let made_up = || format!("{}_{}_idx", table.name, columns[0].value);
-                let name = name.as_ref().map_or_else(made_up, |name| name.value.clone());
-                let index = Index { name: name.into(), columns: self.positions(table, columns)? };
+                let name = name
+                    .as_ref()
+                    .map_or_else(made_up, |name| name.value.clone());
+                let index = Index {
+                    name: name.into(),
+                    columns: self.positions(table, columns)?,
+                };
                 table.indexes.retain(|old| old.name != index.name);
                 table.indexes.push(index);
             }
-            Element::ForeignKey { name, columns, table: target, referenced, may_wait } => {
+            Element::ForeignKey {
+                name,
+                columns,
+                table: target,
+                referenced,
+                may_wait,
+            } => {
                 let columns = self.positions(table, columns)?;
                 self.add_foreign_key(table, columns.clone(), target, referenced, *may_wait)?;
                 definer.name_constraint(name, Constraint::ForeignKey(columns));
@@ -211,15 +273,23 @@ impl<'a> Binder<'a> {
         Ok(())
     }
 
-    pub(super) fn set_default(&mut self, column: &mut ColumnDefinition, value: Option<&'a ast::Expr>) {
+    pub(super) fn set_default(
+        &mut self,
+        column: &mut ColumnDefinition,
+        value: Option<&'a ast::Expr>,
+    ) {
         (column.default, column.numbering) = (None, None);
         let Some(value) = value else { return };
         if let Some(sequence) = self.next_value_of(value) {
-            column.numbering = Some(Numbering { sequence, kind: NumberingKind::Serial });
+            column.numbering = Some(Numbering {
+                sequence,
+                kind: NumberingKind::Serial,
+            });
             return;
         }
-        let bound =
-            self.constant_expr(value, "a default").and_then(|bound| self.assigned(bound, value, column));
+        let bound = self
+            .constant_expr(value, "a default")
+            .and_then(|bound| self.assigned(bound, value, column));
         let mut bound = bound.unwrap_or_else(|_| self.beyond_us(value, column.ty));
         if let Typing::Flexible { .. } = column.typing {
             bound = flexible::admit_default(column, bound);
@@ -227,16 +297,27 @@ impl<'a> Binder<'a> {
         column.default = Some(bound);
     }
 
-    fn generate_column(&mut self, table: &mut Table, at: usize, value: &'a ast::Expr) -> Result<()> {
+    fn generate_column(
+        &mut self,
+        table: &mut Table,
+        at: usize,
+        value: &'a ast::Expr,
+    ) -> Result<()> {
         let formula = match self.formula(table, &table.name, value, "a generated column") {
-            Err(error) if error.kind == ErrorKind::Unsupported || self.tokens.flavor != Flavor::Standard => {
+            Err(error)
+                if error.kind == ErrorKind::Unsupported
+                    || self.tokens.flavor != Flavor::Standard =>
+            {
                 self.beyond_us(value, table.columns[at].ty)
             }
             formula => formula?,
         };
         let column = &mut table.columns[at];
         if formula.columns().contains(plan::ColumnId(at as u32)) {
-            return Err(Error::input(format!("{} is generated from itself", column.name)));
+            return Err(Error::input(format!(
+                "{} is generated from itself",
+                column.name
+            )));
         }
         // SQL Server's computed columns have no declared type, and SQLite's keep whatever they compute.
         let would_round = matches!(column.typing, Typing::Flexible { .. })
@@ -246,8 +327,9 @@ impl<'a> Binder<'a> {
             column.ty = formula.ty;
         }
         column.typing = Typing::Strict;
-        column.generated =
-            Some(coerce::cast(formula, column.ty).unwrap_or_else(|_| self.beyond_us(value, column.ty)));
+        column.generated = Some(
+            coerce::cast(formula, column.ty).unwrap_or_else(|_| self.beyond_us(value, column.ty)),
+        );
         Ok(())
     }
 
@@ -258,7 +340,11 @@ impl<'a> Binder<'a> {
         key: Vec<usize>,
     ) -> Result<()> {
         let table = &mut definer.table;
-        if table.primary_key.as_ref().is_some_and(|known| *known != key) {
+        if table
+            .primary_key
+            .as_ref()
+            .is_some_and(|known| *known != key)
+        {
             return Err(Error::input(format!("{} has two primary keys", table.name)));
         }
         for &at in &key {
@@ -270,7 +356,12 @@ impl<'a> Binder<'a> {
             && self.tokens.flavor == Flavor::Sqlite
             && table.columns[at].ty.is_integer()
         {
-            self.number_column(definer, at, NumberingKind::AutoIncrement, &SequenceOptions::default());
+            self.number_column(
+                definer,
+                at,
+                NumberingKind::AutoIncrement,
+                &SequenceOptions::default(),
+            );
         }
         definer.name_constraint(name, Constraint::PrimaryKey);
         Ok(())
@@ -286,7 +377,8 @@ impl<'a> Binder<'a> {
     ) -> Result<()> {
         let mut written = names::written(target);
         // MySQL and SQLite look beside the table, not along a path.
-        if matches!(self.tokens.flavor, Flavor::MySql | Flavor::Sqlite) && written.schema.is_none() {
+        if matches!(self.tokens.flavor, Flavor::MySql | Flavor::Sqlite) && written.schema.is_none()
+        {
             written.schema = Some(table.full_name.schema.clone());
         }
         let key = AwaitedKey {
@@ -295,7 +387,10 @@ impl<'a> Binder<'a> {
             referenced: referenced.iter().map(names::exact).collect(),
         };
         let path = self.catalog.configuration().search_path();
-        let is_in_reach = self.catalog.searched_schemas(&written, &path).contains(&table.full_name.schema);
+        let is_in_reach = self
+            .catalog
+            .searched_schemas(&written, &path)
+            .contains(&table.full_name.schema);
         let exact = self.catalog.resolve_exactly(&written, &path);
         let is_own = is_in_reach
             && (key.table == table.full_name
@@ -312,7 +407,9 @@ impl<'a> Binder<'a> {
             }
             _ => key.resolve(self.table(target)?),
         };
-        table.foreign_keys.push(resolved.map_err(|error| error.at(self.tokens.name(target)))?);
+        table
+            .foreign_keys
+            .push(resolved.map_err(|error| error.at(self.tokens.name(target)))?);
         Ok(())
     }
 
@@ -320,8 +417,16 @@ impl<'a> Binder<'a> {
         definer.table.parents.push(parent.id);
         let first = definer.table.columns.len();
         for column in &parent.columns {
-            if definer.table.columns.iter().all(|own| own.exact_name != column.exact_name) {
-                definer.add_column(ColumnDefinition { unknown: None, ..column.clone() })?;
+            if definer
+                .table
+                .columns
+                .iter()
+                .all(|own| own.exact_name != column.exact_name)
+            {
+                definer.add_column(ColumnDefinition {
+                    unknown: None,
+                    ..column.clone()
+                })?;
             }
         }
         follow_formulas(&mut definer.table, first, parent);
@@ -331,7 +436,10 @@ impl<'a> Binder<'a> {
     fn copy_columns(&self, definer: &mut Definer, other: &Table, included: Included) -> Result<()> {
         let first = definer.table.columns.len();
         for (at, original) in (first..).zip(&other.columns) {
-            let mut column = ColumnDefinition { unknown: None, ..original.clone() };
+            let mut column = ColumnDefinition {
+                unknown: None,
+                ..original.clone()
+            };
             if !included.defaults {
                 (column.default, column.numbering) = (None, None);
             }
@@ -340,13 +448,19 @@ impl<'a> Binder<'a> {
             }
             definer.add_column(column)?;
             // A copy of a serial column shares its sequence, but an identity is the table's own.
-            if let Some(numbering) =
-                original.numbering.as_ref().filter(|numbering| numbering.kind != NumberingKind::Serial)
+            if let Some(numbering) = original
+                .numbering
+                .as_ref()
+                .filter(|numbering| numbering.kind != NumberingKind::Serial)
             {
                 definer.table.columns[at].numbering = None;
                 if included.identity {
-                    let sequence =
-                        self.catalog.sequences.get(&numbering.sequence).copied().unwrap_or_default();
+                    let sequence = self
+                        .catalog
+                        .sequences
+                        .get(&numbering.sequence)
+                        .copied()
+                        .unwrap_or_default();
                     let options = SequenceOptions {
                         start: Some(sequence.start),
                         increment: Some(sequence.increment),
@@ -363,8 +477,14 @@ impl<'a> Binder<'a> {
             table.primary_key = other.primary_key.as_ref().map(moved);
             table.unique.extend(other.unique.iter().map(moved));
             for index in &other.indexes {
-                let name = format!("{}_{}_idx", table.name, other.columns[index.columns[0]].name);
-                table.indexes.push(Index { name: name.into(), columns: moved(&index.columns) });
+                let name = format!(
+                    "{}_{}_idx",
+                    table.name, other.columns[index.columns[0]].name
+                );
+                table.indexes.push(Index {
+                    name: name.into(),
+                    columns: moved(&index.columns),
+                });
             }
         }
         Ok(())
@@ -380,7 +500,9 @@ impl<'a> Binder<'a> {
                 to: self.range_bounds(to, keys)?,
             },
             Bounds::List(values) => {
-                let values = values.iter().map(|value| self.bound_value(value, keys.first()));
+                let values = values
+                    .iter()
+                    .map(|value| self.bound_value(value, keys.first()));
                 PartitionBounds::List(values.collect::<Result<_>>()?)
             }
             Bounds::Hash => PartitionBounds::Hash,
@@ -388,11 +510,18 @@ impl<'a> Binder<'a> {
         })
     }
 
-    fn range_bounds(&mut self, written: &'a [ast::Expr], keys: &[plan::Expr]) -> Result<Vec<RangeBound>> {
+    fn range_bounds(
+        &mut self,
+        written: &'a [ast::Expr],
+        keys: &[plan::Expr],
+    ) -> Result<Vec<RangeBound>> {
         let mut bounds = Vec::new();
         for (at, value) in written.iter().enumerate() {
-            let word: Name =
-                if let ast::Expr::Identifier(word) = value { names::exact(word) } else { "".into() };
+            let word: Name = if let ast::Expr::Identifier(word) = value {
+                names::exact(word)
+            } else {
+                "".into()
+            };
             bounds.push(match &*word {
                 "minvalue" => RangeBound::MinValue,
                 "maxvalue" => RangeBound::MaxValue,
@@ -414,10 +543,15 @@ impl<'a> Binder<'a> {
 /// The columns from `first` on came from `other`, and their formulas still read its positions.
 fn follow_formulas(table: &mut Table, first: usize, other: &Table) {
     for at in first..table.columns.len() {
-        let Some(formula) = table.columns[at].generated.take() else { continue };
+        let Some(formula) = table.columns[at].generated.take() else {
+            continue;
+        };
         table.columns[at].generated = Some(formula.substitute(&mut |read| {
             let column = &other.columns[read.0 as usize];
-            Some(plan::Expr::column(plan::ColumnId(table.find_column(&column.exact_name)? as u32), column.ty))
+            Some(plan::Expr::column(
+                plan::ColumnId(table.find_column(&column.exact_name)? as u32),
+                column.ty,
+            ))
         }));
     }
 }

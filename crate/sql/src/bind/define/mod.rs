@@ -13,8 +13,8 @@ mod view;
 use std::sync::Arc;
 
 use plan::{
-    ColumnDefinition, ColumnId, Error, Expr, ExprKind, FullName, Name, Relation, Result, TEMPORARY_SCHEMA,
-    Table,
+    ColumnDefinition, ColumnId, Error, Expr, ExprKind, FullName, Name, Relation, Result,
+    TEMPORARY_SCHEMA, Table,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
@@ -30,8 +30,17 @@ impl<'a> Binder<'a> {
         match definition {
             Definition::Table(table) => self.create_table(table),
             Definition::View(view) => self.create_view(view),
-            Definition::Alter { name, if_exists, is_only, actions } => {
-                let found = if *if_exists { self.existing(name) } else { self.find(name) };
+            Definition::Alter {
+                name,
+                if_exists,
+                is_only,
+                actions,
+            } => {
+                let found = if *if_exists {
+                    self.existing(name)
+                } else {
+                    self.find(name)
+                };
                 match (found, actions.as_slice()) {
                     (Some(Relation::Table(table)), _) => self.alter_table(table, *is_only, actions),
                     (Some(Relation::View(view)), _) => self.alter_view(view, actions),
@@ -43,31 +52,51 @@ impl<'a> Binder<'a> {
                 }
             }
             Definition::RenameTables(pairs) => self.rename_tables(pairs),
-            Definition::Indexes { names, table, new_name } => {
-                self.alter_indexes(names, table.as_ref(), new_name.as_ref())
-            }
-            Definition::Drop { object, names, if_exists, cascades } => {
-                self.drop(*object, names, *if_exists, *cascades)
-            }
+            Definition::Indexes {
+                names,
+                table,
+                new_name,
+            } => self.alter_indexes(names, table.as_ref(), new_name.as_ref()),
+            Definition::Drop {
+                object,
+                names,
+                if_exists,
+                cascades,
+            } => self.drop(*object, names, *if_exists, *cascades),
             Definition::Enum(name, labels) => self.create_enum(name, labels),
             Definition::Composite(name, attributes) => self.create_composite(name, attributes),
-            Definition::Domain { name, base, default, collation, checks } => {
-                Ok(self.create_domain(name, base, default.as_deref(), collation.as_ref(), checks))
-            }
+            Definition::Domain {
+                name,
+                base,
+                default,
+                collation,
+                checks,
+            } => Ok(self.create_domain(name, base, default.as_deref(), collation.as_ref(), checks)),
             Definition::AlterType(name, change) => self.alter_type(name, change),
             Definition::Schema(name) => Ok(vec![Change::CreateSchema(names::exact(name))]),
             Definition::RenameSchema(old, new) => {
                 Ok(self.rename_schema(&names::exact(old), &names::exact(new)))
             }
-            Definition::Sequence { name, clash, options } => Ok(self.create_sequence(name, *clash, options)),
+            Definition::Sequence {
+                name,
+                clash,
+                options,
+            } => Ok(self.create_sequence(name, *clash, options)),
             Definition::AlterSequence(name, options) => self.alter_sequence(name, options),
-            Definition::SetSequence { sequence, value, is_called } => {
-                self.setval(sequence, value, is_called.as_deref())
-            }
+            Definition::SetSequence {
+                sequence,
+                value,
+                is_called,
+            } => self.setval(sequence, value, is_called.as_deref()),
             Definition::Refresh { name, has_data } => self.refresh(name, *has_data),
             Definition::Analyze(names) => self.analyze(names),
             Definition::Empty { statement, names } => {
-                let empty = |name| Ok(Change::Empty { table: self.table(name)?.id, statement });
+                let empty = |name| {
+                    Ok(Change::Empty {
+                        table: self.table(name)?.id,
+                        statement,
+                    })
+                };
                 names.iter().map(empty).collect()
             }
             Definition::Skipped => Ok(self.skipped()),
@@ -75,7 +104,9 @@ impl<'a> Binder<'a> {
     }
 
     fn skipped(&self) -> Vec<Change> {
-        vec![Change::Skipped(self.tokens.opening_words().replace("UNIQUE", "INDEX"))]
+        vec![Change::Skipped(
+            self.tokens.opening_words().replace("UNIQUE", "INDEX"),
+        )]
     }
 
     fn analyze(&self, names: &[ObjectName]) -> Result<Vec<Change>> {
@@ -83,11 +114,19 @@ impl<'a> Binder<'a> {
         if names.is_empty() {
             tables.extend(self.catalog.tables().iter().map(|table| table.id));
         }
-        for name in names.iter().filter(|name| !skip::is_sqlite_own(&names::last(name).value)) {
+        for name in names
+            .iter()
+            .filter(|name| !skip::is_sqlite_own(&names::last(name).value))
+        {
             let table = self.table(name)?;
             tables.push(table.id);
             if table.partitioning.is_some() {
-                tables.extend(self.catalog.descendants(table.id).iter().map(|partition| partition.id));
+                tables.extend(
+                    self.catalog
+                        .descendants(table.id)
+                        .iter()
+                        .map(|partition| partition.id),
+                );
             }
         }
         Ok(vec![Change::Analyze(tables)])
@@ -95,46 +134,68 @@ impl<'a> Binder<'a> {
 
     /// What a query would read by this name.
     fn find(&self, name: &ObjectName) -> Option<Relation<'a>> {
-        self.catalog.resolve(&names::written(name), &self.catalog.configuration().search_path())
+        self.catalog.resolve(
+            &names::written(name),
+            &self.catalog.configuration().search_path(),
+        )
     }
 
     /// What the script's own engine would find, for IF EXISTS must not hit on a near miss.
     fn existing(&self, name: &ObjectName) -> Option<Relation<'a>> {
-        let (written, path) = (names::written(name), self.catalog.configuration().search_path());
+        let (written, path) = (
+            names::written(name),
+            self.catalog.configuration().search_path(),
+        );
         let in_any_case = self.catalog.resolve_in_any_case(&written, &path);
         match self.tokens.flavor {
             Flavor::Standard => self.catalog.resolve_exactly(&written, &path),
-            Flavor::MySql => in_any_case.filter(|found| found.name().ends_with(&names::last(name).value)),
+            Flavor::MySql => {
+                in_any_case.filter(|found| found.name().ends_with(&names::last(name).value))
+            }
             Flavor::Sqlite | Flavor::SqlServer => in_any_case,
         }
     }
 
     fn unknown(&self, what: &str, name: &ObjectName) -> Error {
-        super::from::unknown_relation(what, name, self.catalog.relation_names()).at(self.tokens.name(name))
+        super::from::unknown_relation(what, name, self.catalog.relation_names())
+            .at(self.tokens.name(name))
     }
 
     pub(super) fn table(&self, name: &ObjectName) -> Result<&'a Arc<Table>> {
         match self.find(name) {
             Some(Relation::Table(table)) => Ok(table),
-            Some(Relation::View(view)) => {
-                Err(Error::unsupported(format!("using the view {} as a table", view.name))
-                    .at(self.tokens.name(name)))
-            }
+            Some(Relation::View(view)) => Err(Error::unsupported(format!(
+                "using the view {} as a table",
+                view.name
+            ))
+            .at(self.tokens.name(name))),
             None => Err(self.unknown("table", name)),
         }
     }
 
     pub(super) fn position(&self, table: &Table, name: &Ident) -> Result<usize> {
         let found = table.find_column(&names::exact(name));
-        found.map_or_else(|| table.column(&name.value), Ok).map_err(|error| error.at(self.tokens.ident(name)))
+        found
+            .map_or_else(|| table.column(&name.value), Ok)
+            .map_err(|error| error.at(self.tokens.ident(name)))
     }
 
     fn positions(&self, table: &Table, names: &[Ident]) -> Result<Vec<usize>> {
-        names.iter().map(|name| self.position(table, name)).collect()
+        names
+            .iter()
+            .map(|name| self.position(table, name))
+            .collect()
     }
 
     /// The name to create, or `None` if IF NOT EXISTS finds it taken.
-    fn name_to_create(&self, NewName { name, is_temporary, clash }: &NewName) -> Result<Option<FullName>> {
+    fn name_to_create(
+        &self,
+        NewName {
+            name,
+            is_temporary,
+            clash,
+        }: &NewName,
+    ) -> Result<Option<FullName>> {
         let mut full_name = self.catalog.name_to_create(&names::written(name));
         if *is_temporary {
             full_name.schema = TEMPORARY_SCHEMA.into();
@@ -143,8 +204,10 @@ impl<'a> Binder<'a> {
             (None, _) | (_, Clash::Replace) => Ok(Some(full_name)),
             (Some(_), Clash::Keep) => Ok(None),
             (Some(taken), Clash::Fail) => {
-                let error =
-                    Error::input(format!("a table or view named \"{}\" already exists", taken.name()));
+                let error = Error::input(format!(
+                    "a table or view named \"{}\" already exists",
+                    taken.name()
+                ));
                 Err(error.at(self.tokens.name(name)))
             }
         }
@@ -162,22 +225,35 @@ impl<'a> Binder<'a> {
             name: column.exact_name.clone(),
             value: Expr::column(ColumnId(at), column.ty),
         };
-        let scope = Scope::of(Some(alias.into()), table.columns.iter().zip(0..).map(field).collect());
+        let scope = Scope::of(
+            Some(alias.into()),
+            table.columns.iter().zip(0..).map(field).collect(),
+        );
         let (value, level) = self.within(scope, clause, |binder| binder.expr(written))?;
         if !level.subqueries.is_empty() {
-            return Err(Error::input(format!("a subquery is not allowed in {clause}")));
+            return Err(Error::input(format!(
+                "a subquery is not allowed in {clause}"
+            )));
         }
         Ok(value)
     }
 
     /// Stands for an expression that we cannot bind, which matters only where its value is needed.
     fn beyond_us(&self, written: &ast::Expr, ty: plan::DataType) -> Expr {
-        Expr::new(ExprKind::Opaque(self.tokens.written(written).into()), [], ty)
+        Expr::new(
+            ExprKind::Opaque(self.tokens.written(written).into()),
+            [],
+            ty,
+        )
     }
 }
 
 /// A script that says `public` has real schemas, so that another schema's name cannot mean its tables.
 fn note_schema(name: &ObjectName) -> Option<Change> {
     let schema: Name = names::written(name).schema?;
-    if &*schema == plan::PUBLIC_SCHEMA { Some(Change::CreateSchema(schema)) } else { None }
+    if &*schema == plan::PUBLIC_SCHEMA {
+        Some(Change::CreateSchema(schema))
+    } else {
+        None
+    }
 }

@@ -23,30 +23,59 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn is_sequence(&self, name: &ObjectName) -> bool {
-        self.catalog.sequences.contains_key(&self.catalog.sequence_name(&names::written(name)))
+        self.catalog
+            .sequences
+            .contains_key(&self.catalog.sequence_name(&names::written(name)))
     }
 
-    pub(super) fn alter_sequence(&self, name: &ObjectName, options: &SequenceOptions) -> Result<Vec<Change>> {
+    pub(super) fn alter_sequence(
+        &self,
+        name: &ObjectName,
+        options: &SequenceOptions,
+    ) -> Result<Vec<Change>> {
         match &options.name {
             Some(new) => self.rename_sequence(name, new),
-            None => Ok(vec![self.altered(self.catalog.sequence_name(&names::written(name)), options)]),
+            None => Ok(vec![self.altered(
+                self.catalog.sequence_name(&names::written(name)),
+                options,
+            )]),
         }
     }
 
     pub(super) fn altered(&self, name: FullName, options: &SequenceOptions) -> Change {
-        let sequence = self.catalog.sequences.get(&name).copied().unwrap_or_default();
+        let sequence = self
+            .catalog
+            .sequences
+            .get(&name)
+            .copied()
+            .unwrap_or_default();
         Change::DefineSequence(name, with_options(sequence, options))
     }
 
-    pub(super) fn rename_sequence(&self, old: &ObjectName, new: &ObjectName) -> Result<Vec<Change>> {
+    pub(super) fn rename_sequence(
+        &self,
+        old: &ObjectName,
+        new: &ObjectName,
+    ) -> Result<Vec<Change>> {
         let old = self.catalog.sequence_name(&names::written(old));
         let new = old.sibling(names::exact(names::last(new)));
-        let sequence = self.catalog.sequences.get(&old).copied().unwrap_or_default();
-        let mut changes =
-            vec![Change::DropSequence(old.clone()), Change::DefineSequence(new.clone(), sequence)];
+        let sequence = self
+            .catalog
+            .sequences
+            .get(&old)
+            .copied()
+            .unwrap_or_default();
+        let mut changes = vec![
+            Change::DropSequence(old.clone()),
+            Change::DefineSequence(new.clone(), sequence),
+        ];
         for table in self.catalog.tables() {
             let mut renamed = Table::clone(table);
-            for numbering in renamed.columns.iter_mut().filter_map(|column| column.numbering.as_mut()) {
+            for numbering in renamed
+                .columns
+                .iter_mut()
+                .filter_map(|column| column.numbering.as_mut())
+            {
                 if numbering.sequence == old {
                     numbering.sequence = new.clone();
                 }
@@ -85,7 +114,9 @@ impl<'a> Binder<'a> {
                 name
             }
         };
-        definer.changes.push(Change::DefineSequence(sequence.clone(), created(options)));
+        definer
+            .changes
+            .push(Change::DefineSequence(sequence.clone(), created(options)));
         table.columns[at].nullable = false;
         table.columns[at].numbering = Some(Numbering { sequence, kind });
     }
@@ -102,12 +133,22 @@ impl<'a> Binder<'a> {
     fn sequence_named(&self, expr: &ast::Expr) -> Option<FullName> {
         let expr = without_casts(expr);
         if !is_call_of(expr, "pg_get_serial_sequence") {
-            return Some(self.catalog.sequence_name(&names::written_in_string(string(expr)?)));
+            return Some(
+                self.catalog
+                    .sequence_name(&names::written_in_string(string(expr)?)),
+            );
         }
-        let [table, column] = arguments(expr)[..] else { return None };
+        let [table, column] = arguments(expr)[..] else {
+            return None;
+        };
         let path = self.catalog.configuration().search_path();
-        let table = self.catalog.resolve(&names::written_in_string(string(table)?), &path)?.table()?;
-        let numbering = table.columns[table.find_column(string(column)?)?].numbering.as_ref()?;
+        let table = self
+            .catalog
+            .resolve(&names::written_in_string(string(table)?), &path)?
+            .table()?;
+        let numbering = table.columns[table.find_column(string(column)?)?]
+            .numbering
+            .as_ref()?;
         Some(numbering.sequence.clone())
     }
 
@@ -117,26 +158,37 @@ impl<'a> Binder<'a> {
         value: &'a ast::Query,
         is_called: Option<&'a ast::Expr>,
     ) -> Result<Vec<Change>> {
-        let sequence =
-            self.sequence_named(sequence).ok_or_else(|| Error::input("setval names no sequence"))?;
+        let sequence = self
+            .sequence_named(sequence)
+            .ok_or_else(|| Error::input("setval names no sequence"))?;
         let is_called = match is_called {
             Some(written) => {
-                let flag =
-                    crate::bind::coerce::cast(self.constant_expr(written, "setval")?, DataType::Boolean)?;
+                let flag = crate::bind::coerce::cast(
+                    self.constant_expr(written, "setval")?,
+                    DataType::Boolean,
+                )?;
                 plan::eval::constant(&flag)? == Value::Boolean(true)
             }
             None => true,
         };
         let bound = self.query(value)?;
         let bound = self.cast_result(bound, &[DataType::BigInt])?;
-        Ok(vec![Change::SetSequence { sequence, value: self.finish(bound), is_called }])
+        Ok(vec![Change::SetSequence {
+            sequence,
+            value: self.finish(bound),
+            is_called,
+        }])
     }
 }
 
 fn created(options: &SequenceOptions) -> Sequence {
     let sequence = with_options(Sequence::default(), options);
     let start = options.start.unwrap_or(sequence.first());
-    Sequence { start, last: start, ..sequence }
+    Sequence {
+        start,
+        last: start,
+        ..sequence
+    }
 }
 
 fn with_options(old: Sequence, options: &SequenceOptions) -> Sequence {
@@ -169,9 +221,10 @@ fn is_call_of(expr: &ast::Expr, name: &str) -> bool {
 
 fn string(expr: &ast::Expr) -> Option<&str> {
     match without_casts(expr) {
-        ast::Expr::Value(ast::ValueWithSpan { value: ast::Value::SingleQuotedString(text), .. }) => {
-            Some(text)
-        }
+        ast::Expr::Value(ast::ValueWithSpan {
+            value: ast::Value::SingleQuotedString(text),
+            ..
+        }) => Some(text),
         _ => None,
     }
 }

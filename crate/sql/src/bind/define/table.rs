@@ -11,21 +11,37 @@ use crate::{Change, names};
 impl<'a> Binder<'a> {
     pub(super) fn create_table(
         &mut self,
-        NewTable { name, elements, query, has_data }: &'a NewTable,
+        NewTable {
+            name,
+            elements,
+            query,
+            has_data,
+        }: &'a NewTable,
     ) -> Result<Vec<Change>> {
         let Some(full_name) = self.name_to_create(name)? else {
             return Ok(vec![Change::Skipped("CREATE TABLE IF NOT EXISTS".into())]);
         };
-        let replaces = self.catalog.relation(&full_name).and_then(Relation::table).map(|old| old.id);
+        let replaces = self
+            .catalog
+            .relation(&full_name)
+            .and_then(Relation::table)
+            .map(|old| old.id);
         let shown = names::last(&name.name).value.as_str();
-        let mut table =
-            Table { id: self.catalog.next_table_id(), full_name, ..Table::new(shown, Vec::new()) };
+        let mut table = Table {
+            id: self.catalog.next_table_id(),
+            full_name,
+            ..Table::new(shown, Vec::new())
+        };
         let mut changes = Vec::from_iter(note_schema(&name.name));
         let Some(query) = query else {
             let mut definer = Definer::new(table);
             self.add_elements(&mut definer, elements)?;
             changes.append(&mut definer.changes);
-            changes.push(Change::CreateTable { table: definer.table, replaces, rows: None });
+            changes.push(Change::CreateTable {
+                table: definer.table,
+                replaces,
+                rows: None,
+            });
             return Ok(changes);
         };
         let bound = self.query(query)?;
@@ -35,7 +51,11 @@ impl<'a> Binder<'a> {
                 Element::Column { name, ty } if ty.text.is_empty() => {
                     names.push(Name::from(name.value.as_str()))
                 }
-                _ => return Err(Error::unsupported("CREATE TABLE AS with types or constraints")),
+                _ => {
+                    return Err(Error::unsupported(
+                        "CREATE TABLE AS with types or constraints",
+                    ));
+                }
             }
         }
         let rows = self.as_table(&mut table, bound, names)?;
@@ -59,13 +79,21 @@ impl<'a> Binder<'a> {
             let ty = match self.shared.ids[*column].ty {
                 DataType::Null => DataType::Text,
                 // Only a declared scale binds the rows that come later.
-                DataType::Decimal { precision: None, .. } => DataType::Numeric,
+                DataType::Decimal {
+                    precision: None, ..
+                } => DataType::Numeric,
                 ty => ty,
             };
             let origin = self.shared.ids[*column].origin;
-            let collation =
-                origin.and_then(|(id, at)| self.catalog.table_by_id(id)?.columns[at].collation.clone());
-            add_column(table, ColumnDefinition { collation, ..ColumnDefinition::new(name.clone(), ty) })?;
+            let collation = origin
+                .and_then(|(id, at)| self.catalog.table_by_id(id)?.columns[at].collation.clone());
+            add_column(
+                table,
+                ColumnDefinition {
+                    collation,
+                    ..ColumnDefinition::new(name.clone(), ty)
+                },
+            )?;
         }
         let types: Vec<_> = table.columns.iter().map(|column| column.ty).collect();
         let bound = self.cast_result(bound, &types)?;

@@ -13,7 +13,15 @@ impl Binder<'_> {
             TriggerStatement::Function { name, writes } => {
                 Some(Change::DefineFunction(name.clone(), writes.clone()))
             }
-            TriggerStatement::Create { name, table, is_rule, condition, writes, function, is_after } => {
+            TriggerStatement::Create {
+                name,
+                table,
+                is_rule,
+                condition,
+                writes,
+                function,
+                is_after,
+            } => {
                 let table = self.catalog.find_table(table)?;
                 let mut triggers = self.triggers_on(table.id);
                 triggers.retain(|trigger| trigger.name != *name);
@@ -35,7 +43,11 @@ impl Binder<'_> {
                 let table = match table {
                     Some(table) => self.catalog.find_table(table)?.id,
                     None => {
-                        self.catalog.triggers.iter().find(|trigger| same_name(&trigger.name, name))?.table
+                        self.catalog
+                            .triggers
+                            .iter()
+                            .find(|trigger| same_name(&trigger.name, name))?
+                            .table
                     }
                 };
                 let mut triggers = self.triggers_on(table);
@@ -46,15 +58,26 @@ impl Binder<'_> {
     }
 
     pub(super) fn triggers_on(&self, table: TableId) -> Vec<Trigger> {
-        self.catalog.triggers.iter().filter(|trigger| trigger.table == table).cloned().collect()
+        self.catalog
+            .triggers
+            .iter()
+            .filter(|trigger| trigger.table == table)
+            .cloned()
+            .collect()
     }
 
     /// `None` if it is beyond us, and so may hold for any row.
     pub(super) fn condition_on_new(&self, table: &Table, condition: &str) -> Option<Expr> {
         let parsed = crate::parse(&format!("SELECT {condition}")).ok()?.pop()?;
-        let Syntax::Query(query) = &parsed.syntax else { return None };
-        let SetExpr::Select(select) = &*query.body else { return None };
-        let [SelectItem::UnnamedExpr(written)] = &select.projection[..] else { return None };
+        let Syntax::Query(query) = &parsed.syntax else {
+            return None;
+        };
+        let SetExpr::Select(select) = &*query.body else {
+            return None;
+        };
+        let [SelectItem::UnnamedExpr(written)] = &select.projection[..] else {
+            return None;
+        };
         let mut binder = Binder::new(self.catalog, &parsed.tokens, Shared::default());
         crate::bind::coerce::condition(binder.formula(table, "new", written, "a rule").ok()?).ok()
     }

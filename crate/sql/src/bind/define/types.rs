@@ -1,8 +1,8 @@
 //! Enums, domains and composite types, and the types of columns.
 
 use plan::{
-    Collation, ColumnDefinition, ColumnId, DataType, Error, Expr, ExprKind, FullName, PUBLIC_SCHEMA,
-    PartitionBounds, RangeBound, Result, Table, Typing, UserType, Value,
+    Collation, ColumnDefinition, ColumnId, DataType, Error, Expr, ExprKind, FullName,
+    PUBLIC_SCHEMA, PartitionBounds, RangeBound, Result, Table, Typing, UserType, Value,
 };
 use sqlparser::ast::{self, ObjectName};
 
@@ -14,7 +14,8 @@ use crate::{Change, Source, names, types};
 
 impl<'a> Binder<'a> {
     pub(in crate::bind) fn user_type(&self, name: &ObjectName) -> Option<&'a UserType> {
-        self.catalog.user_type(&names::written(name), &self.search_path())
+        self.catalog
+            .user_type(&names::written(name), &self.search_path())
     }
 
     /// A column of this type, still without a name.
@@ -24,20 +25,35 @@ impl<'a> Binder<'a> {
         if let Some(labels) = &written.labels {
             return plain(DataType::enumerated("ENUM", labels.clone()));
         }
-        if let Some(UserType { ty, default, collation, .. }) =
-            written.name.as_ref().and_then(|name| self.user_type(name))
+        if let Some(UserType {
+            ty,
+            default,
+            collation,
+            ..
+        }) = written.name.as_ref().and_then(|name| self.user_type(name))
         {
-            return ColumnDefinition { default: default.clone(), collation: collation.clone(), ..plain(*ty) };
+            return ColumnDefinition {
+                default: default.clone(),
+                collation: collation.clone(),
+                ..plain(*ty)
+            };
         }
         if let Some((ty, affinity)) = flexible::declared(&written.text, flavor) {
             return ColumnDefinition {
-                typing: Typing::Flexible { affinity, has_values: false },
+                typing: Typing::Flexible {
+                    affinity,
+                    has_values: false,
+                },
                 ..plain(ty)
             };
         }
         let is_bits = flavor == Flavor::MySql && written.text.starts_with("bit");
         ColumnDefinition {
-            typing: if is_bits { Typing::Bits } else { Typing::Strict },
+            typing: if is_bits {
+                Typing::Bits
+            } else {
+                Typing::Strict
+            },
             ..plain(types::in_flavor(&written.text, flavor))
         }
     }
@@ -57,14 +73,22 @@ impl<'a> Binder<'a> {
         let name = self.catalog.name_to_create(&names::written(name));
         let mut definer = Definer::new(Table::new(name.name.clone(), Vec::new()));
         self.add_elements(&mut definer, attributes)?;
-        let (ty, attributes) = (DataType::opaque(&sql_name(&name)), Some(definer.table.columns));
-        Ok(vec![Change::DefineType(UserType { attributes, ..UserType::new(name, ty) })])
+        let (ty, attributes) = (
+            DataType::opaque(&sql_name(&name)),
+            Some(definer.table.columns),
+        );
+        Ok(vec![Change::DefineType(UserType {
+            attributes,
+            ..UserType::new(name, ty)
+        })])
     }
 
     pub(super) fn attributes(&self, name: &ObjectName) -> Result<&'a [ColumnDefinition]> {
         let Some(found) = self.user_type(name) else {
             let known = self.catalog.types.iter().map(|ty| &ty.name.name);
-            return Err(Error::unknown("type", &names::last(name).value, known).at(self.tokens.name(name)));
+            return Err(
+                Error::unknown("type", &names::last(name).value, known).at(self.tokens.name(name))
+            );
         };
         found.attributes.as_deref().ok_or_else(|| {
             Error::unsupported(format!(
@@ -82,8 +106,12 @@ impl<'a> Binder<'a> {
         checks: &[DomainCheck],
     ) -> Vec<Change> {
         let inner = base.name.as_ref().and_then(|name| self.user_type(name));
-        let inherited = inner.into_iter().flat_map(|inner| inner.checks.iter().cloned());
-        let checks = inherited.chain(checks.iter().map(|check| self.check_text(check))).collect();
+        let inherited = inner
+            .into_iter()
+            .flat_map(|inner| inner.checks.iter().cloned());
+        let checks = inherited
+            .chain(checks.iter().map(|check| self.check_text(check)))
+            .collect();
         let mut column = self.column_of(base);
         if default.is_some() {
             self.set_default(&mut column, default);
@@ -99,21 +127,38 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn alter_type(&self, name: &ObjectName, change: &TypeChange) -> Result<Vec<Change>> {
-        let Some(old) = self.user_type(name) else { return Ok(self.skipped()) };
+        let Some(old) = self.user_type(name) else {
+            return Ok(self.skipped());
+        };
         let mut new = old.clone();
-        let mut labels =
-            if let DataType::Enum(definition) = old.ty { definition.labels.clone() } else { Vec::new() };
+        let mut labels = if let DataType::Enum(definition) = old.ty {
+            definition.labels.clone()
+        } else {
+            Vec::new()
+        };
         let position = |labels: &[String], label: &String| {
-            labels.iter().position(|known| known == label).ok_or_else(|| {
-                Error::input(format!("'{label}' is not a label of the enum {name}"))
-                    .with_nearest(label, labels)
-            })
+            labels
+                .iter()
+                .position(|known| known == label)
+                .ok_or_else(|| {
+                    Error::input(format!("'{label}' is not a label of the enum {name}"))
+                        .with_nearest(label, labels)
+                })
         };
         // For each old label, the one that takes its place.
         let mut successors = labels.clone();
         match change {
-            TypeChange::AddLabel { label, if_not_exists: true, .. } if labels.contains(label) => {}
-            TypeChange::AddLabel { label, before, after, .. } => {
+            TypeChange::AddLabel {
+                label,
+                if_not_exists: true,
+                ..
+            } if labels.contains(label) => {}
+            TypeChange::AddLabel {
+                label,
+                before,
+                after,
+                ..
+            } => {
                 let at = match (before, after) {
                     (Some(before), _) => position(&labels, before)?,
                     (_, Some(after)) => position(&labels, after)? + 1,
@@ -134,31 +179,63 @@ impl<'a> Binder<'a> {
         // A domain over an enum has the enum's name in its type.
         if matches!(old.ty, DataType::Enum(definition) if definition.name == sql_name(&old.name)) {
             new.ty = enumerated(&new.name, labels)?;
-            let relabeling = Relabeling { old: old.ty, new: new.ty, successors };
-            for domain in
-                self.catalog.types.iter().filter(|other| other.ty == old.ty && other.name != old.name)
+            let relabeling = Relabeling {
+                old: old.ty,
+                new: new.ty,
+                successors,
+            };
+            for domain in self
+                .catalog
+                .types
+                .iter()
+                .filter(|other| other.ty == old.ty && other.name != old.name)
             {
-                let default = domain.default.as_ref().map(|default| relabeling.expr(default));
-                changes.push(Change::DefineType(UserType { ty: new.ty, default, ..domain.clone() }));
+                let default = domain
+                    .default
+                    .as_ref()
+                    .map(|default| relabeling.expr(default));
+                changes.push(Change::DefineType(UserType {
+                    ty: new.ty,
+                    default,
+                    ..domain.clone()
+                }));
             }
             for composite in &self.catalog.types {
-                if composite.attributes.iter().flatten().any(|attribute| attribute.ty == old.ty) {
-                    changes.push(Change::DefineType(UserType { attributes: None, ..composite.clone() }));
+                if composite
+                    .attributes
+                    .iter()
+                    .flatten()
+                    .any(|attribute| attribute.ty == old.ty)
+                {
+                    changes.push(Change::DefineType(UserType {
+                        attributes: None,
+                        ..composite.clone()
+                    }));
                 }
             }
-            changes.extend(self.catalog.tables().iter().filter_map(|table| relabeling.table(table)));
+            changes.extend(
+                self.catalog
+                    .tables()
+                    .iter()
+                    .filter_map(|table| relabeling.table(table)),
+            );
         }
         changes.push(Change::DefineType(new));
         Ok(changes)
     }
 
     pub(super) fn drop_type(&self, name: &ObjectName, cascades: bool) -> Result<Option<Change>> {
-        let Some(dropped) = self.user_type(name) else { return Ok(None) };
-        let uses_it =
-            |table: &&std::sync::Arc<Table>| table.columns.iter().any(|column| column.ty == dropped.ty);
-        if let (true, DataType::Enum(_), Some(table)) =
-            (cascades, dropped.ty, self.catalog.tables().iter().find(uses_it))
-        {
+        let Some(dropped) = self.user_type(name) else {
+            return Ok(None);
+        };
+        let uses_it = |table: &&std::sync::Arc<Table>| {
+            table.columns.iter().any(|column| column.ty == dropped.ty)
+        };
+        if let (true, DataType::Enum(_), Some(table)) = (
+            cascades,
+            dropped.ty,
+            self.catalog.tables().iter().find(uses_it),
+        ) {
             return Err(Error::unsupported(format!(
                 "dropping a type together with columns of {}",
                 table.name
@@ -172,21 +249,42 @@ impl<'a> Binder<'a> {
 pub(super) fn collation(written: &ObjectName) -> Option<Collation> {
     let name = &names::last(written).value;
     let lower = name.to_lowercase();
-    let is_bytewise = ["c", "posix", "default", "binary", "ucs_basic", "c.utf8", "c.utf-8"]
-        .contains(&&*lower)
+    let is_bytewise = [
+        "c",
+        "posix",
+        "default",
+        "binary",
+        "ucs_basic",
+        "c.utf8",
+        "c.utf-8",
+    ]
+    .contains(&&*lower)
         || lower.contains("_bin");
     // PostgreSQL's own are named for a language, as in `en_US` or `de-x-icu`. Those of other engines may ignore case.
     let language = lower.split(['_', '-']).next().unwrap_or_default();
-    let is_locale =
-        lower != language && (2..=3).contains(&language.len()) && !lower.contains("_ci") && language != "sql";
-    let is_deterministic = is_locale || ["unicode", "pg_c_utf8", "pg_unicode_fast"].contains(&&*lower);
-    if is_bytewise { None } else { Some(Collation { name: name.as_str().into(), is_deterministic }) }
+    let is_locale = lower != language
+        && (2..=3).contains(&language.len())
+        && !lower.contains("_ci")
+        && language != "sql";
+    let is_deterministic =
+        is_locale || ["unicode", "pg_c_utf8", "pg_unicode_fast"].contains(&&*lower);
+    if is_bytewise {
+        None
+    } else {
+        Some(Collation {
+            name: name.as_str().into(),
+            is_deterministic,
+        })
+    }
 }
 
 fn enumerated(name: &FullName, labels: Vec<String>) -> Result<DataType> {
     let mut seen = std::collections::BTreeSet::new();
     match labels.iter().find(|label| !seen.insert(*label)) {
-        Some(twice) => Err(Error::input(format!("{} has the label '{twice}' twice", name.name))),
+        Some(twice) => Err(Error::input(format!(
+            "{} has the label '{twice}' twice",
+            name.name
+        ))),
         None => Ok(DataType::enumerated(&sql_name(name), labels)),
     }
 }
@@ -194,10 +292,20 @@ fn enumerated(name: &FullName, labels: Vec<String>) -> Result<DataType> {
 /// As a cast must write it.
 fn sql_name(FullName { schema, name }: &FullName) -> String {
     let quoted = |name: &str| {
-        let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-        if is_plain { name.to_owned() } else { format!("\"{}\"", name.replace('"', "\"\"")) }
+        let is_plain = name
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+        if is_plain {
+            name.to_owned()
+        } else {
+            format!("\"{}\"", name.replace('"', "\"\""))
+        }
     };
-    if &**schema == PUBLIC_SCHEMA { quoted(name) } else { format!("{}.{}", quoted(schema), quoted(name)) }
+    if &**schema == PUBLIC_SCHEMA {
+        quoted(name)
+    } else {
+        format!("{}.{}", quoted(schema), quoted(name))
+    }
 }
 
 /// From an enum to what ALTER TYPE has made of it.
@@ -218,11 +326,17 @@ impl Relabeling {
     }
 
     fn expr(&self, expr: &Expr) -> Expr {
-        let kind = expr.as_literal().map_or(expr.kind.clone(), |value| ExprKind::Literal(self.value(value)));
+        let kind = expr.as_literal().map_or(expr.kind.clone(), |value| {
+            ExprKind::Literal(self.value(value))
+        });
         Expr::new(
             kind,
             expr.args.iter().map(|arg| self.expr(arg)),
-            if expr.ty == self.old { self.new } else { expr.ty },
+            if expr.ty == self.old {
+                self.new
+            } else {
+                expr.ty
+            },
         )
     }
 
@@ -231,16 +345,27 @@ impl Relabeling {
         let label = Expr::column(ColumnId(at as u32), self.old).cast(DataType::Text);
         let mut branches = Vec::new();
         if let DataType::Enum(definition) = self.old {
-            for (old, new) in definition.labels.iter().zip(&self.successors).filter(|(old, new)| old != new) {
+            for (old, new) in definition
+                .labels
+                .iter()
+                .zip(&self.successors)
+                .filter(|(old, new)| old != new)
+            {
                 let text = |label: &str| Expr::literal(label.into(), DataType::Text);
-                branches
-                    .extend([Expr::compare(plan::Comparison::Equal, label.clone(), text(old)), text(new)]);
+                branches.extend([
+                    Expr::compare(plan::Comparison::Equal, label.clone(), text(old)),
+                    text(new),
+                ]);
             }
         }
         let renamed = if branches.is_empty() {
             label
         } else {
-            Expr::new(ExprKind::Case, branches.into_iter().chain([label]), DataType::Text)
+            Expr::new(
+                ExprKind::Case,
+                branches.into_iter().chain([label]),
+                DataType::Text,
+            )
         };
         Source::Converted(at, renamed.cast(self.new))
     }
@@ -258,13 +383,17 @@ impl Relabeling {
                 *expr = self.expr(expr);
             }
         }
-        for key in table.partitioning.iter_mut().flat_map(|partitioning| &mut partitioning.keys) {
+        for key in table
+            .partitioning
+            .iter_mut()
+            .flat_map(|partitioning| &mut partitioning.keys)
+        {
             *key = self.expr(key);
         }
         match &mut table.bounds {
-            Some(PartitionBounds::List(values)) => {
-                values.iter_mut().for_each(|value| *value = self.value(value))
-            }
+            Some(PartitionBounds::List(values)) => values
+                .iter_mut()
+                .for_each(|value| *value = self.value(value)),
             Some(PartitionBounds::Range { from, to }) => {
                 for bound in from.iter_mut().chain(to) {
                     if let RangeBound::At(value) = bound {

@@ -37,25 +37,39 @@ impl<'a> Binder<'a> {
             changes.push(Change::CreateView(view));
             return Ok(changes);
         }
-        let as_of_now = View { search_path: self.catalog.configuration().search_path(), ..view.clone() };
+        let as_of_now = View {
+            search_path: self.catalog.configuration().search_path(),
+            ..view.clone()
+        };
         self.shared.views.created = Some(view.clone());
         let bound = self.view(&Arc::new(as_of_now), self.tokens.name(&new.name.name));
         let view = self.shared.views.created.take().unwrap_or(view);
         match bound {
             Ok(bound) if new.is_materialized => {
                 let (id, full_name) = (self.catalog.next_table_id(), view.full_name.clone());
-                let mut table = Table { id, full_name, ..Table::new(view.name.clone(), Vec::new()) };
+                let mut table = Table {
+                    id,
+                    full_name,
+                    ..Table::new(view.name.clone(), Vec::new())
+                };
                 let query = self.as_table(&mut table, bound, Vec::new())?;
-                (table.materialized, table.unknown_rows) = (Some(Arc::new(view)), Some(UNPOPULATED.into()));
-                changes.push(Change::CreateTable { table, replaces: None, rows: None });
+                (table.materialized, table.unknown_rows) =
+                    (Some(Arc::new(view)), Some(UNPOPULATED.into()));
+                changes.push(Change::CreateTable {
+                    table,
+                    replaces: None,
+                    rows: None,
+                });
                 if new.has_data {
                     changes.push(Change::Refresh { table: id, query });
                 }
             }
             Ok(_) => changes.push(Change::CreateView(view)),
             Err(error) => {
-                changes
-                    .push(Change::Note(format!("The view {} cannot be used: {}.", view.name, error.message)));
+                changes.push(Change::Note(format!(
+                    "The view {} cannot be used: {}.",
+                    view.name, error.message
+                )));
                 changes.push(Change::CreateView(view));
             }
         }
@@ -69,7 +83,10 @@ impl<'a> Binder<'a> {
         }
         let table = self.table(name)?;
         let Some(view) = &table.materialized else {
-            return Err(Error::input(format!("{} is not a materialized view", table.name)));
+            return Err(Error::input(format!(
+                "{} is not a materialized view",
+                table.name
+            )));
         };
         if !has_data {
             return Ok(vec![Change::redefine(Table {
@@ -80,22 +97,40 @@ impl<'a> Binder<'a> {
         let bound = self.view(view, Span::NONE)?;
         let types: Vec<_> = table.columns.iter().map(|column| column.ty).collect();
         if bound.output.len() != types.len() {
-            return Err(Error::input(format!("the query of {} no longer has its columns", table.name)));
+            return Err(Error::input(format!(
+                "the query of {} no longer has its columns",
+                table.name
+            )));
         }
         let bound = self.cast_result(bound, &types)?;
-        Ok(vec![Change::Refresh { table: table.id, query: self.finish(bound) }])
+        Ok(vec![Change::Refresh {
+            table: table.id,
+            query: self.finish(bound),
+        }])
     }
 
-    pub(super) fn alter_view(&mut self, old: &Arc<View>, actions: &[Action]) -> Result<Vec<Change>> {
+    pub(super) fn alter_view(
+        &mut self,
+        old: &Arc<View>,
+        actions: &[Action],
+    ) -> Result<Vec<Change>> {
         let mut view = View::clone(old);
         for action in actions {
             match action {
                 Action::Rename(new) => rename(&mut view.name, &mut view.full_name, new),
                 Action::SetSchema(schema) => view.full_name.schema = names::exact(schema),
                 Action::RenameColumn(from, to) => {
-                    view.columns =
-                        self.view(old, Span::NONE)?.output.into_iter().map(|(name, _)| name).collect();
-                    match view.columns.iter().position(|name| plan::same_name(name, &from.value)) {
+                    view.columns = self
+                        .view(old, Span::NONE)?
+                        .output
+                        .into_iter()
+                        .map(|(name, _)| name)
+                        .collect();
+                    match view
+                        .columns
+                        .iter()
+                        .position(|name| plan::same_name(name, &from.value))
+                    {
                         Some(at) => view.columns[at] = to.value.as_str().into(),
                         None => return Err(Error::unknown("column", &from.value, &view.columns)),
                     }
@@ -107,23 +142,38 @@ impl<'a> Binder<'a> {
         let mut changes = vec![Change::DropView(old.full_name.clone())];
         let follow = |reader: &View| {
             let mut reader = reader.clone();
-            for (_, name) in reader.inner_views.iter_mut().filter(|(_, name)| *name == old.full_name) {
+            for (_, name) in reader
+                .inner_views
+                .iter_mut()
+                .filter(|(_, name)| *name == old.full_name)
+            {
                 *name = view.full_name.clone();
             }
             reader
         };
-        let reads_it = |reader: &View| reader.inner_views.iter().any(|(_, name)| *name == old.full_name);
+        let reads_it = |reader: &View| {
+            reader
+                .inner_views
+                .iter()
+                .any(|(_, name)| *name == old.full_name)
+        };
         changes.extend(
             self.catalog
                 .views()
                 .filter(|reader| reads_it(reader))
                 .map(|reader| Change::CreateView(follow(reader))),
         );
-        for table in
-            self.catalog.tables().iter().filter(|table| table.materialized.as_deref().is_some_and(reads_it))
+        for table in self
+            .catalog
+            .tables()
+            .iter()
+            .filter(|table| table.materialized.as_deref().is_some_and(reads_it))
         {
             let materialized = table.materialized.as_deref().map(follow).map(Arc::new);
-            changes.push(Change::redefine(Table { materialized, ..Table::clone(table) }));
+            changes.push(Change::redefine(Table {
+                materialized,
+                ..Table::clone(table)
+            }));
         }
         changes.push(Change::CreateView(view));
         Ok(changes)

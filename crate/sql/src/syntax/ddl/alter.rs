@@ -60,7 +60,12 @@ pub(super) fn table(parser: &mut Parser, flavor: Flavor, if_exists: bool) -> Res
     Ok(if actions.is_empty() {
         Definition::Skipped
     } else {
-        Definition::Alter { name, if_exists, is_only, actions }
+        Definition::Alter {
+            name,
+            if_exists,
+            is_only,
+            actions,
+        }
     })
 }
 
@@ -78,13 +83,17 @@ fn action(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Res
         let mut elements = Vec::new();
         element(parser, flavor, &mut elements)?;
         if !elements.is_empty() {
-            actions.push(Action::Add { elements, if_not_exists });
+            actions.push(Action::Add {
+                elements,
+                if_not_exists,
+            });
         }
     } else if parser.parse_keyword(DROP) {
         actions.push(drop(parser)?);
     } else if parser.parse_keyword(RENAME) {
         actions.push(rename(parser)?);
-    } else if parser.parse_keywords(&[ALTER, CONSTRAINT]) || parser.parse_keywords(&[ALTER, INDEX]) {
+    } else if parser.parse_keywords(&[ALTER, CONSTRAINT]) || parser.parse_keywords(&[ALTER, INDEX])
+    {
         return Ok(());
     } else if parser.parse_keyword(ALTER) {
         let _ = parser.parse_keyword(COLUMN);
@@ -92,12 +101,18 @@ fn action(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Res
     } else if let Some(verb) = parser.parse_one_of_keywords(&[MODIFY, CHANGE]) {
         let _ = parser.parse_keyword(COLUMN);
         if verb == CHANGE {
-            actions.push(Action::RenameColumn(parser.parse_identifier()?, parser.parse_identifier()?));
+            actions.push(Action::RenameColumn(
+                parser.parse_identifier()?,
+                parser.parse_identifier()?,
+            ));
             parser.prev_token();
         }
         restate_column(parser, flavor, actions)?;
     } else if parser.parse_keywords(&[ATTACH, PARTITION]) {
-        actions.push(Action::Attach(object_name(parser)?, create::bounds(parser)?));
+        actions.push(Action::Attach(
+            object_name(parser)?,
+            create::bounds(parser)?,
+        ));
     } else if parser.parse_keywords(&[DETACH, PARTITION]) {
         actions.push(Action::Detach(object_name(parser)?));
     } else if parser.parse_keywords(&[NO, INHERIT]) {
@@ -117,7 +132,11 @@ fn action(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Res
                 actions.push(Action::StopChecking);
             }
             let is_all = parser.parse_one_of_keywords(&[ALL, USER]).is_some();
-            let name = if is_all { None } else { Some(parser.parse_identifier()?) };
+            let name = if is_all {
+                None
+            } else {
+                Some(parser.parse_identifier()?)
+            };
             actions.push(Action::SwitchTrigger { name, is_enabled });
         }
     } else if !HARMLESS.iter().any(|word| parse_word(parser, word)) {
@@ -131,7 +150,10 @@ fn action(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Res
 }
 
 fn add(element: Element) -> Action {
-    Action::Add { elements: vec![element], if_not_exists: false }
+    Action::Add {
+        elements: vec![element],
+        if_not_exists: false,
+    }
 }
 
 fn drop(parser: &mut Parser) -> Result<Action> {
@@ -148,13 +170,20 @@ fn drop(parser: &mut Parser) -> Result<Action> {
     if is_constraint {
         return Ok(Action::DropConstraint(name));
     }
-    Ok(Action::DropColumn { name, if_exists, cascades: parser.parse_keyword(CASCADE) })
+    Ok(Action::DropColumn {
+        name,
+        if_exists,
+        cascades: parser.parse_keyword(CASCADE),
+    })
 }
 
 /// Reads the word that announces a constraint or an index. `key` may also name a column.
 fn at_constraint(parser: &mut Parser) -> bool {
     let has_name = matches!(&parser.peek_nth_token_ref(1).token, Token::Word(word) if ![TO, CASCADE].contains(&word.keyword));
-    has_name && parser.parse_one_of_keywords(&[CONSTRAINT, INDEX, KEY, CHECK]).is_some()
+    has_name
+        && parser
+            .parse_one_of_keywords(&[CONSTRAINT, INDEX, KEY, CHECK])
+            .is_some()
 }
 
 fn rename(parser: &mut Parser) -> Result<Action> {
@@ -169,7 +198,11 @@ fn rename(parser: &mut Parser) -> Result<Action> {
     }
     parser.expect_keyword_is(TO)?;
     let new = parser.parse_identifier()?;
-    Ok(if is_constraint { Action::RenameConstraint(old, new) } else { Action::RenameColumn(old, new) })
+    Ok(if is_constraint {
+        Action::RenameConstraint(old, new)
+    } else {
+        Action::RenameColumn(old, new)
+    })
 }
 
 fn alter_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Result<()> {
@@ -194,14 +227,28 @@ fn alter_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) 
         actions.push(Action::MakePlain(name));
     } else if parser.parse_keyword(TYPE) || parser.parse_keywords(&[SET, DATA, TYPE]) {
         let ty = type_name(parser, flavor)?;
-        let collation = if parser.parse_keyword(COLLATE) { Some(object_name(parser)?) } else { None };
-        let using = if parser.parse_keyword(USING) { Some(Box::new(parser.parse_expr()?)) } else { None };
-        actions.push(Action::ChangeType { name: name.clone(), ty, using });
+        let collation = if parser.parse_keyword(COLLATE) {
+            Some(object_name(parser)?)
+        } else {
+            None
+        };
+        let using = if parser.parse_keyword(USING) {
+            Some(Box::new(parser.parse_expr()?))
+        } else {
+            None
+        };
+        actions.push(Action::ChangeType {
+            name: name.clone(),
+            ty,
+            using,
+        });
         actions.extend(collation.map(|collation| add(Element::Collation(name, collation))));
     } else if parser.parse_keyword(SET) && parse_word(parser, "expression") {
         return Err(Error::unsupported("ALTER COLUMN … SET EXPRESSION").into());
     } else if parser
-        .peek_one_of_keywords(&[RESTART, START, INCREMENT, MINVALUE, MAXVALUE, CYCLE, NO, GENERATED])
+        .peek_one_of_keywords(&[
+            RESTART, START, INCREMENT, MINVALUE, MAXVALUE, CYCLE, NO, GENERATED,
+        ])
         .is_some()
     {
         actions.push(Action::AlterNumbering(name, sequence::options(parser)?));
@@ -215,7 +262,8 @@ fn alter_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) 
 
 /// Whether SET or RESET follows the column's name, for its storage or statistics.
 fn is_setting(parser: &Parser, name: &Ident) -> bool {
-    parser.get_current_token().span != name.span || parser.peek_one_of_keywords(&[RESET, OPTIONS]).is_some()
+    parser.get_current_token().span != name.span
+        || parser.peek_one_of_keywords(&[RESET, OPTIONS]).is_some()
 }
 
 /// A column's whole definition, which takes the place of the one that it had.
@@ -227,9 +275,16 @@ fn restate_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>
         if flavor != Flavor::SqlServer {
             elements.insert(0, Element::Default(name.clone(), None));
         }
-        actions.push(Action::ChangeType { name, ty, using: None });
+        actions.push(Action::ChangeType {
+            name,
+            ty,
+            using: None,
+        });
     }
-    actions.push(Action::Add { elements, if_not_exists: false });
+    actions.push(Action::Add {
+        elements,
+        if_not_exists: false,
+    });
     Ok(())
 }
 
@@ -258,7 +313,11 @@ pub(super) fn other(parser: &mut Parser, object: Keyword) -> Result<Definition> 
     }
     let new = parser.parse_identifier()?;
     Ok(match object {
-        INDEX => Definition::Indexes { names: vec![name], table: None, new_name: Some(new) },
+        INDEX => Definition::Indexes {
+            names: vec![name],
+            table: None,
+            new_name: Some(new),
+        },
         _ => Definition::RenameSchema(crate::names::last(&name).clone(), new),
     })
 }

@@ -9,8 +9,8 @@ use sqlparser::tokenizer::Token;
 use super::element::{element, key_columns};
 use super::{
     Action, Bounds, Definition, Element, Flavor, Included, NewName, NewTable, NewView, Result,
-    at_element_end, has_data, object_name, object_names, optional_names, peek, refuse_next_statement,
-    sequence, skip_item, skip_until,
+    at_element_end, has_data, object_name, object_names, optional_names, peek,
+    refuse_next_statement, sequence, skip_item, skip_until,
 };
 use crate::names;
 use crate::syntax::tokens::index;
@@ -22,13 +22,31 @@ pub(super) fn table(
     is_foreign: bool,
 ) -> Result<Definition> {
     let mut elements = Vec::new();
-    let parent = if parser.parse_keywords(&[PARTITION, OF]) { Some(object_name(parser)?) } else { None };
-    let of_type = if parser.parse_keyword(OF) { Some(object_name(parser)?) } else { None };
+    let parent = if parser.parse_keywords(&[PARTITION, OF]) {
+        Some(object_name(parser)?)
+    } else {
+        None
+    };
+    let of_type = if parser.parse_keyword(OF) {
+        Some(object_name(parser)?)
+    } else {
+        None
+    };
     if parser.parse_keyword(LIKE) {
-        let included = Included { defaults: true, generated: true, identity: true, indexes: true };
-        elements.push(Element::Like { table: object_name(parser)?, included });
+        let included = Included {
+            defaults: true,
+            generated: true,
+            identity: true,
+            indexes: true,
+        };
+        elements.push(Element::Like {
+            table: object_name(parser)?,
+            included,
+        });
     } else if *peek(parser) == Token::LParen
-        || (parent.is_none() && of_type.is_none() && parser.peek_one_of_keywords(&[AS, SELECT]).is_none())
+        || (parent.is_none()
+            && of_type.is_none()
+            && parser.peek_one_of_keywords(&[AS, SELECT]).is_none())
     {
         parser.expect_token(&Token::LParen)?;
         while !parser.consume_token(&Token::RParen) {
@@ -47,7 +65,10 @@ pub(super) fn table(
         elements.insert(0, Element::OfType(of_type));
     } else if parser.parse_keyword(INHERITS) {
         parser.expect_token(&Token::LParen)?;
-        elements.splice(0..0, object_names(parser)?.into_iter().map(Element::Inherits));
+        elements.splice(
+            0..0,
+            object_names(parser)?.into_iter().map(Element::Inherits),
+        );
         parser.expect_token(&Token::RParen)?;
     }
     let mut query = None;
@@ -58,7 +79,9 @@ pub(super) fn table(
             elements.extend(partition_by(parser)?);
         } else if parser.parse_keyword(AUTO_INCREMENT) {
             elements.push(Element::NextNumber(sequence::number(parser)?));
-        } else if parser.parse_keywords(&[ON, COMMIT, DROP]) || parser.parse_keywords(&[ON, COMMIT, DELETE]) {
+        } else if parser.parse_keywords(&[ON, COMMIT, DROP])
+            || parser.parse_keywords(&[ON, COMMIT, DELETE])
+        {
             return Err(Error::unsupported("a table that loses its rows ON COMMIT").into());
         } else {
             refuse_next_statement(parser)?;
@@ -68,7 +91,12 @@ pub(super) fn table(
     if is_foreign {
         elements.push(Element::Foreign);
     }
-    Ok(Definition::Table(NewTable { name, elements, query, has_data: has_data(parser) }))
+    Ok(Definition::Table(NewTable {
+        name,
+        elements,
+        query,
+        has_data: has_data(parser),
+    }))
 }
 
 /// `None` for MySQL's partitions, which are listed here and are no tables.
@@ -106,7 +134,10 @@ pub(super) fn bounds(parser: &mut Parser) -> Result<Bounds> {
         FROM => {
             let from = list(parser)?;
             parser.expect_keyword_is(TO)?;
-            Ok(Bounds::Range { from, to: list(parser)? })
+            Ok(Bounds::Range {
+                from,
+                to: list(parser)?,
+            })
         }
         IN => Ok(Bounds::List(list(parser)?)),
         _ => {
@@ -130,9 +161,10 @@ pub(super) fn view(
     // WITH NO DATA or WITH CHECK OPTION may follow the query.
     let at_suffix = |parser: &Parser| {
         let next = &parser.peek_nth_token_ref(1).token;
-        let opens_option =
-            matches!(next, Token::Word(word) if [NO, DATA, CHECK, LOCAL, CASCADED].contains(&word.keyword));
-        parser.peek_keyword(WITH) && opens_option && parser.peek_nth_token_ref(4).token == Token::EOF
+        let opens_option = matches!(next, Token::Word(word) if [NO, DATA, CHECK, LOCAL, CASCADED].contains(&word.keyword));
+        parser.peek_keyword(WITH)
+            && opens_option
+            && parser.peek_nth_token_ref(4).token == Token::EOF
     };
     if !is_dump {
         parser.parse_query()?;
@@ -145,11 +177,21 @@ pub(super) fn view(
     if at_suffix(parser) {
         skip_until(parser, &[]);
     }
-    Ok(Definition::View(NewView { name, columns, body, is_materialized, has_data }))
+    Ok(Definition::View(NewView {
+        name,
+        columns,
+        body,
+        is_materialized,
+        has_data,
+    }))
 }
 
 pub(super) fn index_on(parser: &mut Parser, is_unique: bool) -> Result<Definition> {
-    let name = if parser.peek_keyword(ON) { None } else { Some(names::last(&object_name(parser)?).clone()) };
+    let name = if parser.peek_keyword(ON) {
+        None
+    } else {
+        Some(names::last(&object_name(parser)?).clone())
+    };
     skip_until(parser, &[ON]);
     parser.expect_keyword_is(ON)?;
     let _ = parser.parse_keyword(ONLY);
@@ -157,14 +199,27 @@ pub(super) fn index_on(parser: &mut Parser, is_unique: bool) -> Result<Definitio
     let columns = key_columns(parser)?;
     skip_until(parser, &[WHERE, SELECT, CREATE, INSERT, ALTER, DROP]);
     // An index on an expression, or on some of the rows, says nothing about the table's columns.
-    let Some(columns) = columns else { return Ok(Definition::Skipped) };
+    let Some(columns) = columns else {
+        return Ok(Definition::Skipped);
+    };
     if parser.peek_keyword(WHERE) {
         return Ok(Definition::Skipped);
     }
-    let mut elements = vec![Element::Index { name: name.clone(), columns: columns.clone() }];
+    let mut elements = vec![Element::Index {
+        name: name.clone(),
+        columns: columns.clone(),
+    }];
     if is_unique {
         elements.push(Element::Unique { name, columns });
     }
-    let actions = vec![Action::Add { elements, if_not_exists: false }];
-    Ok(Definition::Alter { name: table, if_exists: false, is_only: true, actions })
+    let actions = vec![Action::Add {
+        elements,
+        if_not_exists: false,
+    }];
+    Ok(Definition::Alter {
+        name: table,
+        if_exists: false,
+        is_only: true,
+        actions,
+    })
 }

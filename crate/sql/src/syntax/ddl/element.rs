@@ -8,22 +8,32 @@ use sqlparser::tokenizer::Token;
 
 use super::types::type_name;
 use super::{
-    Element, Flavor, Included, Result, SequenceOptions, at_element_end, object_name, optional_names,
-    parse_word, peek, refuse_next_statement, sequence, skip_item,
+    Element, Flavor, Included, Result, SequenceOptions, at_element_end, object_name,
+    optional_names, parse_word, peek, refuse_next_statement, sequence, skip_item,
 };
 
 /// A column or a table constraint.
-pub(super) fn element(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Element>) -> Result<()> {
+pub(super) fn element(
+    parser: &mut Parser,
+    flavor: Flavor,
+    elements: &mut Vec<Element>,
+) -> Result<()> {
     let mut name = None;
     if parser.parse_keyword(CONSTRAINT)
-        && parser.peek_one_of_keywords(&[PRIMARY, UNIQUE, FOREIGN, CHECK]).is_none()
+        && parser
+            .peek_one_of_keywords(&[PRIMARY, UNIQUE, FOREIGN, CHECK])
+            .is_none()
     {
         name = Some(parser.parse_identifier()?);
     }
     let mut found = Vec::new();
     let is_primary = parser.parse_keywords(&[PRIMARY, KEY, USING, INDEX]);
     if is_primary || parser.parse_keywords(&[UNIQUE, USING, INDEX]) {
-        found.push(Element::KeyFromIndex { name, index: parser.parse_identifier()?, is_primary });
+        found.push(Element::KeyFromIndex {
+            name,
+            index: parser.parse_identifier()?,
+            is_primary,
+        });
     } else if parser.parse_keywords(&[PRIMARY, KEY]) {
         found.extend(key_columns(parser)?.map(|columns| Element::PrimaryKey { name, columns }));
     } else if parser.parse_keyword(UNIQUE) {
@@ -36,11 +46,17 @@ pub(super) fn element(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<El
         parser.expect_keyword_is(REFERENCES)?;
         found.push(references(parser, name, columns)?);
     } else if parser.parse_keyword(LIKE) {
-        found.push(Element::Like { table: object_name(parser)?, included: included(parser) });
+        found.push(Element::Like {
+            table: object_name(parser)?,
+            included: included(parser),
+        });
     } else if parser.parse_keyword(DEFAULT) {
         let value = parser.parse_expr()?;
         parser.expect_keyword_is(FOR)?;
-        found.push(Element::Default(parser.parse_identifier()?, Some(Box::new(value))));
+        found.push(Element::Default(
+            parser.parse_identifier()?,
+            Some(Box::new(value)),
+        ));
     } else if at_index(parser, &[KEY, INDEX]) {
         parser.advance_token();
         let name = index_name(parser)?;
@@ -64,7 +80,11 @@ pub(super) fn element(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<El
 }
 
 fn index_name(parser: &mut Parser) -> Result<Option<Ident>> {
-    Ok(if *peek(parser) == Token::LParen { None } else { Some(parser.parse_identifier()?) })
+    Ok(if *peek(parser) == Token::LParen {
+        None
+    } else {
+        Some(parser.parse_identifier()?)
+    })
 }
 
 /// What follows `LIKE other`.
@@ -72,10 +92,18 @@ fn included(parser: &mut Parser) -> Included {
     let mut included = Included::default();
     while let Some(verb) = parser.parse_one_of_keywords(&[INCLUDING, EXCLUDING]) {
         let what = parser.next_token().to_string().to_lowercase();
-        let Included { defaults, generated, identity, indexes } = &mut included;
-        for (name, flag) in
-            [("defaults", defaults), ("generated", generated), ("identity", identity), ("indexes", indexes)]
-        {
+        let Included {
+            defaults,
+            generated,
+            identity,
+            indexes,
+        } = &mut included;
+        for (name, flag) in [
+            ("defaults", defaults),
+            ("generated", generated),
+            ("identity", identity),
+            ("indexes", indexes),
+        ] {
             if what == name || what == "all" {
                 *flag = verb == INCLUDING;
             }
@@ -87,8 +115,10 @@ fn included(parser: &mut Parser) -> Included {
 /// `KEY name (columns)` is MySQL's index, but `key varchar(10)` is a column.
 fn at_index(parser: &Parser, words: &[Keyword]) -> bool {
     let token = |n| &parser.peek_nth_token_ref(n).token;
-    let opens =
-        |n| *token(n) == Token::LParen && matches!(token(n + 1), Token::Word(word) if word.keyword != MAX);
+    let opens = |n| {
+        *token(n) == Token::LParen
+            && matches!(token(n + 1), Token::Word(word) if word.keyword != MAX)
+    };
     parser.peek_one_of_keywords(words).is_some() && (opens(1) || opens(2))
 }
 
@@ -98,21 +128,46 @@ fn at_other_constraint(parser: &Parser) -> bool {
         Token::Word(word) => [KEY, INDEX, USING, NOT].contains(&word.keyword),
         other => *other == Token::LParen,
     };
-    goes_on && parser.peek_one_of_keywords(&[CHECK, EXCLUDE, FULLTEXT, SPATIAL]).is_some()
+    goes_on
+        && parser
+            .peek_one_of_keywords(&[CHECK, EXCLUDE, FULLTEXT, SPATIAL])
+            .is_some()
         || at_index(parser, &[FULLTEXT, SPATIAL])
 }
 
 /// The first of the elements that it adds is the column itself.
-pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Element>) -> Result<()> {
+pub(super) fn column(
+    parser: &mut Parser,
+    flavor: Flavor,
+    elements: &mut Vec<Element>,
+) -> Result<()> {
     let name = parser.parse_identifier()?;
     let _ = parser.parse_keywords(&[WITH, OPTIONS]);
     let ty = type_name(parser, flavor)?;
-    let is_serial =
-        ["serial", "smallserial", "bigserial", "serial2", "serial4", "serial8"].contains(&&*ty.text);
-    elements.push(Element::Column { name: name.clone(), ty });
+    let is_serial = [
+        "serial",
+        "smallserial",
+        "bigserial",
+        "serial2",
+        "serial4",
+        "serial8",
+    ]
+    .contains(&&*ty.text);
+    elements.push(Element::Column {
+        name: name.clone(),
+        ty,
+    });
     if is_serial {
-        let kind = if flavor == Flavor::MySql { NumberingKind::AutoIncrement } else { NumberingKind::Serial };
-        elements.push(Element::Numbered(name.clone(), kind, SequenceOptions::default()));
+        let kind = if flavor == Flavor::MySql {
+            NumberingKind::AutoIncrement
+        } else {
+            NumberingKind::Serial
+        };
+        elements.push(Element::Numbered(
+            name.clone(),
+            kind,
+            SequenceOptions::default(),
+        ));
     }
     let mut constraint = None;
     while !at_element_end(parser) {
@@ -123,9 +178,15 @@ pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Ele
             constraint = None;
             elements.push(Element::Nullable(name, false));
         } else if parser.parse_keywords(&[PRIMARY, KEY]) {
-            elements.push(Element::PrimaryKey { name: constraint.take(), columns: vec![name] });
+            elements.push(Element::PrimaryKey {
+                name: constraint.take(),
+                columns: vec![name],
+            });
         } else if parser.parse_keyword(UNIQUE) {
-            elements.push(Element::Unique { name: constraint.take(), columns: vec![name] });
+            elements.push(Element::Unique {
+                name: constraint.take(),
+                columns: vec![name],
+            });
         } else if parser.parse_keyword(REFERENCES) {
             elements.push(references(parser, constraint.take(), vec![name])?);
         } else if parser.parse_keywords(&[NOT, ENFORCED]) {
@@ -134,8 +195,15 @@ pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Ele
             continue;
         } else if parser.parse_keyword(DEFAULT) {
             elements.push(default(parser, name)?);
-        } else if parser.parse_one_of_keywords(&[AUTO_INCREMENT, AUTOINCREMENT]).is_some() {
-            elements.push(Element::Numbered(name, NumberingKind::AutoIncrement, SequenceOptions::default()));
+        } else if parser
+            .parse_one_of_keywords(&[AUTO_INCREMENT, AUTOINCREMENT])
+            .is_some()
+        {
+            elements.push(Element::Numbered(
+                name,
+                NumberingKind::AutoIncrement,
+                SequenceOptions::default(),
+            ));
         } else if parser.parse_keywords(&[AS, IDENTITY]) {
             elements.push(Element::Numbered(
                 name,
@@ -150,7 +218,10 @@ pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Ele
             ));
         } else if parser.parse_keyword(AS) {
             if !parser.peek_keyword(ROW) {
-                elements.push(Element::Generated(name, Box::new(parser.parse_subexpr(ABOVE_IS)?)));
+                elements.push(Element::Generated(
+                    name,
+                    Box::new(parser.parse_subexpr(ABOVE_IS)?),
+                ));
             }
         } else if parser.parse_keyword(FIRST) {
             elements.push(Element::Position(name, None));
@@ -158,14 +229,18 @@ pub(super) fn column(parser: &mut Parser, flavor: Flavor, elements: &mut Vec<Ele
             elements.push(Element::Position(name, Some(parser.parse_identifier()?)));
         } else if parser.parse_keyword(COLLATE) {
             elements.push(Element::Collation(name, object_name(parser)?));
-        } else if parser.parse_one_of_keywords(&[CHARSET, COMPRESSION]).is_some()
+        } else if parser
+            .parse_one_of_keywords(&[CHARSET, COMPRESSION])
+            .is_some()
             || parser.parse_keywords(&[CHARACTER, SET])
             || parse_word(parser, "storage")
         {
             object_name(parser)?;
         } else if matches!(peek(parser), Token::Word(word) if word.keyword == NoKeyword && !is_option(&word.value))
         {
-            return Ok(parser.expected_ref("a comma or a column constraint", parser.peek_token_ref())?);
+            return Ok(
+                parser.expected_ref("a comma or a column constraint", parser.peek_token_ref())?
+            );
         } else {
             skip_item(parser);
         }
@@ -185,19 +260,30 @@ fn is_option(word: &str) -> bool {
         "now",
         "textimage_on",
     ];
-    options.iter().any(|option| option.eq_ignore_ascii_case(word))
+    options
+        .iter()
+        .any(|option| option.eq_ignore_ascii_case(word))
 }
 
 /// The precedence that keeps a following `NOT NULL` out of an expression.
 pub(super) const ABOVE_IS: u8 = 20;
 
 pub(super) fn default(parser: &mut Parser, name: Ident) -> Result<Element> {
-    Ok(Element::Default(name, Some(Box::new(parser.parse_subexpr(ABOVE_IS)?))))
+    Ok(Element::Default(
+        name,
+        Some(Box::new(parser.parse_subexpr(ABOVE_IS)?)),
+    ))
 }
 
 fn references(parser: &mut Parser, name: Option<Ident>, columns: Vec<Ident>) -> Result<Element> {
     let table = object_name(parser)?;
-    Ok(Element::ForeignKey { name, columns, table, referenced: optional_names(parser)?, may_wait: false })
+    Ok(Element::ForeignKey {
+        name,
+        columns,
+        table,
+        referenced: optional_names(parser)?,
+        may_wait: false,
+    })
 }
 
 /// The columns in the next parentheses, or `None` if one of them is an expression or a prefix.

@@ -23,7 +23,11 @@ use super::split::Flavor;
 type Result<T> = std::result::Result<T, super::Failure>;
 
 /// `None`, with nothing read, if the statement is of another kind.
-pub(super) fn parse(parser: &mut Parser, flavor: Flavor, is_dump: bool) -> Result<Option<Definition>> {
+pub(super) fn parse(
+    parser: &mut Parser,
+    flavor: Flavor,
+    is_dump: bool,
+) -> Result<Option<Definition>> {
     if sequence::at_setval(parser) {
         return sequence::setval(parser).map(Some);
     }
@@ -33,7 +37,10 @@ pub(super) fn parse(parser: &mut Parser, flavor: Flavor, is_dump: bool) -> Resul
         analyze(parser)?
     } else if parser.parse_keywords(&[REFRESH, MATERIALIZED, VIEW]) {
         let _ = parser.parse_keyword(CONCURRENTLY);
-        Definition::Refresh { name: object_name(parser)?, has_data: has_data(parser) }
+        Definition::Refresh {
+            name: object_name(parser)?,
+            has_data: has_data(parser),
+        }
     } else if parser.parse_keywords(&[RENAME, TABLE]) {
         Definition::RenameTables(parser.parse_comma_separated(|parser| {
             let old = parser.parse_object_name(false)?;
@@ -46,24 +53,35 @@ pub(super) fn parse(parser: &mut Parser, flavor: Flavor, is_dump: bool) -> Resul
         if *peek(parser) != Token::EOF {
             return Err(Error::unsupported("TRUNCATE with options").into());
         }
-        Definition::Empty { statement: "TRUNCATE", names }
+        Definition::Empty {
+            statement: "TRUNCATE",
+            names,
+        }
     } else if parser.parse_keywords(&[DELETE, FROM]) {
         let names = vec![object_name(parser)?];
         if *peek(parser) != Token::EOF {
             return Err(Error::unsupported("DELETE").into());
         }
-        Definition::Empty { statement: "DELETE", names }
+        Definition::Empty {
+            statement: "DELETE",
+            names,
+        }
     } else {
         return Ok(None);
     };
     Ok(Some(definition))
 }
 
-fn definition(parser: &mut Parser, verb: Keyword, flavor: Flavor, is_dump: bool) -> Result<Definition> {
+fn definition(
+    parser: &mut Parser,
+    verb: Keyword,
+    flavor: Flavor,
+    is_dump: bool,
+) -> Result<Definition> {
     let mut modifiers = Vec::new();
     let object = loop {
-        if let Some(object) =
-            parser.parse_one_of_keywords(&[TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE, TYPE, DOMAIN])
+        if let Some(object) = parser
+            .parse_one_of_keywords(&[TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE, TYPE, DOMAIN])
         {
             break object;
         }
@@ -89,7 +107,11 @@ fn definition(parser: &mut Parser, verb: Keyword, flavor: Flavor, is_dump: bool)
     };
     let new_name = |parser: &mut Parser| -> Result<NewName> {
         let is_temporary = modifiers.contains(&TEMP) || modifiers.contains(&TEMPORARY);
-        Ok(NewName { name: object_name(parser)?, is_temporary, clash })
+        Ok(NewName {
+            name: object_name(parser)?,
+            is_temporary,
+            clash,
+        })
     };
     let mut definition = match (verb, object) {
         // `pg_dump --clean` first drops what it will create, which need not be there.
@@ -108,15 +130,20 @@ fn definition(parser: &mut Parser, verb: Keyword, flavor: Flavor, is_dump: bool)
             return create::view(parser, name, modifiers.contains(&MATERIALIZED), is_dump);
         }
         (_, INDEX) => create::index_on(parser, modifiers.contains(&UNIQUE))?,
-        (_, SEQUENCE) => {
-            Definition::Sequence { name: object_name(parser)?, clash, options: sequence::options(parser)? }
-        }
+        (_, SEQUENCE) => Definition::Sequence {
+            name: object_name(parser)?,
+            clash,
+            options: sequence::options(parser)?,
+        },
         _ => {
             let _ = parser.parse_keyword(AUTHORIZATION);
             Definition::Schema(parser.parse_identifier()?)
         }
     };
-    if let Definition::Alter { if_exists, actions, .. } = &mut definition {
+    if let Definition::Alter {
+        if_exists, actions, ..
+    } = &mut definition
+    {
         *if_exists |= is_dump && actions.iter().all(Action::only_drops);
     }
     skip_options(parser)?;
@@ -133,17 +160,31 @@ fn drop(parser: &mut Parser, object: Keyword, if_exists: bool) -> Result<Definit
         TYPE | DOMAIN => Object::Type,
         SCHEMA | DATABASE => Object::Schema,
         _ => {
-            let table = if parser.parse_keyword(ON) { Some(object_name(parser)?) } else { None };
-            return Ok(Definition::Indexes { names, table, new_name: None });
+            let table = if parser.parse_keyword(ON) {
+                Some(object_name(parser)?)
+            } else {
+                None
+            };
+            return Ok(Definition::Indexes {
+                names,
+                table,
+                new_name: None,
+            });
         }
     };
-    Ok(Definition::Drop { object, names, if_exists, cascades })
+    Ok(Definition::Drop {
+        object,
+        names,
+        if_exists,
+        cascades,
+    })
 }
 
 fn analyze(parser: &mut Parser) -> Result<Definition> {
     let mut names = Vec::new();
     while *peek(parser) != Token::EOF {
-        if matches!(peek(parser), Token::Word(word) if ![VERBOSE, TABLE, ONLY].contains(&word.keyword)) {
+        if matches!(peek(parser), Token::Word(word) if ![VERBOSE, TABLE, ONLY].contains(&word.keyword))
+        {
             names.push(object_name(parser)?);
         } else {
             skip_item(parser);
@@ -223,7 +264,10 @@ fn skip_options(parser: &mut Parser) -> Result<()> {
 
 /// A forgotten semicolon must not make the next statement pass for options.
 fn refuse_next_statement(parser: &Parser) -> Result<()> {
-    if parser.peek_one_of_keywords(&[SELECT, CREATE, INSERT, ALTER, DROP]).is_some() {
+    if parser
+        .peek_one_of_keywords(&[SELECT, CREATE, INSERT, ALTER, DROP])
+        .is_some()
+    {
         parser.expected_ref::<()>("a semicolon", parser.peek_token_ref())?;
     }
     Ok(())

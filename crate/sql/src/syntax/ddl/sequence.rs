@@ -7,8 +7,8 @@ use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 use super::{
-    Definition, Restart, Result, SequenceOptions, at_element_end, object_name, peek, refuse_next_statement,
-    skip_item,
+    Definition, Restart, Result, SequenceOptions, at_element_end, object_name, peek,
+    refuse_next_statement, skip_item,
 };
 
 /// Reads up to the end of the statement, or of the list that holds the options.
@@ -29,10 +29,13 @@ pub(super) fn options(parser: &mut Parser) -> Result<SequenceOptions> {
                 _ => {}
             },
             Some(RESTART) => {
-                let has_number =
-                    parser.peek_keyword(WITH) || matches!(peek(parser), Token::Number(..) | Token::Minus);
-                options.restart =
-                    Some(if has_number { Restart::At(number(parser)?) } else { Restart::AtStart });
+                let has_number = parser.peek_keyword(WITH)
+                    || matches!(peek(parser), Token::Number(..) | Token::Minus);
+                options.restart = Some(if has_number {
+                    Restart::At(number(parser)?)
+                } else {
+                    Restart::AtStart
+                });
             }
             // SEQUENCE NAME, or RENAME TO.
             Some(_) => {
@@ -73,7 +76,11 @@ pub(super) fn identity_options(parser: &mut Parser) -> Result<SequenceOptions> {
 
 pub(super) fn number(parser: &mut Parser) -> Result<i64> {
     let _ = parser.parse_one_of_keywords(&[WITH, BY]).is_some() || parser.consume_token(&Token::Eq);
-    let sign = if parser.consume_token(&Token::Minus) { "-" } else { "" };
+    let sign = if parser.consume_token(&Token::Minus) {
+        "-"
+    } else {
+        ""
+    };
     let token = parser.next_token();
     match format!("{sign}{token}").parse() {
         Ok(number) => Ok(number),
@@ -85,7 +92,9 @@ pub(super) fn number(parser: &mut Parser) -> Result<i64> {
 pub(super) fn at_setval(parser: &Parser) -> bool {
     let is = |n, wanted: &str| matches!(&parser.peek_nth_token_ref(n).token, Token::Word(word) if word.value.eq_ignore_ascii_case(wanted));
     let name = if is(1, "pg_catalog") { 3 } else { 1 };
-    is(0, "select") && is(name, "setval") && parser.peek_nth_token_ref(name + 1).token == Token::LParen
+    is(0, "select")
+        && is(name, "setval")
+        && parser.peek_nth_token_ref(name + 1).token == Token::LParen
 }
 
 /// In `SELECT setval('ids', max(id)) FROM t`, the value is `SELECT max(id) FROM t`.
@@ -97,17 +106,28 @@ pub(super) fn setval(parser: &mut Parser) -> Result<Definition> {
         && let [sequence, number, is_called @ ..] =
             &arguments(call).into_iter().cloned().collect::<Vec<_>>()[..]
     {
-        let (sequence, is_called) = (Box::new(sequence.clone()), is_called.first().cloned().map(Box::new));
+        let (sequence, is_called) = (
+            Box::new(sequence.clone()),
+            is_called.first().cloned().map(Box::new),
+        );
         *call = number.clone();
-        return Ok(Definition::SetSequence { sequence, value, is_called });
+        return Ok(Definition::SetSequence {
+            sequence,
+            value,
+            is_called,
+        });
     }
     Err(Error::unsupported("this form of setval").into())
 }
 
 /// Those of a plain call.
 pub(crate) fn arguments(call: &Expr) -> Vec<&Expr> {
-    let Expr::Function(function) = call else { return Vec::new() };
-    let FunctionArguments::List(list) = &function.args else { return Vec::new() };
+    let Expr::Function(function) = call else {
+        return Vec::new();
+    };
+    let FunctionArguments::List(list) = &function.args else {
+        return Vec::new();
+    };
     let mut arguments = Vec::new();
     for argument in &list.args {
         if let FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) = argument {

@@ -7,8 +7,8 @@ use sqlparser::tokenizer::Token;
 
 use super::element::{ABOVE_IS, column};
 use super::{
-    Definition, DomainCheck, Flavor, Result, TypeChange, TypeName, at_element_end, object_name, peek,
-    skip_item,
+    Definition, DomainCheck, Flavor, Result, TypeChange, TypeName, at_element_end, object_name,
+    peek, skip_item,
 };
 use crate::names;
 use crate::syntax::tokens::index;
@@ -16,8 +16,10 @@ use crate::syntax::tokens::index;
 /// SQLite allows any words, or none.
 pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<TypeName> {
     let at_option = |parser: &Parser| {
-        let options =
-            [NOT, NULL, PRIMARY, UNIQUE, REFERENCES, DEFAULT, CHECK, CONSTRAINT, COLLATE, AS, GENERATED];
+        let options = [
+            NOT, NULL, PRIMARY, UNIQUE, REFERENCES, DEFAULT, CHECK, CONSTRAINT, COLLATE, AS,
+            GENERATED,
+        ];
         at_element_end(parser) || parser.peek_one_of_keywords(&options).is_some()
     };
     if at_option(parser) {
@@ -26,7 +28,11 @@ pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<TypeName>
     let name = object_name(parser)?;
     let mut text = names::last(&name).value.to_lowercase();
     if text == "enum" && *peek(parser) == Token::LParen && flavor != Flavor::Sqlite {
-        return Ok(TypeName { labels: Some(labels(parser)?), text, name: None });
+        return Ok(TypeName {
+            labels: Some(labels(parser)?),
+            text,
+            name: None,
+        });
     }
     let mut name = Some(name);
     loop {
@@ -44,11 +50,17 @@ pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<TypeName>
         if goes_on {
             text.push(' ');
         } else if !matches!(peek(parser), Token::LParen | Token::LBracket) {
-            return Ok(TypeName { text, name, labels: None });
+            return Ok(TypeName {
+                text,
+                name,
+                labels: None,
+            });
         }
         let start = parser.index();
         skip_item(parser);
-        text.extend((start..parser.index()).map(|at| parser.token_at(at).to_string().to_lowercase()));
+        text.extend(
+            (start..parser.index()).map(|at| parser.token_at(at).to_string().to_lowercase()),
+        );
         name = None;
     }
 }
@@ -66,7 +78,8 @@ pub(super) fn create(parser: &mut Parser, is_domain: bool, flavor: Flavor) -> Re
     if !is_domain && parser.parse_keywords(&[AS, ENUM]) {
         return Ok(Definition::Enum(name, labels(parser)?));
     }
-    if !is_domain && parser.peek_keyword(AS) && parser.peek_nth_token_ref(1).token == Token::LParen {
+    if !is_domain && parser.peek_keyword(AS) && parser.peek_nth_token_ref(1).token == Token::LParen
+    {
         parser.advance_token();
         parser.advance_token();
         let mut attributes = Vec::new();
@@ -96,7 +109,13 @@ pub(super) fn create(parser: &mut Parser, is_domain: bool, flavor: Flavor) -> Re
             skip_item(parser);
         }
     }
-    Ok(Definition::Domain { name, base, default, collation, checks })
+    Ok(Definition::Domain {
+        name,
+        base,
+        default,
+        collation,
+        checks,
+    })
 }
 
 fn check(parser: &mut Parser) -> Option<DomainCheck> {
@@ -108,7 +127,10 @@ fn check(parser: &mut Parser) -> Option<DomainCheck> {
     }
     let first = index(parser.peek_token_ref().span);
     skip_item(parser);
-    Some(DomainCheck::Condition(first, index(parser.get_current_token().span)))
+    Some(DomainCheck::Condition(
+        first,
+        index(parser.get_current_token().span),
+    ))
 }
 
 pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
@@ -122,7 +144,12 @@ pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
             Some(_) => after = Some(parser.parse_literal_string()?),
             None => {}
         }
-        TypeChange::AddLabel { label, if_not_exists, before, after }
+        TypeChange::AddLabel {
+            label,
+            if_not_exists,
+            before,
+            after,
+        }
     } else if parser.parse_keywords(&[RENAME, VALUE]) {
         let old = parser.parse_literal_string()?;
         parser.expect_keyword_is(TO)?;
@@ -133,10 +160,16 @@ pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
         TypeChange::SetSchema(parser.parse_identifier()?)
     } else if parser.parse_keywords(&[SET, DEFAULT]) || parser.parse_keywords(&[DROP, DEFAULT]) {
         return Err(plan::Error::unsupported("changing a domain's default").into());
-    } else if parser.peek_nth_token_ref(1).to_string().eq_ignore_ascii_case("attribute") {
+    } else if parser
+        .peek_nth_token_ref(1)
+        .to_string()
+        .eq_ignore_ascii_case("attribute")
+    {
         super::skip_until(parser, &[CASCADE]);
         if parser.parse_keyword(CASCADE) {
-            return Err(plan::Error::unsupported("changing a type's attributes with CASCADE").into());
+            return Err(
+                plan::Error::unsupported("changing a type's attributes with CASCADE").into(),
+            );
         }
         TypeChange::Attributes
     } else {

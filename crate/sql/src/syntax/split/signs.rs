@@ -4,7 +4,9 @@
 use super::{BATCH_STARTERS, Flavor, Splitter};
 
 /// The words that open a statement after `GO`, besides those that need no `GO` to do so.
-const AFTER_BATCH: [&str; 8] = ["select", "drop", "if", "declare", "begin", "grant", "with", "go"];
+const AFTER_BATCH: [&str; 8] = [
+    "select", "drop", "if", "declare", "begin", "grant", "with", "go",
+];
 
 impl Splitter<'_> {
     pub(super) fn opening_flavor(&self) -> Flavor {
@@ -28,11 +30,18 @@ impl Splitter<'_> {
 
     /// Tells the command `GO` from a column or a table of that name which has a line to itself.
     pub(super) fn statement_follows_line(&self) -> bool {
-        let mut ahead = Splitter { at: self.line_end(), comment_ends: Vec::new(), ..*self };
+        let mut ahead = Splitter {
+            at: self.line_end(),
+            comment_ends: Vec::new(),
+            ..*self
+        };
         ahead.skip_blank();
         let word = ahead.word();
         ahead.rest().is_empty()
-            || BATCH_STARTERS.iter().chain(&AFTER_BATCH).any(|opener| word.eq_ignore_ascii_case(opener))
+            || BATCH_STARTERS
+                .iter()
+                .chain(&AFTER_BATCH)
+                .any(|opener| word.eq_ignore_ascii_case(opener))
     }
 
     /// Python's `iterdump()` writes no `PRAGMA`. It writes one transaction, and every row in one spelling.
@@ -69,6 +78,8 @@ impl Splitter<'_> {
 
 /// `INSERT INTO "table" VALUES(…)`, with no schema, no columns and no other spaces.
 fn is_python_row(statement: &str) -> bool {
-    let parts = statement.strip_prefix("INSERT INTO \"").and_then(|rest| rest.split_once("\" VALUES("));
+    let parts = statement
+        .strip_prefix("INSERT INTO \"")
+        .and_then(|rest| rest.split_once("\" VALUES("));
     parts.is_some_and(|(table, _)| !table.replace("\"\"", "").contains('"'))
 }
