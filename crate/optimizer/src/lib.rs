@@ -1,14 +1,14 @@
 //! The optimizer: rewrite passes, the fork into a hypergraph and statistics, estimators and cost models.
 
-pub mod analysis;
 mod context;
 pub mod estimate;
 pub mod fork;
 pub mod indexes;
 pub mod join_order;
 pub mod page_io;
-mod passes;
 pub mod pipeline;
+pub mod properties;
+mod rewrite;
 pub mod settings;
 pub mod transfer;
 

@@ -8,7 +8,7 @@ use search::{Conjunct, EdgeKind, Operator, Origin, Query, RelSet, Shape};
 
 use super::{BlockOperator, BlockPredicate, JoinBlock, Relation, classes};
 use crate::Context;
-use crate::analysis::nulls::rejects_null;
+use crate::properties::nulls::rejects_null;
 use crate::settings::SearchSettings;
 
 /// Whether `plan` is a reorderable join, or filters on top of one.

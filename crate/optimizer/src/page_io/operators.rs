@@ -12,7 +12,7 @@ use super::Choice;
 use super::model::single_column;
 use crate::Context;
 use crate::indexes::{ACCESS_PATH, JOIN_METHOD, SORT_AVOIDED, scan_under};
-use crate::passes::filter_pushdown::Tables;
+use crate::rewrite::filter_pushdown::Tables;
 
 pub(crate) fn apply(plan: &Plan, cx: &mut Context) -> Plan {
     let plan = plan.map_inputs(&mut |input| apply(input, cx));

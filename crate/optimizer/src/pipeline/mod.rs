@@ -17,7 +17,7 @@ pub use self::schedule::{Scheduled, schedule};
 pub use self::slots::{Kind, SLOTS, Slot};
 pub use self::verify::verify;
 use crate::Context;
-use crate::passes::column_lifetime;
+use crate::rewrite::column_lifetime;
 
 /// What one slot of the pipeline did.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use self::Kind::{Logical, Physical};
 use super::Features;
 use crate::Context;
-use crate::passes::*;
+use crate::rewrite::*;
 
 pub static SLOTS: &[Slot] = &[
     pass("decorrelate", Logical, decorrelate::run, decorrelate::RULES)

@@ -4,8 +4,8 @@ use plan::{ExprKind, Plan};
 
 use super::bag::{Bag, Item};
 use super::*;
-use crate::analysis::bounds::implies;
-use crate::passes::build::truth;
+use crate::properties::bounds::implies;
+use crate::rewrite::build::truth;
 
 /// Filters are compared in pairs, so only this many are.
 const MOST_COMPARED: usize = 64;
@@ -72,7 +72,7 @@ fn includes(strong: &Item, weak: &Item) -> bool {
 fn excludes(a: &Item, b: &Item) -> bool {
     let wants_null = matches!(b.predicate.expr.parts(), (ExprKind::IsNull, [operand]) if operand.as_column().is_some());
     compare(a, b, true)
-        || (wants_null && crate::analysis::nulls::rejects_null(&a.predicate.expr, &b.columns))
+        || (wants_null && crate::properties::nulls::rejects_null(&a.predicate.expr, &b.columns))
 }
 
 /// Whether, of two comparisons of one column with constants, the first implies the second or its negation.

@@ -9,8 +9,8 @@ use plan::{Expr, ExprKind, Join, JoinKind, Op, Plan, Result, Side};
 use super::build::{inline, with_predicates};
 use super::filter_pushdown::push_down;
 use crate::Context;
-use crate::analysis::nulls::{column_never_null, rejects_null, rejects_null_in};
 use crate::pipeline::rules;
+use crate::properties::nulls::{column_never_null, rejects_null, rejects_null_in};
 
 rules! {
     WEAKEN = "weaken_outer_join": "σp(A FULL JOIN B) → σp(A LEFT JOIN B), if p rejects A's NULLs",

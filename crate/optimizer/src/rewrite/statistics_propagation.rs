@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 use super::build::{is_empty, truth, with_predicates};
 use super::empty_result_pullup;
 use super::expression_rewriter::simplify;
-use crate::analysis::bounds::{self, Bounds};
-use crate::analysis::nulls::never_null;
 use crate::pipeline::rules;
+use crate::properties::bounds::{self, Bounds};
+use crate::properties::nulls::never_null;
 use crate::{Context, Derived};
 
 rules! {

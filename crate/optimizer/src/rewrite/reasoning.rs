@@ -3,7 +3,7 @@
 use plan::{Caption, ColumnSet, Inference, Link};
 
 use crate::Context;
-use crate::analysis::dependencies::{Dependencies, Reason};
+use crate::properties::dependencies::{Dependencies, Reason};
 
 /// Attaches to the next step why `from` determines `to`.
 pub fn show_chain(dependencies: &Dependencies, from: &ColumnSet, to: &ColumnSet, cx: &mut Context) {

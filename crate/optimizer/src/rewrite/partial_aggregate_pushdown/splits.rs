@@ -6,9 +6,9 @@ use plan::{
 use search::RelSet;
 
 use crate::Context;
-use crate::analysis::equalities::{classes, equated};
-use crate::analysis::nulls::propagates_null;
-use crate::passes::build::rename;
+use crate::properties::equalities::{classes, equated};
+use crate::properties::nulls::propagates_null;
+use crate::rewrite::build::rename;
 
 /// Each candidate costs two searches, so only this many are tried, and only in blocks up to this size.
 const MOST_CANDIDATES: usize = 8;

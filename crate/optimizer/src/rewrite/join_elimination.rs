@@ -10,9 +10,9 @@ use super::build::needed_below;
 use super::filter_pushdown::Tables;
 use super::reasoning::show_chain;
 use crate::Context;
-use crate::analysis::dependencies::{Dependencies, at_most_one_match};
-use crate::analysis::nulls::column_never_null;
 use crate::pipeline::rules;
+use crate::properties::dependencies::{Dependencies, at_most_one_match};
+use crate::properties::nulls::column_never_null;
 
 rules! {
     OUTER = "unused_outer_join": "πA(A LEFT JOIN B) → A, if B is unique on the keys or duplicates do not matter",

@@ -5,10 +5,10 @@ use search::RelSet;
 
 use super::splits::Split;
 use crate::Context;
-use crate::analysis::dependencies::Dependencies;
 use crate::estimate::Estimator;
 use crate::fork::{fork, is_block};
 use crate::join_order::rebuild;
+use crate::properties::dependencies::Dependencies;
 
 /// A grouping that is expected to keep more of its rows than this is not worth a second search.
 const GREATEST_RETENTION: f64 = 0.9;

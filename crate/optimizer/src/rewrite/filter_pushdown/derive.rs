@@ -6,7 +6,7 @@ use plan::{ColumnId, Comparison, Expr, JoinKind, Plan, Predicate};
 use super::site::{Site, Tables};
 use super::*;
 use crate::Derived;
-use crate::analysis::equalities::{classes, equated};
+use crate::properties::equalities::{classes, equated};
 
 /// Predicates are compared in pairs here, so only this many take part.
 const MOST: usize = 256;

@@ -3,8 +3,8 @@
 use plan::{ColumnSet, NodeId, Op, Plan, Predicate};
 
 use crate::Context;
-use crate::passes::build::{span_of, truth};
 use crate::pipeline::{Mention, Sentence};
+use crate::rewrite::build::{span_of, truth};
 
 #[derive(Clone)]
 pub struct Item {

@@ -3,7 +3,7 @@
 use plan::{ColumnSet, Expr, ExprKind, JoinKind, Op, Plan, ScalarFunction, Side};
 
 use crate::Context;
-use crate::analysis::dependencies::Dependencies;
+use crate::properties::dependencies::Dependencies;
 
 /// Which errors are worth a guard.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,8 +5,8 @@ use plan::{Assignment, ColumnSet, Op, Rule, SetKind, SetOperation};
 use super::bag::Item;
 use super::site::Site;
 use super::*;
-use crate::passes::build::{inline, rename};
-use crate::passes::expression_rewriter::simplify;
+use crate::rewrite::build::{inline, rename};
+use crate::rewrite::expression_rewriter::simplify;
 
 pub const COULD_FAIL: &str = "further down it would meet rows that never reach it here, and one of them could raise an error";
 

@@ -12,8 +12,8 @@ use plan::{
 use super::build::{readers, replace_node};
 use super::filter_pushdown::push_down;
 use crate::Context;
-use crate::analysis::nulls::{column_never_null, never_null};
 use crate::pipeline::rules;
+use crate::properties::nulls::{column_never_null, never_null};
 
 rules! {
     SUBSTITUTE = "substitute_domain": "D ⋈ d = b B → π d := b (B)",

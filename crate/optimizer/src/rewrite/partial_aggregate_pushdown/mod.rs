@@ -19,8 +19,8 @@ use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use super::split_aggregate::merger;
 use crate::Context;
-use crate::analysis::nulls::column_never_null;
 use crate::pipeline::rules;
+use crate::properties::nulls::column_never_null;
 
 rules! {
     EAGER = "eager_aggregation": "γg; sum(x) (A ⋈k B) → γg; sum(s) (γk; s := sum(x) (A) ⋈k B)",

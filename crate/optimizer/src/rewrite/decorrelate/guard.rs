@@ -10,7 +10,7 @@ use super::demand::{Path, paths_to};
 use super::risk::{Errors, is_recursion, may_return_several};
 use super::{GUARD, reads};
 use crate::Context;
-use crate::passes::build::{readers, with_predicates};
+use crate::rewrite::build::{readers, with_predicates};
 
 pub(super) fn run(plan: &Plan, cx: &mut Context) -> Plan {
     Guards {
@@ -53,7 +53,8 @@ fn result_of(subquery: &Plan) -> ColumnSet {
 
 /// Whether the subquery, or the value that it is compared with, reads any of `columns`.
 fn reads_from(subquery: &Plan, columns: &ColumnSet) -> bool {
-    crate::passes::build::reads(subquery).intersects(columns) || reads(&subquery.inputs[1], columns)
+    crate::rewrite::build::reads(subquery).intersects(columns)
+        || reads(&subquery.inputs[1], columns)
 }
 
 /// The subqueries' joins that are stacked at the top of `plan`, the lowest first, and what is below them.

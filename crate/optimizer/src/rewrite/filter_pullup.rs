@@ -8,8 +8,8 @@ use plan::{ColumnSet, Op, Plan, Predicate, Result, Side};
 
 use super::build::{rename, with_predicates};
 use crate::Context;
-use crate::analysis::equalities::equated;
 use crate::pipeline::rules;
+use crate::properties::equalities::equated;
 
 rules! {
     ABOVE_JOIN = "above_join": "σp(A) ⋈ B → σp(A ⋈ B)",

@@ -10,8 +10,8 @@ use plan::{
 
 use super::build::call;
 use crate::Context;
-use crate::analysis::nulls::never_null;
 use crate::pipeline::rules;
+use crate::properties::nulls::never_null;
 
 rules! {
     AVERAGE = "average_to_sum": "avg(x) → sum(x) / count(x)",

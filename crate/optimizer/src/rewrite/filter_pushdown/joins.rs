@@ -6,8 +6,8 @@ use super::bag::{Bag, Item};
 use super::operators::COULD_FAIL;
 use super::site::Site;
 use super::*;
-use crate::analysis::dependencies::at_most_one_match;
-use crate::analysis::nulls::{never_null, rejects_null};
+use crate::properties::dependencies::at_most_one_match;
+use crate::properties::nulls::{never_null, rejects_null};
 
 const SIDES: [Side; 2] = [Side::Right, Side::Left];
 

@@ -10,8 +10,8 @@ use super::build::rename;
 use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use crate::Context;
-use crate::analysis::dependencies::Dependencies;
 use crate::pipeline::rules;
+use crate::properties::dependencies::Dependencies;
 
 rules! {
     DETERMINED = "determined_group_key": "γ a, b (A) → γ a; first(b) (A), if a → b",

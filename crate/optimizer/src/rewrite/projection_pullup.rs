@@ -8,8 +8,8 @@ use plan::{Assignment, ColumnSet, Expr, JoinKind, Op, Plan, Result, Side};
 
 use super::build::inline_all;
 use crate::Context;
-use crate::analysis::nulls::propagates_null;
 use crate::pipeline::rules;
+use crate::properties::nulls::propagates_null;
 
 rules! {
     LIFT = "projection_above_join": "πf(A ⋈ B) ⋈p C → πf(A ⋈ B ⋈p∘f C)",

@@ -1,0 +1,46 @@
+//! A SQL optimizer that you can pause.
+//!
+//! A [`Scenario`] is the whole input. [`optimize`] plans it, and the [`Run`] that comes back gives
+//! the plan, each step that led to it, and the experiments that can be made on it.
+
+pub mod beliefs;
+pub mod counting;
+pub mod database;
+mod engine;
+pub mod execution;
+pub mod experiment;
+mod explain;
+pub mod export;
+pub mod import;
+pub mod json;
+pub mod lab;
+mod needs;
+mod outline;
+pub mod passes;
+pub mod real;
+mod run;
+mod scenario;
+pub mod search;
+pub mod study;
+mod timeline;
+pub mod transfer;
+mod types;
+pub mod view;
+
+pub use exec::dataset;
+pub use optimizer::Settings;
+pub use optimizer::settings::{PROFILES, SettingType};
+pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};
+
+pub use self::database::Database;
+pub use self::engine::Engine;
+pub use self::explain::{ExplainedOperator, Explanation};
+pub use self::needs::NeededFile;
+pub use self::run::Run;
+pub use self::scenario::Scenario;
+pub use self::types::export_types;
+
+/// Plans one scenario. To plan several on one database, keep an [`Engine`].
+pub fn optimize(scenario: &Scenario) -> Result<Run> {
+    Engine::default().optimize(scenario)
+}
