@@ -11,4 +11,4 @@ if (!existsSync(python)) run("python3", "-m", "venv", environment);
 run(python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "duckdb==2.0.1");
 if (!process.env.PLANSCOPE) run("cargo", "build", "--release", "-p", "planscope-cli");
 const planscope = process.env.PLANSCOPE ?? join(target, "release", "planscope");
-run(python, "-B", "tests/estimates/duckdb_agreement.py", planscope, ...process.argv.slice(2));
+run(python, "-B", "tests/estimate/duckdb_agreement.py", planscope, ...process.argv.slice(2));

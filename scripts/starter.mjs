@@ -12,8 +12,8 @@ const PROFILES = ["default", "textbook"];
 async function rehearse(engine) {
   engine.deferCounting();
   engine.profiles();
-  const { correlationFlip, workedExample } = await importWeb("examples/shop.ts");
-  const { systemR } = await importWeb("examples/system-r.ts");
+  const { correlationFlip, workedExample } = await importWeb("features/query/examples.ts");
+  const { systemR } = await importWeb("features/search/system-r-example.ts");
   for (const scenario of [correlationFlip, workedExample, { ...systemR, profile: "textbook" }])
     explore(engine, scenario);
   for (const dataset of ["shop", "tpch", "movies"])

@@ -1,10 +1,10 @@
 // The page itself.
 
 import { wholeBuild } from "./engine/module";
-import { firstScreen } from "./examples/shop";
-import { followAddress, hasAddress } from "./share/address";
-import { savedIn } from "./share/saved-page";
+import { firstScreen } from "./features/query/examples";
+import { savedIn } from "./features/share/saved-page";
 import { mount } from "./shell/mount";
+import { followAddress, hasAddress } from "./state/address";
 
 const host = document.getElementById("planscope");
 const saved = savedIn(document);

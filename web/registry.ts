@@ -1,4 +1,4 @@
-// Every file in `features/` default-exports a `Feature`. Nothing else needs to name it.
+// Every `features/*/index.ts` default-exports a `Feature`. Nothing else needs to name it.
 
 import type { ComponentType } from "preact";
 import type { Fragment, Stage } from "./generated";
@@ -70,7 +70,7 @@ export interface Feature {
 }
 
 export const features = Object.values(
-  import.meta.glob<Feature>("./features/*.{ts,tsx}", { eager: true, import: "default" }),
+  import.meta.glob<Feature>("./features/*/index.{ts,tsx}", { eager: true, import: "default" }),
 );
 
 const inOrder = <T extends { order?: number }>(items: T[]) =>

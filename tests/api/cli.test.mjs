@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { cli, output } from "../support/cli.mjs";
 import { scratchFile } from "../support/scratch.mjs";
-import { firstJoin, query, schema, shop } from "./shop.mjs";
+import { firstJoin, query, schema, shop } from "../support/shop.mjs";
 
 const explain = (...args) => JSON.parse(output(["explain", ...args, "--format", "json"]));
 const scenario = scratchFile("shop.json", shop(1));

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { isPlanscopeError, load } from "planscope";
-import { query, schema, shop } from "./shop.mjs";
+import { query, schema, shop } from "../support/shop.mjs";
 
 const engine = await load();
 

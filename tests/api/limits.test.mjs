@@ -6,8 +6,8 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { load } from "planscope";
 import { importWeb } from "../../scripts/import-web.mjs";
-import { rowsOf } from "../data/support.mjs";
 import { cli as uncappedCli } from "../support/cli.mjs";
+import { rowsOf } from "../support/data.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 
 /** Far above what any case needs: they catch a runaway, and measure nothing. */
@@ -151,7 +151,7 @@ test(
 );
 
 test("a link opens at 16 MB inflated, and is refused a byte past it", async () => {
-  const { pack, unpack } = await importWeb("share/link.ts");
+  const { pack, unpack } = await importWeb("state/link.ts");
   const ofSize = (bytes) => pack("x".repeat(bytes - 2));
   assert.equal((await unpack(await ofSize(16 * MEGABYTE))).length, 16 * MEGABYTE);
   await assert.rejects(unpack(await ofSize(16 * MEGABYTE + 1)), /limit of 16 MB/);

@@ -6,7 +6,7 @@ import { load } from "planscope";
 import { output } from "../support/cli.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { needsShared, readShared } from "../support/shared.mjs";
-import { costs, firstJoin, shop } from "./shop.mjs";
+import { costs, firstJoin, shop } from "../support/shop.mjs";
 
 const engine = await load();
 const near = (found, expected) =>

@@ -8,7 +8,7 @@ import { load } from "planscope";
 import { binary } from "../support/cli.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { needsShared, readShared, workloadQueries } from "../support/shared.mjs";
-import { shop } from "./shop.mjs";
+import { shop } from "../support/shop.mjs";
 
 /** A few JOB queries have most of all the steps. `EVERY_STEP=1` compares those to the end too. */
 const MOST_STEPS = process.env.EVERY_STEP ? Number.POSITIVE_INFINITY : 10_000;

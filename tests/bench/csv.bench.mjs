@@ -7,7 +7,7 @@ import { launchOptions } from "../../scripts/browser.mjs";
 import { serve } from "../../scripts/serve.mjs";
 import { root } from "../../scripts/shell.mjs";
 import { settled } from "../browser/page.mjs";
-import { rowsOf } from "../data/support.mjs";
+import { rowsOf } from "../support/data.mjs";
 import { wasmBytes } from "../support/memory.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { figure, heading, median, verdict } from "./measure.mjs";

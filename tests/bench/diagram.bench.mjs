@@ -2,7 +2,7 @@
 // what the two filters keep, which PGlite can move only through the constants.
 
 import { load } from "planscope";
-import { copyDataset } from "../estimates/postgres.mjs";
+import { copyDataset } from "../estimate/postgres.mjs";
 import { figure, heading, race, verdict } from "./measure.mjs";
 import { pglite } from "./peers.mjs";
 

@@ -3,7 +3,7 @@
 // judged on every twentieth; EVERY=1 takes them all.
 
 import { load } from "planscope";
-import { copyDataset, expectedRows } from "../estimates/postgres.mjs";
+import { copyDataset, expectedRows } from "../estimate/postgres.mjs";
 import { hasShared, workloadQueries } from "../support/shared.mjs";
 import { figure, heading, verdict } from "./measure.mjs";
 import { pglite } from "./peers.mjs";

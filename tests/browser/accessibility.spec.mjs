@@ -138,7 +138,7 @@ test("a drawing is panned, a tree built and a cell opened by keyboard", async ({
 
   await open(page, undefined, "example=shop&tool=why-not");
   for (const piece of ["users", "orders", /users.*orders/, "items"])
-    await page.locator(".lab-piece").filter({ hasText: piece }).press("Enter");
+    await page.locator(".tree-piece").filter({ hasText: piece }).press("Enter");
   await expect(page.getByRole("dialog")).toContainText("250.6");
 
   await open(page, undefined, "example=shop&tool=diagram");

@@ -27,7 +27,7 @@ test("the Bloom filter's view follows its size", async ({ page }) => {
   await dialog.getByRole("slider", { name: "Bits a key" }).fill("16");
   await expect(dialog).toContainText("room for 32 keys");
   await dialog.getByRole("slider", { name: "Keys inserted" }).fill("1");
-  await expect(dialog.locator(".beyond-bits .set")).toHaveCount(5);
+  await expect(dialog.locator(".bloom-bits .set")).toHaveCount(5);
 });
 
 test("a workload runs under two configurations, and random orders are plotted", async ({ page }) => {
@@ -44,5 +44,5 @@ test("a workload runs under two configurations, and random orders are plotted", 
   await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
   await chooseTool(page, "Experiments", "Robustness");
   await settled(page);
-  await expect(page.getByRole("dialog").locator(".beyond-dot")).toHaveCount(100);
+  await expect(page.getByRole("dialog").locator(".chart-dot")).toHaveCount(100);
 });

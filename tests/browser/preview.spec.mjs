@@ -23,7 +23,7 @@ test("the preview shows values as they were read, and follows a change of type",
 });
 
 test("a Parquet column that cannot be read is named, and shows no values", async ({ page }) => {
-  const preview = await choose(page, "types.parquet", readFileSync("tests/data/parquet/types.parquet"));
+  const preview = await choose(page, "types.parquet", readFileSync("tests/import/parquet/types.parquet"));
   await expect(valuesOf(preview, "narrow")).toHaveText(["-123.45", "0.01", "NULL"]);
   await expect(valuesOf(preview, "refused_list")).toHaveCount(0);
   await expect(page.getByRole("dialog")).toContainText("types.refused_list, which holds lists");

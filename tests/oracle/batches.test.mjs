@@ -1,9 +1,9 @@
 // The random queries' tables fit one batch. These span several, and meet every kind of join and grouping.
 
 import { test } from "node:test";
+import { beliefs, variables } from "../fuzz/queries/beliefs.mjs";
 import { Random } from "../support/random.mjs";
 import { duckdb, execute, planscope } from "./engines.mjs";
-import { beliefs, variables } from "./fuzz/beliefs.mjs";
 import { assertSameRows } from "./rows.mjs";
 
 /** Keys of each type and width, each with NULLs, repeats, and values that the other table lacks. */

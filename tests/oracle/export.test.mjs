@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { query } from "../fuzz/queries/queries.mjs";
+import { database } from "../fuzz/queries/tables.mjs";
 import { Random } from "../support/random.mjs";
 import { needsShared, readShared, workloadQueries } from "../support/shared.mjs";
 import { duckdb, execute, planscope, postgres } from "./engines.mjs";
-import { query } from "./fuzz/queries.mjs";
-import { database } from "./fuzz/tables.mjs";
 import { assertSameRows } from "./rows.mjs";
 
 const [engine, duck, pg] = [await planscope(), await duckdb(), await postgres()];

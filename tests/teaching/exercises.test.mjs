@@ -7,7 +7,7 @@ import { importWeb } from "../../scripts/import-web.mjs";
 import { sqlite } from "../oracle/engines.mjs";
 import { Random } from "../support/random.mjs";
 
-const { makeTasks } = await importWeb("exercises/tasks.ts");
+const { makeTasks } = await importWeb("features/teaching/exercises/tasks.ts");
 const engine = await load();
 
 async function forEachTask(kind, seeds, each, check) {

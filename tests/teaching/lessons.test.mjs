@@ -8,8 +8,8 @@ import { load } from "planscope";
 import { importWeb } from "../../scripts/import-web.mjs";
 import { CLAIMS } from "./claims.mjs";
 
-const { parseLesson } = await importWeb("lessons/parse.ts");
-const { evaluate } = await importWeb("lessons/facts.ts");
+const { parseLesson } = await importWeb("features/teaching/lessons/parse.ts");
+const { evaluate } = await importWeb("features/teaching/lessons/facts.ts");
 const engine = await load();
 const folder = new URL("../../lessons/", import.meta.url);
 

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "planscope";
-import { using } from "../data/support.mjs";
 import { duckdb } from "../oracle/engines.mjs";
+import { using } from "../support/data.mjs";
 import { needsShared, readShared } from "../support/shared.mjs";
 
 const engine = await load();

@@ -1,10 +1,10 @@
 // `<plan-scope>`: any views at any step, inside another page.
 
-import { readText } from "../data/text";
+import { readText } from "../engine/text";
 import type { Scenario } from "../generated";
-import { readScenario } from "../share/address";
-import { parseNames, parsePosition } from "../share/link";
 import { mount } from "../shell/mount";
+import { readScenario } from "../state/address";
+import { parseNames, parsePosition } from "../state/link";
 import type { Session } from "../state/session";
 import { expandSteps } from "./steps";
 

@@ -2,7 +2,7 @@ import { render } from "preact";
 import { features } from "../registry";
 import { countRequest, SessionContext } from "../state/hooks";
 import { type Moment, Session } from "../state/session";
-import { loadFonts, styleSheet } from "../style";
+import { loadFonts, styleSheet } from "../ui/style";
 import { App } from "./App";
 import { handleKey } from "./keys";
 

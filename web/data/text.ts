@@ -1,7 +1,0 @@
-import { planner, remote } from "../engine/planner";
-import type { Engine } from "../engine/protocol";
-
-/** The text of a file or a response. The engine decodes it, so that it reads as on the command line. */
-export async function readText(source: Blob | Response, name: string): Promise<string> {
-  return remote<Engine>(planner.foreground).readText(name, new Uint8Array(await source.arrayBuffer()));
-}

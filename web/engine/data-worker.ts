@@ -1,0 +1,46 @@
+// The data worker: it holds the tables and runs plans.
+//
+// It runs the same script as the planners, but is never terminated. Its work is asked for a slice at
+// a time, so it stays responsive, and a job is cancelled by not asking for the next slice.
+
+import type { Progress } from "../generated";
+import { CANCELLED, Lane } from "./lane";
+import { wholeBuild } from "./module";
+import { remote } from "./planner";
+import type { Engine, Remote, Run, RunKey } from "./protocol";
+
+/** How long (ms) the worker works before it looks at its messages again. */
+const SLICE = 25;
+
+const lane = new Lane(() => {
+  dataWorker.starts++;
+  return [];
+}, wholeBuild);
+
+export const dataWorker = {
+  /** Grows when a crash has replaced the worker, and with it the loaded tables. */
+  starts: 0,
+  engine: remote<Engine>(lane),
+  run: ({ owner, generation, scenario }: RunKey): Remote<Run> =>
+    remote(lane, { owner, generation, scenario }),
+  release: (owner: number) => lane.release(owner),
+};
+
+export function stopIfCancelled(signal: AbortSignal): void {
+  if (signal.aborted) throw CANCELLED;
+}
+
+/** Asks for slice after slice until the work is done. */
+export async function inSlices(
+  slice: (milliseconds: number) => Promise<Progress>,
+  signal: AbortSignal,
+  onProgress: (progress: Progress) => void,
+): Promise<void> {
+  for (;;) {
+    stopIfCancelled(signal);
+    const progress = await slice(SLICE);
+    stopIfCancelled(signal);
+    if (progress.phase === "done") return;
+    onProgress(progress);
+  }
+}

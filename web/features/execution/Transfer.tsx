@@ -1,0 +1,191 @@
+// Filters travelling over the join graph, and the tables shrinking as they arrive.
+
+import { useEffect, useState } from "preact/hooks";
+import { Graph } from "../../draw/Graph";
+import type { Rect } from "../../draw/shapes";
+import type { TransferFrame, TransferView } from "../../generated";
+import { countRequest, useSession } from "../../state/hooks";
+import { useLinks } from "../../state/links";
+import { Caption } from "../../ui/Caption";
+import { Card, Scroller } from "../../ui/Card";
+import { classes, formatNumber, formatShort, plural, type Role, rowLabels } from "../../ui/format";
+import { IconButton } from "../../ui/Icon";
+import { Slider } from "../../ui/Slider";
+import { Tabs } from "../../ui/Tabs";
+import { Status } from "./RunStage";
+import { useRunner } from "./runner";
+import { Setting } from "./Setting";
+
+/** How long (ms) each frame is shown while playing. */
+const PACE = 1400;
+
+function useTransfers() {
+  const session = useSession();
+  const runner = useRunner();
+  const run = runner.result.value?.run;
+  const [views, setViews] = useState<TransferView[]>();
+  useEffect(() => {
+    if (!run) return setViews(undefined);
+    let isCurrent = true;
+    const done = countRequest(session.root);
+    run
+      .transfers()
+      .then((found) => isCurrent && setViews(found), session.report)
+      .finally(done);
+    return () => {
+      isCurrent = false;
+    };
+  }, [run, session]);
+  return { runner, views };
+}
+
+export function Transfer() {
+  const session = useSession();
+  const { runner, views } = useTransfers();
+  const [chosen, setChosen] = useState(0);
+  const view = views?.[chosen] ?? views?.[0];
+  const trees = views?.map((each, value) => ({ value, label: plural(each.relations.length, "table") })) ?? [];
+  return (
+    <Card title="Filters">
+      {trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />}
+      <Status runner={runner} />
+      {view && <Player key={JSON.stringify([view.relations, view.frames.length])} view={view} />}
+      {views?.length === 0 && (
+        <div class="empty stack">
+          <p>
+            This plan sends no filters. With a schedule, tables that are joined on equal keys tell each other
+            which keys they hold, and drop the other rows before any join runs.
+          </p>
+          <p>
+            <button type="button" onClick={() => session.set("transfer.mode", "largest-root")}>
+              Try predicate transfer
+            </button>
+          </p>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function Player({ view }: { view: TransferView }) {
+  const last = view.frames.length - 1;
+  const [index, setIndex] = useState(0);
+  const [isPlaying, setPlaying] = useState(false);
+  useEffect(() => {
+    if (!isPlaying) return;
+    if (index === last) return setPlaying(false);
+    const timer = setTimeout(() => setIndex(index + 1), PACE);
+    return () => clearTimeout(timer);
+  }, [isPlaying, index, last]);
+  const goTo = (frame: number) => {
+    setPlaying(false);
+    setIndex(frame);
+  };
+  const play = () => {
+    if (!isPlaying) setIndex(index === last ? 0 : index + 1);
+    setPlaying(!isPlaying);
+  };
+  const frame = view.frames[index];
+  if (!frame) return null;
+  return (
+    <>
+      <div class="transfer-player no-export">
+        <IconButton
+          icon="previous"
+          label="Previous filter"
+          disabled={index === 0}
+          onClick={() => goTo(index - 1)}
+        />
+        <button type="button" class="small transfer-play" disabled={last === 0} onClick={play}>
+          {isPlaying ? "Pause" : "Play"}
+        </button>
+        <IconButton
+          icon="next"
+          label="Next filter"
+          disabled={index === last}
+          onClick={() => goTo(index + 1)}
+        />
+        <div class="grow">
+          <Slider label="Filter" min={0} max={last} step={1} value={index} onChange={goTo} />
+        </div>
+        <Setting name="transfer.mode" />
+        <Setting name="transfer.filter" />
+      </div>
+
+      <p class="commentary" aria-live="polite">
+        <Caption parts={frame.caption} />
+      </p>
+      <div class="transfer-stage">
+        <Picture view={view} frame={frame} index={index} />
+        <Bars view={view} frame={frame} />
+      </div>
+    </>
+  );
+}
+
+const roleIn = ({ travel }: TransferFrame, relation: number): Role | undefined =>
+  travel?.from === relation ? "subgraph" : travel?.to === relation ? "complement" : undefined;
+
+function Picture({ view, frame, index }: { view: TransferView; frame: TransferFrame; index: number }) {
+  const { travel } = frame;
+  const nodes = view.relations.map((label, relation) => {
+    const rows = frame.rows[relation];
+    const details = typeof rows === "number" ? rowLabels(rows) : ["not read", "–"];
+    return { label, details, role: roleIn(frame, relation), link: { relations: [label] } };
+  });
+  const edges = view.links.map(([a, b]) => ({
+    left: [a],
+    right: [b],
+    active: [a, b].every((relation) => roleIn(frame, relation)),
+  }));
+  const parcel = (places: Rect[]) => {
+    const [from, to] = travel ? [places[travel.from], places[travel.to]] : [];
+    return from && to && <Parcel key={index} from={from} to={to} />;
+  };
+  return <Graph label="Join graph with filters" nodes={nodes} edges={edges} overlay={parcel} />;
+}
+
+/** The filter: an arrow that leaves its source's rim and comes to rest at its target's. */
+function Parcel({ from, to }: { from: Rect; to: Rect }) {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const rim = ({ width, height }: Rect) => (height + (width - height) * Math.abs(Math.cos(angle))) / 2;
+  const end = Math.hypot(to.x - from.x, to.y - from.y) - rim(to) - 2;
+  const style = { "--from": `${Math.min(end, rim(from) + 12)}px`, transform: `translateX(${end}px)` };
+  return (
+    <g transform={`translate(${from.x} ${from.y}) rotate(${(angle * 180) / Math.PI})`}>
+      <path class="transfer-filter" style={style} d="M0 0-17-9-12 0-17 9z" />
+    </g>
+  );
+}
+
+/** Each table's rows, as a share of what it started with. */
+function Bars({ view, frame }: { view: TransferView; frame: TransferFrame }) {
+  const links = useLinks();
+  const largestFirst = view.relations
+    .map((alias, relation) => ({ alias, relation, start: view.frames[0]?.rows[relation] ?? 0 }))
+    .toSorted((a, b) => b.start - a.start);
+  return (
+    <Scroller label="Rows left" class="transfer-bars">
+      <ul>
+        {largestFirst.map(({ alias, relation, start }) => {
+          const left = frame.rows[relation] ?? 0;
+          const link = { relations: [alias] };
+          return (
+            <li
+              key={alias}
+              class={classes(`role-${roleIn(frame, relation) ?? "kept"}`, links.isLit(link) && "lit")}
+              title={`${formatNumber(left)} of ${plural(start, "row")}`}
+              {...links.hover(link)}
+            >
+              <span class="clip">{alias}</span>
+              <span class="meter">
+                <i style={{ width: `${start ? (100 * left) / start : 0}%` }} />
+              </span>
+              <span class="right">{frame.rows[relation] === null ? "–" : formatShort(left)}</span>
+            </li>
+          );
+        })}
+      </ul>
+    </Scroller>
+  );
+}

@@ -1,0 +1,62 @@
+import { planner } from "../../engine/planner";
+import type { Example, Feature } from "../../registry";
+import type { Session } from "../../state/session";
+import { BloomDialog } from "./Bloom";
+import { CountingNotice, TrueCounts } from "./counts";
+import { ActualTree, Operators, Result } from "./RunStage";
+import { Runner } from "./runner";
+import { Transfer } from "./Transfer";
+
+const GROUPS = { shop: "Shop", tpch: "TPC-H", movies: "Movies" };
+
+async function examples(session: Session): Promise<Example[]> {
+  const lists = Object.entries(GROUPS).map(async ([dataset, group]) => {
+    const queries = await session.engine.datasetQueries(dataset);
+    return queries.map(({ name, title, sql }) => {
+      const label = dataset === "tpch" ? `${name.toUpperCase()}: ${title}` : title;
+      const scenario = {
+        version: 1,
+        title: `${group}${dataset === "tpch" ? "" : ":"} ${label}`,
+        dataset,
+        query: sql,
+      };
+      return { id: `${dataset}-${name}`, group, title: label, order: 60, load: () => ({ scenario }) };
+    });
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+// Planning never waits for rows: the data worker counts, and sends the counts.
+planner.remember("counting", "deferCounting");
+
+export default {
+  views: [
+    { id: "actual", title: "Actual rows", component: ActualTree, slots: { run: "side" }, order: 10 },
+    {
+      id: "operators",
+      title: "Estimate against actual",
+      component: Operators,
+      slots: { run: "main" },
+      order: 10,
+    },
+    { id: "counts", title: "True counts", component: TrueCounts, slots: { run: "main" }, order: 20 },
+    { id: "result", title: "Result", component: Result, slots: { run: "below" }, order: 10 },
+    { id: "transfer", title: "Filters", component: Transfer, slots: { run: "main" }, order: 30 },
+  ],
+  examples,
+  caption(session) {
+    const report = session.stage.value === "run" ? session.service(Runner).result.value?.report : undefined;
+    return report?.unfilled.length === 0 ? report.caption : undefined;
+  },
+  overlay: CountingNotice,
+  tools: [
+    {
+      id: "bloom",
+      title: "Bloom filter",
+      hint: "Watch keys set and probe bits",
+      place: "experiments",
+      order: 70,
+      component: BloomDialog,
+    },
+  ],
+} satisfies Feature;

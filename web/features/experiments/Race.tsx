@@ -1,0 +1,106 @@
+import type { RaceEntry, StopReason } from "../../generated";
+import { useSession, useSlowRun } from "../../state/hooks";
+import { Card } from "../../ui/Card";
+import { Dialog } from "../../ui/Dialog";
+import { formatMilliseconds, formatNumber } from "../../ui/format";
+import { Problem } from "../../ui/Problem";
+import { useBlock } from "../search/block";
+import { NoJoin } from "../search/QueryGraph";
+
+const STOPS: Record<StopReason, string> = {
+  finished: "",
+  gate: "stopped at the gate",
+  budget: "stopped at the budget",
+  limit: "too large to finish",
+  "no-plan": "finds no legal tree",
+};
+
+const MEASURES: { title: string; of: (entry: RaceEntry) => number; format: (value: number) => string }[] = [
+  { title: "candidates looked at", of: ({ candidates }) => candidates, format: formatNumber },
+  { title: "pairs costed", of: ({ pairs }) => pairs, format: formatNumber },
+  { title: "time", of: ({ milliseconds }) => milliseconds, format: formatMilliseconds },
+  { title: "cost over the optimum", of: ({ ratio }) => ratio, format: (ratio) => `${formatNumber(ratio)}×` },
+];
+
+/** A number beside a bar whose length is its place between the least and the most, by logarithm. */
+function Measure({ value, among, text }: { value: number; among: number[]; text: string }) {
+  const [least, most] = [Math.min(...among), Math.max(...among)];
+  const share = least > 0 && most > least * 1.001 ? Math.log(value / least) / Math.log(most / least) : 0;
+  return (
+    <td>
+      <span class="race-measure">
+        <span>{text}</span>
+        <i style={{ "--share": share }} />
+      </span>
+    </td>
+  );
+}
+
+function Race({ onWatch }: { onWatch?: () => void }) {
+  const session = useSession();
+  const { graph, none } = useBlock();
+  const { value: race, error, pending } = useSlowRun(graph && "race", undefined, graph?.block);
+  if (none) return <NoJoin />;
+  if (!race) return error ? <Problem error={error} /> : <p class="empty">The algorithms are running…</p>;
+
+  function watch(algorithm: string) {
+    session.edit(({ settings = {} }) => void delete settings["search.tree"], "search.algorithm");
+    session.set("search.algorithm", algorithm);
+    session.position.value = { stage: "search" };
+    onWatch?.();
+  }
+  const finishers = race.entries.filter(({ stop }) => stop === "finished");
+  const least = Math.min(...finishers.map(({ cost }) => cost));
+  const isWinner = ({ stop, cost }: RaceEntry) => stop === "finished" && cost <= least * 1.000001;
+  return (
+    <div class="stack" aria-busy={pending}>
+      <table class="race" aria-label="Race">
+        <thead>
+          <tr>
+            <th>algorithm</th>
+            {MEASURES.map(({ title }) => (
+              <th key={title}>{race.optimal ? title : title.replace("optimum", "best found")}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {race.entries.map((entry) => (
+            <tr key={entry.algorithm} class={isWinner(entry) ? "role-kept" : undefined}>
+              <th title={`${entry.plan}\ncost ${formatNumber(entry.cost)}`}>
+                <button type="button" class="link" onClick={() => watch(entry.algorithm)}>
+                  {entry.title}
+                </button>
+              </th>
+              {entry.stop === "finished" ? (
+                MEASURES.map(({ title, of, format }) => (
+                  <Measure key={title} value={of(entry)} among={finishers.map(of)} text={format(of(entry))} />
+                ))
+              ) : (
+                <td class="muted" colSpan={MEASURES.length}>
+                  {STOPS[entry.stop]}
+                </td>
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="note">
+        All use this query's estimates and cost model, with no gate or budget. Bars are logarithmic, and a
+        green row found the cheapest plan of these. The optimum is that of the trees that follow the graph's
+        edges: a written order with a cross product can beat it. Choose a name to step through that algorithm.
+      </p>
+    </div>
+  );
+}
+
+export const RaceView = () => (
+  <Card title="Race">
+    <Race />
+  </Card>
+);
+
+export const RaceDialog = ({ onClose }: { onClose: () => void }) => (
+  <Dialog title="Race" size="broad" onClose={onClose}>
+    <Race onWatch={onClose} />
+  </Dialog>
+);

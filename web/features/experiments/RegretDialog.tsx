@@ -1,0 +1,147 @@
+import { useMemo } from "preact/hooks";
+import { Tree, type TreeNode } from "../../draw/Tree";
+import type { Judged, JudgedSet, Regret } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { Dialog } from "../../ui/Dialog";
+import { formatNumber } from "../../ui/format";
+import { Num } from "../../ui/Num";
+import { Problem } from "../../ui/Problem";
+import { useCounter } from "../execution/counts";
+import { PhaseBar } from "../execution/RunStage";
+import { Downloads, KnobNumber, KnobSelect, useKnobs } from "../statistics/controls";
+import { useEditor } from "../statistics/editor";
+import { describeFlips, SweepSlider } from "./Curves";
+import { useExperiment } from "./experiment";
+import { useWhatIf } from "./WhatIf";
+
+/** An estimate that is wrong by this many times is marked. */
+const BAD_ERROR = 10;
+
+function toTreeNode({ relations, believed, truth, error, inputs }: JudgedSet): TreeNode {
+  const [alias = "", second] = relations;
+  return {
+    id: relations.join(),
+    title: second ? "⋈" : alias,
+    details: [error > 1.005 ? `believed ${formatNumber(believed)}` : "as believed"],
+    rows: truth,
+    role: error >= BAD_ERROR ? "bad" : null,
+    link: { relations },
+    children: inputs.map(toTreeNode),
+  };
+}
+
+function Side({ title, judged }: { title: string; judged: Judged }) {
+  const root = useMemo(() => toTreeNode(judged.root), [judged]);
+  return (
+    <section class="stack side-by-side">
+      <h3>
+        {title}{" "}
+        <span class="note">
+          really costs <Num value={judged.trueCost} />, believed <Num value={judged.believedCost} />
+        </span>
+      </h3>
+      <Tree label={`${title}, with true rows on its edges`} root={root} />
+    </section>
+  );
+}
+
+function Counting() {
+  const counter = useCounter();
+  const progress = counter.progress.value;
+  return progress ? (
+    <PhaseBar progress={progress} onCancel={counter.cancel} />
+  ) : (
+    <Problem error={counter.error.value} />
+  );
+}
+
+function Verdict({ result: { regret, estimation, search, correction, unmeasured } }: { result: Regret }) {
+  const editor = useEditor();
+  return (
+    <div class="well stack">
+      <p class="verdict">
+        {regret <= 1 ? (
+          <>
+            The chosen plan is <b class="chip role-kept">the best</b> under the truth.
+          </>
+        ) : (
+          <>
+            The chosen plan costs <b class="chip role-bad">×{formatNumber(regret)}</b> the best: ×
+            {formatNumber(estimation)} from estimates and ×{formatNumber(search)} from the search.
+          </>
+        )}
+      </p>
+      {correction && (
+        <p class="row">
+          <span>
+            Correcting the <b>{correction.label}</b> from <Num value={correction.believed} /> to{" "}
+            <Num value={correction.truth} /> would leave ×{formatNumber(correction.regret)}.
+          </span>
+          <button
+            type="button"
+            class="small"
+            onClick={() => editor.set({ parameter: correction.parameter, value: correction.truth })}
+          >
+            Tell the optimizer
+          </button>
+        </p>
+      )}
+      {unmeasured.length > 0 && (
+        <p class="note">
+          Estimated, since they were not measured: {unmeasured.map((set) => set.join(" ⋈ ")).join("; ")}.
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function RegretDialog({ onClose }: { onClose: () => void }) {
+  const session = useSession();
+  const editor = useEditor();
+  const { knobs, current } = useKnobs();
+  const { knob, target, sweep, move, toggle } = useWhatIf(current);
+  const isData = useRun("truthIsData").value;
+  const counted = useRun(isData && "hasCounts").value;
+  const { value, error } = useExperiment((isData === false || counted) && (({ run }) => run.regret()), [
+    session.planned.value,
+  ]);
+  const pick = (parameter: string) => {
+    editor.picked.value = parameter;
+  };
+  const csv = () => session.background().run.experimentCsv("regret");
+  return (
+    <Dialog
+      title="Belief against truth"
+      size="wide"
+      onClose={onClose}
+      actions={<Downloads name="regret" result={value} csv={csv} />}
+    >
+      <div class="row spaced">
+        <div class="row">
+          <span class="muted">Move</span>
+          <KnobSelect label="The number to move" knobs={knobs} value={knob?.parameter} onChange={pick} />
+          {knob && <KnobNumber knob={{ ...knob, stated: true }} target={target} />}
+        </div>
+        <div class="regret-slider grow" title={sweep && describeFlips(sweep)}>
+          {sweep && knob && <SweepSlider sweep={sweep} value={knob.value} onChange={move} />}
+        </div>
+        {toggle}
+      </div>
+      <p class="note">
+        {isData ? "The truth is counted in the data." : "The truth is a second set of statistics."} Edges
+        carry true rows, and estimates that are {BAD_ERROR} times off are marked.
+      </p>
+      {isData && <Counting />}
+      <Problem error={error} />
+      {value && (
+        <>
+          <Verdict result={value} />
+          <div class="columns grow">
+            <Side title="Chosen" judged={value.chosen} />
+            <Side title="Best" judged={value.best} />
+          </div>
+        </>
+      )}
+    </Dialog>
+  );
+}

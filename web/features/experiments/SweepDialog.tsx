@@ -1,0 +1,80 @@
+import type { Rival } from "../../generated";
+import { useSession } from "../../state/hooks";
+import { Dialog } from "../../ui/Dialog";
+import { formatNumber, seriesColor } from "../../ui/format";
+import { Problem } from "../../ui/Problem";
+import { Downloads, KnobNumber, useAxis, useKnobs } from "../statistics/controls";
+import { Curves, describeFlips, SweepSlider } from "./Curves";
+import { useWhatIf } from "./WhatIf";
+
+interface LegendProps {
+  plans: Rival[];
+  color: (plan: number) => string;
+  note: (plan: number) => string;
+}
+
+export function Legend({ plans, color, note }: LegendProps) {
+  return (
+    <ul class="plan-legend">
+      {plans.map(({ label, tree }, plan) => (
+        <li key={tree}>
+          <i style={{ background: color(plan) }} />
+          <div>
+            <b>{label}</b> <span class="muted">{note(plan)}</span>
+            <div class="note">{tree}</div>
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function SweepDialog({ onClose }: { onClose: () => void }) {
+  const session = useSession();
+  const { knobs, current } = useKnobs();
+  const axis = useAxis("Move", knobs, current);
+  const believed = knobs.find(({ parameter }) => parameter === axis.request?.parameter);
+  const { knob, target, request, sweep, error, move, toggle } = useWhatIf(believed, axis.request);
+
+  function wins(plan: number): string {
+    if (!sweep) return "";
+    const starts = [{ value: sweep.x.from, to: sweep.points[0]?.best }, ...sweep.flips];
+    const spans = starts.flatMap(({ value, to }, index) =>
+      to === plan ? `${formatNumber(value)} to ${formatNumber(starts[index + 1]?.value ?? sweep.x.to)}` : [],
+    );
+    return spans.length > 0 ? `wins from ${spans.join(" and ")}` : "never wins";
+  }
+
+  const csv = () => session.background().run.experimentCsv("sweep", request);
+  return (
+    <Dialog
+      title="Sweep"
+      size="wide"
+      onClose={onClose}
+      actions={<Downloads name="sweep" result={sweep} csv={csv} />}
+    >
+      <div class="row spaced">
+        {axis.controls}
+        {toggle}
+      </div>
+      <Problem error={error} />
+      {sweep && knob && (
+        <div class="with-legend grow">
+          <div class="stack">
+            <Curves sweep={sweep} value={knob.value} />
+            <div class="what-if-track large">
+              <SweepSlider sweep={sweep} value={knob.value} onChange={move} />
+              <div class="note">
+                <b>{describeFlips(sweep)}</b>
+                <span>
+                  now <KnobNumber knob={{ ...knob, stated: true }} target={target} />
+                </span>
+              </div>
+            </div>
+          </div>
+          <Legend plans={sweep.plans} color={seriesColor} note={wins} />
+        </div>
+      )}
+    </Dialog>
+  );
+}

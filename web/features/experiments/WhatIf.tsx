@@ -1,0 +1,144 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { AxisRequest, Knob, Target } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { Card } from "../../ui/Card";
+import { formatNumber, formatShort } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { Problem } from "../../ui/Problem";
+import { KnobNumber, KnobSelect, useKnobs } from "../statistics/controls";
+import { useEditor } from "../statistics/editor";
+import { Curves, describeFlips, SweepSlider } from "./Curves";
+import { useExperiment } from "./experiment";
+
+/** One number to move, in the belief or, if the optimizer is not to know, only in the truth. */
+export function useWhatIf(believed: Knob | undefined, range?: AxisRequest) {
+  const session = useSession();
+  const editor = useEditor();
+  const parameter = believed?.parameter ?? "";
+  const hasTruth = believed?.kind !== "cardinality" && believed?.kind !== "setting";
+  const scenario = session.planned.value?.scenario;
+  const truth = useRun(!!scenario?.truth && hasTruth && !!believed && "knob", parameter, "truth").value;
+  const [hidden, setHidden] = useState<string>();
+  const ownTruth = truth?.parameter === parameter ? truth : undefined;
+  const differs = !!ownTruth && ownTruth.stated && ownTruth.value !== believed?.value;
+  const knows = !scenario?.truth || !(differs || hidden === parameter);
+  const target: Target = knows ? "belief" : "truth";
+  const knob = knows ? believed : (ownTruth ?? believed);
+
+  // The curves do not depend on the number's own value, so they stay while it is dragged.
+  const [stretches, setStretches] = useState(0);
+  const request = { x: { parameter, ...range }, target };
+  const sweep = useExperiment(parameter && (({ run }) => run.sweep(request)), [
+    scenario && editor.origin(scenario, parameter),
+    JSON.stringify(request),
+    stretches,
+  ]);
+  const { x } = sweep.value ?? {};
+  const outside =
+    !range?.from &&
+    !range?.to &&
+    !!x &&
+    !!knob &&
+    knob.value !== 0 &&
+    (knob.value < x.from || knob.value > x.to);
+  useLayoutEffect(() => {
+    if (outside) setStretches((count) => count + 1);
+  }, [outside]);
+
+  function setKnows(known: boolean) {
+    if (!believed || !knob) return;
+    setHidden(known ? undefined : parameter);
+    // Not to know of a correlation is to assume independence.
+    const ignorant = believed.kind === "correlation" ? 0 : believed.value;
+    editor.set(
+      { parameter, value: known ? null : knob.value, target: "truth" },
+      { parameter, value: known ? knob.value : ignorant },
+    );
+  }
+
+  return {
+    knob,
+    target,
+    request,
+    sweep: x?.knob.parameter === parameter ? sweep.value : undefined,
+    error: sweep.error,
+    move: (value: number) => editor.set({ parameter, value, target }),
+    toggle: hasTruth && (
+      <label>
+        <input type="checkbox" checked={knows} onChange={(event) => setKnows(event.currentTarget.checked)} />
+        The optimizer knows about it
+      </label>
+    ),
+  };
+}
+
+function question({ kind, label }: Knob): string {
+  if (kind === "correlation") return `What if ${label.replace("correlation of ", "")} are correlated?`;
+  return `What if the ${label} changed?`;
+}
+
+export function WhatIf() {
+  const session = useSession();
+  const editor = useEditor();
+  const { knobs, current } = useKnobs();
+  const joins = session.planned.value?.outline.stages.some(({ id, count }) => id === "fork" && count > 0);
+  const { knob, target, sweep, error, move, toggle } = useWhatIf(joins ? current : undefined);
+  const regret = useRun(target === "truth" && "regret", []).value?.regret;
+  if (!knob) {
+    return (
+      <Card title="What if…">
+        <p class="note">
+          {joins === false && "Join two tables, and a slider here will show where their order flips."}
+        </p>
+      </Card>
+    );
+  }
+
+  const pick = (parameter: string) => {
+    editor.picked.value = parameter;
+  };
+  const actions = (
+    <>
+      <KnobNumber knob={{ ...knob, stated: true }} target={target} />
+      <span class="knob-picker no-export" title="Move another number">
+        <Icon name="down" />
+        <KnobSelect label="The number to move" knobs={knobs} value={knob.parameter} onChange={pick} />
+      </span>
+    </>
+  );
+  return (
+    <Card title={question(knob)} actions={actions} class="what-if">
+      <Problem error={error} />
+      <div class="what-if-chart">
+        {sweep && (
+          <>
+            <Curves sweep={sweep} value={knob.value} height={128} />
+            <div class="what-if-track">
+              <SweepSlider sweep={sweep} value={knob.value} onChange={move} />
+              <div class="note">
+                <b>{describeFlips(sweep)}</b>
+                {knob.kind === "correlation"
+                  ? "fully dependent"
+                  : `${formatShort(sweep.x.from)} to ${formatShort(sweep.x.to)}`}
+              </div>
+            </div>
+          </>
+        )}
+      </div>
+      <div class="row">
+        {toggle}
+        {regret !== undefined && (
+          <button
+            type="button"
+            class="link"
+            onClick={() => {
+              session.dialog.value = "regret";
+            }}
+          >
+            regret ×{formatNumber(regret)}
+          </button>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,63 @@
+import { useState } from "preact/hooks";
+import type { ExportFormat } from "../../generated";
+import { useRun } from "../../state/hooks";
+import { CopyButton } from "../../ui/CopyButton";
+import { Dialog } from "../../ui/Dialog";
+import { download } from "../../ui/download";
+import { Problem } from "../../ui/Problem";
+import { Tabs } from "../../ui/Tabs";
+
+const FORMATS: Record<ExportFormat, { label: string; file: string; note: string }> = {
+  sql: {
+    label: "SQL",
+    file: "ordered.sql",
+    note: "The plan as a query, with its joins in their order, for PostgreSQL or DuckDB.",
+  },
+  hints: {
+    label: "Hints",
+    file: "hinted.sql",
+    note: "The order, sides and methods of the plan's joins, for the pg_hint_plan extension.",
+  },
+  statistics: {
+    label: "Statistics",
+    file: "statistics.sql",
+    note: "What would tell PostgreSQL that filtered columns are correlated.",
+  },
+  text: { label: "Text", file: "plan.txt", note: "The plan, with its estimates." },
+  json: { label: "JSON", file: "plan.json", note: "The plan, as the command line prints it." },
+  dot: { label: "DOT", file: "plan.dot", note: "The plan, for Graphviz." },
+  scenario: {
+    label: "Scenario",
+    file: "scenario.json",
+    note: "The whole input, to open here or on the command line.",
+  },
+};
+
+const OPTIONS = Object.entries(FORMATS).map(([value, { label }]) => ({
+  value: value as ExportFormat,
+  label,
+}));
+
+export function ExportDialog({ onClose }: { onClose: () => void }) {
+  const [format, setFormat] = useState<ExportFormat>("sql");
+  const { value = "", error } = useRun("exportAs", format);
+  const { file, note } = FORMATS[format];
+  return (
+    <Dialog title="Take it to your database" size="wide" onClose={onClose}>
+      <div class="stack real-dialog">
+        <Tabs label="Format" options={OPTIONS} value={format} onChange={setFormat} />
+        <div class="row real-actions">
+          <p class="note grow">{note}</p>
+          {!error && <CopyButton text={value} />}
+          {!error && (
+            <button type="button" onClick={() => download(file, value)}>
+              Save {file}
+            </button>
+          )}
+        </div>
+        <Problem error={error} />
+        {!error && <textarea class="mono real-output" aria-label={file} readOnly wrap="off" value={value} />}
+      </div>
+    </Dialog>
+  );
+}

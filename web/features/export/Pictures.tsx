@@ -1,0 +1,201 @@
+import { useEffect, useState } from "preact/hooks";
+import { views } from "../../registry";
+import { useSession } from "../../state/hooks";
+import type { Session } from "../../state/session";
+import { Dialog } from "../../ui/Dialog";
+import { download } from "../../ui/download";
+import { Problem } from "../../ui/Problem";
+import { fileName } from "../share/saved-page";
+import { type FrameWriter, gifWriter, pdfWriter } from "./documents";
+import { GROUPS, record, settled, sweepStates, takePicture } from "./record";
+import { type Picture, rasterize } from "./snapshot";
+
+const MAX_FRAMES = 300;
+
+function SubjectField({ value, onChange }: { value: string; onChange: (subject: string) => void }) {
+  const { root } = useSession();
+  const shown = views.filter(({ id }) => root.querySelector(`[data-view="${id}"]`));
+  return (
+    <label>
+      Picture of
+      <select value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        {[...Object.entries(GROUPS).map(([id, { title }]) => ({ id, title })), ...shown].map(
+          ({ id, title }) => (
+            <option key={id} value={id}>
+              {title}
+            </option>
+          ),
+        )}
+      </select>
+    </label>
+  );
+}
+
+/** The view last brought to the front, which is the one whose own export button was pressed. */
+const frontView = ({ tabs, root }: Session) =>
+  tabs
+    .peek()
+    .slice(0, 1)
+    .find((id) => root.querySelector(`[data-view="${CSS.escape(id)}"]`));
+
+export function PictureDialog({ onClose }: { onClose: () => void }) {
+  const session = useSession();
+  const [subject, setSubject] = useState(frontView(session) ?? "stage");
+  const [picture, setPicture] = useState<Picture>();
+  useEffect(() => {
+    setPicture(undefined);
+    takePicture(session, subject).then(setPicture, session.report);
+  }, [subject]);
+
+  const name = `${fileName(session.scenario.value.title)}-${subject}-${session.step.value}`;
+  const savePng = async (drawn: Picture) =>
+    download(`${name}.png`, await (await rasterize(drawn, 2)).canvas.convertToBlob());
+  return (
+    <Dialog title="Export a picture" onClose={onClose}>
+      <SubjectField value={subject} onChange={setSubject} />
+      <div class="picture-preview well">
+        {picture && <img alt="Preview" src={`data:image/svg+xml,${encodeURIComponent(picture.svg)}`} />}
+      </div>
+      <div class="row">
+        <button
+          type="button"
+          class="primary"
+          disabled={!picture}
+          onClick={() => picture && download(`${name}.svg`, picture.svg, "image/svg+xml")}
+        >
+          Save SVG
+        </button>
+        <button
+          type="button"
+          disabled={!picture}
+          onClick={() => picture && savePng(picture).catch(session.report)}
+        >
+          Save PNG
+        </button>
+      </div>
+    </Dialog>
+  );
+}
+
+function NumberField({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: number;
+  onChange: (value: number) => void;
+}) {
+  return (
+    <label>
+      {label}
+      <input
+        class="frames-number"
+        type="number"
+        min={0}
+        step="any"
+        defaultValue={value}
+        onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+      />
+    </label>
+  );
+}
+
+export function FramesDialog({ onClose }: { onClose: () => void }) {
+  const session = useSession();
+  const outline = session.planned.value?.outline;
+  const stage = outline?.stages.find(({ id }) => id === session.stage.peek());
+  const [sliders, setSliders] = useState<HTMLInputElement[]>([]);
+  useEffect(() => {
+    settled(session).then(() =>
+      setSliders([...session.root.querySelectorAll<HTMLInputElement>(".view input[type=range]")]),
+    );
+  }, []);
+  const [form, setForm] = useState({
+    subject: "stage",
+    slider: -1,
+    from: stage?.first ?? 0,
+    to: Math.min(stage?.last ?? 0, (stage?.first ?? 0) + 49),
+    frames: 21,
+    seconds: 1,
+  });
+  const [progress, setProgress] = useState<number>();
+  const [error, setError] = useState<unknown>();
+  const [closed] = useState(new AbortController());
+  useEffect(() => () => closed.abort(), []);
+
+  const change = (fields: Partial<typeof form>) => setForm({ ...form, ...fields });
+  const slider = sliders[form.slider];
+  const count = slider ? form.frames : form.to - form.from + 1;
+  const last = (outline?.stepCount ?? 1) - 1;
+  const fewest = slider ? 2 : 1;
+  const refusal =
+    (!slider &&
+      !(Number.isInteger(form.from) && form.from >= 0 && form.to <= last) &&
+      `steps run from 0 to ${last}`) ||
+    (!(Number.isInteger(count) && count >= fewest && count <= MAX_FRAMES) &&
+      `a file holds ${fewest} to ${MAX_FRAMES} frames`) ||
+    (!(form.seconds >= 0.02 && form.seconds <= 60) && "a frame lasts 0.02 to 60 seconds");
+
+  async function save(extension: string, writer: FrameWriter) {
+    const states = slider
+      ? sweepStates(slider, count)
+      : Array.from({ length: count }, (_, index) => () => session.goTo(form.from + index));
+    setProgress(0);
+    setError(undefined);
+    const file = await record(session, form.subject, states, writer, setProgress, closed.signal).catch(
+      setError,
+    );
+    if (file) download(`${fileName(session.scenario.value.title)}.${extension}`, file);
+    setProgress(undefined);
+  }
+
+  const blocked = Boolean(refusal) || progress !== undefined;
+  return (
+    <Dialog title="Export steps or a sweep" onClose={onClose}>
+      <p class="muted">A PDF has a page for each frame. A GIF plays in Keynote and PowerPoint.</p>
+      <label>
+        Frames are
+        <select
+          onChange={({ currentTarget: { selectedIndex } }) =>
+            change({ slider: selectedIndex - 1, subject: selectedIndex ? "page" : "stage" })
+          }
+        >
+          <option>A range of steps</option>
+          {sliders.map(({ ariaLabel }, index) => (
+            <option key={index}>A sweep of: {ariaLabel}</option>
+          ))}
+        </select>
+      </label>
+      <SubjectField value={form.subject} onChange={(subject) => change({ subject })} />
+      <div class="row">
+        {slider ? (
+          <NumberField
+            key="frames"
+            label="Number of frames"
+            value={form.frames}
+            onChange={(frames) => change({ frames })}
+          />
+        ) : (
+          <>
+            <NumberField label="From step" value={form.from} onChange={(from) => change({ from })} />
+            <NumberField label="To step" value={form.to} onChange={(to) => change({ to })} />
+          </>
+        )}
+        <NumberField label="Seconds each" value={form.seconds} onChange={(seconds) => change({ seconds })} />
+      </div>
+      <Problem error={refusal || error} />
+      <div class="row">
+        <button type="button" class="primary" disabled={blocked} onClick={() => save("pdf", pdfWriter())}>
+          Save PDF
+        </button>
+        <button type="button" disabled={blocked} onClick={() => save("gif", gifWriter(1000 * form.seconds))}>
+          Save GIF
+        </button>
+        {progress !== undefined && (
+          <progress class="grow" aria-label="Frames done" value={progress} max={count} />
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,78 @@
+// Takes pictures of the live views, one for each state that it puts them in.
+
+import { batch } from "@preact/signals";
+import { motion } from "../../draw/tween";
+import type { Session } from "../../state/session";
+import type { FrameWriter } from "./documents";
+import { type Picture, rasterize, snapshot } from "./snapshot";
+
+/** Subjects that are more than one view. */
+export const GROUPS: Record<string, { title: string; selector: string }> = {
+  stage: {
+    title: "The caption and the stage’s views",
+    selector: ".step-caption, .stage-views .view, .chosen-views .view",
+  },
+  page: { title: "The whole page", selector: ".stages, .view, .step-caption, .timeline" },
+};
+
+/** Resolves once the engine has answered every view, and the answers are drawn. */
+export async function settled({ root, busy }: Session) {
+  for (let calm = 0; calm < 2; ) {
+    await new Promise(requestAnimationFrame);
+    calm = root.dataset.pending || busy.peek() ? 0 : calm + 1;
+  }
+}
+
+export async function takePicture(session: Session, subject: string): Promise<Picture> {
+  await settled(session);
+  const elements = [
+    ...session.root.querySelectorAll(GROUPS[subject]?.selector ?? `[data-view="${subject}"]`),
+  ];
+  if (elements.length === 0)
+    throw new Error(
+      `that view is not on the page at step ${session.step.peek()}: enlarge it first, and it stays for every step`,
+    );
+  return snapshot(elements, session.root);
+}
+
+/** Each of `states` puts the page in one state. Afterwards the page is as it was. */
+export async function record(
+  session: Session,
+  subject: string,
+  states: (() => void)[],
+  writer: FrameWriter,
+  onFrame: (done: number) => void,
+  signal: AbortSignal,
+): Promise<Blob | undefined> {
+  const before = (["scenario", "position", "selection", "past", "future"] as const).map(
+    (name) => [session[name], session[name].peek()] as const,
+  );
+  motion.still = true;
+  try {
+    let size: Picture | undefined;
+    for (const [index, enter] of states.entries()) {
+      if (signal.aborted) return undefined;
+      enter();
+      const picture = await takePicture(session, subject);
+      size ??= picture;
+      const context = await rasterize(picture, writer.scale, size);
+      await writer.add(context.getImageData(0, 0, context.canvas.width, context.canvas.height));
+      onFrame(index + 1);
+    }
+    return writer.finish();
+  } finally {
+    motion.still = false;
+    batch(() => {
+      for (const [state, value] of before) state.value = value;
+    });
+  }
+}
+
+/** Moves a slider from end to end, as a hand would. */
+export function sweepStates(slider: HTMLInputElement, frames: number): (() => void)[] {
+  const [min, max] = [Number(slider.min), Number(slider.max)];
+  return Array.from({ length: frames }, (_, frame) => () => {
+    slider.valueAsNumber = min + ((max - min) * frame) / (frames - 1);
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+}

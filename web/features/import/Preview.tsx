@@ -1,0 +1,127 @@
+// How a file of rows was read, and the controls that change it.
+
+import type { ColumnPreview } from "../../generated";
+import { type LoadedFile, library } from "../../state/files/library";
+import { useSession } from "../../state/hooks";
+import { Opener } from "./opener";
+
+const TYPES = [
+  "TEXT",
+  "INTEGER",
+  "BIGINT",
+  "NUMERIC",
+  "DOUBLE",
+  "DATE",
+  "TIME",
+  "TIMESTAMP",
+  "TIMESTAMPTZ",
+  "BOOLEAN",
+];
+
+/** The questions whose answers have no other control, each as the statement that a yes makes. */
+const ANSWERS = [
+  ["dayFirst", "Dates have the day first"],
+  ["decimalComma", "Numbers have a decimal comma"],
+  ["totals", "Keep rows that look like totals"],
+] as const;
+
+function TypeChoice({ column, onChoose }: { column: ColumnPreview; onChoose: (type: string) => void }) {
+  return (
+    <select
+      class="small"
+      aria-label={column.name}
+      value={column.type}
+      onChange={({ currentTarget }) => {
+        const chosen = currentTarget.value;
+        // It shows the new type once the file has loaded as it.
+        currentTarget.value = column.type;
+        onChoose(chosen);
+      }}
+    >
+      {[...new Set([column.type, ...TYPES])].map((type) => (
+        <option key={type}>{type}</option>
+      ))}
+    </select>
+  );
+}
+
+function Value({ value }: { value: string | null }) {
+  if (value) return <code>{value}</code>;
+  return <span class="note">{value === null ? "NULL" : "empty text"}</span>;
+}
+
+/** A line for each column: its name, its type and its first values. */
+export function Preview({ file: { id, name, options, report } }: { file: LoadedFile }) {
+  const opener = useSession().service(Opener);
+  const change = (more: LoadedFile["options"]) =>
+    void opener.attempt(() => library.setOptions(id, { ...options, ...more }));
+  const answered = ANSWERS.filter(([option]) => typeof options[option] === "boolean");
+  return (
+    <>
+      <table class="data-preview" aria-label={`The first values of ${name}`}>
+        <tbody>
+          {report.preview.map((column) => (
+            <tr key={column.name}>
+              <th class="mono" scope="row">
+                {column.name}
+              </th>
+              <td class="data-type">
+                {report.isInferred ? (
+                  <TypeChoice
+                    column={column}
+                    onChoose={(type) => change({ types: { ...options.types, [column.name]: type } })}
+                  />
+                ) : (
+                  column.type
+                )}
+              </td>
+              <td>
+                <div class="data-values">
+                  {column.values.map((value, row) => (
+                    <Value key={row} value={value} />
+                  ))}
+                </div>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {answered.length > 0 && (
+        <div class="row">
+          {answered.map(([option, statement]) => (
+            <label key={option} class="note">
+              <input
+                type="checkbox"
+                checked={options[option]}
+                onChange={() => change({ [option]: !options[option] })}
+              />
+              {statement}
+            </label>
+          ))}
+        </div>
+      )}
+      {report.isInferred && (
+        <div class="row">
+          <label class="note">
+            <input
+              type="checkbox"
+              checked={report.hasHeader}
+              onChange={() => change({ header: !report.hasHeader, types: {}, earlierTypes: {} })}
+            />
+            The first row names the columns
+          </label>
+          <label class="note">
+            <input
+              type="checkbox"
+              checked={options.remarks === true}
+              onChange={({ currentTarget }) =>
+                change({ remarks: currentTarget.checked || undefined, types: {}, earlierTypes: {} })
+              }
+            />
+            Keep lines that look like titles or units
+          </label>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+import { batch, computed, signal } from "@preact/signals";
+import { readText } from "../../engine/text";
+import { readScenario } from "../../state/address";
+import { formatPosition, parseNames, parsePosition } from "../../state/link";
+import { Player } from "../../state/player";
+import { byPlace, type Changes, newId, placeAfter } from "../../state/records";
+import type { Moment, Session } from "../../state/session";
+import { parsePage, savedIn, savePage } from "../share/saved-page";
+import { type Bookmark, type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
+
+export interface Listed extends Placed {
+  id: string;
+}
+
+/** The size of the page that a talk enlarges to fill the screen. */
+const SLIDE = { width: 1120, height: 660 };
+
+/** A list of bookmarks, and the state of giving it. */
+export class Talk {
+  readonly kept: Bookmarks;
+  readonly bookmarks = computed<Listed[]>(() =>
+    [...this.kept.all.value].map(([id, bookmark]) => ({ ...bookmark, id })).sort(byPlace),
+  );
+  /** The views of the next bookmark to be made. */
+  readonly views = signal(["caption", "stage", "timeline"]);
+  readonly at = signal(0);
+  readonly live = signal(false);
+  readonly showNotes = signal(false);
+  private notesWindow: Window | null = null;
+
+  constructor(private readonly session: Session) {
+    const saved = savedIn(document)?.talk;
+    this.kept = saved ? new SavedTalk(saved) : browsersTalk();
+    session.watch(() => (this.live.value ? this.takeScreen() : undefined));
+    session.watch(() => this.writeNotes());
+  }
+
+  /** Adds them at the end. */
+  add(bookmarks: Bookmark[]): Promise<void> {
+    const first = placeAfter(this.bookmarks.value);
+    return this.kept.change(
+      new Map(bookmarks.map((bookmark, index) => [newId(), { ...bookmark, place: first + index }])),
+    );
+  }
+
+  update(...bookmarks: Listed[]): void {
+    const changes: Changes<Placed> = new Map(bookmarks.map(({ id, ...bookmark }) => [id, bookmark]));
+    void this.kept.change(changes);
+  }
+
+  remove({ id }: Listed): void {
+    void this.kept.change(new Map([[id, undefined]]));
+  }
+
+  save(): Promise<void> {
+    const talk = this.bookmarks.value.map(({ title, notes, moment }) => ({ title, notes, moment }));
+    return savePage({ moment: { ...(talk[0]?.moment ?? this.moment), views: undefined }, talk }, "talk");
+  }
+
+  get moment(): Moment {
+    return { ...this.session.moment, views: this.views.value };
+  }
+
+  show(index: number): void {
+    const moment = this.bookmarks.value[index]?.moment;
+    if (!moment) return;
+    batch(() => {
+      this.at.value = index;
+      this.views.value = moment.views ?? this.views.value;
+      this.session.open(this.live.value ? moment : { ...moment, views: undefined });
+    });
+  }
+
+  start(): void {
+    batch(() => {
+      this.live.value = true;
+      this.session.dialog.value = undefined;
+      this.session.views.value = this.views.value;
+      this.show(0);
+    });
+  }
+
+  stop = (): void => {
+    this.live.value = false;
+  };
+
+  /** Returns what gives the screen back. */
+  private takeScreen(): () => void {
+    const { session } = this;
+    const player = session.service(Player);
+    const ended = new AbortController();
+    const resize = () => {
+      const zoom = Math.max(1, Math.min(innerWidth / SLIDE.width, innerHeight / SLIDE.height));
+      session.root.style.setProperty("--zoom", String(zoom));
+    };
+    resize();
+    addEventListener("resize", resize, ended);
+    document.addEventListener("keydown", (event) => this.onKey(event), ended);
+    // Opening the notes leaves full screen too, and must not end the talk.
+    document.addEventListener(
+      "fullscreenchange",
+      () => document.fullscreenElement || this.notesWindow?.closed === false || this.stop(),
+      ended,
+    );
+    this.fillScreen();
+    session.bare.value = true;
+    if (this.bookmarks.peek().length > 0)
+      player.onClicker = (direction) => this.show(this.at.value + direction);
+    session.root.focus();
+
+    return () => {
+      ended.abort();
+      player.onClicker = undefined;
+      session.root.style.removeProperty("--zoom");
+      session.bare.value = false;
+      session.views.value = undefined;
+      if (document.fullscreenElement) document.exitFullscreen();
+    };
+  }
+
+  /** Where full screen is refused, as on a phone, the talk fills the window. */
+  fillScreen = (): void => {
+    document.documentElement.requestFullscreen?.().catch(() => {});
+  };
+
+  /** Keys typed into a field never get this far. */
+  private onKey({ key }: KeyboardEvent) {
+    if (key === "Escape") this.stop();
+    if (key === "f") this.fillScreen();
+    if (key === "n") this.showNotes.value = !this.showNotes.value;
+  }
+
+  /** A window for the speaker's own screen. The clicker works in it too. */
+  openNotes = (): void => {
+    this.notesWindow = open("", "planscope-notes", "width=560,height=640");
+    if (!this.notesWindow) {
+      this.session.report("the browser blocked the notes window");
+      return;
+    }
+    this.notesWindow.onkeydown = ({ key }) => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    this.writeNotes();
+  };
+
+  private writeNotes() {
+    const [bookmarks, at] = [this.bookmarks.value, this.at.value];
+    const page = this.notesWindow?.document;
+    if (!page) return;
+    page.title = "Planscope: notes";
+    page.body.style.cssText = "font: 24px/1.45 system-ui; margin: 24px; white-space: pre-wrap";
+    const { title = "", notes = "" } = bookmarks[at] ?? {};
+    page.body.textContent = `${at + 1} of ${bookmarks.length}: ${title}\n\n${notes}\n\nNext: ${bookmarks[at + 1]?.title ?? "the end"}`;
+  }
+
+  /** Adds the bookmarks of a saved talk after those that are here. */
+  async load(file: File): Promise<void> {
+    const bookmarks = savedIn(parsePage(await readText(file, file.name)))?.talk;
+    if (!Array.isArray(bookmarks))
+      throw new Error(`${file.name} holds no talk: choose a file made by “Save the talk”`);
+    const checked = bookmarks.map(async ({ title, notes, moment }) => ({
+      title: String(title),
+      notes: String(notes),
+      moment: {
+        scenario: await readScenario(JSON.stringify(moment.scenario)),
+        position: parsePosition(formatPosition(moment.position ?? 0)),
+        views: parseNames(moment.views?.join()),
+        tabs: parseNames(moment.tabs?.join()),
+      },
+    }));
+    await this.add(await Promise.all(checked));
+  }
+}

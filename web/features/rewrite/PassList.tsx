@@ -1,0 +1,185 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { PassView } from "../../generated";
+import { useRun, useSession, useSlowRun } from "../../state/hooks";
+import { Caption } from "../../ui/Caption";
+import { Card, Scroller } from "../../ui/Card";
+import { drag } from "../../ui/hooks";
+import { Icon } from "../../ui/Icon";
+import { Problem } from "../../ui/Problem";
+import { matches, useCurrentPass } from "./current";
+import { PassRow } from "./PassRow";
+import { SearchBox } from "./SearchBox";
+
+/** How long (ms) planning is repeated to time the passes. */
+const TIMING = 25;
+
+/** A pass, by its position, or a run of passes that is folded away. */
+type Entry = number | number[];
+
+function fold(passes: PassView[], isShown: (pass: PassView, position: number) => boolean): Entry[] {
+  const entries: Entry[] = [];
+  passes.forEach((pass, position) => {
+    const last = entries.at(-1);
+    if (isShown(pass, position)) entries.push(position);
+    else if (Array.isArray(last)) last.push(position);
+    else entries.push([position]);
+  });
+  return entries;
+}
+
+/** Every slot of the pipeline: what it did, how long it took, and a switch and a handle to experiment with. */
+export function PassListView() {
+  const session = useSession();
+  const { value: passes = [], error, pending } = useRun("passes");
+  const loss = useRun("passLoss").value;
+  const times = useSlowRun("passTimes", TIMING).value;
+  const current = useCurrentPass();
+  const [search, setSearch] = useState("");
+  const [all, setAll] = useState(false);
+  const [unfolded, setUnfolded] = useState<string[]>([]);
+  const [dragged, setDragged] = useState<{ from: number; to: number }>();
+  const list = useRef<HTMLOListElement>(null);
+
+  // The switches answer at once, before the engine has planned again.
+  const [switchedOff, setSwitchedOff] = useState<string[]>();
+  const isPlanned = !pending && session.planned.value?.scenario === session.scenario.value;
+  useLayoutEffect(() => setSwitchedOff((names) => (isPlanned ? undefined : names)), [isPlanned]);
+  const disabled =
+    switchedOff ?? passes.filter(({ outcome }) => outcome === "disabled").map(({ name }) => name);
+
+  useLayoutEffect(() => {
+    const [row, box] = [list.current?.querySelector<HTMLElement>(".current"), list.current?.parentElement];
+    if (!row || !box) return;
+    // Not scrollIntoView, which would also scroll a page that embeds this one.
+    const lowest = row.offsetTop + row.offsetHeight - box.clientHeight;
+    box.scrollTop = Math.min(row.offsetTop, Math.max(box.scrollTop, lowest));
+  }, [current, passes]);
+
+  const unfold = (positions: number[]) =>
+    setUnfolded([...unfolded, ...positions.flatMap((position) => passes[position]?.name ?? [])]);
+  const movable = passes.flatMap((pass, position) => (pass.pinned ? [] : [position]));
+
+  function move(from: number, to: number | undefined) {
+    if (to === undefined || from === to) return;
+    const order = movable.filter((position) => position !== from);
+    order.splice(movable.indexOf(to), 0, from);
+    unfold([from, to]);
+    session.set(
+      "passes.order",
+      order.map((position) => passes[position]?.name ?? ""),
+    );
+  }
+
+  function startDrag(from: number, event: PointerEvent) {
+    let to = from;
+    const follow = ({ clientY }: PointerEvent) => {
+      const rows = [...(list.current?.querySelectorAll<HTMLElement>("[data-movable]") ?? [])];
+      const row = rows.find((row) => clientY < row.getBoundingClientRect().bottom) ?? rows.at(-1);
+      to = Number(row?.dataset.movable ?? from);
+      setDragged({ from, to });
+    };
+    drag(event, follow, () => {
+      setDragged(undefined);
+      move(from, to);
+    });
+  }
+
+  function toggle(position: number, name: string, isOn: boolean) {
+    const names = [...new Set(disabled.filter((other) => other !== name)), ...(isOn ? [] : [name])];
+    setSwitchedOff(names);
+    unfold([position]);
+    session.set("passes.disabled", names.length > 0 ? names : undefined);
+  }
+
+  const reset = () =>
+    session.edit(({ settings = {} }) => {
+      delete settings["passes.disabled"];
+      delete settings["passes.order"];
+    });
+
+  const isNotable = ({ outcome, stage }: PassView) =>
+    outcome === "changed" || outcome === "disabled" || stage === "search";
+  const entries = search
+    ? passes.flatMap(({ name, description, rules }, position) =>
+        matches(search, [name, description, ...rules.map(({ rule }) => rule)]) ? [position] : [],
+      )
+    : fold(passes, (pass, at) => all || isNotable(pass) || at === current || unfolded.includes(pass.name));
+  const longest = Math.max(...(times ?? [0]));
+
+  return (
+    <Card
+      title="Passes"
+      actions={
+        <>
+          <SearchBox label="Search the passes" value={search} onChange={setSearch} />
+          <label class="note no-export">
+            <input
+              type="checkbox"
+              checked={all}
+              onChange={() => {
+                setAll(!all);
+                setUnfolded([]);
+              }}
+            />
+            All
+          </label>
+        </>
+      }
+    >
+      <Problem error={error} />
+      {loss && (
+        <div class="pass-loss well" role="status">
+          <Caption parts={loss.caption} />
+          <button type="button" class="small no-export" onClick={reset}>
+            Restore
+          </button>
+        </div>
+      )}
+      <Scroller label="The pipeline" class="grow pass-scroller">
+        <ol class="pass-list" ref={list}>
+          {entries.map((entry) => {
+            if (Array.isArray(entry))
+              return (
+                <li key={`fold ${entry[0]}`} class="pass-fold">
+                  <button type="button" class="quiet small" onClick={() => unfold(entry)}>
+                    <Icon name="right" size={12} />
+                    <span class="clip">
+                      {entry.length} unchanged: {entry.map((position) => passes[position]?.name).join(", ")}
+                    </span>
+                  </button>
+                </li>
+              );
+            const pass = passes[entry];
+            // Two passes run twice, and a row keeps its focus as it moves.
+            const turn = passes.slice(0, entry).filter(({ name }) => name === pass?.name).length;
+            return (
+              pass && (
+                <PassRow
+                  key={`${pass.name} ${turn}`}
+                  pass={pass}
+                  position={entry}
+                  isCurrent={entry === current}
+                  isOn={!disabled.includes(pass.name)}
+                  time={times?.length === passes.length ? times[entry] : undefined}
+                  longest={longest}
+                  dragged={dragged}
+                  onToggle={(isOn) => toggle(entry, pass.name, isOn)}
+                  onDrag={(event) => startDrag(entry, event)}
+                  onNudge={(by) => move(entry, movable[movable.indexOf(entry) + by])}
+                />
+              )
+            );
+          })}
+        </ol>
+        {all && !search && (
+          <p class="note">
+            All but decorrelate and index_selection are the slots of DuckDB's development commit 6c0c1a68.
+            DuckDB 2.0.1 adds self_join_aggregate, aggregate_reuse, redundant_order_keys,
+            projection_placement, scalar_fn_pushdown and a second unused_columns.
+          </p>
+        )}
+        {search && entries.length === 0 && <p class="empty">No pass matches “{search}”.</p>}
+      </Scroller>
+    </Card>
+  );
+}

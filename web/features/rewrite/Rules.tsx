@@ -1,0 +1,65 @@
+import { useState } from "preact/hooks";
+import type { RuleExample } from "../../generated";
+import { useEngine, useSession } from "../../state/hooks";
+import { Card, Scroller } from "../../ui/Card";
+import { Icon } from "../../ui/Icon";
+import { matches, spaced } from "./current";
+import { SearchBox } from "./SearchBox";
+
+/** Every rule in algebra, with a query on which it applies and one on which it must not. */
+export function RulesView() {
+  const session = useSession();
+  const catalog = useEngine("ruleCatalog").value ?? [];
+  const [search, setSearch] = useState("");
+
+  const open = ({ pass, rule }: RuleExample, fires: boolean) =>
+    session.engine
+      .ruleExample(pass, rule, fires)
+      .then((moment) => session.open({ ...moment, tabs: session.tabs.peek() }), session.report);
+  const passes = catalog
+    .map((pass) => ({
+      ...pass,
+      examples: pass.examples.filter(({ rule, fires }) =>
+        matches(search, [pass.name, pass.description, rule, fires]),
+      ),
+    }))
+    .filter(({ examples }) => examples.length > 0);
+
+  return (
+    <Card title="Rules" actions={<SearchBox label="Search the rules" value={search} onChange={setSearch} />}>
+      <Scroller label="The rules of each pass" class="grow rule-list">
+        {passes.map(({ name, description, examples }) => (
+          <section key={name}>
+            <h3>
+              <code>{name}</code>
+            </h3>
+            <p class="note">{description}</p>
+            {examples.map((example) => {
+              const title = spaced(example.rule ?? name);
+              return (
+                <div class="rule" key={title}>
+                  <span>{title}</span>
+                  {[true, false].map((fires) => (
+                    <button
+                      type="button"
+                      key={fires}
+                      class="small no-export"
+                      title={fires ? example.fires : example.declines}
+                      aria-label={`${fires ? "Applies" : "Must not"}: ${title}`}
+                      onClick={() => open(example, fires)}
+                    >
+                      <Icon name={fires ? "check" : "close"} size={11} />
+                      {fires ? "Applies" : "Must not"}
+                    </button>
+                  ))}
+                  <span class="muted">{example.algebra}</span>
+                </div>
+              );
+            })}
+          </section>
+        ))}
+        {search && passes.length === 0 && <p class="empty">No rule matches “{search}”.</p>}
+      </Scroller>
+    </Card>
+  );
+}

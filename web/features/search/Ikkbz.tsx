@@ -1,0 +1,83 @@
+import { useMemo, useState } from "preact/hooks";
+import { Tree, type TreeNode } from "../../draw/Tree";
+import type { GraphView, PrecedenceView } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { Card } from "../../ui/Card";
+import { formatNumber } from "../../ui/format";
+import { Num } from "../../ui/Num";
+import { useBlock } from "./block";
+import { NoJoin } from "./QueryGraph";
+
+function precedenceNode(graph: GraphView, tree: PrecedenceView, relation: number): TreeNode {
+  const alias = graph.relations[relation]?.alias ?? "";
+  const ranked = tree.nodes.find((node) => node.relation === relation);
+  return {
+    id: relation,
+    title: alias,
+    details: [ranked ? `rank ${formatNumber(ranked.rank)}` : "root"],
+    edgeLabel: ranked && `× ${formatNumber(ranked.selectivity)}`,
+    role: ranked ? undefined : "subgraph",
+    link: { relations: [alias] },
+    children: tree.nodes
+      .filter(({ parent }) => parent === relation)
+      .map((child) => precedenceNode(graph, tree, child.relation)),
+  };
+}
+
+/** IKKBZ's precedence tree for one root, and the chain that it becomes. */
+export function Ikkbz() {
+  const { graph, none } = useBlock();
+  const ranks = useRun("ikkbzAt", useSession().step.value).value;
+  const [picked, setPicked] = useState(-1);
+  const root = ranks?.trees[picked] ? picked : (ranks?.root ?? 0);
+  const tree = ranks?.trees[root];
+  const drawn = useMemo(() => graph && tree && precedenceNode(graph, tree, root), [graph, tree, root]);
+  if (!ranks || !tree) return <Card title="Precedence tree and ranks">{none && <NoJoin />}</Card>;
+
+  const choice = (
+    <select
+      class="small no-export"
+      aria-label="Root"
+      value={picked}
+      onChange={(event) => setPicked(Number(event.currentTarget.value))}
+    >
+      <option value={-1}>this step's root</option>
+      {ranks.trees.map(({ order, cost }, index) => (
+        <option key={index} value={index}>
+          {order[0]}: cost {formatNumber(cost)}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <Card title="Precedence tree and ranks" actions={choice} class="ikkbz-ranks">
+      <Tree label="Precedence tree" root={drawn} />
+      <table aria-label="Rank table">
+        <thead>
+          <tr>
+            <th>after {tree.order[0]}, in this order</th>
+            <th class="right">growth T</th>
+            <th class="right">cost C</th>
+            <th class="right">rank (T − 1) ÷ C</th>
+          </tr>
+        </thead>
+        <tbody>
+          {tree.chain.map(({ relations, growth, cost, rank }) => (
+            <tr key={relations.join()}>
+              <td>{relations.join(" → ")}</td>
+              {[growth, cost, rank].map((value, column) => (
+                <td key={column} class="right">
+                  <Num value={value} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p class="note">
+        A relation that ranks below its parent cannot go before it, so the two share a row. This order costs{" "}
+        <Num value={tree.cost} />.
+      </p>
+    </Card>
+  );
+}

@@ -1,0 +1,147 @@
+import { useRef } from "preact/hooks";
+import { fitText, textWidth } from "../../draw/text";
+import type { JoinNode, LatticeEntry, Lattice as LatticeView, SearchView } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { useLinks } from "../../state/links";
+import { Card } from "../../ui/Card";
+import { clamp, classes, formatNumber, formatShort, type Role, roleClass } from "../../ui/format";
+import { pressable, useSize } from "../../ui/hooks";
+import { isSelected, selectSet, useBlock } from "./block";
+import { NoJoin } from "./QueryGraph";
+
+const GUTTER = 84;
+const TYPE = 11.5;
+/** With less height than this for each size, entries are drawn as dots. */
+const LABELLED_PITCH = 30;
+const DOT_PITCH = 14;
+
+function roleOf({ row, winner }: LatticeEntry, search: SearchView): Role | undefined {
+  if (row === search.subgraphRow) return "subgraph";
+  if (row === search.complementRow) return "complement";
+  return winner ? "kept" : row === search.unionRow ? "changed" : undefined;
+}
+
+/** The memo by set size, with the best plan running through it. */
+export function Lattice() {
+  const session = useSession();
+  const { search, none } = useBlock();
+  const frame = useRef<HTMLDivElement>(null);
+  const room = useSize(frame);
+  const focus = session.selection.value?.relations ?? [];
+  const across = Math.max(4, Math.floor((room.width - GUTTER) / DOT_PITCH));
+  const lattice = useRun(search && "latticeAt", session.step.value, focus, across).value;
+  const trace = lattice?.trace.map((set) => `{${set.join(", ")}}`).join(" → ");
+  return (
+    <Card title="Lattice" hint="sets by size · the best plan in green">
+      {none && <NoJoin />}
+      <div ref={frame} class="lattice">
+        {search && lattice && room.width > 0 && <Drawing {...{ lattice, search }} {...room} />}
+      </div>
+      {focus.length > 0 && (
+        <p class="note clip pair-trace" title={trace}>
+          {trace ? `In the final plan: ${trace}` : `The final plan does not use {${focus.join(", ")}}.`}
+        </p>
+      )}
+    </Card>
+  );
+}
+
+const leavesOf = ({ relations, children }: JoinNode): number[] =>
+  children.length > 0 ? children.flatMap(leavesOf) : relations;
+
+/**
+ * Orders a crowded level so that the best plan's wires do not cross: relations stand as in its tree, and each of
+ * its sets above the middle of its members. The other entries fill the places between.
+ */
+function aboveMembers(entries: LatticeEntry[], { best }: SearchView, relations: number): LatticeEntry[] {
+  const order = [...new Set([...(best ? leavesOf(best) : []), ...Array(relations).keys()])];
+  const middle = (entry: LatticeEntry) =>
+    entry.relations.reduce((sum, each) => sum + order.indexOf(each) + 0.5, 0) /
+    entry.relations.length /
+    relations;
+  const sorted = entries.toSorted((a, b) => middle(a) - middle(b));
+  const placed = sorted.filter(({ winner }) => !winner);
+  for (const entry of sorted.filter(({ winner }) => winner))
+    placed.splice(Math.floor(middle(entry) * entries.length), 0, entry);
+  return placed;
+}
+
+interface DrawingProps {
+  lattice: LatticeView;
+  search: SearchView;
+  width: number;
+  height: number;
+}
+
+function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
+  const session = useSession();
+  const links = useLinks();
+  const pitch = height / levels.length;
+  const isSparse = levels.flatMap(({ entries }) => entries).length <= 40;
+  const nodes = levels.flatMap((unplaced, level) => {
+    const entries = isSparse ? unplaced.entries : aboveMembers(unplaced.entries, search, levels.length);
+    const share = (width - GUTTER) / entries.length;
+    const labels = entries.map(({ set }) => set.join(set.every((alias) => alias.length === 1) ? "" : ", "));
+    const fits =
+      pitch >= LABELLED_PITCH && labels.every((label) => textWidth(label, TYPE) * 0.7 < share - 14);
+    return entries.map((entry, index) => {
+      const label = fits ? fitText(labels[index] ?? "", share - 14, TYPE) : "";
+      const isMarked = roleOf(entry, search) || isSelected(session, entry.set);
+      const side = clamp(Math.min(pitch, share) - 3, 4, isMarked || entries.length < 12 ? 11 : 6);
+      const size = label ? { width: textWidth(label, TYPE) + 10, height: 20 } : { width: side, height: side };
+      return { entry, label, ...size, x: GUTTER + share * (index + 0.5), y: height - pitch * (level + 0.5) };
+    });
+  });
+  const byRow = new Map(nodes.map((node) => [node.entry.row, node]));
+  const below = (row: number): number[] => [row, ...(byRow.get(row)?.entry.inputs.flatMap(below) ?? [])];
+  const focused = nodes
+    .filter(({ entry }) => isSelected(session, entry.set))
+    .flatMap(({ entry }) => below(entry.row));
+  const wire = (from: number | null, to: number | null, style: string | false) => {
+    const [a, b] = [byRow.get(from ?? -1), byRow.get(to ?? -1)];
+    return (
+      a &&
+      b && <path key={`${from} ${to}`} class={classes("wire", style)} d={`M${a.x} ${a.y}L${b.x} ${b.y}`} />
+    );
+  };
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a drawing is no fieldset
+    <svg role="group" aria-label="Memo entries by size" width={width} height={height}>
+      {levels.map(
+        ({ total, entries }, level) =>
+          level % Math.ceil(13 / pitch) === 0 && (
+            <text key={level} class="size" y={height - pitch * (level + 0.5) + 4}>
+              <title>{`${formatNumber(total)} sets of ${level + 1}; ${entries.length} are drawn`}</title>
+              {level + 1}: {formatShort(total)} {total === 1 ? "set" : "sets"}
+            </text>
+          ),
+      )}
+      {nodes.map(({ entry: { row, inputs, winner } }) => {
+        const style = focused.includes(row) ? "focused" : winner && "winner";
+        return (style || isSparse) && inputs.map((input) => wire(row, input, style));
+      })}
+      <g>{[search.subgraphRow, search.complementRow].map((row) => wire(search.unionRow, row, "tried"))}</g>
+      {nodes.map(({ entry, label, x, y, width, height }) => (
+        <g
+          key={entry.row}
+          class={classes(
+            "entry",
+            roleClass(roleOf(entry, search)),
+            focused.includes(entry.row) && "focused",
+            entry.set.length > 1 && links.isLit({ relations: entry.set }) && "lit",
+          )}
+          {...links.hover({ relations: entry.set })}
+          {...pressable(entry.set.join(", "), () => selectSet(session, entry.set))}
+        >
+          <title>{`${entry.set.join(", ")}\ncost ${formatNumber(entry.cost)}`}</title>
+          <rect x={x - width / 2} y={y - height / 2} width={width} height={height} rx={6} />
+          {label && (
+            <text x={x} y={y + 4} font-size={TYPE}>
+              {label}
+            </text>
+          )}
+        </g>
+      ))}
+    </svg>
+  );
+}

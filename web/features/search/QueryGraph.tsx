@@ -1,0 +1,67 @@
+import { Graph, type GraphEdge, type GraphGroup, type GraphNode } from "../../draw/Graph";
+import type { GraphView, SearchView } from "../../generated";
+import { useSession } from "../../state/hooks";
+import { Card } from "../../ui/Card";
+import { plural, rowLabels } from "../../ui/format";
+import { predicatesOf, selectSet, useBlock } from "./block";
+import { AlgorithmChoice, Inspection } from "./shared";
+
+export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
+
+const graphNodes = ({ relations }: GraphView): GraphNode[] =>
+  relations.map(({ alias, rows, node }) => ({
+    label: alias,
+    details: rowLabels(rows),
+    link: { relations: [alias], nodes: [node] },
+  }));
+
+const graphEdges = ({ edges }: GraphView): GraphEdge[] =>
+  edges.map(({ left, right, label, origin, conditions, reason }) => ({
+    left,
+    right,
+    label,
+    title: [...conditions.map(({ text }) => text), reason].filter(Boolean).join("\n") || label,
+    dashed: origin !== "written",
+    link: { predicates: predicatesOf(conditions) },
+  }));
+
+function groupsOf({ subgraph, complement }: SearchView): GraphGroup[] {
+  if (complement.length === 0) return [{ nodes: subgraph, role: "subgraph" }];
+  return [
+    { nodes: subgraph, role: "subgraph", label: "S₁" },
+    { nodes: complement, role: "complement", label: "S₂" },
+  ];
+}
+
+export function QueryGraph() {
+  const session = useSession();
+  const { graph, search, none } = useBlock();
+  if (!graph) return <Card title="Query graph">{none && <NoJoin />}</Card>;
+
+  const call = session.service(Inspection).call.value;
+  const nodes = graphNodes(graph).map((node, index): GraphNode => {
+    if (index >= search.relationsOut) return { ...node, details: [], faint: true };
+    if (call?.neighbourhood.includes(index)) return { ...node, details: ["neighbour"], role: "changed" };
+    return call?.forbidden.includes(index) ? { ...node, details: ["forbidden"], faint: true } : node;
+  });
+  const edges = graphEdges(graph).map((edge, index) => ({
+    ...edge,
+    active: search.edges.includes(index),
+    faint: index >= search.edgesOut,
+  }));
+  const hint = call
+    ? "purple: neighbours · dotted: forbidden"
+    : search.complement.length > 0
+      ? "subgraph · complement · connecting edge"
+      : `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
+  return (
+    <Card title="Query graph" hint={hint} actions={<AlgorithmChoice />}>
+      <Graph
+        label="Query graph"
+        {...{ nodes, edges }}
+        groups={groupsOf(search)}
+        onNode={(index) => selectSet(session, nodes[index]?.link?.relations ?? [])}
+      />
+    </Card>
+  );
+}

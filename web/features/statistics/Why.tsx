@@ -1,0 +1,93 @@
+import { useState } from "preact/hooks";
+import type { Reason } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { useLinks } from "../../state/links";
+import { Card } from "../../ui/Card";
+import { formatNumber } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { Num } from "../../ui/Num";
+import { KnobNumber } from "./controls";
+import { Histogram } from "./Histogram";
+
+/** The derivation of what is selected or, failing that, of the step's set or of the whole join. */
+export function Why() {
+  const session = useSession();
+  const { relations, node } = session.selection.value ?? {};
+  const step = session.step.value;
+  const subject = relations ?? node;
+  const chosen = useRun(
+    subject !== undefined && "why",
+    subject ?? [],
+    node === undefined ? undefined : step,
+  ).value;
+  const own = useRun("whyAt", step).value;
+  const why = chosen ?? own;
+  if (!why) {
+    return (
+      <Card title="Why this many rows?">
+        <p class="note">Click an operator or a set of tables to see its arithmetic.</p>
+      </Card>
+    );
+  }
+  const { reason, knob } = why;
+  const rows = `${formatNumber(reason.value)} ${reason.value === 1 ? "row" : "rows"}`;
+  return (
+    <Card title={`Why ${rows}?`} hint={reason.label} class="why">
+      <ul>
+        {reason.parts.map((part, index) => (
+          <Line key={`${index} ${part.label}`} reason={part} open={reason.parts.length === 1} />
+        ))}
+      </ul>
+      <div class="why-total">
+        <span class="mono grow">{reason.arithmetic}</span>
+        <span>
+          ={" "}
+          {knob ? (
+            <KnobNumber knob={{ ...knob, stated: true }} edited={knob.stated} />
+          ) : (
+            <Num value={reason.value} />
+          )}
+        </span>
+      </div>
+      {reason.assumption && <p class="note">{reason.assumption}</p>}
+    </Card>
+  );
+}
+
+function Line({ reason, open: first }: { reason: Reason; open?: boolean }) {
+  const links = useLinks();
+  const [open, setOpen] = useState(first);
+  const { label, arithmetic, value, assumption, range, shaded, parts } = reason;
+  return (
+    <li>
+      <button
+        type="button"
+        class="why-line"
+        aria-expanded={!!open}
+        onClick={() => setOpen(!open)}
+        {...links.hover(range ? { ranges: [range] } : undefined)}
+      >
+        <Icon name={open ? "down" : "right"} />
+        <span class="why-text grow">
+          <span class={open ? undefined : "clip"} title={label}>
+            {label}
+          </span>
+          {!open && <span class="mono muted">{arithmetic}</span>}
+        </span>
+        <Num value={value} />
+      </button>
+      {open && (
+        <div class="why-details">
+          <p class="mono">{arithmetic}</p>
+          {assumption && <p class="note">{assumption}</p>}
+          {shaded && <Histogram bars={shaded.bars} shade={[shaded.from, shaded.to]} />}
+          <ul>
+            {parts.map((part, index) => (
+              <Line key={index} reason={part} open={parts.length === 1} />
+            ))}
+          </ul>
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,152 @@
+import { useMemo, useState } from "preact/hooks";
+import type { AxisRequest, Knob, KnobKind, Target } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { download } from "../../ui/download";
+import { Icon } from "../../ui/Icon";
+import { DragNumber } from "../../ui/Num";
+import { useEditor } from "./editor";
+
+const GROUPS: Record<KnobKind, string> = {
+  correlation: "Correlations",
+  selectivity: "Filters",
+  rows: "Tables",
+  storage: "Pages and indexes",
+  distinct: "Distinct values",
+  nulls: "NULLs",
+  skew: "Skew",
+  bound: "Bounds",
+  share: "Values",
+  cardinality: "Joins",
+  setting: "Cost model",
+};
+
+export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+const dragStyle = ({ kind, log, limits: [min, max] }: Knob) => ({
+  min,
+  max,
+  step: log ? undefined : kind === "share" ? 0.002 : 0.01,
+  integer: kind === "rows" || kind === "distinct",
+});
+
+/** A belief that can be dragged or typed. One that is only assumed is shown faint. */
+export function KnobNumber({ knob, target, edited }: { knob: Knob; target?: Target; edited?: boolean }) {
+  const editor = useEditor();
+  return (
+    <span class={knob.stated ? undefined : "assumed"}>
+      <DragNumber
+        label={capitalized(knob.label)}
+        value={knob.value}
+        {...dragStyle(knob)}
+        edited={edited}
+        onChange={(value) => editor.set({ parameter: knob.parameter, value, target })}
+      />
+    </span>
+  );
+}
+
+interface KnobSelectProps {
+  label: string;
+  knobs: Knob[];
+  value: string | undefined;
+  onChange: (parameter: string) => void;
+  class?: string;
+}
+
+export function KnobSelect({ label, knobs, value, onChange, class: style }: KnobSelectProps) {
+  // There may be hundreds, and a drag changes their values only.
+  const groups = useMemo(
+    () =>
+      Object.entries(GROUPS).map(([kind, title]) => {
+        const group = knobs.filter((knob) => knob.kind === kind);
+        return (
+          group.length > 0 && (
+            <optgroup key={kind} label={title}>
+              {group.map((knob) => (
+                <option key={knob.parameter} value={knob.parameter}>
+                  {knob.label}
+                </option>
+              ))}
+            </optgroup>
+          )
+        );
+      }),
+    [knobs.map(({ parameter }) => parameter).join()],
+  );
+  return (
+    <select
+      class={style}
+      aria-label={label}
+      value={value}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    >
+      {groups}
+    </select>
+  );
+}
+
+/** The query's numbers, and the one that the what-if card and the experiments start with. */
+export function useKnobs(): { knobs: Knob[]; current: Knob | undefined } {
+  const picked = useEditor().picked.value;
+  const knobs = useRun("knobs").value ?? [];
+  return { knobs, current: knobs.find(({ parameter }) => parameter === picked) ?? knobs[0] };
+}
+
+/** An axis of an experiment, and the controls that choose its number and its range. */
+export function useAxis(label: string, knobs: Knob[], first: Knob | undefined) {
+  const [chosen, setChosen] = useState<AxisRequest>();
+  const request = chosen ?? (first && { parameter: first.parameter });
+  const knob = knobs.find(({ parameter }) => parameter === request?.parameter);
+  const end = (key: "from" | "to", index: 0 | 1) =>
+    request &&
+    knob && (
+      <span>
+        <span class="muted">{key} </span>
+        <DragNumber
+          label={`${label}: ${key}`}
+          value={request[key] ?? knob.range[index]}
+          {...dragStyle(knob)}
+          onChange={(value) => setChosen({ ...request, [key]: value })}
+        />
+      </span>
+    );
+  const controls = (
+    <div class="row">
+      <span class="muted">{label}</span>
+      <KnobSelect
+        label={label}
+        knobs={knobs}
+        value={knob?.parameter}
+        onChange={(parameter) => setChosen({ parameter })}
+      />
+      {end("from", 0)}
+      {end("to", 1)}
+    </div>
+  );
+  return { request, key: JSON.stringify(request), controls };
+}
+
+/** Saves a result as JSON, or as the engine's CSV. */
+export function Downloads({
+  name,
+  result,
+  csv,
+}: {
+  name: string;
+  result: unknown;
+  csv: () => Promise<string>;
+}) {
+  const session = useSession();
+  const saveCsv = () => csv().then((text) => download(`${name}.csv`, text, "text/csv"), session.report);
+  const saveJson = () => download(`${name}.json`, JSON.stringify(result, null, 2), "application/json");
+  return (
+    <>
+      <button type="button" class="small" disabled={!result} aria-label="Save CSV" onClick={saveCsv}>
+        <Icon name="download" size={13} /> CSV
+      </button>
+      <button type="button" class="small" disabled={!result} aria-label="Save JSON" onClick={saveJson}>
+        <Icon name="download" size={13} /> JSON
+      </button>
+    </>
+  );
+}

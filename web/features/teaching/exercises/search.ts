@@ -1,0 +1,157 @@
+// Exercises on the join search.
+
+import type { GraphProblem, GraphShape, Scenario } from "../../../generated";
+import { formatExact, formatNumber } from "../../../ui/format";
+import { askNumbers, type Exercise, stepsOf, type Workshop } from "./exercise";
+
+const DPHYP = [
+  "It starts from each relation in turn, from the last to A, and never adds one that comes before its start.",
+  "It pairs a subgraph S₁ with each neighbour, from the last to the first, and then with all that the neighbour grows into without the earlier neighbours.",
+  "A set grows first by each choice of its neighbours, the fewest first and then alphabetically (B, C, D, BC, BD …), and only then does each result grow further.",
+].join(" ");
+
+const COUT = "A plan costs the sum of the rows of its joins, the last one included. No cross products.";
+
+async function problem(
+  { dice, engine, runOf }: Workshop,
+  shapes: GraphShape[],
+  size: number,
+  algorithm = "dphyp",
+) {
+  const graph = await engine.generateGraph(dice.pick(shapes), size, dice.below(2 ** 31));
+  const scenario: Scenario = await engine.expand({
+    version: 1,
+    graph,
+    profile: "textbook",
+    settings: { "search.algorithm": algorithm },
+  });
+  return { graph, scenario, run: runOf(scenario) };
+}
+
+const edgeName = ({ between }: GraphProblem["edges"][number]) => between.join(" – ");
+const setName = (set: string[]) => `{${set.join(", ")}}`;
+
+const statistics = ({ relations, edges }: GraphProblem) => [
+  [["relation", "rows"], ...Object.entries(relations).map(([name, rows]) => [name, formatExact(rows)])],
+  [["edge", "selectivity"], ...edges.map((edge) => [edgeName(edge), formatExact(edge.selectivity)])],
+];
+
+export async function nextPair(workshop: Workshop): Promise<Exercise> {
+  const { dice } = workshop;
+  const { graph, scenario, run } = await problem(
+    workshop,
+    ["chain", "cycle", "star", "random"],
+    4 + dice.below(2),
+  );
+  const pairs = (await stepsOf(run, "search")).filter((step) => step.kind === "pair");
+  const shown = 3 + dice.below(Math.min(7, pairs.length - 3));
+  const next = pairs[shown];
+  if (!next) throw new Error("the search has too few pairs");
+  const letters = (text: string) =>
+    [
+      ...new Set(
+        text
+          .toUpperCase()
+          .replace(/\b(AND|JOIN)\b/g, "")
+          .match(/[A-Z]/g),
+      ),
+    ]
+      .sort()
+      .join();
+  const wanted = [next.left, next.right].map((set) => set.join());
+  return {
+    question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. ${DPHYP} It has found the pairs below. Which is next?`,
+    tables: [
+      [
+        ["pair", "S₁", "S₂"],
+        ...pairs
+          .slice(0, shown)
+          .map(({ pair, left, right }) => [String(pair), setName(left), setName(right)]),
+      ],
+    ],
+    fields: [
+      { label: "S₁", answer: setName(next.left) },
+      { label: "S₂", answer: setName(next.right) },
+    ],
+    async check(answers) {
+      // A pair is the same pair whichever side is named first.
+      const given = answers.map(letters);
+      const ordered = given[0] === wanted[1] || given[1] === wanted[0] ? wanted.toReversed() : wanted;
+      return { right: given.map((set, side) => set === ordered[side]) };
+    },
+    worked: [DPHYP, ...pairs.slice(shown - 1, shown + 1).map(({ caption }) => caption)],
+    moment: { scenario, position: next.index, tabs: ["dphyp"] },
+  };
+}
+
+export async function fillMemo(workshop: Workshop): Promise<Exercise> {
+  const { graph, scenario, run } = await problem(workshop, ["chain", "star"], 4);
+  const steps = (await stepsOf(run, "search")).filter((step) => step.kind === "memo");
+  const entries = (await run.memoAt(steps.at(-1)?.index ?? 0)).filter(({ set }) => set.length > 1);
+  const bySize = entries.toSorted(
+    (a, b) => a.set.length - b.set.length || a.set.join().localeCompare(b.set.join()),
+  );
+  return {
+    question: `Give the cost of the best plan for each connected set. A set has the product of its relations' rows and of the selectivities of the edges inside it. ${COUT}`,
+    tables: statistics(graph),
+    ...askNumbers(bySize.map(({ set, cost }) => [`Cost of ${setName(set)}`, cost])),
+    worked: steps.filter(({ pair }) => pair !== null).map(({ caption }) => caption),
+    moment: { scenario, position: { stage: "search" } },
+  };
+}
+
+const ATTEMPTS = 400;
+
+export async function beatOptimizer(workshop: Workshop): Promise<Exercise> {
+  // Greedy is often right, so problems are drawn until it is clearly wrong.
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const { graph, scenario, run } = await problem(
+      workshop,
+      ["chain", "cycle", "snowflake", "random"],
+      5,
+      "greedy",
+    );
+    const exact = { ...scenario, settings: { "search.algorithm": "dphyp" } };
+    const endOf = async (of: typeof run) =>
+      (await of.searchAt((await of.outline()).stepCount - 1)) ?? undefined;
+    const [greedy, best] = await Promise.all([endOf(run), endOf(workshop.runOf(exact))]);
+    if (!greedy?.best || !best?.best || greedy.best.cost < 1.15 * best.best.cost || best.best.cost < 10)
+      continue;
+
+    const [toBeat, least] = [greedy.best.cost, best.best.cost];
+    const joins = (node = best.best): string[] =>
+      node?.children.length
+        ? [
+            ...node.children.flatMap((child) => joins(child)),
+            `${setName(node.set)} has ${formatNumber(node.rows)} rows, for a cost so far of ${formatNumber(node.cost)}.`,
+          ]
+        : [];
+    return {
+      question: `A greedy optimizer, which always makes the smallest join next, chose ${greedy.bestText} at a cost of ${formatNumber(toBeat)}. Find a cheaper tree, and write it like (A JOIN B) JOIN (C JOIN D). ${COUT}`,
+      tables: statistics(graph),
+      fields: [{ label: "Your join tree", answer: best.bestText }],
+      async check([tree = ""]) {
+        const { cost, verdict, leavesGraph } = await run.whyNot(tree);
+        if (cost === null) return { right: [false], comment: verdict.map(({ text }) => text).join("") };
+        if (leavesGraph)
+          return {
+            right: [false],
+            comment: "It has a cross product: a join with no edge between its sides.",
+          };
+        const standing =
+          cost <= least * (1 + 1e-9)
+            ? "No tree without a cross product is cheaper."
+            : cost < toBeat
+              ? "There is a still cheaper one."
+              : "";
+        return {
+          right: [cost < toBeat * (1 - 1e-9)],
+          comment: `It costs ${formatNumber(cost)}, against ${formatNumber(toBeat)}. ${standing}`,
+        };
+      },
+      worked: joins(),
+      moment: { scenario: exact, position: { stage: "search" } },
+    };
+  }
+  throw new Error("no problem that defeats the greedy search was found: try another seed");
+}

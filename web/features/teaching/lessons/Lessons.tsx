@@ -1,0 +1,60 @@
+import { readText } from "../../../engine/text";
+import { useSession } from "../../../state/hooks";
+import { Dialog } from "../../../ui/Dialog";
+import { download } from "../../../ui/download";
+import { FileButton } from "../../../ui/FileButton";
+import { Course } from "./course";
+import { LESSONS } from "./library";
+import { parseLesson } from "./parse";
+
+export { LessonPanel } from "./LessonPanel";
+
+export function LessonsDialog({ onClose }: { onClose: () => void }) {
+  const session = useSession();
+  const course = session.service(Course);
+
+  async function openFile(file: File) {
+    const markdown = await readText(file, file.name);
+    parseLesson(markdown);
+    course.open({ markdown });
+  }
+
+  const actions = (
+    <>
+      <button
+        type="button"
+        class="primary"
+        onClick={() => {
+          session.dialog.value = "exercises";
+        }}
+      >
+        Exercises
+      </button>
+      <FileButton
+        label="Open your own lesson"
+        accept=".md,.txt"
+        onFiles={(file) => openFile(file).catch(session.report)}
+      />
+      <button type="button" onClick={() => download("lesson.md", LESSONS[0]?.markdown ?? "")}>
+        Save one to start from
+      </button>
+    </>
+  );
+  return (
+    <Dialog title="Lessons" size="broad" onClose={onClose} actions={actions}>
+      <ol class="lesson-list">
+        {LESSONS.map(({ name, title, summary }, index) => (
+          <li key={name}>
+            <button type="button" data-lesson={name} onClick={() => course.open({ name })}>
+              <span class="muted">{index + 1}</span>
+              <span>
+                <b>{title}</b>
+                <small>{summary}</small>
+              </span>
+            </button>
+          </li>
+        ))}
+      </ol>
+    </Dialog>
+  );
+}
