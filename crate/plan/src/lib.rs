@@ -1,16 +1,13 @@
 //! The vocabulary that every stage shares: values and column vectors, expressions, operators,
 //! the catalog, statistics, and the steps that stages report.
 
-mod batch;
 pub mod caption;
 mod catalog;
 mod describe;
 mod error;
-pub mod eval;
 mod expr;
 pub mod function;
 mod identity;
-pub mod kernel;
 pub mod limits;
 pub mod numeric;
 mod operator;

@@ -64,7 +64,7 @@ pub fn check_reference(
         }
         let ty = DataType::compared(a.ty, b.ty).unwrap_or(DataType::Text);
         for column in [a, b] {
-            *column = plan::kernel::cast(column, ty).map_err(|error| Violation {
+            *column = vector::kernel::cast(column, ty).map_err(|error| Violation {
                 row: 0,
                 message: error.message.clone(),
             })?;

@@ -284,7 +284,8 @@ impl Draft {
             .iter()
             .flat_map(|part| part.column(position).values())
         {
-            if let Ok(Value::Int(number)) = plan::kernel::cast_value(&value, plan::DataType::BigInt)
+            if let Ok(Value::Int(number)) =
+                vector::kernel::cast_value(&value, plan::DataType::BigInt)
             {
                 greatest.number = greatest.number.max(Some(number));
             }

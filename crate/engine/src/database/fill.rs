@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use plan::eval::Batch;
 use plan::{
     ColumnId, Error, ErrorKind, Expr, ExprKind, FullName, NumberingKind, Result, Table, TableId,
     Value, Vector,
 };
 use sql::{Cell, Insert, Rows, Source};
+use vector::Batch;
 
 use super::{Draft, Place};
 
@@ -82,7 +82,7 @@ impl Draft {
                     Cell::Default => None,
                     Cell::Next(sequence) => {
                         let number = Value::Int(self.next_number(&sequence)?);
-                        Some(plan::kernel::cast_value(
+                        Some(vector::kernel::cast_value(
                             &number,
                             self.table(id)?.columns[at].ty,
                         )?)
@@ -207,7 +207,7 @@ impl Draft {
         }
         self.catalog_mut().session.statements += 1;
         let numbers = Vector::from_ints(plan::DataType::BigInt, (1..=rows as i64).collect());
-        plan::eval::evaluate(
+        vector::eval::evaluate(
             &sql::for_numbered_rows(default, self.catalog())?,
             &by_position(rows, [&numbers].into_iter()),
         )
@@ -252,7 +252,7 @@ impl Draft {
                 Some(_) => {}
                 None => {
                     let number = sequence.advance().ok_or_else(|| run_out(&column.name))?;
-                    *cell = Some(plan::kernel::cast_value(&Value::Int(number), column.ty)?);
+                    *cell = Some(vector::kernel::cast_value(&Value::Int(number), column.ty)?);
                 }
             }
         }
@@ -312,7 +312,7 @@ pub(super) fn compute(formula: &Expr, table: &Table, rows: &Batch) -> Result<Vec
         }
         unknown.is_some()
     });
-    unknown.map_or_else(|| plan::eval::evaluate(formula, rows), Err)
+    unknown.map_or_else(|| vector::eval::evaluate(formula, rows), Err)
 }
 
 fn or_unknown(

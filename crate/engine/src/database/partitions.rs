@@ -162,7 +162,7 @@ fn partition_for(partitions: &[Arc<Table>], key: &[Value]) -> Option<usize> {
 /// The columns of rows of `owner`, as `wanted` orders them.
 fn in_order_of(wanted: &Table, owner: &Table, rows: &exec::Table) -> Result<Vec<Vector>> {
     let column = |column: &plan::ColumnDefinition| {
-        plan::kernel::cast(rows.column(owner.column(&column.exact_name)?), column.ty)
+        vector::kernel::cast(rows.column(owner.column(&column.exact_name)?), column.ty)
     };
     wanted.columns.iter().map(column).collect()
 }

@@ -38,7 +38,7 @@ impl Draft {
         fired.push(id);
         let fires = |trigger: &&Trigger| {
             let holds = |condition| {
-                plan::eval::select(condition, &by_position(rows.rows(), rows.columns()))
+                vector::eval::select(condition, &by_position(rows.rows(), rows.columns()))
             };
             let is_ruled_out = trigger.condition.as_ref().is_some_and(|condition| {
                 trigger.table != id || holds(condition).is_ok_and(|found| found.is_empty())

@@ -141,7 +141,7 @@ impl Draft {
             let values = if is_all_null(vector) {
                 Vector::nulls(ty, vector.len())
             } else {
-                plan::kernel::cast(vector, ty)?
+                vector::kernel::cast(vector, ty)?
             };
             vectors[position] = Given::All(values);
         }
@@ -264,8 +264,8 @@ pub(super) fn cast_exactly(values: &Vector, ty: DataType) -> Option<Vector> {
     if values.ty == ty {
         return Some(values.clone());
     }
-    let cast = plan::kernel::cast(values, ty).ok()?;
-    let back = plan::kernel::cast(&cast, values.ty).ok()?;
+    let cast = vector::kernel::cast(values, ty).ok()?;
+    let back = vector::kernel::cast(&cast, values.ty).ok()?;
     if back.values().eq(values.values()) {
         Some(cast)
     } else {

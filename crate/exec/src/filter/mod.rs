@@ -3,10 +3,10 @@
 pub mod bloom;
 
 use bloom::{BloomFilter, mix};
-use plan::kernel::mask;
 use plan::value::double_key;
 use plan::vector::{Bounds, Buffer, Data, Vector};
 use plan::{DataType, FilterKind, Numeric};
+use vector::kernel::mask;
 
 use crate::FilterForm;
 use crate::key::{Groups, positions_where};

@@ -291,5 +291,5 @@ fn same_key(a: &[Vec<i64>], a_row: usize, b: &[Vec<i64>], b_row: usize) -> bool 
 /// The positions of the items that pass, found without a branch that depends on the test.
 #[inline]
 pub(crate) fn positions_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> Vec<u32> {
-    plan::kernel::mask::positions(&items.iter().map(|&item| test(item)).collect::<Vec<bool>>())
+    vector::kernel::mask::positions(&items.iter().map(|&item| test(item)).collect::<Vec<bool>>())
 }

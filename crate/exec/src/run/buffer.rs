@@ -1,7 +1,7 @@
 //! Rows that are computed once and read many times.
 
-use plan::eval::Batch;
 use plan::{Cte, Error, Result};
+use vector::Batch;
 
 use super::{Context, Node, Operator, Pieces, pending};
 

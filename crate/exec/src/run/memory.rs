@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use plan::eval::Batch;
 use plan::{Error, Result};
+use vector::Batch;
 
 #[derive(Debug)]
 pub(super) struct Memory {

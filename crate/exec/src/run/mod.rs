@@ -22,10 +22,10 @@ use std::rc::Rc;
 
 use memory::{Kept, Memory, Reservation};
 use node::Node;
-use plan::eval::Batch;
 use plan::{BufferId, ColumnId, ColumnSet, Identities, NodeId, Plan, Result, Vector, limits};
 pub use profile::{FilterForm, FilterProfile, OperatorProfile, Profile};
 use rustc_hash::FxHashMap;
+use vector::Batch;
 
 use crate::{Storage, Table};
 
@@ -198,7 +198,7 @@ fn evaluate_all<'a>(
 ) -> Result<Vec<Vector>> {
     exprs
         .into_iter()
-        .map(|expr| plan::eval::evaluate(expr, batch))
+        .map(|expr| vector::eval::evaluate(expr, batch))
         .collect()
 }
 

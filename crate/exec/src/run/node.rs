@@ -1,7 +1,7 @@
 //! Turns plan nodes into operators, and counts the rows that leave each.
 
-use plan::eval::Batch;
 use plan::{ColumnSet, Op, Plan, Predicate, Result};
+use vector::Batch;
 
 use super::{
     Context, Kept, Operator, Pieces, aggregate, buffer, join, scan, set, sort, stream, transfer,

@@ -3,11 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plan::eval::{self, Batch};
 use plan::vector::VectorBuilder;
-use plan::{
-    ColumnId, ColumnSet, DataType, Error, Expr, Predicate, Result, ScalarFunction, Value, kernel,
-};
+use plan::{ColumnId, ColumnSet, DataType, Error, Expr, Predicate, Result, ScalarFunction, Value};
+use vector::{Batch, eval, kernel};
 
 use super::{BATCH_ROWS, Context, Operator};
 use crate::Table;

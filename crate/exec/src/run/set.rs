@@ -1,7 +1,7 @@
 //! UNION, INTERSECT and EXCEPT, with and without ALL, and the recursive union.
 
-use plan::eval::Batch;
 use plan::{Plan, Result, SetKind};
+use vector::Batch;
 
 use super::{Context, Kept, Node, Operator, Reservation, columns_of, pending};
 use crate::key::Groups;

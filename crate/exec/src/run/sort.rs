@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use plan::eval::Batch;
 use plan::vector::Vector;
 use plan::{Result, SortKey};
+use vector::Batch;
 
 use super::{
     BATCH_ROWS, Context, Kept, Node, Operator, Pieces, Reservation, evaluate_all, pending,

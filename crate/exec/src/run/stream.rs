@@ -1,7 +1,7 @@
 //! The operators that keep no rows: filter, project and limit.
 
-use plan::eval::{self, Batch};
 use plan::{Assignment, ColumnSet, Expr, Predicate, Result};
+use vector::{Batch, eval};
 
 use super::{Context, Node, Operator, pending};
 

@@ -6,8 +6,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use plan::eval::Batch;
 use plan::{ColumnSet, Error, FilterKind, KeyFilter, NodeId, Result};
+use vector::Batch;
 
 use super::{Context, FilterProfile, Node, Operator, Reservation, evaluate_all, pending};
 use crate::filter::KeySet;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use plan::{Comparison, Expr, ExprKind, ScalarFunction, Value, eval};
+use plan::{Comparison, Expr, ExprKind, ScalarFunction, Value};
+use vector::eval;
 
 pub enum Condition<'e> {
     Constant(bool),

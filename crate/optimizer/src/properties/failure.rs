@@ -18,7 +18,7 @@ impl Context<'_> {
             _ => false,
         };
         // Arithmetic on `now()` is not folded, but a trial settles it.
-        let is_settled = || expr.columns().is_empty() && plan::eval::constant(expr).is_ok();
+        let is_settled = || expr.columns().is_empty() && vector::eval::constant(expr).is_ok();
         (fails && !is_settled()) || expr.args.iter().any(|arg| self.may_fail(arg))
     }
 
@@ -64,7 +64,7 @@ impl Context<'_> {
                     ty => Some(Expr::literal(Value::parse("2000-01-01", ty)?, ty)),
                 };
                 let trial: Option<Vec<_>> = args.iter().enumerate().map(sample).collect();
-                trial.is_some_and(|args| plan::eval::constant(&call.with_args(args)).is_ok())
+                trial.is_some_and(|args| vector::eval::constant(&call.with_args(args)).is_ok())
             }
             _ => false,
         }

@@ -1,4 +1,4 @@
-//! The names and types of functions. What scalar functions compute is in `kernel`.
+//! The names and types of functions. What scalar functions compute is in `vector::kernel`.
 
 mod aggregate;
 mod date_part;

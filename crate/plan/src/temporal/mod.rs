@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 
 use chrono::{Datelike, NaiveDate};
 
-pub(crate) use input::{MONTHS, WEEKDAYS};
+pub use input::{MONTHS, WEEKDAYS};
 pub use input::{Written, utc_offset};
 pub use interval::Interval;
 

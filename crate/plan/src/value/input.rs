@@ -264,7 +264,7 @@ fn uuid(text: &str) -> Option<String> {
     Some(uuid_text(u128::from_str_radix(&digits, 16).ok()?))
 }
 
-pub(crate) fn uuid_text(bits: u128) -> String {
+pub fn uuid_text(bits: u128) -> String {
     let digits = format!("{bits:032x}");
     [
         &digits[..8],

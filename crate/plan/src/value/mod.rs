@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use array::array_items;
-pub(crate) use input::uuid_text;
+pub use input::uuid_text;
 
 use crate::Numeric;
 pub use crate::temporal::Interval;
@@ -167,7 +167,7 @@ impl Value {
     }
 
     /// The text that counts in a comparison.
-    pub(crate) fn unpadded(&self) -> Option<&str> {
+    pub fn unpadded(&self) -> Option<&str> {
         match self {
             Value::Text(text) => Some(text),
             Value::Char(text) => Some(text.trim_end_matches(' ')),

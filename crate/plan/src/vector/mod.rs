@@ -1,4 +1,7 @@
 //! Columns of values. Tables, samples and the batches that flow between operators are made of them.
+//!
+//! Only the container is here, because statistics hold samples of rows. Everything that computes on
+//! columns is in the `vector` crate.
 
 mod buffer;
 mod builder;

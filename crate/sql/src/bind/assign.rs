@@ -34,7 +34,7 @@ impl Binder<'_> {
             && value.as_literal().is_some()
         {
             return Ok(flexible::with_affinity(
-                plan::eval::constant(&value)?,
+                vector::eval::constant(&value)?,
                 value.ty,
                 affinity,
             ));

@@ -42,7 +42,7 @@ impl Binder<'_> {
                 )?;
                 let is_constant = cut.args[0].as_literal().is_some();
                 let cut = if is_constant {
-                    Expr::literal(plan::eval::constant(&cut)?, cut.ty)
+                    Expr::literal(vector::eval::constant(&cut)?, cut.ty)
                 } else {
                     cut
                 };

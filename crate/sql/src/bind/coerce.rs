@@ -1,9 +1,8 @@
 //! Implicit casts, by PostgreSQL's rules. A quoted literal takes the type that its place needs.
 
 use plan::function::Signature;
-use plan::{
-    Comparison, DataType, Error, ErrorKind, Expr, ExprKind, Result, ScalarFunction, Value, kernel,
-};
+use plan::{Comparison, DataType, Error, ErrorKind, Expr, ExprKind, Result, ScalarFunction, Value};
+use vector::kernel;
 
 pub(super) use super::comparison::{comparable, compare};
 use super::literal;

@@ -1,7 +1,8 @@
 //! The casts that operands need in order to be compared. A constant takes the type of the column that it meets
 //! wherever that changes no outcome, so that a filter keeps its bare column.
 
-use plan::{Comparison, DataType, Expr, ExprKind, Result, ScalarFunction, Value, kernel};
+use plan::{Comparison, DataType, Expr, ExprKind, Result, ScalarFunction, Value};
+use vector::kernel;
 
 use super::coerce::{self, adapt, combined_type, is_adaptable};
 use super::expr::case;

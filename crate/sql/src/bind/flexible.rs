@@ -2,7 +2,8 @@
 //! exactly, and is opaque if they are mixed.
 
 use plan::temporal::Written;
-use plan::{Affinity, ColumnDefinition, ColumnId, DataType, Expr, Table, Typing, Value, kernel};
+use plan::{Affinity, ColumnDefinition, ColumnId, DataType, Expr, Table, Typing, Value};
+use vector::kernel;
 
 use super::define::retype;
 use crate::syntax::Flavor;

@@ -331,7 +331,7 @@ impl<'a> Binder<'a> {
             settings::check_expr(self.catalog.configuration(), &assigned)?;
             assigned = self.for_row(&assigned, &Expr::literal(Value::Int(0), DataType::BigInt));
         }
-        let value = plan::eval::constant(&assigned)?;
+        let value = vector::eval::constant(&assigned)?;
         Ok(Some(match column.typing {
             _ if self.asks_for_number(&value, column) => Entry::Ready(Cell::Default),
             Typing::Flexible { affinity, .. } => {
@@ -367,7 +367,7 @@ impl<'a> Binder<'a> {
                 continue;
             };
             let [table, last] = [table, last]
-                .map(|written| plan::eval::constant(&self.constant_expr(written, "VALUES")?));
+                .map(|written| vector::eval::constant(&self.constant_expr(written, "VALUES")?));
             let (Some(table), Value::Int(last)) =
                 (self.catalog.find_table(&table?.to_string()), last?)
             else {

@@ -130,7 +130,7 @@ impl<'a> Binder<'a> {
         {
             return Ok(Some(RowCount::Unknown(count)));
         }
-        match plan::eval::constant(&count).map_err(|error| error.at(span))? {
+        match vector::eval::constant(&count).map_err(|error| error.at(span))? {
             Value::Null => Ok(None),
             Value::Int(rows) if rows >= 0 => Ok(Some(RowCount::Known(rows as u64))),
             _ => Err(Error::input("a row count must not be negative").at(span)),

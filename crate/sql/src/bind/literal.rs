@@ -86,7 +86,7 @@ impl<'a> Binder<'a> {
         })?));
         // The standard's fields drop what is smaller than they are.
         if ["year", "month", "day", "hour", "minute"].contains(&unit.as_str()) {
-            return Ok(of(plan::eval::constant(&coerce::call(
+            return Ok(of(vector::eval::constant(&coerce::call(
                 ScalarFunction::DateTrunc,
                 vec![text(&unit), read],
             )?)?));

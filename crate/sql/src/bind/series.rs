@@ -82,7 +82,7 @@ impl Series {
         };
         let within = |comparison| compare(comparison, value.clone(), self.stop.clone());
         if self.step.columns().is_empty() {
-            return match plan::eval::constant(&self.step)?.as_f64() {
+            return match vector::eval::constant(&self.step)?.as_f64() {
                 None => Ok(Expr::boolean(false)),
                 Some(0.0) => Err(Error::input("the step of a series cannot be zero")),
                 Some(0.0..) => within(upwards),

@@ -203,7 +203,7 @@ impl<'a> Binder<'a> {
                 ));
             }
         };
-        match plan::eval::constant(&coerce::cast(bound, ty)?)? {
+        match vector::eval::constant(&coerce::cast(bound, ty)?)? {
             value if value.as_f64().is_some_and(|n| n >= 0.0) => Ok(Expr::literal(value, ty)),
             _ => Err(
                 Error::input("a frame's offset must not be negative or NULL")

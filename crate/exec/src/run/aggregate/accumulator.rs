@@ -1,7 +1,8 @@
 //! The running state of an aggregate function, for many groups at once.
 
 use plan::vector::{Vector, VectorBuilder};
-use plan::{AggregateFunction, DataType, Result, ScalarFunction, Value, kernel};
+use plan::{AggregateFunction, DataType, Result, ScalarFunction, Value};
+use vector::kernel;
 
 use super::statistical::{ExactMoments, Medians, Moments};
 use super::sums::Sums;

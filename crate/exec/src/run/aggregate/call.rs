@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use plan::eval::{self, Batch};
-use plan::kernel::mask;
 use plan::vector::Vector;
 use plan::{AggregateCall, AggregateFunction, DataType, Result, Value};
+use vector::kernel::mask;
+use vector::{Batch, eval};
 
 use super::accumulator::{Accumulator, accumulator};
 use crate::key::Groups;

@@ -6,8 +6,8 @@ mod statistical;
 mod sums;
 
 pub(super) use call::Call;
-use plan::eval::Batch;
 use plan::{ColumnId, DataType, Result, Value, Vector};
+use vector::Batch;
 
 use super::stream::project;
 use super::{Context, Kept, Node, Operator, Pieces, Reservation, columns_of, pending};

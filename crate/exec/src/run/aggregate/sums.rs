@@ -1,7 +1,8 @@
 //! SUM and AVG of numbers and money.
 
 use plan::vector::{Data, Vector};
-use plan::{DataType, Error, Numeric, Result, Value, kernel};
+use plan::{DataType, Error, Numeric, Result, Value};
+use vector::kernel;
 
 use super::accumulator::{Accumulator, one_by_one};
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use plan::eval::{self, Batch};
 use plan::{Assignment, ColumnId, Error, Expr, NodeId, Op, Plan, Result};
+use vector::{Batch, eval};
 
 use crate::index::SortedIndex;
 use crate::run::Context;

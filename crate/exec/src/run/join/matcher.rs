@@ -1,8 +1,8 @@
 //! Finds the pairs of rows that satisfy a join's conditions.
 
-use plan::eval::{self, Batch};
-use plan::kernel::mask;
 use plan::{Comparison, Expr, JoinMethod, Plan, Result, Side};
+use vector::kernel::mask;
+use vector::{Batch, eval};
 
 use super::lookup::Lookup;
 use super::table::JoinTable;

@@ -10,10 +10,10 @@ mod table;
 
 use lookup::Lookup;
 use matcher::{Candidates, Matcher, Pairs};
-use plan::eval::Batch;
 use plan::vector::{NO_ROW, Vector};
 use plan::{ColumnSet, Domain, Error, JoinKind, JoinMethod, Plan, Result, Side};
 use table::JoinTable;
+use vector::Batch;
 
 use super::{Context, Node, Operator, Pieces, Reservation, columns_of, pending};
 use crate::key::{Groups, positions_where};

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plan::kernel::mask;
 use plan::vector::Vector;
 use plan::{Error, Result};
+use vector::kernel::mask;
 
 use crate::index::{SortedIndex, compare, run_end};
 use crate::key::{Found, Groups, positions_where};

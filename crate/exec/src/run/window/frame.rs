@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use plan::eval::{self, Batch};
 use plan::{
-    DataType, Error, Expr, FrameBound, FrameUnit, Result, ScalarFunction, Value, Vector,
-    WindowCall, kernel,
+    DataType, Error, Expr, FrameBound, FrameUnit, Result, ScalarFunction, Value, Vector, WindowCall,
 };
+use vector::{Batch, eval, kernel};
 
 use crate::run::sort::Sorter;
 

@@ -5,12 +5,12 @@ mod frame;
 use std::ops::Range;
 
 use frame::{Frames, Partition};
-use plan::eval::Batch;
 use plan::vector::{Vector, VectorBuilder};
 use plan::{
     AggregateCall, AggregateFunction, Error, FrameBound, Result, SortKey, Value, WindowCall,
     WindowFunction,
 };
+use vector::Batch;
 
 use super::aggregate::Call;
 use super::sort::Sorter;

@@ -1,9 +1,9 @@
 //! PostgreSQL's extended statistics: common combinations first, then functional dependencies.
 
 use plan::caption::number;
-use plan::eval::Batch;
 use plan::statistics::{Dependency, ExtendedStatistics};
-use plan::{Expr, Vector, eval};
+use plan::{Expr, Vector};
+use vector::{Batch, eval};
 
 use super::{FilteredTable, Group};
 use crate::estimate::condition::{Condition, is_equality};

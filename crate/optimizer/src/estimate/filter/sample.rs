@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use plan::caption::number;
-use plan::eval::Batch;
 use plan::statistics::Sample;
-use plan::{ColumnId, DataType, Expr, ExprKind, Scan, Value, Vector, eval};
+use plan::{ColumnId, DataType, Expr, ExprKind, Scan, Value, Vector};
 use smallvec::SmallVec;
+use vector::{Batch, eval};
 
 use super::{FilteredTable, Group};
 use crate::estimate::condition::Condition;

@@ -25,7 +25,7 @@ impl Errors {
         let expr = expr.map_args(&mut |arg| self.without_harmless(arg, cx));
         if !expr.args.is_empty()
             && expr.args.iter().all(|arg| arg.as_literal().is_some())
-            && let Ok(value) = plan::eval::constant(&expr)
+            && let Ok(value) = vector::eval::constant(&expr)
         {
             return Expr::literal(value, expr.ty);
         }

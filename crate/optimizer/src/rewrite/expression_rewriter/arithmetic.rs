@@ -1,6 +1,7 @@
 //! Rules for exact arithmetic. Doubles round, so none of them is moved across a comparison.
 
-use plan::{Comparison, Expr, ExprKind, Numeric, ScalarFunction, Value, kernel};
+use plan::{Comparison, Expr, ExprKind, Numeric, ScalarFunction, Value};
+use vector::kernel;
 
 use super::*;
 

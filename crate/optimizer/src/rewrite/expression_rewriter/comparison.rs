@@ -55,7 +55,7 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
 /// The nearest value of type `ty`, and how it compares with the constant.
 fn narrowed(constant: &Expr, ty: DataType) -> Option<(Expr, Ordering)> {
     let original = constant.as_literal()?;
-    let value = plan::eval::constant(&constant.clone().cast(ty)).ok()?;
+    let value = vector::eval::constant(&constant.clone().cast(ty)).ok()?;
     let order = value.cmp(original);
     Some((Expr::literal(value, ty), order))
 }

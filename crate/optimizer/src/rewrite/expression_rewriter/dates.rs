@@ -62,7 +62,7 @@ pub(super) fn preimage(comparison: Comparison, call: &Expr, constant: &Value) ->
             );
             let truncated =
                 call.with_args([unit.clone(), Expr::literal(constant.clone(), call.ty)]);
-            if plan::eval::constant(&truncated).ok()? != *constant {
+            if vector::eval::constant(&truncated).ok()? != *constant {
                 return Some(Stays(
                     &DATE_TRUNC,
                     "the constant is not the start of a period",

@@ -201,7 +201,7 @@ fn fold(expr: &Expr) -> Option<Verdict> {
             "the plan must still be right when it runs another day",
         ));
     }
-    Some(match plan::eval::constant(expr) {
+    Some(match vector::eval::constant(expr) {
         Ok(value) => Becomes(
             &CONSTANT_FOLDING,
             Expr::literal(value, expr.ty),

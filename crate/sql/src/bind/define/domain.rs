@@ -1,7 +1,8 @@
 //! A domain's constraints, which a cast to it must not pass over.
 
-use plan::eval::{Batch, constant, evaluate};
 use plan::{ColumnDefinition, ColumnId, Error, Expr, Table, UserType, Value, Vector};
+use vector::Batch;
+use vector::eval::{constant, evaluate};
 
 use crate::bind::Binder;
 use crate::bind::exactness::Purpose;

@@ -535,7 +535,7 @@ impl<'a> Binder<'a> {
         let key = key.ok_or_else(|| Error::input("the bounds do not match the partition key"))?;
         let value = coerce::cast(self.constant_expr(written, "a partition's bounds")?, key.ty);
         value
-            .and_then(|value| plan::eval::constant(&value))
+            .and_then(|value| vector::eval::constant(&value))
             .map_err(|error| error.at(self.tokens.expr(written)))
     }
 }

@@ -167,7 +167,7 @@ impl<'a> Binder<'a> {
                     self.constant_expr(written, "setval")?,
                     DataType::Boolean,
                 )?;
-                plan::eval::constant(&flag)? == Value::Boolean(true)
+                vector::eval::constant(&flag)? == Value::Boolean(true)
             }
             None => true,
         };

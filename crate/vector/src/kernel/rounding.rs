@@ -1,8 +1,8 @@
 //! `round`, `trunc`, `floor` and `ceil`.
 
 use super::int_at;
-use crate::numeric::Rounding;
-use crate::{ScalarFunction, Value};
+use plan::numeric::Rounding;
+use plan::{ScalarFunction, Value};
 
 pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Value {
     let rounding = match function {

@@ -3,9 +3,9 @@
 use chrono::Datelike;
 
 use super::{int_at, out_of_range};
-use crate::function::DatePart;
-use crate::temporal::{self, DAY, HOUR, Interval, MINUTE, SECOND};
-use crate::{DataType, Error, Result, ScalarFunction, Value};
+use plan::function::DatePart;
+use plan::temporal::{self, DAY, HOUR, Interval, MINUTE, SECOND};
+use plan::{DataType, Error, Result, ScalarFunction, Value};
 
 pub(super) fn call(function: ScalarFunction, row: &[Value], ty: DataType) -> Result<Value> {
     use ScalarFunction::*;

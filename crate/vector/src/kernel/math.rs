@@ -3,7 +3,7 @@
 
 use ScalarFunction::*;
 
-use crate::{Error, Numeric, Result, ScalarFunction, Value};
+use plan::{Error, Numeric, Result, ScalarFunction, Value};
 
 const RADIANS_A_DEGREE: f64 = std::f64::consts::PI / 180.0;
 

@@ -1,10 +1,10 @@
 //! Arithmetic on numbers, money, dates and intervals. Overflow and division by zero are errors.
 
 use super::{int_at, out_of_range, zip};
-use crate::temporal::{self, DAY, Interval};
-use crate::vector::{Bounds, Data, Vector};
-use crate::{DataType, Error, Numeric, Result, ScalarFunction, Value};
 use ScalarFunction::*;
+use plan::temporal::{self, DAY, Interval};
+use plan::vector::{Bounds, Data, Vector};
+use plan::{DataType, Error, Numeric, Result, ScalarFunction, Value};
 
 /// `+`, `-`, `*`, `/`, `div` or `%` on values that are not NULL and have the types of its signature.
 pub fn binary(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Result<Value> {

@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::vector::{NO_ROW, Vector};
-use crate::{ColumnId, ColumnSet, Error, Result};
+use plan::vector::{NO_ROW, Vector};
+use plan::{ColumnId, ColumnSet, Error, Result};
 
 #[derive(Clone, Debug)]
 enum Rows {

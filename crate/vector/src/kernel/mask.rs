@@ -2,7 +2,7 @@
 
 use wide::i8x16;
 
-use crate::vector::{Buffer, Data, Vector};
+use plan::vector::{Buffer, Data, Vector};
 
 pub fn valid(vector: &Vector) -> Buffer<bool> {
     vector

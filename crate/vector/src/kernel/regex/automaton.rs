@@ -8,7 +8,7 @@ use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::{Anchored, Input, MatchKind};
 use regex_syntax::hir::Hir;
 
-use crate::{Error, Result};
+use plan::{Error, Result};
 
 const MOST_BYTES: usize = 16 << 20;
 

@@ -1,9 +1,9 @@
 //! Loops over whole arrays must agree with the definitions on single values, errors included.
 
-use planscope_plan::eval::{self, Batch};
-use planscope_plan::{
-    ColumnId, Comparison, DataType, Expr, ExprKind, Numeric, ScalarFunction, Value, Vector, kernel,
+use plan::{
+    ColumnId, Comparison, DataType, Expr, ExprKind, Numeric, ScalarFunction, Value, Vector,
 };
+use planscope_vector::{Batch, eval, kernel};
 
 const TYPES: [DataType; 8] = [
     DataType::SmallInt,

@@ -23,8 +23,8 @@ pub use arithmetic::binary;
 pub use cast::{cast, cast_value};
 pub use compare::{compare, is_in};
 
-use crate::vector::{Buffer, Data, Vector, VectorBuilder};
-use crate::{DataType, Error, Result, ScalarFunction, Value, limits};
+use plan::vector::{Buffer, Data, Vector, VectorBuilder};
+use plan::{DataType, Error, Result, ScalarFunction, Value, limits};
 
 /// Calls a function whose arguments have the types of its signature.
 pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<Vector> {

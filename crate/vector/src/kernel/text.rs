@@ -6,8 +6,8 @@ use std::sync::Arc;
 use md5::Digest;
 
 use super::{int_at, refuse_long_text, text_at};
-use crate::vector::{Data, Strings, Vector};
-use crate::{Error, Result, ScalarFunction, Value};
+use plan::vector::{Data, Strings, Vector};
+use plan::{Error, Result, ScalarFunction, Value};
 
 pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
     use ScalarFunction::*;

@@ -1,8 +1,8 @@
 //! Random numbers, as a hash of a seed and a row's number.
 
 use super::int_at;
-use crate::value::uuid_text;
-use crate::{Error, Result, ScalarFunction, Value};
+use plan::value::uuid_text;
+use plan::{Error, Result, ScalarFunction, Value};
 
 pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
     let (Some(seed), Some(number)) = (int_at(row, 0), int_at(row, 1)) else {

@@ -1,9 +1,9 @@
 //! Comparisons and IN lists, in three-valued logic.
 
 use super::{all_valid, by_dictionary, common_len, mask, zip};
-use crate::value::double_key;
-use crate::vector::{Data, Vector};
-use crate::{Comparison, Value};
+use plan::value::double_key;
+use plan::vector::{Data, Vector};
+use plan::{Comparison, Value};
 
 pub fn compare(comparison: Comparison, a: &Vector, b: &Vector) -> Vector {
     if a.len() == 1 && b.len() > 1 {

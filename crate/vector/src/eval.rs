@@ -5,10 +5,10 @@
 
 use std::borrow::Cow;
 
-pub use crate::batch::Batch;
+use crate::Batch;
 use crate::kernel::{self, mask};
-use crate::vector::Vector;
-use crate::{DataType, Error, Expr, ExprKind, Result, Value};
+use plan::vector::Vector;
+use plan::{DataType, Error, Expr, ExprKind, Result, Value};
 
 /// The value of an expression that reads no columns.
 pub fn constant(expr: &Expr) -> Result<Value> {
@@ -113,7 +113,7 @@ fn operand(expr: &Expr, batch: &Batch) -> Result<Vector> {
                 Some(values) => kernel::is_in(&needle, &values),
                 None => {
                     let equals = |item: &Expr| {
-                        Expr::compare(crate::Comparison::Equal, expr.args[0].clone(), item.clone())
+                        Expr::compare(plan::Comparison::Equal, expr.args[0].clone(), item.clone())
                     };
                     connective(&items.iter().map(equals).collect::<Vec<_>>(), batch, true)?
                 }

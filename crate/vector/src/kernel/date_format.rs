@@ -2,8 +2,8 @@
 
 use chrono::{Datelike, NaiveDate};
 
-use crate::temporal::{self, DAY, HOUR, MINUTE, MONTHS, SECOND, WEEKDAYS};
-use crate::{Error, Result, Value};
+use plan::temporal::{self, DAY, HOUR, MINUTE, MONTHS, SECOND, WEEKDAYS};
+use plan::{Error, Result, Value};
 
 /// Each is padded to a width, unless `FM` comes before it.
 enum Field {

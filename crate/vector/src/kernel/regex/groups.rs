@@ -7,7 +7,7 @@ use regex_syntax::hir::Hir;
 
 use super::automaton::Automaton;
 use super::syntax::{Node, Preference};
-use crate::{Error, Result};
+use plan::{Error, Result};
 
 /// A part of a pattern, with the automata that it takes to find the groups in it.
 pub(super) enum Part {

@@ -3,10 +3,10 @@
 use chrono::{Datelike, NaiveDate};
 
 use super::cast_value;
-use crate::function::DatePart::{self, *};
-use crate::temporal::{self, DAY, HOUR, Interval, MINUTE, SECOND};
-use crate::vector::{Data, Vector};
-use crate::{DataType, Error, Numeric, Result, Value};
+use plan::function::DatePart::{self, *};
+use plan::temporal::{self, DAY, HOUR, Interval, MINUTE, SECOND};
+use plan::vector::{Data, Vector};
+use plan::{DataType, Error, Numeric, Result, Value};
 
 /// `ty` is a decimal for `extract`, a double for `date_part` and an integer for `year` and its like.
 pub(super) fn extract(part: DatePart, value: &Value, ty: DataType) -> Result<Value> {

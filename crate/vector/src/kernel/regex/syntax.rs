@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, Look, Repetition};
 
 use super::super::text::{lower, upper};
-use crate::{Error, Result};
+use plan::{Error, Result};
 
 const MOST_REPEATS: u32 = 255;
 const MOST_DEPTH: usize = 100;

@@ -1,7 +1,7 @@
 //! `to_char` for numbers, with PostgreSQL's patterns for digits, the point, commas and the sign.
 
 use super::date_format::unsupported_pattern;
-use crate::{Error, Numeric, Result, Value};
+use plan::{Error, Numeric, Result, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {

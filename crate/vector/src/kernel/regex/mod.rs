@@ -13,7 +13,7 @@ use groups::Part;
 use syntax::{Node, Parser, Preference};
 
 use super::{int_at, refuse_long_text, text_at};
-use crate::{Error, Result, ScalarFunction, Value};
+use plan::{Error, Result, ScalarFunction, Value};
 
 /// A query has few patterns, and meets each once for every batch.
 const KEPT_PATTERNS: usize = 16;

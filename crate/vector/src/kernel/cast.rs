@@ -2,9 +2,9 @@
 
 use super::arithmetic::{fits, integer, nearest_integer};
 use super::{by_dictionary, by_row};
-use crate::temporal::{self, DAY, Interval};
-use crate::vector::{Bounds, Data, Vector};
-use crate::{DataType, Error, ErrorKind, Numeric, Result, Value, numeric};
+use plan::temporal::{self, DAY, Interval};
+use plan::vector::{Bounds, Data, Vector};
+use plan::{DataType, Error, ErrorKind, Numeric, Result, Value, numeric};
 
 pub fn cast(input: &Vector, ty: DataType) -> Result<Vector> {
     if input.ty.is_like(ty) && input.ty.widens_to(ty) {
@@ -39,9 +39,7 @@ pub fn cast_value(value: &Value, ty: DataType) -> Result<Value> {
         (Value::Int(_) | Value::Decimal(_) | Value::Real(_) | Value::Double(_), _) => {
             from_number(value, ty)
         }
-        (&Value::Money(cents), _) => {
-            from_number(&Value::Decimal(crate::Numeric::new(cents, 2)), ty)
-        }
+        (&Value::Money(cents), _) => from_number(&Value::Decimal(plan::Numeric::new(cents, 2)), ty),
         _ => from_time(value, ty),
     };
     cast.ok_or_else(|| {

@@ -4,8 +4,8 @@ use memchr::memmem::Finder;
 
 use super::text::lower;
 use super::text_at;
-use crate::vector::{Data, Vector};
-use crate::{Error, Result, ScalarFunction, Value};
+use plan::vector::{Data, Vector};
+use plan::{Error, Result, ScalarFunction, Value};
 
 /// What lies between two `%`: characters, with `None` for `_`.
 type Piece = Vec<Option<char>>;
