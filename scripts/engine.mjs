@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { build } from "rolldown";
 import { WASM_TARGET } from "./setup.mjs";
 import { isStale, root, run, target } from "./shell.mjs";
-import { writeStarter } from "./starter.mjs";
 
 const GLUE = "web/generated/wasm";
 const WASM = `${GLUE}/planscope_bg.wasm`;
@@ -35,20 +34,9 @@ export async function buildEngine(profile, { types }) {
     if (profile === "dist") {
       // Inlining a large function into its only caller would swell the frames of recursive ones.
       const options = ["-O2", "--one-caller-inline-max-function-size", "20"];
-      run(
-        "npx",
-        "wasm-opt",
-        ...options,
-        ...WASM_FEATURES.map((name) => `--enable-${name}`),
-        WASM,
-        "-o",
-        WASM,
-      );
+      const features = WASM_FEATURES.map((name) => `--enable-${name}`);
+      run("npx", "wasm-opt", ...options, ...features, WASM, "-o", WASM);
     }
-    const starter = join(root, GLUE, "starter.wasm");
-    if (profile === "dist")
-      await writeStarter(join(root, WASM), starter, (...args) => tool("starter", ...args));
-    else copyFileSync(join(root, WASM), starter);
     writeFileSync(stamp, profile);
   }
 

@@ -7,13 +7,11 @@ import { build } from "vite";
 import { writeJoinFont } from "./join-font.mjs";
 import { isStale, root } from "./shell.mjs";
 
+const gzip = (content, quick) => gzipSync(content, { level: quick ? 1 : 9 });
+
 function prepareAssets(quick) {
-  const pack = (wasm, name) => {
-    const [from, to] = [join(root, wasm), join(root, "web/generated", name)];
-    if (isStale(to, from)) writeFileSync(to, gzipSync(readFileSync(from), { level: quick ? 1 : 9 }));
-  };
-  pack("pkg/planscope_bg.wasm", "engine.bin");
-  pack("web/generated/wasm/starter.wasm", "starter.bin");
+  const [wasm, packed] = [join(root, "pkg/planscope_bg.wasm"), join(root, "web/generated/engine.bin")];
+  if (isStale(packed, wasm)) writeFileSync(packed, gzip(readFileSync(wasm), quick));
   writeJoinFont();
 }
 
@@ -74,9 +72,7 @@ export async function buildPage({ quick = false } = {}) {
   writeFileSync(join(root, "pkg/element.js"), await bundleScript("web/element/index.ts", quick));
 
   // The script travels gzipped, and unpacks itself.
-  const packed = gzipSync(await bundleScript("web/page.ts", quick), { level: quick ? 1 : 9 }).toString(
-    "base64",
-  );
+  const packed = gzip(await bundleScript("web/page.ts", quick), quick).toString("base64");
   const code = `fetch("data:;base64,${packed}")
   .then(({ body }) => new Response(body.pipeThrough(new DecompressionStream("gzip"))).text())
   .then((code) => Function(code)());`;

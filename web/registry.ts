@@ -87,3 +87,7 @@ export async function listExamples(session: Session): Promise<Example[]> {
   const groups = [...new Set(examples.map(({ group }) => group))];
   return groups.flatMap((group) => examples.filter((example) => example.group === group));
 }
+
+/** The parameters that features add to a link. */
+export const extraFields = async (session: Session): Promise<Record<string, string>> =>
+  Object.assign({}, ...(await Promise.all(features.map(({ link }) => link?.write(session)))));

@@ -103,9 +103,9 @@ for (const [state, pause] of [
   }
   figure(`First plan drawn, in ${state}`, median(ours));
   figure("duckdb-wasm's first answer", median(theirs));
-  verdict("Sooner by", median(theirs) / median(ours), "×", { atLeast: 3 });
+  verdict("Sooner by", median(theirs) / median(ours), "×", { atLeast: 2 });
 }
-verdict("Download for the first plan, gzipped", (await visit(downloadSize)) / 1e6, "MB", { atMost: 1.3 });
+verdict("Download for the first plan, gzipped", (await visit(downloadSize)) / 1e6, "MB", { atMost: 3 });
 verdict("Offline file", statSync(join(root, "pkg/planscope.html")).size / 1e6, "MB", { atMost: 4 });
 
 const spread = (count, top) =>

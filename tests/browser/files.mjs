@@ -42,7 +42,7 @@ export async function remove(page, what) {
 }
 
 /** The names in the dialog's list of files. */
-export const listed = (page) => dialog(page).locator(".data-file > b");
+export const listed = (page) => dialog(page).locator(".file-line > b");
 
 /** The path of a copy of the single-file page, with the document that saving would have put in it. */
 export function pageHolding(json, name) {

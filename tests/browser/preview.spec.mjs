@@ -11,7 +11,7 @@ const valuesOf = (preview, column) =>
   preview
     .getByRole("row")
     .filter({ has: preview.page().getByRole("rowheader", { name: column, exact: true }) })
-    .locator(".data-values > *");
+    .locator(".file-values > *");
 
 test("the preview shows values as they were read, and follows a change of type", async ({ page }) => {
   const text = 'Stock report\nid,ip,price\n1,192.168.100.200,"$1,200.50"\n2,172.217.160.110,NA\n';

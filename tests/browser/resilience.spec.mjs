@@ -2,7 +2,6 @@
 
 import { load } from "planscope";
 import { launchOptions } from "../../scripts/browser.mjs";
-import { drop } from "./files.mjs";
 import { expect, linkTo, open, settled, test, view } from "./page.mjs";
 
 const engine = await load();
@@ -13,31 +12,17 @@ const starOf = (size) => ({
 const query = (page) => page.getByRole("textbox", { name: "SQL query" });
 const slider = (page) => view(page, "correlation").getByRole("slider");
 
-/** Holds back the whole engine's download, until the function that it gives is called. */
-async function holdEngine(page) {
-  let release;
-  const released = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route("**/engine-*.bin", (route) => released.then(() => route.continue()));
-  return release;
-}
-
-test("the first screen works before the whole engine has come, and the rest waits for it", async ({
-  page,
-}) => {
-  const release = await holdEngine(page);
-  await open(page);
-  await slider(page).fill("1");
-  await expect(view(page, "best")).toContainText("cost 101");
-
-  await query(page).fill(
-    "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n + 1 FROM r) SELECT rank() OVER (ORDER BY n) FROM r JOIN users ON n = id",
-  );
-  await expect(page.getByText("Still planning")).toBeVisible();
-  release();
-  await expect(view(page, "graph").locator(".graph-node")).toHaveCount(2);
-  await expect(page.getByRole("alert")).toHaveCount(0);
+test("the page shows its query while the engine is on its way, and downloads that once", async ({ page }) => {
+  const held = [];
+  await page.route("**/engine-*.bin", (route) => held.push(route));
+  await page.goto("./", { waitUntil: "commit" });
+  await expect(view(page, "query")).toContainText("items.sku = 42");
+  await expect(view(page, "caption")).toContainText("Planning");
+  await held[0].continue();
+  await expect(view(page, "best")).toContainText("cost");
+  await page.locator(".stages").getByRole("button", { name: "Run" }).click();
+  await expect(view(page, "result")).toContainText("1 row");
+  expect(held).toHaveLength(1);
 });
 
 test("a link shows its own scenario, and never the first screen's", async ({ page }) => {
@@ -94,29 +79,14 @@ test("a trap restarts the planner, says so, and keeps the user's edits", async (
       throw new WebAssembly.RuntimeError("index out of bounds");
     };
   };
-  // The starter would take the trap as a call for the whole engine, so it is left behind first.
   const text = await query(page).innerText();
-  await query(page).fill("WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n + 1 FROM r) SELECT * FROM r");
-  await settled(page);
   for (const worker of page.workers()) await worker.evaluate(sabotage);
-  await query(page).fill(text);
+  await query(page).fill(`${text} `);
   await expect(view(page, "query").getByRole("alert")).toContainText(/index out of bounds.*restarted/);
   await expect(query(page)).toContainText("items.sku = 42");
 
   await query(page).press("Space");
   await expect(view(page, "best")).toContainText("cost 101");
-});
-
-test("a file's bytes reach the whole engine after the starter has trapped on them", async ({ page }) => {
-  await open(page);
-  for (const worker of page.workers())
-    await worker.evaluate(() => {
-      Reflect.apply = () => {
-        throw new WebAssembly.RuntimeError("unreachable");
-      };
-    });
-  await drop(page, { "mine.json": JSON.stringify({ version: 1, query: "SELECT 4242" }) });
-  await expect(view(page, "query")).toContainText("SELECT 4242");
 });
 
 test("the deepest nesting fits a worker's stack, which is half of Node's", async ({ page }) => {

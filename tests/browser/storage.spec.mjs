@@ -291,7 +291,7 @@ onDisk(
     await load(page, { "a.csv": large, "small.csv": "n\n1\n" });
     await drop(page, { "b.csv": large });
     await expect(dialog(page).getByRole("alert")).toContainText("storage is full");
-    const unsaved = dialog(page).locator(".data-file", { hasText: "not saved" });
+    const unsaved = dialog(page).locator(".file-line", { hasText: "not saved" });
     await expect(unsaved).toHaveText([/b\.csv.*700 rows/]);
 
     // What fits is still stored, and a replacement that does not fit leaves the old file.

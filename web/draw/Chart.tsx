@@ -1,7 +1,7 @@
 import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { formatShort } from "../ui/format";
+import { formatNumber } from "../ui/format";
 import { pointIn, useSize } from "../ui/hooks";
 
 export interface Axis {
@@ -38,6 +38,12 @@ interface ChartProps {
   margin?: Partial<Record<"left" | "right" | "top" | "bottom", number>>;
   children: (plot: Plot) => ComponentChildren;
 }
+
+const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+
+/** A tick is a round mark on a scale, with a narrow margin to fit in, so it alone is abbreviated: 50K. */
+const formatTick = (tick: number) =>
+  Math.abs(tick) >= 1e4 && Math.abs(tick) < 1e15 ? compact.format(tick) : formatNumber(tick);
 
 function makeScale({ domain, log }: Axis, range: [number, number]): Scale {
   return (log ? scaleLog() : scaleLinear()).domain(domain).range(range).clamp(true);
@@ -82,7 +88,7 @@ export function Chart({ label, x: xAxis, y: yAxis, height, margin, children }: C
               <g key={tick}>
                 <path d={`M${left} ${y(tick)}H${right}`} />
                 <text x={left - 7} y={y(tick) + 4} text-anchor="end">
-                  {(yAxis.format ?? formatShort)(tick)}
+                  {(yAxis.format ?? formatTick)(tick)}
                 </text>
               </g>
             ))}
@@ -91,7 +97,7 @@ export function Chart({ label, x: xAxis, y: yAxis, height, margin, children }: C
           <g class="axis" text-anchor="middle">
             {ticksOf(xAxis, x, Math.floor((right - left) / 80)).map((tick) => (
               <text key={tick} x={x(tick)} y={bottom + 16}>
-                {(xAxis.format ?? formatShort)(tick)}
+                {(xAxis.format ?? formatTick)(tick)}
               </text>
             ))}
             {xAxis.title && (

@@ -4,7 +4,7 @@ import { type Link, useLinks } from "../state/links";
 import { classes, type Role, roleClass } from "../ui/format";
 import { pressable, useSize } from "../ui/hooks";
 import { GraphLabels } from "./GraphLabels";
-import { type Layout, placesOf, route, useLayout } from "./graph-geometry";
+import { type Layout, placesOf, ROOM_FOR_DETAIL, route, useLayout } from "./graph-geometry";
 import { capsule, pill, type Rect, spanningLinks } from "./shapes";
 import { textWidth } from "./text";
 import { Viewport } from "./Viewport";
@@ -13,6 +13,8 @@ export interface GraphNode {
   label: string;
   /** From the longest form to the shortest. The first that fits is drawn. */
   details?: string[];
+  /** The node is made wide enough for this count, whatever it shows just now. */
+  rows?: number | null;
   role?: Role | null;
   /** Not yet reached, or forbidden. */
   faint?: boolean;
@@ -109,7 +111,7 @@ export function Graph(props: GraphProps) {
       {places.map((place, index) => {
         const { label = "", details = [], faint, link } = nodes[index] ?? {};
         const detail = details.find((each) => textWidth(each, scale.type - 2) <= place.width - 12);
-        const roomy = detail && scale.diameter > 40;
+        const roomy = detail && scale.diameter > ROOM_FOR_DETAIL;
         return (
           <g
             key={index}

@@ -1,9 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { PlanNode } from "../generated";
-import { useRun, useSession, useStep } from "../state/hooks";
-import { useLinks } from "../state/links";
-import { Card } from "../ui/Card";
-import { classes } from "../ui/format";
+import { useSession } from "../state/hooks";
 import { Tree, type TreeNode } from "./Tree";
 
 const JOIN_SYMBOLS: Record<string, string> = {
@@ -60,56 +57,4 @@ export function PlanTree({
     selection.value = id === selected ? undefined : { node: Number(id) };
   };
   return <Tree label={label} root={tree} selected={selected} onSelect={select} />;
-}
-
-/** The plan as of the step, with the operators that the step touched. */
-export function PlanView() {
-  const session = useSession();
-  const links = useLinks();
-  const step = useStep();
-  const plan = useRun("planAt", session.step.value).value;
-  const decorate = useMemo((): Decorate => {
-    const carried = plan?.bag.map(({ predicate }) => predicate) ?? [];
-    return ({ id, op, details }) => {
-      const role =
-        step?.kind === "rule" && step.nodes.includes(id)
-          ? step.applied
-            ? "changed"
-            : "complement"
-          : undefined;
-      // A filter whose conditions are all in the bag stays in the plan only to keep it runnable.
-      const emptied = op === "Filter" && details.every(({ predicate }) => carried.includes(predicate));
-      return emptied ? { role: role ?? "dropped", details: ["in the bag"], line: "σ in the bag" } : { role };
-    };
-  }, [step, plan]);
-
-  const hint =
-    step?.kind === "rule"
-      ? step.algebra
-      : step?.kind === "bind"
-        ? "as it was written"
-        : "estimated rows on each edge";
-  return (
-    <Card title="Plan" hint={hint}>
-      <PlanTree label="Plan tree" root={plan?.root} decorate={decorate} />
-      {plan && plan.bag.length > 0 && (
-        <div class="bag well row">
-          <h3>Filters in the bag</h3>
-          {plan.bag.map(({ text, predicate }, index) => {
-            const link = { predicates: predicate === null ? [] : [predicate] };
-            return (
-              <code
-                key={index}
-                class={classes("chip clip role-changed", links.isLit(link) && "lit")}
-                title={text}
-                {...links.hover(link)}
-              >
-                {text}
-              </code>
-            );
-          })}
-        </div>
-      )}
-    </Card>
-  );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Link, useLinks } from "../state/links";
-import { clamp, classes, formatNumber, formatShort, type Role, roleClass } from "../ui/format";
+import { clamp, classes, formatNumber, type Role, roleClass } from "../ui/format";
 import { pressable, type Size, useSize } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
 import { fitText, textWidth, wrapText } from "./text";
@@ -98,7 +98,7 @@ function arrange(root: TreeNode, density: Density, folded: ReadonlySet<string>) 
     const text = Math.max(textWidth(title, TITLE, true), ...lines.map((line) => textWidth(line, DETAIL)));
     const width = Math.max(density.minWidth, text + 10 + 2 * padding);
     const rows = node.rows ?? undefined;
-    const count = rows === undefined ? "" : (limit === 2 ? formatNumber : formatShort)(rows);
+    const count = rows === undefined ? "" : formatNumber(rows);
     const edgeLabel = (limit || density.labelled) && node !== root ? (node.edgeLabel ?? count) : "";
     const edgeWidth = clamp(1.5 + (limit ? 1.8 : 0.6) * Math.log10(1 + (rows ?? 0)), 1.5, limit ? 15 : 6);
     const margin = edgeLabel ? Math.max(0, textWidth(edgeLabel, DETAIL) + edgeWidth / 2 + 5 - width / 2) : 0;

@@ -1,6 +1,7 @@
 // Where a graph's nodes lie in the room that it has, and the course of each edge between them.
 
 import { useMemo } from "preact/hooks";
+import { formatNumber } from "../ui/format";
 import type { Size } from "../ui/hooks";
 import type { GraphEdge, GraphNode } from "./Graph";
 import { fitGraph, type Pair, shapeGraph } from "./graph-layout";
@@ -16,6 +17,9 @@ const SCALES = [
   { diameter: 26, hull: 6, type: 12, area: 0 },
 ] as const;
 
+/** A node with a larger diameter has a line of detail under its label. */
+export const ROOM_FOR_DETAIL = 40;
+
 export function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
   // Only the graph's structure may move its nodes, so the layout stays still during a search.
   const structure = JSON.stringify([
@@ -27,6 +31,8 @@ export function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
     const joined = new Set(pairs.flatMap(([a, b]) => [`${a} ${b}`, `${b} ${a}`]));
     return { shape: shapeGraph(nodes.length, pairs), joined };
   }, [structure]);
+  // Only its length matters, so a count can be dragged without moving the nodes.
+  const counts = nodes.map(({ rows }) => formatNumber(rows ?? 0).replace(/\d/g, "4"));
   return useMemo(() => {
     const inner = { width: Math.max(60, room.width - 12), height: Math.max(60, room.height - 12) };
     const scale =
@@ -36,14 +42,17 @@ export function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
           inner.height >= (diameter + 2 * hull) * (nodes.length > 3 ? 2 : 1.2),
       ) ?? SCALES[3];
     const labels = nodes.map(({ label }) => fitText(label, 130, scale.type, true));
-    const sizes = labels.map((label) => ({
-      width: Math.max(scale.diameter, textWidth(label, scale.type, true) + 16),
-      height: scale.diameter,
-    }));
+    const sizes = labels.map((label, node) => {
+      const count = scale.diameter > ROOM_FOR_DETAIL ? textWidth(counts[node] ?? "", scale.type - 2) + 13 : 0;
+      return {
+        width: Math.max(scale.diameter, textWidth(label, scale.type, true) + 16, count),
+        height: scale.diameter,
+      };
+    });
     const { points, ...content } = fitGraph(shape, sizes, inner, scale.hull + 2);
     const places = points.map((point, index) => ({ width: 0, height: 0, ...sizes[index], ...point, index }));
     return { scale, labels, content, places, joined };
-  }, [shape, room]);
+  }, [shape, room, counts.join()]);
 }
 
 export type Layout = ReturnType<typeof useLayout>;

@@ -1,9 +1,8 @@
 // `<plan-scope>`: any views at any step, inside another page.
 
-import { readText } from "../engine/text";
+import { readScenario, readText } from "../engine/text";
 import type { Scenario } from "../generated";
 import { mount } from "../shell/mount";
-import { readScenario } from "../state/address";
 import { parseNames, parsePosition } from "../state/link";
 import type { Session } from "../state/session";
 import { expandSteps } from "./steps";

@@ -4,26 +4,26 @@
 // a time, so it stays responsive, and a job is cancelled by not asking for the next slice.
 
 import type { Progress } from "../generated";
-import { CANCELLED, Lane } from "./lane";
-import { wholeBuild } from "./module";
 import { remote } from "./planner";
 import type { Engine, Remote, Run, RunKey } from "./protocol";
+import { CANCELLED } from "./protocol";
+import { WorkerQueue } from "./queue";
 
 /** How long (ms) the worker works before it looks at its messages again. */
 const SLICE = 25;
 
-const lane = new Lane(() => {
+const queue = new WorkerQueue(() => {
   dataWorker.starts++;
   return [];
-}, wholeBuild);
+});
 
 export const dataWorker = {
   /** Grows when a crash has replaced the worker, and with it the loaded tables. */
   starts: 0,
-  engine: remote<Engine>(lane),
+  engine: remote<Engine>(queue),
   run: ({ owner, generation, scenario }: RunKey): Remote<Run> =>
-    remote(lane, { owner, generation, scenario }),
-  release: (owner: number) => lane.release(owner),
+    remote(queue, { owner, generation, scenario }),
+  release: (owner: number) => queue.release(owner),
 };
 
 export function stopIfCancelled(signal: AbortSignal): void {

@@ -1,17 +1,17 @@
 // The engine that all instances in a document share.
 
 import { signal } from "@preact/signals";
-import { Lane } from "./lane";
 import type { ArgsOf, Call, Engine, MethodOf, Remote, RunKey } from "./protocol";
+import { WorkerQueue } from "./queue";
 
 const remembered = new Map<string, Call>();
 const prelude = () => [...remembered.values()];
 
 export const planner = {
   /** For answers that the eye waits for. */
-  foreground: new Lane(prelude),
+  foreground: new WorkerQueue(prelude),
   /** For experiments that may take seconds. Its worker starts on first use. */
-  background: new Lane(prelude),
+  background: new WorkerQueue(prelude),
   /** Changes when the engine does, so that every instance plans again. */
   revision: signal(0),
 
@@ -27,15 +27,15 @@ export const planner = {
 };
 
 /** Every method of a run, or with no run of the engine, as a call through a worker. It rejects with a `Failure`. */
-export function remote<T>(lane: Lane, run?: RunKey, signal?: AbortSignal): Remote<T> {
+export function remote<T>(queue: WorkerQueue, run?: RunKey, signal?: AbortSignal): Remote<T> {
   const call = (method: string, args: unknown[]) =>
     new Promise((resolve, reject) => {
-      lane.ask({
+      queue.ask({
         run,
         method,
         args,
         signal,
-        settle: (outcome) => ("value" in outcome ? resolve(outcome.value) : reject(outcome.failure)),
+        settle: (reply) => ("value" in reply ? resolve(reply.value) : reject(reply.failure)),
       });
     });
   return new Proxy({} as Remote<T>, {

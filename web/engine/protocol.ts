@@ -41,15 +41,17 @@ export interface Call {
 export const RELEASE = "release";
 
 export type Failure = Partial<Diagnostic> & { message: string };
-export type Outcome = { value: unknown } | { failure: Failure };
+export const CANCELLED: Failure = { message: "cancelled" };
+
+export type Reply = { value: unknown } | { failure: Failure };
 
 export type ToWorker = { module: WebAssembly.Module } | { calls: Call[] };
 
-/** After either, the module's memory cannot be trusted. It befell the last call that has an outcome. */
-export type Crash = "trap" | "stack";
-
 export type FromWorker =
-  { outcomes: Outcome[]; crash?: Crash } | { call: number; argument: number; values: unknown[] };
+  // After a crash, which befell the last call that has a reply, the module's memory cannot be trusted.
+  | { replies: Reply[]; crashed: boolean }
+  // A call of a function that the page passed as an argument.
+  | { call: number; argument: number; values: unknown[] };
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof Error) return { ...error, message: error.message };

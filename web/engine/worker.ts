@@ -1,3 +1,84 @@
-import { Host } from "./host";
+// Answers the page's calls with an engine. It holds only what can be rebuilt, so it may be stopped at any time.
 
-addEventListener("message", new Host((message) => postMessage(message)).receive);
+import { load } from "../api";
+import type { Call, Engine, Failure, FromWorker, Reply, Run, RunKey, ToWorker } from "./protocol";
+import { RELEASE, toFailure } from "./protocol";
+
+/** While a new run is made, views still ask about the one before. */
+const RUNS_PER_OWNER = 2;
+
+let ready: Promise<Engine>;
+/** By owner, the most recently used first. */
+const runs = new Map<number, { generation: number; run: Run }[]>();
+/** The errors of this batch's scenarios that could not be planned, by generation, so that each is tried once. */
+const refused = new Map<number, unknown>();
+
+const send = (message: FromWorker) => postMessage(message);
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  if ("module" in data) ready = load(data.module);
+  else answer(data.calls).catch(reportError);
+});
+
+async function answer(calls: Call[]) {
+  const replies: Reply[] = [];
+  refused.clear();
+  for (const [index, call] of calls.entries()) {
+    const earlier = call.key && replies[calls.findIndex(({ key }) => key === call.key)];
+    try {
+      replies.push(earlier || { value: await perform(await ready, call, index) });
+    } catch (error) {
+      if (isCrash(error))
+        return send({ replies: [...replies, { failure: describeCrash(error) }], crashed: true });
+      replies.push({ failure: toFailure(error) });
+    }
+  }
+  send({ replies, crashed: false });
+}
+
+function perform(engine: Engine, { run, method, args, callbacks = [], changesEngine }: Call, call: number) {
+  if (method === RELEASE) return release(args[0] as number);
+  if (changesEngine) for (const owner of runs.keys()) release(owner);
+  for (const argument of callbacks)
+    args[argument] = (...values: unknown[]) => send({ call, argument, values });
+  const target = run ? runFor(engine, run) : engine;
+  return Reflect.apply(Reflect.get(target, method), target, args);
+}
+
+function runFor(engine: Engine, key: RunKey): Run {
+  const { owner, generation } = key;
+  const kept = runs.get(owner) ?? [];
+  let entry = kept.find((each) => each.generation === generation);
+  entry ??= { generation, run: plan(engine, key) };
+  const recent = [entry, ...kept.filter((each) => each !== entry)];
+  for (const { run } of recent.splice(RUNS_PER_OWNER)) run.free();
+  runs.set(owner, recent);
+  return entry.run;
+}
+
+function plan(engine: Engine, { generation, scenario, edits }: RunKey): Run {
+  if (refused.has(generation)) throw refused.get(generation);
+  try {
+    return engine.optimize(edits ? engine.edited(scenario, edits) : scenario);
+  } catch (error) {
+    refused.set(generation, error);
+    throw error;
+  }
+}
+
+function release(owner: number) {
+  for (const { run } of runs.get(owner) ?? []) run.free();
+  runs.delete(owner);
+}
+
+/** A trap or a full stack, for which Firefox has an error of its own. */
+const isCrash = (error: unknown): error is Error =>
+  error instanceof WebAssembly.RuntimeError ||
+  error instanceof RangeError ||
+  (error as Error).name === "InternalError";
+
+function describeCrash({ message }: Error): Failure {
+  const isBareTrap = /^unreachable( executed)?$|^unreachable code/i.test(message);
+  const cause = isBareTrap ? "ran out of memory" : `stopped unexpectedly (${message})`;
+  return { message: `the engine ${cause} and was restarted; your work is kept` };
+}

@@ -4,6 +4,7 @@ import { type Example, listExamples, type Tool, tools } from "../registry";
 import { useEngine, useSession } from "../state/hooks";
 import type { Session } from "../state/session";
 import { Theme } from "../state/theme";
+import { capitalized } from "../ui/format";
 import { Icon, IconButton } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 
@@ -21,8 +22,6 @@ async function openExample(example: Example, session: Session) {
   session.open({ ...moment, scenario: { title: example.title, ...moment.scenario } });
 }
 
-const titleCase = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
 export function Header() {
   const session = useSession();
   const available = tools.filter(({ when }) => when?.(session) ?? true);
@@ -35,7 +34,7 @@ export function Header() {
       onSelect: () => openTool(tool, session),
     }));
   const menu = (place: Tool["place"]) =>
-    placed(place).length > 0 && <Menu items={items(place)}>{titleCase(place)}</Menu>;
+    placed(place).length > 0 && <Menu items={items(place)}>{capitalized(place)}</Menu>;
   const button = (tool: Tool) => (
     <button
       type="button"

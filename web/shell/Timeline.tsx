@@ -3,7 +3,7 @@ import { textWidth } from "../draw/text";
 import type { Outline } from "../generated";
 import { useSession } from "../state/hooks";
 import { Player, STRIDES } from "../state/player";
-import { clamp, formatExact } from "../ui/format";
+import { clamp, formatNumber } from "../ui/format";
 import { drag, pointIn, useSize } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
@@ -42,7 +42,7 @@ export function Timeline() {
           class="stride"
           items={[
             ...choose("Step by", STRIDES, player.stride, String),
-            ...choose("Speed", SPEEDS, player.speed, (speed) => `${formatExact(speed)}×`),
+            ...choose("Speed", SPEEDS, player.speed, (speed) => `${formatNumber(speed)}×`),
           ]}
         >
           <span>
@@ -155,7 +155,7 @@ function StepField({ count }: { count: number }) {
           field.value = String(session.step.value);
         }}
       />
-      of {formatExact(count - 1)}
+      of {formatNumber(count - 1)}
     </label>
   );
 }

@@ -2,9 +2,10 @@
 
 import { createContext } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { CANCELLED, type Lane } from "../engine/lane";
 import { planner } from "../engine/planner";
 import type { ArgsOf, Engine, Failure, MethodOf, ResultOf, Run } from "../engine/protocol";
+import { CANCELLED } from "../engine/protocol";
+import type { WorkerQueue } from "../engine/queue";
 import { keepEqual } from "./keep-equal";
 import type { Planned, Session } from "./session";
 
@@ -36,11 +37,16 @@ function fingerprint(argument: unknown): unknown {
   return ids.get(argument);
 }
 
-function useCall<T>(lane: Lane, run: Planned | undefined, method: Maybe<string>, args: unknown[]): Answer<T> {
+function useCall<T>(
+  queue: WorkerQueue,
+  run: Planned | undefined,
+  method: Maybe<string>,
+  args: unknown[],
+): Answer<T> {
   const { root, questions } = useSession();
   const id = JSON.stringify([method, args.map(fingerprint)]);
   const key = method ? `${run ? run.generation : `engine ${planner.revision.value}`} ${id}` : "";
-  const quick = lane === planner.foreground;
+  const quick = queue === planner.foreground;
   // A callback is its own asker's, so a call that has one is never shared.
   const shared = !args.some((argument) => typeof argument === "function");
   const [, redraw] = useState({});
@@ -58,21 +64,21 @@ function useCall<T>(lane: Lane, run: Planned | undefined, method: Maybe<string>,
     const request = new AbortController();
     if (state.current.key !== key) {
       const counts = [countRequest(root), quick && countRequest(root, "asking")];
-      lane.ask({
+      queue.ask({
         run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
         method,
         args,
         key: shared ? key : undefined,
         signal: request.signal,
-        settle(outcome) {
+        settle(reply) {
           for (const done of counts) if (done) done();
           const { wanted } = state.current;
           // An overtaken answer is still shown until its successor comes; an overtaken error is not.
           if (state.current.key === wanted) return;
-          if ("value" in outcome)
-            state.current = { wanted, key, value: keepEqual(state.current.value, outcome.value as T) };
-          else if (key === wanted && outcome.failure !== CANCELLED)
-            state.current = { wanted, key, error: outcome.failure };
+          if ("value" in reply)
+            state.current = { wanted, key, value: keepEqual(state.current.value, reply.value as T) };
+          else if (key === wanted && reply.failure !== CANCELLED)
+            state.current = { wanted, key, error: reply.failure };
           redraw({});
         },
       });

@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { CANCELLED, type Request } from "../engine/lane";
 import { planner, remote } from "../engine/planner";
 import {
+  CANCELLED,
   describeFailure,
   type Engine,
   type Failure,
@@ -9,6 +9,7 @@ import {
   type Run,
   type RunKey,
 } from "../engine/protocol";
+import type { Request } from "../engine/queue";
 import type { Edit, Outline, Scenario } from "../generated";
 import type { Link } from "./links";
 import { type Position, positionOf, resolve, stageAt } from "./position";
@@ -150,13 +151,13 @@ export class Session {
     const answers = new Map<string, unknown>();
     const ask = (method: string, args: unknown[], settle: Request["settle"]) =>
       planner.foreground.ask({ run: { ...key, ...input }, method, args, signal, settle });
-    ask("outline", [], (outcome) =>
-      "value" in outcome
-        ? settle({ ...key, answers, outline: outcome.value as Outline })
-        : settle(undefined, outcome.failure),
+    ask("outline", [], (reply) =>
+      "value" in reply
+        ? settle({ ...key, answers, outline: reply.value as Outline })
+        : settle(undefined, reply.failure),
     );
     for (const { id, method, args } of new Map([...this.questions].map((each) => [each.id, each])).values())
-      ask(method, args, (outcome) => "value" in outcome && answers.set(id, outcome.value));
+      ask(method, args, (reply) => "value" in reply && answers.set(id, reply.value));
   }
 
   /**

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp, formatExact, formatNumber, parseNumber } from "./format";
+import { clamp, formatExact, formatNumber, parseNumber, significant } from "./format";
 import { drag } from "./hooks";
 
 /** A number, exact on hover. With `onClick`, which should show its arithmetic, it is a button. */
@@ -56,8 +56,8 @@ export function DragNumber({
   function moved(from: number, notches: number): number {
     if (notches === 0) return from;
     let next = step
-      ? Number((Math.round(from / step + notches) * step).toPrecision(12))
-      : Number(((from || (integer ? 1 : 0.001)) * 10 ** (notches / NOTCHES_PER_DECADE)).toPrecision(2));
+      ? significant(Math.round(from / step + notches) * step, 12)
+      : significant((from || (integer ? 1 : 0.001)) * 10 ** (notches / NOTCHES_PER_DECADE), 2);
     if (integer) next = Math.round(next) === from ? from + Math.sign(notches) : Math.round(next);
     return clamp(next, min, max);
   }

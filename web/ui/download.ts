@@ -6,3 +6,10 @@ export function download(name: string, content: BlobPart, type = "text/plain"): 
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+export const fileName = (title: string | undefined) =>
+  (title ?? "")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("-")
+    .slice(0, 60) ?? "planscope";

@@ -1,53 +1,50 @@
 // Numbers as people read them.
 
-const LOCALE = "en-US";
-const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
-const tenths = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 1 });
-const significant = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 3 });
-const compact = new Intl.NumberFormat(LOCALE, { notation: "compact", maximumSignificantDigits: 3 });
-const exact = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 12 });
+const style = (options: Intl.NumberFormatOptions) =>
+  new Intl.NumberFormat("en-US", { roundingMode: "halfEven", ...options });
+const belowOne = style({ maximumSignificantDigits: 3 });
+const fromOne = style({
+  maximumSignificantDigits: 4,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+});
+const extreme = style({ notation: "scientific", minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const exact = style({ maximumSignificantDigits: 12 });
 
-/** 0.0204, 250.6, 50,000, 12.3M, 1.5e18: at least three significant digits. */
+/** 0.0204, 250.6, 12,300,000, 1.50e18. The engine's captions write every number the same way, and a test holds us to it. */
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
-  if (!Number.isFinite(value)) return whole.format(value);
-  if (size >= 1e15 || (size > 0 && size < 1e-4))
-    return Number(value.toPrecision(3)).toExponential().replace("+", "");
-  if (size >= 1e6) return compact.format(value);
-  if (size >= 1000) return whole.format(value);
-  return (size >= 100 ? tenths : significant).format(value);
+  // Intl would round a double's shortest spelling. Rust rounds its true value, which more digits spell out.
+  const digits = value.toPrecision(40) as `${number}`;
+  if (size >= 1e15 || (size > 0 && size < 1e-6)) return extreme.format(digits).replace("E", "e");
+  return (size < 1 ? belowOne : fromOne).format(digits).replace("-", "−");
 }
 
-/** For axes and other tight places: 50K. */
-export function formatShort(value: number): string {
-  const size = Math.abs(value);
-  return size >= 1e4 && size < 1e15 ? compact.format(value) : formatNumber(value);
-}
-
+/** For a tooltip, and for the givens of an exercise. */
 export const formatExact = (value: number) => exact.format(value);
 
+/** `value`, rounded to so many significant digits. */
+export const significant = (value: number, digits: number) => Number(value.toPrecision(digits));
+
+export const formatPercent = (share: number) => `${formatNumber(100 * share)}%`;
+
+/** A measured time is not worth many digits. */
 export function formatMilliseconds(time: number): string {
-  return time >= 1000
-    ? `${significant.format(time / 1000)} s`
-    : `${Number(time.toPrecision(time < 100 ? 2 : 3))} ms`;
+  if (time >= 1000) return `${formatNumber(significant(time / 1000, 3))} s`;
+  return `${formatNumber(significant(time, time < 100 ? 2 : 3))} ms`;
 }
 
 export function formatBytes(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  return `${significant.format(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB"][power]}`;
+  return `${formatNumber(significant(bytes / 1000 ** power, 3))} ${["B", "kB", "MB", "GB"][power]}`;
 }
 
 /** "1 pair", "2,304 pairs". */
 export const plural = (count: number, noun: string, nouns = `${noun}s`) =>
   `${formatNumber(count)} ${count === 1 ? noun : nouns}`;
 
-/** A count of rows, in ever less room: "901,343 rows", "901,343", "901K". */
-export const rowLabels = (rows: number) => [
-  plural(rows, "row"),
-  formatNumber(rows),
-  formatShort(rows),
-  formatShort(Number(rows.toPrecision(2))),
-];
+/** A count of rows, with its noun and without. */
+export const rowLabels = (rows: number) => [plural(rows, "row"), formatNumber(rows)];
 
 const SUFFIXES: Record<string, number> = { "": 1, k: 1e3, m: 1e6, b: 1e9, t: 1e12, "%": 0.01 };
 
@@ -71,3 +68,5 @@ export type Role = "subgraph" | "complement" | "kept" | "dropped" | "bad" | "cha
 export const roleClass = (role: Role | null | undefined) => (role ? `role-${role}` : undefined);
 
 export const seriesColor = (index: number) => `var(--series-${index % 8})`;
+
+export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -64,7 +64,7 @@ function Comparison({ comparison }: { comparison: RealComparison }) {
             `Unmeasured, and so estimated: ${regret.unmeasured.map((set) => set.join(" ⋈ ")).join("; ")}.`}
         </p>
       )}
-      <div class="row real-actions">
+      <div class="row">
         <button type="button" disabled={counts.length === 0} onClick={believe}>
           Tell the optimizer these counts
         </button>

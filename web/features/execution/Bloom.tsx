@@ -6,11 +6,10 @@ import type { BloomExample, BloomKey } from "../../generated";
 import { useEngine, useSlowEngine } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
 import { Dialog } from "../../ui/Dialog";
-import { classes, formatNumber } from "../../ui/format";
+import { classes, formatPercent } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Slider } from "../../ui/Slider";
 
-const percent = (share: number) => `${formatNumber(100 * share)}%`;
 const CELL = 12;
 
 export function BloomDialog({ onClose }: { onClose: () => void }) {
@@ -127,13 +126,13 @@ function Rates({ bitsPerKey }: { bitsPerKey: number }) {
   return (
     <div class="stack tall-chart">
       <p>
-        A large, full filter passes <b>{here && percent(here.measured)}</b> of absent keys (dots); the formula
-        expects <b>{here && percent(here.expected)}</b> (line).
+        A large, full filter passes <b>{here && formatPercent(here.measured)}</b> of absent keys (dots); the
+        formula expects <b>{here && formatPercent(here.expected)}</b> (line).
       </p>
       <Chart
         label="False positives against bits a key"
         x={{ domain: [1, 25], title: "bits a key", ticks: [2, 4, 8, 12, 16, 20, 24] }}
-        y={{ domain: [0.0005, 1], log: true, title: "false positives", format: percent }}
+        y={{ domain: [0.0005, 1], log: true, title: "false positives", format: formatPercent }}
       >
         {({ x, y, line, top, bottom }) => (
           <g>

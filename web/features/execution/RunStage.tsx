@@ -3,54 +3,24 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Decorate, PlanTree, toTreeNode } from "../../draw/PlanTree";
-import { CANCELLED } from "../../engine/lane";
 import type { ResultOf, Run } from "../../engine/protocol";
-import type { OperatorReport, PlanNode, Progress, RunReport } from "../../generated";
+import { CANCELLED } from "../../engine/protocol";
+import type { OperatorReport, PlanNode, RunReport } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Caption } from "../../ui/Caption";
 import { Card, Scroller } from "../../ui/Card";
 import { download } from "../../ui/download";
-import {
-  clamp,
-  classes,
-  formatBytes,
-  formatMilliseconds,
-  formatNumber,
-  formatShort,
-  plural,
-} from "../../ui/format";
+import { clamp, classes, formatBytes, formatMilliseconds, formatNumber, plural } from "../../ui/format";
 import { pressable } from "../../ui/hooks";
 import { IconButton } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
+import { PhaseBar } from "../../ui/Progress";
 import { VirtualTable } from "../../ui/VirtualTable";
 import { type Runner, useRunner } from "./runner";
 
 type Cell = ResultOf<Run, "rows">[number][number];
-
-const PHASES: Record<Progress["phase"], string> = {
-  generating: "Generating the rows",
-  running: "Running the plan",
-  counting: "Counting every subset",
-  done: "Done",
-};
-
-export function ProgressBar(props: { label: string; fraction?: number; onCancel: () => void }) {
-  return (
-    <div class="data-progress no-export" role="status">
-      <span class="clip">{props.label}</span>
-      <progress aria-label={props.label} value={props.fraction} />
-      <button type="button" class="small" onClick={props.onCancel}>
-        Cancel
-      </button>
-    </div>
-  );
-}
-
-export const PhaseBar = ({ progress, onCancel }: { progress: Progress; onCancel: () => void }) => (
-  <ProgressBar label={PHASES[progress.phase]} fraction={progress.fraction} onCancel={onCancel} />
-);
 
 /** Progress while the plan runs, and why it stopped if it did not finish. */
 export function Status({ runner }: { runner: Runner }) {
@@ -69,17 +39,17 @@ export function Status({ runner }: { runner: Runner }) {
 
 const byId = (report: RunReport | undefined) => new Map(report?.operators.map((each) => [each.id, each]));
 
-function actualText({ actual }: OperatorReport, format: (rows: number) => string): string {
+function actualText({ actual }: OperatorReport): string {
   if (!actual) return "not run";
-  return actual.finished ? format(actual.rows) : `≥ ${format(actual.rows)}`;
+  return actual.finished ? formatNumber(actual.rows) : `≥ ${formatNumber(actual.rows)}`;
 }
 
 function QError({ operator: { qError, estimate, actual, isBad } }: { operator: OperatorReport }) {
   if (qError === null || !actual) return <span class="muted">–</span>;
   if (qError < 1.05) return <span class="muted">1×</span>;
   return (
-    <span class={classes(isBad && "data-bad")}>
-      {formatShort(qError)}× {estimate < actual.rows ? "low" : "high"}
+    <span class={classes(isBad && "run-misestimate")}>
+      {formatNumber(qError)}× {estimate < actual.rows ? "low" : "high"}
     </span>
   );
 }
@@ -93,19 +63,19 @@ export function ActualTree() {
       const operator = operators.get(id);
       if (!operator) return undefined;
       const { estimate, actual, isBad, qError } = operator;
-      const edgeLabel = `${formatShort(estimate)} → ${actualText(operator, formatShort)}`;
+      const edgeLabel = `${formatNumber(estimate)} → ${actualText(operator)}`;
       const isFirst = id === report?.firstMisestimate;
       return {
         rows: actual?.rows ?? 0,
         edgeLabel,
-        short: isFirst ? `${short ?? title} ${formatShort(qError ?? 1)}× off` : short,
+        short: isFirst ? `${short ?? title} ${formatNumber(qError ?? 1)}× off` : short,
         role: isBad ? "bad" : undefined,
-        details: isFirst ? [`first bad estimate: ${formatShort(qError ?? 1)}×`, ...details] : details,
+        details: isFirst ? [`first bad estimate: ${formatNumber(qError ?? 1)}×`, ...details] : details,
       };
     };
   }, [report]);
   return (
-    <Card title="Actual rows" hint="estimate → actual on each edge" class="data-card">
+    <Card title="Actual rows" hint="estimate → actual on each edge" class="run-card">
       <Status runner={runner} />
       <PlanTree label="Plan tree with actual rows" root={report?.plan} decorate={decorate} />
     </Card>
@@ -129,7 +99,7 @@ function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
   const isInCaption = stage.value === "run" && (views.value?.includes("caption") ?? true);
   if (isInCaption && unfilled.length === 0) return null;
   return (
-    <p class="data-verdict">
+    <p class="run-verdict">
       {unfilled.length > 0 ? (
         <>
           No rows were loaded into <b>{unfilled.join(", ")}</b>, so the plan ran on empty tables. Add INSERT
@@ -144,7 +114,7 @@ function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
 
 function Figures({ report: { work, peakBytes, milliseconds } }: { report: RunReport }) {
   return (
-    <dl class="data-figures">
+    <dl class="run-metrics">
       {(["scanned", "built", "probed"] as const).map((counter) => (
         <Figure key={counter} label={counter === "scanned" ? "rows scanned" : counter}>
           <Num value={work[counter]} />
@@ -174,7 +144,7 @@ function OperatorTable({ report }: { report: RunReport }) {
     if (scroller && bad) scroller.scrollTop = bad.offsetTop - scroller.clientHeight / 2;
   }, [report.firstMisestimate]);
   return (
-    <table ref={table} class="data-operators" aria-label="Operators">
+    <table ref={table} class="run-operators" aria-label="Operators">
       <thead>
         <tr>
           <th>operator</th>
@@ -212,7 +182,7 @@ function OperatorTable({ report }: { report: RunReport }) {
                 class="right"
                 title={`${formatNumber(scanned)} scanned, ${formatNumber(built)} built, ${formatNumber(probed)} probed`}
               >
-                {actualText(operator, formatNumber)}
+                {actualText(operator)}
               </td>
               <td class="right">
                 <QError operator={operator} />
@@ -229,11 +199,11 @@ export function Operators() {
   const runner = useRunner();
   const report = runner.result.value?.report;
   return (
-    <Card title="Estimate against actual" class="data-card">
+    <Card title="Estimate against actual" class="run-card">
       <Status runner={runner} />
       {report && <Verdict report={report} />}
       {report && (
-        <Scroller label="Operators" class="grow data-scroller">
+        <Scroller label="Operators" class="grow run-scroller">
           <OperatorTable report={report} />
         </Scroller>
       )}

@@ -6,15 +6,16 @@ import type { Rect } from "../../draw/shapes";
 import type { TransferFrame, TransferView } from "../../generated";
 import { countRequest, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
+import { ResolvedSettings } from "../../state/settings";
 import { Caption } from "../../ui/Caption";
 import { Card, Scroller } from "../../ui/Card";
-import { classes, formatNumber, formatShort, plural, type Role, rowLabels } from "../../ui/format";
+import { classes, formatNumber, plural, type Role, rowLabels } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
+import { Setting } from "../../ui/Setting";
 import { Slider } from "../../ui/Slider";
 import { Tabs } from "../../ui/Tabs";
 import { Status } from "./RunStage";
 import { useRunner } from "./runner";
-import { Setting } from "./Setting";
 
 /** How long (ms) each frame is shown while playing. */
 const PACE = 1400;
@@ -68,6 +69,7 @@ export function Transfer() {
 }
 
 function Player({ view }: { view: TransferView }) {
+  const settings = useSession().service(ResolvedSettings);
   const last = view.frames.length - 1;
   const [index, setIndex] = useState(0);
   const [isPlaying, setPlaying] = useState(false);
@@ -108,8 +110,11 @@ function Player({ view }: { view: TransferView }) {
         <div class="grow">
           <Slider label="Filter" min={0} max={last} step={1} value={index} onChange={goTo} />
         </div>
-        <Setting name="transfer.mode" />
-        <Setting name="transfer.filter" />
+        {["transfer.mode", "transfer.filter"].map((name) => (
+          <span key={name} class="transfer-setting" title={settings.find(name)?.help}>
+            <Setting name={name} />
+          </span>
+        ))}
       </div>
 
       <p class="commentary" aria-live="polite">
@@ -131,7 +136,8 @@ function Picture({ view, frame, index }: { view: TransferView; frame: TransferFr
   const nodes = view.relations.map((label, relation) => {
     const rows = frame.rows[relation];
     const details = typeof rows === "number" ? rowLabels(rows) : ["not read", "–"];
-    return { label, details, role: roleIn(frame, relation), link: { relations: [label] } };
+    const most = view.frames[0]?.rows[relation];
+    return { label, details, rows: most, role: roleIn(frame, relation), link: { relations: [label] } };
   });
   const edges = view.links.map(([a, b]) => ({
     left: [a],
@@ -181,7 +187,7 @@ function Bars({ view, frame }: { view: TransferView; frame: TransferFrame }) {
               <span class="meter">
                 <i style={{ width: `${start ? (100 * left) / start : 0}%` }} />
               </span>
-              <span class="right">{frame.rows[relation] === null ? "–" : formatShort(left)}</span>
+              <span class="right">{frame.rows[relation] === null ? "–" : formatNumber(left)}</span>
             </li>
           );
         })}

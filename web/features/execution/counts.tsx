@@ -10,11 +10,11 @@ import { countRequest, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { nextId, type Planned, type Session } from "../../state/session";
 import { Card } from "../../ui/Card";
-import { classes, formatShort, plural } from "../../ui/format";
+import { classes, formatNumber, plural } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
+import { PhaseBar } from "../../ui/Progress";
 import { VirtualTable } from "../../ui/VirtualTable";
-import { PhaseBar } from "./RunStage";
 
 const MODEL = "estimate.model";
 const plansOnCounts = ({ scenario }: Planned) => String(scenario.settings?.[MODEL]) === "true";
@@ -84,7 +84,7 @@ export function CountingNotice() {
   const counter = useSession().service(Counter);
   const progress = counter.viewers.value === 0 && counter.progress.value;
   return progress ? (
-    <div class="data-floating">
+    <div class="floating">
       <PhaseBar progress={progress} onCancel={counter.cancel} />
     </div>
   ) : null;
@@ -111,12 +111,12 @@ export function TrueCounts() {
         </span>,
         <Num key="estimate" value={estimate} onClick={explain} />,
         <Num key="actual" value={actual} />,
-        `${formatShort(qError)}×`,
+        `${formatNumber(qError)}×`,
       ],
     };
   };
   return (
-    <Card title="True counts" hint={subsets && plural(subsets.length, "connected subset")} class="data-card">
+    <Card title="True counts" hint={subsets && plural(subsets.length, "connected subset")} class="run-card">
       {progress && <PhaseBar progress={progress} onCancel={counter.cancel} />}
       <Problem error={counter.error.value} />
       <label>

@@ -55,7 +55,7 @@ export default {
       title: "Bloom filter",
       hint: "Watch keys set and probe bits",
       place: "experiments",
-      order: 70,
+      order: 69,
       component: BloomDialog,
     },
   ],

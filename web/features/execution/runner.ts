@@ -3,8 +3,7 @@
 import { batch, signal, untracked } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/lane";
-import { type Failure, type Remote, type Run, toFailure } from "../../engine/protocol";
+import { CANCELLED, type Failure, type Remote, type Run, toFailure } from "../../engine/protocol";
 import type { Progress, RunReport } from "../../generated";
 import { library } from "../../state/files/library";
 import { countRequest, useSession } from "../../state/hooks";

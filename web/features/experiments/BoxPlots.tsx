@@ -1,9 +1,9 @@
 import { Chart } from "../../draw/Chart";
 import type { EstimatorRecord } from "../../generated";
-import { formatNumber, formatShort, plural, seriesColor } from "../../ui/format";
+import { formatNumber, plural, seriesColor } from "../../ui/format";
 
 const times = (ratio: number) =>
-  ratio === 1 ? "exact" : ratio > 1 ? `×${formatShort(ratio)}` : `÷${formatShort(Math.round(1 / ratio))}`;
+  ratio === 1 ? "exact" : ratio > 1 ? `×${formatNumber(ratio)}` : `÷${formatNumber(Math.round(1 / ratio))}`;
 
 /** Each estimator's errors by number of joins: overestimates above the middle line, underestimates below. */
 export function BoxPlots({ estimators }: { estimators: EstimatorRecord[] }) {

@@ -8,8 +8,8 @@ import { Caption } from "../../ui/Caption";
 import { Dialog } from "../../ui/Dialog";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
-import { Downloads } from "../statistics/controls";
 import { useEditor } from "../statistics/editor";
+import { Downloads } from "./controls";
 import { useExperiment } from "./experiment";
 
 /** Scenarios that the user has set aside, to compare with later. */

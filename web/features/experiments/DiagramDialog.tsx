@@ -6,9 +6,9 @@ import { Dialog } from "../../ui/Dialog";
 import { clamp, formatNumber, plural } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
-import { Downloads, useAxis, useKnobs } from "../statistics/controls";
 import { useEditor } from "../statistics/editor";
 import { unitScale } from "./Curves";
+import { Downloads, useAxis, useKnobs } from "./controls";
 import { useExperiment } from "./experiment";
 import { Legend } from "./SweepDialog";
 

@@ -6,11 +6,12 @@ import { Dialog } from "../../ui/Dialog";
 import { formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
+import { PhaseBar } from "../../ui/Progress";
 import { useCounter } from "../execution/counts";
-import { PhaseBar } from "../execution/RunStage";
-import { Downloads, KnobNumber, KnobSelect, useKnobs } from "../statistics/controls";
 import { useEditor } from "../statistics/editor";
+import { KnobNumber } from "../statistics/KnobNumber";
 import { describeFlips, SweepSlider } from "./Curves";
+import { Downloads, KnobSelect, useKnobs } from "./controls";
 import { useExperiment } from "./experiment";
 import { useWhatIf } from "./WhatIf";
 

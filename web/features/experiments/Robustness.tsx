@@ -6,7 +6,7 @@ import type { OrderSpread } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
 import { Dialog } from "../../ui/Dialog";
-import { formatNumber, formatShort } from "../../ui/format";
+import { formatNumber } from "../../ui/format";
 import { Tabs } from "../../ui/Tabs";
 import { type Order, StudyStatus, useStudy } from "./study";
 
@@ -75,7 +75,7 @@ function Swarm({ series, lane, plot }: { series: OrderSpread; lane: number; plot
         {series.name}
       </text>
       <text class="robustness-label" x={plot.left} y={top - 10}>
-        {`${formatShort(series.least)} to ${bound}${formatShort(series.most)}, median ${formatShort(series.median)}`}
+        {`${formatNumber(series.least)} to ${bound}${formatNumber(series.most)}, median ${formatNumber(series.median)}`}
       </text>
       {series.chosen && (
         <path class="chart-rule" d={`M${plot.x(Math.max(1, series.chosen.work))} ${top - 4}V${bottom + 4}`} />

@@ -1,11 +1,11 @@
 import type { Margin, Sensitivity, Tipping } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Dialog } from "../../ui/Dialog";
-import { formatNumber } from "../../ui/format";
+import { capitalized, formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
-import { capitalized, Downloads } from "../statistics/controls";
 import { useEditor } from "../statistics/editor";
+import { Downloads } from "./controls";
 import { useExperiment } from "./experiment";
 
 /** The bars span this many powers of ten on each side. */

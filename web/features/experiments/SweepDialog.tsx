@@ -3,8 +3,9 @@ import { useSession } from "../../state/hooks";
 import { Dialog } from "../../ui/Dialog";
 import { formatNumber, seriesColor } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
-import { Downloads, KnobNumber, useAxis, useKnobs } from "../statistics/controls";
+import { KnobNumber } from "../statistics/KnobNumber";
 import { Curves, describeFlips, SweepSlider } from "./Curves";
+import { Downloads, useAxis, useKnobs } from "./controls";
 import { useWhatIf } from "./WhatIf";
 
 interface LegendProps {

@@ -3,7 +3,7 @@
 import { useMemo } from "preact/hooks";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
-import { formatMilliseconds, formatShort } from "../../ui/format";
+import { formatMilliseconds, formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { type Order, StudyStatus, useStudy } from "./study";
 
@@ -17,7 +17,7 @@ const PARTS = [
 export function Gain({ value }: { value: number }) {
   const [times, change] = [Math.max(value, 1 / value), Math.round(100 * Math.abs(1 / value - 1))];
   if (change === 0) return <span class="muted">same</span>;
-  const amount = times < 2 ? `${change}%` : `${formatShort(Number(times.toPrecision(2)))}×`;
+  const amount = times < 2 ? `${change}%` : `${formatNumber(Number(times.toPrecision(2)))}×`;
   return (
     <span
       class={`technique-gain ${value > 1 ? "role-kept" : "role-bad"}`}
@@ -75,7 +75,7 @@ export function Techniques() {
                           <i
                             key={part}
                             class={role}
-                            title={`${title}: ${formatShort(trial[part])}`}
+                            title={`${title}: ${formatNumber(trial[part])}`}
                             style={{ width: `${(100 * trial[part]) / most}%` }}
                           />
                         ))}

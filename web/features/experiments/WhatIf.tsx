@@ -2,12 +2,13 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { AxisRequest, Knob, Target } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
-import { formatNumber, formatShort } from "../../ui/format";
+import { formatNumber } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
-import { KnobNumber, KnobSelect, useKnobs } from "../statistics/controls";
 import { useEditor } from "../statistics/editor";
+import { KnobNumber } from "../statistics/KnobNumber";
 import { Curves, describeFlips, SweepSlider } from "./Curves";
+import { KnobSelect, useKnobs } from "./controls";
 import { useExperiment } from "./experiment";
 
 /** One number to move, in the belief or, if the optimizer is not to know, only in the truth. */
@@ -119,7 +120,7 @@ export function WhatIf() {
                 <b>{describeFlips(sweep)}</b>
                 {knob.kind === "correlation"
                   ? "fully dependent"
-                  : `${formatShort(sweep.x.from)} to ${formatShort(sweep.x.to)}`}
+                  : `${formatNumber(sweep.x.from)} to ${formatNumber(sweep.x.to)}`}
               </div>
             </div>
           </>

@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/lane";
 import { planner, remote } from "../../engine/planner";
-import { describeFailure, type Engine, type Run } from "../../engine/protocol";
+import { CANCELLED, describeFailure, type Engine, type Run } from "../../engine/protocol";
 import type { Assessment, CardinalityEdit, Pairings, Scenario, Workload } from "../../generated";
 import { library } from "../../state/files/library";
 import { useEngine, useSession } from "../../state/hooks";
@@ -12,8 +11,8 @@ import { formatNumber, plural, seriesColor } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { workloadFolder } from "../import/opener";
-import { Downloads } from "../statistics/controls";
 import { BoxPlots } from "./BoxPlots";
+import { Downloads } from "./controls";
 import { regretColor } from "./DiagramDialog";
 import { useExperiment } from "./experiment";
 

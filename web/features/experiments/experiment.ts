@@ -1,8 +1,8 @@
 // Runs an experiment in the background worker, for as long as a view wants it.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { CANCELLED } from "../../engine/lane";
 import { planner } from "../../engine/planner";
+import { CANCELLED } from "../../engine/protocol";
 import { countRequest, useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
 

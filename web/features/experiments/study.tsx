@@ -2,14 +2,13 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/lane";
-import { type Failure, toFailure } from "../../engine/protocol";
+import { CANCELLED, type Failure, toFailure } from "../../engine/protocol";
 import type { Progress, Scenario, StudyReport, StudyRequest } from "../../generated";
 import { library } from "../../state/files/library";
 import { countRequest, useSession } from "../../state/hooks";
 import { nextId } from "../../state/session";
 import { Problem } from "../../ui/Problem";
-import { PhaseBar } from "../execution/RunStage";
+import { PhaseBar } from "../../ui/Progress";
 
 /** The findings are fetched at most this often (ms). */
 const REFRESH = 150;

@@ -44,9 +44,9 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
   const { file, note } = FORMATS[format];
   return (
     <Dialog title="Take it to your database" size="wide" onClose={onClose}>
-      <div class="stack real-dialog">
+      <div class="stack findings">
         <Tabs label="Format" options={OPTIONS} value={format} onChange={setFormat} />
-        <div class="row real-actions">
+        <div class="row">
           <p class="note grow">{note}</p>
           {!error && <CopyButton text={value} />}
           {!error && (
@@ -56,7 +56,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
           )}
         </div>
         <Problem error={error} />
-        {!error && <textarea class="mono real-output" aria-label={file} readOnly wrap="off" value={value} />}
+        {!error && <textarea class="mono" aria-label={file} readOnly wrap="off" value={value} />}
       </div>
     </Dialog>
   );

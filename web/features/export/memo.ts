@@ -1,6 +1,6 @@
 import type { Session } from "../../state/session";
-import { download } from "../../ui/download";
-import { fileName } from "../share/saved-page";
+import { download, fileName } from "../../ui/download";
+import { significant } from "../../ui/format";
 import { toTabular } from "./latex";
 
 /** The whole memo as of the step that is shown. */
@@ -10,7 +10,7 @@ export async function saveMemo(session: Session, format: "csv" | "tex"): Promise
   if (entries.length === 0) throw new Error(`the memo is empty at step ${step}: go to a step of the search`);
   const header = ["set", "best plan", "rows", "cost"];
   // The last digits of a product are noise.
-  const tidy = (value: number) => Number(value.toPrecision(12));
+  const tidy = (value: number) => significant(value, 12);
   const table = entries.map(({ set, plan, rows, cost }) => [set.join(", "), plan, tidy(rows), tidy(cost)]);
   // Without a byte order mark, Excel misreads the join symbols.
   const text =

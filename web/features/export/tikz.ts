@@ -1,9 +1,8 @@
 import { toTreeNode } from "../../draw/PlanTree";
 import { drawnTrees, type TreeNode } from "../../draw/Tree";
 import type { Session } from "../../state/session";
-import { download } from "../../ui/download";
+import { download, fileName } from "../../ui/download";
 import { joinTreeNode } from "../search/BestPlan";
-import { fileName } from "../share/saved-page";
 import { toTikz } from "./latex";
 import { settled } from "./record";
 

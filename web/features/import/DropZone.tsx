@@ -51,7 +51,7 @@ export function DropZone() {
   }, [session]);
 
   return hovering ? (
-    <div class="data-dropping">
+    <div class="file-dropping">
       <h2>Drop to open</h2>
       <p>Nothing is uploaded: your files stay in this browser.</p>
     </div>

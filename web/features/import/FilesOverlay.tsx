@@ -1,7 +1,7 @@
 import { FILES } from "../../state/files/library";
 import { loader } from "../../state/files/loader";
 import { useSession } from "../../state/hooks";
-import { ProgressBar } from "../execution/RunStage";
+import { ProgressBar } from "../../ui/Progress";
 import { DropZone } from "./DropZone";
 import { NeededFiles } from "./NeededFiles";
 
@@ -15,7 +15,7 @@ export function FilesOverlay() {
     <>
       <DropZone />
       {activity && (
-        <div class="data-floating">
+        <div class="floating">
           <ProgressBar {...activity} onCancel={loader.cancel} />
         </div>
       )}

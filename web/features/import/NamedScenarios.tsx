@@ -42,9 +42,9 @@ export function NamedScenarios({ onClose }: { onClose: () => void }) {
         </button>
       </form>
       <Problem error={namedScenarios.problem("a scenario is not kept: save it as a file, under Share")} />
-      <ul class="data-list">
+      <ul class="file-list">
         {named.map(({ name, scenario }) => (
-          <li key={name} class="data-file">
+          <li key={name} class="file-line">
             <button type="button" class="link clip grow" onClick={() => show(scenario)}>
               {name}
             </button>

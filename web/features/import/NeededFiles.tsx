@@ -12,7 +12,7 @@ import {
   withNeeds,
 } from "../../state/files/needs";
 import { useSession } from "../../state/hooks";
-import { formatBytes, formatExact } from "../../ui/format";
+import { formatBytes, formatNumber } from "../../ui/format";
 import { Opener } from "./opener";
 import { Picker } from "./Picker";
 
@@ -51,7 +51,7 @@ export function FilesWarning({ carrier, scenarios, isReceived }: FilesWarningPro
     ? `It needs ${words}, and asks for ${them} if this browser lacks ${count > 1 ? "them" : "it"}.`
     : `Send ${words} with it. Whoever opens it is asked for ${them}, and your column types are applied.`;
   return (
-    <p class="well data-warning" role="note">
+    <p class="well files-warning" role="note">
       <b>
         {carrier} does not carry {isReceived ? "data" : "your"} files.
       </b>{" "}
@@ -90,7 +90,7 @@ function Lacking({ shortfall }: { shortfall: Shortfall }) {
       <p>
         <b>{needed.name}</b> differs.
         {mine.blob.size !== needed.bytes &&
-          ` It has ${formatExact(mine.blob.size)} bytes here, and had ${formatExact(needed.bytes)}.`}
+          ` It has ${formatNumber(mine.blob.size)} bytes here, and had ${formatNumber(needed.bytes)}.`}
         {isAnsweredOtherwise && " A question about how to read it was answered otherwise."}
       </p>
       {columns.map(({ table, name, needed, mine }) => (
@@ -121,9 +121,9 @@ export function NeededFiles({ isFloating }: { isFloating?: boolean }) {
     session.dialog.value = "open";
   };
   return (
-    <section class={`stack data-needs ${isFloating ? "data-floating" : "well"}`} aria-label="Needed files">
+    <section class={`stack needed-files ${isFloating ? "floating" : "well"}`} aria-label="Needed files">
       <h3>This scenario needs files</h3>
-      <ul class="data-list">
+      <ul class="file-list">
         {shortfalls.map((shortfall, index) => (
           <Lacking key={index} shortfall={shortfall} />
         ))}

@@ -10,7 +10,7 @@ import { Dialog } from "../../ui/Dialog";
 import { formatBytes, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
-import { ProgressBar } from "../execution/RunStage";
+import { ProgressBar } from "../../ui/Progress";
 import { NamedScenarios } from "./NamedScenarios";
 import { NeededFiles } from "./NeededFiles";
 import { Opener } from "./opener";
@@ -43,7 +43,7 @@ function Attention() {
   }, [question, errors]);
   if (!question && errors.length === 0) return null;
   return (
-    <div ref={ref} class="stack data-attention">
+    <div ref={ref} class="stack file-attention">
       <Question />
       {errors.map((error, at) => (
         <Problem key={at} error={error} />
@@ -64,7 +64,7 @@ function Question() {
   if (!question) return null;
   const { file, asked, answer } = question;
   return (
-    <div class="well stack data-question" role="alert">
+    <div class="well stack file-question" role="alert">
       <p>
         <b>{file}</b>: {asked.doubt}. Which is meant?
       </p>
@@ -83,7 +83,7 @@ function Question() {
 function FileLine({ file, summary }: { file: KeptFile; summary: string }) {
   const opener = useSession().service(Opener);
   return (
-    <div class="data-file">
+    <div class="file-line">
       <b class="clip">{file.name}</b>
       <span class="note clip grow" title={summary}>
         {formatBytes(file.blob.size)} · {summary}
@@ -163,7 +163,7 @@ function Files({ onClose }: { onClose: () => void }) {
           Explore it
         </button>
       </div>
-      <ul class="data-list">
+      <ul class="file-list">
         {unloaded.map((file) => (
           <UnloadedEntry key={file.id} file={file} />
         ))}
@@ -181,7 +181,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
   useEffect(() => void library.restore().catch(session.report), []);
   return (
     <Dialog title="Open" onClose={onClose}>
-      <div class="data-drop stack">
+      <div class="file-drop stack">
         <p>
           Drop schemas, dumps, CSV, TSV or Parquet files, PostgreSQL statistics, a scenario or a folder of
           queries anywhere on the page.
@@ -200,7 +200,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
       <NamedScenarios onClose={onClose} />
       <details>
         <summary>How to export statistics from PostgreSQL, without the data</summary>
-        <dl class="data-exports">
+        <dl class="export-commands">
           {EXPORTS.map(([title, command]) => (
             <div key={title}>
               <dt class="row">

@@ -58,14 +58,14 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
   const answered = ANSWERS.filter(([option]) => typeof options[option] === "boolean");
   return (
     <>
-      <table class="data-preview" aria-label={`The first values of ${name}`}>
+      <table class="file-preview" aria-label={`The first values of ${name}`}>
         <tbody>
           {report.preview.map((column) => (
             <tr key={column.name}>
               <th class="mono" scope="row">
                 {column.name}
               </th>
-              <td class="data-type">
+              <td class="file-type">
                 {report.isInferred ? (
                   <TypeChoice
                     column={column}
@@ -76,7 +76,7 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
                 )}
               </td>
               <td>
-                <div class="data-values">
+                <div class="file-values">
                   {column.values.map((value, row) => (
                     <Value key={row} value={value} />
                   ))}

@@ -2,10 +2,9 @@
 
 import { signal } from "@preact/signals";
 import { dataWorker } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/lane";
-import { readText } from "../../engine/text";
+import { CANCELLED } from "../../engine/protocol";
+import { readScenario, readText } from "../../engine/text";
 import type { Scenario, WorkloadFolder } from "../../generated";
-import { readScenario } from "../../state/address";
 import { FILES, library } from "../../state/files/library";
 import { asNeeded } from "../../state/files/needs";
 import { fileRecords } from "../../state/files/store";

@@ -5,8 +5,9 @@ import { classes, plural } from "../../ui/format";
 import { Icon, IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { FilesWarning } from "../import/NeededFiles";
+import type { Bookmark } from "../share/saved-page";
 import { ViewPicker } from "../share/ViewPicker";
-import { type Bookmark, SavedTalk } from "./bookmarks";
+import { SavedTalk } from "./bookmarks";
 import { type Listed, Talk } from "./talk";
 
 /** The page stays in use beside it, so a talk is made by going to each moment and bookmarking it. */

@@ -2,14 +2,8 @@
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { applyChanges, byPlace, type Changes, newId, Records } from "../../state/records";
-import type { Moment } from "../../state/session";
 import { smallStore } from "../../state/storage";
-
-export interface Bookmark {
-  title: string;
-  notes: string;
-  moment: Moment;
-}
+import type { Bookmark } from "../share/saved-page";
 
 /** A talk is given in the order of its bookmarks' places. */
 export interface Placed extends Bookmark {

@@ -1,12 +1,11 @@
 import { batch, computed, signal } from "@preact/signals";
-import { readText } from "../../engine/text";
-import { readScenario } from "../../state/address";
+import { readScenario, readText } from "../../engine/text";
 import { formatPosition, parseNames, parsePosition } from "../../state/link";
 import { Player } from "../../state/player";
 import { byPlace, type Changes, newId, placeAfter } from "../../state/records";
 import type { Moment, Session } from "../../state/session";
-import { parsePage, savedIn, savePage } from "../share/saved-page";
-import { type Bookmark, type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
+import { type Bookmark, parsePage, savedIn, savePage } from "../share/saved-page";
+import { type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
 
 export interface Listed extends Placed {
   id: string;

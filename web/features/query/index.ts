@@ -1,9 +1,9 @@
-import { PlanView } from "../../draw/PlanTree";
 import type { Feature } from "../../registry";
-import { SettingsDrawer } from "../../ui/Settings";
 import { correlationFlip, workedExample } from "./examples";
 import { HelpDialog } from "./Help";
+import { PlanView } from "./Plan";
 import { QueryView, SchemaView } from "./Query";
+import { SettingsDrawer } from "./Settings";
 
 export default {
   views: [

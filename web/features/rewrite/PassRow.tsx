@@ -1,6 +1,6 @@
 import type { PassView } from "../../generated";
 import { useSession } from "../../state/hooks";
-import { classes, formatMilliseconds, plural } from "../../ui/format";
+import { classes, formatMilliseconds, plural, significant } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { spaced } from "./current";
 
@@ -25,7 +25,7 @@ interface PassRowProps {
 
 /** Most passes take well under a millisecond. */
 function formatTime(milliseconds: number): string {
-  const micros = Number((milliseconds * 1000).toPrecision(2));
+  const micros = significant(milliseconds * 1000, 2);
   return micros >= 1000 ? formatMilliseconds(milliseconds) : `${micros < 1 ? "<1" : micros} µs`;
 }
 

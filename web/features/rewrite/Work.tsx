@@ -1,7 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/lane";
-import { type Failure, toFailure } from "../../engine/protocol";
+import { CANCELLED, type Failure, toFailure } from "../../engine/protocol";
 import type { PassExecution, Progress } from "../../generated";
 import { library } from "../../state/files/library";
 import { countRequest, useSession } from "../../state/hooks";

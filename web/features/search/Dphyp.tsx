@@ -3,8 +3,8 @@ import { useRun, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { classes } from "../../ui/format";
 import { useBlock } from "./block";
+import { Inspection } from "./inspection";
 import { NoJoin } from "./QueryGraph";
-import { Inspection, namesOf } from "./shared";
 
 /** The pseudocode. While it is in sight, so are the call stack and, on the query graph, the neighbourhood. */
 export function InsideDphyp() {
@@ -59,7 +59,7 @@ export function CallStack() {
   const pick = (at: number) => {
     depth.value = at === stack.length - 1 ? Infinity : at;
   };
-  const list = (set: number[]) => namesOf(graph, set).join(", ") || "–";
+  const list = (set: number[]) => set.map((index) => graph.relations[index]?.alias).join(", ") || "–";
   return (
     <Card title="Call stack" hint="innermost first">
       <table class="call-stack" aria-label="Call stack">

@@ -4,7 +4,7 @@ import type { JoinNode, LatticeEntry, Lattice as LatticeView, SearchView } from 
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { clamp, classes, formatNumber, formatShort, type Role, roleClass } from "../../ui/format";
+import { clamp, classes, formatNumber, type Role, roleClass } from "../../ui/format";
 import { pressable, useSize } from "../../ui/hooks";
 import { isSelected, selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
@@ -112,7 +112,7 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
           level % Math.ceil(13 / pitch) === 0 && (
             <text key={level} class="size" y={height - pitch * (level + 0.5) + 4}>
               <title>{`${formatNumber(total)} sets of ${level + 1}; ${entries.length} are drawn`}</title>
-              {level + 1}: {formatShort(total)} {total === 1 ? "set" : "sets"}
+              {level + 1}: {formatNumber(total)} {total === 1 ? "set" : "sets"}
             </text>
           ),
       )}

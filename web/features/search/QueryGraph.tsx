@@ -3,14 +3,16 @@ import type { GraphView, SearchView } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { plural, rowLabels } from "../../ui/format";
+import { Setting } from "../../ui/Setting";
 import { predicatesOf, selectSet, useBlock } from "./block";
-import { AlgorithmChoice, Inspection } from "./shared";
+import { Inspection } from "./inspection";
 
 export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
 
 const graphNodes = ({ relations }: GraphView): GraphNode[] =>
   relations.map(({ alias, rows, node }) => ({
     label: alias,
+    rows,
     details: rowLabels(rows),
     link: { relations: [alias], nodes: [node] },
   }));
@@ -63,5 +65,21 @@ export function QueryGraph() {
         onNode={(index) => selectSet(session, nodes[index]?.link?.relations ?? [])}
       />
     </Card>
+  );
+}
+
+/** The algorithm, or the forced tree that stands in its place. */
+function AlgorithmChoice() {
+  const session = useSession();
+  return (
+    <span class="no-export">
+      {session.scenario.value.settings?.["search.tree"] ? (
+        <button type="button" class="small" onClick={() => session.set("search.tree", undefined)}>
+          Release the forced tree
+        </button>
+      ) : (
+        <Setting name="search.algorithm" />
+      )}
+    </span>
   );
 }

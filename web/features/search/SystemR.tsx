@@ -49,7 +49,7 @@ export function Formula() {
     </tr>
   );
   return (
-    <Card title="Formula" hint={plan} class="classroom-formula">
+    <Card title="Formula" hint={plan} class="formula">
       <table aria-label="Formula">
         <tbody>
           {terms.map(line)}
@@ -89,7 +89,7 @@ export function Passes() {
         ...links.hover({ relations: set }),
       },
       cells: [
-        <div key="plan" class="classroom-plan" title={`${plan}\n${reason}`}>
+        <div key="plan" class="system-r-plan" title={`${plan}\n${reason}`}>
           <div class="clip">{plan}</div>
           <div class="clip note">
             {fate === "cheapest"
@@ -120,7 +120,7 @@ export function Passes() {
   );
   const subject = listed.pass === 1 ? "access paths" : `joins of ${listed.pass} tables`;
   return (
-    <Card title="Passes" class="memo classroom-passes" actions={choice}>
+    <Card title="Passes" class="memo system-r-levels" actions={choice}>
       <VirtualTable
         label="Candidate plans"
         columns={[

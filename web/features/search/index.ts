@@ -1,23 +1,22 @@
 import type { Feature } from "../../registry";
 import type { Session } from "../../state/session";
+import { countsPages, ResolvedSettings } from "../../state/settings";
 import { BestPlan } from "./BestPlan";
 import { CallStack, InsideDphyp } from "./Dphyp";
 import { ForkTree, Relations } from "./Fork";
 import { Ikkbz } from "./Ikkbz";
+import { Inspection } from "./inspection";
 import { Lattice } from "./Lattice";
 import { Memo } from "./Memo";
 import { Pairs } from "./Pairs";
 import { QueryGraph } from "./QueryGraph";
 import { Formula, Passes } from "./SystemR";
-import { Inspection, Resolved } from "./shared";
 import { systemR } from "./system-r-example";
-
-const countsPages = (session: Session) => session.service(Resolved).value("cost.model") === "page-io";
 
 const searchesBy =
   (...algorithms: string[]) =>
   (session: Session) =>
-    algorithms.includes(String(session.service(Resolved).value("search.algorithm")));
+    algorithms.includes(String(session.service(ResolvedSettings).value("search.algorithm")));
 
 export default {
   views: [

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Scenario } from "../../generated";
-import { extraFields } from "../../state/address";
+import { extraFields } from "../../registry";
 import { FILES } from "../../state/files/library";
 import { withNeeds } from "../../state/files/needs";
 import { useSession } from "../../state/hooks";
@@ -9,12 +9,12 @@ import type { Moment, Session } from "../../state/session";
 import { keep, recall } from "../../state/storage";
 import { CopyButton } from "../../ui/CopyButton";
 import { Dialog } from "../../ui/Dialog";
-import { download } from "../../ui/download";
+import { download, fileName } from "../../ui/download";
 import { formatNumber } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
 import { FilesWarning } from "../import/NeededFiles";
-import { fileName, inlineJson, savePage } from "./saved-page";
+import { inlineJson, savePage } from "./saved-page";
 import { ViewPicker } from "./ViewPicker";
 
 const WAYS = [

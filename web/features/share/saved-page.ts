@@ -3,7 +3,12 @@
 import { withNeeds } from "../../state/files/needs";
 import type { Moment } from "../../state/session";
 import { download } from "../../ui/download";
-import type { Bookmark } from "../present/bookmarks";
+
+export interface Bookmark {
+  title: string;
+  notes: string;
+  moment: Moment;
+}
 
 export interface Saved {
   moment: Moment;
@@ -29,13 +34,6 @@ async function blankPage(): Promise<Document> {
   if (!response.ok) throw new Error("this site lacks planscope.html, from which a saved page is made");
   return parsePage(await response.text());
 }
-
-export const fileName = (title: string | undefined) =>
-  (title ?? "")
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu)
-    ?.join("-")
-    .slice(0, 60) ?? "planscope";
 
 export async function savePage({ moment, talk }: Saved, name: string): Promise<void> {
   const toSend = async <T extends { moment: Moment }>(each: T) => ({

@@ -1,6 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import type { Bars } from "../../generated";
-import { clamp, formatNumber } from "../../ui/format";
+import { clamp, formatPercent, significant } from "../../ui/format";
 import { drag } from "../../ui/hooks";
 
 /** A distribution as wide as a word. */
@@ -36,8 +36,7 @@ export function Histogram({ bars: { edges, heights }, shade, onChange }: Histogr
   const [held, setHeld] = useState<number>();
   const top = held ?? Math.max(...heights, 1e-12) * (onChange ? 1.6 : 1);
   const all = heights.reduce((sum, height) => sum + height, 0);
-  const set = (bar: number, height: number) =>
-    onChange?.(bar, clamp(Number(height.toPrecision(3)), 0, all * 0.999));
+  const set = (bar: number, height: number) => onChange?.(bar, clamp(significant(height, 3), 0, all * 0.999));
 
   const handle = (bar: number, height: number, label: string) => ({
     role: "slider" as const,
@@ -71,7 +70,7 @@ export function Histogram({ bars: { edges, heights }, shade, onChange }: Histogr
           return (
             <div
               key={bar}
-              title={`${label}: ${formatNumber(100 * height)}% of the rows`}
+              title={`${label}: ${formatPercent(height)} of the rows`}
               {...(onChange && handle(bar, height, label))}
             >
               <i style={{ height: percent(Math.min(1, height / top)) }} />

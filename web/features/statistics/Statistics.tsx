@@ -4,12 +4,12 @@ import type { Change, Knob, TableBeliefs } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { classes, formatNumber, plural } from "../../ui/format";
+import { capitalized, classes, formatNumber, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
-import { capitalized, KnobNumber } from "./controls";
 import { useEditor } from "./editor";
 import { Histogram, Sketch } from "./Histogram";
+import { KnobNumber } from "./KnobNumber";
 
 export function Statistics() {
   const editor = useEditor();

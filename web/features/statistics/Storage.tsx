@@ -3,7 +3,7 @@ import type { Knob } from "../../generated";
 import { useRun } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { DragNumber } from "../../ui/Num";
-import { Setting } from "../search/shared";
+import { Setting } from "../../ui/Setting";
 import { useEditor } from "./editor";
 
 const CONVENTIONS = {
@@ -32,7 +32,7 @@ export function Storage() {
   const storage = useRun("storage").value;
   if (!storage) return <Card title="Pages and indexes" />;
   return (
-    <Card title="Pages and indexes" hint="drag any number" class="classroom-storage">
+    <Card title="Pages and indexes" hint="drag any number" class="storage">
       <table aria-label="Pages and indexes">
         <thead>
           <tr>

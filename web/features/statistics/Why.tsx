@@ -3,11 +3,11 @@ import type { Reason } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { formatNumber } from "../../ui/format";
+import { plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
-import { KnobNumber } from "./controls";
 import { Histogram } from "./Histogram";
+import { KnobNumber } from "./KnobNumber";
 
 /** The derivation of what is selected or, failing that, of the step's set or of the whole join. */
 export function Why() {
@@ -30,9 +30,9 @@ export function Why() {
     );
   }
   const { reason, knob } = why;
-  const rows = `${formatNumber(reason.value)} ${reason.value === 1 ? "row" : "rows"}`;
+
   return (
-    <Card title={`Why ${rows}?`} hint={reason.label} class="why">
+    <Card title={`Why ${plural(reason.value, "row")}?`} hint={reason.label} class="why">
       <ul>
         {reason.parts.map((part, index) => (
           <Line key={`${index} ${part.label}`} reason={part} open={reason.parts.length === 1} />

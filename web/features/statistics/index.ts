@@ -1,12 +1,10 @@
 import type { Feature } from "../../registry";
 import type { Session } from "../../state/session";
-import { Resolved } from "../search/shared";
+import { countsPages } from "../../state/settings";
 import { Editor } from "./editor";
 import { Statistics } from "./Statistics";
 import { Storage } from "./Storage";
 import { Why } from "./Why";
-
-const countsPages = (session: Session) => session.service(Resolved).value("cost.model") === "page-io";
 
 const hasSubject = ({ stage, selection, views }: Session) =>
   stage.value === "fork" || stage.value === "search" || !!selection.value || !!views.value;

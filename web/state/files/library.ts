@@ -4,8 +4,8 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { dataWorker } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/lane";
 import { planner } from "../../engine/planner";
+import { CANCELLED } from "../../engine/protocol";
 import type { CsvOptions, Scenario, TableView } from "../../generated";
 import { byPlace, newId, placeAfter } from "../records";
 import { FileFailure, type LoadedFile, loader, readsAlike, SchemaTooLate } from "./loader";

@@ -2,8 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { dataWorker, stopIfCancelled } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/lane";
-import { toFailure } from "../../engine/protocol";
+import { CANCELLED, toFailure } from "../../engine/protocol";
 import type { CsvQuestion, FileReport, LoadStep } from "../../generated";
 import type { KeptFile } from "./store";
 

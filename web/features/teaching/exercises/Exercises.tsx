@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { CANCELLED } from "../../../engine/lane";
 import { planner } from "../../../engine/planner";
+import { CANCELLED } from "../../../engine/protocol";
 import { ScratchRuns } from "../../../engine/scratch";
 import { countRequest, useSession } from "../../../state/hooks";
 import { CopyButton } from "../../../ui/CopyButton";

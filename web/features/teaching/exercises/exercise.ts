@@ -1,7 +1,7 @@
 import type { Engine, Remote, Run } from "../../../engine/protocol";
 import type { Scenario } from "../../../generated";
 import type { Moment } from "../../../state/session";
-import { formatExact, formatNumber, parseNumber } from "../../../ui/format";
+import { formatExact, formatNumber, parseNumber, significant } from "../../../ui/format";
 import type { Attempt } from "./sheet";
 
 export interface Exercise {
@@ -52,7 +52,7 @@ export class Dice {
 /** Fields for numbers, each right if it is within 1% of the engine's. */
 export function askNumbers(wanted: [label: string, value: number][]): Pick<Exercise, "fields" | "check"> {
   return {
-    fields: wanted.map(([label, value]) => ({ label, answer: formatExact(Number(value.toPrecision(8))) })),
+    fields: wanted.map(([label, value]) => ({ label, answer: formatExact(significant(value, 8)) })),
     async check(answers) {
       const right = wanted.map(([label, value], index) => {
         const typed = parseNumber(answers[index] ?? "");

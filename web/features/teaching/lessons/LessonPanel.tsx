@@ -1,9 +1,8 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { CANCELLED } from "../../../engine/lane";
 import { planner } from "../../../engine/planner";
-import { describeFailure } from "../../../engine/protocol";
+import { CANCELLED, describeFailure } from "../../../engine/protocol";
 import { ScratchRuns } from "../../../engine/scratch";
-import { readScenario } from "../../../state/address";
+import { readScenario } from "../../../engine/text";
 import { countRequest, useSession } from "../../../state/hooks";
 import { placeIn } from "../../../state/link";
 import { Scroller } from "../../../ui/Card";

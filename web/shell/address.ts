@@ -1,26 +1,16 @@
 // Keeps the page and its address in step, so that reload, Back and Forward work.
 
-import { planner, remote } from "../engine/planner";
-import type { Engine } from "../engine/protocol";
+import { readScenario } from "../engine/text";
 import type { Scenario } from "../generated";
-import { features, listExamples } from "../registry";
-import { FILES, library } from "./files/library";
-import { withNeeds } from "./files/needs";
-import { countRequest } from "./hooks";
-import { MAX_LINK_LENGTH, placeIn, readFragment, toFragment, unpack } from "./link";
-import type { Moment, Session } from "./session";
+import { extraFields, features, listExamples } from "../registry";
+import { FILES, library } from "../state/files/library";
+import { withNeeds } from "../state/files/needs";
+import { countRequest } from "../state/hooks";
+import { MAX_LINK_LENGTH, placeIn, readFragment, toFragment, unpack } from "../state/link";
+import type { Moment, Session } from "../state/session";
 
 /** Browsers refuse a history that changes on every frame. */
 const PAUSE = 350;
-
-/**
- * Text from outside becomes a scenario only by way of the engine, which names whatever is wrong with it.
- * A bare `graph` is written out as SQL, for the editor to show.
- */
-export async function readScenario(text: string): Promise<Scenario> {
-  const engine = remote<Engine>(planner.foreground);
-  return engine.expand(await engine.readScenario(text));
-}
 
 async function momentIn(fields: URLSearchParams, session: Session, scenario: Scenario): Promise<Moment> {
   const place = placeIn(fields);
@@ -37,10 +27,6 @@ async function momentIn(fields: URLSearchParams, session: Session, scenario: Sce
     scenario: { title: example.title, ...moment.scenario },
   };
 }
-
-/** The parameters that features add to a link. */
-export const extraFields = async (session: Session): Promise<Record<string, string>> =>
-  Object.assign({}, ...(await Promise.all(features.map(({ link }) => link?.write(session)))));
 
 /** Whether the page was opened on a link, or reloaded. */
 export const hasAddress = () => Boolean(location.hash || history.state);

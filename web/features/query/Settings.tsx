@@ -1,10 +1,11 @@
 import { Fragment } from "preact";
 import { useMemo } from "preact/hooks";
-import type { SettingInfo } from "../generated";
-import { useEngine, useSession } from "../state/hooks";
-import { Drawer } from "./Dialog";
-import { IconButton } from "./Icon";
-import { Problem } from "./Problem";
+import type { SettingInfo } from "../../generated";
+import { useEngine, useSession } from "../../state/hooks";
+import { Drawer } from "../../ui/Dialog";
+import { IconButton } from "../../ui/Icon";
+import { Problem } from "../../ui/Problem";
+import { SettingControl } from "../../ui/Setting";
 
 const groupOf = (setting: SettingInfo | undefined) => setting?.key.split(".")[0];
 
@@ -59,42 +60,3 @@ export function SettingsDrawer({ onClose }: { onClose: () => void }) {
 }
 
 const useProfileAlone = (profile: string | undefined) => useMemo(() => ({ version: 1, profile }), [profile]);
-
-/** The control that suits a setting's type. */
-export function SettingControl({ setting }: { setting: SettingInfo }) {
-  const session = useSession();
-  const { key, value } = setting;
-  if (setting.type === "switch") {
-    return (
-      <input
-        type="checkbox"
-        aria-label={key}
-        checked={value === true}
-        onChange={(event) => session.set(key, event.currentTarget.checked)}
-      />
-    );
-  }
-  if (setting.type === "choice") {
-    return (
-      <select
-        class="small"
-        aria-label={key}
-        value={String(value)}
-        onChange={(event) => session.set(key, event.currentTarget.value)}
-      >
-        {setting.choices.map((choice) => (
-          <option key={choice}>{choice}</option>
-        ))}
-      </select>
-    );
-  }
-  return (
-    <input
-      class="small"
-      aria-label={key}
-      placeholder="none"
-      value={String(value ?? "")}
-      onChange={(event) => session.set(key, event.currentTarget.value || undefined)}
-    />
-  );
-}

@@ -1,10 +1,13 @@
+// Choosing the numbers that an experiment moves, and saving its result.
+
 import { useMemo, useState } from "preact/hooks";
-import type { AxisRequest, Knob, KnobKind, Target } from "../../generated";
+import type { AxisRequest, Knob, KnobKind } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { download } from "../../ui/download";
 import { Icon } from "../../ui/Icon";
 import { DragNumber } from "../../ui/Num";
-import { useEditor } from "./editor";
+import { useEditor } from "../statistics/editor";
+import { dragStyle } from "../statistics/KnobNumber";
 
 const GROUPS: Record<KnobKind, string> = {
   correlation: "Correlations",
@@ -19,31 +22,6 @@ const GROUPS: Record<KnobKind, string> = {
   cardinality: "Joins",
   setting: "Cost model",
 };
-
-export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-
-const dragStyle = ({ kind, log, limits: [min, max] }: Knob) => ({
-  min,
-  max,
-  step: log ? undefined : kind === "share" ? 0.002 : 0.01,
-  integer: kind === "rows" || kind === "distinct",
-});
-
-/** A belief that can be dragged or typed. One that is only assumed is shown faint. */
-export function KnobNumber({ knob, target, edited }: { knob: Knob; target?: Target; edited?: boolean }) {
-  const editor = useEditor();
-  return (
-    <span class={knob.stated ? undefined : "assumed"}>
-      <DragNumber
-        label={capitalized(knob.label)}
-        value={knob.value}
-        {...dragStyle(knob)}
-        edited={edited}
-        onChange={(value) => editor.set({ parameter: knob.parameter, value, target })}
-      />
-    </span>
-  );
-}
 
 interface KnobSelectProps {
   label: string;

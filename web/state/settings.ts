@@ -1,0 +1,29 @@
+import { computed, signal } from "@preact/signals";
+import type { SettingInfo } from "../generated";
+import { countRequest } from "./hooks";
+import type { Session } from "./session";
+
+/** The settings of the run that is shown, with its profile's filled in. */
+export class ResolvedSettings {
+  private readonly settings = signal<SettingInfo[]>([]);
+
+  constructor(session: Session) {
+    const stated = computed(() => {
+      const { profile, settings } = session.planned.value?.scenario ?? {};
+      return JSON.stringify({ version: 1, profile, settings });
+    });
+    session.watch(() => {
+      const done = countRequest(session.root);
+      const adopt = (settings: SettingInfo[]) => {
+        this.settings.value = settings;
+      };
+      session.engine.settings(JSON.parse(stated.value)).then(adopt, session.report).finally(done);
+    });
+  }
+
+  find = (name: string) => this.settings.value.find(({ key }) => key === name);
+  value = (name: string) => this.find(name)?.value;
+}
+
+export const countsPages = (session: Session) =>
+  session.service(ResolvedSettings).value("cost.model") === "page-io";

@@ -1,0 +1,24 @@
+import type { Progress } from "../generated";
+
+const PHASES: Record<Progress["phase"], string> = {
+  generating: "Generating the rows",
+  running: "Running the plan",
+  counting: "Counting every subset",
+  done: "Done",
+};
+
+export function ProgressBar(props: { label: string; fraction?: number; onCancel: () => void }) {
+  return (
+    <div class="progress-bar no-export" role="status">
+      <span class="clip">{props.label}</span>
+      <progress aria-label={props.label} value={props.fraction} />
+      <button type="button" class="small" onClick={props.onCancel}>
+        Cancel
+      </button>
+    </div>
+  );
+}
+
+export const PhaseBar = ({ progress, onCancel }: { progress: Progress; onCancel: () => void }) => (
+  <ProgressBar label={PHASES[progress.phase]} fraction={progress.fraction} onCancel={onCancel} />
+);
