@@ -22,12 +22,18 @@ pub use self::run::*;
 pub use self::search::*;
 pub use self::transfer::*;
 pub use self::value::{SettingInfo, SettingType, SettingValue, spelling};
-pub(crate) use self::value::{choices, settings};
+#[allow(unused_imports)]
+pub(crate) use self::value::{choices, implementations, settings};
 
 trait Group {
     /// False if the key is not this group's.
     fn set(&mut self, key: &str, json: &Json) -> Result<bool>;
     fn describe(&self) -> Vec<SettingInfo>;
+
+    fn written(&self) -> Vec<(&'static str, Json)> {
+        let settings = self.describe().into_iter();
+        settings.map(|each| (each.key, each.value)).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -187,6 +187,33 @@ macro_rules! choices {
     };
 }
 
+/// Lets a trait with a `name` method be a setting, whose choices are a list of its implementations:
+/// `implementations!(Estimator in ESTIMATORS)`. The setting's type is then `&'static dyn Estimator`.
+#[allow(unused_macros)]
+macro_rules! implementations {
+    ($interface:ident in $list:expr) => {
+        impl $crate::settings::SettingValue for &'static dyn $interface {
+            fn ty() -> $crate::settings::SettingType {
+                let choices = $list.iter().map(|choice| choice.name()).collect();
+                $crate::settings::SettingType::Choice { choices }
+            }
+
+            fn read(json: &serde_json::Value) -> plan::Result<Self> {
+                let name = $crate::settings::spelling(json).to_lowercase();
+                let names = $list.iter().map(|choice| choice.name());
+                match names.clone().position(|known| known == name) {
+                    Some(index) => Ok($list[index]),
+                    None => Err(plan::Error::unknown("value", &name, names)),
+                }
+            }
+
+            fn write(&self) -> serde_json::Value {
+                self.name().into()
+            }
+        }
+    };
+}
+
 /// Declares a group of settings. A field's doc comment is the help that users see, and its default
 /// is the `default` profile's value.
 macro_rules! settings {
@@ -194,7 +221,7 @@ macro_rules! settings {
         $($(#[doc = $help:literal])+ $key:literal => $field:ident: $ty:ty = $default:expr),* $(,)?
     }) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone)]
         pub struct $group {
             $($(#[doc = $help])+ pub $field: $ty),*
         }
@@ -202,6 +229,19 @@ macro_rules! settings {
         impl Default for $group {
             fn default() -> Self {
                 Self { $($field: $default),* }
+            }
+        }
+
+        // Settings are compared and shown as they are written, since a trait object has only its name.
+        impl PartialEq for $group {
+            fn eq(&self, other: &Self) -> bool {
+                $crate::settings::Group::written(self) == $crate::settings::Group::written(other)
+            }
+        }
+
+        impl std::fmt::Debug for $group {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                $crate::settings::Group::written(self).fmt(f)
             }
         }
 
@@ -226,4 +266,5 @@ macro_rules! settings {
     };
 }
 
-pub(crate) use {choices, settings};
+#[allow(unused_imports)]
+pub(crate) use {choices, implementations, settings};
