@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use optimizer::estimate::Estimator;
+use optimizer::estimate::PlanEstimator;
 use plan::caption::number;
 use plan::{Name, Op, Plan};
 use serde::Serialize;
@@ -113,7 +113,7 @@ impl Run {
     fn explain_operator(
         &self,
         plan: &Plan,
-        estimator: &Estimator,
+        estimator: &PlanEstimator,
         profile: Option<&exec::Profile>,
     ) -> ExplainedOperator {
         let is_index_join = plan

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use optimizer::estimate::Estimator;
+use optimizer::estimate::PlanEstimator;
 use optimizer::{Context, Environment, Findings, Settings};
 use plan::{Error, Identities, Plan, Query, Recorder, Result, Span, Statistics, TextRange};
 use web_time::Instant;
@@ -183,8 +183,8 @@ impl Run {
     }
 
     /// Estimates the chosen plan's operators.
-    pub fn estimator(&self) -> Estimator<'_> {
-        Estimator::new(self.environment(), self.findings(), self.plan())
+    pub fn estimator(&self) -> PlanEstimator<'_> {
+        PlanEstimator::new(self.environment(), self.findings(), self.plan())
     }
 
     /// Planning is deterministic, so the steps are got by planning again with a recorder.

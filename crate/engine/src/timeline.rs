@@ -1,7 +1,7 @@
 //! A run's steps, in order. A view asks for any of them, or for the plan as of one.
 
 use optimizer::Findings;
-use optimizer::estimate::Estimator;
+use optimizer::estimate::PlanEstimator;
 use plan::caption::count;
 use plan::{Caption, Error, Identities, Op, Plan, Result, RuleStep, Span, Stage, Step};
 
@@ -196,7 +196,7 @@ impl Run {
     pub(crate) fn estimated_plan_at(
         &self,
         index: usize,
-    ) -> Result<(&Plan, &Identities, Estimator<'_>)> {
+    ) -> Result<(&Plan, &Identities, PlanEstimator<'_>)> {
         let timeline = self.timeline()?;
         let plan = match timeline.locate(index)?.0 {
             Segment::Bind => &self.query().plan,
@@ -207,13 +207,13 @@ impl Run {
         };
         // Joins keep their ids when they are reordered, so the search's rows do not describe them before.
         let estimator = match index >= timeline.ordered_from {
-            true => Estimator::new(self.environment(), self.findings(), plan),
+            true => PlanEstimator::new(self.environment(), self.findings(), plan),
             false => {
                 let findings = Findings {
                     rows: Default::default(),
                     ..self.findings().clone()
                 };
-                Estimator::new(self.environment(), &findings, plan)
+                PlanEstimator::new(self.environment(), &findings, plan)
             }
         };
         Ok((plan, &timeline.ids, estimator))

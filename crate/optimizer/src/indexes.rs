@@ -9,7 +9,7 @@ use plan::{
 };
 use search::RelSet;
 
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::fork::JoinBlock;
 use crate::pipeline::rules;
 use crate::settings::{CostKind, Indexes};
@@ -137,7 +137,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 
 struct Chooser<'a, 'cx> {
     cx: &'a mut Context<'cx>,
-    estimator: Estimator<'cx>,
+    estimator: PlanEstimator<'cx>,
 }
 
 impl Chooser<'_, '_> {

@@ -235,7 +235,8 @@ impl Run {
             statistics,
             ..self.environment()
         };
-        let estimator = optimizer::estimate::Estimator::afresh(env, self.findings(), self.plan());
+        let estimator =
+            optimizer::estimate::PlanEstimator::afresh(env, self.findings(), self.plan());
         self.plan().walk(&mut |plan| {
             if plan.as_join().is_none() {
                 rows.push(estimator.rows(plan));

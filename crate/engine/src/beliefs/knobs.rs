@@ -1,6 +1,6 @@
 //! The numbers that bear on a query, each with its present value and a sensible range.
 
-use optimizer::estimate::Estimator;
+use optimizer::estimate::PlanEstimator;
 use optimizer::settings::{BufferPages, CostKind};
 use plan::statistics::TableColumn;
 use plan::{Error, Result, Statistics};
@@ -172,7 +172,8 @@ impl Run {
     pub fn knobs(&self) -> Vec<Knob> {
         let readings = self.readings();
         let largest = self.largest_block().map(|searched| {
-            let estimator = Estimator::new(self.environment(), self.findings(), &searched.context);
+            let estimator =
+                PlanEstimator::new(self.environment(), self.findings(), &searched.context);
             (&searched.block, estimator.block(&searched.block))
         });
         let rows_of = |aliases: &[String]| match largest

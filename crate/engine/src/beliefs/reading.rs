@@ -1,6 +1,6 @@
 //! Which tables and columns a query reads, and what the estimator makes of their filters.
 
-use optimizer::estimate::{Estimator, filtered_scan};
+use optimizer::estimate::{PlanEstimator, filtered_scan};
 use plan::statistics::TableColumn;
 use plan::{ColumnSet, Op, Plan, Predicate, Scan};
 
@@ -46,7 +46,7 @@ impl Run {
                 .chain(groups.iter().map(|group| &group.expr))
                 .for_each(|expr| used.add_all(&expr.columns()));
         });
-        let estimator = Estimator::afresh(self.environment(), self.findings(), root);
+        let estimator = PlanEstimator::afresh(self.environment(), self.findings(), root);
         let blocks = self.findings().blocks.iter();
         let keys: Vec<_> = blocks
             .flat_map(|searched| estimator.key_values(&searched.block))

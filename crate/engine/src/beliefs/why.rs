@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use optimizer::estimate::{Derivation, Estimator};
+use optimizer::estimate::{Derivation, PlanEstimator};
 use optimizer::fork::{JoinBlock, Relation};
 use optimizer::join_order::SearchedBlock;
 use plan::caption::number;
@@ -101,7 +101,7 @@ impl Run {
     pub fn rows_of(&self, aliases: &[String]) -> Result<f64> {
         let (searched, set) = self.find_set(aliases)?;
         Ok(
-            Estimator::new(self.environment(), self.findings(), &searched.context)
+            PlanEstimator::new(self.environment(), self.findings(), &searched.context)
                 .block(&searched.block)
                 .rows(set),
         )
@@ -126,7 +126,7 @@ impl Run {
     }
 
     fn why_in(&self, searched: &SearchedBlock, set: RelSet) -> Result<Why> {
-        let estimator = Estimator::new(self.environment(), self.findings(), &searched.context)
+        let estimator = PlanEstimator::new(self.environment(), self.findings(), &searched.context)
             .explaining(self.ids());
         let derivation = estimator.block(&searched.block).derivation(set, &estimator);
         let relations = searched

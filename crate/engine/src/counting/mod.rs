@@ -6,7 +6,7 @@ mod standalone;
 
 use std::rc::Rc;
 
-use optimizer::estimate::Estimator;
+use optimizer::estimate::PlanEstimator;
 use plan::statistics::{Cardinalities, StatedRows};
 use plan::{DataType, Name, Result, Value, same_name};
 use serde::Serialize;
@@ -121,7 +121,8 @@ impl Run {
         let mut subsets = Vec::new();
         for counts in self.true_counts()?.iter() {
             let searched = &self.findings().blocks[counts.block];
-            let estimator = Estimator::new(self.environment(), self.findings(), &searched.context);
+            let estimator =
+                PlanEstimator::new(self.environment(), self.findings(), &searched.context);
             let estimates = estimator.block(&searched.block);
             subsets.extend(counts.subsets.iter().map(|subset| {
                 let (estimate, actual) = (estimates.rows(subset.set()), subset.rows);

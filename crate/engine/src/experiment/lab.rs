@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use optimizer::estimate::{BlockEstimator, Estimator};
+use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::join_order::{SearchedBlock, tree_text};
 use optimizer::settings::{Model, Rounding};
 use optimizer::{Environment, Settings};
@@ -118,7 +118,7 @@ impl<'r> Lab<'r> {
             settings,
             ..self.run.environment()
         };
-        let estimator = Estimator::afresh(env, self.run.findings(), &self.searched.context);
+        let estimator = PlanEstimator::afresh(env, self.run.findings(), &self.searched.context);
         let estimates = estimator.block(&self.searched.block);
         let own = &self.searched.options;
         let mut options = match std::ptr::eq(settings, self.run.settings()) {

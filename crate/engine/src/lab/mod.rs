@@ -7,7 +7,7 @@ mod race;
 mod space;
 mod why_not;
 
-use optimizer::estimate::{BlockEstimator, Estimator};
+use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::join_order::SearchedBlock;
 use plan::caption::count;
 use plan::{Error, Result};
@@ -43,7 +43,7 @@ impl Run {
 
     /// The estimates that a block was searched with.
     pub(crate) fn block_estimates(&self, searched: &SearchedBlock) -> BlockEstimator {
-        Estimator::new(self.environment(), self.findings(), &searched.context)
+        PlanEstimator::new(self.environment(), self.findings(), &searched.context)
             .block(&searched.block)
     }
 

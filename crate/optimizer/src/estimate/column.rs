@@ -5,7 +5,7 @@ use std::rc::Rc;
 use plan::statistics::{ColumnStatistics, CommonValue, TableColumn};
 use plan::{Assignment, ColumnId, DataType, Expr, ExprKind, Op, Plan, ScalarFunction, Scan, Value};
 
-use super::Estimator;
+use super::PlanEstimator;
 use super::filter::FilteredTable;
 
 /// Where expressions find their columns.
@@ -115,7 +115,7 @@ pub fn position_in(scan: &Scan, id: ColumnId) -> Option<usize> {
         .map(|column| column.1)
 }
 
-impl<'a> Estimator<'a> {
+impl<'a> PlanEstimator<'a> {
     /// Any expression, seen as a column. Little is known of one that computes something.
     pub(super) fn operand(&self, scope: Scope, expr: &Expr) -> Column<'a> {
         if let Some(id) = plain_column(expr) {

@@ -9,7 +9,7 @@ use super::column::{Column, Scope, plain_column, thinned};
 use super::condition::{is_equality, reads_columns};
 use super::filter::POSTGRES_DISTINCT;
 use super::why::joined;
-use super::{Estimator, Figure};
+use super::{Figure, PlanEstimator};
 use crate::settings::Model;
 
 struct Key<'a> {
@@ -19,7 +19,7 @@ struct Key<'a> {
     label: String,
 }
 
-impl<'a> Estimator<'a> {
+impl<'a> PlanEstimator<'a> {
     pub(super) fn groups(&self, input: &Plan, exprs: &[&Expr]) -> Figure {
         if exprs.is_empty() {
             let input = self.names.map(|_| self.input_rows(input));

@@ -32,7 +32,7 @@ use crate::fork::JoinBlock;
 use crate::{Context, Derived, Environment, Findings};
 
 /// Estimates the operators of one plan. It remembers each, so keep it while the plan is the same.
-pub struct Estimator<'a> {
+pub struct PlanEstimator<'a> {
     env: Environment<'a>,
     rules: Rules,
     /// The whole plan, in which the definitions of CTEs and domains are found.
@@ -47,22 +47,22 @@ pub struct Estimator<'a> {
 
 impl<'a> Context<'a> {
     /// An estimator for `root` and its parts, or for rewritten forms of them.
-    pub fn estimator(&self, root: &Plan) -> Estimator<'a> {
-        Estimator::new(self.env, &self.findings, root)
+    pub fn estimator(&self, root: &Plan) -> PlanEstimator<'a> {
+        PlanEstimator::new(self.env, &self.findings, root)
     }
 }
 
-impl<'a> Estimator<'a> {
-    pub fn new(env: Environment<'a>, findings: &Findings, root: &Plan) -> Estimator<'a> {
-        Estimator {
+impl<'a> PlanEstimator<'a> {
+    pub fn new(env: Environment<'a>, findings: &Findings, root: &Plan) -> PlanEstimator<'a> {
+        PlanEstimator {
             searched: findings.rows.clone(),
-            ..Estimator::afresh(env, findings, root)
+            ..PlanEstimator::afresh(env, findings, root)
         }
     }
 
     /// Ignores the rows that the join search settled on: for other beliefs than it had.
-    pub fn afresh(env: Environment<'a>, findings: &Findings, root: &Plan) -> Estimator<'a> {
-        Estimator {
+    pub fn afresh(env: Environment<'a>, findings: &Findings, root: &Plan) -> PlanEstimator<'a> {
+        PlanEstimator {
             env,
             rules: Rules::new(&env.settings.estimate),
             root: root.clone(),
@@ -75,8 +75,8 @@ impl<'a> Estimator<'a> {
     }
 
     /// Makes every estimate keep its derivation.
-    pub fn explaining(self, names: &'a Identities) -> Estimator<'a> {
-        Estimator {
+    pub fn explaining(self, names: &'a Identities) -> PlanEstimator<'a> {
+        PlanEstimator {
             names: Some(names),
             known: RefCell::default(),
             ..self

@@ -13,7 +13,7 @@ use super::condition::constant;
 use super::filter::{FilteredTable, filtered_scan};
 use super::join::Joins;
 use super::why::joined;
-use super::{Estimator, Figure, duckdb};
+use super::{Figure, PlanEstimator, duckdb};
 
 /// PostgreSQL's guess at how often a recursive CTE repeats.
 const RECURSIONS: f64 = 10.0;
@@ -52,7 +52,7 @@ fn buffer_of(plan: &Plan, id: BufferId) -> Option<Buffer<'_>> {
     })
 }
 
-impl<'a> Estimator<'a> {
+impl<'a> PlanEstimator<'a> {
     pub(super) fn estimate(&self, plan: &Plan) -> Rc<Estimate<'a>> {
         if let Some((_, estimate)) = self
             .known

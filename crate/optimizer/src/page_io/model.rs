@@ -7,7 +7,7 @@ use search::{JoinTree, RelSet};
 use super::storage::{index_statistics, pages_for, table_pages};
 use super::{Choice, Choices};
 use crate::Environment;
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::fork::JoinBlock;
 use crate::indexes::{scan_under, usable};
 
@@ -159,7 +159,12 @@ impl Layout {
     }
 
     /// The block's sizes under the statistics and settings of `env`, which `estimator` must share.
-    pub fn model(&self, block: &JoinBlock, env: Environment, estimator: &Estimator) -> PageModel {
+    pub fn model(
+        &self,
+        block: &JoinBlock,
+        env: Environment,
+        estimator: &PlanEstimator,
+    ) -> PageModel {
         let storage = |(relation, indexes): (&crate::fork::Relation, &Vec<Index>)| match scan_under(
             &relation.plan,
         ) {

@@ -7,7 +7,7 @@ use plan::{DataType, Identities, Join, JoinKind, JoinMethod, Op, Plan, Result, S
 
 use super::filter_pushdown::Tables;
 use crate::Context;
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::pipeline::{Mention, Rows, Sentence, rules};
 
 rules! { SWAP = "smaller_side_builds": "A ⋈ B → B ⋈ A, if B takes more bytes" }
@@ -22,7 +22,7 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
 }
 
 /// Also returns whether the plan holds a join.
-fn choose(plan: &Plan, estimator: &Estimator, cx: &mut Context) -> (Plan, bool) {
+fn choose(plan: &Plan, estimator: &PlanEstimator, cx: &mut Context) -> (Plan, bool) {
     let mut has_join = smallvec::SmallVec::<[bool; 2]>::new();
     let chosen = plan.map_inputs(&mut |input| {
         let (input, joins) = choose(input, estimator, cx);

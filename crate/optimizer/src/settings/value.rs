@@ -188,7 +188,7 @@ macro_rules! choices {
 }
 
 /// Lets a trait with a `name` method be a setting, whose choices are a list of its implementations:
-/// `implementations!(Estimator in ESTIMATORS)`. The setting's type is then `&'static dyn Estimator`.
+/// `implementations!(PlanEstimator in ESTIMATORS)`. The setting's type is then `&'static dyn PlanEstimator`.
 #[allow(unused_macros)]
 macro_rules! implementations {
     ($interface:ident in $list:expr) => {

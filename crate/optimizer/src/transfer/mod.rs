@@ -17,7 +17,7 @@ use self::graph::{JoinGraph, is_join_tree};
 use self::place::Landing;
 use self::schedule::{Schedule, is_acyclic};
 use crate::Context;
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::pipeline::rules;
 use crate::settings::TransferMode;
 
@@ -118,7 +118,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 struct Planner<'a, 'cx> {
     cx: &'a mut Context<'cx>,
     /// Of the plan without filters.
-    estimator: Estimator<'cx>,
+    estimator: PlanEstimator<'cx>,
 }
 
 impl Planner<'_, '_> {

@@ -8,7 +8,7 @@ use super::{DEFAULT_SELECTIVITY, distinct};
 use crate::estimate::column::{Column, plain_column};
 use crate::estimate::condition::{Condition, constant, is_equality};
 use crate::estimate::filter::{FilteredTable, Group};
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 
 /// An IN list of this many constants becomes a join, which tells nothing of the column's values.
 const LONG_LIST: usize = 5;
@@ -138,7 +138,7 @@ pub fn list_length(column: &Column) -> Option<usize> {
     lists.map(|values| values.len()).min()
 }
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     pub(in crate::estimate) fn duckdb_filtered(&self, table: &FilteredTable) -> Figure {
         self.duckdb_rows(table, &mut table.groups.iter())
     }

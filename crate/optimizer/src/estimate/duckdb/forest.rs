@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::filter::list_length;
 use super::{Source, distinct};
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::estimate::column::{Column, Scope};
 use crate::estimate::condition::is_equality;
 use crate::estimate::join::{Factor, Joins, Member};
@@ -63,7 +63,7 @@ fn total_domain<'c>(columns: impl Iterator<Item = &'c Column<'c>> + Clone) -> (f
 
 impl Forest {
     pub fn new(
-        estimator: &Estimator,
+        estimator: &PlanEstimator,
         joins: &Joins,
         classes: &[Vec<Member>],
         inequalities: &[(&Predicate, u64)],
@@ -212,7 +212,7 @@ impl Forest {
         }
     }
 
-    pub fn factors(&self, set: u64, estimator: &Estimator) -> Vec<Factor> {
+    pub fn factors(&self, set: u64, estimator: &PlanEstimator) -> Vec<Factor> {
         let mut factors = Vec::new();
         self.walk(set, &mut |term, divisor| {
             let figure = match term {

@@ -7,9 +7,9 @@ use vector::{Batch, eval};
 
 use super::{FilteredTable, Group};
 use crate::estimate::condition::{Condition, is_equality};
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     /// Factors for the groups that extended statistics cover, which are taken out of `groups`.
     pub(super) fn extended(&self, table: &FilteredTable, groups: &mut Vec<&Group>) -> Vec<Figure> {
         let Some(statistics) = table.statistics.filter(|_| groups.len() > 1) else {

@@ -9,7 +9,7 @@ use super::sample::passing;
 use super::selectivity::POSTGRES_EQUALITY;
 use crate::estimate::column::{Column, Scope};
 use crate::estimate::condition::Pattern;
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 use crate::settings::Model;
 
 /// From this many histogram bounds on, the share of them that match is trusted alone.
@@ -29,7 +29,7 @@ struct Tried {
     bounds: f64,
 }
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     fn try_on_values(&self, column: &Column, read: &Expr, expr: &Expr) -> Option<Tried> {
         let statistics = column
             .statistics

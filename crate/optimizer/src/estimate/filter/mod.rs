@@ -22,7 +22,7 @@ pub use self::selectivity::{POSTGRES_DISTINCT, UNKNOWN};
 use super::column::{Scope, plain_column, position_in};
 use super::condition::{Condition, is_equality};
 use super::why::joined;
-use super::{Estimator, Figure};
+use super::{Figure, PlanEstimator};
 use crate::Derived;
 use crate::settings::Model;
 
@@ -95,7 +95,7 @@ fn correlated(a: f64, b: f64, strength: f64) -> f64 {
     a * b + strength * room
 }
 
-impl<'a> Estimator<'a> {
+impl<'a> PlanEstimator<'a> {
     pub(super) fn table_rows(&self, table: TableId) -> f64 {
         self.env
             .statistics

@@ -7,13 +7,13 @@ use plan::{Comparison, DataType, Expr, Value};
 use super::selectivity::{POSTGRES_EQUALITY, UNKNOWN};
 use crate::estimate::column::Column;
 use crate::estimate::condition::{Condition, is_lower_bound};
-use crate::estimate::{Estimator, Figure, Shade};
+use crate::estimate::{Figure, PlanEstimator, Shade};
 use crate::settings::RangeFormula;
 
 /// One end of a range, with what it keeps alone.
 pub type Bound<'e> = (&'e Expr, Figure);
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     pub(super) fn open_range(
         &self,
         column: &Column,

@@ -13,7 +13,7 @@ use vector::{Batch, eval};
 use super::{FilteredTable, Group};
 use crate::estimate::condition::Condition;
 use crate::estimate::why::joined;
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 use crate::settings::Model;
 
 /// The rows of a sample that pass.
@@ -107,7 +107,7 @@ impl FilteredTable<'_> {
     }
 }
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     /// The groups that the sample was asked about, and what they keep together.
     pub(super) fn sampled<'g>(
         &self,

@@ -9,7 +9,7 @@ use super::range::Bound;
 use crate::estimate::column::{Column, Scope, plain_column};
 use crate::estimate::condition::{Condition, constant, is_equality, is_lower_bound, is_range};
 use crate::estimate::why::joined;
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 use crate::settings::Model;
 
 pub const UNKNOWN: &str = "Nothing is known that would say, so this is a default.";
@@ -21,7 +21,7 @@ const TEXTBOOK_EQUALITY: f64 = 0.1;
 /// The tightest lower and upper bound so far.
 type Ends<'e> = [Option<Bound<'e>>; 2];
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     pub(in crate::estimate) fn keeps(&self, inputs: &[&Plan], expr: &Expr) -> Figure {
         self.conjunction(
             Scope::Inputs(inputs),

@@ -13,7 +13,7 @@ use super::{Factor, members};
 use crate::estimate::column::{Column, Scope, plain_column};
 use crate::estimate::condition::is_equality;
 use crate::estimate::filter::{POSTGRES_DISTINCT, UNKNOWN};
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 use crate::fork::{ClassMember, JoinBlock};
 
 /// Wider classes have too many subsets to price each by its common values.
@@ -58,7 +58,7 @@ pub struct Class {
 }
 
 impl Class {
-    pub fn new(estimator: &Estimator, all: &[Member]) -> Class {
+    pub fn new(estimator: &PlanEstimator, all: &[Member]) -> Class {
         let rules = estimator.rules;
         // Two columns that their own table's filter has made equal count as one.
         let repeats = |at: usize| {
@@ -227,7 +227,7 @@ impl Class {
         }
     }
 
-    pub fn factor(&self, set: u64, estimator: &Estimator) -> Factor {
+    pub fn factor(&self, set: u64, estimator: &PlanEstimator) -> Factor {
         let held = self.held(set);
         let entries = || members(held).map(|at| &self.entries[at]);
         let list = |entries: &mut dyn Iterator<Item = f64>, between| {
@@ -302,7 +302,7 @@ impl Class {
     }
 }
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     /// Gives the distinct values of each of some equal columns. One with no count borrows from the others.
     fn class_distinct<'c>(
         &self,

@@ -3,7 +3,7 @@
 use plan::{ColumnId, Expr, Predicate};
 
 use super::{Joins, Member, members};
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::estimate::column::{Scope, plain_column};
 use crate::estimate::condition::is_equality;
 
@@ -15,7 +15,7 @@ impl<'a> Equalities<'a> {
     /// False if the predicate does not equate columns of the two `relations`.
     pub fn add(
         &mut self,
-        estimator: &Estimator<'a>,
+        estimator: &PlanEstimator<'a>,
         joins: &Joins,
         predicate: &Predicate,
         relations: u64,

@@ -12,9 +12,9 @@ use crate::Derived;
 use crate::estimate::column::Scope;
 use crate::estimate::duckdb::Forest;
 use crate::estimate::filter::filtered_scan;
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     pub(super) fn add_conditions(&self, joins: &Joins, block: &mut BlockEstimator) {
         let mut equalities = Equalities::default();
         let mut inequalities = Vec::new();

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::members;
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::estimate::column::Column;
 use crate::estimate::filter::{Matches, passing};
 
@@ -60,7 +60,7 @@ fn tally(column: &Vector, rows: &[u32]) -> Vec<(Key, f64)> {
     counts
 }
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     /// `distinct` is the column's, before any filter.
     pub(super) fn keys_of(&self, column: &Column, distinct: f64) -> Keys {
         let listed = column

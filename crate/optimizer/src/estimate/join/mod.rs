@@ -23,7 +23,7 @@ use self::joins::NonInnerJoin;
 use self::product::{Products, Ratio};
 use super::duckdb::Forest;
 use super::why::CEILING;
-use super::{Derivation, Estimator, Figure};
+use super::{Derivation, Figure, PlanEstimator};
 use crate::fork::JoinBlock;
 use crate::settings::Rounding;
 
@@ -84,7 +84,7 @@ fn members(set: u64) -> impl Iterator<Item = usize> {
     RelSet(set).iter()
 }
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     pub fn block(&self, block: &JoinBlock) -> BlockEstimator {
         self.prepare(&block.into())
     }
@@ -261,11 +261,11 @@ impl BlockEstimator {
     }
 
     /// `None` unless `estimator`, which made this, is explaining.
-    pub fn derivation(&self, RelSet(set): RelSet, estimator: &Estimator) -> Option<Derivation> {
+    pub fn derivation(&self, RelSet(set): RelSet, estimator: &PlanEstimator) -> Option<Derivation> {
         self.figure(set, estimator).into_derivation()
     }
 
-    pub(super) fn figure(&self, set: u64, estimator: &Estimator) -> Figure {
+    pub(super) fn figure(&self, set: u64, estimator: &PlanEstimator) -> Figure {
         if set.is_power_of_two() {
             return self.factors[set.trailing_zeros() as usize].figure.clone();
         }

@@ -8,13 +8,13 @@ use super::{BlockEstimator, Factor, Joins, NonInnerJoin};
 use crate::estimate::column::{Column, Scope};
 use crate::estimate::condition::is_equality;
 use crate::estimate::why::joined;
-use crate::estimate::{Estimator, Figure};
+use crate::estimate::{Figure, PlanEstimator};
 use crate::settings::Model;
 
 /// An anti join is never believed to leave nothing: one unmatched row would make that infinitely wrong.
 const LEAST_UNMATCHED: f64 = 0.01;
 
-impl Estimator<'_> {
+impl PlanEstimator<'_> {
     pub(super) fn non_inner_factor(
         &self,
         joins: &Joins,

@@ -5,7 +5,7 @@ use search::RelSet;
 
 use super::splits::Split;
 use crate::Context;
-use crate::estimate::Estimator;
+use crate::estimate::PlanEstimator;
 use crate::fork::{fork, is_block};
 use crate::join_order::rebuild;
 use crate::properties::dependencies::Dependencies;
@@ -18,7 +18,7 @@ pub fn keep_promising(
     splits: &mut Vec<Split>,
     aggregate: &Aggregate,
     joins: &Plan,
-    estimator: &Estimator,
+    estimator: &PlanEstimator,
     cx: &mut Context,
 ) {
     let block = is_block(joins, &cx.env.settings.search)
