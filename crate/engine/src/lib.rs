@@ -12,7 +12,7 @@ pub mod experiment;
 mod explain;
 pub mod export;
 pub mod import;
-pub mod json;
+
 pub mod lab;
 mod needs;
 mod outline;
@@ -28,6 +28,7 @@ mod types;
 pub mod view;
 
 pub use exec::dataset;
+pub use io::json;
 pub use optimizer::Settings;
 pub use optimizer::settings::{PROFILES, SettingType};
 pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};

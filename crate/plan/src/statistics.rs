@@ -9,6 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Name, TableId, Value, Vector, same_name};
 
+/// The factor by which an estimate is off, either way. Both sides count as at least one row.
+pub fn q_error(estimate: f64, actual: f64) -> f64 {
+    let ratio = estimate.max(1.0) / actual.max(1.0);
+    ratio.max(1.0 / ratio)
+}
+
 /// Beliefs about every table. Cloning copies pointers; a change copies only what it touches.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Statistics {

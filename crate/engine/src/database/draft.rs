@@ -9,13 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use exec::analyze::Analysis;
+use io::statistics::Entry;
 use plan::limits::LOADED_BYTES;
 use plan::statistics::TableStatistics;
 use plan::{Catalog, Error, Result, Span, Statistics, Table, TableId, Value};
 use sql::{Change, Source};
 
 use super::Contents;
-use crate::import::{Entry, Overlap};
+use crate::import::Overlap;
 
 /// A text that changes came from, so that an error found later can point into it.
 #[derive(Clone, Default)]

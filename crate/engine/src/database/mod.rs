@@ -19,10 +19,11 @@ use std::rc::Rc;
 
 use exec::Storage;
 use exec::dataset::{Dataset, Recipe};
+use io::statistics::PostgresStatistics;
 use plan::{Catalog, Error, Facts, Result, Statistics, TableId};
 use serde::{Deserialize, Serialize};
 
-use crate::import::{MadeByFiles, PostgresStatistics};
+use crate::import::MadeByFiles;
 pub(crate) use combine::combine_partitions;
 use counts::ReceivedCounts;
 pub use counts::{BlockCounts, SubsetCount};

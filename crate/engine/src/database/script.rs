@@ -1,13 +1,13 @@
 //! Runs a script's statements against a draft.
 
 use indexmap::IndexMap;
+use io::statistics::Entry;
 use optimizer::{Context, Environment, Settings};
 use plan::{Error, ErrorKind, Op, Query, Result, Span, Table, TableId, Value};
 use sql::Change;
 
 use super::settle::Parents;
 use super::{Database, Draft, Place};
-use crate::import::Entry;
 
 /// Is given each query's place in the script, and the database as of then.
 pub type OnQuery<'a> = dyn FnMut(&Database, Span) -> Result<()> + 'a;

@@ -14,7 +14,8 @@ use web_time::Instant;
 use crate::database::Generation;
 use crate::{Database, Run, beliefs};
 pub use after_pass::{PassExecution, PassExecutions};
-pub use report::{OperatorReport, RunReport, Work, q_error};
+pub use plan::statistics::q_error;
+pub use report::{OperatorReport, RunReport, Work};
 pub use rows::{ResultColumn, ResultRows};
 
 /// Each is about a millisecond of work.

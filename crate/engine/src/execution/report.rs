@@ -2,6 +2,7 @@
 
 use exec::OperatorProfile;
 use plan::caption::count;
+use plan::statistics::q_error;
 use plan::{Caption, Link, Name, NodeId, Op, Role};
 use serde::Serialize;
 use ts_rs::TS;
@@ -109,12 +110,6 @@ impl Run {
             unfilled,
         }
     }
-}
-
-/// The factor by which an estimate is off, either way. Both sides count as at least one row.
-pub fn q_error(estimate: f64, actual: f64) -> f64 {
-    let ratio = estimate.max(1.0) / actual.max(1.0);
-    ratio.max(1.0 / ratio)
 }
 
 fn in_running_order<'a>(node: &'a PlanNode, order: &mut Vec<&'a PlanNode>) {

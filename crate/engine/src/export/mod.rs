@@ -1,13 +1,10 @@
 //! What a run has found, in forms that other tools read.
 
-mod hints;
-mod names;
-mod scalar;
-mod select;
-mod statistics;
+mod create_statistics;
 
 use std::fmt::Write;
 
+use io::export::PlannedQuery;
 use plan::Result;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -29,22 +26,12 @@ pub enum ExportFormat {
     Scenario,
 }
 
-const KEEP_THE_ORDER: &str = "-- To keep this join order, first run
---   in PostgreSQL: SET join_collapse_limit = 1; SET from_collapse_limit = 1;
---   in DuckDB:     SET disabled_optimizers = 'join_order,build_side_probe_side';
-";
-
 impl Run {
     pub fn export(&self, format: ExportFormat) -> Result<String> {
         Ok(match format {
-            ExportFormat::Sql => {
-                format!(
-                    "{KEEP_THE_ORDER}{};\n",
-                    select::query(self, select::Subqueries::Open)?.sql
-                )
-            }
-            ExportFormat::Hints => hints::hinted(self)?,
-            ExportFormat::Statistics => statistics::statistics(self)?,
+            ExportFormat::Sql => io::export::ordered(&planned_query(self))?,
+            ExportFormat::Hints => io::export::hinted(&planned_query(self))?,
+            ExportFormat::Statistics => create_statistics::statistics(self)?,
             ExportFormat::Text => self.explain().to_string(),
             ExportFormat::Json => pretty(&self.explain())?,
             ExportFormat::Scenario => pretty(self.scenario())?,
@@ -56,6 +43,29 @@ impl Run {
                 dot + "}\n"
             }
         })
+    }
+}
+
+/// The passes that decide what is joined with what. Of the later ones, only the sides and methods are wanted: they
+/// also drop what the loaded rows or an index make needless, which another database would miss.
+const SHAPING_PASSES: [&str; 3] = [
+    "join_order",
+    "partial_aggregate_pushdown",
+    "join_elimination",
+];
+
+fn planned_query(run: &Run) -> PlannedQuery<'_> {
+    let passes = &run.findings().passes;
+    let shaping = passes
+        .iter()
+        .rfind(|pass| SHAPING_PASSES.contains(&pass.slot.name));
+    PlannedQuery {
+        text: run.text(),
+        query: run.query(),
+        catalog: run.database().catalog(),
+        ids: run.ids(),
+        shaped: shaping.map_or(run.plan(), |pass| &pass.plan),
+        running: run.plan(),
     }
 }
 

@@ -1,88 +1,27 @@
-//! The user's own files: scripts and dumps, CSV and TSV, and PostgreSQL's statistics.
+//! Loads the user's own files into a database: scripts and dumps, CSV and Parquet, and PostgreSQL's statistics.
 
-mod csv;
-mod parquet;
-mod postgres;
 mod preview;
 mod rows;
 mod script;
-pub mod text;
 mod widen;
 mod workload;
 
-use plan::vector::VectorBuilder;
-use plan::{ColumnDefinition, DataType, Error, Result, Value, limits};
-use serde::{Deserialize, Serialize};
+use indexmap::IndexSet;
+use io::csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
+pub use io::csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, write_csv};
+pub use io::parquet::{ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
+pub use io::{LoadedRows, TextColumn, text};
+use plan::{Error, Result, limits};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::database::Draft;
-use csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
-pub use csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, Spelling, write_csv};
-pub use parquet::{ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
-pub(crate) use postgres::{Entry, PostgresStatistics};
 pub use preview::ColumnPreview;
 use rows::Reading;
 pub use rows::Room;
 pub(crate) use script::Overlap;
 pub(crate) use widen::MadeByFiles;
 pub use workload::{FolderFile, WorkloadFolder, WorkloadQuery};
-
-/// The rows of a data file.
-pub struct LoadedRows {
-    pub columns: Vec<ColumnDefinition>,
-    pub rows: exec::Table,
-    /// `None` if the format has no header row to doubt.
-    pub has_header: Option<bool>,
-    /// One for each column, or none if the format stores values rather than text.
-    pub spellings: Vec<Spelling>,
-    pub notes: Vec<String>,
-}
-
-/// A column that another reader has decoded, with its values as SQL would print them.
-#[derive(Deserialize, TS)]
-pub struct TextColumn {
-    pub name: String,
-    #[serde(rename = "type")]
-    #[ts(type = "string")]
-    pub ty: DataType,
-    pub cells: Vec<Option<String>>,
-}
-
-impl LoadedRows {
-    pub fn from_text(columns: Vec<TextColumn>) -> Result<LoadedRows> {
-        let length = columns
-            .first()
-            .ok_or_else(|| Error::input("there are no columns"))?
-            .cells
-            .len();
-        let (mut definitions, mut vectors) = (Vec::new(), Vec::new());
-        for TextColumn { name, ty, cells } in columns {
-            if cells.len() != length {
-                return Err(Error::input(format!(
-                    "column {name} has {} rows, not {length}",
-                    cells.len()
-                )));
-            }
-            let mut builder = VectorBuilder::new(ty);
-            for cell in &cells {
-                let misfit =
-                    |text| Error::input(format!("\"{text}\" in column {name} is not a valid {ty}"));
-                builder.push(&cell.as_ref().map_or(Ok(Value::Null), |text| {
-                    Value::parse(text, ty).ok_or_else(|| misfit(text))
-                })?);
-            }
-            definitions.push(ColumnDefinition::of_file(name, ty));
-            vectors.push(builder.finish());
-        }
-        Ok(LoadedRows {
-            columns: definitions,
-            rows: exec::Table::new(vectors),
-            has_header: None,
-            spellings: Vec::new(),
-            notes: Vec::new(),
-        })
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -225,7 +164,7 @@ impl FileLoad {
     }
 
     fn feed_table(&mut self, draft: &mut Draft, chunk: &[u8]) -> Result<LoadStep> {
-        if let (None, Some((delimiter, view))) = (&self.csv, postgres::exported_view(chunk)) {
+        if let (None, Some((delimiter, view))) = (&self.csv, io::statistics::exported_view(chunk)) {
             if chunk.len() < self.size {
                 return Ok(LoadStep::More {
                     offset: 0,
@@ -335,13 +274,21 @@ impl Draft {
     }
 
     fn load_statistics(&mut self, view: &str, bytes: &[u8], delimiter: u8) -> Result<FileReport> {
-        let tables = self.import_export(bytes, delimiter)?;
-        let notes = [
-            vec![format!("Read as an export of {view}.")],
-            self.take_notes(),
-        ]
-        .concat();
-        Ok(FileReport::new(FileKind::Statistics, tables, notes))
+        let export = io::statistics::read_export(bytes, delimiter)?;
+        for problem in export.problems {
+            self.skip_statistic(problem);
+        }
+        let mut tables = IndexSet::new();
+        for entry in export.entries {
+            tables.extend(self.import_statistics(entry));
+        }
+        let mut notes = vec![format!("Read as an export of {view}.")];
+        notes.extend(self.take_notes());
+        Ok(FileReport::new(
+            FileKind::Statistics,
+            Vec::from_iter(tables),
+            notes,
+        ))
     }
 }
 

@@ -247,13 +247,6 @@ impl Draft {
     }
 }
 
-impl LoadedRows {
-    /// Whether its columns have no names, and are the table's in their order.
-    pub(super) fn goes_by_position(&self, table: &Table) -> bool {
-        self.has_header == Some(false) && self.columns.len() == table.columns.len()
-    }
-}
-
 pub(super) struct Reading {
     pub declared: Option<Arc<Table>>,
     pub options: CsvOptions,

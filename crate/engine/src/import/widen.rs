@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use plan::{DataType, Error, Result, Table, Vector};
 
 use super::LoadedRows;
-use super::csv::{Spelling, is_missing};
 use super::rows::{cast_exactly, is_all_null, place_of};
 use crate::database::Draft;
+use io::csv::{Spelling, is_missing};
 
 /// What is remembered of a table that no schema declares, for its next file.
 #[derive(Clone, Default)]

@@ -3,8 +3,9 @@
 //! PostgreSQL prints averages for one loop, and counts each parallel worker as a loop. Workers that divide a table
 //! among themselves add up; those that each read all of it do not.
 
+use plan::statistics::q_error;
+
 use super::{RealNode, Role};
-use crate::execution::q_error;
 
 const STOPPED: &str = "may have been stopped early";
 const REPEATED: &str = "run again for each outer row";
@@ -25,7 +26,7 @@ fn is_divided(node: &RealNode) -> bool {
 }
 
 impl RealNode {
-    pub(super) fn inputs(&self) -> impl Iterator<Item = &RealNode> {
+    pub fn inputs(&self) -> impl Iterator<Item = &RealNode> {
         self.children.iter().filter(|child| !child.is_subplan)
     }
 }

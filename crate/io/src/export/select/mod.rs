@@ -10,10 +10,10 @@ use plan::{
     SetOperation,
 };
 
+use super::PlannedQuery;
 use super::hints::JoinTree;
 use super::names::{identifier, table_name, written_alias};
 use super::scalar::{Scalars, type_name};
-use crate::Run;
 
 /// A domain repeats the text of its outer query, which can double it at each level of nesting.
 const MOST_BYTES: usize = 16 << 20;
@@ -58,7 +58,7 @@ pub struct Written {
 }
 
 struct Writer<'a> {
-    run: &'a Run,
+    planned: &'a PlannedQuery<'a>,
     /// The columns that anything reads.
     needed: ColumnSet,
     /// How each column is written in the SELECT that last held it.
@@ -73,23 +73,10 @@ struct Writer<'a> {
     levels: Vec<JoinTree>,
 }
 
-/// The passes that decide what is joined with what. Of the later ones, only the sides and methods are wanted: they
-/// also drop what the loaded rows or an index make needless, which another database would miss.
-const SHAPING_PASSES: [&str; 3] = [
-    "join_order",
-    "partial_aggregate_pushdown",
-    "join_elimination",
-];
-
-pub fn query(run: &Run, subqueries: Subqueries) -> Result<Written> {
-    let shaped = run
-        .findings()
-        .passes
-        .iter()
-        .rfind(|pass| SHAPING_PASSES.contains(&pass.slot.name));
-    let plan = shaped.map_or(run.plan(), |pass| &pass.plan);
-    let mut needed: ColumnSet = run
-        .query()
+pub fn query(planned: &PlannedQuery, subqueries: Subqueries) -> Result<Written> {
+    let plan = planned.shaped;
+    let mut needed: ColumnSet = planned
+        .query
         .output
         .iter()
         .map(|(_, column)| *column)
@@ -99,7 +86,7 @@ pub fn query(run: &Run, subqueries: Subqueries) -> Result<Written> {
             .for_each_read_column(&mut |column| needed.insert(column))
     });
     let mut writer = Writer {
-        run,
+        planned,
         needed,
         written: HashMap::new(),
         buffers: HashMap::new(),
@@ -110,8 +97,8 @@ pub fn query(run: &Run, subqueries: Subqueries) -> Result<Written> {
         levels: Vec::new(),
     };
     let select = writer.level(plan)?;
-    let headers = run
-        .query()
+    let headers = planned
+        .query
         .output
         .iter()
         .map(|(name, column)| writer.item(*column, &identifier(name)));
@@ -174,14 +161,14 @@ impl Select {
 impl<'a> Writer<'a> {
     fn scalars(&self) -> Scalars<'_> {
         Scalars {
-            ids: self.run.ids(),
+            ids: self.planned.ids,
             columns: &self.written,
         }
     }
 
     /// The same operator in the plan that runs, unless a later pass has removed it.
     fn running(&self, node: &Plan) -> Option<&'a Plan> {
-        self.run.plan().find(&mut |other| other.id == node.id)
+        self.planned.running.find(&mut |other| other.id == node.id)
     }
 
     /// A SELECT that joins nothing else.
@@ -275,7 +262,7 @@ impl<'a> Writer<'a> {
             .iter()
             .filter(|&&column| self.needed.contains(column))
         {
-            let own = &self.run.ids()[column].name;
+            let own = &self.planned.ids[column].name;
             let is_free = names.iter().all(|(_, taken)| !plan::same_name(taken, own))
                 && own.len() < 40
                 && identifier(own) == **own;
@@ -345,7 +332,7 @@ impl<'a> Writer<'a> {
             Op::Values { columns, rows } => {
                 let nulls = [columns
                     .iter()
-                    .map(|column| Expr::null(self.run.ids()[*column].ty))
+                    .map(|column| Expr::null(self.planned.ids[*column].ty))
                     .collect()];
                 let row = |row: &Vec<Expr>| match row
                     .iter()
@@ -475,9 +462,9 @@ impl<'a> Writer<'a> {
     }
 
     fn scan(&mut self, plan: &Plan, scan: &Scan) -> Select {
-        let (table, catalog) = (&scan.table, self.run.database().catalog());
+        let (table, catalog) = (&scan.table, self.planned.catalog);
         let wanted =
-            written_alias(plan, scan, self.run.text()).unwrap_or_else(|| scan.alias.to_string());
+            written_alias(plan, scan, self.planned.text).unwrap_or_else(|| scan.alias.to_string());
         // The copies of an inlined CTE have the same aliases.
         let alias = if self.aliases.contains(&wanted) {
             self.new_alias(&wanted)
@@ -575,7 +562,7 @@ impl<'a> Writer<'a> {
         for (input, columns) in plan.inputs.iter().zip(&set.sources) {
             let select = self.level(input)?;
             // PostgreSQL wants both parts of a recursion to have the very same types.
-            let typed = |(value, column): (String, &ColumnId)| match self.run.ids()[*column].ty {
+            let typed = |(value, column): (String, &ColumnId)| match self.planned.ids[*column].ty {
                 ty if name.is_some() && !ty.is_opaque() => {
                     format!("CAST({value} AS {})", type_name(ty))
                 }

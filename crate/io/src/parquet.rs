@@ -7,7 +7,7 @@ use plan::{ColumnDefinition, DataType, Error, Numeric, Result, Value, Vector, sa
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::LoadedRows;
+use crate::LoadedRows;
 
 /// Some of a file's rows.
 #[derive(Deserialize, TS)]
@@ -334,12 +334,6 @@ impl LoadedRows {
                 first.name
             )));
         }
-        Ok(LoadedRows {
-            columns: definitions,
-            rows: exec::Table::new(vectors),
-            has_header: None,
-            spellings: Vec::new(),
-            notes: Vec::new(),
-        })
+        Ok(LoadedRows::of_values(definitions, vectors))
     }
 }

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use entry::Entry;
-pub use export::exported_view;
+pub use export::{Export, exported_view, read_export};
 use indexmap::IndexMap;
 use plan::statistics::TableStatistics;
 use plan::{

@@ -1,6 +1,5 @@
 //! A plan that another engine printed: PostgreSQL's EXPLAIN as text or JSON, or DuckDB's as JSON.
 
-mod compare;
 mod json;
 mod measure;
 mod text;
@@ -11,8 +10,6 @@ use plan::caption::number;
 use plan::{Error, Result};
 use serde::Serialize;
 use ts_rs::TS;
-
-pub use self::compare::RealComparison;
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -40,12 +37,12 @@ pub struct RealNode {
     pub caveat: Option<&'static str>,
     pub children: Vec<RealNode>,
     #[serde(skip)]
-    role: Role,
+    pub role: Role,
     /// Its workers divide a table among themselves.
     #[serde(skip)]
     is_parallel: bool,
     #[serde(skip)]
-    is_subplan: bool,
+    pub is_subplan: bool,
     /// In DuckDB, the words of its filters, and those of the keys by which it may narrow its inputs.
     #[serde(skip)]
     filtered: Vec<String>,
@@ -55,7 +52,7 @@ pub struct RealNode {
 
 /// What a node does with its inputs, as far as that bears on their row counts.
 #[derive(Clone, Debug, Default, PartialEq)]
-enum Role {
+pub enum Role {
     Scan {
         table: String,
         alias: Option<String>,

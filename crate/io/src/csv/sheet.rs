@@ -14,7 +14,7 @@ use super::records::{Escape, Field, Record, Records, at_line};
 use super::spelling::Spelling;
 use super::survey::{Candidate, Sighting};
 use super::{moment, number};
-use crate::import::LoadedRows;
+use crate::LoadedRows;
 
 /// The first of each kind of line or cell that the user is asked or told about.
 #[derive(Default)]

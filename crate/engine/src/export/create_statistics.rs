@@ -1,9 +1,9 @@
 //! The extended statistics that would give PostgreSQL better estimates.
 
+use io::export::{identifier, table_name};
 use plan::caption::number;
 use plan::{ColumnSet, Expr, Op, Plan, Result};
 
-use super::names::{identifier, table_name};
 use crate::Run;
 use crate::execution::q_error;
 

@@ -6,9 +6,9 @@
 
 use plan::{Comparison, JoinKind, JoinMethod, Op, Plan, Result, Scan};
 
+use super::PlannedQuery;
 use super::names::written_alias;
 use super::select::{self, Subqueries};
-use crate::Run;
 
 /// PostgreSQL's defaults: it orders at most 8 relations together, and searches at random from 12 on.
 const COLLAPSE_LIMIT: usize = 8;
@@ -82,8 +82,8 @@ fn method(node: &Plan) -> Option<&'static str> {
     }
 }
 
-pub fn hinted(run: &Run) -> Result<String> {
-    let select::Written { sql, levels } = select::query(run, Subqueries::Fenced)?;
+pub fn hinted(planned: &PlannedQuery) -> Result<String> {
+    let select::Written { sql, levels } = select::query(planned, Subqueries::Fenced)?;
     let mut hints = Vec::new();
     for level in &levels {
         if level.aliases.len() > 1 {
@@ -113,15 +113,15 @@ pub fn hinted(run: &Run) -> Result<String> {
             "a comment's mark in the alias of a hinted table",
         ));
     }
-    let query = match (levels.as_slice(), plain_tables(run)) {
-        ([level], Some(tables)) if tables == level.aliases.len() => run.text().trim().into(),
+    let query = match (levels.as_slice(), plain_tables(planned)) {
+        ([level], Some(tables)) if tables == level.aliases.len() => planned.text.trim().into(),
         _ => sql + ";",
     };
     Ok(format!("/*+\n  {hints}\n*/\n{query}\n"))
 }
 
 /// How many tables the query joins, if it does only that before it groups and sorts, and names each itself.
-fn plain_tables(run: &Run) -> Option<usize> {
+fn plain_tables(planned: &PlannedQuery) -> Option<usize> {
     fn count(plan: &Plan, query: &str) -> Option<usize> {
         match &plan.op {
             Op::Scan(scan) => written_alias(plan, scan, query).map(|_| 1),
@@ -136,9 +136,9 @@ fn plain_tables(run: &Run) -> Option<usize> {
             _ => None,
         }
     }
-    let mut plan = &run.query().plan;
+    let mut plan = &planned.query.plan;
     while plan.inputs.len() == 1 {
         plan = plan.input();
     }
-    count(plan, run.text())
+    count(plan, planned.text)
 }

@@ -23,9 +23,9 @@ use std::sync::Arc;
 
 use plan::{Error, Result, limits, same_name};
 
-use super::LoadedRows;
-use super::text::TextDecoder;
-pub(super) use cell::is_missing;
+use crate::LoadedRows;
+use crate::text::TextDecoder;
+pub use cell::is_missing;
 use column::ColumnReader;
 use layout::Layout;
 pub use options::{CsvOption, CsvOptions, CsvQuestion};

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+pub use io::explain::RealPlan;
+use io::explain::{RealNode, Role};
 use optimizer::fork::JoinBlock;
 use optimizer::join_order::tree_text;
 use plan::caption::number;
@@ -10,7 +12,6 @@ use search::{JoinTree, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{RealNode, RealPlan, Role};
 use crate::Run;
 use crate::beliefs::CardinalityEdit;
 use crate::experiment::{Regret, Tabular};

@@ -7,9 +7,9 @@ use super::cell::Reading;
 #[derive(Clone, Copy)]
 pub struct Spelling {
     /// Every cell is empty, or a word such as NA.
-    pub(crate) is_blank: bool,
+    pub is_blank: bool,
     /// The type was declared or chosen.
-    pub(crate) is_stated: bool,
+    pub is_stated: bool,
     pub(super) currency: Option<char>,
     /// `None` if no cell depends on the order of day and month, or on the mark before the decimals.
     pub(super) convention: Option<Reading>,
@@ -17,7 +17,7 @@ pub struct Spelling {
 
 impl Spelling {
     /// The spelling of the earlier rows and the later ones together, if one file could hold both as values.
-    pub(crate) fn followed_by(self, later: Spelling, column: &str) -> Result<Spelling> {
+    pub fn followed_by(self, later: Spelling, column: &str) -> Result<Spelling> {
         let clash = |here: String, earlier: String| {
             Error::input(format!(
                 "column {column} has {here} here, but {earlier} in the earlier rows"

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use plan::{Error, Result};
 
 use super::Entry;
-use crate::database::Draft;
-use crate::import::csv::Records;
-use crate::import::text::TextDecoder;
+
+use crate::csv::Records;
+use crate::text::TextDecoder;
 
 /// Each view, with two fields that no other table is likely to have together.
 const VIEWS: [(&str, [&str; 2]); 3] = [
@@ -42,41 +42,37 @@ fn view_with(header: &[String]) -> Option<&'static str> {
         .map(|(view, _)| *view)
 }
 
-impl Draft {
-    /// Imports each row of an export, and gives the names of their tables.
-    pub(crate) fn import_export(&mut self, bytes: &[u8], delimiter: u8) -> Result<Vec<String>> {
-        let text = TextDecoder::default().decode(bytes, true)?;
-        let (mut header, mut entries, mut problems) = (Vec::new(), Vec::<Entry>::new(), Vec::new());
-        let read = Records::new(delimiter).read(text.as_bytes(), true, &mut |record| {
-            let fields = record.fields().map(|field| field.trim().to_owned());
-            if view_with(&header).is_none() {
-                header = fields.map(|name| name.to_lowercase()).collect();
-            } else if record.width() == header.len() {
-                entries.push(header.iter().cloned().zip(fields).collect());
-            } else {
-                let (line, found, wanted) = (record.line, record.width(), header.len());
-                problems.push(Error::input(format!(
-                    "line {line}: {found} fields, where the header has {wanted}"
-                )));
-            }
-            Ok(true)
-        });
-        problems.extend(read.err());
-        for name in ambiguous_sizes(&entries) {
+/// The rows of an export, and the reasons why others were skipped.
+pub struct Export {
+    pub entries: Vec<Entry>,
+    pub problems: Vec<Error>,
+}
+
+pub fn read_export(bytes: &[u8], delimiter: u8) -> Result<Export> {
+    let text = TextDecoder::default().decode(bytes, true)?;
+    let (mut header, mut entries, mut problems) = (Vec::new(), Vec::<Entry>::new(), Vec::new());
+    let read = Records::new(delimiter).read(text.as_bytes(), true, &mut |record| {
+        let fields = record.fields().map(|field| field.trim().to_owned());
+        if view_with(&header).is_none() {
+            header = fields.map(|name| name.to_lowercase()).collect();
+        } else if record.width() == header.len() {
+            entries.push(header.iter().cloned().zip(fields).collect());
+        } else {
+            let (line, found, wanted) = (record.line, record.width(), header.len());
             problems.push(Error::input(format!(
-                "several schemas have {name}, and the export of their sizes names none"
+                "line {line}: {found} fields, where the header has {wanted}"
             )));
-            entries.retain(|entry| entry.table().is_none_or(|table| *table.name != *name));
         }
-        problems
-            .into_iter()
-            .for_each(|problem| self.skip_statistic(problem));
-        let mut seen = BTreeSet::new();
-        let tables = entries
-            .into_iter()
-            .filter_map(|entry| self.import_statistics(entry));
-        Ok(tables.filter(|table| seen.insert(table.clone())).collect())
+        Ok(true)
+    });
+    problems.extend(read.err());
+    for name in ambiguous_sizes(&entries) {
+        problems.push(Error::input(format!(
+            "several schemas have {name}, and the export of their sizes names none"
+        )));
+        entries.retain(|entry| entry.table().is_none_or(|table| *table.name != *name));
     }
+    Ok(Export { entries, problems })
 }
 
 /// The names that have two sizes and no schema.
