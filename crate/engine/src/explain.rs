@@ -66,9 +66,9 @@ impl Run {
     }
 
     /// With the actual rows and work of an execution, if there was one.
-    pub fn explain_with(&self, profile: Option<&exec::Profile>) -> Explanation {
+    pub fn explain_with(&self, profile: Option<&exec::Metrics>) -> Explanation {
         let plan = self.explain_operator(self.plan(), &self.estimator(), profile);
-        let work = profile.map(exec::Profile::work);
+        let work = profile.map(exec::Metrics::work);
         let Some(searched) = self.largest_block() else {
             let mut aliases = Vec::new();
             self.plan()
@@ -114,7 +114,7 @@ impl Run {
         &self,
         plan: &Plan,
         estimator: &PlanEstimator,
-        profile: Option<&exec::Profile>,
+        profile: Option<&exec::Metrics>,
     ) -> ExplainedOperator {
         let is_index_join = plan
             .as_join()

@@ -11,6 +11,6 @@ mod storage;
 mod table;
 
 pub use filter::bloom;
-pub use run::{Execution, FilterForm, FilterProfile, OperatorProfile, Outcome, Profile, execute};
+pub use run::{Execution, FilterForm, FilterMetrics, Finished, Metrics, OperatorMetrics, execute};
 pub use storage::Storage;
 pub use table::{Table, TableBuilder};

@@ -11,6 +11,7 @@ mod identity;
 pub mod limits;
 pub mod numeric;
 mod operator;
+pub mod quote;
 mod session;
 pub mod statistics;
 mod step;

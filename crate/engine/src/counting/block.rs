@@ -260,7 +260,7 @@ impl BlockCounter {
         Ok(Some((
             outcome.table,
             outcome
-                .profile
+                .metrics
                 .operator(root)
                 .map_or(0.0, |operator| operator.rows as f64),
         )))

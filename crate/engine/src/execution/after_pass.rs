@@ -89,7 +89,7 @@ impl Sliced for PassExecutions {
         let work = running
             .execution
             .as_ref()
-            .map_or(0, |execution| execution.profile().work());
+            .map_or(0, |execution| execution.metrics().work());
         let mut outcome = PassExecution {
             position,
             pass,

@@ -4,7 +4,7 @@ mod after_pass;
 mod report;
 mod rows;
 
-use exec::{Execution, Profile};
+use exec::{Execution, Metrics};
 use plan::statistics::TableColumn;
 use plan::{Result, Statistics};
 use serde::Serialize;
@@ -80,7 +80,7 @@ pub(crate) fn generate(generation: &mut Option<Generation>) -> Option<Progress> 
 /// A plan that has run to its end.
 pub struct Executed {
     pub rows: ResultRows,
-    pub profile: Profile,
+    pub profile: Metrics,
     /// Without the time that generating a dataset took.
     pub milliseconds: f64,
 }
@@ -107,7 +107,7 @@ impl Running {
         );
         Ok(Executed {
             rows,
-            profile: outcome.profile,
+            profile: outcome.metrics,
             milliseconds: self.milliseconds,
         })
     }
@@ -116,7 +116,7 @@ impl Running {
     pub fn work(&self) -> u64 {
         self.execution
             .as_ref()
-            .map_or(0, |execution| execution.profile().work())
+            .map_or(0, |execution| execution.metrics().work())
     }
 
     fn run_slice(&mut self) -> Result<f64> {

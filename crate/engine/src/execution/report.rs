@@ -1,6 +1,6 @@
 //! Estimate against actual, for every operator of a plan that has run.
 
-use exec::OperatorProfile;
+use exec::OperatorMetrics;
 use plan::caption::count;
 use plan::statistics::q_error;
 use plan::{Caption, Link, Name, NodeId, Op, Role};
@@ -20,7 +20,7 @@ pub struct OperatorReport {
     pub id: NodeId,
     pub estimate: f64,
     /// `None` for an operator that never ran, such as the probe side of an empty join.
-    pub actual: Option<OperatorProfile>,
+    pub actual: Option<OperatorMetrics>,
     /// `None` unless the operator ran to its end.
     pub q_error: Option<f64>,
     pub is_bad: bool,

@@ -1,7 +1,8 @@
 //! The extended statistics that would give PostgreSQL better estimates.
 
-use io::export::{identifier, table_name};
+use io::export::table_name;
 use plan::caption::number;
+use plan::quote::identifier;
 use plan::{ColumnSet, Expr, Op, Plan, Result};
 
 use crate::Run;

@@ -93,7 +93,7 @@ fn identifier(name: &str) -> String {
     if is_plain {
         name.into()
     } else {
-        format!("\"{}\"", name.replace('"', "\"\""))
+        plan::quote::delimited(name)
     }
 }
 

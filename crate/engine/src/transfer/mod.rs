@@ -2,7 +2,7 @@
 
 mod bloom;
 
-use exec::{FilterForm, Profile};
+use exec::{FilterForm, Metrics};
 use optimizer::transfer::{Pass, Route, Shipment};
 use plan::{Caption, Expr, Link, Name, NodeId, Plan, Role};
 use serde::Serialize;
@@ -43,7 +43,7 @@ pub struct Travel {
 
 impl Run {
     /// The largest tree first. There are none while `transfer.mode` is off.
-    pub fn transfers(&self, profile: &Profile) -> Vec<TransferView> {
+    pub fn transfers(&self, profile: &Metrics) -> Vec<TransferView> {
         let mut views: Vec<_> = self
             .findings()
             .routes
@@ -54,7 +54,7 @@ impl Run {
         views
     }
 
-    fn transfer(&self, route: &Route, profile: &Profile) -> TransferView {
+    fn transfer(&self, route: &Route, profile: &Metrics) -> TransferView {
         let output = |node: NodeId| profile.operator(node).map(|operator| operator.rows);
         let entering = |node: NodeId| {
             self.plan()

@@ -8,8 +8,8 @@ mod aggregate;
 mod buffer;
 mod join;
 mod memory;
+mod metrics;
 mod node;
-mod profile;
 mod scan;
 mod set;
 mod sort;
@@ -21,9 +21,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use memory::{Kept, Memory, Reservation};
+pub use metrics::{FilterForm, FilterMetrics, Metrics, OperatorMetrics};
 use node::Node;
 use plan::{BufferId, ColumnId, ColumnSet, Identities, NodeId, Plan, Result, Vector, limits};
-pub use profile::{FilterForm, FilterProfile, OperatorProfile, Profile};
 use rustc_hash::FxHashMap;
 use vector::Batch;
 
@@ -42,7 +42,7 @@ struct Context {
     storage: Storage,
     ids: Identities,
     memory: Rc<Memory>,
-    profile: Profile,
+    metrics: Metrics,
     /// The operator that is running.
     node: NodeId,
     /// The rows of CTEs and of joins' domains, with their columns in order.
@@ -52,8 +52,8 @@ struct Context {
 }
 
 impl Context {
-    fn counters(&mut self) -> &mut OperatorProfile {
-        self.profile.operator_mut(self.node)
+    fn counters(&mut self) -> &mut OperatorMetrics {
+        self.metrics.operator_mut(self.node)
     }
 
     fn nulls(&self, columns: impl IntoIterator<Item = ColumnId>, rows: usize) -> Batch {
@@ -73,9 +73,9 @@ impl Context {
 
 /// A finished run.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct Finished {
     pub table: Table,
-    pub profile: Profile,
+    pub metrics: Metrics,
 }
 
 /// A run in progress. Dropping it cancels it.
@@ -100,7 +100,7 @@ impl Execution {
             storage: storage.clone(),
             ids: ids.clone(),
             memory: Memory::new(limits::INTERMEDIATE_BYTES),
-            profile: Profile::default(),
+            metrics: Metrics::default(),
             node: plan.id,
             buffers: FxHashMap::default(),
             filters: FxHashMap::default(),
@@ -150,29 +150,29 @@ impl Execution {
 
     /// The share of the plan's tables that has been scanned, from 0 to 1.
     pub fn progress(&self) -> f64 {
-        (self.cx.profile.total(|operator| operator.scanned) as f64 / self.table_rows.max(1) as f64)
+        (self.cx.metrics.total(|operator| operator.scanned) as f64 / self.table_rows.max(1) as f64)
             .min(1.0)
     }
 
     /// What has been done so far. After an error, it shows where the rows came from.
-    pub fn profile(&self) -> Profile {
-        Profile {
+    pub fn metrics(&self) -> Metrics {
+        Metrics {
             peak_bytes: self.cx.memory.peak.get(),
-            ..self.cx.profile.clone()
+            ..self.cx.metrics.clone()
         }
     }
 
     /// Runs whatever is left.
-    pub fn finish(mut self) -> Result<Outcome> {
+    pub fn finish(mut self) -> Result<Finished> {
         while !self.advance(usize::MAX)? {}
-        let profile = self.profile();
+        let metrics = self.metrics();
         let columns = self
             .output
             .into_iter()
             .map(|(id, parts)| Vector::concat(self.cx.ids[id].ty, &parts));
-        Ok(Outcome {
+        Ok(Finished {
             table: Table::new(columns.collect()),
-            profile,
+            metrics,
         })
     }
 }
@@ -183,7 +183,7 @@ pub fn execute(
     output: &[ColumnId],
     ids: &Identities,
     storage: &Storage,
-) -> Result<Outcome> {
+) -> Result<Finished> {
     Execution::new(plan, output, ids, storage)?.finish()
 }
 

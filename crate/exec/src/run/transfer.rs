@@ -9,7 +9,7 @@ use std::rc::Rc;
 use plan::{ColumnSet, Error, FilterKind, KeyFilter, NodeId, Result};
 use vector::Batch;
 
-use super::{Context, FilterProfile, Node, Operator, Reservation, evaluate_all, pending};
+use super::{Context, FilterMetrics, Node, Operator, Reservation, evaluate_all, pending};
 use crate::filter::KeySet;
 
 /// A Bloom filter is given up once it has passed nine tenths of at least this many rows.
@@ -46,8 +46,8 @@ impl Source {
             building.resize(rows.len().saturating_mul(8 + 16 * filter.keys.len()))?;
             let set = KeySet::new(&evaluate_all(&filter.keys, &rows)?, filter);
             self.memory.grow(set.bytes())?;
-            cx.profile.operator_mut(self.node).built += rows.len() as u64;
-            cx.profile.filter_work += rows.len() as u64;
+            cx.metrics.operator_mut(self.node).built += rows.len() as u64;
+            cx.metrics.filter_work += rows.len() as u64;
             self.sets[index] = Some(Rc::new(RefCell::new(set)));
         }
         Ok(self.sets[index].clone())
@@ -102,7 +102,7 @@ impl Operator for CreateFilters {
 struct Applied {
     spec: KeyFilter,
     set: Rc<RefCell<KeySet>>,
-    /// Its place in the profile.
+    /// Its place in the metrics.
     record: usize,
 }
 
@@ -143,13 +143,13 @@ impl Operator for UseFilters {
                 let (form, bytes, filters) = (
                     set.borrow().form(),
                     set.borrow().bytes(),
-                    &mut cx.profile.filters,
+                    &mut cx.metrics.filters,
                 );
                 let record = filters
                     .iter()
                     .position(|known| (known.node, known.filter) == (cx.node, spec.id.0))
                     .unwrap_or_else(|| {
-                        filters.push(FilterProfile {
+                        filters.push(FilterMetrics {
                             node: cx.node,
                             filter: spec.id.0,
                             form,
@@ -174,15 +174,15 @@ impl Operator for UseFilters {
                     .borrow_mut()
                     .passing(&evaluate_all(&filter.spec.keys, &batch)?);
                 cx.counters().probed += batch.len() as u64;
-                cx.profile.filter_work += batch.len() as u64;
-                let record = &mut cx.profile.filters[filter.record];
+                cx.metrics.filter_work += batch.len() as u64;
+                let record = &mut cx.metrics.filters[filter.record];
                 record.probed += batch.len() as u64;
                 record.passed += passing.len() as u64;
                 batch = batch.filter(&passing);
             }
         }
-        let records = &cx.profile.filters;
-        let useless = |filter: &FilterProfile| {
+        let records = &cx.metrics.filters;
+        let useless = |filter: &FilterMetrics| {
             filter.probed >= TRIAL_ROWS && filter.passed * 10 > filter.probed * 9
         };
         self.applied.retain(|filter| {

@@ -157,7 +157,7 @@ fn an_index_join_looks_each_key_up_once() {
     };
     let plan = bench.node(Op::Join(join), [left, right]);
     let outcome = bench.start(&plan).unwrap().finish().unwrap();
-    let counters = outcome.profile.operator(plan.id).unwrap();
+    let counters = outcome.metrics.operator(plan.id).unwrap();
     assert_eq!(
         (counters.lookups, counters.saved_lookups, counters.built),
         (7, 19_993, 0)

@@ -39,7 +39,7 @@ fn a_run_pauses_after_bounded_work_and_a_limit_ends_it_early() {
     let (join, _) = runaway(&mut bench);
     let mut execution = bench.start(&join).unwrap();
     assert!(!execution.advance(50).unwrap());
-    assert!((1..1_000_000).contains(&execution.profile().work()));
+    assert!((1..1_000_000).contains(&execution.metrics().work()));
 
     let limit = bench.node(
         Op::Limit {
@@ -50,5 +50,5 @@ fn a_run_pauses_after_bounded_work_and_a_limit_ends_it_early() {
     );
     let outcome = bench.start(&limit).unwrap().finish().unwrap();
     assert_eq!(outcome.table.rows(), 3);
-    assert!(!outcome.profile.operator(join.id).unwrap().finished);
+    assert!(!outcome.metrics.operator(join.id).unwrap().finished);
 }

@@ -12,7 +12,7 @@ use plan::{
     ColumnId, ColumnInfo, DataType, Expr, Identities, Index, Op, Plan, Predicate, Result, Scan,
     SortKey, Span, TableId, Value,
 };
-use planscope_exec::{Execution, Outcome, Storage, TableBuilder};
+use planscope_exec::{Execution, Finished, Storage, TableBuilder};
 
 type Row = Vec<Value>;
 
@@ -80,7 +80,7 @@ impl Bench {
     }
 }
 
-fn rows_of(outcome: &Outcome) -> Vec<Row> {
+fn rows_of(outcome: &Finished) -> Vec<Row> {
     (0..outcome.table.rows())
         .map(|row| outcome.table.row(row))
         .collect()

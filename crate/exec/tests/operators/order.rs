@@ -58,7 +58,7 @@ fn an_index_scan_reads_just_its_range_in_order() {
                 .collect(),
         );
         assert_eq!(
-            outcome.profile.operator(scan.id).unwrap().scanned,
+            outcome.metrics.operator(scan.id).unwrap().scanned,
             expected.len() as u64
         );
         assert_eq!(crate::rows_of(&outcome), expected);

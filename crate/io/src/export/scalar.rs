@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
+use plan::quote::identifier;
 use plan::{
     AggregateCall, AggregateFunction, ColumnId, DataType, Expr, ExprKind, FrameBound, Identities,
     ScalarFunction, SortKey, Value, WindowCall,
 };
-
-use super::names::identifier;
 
 /// How each column is written at some place in the query.
 #[derive(Clone, Copy)]

@@ -4,60 +4,32 @@ use super::overload::{Overloads, choose};
 use super::{Names, Signature, find_in, name_in};
 use crate::types::DataType;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AggregateFunction {
-    Count,
-    CountStar,
-    Sum,
-    Avg,
-    Min,
-    Max,
-    StddevSamp,
-    StddevPop,
-    VarSamp,
-    VarPop,
-    Corr,
-    CovarSamp,
-    CovarPop,
-    Median,
-    BoolAnd,
-    BoolOr,
-    /// The text and an optional separator, which is otherwise a comma.
-    StringAgg,
-    /// The first value that is not NULL.
-    AnyValue,
-    /// The first value, NULL or not.
-    First,
+named! {
+    pub enum AggregateFunction {
+        Count = "count",
+        CountStar = "count_star",
+        Sum = "sum",
+        Avg = "avg" | "mean",
+        Min = "min",
+        Max = "max",
+        StddevSamp = "stddev_samp" | "stddev",
+        StddevPop = "stddev_pop",
+        VarSamp = "var_samp" | "variance",
+        VarPop = "var_pop",
+        Corr = "corr",
+        CovarSamp = "covar_samp",
+        CovarPop = "covar_pop",
+        Median = "median",
+        BoolAnd = "bool_and" | "every",
+        BoolOr = "bool_or",
+        /// The text and an optional separator, which is otherwise a comma.
+        StringAgg = "string_agg" | "group_concat" | "listagg",
+        /// The first value that is not NULL.
+        AnyValue = "any_value" | "arbitrary",
+        /// The first value, NULL or not.
+        First = "first",
+    }
 }
-
-pub(super) const NAMES: Names<AggregateFunction> = &[
-    ("count", AggregateFunction::Count),
-    ("count_star", AggregateFunction::CountStar),
-    ("sum", AggregateFunction::Sum),
-    ("avg", AggregateFunction::Avg),
-    ("mean", AggregateFunction::Avg),
-    ("min", AggregateFunction::Min),
-    ("max", AggregateFunction::Max),
-    ("stddev_samp", AggregateFunction::StddevSamp),
-    ("stddev", AggregateFunction::StddevSamp),
-    ("stddev_pop", AggregateFunction::StddevPop),
-    ("var_samp", AggregateFunction::VarSamp),
-    ("variance", AggregateFunction::VarSamp),
-    ("var_pop", AggregateFunction::VarPop),
-    ("corr", AggregateFunction::Corr),
-    ("covar_samp", AggregateFunction::CovarSamp),
-    ("covar_pop", AggregateFunction::CovarPop),
-    ("median", AggregateFunction::Median),
-    ("bool_and", AggregateFunction::BoolAnd),
-    ("every", AggregateFunction::BoolAnd),
-    ("bool_or", AggregateFunction::BoolOr),
-    ("string_agg", AggregateFunction::StringAgg),
-    ("group_concat", AggregateFunction::StringAgg),
-    ("listagg", AggregateFunction::StringAgg),
-    ("any_value", AggregateFunction::AnyValue),
-    ("arbitrary", AggregateFunction::AnyValue),
-    ("first", AggregateFunction::First),
-];
 
 impl AggregateFunction {
     pub fn name(self) -> &'static str {

@@ -3,71 +3,39 @@
 use super::{Names, find_in, name_in};
 use crate::DataType;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DatePart {
-    Millennium,
-    Century,
-    Decade,
-    Year,
-    /// The year that the week belongs to.
-    IsoYear,
-    Quarter,
-    Month,
-    Week,
-    Day,
-    /// Sunday is 0.
-    DayOfWeek,
-    /// Monday is 1.
-    IsoDayOfWeek,
-    DayOfYear,
-    Hour,
-    Minute,
-    Second,
-    Millisecond,
-    Microsecond,
-    Epoch,
+named! {
+    pub enum DatePart {
+        Millennium = "millennium",
+        Century = "century",
+        Decade = "decade",
+        Year = "year" | "years",
+        /// The year that the week belongs to.
+        IsoYear = "isoyear",
+        Quarter = "quarter",
+        Month = "month" | "months",
+        Week = "week" | "weeks",
+        Day = "day" | "days" | "dayofmonth",
+        /// Sunday is 0.
+        DayOfWeek = "dow" | "dayofweek",
+        /// Monday is 1.
+        IsoDayOfWeek = "isodow",
+        DayOfYear = "doy" | "dayofyear",
+        Hour = "hour" | "hours",
+        Minute = "minute" | "minutes",
+        Second = "second" | "seconds",
+        Millisecond = "millisecond" | "milliseconds",
+        Microsecond = "microsecond" | "microseconds",
+        Epoch = "epoch",
+    }
 }
-
-pub(super) const PARTS: Names<DatePart> = &[
-    ("millennium", DatePart::Millennium),
-    ("century", DatePart::Century),
-    ("decade", DatePart::Decade),
-    ("year", DatePart::Year),
-    ("years", DatePart::Year),
-    ("isoyear", DatePart::IsoYear),
-    ("quarter", DatePart::Quarter),
-    ("month", DatePart::Month),
-    ("months", DatePart::Month),
-    ("week", DatePart::Week),
-    ("weeks", DatePart::Week),
-    ("day", DatePart::Day),
-    ("days", DatePart::Day),
-    ("dayofmonth", DatePart::Day),
-    ("dow", DatePart::DayOfWeek),
-    ("dayofweek", DatePart::DayOfWeek),
-    ("isodow", DatePart::IsoDayOfWeek),
-    ("doy", DatePart::DayOfYear),
-    ("dayofyear", DatePart::DayOfYear),
-    ("hour", DatePart::Hour),
-    ("hours", DatePart::Hour),
-    ("minute", DatePart::Minute),
-    ("minutes", DatePart::Minute),
-    ("second", DatePart::Second),
-    ("seconds", DatePart::Second),
-    ("millisecond", DatePart::Millisecond),
-    ("milliseconds", DatePart::Millisecond),
-    ("microsecond", DatePart::Microsecond),
-    ("microseconds", DatePart::Microsecond),
-    ("epoch", DatePart::Epoch),
-];
 
 impl DatePart {
     pub fn from_name(name: &str) -> Option<DatePart> {
-        find_in(PARTS, name)
+        find_in(NAMES, name)
     }
 
     pub fn name(self) -> &'static str {
-        name_in(PARTS, self)
+        name_in(NAMES, self)
     }
 
     /// The digits that it has after the point, in a value of this type.

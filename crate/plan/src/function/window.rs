@@ -4,35 +4,22 @@ use super::overload::choose;
 use super::{AggregateFunction, Names, Signature, find_in, name_in};
 use crate::types::DataType;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum WindowFunction {
-    RowNumber,
-    Rank,
-    DenseRank,
-    PercentRank,
-    CumeDist,
-    Ntile,
-    Lag,
-    Lead,
-    FirstValue,
-    LastValue,
-    NthValue,
-    Aggregate(AggregateFunction),
+named! {
+    pub enum WindowFunction {
+        RowNumber = "row_number",
+        Rank = "rank",
+        DenseRank = "dense_rank",
+        PercentRank = "percent_rank",
+        CumeDist = "cume_dist",
+        Ntile = "ntile",
+        Lag = "lag",
+        Lead = "lead",
+        FirstValue = "first_value",
+        LastValue = "last_value",
+        NthValue = "nth_value",
+        Aggregate(AggregateFunction),
+    }
 }
-
-pub(super) const NAMES: Names<WindowFunction> = &[
-    ("row_number", WindowFunction::RowNumber),
-    ("rank", WindowFunction::Rank),
-    ("dense_rank", WindowFunction::DenseRank),
-    ("percent_rank", WindowFunction::PercentRank),
-    ("cume_dist", WindowFunction::CumeDist),
-    ("ntile", WindowFunction::Ntile),
-    ("lag", WindowFunction::Lag),
-    ("lead", WindowFunction::Lead),
-    ("first_value", WindowFunction::FirstValue),
-    ("last_value", WindowFunction::LastValue),
-    ("nth_value", WindowFunction::NthValue),
-];
 
 impl WindowFunction {
     pub fn name(self) -> &'static str {

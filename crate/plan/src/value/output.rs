@@ -3,13 +3,13 @@
 use std::fmt;
 
 use super::Value;
-use crate::Numeric;
 use crate::temporal::{self, Detail};
+use crate::{Numeric, quote};
 
 impl Value {
     /// The value as a literal.
     pub fn to_sql(&self) -> String {
-        let quoted = || format!("'{}'", self.to_string().replace('\'', "''"));
+        let quoted = || quote::string(&self.to_string());
         match self {
             Value::Text(_) | Value::Char(_) | Value::Enum(..) => quoted(),
             Value::Null | Value::Boolean(_) | Value::Int(_) => self.to_string(),

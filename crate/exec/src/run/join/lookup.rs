@@ -59,7 +59,7 @@ impl Lookup {
 
     /// Fetches rows, and returns the positions of those that pass the filters.
     pub fn fetch(&self, rows: &[u32], cx: &mut Context) -> Result<Vec<u32>> {
-        cx.profile.operator_mut(self.steps[0].0).scanned += rows.len() as u64;
+        cx.metrics.operator_mut(self.steps[0].0).scanned += rows.len() as u64;
         let mut batch = self.rows.pick(rows);
         let mut positions: Vec<u32> = (0..rows.len() as u32).collect();
         for (node, predicates) in &self.steps {
@@ -68,7 +68,7 @@ impl Lookup {
                 positions = passing.iter().map(|&at| positions[at as usize]).collect();
                 batch = batch.filter(&passing);
             }
-            cx.profile.operator_mut(*node).rows += positions.len() as u64;
+            cx.metrics.operator_mut(*node).rows += positions.len() as u64;
         }
         Ok(positions)
     }

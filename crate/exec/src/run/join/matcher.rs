@@ -8,7 +8,7 @@ use super::lookup::Lookup;
 use super::table::JoinTable;
 use super::{Mark, Marks};
 use crate::key::Found;
-use crate::run::{BATCH_ROWS, OperatorProfile, evaluate_all};
+use crate::run::{BATCH_ROWS, OperatorMetrics, evaluate_all};
 
 /// An equality between the two sides.
 #[derive(Clone)]
@@ -144,7 +144,7 @@ impl Matcher {
         &self,
         table: &mut JoinTable,
         probe: &Batch,
-        counters: &mut OperatorProfile,
+        counters: &mut OperatorMetrics,
     ) -> Result<Candidates> {
         let mut find = |probe: &Batch| -> Result<Found> {
             table.probe(

@@ -9,7 +9,7 @@ use vector::kernel::mask;
 
 use crate::index::{SortedIndex, compare, run_end};
 use crate::key::{Found, Groups, positions_where};
-use crate::run::OperatorProfile;
+use crate::run::OperatorMetrics;
 
 /// Rows, listed group by group.
 #[derive(Debug)]
@@ -142,7 +142,7 @@ impl JoinTable {
         &mut self,
         keys: &[Vector],
         rows: usize,
-        counters: &mut OperatorProfile,
+        counters: &mut OperatorMetrics,
     ) -> Result<Found> {
         match &mut self.search {
             Search::Hash(groups) => Ok(groups.matches(keys, rows)),

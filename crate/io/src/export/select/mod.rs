@@ -5,6 +5,7 @@ mod join;
 
 use std::collections::HashMap;
 
+use plan::quote::identifier;
 use plan::{
     Aggregate, BufferId, ColumnId, ColumnSet, Error, Expr, Op, Plan, Predicate, Result, Scan,
     SetOperation,
@@ -12,7 +13,7 @@ use plan::{
 
 use super::PlannedQuery;
 use super::hints::JoinTree;
-use super::names::{identifier, table_name, written_alias};
+use super::names::{table_name, written_alias};
 use super::scalar::{Scalars, type_name};
 
 /// A domain repeats the text of its outer query, which can double it at each level of nesting.

@@ -1,5 +1,6 @@
 //! Enums, domains and composite types, and the types of columns.
 
+use plan::quote::identifier;
 use plan::{
     Collation, ColumnDefinition, ColumnId, DataType, Error, Expr, ExprKind, FullName,
     PUBLIC_SCHEMA, PartitionBounds, RangeBound, Result, Table, Typing, UserType, Value,
@@ -291,20 +292,10 @@ fn enumerated(name: &FullName, labels: Vec<String>) -> Result<DataType> {
 
 /// As a cast must write it.
 fn sql_name(FullName { schema, name }: &FullName) -> String {
-    let quoted = |name: &str| {
-        let is_plain = name
-            .bytes()
-            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
-        if is_plain {
-            name.to_owned()
-        } else {
-            format!("\"{}\"", name.replace('"', "\"\""))
-        }
-    };
     if &**schema == PUBLIC_SCHEMA {
-        quoted(name)
+        identifier(name)
     } else {
-        format!("{}.{}", quoted(schema), quoted(name))
+        format!("{}.{}", identifier(schema), identifier(name))
     }
 }
 

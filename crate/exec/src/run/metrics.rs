@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct OperatorProfile {
+pub struct OperatorMetrics {
     /// Rows output.
     pub rows: u64,
     /// Rows read from a table or a buffer.
@@ -23,7 +23,7 @@ pub struct OperatorProfile {
     pub finished: bool,
 }
 
-impl OperatorProfile {
+impl OperatorMetrics {
     pub fn work(&self) -> u64 {
         self.scanned + self.built + self.probed
     }
@@ -40,7 +40,7 @@ pub enum FilterForm {
 /// What one filter did at one USE_BF.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct FilterProfile {
+pub struct FilterMetrics {
     pub node: NodeId,
     pub filter: u32,
     pub form: FilterForm,
@@ -51,32 +51,32 @@ pub struct FilterProfile {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct Profile {
+pub struct Metrics {
     /// By node id. `None` for an operator that never ran, such as the probe side of an empty join.
-    pub operators: Vec<Option<OperatorProfile>>,
-    pub filters: Vec<FilterProfile>,
+    pub operators: Vec<Option<OperatorMetrics>>,
+    pub filters: Vec<FilterMetrics>,
     /// The part of the work that is building and probing filters on join keys.
     pub filter_work: u64,
     /// The most memory that intermediate results and the result held at once.
     pub peak_bytes: usize,
 }
 
-impl Profile {
-    pub fn operator(&self, node: NodeId) -> Option<&OperatorProfile> {
+impl Metrics {
+    pub fn operator(&self, node: NodeId) -> Option<&OperatorMetrics> {
         self.operators.get(node.0 as usize)?.as_ref()
     }
 
     /// One counter, summed over all operators.
-    pub fn total(&self, counter: impl Fn(&OperatorProfile) -> u64) -> u64 {
+    pub fn total(&self, counter: impl Fn(&OperatorMetrics) -> u64) -> u64 {
         self.operators.iter().flatten().map(counter).sum()
     }
 
     /// Rows scanned, built and probed.
     pub fn work(&self) -> u64 {
-        self.total(OperatorProfile::work)
+        self.total(OperatorMetrics::work)
     }
 
-    pub(super) fn operator_mut(&mut self, node: NodeId) -> &mut OperatorProfile {
+    pub(super) fn operator_mut(&mut self, node: NodeId) -> &mut OperatorMetrics {
         let index = node.0 as usize;
         self.operators
             .resize(self.operators.len().max(index + 1), None);
