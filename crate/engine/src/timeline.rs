@@ -1,6 +1,5 @@
 //! A run's steps, in order. A view asks for any of them, or for the plan as of one.
 
-use optimizer::Findings;
 use optimizer::estimate::PlanEstimator;
 use plan::caption::count;
 use plan::{Caption, Error, Identities, Op, Plan, Result, RuleStep, Span, Stage, Step};
@@ -208,13 +207,7 @@ impl Run {
         // Joins keep their ids when they are reordered, so the search's rows do not describe them before.
         let estimator = match index >= timeline.ordered_from {
             true => PlanEstimator::new(self.environment(), self.findings(), plan),
-            false => {
-                let findings = Findings {
-                    rows: Default::default(),
-                    ..self.findings().clone()
-                };
-                PlanEstimator::new(self.environment(), &findings, plan)
-            }
+            false => PlanEstimator::afresh(self.environment(), self.findings(), plan),
         };
         Ok((plan, &timeline.ids, estimator))
     }

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use plan::{
-    Catalog, ColumnSet, Facts, Identities, NodeId, PredicateId, Recorder, Statistics, Step,
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use plan::{Catalog, Facts, Identities, NodeId, Recorder, Statistics, Step};
+use rustc_hash::FxHashSet;
 
 use crate::Settings;
+use crate::estimate::Samples;
 use crate::join_order::SearchedBlock;
-use crate::pipeline::{Features, Journal, PassRun};
+use crate::pipeline::{Journal, PassRun, Progress};
+use crate::properties::Notes;
+use crate::transfer::Route;
 
 /// What a run is given. Nothing here changes during it.
 #[derive(Clone, Copy)]
@@ -25,17 +26,10 @@ pub struct Environment<'a> {
 /// What passes leave behind, beside the plan. Cloned to resume from the fork under other beliefs.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
-    /// Each slot of the pipeline that has been reached, with the plan that it left.
-    pub passes: Vec<PassRun>,
-    /// The columns that every pass must leave in the result.
-    pub output: ColumnSet,
-    pub features: Features,
-    /// How filters on join keys travel over each tree of joins.
-    pub routes: Vec<crate::transfer::Route>,
-    /// The predicates that a pass added because others imply them.
-    pub derived: FxHashMap<PredicateId, Derived>,
-    /// The rows that the join search expects of the operators it made.
-    pub rows: FxHashMap<NodeId, f64>,
+    pub(crate) progress: Progress,
+    pub(crate) notes: Notes,
+    routes: Vec<Route>,
+    samples: Samples,
     /// Each join block that was searched, inner blocks first.
     pub blocks: Vec<Rc<SearchedBlock>>,
     /// The pairs that an unrecorded run found in each block, so that its log is allocated just once.
@@ -44,16 +38,27 @@ pub struct Findings {
     pub oriented: FxHashSet<NodeId>,
     /// The access paths and join methods that a search in pages chose.
     pub choices: crate::page_io::Choices,
-    pub samples: crate::estimate::Samples,
 }
 
-/// How a predicate follows from the one whose span it has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Derived {
-    /// It is that comparison, copied to a column that is joined to the original's.
-    Transitive,
-    /// It is a weaker test, which can be made earlier or more cheaply.
-    Implied,
+impl Findings {
+    /// Each pass that has been reached, with the plan that it left.
+    pub fn passes(&self) -> &[PassRun] {
+        self.progress.passes()
+    }
+
+    /// How filters on join keys travel over each tree of joins.
+    pub fn routes(&self) -> &[Route] {
+        &self.routes
+    }
+
+    pub(crate) fn add_route(&mut self, route: Route) {
+        self.routes.push(route);
+    }
+
+    /// A handle on the filters that have been tried on samples, which every estimator of a run shares.
+    pub(crate) fn samples(&self) -> Samples {
+        self.samples.clone()
+    }
 }
 
 pub struct Context<'a> {

@@ -193,10 +193,10 @@ impl Chooser<'_, '_> {
         right.walk(&mut |node| {
             self.cx
                 .findings
-                .rows
-                .insert(node.id, self.estimator.rows(node) * share);
+                .notes
+                .set_rows(node.id, self.estimator.rows(node) * share);
         });
-        self.cx.findings.rows.insert(plan.id, rows);
+        self.cx.findings.notes.set_rows(plan.id, rows);
         let name = index.name.clone();
         let indexed = leaf.with_op(Op::Scan(Scan {
             index: Some(index),
@@ -258,10 +258,11 @@ impl Chooser<'_, '_> {
             self.cx.declined(&INDEX_SCAN, plan, sentence, &mentions);
             return None;
         }
+        self.cx.findings.notes.set_rows(leaf.id, rows);
         self.cx
             .findings
-            .rows
-            .extend([(leaf.id, rows), (plan.id, self.estimator.rows(plan))]);
+            .notes
+            .set_rows(plan.id, self.estimator.rows(plan));
         let indexed = plan.with_inputs([leaf.with_op(Op::Scan(Scan {
             index: Some(index),
             ..scan.clone()

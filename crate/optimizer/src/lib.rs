@@ -12,6 +12,7 @@ mod rewrite;
 pub mod settings;
 pub mod transfer;
 
-pub use context::{Context, Derived, Environment, Findings};
+pub use context::{Context, Environment, Findings};
 pub use pipeline::{finish, optimize, rewrite};
+pub use properties::Derived;
 pub use settings::Settings;

@@ -74,7 +74,7 @@ impl BlockCounter {
         let searched = run.findings().blocks[index].clone();
         let ordered = run
             .findings()
-            .passes
+            .passes()
             .iter()
             .rfind(|pass| pass.slot.name == "join_order");
         let (whole, mut ids) = (

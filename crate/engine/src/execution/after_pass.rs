@@ -40,7 +40,7 @@ pub struct PassExecutions {
 
 impl Run {
     pub fn start_pass_executions(&self) -> Result<PassExecutions> {
-        let passes = self.findings().passes.iter().enumerate();
+        let passes = self.findings().passes().iter().enumerate();
         let changes = passes
             .filter(|(position, pass)| *position == 0 || pass.outcome == PassOutcome::Changed);
         let waiting = changes.map(|(position, pass)| {

@@ -55,7 +55,7 @@ const SHAPING_PASSES: [&str; 3] = [
 ];
 
 fn planned_query(run: &Run) -> PlannedQuery<'_> {
-    let passes = &run.findings().passes;
+    let passes = run.findings().passes();
     let shaping = passes
         .iter()
         .rfind(|pass| SHAPING_PASSES.contains(&pass.slot.name));

@@ -50,7 +50,7 @@ pub struct PassLoss {
 impl Run {
     /// Every slot of the pipeline, in the order in which it ran.
     pub fn passes(&self) -> Result<Vec<PassView>> {
-        let mut runs = self.findings().passes.iter();
+        let mut runs = self.findings().passes().iter();
         let (mut passes, mut rules) = (Vec::<PassView>::new(), Vec::new());
         for (step, segment) in &self.timeline()?.segments {
             match segment {
@@ -81,12 +81,12 @@ impl Run {
     /// Each pass's mean time over repeated planning. A browser's clock is too coarse to time one run.
     pub fn pass_times(&self, milliseconds: f64) -> Result<Vec<f64>> {
         let (start, mut runs) = (Instant::now(), 0.0);
-        let mut totals = vec![0.0; self.findings().passes.len()];
+        let mut totals = vec![0.0; self.findings().passes().len()];
         while runs == 0.0 || start.elapsed().as_secs_f64() * 1e3 < milliseconds {
             let again = self.with_settings(self.settings().clone())?;
             totals
                 .iter_mut()
-                .zip(&again.findings().passes)
+                .zip(again.findings().passes())
                 .for_each(|(total, pass)| *total += pass.milliseconds);
             runs += 1.0;
         }
@@ -98,7 +98,7 @@ impl Run {
         let Some(last) = count.checked_sub(1) else {
             return Ok(&self.query().plan);
         };
-        let passes = &self.findings().passes;
+        let passes = self.findings().passes();
         let missing = || {
             Error::input(format!(
                 "there is no pass {last}: the last is {}",

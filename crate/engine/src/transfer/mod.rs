@@ -46,7 +46,7 @@ impl Run {
     pub fn transfers(&self, profile: &Metrics) -> Vec<TransferView> {
         let mut views: Vec<_> = self
             .findings()
-            .routes
+            .routes()
             .iter()
             .map(|route| self.transfer(route, profile))
             .collect();

@@ -19,7 +19,7 @@ mod why;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use plan::{Expr, Identities, NodeId, Plan, Predicate, PredicateId};
+use plan::{Expr, Identities, NodeId, Plan, Predicate};
 use rustc_hash::FxHashMap;
 
 pub use self::filter::{Samples, filtered_scan, histogram_share};
@@ -29,7 +29,8 @@ use self::rules::Rules;
 use self::why::Figure;
 pub use self::why::{Derivation, Shade};
 use crate::fork::JoinBlock;
-use crate::{Context, Derived, Environment, Findings};
+use crate::properties::Notes;
+use crate::{Context, Environment, Findings};
 
 /// Estimates the operators of one plan. It remembers each, so keep it while the plan is the same.
 pub struct PlanEstimator<'a> {
@@ -37,8 +38,7 @@ pub struct PlanEstimator<'a> {
     rules: Rules,
     /// The whole plan, in which the definitions of CTEs and domains are found.
     root: Plan,
-    searched: FxHashMap<NodeId, f64>,
-    derived: FxHashMap<PredicateId, Derived>,
+    notes: Notes,
     samples: Samples,
     /// Present when derivations are wanted.
     names: Option<&'a Identities>,
@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
 impl<'a> PlanEstimator<'a> {
     pub fn new(env: Environment<'a>, findings: &Findings, root: &Plan) -> PlanEstimator<'a> {
         PlanEstimator {
-            searched: findings.rows.clone(),
+            notes: findings.notes.clone(),
             ..PlanEstimator::afresh(env, findings, root)
         }
     }
@@ -66,9 +66,8 @@ impl<'a> PlanEstimator<'a> {
             env,
             rules: Rules::new(&env.settings.estimate),
             root: root.clone(),
-            searched: FxHashMap::default(),
-            derived: findings.derived.clone(),
-            samples: findings.samples.clone(),
+            notes: findings.notes.without_rows(),
+            samples: findings.samples(),
             names: None,
             known: RefCell::default(),
         }
@@ -85,9 +84,8 @@ impl<'a> PlanEstimator<'a> {
 
     /// Finite and never negative.
     pub fn rows(&self, plan: &Plan) -> f64 {
-        self.searched
-            .get(&plan.id)
-            .copied()
+        self.notes
+            .rows(plan.id)
             .unwrap_or_else(|| self.estimate(plan).rows.value)
     }
 
@@ -103,7 +101,7 @@ impl<'a> PlanEstimator<'a> {
 
     /// Whether the operator's rows are those of a set in a join search.
     pub fn was_searched(&self, plan: &Plan) -> bool {
-        self.searched.contains_key(&plan.id)
+        self.notes.rows(plan.id).is_some()
     }
 
     /// `None` unless the estimator is [`explaining`](Self::explaining).

@@ -98,15 +98,15 @@ impl<'a> PlanEstimator<'a> {
     pub(super) fn input_rows(&self, plan: &Plan) -> Figure {
         let own = || self.estimate(plan).rows.clone();
         match self
-            .searched
-            .get(&plan.id)
+            .notes
+            .rows(plan.id)
             .filter(|_| filtered_scan(plan).is_none())
         {
             // An explanation goes on into the join, as long as it arrives at the search's own number.
-            Some(&rows) if self.names.is_some() && (own().value - rows).abs() <= 1e-9 * rows => {
+            Some(rows) if self.names.is_some() && (own().value - rows).abs() <= 1e-9 * rows => {
                 own().exactly(rows)
             }
-            Some(&rows) => self
+            Some(rows) => self
                 .figure(rows, "", || "as the join search found".into())
                 .named(|| plan.title()),
             None => own(),

@@ -1,10 +1,9 @@
 //! Equality classes: `a.x = b.x AND b.x = c.x` makes three columns equal, and so also joins a to c.
 
-use petgraph::unionfind::UnionFind;
-use plan::Comparison;
 use search::{Conjunct, Query, RelSet, Shape};
 
 use super::{BlockPredicate, ClassMember, EqualityClass};
+use crate::properties::equalities::{EqualityClasses, equated};
 
 /// Finds the classes, and tells each equality its own. `owners` gives each column's relation.
 pub fn find(
@@ -12,53 +11,34 @@ pub fn find(
     query: &Query,
     owners: &[RelSet],
 ) -> Vec<EqualityClass> {
-    let equality = |(predicate, conjunct): (&BlockPredicate, &Conjunct)| {
-        let (Comparison::Equal, left, right) = predicate.predicate.expr.as_comparison()? else {
-            return None;
-        };
+    let mut classes = EqualityClasses::default();
+    let mut equalities = Vec::new();
+    for (predicate, conjunct) in predicates.iter_mut().zip(&query.conjuncts) {
         // A column that an outer join may pad is not equal to anything until that join is done.
-        let is_exposed = conjunct.reads.is_subset(query.exposed(conjunct.scope));
-        let columns = [left.as_column()?, right.as_column()?];
-        (is_exposed && matches!(conjunct.shape, Shape::Sides(..))).then_some(columns)
-    };
-    let equalities: Vec<_> = predicates
-        .iter()
-        .zip(&query.conjuncts)
-        .map(equality)
-        .collect();
-    let mut sets = UnionFind::<u32>::new(owners.len());
-    for [left, right] in equalities.iter().flatten() {
-        sets.union(left.0, right.0);
+        if let Some([left, right]) = equated(&predicate.predicate.expr)
+            && matches!(conjunct.shape, Shape::Sides(..))
+            && conjunct.reads.is_subset(query.exposed(conjunct.scope))
+        {
+            classes.equate(left, right);
+            equalities.push((predicate, left));
+        }
+    }
+    for (predicate, column) in equalities {
+        predicate.class = classes.class_of(&column);
     }
 
-    let (mut roots, mut classes) = (Vec::new(), Vec::new());
-    for (predicate, columns) in predicates.iter_mut().zip(equalities) {
-        let Some(columns) = columns else { continue };
-        let root = sets.find_mut(columns[0].0);
-        let index = roots
-            .iter()
-            .position(|&known| known == root)
-            .unwrap_or_else(|| {
-                roots.push(root);
-                classes.push(EqualityClass {
-                    members: Vec::new(),
-                    relations: RelSet::EMPTY,
-                });
-                classes.len() - 1
-            });
-        predicate.class = Some(index);
-        let class = &mut classes[index];
-        class.relations |= predicate.reads;
-        class.members.extend(columns.map(|column| ClassMember {
-            relation: owners[column.0 as usize].lowest(),
-            column,
-        }));
+    let mut found = Vec::new();
+    for columns in classes.into_classes() {
+        let mut members = Vec::new();
+        for column in columns {
+            let relation = owners[column.0 as usize].lowest();
+            members.push(ClassMember { relation, column });
+        }
+        members.sort_unstable();
+        let relations = members.iter().map(|member| member.relation).collect();
+        found.push(EqualityClass { members, relations });
     }
-    for class in &mut classes {
-        class.members.sort_unstable();
-        class.members.dedup();
-    }
-    classes
+    found
 }
 
 /// Adds a conjunct to `query` for every two relations of a class that no written equality links.

@@ -5,7 +5,7 @@ mod rebuild;
 
 use std::rc::Rc;
 
-use plan::{BlockStep, ColumnId, Error, NodeId, Plan, Result, Step};
+use plan::{BlockStep, Error, NodeId, Plan, Result, Step};
 use search::{Algorithm, JoinTree, Log, Options, Outcome, RelSet};
 
 pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, tree_text};
@@ -13,7 +13,8 @@ pub use self::rebuild::rebuild;
 use crate::Context;
 use crate::fork::{JoinBlock, fork, is_block};
 use crate::indexes::scan_under;
-use crate::page_io::{Layout, wanted_order};
+use crate::page_io::Layout;
+use crate::properties::order::RequiredOrder;
 use crate::settings::CostKind;
 
 /// A join block, and what the search made of it.
@@ -53,7 +54,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
         forced: false,
         cx,
     };
-    let ordered = pass.visit(plan, false, None)?;
+    let ordered = pass.visit(plan, false, RequiredOrder::Any)?;
     match pass.mismatch {
         Some((_, error)) if !pass.forced => Err(error.within("setting search.tree")),
         _ => Ok(ordered),
@@ -71,12 +72,7 @@ struct JoinOrder<'a, 'cx> {
 
 impl JoinOrder<'_, '_> {
     /// Blocks inside a relation are ordered first, since the relation's rows come from theirs.
-    fn visit(
-        &mut self,
-        plan: &Plan,
-        inside_block: bool,
-        wanted: Option<Option<ColumnId>>,
-    ) -> Result<Plan> {
+    fn visit(&mut self, plan: &Plan, inside_block: bool, wanted: RequiredOrder) -> Result<Plan> {
         let settings = &self.cx.env.settings.search;
         let in_pages = settings.cost_model == CostKind::PageIo;
         // With costs in pages, even a table that is joined to nothing has access paths to choose from.
@@ -84,9 +80,9 @@ impl JoinOrder<'_, '_> {
         let in_block =
             is_table || (is_block(plan, settings) && (inside_block || !self.is_overgrown(plan)));
         let below = if in_pages && !in_block {
-            wanted_order(plan, wanted)
+            wanted.below(plan)
         } else {
-            None
+            RequiredOrder::Any
         };
         let inputs = plan
             .inputs
@@ -112,11 +108,11 @@ impl JoinOrder<'_, '_> {
         let mut is_too_large = |plan: &Plan| {
             size(plan, &self.cx.env.settings.search) > plan::limits::RELATIONS_PER_BLOCK
         };
-        let written = self.cx.findings.passes.first().map(|first| &first.plan);
+        let written = self.cx.findings.passes().first().map(|first| &first.plan);
         is_too_large(root) && written.is_some_and(|plan| plan.find(&mut is_too_large).is_none())
     }
 
-    fn order(&mut self, root: &Plan, wanted: Option<Option<ColumnId>>) -> Result<Plan> {
+    fn order(&mut self, root: &Plan, wanted: RequiredOrder) -> Result<Plan> {
         let block = fork(root, self.cx)?;
         let mut options = self.cx.env.settings.search.options();
         self.force(&block, &mut options)?;
@@ -130,7 +126,9 @@ impl JoinOrder<'_, '_> {
                 .as_ref()
                 .map(|layout| layout.model(&block, cx.env, &estimator).into());
             let estimates = estimator.block(&block);
-            cx.findings.rows.extend(estimator.filtered_rows(&block));
+            for (node, rows) in estimator.filtered_rows(&block) {
+                cx.findings.notes.set_rows(node, rows);
+            }
             let mut rows = |set: RelSet| estimates.rows(set);
             if cx.is_recording() {
                 let pairs = cx

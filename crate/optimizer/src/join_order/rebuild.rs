@@ -93,7 +93,7 @@ impl Builder<'_, '_> {
             self.cx.findings.oriented.insert(join.id);
         }
         let top = self.filter(join, filters);
-        self.cx.findings.rows.insert(top.id, tree.rows);
+        self.cx.findings.notes.set_rows(top.id, tree.rows);
         top
     }
 

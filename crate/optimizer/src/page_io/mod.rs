@@ -8,7 +8,7 @@ mod storage;
 use plan::{ColumnId, Index, NodeId};
 use rustc_hash::FxHashMap;
 
-pub use self::model::{Layout, wanted_order};
+pub use self::model::Layout;
 pub(crate) use self::operators::apply;
 pub use self::storage::{index_statistics, table_pages};
 

@@ -1,6 +1,6 @@
 //! States a join block in the search's terms: pages, index shapes, join keys and numbered orders.
 
-use plan::{ColumnId, Comparison, Expr, Index, NodeId, Op, Plan, Predicate, SortKey};
+use plan::{ColumnId, Comparison, Expr, Index, NodeId, Predicate};
 use search::ordered::{IndexShape, JoinKey, Method, Order, PageModel, Storage};
 use search::{JoinTree, RelSet};
 
@@ -10,6 +10,7 @@ use crate::Environment;
 use crate::estimate::PlanEstimator;
 use crate::fork::JoinBlock;
 use crate::indexes::{scan_under, usable};
+use crate::properties::order::RequiredOrder;
 
 /// What a block's orders and indexes stand for. It depends on no statistic.
 #[derive(Clone, Debug, Default)]
@@ -22,48 +23,9 @@ pub struct Layout {
     goal: Option<Order>,
 }
 
-/// Whether an operator needs sorted input and, if one ascending column would do, which. `above` is
-/// what the operator's own reader needs.
-pub fn wanted_order(plan: &Plan, above: Option<Option<ColumnId>>) -> Option<Option<ColumnId>> {
-    match &plan.op {
-        Op::Sort(keys) => Some(single_column(keys)),
-        Op::Aggregate(aggregate) => match &aggregate.groups[..] {
-            [] => None,
-            [group] if aggregate.grouping_sets.is_none() => Some(group.expr.as_column()),
-            _ => Some(None),
-        },
-        Op::Project(items) => {
-            let source = |column| {
-                items
-                    .iter()
-                    .find(|item| item.column == column)?
-                    .expr
-                    .as_column()
-            };
-            above.map(|column| column.and_then(source))
-        }
-        Op::Filter(_) => above,
-        _ => None,
-    }
-}
-
-/// The column of a sort that an index or a merge join could do the work of.
-pub(super) fn single_column(keys: &[SortKey]) -> Option<ColumnId> {
-    match keys {
-        [
-            SortKey {
-                expr,
-                descending: false,
-                nulls_first: false,
-            },
-        ] => expr.as_column(),
-        _ => None,
-    }
-}
-
 impl Layout {
-    /// `wanted` is the [`wanted_order`] of the block's reader.
-    pub fn new(block: &JoinBlock, wanted: Option<Option<ColumnId>>, env: Environment) -> Layout {
+    /// `wanted` is the order required by the block's reader.
+    pub fn new(block: &JoinBlock, wanted: RequiredOrder, env: Environment) -> Layout {
         let mut layout = Layout::default();
         // Two columns of one relation are not equal until they have been joined, so they cannot share an order.
         let shares_order = |class: usize| {
@@ -95,10 +57,11 @@ impl Layout {
                 layout.add_equality(block, condition, operator.needs, Some(index));
             }
         }
-        layout.goal = wanted.map(|column| match column {
-            Some(column) => layout.order_of(column),
-            None => layout.add_order(Vec::new()),
-        });
+        layout.goal = match wanted {
+            RequiredOrder::Any => None,
+            RequiredOrder::Ascending(column) => Some(layout.order_of(column)),
+            RequiredOrder::NeedsSort => Some(layout.add_order(Vec::new())),
+        };
         let indexes = block.relations.iter().map(|relation| {
             let Some((_, scan)) = scan_under(&relation.plan) else {
                 return Vec::new();

@@ -3,15 +3,13 @@
 //! This comes after every rewrite, and works out for itself in what order each input arrives. So a pass
 //! that has disturbed an order can cost the plan a sort, but never a row.
 
-use plan::{
-    ColumnId, ColumnSet, Comparison, Index, Join, JoinKind, JoinMethod, Op, Plan, Scan, Side,
-    SortKey,
-};
+use plan::{ColumnId, Index, Join, JoinKind, JoinMethod, Op, Plan, Scan, Side, SortKey};
 
 use super::Choice;
-use super::model::single_column;
 use crate::Context;
 use crate::indexes::{ACCESS_PATH, JOIN_METHOD, SORT_AVOIDED, scan_under};
+use crate::properties::equalities::equated_across;
+use crate::properties::order::RequiredOrder;
 use crate::rewrite::filter_pushdown::Tables;
 
 pub(crate) fn apply(plan: &Plan, cx: &mut Context) -> Plan {
@@ -64,9 +62,7 @@ pub(crate) fn apply(plan: &Plan, cx: &mut Context) -> Plan {
                 &[&tables, &how],
             )
         }
-        (Op::Sort(keys), _)
-            if single_column(keys).is_some_and(|column| is_sorted(plan.input(), column)) =>
-        {
+        (Op::Sort(keys), _) if RequiredOrder::of_keys(keys).is_met_by(plan.input()) => {
             let sentence = "The rows already arrive in that order, so {} is not needed.";
             cx.applied(
                 &SORT_AVOIDED,
@@ -93,11 +89,7 @@ fn column_keys<'a>(
         .iter()
         .enumerate()
         .filter_map(|(position, condition)| {
-            let (Comparison::Equal, ..) = condition.expr.as_comparison()? else {
-                return None;
-            };
-            let (left, right) = plan.join_key(&condition.expr)?;
-            Some((position, [left.as_column()?, right.as_column()?]))
+            Some((position, equated_across(plan, &condition.expr)?))
         })
 }
 
@@ -119,7 +111,7 @@ fn merge(plan: &Plan, join: &Join, columns: &[Vec<ColumnId>; 2], cx: &mut Contex
     let mut join = join.clone();
     join.conditions[..=position].rotate_right(1);
     let sorted = plan.inputs.iter().zip(key).map(|(input, column)| {
-        if is_sorted(input, column) {
+        if RequiredOrder::Ascending(column).is_met_by(input) {
             return input.clone();
         }
         let key = SortKey {
@@ -136,56 +128,4 @@ fn merge(plan: &Plan, join: &Join, columns: &[Vec<ColumnId>; 2], cx: &mut Contex
     });
     let inputs: Vec<Plan> = sorted.collect();
     Some(with_method(plan, join, JoinMethod::Merge).with_inputs(inputs))
-}
-
-/// Whether the rows of `plan` ascend by `column`, with NULLs last.
-fn is_sorted(plan: &Plan, column: ColumnId) -> bool {
-    let mut equalities = Vec::new();
-    collect_equalities(plan, &mut equalities);
-    let mut equal = ColumnSet::from_iter([column]);
-    while let Some(&[a, b]) = equalities
-        .iter()
-        .find(|[a, b]| equal.contains(*a) != equal.contains(*b))
-    {
-        equal.extend([a, b]);
-    }
-    leading_column(plan).is_some_and(|leading| equal.contains(leading))
-}
-
-/// The column by which the rows ascend. It may have been dropped since.
-fn leading_column(plan: &Plan) -> Option<ColumnId> {
-    match &plan.op {
-        Op::Scan(scan) => scan.columns_at(&scan.index.as_ref()?.columns).next(),
-        Op::Sort(keys) => single_column(&keys[..keys.len().min(1)]),
-        Op::Filter(_) | Op::Project(_) => leading_column(plan.input()),
-        Op::Join(Join {
-            kind: JoinKind::Inner,
-            method: JoinMethod::Merge | JoinMethod::Index,
-            ..
-        }) => leading_column(plan.input()),
-        _ => None,
-    }
-}
-
-/// Pairs of columns that are equal in every row of `plan`, or both NULL.
-fn collect_equalities(plan: &Plan, found: &mut Vec<[ColumnId; 2]>) {
-    let inputs = match &plan.op {
-        Op::Project(items) => {
-            found.extend(
-                items
-                    .iter()
-                    .filter_map(|item| Some([item.column, item.expr.as_column()?])),
-            );
-            0..1
-        }
-        Op::Join(join) if join.kind == JoinKind::Inner => {
-            found.extend(column_keys(plan, join).map(|(_, key)| key));
-            0..2
-        }
-        Op::Join(_) | Op::Filter(_) | Op::Sort(_) => plan.op.passed_inputs(),
-        _ => 0..0,
-    };
-    plan.inputs[inputs]
-        .iter()
-        .for_each(|input| collect_equalities(input, found));
 }

@@ -7,7 +7,7 @@ mod schedule;
 mod slots;
 mod verify;
 
-use plan::{Caption, PassOutcome, PassStep, Plan, Result, Stage, Step, caption};
+use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, Step, caption};
 use web_time::Instant;
 
 pub use self::features::Features;
@@ -30,7 +30,35 @@ pub struct PassRun {
     pub plan: Plan,
 }
 
-/// Runs every pass. What each did is left in `cx.findings.passes`.
+/// How far the pipeline has come. Only this module changes it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress {
+    passes: Vec<PassRun>,
+    /// The columns that every pass must leave in the result.
+    output: ColumnSet,
+    /// What the plan contained after the last pass.
+    features: Features,
+}
+
+impl Progress {
+    pub(crate) fn passes(&self) -> &[PassRun] {
+        &self.passes
+    }
+}
+
+impl Context<'_> {
+    /// The columns that every pass must leave in the result.
+    pub(crate) fn result_columns(&self) -> ColumnSet {
+        self.findings.progress.output.clone()
+    }
+
+    /// Whether the plan that the running pass was given contains all of these.
+    pub(crate) fn plan_has(&self, features: Features) -> bool {
+        self.findings.progress.features.contains(features)
+    }
+}
+
+/// Runs every pass. What each did is left in `cx.findings.passes()`.
 pub fn optimize(plan: Plan, cx: &mut Context) -> Result<Plan> {
     let rewritten = rewrite(plan, cx)?;
     finish(rewritten, cx)
@@ -39,17 +67,21 @@ pub fn optimize(plan: Plan, cx: &mut Context) -> Result<Plan> {
 /// Runs the passes up to the first that reads a belief, so its result holds under any statistics.
 pub fn rewrite(plan: Plan, cx: &mut Context) -> Result<Plan> {
     let passes = schedule(&cx.env.settings.passes)?;
-    cx.findings.output = plan.output().clone();
-    cx.findings.features =
+    cx.findings.progress.output = plan.output().clone();
+    cx.findings.progress.features =
         verify(&plan, cx).map_err(|error| error.within("the bound plan is invalid"))?;
-    cx.findings.passes.reserve(passes.len());
+    cx.findings.progress.passes.reserve(passes.len());
     run_all(passes.iter().take_while(|pass| !pass.slot.costed), plan, cx)
 }
 
 /// Resumes from `rewrite`'s plan, given the `ids` and `findings` that it left.
 pub fn finish(plan: Plan, cx: &mut Context) -> Result<Plan> {
     let passes = schedule(&cx.env.settings.passes)?;
-    run_all(passes.iter().skip(cx.findings.passes.len()), plan, cx)
+    run_all(
+        passes.iter().skip(cx.findings.progress.passes.len()),
+        plan,
+        cx,
+    )
 }
 
 fn run_all<'a>(
@@ -74,12 +106,12 @@ fn run_pass(
     let (outcome, plan) = match slot.run {
         None => (PassOutcome::Foreign, before),
         Some(_) if !enabled => (PassOutcome::Disabled, before),
-        Some(_) if !cx.findings.features.has(slot.needs) => (PassOutcome::Unchanged, before),
+        Some(_) if !cx.plan_has(slot.needs) => (PassOutcome::Unchanged, before),
         Some(run) => {
             let start = Instant::now();
             // Moved after column_lifetime, a pass may read a column later than that one knew.
-            let is_early = cx.findings.features.has(Features::DROPPED_COLUMNS)
-                && slot.precedes("column_lifetime");
+            let is_early =
+                cx.plan_has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime");
             let given = if is_early {
                 column_lifetime::keep_all(&before)
             } else {
@@ -102,7 +134,7 @@ fn run_pass(
     if outcome == PassOutcome::Changed {
         let blame =
             |error: plan::Error| error.within(format_args!("pass {} broke the plan", slot.name));
-        cx.findings.features = verify(&plan, cx).map_err(blame)?;
+        cx.findings.progress.features = verify(&plan, cx).map_err(blame)?;
     }
     let journal = std::mem::take(&mut cx.journal);
     cx.record(|_| {
@@ -115,7 +147,7 @@ fn run_pass(
             plan: plan.clone(),
         })
     });
-    cx.findings.passes.push(PassRun {
+    cx.findings.progress.passes.push(PassRun {
         slot,
         stage,
         outcome,

@@ -185,7 +185,7 @@ pub struct Slot {
 const fn duckdb_only(name: &'static str, description: &'static str) -> Slot {
     let (kind, needs, pinned) = (
         Kind::Foreign,
-        Features::ANYTHING,
+        Features::empty(),
         Some("it only marks a place"),
     );
     Slot {
@@ -229,7 +229,7 @@ impl Slot {
 
     const fn needs(self, features: Features) -> Slot {
         Slot {
-            needs: self.needs.and(features),
+            needs: self.needs.union(features),
             ..self
         }
     }

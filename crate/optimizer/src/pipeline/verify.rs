@@ -10,7 +10,7 @@ use super::Features;
 use crate::Context;
 
 pub fn verify(plan: &Plan, cx: &Context) -> Result<Features> {
-    if !cx.findings.output.is_subset(plan.output()) {
+    if !cx.findings.progress.output.is_subset(plan.output()) {
         return Err(Error::internal("a column of the result is missing"));
     }
     let seen = vec![false; cx.ids.node_count()];
@@ -67,7 +67,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn operator(&mut self, plan: &'a Plan, outer: &ColumnSet) -> Result<(), String> {
-        self.features = self.features.and(Features::of(&plan.op));
+        self.features |= Features::of(&plan.op);
         let seen = self.seen.get_mut(plan.id.0 as usize);
         require(
             seen.is_some_and(|seen| !std::mem::replace(seen, true)),
@@ -176,7 +176,7 @@ impl<'a> Verifier<'a> {
             }
             (ExprKind::Compare(_), [a, b]) => alike(a, b.ty),
             (ExprKind::InList, [needle, items @ ..]) => {
-                self.features = self.features.and(Features::IN_LIST);
+                self.features |= Features::IN_LIST;
                 items.iter().all(|item| alike(item, needle.ty))
             }
             (ExprKind::And | ExprKind::Or | ExprKind::Not, args) => args.iter().all(is_condition),
@@ -188,7 +188,7 @@ impl<'a> Verifier<'a> {
                         .all(|arm| alike(&arm[arm.len() - 1], expr.ty))
             }
             (ExprKind::Call(ScalarFunction::RegexpMatches), _) => {
-                self.features = self.features.and(Features::REGEX);
+                self.features |= Features::REGEX;
                 true
             }
             _ => true,

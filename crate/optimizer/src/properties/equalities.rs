@@ -1,8 +1,68 @@
-//! Which columns a list of predicates makes equal.
+//! Equality classes: `a = b AND b = c` makes three columns equal, though nobody wrote `a = c`.
 
-use plan::{ColumnId, Comparison, Expr, Predicate};
+use plan::{ColumnId, Comparison, Expr, Plan, Predicate};
 
-/// The two sides of `a = b`.
+/// Columns, or other keys, grouped by the equalities between them.
+///
+/// Classes and members stay in the order in which they were met, which plans and captions follow.
+/// A union-find would lose that order.
+#[derive(Clone, Debug)]
+pub struct EqualityClasses<T = ColumnId> {
+    classes: Vec<Vec<T>>,
+}
+
+impl<T> Default for EqualityClasses<T> {
+    fn default() -> Self {
+        EqualityClasses {
+            classes: Vec::new(),
+        }
+    }
+}
+
+impl<T: PartialEq> EqualityClasses<T> {
+    /// Notes that `a = b`. If that merges two classes, the later is appended to the earlier.
+    pub fn equate(&mut self, a: T, b: T) {
+        match (self.class_of(&a), self.class_of(&b)) {
+            (None, None) if a == b => self.classes.push(vec![a]),
+            (None, None) => self.classes.push(vec![a, b]),
+            (Some(class), None) => self.classes[class].push(b),
+            (None, Some(class)) => self.classes[class].push(a),
+            (Some(first), Some(second)) if first == second => {}
+            (Some(first), Some(second)) => {
+                let later = self.classes.remove(first.max(second));
+                self.classes[first.min(second)].extend(later);
+            }
+        }
+    }
+
+    /// The position of the class that holds `member`. A later `equate` may change it.
+    pub fn class_of(&self, member: &T) -> Option<usize> {
+        self.classes.iter().position(|class| class.contains(member))
+    }
+
+    pub fn are_equal(&self, a: &T, b: &T) -> bool {
+        a == b
+            || self
+                .class_of(a)
+                .is_some_and(|class| self.classes[class].contains(b))
+    }
+
+    pub fn into_classes(self) -> Vec<Vec<T>> {
+        self.classes
+    }
+}
+
+impl<T: PartialEq> FromIterator<[T; 2]> for EqualityClasses<T> {
+    fn from_iter<I: IntoIterator<Item = [T; 2]>>(equalities: I) -> Self {
+        let mut classes = EqualityClasses::default();
+        for [a, b] in equalities {
+            classes.equate(a, b);
+        }
+        classes
+    }
+}
+
+/// The two columns of `a = b`.
 pub fn equated(expr: &Expr) -> Option<[ColumnId; 2]> {
     let (Comparison::Equal, a, b) = expr.as_comparison()? else {
         return None;
@@ -10,19 +70,29 @@ pub fn equated(expr: &Expr) -> Option<[ColumnId; 2]> {
     Some([a.as_column()?, b.as_column()?])
 }
 
-/// Each equated column, with its class: the position of the last predicate that added to it.
-pub fn classes<'a>(predicates: impl IntoIterator<Item = &'a Predicate>) -> Vec<(ColumnId, usize)> {
-    let mut members: Vec<(ColumnId, usize)> = Vec::new();
-    for (position, predicate) in predicates.into_iter().enumerate() {
-        for column in equated(&predicate.expr).into_iter().flatten() {
-            match members.iter().find(|member| member.0 == column) {
-                Some(&(_, class)) => members
-                    .iter_mut()
-                    .filter(|member| member.1 == class)
-                    .for_each(|member| member.1 = position),
-                None => members.push((column, position)),
+/// The two columns of `a = b`, left input first, if `join` has one in each input.
+pub fn equated_across(join: &Plan, condition: &Expr) -> Option<[ColumnId; 2]> {
+    equated(condition)?;
+    let (left, right) = join.join_key(condition)?;
+    Some([left.as_column()?, right.as_column()?])
+}
+
+/// The columns that `predicates` equate, each once and in the order written, and their classes.
+pub fn equated_columns<'a>(
+    predicates: impl IntoIterator<Item = &'a Predicate>,
+) -> (Vec<ColumnId>, EqualityClasses) {
+    let mut columns = Vec::new();
+    let mut classes = EqualityClasses::default();
+    for predicate in predicates {
+        let Some([a, b]) = equated(&predicate.expr) else {
+            continue;
+        };
+        classes.equate(a, b);
+        for column in [a, b] {
+            if !columns.contains(&column) {
+                columns.push(column);
             }
         }
     }
-    members
+    (columns, classes)
 }

@@ -1,7 +1,25 @@
-//! What is certain about a plan or an expression. Rewrites rest on these, and on no statistic.
+//! The properties of a plan's nodes and expressions.
+//!
+//! | Property | Module | Question |
+//! |---|---|---|
+//! | equal columns | [`equalities`] | Which columns do these predicates make equal? |
+//! | order | [`order`] | In what order do a node's rows arrive, and which does it require? |
+//! | NULLs | [`nulls`] | Can this be NULL? Does this predicate reject NULL? |
+//! | dependencies | [`dependencies`] | Which columns determine which? Are these a key? |
+//! | bounds | [`bounds`] | Between what values does a column lie? |
+//! | failure | `failure` | Can this expression raise an error? |
+//! | rows | [`Notes`] | How many rows does a node give? |
+//!
+//! All but the last are certain. They come from the plan, the catalog and the facts, so a rewrite
+//! may rely on them. Rows are a belief: [`PlanEstimator::rows`](crate::estimate::PlanEstimator::rows) gives
+//! the figure that a pass noted for the node, or else estimates one from the statistics.
 
 pub mod bounds;
 pub mod dependencies;
 pub mod equalities;
 mod failure;
+mod notes;
 pub mod nulls;
+pub mod order;
+
+pub use self::notes::{Derived, Notes};

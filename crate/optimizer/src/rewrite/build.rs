@@ -88,7 +88,7 @@ impl Context<'_> {
     /// A predicate that others imply, noted so that estimates do not count it twice.
     pub(crate) fn derive(&mut self, expr: Expr, source: &Predicate, how: Derived) -> Predicate {
         let predicate = self.ids.predicate(expr, source.span);
-        self.findings.derived.insert(predicate.id, how);
+        self.findings.notes.set_derived(predicate.id, how);
         predicate
     }
 

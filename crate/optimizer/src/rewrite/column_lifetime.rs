@@ -14,7 +14,7 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(visit(plan, &cx.findings.output.clone(), cx))
+    Ok(visit(plan, &cx.result_columns(), cx))
 }
 
 fn visit(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {

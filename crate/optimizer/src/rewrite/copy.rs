@@ -27,8 +27,8 @@ impl Context<'_> {
                 *buffer = *buffers.get(buffer).unwrap_or(buffer);
             }
             for predicate in predicates_of(&mut op) {
-                *predicate = match self.findings.derived.get(&predicate.id) {
-                    Some(&how) => self.derive(predicate.expr.clone(), predicate, how),
+                *predicate = match self.findings.notes.derived(predicate.id) {
+                    Some(how) => self.derive(predicate.expr.clone(), predicate, how),
                     None => self.ids.predicate(predicate.expr.clone(), predicate.span),
                 };
             }

@@ -20,7 +20,7 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(visit(plan, &cx.findings.output.clone(), true, cx))
+    Ok(visit(plan, &cx.result_columns(), true, cx))
 }
 
 /// `counted` says whether repeating one of `plan`'s rows could change the result.

@@ -14,7 +14,7 @@ use crate::pipeline::{Rows, rules};
 rules! { GROUPED_TOP_N = "grouped_top_n": "σ row_number ≤ n (ωk,o(A)) → TOP n BY o FOR EACH k (A)" }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(visit(plan, &cx.findings.output.clone(), cx))
+    Ok(visit(plan, &cx.result_columns(), cx))
 }
 
 fn visit(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {

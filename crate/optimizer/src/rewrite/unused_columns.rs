@@ -18,7 +18,7 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(prune(plan, &cx.findings.output.clone(), cx))
+    Ok(prune(plan, &cx.result_columns(), cx))
 }
 
 /// `needed` may also hold columns of other subtrees.

@@ -168,7 +168,7 @@ impl Planner<'_, '_> {
             self.announce(&plan, &route, mode);
             self.transfer(&plan, &graph, &schedule, &mut route)
         };
-        self.cx.findings.routes.push(route);
+        self.cx.findings.add_route(route);
         plan
     }
 
@@ -208,9 +208,8 @@ impl Planner<'_, '_> {
     fn rows(&self, plan: &Plan) -> f64 {
         self.cx
             .findings
-            .rows
-            .get(&plan.id)
-            .copied()
+            .notes
+            .rows(plan.id)
             .unwrap_or_else(|| self.estimator.rows(plan))
     }
 

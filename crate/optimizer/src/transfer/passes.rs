@@ -165,7 +165,7 @@ impl Planner<'_, '_> {
         let entering = sent
             .iter()
             .filter(|filter| inside.contains(&filter.to) && !inside.contains(&filter.from));
-        self.cx.findings.rows.insert(
+        self.cx.findings.notes.set_rows(
             plan.id,
             rows * entering.map(|filter| filter.keeps).product::<f64>(),
         );

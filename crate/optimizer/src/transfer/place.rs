@@ -38,7 +38,7 @@ impl Planner<'_, '_> {
                 .cx
                 .node(Op::CreateFilters(vec![filter]), [plan.clone()]),
         };
-        self.cx.findings.rows.insert(created.id, rows);
+        self.cx.findings.notes.set_rows(created.id, rows);
         created
     }
 
@@ -56,7 +56,10 @@ impl Planner<'_, '_> {
             }
             _ => self.cx.node(Op::UseFilters(vec![filter]), [plan.clone()]),
         };
-        self.cx.findings.rows.insert(used.id, rows * sinking.keeps);
+        self.cx
+            .findings
+            .notes
+            .set_rows(used.id, rows * sinking.keeps);
         landings.push(Landing {
             node: used.id,
             relation: sinking.relation,
@@ -114,7 +117,10 @@ impl Planner<'_, '_> {
             });
         let sunk = plan.with_inputs(inputs.collect::<Vec<_>>());
         if !sunk.same(plan) {
-            self.cx.findings.rows.insert(plan.id, rows * sinking.keeps);
+            self.cx
+                .findings
+                .notes
+                .set_rows(plan.id, rows * sinking.keeps);
         }
         sunk
     }

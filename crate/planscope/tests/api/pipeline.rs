@@ -17,7 +17,7 @@ fn with(key: &str, value: &str) -> planscope::Result<Run> {
 
 fn names(run: &Run) -> Vec<&'static str> {
     run.findings()
-        .passes
+        .passes()
         .iter()
         .map(|pass| pass.slot.name)
         .collect()

@@ -154,10 +154,10 @@ impl<'a> PlanEstimator<'a> {
 
     /// Whether a derived predicate only repeats what the model already counts, or would never see.
     fn is_redundant(&self, predicate: &Predicate, all: &[&Predicate]) -> bool {
-        match self.derived.get(&predicate.id) {
-            Some(Derived::Implied) => all
-                .iter()
-                .any(|other| other.span == predicate.span && !self.derived.contains_key(&other.id)),
+        match self.notes.derived(predicate.id) {
+            Some(Derived::Implied) => all.iter().any(|other| {
+                other.span == predicate.span && self.notes.derived(other.id).is_none()
+            }),
             // PostgreSQL copies only equalities across a join.
             Some(Derived::Transitive) => {
                 self.rules.postgres()

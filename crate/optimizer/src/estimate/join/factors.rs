@@ -103,7 +103,7 @@ impl PlanEstimator<'_> {
         {
             let implied = |own: &&Predicate| {
                 own.span == predicate.span
-                    && matches!(self.derived.get(&own.id), Some(Derived::Implied))
+                    && matches!(self.notes.derived(own.id), Some(Derived::Implied))
             };
             let exprs: Vec<&Expr> = table
                 .predicates()

@@ -6,7 +6,7 @@ use plan::{ColumnId, Comparison, Expr, JoinKind, Plan, Predicate};
 use super::site::{Site, Tables};
 use super::*;
 use crate::Derived;
-use crate::properties::equalities::{classes, equated};
+use crate::properties::equalities::{equated, equated_columns};
 
 /// Predicates are compared in pairs here, so only this many take part.
 const MOST: usize = 256;
@@ -51,30 +51,31 @@ pub fn transitive(site: &mut Site, cx: &mut Context) {
 
 /// The equalities between two columns of one table that follow from their equalling others.
 fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Predicate> {
-    let members = classes(known.iter().copied().take(MOST));
+    let considered = &known[..known.len().min(MOST)];
+    let (columns, classes) = equated_columns(considered.iter().copied());
     let mut tables = Vec::new();
     gather_tables(block, &mut tables);
     let mut found = Vec::new();
-    for (at, &(b, class)) in members.iter().enumerate() {
+    for (at, &b) in columns.iter().enumerate() {
         let Some(table) = tables.iter().find(|table| table.output().contains(b)) else {
             continue;
         };
-        let Some(&(a, _)) = members[..at]
-            .iter()
-            .find(|member| member.1 == class && table.output().contains(member.0))
-        else {
+        let is_twin = |a: &&ColumnId| table.output().contains(**a) && classes.are_equal(a, &b);
+        let Some(&a) = columns[..at].iter().find(is_twin) else {
             continue;
         };
-        if !known
-            .iter()
-            .copied()
-            .chain(table.op.predicates())
-            .filter_map(|predicate| equated(&predicate.expr))
-            .any(|pair| pair == [a, b] || pair == [b, a])
-        {
+        let mut written = known.iter().copied().chain(table.op.predicates());
+        if written.any(|p| equated(&p.expr).is_some_and(|pair| pair == [a, b] || pair == [b, a])) {
+            continue;
+        }
+        // The new equality is shown as following from the last of its class.
+        let is_in_class = |predicate: &&&Predicate| {
+            equated(&predicate.expr).is_some_and(|[column, _]| classes.are_equal(&column, &b))
+        };
+        if let Some(source) = considered.iter().rfind(is_in_class) {
             let equality =
                 Expr::compare(Comparison::Equal, cx.ids.reference(a), cx.ids.reference(b));
-            found.push(cx.derive(equality, known[class], Derived::Transitive));
+            found.push(cx.derive(equality, source, Derived::Transitive));
         }
     }
     found

@@ -51,10 +51,7 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 /// that they have made or freed.
 pub(crate) fn push_down(subtree: &Plan, root: &Plan, cx: &mut Context) -> Plan {
     // A condition that moves may read a column where a join used to drop it.
-    let drops = cx
-        .findings
-        .features
-        .has(crate::pipeline::Features::DROPPED_COLUMNS);
+    let drops = cx.plan_has(crate::pipeline::Features::DROPPED_COLUMNS);
     let subtree = if drops {
         super::column_lifetime::keep_all(subtree)
     } else {

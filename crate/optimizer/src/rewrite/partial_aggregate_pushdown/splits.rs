@@ -6,7 +6,7 @@ use plan::{
 use search::RelSet;
 
 use crate::Context;
-use crate::properties::equalities::{classes, equated};
+use crate::properties::equalities::{equated, equated_columns};
 use crate::properties::nulls::propagates_null;
 use crate::rewrite::build::rename;
 
@@ -49,18 +49,18 @@ impl Joins {
     /// Of the columns that `below` makes equal, the conditions read only one. The others would be further
     /// keys of the grouping, and further conditions that seem to remove rows.
     fn read_one_of_each_class(&mut self, below: &Joins, cx: &Context) {
-        let members = classes(&below.conditions);
+        let (members, classes) = equated_columns(&below.conditions);
         let mut read = ColumnSet::default();
         self.conditions
             .iter()
             .for_each(|condition| read.add_all(&condition.expr.columns()));
-        let first_read = |&(column, class): &(ColumnId, usize)| {
-            let alike = |other: &&(ColumnId, usize)| {
-                other.1 == class
-                    && read.contains(other.0)
-                    && cx.ids[other.0].ty == cx.ids[column].ty
+        let first_read = |&column: &ColumnId| {
+            let alike = |other: &&ColumnId| {
+                read.contains(**other)
+                    && cx.ids[**other].ty == cx.ids[column].ty
+                    && classes.are_equal(other, &column)
             };
-            Some((column, members.iter().find(alike)?.0))
+            Some((column, *members.iter().find(alike)?))
         };
         let (from, to): (Vec<_>, Vec<_>) = members.iter().filter_map(first_read).unzip();
         let mut seen = std::collections::BTreeSet::new();
