@@ -169,10 +169,11 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
                 steps,
                 target: truth.then_some(Target::Truth),
             };
-            Printer(&inputs, out).table(&plan(&inputs)?.sweep(&request)?)
+            Printer(&inputs, out).table(&planscope::experiment::sweep(&plan(&inputs)?, &request)?)
         }
         Experiment::Diagram { inputs, x, y, size } => {
-            let diagram = plan(&inputs)?.diagram(
+            let diagram = planscope::experiment::diagram(
+                &plan(&inputs)?,
                 &DiagramRequest {
                     x,
                     y,
@@ -182,18 +183,21 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
             )?;
             Printer(&inputs, out).drawn(&diagram, &diagram)
         }
-        Experiment::Sensitivity(inputs) => {
-            Printer(&inputs, out).table(&plan(&inputs)?.sensitivity(&mut |_| {})?)
-        }
+        Experiment::Sensitivity(inputs) => Printer(&inputs, out).table(
+            &planscope::experiment::sensitivity(&plan(&inputs)?, &mut |_| {})?,
+        ),
         Experiment::Regret(inputs) => {
             let workspace = inputs.load()?;
             let job = workspace.last_job()?;
             let run = workspace.plan(job)?;
-            Printer(&inputs, out).table(&run.regret(&truth(&run, job)?)?)
+            Printer(&inputs, out).table(&planscope::experiment::regret(&run, &truth(&run, job)?)?)
         }
         Experiment::Compare { inputs, other } => {
             let second = inputs.varied(other.with, other.with_profile, other.with_set);
-            Printer(&inputs, out).table(&plan(&inputs)?.compare(&plan(&second)?)?)
+            Printer(&inputs, out).table(&planscope::experiment::compare(
+                &plan(&inputs)?,
+                &plan(&second)?,
+            )?)
         }
         Experiment::Workload {
             inputs,
@@ -221,7 +225,9 @@ fn workload(inputs: &Inputs, pairings: &Pairings) -> Result<Workload, Error> {
         if run.largest_block().is_some() {
             let name = job.name();
             let counts = truth(&run, job).map_err(|error| error.within(&name))?;
-            assessments.push(run.assess(&name, pairings, &counts)?);
+            assessments.push(planscope::experiment::assess(
+                &run, &name, pairings, &counts,
+            )?);
         }
     }
     Workload::of(&assessments)

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use planscope::Error;
-use planscope::real::RealPlan;
+use planscope::experiment::RealPlan;
 
 use crate::inputs::{Format, Inputs, Workspace};
 use crate::report::Failure;
@@ -48,7 +48,7 @@ fn explain_real(
     let comparison = workspace
         .jobs
         .last()
-        .map(|job| workspace.plan(job)?.compare_with_real(real))
+        .map(|job| planscope::experiment::compare_with_real(&workspace.plan(job)?, real))
         .transpose()?;
     match (format, comparison) {
         (Some(Format::Json), comparison) => writeln!(

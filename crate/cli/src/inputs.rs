@@ -6,8 +6,8 @@ use std::rc::Rc;
 use clap::{Args, ValueEnum};
 use planscope::beliefs::CardinalityEdit;
 use planscope::database::{Draft, OnQuery};
+use planscope::experiment::RealPlan;
 use planscope::import::{WorkloadFolder, WorkloadQuery, text};
-use planscope::real::RealPlan;
 use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
 
 use crate::files::{self, CsvFlags, Outcome, Reader};

@@ -12,7 +12,7 @@ pub fn passes(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(),
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
     let executions = analyze
-        .then(|| run.execute_after_each_pass())
+        .then(|| planscope::experiment::execute_after_each_pass(&run))
         .transpose()
         .map_err(|error| job.place(error))?;
     match inputs.format.unwrap_or(Format::Text) {

@@ -1,28 +1,26 @@
 //! A SQL optimizer that you can pause.
 //!
 //! A [`Scenario`] is the whole input. [`optimize`] plans it, and the [`Run`] that comes back gives
-//! the plan, each step that led to it, and the experiments that can be made on it.
+//! the plan and each step that led to it.
 
 pub mod beliefs;
+mod blocks;
 pub mod counting;
 pub mod database;
 mod engine;
 pub mod execution;
-pub mod experiment;
 mod explain;
 pub mod export;
 pub mod import;
 
-pub mod lab;
 mod needs;
 mod outline;
 pub mod passes;
-pub mod real;
+pub mod query_graph;
 mod run;
 mod scenario;
 pub mod search;
-pub mod study;
-mod timeline;
+pub mod timeline;
 pub mod transfer;
 mod types;
 pub mod view;

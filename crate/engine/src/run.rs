@@ -188,7 +188,7 @@ impl Run {
     }
 
     /// Planning is deterministic, so the steps are got by planning again with a recorder.
-    pub(crate) fn timeline(&self) -> Result<&Timeline> {
+    pub fn timeline(&self) -> Result<&Timeline> {
         get_or_try(&self.timeline, || {
             let (bound, mut steps) = (&self.bound, Vec::new());
             let mut start = bound.start();

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::NeededFile;
 use crate::beliefs::{CardinalityEdit, StatisticsEdits};
-use crate::lab::GraphProblem;
+use crate::query_graph::GraphProblem;
 
 pub const VERSION: u32 = 1;
 

@@ -9,7 +9,7 @@ use crate::search::BlockTimeline;
 use crate::view::{PlanDetail, PlanNode, PlanStep, PlanView, StepEvent, StepView};
 
 /// One step, or all of a join block's.
-pub(crate) enum Segment {
+pub enum Segment {
     Bind,
     Pass(plan::PassStep),
     Rule(RuleStep),
@@ -36,7 +36,7 @@ impl Segment {
     }
 }
 
-pub(crate) struct Timeline {
+pub struct Timeline {
     /// Each with the index of its first step.
     pub segments: Vec<(usize, Segment)>,
     pub step_count: usize,

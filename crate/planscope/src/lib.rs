@@ -1,3 +1,4 @@
 //! A SQL optimizer that you can pause.
 
 pub use engine::*;
+pub use experiments as experiment;

@@ -16,8 +16,8 @@ pub(crate) struct Jobs {
     running: Option<Running>,
     executed: Option<Executed>,
     counting: Option<Counting>,
-    pub passes: Option<planscope::execution::PassExecutions>,
-    pub study: Option<planscope::study::Study>,
+    pub passes: Option<planscope::experiment::PassExecutions>,
+    pub study: Option<planscope::experiment::Study>,
 }
 
 impl Run {

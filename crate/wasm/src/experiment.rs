@@ -45,7 +45,10 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.SweepRequest")] request: &JsValue,
     ) -> Outcome {
-        to_js(&self.0.sweep(&from_js("request", request)?)?)
+        to_js(&planscope::experiment::sweep(
+            &self.0,
+            &from_js("request", request)?,
+        )?)
     }
 
     /// The plan at each point of a grid over two numbers. `onProgress` gets ever finer pictures.
@@ -57,7 +60,9 @@ impl Run {
         on_progress: Option<Function>,
     ) -> Outcome {
         let request = from_js("request", request)?;
-        reporting(on_progress, |progress| self.0.diagram(&request, progress))
+        reporting(on_progress, |progress| {
+            planscope::experiment::diagram(&self.0, &request, progress)
+        })
     }
 
     /// How far each statistic can move before the plan changes, the most fragile first.
@@ -67,7 +72,9 @@ impl Run {
         #[wasm_bindgen(js_name = onProgress, unchecked_optional_param_type = "(partial: T.Sensitivity) => void")]
         on_progress: Option<Function>,
     ) -> Outcome {
-        reporting(on_progress, |progress| self.0.sensitivity(progress))
+        reporting(on_progress, |progress| {
+            planscope::experiment::sensitivity(&self.0, progress)
+        })
     }
 
     /// Whether the truth is counted in the data, rather than stated in the scenario.
@@ -82,7 +89,10 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
     ) -> Outcome {
-        to_js(&self.0.regret(&self.counts(counts)?)?)
+        to_js(&planscope::experiment::regret(
+            &self.0,
+            &self.counts(counts)?,
+        )?)
     }
 
     /// This query's part of a `workload`: its errors and its regret under each pairing. `null` if it has no joins.
@@ -94,7 +104,8 @@ impl Run {
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
     ) -> Outcome {
         let assess = |_| {
-            Ok::<_, crate::convert::Thrown>(self.0.assess(
+            Ok::<_, crate::convert::Thrown>(planscope::experiment::assess(
+                &self.0,
                 name,
                 &from_js("pairings", pairings)?,
                 &self.counts(counts)?,
@@ -115,13 +126,17 @@ impl Run {
         request: JsValue,
     ) -> Outcome<String> {
         let sheet = match name {
-            "sweep" => self.0.sweep(&from_js("request", &request)?)?.sheet(),
-            "diagram" => self
-                .0
-                .diagram(&from_js("request", &request)?, &mut |_| {})?
-                .sheet(),
-            "sensitivity" => self.0.sensitivity(&mut |_| {})?.sheet(),
-            "regret" => self.0.regret(&self.counts(request)?)?.sheet(),
+            "sweep" => {
+                planscope::experiment::sweep(&self.0, &from_js("request", &request)?)?.sheet()
+            }
+            "diagram" => planscope::experiment::diagram(
+                &self.0,
+                &from_js("request", &request)?,
+                &mut |_| {},
+            )?
+            .sheet(),
+            "sensitivity" => planscope::experiment::sensitivity(&self.0, &mut |_| {})?.sheet(),
+            "regret" => planscope::experiment::regret(&self.0, &self.counts(request)?)?.sheet(),
             _ => {
                 return Err(Error::unknown(
                     "experiment",
@@ -142,7 +157,7 @@ impl Engine {
         second: &JsValue,
     ) -> Outcome<planscope::experiment::Comparison> {
         let run = |value| Outcome::Ok(self.0.borrow_mut().optimize(&scenario(value)?)?);
-        Ok(run(first)?.compare(&run(second)?)?)
+        Ok(planscope::experiment::compare(&run(first)?, &run(second)?)?)
     }
 }
 

@@ -48,7 +48,7 @@ impl Run {
         let mut executions = jobs
             .passes
             .take()
-            .map_or_else(|| self.0.start_pass_executions(), Ok)?;
+            .map_or_else(|| planscope::experiment::start_pass_executions(&self.0), Ok)?;
         let progress = executions.advance_for(milliseconds)?;
         jobs.passes = Some(executions);
         to_js(&progress)

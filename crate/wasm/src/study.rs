@@ -2,7 +2,7 @@
 
 use planscope::Error;
 use planscope::execution::Sliced;
-use planscope::study::Study;
+use planscope::experiment::Study;
 use planscope::transfer::{bloom_example, false_positives};
 use wasm_bindgen::prelude::*;
 
@@ -47,7 +47,10 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.StudyRequest")] request: &JsValue,
     ) -> Outcome<()> {
-        self.1.borrow_mut().study = Some(self.0.study(from_js("study", request)?)?);
+        self.1.borrow_mut().study = Some(planscope::experiment::study(
+            &self.0,
+            from_js("study", request)?,
+        )?);
         Ok(())
     }
 

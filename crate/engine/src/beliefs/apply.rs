@@ -261,7 +261,7 @@ fn refuse_cycles(catalog: &Catalog, correlations: &[Correlation]) -> Result<()> 
     Ok(())
 }
 
-pub(crate) fn too_many_aliases() -> Error {
+pub fn too_many_aliases() -> Error {
     Error::limit(format!(
         "cardinalities may name at most {} different relations",
         u128::BITS

@@ -13,7 +13,7 @@ mod table;
 mod why;
 mod write;
 
-pub(crate) use apply::too_many_aliases;
+pub use apply::too_many_aliases;
 pub use apply::{apply, cardinalities};
 pub use bars::Bars;
 pub use changes::Change;
@@ -23,7 +23,6 @@ pub use parameter::{Measure, Parameter};
 pub use plan::NodeId;
 pub use storage::{StorageView, Stored, StoredIndex, StoredTable};
 pub use table::*;
-pub(crate) use why::set_of;
 pub use why::*;
 pub use write::{Edit, Target};
 

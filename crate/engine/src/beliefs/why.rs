@@ -54,7 +54,7 @@ struct Shown {
 }
 
 /// The set that some aliases name, if the block has them all.
-pub(crate) fn set_of(block: &JoinBlock, aliases: &[String]) -> Option<RelSet> {
+pub fn set_of(block: &JoinBlock, aliases: &[String]) -> Option<RelSet> {
     let index = |alias| {
         block
             .relations

@@ -39,7 +39,7 @@ impl Target {
         }
     }
 
-    pub(crate) fn edits_mut(self, scenario: &mut Scenario) -> &mut StatisticsEdits {
+    pub fn edits_mut(self, scenario: &mut Scenario) -> &mut StatisticsEdits {
         if self == Target::Belief {
             &mut scenario.statistics
         } else {
@@ -82,7 +82,7 @@ impl StatisticsEdits {
     }
 
     /// Sets a statistic, or with `None` forgets its edit. `current` is what these edits now give.
-    pub(crate) fn write(
+    pub fn write(
         &mut self,
         catalog: &Catalog,
         current: &Statistics,
@@ -282,7 +282,7 @@ impl ColumnEdit {
 
 impl Scenario {
     /// Sets a number, or with `None` forgets its edit. `current` is what `target` now holds.
-    pub(crate) fn write(
+    pub fn write(
         &mut self,
         catalog: &Catalog,
         current: &Statistics,

@@ -1,6 +1,5 @@
 //! Running a run's plan, and setting the actual rows beside the estimates.
 
-mod after_pass;
 mod report;
 mod rows;
 
@@ -13,7 +12,6 @@ use web_time::Instant;
 
 use crate::database::Generation;
 use crate::{Database, Run, beliefs};
-pub use after_pass::{PassExecution, PassExecutions};
 pub use plan::statistics::q_error;
 pub use report::{OperatorReport, RunReport, Work};
 pub use rows::{ResultColumn, ResultRows};
@@ -110,6 +108,22 @@ impl Running {
             profile: outcome.metrics,
             milliseconds: self.milliseconds,
         })
+    }
+
+    /// Prepares to run `plan`, an earlier form of the same query, on the rows that this one generates.
+    pub fn with_plan(&self, plan: plan::Plan) -> Running {
+        Running {
+            database: self.database.clone(),
+            generation: None,
+            query: plan::Query {
+                plan,
+                ..self.query.clone()
+            },
+            text: self.text.clone(),
+            execution: None,
+            is_done: false,
+            milliseconds: 0.0,
+        }
     }
 
     /// The rows scanned, built and probed so far.

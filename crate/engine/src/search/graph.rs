@@ -10,13 +10,13 @@ use crate::view::PlanDetail;
 
 /// A block, with what it takes to name its parts.
 #[derive(Clone, Copy)]
-pub(crate) struct Namer<'a> {
+pub struct Namer<'a> {
     pub block: &'a JoinBlock,
     pub ids: &'a Identities,
     pub query: &'a str,
 }
 
-pub(crate) fn positions(set: RelSet) -> Vec<usize> {
+pub fn positions(set: RelSet) -> Vec<usize> {
     set.iter().collect()
 }
 

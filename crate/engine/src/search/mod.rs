@@ -9,23 +9,21 @@ mod passes;
 mod timeline;
 mod view;
 
-use std::rc::Rc;
-
 use optimizer::join_order::{SearchedBlock, tree_text};
 use plan::Result;
 use plan::caption::count;
 
 pub use self::browse::*;
-pub(crate) use self::graph::positions;
+pub use self::graph::positions;
 pub use self::inside::*;
 use self::passes::physical_text;
 pub use self::passes::{CandidateFate, CandidateView, Formula, FormulaTerm, PassWindow};
-pub(crate) use self::timeline::BlockTimeline;
+pub use self::timeline::BlockTimeline;
 pub use self::view::*;
 use crate::Run;
 
 /// A tree in one line: with its methods if it has any, and otherwise as `search.tree` reads it.
-pub(crate) fn plan_text(searched: &SearchedBlock, tree: &search::JoinTree) -> String {
+pub fn plan_text(searched: &SearchedBlock, tree: &search::JoinTree) -> String {
     if tree.method.is_some() {
         physical_text(searched, tree, usize::MAX)
     } else {
@@ -87,15 +85,6 @@ impl BlockTimeline {
 /// A step outside every block shows the block before it as it ended, or the first as it will begin.
 /// A query with no join has no graph, and an empty memo.
 impl Run {
-    /// The join block with the most relations. Of equals, the first.
-    pub fn largest_block(&self) -> Option<&Rc<SearchedBlock>> {
-        self.findings()
-            .blocks
-            .iter()
-            .rev()
-            .max_by_key(|searched| searched.block.relations.len())
-    }
-
     pub fn graph_at(&self, step: usize) -> Result<Option<&GraphView>> {
         Ok(self.block_at(step)?.map(|(block, _)| &block.graph))
     }

@@ -30,7 +30,7 @@ pub(super) enum Event {
     Done,
 }
 
-pub(crate) struct BlockTimeline {
+pub struct BlockTimeline {
     pub recorded: Rc<RecordedBlock>,
     pub(super) graph: GraphView,
     ids: Identities,

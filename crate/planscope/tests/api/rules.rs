@@ -70,8 +70,7 @@ fn no_pass_changes_the_rows_of_an_example() {
     for scenario in examples().flat_map(|example| [example.scenario(true), example.scenario(false)])
     {
         let run = engine.optimize(&scenario).unwrap();
-        let executions = run
-            .execute_after_each_pass()
+        let executions = planscope::experiment::execute_after_each_pass(&run)
             .unwrap_or_else(|error| panic!("{}: {error}", run.text()));
         assert!(
             executions.iter().all(|execution| execution.same_rows),

@@ -13,6 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     fs::create_dir_all(&types)?;
     planscope::export_types(&types)?;
+    planscope::experiment::export_types(&types)?;
 
     let mut lines = Vec::new();
     for entry in fs::read_dir(&types)? {

@@ -10,8 +10,8 @@ use ts_rs::TS;
 use super::axis::steps;
 use super::lab::{Lab, Mover};
 use super::{Axis, AxisRequest, Rival, Sheet, Tabular, cost_ratio};
-use crate::Run;
-use crate::beliefs::Target;
+use engine::Run;
+use engine::beliefs::Target;
 
 /// Flips are placed to within this fraction of the range.
 const PRECISION: f64 = 1e-7;
@@ -98,63 +98,61 @@ impl Sweeper<'_, '_> {
     }
 }
 
-impl Run {
-    pub fn sweep(&self, request: &SweepRequest) -> Result<Sweep> {
-        let (lab, target) = (Lab::new(self)?, request.target.unwrap_or_default());
-        let (x, count) = (
-            Axis::new(self, &request.x, target)?,
-            steps("steps", request.steps, 41, 10_000)?,
-        );
-        let mut sweeper = Sweeper {
-            lab: &lab,
-            mover: lab.mover(target)?,
-            x: &x,
-            target,
-            plans: Vec::new(),
-            flips: Vec::new(),
-        };
-        let mut places = (0..count)
-            .map(|step| sweeper.winner(step as f64 / (count - 1) as f64))
-            .collect::<Result<Vec<_>>>()?;
-        places
-            .windows(2)
-            .try_for_each(|pair| sweeper.refine(pair[0], pair[1]))?;
-        let Sweeper {
-            mover,
-            mut plans,
-            mut flips,
-            ..
-        } = sweeper;
-        places.extend(flips.iter().map(|flip| (flip.value, flip.to)));
-        places.sort_by(|a, b| a.0.total_cmp(&b.0));
-        flips
-            .iter_mut()
-            .for_each(|flip| flip.value = x.at(flip.value));
+pub fn sweep(run: &Run, request: &SweepRequest) -> Result<Sweep> {
+    let (lab, target) = (Lab::new(run)?, request.target.unwrap_or_default());
+    let (x, count) = (
+        Axis::new(run, &request.x, target)?,
+        steps("steps", request.steps, 41, 10_000)?,
+    );
+    let mut sweeper = Sweeper {
+        lab: &lab,
+        mover: lab.mover(target)?,
+        x: &x,
+        target,
+        plans: Vec::new(),
+        flips: Vec::new(),
+    };
+    let mut places = (0..count)
+        .map(|step| sweeper.winner(step as f64 / (count - 1) as f64))
+        .collect::<Result<Vec<_>>>()?;
+    places
+        .windows(2)
+        .try_for_each(|pair| sweeper.refine(pair[0], pair[1]))?;
+    let Sweeper {
+        mover,
+        mut plans,
+        mut flips,
+        ..
+    } = sweeper;
+    places.extend(flips.iter().map(|flip| (flip.value, flip.to)));
+    places.sort_by(|a, b| a.0.total_cmp(&b.0));
+    flips
+        .iter_mut()
+        .for_each(|flip| flip.value = x.at(flip.value));
 
-        let kept = (target == Target::Truth).then(|| lab.number(&mut plans, lab.chosen().clone()));
-        if let [only] = &plans[..] {
-            plans.extend(mover.world(&[(&x.parameter, x.at(0.5))])?.runner_up(only));
-        }
-        let point = |(place, best): (f64, usize)| {
-            let (value, chosen) = (x.at(place), kept.unwrap_or(best));
-            let world = mover.world(&[(&x.parameter, value)])?;
-            let costs: Vec<f64> = plans.iter().map(|plan| world.cost(plan)).collect();
-            Ok(SweepPoint {
-                value,
-                best,
-                chosen,
-                regret: cost_ratio(costs[chosen], costs[best]),
-                costs,
-            })
-        };
-        let points = places.into_iter().map(point).collect::<Result<_>>()?;
-        Ok(Sweep {
-            plans: lab.rivals(&plans),
-            points,
-            flips,
-            x,
-        })
+    let kept = (target == Target::Truth).then(|| lab.number(&mut plans, lab.chosen().clone()));
+    if let [only] = &plans[..] {
+        plans.extend(mover.world(&[(&x.parameter, x.at(0.5))])?.runner_up(only));
     }
+    let point = |(place, best): (f64, usize)| {
+        let (value, chosen) = (x.at(place), kept.unwrap_or(best));
+        let world = mover.world(&[(&x.parameter, value)])?;
+        let costs: Vec<f64> = plans.iter().map(|plan| world.cost(plan)).collect();
+        Ok(SweepPoint {
+            value,
+            best,
+            chosen,
+            regret: cost_ratio(costs[chosen], costs[best]),
+            costs,
+        })
+    };
+    let points = places.into_iter().map(point).collect::<Result<_>>()?;
+    Ok(Sweep {
+        plans: lab.rivals(&plans),
+        points,
+        flips,
+        x,
+    })
 }
 
 impl Tabular for Sweep {

@@ -5,8 +5,8 @@ use plan::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Run;
-use crate::beliefs::{Knob, Parameter, Target};
+use engine::Run;
+use engine::beliefs::{Knob, Parameter, Target};
 
 /// What is left out is chosen to suit the number.
 #[derive(Clone, Debug, Default, Deserialize, TS)]

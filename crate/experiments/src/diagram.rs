@@ -9,8 +9,8 @@ use ts_rs::TS;
 use super::axis::steps;
 use super::lab::Lab;
 use super::{Axis, AxisRequest, Rival, Sheet, Tabular, cost_ratio};
-use crate::Run;
-use crate::beliefs::Target;
+use engine::Run;
+use engine::beliefs::Target;
 
 /// The first picture has about this many cells along each side.
 const COARSEST: usize = 6;
@@ -43,81 +43,79 @@ pub struct Diagram {
     pub done: f64,
 }
 
-impl Run {
-    /// Works from coarse to fine, and shows `progress` each picture but the last.
-    pub fn diagram(
-        &self,
-        request: &DiagramRequest,
-        progress: &mut dyn FnMut(&Diagram),
-    ) -> Result<Diagram> {
-        let (lab, size) = (
-            Lab::new(self)?,
-            steps("a diagram's size", request.size, 100, 500)?,
-        );
-        let (x, y) = (
-            Axis::new(self, &request.x, Target::Belief)?,
-            Axis::new(self, &request.y, Target::Belief)?,
-        );
-        if x.parameter == y.parameter {
-            return Err(Error::input("a diagram needs two different numbers"));
-        }
-        let values = |axis: &Axis| {
-            (0..size)
-                .map(|step| axis.at(step as f64 / (size - 1) as f64))
-                .collect()
-        };
-        let (xs, ys, blank) = (values(&x), values(&y), vec![0.0; size * size]);
-        let mut diagram = Diagram {
-            x,
-            y,
-            xs,
-            ys,
-            plans: Vec::new(),
-            cells: vec![0; size * size],
-            costs: blank.clone(),
-            regrets: blank,
-            done: 0.0,
-        };
-        let (mover, mut plans) = (lab.mover(Target::Belief)?, vec![lab.chosen().clone()]);
-        let coarsest = (size / COARSEST).max(1).ilog2();
-        let mut planned = 0;
-        for level in (0..=coarsest).rev() {
-            let stride = 1 << level;
-            let corners = (0..size)
-                .step_by(stride)
-                .flat_map(|row| (0..size).step_by(stride).map(move |column| (row, column)));
-            for (row, column) in
-                corners.filter(|(row, column)| level == coarsest || (row | column) & stride != 0)
-            {
-                let world = mover.world(&[
-                    (&diagram.x.parameter, diagram.xs[column]),
-                    (&diagram.y.parameter, diagram.ys[row]),
-                ])?;
-                let tree = world.choose();
-                let (cost, plan) = (tree.cost, lab.number(&mut plans, tree));
-                let regret = if plan == 0 {
-                    1.0
-                } else {
-                    cost_ratio(world.cost(&plans[0]), cost)
-                };
-                for row in row..size.min(row + stride) {
-                    let block = row * size + column..row * size + size.min(column + stride);
-                    diagram.cells[block.clone()].fill(plan);
-                    diagram.costs[block.clone()].fill(cost);
-                    diagram.regrets[block].fill(regret);
-                }
-                planned += 1;
-            }
-            (diagram.plans, diagram.done) = (
-                lab.rivals(&plans),
-                f64::from(planned) / (size * size) as f64,
-            );
-            if level > 0 {
-                progress(&diagram);
-            }
-        }
-        Ok(diagram)
+/// Works from coarse to fine, and shows `progress` each picture but the last.
+pub fn diagram(
+    run: &Run,
+    request: &DiagramRequest,
+    progress: &mut dyn FnMut(&Diagram),
+) -> Result<Diagram> {
+    let (lab, size) = (
+        Lab::new(run)?,
+        steps("a diagram's size", request.size, 100, 500)?,
+    );
+    let (x, y) = (
+        Axis::new(run, &request.x, Target::Belief)?,
+        Axis::new(run, &request.y, Target::Belief)?,
+    );
+    if x.parameter == y.parameter {
+        return Err(Error::input("a diagram needs two different numbers"));
     }
+    let values = |axis: &Axis| {
+        (0..size)
+            .map(|step| axis.at(step as f64 / (size - 1) as f64))
+            .collect()
+    };
+    let (xs, ys, blank) = (values(&x), values(&y), vec![0.0; size * size]);
+    let mut diagram = Diagram {
+        x,
+        y,
+        xs,
+        ys,
+        plans: Vec::new(),
+        cells: vec![0; size * size],
+        costs: blank.clone(),
+        regrets: blank,
+        done: 0.0,
+    };
+    let (mover, mut plans) = (lab.mover(Target::Belief)?, vec![lab.chosen().clone()]);
+    let coarsest = (size / COARSEST).max(1).ilog2();
+    let mut planned = 0;
+    for level in (0..=coarsest).rev() {
+        let stride = 1 << level;
+        let corners = (0..size)
+            .step_by(stride)
+            .flat_map(|row| (0..size).step_by(stride).map(move |column| (row, column)));
+        for (row, column) in
+            corners.filter(|(row, column)| level == coarsest || (row | column) & stride != 0)
+        {
+            let world = mover.world(&[
+                (&diagram.x.parameter, diagram.xs[column]),
+                (&diagram.y.parameter, diagram.ys[row]),
+            ])?;
+            let tree = world.choose();
+            let (cost, plan) = (tree.cost, lab.number(&mut plans, tree));
+            let regret = if plan == 0 {
+                1.0
+            } else {
+                cost_ratio(world.cost(&plans[0]), cost)
+            };
+            for row in row..size.min(row + stride) {
+                let block = row * size + column..row * size + size.min(column + stride);
+                diagram.cells[block.clone()].fill(plan);
+                diagram.costs[block.clone()].fill(cost);
+                diagram.regrets[block].fill(regret);
+            }
+            planned += 1;
+        }
+        (diagram.plans, diagram.done) = (
+            lab.rivals(&plans),
+            f64::from(planned) / (size * size) as f64,
+        );
+        if level > 0 {
+            progress(&diagram);
+        }
+    }
+    Ok(diagram)
 }
 
 impl Tabular for Diagram {

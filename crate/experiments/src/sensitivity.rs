@@ -7,8 +7,8 @@ use ts_rs::TS;
 
 use super::lab::{Lab, Mover};
 use super::{Sheet, Tabular};
-use crate::Run;
-use crate::beliefs::{Knob, KnobKind, Parameter, Target};
+use engine::Run;
+use engine::beliefs::{Knob, KnobKind, Parameter, Target};
 
 /// A count is tried up to this many times larger and smaller.
 pub const FARTHEST: f64 = 10_000.0;
@@ -122,56 +122,53 @@ impl Lab<'_> {
     }
 }
 
-impl Run {
-    /// Shows `progress` the ranking so far after each statistic.
-    pub fn sensitivity(&self, progress: &mut dyn FnMut(&Sensitivity)) -> Result<Sensitivity> {
-        let lab = Lab::new(self)?;
-        let (mover, catalog) = (lab.mover(Target::Belief)?, self.database().catalog());
-        let mut knobs = Vec::new();
-        for knob in self.knobs() {
-            let parameter = Parameter::parse(&knob.parameter, catalog)?;
-            let wanted = match &parameter {
-                Parameter::Correlation([a, b]) => knob.stated || a.table == b.table,
-                _ => {
-                    knob.kind != KnobKind::Cardinality
-                        && (knob.stated
-                            || matches!(knob.kind, KnobKind::Rows | KnobKind::Selectivity))
-                }
-            };
-            // A correlation that would close a cycle cannot be stated at all.
-            if wanted && mover.world(&[(&parameter, knob.value)]).is_ok() {
-                knobs.push((parameter, knob));
+/// Shows `progress` the ranking so far after each statistic.
+pub fn sensitivity(run: &Run, progress: &mut dyn FnMut(&Sensitivity)) -> Result<Sensitivity> {
+    let lab = Lab::new(run)?;
+    let (mover, catalog) = (lab.mover(Target::Belief)?, run.database().catalog());
+    let mut knobs = Vec::new();
+    for knob in run.knobs() {
+        let parameter = Parameter::parse(&knob.parameter, catalog)?;
+        let wanted = match &parameter {
+            Parameter::Correlation([a, b]) => knob.stated || a.table == b.table,
+            _ => {
+                knob.kind != KnobKind::Cardinality
+                    && (knob.stated || matches!(knob.kind, KnobKind::Rows | KnobKind::Selectivity))
             }
+        };
+        // A correlation that would close a cycle cannot be stated at all.
+        if wanted && mover.world(&[(&parameter, knob.value)]).is_ok() {
+            knobs.push((parameter, knob));
         }
-        let (count, mut result) = (
-            knobs.len(),
-            Sensitivity {
-                margins: Vec::new(),
-                done: 1.0,
-            },
-        );
-        for (parameter, knob) in knobs {
-            let [least, most] = match knob.kind {
-                _ if !knob.log || knob.value == 0.0 => [knob.limits[0], knob.range[1]],
-                KnobKind::Selectivity => [knob.value / FARTHEST, knob.value * FARTHEST],
-                _ => [(knob.value / FARTHEST).max(1.0), knob.value * FARTHEST],
-            };
-            let below = lab.tipping(&mover, &parameter, &knob, least.min(knob.value))?;
-            let above = lab.tipping(
-                &mover,
-                &parameter,
-                &knob,
-                most.min(knob.limits[1]).max(knob.value),
-            )?;
-            result.margins.push(Margin { knob, below, above });
-            result
-                .margins
-                .sort_by(|a, b| a.nearest().total_cmp(&b.nearest()));
-            result.done = result.margins.len() as f64 / count as f64;
-            progress(&result);
-        }
-        Ok(result)
     }
+    let (count, mut result) = (
+        knobs.len(),
+        Sensitivity {
+            margins: Vec::new(),
+            done: 1.0,
+        },
+    );
+    for (parameter, knob) in knobs {
+        let [least, most] = match knob.kind {
+            _ if !knob.log || knob.value == 0.0 => [knob.limits[0], knob.range[1]],
+            KnobKind::Selectivity => [knob.value / FARTHEST, knob.value * FARTHEST],
+            _ => [(knob.value / FARTHEST).max(1.0), knob.value * FARTHEST],
+        };
+        let below = lab.tipping(&mover, &parameter, &knob, least.min(knob.value))?;
+        let above = lab.tipping(
+            &mover,
+            &parameter,
+            &knob,
+            most.min(knob.limits[1]).max(knob.value),
+        )?;
+        result.margins.push(Margin { knob, below, above });
+        result
+            .margins
+            .sort_by(|a, b| a.nearest().total_cmp(&b.nearest()));
+        result.done = result.margins.len() as f64 / count as f64;
+        progress(&result);
+    }
+    Ok(result)
 }
 
 impl Tabular for Sensitivity {

@@ -12,9 +12,9 @@ use search::{JoinTree, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::Run;
-use crate::beliefs::CardinalityEdit;
-use crate::experiment::{Regret, Tabular};
+use crate::{Regret, Tabular};
+use engine::Run;
+use engine::beliefs::CardinalityEdit;
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -164,67 +164,65 @@ impl Matcher<'_> {
     }
 }
 
-impl Run {
-    /// `real` must be a plan of this run's query.
-    pub fn compare_with_real(&self, real: &RealPlan) -> Result<RealComparison> {
-        let searched = self
-            .largest_block()
-            .ok_or_else(|| Error::input("the query has no joins to compare"))?;
-        let (block, ours) = (&searched.block, searched.oriented(self.plan()));
-        let mut matcher = Matcher {
-            block,
-            catalog: self.database().catalog(),
-            largest: None,
-            counts: Vec::new(),
-        };
-        matcher.tree(&real.root);
-        let Some(theirs) = matcher.largest.filter(|tree| tree.set == block.all()) else {
-            let error = Error::input(format!(
-                "{}'s plan has no join of just {}",
-                real.engine,
-                block.list(block.all())
-            ));
-            return Err(error.with_hint("is it a plan of this query?"));
-        };
-        let edit = |&(set, rows): &(RelSet, f64)| CardinalityEdit {
-            relations: block.aliases(set).map(ToString::to_string).collect(),
-            rows,
-            propagate: false,
-        };
-        let counts: Vec<_> = matcher.counts.iter().map(edit).collect();
-        let (their_tree, our_tree) = (tree_text(block, &theirs), tree_text(block, &ours));
-        let verdict = if theirs.shape() == ours.shape() {
+/// `real` must be a plan of this run's query.
+pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
+    let searched = run
+        .largest_block()
+        .ok_or_else(|| Error::input("the query has no joins to compare"))?;
+    let (block, ours) = (&searched.block, searched.oriented(run.plan()));
+    let mut matcher = Matcher {
+        block,
+        catalog: run.database().catalog(),
+        largest: None,
+        counts: Vec::new(),
+    };
+    matcher.tree(&real.root);
+    let Some(theirs) = matcher.largest.filter(|tree| tree.set == block.all()) else {
+        let error = Error::input(format!(
+            "{}'s plan has no join of just {}",
+            real.engine,
+            block.list(block.all())
+        ));
+        return Err(error.with_hint("is it a plan of this query?"));
+    };
+    let edit = |&(set, rows): &(RelSet, f64)| CardinalityEdit {
+        relations: block.aliases(set).map(ToString::to_string).collect(),
+        rows,
+        propagate: false,
+    };
+    let counts: Vec<_> = matcher.counts.iter().map(edit).collect();
+    let (their_tree, our_tree) = (tree_text(block, &theirs), tree_text(block, &ours));
+    let verdict = if theirs.shape() == ours.shape() {
+        format!(
+            "{} joins the tables in the same order as Planscope.",
+            real.engine
+        )
+    } else {
+        let mut settings = run.settings().clone();
+        settings.search.tree = Some(their_tree.clone());
+        let costs = run.with_settings(settings).map(|forced| {
             format!(
-                "{} joins the tables in the same order as Planscope.",
-                real.engine
+                " By our estimates its order costs {}, and ours {}.",
+                number(forced.explain().cost),
+                number(run.explain().cost)
             )
-        } else {
-            let mut settings = self.settings().clone();
-            settings.search.tree = Some(their_tree.clone());
-            let costs = self.with_settings(settings).map(|forced| {
-                format!(
-                    " By our estimates its order costs {}, and ours {}.",
-                    number(forced.explain().cost),
-                    number(self.explain().cost)
-                )
-            });
-            format!(
-                "{} joins the tables in another order.{}",
-                real.engine,
-                costs.unwrap_or_default()
-            )
-        };
-        let regret = (!counts.is_empty())
-            .then(|| self.regret(&counts))
-            .transpose()?;
-        Ok(RealComparison {
-            their_tree,
-            our_tree,
-            verdict,
-            counts,
-            regret,
-        })
-    }
+        });
+        format!(
+            "{} joins the tables in another order.{}",
+            real.engine,
+            costs.unwrap_or_default()
+        )
+    };
+    let regret = (!counts.is_empty())
+        .then(|| crate::regret(run, &counts))
+        .transpose()?;
+    Ok(RealComparison {
+        their_tree,
+        our_tree,
+        verdict,
+        counts,
+        regret,
+    })
 }
 
 impl fmt::Display for RealComparison {

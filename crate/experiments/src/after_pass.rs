@@ -6,8 +6,8 @@ use plan::{PassOutcome, Result, Value};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Phase, Progress, Running, Sliced};
-use crate::Run;
+use engine::Run;
+use engine::execution::{Phase, Progress, Running, Sliced};
 
 /// An early plan may be a cross product of every table, so each may do only this many times the final
 /// plan's work, or this much if that is more.
@@ -38,41 +38,36 @@ pub struct PassExecutions {
     final_digest: u64,
 }
 
-impl Run {
-    pub fn start_pass_executions(&self) -> Result<PassExecutions> {
-        let passes = self.findings().passes().iter().enumerate();
-        let changes = passes
-            .filter(|(position, pass)| *position == 0 || pass.outcome == PassOutcome::Changed);
-        let waiting = changes.map(|(position, pass)| {
-            let mut running = self.start()?;
-            running.query.plan = pass.plan.clone();
-            let name = if pass.outcome == PassOutcome::Changed {
-                pass.slot.name
-            } else {
-                "as written"
-            };
-            Ok((position, name, running))
-        });
-        let mut waiting = waiting.collect::<Result<Vec<_>>>()?;
-        // The final plan runs first, and generates the dataset for all.
-        waiting
-            .iter_mut()
-            .rev()
-            .skip(1)
-            .for_each(|(.., running)| running.generation = None);
-        Ok(PassExecutions {
-            waiting,
-            finished: Vec::new(),
-            final_digest: 0,
-        })
+pub fn start_pass_executions(run: &Run) -> Result<PassExecutions> {
+    let passes = run.findings().passes().iter().enumerate();
+    let changes =
+        passes.filter(|(position, pass)| *position == 0 || pass.outcome == PassOutcome::Changed);
+    let last = run.start()?;
+    let waiting = changes.map(|(position, pass)| {
+        let name = if pass.outcome == PassOutcome::Changed {
+            pass.slot.name
+        } else {
+            "as written"
+        };
+        Ok((position, name, last.with_plan(pass.plan.clone())))
+    });
+    let mut waiting = waiting.collect::<Result<Vec<_>>>()?;
+    // The final plan runs first, and generates the dataset for all.
+    if let Some((.., running)) = waiting.last_mut() {
+        *running = last;
     }
+    Ok(PassExecutions {
+        waiting,
+        finished: Vec::new(),
+        final_digest: 0,
+    })
+}
 
-    /// In the order of the passes.
-    pub fn execute_after_each_pass(&self) -> Result<Vec<PassExecution>> {
-        let mut executions = self.start_pass_executions()?;
-        executions.advance_for(f64::INFINITY)?;
-        Ok(executions.finished.into_iter().rev().collect())
-    }
+/// In the order of the passes.
+pub fn execute_after_each_pass(run: &Run) -> Result<Vec<PassExecution>> {
+    let mut executions = start_pass_executions(run)?;
+    executions.advance_for(f64::INFINITY)?;
+    Ok(executions.finished.into_iter().rev().collect())
 }
 
 impl Sliced for PassExecutions {
@@ -86,10 +81,7 @@ impl Sliced for PassExecutions {
             LEAST_WORK_LIMIT.max(WORK_FACTOR * last.work)
         });
         let progress = running.advance();
-        let work = running
-            .execution
-            .as_ref()
-            .map_or(0, |execution| execution.metrics().work());
+        let work = running.work();
         let mut outcome = PassExecution {
             position,
             pass,

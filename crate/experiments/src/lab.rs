@@ -11,8 +11,8 @@ use search::{Algorithm, JoinTree, Options, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::beliefs::{CardinalityEdit, Parameter, Target, cardinalities};
-use crate::{Run, Scenario};
+use engine::beliefs::{CardinalityEdit, Parameter, Target, cardinalities};
+use engine::{Run, Scenario};
 
 /// One of the plans that compete in an experiment.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -275,7 +275,7 @@ impl<'r> Mover<'_, 'r> {
                 Parameter::Cardinality { relations, alone } => {
                     std::sync::Arc::make_mut(&mut stated)
                         .state(relations, value, !alone)
-                        .ok_or_else(crate::beliefs::too_many_aliases)?
+                        .ok_or_else(engine::beliefs::too_many_aliases)?
                 }
                 _ => {
                     // Distinct values cannot outnumber rows that the other move has lowered.
@@ -283,7 +283,7 @@ impl<'r> Mover<'_, 'r> {
                         .iter()
                         .find_map(|&(other, rows)| match (parameter, other) {
                             (
-                                Parameter::Column(column, crate::beliefs::Measure::Distinct),
+                                Parameter::Column(column, engine::beliefs::Measure::Distinct),
                                 Parameter::Rows(table),
                             ) if column.table == *table => Some(rows),
                             _ => None,

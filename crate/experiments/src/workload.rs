@@ -9,8 +9,8 @@ use ts_rs::TS;
 
 use super::lab::Lab;
 use super::{Sheet, Tabular, cost_ratio, ratio};
-use crate::Run;
-use crate::beliefs::{CardinalityEdit, set_of};
+use engine::Run;
+use engine::beliefs::{CardinalityEdit, set_of};
 
 const ESTIMATORS: [&str; 5] = ["combined", "postgres", "duckdb", "textbook", "sampling"];
 const ALGORITHMS: [&str; 3] = ["dphyp", "left-deep", "greedy"];
@@ -113,76 +113,74 @@ impl Spread {
     }
 }
 
-impl Run {
-    /// Judges the estimates of every set in `counts` or, with none, of every set that a search reaches.
-    pub fn assess(
-        &self,
-        name: &str,
-        pairings: &Pairings,
-        counts: &[CardinalityEdit],
-    ) -> Result<Assessment> {
-        let names = |given: &Option<Vec<String>>, usual: &[&str]| match given {
-            Some(given) if !given.is_empty() => given.clone(),
-            _ => usual.iter().map(|&name| name.into()).collect(),
+/// Judges the estimates of every set in `counts` or, with none, of every set that a search reaches.
+pub fn assess(
+    run: &Run,
+    name: &str,
+    pairings: &Pairings,
+    counts: &[CardinalityEdit],
+) -> Result<Assessment> {
+    let names = |given: &Option<Vec<String>>, usual: &[&str]| match given {
+        Some(given) if !given.is_empty() => given.clone(),
+        _ => usual.iter().map(|&name| name.into()).collect(),
+    };
+    let (estimators, algorithms) = (
+        names(&pairings.estimators, &ESTIMATORS),
+        names(&pairings.algorithms, &ALGORITHMS),
+    );
+    let lab = Lab::new(run)?;
+    let truth = lab.truth(counts)?;
+    let least = truth.best().cost;
+    let mut sets: Vec<_> = counts
+        .iter()
+        .filter_map(|count| set_of(&lab.searched.block, &count.relations))
+        .collect();
+    if counts.is_empty() {
+        let mut note = |set| {
+            sets.push(set);
+            truth.rows(set)
         };
-        let (estimators, algorithms) = (
-            names(&pairings.estimators, &ESTIMATORS),
-            names(&pairings.algorithms, &ALGORITHMS),
-        );
-        let lab = Lab::new(self)?;
-        let truth = lab.truth(counts)?;
-        let least = truth.best().cost;
-        let mut sets: Vec<_> = counts
-            .iter()
-            .filter_map(|count| set_of(&lab.searched.block, &count.relations))
-            .collect();
-        if counts.is_empty() {
-            let mut note = |set| {
-                sets.push(set);
-                truth.rows(set)
-            };
-            search::search(&lab.searched.block.graph, &mut note, &lab.searched.options);
-        }
-        sets.sort_unstable();
-        sets.dedup();
-        let (mut ratios, mut regrets) = (Vec::new(), Vec::new());
-        for estimator in &estimators {
-            let mut settings = self.settings().clone();
-            settings.estimate.model =
-                Model::read(&json!(estimator)).map_err(|error| error.within("estimators"))?;
-            let believed = lab.world(self.statistics(), &settings);
-            let belief = if settings.estimate.model == Model::True {
-                &truth
-            } else {
-                &believed
-            };
-            ratios.push(
-                sets.iter()
-                    .map(|&set| ratio(belief.rows(set), truth.rows(set)))
-                    .collect(),
-            );
-            let regret = |algorithm: &String| {
-                let algorithm = Algorithm::read(&json!(algorithm))
-                    .map_err(|error| error.within("algorithms"))?;
-                let options = Options {
-                    algorithm,
-                    tree: None,
-                    ..lab.searched.options.clone()
-                };
-                Ok(cost_ratio(truth.cost(&belief.search_with(&options)), least))
-            };
-            regrets.push(algorithms.iter().map(regret).collect::<Result<_>>()?);
-        }
-        let joins = sets.iter().map(|set| set.len() as u32 - 1).collect();
-        Ok(Assessment {
-            name: name.into(),
-            estimators,
-            algorithms,
-            joins,
-            ratios,
-            regrets,
-        })
+        search::search(&lab.searched.block.graph, &mut note, &lab.searched.options);
     }
+    sets.sort_unstable();
+    sets.dedup();
+    let (mut ratios, mut regrets) = (Vec::new(), Vec::new());
+    for estimator in &estimators {
+        let mut settings = run.settings().clone();
+        settings.estimate.model =
+            Model::read(&json!(estimator)).map_err(|error| error.within("estimators"))?;
+        let believed = lab.world(run.statistics(), &settings);
+        let belief = if settings.estimate.model == Model::True {
+            &truth
+        } else {
+            &believed
+        };
+        ratios.push(
+            sets.iter()
+                .map(|&set| ratio(belief.rows(set), truth.rows(set)))
+                .collect(),
+        );
+        let regret = |algorithm: &String| {
+            let algorithm =
+                Algorithm::read(&json!(algorithm)).map_err(|error| error.within("algorithms"))?;
+            let options = Options {
+                algorithm,
+                tree: None,
+                ..lab.searched.options.clone()
+            };
+            Ok(cost_ratio(truth.cost(&belief.search_with(&options)), least))
+        };
+        regrets.push(algorithms.iter().map(regret).collect::<Result<_>>()?);
+    }
+    let joins = sets.iter().map(|set| set.len() as u32 - 1).collect();
+    Ok(Assessment {
+        name: name.into(),
+        estimators,
+        algorithms,
+        joins,
+        ratios,
+        regrets,
+    })
 }
 
 impl Workload {

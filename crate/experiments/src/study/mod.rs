@@ -13,8 +13,8 @@ use ts_rs::TS;
 
 use self::digest::Digest;
 pub use self::robustness::{OrderSpread, RobustnessReport};
-use crate::execution::{Phase, Progress, Running, Sliced};
-use crate::{Database, Run, Scenario};
+use engine::execution::{Phase, Progress, Running, Sliced};
+use engine::{Database, Run, Scenario};
 
 /// Changes to a scenario.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
@@ -145,22 +145,20 @@ pub struct Study {
     running: Option<(Running, f64)>,
 }
 
-impl Run {
-    /// A study on this run's database and beliefs.
-    pub fn study(&self, request: StudyRequest) -> Result<Study> {
-        // The statements before the query have been applied to the database already.
-        let statements = sql::parse(self.text())?;
-        let last = statements.iter().rfind(|statement| statement.is_query());
-        let query = last.map(|statement| self.text()[statement.span.range()].into());
-        Study::new(
-            self.database().clone(),
-            Scenario {
-                query,
-                ..self.scenario().clone()
-            },
-            request,
-        )
-    }
+/// A study on this run's database and beliefs.
+pub fn study(run: &Run, request: StudyRequest) -> Result<Study> {
+    // The statements before the query have been applied to the database already.
+    let statements = sql::parse(run.text())?;
+    let last = statements.iter().rfind(|statement| statement.is_query());
+    let query = last.map(|statement| run.text()[statement.span.range()].into());
+    Study::new(
+        run.database().clone(),
+        Scenario {
+            query,
+            ..run.scenario().clone()
+        },
+        request,
+    )
 }
 
 impl Study {

@@ -4,7 +4,7 @@ use plan::caption::{count, number};
 use serde_json::{Value as Json, json};
 
 use super::{RobustnessReport, StudyReport, Trial};
-use crate::experiment::{Sheet, Tabular};
+use crate::{Sheet, Tabular};
 
 fn measures(trial: Option<&Trial>) -> [Json; 2] {
     match trial.filter(|trial| trial.stopped.is_none()) {

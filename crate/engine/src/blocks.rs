@@ -1,0 +1,82 @@
+//! The join blocks that a run searched, and their true rows.
+
+use std::rc::Rc;
+
+use optimizer::estimate::{BlockEstimator, PlanEstimator};
+use optimizer::join_order::SearchedBlock;
+use plan::caption::count;
+use plan::{Error, Op, Plan, Result};
+use search::Counts;
+
+use crate::Run;
+use crate::beliefs::CardinalityEdit;
+use crate::database::SubsetCount;
+
+impl Run {
+    /// The join block with the most relations. Of equals, the first.
+    pub fn largest_block(&self) -> Option<&Rc<SearchedBlock>> {
+        self.findings()
+            .blocks
+            .iter()
+            .rev()
+            .max_by_key(|searched| searched.block.relations.len())
+    }
+
+    /// The block with this number, or the largest, and its number.
+    pub fn numbered_block(&self, number: Option<usize>) -> Result<(usize, &SearchedBlock)> {
+        let blocks = &self.findings().blocks;
+        let Some(largest) = self.largest_block() else {
+            return Err(Error::input("this query has no joins that were ordered"));
+        };
+        let number = number.or_else(|| blocks.iter().position(|block| Rc::ptr_eq(block, largest)));
+        let number = number.unwrap_or_default();
+        let missing = || {
+            Error::input(format!(
+                "there is no block {number}: the query has {}",
+                count(blocks.len(), "join block", "join blocks")
+            ))
+        };
+        Ok((number, blocks.get(number).ok_or_else(missing)?))
+    }
+
+    /// The estimates that a block was searched with.
+    pub fn block_estimates(&self, searched: &SearchedBlock) -> BlockEstimator {
+        PlanEstimator::new(self.environment(), self.findings(), &searched.context)
+            .block(&searched.block)
+    }
+
+    /// How many orders, trees, connected sets and pairs a block has.
+    pub fn search_counts(&self, block: Option<usize>) -> Result<Counts> {
+        Ok(Counts::of(&self.numbered_block(block)?.1.block.graph))
+    }
+
+    /// Whether the truth can be counted: the scenario states none, and every table of the query has rows.
+    pub fn truth_is_data(&self) -> bool {
+        let lacks_rows = &mut |plan: &Plan| matches!(&plan.op, Op::Scan(scan) if !self.database().has_rows(scan.table.id));
+        self.scenario().truth.is_none() && self.plan().find(lacks_rows).is_none()
+    }
+
+    /// The true rows of the largest join block's sets, if the truth is the data; otherwise none.
+    pub fn known_counts(&self) -> Result<Vec<CardinalityEdit>> {
+        let Some(largest) = self.largest_block().filter(|_| self.truth_is_data()) else {
+            return Ok(Vec::new());
+        };
+        let counts = self.true_counts()?;
+        let own = counts.iter().filter(|counts| {
+            self.findings()
+                .blocks
+                .get(counts.block)
+                .is_some_and(|block| Rc::ptr_eq(block, largest))
+        });
+        let edit = |subset: &SubsetCount| CardinalityEdit {
+            relations: largest
+                .block
+                .aliases(subset.set())
+                .map(ToString::to_string)
+                .collect(),
+            rows: subset.rows,
+            propagate: false,
+        };
+        Ok(own.flat_map(|counts| &counts.subsets).map(edit).collect())
+    }
+}
