@@ -5,11 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use planscope::beliefs::{CardinalityEdit, Target};
-use planscope::experiment::{
-    AxisRequest, DiagramRequest, Pairings, Sheet, SweepRequest, Tabular, Workload,
-};
-use planscope::{Error, Result, Run};
+use engine::beliefs::{CardinalityEdit, Target};
+use engine::{Error, Result, Run};
+use experiments::{AxisRequest, DiagramRequest, Pairings, Sheet, SweepRequest, Tabular, Workload};
 use serde::Serialize;
 
 use crate::inputs::{Format, Inputs, Job};
@@ -151,13 +149,15 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
         Experiment::Why { inputs, of } => {
             let run = plan(&inputs)?;
             let why = if of.is_empty() {
-                run.why_node(run.plan().id, None)?
+                views::statistics::why_node(&run, run.plan().id)?
             } else {
-                run.why_set(&of)?
+                views::statistics::why_set(&run, &of)?
             };
             Printer(&inputs, out).drawn(&why.reason, &why.reason)
         }
-        Experiment::Numbers(inputs) => Printer(&inputs, out).table(&plan(&inputs)?.knobs()),
+        Experiment::Numbers(inputs) => {
+            Printer(&inputs, out).table(&views::statistics::knobs(&plan(&inputs)?))
+        }
         Experiment::Sweep {
             inputs,
             x,
@@ -169,10 +169,10 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
                 steps,
                 target: truth.then_some(Target::Truth),
             };
-            Printer(&inputs, out).table(&planscope::experiment::sweep(&plan(&inputs)?, &request)?)
+            Printer(&inputs, out).table(&experiments::sweep(&plan(&inputs)?, &request)?)
         }
         Experiment::Diagram { inputs, x, y, size } => {
-            let diagram = planscope::experiment::diagram(
+            let diagram = experiments::diagram(
                 &plan(&inputs)?,
                 &DiagramRequest {
                     x,
@@ -183,21 +183,18 @@ pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
             )?;
             Printer(&inputs, out).drawn(&diagram, &diagram)
         }
-        Experiment::Sensitivity(inputs) => Printer(&inputs, out).table(
-            &planscope::experiment::sensitivity(&plan(&inputs)?, &mut |_| {})?,
-        ),
+        Experiment::Sensitivity(inputs) => {
+            Printer(&inputs, out).table(&experiments::sensitivity(&plan(&inputs)?, &mut |_| {})?)
+        }
         Experiment::Regret(inputs) => {
             let workspace = inputs.load()?;
             let job = workspace.last_job()?;
             let run = workspace.plan(job)?;
-            Printer(&inputs, out).table(&planscope::experiment::regret(&run, &truth(&run, job)?)?)
+            Printer(&inputs, out).table(&experiments::regret(&run, &truth(&run, job)?)?)
         }
         Experiment::Compare { inputs, other } => {
             let second = inputs.varied(other.with, other.with_profile, other.with_set);
-            Printer(&inputs, out).table(&planscope::experiment::compare(
-                &plan(&inputs)?,
-                &plan(&second)?,
-            )?)
+            Printer(&inputs, out).table(&experiments::compare(&plan(&inputs)?, &plan(&second)?)?)
         }
         Experiment::Workload {
             inputs,
@@ -225,9 +222,7 @@ fn workload(inputs: &Inputs, pairings: &Pairings) -> Result<Workload, Error> {
         if run.largest_block().is_some() {
             let name = job.name();
             let counts = truth(&run, job).map_err(|error| error.within(&name))?;
-            assessments.push(planscope::experiment::assess(
-                &run, &name, pairings, &counts,
-            )?);
+            assessments.push(experiments::assess(&run, &name, pairings, &counts)?);
         }
     }
     Workload::of(&assessments)

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use planscope::Error;
-use planscope::experiment::RealPlan;
+use engine::Error;
+use experiments::RealPlan;
 
 use crate::inputs::{Format, Inputs, Workspace};
 use crate::report::Failure;
@@ -23,7 +23,8 @@ pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<()
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {
             write!(out, "{explanation}")?;
-            if let Some(report) = executed.map(|executed| run.report(&executed)) {
+            if let Some(report) = executed.map(|executed| views::execution::report(&run, &executed))
+            {
                 writeln!(
                     out,
                     "Peak memory: {} kB\n{}",
@@ -48,7 +49,7 @@ fn explain_real(
     let comparison = workspace
         .jobs
         .last()
-        .map(|job| planscope::experiment::compare_with_real(&workspace.plan(job)?, real))
+        .map(|job| experiments::compare_with_real(&workspace.plan(job)?, real))
         .transpose()?;
     match (format, comparison) {
         (Some(Format::Json), comparison) => writeln!(
@@ -65,9 +66,9 @@ fn explain_real(
 pub fn trace(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
     let job = workspace.last_job()?;
-    let (run, start) = (workspace.plan(job)?, job.start());
-    for index in 0..run.step_count()? {
-        let mut step = run.step(index)?;
+    let (timeline, start) = (views::Timeline::of(&workspace.plan(job)?)?, job.start());
+    for index in 0..timeline.step_count {
+        let mut step = timeline.step(index)?;
         for range in &mut step.ranges {
             (range.from, range.to) = (range.from + start, range.to + start);
         }
@@ -75,7 +76,7 @@ pub fn trace(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
             Format::Text => writeln!(
                 out,
                 "{index:>6}  {:<6} {}",
-                run.step_kind(index)?,
+                timeline.step_kind(index)?,
                 step.caption
             )?,
             Format::Json => writeln!(out, "{}", serde_json::to_string(&step)?)?,

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use planscope::export::ExportFormat;
+use engine::export::ExportFormat;
 
 use crate::inputs::Inputs;
 use crate::report::Failure;

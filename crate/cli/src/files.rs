@@ -6,9 +6,9 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use planscope::database::Draft;
-use planscope::import::{self, CsvOptions, FileOutcome, FolderFile, Room, WorkloadFolder};
-use planscope::{Error, Result, Scenario, Source};
+use engine::database::Draft;
+use engine::import::{self, CsvOptions, FileOutcome, FolderFile, Room, WorkloadFolder};
+use engine::{Error, Result, Scenario, Source};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Data files (found from each file unless given)")]

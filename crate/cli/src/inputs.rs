@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use clap::{Args, ValueEnum};
-use planscope::beliefs::CardinalityEdit;
-use planscope::database::{Draft, OnQuery};
-use planscope::experiment::RealPlan;
-use planscope::import::{WorkloadFolder, WorkloadQuery, text};
-use planscope::{Database, Engine, Error, Result, Run, Scenario, Source};
+use engine::beliefs::CardinalityEdit;
+use engine::database::{Draft, OnQuery};
+use engine::import::{WorkloadFolder, WorkloadQuery, text};
+use engine::{Database, Engine, Error, Result, Run, Scenario, Source};
+use experiments::RealPlan;
 
 use crate::files::{self, CsvFlags, Outcome, Reader};
 

@@ -55,7 +55,7 @@ enum Command {
         inputs: Inputs,
         /// sql (with explicit joins), hints (for pg_hint_plan), statistics, text, json, dot or scenario
         #[arg(long = "as", value_name = "FORM", default_value = "sql", value_parser = export::format)]
-        form: planscope::export::ExportFormat,
+        form: engine::export::ExportFormat,
     },
     /// Print the result of every query
     Run(Inputs),

@@ -3,15 +3,15 @@
 use std::fs::File;
 use std::panic::{self, AssertUnwindSafe};
 
+use engine::database::Draft;
+use engine::import::{LoadedRows, ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
+use engine::{Error, Result};
 use parquet::basic::{ConvertedType, LogicalType, Repetition};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{DataType, Int96};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::Type;
-use planscope::database::Draft;
-use planscope::import::{LoadedRows, ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
-use planscope::{Error, Result};
 
 const SLICE_ROWS: usize = 20_000;
 

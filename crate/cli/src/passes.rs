@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use planscope::Error;
+use engine::Error;
 
 use crate::inputs::{Format, Inputs};
 use crate::report::Failure;
@@ -12,13 +12,14 @@ pub fn passes(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(),
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
     let executions = analyze
-        .then(|| planscope::experiment::execute_after_each_pass(&run))
+        .then(|| experiments::execute_after_each_pass(&run))
         .transpose()
         .map_err(|error| job.place(error))?;
+    let timeline = views::Timeline::of(&run)?;
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {
-            write!(out, "{}", run.passes_text()?)?;
-            if let Some(loss) = run.pass_loss()? {
+            write!(out, "{}", timeline.passes_text()?)?;
+            if let Some(loss) = views::passes::pass_loss(&run)? {
                 writeln!(out, "\n{}", loss.caption)?;
             }
             if let Some(executions) = executions {
@@ -34,7 +35,8 @@ pub fn passes(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(),
             }
         }
         Format::Json => {
-            let report = serde_json::json!({ "passes": run.passes()?, "executions": executions });
+            let report =
+                serde_json::json!({ "passes": timeline.passes(), "executions": executions });
             writeln!(out, "{}", serde_json::to_string_pretty(&report)?)?;
         }
         Format::Csv => return Err(Error::input("passes prints text or json, not csv").into()),

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use planscope::Error;
+use engine::Error;
 
 pub enum Failure {
     Engine(Error),

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use planscope::execution::ResultRows;
+use engine::execution::ResultRows;
 use serde_json::json;
 
 use crate::inputs::{Format, Inputs};
@@ -31,7 +31,7 @@ pub fn count(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
         .counted_subsets()
         .map_err(|error| job.place(error))?;
     print(
-        &planscope::counting::CountedSubset::tabulate(&subsets),
+        &engine::counting::CountedSubset::tabulate(&subsets),
         inputs,
         out,
     )

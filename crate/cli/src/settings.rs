@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use planscope::Error;
+use engine::Error;
 
 use crate::inputs::{Format, Inputs};
 use crate::report::Failure;
@@ -19,7 +19,7 @@ pub fn settings(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
                     "{} = {}\n    {}",
                     setting.key, setting.value, setting.help
                 )?;
-                if let planscope::SettingType::Choice { choices } = setting.ty {
+                if let engine::SettingType::Choice { choices } = setting.ty {
                     writeln!(out, "    One of: {}", choices.join(", "))?;
                 }
             }

@@ -3,9 +3,9 @@
 use std::io::{IsTerminal, Write};
 
 use clap::Subcommand;
-use planscope::Error;
-use planscope::execution::{Phase, Sliced};
-use planscope::experiment::{Configuration, NamedQuery, Study, StudyRequest};
+use engine::Error;
+use engine::execution::{Phase, Sliced};
+use experiments::{Configuration, NamedQuery, Study, StudyRequest};
 
 use crate::experiment::Printer;
 use crate::inputs::{Inputs, key_and_value};
@@ -61,7 +61,7 @@ fn configuration(name: &str, inputs: &Inputs, changes: &[(String, String)]) -> C
 pub fn run(command: StudyCommand, out: &mut dyn Write) -> Result<(), Failure> {
     let of_last = |inputs: &Inputs, request| {
         let workspace = inputs.load()?;
-        planscope::experiment::study(&workspace.plan(workspace.last_job()?)?, request)
+        experiments::study(&workspace.plan(workspace.last_job()?)?, request)
     };
     let (inputs, mut study) = match &command {
         StudyCommand::Techniques(inputs) => (inputs, of_last(inputs, StudyRequest::Techniques)?),

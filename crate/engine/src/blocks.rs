@@ -3,16 +3,61 @@
 use std::rc::Rc;
 
 use optimizer::estimate::{BlockEstimator, PlanEstimator};
+use optimizer::fork::JoinBlock;
 use optimizer::join_order::SearchedBlock;
 use plan::caption::count;
-use plan::{Error, Op, Plan, Result};
-use search::Counts;
+use plan::{Error, Op, Plan, Result, same_name};
+use search::{Counts, RelSet};
 
 use crate::Run;
 use crate::beliefs::CardinalityEdit;
 use crate::database::SubsetCount;
 
+/// The set that some aliases name, if the block has them all.
+pub fn set_of(block: &JoinBlock, aliases: &[String]) -> Option<RelSet> {
+    if aliases.is_empty() {
+        return None;
+    }
+    let position = |alias: &String| {
+        block
+            .relations
+            .iter()
+            .position(|relation| same_name(&relation.alias, alias))
+    };
+    aliases.iter().map(position).collect()
+}
+
 impl Run {
+    /// The block that joins these relations, and their set in it.
+    pub fn find_set(&self, aliases: &[String]) -> Result<(&SearchedBlock, RelSet)> {
+        let mut known = Vec::new();
+        for searched in self
+            .largest_block()
+            .into_iter()
+            .chain(&self.findings().blocks)
+        {
+            if let Some(set) = set_of(&searched.block, aliases) {
+                return Ok((searched, set));
+            }
+            known.extend(searched.block.aliases(searched.block.all()));
+        }
+        for alias in aliases {
+            if !known.iter().any(|known| same_name(known, alias)) {
+                return Err(Error::unknown("joined relation", alias, known));
+            }
+        }
+        let list = aliases.join(", ");
+        Err(Error::input(format!(
+            "{{{list}}} is no set of relations that are joined with each other"
+        )))
+    }
+
+    /// The estimate for a set of relations, by alias.
+    pub fn rows_of(&self, aliases: &[String]) -> Result<f64> {
+        let (searched, set) = self.find_set(aliases)?;
+        Ok(self.block_estimates(searched).rows(set))
+    }
+
     /// The join block with the most relations. Of equals, the first.
     pub fn largest_block(&self) -> Option<&Rc<SearchedBlock>> {
         self.findings()

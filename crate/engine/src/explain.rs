@@ -3,13 +3,15 @@
 use std::fmt;
 
 use optimizer::estimate::PlanEstimator;
-use plan::caption::number;
+use optimizer::fork::JoinBlock;
+use optimizer::join_order::SearchedBlock;
+use plan::caption::{count, number};
 use plan::{Name, Op, Plan};
+use search::{Algorithm, JoinTree, StopReason};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Run;
-use crate::search::{AliasTree, SearchSummary};
 
 /// `join_tree`, `cost` and `search` describe the largest join block.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -60,6 +62,79 @@ pub struct ExplainedOperator {
     pub children: Vec<ExplainedOperator>,
 }
 
+/// How one block's search went.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SearchSummary {
+    /// The algorithm that ran last.
+    pub algorithm: Algorithm,
+    /// The pairs that were costed, each counted once whichever side builds.
+    pub pairs: u64,
+    /// No order that the graph allows is cheaper.
+    pub exact: bool,
+    pub requested: Algorithm,
+    /// Why the requested algorithm ended.
+    pub stop: StopReason,
+}
+
+/// Aliases, nested as `[probe, build]`.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(untagged)]
+pub enum AliasTree {
+    Relation(Name),
+    Join(Box<(AliasTree, AliasTree)>),
+}
+
+impl AliasTree {
+    pub fn of(block: &JoinBlock, tree: &JoinTree) -> AliasTree {
+        match tree.inputs.as_deref() {
+            Some((left, right)) => AliasTree::Join(Box::new((
+                AliasTree::of(block, left),
+                AliasTree::of(block, right),
+            ))),
+            None => AliasTree::Relation(block.relations[tree.set.lowest()].alias.clone()),
+        }
+    }
+}
+
+impl SearchSummary {
+    pub fn of(searched: &SearchedBlock) -> SearchSummary {
+        let search::Outcome {
+            algorithm,
+            pairs,
+            exact,
+            stop,
+            ..
+        } = searched.outcome;
+        SearchSummary {
+            algorithm,
+            pairs,
+            exact,
+            requested: searched.options.algorithm,
+            stop,
+        }
+    }
+}
+
+/// `DPhyp, exact, 4 pairs`.
+impl fmt::Display for SearchSummary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let status = match self.stop {
+            StopReason::Finished if self.exact => ", exact",
+            StopReason::Finished => "",
+            StopReason::Gate => " past the gate",
+            StopReason::Budget => " past the budget",
+            StopReason::Limit => " past the limit",
+            StopReason::NoPlan => " as a fallback",
+        };
+        write!(
+            f,
+            "{}{status}, {}",
+            self.algorithm.title(),
+            count(self.pairs, "pair", "pairs")
+        )
+    }
+}
+
 impl Run {
     pub fn explain(&self) -> Explanation {
         self.explain_with(None)
@@ -87,7 +162,7 @@ impl Run {
                     .find(&mut |node| node.as_join().is_some())
                     .is_none(),
                 requested: algorithm,
-                stop: search::StopReason::Finished,
+                stop: StopReason::Finished,
             };
             return Explanation {
                 join_tree,
@@ -163,7 +238,7 @@ impl ExplainedOperator {
         let lookups = self.lookups.zip(self.saved_lookups).map(|(made, saved)| {
             format!(
                 " ({} made, {} saved)",
-                plan::caption::count(made, "lookup", "lookups"),
+                count(made, "lookup", "lookups"),
                 number(saved as f64)
             )
         });

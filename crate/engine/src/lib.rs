@@ -14,16 +14,9 @@ pub mod export;
 pub mod import;
 
 mod needs;
-mod outline;
-pub mod passes;
 pub mod query_graph;
 mod run;
 mod scenario;
-pub mod search;
-pub mod timeline;
-pub mod transfer;
-mod types;
-pub mod view;
 
 pub use exec::dataset;
 pub use io::json;
@@ -33,11 +26,10 @@ pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};
 
 pub use self::database::Database;
 pub use self::engine::Engine;
-pub use self::explain::{ExplainedOperator, Explanation};
+pub use self::explain::{AliasTree, ExplainedOperator, Explanation, SearchSummary};
 pub use self::needs::NeededFile;
-pub use self::run::Run;
+pub use self::run::{Run, Trace};
 pub use self::scenario::Scenario;
-pub use self::types::export_types;
 
 /// Plans one scenario. To plan several on one database, keep an [`Engine`].
 pub fn optimize(scenario: &Scenario) -> Result<Run> {

@@ -1,13 +1,13 @@
 //! The user's files that a scenario is on. It cannot carry them, so it names them.
 
 use indexmap::IndexMap;
-use plan::{Catalog, Error, ErrorKind, Op, Result, TableId};
+use plan::{Catalog, Error, ErrorKind, Name, Op, Result, TableId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
 
 use crate::import::CsvOptions;
-use crate::view::TableView;
+
 use crate::{Engine, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -72,7 +72,7 @@ impl Scenario {
 
 impl Engine {
     /// The tables that the query reads, and those to which their foreign keys lead, without which they do not load.
-    pub fn tables_needed(&mut self, scenario: &Scenario) -> Result<Vec<TableView>> {
+    pub fn tables_needed(&mut self, scenario: &Scenario) -> Result<Vec<Name>> {
         let text = scenario.query.as_deref().unwrap_or_default();
         let database = self.database(scenario)?;
         let (extended, query) = crate::run::bind(database.clone(), text)?;
@@ -102,9 +102,6 @@ impl Engine {
                 );
             }
         }
-        Ok(TableView::list(database.catalog())
-            .into_iter()
-            .filter(|table| names.contains(&table.name))
-            .collect())
+        Ok(names)
     }
 }

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use optimizer::estimate::PlanEstimator;
 use optimizer::{Context, Environment, Findings, Settings};
-use plan::{Error, Identities, Plan, Query, Recorder, Result, Span, Statistics, TextRange};
+use plan::{Error, Identities, Plan, Query, Recorder, Result, Span, Statistics, Step, TextRange};
 use web_time::Instant;
 
-use crate::timeline::Timeline;
 use crate::{Database, Scenario, beliefs};
 
 /// A plan, with what the passes that made it left behind.
@@ -26,6 +25,14 @@ struct Bound {
     query: Query,
 }
 
+/// What the optimizer reported while it planned.
+pub struct Trace {
+    pub steps: Vec<Step>,
+    /// The names of the columns in the steps' plans.
+    pub ids: Identities,
+}
+
+#[derive(Clone)]
 pub struct Run {
     bound: Rc<Bound>,
     settings: Settings,
@@ -34,7 +41,7 @@ pub struct Run {
     milliseconds: f64,
     /// The plan just before the fork, kept from the first change of belief on.
     rewritten: Rc<OnceCell<Planned>>,
-    timeline: OnceCell<Timeline>,
+    trace: Rc<OnceCell<Trace>>,
 }
 
 impl Run {
@@ -82,7 +89,7 @@ impl Run {
             planned,
             milliseconds,
             rewritten: Rc::default(),
-            timeline: OnceCell::new(),
+            trace: Rc::default(),
         })
     }
 
@@ -125,7 +132,7 @@ impl Run {
             planned,
             milliseconds,
             rewritten,
-            timeline: OnceCell::new(),
+            trace: Rc::default(),
         })
     }
 
@@ -188,8 +195,8 @@ impl Run {
     }
 
     /// Planning is deterministic, so the steps are got by planning again with a recorder.
-    pub fn timeline(&self) -> Result<&Timeline> {
-        get_or_try(&self.timeline, || {
+    pub fn trace(&self) -> Result<&Trace> {
+        get_or_try(&self.trace, || {
             let (bound, mut steps) = (&self.bound, Vec::new());
             let mut start = bound.start();
             start.findings.expected_pairs = self
@@ -205,7 +212,10 @@ impl Run {
                 &self.statistics,
                 Some(&mut steps),
             )?;
-            Ok(Timeline::new(steps, planned.ids, self.text()))
+            Ok(Trace {
+                steps,
+                ids: planned.ids,
+            })
         })
     }
 }

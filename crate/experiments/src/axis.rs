@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use engine::Run;
-use engine::beliefs::{Knob, Parameter, Target};
+use engine::beliefs::{Parameter, Target};
+use views::statistics::{Knob, knob};
 
 /// What is left out is chosen to suit the number.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -42,7 +43,7 @@ pub struct Axis {
 
 impl Axis {
     pub(super) fn new(run: &Run, request: &AxisRequest, target: Target) -> Result<Axis> {
-        let knob = run.knob(&request.parameter, target)?;
+        let knob = knob(run, &request.parameter, target)?;
         let (from, to) = (
             request.from.unwrap_or(knob.range[0]),
             request.to.unwrap_or(knob.range[1]),

@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use super::{Sheet, Tabular};
 use engine::Run;
-use engine::view::PlanNode;
+use views::plan_tree::PlanNode;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Comparison {
@@ -108,8 +108,9 @@ pub fn compare(run: &Run, other: &Run) -> Result<Comparison> {
 }
 
 fn parting(run: &Run, other: &Run) -> Result<Option<[Parting; 2]>> {
-    for index in 0..run.step_count()?.min(other.step_count()?) {
-        let steps = [run.step(index)?, other.step(index)?];
+    let (ours, theirs) = (views::Timeline::of(run)?, views::Timeline::of(other)?);
+    for index in 0..ours.step_count.min(theirs.step_count) {
+        let steps = [ours.step(index)?, theirs.step(index)?];
         if decision(&steps[0]) != decision(&steps[1]) {
             return Ok(Some(steps.map(|step| Parting {
                 step: index,
@@ -122,9 +123,9 @@ fn parting(run: &Run, other: &Run) -> Result<Option<[Parting; 2]>> {
 }
 
 /// What was decided, without the numbers that it was decided on.
-fn decision(view: &engine::view::StepView) -> String {
-    use engine::search::SearchStep;
-    use engine::view::{PlanStep, StepEvent};
+fn decision(view: &views::timeline::StepView) -> String {
+    use views::search::SearchStep;
+    use views::timeline::{PlanStep, StepEvent};
     let sorted = |set: &[Name]| {
         set.iter()
             .cloned()

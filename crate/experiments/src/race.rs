@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use crate::cost_ratio;
 use engine::Run;
-use engine::search::plan_text;
+use views::search::plan_text;
 
 /// Browsers round their clocks, so a quick search is repeated for this long.
 const MEASURED_SECONDS: f64 = 0.01;

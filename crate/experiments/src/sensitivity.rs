@@ -8,7 +8,8 @@ use ts_rs::TS;
 use super::lab::{Lab, Mover};
 use super::{Sheet, Tabular};
 use engine::Run;
-use engine::beliefs::{Knob, KnobKind, Parameter, Target};
+use engine::beliefs::{Parameter, Target};
+use views::statistics::{Knob, KnobKind};
 
 /// A count is tried up to this many times larger and smaller.
 pub const FARTHEST: f64 = 10_000.0;
@@ -127,7 +128,7 @@ pub fn sensitivity(run: &Run, progress: &mut dyn FnMut(&Sensitivity)) -> Result<
     let lab = Lab::new(run)?;
     let (mover, catalog) = (lab.mover(Target::Belief)?, run.database().catalog());
     let mut knobs = Vec::new();
-    for knob in run.knobs() {
+    for knob in views::statistics::knobs(run) {
         let parameter = Parameter::parse(&knob.parameter, catalog)?;
         let wanted = match &parameter {
             Parameter::Correlation([a, b]) => knob.stated || a.table == b.table,

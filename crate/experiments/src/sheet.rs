@@ -5,8 +5,8 @@ use std::fmt;
 use plan::caption::number;
 use serde_json::{Value as Json, json};
 
-use engine::beliefs::{Knob, Reason};
 use io::csv::{CsvCell, write_csv};
+use views::statistics::{Knob, Reason};
 
 pub trait Tabular {
     fn sheet(&self) -> Sheet;

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::cost_ratio;
 use engine::Run;
-use engine::search::{BlockTimeline, JoinNode, MemoEntry, positions};
+use views::search::{BlockTimeline, JoinNode, MemoEntry, positions};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -49,7 +49,8 @@ fn is_dearer(cost: f64, other: f64) -> bool {
 /// Judges a tree such as `a JOIN (b JOIN c)`, in which the right side of each join builds.
 pub fn why_not(run: &Run, block: Option<usize>, tree: &str) -> Result<Judgement> {
     let (number, searched) = run.numbered_block(block)?;
-    let recorded = run.timeline()?.blocks().nth(number);
+    let timeline = views::Timeline::of(run)?;
+    let recorded = timeline.blocks().nth(number);
     let (first_step, timeline) =
         recorded.ok_or_else(|| Error::internal("a block was not recorded"))?;
     let block = &searched.block;

@@ -1,7 +1,8 @@
 //! Reading and editing what the optimizer believes.
 
-use planscope::beliefs::NodeId;
-use planscope::beliefs::Target;
+use engine::beliefs::{Parameter, Target};
+use plan::NodeId;
+use views::statistics;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, from_js, index, scenario, to_js};
@@ -19,19 +20,19 @@ impl Run {
     /// The statistics of the query's tables.
     #[wasm_bindgen(unchecked_return_type = "T.TableBeliefs[]")]
     pub fn beliefs(&self) -> Outcome {
-        to_js(&self.0.beliefs()?)
+        to_js(&statistics::beliefs(&self.0)?)
     }
 
     /// One column's NULLs, skew, common values and histogram.
     #[wasm_bindgen(unchecked_return_type = "T.Distribution")]
     pub fn distribution(&self, table: &str, column: &str) -> Outcome {
-        to_js(&self.0.distribution(table, column)?)
+        to_js(&statistics::distribution(&self.0, table, column)?)
     }
 
     /// The numbers that bear on this query, for `edited`, `sweep` and `diagram`.
     #[wasm_bindgen(unchecked_return_type = "T.Knob[]")]
     pub fn knobs(&self) -> Outcome {
-        to_js(&self.0.knobs())
+        to_js(&statistics::knobs(&self.0))
     }
 
     /// One number, such as `distinct(users.city)`, as it is believed or as it truly is.
@@ -41,7 +42,7 @@ impl Run {
         parameter: &str,
         #[wasm_bindgen(unchecked_optional_param_type = "T.Target")] target: Option<String>,
     ) -> Outcome {
-        to_js(&self.0.knob(parameter, read_target(target)?)?)
+        to_js(&statistics::knob(&self.0, parameter, read_target(target)?)?)
     }
 
     /// How this run's beliefs and truth differ from those of another scenario.
@@ -50,7 +51,7 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] baseline: &JsValue,
     ) -> Outcome {
-        to_js(&self.0.changes(&scenario(baseline)?)?)
+        to_js(&statistics::changes(&self.0, &scenario(baseline)?))
     }
 
     /// This run's scenario with one of its `changes` taken back.
@@ -61,11 +62,11 @@ impl Run {
         #[wasm_bindgen(unchecked_param_type = "T.Target")] target: String,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] baseline: &JsValue,
     ) -> Outcome {
-        to_js(
-            &self
-                .0
-                .restored(parameter, read_target(Some(target))?, &scenario(baseline)?)?,
-        )
+        let (target, baseline) = (read_target(Some(target))?, scenario(baseline)?);
+        let (database, current) = (self.0.database(), self.0.scenario());
+        let parameter = Parameter::parse(parameter, database.catalog())?;
+        let restored = current.restored(database, &parameter, target, &baseline)?;
+        to_js(&restored.checked(database)?)
     }
 
     /// The derivation of an estimate: of a set of relations by alias, or of an operator by id, in the
@@ -76,20 +77,21 @@ impl Run {
         #[wasm_bindgen(unchecked_param_type = "string[] | number")] subject: &JsValue,
         step: Option<f64>,
     ) -> Outcome {
-        to_js(&match subject.as_f64() {
-            Some(node) => self
-                .0
-                .why_node(NodeId(index(node)? as u32), step.map(index).transpose()?)?,
-            None => self
-                .0
-                .why_set(&from_js::<Vec<String>>("relations", subject)?)?,
-        })
+        let Some(node) = subject.as_f64() else {
+            let relations: Vec<String> = from_js("relations", subject)?;
+            return to_js(&statistics::why_set(&self.0, &relations)?);
+        };
+        let node = NodeId(index(node)? as u32);
+        match step {
+            Some(step) => to_js(&self.timeline()?.why_node_at(node, index(step)?)?),
+            None => to_js(&statistics::why_node(&self.0, node)?),
+        }
     }
 
     /// The derivation for the set that a step costs or, if it costs none, for its whole join block.
     #[wasm_bindgen(js_name = whyAt, unchecked_return_type = "T.Why | null")]
     pub fn why_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.why_at(index(step)?)?)
+        to_js(&self.timeline()?.why_at(index(step)?)?)
     }
 }
 

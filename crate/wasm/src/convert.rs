@@ -1,9 +1,9 @@
 //! Values and errors across the boundary.
 
-use planscope::view::Diagnostic;
-use planscope::{Error, Scenario};
+use engine::{Error, Scenario};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use views::diagnostic::Diagnostic;
 use wasm_bindgen::prelude::*;
 
 pub type Outcome<T = JsValue> = Result<T, Thrown>;
@@ -42,7 +42,7 @@ pub fn to_js(value: &(impl Serialize + ?Sized)) -> Outcome {
 
 /// Goes through JSON text, so that an unknown key is refused as it is in a file.
 pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Outcome<T> {
-    Ok(planscope::json::read(name, &stringify(value)?)?)
+    Ok(engine::json::read(name, &stringify(value)?)?)
 }
 
 /// A scenario is an object, or the text of its file.

@@ -1,8 +1,8 @@
 use std::cell::RefCell;
 
+use engine::{Error, PROFILES};
 use js_sys::{Function, Object, Reflect};
-use planscope::view::TableView;
-use planscope::{Error, PROFILES};
+use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Outcome, to_js};
@@ -21,7 +21,7 @@ const HOOKS: [(&str, &str); 5] = [
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Engine(
-    pub(crate) RefCell<planscope::Engine>,
+    pub(crate) RefCell<engine::Engine>,
     pub(crate) RefCell<Option<crate::files::Loading>>,
 );
 
@@ -45,15 +45,17 @@ impl Engine {
             .0
             .borrow_mut()
             .optimize(&convert::scenario(scenario)?)?;
+        let run = Run::new(run);
         if !hooks.is_empty() {
-            for index in 0..run.step_count()? {
-                let kind = run.step_kind(index)?;
+            let timeline = run.timeline()?;
+            for index in 0..timeline.step_count {
+                let kind = timeline.step_kind(index)?;
                 if let Some((_, hook)) = hooks.iter().find(|(wanted, _)| *wanted == kind) {
-                    hook.call1(&JsValue::UNDEFINED, &to_js(&run.step(index)?)?)?;
+                    hook.call1(&JsValue::UNDEFINED, &to_js(&timeline.step(index)?)?)?;
                 }
             }
         }
-        Ok(Run(run, RefCell::default()))
+        Ok(run)
     }
 
     /// Checks a scenario's keys and version, and gives it back as an object.

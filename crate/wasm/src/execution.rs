@@ -1,8 +1,8 @@
 //! Running plans and counting subsets, at once or in slices.
 
-use planscope::Error;
-use planscope::counting::Counting;
-use planscope::execution::{Executed, Progress, Running, Sliced};
+use engine::Error;
+use engine::counting::Counting;
+use engine::execution::{Executed, Progress, Running, Sliced};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -16,8 +16,8 @@ pub(crate) struct Jobs {
     running: Option<Running>,
     executed: Option<Executed>,
     counting: Option<Counting>,
-    pub passes: Option<planscope::experiment::PassExecutions>,
-    pub study: Option<planscope::experiment::Study>,
+    pub passes: Option<experiments::PassExecutions>,
+    pub study: Option<experiments::Study>,
 }
 
 impl Run {
@@ -76,7 +76,7 @@ impl Run {
     /// Estimate against actual for every operator. Like the next three, it runs the plan if need be.
     #[wasm_bindgen(unchecked_return_type = "T.RunReport")]
     pub fn report(&self) -> Outcome {
-        self.executed(|executed| to_js(&self.0.report(executed)))
+        self.executed(|executed| to_js(&views::execution::report(&self.0, executed)))
     }
 
     /// The plan with its actual rows, as `planscope explain --analyze --format json` prints it.
@@ -170,7 +170,7 @@ impl Engine {
     /// A built-in dataset's example queries.
     #[wasm_bindgen(js_name = datasetQueries, unchecked_return_type = "T.DatasetQuery[]")]
     pub fn dataset_queries(&self, dataset: &str, scale: Option<f64>) -> Outcome {
-        use planscope::dataset::{Dataset, Recipe};
+        use engine::dataset::{Dataset, Recipe};
         to_js(&Recipe::new(Dataset::named(dataset)?, scale)?.examples())
     }
 }

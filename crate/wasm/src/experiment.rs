@@ -1,9 +1,9 @@
 //! The experiments.
 
+use engine::Error;
+use engine::beliefs::CardinalityEdit;
+use experiments::{Tabular, Workload};
 use js_sys::Function;
-use planscope::Error;
-use planscope::beliefs::CardinalityEdit;
-use planscope::experiment::{Tabular, Workload};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::run::Run;
 /// Calls back with each partial result. The first error that the callback throws ends up thrown.
 fn reporting<T: Serialize>(
     callback: Option<Function>,
-    work: impl FnOnce(&mut dyn FnMut(&T)) -> planscope::Result<T>,
+    work: impl FnOnce(&mut dyn FnMut(&T)) -> engine::Result<T>,
 ) -> Outcome {
     let mut thrown = Ok(JsValue::UNDEFINED);
     let result = work(&mut |partial| {
@@ -45,10 +45,7 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.SweepRequest")] request: &JsValue,
     ) -> Outcome {
-        to_js(&planscope::experiment::sweep(
-            &self.0,
-            &from_js("request", request)?,
-        )?)
+        to_js(&experiments::sweep(&self.0, &from_js("request", request)?)?)
     }
 
     /// The plan at each point of a grid over two numbers. `onProgress` gets ever finer pictures.
@@ -61,7 +58,7 @@ impl Run {
     ) -> Outcome {
         let request = from_js("request", request)?;
         reporting(on_progress, |progress| {
-            planscope::experiment::diagram(&self.0, &request, progress)
+            experiments::diagram(&self.0, &request, progress)
         })
     }
 
@@ -73,7 +70,7 @@ impl Run {
         on_progress: Option<Function>,
     ) -> Outcome {
         reporting(on_progress, |progress| {
-            planscope::experiment::sensitivity(&self.0, progress)
+            experiments::sensitivity(&self.0, progress)
         })
     }
 
@@ -89,10 +86,7 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
     ) -> Outcome {
-        to_js(&planscope::experiment::regret(
-            &self.0,
-            &self.counts(counts)?,
-        )?)
+        to_js(&experiments::regret(&self.0, &self.counts(counts)?)?)
     }
 
     /// This query's part of a `workload`: its errors and its regret under each pairing. `null` if it has no joins.
@@ -104,7 +98,7 @@ impl Run {
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
     ) -> Outcome {
         let assess = |_| {
-            Ok::<_, crate::convert::Thrown>(planscope::experiment::assess(
+            Ok::<_, crate::convert::Thrown>(experiments::assess(
                 &self.0,
                 name,
                 &from_js("pairings", pairings)?,
@@ -126,17 +120,12 @@ impl Run {
         request: JsValue,
     ) -> Outcome<String> {
         let sheet = match name {
-            "sweep" => {
-                planscope::experiment::sweep(&self.0, &from_js("request", &request)?)?.sheet()
+            "sweep" => experiments::sweep(&self.0, &from_js("request", &request)?)?.sheet(),
+            "diagram" => {
+                experiments::diagram(&self.0, &from_js("request", &request)?, &mut |_| {})?.sheet()
             }
-            "diagram" => planscope::experiment::diagram(
-                &self.0,
-                &from_js("request", &request)?,
-                &mut |_| {},
-            )?
-            .sheet(),
-            "sensitivity" => planscope::experiment::sensitivity(&self.0, &mut |_| {})?.sheet(),
-            "regret" => planscope::experiment::regret(&self.0, &self.counts(request)?)?.sheet(),
+            "sensitivity" => experiments::sensitivity(&self.0, &mut |_| {})?.sheet(),
+            "regret" => experiments::regret(&self.0, &self.counts(request)?)?.sheet(),
             _ => {
                 return Err(Error::unknown(
                     "experiment",
@@ -151,13 +140,9 @@ impl Run {
 }
 
 impl Engine {
-    fn comparison(
-        &self,
-        first: &JsValue,
-        second: &JsValue,
-    ) -> Outcome<planscope::experiment::Comparison> {
+    fn comparison(&self, first: &JsValue, second: &JsValue) -> Outcome<experiments::Comparison> {
         let run = |value| Outcome::Ok(self.0.borrow_mut().optimize(&scenario(value)?)?);
-        Ok(planscope::experiment::compare(&run(first)?, &run(second)?)?)
+        Ok(experiments::compare(&run(first)?, &run(second)?)?)
     }
 }
 
@@ -190,7 +175,7 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "(string | number | null)[][]")] rows: &JsValue,
     ) -> Outcome<String> {
         let rows = from_js("rows", rows)?;
-        Ok(planscope::experiment::Sheet {
+        Ok(experiments::Sheet {
             header,
             rows,
             notes: Vec::new(),

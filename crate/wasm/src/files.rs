@@ -1,10 +1,11 @@
 //! The user's files, which a scenario names as the dataset `files`.
 
-use planscope::database::Draft;
-use planscope::import::{
+use engine::database::Draft;
+use engine::import::{
     self, CsvOptions, FileLoad, FileReport, LoadedRows, Room, WorkloadFolder, text,
 };
-use planscope::{Database, Error};
+use engine::{Database, Error};
+use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, Outcome, from_js, to_js};
@@ -45,7 +46,7 @@ impl Loading {
         Ok(None)
     }
 
-    fn add_decoded(&mut self, name: &str, rows: planscope::Result<LoadedRows>) -> Outcome {
+    fn add_decoded(&mut self, name: &str, rows: engine::Result<LoadedRows>) -> Outcome {
         if self.decoded.as_ref().is_none_or(|file| file.name != name)
             && let Some(question) = self.open_columns(name, None)?
         {
@@ -218,12 +219,8 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
     ) -> Outcome {
-        to_js(
-            &self
-                .0
-                .borrow_mut()
-                .tables_needed(&convert::scenario(scenario)?)?,
-        )
+        let scenario = convert::scenario(scenario)?;
+        to_js(&TableView::needed(&mut self.0.borrow_mut(), &scenario)?)
     }
 
     /// Sorts a folder's files into a schema, row counts, and queries with their true cardinalities.

@@ -1,5 +1,5 @@
-use planscope::experiment::Algorithm;
-use planscope::query_graph::GraphProblem;
+use engine::query_graph::GraphProblem;
+use experiments::Algorithm;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, from_js, index, scenario, to_js};
@@ -27,7 +27,7 @@ impl Run {
         let algorithms = algorithms.map_or(Ok(Algorithm::ALL.to_vec()), |names| {
             from_js("algorithms", &names)
         })?;
-        to_js(&planscope::experiment::race(
+        to_js(&experiments::race(
             &self.0,
             optional_index(block)?,
             &algorithms,
@@ -37,7 +37,7 @@ impl Run {
     /// Costs a join tree such as `a JOIN (b JOIN c)`, and says where it lost or why it is illegal.
     #[wasm_bindgen(js_name = whyNot, unchecked_return_type = "T.Judgement")]
     pub fn why_not(&self, tree: &str, block: Option<f64>) -> Outcome {
-        to_js(&planscope::experiment::why_not(
+        to_js(&experiments::why_not(
             &self.0,
             optional_index(block)?,
             tree,
@@ -47,7 +47,7 @@ impl Run {
     /// The distribution of the costs of all valid plans.
     #[wasm_bindgen(js_name = planSpace, unchecked_return_type = "T.PlanSpaceView")]
     pub fn plan_space(&self, samples: Option<f64>, block: Option<f64>) -> Outcome {
-        to_js(&planscope::experiment::plan_space(
+        to_js(&experiments::plan_space(
             &self.0,
             optional_index(block)?,
             optional_index(samples)?.unwrap_or(DEFAULT_SAMPLES),

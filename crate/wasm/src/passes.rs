@@ -1,8 +1,8 @@
 //! The pass list, its experiments, and the examples of every rule.
 
-use planscope::execution::Sliced;
-use planscope::passes::{RuleExample, rule_catalog};
+use engine::execution::Sliced;
 use serde::Serialize;
+use views::passes::{RuleExample, rule_catalog};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, index, to_js};
@@ -14,31 +14,31 @@ impl Run {
     /// Every slot of the pipeline, in the order in which it ran.
     #[wasm_bindgen(unchecked_return_type = "T.PassView[]")]
     pub fn passes(&self) -> Outcome {
-        to_js(&self.0.passes()?)
+        to_js(&self.timeline()?.passes())
     }
 
     /// Each pass's mean time in milliseconds, from planning again and again for about this long.
     #[wasm_bindgen(js_name = passTimes, unchecked_return_type = "number[]")]
     pub fn pass_times(&self, milliseconds: f64) -> Outcome {
-        to_js(&self.0.pass_times(milliseconds)?)
+        to_js(&views::passes::pass_times(&self.0, milliseconds)?)
     }
 
     /// What the pass at this position of `passes()` changed.
     #[wasm_bindgen(js_name = passDiff, unchecked_return_type = "T.PlanDiff")]
     pub fn pass_diff(&self, position: f64) -> Outcome {
-        to_js(&self.0.pass_diff(index(position)?)?)
+        to_js(&views::passes::pass_diff(&self.0, index(position)?)?)
     }
 
     /// What disabling or moving passes has cost. `null` if none is.
     #[wasm_bindgen(js_name = passLoss, unchecked_return_type = "T.PassLoss | null")]
     pub fn pass_loss(&self) -> Outcome {
-        to_js(&self.0.pass_loss()?)
+        to_js(&views::passes::pass_loss(&self.0)?)
     }
 
     /// The functional dependencies that a step's rule rests on.
     #[wasm_bindgen(js_name = chainAt, unchecked_return_type = "T.Inference[]")]
     pub fn chain_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.chain_at(index(step)?)?)
+        to_js(&self.timeline()?.chain_at(index(step)?))
     }
 
     /// Runs the plan as it stood after each pass, for about this long, going on from the last call.
@@ -48,7 +48,7 @@ impl Run {
         let mut executions = jobs
             .passes
             .take()
-            .map_or_else(|| planscope::experiment::start_pass_executions(&self.0), Ok)?;
+            .map_or_else(|| experiments::start_pass_executions(&self.0), Ok)?;
         let progress = executions.advance_for(milliseconds)?;
         jobs.passes = Some(executions);
         to_js(&progress)
@@ -81,7 +81,7 @@ impl Engine {
     pub fn rule_example(&self, pass: &str, rule: Option<String>, fires: bool) -> Outcome {
         #[derive(Serialize)]
         struct Moment {
-            scenario: planscope::Scenario,
+            scenario: engine::Scenario,
             position: usize,
         }
         let example = RuleExample::find(pass, rule.as_deref())?;

@@ -1,3 +1,6 @@
+use std::cell::{OnceCell, RefCell};
+
+use views::Timeline;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, index, to_js};
@@ -5,9 +8,24 @@ use crate::convert::{Outcome, index, to_js};
 /// One scenario, planned. Its steps stay in wasm, and are recorded when first asked for.
 #[wasm_bindgen]
 pub struct Run(
-    pub(crate) planscope::Run,
-    pub(crate) std::cell::RefCell<crate::execution::Jobs>,
+    pub(crate) engine::Run,
+    pub(crate) RefCell<crate::execution::Jobs>,
+    OnceCell<Timeline>,
 );
+
+impl Run {
+    pub(crate) fn new(run: engine::Run) -> Run {
+        Run(run, RefCell::default(), OnceCell::new())
+    }
+
+    pub(crate) fn timeline(&self) -> Outcome<&Timeline> {
+        if let Some(timeline) = self.2.get() {
+            return Ok(timeline);
+        }
+        let timeline = Timeline::of(&self.0)?;
+        Ok(self.2.get_or_init(|| timeline))
+    }
+}
 
 #[wasm_bindgen]
 impl Run {
@@ -25,24 +43,24 @@ impl Run {
 
     #[wasm_bindgen(getter, js_name = stepCount)]
     pub fn step_count(&self) -> Outcome<usize> {
-        Ok(self.0.step_count()?)
+        Ok(self.timeline()?.step_count)
     }
 
     /// A step, counted from 0.
     #[wasm_bindgen(unchecked_return_type = "T.StepView")]
     pub fn step(&self, step: f64) -> Outcome {
-        to_js(&self.0.step(index(step)?)?)
+        to_js(&self.timeline()?.step(index(step)?)?)
     }
 
     /// Where the stages and passes lie among the steps.
     #[wasm_bindgen(unchecked_return_type = "T.Outline")]
     pub fn outline(&self) -> Outcome {
-        to_js(&self.0.outline()?)
+        to_js(&self.timeline()?.outline())
     }
 
     /// The plan as it stands after a step.
     #[wasm_bindgen(js_name = planAt, unchecked_return_type = "T.PlanView")]
     pub fn plan_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.plan_at(index(step)?)?)
+        to_js(&self.timeline()?.plan_at(index(step)?)?)
     }
 }

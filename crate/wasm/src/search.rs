@@ -8,19 +8,19 @@ impl Run {
     /// The hypergraph of the join block that a step belongs to, or of the nearest one.
     #[wasm_bindgen(js_name = graphAt, unchecked_return_type = "T.GraphView | null")]
     pub fn graph_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.graph_at(index(step)?)?)
+        to_js(&self.timeline()?.graph_at(index(step)?)?)
     }
 
     /// The sets, edges and memo rows that a step is about, and the best plan so far.
     #[wasm_bindgen(js_name = searchAt, unchecked_return_type = "T.SearchView | null")]
     pub fn search_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.search_at(index(step)?)?)
+        to_js(&self.timeline()?.search_at(index(step)?)?)
     }
 
     /// The whole memo after a step, in order of insertion.
     #[wasm_bindgen(js_name = memoAt, unchecked_return_type = "T.MemoEntry[]")]
     pub fn memo_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.memo_at(index(step)?)?)
+        to_js(&self.timeline()?.memo_at(index(step)?)?)
     }
 
     /// At most `count` rows of the memo after a step, from row `first`.
@@ -28,7 +28,7 @@ impl Run {
     pub fn memo_window(&self, step: f64, first: f64, count: f64) -> Outcome {
         to_js(
             &self
-                .0
+                .timeline()?
                 .memo_window(index(step)?, index(first)?, index(count)?)?,
         )
     }
@@ -36,19 +36,23 @@ impl Run {
     /// The memo after a step by set size, with about `width` entries of each size and the plan of `focus`.
     #[wasm_bindgen(js_name = latticeAt, unchecked_return_type = "T.Lattice | null")]
     pub fn lattice_at(&self, step: f64, focus: Vec<String>, width: f64) -> Outcome {
-        to_js(&self.0.lattice_at(index(step)?, &focus, index(width)?)?)
+        to_js(
+            &self
+                .timeline()?
+                .lattice_at(index(step)?, &focus, index(width)?)?,
+        )
     }
 
     /// DPhyp's pseudocode, current line and call stack at a step.
     #[wasm_bindgen(js_name = dphypAt, unchecked_return_type = "T.DphypView | null")]
     pub fn dphyp_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.dphyp_at(index(step)?)?)
+        to_js(&self.timeline()?.dphyp_at(index(step)?)?)
     }
 
     /// IKKBZ's precedence trees and rank tables.
     #[wasm_bindgen(js_name = ikkbzAt, unchecked_return_type = "T.IkkbzView | null")]
     pub fn ikkbz_at(&self, step: f64) -> Outcome {
-        to_js(&self.0.ikkbz_at(index(step)?)?)
+        to_js(&self.timeline()?.ikkbz_at(index(step)?)?)
     }
 
     /// The next or previous step at which the memo judges a pair that meets the filter.
@@ -61,7 +65,7 @@ impl Run {
     ) -> Outcome {
         to_js(
             &self
-                .0
+                .timeline()?
                 .seek(index(step)?, forward, &from_js("filter", &filter)?)?,
         )
     }
@@ -75,7 +79,7 @@ impl Run {
         first: f64,
         count: f64,
     ) -> Outcome {
-        to_js(&self.0.pairs(
+        to_js(&self.timeline()?.pairs(
             index(step)?,
             &from_js("filter", &filter)?,
             index(first)?,
@@ -94,7 +98,7 @@ impl Run {
         let pass = pass.map(index).transpose()?;
         to_js(
             &self
-                .0
+                .timeline()?
                 .pass_window(index(step)?, pass, index(first)?, index(count)?)?,
         )
     }
@@ -102,12 +106,12 @@ impl Run {
     /// A candidate's cost, term by term.
     #[wasm_bindgen(unchecked_return_type = "T.Formula")]
     pub fn formula(&self, step: f64, candidate: f64) -> Outcome {
-        to_js(&self.0.formula(index(step)?, index(candidate)?)?)
+        to_js(&self.timeline()?.formula(index(step)?, index(candidate)?)?)
     }
 
     /// The buffer, and the pages and indexes of the query's tables.
     #[wasm_bindgen(unchecked_return_type = "T.StorageView")]
     pub fn storage(&self) -> Outcome {
-        to_js(&self.0.storage()?)
+        to_js(&views::statistics::storage(&self.0)?)
     }
 }

@@ -1,9 +1,9 @@
 //! Key filters, and studies that compare configurations.
 
-use planscope::Error;
-use planscope::execution::Sliced;
-use planscope::experiment::Study;
-use planscope::transfer::{bloom_example, false_positives};
+use engine::Error;
+use engine::execution::Sliced;
+use experiments::Study;
+use views::transfer::{bloom_example, false_positives};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, from_js, index, to_js};
@@ -27,7 +27,7 @@ impl Run {
     /// What each filter on join keys did, tree by tree. It runs the plan if need be.
     #[wasm_bindgen(unchecked_return_type = "T.TransferView[]")]
     pub fn transfers(&self) -> Outcome {
-        self.executed(|executed| to_js(&self.0.transfers(&executed.profile)))
+        self.executed(|executed| to_js(&views::transfer::transfers(&self.0, &executed.profile)))
     }
 
     /// Runs a whole study on this run's database.
@@ -47,10 +47,7 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.StudyRequest")] request: &JsValue,
     ) -> Outcome<()> {
-        self.1.borrow_mut().study = Some(planscope::experiment::study(
-            &self.0,
-            from_js("study", request)?,
-        )?);
+        self.1.borrow_mut().study = Some(experiments::study(&self.0, from_js("study", request)?)?);
         Ok(())
     }
 

@@ -177,7 +177,7 @@ pub(super) fn find_column(catalog: &Catalog, home: &Table, name: &str) -> Result
     })
 }
 
-pub(crate) fn column_name(catalog: &Catalog, column: TableColumn) -> String {
+pub fn column_name(catalog: &Catalog, column: TableColumn) -> String {
     catalog
         .table_by_id(column.table)
         .map_or_else(String::new, |table| {
@@ -185,7 +185,7 @@ pub(crate) fn column_name(catalog: &Catalog, column: TableColumn) -> String {
         })
 }
 
-pub(super) fn same_columns(a: &[TableColumn], b: &[TableColumn]) -> bool {
+pub fn same_columns(a: &[TableColumn], b: &[TableColumn]) -> bool {
     a.iter().all(|column| b.contains(column)) && b.iter().all(|column| a.contains(column))
 }
 

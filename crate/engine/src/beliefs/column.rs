@@ -135,7 +135,7 @@ fn set_histogram(column: &mut ColumnStatistics, bounds: Vec<Value>) -> Result<()
 }
 
 /// The bounds of a column of numbers and whether they are known. If not, its values count up from 1.
-pub(super) fn numeric_bounds(column: &ColumnStatistics) -> ([f64; 2], bool) {
+pub fn numeric_bounds(column: &ColumnStatistics) -> ([f64; 2], bool) {
     match column
         .bounds()
         .and_then(|(min, max)| Some([min.as_f64()?, max.as_f64()?]))

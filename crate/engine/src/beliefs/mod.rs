@@ -2,29 +2,23 @@
 
 mod apply;
 mod bars;
-mod changes;
 mod column;
 mod edits;
-mod knobs;
 mod parameter;
-mod reading;
+mod stated;
 mod storage;
-mod table;
-mod why;
 mod write;
 
+pub use crate::blocks::set_of;
 pub use apply::too_many_aliases;
-pub use apply::{apply, cardinalities};
+pub use apply::{apply, cardinalities, column_name, same_columns};
 pub use bars::Bars;
-pub use changes::Change;
+pub use column::{MAX_SKEW, numeric_bounds};
 pub use edits::*;
-pub use knobs::{Knob, KnobKind};
 pub use parameter::{Measure, Parameter};
-pub use plan::NodeId;
-pub use storage::{StorageView, Stored, StoredIndex, StoredTable};
-pub use table::*;
-pub use why::*;
-pub use write::{Edit, Target};
+pub use stated::Stated;
+pub use storage::{MAX_HEIGHT, Stored, find_index};
+pub use write::{Edit, Target, same_relations};
 
 use plan::{Catalog, Error, Op, Plan, Result, Statistics, same_name};
 

@@ -3,6 +3,7 @@
 use plan::statistics::TableColumn;
 use plan::{Catalog, Error, Result, TableId, Value};
 
+use super::apply::same_columns;
 use super::bars::MOST_BARS;
 use super::storage::{Stored, find_index};
 
@@ -170,6 +171,15 @@ impl Parameter {
             _ if FORMS.contains(&form) => return Err(malformed()),
             _ => return Err(Error::unknown("kind of number", form, FORMS)),
         })
+    }
+
+    /// Whether both name one number, whatever the order of their columns.
+    pub fn is_same(&self, other: &Parameter) -> bool {
+        match (self, other) {
+            (Parameter::Correlation(a), Parameter::Correlation(b)) => same_columns(a, b),
+            (Parameter::Selectivity(a), Parameter::Selectivity(b)) => same_columns(a, b),
+            _ => self == other,
+        }
     }
 
     /// What `parse` reads.

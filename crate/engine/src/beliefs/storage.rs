@@ -1,20 +1,15 @@
 //! Beliefs about pages and indexes, which only the `page-io` cost model reads.
 
 use optimizer::indexes::usable;
-use optimizer::page_io;
+
 use optimizer::settings::{Indexes, Settings};
 use plan::statistics::IndexStatistics;
-use plan::{Catalog, Error, Index, Name, Result, Statistics, Table, TableId, same_name};
-use serde::Serialize;
-use ts_rs::TS;
+use plan::{Error, Index, Name, Result, Table, same_name};
 
 use super::apply::{MAX_ROWS, within};
-use super::{IndexEdit, Knob, Parameter, TableEdit};
-use crate::Run;
+use super::{IndexEdit, TableEdit};
 
-pub(super) const BUFFER_PAGES: &str = "cost.bufferPages";
-
-const MAX_HEIGHT: f64 = 64.0;
+pub const MAX_HEIGHT: f64 = 64.0;
 
 /// A table's pages, or a measure of the index with this name. Clustering is 0 or 1.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,32 +20,8 @@ pub enum Stored {
     Clustered(Name),
 }
 
-/// The storage of the tables that a query reads, each number ready to edit.
-#[derive(Clone, Debug, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct StorageView {
-    pub buffer_pages: Knob,
-    pub tables: Vec<StoredTable>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct StoredTable {
-    pub name: Name,
-    pub pages: Knob,
-    pub indexes: Vec<StoredIndex>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct StoredIndex {
-    pub name: Name,
-    pub columns: Vec<Name>,
-    pub height: Knob,
-    pub leaves: Knob,
-    pub clustered: Knob,
-}
-
 /// Any index that a setting could make usable.
-pub(super) fn find_index(table: &Table, name: &str) -> Result<Index> {
+pub fn find_index(table: &Table, name: &str) -> Result<Index> {
     let mut settings = Settings::default();
     settings.search.indexes = Indexes::Foreign;
     let indexes = usable(table, &settings);
@@ -85,7 +56,7 @@ pub(super) fn index_statistics(
 }
 
 impl Stored {
-    fn of_index(name: &Name) -> [Stored; 3] {
+    pub fn of_index(name: &Name) -> [Stored; 3] {
         [Stored::Height, Stored::Leaves, Stored::Clustered].map(|measure| measure(name.clone()))
     }
 
@@ -98,50 +69,11 @@ impl Stored {
         }
     }
 
-    pub(super) fn index(&self) -> Option<&Name> {
+    pub fn index(&self) -> Option<&Name> {
         match self {
             Stored::Pages => None,
             Stored::Height(index) | Stored::Leaves(index) | Stored::Clustered(index) => Some(index),
         }
-    }
-
-    pub(super) fn limits(&self) -> [f64; 2] {
-        match self {
-            Stored::Pages | Stored::Leaves(_) => [0.0, 1e15],
-            Stored::Height(_) => [0.0, MAX_HEIGHT],
-            Stored::Clustered(_) => [0.0, 1.0],
-        }
-    }
-
-    /// The value that is stated, if one is, and the value that is used.
-    pub(super) fn value(
-        &self,
-        catalog: &Catalog,
-        id: TableId,
-        rows: f64,
-        statistics: &Statistics,
-    ) -> Result<(Option<f64>, f64)> {
-        let table = catalog
-            .table_by_id(id)
-            .ok_or_else(|| Error::internal("a parameter's table is gone"))?;
-        let known = statistics.table(id);
-        let Some(name) = self.index() else {
-            return Ok((
-                known.and_then(|table| table.pages),
-                page_io::table_pages(table, rows, statistics),
-            ));
-        };
-        let stated = known
-            .and_then(|table| table.index(name))
-            .cloned()
-            .unwrap_or_default();
-        let (height, leaves, clustered) =
-            page_io::index_statistics(table, &find_index(table, name)?, rows, statistics);
-        Ok(match self {
-            Stored::Height(_) => (stated.height, height),
-            Stored::Leaves(_) => (stated.leaves, leaves),
-            _ => (stated.clustered.map(f64::from), clustered.into()),
-        })
     }
 
     /// Sets it in a table's edits, or with `None` forgets its edit.
@@ -171,58 +103,5 @@ impl Stored {
             all.extend(measures.zip([edit.height, edit.leaves, edit.clustered.map(f64::from)]));
         }
         all
-    }
-}
-
-impl Run {
-    pub(super) fn storage_parameters(&self, table: &Table) -> Vec<Parameter> {
-        let measures = usable(table, self.settings())
-            .into_iter()
-            .flat_map(|index| Stored::of_index(&index.name));
-        [Stored::Pages]
-            .into_iter()
-            .chain(measures)
-            .map(|stored| Parameter::Storage(table.id, stored))
-            .collect()
-    }
-
-    /// The buffer, and the pages and indexes of each table that the query reads.
-    pub fn storage(&self) -> Result<StorageView> {
-        let knob = |parameter| self.knob_in(&parameter, self.statistics(), &[]);
-        let mut tables: Vec<StoredTable> = Vec::new();
-        for reading in self.readings() {
-            let table = &reading.scan.table;
-            let stored = |measure| knob(Parameter::Storage(table.id, measure));
-            let index = |index: Index| {
-                let [height, leaves, clustered] = Stored::of_index(&index.name).map(stored);
-                let columns = index
-                    .columns
-                    .iter()
-                    .map(|&at| table.columns[at].name.clone())
-                    .collect();
-                Ok(StoredIndex {
-                    name: index.name,
-                    columns,
-                    height: height?,
-                    leaves: leaves?,
-                    clustered: clustered?,
-                })
-            };
-            if tables.iter().all(|known| known.name != table.name) {
-                let indexes = usable(table, self.settings())
-                    .into_iter()
-                    .map(index)
-                    .collect::<Result<_>>()?;
-                tables.push(StoredTable {
-                    name: table.name.clone(),
-                    pages: stored(Stored::Pages)?,
-                    indexes,
-                });
-            }
-        }
-        Ok(StorageView {
-            buffer_pages: knob(Parameter::Setting(BUFFER_PAGES.into()))?,
-            tables,
-        })
     }
 }

@@ -58,7 +58,7 @@ pub(super) fn entry<'m, T: Default>(map: &'m mut IndexMap<String, T>, name: &str
     &mut map[index]
 }
 
-pub(super) fn same_relations(a: &[String], b: &[String]) -> bool {
+pub fn same_relations(a: &[String], b: &[String]) -> bool {
     a.len() == b.len()
         && a.iter()
             .all(|alias| b.iter().any(|other| same_name(alias, other)))
@@ -76,7 +76,7 @@ fn give_way(shares: &mut [f64], at: usize, share: f64, whole: f64) {
 }
 
 impl StatisticsEdits {
-    pub(super) fn column_mut(&mut self, catalog: &Catalog, column: TableColumn) -> &mut ColumnEdit {
+    pub fn column_mut(&mut self, catalog: &Catalog, column: TableColumn) -> &mut ColumnEdit {
         let (table, column) = names(catalog, column);
         entry(&mut entry(&mut self.0, table).columns, column)
     }
@@ -365,7 +365,8 @@ impl Scenario {
         scenario.checked(database)
     }
 
-    pub(super) fn checked(self, database: &Database) -> Result<Scenario> {
+    /// Refuses a scenario whose edits or settings cannot be.
+    pub fn checked(self, database: &Database) -> Result<Scenario> {
         self.statistics_of(Target::Belief, database)?;
         self.statistics_of(Target::Truth, database)?;
         self.resolve_settings()?;

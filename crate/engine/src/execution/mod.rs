@@ -1,6 +1,5 @@
 //! Running a run's plan, and setting the actual rows beside the estimates.
 
-mod report;
 mod rows;
 
 use exec::{Execution, Metrics};
@@ -13,7 +12,7 @@ use web_time::Instant;
 use crate::database::Generation;
 use crate::{Database, Run, beliefs};
 pub use plan::statistics::q_error;
-pub use report::{OperatorReport, RunReport, Work};
+
 pub use rows::{ResultColumn, ResultRows};
 
 /// Each is about a millisecond of work.

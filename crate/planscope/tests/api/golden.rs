@@ -3,8 +3,9 @@
 
 use std::error::Error;
 
+use engine::Engine;
 use goldenscript::{Command, Context, Runner};
-use planscope::Engine;
+use views::Timeline;
 
 use crate::support::{rows, shop};
 
@@ -36,7 +37,7 @@ impl Runner for Story {
         let lines: String = shown.iter().map(|row| format!("  {row}\n")).collect();
         Ok(format!(
             "{}rows: {}\n{lines}",
-            run.passes_text()?,
+            Timeline::of(&run).unwrap().passes_text()?,
             result.len()
         ))
     }

@@ -1,17 +1,18 @@
 //! The door: settings, the verifier, and the steps that passes leave.
 
+use engine::{Engine, Run, Scenario, optimize};
 use optimizer::Context;
 use optimizer::pipeline::{SLOTS, verify};
 use plan::{Op, PassOutcome};
-use planscope::passes::{Change, rule_catalog};
-use planscope::{Engine, Run, Scenario, optimize};
+use views::Timeline;
+use views::passes::{Change, pass_loss, rule_catalog};
 
 use crate::support::{rows, shop};
 
 const JOIN: &str =
     "SELECT u.name, o.total FROM users u, orders o WHERE u.id = o.user_id AND u.age > 20 + 10";
 
-fn with(key: &str, value: &str) -> planscope::Result<Run> {
+fn with(key: &str, value: &str) -> engine::Result<Run> {
     optimize(&shop(JOIN).with_setting(key, value))
 }
 
@@ -26,9 +27,9 @@ fn names(run: &Run) -> Vec<&'static str> {
 #[test]
 fn a_disabled_pass_does_not_run_and_the_loss_is_shown() {
     let run = with("passes.disabled", "filter_pushdown, join_order").unwrap();
-    let off: Vec<_> = run
-        .passes()
+    let off: Vec<_> = Timeline::of(&run)
         .unwrap()
+        .passes()
         .into_iter()
         .filter(|pass| pass.outcome == PassOutcome::Disabled)
         .collect();
@@ -36,7 +37,7 @@ fn a_disabled_pass_does_not_run_and_the_loss_is_shown() {
         off.iter().map(|pass| pass.name).collect::<Vec<_>>(),
         ["filter_pushdown", "join_order"]
     );
-    let loss = run.pass_loss().unwrap().unwrap();
+    let loss = pass_loss(&run).unwrap().unwrap();
     assert!(
         loss.diff
             .lines
@@ -44,9 +45,7 @@ fn a_disabled_pass_does_not_run_and_the_loss_is_shown() {
             .any(|line| line.change == Change::Added && line.text.starts_with("CrossProduct"))
     );
     assert!(
-        optimize(&shop(JOIN))
-            .unwrap()
-            .pass_loss()
+        pass_loss(&optimize(&shop(JOIN)).unwrap())
             .unwrap()
             .is_none()
     );
@@ -124,7 +123,7 @@ fn the_last_step_of_a_pass_shows_the_plan_that_it_returns() {
     for example in rule_catalog().into_iter().flat_map(|pass| pass.examples) {
         let run = engine.optimize(&example.scenario(true)).unwrap();
         let shape = |step| {
-            fn describe(node: &planscope::view::PlanNode) -> String {
+            fn describe(node: &views::plan_tree::PlanNode) -> String {
                 let details: Vec<_> = node.details.iter().map(|detail| &detail.text).collect();
                 format!(
                     "{} {details:?} {:?}",
@@ -132,9 +131,9 @@ fn the_last_step_of_a_pass_shows_the_plan_that_it_returns() {
                     node.children.iter().map(describe).collect::<Vec<_>>()
                 )
             }
-            describe(&run.plan_at(step).unwrap().root)
+            describe(&Timeline::of(&run).unwrap().plan_at(step).unwrap().root)
         };
-        for pass in run.passes().unwrap() {
+        for pass in Timeline::of(&run).unwrap().passes() {
             if pass
                 .rules
                 .last()
@@ -179,9 +178,9 @@ fn a_key_range_sinks_through_ordered_joins_and_moves_nothing_else() {
     let query = "SELECT count(*) FROM users u, orders a, orders b, items i
         WHERE a.user_id = u.id AND b.user_id = u.id AND a.qty = b.user_id AND i.order_id = a.id AND u.city = 'Oslo'";
     let run = optimize(&shop(query)).unwrap();
-    let pass = run
-        .passes()
+    let pass = Timeline::of(&run)
         .unwrap()
+        .passes()
         .into_iter()
         .find(|pass| pass.name == "statistics_propagation")
         .unwrap();

@@ -1,9 +1,10 @@
 //! Every rule fires on one example and holds back on another, and neither changes the rows.
 
+use engine::Engine;
 use optimizer::pipeline::{Kind, SLOTS};
 use plan::PassOutcome;
-use planscope::Engine;
-use planscope::passes::{RuleExample, rule_catalog};
+use views::Timeline;
+use views::passes::{RuleExample, rule_catalog};
 
 use crate::support::rows;
 
@@ -40,7 +41,7 @@ fn each_rule_fires_on_one_example_and_not_on_the_other() {
         for should_fire in [true, false] {
             let passes = engine
                 .optimize(&example.scenario(should_fire))
-                .and_then(|run| run.passes());
+                .and_then(|run| Ok(Timeline::of(&run)?.passes()));
             let fired = passes.map(|passes| {
                 passes
                     .iter()
@@ -70,7 +71,7 @@ fn no_pass_changes_the_rows_of_an_example() {
     for scenario in examples().flat_map(|example| [example.scenario(true), example.scenario(false)])
     {
         let run = engine.optimize(&scenario).unwrap();
-        let executions = planscope::experiment::execute_after_each_pass(&run)
+        let executions = experiments::execute_after_each_pass(&run)
             .unwrap_or_else(|error| panic!("{}: {error}", run.text()));
         assert!(
             executions.iter().all(|execution| execution.same_rows),

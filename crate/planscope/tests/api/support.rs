@@ -1,5 +1,5 @@
-use planscope::passes::RuleExample;
-use planscope::{Run, Scenario};
+use engine::{Run, Scenario};
+use views::passes::RuleExample;
 
 /// `query` on the small shop that the rules' examples use.
 pub fn shop(query: &str) -> Scenario {

@@ -2,8 +2,8 @@
 
 use std::error::Error;
 
-use planscope::Database;
-use planscope::dataset::Dataset;
+use engine::Database;
+use engine::dataset::Dataset;
 
 fn main() -> Result<(), Box<dyn Error>> {
     for dataset in Dataset::ALL {

@@ -4,6 +4,61 @@ use std::error::Error;
 use std::fs;
 use std::path::PathBuf;
 
+use ts_rs::{Config, ExportError, TS};
+
+type Export = fn(&Config) -> Result<(), ExportError>;
+
+/// Each type that crosses into JavaScript. Those that it is made of are written with it.
+const EXPORTS: &[Export] = &[
+    engine::Explanation::export_all,
+    engine::Scenario::export_all,
+    engine::beliefs::Edit::export_all,
+    engine::counting::CountedSubset::export_all,
+    engine::database::BlockCounts::export_all,
+    engine::dataset::Example::export_all,
+    engine::execution::Progress::export_all,
+    engine::export::ExportFormat::export_all,
+    engine::import::FolderFile::export_all,
+    engine::import::LoadStep::export_all,
+    engine::import::WorkloadFolder::export_all,
+    engine::query_graph::GraphShape::export_all,
+    engine::query_graph::Sandbox::export_all,
+    io::TextColumn::export_all,
+    io::csv::CsvOptions::export_all,
+    io::explain::RealPlan::export_all,
+    io::parquet::ParquetSlice::export_all,
+    optimizer::settings::Profile::export_all,
+    optimizer::settings::SettingInfo::export_all,
+    plan::Inference::export_all,
+    views::catalog::TableView::export_all,
+    views::diagnostic::Diagnostic::export_all,
+    views::execution::RunReport::export_all,
+    views::passes::PassLoss::export_all,
+    views::passes::PassRules::export_all,
+    views::passes::PassView::export_all,
+    views::plan_tree::PlanView::export_all,
+    views::search::DphypView::export_all,
+    views::search::Formula::export_all,
+    views::search::GraphView::export_all,
+    views::search::IkkbzView::export_all,
+    views::search::Lattice::export_all,
+    views::search::MemoWindow::export_all,
+    views::search::PairFilter::export_all,
+    views::search::PairWindow::export_all,
+    views::search::PassWindow::export_all,
+    views::search::SearchView::export_all,
+    views::statistics::Change::export_all,
+    views::statistics::Distribution::export_all,
+    views::statistics::StorageView::export_all,
+    views::statistics::TableBeliefs::export_all,
+    views::statistics::Why::export_all,
+    views::timeline::Outline::export_all,
+    views::timeline::StepView::export_all,
+    views::transfer::BloomExample::export_all,
+    views::transfer::FalsePositives::export_all,
+    views::transfer::TransferView::export_all,
+];
+
 fn main() -> Result<(), Box<dyn Error>> {
     let directory = PathBuf::from(std::env::args().nth(1).ok_or("usage: types DIRECTORY")?);
     let types = directory.join("types");
@@ -12,8 +67,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::remove_dir_all(&types)?;
     }
     fs::create_dir_all(&types)?;
-    planscope::export_types(&types)?;
-    planscope::experiment::export_types(&types)?;
+    let config = Config::new().with_out_dir(&types).with_large_int("number");
+    for export in EXPORTS {
+        export(&config)?;
+    }
+    experiments::export_types(&types)?;
 
     let mut lines = Vec::new();
     for entry in fs::read_dir(&types)? {

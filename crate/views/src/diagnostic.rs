@@ -1,0 +1,37 @@
+//! Errors, as an editor shows them.
+
+use plan::{Error, ErrorKind, TextRange};
+use serde::Serialize;
+use ts_rs::TS;
+
+/// An error, placed for an editor.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Diagnostic {
+    pub kind: ErrorKind,
+    /// What went wrong, without the place or the hint.
+    pub reason: String,
+    pub hint: Option<String>,
+    /// The text that `range` points into: `query`, `schema`, `scenario`, or a file's name.
+    pub source: Option<String>,
+    pub range: Option<TextRange>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+}
+
+impl From<&Error> for Diagnostic {
+    fn from(error: &Error) -> Diagnostic {
+        let (line, column) = error.position().unzip();
+        Diagnostic {
+            kind: error.kind,
+            reason: error.message.clone(),
+            hint: error.hint.clone(),
+            source: error.source.as_ref().map(|source| source.name.clone()),
+            range: error
+                .source
+                .as_ref()
+                .and_then(|source| TextRange::of(error.span, &source.text)),
+            line,
+            column,
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A plan as a tree of boxes.
+
+use plan::{Identities, Name, NodeId, Op, Plan, Predicate, PredicateId, Side, TextRange};
+use serde::Serialize;
+use ts_rs::TS;
+
+/// The plan as of one step.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PlanView {
+    pub root: PlanNode,
+    /// The filters that pushdown is carrying.
+    pub bag: Vec<PlanDetail>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PlanNode {
+    /// The same in every step, so that the node can travel.
+    pub id: NodeId,
+    /// `Scan`, `Filter`, `HashJoin`, …
+    pub op: &'static str,
+    pub title: String,
+    /// Of a scan.
+    pub alias: Option<Name>,
+    /// A join's kind: `inner`, `left`, `semi`, …
+    pub join: Option<&'static str>,
+    /// Which child of a join builds.
+    pub build: Option<usize>,
+    pub details: Vec<PlanDetail>,
+    /// The estimate.
+    pub rows: f64,
+    pub range: Option<TextRange>,
+    pub children: Vec<PlanNode>,
+}
+
+/// A predicate, column, aggregate or sort key of an operator.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PlanDetail {
+    pub text: String,
+    /// Without table names.
+    pub short: String,
+    pub predicate: Option<PredicateId>,
+    pub range: Option<TextRange>,
+}
+
+impl PlanDetail {
+    pub fn of(predicate: &Predicate, ids: &Identities, query: &str) -> PlanDetail {
+        PlanDetail {
+            text: ids.qualified().expr(&predicate.expr),
+            short: ids.bare().expr(&predicate.expr),
+            predicate: Some(predicate.id),
+            range: TextRange::of(predicate.span, query),
+        }
+    }
+}
+
+impl PlanNode {
+    pub fn of(
+        plan: &Plan,
+        ids: &Identities,
+        query: &str,
+        rows: &mut dyn FnMut(&Plan) -> f64,
+    ) -> PlanNode {
+        // Inputs first: an estimate then finds theirs known, and does not recurse down a deep plan.
+        let children = plan
+            .inputs
+            .iter()
+            .map(|input| PlanNode::of(input, ids, query, rows))
+            .collect();
+        PlanNode::over(children, plan, ids, query, rows(plan))
+    }
+
+    /// Kept out of `of`, so that its many locals are not on the stack once for each level.
+    #[inline(never)]
+    fn over(
+        children: Vec<PlanNode>,
+        plan: &Plan,
+        ids: &Identities,
+        query: &str,
+        rows: f64,
+    ) -> PlanNode {
+        let join = plan.as_join();
+        let mut predicates = plan
+            .op
+            .predicates()
+            .iter()
+            .chain(join.and_then(|join| join.test.as_ref()));
+        let detail = |(text, short)| {
+            let predicate = predicates.next();
+            let range = predicate.and_then(|predicate| TextRange::of(predicate.span, query));
+            PlanDetail {
+                text,
+                short,
+                predicate: predicate.map(|predicate| predicate.id),
+                range,
+            }
+        };
+        let details = ids
+            .qualified()
+            .details(plan)
+            .into_iter()
+            .zip(ids.bare().details(plan))
+            .map(detail)
+            .collect();
+        PlanNode {
+            id: plan.id,
+            op: plan.op_name(),
+            title: plan.title(),
+            alias: match &plan.op {
+                Op::Scan(scan) => Some(scan.alias.clone()),
+                Op::BufferScan(scan) => Some(scan.alias.clone()),
+                _ => None,
+            },
+            join: join.map(|join| join.kind.name()),
+            build: join.map(|join| Side::index(join.build)),
+            details,
+            rows,
+            range: TextRange::of(plan.span, query),
+            children,
+        }
+    }
+}

@@ -1,0 +1,395 @@
+//! The sentence for each step of the fork and the search.
+
+use std::ops::Range;
+
+use plan::caption::{count, number};
+use plan::{Caption, Link, Role};
+use search::{
+    Algorithm, Input, Joint, LoggedPair, Note, PAIR_LIMIT, RelSet, StopReason, Ties, Verdict,
+};
+
+use super::EdgeOrigin;
+use super::timeline::{BlockTimeline, Event};
+use crate::plan_tree::PlanDetail;
+
+/// A list of aliases longer than this is cut short.
+const LIST_CHARS: usize = 44;
+
+/// As is a plan or condition longer than this.
+const CODE_CHARS: usize = 70;
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(CODE_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// The first condition, and how many more there are.
+fn conditions(details: &[PlanDetail]) -> Caption {
+    let Some((first, rest)) = details.split_first() else {
+        return Caption::default();
+    };
+    let mut caption = Caption::default().code(shortened(&first.text));
+    if let Some(id) = first.predicate {
+        caption = caption.linked(Link::Predicate(id));
+    }
+    if rest.is_empty() {
+        caption
+    } else {
+        caption.text(format!(" and {} more", rest.len()))
+    }
+}
+
+fn rows(amount: f64) -> Caption {
+    Caption::default()
+        .number(amount)
+        .text(if number(amount) == "1" {
+            " row"
+        } else {
+            " rows"
+        })
+}
+
+impl BlockTimeline {
+    pub(super) fn caption(&self, event: &Event) -> Caption {
+        match *event {
+            Event::Fork if self.graph.relations.len() == 1 => Caption::new(
+                "This table is joined to nothing, so only the way to read it is left to choose.",
+            ),
+            Event::Fork => Caption::new(format!(
+                "The joins come apart: {} and {} make a graph for the search, and their statistics go to the \
+                 estimator. Every order that the graph allows gives the same rows.",
+                count(self.graph.relations.len(), "relation", "relations"),
+                count(self.graph.edges.len(), "edge", "edges"),
+            )),
+            Event::Relation(index) => self.relation(index),
+            Event::Edges(ref edges) => self.edge(edges),
+            Event::Leaf(index) => self.leaf(index),
+            Event::Note(pairs, note) => self.note(pairs, note),
+            Event::Pair(index) => self.pair(self.log().pair(index)),
+            Event::Memo(index) => self.verdict(self.log().pair(index)),
+            Event::Done => self.done(),
+        }
+    }
+
+    fn set(&self, set: RelSet, role: Role) -> Caption {
+        let aliases: Vec<String> = self.block().aliases(set).map(ToString::to_string).collect();
+        let mut length = 0;
+        let fits = |alias: &&String| {
+            length += alias.chars().count() + 2;
+            length <= LIST_CHARS
+        };
+        let shown = aliases.iter().take_while(fits).count().max(1);
+        let mut text = aliases[..shown].join(", ");
+        if shown < aliases.len() {
+            text += &format!(" +{}", aliases.len() - shown);
+        }
+        Caption::default()
+            .part(role, text)
+            .linked(Link::Relations(aliases))
+    }
+
+    fn both(&self, left: RelSet, word: &str, right: RelSet) -> Caption {
+        self.set(left, Role::Subgraph)
+            .text(word)
+            .then(self.set(right, Role::Complement))
+    }
+
+    fn relation(&self, index: usize) -> Caption {
+        let relation = &self.graph.relations[index];
+        let caption = self
+            .set(RelSet::single(index), Role::Subgraph)
+            .text(" becomes a node, estimated at ");
+        let caption = caption.then(rows(relation.rows));
+        match (relation.filters.is_empty(), &relation.table) {
+            (false, _) => caption
+                .text(" after ")
+                .then(conditions(&relation.filters))
+                .text("."),
+            (true, Some(_)) => caption.text(". It has no filter."),
+            (true, None) => caption.text(". It is not a table, and is joined as a whole."),
+        }
+    }
+
+    fn leaf(&self, index: usize) -> Caption {
+        let name = self.set(RelSet::single(index), Role::Subgraph);
+        match &self.log().ordered {
+            Some(memo) => name.then(self.access_caption(memo, RelSet::single(index))),
+            None => name
+                .text(" enters the memo with ")
+                .then(rows(self.log().entry(index).rows))
+                .text(". It has no join to pay for, so it costs 0."),
+        }
+    }
+
+    fn edge(&self, edges: &Range<usize>) -> Caption {
+        let edge = &self.graph.edges[edges.start];
+        let (left, right) = edge.sides();
+        let reason = edge
+            .reason
+            .as_ref()
+            .map_or(String::new(), |reason| format!(" {reason}"));
+        let shape = if left.is_single() && right.is_single() {
+            "an edge"
+        } else {
+            "a hyperedge"
+        };
+        let amount = number(edges.len() as f64);
+        match edge.origin {
+            EdgeOrigin::Implied if edges.len() > 1 => Caption::new(format!(
+                "Columns that equal the same column equal each other, which adds {amount} edges, such as "
+            ))
+            .then(conditions(&edge.conditions[..1]))
+            .text("."),
+            EdgeOrigin::Cross if edges.len() > 1 => {
+                Caption::new(format!("{amount} edges stand for cross products.{reason}"))
+            }
+            _ => {
+                let subject = if edge.conditions.is_empty() {
+                    Caption::new("A join with no condition")
+                } else {
+                    conditions(&edge.conditions)
+                };
+                let verb = if edge.conditions.len() > 1 { "become" } else { "becomes" };
+                subject
+                    .text(format!(" {verb} {shape} between "))
+                    .then(self.both(left, " and ", right))
+                    .text(format!(".{reason}"))
+            }
+        }
+    }
+
+    fn numbered(&self, pair: LoggedPair) -> Caption {
+        Caption::new(format!(
+            "Pair {} of {}: ",
+            number(pair.index as f64 + 1.0),
+            number(self.log().pair_count() as f64)
+        ))
+    }
+
+    fn pair(&self, pair: LoggedPair) -> Caption {
+        let tested = self.namer().conditions(pair.left, pair.right);
+        let caption = self
+            .numbered(pair)
+            .then(self.both(pair.left, " can join ", pair.right));
+        let caption = match tested.is_empty() {
+            true => caption.text(" with no condition"),
+            false => caption.text(" on ").then(conditions(&tested)),
+        };
+        caption
+            .text(", giving ")
+            .then(rows(self.log().entry(pair.entry).rows))
+            .text(".")
+    }
+
+    /// The inputs' costs, and then the join's own.
+    fn arithmetic(&self, pair: LoggedPair) -> Caption {
+        let (log, model) = (self.log(), &self.recorded.searched.options.cost);
+        let [left, right, union] = log.entries_of(pair.index);
+        let [left, right] = [left, right].map(|entry| Input {
+            rows: log.entry(entry).rows,
+            cost: log.cost(entry, pair.index),
+        });
+        let (probe, build) = if pair.swapped {
+            (right, left)
+        } else {
+            (left, right)
+        };
+        let (graph, union, sides) = (&self.block().graph, log.entry(union), pair.sides());
+        let joint = graph.joint(sides.0, sides.1).unwrap_or(Joint::INNER);
+        let charges = model.charges(union.rows, union.set == graph.all(), joint, probe, build);
+        let mut sum = Caption::default()
+            .number(left.cost)
+            .text(" + ")
+            .number(right.cost);
+        let terms = [
+            (charges.probe, model.probe, probe.rows, " to probe"),
+            (charges.build, model.build, build.rows, " to build"),
+            (
+                charges.lookup,
+                model.lookup,
+                probe.rows.max(union.rows),
+                " to look up in an index",
+            ),
+            (charges.output, model.output, union.rows, ""),
+            (
+                charges.nullable,
+                1.0,
+                charges.nullable,
+                " for the nullable side",
+            ),
+        ];
+        for (_, weight, rows, purpose) in terms.into_iter().filter(|(charge, ..)| *charge > 0.0) {
+            let factor = if weight == 1.0 {
+                " + ".into()
+            } else {
+                format!(" + {} × ", number(weight))
+            };
+            sum = sum.text(factor).number(rows).text(purpose);
+        }
+        sum.text(" = ").number_as(Role::Strong, pair.cost)
+    }
+
+    fn verdict(&self, pair: LoggedPair) -> Caption {
+        let caption = self
+            .numbered(pair)
+            .text("joining ")
+            .then(self.both(pair.left, " with ", pair.right));
+        let Some(memo) = &self.log().ordered else {
+            return self.judged(pair, caption.text(" costs ").then(self.arithmetic(pair)));
+        };
+        let (cheapest, kept_for_order) = self.method_captions(memo, pair);
+        self.judged(pair, caption.text(" is cheapest as ").then(cheapest))
+            .then(kept_for_order)
+    }
+
+    fn judged(&self, pair: LoggedPair, caption: Caption) -> Caption {
+        let held = self.log().cost(pair.entry, pair.index);
+        match (pair.verdict, self.recorded.searched.options.ties) {
+            (Verdict::Inserted, _) => {
+                caption.text(". It is the first plan for this set, so the memo keeps it.")
+            }
+            (Verdict::Improved, _) => caption
+                .text(". That beats the memo's ")
+                .number(held)
+                .text(", and replaces it."),
+            (Verdict::Rejected, _) => caption
+                .text(". The memo already holds a plan for ")
+                .number(held)
+                .text(", so this one is dropped."),
+            (Verdict::WonTie, Ties::LargerRight) => {
+                caption.text(". It ties with the memo's plan, and wins by its larger right input.")
+            }
+            (Verdict::WonTie, _) => caption
+                .text(". It ties with the memo's plan, and wins by following the written order."),
+            (Verdict::LostTie, _) => {
+                caption.text(". It only ties with the memo's plan, which stays.")
+            }
+        }
+    }
+
+    fn note(&self, pairs: usize, note: Note) -> Caption {
+        let options = &self.recorded.searched.options;
+        match note {
+            Note::Start(Algorithm::Written) if options.tree.is_some() => {
+                Caption::new("There is no search: the tree is forced, and is only costed.")
+            }
+            Note::Start(algorithm) => Caption::default().strong(algorithm.title()).text(method(algorithm)),
+            Note::Stop(algorithm, reason) => {
+                let budget = number(options.pair_budget.unwrap_or(PAIR_LIMIT) as f64);
+                let why = match reason {
+                    StopReason::Gate => format!(
+                        " does not start: the gate is {} relations, and there are {}.",
+                        options.relation_gate.unwrap_or_default(),
+                        self.graph.relations.len(),
+                    ),
+                    StopReason::Budget if pairs == 0 => {
+                        format!(" does not start: it would not finish within the budget of {budget} pairs.")
+                    }
+                    StopReason::Budget => {
+                        format!(" stops at its budget of {budget} pairs. The memo keeps what it has found.")
+                    }
+                    StopReason::Limit => format!(
+                        " cannot finish within Planscope's limits of {} pairs and {} candidates.",
+                        number(PAIR_LIMIT as f64),
+                        number(search::DISCARD_LIMIT as f64),
+                    ),
+                    StopReason::NoPlan | StopReason::Finished => {
+                        " finds no legal tree of the shape that it builds.".into()
+                    }
+                };
+                Caption::default().strong(algorithm.title()).text(why).text(" A heuristic takes over.")
+            }
+            Note::Seed => Caption::new(
+                "First the written order is entered into the memo, where it stays unless it is beaten.",
+            ),
+            Note::Merge(left, right) => {
+                let entry = self.log().entry_of(left | right).unwrap_or_default();
+                Caption::new("The best join of this round is ")
+                    .then(self.both(left, " with ", right))
+                    .text(": ")
+                    .then(rows(self.log().entry(entry).rows))
+                    .text(" at a cost of ")
+                    .number(self.log().cost(entry, pairs))
+                    .text(". From now on they are one tree.")
+            }
+            Note::Sample(sample) => Caption::new(format!(
+                "Random tree {} of {}: the edges are shuffled, and each in turn joins the trees at its ends.",
+                number(f64::from(sample + 1)),
+                number(f64::from(options.samples)),
+            )),
+            Note::Root(root) => Caption::new("With ")
+                .then(self.set(RelSet::single(root), Role::Subgraph))
+                .text(" as the root of the precedence tree, the other relations follow in ascending rank."),
+        }
+    }
+
+    /// What the search has proved. It speaks only for the plans that it could have built.
+    fn claim(&self) -> &'static str {
+        let searched = &self.recorded.searched;
+        let graph = &searched.block.graph;
+        let singles = || graph.all().iter().map(RelSet::single);
+        let is_clique = singles().all(|a| singles().all(|b| a == b || graph.connects(a, b)));
+        let forgets_orders = searched
+            .options
+            .pages
+            .as_ref()
+            .is_some_and(|pages| !pages.interesting_orders);
+        match searched.outcome.algorithm {
+            algorithm if !algorithm.is_exhaustive() => "A cheaper order may exist.",
+            _ if forgets_orders => "A plan that makes use of sorted rows may be cheaper.",
+            Algorithm::LeftDeep if is_clique => "No left-deep order is cheaper.",
+            Algorithm::LeftDeep => "No left-deep order that follows the graph’s edges is cheaper.",
+            _ if is_clique => "No order is cheaper.",
+            _ => "No order that follows the graph’s edges is cheaper.",
+        }
+    }
+
+    fn done(&self) -> Caption {
+        let outcome = &self.recorded.searched.outcome;
+        Caption::new(format!(
+            "After {}, the plan is ",
+            count(outcome.pairs, "pair", "pairs")
+        ))
+        .part(
+            Role::Kept,
+            shortened(&super::plan_text(&self.recorded.searched, &outcome.tree)),
+        )
+        .text(", at a cost of ")
+        .number_as(Role::Strong, outcome.tree.cost)
+        .text(format!(". {}", self.claim()))
+    }
+}
+
+fn method(algorithm: Algorithm) -> &'static str {
+    match algorithm {
+        Algorithm::Dphyp => {
+            " grows every connected set through its neighbours, and pairs it with each connected complement."
+        }
+        Algorithm::Dpsize => {
+            " builds the plans of each size by trying every two smaller plans together."
+        }
+        Algorithm::Dpsub => {
+            " counts through all sets of relations, and tries every way of splitting each."
+        }
+        Algorithm::LeftDeep => {
+            " works in passes: pass k joins one more relation to each best plan of k − 1."
+        }
+        Algorithm::Greedy => {
+            " works in rounds, each time making the join that gives the fewest rows."
+        }
+        Algorithm::GreedyCost => {
+            " works in rounds, each time making the join whose whole tree costs least."
+        }
+        Algorithm::GreedyLeftDeep => {
+            " starts with the smallest join, and adds whichever relation keeps the result smallest."
+        }
+        Algorithm::Ikkbz => {
+            " tries each relation as the first, and sorts the others by rank: how much each grows the result for what it costs."
+        }
+        Algorithm::Linearized => " takes IKKBZ's best order, and finds the best way to bracket it.",
+        Algorithm::Random => " are drawn and costed, and the memo keeps their best parts.",
+        Algorithm::Written => " is kept: there is no search, and the joins are only costed.",
+    }
+}

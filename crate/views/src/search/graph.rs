@@ -1,0 +1,297 @@
+//! A block's hypergraph and join trees, in the query's own words.
+
+use optimizer::fork::{ClassMember, EdgeSource, JoinBlock};
+use optimizer::join_order::{describe_edge, join_symbol};
+use plan::{Identities, Name, Op, Plan, Predicate, TextRange};
+use search::{Edge, EdgeKind, JoinTree, Origin, RelSet, completes};
+
+use super::{EdgeOrigin, EdgeView, GraphView, JoinNode, RelationView};
+use crate::plan_tree::PlanDetail;
+
+/// A block, with what it takes to name its parts.
+#[derive(Clone, Copy)]
+pub struct Namer<'a> {
+    pub block: &'a JoinBlock,
+    pub ids: &'a Identities,
+    pub query: &'a str,
+}
+
+pub fn positions(set: RelSet) -> Vec<usize> {
+    set.iter().collect()
+}
+
+pub(crate) fn aliases(block: &JoinBlock, set: RelSet) -> Vec<Name> {
+    block.aliases(set).cloned().collect()
+}
+
+impl EdgeView {
+    pub(crate) fn sides(&self) -> (RelSet, RelSet) {
+        (
+            self.left.iter().copied().collect(),
+            self.right.iter().copied().collect(),
+        )
+    }
+}
+
+/// The filters on top of a relation, and what they filter.
+fn unfiltered(mut plan: &Plan) -> (Vec<&Predicate>, &Plan) {
+    let mut filters = Vec::new();
+    while let Op::Filter(predicates) = &plan.op {
+        filters.extend(predicates);
+        plan = plan.input();
+    }
+    (filters, plan)
+}
+
+impl Namer<'_> {
+    fn detail(self, predicate: &Predicate) -> PlanDetail {
+        PlanDetail::of(predicate, self.ids, self.query)
+    }
+
+    fn implied(self, a: ClassMember, b: ClassMember) -> PlanDetail {
+        let equality = |names: plan::Describer| {
+            format!("{} = {}", names.column(a.column), names.column(b.column))
+        };
+        PlanDetail {
+            text: equality(self.ids.qualified()),
+            short: equality(self.ids.bare()),
+            predicate: None,
+            range: None,
+        }
+    }
+
+    fn filters(self, relation: usize) -> Vec<PlanDetail> {
+        let (filters, _) = unfiltered(&self.block.relations[relation].plan);
+        filters
+            .into_iter()
+            .map(|filter| self.detail(filter))
+            .collect()
+    }
+
+    pub fn graph(self, number: usize, rows: &dyn Fn(usize) -> f64) -> GraphView {
+        let block = self.block;
+        let relations = block.relations.iter().enumerate().map(|(index, relation)| {
+            let (_, source) = unfiltered(&relation.plan);
+            RelationView {
+                alias: relation.alias.clone(),
+                table: if let Op::Scan(scan) = &source.op {
+                    Some(scan.table.name.clone())
+                } else {
+                    None
+                },
+                rows: rows(index),
+                filters: self.filters(index),
+                node: relation.plan.id,
+                range: TextRange::of(source.span, self.query),
+            }
+        });
+        let is_edge = |index: usize| {
+            block
+                .graph
+                .edges()
+                .iter()
+                .any(|edge| edge.origin == Origin::Conjunct(index))
+        };
+        let residual = block
+            .predicates
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !is_edge(*index));
+        GraphView {
+            block: number,
+            root: block.root.id,
+            relations: relations.collect(),
+            edges: self.edges(),
+            residual: residual
+                .map(|(_, residual)| self.detail(&residual.predicate))
+                .collect(),
+        }
+    }
+
+    /// Written edges first. Those between the same sets are drawn as one.
+    fn edges(self) -> Vec<EdgeView> {
+        let mut edges: Vec<(&Edge, EdgeView)> = self
+            .block
+            .graph
+            .edges()
+            .iter()
+            .map(|e| (e, self.edge(e)))
+            .collect();
+        edges.sort_by_key(|(_, view)| view.origin);
+        let mut merged = indexmap::IndexMap::new();
+        for (edge, view) in edges {
+            let key = (
+                edge.left.min(edge.right),
+                edge.left.max(edge.right),
+                edge.kind == EdgeKind::Inner,
+            );
+            let first: &mut EdgeView = merged.entry(key).or_insert_with(|| EdgeView {
+                conditions: Vec::new(),
+                ..view.clone()
+            });
+            first.conditions.extend(view.conditions);
+        }
+        merged
+            .into_values()
+            .map(|view| EdgeView {
+                label: titled(&view.label, &view.conditions),
+                ..view
+            })
+            .collect()
+    }
+
+    fn edge(self, edge: &Edge) -> EdgeView {
+        let block = self.block;
+        let (origin, symbol, conditions) = match block.source(edge.origin) {
+            EdgeSource::Predicate(written) => (
+                EdgeOrigin::Written,
+                "",
+                vec![self.detail(&written.predicate)],
+            ),
+            EdgeSource::Implied(a, b) => (EdgeOrigin::Implied, "", vec![self.implied(a, b)]),
+            EdgeSource::Operator(operator) => {
+                let conditions = operator
+                    .node
+                    .op
+                    .predicates()
+                    .iter()
+                    .map(|condition| self.detail(condition));
+                (
+                    EdgeOrigin::Written,
+                    join_symbol(block, edge.left, edge.right),
+                    conditions.collect(),
+                )
+            }
+            EdgeSource::Cross => (EdgeOrigin::Cross, "×", Vec::new()),
+        };
+        let (left, right) = (positions(edge.left), positions(edge.right));
+        EdgeView {
+            left,
+            right,
+            kind: edge.kind,
+            origin,
+            label: symbol.into(),
+            conditions,
+            reason: self.reason(edge),
+        }
+    }
+
+    fn reason(self, edge: &Edge) -> Option<String> {
+        let block = self.block;
+        let (left, right) = (block.list(edge.left), block.list(edge.right));
+        let mut sentences = Vec::new();
+        match block.source(edge.origin) {
+            EdgeSource::Predicate(written) if written.reads.len() > 2 => {
+                let reads = written.reads.len();
+                sentences.push(format!("It reads {reads} tables, so it joins only when one side has {left} and the other {right}."));
+            }
+            EdgeSource::Predicate(_) => {}
+            EdgeSource::Implied(..) => {
+                sentences.push("Other equalities make these two columns equal.".into())
+            }
+            EdgeSource::Operator(operator) => {
+                let kind = operator
+                    .node
+                    .as_join()
+                    .map_or("outer", |join| join.kind.name());
+                sentences.push(format!(
+                    "This {kind} join needs {left} on one side and {right} on the other."
+                ));
+            }
+            EdgeSource::Cross if block.query.cross_products => {
+                sentences.push("Cross products are allowed.".into())
+            }
+            EdgeSource::Cross => {
+                sentences.push("No condition connects these, so a cross product must.".into())
+            }
+        }
+        for rule in &edge.widened_by {
+            let (lower, needed) = (describe_edge(block, rule.protects), block.list(rule.then));
+            sentences.push(format!(
+                "Going before {lower} would change the result, so it waits for {needed}."
+            ));
+        }
+        for rule in &edge.rules {
+            let (when, then) = (block.list(rule.when), block.list(rule.then));
+            let lower = describe_edge(block, rule.protects);
+            sentences.push(format!(
+                "If its inputs hold {when} they must hold {then}, to keep {lower} intact."
+            ));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    /// What the join of two sets tests.
+    pub fn conditions(self, left: RelSet, right: RelSet) -> Vec<PlanDetail> {
+        let block = self.block;
+        let operators = block
+            .operators
+            .iter()
+            .filter(|operator| completes(operator.needs, left, right));
+        let due = block
+            .predicates
+            .iter()
+            .filter(|predicate| completes(predicate.needs, left, right));
+        let written = operators
+            .flat_map(|operator| operator.node.op.predicates())
+            .chain(due.map(|due| &due.predicate));
+        let implied = block
+            .implied_between(left, right)
+            .map(|(_, a, b)| self.implied(a, b));
+        written
+            .map(|predicate| self.detail(predicate))
+            .chain(implied)
+            .collect()
+    }
+
+    pub fn tree(self, tree: &JoinTree) -> JoinNode {
+        let (title, short, details, children) = match tree.inputs.as_deref() {
+            Some((left, right)) => {
+                let symbol = join_symbol(self.block, left.set, right.set);
+                let conditions = self.conditions(left.set, right.set);
+                (
+                    titled(symbol, &conditions),
+                    symbol.into(),
+                    conditions,
+                    vec![self.tree(left), self.tree(right)],
+                )
+            }
+            None => {
+                let alias = self.block.list(tree.set);
+                (
+                    alias.clone(),
+                    alias,
+                    self.filters(tree.set.lowest()),
+                    Vec::new(),
+                )
+            }
+        };
+        let title = match tree.method {
+            Some(method) => format!("{}: {title}", super::passes::method_name(method)),
+            None => title,
+        };
+        let (relations, set) = (positions(tree.set), aliases(self.block, tree.set));
+        let id = format!("set-{:x}", tree.set.0);
+        JoinNode {
+            id,
+            relations,
+            set,
+            title,
+            short,
+            details,
+            rows: tree.rows,
+            cost: tree.cost,
+            children,
+        }
+    }
+}
+
+/// A symbol, the first condition, and how many more there are.
+fn titled(symbol: &str, conditions: &[PlanDetail]) -> String {
+    let title = match conditions {
+        [] => symbol.into(),
+        [only] => format!("{symbol} {}", only.short),
+        [first, rest @ ..] => format!("{symbol} {} & {} more", first.short, rest.len()),
+    };
+    title.trim_start().into()
+}

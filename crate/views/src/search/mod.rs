@@ -1,0 +1,74 @@
+//! The fork and the join search, as steps and views.
+
+mod browse;
+mod caption;
+mod graph;
+mod inside;
+mod memo;
+mod passes;
+mod timeline;
+mod view;
+
+use optimizer::join_order::{SearchedBlock, tree_text};
+use plan::Result;
+use plan::caption::count;
+
+pub use self::browse::*;
+pub use self::graph::positions;
+pub use self::inside::*;
+use self::passes::physical_text;
+pub use self::passes::{CandidateFate, CandidateView, Formula, FormulaTerm, PassWindow};
+pub use self::timeline::BlockTimeline;
+pub use self::view::*;
+use crate::Timeline;
+pub use engine::{AliasTree, SearchSummary};
+
+/// A tree in one line: with its methods if it has any, and otherwise as `search.tree` reads it.
+pub fn plan_text(searched: &SearchedBlock, tree: &search::JoinTree) -> String {
+    if tree.method.is_some() {
+        physical_text(searched, tree, usize::MAX)
+    } else {
+        tree_text(&searched.block, tree)
+    }
+}
+
+impl BlockTimeline {
+    /// `3 relations, 2 edges`.
+    pub fn fork_summary(&self) -> String {
+        let (relations, edges) = (self.graph.relations.len(), self.graph.edges.len());
+        format!(
+            "{}, {}",
+            count(relations, "relation", "relations"),
+            count(edges, "edge", "edges")
+        )
+    }
+}
+
+/// A step outside every block shows the block before it as it ended, or the first as it will begin.
+/// A query with no join has no graph, and an empty memo.
+impl Timeline {
+    pub fn graph_at(&self, step: usize) -> Result<Option<&GraphView>> {
+        Ok(self.block_at(step)?.map(|(block, _)| &block.graph))
+    }
+
+    pub fn search_at(&self, step: usize) -> Result<Option<SearchView>> {
+        Ok(self.block_at(step)?.map(|(block, step)| block.view(step)))
+    }
+
+    /// The whole memo after a step, in order of insertion.
+    pub fn memo_at(&self, step: usize) -> Result<Vec<MemoEntry>> {
+        Ok(self.memo_window(step, 0, usize::MAX)?.entries)
+    }
+
+    /// At most `count` rows of the memo after a step, from row `first`.
+    pub fn memo_window(&self, step: usize, first: usize, count: usize) -> Result<MemoWindow> {
+        let window = self
+            .block_at(step)?
+            .map(|(block, step)| block.memo_window(step, first, count));
+        Ok(window.unwrap_or(MemoWindow {
+            total: 0,
+            first: 0,
+            entries: Vec::new(),
+        }))
+    }
+}
