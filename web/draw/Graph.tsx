@@ -56,15 +56,9 @@ interface GraphProps {
 export function Graph(props: GraphProps) {
   const frame = useRef<HTMLDivElement>(null);
   const room = useSize(frame, true);
-  const {
-    label,
-    nodes,
-    edges,
-    groups = [],
-    onNode,
-    onEdge,
-    overlay,
-  } = room.width > 0 ? props : { ...props, nodes: [], edges: [], groups: [] };
+  const { label, onNode, onEdge, overlay } = props;
+  // Nothing is laid out until the room is known.
+  const { nodes = [], edges = [], groups = [] }: Partial<GraphProps> = room.width > 0 ? props : {};
   const links = useLinks();
   const layout = useLayout(nodes, edges, room);
   const { scale, places, content } = layout;
@@ -85,18 +79,17 @@ export function Graph(props: GraphProps) {
         ))}
       </g>
       <g class={edges.length > 2 * nodes.length ? "dense" : undefined}>
-        {routes.map(({ edge, lit, path, knots }, index) => (
+        {routes.map(({ edge, path, knots }, index) => (
           <g
             key={index}
             data-edge={index}
-            class={classes(
+            {...links.props(
+              edge.link,
               "graph-edge",
               edge.active && "active",
               edge.dashed && "dashed",
               edge.faint && "faint",
-              lit && "lit",
             )}
-            {...links.hover(edge.link)}
             {...pressable(edge.title ?? edge.label ?? "Edge", onEdge && (() => onEdge(index)))}
           >
             <title>{edge.title ?? edge.label}</title>
@@ -116,13 +109,7 @@ export function Graph(props: GraphProps) {
           <g
             key={index}
             data-node={index}
-            class={classes(
-              "graph-node",
-              roleClass(roleOf(index)),
-              faint && "faint",
-              links.isLit(link) && "lit",
-            )}
-            {...links.hover(link)}
+            {...links.props(link, "graph-node", roleClass(roleOf(index)), faint && "faint")}
             {...pressable(label, onNode && (() => onNode(index)))}
           >
             <title>{[label, details[0]].join("\n")}</title>

@@ -31,12 +31,11 @@ export function GraphLabels({ layout, groups, routes }: LabelsProps) {
       sized(label, true),
       [-reach, reach].flatMap((dy) => [...level, ...members].map(({ x, y }) => ({ x, y: y + dy }))),
     );
+    if (!spot) return null;
     return (
-      spot && (
-        <text key={index} class={classes("strong", roleClass(role))} x={spot.x} y={spot.y + 4}>
-          {label}
-        </text>
-      )
+      <text key={index} class={classes("strong", roleClass(role))} x={spot.x} y={spot.y + 4}>
+        {label}
+      </text>
     );
   });
 
@@ -53,13 +52,8 @@ export function GraphLabels({ layout, groups, routes }: LabelsProps) {
       const strong = urgency(each) > 0;
       const text = fitText(each.edge.label ?? "", 220, LABEL_TYPE, strong);
       const { x, y } = each.middle;
-      const offsets = [
-        -12,
-        12,
-        reach,
-        -reach,
-        ...(strong ? [reach + 18, -reach - 18, 2 * reach, -2 * reach] : []),
-      ];
+      const offsets = [-12, 12, reach, -reach];
+      if (strong) offsets.push(reach + 18, -reach - 18, 2 * reach, -2 * reach);
       // A leader line must not cross a node.
       const isFree = (dy: number) =>
         places.every(

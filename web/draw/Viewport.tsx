@@ -48,16 +48,8 @@ const PAN_KEYS: Record<string, [number, number]> = {
 };
 
 /** An SVG that fits its content, and pans and zooms. The wheel zooms only with Ctrl, so that pages still scroll. */
-export function Viewport({
-  label,
-  frame,
-  room,
-  content,
-  focus,
-  maxScale = 1.15,
-  tools,
-  children,
-}: ViewportProps) {
+export function Viewport(props: ViewportProps) {
+  const { label, frame, room, content, focus, maxScale = 1.15, tools, children } = props;
   const [chosen, setChosen] = useState<Camera>();
   const dragged = useRef(false);
   const whole = clamp(fitScale(content, room), 0.02, maxScale);
@@ -66,20 +58,13 @@ export function Viewport({
     chosen ?? frameContent(content, room, Math.max(whole, READABLE_SCALE), focus ?? top);
 
   const empty = room.width === 0 || content.width === 0;
-  const eased = useTween(
-    useMemo(
-      () =>
-        new Map<string, Placed>(
-          empty
-            ? []
-            : [
-                ["at", { x, y }],
-                ["scale", { x: scale, y: 0 }],
-              ],
-        ),
-      [x, y, scale, empty],
-    ),
-  );
+  // A tween moves points, so the scale travels as one.
+  const targets = useMemo(() => {
+    const points = new Map<string, Placed>();
+    if (!empty) points.set("at", { x, y }).set("scale", { x: scale, y: 0 });
+    return points;
+  }, [x, y, scale, empty]);
+  const eased = useTween(targets);
   const camera = chosen ?? { x, y, ...eased.get("at"), scale: eased.get("scale")?.x ?? scale };
 
   function zoom(factor: number, about: Placed = { x: room.width / 2, y: room.height / 2 }) {

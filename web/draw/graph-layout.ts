@@ -1,15 +1,18 @@
 // Places a graph by stress majorization: distances on the page follow distances in the graph.
 // There is no randomness, so a graph looks the same every time.
 
+import { clamp } from "../ui/format";
 import type { Size } from "../ui/hooks";
 import type { Placed } from "./tween";
 
 export type Pair = readonly [number, number];
 
 function hopCounts(count: number, edges: Pair[]): number[][] {
-  const neighbours = Array.from({ length: count }, (_, node) =>
-    edges.flatMap(([a, b]) => (a === node ? [b] : b === node ? [a] : [])),
-  );
+  const neighbours = Array.from({ length: count }, (): number[] => []);
+  for (const [a, b] of edges) {
+    neighbours[a]?.push(b);
+    neighbours[b]?.push(a);
+  }
   const hops = neighbours.map((_, source) => {
     const reached = new Map([[source, 0]]);
     for (const [node, distance] of reached) {
@@ -51,11 +54,9 @@ function level(points: Placed[]): Placed[] {
   const mean = (value: (point: Placed) => number) =>
     points.reduce((sum, point) => sum + value(point), 0) / points.length;
   const [cx, cy] = [mean(({ x }) => x), mean(({ y }) => y)];
-  const angle =
-    Math.atan2(
-      2 * mean(({ x, y }) => (x - cx) * (y - cy)),
-      mean(({ x, y }) => (x - cx) ** 2 - (y - cy) ** 2),
-    ) / 2;
+  const covariance = mean(({ x, y }) => (x - cx) * (y - cy));
+  const excessVariance = mean(({ x, y }) => (x - cx) ** 2 - (y - cy) ** 2);
+  const angle = Math.atan2(2 * covariance, excessVariance) / 2;
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const turned = points.map(({ x, y }) => ({
     x: (x - cx) * cos + (y - cy) * sin,
@@ -92,27 +93,20 @@ export function fitGraph(
   const needed = sizes.reduce((sum, { width, height }) => sum + (width + 22) * (height + 22), 0);
   const growth = Math.max(1, Math.sqrt((1.5 * needed) / (room.width * room.height)));
   const [width, height] = [room.width * growth, room.height * growth];
-  const [reachX, reachY] = [
-    Math.max(0, (width - widest) / 2 - margin),
-    Math.max(0, (height - tallest) / 2 - margin - 10),
-  ];
+  const reachX = Math.max(0, (width - widest) / 2 - margin);
+  const reachY = Math.max(0, (height - tallest) / 2 - margin - 10);
 
-  let points = height > 1.25 * width ? shape.map(({ x, y }) => ({ x: y, y: x })) : shape;
-  const stretch = (values: number[], reach: number) => {
+  const turned = height > 1.25 * width ? shape.map(({ x, y }) => ({ x: y, y: x })) : shape;
+  const stretch = (axis: "x" | "y", reach: number) => {
+    const values = turned.map((point) => point[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
     // A chain comes out nearly straight, and should be drawn so.
-    const scale =
-      high - low < 0.12 * shape.length ** 0.7 + 0.1 ? 0 : Math.min(MAX_EDGE, (2 * reach) / (high - low));
+    const isFlat = high - low < 0.12 * shape.length ** 0.7 + 0.1;
+    const scale = isFlat ? 0 : Math.min(MAX_EDGE, (2 * reach) / (high - low));
     return values.map((value) => (value - (low + high) / 2) * scale);
   };
-  const ys = stretch(
-    points.map(({ y }) => y),
-    reachY,
-  );
-  points = stretch(
-    points.map(({ x }) => x),
-    reachX,
-  ).map((x, node) => ({ x, y: ys[node] ?? 0 }));
+  const ys = stretch("y", reachY);
+  const points = stretch("x", reachX).map((x, node) => ({ x, y: ys[node] ?? 0 }));
 
   // A chain too long for one line winds like a river.
   const perLine = Math.max(2, Math.floor((2 * reachX) / (widest + 26)) + 1);
@@ -132,6 +126,10 @@ export function fitGraph(
 
 function separate(points: Placed[], sizes: Size[], reachX: number, reachY: number) {
   const nodes = points.map((point, index) => ({ point, width: 0, height: 0, ...sizes[index] }));
+  const shift = (point: Placed, dx: number, dy: number) => {
+    point.x = clamp(point.x + dx, -reachX, reachX);
+    point.y = clamp(point.y + dy, -reachY, reachY);
+  };
   for (let round = 0, moved = true; moved && round < 80; round++) {
     moved = false;
     for (const [index, a] of nodes.entries()) {
@@ -144,13 +142,8 @@ function separate(points: Placed[], sizes: Size[], reachX: number, reachY: numbe
         if (closeness > 0.99) continue;
         moved = true;
         const push = (1 / closeness - 1) / 2;
-        for (const [{ point }, sign] of [
-          [a, push],
-          [b, -push],
-        ] as const) {
-          point.x = Math.max(-reachX, Math.min(reachX, point.x + sign * dx));
-          point.y = Math.max(-reachY, Math.min(reachY, point.y + sign * dy));
-        }
+        shift(a.point, push * dx, push * dy);
+        shift(b.point, -push * dx, -push * dy);
       }
     }
   }

@@ -51,19 +51,12 @@ const overlap = (a: Rect, b: Rect) =>
 export function labelPlacer(bounds: Size, obstacles: Rect[]) {
   const taken = [...obstacles];
   return (size: Size, candidates: Placed[]): Rect | undefined => {
-    const place = candidates
-      .map(({ x, y }) => ({
-        ...size,
-        y,
-        x: Math.max(size.width / 2, Math.min(bounds.width - size.width / 2, x)),
-      }))
-      .find(
-        (rect) =>
-          rect.y >= size.height / 2 &&
-          rect.y <= bounds.height - size.height / 2 &&
-          !taken.some((other) => overlap(rect, other)),
-      );
-    if (place) taken.push(place);
-    return place;
+    for (const { x, y } of candidates) {
+      const rect = { ...size, y, x: Math.max(size.width / 2, Math.min(bounds.width - size.width / 2, x)) };
+      const isInside = y >= size.height / 2 && y <= bounds.height - size.height / 2;
+      if (!isInside || taken.some((other) => overlap(rect, other))) continue;
+      taken.push(rect);
+      return rect;
+    }
   };
 }

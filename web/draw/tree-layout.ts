@@ -27,13 +27,10 @@ export function layoutTree<T extends Box<T>>(root: T, gap: { x: number; y: numbe
     const below: Outline = [];
     const shifts = box.children.map((child) => {
       const next = outline(child, depth + 1);
-      const shift = Math.max(
-        0,
-        ...next.map(([left], level) => (below[level]?.[1] ?? -Infinity) + gap.x - left),
-      );
-      next.forEach(([left, right], level) => {
+      const overlaps = next.map(([left], level) => (below[level]?.[1] ?? -Infinity) + gap.x - left);
+      const shift = Math.max(0, ...overlaps);
+      for (const [level, [left, right]] of next.entries())
         below[level] = [below[level]?.[0] ?? left + shift, right + shift];
-      });
       return shift;
     });
     const centre = (shifts.at(-1) ?? 0) / 2;

@@ -21,9 +21,9 @@ export class PlanScope extends HTMLElement {
   static observedAttributes = ["src", "views", "step", "theme", "fragments"];
 
   readonly #shadow = this.attachShadow({ mode: "open" });
-  readonly #visibility = new IntersectionObserver(
-    (entries) => entries.some((entry) => entry.isIntersecting) && this.#load(),
-  );
+  readonly #visibility = new IntersectionObserver((entries) => {
+    if (entries.some((entry) => entry.isIntersecting)) this.#load();
+  });
   readonly #fragments = new MutationObserver(() => this.#attempt(() => this.#showStep()));
   #session: Session | undefined;
   #scenario: Scenario | undefined;
@@ -87,9 +87,8 @@ export class PlanScope extends HTMLElement {
     this.#visibility.disconnect();
     const load = ++this.#loads;
     try {
-      const scenario = await readScenario(
-        this.#scenario ? JSON.stringify(this.#scenario) : await this.#source(),
-      );
+      const text = this.#scenario ? JSON.stringify(this.#scenario) : await this.#source();
+      const scenario = await readScenario(text);
       if (load !== this.#loads || !this.isConnected) return;
       if (this.#session) this.#session.open({ scenario });
       else this.#start(scenario);

@@ -55,9 +55,8 @@ export type FromWorker =
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof Error) return { ...error, message: error.message };
-  return typeof error === "object" && error && "message" in error
-    ? (error as Failure)
-    : { message: String(error) };
+  if (typeof error === "object" && error && "message" in error) return error as Failure;
+  return { message: String(error) };
 }
 
 /** A name with an extension, which has spaces only if a colon or a comma ends it. */

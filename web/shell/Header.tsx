@@ -1,16 +1,16 @@
 import { useComputed } from "@preact/signals";
-import { useLayoutEffect, useState } from "preact/hooks";
 import { type Example, listExamples, type Tool, tools } from "../registry";
-import { useEngine, useSession } from "../state/hooks";
+import { useEngine, usePromise, useSession } from "../state/hooks";
 import type { Session } from "../state/session";
 import { Theme } from "../state/theme";
+import { Button } from "../ui/controls";
 import { capitalized } from "../ui/format";
 import { Icon, IconButton } from "../ui/Icon";
 import { Menu } from "../ui/Menu";
 
 async function openTool(tool: Tool, session: Session) {
   try {
-    if (tool.component) session.dialog.value = session.dialog.value === tool.id ? undefined : tool.id;
+    if (tool.component) session.toggleDialog(tool.id);
     await tool.action?.(session);
   } catch (error) {
     session.report(error);
@@ -36,23 +36,20 @@ export function Header() {
   const menu = (place: Tool["place"]) =>
     placed(place).length > 0 && <Menu items={items(place)}>{capitalized(place)}</Menu>;
   const button = (tool: Tool) => (
-    <button
-      type="button"
+    <Button
       key={tool.id}
       class={tool.id === "present" ? "primary" : undefined}
       title={tool.hint}
       onClick={() => openTool(tool, session)}
     >
       {tool.title}
-    </button>
+    </Button>
   );
-  const toggle = (id: string) => () => {
-    session.dialog.value = session.dialog.value === id ? undefined : id;
-  };
+  const beforeMenus = placed("header").filter(({ order = 50 }) => order < 80);
   const extras = [
-    { icon: "settings", label: "Settings", onSelect: toggle("settings") },
+    { icon: "settings", label: "Settings", onSelect: () => session.toggleDialog("settings") },
     { icon: "theme", label: "Switch theme", onSelect: session.service(Theme).toggle },
-    { icon: "help", label: "Help and keys", onSelect: toggle("help") },
+    { icon: "help", label: "Help and keys", onSelect: () => session.toggleDialog("help") },
   ] as const;
 
   return (
@@ -69,14 +66,10 @@ export function Header() {
         {extras.map(({ icon, label, onSelect }) => (
           <IconButton key={icon} icon={icon} label={label} onClick={onSelect} />
         ))}
-        {placed("header")
-          .filter(({ order = 50 }) => order < 80)
-          .map(button)}
+        {beforeMenus.map(button)}
         {menu("experiments")}
         {menu("export")}
-        {placed("header")
-          .filter(({ order = 50 }) => order >= 80)
-          .map(button)}
+        {placed("header").slice(beforeMenus.length).map(button)}
       </span>
       <Menu
         class="header-narrow"
@@ -108,10 +101,8 @@ function Examples() {
   const session = useSession();
   // The list comes partly from the engine, and must not hold up the first plan.
   const started = session.shown.value;
-  const [examples, setExamples] = useState<Example[]>([]);
-  useLayoutEffect(() => {
-    if (started) listExamples(session).then(setExamples, session.report);
-  }, [started]);
+  const list = () => (started ? listExamples(session).catch(session.report) : undefined);
+  const examples = usePromise(list, [started]).value ?? [];
   const title = useComputed(() => session.scenario.value.title).value;
   const items = examples.map((example) => ({
     label: example.title,
@@ -136,10 +127,7 @@ function Profiles() {
     label: title,
     hint: purpose,
     checked: name === chosen,
-    onSelect: () =>
-      session.edit((draft) => {
-        draft.profile = name;
-      }),
+    onSelect: () => session.edit((draft) => Object.assign(draft, { profile: name })),
   }));
   return (
     <Menu class="profiles" items={items}>

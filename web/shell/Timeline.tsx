@@ -1,8 +1,10 @@
+import type { Signal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
 import { textWidth } from "../draw/text";
 import type { Outline } from "../generated";
 import { useSession } from "../state/hooks";
 import { Player, STRIDES } from "../state/player";
+import { Button } from "../ui/controls";
 import { clamp, formatNumber } from "../ui/format";
 import { drag, pointIn, useSize } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
@@ -10,32 +12,30 @@ import { Menu } from "../ui/Menu";
 
 const SPEEDS = [0.5, 1, 3, 20, 2000];
 
+/** Menu items that set `chosen`. */
+function choose<T>(group: string, choices: readonly T[], chosen: Signal<T>, label: (choice: T) => string) {
+  return choices.map((choice) => ({
+    group,
+    label: label(choice),
+    checked: choice === chosen.value,
+    onSelect() {
+      chosen.value = choice;
+    },
+  }));
+}
+
 export function Timeline() {
   const session = useSession();
   const player = session.service(Player);
   const outline = session.planned.value?.outline;
-  const choose = <T,>(
-    group: string,
-    choices: readonly T[],
-    chosen: { value: T },
-    label: (choice: T) => string,
-  ) =>
-    choices.map((choice) => ({
-      group,
-      label: label(choice),
-      checked: choice === chosen.value,
-      onSelect() {
-        chosen.value = choice;
-      },
-    }));
   return (
     <section class="timeline" aria-label="Timeline">
       <div class="timeline-buttons">
         <IconButton class="" icon="first" label="First step" onClick={() => session.goTo(0)} />
         <IconButton class="" icon="previous" label="Step back" onClick={() => player.move(-1)} />
-        <button type="button" class="primary play" onClick={player.toggle}>
+        <Button class="primary play" onClick={player.toggle}>
           {player.playing.value ? "Pause" : "Play"}
-        </button>
+        </Button>
         <IconButton class="" icon="next" label="Step forward" onClick={() => player.move(1)} />
         <IconButton class="" icon="last" label="Last step" onClick={() => session.goTo(player.lastStep)} />
         <Menu
@@ -65,7 +65,7 @@ function layOut({ sections, stages }: Outline, width: number) {
   let left = 0;
   return sections.map((section) => {
     const title = stages.find(({ id }) => id === section.stage)?.title ?? "";
-    const bar = { ...section, title, left, width: unit * weight(section.count) };
+    const bar = { ...section, title, left, width: Math.max(0, unit * weight(section.count)) };
     left += bar.width + gap;
     return bar;
   });
@@ -75,7 +75,7 @@ type Bar = ReturnType<typeof layOut>[number];
 
 function placeOf(step: number, bars: Bar[]): number {
   const bar = bars.findLast(({ first }) => first <= step);
-  return bar ? bar.left + bar.width * (bar.count === 1 ? 0.5 : (step - bar.first + 0.5) / bar.count) : 0;
+  return bar ? bar.left + (bar.width * (step - bar.first + 0.5)) / bar.count : 0;
 }
 
 function Track({ outline }: { outline: Outline }) {
@@ -116,15 +116,8 @@ function Track({ outline }: { outline: Outline }) {
       <svg aria-hidden="true">
         {bars.map(({ first, left, width, title }) => (
           <g key={first}>
-            <rect x={left} y={15} width={Math.max(0, width)} height={8} rx={4} />
-            <rect
-              class="done"
-              x={left}
-              y={15}
-              width={clamp(thumb - left, 0, Math.max(0, width))}
-              height={8}
-              rx={4}
-            />
+            <rect x={left} y={15} width={width} height={8} rx={4} />
+            <rect class="done" x={left} y={15} width={clamp(thumb - left, 0, width)} height={8} rx={4} />
             {textWidth(title, 12) < width + 4 && (
               <text x={left} y={44}>
                 {title}

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { tools, type View } from "../registry";
+import type { View } from "../registry";
 import { useSession } from "../state/hooks";
 import { Card, CardChrome } from "../ui/Card";
+import { Button } from "../ui/controls";
 import { IconButton } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
 import { Tabs } from "../ui/Tabs";
@@ -16,22 +17,11 @@ export function ViewFrame({ views, class: style = "" }: { views: View[]; class?:
 
   const options = views.map(({ id, title }) => ({ value: id, label: title }));
   const tabs =
-    views.length > 1 ? (
-      <Tabs label="Views" options={options} value={view.id} onChange={(id) => show(id)} />
-    ) : undefined;
+    views.length > 1 ? <Tabs label="Views" options={options} value={view.id} onChange={show} /> : undefined;
   const enlarged = session.views.value !== undefined;
   const buttons = session.standalone && !session.bare.value && (
     <span class="card-buttons no-export">
-      {tools.some(({ id }) => id === "picture") && (
-        <IconButton
-          icon="download"
-          label={`Export: ${view.title}`}
-          onClick={() => {
-            session.showTab(view.id);
-            session.dialog.value = "picture";
-          }}
-        />
-      )}
+      <IconButton icon="download" label={`Export: ${view.title}`} onClick={() => exportPicture(view.id)} />
       <IconButton
         icon={enlarged ? "shrink" : "expand"}
         label={enlarged ? "Back to all views" : `Enlarge: ${view.title}`}
@@ -41,6 +31,11 @@ export function ViewFrame({ views, class: style = "" }: { views: View[]; class?:
       />
     </span>
   );
+
+  function exportPicture(id: string) {
+    session.showTab(id);
+    session.showDialog("picture");
+  }
 
   function show(id: string) {
     session.showTab(id);
@@ -68,9 +63,7 @@ function Guard({ title, children }: { title: string; children: ComponentChildren
   return (
     <Card title={title}>
       <Problem error={error} />
-      <button type="button" onClick={retry}>
-        Try again
-      </button>
+      <Button onClick={retry}>Try again</Button>
     </Card>
   );
 }

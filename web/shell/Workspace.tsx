@@ -4,6 +4,7 @@ import { useSession, useStep } from "../state/hooks";
 import type { Session } from "../state/session";
 import { Caption } from "../ui/Caption";
 import { Scroller } from "../ui/Card";
+import { Button } from "../ui/controls";
 import { Problem } from "../ui/Problem";
 import { ViewFrame } from "./ViewFrame";
 
@@ -60,11 +61,11 @@ function StageViews() {
 }
 
 /** Names in `session.views` that are parts of the shell, not cards. */
-const SHELL_VIEWS = ["stages", "stage"];
+const SHELL_VIEWS = ["stages", "stage", "caption", "timeline"];
 
 /** Chosen views only, side by side: an enlarged view, a slide or an embed. `stage` stands for the stage's own views. */
 export function ChosenViews({ ids }: { ids: string[] }) {
-  const cards = ids.filter((id) => !SHELL_VIEWS.includes(id) && id !== "caption" && id !== "timeline");
+  const cards = ids.filter((id) => !SHELL_VIEWS.includes(id));
   return (
     <div class="chosen">
       {ids.includes("stages") && <Stages />}
@@ -72,7 +73,7 @@ export function ChosenViews({ ids }: { ids: string[] }) {
       <div class="chosen-views" data-count={cards.length}>
         {cards.map((id) => {
           const found = views.filter((view) => view.id === id);
-          const names = [...views.map((view) => view.id), ...SHELL_VIEWS, "caption", "timeline"].join(", ");
+          const names = [...views.map((view) => view.id), ...SHELL_VIEWS].join(", ");
           return found.length > 0 ? (
             <ViewFrame key={id} views={found} />
           ) : (
@@ -90,8 +91,7 @@ function Stages() {
   return (
     <div class="stages">
       {session.planned.value?.outline.stages.map(({ id, title, summary, count }) => (
-        <button
-          type="button"
+        <Button
           key={id}
           class={id === session.stage.value ? "primary" : undefined}
           aria-current={id === session.stage.value ? "step" : undefined}
@@ -104,23 +104,24 @@ function Stages() {
         >
           <b>{title}</b>
           <small class="clip">{summary}</small>
-        </button>
+        </Button>
       ))}
     </div>
   );
+}
+
+/** A long caption is set smaller. */
+function lengthOf({ length }: string) {
+  if (length > 260) return "longer";
+  if (length > 160) return "long";
 }
 
 function StepCaption() {
   const session = useSession();
   const step = useStep();
   const replaced = features.map(({ caption }) => caption?.(session)).find(Boolean);
-  const length = step?.caption.length ?? 0;
   return (
-    <div
-      class="step-caption"
-      data-view="caption"
-      data-length={length > 260 ? "longer" : length > 160 ? "long" : undefined}
-    >
+    <div class="step-caption" data-view="caption" data-length={lengthOf(step?.caption ?? "")}>
       <Scroller label="This step">
         <p aria-live="polite" aria-atomic="true" data-step={step?.index}>
           {step ? (

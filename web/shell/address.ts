@@ -22,9 +22,10 @@ async function momentIn(fields: URLSearchParams, session: Session, scenario: Sce
   if (!example) throw new Error(`there is no example “${id}”`);
   const moment = await example.load(session);
   return {
-    ...moment,
-    ...Object.fromEntries(Object.entries(place).filter(([, value]) => value !== undefined)),
     scenario: { title: example.title, ...moment.scenario },
+    position: place.position ?? moment.position,
+    views: place.views ?? moment.views,
+    tabs: place.tabs ?? moment.tabs,
   };
 }
 
@@ -43,9 +44,7 @@ export function followAddress(session: Session, home: Moment): void {
       const fields = readFragment(location.hash);
       const { scenario } = session.held.peek() ? home : session.moment;
       // The history entry also holds scenarios that are too large for a link.
-      session.open(
-        (history.state?.moment as Moment | undefined) ?? (await momentIn(fields, session, scenario)),
-      );
+      session.open(history.state?.moment ?? (await momentIn(fields, session, scenario)));
       session.held.value = false;
       for (const { link } of features) await link?.read(fields, session);
       session.bare.value = fields.has("embed");
@@ -67,11 +66,8 @@ export function followAddress(session: Session, home: Moment): void {
     if (reading || session.bare.peek() || moment.scenario !== session.scenario.peek()) return;
     const address = fragment.length <= MAX_LINK_LENGTH ? fragment : "#";
     // A new scenario is a new entry; a walk along the timeline is not.
-    history[moment.scenario === written.scenario ? "replaceState" : "pushState"](
-      { moment: sent },
-      "",
-      address,
-    );
+    if (moment.scenario === written.scenario) history.replaceState({ moment: sent }, "", address);
+    else history.pushState({ moment: sent }, "", address);
     written = moment;
   }
 

@@ -45,7 +45,8 @@ function useCall<T>(
 ): Answer<T> {
   const { root, questions } = useSession();
   const id = JSON.stringify([method, args.map(fingerprint)]);
-  const key = method ? `${run ? run.generation : `engine ${planner.revision.value}`} ${id}` : "";
+  const subject = run ? run.generation : `engine ${planner.revision.value}`;
+  const key = method ? `${subject} ${id}` : "";
   const quick = queue === planner.foreground;
   // A callback is its own asker's, so a call that has one is never shared.
   const shared = !args.some((argument) => typeof argument === "function");
@@ -63,7 +64,8 @@ function useCall<T>(
     if (run && quick && shared) questions.add(question);
     const request = new AbortController();
     if (state.current.key !== key) {
-      const counts = [countRequest(root), quick && countRequest(root, "asking")];
+      const counts = [countRequest(root)];
+      if (quick) counts.push(countRequest(root, "asking"));
       queue.ask({
         run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
         method,
@@ -71,7 +73,7 @@ function useCall<T>(
         key: shared ? key : undefined,
         signal: request.signal,
         settle(reply) {
-          for (const done of counts) if (done) done();
+          for (const done of counts) done();
           const { wanted } = state.current;
           // An overtaken answer is still shown until its successor comes; an overtaken error is not.
           if (state.current.key === wanted) return;
@@ -134,6 +136,28 @@ export function useSlowEngine<M extends MethodOf<Engine>>(
   ...args: ArgsOf<Engine, M>
 ): Answer<ResultOf<Engine, M>> {
   return useCall(planner.background, undefined, method, args);
+}
+
+/** What `work` comes to, begun anew when `inputs` change. The last result stays until the next has come. */
+export function usePromise<T>(work: () => Promise<T> | undefined, inputs: unknown[]) {
+  const { root } = useSession();
+  const [result, setResult] = useState<{ value?: T; error?: unknown }>({});
+  useLayoutEffect(() => {
+    let isCurrent = true;
+    const adopt = (next: typeof result) => {
+      if (isCurrent && next.error !== CANCELLED) setResult(next);
+    };
+    Promise.resolve(work())
+      .then(
+        (value) => adopt({ value }),
+        (error) => adopt({ error }),
+      )
+      .finally(countRequest(root));
+    return () => {
+      isCurrent = false;
+    };
+  }, inputs);
+  return result;
 }
 
 /** The step that is shown. */

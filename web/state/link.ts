@@ -11,9 +11,8 @@ const MAX_INFLATED = 16 * 2 ** 20;
 const STAGES: Stage[] = ["bind", "rewrite", "fork", "search", "finish", "run"];
 
 export async function pack(value: unknown): Promise<string> {
-  const deflated = new Blob([JSON.stringify(value)])
-    .stream()
-    .pipeThrough(new CompressionStream("deflate-raw"));
+  const text = new Blob([JSON.stringify(value)]);
+  const deflated = text.stream().pipeThrough(new CompressionStream("deflate-raw"));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
@@ -30,18 +29,13 @@ export async function unpack(packed: string): Promise<string> {
     },
   });
   try {
-    const bytes = Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
-      letter.charCodeAt(0),
-    );
-    return await new Response(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw")).pipeThrough(capped),
-    ).text();
+    const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
+    const bytes = new Blob([Uint8Array.from(binary, (letter) => letter.charCodeAt(0))]);
+    const inflated = bytes.stream().pipeThrough(new DecompressionStream("deflate-raw"));
+    return await new Response(inflated.pipeThrough(capped)).text();
   } catch {
-    throw new Error(
-      size > MAX_INFLATED
-        ? "this link holds more than the limit of 16 MB"
-        : "this link is damaged: it may have been cut short when it was copied",
-    );
+    if (size > MAX_INFLATED) throw new Error("this link holds more than the limit of 16 MB");
+    throw new Error("this link is damaged: it may have been cut short when it was copied");
   }
 }
 

@@ -1,6 +1,7 @@
 // Linked highlighting: hovering a thing in one view lights it in all.
 
 import type { TextRange } from "../generated";
+import { classes } from "../ui/format";
 import { useSession } from "./hooks";
 
 /** What a thing on the page stands for. Give whatever is known. */
@@ -24,26 +25,37 @@ function sameSet(item: string[] = [], hovered: string[] = []): boolean {
 }
 
 export function useLinks() {
-  const { hover } = useSession();
-  const hovered = hover.value;
-  return {
-    isLit: (link: Link | undefined): boolean =>
-      !!link &&
-      !!hovered &&
-      (sameSet(link.relations, hovered.relations) ||
-        share(link.nodes, hovered.nodes) ||
-        share(link.predicates, hovered.predicates)),
+  const session = useSession();
+  const hovered = session.hover.value;
 
-    /** Spread these on the element that stands for `link`. */
-    hover(link: Link | undefined) {
-      if (!link) return {};
-      const enter = () => {
-        hover.value = link;
-      };
-      const leave = () => {
-        hover.value = undefined;
-      };
-      return { onPointerEnter: enter, onPointerLeave: leave, onFocusIn: enter, onFocusOut: leave };
-    },
-  };
+  function isLit(link: Link | undefined): boolean {
+    if (!link || !hovered) return false;
+    return (
+      sameSet(link.relations, hovered.relations) ||
+      share(link.nodes, hovered.nodes) ||
+      share(link.predicates, hovered.predicates)
+    );
+  }
+
+  /** The handlers of an element that stands for `link`. */
+  function hover(link: Link | undefined) {
+    if (!link) return {};
+    const point = (at?: Link) => () => {
+      session.hover.value = at;
+    };
+    return {
+      onPointerEnter: point(link),
+      onPointerLeave: point(),
+      onFocusIn: point(link),
+      onFocusOut: point(),
+    };
+  }
+
+  /** Spread these on an element that lights and is lit. `names` are its other classes. */
+  const props = (link: Link | undefined, ...names: Parameters<typeof classes>) => ({
+    class: classes(...names, isLit(link) && "lit"),
+    ...hover(link),
+  });
+
+  return { isLit, hover, props };
 }

@@ -21,13 +21,11 @@ export class Player {
     session.watch(() => {
       if (!this.playing.value) return;
       const interval = BEAT / this.speed.value;
-      const timer = setInterval(
-        () => {
-          if (session.step.peek() === this.lastStep) this.playing.value = false;
-          else this.move(1, Math.ceil(FRAME / interval));
-        },
-        Math.max(FRAME, interval),
-      );
+      const advance = () => {
+        if (session.step.peek() === this.lastStep) this.playing.value = false;
+        else this.move(1, Math.ceil(FRAME / interval));
+      };
+      const timer = setInterval(advance, Math.max(FRAME, interval));
       return () => clearInterval(timer);
     });
   }
@@ -58,9 +56,8 @@ export class Player {
       return;
     }
     if (stride === "subgraph" || stride === "improvement") {
-      this.seek(direction, stride === "subgraph" ? { newSubgraph: true } : { verdicts: ["improved"] }).catch(
-        session.report,
-      );
+      const filter: PairFilter = stride === "subgraph" ? { newSubgraph: true } : { verdicts: ["improved"] };
+      this.seek(direction, filter).catch(session.report);
       return;
     }
     const ends = outline.sections.map(({ first, count }) => first + count - 1);

@@ -16,9 +16,8 @@ export function resolve(position: Position, outline: Outline): number {
   // A stage may have no steps: one table needs no search.
   const stage = stages.find(({ count }, index) => index >= wanted && count > 0);
   if (!stage) return stepCount - 1;
-  return position.offset === undefined
-    ? endOf(stage, outline)
-    : Math.min(stage.first + position.offset, stage.last);
+  if (position.offset === undefined) return endOf(stage, outline);
+  return Math.min(stage.first + position.offset, stage.last);
 }
 
 export const stageAt = (step: number, { sections }: Outline) =>
@@ -29,7 +28,6 @@ export function positionOf(index: number, outline: Outline): Position {
   const step = resolve(index, outline);
   const stage = outline.stages.find(({ id }) => id === stageAt(step, outline));
   if (!stage) return step;
-  return step === endOf(stage, outline)
-    ? { stage: stage.id }
-    : { stage: stage.id, offset: step - stage.first };
+  if (step === endOf(stage, outline)) return { stage: stage.id };
+  return { stage: stage.id, offset: step - stage.first };
 }

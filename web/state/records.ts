@@ -117,7 +117,9 @@ export class Records<T> {
     if (this.isWatching) return;
     this.isWatching = true;
     this.store.watch(() => this.refresh().then(() => this.onOtherTab()));
-    addEventListener("beforeunload", (event) => this.unsaved.length > 0 && event.preventDefault());
+    addEventListener("beforeunload", (event) => {
+      if (this.unsaved.length > 0) event.preventDefault();
+    });
   }
 
   private addUnsaved(changes: Changes) {

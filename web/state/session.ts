@@ -105,11 +105,12 @@ export class Session {
   ) {
     this.scenario.value = moment.scenario;
     this.show(moment);
-    this.watch(() =>
-      this.held.value || this.awaitsData.value
-        ? this.hold()
-        : this.plan(this.scenario.value, planner.revision.value),
-    );
+    this.watch(() => {
+      if (this.held.value || this.awaitsData.value) return this.hold();
+      // A change to the engine makes for a new plan too.
+      void planner.revision.value;
+      this.plan(this.scenario.value);
+    });
   }
 
   private hold() {
@@ -119,7 +120,7 @@ export class Session {
     this.error.value = undefined;
   }
 
-  private plan(scenario: Scenario, _revision: number) {
+  private plan(scenario: Scenario) {
     untracked(() => this.cancel());
     const planning = new AbortController();
     this.planning = planning;
@@ -151,13 +152,16 @@ export class Session {
     const answers = new Map<string, unknown>();
     const ask = (method: string, args: unknown[], settle: Request["settle"]) =>
       planner.foreground.ask({ run: { ...key, ...input }, method, args, signal, settle });
-    ask("outline", [], (reply) =>
-      "value" in reply
-        ? settle({ ...key, answers, outline: reply.value as Outline })
-        : settle(undefined, reply.failure),
-    );
-    for (const { id, method, args } of new Map([...this.questions].map((each) => [each.id, each])).values())
-      ask(method, args, (reply) => "value" in reply && answers.set(id, reply.value));
+    ask("outline", [], (reply) => {
+      if ("value" in reply) settle({ ...key, answers, outline: reply.value as Outline });
+      else settle(undefined, reply.failure);
+    });
+    const distinct = new Map([...this.questions].map((question) => [question.id, question]));
+    for (const { id, method, args } of distinct.values()) {
+      ask(method, args, (reply) => {
+        if ("value" in reply) answers.set(id, reply.value);
+      });
+    }
   }
 
   /**
@@ -284,6 +288,19 @@ export class Session {
     });
   }
 
+  /** With nothing, lets the selection go. */
+  select(selection?: Selection): void {
+    this.selection.value = selection;
+  }
+
+  showDialog(id: string): void {
+    this.dialog.value = id;
+  }
+
+  toggleDialog(id: string): void {
+    this.dialog.value = this.dialog.peek() === id ? undefined : id;
+  }
+
   /** Brings a view to the front of its slot. */
   showTab(id: string): void {
     this.tabs.value = [id, ...this.tabs.peek().filter((other) => other !== id)];
@@ -300,12 +317,9 @@ export class Session {
 
   /** A feature's own state: one object of that class for each instance, made on first use. */
   service<T>(Service: new (session: Session) => T): T {
-    if (!this.services.has(Service))
-      this.services.set(
-        Service,
-        untracked(() => new Service(this)),
-      );
-    return this.services.get(Service) as T;
+    const service = this.services.get(Service) ?? untracked(() => new Service(this));
+    this.services.set(Service, service);
+    return service as T;
   }
 
   /** An effect that ends with the instance. */

@@ -4,7 +4,7 @@ import type { Store } from "./records";
 
 const PREFIX = "planscope.";
 
-export function recall(preference: string): string | undefined {
+export function readPreference(preference: string): string | undefined {
   try {
     return localStorage.getItem(PREFIX + preference) ?? undefined;
   } catch {
@@ -12,7 +12,7 @@ export function recall(preference: string): string | undefined {
   }
 }
 
-export function keep(preference: string, value: string): void {
+export function savePreference(preference: string, value: string): void {
   try {
     localStorage.setItem(PREFIX + preference, value);
   } catch {

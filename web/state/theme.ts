@@ -1,22 +1,18 @@
 import type { Session } from "./session";
-import { keep, recall } from "./storage";
+import { readPreference, savePreference } from "./storage";
 
 /** The system's theme, until the user picks the other. */
 export class Theme {
   constructor(private readonly session: Session) {
-    session.root.dataset.theme = recall("theme") ?? "";
-  }
-
-  get current(): string {
-    return (
-      this.session.root.dataset.theme ||
-      (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")
-    );
+    session.root.dataset.theme = readPreference("theme") ?? "";
   }
 
   toggle = (): void => {
-    const theme = this.current === "dark" ? "light" : "dark";
-    this.session.root.dataset.theme = theme;
-    keep("theme", theme);
+    const { dataset } = this.session.root;
+    const isDark = dataset.theme
+      ? dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
+    dataset.theme = isDark ? "light" : "dark";
+    savePreference("theme", dataset.theme);
   };
 }

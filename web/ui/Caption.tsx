@@ -1,7 +1,7 @@
 import type { Fragment } from "../generated";
 import { useSession } from "../state/hooks";
 import { type Link, useLinks } from "../state/links";
-import { classes, formatExact } from "./format";
+import { formatExact } from "./format";
 import { pressable } from "./hooks";
 
 const STYLES: Record<Fragment["role"], string | undefined> = {
@@ -22,23 +22,19 @@ function toLink(link: Fragment["link"]): Link | undefined {
 
 /** A sentence from the engine, with its roles in colour and its names linked. */
 export function Caption({ parts }: { parts: Fragment[] | null | undefined }) {
-  const { selection } = useSession();
+  const session = useSession();
   const links = useLinks();
   return (
     <span class="caption">
       {parts?.map(({ text, role, value, link: target }, index) => {
         const link = toLink(target);
         const relations = link?.relations;
-        const select = () => {
-          selection.value = { relations };
-        };
         return (
           <span
             key={index}
-            class={classes(STYLES[role], links.isLit(link) && "lit")}
             title={value === undefined ? undefined : formatExact(value)}
-            {...links.hover(link)}
-            {...pressable(text, relations && select)}
+            {...links.props(link, STYLES[role])}
+            {...pressable(text, relations && (() => session.select({ relations })))}
           >
             {text}
           </span>

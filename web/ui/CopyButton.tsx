@@ -1,27 +1,21 @@
 import { useState } from "preact/hooks";
+import { Button } from "./controls";
 
-export function CopyButton({
-  text,
-  label = "Copy",
-  class: style,
-}: {
-  text: string;
-  label?: string;
-  class?: string;
-}) {
-  const [outcome, setOutcome] = useState<string>();
+export function CopyButton(props: { text: string; label?: string; class?: string }) {
+  const { text, label = "Copy", class: style } = props;
+  const [feedback, setFeedback] = useState<string>();
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
-      setOutcome("Copied");
+      setFeedback("Copied");
     } catch {
-      setOutcome("The browser refused: select the text and copy it");
+      setFeedback("The browser refused: select the text and copy it");
     }
-    setTimeout(() => setOutcome(undefined), 2500);
+    setTimeout(() => setFeedback(undefined), 2500);
   }
   return (
-    <button type="button" class={style} aria-live="polite" onClick={copy}>
-      {outcome ?? label}
-    </button>
+    <Button class={style} aria-live="polite" onClick={copy}>
+      {feedback ?? label}
+    </Button>
   );
 }

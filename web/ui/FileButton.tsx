@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { Button } from "./controls";
 
 interface Props {
   label: string;
@@ -13,9 +14,9 @@ export function FileButton({ label, primary, accept, choose, onFiles }: Props) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button type="button" class={primary ? "primary" : undefined} onClick={() => input.current?.click()}>
+      <Button class={primary ? "primary" : undefined} onClick={() => input.current?.click()}>
         {label}
-      </button>
+      </Button>
       <input
         ref={input}
         type="file"

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { Button } from "./controls";
 import { classes } from "./format";
 
 const OUTLINES = {
@@ -65,8 +66,8 @@ interface IconButtonProps {
 
 export function IconButton({ icon, label, pressed, class: style = "quiet", ...rest }: IconButtonProps) {
   return (
-    <button type="button" class={style} title={label} aria-label={label} aria-pressed={pressed} {...rest}>
+    <Button class={style} title={label} aria-label={label} aria-pressed={pressed} {...rest}>
       <Icon name={icon} />
-    </button>
+    </Button>
   );
 }

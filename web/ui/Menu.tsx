@@ -1,5 +1,6 @@
 import { type ComponentChildren, Fragment } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button } from "./controls";
 import { clamp } from "./format";
 import { Icon } from "./Icon";
 
@@ -32,8 +33,7 @@ export function Menu({ items, children, label, class: style }: MenuProps) {
   };
   return (
     <>
-      <button
-        type="button"
+      <Button
         ref={button}
         class={style}
         title={label}
@@ -44,7 +44,7 @@ export function Menu({ items, children, label, class: style }: MenuProps) {
       >
         {children}
         {!label && <Icon name="down" size={14} />}
-      </button>
+      </Button>
       {open && button.current && <MenuList items={items} anchor={button.current} close={close} />}
     </>
   );
@@ -110,8 +110,7 @@ function MenuList({ items, anchor, close }: { items: MenuItem[]; anchor: HTMLEle
             {item.group && item.group !== found[index - 1]?.group && (
               <div class="menu-group">{item.group}</div>
             )}
-            <button
-              type="button"
+            <Button
               {...(item.checked === undefined
                 ? { role: "menuitem" }
                 : { role: "menuitemradio", "aria-checked": item.checked })}
@@ -125,7 +124,7 @@ function MenuList({ items, anchor, close }: { items: MenuItem[]; anchor: HTMLEle
                 {item.hint && <small>{item.hint}</small>}
               </span>
               {item.checked && <Icon name="check" />}
-            </button>
+            </Button>
           </Fragment>
         ))}
       </div>

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { useSession } from "../state/hooks";
+import { Button } from "./controls";
 import { classes } from "./format";
 import { IconButton } from "./Icon";
 
@@ -28,9 +29,9 @@ function SlowPlan() {
   return (
     <div class="notice">
       Still planning…
-      <button type="button" class="small" onClick={() => session.cancel()}>
+      <Button class="small" onClick={() => session.cancel()}>
         Cancel
-      </button>
+      </Button>
     </div>
   );
 }

@@ -37,16 +37,8 @@ const KEY_NOTCHES: Record<string, number> = {
 const decimal = (value: number) => Number(Math.min(value, 1e20).toFixed(6));
 
 /** A number to drag sideways, nudge with the arrow keys, or click and type. */
-export function DragNumber({
-  label,
-  value,
-  onChange,
-  min = 0,
-  max = 1e15,
-  step,
-  integer,
-  edited,
-}: DragNumberProps) {
+export function DragNumber(props: DragNumberProps) {
+  const { label, value, onChange, min = 0, max = 1e15, step, integer, edited } = props;
   const [typing, setTyping] = useState(false);
   // The engine's answer lags the pointer, so a drag shows its own value.
   const [dragged, setDragged] = useState<number>();

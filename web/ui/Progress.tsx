@@ -1,4 +1,5 @@
 import type { Progress } from "../generated";
+import { Button } from "./controls";
 
 const PHASES: Record<Progress["phase"], string> = {
   generating: "Generating the rows",
@@ -12,9 +13,9 @@ export function ProgressBar(props: { label: string; fraction?: number; onCancel:
     <div class="progress-bar no-export" role="status">
       <span class="clip">{props.label}</span>
       <progress aria-label={props.label} value={props.fraction} />
-      <button type="button" class="small" onClick={props.onCancel}>
+      <Button class="small" onClick={props.onCancel}>
         Cancel
-      </button>
+      </Button>
     </div>
   );
 }

@@ -1,42 +1,33 @@
 import type { SettingInfo } from "../generated";
 import { useSession } from "../state/hooks";
 import { ResolvedSettings } from "../state/settings";
+import { Select } from "./controls";
 
 /** The control that suits a setting's type. */
 export function SettingControl({ setting }: { setting: SettingInfo }) {
   const session = useSession();
   const { key, value } = setting;
-  if (setting.type === "switch") {
+  const set = (value: string | boolean | undefined) => session.set(key, value);
+  if (setting.type === "switch")
     return (
       <input
         type="checkbox"
         aria-label={key}
         checked={value === true}
-        onChange={(event) => session.set(key, event.currentTarget.checked)}
+        onChange={(event) => set(event.currentTarget.checked)}
       />
     );
-  }
-  if (setting.type === "choice") {
+  if (setting.type === "choice")
     return (
-      <select
-        class="small"
-        aria-label={key}
-        value={String(value)}
-        onChange={(event) => session.set(key, event.currentTarget.value)}
-      >
-        {setting.choices.map((choice) => (
-          <option key={choice}>{choice}</option>
-        ))}
-      </select>
+      <Select class="small" label={key} value={String(value)} options={setting.choices} onChange={set} />
     );
-  }
   return (
     <input
       class="small"
       aria-label={key}
       placeholder="none"
       value={String(value ?? "")}
-      onChange={(event) => session.set(key, event.currentTarget.value || undefined)}
+      onChange={(event) => set(event.currentTarget.value || undefined)}
     />
   );
 }

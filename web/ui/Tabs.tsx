@@ -1,3 +1,5 @@
+import { Button } from "./controls";
+
 interface TabsProps<T> {
   label: string;
   options: readonly { value: T; label: string }[];
@@ -10,14 +12,13 @@ export function Tabs<T extends string | number>({ label, options, value, onChang
   return (
     <fieldset class="tabs" aria-label={label}>
       {options.map((option) => (
-        <button
-          type="button"
+        <Button
           key={option.value}
           aria-pressed={option.value === value}
           onClick={() => onChange(option.value)}
         >
           {option.label}
-        </button>
+        </Button>
       ))}
     </fieldset>
   );

@@ -37,17 +37,8 @@ interface VirtualTableProps {
 const MAX_HEIGHT = 8e6;
 
 /** A table of any length that renders only the rows in sight. It fills the spare room of a column. */
-export function VirtualTable({
-  label,
-  columns,
-  count,
-  row,
-  footer = [],
-  onWindow,
-  reveal,
-  rowHeight = 30,
-  minWidth,
-}: VirtualTableProps) {
+export function VirtualTable(props: VirtualTableProps) {
+  const { label, columns, count, row, footer = [], onWindow, reveal, rowHeight = 30, minWidth } = props;
   const ref = useRef<HTMLDivElement>(null);
   const { height } = useSize(ref);
   const [, redraw] = useState({});
@@ -57,12 +48,10 @@ export function VirtualTable({
   const travel = Math.min(lastTop * rowHeight, MAX_HEIGHT);
   // Only a change reveals the row, so that scrolling away does not bring it back.
   const wanted = [reveal, fitting, count].join();
-  if (
-    reveal !== undefined &&
-    wanted !== place.revealed &&
-    (reveal < place.top || reveal >= place.top + fitting)
-  )
-    place.top = reveal - Math.floor(fitting / 2);
+  if (reveal !== undefined && wanted !== place.revealed) {
+    const isInSight = reveal >= place.top && reveal < place.top + fitting;
+    if (!isInSight) place.top = reveal - Math.floor(fitting / 2);
+  }
   place.revealed = wanted;
   place.top = clamp(place.top, 0, lastTop);
   const first = place.top;

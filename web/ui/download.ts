@@ -13,3 +13,6 @@ export const fileName = (title: string | undefined) =>
     .match(/[\p{L}\p{N}]+/gu)
     ?.join("-")
     .slice(0, 60) ?? "planscope";
+
+export const downloadJson = (name: string, value: unknown) =>
+  download(`${name}.json`, JSON.stringify(value, null, 2), "application/json");

@@ -2,6 +2,7 @@ import { useMemo } from "preact/hooks";
 import { Tree, type TreeNode } from "../../draw/Tree";
 import type { RealComparison, RealNode } from "../../generated";
 import { useEngine, useRun, useSession } from "../../state/hooks";
+import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
@@ -65,12 +66,10 @@ function Comparison({ comparison }: { comparison: RealComparison }) {
         </p>
       )}
       <div class="row">
-        <button type="button" disabled={counts.length === 0} onClick={believe}>
+        <Button disabled={counts.length === 0} onClick={believe}>
           Tell the optimizer these counts
-        </button>
-        <button type="button" onClick={() => session.set("search.tree", theirTree)}>
-          Force their order
-        </button>
+        </Button>
+        <Button onClick={() => session.set("search.tree", theirTree)}>Force their order</Button>
       </div>
     </div>
   );

@@ -5,12 +5,19 @@ import { Chart } from "../../draw/Chart";
 import type { BloomExample, BloomKey } from "../../generated";
 import { useEngine, useSlowEngine } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
+import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { classes, formatPercent } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Slider } from "../../ui/Slider";
 
 const CELL = 12;
+
+/** A key that passes without having been inserted is a false positive. */
+function roleOf({ inserted, passes }: Pick<BloomKey, "inserted" | "passes">): string | undefined {
+  if (inserted) return "role-kept";
+  if (passes) return "role-bad";
+}
 
 export function BloomDialog({ onClose }: { onClose: () => void }) {
   const [bitsPerKey, setBitsPerKey] = useState(8);
@@ -28,10 +35,9 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
   const chips = (label: string, keys: BloomKey[]) => (
     <fieldset class="bloom-keys" aria-label={label}>
       {keys.map(({ key, passes, inserted }) => (
-        <button
-          type="button"
+        <Button
           key={key}
-          class={inserted ? "role-kept" : passes ? "role-bad" : "role-dropped"}
+          class={roleOf({ inserted, passes }) ?? "role-dropped"}
           aria-pressed={key === shown?.key}
           aria-label={passes && !inserted ? `${key}, a false positive` : undefined}
           onPointerEnter={() => setPicked(key)}
@@ -39,7 +45,7 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
           onFocus={() => setPicked(key)}
         >
           {key}
-        </button>
+        </Button>
       ))}
     </fieldset>
   );
@@ -87,7 +93,7 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
 
 /** A row for each block. The shown key's bits are ringed. */
 function Bits({ example, shown }: { example: BloomExample; shown?: BloomKey }) {
-  const role = shown?.inserted ? "role-kept" : shown?.passes ? "role-bad" : "role-subgraph";
+  const role = (shown && roleOf(shown)) ?? "role-subgraph";
   return (
     <svg
       class={classes("bloom-bits", role)}

@@ -4,45 +4,28 @@ import { useEffect, useState } from "preact/hooks";
 import { Graph } from "../../draw/Graph";
 import type { Rect } from "../../draw/shapes";
 import type { TransferFrame, TransferView } from "../../generated";
-import { countRequest, useSession } from "../../state/hooks";
+import { usePromise, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { ResolvedSettings } from "../../state/settings";
 import { Caption } from "../../ui/Caption";
 import { Card, Scroller } from "../../ui/Card";
-import { classes, formatNumber, plural, type Role, rowLabels } from "../../ui/format";
+import { Button } from "../../ui/controls";
+import { formatNumber, plural, type Role, roleClass, rowLabels } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { Setting } from "../../ui/Setting";
 import { Slider } from "../../ui/Slider";
 import { Tabs } from "../../ui/Tabs";
-import { Status } from "./RunStage";
+import { Status } from "./Operators";
 import { useRunner } from "./runner";
 
 /** How long (ms) each frame is shown while playing. */
 const PACE = 1400;
 
-function useTransfers() {
+export function Transfer() {
   const session = useSession();
   const runner = useRunner();
   const run = runner.result.value?.run;
-  const [views, setViews] = useState<TransferView[]>();
-  useEffect(() => {
-    if (!run) return setViews(undefined);
-    let isCurrent = true;
-    const done = countRequest(session.root);
-    run
-      .transfers()
-      .then((found) => isCurrent && setViews(found), session.report)
-      .finally(done);
-    return () => {
-      isCurrent = false;
-    };
-  }, [run, session]);
-  return { runner, views };
-}
-
-export function Transfer() {
-  const session = useSession();
-  const { runner, views } = useTransfers();
+  const views = usePromise(() => run?.transfers().catch(session.report), [run]).value;
   const [chosen, setChosen] = useState(0);
   const view = views?.[chosen] ?? views?.[0];
   const trees = views?.map((each, value) => ({ value, label: plural(each.relations.length, "table") })) ?? [];
@@ -58,9 +41,9 @@ export function Transfer() {
             which keys they hold, and drop the other rows before any join runs.
           </p>
           <p>
-            <button type="button" onClick={() => session.set("transfer.mode", "largest-root")}>
+            <Button onClick={() => session.set("transfer.mode", "largest-root")}>
               Try predicate transfer
-            </button>
+            </Button>
           </p>
         </div>
       )}
@@ -98,9 +81,9 @@ function Player({ view }: { view: TransferView }) {
           disabled={index === 0}
           onClick={() => goTo(index - 1)}
         />
-        <button type="button" class="small transfer-play" disabled={last === 0} onClick={play}>
+        <Button class="small transfer-play" disabled={last === 0} onClick={play}>
           {isPlaying ? "Pause" : "Play"}
-        </button>
+        </Button>
         <IconButton
           icon="next"
           label="Next filter"
@@ -128,8 +111,10 @@ function Player({ view }: { view: TransferView }) {
   );
 }
 
-const roleIn = ({ travel }: TransferFrame, relation: number): Role | undefined =>
-  travel?.from === relation ? "subgraph" : travel?.to === relation ? "complement" : undefined;
+function roleIn({ travel }: TransferFrame, relation: number): Role | undefined {
+  if (travel?.from === relation) return "subgraph";
+  if (travel?.to === relation) return "complement";
+}
 
 function Picture({ view, frame, index }: { view: TransferView; frame: TransferFrame; index: number }) {
   const { travel } = frame;
@@ -144,15 +129,15 @@ function Picture({ view, frame, index }: { view: TransferView; frame: TransferFr
     right: [b],
     active: [a, b].every((relation) => roleIn(frame, relation)),
   }));
-  const parcel = (places: Rect[]) => {
+  const arrow = (places: Rect[]) => {
     const [from, to] = travel ? [places[travel.from], places[travel.to]] : [];
-    return from && to && <Parcel key={index} from={from} to={to} />;
+    return from && to && <FilterArrow key={index} from={from} to={to} />;
   };
-  return <Graph label="Join graph with filters" nodes={nodes} edges={edges} overlay={parcel} />;
+  return <Graph label="Join graph with filters" nodes={nodes} edges={edges} overlay={arrow} />;
 }
 
 /** The filter: an arrow that leaves its source's rim and comes to rest at its target's. */
-function Parcel({ from, to }: { from: Rect; to: Rect }) {
+function FilterArrow({ from, to }: { from: Rect; to: Rect }) {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
   const rim = ({ width, height }: Rect) => (height + (width - height) * Math.abs(Math.cos(angle))) / 2;
   const end = Math.hypot(to.x - from.x, to.y - from.y) - rim(to) - 2;
@@ -175,13 +160,11 @@ function Bars({ view, frame }: { view: TransferView; frame: TransferFrame }) {
       <ul>
         {largestFirst.map(({ alias, relation, start }) => {
           const left = frame.rows[relation] ?? 0;
-          const link = { relations: [alias] };
           return (
             <li
               key={alias}
-              class={classes(`role-${roleIn(frame, relation) ?? "kept"}`, links.isLit(link) && "lit")}
               title={`${formatNumber(left)} of ${plural(start, "row")}`}
-              {...links.hover(link)}
+              {...links.props({ relations: [alias] }, roleClass(roleIn(frame, relation) ?? "kept"))}
             >
               <span class="clip">{alias}</span>
               <span class="meter">

@@ -1,7 +1,6 @@
 // True cardinalities: counted by the data worker, and sent to the planners.
 
 import { signal, untracked } from "@preact/signals";
-import { useLayoutEffect } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
 import { planner } from "../../engine/planner";
 import type { Progress } from "../../generated";
@@ -10,11 +9,13 @@ import { countRequest, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { nextId, type Planned, type Session } from "../../state/session";
 import { Card } from "../../ui/Card";
-import { classes, formatNumber, plural } from "../../ui/format";
+import { Checkbox } from "../../ui/controls";
+import { formatNumber, plural } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { PhaseBar } from "../../ui/Progress";
 import { VirtualTable } from "../../ui/VirtualTable";
+import { useViewed } from "./runner";
 
 const MODEL = "estimate.model";
 const plansOnCounts = ({ scenario }: Planned) => String(scenario.settings?.[MODEL]) === "true";
@@ -68,16 +69,7 @@ export class Counter {
 }
 
 /** Keeps the planners supplied with true counts for as long as the calling view is shown. */
-export function useCounter(): Counter {
-  const counter = useSession().service(Counter);
-  useLayoutEffect(() => {
-    counter.viewers.value++;
-    return () => {
-      counter.viewers.value--;
-    };
-  }, [counter]);
-  return counter;
-}
+export const useCounter = () => useViewed(Counter);
 
 /** Shown over the page while the plan waits for counts that no view reports on. */
 export function CountingNotice() {
@@ -100,16 +92,13 @@ export function TrueCounts() {
     const subset = subsets?.[index];
     if (!subset) return undefined;
     const { relations, estimate, actual, qError } = subset;
-    const explain = () => {
-      session.selection.value = { relations };
-    };
     return {
-      props: { class: classes(links.isLit({ relations }) && "lit"), ...links.hover({ relations }) },
+      props: links.props({ relations }),
       cells: [
         <span key="set" title={relations.join(", ")}>
           {relations.join(", ")}
         </span>,
-        <Num key="estimate" value={estimate} onClick={explain} />,
+        <Num key="estimate" value={estimate} onClick={() => session.select({ relations })} />,
         <Num key="actual" value={actual} />,
         `${formatNumber(qError)}×`,
       ],
@@ -119,14 +108,12 @@ export function TrueCounts() {
     <Card title="True counts" hint={subsets && plural(subsets.length, "connected subset")} class="run-card">
       {progress && <PhaseBar progress={progress} onCancel={counter.cancel} />}
       <Problem error={counter.error.value} />
-      <label>
-        <input
-          type="checkbox"
-          checked={!!planned && plansOnCounts(planned)}
-          onChange={({ currentTarget }) => session.set(MODEL, currentTarget.checked ? "true" : undefined)}
-        />
+      <Checkbox
+        checked={!!planned && plansOnCounts(planned)}
+        onChange={(on) => session.set(MODEL, on ? "true" : undefined)}
+      >
         Plan on the true counts
-      </label>
+      </Checkbox>
       {subsets?.length === 0 && <p class="muted">This query has no join to count.</p>}
       {!!subsets?.length && (
         <VirtualTable

@@ -3,7 +3,8 @@ import type { Example, Feature } from "../../registry";
 import type { Session } from "../../state/session";
 import { BloomDialog } from "./Bloom";
 import { CountingNotice, TrueCounts } from "./counts";
-import { ActualTree, Operators, Result } from "./RunStage";
+import { ActualTree, Operators } from "./Operators";
+import { Result } from "./Result";
 import { Runner } from "./runner";
 import { Transfer } from "./Transfer";
 

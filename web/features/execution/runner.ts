@@ -1,6 +1,6 @@
 // Runs the plan that is shown, whenever a view wants its results.
 
-import { batch, signal, untracked } from "@preact/signals";
+import { batch, type Signal, signal, untracked } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
 import { CANCELLED, type Failure, type Remote, type Run, toFailure } from "../../engine/protocol";
@@ -73,14 +73,14 @@ export class Runner {
   };
 }
 
-/** The instance's runner, which runs each new plan for as long as the calling view is shown. */
-export function useRunner(): Runner {
-  const runner = useSession().service(Runner);
+/** A service that works only while it has viewers. The calling view is one for as long as it is shown. */
+export function useViewed<T extends { viewers: Signal<number> }>(Service: new (session: Session) => T): T {
+  const service = useSession().service(Service);
   useLayoutEffect(() => {
-    runner.viewers.value++;
-    return () => {
-      runner.viewers.value--;
-    };
-  }, [runner]);
-  return runner;
+    service.viewers.value++;
+    return () => void service.viewers.value--;
+  }, [service]);
+  return service;
 }
+
+export const useRunner = () => useViewed(Runner);

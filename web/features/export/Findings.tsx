@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { ExportFormat } from "../../generated";
 import { useRun } from "../../state/hooks";
 import { CopyButton } from "../../ui/CopyButton";
+import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { download } from "../../ui/download";
 import { Problem } from "../../ui/Problem";
@@ -49,11 +50,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
         <div class="row">
           <p class="note grow">{note}</p>
           {!error && <CopyButton text={value} />}
-          {!error && (
-            <button type="button" onClick={() => download(file, value)}>
-              Save {file}
-            </button>
-          )}
+          {!error && <Button onClick={() => download(file, value)}>Save {file}</Button>}
         </div>
         <Problem error={error} />
         {!error && <textarea class="mono" aria-label={file} readOnly wrap="off" value={value} />}

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { views } from "../../registry";
 import { useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
+import { Button, Select } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { download, fileName } from "../../ui/download";
 import { Problem } from "../../ui/Problem";
@@ -14,28 +15,20 @@ const MAX_FRAMES = 300;
 function SubjectField({ value, onChange }: { value: string; onChange: (subject: string) => void }) {
   const { root } = useSession();
   const shown = views.filter(({ id }) => root.querySelector(`[data-view="${id}"]`));
+  const subjects = [...Object.entries(GROUPS).map(([id, { title }]) => ({ id, title })), ...shown];
   return (
     <label>
       Picture of
-      <select value={value} onChange={(event) => onChange(event.currentTarget.value)}>
-        {[...Object.entries(GROUPS).map(([id, { title }]) => ({ id, title })), ...shown].map(
-          ({ id, title }) => (
-            <option key={id} value={id}>
-              {title}
-            </option>
-          ),
-        )}
-      </select>
+      <Select value={value} options={subjects.map(({ id, title }) => [id, title])} onChange={onChange} />
     </label>
   );
 }
 
 /** The view last brought to the front, which is the one whose own export button was pressed. */
-const frontView = ({ tabs, root }: Session) =>
-  tabs
-    .peek()
-    .slice(0, 1)
-    .find((id) => root.querySelector(`[data-view="${CSS.escape(id)}"]`));
+function frontView({ tabs, root }: Session): string | undefined {
+  const [id] = tabs.peek();
+  return id && root.querySelector(`[data-view="${CSS.escape(id)}"]`) ? id : undefined;
+}
 
 export function PictureDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
@@ -47,8 +40,11 @@ export function PictureDialog({ onClose }: { onClose: () => void }) {
   }, [subject]);
 
   const name = `${fileName(session.scenario.value.title)}-${subject}-${session.step.value}`;
-  const savePng = async (drawn: Picture) =>
-    download(`${name}.png`, await (await rasterize(drawn, 2)).canvas.convertToBlob());
+  async function save(format: "svg" | "png") {
+    if (!picture) return;
+    if (format === "svg") download(`${name}.svg`, picture.svg, "image/svg+xml");
+    else download(`${name}.png`, await (await rasterize(picture, 2)).canvas.convertToBlob());
+  }
   return (
     <Dialog title="Export a picture" onClose={onClose}>
       <SubjectField value={subject} onChange={setSubject} />
@@ -56,35 +52,19 @@ export function PictureDialog({ onClose }: { onClose: () => void }) {
         {picture && <img alt="Preview" src={`data:image/svg+xml,${encodeURIComponent(picture.svg)}`} />}
       </div>
       <div class="row">
-        <button
-          type="button"
-          class="primary"
-          disabled={!picture}
-          onClick={() => picture && download(`${name}.svg`, picture.svg, "image/svg+xml")}
-        >
+        <Button class="primary" disabled={!picture} onClick={() => save("svg")}>
           Save SVG
-        </button>
-        <button
-          type="button"
-          disabled={!picture}
-          onClick={() => picture && savePng(picture).catch(session.report)}
-        >
+        </Button>
+        <Button disabled={!picture} onClick={() => save("png").catch(session.report)}>
           Save PNG
-        </button>
+        </Button>
       </div>
     </Dialog>
   );
 }
 
-function NumberField({
-  label,
-  value,
-  onChange,
-}: {
-  label: string;
-  value: number;
-  onChange: (value: number) => void;
-}) {
+function NumberField(props: { label: string; value: number; onChange: (value: number) => void }) {
+  const { label, value, onChange } = props;
   return (
     <label>
       {label}
@@ -126,15 +106,17 @@ export function FramesDialog({ onClose }: { onClose: () => void }) {
   const change = (fields: Partial<typeof form>) => setForm({ ...form, ...fields });
   const slider = sliders[form.slider];
   const count = slider ? form.frames : form.to - form.from + 1;
-  const last = (outline?.stepCount ?? 1) - 1;
-  const fewest = slider ? 2 : 1;
-  const refusal =
-    (!slider &&
-      !(Number.isInteger(form.from) && form.from >= 0 && form.to <= last) &&
-      `steps run from 0 to ${last}`) ||
-    (!(Number.isInteger(count) && count >= fewest && count <= MAX_FRAMES) &&
-      `a file holds ${fewest} to ${MAX_FRAMES} frames`) ||
-    (!(form.seconds >= 0.02 && form.seconds <= 60) && "a frame lasts 0.02 to 60 seconds");
+  const refusal = findRefusal();
+
+  function findRefusal(): string | undefined {
+    const last = (outline?.stepCount ?? 1) - 1;
+    const fewest = slider ? 2 : 1;
+    if (!slider && !(Number.isInteger(form.from) && form.from >= 0 && form.to <= last))
+      return `steps run from 0 to ${last}`;
+    if (!Number.isInteger(count) || count < fewest || count > MAX_FRAMES)
+      return `a file holds ${fewest} to ${MAX_FRAMES} frames`;
+    if (!(form.seconds >= 0.02 && form.seconds <= 60)) return "a frame lasts 0.02 to 60 seconds";
+  }
 
   async function save(extension: string, writer: FrameWriter) {
     const states = slider
@@ -149,22 +131,18 @@ export function FramesDialog({ onClose }: { onClose: () => void }) {
     setProgress(undefined);
   }
 
+  const sweeps = sliders.map(({ ariaLabel }, index) => [index, `A sweep of: ${ariaLabel}`] as const);
   const blocked = Boolean(refusal) || progress !== undefined;
   return (
     <Dialog title="Export steps or a sweep" onClose={onClose}>
       <p class="muted">A PDF has a page for each frame. A GIF plays in Keynote and PowerPoint.</p>
       <label>
         Frames are
-        <select
-          onChange={({ currentTarget: { selectedIndex } }) =>
-            change({ slider: selectedIndex - 1, subject: selectedIndex ? "page" : "stage" })
-          }
-        >
-          <option>A range of steps</option>
-          {sliders.map(({ ariaLabel }, index) => (
-            <option key={index}>A sweep of: {ariaLabel}</option>
-          ))}
-        </select>
+        <Select
+          value={form.slider}
+          options={[[-1, "A range of steps"], ...sweeps]}
+          onChange={(index) => change({ slider: Number(index), subject: index === "-1" ? "stage" : "page" })}
+        />
       </label>
       <SubjectField value={form.subject} onChange={(subject) => change({ subject })} />
       <div class="row">
@@ -185,12 +163,12 @@ export function FramesDialog({ onClose }: { onClose: () => void }) {
       </div>
       <Problem error={refusal || error} />
       <div class="row">
-        <button type="button" class="primary" disabled={blocked} onClick={() => save("pdf", pdfWriter())}>
+        <Button class="primary" disabled={blocked} onClick={() => save("pdf", pdfWriter())}>
           Save PDF
-        </button>
-        <button type="button" disabled={blocked} onClick={() => save("gif", gifWriter(1000 * form.seconds))}>
+        </Button>
+        <Button disabled={blocked} onClick={() => save("gif", gifWriter(1000 * form.seconds))}>
           Save GIF
-        </button>
+        </Button>
         {progress !== undefined && (
           <progress class="grow" aria-label="Frames done" value={progress} max={count} />
         )}

@@ -19,13 +19,9 @@ const HIDDEN = ".no-export, .unseen, dialog, [popover], title";
 const TRANSPARENT = "rgba(0, 0, 0, 0)";
 const MARGIN = 8;
 
+type Control = HTMLInputElement | HTMLSelectElement;
 type Attributes = Record<string, string | number>;
-interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
+type Box = Pick<DOMRect, "x" | "y" | "width" | "height">;
 
 export interface Picture {
   svg: string;
@@ -65,6 +61,9 @@ function ellipsisAt(node: Text): number {
   return Number.POSITIVE_INFINITY;
 }
 
+const isHidden = (source: Element, { display, opacity }: CSSStyleDeclaration) =>
+  source.matches(HIDDEN) || display === "none" || opacity === "0";
+
 class Painter {
   private clips = 0;
 
@@ -76,13 +75,7 @@ class Painter {
 
   element(source: Element, parent: Element): void {
     const style = getComputedStyle(source);
-    if (
-      source.matches(HIDDEN) ||
-      style.display === "none" ||
-      style.visibility === "hidden" ||
-      style.opacity === "0"
-    )
-      return;
+    if (isHidden(source, style) || style.visibility === "hidden") return;
     const box = this.box(source.getBoundingClientRect());
     let group = style.opacity === "1" ? parent : add(parent, "g", { opacity: style.opacity });
     for (const rect of source.getClientRects()) this.frame(this.box(rect), style, group);
@@ -127,22 +120,14 @@ class Painter {
       left: `M${x} ${y}v${height}`,
       right: `M${x + width} ${y}v${height}`,
     };
-    const borders = Object.entries(sides)
-      .map(([side, d]) => {
-        const [size, stroke, kind] = ["width", "color", "style"].map((part) =>
-          style.getPropertyValue(`border-${side}-${part}`),
-        );
-        return {
-          d,
-          pen: {
-            fill: "none",
-            stroke: stroke ?? "",
-            "stroke-width": Number.parseFloat(size ?? ""),
-            "stroke-dasharray": kind === "solid" ? "none" : "1 2",
-          },
-        };
-      })
-      .filter(({ pen }) => pen["stroke-width"] > 0 && pen.stroke !== TRANSPARENT);
+    const borders: { d: string; pen: Attributes }[] = [];
+    for (const [side, d] of Object.entries(sides)) {
+      const part = (name: string) => style.getPropertyValue(`border-${side}-${name}`);
+      const [stroke, size] = [part("color"), Number.parseFloat(part("width"))];
+      const dashes = part("style") === "solid" ? "none" : "1 2";
+      const pen = { fill: "none", stroke, "stroke-width": size, "stroke-dasharray": dashes };
+      if (size > 0 && stroke !== TRANSPARENT) borders.push({ d, pen });
+    }
     if (borders.length === 4) add(parent, "rect", { ...box, rx, ...borders[0]?.pen });
     else for (const { d, pen } of borders) add(parent, "path", { d, ...pen });
   }
@@ -166,12 +151,8 @@ class Painter {
     }
     for (const { box, start, end } of lines) {
       const words = node.data.slice(start, end) + (isCut ? "…" : "");
-      const drawn = this.words(
-        style.whiteSpaceCollapse === "collapse" ? words.replace(/\s+/g, " ") : words,
-        box,
-        style,
-        parent,
-      );
+      const text = style.whiteSpaceCollapse === "collapse" ? words.replace(/\s+/g, " ") : words;
+      const drawn = this.words(text, box, style, parent);
       if (style.textDecorationLine !== "none")
         drawn.setAttribute("text-decoration", style.textDecorationLine);
     }
@@ -183,12 +164,7 @@ class Painter {
     return add(parent, "text", { x, y: baseline, fill: style.color, ...fontOf(style), style: css }, text);
   }
 
-  private control(
-    source: HTMLInputElement | HTMLSelectElement,
-    box: Box,
-    style: CSSStyleDeclaration,
-    parent: Element,
-  ) {
+  private control(source: Control, box: Box, style: CSSStyleDeclaration, parent: Element) {
     const { x, y, width, height } = box;
     if (source instanceof HTMLSelectElement) {
       this.words(source.selectedOptions[0]?.text ?? "", { ...box, x: x + 8 }, style, parent);
@@ -212,13 +188,7 @@ class Painter {
   /** A copy of an SVG element, with its styles as attributes. */
   private shape(source: Element, parent: Element) {
     const style = getComputedStyle(source);
-    if (
-      source.matches(HIDDEN) ||
-      style.display === "none" ||
-      style.opacity === "0" ||
-      style.stroke === TRANSPARENT
-    )
-      return;
+    if (isHidden(source, style) || style.stroke === TRANSPARENT) return;
     const own = [...source.attributes].filter(
       ({ name }) => !/^(class|style|role|tabindex|aria-|data-)/.test(name),
     );

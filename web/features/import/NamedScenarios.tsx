@@ -4,6 +4,7 @@ import { withNeeds } from "../../state/files/needs";
 import { namedScenarios } from "../../state/files/store";
 import { countRequest, useSession } from "../../state/hooks";
 import { byPlace, placeAfter } from "../../state/records";
+import { Button } from "../../ui/controls";
 import { IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 
@@ -45,9 +46,9 @@ export function NamedScenarios({ onClose }: { onClose: () => void }) {
       <ul class="file-list">
         {named.map(({ name, scenario }) => (
           <li key={name} class="file-line">
-            <button type="button" class="link clip grow" onClick={() => show(scenario)}>
+            <Button class="link clip grow" onClick={() => show(scenario)}>
               {name}
-            </button>
+            </Button>
             {!namedScenarios.isSaved(name) && <span class="chip role-bad">not saved</span>}
             <IconButton
               icon="close"

@@ -1,6 +1,5 @@
 // Tells a sender which files a scenario needs, and a receiver which of them are missing or differ.
 
-import { useEffect, useState } from "preact/hooks";
 import type { Scenario } from "../../generated";
 import { FILES, library } from "../../state/files/library";
 import {
@@ -11,7 +10,8 @@ import {
   shortfallsOf,
   withNeeds,
 } from "../../state/files/needs";
-import { useSession } from "../../state/hooks";
+import { usePromise, useSession } from "../../state/hooks";
+import { Button } from "../../ui/controls";
 import { formatBytes, formatNumber } from "../../ui/format";
 import { Opener } from "./opener";
 import { Picker } from "./Picker";
@@ -40,10 +40,9 @@ interface FilesWarningProps {
 
 export function FilesWarning({ carrier, scenarios, isReceived }: FilesWarningProps) {
   const onFiles = scenarios.filter(({ dataset }) => dataset === FILES);
-  const [sent, setSent] = useState<Scenario[]>([]);
-  useEffect(() => {
-    void Promise.all(onFiles.map(withNeeds)).then(setSent);
-  }, [onFiles.map(({ query }) => query).join(), library.files.value]);
+  const queries = onFiles.map(({ query }) => query).join();
+  const sent =
+    usePromise(() => Promise.all(onFiles.map(withNeeds)), [queries, library.files.value]).value ?? [];
   if (onFiles.length === 0) return null;
   const { words, count } = listFiles(sent);
   const them = count > 1 ? "them" : "that file";
@@ -100,12 +99,11 @@ function Lacking({ shortfall }: { shortfall: Shortfall }) {
       ))}
       {(canRetype || isAnsweredOtherwise) && (
         <div class="row">
-          <button
-            type="button"
+          <Button
             onClick={() => opener.attempt(() => library.setOptions(mine.id, authorsOptions(shortfall)))}
           >
             Read it as the scenario did
-          </button>
+          </Button>
         </div>
       )}
     </li>
@@ -117,9 +115,6 @@ export function NeededFiles({ isFloating }: { isFloating?: boolean }) {
   const scenario = session.scenario.value;
   const shortfalls = shortfallsOf(scenario);
   if (shortfalls.length === 0) return null;
-  const manage = () => {
-    session.dialog.value = "open";
-  };
   return (
     <section class={`stack needed-files ${isFloating ? "floating" : "well"}`} aria-label="Needed files">
       <h3>This scenario needs files</h3>
@@ -132,13 +127,9 @@ export function NeededFiles({ isFloating }: { isFloating?: boolean }) {
       <div class="row">
         {isFloating && <Picker label="Choose files" />}
         {isFloating && library.unloaded.value.length > 0 && (
-          <button type="button" onClick={manage}>
-            See stored files
-          </button>
+          <Button onClick={() => session.showDialog("open")}>See stored files</Button>
         )}
-        <button type="button" onClick={() => settle(scenario)}>
-          Go on anyway
-        </button>
+        <Button onClick={() => settle(scenario)}>Go on anyway</Button>
       </div>
     </section>
   );

@@ -3,9 +3,10 @@
 import { useEffect, useRef } from "preact/hooks";
 import { type LoadedFile, library } from "../../state/files/library";
 import { loader } from "../../state/files/loader";
-import { fileRecords, type KeptFile } from "../../state/files/store";
+import { fileRecords, type StoredFile } from "../../state/files/store";
 import { useSession } from "../../state/hooks";
 import { CopyButton } from "../../ui/CopyButton";
+import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { formatBytes, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
@@ -53,7 +54,7 @@ function Attention() {
 }
 
 /** Asks first, since the browser's copy may be the only one, and holds the user's choices. */
-function remove(opener: Opener, files: KeptFile[]) {
+function remove(opener: Opener, files: StoredFile[]) {
   const what = files.length > 1 ? `all ${files.length} files` : files[0]?.name;
   if (confirm(`Remove ${what} from this browser? This cannot be undone.`))
     void opener.attempt(() => library.remove(files));
@@ -69,18 +70,14 @@ function Question() {
         <b>{file}</b>: {asked.doubt}. Which is meant?
       </p>
       <div class="row">
-        <button type="button" onClick={() => answer(true)}>
-          {asked.ifTrue}
-        </button>
-        <button type="button" onClick={() => answer(false)}>
-          {asked.ifFalse}
-        </button>
+        <Button onClick={() => answer(true)}>{asked.ifTrue}</Button>
+        <Button onClick={() => answer(false)}>{asked.ifFalse}</Button>
       </div>
     </div>
   );
 }
 
-function FileLine({ file, summary }: { file: KeptFile; summary: string }) {
+function FileLine({ file, summary }: { file: StoredFile; summary: string }) {
   const opener = useSession().service(Opener);
   return (
     <div class="file-line">
@@ -127,7 +124,7 @@ function FileEntry({ file, later }: { file: LoadedFile; later: LoadedFile[] }) {
   );
 }
 
-function UnloadedEntry({ file }: { file: KeptFile }) {
+function UnloadedEntry({ file }: { file: StoredFile }) {
   const opener = useSession().service(Opener);
   return (
     <li class="stack">
@@ -135,9 +132,9 @@ function UnloadedEntry({ file }: { file: KeptFile }) {
       <Problem error={library.problems.value.get(file.id)} />
       {!loader.activity.value && (
         <div class="row">
-          <button type="button" class="small" onClick={() => opener.attempt(() => library.retry(file.id))}>
+          <Button class="small" onClick={() => opener.attempt(() => library.retry(file.id))}>
             Load {file.name}
-          </button>
+          </Button>
         </div>
       )}
     </li>
@@ -156,12 +153,10 @@ function Files({ onClose }: { onClose: () => void }) {
     <section class="stack">
       <div class="row">
         <h3 class="grow">Your database</h3>
-        <button type="button" onClick={() => remove(opener, [...files, ...unloaded])}>
-          Remove all
-        </button>
-        <button type="button" class="primary" disabled={files.length === 0} onClick={explore}>
+        <Button onClick={() => remove(opener, [...files, ...unloaded])}>Remove all</Button>
+        <Button class="primary" disabled={files.length === 0} onClick={explore}>
           Explore it
-        </button>
+        </Button>
       </div>
       <ul class="file-list">
         {unloaded.map((file) => (

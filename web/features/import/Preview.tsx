@@ -1,8 +1,9 @@
 // How a file of rows was read, and the controls that change it.
 
-import type { ColumnPreview } from "../../generated";
+import type { ColumnPreview, CsvOptions } from "../../generated";
 import { type LoadedFile, library } from "../../state/files/library";
 import { useSession } from "../../state/hooks";
+import { Checkbox } from "../../ui/controls";
 import { Opener } from "./opener";
 
 const TYPES = [
@@ -53,8 +54,10 @@ function Value({ value }: { value: string | null }) {
 /** A line for each column: its name, its type and its first values. */
 export function Preview({ file: { id, name, options, report } }: { file: LoadedFile }) {
   const opener = useSession().service(Opener);
-  const change = (more: LoadedFile["options"]) =>
+  const change = (more: CsvOptions) =>
     void opener.attempt(() => library.setOptions(id, { ...options, ...more }));
+  // With other lines as its rows, the types that were chosen no longer apply.
+  const reread = (more: CsvOptions) => change({ ...more, types: {}, earlierTypes: {} });
   const answered = ANSWERS.filter(([option]) => typeof options[option] === "boolean");
   return (
     <>
@@ -89,37 +92,29 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
       {answered.length > 0 && (
         <div class="row">
           {answered.map(([option, statement]) => (
-            <label key={option} class="note">
-              <input
-                type="checkbox"
-                checked={options[option]}
-                onChange={() => change({ [option]: !options[option] })}
-              />
+            <Checkbox
+              key={option}
+              class="note"
+              checked={options[option]}
+              onChange={(yes) => change({ [option]: yes })}
+            >
               {statement}
-            </label>
+            </Checkbox>
           ))}
         </div>
       )}
       {report.isInferred && (
         <div class="row">
-          <label class="note">
-            <input
-              type="checkbox"
-              checked={report.hasHeader}
-              onChange={() => change({ header: !report.hasHeader, types: {}, earlierTypes: {} })}
-            />
+          <Checkbox class="note" checked={report.hasHeader} onChange={(header) => reread({ header })}>
             The first row names the columns
-          </label>
-          <label class="note">
-            <input
-              type="checkbox"
-              checked={options.remarks === true}
-              onChange={({ currentTarget }) =>
-                change({ remarks: currentTarget.checked || undefined, types: {}, earlierTypes: {} })
-              }
-            />
+          </Checkbox>
+          <Checkbox
+            class="note"
+            checked={options.remarks === true}
+            onChange={(yes) => reread({ remarks: yes || undefined })}
+          >
             Keep lines that look like titles or units
-          </label>
+          </Checkbox>
         </div>
       )}
     </>

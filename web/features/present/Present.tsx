@@ -1,4 +1,5 @@
 import { useSession } from "../../state/hooks";
+import { Button } from "../../ui/controls";
 import { Drawer } from "../../ui/Dialog";
 import { FileButton } from "../../ui/FileButton";
 import { classes, plural } from "../../ui/format";
@@ -27,9 +28,9 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
       title="Present"
       onClose={onClose}
       actions={
-        <button type="button" class="primary" onClick={() => talk.start()}>
+        <Button class="primary" onClick={() => talk.start()}>
           Start
-        </button>
+        </Button>
       }
     >
       <p class="note">
@@ -44,9 +45,9 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
           talk.views.value = views;
         }}
       />
-      <button type="button" onClick={add}>
+      <Button onClick={add}>
         <Icon name="bookmark" /> Bookmark this moment
-      </button>
+      </Button>
       {bookmarks.map((bookmark, index) => (
         <BookmarkEditor key={bookmark.id} {...{ talk, bookmark, index }} />
       ))}
@@ -56,21 +57,17 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
         scenarios={bookmarks.map(({ moment }) => moment.scenario)}
       />
       <div class="row">
-        <button
-          type="button"
-          disabled={bookmarks.length === 0}
-          onClick={() => talk.save().catch(session.report)}
-        >
+        <Button disabled={bookmarks.length === 0} onClick={() => talk.save().catch(session.report)}>
           Save the talk
-        </button>
+        </Button>
         <FileButton
           label="Open a talk"
           accept=".html"
           onFiles={(file) => talk.load(file).catch(session.report)}
         />
-        <button type="button" disabled={bookmarks.length === 0} onClick={talk.openNotes}>
+        <Button disabled={bookmarks.length === 0} onClick={talk.openNotes}>
           Notes window
-        </button>
+        </Button>
       </div>
     </Drawer>
   );
@@ -84,12 +81,8 @@ function Drafts({ talk }: { talk: SavedTalk }) {
         {plural(bookmarks.length, "bookmark")}: {bookmarks.map(({ title }) => title).join("; ")}
       </p>
       <div class="row">
-        <button type="button" onClick={() => talk.resume(id, bookmarks)}>
-          Restore the changes
-        </button>
-        <button type="button" onClick={() => confirm("Discard these changes?") && talk.discard(id)}>
-          Discard them
-        </button>
+        <Button onClick={() => talk.resume(id, bookmarks)}>Restore the changes</Button>
+        <Button onClick={() => confirm("Discard these changes?") && talk.discard(id)}>Discard them</Button>
       </div>
     </div>
   ));
@@ -103,14 +96,15 @@ function BookmarkEditor({ talk, bookmark, index }: { talk: Talk; bookmark: Liste
     const other = all[position];
     if (other) talk.update({ ...bookmark, place: other.place }, { ...other, place: bookmark.place });
   }
-  const remove = () =>
-    (!bookmark.notes || confirm(`Delete “${bookmark.title}” and its notes?`)) && talk.remove(bookmark);
+  function remove() {
+    if (!bookmark.notes || confirm(`Delete “${bookmark.title}” and its notes?`)) talk.remove(bookmark);
+  }
   return (
     <div class={classes("bookmark", index === talk.at.value && "current")}>
       <div class="row">
-        <button type="button" class="small" aria-label={`Go to ${name}`} onClick={() => talk.show(index)}>
+        <Button class="small" aria-label={`Go to ${name}`} onClick={() => talk.show(index)}>
           {index + 1}
-        </button>
+        </Button>
         <input
           class="small grow"
           aria-label={`Title of ${name}`}

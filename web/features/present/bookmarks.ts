@@ -83,13 +83,10 @@ export class SavedTalk implements Bookmarks {
 
 /** Saving adds the files that a scenario needs, which is no change to the talk. */
 function isSameTalk(a: Bookmark[], b: Bookmark[]): boolean {
-  const text = (talk: Bookmark[]) =>
-    JSON.stringify(
-      talk.map(({ title, notes, moment }) => [
-        title,
-        notes,
-        { ...moment, scenario: { ...moment.scenario, files: undefined } },
-      ]),
-    );
-  return text(a) === text(b);
+  const content = ({ title, notes, moment }: Bookmark) => [
+    title,
+    notes,
+    { ...moment, scenario: { ...moment.scenario, files: undefined } },
+  ];
+  return JSON.stringify(a.map(content)) === JSON.stringify(b.map(content));
 }

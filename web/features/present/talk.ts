@@ -96,11 +96,10 @@ export class Talk {
     addEventListener("resize", resize, ended);
     document.addEventListener("keydown", (event) => this.onKey(event), ended);
     // Opening the notes leaves full screen too, and must not end the talk.
-    document.addEventListener(
-      "fullscreenchange",
-      () => document.fullscreenElement || this.notesWindow?.closed === false || this.stop(),
-      ended,
-    );
+    const onFullscreenChange = () => {
+      if (!document.fullscreenElement && this.notesWindow?.closed !== false) this.stop();
+    };
+    document.addEventListener("fullscreenchange", onFullscreenChange, ended);
     this.fillScreen();
     session.bare.value = true;
     if (this.bookmarks.peek().length > 0)

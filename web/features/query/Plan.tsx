@@ -3,7 +3,7 @@ import { type Decorate, PlanTree } from "../../draw/PlanTree";
 import { useRun, useSession, useStep } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { classes } from "../../ui/format";
+import type { Role } from "../../ui/format";
 
 /** The plan as of the step, with the operators that the step touched. */
 export function PlanView() {
@@ -14,24 +14,17 @@ export function PlanView() {
   const decorate = useMemo((): Decorate => {
     const carried = plan?.bag.map(({ predicate }) => predicate) ?? [];
     return ({ id, op, details }) => {
-      const role =
-        step?.kind === "rule" && step.nodes.includes(id)
-          ? step.applied
-            ? "changed"
-            : "complement"
-          : undefined;
+      let role: Role | undefined;
+      if (step?.kind === "rule" && step.nodes.includes(id)) role = step.applied ? "changed" : "complement";
       // A filter whose conditions are all in the bag stays in the plan only to keep it runnable.
       const emptied = op === "Filter" && details.every(({ predicate }) => carried.includes(predicate));
       return emptied ? { role: role ?? "dropped", details: ["in the bag"], line: "σ in the bag" } : { role };
     };
   }, [step, plan]);
 
-  const hint =
-    step?.kind === "rule"
-      ? step.algebra
-      : step?.kind === "bind"
-        ? "as it was written"
-        : "estimated rows on each edge";
+  let hint = "estimated rows on each edge";
+  if (step?.kind === "rule") hint = step.algebra;
+  if (step?.kind === "bind") hint = "as it was written";
   return (
     <Card title="Plan" hint={hint}>
       <PlanTree label="Plan tree" root={plan?.root} decorate={decorate} />
@@ -41,12 +34,7 @@ export function PlanView() {
           {plan.bag.map(({ text, predicate }, index) => {
             const link = { predicates: predicate === null ? [] : [predicate] };
             return (
-              <code
-                key={index}
-                class={classes("chip clip role-changed", links.isLit(link) && "lit")}
-                title={text}
-                {...links.hover(link)}
-              >
+              <code key={index} title={text} {...links.props(link, "chip clip role-changed")}>
                 {text}
               </code>
             );

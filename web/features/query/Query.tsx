@@ -49,6 +49,8 @@ export function QueryView() {
   const current = planned?.scenario.query === text;
   const error = session.error.value;
 
+  const lit = hovered ? rangesOf(hovered, places) : step?.ranges;
+
   function onPoint(offset = -1) {
     setVisited(offset >= 0);
     const around = current ? places.filter(({ range }) => range.from <= offset && offset < range.to) : [];
@@ -67,7 +69,7 @@ export function QueryView() {
         <SqlEditor
           label="SQL query"
           text={text}
-          lit={!current ? [] : hovered ? rangesOf(hovered, places) : step?.ranges}
+          lit={current ? lit : []}
           reveal={!pointed.current}
           error={error?.source === "query" && !session.busy.value ? error.range : undefined}
           onPoint={onPoint}
@@ -100,9 +102,6 @@ export function SchemaView() {
 
 function PlanningProblem() {
   const error = useSession().error.value;
-  const placed =
-    error?.line && error.reason
-      ? { ...error, reason: `${error.source}, line ${error.line}: ${error.reason}` }
-      : error;
-  return <Problem error={placed} />;
+  if (!error?.line || !error.reason) return <Problem error={error} />;
+  return <Problem error={{ ...error, reason: `${error.source}, line ${error.line}: ${error.reason}` }} />;
 }

@@ -2,28 +2,28 @@ import { Fragment } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SettingInfo } from "../../generated";
 import { useEngine, useSession } from "../../state/hooks";
+import { Button } from "../../ui/controls";
 import { Drawer } from "../../ui/Dialog";
 import { IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { SettingControl } from "../../ui/Setting";
 
-const groupOf = (setting: SettingInfo | undefined) => setting?.key.split(".")[0];
+const groupOf = (setting: SettingInfo | undefined) => setting?.key.split(".")[0] ?? "";
 
 export function SettingsDrawer({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const scenario = session.scenario.value;
   const own = scenario.settings ?? {};
   const { value, error } = useEngine("settings", scenario);
+  const profileAlone = useMemo(() => ({ version: 1, profile: scenario.profile }), [scenario.profile]);
   // A refused value must stay in reach, so the list falls back on the profile's own.
-  const fallback = useEngine(error && "settings", useProfileAlone(scenario.profile)).value;
-  const settings = (value ?? fallback ?? []).toSorted((a, b) =>
-    (groupOf(a) ?? "").localeCompare(groupOf(b) ?? ""),
-  );
+  const fallback = useEngine(error && "settings", profileAlone).value;
+  const settings = (value ?? fallback ?? []).toSorted((a, b) => groupOf(a).localeCompare(groupOf(b)));
   const reset = () => session.edit((draft) => delete draft.settings);
   const actions = Object.keys(own).length > 0 && (
-    <button type="button" class="small" onClick={reset}>
+    <Button class="small" onClick={reset}>
       Reset all
-    </button>
+    </Button>
   );
   return (
     <Drawer title="Settings" onClose={onClose} actions={actions}>
@@ -58,5 +58,3 @@ export function SettingsDrawer({ onClose }: { onClose: () => void }) {
     </Drawer>
   );
 }
-
-const useProfileAlone = (profile: string | undefined) => useMemo(() => ({ version: 1, profile }), [profile]);

@@ -1,9 +1,18 @@
-import type { Feature } from "../../registry";
+import type { Scenario } from "../../generated";
+import type { Example, Feature } from "../../registry";
 import { correlationFlip, workedExample } from "./examples";
 import { HelpDialog } from "./Help";
 import { PlanView } from "./Plan";
 import { QueryView, SchemaView } from "./Query";
 import { SettingsDrawer } from "./Settings";
+
+const example = (id: string, scenario: Scenario): Example => ({
+  id,
+  group: "Start here",
+  title: scenario.title ?? id,
+  order: 0,
+  load: () => ({ scenario }),
+});
 
 export default {
   views: [
@@ -35,13 +44,5 @@ export default {
     { id: "settings", title: "Settings", place: "none", component: SettingsDrawer },
     { id: "help", title: "Help", place: "none", component: HelpDialog },
   ],
-  examples: Object.entries({ shop: correlationFlip, "worked-example": workedExample }).map(
-    ([id, scenario]) => ({
-      id,
-      group: "Start here",
-      title: scenario.title ?? id,
-      order: 0,
-      load: () => ({ scenario }),
-    }),
-  ),
+  examples: [example("shop", correlationFlip), example("worked-example", workedExample)],
 } satisfies Feature;

@@ -26,12 +26,10 @@ export function ChangesView() {
   const loss = useRun("passLoss").value;
   const [chosen, choose] = useState<Form>("why");
 
-  const forms: { value: Form; label: string }[] = [
-    ...(chain.length > 0 ? [{ value: "why" as const, label: "Why" }] : []),
-    { value: "text", label: "Text" },
-    { value: "tree", label: "Tree" },
-    ...(loss ? [{ value: "loss" as const, label: "Lost" }] : []),
-  ];
+  const forms: { value: Form; label: string }[] = [];
+  if (chain.length > 0) forms.push({ value: "why", label: "Why" });
+  forms.push({ value: "text", label: "Text" }, { value: "tree", label: "Tree" });
+  if (loss) forms.push({ value: "loss", label: "Lost" });
   const form = forms.some(({ value }) => value === chosen) ? chosen : "text";
   const nothing = pass ? `${pass.name} leaves the plan as it is.` : "Step to a pass to see what it changes.";
 
@@ -53,13 +51,13 @@ export function ChangesView() {
 /** The lines near a change, and in place of each run of others, its length. */
 function withContext(lines: DiffLine[]): (DiffLine | number)[] {
   const shown: (DiffLine | number)[] = [];
-  lines.forEach((line, index) => {
+  for (const [index, line] of lines.entries()) {
     const near = lines.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1);
     const last = shown.at(-1);
     if (near.some(({ change }) => change !== "same")) shown.push(line);
     else if (typeof last === "number") shown[shown.length - 1] = last + 1;
     else shown.push(1);
-  });
+  }
   return shown;
 }
 
@@ -68,8 +66,8 @@ function TextDiff({ lines }: { lines: DiffLine[] }) {
   const shown = useMemo(() => withContext(lines), [lines]);
   // A deep plan is indented less, so that its leaves keep room for their text.
   const depths = shown.flatMap((line) => (typeof line === "number" ? [] : [line.depth]));
-  const least = depths.reduce((a, b) => Math.min(a, b), Infinity);
-  const indent = Math.min(2, 12 / depths.reduce((deepest, depth) => Math.max(deepest, depth - least), 1));
+  const least = Math.min(...depths);
+  const indent = Math.min(2, 12 / Math.max(1, Math.max(...depths) - least));
   return (
     <Scroller label="The plan, with its changes" class="grow plan-diff mono">
       {shown.map((line, index) => {
@@ -79,13 +77,8 @@ function TextDiff({ lines }: { lines: DiffLine[] }) {
               {plural(line, "unchanged operator")}
             </div>
           );
-        const link = { nodes: [line.node] };
         return (
-          <div
-            key={index}
-            class={classes(ROLES[line.change], links.isLit(link) && "lit")}
-            {...links.hover(link)}
-          >
+          <div key={index} {...links.props({ nodes: [line.node] }, ROLES[line.change])}>
             <b>{SIGNS[line.change]}</b>
             <span
               class={classes(line.change === "same" && "clip")}

@@ -3,6 +3,7 @@ import type { PassView } from "../../generated";
 import { useRun, useSession, useSlowRun } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
 import { Card, Scroller } from "../../ui/Card";
+import { Button, Checkbox } from "../../ui/controls";
 import { drag } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
@@ -16,14 +17,23 @@ const TIMING = 25;
 /** A pass, by its position, or a run of passes that is folded away. */
 type Entry = number | number[];
 
+const isNotable = ({ outcome, stage }: PassView) =>
+  outcome === "changed" || outcome === "disabled" || stage === "search";
+
+const isFound = (search: string, { name, description, rules }: PassView) =>
+  matches(search, [name, description, ...rules.map(({ rule }) => rule)]);
+
+const positionsOf = (passes: PassView[], isWanted: (pass: PassView) => boolean) =>
+  passes.flatMap((pass, position) => (isWanted(pass) ? [position] : []));
+
 function fold(passes: PassView[], isShown: (pass: PassView, position: number) => boolean): Entry[] {
   const entries: Entry[] = [];
-  passes.forEach((pass, position) => {
+  for (const [position, pass] of passes.entries()) {
     const last = entries.at(-1);
     if (isShown(pass, position)) entries.push(position);
     else if (Array.isArray(last)) last.push(position);
     else entries.push([position]);
-  });
+  }
   return entries;
 }
 
@@ -57,7 +67,7 @@ export function PassListView() {
 
   const unfold = (positions: number[]) =>
     setUnfolded([...unfolded, ...positions.flatMap((position) => passes[position]?.name ?? [])]);
-  const movable = passes.flatMap((pass, position) => (pass.pinned ? [] : [position]));
+  const movable = positionsOf(passes, (pass) => !pass.pinned);
 
   function move(from: number, to: number | undefined) {
     if (to === undefined || from === to) return;
@@ -91,19 +101,20 @@ export function PassListView() {
     session.set("passes.disabled", names.length > 0 ? names : undefined);
   }
 
+  function showAll(wanted: boolean) {
+    setAll(wanted);
+    setUnfolded([]);
+  }
+
   const reset = () =>
     session.edit(({ settings = {} }) => {
       delete settings["passes.disabled"];
       delete settings["passes.order"];
     });
 
-  const isNotable = ({ outcome, stage }: PassView) =>
-    outcome === "changed" || outcome === "disabled" || stage === "search";
-  const entries = search
-    ? passes.flatMap(({ name, description, rules }, position) =>
-        matches(search, [name, description, ...rules.map(({ rule }) => rule)]) ? [position] : [],
-      )
-    : fold(passes, (pass, at) => all || isNotable(pass) || at === current || unfolded.includes(pass.name));
+  const isShown = (pass: PassView, position: number) =>
+    all || isNotable(pass) || position === current || unfolded.includes(pass.name);
+  const entries = search ? positionsOf(passes, (pass) => isFound(search, pass)) : fold(passes, isShown);
   const longest = Math.max(...(times ?? [0]));
 
   return (
@@ -112,17 +123,9 @@ export function PassListView() {
       actions={
         <>
           <SearchBox label="Search the passes" value={search} onChange={setSearch} />
-          <label class="note no-export">
-            <input
-              type="checkbox"
-              checked={all}
-              onChange={() => {
-                setAll(!all);
-                setUnfolded([]);
-              }}
-            />
+          <Checkbox class="note no-export" checked={all} onChange={showAll}>
             All
-          </label>
+          </Checkbox>
         </>
       }
     >
@@ -130,9 +133,9 @@ export function PassListView() {
       {loss && (
         <div class="pass-loss well" role="status">
           <Caption parts={loss.caption} />
-          <button type="button" class="small no-export" onClick={reset}>
+          <Button class="small no-export" onClick={reset}>
             Restore
-          </button>
+          </Button>
         </div>
       )}
       <Scroller label="The pipeline" class="grow pass-scroller">
@@ -141,33 +144,32 @@ export function PassListView() {
             if (Array.isArray(entry))
               return (
                 <li key={`fold ${entry[0]}`} class="pass-fold">
-                  <button type="button" class="quiet small" onClick={() => unfold(entry)}>
+                  <Button class="quiet small" onClick={() => unfold(entry)}>
                     <Icon name="right" size={12} />
                     <span class="clip">
                       {entry.length} unchanged: {entry.map((position) => passes[position]?.name).join(", ")}
                     </span>
-                  </button>
+                  </Button>
                 </li>
               );
             const pass = passes[entry];
+            if (!pass) return null;
             // Two passes run twice, and a row keeps its focus as it moves.
-            const turn = passes.slice(0, entry).filter(({ name }) => name === pass?.name).length;
+            const turn = passes.slice(0, entry).filter(({ name }) => name === pass.name).length;
             return (
-              pass && (
-                <PassRow
-                  key={`${pass.name} ${turn}`}
-                  pass={pass}
-                  position={entry}
-                  isCurrent={entry === current}
-                  isOn={!disabled.includes(pass.name)}
-                  time={times?.length === passes.length ? times[entry] : undefined}
-                  longest={longest}
-                  dragged={dragged}
-                  onToggle={(isOn) => toggle(entry, pass.name, isOn)}
-                  onDrag={(event) => startDrag(entry, event)}
-                  onNudge={(by) => move(entry, movable[movable.indexOf(entry) + by])}
-                />
-              )
+              <PassRow
+                key={`${pass.name} ${turn}`}
+                pass={pass}
+                position={entry}
+                isCurrent={entry === current}
+                isOn={!disabled.includes(pass.name)}
+                time={times?.length === passes.length ? times[entry] : undefined}
+                longest={longest}
+                dragged={dragged}
+                onToggle={(isOn) => toggle(entry, pass.name, isOn)}
+                onDrag={(event) => startDrag(entry, event)}
+                onNudge={(by) => move(entry, movable[movable.indexOf(entry) + by])}
+              />
             );
           })}
         </ol>

@@ -1,5 +1,6 @@
 import type { PassView } from "../../generated";
 import { useSession } from "../../state/hooks";
+import { Button } from "../../ui/controls";
 import { classes, formatMilliseconds, plural, significant } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { spaced } from "./current";
@@ -79,8 +80,7 @@ export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragge
       )}
       data-movable={pinned ? undefined : position}
     >
-      <button
-        type="button"
+      <Button
         class="quiet pass-grip no-export"
         disabled={pinned !== null}
         title={pinned ? `It cannot move: ${pinned}` : "Drag, or press ↑ or ↓, to run it elsewhere"}
@@ -89,7 +89,7 @@ export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragge
         onKeyDown={nudge}
       >
         <Icon name="grip" />
-      </button>
+      </Button>
       <input
         type="checkbox"
         aria-label={`Run ${name}`}
@@ -97,8 +97,7 @@ export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragge
         disabled={!pass.optional || outcome === "foreign"}
         onChange={(event) => on.onToggle(event.currentTarget.checked)}
       />
-      <button
-        type="button"
+      <Button
         class="pass-name"
         title={pass.description}
         aria-current={isCurrent && "step"}
@@ -106,7 +105,7 @@ export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragge
       >
         <code class="clip">{name}</code>
         <Summary pass={pass} />
-      </button>
+      </Button>
       <span class="pass-time note" style={{ "--share": time && longest ? time / longest : 0 }}>
         {time ? formatTime(time) : ""}
       </span>
@@ -124,16 +123,15 @@ function Steps({ pass: { rules } }: { pass: PassView }) {
   const listed = rules.slice(first, first + STEPS_LISTED);
   const [before, after] = [rules[first - 1], rules[first + STEPS_LISTED]];
   const jump = (step: number, text: string) => (
-    <button type="button" class="link note" onClick={() => session.goTo(step)}>
+    <Button class="link note" onClick={() => session.goTo(step)}>
       {text}
-    </button>
+    </Button>
   );
   return (
     <div class="pass-more pass-steps">
       {before && jump(before.step, `${first} earlier`)}
       {listed.map(({ step, rule, applied }) => (
-        <button
-          type="button"
+        <Button
           key={step}
           class={classes("small", applied ? "role-changed" : "role-complement")}
           aria-pressed={step === present}
@@ -143,7 +141,7 @@ function Steps({ pass: { rules } }: { pass: PassView }) {
         >
           <Icon name={applied ? "check" : "close"} size={11} />
           {(step === present || rules.length <= STEPS_NAMED) && spaced(rule)}
-        </button>
+        </Button>
       ))}
       {after && jump(after.step, `${rules.length - first - STEPS_LISTED} more`)}
     </div>

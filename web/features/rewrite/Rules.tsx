@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { RuleExample } from "../../generated";
 import { useEngine, useSession } from "../../state/hooks";
 import { Card, Scroller } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { Icon } from "../../ui/Icon";
 import { matches, spaced } from "./current";
 import { SearchBox } from "./SearchBox";
@@ -40,8 +41,7 @@ export function RulesView() {
                 <div class="rule" key={title}>
                   <span>{title}</span>
                   {[true, false].map((fires) => (
-                    <button
-                      type="button"
+                    <Button
                       key={fires}
                       class="small no-export"
                       title={fires ? example.fires : example.declines}
@@ -50,7 +50,7 @@ export function RulesView() {
                     >
                       <Icon name={fires ? "check" : "close"} size={11} />
                       {fires ? "Applies" : "Must not"}
-                    </button>
+                    </Button>
                   ))}
                   <span class="muted">{example.algebra}</span>
                 </div>

@@ -5,9 +5,11 @@ import type { PassExecution, Progress } from "../../generated";
 import { library } from "../../state/files/library";
 import { countRequest, useSession } from "../../state/hooks";
 import { Card, Scroller } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { classes, formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
+import { Table } from "../../ui/Table";
 import { useCurrentPass } from "./current";
 
 interface Measured {
@@ -66,41 +68,31 @@ export function WorkView() {
       {hasNoRows && <p class="empty">The tables hold no rows, so there is no work to measure.</p>}
       {executions.length > 0 && !hasNoRows && (
         <Scroller label="The work of the plan after each pass" class="grow">
-          <table class="pass-work">
-            <thead>
-              <tr>
-                <th>plan after</th>
-                <th class="right">work</th>
-                <th>rows</th>
-              </tr>
-            </thead>
-            <tbody>
-              {executions.map((execution) => {
-                const { position, pass, work, rows, sameRows, stopped } = execution;
-                return (
-                  <tr key={position} class={classes(execution === shown && "role-changed")}>
-                    <td class="pass-work-bar clip" style={{ "--share": scale(work) / most }}>
-                      <button
-                        type="button"
-                        class="link mono"
-                        title={pass}
-                        onClick={() => session.goTo(passes[position]?.last ?? 0)}
-                      >
-                        {pass}
-                      </button>
-                    </td>
-                    <td class="right">
-                      {rows === null && "over "}
-                      <Num value={work} />
-                    </td>
-                    <td class="note" title={stopped ?? undefined}>
-                      {rows === null ? "stopped" : `${sameRows ? "same" : "another"} ${formatNumber(rows)}`}
-                    </td>
-                  </tr>
-                );
-              })}
-            </tbody>
-          </table>
+          <Table class="pass-work" columns={["plan after", "work", "rows"]} right={[1]}>
+            {executions.map((execution) => {
+              const { position, pass, work, rows, sameRows, stopped } = execution;
+              return (
+                <tr key={position} class={classes(execution === shown && "role-changed")}>
+                  <td class="pass-work-bar clip" style={{ "--share": scale(work) / most }}>
+                    <Button
+                      class="link mono"
+                      title={pass}
+                      onClick={() => session.goTo(passes[position]?.last ?? 0)}
+                    >
+                      {pass}
+                    </Button>
+                  </td>
+                  <td class="right">
+                    {rows === null && "over "}
+                    <Num value={work} />
+                  </td>
+                  <td class="note" title={stopped ?? undefined}>
+                    {rows === null ? "stopped" : `${sameRows ? "same" : "another"} ${formatNumber(rows)}`}
+                  </td>
+                </tr>
+              );
+            })}
+          </Table>
         </Scroller>
       )}
     </Card>

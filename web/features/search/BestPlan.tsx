@@ -1,10 +1,11 @@
 import { useMemo } from "preact/hooks";
+import { predicatesOf } from "../../draw/PlanTree";
 import { Tree, type TreeNode } from "../../draw/Tree";
 import type { JoinNode } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
-import { formatNumber } from "../../ui/format";
-import { predicatesOf, selectSet, useBlock } from "./block";
+import { formatNumber, type Role } from "../../ui/format";
+import { selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
 export function joinTreeNode({ id, set, title, short, details, rows, cost, children }: JoinNode): TreeNode {
@@ -21,15 +22,8 @@ export function joinTreeNode({ id, set, title, short, details, rows, cost, child
 }
 
 /** A join tree from the engine. Clicking a node selects its set. */
-export function JoinTree({
-  label,
-  root,
-  role,
-}: {
-  label: string;
-  root: JoinNode | null | undefined;
-  role?: TreeNode["role"];
-}) {
+export function JoinTree(props: { label: string; root: JoinNode | null | undefined; role?: Role | null }) {
+  const { label, root, role } = props;
   const session = useSession();
   const tree = useMemo(() => {
     if (!root) return undefined;

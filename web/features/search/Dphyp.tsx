@@ -1,7 +1,9 @@
 import { useLayoutEffect } from "preact/hooks";
 import { useRun, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { classes } from "../../ui/format";
+import { Table } from "../../ui/Table";
 import { useBlock } from "./block";
 import { Inspection } from "./inspection";
 import { NoJoin } from "./QueryGraph";
@@ -62,37 +64,31 @@ export function CallStack() {
   const list = (set: number[]) => set.map((index) => graph.relations[index]?.alias).join(", ") || "–";
   return (
     <Card title="Call stack" hint="innermost first">
-      <table class="call-stack" aria-label="Call stack">
-        <thead>
-          <tr>
-            {["call", "set", "neighbours", "forbidden", "trying"].map((title) => (
-              <th key={title}>{title}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {stack
-            .map(({ procedure, set, neighbourhood, forbidden, chosen }, at) => (
-              <tr key={at} class={at === shown ? "role-changed" : undefined}>
-                <td>
-                  <button
-                    type="button"
-                    class="link"
-                    title="Show this call's neighbours and forbidden set on the graph"
-                    aria-pressed={at === shown}
-                    onClick={() => pick(at)}
-                  >
-                    {procedure}
-                  </button>
-                </td>
-                {[set, neighbourhood, forbidden, chosen].map((relations, column) => (
-                  <td key={column}>{list(relations)}</td>
-                ))}
-              </tr>
-            ))
-            .reverse()}
-        </tbody>
-      </table>
+      <Table
+        class="call-stack"
+        label="Call stack"
+        columns={["call", "set", "neighbours", "forbidden", "trying"]}
+      >
+        {stack
+          .map(({ procedure, set, neighbourhood, forbidden, chosen }, at) => (
+            <tr key={at} class={at === shown ? "role-changed" : undefined}>
+              <td>
+                <Button
+                  class="link"
+                  title="Show this call's neighbours and forbidden set on the graph"
+                  aria-pressed={at === shown}
+                  onClick={() => pick(at)}
+                >
+                  {procedure}
+                </Button>
+              </td>
+              {[set, neighbourhood, forbidden, chosen].map((relations, column) => (
+                <td key={column}>{list(relations)}</td>
+              ))}
+            </tr>
+          ))
+          .reverse()}
+      </Table>
     </Card>
   );
 }

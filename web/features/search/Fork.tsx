@@ -1,16 +1,15 @@
 // The fork: the plan's tree comes apart into a graph and statistics.
 
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { type Decorate, PlanTree } from "../../draw/PlanTree";
+import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { type Decorate, PlanTree, predicatesOf } from "../../draw/PlanTree";
 import { isStill } from "../../draw/tween";
 import type { GraphView, PlanNode, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { classes } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { VirtualTable } from "../../ui/VirtualTable";
-import { predicatesOf, selectSet, useBlock } from "./block";
+import { selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
 const descendants = (node: PlanNode): PlanNode[] => [node, ...node.children.flatMap(descendants)];
@@ -25,12 +24,10 @@ function partsOf(root: PlanNode, graph: GraphView, search: SearchView) {
     return all.filter(({ details }) => predicatesOf(details).some((id) => predicates.includes(id)));
   };
   const relationsOut = Array.from({ length: search.relationsOut }, (_, relation) => below(relation)).flat();
-  const leaving =
-    search.edges.length > 0
-      ? holders(graph.edges.filter((_, index) => search.edges.includes(index)))
-      : search.subgraph.length === 1
-        ? below(search.relationsOut - 1)
-        : [];
+  let leaving: PlanNode[] = [];
+  if (search.edges.length > 0)
+    leaving = holders(graph.edges.filter((_, index) => search.edges.includes(index)));
+  else if (search.subgraph.length === 1) leaving = below(search.relationsOut - 1);
   return {
     gone: [...relationsOut, ...holders(graph.edges.slice(0, search.edgesOut))].map(({ id }) => id),
     leaving: leaving.map(({ id }) => id),
@@ -46,13 +43,8 @@ function fly(root: HTMLElement, text: string, from: Element | null, to: Element 
     const { x, y, width, height } = element.getBoundingClientRect();
     return `calc(${(x + width / 2 - frame.x) * scale}px - 50%) calc(${(y + height / 2 - frame.y) * scale}px - 50%)`;
   };
-  const chip = root.appendChild(
-    Object.assign(document.createElement("span"), {
-      className: "flight chip role-subgraph",
-      textContent: text,
-      ariaHidden: "true",
-    }),
-  );
+  const chip = root.appendChild(document.createElement("span"));
+  Object.assign(chip, { className: "flight chip role-subgraph", textContent: text, ariaHidden: "true" });
   const frames = {
     translate: [translate(from), translate(to), translate(to)],
     opacity: [1, 1, 0],
@@ -68,11 +60,11 @@ export function ForkTree() {
   const { graph, search, none } = useBlock();
   const root = useRun("planAt", session.step.value).value?.root;
   const parts = useMemo(() => root && graph && partsOf(root, graph, search), [root, graph, search]);
-  const decorate = useMemo(
-    (): Decorate =>
-      ({ id }) => ({
-        role: parts?.leaving.includes(id) ? "subgraph" : parts?.gone.includes(id) ? "dropped" : undefined,
-      }),
+  const decorate = useCallback<Decorate>(
+    ({ id }) => {
+      if (parts?.leaving.includes(id)) return { role: "subgraph" };
+      if (parts?.gone.includes(id)) return { role: "dropped" };
+    },
     [parts],
   );
 
@@ -86,19 +78,10 @@ export function ForkTree() {
     const relation = search.relationsOut - 1;
     const find = (selector: string) => session.root.querySelector(selector);
     const from = find(`[data-view="fork"] [data-node="${parts?.leaving[0]}"]`);
-    return edge === undefined
-      ? fly(
-          session.root,
-          graph.relations[relation]?.alias ?? "",
-          from,
-          find(`[data-view="graph"] [data-node="${relation}"]`),
-        )
-      : fly(
-          session.root,
-          graph.edges[edge]?.label ?? "",
-          from,
-          find(`[data-view="graph"] [data-edge="${edge}"]`),
-        );
+    const target = edge === undefined ? `[data-node="${relation}"]` : `[data-edge="${edge}"]`;
+    const to = find(`[data-view="graph"] ${target}`);
+    const text = edge === undefined ? graph.relations[relation]?.alias : graph.edges[edge]?.label;
+    return fly(session.root, text ?? "", from, to);
   }, [out]);
 
   return (
@@ -121,10 +104,7 @@ export function Relations() {
     const link = { relations: [alias], predicates: predicatesOf(filters) };
     const text = filters.map(({ short }) => short).join(" AND ");
     return {
-      props: {
-        class: classes(search?.subgraph.includes(index) && "role-subgraph", links.isLit(link) && "lit"),
-        ...links.hover(link),
-      },
+      props: links.props(link, search?.subgraph.includes(index) && "role-subgraph"),
       cells: [
         <span key="name">
           <b>{alias}</b> {table !== alias && <span class="muted">{table ?? "subquery"}</span>}

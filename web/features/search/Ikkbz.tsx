@@ -3,8 +3,10 @@ import { Tree, type TreeNode } from "../../draw/Tree";
 import type { GraphView, PrecedenceView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
+import { Select } from "../../ui/controls";
 import { formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
+import { Table } from "../../ui/Table";
 import { useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
@@ -34,46 +36,34 @@ export function Ikkbz() {
   const drawn = useMemo(() => graph && tree && precedenceNode(graph, tree, root), [graph, tree, root]);
   if (!ranks || !tree) return <Card title="Precedence tree and ranks">{none && <NoJoin />}</Card>;
 
-  const choice = (
-    <select
-      class="small no-export"
-      aria-label="Root"
-      value={picked}
-      onChange={(event) => setPicked(Number(event.currentTarget.value))}
-    >
-      <option value={-1}>this step's root</option>
-      {ranks.trees.map(({ order, cost }, index) => (
-        <option key={index} value={index}>
-          {order[0]}: cost {formatNumber(cost)}
-        </option>
-      ))}
-    </select>
+  const roots = ranks.trees.map(
+    ({ order, cost }, index) => [index, `${order[0]}: cost ${formatNumber(cost)}`] as const,
   );
+  const choice = (
+    <Select
+      class="small no-export"
+      label="Root"
+      value={picked}
+      options={[[-1, "this step's root"], ...roots]}
+      onChange={(root) => setPicked(Number(root))}
+    />
+  );
+  const columns = [`after ${tree.order[0]}, in this order`, "growth T", "cost C", "rank (T − 1) ÷ C"];
   return (
     <Card title="Precedence tree and ranks" actions={choice} class="ikkbz-ranks">
       <Tree label="Precedence tree" root={drawn} />
-      <table aria-label="Rank table">
-        <thead>
-          <tr>
-            <th>after {tree.order[0]}, in this order</th>
-            <th class="right">growth T</th>
-            <th class="right">cost C</th>
-            <th class="right">rank (T − 1) ÷ C</th>
+      <Table label="Rank table" columns={columns} right={[1, 2, 3]}>
+        {tree.chain.map(({ relations, growth, cost, rank }) => (
+          <tr key={relations.join()}>
+            <td>{relations.join(" → ")}</td>
+            {[growth, cost, rank].map((value, column) => (
+              <td key={column} class="right">
+                <Num value={value} />
+              </td>
+            ))}
           </tr>
-        </thead>
-        <tbody>
-          {tree.chain.map(({ relations, growth, cost, rank }) => (
-            <tr key={relations.join()}>
-              <td>{relations.join(" → ")}</td>
-              {[growth, cost, rank].map((value, column) => (
-                <td key={column} class="right">
-                  <Num value={value} />
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       <p class="note">
         A relation that ranks below its parent cannot go before it, so the two share a row. This order costs{" "}
         <Num value={tree.cost} />.

@@ -4,7 +4,7 @@ import type { JoinNode, LatticeEntry, Lattice as LatticeView, SearchView } from 
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { clamp, classes, formatNumber, type Role, roleClass } from "../../ui/format";
+import { clamp, classes, formatNumber, plural, type Role, roleClass } from "../../ui/format";
 import { pressable, useSize } from "../../ui/hooks";
 import { isSelected, selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
@@ -18,7 +18,8 @@ const DOT_PITCH = 14;
 function roleOf({ row, winner }: LatticeEntry, search: SearchView): Role | undefined {
   if (row === search.subgraphRow) return "subgraph";
   if (row === search.complementRow) return "complement";
-  return winner ? "kept" : row === search.unionRow ? "changed" : undefined;
+  if (winner) return "kept";
+  if (row === search.unionRow) return "changed";
 }
 
 /** The memo by set size, with the best plan running through it. */
@@ -99,10 +100,8 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
     .flatMap(({ entry }) => below(entry.row));
   const wire = (from: number | null, to: number | null, style: string | false) => {
     const [a, b] = [byRow.get(from ?? -1), byRow.get(to ?? -1)];
-    return (
-      a &&
-      b && <path key={`${from} ${to}`} class={classes("wire", style)} d={`M${a.x} ${a.y}L${b.x} ${b.y}`} />
-    );
+    if (!a || !b) return null;
+    return <path key={`${from} ${to}`} class={classes("wire", style)} d={`M${a.x} ${a.y}L${b.x} ${b.y}`} />;
   };
   return (
     // biome-ignore lint/a11y/useSemanticElements: a drawing is no fieldset
@@ -112,7 +111,7 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
           level % Math.ceil(13 / pitch) === 0 && (
             <text key={level} class="size" y={height - pitch * (level + 0.5) + 4}>
               <title>{`${formatNumber(total)} sets of ${level + 1}; ${entries.length} are drawn`}</title>
-              {level + 1}: {formatNumber(total)} {total === 1 ? "set" : "sets"}
+              {level + 1}: {plural(total, "set")}
             </text>
           ),
       )}

@@ -3,7 +3,7 @@ import type { MemoEntry, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { classes, formatNumber, plural, type Role, roleClass } from "../../ui/format";
+import { clamp, formatNumber, plural, type Role, roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { type Column, type Row, VirtualTable } from "../../ui/VirtualTable";
 import { isSelected, selectSet, useBlock } from "./block";
@@ -43,14 +43,12 @@ export function Memo() {
   const links = useLinks();
   const step = session.step.value;
   const { graph, search, none } = useBlock();
-  const [[first, count], setSight] = useState<[number, number]>([0, 0]);
+  const [[first, count], setWindow] = useState<[number, number]>([0, 0]);
   // A step brings the rows around its own, so only a table that is tall or was scrolled away asks for more.
   const brought = (row: number | null) => search?.entries.find((entry) => entry.row === row);
-  const sight = Array.from(
-    { length: Math.min(count, (search?.memoSize ?? 0) - first) },
-    (_, row) => first + row,
-  );
-  const fetched = useRun(!sight.every(brought) && "memoWindow", step, first, count).value;
+  const inSight = [...Array(clamp((search?.memoSize ?? 0) - first, 0, count)).keys()];
+  const isBrought = inSight.every((row) => brought(first + row));
+  const fetched = useRun(!isBrought && "memoWindow", step, first, count).value;
   const size = graph?.relations.length ?? 0;
   const pinned = size > PIN_ABOVE;
   const digits = useMemo(() => ({ rows: 4, cost: 4 }), [session.planned.value?.scenario.query]);
@@ -63,17 +61,15 @@ export function Memo() {
   function toRow(entry: MemoEntry | null | undefined, [role, tag]: Tag = [undefined, ""]): Row | undefined {
     if (!entry) return undefined;
     const { relations, set, plan, rows, cost } = entry;
-    const link = { relations: set };
     return {
       props: {
-        class: classes(
+        onClick: () => selectSet(session, set),
+        ...links.props(
+          { relations: set },
           "memo-row",
           roleClass(role),
-          links.isLit(link) && "lit",
           isSelected(session, set) && "selected",
         ),
-        onClick: () => selectSet(session, set),
-        ...links.hover(link),
       },
       cells: arranged([
         <span key="set" class="memo-set">
@@ -94,13 +90,8 @@ export function Memo() {
 
   /** A column of numbers leaves all the room it can to the plans, and only ever widens, so that it holds still. */
   function widthOf(column: "rows" | "cost"): string {
-    const entries = [
-      ...(search?.entries ?? []),
-      ...(fetched?.entries ?? []),
-      search?.candidate,
-      search?.dropped,
-    ];
-    for (const entry of entries)
+    const listed = [...(search?.entries ?? []), ...(fetched?.entries ?? [])];
+    for (const entry of [...listed, search?.candidate, search?.dropped])
       if (entry) digits[column] = Math.max(digits[column], formatNumber(entry[column]).length);
     return `${digits[column] * 8.6 + 14}px`;
   }
@@ -108,11 +99,8 @@ export function Memo() {
   const last = search.verdict
     ? toRow(search.dropped, ["dropped", "dropped"])
     : toRow(search.candidate, ["changed", "tried"]);
-  const halves = [search.subgraphRow, search.complementRow].map(brought);
-  const footer = [
-    ...(pinned ? halves.map((entry) => toRow(entry, entry && tagOf(entry.row, search))) : []),
-    last,
-  ];
+  const halves = pinned ? [search.subgraphRow, search.complementRow].map(brought) : [];
+  const footer = [...halves.map((entry) => toRow(entry, entry && tagOf(entry.row, search))), last];
   return (
     <Card
       class="memo"
@@ -135,7 +123,7 @@ export function Memo() {
         }
         footer={footer}
         reveal={search.focusRow}
-        onWindow={(...sight) => setSight(sight)}
+        onWindow={(...rows) => setWindow(rows)}
       />
     </Card>
   );

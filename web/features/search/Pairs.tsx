@@ -3,6 +3,7 @@ import type { PairFilter, PairView, Verdict } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
+import { Checkbox, Select } from "../../ui/controls";
 import { classes, formatNumber, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
@@ -19,7 +20,7 @@ const KINDS: Record<string, PairFilter> = {
   dropped: { verdicts: ["rejected", "lostTie"] },
 };
 
-const OUTCOMES: Record<Verdict, string> = {
+const VERDICTS: Record<Verdict, string> = {
   inserted: "first plan",
   improved: "improved",
   wonTie: "won a tie",
@@ -35,7 +36,7 @@ export function Pairs() {
   const { graph, none } = useBlock();
   const [kind, setKind] = useState("all pairs");
   const [orInput, setOrInput] = useState(false);
-  const [[first, count], setSight] = useState<[number, number]>([0, 16]);
+  const [[first, count], setWindow] = useState<[number, number]>([0, 16]);
 
   const selected = session.selection.value?.relations;
   const set = selected?.every((name) => graph?.relations.some(({ alias }) => alias === name))
@@ -58,6 +59,7 @@ export function Pairs() {
       set.length > 1 ? `{${set.join(", ")}}` : set[0],
     );
     const isFuture = pair.step > step;
+    const verdict = pair.holds ? "best so far" : VERDICTS[pair.verdict];
     return {
       props: {
         class: classes(
@@ -76,7 +78,7 @@ export function Pairs() {
           {left} <b>{pair.symbol}</b> {right}
         </span>,
         <Num key="cost" value={pair.cost} />,
-        isFuture ? "to come" : pair.holds ? "best so far" : OUTCOMES[pair.verdict],
+        isFuture ? "to come" : verdict,
       ],
     };
   }
@@ -88,26 +90,22 @@ export function Pairs() {
       hint={`${formatNumber(listed.reached)} of ${plural(listed.total, "pair")}`}
     >
       <div class="row no-export pair-filter">
-        <select
+        <Select
           class="small"
-          aria-label="Pairs to list"
+          label="Pairs to list"
           value={kind}
-          onChange={(event) => setKind(event.currentTarget.value)}
-        >
-          {Object.keys(KINDS).map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+          options={Object.keys(KINDS)}
+          onChange={setKind}
+        />
         <span class="note clip grow">
           {set
             ? `${set.length > 1 ? "competing for" : "holding"} ${set.join(", ")}`
             : "Select a set to see its candidates."}
         </span>
         {set && set.length > 1 && (
-          <label class="note">
-            <input type="checkbox" checked={orInput} onChange={() => setOrInput(!orInput)} />
+          <Checkbox class="note" checked={orInput} onChange={setOrInput}>
             or using it
-          </label>
+          </Checkbox>
         )}
         <IconButton icon="previous" label="Previous such pair" onClick={() => seek(false)} />
         <IconButton icon="next" label="Next such pair" onClick={() => seek(true)} />
@@ -125,7 +123,7 @@ export function Pairs() {
         minWidth={400}
         row={(index) => toRow(listed.pairs[index - listed.first])}
         reveal={Math.max(0, listed.reached - 1)}
-        onWindow={(...sight) => setSight(sight)}
+        onWindow={(...rows) => setWindow(rows)}
       />
     </Card>
   );

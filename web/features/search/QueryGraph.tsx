@@ -1,10 +1,12 @@
 import { Graph, type GraphEdge, type GraphGroup, type GraphNode } from "../../draw/Graph";
+import { predicatesOf } from "../../draw/PlanTree";
 import type { GraphView, SearchView } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { plural, rowLabels } from "../../ui/format";
 import { Setting } from "../../ui/Setting";
-import { predicatesOf, selectSet, useBlock } from "./block";
+import { selectSet, useBlock } from "./block";
 import { Inspection } from "./inspection";
 
 export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
@@ -51,11 +53,9 @@ export function QueryGraph() {
     active: search.edges.includes(index),
     faint: index >= search.edgesOut,
   }));
-  const hint = call
-    ? "purple: neighbours · dotted: forbidden"
-    : search.complement.length > 0
-      ? "subgraph · complement · connecting edge"
-      : `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
+  let hint = `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
+  if (call) hint = "purple: neighbours · dotted: forbidden";
+  else if (search.complement.length > 0) hint = "subgraph · complement · connecting edge";
   return (
     <Card title="Query graph" hint={hint} actions={<AlgorithmChoice />}>
       <Graph
@@ -74,9 +74,9 @@ function AlgorithmChoice() {
   return (
     <span class="no-export">
       {session.scenario.value.settings?.["search.tree"] ? (
-        <button type="button" class="small" onClick={() => session.set("search.tree", undefined)}>
+        <Button class="small" onClick={() => session.set("search.tree", undefined)}>
           Release the forced tree
-        </button>
+        </Button>
       ) : (
         <Setting name="search.algorithm" />
       )}

@@ -1,6 +1,5 @@
 // The join block that the step belongs to.
 
-import type { PlanDetail } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
 
@@ -14,8 +13,6 @@ export function useBlock() {
   const search = useRun("searchAt", step).value;
   return graph && search?.block === graph.block ? { graph, search } : { none: graph === null };
 }
-
-export const predicatesOf = (details: PlanDetail[]) => details.flatMap(({ predicate }) => predicate ?? []);
 
 export const isSelected = ({ selection }: Session, relations: string[]) =>
   selection.value?.relations?.join() === relations.join();

@@ -1,15 +1,15 @@
-import { useEffect, useState } from "preact/hooks";
-import type { Scenario } from "../../generated";
+import { useState } from "preact/hooks";
 import { extraFields } from "../../registry";
 import { FILES } from "../../state/files/library";
 import { withNeeds } from "../../state/files/needs";
-import { useSession } from "../../state/hooks";
+import { usePromise, useSession } from "../../state/hooks";
 import { formatPosition, MAX_LINK_LENGTH, toFragment } from "../../state/link";
 import type { Moment, Session } from "../../state/session";
-import { keep, recall } from "../../state/storage";
+import { readPreference, savePreference } from "../../state/storage";
 import { CopyButton } from "../../ui/CopyButton";
+import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
-import { download, fileName } from "../../ui/download";
+import { downloadJson, fileName } from "../../ui/download";
 import { formatNumber } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
@@ -34,7 +34,7 @@ const ADVICE: Record<Way, string> = {
 const attribute = (text: string) => text.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
 
 /** Where links point: the public address if one was given, or else this page. */
-export const baseAddress = () => (recall("base") || location.href).replace(/#.*/, "");
+export const baseAddress = () => (readPreference("base") || location.href).replace(/#.*/, "");
 
 function embedCode({ scenario, position = 0, views = [] }: Moment, base: string): string {
   const script = /^https?:/.test(base)
@@ -58,19 +58,15 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const [way, setWay] = useState<Way>("link");
   const [chosen, setChosen] = useState(session.views.value ?? ["caption", "stage", "timeline"]);
-  const [typedBase, setTypedBase] = useState(recall("base") ?? "");
-  const [fragment, setFragment] = useState("");
+  const [typedBase, setTypedBase] = useState(readPreference("base") ?? "");
   const current = session.scenario.value;
-  const [sent, setSent] = useState<Scenario>();
-  useEffect(() => void withNeeds(current).then(setSent), [current]);
+  const sent = usePromise(() => withNeeds(current), [current]).value;
   const scenario = sent ?? current;
   const moment = { ...session.moment, scenario, ...(way !== "link" && { views: chosen }) };
-  useEffect(() => {
-    if (!sent) return;
-    extraFields(session)
-      .then((extra) => toFragment(moment, way === "link" ? extra : { embed: "1" }))
-      .then(setFragment, session.report);
-  }, [way, chosen, sent, moment.position]);
+  const makeFragment = async () =>
+    toFragment(moment, way === "link" ? await extraFields(session) : { embed: "1" });
+  const inputs = [way, chosen, sent, moment.position];
+  const fragment = usePromise(() => sent && makeFragment().catch(session.report), inputs).value ?? "";
 
   const invalid = typedBase !== "" && !(/^https?:\/\//.test(typedBase) && URL.canParse(typedBase));
   const base = (invalid || !typedBase ? location.href : typedBase).replace(/#.*/, "");
@@ -107,21 +103,8 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         {fragment && !tooLarge && (
           <CopyButton class="primary" text={text} label={way === "link" ? "Copy link" : "Copy embed code"} />
         )}
-        <button
-          type="button"
-          onClick={() =>
-            download(
-              `${fileName(scenario.title)}.json`,
-              JSON.stringify(scenario, null, 2),
-              "application/json",
-            )
-          }
-        >
-          Save the scenario
-        </button>
-        <button type="button" onClick={() => saveAsPage(session).catch(session.report)}>
-          Save as HTML
-        </button>
+        <Button onClick={() => downloadJson(fileName(scenario.title), scenario)}>Save the scenario</Button>
+        <Button onClick={() => saveAsPage(session).catch(session.report)}>Save as HTML</Button>
       </div>
       <label>
         Public address
@@ -132,7 +115,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
           value={typedBase}
           onInput={({ currentTarget: field }) => {
             setTypedBase(field.value.trim());
-            keep("base", field.validity.valid ? field.value.trim() : "");
+            savePreference("base", field.validity.valid ? field.value.trim() : "");
           }}
         />
       </label>

@@ -1,5 +1,6 @@
 import { views } from "../../registry";
 import { useSession } from "../../state/hooks";
+import { Checkbox } from "../../ui/controls";
 
 const PARTS = [
   { id: "stages", title: "Stage buttons" },
@@ -12,19 +13,14 @@ const PARTS = [
 export function ViewPicker({ chosen, onChange }: { chosen: string[]; onChange: (chosen: string[]) => void }) {
   const session = useSession();
   const offered = views.filter(({ id, when }) => chosen.includes(id) || (when?.(session) ?? true));
+  const tick = (id: string, on: boolean) =>
+    onChange(on ? [...chosen, id] : chosen.filter((other) => other !== id));
   return (
     <fieldset class="view-picker" aria-label="Views to show">
       {[...PARTS, ...offered].map(({ id, title }) => (
-        <label key={id}>
-          <input
-            type="checkbox"
-            checked={chosen.includes(id)}
-            onChange={(event) =>
-              onChange(event.currentTarget.checked ? [...chosen, id] : chosen.filter((other) => other !== id))
-            }
-          />
+        <Checkbox key={id} checked={chosen.includes(id)} onChange={(on) => tick(id, on)}>
           {title}
-        </label>
+        </Checkbox>
       ))}
     </fieldset>
   );

@@ -3,12 +3,10 @@ import { capitalized } from "../../ui/format";
 import { DragNumber } from "../../ui/Num";
 import { useEditor } from "./editor";
 
-export const dragStyle = ({ kind, log, limits: [min, max] }: Knob) => ({
-  min,
-  max,
-  step: log ? undefined : kind === "share" ? 0.002 : 0.01,
-  integer: kind === "rows" || kind === "distinct",
-});
+export function dragStyle({ kind, log, limits: [min, max] }: Knob) {
+  const step = kind === "share" ? 0.002 : 0.01;
+  return { min, max, step: log ? undefined : step, integer: kind === "rows" || kind === "distinct" };
+}
 
 /** A belief that can be dragged or typed. One that is only assumed is shown faint. */
 export function KnobNumber({ knob, target, edited }: { knob: Knob; target?: Target; edited?: boolean }) {

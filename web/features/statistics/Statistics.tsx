@@ -4,6 +4,7 @@ import type { Change, Knob, TableBeliefs } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { capitalized, classes, formatNumber, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
@@ -19,14 +20,10 @@ export function Statistics() {
   const list = useRef<HTMLDivElement>(null);
   const ignored = changes.filter((change) => change.ignored).length;
   const summary = changes.length > 0 && (
-    <button
-      type="button"
-      class="link note no-export"
-      onClick={() => list.current?.scrollIntoView({ block: "nearest" })}
-    >
+    <Button class="link note no-export" onClick={() => list.current?.scrollIntoView({ block: "nearest" })}>
       {plural(changes.length, "edit")}
       {ignored > 0 && <b class="ignored-count">, {ignored} ignored</b>}
-    </button>
+    </Button>
   );
   return (
     <Card
@@ -97,8 +94,7 @@ function TableRows({ table, edited }: { table: TableBeliefs; edited: string }) {
             </td>
             <td class="right">{number(distinct)}</td>
             <td class="right">
-              <button
-                type="button"
+              <Button
                 class="quiet"
                 aria-label={`The values of ${table.name}.${name}`}
                 title="Edit NULLs, skew, common values and the histogram"
@@ -106,7 +102,7 @@ function TableRows({ table, edited }: { table: TableBeliefs; edited: string }) {
                 onClick={() => setOpen(open === name ? undefined : name)}
               >
                 {sketch.length > 0 ? <Sketch heights={sketch} /> : "…"}
-              </button>
+              </Button>
             </td>
           </tr>
           {open === name && (
@@ -119,11 +115,7 @@ function TableRows({ table, edited }: { table: TableBeliefs; edited: string }) {
         </Fragment>
       ))}
       {table.filters.map(({ text, predicates, selectivity }) => (
-        <tr
-          key={predicates[0]}
-          class={classes(links.isLit({ predicates }) && "lit")}
-          {...links.hover({ predicates })}
-        >
+        <tr key={predicates[0]} {...links.props({ predicates })}>
           <td class="clip inner muted" colSpan={3} title={`The fraction of rows kept by ${text}`}>
             σ {text}
           </td>
@@ -185,12 +177,12 @@ function Changes({ changes }: { changes: Change[] }) {
     <section class="changes no-export" aria-label="Edits">
       <div class="row">
         <h3 class="grow">Edits</h3>
-        <button type="button" class="small" onClick={session.undo}>
+        <Button class="small" onClick={session.undo}>
           Undo
-        </button>
-        <button type="button" class="small" onClick={editor.reset}>
+        </Button>
+        <Button class="small" onClick={editor.reset}>
           Reset all
-        </button>
+        </Button>
       </div>
       <ul>
         {changes.map((change) => {

@@ -4,6 +4,7 @@ import { useRun } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { DragNumber } from "../../ui/Num";
 import { Setting } from "../../ui/Setting";
+import { Table } from "../../ui/Table";
 import { useEditor } from "./editor";
 
 const CONVENTIONS = {
@@ -33,65 +34,53 @@ export function Storage() {
   if (!storage) return <Card title="Pages and indexes" />;
   return (
     <Card title="Pages and indexes" hint="drag any number" class="storage">
-      <table aria-label="Pages and indexes">
-        <thead>
-          <tr>
-            <th />
-            <th class="right">pages</th>
-            <th class="right">height</th>
-            <th class="right">clustered</th>
-          </tr>
-        </thead>
-        <tbody>
-          <tr>
-            <th>buffer</th>
-            <td class="right">
-              <Count knob={{ ...storage.bufferPages, label: "buffer pages" }} />
-            </td>
-            <td colSpan={2} />
-          </tr>
-          {storage.tables.map(({ name, pages, indexes }) => (
-            <Fragment key={name}>
-              <tr>
-                <th>{name}</th>
-                <td class="right">
-                  <Count knob={pages} />
+      <Table label="Pages and indexes" columns={["", "pages", "height", "clustered"]} right={[1, 2, 3]}>
+        <tr>
+          <th>buffer</th>
+          <td class="right">
+            <Count knob={{ ...storage.bufferPages, label: "buffer pages" }} />
+          </td>
+          <td colSpan={2} />
+        </tr>
+        {storage.tables.map(({ name, pages, indexes }) => (
+          <Fragment key={name}>
+            <tr>
+              <th>{name}</th>
+              <td class="right">
+                <Count knob={pages} />
+              </td>
+              <td colSpan={2} />
+            </tr>
+            {indexes.map(({ name, columns, height, leaves, clustered }) => (
+              <tr key={name}>
+                <td class="index" title={`The index ${name}; its pages are its leaves`}>
+                  leaves on {columns.join(", ")}
                 </td>
-                <td colSpan={2} />
+                <td class="right">
+                  <Count knob={leaves} />
+                </td>
+                <td class="right">
+                  <Count knob={height} step={1} />
+                </td>
+                <td class="right">
+                  <input
+                    type="checkbox"
+                    aria-label={clustered.label}
+                    checked={clustered.value === 1}
+                    onChange={() => set({ parameter: clustered.parameter, value: 1 - clustered.value })}
+                  />
+                </td>
               </tr>
-              {indexes.map(({ name, columns, height, leaves, clustered }) => (
-                <tr key={name}>
-                  <td class="index" title={`The index ${name}; its pages are its leaves`}>
-                    leaves on {columns.join(", ")}
-                  </td>
-                  <td class="right">
-                    <Count knob={leaves} />
-                  </td>
-                  <td class="right">
-                    <Count knob={height} step={1} />
-                  </td>
-                  <td class="right">
-                    <input
-                      type="checkbox"
-                      aria-label={clustered.label}
-                      checked={clustered.value === 1}
-                      onChange={() => set({ parameter: clustered.parameter, value: 1 - clustered.value })}
-                    />
-                  </td>
-                </tr>
-              ))}
-            </Fragment>
-          ))}
-        </tbody>
-      </table>
+            ))}
+          </Fragment>
+        ))}
+      </Table>
       <p class="note">CREATE INDEX in the schema adds an index.</p>
       {Object.entries(CONVENTIONS).map(([key, text]) => (
-        // biome-ignore lint/a11y/noLabelWithoutControl: the setting is its control
         <label key={key}>
           <Setting name={key} /> {text}
         </label>
       ))}
-      {/* biome-ignore lint/a11y/noLabelWithoutControl: the setting is its control */}
       <label>
         joins <Setting name="cost.joinMethods" />
       </label>

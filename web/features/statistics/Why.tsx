@@ -3,6 +3,7 @@ import type { Reason } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
@@ -15,11 +16,8 @@ export function Why() {
   const { relations, node } = session.selection.value ?? {};
   const step = session.step.value;
   const subject = relations ?? node;
-  const chosen = useRun(
-    subject !== undefined && "why",
-    subject ?? [],
-    node === undefined ? undefined : step,
-  ).value;
+  const at = node === undefined ? undefined : step;
+  const chosen = useRun(subject !== undefined && "why", subject ?? [], at).value;
   const own = useRun("whyAt", step).value;
   const why = chosen ?? own;
   if (!why) {
@@ -60,8 +58,7 @@ function Line({ reason, open: first }: { reason: Reason; open?: boolean }) {
   const { label, arithmetic, value, assumption, range, shaded, parts } = reason;
   return (
     <li>
-      <button
-        type="button"
+      <Button
         class="why-line"
         aria-expanded={!!open}
         onClick={() => setOpen(!open)}
@@ -75,7 +72,7 @@ function Line({ reason, open: first }: { reason: Reason; open?: boolean }) {
           {!open && <span class="mono muted">{arithmetic}</span>}
         </span>
         <Num value={value} />
-      </button>
+      </Button>
       {open && (
         <div class="why-details">
           <p class="mono">{arithmetic}</p>

@@ -5,7 +5,7 @@ import type { Change, Edit, Scenario } from "../../generated";
 import { countRequest, useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
 
-const BELIEFS = ["statistics", "truth", "cardinalities"] as const;
+const BELIEFS: (keyof Scenario)[] = ["statistics", "truth", "cardinalities"];
 
 export class Editor {
   /** The scenario as it was opened: what edits are listed against, and reset to. */
@@ -64,7 +64,7 @@ export class Editor {
   private apply(edits: Edit[]): Promise<void> {
     const before = this.session.scenario.peek();
     return this.session.editBeliefs(edits, (scenario) => {
-      this.adopt(scenario, subject(edits), edits.some(isSetting));
+      this.adopt(scenario, subject(edits), edits.some(isSetting) ? ["settings", ...BELIEFS] : BELIEFS);
       const [only, second] = edits;
       if (!only || second) return;
       const { parameter } = only;
@@ -73,9 +73,9 @@ export class Editor {
   }
 
   /** Takes only the beliefs, since the query may have been typed in meanwhile. */
-  private adopt(scenario: Scenario, subject: string, settings = false) {
+  private adopt(scenario: Scenario, subject: string, keys = BELIEFS) {
     this.session.edit((draft) => {
-      for (const key of settings ? (["settings", ...BELIEFS] as const) : BELIEFS) {
+      for (const key of keys) {
         if (scenario[key]) Object.assign(draft, { [key]: scenario[key] });
         else delete draft[key];
       }

@@ -26,24 +26,18 @@ export default {
     return session.service(Course).source.value && !session.bare.value ? <LessonPanel /> : null;
   },
   link: {
-    async write(session) {
-      const {
-        source: { value: source },
-        section: { value: section },
-      } = session.service(Course);
+    async write(session): Promise<Record<string, string>> {
+      const course = session.service(Course);
+      const [source, part] = [course.source.value, String(course.section.value + 1)];
       if (!source) return {};
-      return {
-        ...("name" in source ? { lesson: source.name } : { markdown: await pack(source.markdown) }),
-        part: String(section + 1),
-      };
+      if ("name" in source) return { lesson: source.name, part };
+      return { markdown: await pack(source.markdown), part };
     },
     async read(fields, session) {
       const [name, packed] = [fields.get("lesson"), fields.get("markdown")];
-      const source = name
-        ? { name }
-        : packed
-          ? { markdown: String(JSON.parse(await unpack(packed))) }
-          : undefined;
+      let source: Course["source"]["value"];
+      if (name) source = { name };
+      else if (packed) source = { markdown: String(JSON.parse(await unpack(packed))) };
       session.service(Course).open(source, (Number(fields.get("part")) || 1) - 1, !fields.has("s"));
       session.service(Sheet).read(fields);
     },

@@ -10,27 +10,27 @@ import type { CsvOptions, Scenario, TableView } from "../../generated";
 import { byPlace, newId, placeAfter } from "../records";
 import { FileFailure, type LoadedFile, loader, readsAlike, SchemaTooLate } from "./loader";
 import { heirsOf, makeWayFor } from "./namesakes";
-import { fileRecords, type KeptFile, keepFiles, keptFiles } from "./store";
+import { fileRecords, type StoredFile, storedFiles, storeFiles } from "./store";
 
 export type { LoadedFile };
 
 /** The name by which a scenario asks for the files. */
 export const FILES = "files";
 
-export type NewFile = Pick<KeptFile, "name" | "blob" | "options">;
+export type NewFile = Pick<StoredFile, "name" | "blob" | "options">;
 
 interface Change {
   /**
    * Files to add, or to read anew. If one fails, or makes a loaded file fail, nothing changes. Answers and
    * places are noted in them.
    */
-  changed?: KeptFile[];
-  removed?: KeptFile[];
+  changed?: StoredFile[];
+  removed?: StoredFile[];
   /** The storing of new files' bytes, which goes on while they are read. */
   arrival?: Promise<void>;
 }
 
-const isAmong = (files: KeptFile[], { id }: KeptFile) => files.some((file) => file.id === id);
+const isAmong = (files: StoredFile[], { id }: StoredFile) => files.some((file) => file.id === id);
 
 class Library {
   /** The files that make up the database, in the order in which they load. */
@@ -42,16 +42,16 @@ class Library {
   readonly isRestored = signal(false);
 
   /** The files that this tab is reading for the first time. */
-  private readonly arriving = signal<KeptFile[]>([]);
+  private readonly arriving = signal<StoredFile[]>([]);
   /** Files that are stored, but failed, were cancelled or wait their turn. */
   readonly unloaded = computed(() =>
-    keptFiles.value.filter((file) => !isAmong([...this.files.value, ...this.arriving.value], file)),
+    storedFiles.value.filter((file) => !isAmong([...this.files.value, ...this.arriving.value], file)),
   );
 
   private queue: Promise<unknown> = Promise.resolve();
   private restored: Promise<void> | undefined;
   /** The files of the last load, with those that failed. */
-  private attempted: KeptFile[] = [];
+  private attempted: StoredFile[] = [];
   /** The user has cancelled the loading of stored files, so it does not start again by itself. */
   private isPaused = false;
 
@@ -78,16 +78,16 @@ class Library {
    * They are stored at once, since they may wait long behind a question.
    */
   async add(added: NewFile[]): Promise<FileFailure[]> {
-    const first = placeAfter(keptFiles.peek());
+    const first = placeAfter(storedFiles.peek());
     const files = added.map((file, at) => ({ ...file, id: newId(), place: first + at, isArriving: true }));
     this.arriving.value = [...this.arriving.peek(), ...files];
-    const arrival = Promise.all(files.map(copied)).then(keepFiles);
+    const arrival = Promise.all(files.map(copied)).then(storeFiles);
     try {
       return await this.change(() => this.admit(files, arrival));
     } finally {
       await arrival;
-      const leftOut = keptFiles.peek().filter((file) => file.isArriving && isAmong(files, file));
-      await keepFiles([], leftOut);
+      const leftOut = storedFiles.peek().filter((file) => file.isArriving && isAmong(files, file));
+      await storeFiles([], leftOut);
       this.arriving.value = this.arriving.peek().filter((file) => !isAmong(files, file));
     }
   }
@@ -109,16 +109,16 @@ class Library {
 
   setOptions(id: string, options: CsvOptions): Promise<void> {
     return this.change(async () => {
-      const file = keptFiles.peek().find((file) => file.id === id);
+      const file = storedFiles.peek().find((file) => file.id === id);
       if (file) await this.load({ changed: [{ ...file, options }] });
     });
   }
 
-  remove(removed: KeptFile[]): Promise<void> {
+  remove(removed: StoredFile[]): Promise<void> {
     return this.enqueue(async () => {
       // A file that is too large to load can be removed without loading it.
       if (this.isPaused && !removed.some((file) => isAmong(this.files.peek(), file)))
-        await keepFiles([], removed);
+        await storeFiles([], removed);
       else await this.load({ changed: heirsOf(removed, this.files.peek()), removed });
     });
   }
@@ -140,7 +140,7 @@ class Library {
   private async catchUp() {
     try {
       await fileRecords.refresh();
-      const kept = keptFiles.peek().filter(({ isArriving }) => !isArriving);
+      const kept = storedFiles.peek().filter(({ isArriving }) => !isArriving);
       const isCurrent =
         kept.length === this.attempted.length &&
         kept.every((file, at) => readsAlike(file, this.attempted[at]));
@@ -155,20 +155,20 @@ class Library {
   }
 
   /** Makes those of the new files that load a part of the database, and returns the failures of the others. */
-  private async admit(arrived: KeptFile[], arrival?: Promise<void>): Promise<FileFailure[]> {
+  private async admit(arrived: StoredFile[], arrival?: Promise<void>): Promise<FileFailure[]> {
     // Other files may have come while these waited.
-    const first = placeAfter(keptFiles.peek().filter((file) => !isAmong(arrived, file)));
+    const first = placeAfter(storedFiles.peek().filter((file) => !isAmong(arrived, file)));
     const files = arrived.map((file, at) => ({ ...file, place: first + at, isArriving: false }));
     const replaced = await makeWayFor(files, this.files.peek());
     const failures: FileFailure[] = [];
-    const loadTogether = async (changed: KeptFile[]): Promise<void> => {
+    const loadTogether = async (changed: StoredFile[]): Promise<void> => {
       if (changed.length === 0) return;
       try {
         await this.load({ changed, removed: changed.flatMap(({ id }) => replaced.get(id) ?? []), arrival });
       } catch (error) {
         if (!(error instanceof FileFailure)) throw error;
         if (changed.length === 1 || isAmong(changed, error.file)) {
-          const culprit = changed.find(({ id }) => id === error.file.id) ?? (changed[0] as KeptFile);
+          const culprit = changed.find(({ id }) => id === error.file.id) ?? (changed[0] as StoredFile);
           failures.push(new FileFailure(culprit, error.cause));
           await loadTogether(changed.filter((file) => file !== culprit));
         } else {
@@ -183,7 +183,7 @@ class Library {
 
   /** Loads the stored files as `change` leaves them, stores the change, and only then shows it. */
   private async load({ changed = [], removed = [], arrival }: Change) {
-    const before = keptFiles.peek();
+    const before = storedFiles.peek();
     const others = before.filter((file) => !file.isArriving && !isAmong([...changed, ...removed], file));
     // Copies, since loading notes answers and places in them.
     const wanted = [...others.map((file) => ({ ...file })), ...changed];
@@ -194,12 +194,10 @@ class Library {
 
     loader.activity.value = { label: "Saving in this browser" };
     await arrival;
-    const isAsStored = (file: KeptFile) =>
+    const isAsStored = (file: StoredFile) =>
       before.some((old) => readsAlike(old, file) && old.place === file.place && !old.isArriving);
-    await keepFiles(
-      wanted.filter((file) => !isAsStored(file)),
-      removed,
-    );
+    const unstored = wanted.filter((file) => !isAsStored(file));
+    await storeFiles(unstored, removed);
     [this.attempted, this.isPaused] = [wanted, false];
     batch(() => {
       planner.remember(FILES, "setFilesOutline", outline);
@@ -211,9 +209,9 @@ class Library {
 }
 
 /** Sorts `files` and loads them. One that fails is left out, unless it is required. */
-async function loadWhatCan(files: KeptFile[], required: KeptFile[]) {
+async function loadWhatCan(files: StoredFile[], required: StoredFile[]) {
   const problems = new Map<string, unknown>();
-  const isRequired = (file: KeptFile) => isAmong(required, file);
+  const isRequired = (file: StoredFile) => isAmong(required, file);
   for (;;) {
     const left = files.sort(byPlace).filter(({ id }) => !problems.has(id));
     try {
@@ -223,15 +221,17 @@ async function loadWhatCan(files: KeptFile[], required: KeptFile[]) {
         const { place } = error.rows;
         const previous = files.findLast((file) => file.place < place)?.place ?? place - 1;
         error.schema.place = (previous + place) / 2;
-      } else if (!(error instanceof FileFailure)) throw error;
-      else if (isRequired(error.file)) throw error;
-      else problems.set(error.file.id, error.cause);
+      } else if (error instanceof FileFailure && !isRequired(error.file)) {
+        problems.set(error.file.id, error.cause);
+      } else {
+        throw error;
+      }
     }
   }
 }
 
 /** A file on disk may change or go, so a copy is kept. One that cannot be read fails its load. */
-async function copied(file: KeptFile): Promise<KeptFile> {
+async function copied(file: StoredFile): Promise<StoredFile> {
   return { ...file, blob: await new Response(file.blob.stream()).blob().catch(() => file.blob) };
 }
 

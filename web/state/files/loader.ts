@@ -4,18 +4,19 @@ import { signal } from "@preact/signals";
 import { dataWorker, stopIfCancelled } from "../../engine/data-worker";
 import { CANCELLED, toFailure } from "../../engine/protocol";
 import type { CsvQuestion, FileReport, LoadStep } from "../../generated";
-import type { KeptFile } from "./store";
+import type { StoredFile } from "./store";
 
-export interface LoadedFile extends KeptFile {
+export interface LoadedFile extends StoredFile {
   report: FileReport;
 }
 
+type LastStep = Exclude<LoadStep, { state: "more" }>;
 type Question = Pick<CsvQuestion, "doubt" | "ifTrue" | "ifFalse">;
 
 /** A load has stopped at this file, and has changed nothing. */
 export class FileFailure extends Error {
   constructor(
-    readonly file: KeptFile,
+    readonly file: StoredFile,
     cause: unknown,
   ) {
     const { message, hint } = toFailure(cause);
@@ -27,8 +28,8 @@ export class FileFailure extends Error {
 /** A load has stopped at a schema that must go ahead of a file of its rows. */
 export class SchemaTooLate {
   constructor(
-    readonly schema: KeptFile,
-    readonly rows: KeptFile,
+    readonly schema: StoredFile,
+    readonly rows: StoredFile,
   ) {}
 }
 
@@ -68,19 +69,18 @@ class Loader {
    * Gives the worker the tables of `files`, in place of those that it has. Each answer is noted in
    * its file's options. A question about a file that `mayAsk` turns down is that file's failure.
    */
-  async load(files: KeptFile[], mayAsk: (file: KeptFile) => boolean): Promise<LoadedFile[]> {
+  async load(files: StoredFile[], mayAsk: (file: StoredFile) => boolean): Promise<LoadedFile[]> {
     const grows = (await this.hasTables()) && this.held.every((file, at) => readsAlike(file, files[at]));
     let loaded = grows ? [...this.held] : [];
     // By file. It is found anew by each load and never stored, so it ends when the file that clashes goes.
     const asText = new Map<string, string[]>();
-    const textColumnsOf = ({ id }: KeptFile) => asText.get(id) ?? [];
+    const textColumnsOf = ({ id }: StoredFile) => asText.get(id) ?? [];
     try {
       await engine.beginFiles(loaded.length > 0);
       while (loaded.length < files.length) {
-        const file = files[loaded.length] as KeptFile;
-        const step = await this.read(file, textColumnsOf(file), mayAsk(file)).catch((error) =>
-          blame(file, error),
-        );
+        const file = files[loaded.length] as StoredFile;
+        const reading = this.read(file, textColumnsOf(file), mayAsk(file));
+        const step = await reading.catch((error) => blame(file, error));
         if (step.state === "readAsText") {
           for (const part of [...filesWithRowsIn(step.table, loaded), file])
             asText.set(part.id, [...new Set([...textColumnsOf(part), ...step.columns])]);
@@ -123,22 +123,18 @@ class Loader {
     await engine.commitFiles();
   }
 
-  private async read(file: KeptFile, asText: string[], mayAsk: boolean) {
+  private async read(file: StoredFile, asText: string[], mayAsk: boolean) {
     for (;;) {
       this.show(`Reading ${file.name}`, 0);
-      const step = await (/\.parquet$/i.test(file.name)
-        ? this.feedParquet(file)
-        : this.feedBytes(file, asText));
+      const isParquet = /\.parquet$/i.test(file.name);
+      const step = await (isParquet ? this.feedParquet(file) : this.feedBytes(file, asText));
       if (step.state !== "ask") return step;
       if (!mayAsk) throw new Error(`${step.question.doubt}, and that needs an answer`);
       file.options = { ...file.options, [step.question.option]: await this.ask(file.name, step.question) };
     }
   }
 
-  private async feedBytes(
-    { name, blob, options }: KeptFile,
-    asText: string[],
-  ): Promise<Exclude<LoadStep, { state: "more" }>> {
+  private async feedBytes({ name, blob, options }: StoredFile, asText: string[]): Promise<LastStep> {
     let step = await engine.openFile(name, blob.size, { ...options, asText });
     const chunk = async (offset: number, bytes: number) =>
       new Uint8Array(await blob.slice(offset, offset + bytes).arrayBuffer());
@@ -154,11 +150,7 @@ class Loader {
     return step;
   }
 
-  private async feedParquet({
-    name,
-    blob,
-    options,
-  }: KeptFile): Promise<Exclude<LoadStep, { state: "more" }>> {
+  private async feedParquet({ name, blob, options }: StoredFile): Promise<LastStep> {
     const question = await engine.openColumns(name, options);
     if (question) return { state: "ask", question };
     const { readParquet, wholeReport } = await import("./parquet");
@@ -175,7 +167,7 @@ class Loader {
   }
 }
 
-export const readsAlike = (a: KeptFile, b: KeptFile | undefined) =>
+export const readsAlike = (a: StoredFile, b: StoredFile | undefined) =>
   a.id === b?.id && JSON.stringify(a.options) === JSON.stringify(b.options);
 
 /** The data files whose rows the table has: those since its rows were last replaced. */
@@ -185,12 +177,12 @@ function filesWithRowsIn(table: string, loaded: LoadedFile[]): LoadedFile[] {
   return since.filter(({ report }) => report.kind === "rows" && report.tables.includes(table));
 }
 
-function blame(file: KeptFile | undefined, error: unknown): never {
+function blame(file: StoredFile | undefined, error: unknown): never {
   throw file && error !== CANCELLED ? new FileFailure(file, error) : error;
 }
 
 /** Keys are checked once all files are read. The error names the file of the row at fault. */
-function namedBy(error: unknown, files: KeptFile[]): KeptFile | undefined {
+function namedBy(error: unknown, files: StoredFile[]): StoredFile | undefined {
   const { source, message } = toFailure(error);
   return files.findLast(({ name }) => name === source || message.startsWith(name)) ?? files.at(-1);
 }

@@ -1,25 +1,29 @@
 // A new file with the name of one that is open: a later version of it, or another file altogether.
 
 import { type LoadedFile, loader } from "./loader";
-import { type KeptFile, keptFiles } from "./store";
+import { type StoredFile, storedFiles } from "./store";
 
-const namesakesOf = (file: KeptFile) =>
-  keptFiles.peek().filter(({ name, isArriving }) => name === file.name && !isArriving);
+const namesakesOf = (file: StoredFile) =>
+  storedFiles.peek().filter(({ name, isArriving }) => name === file.name && !isArriving);
 
 /** Asks which is meant, sets the options and places of `files` to suit, and returns the files that each replaces, by its id. */
-export async function makeWayFor(files: KeptFile[], loaded: LoadedFile[]): Promise<Map<string, KeptFile[]>> {
-  const replaced = new Map<string, KeptFile[]>();
+export async function makeWayFor(
+  files: StoredFile[],
+  loaded: LoadedFile[],
+): Promise<Map<string, StoredFile[]>> {
+  const replaced = new Map<string, StoredFile[]>();
   const repeated = files.filter((file) => file.options.replace !== false && namesakesOf(file).length > 0);
   if (repeated.length === 0) return replaced;
   const names = [...new Set(repeated.map(({ name }) => name))];
   const count = new Set(repeated.flatMap(namesakesOf)).size;
+  const which = names.length > 1 ? "these names" : "this name";
+  const doubt =
+    count > 1 ? `${count} files of ${which} are already open` : "a file of this name is already open";
+  const them = count > 1 ? "them" : "it";
   const replaces = await loader.ask(names.join(", "), {
-    doubt:
-      count > 1
-        ? `${count} files of ${names.length > 1 ? "these names" : "this name"} are already open`
-        : "a file of this name is already open",
-    ifTrue: count > 1 ? "Replace them" : "Replace it",
-    ifFalse: count > 1 ? "Add to them" : "Add to it",
+    doubt,
+    ifTrue: `Replace ${them}`,
+    ifFalse: `Add to ${them}`,
   });
 
   for (const file of repeated) {
@@ -44,14 +48,14 @@ export async function makeWayFor(files: KeptFile[], loaded: LoadedFile[]): Promi
 }
 
 /** The types that were chosen for any of these files. A later file's choice counts. */
-function chosenTypes(files: KeptFile[]): Record<string, string> {
+function chosenTypes(files: StoredFile[]): Record<string, string> {
   return Object.assign({}, ...files.flatMap(({ options }) => [options.earlierTypes, options.types]));
 }
 
 /** The files that have their types from one of `removed`, with options that keep those types. */
-export function heirsOf(removed: KeptFile[], loaded: LoadedFile[]): KeptFile[] {
-  const isRemoved = ({ id }: KeptFile) => removed.some((file) => file.id === id);
-  const heirs: KeptFile[] = [];
+export function heirsOf(removed: StoredFile[], loaded: LoadedFile[]): StoredFile[] {
+  const isRemoved = ({ id }: StoredFile) => removed.some((file) => file.id === id);
+  const heirs: StoredFile[] = [];
   for (const file of loaded.filter((file) => file.report.kind === "rows" && !isRemoved(file))) {
     const sameTable = loaded.filter(({ report }) => report.tables[0] === file.report.tables[0]);
     const earlier = sameTable.slice(0, sameTable.indexOf(file));
@@ -63,7 +67,7 @@ export function heirsOf(removed: KeptFile[], loaded: LoadedFile[]): KeptFile[] {
 }
 
 /** Whether a later file of another name has replaced rows that this one brought. */
-function isOverruled({ id, name, place }: KeptFile, loaded: LoadedFile[]): boolean {
+function isOverruled({ id, name, place }: StoredFile, loaded: LoadedFile[]): boolean {
   const report = loaded.find((file) => file.id === id)?.report;
   if (!report || report.rows === 0) return false;
   const later = loaded.filter((file) => file.place > place && file.name !== name);

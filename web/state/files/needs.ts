@@ -39,29 +39,27 @@ function pair<F extends NewFile>(needs: NeededFile[], files: F[]): Map<NeededFil
   return pairs;
 }
 
+function differingColumns({ tables }: NeededFile): Shortfall["columns"] {
+  const columns: Shortfall["columns"] = [];
+  for (const [table, types] of Object.entries(tables)) {
+    const here = library.tables.value.find(({ name }) => name === table)?.columns;
+    for (const [name, needed] of Object.entries(types)) {
+      const mine = here?.find((column) => column.name === name)?.type;
+      if (mine !== needed) columns.push({ table, name, needed, mine });
+    }
+  }
+  return columns;
+}
+
 export function shortfallsOf({ dataset, files: needs = [] }: Scenario): Shortfall[] {
   if (dataset !== FILES || !library.isRestored.value || settled.value.has(JSON.stringify(needs))) return [];
   const pairs = pair(needs, library.files.value);
   const shortfalls: Shortfall[] = [];
   for (const needed of needs) {
     const mine = pairs.get(needed);
-    const columns = Object.entries(needed.tables).flatMap(([table, types]) => {
-      const here = library.tables.value.find(({ name }) => name === table)?.columns;
-      const all = Object.entries(types).map(([name, type]) => ({
-        table,
-        name,
-        needed: type,
-        mine: here?.find((column) => column.name === name)?.type,
-      }));
-      return all.filter((column) => column.mine !== column.needed);
-    });
-    if (
-      !mine ||
-      !isSame(needed, mine) ||
-      columns.length > 0 ||
-      !areAnswersAlike(needed.options, mine.options)
-    )
-      shortfalls.push({ needed, mine, columns });
+    const columns = differingColumns(needed);
+    const readsAlike = mine && isSame(needed, mine) && areAnswersAlike(needed.options, mine.options);
+    if (!readsAlike || columns.length > 0) shortfalls.push({ needed, mine, columns });
   }
   return shortfalls;
 }
@@ -88,14 +86,11 @@ export function authorsOptions({ needed, mine, columns }: Shortfall): CsvOptions
 /** The files in the order in which to load them. Those that `scenario` lacks get their author's choices. */
 export function asNeeded(files: NewFile[], scenario: Scenario): NewFile[] {
   const lacking = shortfallsOf(scenario);
-  const pairs = pair(
-    lacking.map(({ needed }) => needed),
-    files,
-  );
+  const needs = lacking.map(({ needed }) => needed);
+  const pairs = pair(needs, files);
   // The author's choice to replace or add was not about this user's own files.
-  const isOnlyTheirs = library.files
-    .peek()
-    .every((file) => scenario.files?.some((each) => isSame(each, file)));
+  const isTheirs = (file: NewFile) => scenario.files?.some((each) => isSame(each, file));
+  const isOnlyTheirs = library.files.peek().every(isTheirs);
   const needed = lacking.flatMap(({ needed, mine }) => {
     const file = pairs.get(needed);
     // Stated even if absent, so that nothing is taken over from a file that this one replaces.

@@ -57,7 +57,7 @@ interface FileRecord {
   isArriving: boolean;
 }
 
-export interface KeptFile extends FileRecord {
+export interface StoredFile extends FileRecord {
   id: string;
   blob: Blob;
 }
@@ -69,7 +69,7 @@ const bytesOf = (id: string) => `${id}/bytes`;
 
 export const fileRecords = new Records<FileRecord | Blob>(largeStore, "file/", {
   key: "files",
-  toRecords: (list: Pick<KeptFile, "name" | "blob" | "options">[]) =>
+  toRecords: (list: Pick<StoredFile, "name" | "blob" | "options">[]) =>
     list.flatMap(({ name, blob, options }, place): [string, FileRecord | Blob][] => {
       const id = `${place}-${name}-${blob.size}`;
       // Version 1 added a file's rows to its table without asking.
@@ -81,9 +81,9 @@ export const fileRecords = new Records<FileRecord | Blob>(largeStore, "file/", {
     }),
 });
 
-export const keptFiles = computed(() => {
+export const storedFiles = computed(() => {
   const records = fileRecords.all.value;
-  const files: KeptFile[] = [];
+  const files: StoredFile[] = [];
   for (const [id, record] of records) {
     const blob = records.get(bytesOf(id));
     if (blob instanceof Blob && !(record instanceof Blob)) files.push({ ...record, id, blob });
@@ -92,7 +92,7 @@ export const keptFiles = computed(() => {
 });
 
 /** Stores `files` and forgets `removed`, all at once. */
-export function keepFiles(files: KeptFile[], removed: KeptFile[] = []): Promise<void> {
+export function storeFiles(files: StoredFile[], removed: StoredFile[] = []): Promise<void> {
   const changes: Changes<FileRecord | Blob> = new Map();
   for (const { id, blob, name, options, place, isArriving } of files) {
     changes.set(id, { name, options, place, isArriving });

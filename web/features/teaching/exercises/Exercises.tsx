@@ -1,90 +1,66 @@
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { planner } from "../../../engine/planner";
-import { CANCELLED } from "../../../engine/protocol";
-import { ScratchRuns } from "../../../engine/scratch";
-import { countRequest, useSession } from "../../../state/hooks";
+import { usePromise, useSession } from "../../../state/hooks";
 import { CopyButton } from "../../../ui/CopyButton";
+import { Button, Checkbox } from "../../../ui/controls";
 import { Dialog } from "../../../ui/Dialog";
 import { clamp, classes } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { baseAddress } from "../../share/Share";
+import { useScratchRuns } from "../scratch";
 import { printSheet, Statement, type Task, WorkedAnswer } from "./print";
-import { ALL_KINDS, type Attempt, KINDS, MAX_EACH, Sheet, type SheetPlan } from "./sheet";
+import { ALL_KINDS, type Attempt, KINDS, type Kind, MAX_EACH, Sheet, type SheetPlan } from "./sheet";
 import { makeTasks } from "./tasks";
 
 export function ExercisesDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const sheet = session.service(Sheet);
   const plan = sheet.plan.value;
-  const [made, setMade] = useState<{ tasks?: Task[]; error?: unknown }>({});
-  const runs = useMemo(() => new ScratchRuns(planner.foreground), [plan]);
-  useEffect(() => runs.close, [runs]);
-
-  useLayoutEffect(() => {
-    makeTasks(plan, { engine: session.engine, runOf: (scenario) => runs.of(scenario) })
-      .then(
-        (tasks) => plan === sheet.plan.peek() && setMade({ tasks }),
-        (error) => error === CANCELLED || setMade({ error }),
-      )
-      .finally(countRequest(session.root));
-  }, [plan]);
+  const runs = useScratchRuns(planner.foreground, plan);
+  const made = usePromise(() => makeTasks(plan, { engine: session.engine, runOf: runs.of }), [plan]);
 
   const change = (fields: Partial<SheetPlan>) => sheet.choose({ ...plan, ...fields });
-  const whole = (field: HTMLInputElement) =>
-    clamp(Math.trunc(field.valueAsNumber) || 0, Number(field.min), Number(field.max));
+  const tick = (kind: Kind, on: boolean) =>
+    change({ kinds: ALL_KINDS.filter((other) => (other === kind ? on : plan.kinds.includes(other))) });
+  const wholeNumber = (label: string, key: "seed" | "each", min: number, max: number) => {
+    const set = (typed: number) => change({ [key]: clamp(Math.trunc(typed) || 0, min, max) });
+    return (
+      <label>
+        {label}{" "}
+        <input
+          class="small"
+          type="number"
+          {...{ min, max }}
+          value={plan[key]}
+          onChange={(event) => set(event.currentTarget.valueAsNumber)}
+        />
+      </label>
+    );
+  };
   const actions = (
     <>
       <CopyButton
         label="Copy link to this set"
         text={`${baseAddress()}#${new URLSearchParams({ v: "1", ...sheet.fields })}`}
       />
-      <button type="button" disabled={!made.tasks} onClick={() => printSheet(made.tasks ?? [], plan.seed)}>
+      <Button disabled={!made.value} onClick={() => printSheet(made.value ?? [], plan.seed)}>
         Print, with the key
-      </button>
+      </Button>
     </>
   );
   return (
     <Dialog title="Exercises" size="wide" onClose={onClose} actions={actions}>
       <div class="row well exercise-plan">
-        <label>
-          Seed{" "}
-          <input
-            class="small"
-            type="number"
-            min={0}
-            max={999_999_999}
-            value={plan.seed}
-            onChange={(event) => change({ seed: whole(event.currentTarget) })}
-          />
-        </label>
-        <label>
-          Of each{" "}
-          <input
-            class="small"
-            type="number"
-            min={1}
-            max={MAX_EACH}
-            value={plan.each}
-            onChange={(event) => change({ each: whole(event.currentTarget) })}
-          />
-        </label>
+        {wholeNumber("Seed", "seed", 0, 999_999_999)}
+        {wholeNumber("Of each", "each", 1, MAX_EACH)}
         {ALL_KINDS.map((kind) => (
-          <label key={kind}>
-            <input
-              type="checkbox"
-              checked={plan.kinds.includes(kind)}
-              onChange={() =>
-                change({
-                  kinds: ALL_KINDS.filter((other) => plan.kinds.includes(other) !== (other === kind)),
-                })
-              }
-            />
+          <Checkbox key={kind} checked={plan.kinds.includes(kind)} onChange={(on) => tick(kind, on)}>
             {KINDS[kind]}
-          </label>
+          </Checkbox>
         ))}
       </div>
       <Problem error={made.error ?? sheet.attempts.problem("your answers will be gone after a reload")} />
-      {made.tasks?.map((task, index) => (
+      {made.value?.map((task, index) => (
         <TaskForm key={task.id} task={task} number={index + 1} />
       ))}
     </Dialog>
@@ -151,18 +127,10 @@ function TaskForm({ task, number }: { task: Task; number: number }) {
           <button type="submit" class="primary">
             Check
           </button>
-          <button
-            type="button"
-            aria-expanded={Boolean(revealed)}
-            onClick={() => update({ revealed: !revealed })}
-          >
+          <Button aria-expanded={Boolean(revealed)} onClick={() => update({ revealed: !revealed })}>
             Worked answer
-          </button>
-          {(revealed || solved) && (
-            <button type="button" onClick={visit}>
-              See it in the views
-            </button>
-          )}
+          </Button>
+          {(revealed || solved) && <Button onClick={visit}>See it in the views</Button>}
         </div>
         <Problem error={error} />
         <p role="status">

@@ -1,6 +1,6 @@
 import type { Reason, Scenario } from "../../../generated";
 import { formatExact, formatNumber } from "../../../ui/format";
-import { askNumbers, type Exercise, type Workshop } from "./exercise";
+import { askNumbers, type Exercise, type Tools } from "./exercise";
 
 /** A derivation from its leaves up. A bare statistic is in the problem's table already. */
 const account = ({ label, arithmetic, value, parts }: Reason): string[] => [
@@ -8,19 +8,19 @@ const account = ({ label, arithmetic, value, parts }: Reason): string[] => [
   ...(arithmetic ? [`${label}: ${arithmetic} = ${formatNumber(value)}`] : []),
 ];
 
-export async function estimateJoin({ dice, runOf }: Workshop): Promise<Exercise> {
-  const rows = () => dice.pick([1, 2, 4, 5, 8]) * dice.pick([10_000, 100_000]);
+export async function estimateJoin({ random, runOf }: Tools): Promise<Exercise> {
+  const rows = () => random.pick([1, 2, 4, 5, 8]) * random.pick([10_000, 100_000]);
   const table = (own: string) => ({
     rows: rows(),
     columns: {
-      k: { distinct: dice.pick([20, 40, 50, 80, 100]) },
-      [own]: { distinct: dice.pick([4, 5, 8, 10, 20]) },
+      k: { distinct: random.pick([20, 40, 50, 80, 100]) },
+      [own]: { distinct: random.pick([4, 5, 8, 10, 20]) },
     },
   });
   const statistics = { R: table("a"), S: table("b") };
   const filters = [
-    dice.pick(["R.a = 1", "R.a IN (1, 2)", "R.a <> 1"]),
-    ...dice.pick([[], ["S.b = 2"], ["S.b = 2"]]),
+    random.pick(["R.a = 1", "R.a IN (1, 2)", "R.a <> 1"]),
+    ...random.pick([[], ["S.b = 2"], ["S.b = 2"]]),
   ];
   const sql = ["SELECT *\nFROM R, S\nWHERE R.k = S.k", ...filters].join("\n  AND ");
   const schema =

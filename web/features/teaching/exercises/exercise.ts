@@ -19,15 +19,15 @@ export interface Exercise {
   moment: Moment;
 }
 
-/** What an exercise is made from. The dice pick the problem; every answer is the engine's. */
-export interface Workshop {
-  dice: Dice;
+/** What an exercise is made from. Chance picks the problem; every answer is the engine's. */
+export interface Tools {
+  random: Random;
   engine: Remote<Engine>;
   runOf(scenario: Scenario): Remote<Run>;
 }
 
 /** Seeded with text (FNV-1a, then mulberry32), so that a link gives everyone the same problems. */
-export class Dice {
+export class Random {
   private state: number;
 
   constructor(seed: string) {

@@ -1,42 +1,42 @@
 // May this filter move? The query is drawn from templates, and the answer is what pushdown does with it.
 
 import type { PlanNode, Scenario } from "../../../generated";
-import { type Dice, type Exercise, stepsOf, type Workshop } from "./exercise";
+import { type Exercise, type Random, stepsOf, type Tools } from "./exercise";
 
 const SCHEMA = `CREATE TABLE shops (id INTEGER, region INTEGER, staff INTEGER);
 CREATE TABLE sales (shop_id INTEGER, item INTEGER, price INTEGER);`;
 
 /** Each gives a query with `?` for its filter, the column that the filter reads, and that column's table. */
-const TEMPLATES: ((dice: Dice) => [query: string, column: string, table: string])[] = [
-  (dice) => {
-    const [column, table] = dice.pick([
+const TEMPLATES: ((random: Random) => [query: string, column: string, table: string])[] = [
+  (random) => {
+    const [column, table] = random.pick([
       ["shops.staff", "shops"],
       ["sales.price", "sales"],
     ] as const);
     return [
-      `SELECT *\nFROM shops ${dice.pick(["LEFT", "RIGHT"])} JOIN sales\n  ON shops.id = sales.shop_id\n${dice.pick(["WHERE", "  AND"])} ?`,
+      `SELECT *\nFROM shops ${random.pick(["LEFT", "RIGHT"])} JOIN sales\n  ON shops.id = sales.shop_id\n${random.pick(["WHERE", "  AND"])} ?`,
       column,
       table,
     ];
   },
-  (dice) => [
-    `SELECT *\nFROM shops ${dice.pick(["LEFT", "FULL"])} JOIN sales\n  ON shops.id = sales.shop_id\nWHERE ?`,
+  (random) => [
+    `SELECT *\nFROM shops ${random.pick(["LEFT", "FULL"])} JOIN sales\n  ON shops.id = sales.shop_id\nWHERE ?`,
     "sales.price",
     "sales",
   ],
-  (dice) => [
+  (random) => [
     "SELECT *\nFROM (SELECT item, sum(price) AS price\n      FROM sales GROUP BY item) t\nWHERE ?",
-    dice.pick(["t.item", "t.price"]),
+    random.pick(["t.item", "t.price"]),
     "sales",
   ],
-  (dice) => [
-    `SELECT *\nFROM (SELECT ${dice.pick(["DISTINCT item, price FROM sales", "item, price FROM sales\n      ORDER BY price LIMIT 10"])}) t\nWHERE ?`,
+  (random) => [
+    `SELECT *\nFROM (SELECT ${random.pick(["DISTINCT item, price FROM sales", "item, price FROM sales\n      ORDER BY price LIMIT 10"])}) t\nWHERE ?`,
     "t.item",
     "sales",
   ],
-  (dice) => [
+  (random) => [
     "SELECT *\nFROM (SELECT item, price, rank() OVER\n        (PARTITION BY item ORDER BY price) AS place\n      FROM sales) t\nWHERE ?",
-    dice.pick(["t.item", "t.price"]),
+    random.pick(["t.item", "t.price"]),
     "sales",
   ],
 ];
@@ -50,10 +50,10 @@ function filtersScan(node: PlanNode, table: string, column: string): boolean {
   return here || node.children.some((child) => filtersScan(child, table, column));
 }
 
-export async function moveFilter({ dice, runOf }: Workshop): Promise<Exercise> {
-  const [template, column, table] = dice.pick(TEMPLATES)(dice);
-  const bound = 5 + dice.below(90);
-  const filter = dice.pick([
+export async function moveFilter({ random, runOf }: Tools): Promise<Exercise> {
+  const [template, column, table] = random.pick(TEMPLATES)(random);
+  const bound = 5 + random.below(90);
+  const filter = random.pick([
     `${column} > ${bound}`,
     `${column} IS NULL`,
     `(${column} < ${bound} OR ${column} IS NULL)`,

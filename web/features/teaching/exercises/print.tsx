@@ -1,6 +1,7 @@
 // An exercise as text, for the screen and for paper.
 
 import { render } from "preact";
+import { Table } from "../../../ui/Table";
 import type { Exercise } from "./exercise";
 
 export interface Task extends Exercise {
@@ -18,24 +19,15 @@ export function Statement({ task, number }: { task: Task; number: number }) {
       {task.sql && <pre class="well">{task.sql}</pre>}
       <div class="exercise-tables">
         {task.tables.map(([header = [], ...rows], index) => (
-          <table key={index}>
-            <thead>
-              <tr>
-                {header.map((cell) => (
-                  <th key={cell}>{cell}</th>
+          <Table key={index} columns={header}>
+            {rows.map((cells, row) => (
+              <tr key={row}>
+                {cells.map((cell, column) => (
+                  <td key={column}>{cell}</td>
                 ))}
               </tr>
-            </thead>
-            <tbody>
-              {rows.map((cells, row) => (
-                <tr key={row}>
-                  {cells.map((cell, column) => (
-                    <td key={column}>{cell}</td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          </table>
+            ))}
+          </Table>
         ))}
       </div>
     </>

@@ -1,8 +1,8 @@
 // Exercises on the join search.
 
-import type { GraphProblem, GraphShape, Scenario } from "../../../generated";
+import type { GraphProblem, GraphShape, JoinNode, Scenario } from "../../../generated";
 import { formatExact, formatNumber } from "../../../ui/format";
-import { askNumbers, type Exercise, stepsOf, type Workshop } from "./exercise";
+import { askNumbers, type Exercise, stepsOf, type Tools } from "./exercise";
 
 const DPHYP = [
   "It starts from each relation in turn, from the last to A, and never adds one that comes before its start.",
@@ -13,12 +13,12 @@ const DPHYP = [
 const COUT = "A plan costs the sum of the rows of its joins, the last one included. No cross products.";
 
 async function problem(
-  { dice, engine, runOf }: Workshop,
+  { random, engine, runOf }: Tools,
   shapes: GraphShape[],
   size: number,
   algorithm = "dphyp",
 ) {
-  const graph = await engine.generateGraph(dice.pick(shapes), size, dice.below(2 ** 31));
+  const graph = await engine.generateGraph(random.pick(shapes), size, random.below(2 ** 31));
   const scenario: Scenario = await engine.expand({
     version: 1,
     graph,
@@ -36,28 +36,20 @@ const statistics = ({ relations, edges }: GraphProblem) => [
   [["edge", "selectivity"], ...edges.map((edge) => [edgeName(edge), formatExact(edge.selectivity)])],
 ];
 
-export async function nextPair(workshop: Workshop): Promise<Exercise> {
-  const { dice } = workshop;
-  const { graph, scenario, run } = await problem(
-    workshop,
-    ["chain", "cycle", "star", "random"],
-    4 + dice.below(2),
-  );
+/** The relations that an answer names, however it is spelled. */
+function letters(answer: string): string {
+  const names = answer.toUpperCase().replace(/\b(AND|JOIN)\b/g, "");
+  return [...new Set(names.match(/[A-Z]/g))].sort().join();
+}
+
+export async function nextPair(tools: Tools): Promise<Exercise> {
+  const { random } = tools;
+  const size = 4 + random.below(2);
+  const { graph, scenario, run } = await problem(tools, ["chain", "cycle", "star", "random"], size);
   const pairs = (await stepsOf(run, "search")).filter((step) => step.kind === "pair");
-  const shown = 3 + dice.below(Math.min(7, pairs.length - 3));
+  const shown = 3 + random.below(Math.min(7, pairs.length - 3));
   const next = pairs[shown];
   if (!next) throw new Error("the search has too few pairs");
-  const letters = (text: string) =>
-    [
-      ...new Set(
-        text
-          .toUpperCase()
-          .replace(/\b(AND|JOIN)\b/g, "")
-          .match(/[A-Z]/g),
-      ),
-    ]
-      .sort()
-      .join();
   const wanted = [next.left, next.right].map((set) => set.join());
   return {
     question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. ${DPHYP} It has found the pairs below. Which is next?`,
@@ -84,8 +76,8 @@ export async function nextPair(workshop: Workshop): Promise<Exercise> {
   };
 }
 
-export async function fillMemo(workshop: Workshop): Promise<Exercise> {
-  const { graph, scenario, run } = await problem(workshop, ["chain", "star"], 4);
+export async function fillMemo(tools: Tools): Promise<Exercise> {
+  const { graph, scenario, run } = await problem(tools, ["chain", "star"], 4);
   const steps = (await stepsOf(run, "search")).filter((step) => step.kind === "memo");
   const entries = (await run.memoAt(steps.at(-1)?.index ?? 0)).filter(({ set }) => set.length > 1);
   const bySize = entries.toSorted(
@@ -100,32 +92,27 @@ export async function fillMemo(workshop: Workshop): Promise<Exercise> {
   };
 }
 
+/** A sentence for each join of a tree, from the leaves up. */
+function joinsIn({ set, rows, cost, children }: JoinNode): string[] {
+  if (children.length === 0) return [];
+  const own = `${setName(set)} has ${formatNumber(rows)} rows, for a cost so far of ${formatNumber(cost)}.`;
+  return [...children.flatMap(joinsIn), own];
+}
+
 const ATTEMPTS = 400;
 
-export async function beatOptimizer(workshop: Workshop): Promise<Exercise> {
+export async function beatOptimizer(tools: Tools): Promise<Exercise> {
+  const shapes: GraphShape[] = ["chain", "cycle", "snowflake", "random"];
   // Greedy is often right, so problems are drawn until it is clearly wrong.
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const { graph, scenario, run } = await problem(
-      workshop,
-      ["chain", "cycle", "snowflake", "random"],
-      5,
-      "greedy",
-    );
+    const { graph, scenario, run } = await problem(tools, shapes, 5, "greedy");
     const exact = { ...scenario, settings: { "search.algorithm": "dphyp" } };
-    const endOf = async (of: typeof run) =>
-      (await of.searchAt((await of.outline()).stepCount - 1)) ?? undefined;
-    const [greedy, best] = await Promise.all([endOf(run), endOf(workshop.runOf(exact))]);
+    const endOf = async (of: typeof run) => of.searchAt((await of.outline()).stepCount - 1);
+    const [greedy, best] = await Promise.all([endOf(run), endOf(tools.runOf(exact))]);
     if (!greedy?.best || !best?.best || greedy.best.cost < 1.15 * best.best.cost || best.best.cost < 10)
       continue;
 
     const [toBeat, least] = [greedy.best.cost, best.best.cost];
-    const joins = (node = best.best): string[] =>
-      node?.children.length
-        ? [
-            ...node.children.flatMap((child) => joins(child)),
-            `${setName(node.set)} has ${formatNumber(node.rows)} rows, for a cost so far of ${formatNumber(node.cost)}.`,
-          ]
-        : [];
     return {
       question: `A greedy optimizer, which always makes the smallest join next, chose ${greedy.bestText} at a cost of ${formatNumber(toBeat)}. Find a cheaper tree, and write it like (A JOIN B) JOIN (C JOIN D). ${COUT}`,
       tables: statistics(graph),
@@ -138,18 +125,15 @@ export async function beatOptimizer(workshop: Workshop): Promise<Exercise> {
             right: [false],
             comment: "It has a cross product: a join with no edge between its sides.",
           };
-        const standing =
-          cost <= least * (1 + 1e-9)
-            ? "No tree without a cross product is cheaper."
-            : cost < toBeat
-              ? "There is a still cheaper one."
-              : "";
+        let standing = "";
+        if (cost <= least * (1 + 1e-9)) standing = "No tree without a cross product is cheaper.";
+        else if (cost < toBeat) standing = "There is a still cheaper one.";
         return {
           right: [cost < toBeat * (1 - 1e-9)],
           comment: `It costs ${formatNumber(cost)}, against ${formatNumber(toBeat)}. ${standing}`,
         };
       },
-      worked: joins(),
+      worked: joinsIn(best.best),
       moment: { scenario: exact, position: { stage: "search" } },
     };
   }

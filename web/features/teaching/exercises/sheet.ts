@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { Records } from "../../../state/records";
-import { keep, recall, smallStore } from "../../../state/storage";
+import { readPreference, savePreference, smallStore } from "../../../state/storage";
 
 export const KINDS = {
   estimate: "Estimate this join",
@@ -35,12 +35,12 @@ export class Sheet {
   /** Comes back to the answers, and to the set that was chosen last. */
   constructor() {
     void this.attempts.refresh();
-    this.read(new URLSearchParams(recall("exercises")));
+    this.read(new URLSearchParams(readPreference("exercises")));
   }
 
   choose(plan: SheetPlan): void {
     this.plan.value = plan;
-    keep("exercises", String(new URLSearchParams(this.fields)));
+    savePreference("exercises", String(new URLSearchParams(this.fields)));
   }
 
   get fields(): Record<string, string> {
@@ -53,13 +53,8 @@ export class Sheet {
     const [seed, each] = [Number(fields.get("seed")), Number(fields.get("each") ?? 1)];
     const names = fields.get("kinds")?.split(",").filter(Boolean) ?? ALL_KINDS;
     const kinds = ALL_KINDS.filter((kind) => names.includes(kind));
-    if (
-      !Number.isSafeInteger(seed) ||
-      !Number.isInteger(each) ||
-      each < 1 ||
-      each > MAX_EACH ||
-      kinds.length < names.length
-    ) {
+    const isCount = Number.isInteger(each) && each >= 1 && each <= MAX_EACH;
+    if (!Number.isSafeInteger(seed) || !isCount || kinds.length < names.length) {
       throw new Error(
         `a set of exercises has a whole seed, 1 to ${MAX_EACH} of each kind, and kinds among ${ALL_KINDS.join(", ")}`,
       );

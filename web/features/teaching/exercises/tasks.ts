@@ -1,13 +1,13 @@
 // Makes the problems of a set.
 
 import { estimateJoin } from "./estimate";
-import { Dice, type Exercise, type Workshop } from "./exercise";
+import { type Exercise, Random, type Tools } from "./exercise";
 import { moveFilter } from "./filter";
 import type { Task } from "./print";
 import { beatOptimizer, fillMemo, nextPair } from "./search";
 import { KINDS, type Kind, type SheetPlan } from "./sheet";
 
-const MAKERS: Record<Kind, (workshop: Workshop) => Promise<Exercise>> = {
+const MAKERS: Record<Kind, (tools: Tools) => Promise<Exercise>> = {
   estimate: estimateJoin,
   pair: nextPair,
   memo: fillMemo,
@@ -18,14 +18,14 @@ const MAKERS: Record<Kind, (workshop: Workshop) => Promise<Exercise>> = {
 const statement = ({ question, sql, tables }: Exercise) => JSON.stringify([question, sql, tables]);
 
 /** The same plan always gives the same problems, and no problem twice. */
-export async function makeTasks(plan: SheetPlan, tools: Omit<Workshop, "dice">): Promise<Task[]> {
+export async function makeTasks(plan: SheetPlan, engines: Omit<Tools, "random">): Promise<Task[]> {
   async function ofKind(kind: Kind): Promise<Task[]> {
     const tasks: Task[] = [];
     for (let number = 0; number < plan.each; number++) {
       const id = `${plan.seed} ${kind} ${number}`;
-      const workshop = { ...tools, dice: new Dice(id) };
-      let exercise = await MAKERS[kind](workshop);
-      while (tasks.map(statement).includes(statement(exercise))) exercise = await MAKERS[kind](workshop);
+      const tools = { ...engines, random: new Random(id) };
+      let exercise = await MAKERS[kind](tools);
+      while (tasks.map(statement).includes(statement(exercise))) exercise = await MAKERS[kind](tools);
       tasks.push({ id, title: KINDS[kind], ...exercise });
     }
     return tasks;

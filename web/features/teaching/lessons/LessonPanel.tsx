@@ -1,14 +1,15 @@
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { planner } from "../../../engine/planner";
-import { CANCELLED, describeFailure } from "../../../engine/protocol";
-import { ScratchRuns } from "../../../engine/scratch";
+import { describeFailure } from "../../../engine/protocol";
 import { readScenario } from "../../../engine/text";
-import { countRequest, useSession } from "../../../state/hooks";
+import { countRequest, usePromise, useSession } from "../../../state/hooks";
 import { placeIn } from "../../../state/link";
 import { Scroller } from "../../../ui/Card";
+import { Button } from "../../../ui/controls";
 import { classes, formatNumber } from "../../../ui/format";
 import { Icon, IconButton } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
+import { useScratchRuns } from "../scratch";
 import { Course } from "./course";
 import { evaluate, type Value } from "./facts";
 import { LESSONS } from "./library";
@@ -36,6 +37,7 @@ export function LessonPanel() {
   const section = sections[at];
   const following = place < 0 ? undefined : LESSONS[place + 1];
   const isLast = at >= sections.length - 1;
+  const lastLabel = following ? "Next lesson" : "Finish";
   const next = () =>
     isLast ? course.open(following && { name: following.name }) : course.open(source, at + 1);
   return (
@@ -50,13 +52,13 @@ export function LessonPanel() {
         section && <SectionText key={`${lesson.title} ${at}`} {...{ lesson, section }} />
       )}
       <div class="lesson-footer">
-        <button type="button" disabled={at === 0} onClick={() => course.open(source, at - 1)}>
+        <Button disabled={at === 0} onClick={() => course.open(source, at - 1)}>
           Back
-        </button>
+        </Button>
         <span class="note">{section && `${at + 1} of ${sections.length}`}</span>
-        <button type="button" class="primary" onClick={next}>
-          {isLast ? (following ? "Next lesson" : "Finish") : "Next"}
-        </button>
+        <Button class="primary" onClick={next}>
+          {isLast ? lastLabel : "Next"}
+        </Button>
       </div>
     </section>
   );
@@ -64,10 +66,8 @@ export function LessonPanel() {
 
 function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) {
   const session = useSession();
-  const runs = useMemo(() => new ScratchRuns(planner.background), []);
-  const quickRuns = useMemo(() => new ScratchRuns(planner.foreground), []);
-  useEffect(() => runs.close, [runs]);
-  useEffect(() => quickRuns.close, [quickRuns]);
+  const runs = useScratchRuns(planner.background);
+  const quickRuns = useScratchRuns(planner.foreground);
   const [prediction, setPrediction] = useState<{ chosen: number; right: Value[] }>();
 
   function scenarioNamed(name: string) {
@@ -82,13 +82,13 @@ function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) 
     const [name = "", ...rest] = target.split("&");
     const fields = new URLSearchParams(rest.join("&"));
     const scenario = await readScenario(JSON.stringify({ title: lesson.title, ...scenarioNamed(name) }));
-    const pass = fields.has("pass")
-      ? (await quickRuns.of(scenario).outline()).passes.find(({ name }) => name === fields.get("pass"))
-      : undefined;
-    session.open({ scenario, ...placeIn(fields), ...(pass && { position: pass.first }) });
-    session.selection.value = fields.has("select")
-      ? { relations: fields.get("select")?.split(",") }
-      : undefined;
+    const moment = { scenario, ...placeIn(fields) };
+    if (fields.has("pass")) {
+      const { passes } = await quickRuns.of(scenario).outline();
+      moment.position = passes.find(({ name }) => name === fields.get("pass"))?.first ?? moment.position;
+    }
+    session.open(moment);
+    if (fields.has("select")) session.select({ relations: fields.get("select")?.split(",") });
     session.dialog.value = fields.get("tool") ?? undefined;
   }
   const onShow = (target: string) => show(target).catch(session.report).finally(countRequest(session.root));
@@ -96,11 +96,12 @@ function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) 
     if (section.show && session.service(Course).leads) onShow(section.show);
   }, []);
 
-  const predict = (chosen: number) =>
-    Promise.all(section.choices.map(({ condition }) => ask(condition))).then(
-      (right) => setPrediction({ chosen, right }),
-      session.report,
-    );
+  function predict(chosen: number) {
+    if (prediction) return;
+    const answers = Promise.all(section.choices.map(({ condition }) => ask(condition)));
+    answers.then((right) => setPrediction({ chosen, right }), session.report);
+  }
+  const isRight = prediction?.right[prediction.chosen];
   const text = (tokens: Section["before"]) => (
     <Markdown tokens={tokens} onShow={onShow} fact={(expression) => <Fact {...{ expression, ask }} />} />
   );
@@ -113,28 +114,21 @@ function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) 
           {section.choices.map((choice, index) => {
             const [right, chosen] = [prediction?.right[index], prediction?.chosen === index];
             return (
-              <button
-                type="button"
+              <Button
                 key={index}
                 class={classes(right ? "role-kept" : chosen && "role-bad")}
                 aria-pressed={chosen}
-                onClick={() => prediction || predict(index)}
+                onClick={() => predict(index)}
               >
                 <span class="grow">{text(choice.text)}</span>
                 {(right || chosen) && <Icon name={right ? "check" : "close"} />}
-              </button>
+              </Button>
             );
           })}
         </fieldset>
       )}
       <div class="stack" aria-live="polite">
-        {prediction && (
-          <b>
-            {prediction.right[prediction.chosen]
-              ? "That is what the engine finds."
-              : "The engine finds otherwise."}
-          </b>
-        )}
+        {prediction && <b>{isRight ? "That is what the engine finds." : "The engine finds otherwise."}</b>}
         {prediction && text(section.after)}
       </div>
     </Scroller>
@@ -142,14 +136,7 @@ function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) 
 }
 
 function Fact({ expression, ask }: { expression: string; ask: (expression: string) => Promise<Value> }) {
-  const [answer, setAnswer] = useState<{ value?: Value; error?: unknown }>({});
-  useLayoutEffect(() => {
-    ask(expression).then(
-      (value) => setAnswer({ value }),
-      (error) => error === CANCELLED || setAnswer({ error }),
-    );
-  }, [expression]);
-  const { value = "…", error } = answer;
+  const { value = "…", error } = usePromise(() => ask(expression), [expression]);
   if (error)
     return (
       <span class="chip role-bad" role="alert">

@@ -1,5 +1,6 @@
 import { readText } from "../../../engine/text";
 import { useSession } from "../../../state/hooks";
+import { Button } from "../../../ui/controls";
 import { Dialog } from "../../../ui/Dialog";
 import { download } from "../../../ui/download";
 import { FileButton } from "../../../ui/FileButton";
@@ -21,23 +22,17 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
 
   const actions = (
     <>
-      <button
-        type="button"
-        class="primary"
-        onClick={() => {
-          session.dialog.value = "exercises";
-        }}
-      >
+      <Button class="primary" onClick={() => session.showDialog("exercises")}>
         Exercises
-      </button>
+      </Button>
       <FileButton
         label="Open your own lesson"
         accept=".md,.txt"
         onFiles={(file) => openFile(file).catch(session.report)}
       />
-      <button type="button" onClick={() => download("lesson.md", LESSONS[0]?.markdown ?? "")}>
+      <Button onClick={() => download("lesson.md", LESSONS[0]?.markdown ?? "")}>
         Save one to start from
-      </button>
+      </Button>
     </>
   );
   return (
@@ -45,13 +40,13 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
       <ol class="lesson-list">
         {LESSONS.map(({ name, title, summary }, index) => (
           <li key={name}>
-            <button type="button" data-lesson={name} onClick={() => course.open({ name })}>
+            <Button data-lesson={name} onClick={() => course.open({ name })}>
               <span class="muted">{index + 1}</span>
               <span>
                 <b>{title}</b>
                 <small>{summary}</small>
               </span>
-            </button>
+            </Button>
           </li>
         ))}
       </ol>

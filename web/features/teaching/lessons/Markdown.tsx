@@ -1,7 +1,8 @@
 // Markdown's tokens as elements. No HTML is passed through, so a lesson from anyone is safe to open.
 
-import type { MarkedToken, Token } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren } from "preact";
+import { Button } from "../../../ui/controls";
 
 const FACT = /\{\{(.+?)\}\}/gs;
 
@@ -17,6 +18,13 @@ export function Markdown({ tokens, fact, onShow }: MarkdownProps) {
   const withFacts = (text: string) => text.split(FACT).map((part, index) => (index % 2 ? fact(part) : part));
   const all = (children: Token[] = []): ComponentChildren =>
     children.map((token) => draw(token as MarkedToken));
+
+  const cellsOf = (Cell: "th" | "td", cells: Tokens.TableCell[]) =>
+    cells.map(({ align, tokens }, index) => (
+      <Cell key={index} class={align ?? undefined}>
+        {all(tokens)}
+      </Cell>
+    ));
 
   function draw(token: MarkedToken): ComponentChildren {
     switch (token.type) {
@@ -48,23 +56,11 @@ export function Markdown({ tokens, fact, onShow }: MarkdownProps) {
         return (
           <table>
             <thead>
-              <tr>
-                {token.header.map((cell, index) => (
-                  <th key={index} class={cell.align ?? undefined}>
-                    {all(cell.tokens)}
-                  </th>
-                ))}
-              </tr>
+              <tr>{cellsOf("th", token.header)}</tr>
             </thead>
             <tbody>
               {token.rows.map((cells, row) => (
-                <tr key={row}>
-                  {cells.map((cell, index) => (
-                    <td key={index} class={cell.align ?? undefined}>
-                      {all(cell.tokens)}
-                    </td>
-                  ))}
-                </tr>
+                <tr key={row}>{cellsOf("td", cells)}</tr>
               ))}
             </tbody>
           </table>
@@ -72,17 +68,16 @@ export function Markdown({ tokens, fact, onShow }: MarkdownProps) {
       case "link":
         if (token.href.startsWith("#")) {
           return (
-            <button type="button" class="link" onClick={() => onShow(token.href.slice(1))}>
+            <Button class="link" onClick={() => onShow(token.href.slice(1))}>
               {all(token.tokens)}
-            </button>
+            </Button>
           );
         }
-        return /^https?:/.test(token.href) ? (
+        if (!/^https?:/.test(token.href)) return all(token.tokens);
+        return (
           <a href={token.href} target="_blank" rel="noreferrer">
             {all(token.tokens)}
           </a>
-        ) : (
-          all(token.tokens)
         );
       case "text":
         return token.tokens ? all(token.tokens) : withFacts(token.text);

@@ -63,5 +63,6 @@ export async function evaluate(expression: string, runOf: (name: string) => Remo
   if (operator === "/") return Number(a) / Number(b);
   const equal =
     typeof a === "number" && typeof b === "number" ? Math.abs(a - b) <= 1e-9 * Math.abs(a) : a === b;
-  return operator === "=" ? equal : !equal && (operator === "<" ? a < b : a > b);
+  if (operator === "=") return equal;
+  return !equal && (operator === "<" ? a < b : a > b);
 }

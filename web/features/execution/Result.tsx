@@ -1,0 +1,86 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { ResultOf, Run } from "../../engine/protocol";
+import type { RunReport } from "../../generated";
+import { useSession } from "../../state/hooks";
+import { Card } from "../../ui/Card";
+import { download } from "../../ui/download";
+import { clamp, formatBytes, formatMilliseconds, plural } from "../../ui/format";
+import { IconButton } from "../../ui/Icon";
+import { Num } from "../../ui/Num";
+import { VirtualTable } from "../../ui/VirtualTable";
+import { useRunner } from "./runner";
+
+type Cell = ResultOf<Run, "rows">[number][number];
+
+function Metrics({ report: { work, peakBytes, milliseconds } }: { report: RunReport }) {
+  const metrics = {
+    "rows scanned": <Num value={work.scanned} />,
+    built: <Num value={work.built} />,
+    probed: <Num value={work.probed} />,
+    work: <Num value={work.total} />,
+    "peak memory": formatBytes(peakBytes),
+    time: formatMilliseconds(milliseconds),
+  };
+  return (
+    <dl class="run-metrics">
+      {Object.entries(metrics).map(([label, value]) => (
+        <div key={label}>
+          <dt class="note">{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+const columnWidth = (cells: unknown[]) =>
+  clamp(24 + 8.6 * Math.max(...cells.map((cell) => String(cell).length)), 56, 300);
+
+export function Result() {
+  const session = useSession();
+  const { report, run } = useRunner().result.value ?? {};
+  const [[first, count], setWindow] = useState<[number, number]>([0, 20]);
+  const [fetched, setFetched] = useState<{ report?: RunReport; first: number; rows: Cell[][] }>();
+  useEffect(() => {
+    run?.rows(first, count).then((rows) => setFetched({ report, first, rows }), session.report);
+  }, [run, report, first, count]);
+
+  // Measured on the first rows that arrive, so that scrolling does not move the columns.
+  const widths = useMemo(
+    () =>
+      report?.columns.map(({ name }, index) =>
+        columnWidth([name, ...(fetched?.rows.map((row) => row[index]) ?? [])]),
+      ) ?? [],
+    [report, fetched?.report],
+  );
+  const save = () => run?.csv().then((text) => download("result.csv", text, "text/csv"), session.report);
+  const cell = (value: Cell) =>
+    value === null ? <i class="muted">NULL</i> : <span title={String(value)}>{String(value)}</span>;
+  const row = (index: number) => {
+    const values = fetched?.report === report ? fetched?.rows[index - fetched.first] : undefined;
+    return values && { cells: values.map(cell) };
+  };
+  return (
+    <Card
+      title="Result"
+      hint={report && plural(report.rowCount, "row")}
+      actions={report && <IconButton icon="download" label="Save the result as CSV" onClick={save} />}
+    >
+      {report && <Metrics report={report} />}
+      {report && (
+        <VirtualTable
+          label="Result rows"
+          columns={report.columns.map(({ name, isNumeric }, index) => ({
+            title: name,
+            right: isNumeric,
+            width: `${widths[index]}px`,
+          }))}
+          count={report.rowCount}
+          row={row}
+          onWindow={(...rows) => setWindow(rows)}
+          minWidth={widths.reduce((sum, width) => sum + width, 0)}
+        />
+      )}
+    </Card>
+  );
+}
