@@ -59,7 +59,9 @@ function runFor(engine: Engine, key: RunKey): Run {
 function plan(engine: Engine, { generation, scenario, edits }: RunKey): Run {
   if (refused.has(generation)) throw refused.get(generation);
   try {
-    return engine.optimize(edits ? engine.edited(scenario, edits) : scenario);
+    const run = engine.optimize(edits ? engine.edited(scenario, edits) : scenario);
+    run.reportTiming();
+    return run;
   } catch (error) {
     refused.set(generation, error);
     throw error;

@@ -19,7 +19,7 @@ mod run;
 mod scenario;
 
 pub use exec::dataset;
-pub use io::json;
+
 pub use optimizer::Settings;
 pub use optimizer::settings::{PROFILES, SettingType};
 pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};

@@ -28,10 +28,7 @@ pub struct NeededFile {
 impl NeededFile {
     pub fn options(&self) -> Result<CsvOptions> {
         let options = Json::Object(self.options.clone().into_iter().collect());
-        crate::json::read(
-            &format!("the options of {}", self.name),
-            &options.to_string(),
-        )
+        io::json::from_value(&format!("the options of {}", self.name), options)
     }
 }
 

@@ -1,12 +1,13 @@
 //! A run: one scenario planned against one database snapshot.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use optimizer::estimate::PlanEstimator;
 use optimizer::{Context, Environment, Findings, Settings};
+use plan::clock;
 use plan::{Error, Identities, Plan, Query, Recorder, Result, Span, Statistics, Step, TextRange};
-use web_time::Instant;
 
 use crate::{Database, Scenario, beliefs};
 
@@ -38,7 +39,8 @@ pub struct Run {
     settings: Settings,
     statistics: Statistics,
     planned: Planned,
-    milliseconds: f64,
+    /// When planning began and ended, by [`clock::now`].
+    time: Range<f64>,
     /// The plan just before the fork, kept from the first change of belief on.
     rewritten: Rc<OnceCell<Planned>>,
     trace: Rc<OnceCell<Trace>>,
@@ -47,7 +49,7 @@ pub struct Run {
 impl Run {
     /// Plans the scenario's query on `database`, whatever dataset and schema the scenario names.
     pub fn new(database: Database, scenario: Scenario) -> Result<Run> {
-        let start = Instant::now();
+        let start = clock::now();
         let settings = scenario.resolve_settings()?;
         let text = scenario.query.as_deref().unwrap_or_default();
         let database = database.with_clock(&settings.run);
@@ -72,7 +74,7 @@ impl Run {
         bound: Rc<Bound>,
         settings: Settings,
         statistics: Statistics,
-        start: Instant,
+        start: f64,
     ) -> Result<Run> {
         let planned = bound.advance(
             bound.start(),
@@ -81,13 +83,13 @@ impl Run {
             &statistics,
             None,
         )?;
-        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+
         Ok(Run {
             bound,
             settings,
             statistics,
             planned,
-            milliseconds,
+            time: start..clock::now(),
             rewritten: Rc::default(),
             trace: Rc::default(),
         })
@@ -99,19 +101,19 @@ impl Run {
             self.bound.clone(),
             settings,
             self.statistics.clone(),
-            Instant::now(),
+            clock::now(),
         )
     }
 
     /// The same query under other beliefs. Everything up to the fork is reused.
     pub fn with_statistics(&self, statistics: Statistics) -> Result<Run> {
-        let start = Instant::now();
-        let (bound, settings) = (self.bound.clone(), self.settings.clone());
+        let start = clock::now();
+        let (bound, settings) = (&self.bound, &self.settings);
         let rewritten = get_or_try(&self.rewritten, || {
             bound.advance(
                 bound.start(),
                 optimizer::rewrite,
-                &settings,
+                settings,
                 &statistics,
                 None,
             )
@@ -119,19 +121,17 @@ impl Run {
         let planned = bound.advance(
             rewritten.clone(),
             optimizer::finish,
-            &settings,
+            settings,
             &statistics,
             None,
         )?;
-        let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        let rewritten = self.rewritten.clone();
         Ok(Run {
-            bound,
-            settings,
+            bound: bound.clone(),
+            settings: settings.clone(),
             statistics,
             planned,
-            milliseconds,
-            rewritten,
+            time: start..clock::now(),
+            rewritten: self.rewritten.clone(),
             trace: Rc::default(),
         })
     }
@@ -182,7 +182,12 @@ impl Run {
 
     /// How long planning took, with nothing recording.
     pub fn milliseconds(&self) -> f64 {
-        self.milliseconds
+        self.time.end - self.time.start
+    }
+
+    /// When planning began, by [`clock::now`].
+    pub fn started(&self) -> f64 {
+        self.time.start
     }
 
     pub fn environment(&self) -> Environment<'_> {
@@ -267,15 +272,14 @@ impl Bound {
 }
 
 /// Binds the last query of `text`, on the database as the statements before it leave it.
-pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query)> {
+pub(crate) fn bind(mut database: Database, text: &str) -> Result<(Database, Query)> {
     let statements = sql::parse(text)?;
     let Some(last) = statements.iter().rfind(|statement| statement.is_query()) else {
         return Err(Error::input("there is no query to plan").with_hint("write a SELECT"));
     };
-    let database = match statements.iter().all(|statement| statement.is_query()) {
-        true => database,
-        false => database.apply(&text[..last.span.start as usize])?,
-    };
+    if !statements.iter().all(|statement| statement.is_query()) {
+        database = database.apply(&text[..last.span.start as usize])?;
+    }
     let query = sql::bind_query(last, database.catalog())?;
     Ok((database, query))
 }

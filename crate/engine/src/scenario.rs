@@ -75,10 +75,10 @@ impl Scenario {
             version: u32,
         }
         // A later version's keys are unknown here, so its version is the better thing to report.
-        let scenario = crate::json::read::<Scenario>(name, text);
+        let scenario = io::json::read::<Scenario>(name, text);
         let version = match &scenario {
             Ok(scenario) => scenario.version,
-            Err(_) => crate::json::read(name, text).map_or(VERSION, |file: Versioned| file.version),
+            Err(_) => io::json::read(name, text).map_or(VERSION, |file: Versioned| file.version),
         };
         if version != VERSION {
             let message =

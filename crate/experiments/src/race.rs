@@ -1,10 +1,10 @@
 //! Algorithms side by side on one join block.
 
 use plan::Result;
+use plan::clock;
 use search::{Algorithm, Options, StopReason};
 use serde::Serialize;
 use ts_rs::TS;
-use web_time::Instant;
 
 use crate::cost_ratio;
 use engine::Run;
@@ -61,13 +61,13 @@ pub fn race(run: &Run, block: Option<usize>, algorithms: &[Algorithm]) -> Result
         )
     };
     let timed = |&algorithm: &Algorithm| {
-        let (start, mut repeats) = (Instant::now(), 1.0);
+        let (start, mut repeats) = (clock::now(), 1.0);
         let outcome = search(algorithm);
-        while start.elapsed().as_secs_f64() < MEASURED_SECONDS {
+        while clock::now() - start < MEASURED_SECONDS * 1e3 {
             search(algorithm);
             repeats += 1.0;
         }
-        let milliseconds = start.elapsed().as_secs_f64() * 1e3 / repeats;
+        let milliseconds = (clock::now() - start) / repeats;
         let search::Outcome {
             stop,
             candidates,

@@ -3,6 +3,7 @@
 
 pub mod caption;
 mod catalog;
+pub mod clock;
 mod describe;
 mod error;
 mod expr;

@@ -1,7 +1,6 @@
 //! What a statement reads besides its tables: the clock, and a source of random numbers.
 
 use serde::{Deserialize, Serialize};
-use web_time::{SystemTime, UNIX_EPOCH};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Session {
@@ -14,11 +13,6 @@ pub struct Session {
 
 impl Session {
     pub fn now(&self) -> i64 {
-        let real = || {
-            SystemTime::now()
-                .duration_since(UNIX_EPOCH)
-                .map_or(0, |since| since.as_micros() as i64)
-        };
-        self.clock.unwrap_or_else(real)
+        self.clock.unwrap_or_else(crate::clock::timestamp)
     }
 }

@@ -5,7 +5,7 @@ use plan::NodeId;
 use views::statistics;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, from_js, index, scenario, to_js};
+use crate::convert::{Outcome, bulk_to_js, from_js, index, scenario, to_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
@@ -20,19 +20,19 @@ impl Run {
     /// The statistics of the query's tables.
     #[wasm_bindgen(unchecked_return_type = "T.TableBeliefs[]")]
     pub fn beliefs(&self) -> Outcome {
-        to_js(&statistics::beliefs(&self.0)?)
+        bulk_to_js(&statistics::beliefs(&self.0)?)
     }
 
     /// One column's NULLs, skew, common values and histogram.
     #[wasm_bindgen(unchecked_return_type = "T.Distribution")]
     pub fn distribution(&self, table: &str, column: &str) -> Outcome {
-        to_js(&statistics::distribution(&self.0, table, column)?)
+        bulk_to_js(&statistics::distribution(&self.0, table, column)?)
     }
 
     /// The numbers that bear on this query, for `edited`, `sweep` and `diagram`.
     #[wasm_bindgen(unchecked_return_type = "T.Knob[]")]
     pub fn knobs(&self) -> Outcome {
-        to_js(&statistics::knobs(&self.0))
+        bulk_to_js(&statistics::knobs(&self.0))
     }
 
     /// One number, such as `distinct(users.city)`, as it is believed or as it truly is.
@@ -66,7 +66,7 @@ impl Run {
         let (database, current) = (self.0.database(), self.0.scenario());
         let parameter = Parameter::parse(parameter, database.catalog())?;
         let restored = current.restored(database, &parameter, target, &baseline)?;
-        to_js(&restored.checked(database)?)
+        bulk_to_js(&restored.checked(database)?)
     }
 
     /// The derivation of an estimate: of a set of relations by alias, or of an operator by id, in the
@@ -79,19 +79,19 @@ impl Run {
     ) -> Outcome {
         let Some(node) = subject.as_f64() else {
             let relations: Vec<String> = from_js("relations", subject)?;
-            return to_js(&statistics::why_set(&self.0, &relations)?);
+            return bulk_to_js(&statistics::why_set(&self.0, &relations)?);
         };
         let node = NodeId(index(node)? as u32);
         match step {
-            Some(step) => to_js(&self.timeline()?.why_node_at(node, index(step)?)?),
-            None => to_js(&statistics::why_node(&self.0, node)?),
+            Some(step) => bulk_to_js(&self.timeline()?.why_node_at(node, index(step)?)?),
+            None => bulk_to_js(&statistics::why_node(&self.0, node)?),
         }
     }
 
     /// The derivation for the set that a step costs or, if it costs none, for its whole join block.
     #[wasm_bindgen(js_name = whyAt, unchecked_return_type = "T.Why | null")]
     pub fn why_at(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.why_at(index(step)?)?)
+        bulk_to_js(&self.timeline()?.why_at(index(step)?)?)
     }
 }
 
@@ -104,7 +104,7 @@ impl Engine {
         #[wasm_bindgen(js_name = scenario, unchecked_param_type = "T.Scenario")] value: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "T.Edit[]")] edits: &JsValue,
     ) -> Outcome {
-        to_js(
+        bulk_to_js(
             &self
                 .0
                 .borrow_mut()

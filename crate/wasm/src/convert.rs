@@ -1,8 +1,17 @@
 //! Values and errors across the boundary.
+//!
+//! A value is first made a [`Json`], and `serde-wasm-bindgen` carries that. So it is what the command line would print:
+//! `null` for `None` and for a number that is not finite, and an object for a map. An unknown key is refused as it
+//! is in a file, where the library alone would not read it.
+//!
+//! From about a kilobyte on, one JSON text crosses in half to two thirds of the time that building the object a
+//! field at a time takes, and comes back in two fifths. Bulk replies and arguments therefore go as text.
 
 use engine::{Error, Scenario};
+use js_sys::Reflect;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
 use views::diagnostic::Diagnostic;
 use wasm_bindgen::prelude::*;
 
@@ -34,18 +43,62 @@ impl From<Thrown> for JsValue {
     }
 }
 
-/// One text crosses the boundary far faster than an object built a field at a time.
 pub fn to_js(value: &(impl Serialize + ?Sized)) -> Outcome {
-    let text = serde_json::to_string(value).map_err(|error| Error::internal(error.to_string()))?;
+    json_to_js(serde_json::to_value(value).map_err(internal)?)
+}
+
+fn json_to_js(json: Json) -> Outcome {
+    match json.serialize(&serde_wasm_bindgen::Serializer::json_compatible()) {
+        Ok(value) => Ok(value),
+        // It refuses an integer beyond 2⁵³, which JSON rounds.
+        Err(_) => bulk_to_js(&json),
+    }
+}
+
+pub fn bulk_to_js(value: &(impl Serialize + ?Sized)) -> Outcome {
+    let text = serde_json::to_string(value).map_err(internal)?;
     Ok(js_sys::JSON::parse(&text)?)
 }
 
-/// Goes through JSON text, so that an unknown key is refused as it is in a file.
-pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Outcome<T> {
-    Ok(engine::json::read(name, &stringify(value)?)?)
+fn internal(error: serde_json::Error) -> Error {
+    Error::internal(error.to_string())
 }
 
-/// A scenario is an object, or the text of its file.
+/// `name` is what an error calls the argument.
+pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Outcome<T> {
+    Ok(io::json::from_value(name, json_from_js(name, value)?)?)
+}
+
+fn json_from_js(name: &str, value: &JsValue) -> Outcome<Json> {
+    let Ok(mut json) = serde_wasm_bindgen::from_value(value.clone()) else {
+        return Err(Error::input(format!("{name} must be plain data")).into());
+    };
+    drop_undefined(&mut json, value);
+    Ok(json)
+}
+
+/// The library reads `undefined` as `null`, but a key that is set to it is meant to be absent.
+fn drop_undefined(json: &mut Json, value: &JsValue) {
+    match json {
+        Json::Object(members) => members.retain(|key, member| {
+            let given = Reflect::get(value, &key.into()).unwrap_or_default();
+            drop_undefined(member, &given);
+            !given.is_undefined()
+        }),
+        Json::Array(items) => {
+            for (at, item) in (0..).zip(items) {
+                drop_undefined(item, &Reflect::get_u32(value, at).unwrap_or_default());
+            }
+        }
+        _ => {}
+    }
+}
+
+pub fn bulk_from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Outcome<T> {
+    Ok(io::json::read(name, &stringify(value)?)?)
+}
+
+/// A scenario is an object, or the text of its file. It may be large, and one reader serves both.
 pub fn scenario(value: &JsValue) -> Outcome<Scenario> {
     let text = value.as_string().map_or_else(|| stringify(value), Ok)?;
     Ok(Scenario::from_json("scenario", &text)?)

@@ -5,7 +5,7 @@ use js_sys::{Function, Object, Reflect};
 use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome, to_js};
+use crate::convert::{self, Outcome, bulk_to_js, to_js};
 use crate::run::Run;
 
 /// Each hook, with the kind of step that it is called for.
@@ -64,7 +64,7 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
     ) -> Outcome {
-        to_js(&convert::scenario(scenario)?)
+        bulk_to_js(&convert::scenario(scenario)?)
     }
 
     /// The tables and views that a scenario's query can use.
@@ -77,7 +77,7 @@ impl Engine {
             .0
             .borrow_mut()
             .database(&convert::scenario(scenario)?)?;
-        to_js(&TableView::list(database.catalog()))
+        bulk_to_js(&TableView::list(database.catalog()))
     }
 
     /// Every setting, with its value under a scenario.
@@ -86,7 +86,7 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
     ) -> Outcome {
-        to_js(&convert::scenario(scenario)?.resolve_settings()?.describe())
+        bulk_to_js(&convert::scenario(scenario)?.resolve_settings()?.describe())
     }
 
     #[wasm_bindgen(unchecked_return_type = "T.Profile[]")]

@@ -6,7 +6,7 @@ use engine::execution::{Executed, Progress, Running, Sliced};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome, from_js, index, to_js};
+use crate::convert::{self, Outcome, bulk_from_js, bulk_to_js, index, to_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
@@ -48,7 +48,7 @@ impl Run {
         }
         self.stop();
         self.executed(|Executed { rows, .. }| {
-            to_js(&Table {
+            bulk_to_js(&Table {
                 columns: &rows.columns,
                 rows: rows.json(0..usize::MAX),
             })
@@ -76,20 +76,22 @@ impl Run {
     /// Estimate against actual for every operator. Like the next three, it runs the plan if need be.
     #[wasm_bindgen(unchecked_return_type = "T.RunReport")]
     pub fn report(&self) -> Outcome {
-        self.executed(|executed| to_js(&views::execution::report(&self.0, executed)))
+        self.executed(|executed| bulk_to_js(&views::execution::report(&self.0, executed)))
     }
 
     /// The plan with its actual rows, as `planscope explain --analyze --format json` prints it.
     #[wasm_bindgen(unchecked_return_type = "T.Explanation")]
     pub fn analyze(&self) -> Outcome {
-        self.executed(|executed| to_js(&self.0.explain_with(Some(&executed.profile))))
+        self.executed(|executed| bulk_to_js(&self.0.explain_with(Some(&executed.profile))))
     }
 
     /// Some of the result's rows.
     #[wasm_bindgen(unchecked_return_type = "(string | number | boolean | null)[][]")]
     pub fn rows(&self, first: f64, count: f64) -> Outcome {
         let (first, count) = (index(first)?, index(count)?);
-        self.executed(|executed| to_js(&executed.rows.json(first..first.saturating_add(count))))
+        self.executed(|executed| {
+            bulk_to_js(&executed.rows.json(first..first.saturating_add(count)))
+        })
     }
 
     /// The result, as `planscope run --format csv` prints it.
@@ -108,8 +110,8 @@ impl Run {
     #[wasm_bindgen(js_name = trueCounts, unchecked_return_type = "T.BlockCounts[]")]
     pub fn true_counts(&self) -> Outcome {
         match self.1.borrow_mut().counting.take() {
-            Some(counting) => to_js(&counting.finish()?),
-            None => to_js(&*self.0.true_counts()?),
+            Some(counting) => bulk_to_js(&counting.finish()?),
+            None => bulk_to_js(&*self.0.true_counts()?),
         }
     }
 
@@ -135,7 +137,7 @@ impl Run {
     /// Every counted subset beside its estimate, the worst first. `null` until counts have been received.
     #[wasm_bindgen(js_name = countedSubsets, unchecked_return_type = "T.CountedSubset[] | null")]
     pub fn counted_subsets(&self) -> Outcome {
-        to_js(
+        bulk_to_js(
             &self
                 .0
                 .has_counts()?
@@ -158,7 +160,7 @@ impl Engine {
             .0
             .borrow_mut()
             .optimize(&convert::scenario(scenario)?)?;
-        Ok(run.receive_counts(from_js("counts", counts)?)?)
+        Ok(run.receive_counts(bulk_from_js("counts", counts)?)?)
     }
 
     /// Under `estimate.model = true`, plans on estimates until counts are received, rather than counting.
@@ -171,6 +173,6 @@ impl Engine {
     #[wasm_bindgen(js_name = datasetQueries, unchecked_return_type = "T.DatasetQuery[]")]
     pub fn dataset_queries(&self, dataset: &str, scale: Option<f64>) -> Outcome {
         use engine::dataset::{Dataset, Recipe};
-        to_js(&Recipe::new(Dataset::named(dataset)?, scale)?.examples())
+        bulk_to_js(&Recipe::new(Dataset::named(dataset)?, scale)?.examples())
     }
 }

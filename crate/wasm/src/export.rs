@@ -3,7 +3,7 @@
 use experiments::RealPlan;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, from_js, to_js};
+use crate::convert::{Outcome, bulk_to_js, from_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
@@ -18,7 +18,7 @@ impl Engine {
     /// Reads PostgreSQL's EXPLAIN, as text or JSON, or DuckDB's as JSON. It needs no schema.
     #[wasm_bindgen(js_name = readRealPlan, unchecked_return_type = "T.RealPlan")]
     pub fn read_real_plan(&self, text: &str) -> Outcome {
-        to_js(&RealPlan::read("the plan", text)?)
+        bulk_to_js(&RealPlan::read("the plan", text)?)
     }
 }
 
@@ -36,7 +36,7 @@ impl Run {
     /// Sets another engine's plan of this query beside ours, and takes its actual rows as truths.
     #[wasm_bindgen(js_name = compareWithRealPlan, unchecked_return_type = "T.RealComparison")]
     pub fn compare_with_real_plan(&self, text: &str) -> Outcome {
-        to_js(&experiments::compare_with_real(
+        bulk_to_js(&experiments::compare_with_real(
             &self.0,
             &RealPlan::read("the plan", text)?,
         )?)

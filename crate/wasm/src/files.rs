@@ -8,7 +8,7 @@ use engine::{Database, Error};
 use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome, from_js, to_js};
+use crate::convert::{self, Outcome, bulk_from_js, bulk_to_js, from_js, to_js};
 use crate::engine::Engine;
 
 /// Files that are being loaded, and do not count until they are committed.
@@ -171,7 +171,7 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.TextColumn[]")] columns: &JsValue,
     ) -> Outcome {
         self.loading(|loading| {
-            let rows = LoadedRows::from_text(from_js("columns", columns)?);
+            let rows = LoadedRows::from_text(bulk_from_js("columns", columns)?);
             loading.add_decoded(name, rows)
         })
     }
@@ -184,7 +184,7 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.ParquetSlice")] slice: &JsValue,
     ) -> Outcome {
         self.loading(|loading| {
-            let rows = LoadedRows::from_parquet(from_js("slice", slice)?);
+            let rows = LoadedRows::from_parquet(bulk_from_js("slice", slice)?);
             loading.add_decoded(name, rows)
         })
     }
@@ -220,7 +220,7 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
     ) -> Outcome {
         let scenario = convert::scenario(scenario)?;
-        to_js(&TableView::needed(&mut self.0.borrow_mut(), &scenario)?)
+        bulk_to_js(&TableView::needed(&mut self.0.borrow_mut(), &scenario)?)
     }
 
     /// Sorts a folder's files into a schema, row counts, and queries with their true cardinalities.
@@ -229,7 +229,7 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.FolderFile[]")] files: &JsValue,
     ) -> Outcome {
-        to_js(&WorkloadFolder::read(from_js("files", files)?)?)
+        bulk_to_js(&WorkloadFolder::read(bulk_from_js("files", files)?)?)
     }
 
     /// The files' schema and statistics without their rows, for a worker that only plans.

@@ -16,6 +16,8 @@ mod passes;
 mod run;
 mod search;
 mod study;
+#[cfg(target_arch = "wasm32")]
+mod timing;
 
 use wasm_bindgen::prelude::*;
 

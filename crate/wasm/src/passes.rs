@@ -5,7 +5,7 @@ use serde::Serialize;
 use views::passes::{RuleExample, rule_catalog};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, index, to_js};
+use crate::convert::{Outcome, bulk_to_js, index, to_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
@@ -14,7 +14,7 @@ impl Run {
     /// Every slot of the pipeline, in the order in which it ran.
     #[wasm_bindgen(unchecked_return_type = "T.PassView[]")]
     pub fn passes(&self) -> Outcome {
-        to_js(&self.timeline()?.passes())
+        bulk_to_js(&self.timeline()?.passes())
     }
 
     /// Each pass's mean time in milliseconds, from planning again and again for about this long.
@@ -26,13 +26,13 @@ impl Run {
     /// What the pass at this position of `passes()` changed.
     #[wasm_bindgen(js_name = passDiff, unchecked_return_type = "T.PlanDiff")]
     pub fn pass_diff(&self, position: f64) -> Outcome {
-        to_js(&views::passes::pass_diff(&self.0, index(position)?)?)
+        bulk_to_js(&views::passes::pass_diff(&self.0, index(position)?)?)
     }
 
     /// What disabling or moving passes has cost. `null` if none is.
     #[wasm_bindgen(js_name = passLoss, unchecked_return_type = "T.PassLoss | null")]
     pub fn pass_loss(&self) -> Outcome {
-        to_js(&views::passes::pass_loss(&self.0)?)
+        bulk_to_js(&views::passes::pass_loss(&self.0)?)
     }
 
     /// The functional dependencies that a step's rule rests on.
@@ -73,7 +73,7 @@ impl Engine {
     /// Every pass, with its rules and their examples.
     #[wasm_bindgen(js_name = ruleCatalog, unchecked_return_type = "T.PassRules[]")]
     pub fn rule_catalog(&self) -> Outcome {
-        to_js(&rule_catalog())
+        bulk_to_js(&rule_catalog())
     }
 
     /// A scenario in which a rule fires, or must not, and the step at which to see it.
@@ -85,7 +85,7 @@ impl Engine {
             position: usize,
         }
         let example = RuleExample::find(pass, rule.as_deref())?;
-        to_js(&Moment {
+        bulk_to_js(&Moment {
             scenario: example.scenario(fires),
             position: example.step(fires, &mut self.0.borrow_mut())?,
         })

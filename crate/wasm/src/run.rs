@@ -3,7 +3,7 @@ use std::cell::{OnceCell, RefCell};
 use views::Timeline;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, index, to_js};
+use crate::convert::{Outcome, bulk_to_js, index};
 
 /// One scenario, planned. Its steps stay in wasm, and are recorded when first asked for.
 #[wasm_bindgen]
@@ -32,7 +32,7 @@ impl Run {
     /// The chosen plan, as `planscope explain --format json` prints it.
     #[wasm_bindgen(unchecked_return_type = "T.Explanation")]
     pub fn explain(&self) -> Outcome {
-        to_js(&self.0.explain())
+        bulk_to_js(&self.0.explain())
     }
 
     /// The chosen plan, as `planscope explain` prints it.
@@ -49,18 +49,18 @@ impl Run {
     /// A step, counted from 0.
     #[wasm_bindgen(unchecked_return_type = "T.StepView")]
     pub fn step(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.step(index(step)?)?)
+        bulk_to_js(&self.timeline()?.step(index(step)?)?)
     }
 
     /// Where the stages and passes lie among the steps.
     #[wasm_bindgen(unchecked_return_type = "T.Outline")]
     pub fn outline(&self) -> Outcome {
-        to_js(&self.timeline()?.outline())
+        bulk_to_js(&self.timeline()?.outline())
     }
 
     /// The plan as it stands after a step.
     #[wasm_bindgen(js_name = planAt, unchecked_return_type = "T.PlanView")]
     pub fn plan_at(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.plan_at(index(step)?)?)
+        bulk_to_js(&self.timeline()?.plan_at(index(step)?)?)
     }
 }

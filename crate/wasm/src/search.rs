@@ -1,6 +1,6 @@
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, from_js, index, to_js};
+use crate::convert::{Outcome, bulk_to_js, from_js, index, to_js};
 use crate::run::Run;
 
 #[wasm_bindgen]
@@ -8,25 +8,25 @@ impl Run {
     /// The hypergraph of the join block that a step belongs to, or of the nearest one.
     #[wasm_bindgen(js_name = graphAt, unchecked_return_type = "T.GraphView | null")]
     pub fn graph_at(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.graph_at(index(step)?)?)
+        bulk_to_js(&self.timeline()?.graph_at(index(step)?)?)
     }
 
     /// The sets, edges and memo rows that a step is about, and the best plan so far.
     #[wasm_bindgen(js_name = searchAt, unchecked_return_type = "T.SearchView | null")]
     pub fn search_at(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.search_at(index(step)?)?)
+        bulk_to_js(&self.timeline()?.search_at(index(step)?)?)
     }
 
     /// The whole memo after a step, in order of insertion.
     #[wasm_bindgen(js_name = memoAt, unchecked_return_type = "T.MemoEntry[]")]
     pub fn memo_at(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.memo_at(index(step)?)?)
+        bulk_to_js(&self.timeline()?.memo_at(index(step)?)?)
     }
 
     /// At most `count` rows of the memo after a step, from row `first`.
     #[wasm_bindgen(js_name = memoWindow, unchecked_return_type = "T.MemoWindow")]
     pub fn memo_window(&self, step: f64, first: f64, count: f64) -> Outcome {
-        to_js(
+        bulk_to_js(
             &self
                 .timeline()?
                 .memo_window(index(step)?, index(first)?, index(count)?)?,
@@ -36,7 +36,7 @@ impl Run {
     /// The memo after a step by set size, with about `width` entries of each size and the plan of `focus`.
     #[wasm_bindgen(js_name = latticeAt, unchecked_return_type = "T.Lattice | null")]
     pub fn lattice_at(&self, step: f64, focus: Vec<String>, width: f64) -> Outcome {
-        to_js(
+        bulk_to_js(
             &self
                 .timeline()?
                 .lattice_at(index(step)?, &focus, index(width)?)?,
@@ -46,13 +46,13 @@ impl Run {
     /// DPhyp's pseudocode, current line and call stack at a step.
     #[wasm_bindgen(js_name = dphypAt, unchecked_return_type = "T.DphypView | null")]
     pub fn dphyp_at(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.dphyp_at(index(step)?)?)
+        bulk_to_js(&self.timeline()?.dphyp_at(index(step)?)?)
     }
 
     /// IKKBZ's precedence trees and rank tables.
     #[wasm_bindgen(js_name = ikkbzAt, unchecked_return_type = "T.IkkbzView | null")]
     pub fn ikkbz_at(&self, step: f64) -> Outcome {
-        to_js(&self.timeline()?.ikkbz_at(index(step)?)?)
+        bulk_to_js(&self.timeline()?.ikkbz_at(index(step)?)?)
     }
 
     /// The next or previous step at which the memo judges a pair that meets the filter.
@@ -79,7 +79,7 @@ impl Run {
         first: f64,
         count: f64,
     ) -> Outcome {
-        to_js(&self.timeline()?.pairs(
+        bulk_to_js(&self.timeline()?.pairs(
             index(step)?,
             &from_js("filter", &filter)?,
             index(first)?,
@@ -96,11 +96,12 @@ impl Run {
     #[wasm_bindgen(js_name = passWindow, unchecked_return_type = "T.PassWindow | null")]
     pub fn pass_window(&self, step: f64, first: f64, count: f64, pass: Option<f64>) -> Outcome {
         let pass = pass.map(index).transpose()?;
-        to_js(
-            &self
-                .timeline()?
-                .pass_window(index(step)?, pass, index(first)?, index(count)?)?,
-        )
+        bulk_to_js(&self.timeline()?.pass_window(
+            index(step)?,
+            pass,
+            index(first)?,
+            index(count)?,
+        )?)
     }
 
     /// A candidate's cost, term by term.
@@ -112,6 +113,6 @@ impl Run {
     /// The buffer, and the pages and indexes of the query's tables.
     #[wasm_bindgen(unchecked_return_type = "T.StorageView")]
     pub fn storage(&self) -> Outcome {
-        to_js(&views::statistics::storage(&self.0)?)
+        bulk_to_js(&views::statistics::storage(&self.0)?)
     }
 }

@@ -81,7 +81,7 @@ impl Database {
 
     /// A database that can be planned on, but holds no rows.
     pub fn from_outline(json: &str) -> Result<Database> {
-        let outline = crate::json::read("outline", json)?;
+        let outline = io::json::read("outline", json)?;
         Ok(Database(Rc::new(Contents {
             outline,
             is_outline: true,

@@ -3,11 +3,11 @@
 mod rows;
 
 use exec::{Execution, Metrics};
+use plan::clock;
 use plan::statistics::TableColumn;
 use plan::{Result, Statistics};
 use serde::Serialize;
 use ts_rs::TS;
-use web_time::Instant;
 
 use crate::database::Generation;
 use crate::{Database, Run, beliefs};
@@ -49,11 +49,10 @@ pub trait Sliced {
 
     /// Works until done, or until the time is up.
     fn advance_for(&mut self, milliseconds: f64) -> Result<Progress> {
-        let start = Instant::now();
+        let start = clock::now();
         loop {
             let progress = self.advance()?;
-            if progress.phase == Phase::Done || start.elapsed().as_secs_f64() * 1e3 >= milliseconds
-            {
+            if progress.phase == Phase::Done || clock::now() - start >= milliseconds {
                 return Ok(progress);
             }
         }
@@ -161,11 +160,11 @@ impl Sliced for Running {
         if let Some(progress) = generate(&mut self.generation) {
             return Ok(progress);
         }
-        let start = Instant::now();
+        let start = clock::now();
         let fraction = self
             .run_slice()
             .map_err(|error| error.in_source("query", &self.text))?;
-        self.milliseconds += start.elapsed().as_secs_f64() * 1e3;
+        self.milliseconds += clock::now() - start;
         Ok(if self.is_done {
             Progress::DONE
         } else {

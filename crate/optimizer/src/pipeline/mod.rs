@@ -7,8 +7,8 @@ mod schedule;
 mod slots;
 mod verify;
 
+use plan::clock;
 use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, Step, caption};
-use web_time::Instant;
 
 pub use self::features::Features;
 pub(crate) use self::report::rules;
@@ -25,6 +25,8 @@ pub struct PassRun {
     pub slot: &'static Slot,
     pub stage: Stage,
     pub outcome: PassOutcome,
+    /// By [`clock::now`]. It is 0 for a pass that did not run.
+    pub start: f64,
     pub milliseconds: f64,
     /// The whole plan afterwards. It can be executed.
     pub plan: Plan,
@@ -102,13 +104,13 @@ fn run_pass(
     cx: &mut Context,
 ) -> Result<Plan> {
     cx.journal = Journal::open(slot.name, stage, cx.is_recording().then(|| before.clone()));
-    let mut milliseconds = 0.0;
+    let (mut start, mut milliseconds) = (0.0, 0.0);
     let (outcome, plan) = match slot.run {
         None => (PassOutcome::Foreign, before),
         Some(_) if !enabled => (PassOutcome::Disabled, before),
         Some(_) if !cx.plan_has(slot.needs) => (PassOutcome::Unchanged, before),
         Some(run) => {
-            let start = Instant::now();
+            start = clock::now();
             // Moved after column_lifetime, a pass may read a column later than that one knew.
             let is_early =
                 cx.plan_has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime");
@@ -120,7 +122,7 @@ fn run_pass(
             let after = Some(run(&given, cx)?)
                 .filter(|after| !after.same(&given))
                 .unwrap_or_else(|| before.clone());
-            milliseconds = start.elapsed().as_secs_f64() * 1e3;
+            milliseconds = clock::now() - start;
             (
                 if after.same(&before) {
                     PassOutcome::Unchanged
@@ -151,6 +153,7 @@ fn run_pass(
         slot,
         stage,
         outcome,
+        start,
         milliseconds,
         plan: plan.clone(),
     });

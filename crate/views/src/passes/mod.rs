@@ -6,10 +6,10 @@ mod text;
 
 use engine::Run;
 use optimizer::pipeline::Kind;
+use plan::clock;
 use plan::{Caption, Error, Inference, PassOutcome, Plan, Result, Role, Stage};
 use serde::Serialize;
 use ts_rs::TS;
-use web_time::Instant;
 
 pub use self::diff::{Change, DiffLine, PlanDiff};
 pub use self::examples::{PassRules, RuleExample, rule_catalog};
@@ -89,9 +89,9 @@ impl Timeline {
 
 /// Each pass's mean time over repeated planning. A browser's clock is too coarse to time one run.
 pub fn pass_times(run: &Run, milliseconds: f64) -> Result<Vec<f64>> {
-    let (start, mut runs) = (Instant::now(), 0.0);
+    let (start, mut runs) = (clock::now(), 0.0);
     let mut totals = vec![0.0; run.findings().passes().len()];
-    while runs == 0.0 || start.elapsed().as_secs_f64() * 1e3 < milliseconds {
+    while runs == 0.0 || clock::now() - start < milliseconds {
         let again = run.with_settings(run.settings().clone())?;
         totals
             .iter_mut()
