@@ -113,7 +113,7 @@ test("the SQL and the hints state the chosen order, and the statistics name the 
   assert.match(statistics, /ON city, age FROM users/);
   await pg.run(`CREATE SCHEMA shop; SET search_path = shop; ${SHOP}; ${statistics}`);
   assert.deepEqual(await pg.rows("SELECT stxname FROM pg_statistic_ext"), [["users_city_age"]]);
-  assert.match(exported(scenario, "dot"), /label="Filter.*'\\"x'/);
+  assert.match(exported(scenario, "dot"), /label = "Filter.*'\\"x'/);
 });
 
 const NAMED = `CREATE SCHEMA auth; CREATE SCHEMA "Sales";

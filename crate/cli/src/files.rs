@@ -1,13 +1,13 @@
 //! Data files on the command line.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use engine::database::Draft;
-use engine::import::{self, CsvOptions, FileOutcome, FolderFile, Room, WorkloadFolder};
+use engine::import::{self, Clashes, CsvOptions, FolderFile, Room, WorkloadFolder};
 use engine::{Error, Result, Scenario, Source};
 
 #[derive(Args, Clone)]
@@ -60,7 +60,6 @@ impl CsvFlags {
             replace: self.replace.or(authors.replace),
             types,
             earlier_types: authors.earlier_types,
-            as_text: None,
         })
     }
 }
@@ -80,12 +79,10 @@ pub enum Outcome {
 /// Reads the inputs' files, and keeps what a fresh start needs to know.
 #[derive(Default)]
 pub struct Reader {
-    /// The columns in which a file clashes with another of its table.
-    as_text: BTreeMap<PathBuf, BTreeSet<String>>,
+    clashes: Clashes,
     /// The scripts that came through a pipe, which cannot be read twice.
     piped: BTreeMap<PathBuf, Source>,
-    /// The CSV files of each table, since the last start.
-    files_of: BTreeMap<String, Vec<PathBuf>>,
+
     /// Held back, since a fresh start outdates them.
     notes: Vec<String>,
 }
@@ -107,48 +104,28 @@ impl Reader {
             crate::parquet::load(draft, &name, file, self).map_err(|error| error.within(&name))?;
             return Ok(Outcome::Loaded);
         }
-        let as_text = self
-            .as_text
-            .get(path)
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect();
-        let options = CsvOptions {
-            as_text: Some(as_text),
-            ..options
+        let report = draft.load_file(
+            &name,
+            size,
+            options,
+            Some(&mut self.clashes),
+            &mut |offset, length| {
+                let mut bytes = Vec::with_capacity(length);
+                file.seek(SeekFrom::Start(offset as u64))
+                    .map_err(unreadable)?;
+                (&file)
+                    .take(length as u64)
+                    .read_to_end(&mut bytes)
+                    .map_err(unreadable)?;
+                Ok(bytes)
+            },
+        )?;
+        let Some(report) = report else {
+            self.notes.clear();
+            return Ok(Outcome::StartOver);
         };
-        let outcome = draft.try_file(&name, size, options, &mut |offset, length| {
-            let mut bytes = Vec::with_capacity(length);
-            file.seek(SeekFrom::Start(offset as u64))
-                .map_err(unreadable)?;
-            (&file)
-                .take(length as u64)
-                .read_to_end(&mut bytes)
-                .map_err(unreadable)?;
-            Ok(bytes)
-        })?;
-        match outcome {
-            FileOutcome::Loaded(report) => {
-                self.note(&name, &report.notes);
-                for table in report.tables {
-                    self.files_of.entry(table).or_default().push(path.into());
-                }
-                Ok(Outcome::Loaded)
-            }
-            FileOutcome::ReadAsText { table, columns } => {
-                let earlier = self.files_of.remove(&table).unwrap_or_default();
-                for file in earlier.into_iter().chain([path.into()]) {
-                    self.as_text
-                        .entry(file)
-                        .or_default()
-                        .extend(columns.iter().cloned());
-                }
-                self.files_of.clear();
-                self.notes.clear();
-                Ok(Outcome::StartOver)
-            }
-        }
+        self.note(&name, &report.notes);
+        Ok(Outcome::Loaded)
     }
 
     pub fn read_script(&mut self, path: &Path) -> Result<Source> {

@@ -2,7 +2,8 @@
 
 use engine::database::Draft;
 use engine::import::{
-    self, CsvOptions, FileLoad, FileReport, LoadedRows, Room, WorkloadFolder, text,
+    self, Clashes, CsvOptions, FileLoad, FileReport, LoadStep, LoadedRows, Room, WorkloadFolder,
+    text,
 };
 use engine::{Database, Error};
 use views::catalog::TableView;
@@ -16,6 +17,7 @@ pub(crate) struct Loading {
     draft: Draft,
     file: Option<FileLoad>,
     decoded: Option<DecodedFile>,
+    clashes: Clashes,
 }
 
 /// The file whose rows come through `feedColumns` or `feedParquet`, a slice at a time.
@@ -99,7 +101,8 @@ impl Engine {
                 .subarray(offset as u32, (offset + length) as u32)
                 .to_vec())
         };
-        let report = draft.load_file(name, bytes.length().into(), options(csv)?, &mut read)?;
+        let report =
+            draft.load_file(name, bytes.length().into(), options(csv)?, None, &mut read)?;
         self.0.borrow_mut().set_files(draft.snapshot()?);
         to_js(&report)
     }
@@ -118,16 +121,16 @@ impl Engine {
     /// Starts to load several files in slices, on top of those loaded before or in their place.
     #[wasm_bindgen(js_name = beginFiles)]
     pub fn begin_files(&self, on_top: bool) {
-        let base = self
-            .0
-            .borrow()
-            .files()
-            .filter(|_| on_top)
-            .unwrap_or_default();
+        let earlier = if on_top {
+            self.0.borrow().files()
+        } else {
+            None
+        };
         self.1.replace(Some(Loading {
-            draft: base.draft(),
+            draft: earlier.unwrap_or_default().draft(),
             file: None,
             decoded: None,
+            clashes: Clashes::default(),
         }));
     }
 
@@ -146,11 +149,24 @@ impl Engine {
         })
     }
 
+    /// After the step `startOver` no file is loaded, not even those that this load was on top of.
     #[wasm_bindgen(js_name = feedFile, unchecked_return_type = "T.LoadStep")]
     pub fn feed_file(&self, bytes: &[u8]) -> Outcome {
-        self.loading(|Loading { draft, file, .. }| {
-            to_js(&file.as_mut().ok_or_else(not_begun)?.feed(draft, bytes)?)
-        })
+        self.loading(
+            |Loading {
+                 draft,
+                 file,
+                 clashes,
+                 ..
+             }| {
+                let file = file.as_mut().ok_or_else(not_begun)?;
+                let step = file.feed(draft, bytes, Some(clashes))?;
+                if matches!(step, LoadStep::StartOver) {
+                    *draft = Database::default().draft();
+                }
+                to_js(&step)
+            },
+        )
     }
 
     /// Starts on a file that the caller decodes. Gives a question if its table has rows and `replace` is not stated.

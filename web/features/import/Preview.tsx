@@ -6,19 +6,6 @@ import { useSession } from "../../state/hooks";
 import { Checkbox } from "../../ui/controls";
 import { Opener } from "./opener";
 
-const TYPES = [
-  "TEXT",
-  "INTEGER",
-  "BIGINT",
-  "NUMERIC",
-  "DOUBLE",
-  "DATE",
-  "TIME",
-  "TIMESTAMP",
-  "TIMESTAMPTZ",
-  "BOOLEAN",
-];
-
 /** The questions whose answers have no other control, each as the statement that a yes makes. */
 const ANSWERS = [
   ["dayFirst", "Dates have the day first"],
@@ -26,7 +13,15 @@ const ANSWERS = [
   ["totals", "Keep rows that look like totals"],
 ] as const;
 
-function TypeChoice({ column, onChoose }: { column: ColumnPreview; onChoose: (type: string) => void }) {
+function TypeChoice({
+  column,
+  types,
+  onChoose,
+}: {
+  column: ColumnPreview;
+  types: string[];
+  onChoose: (type: string) => void;
+}) {
   return (
     <select
       class="small"
@@ -39,7 +34,7 @@ function TypeChoice({ column, onChoose }: { column: ColumnPreview; onChoose: (ty
         onChoose(chosen);
       }}
     >
-      {[...new Set([column.type, ...TYPES])].map((type) => (
+      {[...new Set([column.type, ...types])].map((type) => (
         <option key={type}>{type}</option>
       ))}
     </select>
@@ -72,6 +67,7 @@ export function Preview({ file: { id, name, options, report } }: { file: LoadedF
                 {report.isInferred ? (
                   <TypeChoice
                     column={column}
+                    types={report.typeChoices}
                     onChoose={(type) => change({ types: { ...options.types, [column.name]: type } })}
                   />
                 ) : (

@@ -72,20 +72,13 @@ class Loader {
   async load(files: StoredFile[], mayAsk: (file: StoredFile) => boolean): Promise<LoadedFile[]> {
     const grows = (await this.hasTables()) && this.held.every((file, at) => readsAlike(file, files[at]));
     let loaded = grows ? [...this.held] : [];
-    // By file. It is found anew by each load and never stored, so it ends when the file that clashes goes.
-    const asText = new Map<string, string[]>();
-    const textColumnsOf = ({ id }: StoredFile) => asText.get(id) ?? [];
     try {
       await engine.beginFiles(loaded.length > 0);
       while (loaded.length < files.length) {
         const file = files[loaded.length] as StoredFile;
-        const reading = this.read(file, textColumnsOf(file), mayAsk(file));
-        const step = await reading.catch((error) => blame(file, error));
-        if (step.state === "readAsText") {
-          for (const part of [...filesWithRowsIn(step.table, loaded), file])
-            asText.set(part.id, [...new Set([...textColumnsOf(part), ...step.columns])]);
+        const step = await this.read(file, mayAsk(file)).catch((error) => blame(file, error));
+        if (step.state === "startOver") {
           loaded = [];
-          await engine.beginFiles(false);
           continue;
         }
         if (step.state === "schemaTooLate") {
@@ -123,19 +116,19 @@ class Loader {
     await engine.commitFiles();
   }
 
-  private async read(file: StoredFile, asText: string[], mayAsk: boolean) {
+  private async read(file: StoredFile, mayAsk: boolean) {
     for (;;) {
       this.show(`Reading ${file.name}`, 0);
       const isParquet = /\.parquet$/i.test(file.name);
-      const step = await (isParquet ? this.feedParquet(file) : this.feedBytes(file, asText));
+      const step = await (isParquet ? this.feedParquet(file) : this.feedBytes(file));
       if (step.state !== "ask") return step;
       if (!mayAsk) throw new Error(`${step.question.doubt}, and that needs an answer`);
       file.options = { ...file.options, [step.question.option]: await this.ask(file.name, step.question) };
     }
   }
 
-  private async feedBytes({ name, blob, options }: StoredFile, asText: string[]): Promise<LastStep> {
-    let step = await engine.openFile(name, blob.size, { ...options, asText });
+  private async feedBytes({ name, blob, options }: StoredFile): Promise<LastStep> {
+    let step = await engine.openFile(name, blob.size, options);
     const chunk = async (offset: number, bytes: number) =>
       new Uint8Array(await blob.slice(offset, offset + bytes).arrayBuffer());
     // The next chunk is read while the worker is busy with this one.
@@ -169,13 +162,6 @@ class Loader {
 
 export const readsAlike = (a: StoredFile, b: StoredFile | undefined) =>
   a.id === b?.id && JSON.stringify(a.options) === JSON.stringify(b.options);
-
-/** The data files whose rows the table has: those since its rows were last replaced. */
-function filesWithRowsIn(table: string, loaded: LoadedFile[]): LoadedFile[] {
-  const replacing = loaded.findLastIndex(({ report }) => report.replaced.includes(table));
-  const since = loaded.slice(Math.max(0, replacing));
-  return since.filter(({ report }) => report.kind === "rows" && report.tables.includes(table));
-}
 
 function blame(file: StoredFile | undefined, error: unknown): never {
   throw file && error !== CANCELLED ? new FileFailure(file, error) : error;

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use exec::count::{Attribute, JoinCounter};
 use optimizer::fork::JoinBlock;
+use petgraph::unionfind::UnionFind;
 use plan::{ColumnId, Comparison, Expr};
 use search::RelSet;
 
@@ -147,23 +148,17 @@ impl Shortcuts {
         let attributes = self.keys.iter().filter_map(attribute).collect();
 
         // Keys that the core has made equal are one key.
-        let mut spokesman: Vec<usize> = (0..self.keys.len()).collect();
+        let mut equal = UnionFind::new(self.keys.len());
         let is_inside = |key: usize| core.len() > 1 && core.contains(self.keys[key].0);
-        for &(a, b) in self
-            .equalities
-            .iter()
-            .filter(|&&(a, b)| is_inside(a) && is_inside(b))
-        {
-            let (kept, merged) = (spokesman[a], spokesman[b]);
-            spokesman
-                .iter_mut()
-                .filter(|key| **key == merged)
-                .for_each(|key| *key = kept);
+        for &(a, b) in &self.equalities {
+            if is_inside(a) && is_inside(b) {
+                equal.union(a, b);
+            }
         }
         let equalities = self
             .equalities
             .iter()
-            .map(|&(a, b)| (spokesman[a], spokesman[b]))
+            .map(|&(a, b)| (equal.find(a), equal.find(b)))
             .filter(|(a, b)| a != b);
         JoinCounter::new(
             tables.iter().map(|table| table.rows()).collect(),

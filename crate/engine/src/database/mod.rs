@@ -55,6 +55,7 @@ struct Contents {
     /// Tables that only imported statistics speak of. A schema that declares them replaces them.
     inferred: Vec<TableId>,
     made_by_files: BTreeMap<TableId, MadeByFiles>,
+    files_loaded: usize,
     /// The rows are in another worker.
     is_outline: bool,
     /// Shared with every later snapshot, since a query's own statements make a new one each time.

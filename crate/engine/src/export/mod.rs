@@ -2,10 +2,11 @@
 
 mod create_statistics;
 
-use std::fmt::Write;
-
 use io::export::PlannedQuery;
+use petgraph::dot::{Config, Dot};
+use petgraph::graph::{DiGraph, NodeIndex};
 use plan::Result;
+use plan::caption::number;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -35,13 +36,7 @@ impl Run {
             ExportFormat::Text => self.explain().to_string(),
             ExportFormat::Json => pretty(&self.explain())?,
             ExportFormat::Scenario => pretty(self.scenario())?,
-            ExportFormat::Dot => {
-                let mut dot = String::from(
-                    "digraph plan {\n  rankdir=BT;\n  node [shape=box, style=rounded];\n",
-                );
-                write_dot(&self.explain().plan, &mut 0, &mut dot);
-                dot + "}\n"
-            }
+            ExportFormat::Dot => dot(&self.explain().plan),
         })
     }
 }
@@ -75,23 +70,20 @@ fn pretty(value: &impl Serialize) -> Result<String> {
         .map_err(|error| plan::Error::internal(error.to_string()))
 }
 
-/// Gives the operator's number.
-fn write_dot(operator: &ExplainedOperator, count: &mut usize, dot: &mut String) -> usize {
-    let number = std::mem::replace(count, *count + 1);
-    let label = operator
-        .text
-        .replace('\\', "\\\\")
-        .replace('"', "\\\"")
-        .replace('&', "&amp;")
-        .replace('\n', "\\n");
-    let _ = writeln!(dot, "  n{number} [label=\"{label}\"];");
+fn dot(plan: &ExplainedOperator) -> String {
+    let mut graph = DiGraph::new();
+    add_operator(plan, &mut graph);
+    let body = Dot::with_config(&graph, &[Config::GraphContentOnly]);
+    format!("digraph plan {{\n    rankdir=BT;\n    node [shape=box, style=rounded];\n{body}}}\n")
+}
+
+/// Each edge goes from an input to its operator, and is labelled with its rows.
+fn add_operator(operator: &ExplainedOperator, graph: &mut DiGraph<String, String>) -> NodeIndex {
+    // Graphviz reads HTML's entities in any label.
+    let node = graph.add_node(operator.text.replace('&', "&amp;"));
     for child in &operator.children {
-        let input = write_dot(child, count, dot);
-        let _ = writeln!(
-            dot,
-            "  n{input} -> n{number} [label=\" {}\"];",
-            plan::caption::number(child.rows)
-        );
+        let input = add_operator(child, graph);
+        graph.add_edge(input, node, format!(" {}", number(child.rows)));
     }
-    number
+    node
 }

@@ -6,6 +6,8 @@ mod script;
 mod widen;
 mod workload;
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexSet;
 use io::csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
 pub use io::csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, write_csv};
@@ -42,6 +44,8 @@ pub struct FileReport {
     pub replaced: Vec<String>,
     /// The columns' types came from the file, not from a schema, and so can be changed.
     pub is_inferred: bool,
+    /// The types to offer for a column, if they can be changed.
+    pub type_choices: Vec<&'static str>,
     pub has_header: bool,
     pub rows: usize,
     /// The first of those rows, as they were read.
@@ -59,6 +63,7 @@ impl FileReport {
             tables,
             replaced: Vec::new(),
             is_inferred: false,
+            type_choices: Vec::new(),
             has_header: false,
             rows: 0,
             preview: Vec::new(),
@@ -84,21 +89,20 @@ pub enum LoadStep {
     SchemaTooLate {
         tables: Vec<String>,
     },
-    /// The file writes these columns otherwise than the table's earlier files, so only text holds them all.
-    /// Load all the table's files again, with these added to `asText`.
-    ReadAsText {
-        table: String,
-        columns: Vec<String>,
-    },
+    /// The file writes a column otherwise than the table's earlier files, so only text holds it.
+    /// Load all the files again, into a fresh draft and with the same [`Clashes`].
+    StartOver,
     Done {
         report: FileReport,
     },
 }
 
-/// The steps with which `Draft::try_file` may end.
-pub enum FileOutcome {
-    Loaded(FileReport),
-    ReadAsText { table: String, columns: Vec<String> },
+/// The columns that are read as text because the files of a table write them in different ways.
+/// A caller that can read its files again keeps this from one start to the next.
+#[derive(Default)]
+pub struct Clashes {
+    /// By the file's number: see [`Draft::files_loaded`].
+    columns: BTreeMap<usize, IndexSet<String>>,
 }
 
 /// A file being read into a draft. The caller holds the file, and feeds the chunks that are asked for.
@@ -140,11 +144,17 @@ impl FileLoad {
         Ok((load, LoadStep::More { offset: 0, bytes }))
     }
 
-    pub fn feed(&mut self, draft: &mut Draft, chunk: &[u8]) -> Result<LoadStep> {
+    /// Without `clashes`, a file that clashes with an earlier one is refused.
+    pub fn feed(
+        &mut self,
+        draft: &mut Draft,
+        chunk: &[u8],
+        clashes: Option<&mut Clashes>,
+    ) -> Result<LoadStep> {
         if is_script(&self.name) {
             return self.feed_script(draft, chunk);
         }
-        self.feed_table(draft, chunk)
+        self.feed_table(draft, chunk, clashes)
             .map_err(|error| error.within(&self.name))
     }
 
@@ -163,7 +173,12 @@ impl FileLoad {
         })
     }
 
-    fn feed_table(&mut self, draft: &mut Draft, chunk: &[u8]) -> Result<LoadStep> {
+    fn feed_table(
+        &mut self,
+        draft: &mut Draft,
+        chunk: &[u8],
+        clashes: Option<&mut Clashes>,
+    ) -> Result<LoadStep> {
         if let (None, Some((delimiter, view))) = (&self.csv, io::statistics::exported_view(chunk)) {
             if chunk.len() < self.size {
                 return Ok(LoadStep::More {
@@ -175,10 +190,15 @@ impl FileLoad {
                 report: draft.load_statistics(view, chunk, delimiter)?,
             });
         }
+        let known = clashes
+            .as_ref()
+            .and_then(|clashes| clashes.columns.get(&draft.files_loaded()));
+        let as_text = known.cloned().unwrap_or_default();
         let reader = match &mut self.csv {
             Some(reader) => reader,
             None => {
-                let Reading { declared, options } = draft.reading_for(&self.name, &self.options)?;
+                let Reading { declared, options } =
+                    draft.reading_for(&self.name, &self.options, &as_text)?;
                 self.csv
                     .insert(CsvReader::new(self.size, options, declared))
             }
@@ -189,36 +209,48 @@ impl FileLoad {
                 bytes: CHUNK_BYTES,
             },
             CsvStep::Ask(question) => LoadStep::Ask { question },
-            CsvStep::Done(rows) => self.store(draft, rows)?,
+            CsvStep::Done(rows) => self.store(draft, rows, &as_text, clashes)?,
         })
     }
 
-    fn store(&self, draft: &mut Draft, mut rows: LoadedRows) -> Result<LoadStep> {
+    fn store(
+        &self,
+        draft: &mut Draft,
+        mut rows: LoadedRows,
+        as_text: &IndexSet<String>,
+        clashes: Option<&mut Clashes>,
+    ) -> Result<LoadStep> {
         let replaced = match draft.make_room(&self.name, self.options.replace)? {
             Room::Ask(question) => return Ok(LoadStep::Ask { question }),
             Room::Cleared(table) => vec![table],
             Room::Kept => Vec::new(),
         };
-        if let Some(as_text) = &self.options.as_text {
-            if let Some(table) = draft.table_for(&self.name) {
-                let mut columns = draft.clashing_columns(&table, &rows)?;
-                // One that still clashes is refused below.
-                columns.retain(|column| !as_text.contains(column));
-                if !columns.is_empty() {
-                    return Ok(LoadStep::ReadAsText {
-                        table: table.name.to_string(),
-                        columns,
-                    });
+        if let Some(clashes) = clashes
+            && let Some(table) = draft.table_for(&self.name)
+        {
+            let mut columns = draft.clashing_columns(&table, &rows)?;
+            // One that still clashes is refused below.
+            columns.retain(|column| !as_text.contains(column));
+            if !columns.is_empty()
+                && let Some(made) = draft.made_by_files(table.id)
+            {
+                for &file in made.files.iter().chain([&draft.files_loaded()]) {
+                    clashes
+                        .columns
+                        .entry(file)
+                        .or_default()
+                        .extend(columns.clone());
                 }
-            }
-            for column in as_text {
-                rows.notes.push(format!(
-                    "{column} is text because the table's files write it in different ways."
-                ));
+                return Ok(LoadStep::StartOver);
             }
         }
+        for column in as_text {
+            rows.notes.push(format!(
+                "{column} is text because the table's files write it in different ways."
+            ));
+        }
         let report = draft.load_rows(&self.name, rows)?;
-        draft.remember_types(&self.name, &self.options);
+        draft.remember_file(&self.name, &self.options);
         Ok(LoadStep::Done {
             report: FileReport { replaced, ..report },
         })
@@ -227,48 +259,28 @@ impl FileLoad {
 
 impl Draft {
     /// Loads a file whose bytes `read` gives, by offset and most bytes wanted. A question is an error.
+    /// `None` stands for [`LoadStep::StartOver`], which needs `clashes`.
     pub fn load_file(
         &mut self,
         name: &str,
         size: u64,
         options: CsvOptions,
+        mut clashes: Option<&mut Clashes>,
         read: &mut dyn FnMut(usize, usize) -> Result<Vec<u8>>,
-    ) -> Result<FileReport> {
-        match self.try_file(
-            name,
-            size,
-            CsvOptions {
-                as_text: None,
-                ..options
-            },
-            read,
-        )? {
-            FileOutcome::Loaded(report) => Ok(report),
-            FileOutcome::ReadAsText { .. } => Err(Error::internal("these files are read once")),
-        }
-    }
-
-    /// The same, for a caller that can read the earlier files again, and says so with `as_text`.
-    pub fn try_file(
-        &mut self,
-        name: &str,
-        size: u64,
-        options: CsvOptions,
-        read: &mut dyn FnMut(usize, usize) -> Result<Vec<u8>>,
-    ) -> Result<FileOutcome> {
+    ) -> Result<Option<FileReport>> {
         let (mut load, mut step) = FileLoad::start(name, size, options)?;
         load.can_reorder = false;
         loop {
             step = match step {
-                LoadStep::More { offset, bytes } => load.feed(self, &read(offset, bytes)?)?,
+                LoadStep::More { offset, bytes } => {
+                    load.feed(self, &read(offset, bytes)?, clashes.as_deref_mut())?
+                }
                 LoadStep::Ask { question } => return Err(Error::from(question).within(name)),
                 LoadStep::SchemaTooLate { .. } => {
                     return Err(Error::internal("these files have one order"));
                 }
-                LoadStep::ReadAsText { table, columns } => {
-                    return Ok(FileOutcome::ReadAsText { table, columns });
-                }
-                LoadStep::Done { report } => return Ok(FileOutcome::Loaded(report)),
+                LoadStep::StartOver => return Ok(None),
+                LoadStep::Done { report } => return Ok(Some(report)),
             };
         }
     }

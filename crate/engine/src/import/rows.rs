@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use io::csv::COLUMN_TYPES;
 use plan::{DataType, Result, Span, Table, TableId, Vector, WrittenName, same_name};
 
 use super::{
@@ -22,11 +24,15 @@ pub enum Room {
 
 impl Draft {
     /// How to read a CSV file: as the table that a schema declares for it, or else with these options.
-    pub(super) fn reading_for(&mut self, file: &str, options: &CsvOptions) -> Result<Reading> {
+    pub(super) fn reading_for(
+        &mut self,
+        file: &str,
+        options: &CsvOptions,
+        as_text: &IndexSet<String>,
+    ) -> Result<Reading> {
         self.drop_inferred_tables();
         let mut options = options.clone();
-        let as_text = options.as_text.clone().unwrap_or_default();
-        for column in &as_text {
+        for column in as_text {
             options
                 .types
                 .entry(column.clone())
@@ -64,7 +70,7 @@ impl Draft {
                     .is_some_and(|spelling| spelling.is_blank);
                 let is_settled = !is_blank && !is_all_null(values);
                 let types = match column.ty {
-                    DataType::Text if is_settled || as_text.contains(&column.name.to_string()) => {
+                    DataType::Text if is_settled || as_text.contains(&*column.name) => {
                         &mut options.types
                     }
                     // It gives way to other words, which then clash with the earlier rows.
@@ -132,7 +138,8 @@ impl Draft {
                 notes.extend(self.take_notes());
             }
         }
-        let is_inferred = self.made_by_files(id).is_some() && self.loaded_rows(id) == 0;
+        let is_inferred =
+            self.made_by_files(id).is_some() && self.loaded_rows(id) == 0 && has_header.is_some();
         let table = self.table(id)?.clone();
         let mut vectors = vec![Given::Nothing; table.columns.len()];
         for (column, vector) in columns.iter().zip(rows.columns()) {
@@ -148,7 +155,12 @@ impl Draft {
         let rows = self.complete(table.id, vectors, rows.rows())?;
         self.fire_triggers(table.id, &rows, true)?;
         let report = FileReport {
-            is_inferred: is_inferred && has_header.is_some(),
+            is_inferred,
+            type_choices: if is_inferred {
+                COLUMN_TYPES.into()
+            } else {
+                Vec::new()
+            },
             has_header: has_header == Some(true),
             rows: rows.rows(),
             preview: ColumnPreview::of(&table, &rows),
@@ -158,8 +170,9 @@ impl Draft {
         Ok(report)
     }
 
-    /// Keeps the user's choices for the next file of this table.
-    pub(super) fn remember_types(&mut self, file: &str, options: &CsvOptions) {
+    /// Keeps the file's number, and the user's choices, for the next file of this table.
+    pub(super) fn remember_file(&mut self, file: &str, options: &CsvOptions) {
+        let number = self.count_file();
         let Some(table) = self.table_for(file) else {
             return;
         };
@@ -177,6 +190,7 @@ impl Draft {
             }
         }
         made.chosen_types = chosen;
+        made.files.push(number);
         self.note_made_by_file(table.id, made);
     }
 
@@ -214,6 +228,7 @@ impl Draft {
             let has_rows = self.loaded_rows(table.id) > 0;
             if !has_rows {
                 made.spellings.clear();
+                made.files.clear();
                 self.note_made_by_file(table.id, made.clone());
             }
             let is_as_wide = loaded.columns.len() == table.columns.len();

@@ -15,6 +15,8 @@ pub(crate) struct MadeByFiles {
     pub chosen_types: IndexMap<String, String>,
     /// Of the columns whose rows came from CSV, by the names that the table has for them.
     pub spellings: IndexMap<String, Spelling>,
+    /// The numbers of the CSV files whose rows it has.
+    pub files: Vec<usize>,
 }
 
 impl MadeByFiles {

@@ -119,22 +119,24 @@ pub fn find(layout: &Layout, declared: Option<&Table>) -> Result<bool, CsvQuesti
     })
 }
 
+/// The types that a user is offered for a column. Any other of SQL's may be named too.
+pub const COLUMN_TYPES: [&str; 10] = [
+    "TEXT",
+    "INTEGER",
+    "BIGINT",
+    "NUMERIC",
+    "DOUBLE",
+    "DATE",
+    "TIME",
+    "TIMESTAMP",
+    "TIMESTAMPTZ",
+    "BOOLEAN",
+];
+
 fn type_named(name: &str) -> Result<DataType> {
-    let known = [
-        "TEXT",
-        "INTEGER",
-        "BIGINT",
-        "NUMERIC",
-        "DOUBLE",
-        "DATE",
-        "TIME",
-        "TIMESTAMP",
-        "TIMESTAMPTZ",
-        "BOOLEAN",
-    ];
     let ty = sql::type_named(&name.to_lowercase());
     if ty.is_opaque() {
-        Err(Error::unknown("type", name, known))
+        Err(Error::unknown("type", name, COLUMN_TYPES))
     } else {
         Ok(ty)
     }

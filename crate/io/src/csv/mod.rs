@@ -27,6 +27,7 @@ use crate::LoadedRows;
 use crate::text::TextDecoder;
 pub use cell::is_missing;
 use column::ColumnReader;
+pub use header::COLUMN_TYPES;
 use layout::Layout;
 pub use options::{CsvOption, CsvOptions, CsvQuestion};
 pub(super) use records::Records;

@@ -29,10 +29,6 @@ pub struct CsvOptions {
     #[ts(as = "Option<IndexMap<String, String>>")]
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub earlier_types: IndexMap<String, String>,
-    /// The columns that `readAsText` steps have named. Giving it, even empty, says that the caller still has
-    /// the earlier files, and wants such a step in place of a refusal.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub as_text: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, TS)]

@@ -79,6 +79,17 @@ impl Draft {
         self.contents.made_by_files.get(&id)
     }
 
+    /// How many CSV files have been loaded, which is the next one's number.
+    pub fn files_loaded(&self) -> usize {
+        self.contents.files_loaded
+    }
+
+    /// Gives a file its number.
+    pub(crate) fn count_file(&mut self) -> usize {
+        self.contents.files_loaded += 1;
+        self.contents.files_loaded - 1
+    }
+
     pub(crate) fn note_made_by_file(&mut self, id: TableId, made: MadeByFiles) {
         self.contents.made_by_files.insert(id, made);
     }
