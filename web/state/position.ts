@@ -3,10 +3,13 @@ import type { Outline, Stage, StageView } from "../generated";
 /** A place on the timeline that survives replanning: a step's index, or a stage and an offset (default: its end). */
 export type Position = number | { stage: Stage; offset?: number };
 
-/** The step that shows a stage's result: the one that names a search's winner, or the last pass that changed the plan. */
-function endOf({ id, last, count }: StageView, { passes }: Outline): number {
-  if (id === "search") return count > 1 && passes.some((pass) => pass.last === last) ? last - 1 : last;
-  return passes.findLast(({ stage, outcome }) => stage === id && outcome === "changed")?.last ?? last;
+/**
+ * The stretches in which a stage's offsets count. Those of the fork and the search run on through each
+ * other. Any other stage's leave out the searches that interrupt it.
+ */
+function stretches({ id, first, last }: StageView, { sections }: Outline) {
+  if (id === "fork" || id === "search") return [{ first, count: last - first + 1 }];
+  return sections.filter(({ stage }) => stage === id);
 }
 
 export function resolve(position: Position, outline: Outline): number {
@@ -16,8 +19,13 @@ export function resolve(position: Position, outline: Outline): number {
   // A stage may have no steps: one table needs no search.
   const stage = stages.find(({ count }, index) => index >= wanted && count > 0);
   if (!stage) return stepCount - 1;
-  if (position.offset === undefined) return endOf(stage, outline);
-  return Math.min(stage.first + position.offset, stage.last);
+  if (position.offset === undefined) return stage.result;
+  let offset = position.offset;
+  for (const { first, count } of stretches(stage, outline)) {
+    if (offset < count) return first + offset;
+    offset -= count;
+  }
+  return stage.last;
 }
 
 export const stageAt = (step: number, { sections }: Outline) =>
@@ -28,6 +36,9 @@ export function positionOf(index: number, outline: Outline): Position {
   const step = resolve(index, outline);
   const stage = outline.stages.find(({ id }) => id === stageAt(step, outline));
   if (!stage) return step;
-  if (step === endOf(stage, outline)) return { stage: stage.id };
-  return { stage: stage.id, offset: step - stage.first };
+  if (step === stage.result) return { stage: stage.id };
+  let offset = 0;
+  for (const { first, count } of stretches(stage, outline))
+    offset += Math.max(0, Math.min(count, step - first));
+  return { stage: stage.id, offset };
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::fork::JoinBlock;
-use optimizer::join_order::SearchedBlock;
+use optimizer::join_order::{SearchedBlock, Searches};
 use plan::caption::count;
 use plan::{Error, Op, Plan, Result, same_name};
 use search::{Counts, RelSet};
@@ -34,7 +34,7 @@ impl Run {
         for searched in self
             .largest_block()
             .into_iter()
-            .chain(&self.findings().blocks)
+            .chain(self.searches().all())
         {
             if let Some(set) = set_of(&searched.block, aliases) {
                 return Ok((searched, set));
@@ -58,23 +58,22 @@ impl Run {
         Ok(self.block_estimates(searched).rows(set))
     }
 
-    /// The join block with the most relations. Of equals, the first.
+    pub fn searches(&self) -> &Searches {
+        self.findings().searches()
+    }
+
+    /// Of the blocks whose order runs, the one with the most relations. Of equals, the first.
     pub fn largest_block(&self) -> Option<&Rc<SearchedBlock>> {
-        self.findings()
-            .blocks
-            .iter()
-            .rev()
-            .max_by_key(|searched| searched.block.relations.len())
+        Some(&self.searches().all()[self.searches().largest()?])
     }
 
     /// The block with this number, or the largest, and its number.
     pub fn numbered_block(&self, number: Option<usize>) -> Result<(usize, &SearchedBlock)> {
-        let blocks = &self.findings().blocks;
-        let Some(largest) = self.largest_block() else {
+        let blocks = self.searches().all();
+        let Some(largest) = self.searches().largest() else {
             return Err(Error::input("this query has no joins that were ordered"));
         };
-        let number = number.or_else(|| blocks.iter().position(|block| Rc::ptr_eq(block, largest)));
-        let number = number.unwrap_or_default();
+        let number = number.unwrap_or(largest);
         let missing = || {
             Error::input(format!(
                 "there is no block {number}: the query has {}",
@@ -103,16 +102,13 @@ impl Run {
 
     /// The true rows of the largest join block's sets, if the truth is the data; otherwise none.
     pub fn known_counts(&self) -> Result<Vec<CardinalityEdit>> {
-        let Some(largest) = self.largest_block().filter(|_| self.truth_is_data()) else {
+        let (Some(largest), true) = (self.largest_block(), self.truth_is_data()) else {
             return Ok(Vec::new());
         };
         let counts = self.true_counts()?;
-        let own = counts.iter().filter(|counts| {
-            self.findings()
-                .blocks
-                .get(counts.block)
-                .is_some_and(|block| Rc::ptr_eq(block, largest))
-        });
+        let own = counts
+            .iter()
+            .filter(|counts| Some(counts.block) == self.searches().largest());
         let edit = |subset: &SubsetCount| CardinalityEdit {
             relations: largest
                 .block

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use optimizer::estimate::PlanEstimator;
-use optimizer::fork::JoinBlock;
-use optimizer::join_order::SearchedBlock;
+use optimizer::join_order::{Purpose, SearchedBlock};
 use plan::caption::{count, number};
 use plan::{Name, Op, Plan};
 use search::{Algorithm, JoinTree, StopReason};
@@ -85,26 +84,24 @@ pub enum AliasTree {
 }
 
 impl AliasTree {
-    pub fn of(block: &JoinBlock, tree: &JoinTree) -> AliasTree {
-        match tree.inputs.as_deref() {
-            Some((left, right)) => AliasTree::Join(Box::new((
-                AliasTree::of(block, left),
-                AliasTree::of(block, right),
-            ))),
-            None => AliasTree::Relation(block.relations[tree.set.lowest()].alias.clone()),
-        }
+    fn with_leaves(tree: &JoinTree, leaf: &dyn Fn(usize) -> AliasTree) -> AliasTree {
+        let Some((left, right)) = tree.inputs.as_deref() else {
+            return leaf(tree.set.lowest());
+        };
+        let [left, right] = [left, right].map(|input| AliasTree::with_leaves(input, leaf));
+        AliasTree::Join(Box::new((left, right)))
     }
 }
 
 impl SearchSummary {
     pub fn of(searched: &SearchedBlock) -> SearchSummary {
-        let search::Outcome {
+        let search::Solution {
             algorithm,
             pairs,
             exact,
             stop,
             ..
-        } = searched.outcome;
+        } = searched.solution;
         SearchSummary {
             algorithm,
             pairs,
@@ -153,7 +150,7 @@ impl Run {
             } else {
                 None
             };
-            let algorithm = self.settings().search.options().algorithm;
+            let algorithm = self.settings().search.algorithm;
             let search = SearchSummary {
                 algorithm,
                 pairs: 0,
@@ -172,17 +169,24 @@ impl Run {
                 work,
             };
         };
-        let join_tree = Some(AliasTree::of(
-            &searched.block,
-            &searched.oriented(self.plan()),
-        ));
         Explanation {
-            join_tree,
-            cost: searched.outcome.tree.cost,
+            join_tree: Some(self.join_tree(searched)),
+            cost: searched.cost(),
             search: SearchSummary::of(searched),
             plan,
             work,
         }
+    }
+
+    /// The block's joins as they run, and those under an early grouping among them.
+    fn join_tree(&self, searched: &SearchedBlock) -> AliasTree {
+        let tree = self.searches().oriented(searched, self.plan());
+        AliasTree::with_leaves(&tree, &|leaf| match &searched.purpose {
+            Purpose::AboveGrouping { relation, below } if *relation == leaf => {
+                self.join_tree(below)
+            }
+            _ => AliasTree::Relation(searched.block.relations[leaf].alias.clone()),
+        })
     }
 
     fn explain_operator(

@@ -28,7 +28,7 @@ pub use self::database::Database;
 pub use self::engine::Engine;
 pub use self::explain::{AliasTree, ExplainedOperator, Explanation, SearchSummary};
 pub use self::needs::NeededFile;
-pub use self::run::{Run, Trace};
+pub use self::run::{Recording, Run};
 pub use self::scenario::Scenario;
 
 /// Plans one scenario. To plan several on one database, keep an [`Engine`].

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use optimizer::estimate::PlanEstimator;
+use optimizer::pipeline::{Recorder, Step};
 use optimizer::{Context, Environment, Findings, Settings};
-use plan::clock;
-use plan::{Error, Identities, Plan, Query, Recorder, Result, Span, Statistics, Step, TextRange};
+use plan::{Error, Identities, Plan, Query, Result, Span, Statistics, TextRange, clock};
 
 use crate::{Database, Scenario, beliefs};
 
@@ -27,7 +27,7 @@ struct Bound {
 }
 
 /// What the optimizer reported while it planned.
-pub struct Trace {
+pub struct Recording {
     pub steps: Vec<Step>,
     /// The names of the columns in the steps' plans.
     pub ids: Identities,
@@ -43,7 +43,7 @@ pub struct Run {
     time: Range<f64>,
     /// The plan just before the fork, kept from the first change of belief on.
     rewritten: Rc<OnceCell<Planned>>,
-    trace: Rc<OnceCell<Trace>>,
+    recording: Rc<OnceCell<Recording>>,
 }
 
 impl Run {
@@ -91,7 +91,7 @@ impl Run {
             planned,
             time: start..clock::now(),
             rewritten: Rc::default(),
-            trace: Rc::default(),
+            recording: Rc::default(),
         })
     }
 
@@ -132,7 +132,7 @@ impl Run {
             planned,
             time: start..clock::now(),
             rewritten: self.rewritten.clone(),
-            trace: Rc::default(),
+            recording: Rc::default(),
         })
     }
 
@@ -200,16 +200,11 @@ impl Run {
     }
 
     /// Planning is deterministic, so the steps are got by planning again with a recorder.
-    pub fn trace(&self) -> Result<&Trace> {
-        get_or_try(&self.trace, || {
+    pub fn recording(&self) -> Result<&Recording> {
+        get_or_try(&self.recording, || {
             let (bound, mut steps) = (&self.bound, Vec::new());
             let mut start = bound.start();
-            start.findings.expected_pairs = self
-                .findings()
-                .blocks
-                .iter()
-                .map(|block| block.outcome.pairs)
-                .collect();
+            start.findings = Findings::repeating(self.findings());
             let planned = bound.advance(
                 start,
                 optimizer::optimize,
@@ -217,7 +212,7 @@ impl Run {
                 &self.statistics,
                 Some(&mut steps),
             )?;
-            Ok(Trace {
+            Ok(Recording {
                 steps,
                 ids: planned.ids,
             })

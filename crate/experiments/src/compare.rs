@@ -82,9 +82,12 @@ fn compared(run: &Run, other: &Run) -> Compared {
         }),
         different,
         tree: searched.map(|searched| {
-            optimizer::join_order::tree_text(&searched.block, &searched.oriented(run.plan()))
+            optimizer::join_order::tree_text(
+                &searched.block,
+                &run.searches().oriented(searched, run.plan()),
+            )
         }),
-        cost: searched.map(|searched| searched.outcome.tree.cost),
+        cost: searched.map(|searched| searched.solution.tree.cost),
     }
 }
 

@@ -7,7 +7,7 @@ use optimizer::join_order::{SearchedBlock, tree_text};
 use optimizer::settings::{Model, Rounding};
 use optimizer::{Environment, Settings};
 use plan::{Error, Name, Result, Statistics};
-use search::{Algorithm, JoinTree, Options, RelSet};
+use search::{JoinTree, Options, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -27,6 +27,7 @@ pub struct Rival {
 pub struct World<'r> {
     searched: &'r SearchedBlock,
     estimates: BlockEstimator,
+    coster: std::rc::Rc<dyn search::Coster>,
     options: Cow<'r, Options>,
 }
 
@@ -39,6 +40,7 @@ impl World<'_> {
         search::search(
             &self.searched.block.graph,
             &mut |set| self.rows(set),
+            &*self.coster,
             options,
         )
         .tree
@@ -52,7 +54,7 @@ impl World<'_> {
     pub fn best(&self) -> JoinTree {
         let options = Options::clone(&self.options);
         let exact = Options {
-            algorithm: Algorithm::Dphyp,
+            algorithm: search::enumerate::DPHYP,
             relation_gate: None,
             pair_budget: None,
             tree: None,
@@ -74,7 +76,13 @@ impl World<'_> {
                     self.rows(set)
                 }
             };
-            let other = search::search(&self.searched.block.graph, &mut rows, &self.options).tree;
+            let other = search::search(
+                &self.searched.block.graph,
+                &mut rows,
+                &*self.coster,
+                &self.options,
+            )
+            .tree;
             (!other.shape().contains(&avoided)).then_some(other)
         };
         tree.shape()
@@ -88,6 +96,7 @@ impl World<'_> {
         search::cost_tree(
             &self.searched.block.graph,
             &mut |set| self.rows(set),
+            &*self.coster,
             &self.options,
             tree.joins(),
         )
@@ -109,7 +118,7 @@ impl<'r> Lab<'r> {
     }
 
     pub fn chosen(&self) -> &'r JoinTree {
-        &self.searched.outcome.tree
+        &self.searched.solution.tree
     }
 
     pub fn world(&self, statistics: &Statistics, settings: &Settings) -> World<'r> {
@@ -121,21 +130,18 @@ impl<'r> Lab<'r> {
         let estimator = PlanEstimator::afresh(env, self.run.findings(), &self.searched.context);
         let estimates = estimator.block(&self.searched.block);
         let own = &self.searched.options;
-        let mut options = match std::ptr::eq(settings, self.run.settings()) {
+        let options = match std::ptr::eq(settings, self.run.settings()) {
             true => Cow::Borrowed(own),
             false => Cow::Owned(Options {
                 algorithm: own.algorithm,
                 tree: own.tree.clone(),
-                ..settings.search.options()
+                ..settings.search_options()
             }),
         };
-        if let Some(layout) = &self.searched.layout {
-            options.to_mut().pages =
-                Some(layout.model(&self.searched.block, env, &estimator).into());
-        }
         World {
             searched: self.searched,
             estimates,
+            coster: self.searched.coster_under(env, &estimator),
             options,
         }
     }
@@ -204,20 +210,7 @@ impl<'r> Lab<'r> {
 
     /// Whether two trees are one plan. Build sides count only where the cost model chooses them.
     pub fn same(&self, a: &JoinTree, b: &JoinTree) -> bool {
-        match (a.inputs.as_deref(), b.inputs.as_deref()) {
-            _ if a.set != b.set || a.method != b.method => false,
-            (Some(a), Some(b)) if a.0.set == b.0.set => {
-                self.same(&a.0, &b.0) && self.same(&a.1, &b.1)
-            }
-            (Some(a), Some(b)) => {
-                a.0.method.is_none()
-                    && !self.searched.options.cost.chooses_sides()
-                    && self.searched.layout.is_none()
-                    && self.same(&a.0, &b.1)
-                    && self.same(&a.1, &b.0)
-            }
-            _ => true,
-        }
+        a.is_same_plan(b, self.searched.coster.chooses_sides())
     }
 
     /// The position of a plan among `plans`, to which it is added if it is new.

@@ -28,7 +28,7 @@ pub use plan_space::*;
 pub use race::*;
 pub use real_plan::*;
 pub use regret::*;
-pub use search::Algorithm;
+pub use search::{Algorithm, ENUMERATORS};
 pub use sensitivity::*;
 pub use sheet::{Sheet, Tabular};
 pub use study::*;

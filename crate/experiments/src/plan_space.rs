@@ -3,7 +3,7 @@
 use optimizer::join_order::tree_text;
 use plan::caption::number;
 use plan::{Error, Result};
-use search::{JoinTree, Options, PlanSpace};
+use search::{JoinTree, Options, PlanSpace, Sample};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -31,8 +31,8 @@ pub struct PlanSpaceView {
     pub median: f64,
     /// The share of plans that cost at most twice the best.
     pub near_best: f64,
-    /// The run counts pages, which depend on join methods too, so these costs are Cout's.
-    pub by_rows_instead: bool,
+    /// False if `worst` is only the dearest of the sample, as it is where a cost depends on the inputs' methods.
+    pub worst_of_all: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -62,26 +62,31 @@ pub fn plan_space(run: &Run, block: Option<usize>, samples: usize) -> Result<Pla
     let (graph, estimates) = (&searched.block.graph, run.block_estimates(searched));
     let mut rows = |set| estimates.rows(set);
     let options = Options {
-        cost: searched.options.cost,
+        seed: searched.options.seed,
+        interesting_orders: searched.options.interesting_orders,
         ..Options::default()
     };
-    let best = search::search(graph, &mut rows, &options);
+    let coster = &*searched.coster;
+    let best = search::search(graph, &mut rows, coster, &options);
     if !best.exact {
         let limit = number(search::PAIR_LIMIT as f64);
         return Err(Error::limit(format!(
             "counting these plans needs an exact search of over {limit} pairs, which is the limit"
         )));
     }
-    let (_, log) = search::record(graph, &mut rows, &options, best.pairs);
-    let space = PlanSpace::new(graph, &log, &options.cost);
-    let mut costs = space.costs(samples, searched.options.seed);
+    let (_, log) = search::record(graph, &mut rows, coster, &options, best.pairs);
+    let space = PlanSpace::new(graph, &log, coster, &options);
+    let Sample {
+        mut costs,
+        worst,
+        is_worst_of_all,
+    } = space.sample(samples);
     costs.sort_by(f64::total_cmp);
     let mark = |tree: &JoinTree| MarkedPlan {
         plan: tree_text(&searched.block, tree),
         cost: tree.cost,
         ratio: cost_ratio(tree.cost, best.tree.cost),
     };
-    let worst = space.worst();
     let near_best = costs.partition_point(|&cost| cost_ratio(cost, best.tree.cost) <= 2.0);
     Ok(PlanSpaceView {
         count: space.count(),
@@ -92,10 +97,11 @@ pub fn plan_space(run: &Run, block: Option<usize>, samples: usize) -> Result<Pla
         chosen: mark(&search::cost_tree(
             graph,
             &mut rows,
+            coster,
             &options,
-            searched.outcome.tree.joins(),
+            searched.solution.tree.joins(),
         )),
-        by_rows_instead: searched.options.pages.is_some(),
+        worst_of_all: is_worst_of_all,
         best: mark(&best.tree),
         worst: mark(&worst),
         median: costs[costs.len() / 2],

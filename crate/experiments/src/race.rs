@@ -57,6 +57,7 @@ pub fn race(run: &Run, block: Option<usize>, algorithms: &[Algorithm]) -> Result
         search::search(
             &searched.block.graph,
             &mut |set| estimates.rows(set),
+            &*searched.coster,
             &options,
         )
     };
@@ -68,7 +69,7 @@ pub fn race(run: &Run, block: Option<usize>, algorithms: &[Algorithm]) -> Result
             repeats += 1.0;
         }
         let milliseconds = (clock::now() - start) / repeats;
-        let search::Outcome {
+        let search::Solution {
             stop,
             candidates,
             pairs,
@@ -89,7 +90,7 @@ pub fn race(run: &Run, block: Option<usize>, algorithms: &[Algorithm]) -> Result
         }
     };
     let mut entries: Vec<RaceEntry> = algorithms.iter().map(timed).collect();
-    let exact = search(Algorithm::Dphyp);
+    let exact = search(search::enumerate::DPHYP);
     // The written order may hold cross products, which can beat every tree that the graph allows.
     let rivals = entries
         .iter()

@@ -129,7 +129,7 @@ impl Matcher<'_> {
             rows: 0.0,
             cost: 0.0,
             inputs,
-            method: Default::default(),
+            path: Default::default(),
         };
         let tree = match &node.role {
             Role::Scan { table, alias, .. } => tree(
@@ -169,7 +169,10 @@ pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
     let searched = run
         .largest_block()
         .ok_or_else(|| Error::input("the query has no joins to compare"))?;
-    let (block, ours) = (&searched.block, searched.oriented(run.plan()));
+    let (block, ours) = (
+        &searched.block,
+        run.searches().oriented(searched, run.plan()),
+    );
     let mut matcher = Matcher {
         block,
         catalog: run.database().catalog(),

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::cost_ratio;
 use engine::Run;
-use views::search::{BlockTimeline, JoinNode, MemoEntry, positions};
+use views::search::{JoinNode, MemoEntry, SearchTrace, positions};
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -59,10 +59,11 @@ pub fn why_not(run: &Run, block: Option<usize>, tree: &str) -> Result<Judgement>
     let tree = search::cost_tree(
         &block.graph,
         &mut |set| estimates.rows(set),
+        &*searched.coster,
         &searched.options,
         joins.clone(),
     );
-    let (plan, chosen_cost) = (tree_text(block, &tree), searched.outcome.tree.cost);
+    let (plan, chosen_cost) = (tree_text(block, &tree), searched.solution.tree.cost);
     let leaves_graph = joins
         .iter()
         .any(|&(left, right)| !block.graph.connects(left, right));
@@ -97,7 +98,7 @@ pub fn why_not(run: &Run, block: Option<usize>, tree: &str) -> Result<Judgement>
         (_, true) => verdict
             .text(", less than the chosen plan's ")
             .number(chosen_cost),
-        _ if tree.shape() == searched.outcome.tree.shape() => {
+        _ if tree.shape() == searched.solution.tree.shape() => {
             verdict.text(", and is the order that the search chose")
         }
         _ => verdict.text(", the same as the chosen plan"),
@@ -117,7 +118,7 @@ pub fn why_not(run: &Run, block: Option<usize>, tree: &str) -> Result<Judgement>
 }
 
 fn find_loss(
-    timeline: &BlockTimeline,
+    timeline: &SearchTrace,
     tree: &JoinTree,
     first_step: usize,
 ) -> (RelSet, Option<Loss>, Caption) {
@@ -134,11 +135,10 @@ fn find_loss(
             continue;
         };
         // A plan that is not its set's cheapest can be chosen for its order.
-        if node.method.is_some()
+        if node.path.is_some()
             && timeline
-                .recorded
-                .searched
-                .outcome
+                .searched()
+                .solution
                 .tree
                 .joins()
                 .contains(&(left.set, right.set))
@@ -161,7 +161,7 @@ fn find_loss(
             let why = match block.graph.connects(left.set, right.set) {
                 true => format!(
                     ": {} did not try that pair.",
-                    timeline.recorded.searched.outcome.algorithm.title()
+                    timeline.searched().solution.algorithm.title()
                 ),
                 false => {
                     ": no edge connects them, and the setting search.crossProducts is off.".into()

@@ -140,7 +140,12 @@ pub fn assess(
             sets.push(set);
             truth.rows(set)
         };
-        search::search(&lab.searched.block.graph, &mut note, &lab.searched.options);
+        search::search(
+            &lab.searched.block.graph,
+            &mut note,
+            &*lab.searched.coster,
+            &lab.searched.options,
+        );
     }
     sets.sort_unstable();
     sets.dedup();

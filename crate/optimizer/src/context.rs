@@ -1,14 +1,11 @@
 //! What every pass can see and change.
 
-use std::rc::Rc;
-
-use plan::{Catalog, Facts, Identities, NodeId, Recorder, Statistics, Step};
-use rustc_hash::FxHashSet;
+use plan::{Catalog, Facts, Identities, Statistics};
 
 use crate::Settings;
 use crate::estimate::Samples;
-use crate::join_order::SearchedBlock;
-use crate::pipeline::{Journal, PassRun, Progress};
+use crate::join_order::Searches;
+use crate::pipeline::{Journal, PassRun, Progress, Recorder, Step};
 use crate::properties::Notes;
 use crate::transfer::Route;
 
@@ -24,23 +21,28 @@ pub struct Environment<'a> {
 }
 
 /// What passes leave behind, beside the plan. Cloned to resume from the fork under other beliefs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Findings {
     pub(crate) progress: Progress,
     pub(crate) notes: Notes,
     routes: Vec<Route>,
     samples: Samples,
-    /// Each join block that was searched, inner blocks first.
-    pub blocks: Vec<Rc<SearchedBlock>>,
-    /// The pairs that an unrecorded run found in each block, so that its log is allocated just once.
-    pub expected_pairs: Vec<u64>,
-    /// The joins whose build side the search has chosen, or the user has.
-    pub oriented: FxHashSet<NodeId>,
-    /// The access paths and join methods that a search in pages chose.
-    pub choices: crate::page_io::Choices,
+    pub(crate) searches: Searches,
 }
 
 impl Findings {
+    /// The start of a run that will repeat the one which left `earlier`.
+    pub fn repeating(earlier: &Findings) -> Findings {
+        Findings {
+            searches: Searches::repeating(&earlier.searches),
+            ..Findings::default()
+        }
+    }
+
+    pub fn searches(&self) -> &Searches {
+        &self.searches
+    }
+
     /// Each pass that has been reached, with the plan that it left.
     pub fn passes(&self) -> &[PassRun] {
         self.progress.passes()

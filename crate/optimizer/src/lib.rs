@@ -1,11 +1,11 @@
 //! The optimizer: rewrite passes, the fork into a hypergraph and statistics, estimators and cost models.
 
 mod context;
+pub mod cost;
 pub mod estimate;
 pub mod fork;
-pub mod indexes;
 pub mod join_order;
-pub mod page_io;
+pub mod physical;
 pub mod pipeline;
 pub mod properties;
 mod rewrite;

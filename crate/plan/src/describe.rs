@@ -380,7 +380,7 @@ impl Plan {
             Op::Join(join) if join.is_cross_product() => "CrossProduct",
             Op::Join(join) => match join.method {
                 JoinMethod::Hash if self.is_hash_join() => "HashJoin",
-                JoinMethod::Hash | JoinMethod::NestedLoop => "NestedLoopJoin",
+                JoinMethod::Hash | JoinMethod::PageLoop | JoinMethod::BlockLoop => "NestedLoopJoin",
                 JoinMethod::Merge => "MergeJoin",
                 JoinMethod::Index => "IndexJoin",
             },

@@ -186,15 +186,45 @@ impl Side {
     }
 }
 
+/// How a join runs. The search's paths, the plan and the executor all name it so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum JoinMethod {
-    /// Hashes on the equalities between the sides; without one, it is a nested loop.
-    Hash,
-    NestedLoop,
-    /// Merges on the first equality between the sides, by which both inputs arrive in ascending order.
-    Merge,
+    /// A nested loop that reads the inner input again for each page of the outer.
+    PageLoop,
+    /// The same, for as many outer pages at a time as fit in memory.
+    BlockLoop,
     /// Looks each left row up in the index that the right input, a scan under filters, names.
     Index,
+    /// Merges on the first equality between the sides, by which both inputs arrive in ascending order.
+    Merge,
+    /// Hashes on the equalities between the sides; without one, it is a nested loop.
+    Hash,
+}
+
+impl JoinMethod {
+    pub const ALL: [JoinMethod; 5] = [
+        Self::PageLoop,
+        Self::BlockLoop,
+        Self::Index,
+        Self::Merge,
+        Self::Hash,
+    ];
+
+    /// Its name in settings.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PageLoop => "page-loop",
+            Self::BlockLoop => "block-loop",
+            Self::Index => "index-loop",
+            Self::Merge => "merge",
+            Self::Hash => "hash",
+        }
+    }
+
+    /// Whether it compares every two rows, whatever its conditions are.
+    pub fn is_nested_loop(self) -> bool {
+        matches!(self, Self::PageLoop | Self::BlockLoop)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,4 @@
-//! Steps, and the recorder that every stage reports them to.
-
-use std::any::Any;
-use std::rc::Rc;
+//! The stages of a run, and what a pass or a rule reports of its work.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -71,31 +68,4 @@ pub struct RuleStep {
     pub chain: Vec<Inference>,
     /// The whole plan afterwards.
     pub plan: Plan,
-}
-
-/// One join block was forked and searched. Its many steps stay in a compact log, of a type that
-/// only the optimizer knows, and are expanded when a view asks for them.
-#[derive(Clone, Debug)]
-pub struct BlockStep {
-    /// The whole plan before the block was reordered.
-    pub plan: Plan,
-    pub trace: Rc<dyn Any>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Step {
-    Pass(PassStep),
-    Rule(RuleStep),
-    Block(BlockStep),
-}
-
-/// Stages hold an `Option<&mut dyn Recorder>`, and build no step when it is `None`.
-pub trait Recorder {
-    fn record(&mut self, step: Step);
-}
-
-impl Recorder for Vec<Step> {
-    fn record(&mut self, step: Step) {
-        self.push(step);
-    }
 }

@@ -46,10 +46,8 @@ impl Operator {
 
     /// The inputs whose rows may be padded with NULLs or hidden: the scopes that it opens.
     pub fn scopes(&self) -> impl Iterator<Item = RelSet> {
-        (self.kind == EdgeKind::Full)
-            .then_some(self.left)
-            .into_iter()
-            .chain([self.right])
+        let skipped = if self.kind == EdgeKind::Full { 0 } else { 1 };
+        [self.left, self.right].into_iter().skip(skipped)
     }
 }
 
@@ -151,14 +149,14 @@ impl Query {
                     .any(|&part| edge.relations().is_subset(part))
         };
         // Single relations with simple edges between them need no special care.
-        let parts = match components.iter().all(|part| part.is_single()) || components.len() == 1 {
-            true => Parts::default(),
-            false => Parts {
+        let mut parts = Parts::default();
+        if components.len() > 1 && components.iter().any(|part| !part.is_single()) {
+            parts = Parts {
                 independent: !builder.edges.iter().any(spans),
                 entries: self.exposed(all),
                 components,
-            },
-        };
+            };
+        }
         Hypergraph::new(
             self.relations,
             builder.edges,
@@ -183,23 +181,17 @@ impl Builder<'_> {
         let query = self.query;
         let rules = self.inner_rules(scope);
         let first_edge = self.edges.len();
-        for (index, conjunct) in query
-            .conjuncts
-            .iter()
-            .enumerate()
-            .filter(|(_, c)| c.scope == scope)
-        {
+        let conjuncts = query.conjuncts.iter().enumerate();
+        let own = conjuncts.filter(|(_, conjunct)| conjunct.scope == scope);
+        for (index, conjunct) in own.clone() {
             let origin = Origin::Conjunct(index);
             self.needs[index] = widen(conjunct.reads, &rules, &mut Vec::new());
             match conjunct.shape {
                 Shape::Sides(left, right) => self.add_inner(left, right, origin, &rules),
                 Shape::Opaque => {
                     // Two relations give one edge, not one in each direction.
-                    for relation in conjunct
-                        .reads
-                        .iter()
-                        .skip(usize::from(conjunct.reads.len() <= 2))
-                    {
+                    let skipped = if conjunct.reads.len() <= 2 { 1 } else { 0 };
+                    for relation in conjunct.reads.iter().skip(skipped) {
                         let alone = RelSet::single(relation);
                         self.add_inner(conjunct.reads - alone, alone, origin, &rules);
                     }
@@ -209,28 +201,17 @@ impl Builder<'_> {
         }
         let components = self.add_cross_products(scope, &rules);
         if scope != RelSet::first(query.relations) {
-            let conjuncts = query
-                .conjuncts
-                .iter()
-                .enumerate()
-                .filter(|(_, c)| c.scope == scope);
-            let conjuncts =
-                conjuncts.map(|(index, _)| (self.needs[index], Origin::Conjunct(index)));
-            let products = self.edges[first_edge..]
-                .iter()
-                .filter(|edge| edge.origin == Origin::Cross);
-            let joined = conjuncts.chain(products.map(|edge| (edge.relations(), Origin::Cross)));
-            let pin = |(set, protects)| {
-                (
-                    scope,
-                    ConflictRule {
-                        when: set,
-                        then: set,
-                        protects,
-                    },
-                )
-            };
-            self.pinned.extend(joined.map(pin));
+            for (index, _) in own {
+                let needs = self.needs[index];
+                self.pinned
+                    .push((scope, ConflictRule::whole(needs, Origin::Conjunct(index))));
+            }
+            for edge in &self.edges[first_edge..] {
+                if edge.origin == Origin::Cross {
+                    self.pinned
+                        .push((scope, ConflictRule::whole(edge.relations(), Origin::Cross)));
+                }
+            }
         }
         components
     }
@@ -281,15 +262,16 @@ impl Builder<'_> {
             .operators_in(scope)
             .filter(|(_, operator)| operator.kind != EdgeKind::Full);
         let free = one_sided.fold(scope, |set, (_, operator)| set - operator.right);
-        let mut components = match self.query.cross_products {
-            true => free.iter().map(RelSet::single).collect(),
-            false => components(scope, &self.edges),
+        let mut components = if self.query.cross_products {
+            free.iter().map(RelSet::single).collect()
+        } else {
+            components(scope, &self.edges)
         };
         components.retain(|component| component.intersects(free));
         for (index, &left) in components.iter().enumerate() {
-            components[index + 1..]
-                .iter()
-                .for_each(|&right| self.add_inner(left, right, Origin::Cross, rules));
+            for &right in &components[index + 1..] {
+                self.add_inner(left, right, Origin::Cross, rules);
+            }
         }
         components
     }

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::enumerate::{dphyp, left_deep};
 use crate::receiver::{Counter, Meter};
-use crate::{Flow, Hypergraph, RelSet, StopReason};
+use crate::{Hypergraph, RelSet, StopReason};
 
 /// How much there is to search in one graph. A count that has no closed form, and is too large to
 /// reach by enumeration, is absent.
@@ -41,64 +41,50 @@ impl Counts {
             .sum::<usize>()
             / 2;
         let is_simple = graph.is_simple() && graph.islands().is_empty();
-        let (left_deep_joins, connected_sets, pairs) = if is_simple && links == relations - 1 {
+        let mut counts = Counts {
+            relations,
+            orders: product(1..=relations),
+            bushy_trees: product(relations..=2 * relations - 2),
+            left_deep_joins: None,
+            connected_sets: None,
+            pairs: None,
+        };
+        if is_simple && links == relations - 1 {
             let forest = ForestCounts::of(graph);
-            (
-                Some(extensions(graph)),
-                Some(forest.sets),
-                Some(forest.pairs),
-            )
+            counts.left_deep_joins = Some(extensions(graph));
+            counts.connected_sets = Some(forest.sets);
+            counts.pairs = Some(forest.pairs);
         } else if is_simple && links == relations * (relations - 1) / 2 {
             let (sets, splits) = (libm::exp2(n), libm::pow(3.0, n));
-            (
-                Some(n * sets / 2.0 - n),
-                Some(sets - 1.0),
-                Some((splits - 2.0 * sets + 1.0) / 2.0),
-            )
+            counts.left_deep_joins = Some(n * sets / 2.0 - n);
+            counts.connected_sets = Some(sets - 1.0);
+            counts.pairs = Some((splits - 2.0 * sets + 1.0) / 2.0);
         } else {
-            let bushy = enumerated(|counter| dphyp(graph, counter), Counts::ENUMERATION_LIMIT);
-            let linear = enumerated(|counter| left_deep(graph, counter), u64::MAX);
+            counts.enumerate(graph);
+        }
+        counts
+    }
+
+    fn enumerate(&mut self, graph: &Hypergraph) {
+        let limit = Counts::ENUMERATION_LIMIT;
+        let mut bushy = Counter::new(Meter::new(limit, limit, StopReason::Limit));
+        if dphyp(graph, &mut bushy).is_continue() {
+            self.pairs = Some(bushy.meter.pairs as f64);
+            self.connected_sets =
+                Some((self.relations + bushy.seen.iter().flatten().count()) as f64);
+        }
+        let mut linear = Counter::new(Meter::new(limit, u64::MAX, StopReason::Limit));
+        if left_deep(graph, &mut linear).is_continue() {
             // Two single relations are one pair, but either can be the one that is added.
-            let twice = |(_, sets): &(f64, Vec<RelSet>)| {
-                sets.iter().filter(|set| set.len() == 2).count() as f64
-            };
-            let left_deep_joins = linear.map(|counted| counted.0 + twice(&counted));
-            (
-                left_deep_joins,
-                bushy.as_ref().map(|(_, sets)| n + sets.len() as f64),
-                bushy.map(|(pairs, _)| pairs),
-            )
-        };
-        let (orders, bushy_trees) = (
-            product(1..=relations),
-            product(relations..=2 * relations - 2),
-        );
-        Counts {
-            relations,
-            orders,
-            bushy_trees,
-            left_deep_joins,
-            connected_sets,
-            pairs,
+            let twice = linear
+                .seen
+                .iter()
+                .flatten()
+                .filter(|set| set.len() == 2)
+                .count();
+            self.left_deep_joins = Some(linear.meter.pairs as f64 + twice as f64);
         }
     }
-}
-
-/// The pairs that an enumerator reports and the sets that they make, in no order.
-fn enumerated(
-    enumerate: impl FnOnce(&mut Counter) -> Flow,
-    discards: u64,
-) -> Option<(f64, Vec<RelSet>)> {
-    let mut counter = Counter::new(Meter::new(
-        Counts::ENUMERATION_LIMIT,
-        discards,
-        StopReason::Limit,
-    ));
-    enumerate(&mut counter).continue_value()?;
-    Some((
-        counter.meter.pairs as f64,
-        counter.seen.into_iter().flatten().collect(),
-    ))
 }
 
 /// In a tree, a relation can be added to each connected set that holds a neighbour and not the relation.
@@ -139,15 +125,15 @@ pub(crate) fn widest_choice(graph: &Hypergraph) -> usize {
             (set, widest) = (set | next, widest.max(next.len()));
         }
     };
-    let starts = graph
-        .all()
-        .iter()
-        .filter(|_| graph.is_inner() && !graph.is_simple());
-    starts
-        .filter(|&start| !graph.adjacent_to(start).is_empty())
-        .take(4)
-        .map(widest_from)
-        .fold(graph.islands().len(), usize::max)
+    let mut widest = graph.islands().len();
+    if graph.is_inner() && !graph.is_simple() {
+        let starts = graph
+            .all()
+            .iter()
+            .filter(|&start| !graph.adjacent_to(start).is_empty());
+        widest = starts.take(4).map(widest_from).fold(widest, usize::max);
+    }
+    widest
 }
 
 /// The connected sets and the pairs of a spanning forest of the simple edges: exact for an acyclic

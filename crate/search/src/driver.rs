@@ -1,15 +1,11 @@
-//! Runs the requested algorithm within its limits, and falls back when it cannot finish.
+//! Runs the requested enumerator within its limits, and falls back when it cannot finish.
 
-use crate::costing::{Costing, Planner, Sides};
 use crate::count::{ForestCounts, widest_choice};
-use crate::enumerate::greedy::{self, Goal};
-use crate::enumerate::{dphyp, dpsize, dpsub, ikkbz, left_deep};
-use crate::log::Hooks;
-use crate::memo::{Dense, Hashed, Memo};
+use crate::enumerate::{DPHYP, GREEDY, LINEARIZED, WRITTEN, dphyp, left_deep};
 use crate::receiver::Counter;
 use crate::{
-    Algorithm, Cardinalities, DISCARD_LIMIT, Flow, Hypergraph, JoinTree, Log, Note, Options,
-    Receiver, RelSet, StopReason,
+    Algorithm, Cardinalities, Coster, Coverage, Flow, Hypergraph, JoinTree, Log, Memo, Note,
+    Options, Receiver, RelSet, StopReason,
 };
 
 /// Below this many relations, running into a budget is about as quick as counting ahead.
@@ -17,9 +13,9 @@ const COUNT_FIRST_FROM: usize = 18;
 
 /// The result of a search.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct Solution {
     pub tree: JoinTree,
-    /// The algorithm that ran last: the requested one, unless `stop` says why not.
+    /// The enumerator that ran last: the requested one, unless `stop` says why not.
     pub algorithm: Algorithm,
     pub stop: StopReason,
     /// The pairs that were costed.
@@ -34,102 +30,117 @@ pub struct Outcome {
 pub fn search(
     graph: &Hypergraph,
     cardinalities: &mut dyn Cardinalities,
+    coster: &dyn Coster,
     options: &Options,
-) -> Outcome {
-    search_with(graph, cardinalities, options, &mut ())
+) -> Solution {
+    solve(graph, cardinalities, coster, options, None)
 }
 
 /// The same search, with a log. `pairs` is what [`search`] reported, and only sizes the log.
 pub fn record(
     graph: &Hypergraph,
     cardinalities: &mut dyn Cardinalities,
+    coster: &dyn Coster,
     options: &Options,
     pairs: u64,
-) -> (Outcome, Log) {
+) -> (Solution, Log) {
     let mut log = Log::new(graph.relations(), pairs as usize);
-    (search_with(graph, cardinalities, options, &mut log), log)
+    let solution = solve(graph, cardinalities, coster, options, Some(&mut log));
+    (solution, log)
 }
 
-/// Costs the tree that has these joins, inputs first, each with its left input probing.
+/// Costs the tree that has these joins, inputs first, each with its left input as the outer one.
 pub fn cost_tree(
     graph: &Hypergraph,
     cardinalities: &mut dyn Cardinalities,
+    coster: &dyn Coster,
     options: &Options,
     joins: Vec<(RelSet, RelSet)>,
 ) -> JoinTree {
-    search(
-        graph,
-        cardinalities,
-        &Options {
-            algorithm: Algorithm::Written,
-            tree: Some(joins),
-            ..options.clone()
-        },
-    )
-    .tree
-}
-
-fn search_with(
-    graph: &Hypergraph,
-    cardinalities: &mut dyn Cardinalities,
-    options: &Options,
-    hooks: &mut impl Hooks,
-) -> Outcome {
-    let least = ForestCounts::of(graph);
-    let admitted = admit(graph, options, least);
-    let is_exhaustive = options.algorithm.is_exhaustive() && admitted.is_continue();
-    let sets = if is_exhaustive {
-        least.sets.min(options.pair_limit().0 as f64)
-    } else {
-        1.0
+    let forced = Options {
+        algorithm: WRITTEN,
+        tree: Some(joins),
+        ..options.clone()
     };
-    match Dense::suited_to(graph.relations(), sets) {
-        Some(memo) => drive(
-            graph,
-            options,
-            admitted,
-            Costing::new(graph, cardinalities, options, memo, hooks),
-        ),
-        None => drive(
-            graph,
-            options,
-            admitted,
-            Costing::new(graph, cardinalities, options, Hashed::default(), hooks),
-        ),
+    search(graph, cardinalities, coster, &forced).tree
+}
+
+fn solve<'a>(
+    graph: &'a Hypergraph,
+    cardinalities: &'a mut dyn Cardinalities,
+    coster: &'a dyn Coster,
+    options: &'a Options,
+    log: Option<&'a mut Log>,
+) -> Solution {
+    let mut algorithm = options.algorithm;
+    let mut admission = Flow::Continue(());
+    let mut sets = 1.0;
+    if algorithm.is_exhaustive() {
+        let least = ForestCounts::of(graph);
+        admission = admit(graph, options, least);
+        if admission.is_continue() {
+            sets = least.sets.min(options.pair_limit().0 as f64);
+        }
+    }
+    let mut memo = Memo::new(graph, cardinalities, coster, options, sets, log);
+    let first_stop = match admission {
+        Flow::Continue(()) => attempt(algorithm, &mut memo),
+        Flow::Break(reason) => reason,
+    };
+
+    let fallback = if options.fallback.is_exhaustive() {
+        GREEDY
+    } else {
+        options.fallback
+    };
+    let mut stop = first_stop;
+    // The written tree is always legal, so the last of these cannot fail.
+    for next in [fallback, GREEDY, WRITTEN] {
+        if stop != StopReason::Finished && next != algorithm {
+            memo.note(Note::Stop(algorithm, stop));
+            if next == LINEARIZED {
+                // One order can miss a good bushy tree of a cyclic graph, and greedy costs little.
+                attempt(GREEDY, &mut memo);
+            }
+            algorithm = next;
+            stop = attempt(algorithm, &mut memo);
+        }
+    }
+    Solution {
+        algorithm,
+        stop: first_stop,
+        pairs: memo.meter.pairs,
+        candidates: memo.meter.pairs + memo.meter.discarded,
+        exact: algorithm.coverage() == Coverage::AllTrees,
+        tree: memo.finish(),
     }
 }
 
-/// Whether the requested algorithm may start.
+/// Whether the requested exhaustive search may start. `least` is a lower bound on its size.
 fn admit(graph: &Hypergraph, options: &Options, least: ForestCounts) -> Flow {
-    let Options { algorithm, .. } = *options;
-    if !algorithm.is_exhaustive() {
-        return Flow::Continue(());
-    }
-    if options
-        .relation_gate
-        .is_some_and(|gate| graph.relations() >= gate)
-    {
+    let relations = graph.relations();
+    if options.relation_gate.is_some_and(|gate| relations >= gate) {
         return Flow::Break(StopReason::Gate);
     }
-    if algorithm == Algorithm::Dpsub && graph.all().0 > DISCARD_LIMIT {
+    if options.algorithm.is_too_large(graph) {
         return Flow::Break(StopReason::Limit);
     }
-    if !options.count_first || graph.relations() < COUNT_FIRST_FROM {
+    if !options.count_first || relations < COUNT_FIRST_FROM {
         return Flow::Continue(());
     }
-    let (limit, reason) = options.pair_limit();
-    let least_pairs = if algorithm.is_exact() {
+    let is_bushy = options.algorithm.coverage() == Coverage::AllTrees;
+    let in_forest = if is_bushy {
         least.pairs
     } else {
-        least.sets - graph.relations() as f64
+        least.sets - relations as f64
     };
-    if least_pairs.max(libm::exp2(widest_choice(graph) as f64) - graph.relations() as f64)
-        >= limit as f64
-    {
+    let around_hub = libm::exp2(widest_choice(graph) as f64) - relations as f64;
+    let (limit, reason) = options.pair_limit();
+    if in_forest.max(around_hub) >= limit as f64 {
         Flow::Break(reason)
-    } else if algorithm.is_exact() {
+    } else if is_bushy {
         let meter = Options {
-            algorithm: Algorithm::Dphyp,
+            algorithm: DPHYP,
             ..options.clone()
         }
         .meter();
@@ -139,97 +150,15 @@ fn admit(graph: &Hypergraph, options: &Options, least: ForestCounts) -> Flow {
     }
 }
 
-fn drive<M: Memo, H: Hooks>(
-    graph: &Hypergraph,
-    options: &Options,
-    admitted: Flow,
-    mut costing: Costing<M, H>,
-) -> Outcome {
-    let mut algorithm = options.algorithm;
-    let mut stop = match admitted {
-        Flow::Continue(()) => attempt(graph, options, algorithm, &mut costing),
-        Flow::Break(reason) => reason,
-    };
-    let first_stop = stop;
-    let fallback = if options.fallback.is_exhaustive() {
-        Algorithm::Greedy
-    } else {
-        options.fallback
-    };
-    // The written tree is always legal, so the last of these cannot fail.
-    for next in [fallback, Algorithm::Greedy, Algorithm::Written] {
-        if stop != StopReason::Finished && next != algorithm {
-            costing.note(Note::Stop(algorithm, stop));
-            if next == Algorithm::Linearized {
-                // One order can miss a good bushy tree of a cyclic graph, and greedy costs little.
-                attempt(graph, options, Algorithm::Greedy, &mut costing);
-            }
-            algorithm = next;
-            stop = attempt(graph, options, algorithm, &mut costing);
-        }
+fn attempt(algorithm: Algorithm, memo: &mut Memo) -> StopReason {
+    memo.note(Note::Start(algorithm));
+    memo.sides = algorithm.sides();
+    if !algorithm.is_exhaustive() {
+        memo.meter.lift_limits();
     }
-    Outcome {
-        algorithm,
-        stop: first_stop,
-        pairs: costing.meter.pairs,
-        candidates: costing.meter.pairs + costing.meter.discarded,
-        exact: algorithm.is_exact(),
-        tree: costing.finish(),
-    }
-}
-
-fn attempt<M: Memo, H: Hooks>(
-    graph: &Hypergraph,
-    options: &Options,
-    algorithm: Algorithm,
-    costing: &mut Costing<M, H>,
-) -> StopReason {
-    costing.note(Note::Start(algorithm));
-    costing.sides = match algorithm {
-        Algorithm::LeftDeep | Algorithm::GreedyLeftDeep | Algorithm::Ikkbz => Sides::LeftDeep,
-        Algorithm::Written => Sides::Fixed,
-        _ => Sides::Free,
-    };
-    let flow = match algorithm {
-        Algorithm::Dphyp => dphyp(graph, costing),
-        Algorithm::Dpsize => dpsize(graph, costing),
-        Algorithm::Dpsub => dpsub(graph, costing),
-        Algorithm::LeftDeep => left_deep(graph, costing),
-        _ => {
-            costing.meter.lift_limits();
-            heuristic(graph, options, algorithm, costing)
-        }
-    };
-    match flow {
+    match algorithm.enumerate(memo.graph, memo) {
         Flow::Break(reason) => reason,
-        Flow::Continue(()) if costing.contains(graph.all()) => StopReason::Finished,
+        Flow::Continue(()) if memo.contains(memo.graph.all()) => StopReason::Finished,
         Flow::Continue(()) => StopReason::NoPlan,
     }
-}
-
-fn heuristic(
-    graph: &Hypergraph,
-    options: &Options,
-    algorithm: Algorithm,
-    planner: &mut dyn Planner,
-) -> Flow {
-    if options.seed_greedy && matches!(algorithm, Algorithm::Greedy | Algorithm::GreedyCost) {
-        planner.note(Note::Seed);
-        greedy::seed(graph, planner);
-    }
-    match algorithm {
-        Algorithm::Greedy => greedy::bushy(graph, planner, Goal::Rows),
-        Algorithm::GreedyCost => greedy::bushy(graph, planner, Goal::Cost),
-        Algorithm::GreedyLeftDeep => greedy::left_deep(graph, planner),
-        Algorithm::Ikkbz => ikkbz::ikkbz(graph, planner),
-        Algorithm::Linearized => ikkbz::linearized(graph, planner),
-        Algorithm::Random => greedy::random(graph, planner, options.samples, options.seed),
-        _ => {
-            let joins = options.tree.as_deref().unwrap_or(graph.written());
-            return joins
-                .iter()
-                .try_for_each(|&(left, right)| planner.pair(left, right));
-        }
-    }
-    Flow::Continue(())
 }

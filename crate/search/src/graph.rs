@@ -37,6 +37,15 @@ pub struct ConflictRule {
 }
 
 impl ConflictRule {
+    /// A join holds all of `set` or none of it.
+    pub(crate) fn whole(set: RelSet, protects: Origin) -> ConflictRule {
+        ConflictRule {
+            when: set,
+            then: set,
+            protects,
+        }
+    }
+
     fn holds(&self, set: RelSet) -> bool {
         !self.when.intersects(set) || self.then.is_subset(set)
     }
@@ -84,8 +93,6 @@ pub struct Joint {
     pub edge: Option<usize>,
     /// The first set is the operator's right input.
     pub reversed: bool,
-    /// The second set is one relation, in whose index the first set's rows can be looked up.
-    pub indexed: bool,
 }
 
 impl Joint {
@@ -93,7 +100,6 @@ impl Joint {
         kind: EdgeKind::Inner,
         edge: None,
         reversed: false,
-        indexed: false,
     };
 }
 
@@ -134,8 +140,6 @@ pub struct Hypergraph {
     /// The written tree's joins, inputs first.
     written: Vec<(RelSet, RelSet)>,
     needs: Vec<RelSet>,
-    /// For each relation, those whose keys can be looked up in its indexes. Empty if there are none.
-    pub lookups: Vec<RelSet>,
 }
 
 impl Hypergraph {
@@ -186,7 +190,6 @@ impl Hypergraph {
             parts,
             written,
             needs,
-            lookups: Vec::new(),
         }
     }
 
@@ -314,29 +317,9 @@ impl Hypergraph {
                 kind: edge.kind,
                 edge: Some(index),
                 reversed: !edge.left.is_subset(a),
-                ..joint
             };
         }
-        let has_index = b.is_single()
-            && self
-                .lookups
-                .get(b.lowest())
-                .is_some_and(|from| from.intersects(a));
-        Ok(Joint {
-            indexed: has_index && !joint.reversed && joint.kind != EdgeKind::Full,
-            ..joint
-        })
-    }
-
-    /// The relations of a joined set whose columns it outputs: a semi or anti join hides its right side.
-    pub(crate) fn visible(&self, set: RelSet) -> RelSet {
-        let done = self
-            .guarded
-            .iter()
-            .map(|&index| &self.edges[index])
-            .filter(|edge| edge.relations().is_subset(set));
-        let hiding = done.filter(|edge| matches!(edge.kind, EdgeKind::Semi | EdgeKind::Anti));
-        hiding.fold(set, |visible, edge| visible - edge.right)
+        Ok(joint)
     }
 
     /// Whether the written tree, cut down to these relations, also divides them this way.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::ordered::OrderedMemo;
-use crate::{Algorithm, JoinTree, RelSet, StopReason};
+use crate::memo::Price;
+use crate::{Algorithm, Bill, Coster, Hypergraph, JoinTree, Paths, RelSet, StopReason};
 
 /// What the memo did with a candidate plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -45,33 +45,6 @@ pub enum Note {
     Root(usize),
 }
 
-/// Watches the costing receiver. For `()` every call compiles to nothing.
-pub trait Hooks {
-    const RECORDS: bool = false;
-
-    fn finish(&mut self, _ordered: Option<OrderedMemo>) {}
-
-    #[inline]
-    fn leaf(&mut self, _set: RelSet, _rows: f64, _cost: f64) {}
-
-    #[inline]
-    fn pair(
-        &mut self,
-        _left: RelSet,
-        _right: RelSet,
-        _rows: f64,
-        _cost: f64,
-        _swapped: bool,
-        _: Verdict,
-    ) {
-    }
-
-    #[inline]
-    fn note(&mut self, _note: Note) {}
-}
-
-impl Hooks for () {}
-
 const NONE: u32 = u32::MAX;
 
 /// Most pairs lose, so writing one down looks nothing up.
@@ -81,10 +54,17 @@ struct Record {
     cost: f64,
 }
 
+/// Kept apart from the records, whose size it would round up.
+#[derive(Clone, Copy)]
+struct Judgement {
+    verdict: Verdict,
+    swapped: bool,
+}
+
 /// A pair that took an entry over.
-struct Reign {
+struct Takeover {
     pair: u32,
-    /// The reign that it ended.
+    /// The takeover before it, of the same entry.
     previous: u32,
 }
 
@@ -122,7 +102,7 @@ pub struct LoggedSet {
     pub rows: f64,
     /// How many pairs had been costed once it existed.
     born: u32,
-    last_reign: u32,
+    last_takeover: u32,
 }
 
 /// One costed pair, in the order in which its sets were emitted.
@@ -152,14 +132,14 @@ impl LoggedPair {
 /// A moment is given as `pairs`, the number of pairs costed so far.
 pub struct Log {
     records: Vec<Record>,
-    verdicts: Vec<(Verdict, bool)>,
+    judgements: Vec<Judgement>,
     entries: Vec<LoggedSet>,
     leaf_costs: Vec<f64>,
-    reigns: Vec<Reign>,
+    takeovers: Vec<Takeover>,
     numbers: Numbers,
     notes: Vec<(usize, Note)>,
-    /// With costs in pages, every access path and join method that was tried.
-    pub ordered: Option<OrderedMemo>,
+    /// Under a cost model that chooses methods, every path that was offered.
+    pub paths: Option<Paths>,
 }
 
 impl Log {
@@ -171,13 +151,13 @@ impl Log {
         };
         Log {
             records: Vec::with_capacity(pairs),
-            verdicts: Vec::with_capacity(pairs),
+            judgements: Vec::with_capacity(pairs),
             entries: Vec::new(),
             leaf_costs: Vec::new(),
-            reigns: Vec::new(),
+            takeovers: Vec::new(),
             numbers,
             notes: Vec::new(),
-            ordered: None,
+            paths: None,
         }
     }
 
@@ -187,7 +167,7 @@ impl Log {
 
     pub fn pair(&self, index: usize) -> LoggedPair {
         let Record { left, right, cost } = self.records[index];
-        let (verdict, swapped) = self.verdicts[index];
+        let Judgement { verdict, swapped } = self.judgements[index];
         LoggedPair {
             index,
             left,
@@ -205,7 +185,7 @@ impl Log {
     }
 
     pub fn verdict(&self, index: usize) -> Verdict {
-        self.verdicts[index].0
+        self.judgements[index].verdict
     }
 
     /// The entries of a pair's left input, right input and union.
@@ -252,9 +232,9 @@ impl Log {
 
     /// The indexes of the pairs that held an entry, latest first.
     pub fn holders(&self, entry: usize) -> impl Iterator<Item = usize> {
-        let reign = |number: u32| self.reigns.get(number as usize);
-        std::iter::successors(reign(self.entries[entry].last_reign), move |held| {
-            reign(held.previous)
+        let takeover = |number: u32| self.takeovers.get(number as usize);
+        std::iter::successors(takeover(self.entries[entry].last_takeover), move |held| {
+            takeover(held.previous)
         })
         .map(|held| held.pair as usize)
     }
@@ -276,26 +256,20 @@ impl Log {
     /// The plan that an entry has at a moment.
     pub fn tree(&self, entry: usize, pairs: usize) -> JoinTree {
         let LoggedSet { set, rows, .. } = self.entries[entry];
-        match (self.holder(entry, pairs), &self.ordered) {
+        match (self.holder(entry, pairs), &self.paths) {
             (Some(pair), _) => self.candidate_tree(pair.index, pairs),
-            (None, Some(ordered)) => ordered.tree(ordered.cheapest(set)),
-            (None, None) => JoinTree {
-                set,
-                rows,
-                cost: 0.0,
-                inputs: None,
-                method: None,
-            },
+            (None, Some(paths)) => paths.tree(paths.input(set).paths[0].id),
+            (None, None) => JoinTree::relation(set, rows, self.leaf_costs[entry]),
         }
     }
 
     /// The plan that a pair proposes, on top of its inputs' plans at a moment.
     pub fn candidate_tree(&self, index: usize, pairs: usize) -> JoinTree {
-        if let Some(ordered) = &self.ordered {
-            return ordered.tree(ordered.best_of_pair(index));
+        if let Some(paths) = &self.paths {
+            return paths.tree(paths.best_of_pair(index));
         }
         let [left, right, entry] = self.entries_of(index);
-        let (left, right) = if self.verdicts[index].1 {
+        let (left, right) = if self.judgements[index].swapped {
             (right, left)
         } else {
             (left, right)
@@ -307,8 +281,26 @@ impl Log {
             rows,
             cost: self.records[index].cost,
             inputs,
-            method: None,
+            path: None,
         }
+    }
+
+    /// Writes what a pair adds to its inputs' costs, under a cost model that leaves methods open.
+    pub fn price_alone(
+        &self,
+        index: usize,
+        graph: &Hypergraph,
+        coster: &dyn Coster,
+        bill: &mut Bill,
+    ) {
+        let [left, right, union] = self.entries_of(index).map(|entry| self.entries[entry]);
+        let inputs = if self.judgements[index].swapped {
+            [right, left]
+        } else {
+            [left, right]
+        };
+        let free = inputs.map(|input| JoinTree::relation(input.set, input.rows, 0.0));
+        JoinTree::price(graph, coster, union.rows, free.each_ref(), bill);
     }
 
     fn add_entry(&mut self, set: RelSet, rows: f64, born: usize) {
@@ -317,7 +309,7 @@ impl Log {
             set,
             rows,
             born: born as u32,
-            last_reign: NONE,
+            last_takeover: NONE,
         });
     }
 
@@ -330,46 +322,44 @@ impl Log {
         }
         let entry = self.number(set);
         let previous = std::mem::replace(
-            &mut self.entries[entry].last_reign,
-            self.reigns.len() as u32,
+            &mut self.entries[entry].last_takeover,
+            self.takeovers.len() as u32,
         );
-        self.reigns.push(Reign {
+        self.takeovers.push(Takeover {
             pair: pair as u32,
             previous,
         });
     }
-}
 
-impl Hooks for Log {
-    const RECORDS: bool = true;
-
-    fn finish(&mut self, ordered: Option<OrderedMemo>) {
-        self.ordered = ordered;
-    }
-
-    fn leaf(&mut self, set: RelSet, rows: f64, cost: f64) {
+    pub(crate) fn add_relation(&mut self, set: RelSet, rows: f64, cost: f64) {
         self.add_entry(set, rows, 0);
         self.leaf_costs.push(cost);
     }
 
     #[inline(always)]
-    fn pair(
+    pub(crate) fn add_pair(
         &mut self,
         left: RelSet,
         right: RelSet,
         rows: f64,
-        cost: f64,
-        swapped: bool,
+        price: Price,
         verdict: Verdict,
     ) {
         if verdict.is_kept() {
             self.keep(left | right, rows, verdict);
         }
-        self.records.push(Record { left, right, cost });
-        self.verdicts.push((verdict, swapped));
+        self.records.push(Record {
+            left,
+            right,
+            cost: price.cost,
+        });
+        self.judgements.push(Judgement {
+            verdict,
+            swapped: price.swapped,
+        });
     }
 
-    fn note(&mut self, note: Note) {
+    pub(crate) fn add_note(&mut self, note: Note) {
         self.notes.push((self.records.len(), note));
     }
 }

@@ -1,81 +1,17 @@
 //! How to search, and when to give up.
 
-use std::rc::Rc;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::ordered::PageModel;
+use crate::enumerate::{DPHYP, LINEARIZED};
 use crate::receiver::Meter;
-use crate::{CostModel, RelSet};
+use crate::{Algorithm, RelSet};
 
 /// No exact search costs more pairs than this, whatever its budget: its log must fit in a browser tab.
 pub const PAIR_LIMIT: u64 = 12_000_000;
 
 /// Nor does one look at more candidates than this that turn out not to be pairs.
 pub const DISCARD_LIMIT: u64 = 200_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "kebab-case")]
-pub enum Algorithm {
-    Dphyp,
-    Dpsize,
-    Dpsub,
-    LeftDeep,
-    Greedy,
-    GreedyCost,
-    GreedyLeftDeep,
-    Ikkbz,
-    Linearized,
-    Random,
-    Written,
-}
-
-impl Algorithm {
-    pub const ALL: [Algorithm; 11] = [
-        Algorithm::Dphyp,
-        Algorithm::Dpsize,
-        Algorithm::Dpsub,
-        Algorithm::LeftDeep,
-        Algorithm::Greedy,
-        Algorithm::GreedyCost,
-        Algorithm::GreedyLeftDeep,
-        Algorithm::Ikkbz,
-        Algorithm::Linearized,
-        Algorithm::Random,
-        Algorithm::Written,
-    ];
-
-    /// Its name in a sentence.
-    pub fn title(self) -> &'static str {
-        match self {
-            Algorithm::Dphyp => "DPhyp",
-            Algorithm::Dpsize => "DPsize",
-            Algorithm::Dpsub => "DPsub",
-            Algorithm::LeftDeep => "Left-deep DP",
-            Algorithm::Greedy => "Greedy by rows",
-            Algorithm::GreedyCost => "Greedy by cost",
-            Algorithm::GreedyLeftDeep => "Left-deep greedy",
-            Algorithm::Ikkbz => "IKKBZ",
-            Algorithm::Linearized => "Linearized DP",
-            Algorithm::Random => "Random orders",
-            Algorithm::Written => "Written order",
-        }
-    }
-
-    /// Whether it finds the cheapest of all trees when it finishes.
-    pub fn is_exact(self) -> bool {
-        matches!(
-            self,
-            Algorithm::Dphyp | Algorithm::Dpsize | Algorithm::Dpsub
-        )
-    }
-
-    /// Whether it can take exponential time, and so is subject to the gate and the budget.
-    pub fn is_exhaustive(self) -> bool {
-        self.is_exact() || self == Algorithm::LeftDeep
-    }
-}
 
 /// Which of two plans of equal cost the memo keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -117,28 +53,26 @@ pub struct Options {
     /// Enter the written order into the memo before a greedy search, as DuckDB does.
     pub seed_greedy: bool,
     pub ties: Ties,
-    pub cost: CostModel,
-    /// Costs in pages, with access paths, join methods and interesting orders, in place of `cost`.
-    pub pages: Option<Rc<PageModel>>,
+    /// Keep a dearer plan for the order of its rows.
+    pub interesting_orders: bool,
     /// How many random trees to try, and the seed to draw them with.
     pub samples: u32,
     pub seed: u64,
-    /// The joins, inputs first, that [`Algorithm::Written`] takes in place of the query's.
+    /// The joins, inputs first, that the written order takes in place of the query's.
     pub tree: Option<Vec<(RelSet, RelSet)>>,
 }
 
 impl Default for Options {
     fn default() -> Options {
         Options {
-            algorithm: Algorithm::Dphyp,
-            fallback: Algorithm::Linearized,
+            algorithm: DPHYP,
+            fallback: LINEARIZED,
             relation_gate: None,
             pair_budget: None,
             count_first: true,
             seed_greedy: false,
             ties: Ties::Written,
-            cost: CostModel::COUT,
-            pages: None,
+            interesting_orders: true,
             samples: 100,
             seed: 1,
             tree: None,
@@ -157,12 +91,6 @@ impl Options {
 
     pub(crate) fn meter(&self) -> Meter {
         let (pairs, reason) = self.pair_limit();
-        // DPhyp discards only what hyperedges leave unconnected, but keeps each such set queued.
-        let discards = if self.algorithm == Algorithm::Dphyp {
-            pairs.max(100_000)
-        } else {
-            DISCARD_LIMIT
-        };
-        Meter::new(pairs, discards, reason)
+        Meter::new(pairs, self.algorithm.discard_limit(pairs), reason)
     }
 }

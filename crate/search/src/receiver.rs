@@ -67,7 +67,9 @@ impl Meter {
     #[inline]
     pub(crate) fn take(&mut self, pairs: usize) -> bool {
         let fits = self.pairs + (pairs as u64) < self.pair_limit;
-        self.pairs += if fits { pairs as u64 } else { 0 };
+        if fits {
+            self.pairs += pairs as u64;
+        }
         fits
     }
 

@@ -87,7 +87,11 @@ impl RelSet {
         let mut subset = 0u64;
         std::iter::from_fn(move || {
             subset = subset.wrapping_sub(self.0) & self.0;
-            (subset != 0).then_some(RelSet(subset))
+            if subset == 0 {
+                None
+            } else {
+                Some(RelSet(subset))
+            }
         })
     }
 }

@@ -1,9 +1,12 @@
 //! The space of all valid plans: counted, listed or sampled from the log of an exact search.
 //!
-//! Trees that differ only in which side of a join builds count as one, with the cheaper side building.
+//! Trees that differ only in the sides or the methods of their joins count as one, at the least of their costs.
 
-use crate::{CostModel, Hypergraph, Input, JoinTree, Joint, Log, RelSet};
+use fastrand::Rng;
 
+use crate::{Bill, Coster, Hypergraph, JoinTree, Log, Memo, Options, Receiver};
+
+/// The trees of one entry of the memo.
 #[derive(Clone, Copy)]
 struct Tally {
     trees: f64,
@@ -17,17 +20,37 @@ struct Tally {
 pub struct PlanSpace<'a> {
     graph: &'a Hypergraph,
     log: &'a Log,
-    model: &'a CostModel,
-    /// For each entry of the memo.
+    coster: &'a dyn Coster,
+    options: &'a Options,
     tallies: Vec<Tally>,
     /// For each pair, the one before it for the same entry.
     earlier: Vec<Option<u32>>,
     top: usize,
 }
 
+/// The costs of all plans, or of a uniform sample.
+pub struct Sample {
+    pub costs: Vec<f64>,
+    pub worst: JoinTree,
+    /// Where a join's cost depends on its inputs' plans, the worst is known only among those costed.
+    pub is_worst_of_all: bool,
+}
+
+/// One tree being chosen, and its place among the trees of the entry that it has reached.
+#[derive(Clone, Copy)]
+struct Draw {
+    tree: usize,
+    rank: f64,
+}
+
 impl<'a> PlanSpace<'a> {
     /// `log` must be that of an exact search which finished.
-    pub fn new(graph: &'a Hypergraph, log: &'a Log, model: &'a CostModel) -> PlanSpace<'a> {
+    pub fn new(
+        graph: &'a Hypergraph,
+        log: &'a Log,
+        coster: &'a dyn Coster,
+        options: &'a Options,
+    ) -> Self {
         let blank = Tally {
             trees: 0.0,
             exact: Some(0),
@@ -35,71 +58,51 @@ impl<'a> PlanSpace<'a> {
             worst_pair: 0,
             last_pair: None,
         };
-        let mut tallies = vec![
-            Tally {
+        let mut tallies = vec![blank; log.entries(log.pair_count()).len()];
+        for relation in graph.all().iter() {
+            tallies[relation] = Tally {
                 trees: 1.0,
                 exact: Some(1),
-                worst_cost: 0.0,
+                worst_cost: log.cost(relation, 0),
                 ..blank
             };
-            graph.relations()
-        ];
-        tallies.resize(log.entries(log.pair_count()).len(), blank);
-        let (earlier, top) = (
-            Vec::with_capacity(log.pair_count()),
-            log.entry_of(graph.all()).unwrap_or(0),
-        );
+        }
+        let earlier = Vec::with_capacity(log.pair_count());
+        let top = log.entry_of(graph.all()).unwrap_or(0);
         let mut space = PlanSpace {
             graph,
             log,
-            model,
+            coster,
+            options,
             tallies,
             earlier,
             top,
         };
         for pair in 0..log.pair_count() {
-            let [left, right, union] = log.entries_of(pair);
-            let (left, right) = (space.tallies[left], space.tallies[right]);
-            let cost = space.own_cost(pair) + left.worst_cost + right.worst_cost;
-            let tally = &mut space.tallies[union];
-            space.earlier.push(tally.last_pair.replace(pair as u32));
-            tally.trees += left.trees * right.trees;
-            tally.exact = (|| {
-                tally
-                    .exact?
-                    .checked_add(left.exact?.checked_mul(right.exact?)?)
-            })();
-            if cost > tally.worst_cost {
-                (tally.worst_cost, tally.worst_pair) = (cost, pair);
-            }
+            space.add_pair(pair);
         }
         space
     }
 
-    fn candidates(&self, entry: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.tallies[entry].last_pair, |&pair| {
-            self.earlier[pair as usize]
-        })
-        .map(|pair| pair as usize)
-    }
-
-    fn own_cost(&self, pair: usize) -> f64 {
-        let (left, right) = self.log.pair(pair).sides();
-        let [a, b, union] = self.log.entries_of(pair).map(|entry| self.log.entry(entry));
-        let [probe, build] = if a.set == left { [a, b] } else { [b, a] }.map(|input| Input {
-            rows: input.rows,
-            cost: 0.0,
-        });
-        let joint = self.graph.joint(left, right).unwrap_or(Joint::INNER);
-        self.model
-            .charges(
-                union.rows,
-                union.set == self.graph.all(),
-                joint,
-                probe,
-                build,
-            )
-            .total(probe, build)
+    fn add_pair(&mut self, pair: usize) {
+        let [left, right, union] = self.log.entries_of(pair);
+        let (left, right) = (self.tallies[left], self.tallies[right]);
+        let mut cost = 0.0;
+        if !self.coster.chooses_methods() {
+            cost = self.own_cost(pair) + left.worst_cost + right.worst_cost;
+        }
+        let tally = &mut self.tallies[union];
+        self.earlier.push(tally.last_pair.replace(pair as u32));
+        tally.trees += left.trees * right.trees;
+        tally.exact = match (tally.exact, left.exact, right.exact) {
+            (Some(before), Some(a), Some(b)) => {
+                a.checked_mul(b).and_then(|new| new.checked_add(before))
+            }
+            _ => None,
+        };
+        if cost > tally.worst_cost {
+            (tally.worst_cost, tally.worst_pair) = (cost, pair);
+        }
     }
 
     pub fn count(&self) -> f64 {
@@ -111,86 +114,151 @@ impl<'a> PlanSpace<'a> {
         self.tallies[self.top].exact
     }
 
-    pub fn worst(&self) -> JoinTree {
-        let entry = |set: RelSet| self.log.entry_of(set).unwrap_or(0);
-        let split = |set| self.log.pair(self.tallies[entry(set)].worst_pair).sides().0;
-        JoinTree::build(
+    /// Costs every plan if there are at most `limit`, or else `limit` of them.
+    pub fn sample(&self, limit: usize) -> Sample {
+        let is_whole = self.count() <= limit as f64;
+        let size = if is_whole {
+            self.count() as usize
+        } else {
+            limit
+        };
+        let mut random = if is_whole {
+            None
+        } else {
+            Some(Rng::with_seed(self.options.seed))
+        };
+        let draws = (0..size)
+            .map(|tree| Draw {
+                tree,
+                rank: tree as f64,
+            })
+            .collect();
+
+        if !self.coster.chooses_methods() {
+            let scans = self
+                .graph
+                .all()
+                .iter()
+                .map(|relation| self.log.cost(relation, 0));
+            let mut costs = vec![scans.sum(); size];
+            self.deal(self.top, draws, &mut random, &mut |pair, draws| {
+                let cost = self.own_cost(pair);
+                for draw in draws {
+                    costs[draw.tree] += cost;
+                }
+            });
+            return Sample {
+                costs,
+                worst: self.worst(self.top),
+                is_worst_of_all: true,
+            };
+        }
+
+        let mut trees = vec![Vec::new(); size];
+        self.deal(self.top, draws, &mut random, &mut |pair, draws| {
+            for draw in draws {
+                trees[draw.tree].push(pair as u32);
+            }
+        });
+        let mut worst = self.with_best_methods(&trees[0]);
+        let mut costs = Vec::with_capacity(size);
+        for pairs in &trees {
+            let tree = self.with_best_methods(pairs);
+            costs.push(tree.cost);
+            if tree.cost > worst.cost {
+                worst = tree;
+            }
+        }
+        Sample {
+            costs,
+            worst,
+            is_worst_of_all: is_whole,
+        }
+    }
+
+    /// Gives each draw a pair of `entry`, in proportion to the pair's trees, and goes on into its inputs.
+    /// All draws are dealt out in one walk, since an entry can have thousands of pairs.
+    fn deal(
+        &self,
+        entry: usize,
+        mut draws: Vec<Draw>,
+        random: &mut Option<Rng>,
+        take: &mut dyn FnMut(usize, &[Draw]),
+    ) {
+        if entry < self.graph.relations() {
+            return;
+        }
+        // A rank has too few digits to pick all the joins of a large tree, so a sample draws each afresh.
+        if let Some(random) = random {
+            for draw in &mut draws {
+                draw.rank = random.f64() * self.tallies[entry].trees;
+            }
+        }
+        draws.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        let (mut rest, mut first_rank) = (draws.as_slice(), 0.0);
+        let mut next = self.tallies[entry].last_pair;
+        while let Some(pair) = next
+            && !rest.is_empty()
+        {
+            let pair = pair as usize;
+            next = self.earlier[pair];
+            let [left, right, _] = self.log.entries_of(pair);
+            let right_trees = self.tallies[right].trees;
+            let end_rank = first_rank + self.tallies[left].trees * right_trees;
+            let dealt;
+            (dealt, rest) =
+                rest.split_at(rest.partition_point(|draw| next.is_none() || draw.rank < end_rank));
+            if !dealt.is_empty() {
+                take(pair, dealt);
+                let (mut of_left, mut of_right) = (dealt.to_vec(), dealt.to_vec());
+                for (a, b) in of_left.iter_mut().zip(&mut of_right) {
+                    a.rank = ((a.rank - first_rank) / right_trees).floor();
+                    b.rank -= first_rank + a.rank * right_trees;
+                }
+                self.deal(left, of_left, random, take);
+                self.deal(right, of_right, random, take);
+            }
+            first_rank = end_rank;
+        }
+    }
+
+    /// What a pair adds to its inputs' costs.
+    fn own_cost(&self, pair: usize) -> f64 {
+        Bill::sum(|bill| self.log.price_alone(pair, self.graph, self.coster, bill)).total
+    }
+
+    fn worst(&self, entry: usize) -> JoinTree {
+        let own = self.log.entry(entry);
+        if own.set.is_single() {
+            return JoinTree::relation(own.set, own.rows, self.log.cost(entry, 0));
+        }
+        let pair = self.tallies[entry].worst_pair;
+        let [mut left, mut right, _] = self.log.entries_of(pair);
+        if self.log.pair(pair).swapped {
+            std::mem::swap(&mut left, &mut right);
+        }
+        JoinTree::join(
             self.graph,
-            self.model,
-            self.graph.all(),
-            &split,
-            &mut |set| self.log.entry(entry(set)).rows,
+            self.coster,
+            own.rows,
+            self.worst(left),
+            self.worst(right),
         )
     }
 
-    /// The cost of every plan if there are at most `limit`, or else of `limit` drawn uniformly.
-    pub fn costs(&self, limit: usize, seed: u64) -> Vec<f64> {
-        if self.count() <= limit as f64 {
-            return self.list(self.top);
-        }
-        let mut costs = vec![0.0; limit];
-        let mut random = fastrand::Rng::with_seed(seed);
-        self.sample(self.top, (0..limit).collect(), &mut random, &mut costs);
-        costs
-    }
-
-    fn list(&self, entry: usize) -> Vec<f64> {
-        let mut costs = if entry < self.graph.relations() {
-            vec![0.0]
-        } else {
-            Vec::new()
+    /// The cheapest plan that has these pairs, which are listed from the top down.
+    fn with_best_methods(&self, pairs: &[u32]) -> JoinTree {
+        let mut rows = |set| {
+            self.log
+                .entry_of(set)
+                .map_or(0.0, |entry| self.log.entry(entry).rows)
         };
-        for pair in self.candidates(entry) {
-            let [left, right, _] = self.log.entries_of(pair);
-            let (own, right) = (self.own_cost(pair), self.list(right));
-            costs.extend(
-                self.list(left)
-                    .iter()
-                    .flat_map(|a| right.iter().map(move |b| own + a + b)),
-            );
+        let mut memo = Memo::new(self.graph, &mut rows, self.coster, self.options, 1.0, None);
+        memo.meter.lift_limits();
+        for &pair in pairs.iter().rev() {
+            let (left, right) = self.log.sets(pair as usize);
+            let _ = memo.pair(left, right);
         }
-        costs
-    }
-
-    /// Adds a random tree of `entry` to each of the `samples`. A pair is drawn in proportion to its
-    /// trees; all samples are dealt out in one walk, since an entry can have thousands of pairs.
-    fn sample(
-        &self,
-        entry: usize,
-        samples: Vec<usize>,
-        random: &mut fastrand::Rng,
-        costs: &mut [f64],
-    ) {
-        let trees = self.tallies[entry].trees;
-        let mut draws: Vec<(f64, usize)> = samples
-            .into_iter()
-            .map(|sample| (random.f64() * trees, sample))
-            .collect();
-        draws.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut rest, mut reached) = (draws.as_slice(), 0.0);
-        let mut pairs = self.candidates(entry).peekable();
-        while let (Some(pair), false) = (pairs.next(), rest.is_empty()) {
-            let [left, right, _] = self.log.entries_of(pair);
-            reached += self.tallies[left].trees * self.tallies[right].trees;
-            let is_last = pairs.peek().is_none();
-            let (dealt, later) =
-                rest.split_at(rest.partition_point(|(draw, _)| is_last || *draw < reached));
-            rest = later;
-            if !dealt.is_empty() {
-                let own = self.own_cost(pair);
-                dealt.iter().for_each(|&(_, sample)| costs[sample] += own);
-                for input in [left, right]
-                    .into_iter()
-                    .filter(|&input| input >= self.graph.relations())
-                {
-                    self.sample(
-                        input,
-                        dealt.iter().map(|&(_, sample)| sample).collect(),
-                        random,
-                        costs,
-                    );
-                }
-            }
-        }
+        memo.finish()
     }
 }

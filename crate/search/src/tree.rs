@@ -1,8 +1,6 @@
 //! Join trees: what a search returns, and what a user may propose.
 
-use crate::cost::capped_rows;
-use crate::ordered::Method;
-use crate::{Cardinalities, CostModel, Hypergraph, Input, Joint, RelSet};
+use crate::{Bill, Coster, Hypergraph, Input, Join, Path, RelSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct JoinTree {
@@ -12,50 +10,84 @@ pub struct JoinTree {
     pub cost: f64,
     /// The left (probe) and right (build) inputs, unless this is a single relation.
     pub inputs: Option<Box<(JoinTree, JoinTree)>>,
-    /// Only costs in pages choose one.
-    pub method: Option<Method>,
+    /// How it is read or joined, if the cost model chooses that.
+    pub path: Option<Path>,
 }
 
 impl JoinTree {
-    /// Costs the tree in which each set of several relations has the left input `split(set)`.
-    pub fn build(
-        graph: &Hypergraph,
-        model: &CostModel,
-        set: RelSet,
-        split: &dyn Fn(RelSet) -> RelSet,
-        cardinalities: &mut dyn Cardinalities,
-    ) -> JoinTree {
-        let rows = capped_rows(cardinalities, set);
-        if set.is_single() {
-            return JoinTree {
-                set,
-                rows,
-                cost: 0.0,
-                inputs: None,
-                method: None,
-            };
-        }
-        let left = JoinTree::build(graph, model, split(set), split, cardinalities);
-        let right = JoinTree::build(graph, model, set - left.set, split, cardinalities);
-        let joint = graph.joint(left.set, right.set).unwrap_or(Joint::INNER);
-        let (probe, build) = (left.input(), right.input());
-        let cost = model
-            .charges(rows, set == graph.all(), joint, probe, build)
-            .total(probe, build);
+    pub(crate) fn relation(set: RelSet, rows: f64, cost: f64) -> JoinTree {
         JoinTree {
             set,
             rows,
             cost,
-            inputs: Some(Box::new((left, right))),
-            method: None,
+            inputs: None,
+            path: None,
         }
     }
 
-    pub fn input(&self) -> Input {
-        Input {
-            rows: self.rows,
-            cost: self.cost,
+    /// Joins two trees under a cost model that leaves methods open.
+    pub(crate) fn join(
+        graph: &Hypergraph,
+        coster: &dyn Coster,
+        rows: f64,
+        left: JoinTree,
+        right: JoinTree,
+    ) -> JoinTree {
+        let cost = Bill::sum(|bill| JoinTree::price(graph, coster, rows, [&left, &right], bill));
+        let tree = JoinTree::relation(left.set | right.set, rows, cost.total);
+        JoinTree {
+            inputs: Some(Box::new((left, right))),
+            ..tree
         }
+    }
+
+    /// Writes the cost of such a join, which depends only on its inputs' rows and costs.
+    pub(crate) fn price(
+        graph: &Hypergraph,
+        coster: &dyn Coster,
+        rows: f64,
+        [left, right]: [&JoinTree; 2],
+        bill: &mut Bill,
+    ) {
+        let (outer, inner) = (
+            Path::costing(left.set, left.cost),
+            Path::costing(right.set, right.cost),
+        );
+        let join = Join::new(
+            graph,
+            Input::of(&outer, left.rows),
+            Input::of(&inner, right.rows),
+            rows,
+        );
+        coster.price_join(&join, &Path::join(&outer, &inner), [&outer, &inner], bill);
+    }
+
+    /// Whether the two are one plan. Which input is the outer one counts only if `by_sides`.
+    pub fn is_same_plan(&self, other: &JoinTree, by_sides: bool) -> bool {
+        let same = |a: &JoinTree, b: &JoinTree| a.is_same_plan(b, by_sides);
+        let operator = |tree: &JoinTree| {
+            let path = tree.path.unwrap_or_default();
+            (path.method, path.index, path.required, tree.sorts())
+        };
+        if self.set != other.set || operator(self) != operator(other) {
+            return false;
+        }
+        match (self.inputs.as_deref(), other.inputs.as_deref()) {
+            (Some((a, b)), Some((c, d))) if a.set == c.set => same(a, c) && same(b, d),
+            (Some((a, b)), Some((c, d))) => !by_sides && same(a, d) && same(b, c),
+            _ => true,
+        }
+    }
+
+    /// Whether this join sorts its left input, and its right.
+    pub fn sorts(&self) -> [bool; 2] {
+        let (Some(path), Some((left, right))) = (self.path, self.inputs.as_deref()) else {
+            return [false; 2];
+        };
+        [
+            path.sorts(0, &left.path.unwrap_or_default()),
+            path.sorts(1, &right.path.unwrap_or_default()),
+        ]
     }
 
     /// Every node, inputs first.

@@ -1,5 +1,4 @@
 use engine::query_graph::GraphProblem;
-use experiments::Algorithm;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, from_js, index, scenario, to_js};
@@ -24,7 +23,7 @@ impl Run {
         >,
         #[wasm_bindgen(unchecked_optional_param_type = "number")] block: Option<f64>,
     ) -> Outcome {
-        let algorithms = algorithms.map_or(Ok(Algorithm::ALL.to_vec()), |names| {
+        let algorithms = algorithms.map_or(Ok(experiments::ENUMERATORS.to_vec()), |names| {
             from_js("algorithms", &names)
         })?;
         to_js(&experiments::race(

@@ -91,9 +91,8 @@ function PlanSpace() {
         </tbody>
       </table>
       <p class="note">
-        Trees that differ only in which side of a join builds count as one.
-        {space.byRowsInstead &&
-          " Page costs depend on join methods too, so these costs are sums of rows (Cout)."}
+        Trees that differ only in the sides or methods of their joins count as one.
+        {!space.worstOfAll && " The worst plan is the worst of the sample."}
       </p>
     </div>
   );

@@ -46,8 +46,8 @@ pub(crate) fn check_aliases(statistics: &Statistics, run: &Run) -> Result<()> {
         return Ok(());
     }
     let relations = run
-        .findings()
-        .blocks
+        .searches()
+        .all()
         .iter()
         .flat_map(|searched| &searched.block.relations);
     let mut known: Vec<&str> = relations.map(|relation| &*relation.alias).collect();

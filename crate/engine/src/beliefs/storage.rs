@@ -1,6 +1,6 @@
 //! Beliefs about pages and indexes, which only the `page-io` cost model reads.
 
-use optimizer::indexes::usable;
+use optimizer::physical::usable_indexes;
 
 use optimizer::settings::{Indexes, Settings};
 use plan::statistics::IndexStatistics;
@@ -24,7 +24,7 @@ pub enum Stored {
 pub fn find_index(table: &Table, name: &str) -> Result<Index> {
     let mut settings = Settings::default();
     settings.search.indexes = Indexes::Foreign;
-    let indexes = usable(table, &settings);
+    let indexes = usable_indexes(table, &settings);
     let found = indexes
         .iter()
         .find(|index| same_name(&index.name, name))

@@ -71,7 +71,7 @@ pub struct BlockCounter {
 impl BlockCounter {
     /// `None` if the block cannot be run by itself.
     pub fn new(run: &Run, index: usize, storage: Storage) -> Result<Option<BlockCounter>> {
-        let searched = run.findings().blocks[index].clone();
+        let searched = run.searches().all()[index].clone();
         let ordered = run
             .findings()
             .passes()
@@ -229,7 +229,7 @@ impl BlockCounter {
             rows: self.counted.get(&set).map_or(0.0, |counted| counted.rows),
             cost: 0.0,
             inputs,
-            method: None,
+            path: None,
         }
     }
 

@@ -72,13 +72,17 @@ impl Counting {
     }
 
     fn count_slice(&mut self) -> Result<Progress> {
-        let blocks = self.run.findings().blocks.len();
+        let numbers = self.run.counted_blocks();
+        let blocks = numbers.len();
         let share = match &mut self.current {
             Some(counter) => counter.advance(&self.run)?,
             None if self.next_block == blocks => return Ok(Progress::DONE),
             None => {
-                self.current =
-                    BlockCounter::new(&self.run, self.next_block, self.database.storage()?)?;
+                self.current = BlockCounter::new(
+                    &self.run,
+                    numbers[self.next_block],
+                    self.database.storage()?,
+                )?;
                 self.next_block += 1;
                 0.0
             }
@@ -120,7 +124,7 @@ impl Run {
     pub fn counted_subsets(&self) -> Result<Vec<CountedSubset>> {
         let mut subsets = Vec::new();
         for counts in self.true_counts()?.iter() {
-            let searched = &self.findings().blocks[counts.block];
+            let searched = &self.searches().all()[counts.block];
             let estimator =
                 PlanEstimator::new(self.environment(), self.findings(), &searched.context);
             let estimates = estimator.block(&searched.block);
@@ -161,8 +165,8 @@ impl Run {
     pub fn receive_counts(&self, counts: Vec<BlockCounts>) -> Result<()> {
         let fits = |counts: &BlockCounts| {
             let relations = self
-                .findings()
-                .blocks
+                .searches()
+                .all()
                 .get(counts.block)
                 .map_or(0, |searched| searched.block.relations.len());
             let is_inside = |relation: &u8| usize::from(*relation) < relations;
@@ -208,9 +212,24 @@ impl Run {
     /// The same query, planned on its true counts.
     pub fn with_true_counts(&self) -> Result<Run> {
         let mut statistics = self.statistics().clone();
-        statistics.cardinalities =
-            as_stated(&self.true_counts()?, &statistics.cardinalities).into();
+        let counts = self.true_counts()?;
+        let of_query =
+            counts.partition_point(|counts| counts.block < self.searches().of_query().len());
+        statistics.cardinalities = as_stated(&counts[..of_query], &statistics.cardinalities).into();
         self.with_statistics(statistics)
+    }
+
+    /// The query's own blocks, and those whose order runs in their place. The latter depend on the estimates,
+    /// so they are left out where the counts are to be the estimates.
+    fn counted_blocks(&self) -> Vec<usize> {
+        let searches = self.searches();
+        let mut numbers: Vec<usize> = (0..searches.of_query().len()).collect();
+        if !self.wants_counts() {
+            numbers.extend(
+                (numbers.len()..searches.all().len()).filter(|&number| searches.stands(number)),
+            );
+        }
+        numbers
     }
 
     /// What the counts depend on, beside the database: each block's relations and predicates.
@@ -224,12 +243,8 @@ impl Run {
             self.scenario().schema,
             self.text()
         );
-        for block in self
-            .findings()
-            .blocks
-            .iter()
-            .map(|searched| &searched.block)
-        {
+        for number in self.counted_blocks() {
+            let block = &self.searches().all()[number].block;
             let filters = block
                 .relations
                 .iter()

@@ -69,7 +69,7 @@ fn every_kind_and_method_agrees_with_its_definition() {
         let method = [
             JoinMethod::Hash,
             JoinMethod::Hash,
-            JoinMethod::NestedLoop,
+            JoinMethod::BlockLoop,
             JoinMethod::Merge,
             JoinMethod::Index,
         ][round % 5];

@@ -66,9 +66,7 @@ pub fn fork(root: &Plan, cx: &mut Context) -> Result<JoinBlock> {
     collector
         .visit(root, ids)
         .map_err(|error| error.at(root.span))?;
-    let mut block = collector.finish(root, cx);
-    block.graph.lookups = crate::indexes::lookups(&block, cx.env.settings);
-    Ok(block)
+    Ok(collector.finish(root, cx))
 }
 
 struct Collector<'a> {

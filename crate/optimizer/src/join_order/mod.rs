@@ -2,171 +2,115 @@
 
 mod proposal;
 mod rebuild;
+mod search_block;
+mod searches;
 
-use std::rc::Rc;
-
-use plan::{BlockStep, Error, NodeId, Plan, Result, Step};
-use search::{Algorithm, JoinTree, Log, Options, Outcome, RelSet};
+use plan::limits::RELATIONS_PER_BLOCK;
+use plan::{Error, Plan, Result};
+use search::Options;
+use search::enumerate::WRITTEN;
+use smallvec::SmallVec;
 
 pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, tree_text};
 pub use self::rebuild::rebuild;
+pub use self::search_block::{Purpose, SearchedBlock};
+pub(crate) use self::search_block::{Request, search_block};
+pub use self::searches::Searches;
 use crate::Context;
+use crate::cost::Methods;
 use crate::fork::{JoinBlock, fork, is_block};
-use crate::indexes::scan_under;
-use crate::page_io::Layout;
+use crate::physical::scan_under;
 use crate::properties::order::RequiredOrder;
-use crate::settings::CostKind;
-
-/// A join block, and what the search made of it.
-#[derive(Debug)]
-pub struct SearchedBlock {
-    pub block: JoinBlock,
-    /// The whole plan before the pass, where an estimator finds the CTEs that the block reads.
-    pub context: Plan,
-    pub options: Options,
-    pub outcome: Outcome,
-    /// The operator that each join of the tree became.
-    pub nodes: Vec<(RelSet, NodeId)>,
-    /// With costs in pages, what the search's orders and indexes stand for.
-    pub layout: Option<Layout>,
-}
-
-/// What a [`BlockStep`] holds.
-pub struct RecordedBlock {
-    pub searched: Rc<SearchedBlock>,
-    pub log: Log,
-}
+use crate::settings::SearchSettings;
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    let proposal = cx
-        .env
-        .settings
-        .search
-        .tree
-        .as_deref()
-        .map(Proposal::parse)
-        .transpose();
-    let proposal = proposal.map_err(|error| error.within("setting search.tree"))?;
+    let in_setting = |error: Error| error.within("setting search.tree");
+    let proposal = cx.env.settings.search.tree.as_deref().map(Proposal::parse);
+    let proposal = proposal.transpose().map_err(in_setting)?;
     let mut pass = JoinOrder {
         whole: plan,
         proposal,
-        mismatch: None,
-        forced: false,
+        fit: Fit::Untried,
         cx,
     };
-    let ordered = pass.visit(plan, false, RequiredOrder::Any)?;
-    match pass.mismatch {
-        Some((_, error)) if !pass.forced => Err(error.within("setting search.tree")),
-        _ => Ok(ordered),
+    let ordered = pass.visit(plan, RequiredOrder::Any)?;
+    match pass.fit {
+        Fit::Mismatch { error, .. } => Err(in_setting(error)),
+        Fit::Untried | Fit::Forced => Ok(ordered),
     }
 }
 
 struct JoinOrder<'a, 'cx> {
     whole: &'a Plan,
+    /// The tree that the setting `search.tree` forces.
     proposal: Option<Proposal>,
-    /// Why the proposal does not fit the largest block so far, and that block's size.
-    mismatch: Option<(usize, Error)>,
-    forced: bool,
+    fit: Fit,
     cx: &'a mut Context<'cx>,
 }
 
+/// Whether the proposal has named the relations of any block.
+enum Fit {
+    Untried,
+    /// Why it does not fit the largest block so far.
+    Mismatch {
+        relations: usize,
+        error: Error,
+    },
+    Forced,
+}
+
 impl JoinOrder<'_, '_> {
-    /// Blocks inside a relation are ordered first, since the relation's rows come from theirs.
-    fn visit(&mut self, plan: &Plan, inside_block: bool, wanted: RequiredOrder) -> Result<Plan> {
-        let settings = &self.cx.env.settings.search;
-        let in_pages = settings.cost_model == CostKind::PageIo;
-        // With costs in pages, even a table that is joined to nothing has access paths to choose from.
-        let is_table = in_pages && scan_under(plan).is_some();
-        let in_block =
-            is_table || (is_block(plan, settings) && (inside_block || !self.is_overgrown(plan)));
-        let below = if in_pages && !in_block {
-            wanted.below(plan)
-        } else {
-            RequiredOrder::Any
-        };
-        let inputs = plan
-            .inputs
-            .iter()
-            .map(|input| self.visit(input, in_block, below));
-        let plan = plan.with_inputs(inputs.collect::<Result<smallvec::SmallVec<[Plan; 2]>>>()?);
-        if in_block && !inside_block {
-            self.order(&plan, wanted)
-        } else {
-            Ok(plan)
+    /// `required` is the order in which the reader of `plan` needs its rows.
+    fn visit(&mut self, plan: &Plan, required: RequiredOrder) -> Result<Plan> {
+        let is_root = self.is_table_with_paths(plan)
+            || (is_block(plan, &self.cx.env.settings.search) && !self.is_overgrown(plan));
+        if is_root {
+            let root = self.visit_relations(plan)?;
+            return self.order(&root, required);
         }
+        let below = required.below(plan);
+        let inputs = plan.inputs.iter().map(|input| self.visit(input, below));
+        Ok(plan.with_inputs(inputs.collect::<Result<SmallVec<[Plan; 2]>>>()?))
+    }
+
+    /// Blocks inside a block's relations are ordered first, since the relations' rows come from theirs.
+    fn visit_relations(&mut self, plan: &Plan) -> Result<Plan> {
+        if self.is_table_with_paths(plan) {
+            return Ok(plan.clone());
+        }
+        if !is_block(plan, &self.cx.env.settings.search) {
+            return self.visit(plan, RequiredOrder::Any);
+        }
+        let inputs = plan.inputs.iter().map(|input| self.visit_relations(input));
+        Ok(plan.with_inputs(inputs.collect::<Result<SmallVec<[Plan; 2]>>>()?))
+    }
+
+    /// Where the search chooses access paths, it has a choice even for a table that is joined to nothing.
+    fn is_table_with_paths(&self, plan: &Plan) -> bool {
+        self.cx.env.settings.search.cost_model.methods() == Methods::ChosenInSearch
+            && scan_under(plan).is_some()
     }
 
     /// Rewrites can merge blocks that were each within the limit. Such a one is ordered in parts, not refused.
     fn is_overgrown(&self, root: &Plan) -> bool {
-        fn size(plan: &Plan, settings: &crate::settings::SearchSettings) -> usize {
-            if is_block(plan, settings) {
-                plan.inputs.iter().map(|input| size(input, settings)).sum()
-            } else {
-                1
-            }
-        }
-        let mut is_too_large = |plan: &Plan| {
-            size(plan, &self.cx.env.settings.search) > plan::limits::RELATIONS_PER_BLOCK
-        };
+        let settings = &self.cx.env.settings.search;
+        let mut is_too_large = |plan: &Plan| relation_count(plan, settings) > RELATIONS_PER_BLOCK;
         let written = self.cx.findings.passes().first().map(|first| &first.plan);
         is_too_large(root) && written.is_some_and(|plan| plan.find(&mut is_too_large).is_none())
     }
 
-    fn order(&mut self, root: &Plan, wanted: RequiredOrder) -> Result<Plan> {
+    fn order(&mut self, root: &Plan, required: RequiredOrder) -> Result<Plan> {
         let block = fork(root, self.cx)?;
-        let mut options = self.cx.env.settings.search.options();
+        let mut options = self.cx.env.settings.search_options();
         self.force(&block, &mut options)?;
-
-        let cx = &mut *self.cx;
-        let in_pages = cx.env.settings.search.cost_model == CostKind::PageIo;
-        let layout = in_pages.then(|| Layout::new(&block, wanted, cx.env));
-        let (outcome, log) = {
-            let estimator = cx.estimator(self.whole);
-            options.pages = layout
-                .as_ref()
-                .map(|layout| layout.model(&block, cx.env, &estimator).into());
-            let estimates = estimator.block(&block);
-            for (node, rows) in estimator.filtered_rows(&block) {
-                cx.findings.notes.set_rows(node, rows);
-            }
-            let mut rows = |set: RelSet| estimates.rows(set);
-            if cx.is_recording() {
-                let pairs = cx
-                    .findings
-                    .expected_pairs
-                    .get(cx.findings.blocks.len())
-                    .copied()
-                    .unwrap_or(0);
-                let (outcome, log) = search::record(&block.graph, &mut rows, &options, pairs);
-                (outcome, Some(log))
-            } else {
-                (search::search(&block.graph, &mut rows, &options), None)
-            }
-        };
-        let keeps_sides = options.cost.chooses_sides() || options.tree.is_some() || in_pages;
-        let (ordered, nodes) = rebuild(&block, &outcome.tree, keeps_sides, cx);
-        if let Some(layout) = &layout {
-            layout.choose(&block, &outcome.tree, &nodes, &mut cx.findings.choices);
-        }
-        let searched = Rc::new(SearchedBlock {
-            block,
-            context: self.whole.clone(),
+        let request = Request {
+            purpose: Purpose::Query,
+            context: self.whole,
+            required,
             options,
-            outcome,
-            nodes,
-            layout,
-        });
-        cx.findings.blocks.push(searched.clone());
-        if let Some(log) = log {
-            let plan = cx.journal.whole().unwrap_or(self.whole).clone();
-            cx.record(|_| {
-                Step::Block(BlockStep {
-                    plan,
-                    trace: Rc::new(RecordedBlock { searched, log }),
-                })
-            });
-            cx.graft(root.id, &ordered);
-        }
+        };
+        let (ordered, _) = search_block(block, request, self.cx);
+        self.cx.graft(root.id, &ordered);
         Ok(ordered)
     }
 
@@ -175,63 +119,34 @@ impl JoinOrder<'_, '_> {
         let Some(proposal) = &self.proposal else {
             return Ok(());
         };
-        match proposal.joins(block) {
-            Ok(joins) => {
+        match (proposal.joins(block), &self.fit) {
+            (Ok(joins), _) => {
                 if let Some((_, reason)) = objection(block, &joins) {
                     return Err(Error::input(format!("setting search.tree: {reason}")));
                 }
-                (options.algorithm, options.tree, self.forced) =
-                    (Algorithm::Written, Some(joins), true);
+                options.algorithm = WRITTEN;
+                options.tree = Some(joins);
+                self.fit = Fit::Forced;
             }
-            Err(error)
-                if self
-                    .mismatch
-                    .as_ref()
-                    .is_none_or(|(size, _)| *size < block.relations.len()) =>
-            {
-                self.mismatch = Some((block.relations.len(), error));
+            (Err(_), Fit::Forced) => {}
+            (Err(_), Fit::Mismatch { relations, .. }) if *relations >= block.relations.len() => {}
+            (Err(error), _) => {
+                self.fit = Fit::Mismatch {
+                    relations: block.relations.len(),
+                    error,
+                }
             }
-            Err(_) => {}
         }
         Ok(())
     }
 }
 
-impl SearchedBlock {
-    /// The chosen tree with the build side of each join on the right, as later passes left it in `plan`.
-    pub fn oriented(&self, plan: &Plan) -> JoinTree {
-        let mut tree = self.outcome.tree.clone();
-        self.orient(&mut tree, plan);
-        tree
+fn relation_count(plan: &Plan, settings: &SearchSettings) -> usize {
+    if !is_block(plan, settings) {
+        return 1;
     }
-
-    fn orient(&self, tree: &mut JoinTree, plan: &Plan) {
-        let Some((left, right)) = tree.inputs.as_deref_mut() else {
-            return;
-        };
-        let id = self
-            .nodes
-            .iter()
-            .find(|(set, _)| *set == tree.set)
-            .map(|(_, id)| *id);
-        let node = plan.find(&mut |node| Some(node.id) == id);
-        if let Some((node, join)) = node.and_then(|node| Some((node, node.as_join()?))) {
-            let of_left = |id: NodeId| {
-                left.set.iter().any(|index| {
-                    self.block.relations[index]
-                        .plan
-                        .find(&mut |n| n.id == id)
-                        .is_some()
-                })
-            };
-            if node.inputs[join.build.index()]
-                .find(&mut |node| node.inputs.is_empty() && of_left(node.id))
-                .is_some()
-            {
-                std::mem::swap(left, right);
-            }
-        }
-        self.orient(left, plan);
-        self.orient(right, plan);
-    }
+    plan.inputs
+        .iter()
+        .map(|input| relation_count(input, settings))
+        .sum()
 }

@@ -89,9 +89,6 @@ impl Builder<'_, '_> {
             }
         };
         self.nodes.push((tree.set, join.id));
-        if self.keeps_sides {
-            self.cx.findings.oriented.insert(join.id);
-        }
         let top = self.filter(join, filters);
         self.cx.findings.notes.set_rows(top.id, tree.rows);
         top

@@ -2,15 +2,18 @@
 //! result and records what it did.
 
 mod features;
+mod recorder;
 mod report;
 mod schedule;
 mod slots;
 mod verify;
 
-use plan::clock;
-use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, Step, caption};
+use std::rc::Rc;
+
+use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, caption, clock};
 
 pub use self::features::Features;
+pub use self::recorder::{RecordedSearch, Recorder, Step};
 pub(crate) use self::report::rules;
 pub use self::report::{Journal, Lazy, Mention, Rows, Sentence};
 pub use self::schedule::{Scheduled, schedule};
@@ -141,13 +144,13 @@ fn run_pass(
     let journal = std::mem::take(&mut cx.journal);
     cx.record(|_| {
         let caption = summary(slot, outcome, &journal);
-        Step::Pass(PassStep {
+        Step::Pass(Rc::new(PassStep {
             name: slot.name,
             stage,
             outcome,
             caption,
             plan: plan.clone(),
-        })
+        }))
     });
     cx.findings.progress.passes.push(PassRun {
         slot,

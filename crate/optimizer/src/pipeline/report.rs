@@ -4,10 +4,14 @@
 //! whole, and grafts each reported subtree onto it by node id. When nothing records there is no copy,
 //! and a report is one branch.
 
+use std::rc::Rc;
+
 use plan::{
     Caption, ColumnId, ColumnSet, Expr, Identities, JoinKind, Link, Name, NodeId, Op, Plan,
-    Predicate, PredicateId, Rule, RuleStep, Stage, Step,
+    Predicate, PredicateId, Rule, RuleStep, Stage,
 };
+
+use super::Step;
 
 use crate::Context;
 
@@ -128,7 +132,7 @@ impl Context<'_> {
                 predicates,
                 ..
             } = said;
-            Step::Rule(RuleStep {
+            Step::Rule(Rc::new(RuleStep {
                 pass,
                 stage,
                 rule,
@@ -139,7 +143,7 @@ impl Context<'_> {
                 bag,
                 chain,
                 plan,
-            })
+            }))
         });
     }
 }

@@ -139,7 +139,7 @@ pub static SLOTS: &[Slot] = &[
         "partitioned_execution",
         "In DuckDB it splits a pipeline into key ranges, using row-group statistics.",
     ),
-    pass("index_selection", Physical, crate::indexes::run, crate::indexes::RULES)
+    pass("index_selection", Physical, crate::physical::run, crate::physical::RULES)
         .does("Uses the indexes and join methods that the hash or page-io cost model finds cheaper.")
         .costed()
         .pinned("other passes expect plain scans and hash joins"),

@@ -3,7 +3,7 @@
 //! Only an ascending order on one column, with NULLs last, is followed through a plan. That is the
 //! order which an index scan or a merge join can deliver without a sort.
 
-use plan::{ColumnId, JoinKind, JoinMethod, Op, Plan, SortKey};
+use plan::{Aggregate, ColumnId, JoinKind, JoinMethod, Op, Plan, SortKey};
 
 use super::equalities::{EqualityClasses, equated_across};
 
@@ -25,18 +25,22 @@ impl RequiredOrder {
         }
     }
 
-    /// What `plan` requires of its input, when its own reader requires `self`. A grouping is taken
-    /// to sort, as it does in System R.
+    /// A grouping is taken to sort, as it does in System R.
+    pub fn of_grouping(aggregate: &Aggregate) -> RequiredOrder {
+        match &aggregate.groups[..] {
+            [] => RequiredOrder::Any,
+            [group] if aggregate.grouping_sets.is_none() => {
+                RequiredOrder::by(group.expr.as_column())
+            }
+            _ => RequiredOrder::NeedsSort,
+        }
+    }
+
+    /// What `plan` requires of its input, when its own reader requires `self`.
     pub fn below(self, plan: &Plan) -> RequiredOrder {
         match (&plan.op, self) {
             (Op::Sort(keys), _) => RequiredOrder::of_keys(keys),
-            (Op::Aggregate(aggregate), _) => match &aggregate.groups[..] {
-                [] => RequiredOrder::Any,
-                [group] if aggregate.grouping_sets.is_none() => {
-                    RequiredOrder::by(group.expr.as_column())
-                }
-                _ => RequiredOrder::NeedsSort,
-            },
+            (Op::Aggregate(aggregate), _) => RequiredOrder::of_grouping(aggregate),
             (Op::Project(items), RequiredOrder::Ascending(column)) => {
                 let item = items.iter().find(|item| item.column == column);
                 RequiredOrder::by(item.and_then(|item| item.expr.as_column()))

@@ -39,7 +39,7 @@ fn choose(plan: &Plan, estimator: &PlanEstimator, cx: &mut Context) -> (Plan, bo
         JoinKind::Semi | JoinKind::Anti => plan.is_hash_join(),
         JoinKind::NullAwareAnti | JoinKind::Mark(_) | JoinKind::Single => false,
     };
-    if !is_free || !is_swappable || cx.findings.oriented.contains(&plan.id) {
+    if !is_free || !is_swappable || cx.findings.searches().has_fixed_sides(plan.id) {
         return (chosen, true);
     }
     let [left, mut right] = [0, 1].map(|side| {

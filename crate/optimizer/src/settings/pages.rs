@@ -1,49 +1,39 @@
-use plan::{Error, Result};
-use search::ordered::Methods;
+use plan::{Error, JoinMethod, Result};
 use serde_json::Value as Json;
 
 use super::{SettingType, SettingValue, settings};
 
-const METHOD_NAMES: [&str; 5] = ["page-loop", "block-loop", "index-loop", "merge", "hash"];
+/// The join methods that may be used, by their positions in [`JoinMethod::ALL`].
+#[derive(Clone, Copy)]
+pub struct JoinMethods([bool; JoinMethod::ALL.len()]);
 
-impl SettingValue for Methods {
+impl JoinMethods {
+    pub fn allows(self, method: JoinMethod) -> bool {
+        self.0[method as usize]
+    }
+}
+
+impl SettingValue for JoinMethods {
     fn ty() -> SettingType {
         SettingType::Names
     }
 
-    fn read(json: &Json) -> Result<Methods> {
+    fn read(json: &Json) -> Result<JoinMethods> {
+        let known = JoinMethod::ALL.map(JoinMethod::name);
         let names = Vec::<String>::read(json)?;
-        if let Some(unknown) = names
-            .iter()
-            .find(|name| !METHOD_NAMES.contains(&name.as_str()))
-        {
-            return Err(Error::unknown("join method", unknown, METHOD_NAMES));
+        if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
+            return Err(Error::unknown("join method", unknown, known));
         }
-        let [page_loop, block_loop, index_loop, merge, hash] =
-            METHOD_NAMES.map(|name| names.iter().any(|on| on == name));
-        Ok(Methods {
-            page_loop,
-            block_loop,
-            index_loop,
-            merge,
-            hash,
-        })
+        Ok(JoinMethods(
+            known.map(|method| names.iter().any(|name| name == method)),
+        ))
     }
 
     fn write(&self) -> Json {
-        let switches = [
-            self.page_loop,
-            self.block_loop,
-            self.index_loop,
-            self.merge,
-            self.hash,
-        ];
-        METHOD_NAMES
+        let allowed = JoinMethod::ALL
             .into_iter()
-            .zip(switches)
-            .filter(|(_, on)| *on)
-            .map(|(name, _)| name)
-            .collect()
+            .filter(|&method| self.allows(method));
+        allowed.map(JoinMethod::name).collect()
     }
 }
 
@@ -79,8 +69,7 @@ settings!(PageSettings {
     /// Under `page-io`, the pages that fit in memory.
     "cost.bufferPages" => buffer_pages: BufferPages = BufferPages(100.0),
     /// Under `page-io`, the join methods to try: page-loop, block-loop, index-loop, merge, hash.
-    "cost.joinMethods" => methods: Methods =
-        Methods { page_loop: true, block_loop: true, index_loop: true, merge: true, hash: true },
+    "cost.joinMethods" => methods: JoinMethods = JoinMethods([true; JoinMethod::ALL.len()]),
     /// Under `page-io`, each use of an index first reads one page for each level above the leaves.
     "cost.descendIndex" => descend_index: bool = true,
     /// Under `page-io`, a nested loop writes out its filtered inner table and rereads that.

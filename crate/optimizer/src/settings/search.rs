@@ -1,13 +1,8 @@
-use search::{Algorithm, CostModel, Options, Ties};
+use search::enumerate::{DPHYP, LINEARIZED};
+use search::{Algorithm, ENUMERATORS, Enumerator, Options, Ties};
 
-use super::{choices, settings};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CostKind {
-    Cout,
-    Hash,
-    PageIo,
-}
+use super::{choices, implementations, settings};
+use crate::cost::{COST_MODELS, CostModel};
 
 /// Each choice includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,31 +13,19 @@ pub enum Indexes {
 }
 
 choices!(Indexes { None = "none", Primary = "primary", Foreign = "foreign" });
-choices!(CostKind { Cout = "cout", Hash = "hash", PageIo = "page-io" });
+implementations!(CostModel in COST_MODELS);
 choices!(Ties { Written = "written", First = "first", LargerRight = "larger-right" });
-choices!(Algorithm {
-    Dphyp = "dphyp",
-    Dpsize = "dpsize",
-    Dpsub = "dpsub",
-    LeftDeep = "left-deep",
-    Greedy = "greedy",
-    GreedyCost = "greedy-cost",
-    GreedyLeftDeep = "greedy-left-deep",
-    Ikkbz = "ikkbz",
-    Linearized = "linearized",
-    Random = "random",
-    Written = "written",
-});
+implementations!(Enumerator in ENUMERATORS);
 
 settings!(SearchSettings {
     /// How join orders are enumerated.
-    "search.algorithm" => algorithm: Algorithm = Algorithm::Dphyp,
+    "search.algorithm" => algorithm: Algorithm = DPHYP,
     /// The pair with this number stops a dynamic program, and the fallback takes over.
     "search.pairBudget" => pair_budget: Option<u64> = Some(1_000_000),
     /// With this many relations or more, the fallback runs at once.
     "search.relationGate" => relation_gate: Option<u64> = None,
     /// The heuristic that takes over at the gate or the budget.
-    "search.fallback" => fallback: Algorithm = Algorithm::Linearized,
+    "search.fallback" => fallback: Algorithm = LINEARIZED,
     /// Counts a large graph's pairs first, and skips a search that could not finish.
     "search.countFirst" => count_first: bool = true,
     /// Adds an edge between every two relations of an equality class.
@@ -65,15 +48,15 @@ settings!(SearchSettings {
     "search.tree" => tree: Option<String> = None,
     /// What a plan costs: `cout` adds up the rows of its joins, `hash` the rows that probe and build,
     /// and `page-io` the pages that it reads and writes.
-    "cost.model" => cost_model: CostKind = CostKind::Cout,
+    "cost.model" => cost_model: &'static dyn CostModel = COST_MODELS[0],
     /// Under `hash`, the cost of probing with one row.
-    "cost.probeWeight" => probe_weight: f64 = CostModel::HASH.probe,
+    "cost.probeWeight" => probe_weight: f64 = 1.0,
     /// Under `hash`, the cost of building on one row.
-    "cost.buildWeight" => build_weight: f64 = CostModel::HASH.build,
+    "cost.buildWeight" => build_weight: f64 = 2.0,
     /// Under `hash`, the cost of one result row.
-    "cost.outputWeight" => output_weight: f64 = CostModel::HASH.output,
+    "cost.outputWeight" => output_weight: f64 = 0.0,
     /// Under `hash`, the cost of fetching one row through an index.
-    "cost.lookupWeight" => lookup_weight: f64 = CostModel::HASH.lookup,
+    "cost.lookupWeight" => lookup_weight: f64 = 4.0,
     /// The indexes that `hash` and `page-io` may use: `none`; `primary`, for primary keys, unique keys and
     /// CREATE INDEX; or `foreign`, for foreign keys too.
     "cost.indexes" => indexes: Indexes = Indexes::Primary,
@@ -83,41 +66,23 @@ settings!(SearchSettings {
     "cost.leftJoinInput" => left_join_input: bool = false,
 });
 
-impl SearchSettings {
-    pub fn cost(&self) -> CostModel {
-        let base = CostModel {
-            final_join: self.final_join,
-            left_join_input: self.left_join_input,
-            ..CostModel::COUT
-        };
-        match self.cost_model {
-            CostKind::Cout | CostKind::PageIo => base,
-            CostKind::Hash => CostModel {
-                output: self.output_weight,
-                probe: self.probe_weight,
-                build: self.build_weight,
-                lookup: self.lookup_weight,
-                ..base
-            },
-        }
-    }
-
-    pub fn options(&self) -> Options {
+impl crate::Settings {
+    pub fn search_options(&self) -> Options {
+        let search = &self.search;
         Options {
-            algorithm: self.algorithm,
-            fallback: self.fallback,
-            relation_gate: self
+            algorithm: search.algorithm,
+            fallback: search.fallback,
+            relation_gate: search
                 .relation_gate
                 .map(|gate| gate.min(u32::MAX.into()) as usize),
-            pair_budget: self.pair_budget,
-            count_first: self.count_first,
-            seed_greedy: self.seed_greedy,
-            ties: self.ties,
-            cost: self.cost(),
-            samples: self.samples.clamp(1, 10_000) as u32,
-            seed: self.seed,
+            pair_budget: search.pair_budget,
+            count_first: search.count_first,
+            seed_greedy: search.seed_greedy,
+            ties: search.ties,
+            interesting_orders: self.pages.interesting_orders,
+            samples: search.samples.clamp(1, 10_000) as u32,
+            seed: search.seed,
             tree: None,
-            pages: None,
         }
     }
 }

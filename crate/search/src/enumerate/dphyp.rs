@@ -9,27 +9,44 @@
 //! a budget.
 
 use super::subsets::Subsets;
-use crate::{Flow, Hypergraph, Receiver, RelSet};
+use crate::{Algorithm, Coverage, Enumerator, Flow, Hypergraph, Memo, Receiver, RelSet};
+
+pub const DPHYP: Algorithm = &Dphyp;
+
+struct Dphyp;
+
+impl Enumerator for Dphyp {
+    fn name(&self) -> &'static str {
+        "dphyp"
+    }
+
+    fn title(&self) -> &'static str {
+        "DPhyp"
+    }
+
+    fn description(&self) -> &'static str {
+        "grows every connected set through its neighbours, and pairs it with each connected complement."
+    }
+
+    fn coverage(&self) -> Coverage {
+        Coverage::AllTrees
+    }
+
+    /// It discards only what hyperedges leave unconnected, but keeps each such set queued.
+    fn discard_limit(&self, pair_limit: u64) -> u64 {
+        pair_limit.max(100_000)
+    }
+
+    fn enumerate(&self, graph: &Hypergraph, memo: &mut Memo) -> Flow {
+        dphyp(graph, memo)
+    }
+}
 
 pub fn dphyp(graph: &Hypergraph, receiver: &mut impl Receiver) -> Flow {
-    let (subgraphs, complements) = Default::default();
-    match graph.is_simple() {
-        true => Dphyp::<_, true> {
-            graph,
-            receiver,
-            subgraphs,
-            complements,
-            reported: 0,
-        }
-        .solve()?,
-        false => Dphyp::<_, false> {
-            graph,
-            receiver,
-            subgraphs,
-            complements,
-            reported: 0,
-        }
-        .solve()?,
+    if graph.is_simple() {
+        Enumeration::<_, true>::new(graph, receiver).solve()?;
+    } else {
+        Enumeration::<_, false>::new(graph, receiver).solve()?;
     }
     cross(graph.islands(), receiver)
 }
@@ -51,7 +68,7 @@ fn cross(islands: &[RelSet], receiver: &mut impl Receiver) -> Flow {
 }
 
 /// With `SIMPLE`, every set that is grown is connected and every pair legal, so nothing is checked.
-struct Dphyp<'a, R, const SIMPLE: bool> {
+struct Enumeration<'a, R, const SIMPLE: bool> {
     graph: &'a Hypergraph,
     receiver: &'a mut R,
     /// The sets that the calls on the stack have grown, and may grow further.
@@ -62,7 +79,17 @@ struct Dphyp<'a, R, const SIMPLE: bool> {
     reported: usize,
 }
 
-impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
+impl<'a, R: Receiver, const SIMPLE: bool> Enumeration<'a, R, SIMPLE> {
+    fn new(graph: &'a Hypergraph, receiver: &'a mut R) -> Self {
+        Enumeration {
+            graph,
+            receiver,
+            subgraphs: Vec::new(),
+            complements: Vec::new(),
+            reported: 0,
+        }
+    }
+
     fn solve(&mut self) -> Flow {
         for relation in (0..self.graph.relations()).rev() {
             let (start, forbidden) = (RelSet::single(relation), RelSet::first(relation + 1));
@@ -99,9 +126,10 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
         while let Some(batch) = subsets.append_to(&mut self.subgraphs) {
             for index in batch {
                 let grown = self.subgraphs[index];
-                match SIMPLE || self.receiver.contains(grown) {
-                    true => self.find_complements(grown)?,
-                    false => self.receiver.discard()?,
+                if SIMPLE || self.receiver.contains(grown) {
+                    self.find_complements(grown)?;
+                } else {
+                    self.receiver.discard()?;
                 }
             }
         }
@@ -129,9 +157,10 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
         for relation in neighbours.iter().rev() {
             let start = RelSet::single(relation);
             self.complements.push(start);
-            let further = match SIMPLE {
-                true => self.graph.adjacent_to(relation) - forbidden,
-                false => self.graph.neighbourhood(start, forbidden),
+            let further = if SIMPLE {
+                self.graph.adjacent_to(relation) - forbidden
+            } else {
+                self.graph.neighbourhood(start, forbidden)
             };
             if !further.is_empty() {
                 self.grow_complement(subgraph, start, further, forbidden)?;
@@ -173,16 +202,18 @@ impl<R: Receiver, const SIMPLE: bool> Dphyp<'_, R, SIMPLE> {
     /// The paper's EmitCsgCmp, for each complement that has not been reported.
     #[inline]
     fn emit(&mut self, subgraph: RelSet) -> Flow {
-        let fresh =
-            &self.complements[std::mem::replace(&mut self.reported, self.complements.len())..];
+        let fresh = &self.complements[self.reported..];
+        self.reported = self.complements.len();
         if SIMPLE {
             return self.receiver.pairs(subgraph, fresh);
         }
-        fresh.iter().try_for_each(|&complement| {
-            match self.receiver.contains(complement) && self.graph.joinable(subgraph, complement) {
-                true => self.receiver.pair(subgraph, complement),
-                false => self.receiver.discard(),
+        for &complement in fresh {
+            if self.receiver.contains(complement) && self.graph.joinable(subgraph, complement) {
+                self.receiver.pair(subgraph, complement)?;
+            } else {
+                self.receiver.discard()?;
             }
-        })
+        }
+        Flow::Continue(())
     }
 }

@@ -1,125 +1,168 @@
 //! Heuristics that commit to one join at a time.
 
-use crate::costing::Planner;
-use crate::{Hypergraph, Note, RelSet};
+use crate::{Algorithm, Enumerator, Flow, Hypergraph, Memo, Note, RelSet, Sides};
 
-/// What a greedy round minimises.
-#[derive(Clone, Copy)]
-pub enum Goal {
-    /// The join's rows: Fegaras's greedy operator ordering.
-    Rows,
-    /// The cost of the whole subtree, as DuckDB does.
-    Cost,
+pub const GREEDY: Algorithm = &Greedy::ByRows;
+pub const GREEDY_COST: Algorithm = &Greedy::ByCost;
+pub const GREEDY_LEFT_DEEP: Algorithm = &Greedy::LeftDeep;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Greedy {
+    /// Fegaras's greedy operator ordering.
+    ByRows,
+    /// By the cost of the whole subtree, as DuckDB does.
+    ByCost,
+    LeftDeep,
 }
 
-/// Keeps a list of trees, and each round merges the best two. The first pair wins a tie.
-pub fn bushy(graph: &Hypergraph, planner: &mut dyn Planner, goal: Goal) {
-    // Each tree has the scores of its joins with the trees after it, which no round changes.
-    let mut trees: Vec<(RelSet, Vec<(RelSet, f64)>)> = graph
-        .all()
-        .iter()
-        .map(|relation| (RelSet::single(relation), Vec::new()))
-        .collect();
-    let mut first_new = 1;
-    while trees.len() > 1 {
-        for i in 0..trees.len() {
-            for j in first_new.max(i + 1)..trees.len() {
-                let (left, right) = (trees[i].0, trees[j].0);
-                let score = score(graph, planner, left, right, goal);
-                trees[i].1.extend(score.map(|score| (right, score)));
+/// A join that a round could make. The lowest score wins, and of equals the first.
+#[derive(Clone, Copy)]
+struct Candidate {
+    left: RelSet,
+    right: RelSet,
+    score: f64,
+}
+
+fn best<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> Option<Candidate> {
+    candidates
+        .min_by(|a, b| a.score.total_cmp(&b.score))
+        .copied()
+}
+
+impl Enumerator for Greedy {
+    fn name(&self) -> &'static str {
+        match self {
+            Greedy::ByRows => "greedy",
+            Greedy::ByCost => "greedy-cost",
+            Greedy::LeftDeep => "greedy-left-deep",
+        }
+    }
+
+    fn title(&self) -> &'static str {
+        match self {
+            Greedy::ByRows => "Greedy by rows",
+            Greedy::ByCost => "Greedy by cost",
+            Greedy::LeftDeep => "Left-deep greedy",
+        }
+    }
+
+    fn description(&self) -> &'static str {
+        match self {
+            Greedy::ByRows => {
+                "works in rounds, each time making the join that gives the fewest rows."
+            }
+            Greedy::ByCost => {
+                "works in rounds, each time making the join whose whole tree costs least."
+            }
+            Greedy::LeftDeep => {
+                "starts with the smallest join, and adds whichever relation keeps the result smallest."
             }
         }
-        let joins = trees
-            .iter()
-            .flat_map(|(left, joins)| joins.iter().map(|&(right, by)| (*left, right, by)));
-        let Some((left, right, _)) = joins.min_by(|a, b| a.2.total_cmp(&b.2)) else {
-            return;
-        };
-        planner.note(Note::Merge(left, right));
-        let merged = left | right;
-        trees.retain(|(tree, _)| !tree.intersects(merged));
-        trees
-            .iter_mut()
-            .for_each(|(_, joins)| joins.retain(|(other, _)| !other.intersects(merged)));
-        first_new = trees.len();
-        trees.push((merged, Vec::new()));
+    }
+
+    fn sides(&self) -> Sides {
+        if *self == Greedy::LeftDeep {
+            Sides::LeftDeep
+        } else {
+            Sides::Free
+        }
+    }
+
+    fn enumerate(&self, graph: &Hypergraph, memo: &mut Memo) -> Flow {
+        if *self == Greedy::LeftDeep {
+            extend_one_tree(graph, memo);
+        } else {
+            if memo.options.seed_greedy {
+                enter_written_order(graph, memo);
+            }
+            merge_trees(graph, memo, *self);
+        }
+        Flow::Continue(())
     }
 }
 
-fn score(
-    graph: &Hypergraph,
-    planner: &mut dyn Planner,
-    left: RelSet,
-    right: RelSet,
-    goal: Goal,
-) -> Option<f64> {
-    planner.try_join(graph, left, right).then(|| match goal {
-        Goal::Rows => planner.rows(left | right),
-        Goal::Cost => planner.cost(left | right),
-    })
+/// Keeps a list of trees, and each round merges the best two.
+fn merge_trees(graph: &Hypergraph, memo: &mut Memo, greedy: Greedy) {
+    struct Tree {
+        set: RelSet,
+        /// With the trees after it. No round changes their scores.
+        joins: Vec<Candidate>,
+    }
+    let tree = |set| Tree {
+        set,
+        joins: Vec::new(),
+    };
+    let mut trees: Vec<Tree> = graph.all().iter().map(RelSet::single).map(tree).collect();
+    let mut first_new = 1;
+    loop {
+        for i in 0..trees.len() {
+            for j in first_new.max(i + 1)..trees.len() {
+                let (left, right) = (trees[i].set, trees[j].set);
+                if memo.try_join(left, right) {
+                    let set = left | right;
+                    let score = if greedy == Greedy::ByCost {
+                        memo.cost(set)
+                    } else {
+                        memo.rows(set)
+                    };
+                    trees[i].joins.push(Candidate { left, right, score });
+                }
+            }
+        }
+        let Some(Candidate { left, right, .. }) = best(trees.iter().flat_map(|tree| &tree.joins))
+        else {
+            return;
+        };
+        memo.note(Note::Merge(left, right));
+        let merged = left | right;
+        trees.retain(|tree| !tree.set.intersects(merged));
+        for tree in &mut trees {
+            tree.joins.retain(|join| !join.right.intersects(merged));
+        }
+        first_new = trees.len();
+        trees.push(tree(merged));
+    }
 }
 
 /// Starts from the smallest join of two relations, and adds the relation that keeps the result smallest.
-pub fn left_deep(graph: &Hypergraph, planner: &mut dyn Planner) {
-    let all = graph.all();
-    let later = |first: usize| {
-        (all - RelSet::first(first + 1))
-            .iter()
-            .map(move |next| (RelSet::single(first), next))
-    };
-    let mut candidates: Vec<(RelSet, usize)> = all.iter().flat_map(later).collect();
-    loop {
-        let scored = candidates.iter().filter_map(|&(tree, next)| {
-            let next = RelSet::single(next);
-            planner
-                .try_extend(graph, tree, next)
-                .then(|| (tree, next, planner.rows(tree | next)))
-        });
-        let Some((tree, next, _)) = scored.min_by(|a, b| a.2.total_cmp(&b.2)) else {
-            return;
-        };
-        planner.note(Note::Merge(tree, next));
-        candidates = (all - tree - next)
-            .iter()
-            .map(|relation| (tree | next, relation))
-            .collect();
+fn extend_one_tree(graph: &Hypergraph, memo: &mut Memo) {
+    let mut candidates = Vec::new();
+    for first in graph.all().iter() {
+        let later = graph.all() - RelSet::first(first + 1);
+        add_extensions(RelSet::single(first), later, memo, &mut candidates);
+    }
+    while let Some(Candidate { left, right, .. }) = best(candidates.iter()) {
+        memo.note(Note::Merge(left, right));
+        candidates.clear();
+        add_extensions(
+            left | right,
+            graph.all() - left - right,
+            memo,
+            &mut candidates,
+        );
+    }
+}
+
+fn add_extensions(
+    left: RelSet,
+    relations: RelSet,
+    memo: &mut Memo,
+    candidates: &mut Vec<Candidate>,
+) {
+    for right in relations.iter().map(RelSet::single) {
+        if memo.try_extend(left, right) {
+            let score = memo.rows(left | right);
+            candidates.push(Candidate { left, right, score });
+        }
     }
 }
 
 /// Joins the relations in the order of their numbers, for as long as the next has an edge to the rest.
-pub fn seed(graph: &Hypergraph, planner: &mut dyn Planner) {
+fn enter_written_order(graph: &Hypergraph, memo: &mut Memo) {
+    memo.note(Note::Seed);
     for next in 1..graph.relations() {
-        if !planner.try_join(graph, RelSet::first(next), RelSet::single(next)) {
+        if !memo.try_join(RelSet::first(next), RelSet::single(next)) {
             return;
-        }
-    }
-}
-
-/// QuickPick (Waas and Pellenkoft): builds trees by taking the edges in random order.
-pub fn random(graph: &Hypergraph, planner: &mut dyn Planner, samples: u32, seed: u64) {
-    let mut random = fastrand::Rng::with_seed(seed);
-    for sample in 0..samples {
-        planner.note(Note::Sample(sample));
-        let mut tree_of: Vec<RelSet> = graph.all().iter().map(RelSet::single).collect();
-        let mut edges: Vec<(u32, usize, usize)> = graph
-            .edges()
-            .iter()
-            .map(|edge| (random.u32(..), edge.left.lowest(), edge.right.lowest()))
-            .collect();
-        edges.sort_unstable();
-        // A hyperedge may have to wait for its sides, so go round until no edge can be used.
-        let mut waiting = usize::MAX;
-        while edges.len() < waiting {
-            waiting = edges.len();
-            edges.retain(|&(_, a, b)| {
-                let (left, right) = (tree_of[a], tree_of[b]);
-                if left != right && planner.try_join(graph, left, right) {
-                    (left | right)
-                        .iter()
-                        .for_each(|relation| tree_of[relation] = left | right);
-                }
-                tree_of[a] != tree_of[b]
-            });
         }
     }
 }

@@ -4,8 +4,9 @@
 //! For an acyclic graph with independent selectivities, IKKBZ finds the left-deep order of least Cout in
 //! polynomial time. Any other graph is first cut down to its most selective spanning tree.
 
-use crate::costing::Planner;
-use crate::{Hypergraph, Note, RelSet};
+use petgraph::unionfind::UnionFind;
+
+use crate::{Algorithm, Enumerator, Flow, Hypergraph, Memo, Note, RelSet, Sides};
 
 /// Relations that must stay next to each other, in this order.
 #[derive(Clone, Debug)]
@@ -112,14 +113,10 @@ fn spanning_tree(
         edges.push((!edge.is_simple(), selectivity, a, b));
     }
     edges.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let mut component: Vec<RelSet> = graph.all().iter().map(RelSet::single).collect();
+    let mut components = UnionFind::new(sizes.len());
     let mut tree = vec![Vec::new(); sizes.len()];
     for (_, selectivity, a, b) in edges {
-        if !component[a].contains(b) {
-            let merged = component[a] | component[b];
-            merged
-                .iter()
-                .for_each(|relation| component[relation] = merged);
+        if components.union(a, b) {
             tree[a].push((b, selectivity));
             tree[b].push((a, selectivity));
         }
@@ -162,43 +159,84 @@ fn chain_below(
     merged
 }
 
-/// Costs the order of each root, putting off a relation until it can be joined.
-pub fn ikkbz(graph: &Hypergraph, planner: &mut dyn Planner) {
-    for precedence in precedence_trees(graph, &mut |set| planner.rows(set)) {
-        planner.note(Note::Root(precedence.root));
-        let mut waiting = precedence.order();
-        let mut joined = RelSet::single(waiting.remove(0));
-        while let Some(at) = waiting
-            .iter()
-            .position(|&next| planner.try_extend(graph, joined, RelSet::single(next)))
-        {
-            joined |= RelSet::single(waiting.remove(at));
+pub const IKKBZ: Algorithm = &Ikkbz;
+
+struct Ikkbz;
+
+impl Enumerator for Ikkbz {
+    fn name(&self) -> &'static str {
+        "ikkbz"
+    }
+
+    fn title(&self) -> &'static str {
+        "IKKBZ"
+    }
+
+    fn description(&self) -> &'static str {
+        "tries each relation as the first, and sorts the others by rank: how much each grows the result for what it costs."
+    }
+
+    fn sides(&self) -> Sides {
+        Sides::LeftDeep
+    }
+
+    fn enumerate(&self, graph: &Hypergraph, memo: &mut Memo) -> Flow {
+        for precedence in precedence_trees(graph, &mut |set| memo.rows(set)) {
+            memo.note(Note::Root(precedence.root));
+            let mut waiting: Vec<RelSet> =
+                precedence.order().into_iter().map(RelSet::single).collect();
+            let mut joined = waiting.remove(0);
+            // A relation that cannot be joined yet is put off until it can.
+            while let Some(at) = waiting
+                .iter()
+                .position(|&next| memo.try_extend(joined, next))
+            {
+                joined |= waiting.remove(at);
+            }
         }
+        Flow::Continue(())
     }
 }
 
-/// Finds the best bushy tree whose leaves are in IKKBZ's best order.
-pub fn linearized(graph: &Hypergraph, planner: &mut dyn Planner) {
-    let trees = precedence_trees(graph, &mut |set| planner.rows(set));
-    let Some(best) = trees.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
-        return;
-    };
-    planner.note(Note::Root(best.root));
-    let order = best.order();
-    let mut prefixes = vec![RelSet::EMPTY];
-    for (index, &relation) in order.iter().enumerate() {
-        prefixes.push(prefixes[index] | RelSet::single(relation));
+pub const LINEARIZED: Algorithm = &Linearized;
+
+struct Linearized;
+
+impl Enumerator for Linearized {
+    fn name(&self) -> &'static str {
+        "linearized"
     }
-    for length in 2..=order.len() {
-        for start in 0..=order.len() - length {
-            let end = start + length;
-            for middle in start + 1..end {
-                let (left, right) = (
-                    prefixes[middle] - prefixes[start],
-                    prefixes[end] - prefixes[middle],
-                );
-                planner.try_join(graph, left, right);
+
+    fn title(&self) -> &'static str {
+        "Linearized DP"
+    }
+
+    fn description(&self) -> &'static str {
+        "takes IKKBZ's best order, and finds the best way to bracket it."
+    }
+
+    fn enumerate(&self, graph: &Hypergraph, memo: &mut Memo) -> Flow {
+        let trees = precedence_trees(graph, &mut |set| memo.rows(set));
+        let Some(best) = trees.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
+            return Flow::Continue(());
+        };
+        memo.note(Note::Root(best.root));
+        let order = best.order();
+        let mut prefixes = vec![RelSet::EMPTY];
+        for (index, &relation) in order.iter().enumerate() {
+            prefixes.push(prefixes[index] | RelSet::single(relation));
+        }
+        for length in 2..=order.len() {
+            for start in 0..=order.len() - length {
+                let end = start + length;
+                for middle in start + 1..end {
+                    memo.try_join(
+                        prefixes[middle] - prefixes[start],
+                        prefixes[end] - prefixes[middle],
+                    );
+                }
             }
         }
+        Flow::Continue(())
     }
 }

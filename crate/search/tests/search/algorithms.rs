@@ -1,10 +1,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use planscope_search::enumerate::precedence_trees;
-use planscope_search::{
-    Algorithm, CostModel, Options, PlanSpace, Query, RelSet, StopReason, Ties, record, search,
-};
+use planscope_search::{Cout, Options, PlanSpace, Query, RelSet, StopReason, Ties};
 
 use crate::support::*;
 
@@ -25,7 +22,7 @@ fn exact_algorithms_find_the_cheapest_tree_and_heuristics_a_valid_one() {
                 .filter(|tree| is_left_deep(tree))
                 .map(|tree| cout(tree, rows)),
         );
-        for algorithm in Algorithm::ALL {
+        for &algorithm in ENUMERATORS {
             let mut asked = BTreeSet::new();
             let mut once = |set| {
                 if asked.insert(set) {
@@ -42,12 +39,12 @@ fn exact_algorithms_find_the_cheapest_tree_and_heuristics_a_valid_one() {
                 "{algorithm:?}, seed {seed}"
             );
             match algorithm {
-                Algorithm::Written => assert_eq!(joins, graph.written()),
-                Algorithm::LeftDeep if left_deep.is_some() => {
+                _ if algorithm == WRITTEN => assert_eq!(joins, graph.written()),
+                _ if algorithm == LEFT_DEEP && left_deep.is_some() => {
                     assert_eq!(Some(outcome.tree.cost), left_deep)
                 }
-                Algorithm::LeftDeep => assert_eq!(outcome.stop, StopReason::NoPlan),
-                _ if algorithm.is_exact() => {
+                _ if algorithm == LEFT_DEEP => assert_eq!(outcome.stop, StopReason::NoPlan),
+                _ if algorithm.is_exhaustive() => {
                     assert_eq!((outcome.tree.cost, outcome.exact), (best, true))
                 }
                 _ => assert!(
@@ -56,38 +53,6 @@ fn exact_algorithms_find_the_cheapest_tree_and_heuristics_a_valid_one() {
                 ),
             }
         }
-    }
-}
-
-#[test]
-fn the_hash_model_also_chooses_build_sides() {
-    for seed in 0..100 {
-        let edges = random_hypergraph(&mut Rng::with_seed(seed), 6);
-        let mut rows = arbitrary_rows(seed);
-        let work = move |&(a, b): &(RelSet, RelSet)| {
-            (rows(a) + 2.0 * rows(b)).min(rows(b) + 2.0 * rows(a))
-        };
-        let best = least(
-            BruteForce::of_edges(6, &edges)
-                .complete_trees()
-                .iter()
-                .map(|tree| tree.iter().map(work).sum()),
-        );
-        let tree = search(
-            &graph(6, &edges),
-            &mut rows,
-            &Options {
-                cost: CostModel::HASH,
-                ..Options::default()
-            },
-        )
-        .tree;
-        assert_eq!(Some(tree.cost), best, "seed {seed}");
-        assert!(
-            tree.joins()
-                .iter()
-                .all(|&(probe, build)| rows(build) <= rows(probe))
-        );
     }
 }
 
@@ -111,13 +76,12 @@ fn ikkbz_finds_the_best_left_deep_order_of_an_acyclic_graph() {
                 .filter(|((a, b), _)| (*a | *b).is_subset(set));
             set.iter()
                 .map(|relation| sizes[relation])
-                .chain(inside.map(|(_, keeps)| *keeps))
+                .chain(inside.map(|(_, selectivity)| *selectivity))
                 .product::<f64>()
         };
         let graph = graph(n, &edges);
-        let [left_deep, ikkbz, linearized] =
-            [Algorithm::LeftDeep, Algorithm::Ikkbz, Algorithm::Linearized]
-                .map(|algorithm| search(&graph, &mut rows, &using(algorithm)).tree.cost);
+        let [left_deep, ikkbz, linearized] = [LEFT_DEEP, IKKBZ, LINEARIZED]
+            .map(|algorithm| search(&graph, &mut rows, &using(algorithm)).tree.cost);
         let by_ranks = least(
             precedence_trees(&graph, &mut rows)
                 .iter()
@@ -146,14 +110,8 @@ fn greedy_goes_by_rows_or_by_cumulative_cost() {
             .tree
             .shape()
     };
-    assert_eq!(
-        shape(Algorithm::Greedy),
-        [0b0011, 0b0111, 0b1111].map(RelSet)
-    );
-    assert_eq!(
-        shape(Algorithm::GreedyCost),
-        [0b0011, 0b1100, 0b1111].map(RelSet)
-    );
+    assert_eq!(shape(GREEDY), [0b0011, 0b0111, 0b1111].map(RelSet));
+    assert_eq!(shape(GREEDY_COST), [0b0011, 0b1100, 0b1111].map(RelSet));
 }
 
 #[test]
@@ -168,7 +126,7 @@ fn a_seeded_written_order_survives_where_it_is_cheaper() {
     let cost = |seed_greedy| {
         let options = Options {
             seed_greedy,
-            ..using(Algorithm::GreedyCost)
+            ..using(GREEDY_COST)
         };
         search(&graph(4, &chain(4)), &mut { rows }, &options)
             .tree
@@ -216,7 +174,7 @@ fn ties_follow_their_rule() {
 fn a_disconnected_graph_gets_only_the_cross_products_that_it_needs() {
     // A – B   C – D   E
     let edges = vec![(set(&[0]), set(&[1])), (set(&[2]), set(&[3]))];
-    for (seed, algorithm) in (0..50).zip(Algorithm::ALL[..10].iter().cycle()) {
+    for (seed, algorithm) in (0..50).zip(ENUMERATORS[..10].iter().cycle()) {
         let outcome = search(
             &graph(5, &edges),
             &mut arbitrary_rows(seed),
@@ -233,7 +191,7 @@ fn a_disconnected_graph_gets_only_the_cross_products_that_it_needs() {
             "{algorithm:?}"
         );
         assert!(
-            outcome.stop == StopReason::Finished || *algorithm == Algorithm::Linearized,
+            outcome.stop == StopReason::Finished || *algorithm == LINEARIZED,
             "{algorithm:?}"
         );
     }
@@ -269,14 +227,18 @@ fn the_plan_space_is_counted_exactly_and_sampled_uniformly() {
             BruteForce::of_edges(6, &edges),
         );
         let (_, log) = record(&graph, &mut rows, &Options::default(), 0);
-        let space = PlanSpace::new(&graph, &log, &CostModel::COUT);
+        let options = Options::default();
+        let space = PlanSpace::new(&graph, &log, &Cout, &options);
         let costs = || all.complete_trees().iter().map(|tree| cout(tree, rows));
         assert_eq!(
             space.exact_count(),
             Some(all.complete_trees().len() as u128)
         );
-        assert_eq!(Some(space.worst().cost), costs().max_by(f64::total_cmp));
-        let mut listed: Vec<f64> = space.costs(1000, 1);
+        assert_eq!(
+            Some(space.sample(1).worst.cost),
+            costs().max_by(f64::total_cmp)
+        );
+        let mut listed: Vec<f64> = space.sample(1000).costs;
         let mut expected: Vec<f64> = costs().collect();
         listed.sort_by(f64::total_cmp);
         expected.sort_by(f64::total_cmp);
@@ -291,8 +253,9 @@ fn the_plan_space_is_counted_exactly_and_sampled_uniformly() {
         &Options::default(),
         0,
     );
-    let hits: f64 = PlanSpace::new(&graph, &log, &CostModel::COUT)
-        .costs(26_000, 1)
+    let hits: f64 = PlanSpace::new(&graph, &log, &Cout, &Options::default())
+        .sample(26_000)
+        .costs
         .iter()
         .sum();
     assert!(

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use planscope_search::{
-    Algorithm, Conjunct, EdgeKind, Hypergraph, Operator, Origin, Query, RelSet, Shape, completes,
+    Conjunct, EdgeKind, Hypergraph, Operator, Origin, Query, RelSet, Shape, completes,
 };
 
 use crate::support::*;
@@ -229,17 +229,16 @@ fn every_admitted_tree_gives_the_written_trees_rows() {
             assert_eq!(rows, expected, "seed {seed}: {tree:?} for {case:?}");
         }
         // Heuristics build trees of their own, and left-deep ones cross in more ways.
-        let other = planscope_search::search(
+        let other = search(
             &graph,
             &mut arbitrary_rows(seed),
-            &using(Algorithm::ALL[seed as usize % 11]),
+            &using(ENUMERATORS[seed as usize % 11]),
         );
         let mut rows = case.run(&graph, &other.tree.joins(), graph.all());
         rows.sort_unstable();
         assert_eq!(rows, expected, "seed {seed}: {other:?} for {case:?}");
 
-        let outcome =
-            planscope_search::search(&graph, &mut arbitrary_rows(seed), &Default::default());
+        let outcome = search(&graph, &mut arbitrary_rows(seed), &Default::default());
         assert_eq!(
             (outcome.exact, outcome.pairs),
             (true, admitted.pairs().len() as u64),

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use planscope_search::{Algorithm, Counts, Note, Options, RelSet, StopReason, record, search};
+use planscope_search::{Counts, Note, Options, RelSet, StopReason};
 
 use crate::support::*;
 
@@ -8,7 +8,7 @@ fn duckdb() -> Options {
     Options {
         relation_gate,
         pair_budget,
-        fallback: Algorithm::GreedyCost,
+        fallback: GREEDY_COST,
         count_first: false,
         ..Options::default()
     }
@@ -21,7 +21,7 @@ fn the_gate_and_the_budget_hand_over_to_the_fallback() {
     let (gated, _) = run(12, chain(12));
     assert_eq!(
         (gated.stop, gated.algorithm, gated.exact),
-        (StopReason::Gate, Algorithm::GreedyCost, false)
+        (StopReason::Gate, GREEDY_COST, false)
     );
 
     assert_eq!(run(9, clique(9)).0.pairs, 9_330);
@@ -32,7 +32,7 @@ fn the_gate_and_the_budget_hand_over_to_the_fallback() {
     );
     assert!(
         log.notes()
-            .contains(&(9_999, Note::Stop(Algorithm::Dphyp, StopReason::Budget)))
+            .contains(&(9_999, Note::Stop(DPHYP, StopReason::Budget)))
     );
 }
 
@@ -62,12 +62,7 @@ fn sparse_graphs_of_64_are_exact_and_every_graph_gets_a_plan() {
     ] {
         assert_eq!(run(&edges, &options).tree.set, RelSet::first(64));
     }
-    for algorithm in [
-        Algorithm::Dphyp,
-        Algorithm::Dpsize,
-        Algorithm::Dpsub,
-        Algorithm::LeftDeep,
-    ] {
+    for algorithm in [DPHYP, DPSIZE, DPSUB, LEFT_DEEP] {
         assert_eq!(run(&star(64), &using(algorithm)).stop, StopReason::Limit);
     }
 }
@@ -85,12 +80,7 @@ fn counts_agree_with_the_searches_that_they_predict() {
             counts.connected_sets,
             Some(log.entries(log.pair_count()).len() as f64)
         );
-        let (_, log) = record(
-            &graph,
-            &mut arbitrary_rows(1),
-            &using(Algorithm::LeftDeep),
-            0,
-        );
+        let (_, log) = record(&graph, &mut arbitrary_rows(1), &using(LEFT_DEEP), 0);
         let end = log
             .notes()
             .get(1)

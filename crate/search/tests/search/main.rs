@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod conflicts;
+mod costers;
 mod enumeration;
 mod limits;
 mod recording;

@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use planscope_search::{Algorithm, RelSet, record, search};
+use planscope_search::RelSet;
 
 use crate::support::*;
 
 #[test]
 fn the_log_gives_back_the_memo_at_every_moment() {
-    for (seed, algorithm) in (0..66).zip(Algorithm::ALL.into_iter().cycle()) {
+    for (seed, algorithm) in (0..66).zip(ENUMERATORS.iter().copied().cycle()) {
         let graph = graph(7, &random_hypergraph(&mut Rng::with_seed(seed), 7));
         let mut rows = arbitrary_rows(seed);
         let silent = search(&graph, &mut rows, &using(algorithm));

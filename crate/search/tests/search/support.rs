@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use planscope_search::{Algorithm, Hypergraph, Options, Query, RelSet};
+pub use planscope_search::ENUMERATORS;
+pub use planscope_search::enumerate::*;
+use planscope_search::{
+    Algorithm, Cardinalities, Cout, Hypergraph, Log, Options, Query, RelSet, Solution,
+};
 
 pub type Edges = Vec<(RelSet, RelSet)>;
 
@@ -31,6 +35,20 @@ pub fn clique(n: usize) -> Edges {
     (0..n)
         .flat_map(|i| (0..i).map(move |j| (set(&[j]), set(&[i]))))
         .collect()
+}
+
+/// Under Cout.
+pub fn search(graph: &Hypergraph, rows: &mut dyn Cardinalities, options: &Options) -> Solution {
+    planscope_search::search(graph, rows, &Cout, options)
+}
+
+pub fn record(
+    graph: &Hypergraph,
+    rows: &mut dyn Cardinalities,
+    options: &Options,
+    pairs: u64,
+) -> (Solution, Log) {
+    planscope_search::record(graph, rows, &Cout, options, pairs)
 }
 
 pub fn using(algorithm: Algorithm) -> Options {

@@ -5,7 +5,7 @@ mod examples;
 mod text;
 
 use engine::Run;
-use optimizer::pipeline::Kind;
+use optimizer::pipeline::{Kind, Step};
 use plan::clock;
 use plan::{Caption, Error, Inference, PassOutcome, Plan, Result, Role, Stage};
 use serde::Serialize;
@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 pub use self::diff::{Change, DiffLine, PlanDiff};
 pub use self::examples::{PassRules, RuleExample, rule_catalog};
-use crate::timeline::{Segment, Timeline};
+use crate::Timeline;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PassView {
@@ -52,14 +52,14 @@ impl Timeline {
     pub fn passes(&self) -> Vec<PassView> {
         let mut runs = self.run.findings().passes().iter();
         let (mut passes, mut rules) = (Vec::<PassView>::new(), Vec::new());
-        for (step, segment) in &self.segments {
-            match segment {
-                Segment::Rule(used) => rules.push(RuleUse {
+        for (step, recorded) in &self.recorded {
+            match recorded {
+                Step::Rule(used) => rules.push(RuleUse {
                     step: *step,
                     rule: used.rule.name,
                     applied: used.applied,
                 }),
-                Segment::Pass(_) => passes.extend(runs.next().map(|run| PassView {
+                Step::Pass(_) => passes.extend(runs.next().map(|run| PassView {
                     name: run.slot.name,
                     kind: run.slot.kind,
                     description: run.slot.description,
@@ -80,8 +80,8 @@ impl Timeline {
 
     /// The functional dependencies that a step's rule rests on. Most steps have none.
     pub fn chain_at(&self, step: usize) -> &[Inference] {
-        match self.segments.iter().find(|(first, _)| *first == step) {
-            Some((_, Segment::Rule(rule))) => &rule.chain,
+        match self.recorded.iter().find(|(first, _)| *first == step) {
+            Some((_, Step::Rule(rule))) => &rule.chain,
             _ => &[],
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::graph::{aliases, positions};
-use super::timeline::{BlockTimeline, Event};
+use super::trace::{Event, SearchTrace};
 use crate::Timeline;
 
 /// Which pairs to stop at or list. A pair must meet all that is stated.
@@ -78,7 +78,7 @@ pub struct LatticeEntry {
     pub winner: bool,
 }
 
-impl BlockTimeline {
+impl SearchTrace {
     fn set_named(&self, names: &[String]) -> Result<RelSet> {
         let block = self.block();
         let position = |name: &String| {
@@ -195,7 +195,7 @@ impl BlockTimeline {
         levels
             .iter_mut()
             .for_each(|level| level.entries.sort_by(|a, b| a.relations.cmp(&b.relations)));
-        let mut chosen = sets_of(&self.recorded.searched.outcome.tree);
+        let mut chosen = sets_of(&self.searched().solution.tree);
         let is_used = chosen.contains(&focus);
         chosen.retain(|&set| is_used && focus.is_subset(set));
         Lattice {
@@ -206,7 +206,7 @@ impl BlockTimeline {
 }
 
 impl Timeline {
-    fn first_step_of(&self, block: &BlockTimeline) -> Result<usize> {
+    fn first_step_of(&self, block: &SearchTrace) -> Result<usize> {
         Ok(self
             .blocks()
             .nth(block.graph.block)

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
+use optimizer::join_order::Purpose;
 use plan::caption::{count, number};
 use plan::{Caption, Link, Role};
-use search::{
-    Algorithm, Input, Joint, LoggedPair, Note, PAIR_LIMIT, RelSet, StopReason, Ties, Verdict,
-};
+use search::{Bill, Coverage, LoggedPair, Note, PAIR_LIMIT, RelSet, StopReason, Ties, Verdict};
 
 use super::EdgeOrigin;
-use super::timeline::{BlockTimeline, Event};
+use super::trace::{Event, SearchTrace};
 use crate::plan_tree::PlanDetail;
 
 /// A list of aliases longer than this is cut short.
@@ -51,18 +50,10 @@ fn rows(amount: f64) -> Caption {
         })
 }
 
-impl BlockTimeline {
+impl SearchTrace {
     pub(super) fn caption(&self, event: &Event) -> Caption {
         match *event {
-            Event::Fork if self.graph.relations.len() == 1 => Caption::new(
-                "This table is joined to nothing, so only the way to read it is left to choose.",
-            ),
-            Event::Fork => Caption::new(format!(
-                "The joins come apart: {} and {} make a graph for the search, and their statistics go to the \
-                 estimator. Every order that the graph allows gives the same rows.",
-                count(self.graph.relations.len(), "relation", "relations"),
-                count(self.graph.edges.len(), "edge", "edges"),
-            )),
+            Event::Fork => self.fork(),
             Event::Relation(index) => self.relation(index),
             Event::Edges(ref edges) => self.edge(edges),
             Event::Leaf(index) => self.leaf(index),
@@ -71,6 +62,37 @@ impl BlockTimeline {
             Event::Memo(index) => self.verdict(self.log().pair(index)),
             Event::Done => self.done(),
         }
+    }
+
+    fn fork(&self) -> Caption {
+        let relations = count(self.graph.relations.len(), "relation", "relations");
+        let edges = count(self.graph.edges.len(), "edge", "edges");
+        let graph = format!("{relations} and {edges}");
+        Caption::new(match &self.searched().purpose {
+            Purpose::Query if self.graph.relations.len() == 1 => {
+                "This table is joined to nothing, so only the way to read it is left to choose."
+                    .into()
+            }
+            Purpose::Query => format!(
+                "The joins come apart: {graph} make a graph for the search, and their statistics go to the \
+                 estimator. Every order that the graph allows gives the same rows."
+            ),
+            Purpose::BelowGrouping => format!(
+                "Would it pay to group {} before the other joins? First the search looks for the best way to \
+                 produce those rows, from {graph}.",
+                self.block().list(self.block().all())
+            ),
+            Purpose::AboveGrouping { relation, below } => format!(
+                "With {} grouped early, as the relation {}, the other joins are searched again: {graph}.",
+                below.block.list(below.block.all()),
+                self.block().relations[*relation].alias
+            ),
+            Purpose::Ungrouped => {
+                format!(
+                    "To compare, the joins are searched with the grouping left on top: {graph}."
+                )
+            }
+        })
     }
 
     fn set(&self, set: RelSet, role: Role) -> Caption {
@@ -114,12 +136,15 @@ impl BlockTimeline {
 
     fn leaf(&self, index: usize) -> Caption {
         let name = self.set(RelSet::single(index), Role::Subgraph);
-        match &self.log().ordered {
-            Some(memo) => name.then(self.access_caption(memo, RelSet::single(index))),
-            None => name
-                .text(" enters the memo with ")
-                .then(rows(self.log().entry(index).rows))
-                .text(". It has no join to pay for, so it costs 0."),
+        if let Some(paths) = &self.log().paths {
+            return name.then(self.access_caption(paths, RelSet::single(index)));
+        }
+        let caption = name
+            .text(" enters the memo with ")
+            .then(rows(self.log().entry(index).rows));
+        match self.log().cost(index, 0) {
+            0.0 => caption.text(". It has no join to pay for, so it costs 0."),
+            cost => caption.text(". Reading it costs ").number(cost).text("."),
         }
     }
 
@@ -173,9 +198,10 @@ impl BlockTimeline {
         let caption = self
             .numbered(pair)
             .then(self.both(pair.left, " can join ", pair.right));
-        let caption = match tested.is_empty() {
-            true => caption.text(" with no condition"),
-            false => caption.text(" on ").then(conditions(&tested)),
+        let caption = if tested.is_empty() {
+            caption.text(" with no condition")
+        } else {
+            caption.text(" on ").then(conditions(&tested))
         };
         caption
             .text(", giving ")
@@ -185,48 +211,27 @@ impl BlockTimeline {
 
     /// The inputs' costs, and then the join's own.
     fn arithmetic(&self, pair: LoggedPair) -> Caption {
-        let (log, model) = (self.log(), &self.recorded.searched.options.cost);
-        let [left, right, union] = log.entries_of(pair.index);
-        let [left, right] = [left, right].map(|entry| Input {
-            rows: log.entry(entry).rows,
-            cost: log.cost(entry, pair.index),
-        });
-        let (probe, build) = if pair.swapped {
-            (right, left)
-        } else {
-            (left, right)
-        };
-        let (graph, union, sides) = (&self.block().graph, log.entry(union), pair.sides());
-        let joint = graph.joint(sides.0, sides.1).unwrap_or(Joint::INNER);
-        let charges = model.charges(union.rows, union.set == graph.all(), joint, probe, build);
+        let (log, coster) = (self.log(), &*self.searched().coster);
+        let [left, right, _] = log.entries_of(pair.index);
         let mut sum = Caption::default()
-            .number(left.cost)
+            .number(log.cost(left, pair.index))
             .text(" + ")
-            .number(right.cost);
-        let terms = [
-            (charges.probe, model.probe, probe.rows, " to probe"),
-            (charges.build, model.build, build.rows, " to build"),
-            (
-                charges.lookup,
-                model.lookup,
-                probe.rows.max(union.rows),
-                " to look up in an index",
-            ),
-            (charges.output, model.output, union.rows, ""),
-            (
-                charges.nullable,
-                1.0,
-                charges.nullable,
-                " for the nullable side",
-            ),
-        ];
-        for (_, weight, rows, purpose) in terms.into_iter().filter(|(charge, ..)| *charge > 0.0) {
-            let factor = if weight == 1.0 {
-                " + ".into()
+            .number(log.cost(right, pair.index));
+        for term in
+            Bill::itemize(|bill| log.price_alone(pair.index, &self.block().graph, coster, bill))
+        {
+            if term.cost() <= 0.0 {
+                continue;
+            }
+            sum = if term.times == 1.0 {
+                sum.text(" + ")
             } else {
-                format!(" + {} × ", number(weight))
+                sum.text(format!(" + {} × ", number(term.times)))
             };
-            sum = sum.text(factor).number(rows).text(purpose);
+            let space = if term.purpose.is_empty() { "" } else { " " };
+            sum = sum
+                .number(term.amount)
+                .text(format!("{space}{}", term.purpose));
         }
         sum.text(" = ").number_as(Role::Strong, pair.cost)
     }
@@ -236,17 +241,17 @@ impl BlockTimeline {
             .numbered(pair)
             .text("joining ")
             .then(self.both(pair.left, " with ", pair.right));
-        let Some(memo) = &self.log().ordered else {
+        let Some(paths) = &self.log().paths else {
             return self.judged(pair, caption.text(" costs ").then(self.arithmetic(pair)));
         };
-        let (cheapest, kept_for_order) = self.method_captions(memo, pair);
+        let (cheapest, kept_for_order) = self.method_captions(paths, pair);
         self.judged(pair, caption.text(" is cheapest as ").then(cheapest))
             .then(kept_for_order)
     }
 
     fn judged(&self, pair: LoggedPair, caption: Caption) -> Caption {
         let held = self.log().cost(pair.entry, pair.index);
-        match (pair.verdict, self.recorded.searched.options.ties) {
+        match (pair.verdict, self.searched().options.ties) {
             (Verdict::Inserted, _) => {
                 caption.text(". It is the first plan for this set, so the memo keeps it.")
             }
@@ -270,12 +275,12 @@ impl BlockTimeline {
     }
 
     fn note(&self, pairs: usize, note: Note) -> Caption {
-        let options = &self.recorded.searched.options;
+        let options = &self.searched().options;
         match note {
-            Note::Start(Algorithm::Written) if options.tree.is_some() => {
+            Note::Start(_) if options.tree.is_some() => {
                 Caption::new("There is no search: the tree is forced, and is only costed.")
             }
-            Note::Start(algorithm) => Caption::default().strong(algorithm.title()).text(method(algorithm)),
+            Note::Start(algorithm) => Caption::default().strong(algorithm.title()).text(format!(" {}", algorithm.description())),
             Note::Stop(algorithm, reason) => {
                 let budget = number(options.pair_budget.unwrap_or(PAIR_LIMIT) as f64);
                 let why = match reason {
@@ -327,69 +332,36 @@ impl BlockTimeline {
 
     /// What the search has proved. It speaks only for the plans that it could have built.
     fn claim(&self) -> &'static str {
-        let searched = &self.recorded.searched;
+        let searched = self.searched();
         let graph = &searched.block.graph;
         let singles = || graph.all().iter().map(RelSet::single);
         let is_clique = singles().all(|a| singles().all(|b| a == b || graph.connects(a, b)));
-        let forgets_orders = searched
-            .options
-            .pages
-            .as_ref()
-            .is_some_and(|pages| !pages.interesting_orders);
-        match searched.outcome.algorithm {
-            algorithm if !algorithm.is_exhaustive() => "A cheaper order may exist.",
+        let forgets_orders =
+            searched.coster.chooses_methods() && !searched.options.interesting_orders;
+        match searched.solution.algorithm.coverage() {
+            Coverage::Heuristic => "A cheaper order may exist.",
             _ if forgets_orders => "A plan that makes use of sorted rows may be cheaper.",
-            Algorithm::LeftDeep if is_clique => "No left-deep order is cheaper.",
-            Algorithm::LeftDeep => "No left-deep order that follows the graph’s edges is cheaper.",
-            _ if is_clique => "No order is cheaper.",
-            _ => "No order that follows the graph’s edges is cheaper.",
+            Coverage::LeftDeepTrees if is_clique => "No left-deep order is cheaper.",
+            Coverage::LeftDeepTrees => {
+                "No left-deep order that follows the graph’s edges is cheaper."
+            }
+            Coverage::AllTrees if is_clique => "No order is cheaper.",
+            Coverage::AllTrees => "No order that follows the graph’s edges is cheaper.",
         }
     }
 
     fn done(&self) -> Caption {
-        let outcome = &self.recorded.searched.outcome;
+        let solution = &self.searched().solution;
         Caption::new(format!(
             "After {}, the plan is ",
-            count(outcome.pairs, "pair", "pairs")
+            count(solution.pairs, "pair", "pairs")
         ))
         .part(
             Role::Kept,
-            shortened(&super::plan_text(&self.recorded.searched, &outcome.tree)),
+            shortened(&super::plan_text(self.searched(), &solution.tree)),
         )
         .text(", at a cost of ")
-        .number_as(Role::Strong, outcome.tree.cost)
+        .number_as(Role::Strong, solution.tree.cost)
         .text(format!(". {}", self.claim()))
-    }
-}
-
-fn method(algorithm: Algorithm) -> &'static str {
-    match algorithm {
-        Algorithm::Dphyp => {
-            " grows every connected set through its neighbours, and pairs it with each connected complement."
-        }
-        Algorithm::Dpsize => {
-            " builds the plans of each size by trying every two smaller plans together."
-        }
-        Algorithm::Dpsub => {
-            " counts through all sets of relations, and tries every way of splitting each."
-        }
-        Algorithm::LeftDeep => {
-            " works in passes: pass k joins one more relation to each best plan of k − 1."
-        }
-        Algorithm::Greedy => {
-            " works in rounds, each time making the join that gives the fewest rows."
-        }
-        Algorithm::GreedyCost => {
-            " works in rounds, each time making the join whose whole tree costs least."
-        }
-        Algorithm::GreedyLeftDeep => {
-            " starts with the smallest join, and adds whichever relation keeps the result smallest."
-        }
-        Algorithm::Ikkbz => {
-            " tries each relation as the first, and sorts the others by rank: how much each grows the result for what it costs."
-        }
-        Algorithm::Linearized => " takes IKKBZ's best order, and finds the best way to bracket it.",
-        Algorithm::Random => " are drawn and costed, and the memo keeps their best parts.",
-        Algorithm::Written => " is kept: there is no search, and the joins are only costed.",
     }
 }

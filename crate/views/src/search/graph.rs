@@ -266,8 +266,8 @@ impl Namer<'_> {
                 )
             }
         };
-        let title = match tree.method {
-            Some(method) => format!("{}: {title}", super::passes::method_name(method)),
+        let title = match tree.path {
+            Some(path) => format!("{}: {title}", super::paths::method_name(&path)),
             None => title,
         };
         let (relations, set) = (positions(tree.set), aliases(self.block, tree.set));

@@ -2,12 +2,12 @@
 
 use plan::{Name, Result};
 use search::enumerate::{Frame, Module, Procedure, dphyp_stack, precedence_trees};
-use search::{Algorithm, Note, RelSet};
+use search::{Note, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::graph::positions;
-use super::timeline::{BlockTimeline, Event};
+use super::trace::{Event, SearchTrace};
 use crate::Timeline;
 
 /// The listing that [`line`] numbers.
@@ -93,7 +93,7 @@ pub struct RankedModule {
     pub rank: f64,
 }
 
-impl BlockTimeline {
+impl SearchTrace {
     /// The notes up to a step, latest first.
     fn notes_before(&self, event: &Event) -> impl Iterator<Item = Note> {
         let notes = self.log().notes();
@@ -119,7 +119,9 @@ impl BlockTimeline {
             .find(|note| matches!(note, Note::Start(_)));
         let (subgraph, complement) = self.sets(&event);
         let frames = match (&event, running) {
-            (Event::Pair(_) | Event::Memo(_), Some(Note::Start(Algorithm::Dphyp))) => {
+            (Event::Pair(_) | Event::Memo(_), Some(Note::Start(algorithm)))
+                if algorithm == search::enumerate::DPHYP =>
+            {
                 dphyp_stack(&self.block().graph, subgraph, complement)
             }
             _ => Vec::new(),
@@ -160,7 +162,7 @@ impl Timeline {
         };
         let (block, estimates) = (
             timeline.block(),
-            self.run.block_estimates(&timeline.recorded.searched),
+            self.run.block_estimates(timeline.searched()),
         );
         let trees = precedence_trees(&block.graph, &mut |set: RelSet| estimates.rows(set));
         let alias = |relation: usize| block.relations[relation].alias.clone();

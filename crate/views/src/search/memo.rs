@@ -3,20 +3,20 @@
 use search::{JoinTree, RelSet};
 
 use super::graph::{aliases, positions};
-use super::timeline::{BlockTimeline, Event};
+use super::trace::{Event, SearchTrace};
 use super::{MemoEntry, MemoWindow, SearchView, plan_text};
 
 /// How many rows on either side of a step's own come with it.
 const NEARBY_ROWS: usize = 8;
 
-impl BlockTimeline {
+impl SearchTrace {
     pub fn memo_entry(&self, row: usize, tree: &JoinTree) -> MemoEntry {
         let (relations, set) = (positions(tree.set), aliases(self.block(), tree.set));
         MemoEntry {
             row,
             relations,
             set,
-            plan: plan_text(&self.recorded.searched, tree),
+            plan: plan_text(self.searched(), tree),
             rows: tree.rows,
             cost: tree.cost,
         }
@@ -99,9 +99,9 @@ impl BlockTimeline {
             candidate,
             verdict,
             dropped,
-            best_text: best.as_ref().map_or(String::new(), |tree| {
-                plan_text(&self.recorded.searched, tree)
-            }),
+            best_text: best
+                .as_ref()
+                .map_or(String::new(), |tree| plan_text(self.searched(), tree)),
             complete: best
                 .as_ref()
                 .is_some_and(|tree| tree.set == self.block().all()),
@@ -111,7 +111,7 @@ impl BlockTimeline {
 
     pub(super) fn best(&self, event: &Event, pairs: usize, memo_size: usize) -> Option<JoinTree> {
         if *event == Event::Done {
-            return Some(self.recorded.searched.outcome.tree.clone());
+            return Some(self.searched().solution.tree.clone());
         }
         let log = self.log();
         let row = |set: RelSet| log.entry_of(set).filter(|&row| row < memo_size);

@@ -5,8 +5,8 @@ mod caption;
 mod graph;
 mod inside;
 mod memo;
-mod passes;
-mod timeline;
+mod paths;
+mod trace;
 mod view;
 
 use optimizer::join_order::{SearchedBlock, tree_text};
@@ -16,23 +16,23 @@ use plan::caption::count;
 pub use self::browse::*;
 pub use self::graph::positions;
 pub use self::inside::*;
-use self::passes::physical_text;
-pub use self::passes::{CandidateFate, CandidateView, Formula, FormulaTerm, PassWindow};
-pub use self::timeline::BlockTimeline;
+use self::paths::physical_text;
+pub use self::paths::{CandidateFate, CandidateView, Formula, FormulaTerm, PassWindow};
+pub use self::trace::SearchTrace;
 pub use self::view::*;
 use crate::Timeline;
 pub use engine::{AliasTree, SearchSummary};
 
 /// A tree in one line: with its methods if it has any, and otherwise as `search.tree` reads it.
 pub fn plan_text(searched: &SearchedBlock, tree: &search::JoinTree) -> String {
-    if tree.method.is_some() {
+    if tree.path.is_some() {
         physical_text(searched, tree, usize::MAX)
     } else {
         tree_text(&searched.block, tree)
     }
 }
 
-impl BlockTimeline {
+impl SearchTrace {
     /// `3 relations, 2 edges`.
     pub fn fork_summary(&self) -> String {
         let (relations, edges) = (self.graph.relations.len(), self.graph.edges.len());
@@ -44,7 +44,7 @@ impl BlockTimeline {
     }
 }
 
-/// A step outside every block shows the block before it as it ended, or the first as it will begin.
+/// A step outside every search shows the last one whose order runs, or the first as it will begin.
 /// A query with no join has no graph, and an empty memo.
 impl Timeline {
     pub fn graph_at(&self, step: usize) -> Result<Option<&GraphView>> {

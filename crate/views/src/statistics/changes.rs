@@ -121,10 +121,10 @@ fn all_estimates(run: &Run, statistics: &Statistics) -> Vec<f64> {
         }
     });
     let stated = run.scenario().cardinalities.as_deref().unwrap_or_default();
-    for searched in &run.findings().blocks {
+    for searched in run.searches().of_query() {
         let block = &searched.block;
         let mut sets: Vec<_> = block.predicates.iter().map(|join| join.needs).collect();
-        sets.extend(searched.outcome.tree.shape());
+        sets.extend(searched.solution.tree.shape());
         for edit in stated.iter().rev().take(MOST_LISTED) {
             sets.extend(set_of(block, &edit.relations));
         }

@@ -5,7 +5,7 @@ use engine::beliefs::{
     Bars, MAX_HEIGHT, MAX_SKEW, Measure, Parameter, Stored, Target, find_index, numeric_bounds,
     same_columns, same_relations, set_of,
 };
-use optimizer::page_io;
+use optimizer::cost::page_io::{self, IndexSize};
 use optimizer::settings::BufferPages;
 use plan::statistics::{ColumnStatistics, TableColumn};
 use plan::{Error, Result, Statistics, Table, TableId};
@@ -233,8 +233,11 @@ impl Lookup<'_> {
         };
         let stated = known.and_then(|known| known.index(name)).cloned();
         let stated = stated.unwrap_or_default();
-        let (height, leaves, clustered) =
-            page_io::index_statistics(table, &find_index(table, name)?, rows, self.statistics);
+        let IndexSize {
+            height,
+            leaves,
+            clustered,
+        } = page_io::index_size(table, &find_index(table, name)?, rows, self.statistics);
         Ok(match stored {
             Stored::Height(_) => KnobKind::Storage.with(stated.height, height, [0.0, MAX_HEIGHT]),
             Stored::Leaves(_) => KnobKind::Storage.with(stated.leaves, leaves, ANY),

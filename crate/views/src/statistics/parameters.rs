@@ -2,12 +2,11 @@
 
 use engine::Run;
 use engine::beliefs::{Measure, Parameter, Stored, same_columns};
-use optimizer::indexes::usable;
-use optimizer::settings::CostKind;
+use optimizer::cost::Methods;
+use optimizer::physical::usable_indexes;
 use plan::Statistics;
 use plan::statistics::TableColumn;
 
-use super::knobs::BUFFER_PAGES;
 use super::usage::{Filter, TableUse};
 
 /// Correlations across joins grow with the square of the filters, so only so many are offered.
@@ -109,17 +108,17 @@ fn join_cardinalities(run: &Run) -> Vec<Parameter> {
 }
 
 fn cost_parameters(run: &Run, uses: &[TableUse]) -> Vec<Parameter> {
-    let mut all = Vec::new();
-    if run.settings().search.cost_model == CostKind::Hash {
-        all.push(Parameter::Setting("cost.probeWeight".into()));
-        all.push(Parameter::Setting("cost.buildWeight".into()));
-    }
-    if run.settings().search.cost_model == CostKind::PageIo {
-        all.push(Parameter::Setting(BUFFER_PAGES.into()));
+    let model = run.settings().search.cost_model;
+    let mut all: Vec<Parameter> = model
+        .parameters()
+        .iter()
+        .map(|&key| Parameter::Setting(key.into()))
+        .collect();
+    if model.methods() == Methods::ChosenInSearch {
         for table in uses.iter().map(|usage| &usage.scan.table) {
             let stored = |measure| Parameter::Storage(table.id, measure);
             all.push(stored(Stored::Pages));
-            for index in usable(table, run.settings()) {
+            for index in usable_indexes(table, run.settings()) {
                 all.extend(Stored::of_index(&index.name).map(stored));
             }
         }

@@ -2,7 +2,7 @@
 
 use engine::Run;
 use engine::beliefs::{Parameter, Stored};
-use optimizer::indexes::usable;
+use optimizer::physical::usable_indexes;
 use plan::{Name, Result, Table};
 use serde::Serialize;
 use ts_rs::TS;
@@ -55,7 +55,7 @@ pub fn storage(run: &Run) -> Result<StorageView> {
 fn stored_table(run: &Run, table: &Table) -> Result<StoredTable> {
     let knob = |measure| knob_in(run, &Parameter::Storage(table.id, measure), &[]);
     let mut indexes = Vec::new();
-    for index in usable(table, run.settings()) {
+    for index in usable_indexes(table, run.settings()) {
         let [height, leaves, clustered] = Stored::of_index(&index.name).map(knob);
         let columns = index.columns.iter().map(|&at| &table.columns[at].name);
         indexes.push(StoredIndex {

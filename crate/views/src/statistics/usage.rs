@@ -25,7 +25,7 @@ pub(super) struct Filter {
 /// In the order of the query's text.
 pub(super) fn table_uses(run: &Run) -> Vec<TableUse<'_>> {
     // As the search saw it: later passes add filters of their own, which no estimate rested on.
-    let blocks = &run.findings().blocks;
+    let blocks = run.searches().of_query();
     let root = blocks.first().map_or(run.plan(), |first| &first.context);
     let estimator = PlanEstimator::afresh(run.environment(), run.findings(), root);
     let used = columns_used(root);

@@ -73,7 +73,7 @@ impl Timeline {
         let Some((block, step)) = self.block_at(step)? else {
             return Ok(None);
         };
-        let searched = &block.recorded.searched;
+        let searched = block.searched();
         Ok(Some(why_in(&self.run, searched, block.costed_set(step))))
     }
 
@@ -117,7 +117,7 @@ fn why_operator<'a>(
         relation.plan.id == node
             && (was_searched || relation.plan.op.predicates() == plan.op.predicates())
     };
-    for searched in &run.findings().blocks {
+    for searched in run.searches().all() {
         if was_searched && let Some(&(set, _)) = searched.nodes.iter().find(|(_, id)| *id == node) {
             return Ok(why_in(run, searched, set));
         }

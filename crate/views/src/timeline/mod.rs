@@ -1,116 +1,101 @@
-//! A run's steps, in order. A view asks for any of them, or for the plan as of one.
+//! A run's traces, end to end. A view asks for any step, or for the plan as of one.
 
 mod outline;
 mod step;
+mod trace;
+
+use std::rc::Rc;
 
 use engine::Run;
-
 use optimizer::estimate::PlanEstimator;
+use optimizer::pipeline::Step;
 use plan::caption::count;
-use plan::{Caption, Error, Identities, Op, Plan, Result, RuleStep, Span, Stage, Step};
+use plan::{Error, Identities, Op, Plan, Result};
 
 pub use self::outline::*;
 pub use self::step::*;
+use self::trace::{Bind, Ready};
+pub use self::trace::{Trace, TracedStep};
 use crate::plan_tree::{PlanDetail, PlanNode, PlanView};
-use crate::search::BlockTimeline;
-
-/// One step, or all of a join block's.
-pub enum Segment {
-    Bind,
-    Pass(plan::PassStep),
-    Rule(RuleStep),
-    /// With the plan that was forked.
-    Block(Box<BlockTimeline>, Plan),
-    Ready,
-}
-
-impl Segment {
-    /// Its stages in order, each with its number of steps.
-    pub(crate) fn stages(&self) -> Vec<(Stage, usize)> {
-        match self {
-            Segment::Bind => vec![(Stage::Bind, 1)],
-            Segment::Pass(step) => vec![(step.stage, 1)],
-            Segment::Rule(step) => vec![(step.stage, 1)],
-            Segment::Block(block, _) => {
-                vec![
-                    (Stage::Fork, block.fork_steps()),
-                    (Stage::Search, block.search_steps()),
-                ]
-            }
-            Segment::Ready => vec![(Stage::Run, 1)],
-        }
-    }
-}
+use crate::search::SearchTrace;
 
 pub struct Timeline {
     pub run: Run,
-    /// Each with the index of its first step.
-    pub segments: Vec<(usize, Segment)>,
     pub step_count: usize,
-    ids: Identities,
-    /// The first step whose plan has the joins that the search chose.
-    ordered_from: usize,
+    /// Each with the index of its first step.
+    traces: Vec<(usize, Rc<dyn Trace>)>,
+    /// The same for those that are searches, and for what the optimizer recorded.
+    searches: Vec<(usize, Rc<SearchTrace>)>,
+    pub(crate) recorded: Vec<(usize, Step)>,
+    ids: Rc<Identities>,
 }
 
 impl Timeline {
     pub fn of(run: &Run) -> Result<Timeline> {
-        let trace = run.trace()?;
-        let (ids, query) = (trace.ids.clone(), run.text());
-        let mut blocks = 0..;
-        let recorded = trace.steps.iter().cloned().filter_map(|step| match step {
-            Step::Pass(step) => Some(Segment::Pass(step)),
-            Step::Rule(step) => Some(Segment::Rule(step)),
-            Step::Block(step) => {
-                let block = BlockTimeline::new(blocks.next()?, &step, &ids, query)?;
-                Some(Segment::Block(Box::new(block), step.plan))
-            }
-        });
-        let (mut segments, mut step_count, mut ordered_from) = (Vec::new(), 0, 0);
-        for segment in std::iter::once(Segment::Bind)
-            .chain(recorded)
-            .chain([Segment::Ready])
-        {
-            let first = step_count;
-            step_count += segment
-                .stages()
-                .iter()
-                .map(|(_, steps)| steps)
-                .sum::<usize>();
-            if matches!(segment, Segment::Block(..)) {
-                ordered_from = step_count;
-            }
-            segments.push((first, segment));
-        }
-        Ok(Timeline {
+        let recording = run.recording()?;
+        let mut timeline = Timeline {
             run: run.clone(),
-            segments,
-            step_count,
-            ids,
-            ordered_from,
-        })
+            step_count: 0,
+            traces: Vec::new(),
+            searches: Vec::new(),
+            recorded: Vec::new(),
+            ids: Rc::new(recording.ids.clone()),
+        };
+        timeline.append(Rc::new(Bind));
+        for step in &recording.steps {
+            let first = timeline.step_count;
+            timeline.recorded.push((first, step.clone()));
+            match step {
+                Step::Pass(pass) => timeline.append(pass.clone()),
+                Step::Rule(rule) => timeline.append(rule.clone()),
+                Step::Search(search) => {
+                    let number = timeline.searches.len();
+                    let trace = Rc::new(SearchTrace::new(
+                        number,
+                        search.clone(),
+                        timeline.ids.clone(),
+                        run,
+                    ));
+                    timeline.searches.push((first, trace.clone()));
+                    timeline.append(trace);
+                }
+            }
+        }
+        timeline.append(Rc::new(Ready));
+        Ok(timeline)
     }
 
-    /// The segment that holds a step, and the step's place in it.
-    fn locate(&self, index: usize) -> Result<(&Segment, usize)> {
+    fn append(&mut self, trace: Rc<dyn Trace>) {
+        let length: usize = trace.stages().iter().map(|(_, steps)| steps).sum();
+        self.traces.push((self.step_count, trace));
+        self.step_count += length;
+    }
+
+    /// The trace that holds a step, and the step's place in it.
+    fn locate(&self, index: usize) -> Result<(&dyn Trace, usize)> {
         if index >= self.step_count {
+            let last = self.step_count - 1;
             return Err(Error::input(format!(
-                "there is no step {index}: the last is {}",
-                self.step_count - 1
+                "there is no step {index}: the last is {last}"
             )));
         }
-        let (first, segment) =
-            &self.segments[self.segments.partition_point(|(first, _)| *first <= index) - 1];
-        Ok((segment, index - first))
+        let (first, trace) =
+            &self.traces[self.traces.partition_point(|(first, _)| *first <= index) - 1];
+        Ok((&**trace, index - first))
     }
 
-    /// The join blocks, each with the index of its first step.
-    pub fn blocks(&self) -> impl Iterator<Item = (usize, &BlockTimeline)> {
-        self.segments
+    /// The searches, each with the index of its first step.
+    pub fn blocks(&self) -> impl Iterator<Item = (usize, &SearchTrace)> {
+        self.searches
             .iter()
-            .filter_map(|(first, segment)| match segment {
-                Segment::Block(block, _) => Some((*first, &**block)),
-                _ => None,
-            })
+            .map(|(first, search)| (*first, &**search))
+    }
+
+    /// The searches that found the order which runs.
+    fn standing_blocks(&self) -> impl Iterator<Item = (usize, &SearchTrace)> {
+        let searches = self.run.findings().searches();
+        self.blocks()
+            .filter(|(_, search)| searches.stands(search.number()))
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Result<StepView>> {
@@ -119,78 +104,24 @@ impl Timeline {
 
     /// A step's `kind`, without the work of writing its caption.
     pub fn step_kind(&self, index: usize) -> Result<&'static str> {
-        Ok(match self.locate(index)? {
-            (Segment::Bind, _) => "bind",
-            (Segment::Pass(_), _) => "pass",
-            (Segment::Rule(_), _) => "rule",
-            (Segment::Block(block, _), step) => block.kind(step),
-            (Segment::Ready, _) => "ready",
-        })
+        let (trace, step) = self.locate(index)?;
+        Ok(trace.kind(step))
     }
 
     pub fn step(&self, index: usize) -> Result<StepView> {
-        let (segment, within) = self.locate(index)?;
-        let (stage, event, parts, ranges) = match segment {
-            Segment::Bind => (
-                Stage::Bind,
-                StepEvent::Plan(PlanStep::Bind),
-                self.bind_caption(),
-                Vec::new(),
-            ),
-            Segment::Pass(step) => {
-                let event = PlanStep::Pass {
-                    name: step.name,
-                    outcome: step.outcome,
-                };
-                (
-                    step.stage,
-                    StepEvent::Plan(event),
-                    step.caption.clone(),
-                    Vec::new(),
-                )
-            }
-            Segment::Rule(step) => {
-                let event = PlanStep::Rule {
-                    pass: step.pass,
-                    rule: step.rule.name,
-                    algebra: step.rule.algebra,
-                    applied: step.applied,
-                    nodes: step.nodes.clone(),
-                    predicates: step.predicates.clone(),
-                };
-                let ranges = spans(step)
-                    .into_iter()
-                    .filter_map(|span| self.run.range(span))
-                    .collect();
-                (
-                    step.stage,
-                    StepEvent::Plan(event),
-                    step.caption.clone(),
-                    ranges,
-                )
-            }
-            Segment::Block(block, _) => {
-                let stage = if within < block.fork_steps() {
-                    Stage::Fork
-                } else {
-                    Stage::Search
-                };
-                let (parts, event, ranges) = block.step(within);
-                (stage, StepEvent::Search(event), parts, ranges)
-            }
-            Segment::Ready => (
-                Stage::Run,
-                StepEvent::Plan(PlanStep::Ready),
-                self.ready_caption(),
-                Vec::new(),
-            ),
-        };
+        let (trace, step) = self.locate(index)?;
+        let TracedStep {
+            stage,
+            event,
+            caption,
+            ranges,
+        } = trace.step(step, &self.run);
         Ok(StepView {
             index,
             event,
             stage,
-            caption: parts.to_string(),
-            parts,
+            caption: caption.to_string(),
+            parts: caption,
             ranges,
         })
     }
@@ -200,18 +131,16 @@ impl Timeline {
         &self,
         index: usize,
     ) -> Result<(&Plan, &Identities, PlanEstimator<'_>)> {
-        let plan = match self.locate(index)?.0 {
-            Segment::Bind => &self.run.query().plan,
-            Segment::Pass(step) => &step.plan,
-            Segment::Rule(step) => &step.plan,
-            Segment::Block(_, plan) => plan,
-            Segment::Ready => self.run.plan(),
-        };
+        let (trace, step) = self.locate(index)?;
+        let plan = trace.plan(step, &self.run);
+        let (env, findings) = (self.run.environment(), self.run.findings());
         // Joins keep their ids when they are reordered, so the search's rows do not describe them before.
-        let estimator = if index >= self.ordered_from {
-            PlanEstimator::new(self.run.environment(), self.run.findings(), plan)
-        } else {
-            PlanEstimator::afresh(self.run.environment(), self.run.findings(), plan)
+        let last_ordered = self.searches[..findings.searches().of_query().len()].last();
+        let estimator = match last_ordered {
+            Some((first, search)) if index <= first + search.last_step() => {
+                PlanEstimator::afresh(env, findings, plan)
+            }
+            _ => PlanEstimator::new(env, findings, plan),
         };
         Ok((plan, &self.ids, estimator))
     }
@@ -219,86 +148,49 @@ impl Timeline {
     /// The plan as it stands after a step.
     pub fn plan_at(&self, index: usize) -> Result<PlanView> {
         let (plan, ids, estimator) = self.estimated_plan_at(index)?;
-        let bag = match self.locate(index)?.0 {
-            Segment::Rule(step) => step
-                .bag
-                .iter()
-                .map(|filter| PlanDetail::of(filter, ids, self.run.text()))
-                .collect(),
-            _ => Vec::new(),
-        };
+        let (trace, step) = self.locate(index)?;
+        let text = self.run.text();
         Ok(PlanView {
-            root: PlanNode::of(plan, ids, self.run.text(), &mut |node| estimator.rows(node)),
-            bag,
+            root: PlanNode::of(plan, ids, text, &mut |node| estimator.rows(node)),
+            bag: trace
+                .bag(step)
+                .iter()
+                .map(|filter| PlanDetail::of(filter, ids, text))
+                .collect(),
         })
     }
 
-    /// The block that a step belongs to, and the step's place in it. A step outside every block
-    /// has the block before it as it ended, or the first as it will begin.
-    pub(crate) fn block_at(&self, index: usize) -> Result<Option<(&BlockTimeline, usize)>> {
+    /// The search that a step belongs to, and the step's place in it. Any other step has the last search
+    /// before it whose order runs, as that ended. Failing that it has the nearest search.
+    pub(crate) fn block_at(&self, index: usize) -> Result<Option<(&SearchTrace, usize)>> {
         self.locate(index)?;
-        let begun = self
+        let has_begun = |(first, _): &(usize, &SearchTrace)| *first <= index;
+        let mut found = self
             .blocks()
-            .take_while(|(first, _)| *first <= index)
-            .last();
-        Ok(begun
-            .or_else(|| self.blocks().next())
-            .map(|(first, block)| {
-                (
-                    block,
-                    index
-                        .saturating_sub(first)
-                        .min(block.fork_steps() + block.search_steps() - 1),
-                )
-            }))
-    }
-
-    /// The tables that the query reads, and its predicates.
-    pub(crate) fn written_counts(&self) -> (String, String) {
-        let (mut tables, mut predicates) = (0, 0);
-        self.run.query().plan.walk(&mut |node| {
-            tables += usize::from(matches!(node.op, Op::Scan(_)));
-            predicates += node.op.predicates().len();
-        });
-        (
-            count(tables, "table", "tables"),
-            count(predicates, "predicate", "predicates"),
-        )
-    }
-
-    fn bind_caption(&self) -> Caption {
-        let (tables, predicates) = self.written_counts();
-        Caption::new("The binder resolves every name and gives the plan exactly as written, with ")
-            .strong(tables)
-            .text(" and ")
-            .strong(predicates)
-            .text(". It is correct, but nothing about it has been chosen yet.")
-    }
-
-    fn ready_caption(&self) -> Caption {
-        let mut operators = 0;
-        self.run.plan().walk(&mut |_| operators += 1);
-        let rows = self.run.estimator().rows(self.run.plan());
-        Caption::new(format!(
-            "The plan is ready: {}, expected to return ",
-            count(operators, "operator", "operators")
-        ))
-        .number_as(plan::Role::Strong, rows)
-        .text(if rows == 1.0 { " row." } else { " rows." })
+            .take_while(has_begun)
+            .last()
+            .or(self.blocks().next());
+        if found.is_some_and(|(first, search)| index > first + search.last_step()) {
+            found = self
+                .standing_blocks()
+                .take_while(has_begun)
+                .last()
+                .or(found);
+        }
+        Ok(found
+            .map(|(first, search)| (search, index.saturating_sub(first).min(search.last_step()))))
     }
 }
 
-/// The SQL of the predicates that a rule touched or, if it touched none, of its operators.
-fn spans(step: &RuleStep) -> Vec<Span> {
-    let (mut predicates, mut nodes) = (Vec::from_iter(&step.bag), Vec::new());
-    step.plan.walk(&mut |node| {
-        predicates.extend(node.op.predicates());
-        nodes.extend(step.nodes.contains(&node.id).then_some(node.span));
+/// The tables that the query reads, and its predicates.
+fn written_counts(run: &Run) -> (String, String) {
+    let (mut tables, mut predicates) = (0, 0);
+    run.query().plan.walk(&mut |node| {
+        tables += usize::from(matches!(node.op, Op::Scan(_)));
+        predicates += node.op.predicates().len();
     });
-    predicates.retain(|predicate| step.predicates.contains(&predicate.id));
-    if predicates.is_empty() {
-        nodes
-    } else {
-        predicates.iter().map(|predicate| predicate.span).collect()
-    }
+    (
+        count(tables, "table", "tables"),
+        count(predicates, "predicate", "predicates"),
+    )
 }

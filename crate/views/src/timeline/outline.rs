@@ -1,12 +1,13 @@
 //! Where the stages and passes lie among a run's steps.
 
+use optimizer::pipeline::Step;
 use plan::caption::count;
 use plan::{PassOutcome, Stage};
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Segment, Timeline};
+use super::{Timeline, written_counts};
 use crate::search::SearchSummary;
 
 /// The shape of a run's timeline.
@@ -33,6 +34,8 @@ pub struct StageView {
     pub first: usize,
     pub last: usize,
     pub count: usize,
+    /// The step that shows what came of the stage: the order that runs, or the last change to the plan.
+    pub result: usize,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -67,17 +70,22 @@ impl Timeline {
         let passes = passes(self);
         let mut stages: Vec<StageView> = Vec::new();
         for (id, title) in STAGES {
-            let own = || sections.iter().filter(|section| section.stage == id);
+            let own: Vec<&Section> = sections
+                .iter()
+                .filter(|section| section.stage == id)
+                .collect();
             let before = stages.last().map_or(0, |previous| previous.last);
+            let last = own
+                .last()
+                .map_or(before, |section| section.first + section.count - 1);
             stages.push(StageView {
                 id,
                 title,
                 summary: self.summary(id, &passes),
-                first: own().next().map_or(before, |section| section.first),
-                last: own()
-                    .next_back()
-                    .map_or(before, |section| section.first + section.count - 1),
-                count: own().map(|section| section.count).sum(),
+                first: own.first().map_or(before, |section| section.first),
+                last,
+                count: own.iter().map(|section| section.count).sum(),
+                result: self.result(id, &passes).unwrap_or(last),
             });
         }
         let changes = passes
@@ -85,7 +93,7 @@ impl Timeline {
             .filter(|pass| pass.outcome == PassOutcome::Changed)
             .map(|pass| pass.last);
         let improvements = self
-            .blocks()
+            .standing_blocks()
             .flat_map(|(first, block)| block.marks().into_iter().map(move |step| first + step));
         let mut marks: Vec<usize> = changes.chain(improvements).collect();
         marks.sort_unstable();
@@ -99,17 +107,29 @@ impl Timeline {
         }
     }
 
+    fn result(&self, stage: Stage, passes: &[PassRange]) -> Option<usize> {
+        let last_search = self.standing_blocks().last();
+        match stage {
+            Stage::Fork => last_search.map(|(first, search)| first + search.fork_steps() - 1),
+            Stage::Search => last_search.map(|(first, search)| first + search.last_step()),
+            _ => {
+                let has_changed =
+                    |pass: &&PassRange| pass.stage == stage && pass.outcome == PassOutcome::Changed;
+                passes.iter().rfind(has_changed).map(|pass| pass.last)
+            }
+        }
+    }
+
     fn summary(&self, stage: Stage, passes: &[PassRange]) -> String {
-        let blocks = &self.run.findings().blocks;
-        let largest = self.run.largest_block().and_then(|largest| {
-            let position = blocks
-                .iter()
-                .position(|block| std::rc::Rc::ptr_eq(block, largest))?;
-            Some((largest, self.blocks().nth(position)?.1))
-        });
+        let blocks = self.standing_blocks().count();
+        let largest = self
+            .run
+            .searches()
+            .largest()
+            .map(|number| &self.searches[number].1);
         match (stage, largest) {
             (Stage::Bind, _) => {
-                let (tables, predicates) = self.written_counts();
+                let (tables, predicates) = written_counts(&self.run);
                 format!("{tables}, {predicates}")
             }
             (Stage::Rewrite | Stage::Finish, _) => {
@@ -123,11 +143,9 @@ impl Timeline {
                 }
             }
             (Stage::Fork | Stage::Search, None) => "no join is ordered".into(),
-            (Stage::Fork, _) if blocks.len() > 1 => {
-                count(blocks.len(), "join block", "join blocks")
-            }
-            (Stage::Fork, Some((_, block))) => block.fork_summary(),
-            (Stage::Search, Some((searched, _))) => SearchSummary::of(searched).to_string(),
+            (Stage::Fork, _) if blocks > 1 => count(blocks, "join block", "join blocks"),
+            (Stage::Fork, Some(block)) => block.fork_summary(),
+            (Stage::Search, Some(block)) => SearchSummary::of(block.searched()).to_string(),
             (Stage::Run, _) => "estimate against actual".into(),
         }
     }
@@ -136,11 +154,7 @@ impl Timeline {
 fn sections(timeline: &Timeline) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut first = 0;
-    for (stage, count) in timeline
-        .segments
-        .iter()
-        .flat_map(|(_, segment)| segment.stages())
-    {
+    for (stage, count) in timeline.traces.iter().flat_map(|(_, trace)| trace.stages()) {
         match sections.last_mut() {
             Some(last) if last.stage == stage => last.count += count,
             _ => sections.push(Section {
@@ -156,8 +170,8 @@ fn sections(timeline: &Timeline) -> Vec<Section> {
 
 fn passes(timeline: &Timeline) -> Vec<PassRange> {
     let mut passes: Vec<PassRange> = Vec::new();
-    for (last, segment) in &timeline.segments {
-        if let Segment::Pass(pass) = segment {
+    for (last, step) in &timeline.recorded {
+        if let Step::Pass(pass) = step {
             let first = passes.last().map_or(1, |previous| previous.last + 1);
             passes.push(PassRange {
                 name: pass.name,

@@ -38,7 +38,7 @@ impl Matcher {
         let key = |expr: &Expr| {
             let (left, right) = plan
                 .join_key(expr)
-                .filter(|_| join.method != JoinMethod::NestedLoop)?;
+                .filter(|_| !join.method.is_nested_loop())?;
             let (probe, build) = if join.build == Side::Right {
                 (left, right)
             } else {

@@ -9,9 +9,9 @@
 mod pricing;
 mod splits;
 
-use plan::{Aggregate, AggregateCall, Expr, ExprKind, Op, Plan, Result, Value};
+use plan::{AggregateCall, Expr, ExprKind, Op, Plan, Result, Value};
 
-use self::pricing::{Candidate, Pricing, keep_promising};
+use self::pricing::{Candidate, Pricing, promising};
 use self::splits::splits;
 use super::build::{inline_all, reads};
 use super::filter_pushdown::Tables;
@@ -19,7 +19,7 @@ use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use super::split_aggregate::merger;
 use crate::Context;
-use crate::pipeline::rules;
+use crate::pipeline::{Mention, rules};
 use crate::properties::nulls::column_never_null;
 
 rules! {
@@ -30,7 +30,7 @@ rules! {
 pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
     // An order that was forced, or never searched, is not this pass's to change.
     if !cx.env.settings.passes.eager_aggregation
-        || cx.findings.blocks.is_empty()
+        || cx.findings.searches().all().is_empty()
         || cx.env.settings.search.tree.is_some()
     {
         return Ok(root.clone());
@@ -41,36 +41,22 @@ pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
 
 fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let plain = over_joins(plan)?;
-    let Op::Aggregate(aggregate) = &plain.op else {
+    let (Op::Aggregate(aggregate), joins) = (&plain.op, plain.input()) else {
         return None;
     };
-    let mut splits = splits(plain.input(), aggregate, cx).filter(|splits| !splits.is_empty())?;
-    let fails = |call: &AggregateCall| {
-        call.args
-            .iter()
-            .chain(&call.filter)
-            .any(|arg| cx.may_fail(arg))
-    };
-    if let Some(call) = aggregate
-        .aggregates
-        .iter()
-        .find(|call| merger(call).is_none() || fails(call))
-    {
-        let reason = if fails(call) {
-            "could raise an error on a row that the joins remove"
-        } else {
-            "cannot be merged from parts"
-        };
-        cx.declined(
-            &EAGER,
-            plan,
-            "The grouping stays above the joins, because {} {}.",
-            &[&call.column, &reason],
-        );
+    let splits = splits(joins, aggregate, cx);
+    if splits.is_empty() {
         return None;
     }
+    for call in &aggregate.aggregates {
+        if let Some(reason) = objection(call, cx) {
+            let sentence = "The grouping stays above the joins, because {} {}.";
+            cx.declined(&EAGER, plan, sentence, &[&call.column, &reason]);
+            return None;
+        }
+    }
     let estimator = cx.estimator(root);
-    keep_promising(&mut splits, aggregate, plain.input(), &estimator, cx);
+    let splits = promising(splits, aggregate, joins, &estimator, cx);
     let groups = if splits.is_empty() {
         0.0
     } else {
@@ -80,30 +66,30 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let candidates = splits
         .iter()
         .filter_map(|split| pricing.candidate(split, aggregate));
-    let Some(best) =
-        candidates.reduce(|best, next| if next.cost < best.cost { next } else { best })
-    else {
-        cx.declined(
-            &EAGER,
-            plan,
-            "The grouping stays above the joins: no earlier one would remove many rows.",
-            &[],
-        );
+    let Some(best) = candidates.min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
+        let sentence = "The grouping stays above the joins: no earlier one would remove many rows.";
+        cx.declined(&EAGER, plan, sentence, &[]);
         return None;
     };
-    let usual = pricing.joins(plain.input(), false)?.1
-        + pricing.grouping(estimator.rows(plain.input()), groups);
-    let (tables, keys) = (Tables(&best.grouped), &best.keys);
+
+    let usual = pricing.ungrouped(aggregate, joins, estimator.rows(joins))?;
+    let tables = Tables(&best.grouped);
+    let figures: [&dyn Mention; 6] = [
+        &tables,
+        &best.keys,
+        &best.rows,
+        &best.groups,
+        &best.cost,
+        &usual,
+    ];
     if best.cost >= usual {
         let sentence = "Grouping {} by {} first would turn about {} rows into {}. That plan costs {}, against {}, so the grouping stays on top.";
-        cx.declined(
-            &EAGER,
-            plan,
-            sentence,
-            &[&tables, keys, &best.rows, &best.groups, &best.cost, &usual],
-        );
+        cx.declined(&EAGER, plan, sentence, &figures);
         return None;
     }
+    cx.findings
+        .searches
+        .adopt(&best.searched, joins, &best.joined);
     let merged = cx.merge_partials(
         plan,
         best.merging.clone(),
@@ -111,39 +97,46 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
         best.joined.clone(),
     );
     let sentence = "Grouping {} by {} first turns about {} rows into {}. With the joins searched again, the plan costs {} instead of {}.";
-    let merged = cx.applied(
-        &EAGER,
-        plan,
-        merged,
-        sentence,
-        &[&tables, keys, &best.rows, &best.groups, &best.cost, &usual],
-    );
-    let Some((dependencies, final_keys)) = &best.proof else {
-        cx.declined(
-            &FINAL,
-            &merged,
-            "The last grouping stays: no key proves that two early groups cannot share a final one.",
-            &[],
-        );
+    let merged = cx.applied(&EAGER, plan, merged, sentence, &figures);
+
+    let Some(proof) = &best.proof else {
+        let sentence = "The last grouping stays: no key proves that two early groups cannot share a final one.";
+        cx.declined(&FINAL, &merged, sentence, &[]);
         return Some(merged);
     };
     let direct = without_final_grouping(plan, &best, cx);
-    show_chain(dependencies, final_keys, &reads(&direct), cx);
+    show_chain(&proof.dependencies, &proof.keys, &reads(&direct), cx);
     let sentence = "{} determines one early group and one row of each other table, so nothing is left to merge and the last grouping goes.";
-    Some(cx.applied(&FINAL, &merged, direct, sentence, &[final_keys]))
+    Some(cx.applied(&FINAL, &merged, direct, sentence, &[&proof.keys]))
+}
+
+/// Why an aggregate cannot be computed before the joins.
+fn objection(call: &AggregateCall, cx: &Context) -> Option<&'static str> {
+    if call
+        .args
+        .iter()
+        .chain(&call.filter)
+        .any(|arg| cx.may_fail(arg))
+    {
+        Some("could raise an error on a row that the joins remove")
+    } else if merger(call).is_none() {
+        Some("cannot be merged from parts")
+    } else {
+        None
+    }
 }
 
 /// A grouping with keys and aggregates, restated to read directly from the join below it.
 fn over_joins(plan: &Plan) -> Option<Plan> {
-    let Op::Aggregate(Aggregate {
-        groups,
-        aggregates,
-        grouping_sets: None,
-    }) = &plan.op
-    else {
+    let Op::Aggregate(aggregate) = &plan.op else {
         return None;
     };
-    (!groups.is_empty() && !aggregates.is_empty()).then_some(())?;
+    if aggregate.groups.is_empty()
+        || aggregate.aggregates.is_empty()
+        || aggregate.grouping_sets.is_some()
+    {
+        return None;
+    }
     let Op::Project(items) = &plan.input().op else {
         return Some(plan.clone());
     };

@@ -46,6 +46,33 @@ impl Joins {
             .collect()
     }
 
+    /// Puts the relations of `set` below the grouping. `edges` are the relations that each condition reads.
+    fn split_off(&self, set: RelSet, edges: &[RelSet], cx: &Context) -> Split {
+        let (mut below, mut above) = (Joins::default(), Joins::default());
+        for (index, relation) in self.relations.iter().enumerate() {
+            let side = if set.contains(index) {
+                &mut below
+            } else {
+                &mut above
+            };
+            side.relations.push(relation.clone());
+        }
+        for (edge, condition) in edges.iter().zip(&self.conditions) {
+            let side = if edge.is_subset(set) {
+                &mut below
+            } else {
+                &mut above
+            };
+            side.conditions.push(condition.clone());
+        }
+        above.read_one_of_each_class(&below, cx);
+        Split {
+            below,
+            above,
+            is_outer: false,
+        }
+    }
+
     /// Of the columns that `below` makes equal, the conditions read only one. The others would be further
     /// keys of the grouping, and further conditions that seem to remove rows.
     fn read_one_of_each_class(&mut self, below: &Joins, cx: &Context) {
@@ -87,101 +114,86 @@ impl Joins {
     }
 }
 
-/// The connected sets of tables that hold all that is aggregated, smallest first.
-pub fn splits(input: &Plan, aggregate: &Aggregate, cx: &Context) -> Option<Vec<Split>> {
-    let join = input.as_join().filter(|join| join.domain.is_none())?;
-    let arguments = || {
-        aggregate
-            .aggregates
+/// The ways to group some of the tables of `input` early.
+pub fn splits(input: &Plan, aggregate: &Aggregate, cx: &Context) -> Vec<Split> {
+    match input.as_join() {
+        Some(join) if join.domain.is_some() => Vec::new(),
+        Some(join) if join.kind == JoinKind::Left => {
+            padded_side(input, join, aggregate).into_iter().collect()
+        }
+        Some(_) => connected_sets(input, aggregate, cx),
+        None => Vec::new(),
+    }
+}
+
+fn arguments(aggregate: &Aggregate) -> impl Iterator<Item = &Expr> {
+    aggregate
+        .aggregates
+        .iter()
+        .flat_map(|call| call.args.iter().chain(&call.filter))
+}
+
+/// The right input of a left join. A padded row must add nothing, as it would to count(*).
+fn padded_side(input: &Plan, join: &Join, aggregate: &Aggregate) -> Option<Split> {
+    let (kept, padded) = (&input.inputs[0], &input.inputs[1]);
+    let ignores_padding = |call: &AggregateCall| {
+        call.args
             .iter()
-            .flat_map(|call| call.args.iter().chain(&call.filter))
+            .any(|arg| propagates_null(arg, padded.output()))
     };
-    if join.kind == JoinKind::Left {
-        // A padded row must add nothing, as it would to count(*).
-        let [kept, padded] = [0, 1].map(|side| &input.inputs[side]);
-        let ignores_padding = |call: &AggregateCall| {
-            call.args
-                .iter()
-                .any(|arg| propagates_null(arg, padded.output()))
-        };
-        let is_possible = aggregate.aggregates.iter().all(ignores_padding)
-            && arguments().all(|arg| arg.reads_only(padded.output()));
-        let below = Joins {
+    if !aggregate.aggregates.iter().all(ignores_padding)
+        || !arguments(aggregate).all(|arg| arg.reads_only(padded.output()))
+    {
+        return None;
+    }
+    Some(Split {
+        below: Joins {
             relations: vec![padded.clone()],
             conditions: Vec::new(),
-        };
-        let above = Joins {
+        },
+        above: Joins {
             relations: vec![kept.clone()],
             conditions: join.conditions.clone(),
-        };
-        return is_possible.then(|| {
-            vec![Split {
-                below,
-                above,
-                is_outer: true,
-            }]
-        });
-    }
+        },
+        is_outer: true,
+    })
+}
+
+/// The connected sets of tables that hold all that is aggregated, smallest first.
+fn connected_sets(input: &Plan, aggregate: &Aggregate, cx: &Context) -> Vec<Split> {
     let mut all = Joins::default();
     all.gather(input);
     let count = all.relations.len();
-    (2..=MOST_RELATIONS).contains(&count).then_some(())?;
     // A key that can fail is safe only where the search first put it.
-    all.conditions
-        .iter()
-        .all(|condition| !cx.may_fail(&condition.expr))
-        .then_some(())?;
+    let can_fail = |condition: &Predicate| cx.may_fail(&condition.expr);
+    if !(2..=MOST_RELATIONS).contains(&count) || all.conditions.iter().any(can_fail) {
+        return Vec::new();
+    }
     let edges: Vec<RelSet> = all
         .conditions
         .iter()
         .map(|condition| all.read_by(&condition.expr))
         .collect();
-    let aggregated = arguments().fold(RelSet::EMPTY, |set, arg| set | all.read_by(arg));
+    let aggregated = arguments(aggregate).fold(RelSet::EMPTY, |set, arg| set | all.read_by(arg));
     let seeds = if aggregated.is_empty() {
         RelSet::first(count)
     } else {
-        RelSet::single(aggregated.lowest())
+        aggregated.only_lowest()
     };
     let mut sets: Vec<RelSet> = seeds.iter().map(RelSet::single).collect();
-    let (mut next, mut found) = (0, Vec::new());
-    while let Some(&set) = sets.get(next).filter(|_| found.len() < MOST_CANDIDATES) {
+    let mut found = Vec::new();
+    let mut next = 0;
+    while next < sets.len() && found.len() < MOST_CANDIDATES {
+        let set = sets[next];
         next += 1;
         if aggregated.is_subset(set) && set.len() < count {
-            let (mut below, mut above) = (Joins::default(), Joins::default());
-            for (index, relation) in all.relations.iter().enumerate() {
-                (if set.contains(index) {
-                    &mut below
-                } else {
-                    &mut above
-                })
-                .relations
-                .push(relation.clone());
-            }
-            for (edge, condition) in edges.iter().zip(&all.conditions) {
-                (if edge.is_subset(set) {
-                    &mut below
-                } else {
-                    &mut above
-                })
-                .conditions
-                .push(condition.clone());
-            }
-            above.read_one_of_each_class(&below, cx);
-            found.push(Split {
-                below,
-                above,
-                is_outer: false,
-            });
+            found.push(all.split_off(set, &edges, cx));
         }
-        for grown in edges
-            .iter()
-            .filter(|edge| edge.intersects(set))
-            .map(|edge| *edge | set)
-        {
-            if !sets.contains(&grown) {
-                sets.push(grown);
+        for &edge in &edges {
+            if edge.intersects(set) && !sets.contains(&(edge | set)) {
+                sets.push(edge | set);
             }
         }
     }
-    Some(found)
+    found
 }

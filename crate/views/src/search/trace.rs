@@ -7,13 +7,16 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use engine::Run;
 use optimizer::fork::JoinBlock;
-use optimizer::join_order::RecordedBlock;
-use plan::{BlockStep, Caption, Identities, TextRange};
+use optimizer::join_order::SearchedBlock;
+use optimizer::pipeline::RecordedSearch;
+use plan::{Identities, Plan, Stage, TextRange};
 use search::{Log, Note, RelSet, Verdict};
 
 use super::graph::{Namer, aliases};
 use super::{EdgeOrigin, GraphView, SearchEvent, SearchStep};
+use crate::timeline::{StepEvent, Trace, TracedStep};
 
 /// What happens at one step.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,28 +33,65 @@ pub(super) enum Event {
     Done,
 }
 
-pub struct BlockTimeline {
-    pub recorded: Rc<RecordedBlock>,
+pub struct SearchTrace {
+    recorded: Rc<RecordedSearch>,
     pub(super) graph: GraphView,
-    ids: Identities,
-    query: String,
+    ids: Rc<Identities>,
+    run: Run,
     /// The edges that each step of the fork brings out.
     edge_steps: Vec<Range<usize>>,
 }
 
-impl BlockTimeline {
-    /// `number` is the block's position among the run's blocks.
+impl Trace for SearchTrace {
+    fn stages(&self) -> Vec<(Stage, usize)> {
+        vec![
+            (Stage::Fork, self.fork_steps()),
+            (Stage::Search, self.search_steps()),
+        ]
+    }
+
+    fn kind(&self, step: usize) -> &'static str {
+        match self.event(step) {
+            Event::Fork => "fork",
+            Event::Relation(_) => "relation",
+            Event::Edges(_) => "edge",
+            Event::Pair(_) => "pair",
+            Event::Leaf(_) | Event::Memo(_) => "memo",
+            Event::Note(..) | Event::Done => "search",
+        }
+    }
+
+    fn step(&self, step: usize, _: &Run) -> TracedStep {
+        let event = self.event(step);
+        TracedStep {
+            stage: if step < self.fork_steps() {
+                Stage::Fork
+            } else {
+                Stage::Search
+            },
+            caption: self.caption(&event),
+            ranges: self.ranges(&event),
+            event: StepEvent::Search(self.data(event)),
+        }
+    }
+
+    fn plan(&self, _: usize, _: &Run) -> &Plan {
+        &self.recorded.plan
+    }
+}
+
+impl SearchTrace {
+    /// `number` is its position among the run's searches.
     pub fn new(
         number: usize,
-        step: &BlockStep,
-        ids: &Identities,
-        query: &str,
-    ) -> Option<BlockTimeline> {
-        let recorded = step.trace.clone().downcast::<RecordedBlock>().ok()?;
+        recorded: Rc<RecordedSearch>,
+        ids: Rc<Identities>,
+        run: &Run,
+    ) -> SearchTrace {
         let namer = Namer {
             block: &recorded.searched.block,
-            ids,
-            query,
+            ids: &ids,
+            query: run.text(),
         };
         let graph = namer.graph(number, &|relation| recorded.log.entry(relation).rows);
         let mut edge_steps: Vec<Range<usize>> = Vec::new();
@@ -62,13 +102,21 @@ impl BlockTimeline {
             let first = edge_steps.last().map_or(0, |previous| previous.end);
             edge_steps.push(first..first + alike.len());
         }
-        Some(BlockTimeline {
+        SearchTrace {
             recorded,
             graph,
-            ids: ids.clone(),
-            query: query.into(),
+            ids,
+            run: run.clone(),
             edge_steps,
-        })
+        }
+    }
+
+    pub fn number(&self) -> usize {
+        self.graph.block
+    }
+
+    pub fn searched(&self) -> &SearchedBlock {
+        &self.recorded.searched
     }
 
     pub fn block(&self) -> &JoinBlock {
@@ -83,7 +131,7 @@ impl BlockTimeline {
         Namer {
             block: self.block(),
             ids: &self.ids,
-            query: &self.query,
+            query: self.run.text(),
         }
     }
 
@@ -93,6 +141,11 @@ impl BlockTimeline {
 
     pub fn search_steps(&self) -> usize {
         self.graph.relations.len() + self.log().notes().len() + 2 * self.log().pair_count() + 1
+    }
+
+    /// The step that names the winner.
+    pub fn last_step(&self) -> usize {
+        self.fork_steps() + self.search_steps() - 1
     }
 
     /// Steps are counted from the block's first.
@@ -196,40 +249,16 @@ impl BlockTimeline {
         applied
     }
 
-    /// The `kind` of a step's data.
-    pub fn kind(&self, step: usize) -> &'static str {
-        match self.event(step) {
-            Event::Fork => "fork",
-            Event::Relation(_) => "relation",
-            Event::Edges(_) => "edge",
-            Event::Pair(_) => "pair",
-            Event::Leaf(_) | Event::Memo(_) => "memo",
-            Event::Note(..) | Event::Done => "search",
+    /// The SQL that a step is about.
+    fn ranges(&self, event: &Event) -> Vec<TextRange> {
+        if let Event::Relation(index) | Event::Leaf(index) = *event {
+            let relation = &self.graph.relations[index];
+            let filters = relation.filters.iter().filter_map(|filter| filter.range);
+            return filters.chain(relation.range).collect();
         }
-    }
-
-    /// A step's sentence and data, and the SQL that it is about.
-    pub fn step(&self, step: usize) -> (Caption, SearchStep, Vec<TextRange>) {
-        let event = self.event(step);
-        let ranges = match event {
-            Event::Relation(index) | Event::Leaf(index) => {
-                let relation = &self.graph.relations[index];
-                relation
-                    .filters
-                    .iter()
-                    .filter_map(|filter| filter.range)
-                    .chain(relation.range)
-                    .collect()
-            }
-            _ => {
-                let conditions = self
-                    .edges(&event)
-                    .into_iter()
-                    .flat_map(|edge| &self.graph.edges[edge].conditions);
-                conditions.filter_map(|condition| condition.range).collect()
-            }
-        };
-        (self.caption(&event), self.data(event), ranges)
+        let edges = self.edges(event).into_iter();
+        let conditions = edges.flat_map(|edge| &self.graph.edges[edge].conditions);
+        conditions.filter_map(|condition| condition.range).collect()
     }
 
     fn data(&self, event: Event) -> SearchStep {

@@ -1,0 +1,130 @@
+//! Chooses index scans and index joins on the finished plan, wherever the cost model finds them cheaper.
+
+use plan::{ColumnId, Index, JoinKind, JoinMethod, Op, Plan, Side};
+
+use super::indexes::value_of;
+use super::{
+    INDEX_JOIN, INDEX_SCAN, index_range, scan_under, usable_indexes, with_index, with_method,
+};
+use crate::Context;
+use crate::cost::Operation;
+use crate::estimate::PlanEstimator;
+use crate::pipeline::Mention;
+
+pub fn choose(plan: &Plan, cx: &mut Context) -> Plan {
+    Chooser {
+        estimator: cx.estimator(plan),
+        cx,
+    }
+    .visit(plan)
+}
+
+struct Chooser<'a, 'cx> {
+    cx: &'a mut Context<'cx>,
+    estimator: PlanEstimator<'cx>,
+}
+
+impl Chooser<'_, '_> {
+    fn visit(&mut self, plan: &Plan) -> Plan {
+        if let Some(joined) = self.index_join(plan) {
+            return joined.with_inputs([self.visit(joined.input()), joined.inputs[1].clone()]);
+        }
+        self.index_scan(plan)
+            .unwrap_or_else(|| plan.map_inputs(&mut |input| self.visit(input)))
+    }
+
+    fn index_join(&mut self, plan: &Plan) -> Option<Plan> {
+        let join = plan.as_join()?;
+        let keeps_inner = matches!(join.kind, JoinKind::Right | JoinKind::Full);
+        if join.method != JoinMethod::Hash
+            || join.build != Side::Right
+            || keeps_inner
+            || join.test.is_some()
+        {
+            return None;
+        }
+        let (left, right) = (&plan.inputs[0], &plan.inputs[1]);
+        let (leaf, scan) = scan_under(right)?;
+        let is_key = |column: &ColumnId| {
+            let mut conditions = join.conditions.iter().map(|condition| &condition.expr);
+            conditions.any(|condition| {
+                plan.join_key(condition).is_some() && value_of(*column, condition).is_some()
+            })
+        };
+        // The first of the indexes that start with the most keys.
+        let depth = |index: &Index| scan.columns_at(&index.columns).take_while(is_key).count();
+        let settings = self.cx.env.settings;
+        let index = usable_indexes(&scan.table, settings)
+            .into_iter()
+            .rev()
+            .max_by_key(depth)?;
+        if depth(&index) == 0 {
+            return None;
+        }
+
+        let [rows, probes, built] = [plan, left, right].map(|plan| self.estimator.rows(plan));
+        let looking = Operation::IndexJoin { probes, rows }.cost(&settings.search);
+        let hashing = Operation::HashJoin { probes, built }.cost(&settings.search);
+        if looking >= hashing {
+            let sentence =
+                "Looking rows of {} up in {} would cost {}, and hashing costs {}, so {} hashes.";
+            self.cx.declined(
+                &INDEX_JOIN,
+                plan,
+                sentence,
+                &[leaf, &index.name, &looking, &hashing, plan],
+            );
+            return None;
+        }
+        // The right side now gives only the rows that are fetched.
+        let share = rows / built.max(f64::MIN_POSITIVE);
+        let notes = &mut self.cx.findings.notes;
+        right.walk(&mut |node| notes.set_rows(node.id, self.estimator.rows(node) * share));
+        notes.set_rows(plan.id, rows);
+        let right = right.edited(leaf.id, &mut |_| with_index(leaf, scan, &index));
+        let joined =
+            with_method(plan, join.clone(), JoinMethod::Index).with_inputs([left.clone(), right]);
+        let sentence = "Each of {} rows is looked up in {}, which costs {}. Reading and hashing {} would cost {}.";
+        let mentions: [&dyn Mention; 5] = [&probes, &index.name, &looking, leaf, &hashing];
+        Some(
+            self.cx
+                .applied(&INDEX_JOIN, plan, joined, sentence, &mentions),
+        )
+    }
+
+    fn index_scan(&mut self, plan: &Plan) -> Option<Plan> {
+        let (Op::Filter(filters), [leaf]) = (&plan.op, &plan.inputs[..]) else {
+            return None;
+        };
+        let Op::Scan(scan) = &leaf.op else {
+            return None;
+        };
+        let (all, settings) = (self.estimator.rows(leaf), self.cx.env.settings);
+        let mut ranges = Vec::new();
+        for index in usable_indexes(&scan.table, settings) {
+            if let Some(range) = index_range(scan, &index, filters) {
+                ranges.push((all * self.estimator.selectivity(leaf, &range), index));
+            }
+        }
+        let (rows, index) = ranges.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+
+        let looking = Operation::IndexScan { rows }.cost(&settings.search);
+        let scanning = Operation::Scan { rows: all }.cost(&settings.search);
+        let mentions: [&dyn Mention; 5] = [&index.name, &rows, &looking, leaf, &scanning];
+        if looking >= scanning {
+            let sentence = "The index {} is not used: fetching {} rows would cost {}, and scanning {} costs {}.";
+            self.cx.declined(&INDEX_SCAN, plan, sentence, &mentions);
+            return None;
+        }
+        let notes = &mut self.cx.findings.notes;
+        notes.set_rows(leaf.id, rows);
+        notes.set_rows(plan.id, self.estimator.rows(plan));
+        let indexed = plan.with_inputs([with_index(leaf, scan, &index)]);
+        let sentence =
+            "The index {} fetches about {} rows, which costs {}. Scanning {} would cost {}.";
+        Some(
+            self.cx
+                .applied(&INDEX_SCAN, plan, indexed, sentence, &mentions),
+        )
+    }
+}
