@@ -34,6 +34,8 @@ export async function buildEngine(profile, { types }) {
     if (profile === "dist") {
       // Inlining a large function into its only caller would swell the frames of recursive ones.
       const options = ["-O2", "--one-caller-inline-max-function-size", "20"];
+      // Copies of a generic function then lie side by side, where gzip finds what they share: 0.24 MB less.
+      options.push("--reorder-functions-by-name");
       const features = WASM_FEATURES.map((name) => `--enable-${name}`);
       run("npx", "wasm-opt", ...options, ...features, WASM, "-o", WASM);
     }

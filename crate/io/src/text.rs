@@ -2,25 +2,28 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use plan::{Error, Result};
 
 const PG_ARCHIVE: &[u8] = b"PGDMP\x01";
 
-/// Decodes a file a chunk at a time. A character may straddle two chunks.
-pub struct TextDecoder {
-    decoder: Decoder,
-    /// The lines that earlier chunks ended.
-    lines: usize,
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
 }
 
-impl Default for TextDecoder {
-    fn default() -> TextDecoder {
-        TextDecoder {
-            decoder: UTF_8.new_decoder(),
-            lines: 0,
-        }
-    }
+/// Decodes a file a chunk at a time. A character may straddle two chunks.
+///
+/// `encoding_rs` does this too, but links the tables of every other encoding: 0.1 MB of the download.
+#[derive(Default)]
+pub struct TextDecoder {
+    /// Known once there are enough bytes to hold a byte order mark.
+    encoding: Option<Encoding>,
+    /// The start of a character that the last chunk cut short.
+    pending: Vec<u8>,
+    /// The lines that earlier chunks ended.
+    lines: usize,
 }
 
 impl TextDecoder {
@@ -31,25 +34,57 @@ impl TextDecoder {
                     .with_hint("turn it into a script with: pg_restore -f dump.sql FILE"),
             );
         }
-        let room = self
-            .decoder
-            .max_utf8_buffer_length_without_replacement(bytes.len());
-        let mut text =
-            String::with_capacity(room.ok_or_else(|| Error::limit("the text is too long"))?);
-        let (result, _) = self
-            .decoder
-            .decode_to_string_without_replacement(bytes, &mut text, is_last);
+        self.pending.extend_from_slice(bytes);
+        if self.encoding.is_none() && self.pending.len() < 3 && !is_last {
+            return Ok(String::new());
+        }
+        let encoding = *self
+            .encoding
+            .get_or_insert_with(|| take_mark(&mut self.pending));
+        let (name, (text, length)) = match encoding {
+            Encoding::Utf8 => ("UTF-8", utf8_prefix(&self.pending)),
+            Encoding::Utf16Le => ("UTF-16LE", utf16_prefix(&self.pending, u16::from_le_bytes)),
+            Encoding::Utf16Be => ("UTF-16BE", utf16_prefix(&self.pending, u16::from_be_bytes)),
+        };
+        self.pending.drain(..length);
         self.lines += memchr::memchr_iter(b'\n', text.as_bytes()).count();
-        if result == DecoderResult::InputEmpty {
+        // No character has more than four bytes, so fewer may yet become one.
+        if self.pending.is_empty() || (self.pending.len() < 4 && !is_last) {
             return Ok(text);
         }
-        let message = format!(
-            "line {}: the text is not {}",
-            self.lines + 1,
-            self.decoder.encoding().name()
-        );
+        let message = format!("line {}: the text is not {name}", self.lines + 1);
         Err(Error::input(message).with_hint("save the file as UTF-8"))
     }
+}
+
+/// Removes the byte order mark, if there is one, and gives the encoding that it announces.
+fn take_mark(bytes: &mut Vec<u8>) -> Encoding {
+    let (encoding, length) = match bytes[..] {
+        [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
+        [0xff, 0xfe, ..] => (Encoding::Utf16Le, 2),
+        [0xfe, 0xff, ..] => (Encoding::Utf16Be, 2),
+        _ => (Encoding::Utf8, 0),
+    };
+    bytes.drain(..length);
+    encoding
+}
+
+/// The text before the first byte that is not UTF-8, and its length in bytes.
+fn utf8_prefix(bytes: &[u8]) -> (String, usize) {
+    let text = str::from_utf8(bytes)
+        .or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()]))
+        .unwrap_or_default();
+    (text.into(), text.len())
+}
+
+/// The same for UTF-16.
+fn utf16_prefix(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, usize) {
+    let units = bytes.as_chunks().0.iter().copied().map(unit);
+    let text: String = char::decode_utf16(units)
+        .map_while(|decoded| decoded.ok())
+        .collect();
+    let length = 2 * text.encode_utf16().count();
+    (text, length)
 }
 
 /// The text of a whole file. `name` is what an error calls it.
@@ -133,4 +168,44 @@ fn with_blobs_in_hex(script: &[u8]) -> Cow<'_, [u8]> {
     }
     rewritten.extend(&script[copied..]);
     rewritten.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TextDecoder;
+
+    fn in_chunks(bytes: &[u8], size: usize) -> Result<String, String> {
+        let mut decoder = TextDecoder::default();
+        let chunks = bytes
+            .chunks(size)
+            .map(|chunk| (chunk, false))
+            .chain([(&[][..], true)]);
+        chunks
+            .map(|(chunk, is_last)| {
+                decoder
+                    .decode(chunk, is_last)
+                    .map_err(|error| error.message.clone())
+            })
+            .collect()
+    }
+
+    #[test]
+    fn chunks_may_end_anywhere() {
+        let marked = "\u{feff}Zoë\n€ 𝄞";
+        let utf16 = |unit: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(unit).collect();
+        let files: [(&str, Vec<u8>); 3] = [
+            ("UTF-8", marked.into()),
+            ("UTF-16LE", utf16(u16::to_le_bytes)),
+            ("UTF-16BE", utf16(u16::to_be_bytes)),
+        ];
+        for (name, bytes) in files {
+            for size in 1..=bytes.len() {
+                assert_eq!(in_chunks(&bytes, size).as_deref(), Ok("Zoë\n€ 𝄞"));
+                let refusal = Err(format!("line 2: the text is not {name}"));
+                let cut = &bytes[..bytes.len() - 2];
+                assert_eq!(in_chunks(cut, size), refusal);
+                assert_eq!(in_chunks(&[cut, b"\n\n\n\n"].concat(), size), refusal);
+            }
+        }
+    }
 }
