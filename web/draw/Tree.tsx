@@ -157,8 +157,9 @@ function Face({ box, onSelect, onFold }: FaceProps) {
 }
 
 function Edge({ child, parent }: { child: Place; parent: Place }) {
-  const { edgeLabel, edgeWidth, height, node } = child.box;
-  const side = child.x < parent.x - 1 ? -1 : 1;
+  const { edgeLabel, isLabelCentred, edgeWidth, height, node } = child.box;
+  let [side, anchor] = child.x < parent.x - 1 ? [-1, "end"] : [1, "start"];
+  if (isLabelCentred) [side, anchor] = [0, "middle"];
   const spread = Math.min(parent.box.width / 5, edgeWidth / 2 + 2);
   const start = parent.x + clamp(child.x - parent.x, -spread, spread);
   const [top, bottom] = [parent.y + parent.box.height / 2, child.y - height / 2];
@@ -173,11 +174,7 @@ function Edge({ child, parent }: { child: Place; parent: Place }) {
         stroke-width={edgeWidth}
       />
       {edgeLabel && (
-        <text
-          x={child.x + side * (edgeWidth / 2 + 5)}
-          y={bottom - 6}
-          text-anchor={side < 0 ? "end" : "start"}
-        >
+        <text x={child.x + side * (edgeWidth / 2 + 5)} y={bottom - 6} text-anchor={anchor}>
           {edgeLabel}
         </text>
       )}

@@ -40,6 +40,7 @@ export interface NodeBox extends Box<NodeBox> {
   title: string;
   lines: string[];
   edgeLabel: string;
+  isLabelCentred: boolean;
   edgeWidth: number;
   padding: number;
   /** How many nodes are folded away below. */
@@ -77,10 +78,28 @@ export function arrange(root: TreeNode, density: Density, folded: ReadonlySet<st
     const count = rows === undefined ? "" : formatNumber(rows);
     const edgeLabel = (limit || density.labelled) && node !== root ? (node.edgeLabel ?? count) : "";
     const edgeWidth = clamp(1.5 + (limit ? 1.8 : 0.6) * Math.log10(1 + (rows ?? 0)), 1.5, limit ? 15 : 6);
-    const margin = edgeLabel ? Math.max(0, textWidth(edgeLabel, DETAIL) + edgeWidth / 2 + 5 - width / 2) : 0;
+    // A terse tree has thin edges and no width to spare, so its labels lie across them.
+    const isLabelCentred = limit === 0;
+    const labelWidth = textWidth(edgeLabel, DETAIL);
+    const reach = isLabelCentred ? labelWidth / 2 : labelWidth + edgeWidth / 2 + 5;
+    const margin = edgeLabel ? Math.max(0, reach - width / 2) : 0;
     const height = TITLE_LINE + lines.length * DETAIL_LINE + 2 * padding;
     const children = hidden ? [] : node.children.map(measure);
-    return { id, node, title, lines, edgeLabel, edgeWidth, padding, hidden, width, height, margin, children };
+    return {
+      id,
+      node,
+      title,
+      lines,
+      edgeLabel,
+      isLabelCentred,
+      edgeWidth,
+      padding,
+      hidden,
+      width,
+      height,
+      margin,
+      children,
+    };
   }
 
   return layoutTree(measure(root), density.gap);

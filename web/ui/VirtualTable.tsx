@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp } from "./format";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useSession } from "../state/hooks";
+import { clamp, formatNumber } from "./format";
 import { useSize } from "./hooks";
 
 export interface Column {
@@ -120,4 +121,15 @@ export function VirtualTable(props: VirtualTableProps) {
       </div>
     </div>
   );
+}
+
+/**
+ * The width of a column that shows `numbers`, in pixels and at least `least`. It only ever widens while the
+ * query stays the same, so that it holds still.
+ */
+export function useNumberWidth(numbers: (number | undefined)[], least: number): string {
+  const column = useMemo(() => ({ width: least }), [useSession().planned.value?.scenario.query]);
+  for (const number of numbers)
+    column.width = Math.max(column.width, formatNumber(number ?? 0).length * 8.6 + 14);
+  return `${column.width}px`;
 }

@@ -1,6 +1,7 @@
 // True cardinalities: counted by the data worker, and sent to the planners.
 
 import { signal, untracked } from "@preact/signals";
+import { useState } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
 import { planner } from "../../engine/planner";
 import type { Progress } from "../../generated";
@@ -14,7 +15,7 @@ import { formatNumber, plural } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { PhaseBar } from "../../ui/Progress";
-import { VirtualTable } from "../../ui/VirtualTable";
+import { useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 import { useViewed } from "./runner";
 
 const MODEL = "estimate.model";
@@ -88,6 +89,17 @@ export function TrueCounts() {
   const counter = useCounter();
   const subsets = useRun("countedSubsets").value;
   const [progress, planned] = [counter.progress.value, session.planned.value];
+  const [[first, count], setWindow] = useState<[number, number]>([0, 0]);
+  const inSight = subsets?.slice(first, first + count) ?? [];
+  const rowsWidth = useNumberWidth(
+    inSight.flatMap(({ estimate, actual }) => [estimate, actual]),
+    88,
+  );
+  // The × takes the room of one more digit.
+  const errorWidth = useNumberWidth(
+    inSight.map(({ qError }) => 10 * qError),
+    72,
+  );
   const row = (index: number) => {
     const subset = subsets?.[index];
     if (!subset) return undefined;
@@ -120,12 +132,13 @@ export function TrueCounts() {
           label="Subsets, the worst estimate first"
           columns={[
             { title: "set, worst first" },
-            { title: "estimate", width: "88px", right: true },
-            { title: "true", width: "88px", right: true },
-            { title: "q-error", width: "72px", right: true },
+            { title: "estimate", width: rowsWidth, right: true },
+            { title: "true", width: rowsWidth, right: true },
+            { title: "q-error", width: errorWidth, right: true },
           ]}
           count={subsets.length}
           row={row}
+          onWindow={(...rows) => setWindow(rows)}
         />
       )}
     </Card>

@@ -8,7 +8,7 @@ import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { Num } from "../../ui/Num";
-import { VirtualTable } from "../../ui/VirtualTable";
+import { useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 import { selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
@@ -95,6 +95,7 @@ export function Relations() {
   const session = useSession();
   const links = useLinks();
   const { graph, search, none } = useBlock();
+  const rowsWidth = useNumberWidth(graph?.relations.map(({ rows }) => rows) ?? [], 88);
   if (!graph) return <Card title="Relations">{none && <NoJoin />}</Card>;
 
   function row(index: number) {
@@ -130,7 +131,7 @@ export function Relations() {
         columns={[
           { title: "relation", width: "30%" },
           { title: "its own filters" },
-          { title: "rows kept", right: true, width: "88px" },
+          { title: "rows kept", right: true, width: rowsWidth },
         ]}
         count={search.relationsOut}
         reveal={search.relationsOut - 1}

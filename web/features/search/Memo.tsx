@@ -1,11 +1,11 @@
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { MemoEntry, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { clamp, formatNumber, plural, type Role, roleClass } from "../../ui/format";
+import { clamp, plural, type Role, roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { type Column, type Row, VirtualTable } from "../../ui/VirtualTable";
+import { type Column, type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 import { isSelected, selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
@@ -51,7 +51,9 @@ export function Memo() {
   const fetched = useRun(!isBrought && "memoWindow", step, first, count).value;
   const size = graph?.relations.length ?? 0;
   const pinned = size > PIN_ABOVE;
-  const digits = useMemo(() => ({ rows: 4, cost: 4 }), [session.planned.value?.scenario.query]);
+  const shown = [...(search?.entries ?? []), ...(fetched?.entries ?? []), search?.candidate, search?.dropped];
+  const [rows, costs] = [shown.map((entry) => entry?.rows), shown.map((entry) => entry?.cost)];
+  const [rowsWidth, costWidth] = [useNumberWidth(rows, 48), useNumberWidth(costs, 48)];
   if (!graph) return <Card title="Memo">{none && <NoJoin />}</Card>;
 
   // A large set's plan goes last, so that in a narrow card it is the plan that scrolls away, not the cost.
@@ -88,14 +90,6 @@ export function Memo() {
     };
   }
 
-  /** A column of numbers leaves all the room it can to the plans, and only ever widens, so that it holds still. */
-  function widthOf(column: "rows" | "cost"): string {
-    const listed = [...(search?.entries ?? []), ...(fetched?.entries ?? [])];
-    for (const entry of [...listed, search?.candidate, search?.dropped])
-      if (entry) digits[column] = Math.max(digits[column], formatNumber(entry[column]).length);
-    return `${digits[column] * 8.6 + 14}px`;
-  }
-
   const last = search.verdict
     ? toRow(search.dropped, ["dropped", "dropped"])
     : toRow(search.candidate, ["changed", "tried"]);
@@ -112,8 +106,8 @@ export function Memo() {
         columns={arranged<Column>([
           { title: "set", width: `${pitchOf(size) * size + 70}px` },
           { title: "best plan" },
-          { title: "rows", right: true, width: widthOf("rows") },
-          { title: "cost", right: true, width: widthOf("cost") },
+          { title: "rows", right: true, width: rowsWidth },
+          { title: "cost", right: true, width: costWidth },
         ])}
         count={search.memoSize}
         rowHeight={pinned ? 25 : 29}

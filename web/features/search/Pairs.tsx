@@ -7,7 +7,7 @@ import { Checkbox, Select } from "../../ui/controls";
 import { classes, formatNumber, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
-import { type Row, VirtualTable } from "../../ui/VirtualTable";
+import { type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 import { useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
@@ -44,6 +44,7 @@ export function Pairs() {
     : undefined;
   const filter = { ...KINDS[kind], ...(set?.length === 1 ? { relation: set[0] } : { set, orInput }) };
   const listed = useRun(graph && "pairs", step, filter, first, count).value;
+  const costWidth = useNumberWidth(listed?.pairs.map(({ cost }) => cost) ?? [], 84);
   if (!graph || !listed) return <Card title="Pairs">{none && <NoJoin />}</Card>;
 
   function goTo(target: number | null) {
@@ -115,7 +116,7 @@ export function Pairs() {
         columns={[
           { title: "pair", width: "84px" },
           { title: "subgraph and complement" },
-          { title: "cost", right: true, width: "84px" },
+          { title: "cost", right: true, width: costWidth },
           { title: "outcome", width: "96px" },
         ]}
         count={listed.total}
