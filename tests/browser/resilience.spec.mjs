@@ -69,6 +69,27 @@ test("a late reply never replaces a newer one", async ({ page }) => {
   await expect(view(page, "best")).not.toContainText("cost 10.5");
 });
 
+test("a slider resumes from the fork, and an edit of the query does not", async ({ page }) => {
+  await open(page);
+  const spy = () => {
+    const { apply } = Reflect;
+    Reflect.apply = (method, target, args) => {
+      if (method.name === "outline") [self.resumed, self.last] = [self.last?.sharesForkWith(target), target];
+      return apply(method, target, args);
+    };
+  };
+  const workers = page.workers();
+  for (const worker of workers) await worker.evaluate(spy);
+  async function resumesAfter(edit) {
+    await edit;
+    await settled(page);
+    return workers[0].evaluate(() => self.resumed);
+  }
+  await resumesAfter(slider(page).fill("0.2"));
+  expect(await resumesAfter(slider(page).fill("1"))).toBe(true);
+  expect(await resumesAfter(query(page).fill("SELECT * FROM users"))).toBe(false);
+});
+
 test("a trap restarts the planner, says so, and keeps the user's edits", async ({ page }) => {
   await open(page);
   await slider(page).fill("1");

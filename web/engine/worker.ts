@@ -49,17 +49,19 @@ function runFor(engine: Engine, key: RunKey): Run {
   const { owner, generation } = key;
   const kept = runs.get(owner) ?? [];
   let entry = kept.find((each) => each.generation === generation);
-  entry ??= { generation, run: plan(engine, key) };
+  entry ??= { generation, run: plan(engine, key, kept[0]?.run) };
   const recent = [entry, ...kept.filter((each) => each !== entry)];
   for (const { run } of recent.splice(RUNS_PER_OWNER)) run.free();
   runs.set(owner, recent);
   return entry.run;
 }
 
-function plan(engine: Engine, { generation, scenario, edits }: RunKey): Run {
+/** After a change of belief, such as a slider makes, `replan` resumes from the fork of the owner's last run. */
+function plan(engine: Engine, { generation, scenario, edits }: RunKey, last: Run | undefined): Run {
   if (refused.has(generation)) throw refused.get(generation);
   try {
-    const run = engine.optimize(edits ? engine.edited(scenario, edits) : scenario);
+    const edited = edits ? engine.edited(scenario, edits) : scenario;
+    const run = last ? engine.replan(last, edited) : engine.optimize(edited);
     run.reportTiming();
     return run;
   } catch (error) {

@@ -32,9 +32,24 @@ pub struct Engine {
 
 impl Engine {
     pub fn optimize(&mut self, scenario: &Scenario) -> Result<Run> {
+        self.plan(scenario, Run::new)
+    }
+
+    /// What `optimize` gives. If only beliefs differ from `earlier`'s, planning resumes from its fork.
+    pub fn replan(&mut self, earlier: &Run, scenario: &Scenario) -> Result<Run> {
+        self.plan(scenario, |database, scenario| {
+            earlier.replan(database, scenario)
+        })
+    }
+
+    fn plan(
+        &mut self,
+        scenario: &Scenario,
+        make: impl FnOnce(Database, Scenario) -> Result<Run>,
+    ) -> Result<Run> {
         let scenario = scenario.expanded()?;
         let database = self.database(&scenario)?;
-        let run = Run::new(database.clone(), scenario.clone().into_owned())
+        let run = make(database.clone(), scenario.clone().into_owned())
             .map_err(|error| scenario.blame_missing_files(error, database.catalog()))?;
         if self.defers_counting && run.wants_counts() && !run.has_counts()? {
             Ok(run)

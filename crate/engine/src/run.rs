@@ -21,9 +21,19 @@ struct Planned {
 
 /// What no setting or belief can change.
 struct Bound {
+    /// The database that was given, before the statements that precede the query.
+    given: Database,
     database: Database,
-    scenario: Scenario,
+    text: String,
     query: Query,
+}
+
+/// What the passes before the fork leave. No belief can change it, so runs that differ only in beliefs share it.
+#[derive(Default)]
+struct Rewritten {
+    planned: OnceCell<Planned>,
+    /// The same, as it comes out when it is recorded.
+    recorded: OnceCell<(Planned, Vec<Step>)>,
 }
 
 /// What the optimizer reported while it planned.
@@ -36,13 +46,13 @@ pub struct Recording {
 #[derive(Clone)]
 pub struct Run {
     bound: Rc<Bound>,
+    scenario: Rc<Scenario>,
     settings: Settings,
     statistics: Statistics,
     planned: Planned,
     /// When planning began and ended, by [`clock::now`].
     time: Range<f64>,
-    /// The plan just before the fork, kept from the first change of belief on.
-    rewritten: Rc<OnceCell<Planned>>,
+    rewritten: Rc<Rewritten>,
     recording: Rc<OnceCell<Recording>>,
 }
 
@@ -52,26 +62,21 @@ impl Run {
         let start = clock::now();
         let settings = scenario.resolve_settings()?;
         let text = scenario.query.as_deref().unwrap_or_default();
-        let database = database.with_clock(&settings.run);
-        let (database, query) =
-            bind(database, text).map_err(|error| error.in_source("query", text))?;
-        let statistics = scenario.statistics_of(beliefs::Target::Belief, &database)?;
+        let (bound_on, query) = bind(database.clone().with_clock(&settings.run), text)
+            .map_err(|error| error.in_source("query", text))?;
+        let statistics = scenario.statistics_of(beliefs::Target::Belief, &bound_on)?;
         let bound = Rc::new(Bound {
-            database,
-            scenario,
+            given: database,
+            database: bound_on,
+            text: text.into(),
             query,
         });
-        let run = Run::plan_bound(bound, settings, statistics, start)?;
-        beliefs::check_aliases(run.statistics(), &run)?;
-        if run.scenario().truth.is_some() {
-            run.scenario()
-                .statistics_of(beliefs::Target::Truth, run.database())?;
-        }
-        Ok(run)
+        Run::plan_bound(bound, Rc::new(scenario), settings, statistics, start)?.checked()
     }
 
     fn plan_bound(
         bound: Rc<Bound>,
+        scenario: Rc<Scenario>,
         settings: Settings,
         statistics: Statistics,
         start: f64,
@@ -83,9 +88,9 @@ impl Run {
             &statistics,
             None,
         )?;
-
         Ok(Run {
             bound,
+            scenario,
             settings,
             statistics,
             planned,
@@ -95,10 +100,41 @@ impl Run {
         })
     }
 
+    /// Refuses the parts of a scenario that planning did not need to read.
+    fn checked(self) -> Result<Run> {
+        beliefs::check_aliases(self.statistics(), &self)?;
+        if self.scenario.truth.is_some() {
+            self.scenario
+                .statistics_of(beliefs::Target::Truth, self.database())?;
+        }
+        Ok(self)
+    }
+
+    /// What [`Run::new`] gives. If only beliefs differ from this run's, planning resumes from the fork.
+    pub(crate) fn replan(&self, database: Database, scenario: Scenario) -> Result<Run> {
+        let resumes = database.is(&self.bound.given)
+            && scenario.query.as_deref() == Some(self.text())
+            && scenario.resolve_settings()? == self.settings;
+        if !resumes {
+            return Run::new(database, scenario);
+        }
+        let statistics = scenario.statistics_of(beliefs::Target::Belief, self.database())?;
+        let mut run = self.with_statistics(statistics)?;
+        run.scenario = Rc::new(scenario);
+        run.checked()
+    }
+
+    /// Whether this run resumed from `other`'s fork, or both from a third's.
+    pub fn shares_fork_with(&self, other: &Run) -> bool {
+        Rc::ptr_eq(&self.rewritten, &other.rewritten)
+    }
+
     /// The same bound query under other settings.
     pub fn with_settings(&self, settings: Settings) -> Result<Run> {
+        let (bound, scenario) = (self.bound.clone(), self.scenario.clone());
         Run::plan_bound(
-            self.bound.clone(),
+            bound,
+            scenario,
             settings,
             self.statistics.clone(),
             clock::now(),
@@ -109,24 +145,14 @@ impl Run {
     pub fn with_statistics(&self, statistics: Statistics) -> Result<Run> {
         let start = clock::now();
         let (bound, settings) = (&self.bound, &self.settings);
-        let rewritten = get_or_try(&self.rewritten, || {
-            bound.advance(
-                bound.start(),
-                optimizer::rewrite,
-                settings,
-                &statistics,
-                None,
-            )
+        let advance = |from, passes| bound.advance(from, passes, settings, &statistics, None);
+        let rewritten = get_or_try(&self.rewritten.planned, || {
+            advance(bound.start(), optimizer::rewrite)
         })?;
-        let planned = bound.advance(
-            rewritten.clone(),
-            optimizer::finish,
-            settings,
-            &statistics,
-            None,
-        )?;
+        let planned = advance(rewritten.clone(), optimizer::finish)?;
         Ok(Run {
             bound: bound.clone(),
+            scenario: self.scenario.clone(),
             settings: settings.clone(),
             statistics,
             planned,
@@ -138,7 +164,7 @@ impl Run {
 
     /// The scenario that was first planned. `settings` and `statistics` say what this run used.
     pub fn scenario(&self) -> &Scenario {
-        &self.bound.scenario
+        &self.scenario
     }
 
     pub fn database(&self) -> &Database {
@@ -160,7 +186,7 @@ impl Run {
     }
 
     pub fn text(&self) -> &str {
-        self.bound.text()
+        &self.bound.text
     }
 
     pub fn range(&self, span: Span) -> Option<TextRange> {
@@ -202,16 +228,20 @@ impl Run {
     /// Planning is deterministic, so the steps are got by planning again with a recorder.
     pub fn recording(&self) -> Result<&Recording> {
         get_or_try(&self.recording, || {
-            let (bound, mut steps) = (&self.bound, Vec::new());
-            let mut start = bound.start();
-            start.findings = Findings::repeating(self.findings());
-            let planned = bound.advance(
-                start,
-                optimizer::optimize,
-                &self.settings,
-                &self.statistics,
-                Some(&mut steps),
-            )?;
+            let (bound, settings, statistics) = (&self.bound, &self.settings, &self.statistics);
+            let record = |from, passes, steps: &mut Vec<Step>| {
+                bound.advance(from, passes, settings, statistics, Some(steps))
+            };
+            let recorded = get_or_try(&self.rewritten.recorded, || {
+                let mut steps = Vec::new();
+                Ok((
+                    record(bound.start(), optimizer::rewrite, &mut steps)?,
+                    steps,
+                ))
+            })?;
+            let (mut rewritten, mut steps) = recorded.clone();
+            rewritten.findings.expect_repeat_of(self.findings());
+            let planned = record(rewritten, optimizer::finish, &mut steps)?;
             Ok(Recording {
                 steps,
                 ids: planned.ids,
@@ -221,10 +251,6 @@ impl Run {
 }
 
 impl Bound {
-    fn text(&self) -> &str {
-        self.scenario.query.as_deref().unwrap_or_default()
-    }
-
     fn environment<'a>(
         &'a self,
         settings: &'a Settings,
@@ -257,7 +283,7 @@ impl Bound {
         let mut cx = Context::new(self.environment(settings, statistics), from.ids);
         (cx.findings, cx.recorder) = (from.findings, recorder);
         let plan =
-            passes(from.plan, &mut cx).map_err(|error| error.in_source("query", self.text()))?;
+            passes(from.plan, &mut cx).map_err(|error| error.in_source("query", &self.text))?;
         Ok(Planned {
             plan,
             ids: cx.ids,

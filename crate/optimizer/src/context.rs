@@ -31,12 +31,9 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// The start of a run that will repeat the one which left `earlier`.
-    pub fn repeating(earlier: &Findings) -> Findings {
-        Findings {
-            searches: Searches::repeating(&earlier.searches),
-            ..Findings::default()
-        }
+    /// Before the first search of a run that will repeat the one which left `earlier`.
+    pub fn expect_repeat_of(&mut self, earlier: &Findings) {
+        self.searches = Searches::repeating(&earlier.searches);
     }
 
     pub fn searches(&self) -> &Searches {

@@ -58,6 +58,23 @@ impl Engine {
         Ok(run)
     }
 
+    /// Gives what `optimize` would. If the scenario differs from `earlier`'s only in `statistics`, `truth` or
+    /// `cardinalities`, planning resumes from the fork, and the query keeps the time at which it was bound.
+    pub fn replan(
+        &self,
+        earlier: &Run,
+        #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
+    ) -> Outcome<Run> {
+        let scenario = convert::scenario(scenario)?;
+        Ok(Run::new(self.0.borrow_mut().replan(&earlier.0, &scenario)?))
+    }
+
+    /// A name as SQL writes it.
+    #[wasm_bindgen(js_name = quoteName)]
+    pub fn quote_name(&self, name: &str) -> String {
+        plan::quote::delimited(name)
+    }
+
     /// Checks a scenario's keys and version, and gives it back as an object.
     #[wasm_bindgen(js_name = readScenario, unchecked_return_type = "T.Scenario")]
     pub fn read_scenario(

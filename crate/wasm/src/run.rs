@@ -41,6 +41,12 @@ impl Run {
         self.0.explain().to_string()
     }
 
+    /// Whether `replan` made one of the two runs by resuming from the other's fork.
+    #[wasm_bindgen(js_name = sharesForkWith)]
+    pub fn shares_fork_with(&self, other: &Run) -> bool {
+        self.0.shares_fork_with(&other.0)
+    }
+
     #[wasm_bindgen(getter, js_name = stepCount)]
     pub fn step_count(&self) -> Outcome<usize> {
         Ok(self.timeline()?.step_count)

@@ -36,8 +36,6 @@ const IN_WORKLOAD = /\.sql$|row-counts\.|true-cardinalities\//i;
 /** The folder of queries that was opened last, for the workload views. */
 export const workloadFolder = signal<WorkloadFolder & { name: string }>();
 
-const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
-
 export class Opener {
   /** Of the last thing that was tried: one for each file that was left out, or else the one that stopped it. */
   readonly errors = signal<unknown[]>([]);
@@ -111,7 +109,7 @@ export class Opener {
     const filled = reports.find(({ kind }) => kind === "rows")?.tables[0];
     const table = filled ?? (await session.engine.catalog(scenario))[0]?.name;
     query ??= reports.findLast((report) => report.query)?.query ?? undefined;
-    query ??= table && `SELECT *\nFROM ${quoted(table)}\nLIMIT 100`;
+    query ??= table && `SELECT *\nFROM ${await session.engine.quoteName(table)}\nLIMIT 100`;
     if (query)
       session.open({ scenario: { ...scenario, query }, position: { stage: filled ? "run" : "search" } });
   }

@@ -117,6 +117,11 @@ impl Database {
         Database(Rc::new(contents))
     }
 
+    /// Whether both are the same snapshot.
+    pub(crate) fn is(&self, other: &Database) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The schema, statistics and facts, as JSON.
     pub fn outline(&self) -> Result<String> {
         serde_json::to_string(&self.0.outline).map_err(|error| Error::internal(error.to_string()))
