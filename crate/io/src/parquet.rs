@@ -82,14 +82,8 @@ enum Meaning {
         is_bytes: bool,
     },
     Date,
-    Time {
-        nanos_per_tick: i128,
-        is_utc: bool,
-    },
-    Timestamp {
-        nanos_per_tick: i128,
-        is_utc: bool,
-    },
+    Time(Ticks),
+    Timestamp(Ticks),
     /// Writers fill its nanoseconds with noise, which DuckDB drops.
     Int96,
     Interval,
@@ -97,17 +91,36 @@ enum Meaning {
     Bytes,
 }
 
+/// How a time or a timestamp is counted.
+#[derive(Clone, Copy)]
+struct Ticks {
+    nanos_each: i128,
+    is_utc: bool,
+}
+
+impl Ticks {
+    /// `None` if there is a part of a microsecond left.
+    fn whole_micros(self, ticks: i64) -> Option<i128> {
+        let nanos = i128::from(ticks) * self.nanos_each;
+        if nanos % 1000 != 0 {
+            return None;
+        }
+        Some(nanos / 1000)
+    }
+}
+
 impl Meaning {
     fn of(ty: &ParquetType) -> Option<Meaning> {
         let annotation = ty.annotation.as_deref().unwrap_or_default();
         // A converted type has its unit in its name.
         let (annotation, suffix) = annotation.split_once('_').unwrap_or((annotation, ""));
-        let nanos_per_tick = match ty.unit.as_deref().unwrap_or(suffix) {
+        let nanos_each = match ty.unit.as_deref().unwrap_or(suffix) {
             "MILLIS" => 1_000_000,
             "MICROS" => 1_000,
             _ => 1,
         };
         let is_utc = ty.is_adjusted_to_utc == Some(true);
+        let ticks = Ticks { nanos_each, is_utc };
         let is_unsigned = annotation == "UINT" || ty.is_signed == Some(false);
         Some(match (ty.physical.as_str(), annotation) {
             ("BOOLEAN", "") => Meaning::Plain(DataType::Boolean),
@@ -119,12 +132,11 @@ impl Meaning {
             ("DOUBLE", "") => Meaning::Plain(DataType::Double),
             ("FIXED_LEN_BYTE_ARRAY", "FLOAT16") => Meaning::Float16,
             (physical @ ("INT32" | "INT64" | "BYTE_ARRAY" | "FIXED_LEN_BYTE_ARRAY"), "DECIMAL") => {
-                let precision = u16::try_from(ty.precision?)
-                    .ok()
-                    .filter(|digits| (1..=1000).contains(digits))?;
-                let scale = u16::try_from(ty.scale.unwrap_or(0))
-                    .ok()
-                    .filter(|&scale| scale <= precision)?;
+                let precision = u16::try_from(ty.precision?).ok()?;
+                let scale = u16::try_from(ty.scale.unwrap_or(0)).ok()?;
+                if !(1..=1000).contains(&precision) || scale > precision {
+                    return None;
+                }
                 Meaning::Decimal {
                     precision,
                     scale,
@@ -132,14 +144,8 @@ impl Meaning {
                 }
             }
             ("INT32", "DATE") => Meaning::Date,
-            ("INT32" | "INT64", "TIME") => Meaning::Time {
-                nanos_per_tick,
-                is_utc,
-            },
-            ("INT64", "TIMESTAMP") => Meaning::Timestamp {
-                nanos_per_tick,
-                is_utc,
-            },
+            ("INT32" | "INT64", "TIME") => Meaning::Time(ticks),
+            ("INT64", "TIMESTAMP") => Meaning::Timestamp(ticks),
             ("INT96", "") => Meaning::Int96,
             ("FIXED_LEN_BYTE_ARRAY", "INTERVAL") => Meaning::Interval,
             ("FIXED_LEN_BYTE_ARRAY", "UUID") => Meaning::Uuid,
@@ -162,10 +168,10 @@ impl Meaning {
                 precision, scale, ..
             } => DataType::decimal(precision - scale, scale),
             Meaning::Date => DataType::Date,
-            Meaning::Time { is_utc: true, .. } => DataType::opaque("timetz"),
-            Meaning::Time { .. } => DataType::TIME,
-            Meaning::Timestamp { is_utc: true, .. } => DataType::TIMESTAMP_TZ,
-            Meaning::Timestamp { .. } | Meaning::Int96 => DataType::TIMESTAMP,
+            Meaning::Time(ticks) if ticks.is_utc => DataType::opaque("timetz"),
+            Meaning::Time(_) => DataType::TIME,
+            Meaning::Timestamp(ticks) if ticks.is_utc => DataType::TIMESTAMP_TZ,
+            Meaning::Timestamp(_) | Meaning::Int96 => DataType::TIMESTAMP,
             Meaning::Interval => DataType::Interval,
             Meaning::Uuid => DataType::Uuid,
             Meaning::Bytes => DataType::Bytes,
@@ -177,18 +183,17 @@ impl Meaning {
         match self {
             Meaning::Plain(_) => Value::parse(cell.text()?, ty),
             Meaning::Unsigned32 => Some(Value::Int(cell.parsed::<i32>()?.cast_unsigned().into())),
-            Meaning::Unsigned64 => Some(Value::Decimal(Numeric::new(
-                cell.parsed::<i64>()?.cast_unsigned(),
-                0,
-            ))),
-            Meaning::Float16 => Some(Value::Real(float16(u16::from_le_bytes(
-                cell.bytes().try_into().ok()?,
-            )))),
+            Meaning::Unsigned64 => {
+                let number = cell.parsed::<i64>()?.cast_unsigned();
+                Some(Value::Decimal(Numeric::new(number, 0)))
+            }
+            Meaning::Float16 => {
+                let bits = u16::from_le_bytes(cell.bytes().try_into().ok()?);
+                Some(Value::Real(float16(bits)))
+            }
             Meaning::Decimal {
-                scale,
-                is_bytes: true,
-                ..
-            } => Value::decimal(&Numeric::from_be_bytes(cell.bytes(), scale), ty),
+                scale, is_bytes, ..
+            } if is_bytes => Value::decimal(&Numeric::from_be_bytes(cell.bytes(), scale), ty),
             Meaning::Decimal { scale, .. } => {
                 Value::decimal(&Numeric::new(cell.parsed::<i64>()?, scale), ty)
             }
@@ -198,32 +203,26 @@ impl Meaning {
                 days if temporal::DATES.contains(&days.into()) => Some(Value::Date(days)),
                 _ => None,
             },
-            Meaning::Time {
-                nanos_per_tick,
-                is_utc,
-            } => {
-                let micros =
-                    i64::try_from(whole_micros(cell.parsed::<i64>()?, nanos_per_tick)?).ok()?;
-                if !(0..=DAY).contains(&micros) {
-                    return None;
+            Meaning::Time(ticks) => {
+                let micros = i64::try_from(ticks.whole_micros(cell.parsed()?)?).ok()?;
+                match Value::Time(micros) {
+                    _ if !(0..=DAY).contains(&micros) => None,
+                    time if ticks.is_utc => Some(format!("{time}+00").as_str().into()),
+                    time => Some(time),
                 }
-                Some(if is_utc {
-                    format!("{}+00", Value::Time(micros)).as_str().into()
-                } else {
-                    Value::Time(micros)
-                })
             }
-            Meaning::Timestamp { nanos_per_tick, .. } => match cell.parsed::<i64>()? {
+            Meaning::Timestamp(ticks) => match cell.parsed::<i64>()? {
                 i64::MAX => Value::parse("infinity", ty),
-                ticks if ticks == -i64::MAX => Value::parse("-infinity", ty),
-                ticks => Some(Value::from_stored(
-                    temporal::checked(whole_micros(ticks, nanos_per_tick)?).ok()?,
-                    ty,
-                )),
+                count if count == -i64::MAX => Value::parse("-infinity", ty),
+                count => {
+                    let micros = temporal::checked(ticks.whole_micros(count)?).ok()?;
+                    Some(Value::from_stored(micros, ty))
+                }
             },
-            Meaning::Int96 => Some(Value::Timestamp(
-                temporal::checked(cell.parsed::<i128>()?.div_euclid(1000)).ok()?,
-            )),
+            Meaning::Int96 => {
+                let micros = cell.parsed::<i128>()?.div_euclid(1000);
+                temporal::checked(micros).ok().map(Value::Timestamp)
+            }
             Meaning::Interval => {
                 let (&[months, days, millis], []) = cell.bytes().as_chunks::<4>() else {
                     return None;
@@ -235,24 +234,12 @@ impl Meaning {
                     micros,
                 }))
             }
-            Meaning::Uuid => Value::parse(
-                &format!(
-                    "{:032x}",
-                    u128::from_be_bytes(cell.bytes().try_into().ok()?)
-                ),
-                ty,
-            ),
+            Meaning::Uuid => {
+                let bits = u128::from_be_bytes(cell.bytes().try_into().ok()?);
+                Value::parse(&format!("{bits:032x}"), ty)
+            }
             Meaning::Bytes => Some(Value::bytes(cell.bytes())),
         }
-    }
-}
-
-fn whole_micros(ticks: i64, nanos_per_tick: i128) -> Option<i128> {
-    let nanos = i128::from(ticks) * nanos_per_tick;
-    if nanos % 1000 == 0 {
-        Some(nanos / 1000)
-    } else {
-        None
     }
 }
 
@@ -282,12 +269,9 @@ impl ParquetColumn {
         }
         let ty = meaning.data_type();
         let misfit = || match meaning {
-            Meaning::Time {
-                nanos_per_tick: 1, ..
+            Meaning::Time(ticks) | Meaning::Timestamp(ticks) if ticks.nanos_each == 1 => {
+                "has times finer than a microsecond".to_owned()
             }
-            | Meaning::Timestamp {
-                nanos_per_tick: 1, ..
-            } => "has times finer than a microsecond".to_owned(),
             _ => format!("has a value that {ty} cannot hold"),
         };
         let mut builder = VectorBuilder::new(ty);
@@ -322,9 +306,9 @@ impl LoadedRows {
             }));
             definitions.push(definition);
         }
-        let first = definitions
-            .first()
-            .ok_or_else(|| Error::input("there are no columns"))?;
+        let Some(first) = definitions.first() else {
+            return Err(Error::input("there are no columns"));
+        };
         // Only decoded values bear out the number of rows, which may be damaged too.
         if let Some(reason) = &first.unknown
             && columns.iter().all(|column| column.cells.len() != rows)

@@ -30,11 +30,9 @@ pub struct TextColumn {
 
 impl LoadedRows {
     pub fn from_text(columns: Vec<TextColumn>) -> Result<LoadedRows> {
-        let length = columns
-            .first()
-            .ok_or_else(|| Error::input("there are no columns"))?
-            .cells
-            .len();
+        let Some(length) = columns.first().map(|first| first.cells.len()) else {
+            return Err(Error::input("there are no columns"));
+        };
         let (mut definitions, mut vectors) = (Vec::new(), Vec::new());
         for TextColumn { name, ty, cells } in columns {
             if cells.len() != length {
@@ -45,11 +43,13 @@ impl LoadedRows {
             }
             let mut builder = VectorBuilder::new(ty);
             for cell in &cells {
+                let Some(text) = cell else {
+                    builder.push_null();
+                    continue;
+                };
                 let misfit =
-                    |text| Error::input(format!("\"{text}\" in column {name} is not a valid {ty}"));
-                builder.push(&cell.as_ref().map_or(Ok(Value::Null), |text| {
-                    Value::parse(text, ty).ok_or_else(|| misfit(text))
-                })?);
+                    || Error::input(format!("\"{text}\" in column {name} is not a valid {ty}"));
+                builder.push(&Value::parse(text, ty).ok_or_else(misfit)?);
             }
             definitions.push(ColumnDefinition::of_file(name, ty));
             vectors.push(builder.finish());

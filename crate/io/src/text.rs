@@ -29,10 +29,8 @@ pub struct TextDecoder {
 impl TextDecoder {
     pub fn decode(&mut self, bytes: &[u8], is_last: bool) -> Result<String> {
         if self.lines == 0 && bytes.starts_with(PG_ARCHIVE) {
-            return Err(
-                Error::input("this is an archive from pg_dump -Fc, and not text")
-                    .with_hint("turn it into a script with: pg_restore -f dump.sql FILE"),
-            );
+            let error = Error::input("this is an archive from pg_dump -Fc, and not text");
+            return Err(error.with_hint("turn it into a script with: pg_restore -f dump.sql FILE"));
         }
         self.pending.extend_from_slice(bytes);
         if self.encoding.is_none() && self.pending.len() < 3 && !is_last {
@@ -100,11 +98,8 @@ pub fn decode_script(name: &str, bytes: &[u8]) -> Result<String> {
         None => decode(name, &with_blobs_in_hex(bytes)),
         Some("UTF8") => decode(name, bytes),
         Some(encoding) => decode(name, bytes).map_err(|error| {
-            Error::input(format!(
-                "{}, as the dump's encoding is {encoding}",
-                error.message
-            ))
-            .with_hint("dump it again with pg_dump --encoding=UTF8")
+            let message = format!("{}, as the dump's encoding is {encoding}", error.message);
+            Error::input(message).with_hint("dump it again with pg_dump --encoding=UTF8")
         }),
     }
 }
@@ -151,11 +146,8 @@ fn with_blobs_in_hex(script: &[u8]) -> Cow<'_, [u8]> {
                     rewritten.extend(before.strip_suffix(b"_binary ").unwrap_or(before));
                     rewritten.extend(format!(" X'{digits}'").bytes());
                     // Later errors keep their line numbers.
-                    rewritten.extend(
-                        script[at..at + length]
-                            .iter()
-                            .filter(|&&byte| byte == b'\n'),
-                    );
+                    let written = &script[at..at + length];
+                    rewritten.extend(written.iter().filter(|&&byte| byte == b'\n'));
                     copied = at + length;
                 }
                 at += length;

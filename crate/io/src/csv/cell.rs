@@ -26,6 +26,17 @@ pub enum Evidence {
     IsValue,
 }
 
+impl Evidence {
+    /// For a cell that reads as a value.
+    pub fn of_value(may_be_code: bool) -> Evidence {
+        if may_be_code {
+            Evidence::MayBeCode
+        } else {
+            Evidence::IsValue
+        }
+    }
+}
+
 /// Whether a cell of a column that is not text stands for NULL.
 pub fn is_missing(cell: &str) -> bool {
     matches!(
@@ -47,12 +58,12 @@ pub fn boolean(cell: &str) -> Option<bool> {
 
 /// Whether a cell reads as a number, a date or a time, which names seldom do.
 pub fn is_value(cell: &str) -> bool {
-    [b'.', b',']
-        .iter()
-        .any(|&point| number::read(cell, point).is_some())
-        || [true, false]
-            .iter()
-            .any(|&day_first| moment::read(cell, day_first).is_some())
+    let is_number = |point| number::read(cell, point).is_some();
+    let is_date = |day_first| moment::read(cell, day_first).is_some();
+    is_number(b'.')
+        || is_number(b',')
+        || is_date(true)
+        || is_date(false)
         || moment::time(cell).is_some()
 }
 
@@ -67,11 +78,8 @@ pub fn is_mistakable(text: &str) -> bool {
 pub fn is_total(label: &str) -> bool {
     let label = label.trim_ascii();
     // This is asked of every row, and most labels are numbers.
-    if !label
-        .as_bytes()
-        .first()
-        .is_some_and(u8::is_ascii_alphabetic)
-    {
+    let first = label.as_bytes().first();
+    if !first.is_some_and(u8::is_ascii_alphabetic) {
         return false;
     }
     let label = label.trim_end_matches(':');

@@ -104,12 +104,14 @@ impl ColumnReader {
                 self.builder.push_int(stored);
                 true
             }
-            Reading::Time => moment::time(cell)
-                .map(|micros| self.builder.push_int(micros))
-                .is_some(),
-            Reading::Boolean => cell::boolean(cell)
-                .map(|truth| self.builder.push(&Value::Boolean(truth)))
-                .is_some(),
+            Reading::Time => {
+                let Some(micros) = moment::time(cell) else {
+                    return false;
+                };
+                self.builder.push_int(micros);
+                true
+            }
+            Reading::Boolean => self.push_some(cell::boolean(cell).map(Value::Boolean)),
             Reading::Text => false,
         }
     }
@@ -118,10 +120,8 @@ impl ColumnReader {
     fn push_plain(&mut self, plain: Plain) -> bool {
         match self.ty {
             DataType::Double if plain.is_short() => {
-                self.builder.push(&Value::Double(plan::numeric::to_f64(
-                    plain.digits,
-                    plain.scale,
-                )));
+                let double = plan::numeric::to_f64(plain.digits, plain.scale);
+                self.builder.push(&Value::Double(double));
             }
             DataType::Numeric if plain.is_short() => {
                 self.builder
@@ -207,8 +207,13 @@ impl ColumnReader {
     }
 
     fn push_parsed(&mut self, text: &str) -> bool {
-        Value::parse(text, self.ty)
-            .map(|value| self.builder.push(&value))
-            .is_some()
+        self.push_some(Value::parse(text, self.ty))
+    }
+
+    fn push_some(&mut self, value: Option<Value>) -> bool {
+        if let Some(value) = &value {
+            self.builder.push(value);
+        }
+        value.is_some()
     }
 }

@@ -3,7 +3,7 @@
 use plan::{DataType, Error, Result, Table, same_name};
 
 use super::cell::shown;
-use super::layout::Layout;
+use super::layout::{Layout, Row};
 use super::options::{CsvOption, CsvOptions, CsvQuestion};
 use super::quoting;
 use super::remarks::is_period;
@@ -26,13 +26,12 @@ pub fn columns(
     pads: bool,
 ) -> Result<Vec<Column>> {
     let headings = &layout.first_row().cells;
-    let widest = layout
-        .rows
-        .iter()
-        .map(|row| row.filled())
-        .fold(headings.len(), usize::max);
+    let mut width = headings.len();
+    if !has_header {
+        width = layout.rows.iter().map(Row::filled).fold(width, usize::max);
+    }
     let mut columns: Vec<Column> = Vec::new();
-    for position in 0..if has_header { headings.len() } else { widest } {
+    for position in 0..width {
         let heading = if has_header {
             name_at(layout, position)
         } else {
@@ -52,12 +51,11 @@ pub fn columns(
         while columns.iter().any(|column| same_name(&column.name, &name)) {
             name = format!("{name}_{}", position + 1);
         }
-        let chosen = options
-            .types
-            .iter()
-            .chain(&options.earlier_types)
-            .find(|(other, _)| same_name(other, &name));
-        let chosen = chosen.map(|(_, ty)| type_named(ty)).transpose()?;
+        let mut types = options.types.iter().chain(&options.earlier_types);
+        let chosen = match types.find(|(other, _)| same_name(other, &name)) {
+            Some((_, ty)) => Some(type_named(ty)?),
+            None => None,
+        };
         let stated = definition.map(|definition| definition.ty).or(chosen);
         let survey = Survey::new(stated, pads);
         let nullable = definition.is_none_or(|definition| definition.nullable);
@@ -89,14 +87,9 @@ fn name_at(layout: &Layout, position: usize) -> &str {
 pub fn find(layout: &Layout, declared: Option<&Table>) -> Result<bool, CsvQuestion> {
     let first = layout.first_row();
     let names_column = |table: &Table| first.texts().any(|cell| table.find_column(cell).is_some());
-    let values = || {
-        first
-            .cells
-            .iter()
-            .filter(|cell| layout.is_value(cell))
-            .map(|cell| cell.text.trim())
-    };
-    let Some(value) = values().next() else {
+    let values = first.cells.iter().filter(|cell| layout.is_value(cell));
+    let values: Vec<&str> = values.map(|cell| cell.text.trim()).collect();
+    let Some(value) = values.first() else {
         let has_numbers = |table: &Table| table.columns.iter().any(|column| column.ty.is_numeric());
         return Ok(declared.is_none_or(|table| names_column(table) || has_numbers(table)));
     };
@@ -104,19 +97,16 @@ pub fn find(layout: &Layout, declared: Option<&Table>) -> Result<bool, CsvQuesti
         return Ok(names_column(table));
     }
     // A report has a name before its years.
-    if layout.is_value(&first.cells[0]) || !values().all(is_period) {
+    if layout.is_value(&first.cells[0]) || !values.iter().all(|value| is_period(value)) {
         return Ok(false);
     }
-    Err(CsvQuestion {
-        option: CsvOption::Header,
-        doubt: format!(
-            "line {}: {} could be a column's name or a value",
-            first.line,
-            shown(value)
-        ),
-        if_true: "The first row names the columns".into(),
-        if_false: "The first row holds values".into(),
-    })
+    let (line, value) = (first.line, shown(value));
+    let doubt = format!("line {line}: {value} could be a column's name or a value");
+    Err(CsvOption::Header.ask(
+        doubt,
+        "The first row names the columns",
+        "The first row holds values",
+    ))
 }
 
 /// The types that a user is offered for a column. Any other of SQL's may be named too.

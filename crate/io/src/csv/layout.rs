@@ -47,6 +47,11 @@ impl Row {
     }
 }
 
+/// The cells at a position, of the rows that are wide enough to have one.
+pub fn column(rows: &[Row], position: usize) -> impl Iterator<Item = &SampleCell> {
+    rows.iter().filter_map(move |row| row.cells.get(position))
+}
+
 /// The start of the file, cut by one delimiter.
 struct Sample {
     dialect: Dialect,
@@ -56,61 +61,50 @@ struct Sample {
 
 impl Sample {
     fn read(start: &[u8], is_whole: bool, delimiter: u8) -> Sample {
-        let read = |escape| {
-            let (dialect, mut rows) = (
-                Dialect {
-                    delimiter,
-                    escape,
-                    keeps_empty_rows: false,
-                },
-                Vec::new(),
-            );
-            let outcome = Records::of(dialect).read(start, is_whole, &mut |record| {
-                if rows.len() < RECORDS_KEPT && !record.is_blank() {
-                    let fields = (0..record.width()).map(|position| record.field(position));
-                    let cells = fields.map(|field| SampleCell {
-                        text: field.text.into(),
-                        is_quoted: field.is_quoted,
-                    });
-                    rows.push(Row {
-                        line: record.line,
-                        cells: cells.collect(),
-                    });
-                }
-                Ok(true)
-            });
-            Sample {
-                dialect,
-                rows,
-                failure: outcome.err(),
-            }
-        };
-        let usual = read(Escape::Doubled);
+        let usual = Sample::read_with(start, is_whole, delimiter, Escape::Doubled);
         if usual.failure.is_none() {
             return usual;
         }
-        let others: &[Escape] = if delimiter == b'\t' {
-            &[Escape::Backslash, Escape::Never]
-        } else {
-            &[Escape::Backslash]
-        };
-        others
-            .iter()
-            .map(|&escape| read(escape))
-            .find(|sample| sample.failure.is_none())
-            .unwrap_or(usual)
+        for escape in [Escape::Backslash, Escape::Never] {
+            if escape != Escape::Never || delimiter == b'\t' {
+                let sample = Sample::read_with(start, is_whole, delimiter, escape);
+                if sample.failure.is_none() {
+                    return sample;
+                }
+            }
+        }
+        usual
+    }
+
+    fn read_with(start: &[u8], is_whole: bool, delimiter: u8, escape: Escape) -> Sample {
+        let dialect = Dialect::new(delimiter, escape);
+        let mut rows = Vec::new();
+        let result = Records::new(dialect).read(start, is_whole, &mut |record| {
+            if rows.len() < RECORDS_KEPT && !record.is_blank() {
+                let fields = (0..record.width()).map(|position| record.field(position));
+                let cells = fields.map(|field| SampleCell {
+                    text: field.text.into(),
+                    is_quoted: field.is_quoted,
+                });
+                rows.push(Row {
+                    line: record.line,
+                    cells: cells.collect(),
+                });
+            }
+            Ok(true)
+        });
+        Sample {
+            dialect,
+            rows,
+            failure: result.err(),
+        }
     }
 
     /// The width above 1 that most records have, or else 1.
     fn usual_width(&self) -> usize {
-        let widths = self
-            .rows
-            .iter()
-            .rev()
-            .map(|row| row.cells.len())
-            .filter(|&width| width > 1);
-        widths
-            .max_by_key(|&width| self.rows_of_width(width))
+        let widths = self.rows.iter().rev().map(|row| row.cells.len());
+        let wide = widths.filter(|&width| width > 1);
+        wide.max_by_key(|&width| self.rows_of_width(width))
             .unwrap_or(1)
     }
 
@@ -124,25 +118,16 @@ impl Sample {
     /// The right delimiter gives the most records of one width, and does not cut through quoted cells.
     fn score(&self) -> (usize, Reverse<usize>) {
         let cells = self.rows.iter().flat_map(|row| &row.cells);
-        let stray_quotes = cells
-            .filter(|cell| !cell.is_quoted && cell.text.contains('"'))
-            .count();
-        (
-            self.rows_of_width(self.usual_width()),
-            Reverse(stray_quotes),
-        )
+        let stray_quotes = cells.filter(|cell| !cell.is_quoted && cell.text.contains('"'));
+        let usual_rows = self.rows_of_width(self.usual_width());
+        (usual_rows, Reverse(stray_quotes.count()))
     }
 
     /// `None` if the file is more likely one column, in which the delimiter is a character like any other.
     fn top(&self, keeps_remarks: Option<bool>) -> Option<Top> {
         let mut top = remarks::above_table(&self.rows, self.usual_width());
         match keeps_remarks {
-            Some(true) => {
-                top = Top {
-                    remarks: 0,
-                    is_certain: true,
-                }
-            }
+            Some(true) => top = Top::NOTHING,
             Some(false) => top.is_certain = true,
             None => {}
         }
@@ -192,36 +177,23 @@ impl Layout {
         let tables = samples
             .into_iter()
             .filter_map(|sample| Some((sample.top(keeps_remarks)?, sample)));
-        let (
-            top,
-            Sample {
-                mut dialect,
-                mut rows,
-                failure,
-            },
-        ) = tables
+        let (top, sample) = tables
             .max_by_key(|(_, sample)| sample.score())
             .unwrap_or_else(|| {
-                (
-                    Top {
-                        remarks: 0,
-                        is_certain: true,
-                    },
-                    Sample::read(start, is_whole, Dialect::NO_DELIMITER),
-                )
+                let one_column = Sample::read(start, is_whole, Dialect::NO_DELIMITER);
+                (Top::NOTHING, one_column)
             });
+        let (mut dialect, mut rows) = (sample.dialect, sample.rows);
         if rows.is_empty() {
             let cause = if is_whole {
                 "the file is empty"
             } else {
                 "the first line does not end within 256 kB"
             };
-            return Err(failure.unwrap_or_else(|| Error::input(cause)));
+            return Err(sample.failure.unwrap_or_else(|| Error::input(cause)));
         }
-        let mut remarks: Vec<Sighting> = rows
-            .drain(..top.remarks)
-            .map(|row| row.sighting())
-            .collect();
+        let above = rows.drain(..top.remarks);
+        let mut remarks: Vec<Sighting> = above.map(|row| row.sighting()).collect();
         let doubt = if top.is_certain {
             None
         } else {
@@ -259,27 +231,16 @@ impl Layout {
 
     /// Whether some column has a name above values, so that a row which repeats the names cannot be data.
     pub fn has_names_over_values(&self) -> bool {
-        let holds_value = |position: usize| {
-            self.rows
-                .iter()
-                .filter_map(|row| row.cells.get(position))
-                .any(|cell| self.is_value(cell))
-        };
-        self.first_row()
-            .texts()
-            .enumerate()
-            .any(|(at, name)| !cell::is_value(name) && holds_value(at))
+        let holds_value = |at| column(&self.rows, at).any(|cell| self.is_value(cell));
+        let mut names = self.first_row().texts().enumerate();
+        names.any(|(at, name)| !cell::is_value(name) && holds_value(at))
     }
 }
 
 pub fn question_on_remark(Sighting { line, text }: &Sighting) -> CsvQuestion {
-    CsvQuestion {
-        option: CsvOption::Remarks,
-        doubt: format!(
-            "line {line}: {} may be a title or a remark, or else a row that lacks some cells",
-            shown(text)
-        ),
-        if_true: "Keep such lines".into(),
-        if_false: "Leave such lines out".into(),
-    }
+    let text = shown(text);
+    let doubt = format!(
+        "line {line}: {text} may be a title or a remark, or else a row that lacks some cells"
+    );
+    CsvOption::Remarks.ask(doubt, "Keep such lines", "Leave such lines out")
 }

@@ -30,9 +30,9 @@ use column::ColumnReader;
 pub use header::COLUMN_TYPES;
 use layout::Layout;
 pub use options::{CsvOption, CsvOptions, CsvQuestion};
-pub(super) use records::Records;
+pub(super) use records::{Dialect, Escape, Records};
 use sheet::{Misfit, Sheet};
-pub use spelling::Spelling;
+pub use spelling::{Spelling, clash};
 pub use write::{CsvCell, write_csv};
 
 /// How much of a file the reader wants at first, to guess from, and how much at a time after that.
@@ -56,13 +56,13 @@ pub struct CsvReader {
     size: usize,
     offset: usize,
     decoder: TextDecoder,
-    pass: Option<Pass>,
+    scan: Option<Scan>,
     /// On the earlier types that were given up.
     notes: Vec<String>,
 }
 
 /// One trip through the file.
-struct Pass {
+struct Scan {
     sheet: Sheet,
     records: Records,
     /// `None` while the whole file is being surveyed.
@@ -78,7 +78,7 @@ impl CsvReader {
             size,
             offset: 0,
             decoder: TextDecoder::default(),
-            pass: None,
+            scan: None,
             notes: Vec::new(),
         }
     }
@@ -94,71 +94,57 @@ impl CsvReader {
         }
         let text = self.decoder.decode(bytes, is_last)?;
         let chunk = text.as_bytes();
-        let Some(mut pass) = self.pass.take() else {
+        let Some(mut scan) = self.scan.take() else {
             return self.open(chunk, is_last, bytes.starts_with("\u{feff}".as_bytes()));
         };
         self.offset += bytes.len();
-        let Some(readers) = &mut pass.readers else {
-            pass.sheet.survey(&mut pass.records, chunk, is_last)?;
+        let Some(readers) = &mut scan.readers else {
+            scan.sheet.survey(&mut scan.records, chunk, is_last)?;
             if is_last {
-                return Ok(self.begin_reading(pass.sheet, true));
+                return Ok(self.begin_reading(scan.sheet, true));
             }
-            self.pass = Some(pass);
+            self.scan = Some(scan);
             return Ok(CsvStep::More);
         };
-        match pass
-            .sheet
-            .read(&mut pass.records, chunk, is_last, readers)?
-        {
-            Some(misfit) if pass.is_surveyed => return self.start_over_without_type(misfit),
-            Some(_) => return Ok(self.begin(pass.sheet, None, false)),
-            None if readers
-                .iter()
-                .map(|reader| reader.builder.bytes())
-                .sum::<usize>()
-                > limits::LOADED_BYTES =>
-            {
-                return Err(Error::limit(format!(
-                    "the rows pass the limit of {} MB",
-                    limits::LOADED_BYTES >> 20
-                )));
+        let (sheet, records) = (&mut scan.sheet, &mut scan.records);
+        if let Some(misfit) = sheet.read(records, chunk, is_last, readers)? {
+            if scan.is_surveyed {
+                return self.start_over_without_type(misfit);
             }
-            None if is_last => {
-                return Ok(match pass.sheet.question_on_lines() {
-                    Some(question) => CsvStep::Ask(question),
-                    None => {
-                        let mut rows = pass.sheet.finish(std::mem::take(readers));
-                        rows.notes.append(&mut self.notes);
-                        CsvStep::Done(rows)
-                    }
-                });
+            return Ok(self.begin(scan.sheet, None, false));
+        }
+        let loaded: usize = readers.iter().map(|reader| reader.builder.bytes()).sum();
+        if loaded > limits::LOADED_BYTES {
+            let limit = limits::LOADED_BYTES >> 20;
+            return Err(Error::limit(format!(
+                "the rows pass the limit of {limit} MB"
+            )));
+        }
+        if is_last {
+            if let Some(question) = sheet.question_on_lines() {
+                return Ok(CsvStep::Ask(question));
             }
-            None => {
-                // By now the rows so far tell how much room the whole file needs.
-                if self.offset == CHUNK_BYTES {
-                    let factor = 1.1 * self.size as f64 / self.offset as f64;
-                    readers
-                        .iter_mut()
-                        .for_each(|reader| reader.builder.reserve_times(factor));
-                }
-                self.pass = Some(pass);
+            let mut rows = scan.sheet.finish(std::mem::take(readers));
+            rows.notes.append(&mut self.notes);
+            return Ok(CsvStep::Done(rows));
+        }
+        // By now the rows so far tell how much room the whole file needs.
+        if self.offset == CHUNK_BYTES {
+            let factor = 1.1 * self.size as f64 / self.offset as f64;
+            for reader in readers {
+                reader.builder.reserve_times(factor);
             }
         }
+        self.scan = Some(scan);
         Ok(CsvStep::More)
     }
 
     /// A type that was chosen for an earlier file gives way. Any other makes the cell an error.
     fn start_over_without_type(&mut self, Misfit { column, error }: Misfit) -> Result<CsvStep> {
         let is_column = |name: &String| same_name(name, &column);
-        let CsvOptions {
-            types,
-            earlier_types,
-            ..
-        } = &mut self.options;
-        if self.declared.is_some()
-            || types.keys().any(is_column)
-            || !earlier_types.keys().any(is_column)
-        {
+        let is_stated = self.declared.is_some() || self.options.types.keys().any(is_column);
+        let earlier_types = &mut self.options.earlier_types;
+        if is_stated || !earlier_types.keys().any(is_column) {
             return Err(error);
         }
         earlier_types.retain(|name, _| !is_column(name));
@@ -177,21 +163,12 @@ impl CsvReader {
             return Ok(CsvStep::Ask(question));
         }
         let declared = self.declared.as_deref();
-        let has_header = match self
-            .options
-            .header
-            .map_or_else(|| header::find(&layout, declared), Ok)
-        {
-            Ok(has_header) => has_header,
-            Err(question) => return Ok(CsvStep::Ask(question)),
+        let has_header = match (self.options.header, header::find(&layout, declared)) {
+            (Some(has_header), _) | (None, Ok(has_header)) => has_header,
+            (None, Err(question)) => return Ok(CsvStep::Ask(question)),
         };
-        let columns = header::columns(
-            &layout,
-            has_header,
-            &self.options,
-            declared,
-            self.size > PADDED_ABOVE,
-        )?;
+        let pads = self.size > PADDED_ABOVE;
+        let columns = header::columns(&layout, has_header, &self.options, declared, pads)?;
         let mut sheet = Sheet::new(layout, has_header, columns, self.options.clone());
         sheet.survey(&mut sheet.records(), start, is_whole)?;
         Ok(self.begin_reading(sheet, is_whole))
@@ -211,7 +188,7 @@ impl CsvReader {
         is_surveyed: bool,
     ) -> CsvStep {
         self.offset = 0;
-        self.pass = Some(Pass {
+        self.scan = Some(Scan {
             records: sheet.records(),
             sheet,
             readers,

@@ -38,12 +38,16 @@ pub struct Moment {
 }
 
 impl Moment {
-    fn of_day(days: i32, evidence: Evidence) -> Moment {
+    fn new(micros: i64, detail: Detail, evidence: Evidence) -> Moment {
         Moment {
-            micros: i64::from(days) * DAY,
-            detail: Detail::Date,
+            micros,
+            detail,
             evidence,
         }
+    }
+
+    fn of_day(days: i32, evidence: Evidence) -> Moment {
+        Moment::new(i64::from(days) * DAY, Detail::Date, evidence)
     }
 }
 
@@ -81,11 +85,7 @@ fn read_any(cell: &str, day_first: bool) -> Option<Moment> {
         "PM" | "pm" if time < 13 * HOUR => (time % (12 * HOUR) + 12 * HOUR, Detail::Clock),
         zone => (time - offset_of(zone)?, Detail::Zone),
     };
-    Some(Moment {
-        micros: midnight + time,
-        detail,
-        evidence: Evidence::IsValue,
-    })
+    Some(Moment::new(midnight + time, detail, Evidence::IsValue))
 }
 
 fn offset_of(zone: &str) -> Option<i64> {
@@ -112,21 +112,12 @@ fn far_moment(cell: &str) -> Option<Moment> {
         Some((_, clock)) if clock.contains('+') => (Detail::Zone, value),
         Some(_) => (Detail::Clock, Value::Timestamp(micros)),
     };
-    let is_part_number = detail == Detail::Date && !cell.ends_with("BC");
-    let evidence = if is_part_number {
-        Evidence::MayBeCode
-    } else {
-        Evidence::IsValue
-    };
-    if printed.to_string() == cell {
-        Some(Moment {
-            micros,
-            detail,
-            evidence,
-        })
-    } else {
-        None
+    if printed.to_string() != cell {
+        return None;
     }
+    let is_part_number = detail == Detail::Date && !cell.ends_with("BC");
+    let evidence = Evidence::of_value(is_part_number);
+    Some(Moment::new(micros, detail, evidence))
 }
 
 #[inline]
@@ -147,23 +138,21 @@ fn iso_date(cell: &str) -> Option<i32> {
 #[inline]
 fn make_date(year: u32, month: u32, day: u32) -> Option<i32> {
     if year == 0 {
-        None
-    } else {
-        temporal::make_date(year as i32, month, day)
+        return None;
     }
+    temporal::make_date(year as i32, month, day)
 }
 
 fn month_named(part: &str) -> Option<u32> {
+    if part.len() < 3 {
+        return None;
+    }
     let begins = |month: &&str| {
         month
             .get(..part.len())
             .is_some_and(|start| start.eq_ignore_ascii_case(part))
     };
-    if part.len() < 3 {
-        None
-    } else {
-        MONTHS.iter().position(begins).map(|index| index as u32 + 1)
-    }
+    MONTHS.iter().position(begins).map(|index| index as u32 + 1)
 }
 
 fn date(cell: &str, day_first: bool) -> Option<Moment> {
@@ -185,12 +174,9 @@ fn date(cell: &str, day_first: bool) -> Option<Moment> {
     } else {
         (c, a, b)
     };
-    let short = |part: &str| {
-        if part.len() <= 2 {
-            digits(part.as_bytes())
-        } else {
-            None
-        }
+    let short = |part: &str| match part.len() {
+        0..=2 => digits(part.as_bytes()),
+        _ => None,
     };
     let named = month_named(month);
     let full_year = match year.len() {
@@ -205,22 +191,14 @@ fn date(cell: &str, day_first: bool) -> Option<Moment> {
     }
     // Three numbers with other marks between them are a list, or a date in no usual form.
     let mark = cell.chars().find(|c| !c.is_ascii_digit())?;
-    let is_list =
-        matches!(mark, ',' | ' ') || cell.matches(mark).count() != 2 || cell.starts_with(mark);
+    if matches!(mark, ',' | ' ') || cell.matches(mark).count() != 2 || cell.starts_with(mark) {
+        return None;
+    }
     // Versions and part numbers seldom have a leading zero.
     let is_padded =
         [month, day].iter().all(|part| part.len() == 2) && cell.contains(&format!("{mark}0"));
     let may_be_code = mark != '/' && !is_padded && (year.len() == 2 || (has_dots && is_year_first));
-    let evidence = if may_be_code {
-        Evidence::MayBeCode
-    } else {
-        Evidence::IsValue
-    };
-    if is_list {
-        None
-    } else {
-        Some(Moment::of_day(days, evidence))
-    }
+    Some(Moment::of_day(days, Evidence::of_value(may_be_code)))
 }
 
 /// A time by itself. It needs all of `hh:mm:ss`, since 12:30 may be a score or a length of time.

@@ -113,11 +113,9 @@ pub fn read(cell: &str, point: u8) -> Option<Number> {
         return Some(Number::without_digits(cell, None));
     }
     if let Some(sign @ ("" | "-")) = cell.strip_suffix("inf") {
-        let infinity = Number::without_digits(&format!("{sign}Infinity"), None);
-        return Some(Number {
-            evidence: Evidence::MayBeCode,
-            ..infinity
-        });
+        let mut infinity = Number::without_digits(&format!("{sign}Infinity"), None);
+        infinity.evidence = Evidence::MayBeCode;
+        return Some(infinity);
     }
     let mut currencies = cell.chars().filter(|c| CURRENCIES.contains(c));
     let (currency, None) = (currencies.next(), currencies.next()) else {
@@ -195,11 +193,8 @@ fn grouping(whole: &str, point: u8) -> Option<Evidence> {
         return None;
     }
     let (first, rest) = whole.split_once(separator)?;
-    if !(1..=3).contains(&first.len())
-        || !rest
-            .split(separator)
-            .all(|group| group.len() == 3 && is_digits(group))
-    {
+    let is_group = |group: &str| group.len() == 3 && is_digits(group);
+    if !(1..=3).contains(&first.len()) || !rest.split(separator).all(is_group) {
         return None;
     }
     let may_be_code = match separator {
@@ -207,9 +202,5 @@ fn grouping(whole: &str, point: u8) -> Option<Evidence> {
         ' ' => rest.len() > 3 || first.len() == 3,
         _ => false,
     };
-    Some(if may_be_code {
-        Evidence::MayBeCode
-    } else {
-        Evidence::IsValue
-    })
+    Some(Evidence::of_value(may_be_code))
 }

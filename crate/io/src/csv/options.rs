@@ -52,16 +52,22 @@ pub struct CsvQuestion {
     pub if_false: String,
 }
 
-impl From<CsvQuestion> for Error {
-    fn from(
+impl CsvOption {
+    /// A question that this option answers, with what a yes and a no would mean.
+    pub fn ask(self, doubt: String, if_true: &str, if_false: &str) -> CsvQuestion {
         CsvQuestion {
-            option,
+            option: self,
             doubt,
-            if_true,
-            if_false,
-        }: CsvQuestion,
-    ) -> Error {
-        let flag = match option {
+            if_true: if_true.into(),
+            if_false: if_false.into(),
+        }
+    }
+}
+
+impl From<CsvQuestion> for Error {
+    fn from(question: CsvQuestion) -> Error {
+        let (if_true, if_false) = (question.if_true, question.if_false);
+        let flag = match question.option {
             CsvOption::Header => "--header",
             CsvOption::Remarks => "--remarks",
             CsvOption::DayFirst => "--day-first",
@@ -69,7 +75,7 @@ impl From<CsvQuestion> for Error {
             CsvOption::Totals => "--totals",
             CsvOption::Replace => "--replace",
         };
-        Error::input(doubt).with_hint(format!(
+        Error::input(question.doubt).with_hint(format!(
             "pass {flag}=true for \"{if_true}\", or {flag}=false for \"{if_false}\""
         ))
     }

@@ -23,6 +23,14 @@ pub struct Dialect {
 impl Dialect {
     /// The delimiter of a file with one column. UTF-8 never holds this byte.
     pub const NO_DELIMITER: u8 = 0xff;
+
+    pub fn new(delimiter: u8, escape: Escape) -> Dialect {
+        Dialect {
+            delimiter,
+            escape,
+            keeps_empty_rows: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -104,15 +112,7 @@ pub struct Records {
 }
 
 impl Records {
-    pub fn new(delimiter: u8) -> Records {
-        Records::of(Dialect {
-            delimiter,
-            escape: Escape::Doubled,
-            keeps_empty_rows: false,
-        })
-    }
-
-    pub fn of(dialect: Dialect) -> Records {
+    pub fn new(dialect: Dialect) -> Records {
         let mut builder = ReaderBuilder::new();
         builder
             .delimiter(dialect.delimiter)
@@ -199,10 +199,8 @@ impl Records {
             return Ok(false);
         }
         self.last_line = line.max(self.reader.line() - u64::from(written.last() == Some(&b'\n')));
-        let (bytes, ends) = (
-            std::mem::take(&mut self.bytes_filled),
-            std::mem::take(&mut self.ends_filled),
-        );
+        let bytes = std::mem::take(&mut self.bytes_filled);
+        let ends = std::mem::take(&mut self.ends_filled);
         let text = str::from_utf8(&self.bytes[..bytes])
             .map_err(|_| at_line(line, "the text is not UTF-8"))?;
         let mut record = Record {
@@ -232,12 +230,13 @@ impl Records {
     fn visit_empty_lines(&self, until: u64, visit: Visit) -> Result<bool> {
         if self.dialect.keeps_empty_rows && self.dialect.delimiter == Dialect::NO_DELIMITER {
             for line in self.last_line + 1..until {
-                if !visit(&Record {
+                let record = Record {
                     text: "",
                     ends: &[0],
                     quoted: &[],
                     line,
-                })? {
+                };
+                if !visit(&record)? {
                     return Ok(false);
                 }
             }
@@ -265,11 +264,10 @@ fn find_quotes(
         if is_quoted {
             let is_escaped =
                 |byte: &u8| *byte == b'"' || (*byte == b'\\' && escape == Escape::Backslash);
-            length += 2 + if has_escapes {
-                field.bytes().filter(is_escaped).count()
-            } else {
-                0
-            };
+            length += 2;
+            if has_escapes {
+                length += field.bytes().filter(is_escaped).count();
+            }
             let is_whole = rest
                 .get(..length)
                 .is_some_and(|cell| cell.trim_ascii_end().ends_with(b"\""));
@@ -277,10 +275,8 @@ fn find_quotes(
                 .get(length)
                 .is_some_and(|byte| b",;|\t\r\n".contains(byte));
             if !is_whole || !is_ended {
-                return Err(
-                    at_line(record.line, "a quoted cell goes on after its closing quote")
-                        .with_hint("write a quote inside a quoted cell as two quotes"),
-                );
+                let error = at_line(record.line, "a quoted cell goes on after its closing quote");
+                return Err(error.with_hint("write a quote inside a quoted cell as two quotes"));
             }
         }
         quoted.push(is_quoted);

@@ -1,7 +1,7 @@
 //! The lines that people put round a table: titles, headings over groups of columns, and units.
 
 use super::cell::{is_missing, is_value};
-use super::layout::Row;
+use super::layout::{self, Row};
 
 /// Those that are no likelier to be a size, a grade or a name.
 const UNITS: [&str; 24] = [
@@ -18,24 +18,26 @@ pub struct Top {
     pub is_certain: bool,
 }
 
+impl Top {
+    pub const NOTHING: Top = Top {
+        remarks: 0,
+        is_certain: true,
+    };
+}
+
 /// `width` is that of most rows.
 pub fn above_table(rows: &[Row], width: usize) -> Top {
-    let titles = rows
-        .iter()
-        .position(|row| !may_be_title(row, width))
-        .unwrap_or(0);
-    let table = &rows[titles..];
-    let are_titles = titles == 0 || is_title(&rows[titles - 1], table);
+    let first = rows.iter().position(|row| !may_be_title(row, width));
+    let mut remarks = first.unwrap_or(0);
+    let table = &rows[remarks..];
+    let mut is_certain = remarks == 0 || is_title(&rows[remarks - 1], table);
     if groups_columns(table) {
-        let is_certain = are_titles && named_value_columns(&table[1..]) > 1;
-        return Top {
-            remarks: titles + 1,
-            is_certain,
-        };
+        remarks += 1;
+        is_certain &= named_value_columns(&table[1..]) > 1;
     }
     Top {
-        remarks: titles,
-        is_certain: are_titles,
+        remarks,
+        is_certain,
     }
 }
 
@@ -63,13 +65,11 @@ fn is_title(row: &Row, table: &[Row]) -> bool {
     }
     let is_sentence = row.cells[0].text.trim().contains(' ');
     let is_padded = row.cells.len() > 1;
+    let is_data = |name| is_value(name) && !is_period(name);
+    if header.texts().any(is_data) {
+        return false;
+    }
     match named_value_columns(table) {
-        _ if header
-            .texts()
-            .any(|name| is_value(name) && !is_period(name)) =>
-        {
-            false
-        }
         0 => is_sentence && (is_padded || header.texts().any(is_period)),
         1 => is_sentence || !is_padded,
         _ => true,
@@ -90,9 +90,7 @@ fn is_name(cell: &str) -> bool {
 
 /// Whether a column of these rows holds values and nothing else.
 fn holds_values(rows: &[Row], column: usize) -> bool {
-    let texts = rows
-        .iter()
-        .filter_map(|row| Some(row.cells.get(column)?.text.trim()));
+    let texts = layout::column(rows, column).map(|cell| cell.text.trim());
     let mut cells = texts.filter(|text| !is_missing(text)).peekable();
     cells.peek().is_some() && cells.all(is_value)
 }
@@ -111,12 +109,7 @@ fn groups_columns(rows: &[Row]) -> bool {
     let [upper, lower, ..] = rows else {
         return false;
     };
-    let is_gap = |column: usize| {
-        upper
-            .cells
-            .get(column)
-            .is_none_or(|cell| cell.text.trim().is_empty())
-    };
+    let is_gap = |column: usize| upper.texts().nth(column).is_none_or(str::is_empty);
     let width = lower.filled();
     let spans = |column: usize| is_gap(column) || (column + 1 < width && is_gap(column + 1));
     width > 1
@@ -137,16 +130,17 @@ pub fn has_units(rows: &[Row]) -> bool {
     };
     // Quoted digits may be text.
     let is_bare = |column: usize| {
-        body.iter()
-            .filter_map(|row| row.cells.get(column))
-            .any(|cell| !cell.is_quoted && is_value(cell.text.trim()))
+        layout::column(body, column).any(|cell| !cell.is_quoted && is_value(cell.text.trim()))
     };
-    let mut filled = units
-        .texts()
-        .enumerate()
-        .filter(|(_, cell)| !is_missing(cell))
-        .peekable();
-    filled.peek().is_some()
-        && filled
-            .all(|(column, cell)| is_unit(cell) && holds_values(body, column) && is_bare(column))
+    let mut has_unit = false;
+    for (column, cell) in units.texts().enumerate() {
+        if is_missing(cell) {
+            continue;
+        }
+        if !(is_unit(cell) && holds_values(body, column) && is_bare(column)) {
+            return false;
+        }
+        has_unit = true;
+    }
+    has_unit
 }

@@ -2,7 +2,7 @@
 
 use plan::caption::count;
 use plan::vector::VectorBuilder;
-use plan::{ColumnDefinition, DataType, Error, Result, temporal};
+use plan::{ColumnDefinition, DataType, Error, Result, Value, temporal};
 
 use super::cell::{self, Reading, shown};
 use super::column::{Cell, ColumnReader};
@@ -63,18 +63,18 @@ impl Sheet {
     }
 
     pub fn records(&self) -> Records {
-        Records::of(self.layout.dialect)
+        Records::new(self.layout.dialect)
     }
 
     pub fn survey(&mut self, records: &mut Records, chunk: &[u8], is_last: bool) -> Result<()> {
         records.read(chunk, is_last, &mut |record| {
             if self.is_row(record)? {
                 for position in 0..self.columns.len() {
-                    match self.cell(record, position) {
-                        Cell::Open(text) => self.columns[position].survey.see(text, record.line),
-                        Cell::Text(text) => {
-                            self.columns[position].survey.see_text(text, record.line)
-                        }
+                    let cell = self.cell(record, position);
+                    let survey = &mut self.columns[position].survey;
+                    match cell {
+                        Cell::Open(text) => survey.see(text, record.line),
+                        Cell::Text(text) => survey.see_text(text, record.line),
                         Cell::Empty => {}
                     }
                 }
@@ -96,16 +96,7 @@ impl Sheet {
             if self.is_row(record)? {
                 for (position, reader) in readers.iter_mut().enumerate() {
                     if !reader.push(self.cell(record, position)) {
-                        let (text, name) = (
-                            shown(record.field(position).text),
-                            &self.columns[position].name,
-                        );
-                        let message =
-                            format!("{text} in column {name} is not a valid {}", reader.ty);
-                        misfit = Some(Misfit {
-                            column: name.clone(),
-                            error: at_line(record.line, message),
-                        });
+                        misfit = Some(self.misfit(record, position, reader.ty));
                         return Ok(false);
                     }
                 }
@@ -113,6 +104,15 @@ impl Sheet {
             Ok(true)
         })?;
         Ok(misfit)
+    }
+
+    #[cold]
+    fn misfit(&self, record: &Record, position: usize, ty: DataType) -> Misfit {
+        let text = shown(record.field(position).text);
+        let column = self.columns[position].name.clone();
+        let message = format!("{text} in column {column} is not a valid {ty}");
+        let error = at_line(record.line, message);
+        Misfit { column, error }
     }
 
     #[inline(always)]
@@ -125,14 +125,11 @@ impl Sheet {
             self.oddities.guard.get_or_insert(record.line);
             return Cell::Text(formula);
         }
-        if !is_quoted {
-            return Cell::Open(if self.layout.is_spaced {
-                text.trim_ascii_start()
-            } else {
-                text
-            });
-        }
-        if text.is_empty() && quoting != Quoting::Universal {
+        if !is_quoted && self.layout.is_spaced {
+            Cell::Open(text.trim_ascii_start())
+        } else if !is_quoted {
+            Cell::Open(text)
+        } else if text.is_empty() && quoting != Quoting::Universal {
             Cell::Empty
         } else if quoting.marks_text(text) {
             Cell::Text(text)
@@ -145,11 +142,8 @@ impl Sheet {
     #[inline]
     fn is_row(&mut self, record: &Record) -> Result<bool> {
         let (line, first) = (record.line, self.layout.first_row());
-        let is_units = self
-            .layout
-            .remarks
-            .last()
-            .is_some_and(|remark| remark.line == line);
+        let last_remark = self.layout.remarks.last();
+        let is_units = last_remark.is_some_and(|remark| remark.line == line);
         if is_units || line < first.line + u64::from(self.has_header) {
             return Ok(false);
         }
@@ -182,23 +176,14 @@ impl Sheet {
             }
             self.oddities.short_row.get_or_insert(line);
         }
-        if record.width() > width
-            && record
-                .fields()
-                .skip(width)
-                .any(|field| !field.trim().is_empty())
-        {
+        let is_filled = |field: &str| !field.trim().is_empty();
+        if record.width() > width && record.fields().skip(width).any(is_filled) {
             let fields = count(record.width(), "field", "fields");
-            return Err(at_line(
-                line,
-                format!("{fields}, where line {} has {width}", first.line),
-            ));
+            let message = format!("{fields}, where line {} has {width}", first.line);
+            return Err(at_line(line, message));
         }
-        if self.drops_repeated_header
-            && record
-                .fields()
-                .eq(first.cells.iter().map(|name| name.text.as_str()))
-        {
+        let names = first.cells.iter().map(|name| name.text.as_str());
+        if self.drops_repeated_header && record.fields().eq(names) {
             self.oddities.repeated_header.get_or_insert(line);
             return Ok(false);
         }
@@ -206,60 +191,58 @@ impl Sheet {
     }
 
     pub fn readers(&self, is_surveyed: bool) -> Result<Vec<ColumnReader>, CsvQuestion> {
-        let reader = |column: &Column| {
-            let preferred = self.convention(column);
-            if let (None, Some(disputed)) = (preferred, column.survey.dispute()) {
-                return Err(question(column, disputed));
-            }
-            let mut surveyed = column.survey.conclude(preferred);
-            // A file that separates with commas seldom has decimal ones.
-            if self.layout.dialect.delimiter == b','
-                && let Some(cell) = column.survey.possible_list(&surveyed)
-            {
-                match self.options.decimal_comma {
-                    None => return Err(question(column, cell)),
-                    Some(false) => surveyed = Candidate::new(Reading::Text, false),
-                    Some(true) => {}
-                }
-            }
-            let ty = column.stated.unwrap_or(surveyed.data_type());
-            Ok(ColumnReader {
-                surveyed,
-                ty,
-                range: ty.stored_range(),
-                is_stated: column.stated.is_some(),
-                keeps_empty: !column.nullable,
-                is_tentative: !is_surveyed && column.survey.is_open() && preferred.is_none(),
-                null_word: None,
-                builder: VectorBuilder::new(ty),
-            })
-        };
+        let reader = |column| self.reader(column, is_surveyed);
         self.columns.iter().map(reader).collect()
+    }
+
+    fn reader(&self, column: &Column, is_surveyed: bool) -> Result<ColumnReader, CsvQuestion> {
+        let preferred = self.convention(column);
+        if let (None, Some(disputed)) = (preferred, column.survey.dispute()) {
+            return Err(question(column, disputed));
+        }
+        let mut surveyed = column.survey.conclude(preferred);
+        // A file that separates with commas seldom has decimal ones.
+        if self.layout.dialect.delimiter == b','
+            && let Some(cell) = column.survey.possible_list(&surveyed)
+        {
+            match self.options.decimal_comma {
+                None => return Err(question(column, cell)),
+                Some(false) => surveyed = Candidate::new(Reading::Text, false),
+                Some(true) => {}
+            }
+        }
+        let ty = column.stated.unwrap_or(surveyed.data_type());
+        Ok(ColumnReader {
+            surveyed,
+            ty,
+            range: ty.stored_range(),
+            is_stated: column.stated.is_some(),
+            keeps_empty: !column.nullable,
+            is_tentative: !is_surveyed && column.survey.is_open() && preferred.is_none(),
+            null_word: None,
+            builder: VectorBuilder::new(ty),
+        })
     }
 
     /// How the file writes numbers, or dates, by the user's word or the other columns' example.
     fn convention(&self, column: &Column) -> Option<Reading> {
-        let by_example = |[first, second]: [Reading; 2]| {
-            let is_shown = |reading| {
-                self.columns
-                    .iter()
-                    .any(|other| other.survey.settled() == Some(reading))
-            };
-            match (is_shown(first), is_shown(second)) {
-                (true, false) => Some(first),
-                (false, true) => Some(second),
-                _ => None,
-            }
+        let is_shown = |reading| {
+            self.columns
+                .iter()
+                .any(|other| other.survey.settled() == Some(reading))
+        };
+        let by_example = |[first, second]: [Reading; 2]| match (is_shown(first), is_shown(second)) {
+            (true, false) => Some(first),
+            (false, true) => Some(second),
+            _ => None,
         };
         let (point, comma) = (Reading::Number(b'.'), Reading::Number(b','));
         match column.survey.conclude(None).reading {
             Reading::Number(_) => {
                 // Spreadsheets that write decimal commas separate with semicolons.
                 let delimiter = self.layout.dialect.delimiter;
-                let shows_point = column
-                    .survey
-                    .dispute()
-                    .is_some_and(|cell| cell.text.contains('.'));
+                let disputed = column.survey.dispute();
+                let shows_point = disputed.is_some_and(|cell| cell.text.contains('.'));
                 let is_plain = delimiter == b',' || (delimiter != b';' && shows_point);
                 match self.options.decimal_comma {
                     Some(is_comma) => Some(if is_comma { comma } else { point }),
@@ -269,10 +252,8 @@ impl Sheet {
             }
             Reading::Date { .. } => {
                 let order = |day_first| Reading::Date { day_first };
-                self.options
-                    .day_first
-                    .map(order)
-                    .or_else(|| by_example([order(true), order(false)]))
+                let stated = self.options.day_first.map(order);
+                stated.or_else(|| by_example([order(true), order(false)]))
             }
             _ => None,
         }
@@ -287,35 +268,21 @@ impl Sheet {
         else {
             return None;
         };
-        Some(CsvQuestion {
-            option: CsvOption::Totals,
-            doubt: format!(
-                "line {line}: the row {} may be a sum of the others",
-                shown(text)
-            ),
-            if_true: "Keep such rows".into(),
-            if_false: "Leave such rows out".into(),
-        })
+        let text = shown(text);
+        let doubt = format!("line {line}: the row {text} may be a sum of the others");
+        Some(CsvOption::Totals.ask(doubt, "Keep such rows", "Leave such rows out"))
     }
 
     fn notes_on_lines(&self) -> Vec<String> {
-        let Oddities {
-            total,
-            remark,
-            repeated_header,
-            short_row,
-            empty_row,
-            guard,
-        } = &self.oddities;
-        let left_out = self.layout.remarks.iter().chain(total).chain(remark);
-        let mut notes: Vec<String> = left_out
-            .map(|Sighting { line, text }| {
-                format!(
-                    "Line {line}, {}, is not a row of the table and was left out.",
-                    shown(text)
-                )
-            })
-            .collect();
+        let found = &self.oddities;
+        let mut notes = Vec::new();
+        let remarks = self.layout.remarks.iter();
+        for Sighting { line, text } in remarks.chain(&found.total).chain(&found.remark) {
+            let text = shown(text);
+            notes.push(format!(
+                "Line {line}, {text}, is not a row of the table and was left out."
+            ));
+        }
         if !self.has_header {
             notes.push("The first row holds values, not names.".into());
         }
@@ -327,11 +294,17 @@ impl Sheet {
             Escape::Doubled => {}
         }
         for (line, what) in [
-            (repeated_header, "repeats the header, and was left out"),
-            (short_row, "lacks its last cells, which were read as empty"),
-            (empty_row, "is empty, and was read as NULL"),
             (
-                guard,
+                found.repeated_header,
+                "repeats the header, and was left out",
+            ),
+            (
+                found.short_row,
+                "lacks its last cells, which were read as empty",
+            ),
+            (found.empty_row, "is empty, and was read as NULL"),
+            (
+                found.guard,
                 "has an apostrophe that guards a formula, which was taken off",
             ),
         ] {
@@ -357,12 +330,10 @@ impl Sheet {
         let (mut columns, mut vectors, mut spellings) = (Vec::new(), Vec::new(), Vec::new());
         for (column, reader) in self.columns.into_iter().zip(readers) {
             let (name, mut vector) = (column.name, reader.builder.finish());
-            let is_empty = || {
-                vector.values().all(|value| {
-                    value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
-                })
+            let is_blank = |value: Value| {
+                value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
             };
-            if self.has_header && !column.is_named && is_empty() {
+            if self.has_header && !column.is_named && vector.values().all(is_blank) {
                 continue;
             }
             if let Some(reason) = column.survey.why_text() {
@@ -409,27 +380,15 @@ fn question(column: &Column, Sighting { line, text }: &Sighting) -> CsvQuestion 
     let as_number = |point| {
         number::read(text, point).map_or_else(|| format!("the text {text}"), |number| number.text)
     };
-    let (option, if_true, if_false) = match (as_date(true), as_date(false)) {
-        (Some(a), Some(b)) => (
-            CsvOption::DayFirst,
-            format!("Day first: {a}"),
-            format!("Month first: {b}"),
-        ),
-        _ => (
-            CsvOption::DecimalComma,
-            format!("Decimal comma: {}", as_number(b',')),
-            format!("Decimal point: {}", as_number(b'.')),
-        ),
-    };
+    let (cell, name) = (shown(text), &column.name);
     let doubt = format!(
-        "line {line}: {} in column {} can be read in two ways, and no other cell settles it",
-        shown(text),
-        column.name
+        "line {line}: {cell} in column {name} can be read in two ways, and no other cell settles it"
     );
-    CsvQuestion {
-        option,
-        doubt,
-        if_true,
-        if_false,
+    if let (Some(a), Some(b)) = (as_date(true), as_date(false)) {
+        let (day_first, month_first) = (format!("Day first: {a}"), format!("Month first: {b}"));
+        return CsvOption::DayFirst.ask(doubt, &day_first, &month_first);
     }
+    let comma = format!("Decimal comma: {}", as_number(b','));
+    let point = format!("Decimal point: {}", as_number(b'.'));
+    CsvOption::DecimalComma.ask(doubt, &comma, &point)
 }

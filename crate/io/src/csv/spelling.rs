@@ -18,27 +18,18 @@ pub struct Spelling {
 impl Spelling {
     /// The spelling of the earlier rows and the later ones together, if one file could hold both as values.
     pub fn followed_by(self, later: Spelling, column: &str) -> Result<Spelling> {
-        let clash = |here: String, earlier: String| {
-            Error::input(format!(
-                "column {column} has {here} here, but {earlier} in the earlier rows"
-            ))
-            .with_hint(format!(
-                "to keep both as they are written, choose TEXT for {column} in the earlier file"
-            ))
-        };
         if !later.is_stated {
             if let (Some(earlier), Some(here)) = (self.currency, later.currency)
                 && earlier != here
             {
-                return Err(clash(
-                    format!("amounts in {here}"),
-                    format!("amounts in {earlier}"),
-                ));
+                let here = format!("has amounts in {here}");
+                return Err(clash(column, &here, &format!("amounts in {earlier}")));
             }
             if let (Some(earlier), Some(here)) = (self.convention, later.convention)
                 && earlier != here
             {
-                return Err(clash(described(here).into(), described(earlier).into()));
+                let here = format!("has {}", described(here));
+                return Err(clash(column, &here, described(earlier)));
             }
         }
         Ok(Spelling {
@@ -48,6 +39,14 @@ impl Spelling {
             convention: self.convention.or(later.convention),
         })
     }
+}
+
+/// The error for a column that a table's files write in two ways.
+pub fn clash(column: &str, here: &str, earlier: &str) -> Error {
+    let message = format!("column {column} {here} here, but {earlier} in the earlier rows");
+    let hint =
+        format!("to keep both as they are written, choose TEXT for {column} in the earlier file");
+    Error::input(message).with_hint(hint)
 }
 
 fn described(reading: Reading) -> &'static str {

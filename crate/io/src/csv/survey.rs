@@ -120,14 +120,7 @@ impl Candidate {
             Reading::Boolean => {
                 let truth = cell::boolean(cell)?;
                 let is_plain = cell.len() > 1 || *self.first_truth.get_or_insert(truth) != truth;
-                (
-                    truth.into(),
-                    if is_plain {
-                        Evidence::IsValue
-                    } else {
-                        Evidence::MayBeCode
-                    },
-                )
+                (truth.into(), Evidence::of_value(!is_plain))
             }
             Reading::Text => return None,
         };
@@ -136,20 +129,16 @@ impl Candidate {
     }
 
     fn see_plain(&mut self, Plain { digits, scale }: Plain) -> (f64, Evidence) {
-        let length = digits
-            .unsigned_abs()
-            .checked_ilog10()
-            .map_or(0, |log| log as usize + 1);
-        self.numbers
-            .see_digits(length.saturating_sub(scale.into()), scale.into());
-        (
-            plan::numeric::to_f64(digits, scale),
-            if scale > 0 {
-                Evidence::IsValue
-            } else {
-                Evidence::None
-            },
-        )
+        let log = digits.unsigned_abs().checked_ilog10();
+        let length = log.map_or(0, |log| log as usize + 1);
+        let whole_digits = length.saturating_sub(scale.into());
+        self.numbers.see_digits(whole_digits, scale.into());
+        let evidence = if scale > 0 {
+            Evidence::IsValue
+        } else {
+            Evidence::None
+        };
+        (plan::numeric::to_f64(digits, scale), evidence)
     }
 
     /// False if the number cannot share a column with those before it.
@@ -184,6 +173,7 @@ pub struct Sighting {
 }
 
 /// What the cells seen so far say about a column.
+#[derive(Default)]
 pub struct Survey {
     /// The most specific first. Text is always possible, and not listed.
     candidates: Vec<Candidate>,
@@ -217,18 +207,11 @@ impl Survey {
             Date { day_first: false },
             Time,
         ];
+        let allowed = readings.into_iter().filter(allows);
         Survey {
-            candidates: readings
-                .into_iter()
-                .filter(allows)
-                .map(|reading| Candidate::new(reading, pads))
-                .collect(),
+            candidates: allowed.map(|one| Candidate::new(one, pads)).collect(),
             is_stated: stated.is_some(),
-            has_values: false,
-            disputed: None,
-            doubted: None,
-            first_with_comma: None,
-            spoiler: None,
+            ..Survey::default()
         }
     }
 
@@ -261,7 +244,7 @@ impl Survey {
         }
         match self.candidates.first() {
             Some(first) if first.evidence == Evidence::MayBeCode => {
-                _ = self.doubted.get_or_insert_with(sighting)
+                self.doubted.get_or_insert_with(sighting);
             }
             None if self.has_values => {
                 self.spoiler = Some(format!("line {line} has {}", shown(cell)))
@@ -327,24 +310,21 @@ impl Survey {
 
     /// Takes `preferred` if the cells allow it, and else the first that they do.
     pub fn conclude(&self, preferred: Option<Reading>) -> Candidate {
-        let chosen = self
+        let is_preferred = |candidate: &&Candidate| Some(candidate.reading) == preferred;
+        match self
             .credible()
-            .find(|candidate| Some(candidate.reading) == preferred);
-        chosen
+            .find(is_preferred)
             .or(self.credible().next())
-            .copied()
-            .unwrap_or(Candidate::new(Reading::Text, false))
+        {
+            Some(chosen) => *chosen,
+            None => Candidate::new(Reading::Text, false),
+        }
     }
 
     /// A cell such as 1,2, if the column could hold lists as well as numbers with decimal commas. Amounts with a
     /// currency, or with two decimals each, could not.
     pub fn possible_list(&self, chosen: &Candidate) -> Option<&Sighting> {
-        let Numbers {
-            currency,
-            least_scale,
-            ..
-        } = chosen.numbers;
-        let are_amounts = currency.is_some() || least_scale >= Some(2);
+        let are_amounts = chosen.currency().is_some() || chosen.numbers.least_scale >= Some(2);
         if chosen.reading != Reading::Number(b',') || self.is_stated || are_amounts {
             return None;
         }

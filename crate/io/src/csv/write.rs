@@ -62,14 +62,10 @@ fn needs_signature<'a>(
         }
         has_text
     };
-    let columns = 0..names.len();
-    let is_null_row = |row: usize| {
-        columns
-            .clone()
-            .all(|column| matches!(cell(row, column), CsvCell::Null))
-    };
+    let is_null_row =
+        |row| (0..names.len()).all(|column| matches!(cell(row, column), CsvCell::Null));
     names.iter().all(|name| needs_quotes(&guarded(name)))
-        || columns.clone().any(passes_for_values)
+        || (0..names.len()).any(passes_for_values)
         || (names.len() > 1 && (0..rows).any(is_null_row))
 }
 

@@ -64,13 +64,14 @@ fn details(json: &Json, wanted: fn(&str) -> bool) -> Vec<String> {
         .collect()
 }
 
+fn children(list: &Json, read: fn(&Json) -> Result<RealNode>) -> Result<Vec<RealNode>> {
+    list.as_array().into_iter().flatten().map(read).collect()
+}
+
 fn postgres(json: &Json) -> Result<RealNode> {
     let text = |key: &str| json[key].as_str();
-    let kind = match (
-        text("Node Type").ok_or_else(not_a_plan)?,
-        text("Strategy"),
-        text("Join Type"),
-    ) {
+    let node_type = text("Node Type").ok_or_else(not_a_plan)?;
+    let kind = match (node_type, text("Strategy"), text("Join Type")) {
         ("Aggregate", Some("Sorted"), _) => "GroupAggregate".into(),
         ("Aggregate", Some("Hashed"), _) => "HashAggregate".into(),
         (kind, _, Some(join)) if join != "Inner" => {
@@ -78,25 +79,23 @@ fn postgres(json: &Json) -> Result<RealNode> {
         }
         (kind, ..) => kind.to_string(),
     };
-    let table = text("Alias").map(|alias| {
-        (
-            text("Relation Name").or(text("CTE Name")).unwrap_or(alias),
-            alias,
-        )
-    });
-    let mut title = Vec::from_iter((json["Parallel Aware"] == true).then_some("Parallel"));
+    let relation = text("Relation Name").or(text("CTE Name"));
+    let table = text("Alias").map(|alias| (relation.unwrap_or(alias), alias));
+    let mut title = Vec::new();
+    if json["Parallel Aware"] == true {
+        title.push("Parallel");
+    }
     title.extend(text("Partial Mode").filter(|mode| *mode != "Simple"));
     title.push(&kind);
-    title.extend(
-        text("Index Name")
-            .into_iter()
-            .flat_map(|index| [if table.is_some() { "using" } else { "on" }, index]),
-    );
-    title.extend(table.into_iter().flat_map(|(table, alias)| {
-        ["on", table]
-            .into_iter()
-            .chain((alias != table).then_some(alias))
-    }));
+    if let Some(index) = text("Index Name") {
+        title.extend([if table.is_some() { "using" } else { "on" }, index]);
+    }
+    if let Some((table, alias)) = table {
+        title.extend(["on", table]);
+        if alias != table {
+            title.push(alias);
+        }
+    }
     Ok(RealNode {
         details: details(json, is_detail),
         estimate: json["Plan Rows"].as_f64(),
@@ -104,12 +103,7 @@ fn postgres(json: &Json) -> Result<RealNode> {
         loops: json["Actual Loops"].as_f64().unwrap_or(1.0),
         milliseconds: json["Actual Total Time"].as_f64(),
         is_subplan: matches!(text("Parent Relationship"), Some("SubPlan" | "InitPlan")),
-        children: json["Plans"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(postgres)
-            .collect::<Result<_>>()?,
+        children: children(&json["Plans"], postgres)?,
         ..RealNode::postgres(&title.join(" "), table)
     })
 }
@@ -120,15 +114,25 @@ fn duckdb_name(json: &Json) -> Option<&str> {
         .map(str::trim)
 }
 
-fn is_sql_word(word: &str) -> bool {
-    matches!(word, "AND" | "OR" | "NOT" | "IS" | "CAST" | "AS")
+/// Those of the keys that `info` has, and the names in their values.
+fn names_in(info: &Json, keys: &[&str]) -> Vec<String> {
+    let mut names = Vec::new();
+    for key in keys {
+        let Some(value) = info.get(key) else { continue };
+        let text = format!("{key} {}", words(value));
+        for word in text.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            let is_sql = matches!(word, "AND" | "OR" | "NOT" | "IS" | "CAST" | "AS");
+            if word.contains(char::is_alphabetic) && !is_sql {
+                names.push(word.into());
+            }
+        }
+    }
+    names
 }
 
 fn duckdb(json: &Json) -> Result<RealNode> {
-    let (name, info) = (
-        duckdb_name(json).ok_or_else(not_a_plan)?,
-        &json["extra_info"],
-    );
+    let name = duckdb_name(json).ok_or_else(not_a_plan)?;
+    let info = &json["extra_info"];
     let table = info["Table"]
         .as_str()
         .and_then(|table| table.rsplit('.').next())
@@ -156,52 +160,34 @@ fn duckdb(json: &Json) -> Result<RealNode> {
         _ if name.contains("LIMIT") => Role::Limit,
         _ => Role::Other,
     };
-    let names_in = |keys: &[&str]| -> Vec<String> {
-        let text: Vec<_> = keys
-            .iter()
-            .filter_map(|key| Some(format!("{key} {}", words(info.get(key)?))))
-            .collect();
-        let names = text
-            .iter()
-            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        names
-            .filter(|name| name.contains(char::is_alphabetic) && !is_sql_word(name))
-            .map(String::from)
-            .collect()
+    let figure = |keys| first(json, keys).and_then(Json::as_f64);
+    let is_detail = |key: &str| {
+        [
+            "Conditions",
+            "Filters",
+            "Expression",
+            "Aggregates",
+            "Order By",
+        ]
+        .contains(&key)
     };
     Ok(RealNode {
-        filtered: names_in(&["Filters", "Expression", "Dynamic Filters"]),
+        filtered: names_in(info, &["Filters", "Expression", "Dynamic Filters"]),
         keys: if name == "TOP_N" {
             vec!["Dynamic".into()]
         } else {
-            names_in(&["Conditions"])
+            names_in(info, &["Conditions"])
         },
         title: table.map_or(name.into(), |table| format!("{name} {table}")),
-        details: details(info, |key| {
-            matches!(
-                key,
-                "Conditions" | "Filters" | "Expression" | "Aggregates" | "Order By"
-            )
-        }),
+        details: details(info, is_detail),
         estimate: info
             .get("Estimated Cardinality")
             .and_then(|rows| words(rows).trim_start_matches('~').parse().ok()),
-        actual: first(
-            json,
-            &["operator_cardinality", "intermediate_rows", "cardinality"],
-        )
-        .and_then(Json::as_f64),
-        milliseconds: first(json, &["operator_timing", "timing"])
-            .and_then(Json::as_f64)
-            .map(|seconds| seconds * 1e3),
+        actual: figure(&["operator_cardinality", "intermediate_rows", "cardinality"]),
+        milliseconds: figure(&["operator_timing", "timing"]).map(|seconds| seconds * 1e3),
         loops: 1.0,
         role,
-        children: json["children"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(duckdb)
-            .collect::<Result<_>>()?,
+        children: children(&json["children"], duckdb)?,
         ..RealNode::default()
     })
 }

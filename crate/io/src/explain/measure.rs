@@ -46,13 +46,12 @@ fn visit(node: &mut RealNode, caveat: Option<&'static str>, workers: f64, inclus
     let repeats = (node.loops / copies).max(1.0);
     node.estimate = node.estimate.map(|rows| rows * repeats);
     node.actual = node.actual.map(|rows| (rows * repeats).round());
-    node.caveat = caveat.filter(|_| node.actual.is_some());
-    let is_comparable = matches!(caveat, None | Some(REPEATED));
-    node.error = node
-        .estimate
-        .zip(node.actual)
-        .filter(|_| is_comparable)
-        .map(|(estimate, actual)| q_error(estimate, actual));
+    if let Some(actual) = node.actual {
+        node.caveat = caveat;
+        if matches!(caveat, None | Some(REPEATED)) {
+            node.error = node.estimate.map(|estimate| q_error(estimate, actual));
+        }
+    }
 
     // A hash join stops at once if one of its inputs is empty.
     let has_empty_input = node.inputs().any(|input| input.actual == Some(0.0));
@@ -75,17 +74,13 @@ fn visit(node: &mut RealNode, caveat: Option<&'static str>, workers: f64, inclus
         };
         below += visit(child, passed, workers, inclusive);
     }
-    let elapsed = node
-        .milliseconds
-        .map(|time| time * (node.loops / workers).max(1.0));
-    node.milliseconds = elapsed.map(|time| {
-        if inclusive {
-            (time - below).max(0.0)
-        } else {
-            time
-        }
-    });
-    elapsed.unwrap_or(0.0)
+    let Some(time) = node.milliseconds else {
+        return 0.0;
+    };
+    let elapsed = time * (node.loops / workers).max(1.0);
+    let inputs = if inclusive { below } else { 0.0 };
+    node.milliseconds = Some((elapsed - inputs).max(0.0));
+    elapsed
 }
 
 /// DuckDB derives filters on join keys, from statistics and while it runs, and does not tell them from the user's.
@@ -93,9 +88,9 @@ fn visit(node: &mut RealNode, caveat: Option<&'static str>, workers: f64, inclus
 /// Gives the words of the filters in the node and below it.
 fn mark_narrowed(node: &mut RealNode, above: &[String]) -> Vec<String> {
     let (keys, mut filtered) = ([above, &node.keys].concat(), node.filtered.clone());
-    node.children
-        .iter_mut()
-        .for_each(|child| filtered.append(&mut mark_narrowed(child, &keys)));
+    for child in &mut node.children {
+        filtered.append(&mut mark_narrowed(child, &keys));
+    }
     if node.actual.is_some() && filtered.iter().any(|word| above.contains(word)) {
         (node.caveat, node.error) = (Some(NARROWED), None);
     }

@@ -81,33 +81,25 @@ impl RealPlan {
     /// Whether the text is meant as a plan, rather than a scenario or a script.
     pub fn resembles(text: &str) -> bool {
         let opening: String = text.chars().take(4000).collect();
-        let is_json = json::unframed(&opening).starts_with(['[', '{']);
-        match is_json {
-            true => [
-                "\"Node Type\"",
-                "\"children\"",
-                "\"query_name\"",
-                "\"operator\"",
-            ]
-            .iter()
-            .any(|key| text.contains(key)),
-            false => opening
-                .lines()
-                .take(4)
-                .any(|line| line.contains("(cost=") || line.contains("(actual ")),
+        if json::unframed(&opening).starts_with(['[', '{']) {
+            let keys = ["Node Type", "children", "query_name", "operator"];
+            return keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
         }
+        let mut first_lines = opening.lines().take(4);
+        first_lines.any(|line| line.contains("(cost=") || line.contains("(actual "))
     }
 
     /// `name` is what an error calls the text.
     pub fn read(name: &str, text: &str) -> Result<RealPlan> {
         let unframed = json::unframed(text);
-        let mut plan = match unframed.starts_with(['[', '{']) {
-            true => json::read(&crate::json::read(name, &unframed)?)
-                .map_err(|error| error.within(name))?,
-            false => RealPlan {
+        let mut plan = if unframed.starts_with(['[', '{']) {
+            json::read(&crate::json::read(name, &unframed)?).map_err(|error| error.within(name))?
+        } else {
+            let root = text::read(text).map_err(|error| error.in_source(name, text))?;
+            RealPlan {
                 engine: POSTGRES,
-                root: text::read(text).map_err(|error| error.in_source(name, text))?,
-            },
+                root,
+            }
         };
         measure::measure(&mut plan.root, plan.engine == POSTGRES);
         Ok(plan)
@@ -157,23 +149,19 @@ impl RealNode {
     fn write(&self, depth: usize, f: &mut fmt::Formatter) -> fmt::Result {
         let [estimate, actual, time] = [self.estimate, self.actual, self.milliseconds]
             .map(|value| value.map(number).unwrap_or_default());
-        write!(
-            f,
-            "{estimate:>12}{actual:>12}{time:>10}  {:indent$}{}",
-            "",
-            self.title,
-            indent = 2 * depth
-        )?;
-        self.details
-            .iter()
-            .try_for_each(|detail| write!(f, "  {detail}"))?;
-        self.caveat
-            .iter()
-            .try_for_each(|caveat| write!(f, "  [{caveat}]"))?;
+        let (indent, title) = ("  ".repeat(depth), &self.title);
+        write!(f, "{estimate:>12}{actual:>12}{time:>10}  {indent}{title}")?;
+        for detail in &self.details {
+            write!(f, "  {detail}")?;
+        }
+        if let Some(caveat) = self.caveat {
+            write!(f, "  [{caveat}]")?;
+        }
         writeln!(f)?;
-        self.children
-            .iter()
-            .try_for_each(|child| child.write(depth + 1, f))
+        for child in &self.children {
+            child.write(depth + 1, f)?;
+        }
+        Ok(())
     }
 }
 

@@ -16,28 +16,20 @@ pub fn read(text: &str) -> Result<RealNode> {
             .trim_end()
             .trim_matches(['"', '|', '│', '\u{feff}'])
             .replace("\"\"", "\"");
-        let (content, column) = (
-            line.trim(),
-            1 + line.chars().take_while(|c| c.is_whitespace()).count(),
-        );
+        let content = line.trim();
+        let column = 1 + line.chars().take_while(|c| c.is_whitespace()).count();
         if let Some(node) = content.strip_prefix("->") {
             close(&mut path, column);
-            match path.len() {
-                0 => return Err(Error::input("the plan's first line is missing").at(place)),
-                NESTING.. => {
-                    return Err(Error::limit(format!(
-                        "the plan is deeper than the limit of {NESTING} levels"
-                    ))
-                    .at(place));
-                }
-                _ => path.push((
-                    column,
-                    RealNode {
-                        is_subplan: std::mem::take(&mut opens_subplan),
-                        ..read_node(node).map_err(|error| error.at(place))?
-                    },
-                )),
+            if path.is_empty() {
+                return Err(Error::input("the plan's first line is missing").at(place));
             }
+            if path.len() >= NESTING {
+                let message = format!("the plan is deeper than the limit of {NESTING} levels");
+                return Err(Error::limit(message).at(place));
+            }
+            let mut node = read_node(node).map_err(|error| error.at(place))?;
+            node.is_subplan = std::mem::take(&mut opens_subplan);
+            path.push((column, node));
         } else if content.contains("(cost=") || content.contains("(actual ") && path.is_empty() {
             if !path.is_empty() {
                 return Err(Error::input("a second plan starts here")
@@ -64,10 +56,9 @@ pub fn read(text: &str) -> Result<RealNode> {
 /// Hands each node at or right of `column` to its parent.
 fn close(path: &mut Vec<(usize, RealNode)>, column: usize) {
     while let Some((_, node)) = path.pop_if(|(at, _)| *at >= column) {
-        path.last_mut()
-            .into_iter()
-            .zip([node])
-            .for_each(|((_, parent), node)| parent.children.push(node));
+        if let Some((_, parent)) = path.last_mut() {
+            parent.children.push(node);
+        }
     }
 }
 
@@ -79,16 +70,12 @@ fn read_node(line: &str) -> Result<RealNode> {
         .min();
     let (title, figures) = line.split_at(end.unwrap_or(line.len()));
     let title = title.trim();
-    let scanned = title
-        .split_once(" on ")
-        .filter(|(kind, _)| kind.contains("Scan"))
-        .map(|(_, names)| split_names(names));
-    let table = scanned.as_ref().and_then(|names| {
-        Some((
-            names.first()?.rsplit('.').next()?,
-            names.last()?.rsplit('.').next()?,
-        ))
-    });
+    let names = match title.split_once(" on ") {
+        Some((kind, names)) if kind.contains("Scan") => split_names(names),
+        _ => Vec::new(),
+    };
+    let mut unqualified = names.iter().filter_map(|name| name.rsplit('.').next());
+    let table = unqualified.clone().next().zip(unqualified.next_back());
     let mut node = RealNode::postgres(title, table);
     let (planned, run) = figures.split_once("(actual ").unwrap_or((figures, ""));
     node.estimate = figure(planned, "rows=")?;
@@ -119,11 +106,8 @@ fn figure(text: &str, label: &str) -> Result<Option<f64>> {
         return Ok(None);
     };
     let digits = rest.split([' ', ')']).next().unwrap_or_default();
-    let number = digits
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    number
-        .map(Some)
-        .ok_or_else(|| Error::input(format!("expected a number after \"{label}\"")))
+    match digits.parse::<f64>() {
+        Ok(number) if number.is_finite() && number >= 0.0 => Ok(Some(number)),
+        _ => Err(Error::input(format!("expected a number after \"{label}\""))),
+    }
 }

@@ -39,31 +39,24 @@ impl TableEntries {
         };
         if let Some(size) = &self.size {
             // A table that was never analyzed has −1 rows.
-            statistics.rows = problems
-                .skip(size.number("reltuples"))
-                .filter(|&rows| rows >= 0.0)
-                .or(statistics.rows);
-            statistics.pages = problems
-                .skip(size.number("relpages"))
-                .filter(|&pages| pages > 0.0);
+            let rows = problems.skip(size.number("reltuples"));
+            statistics.rows = rows.filter(|&rows| rows >= 0.0).or(statistics.rows);
+            let pages = problems.skip(size.number("relpages"));
+            statistics.pages = pages.filter(|&pages| pages > 0.0);
         }
         let has_heirs = catalog.has_heirs(table);
         statistics.extended.clear();
         for (_, entry) in fitting(&self.extended, has_heirs) {
             let read = extended::read(entry, table, &mut problems).map(Some);
-            statistics
-                .extended
-                .extend(problems.skip(read).map(Into::into));
+            if let Some(read) = problems.skip(read) {
+                statistics.extended.push(read.into());
+            }
         }
         for (name, entry) in fitting(&self.columns, has_heirs) {
             problems.subject = format!("{}.{name}", table.name);
             if let Some(position) = problems.skip(table.column(name).map(Some)) {
-                *statistics.column_mut(position) = column(
-                    entry,
-                    table.columns[position].ty,
-                    statistics.rows,
-                    &mut problems,
-                );
+                let (ty, rows) = (table.columns[position].ty, statistics.rows);
+                *statistics.column_mut(position) = column(entry, ty, rows, &mut problems);
             }
         }
         problems.found
@@ -75,10 +68,9 @@ impl TableEntries {
             .map(|(name, entry)| ColumnDefinition::new(name, infer_type(entry)));
         let table = Table::new(full_name.name.clone(), columns.collect());
         if table.columns.is_empty() {
-            None
-        } else {
-            Some(Table { full_name, ..table })
+            return None;
         }
+        Some(Table { full_name, ..table })
     }
 }
 
@@ -118,13 +110,6 @@ fn infer_type(entry: &Entry) -> DataType {
         .unwrap_or(Text)
 }
 
-pub(super) fn value(text: &Option<String>, ty: DataType) -> Result<Value> {
-    let Some(text) = text else {
-        return Ok(Value::Null);
-    };
-    Value::read(text, ty)
-}
-
 fn column(
     entry: &Entry,
     ty: DataType,
@@ -139,16 +124,12 @@ fn column(
         count => count.filter(|&count| count > 0.0),
     };
     let nulls = problems.skip(entry.number("null_frac"));
-    let seen = || {
-        histogram
-            .iter()
-            .chain(common.iter().map(|common| &common.value))
-    };
+    let seen = histogram.iter().chain(common.iter().map(|one| &one.value));
     ColumnStatistics {
         distinct,
         null_fraction: problems.skip(nulls.map(|nulls| fraction("null_frac", nulls)).transpose()),
-        min: seen().min().cloned(),
-        max: seen().max().cloned(),
+        min: seen.clone().min().cloned(),
+        max: seen.max().cloned(),
         common,
         histogram,
         ..ColumnStatistics::default()
@@ -156,44 +137,32 @@ fn column(
 }
 
 fn common_values(entry: &Entry, ty: DataType) -> Result<Vec<CommonValue>> {
-    let (texts, fractions) = (
-        entry.array("most_common_vals")?,
-        entry.fractions("most_common_freqs")?,
-    );
+    let texts = entry.array("most_common_vals")?;
+    let fractions = entry.fractions("most_common_freqs")?;
     // The values of an array column are arrays themselves.
     if ty.is_opaque() && texts.len() != fractions.len() {
         return Ok(Vec::new());
     }
     if texts.len() != fractions.len() && !texts.is_empty() {
-        return Err(Error::input(format!(
-            "{} common values have {} frequencies",
-            texts.len(),
-            fractions.len()
-        )));
+        let (values, frequencies) = (texts.len(), fractions.len());
+        let message = format!("{values} common values have {frequencies} frequencies");
+        return Err(Error::input(message));
     }
-    let common = |(text, fraction)| {
-        Ok(CommonValue {
-            value: value(text, ty)?,
-            fraction,
-        })
-    };
-    texts
-        .iter()
-        .zip(fractions)
-        .filter(|(text, _)| text.is_some())
-        .map(common)
-        .collect::<Result<_>>()
-        .map_err(|error| error.within("most_common_vals"))
+    let mut common = Vec::new();
+    for (text, fraction) in texts.iter().zip(fractions) {
+        if let Some(text) = text {
+            let value = Value::read(text, ty).map_err(|error| error.within("most_common_vals"))?;
+            common.push(CommonValue { value, fraction });
+        }
+    }
+    Ok(common)
 }
 
 fn histogram(entry: &Entry, ty: DataType) -> Result<Vec<Value>> {
-    let texts = entry.array("histogram_bounds")?;
-    let bounds: Result<Vec<Value>> = texts
-        .iter()
-        .filter(|text| text.is_some())
-        .map(|text| value(text, ty))
-        .collect();
-    let mut bounds = bounds.map_err(|error| error.within("histogram_bounds"))?;
+    let mut bounds = Vec::new();
+    for text in entry.array("histogram_bounds")?.iter().flatten() {
+        bounds.push(Value::read(text, ty).map_err(|error| error.within("histogram_bounds"))?);
+    }
     // Text is ordered by the database's collation there, and by its bytes here.
     bounds.sort();
     Ok(bounds)

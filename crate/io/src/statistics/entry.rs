@@ -9,19 +9,15 @@ pub struct Entry(IndexMap<String, String>);
 
 impl FromIterator<(String, String)> for Entry {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(fields: I) -> Entry {
-        Entry(
-            fields
-                .into_iter()
-                .filter(|(_, value)| !value.is_empty() && value != "NULL")
-                .collect(),
-        )
+        let is_given = |(_, value): &(String, String)| !value.is_empty() && value != "NULL";
+        Entry(fields.into_iter().filter(is_given).collect())
     }
 }
 
 impl Entry {
     /// Reads the arguments of a call such as `pg_restore_relation_stats('relpages', '76'::integer, …)`.
     pub fn from_call(call: &str) -> Entry {
-        let mut arguments = vec![String::new()];
+        let (mut arguments, mut argument) = (Vec::new(), String::new());
         let (mut is_quoted, mut is_cast) = (false, false);
         let mut chars = call.chars().skip_while(|&c| c != '(').skip(1).peekable();
         while let Some(c) = chars.next() {
@@ -29,18 +25,16 @@ impl Entry {
                 '\'' if !is_quoted || chars.next_if_eq(&'\'').is_none() => is_quoted = !is_quoted,
                 ',' if !is_quoted => {
                     is_cast = false;
-                    arguments.push(String::new());
+                    arguments.push(std::mem::take(&mut argument));
                 }
                 ':' | ')' if !is_quoted => is_cast = true,
-                _ if is_quoted || !(is_cast || c.is_whitespace()) => arguments
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|text| text.push(c)),
+                _ if is_quoted || !(is_cast || c.is_whitespace()) => argument.push(c),
                 _ => {}
             }
         }
-        arguments
-            .chunks_exact(2)
+        arguments.push(argument);
+        let pairs = arguments.chunks_exact(2);
+        pairs
             .map(|pair| (pair[0].clone(), pair[1].clone()))
             .collect()
     }
@@ -91,13 +85,12 @@ impl Entry {
 }
 
 fn number(field: &str, text: &str) -> Result<f64> {
-    let parsed = text
-        .trim()
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite());
-    parsed.ok_or_else(|| Error::input(format!("{field} must be a number, not \"{text}\"")))
+    match text.trim().replace(',', ".").parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err(Error::input(format!(
+            "{field} must be a number, not \"{text}\""
+        ))),
+    }
 }
 
 pub(super) fn fraction(field: &str, number: f64) -> Result<f64> {

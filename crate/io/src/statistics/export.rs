@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use plan::{Error, Result};
+use plan::{Error, Result, WrittenName};
 
 use super::Entry;
 
-use crate::csv::Records;
+use crate::csv::{Dialect, Escape, Records};
 use crate::text::TextDecoder;
 
 /// Each view, with two fields that no other table is likely to have together.
@@ -51,7 +51,8 @@ pub struct Export {
 pub fn read_export(bytes: &[u8], delimiter: u8) -> Result<Export> {
     let text = TextDecoder::default().decode(bytes, true)?;
     let (mut header, mut entries, mut problems) = (Vec::new(), Vec::<Entry>::new(), Vec::new());
-    let read = Records::new(delimiter).read(text.as_bytes(), true, &mut |record| {
+    let dialect = Dialect::new(delimiter, Escape::Doubled);
+    let read = Records::new(dialect).read(text.as_bytes(), true, &mut |record| {
         let fields = record.fields().map(|field| field.trim().to_owned());
         if view_with(&header).is_none() {
             header = fields.map(|name| name.to_lowercase()).collect();
@@ -77,13 +78,15 @@ pub fn read_export(bytes: &[u8], delimiter: u8) -> Result<Export> {
 
 /// The names that have two sizes and no schema.
 fn ambiguous_sizes(entries: &[Entry]) -> BTreeSet<plan::Name> {
-    let sizes = entries
-        .iter()
-        .filter(|entry| entry.get("reltuples").is_some() && entry.get("attname").is_none());
-    let names = sizes
-        .filter_map(Entry::table)
-        .filter(|table| table.schema.is_none())
-        .map(|table| table.name);
-    let mut seen = BTreeSet::new();
-    names.filter(|name| !seen.insert(name.clone())).collect()
+    let (mut seen, mut twice) = (BTreeSet::new(), BTreeSet::new());
+    for entry in entries {
+        let is_size = entry.get("reltuples").is_some() && entry.get("attname").is_none();
+        if is_size
+            && let Some(WrittenName { schema: None, name }) = entry.table()
+            && !seen.insert(name.clone())
+        {
+            twice.insert(name);
+        }
+    }
+    twice
 }

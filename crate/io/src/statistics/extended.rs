@@ -1,12 +1,14 @@
 //! What `CREATE STATISTICS` gathered.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use plan::statistics::{CommonCombination, Dependency, DistinctCombinations, ExtendedStatistics};
-use plan::{Error, Result, Table};
+use plan::{Error, Result, Table, Value};
 use serde::Deserialize;
 
 use super::Entry;
-use super::convert::{Problems, value};
+use super::convert::Problems;
 
 /// A figure for some of PostgreSQL's column numbers. Of a dependency's, the last is the one that depends.
 #[derive(Deserialize)]
@@ -31,45 +33,29 @@ pub(super) fn read(
     table: &Table,
     problems: &mut Problems,
 ) -> Result<ExtendedStatistics> {
-    let columns: Vec<usize> = entry
-        .array("attnames")?
-        .iter()
-        .flatten()
-        .map(|name| table.column(name))
-        .collect::<Result<_>>()?;
-    let (distinct, dependencies) = (
-        problems.skip(figures(entry, "n_distinct")),
-        problems.skip(figures(entry, "dependencies")),
-    );
+    let mut columns = Vec::new();
+    for name in entry.array("attnames")?.iter().flatten() {
+        columns.push(table.column(name)?);
+    }
+    let distinct = problems.skip(figures(entry, "n_distinct"));
+    let dependencies = problems.skip(figures(entry, "dependencies"));
     // Dropped columns leave gaps in PostgreSQL's numbers, but the names are listed in their order.
-    let mut numbers: Vec<i32> = distinct
-        .iter()
-        .chain(&dependencies)
-        .flat_map(|(key, _)| key)
-        .copied()
-        .collect();
-    numbers.sort_unstable();
-    numbers.dedup();
+    let keys = distinct.iter().chain(&dependencies);
+    let numbers: BTreeSet<i32> = keys.flat_map(|(key, _)| key).copied().collect();
     let position = |number: &i32| {
         if numbers.len() == columns.len() {
-            return numbers
-                .binary_search(number)
-                .ok()
-                .map(|index| columns[index]);
+            return Some(columns[numbers.range(..number).count()]);
         }
         columns
             .iter()
             .copied()
-            .find(|&position| position + 1 == *number as usize)
+            .find(|at| at + 1 == *number as usize)
     };
     let positions = |key: &[i32]| key.iter().map(position).collect::<Option<Vec<_>>>();
     let dependency = |(key, degree): &(Vec<i32>, f64)| {
         let mut from = positions(key)?;
-        from.pop().map(|to| Dependency {
-            from,
-            to,
-            degree: degree.clamp(0.0, 1.0),
-        })
+        let (to, degree) = (from.pop()?, degree.clamp(0.0, 1.0));
+        Some(Dependency { from, to, degree })
     };
     let combinations = |(key, distinct): &(Vec<i32>, f64)| {
         Some(DistinctCombinations {
@@ -90,24 +76,15 @@ fn figures(entry: &Entry, field: &str) -> Result<Vec<(Vec<i32>, f64)>> {
     let mut figures = Vec::new();
     match read.map_err(|_| Error::input(format!("{field} is in neither of PostgreSQL's forms")))? {
         Figures::Listed(listed) => {
-            for Figure {
-                mut attributes,
-                dependency,
-                degree,
-            } in listed
-            {
-                attributes.extend(dependency);
-                figures.push((attributes, degree));
+            for mut figure in listed {
+                figure.attributes.extend(figure.dependency);
+                figures.push((figure.attributes, figure.degree));
             }
         }
         Figures::Keyed(keyed) => {
             for (key, figure) in keyed {
-                figures.push((
-                    key.split([',', '=', '>'])
-                        .flat_map(|part| part.trim().parse())
-                        .collect(),
-                    figure,
-                ));
+                let parts = key.split([',', '=', '>']);
+                figures.push((parts.flat_map(|part| part.trim().parse()).collect(), figure));
             }
         }
     }
@@ -121,10 +98,8 @@ fn common_combinations(
     table: &Table,
     columns: &[usize],
 ) -> Result<Vec<CommonCombination>> {
-    let (cells, bases) = (
-        entry.array("most_common_vals")?,
-        entry.fractions("most_common_base_freqs")?,
-    );
+    let cells = entry.array("most_common_vals")?;
+    let bases = entry.fractions("most_common_base_freqs")?;
     let fractions = entry.fractions("most_common_freqs")?;
     let mut common = Vec::new();
     if cells.is_empty() {
@@ -137,10 +112,10 @@ fn common_combinations(
     }
     for ((texts, fraction), base_fraction) in cells.chunks(columns.len()).zip(fractions).zip(bases)
     {
-        let values = texts
-            .iter()
-            .zip(columns)
-            .map(|(text, &position)| value(text, table.columns[position].ty));
+        let values = texts.iter().zip(columns).map(|(text, &at)| match text {
+            Some(text) => Value::read(text, table.columns[at].ty),
+            None => Ok(Value::Null),
+        });
         common.push(CommonCombination {
             values: values.collect::<Result<_>>()?,
             fraction,

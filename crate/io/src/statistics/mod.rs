@@ -41,16 +41,11 @@ pub struct PostgresStatistics {
 impl PostgresStatistics {
     /// Files an entry by the fields that it has, and returns its table's name.
     pub fn add(&mut self, entry: Entry) -> Result<String> {
-        let WrittenName { schema, name } = entry
-            .table()
-            .ok_or_else(|| Error::input("its table's name is missing"))?;
-        let table = Arc::make_mut(
-            self.tables
-                .entry(name.clone())
-                .or_default()
-                .entry(schema)
-                .or_default(),
-        );
+        let Some(WrittenName { schema, name }) = entry.table() else {
+            return Err(Error::input("its table's name is missing"));
+        };
+        let namesakes = self.tables.entry(name.clone()).or_default();
+        let table = Arc::make_mut(namesakes.entry(schema).or_default());
         table.is_new = true;
         let key = |columns: &str| (columns.to_owned(), entry.is_inherited());
         if let Some(column) = entry.get("attname") {
@@ -71,17 +66,15 @@ impl PostgresStatistics {
         inferred: &mut Vec<TableId>,
     ) -> Result<()> {
         if self.all().any(|(_, entries)| entries.is_new) {
-            inferred
-                .drain(..)
-                .for_each(|stale| catalog.drop_table(stale));
+            for stale in inferred.drain(..) {
+                catalog.drop_table(stale);
+            }
         }
         // A name with a schema goes first, so that the same name without one finds its table.
         for has_schema in [true, false] {
-            for (name, entries) in self
-                .all()
-                .filter(|(name, _)| name.schema.is_some() == has_schema)
-            {
-                if self.find(catalog, &name).is_none()
+            for (name, entries) in self.all() {
+                if name.schema.is_some() == has_schema
+                    && self.find(catalog, &name).is_none()
                     && let Some(table) = entries.infer_table(catalog.name_to_create(&name))
                 {
                     inferred.push(catalog.add_table(table)?);
@@ -91,13 +84,10 @@ impl PostgresStatistics {
         for (table, entries) in self.due(catalog, statistics) {
             entries.lay_over(catalog, table, statistics.table_mut(table.id));
         }
-        for entries in self
-            .tables
-            .values_mut()
-            .flat_map(BTreeMap::values_mut)
-            .filter(|entries| entries.is_new)
-        {
-            Arc::make_mut(entries).is_new = false;
+        for entries in self.tables.values_mut().flat_map(BTreeMap::values_mut) {
+            if entries.is_new {
+                Arc::make_mut(entries).is_new = false;
+            }
         }
         Ok(())
     }
@@ -108,20 +98,15 @@ impl PostgresStatistics {
         for (table, entries) in self.due(catalog, statistics) {
             problems.extend(entries.lay_over(catalog, table, &mut TableStatistics::default()));
         }
-        for (name, entries) in self
-            .all()
-            .filter(|(name, entries)| entries.is_new && self.find(catalog, name).is_none())
-        {
-            let full_name = catalog.name_to_create(&name);
-            let table = entries
-                .infer_table(full_name)
-                .unwrap_or_else(|| Table::new(name.name, Vec::new()));
-            if entries.extended.is_empty() || !table.columns.is_empty() {
-                problems.extend(entries.lay_over(
-                    &Catalog::default(),
-                    &table,
-                    &mut TableStatistics::default(),
-                ));
+        for (name, entries) in self.all() {
+            if !entries.is_new || self.find(catalog, &name).is_some() {
+                continue;
+            }
+            let inferred = entries.infer_table(catalog.name_to_create(&name));
+            if entries.extended.is_empty() || inferred.is_some() {
+                let table = inferred.unwrap_or_else(|| Table::new(name.name, Vec::new()));
+                let unused = &mut TableStatistics::default();
+                problems.extend(entries.lay_over(&Catalog::default(), &table, unused));
             }
         }
         problems
@@ -148,30 +133,26 @@ impl PostgresStatistics {
         let Some(old) = catalog.table_by_id(new.id) else {
             return;
         };
-        if old.full_name == new.full_name
-            && old
+        let names = |table: &Table| -> Vec<Name> {
+            table
                 .columns
                 .iter()
-                .map(|c| &c.name)
-                .eq(new.columns.iter().map(|c| &c.name))
-        {
+                .map(|column| column.name.clone())
+                .collect()
+        };
+        if old.full_name == new.full_name && names(old) == names(new) {
             return;
         }
         let mut moved = TableEntries::default();
         for name in self.names_of(catalog, new.id) {
-            moved.absorb(
-                &self.tables[&name.name]
-                    .remove(&name.schema)
-                    .unwrap_or_default(),
-            );
+            let entries = self.tables[&name.name].remove(&name.schema);
+            moved.absorb(&entries.unwrap_or_default());
         }
         let renamed = |((column, is_inherited), entry): ((String, bool), Entry)| {
             let origin = Source::Kept(old.find_column(&column)?);
             let at = sources.iter().position(|source| *source == origin)?;
-            Some((
-                (new.columns[at].exact_name.to_string(), is_inherited),
-                entry,
-            ))
+            let name = new.columns[at].exact_name.to_string();
+            Some(((name, is_inherited), entry))
         };
         moved.columns = moved.columns.into_iter().filter_map(renamed).collect();
         if moved.size.is_some() || !moved.columns.is_empty() {
@@ -183,13 +164,8 @@ impl PostgresStatistics {
     fn all(&self) -> impl Iterator<Item = (WrittenName, &TableEntries)> {
         self.tables.iter().flat_map(|(name, by_schema)| {
             by_schema.iter().map(|(schema, entries)| {
-                (
-                    WrittenName {
-                        schema: schema.clone(),
-                        name: name.clone(),
-                    },
-                    &**entries,
-                )
+                let (schema, name) = (schema.clone(), name.clone());
+                (WrittenName { schema, name }, &**entries)
             })
         })
     }
@@ -245,18 +221,17 @@ impl PostgresStatistics {
         let mut by_table: BTreeMap<TableId, (&Table, Vec<&TableEntries>)> = BTreeMap::new();
         for (name, entries) in self.all() {
             if let Some(table) = self.find(catalog, &name).and_then(Relation::table) {
-                by_table
-                    .entry(table.id)
-                    .or_insert((table, Vec::new()))
-                    .1
-                    .push(entries);
+                let (_, parts) = by_table.entry(table.id).or_insert((table, Vec::new()));
+                parts.push(entries);
             }
         }
         let mut due = Vec::new();
         for (table, parts) in by_table.into_values() {
             if statistics.table(table.id).is_none() || parts.iter().any(|part| part.is_new) {
                 let mut entries = TableEntries::default();
-                parts.iter().for_each(|part| entries.absorb(part));
+                for part in parts {
+                    entries.absorb(part);
+                }
                 due.push((table, entries));
             }
         }
