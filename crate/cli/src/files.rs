@@ -134,7 +134,7 @@ impl Reader {
         }
         let name = path.display().to_string();
         let script = Source {
-            text: import::text::decode_script(&name, &read_bytes(path)?)?,
+            text: io::text::decode_script(&name, &read_bytes(path)?)?,
             name,
         };
         if !path.is_file() {
@@ -188,7 +188,7 @@ pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
                 Vec::new()
             };
             files.push(FolderFile {
-                text: import::text::decode_script(&path, &bytes)?,
+                text: io::text::decode_script(&path, &bytes)?,
                 path,
             });
         }

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use clap::{Args, ValueEnum};
 use engine::beliefs::CardinalityEdit;
 use engine::database::{Draft, OnQuery};
-use engine::import::{WorkloadFolder, WorkloadQuery, text};
+use engine::import::{WorkloadFolder, WorkloadQuery};
 use engine::{Database, Engine, Error, Result, Run, Scenario, Source};
 use experiments::RealPlan;
+use io::text;
 
 use crate::files::{self, CsvFlags, Outcome, Reader};
 

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::panic::{self, AssertUnwindSafe};
 
 use engine::database::Draft;
-use engine::import::{LoadedRows, ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
 use engine::{Error, Result};
+use io::LoadedRows;
+use io::parquet::{ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
 use parquet::basic::{ConvertedType, LogicalType, Repetition};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::{DataType, Int96};

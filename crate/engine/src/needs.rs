@@ -1,7 +1,7 @@
 //! The user's files that a scenario is on. It cannot carry them, so it names them.
 
 use indexmap::IndexMap;
-use plan::{Catalog, Error, ErrorKind, Name, Op, Result, TableId};
+use plan::{Catalog, Error, ErrorKind, Name, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
@@ -35,18 +35,12 @@ impl NeededFile {
 impl Scenario {
     /// Names the needed files whose tables are not in `catalog`, if there are any.
     pub fn missing_files(&self, catalog: &Catalog) -> Option<Error> {
-        let is_missing = |file: &&NeededFile| {
-            file.tables
-                .keys()
-                .any(|table| catalog.find_table(table).is_none())
-        };
-        let names: Vec<_> = self
-            .files
-            .iter()
-            .flatten()
-            .filter(is_missing)
-            .map(|file| &*file.name)
-            .collect();
+        let mut names = Vec::new();
+        for file in self.files.iter().flatten() {
+            if file.tables.keys().any(|t| catalog.find_table(t).is_none()) {
+                names.push(&*file.name);
+            }
+        }
         let verb = match names.len() {
             0 => return None,
             1 => "is",
@@ -73,12 +67,7 @@ impl Engine {
         let text = scenario.query.as_deref().unwrap_or_default();
         let database = self.database(scenario)?;
         let (extended, query) = crate::run::bind(database.clone(), text)?;
-        let mut pending: Vec<TableId> = Vec::new();
-        query.plan.walk(&mut |node| {
-            if let Op::Scan(scan) = &node.op {
-                pending.push(scan.table.id);
-            }
-        });
+        let mut pending = crate::database::scanned(&query);
         // The scenario's own statements may have read any table.
         if scenario.schema.is_some() || extended.catalog() != database.catalog() {
             pending.extend(database.catalog().tables().iter().map(|table| table.id));
@@ -90,13 +79,8 @@ impl Engine {
             };
             if !names.contains(&table.name) {
                 names.push(table.name.clone());
-                pending.extend(
-                    table
-                        .foreign_keys
-                        .iter()
-                        .map(|key| key.table)
-                        .chain(table.parents.clone()),
-                );
+                pending.extend(table.foreign_keys.iter().map(|key| key.table));
+                pending.extend(&table.parents);
             }
         }
         Ok(names)

@@ -217,7 +217,8 @@ impl Run {
     }
 
     pub fn environment(&self) -> Environment<'_> {
-        self.bound.environment(&self.settings, &self.statistics)
+        self.database()
+            .environment(&self.settings, &self.statistics)
     }
 
     /// Estimates the chosen plan's operators.
@@ -251,19 +252,6 @@ impl Run {
 }
 
 impl Bound {
-    fn environment<'a>(
-        &'a self,
-        settings: &'a Settings,
-        statistics: &'a Statistics,
-    ) -> Environment<'a> {
-        Environment {
-            catalog: self.database.catalog(),
-            settings,
-            statistics,
-            facts: self.database.facts(),
-        }
-    }
-
     fn start(&self) -> Planned {
         Planned {
             plan: self.query.plan.clone(),
@@ -280,7 +268,7 @@ impl Bound {
         statistics: &'a Statistics,
         recorder: Option<&'a mut dyn Recorder>,
     ) -> Result<Planned> {
-        let mut cx = Context::new(self.environment(settings, statistics), from.ids);
+        let mut cx = Context::new(self.database.environment(settings, statistics), from.ids);
         (cx.findings, cx.recorder) = (from.findings, recorder);
         let plan =
             passes(from.plan, &mut cx).map_err(|error| error.in_source("query", &self.text))?;

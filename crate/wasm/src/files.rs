@@ -2,10 +2,10 @@
 
 use engine::database::Draft;
 use engine::import::{
-    self, Clashes, CsvOptions, FileLoad, FileReport, LoadStep, LoadedRows, Room, WorkloadFolder,
-    text,
+    self, Clashes, CsvOptions, FileLoad, FileReport, LoadStep, Room, WorkloadFolder,
 };
 use engine::{Database, Error};
+use io::{LoadedRows, text};
 use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 

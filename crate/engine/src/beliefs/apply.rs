@@ -49,7 +49,7 @@ fn carry_to_parents(
             .into_iter()
             .take_while(is_unedited)
         {
-            crate::database::combine_partitions(catalog, statistics, parent, &|_| false);
+            crate::database::combine_partitions(catalog, statistics, parent, &[]);
         }
     }
     Ok(())

@@ -7,18 +7,17 @@ use plan::{Catalog, Statistics, Table, Value};
 
 const BUCKETS: usize = 100;
 
-/// Sums the sizes of the partitions that have one. A column that `keeps` keeps the statistics that it has.
+/// Sums the sizes of the partitions that have one. The columns at the positions `own` keep the statistics that they have.
 pub(crate) fn combine_partitions(
     catalog: &Catalog,
     statistics: &mut Statistics,
     table: &Table,
-    keeps: &dyn Fn(usize) -> bool,
+    own: &[usize],
 ) {
     let mut parts: Vec<(&Table, TableStatistics)> = Vec::new();
     for partition in catalog.children(table.id) {
-        if let Some(known) = statistics
-            .table(partition.id)
-            .filter(|known| known.rows.is_some())
+        if let Some(known) = statistics.table(partition.id)
+            && known.rows.is_some()
         {
             parts.push((partition, known.clone()));
         }
@@ -31,23 +30,18 @@ pub(crate) fn combine_partitions(
     }
     let whole = statistics.table_mut(table.id);
     whole.rows = parts.iter().map(|(_, part)| part.rows).sum();
-    whole.pages =
-        Some(parts.iter().filter_map(|(_, part)| part.pages).sum()).filter(|&pages| pages > 0.0);
+    let pages = parts.iter().filter_map(|(_, part)| part.pages).sum();
+    whole.pages = if pages > 0.0 { Some(pages) } else { None };
     parts.retain(|(_, part)| part.rows > Some(0.0));
-    for (at, column) in table
-        .columns
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| !keeps(*at))
-    {
+    for (at, column) in table.columns.iter().enumerate() {
         let mut columns = Vec::new();
         for (partition, part) in &parts {
             let known = partition
                 .find_column(&column.exact_name)
-                .and_then(|own| part.column(own));
+                .and_then(|at| part.column(at));
             columns.extend(known.zip(part.rows));
         }
-        if !columns.is_empty() {
+        if !columns.is_empty() && !own.contains(&at) {
             *whole.column_mut(at) = combined(&columns);
         }
     }
@@ -56,28 +50,19 @@ pub(crate) fn combine_partitions(
 /// Each part comes with its rows.
 fn combined(parts: &[(&ColumnStatistics, f64)]) -> ColumnStatistics {
     let total: f64 = parts.iter().map(|(_, rows)| rows).sum();
-    let (mut common, mut bounds) = (BTreeMap::<&Value, f64>::new(), Vec::new());
+    let (mut fractions, mut bounds) = (BTreeMap::<Value, f64>::new(), Vec::new());
     for (part, rows) in parts {
         for CommonValue { value, fraction } in &part.common {
-            *common.entry(value).or_default() += fraction * rows / total;
+            *fractions.entry(value.clone()).or_default() += fraction * rows / total;
         }
         // Each bound stands for the bucket that it closes.
         for (bucket, bound) in part.histogram.iter().enumerate() {
-            let share = if bucket == 0 {
-                0.0
-            } else {
-                part.bucket_share(bucket - 1)
-            };
+            let share = bucket.checked_sub(1).map_or(0.0, |b| part.bucket_share(b));
             bounds.push((bound, share * part.other_fraction() * rows));
         }
     }
-    let mut common: Vec<_> = common
-        .into_iter()
-        .map(|(value, fraction)| CommonValue {
-            value: value.clone(),
-            fraction,
-        })
-        .collect();
+    let common = |(value, fraction)| CommonValue { value, fraction };
+    let mut common: Vec<_> = fractions.into_iter().map(common).collect();
     common.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
     ColumnStatistics {
         distinct: distinct(parts, total).map(|distinct| distinct.max(common.len() as f64)),

@@ -12,38 +12,25 @@ pub struct Violation {
 /// NOT NULL, the primary key and the unique constraints.
 pub fn check_own(table: &Table, rows: &exec::Table) -> Result<(), Violation> {
     for (position, (definition, column)) in table.columns.iter().zip(rows.columns()).enumerate() {
-        let is_key = table
-            .primary_key
-            .iter()
-            .flatten()
-            .any(|&key| key == position);
+        let primary_key = table.primary_key.as_deref().unwrap_or_default();
+        let is_key = primary_key.contains(&position);
         let is_required = (is_key || !definition.nullable) && definition.unknown.is_none();
-        let first_null = column
-            .valid
-            .as_ref()
-            .filter(|_| is_required)
-            .and_then(|valid| valid.iter().position(|valid| !valid));
-        if let Some(row) = first_null {
-            return Err(Violation {
-                row,
-                message: format!("{}.{} may not be NULL", table.name, definition.name),
-            });
+        if is_required
+            && let Some(valid) = &column.valid
+            && let Some(row) = valid.iter().position(|valid| !valid)
+        {
+            let message = format!("{}.{} may not be NULL", table.name, definition.name);
+            return Err(Violation { row, message });
         }
     }
     for key in table.keys() {
         let columns = pick(rows, key);
         let mut seen = vec![false; rows.rows()];
-        for (row, group) in Groups::new(key.len())
-            .assign(&columns)
-            .into_iter()
-            .enumerate()
-        {
+        let groups = Groups::new(key.len()).assign(&columns);
+        for (row, group) in groups.into_iter().enumerate() {
             if std::mem::replace(&mut seen[group as usize], true) && !has_null(&columns, row) {
-                let message = format!(
-                    "{} already has a row with the key {}",
-                    table.name,
-                    describe(table, key, &columns, row)
-                );
+                let key = describe(table, key, &columns, row);
+                let message = format!("{} already has a row with the key {key}", table.name);
                 return Err(Violation { row, message });
             }
         }
@@ -75,43 +62,31 @@ pub fn check_reference(
     let known = groups.len();
     let is_orphan =
         |&(row, &group): &(usize, &u32)| group as usize >= known && !has_null(&columns, row);
-    match groups.assign(&wanted).iter().enumerate().find(is_orphan) {
-        None => Ok(()),
-        Some((row, _)) => {
-            let (child, key) = (&table.name, describe(table, &key.columns, &columns, row));
-            let lack = if parent_rows.rows() == 0 {
-                "has no rows: load both tables together"
-            } else {
-                "has no such row"
-            };
-            Err(Violation {
-                row,
-                message: format!(
-                    "{child} has {key}, but {}, which it references, {lack}",
-                    parent.name
-                ),
-            })
-        }
-    }
+    let Some((row, _)) = groups.assign(&wanted).iter().enumerate().find(is_orphan) else {
+        return Ok(());
+    };
+    let key = describe(table, &key.columns, &columns, row);
+    let lack = match parent_rows.rows() {
+        0 => "has no rows: load both tables together",
+        _ => "has no such row",
+    };
+    let (child, parent) = (&table.name, &parent.name);
+    let message = format!("{child} has {key}, but {parent}, which it references, {lack}");
+    Err(Violation { row, message })
 }
 
 fn in_lower_case(column: &Vector) -> Vector {
-    let lower = |value: Value| {
-        value
-            .as_str()
-            .map_or(Value::Null, |text| text.to_lowercase().as_str().into())
+    let lower = |value: Value| match value.as_str() {
+        Some(text) => text.to_lowercase().as_str().into(),
+        None => Value::Null,
     };
-    Vector::from_values(
-        DataType::Text,
-        &column.values().map(lower).collect::<Vec<_>>(),
-    )
+    let values: Vec<Value> = column.values().map(lower).collect();
+    Vector::from_values(DataType::Text, &values)
 }
 
 fn pick(rows: &exec::Table, positions: &[usize]) -> Vec<Vector> {
-    positions
-        .iter()
-        .map(|&position| rows.column(position).clone())
-        .collect()
+    let column = |&position: &usize| rows.column(position).clone();
+    positions.iter().map(column).collect()
 }
 
 fn has_null(columns: &[Vector], row: usize) -> bool {
@@ -119,16 +94,10 @@ fn has_null(columns: &[Vector], row: usize) -> bool {
 }
 
 fn describe(table: &Table, key: &[usize], columns: &[Vector], row: usize) -> String {
-    let part = |(&position, column): (&usize, &Vector)| {
-        format!(
-            "{} = {}",
-            table.columns[position].name,
-            column.get(row).to_sql()
-        )
-    };
-    key.iter()
-        .zip(columns)
-        .map(part)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut parts = Vec::new();
+    for (&position, column) in key.iter().zip(columns) {
+        let name = &table.columns[position].name;
+        parts.push(format!("{name} = {}", column.get(row).to_sql()));
+    }
+    parts.join(", ")
 }

@@ -27,11 +27,7 @@ pub struct SubsetCount {
 
 impl SubsetCount {
     pub fn set(&self) -> search::RelSet {
-        search::RelSet(
-            self.relations
-                .iter()
-                .fold(0, |set, &relation| set | 1 << relation),
-        )
+        self.relations.iter().copied().map(usize::from).collect()
     }
 }
 

@@ -26,6 +26,17 @@ pub(crate) struct Place {
     pub span: Span,
 }
 
+impl Place {
+    /// Of a file whose text is not kept.
+    pub fn of_file(name: &str) -> Place {
+        Place {
+            name: name.into(),
+            text: "".into(),
+            span: Span::NONE,
+        }
+    }
+}
+
 /// What happened to a table since the last snapshot.
 #[derive(Clone, Default)]
 pub(super) struct Pending {
@@ -53,7 +64,7 @@ struct Greatest {
     parts: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Draft {
     pub(super) contents: Contents,
     pub(super) pending: BTreeMap<TableId, Pending>,
@@ -71,36 +82,25 @@ pub struct Draft {
 
 impl Draft {
     pub(super) fn new(contents: Contents) -> Draft {
-        let tables = contents
-            .outline
-            .catalog
-            .tables()
-            .iter()
-            .filter(|table| table.partitioning.is_none());
-        let bytes = tables
-            .filter_map(|table| contents.stored.get(table.id))
-            .map(exec::Table::bytes)
-            .sum();
-        let (pending, unanalyzed, unenforced, notes, told) = Default::default();
+        let mut bytes = 0;
+        for table in contents.catalog.tables() {
+            if table.partitioning.is_none() {
+                bytes += contents.stored.get(table.id).map_or(0, exec::Table::bytes);
+            }
+        }
         Draft {
             contents,
-            pending,
-            unanalyzed,
-            analysis: None,
-            unenforced,
-            notes,
-            told,
             bytes,
-            overlap: None,
+            ..Draft::default()
         }
     }
 
     pub fn catalog(&self) -> &Catalog {
-        &self.contents.outline.catalog
+        &self.contents.catalog
     }
 
     pub(crate) fn catalog_mut(&mut self) -> &mut Catalog {
-        &mut self.contents.outline.catalog
+        &mut self.contents.catalog
     }
 
     pub(crate) fn table(&self, id: TableId) -> Result<&Table> {
@@ -108,15 +108,11 @@ impl Draft {
     }
 
     pub(crate) fn is_filled(&self, id: TableId) -> bool {
+        let pending = self.pending.get(&id);
+        let mut children = self.catalog().children(id);
         self.contents.has_rows(id)
-            || self
-                .pending
-                .get(&id)
-                .is_some_and(|pending| !pending.parts.is_empty())
-            || self
-                .catalog()
-                .children(id)
-                .any(|child| child.bounds.is_some() && self.is_filled(child.id))
+            || pending.is_some_and(|pending| !pending.parts.is_empty())
+            || children.any(|child| child.bounds.is_some() && self.is_filled(child.id))
     }
 
     pub(crate) fn note(&mut self, note: String) {
@@ -127,10 +123,8 @@ impl Draft {
 
     /// What has been left out or assumed since the last call, the statistics that cannot be read included.
     pub(crate) fn take_notes(&mut self) -> Vec<String> {
-        let Contents {
-            outline, imported, ..
-        } = &self.contents;
-        for problem in imported.problems(&outline.catalog, &outline.statistics) {
+        let (imported, statistics) = (&self.contents.imported, &self.contents.statistics);
+        for problem in imported.problems(self.catalog(), statistics) {
             self.skip_statistic(problem);
         }
         std::mem::take(&mut self.notes)
@@ -142,11 +136,8 @@ impl Draft {
 
     /// Says which table it is of, if it can be filed at all.
     pub(crate) fn import_statistics(&mut self, entry: Entry) -> Option<String> {
-        self.contents
-            .imported
-            .add(entry)
-            .map_err(|problem| self.skip_statistic(problem))
-            .ok()
+        let filed = self.contents.imported.add(entry);
+        filed.map_err(|problem| self.skip_statistic(problem)).ok()
     }
 
     /// Makes way for a schema. Tables that it does not declare come back with the next snapshot.
@@ -157,11 +148,8 @@ impl Draft {
     }
 
     pub(crate) fn drop_table(&mut self, id: TableId) -> Result<()> {
-        let Contents {
-            outline, imported, ..
-        } = &mut self.contents;
-        imported.forget(&outline.catalog, id);
-        outline.statistics.remove(id);
+        self.contents.imported.forget(&self.contents.catalog, id);
+        self.contents.statistics.remove(id);
         self.regather_parents(id, &Place::default())?;
         self.take_rows(id);
         self.catalog_mut().drop_table(id);
@@ -185,13 +173,13 @@ impl Draft {
             let (marked, reshaped) = self.reshape(table, &sources, &stored)?;
             (table, rows) = (marked, Some(reshaped));
         }
-        let Contents {
-            outline, imported, ..
-        } = &mut self.contents;
-        imported.follow(&outline.catalog, &table, &sources);
+        let contents = &mut self.contents;
+        contents
+            .imported
+            .follow(&contents.catalog, &table, &sources);
         if !sources.starts_with(&Source::unchanged(&old)) {
-            outline.facts.remove(id);
-            follow_statistics(&mut outline.statistics, id, &sources);
+            contents.facts.remove(id);
+            follow_statistics(&mut contents.statistics, id, &sources);
         }
         Change::AlterTable { table, sources }.apply_to(self.catalog_mut())?;
         if let Some(rows) = rows {
@@ -213,7 +201,7 @@ impl Draft {
     /// The rows of the partitioned tables above this one are out of date.
     fn regather_parents(&mut self, id: TableId, place: &Place) -> Result<()> {
         let table = self.contents.table(id)?;
-        for ancestor in self.contents.outline.catalog.ancestors(table) {
+        for ancestor in self.contents.catalog.ancestors(table) {
             if ancestor.partitioning.is_some() {
                 self.pending.entry(ancestor.id).or_default().altered = Some(place.clone());
             }
@@ -222,18 +210,12 @@ impl Draft {
     }
 
     fn take_rows(&mut self, id: TableId) {
-        let pending = self
-            .pending
-            .remove(&id)
-            .into_iter()
-            .flat_map(|pending| pending.parts);
-        let freed: usize = pending
-            .chain(self.contents.stored.get(id).cloned())
-            .map(|rows| rows.bytes())
-            .sum();
+        let pending = self.pending.remove(&id).unwrap_or_default();
+        let parts = pending.parts.iter().chain(self.contents.stored.get(id));
+        let freed: usize = parts.map(exec::Table::bytes).sum();
         self.bytes = self.bytes.saturating_sub(freed);
         self.contents.stored.remove(id);
-        self.contents.outline.facts.remove(id);
+        self.contents.facts.remove(id);
         self.unanalyzed.remove(&id);
     }
 
@@ -268,12 +250,7 @@ impl Draft {
     pub(super) fn greatest(&mut self, table: &Table, position: usize) -> Result<Option<i64>> {
         if table.partitioning.is_some() {
             let mut greatest = None;
-            for partition in self
-                .catalog()
-                .children(table.id)
-                .cloned()
-                .collect::<Vec<_>>()
-            {
+            for partition in self.partitions(table.id) {
                 let own = partition.column(&table.columns[position].exact_name)?;
                 greatest = greatest.max(self.greatest(&partition, own)?);
             }
@@ -281,10 +258,8 @@ impl Draft {
         }
         let pending = self.growing(table.id)?;
         let greatest = pending.greatest.entry(position).or_default();
-        for value in pending.parts[greatest.parts..]
-            .iter()
-            .flat_map(|part| part.column(position).values())
-        {
+        let new_parts = pending.parts[greatest.parts..].iter();
+        for value in new_parts.flat_map(|part| part.column(position).values()) {
             if let Ok(Value::Int(number)) =
                 vector::kernel::cast_value(&value, plan::DataType::BigInt)
             {
@@ -310,19 +285,15 @@ impl Draft {
 
     pub(crate) fn replace(&mut self, id: TableId, rows: exec::Table, place: Place) -> Result<()> {
         self.take_rows(id);
-        self.contents.stored.insert(
-            id,
-            exec::Table::empty(rows.columns().map(|column| column.ty)),
-        );
+        let empty = exec::Table::empty(rows.columns().map(|column| column.ty));
+        self.contents.stored.insert(id, empty);
         self.store(id, rows, place)
     }
 
     /// Gathers the table's statistics from its rows, in place of shipped or imported ones.
     pub(crate) fn analyze(&mut self, id: TableId) -> Result<()> {
         if self.is_filled(id) {
-            self.contents
-                .imported
-                .forget(&self.contents.outline.catalog, id);
+            self.contents.imported.forget(&self.contents.catalog, id);
             self.unanalyzed.insert(id);
         }
         Ok(())
@@ -339,13 +310,11 @@ fn follow_statistics(statistics: &mut Statistics, id: TableId, sources: &[Source
         _ => Default::default(),
     };
     let columns = sources.iter().map(column).collect();
-    statistics.set(
-        id,
-        TableStatistics {
-            rows: old.rows,
-            pages: old.pages,
-            columns,
-            ..TableStatistics::default()
-        },
-    );
+    let followed = TableStatistics {
+        rows: old.rows,
+        pages: old.pages,
+        columns,
+        ..TableStatistics::default()
+    };
+    statistics.set(id, followed);
 }

@@ -36,18 +36,10 @@ impl Given {
 }
 
 impl Draft {
-    pub(super) fn run_insert(
-        &mut self,
-        Insert {
-            table: id,
-            columns,
-            rows,
-            is_copy,
-        }: Insert,
-        place: &Place,
-    ) -> Result<()> {
+    pub(super) fn run_insert(&mut self, insert: Insert, place: &Place) -> Result<()> {
+        let (id, columns) = (insert.table, insert.columns);
         let mut given = vec![Given::Nothing; self.table(id)?.columns.len()];
-        let count = match rows {
+        let count = match insert.rows {
             Rows::Query(query) => {
                 let rows = self.evaluate(&query)?;
                 for (&at, vector) in columns.iter().zip(rows.columns()) {
@@ -64,7 +56,7 @@ impl Draft {
             }
         };
         let rows = self.complete(id, given, count)?;
-        self.fire_triggers(id, &rows, is_copy)?;
+        self.fire_triggers(id, &rows, insert.is_copy)?;
         self.insert(id, rows, place.clone())
     }
 
@@ -82,10 +74,8 @@ impl Draft {
                     Cell::Default => None,
                     Cell::Next(sequence) => {
                         let number = Value::Int(self.next_number(&sequence)?);
-                        Some(vector::kernel::cast_value(
-                            &number,
-                            self.table(id)?.columns[at].ty,
-                        )?)
+                        let ty = self.table(id)?.columns[at].ty;
+                        Some(vector::kernel::cast_value(&number, ty)?)
                     }
                 });
             }
@@ -122,9 +112,9 @@ impl Draft {
             given.push(match source {
                 Source::Kept(origin) => Given::All(old.column(*origin).clone()),
                 Source::Converted(_, value) => {
-                    let outcome =
+                    let values =
                         compute(value, &old_table, &by_position(old.rows(), old.columns()));
-                    Given::All(or_unknown(outcome, &mut table, at, old.rows())?)
+                    Given::All(or_unknown(values, &mut table, at, old.rows())?)
                 }
                 Source::New => Given::Nothing,
             });
@@ -143,10 +133,8 @@ impl Draft {
         let definition = table.clone();
         let (mut vectors, mut generated) = (Vec::new(), Vec::new());
         for ((at, column), given) in definition.columns.iter().enumerate().zip(given) {
-            let asks_by_null = column
-                .numbering
-                .as_ref()
-                .is_some_and(|numbering| numbering.kind == NumberingKind::AutoIncrement);
+            let numbering = column.numbering.as_ref().map(|numbering| numbering.kind);
+            let asks_by_null = numbering == Some(NumberingKind::AutoIncrement);
             let mut cells = match given {
                 Given::All(vector) if !asks_by_null || vector.valid.is_none() => {
                     vectors.push(vector);
@@ -155,9 +143,9 @@ impl Draft {
                 other => other.into_cells(rows),
             };
             if asks_by_null {
-                cells
-                    .iter_mut()
-                    .for_each(|cell| drop(cell.take_if(|value| value.is_null())));
+                for cell in &mut cells {
+                    cell.take_if(|value| value.is_null());
+                }
             }
             if cells.iter().any(Option::is_none) {
                 match (&column.generated, &column.default) {
@@ -174,28 +162,23 @@ impl Draft {
                     _ => self.number(&definition, at, &mut cells, numbers)?,
                 }
             }
-            vectors.push(Vector::from_values(
-                column.ty,
-                cells
-                    .iter()
-                    .map(|cell| cell.as_ref().unwrap_or(&Value::Null)),
-            ));
+            let values = cells
+                .iter()
+                .map(|cell| cell.as_ref().unwrap_or(&Value::Null));
+            vectors.push(Vector::from_values(column.ty, values));
         }
         // SQLite lets a formula read a later one.
         while !generated.is_empty() {
-            let is_ready = |formula: &Expr| {
-                generated
-                    .iter()
-                    .all(|(other, _)| !formula.columns().contains(ColumnId(*other as u32)))
+            let is_missing =
+                |read: ColumnId| generated.iter().any(|(at, _)| *at == read.0 as usize);
+            let is_ready =
+                |(_, formula): &(usize, &Expr)| !formula.columns().iter().any(is_missing);
+            let Some(ready) = generated.iter().position(is_ready) else {
+                return Err(Error::input("two columns are generated from each other"));
             };
-            let ready = generated.iter().position(|(_, formula)| is_ready(formula));
-            let (at, formula) =
-                generated
-                    .remove(ready.ok_or_else(|| {
-                        Error::input("two columns are generated from each other")
-                    })?);
-            let outcome = compute(formula, table, &by_position(rows, vectors.iter()));
-            vectors[at] = or_unknown(outcome, table, at, rows)?;
+            let (at, formula) = generated.remove(ready);
+            let values = compute(formula, table, &by_position(rows, vectors.iter()));
+            vectors[at] = or_unknown(values, table, at, rows)?;
         }
         Ok(exec::Table::new(vectors))
     }
@@ -214,10 +197,10 @@ impl Draft {
     }
 
     fn has_lost_count(&self, column: &plan::ColumnDefinition) -> bool {
-        let sequence = column
-            .numbering
-            .as_ref()
-            .and_then(|numbering| self.catalog().sequences.get(&numbering.sequence));
+        let Some(numbering) = &column.numbering else {
+            return false;
+        };
+        let sequence = self.catalog().sequences.get(&numbering.sequence);
         sequence.is_some_and(|sequence| !sequence.is_known)
     }
 
@@ -241,10 +224,12 @@ impl Draft {
             }
             None => return Ok(()),
         };
-        if follows_rows && sequence.increment > 0 && numbers == Numbers::AfterStoredRows {
-            self.greatest(table, at)?
-                .into_iter()
-                .for_each(|greatest| sequence.pass(greatest));
+        if follows_rows
+            && sequence.increment > 0
+            && numbers == Numbers::AfterStoredRows
+            && let Some(greatest) = self.greatest(table, at)?
+        {
+            sequence.pass(greatest);
         }
         for cell in cells {
             match cell {
@@ -267,11 +252,8 @@ impl Draft {
     fn next_number(&mut self, name: &FullName) -> Result<i64> {
         let sequences = &mut self.catalog_mut().sequences;
         let Some(sequence) = sequences.get_mut(name) else {
-            return Err(Error::unknown(
-                "sequence",
-                &name.name,
-                sequences.keys().map(|known| &known.name),
-            ));
+            let known = sequences.keys().map(|known| &known.name);
+            return Err(Error::unknown("sequence", &name.name, known));
         };
         if !sequence.is_known {
             return Err(Error::unsupported(LOST_COUNT));
@@ -316,12 +298,12 @@ pub(super) fn compute(formula: &Expr, table: &Table, rows: &Batch) -> Result<Vec
 }
 
 fn or_unknown(
-    outcome: Result<Vector>,
+    values: Result<Vector>,
     table: &mut Arc<Table>,
     at: usize,
     rows: usize,
 ) -> Result<Vector> {
-    match outcome {
+    match values {
         Err(error) if error.kind == ErrorKind::Unsupported => {
             if table.columns[at].unknown.is_none() && rows > 0 {
                 let cause = error
@@ -333,6 +315,6 @@ fn or_unknown(
             }
             Ok(Vector::nulls(table.columns[at].ty, rows))
         }
-        outcome => outcome.map_err(|error| error.within(&table.columns[at].name)),
+        values => values.map_err(|error| error.within(&table.columns[at].name)),
     }
 }

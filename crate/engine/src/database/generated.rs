@@ -24,17 +24,12 @@ impl Generated {
 
     /// `None` if the rows would be the same.
     pub fn with_correlation(&self, correlation: f64) -> Option<Generated> {
-        let changes =
-            self.recipe.dataset == Dataset::Shop && self.recipe.correlation != correlation;
-        changes.then(|| {
-            Generated::new(
-                Recipe {
-                    correlation,
-                    ..self.recipe
-                },
-                self.catalog.clone(),
-            )
-        })
+        if self.recipe.dataset != Dataset::Shop || self.recipe.correlation == correlation {
+            return None;
+        }
+        let mut recipe = self.recipe;
+        recipe.correlation = correlation;
+        Some(Generated::new(recipe, self.catalog.clone()))
     }
 
     pub fn holds(&self, table: TableId) -> bool {

@@ -20,8 +20,8 @@ use std::rc::Rc;
 use exec::Storage;
 use exec::dataset::{Dataset, Recipe};
 use io::statistics::PostgresStatistics;
+use optimizer::{Environment, Settings};
 use plan::{Catalog, Error, Facts, Result, Statistics, TableId};
-use serde::{Deserialize, Serialize};
 
 use crate::import::MadeByFiles;
 pub(crate) use combine::combine_partitions;
@@ -33,21 +33,19 @@ pub(crate) use fill::Given;
 use generated::Generated;
 pub use generated::Generation;
 pub use script::OnQuery;
+pub(crate) use script::scanned;
 
 #[derive(Clone, Default)]
 pub struct Database(Rc<Contents>);
 
 /// All that planning needs, which is what the worker that holds the rows sends to the one that plans.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Outline {
-    catalog: Catalog,
-    statistics: Statistics,
-    facts: Facts,
-}
+type Outline = (Catalog, Statistics, Facts);
 
 #[derive(Clone, Default)]
 struct Contents {
-    outline: Outline,
+    catalog: Catalog,
+    statistics: Statistics,
+    facts: Facts,
     /// The rows that scripts and files brought. They take the place of a dataset's.
     stored: Storage,
     generated: Option<Rc<Generated>>,
@@ -70,11 +68,9 @@ impl Database {
         let (statistics, facts) = recipe.statistics(&catalog);
         let generated = Some(Rc::new(Generated::new(recipe, catalog.clone())));
         Ok(Database(Rc::new(Contents {
-            outline: Outline {
-                catalog,
-                statistics,
-                facts,
-            },
+            catalog,
+            statistics,
+            facts,
             generated,
             ..Contents::default()
         })))
@@ -82,9 +78,11 @@ impl Database {
 
     /// A database that can be planned on, but holds no rows.
     pub fn from_outline(json: &str) -> Result<Database> {
-        let outline = io::json::read("outline", json)?;
+        let (catalog, statistics, facts): Outline = io::json::read("outline", json)?;
         Ok(Database(Rc::new(Contents {
-            outline,
+            catalog,
+            statistics,
+            facts,
             is_outline: true,
             ..Contents::default()
         })))
@@ -92,18 +90,13 @@ impl Database {
 
     /// The same shop, but for how strongly its cities and ages truly go together. Statistics stay.
     pub fn with_correlation(&self, correlation: f64) -> Database {
-        match self
-            .0
-            .generated
-            .as_ref()
-            .and_then(|generated| generated.with_correlation(correlation))
-        {
-            Some(generated) => Database(Rc::new(Contents {
-                generated: Some(Rc::new(generated)),
-                ..(*self.0).clone()
-            })),
-            None => self.clone(),
-        }
+        let generated = self.0.generated.as_ref();
+        let Some(changed) = generated.and_then(|rows| rows.with_correlation(correlation)) else {
+            return self.clone();
+        };
+        let mut contents = (*self.0).clone();
+        contents.generated = Some(Rc::new(changed));
+        Database(Rc::new(contents))
     }
 
     /// The same database, with the clock and the seed that the settings give.
@@ -113,7 +106,7 @@ impl Database {
             return self;
         }
         let mut contents = (*self.0).clone();
-        contents.outline.catalog.session = session;
+        contents.catalog.session = session;
         Database(Rc::new(contents))
     }
 
@@ -124,19 +117,34 @@ impl Database {
 
     /// The schema, statistics and facts, as JSON.
     pub fn outline(&self) -> Result<String> {
-        serde_json::to_string(&self.0.outline).map_err(|error| Error::internal(error.to_string()))
+        let outline = (self.catalog(), self.statistics(), self.facts());
+        serde_json::to_string(&outline).map_err(|error| Error::internal(error.to_string()))
     }
 
     pub fn catalog(&self) -> &Catalog {
-        &self.0.outline.catalog
+        &self.0.catalog
     }
 
     pub fn statistics(&self) -> &Statistics {
-        &self.0.outline.statistics
+        &self.0.statistics
     }
 
     pub fn facts(&self) -> &Facts {
-        &self.0.outline.facts
+        &self.0.facts
+    }
+
+    /// What the optimizer may read, with `statistics` in place of the database's own.
+    pub(crate) fn environment<'a>(
+        &'a self,
+        settings: &'a Settings,
+        statistics: &'a Statistics,
+    ) -> Environment<'a> {
+        Environment {
+            catalog: self.catalog(),
+            settings,
+            statistics,
+            facts: self.facts(),
+        }
     }
 
     /// The built-in dataset that this database began as.
@@ -181,35 +189,29 @@ impl Database {
 
 impl Contents {
     fn has_rows(&self, table: TableId) -> bool {
-        self.stored.get(table).is_some()
-            || self
-                .generated
-                .as_ref()
-                .is_some_and(|generated| generated.holds(table))
+        let generated = self.generated.as_ref();
+        self.stored.get(table).is_some() || generated.is_some_and(|rows| rows.holds(table))
     }
 
     fn rows(&self, table: &plan::Table) -> Result<exec::Table> {
-        match (self.stored.get(table.id), &self.generated) {
-            (Some(rows), _) => Ok(rows.clone()),
-            (None, Some(generated)) if generated.holds(table.id) => generated.rows(table.id),
-            _ if self.is_outline
-                && (self.outline.facts.table(table.id).is_some() || !table.is_known()) =>
-            {
-                Err(Error::unsupported(format!(
-                    "reading the rows of {} while planning",
-                    table.name
-                ))
-                .with_hint("put the statement in a .sql file, and open it with your other files"))
-            }
-            _ => Ok(exec::Table::empty(
-                table.columns.iter().map(|column| column.ty),
-            )),
+        if let Some(rows) = self.stored.get(table.id) {
+            return Ok(rows.clone());
         }
+        if let Some(generated) = &self.generated
+            && generated.holds(table.id)
+        {
+            return generated.rows(table.id);
+        }
+        if self.is_outline && (self.facts.table(table.id).is_some() || !table.is_known()) {
+            let what = format!("reading the rows of {} while planning", table.name);
+            let hint = "put the statement in a .sql file, and open it with your other files";
+            return Err(Error::unsupported(what).with_hint(hint));
+        }
+        Ok(exec::Table::empty(table.columns.iter().map(|c| c.ty)))
     }
 
     fn table(&self, id: TableId) -> Result<&std::sync::Arc<plan::Table>> {
-        self.outline
-            .catalog
+        self.catalog
             .table_by_id(id)
             .ok_or_else(|| Error::internal("a dropped table is still in use"))
     }

@@ -11,19 +11,21 @@ use super::{Draft, Place};
 const MISPLACED: &str = "a hash partition whose rows were given to its parent";
 
 impl Draft {
+    pub(super) fn partitions(&self, id: TableId) -> Vec<Arc<Table>> {
+        self.catalog().children(id).cloned().collect()
+    }
+
     /// Sends each row to the partition that admits it.
     pub(super) fn route(&mut self, table: &Table, rows: &exec::Table, place: &Place) -> Result<()> {
-        let partitions: Vec<Arc<Table>> = self.catalog().children(table.id).cloned().collect();
+        let partitions = self.partitions(table.id);
         let mut shares = vec![Vec::new(); partitions.len()];
         let keys = partition_keys(table, rows)?;
         for row in 0..rows.rows() {
             let key: Vec<Value> = keys.iter().map(|key| key.get(row)).collect();
             let Some(at) = partition_for(&partitions, &key) else {
-                return Err(Error::input(format!(
-                    "no partition of {} admits the key {}",
-                    table.name,
-                    describe(&key)
-                )));
+                let (name, key) = (&table.name, describe(&key));
+                let message = format!("no partition of {name} admits the key {key}");
+                return Err(Error::input(message));
             };
             shares[at].push(row as u32);
         }
@@ -33,25 +35,23 @@ impl Draft {
                 && rows.rows() > 0
             {
                 let reason = MISPLACED.into();
-                let below: Vec<TableId> = self
-                    .catalog()
-                    .descendants(partition.id)
-                    .iter()
-                    .map(|table| table.id)
-                    .collect();
-                for id in below.into_iter().chain([partition.id]) {
+                for id in self.with_descendants(partition.id) {
                     self.mark(id, None, &reason)?;
                 }
             }
             if !share.is_empty() {
-                let columns = in_order_of(partition, table, rows)?
-                    .iter()
-                    .map(|column| column.gather(&share))
-                    .collect();
+                let columns = in_order_of(partition, table, rows)?;
+                let columns = columns.iter().map(|column| column.gather(&share)).collect();
                 self.store(partition.id, exec::Table::new(columns), place.clone())?;
             }
         }
         Ok(())
+    }
+
+    /// The tables below this one, and then itself.
+    pub(super) fn with_descendants(&self, id: TableId) -> Vec<TableId> {
+        let below = self.catalog().descendants(id);
+        below.iter().map(|table| table.id).chain([id]).collect()
     }
 
     /// Rows that are given straight to a partition must belong there.
@@ -59,7 +59,7 @@ impl Draft {
         let mut partition = table;
         while let (Some(bounds), [parent]) = (&partition.bounds, &partition.parents[..]) {
             let parent = self.table(*parent)?;
-            let siblings: Vec<Arc<Table>> = self.catalog().children(parent.id).cloned().collect();
+            let siblings = self.partitions(parent.id);
             // A key that we cannot compute was checked by the engine that wrote the dump.
             let Ok(keys) =
                 partition_keys(parent, &exec::Table::new(in_order_of(parent, table, rows)?))
@@ -72,11 +72,9 @@ impl Draft {
                     && partition_for(&siblings, &key)
                         .is_none_or(|at| siblings[at].id != partition.id)
                 {
-                    return Err(Error::input(format!(
-                        "the partition {} does not admit the key {}",
-                        partition.name,
-                        describe(&key)
-                    )));
+                    let (name, key) = (&partition.name, describe(&key));
+                    let message = format!("the partition {name} does not admit the key {key}");
+                    return Err(Error::input(message));
                 }
             }
             partition = parent;
@@ -88,29 +86,19 @@ impl Draft {
     pub(super) fn gather(&mut self, id: TableId) -> Result<()> {
         let table = self.contents.table(id)?.clone();
         let mut parts = Vec::new();
-        for partition in self
-            .catalog()
-            .children(id)
-            .filter(|partition| self.contents.has_rows(partition.id))
-        {
-            parts.push(exec::Table::new(in_order_of(
-                &table,
-                partition,
-                &self.contents.rows(partition)?,
-            )?));
-        }
-        let partitions: Vec<Arc<Table>> = self.catalog().children(id).cloned().collect();
-        for partition in partitions {
+        for partition in self.partitions(id) {
+            if self.contents.has_rows(partition.id) {
+                let rows = self.contents.rows(&partition)?;
+                parts.push(exec::Table::new(in_order_of(&table, &partition, &rows)?));
+            }
             for column in &partition.columns {
                 if let Some(reason) = &column.unknown {
                     self.mark(id, Some(&column.exact_name), reason)?;
                 }
             }
             // A hash partition's rows may be its siblings', but all are the parent's.
-            if let Some(reason) = partition
-                .unknown_rows
-                .as_ref()
-                .filter(|reason| &***reason != MISPLACED)
+            if let Some(reason) = &partition.unknown_rows
+                && **reason != *MISPLACED
             {
                 self.mark(id, None, reason)?;
             }
@@ -127,36 +115,20 @@ impl Draft {
 
 fn partition_keys(table: &Table, rows: &exec::Table) -> Result<Vec<Vector>> {
     let batch = by_position(rows.rows(), rows.columns());
-    let keys = table
-        .partitioning
-        .iter()
-        .flat_map(|partitioning| &partitioning.keys);
-    let keys: Vec<Vector> = keys
-        .map(|key| compute(key, table, &batch))
-        .collect::<Result<_>>()?;
+    let keys = table.partitioning.as_ref().map_or(&[][..], |by| &by.keys);
     // The worker that only plans is not sent the keys.
     if keys.is_empty() {
-        Err(Error::unsupported(format!(
-            "filling {} while planning",
-            table.name
-        )))
-    } else {
-        Ok(keys)
+        let what = format!("filling {} while planning", table.name);
+        return Err(Error::unsupported(what));
     }
+    keys.iter().map(|key| compute(key, table, &batch)).collect()
 }
 
 fn partition_for(partitions: &[Arc<Table>], key: &[Value]) -> Option<usize> {
-    let admitting = partitions.iter().position(|table| {
-        table
-            .bounds
-            .as_ref()
-            .is_some_and(|bounds| bounds.admits(key))
-    });
-    admitting.or_else(|| {
-        partitions
-            .iter()
-            .position(|table| table.bounds == Some(PartitionBounds::Default))
-    })
+    let admits = |table: &Arc<Table>| table.bounds.as_ref().is_some_and(|b| b.admits(key));
+    let is_default = |table: &Arc<Table>| table.bounds == Some(PartitionBounds::Default);
+    let admitting = partitions.iter().position(admits);
+    admitting.or_else(|| partitions.iter().position(is_default))
 }
 
 /// The columns of rows of `owner`, as `wanted` orders them.

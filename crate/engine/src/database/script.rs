@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use io::statistics::Entry;
-use optimizer::{Context, Environment, Settings};
+use optimizer::{Context, Settings};
 use plan::{Error, ErrorKind, Op, Query, Result, Span, Table, TableId, Value};
 use sql::Change;
 
@@ -22,21 +22,15 @@ pub struct ScriptSummary {
 
 impl ScriptSummary {
     pub fn notes(&self) -> Vec<String> {
-        let kinds: Vec<_> = self
-            .skipped
-            .iter()
-            .map(|(kind, count)| format!("{count} × {kind}"))
-            .collect();
-        let mut notes = self.remarks.clone();
-        if !kinds.is_empty() {
-            notes.insert(
-                0,
-                format!(
-                    "Skipped, as they hold no rows, keys or statistics: {}.",
-                    kinds.join(", ")
-                ),
-            );
+        let mut notes = Vec::new();
+        if !self.skipped.is_empty() {
+            let kinds = self.skipped.iter().map(|(kind, n)| format!("{n} × {kind}"));
+            let kinds = kinds.collect::<Vec<_>>().join(", ");
+            notes.push(format!(
+                "Skipped, as they hold no rows, keys or statistics: {kinds}."
+            ));
         }
+        notes.extend_from_slice(&self.remarks);
         notes
     }
 }
@@ -113,9 +107,9 @@ impl Draft {
                 rows,
             } => {
                 let rows = rows.map(|query| self.evaluate(&query)).transpose()?;
-                replaces
-                    .into_iter()
-                    .try_for_each(|old| self.drop_table(old))?;
+                for old in replaces {
+                    self.drop_table(old)?;
+                }
                 let id = self.catalog_mut().add_table(table)?;
                 rows.map_or(Ok(()), |rows| self.insert(id, rows, place.clone()))
             }
@@ -161,14 +155,7 @@ impl Draft {
             self.snapshot()?
         };
         let settings = Settings::profile("default")?;
-        let (catalog, statistics, facts) =
-            (database.catalog(), database.statistics(), database.facts());
-        let environment = Environment {
-            catalog,
-            settings: &settings,
-            statistics,
-            facts,
-        };
+        let environment = database.environment(&settings, database.statistics());
         let mut cx = Context::new(environment, query.identities.clone());
         let plan = optimizer::optimize(query.plan.clone(), &mut cx)?;
         let output: Vec<_> = query.output.iter().map(|&(_, column)| column).collect();
@@ -197,13 +184,11 @@ impl Draft {
     }
 
     fn refuse_unless_empty(&self, id: TableId, statement: &str) -> Result<()> {
-        let mut family = self
-            .catalog()
-            .descendants(id)
+        if self
+            .with_descendants(id)
             .into_iter()
-            .map(|child| child.id)
-            .chain([id]);
-        if family.any(|table| self.is_filled(table)) {
+            .any(|table| self.is_filled(table))
+        {
             return Err(Error::unsupported(statement)
                 .with_hint("it is accepted only where the table has no rows yet"));
         }
@@ -211,7 +196,7 @@ impl Draft {
     }
 }
 
-fn scanned(query: &Query) -> Vec<TableId> {
+pub(crate) fn scanned(query: &Query) -> Vec<TableId> {
     let mut tables = Vec::new();
     query.plan.walk(&mut |node| {
         if let Op::Scan(scan) = &node.op {

@@ -10,7 +10,7 @@ use plan::{Error, ForeignKey, Result, Table, TableId, Vector};
 
 use super::constraints::{self, Violation};
 use super::draft::Pending;
-use super::{Contents, Database, Draft, Outline, combine_partitions};
+use super::{Contents, Database, Draft, combine_partitions};
 
 /// The referenced tables against which foreign keys are tried.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,10 +35,8 @@ impl Draft {
             let Some(id) = self.unanalyzed.pop_first() else {
                 return Ok(true);
             };
-            self.analysis = Some((
-                id,
-                Analysis::new(self.contents.rows(self.contents.table(id)?)?),
-            ));
+            let rows = self.contents.rows(self.contents.table(id)?)?;
+            self.analysis = Some((id, Analysis::new(rows)));
         }
         Ok(false)
     }
@@ -46,12 +44,13 @@ impl Draft {
     pub fn snapshot(&mut self) -> Result<Database> {
         while !self.settle_some()? {}
         let Contents {
-            outline,
+            catalog,
+            statistics,
             imported,
             inferred,
             ..
         } = &mut self.contents;
-        imported.apply(&mut outline.catalog, &mut outline.statistics, inferred)?;
+        imported.apply(catalog, statistics, inferred)?;
         self.combine_statistics();
         Ok(Database(Rc::new(self.contents.clone())))
     }
@@ -60,48 +59,34 @@ impl Draft {
         let (mut statistics, facts) = analysis.finish();
         let table = self.contents.table(id)?.clone();
         // The NULLs that stand in for unknown values say nothing of them.
-        for (at, _) in table
-            .columns
-            .iter()
-            .enumerate()
-            .filter(|(_, column)| column.unknown.is_some())
-        {
-            *statistics.column_mut(at) = ColumnStatistics {
-                edited: true,
-                ..ColumnStatistics::default()
-            };
+        for (at, column) in table.columns.iter().enumerate() {
+            if column.unknown.is_some() {
+                *statistics.column_mut(at) = ColumnStatistics {
+                    edited: true,
+                    ..ColumnStatistics::default()
+                };
+            }
         }
-        self.contents.outline.statistics.set(id, statistics);
+        self.contents.statistics.set(id, statistics);
         if table.is_known() {
-            self.contents.outline.facts.set(id, facts);
+            self.contents.facts.set(id, facts);
         } else {
-            self.contents.outline.facts.remove(id);
+            self.contents.facts.remove(id);
         }
         self.add_popular_rows(id)
     }
 
     /// New statistics for a table may change which of its rows, and of its parents', are popular.
     fn add_popular_rows(&mut self, id: TableId) -> Result<()> {
-        let parents: BTreeSet<_> = self
-            .contents
-            .table(id)?
-            .foreign_keys
-            .iter()
-            .map(|key| key.table)
-            .collect();
-        for id in parents
-            .into_iter()
-            .chain([id])
-            .filter(|id| !self.unanalyzed.contains(id))
-        {
-            let table = self.contents.table(id)?.clone();
-            let rows = self.contents.rows(&table)?;
-            let Outline {
-                catalog,
-                statistics,
-                ..
-            } = &mut self.contents.outline;
-            exec::analyze::add_popular_rows(&table, &rows, catalog, statistics);
+        let keys = &self.contents.table(id)?.foreign_keys;
+        let parents: BTreeSet<_> = keys.iter().map(|key| key.table).collect();
+        for id in parents.into_iter().chain([id]) {
+            if !self.unanalyzed.contains(&id) {
+                let table = self.contents.table(id)?.clone();
+                let rows = self.contents.rows(&table)?;
+                let (catalog, statistics) = (&self.contents.catalog, &mut self.contents.statistics);
+                exec::analyze::add_popular_rows(&table, &rows, catalog, statistics);
+            }
         }
         Ok(())
     }
@@ -109,10 +94,8 @@ impl Draft {
     /// The partitioned tables among these, each after its own partitioned partitions.
     fn partitioned(&self, tables: impl Iterator<Item = TableId>) -> Vec<TableId> {
         let catalog = self.catalog();
-        let mut found: Vec<_> = tables
-            .filter_map(|id| catalog.table_by_id(id))
-            .filter(|table| table.partitioning.is_some())
-            .collect();
+        let mut found: Vec<_> = tables.filter_map(|id| catalog.table_by_id(id)).collect();
+        found.retain(|table| table.partitioning.is_some());
         found.sort_by_key(|table| Reverse(catalog.ancestors(table).len()));
         found.iter().map(|table| table.id).collect()
     }
@@ -122,36 +105,26 @@ impl Draft {
             if self.contents.has_rows(id) || self.contents.is_outline {
                 continue;
             }
-            let Contents {
-                outline:
-                    Outline {
-                        catalog,
-                        statistics,
-                        ..
-                    },
-                imported,
-                ..
-            } = &mut self.contents;
+            let (catalog, statistics) = (&self.contents.catalog, &mut self.contents.statistics);
             if let Some(table) = catalog.table_by_id(id) {
-                let own = imported.columns_of(catalog, table);
-                combine_partitions(catalog, statistics, table, &|at| own.contains(&at));
+                let own = self.contents.imported.columns_of(catalog, table);
+                combine_partitions(catalog, statistics, table, &own);
             }
         }
     }
 
     fn store_pending(&mut self) -> Result<()> {
-        for (&id, pending) in self
-            .pending
-            .iter_mut()
-            .filter(|(_, pending)| !pending.parts.is_empty())
-        {
-            let rows = joined(self.contents.table(id)?, &pending.take_parts());
-            self.contents.stored.insert(id, rows);
-            self.unanalyzed.insert(id);
+        for (&id, pending) in &mut self.pending {
+            if !pending.parts.is_empty() {
+                let rows = joined(self.contents.table(id)?, &pending.take_parts());
+                self.contents.stored.insert(id, rows);
+                self.unanalyzed.insert(id);
+            }
         }
-        self.partitioned(self.pending.keys().copied())
-            .into_iter()
-            .try_for_each(|id| self.gather(id))
+        for id in self.partitioned(self.pending.keys().copied()) {
+            self.gather(id)?;
+        }
+        Ok(())
     }
 
     fn check_pending(&mut self) -> Result<()> {
@@ -175,10 +148,8 @@ impl Draft {
     fn orphan(&self, table: &Table, key: &ForeignKey) -> Result<Option<Violation>> {
         let parent = self.contents.table(key.table)?;
         // The engine that has the values has checked them.
-        if parent
-            .refuse_unknown(key.referenced.iter().copied())
-            .is_err()
-        {
+        let referenced = key.referenced.iter().copied();
+        if parent.refuse_unknown(referenced).is_err() {
             return Ok(None);
         }
         let (rows, parent_rows) = (self.contents.rows(table)?, self.contents.rows(parent)?);
@@ -187,14 +158,11 @@ impl Draft {
 
     /// A foreign key that its own engine never enforced, and that the rows break, is no fact.
     pub(super) fn drop_broken_keys(&mut self, parents: Parents) -> Result<()> {
-        let suspects = self
-            .unenforced
-            .iter()
-            .filter_map(|&id| self.catalog().table_by_id(id));
-        let suspects: Vec<_> = suspects
-            .filter(|table| !table.foreign_keys.is_empty())
-            .cloned()
-            .collect();
+        let mut suspects = Vec::new();
+        for &id in &self.unenforced {
+            suspects.extend(self.catalog().table_by_id(id).cloned());
+        }
+        suspects.retain(|table| !table.foreign_keys.is_empty());
         if !suspects.is_empty() {
             self.store_pending()?;
         }
@@ -204,9 +172,9 @@ impl Draft {
                 let is_tried = parents == Parents::All || self.is_filled(key.table);
                 match self.orphan(&table, key)? {
                     Some(orphan) if is_tried => {
+                        let why = orphan.message;
                         self.note(format!(
-                            "Left out a foreign key that was not enforced: {}.",
-                            orphan.message
+                            "Left out a foreign key that was not enforced: {why}."
                         ));
                     }
                     _ => kept.push(key.clone()),
@@ -226,13 +194,8 @@ impl Draft {
 /// One table of all the parts' rows.
 pub(super) fn joined(table: &Table, parts: &[exec::Table]) -> exec::Table {
     let column = |(position, column): (usize, &plan::ColumnDefinition)| {
-        Vector::concat(
-            column.ty,
-            &parts
-                .iter()
-                .map(|part| part.column(position).clone())
-                .collect::<Vec<_>>(),
-        )
+        let vectors = parts.iter().map(|part| part.column(position).clone());
+        Vector::concat(column.ty, &vectors.collect::<Vec<_>>())
     };
     exec::Table::new(table.columns.iter().enumerate().map(column).collect())
 }

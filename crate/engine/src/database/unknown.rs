@@ -1,7 +1,7 @@
 //! Marks the rows and values that we cannot know: those that need an unknown function, or that a trigger may
 //! have written. A query that reads them is refused when it runs.
 
-use plan::{Name, Result, Table, TableId, Trigger, Write};
+use plan::{ColumnId, Expr, Name, Result, Table, TableId, Trigger, Write};
 
 use super::Draft;
 use super::fill::by_position;
@@ -25,18 +25,16 @@ impl Draft {
         is_copy: bool,
     ) -> Result<()> {
         let catalog = self.catalog();
-        let is_replica = catalog
-            .configuration()
-            .get("session_replication_role")
-            .iter()
-            .any(|role| &**role == "replica");
+        let configuration = catalog.configuration();
+        let role = configuration.get("session_replication_role");
+        let is_replica = role.iter().any(|role| &**role == "replica");
         if catalog.triggers.is_empty() || rows.rows() == 0 || is_replica {
             return Ok(());
         }
         let table = self.table(id)?;
         let mut fired = self.partition_family(table);
         fired.push(id);
-        let fires = |trigger: &&Trigger| {
+        let fires = |trigger: &Trigger| {
             let holds = |condition| {
                 vector::eval::select(condition, &by_position(rows.rows(), rows.columns()))
             };
@@ -45,19 +43,11 @@ impl Draft {
             });
             trigger.is_enabled && !(trigger.is_rule && is_copy) && !is_ruled_out
         };
-        let mut pending: Vec<Trigger> = catalog
-            .triggers
-            .iter()
-            .filter(|trigger| fired.contains(&trigger.table))
-            .filter(fires)
-            .cloned()
-            .collect();
+        let mut pending = catalog.triggers.clone();
+        pending.retain(|trigger| fired.contains(&trigger.table) && fires(trigger));
         while let Some(trigger) = pending.pop() {
-            let reason = format!(
-                "which the {} {} may have changed",
-                if trigger.is_rule { "rule" } else { "trigger" },
-                trigger.name
-            );
+            let kind = if trigger.is_rule { "rule" } else { "trigger" };
+            let reason = format!("which the {kind} {} may have changed", trigger.name);
             for Write { table, column } in self.writes_of(&trigger) {
                 let written = match table {
                     Some(name) => self.catalog().find_table(&name).map(|table| table.id),
@@ -69,13 +59,8 @@ impl Draft {
                 // Rows that one trigger inserts may fire another.
                 if column.is_none() && !fired.contains(&written) {
                     fired.push(written);
-                    pending.extend(
-                        self.catalog()
-                            .triggers
-                            .iter()
-                            .filter(|other| other.table == written)
-                            .cloned(),
-                    );
+                    let triggers = self.catalog().triggers.iter();
+                    pending.extend(triggers.filter(|other| other.table == written).cloned());
                 }
             }
         }
@@ -85,13 +70,8 @@ impl Draft {
     /// The same goes for a function.
     pub(super) fn skip_call(&mut self, function: &Name) -> Result<()> {
         let reason = format!("which the function {function} may have changed").into();
-        for Write { table, column } in self
-            .catalog()
-            .functions
-            .get(function)
-            .cloned()
-            .unwrap_or_default()
-        {
+        let writes = self.catalog().functions.get(function).cloned();
+        for Write { table, column } in writes.unwrap_or_default() {
             if let Some(written) = table.and_then(|name| self.catalog().find_table(&name)) {
                 self.mark_family(written.id, column.as_ref(), &reason)?;
             }
@@ -100,20 +80,18 @@ impl Draft {
     }
 
     fn writes_of(&self, trigger: &Trigger) -> Vec<Write> {
-        let called = match trigger
-            .function
-            .as_ref()
-            .map(|name| self.catalog().functions.get(name))
-        {
-            None => Vec::new(),
-            Some(Some(writes)) => writes.clone(),
-            // Its function is compiled, or was never shown to us.
-            Some(None) => vec![Write {
-                table: None,
-                column: None,
-            }],
-        };
-        [trigger.writes.clone(), called].concat()
+        let mut writes = trigger.writes.clone();
+        if let Some(function) = &trigger.function {
+            match self.catalog().functions.get(function) {
+                Some(known) => writes.extend_from_slice(known),
+                // It is compiled, or was never shown to us.
+                None => writes.push(Write {
+                    table: None,
+                    column: None,
+                }),
+            }
+        }
+        writes
     }
 
     /// The partitioned tables above this one, and the partitions below it.
@@ -156,27 +134,27 @@ impl Draft {
         reason: &Name,
     ) -> Result<bool> {
         let old = self.table(id)?;
-        let marked = match column.map(|name| old.find_column(name)) {
-            Some(Some(at)) if old.columns[at].unknown.is_none() => {
-                let mut table = old.clone();
-                // What is generated from it is unknown too.
-                for (other, column) in table.columns.iter_mut().enumerate() {
-                    let reads_it = |formula: &plan::Expr| {
-                        formula.columns().contains(plan::ColumnId(at as u32))
-                    };
-                    if other == at || column.generated.as_ref().is_some_and(reads_it) {
-                        column.unknown.get_or_insert(reason.clone());
-                    }
+        let is_known = |&at: &usize| old.columns[at].unknown.is_none();
+        let mut marked;
+        if let Some(name) = column {
+            let Some(at) = old.find_column(name).filter(is_known) else {
+                return Ok(false);
+            };
+            marked = old.clone();
+            // What is generated from it is unknown too.
+            let reads_it = |formula: &Expr| formula.columns().contains(ColumnId(at as u32));
+            for (other, column) in marked.columns.iter_mut().enumerate() {
+                if other == at || column.generated.as_ref().is_some_and(reads_it) {
+                    column.unknown.get_or_insert(reason.clone());
                 }
-                table
             }
-            None if old.unknown_rows.is_none() => Table {
-                unknown_rows: Some(reason.clone()),
-                ..old.clone()
-            },
-            _ => return Ok(false),
-        };
-        self.contents.outline.facts.remove(id);
+        } else if old.unknown_rows.is_none() {
+            marked = old.clone();
+            marked.unknown_rows = Some(reason.clone());
+        } else {
+            return Ok(false);
+        }
+        self.contents.facts.remove(id);
         self.catalog_mut().replace_table(marked)?;
         Ok(true)
     }

@@ -11,30 +11,31 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use io::csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
 pub use io::csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, write_csv};
-pub use io::parquet::{ParquetCell, ParquetColumn, ParquetSlice, ParquetType};
-pub use io::{LoadedRows, TextColumn, text};
+
+use io::{LoadedRows, text};
 use plan::{Error, Result, limits};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::database::Draft;
 pub use preview::ColumnPreview;
-use rows::Reading;
+
 pub use rows::Room;
 pub(crate) use script::Overlap;
 pub(crate) use widen::MadeByFiles;
 pub use workload::{FolderFile, WorkloadFolder, WorkloadQuery};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum FileKind {
+    #[default]
     Script,
     Rows,
     Statistics,
 }
 
 /// What a file brought.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct FileReport {
     pub kind: FileKind,
@@ -61,14 +62,8 @@ impl FileReport {
         FileReport {
             kind,
             tables,
-            replaced: Vec::new(),
-            is_inferred: false,
-            type_choices: Vec::new(),
-            has_header: false,
-            rows: 0,
-            preview: Vec::new(),
-            query: None,
             notes,
+            ..FileReport::default()
         }
     }
 }
@@ -165,12 +160,13 @@ impl FileLoad {
         if self.can_reorder && !tables.is_empty() {
             return Ok(LoadStep::SchemaTooLate { tables });
         }
-        Ok(match trial.question() {
-            Some(question) if self.options.replace.is_none() => LoadStep::Ask { question },
-            _ => LoadStep::Done {
-                report: trial.adopt(draft)?,
-            },
-        })
+        if self.options.replace.is_none()
+            && let Some(question) = trial.question()
+        {
+            return Ok(LoadStep::Ask { question });
+        }
+        let report = trial.adopt(draft)?;
+        Ok(LoadStep::Done { report })
     }
 
     fn feed_table(
@@ -181,14 +177,11 @@ impl FileLoad {
     ) -> Result<LoadStep> {
         if let (None, Some((delimiter, view))) = (&self.csv, io::statistics::exported_view(chunk)) {
             if chunk.len() < self.size {
-                return Ok(LoadStep::More {
-                    offset: 0,
-                    bytes: self.size,
-                });
+                let bytes = self.size;
+                return Ok(LoadStep::More { offset: 0, bytes });
             }
-            return Ok(LoadStep::Done {
-                report: draft.load_statistics(view, chunk, delimiter)?,
-            });
+            let report = draft.load_statistics(view, chunk, delimiter)?;
+            return Ok(LoadStep::Done { report });
         }
         let known = clashes
             .as_ref()
@@ -197,10 +190,8 @@ impl FileLoad {
         let reader = match &mut self.csv {
             Some(reader) => reader,
             None => {
-                let Reading { declared, options } =
-                    draft.reading_for(&self.name, &self.options, &as_text)?;
-                self.csv
-                    .insert(CsvReader::new(self.size, options, declared))
+                let reader = draft.reader_for(&self.name, self.size, &self.options, &as_text)?;
+                self.csv.insert(reader)
             }
         };
         Ok(match reader.feed(chunk)? {
@@ -249,11 +240,10 @@ impl FileLoad {
                 "{column} is text because the table's files write it in different ways."
             ));
         }
-        let report = draft.load_rows(&self.name, rows)?;
+        let mut report = draft.load_rows(&self.name, rows)?;
+        report.replaced = replaced;
         draft.remember_file(&self.name, &self.options);
-        Ok(LoadStep::Done {
-            report: FileReport { replaced, ..report },
-        })
+        Ok(LoadStep::Done { report })
     }
 }
 

@@ -27,12 +27,8 @@ impl ColumnPreview {
                 values,
             }
         };
-        table
-            .columns
-            .iter()
-            .zip(rows.columns())
-            .map(preview)
-            .collect()
+        let columns = table.columns.iter().zip(rows.columns());
+        columns.map(preview).collect()
     }
 }
 

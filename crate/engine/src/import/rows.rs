@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use io::csv::COLUMN_TYPES;
-use plan::{DataType, Result, Span, Table, TableId, Vector, WrittenName, same_name};
+use io::csv::{COLUMN_TYPES, CsvReader};
+use plan::{DataType, Result, Table, TableId, Vector, WrittenName, same_name};
 
 use super::{
     ColumnPreview, CsvOption, CsvOptions, CsvQuestion, FileKind, FileReport, LoadedRows,
@@ -24,31 +24,24 @@ pub enum Room {
 
 impl Draft {
     /// How to read a CSV file: as the table that a schema declares for it, or else with these options.
-    pub(super) fn reading_for(
+    pub(super) fn reader_for(
         &mut self,
         file: &str,
+        size: usize,
         options: &CsvOptions,
         as_text: &IndexSet<String>,
-    ) -> Result<Reading> {
+    ) -> Result<CsvReader> {
         self.drop_inferred_tables();
         let mut options = options.clone();
         for column in as_text {
-            options
-                .types
-                .entry(column.clone())
-                .or_insert(DataType::Text.to_string());
+            let text = DataType::Text.to_string();
+            options.types.entry(column.clone()).or_insert(text);
         }
         let Some(table) = self.table_for(file) else {
-            return Ok(Reading {
-                declared: None,
-                options,
-            });
+            return Ok(CsvReader::new(size, options, None));
         };
-        let Some(made) = self.made_by_files(table.id).cloned() else {
-            return Ok(Reading {
-                declared: Some(table),
-                options,
-            });
+        let Some(made) = self.made_by_files(table.id) else {
+            return Ok(CsvReader::new(size, options, Some(table)));
         };
         // The first entry for a column counts, so the file's own choices come before those made earlier.
         let adds = options.replace == Some(false);
@@ -82,10 +75,7 @@ impl Draft {
                 }
             }
         }
-        Ok(Reading {
-            declared: None,
-            options,
-        })
+        Ok(CsvReader::new(size, options, None))
     }
 
     /// Comes once before a file's rows, however many slices they come in.
@@ -97,18 +87,15 @@ impl Draft {
         let holders = self.with_partitions(table.id);
         let rows: usize = holders.iter().map(|&id| self.loaded_rows(id)).sum();
         match replace {
-            None if rows > 0 => Ok(Room::Ask(CsvQuestion {
-                option: CsvOption::Replace,
-                doubt: format!(
-                    "the table {} already has rows from an earlier file",
-                    table.name
-                ),
-                if_true: "Replace its rows".into(),
-                if_false: "Add to its rows".into(),
-            })),
+            None if rows > 0 => {
+                let name = &table.name;
+                let doubt = format!("the table {name} already has rows from an earlier file");
+                let question = CsvOption::Replace.ask(doubt, "Replace its rows", "Add to its rows");
+                Ok(Room::Ask(question))
+            }
             Some(true) if holders.iter().any(|&id| self.is_filled(id)) => {
                 for id in holders {
-                    self.remove_first_rows(id, usize::MAX, &place_of(file))?;
+                    self.remove_first_rows(id, usize::MAX, &Place::of_file(file))?;
                 }
                 Ok(Room::Cleared(table.name.to_string()))
             }
@@ -118,28 +105,20 @@ impl Draft {
 
     /// Adds rows to the table that is named after the file, which is created if no schema declares it.
     pub fn load_rows(&mut self, file: &str, mut loaded: LoadedRows) -> Result<FileReport> {
-        let reasons: Vec<_> = loaded
-            .columns
-            .iter_mut()
-            .map(|column| column.unknown.take())
-            .collect();
+        let columns = loaded.columns.iter_mut();
+        let reasons: Vec<_> = columns.map(|column| column.unknown.take()).collect();
         let id = self.fit_table(file, &mut loaded)?;
         self.remember_spellings(id, &loaded)?;
-        let LoadedRows {
-            columns,
-            rows,
-            has_header,
-            mut notes,
-            ..
-        } = loaded;
+        let (columns, rows, mut notes) = (loaded.columns, loaded.rows, loaded.notes);
         for (column, reason) in columns.iter().zip(reasons) {
             if let Some(reason) = reason {
                 self.mark_family(id, Some(&column.name), &reason)?;
                 notes.extend(self.take_notes());
             }
         }
-        let is_inferred =
-            self.made_by_files(id).is_some() && self.loaded_rows(id) == 0 && has_header.is_some();
+        let is_inferred = self.made_by_files(id).is_some()
+            && self.loaded_rows(id) == 0
+            && loaded.has_header.is_some();
         let table = self.table(id)?.clone();
         let mut vectors = vec![Given::Nothing; table.columns.len()];
         for (column, vector) in columns.iter().zip(rows.columns()) {
@@ -161,12 +140,12 @@ impl Draft {
             } else {
                 Vec::new()
             },
-            has_header: has_header == Some(true),
+            has_header: loaded.has_header == Some(true),
             rows: rows.rows(),
             preview: ColumnPreview::of(&table, &rows),
             ..FileReport::new(FileKind::Rows, vec![table.name.to_string()], notes)
         };
-        self.insert(table.id, rows, place_of(file))?;
+        self.insert(table.id, rows, Place::of_file(file))?;
         Ok(report)
     }
 
@@ -231,18 +210,15 @@ impl Draft {
                 made.files.clear();
                 self.note_made_by_file(table.id, made.clone());
             }
-            let is_as_wide = loaded.columns.len() == table.columns.len();
+
             if has_rows && loaded.goes_by_position(&table) {
                 for (column, known) in loaded.columns.iter_mut().zip(&table.columns) {
                     column.name = known.name.clone();
                 }
             }
-            let has_same_columns = is_as_wide
-                && loaded
-                    .columns
-                    .iter()
-                    .zip(&table.columns)
-                    .all(|(a, b)| same_name(&a.name, &b.name));
+            let mut pairs = loaded.columns.iter().zip(&table.columns);
+            let has_same_columns = loaded.columns.len() == table.columns.len()
+                && pairs.all(|(a, b)| same_name(&a.name, &b.name));
             if has_rows || (has_same_columns && table.is_known()) {
                 self.widen(&table, &made, file, loaded)?;
                 return Ok(table.id);
@@ -262,11 +238,6 @@ impl Draft {
     }
 }
 
-pub(super) struct Reading {
-    pub declared: Option<Arc<Table>>,
-    pub options: CsvOptions,
-}
-
 /// `None` if the cast fails, or cannot be undone.
 pub(super) fn cast_exactly(values: &Vector, ty: DataType) -> Option<Vector> {
     if values.ty == ty {
@@ -283,12 +254,4 @@ pub(super) fn cast_exactly(values: &Vector, ty: DataType) -> Option<Vector> {
 
 pub(super) fn is_all_null(values: &Vector) -> bool {
     (0..values.len()).all(|row| values.is_null(row))
-}
-
-pub(super) fn place_of(file: &str) -> Place {
-    Place {
-        name: file.into(),
-        text: "".into(),
-        span: Span::NONE,
-    }
 }

@@ -20,7 +20,7 @@ use crate::database::{Draft, OnQuery, Place};
 const NAMED_TABLES: usize = 4;
 
 /// What a script has done so far to the tables of earlier files.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Overlap {
     /// Whether earlier rows are kept. Until the user has said, the script is tried as if they were not.
     adds: bool,
@@ -42,7 +42,7 @@ pub(crate) struct Overlap {
 pub(super) struct Trial {
     draft: Draft,
     overlap: Overlap,
-    outcome: Result<FileReport>,
+    report: Result<FileReport>,
 }
 
 impl Draft {
@@ -73,38 +73,22 @@ impl Draft {
         draft.overlap = Some(Overlap {
             adds: replace == Some(false),
             earlier: draft.catalog().clone(),
-            repeated: IndexSet::new(),
-            successors: BTreeMap::new(),
-            filled: BTreeMap::new(),
-            rows: 0,
-            is_copy: false,
-            hashes: BTreeMap::new(),
+            ..Overlap::default()
         });
-        let summary = draft
-            .run_script(name, text, on_query)
-            .map_err(|error| error.in_source(name, text));
-        let overlap = draft
-            .overlap
-            .take()
-            .ok_or_else(|| Error::internal("a script lost track of its tables"))?;
-        let outcome = summary.and_then(|summary| {
-            overlap.reconnect(
-                &mut draft,
-                &Place {
-                    name: name.into(),
-                    ..Place::default()
-                },
-            )?;
-            let query = summary.last_query.map(|span| text[span.range()].to_owned());
-            Ok(FileReport {
-                query,
-                ..overlap.report(draft.catalog(), summary.notes())
-            })
-        });
+        let summary = draft.run_script(name, text, on_query);
+        let overlap = draft.overlap.take().unwrap_or_default();
+        let report = summary
+            .map_err(|error| error.in_source(name, text))
+            .and_then(|summary| {
+                overlap.reconnect(&mut draft, &Place::of_file(name))?;
+                let mut report = overlap.report(draft.catalog(), summary.notes());
+                report.query = summary.last_query.map(|span| text[span.range()].to_owned());
+                Ok(report)
+            });
         Ok(Trial {
             draft,
             overlap,
-            outcome,
+            report,
         })
     }
 
@@ -121,33 +105,20 @@ impl Draft {
 
 impl Trial {
     pub fn question(&self) -> Option<CsvQuestion> {
-        let mut names: Vec<String> = self
-            .overlap
-            .repeated
-            .iter()
-            .take(NAMED_TABLES)
-            .cloned()
-            .collect();
-        let (verb, its) = match self.overlap.repeated.len() {
+        let repeated = &self.overlap.repeated;
+        let (verb, its) = match repeated.len() {
             0 => return None,
             1 => ("is", "its"),
             _ => ("are", "their"),
         };
-        if self.overlap.repeated.len() > names.len() {
-            names.push(format!(
-                "and {} more",
-                self.overlap.repeated.len() - names.len()
-            ));
+        let mut names: Vec<String> = repeated.iter().take(NAMED_TABLES).cloned().collect();
+        if repeated.len() > NAMED_TABLES {
+            names.push(format!("and {} more", repeated.len() - NAMED_TABLES));
         }
-        Some(CsvQuestion {
-            option: CsvOption::Replace,
-            doubt: format!(
-                "{} {verb} already there from an earlier file",
-                names.join(", ")
-            ),
-            if_true: format!("Replace {its} rows"),
-            if_false: format!("Add to {its} rows"),
-        })
+        let names = names.join(", ");
+        let doubt = format!("{names} {verb} already there from an earlier file");
+        let (replace, add) = (format!("Replace {its} rows"), format!("Add to {its} rows"));
+        Some(CsvOption::Replace.ask(doubt, &replace, &add))
     }
 
     /// The tables that data files had made, and that the script declares anew and leaves empty.
@@ -159,18 +130,14 @@ impl Trial {
                     new.id != old.id && !self.overlap.filled.contains_key(&new.id)
                 })
         };
-        let late = self
-            .overlap
-            .earlier
-            .tables()
-            .iter()
-            .filter(|old| is_late(old));
+        let earlier = self.overlap.earlier.tables().iter();
+        let late = earlier.filter(|old| is_late(old));
         late.map(|old| old.name.to_string()).collect()
     }
 
     /// Makes the script's changes to `draft`.
     pub fn adopt(self, draft: &mut Draft) -> Result<FileReport> {
-        let report = self.outcome?;
+        let report = self.report?;
         *draft = self.draft;
         Ok(report)
     }
@@ -195,11 +162,9 @@ impl Overlap {
                 Change::Insert(insert) => {
                     self.before_insert(draft, insert, parsed.is_dump, place)?
                 }
-                Change::CreateTable {
-                    table,
-                    rows: Some(_),
-                    ..
-                } => drop(self.filled.insert(table.id, 0)),
+                Change::CreateTable { table, rows, .. } if rows.is_some() => {
+                    self.filled.insert(table.id, 0);
+                }
                 _ => {}
             }
         }
@@ -226,13 +191,15 @@ impl Overlap {
             None
         };
         draft.drop_table(id)?;
-        let sequences = old
-            .columns
-            .iter()
-            .filter_map(|column| Some(&column.numbering.as_ref()?.sequence));
-        let sequences: Vec<_> = sequences
-            .filter_map(|name| draft.catalog_mut().sequences.remove_entry(name))
-            .collect();
+        let mut sequences = Vec::new();
+        for numbering in old.columns.iter().filter_map(|c| c.numbering.as_ref()) {
+            sequences.extend(
+                draft
+                    .catalog_mut()
+                    .sequences
+                    .remove_entry(&numbering.sequence),
+            );
+        }
         let (mut changes, mut carried) = (sql::bind(parsed, draft.catalog())?, Vec::new());
         for change in &changes {
             let Change::CreateTable { table, rows, .. } = change else {
@@ -242,36 +209,24 @@ impl Overlap {
             if rows.is_some() {
                 self.filled.insert(table.id, 0);
             }
-            match &kept {
-                Some(_) if rows.is_some() => {
-                    return Err(Error::unsupported(format!(
-                        "adding to {} by CREATE TABLE AS",
-                        old.name
-                    )));
-                }
-                Some(kept) => {
-                    let (columns, rows) = (
-                        (0..table.columns.len()).collect(),
-                        Rows::Values(carried_over(&old, kept, table)?),
-                    );
-                    carried.push(Change::Insert(Insert {
-                        table: table.id,
-                        columns,
-                        rows,
-                        is_copy: true,
-                    }));
-                }
-                None => {}
+            let Some(kept) = &kept else { continue };
+            if rows.is_some() {
+                let what = format!("adding to {} by CREATE TABLE AS", old.name);
+                return Err(Error::unsupported(what));
             }
+            carried.push(Change::Insert(Insert {
+                table: table.id,
+                columns: (0..table.columns.len()).collect(),
+                rows: Rows::Values(carried_over(&old, kept, table)?),
+                is_copy: true,
+            }));
         }
         changes.append(&mut carried);
         // New rows are numbered after those that are kept.
         if self.adds {
-            changes.extend(
-                sequences
-                    .into_iter()
-                    .map(|(name, sequence)| Change::DefineSequence(name, sequence)),
-            );
+            for (name, sequence) in sequences {
+                changes.push(Change::DefineSequence(name, sequence));
+            }
         }
         Ok(changes)
     }
@@ -338,20 +293,15 @@ impl Overlap {
             let mut hashes = HashSet::new();
             for holder in draft.with_partitions(id) {
                 let rows = draft.unchecked_rows(holder)?;
-                let earlier = 0..self.filled[&holder].min(rows.rows());
                 let (table, own) = (draft.table(id)?, draft.table(holder)?);
-                let columns = key
-                    .1
-                    .iter()
-                    .map(|&at| own.column(&table.columns[at].exact_name));
-                let columns: Vec<usize> = columns.collect::<Result<_>>()?;
-                let given = |row| {
-                    columns
-                        .iter()
-                        .map(|&at| rows.column(at).get(row))
-                        .collect::<Vec<_>>()
-                };
-                hashes.extend(earlier.map(|row| hash(&given(row))));
+                let mut vectors = Vec::new();
+                for &at in &key.1 {
+                    vectors.push(rows.column(own.column(&table.columns[at].exact_name)?));
+                }
+                for row in 0..self.filled[&holder].min(rows.rows()) {
+                    let given: Vec<_> = vectors.iter().map(|vector| vector.get(row)).collect();
+                    hashes.insert(hash(&given));
+                }
             }
             self.hashes.insert(key.clone(), hashes);
         }
@@ -365,11 +315,8 @@ impl Overlap {
                 continue;
             };
             let mut table = Table::clone(table);
-            if let Some(&parent) = before
-                .parents
-                .iter()
-                .find_map(|parent| self.successors.get(parent))
-            {
+            let mut parents = before.parents.iter();
+            if let Some(&parent) = parents.find_map(|parent| self.successors.get(parent)) {
                 if !self.adds {
                     // Its rows were rows of the table that has been replaced.
                     draft.drop_table(table.id)?;
@@ -377,11 +324,11 @@ impl Overlap {
                 }
                 table.parents.push(parent);
             }
-            let keys = before
-                .foreign_keys
-                .iter()
-                .filter_map(|key| self.moved_key(key, draft.catalog()));
-            table.foreign_keys.extend(keys.collect::<Vec<_>>());
+            for key in &before.foreign_keys {
+                table
+                    .foreign_keys
+                    .extend(self.moved_key(key, draft.catalog()));
+            }
             if table != *draft.table(table.id)? {
                 draft.catalog_mut().replace_table(table)?;
                 draft.recheck(before.id, place)?;
@@ -406,51 +353,43 @@ impl Overlap {
     }
 
     fn report(&self, catalog: &Catalog, notes: Vec<String>) -> FileReport {
-        let is_brought =
-            |table: &Table| !self.is_earlier(table.id) || self.filled.contains_key(&table.id);
-        let tables = catalog.tables().iter().filter(|table| is_brought(table));
-        let is_replaced = |old: &Table| match self.repeated.contains(&*old.name) {
-            true => !self.adds,
-            false => catalog.table_by_id(old.id).is_none(),
-        };
-        let replaced = self.earlier.tables().iter().filter(|old| is_replaced(old));
-        FileReport {
-            rows: self.rows,
-            replaced: replaced.map(|old| old.name.to_string()).collect(),
-            ..FileReport::new(
-                FileKind::Script,
-                tables.map(|table| table.name.to_string()).collect(),
-                notes,
-            )
+        let mut report = FileReport::new(FileKind::Script, Vec::new(), notes);
+        report.rows = self.rows;
+        for table in catalog.tables() {
+            if !self.is_earlier(table.id) || self.filled.contains_key(&table.id) {
+                report.tables.push(table.name.to_string());
+            }
         }
+        for old in self.earlier.tables() {
+            let is_replaced = if self.repeated.contains(&*old.name) {
+                !self.adds
+            } else {
+                catalog.table_by_id(old.id).is_none()
+            };
+            if is_replaced {
+                report.replaced.push(old.name.to_string());
+            }
+        }
+        report
     }
 }
 
 /// The rows of `old` as rows of `new`, with no value changed or lost.
 fn carried_over(old: &Table, rows: &exec::Table, new: &Table) -> Result<Vec<Vec<Cell>>> {
     let refuse = |why: String| {
-        Error::input(format!(
-            "the earlier rows of {} cannot be kept: {why}",
-            old.name
-        ))
+        let table = &old.name;
+        Error::input(format!("the earlier rows of {table} cannot be kept: {why}"))
     };
-    let mut columns: Vec<_> = new
-        .columns
-        .iter()
-        .map(|column| Vector::nulls(column.ty, rows.rows()))
-        .collect();
+    let nulls = |column: &plan::ColumnDefinition| Vector::nulls(column.ty, rows.rows());
+    let mut columns: Vec<_> = new.columns.iter().map(nulls).collect();
     for (column, values) in old.columns.iter().zip(rows.columns()) {
         let name = &column.name;
         let position = new
             .find_column(name)
             .ok_or_else(|| refuse(format!("it has no column {name} here")))?;
-        let ty = new.columns[position].ty;
-        columns[position] = cast_exactly(values, ty).ok_or_else(|| {
-            refuse(format!(
-                "{name} was {}, and its values do not fit {ty}",
-                column.ty
-            ))
-        })?;
+        let (was, ty) = (column.ty, new.columns[position].ty);
+        columns[position] = cast_exactly(values, ty)
+            .ok_or_else(|| refuse(format!("{name} was {was}, and its values do not fit {ty}")))?;
     }
     let rows = exec::Table::new(columns);
     Ok((0..rows.rows())

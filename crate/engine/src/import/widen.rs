@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use plan::{DataType, Error, Result, Table, Vector};
 
 use super::LoadedRows;
-use super::rows::{cast_exactly, is_all_null, place_of};
-use crate::database::Draft;
-use io::csv::{Spelling, is_missing};
+use super::rows::{cast_exactly, is_all_null};
+use crate::database::{Draft, Place};
+use io::csv::{Spelling, clash, is_missing};
 
 /// What is remembered of a table that no schema declares, for its next file.
 #[derive(Clone, Default)]
@@ -31,7 +31,11 @@ struct Part<'a> {
     spelling: Option<Spelling>,
 }
 
-impl Part<'_> {
+impl<'a> Part<'a> {
+    fn new(values: &'a Vector, spelling: Option<Spelling>) -> Part<'a> {
+        Part { values, spelling }
+    }
+
     /// Whether it says nothing about the type. Words such as NA are text only until values join them.
     fn is_blank(&self) -> bool {
         let has_only_null_words = self.spelling.is_some_and(|spelling| spelling.is_blank)
@@ -69,14 +73,8 @@ impl Draft {
                 continue;
             }
             let name = &table.columns[position].name;
-            let old = Part {
-                values: earlier.column(position),
-                spelling: made.spelling(name),
-            };
-            let new = Part {
-                values: loaded.rows.column(at),
-                spelling: Some(spelling),
-            };
+            let old = Part::new(earlier.column(position), made.spelling(name));
+            let new = Part::new(loaded.rows.column(at), Some(spelling));
             let spellings_clash = old
                 .spelling
                 .is_some_and(|old| old.followed_by(spelling, name).is_err());
@@ -98,28 +96,16 @@ impl Draft {
         file: &str,
         loaded: &mut LoadedRows,
     ) -> Result<()> {
-        if !loaded
-            .columns
-            .iter()
-            .any(|column| table.find_column(&column.name).is_some())
-        {
-            return Err(Error::input(format!(
-                "none of its columns is in the table {}",
-                table.name
-            ))
-            .with_hint("replace the earlier rows, or give the file another name"));
+        let position = |column: &plan::ColumnDefinition| table.find_column(&column.name);
+        if loaded.columns.iter().all(|new| position(new).is_none()) {
+            let message = format!("none of its columns is in the table {}", table.name);
+            let hint = "replace the earlier rows, or give the file another name";
+            return Err(Error::input(message).with_hint(hint));
         }
-        let is_alike = |(column, new): (&plan::ColumnDefinition, &Vector)| {
-            table
-                .find_column(&column.name)
-                .is_some_and(|at| table.columns[at].ty == new.ty)
+        let is_alike = |(column, new): (_, &Vector)| {
+            position(column).is_some_and(|at| table.columns[at].ty == new.ty)
         };
-        if loaded
-            .columns
-            .iter()
-            .zip(loaded.rows.columns())
-            .all(is_alike)
-        {
+        if std::iter::zip(&loaded.columns, loaded.rows.columns()).all(is_alike) {
             return Ok(());
         }
         let mut widened = table.clone();
@@ -137,14 +123,8 @@ impl Draft {
                 continue;
             };
             let name = &table.columns[position].name;
-            let old = Part {
-                values: earlier.column(position),
-                spelling: made.spelling(name),
-            };
-            let new = Part {
-                values,
-                spelling: loaded.spellings.get(at).copied(),
-            };
+            let old = Part::new(earlier.column(position), made.spelling(name));
+            let new = Part::new(values, loaded.spellings.get(at).copied());
             if old.values.ty == new.values.ty {
                 continue;
             }
@@ -158,7 +138,7 @@ impl Draft {
         loaded.rows = exec::Table::new(added);
         if widened != *table {
             self.catalog_mut().replace_table(widened)?;
-            self.replace(table.id, exec::Table::new(columns), place_of(file))?;
+            self.replace(table.id, exec::Table::new(columns), Place::of_file(file))?;
         }
         Ok(())
     }
@@ -171,17 +151,12 @@ fn widened_for(name: &str, old: &Part, new: &Part) -> Result<Vector> {
     }
     let (old_type, new_type) = (old.values.ty, new.values.ty);
     let has_zone = |ty| matches!(ty, DataType::TimestampTz(_));
-    let common = if new_type == DataType::Text {
+    let common = match new_type {
         // Cells such as NA and (3.00) cannot be had back from their values.
-        if old.spelling.is_some() {
-            None
-        } else {
-            Some(DataType::Text)
-        }
-    } else if has_zone(old_type) != has_zone(new_type) {
-        None
-    } else {
-        DataType::common(old_type, new_type)
+        DataType::Text if old.spelling.is_some() => None,
+        DataType::Text => Some(DataType::Text),
+        _ if has_zone(old_type) != has_zone(new_type) => None,
+        _ => DataType::common(old_type, new_type),
     };
     if let Some(ty) = common
         && cast_exactly(new.values, ty).is_some()
@@ -189,10 +164,6 @@ fn widened_for(name: &str, old: &Part, new: &Part) -> Result<Vector> {
     {
         return Ok(wider);
     }
-    Err(Error::input(format!(
-        "column {name} is {new_type} here, but {old_type} in the earlier rows"
-    ))
-    .with_hint(format!(
-        "to keep both as they are written, choose TEXT for {name} in the earlier file"
-    )))
+    let (here, earlier) = (format!("is {new_type}"), old_type.to_string());
+    Err(clash(name, &here, &earlier))
 }

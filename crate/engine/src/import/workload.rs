@@ -1,12 +1,12 @@
 //! A folder of queries, with the schema, row counts and true cardinalities that lie beside them.
 
-use plan::{Error, Result};
+use plan::{Catalog, Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::stem;
+use super::{is_script, stem};
 use crate::Scenario;
-use crate::beliefs::{CardinalityEdit, StatisticsEdits, TableEdit};
+use crate::beliefs::{CardinalityEdit, StatisticsEdits};
 
 #[derive(Deserialize, TS)]
 pub struct FolderFile {
@@ -41,70 +41,62 @@ impl WorkloadFolder {
     /// query that its name ends with. Any other data file is listed, and its text is not needed.
     pub fn read(mut files: Vec<FolderFile>) -> Result<WorkloadFolder> {
         files.sort_by_cached_key(|file| natural_order(&file.path));
-        let (mut scenario, mut queries, mut scripts) =
-            (Scenario::default(), Vec::new(), Vec::new());
-        for FolderFile { path, text } in files
-            .iter()
-            .filter(|file| file.path.to_lowercase().ends_with(".sql"))
-        {
+        let (mut folder, mut scripts) = (WorkloadFolder::default(), Vec::new());
+        for FolderFile { path, text } in &files {
+            if !path.to_lowercase().ends_with(".sql") {
+                continue;
+            }
             // A query that does not parse is reported when its turn comes.
-            match sql::statements(text)
-                .flatten()
-                .all(|statement| statement.is_query())
-            {
-                true => queries.push(WorkloadQuery {
+            if sql::statements(text).flatten().all(|one| one.is_query()) {
+                folder.queries.push(WorkloadQuery {
                     name: stem(path).into(),
                     sql: text.clone(),
                     counts: Vec::new(),
-                }),
-                false => scripts.push(text.trim_start_matches('\u{feff}')),
+                });
+            } else {
+                scripts.push(text.trim_start_matches('\u{feff}'));
             }
         }
-        // Keys that are kept in a file of their own come after the tables.
-        scripts.sort_by_cached_key(|script| !script.to_lowercase().contains("create table"));
-        scenario.schema = (!scripts.is_empty()).then(|| scripts.join("\n;\n"));
-        for FolderFile { path, text } in &files {
-            let within = |error: Error| error.within(path);
-            if stem(path) == "row-counts" {
-                scenario.statistics = Some(row_counts(text).map_err(within)?);
-            } else if path.contains("true-cardinalities") {
-                let names = |query: &&mut WorkloadQuery| {
-                    stem(path)
-                        .strip_suffix(&query.name)
-                        .is_some_and(|start| start.is_empty() || start.ends_with(['_', '-']))
-                };
-                if let Some(query) = queries.iter_mut().find(names) {
-                    query.counts = true_cardinalities(text).map_err(within)?;
-                }
+        for file in &files {
+            folder
+                .read_counts(file)
+                .map_err(|error| error.within(&file.path))?;
+        }
+        let mut catalog = None;
+        if !scripts.is_empty() {
+            // Keys that are kept in a file of their own come after the tables.
+            scripts.sort_by_cached_key(|script| !script.to_lowercase().contains("create table"));
+            let schema = folder.scenario.schema.insert(scripts.join("\n;\n"));
+            let declared = sql::catalog(schema);
+            catalog = Some(declared.map_err(|e| e.in_source("the folder's schema", schema))?);
+        }
+        for FolderFile { path, .. } in files {
+            if Self::reads(&path) || is_script(&path) || path.to_lowercase().ends_with(".txt") {
+                continue;
+            }
+            let is_declared = |catalog: &Catalog| catalog.find_table(stem(&path)).is_some();
+            if stem(&path).starts_with("pg_") || catalog.as_ref().is_none_or(is_declared) {
+                folder.data.push(path);
+            } else {
+                folder.left_out.push(path);
             }
         }
-        let catalog = scenario
-            .schema
-            .as_deref()
-            .map(|schema| {
-                sql::catalog(schema).map_err(|error| error.in_source("the folder's schema", schema))
-            })
-            .transpose()?;
-        let is_data = |path: &String| {
-            !(Self::reads(path) || super::is_script(path) || path.to_lowercase().ends_with(".txt"))
+        Ok(folder)
+    }
+
+    fn read_counts(&mut self, FolderFile { path, text }: &FolderFile) -> Result<()> {
+        let is_named = |query: &&mut WorkloadQuery| {
+            let start = stem(path).strip_suffix(&query.name);
+            start.is_some_and(|start| start.is_empty() || start.ends_with(['_', '-']))
         };
-        let belongs = |path: &String| {
-            stem(path).starts_with("pg_")
-                || catalog
-                    .as_ref()
-                    .is_none_or(|catalog| catalog.find_table(stem(path)).is_some())
-        };
-        let (data, left_out) = files
-            .into_iter()
-            .map(|file| file.path)
-            .filter(is_data)
-            .partition(belongs);
-        Ok(WorkloadFolder {
-            scenario,
-            queries,
-            data,
-            left_out,
-        })
+        if stem(path) == "row-counts" {
+            self.scenario.statistics = Some(row_counts(text)?);
+        } else if path.contains("true-cardinalities")
+            && let Some(query) = self.queries.iter_mut().find(is_named)
+        {
+            query.counts = true_cardinalities(text)?;
+        }
+        Ok(())
     }
 
     /// Whether `read` needs the text of a file of this path.
@@ -116,18 +108,15 @@ impl WorkloadFolder {
 }
 
 fn natural_order(path: &str) -> String {
-    let runs = path
+    let mut key = String::new();
+    for run in path
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-        .map(String::from_utf8_lossy);
-    runs.map(|run| {
-        if run.starts_with(|c: char| c.is_ascii_digit()) {
-            format!("{run:0>20}")
-        } else {
-            run.into()
-        }
-    })
-    .collect()
+    {
+        let width = if run[0].is_ascii_digit() { 20 } else { 0 };
+        key += &format!("{:0>width$}", String::from_utf8_lossy(run));
+    }
+    key
 }
 
 fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -137,60 +126,41 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn row_counts(text: &str) -> Result<StatisticsEdits> {
-    let entry = |(number, line): (usize, &str)| {
-        let fields: Vec<_> = line
-            .split([',', ';', '\t'])
-            .map(|field| field.trim_matches([' ', '"']))
-            .collect();
-        match (
-            &fields[..],
-            fields.last().and_then(|rows| rows.parse::<u64>().ok()),
-        ) {
-            ([table, _], Some(rows)) => Ok((
-                table.to_string(),
-                TableEdit {
-                    rows: Some(rows as f64),
-                    ..TableEdit::default()
-                },
-            )),
-            _ => Err(Error::input(format!(
-                "line {number}: expected a table and its rows"
-            ))),
-        }
-    };
-    numbered_lines(text)
-        .skip(1)
-        .map(entry)
-        .collect::<Result<_>>()
-        .map(StatisticsEdits)
+    let mut edits = StatisticsEdits::default();
+    for (number, line) in numbered_lines(text).skip(1) {
+        let fields = line.split([',', ';', '\t']);
+        let fields: Vec<_> = fields.map(|field| field.trim_matches([' ', '"'])).collect();
+        let (&[table, _], Some(Ok(rows))) = (&fields[..], fields.get(1).map(|n| n.parse::<u64>()))
+        else {
+            return Err(expected(number, "a table and its rows"));
+        };
+        edits.0.entry(table.into()).or_default().rows = Some(rows as f64);
+    }
+    Ok(edits)
 }
 
 /// Three sizes, then the aliases, then the edges, then a bitset and its rows on each line.
 fn true_cardinalities(text: &str) -> Result<Vec<CardinalityEdit>> {
-    let aliases: Vec<&str> = numbered_lines(text)
-        .nth(1)
-        .map_or(Vec::new(), |(_, line)| line.split_whitespace().collect());
-    let entry = |(number, line): (usize, &str)| {
-        let count = line
-            .trim()
-            .split_once(' ')
-            .and_then(|(set, rows)| set.parse::<u64>().ok().zip(rows.parse::<f64>().ok()));
-        let (set, rows) = count
-            .filter(|&(set, _)| set != 0 && set.ilog2() < aliases.len() as u32)
-            .ok_or_else(|| {
-                Error::input(format!(
-                    "line {number}: expected a set of the relations and its rows"
-                ))
-            })?;
-        let relations = search::RelSet(set)
-            .iter()
-            .map(|relation| aliases[relation].into())
-            .collect();
-        Ok(CardinalityEdit {
-            relations,
-            rows,
-            propagate: false,
-        })
-    };
-    numbered_lines(text).skip(3).map(entry).collect()
+    let (_, names) = numbered_lines(text).nth(1).unwrap_or_default();
+    let aliases: Vec<&str> = names.split_whitespace().collect();
+    let mut counts = Vec::new();
+    for (number, line) in numbered_lines(text).skip(3) {
+        let (set, rows) = line.trim().split_once(' ').unwrap_or_default();
+        match (set.parse::<u64>(), rows.parse()) {
+            (Ok(set), Ok(rows)) if set != 0 && set.ilog2() < aliases.len() as u32 => {
+                let relations = search::RelSet(set).iter().map(|at| aliases[at].into());
+                counts.push(CardinalityEdit {
+                    relations: relations.collect(),
+                    rows,
+                    propagate: false,
+                });
+            }
+            _ => return Err(expected(number, "a set of the relations and its rows")),
+        }
+    }
+    Ok(counts)
+}
+
+fn expected(line: usize, what: &str) -> Error {
+    Error::input(format!("line {line}: expected {what}"))
 }

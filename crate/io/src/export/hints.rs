@@ -4,7 +4,7 @@
 //! So the user's text carries the hints only if it joins plain tables, as the plan does. Otherwise they go on the
 //! plan's own SQL, in which every alias is unique and every subquery in FROM stays a relation.
 
-use plan::{Comparison, JoinKind, JoinMethod, Op, Plan, Result, Scan};
+use plan::{Comparison, JoinKind, JoinMethod, Op, Plan, Predicate, Result, Scan};
 
 use super::PlannedQuery;
 use super::names::written_alias;
@@ -36,11 +36,8 @@ impl JoinTree {
     /// `running` is the scan in the plan that runs. An index that is only supposed cannot be asked for.
     pub fn scan(alias: &str, running: Option<&Plan>) -> JoinTree {
         let mut tree = JoinTree::relation(alias);
-        if let Some(Op::Scan(Scan {
-            table,
-            index: Some(index),
-            ..
-        })) = running.map(|node| &node.op)
+        if let Some(Op::Scan(Scan { table, index, .. })) = running.map(|node| &node.op)
+            && let Some(index) = index
             && (table.indexes.contains(index) || table.keys().any(|key| key == index.columns))
         {
             tree.methods.push(format!("IndexScan({alias})"));
@@ -66,12 +63,12 @@ impl JoinTree {
 /// `None` where PostgreSQL lacks the method: it neither hashes on `IS NOT DISTINCT FROM` nor loops over a full join.
 fn method(node: &Plan) -> Option<&'static str> {
     let join = node.as_join()?;
-    let has_equality = join.conditions.iter().any(|condition| {
-        matches!(
-            condition.expr.as_comparison(),
-            Some((Comparison::Equal, ..))
-        ) && node.join_key(&condition.expr).is_some()
-    });
+    let is_equality = |condition: &Predicate| {
+        let comparison = condition.expr.as_comparison();
+        matches!(comparison, Some((Comparison::Equal, ..)))
+            && node.join_key(&condition.expr).is_some()
+    };
+    let has_equality = join.conditions.iter().any(is_equality);
     let is_keyed = join.method == JoinMethod::Merge || node.is_hash_join();
     match join.method {
         _ if is_keyed && !has_equality => None,
@@ -94,11 +91,8 @@ pub fn hinted(planned: &PlannedQuery) -> Result<String> {
     if hints.is_empty() {
         return Ok("-- The plan has no joins to hint at.\n".into());
     }
-    let widest = levels
-        .iter()
-        .map(|level| level.aliases.len())
-        .max()
-        .unwrap_or(0);
+    let widths = levels.iter().map(|level| level.aliases.len());
+    let widest = widths.max().unwrap_or(0);
     if widest > COLLAPSE_LIMIT {
         hints.push(format!(
             "Set(join_collapse_limit {widest}) Set(from_collapse_limit {widest})"
@@ -123,14 +117,10 @@ pub fn hinted(planned: &PlannedQuery) -> Result<String> {
 /// How many tables the query joins, if it does only that before it groups and sorts, and names each itself.
 fn plain_tables(planned: &PlannedQuery) -> Option<usize> {
     fn count(plan: &Plan, query: &str) -> Option<usize> {
+        use JoinKind::{Inner, Left, Right};
         match &plan.op {
-            Op::Scan(scan) => written_alias(plan, scan, query).map(|_| 1),
-            Op::Join(join)
-                if matches!(
-                    join.kind,
-                    JoinKind::Inner | JoinKind::Left | JoinKind::Right
-                ) =>
-            {
+            Op::Scan(scan) if written_alias(plan, scan, query).is_some() => Some(1),
+            Op::Join(join) if matches!(join.kind, Inner | Left | Right) => {
                 Some(count(&plan.inputs[0], query)? + count(&plan.inputs[1], query)?)
             }
             _ => None,

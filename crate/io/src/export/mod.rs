@@ -27,6 +27,10 @@ const KEEP_THE_ORDER: &str = "-- To keep this join order, first run
 --   in DuckDB:     SET disabled_optimizers = 'join_order,build_side_probe_side';
 ";
 
+fn comma_separated(items: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(items).join(", ")
+}
+
 /// The query with its joins written out in the chosen order.
 pub fn ordered(planned: &PlannedQuery) -> Result<String> {
     let written = select::query(planned, select::Subqueries::Open)?;

@@ -8,6 +8,8 @@ use plan::{
     ScalarFunction, SortKey, Value, WindowCall,
 };
 
+use super::comma_separated;
+
 /// How each column is written at some place in the query.
 #[derive(Clone, Copy)]
 pub struct Scalars<'a> {
@@ -30,16 +32,11 @@ pub fn type_name(ty: DataType) -> String {
 impl Scalars<'_> {
     /// The usual description of an expression is SQL already, once the parts that differ stand as finished text.
     pub fn expr(self, expr: &Expr) -> String {
-        let finished = |part: &Expr| {
-            Some(Expr::new(
-                ExprKind::Parameter(self.special(part)?.into()),
-                [],
-                part.ty,
-            ))
-        };
-        self.ids
-            .qualified()
-            .expr(&expr.replace(&mut |part| finished(part)))
+        let finished = expr.replace(&mut |part| {
+            let text = ExprKind::Parameter(self.special(part)?.into());
+            Some(Expr::new(text, [], part.ty))
+        });
+        self.ids.qualified().expr(&finished)
     }
 
     /// Safe as an operand, and never a bare number, which GROUP BY and ORDER BY would take for a position.
@@ -62,14 +59,9 @@ impl Scalars<'_> {
 
     /// With its type, where nothing beside it would give it one.
     pub fn typed(self, expr: &Expr) -> String {
-        let is_plain = matches!(
-            expr.ty,
-            DataType::Integer | DataType::Text | DataType::Boolean
-        );
-        if is_plain {
-            self.expr(expr)
-        } else {
-            self.atom(expr)
+        match expr.ty {
+            DataType::Integer | DataType::Text | DataType::Boolean => self.expr(expr),
+            _ => self.atom(expr),
         }
     }
 
@@ -84,15 +76,10 @@ impl Scalars<'_> {
     }
 
     fn arguments(self, exprs: &[Expr]) -> String {
-        exprs
-            .iter()
-            .map(|expr| self.argument(expr))
-            .collect::<Vec<_>>()
-            .join(", ")
+        comma_separated(exprs.iter().map(|expr| self.argument(expr)))
     }
 
     fn special(self, expr: &Expr) -> Option<String> {
-        use ScalarFunction::*;
         let text = |expr| self.expr(expr);
         Some(match expr.parts() {
             (ExprKind::Column(column), _) => self.columns.get(column)?.clone(),
@@ -125,107 +112,79 @@ impl Scalars<'_> {
                 format!("CAST({} AS {})", text(operand), type_name(expr.ty))
             }
             (ExprKind::Opaque(name), args) => self.opaque(name, args),
-            (&ExprKind::Call(function), args) => match (function, args) {
-                _ if function.has_hidden_arguments() => format!("{}()", function.name()),
-                (Add | Subtract | Multiply | ShiftLeft, [a, b])
-                    if a.ty == DataType::BigInt && a.as_literal().is_some() =>
-                {
-                    format!("({} {} {})", self.atom(a), function.infix()?, self.atom(b))
+            (&ExprKind::Call(function), args) => self.function(function, args, expr.ty)?,
+            _ => return None,
+        })
+    }
+
+    /// `None` for an operator that is written as usual. `ty` is the result's.
+    fn function(self, function: ScalarFunction, args: &[Expr], ty: DataType) -> Option<String> {
+        use ScalarFunction::*;
+        let name = function.name();
+        let (text, atom) = (|expr| self.expr(expr), |expr| self.atom(expr));
+        Some(match (function, args) {
+            _ if function.has_hidden_arguments() => format!("{name}()"),
+            (Add | Subtract | Multiply | ShiftLeft, [a, b])
+                if a.ty == DataType::BigInt && a.as_literal().is_some() =>
+            {
+                format!("({} {} {})", atom(a), function.infix()?, atom(b))
+            }
+            (Add | Subtract | Multiply, [a, b])
+                if b.ty != a.ty && b.ty == DataType::BigInt && ty == b.ty =>
+            {
+                format!("({} {} {})", atom(a), function.infix()?, atom(b))
+            }
+            (BitNot, [operand]) => format!("(~ {})", atom(operand)),
+            (BitXor, [a, b]) => format!("(({0} | {1}) - ({0} & {1}))", atom(a), atom(b)),
+            (Log2, [value]) => format!("(ln({}) / ln(2))", text(value)),
+            (LastDay, [day]) => {
+                let day = text(day);
+                format!("CAST(date_trunc('month', {day}) + INTERVAL '1 month -1 day' AS DATE)")
+            }
+            // Only the operators see padding. Their one flag is the `i` of `~*`.
+            (RegexpMatches, [value, pattern, flags @ ..]) if value.ty.is_padded() => {
+                let operator = if flags.is_empty() { "~" } else { "~*" };
+                format!("({} {operator} {})", atom(value), atom(pattern))
+            }
+            (RegexpMatches, _) => format!("regexp_like({})", self.arguments(args)),
+            (RegexpExtract, [value, pattern]) => {
+                format!("substring({} FROM {})", atom(value), atom(pattern))
+            }
+            (RegexpExtract, [value, pattern, group]) => {
+                let [value, pattern, group] = [value, pattern, group].map(text);
+                format!("regexp_substr({value}, {pattern}, 1, 1, '', {group})")
+            }
+            (Divide, [a, b]) if ty.is_integer() => {
+                format!("CAST(({0} - {0} % {1}) / {1} AS {ty})", atom(a), atom(b))
+            }
+            (Add | Subtract, [a, b]) if ty == DataType::Date => {
+                let (a, b) = (self.argument(a), self.argument(b));
+                format!("(({a}) {} ({b}))", function.infix()?)
+            }
+            (Negate, [operand]) => format!("(-{})", atom(operand)),
+            (Round | Trunc, [value, places]) if value.ty == DataType::Double => {
+                let (value, places) = (text(value), self.argument(places));
+                format!("{name}(CAST({value} AS DECIMAL(38, 12)), {places})")
+            }
+            (Like | ILike, [value, pattern, escape @ ..]) => {
+                let literal = pattern.as_literal().and_then(Value::as_str);
+                if escape.is_empty() && literal.is_some_and(|text| !text.contains('\\')) {
+                    return None;
                 }
-                (Add | Subtract | Multiply, [a, b])
-                    if b.ty != a.ty && b.ty == DataType::BigInt && expr.ty == b.ty =>
-                {
-                    format!("({} {} {})", self.atom(a), function.infix()?, self.atom(b))
-                }
-                (BitNot, [operand]) => format!("(~ {})", self.atom(operand)),
-                (BitXor, [a, b]) => {
-                    let (a, b) = (self.atom(a), self.atom(b));
-                    format!("(({a} | {b}) - ({a} & {b}))")
-                }
-                (Log2, [value]) => format!("(ln({}) / ln(2))", text(value)),
-                (LastDay, [day]) => {
-                    format!(
-                        "CAST(date_trunc('month', {}) + INTERVAL '1 month -1 day' AS DATE)",
-                        text(day)
-                    )
-                }
-                // Only the operators see padding. Their one flag is the `i` of `~*`.
-                (RegexpMatches, [value, pattern, flags @ ..]) if value.ty.is_padded() => {
-                    let operator = if flags.is_empty() { "~" } else { "~*" };
-                    format!("({} {operator} {})", self.atom(value), self.atom(pattern))
-                }
-                (RegexpMatches, _) => format!("regexp_like({})", self.arguments(args)),
-                (RegexpExtract, [value, pattern]) => {
-                    format!(
-                        "substring({} FROM {})",
-                        self.atom(value),
-                        self.atom(pattern)
-                    )
-                }
-                (RegexpExtract, [value, pattern, group]) => {
-                    format!(
-                        "regexp_substr({}, {}, 1, 1, '', {})",
-                        text(value),
-                        text(pattern),
-                        text(group)
-                    )
-                }
-                (Divide, [a, b]) if expr.ty.is_integer() => {
-                    let (a, b) = (self.atom(a), self.atom(b));
-                    format!("CAST(({a} - {a} % {b}) / {b} AS {})", expr.ty)
-                }
-                (Add | Subtract, [a, b]) if expr.ty == DataType::Date => {
-                    format!(
-                        "(({}) {} ({}))",
-                        self.argument(a),
-                        function.infix()?,
-                        self.argument(b)
-                    )
-                }
-                (Negate, [operand]) => format!("(-{})", self.atom(operand)),
-                (Round | Trunc, [value, places]) if value.ty == DataType::Double => {
-                    format!(
-                        "{}(CAST({} AS DECIMAL(38, 12)), {})",
-                        function.name(),
-                        text(value),
-                        self.argument(places)
-                    )
-                }
-                (Like | ILike, [value, pattern, escape @ ..])
-                    if !escape.is_empty()
-                        || pattern
-                            .as_literal()
-                            .and_then(Value::as_str)
-                            .is_none_or(|text| text.contains('\\')) =>
-                {
-                    let escape = escape.first().map_or("'\\'".into(), text);
-                    format!(
-                        "({} {} {} ESCAPE {escape})",
-                        self.atom(value),
-                        function.infix()?,
-                        self.atom(pattern)
-                    )
-                }
-                (Prefix, _) => format!("starts_with({})", self.arguments(args)),
-                (Suffix, [value, end]) => {
-                    format!(
-                        "(right({}, length({end})) = {end})",
-                        text(value),
-                        end = text(end)
-                    )
-                }
-                (Contains, _) => format!("(strpos({}) > 0)", self.arguments(args)),
-                (Extract(_), [value]) => format!(
-                    "CAST(extract({} FROM {}) AS {})",
-                    function.name(),
-                    text(value),
-                    type_name(expr.ty)
-                ),
-                _ if function.infix().is_none() => {
-                    format!("{}({})", function.name(), self.arguments(args))
-                }
-                _ => return None,
-            },
+                let escape = escape.first().map_or("'\\'".into(), text);
+                let (value, pattern) = (atom(value), atom(pattern));
+                format!("({value} {} {pattern} ESCAPE {escape})", function.infix()?)
+            }
+            (Prefix, _) => format!("starts_with({})", self.arguments(args)),
+            (Suffix, [value, end]) => {
+                format!("(right({}, length({1})) = {1})", text(value), text(end))
+            }
+            (Contains, _) => format!("(strpos({}) > 0)", self.arguments(args)),
+            (Extract(_), [value]) => {
+                let (value, ty) = (text(value), type_name(ty));
+                format!("CAST(extract({name} FROM {value}) AS {ty})")
+            }
+            _ if function.infix().is_none() => format!("{name}({})", self.arguments(args)),
             _ => return None,
         })
     }
@@ -246,19 +205,12 @@ impl Scalars<'_> {
             ("OVERLAPS", [a, b]) => format!("({} OVERLAPS {})", self.expr(a), self.expr(b)),
             ("IS JSON", [value]) => format!("({} IS JSON)", operand(value)),
             ("SIMILAR TO", [value, pattern, escape]) => {
-                format!(
-                    "({} SIMILAR TO {} ESCAPE {})",
-                    operand(value),
-                    operand(pattern),
-                    operand(escape)
-                )
+                let [value, pattern, escape] = [value, pattern, escape].map(operand);
+                format!("({value} SIMILAR TO {pattern} ESCAPE {escape})")
             }
             (_, [value]) if name.starts_with("COLLATE ") => {
-                format!(
-                    "({} COLLATE {})",
-                    operand(value),
-                    identifier(&name["COLLATE ".len()..])
-                )
+                let collation = identifier(&name["COLLATE ".len()..]);
+                format!("({} COLLATE {collation})", operand(value))
             }
             (_, [value]) if is_symbol => format!("({name} {})", operand(value)),
             (_, [a, b]) if is_infix => format!("({} {name} {})", operand(a), operand(b)),
@@ -280,10 +232,7 @@ impl Scalars<'_> {
             };
             self.atom(&key.expr) + suffix
         };
-        format!(
-            "ORDER BY {}",
-            keys.iter().map(key).collect::<Vec<_>>().join(", ")
-        )
+        format!("ORDER BY {}", comma_separated(keys.iter().map(key)))
     }
 
     pub fn aggregate(self, call: &AggregateCall) -> String {
@@ -292,11 +241,12 @@ impl Scalars<'_> {
         } else {
             format!(" {}", self.order_by(&call.order))
         };
+        let filter = call.filter.as_ref();
         // An aggregate that we do not know is planned as the first value of an unknown function.
         if let (AggregateFunction::First, [unknown]) = (call.function, call.args.as_slice())
             && let ExprKind::Opaque(name) = &unknown.kind
         {
-            let (arguments, filter) = (self.arguments(&unknown.args), call.filter.as_ref());
+            let arguments = self.arguments(&unknown.args);
             return match &**name {
                 "percentile_cont" | "percentile_disc" => {
                     self.within_group(name, &arguments, &order, filter)
@@ -307,7 +257,7 @@ impl Scalars<'_> {
         }
         if call.function == AggregateFunction::Median && !call.distinct {
             let order = format!(" ORDER BY {}", self.arguments(&call.args));
-            return self.within_group("percentile_cont", "0.5", &order, call.filter.as_ref());
+            return self.within_group("percentile_cont", "0.5", &order, filter);
         }
         let (name, arguments) = match (call.function, self.arguments(&call.args)) {
             (AggregateFunction::StringAgg, text) if call.args.len() == 1 => {
@@ -316,12 +266,7 @@ impl Scalars<'_> {
             (AggregateFunction::First, value) if call.order.is_empty() => ("any_value", value),
             (function, arguments) => (function.name(), arguments),
         };
-        self.call(
-            name,
-            &(arguments + &order),
-            call.distinct,
-            call.filter.as_ref(),
-        )
+        self.call(name, &(arguments + &order), call.distinct, filter)
     }
 
     fn within_group(
@@ -331,40 +276,30 @@ impl Scalars<'_> {
         order: &str,
         filter: Option<&Expr>,
     ) -> String {
-        self.call(
-            &format!("{name}({arguments}) WITHIN GROUP "),
-            order.trim_start(),
-            false,
-            filter,
-        )
+        let head = format!("{name}({arguments}) WITHIN GROUP ");
+        self.call(&head, order.trim_start(), false, filter)
     }
 
     fn call(self, name: &str, arguments: &str, distinct: bool, filter: Option<&Expr>) -> String {
         let filter = filter.map_or(String::new(), |filter| {
             format!(" FILTER (WHERE {})", self.expr(filter))
         });
-        match name == AggregateFunction::CountStar.name() {
-            true => format!("count(*){filter}"),
-            false => format!(
-                "{name}({}{arguments}){filter}",
-                if distinct { "DISTINCT " } else { "" }
-            ),
+        if name == AggregateFunction::CountStar.name() {
+            return format!("count(*){filter}");
         }
+        let distinct = if distinct { "DISTINCT " } else { "" };
+        format!("{name}({distinct}{arguments}){filter}")
     }
 
     pub fn window(self, call: &WindowCall) -> String {
         let mut over = Vec::new();
         if !call.partition.is_empty() {
-            over.push(format!(
-                "PARTITION BY {}",
-                call.partition
-                    .iter()
-                    .map(|key| self.atom(key))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ));
+            let keys = call.partition.iter().map(|key| self.atom(key));
+            over.push(format!("PARTITION BY {}", comma_separated(keys)));
         }
-        over.extend((!call.order.is_empty()).then(|| self.order_by(&call.order)));
+        if !call.order.is_empty() {
+            over.push(self.order_by(&call.order));
+        }
         let bound = |bound: &FrameBound, unbounded: &str| match bound {
             FrameBound::Unbounded => format!("UNBOUNDED {unbounded}"),
             FrameBound::Preceding(offset) => format!("{} PRECEDING", self.expr(offset)),
@@ -372,23 +307,13 @@ impl Scalars<'_> {
             FrameBound::Following(offset) => format!("{} FOLLOWING", self.expr(offset)),
         };
         if call.frame != plan::Frame::default() {
-            let (unit, start, end) = (
-                format!("{:?}", call.frame.unit).to_uppercase(),
-                &call.frame.start,
-                &call.frame.end,
-            );
-            over.push(format!(
-                "{unit} BETWEEN {} AND {}",
-                bound(start, "PRECEDING"),
-                bound(end, "FOLLOWING")
-            ));
+            let unit = format!("{:?}", call.frame.unit).to_uppercase();
+            let start = bound(&call.frame.start, "PRECEDING");
+            let end = bound(&call.frame.end, "FOLLOWING");
+            over.push(format!("{unit} BETWEEN {start} AND {end}"));
         }
-        let function = self.call(
-            call.function.name(),
-            &self.arguments(&call.args),
-            call.distinct,
-            call.filter.as_ref(),
-        );
+        let (arguments, filter) = (self.arguments(&call.args), call.filter.as_ref());
+        let function = self.call(call.function.name(), &arguments, call.distinct, filter);
         format!("{function} OVER ({})", over.join(" "))
     }
 }

@@ -26,10 +26,7 @@ impl Draft {
 
     /// The tables that store its rows: itself, or else its partitions.
     pub(crate) fn with_partitions(&self, id: TableId) -> Vec<TableId> {
-        if self
-            .table(id)
-            .is_ok_and(|table| table.partitioning.is_none())
-        {
+        if self.table(id).is_ok_and(|t| t.partitioning.is_none()) {
             return vec![id];
         }
         self.catalog()
@@ -40,12 +37,10 @@ impl Draft {
 
     /// The table's columns are numbered from their start again.
     pub(crate) fn restart_numbering(&mut self, table: &Table) {
-        for numbering in table
-            .columns
-            .iter()
-            .filter_map(|column| column.numbering.as_ref())
-        {
-            if let Some(sequence) = self.catalog_mut().sequences.get_mut(&numbering.sequence) {
+        for column in &table.columns {
+            if let Some(numbering) = &column.numbering
+                && let Some(sequence) = self.catalog_mut().sequences.get_mut(&numbering.sequence)
+            {
                 (sequence.last, sequence.is_called) = (sequence.start, false);
             }
         }

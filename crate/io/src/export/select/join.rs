@@ -10,9 +10,7 @@ fn left_builds(join: &Plan, running: &Plan) -> bool {
         a.find(&mut |x| b.find(&mut |y| x.id == y.id).is_some())
             .is_some()
     };
-    let build = running
-        .as_join()
-        .map_or(Side::Right, |running| running.build);
+    let build = running.as_join().map_or(Side::Right, |join| join.build);
     overlap(&join.inputs[0], &running.inputs[build.index()])
         || overlap(&join.inputs[1], &running.inputs[build.other().index()])
 }
@@ -49,14 +47,10 @@ impl Writer<'_> {
         let is_own_level = kind == JoinKind::Full && self.subqueries == Subqueries::Fenced;
         let mut left = self.up_to(inputs[0], Stage::From)?;
         if let Some(domain) = &join.domain {
-            let items = domain
-                .columns
-                .iter()
-                .zip(1..)
-                .map(|(column, number)| format!("{} AS c{number}", self.written[column]));
-            let query = left
-                .text(items.collect())
-                .replacen("SELECT", "SELECT DISTINCT", 1);
+            let values = self.values(&domain.columns).into_iter().zip(1..);
+            let items = values.map(|(value, number)| format!("{value} AS c{number}"));
+            let query = left.text(items.collect());
+            let query = query.replacen("SELECT", "SELECT DISTINCT", 1);
             self.buffers.insert(domain.buffer, parenthesized(&query));
         }
         let mut right = self.up_to(inputs[1], Stage::From)?;
@@ -98,25 +92,16 @@ impl Writer<'_> {
         } else {
             kind.name().to_uppercase() + " "
         };
-        left.from += &match on.join(" AND ") {
-            on if on.is_empty() && kind.is_empty() => format!("\nCROSS JOIN {operand}"),
-            on => format!(
-                "\n{kind}JOIN {operand} ON {}",
-                if on.is_empty() { "true" } else { &on }
-            ),
+        left.from += &match on.as_slice() {
+            [] if kind.is_empty() => format!("\nCROSS JOIN {operand}"),
+            [] => format!("\n{kind}JOIN {operand} ON true"),
+            _ => format!("\n{kind}JOIN {operand} ON {}", on.join(" AND ")),
         };
         left.filters.append(&mut right.filters);
         left.columns.append(&mut right.columns);
-        let joined = Select {
-            is_join: true,
-            computes: left.computes || right.computes,
-            ..left
-        };
-        Ok(if is_own_level {
-            self.wrap(joined)
-        } else {
-            joined
-        })
+        left.is_join = true;
+        left.computes |= right.computes;
+        Ok(if is_own_level { self.wrap(left) } else { left })
     }
 
     /// The joins that SQL can write only as subqueries.
@@ -126,22 +111,11 @@ impl Writer<'_> {
             .as_ref()
             .map(|test| self.scalars().atom(&test.expr));
         let exists = |suffix: &str| {
-            let filters = right
-                .filters
-                .iter()
-                .cloned()
-                .chain(test.iter().map(|test| format!("{test}{suffix}")))
-                .collect();
-            format!(
-                "EXISTS {}",
-                parenthesized(
-                    &Select {
-                        filters,
-                        ..right.clone()
-                    }
-                    .text(Vec::new())
-                )
-            )
+            let mut select = right.clone();
+            if let Some(test) = &test {
+                select.filters.push(format!("{test}{suffix}"));
+            }
+            format!("EXISTS {}", parenthesized(&select.text(Vec::new())))
         };
         match join.kind {
             JoinKind::Semi => left.filters.push(exists("")),
@@ -152,11 +126,9 @@ impl Writer<'_> {
                 self.define(left, vec![(mark, format!("({})", exists("")))])
             }
             JoinKind::Mark(mark) => {
-                let value = format!(
-                    "(CASE WHEN {} THEN true WHEN NOT {} THEN false END)",
-                    exists(""),
-                    exists(" IS NULL")
-                );
+                let (is_true, is_unknown) = (exists(""), exists(" IS NULL"));
+                let value =
+                    format!("(CASE WHEN {is_true} THEN true WHEN NOT {is_unknown} THEN false END)");
                 self.define(left, vec![(mark, value)]);
             }
             _ => {

@@ -1,20 +1,22 @@
 //! A plan as a query. Each operator adds a clause to a SELECT, or, where SQL's order of clauses does not allow
 //! that, starts a new one round it.
 
+mod aggregate;
+mod from;
 mod join;
 
 use std::collections::HashMap;
 
 use plan::quote::identifier;
 use plan::{
-    Aggregate, BufferId, ColumnId, ColumnSet, Error, Expr, Op, Plan, Predicate, Result, Scan,
-    SetOperation,
+    Assignment, BufferId, ColumnId, ColumnSet, Error, Op, Plan, Predicate, Result, WindowCall,
 };
 
 use super::PlannedQuery;
+use super::comma_separated;
 use super::hints::JoinTree;
-use super::names::{table_name, written_alias};
-use super::scalar::{Scalars, type_name};
+
+use super::scalar::Scalars;
 
 /// A domain repeats the text of its outer query, which can double it at each level of nesting.
 const MOST_BYTES: usize = 16 << 20;
@@ -76,16 +78,9 @@ struct Writer<'a> {
 
 pub fn query(planned: &PlannedQuery, subqueries: Subqueries) -> Result<Written> {
     let plan = planned.shaped;
-    let mut needed: ColumnSet = planned
-        .query
-        .output
-        .iter()
-        .map(|(_, column)| *column)
-        .collect();
-    plan.walk(&mut |node| {
-        node.op
-            .for_each_read_column(&mut |column| needed.insert(column))
-    });
+    let output = &planned.query.output;
+    let mut needed: ColumnSet = output.iter().map(|(_, column)| *column).collect();
+    plan.walk(&mut |node| node.op.for_each_read_column(&mut |id| needed.insert(id)));
     let mut writer = Writer {
         planned,
         needed,
@@ -98,9 +93,7 @@ pub fn query(planned: &PlannedQuery, subqueries: Subqueries) -> Result<Written> 
         levels: Vec::new(),
     };
     let select = writer.level(plan)?;
-    let headers = planned
-        .query
-        .output
+    let headers = output
         .iter()
         .map(|(name, column)| writer.item(*column, &identifier(name)));
     let body = select.text(headers.collect());
@@ -138,10 +131,7 @@ fn indented(text: &str) -> String {
 
 /// `c1, c2, …`: the columns of a buffer or a union, by position.
 fn numbered(count: usize) -> String {
-    (1..=count.max(1))
-        .map(|number| format!("c{number}"))
-        .collect::<Vec<_>>()
-        .join(", ")
+    comma_separated((1..=count.max(1)).map(|number| format!("c{number}")))
 }
 
 impl Select {
@@ -152,9 +142,9 @@ impl Select {
             items.join(", ")
         };
         let mut lines = vec![format!("SELECT {items}"), format!("FROM {}", self.from)];
-        lines.extend(
-            (!self.filters.is_empty()).then(|| format!("WHERE {}", self.filters.join("\n  AND "))),
-        );
+        if !self.filters.is_empty() {
+            lines.push(format!("WHERE {}", self.filters.join("\n  AND ")));
+        }
         [lines, self.tail.clone()].concat().join("\n")
     }
 }
@@ -181,35 +171,22 @@ impl<'a> Writer<'a> {
 
     fn item(&self, column: ColumnId, name: &str) -> String {
         let value = &self.written[&column];
-        if value
-            .strip_suffix(name)
-            .is_some_and(|table| table.ends_with('.'))
-        {
-            value.clone()
-        } else {
-            format!("{value} AS {name}")
+        match value.strip_suffix(name) {
+            Some(table) if table.ends_with('.') => value.clone(),
+            _ => format!("{value} AS {name}"),
         }
     }
 
     fn values(&self, columns: &[ColumnId]) -> Vec<String> {
-        columns
-            .iter()
-            .map(|column| self.written[column].clone())
-            .collect()
+        columns.iter().map(|id| self.written[id].clone()).collect()
     }
 
-    fn conditions<'p>(&self, predicates: impl IntoIterator<Item = &'p Predicate>) -> Vec<String> {
-        let write = |expr: &Expr| {
-            if expr.disjuncts().len() > 1 {
-                self.scalars().atom(expr)
-            } else {
-                self.scalars().expr(expr)
-            }
+    fn conditions(&self, predicates: &[Predicate]) -> Vec<String> {
+        let write = |Predicate { expr, .. }: &Predicate| match expr.disjuncts().len() {
+            0 | 1 => self.scalars().expr(expr),
+            _ => self.scalars().atom(expr),
         };
-        predicates
-            .into_iter()
-            .map(|predicate| write(&predicate.expr))
-            .collect()
+        predicates.iter().map(write).collect()
     }
 
     fn new_alias(&mut self, stem: &str) -> String {
@@ -241,14 +218,8 @@ impl<'a> Writer<'a> {
     fn positional(&mut self, query: &str, columns: &[ColumnId]) -> Select {
         let alias = self.new_alias("rows");
         let source = format!("{query} AS {alias} ({})", numbered(columns.len()));
-        self.source(
-            &source,
-            &alias,
-            columns
-                .iter()
-                .zip(1..)
-                .map(|(column, number)| (*column, format!("c{number}"))),
-        )
+        let names = (1..).map(|number| format!("c{number}"));
+        self.source(&source, &alias, columns.iter().copied().zip(names))
     }
 
     /// The SELECT as a subquery in a new one's FROM.
@@ -258,54 +229,31 @@ impl<'a> Writer<'a> {
             select.tail.push("OFFSET 0".into());
         }
         let mut names: Vec<(ColumnId, String)> = Vec::new();
-        for &column in select
-            .columns
-            .iter()
-            .filter(|&&column| self.needed.contains(column))
-        {
+        for &column in &select.columns {
+            if !self.needed.contains(column) {
+                continue;
+            }
             let own = &self.planned.ids[column].name;
-            let is_free = names.iter().all(|(_, taken)| !plan::same_name(taken, own))
-                && own.len() < 40
-                && identifier(own) == **own;
-            names.push((
-                column,
-                if is_free {
-                    own.to_string()
-                } else {
-                    format!("column__{}", column.0)
-                },
-            ));
+            let is_taken = names.iter().any(|(_, taken)| plan::same_name(taken, own));
+            if is_taken || own.len() >= 40 || identifier(own) != **own {
+                names.push((column, format!("column__{}", column.0)));
+            } else {
+                names.push((column, own.to_string()));
+            }
         }
-        let query = select.text(
-            names
-                .iter()
-                .map(|(column, name)| self.item(*column, name))
-                .collect(),
-        );
+        let items = names.iter().map(|(column, name)| self.item(*column, name));
+        let query = parenthesized(&select.text(items.collect()));
         let alias = self.new_alias("sub");
-        self.source(
-            &format!("{} AS {alias}", parenthesized(&query)),
-            &alias,
-            names,
-        )
+        self.source(&format!("{query} AS {alias}"), &alias, names)
     }
 
     /// A SELECT for `plan` with no clause later than `last`.
     fn up_to(&mut self, plan: &Plan, last: Stage) -> Result<Select> {
         let select = self.select(plan)?;
-        Ok(if select.stage > last {
-            self.wrap(select)
-        } else {
-            select
-        })
-    }
-
-    fn plain(&mut self, select: Select) -> Select {
-        if select.computes {
-            self.wrap(select)
-        } else {
-            select
+        if select.stage > last {
+            return Ok(self.wrap(select));
         }
+        Ok(select)
     }
 
     fn define(&mut self, select: &mut Select, definitions: Vec<(ColumnId, String)>) {
@@ -322,47 +270,11 @@ impl<'a> Writer<'a> {
             Op::BufferScan(scan) => {
                 let alias = self.new_alias(&scan.alias);
                 let source = format!("{} AS {alias}", self.buffers[&scan.buffer]);
-                self.source(
-                    &source,
-                    &alias,
-                    scan.columns
-                        .iter()
-                        .map(|&(column, at)| (column, format!("c{}", at + 1))),
-                )
+                let columns = scan.columns.iter();
+                let names = columns.map(|&(column, at)| (column, format!("c{}", at + 1)));
+                self.source(&source, &alias, names)
             }
-            Op::Values { columns, rows } => {
-                let nulls = [columns
-                    .iter()
-                    .map(|column| Expr::null(self.planned.ids[*column].ty))
-                    .collect()];
-                let row = |row: &Vec<Expr>| match row
-                    .iter()
-                    .map(|value| self.scalars().typed(value))
-                    .collect::<Vec<_>>()
-                {
-                    values if values.is_empty() => "(1)".into(),
-                    values => format!("({})", values.join(", ")),
-                };
-                let written: Vec<_> = if rows.is_empty() { &nulls[..] } else { rows }
-                    .iter()
-                    .map(row)
-                    .collect();
-                let fence = if self.subqueries == Subqueries::Fenced {
-                    " OFFSET 0"
-                } else {
-                    ""
-                };
-                let select =
-                    self.positional(&format!("(VALUES {}{fence})", written.join(", ")), columns);
-                Select {
-                    filters: rows
-                        .is_empty()
-                        .then(|| "false".into())
-                        .into_iter()
-                        .collect(),
-                    ..select
-                }
-            }
+            Op::Values { columns, rows } => self.constant_rows(columns, rows),
             Op::Series {
                 column,
                 start,
@@ -372,13 +284,12 @@ impl<'a> Writer<'a> {
             } => {
                 let [start, stop, step] =
                     [start, stop, step].map(|bound| self.scalars().atom(bound));
-                let mut select = self.positional(
-                    &format!("generate_series({start}, {stop}, {step})"),
-                    &[*column],
-                );
-                select
-                    .filters
-                    .extend((!inclusive).then(|| format!("{} <> {stop}", self.written[column])));
+                let series = format!("generate_series({start}, {stop}, {step})");
+                let mut select = self.positional(&series, &[*column]);
+                if !inclusive {
+                    let value = &self.written[column];
+                    select.filters.push(format!("{value} <> {stop}"));
+                }
                 select
             }
             Op::Filter(predicates) => {
@@ -387,20 +298,19 @@ impl<'a> Writer<'a> {
                 if select.stage > Stage::From && !is_having {
                     select = self.wrap(select);
                 }
-                match self.conditions(predicates) {
-                    conditions if is_having => select
-                        .tail
-                        .push(format!("HAVING {}", conditions.join(" AND "))),
-                    conditions => select.filters.extend(conditions),
+                let conditions = self.conditions(predicates);
+                if is_having {
+                    let condition = conditions.join(" AND ");
+                    select.tail.push(format!("HAVING {condition}"));
+                } else {
+                    select.filters.extend(conditions);
                 }
                 select
             }
             Op::Project(items) => {
                 let mut select = self.select(plan.input())?;
-                let definitions = items
-                    .iter()
-                    .map(|item| (item.column, self.scalars().atom(&item.expr)))
-                    .collect();
+                let define = |item: &Assignment| (item.column, self.scalars().atom(&item.expr));
+                let definitions = items.iter().map(define).collect();
                 select.columns.clear();
                 self.define(&mut select, definitions);
                 select
@@ -409,15 +319,11 @@ impl<'a> Writer<'a> {
             Op::Aggregate(aggregate) => self.aggregate(plan, aggregate)?,
             Op::Window(calls) => {
                 let mut select = self.up_to(plan.input(), Stage::Grouped)?;
-                let definitions = calls
-                    .iter()
-                    .map(|call| (call.column, self.scalars().window(call)))
-                    .collect();
+                let define = |call: &WindowCall| (call.column, self.scalars().window(call));
+                let definitions = calls.iter().map(define).collect();
                 self.define(&mut select, definitions);
-                Select {
-                    stage: Stage::Windowed,
-                    ..select
-                }
+                select.stage = Stage::Windowed;
+                select
             }
             Op::Sort(keys)
             | Op::TopN {
@@ -439,19 +345,15 @@ impl<'a> Writer<'a> {
             Op::With(cte) => {
                 let definition = self.level(plan.input())?.text(self.values(&cte.columns));
                 let name = self.new_alias(&cte.name);
-                self.ctes.push(format!(
-                    "{name} ({}) AS MATERIALIZED {}",
-                    numbered(cte.columns.len()),
-                    parenthesized(&definition)
-                ));
+                let (columns, query) = (numbered(cte.columns.len()), parenthesized(&definition));
+                self.ctes
+                    .push(format!("{name} ({columns}) AS MATERIALIZED {query}"));
                 self.buffers.insert(cte.buffer, name);
                 self.select(&plan.inputs[1])?
             }
             _ => {
-                return Err(
-                    Error::unsupported(format!("writing {} as SQL", plan.op_name()))
-                        .with_hint("put the passes back in their order"),
-                );
+                let error = Error::unsupported(format!("writing {} as SQL", plan.op_name()));
+                return Err(error.with_hint("put the passes back in their order"));
             }
         };
         if select.from.len() > MOST_BYTES {
@@ -461,147 +363,15 @@ impl<'a> Writer<'a> {
         }
         Ok(select)
     }
-
-    fn scan(&mut self, plan: &Plan, scan: &Scan) -> Select {
-        let (table, catalog) = (&scan.table, self.planned.catalog);
-        let wanted =
-            written_alias(plan, scan, self.planned.text).unwrap_or_else(|| scan.alias.to_string());
-        // The copies of an inlined CTE have the same aliases.
-        let alias = if self.aliases.contains(&wanted) {
-            self.new_alias(&wanted)
-        } else {
-            identifier(&wanted)
-        };
-        self.aliases.push(wanted);
-        let only = if catalog.has_heirs(table) {
-            "ONLY "
-        } else {
-            ""
-        };
-        let mut source = format!("{only}{}", table_name(table, catalog));
-        if alias != identifier(&table.full_name.name) {
-            source = format!("{source} AS {alias}");
-        }
-        let names = scan
-            .columns
-            .iter()
-            .map(|&(column, at)| (column, identifier(&table.columns[at].exact_name)));
-        Select {
-            joins: JoinTree::scan(&alias, self.running(plan)),
-            ..self.source(&source, &alias, names)
-        }
-    }
-
-    fn aggregate(&mut self, plan: &Plan, aggregate: &Aggregate) -> Result<Select> {
-        let mut select = self.up_to(plan.input(), Stage::From)?;
-        // A computed column might be a constant or hold a subquery, and neither groups like a column.
-        select = self.plain(select);
-        let keys: Vec<_> = aggregate
-            .groups
-            .iter()
-            .map(|group| self.scalars().atom(&group.expr))
-            .collect();
-        let mut definitions: Vec<_> = aggregate
-            .groups
-            .iter()
-            .map(|group| group.column)
-            .zip(keys.iter().cloned())
-            .collect();
-        definitions.extend(
-            aggregate
-                .aggregates
-                .iter()
-                .map(|call| (call.column, self.scalars().aggregate(call))),
-        );
-        let mut grouping = if keys.is_empty() {
-            "()".into()
-        } else {
-            keys.join(", ")
-        };
-        if let Some(sets) = &aggregate.grouping_sets {
-            let list = |set: &Vec<usize>| {
-                format!(
-                    "({})",
-                    set.iter()
-                        .map(|&key| &*keys[key])
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
-            };
-            let omitted = |set: &Vec<usize>| {
-                (0..keys.len()).fold(0_u64, |bits, key| {
-                    bits << 1 | u64::from(!set.contains(&key))
-                })
-            };
-            let arms: String = sets
-                .sets
-                .iter()
-                .enumerate()
-                .map(|(id, set)| format!(" WHEN {} THEN {id}", omitted(set)))
-                .collect();
-            definitions.push((sets.id, format!("(CASE GROUPING({grouping}){arms} END)")));
-            grouping = format!(
-                "GROUPING SETS ({})",
-                sets.sets.iter().map(list).collect::<Vec<_>>().join(", ")
-            );
-        }
-        select.columns.clear();
-        self.define(&mut select, definitions);
-        Ok(Select {
-            stage: Stage::Grouped,
-            tail: vec![format!("GROUP BY {grouping}")],
-            ..select
-        })
-    }
-
-    fn set_operation(&mut self, plan: &Plan, set: &SetOperation) -> Result<Select> {
-        let name = set
-            .recursive
-            .map(|buffer| (buffer, self.new_alias("recursion")));
-        self.buffers.extend(name.clone());
-        let mut inputs = Vec::new();
-        for (input, columns) in plan.inputs.iter().zip(&set.sources) {
-            let select = self.level(input)?;
-            // PostgreSQL wants both parts of a recursion to have the very same types.
-            let typed = |(value, column): (String, &ColumnId)| match self.planned.ids[*column].ty {
-                ty if name.is_some() && !ty.is_opaque() => {
-                    format!("CAST({value} AS {})", type_name(ty))
-                }
-                _ => value,
-            };
-            inputs.push(parenthesized(
-                &select.text(
-                    self.values(columns)
-                        .into_iter()
-                        .zip(columns)
-                        .map(typed)
-                        .collect(),
-                ),
-            ));
-        }
-        let operator =
-            format!(" {:?}{} ", set.kind, if set.all { " ALL" } else { "" }).to_uppercase();
-        let query = parenthesized(&inputs.join(&operator));
-        let Some((_, name)) = name else {
-            return Ok(self.positional(&query, &set.columns));
-        };
-        self.ctes.push(format!(
-            "{name} ({}) AS {query}",
-            numbered(set.columns.len())
-        ));
-        Ok(self.positional(&name, &set.columns))
-    }
 }
 
 fn limited(mut select: Select, limit: Option<u64>, offset: u64) -> Select {
-    select
-        .tail
-        .extend(limit.map(|limit| format!("LIMIT {limit}")));
-    select
-        .tail
-        .extend((offset > 0).then(|| format!("OFFSET {offset}")));
-    Select {
-        stage: Stage::Limited,
-        ..select
+    if let Some(limit) = limit {
+        select.tail.push(format!("LIMIT {limit}"));
     }
+    if offset > 0 {
+        select.tail.push(format!("OFFSET {offset}"));
+    }
+    select.stage = Stage::Limited;
+    select
 }
