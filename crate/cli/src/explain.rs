@@ -19,7 +19,7 @@ pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<()
         .then(|| run.execute())
         .transpose()
         .map_err(|error| job.place(error))?;
-    let explanation = run.explain_with(executed.as_ref().map(|executed| &executed.profile));
+    let explanation = run.explain_with(executed.as_ref().map(|executed| &executed.metrics));
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {
             write!(out, "{explanation}")?;

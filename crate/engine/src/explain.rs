@@ -30,33 +30,28 @@ pub struct Explanation {
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct ExplainedOperator {
     pub op: &'static str,
     /// The operator on one line, with its predicates, columns or keys.
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub table: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub alias: Option<Name>,
     /// A join's kind.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub join: Option<&'static str>,
     /// The estimate.
     pub rows: f64,
     /// Once the plan has run. An operator that was never asked for a row has 0.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub actual_rows: Option<u64>,
     /// For an index join that has run: the keys that it searched its index for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub lookups: Option<u64>,
     /// The searches that its cache of keys saved.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
     pub saved_lookups: Option<u64>,
     pub children: Vec<ExplainedOperator>,
 }
@@ -95,19 +90,13 @@ impl AliasTree {
 
 impl SearchSummary {
     pub fn of(searched: &SearchedBlock) -> SearchSummary {
-        let search::Solution {
-            algorithm,
-            pairs,
-            exact,
-            stop,
-            ..
-        } = searched.solution;
+        let solution = &searched.solution;
         SearchSummary {
-            algorithm,
-            pairs,
-            exact,
+            algorithm: solution.algorithm,
+            pairs: solution.pairs,
+            exact: solution.exact,
             requested: searched.options.algorithm,
-            stop,
+            stop: solution.stop,
         }
     }
 }
@@ -138,9 +127,9 @@ impl Run {
     }
 
     /// With the actual rows and work of an execution, if there was one.
-    pub fn explain_with(&self, profile: Option<&exec::Metrics>) -> Explanation {
-        let plan = self.explain_operator(self.plan(), &self.estimator(), profile);
-        let work = profile.map(exec::Metrics::work);
+    pub fn explain_with(&self, metrics: Option<&exec::Metrics>) -> Explanation {
+        let plan = self.explain_operator(self.plan(), &self.estimator(), metrics);
+        let work = metrics.map(exec::Metrics::work);
         let Some(searched) = self.largest_block() else {
             let mut aliases = Vec::new();
             self.plan()
@@ -193,14 +182,15 @@ impl Run {
         &self,
         plan: &Plan,
         estimator: &PlanEstimator,
-        profile: Option<&exec::Metrics>,
+        metrics: Option<&exec::Metrics>,
     ) -> ExplainedOperator {
-        let is_index_join = plan
-            .as_join()
-            .is_some_and(|join| join.method == plan::JoinMethod::Index);
-        let index_join = profile
-            .and_then(|profile| profile.operator(plan.id))
-            .filter(|_| is_index_join);
+        let counters = metrics.and_then(|metrics| metrics.operator(plan.id));
+        let index_join = match plan.as_join() {
+            Some(join) if join.method == plan::JoinMethod::Index => counters,
+            _ => None,
+        };
+        let actual_rows = counters.map_or(0, |counters| counters.rows);
+        let child = |input| self.explain_operator(input, estimator, metrics);
         ExplainedOperator {
             op: plan.op_name(),
             text: self.ids().qualified().line(plan),
@@ -208,18 +198,10 @@ impl Run {
             alias: scanned(plan).map(|scan| scan.alias.clone()),
             join: plan.as_join().map(|join| join.kind.name()),
             rows: estimator.rows(plan),
-            actual_rows: profile.map(|profile| {
-                profile
-                    .operator(plan.id)
-                    .map_or(0, |operator| operator.rows)
-            }),
+            actual_rows: metrics.and(Some(actual_rows)),
             lookups: index_join.map(|counters| counters.lookups),
             saved_lookups: index_join.map(|counters| counters.saved_lookups),
-            children: plan
-                .inputs
-                .iter()
-                .map(|input| self.explain_operator(input, estimator, profile))
-                .collect(),
+            children: plan.inputs.iter().map(child).collect(),
         }
     }
 }
@@ -235,33 +217,22 @@ fn scanned(plan: &Plan) -> Option<&plan::Scan> {
 impl ExplainedOperator {
     /// A row for this operator and each below it: estimate, actual, and its branch of the tree.
     fn tabulate(&self, branch: &str, indent: &str, table: &mut Vec<[String; 3]>) {
-        let actual = self
-            .actual_rows
-            .map(|rows| number(rows as f64))
-            .unwrap_or_default();
-        let lookups = self.lookups.zip(self.saved_lookups).map(|(made, saved)| {
-            format!(
-                " ({} made, {} saved)",
-                count(made, "lookup", "lookups"),
-                number(saved as f64)
-            )
-        });
-        table.push([
-            number(self.rows),
-            actual,
-            format!("{branch}{}{}", self.text, lookups.unwrap_or_default()),
-        ]);
+        let actual = self.actual_rows.map(|rows| number(rows as f64));
+        let mut line = format!("{branch}{}", self.text);
+        if let (Some(made), Some(saved)) = (self.lookups, self.saved_lookups) {
+            let made = count(made, "lookup", "lookups");
+            line += &format!(" ({made} made, {} saved)", number(saved as f64));
+        }
+        table.push([number(self.rows), actual.unwrap_or_default(), line]);
         for (index, child) in self.children.iter().enumerate() {
-            let (branch, below) = if index + 1 < self.children.len() {
-                ("├─ ", "│  ")
+            let is_last = index + 1 == self.children.len();
+            let parts = if is_last {
+                ["└─ ", "   "]
             } else {
-                ("└─ ", "   ")
+                ["├─ ", "│  "]
             };
-            child.tabulate(
-                &format!("{indent}{branch}"),
-                &format!("{indent}{below}"),
-                table,
-            );
+            let [branch, below] = parts.map(|part| format!("{indent}{part}"));
+            child.tabulate(&branch, &below, table);
         }
     }
 }
@@ -270,12 +241,8 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut table = vec![["Estimate", "Actual", "Operator"].map(String::from)];
         self.plan.tabulate("", "", &mut table);
-        let [estimates, actuals] = [0, 1].map(|column| {
-            table
-                .iter()
-                .map(|row| row[column].len())
-                .fold(0, usize::max)
-        });
+        let width = |at: usize| table.iter().map(|row| row[at].len()).fold(0, usize::max);
+        let (estimates, actuals) = (width(0), width(1));
         for [estimate, actual, operator] in &table {
             match self.work {
                 Some(_) => writeln!(f, "{estimate:>estimates$}  {actual:>actuals$}  {operator}")?,
@@ -285,12 +252,10 @@ impl fmt::Display for Explanation {
         if self.search.pairs > 0 {
             writeln!(f, "\nSearch: {}; cost {}", self.search, number(self.cost))?;
         }
-        self.work.iter().try_for_each(|&work| {
-            writeln!(
-                f,
-                "Work: {} rows scanned, built and probed",
-                number(work as f64)
-            )
-        })
+        if let Some(work) = self.work {
+            let work = number(work as f64);
+            writeln!(f, "Work: {work} rows scanned, built and probed")?;
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
-//! A SQL optimizer that you can pause.
+//! Scenarios, databases and runs.
 //!
-//! A [`Scenario`] is the whole input. [`optimize`] plans it, and the [`Run`] that comes back gives
-//! the plan and each step that led to it.
+//! A [`Scenario`] is the whole input. The [`Engine`] finds its [`Database`] and plans it. The [`Run`] that comes back
+//! has the plan, and can record the steps that led to it, count its true cardinalities and execute it.
 
 pub mod beliefs;
 mod blocks;
@@ -12,7 +12,6 @@ pub mod execution;
 mod explain;
 pub mod export;
 pub mod import;
-
 mod needs;
 pub mod query_graph;
 mod run;

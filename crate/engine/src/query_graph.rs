@@ -97,7 +97,7 @@ fn identifier(name: &str) -> String {
     }
 }
 
-fn too_many(relations: usize) -> Result<()> {
+fn check_size(relations: usize) -> Result<()> {
     match relations {
         0 => Err(Error::input("a graph needs at least one relation")),
         1..=limits::RELATIONS_PER_BLOCK => Ok(()),
@@ -111,7 +111,7 @@ fn too_many(relations: usize) -> Result<()> {
 impl GraphProblem {
     /// A graph of this shape, with round numbers drawn from `seed`. Adding a relation keeps the others' rows.
     pub fn generate(shape: GraphShape, relations: usize, seed: u64) -> Result<GraphProblem> {
-        too_many(relations)?;
+        check_size(relations)?;
         let mut random = fastrand::Rng::with_seed(seed);
         let mut problem = GraphProblem::default();
         for next in 0..relations {
@@ -150,7 +150,7 @@ impl GraphProblem {
 
     /// The two sides of each edge.
     fn sides(&self) -> Result<Vec<(RelSet, RelSet)>> {
-        too_many(self.relations.len())?;
+        check_size(self.relations.len())?;
         if self.edges.len() > limits::TERMS {
             return Err(Error::limit(format!(
                 "a graph holds at most {} edges",
@@ -217,55 +217,43 @@ impl GraphProblem {
         for (index, (left, right)) in sides.into_iter().enumerate() {
             let column = format!("e{}", index + 1);
             let sum = |side: RelSet| {
-                side.iter()
-                    .map(|relation| format!("{}.{column}", identifier(names[relation])))
-                    .collect::<Vec<_>>()
-                    .join(" + ")
+                let terms = side
+                    .iter()
+                    .map(|at| format!("{}.{column}", identifier(names[at])));
+                terms.collect::<Vec<_>>().join(" + ")
             };
             conditions.push(format!("{} = {}", sum(left), sum(right)));
-            (left | right)
-                .iter()
-                .for_each(|relation| columns[relation].push(format!("{column} INTEGER")));
-            let read = (left | right)
-                .iter()
-                .map(|relation| format!("{}.{column}", names[relation]))
-                .collect();
+            let mut read = Vec::new();
+            for relation in (left | right).iter() {
+                columns[relation].push(format!("{column} INTEGER"));
+                read.push(format!("{}.{column}", names[relation]));
+            }
             tables[left.lowest()].filters.push(FilterEdit {
                 columns: read,
                 selectivity: self.edges[index].selectivity,
             });
         }
-        let create = |(name, columns): (&&String, Vec<String>)| {
-            format!(
-                "CREATE TABLE {} ({});\n",
-                identifier(name),
-                columns.join(", ")
-            )
-        };
+
         let from: Vec<String> = names.iter().map(|name| identifier(name)).collect();
+        let mut schema = String::new();
+        for (name, columns) in from.iter().zip(columns) {
+            schema += &format!("CREATE TABLE {name} ({});\n", columns.join(", "));
+        }
         let mut query = format!("SELECT count(*)\nFROM {}", from.join(", "));
         if !conditions.is_empty() {
             query += &format!("\nWHERE {}", conditions.join("\n  AND "));
         }
-        let statistics = Some(StatisticsEdits(
-            self.relations.keys().cloned().zip(tables).collect(),
-        ));
-        Ok(Scenario {
-            statistics,
-            ..Scenario::new(
-                names.iter().zip(columns).map(create).collect::<String>(),
-                query,
-            )
-        })
+        let mut scenario = Scenario::new(schema, query);
+        let edits = self.relations.keys().cloned().zip(tables);
+        scenario.statistics = Some(StatisticsEdits(edits.collect()));
+        Ok(scenario)
     }
 
     pub fn sandbox(&self) -> Result<Sandbox> {
         let counts = Counts::of(&Query::inner(self.relations.len(), self.sides()?).graph());
         let duckdb = optimizer::Settings::profile("duckdb")?.search;
-        let (relation_gate, pair_budget) = (
-            duckdb.relation_gate.unwrap_or(u64::MAX),
-            duckdb.pair_budget.unwrap_or(u64::MAX),
-        );
+        let relation_gate = duckdb.relation_gate.unwrap_or(u64::MAX);
+        let pair_budget = duckdb.pair_budget.unwrap_or(u64::MAX);
         let past_budget = counts.pairs.is_none_or(|pairs| pairs >= pair_budget as f64);
         let cliffs = Cliffs {
             relation_gate,
@@ -296,12 +284,8 @@ impl Scenario {
                 "a graph takes the place of dataset, schema, statistics and query, so leave those out",
             ));
         }
-        Ok(Cow::Owned(
-            Scenario {
-                graph: None,
-                ..self.clone()
-            }
-            .overlaid(graph.scenario()?),
-        ))
+        let mut expanded = self.clone().overlaid(graph.scenario()?);
+        expanded.graph = None;
+        Ok(Cow::Owned(expanded))
     }
 }

@@ -113,14 +113,10 @@ impl Scenario {
 
     /// This scenario, with whatever `later` states in place of its own. Settings merge key by key.
     pub fn overlaid(self, later: Scenario) -> Scenario {
-        let settings =
-            self.settings
-                .into_iter()
-                .chain(later.settings)
-                .reduce(|mut earlier, later| {
-                    earlier.extend(later);
-                    earlier
-                });
+        let mut settings = self.settings;
+        if let Some(changed) = later.settings {
+            settings.get_or_insert_default().extend(changed);
+        }
         Scenario {
             version: self.version,
             title: later.title.or(self.title),

@@ -21,15 +21,13 @@ pub struct Diagnostic {
 impl From<&Error> for Diagnostic {
     fn from(error: &Error) -> Diagnostic {
         let (line, column) = error.position().unzip();
+        let source = error.source.as_ref();
         Diagnostic {
             kind: error.kind,
             reason: error.message.clone(),
             hint: error.hint.clone(),
-            source: error.source.as_ref().map(|source| source.name.clone()),
-            range: error
-                .source
-                .as_ref()
-                .and_then(|source| TextRange::of(error.span, &source.text)),
+            source: source.map(|source| source.name.clone()),
+            range: source.and_then(|source| TextRange::of(error.span, &source.text)),
             line,
             column,
         }

@@ -5,7 +5,7 @@ use engine::execution::{Executed, ResultColumn};
 use exec::OperatorMetrics;
 use plan::caption::count;
 use plan::statistics::q_error;
-use plan::{Caption, Link, Name, NodeId, Op, Role};
+use plan::{Caption, Link, Name, NodeId, Op, Role, Scan};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -55,26 +55,25 @@ pub struct RunReport {
 }
 
 pub fn report(run: &Run, executed: &Executed) -> RunReport {
-    let (profile, estimator) = (&executed.profile, run.estimator());
+    let (metrics, estimator) = (&executed.metrics, run.estimator());
     let plan = PlanNode::of(run.plan(), run.ids(), run.text(), &mut |node| {
         estimator.rows(node)
     });
     let mut nodes = Vec::new();
     in_running_order(&plan, &mut nodes);
-    let operator = |node: &&PlanNode| {
-        let actual = profile.operator(node.id).copied();
-        let q_error = actual
-            .filter(|actual| actual.finished)
-            .map(|actual| q_error(node.rows, actual.rows as f64));
-        OperatorReport {
+    let mut operators = Vec::new();
+    for node in &nodes {
+        let actual = metrics.operator(node.id).copied();
+        let finished = actual.filter(|actual| actual.finished);
+        let q_error = finished.map(|actual| q_error(node.rows, actual.rows as f64));
+        operators.push(OperatorReport {
             id: node.id,
             estimate: node.rows,
             actual,
             q_error,
             is_bad: q_error.is_some_and(|q| q >= BAD_Q_ERROR),
-        }
-    };
-    let operators: Vec<_> = nodes.iter().map(operator).collect();
+        });
+    }
     let first_bad = operators.iter().position(|operator| operator.is_bad);
     let row_count = executed.rows.table.rows();
     let caption = match first_bad {
@@ -82,24 +81,24 @@ pub fn report(run: &Run, executed: &Executed) -> RunReport {
         None => praise(&operators),
     };
     let mut unfilled = Vec::new();
-    run.plan().walk(&mut |node| match &node.op {
-        Op::Scan(scan)
-            if !run.database().has_rows(scan.table.id) && !unfilled.contains(&scan.table.name) =>
+    run.plan().walk(&mut |node| {
+        if let Op::Scan(Scan { table, .. }) = &node.op
+            && !run.database().has_rows(table.id)
+            && !unfilled.contains(&table.name)
         {
-            unfilled.push(scan.table.name.clone());
+            unfilled.push(table.name.clone());
         }
-        _ => {}
     });
     RunReport {
         first_misestimate: first_bad.map(|index| operators[index].id),
         work: Work {
-            scanned: profile.total(|operator| operator.scanned),
-            built: profile.total(|operator| operator.built),
-            probed: profile.total(|operator| operator.probed),
-            total: profile.work(),
+            scanned: metrics.total(|operator| operator.scanned),
+            built: metrics.total(|operator| operator.built),
+            probed: metrics.total(|operator| operator.probed),
+            total: metrics.work(),
         },
         columns: executed.rows.columns.clone(),
-        peak_bytes: profile.peak_bytes,
+        peak_bytes: metrics.peak_bytes,
         milliseconds: executed.milliseconds,
         plan,
         operators,
@@ -112,18 +111,15 @@ pub fn report(run: &Run, executed: &Executed) -> RunReport {
 fn in_running_order<'a>(node: &'a PlanNode, order: &mut Vec<&'a PlanNode>) {
     let mut children: Vec<_> = node.children.iter().collect();
     children.rotate_left(node.build.unwrap_or(0));
-    children
-        .into_iter()
-        .for_each(|child| in_running_order(child, order));
+    for child in children {
+        in_running_order(child, order);
+    }
     order.push(node);
 }
 
 fn aliases(node: &PlanNode) -> Vec<&str> {
-    node.alias
-        .as_deref()
-        .into_iter()
-        .chain(node.children.iter().flat_map(aliases))
-        .collect()
+    let below = node.children.iter().flat_map(aliases);
+    node.alias.as_deref().into_iter().chain(below).collect()
 }
 
 fn blame(node: &PlanNode, operator: &OperatorReport) -> Caption {
@@ -155,10 +151,8 @@ fn blame(node: &PlanNode, operator: &OperatorReport) -> Caption {
 }
 
 fn praise(operators: &[OperatorReport]) -> Caption {
-    let worst = operators
-        .iter()
-        .filter_map(|operator| operator.q_error)
-        .fold(1.0, f64::max);
+    let errors = operators.iter().filter_map(|operator| operator.q_error);
+    let worst = errors.fold(1.0, f64::max);
     Caption::new("No estimate was off by more than a factor of ")
         .number_as(Role::Strong, (worst * 100.0).ceil() / 100.0)
         .text(".")

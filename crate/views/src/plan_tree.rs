@@ -1,5 +1,7 @@
 //! A plan as a tree of boxes.
 
+use std::iter::zip;
+
 use plan::{Identities, Name, NodeId, Op, Plan, Predicate, PredicateId, Side, TextRange};
 use serde::Serialize;
 use ts_rs::TS;
@@ -79,28 +81,18 @@ impl PlanNode {
         rows: f64,
     ) -> PlanNode {
         let join = plan.as_join();
-        let mut predicates = plan
-            .op
-            .predicates()
-            .iter()
-            .chain(join.and_then(|join| join.test.as_ref()));
-        let detail = |(text, short)| {
+        let test = join.and_then(|join| join.test.as_ref());
+        let mut predicates = plan.op.predicates().iter().chain(test);
+        let mut details = Vec::new();
+        for (text, short) in zip(ids.qualified().details(plan), ids.bare().details(plan)) {
             let predicate = predicates.next();
-            let range = predicate.and_then(|predicate| TextRange::of(predicate.span, query));
-            PlanDetail {
+            details.push(PlanDetail {
                 text,
                 short,
                 predicate: predicate.map(|predicate| predicate.id),
-                range,
-            }
-        };
-        let details = ids
-            .qualified()
-            .details(plan)
-            .into_iter()
-            .zip(ids.bare().details(plan))
-            .map(detail)
-            .collect();
+                range: predicate.and_then(|predicate| TextRange::of(predicate.span, query)),
+            });
+        }
         PlanNode {
             id: plan.id,
             op: plan.op_name(),

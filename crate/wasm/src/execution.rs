@@ -82,7 +82,7 @@ impl Run {
     /// The plan with its actual rows, as `planscope explain --analyze --format json` prints it.
     #[wasm_bindgen(unchecked_return_type = "T.Explanation")]
     pub fn analyze(&self) -> Outcome {
-        self.executed(|executed| bulk_to_js(&self.0.explain_with(Some(&executed.profile))))
+        self.executed(|executed| bulk_to_js(&self.0.explain_with(Some(&executed.metrics))))
     }
 
     /// Some of the result's rows.

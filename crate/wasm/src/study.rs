@@ -27,7 +27,7 @@ impl Run {
     /// What each filter on join keys did, tree by tree. It runs the plan if need be.
     #[wasm_bindgen(unchecked_return_type = "T.TransferView[]")]
     pub fn transfers(&self) -> Outcome {
-        self.executed(|executed| to_js(&views::transfer::transfers(&self.0, &executed.profile)))
+        self.executed(|executed| to_js(&views::transfer::transfers(&self.0, &executed.metrics)))
     }
 
     /// Runs a whole study on this run's database.

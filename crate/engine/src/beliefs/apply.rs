@@ -37,18 +37,13 @@ fn carry_to_parents(
     statistics: &mut Statistics,
     edits: &StatisticsEdits,
 ) -> Result<()> {
-    let edited: Vec<_> = edits
-        .0
-        .keys()
-        .map(|name| catalog.table(name))
-        .collect::<Result<_>>()?;
+    let edited = edits.0.keys().map(|name| catalog.table(name));
+    let edited: Vec<_> = edited.collect::<Result<_>>()?;
     for partition in edited.iter().filter(|table| table.bounds.is_some()) {
-        let is_unedited = |parent: &&Arc<Table>| edited.iter().all(|table| table.id != parent.id);
-        for parent in catalog
-            .ancestors(partition)
-            .into_iter()
-            .take_while(is_unedited)
-        {
+        for parent in catalog.ancestors(partition) {
+            if edited.iter().any(|table| table.id == parent.id) {
+                break;
+            }
             crate::database::combine_partitions(catalog, statistics, parent, &[]);
         }
     }
@@ -59,28 +54,23 @@ pub(super) fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Resu
     if range.contains(&value) {
         return Ok(value);
     }
-    let (low, high) = (number(*range.start()), number(*range.end()));
-    Err(Error::input(format!(
-        "{what} must be from {low} to {high}, not {}",
-        number(value)
-    )))
+    let [low, high, value] = [*range.start(), *range.end(), value].map(number);
+    let message = format!("{what} must be from {low} to {high}, not {value}");
+    Err(Error::input(message))
 }
 
 fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit) -> Result<()> {
     let in_table = |error: Error| error.within(&table.name);
     if let Some(rows) = edit.rows {
-        resize(
-            statistics,
-            within("rows", rows, 0.0..=MAX_ROWS).map_err(in_table)?,
-        );
+        within("rows", rows, 0.0..=MAX_ROWS).map_err(in_table)?;
+        resize(statistics, rows);
     }
     if let Some(pages) = edit.pages {
         statistics.pages = Some(within("pages", pages, 0.0..=MAX_ROWS).map_err(in_table)?);
     }
     for (name, index) in &edit.indexes {
-        statistics
-            .indexes
-            .push(super::storage::index_statistics(table, name, index).map_err(in_table)?);
+        let index = super::storage::index_statistics(table, name, index);
+        statistics.indexes.push(index.map_err(in_table)?);
     }
     let rows = statistics.rows;
     for (name, edit) in &edit.columns {
@@ -108,15 +98,14 @@ pub(super) fn resized_distinct(distinct: f64, old_rows: Option<f64>, rows: f64) 
 
 fn resize(statistics: &mut TableStatistics, rows: f64) {
     let old_rows = statistics.rows.replace(rows);
-    if let Some(old_rows) = old_rows.filter(|&old_rows| old_rows > 0.0) {
-        statistics.pages = statistics
-            .pages
-            .map(|pages| (pages * rows / old_rows).ceil());
+    if let (Some(old_rows), Some(pages)) = (old_rows, &mut statistics.pages)
+        && old_rows > 0.0
+    {
+        *pages = (*pages * rows / old_rows).ceil();
     }
     for column in &mut statistics.columns {
-        let distinct = column
-            .distinct
-            .map(|distinct| resized_distinct(distinct, old_rows, rows));
+        let Some(old) = column.distinct else { continue };
+        let distinct = Some(resized_distinct(old, old_rows, rows));
         if distinct != column.distinct {
             Arc::make_mut(column).distinct = distinct;
         }
@@ -124,41 +113,30 @@ fn resize(statistics: &mut TableStatistics, rows: f64) {
 }
 
 fn extended(table: &Table, rows: Option<f64>, edit: &ExtendedEdit) -> Result<ExtendedStatistics> {
-    let columns = edit
-        .columns
-        .iter()
-        .map(|name| table.column(name))
-        .collect::<Result<Vec<_>>>()?;
-    let Some((&to, from)) = columns
-        .split_last()
-        .filter(|(to, from)| !from.is_empty() && !from.contains(to))
-    else {
-        return Err(Error::input(
-            "extended statistics need two or more different columns",
-        ));
+    let columns = edit.columns.iter().map(|name| table.column(name));
+    let columns = columns.collect::<Result<Vec<_>>>()?;
+    let (to, from) = match columns.split_last() {
+        Some((&to, from)) if !from.is_empty() && !from.contains(&to) => (to, from.to_vec()),
+        _ => {
+            return Err(Error::input(
+                "extended statistics need two or more different columns",
+            ));
+        }
     };
     let mut extended = ExtendedStatistics {
         columns: columns.clone(),
         ..Default::default()
     };
     if let Some(distinct) = edit.distinct {
-        let distinct = within(
-            "distinct combinations",
-            distinct,
-            0.0..=rows.unwrap_or(MAX_ROWS),
-        )?;
+        let most = rows.unwrap_or(MAX_ROWS);
         extended.distinct.push(DistinctCombinations {
-            columns: columns.clone(),
-            distinct,
+            columns,
+            distinct: within("distinct combinations", distinct, 0.0..=most)?,
         });
     }
     if let Some(degree) = edit.dependency {
         let degree = within("a dependency's degree", degree, 0.0..=1.0)?;
-        extended.dependencies.push(Dependency {
-            from: from.to_vec(),
-            to,
-            degree,
-        });
+        extended.dependencies.push(Dependency { from, to, degree });
     }
     Ok(extended)
 }
@@ -178,11 +156,8 @@ pub(super) fn find_column(catalog: &Catalog, home: &Table, name: &str) -> Result
 }
 
 pub fn column_name(catalog: &Catalog, column: TableColumn) -> String {
-    catalog
-        .table_by_id(column.table)
-        .map_or_else(String::new, |table| {
-            format!("{}.{}", table.name, table.columns[column.position].name)
-        })
+    let (table, column) = super::parameter::names(catalog, column);
+    format!("{table}.{column}")
 }
 
 pub fn same_columns(a: &[TableColumn], b: &[TableColumn]) -> bool {
@@ -207,29 +182,24 @@ fn edit_conditions(
             )));
         }
         let strength = within("a correlation's strength", edit.strength, -1.0..=1.0)?;
-        statistics
-            .correlations
-            .retain(|known| !same_columns(&known.columns, &columns));
-        statistics
-            .correlations
-            .push(Correlation { columns, strength });
+        let correlations = &mut statistics.correlations;
+        correlations.retain(|known| !same_columns(&known.columns, &columns));
+        correlations.push(Correlation { columns, strength });
     }
     for edit in &edit.filters {
-        let columns = edit
-            .columns
-            .iter()
-            .map(|name| find_column(catalog, table, name));
-        let columns = columns.collect::<Result<Vec<_>>>()?;
+        let mut columns = Vec::new();
+        for name in &edit.columns {
+            columns.push(find_column(catalog, table, name)?);
+        }
         if columns.is_empty() {
             return Err(Error::input(
                 "a filter's selectivity needs the columns that the filter reads",
             ));
         }
         let selectivity = within("a selectivity", edit.selectivity, 0.0..=1.0)?;
-        statistics
-            .selectivities
-            .retain(|known| !same_columns(&known.columns, &columns));
-        statistics.selectivities.push(StatedSelectivity {
+        let stated = &mut statistics.selectivities;
+        stated.retain(|known| !same_columns(&known.columns, &columns));
+        stated.push(StatedSelectivity {
             columns,
             selectivity,
         });
@@ -239,19 +209,12 @@ fn edit_conditions(
 
 /// Ratios multiply only along a forest: round a cycle, the same overlap would be counted twice.
 fn refuse_cycles(catalog: &Catalog, correlations: &[Correlation]) -> Result<()> {
-    let columns: Vec<_> = correlations
-        .iter()
-        .flat_map(|correlation| correlation.columns)
-        .collect();
-    let mut linked = UnionFind::new(columns.len());
-    for correlation in correlations {
-        let [a, b] = correlation
-            .columns
-            .map(|column| columns.iter().take_while(|&&c| c != column).count());
+    let all: Vec<_> = correlations.iter().flat_map(|one| one.columns).collect();
+    let mut linked = UnionFind::new(all.len());
+    for Correlation { columns, .. } in correlations {
+        let [a, b] = columns.map(|column| all.iter().take_while(|&&c| c != column).count());
         if !linked.union(a, b) {
-            let [a, b] = correlation
-                .columns
-                .map(|column| column_name(catalog, column));
+            let [a, b] = columns.map(|column| column_name(catalog, column));
             return Err(Error::input(format!(
                 "the correlation of {a} and {b} closes a cycle: other correlations already link them, \
                  so their overlap would be counted twice"
@@ -272,10 +235,8 @@ pub fn cardinalities(edits: &[CardinalityEdit]) -> Result<Cardinalities> {
     let mut stated = Cardinalities::default();
     for edit in edits {
         let in_entry = |error: Error| {
-            error.within(format_args!(
-                "cardinality of {{{}}}",
-                edit.relations.join(", ")
-            ))
+            let relations = edit.relations.join(", ");
+            error.within(format_args!("cardinality of {{{relations}}}"))
         };
         if edit.relations.is_empty() {
             return Err(in_entry(Error::input("it needs at least one relation")));

@@ -27,10 +27,9 @@ fn value_at(place: f64, ty: DataType) -> Option<Value> {
     match ty {
         DataType::Date | DataType::Enum(_) => Some(Value::from_stored(place.round() as i64, ty)),
         DataType::Time(_) | DataType::Timestamp(_) | DataType::TimestampTz(_) => {
-            Some(Value::from_stored(
-                ((place * 86_400.0).round() as i64).saturating_mul(plan::temporal::SECOND),
-                ty,
-            ))
+            let seconds = (place * 86_400.0).round() as i64;
+            let micros = seconds.saturating_mul(plan::temporal::SECOND);
+            Some(Value::from_stored(micros, ty))
         }
         _ if ty.is_numeric() || ty == DataType::Money => {
             let text = match ty.fixed_scale() {
@@ -48,72 +47,55 @@ impl Bars {
     pub fn of(column: &ColumnStatistics, ty: DataType) -> Option<Bars> {
         let (min, max) = column.bounds()?;
         let (low, high) = (min.as_f64()?, max.as_f64()?);
-        let inner = (1..MOST_BARS)
-            .map(|step| value_at(low + (high - low) * step as f64 / MOST_BARS as f64, ty));
-        let mut edges: Vec<Value> = [Some(min.clone())]
-            .into_iter()
-            .chain(inner)
-            .chain([Some(max.clone())])
-            .collect::<Option<_>>()?;
+        let mut edges = vec![min.clone()];
+        for step in 1..MOST_BARS {
+            let place = low + (high - low) * step as f64 / MOST_BARS as f64;
+            edges.push(value_at(place, ty)?);
+        }
+        edges.push(max.clone());
         edges.dedup();
         if edges.len() < 2 || !(high - low).is_finite() {
             return None;
         }
-        let other = column.other_fraction();
-        let up_to = |edge: &Value| {
+        let (mut heights, mut below) = (Vec::new(), 0.0);
+        for edge in &edges[1..] {
             let even = || edge.as_f64().map_or(0.0, |at| (at - low) / (high - low));
-            let share = if edge == max {
-                1.0
-            } else {
-                histogram_share(column, Comparison::LessOrEqual, edge).unwrap_or_else(even)
-            };
-            column
-                .common
-                .iter()
-                .filter(|common| common.value <= *edge)
-                .fold(other * share, |sum, common| sum + common.fraction)
-        };
-        let mut below = 0.0;
-        let heights = edges[1..]
-            .iter()
-            .map(up_to)
-            .map(|all| (all - std::mem::replace(&mut below, all)).max(0.0))
-            .collect();
+            let mut up_to = column.other_fraction();
+            if edge != max {
+                up_to *=
+                    histogram_share(column, Comparison::LessOrEqual, edge).unwrap_or_else(even);
+            }
+            for common in column.common.iter().filter(|common| common.value <= *edge) {
+                up_to += common.fraction;
+            }
+            heights.push((up_to - below).max(0.0));
+            below = up_to;
+        }
         Some(Bars { edges, heights })
     }
 
     /// Each bar's rows for each value that it spans, since whole values do not divide evenly among bars.
     pub fn densities(&self) -> Vec<f64> {
-        let whole = matches!(
-            self.edges[0],
-            Value::Int(_) | Value::Date(_) | Value::Enum(..)
-        );
-        let width = |bar: usize| {
-            let span = self.edges[bar + 1]
-                .as_f64()
-                .zip(self.edges[bar].as_f64())
-                .map_or(1.0, |(high, low)| high - low);
+        let mut densities = Vec::new();
+        for (bar, height) in self.heights.iter().enumerate() {
+            let (low, high) = (&self.edges[bar], &self.edges[bar + 1]);
+            let ends = low.as_f64().zip(high.as_f64());
+            let mut width = ends.map_or(1.0, |(low, high)| high - low);
             // The first bar holds its lower edge too.
-            span + f64::from(whole && bar == 0)
-        };
-        self.heights
-            .iter()
-            .enumerate()
-            .map(|(bar, height)| height / width(bar))
-            .collect()
+            if bar == 0 && matches!(low, Value::Int(_) | Value::Date(_) | Value::Enum(..)) {
+                width += 1.0;
+            }
+            densities.push(height / width);
+        }
+        densities
     }
 
     /// Where a value lies, from 0 at the first edge to 1 at the last, with every bar as wide as the next.
     pub fn place(&self, value: &Value) -> Option<f64> {
-        let bar = self
-            .edges
-            .partition_point(|edge| edge < value)
-            .clamp(1, self.heights.len())
-            - 1;
+        let edges_below = self.edges.partition_point(|edge| edge < value);
+        let bar = edges_below.clamp(1, self.heights.len()) - 1;
         let (low, high) = (self.edges[bar].as_f64()?, self.edges[bar + 1].as_f64()?);
-        Some(
-            (bar as f64 + ((value.as_f64()? - low) / (high - low)).clamp(0.0, 1.0))
-                / self.heights.len() as f64,
-        )
+        let within = ((value.as_f64()? - low) / (high - low)).clamp(0.0, 1.0);
+        Some((bar as f64 + within) / self.heights.len() as f64)
     }
 }

@@ -50,26 +50,14 @@ pub(super) fn edit(
             ));
         }
         let present = 1.0 - column.null_fraction.replace(fraction).unwrap_or(0.0);
-        scale_common(
-            column,
-            if present > 0.0 {
-                (1.0 - fraction) / present
-            } else {
-                0.0
-            },
-        );
+        scale_common(column, present_ratio(present, fraction));
     }
     if let Some(distinct) = edit.distinct {
         set_distinct(column, rows, distinct)?;
     }
     if let Some(bounds) = &edit.histogram {
-        set_histogram(
-            column,
-            bounds
-                .iter()
-                .map(|bound| bound.read(ty))
-                .collect::<Result<_>>()?,
-        )?;
+        let bounds = bounds.iter().map(|bound| bound.read(ty));
+        set_histogram(column, bounds.collect::<Result<_>>()?)?;
     }
     if edit.min.is_some() || edit.max.is_some() {
         set_bounds(column, ty, edit)?;
@@ -87,14 +75,22 @@ pub(super) fn edit(
     }
 }
 
+/// By how much the rows that are not NULL grow, from the share `present`, when NULLs become this fraction.
+pub(super) fn present_ratio(present: f64, null_fraction: f64) -> f64 {
+    if present > 0.0 {
+        (1.0 - null_fraction) / present
+    } else {
+        0.0
+    }
+}
+
 /// Never past the rows that are not NULL.
 fn scale_common(column: &mut ColumnStatistics, ratio: f64) {
     let present = 1.0 - column.null_fraction.unwrap_or(0.0);
     let ratio = ratio.min(present / column.common_fraction());
-    column
-        .common
-        .iter_mut()
-        .for_each(|common| common.fraction *= ratio);
+    for common in &mut column.common {
+        common.fraction *= ratio;
+    }
 }
 
 fn set_distinct(column: &mut ColumnStatistics, rows: Option<f64>, distinct: f64) -> Result<()> {
@@ -106,10 +102,8 @@ fn set_distinct(column: &mut ColumnStatistics, rows: Option<f64>, distinct: f64)
         )));
     }
     // Each common value stays as many times commoner than the average as it was.
-    let ratio = column
-        .distinct
-        .replace(distinct)
-        .map_or(1.0, |old| old / distinct.max(1.0));
+    let old = column.distinct.replace(distinct);
+    let ratio = old.map_or(1.0, |old| old / distinct.max(1.0));
     column.common.truncate(distinct as usize);
     scale_common(column, ratio);
     Ok(())
@@ -120,14 +114,11 @@ fn set_histogram(column: &mut ColumnStatistics, bounds: Vec<Value>) -> Result<()
         return Err(Error::input("a histogram needs at least two bounds"));
     }
     // Text may have been sorted by another database's collation.
-    if let Some(pair) = bounds
-        .windows(2)
-        .find(|pair| pair[0] > pair[1] && pair[0].as_str().is_none())
-    {
-        return Err(Error::input(format!(
-            "histogram bounds must ascend, but {} follows {}",
-            pair[1], pair[0]
-        )));
+    for (low, high) in bounds.iter().zip(bounds.iter().skip(1)) {
+        if low > high && low.as_str().is_none() {
+            let message = format!("histogram bounds must ascend, but {high} follows {low}");
+            return Err(Error::input(message));
+        }
     }
     column.histogram = bounds;
     column.bucket_shares.clear();
@@ -136,13 +127,12 @@ fn set_histogram(column: &mut ColumnStatistics, bounds: Vec<Value>) -> Result<()
 
 /// The bounds of a column of numbers and whether they are known. If not, its values count up from 1.
 pub fn numeric_bounds(column: &ColumnStatistics) -> ([f64; 2], bool) {
-    match column
-        .bounds()
-        .and_then(|(min, max)| Some([min.as_f64()?, max.as_f64()?]))
+    if let Some((min, max)) = column.bounds()
+        && let (Some(min), Some(max)) = (min.as_f64(), max.as_f64())
     {
-        Some(bounds) => (bounds, true),
-        None => ([1.0, column.distinct.unwrap_or(10.0).max(1.0)], false),
+        return ([min, max], true);
     }
+    ([1.0, column.distinct.unwrap_or(10.0).max(1.0)], false)
 }
 
 fn set_bounds(column: &mut ColumnStatistics, ty: DataType, edit: &ColumnEdit) -> Result<()> {
@@ -176,10 +166,10 @@ fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
             "{given} bucket shares were given for {buckets} buckets"
         )));
     }
-    let total = shares
-        .iter()
-        .map(|&share| within("a bucket's share", share, 0.0..=MAX_ROWS))
-        .sum::<Result<f64>>()?;
+    let mut total = 0.0;
+    for &share in shares {
+        total += within("a bucket's share", share, 0.0..=MAX_ROWS)?;
+    }
     if total == 0.0 {
         return Err(Error::input("at least one bucket must hold rows"));
     }
@@ -188,28 +178,22 @@ fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
 }
 
 fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit]) -> Result<()> {
-    let read = |edit: &CommonEdit| {
+    let mut common = Vec::new();
+    for edit in edits {
         let fraction = within("a common value's fraction", edit.fraction, 0.0..=1.0)?;
-        Ok(CommonValue {
-            value: edit.value.read(ty)?,
-            fraction,
-        })
-    };
-    column.common = edits.iter().map(read).collect::<Result<_>>()?;
-    column.common.sort_by(|a, b| a.value.cmp(&b.value));
-    if let Some(pair) = column
-        .common
-        .windows(2)
-        .find(|pair| pair[0].value == pair[1].value)
-    {
-        return Err(Error::input(format!(
+        let value = edit.value.read(ty)?;
+        common.push(CommonValue { value, fraction });
+    }
+    common.sort_by(|a, b| a.value.cmp(&b.value));
+    if let Some(pair) = common.windows(2).find(|two| two[0].value == two[1].value) {
+        let message = format!(
             "the common value {} is listed twice",
             pair[0].value.to_sql()
-        )));
+        );
+        return Err(Error::input(message));
     }
-    column
-        .common
-        .sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
+    common.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
+    column.common = common;
     let total = column.common_fraction() + column.null_fraction.unwrap_or(0.0);
     if total > 1.0 + ROUNDING {
         let percent = number(100.0 * total);
@@ -217,17 +201,15 @@ fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit])
             "its common values and NULLs add up to {percent}% of the rows"
         )));
     }
-    match column
-        .distinct
-        .filter(|&distinct| distinct.ceil() < edits.len() as f64)
+    if let Some(distinct) = column.distinct
+        && distinct.ceil() < edits.len() as f64
     {
-        Some(distinct) => Err(Error::input(format!(
-            "{} common values are more than its {} distinct values",
-            edits.len(),
-            number(distinct)
-        ))),
-        None => Ok(()),
+        let (listed, distinct) = (edits.len(), number(distinct));
+        let message =
+            format!("{listed} common values are more than its {distinct} distinct values");
+        return Err(Error::input(message));
     }
+    Ok(())
 }
 
 fn set_skew(column: &mut ColumnStatistics, ty: DataType, skew: f64) -> Result<()> {
@@ -253,11 +235,8 @@ fn set_skew(column: &mut ColumnStatistics, ty: DataType, skew: f64) -> Result<()
 
 /// Values to stand for a column's own where too few are known: upward from its least.
 fn successive_values(column: &ColumnStatistics, ty: DataType) -> impl Iterator<Item = Value> {
-    let start = column
-        .min
-        .as_ref()
-        .and_then(Value::as_f64)
-        .map_or(1, |min| min as i64);
+    let min = column.min.as_ref().and_then(Value::as_f64);
+    let start = min.map_or(1, |min| min as i64);
     (0..i64::MAX).map_while(move |step| {
         let n = start.checked_add(step)?;
         match ty {

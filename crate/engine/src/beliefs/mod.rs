@@ -45,22 +45,18 @@ pub(crate) fn check_aliases(statistics: &Statistics, run: &Run) -> Result<()> {
     if stated.is_empty() {
         return Ok(());
     }
-    let relations = run
-        .searches()
-        .all()
-        .iter()
-        .flat_map(|searched| &searched.block.relations);
+    let blocks = run.searches().all().iter();
+    let relations = blocks.flat_map(|searched| &searched.block.relations);
     let mut known: Vec<&str> = relations.map(|relation| &*relation.alias).collect();
     run.query().plan.walk(&mut |plan: &Plan| match &plan.op {
         Op::Scan(scan) => known.push(&scan.alias),
         Op::BufferScan(scan) => known.push(&scan.alias),
         _ => {}
     });
-    match stated
-        .iter()
-        .find(|alias| !known.iter().any(|known| same_name(known, alias)))
-    {
-        Some(alias) => Err(Error::unknown("relation", alias, known).within("cardinalities")),
-        None => Ok(()),
+    for alias in stated {
+        if !known.iter().any(|known| same_name(known, alias)) {
+            return Err(Error::unknown("relation", alias, known).within("cardinalities"));
+        }
     }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Names for the numbers that can be edited and swept, such as `distinct(users.city)`.
 
 use plan::statistics::TableColumn;
-use plan::{Catalog, Error, Result, TableId, Value};
+use plan::{Catalog, DataType, Error, Result, TableId, Value};
 
 use super::apply::same_columns;
 use super::bars::MOST_BARS;
@@ -37,25 +37,8 @@ pub enum Measure {
     Bar(usize),
 }
 
-const FORMS: [&str; 17] = [
-    "rows",
-    "pages",
-    "height",
-    "leaves",
-    "clustered",
-    "distinct",
-    "nulls",
-    "skew",
-    "min",
-    "max",
-    "common",
-    "bar",
-    "selectivity",
-    "correlation",
-    "cardinality",
-    "cardinalityAlone",
-    "setting",
-];
+const FORMS: &str = "rows pages height leaves clustered distinct nulls skew min max common bar \
+    selectivity correlation cardinality cardinalityAlone setting";
 
 /// Splits at a separator that is not inside double quotes.
 fn split(text: &str, separator: char) -> Vec<&str> {
@@ -97,33 +80,26 @@ pub(super) fn table_name(catalog: &Catalog, table: TableId) -> &str {
     catalog.table_by_id(table).map_or("", |table| &table.name)
 }
 
+fn find_column(catalog: &Catalog, name: &str) -> Result<(TableColumn, DataType)> {
+    let [table, column] = split(name, '.')[..] else {
+        let message = format!("write the column \"{name}\" as table.column");
+        return Err(Error::input(message));
+    };
+    let table = catalog.table(&unquote(table))?;
+    let position = table.column(&unquote(column))?;
+    let (table, ty) = (table.id, table.columns[position].ty);
+    Ok((TableColumn { table, position }, ty))
+}
+
 impl Parameter {
     pub fn parse(text: &str, catalog: &Catalog) -> Result<Parameter> {
         let malformed = || {
             let hint = "write one like rows(users), distinct(users.city) or correlation(users.city, users.age)";
             Error::input(format!("\"{text}\" does not name a number")).with_hint(hint)
         };
-        let (form, inside) = text
-            .trim()
-            .strip_suffix(')')
-            .and_then(|text| text.split_once('('))
-            .ok_or_else(malformed)?;
-        let find = |name: &&str| match split(name, '.')[..] {
-            [table, column] => {
-                let table = catalog.table(&unquote(table))?;
-                Ok((
-                    TableColumn {
-                        table: table.id,
-                        position: table.column(&unquote(column))?,
-                    },
-                    table,
-                ))
-            }
-            _ => Err(Error::input(format!(
-                "write the column \"{name}\" as table.column"
-            ))),
-        };
-        let column = |name| find(name).map(|found| found.0);
+        let call = text.trim().strip_suffix(')').ok_or_else(malformed)?;
+        let (form, inside) = call.split_once('(').ok_or_else(malformed)?;
+        let column = |name: &&str| Ok(find_column(catalog, name)?.0);
         let form = form.trim();
         Ok(match (form, &split(inside, ',')[..]) {
             ("rows", [table]) => Parameter::Rows(catalog.table(&unquote(table))?.id),
@@ -146,19 +122,14 @@ impl Parameter {
             ("min", [name]) => Parameter::Column(column(name)?, Measure::Min),
             ("max", [name]) => Parameter::Column(column(name)?, Measure::Max),
             ("common", [name, value]) => {
-                let (column, table) = find(name)?;
-                let value =
-                    super::Literal::Text(unquote(value)).read(table.columns[column.position].ty)?;
+                let (column, ty) = find_column(catalog, name)?;
+                let value = super::Literal::Text(unquote(value)).read(ty)?;
                 Parameter::Column(column, Measure::Common(value))
             }
-            ("bar", [name, index]) => {
-                let index = index
-                    .parse()
-                    .ok()
-                    .filter(|&index| index < MOST_BARS)
-                    .ok_or_else(malformed)?;
-                Parameter::Column(column(name)?, Measure::Bar(index))
-            }
+            ("bar", [name, index]) => match index.parse() {
+                Ok(index @ ..MOST_BARS) => Parameter::Column(column(name)?, Measure::Bar(index)),
+                _ => return Err(malformed()),
+            },
             ("selectivity", names) => {
                 Parameter::Selectivity(names.iter().map(column).collect::<Result<_>>()?)
             }
@@ -168,8 +139,8 @@ impl Parameter {
                 alone: form != "cardinality",
             },
             ("setting", [key]) => Parameter::Setting(key.to_string()),
-            _ if FORMS.contains(&form) => return Err(malformed()),
-            _ => return Err(Error::unknown("kind of number", form, FORMS)),
+            _ if FORMS.split(' ').any(|known| known == form) => return Err(malformed()),
+            _ => return Err(Error::unknown("kind of number", form, FORMS.split(' '))),
         })
     }
 
@@ -193,14 +164,11 @@ impl Parameter {
         match self {
             Parameter::Rows(table) => format!("rows({})", quote(table_name(catalog, *table))),
             Parameter::Storage(table, stored) => {
-                let index = stored
-                    .index()
-                    .map_or(String::new(), |index| format!(", {}", quote(index)));
-                format!(
-                    "{}({}{index})",
-                    stored.form(),
-                    quote(table_name(catalog, *table))
-                )
+                let (form, table) = (stored.form(), quote(table_name(catalog, *table)));
+                match stored.index() {
+                    Some(index) => format!("{form}({table}, {})", quote(index)),
+                    None => format!("{form}({table})"),
+                }
             }
             Parameter::Column(of, Measure::Distinct) => format!("distinct({})", column(of)),
             Parameter::Column(of, Measure::Nulls) => format!("nulls({})", column(of)),
@@ -215,11 +183,8 @@ impl Parameter {
             Parameter::Correlation(columns) => format!("correlation({})", list(columns)),
             Parameter::Cardinality { relations, alone } => {
                 let aliases: Vec<_> = relations.iter().map(|alias| quote(alias)).collect();
-                format!(
-                    "cardinality{}({})",
-                    if *alone { "Alone" } else { "" },
-                    aliases.join(", ")
-                )
+                let suffix = if *alone { "Alone" } else { "" };
+                format!("cardinality{suffix}({})", aliases.join(", "))
             }
             Parameter::Setting(key) => format!("setting({key})"),
         }
@@ -243,15 +208,10 @@ impl Parameter {
         match self {
             Parameter::Rows(table) => format!("rows of {}", table_name(catalog, *table)),
             Parameter::Storage(_, Stored::Clustered(index)) => format!("clustering of {index}"),
-            Parameter::Storage(table, stored) => {
-                format!(
-                    "{} of {}",
-                    stored.form(),
-                    stored
-                        .index()
-                        .map_or(table_name(catalog, *table), |index| index)
-                )
-            }
+            Parameter::Storage(table, stored) => match stored.index() {
+                Some(index) => format!("{} of {index}", stored.form()),
+                None => format!("pages of {}", table_name(catalog, *table)),
+            },
             Parameter::Column(of, Measure::Distinct) => {
                 format!("distinct values of {}", column(of))
             }

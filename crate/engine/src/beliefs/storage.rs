@@ -25,11 +25,10 @@ pub fn find_index(table: &Table, name: &str) -> Result<Index> {
     let mut settings = Settings::default();
     settings.search.indexes = Indexes::Foreign;
     let indexes = usable_indexes(table, &settings);
-    let found = indexes
-        .iter()
-        .find(|index| same_name(&index.name, name))
-        .cloned();
-    found.ok_or_else(|| Error::unknown("index", name, indexes.iter().map(|index| &index.name)))
+    let found = indexes.iter().find(|index| same_name(&index.name, name));
+    found
+        .cloned()
+        .ok_or_else(|| Error::unknown("index", name, indexes.iter().map(|index| &index.name)))
 }
 
 pub(super) fn index_statistics(
@@ -38,19 +37,18 @@ pub(super) fn index_statistics(
     edit: &IndexEdit,
 ) -> Result<IndexStatistics> {
     let name = find_index(table, name)?.name.to_string();
-    let checked = |what: &str, value: Option<f64>, most: f64| {
-        value
-            .map(|value| within(&format!("the {what} of {name}"), value, 0.0..=most))
-            .transpose()
-    };
-    let (height, leaves) = (
-        checked("height", edit.height, MAX_HEIGHT)?,
-        checked("leaves", edit.leaves, MAX_ROWS)?,
-    );
+    for (what, value, most) in [
+        ("height", edit.height, MAX_HEIGHT),
+        ("leaves", edit.leaves, MAX_ROWS),
+    ] {
+        if let Some(value) = value {
+            within(&format!("the {what} of {name}"), value, 0.0..=most)?;
+        }
+    }
     Ok(IndexStatistics {
         name,
-        height,
-        leaves,
+        height: edit.height,
+        leaves: edit.leaves,
         clustered: edit.clustered,
     })
 }
@@ -97,10 +95,10 @@ impl Stored {
     pub(super) fn stated(table: &Table, edit: &TableEdit) -> Vec<(Stored, Option<f64>)> {
         let mut all = vec![(Stored::Pages, edit.pages)];
         for (name, edit) in &edit.indexes {
-            let measures = find_index(table, name)
-                .into_iter()
-                .flat_map(|index| Stored::of_index(&index.name));
-            all.extend(measures.zip([edit.height, edit.leaves, edit.clustered.map(f64::from)]));
+            if let Ok(index) = find_index(table, name) {
+                let values = [edit.height, edit.leaves, edit.clustered.map(f64::from)];
+                all.extend(Stored::of_index(&index.name).into_iter().zip(values));
+            }
         }
         all
     }

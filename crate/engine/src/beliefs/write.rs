@@ -2,11 +2,12 @@
 
 use indexmap::IndexMap;
 use plan::statistics::{ColumnStatistics, TableColumn};
-use plan::{Catalog, Error, Result, Statistics, same_name};
+use plan::{Catalog, DataType, Error, Result, Statistics, same_name};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::apply::{find_column, resized_distinct, same_columns, within};
+use super::column::present_ratio;
 use super::parameter::{names, table_name};
 use super::*;
 use crate::{Database, Engine, Scenario};
@@ -32,20 +33,17 @@ pub struct Edit {
 
 impl Target {
     pub(crate) fn edits(self, scenario: &Scenario) -> &Option<StatisticsEdits> {
-        if self == Target::Belief {
-            &scenario.statistics
-        } else {
-            &scenario.truth
+        match self {
+            Target::Belief => &scenario.statistics,
+            Target::Truth => &scenario.truth,
         }
     }
 
     pub fn edits_mut(self, scenario: &mut Scenario) -> &mut StatisticsEdits {
-        if self == Target::Belief {
-            &mut scenario.statistics
-        } else {
-            &mut scenario.truth
+        match self {
+            Target::Belief => scenario.statistics.get_or_insert_default(),
+            Target::Truth => scenario.truth.get_or_insert_default(),
         }
-        .get_or_insert_default()
     }
 }
 
@@ -69,9 +67,9 @@ fn give_way(shares: &mut [f64], at: usize, share: f64, whole: f64) {
     let ratio = (whole - share) / (whole - shares[at]);
     let even = (whole - share) / (shares.len() - 1).max(1) as f64;
     let all_in_one = whole - shares[at] < 1e-12;
-    shares
-        .iter_mut()
-        .for_each(|other| *other = if all_in_one { even } else { *other * ratio });
+    for other in shares.iter_mut() {
+        *other = if all_in_one { even } else { *other * ratio };
+    }
     shares[at] = share;
 }
 
@@ -93,10 +91,10 @@ impl StatisticsEdits {
             Parameter::Rows(id) => {
                 let table = entry(&mut self.0, table_name(catalog, *id));
                 table.rows = value;
-                for (column, rows) in table.columns.values_mut().zip(value.into_iter().cycle()) {
-                    column.distinct = column
-                        .distinct
-                        .map(|distinct| resized_distinct(distinct, current.rows(*id), rows));
+                for column in table.columns.values_mut() {
+                    if let (Some(distinct), Some(rows)) = (&mut column.distinct, value) {
+                        *distinct = resized_distinct(*distinct, current.rows(*id), rows);
+                    }
                 }
             }
             Parameter::Storage(id, stored) => {
@@ -104,26 +102,37 @@ impl StatisticsEdits {
             }
             Parameter::Column(column, measure) => {
                 let unknown = ColumnStatistics::default();
-                let ty = catalog
-                    .table_by_id(column.table)
-                    .map(|table| table.columns[column.position].ty);
+                let table = catalog.table_by_id(column.table);
+                let ty = table.map_or(DataType::Null, |t| t.columns[column.position].ty);
                 let statistics = current.column(*column).unwrap_or(&unknown);
                 self.column_mut(catalog, *column)
                     .write(statistics, ty, measure, value)?;
             }
             Parameter::Selectivity(columns) => {
-                let (table, columns) = self.make_room(catalog, columns, true);
-                table.filters.extend(value.map(|selectivity| FilterEdit {
-                    columns,
-                    selectivity,
-                }));
+                for (home, edit) in &mut self.0 {
+                    edit.filters
+                        .retain(|known| !are(catalog, home, &known.columns, columns));
+                }
+                let (table, columns) = self.home_of(catalog, columns);
+                if let Some(selectivity) = value {
+                    table.filters.push(FilterEdit {
+                        columns,
+                        selectivity,
+                    });
+                }
             }
             Parameter::Correlation(columns) => {
-                let (table, names) = self.make_room(catalog, columns, false);
-                let columns = [names[0].clone(), names[1].clone()];
-                table
-                    .correlations
-                    .extend(value.map(|strength| CorrelationEdit { columns, strength }));
+                for (home, edit) in &mut self.0 {
+                    edit.correlations
+                        .retain(|known| !are(catalog, home, &known.columns, columns));
+                }
+                let (table, names) = self.home_of(catalog, columns);
+                if let Some(strength) = value {
+                    let columns = [names[0].clone(), names[1].clone()];
+                    table
+                        .correlations
+                        .push(CorrelationEdit { columns, strength });
+                }
             }
             _ => {
                 return Err(Error::input(format!(
@@ -136,31 +145,19 @@ impl StatisticsEdits {
         Ok(())
     }
 
-    /// Forgets the selectivity or the correlation of these columns. Returns where a new one goes, and
-    /// the columns' names there.
-    fn make_room(
+    /// The table under which an edit of these columns is written, and their names there.
+    fn home_of(
         &mut self,
         catalog: &Catalog,
         columns: &[TableColumn],
-        filter: bool,
     ) -> (&mut TableEdit, Vec<String>) {
-        for (home, edit) in &mut self.0 {
-            let differs = |names: &[String]| {
-                !resolve(catalog, home, names).is_some_and(|known| same_columns(&known, columns))
-            };
-            edit.filters
-                .retain(|known| !filter || differs(&known.columns));
-            edit.correlations
-                .retain(|known| filter || differs(&known.columns));
-        }
-        let name = |&column: &TableColumn| match column.table == columns[0].table {
-            true => names(catalog, column).1.into(),
-            false => super::apply::column_name(catalog, column),
+        let home = columns[0].table;
+        let name = |&column: &TableColumn| match names(catalog, column) {
+            (_, name) if column.table == home => name.into(),
+            (table, name) => format!("{table}.{name}"),
         };
-        (
-            entry(&mut self.0, table_name(catalog, columns[0].table)),
-            columns.iter().map(name).collect(),
-        )
+        let names = columns.iter().map(name).collect();
+        (entry(&mut self.0, table_name(catalog, home)), names)
     }
 
     pub(super) fn tidy(&mut self) {
@@ -181,11 +178,16 @@ pub(super) fn resolve(catalog: &Catalog, home: &str, names: &[String]) -> Option
         .collect()
 }
 
+/// Whether these names, written under the table `home`, are of these columns.
+fn are(catalog: &Catalog, home: &str, names: &[String], columns: &[TableColumn]) -> bool {
+    resolve(catalog, home, names).is_some_and(|known| same_columns(&known, columns))
+}
+
 impl ColumnEdit {
     fn write(
         &mut self,
         current: &ColumnStatistics,
-        ty: Option<plan::DataType>,
+        ty: DataType,
         measure: &Measure,
         value: Option<f64>,
     ) -> Result<()> {
@@ -193,34 +195,23 @@ impl ColumnEdit {
         match (measure, value) {
             (Measure::Distinct, _) => self.distinct = value,
             (Measure::Nulls, _) => {
-                let ratio = if present > 0.0 {
-                    (1.0 - value.unwrap_or(1.0 - present)) / present
-                } else {
-                    0.0
-                };
-                self.common
-                    .iter_mut()
-                    .flatten()
-                    .for_each(|common| common.fraction *= ratio.max(0.0));
+                let ratio = present_ratio(present, value.unwrap_or(1.0 - present));
+                for common in self.common.iter_mut().flatten() {
+                    common.fraction *= ratio.max(0.0);
+                }
                 self.null_fraction = value;
             }
             (Measure::Min | Measure::Max, None) => (self.min, self.max) = (None, None),
             (Measure::Min | Measure::Max, Some(bound)) => {
                 let ([min, max], _) = super::column::numeric_bounds(current);
-                let bounds = if *measure == Measure::Min {
-                    [bound, max.max(bound)]
-                } else {
-                    [min.min(bound), bound]
+                let mut bounds = match measure {
+                    Measure::Min => [bound, max.max(bound)],
+                    _ => [min.min(bound), bound],
                 };
-                let is_whole = ty.is_some_and(|ty| ty.is_integer());
-                let literal = |bound: f64| {
-                    Some(Literal::Number(if is_whole {
-                        bound.round()
-                    } else {
-                        bound
-                    }))
-                };
-                [self.min, self.max] = bounds.map(literal);
+                if ty.is_integer() {
+                    bounds = bounds.map(f64::round);
+                }
+                [self.min, self.max] = bounds.map(|bound| Some(Literal::Number(bound)));
                 (self.common, self.histogram, self.bucket_shares) = (None, None, None);
             }
             (_, None) => {
@@ -229,51 +220,28 @@ impl ColumnEdit {
             }
             (Measure::Skew, _) => (self.skew, self.common) = (value, None),
             (Measure::Common(wanted), Some(share)) => {
-                let (mut values, mut shares): (Vec<_>, Vec<_>) = current
-                    .common
-                    .iter()
-                    .map(|c| (&c.value, c.fraction))
-                    .unzip();
-                let at = values
-                    .iter()
-                    .position(|&known| known == wanted)
-                    .unwrap_or(values.len());
+                within("a value's share", share, 0.0..=present)?;
+                let mut values: Vec<_> = current.common.iter().map(|c| &c.value).collect();
+                let mut shares: Vec<_> = current.common.iter().map(|c| c.fraction).collect();
+                let at = values.iter().take_while(|&&known| known != wanted).count();
                 if at == values.len() {
                     values.push(wanted);
                     shares.push(0.0);
                 }
-                give_way(
-                    &mut shares,
-                    at,
-                    within("a value's share", share, 0.0..=present)?,
-                    present,
-                );
-                let common = values
-                    .into_iter()
-                    .zip(shares)
-                    .map(|(value, fraction)| CommonEdit {
-                        value: value.into(),
-                        fraction,
-                    });
+                give_way(&mut shares, at, share, present);
+                let common = values.into_iter().map(Literal::from).zip(shares);
+                let common = common.map(|(value, fraction)| CommonEdit { value, fraction });
                 (self.skew, self.common) = (None, Some(common.collect()));
             }
             (Measure::Bar(at), Some(share)) => {
-                let mut bars = ty
-                    .and_then(|ty| Bars::of(current, ty))
-                    .filter(|bars| *at < bars.heights.len());
-                let bars = bars
-                    .as_mut()
-                    .ok_or_else(|| Error::input("the column has no such bar"))?;
-                give_way(
-                    &mut bars.heights,
-                    *at,
-                    within("a bar's share", share, 0.0..=present)?,
-                    present,
-                );
+                let bars = Bars::of(current, ty).filter(|bars| *at < bars.heights.len());
+                let mut bars = bars.ok_or_else(|| Error::input("the column has no such bar"))?;
+                within("a bar's share", share, 0.0..=present)?;
+                give_way(&mut bars.heights, *at, share, present);
                 // The bars now hold the common values' rows too.
                 (self.skew, self.common) = (None, Some(Vec::new()));
                 self.histogram = Some(bars.edges.iter().map(Literal::from).collect());
-                self.bucket_shares = Some(bars.heights.clone());
+                self.bucket_shares = Some(bars.heights);
             }
         }
         Ok(())
@@ -294,11 +262,13 @@ impl Scenario {
                 let stated = self.cardinalities.get_or_insert_default();
                 stated.retain(|known| !same_relations(&known.relations, relations));
                 let propagate = !alone && relations.len() > 1;
-                stated.extend(value.map(|rows| CardinalityEdit {
-                    relations: relations.clone(),
-                    rows,
-                    propagate,
-                }));
+                if let Some(rows) = value {
+                    stated.push(CardinalityEdit {
+                        relations: relations.clone(),
+                        rows,
+                        propagate,
+                    });
+                }
             }
             (Parameter::Setting(key), Target::Belief) => {
                 let settings = self.settings.get_or_insert_default();
@@ -322,19 +292,12 @@ impl Scenario {
     /// What the optimizer is told, or what is really so. The truth about a table is what was gathered
     /// from it or, failing that, what is believed of it; the scenario's `truth` then changes that.
     pub fn statistics_of(&self, target: Target, database: &Database) -> Result<Statistics> {
-        let (catalog, base, none) = (
-            database.catalog(),
-            database.statistics(),
-            StatisticsEdits::default(),
-        );
+        let (catalog, base) = (database.catalog(), database.statistics());
+        let none = StatisticsEdits::default();
         let edits = self.statistics.as_ref().unwrap_or(&none);
         if target == Target::Belief {
-            return believe(
-                catalog,
-                base,
-                edits,
-                self.cardinalities.as_deref().unwrap_or_default(),
-            );
+            let stated = self.cardinalities.as_deref().unwrap_or_default();
+            return believe(catalog, base, edits, stated);
         }
         let mut edits = edits.clone();
         edits.0.retain(|name, _| {
@@ -350,17 +313,12 @@ impl Scenario {
 
     /// The scenario with some numbers changed, in order. An impossible value is refused.
     pub fn edited(&self, database: &Database, edits: &[Edit]) -> Result<Scenario> {
-        let mut scenario = self.clone();
+        let (catalog, mut scenario) = (database.catalog(), self.clone());
         for edit in edits {
-            let parameter = Parameter::parse(&edit.parameter, database.catalog())?;
+            let parameter = Parameter::parse(&edit.parameter, catalog)?;
             let target = edit.target.unwrap_or_default();
             let current = scenario.statistics_of(target, database)?;
-            scenario.write(
-                database.catalog(),
-                &current,
-                (&parameter, target),
-                edit.value,
-            )?;
+            scenario.write(catalog, &current, (&parameter, target), edit.value)?;
         }
         scenario.checked(database)
     }
@@ -379,10 +337,8 @@ impl Engine {
     pub fn edited(&mut self, scenario: &Scenario, edits: &[Edit]) -> Result<Scenario> {
         let database = self.database(scenario)?;
         // Statistics can be edited while the query is being typed, and is broken.
-        let bound = crate::run::bind(
-            database.clone(),
-            scenario.query.as_deref().unwrap_or_default(),
-        );
+        let query = scenario.query.as_deref().unwrap_or_default();
+        let bound = crate::run::bind(database.clone(), query);
         scenario.edited(&bound.map_or(database, |bound| bound.0), edits)
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use exec::{Execution, Storage};
 use optimizer::Context;
 use optimizer::join_order::{SearchedBlock, rebuild};
-use plan::{Assignment, ColumnInfo, Error, Expr, Identities, NodeId, Op, Plan, Result};
+use plan::{Assignment, ColumnId, ColumnInfo, Error, Expr, Identities, NodeId, Op, Plan, Result};
 use rustc_hash::FxHashMap;
 use search::{Flow, JoinTree, Receiver, RelSet, StopReason};
 
@@ -72,48 +72,34 @@ impl BlockCounter {
     /// `None` if the block cannot be run by itself.
     pub fn new(run: &Run, index: usize, storage: Storage) -> Result<Option<BlockCounter>> {
         let searched = run.searches().all()[index].clone();
-        let ordered = run
-            .findings()
-            .passes()
-            .iter()
-            .rfind(|pass| pass.slot.name == "join_order");
-        let (whole, mut ids) = (
-            ordered.map_or(run.plan(), |pass| &pass.plan).clone(),
-            run.ids().clone(),
-        );
+        let mut passes = run.findings().passes().iter();
+        let ordered = passes.rfind(|pass| pass.slot.name == "join_order");
+        let whole = ordered.map_or(run.plan(), |pass| &pass.plan).clone();
+        let mut ids = run.ids().clone();
         let block = &searched.block;
         if standalone(block.root.clone(), &whole, &mut ids).is_none() {
             return Ok(None);
         }
-        let singles = block
-            .all()
-            .iter()
-            .map(|relation| ((1, RelSet::single(relation)), Vec::new()));
-        let mut subsets = Subsets {
-            splits: singles.collect(),
-            pairs: 0,
-        };
+        let singles: Vec<RelSet> = block.all().iter().map(RelSet::single).collect();
+        let mut subsets = Subsets::default();
+        for &single in &singles {
+            subsets.splits.insert((1, single), Vec::new());
+        }
         if search::enumerate::dphyp(&block.graph, &mut subsets).is_break() {
             let limit = plan::caption::number(PAIR_LIMIT as f64);
             return Err(Error::limit(format!(
                 "true cardinalities are counted for joins of up to {limit} pairs"
             )));
         }
+        let splits = subsets.splits.into_iter();
         Ok(Some(BlockCounter {
             index,
             whole,
             ids,
             storage,
             shortcuts: Shortcuts::new(block),
-            wanted: (0..block.relations.len())
-                .rev()
-                .map(RelSet::single)
-                .collect(),
-            subsets: subsets
-                .splits
-                .into_iter()
-                .map(|((_, set), lefts)| (set, lefts))
-                .collect(),
+            wanted: singles.into_iter().rev().collect(),
+            subsets: splits.map(|((_, set), lefts)| (set, lefts)).collect(),
             counted: FxHashMap::default(),
             running: None,
             searched,
@@ -126,15 +112,9 @@ impl BlockCounter {
             self.read_keys(set, run)?;
         } else if let Some(rows) = self.count_next(run)? {
             let set = self.subsets[self.counted.len()].0;
-            let (cost, left) = self.best_split();
-            self.counted.insert(
-                set,
-                Counted {
-                    rows,
-                    cost: cost + rows,
-                    left,
-                },
-            );
+            let (inputs_cost, left) = self.best_split();
+            let cost = inputs_cost + rows;
+            self.counted.insert(set, Counted { rows, cost, left });
         }
         Ok(self.counted.len() as f64 / self.subsets.len() as f64)
     }
@@ -154,24 +134,25 @@ impl BlockCounter {
 
     fn read_keys(&mut self, set: RelSet, run: &Run) -> Result<()> {
         if self.running.is_none() {
-            let input = match set.is_single() {
-                true => self.searched.block.relations[set.lowest()].plan.clone(),
-                false => self.plan(set, self.counted[&set].left, run),
+            let input = if set.is_single() {
+                self.searched.block.relations[set.lowest()].plan.clone()
+            } else {
+                self.plan(set, self.counted[&set].left, run)
             };
-            let mut exprs: Vec<Expr> = self
-                .shortcuts
-                .keys_of(set)
-                .map(|key| self.ids.reference(key))
-                .collect();
+            let keys = self.shortcuts.keys_of(set);
+            let mut exprs: Vec<Expr> = keys.map(|key| self.ids.reference(key)).collect();
             // A relation with no keys still needs a column, to have a length.
-            exprs.extend(exprs.is_empty().then(|| Expr::boolean(true)));
+            if exprs.is_empty() {
+                exprs.push(Expr::boolean(true));
+            }
             let assign = |expr: Expr| Assignment {
                 column: self.ids.column(ColumnInfo::computed("key", expr.ty)),
                 expr,
             };
             let op = Op::Project(exprs.into_iter().map(assign).collect());
             let plan = Plan::new(self.ids.node(), input.span, op, [input]);
-            self.begin(plan, true)?;
+            let keys: Vec<_> = plan.output().iter().collect();
+            self.begin(plan, &keys)?;
         }
         if let Some((keys, _)) = self.run_slice()? {
             self.shortcuts.add(set, keys);
@@ -187,14 +168,15 @@ impl BlockCounter {
                 return Ok(Some(rows));
             }
             let plan = self.plan(set, self.best_split().1, run);
-            self.begin(plan, false)?;
+            self.begin(plan, &[])?;
         }
-        let rows = self.run_slice()?.map(|(_, rows)| rows);
-        self.wanted.extend(
-            rows.filter(|&rows| !set.is_single() && self.shortcuts.wants_core(set, rows))
-                .map(|_| set),
-        );
-        Ok(rows)
+        let Some((_, rows)) = self.run_slice()? else {
+            return Ok(None);
+        };
+        if !set.is_single() && self.shortcuts.wants_core(set, rows) {
+            self.wanted.push(set);
+        }
+        Ok(Some(rows))
     }
 
     fn plan(&mut self, set: RelSet, left: RelSet, run: &Run) -> Plan {
@@ -207,23 +189,18 @@ impl BlockCounter {
     /// The cost of the inputs of the next subset's best plan, and its left input.
     fn best_split(&self) -> (f64, RelSet) {
         let (set, lefts) = &self.subsets[self.counted.len()];
-        let costs = lefts.iter().map(|&left| {
-            (
-                self.counted[&left].cost + self.counted[&(*set - left)].cost,
-                left,
-            )
-        });
-        costs
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .unwrap_or((0.0, *set))
+        let cost = |left| self.counted[&left].cost + self.counted[&(*set - left)].cost;
+        let splits = lefts.iter().map(|&left| (cost(left), left));
+        let best = splits.min_by(|a, b| a.0.total_cmp(&b.0));
+        best.unwrap_or((0.0, *set))
     }
 
     fn tree(&self, set: RelSet, left: RelSet) -> JoinTree {
-        let inputs = (!set.is_single()).then(|| {
-            let [a, b] =
-                [left, set - left].map(|input| self.tree(input, self.counted[&input].left));
-            Box::new(if a.rows < b.rows { (b, a) } else { (a, b) })
-        });
+        let mut inputs = None;
+        if !set.is_single() {
+            let [a, b] = [left, set - left].map(|part| self.tree(part, self.counted[&part].left));
+            inputs = Some(Box::new(if a.rows < b.rows { (b, a) } else { (a, b) }));
+        }
         JoinTree {
             set,
             rows: self.counted.get(&set).map_or(0.0, |counted| counted.rows),
@@ -233,17 +210,12 @@ impl BlockCounter {
         }
     }
 
-    fn begin(&mut self, plan: Plan, keeps_rows: bool) -> Result<()> {
-        let (root, output): (_, Vec<_>) = (
-            plan.id,
-            plan.output().iter().filter(|_| keeps_rows).collect(),
-        );
+    fn begin(&mut self, plan: Plan, output: &[ColumnId]) -> Result<()> {
+        let root = plan.id;
         let plan = standalone(plan, &self.whole, &mut self.ids)
             .ok_or_else(|| Error::internal("a part of a block cannot be run"))?;
-        self.running = Some((
-            Execution::new(&plan, &output, &self.ids, &self.storage)?,
-            root,
-        ));
+        let execution = Execution::new(&plan, output, &self.ids, &self.storage)?;
+        self.running = Some((execution, root));
         Ok(())
     }
 
@@ -256,13 +228,8 @@ impl BlockCounter {
             self.running = Some((execution, root));
             return Ok(None);
         }
-        let outcome = execution.finish()?;
-        Ok(Some((
-            outcome.table,
-            outcome
-                .metrics
-                .operator(root)
-                .map_or(0.0, |operator| operator.rows as f64),
-        )))
+        let finished = execution.finish()?;
+        let rows = finished.metrics.operator(root).map_or(0, |root| root.rows);
+        Ok(Some((finished.table, rows as f64)))
     }
 }

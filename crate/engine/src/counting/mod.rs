@@ -6,7 +6,6 @@ mod standalone;
 
 use std::rc::Rc;
 
-use optimizer::estimate::PlanEstimator;
 use plan::statistics::{Cardinalities, StatedRows};
 use plan::{DataType, Name, Result, Value, same_name};
 use serde::Serialize;
@@ -29,28 +28,16 @@ pub struct CountedSubset {
 
 impl CountedSubset {
     pub fn tabulate(subsets: &[CountedSubset]) -> ResultRows {
-        let mut table = exec::TableBuilder::new([
-            DataType::Text,
-            DataType::Double,
-            DataType::Double,
-            DataType::Double,
-        ]);
+        use DataType::{Double, Text};
+        let mut table = exec::TableBuilder::new([Text, Double, Double, Double]);
         for subset in subsets {
+            let relations = subset.relations.join(" ").as_str().into();
             let [estimate, actual, q_error] = [subset.estimate, subset.actual, subset.q_error]
                 .map(|figure| Value::Double((figure * 100.0).round() / 100.0));
-            table.push_row(&[
-                subset.relations.join(" ").as_str().into(),
-                estimate,
-                actual,
-                q_error,
-            ]);
+            table.push_row(&[relations, estimate, actual, q_error]);
         }
-        ResultRows::new(
-            ["relations", "estimate", "actual", "q_error"]
-                .into_iter()
-                .map(Name::from),
-            table.finish(),
-        )
+        let names = ["relations", "estimate", "actual", "q_error"];
+        ResultRows::new(names.into_iter().map(Name::from), table.finish())
     }
 }
 
@@ -78,20 +65,17 @@ impl Counting {
             Some(counter) => counter.advance(&self.run)?,
             None if self.next_block == blocks => return Ok(Progress::DONE),
             None => {
-                self.current = BlockCounter::new(
-                    &self.run,
-                    numbers[self.next_block],
-                    self.database.storage()?,
-                )?;
+                let (number, storage) = (numbers[self.next_block], self.database.storage()?);
+                self.current = BlockCounter::new(&self.run, number, storage)?;
                 self.next_block += 1;
                 0.0
             }
         };
-        self.counts.extend(
-            self.current
-                .take_if(|_| share == 1.0)
-                .map(BlockCounter::finish),
-        );
+        if share == 1.0
+            && let Some(counter) = self.current.take()
+        {
+            self.counts.push(counter.finish());
+        }
         Ok(Progress {
             phase: Phase::Counting,
             fraction: ((self.next_block - 1) as f64 + share) / blocks as f64,
@@ -125,19 +109,16 @@ impl Run {
         let mut subsets = Vec::new();
         for counts in self.true_counts()?.iter() {
             let searched = &self.searches().all()[counts.block];
-            let estimator =
-                PlanEstimator::new(self.environment(), self.findings(), &searched.context);
-            let estimates = estimator.block(&searched.block);
-            subsets.extend(counts.subsets.iter().map(|subset| {
-                let (estimate, actual) = (estimates.rows(subset.set()), subset.rows);
-                let relations = searched.block.aliases(subset.set()).cloned().collect();
-                CountedSubset {
-                    relations,
+            let estimates = self.block_estimates(searched);
+            for subset in &counts.subsets {
+                let estimate = estimates.rows(subset.set());
+                subsets.push(CountedSubset {
+                    relations: searched.block.aliases(subset.set()).cloned().collect(),
                     estimate,
-                    actual,
-                    q_error: q_error(estimate, actual),
-                }
-            }));
+                    actual: subset.rows,
+                    q_error: q_error(estimate, subset.rows),
+                });
+            }
         }
         subsets.sort_by(|a, b| b.q_error.total_cmp(&a.q_error));
         Ok(subsets)
@@ -147,14 +128,10 @@ impl Run {
     pub fn start_counting(&self) -> Result<Counting> {
         self.require_exact()?;
         let database = self.true_database()?;
-        let (run, generation) = (
-            self.with_statistics(self.statistics().clone())?,
-            database.generation()?,
-        );
         Ok(Counting {
-            run,
+            run: self.clone(),
+            generation: database.generation()?,
             database,
-            generation,
             next_block: 0,
             current: None,
             counts: Vec::new(),
@@ -164,36 +141,25 @@ impl Run {
     /// Takes counts that were made elsewhere, so that `true_counts` answers without rows.
     pub fn receive_counts(&self, counts: Vec<BlockCounts>) -> Result<()> {
         let fits = |counts: &BlockCounts| {
-            let relations = self
-                .searches()
-                .all()
-                .get(counts.block)
-                .map_or(0, |searched| searched.block.relations.len());
-            let is_inside = |relation: &u8| usize::from(*relation) < relations;
-            counts.aliases.len() == relations
-                && relations > 0
-                && counts
-                    .subsets
-                    .iter()
-                    .flat_map(|subset| &subset.relations)
-                    .all(is_inside)
+            let Some(searched) = self.searches().all().get(counts.block) else {
+                return false;
+            };
+            let relations = searched.block.relations.len();
+            let mut named = counts.subsets.iter().flat_map(|subset| &subset.relations);
+            counts.aliases.len() == relations && named.all(|&at| usize::from(at) < relations)
         };
         if !counts.iter().all(fits) {
             return Err(plan::Error::input("these counts are of another query"));
         }
-        self.database()
-            .received()
-            .insert(self.counts_key()?, counts.into());
+        let key = self.counts_key()?;
+        self.database().received().insert(key, counts.into());
         Ok(())
     }
 
     /// Whether `true_counts` would answer at once.
     pub fn has_counts(&self) -> Result<bool> {
-        Ok(self
-            .database()
-            .received()
-            .get(&self.counts_key()?)
-            .is_some())
+        let key = self.counts_key()?;
+        Ok(self.database().received().get(&key).is_some())
     }
 
     /// Whether the settings ask for true counts as the estimator.
@@ -234,26 +200,17 @@ impl Run {
 
     /// What the counts depend on, beside the database: each block's relations and predicates.
     fn counts_key(&self) -> Result<String> {
-        let correlation = self
-            .true_database()?
-            .recipe()
-            .map(|recipe| recipe.correlation);
-        let mut key = format!(
-            "{correlation:?}\n{:?}\n{}",
-            self.scenario().schema,
-            self.text()
-        );
+        let recipe = self.true_database()?.recipe();
+        let correlation = recipe.map(|recipe| recipe.correlation);
+        let (schema, query) = (&self.scenario().schema, self.text());
+        let mut key = format!("{correlation:?}\n{schema:?}\n{query}");
         for number in self.counted_blocks() {
             let block = &self.searches().all()[number].block;
-            let filters = block
-                .relations
-                .iter()
-                .map(|relation| (&relation.alias, relation.plan.op.predicates().len()));
-            key += &format!(
-                "\n{:?} {}",
-                filters.collect::<Vec<_>>(),
-                block.graph.edges().len()
-            );
+            key += &format!("\n{}", block.graph.edges().len());
+            for relation in &block.relations {
+                let filters = relation.plan.op.predicates().len();
+                key += &format!(" {:?} {filters}", relation.alias);
+            }
         }
         Ok(key)
     }
@@ -265,27 +222,26 @@ fn as_stated(counts: &[BlockCounts], stated: &Cardinalities) -> Cardinalities {
     let mut aliases = stated.aliases.clone();
     let mut rows = indexmap::IndexMap::<u128, Option<f64>>::new();
     for block in counts {
-        let mut bit = |alias: &Name| {
-            let known = aliases.iter().position(|known| same_name(known, alias));
-            aliases.extend(known.is_none().then(|| alias.clone()));
-            1u128.checked_shl(known.unwrap_or(aliases.len() - 1) as u32)
-        };
-        let Some(bits) = block
-            .aliases
-            .iter()
-            .map(&mut bit)
-            .collect::<Option<Vec<_>>>()
-        else {
+        let mut positions = Vec::new();
+        for alias in &block.aliases {
+            let at = aliases.iter().take_while(|a| !same_name(a, alias)).count();
+            if at == aliases.len() {
+                aliases.push(alias.clone());
+            }
+            positions.push(at);
+        }
+        if positions.iter().any(|&at| at >= u128::BITS as usize) {
             continue;
-        };
+        }
         for subset in &block.subsets {
             let set = subset
-                .relations
+                .set()
                 .iter()
-                .fold(0, |set, &relation| set | bits[usize::from(relation)]);
-            rows.entry(set)
-                .or_insert(Some(subset.rows))
-                .take_if(|rows| *rows != subset.rows);
+                .fold(0, |set, at| set | 1 << positions[at]);
+            let known = rows.entry(set).or_insert(Some(subset.rows));
+            if *known != Some(subset.rows) {
+                *known = None;
+            }
         }
     }
     aliases.truncate(u128::BITS as usize);

@@ -37,18 +37,13 @@ impl Shortcuts {
         };
         let (mut pairs, mut conditions) = (Vec::new(), Vec::new());
         for predicate in &block.predicates {
-            match predicate
-                .predicate
-                .expr
-                .as_comparison()
-                .map(|(comparison, a, b)| (comparison, key(a), key(b)))
+            if let Some((Comparison::Equal, a, b)) = predicate.predicate.expr.as_comparison()
+                && let (Some(a), Some(b)) = (key(a), key(b))
+                && predicate.needs == predicate.reads
             {
-                Some((Comparison::Equal, Some(a), Some(b)))
-                    if predicate.needs == predicate.reads =>
-                {
-                    pairs.push([a, b])
-                }
-                _ => conditions.push(predicate.needs),
+                pairs.push([a, b]);
+            } else {
+                conditions.push(predicate.needs);
             }
         }
         // A plan joins on every equality that a class implies, written or not.
@@ -64,20 +59,12 @@ impl Shortcuts {
         keys.sort_unstable();
         keys.dedup();
         let position = |key| keys.partition_point(|&other| other < key);
-        let equalities = pairs
-            .into_iter()
-            .map(|[a, b]| (position(a), position(b)))
-            .collect();
-        let operators = block
-            .operators
-            .iter()
-            .map(|operator| operator.needs)
-            .collect();
+        let equalities = pairs.iter().map(|&[a, b]| (position(a), position(b)));
         Shortcuts {
+            equalities: equalities.collect(),
             keys,
-            equalities,
             conditions,
-            operators,
+            operators: block.operators.iter().map(|join| join.needs).collect(),
             relations: Vec::new(),
             counters: VecDeque::new(),
             all: block.all(),
@@ -119,12 +106,17 @@ impl Shortcuts {
         if self.operators.iter().any(|needs| needs.is_subset(set)) {
             return None;
         }
-        self.counters.iter_mut().find_map(|(core, counter)| {
+        for (core, counter) in &mut self.counters {
             let is_settled = |needs: &RelSet| !needs.is_subset(set) || needs.is_subset(*core);
             let merged = (set - *core) | core.only_lowest();
-            (core.is_subset(set) && self.conditions.iter().all(is_settled))
-                .then(|| counter.count(merged.0))?
-        })
+            if core.is_subset(set)
+                && self.conditions.iter().all(is_settled)
+                && let Some(rows) = counter.count(merged.0)
+            {
+                return Some(rows);
+            }
+        }
+        None
     }
 
     /// A counter in which `core`, with these keys, takes the place of its lowest relation.
@@ -155,15 +147,12 @@ impl Shortcuts {
                 equal.union(a, b);
             }
         }
-        let equalities = self
-            .equalities
-            .iter()
-            .map(|&(a, b)| (equal.find(a), equal.find(b)))
-            .filter(|(a, b)| a != b);
-        JoinCounter::new(
-            tables.iter().map(|table| table.rows()).collect(),
-            attributes,
-            equalities.collect(),
-        )
+        let mut equalities = self.equalities.clone();
+        equalities.retain_mut(|(a, b)| {
+            (*a, *b) = (equal.find(*a), equal.find(*b));
+            a != b
+        });
+        let rows = tables.iter().map(|table| table.rows()).collect();
+        JoinCounter::new(rows, attributes, equalities)
     }
 }

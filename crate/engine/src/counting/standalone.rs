@@ -8,12 +8,8 @@ pub fn standalone(mut part: Plan, whole: &Plan, ids: &mut Identities) -> Option<
     while let Some(buffer) = missing_buffer(&part, &mut Vec::new()) {
         let with =
             whole.find(&mut |node| matches!(&node.op, Op::With(cte) if cte.buffer == buffer))?;
-        part = Plan::new(
-            ids.node(),
-            with.span,
-            with.op.clone(),
-            [with.input().clone(), part],
-        );
+        let inputs = [with.input().clone(), part];
+        part = Plan::new(ids.node(), with.span, with.op.clone(), inputs);
     }
     Some(part)
 }

@@ -107,7 +107,7 @@ impl Draft {
                 rows,
             } => {
                 let rows = rows.map(|query| self.evaluate(&query)).transpose()?;
-                for old in replaces {
+                if let Some(old) = replaces {
                     self.drop_table(old)?;
                 }
                 let id = self.catalog_mut().add_table(table)?;

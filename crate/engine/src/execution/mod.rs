@@ -76,7 +76,7 @@ pub(crate) fn generate(generation: &mut Option<Generation>) -> Option<Progress> 
 /// A plan that has run to its end.
 pub struct Executed {
     pub rows: ResultRows,
-    pub profile: Metrics,
+    pub metrics: Metrics,
     /// Without the time that generating a dataset took.
     pub milliseconds: f64,
 }
@@ -96,14 +96,14 @@ impl Running {
     /// Runs whatever is left.
     pub fn finish(mut self) -> Result<Executed> {
         self.advance_for(f64::INFINITY)?;
-        let outcome = self.execution.expect("a finished run has begun").finish()?;
+        let finished = self.execution.expect("a finished run has begun").finish()?;
         let rows = ResultRows::new(
             self.query.output.iter().map(|(name, _)| name.clone()),
-            outcome.table,
+            finished.table,
         );
         Ok(Executed {
             rows,
-            profile: outcome.metrics,
+            metrics: finished.metrics,
             milliseconds: self.milliseconds,
         })
     }
@@ -135,19 +135,10 @@ impl Running {
         let execution = match &mut self.execution {
             Some(execution) => execution,
             None => {
-                let plan::Query {
-                    plan,
-                    output,
-                    identities,
-                    ..
-                } = &self.query;
-                let output: Vec<_> = output.iter().map(|&(_, column)| column).collect();
-                self.execution.insert(Execution::new(
-                    plan,
-                    &output,
-                    identities,
-                    &self.database.storage()?,
-                )?)
+                let (query, storage) = (&self.query, self.database.storage()?);
+                let output: Vec<_> = query.output.iter().map(|&(_, column)| column).collect();
+                let execution = Execution::new(&query.plan, &output, &query.identities, &storage)?;
+                self.execution.insert(execution)
             }
         };
         self.is_done = self.is_done || execution.advance(BATCHES_PER_SLICE)?;
@@ -165,14 +156,11 @@ impl Sliced for Running {
             .run_slice()
             .map_err(|error| error.in_source("query", &self.text))?;
         self.milliseconds += clock::now() - start;
-        Ok(if self.is_done {
-            Progress::DONE
-        } else {
-            Progress {
-                phase: Phase::Running,
-                fraction,
-            }
-        })
+        if self.is_done {
+            return Ok(Progress::DONE);
+        }
+        let phase = Phase::Running;
+        Ok(Progress { phase, fraction })
     }
 }
 
@@ -222,22 +210,16 @@ impl Run {
         let mut stated = Statistics::default();
         let truth = match &self.scenario().truth {
             Some(edits) => {
-                beliefs::apply(database.catalog(), &mut stated, edits).map(|()| &stated)?
+                beliefs::apply(database.catalog(), &mut stated, edits)?;
+                &stated
             }
             None => self.statistics(),
         };
-        let pair = ["city", "age"].map(|name| {
-            users.find_column(name).map(|position| TableColumn {
-                table: users.id,
-                position,
-            })
-        });
-        let correlation = truth.correlations.iter().find(|correlation| {
-            correlation
-                .columns
-                .iter()
-                .all(|&column| pair.contains(&Some(column)))
-        });
+        let pair = ["city", "age"].map(|name| users.find_column(name));
+        let is_of_pair =
+            |of: &TableColumn| of.table == users.id && pair.contains(&Some(of.position));
+        let mut correlations = truth.correlations.iter();
+        let correlation = correlations.find(|one| one.columns.iter().all(is_of_pair));
         Ok(database.with_correlation(correlation.map_or(0.0, |correlation| correlation.strength)))
     }
 }

@@ -3,15 +3,17 @@
 use std::fmt;
 use std::ops::Range;
 
+use io::csv::{CsvCell, write_csv};
 use plan::{DataType, Name, Value};
 use serde::Serialize;
 use serde_json::Value as Json;
 use ts_rs::TS;
 
-use crate::import::{CsvCell, write_csv};
-
 /// The largest integer that JSON's readers all keep exactly.
 const SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+/// A longer cell runs over its column.
+const WIDEST_COLUMN: usize = 200;
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -63,76 +65,59 @@ impl ResultRows {
     /// A header, then the rows, in a form that loads back equal.
     pub fn write_csv(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
         let names: Vec<&str> = self.columns.iter().map(|column| &*column.name).collect();
-        write_csv(out, &names, self.table.rows(), &|row, column| match self
-            .table
-            .column(column)
-            .get(row)
-        {
+        let cell = |row, column| match self.table.column(column).get(row) {
             Value::Null => CsvCell::Null,
             text @ (Value::Text(_) | Value::Char(_) | Value::Enum(..)) => {
                 CsvCell::Text(text.to_string().into())
             }
             other => CsvCell::Value(other.to_string()),
-        })
+        };
+        write_csv(out, &names, self.table.rows(), &cell)
     }
 }
 
 /// Aligned columns, for a terminal.
 impl fmt::Display for ResultRows {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // Control characters would break the alignment, or drive the terminal.
-        let printable = |text: &str| -> String {
-            text.chars()
-                .map(|c| {
-                    if c.is_control() {
-                        c.escape_default().to_string()
-                    } else {
-                        c.into()
-                    }
-                })
-                .collect()
+        let cells = |row| -> Vec<String> {
+            let values = self.table.row(row);
+            values.iter().map(|v| printable(&v.to_string())).collect()
         };
-        let cells = |row| {
-            self.table
-                .row(row)
-                .iter()
-                .map(|value| printable(&value.to_string()))
-                .collect::<Vec<_>>()
-        };
-        let header: Vec<_> = self
-            .columns
-            .iter()
-            .map(|column| printable(&column.name))
-            .collect();
+        let header: Vec<_> = self.columns.iter().map(|c| printable(&c.name)).collect();
         let mut widths: Vec<_> = header.iter().map(|name| name.chars().count()).collect();
-        for row in 0..self.table.rows() {
-            widths.iter_mut().zip(cells(row)).for_each(|(width, cell)| {
-                *width = cell.chars().count().clamp(*width, 200.max(*width))
-            });
+        let rows = 0..self.table.rows();
+        for row in rows.clone() {
+            for (width, cell) in widths.iter_mut().zip(cells(row)) {
+                *width = cell.chars().count().min(WIDEST_COLUMN).max(*width);
+            }
         }
         let rule = widths.iter().map(|&width| "─".repeat(width)).collect();
-        for line in [header, rule]
-            .into_iter()
-            .chain((0..self.table.rows()).map(cells))
-        {
-            let padded =
-                line.iter()
-                    .zip(&widths)
-                    .zip(&self.columns)
-                    .map(|((cell, &width), column)| {
-                        let padding = " ".repeat(width.saturating_sub(cell.chars().count()));
-                        if column.is_numeric {
-                            padding + cell
-                        } else {
-                            format!("{cell}{padding}")
-                        }
-                    });
-            writeln!(f, "{}", padded.collect::<Vec<_>>().join("  ").trim_end())?;
+        for cells in [header, rule].into_iter().chain(rows.map(cells)) {
+            let mut line = String::new();
+            for ((cell, &width), column) in cells.iter().zip(&widths).zip(&self.columns) {
+                let padding = " ".repeat(width.saturating_sub(cell.chars().count()));
+                if column.is_numeric {
+                    line.extend([&padding, cell, "  "]);
+                } else {
+                    line.extend([cell, &padding, "  "]);
+                }
+            }
+            writeln!(f, "{}", line.trim_end())?;
         }
-        writeln!(
-            f,
-            "({})",
-            plan::caption::count(self.table.rows(), "row", "rows")
-        )
+        let count = plan::caption::count(self.table.rows(), "row", "rows");
+        writeln!(f, "({count})")
     }
+}
+
+/// Control characters would break the alignment, or drive the terminal.
+fn printable(text: &str) -> String {
+    let mut printable = String::new();
+    for c in text.chars() {
+        if c.is_control() {
+            printable.extend(c.escape_default());
+        } else {
+            printable.push(c);
+        }
+    }
+    printable
 }

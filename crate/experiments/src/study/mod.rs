@@ -242,10 +242,10 @@ impl Study {
             Ok(progress) if progress.phase == Phase::Done => {
                 let executed = running.finish()?;
                 let (work, scan_work) = (
-                    executed.profile.work(),
-                    executed.profile.total(|operator| operator.scanned),
+                    executed.metrics.work(),
+                    executed.metrics.total(|operator| operator.scanned),
                 );
-                let filter_work = executed.profile.filter_work;
+                let filter_work = executed.metrics.filter_work;
                 self.done.push(Trial {
                     work,
                     scan_work,

@@ -240,7 +240,7 @@ fn eager_aggregation_groups_q10_before_it_meets_customer() {
             .unwrap();
         run.execute()
             .unwrap()
-            .profile
+            .metrics
             .operator(other.id)
             .unwrap()
             .rows

@@ -39,18 +39,12 @@ impl PlanDiff {
         let [before, after] = [before, after]
             .map(|(plan, run)| PlanNode::of(plan, run.ids(), run.text(), &mut |_| f64::NAN));
         let (mut lines, mut from) = (Vec::new(), (0, 0));
-        let with = |change| {
-            move |line: &DiffLine| DiffLine {
-                change,
-                ..line.clone()
+        let end = (old.len(), new.len());
+        for (at_old, at_new) in unchanged(&old, &new).into_iter().chain([end]) {
+            let (removed, added) = (&old[from.0..at_old], &new[from.1..at_new]);
+            for (change, changed) in [(Change::Removed, removed), (Change::Added, added)] {
+                lines.extend(changed.iter().cloned().map(|l| DiffLine { change, ..l }));
             }
-        };
-        for (at_old, at_new) in unchanged(&old, &new)
-            .into_iter()
-            .chain([(old.len(), new.len())])
-        {
-            lines.extend(old[from.0..at_old].iter().map(with(Change::Removed)));
-            lines.extend(new[from.1..at_new].iter().map(with(Change::Added)));
             lines.extend(new.get(at_new).cloned());
             from = (at_old + 1, at_new + 1);
         }
@@ -66,12 +60,8 @@ pub(super) fn lines(plan: &Plan, ids: &Identities) -> Vec<DiffLine> {
     fn add(plan: &Plan, depth: usize, ids: &Identities, lines: &mut Vec<DiffLine>) {
         let mut text = ids.qualified().line(plan);
         if let Some(join) = plan.as_join().filter(|join| !join.dropped.is_empty()) {
-            let dropped: Vec<_> = join
-                .dropped
-                .iter()
-                .map(|column| ids.qualified().column(column))
-                .collect();
-            text += &format!("; drops {}", dropped.join(", "));
+            let dropped = join.dropped.iter().map(|id| ids.qualified().column(id));
+            text += &format!("; drops {}", dropped.collect::<Vec<_>>().join(", "));
         }
         lines.push(DiffLine {
             change: Change::Same,
@@ -79,9 +69,9 @@ pub(super) fn lines(plan: &Plan, ids: &Identities) -> Vec<DiffLine> {
             text,
             node: plan.id,
         });
-        plan.inputs
-            .iter()
-            .for_each(|input| add(input, depth + 1, ids, lines));
+        for input in &plan.inputs {
+            add(input, depth + 1, ids, lines);
+        }
     }
     let mut lines = Vec::new();
     add(plan, 0, ids, &mut lines);
@@ -103,10 +93,7 @@ fn unchanged(old: &[DiffLine], new: &[DiffLine]) -> Vec<(usize, usize)> {
             continue;
         };
         let length = ends.partition_point(|end| matches[*end].0.0 < at_old);
-        matches.push((
-            (at_old, at_new),
-            length.checked_sub(1).map(|shorter| ends[shorter]),
-        ));
+        matches.push(((at_old, at_new), ends[..length].last().copied()));
         ends.splice(length..ends.len().min(length + 1), [matches.len() - 1]);
     }
     let mut run: Vec<_> = std::iter::successors(ends.last().copied(), |at| matches[*at].1)

@@ -38,17 +38,11 @@ pub fn rule_catalog() -> Vec<PassRules> {
     let mut passes: Vec<PassRules> = Vec::new();
     for slot in SLOTS {
         if passes.iter().all(|pass| pass.name != slot.name) {
-            let mut examples: Vec<_> = EXAMPLES
-                .split("\n\n")
-                .filter_map(parse)
-                .filter(|example| example.pass == slot.name)
-                .collect();
+            let mut examples: Vec<_> = EXAMPLES.split("\n\n").filter_map(parse).collect();
+            examples.retain(|example| example.pass == slot.name);
             for example in &mut examples {
-                example.algebra = slot
-                    .rules
-                    .iter()
-                    .find(|rule| Some(rule.name) == example.rule)
-                    .map(|rule| rule.algebra);
+                let rule = slot.rules.iter().find(|r| Some(r.name) == example.rule);
+                example.algebra = rule.map(|rule| rule.algebra);
             }
             passes.push(PassRules {
                 name: slot.name,
@@ -88,16 +82,10 @@ fn in_lines(query: &str) -> String {
         let starts_clause = depth == 0
             && CLAUSES.contains(&word)
             && !["LEFT", "FULL", "DISTINCT"].contains(&previous);
-        text.extend([
-            if text.is_empty() {
-                ""
-            } else if starts_clause {
-                "\n"
-            } else {
-                " "
-            },
-            word,
-        ]);
+        if !text.is_empty() {
+            text.push(if starts_clause { '\n' } else { ' ' });
+        }
+        text += word;
         depth = depth + word.matches('(').count() - word.matches(')').count();
         previous = word;
     }
@@ -107,43 +95,30 @@ fn in_lines(query: &str) -> String {
 impl RuleExample {
     pub fn find(pass: &str, rule: Option<&str>) -> Result<RuleExample> {
         let passes = rule_catalog();
-        let found = passes.iter().find(|known| known.name == pass);
-        let examples = &found
-            .ok_or_else(|| Error::unknown("pass", pass, passes.iter().map(|known| known.name)))?
-            .examples;
-        let example = examples
-            .iter()
-            .find(|example| rule.is_none() || example.rule == rule)
-            .cloned();
-        example.ok_or_else(|| {
-            Error::unknown(
-                "rule",
-                rule.unwrap_or(pass),
-                examples.iter().filter_map(|example| example.rule),
-            )
-        })
+        let Some(found) = passes.iter().find(|known| known.name == pass) else {
+            return Err(Error::unknown("pass", pass, passes.iter().map(|p| p.name)));
+        };
+        let mut examples = found.examples.iter();
+        let rules = examples.clone().filter_map(|example| example.rule);
+        let example = examples.find(|example| rule.is_none() || example.rule == rule);
+        example
+            .cloned()
+            .ok_or_else(|| Error::unknown("rule", rule.unwrap_or(pass), rules))
     }
 
     pub fn scenario(&self, fires: bool) -> Scenario {
         let name = self.rule.unwrap_or(self.pass).replace('_', " ");
-        let scenario = Scenario {
-            title: Some(format!(
-                "{name}: {}",
-                if fires {
-                    "it applies"
-                } else {
-                    "it must not apply"
-                }
-            )),
-            schema: Some(SCHEMA.into()),
-            query: Some(in_lines(if fires { self.fires } else { self.declines })),
-            ..Scenario::default()
+        let (query, verdict) = if fires {
+            (self.fires, "it applies")
+        } else {
+            (self.declines, "it must not apply")
         };
-        self.settings
-            .iter()
-            .fold(scenario, |scenario, (key, value)| {
-                scenario.with_setting(key, *value)
-            })
+        let mut scenario = Scenario::new(SCHEMA, in_lines(query));
+        scenario.title = Some(format!("{name}: {verdict}"));
+        for (key, value) in &self.settings {
+            scenario = scenario.with_setting(key, *value);
+        }
+        scenario
     }
 
     /// The step to open the example at: the rule's own, or else the end of its pass.

@@ -93,10 +93,9 @@ pub fn pass_times(run: &Run, milliseconds: f64) -> Result<Vec<f64>> {
     let mut totals = vec![0.0; run.findings().passes().len()];
     while runs == 0.0 || clock::now() - start < milliseconds {
         let again = run.with_settings(run.settings().clone())?;
-        totals
-            .iter_mut()
-            .zip(again.findings().passes())
-            .for_each(|(total, pass)| *total += pass.milliseconds);
+        for (total, pass) in totals.iter_mut().zip(again.findings().passes()) {
+            *total += pass.milliseconds;
+        }
         runs += 1.0;
     }
     Ok(totals.into_iter().map(|total| total / runs).collect())
@@ -108,22 +107,20 @@ pub fn plan_after(run: &Run, count: usize) -> Result<&Plan> {
         return Ok(&run.query().plan);
     };
     let passes = run.findings().passes();
-    let missing = || {
-        Error::input(format!(
-            "there is no pass {last}: the last is {}",
-            passes.len() - 1
-        ))
-    };
-    passes.get(last).map(|pass| &pass.plan).ok_or_else(missing)
+    match passes.get(last) {
+        Some(pass) => Ok(&pass.plan),
+        None => {
+            let message = format!("there is no pass {last}: the last is {}", passes.len() - 1);
+            Err(Error::input(message))
+        }
+    }
 }
 
 /// What the pass at this position changed.
 pub fn pass_diff(run: &Run, position: usize) -> Result<PlanDiff> {
     let after = plan_after(run, position.saturating_add(1))?;
-    Ok(PlanDiff::between(
-        (plan_after(run, position)?, run),
-        (after, run),
-    ))
+    let before = plan_after(run, position)?;
+    Ok(PlanDiff::between((before, run), (after, run)))
 }
 
 /// `None` unless a pass is disabled or moved.
@@ -138,7 +135,7 @@ pub fn pass_loss(run: &Run) -> Result<Option<PassLoss>> {
     let diff = PlanDiff::between((usual.plan(), &usual), (run.plan(), run));
     let (before, after) = (rows_handled(&usual), rows_handled(run));
     let ratio = after.max(1.0) / before.max(1.0);
-    let handled = Caption::new("The plan now makes about ");
+
     let caption = if diff.lines.iter().all(|line| line.change == Change::Same) {
         Caption::new("Nothing is lost: the final plan is the one that the usual passes give.")
     } else if (0.995..1.005).contains(&ratio) {
@@ -151,11 +148,8 @@ pub fn pass_loss(run: &Run) -> Result<Option<PassLoss>> {
         } else {
             Role::Kept
         };
-        let times = format!(
-            "{}×",
-            plan::caption::number((ratio * 100.0).round() / 100.0)
-        );
-        handled
+        let times = plan::caption::number((ratio * 100.0).round() / 100.0) + "×";
+        Caption::new("The plan now makes about ")
             .number_as(Role::Strong, after)
             .text(" intermediate rows, ")
             .part(role, times)
@@ -170,10 +164,8 @@ pub fn pass_loss(run: &Run) -> Result<Option<PassLoss>> {
 fn rows_handled(run: &Run) -> f64 {
     let (estimator, mut rows) = (run.estimator(), 0.0);
     run.plan().walk(&mut |node| {
-        rows += if matches!(node.op, plan::Op::Project(_) | plan::Op::Scan(_)) {
-            0.0
-        } else {
-            estimator.rows(node)
+        if !matches!(node.op, plan::Op::Project(_) | plan::Op::Scan(_)) {
+            rows += estimator.rows(node);
         }
     });
     rows

@@ -1,7 +1,5 @@
 //! The story of a plan as text: what `planscope passes` prints, and golden scripts keep.
 
-use std::fmt::Write;
-
 use plan::{PassOutcome, Result};
 
 use super::diff::{Change, DiffLine, lines};
@@ -16,23 +14,14 @@ impl Timeline {
         for (position, pass) in self.passes().iter().enumerate() {
             let has_changed = pass.outcome == PassOutcome::Changed;
             if has_changed || !pass.rules.is_empty() {
-                let _ = writeln!(text, "{}", pass.name);
+                text += &format!("{}\n", pass.name);
             }
             for rule in &pass.rules {
-                let _ = writeln!(
-                    text,
-                    "  {}: {}",
-                    if rule.applied { "applies" } else { "declines" },
-                    self.step(rule.step)?.caption
-                );
+                let verb = if rule.applied { "applies" } else { "declines" };
+                text += &format!("  {verb}: {}\n", self.step(rule.step)?.caption);
                 for link in self.chain_at(rule.step) {
-                    let _ = writeln!(
-                        text,
-                        "    {} → {} ({})",
-                        link.from.join(", "),
-                        link.to.join(", "),
-                        link.because
-                    );
+                    let (from, to) = (link.from.join(", "), link.to.join(", "));
+                    text += &format!("    {from} → {to} ({})\n", link.because);
                 }
             }
             if has_changed {
@@ -53,6 +42,6 @@ fn write_lines(text: &mut String, lines: &[DiffLine]) {
         } else {
             '|'
         };
-        let _ = writeln!(text, "  {mark} {}{}", "  ".repeat(line.depth), line.text);
+        *text += &format!("  {mark} {}{}\n", "  ".repeat(line.depth), line.text);
     }
 }

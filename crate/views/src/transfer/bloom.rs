@@ -49,7 +49,9 @@ pub fn bloom_example(bits_per_key: u32, inserted: u64) -> Result<BloomExample> {
     let room = (BLOCKS as u64 * 64) / u64::from(bits_per_key);
     let inserted = inserted.min(room);
     let mut filter = BloomFilter::with_blocks(BLOCKS);
-    (1..=inserted).for_each(|key| filter.insert(mix(key)));
+    for key in 1..=inserted {
+        filter.insert(mix(key));
+    }
     let describe = |key: u64| {
         let (block, mask) = filter.place(mix(key));
         let unset = (mask & !filter.blocks()[block]).count_ones();
@@ -108,7 +110,9 @@ pub fn false_positives() -> Vec<FalsePositives> {
     let measure = |bits_per_key: u32| {
         let mut filter = BloomFilter::with_blocks(2048);
         let keys = filter.blocks().len() as u64 * 64 / u64::from(bits_per_key);
-        (0..keys).for_each(|key| filter.insert(mix(key)));
+        for key in 0..keys {
+            filter.insert(mix(key));
+        }
         let passing = (keys..keys + ABSENT)
             .filter(|&key| filter.may_contain(mix(key)))
             .count();

@@ -42,19 +42,19 @@ pub struct Travel {
 }
 
 /// The largest tree first. There are none while `transfer.mode` is off.
-pub fn transfers(run: &Run, profile: &Metrics) -> Vec<TransferView> {
+pub fn transfers(run: &Run, metrics: &Metrics) -> Vec<TransferView> {
     let mut views: Vec<_> = run
         .findings()
         .routes()
         .iter()
-        .map(|route| transfer(run, route, profile))
+        .map(|route| transfer(run, route, metrics))
         .collect();
     views.sort_by_key(|view| std::cmp::Reverse(view.relations.len()));
     views
 }
 
-fn transfer(run: &Run, route: &Route, profile: &Metrics) -> TransferView {
-    let output = |node: NodeId| profile.operator(node).map(|operator| operator.rows);
+fn transfer(run: &Run, route: &Route, metrics: &Metrics) -> TransferView {
+    let output = |node: NodeId| metrics.operator(node).map(|operator| operator.rows);
     let entering = |node: NodeId| {
         run.plan()
             .find(&mut |plan| plan.id == node)
@@ -95,7 +95,7 @@ fn transfer(run: &Run, route: &Route, profile: &Metrics) -> TransferView {
             ..
         } = shipment;
         let record = |shipment: &Shipment| {
-            profile
+            metrics
                 .filters
                 .iter()
                 .find(|record| (record.node, record.filter) == (shipment.node, shipment.filter.0))
