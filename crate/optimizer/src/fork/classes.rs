@@ -48,11 +48,10 @@ pub fn add_implied(
     query: &mut Query,
 ) -> Vec<(ClassMember, ClassMember)> {
     let mut implied = Vec::new();
-    for (index, class) in classes
-        .iter()
-        .enumerate()
-        .filter(|(_, class)| class.relations.len() > 2)
-    {
+    for (index, class) in classes.iter().enumerate() {
+        if class.relations.len() <= 2 {
+            continue;
+        }
         let mut linked = [RelSet::EMPTY; search::MAX_RELATIONS];
         let mut scope = RelSet::EMPTY;
         for (predicate, conjunct) in predicates.iter().zip(&query.conjuncts) {

@@ -55,7 +55,7 @@ pub fn fork(root: &Plan, cx: &mut Context) -> Result<JoinBlock> {
         settings,
         owners: vec![RelSet::EMPTY; ids.column_count()],
         relations: Vec::new(),
-        conjuncts: Vec::new(),
+        holders: Vec::new(),
         joins: Vec::new(),
         operators: Vec::new(),
         query: Query {
@@ -63,9 +63,7 @@ pub fn fork(root: &Plan, cx: &mut Context) -> Result<JoinBlock> {
             ..Query::default()
         },
     };
-    collector
-        .visit(root, ids)
-        .map_err(|error| error.at(root.span))?;
+    collector.visit(root, ids).map_err(|e| e.at(root.span))?;
     Ok(collector.finish(root, cx))
 }
 
@@ -74,8 +72,8 @@ struct Collector<'a> {
     /// The relation of each column, by id.
     owners: Vec<RelSet>,
     relations: Vec<Relation>,
-    /// Each with the operator that holds it, and the relations below that.
-    conjuncts: Vec<(&'a Predicate, &'a Plan, RelSet)>,
+    /// The filters and inner joins, each with the relations below it.
+    holders: Vec<(&'a Plan, RelSet)>,
     joins: Vec<(RelSet, Plan)>,
     operators: Vec<&'a Plan>,
     query: Query,
@@ -86,29 +84,22 @@ impl<'a> Collector<'a> {
         if !is_block(plan, self.settings) {
             return self.add_relation(plan, ids);
         }
-        let mut below = self.visit(plan.input(), ids)?;
-        if let Some(join) = plan.as_join() {
-            let (left, right) = (below, self.visit(&plan.inputs[1], ids)?);
-            below = left | right;
-            self.query.written.push((left, right));
-            self.joins.push((below, plan.clone()));
-            if let Some(kind) = edge_kind(join.kind).filter(|kind| *kind != EdgeKind::Inner) {
-                let (left, right) = if join.kind == JoinKind::Right {
-                    (right, left)
-                } else {
-                    (left, right)
-                };
-                self.add_operator(plan, kind, left, right);
-                return Ok(below);
+        let left = self.visit(plan.input(), ids)?;
+        let Some(join) = plan.as_join() else {
+            self.holders.push((plan, left));
+            return Ok(left);
+        };
+        let right = self.visit(&plan.inputs[1], ids)?;
+        self.query.written.push((left, right));
+        self.joins.push((left | right, plan.clone()));
+        match edge_kind(join.kind) {
+            None | Some(EdgeKind::Inner) => self.holders.push((plan, left | right)),
+            Some(kind) if join.kind == JoinKind::Right => {
+                self.add_operator(plan, kind, right, left)
             }
+            Some(kind) => self.add_operator(plan, kind, left, right),
         }
-        self.conjuncts.extend(
-            plan.op
-                .predicates()
-                .iter()
-                .map(|predicate| (predicate, plan, below)),
-        );
-        Ok(below)
+        Ok(left | right)
     }
 
     fn add_relation(&mut self, plan: &Plan, ids: &Identities) -> Result<RelSet> {
@@ -119,16 +110,12 @@ impl<'a> Collector<'a> {
             )));
         }
         let set = RelSet::single(self.relations.len());
-        plan.output()
-            .iter()
-            .for_each(|column| self.owners[column.0 as usize] = set);
+        for column in plan.output().iter() {
+            self.owners[column.0 as usize] = set;
+        }
         let name = name_of(plan, ids);
         let (mut alias, mut copies) = (name.clone(), 1);
-        while self
-            .relations
-            .iter()
-            .any(|relation| same_name(&relation.alias, &alias))
-        {
+        while self.relations.iter().any(|r| same_name(&r.alias, &alias)) {
             copies += 1;
             alias = format!("{name}_{copies}").into();
         }
@@ -141,14 +128,13 @@ impl<'a> Collector<'a> {
 
     fn add_operator(&mut self, plan: &'a Plan, kind: EdgeKind, left: RelSet, right: RelSet) {
         let conditions = plan.op.predicates();
-        let reads = conditions.iter().fold(RelSet::EMPTY, |set, condition| {
-            set | self.reads(&condition.expr)
-        });
+        let mut reads = RelSet::EMPTY;
+        for condition in conditions {
+            reads |= self.reads(&condition.expr);
+        }
         let rejects = |relation: &usize| {
             let columns = self.relations[*relation].plan.output();
-            conditions
-                .iter()
-                .any(|condition| rejects_null(&condition.expr, columns))
+            conditions.iter().any(|p| rejects_null(&p.expr, columns))
         };
         let rejects_nulls = reads.iter().filter(rejects).collect();
         self.query.operators.push(Operator {
@@ -188,95 +174,88 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// Puts a predicate on its one relation, or else makes it a conjunct of the block.
+    fn place(
+        &mut self,
+        predicate: &Predicate,
+        holder: &Plan,
+        below: RelSet,
+        cx: &mut Context,
+    ) -> Option<BlockPredicate> {
+        let mut conjunct = self.conjunct(&predicate.expr, below);
+        let reads = conjunct.reads;
+        let is_key = matches!(conjunct.shape, Shape::Sides(..))
+            && predicate.expr.kind == ExprKind::Compare(Comparison::Equal);
+        // Lower down, `10 / x > 1` would meet rows that the joins remove.
+        let held = holder.as_join().is_none() && !is_key && cx.may_fail(&predicate.expr);
+        if held {
+            (conjunct.reads, conjunct.shape) = (below, Shape::Filter);
+        }
+        if conjunct.reads.is_single() && reads.is_subset(self.query.exposed(conjunct.scope)) {
+            let relation = &mut self.relations[reads.lowest()];
+            relation.plan = filtered(&relation.plan, predicate, cx);
+            return None;
+        }
+        self.query.conjuncts.push(conjunct);
+        Some(BlockPredicate {
+            predicate: predicate.clone(),
+            reads,
+            needs: reads,
+            class: None,
+            held,
+        })
+    }
+
     fn finish(mut self, root: &Plan, cx: &mut Context) -> JoinBlock {
         self.query.relations = self.relations.len();
-        let mut predicates = Vec::with_capacity(self.conjuncts.len());
-        for (predicate, holder, below) in std::mem::take(&mut self.conjuncts) {
-            let mut conjunct = self.conjunct(&predicate.expr, below);
-            let reads = conjunct.reads;
-            let is_key = matches!(
-                (conjunct.shape, &predicate.expr.kind),
-                (Shape::Sides(..), ExprKind::Compare(Comparison::Equal))
-            );
-            // Lower down, `10 / x > 1` would meet rows that the joins remove.
-            let held = holder.as_join().is_none() && !is_key && cx.may_fail(&predicate.expr);
-            if held {
-                (conjunct.reads, conjunct.shape) = (below, Shape::Filter);
-            }
-            if conjunct.reads.is_single() && reads.is_subset(self.query.exposed(conjunct.scope)) {
-                let relation = &mut self.relations[reads.lowest()];
-                relation.plan = filtered(&relation.plan, predicate, &mut cx.ids);
-            } else {
-                predicates.push(BlockPredicate {
-                    predicate: predicate.clone(),
-                    reads,
-                    needs: reads,
-                    class: None,
-                    held,
-                });
-                self.query.conjuncts.push(conjunct);
+        let mut predicates = Vec::with_capacity(self.holders.len());
+        for (holder, below) in std::mem::take(&mut self.holders) {
+            for predicate in holder.op.predicates() {
+                predicates.extend(self.place(predicate, holder, below, cx));
             }
         }
-
-        let Collector {
-            mut query,
-            relations,
-            joins,
-            owners,
-            ..
-        } = self;
-        let classes = classes::find(&mut predicates, &query, &owners);
-        let implied = match self.settings.transitive_edges {
-            true => classes::add_implied(&classes, &predicates, &mut query),
-            false => Vec::new(),
-        };
-        let graph = query.graph();
-        predicates
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, predicate)| predicate.needs = graph.needs(index));
-        let operators = graph.edges().iter().filter_map(|edge| {
-            let Origin::Operator(index) = edge.origin else {
-                return None;
-            };
-            let Operator {
-                kind, left, right, ..
-            } = query.operators[index];
-            Some(BlockOperator {
-                kind,
-                left,
-                right,
-                needs: edge.relations(),
-                node: self.operators[index].clone(),
-            })
-        });
-        let operators = operators.collect();
+        let classes = classes::find(&mut predicates, &self.query, &self.owners);
+        let mut implied = Vec::new();
+        if self.settings.transitive_edges {
+            implied = classes::add_implied(&classes, &predicates, &mut self.query);
+        }
+        let graph = self.query.graph();
+        for (index, predicate) in predicates.iter_mut().enumerate() {
+            predicate.needs = graph.needs(index);
+        }
+        let mut operators = Vec::new();
+        for edge in graph.edges() {
+            if let Origin::Operator(index) = edge.origin {
+                let operator = &self.query.operators[index];
+                operators.push(BlockOperator {
+                    kind: operator.kind,
+                    left: operator.left,
+                    right: operator.right,
+                    needs: edge.relations(),
+                    node: self.operators[index].clone(),
+                });
+            }
+        }
         JoinBlock {
             root: root.clone(),
-            relations,
+            relations: self.relations,
             predicates,
             classes,
             operators,
             implied,
-            query,
+            query: self.query,
             graph,
-            joins,
+            joins: self.joins,
         }
     }
 }
 
 /// A filter on one relation that pushdown has not placed: the relation's size depends on it.
-fn filtered(plan: &Plan, predicate: &Predicate, ids: &mut Identities) -> Plan {
+fn filtered(plan: &Plan, predicate: &Predicate, cx: &mut Context) -> Plan {
+    let added = vec![predicate.clone()];
     match &plan.op {
-        Op::Filter(others) => plan.with_op(Op::Filter(
-            others.iter().chain([predicate]).cloned().collect(),
-        )),
-        _ => Plan::new(
-            ids.node(),
-            predicate.span,
-            Op::Filter(vec![predicate.clone()]),
-            [plan.clone()],
-        ),
+        Op::Filter(others) => plan.with_op(Op::Filter([&others[..], &added].concat())),
+        _ => cx.filter(added, plan.clone()),
     }
 }
 
@@ -287,15 +266,13 @@ fn name_of(plan: &Plan, ids: &Identities) -> Name {
         Op::BufferScan(scan) => scan.alias.clone(),
         Op::Filter(_) | Op::Join(_) => name_of(plan.input(), ids),
         _ => {
-            let qualifier = plan
-                .output()
-                .iter()
-                .filter_map(|column| ids[column].qualifier.clone())
-                .last();
-            let inside = || plan.inputs.last().map(|input| name_of(input, ids));
-            qualifier
-                .or_else(inside)
-                .unwrap_or_else(|| plan.op_name().to_lowercase().into())
+            let columns = plan.output().iter();
+            let qualifier = columns.filter_map(|id| ids[id].qualifier.clone()).last();
+            match (qualifier, plan.inputs.last()) {
+                (Some(qualifier), _) => qualifier,
+                (None, Some(input)) => name_of(input, ids),
+                (None, None) => plan.op_name().to_lowercase().into(),
+            }
         }
     }
 }

@@ -62,6 +62,13 @@ pub struct EqualityClass {
     pub relations: RelSet,
 }
 
+impl EqualityClass {
+    fn member_in(&self, set: RelSet) -> Option<ClassMember> {
+        let mut members = self.members.iter().copied();
+        members.find(|member| set.contains(member.relation))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ClassMember {
     pub relation: usize,
@@ -101,10 +108,8 @@ impl JoinBlock {
 
     /// The aliases, with commas between.
     pub fn list(&self, set: RelSet) -> String {
-        self.aliases(set)
-            .map(|alias| &**alias)
-            .collect::<Vec<_>>()
-            .join(", ")
+        let aliases: Vec<&str> = self.aliases(set).map(|alias| &**alias).collect();
+        aliases.join(", ")
     }
 
     /// The equalities that a join of the two sets must add: one for each class that has columns on both
@@ -114,43 +119,30 @@ impl JoinBlock {
         left: RelSet,
         right: RelSet,
     ) -> impl Iterator<Item = (usize, ClassMember, ClassMember)> {
-        self.classes
-            .iter()
-            .enumerate()
-            .filter_map(move |(index, class)| {
-                let member = |side: RelSet| {
-                    class
-                        .members
-                        .iter()
-                        .find(|member| side.contains(member.relation))
-                };
-                let (a, b) = (member(left)?, member(right)?);
-                let mut written = self
-                    .predicates
-                    .iter()
-                    .filter(|predicate| predicate.class == Some(index));
-                (!written.any(|predicate| search::completes(predicate.needs, left, right)))
-                    .then_some((index, *a, *b))
-            })
+        let classes = self.classes.iter().enumerate();
+        classes.filter_map(move |(index, class)| {
+            let (a, b) = (class.member_in(left)?, class.member_in(right)?);
+            for predicate in &self.predicates {
+                if predicate.class == Some(index) && search::completes(predicate.needs, left, right)
+                {
+                    return None;
+                }
+            }
+            Some((index, a, b))
+        })
     }
 
     /// Whether an inner join of the two sets would have no condition.
     pub fn is_cross_product(&self, left: RelSet, right: RelSet) -> bool {
-        !self
-            .predicates
-            .iter()
-            .any(|predicate| search::completes(predicate.needs, left, right))
-            && !self
-                .classes
-                .iter()
-                .any(|class| class.relations.intersects(left) && class.relations.intersects(right))
+        let joins = |predicate: &BlockPredicate| search::completes(predicate.needs, left, right);
+        let spans = |set: RelSet| set.intersects(left) && set.intersects(right);
+        !self.predicates.iter().any(joins) && !self.classes.iter().any(|c| spans(c.relations))
     }
 
     /// The relation that outputs a column.
     pub fn relation_of(&self, column: ColumnId) -> Option<usize> {
-        self.relations
-            .iter()
-            .position(|relation| relation.plan.output().contains(column))
+        let outputs = |relation: &Relation| relation.plan.output().contains(column);
+        self.relations.iter().position(outputs)
     }
 
     pub fn source(&self, origin: Origin) -> EdgeSource<'_> {

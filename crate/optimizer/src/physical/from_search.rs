@@ -12,9 +12,9 @@ use search::JoinTree;
 use super::{ACCESS_PATH, JOIN_METHOD, SORT_AVOIDED, scan_under, with_index, with_method};
 use crate::Context;
 use crate::join_order::SearchedBlock;
+use crate::pipeline::Tables;
 use crate::properties::equalities::equated_across;
 use crate::properties::order::RequiredOrder;
-use crate::rewrite::filter_pushdown::Tables;
 
 /// A scan or a join, as a search chose it.
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@ mod features;
 mod recorder;
 mod report;
 mod schedule;
+mod sentence;
 mod slots;
 mod verify;
 
@@ -14,9 +15,10 @@ use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, capti
 
 pub use self::features::Features;
 pub use self::recorder::{RecordedSearch, Recorder, Step};
+pub use self::report::Journal;
 pub(crate) use self::report::rules;
-pub use self::report::{Journal, Lazy, Mention, Rows, Sentence};
 pub use self::schedule::{Scheduled, schedule};
+pub use self::sentence::{Lazy, Mention, Rows, Sentence, Tables};
 pub use self::slots::{Kind, SLOTS, Slot};
 pub use self::verify::verify;
 use crate::Context;
@@ -70,85 +72,60 @@ pub fn optimize(plan: Plan, cx: &mut Context) -> Result<Plan> {
 }
 
 /// Runs the passes up to the first that reads a belief, so its result holds under any statistics.
-pub fn rewrite(plan: Plan, cx: &mut Context) -> Result<Plan> {
+pub fn rewrite(mut plan: Plan, cx: &mut Context) -> Result<Plan> {
     let passes = schedule(&cx.env.settings.passes)?;
     cx.findings.progress.output = plan.output().clone();
     cx.findings.progress.features =
         verify(&plan, cx).map_err(|error| error.within("the bound plan is invalid"))?;
     cx.findings.progress.passes.reserve(passes.len());
-    run_all(passes.iter().take_while(|pass| !pass.slot.costed), plan, cx)
+    for pass in passes.iter().take_while(|pass| !pass.slot.costed) {
+        plan = run_pass(pass, plan, cx)?;
+    }
+    Ok(plan)
 }
 
 /// Resumes from `rewrite`'s plan, given the `ids` and `findings` that it left.
-pub fn finish(plan: Plan, cx: &mut Context) -> Result<Plan> {
+pub fn finish(mut plan: Plan, cx: &mut Context) -> Result<Plan> {
     let passes = schedule(&cx.env.settings.passes)?;
-    run_all(
-        passes.iter().skip(cx.findings.progress.passes.len()),
-        plan,
-        cx,
-    )
+    for pass in passes.iter().skip(cx.findings.passes().len()) {
+        plan = run_pass(pass, plan, cx)?;
+    }
+    Ok(plan)
 }
 
-fn run_all<'a>(
-    mut passes: impl Iterator<Item = &'a Scheduled>,
-    plan: Plan,
-    cx: &mut Context,
-) -> Result<Plan> {
-    passes.try_fold(plan, |plan, pass| run_pass(pass, plan, cx))
-}
-
-fn run_pass(
-    &Scheduled {
-        slot,
-        stage,
-        enabled,
-    }: &Scheduled,
-    before: Plan,
-    cx: &mut Context,
-) -> Result<Plan> {
-    cx.journal = Journal::open(slot.name, stage, cx.is_recording().then(|| before.clone()));
+fn run_pass(pass: &Scheduled, mut plan: Plan, cx: &mut Context) -> Result<Plan> {
+    let (slot, stage) = (pass.slot, pass.stage);
+    cx.journal = Journal::open(slot.name, stage, cx.is_recording().then(|| plan.clone()));
     let (mut start, mut milliseconds) = (0.0, 0.0);
-    let (outcome, plan) = match slot.run {
-        None => (PassOutcome::Foreign, before),
-        Some(_) if !enabled => (PassOutcome::Disabled, before),
-        Some(_) if !cx.plan_has(slot.needs) => (PassOutcome::Unchanged, before),
+    let mut outcome = PassOutcome::Unchanged;
+    match slot.run {
+        None => outcome = PassOutcome::Foreign,
+        Some(_) if !pass.enabled => outcome = PassOutcome::Disabled,
+        Some(_) if !cx.plan_has(slot.needs) => {}
         Some(run) => {
             start = clock::now();
+            let mut given = plan.clone();
             // Moved after column_lifetime, a pass may read a column later than that one knew.
-            let is_early =
-                cx.plan_has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime");
-            let given = if is_early {
-                column_lifetime::keep_all(&before)
-            } else {
-                before.clone()
-            };
-            let after = Some(run(&given, cx)?)
-                .filter(|after| !after.same(&given))
-                .unwrap_or_else(|| before.clone());
+            if cx.plan_has(Features::DROPPED_COLUMNS) && slot.precedes("column_lifetime") {
+                given = column_lifetime::keep_all(&plan);
+            }
+            let after = run(&given, cx)?;
             milliseconds = clock::now() - start;
-            (
-                if after.same(&before) {
-                    PassOutcome::Unchanged
-                } else {
-                    PassOutcome::Changed
-                },
-                after,
-            )
+            if !after.same(&given) {
+                cx.findings.progress.features = verify(&after, cx).map_err(|error| {
+                    error.within(format_args!("pass {} broke the plan", slot.name))
+                })?;
+                (outcome, plan) = (PassOutcome::Changed, after);
+            }
         }
-    };
-    if outcome == PassOutcome::Changed {
-        let blame =
-            |error: plan::Error| error.within(format_args!("pass {} broke the plan", slot.name));
-        cx.findings.progress.features = verify(&plan, cx).map_err(blame)?;
     }
     let journal = std::mem::take(&mut cx.journal);
     cx.record(|_| {
-        let caption = summary(slot, outcome, &journal);
         Step::Pass(Rc::new(PassStep {
             name: slot.name,
             stage,
             outcome,
-            caption,
+            caption: summary(slot, outcome, &journal),
             plan: plan.clone(),
         }))
     });
@@ -164,23 +141,22 @@ fn run_pass(
 }
 
 fn summary(slot: &Slot, outcome: PassOutcome, journal: &Journal) -> Caption {
-    let verdict = match (outcome, journal.applied) {
-        (PassOutcome::Changed, 0) => "changed the plan".into(),
-        (PassOutcome::Changed, rules) => {
-            format!(
-                "changed the plan in {}",
-                caption::count(rules, "step", "steps")
-            )
-        }
-        (PassOutcome::Unchanged, _) if journal.declined > 0 => "leaves the plan as it is".into(),
-        (PassOutcome::Unchanged, _) => "finds nothing to do".into(),
-        (PassOutcome::Disabled, _) => "is switched off".into(),
-        (PassOutcome::Foreign, _) => "belongs to DuckDB's storage and does nothing here".into(),
+    let steps = caption::count(journal.applied, "step", "steps");
+    let verdict = match outcome {
+        PassOutcome::Changed if journal.applied == 0 => "changed the plan",
+        PassOutcome::Changed => &format!("changed the plan in {steps}"),
+        PassOutcome::Unchanged if journal.declined > 0 => "leaves the plan as it is",
+        PassOutcome::Unchanged => "finds nothing to do",
+        PassOutcome::Disabled => "is switched off",
+        PassOutcome::Foreign => "belongs to DuckDB's storage and does nothing here",
     };
-    let mut text = match (outcome, slot.description.split_at(1)) {
-        (PassOutcome::Foreign, _) => format!(" {verdict}. {}", slot.description),
-        (_, (initial, rest)) => format!(" {verdict}. It {}{rest}", initial.to_lowercase()),
-    };
+    let mut text = format!(" {verdict}. ");
+    if outcome == PassOutcome::Foreign {
+        text += slot.description;
+    } else {
+        let (initial, rest) = slot.description.split_at(1);
+        text += &format!("It {}{rest}", initial.to_lowercase());
+    }
     if journal.applied + journal.declined > Journal::STEP_LIMIT {
         text += &format!(" Only its first {} steps are shown.", Journal::STEP_LIMIT);
     }

@@ -21,60 +21,63 @@ pub fn schedule(settings: &PassSettings) -> Result<Vec<Scheduled>> {
             all_disabled = true;
             continue;
         }
-        let slot = &SLOTS
-            [first_position(name).map_err(|error| error.within("setting passes.disabled"))?];
-        if !slot.optional {
-            return Err(Error::input(format!(
-                "pass {} cannot be disabled: the plan would not run",
-                slot.name
-            )));
+        let &Slot { name, optional, .. } =
+            named(name).map_err(|error| error.within("setting passes.disabled"))?;
+        if !optional {
+            let message = format!("pass {name} cannot be disabled: the plan would not run");
+            return Err(Error::input(message));
         }
-        disabled.push(slot.name);
+        disabled.push(name);
     }
     let mut stage = Stage::Rewrite;
     let slots = ordered(&settings.order).map_err(|error| error.within("setting passes.order"))?;
-    Ok(Vec::from_iter(slots.into_iter().map(|slot| {
+    let mut passes = Vec::with_capacity(slots.len());
+    for slot in slots {
         if slot.name == "join_order" {
             stage = Stage::Search;
         } else if stage == Stage::Search {
             stage = Stage::Finish;
         }
-        Scheduled {
+        let enabled = !slot.optional || !(all_disabled || disabled.contains(&slot.name));
+        passes.push(Scheduled {
             slot,
             stage,
-            enabled: !(slot.optional && (all_disabled || disabled.contains(&slot.name))),
-        }
-    })))
+            enabled,
+        });
+    }
+    Ok(passes)
 }
 
-fn first_position(name: &str) -> Result<usize> {
-    let position = SLOTS
+fn named(name: &str) -> Result<&'static Slot> {
+    let slot = SLOTS
         .iter()
-        .position(|slot| slot.name.eq_ignore_ascii_case(name));
-    position.ok_or_else(|| Error::unknown("pass", name, SLOTS.iter().map(|slot| slot.name)))
+        .find(|slot| slot.name.eq_ignore_ascii_case(name));
+    slot.ok_or_else(|| Error::unknown("pass", name, SLOTS.iter().map(|slot| slot.name)))
 }
 
 /// The named passes exchange places among themselves, and the others stay where they are. A pass with
 /// two slots may be named twice.
 fn ordered(names: &[String]) -> Result<Vec<&'static Slot>> {
-    let mut named = Vec::new();
+    let mut positions = Vec::new();
     for name in names {
-        let name = SLOTS[first_position(name)?].name;
-        let free = (0..SLOTS.len())
-            .find(|position| SLOTS[*position].name == name && !named.contains(position));
-        named.push(
-            free.ok_or_else(|| Error::input(format!("{name} is named more often than it runs")))?,
-        );
+        let name = named(name)?.name;
+        let is_free = |at: &usize| SLOTS[*at].name == name && !positions.contains(at);
+        let Some(position) = (0..SLOTS.len()).find(is_free) else {
+            let message = format!("{name} is named more often than it runs");
+            return Err(Error::input(message));
+        };
+        positions.push(position);
     }
-    let mut places = named.clone();
+    let mut places = positions.clone();
     places.sort_unstable();
     let mut slots: Vec<_> = SLOTS.iter().collect();
-    for (place, position) in places.into_iter().zip(named) {
-        let pinned = [place, position]
-            .into_iter()
-            .find_map(|at| Some((SLOTS[at].name, SLOTS[at].pinned?)));
-        if let Some((name, reason)) = pinned.filter(|_| place != position) {
-            return Err(Error::input(format!("{name} cannot move: {reason}")));
+    for (place, position) in places.into_iter().zip(positions) {
+        for Slot { name, pinned, .. } in [&SLOTS[place], &SLOTS[position]] {
+            if let Some(reason) = pinned
+                && place != position
+            {
+                return Err(Error::input(format!("{name} cannot move: {reason}")));
+            }
         }
         slots[place] = &SLOTS[position];
     }

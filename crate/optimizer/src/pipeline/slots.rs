@@ -10,101 +10,93 @@ use super::Features;
 use crate::Context;
 use crate::rewrite::*;
 
+/// The pass in `rewrite/NAME.rs`.
+macro_rules! pass {
+    ($name:ident, $kind:expr) => {
+        pass(stringify!($name), $kind, $name::run, $name::RULES)
+    };
+}
+
 pub static SLOTS: &[Slot] = &[
-    pass("decorrelate", Logical, decorrelate::run, decorrelate::RULES)
+    pass!(decorrelate, Logical)
         .does("Turns each subquery that reads the outer row into an ordinary join.")
         .needs(Features::SUBQUERY)
         .mandatory()
         .pinned("every other pass needs a plan without dependent joins"),
-    pass("expression_rewriter", Logical, expression_rewriter::run, expression_rewriter::RULES)
+    pass!(expression_rewriter, Logical)
         .does("Simplifies expressions: folds constants, factors ORs, isolates columns."),
-    pass("cte_inlining", Logical, cte_inlining::run, cte_inlining::RULES)
+    pass!(cte_inlining, Logical)
         .does("Drops a CTE that nothing reads, and inlines one that is read once.")
         .needs(Features::CTE),
-    pass(
-        "aggregate_function_rewriter",
-        Logical,
-        aggregate_function_rewriter::run,
-        aggregate_function_rewriter::RULES,
-    )
-    .does("Restates averages and shifted sums as plain sums and counts.")
-    .needs(Features::AGGREGATE),
-    pass("filter_pullup", Logical, filter_pullup::run, filter_pullup::RULES)
+    pass!(aggregate_function_rewriter, Logical)
+        .does("Restates averages and shifted sums as plain sums and counts.")
+        .needs(Features::AGGREGATE),
+    pass!(filter_pullup, Logical)
         .does("Lifts filters above joins, so that pushdown can send them to both sides.")
         .needs(Features::FILTER)
         .needs(Features::JOIN),
-    pass("filter_pushdown", Logical, filter_pushdown::run, filter_pushdown::RULES)
+    pass!(filter_pushdown, Logical)
         .does("Sinks each filter as far as it can go, and derives the filters that it implies."),
-    pass("cte_filter_pusher", Logical, cte_filter_pusher::run, cte_filter_pusher::RULES)
+    pass!(cte_filter_pusher, Logical)
         .does("Keeps in a materialized CTE only the rows that some reader wants.")
         .needs(Features::CTE)
         .needs(Features::FILTER),
-    pass("regex_range", Logical, regex_range::run, regex_range::RULES)
+    pass!(regex_range, Logical)
         .does("Adds the range of strings that an anchored regular expression implies.")
         .needs(Features::REGEX),
-    pass("in_clause", Physical, in_clause::run, in_clause::RULES)
+    pass!(in_clause, Physical)
         .does("Turns a short IN list into ORs, and a long one into a join with its values.")
         .needs(Features::IN_LIST),
-    pass("deliminator", Logical, deliminator::run, deliminator::RULES)
+    pass!(deliminator, Logical)
         .does("Removes the duplicate-eliminating joins that decorrelation did not need.")
         .needs(Features::DOMAIN),
-    pass("grouping_sets", Logical, grouping_sets::run, grouping_sets::RULES)
+    pass!(grouping_sets, Logical)
         .does("Computes coarser groupings from the finest one.")
         .needs(Features::GROUPING_SETS),
-    pass("cte_inlining", Logical, cte_inlining::run, cte_inlining::RULES)
+    pass!(cte_inlining, Logical)
         .does("Inlines the CTEs that earlier passes left with one reader.")
         .needs(Features::CTE),
-    pass("empty_result_pullup", Logical, empty_result_pullup::run, empty_result_pullup::RULES)
+    pass!(empty_result_pullup, Logical)
         .does("Removes the operators above an input that is known to be empty.")
         .needs(Features::EMPTY),
-    pass("window_self_join", Logical, window_self_join::run, window_self_join::RULES)
+    pass!(window_self_join, Logical)
         .does("Turns an aggregate over whole partitions into a GROUP BY and a join.")
         .needs(Features::WINDOW),
-    pass("projection_pullup", Logical, projection_pullup::run, projection_pullup::RULES)
+    pass!(projection_pullup, Logical)
         .does("Lifts projections from between joins, so that more tables are ordered together.")
         .needs(Features::PROJECT),
-    pass(
-        "outer_join_simplification",
-        Logical,
-        outer_join_simplification::run,
-        outer_join_simplification::RULES,
-    )
-    .does("Weakens an outer join whose padded rows are all rejected, or are all that is wanted.")
-    .needs(Features::OUTER_JOIN),
+    pass!(outer_join_simplification, Logical)
+        .does("Weakens an outer join whose padded rows are all rejected, or are all that is wanted.")
+        .needs(Features::OUTER_JOIN),
     pass("join_order", Logical, crate::join_order::run, &[])
         .does("Searches for the cheapest order in which to join the tables.")
         .costed(),
-    pass(
-        "partial_aggregate_pushdown",
-        Logical,
-        partial_aggregate_pushdown::run,
-        partial_aggregate_pushdown::RULES,
-    )
-    .does("Aggregates before a join, where that is the cheaper plan.")
-    .needs(Features::AGGREGATE)
-    .needs(Features::JOIN)
-    .costed(),
-    pass("join_elimination", Logical, join_elimination::run, join_elimination::RULES)
+    pass!(partial_aggregate_pushdown, Logical)
+        .does("Aggregates before a join, where that is the cheaper plan.")
+        .needs(Features::AGGREGATE)
+        .needs(Features::JOIN)
+        .costed(),
+    pass!(join_elimination, Logical)
         .does("Removes a join that changes no row and supplies no column.")
         .needs(Features::JOIN),
     duckdb_only("unnest_rewriter", "In DuckDB it turns a lateral UNNEST of a list into a plain one."),
-    pass("unused_columns", Logical, unused_columns::run, unused_columns::RULES)
+    pass!(unused_columns, Logical)
         .does("Stops reading and computing the columns that nothing uses."),
-    pass("duplicate_groups", Logical, duplicate_groups::run, duplicate_groups::RULES)
+    pass!(duplicate_groups, Logical)
         .does("Drops the group keys that the other keys determine.")
         .needs(Features::GROUPS),
-    pass("common_subexpressions", Logical, common_subexpressions::run, common_subexpressions::RULES)
+    pass!(common_subexpressions, Logical)
         .does("Computes a repeated expression once."),
-    pass("column_lifetime", Physical, column_lifetime::run, column_lifetime::RULES)
+    pass!(column_lifetime, Physical)
         .does("Drops each column after its last use, before an operator would store it."),
-    pass("build_side_probe_side", Physical, build_side_probe_side::run, build_side_probe_side::RULES)
+    pass!(build_side_probe_side, Physical)
         .does("Chooses which input of each join is kept in the hash table.")
         .needs(Features::JOIN)
         .costed(),
-    pass("common_subplan", Logical, common_subplan::run, common_subplan::RULES)
+    pass!(common_subplan, Logical)
         .does("Computes identical subplans once, as a materialized CTE.")
         .needs(Features::AGGREGATE),
-    pass("limit_pushdown", Logical, limit_pushdown::run, limit_pushdown::RULES)
+    pass!(limit_pushdown, Logical)
         .does("Moves a LIMIT below the projections that it need not wait for.")
         .needs(Features::LIMIT),
     duckdb_only(
@@ -112,7 +104,7 @@ pub static SLOTS: &[Slot] = &[
         "In DuckDB it orders and skips row groups by their least and greatest values.",
     ),
     duckdb_only("sampling_pushdown", "In DuckDB it moves system sampling into the scan."),
-    pass("top_n", Physical, top_n::run, top_n::RULES)
+    pass!(top_n, Physical)
         .does("Turns ORDER BY with LIMIT into a top-N, which keeps only the best rows.")
         .needs(Features::SORT)
         .needs(Features::LIMIT)
@@ -121,18 +113,18 @@ pub static SLOTS: &[Slot] = &[
         "late_materialization",
         "In DuckDB it picks row ids first and fetches the other columns afterwards.",
     ),
-    pass("statistics_propagation", Logical, statistics_propagation::run, statistics_propagation::RULES)
+    pass!(statistics_propagation, Logical)
         .does("Decides predicates from what is certain: the bounds of the data, and columns without NULLs."),
-    pass("top_n_window_elimination", Logical, top_n_window_elimination::run, top_n_window_elimination::RULES)
+    pass!(top_n_window_elimination, Logical)
         .does("Turns a filter on row_number into a top-N for each group.")
         .needs(Features::WINDOW)
         .needs(Features::FILTER),
-    pass("common_aggregate", Logical, common_aggregate::run, common_aggregate::RULES)
+    pass!(common_aggregate, Logical)
         .does("Computes identical aggregates once.")
         .needs(Features::AGGREGATE),
-    pass("column_lifetime", Physical, column_lifetime::run, column_lifetime::RULES)
+    pass!(column_lifetime, Physical)
         .does("Drops the columns that later passes left unused."),
-    pass("reorder_filter", Physical, reorder_filter::run, reorder_filter::RULES)
+    pass!(reorder_filter, Physical)
         .does("Tests a filter's cheap conditions first.")
         .needs(Features::FILTER),
     duckdb_only(
@@ -167,6 +159,7 @@ pub enum Kind {
 /// Returns the `same` plan when it changes nothing.
 type Run = fn(&Plan, &mut Context) -> Result<Plan>;
 
+/// A pass, at one of its places in the pipeline.
 #[derive(Debug)]
 pub struct Slot {
     pub name: &'static str,
@@ -183,20 +176,15 @@ pub struct Slot {
 }
 
 const fn duckdb_only(name: &'static str, description: &'static str) -> Slot {
-    let (kind, needs, pinned) = (
-        Kind::Foreign,
-        Features::empty(),
-        Some("it only marks a place"),
-    );
     Slot {
         name,
-        kind,
+        kind: Kind::Foreign,
         description,
         rules: &[],
         optional: true,
         costed: false,
-        pinned,
-        needs,
+        pinned: Some("it only marks a place"),
+        needs: Features::empty(),
         run: None,
     }
 }
@@ -214,44 +202,33 @@ const fn pass(name: &'static str, kind: Kind, run: Run, rules: &'static [&'stati
 impl Slot {
     /// In the usual order.
     pub(super) fn precedes(&self, other: &str) -> bool {
-        SLOTS
-            .iter()
-            .take_while(|slot| slot.name != other)
-            .any(|slot| slot.name == self.name)
+        let mut earlier = SLOTS.iter().take_while(|slot| slot.name != other);
+        earlier.any(|slot| slot.name == self.name)
     }
 
-    const fn does(self, description: &'static str) -> Slot {
-        Slot {
-            description,
-            ..self
-        }
+    const fn does(mut self, description: &'static str) -> Slot {
+        self.description = description;
+        self
     }
 
-    const fn needs(self, features: Features) -> Slot {
-        Slot {
-            needs: self.needs.union(features),
-            ..self
-        }
+    /// The pass is not called unless the plan has these.
+    const fn needs(mut self, features: Features) -> Slot {
+        self.needs = self.needs.union(features);
+        self
     }
 
-    const fn costed(self) -> Slot {
-        Slot {
-            costed: true,
-            ..self
-        }
+    const fn costed(mut self) -> Slot {
+        self.costed = true;
+        self
     }
 
-    const fn mandatory(self) -> Slot {
-        Slot {
-            optional: false,
-            ..self
-        }
+    const fn mandatory(mut self) -> Slot {
+        self.optional = false;
+        self
     }
 
-    const fn pinned(self, reason: &'static str) -> Slot {
-        Slot {
-            pinned: Some(reason),
-            ..self
-        }
+    const fn pinned(mut self, reason: &'static str) -> Slot {
+        self.pinned = Some(reason);
+        self
     }
 }

@@ -2,12 +2,13 @@
 //! buffer is in scope, and no identity is used twice.
 
 use plan::{
-    BufferId, ColumnId, ColumnSet, DataType, Error, Expr, ExprKind, Identities, JoinKind, Op, Plan,
-    Result, ScalarFunction,
+    Aggregate, BufferId, ColumnId, ColumnSet, DataType, Error, Expr, ExprKind, Identities,
+    JoinKind, Op, Plan, Result, ScalarFunction,
 };
 
 use super::Features;
 use crate::Context;
+use crate::properties::columns::{provider, union};
 
 pub fn verify(plan: &Plan, cx: &Context) -> Result<Features> {
     if !cx.findings.progress.output.is_subset(plan.output()) {
@@ -42,17 +43,17 @@ impl<'a> Verifier<'a> {
             match &plan.op {
                 _ if index == 0 => {}
                 Op::With(cte) => self.buffers.push((cte.buffer, &cte.columns)),
-                Op::SetOperation(set) => self
-                    .buffers
-                    .extend(set.recursive.map(|id| (id, &set.columns[..]))),
+                Op::SetOperation(set) => {
+                    if let Some(buffer) = set.recursive {
+                        self.buffers.push((buffer, &set.columns));
+                    }
+                }
                 Op::Join(join) => {
-                    self.buffers.extend(
-                        join.domain
-                            .iter()
-                            .map(|domain| (domain.buffer, &domain.columns[..])),
-                    );
+                    if let Some(domain) = &join.domain {
+                        self.buffers.push((domain.buffer, &domain.columns));
+                    }
                     if join.dependent {
-                        wider.insert(outer.clone()).add_all(plan.input().output());
+                        wider = Some(union(outer, plan.input().output()));
                     }
                 }
                 _ => {}
@@ -68,11 +69,10 @@ impl<'a> Verifier<'a> {
 
     fn operator(&mut self, plan: &'a Plan, outer: &ColumnSet) -> Result<(), String> {
         self.features |= Features::of(&plan.op);
-        let seen = self.seen.get_mut(plan.id.0 as usize);
-        require(
-            seen.is_some_and(|seen| !std::mem::replace(seen, true)),
-            "an operator's id is not its own",
-        )?;
+        match self.seen.get_mut(plan.id.0 as usize) {
+            Some(seen @ false) => *seen = true,
+            _ => return Err("an operator's id is not its own".into()),
+        }
         let mut result = Ok(());
         plan.op.for_each_expr(&mut |expr| {
             if result.is_ok() {
@@ -80,97 +80,59 @@ impl<'a> Verifier<'a> {
             }
         });
         result?;
-        let ids = self.ids;
-        let provides = |input: usize, columns: &[ColumnId]| {
-            let present = columns
-                .iter()
-                .all(|column| plan.inputs[input].output().contains(*column));
-            require(present, "an input lacks a column that is read by position")
-        };
-        let assigned = |items: &[plan::Assignment]| {
-            require(
-                items.iter().all(|item| ids[item.column].ty == item.expr.ty),
-                "a column is given another type",
-            )
-        };
-        require(
-            plan.op.predicates().iter().all(|p| is_condition(&p.expr)),
-            "a predicate is not boolean",
-        )?;
+        for predicate in plan.op.predicates() {
+            require(is_condition(&predicate.expr), "a predicate is not boolean")?;
+        }
+        let ty = |column: &ColumnId| self.ids[*column].ty;
         match &plan.op {
-            Op::Project(items) => assigned(items),
-            Op::Aggregate(aggregate) => assigned(&aggregate.groups),
-            Op::Values { columns, rows } => require(
-                rows.iter().all(|row| row.len() == columns.len()),
-                "a row has the wrong width",
-            ),
-            Op::With(cte) => provides(0, &cte.columns),
+            Op::Project(items) | Op::Aggregate(Aggregate { groups: items, .. }) => {
+                let agree = items.iter().all(|item| ty(&item.column) == item.expr.ty);
+                require(agree, "a column is given another type")?;
+            }
+            Op::Values { columns, rows } => {
+                let agree = rows.iter().all(|row| row.len() == columns.len());
+                require(agree, "a row has the wrong width")?;
+            }
+            Op::With(cte) => provides(plan.input(), &cte.columns)?,
             Op::Join(join) => {
-                require(
-                    !plan.inputs[0].output().intersects(plan.inputs[1].output()),
-                    "both inputs output one column",
-                )?;
-                let takes_test = matches!(join.kind, JoinKind::Mark(_) | JoinKind::NullAwareAnti);
-                require(
-                    takes_test || join.test.is_none(),
-                    "this kind of join takes no test",
-                )?;
-                join.domain
-                    .iter()
-                    .try_for_each(|domain| provides(0, &domain.columns))
+                let overlap = plan.inputs[0].output().intersects(plan.inputs[1].output());
+                require(!overlap, "both inputs output one column")?;
+                if !matches!(join.kind, JoinKind::Mark(_) | JoinKind::NullAwareAnti) {
+                    require(join.test.is_none(), "this kind of join takes no test")?;
+                }
+                if let Some(domain) = &join.domain {
+                    provides(plan.input(), &domain.columns)?;
+                }
             }
             Op::SetOperation(set) => {
-                require(
-                    set.sources.len() == plan.inputs.len(),
-                    "sources and inputs differ in number",
-                )?;
-                set.sources
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(input, source)| {
-                        let types =
-                            |columns: &'a [ColumnId]| columns.iter().map(|column| ids[*column].ty);
-                        require(
-                            types(source).eq(types(&set.columns)),
-                            "an input's types are not the output's",
-                        )?;
-                        provides(input, source)
-                    })
+                let agree = set.sources.len() == plan.inputs.len();
+                require(agree, "sources and inputs differ in number")?;
+                for (input, source) in plan.inputs.iter().zip(&set.sources) {
+                    let agree = source.iter().map(ty).eq(set.columns.iter().map(ty));
+                    require(agree, "an input's types are not the output's")?;
+                    provides(input, source)?;
+                }
             }
             Op::BufferScan(scan) => {
-                let (_, stored) = self
-                    .buffers
-                    .iter()
-                    .rfind(|(id, _)| *id == scan.buffer)
-                    .ok_or("the buffer is not in scope")?;
-                let fits = |&(column, position): &(ColumnId, usize)| {
-                    stored
-                        .get(position)
-                        .is_some_and(|stored| ids[*stored].ty == ids[column].ty)
-                };
-                require(
-                    scan.columns.iter().all(fits),
-                    "the buffer has no such column",
-                )
+                let buffer = self.buffers.iter().rfind(|(id, _)| *id == scan.buffer);
+                let (_, stored) = buffer.ok_or("the buffer is not in scope")?;
+                for (column, position) in &scan.columns {
+                    let agree = stored.get(*position).map(ty) == Some(ty(column));
+                    require(agree, "the buffer has no such column")?;
+                }
             }
-            _ => Ok(()),
+            _ => {}
         }
+        Ok(())
     }
 
     fn expr(&mut self, expr: &Expr, plan: &Plan, outer: &ColumnSet) -> Result<(), String> {
         let alike = |a: &Expr, ty: DataType| a.ty.is_like(ty);
         let well_typed = match expr.parts() {
             (&ExprKind::Column(column), _) => {
-                if !plan
-                    .inputs
-                    .iter()
-                    .any(|input| input.output().contains(column))
-                    && !outer.contains(column)
-                {
-                    return Err(format!(
-                        "no input provides {}",
-                        self.ids.qualified().column(column)
-                    ));
+                if provider(&plan.inputs, column).is_none() && !outer.contains(column) {
+                    let name = self.ids.qualified().column(column);
+                    return Err(format!("no input provides {name}"));
                 }
                 self.ids[column].ty == expr.ty
             }
@@ -182,10 +144,8 @@ impl<'a> Verifier<'a> {
             (ExprKind::And | ExprKind::Or | ExprKind::Not, args) => args.iter().all(is_condition),
             (ExprKind::Coalesce, args) => args.iter().all(|arg| alike(arg, expr.ty)),
             (ExprKind::Case, args) => {
-                args.len() % 2 == 1
-                    && args
-                        .chunks(2)
-                        .all(|arm| alike(&arm[arm.len() - 1], expr.ty))
+                let mut results = args.chunks(2).map(|arm| &arm[arm.len() - 1]);
+                args.len() % 2 == 1 && results.all(|result| alike(result, expr.ty))
             }
             (ExprKind::Call(ScalarFunction::RegexpMatches), _) => {
                 self.features |= Features::REGEX;
@@ -194,15 +154,19 @@ impl<'a> Verifier<'a> {
             _ => true,
         };
         if !well_typed {
-            return Err(format!(
-                "the types in {} do not agree",
-                self.ids.qualified().expr(expr)
-            ));
+            let text = self.ids.qualified().expr(expr);
+            return Err(format!("the types in {text} do not agree"));
         }
-        expr.args
-            .iter()
-            .try_for_each(|arg| self.expr(arg, plan, outer))
+        for arg in &expr.args {
+            self.expr(arg, plan, outer)?;
+        }
+        Ok(())
     }
+}
+
+fn provides(input: &Plan, columns: &[ColumnId]) -> Result<(), String> {
+    let present = columns.iter().all(|id| input.output().contains(*id));
+    require(present, "an input lacks a column that is read by position")
 }
 
 fn is_condition(expr: &Expr) -> bool {

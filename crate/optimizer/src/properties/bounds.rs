@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 
 use plan::statistics::TableColumn;
-use plan::{ColumnId, Comparison, Facts, Op, Plan, Value};
+use plan::{Aggregate, ColumnId, Comparison, Facts, Op, Plan, Value};
+
+use super::columns::{definition, passed_from, position_in};
 
 /// Whether `x first.0 first.1` makes `x second.0 second.1` true. Neither value is NULL.
 pub fn implies(first: (Comparison, &Value), second: (Comparison, &Value)) -> bool {
@@ -28,47 +30,28 @@ pub type Bounds<'a> = (&'a Value, &'a Value);
 /// What a comparison gives for any two values within these bounds, if that is always the same.
 pub fn decide(comparison: Comparison, left: Bounds, right: Bounds) -> Option<bool> {
     let possible = left.0.cmp(right.1)..=left.1.cmp(right.0);
-    let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater].into_iter();
-    let mut verdicts = orders
-        .filter(|order| possible.contains(order))
-        .map(|order| comparison.holds(order));
-    let first = verdicts.next()?;
-    verdicts.all(|verdict| verdict == first).then_some(first)
+    let mut result = None;
+    for order in [Ordering::Less, Ordering::Equal, Ordering::Greater] {
+        let holds = comparison.holds(order);
+        if possible.contains(&order) && *result.get_or_insert(holds) != holds {
+            return None;
+        }
+    }
+    result
 }
 
 /// The bounds of the loaded rows that `column` is read from.
 pub fn of_column<'a>(plan: &Plan, column: ColumnId, facts: &'a Facts) -> Option<Bounds<'a>> {
-    let copied = |items: &[plan::Assignment]| {
-        of_column(
-            plan.input(),
-            items
-                .iter()
-                .find(|item| item.column == column)?
-                .expr
-                .as_column()?,
-            facts,
-        )
-    };
     match &plan.op {
         Op::Scan(scan) => {
-            let &(_, position) = scan.columns.iter().find(|(id, _)| *id == column)?;
-            let (low, high) = facts
-                .column(TableColumn {
-                    table: scan.table.id,
-                    position,
-                })?
-                .bounds
-                .as_ref()?;
+            let (table, position) = (scan.table.id, position_in(scan, column)?);
+            let stored = facts.column(TableColumn { table, position })?;
+            let (low, high) = stored.bounds.as_ref()?;
             Some((low, high))
         }
-        Op::Project(items) => copied(items),
-        Op::Aggregate(aggregate) => copied(&aggregate.groups),
-        op => of_column(
-            plan.inputs[op.passed_inputs()]
-                .iter()
-                .find(|input| input.output().contains(column))?,
-            column,
-            facts,
-        ),
+        Op::Project(items) | Op::Aggregate(Aggregate { groups: items, .. }) => {
+            of_column(plan.input(), definition(items, column)?.as_column()?, facts)
+        }
+        _ => of_column(passed_from(plan, column)?, column, facts),
     }
 }

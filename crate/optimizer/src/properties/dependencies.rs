@@ -6,11 +6,12 @@
 //! unique?" becomes one more question about dependencies.
 
 use plan::{
-    Assignment, ColumnId, ColumnSet, Comparison, Expr, Identities, JoinKind, Name, Op, Plan,
-    Predicate, Side,
+    Assignment, ColumnId, ColumnSet, Comparison, Expr, ExprKind, Identities, Join, JoinKind, Name,
+    Op, Plan, Predicate, Scan, SetOperation, Side,
 };
 
-use super::nulls::rejects_null;
+use super::columns::{difference, reads};
+use super::nulls::rejects_null_in;
 use crate::Context;
 
 /// Nothing is learnt from operators further down than this, which bounds the stack. The largest join block fits.
@@ -89,13 +90,11 @@ impl Dependencies {
     /// A part of `columns` that determines the rest, and is not empty. Text is the first to go.
     pub fn fewest(&self, columns: &[ColumnId], ids: &Identities) -> ColumnSet {
         let mut kept: ColumnSet = columns.iter().copied().collect();
-        let (text, others): (Vec<ColumnId>, Vec<ColumnId>) = columns
-            .iter()
-            .rev()
-            .partition(|column| ids[**column].ty.is_text());
+        let is_text = |column: &ColumnId| ids[*column].ty.is_text();
+        let (text, others): (Vec<ColumnId>, Vec<_>) =
+            columns.iter().rev().copied().partition(is_text);
         for column in text.into_iter().chain(others) {
-            let mut rest = kept.clone();
-            rest.remove_all(&one(column));
+            let rest = difference(&kept, &one(column));
             if !rest.is_empty() && self.closure(&rest).contains(column) {
                 kept = rest;
             }
@@ -122,10 +121,7 @@ impl Dependencies {
             let mut link = dependency.clone();
             link.to.remove_all(&known);
             known.add_all(&link.to);
-            match links
-                .iter_mut()
-                .find(|earlier| link.from.is_subset(&earlier.to))
-            {
+            match links.iter_mut().find(|key| link.from.is_subset(&key.to)) {
                 Some(key) if matches!(link.reason, Reason::Row) => key.to.add_all(&link.to),
                 _ => links.push(link),
             }
@@ -133,11 +129,8 @@ impl Dependencies {
         let mut needed = wanted.clone();
         let mut chain = Vec::new();
         for mut link in links.into_iter().rev() {
-            link.to = link
-                .to
-                .iter()
-                .filter(|column| needed.contains(*column) && column.0 < self.first_imaginary)
-                .collect();
+            let is_wanted = |id: &ColumnId| needed.contains(*id) && id.0 < self.first_imaginary;
+            link.to = link.to.iter().filter(is_wanted).collect();
             if !link.to.is_empty() {
                 needed.add_all(&link.from);
                 chain.insert(0, link);
@@ -176,36 +169,11 @@ impl Dependencies {
 
     fn operator(&mut self, plan: &Plan) -> ColumnSet {
         let start = self.list.len();
-        let grouped_by = |this: &mut Dependencies, key: ColumnSet| {
-            let row = this.new_rows(plan);
-            this.add(key, row.clone(), Reason::Grouped);
-            row
-        };
         match &plan.op {
             Op::Scan(scan) => {
                 let row = self.new_rows(plan);
-                let read = |position: &usize| {
-                    scan.columns
-                        .iter()
-                        .find(|(_, at)| at == position)
-                        .map(|(id, _)| *id)
-                };
-                let uses_keys = self.uses_keys;
-                for key in scan.table.keys().filter(|_| uses_keys) {
-                    let Some(from) = key.iter().map(read).collect() else {
-                        continue;
-                    };
-                    let nullable = key
-                        .iter()
-                        .filter(|at| scan.table.columns[**at].nullable)
-                        .filter_map(read)
-                        .collect();
-                    self.list.push(Dependency {
-                        from,
-                        to: row.clone(),
-                        reason: Reason::Key(scan.alias.clone()),
-                        nullable,
-                    });
+                if self.uses_keys {
+                    self.add_keys(scan, &row);
                 }
                 row
             }
@@ -222,18 +190,19 @@ impl Dependencies {
             Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => {
                 self.gather(plan.input());
                 self.compute(&aggregate.groups);
-                grouped_by(
-                    self,
-                    aggregate.groups.iter().map(|group| group.column).collect(),
-                )
+                let key = aggregate.groups.iter().map(|group| group.column);
+                self.one_row_for_each(key.collect(), plan)
             }
             Op::Join(join) if join.kind.outputs_right() => self.join(plan, join),
-            Op::Values { rows, .. } if rows.len() <= 1 => grouped_by(self, ColumnSet::default()),
-            Op::Limit {
-                limit: Some(0 | 1), ..
-            } => grouped_by(self, ColumnSet::default()),
-            Op::Series { .. } => grouped_by(self, plan.output().clone()),
-            Op::SetOperation(set) if !set.all => grouped_by(self, plan.output().clone()),
+            Op::Values { rows, .. } if rows.len() <= 1 => {
+                self.one_row_for_each(ColumnSet::default(), plan)
+            }
+            Op::Limit { limit, .. } if matches!(limit, Some(0 | 1)) => {
+                self.one_row_for_each(ColumnSet::default(), plan)
+            }
+            Op::Series { .. } | Op::SetOperation(SetOperation { all: false, .. }) => {
+                self.one_row_for_each(plan.output().clone(), plan)
+            }
             op => match op.passed_inputs().next() {
                 Some(input) => self.gather(&plan.inputs[input]),
                 None => self.new_rows(plan),
@@ -241,7 +210,36 @@ impl Dependencies {
         }
     }
 
-    fn join(&mut self, plan: &Plan, join: &plan::Join) -> ColumnSet {
+    fn one_row_for_each(&mut self, key: ColumnSet, plan: &Plan) -> ColumnSet {
+        let row = self.new_rows(plan);
+        self.add(key, row.clone(), Reason::Grouped);
+        row
+    }
+
+    /// Each declared key that the scan reads in full determines its `row`.
+    fn add_keys(&mut self, scan: &Scan, row: &ColumnSet) {
+        for key in scan.table.keys() {
+            let (mut from, mut nullable) = (ColumnSet::default(), ColumnSet::default());
+            let mut read = 0;
+            for (column, &position) in scan.columns_at(key).zip(key) {
+                read += 1;
+                from.insert(column);
+                if scan.table.columns[position].nullable {
+                    nullable.insert(column);
+                }
+            }
+            if read == key.len() {
+                self.list.push(Dependency {
+                    from,
+                    to: row.clone(),
+                    reason: Reason::Key(scan.alias.clone()),
+                    nullable,
+                });
+            }
+        }
+    }
+
+    fn join(&mut self, plan: &Plan, join: &Join) -> ColumnSet {
         let start = self.list.len();
         let mut rows = self.gather(&plan.inputs[0]);
         if join.kind.pads(Side::Left) {
@@ -263,15 +261,12 @@ impl Dependencies {
                 && (join.kind == JoinKind::Single || right.is_unique(plan.input().output()))
             {
                 // What the left row shows the right input decides which row it meets.
-                let mut read = ColumnSet::default();
-                plan.op
-                    .for_each_read_column(&mut |column| read.insert(column));
-                read.remove_all(plan.inputs[1].output());
-                self.add(
-                    if join.dependent { rows.clone() } else { read },
-                    right_rows,
-                    Reason::OneMatch,
-                );
+                let from = if join.dependent {
+                    rows.clone()
+                } else {
+                    difference(&reads(plan), plan.inputs[1].output())
+                };
+                self.add(from, right_rows, Reason::OneMatch);
                 return rows;
             }
         }
@@ -283,57 +278,40 @@ impl Dependencies {
         let conditions = join.op.predicates();
         self.assume(conditions, 0);
         let other = join.inputs[side.other().index()].output();
-        for (left, right) in conditions
-            .iter()
-            .filter_map(|condition| join.join_key(&condition.expr))
-        {
-            if let Some(column) = [left, right][side.index()].as_column() {
+        for condition in conditions {
+            if let Some((left, right)) = join.join_key(&condition.expr)
+                && let Some(column) = [left, right][side.index()].as_column()
+            {
                 self.add(other.clone(), one(column), Reason::OneMatch);
             }
         }
     }
 
     fn pad(&mut self, start: usize) {
-        let padded = self.list.split_off(start);
-        self.list
-            .extend(padded.into_iter().filter(Dependency::survives_padding));
+        let mut padded = self.list.split_off(start);
+        padded.retain(Dependency::survives_padding);
+        self.list.append(&mut padded);
     }
 
     fn compute(&mut self, items: &[Assignment]) {
-        for item in items.iter().filter(|item| !item.is_pass_through()) {
+        for Assignment { column, expr } in items.iter().filter(|item| !item.is_pass_through()) {
             // An unknown function may be random().
-            if !item
-                .expr
-                .any(&mut |part| matches!(part.kind, plan::ExprKind::Opaque(_)))
-            {
-                self.add(
-                    item.expr.columns(),
-                    one(item.column),
-                    Reason::Computed(item.expr.clone()),
-                );
+            if !expr.any(&mut |part| matches!(part.kind, ExprKind::Opaque(_))) {
+                self.add(expr.columns(), one(*column), Reason::Computed(expr.clone()));
             }
-            if let Some(source) = item.expr.as_column() {
-                self.add(
-                    one(item.column),
-                    one(source),
-                    Reason::Computed(item.expr.clone()),
-                );
+            if let Some(source) = expr.as_column() {
+                self.add(one(*column), one(source), Reason::Computed(expr.clone()));
             }
         }
     }
 
     /// Adds what follows from the predicates being true of the rows described from `start` on.
     fn assume(&mut self, predicates: &[Predicate], start: usize) {
-        for dependency in self.list[start..]
-            .iter_mut()
-            .filter(|dependency| !dependency.nullable.is_empty())
-        {
-            let passes_null = |column: &ColumnId| {
-                !predicates
-                    .iter()
-                    .any(|p| rejects_null(&p.expr, &one(*column)))
-            };
-            dependency.nullable = dependency.nullable.iter().filter(passes_null).collect();
+        for Dependency { nullable, .. } in &mut self.list[start..] {
+            if !nullable.is_empty() {
+                let may_be_null = |column: &ColumnId| !rejects_null_in(predicates, *column);
+                *nullable = nullable.iter().filter(may_be_null).collect();
+            }
         }
         for predicate in predicates {
             let Some((Comparison::Equal | Comparison::NotDistinct, a, b)) =
@@ -342,18 +320,12 @@ impl Dependencies {
                 continue;
             };
             for (from, to) in [(a, b), (b, a)] {
-                match (from.as_column(), to.as_column()) {
-                    (Some(from), Some(to)) => {
-                        self.add(one(from), one(to), Reason::Equality(predicate.clone()))
-                    }
-                    (None, Some(to)) if from.as_literal().is_some() => {
-                        self.add(
-                            ColumnSet::default(),
-                            one(to),
-                            Reason::Constant(predicate.clone()),
-                        );
-                    }
-                    _ => {}
+                let Some(to) = to.as_column() else { continue };
+                if let Some(from) = from.as_column() {
+                    self.add(one(from), one(to), Reason::Equality(predicate.clone()));
+                } else if from.as_literal().is_some() {
+                    let reason = Reason::Constant(predicate.clone());
+                    self.add(ColumnSet::default(), one(to), reason);
                 }
             }
         }

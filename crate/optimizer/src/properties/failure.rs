@@ -3,9 +3,19 @@
 
 use plan::statistics::TableColumn;
 use plan::temporal::utc_offset;
-use plan::{DataType, Expr, ExprKind, ScalarFunction, Value};
+use plan::{ColumnId, DataType, Expr, ExprKind, JoinKind, Plan, ScalarFunction, Value};
 
+use super::columns::any_expr;
 use crate::Context;
+
+/// Which errors count.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Errors {
+    All,
+    /// Not overflow. Arithmetic on a computed value has no known bounds, so it always might overflow,
+    /// and guarding against that would spoil the plans of ordinary filters.
+    Likely,
+}
 
 impl Context<'_> {
     pub fn may_fail(&self, expr: &Expr) -> bool {
@@ -18,18 +28,45 @@ impl Context<'_> {
             _ => false,
         };
         // Arithmetic on `now()` is not folded, but a trial settles it.
-        let is_settled = || expr.columns().is_empty() && vector::eval::constant(expr).is_ok();
-        (fails && !is_settled()) || expr.args.iter().any(|arg| self.may_fail(arg))
+        (fails && evaluate(expr).is_none()) || expr.args.iter().any(|arg| self.may_fail(arg))
+    }
+
+    /// `may_fail` for a pass that runs before constants are folded, where `x / (1 + 1)` looks unsafe.
+    pub(crate) fn may_fail_once_folded(&self, expr: &Expr, errors: Errors) -> bool {
+        self.may_fail(expr) && self.may_fail(&self.without_harmless(expr, errors))
     }
 
     /// Whether this operator can raise an error for some row: in an expression, or as a single join.
-    pub fn can_raise(&self, plan: &plan::Plan) -> bool {
-        let mut raises = plan
-            .as_join()
-            .is_some_and(|join| join.kind == plan::JoinKind::Single);
-        plan.op
-            .for_each_expr(&mut |expr| raises |= self.may_fail(expr));
-        raises
+    pub fn can_raise(&self, plan: &Plan) -> bool {
+        plan.as_join()
+            .is_some_and(|join| join.kind == JoinKind::Single)
+            || any_expr(&plan.op, &mut |expr| self.may_fail(expr))
+    }
+
+    /// For analysis only: constants are folded, and what does not count becomes an unknown function.
+    fn without_harmless(&self, expr: &Expr, errors: Errors) -> Expr {
+        use ScalarFunction::{Abs, Add, Multiply, Negate, Subtract};
+        if expr.args.is_empty() {
+            return expr.clone();
+        }
+        let expr = expr.map_args(&mut |arg| self.without_harmless(arg, errors));
+        if expr.args.iter().all(|arg| arg.as_literal().is_some())
+            && let Some(value) = evaluate(&expr)
+        {
+            return Expr::literal(value, expr.ty);
+        }
+        let can_only_overflow = match expr.parts() {
+            (ExprKind::Call(Add | Subtract | Multiply | Negate | Abs), _) => true,
+            (ExprKind::Cast, [operand]) => DataType::common(operand.ty, expr.ty) == Some(expr.ty),
+            _ => false,
+        };
+        let is_stored = |column: ColumnId| self.ids[column].origin.is_some();
+        let has_bounds = || expr.ty.is_integer() && expr.columns().iter().all(is_stored);
+        if errors == Errors::Likely && can_only_overflow && !has_bounds() {
+            let unknown = ExprKind::Opaque("arithmetic".into());
+            return Expr::new(unknown, expr.args.iter().cloned(), expr.ty);
+        }
+        expr
     }
 
     fn is_safe_call(&self, function: ScalarFunction, args: &[Expr], call: &Expr) -> bool {
@@ -38,15 +75,12 @@ impl Context<'_> {
         match function {
             // A decimal has as many digits as it needs.
             Add | Subtract | Multiply | Negate | Abs => call.ty.is_decimal() || self.fits(call),
-            Divide
-                if (call.ty.is_decimal() || call.ty == DataType::Double)
-                    && is_never_zero(&args[1]) =>
-            {
-                true
+            Divide | WholeDivide | Modulo => {
+                let is_fractional = call.ty.is_decimal() || call.ty == DataType::Double;
+                let divisor = literal(1).and_then(Value::as_f64);
+                divisor.is_some_and(|divisor| divisor >= 1.0)
+                    || (function == Divide && is_fractional && is_never_zero(&args[1]))
             }
-            Divide | WholeDivide | Modulo => literal(1)
-                .and_then(Value::as_f64)
-                .is_some_and(|divisor| divisor >= 1.0),
             AtTimeZone => literal(0)
                 .and_then(Value::as_str)
                 .is_some_and(|zone| utc_offset(zone).is_ok()),
@@ -54,18 +88,10 @@ impl Context<'_> {
                 args.len() == 2 || literal(2).is_some_and(|length| *length >= Value::Int(0))
             }
             // These fail for a bad pattern, unit or position. A trial on one row tells, if that is a literal.
-            RegexpMatches | RegexpReplace | RegexpExtract | SplitPart | DatePart | DateTrunc
-            | DateDiff => {
-                let names_unit = matches!(function, DatePart | DateTrunc | DateDiff);
-                let is_data = |index: usize| (index == 0) != names_unit;
-                let sample = |(index, arg): (usize, &Expr)| match arg.ty {
-                    _ if !is_data(index) => arg.as_literal().map(|_| arg.clone()),
-                    ty if ty.is_text() => Some(Expr::literal(Value::parse("", ty)?, ty)),
-                    ty => Some(Expr::literal(Value::parse("2000-01-01", ty)?, ty)),
-                };
-                let trial: Option<Vec<_>> = args.iter().enumerate().map(sample).collect();
-                trial.is_some_and(|args| vector::eval::constant(&call.with_args(args)).is_ok())
+            RegexpMatches | RegexpReplace | RegexpExtract | SplitPart => {
+                try_on_sample(call, |index| index == 0).is_some()
             }
+            DatePart | DateTrunc | DateDiff => try_on_sample(call, |index| index > 0).is_some(),
             _ => false,
         }
     }
@@ -76,11 +102,10 @@ impl Context<'_> {
             return false;
         };
         // A date is measured from 1970, and the calendar begins 2,440,588 days earlier.
-        size < if expr.ty.is_temporal() {
-            2_440_000.0
-        } else {
-            greatest(expr.ty).unwrap_or(0.0)
+        if expr.ty.is_temporal() {
+            return size < 2_440_000.0;
         }
+        size < greatest(expr.ty).unwrap_or(0.0)
     }
 
     /// A bound on the absolute value.
@@ -94,16 +119,13 @@ impl Context<'_> {
                 let Some((table, position)) = self.ids[column].origin else {
                     return greatest(expr.ty);
                 };
-                match self
-                    .env
-                    .facts
-                    .column(TableColumn { table, position })
-                    .map(|facts| &facts.bounds)
-                {
-                    Some(Some((low, high))) => Some(size(low)?.max(size(high)?)),
-                    Some(None) => greatest(expr.ty),
+                let Some(facts) = self.env.facts.column(TableColumn { table, position }) else {
                     // No row has been loaded that could overflow.
-                    None => Some(0.0),
+                    return Some(0.0);
+                };
+                match &facts.bounds {
+                    Some((low, high)) => Some(size(low)?.max(size(high)?)),
+                    None => greatest(expr.ty),
                 }
             }
             (ExprKind::Cast | ExprKind::Call(Negate | Abs), [operand])
@@ -118,6 +140,28 @@ impl Context<'_> {
             _ => greatest(expr.ty),
         }
     }
+}
+
+/// The value of an expression that reads no column, unless computing it raises an error.
+pub(crate) fn evaluate(expr: &Expr) -> Option<Value> {
+    if !expr.columns().is_empty() {
+        return None;
+    }
+    vector::eval::constant(expr).ok()
+}
+
+/// Runs `call` with a made-up value for each argument that `is_data`. The others must be literals.
+fn try_on_sample(call: &Expr, is_data: fn(usize) -> bool) -> Option<Value> {
+    let mut args = call.args.to_vec();
+    for (index, arg) in args.iter_mut().enumerate() {
+        if is_data(index) {
+            let text = if arg.ty.is_text() { "" } else { "2000-01-01" };
+            *arg = Expr::literal(Value::parse(text, arg.ty)?, arg.ty);
+        } else if arg.as_literal().is_none() {
+            return None;
+        }
+    }
+    evaluate(&call.with_args(args))
 }
 
 /// `NULLIF(x, 0)`, the usual guard of a divisor.
@@ -146,11 +190,9 @@ fn greatest(ty: DataType) -> Option<f64> {
 }
 
 fn always_casts(from: DataType, to: DataType) -> bool {
+    use DataType::{Char, Double, Text, Time, Varchar};
     from.widens_to(to)
-        || matches!(
-            to,
-            DataType::Text | DataType::Varchar(None) | DataType::Char(None)
-        )
-        || (from.is_numeric() && matches!(to, DataType::Double | DataType::Numeric))
-        || (from.is_temporal() && (to.is_temporal() || matches!(to, DataType::Time(_))))
+        || matches!(to, Text | Varchar(None) | Char(None))
+        || (from.is_numeric() && matches!(to, Double | DataType::Numeric))
+        || (from.is_temporal() && (to.is_temporal() || matches!(to, Time(_))))
 }

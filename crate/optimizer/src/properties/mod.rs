@@ -2,6 +2,7 @@
 //!
 //! | Property | Module | Question |
 //! |---|---|---|
+//! | columns | `columns` | Where does a column come from? Which does a node read? |
 //! | equal columns | [`equalities`] | Which columns do these predicates make equal? |
 //! | order | [`order`] | In what order do a node's rows arrive, and which does it require? |
 //! | NULLs | [`nulls`] | Can this be NULL? Does this predicate reject NULL? |
@@ -15,9 +16,10 @@
 //! the figure that a pass noted for the node, or else estimates one from the statistics.
 
 pub mod bounds;
+pub(crate) mod columns;
 pub mod dependencies;
 pub mod equalities;
-mod failure;
+pub(crate) mod failure;
 mod notes;
 pub mod nulls;
 pub mod order;

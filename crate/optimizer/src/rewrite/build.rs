@@ -1,10 +1,13 @@
 //! Small constructions that several passes need.
 
 use plan::{
-    Assignment, BufferId, ColumnId, ColumnInfo, ColumnSet, Expr, ExprKind, Join, NodeId, Op, Plan,
-    Predicate, ScalarFunction, Span,
+    Aggregate, AggregateCall, Assignment, ColumnId, ColumnInfo, ColumnSet, DataType, Expr,
+    ExprKind, Join, JoinKind, NodeId, Op, Plan, Predicate, ScalarFunction, Side, Span, Value,
 };
+use rustc_hash::FxHashMap;
 
+use super::inspect::truth;
+use crate::properties::columns::{definition, difference};
 use crate::{Context, Derived};
 
 impl Context<'_> {
@@ -15,73 +18,71 @@ impl Context<'_> {
     /// `input` itself if there are no predicates.
     pub(crate) fn filter(&mut self, predicates: Vec<Predicate>, input: Plan) -> Plan {
         if predicates.is_empty() {
-            input
-        } else {
-            Plan::new(
-                self.ids.node(),
-                span_of(&predicates),
-                Op::Filter(predicates),
-                [input],
-            )
+            return input;
         }
+        let span = span_of(&predicates);
+        Plan::new(self.ids.node(), span, Op::Filter(predicates), [input])
     }
 
     /// No rows, with the columns of `like`.
     pub(crate) fn empty(&mut self, like: &Plan) -> Plan {
-        Plan::new(
-            self.ids.node(),
-            like.span,
-            Op::Values {
-                columns: like.output().iter().collect(),
-                rows: Vec::new(),
-            },
-            [],
-        )
+        let (columns, rows) = (like.output().iter().collect(), Vec::new());
+        Plan::new(self.ids.node(), like.span, Op::Values { columns, rows }, [])
+    }
+
+    /// Defines `column` as a copy of `source`.
+    pub(crate) fn assign(&self, column: ColumnId, source: ColumnId) -> Assignment {
+        let expr = self.ids.reference(source);
+        Assignment { column, expr }
     }
 
     pub(crate) fn pass_through(&self, column: ColumnId) -> Assignment {
-        Assignment {
-            column,
-            expr: self.ids.reference(column),
-        }
+        self.assign(column, column)
     }
 
-    /// A projection of `input` to `columns`. Each is what `define` says, or else passes through.
+    pub(crate) fn pass_all(&self, columns: &ColumnSet) -> Vec<Assignment> {
+        columns.iter().map(|id| self.pass_through(id)).collect()
+    }
+
+    /// A projection of `input` to `columns`. Those without a definition pass through.
     pub(crate) fn project(
         &mut self,
         columns: &ColumnSet,
         input: Plan,
-        define: &dyn Fn(ColumnId) -> Option<Expr>,
+        definitions: &[(ColumnId, Expr)],
     ) -> Plan {
-        let item = |column| {
-            define(column).map_or_else(
-                || self.pass_through(column),
-                |expr| Assignment { column, expr },
-            )
-        };
-        let items = columns.iter().map(item).collect();
+        let definitions: FxHashMap<_, _> = definitions.iter().cloned().collect();
+        let mut items = Vec::with_capacity(columns.len());
+        for column in columns.iter() {
+            items.push(match definitions.get(&column).cloned() {
+                Some(expr) => Assignment { column, expr },
+                None => self.pass_through(column),
+            });
+        }
         self.node(Op::Project(items), [input])
+    }
+
+    /// `input` with one more column.
+    pub(crate) fn append(&mut self, input: &Plan, column: ColumnId, expr: Expr) -> Plan {
+        let mut columns = input.output().clone();
+        columns.insert(column);
+        self.project(&columns, input.clone(), &[(column, expr)])
     }
 
     /// A projection of `input` to `columns`, with NULL for those that it lacks.
     pub(crate) fn pad(&mut self, columns: &ColumnSet, input: Plan) -> Plan {
-        let item = |column| match input.output().contains(column) {
-            true => self.pass_through(column),
-            false => Assignment {
-                column,
-                expr: Expr::null(self.ids[column].ty),
-            },
-        };
-        let items = columns.iter().map(item).collect();
-        self.node(Op::Project(items), [input])
+        let missing = difference(columns, input.output());
+        let null = |column: ColumnId| (column, Expr::null(self.ids[column].ty));
+        let nulls: Vec<_> = missing.iter().map(null).collect();
+        self.project(columns, input, &nulls)
     }
 
-    pub(crate) fn new_column(&mut self, name: &str, ty: plan::DataType) -> ColumnId {
+    pub(crate) fn new_column(&mut self, name: &str, ty: DataType) -> ColumnId {
         self.ids.column(ColumnInfo::computed(name, ty))
     }
 
     /// For a value that has no name in the query.
-    pub(crate) fn numbered_column(&mut self, stem: &str, ty: plan::DataType) -> ColumnId {
+    pub(crate) fn numbered_column(&mut self, stem: &str, ty: DataType) -> ColumnId {
         self.new_column(&format!("{stem}_{}", self.ids.column_count()), ty)
     }
 
@@ -94,37 +95,62 @@ impl Context<'_> {
 
     /// A predicate for each conjunct of `predicate`, but none for TRUE. The first keeps its id.
     pub(crate) fn split(&mut self, predicate: &Predicate) -> Vec<Predicate> {
-        let conjuncts = predicate
-            .expr
-            .conjuncts()
-            .iter()
-            .filter(|expr| truth(expr) != Some(true))
-            .cloned();
-        let named = |(index, expr)| {
-            if index == 0 {
-                predicate.with_expr(expr)
-            } else {
-                self.ids.predicate(expr, predicate.span)
+        let mut parts = Vec::new();
+        for expr in predicate.expr.conjuncts() {
+            if truth(expr) == Some(true) {
+                continue;
             }
-        };
-        conjuncts.enumerate().map(named).collect()
+            if parts.is_empty() {
+                parts.push(predicate.with_expr(expr.clone()));
+            } else {
+                parts.push(self.ids.predicate(expr.clone(), predicate.span));
+            }
+        }
+        parts
     }
 }
 
 pub fn span_of(predicates: &[Predicate]) -> Span {
-    predicates
-        .iter()
-        .fold(Span::NONE, |span, predicate| span.union(predicate.span))
+    let spans = predicates.iter().map(|predicate| predicate.span);
+    spans.fold(Span::NONE, Span::union)
 }
 
-/// Whether a literal predicate keeps its row. NULL does not.
-pub fn truth(expr: &Expr) -> Option<bool> {
-    expr.as_literal()
-        .map(|value| matches!(value, plan::Value::Boolean(true)))
+/// Another operator that takes over the identity of `plan`, so that steps show one turn into the other.
+pub fn in_place_of(plan: &Plan, op: Op, inputs: impl IntoIterator<Item = Plan>) -> Plan {
+    Plan::new(plan.id, plan.span, op, inputs)
 }
 
-pub fn is_empty(plan: &Plan) -> bool {
-    matches!(&plan.op, Op::Values { rows, .. } if rows.is_empty())
+pub fn with_input(plan: &Plan, index: usize, input: Plan) -> Plan {
+    let mut inputs = plan.inputs.clone();
+    inputs[index] = input;
+    plan.with_inputs(inputs)
+}
+
+/// The join as another kind. The right input builds again, since not every kind can build on the left.
+pub fn with_kind(join: &Join, kind: JoinKind) -> Join {
+    Join {
+        kind,
+        build: Side::Right,
+        ..join.clone()
+    }
+}
+
+/// A grouping without grouping sets.
+pub fn group_by(groups: Vec<Assignment>, aggregates: Vec<AggregateCall>) -> Op {
+    Op::Aggregate(Aggregate {
+        groups,
+        aggregates,
+        grouping_sets: None,
+    })
+}
+
+pub fn integer(value: i64, ty: DataType) -> Expr {
+    Expr::literal(Value::Int(value), ty)
+}
+
+pub fn coalesce(first: Expr, second: Expr) -> Expr {
+    let ty = first.ty;
+    Expr::new(ExprKind::Coalesce, [first, second], ty)
 }
 
 /// The filter or join with other predicates. A filter left with none gives way to its input.
@@ -139,25 +165,18 @@ pub fn with_predicates(plan: &Plan, predicates: Vec<Predicate>) -> Plan {
     }
 }
 
-/// The columns that the operator itself reads.
-pub fn reads(plan: &Plan) -> ColumnSet {
-    let mut columns = ColumnSet::default();
-    plan.op
-        .for_each_read_column(&mut |column| columns.insert(column));
-    columns
-}
-
 /// `expr` in terms of what `items` are computed from. `None` if that is much larger: substituting
 /// through nested projections could otherwise double an expression at each level.
 pub fn inline(expr: &Expr, items: &[Assignment]) -> Option<Expr> {
     const GREATEST_GROWTH: usize = 200;
     let mut growth = 0;
     let inlined = expr.substitute(&mut |column| {
-        let item = items
-            .iter()
-            .find(|item| item.column == column && !item.is_pass_through())?;
-        growth += size(&item.expr) - 1;
-        Some(item.expr.clone())
+        let defined = definition(items, column)?;
+        if defined.as_column() == Some(column) {
+            return None;
+        }
+        growth += size(defined) - 1;
+        Some(defined.clone())
     });
     (growth <= GREATEST_GROWTH).then_some(inlined)
 }
@@ -181,10 +200,8 @@ fn size(expr: &Expr) -> usize {
 pub fn rename(expr: &Expr, from: &[ColumnId], to: &[ColumnId]) -> Expr {
     expr.replace(&mut |part| {
         let column = part.as_column()?;
-        Some(Expr::column(
-            to[from.iter().position(|from| *from == column)?],
-            part.ty,
-        ))
+        let position = from.iter().position(|from| *from == column)?;
+        Some(Expr::column(to[position], part.ty))
     })
 }
 
@@ -204,17 +221,6 @@ pub fn call(function: ScalarFunction, args: &[Expr]) -> Expr {
     Expr::new(ExprKind::Call(function), args, signature.result)
 }
 
-/// The scans of `buffer` in `plan`.
-pub fn readers(plan: &Plan, buffer: BufferId) -> Vec<&Plan> {
-    let mut scans = Vec::new();
-    plan.walk(&mut |node| {
-        scans.extend(
-            matches!(&node.op, Op::BufferScan(scan) if scan.buffer == buffer).then_some(node),
-        )
-    });
-    scans
-}
-
 /// `plan` with `replacement` in place of the node `id`.
 pub fn replace_node(plan: &Plan, id: NodeId, replacement: &Plan) -> Plan {
     if plan.id == id {
@@ -222,16 +228,4 @@ pub fn replace_node(plan: &Plan, id: NodeId, replacement: &Plan) -> Plan {
     } else {
         plan.map_inputs(&mut |input| replace_node(input, id, replacement))
     }
-}
-
-/// The columns that `plan`'s inputs must give, if `needed` are wanted of it. Both sets may hold more.
-pub fn needed_below(plan: &Plan, needed: &ColumnSet) -> ColumnSet {
-    let mut wanted = if plan.op.passed_inputs().is_empty() {
-        ColumnSet::default()
-    } else {
-        needed.clone()
-    };
-    plan.op
-        .for_each_read_column(&mut |column| wanted.insert(column));
-    wanted
 }

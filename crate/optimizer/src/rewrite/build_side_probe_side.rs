@@ -5,10 +5,9 @@
 
 use plan::{DataType, Identities, Join, JoinKind, JoinMethod, Op, Plan, Result, Side};
 
-use super::filter_pushdown::Tables;
 use crate::Context;
 use crate::estimate::PlanEstimator;
-use crate::pipeline::{Mention, Rows, Sentence, rules};
+use crate::pipeline::{Mention, Rows, Sentence, Tables, rules};
 
 rules! { SWAP = "smaller_side_builds": "A ⋈ B → B ⋈ A, if B takes more bytes" }
 
@@ -55,12 +54,8 @@ fn choose(plan: &Plan, estimator: &PlanEstimator, cx: &mut Context) -> (Plan, bo
         right.factor = PIPELINE_FACTOR;
     }
     if right.bytes() <= left.bytes() {
-        cx.declined(
-            &SWAP,
-            plan,
-            "A hash table on {}, and one on {}, so the right side goes on building.",
-            &[&right, &left],
-        );
+        let sentence = "A hash table on {}, and one on {}, so the right side goes on building.";
+        cx.declined(&SWAP, plan, sentence, &[&right, &left]);
         return (chosen, true);
     }
     let swapped = match join.kind {
@@ -71,10 +66,8 @@ fn choose(plan: &Plan, estimator: &PlanEstimator, cx: &mut Context) -> (Plan, bo
         })),
     };
     let sentence = "A hash table on {}, but one on {}, so that side builds instead.";
-    (
-        cx.applied(&SWAP, plan, swapped, sentence, &[&right, &left]),
-        true,
-    )
+    let swapped = cx.applied(&SWAP, plan, swapped, sentence, &[&right, &left]);
+    (swapped, true)
 }
 
 /// The hash table that one input would need.
@@ -93,10 +86,8 @@ impl Table<'_> {
 
 impl Mention for Table<'_> {
     fn mention(&self, sentence: &mut Sentence) {
-        sentence.write(
-            "{} costs {} × {} bytes",
-            &[&Tables(self.input), &Rows(self.rows), &self.width],
-        );
+        let (tables, rows) = (Tables(self.input), Rows(self.rows));
+        sentence.write("{} costs {} × {} bytes", &[&tables, &rows, &self.width]);
         if self.factor != 1.0 {
             sentence.write(" × {}", &[&self.factor]);
         }
@@ -107,35 +98,25 @@ impl Mention for Table<'_> {
 
 /// Bytes for a row, counted as DuckDB counts them.
 fn width(plan: &Plan, ids: &Identities) -> usize {
-    let bytes = |ty| match ty {
-        DataType::Null | DataType::Boolean => 1,
-        DataType::Enum(_) => 1,
-        DataType::SmallInt
-        | DataType::Decimal {
-            precision: Some(..=4),
-            ..
-        } => 2,
-        DataType::Integer | DataType::Real | DataType::Date => 4,
-        DataType::Decimal {
-            precision: Some(..=9),
-            ..
-        } => 4,
-        DataType::BigInt | DataType::Double | DataType::Money => 8,
-        DataType::Time(_) | DataType::Timestamp(_) | DataType::TimestampTz(_) => 8,
-        DataType::Decimal {
-            precision: Some(..=18),
-            ..
-        } => 8,
-        DataType::Decimal { .. } | DataType::Numeric | DataType::Interval | DataType::Uuid => 16,
-        DataType::Text | DataType::Varchar(_) | DataType::Char(_) => 16 + 8,
-        DataType::Bytes | DataType::Opaque(_) => 16 + 8,
-    };
+    let values: usize = plan.output().iter().map(|id| bytes_of(ids[id].ty)).sum();
     let columns = plan.output().len() + 1;
-    plan.output()
-        .iter()
-        .map(|column| bytes(ids[column].ty))
-        .sum::<usize>()
-        + columns.div_ceil(8)
-        + 2 * columns
-        + ROW_OVERHEAD
+    values + columns.div_ceil(8) + 2 * columns + ROW_OVERHEAD
+}
+
+fn bytes_of(ty: DataType) -> usize {
+    use DataType::*;
+    match ty {
+        Null | Boolean | Enum(_) => 1,
+        SmallInt => 2,
+        Integer | Real | Date => 4,
+        BigInt | Double | Money | Time(_) | Timestamp(_) | TimestampTz(_) => 8,
+        Decimal { precision, .. } => match precision {
+            Some(..=4) => 2,
+            Some(5..=9) => 4,
+            Some(10..=18) => 8,
+            _ => 16,
+        },
+        DataType::Numeric | Interval | Uuid => 16,
+        Text | Varchar(_) | Char(_) | Bytes | Opaque(_) => 16 + 8,
+    }
 }

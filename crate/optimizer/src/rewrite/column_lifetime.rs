@@ -4,9 +4,10 @@
 
 use plan::{ColumnSet, Join, Op, Plan, Result};
 
-use super::build::needed_below;
+use super::build::in_place_of;
 use crate::Context;
 use crate::pipeline::rules;
+use crate::properties::columns::{difference, needed_below};
 
 rules! {
     AFTER_JOIN = "drop_after_join": "πa(A ⋈k B): the join outputs only a",
@@ -22,50 +23,30 @@ fn visit(plan: &Plan, needed: &ColumnSet, cx: &mut Context) -> Plan {
         return plan.clone();
     }
     let wanted = needed_below(plan, needed);
-    let inputs: smallvec::SmallVec<[Plan; 2]> = plan
-        .inputs
-        .iter()
-        .map(|input| visit(input, &wanted, cx))
-        .collect();
+    let mut inputs = plan.inputs.clone();
+    for input in &mut inputs {
+        *input = visit(input, &wanted, cx);
+    }
     let mut dead = ColumnSet::default();
-    inputs[plan.op.passed_inputs()]
-        .iter()
-        .for_each(|input| dead.add_all(input.output()));
-    dead.remove_all(if plan.as_join().is_some() {
-        needed
-    } else {
-        &wanted
-    });
+    for input in &inputs[plan.op.passed_inputs()] {
+        dead.add_all(input.output());
+    }
+    // A join drops columns after it has read them, and a sort before.
+    let is_join = plan.as_join().is_some();
+    dead.remove_all(if is_join { needed } else { &wanted });
     match &plan.op {
         Op::Join(join) if !dead.is_subset(&join.dropped) => {
-            let after = Plan::new(
-                plan.id,
-                plan.span,
-                Op::Join(Join {
-                    dropped: dead.clone(),
-                    ..join.clone()
-                }),
-                inputs,
-            );
-            cx.applied(
-                &AFTER_JOIN,
-                plan,
-                after,
-                "Nothing above {} reads {}, so that is not passed on.",
-                &[plan, &dead],
-            )
+            let mut join = join.clone();
+            join.dropped = dead.clone();
+            let after = in_place_of(plan, Op::Join(join), inputs);
+            let sentence = "Nothing above {} reads {}, so that is not passed on.";
+            cx.applied(&AFTER_JOIN, plan, after, sentence, &[plan, &dead])
         }
         Op::Sort(_) | Op::TopN { .. } | Op::Window(_) if !dead.is_empty() => {
-            let mut live = inputs[0].output().clone();
-            live.remove_all(&dead);
-            let after = plan.with_inputs([cx.project(&live, inputs[0].clone(), &|_| None)]);
-            cx.applied(
-                &BEFORE_SORT,
-                plan,
-                after,
-                "Nothing more reads {}, so that is dropped before {} stores the rows.",
-                &[&dead, plan],
-            )
+            let live = difference(inputs[0].output(), &dead);
+            let after = plan.with_inputs([cx.project(&live, inputs[0].clone(), &[])]);
+            let sentence = "Nothing more reads {}, so that is dropped before {} stores the rows.";
+            cx.applied(&BEFORE_SORT, plan, after, sentence, &[&dead, plan])
         }
         _ => plan.with_inputs(inputs),
     }

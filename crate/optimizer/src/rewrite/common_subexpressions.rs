@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use plan::{Assignment, Expr, ExprKind, Op, Plan, Result};
 use rustc_hash::FxBuildHasher;
 
-use super::build::reads;
 use crate::Context;
 use crate::pipeline::rules;
+use crate::properties::columns::{any_expr, reads};
 
 rules! { SHARE = "shared_expression": "π f(e), g(e) (A) → π f(x), g(x) (π x := e (A))" }
 
@@ -20,64 +20,53 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 }
 
 fn share(plan: &Plan, cx: &mut Context) -> Option<Plan> {
-    let mut computes = false;
-    matches!(plan.op, Op::Project(_) | Op::Aggregate(_))
-        .then(|| plan.op.for_each_expr(&mut |expr| computes |= is_work(expr)));
-    let mut op = computes.then(|| plan.op.clone())?;
+    if !matches!(plan.op, Op::Project(_) | Op::Aggregate(_)) || !any_expr(&plan.op, &mut is_work) {
+        return None;
+    }
+    let mut op = plan.op.clone();
     let mut counts = Counts::default();
-    always_computed(&mut op)
-        .into_iter()
-        .for_each(|expr| count(expr, &mut counts));
+    for expr in always_computed(&mut op) {
+        count(expr, &mut counts);
+    }
     counts.retain(|_, count| *count > 1);
     if counts.is_empty() {
         return None;
     }
-    let define = |expr: &Expr| Assignment {
-        column: cx.numbered_column("shared", expr.ty),
-        expr: expr.clone(),
-    };
-    let mut items: Vec<_> = counts.keys().map(define).collect();
-    always_computed(&mut op)
-        .into_iter()
-        .for_each(|expr| *expr = replace(expr, &counts, &items));
+    let mut items = Vec::new();
+    for expr in counts.keys().cloned() {
+        let column = cx.numbered_column("shared", expr.ty);
+        items.push(Assignment { column, expr });
+    }
+    for expr in always_computed(&mut op) {
+        *expr = replace(expr, &counts, &items);
+    }
     let upper = plan.with_op(op);
     let read = reads(&upper);
     items.retain(|item| read.contains(item.column));
     let repeated: Vec<_> = items.iter().map(|item| item.expr.clone()).collect();
-    items.extend(
-        read.iter()
-            .filter(|column| plan.input().output().contains(*column))
-            .map(|column| cx.pass_through(column)),
-    );
+    for column in read.iter() {
+        if plan.input().output().contains(column) {
+            items.push(cx.pass_through(column));
+        }
+    }
     let after = upper.with_inputs([cx.node(Op::Project(items), [plan.input().clone()])]);
-    Some(cx.applied(
-        &SHARE,
-        plan,
-        after,
-        "{} would be computed more than once for each row, so a projection below {} does it once.",
-        &[&repeated, plan],
-    ))
+    let sentence =
+        "{} would be computed more than once for each row, so a projection below {} does it once.";
+    Some(cx.applied(&SHARE, plan, after, sentence, &[&repeated, plan]))
 }
 
 /// The operator's expressions that every input row goes through.
 fn always_computed(op: &mut Op) -> Vec<&mut Expr> {
-    match op {
-        Op::Project(items) => items.iter_mut().map(|item| &mut item.expr).collect(),
-        Op::Aggregate(aggregate) => {
-            let calls = aggregate
-                .aggregates
-                .iter_mut()
-                .filter(|call| call.filter.is_none())
-                .flat_map(|call| &mut call.args);
-            aggregate
-                .groups
-                .iter_mut()
-                .map(|group| &mut group.expr)
-                .chain(calls)
-                .collect()
-        }
-        _ => Vec::new(),
+    let (items, calls) = match op {
+        Op::Project(items) => (items, &mut [][..]),
+        Op::Aggregate(aggregate) => (&mut aggregate.groups, &mut aggregate.aggregates[..]),
+        _ => return Vec::new(),
+    };
+    let mut exprs: Vec<_> = items.iter_mut().map(|item| &mut item.expr).collect();
+    for call in calls.iter_mut().filter(|call| call.filter.is_none()) {
+        exprs.extend(&mut call.args);
     }
+    exprs
 }
 
 /// How many of the first operands are always evaluated.
@@ -101,9 +90,9 @@ fn count(expr: &Expr, counts: &mut Counts) {
         let seen = counts.entry(expr.clone()).or_default();
         *seen += 1;
         if *seen == 1 {
-            expr.args[..unconditional(expr)]
-                .iter()
-                .for_each(|arg| count(arg, counts));
+            for arg in &expr.args[..unconditional(expr)] {
+                count(arg, counts);
+            }
         }
     }
 }

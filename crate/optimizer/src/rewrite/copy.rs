@@ -2,9 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
-use plan::{BufferId, ColumnId, Expr, JoinKind, Op, Plan, Predicate, PredicateId, Span};
-use rustc_hash::FxHashMap;
+use plan::{
+    BufferId, BufferScan, ColumnId, Cte, Expr, JoinKind, Op, Plan, Predicate, PredicateId, Scan,
+    Span,
+};
+use rustc_hash::{FxHashMap, FxHasher};
 
+use super::build::in_place_of;
 use crate::Context;
 
 /// From the columns of one subtree to those of its copy.
@@ -16,8 +20,10 @@ impl Context<'_> {
         let (renamed, renaming) = self.with_new_columns(plan);
         let mut buffers: FxHashMap<BufferId, BufferId> = FxHashMap::default();
         renamed.walk(&mut |node| {
-            let mut op = node.op.clone();
-            if let Some(buffer) = buffer_of(&mut op).filter(|_| !node.inputs.is_empty()) {
+            // A buffer that the subtree only reads is shared with the copy.
+            if !node.inputs.is_empty()
+                && let Some(buffer) = buffer_of(&mut node.op.clone())
+            {
                 buffers.insert(*buffer, self.ids.buffer());
             }
         });
@@ -40,18 +46,13 @@ impl Context<'_> {
     /// The same operators, with new columns, so that the old ones can be defined by something else.
     pub(crate) fn with_new_columns(&mut self, plan: &Plan) -> (Plan, Renaming) {
         fn rename(plan: &Plan, column: &mut dyn FnMut(ColumnId) -> ColumnId) -> Plan {
-            let inputs: Vec<_> = plan
-                .inputs
-                .iter()
-                .map(|input| rename(input, column))
-                .collect();
-            Plan::new(plan.id, plan.span, map_columns(&plan.op, column), inputs)
+            let inputs: Vec<_> = plan.inputs.iter().map(|i| rename(i, column)).collect();
+            in_place_of(plan, map_columns(&plan.op, column), inputs)
         }
         let mut renaming = Renaming::default();
         let renamed = rename(plan, &mut |column| {
-            *renaming
-                .entry(column)
-                .or_insert_with(|| self.ids.column_like(column))
+            let copy = renaming.entry(column);
+            *copy.or_insert_with(|| self.ids.column_like(column))
         });
         (renamed, renaming)
     }
@@ -59,51 +60,47 @@ impl Context<'_> {
 
 /// Equal for subtrees that correspond, and seldom for others.
 pub fn fingerprint(plan: &Plan) -> u64 {
-    let mut hasher = rustc_hash::FxHasher::default();
+    let mut hasher = FxHasher::default();
     plan.walk(&mut |node| {
         (std::mem::discriminant(&node.op), node.output().len()).hash(&mut hasher);
         if let Op::Scan(scan) = &node.op {
             scan.table.id.hash(&mut hasher);
         }
-        node.op.for_each_expr(&mut |expr| {
-            expr.any(&mut |part| {
-                part.as_column()
-                    .is_none()
-                    .then_some(&part.kind)
-                    .hash(&mut hasher);
-                false
-            });
-        });
+        node.op
+            .for_each_expr(&mut |expr| hash_without_columns(expr, &mut hasher));
     });
     hasher.finish()
 }
 
+fn hash_without_columns(expr: &Expr, hasher: &mut FxHasher) {
+    if expr.as_column().is_none() {
+        expr.kind.hash(hasher);
+    }
+    for arg in &expr.args {
+        hash_without_columns(arg, hasher);
+    }
+}
+
 /// If `a` and `b` compute the same thing: which column of `b` each of `a`'s is.
 pub fn correspondence(a: &Plan, b: &Plan) -> Option<Renaming> {
-    fn matches(a: &Plan, b: &Plan, renaming: &mut Renaming) -> bool {
-        if a.inputs.len() != b.inputs.len()
-            || !a
-                .inputs
-                .iter()
-                .zip(&b.inputs)
-                .all(|(a, b)| matches(a, b, renaming))
-        {
-            return false;
-        }
-        let mut theirs = Vec::new();
-        b.op.for_each_own_column(&mut |column| theirs.push(column));
-        let mut theirs = theirs.into_iter();
-        a.op.for_each_own_column(&mut |column| {
-            renaming
-                .entry(column)
-                .or_insert(theirs.next().unwrap_or(column));
-        });
-        anonymous(map_columns(&a.op, &mut |column| {
-            *renaming.get(&column).unwrap_or(&column)
-        })) == anonymous(b.op.clone())
-    }
     let mut renaming = Renaming::default();
-    matches(a, b, &mut renaming).then_some(renaming)
+    corresponds(a, b, &mut renaming).then_some(renaming)
+}
+
+fn corresponds(a: &Plan, b: &Plan, renaming: &mut Renaming) -> bool {
+    let mut inputs = a.inputs.iter().zip(&b.inputs);
+    if a.inputs.len() != b.inputs.len() || !inputs.all(|(a, b)| corresponds(a, b, renaming)) {
+        return false;
+    }
+    let mut theirs = Vec::new();
+    b.op.for_each_own_column(&mut |column| theirs.push(column));
+    let mut theirs = theirs.into_iter();
+    a.op.for_each_own_column(&mut |column| {
+        let counterpart = theirs.next().unwrap_or(column);
+        renaming.entry(column).or_insert(counterpart);
+    });
+    let renamed = map_columns(&a.op, &mut |id| *renaming.get(&id).unwrap_or(&id));
+    anonymous(renamed) == anonymous(b.op.clone())
 }
 
 /// Without the names and places that do not bear on its rows.
@@ -111,9 +108,7 @@ fn anonymous(mut op: Op) -> Op {
     for predicate in predicates_of(&mut op) {
         (predicate.id, predicate.span) = (PredicateId(0), Span::NONE);
     }
-    if let Op::Scan(plan::Scan { alias, .. }) | Op::BufferScan(plan::BufferScan { alias, .. }) =
-        &mut op
-    {
+    if let Op::Scan(Scan { alias, .. }) | Op::BufferScan(BufferScan { alias, .. }) = &mut op {
         *alias = "".into();
     }
     op
@@ -144,44 +139,42 @@ fn map_columns(op: &Op, new: &mut dyn FnMut(ColumnId) -> ColumnId) -> Op {
     op.for_each_expr_mut(&mut |expr| {
         *expr = expr.replace(&mut |part| Some(Expr::column(new(part.as_column()?), part.ty)))
     });
-    let named: Vec<&mut ColumnId> = match &mut op {
-        Op::Scan(plan::Scan { columns, .. }) | Op::BufferScan(plan::BufferScan { columns, .. }) => {
-            columns.iter_mut().map(|(column, _)| column).collect()
+    let mut rename = |column: &mut ColumnId| *column = new(*column);
+    match &mut op {
+        Op::Scan(Scan { columns, .. }) | Op::BufferScan(BufferScan { columns, .. }) => {
+            columns.iter_mut().for_each(|(column, _)| rename(column))
         }
-        Op::Values { columns, .. } | Op::With(plan::Cte { columns, .. }) => {
-            columns.iter_mut().collect()
+        Op::Values { columns, .. } | Op::With(Cte { columns, .. }) => {
+            columns.iter_mut().for_each(rename)
         }
-        Op::Series { column, .. } => vec![column],
-        Op::Project(items) => items.iter_mut().map(|item| &mut item.column).collect(),
-        Op::Window(calls) => calls.iter_mut().map(|call| &mut call.column).collect(),
-        Op::SetOperation(set) => set
-            .columns
-            .iter_mut()
-            .chain(set.sources.iter_mut().flatten())
-            .collect(),
+        Op::Series { column, .. } => rename(column),
+        Op::Project(items) => items.iter_mut().for_each(|item| rename(&mut item.column)),
+        Op::Window(calls) => calls.iter_mut().for_each(|call| rename(&mut call.column)),
+        Op::SetOperation(set) => {
+            set.columns.iter_mut().for_each(&mut rename);
+            set.sources.iter_mut().flatten().for_each(rename);
+        }
         Op::Aggregate(aggregate) => {
-            let groups = aggregate.groups.iter_mut().map(|group| &mut group.column);
-            let calls = aggregate.aggregates.iter_mut().map(|call| &mut call.column);
-            groups
-                .chain(calls)
-                .chain(aggregate.grouping_sets.as_mut().map(|sets| &mut sets.id))
-                .collect()
+            for group in &mut aggregate.groups {
+                rename(&mut group.column);
+            }
+            for call in &mut aggregate.aggregates {
+                rename(&mut call.column);
+            }
+            if let Some(sets) = &mut aggregate.grouping_sets {
+                rename(&mut sets.id);
+            }
         }
         Op::Join(join) => {
             join.dropped = join.dropped.iter().map(&mut *new).collect();
-            let mark = if let JoinKind::Mark(mark) = &mut join.kind {
-                Some(mark)
-            } else {
-                None
-            };
-            join.domain
-                .iter_mut()
-                .flat_map(|domain| &mut domain.columns)
-                .chain(mark)
-                .collect()
+            if let Some(domain) = &mut join.domain {
+                domain.columns.iter_mut().for_each(|id| *id = new(*id));
+            }
+            if let JoinKind::Mark(mark) = &mut join.kind {
+                *mark = new(*mark);
+            }
         }
-        _ => Vec::new(),
-    };
-    named.into_iter().for_each(|column| *column = new(*column));
+        _ => {}
+    }
     op
 }

@@ -4,9 +4,11 @@
 //! Inlining is never wrong, but it repeats work: for each of several readers, and for each round of a
 //! recursive union.
 
-use plan::{Assignment, ColumnId, Cte, Op, Plan, Result};
+use plan::{Cte, Op, Plan, Result};
 
-use super::build::{readers, replace_node};
+use super::build::{in_place_of, replace_node};
+use super::copy::Renaming;
+use super::inspect::{has_node, is_recursion, readers};
 use crate::Context;
 use crate::pipeline::rules;
 
@@ -19,107 +21,70 @@ rules! {
 const MOST_OPERATORS: usize = 1000;
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(visit(plan, cx))
+    // The body goes first: dropping a later CTE may leave an earlier one with fewer readers.
+    Ok(plan.transform_up(&mut |plan| inline_cte(&plan, cx).unwrap_or(plan)))
 }
 
-/// The body goes first: dropping a later CTE may leave an earlier one with fewer readers.
-fn visit(plan: &Plan, cx: &mut Context) -> Plan {
-    let plan = plan.map_inputs(&mut |input| visit(input, cx));
-    let Op::With(cte) = &plan.op else { return plan };
-    let (definition, body) = (plan.input(), &plan.inputs[1]);
-    let scans = readers(body, cte.buffer);
+fn inline_cte(plan: &Plan, cx: &mut Context) -> Option<Plan> {
+    let Op::With(cte) = &plan.op else { return None };
+    let mut body = plan.inputs[1].clone();
+    let scans = readers(&plan.inputs[1], cte.buffer);
     if scans.is_empty() {
-        return cx.applied(
-            &DROP,
-            &plan,
-            body.clone(),
-            "Nothing reads {}, so it is never computed.",
-            &[&plan],
-        );
+        let sentence = "Nothing reads {}, so it is never computed.";
+        return Some(cx.applied(&DROP, plan, body, sentence, &[plan]));
     }
-    let is_trivial = || {
-        definition
-            .find(&mut |node| !matches!(node.op, Op::Project(_) | Op::Filter(_) | Op::Scan(_)))
-            .is_none()
+    let sentence = match decide(plan, cte, scans.len(), cx) {
+        Decision::Inline(sentence) => sentence,
+        Decision::Keep(sentence) => {
+            cx.declined(&INLINE, plan, sentence, &[plan]);
+            return None;
+        }
     };
-    let repeats = |node: &Plan| {
-        matches!(&node.op, Op::SetOperation(set) if set.recursive.is_some())
-            && !readers(&node.inputs[1], cte.buffer).is_empty()
-    };
-    let may_copy = cx.ids.node_count() + scans.len() < MOST_OPERATORS;
-    let (inlines, sentence) = match cte.materialized {
-        Some(true) => (
-            false,
-            "{} stays, because the query asks for it to be MATERIALIZED.",
-        ),
-        _ if body.find(&mut |node| repeats(node)).is_some() => (
-            false,
-            "{} stays: inside a recursive union it would be computed in every round.",
-        ),
-        _ if scans.len() == 1 => (
-            true,
-            "{} is read only once, so its definition takes the reader's place.",
-        ),
-        Some(false) if may_copy => (
-            true,
-            "{} is NOT MATERIALIZED, so each reader gets a copy of its definition.",
-        ),
-        _ if may_copy && is_trivial() => (
-            true,
-            "{} only reads a table, which costs no more than reading its result: each reader gets a copy.",
-        ),
-        _ => (
-            false,
-            "{} has several readers, so it is computed once and kept.",
-        ),
-    };
-    if !inlines {
-        cx.declined(&INLINE, &plan, sentence, &[&plan]);
-        return plan;
-    }
-    let mut inlined = body.clone();
     for (index, scan) in scans.into_iter().enumerate() {
-        let (source, renaming) = if index == 0 {
-            (definition.clone(), None)
-        } else {
-            let (copy, renaming) = cx.copy(definition);
-            (copy, Some(renaming))
+        let Op::BufferScan(read) = &scan.op else {
+            continue;
         };
-        let replacement = read_directly(
-            scan,
-            cte,
-            source,
-            &|column| {
-                renaming
-                    .as_ref()
-                    .map_or(column, |renaming| renaming[&column])
-            },
-            cx,
-        );
-        inlined = replace_node(&inlined, scan.id, &replacement);
+        // The first reader takes the definition itself.
+        let (source, renaming) = match index {
+            0 => (plan.input().clone(), Renaming::default()),
+            _ => cx.copy(plan.input()),
+        };
+        let mut items = Vec::new();
+        for &(column, position) in &read.columns {
+            let stored = cte.columns[position];
+            items.push(cx.assign(column, *renaming.get(&stored).unwrap_or(&stored)));
+        }
+        let projection = in_place_of(scan, Op::Project(items), [source]);
+        body = replace_node(&body, scan.id, &projection);
     }
-    cx.applied(&INLINE, &plan, inlined, sentence, &[&plan])
+    Some(cx.applied(&INLINE, plan, body, sentence, &[plan]))
 }
 
-/// The scan as a projection of `source`.
-fn read_directly(
-    scan: &Plan,
-    cte: &Cte,
-    source: Plan,
-    renamed: &dyn Fn(ColumnId) -> ColumnId,
-    cx: &Context,
-) -> Plan {
-    let Op::BufferScan(read) = &scan.op else {
-        return scan.clone();
-    };
-    let item = |&(column, position): &(ColumnId, usize)| Assignment {
-        column,
-        expr: cx.ids.reference(renamed(cte.columns[position])),
-    };
-    Plan::new(
-        scan.id,
-        scan.span,
-        Op::Project(read.columns.iter().map(item).collect()),
-        [source],
-    )
+/// Each with the sentence that says why.
+enum Decision {
+    Inline(&'static str),
+    Keep(&'static str),
+}
+
+fn decide(plan: &Plan, cte: &Cte, scans: usize, cx: &Context) -> Decision {
+    use Decision::{Inline, Keep};
+    let repeats =
+        |node: &Plan| is_recursion(node) && !readers(&node.inputs[1], cte.buffer).is_empty();
+    let is_costly = |node: &Plan| !matches!(node.op, Op::Project(_) | Op::Filter(_) | Op::Scan(_));
+    let may_copy = cx.ids.node_count() + scans < MOST_OPERATORS;
+    if cte.materialized == Some(true) {
+        Keep("{} stays, because the query asks for it to be MATERIALIZED.")
+    } else if has_node(&plan.inputs[1], &repeats) {
+        Keep("{} stays: inside a recursive union it would be computed in every round.")
+    } else if scans == 1 {
+        Inline("{} is read only once, so its definition takes the reader's place.")
+    } else if may_copy && cte.materialized == Some(false) {
+        Inline("{} is NOT MATERIALIZED, so each reader gets a copy of its definition.")
+    } else if may_copy && !has_node(plan.input(), &is_costly) {
+        Inline(
+            "{} only reads a table, which costs no more than reading its result: each reader gets a copy.",
+        )
+    } else {
+        Keep("{} has several readers, so it is computed once and kept.")
+    }
 }

@@ -3,9 +3,10 @@
 //! Not every operator is empty when an input is: an aggregate with no groups still gives a row, an outer
 //! join pads the other side, and an anti join keeps all of it.
 
-use plan::{Aggregate, Assignment, Expr, JoinKind, Op, Plan, Result, SetKind, SetOperation, Side};
+use plan::{Expr, Join, JoinKind, Op, Plan, Result, SetKind, SetOperation};
 
-use super::build::is_empty;
+use super::build::{group_by, in_place_of};
+use super::inspect::{has_total, is_empty};
 use crate::Context;
 use crate::pipeline::rules;
 
@@ -15,62 +16,36 @@ rules! {
 }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(plan.transform_up(&mut |plan| {
-        if !plan.inputs.iter().any(is_empty) && !matches!(plan.op, Op::Limit { limit: Some(0), .. })
-        {
-            return plan;
+    Ok(plan.transform_up(&mut |plan| pull_up(&plan, cx).unwrap_or(plan)))
+}
+
+fn pull_up(plan: &Plan, cx: &mut Context) -> Option<Plan> {
+    if !plan.inputs.iter().any(is_empty) && !matches!(plan.op, Op::Limit { limit: Some(0), .. }) {
+        return None;
+    }
+    if gives_nothing(plan) {
+        let empty = cx.empty(plan);
+        let sentence = "No row can come out of {}, so nothing in it need run.";
+        return Some(cx.applied(&EMPTY, plan, empty, sentence, &[plan]));
+    }
+    let rest = match &plan.op {
+        Op::Join(join) => other_side(plan, join, cx)?,
+        Op::SetOperation(set) if set.recursive.is_none() => other_inputs(plan, set, cx),
+        Op::Aggregate(_) => {
+            let sentence = "Its input is empty, but {} stays: a total of no rows is still a row.";
+            cx.declined(&EMPTY, plan, sentence, &[plan]);
+            return None;
         }
-        if gives_nothing(&plan) {
-            let empty = cx.empty(&plan);
-            return cx.applied(
-                &EMPTY,
-                &plan,
-                empty,
-                "No row can come out of {}, so nothing in it need run.",
-                &[&plan],
-            );
-        }
-        let rest = match &plan.op {
-            Op::Join(join) => other_side(&plan, join, cx),
-            Op::SetOperation(set) if set.recursive.is_none() => Some(other_inputs(&plan, set, cx)),
-            Op::Aggregate(_) => {
-                cx.declined(
-                    &EMPTY,
-                    &plan,
-                    "Its input is empty, but {} stays: a total of no rows is still a row.",
-                    &[&plan],
-                );
-                None
-            }
-            _ => None,
-        };
-        match rest {
-            Some(rest) => cx.applied(
-                &ONE_SIDED,
-                &plan,
-                rest,
-                "An input of {} is empty, so its rows are simply the other's.",
-                &[&plan],
-            ),
-            None => plan,
-        }
-    }))
+        _ => return None,
+    };
+    let sentence = "An input of {} is empty, so its rows are simply the other's.";
+    Some(cx.applied(&ONE_SIDED, plan, rest, sentence, &[plan]))
 }
 
 fn gives_nothing(plan: &Plan) -> bool {
     let empty = |index: usize| is_empty(&plan.inputs[index]);
     match &plan.op {
-        Op::Aggregate(Aggregate {
-            groups,
-            grouping_sets,
-            ..
-        }) => {
-            !groups.is_empty()
-                && !grouping_sets
-                    .iter()
-                    .flat_map(|grouping| &grouping.sets)
-                    .any(Vec::is_empty)
-        }
+        Op::Aggregate(aggregate) => !has_total(aggregate),
         Op::Join(join) => match join.kind {
             JoinKind::Inner | JoinKind::Semi => true,
             JoinKind::Right => empty(1),
@@ -87,52 +62,39 @@ fn gives_nothing(plan: &Plan) -> bool {
     }
 }
 
-fn other_side(plan: &Plan, join: &plan::Join, cx: &mut Context) -> Option<Plan> {
-    let side = if is_empty(&plan.inputs[1]) {
-        Side::Left
-    } else {
-        Side::Right
+fn other_side(plan: &Plan, join: &Join, cx: &mut Context) -> Option<Plan> {
+    let rest = match &plan.inputs[..] {
+        [left, right] if is_empty(right) => left.clone(),
+        [_, right] if join.domain.is_none() => right.clone(),
+        _ => return None,
     };
-    let rest = plan.inputs[side.index()].clone();
     Some(match join.kind {
-        _ if side == Side::Right && join.domain.is_some() => return None,
         JoinKind::Anti | JoinKind::NullAwareAnti => rest,
-        JoinKind::Mark(mark) => cx.project(plan.output(), rest, &|column| {
-            (column == mark).then(|| Expr::boolean(false))
-        }),
+        JoinKind::Mark(mark) => cx.project(plan.output(), rest, &[(mark, Expr::boolean(false))]),
         _ => cx.pad(plan.output(), rest),
     })
 }
 
 fn other_inputs(plan: &Plan, set: &SetOperation, cx: &mut Context) -> Plan {
-    let kept = plan
-        .inputs
-        .iter()
-        .zip(&set.sources)
-        .filter(|(input, _)| !is_empty(input));
-    let (inputs, sources): (Vec<_>, Vec<_>) = kept
-        .map(|(input, source)| (input.clone(), source.clone()))
-        .unzip();
-    let op = if let [source] = &sources[..] {
-        let item = |(&column, &source)| Assignment {
-            column,
-            expr: cx.ids.reference(source),
-        };
-        let items = set.columns.iter().zip(source).map(item).collect();
-        if set.all {
-            Op::Project(items)
-        } else {
-            Op::Aggregate(Aggregate {
-                groups: items,
-                aggregates: Vec::new(),
-                grouping_sets: None,
-            })
+    let (mut inputs, mut sources) = (Vec::new(), Vec::new());
+    for (input, source) in plan.inputs.iter().zip(&set.sources) {
+        if !is_empty(input) {
+            inputs.push(input.clone());
+            sources.push(source.clone());
         }
-    } else {
-        Op::SetOperation(SetOperation {
+    }
+    let [source] = &sources[..] else {
+        let set = SetOperation {
             sources,
             ..set.clone()
-        })
+        };
+        return in_place_of(plan, Op::SetOperation(set), inputs);
     };
-    Plan::new(plan.id, plan.span, op, inputs)
+    let pairs = set.columns.iter().zip(source);
+    let items = pairs.map(|(to, from)| cx.assign(*to, *from)).collect();
+    if set.all {
+        in_place_of(plan, Op::Project(items), inputs)
+    } else {
+        in_place_of(plan, group_by(items, Vec::new()), inputs)
+    }
 }

@@ -20,76 +20,56 @@ const LONG_LIST: usize = 5;
 const MOST_JOINS: usize = 8;
 
 pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(root.transform_up(&mut |mut plan| {
-        let is_filter = matches!(plan.op, Op::Filter(_));
-        if !is_filter && !matches!(plan.op, Op::Project(_)) {
-            return plan;
+    Ok(root.transform_up(&mut |plan| visit(plan, root, cx)))
+}
+
+fn visit(mut plan: Plan, root: &Plan, cx: &mut Context) -> Plan {
+    let is_filter = matches!(plan.op, Op::Filter(_));
+    let mut lists = Vec::new();
+    if is_filter || matches!(plan.op, Op::Project(_)) {
+        plan.op.for_each_expr(&mut |e| find_lists(e, &mut lists));
+    }
+    if lists.is_empty() {
+        return plan;
+    }
+    let input = plan.input();
+    if is_filter && matches!(input.op, Op::Scan(_) | Op::BufferScan(_) | Op::Join(_)) {
+        let sentence = "{} stays a list: it filters {} directly, and is estimated as it is.";
+        cx.declined(&TO_JOIN, &plan, sentence, &[&lists, input]);
+        return plan;
+    }
+    let mut joins = 0;
+    for list in &lists {
+        let (needle, items) = (&list.args[0], &list.args[1..]);
+        let is_constant = |item: &Expr| item.as_literal().is_some() && item.ty == needle.ty;
+        if items.len() < LONG_LIST {
+            let equals = |item| Expr::compare(Comparison::Equal, needle.clone(), item);
+            let or = Expr::or(items.iter().cloned().map(equals));
+            let after = replace(&plan, list, &or);
+            let sentence = "{} is short, so it becomes {}.";
+            plan = cx.applied(&TO_OR, &plan, after, sentence, &[list, &or]);
+        } else if joins < MOST_JOINS && items.iter().all(is_constant) {
+            joins += 1;
+            let after = look_up(&plan, list, cx);
+            let sentence = "{} has {} values, so each row looks them up in a hash table.";
+            plan = cx.applied(&TO_JOIN, &plan, after, sentence, &[list, &items.len()]);
         }
-        let mut lists = Vec::new();
-        plan.op.for_each_expr(&mut |expr| {
-            expr.any(&mut |part| {
-                if part.kind == ExprKind::InList
-                    && part.args[0].as_column().is_some()
-                    && !lists.contains(part)
-                {
-                    lists.push(part.clone());
-                }
-                false
-            });
-        });
-        if is_filter
-            && matches!(
-                plan.input().op,
-                Op::Scan(_) | Op::BufferScan(_) | Op::Join(_)
-            )
-        {
-            if !lists.is_empty() {
-                cx.declined(
-                    &TO_JOIN,
-                    &plan,
-                    "{} stays a list: it filters {} directly, and is estimated as it is.",
-                    &[&lists, plan.input()],
-                );
-            }
-            return plan;
-        }
-        let mut joins = 0;
-        for list in &lists {
-            let (needle, items) = (&list.args[0], &list.args[1..]);
-            if items.len() < LONG_LIST {
-                let or =
-                    Expr::or(items.iter().map(|item| {
-                        Expr::compare(Comparison::Equal, needle.clone(), item.clone())
-                    }));
-                plan = cx.applied(
-                    &TO_OR,
-                    &plan,
-                    replace(&plan, list, &or),
-                    "{} is short, so it becomes {}.",
-                    &[list, &or],
-                );
-            } else if joins < MOST_JOINS
-                && items
-                    .iter()
-                    .all(|item| item.as_literal().is_some() && item.ty == needle.ty)
-            {
-                joins += 1;
-                let after = look_up(&plan, list, cx);
-                plan = cx.applied(
-                    &TO_JOIN,
-                    &plan,
-                    after,
-                    "{} has {} values, so each row looks them up in a hash table.",
-                    &[list, &items.len()],
-                );
-            }
-        }
-        if is_filter && joins > 0 {
-            push_down(&plan, root, cx)
-        } else {
-            plan
-        }
-    }))
+    }
+    if is_filter && joins > 0 {
+        return push_down(&plan, root, cx);
+    }
+    plan
+}
+
+/// Adds the IN lists of `expr` that test a plain column.
+fn find_lists(expr: &Expr, lists: &mut Vec<Expr>) {
+    if expr.kind == ExprKind::InList && expr.args[0].as_column().is_some() && !lists.contains(expr)
+    {
+        lists.push(expr.clone());
+    }
+    for arg in &expr.args {
+        find_lists(arg, lists);
+    }
 }
 
 fn replace(plan: &Plan, list: &Expr, replacement: &Expr) -> Plan {
@@ -99,29 +79,15 @@ fn replace(plan: &Plan, list: &Expr, replacement: &Expr) -> Plan {
 }
 
 fn look_up(plan: &Plan, list: &Expr, cx: &mut Context) -> Plan {
-    let needle = &list.args[0];
-    let (value, mark) = (
-        cx.new_column("value", needle.ty),
-        cx.new_column("in_list", DataType::Boolean),
-    );
-    let values = cx.node(
-        Op::Values {
-            columns: vec![value],
-            rows: list.args[1..]
-                .iter()
-                .map(|item| vec![item.clone()])
-                .collect(),
-        },
-        [],
-    );
-    let test = cx.ids.predicate(
-        Expr::compare(Comparison::Equal, needle.clone(), cx.ids.reference(value)),
-        plan.span,
-    );
-    let join = Join {
-        test: Some(test),
-        ..Join::new(JoinKind::Mark(mark), Vec::new())
-    };
+    let (needle, items) = (&list.args[0], &list.args[1..]);
+    let value = cx.new_column("value", needle.ty);
+    let mark = cx.new_column("in_list", DataType::Boolean);
+    let columns = vec![value];
+    let rows = items.iter().map(|item| vec![item.clone()]).collect();
+    let values = cx.node(Op::Values { columns, rows }, []);
+    let test = Expr::compare(Comparison::Equal, needle.clone(), cx.ids.reference(value));
+    let mut join = Join::new(JoinKind::Mark(mark), Vec::new());
+    join.test = Some(cx.ids.predicate(test, plan.span));
     let marked = cx.node(Op::Join(join), [plan.input().clone(), values]);
     replace(&plan.with_inputs([marked]), list, &cx.ids.reference(mark))
 }

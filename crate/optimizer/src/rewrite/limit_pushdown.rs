@@ -18,35 +18,22 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 }
 
 fn sink(plan: Plan, cx: &mut Context) -> Plan {
-    let Op::Limit {
-        limit: Some(limit @ ..LARGE_LIMIT),
-        ..
-    } = plan.op
-    else {
-        return plan;
+    let rows = match plan.op {
+        Op::Limit { limit: Some(n), .. } if n < LARGE_LIMIT => Rows(n as f64),
+        _ => return plan,
     };
-    let input = plan.input();
+    let (rule, input) = (&BELOW_PROJECTION, plan.input());
     match input.op {
         Op::Project(_) => {
-            let exchanged = input.with_inputs([plan.with_inputs([input.input().clone()])]);
+            let after = input.with_inputs([plan.with_inputs([input.input().clone()])]);
             let sentence =
                 "The query wants only {}, so {} moves below {}, which then computes no more.";
-            cx.applied(
-                &BELOW_PROJECTION,
-                &plan,
-                exchanged,
-                sentence,
-                &[&Rows(limit as f64), &plan, input],
-            )
-            .map_inputs(&mut |limit| sink(limit.clone(), cx))
+            let after = cx.applied(rule, &plan, after, sentence, &[&rows, &plan, input]);
+            after.map_inputs(&mut |limit| sink(limit.clone(), cx))
         }
         Op::Filter(_) | Op::Join(_) | Op::Aggregate(_) | Op::Window(_) => {
-            cx.declined(
-                &BELOW_PROJECTION,
-                &plan,
-                "Taking {} below {} need not leave as many above it, so {} stays.",
-                &[&Rows(limit as f64), input, &plan],
-            );
+            let sentence = "Taking {} below {} need not leave as many above it, so {} stays.";
+            cx.declined(rule, &plan, sentence, &[&rows, input, &plan]);
             plan
         }
         _ => plan,

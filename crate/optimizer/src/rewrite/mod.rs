@@ -19,6 +19,7 @@ pub mod filter_pullup;
 pub mod filter_pushdown;
 pub mod grouping_sets;
 pub mod in_clause;
+pub(crate) mod inspect;
 pub mod join_elimination;
 pub mod limit_pushdown;
 pub mod outer_join_simplification;

@@ -4,9 +4,9 @@
 //! It would be wrong for a test that accepts NULL, such as IS DISTINCT FROM or a COALESCE. And `x IS NULL`
 //! picks out the padded rows only if x cannot be NULL in a row that matched.
 
-use plan::{Expr, ExprKind, Join, JoinKind, Op, Plan, Result, Side};
+use plan::{Expr, ExprKind, JoinKind, Op, Plan, Result, Side};
 
-use super::build::{inline, with_predicates};
+use super::build::{in_place_of, inline, with_kind, with_predicates};
 use super::filter_pushdown::push_down;
 use crate::Context;
 use crate::pipeline::rules;
@@ -19,99 +19,87 @@ rules! {
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     let simplified = visit(plan, &[], cx);
-    Ok(if simplified.same(plan) {
-        simplified
-    } else {
-        push_down(&simplified, &simplified, cx)
-    })
+    if simplified.same(plan) {
+        return Ok(simplified);
+    }
+    Ok(push_down(&simplified, &simplified, cx))
 }
 
 /// A row of `plan` that fails any of `tests` has no effect on the result.
 fn visit(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
-    let plan = weaken(plan, tests, cx);
-    let own = || {
-        plan.op
-            .predicates()
-            .iter()
-            .map(|predicate| predicate.expr.clone())
-    };
-    let mut index = 0;
-    let visited = plan.map_inputs(&mut |input| {
-        let side = if index == 0 { Side::Left } else { Side::Right };
-        index += 1;
-        let tests: Vec<_> = match &plan.op {
-            _ if input.inputs.is_empty() => return input.clone(),
-            Op::Filter(_) | Op::Sort(_) => tests.iter().cloned().chain(own()).collect(),
-            Op::Project(items) => tests
-                .iter()
-                .filter_map(|test| inline(test, items))
-                .collect(),
-            Op::Join(join) => {
-                let comes_out =
-                    plan.op.passed_inputs().contains(&side.index()) && !join.kind.pads(side);
-                let must_match = match join.kind {
-                    JoinKind::Inner | JoinKind::Semi => true,
-                    JoinKind::Full => false,
-                    kind => (side == Side::Left) == (kind == JoinKind::Right),
-                };
-                let all = tests
-                    .iter()
-                    .filter(|_| comes_out)
-                    .cloned()
-                    .chain(own().filter(|_| must_match));
-                all.filter(|test| test.columns().intersects(input.output()))
-                    .collect()
-            }
-            _ => Vec::new(),
-        };
-        visit(input, &tests, cx)
-    });
-    to_anti(&visited, cx).unwrap_or(visited)
-}
-
-fn weaken(plan: &Plan, tests: &[Expr], cx: &mut Context) -> Plan {
     let mut plan = plan.clone();
     for side in [Side::Left, Side::Right] {
-        let Some(join) = plan
-            .as_join()
-            .filter(|join| join.kind.pads(side) && join.kind != JoinKind::Single)
-        else {
-            continue;
-        };
-        let padded = plan.inputs[side.index()].output();
-        let Some(test) = tests.iter().find(|test| rejects_null(test, padded)) else {
-            if let Some(test) = tests
-                .iter()
-                .find(|test| test.kind != ExprKind::IsNull && test.columns().intersects(padded))
-            {
-                cx.declined(
-                    &WEAKEN,
-                    &plan,
-                    "{} can be true of a row padded with NULLs, so {} must go on padding.",
-                    &[test, &plan],
-                );
-            }
-            continue;
-        };
-        let (kind, name) = match (join.kind, side) {
-            (JoinKind::Full, Side::Left) => (JoinKind::Left, "a LEFT JOIN"),
-            (JoinKind::Full, Side::Right) => (JoinKind::Right, "a RIGHT JOIN"),
-            _ => (JoinKind::Inner, "an inner join"),
-        };
-        let weaker = plan.with_op(Op::Join(Join {
-            kind,
-            build: Side::Right,
-            ..join.clone()
-        }));
-        plan = cx.applied(
-            &WEAKEN,
-            &plan,
-            weaker,
-            "{} rejects the rows that {} pads on one side, so it becomes {}.",
-            &[test, &plan, &name],
-        );
+        plan = weaken(&plan, side, tests, cx).unwrap_or(plan);
     }
-    plan
+    let mut inputs = plan.inputs.clone();
+    for (index, input) in inputs.iter_mut().enumerate() {
+        if !input.inputs.is_empty() {
+            *input = visit(input, &tests_below(&plan, index, tests), cx);
+        }
+    }
+    let plan = plan.with_inputs(inputs);
+    to_anti(&plan, cx).unwrap_or(plan)
+}
+
+/// The tests that a row of one input must pass to matter, if those of `plan` must pass `above`.
+fn tests_below(plan: &Plan, input: usize, above: &[Expr]) -> Vec<Expr> {
+    let own = plan.op.predicates().iter().map(|p| p.expr.clone());
+    let mut tests = Vec::new();
+    match &plan.op {
+        Op::Filter(_) | Op::Sort(_) => {
+            tests.extend_from_slice(above);
+            tests.extend(own);
+        }
+        Op::Project(items) => tests.extend(above.iter().filter_map(|test| inline(test, items))),
+        Op::Join(join) => {
+            let side = [Side::Left, Side::Right][input];
+            // On a padded side, a row that is removed would come back as NULLs.
+            if plan.op.passed_inputs().contains(&input) && !join.kind.pads(side) {
+                tests.extend_from_slice(above);
+            }
+            if !keeps_unmatched(join.kind, side) {
+                tests.extend(own);
+            }
+            tests.retain(|test| test.columns().intersects(plan.inputs[input].output()));
+        }
+        _ => {}
+    }
+    tests
+}
+
+/// Whether a row of `side` that matches nothing can still reach the result.
+fn keeps_unmatched(kind: JoinKind, side: Side) -> bool {
+    match kind {
+        JoinKind::Inner | JoinKind::Semi => false,
+        JoinKind::Full => true,
+        JoinKind::Right => side == Side::Right,
+        _ => side == Side::Left,
+    }
+}
+
+/// Stops an outer join from padding `side`, if one of `tests` rejects every row that is padded there.
+fn weaken(plan: &Plan, side: Side, tests: &[Expr], cx: &mut Context) -> Option<Plan> {
+    let join = plan.as_join()?;
+    if !join.kind.pads(side) || join.kind == JoinKind::Single {
+        return None;
+    }
+    let padded = plan.inputs[side.index()].output();
+    let Some(test) = tests.iter().find(|test| rejects_null(test, padded)) else {
+        let is_near_miss =
+            |test: &&Expr| test.kind != ExprKind::IsNull && test.columns().intersects(padded);
+        let test = tests.iter().find(is_near_miss)?;
+        let sentence = "{} can be true of a row padded with NULLs, so {} must go on padding.";
+        cx.declined(&WEAKEN, plan, sentence, &[test, plan]);
+        return None;
+    };
+    let (kind, name) = match (join.kind, side) {
+        (JoinKind::Full, Side::Left) => (JoinKind::Left, "a LEFT JOIN"),
+        (JoinKind::Full, Side::Right) => (JoinKind::Right, "a RIGHT JOIN"),
+        _ => (JoinKind::Inner, "an inner join"),
+    };
+    let weaker = plan.with_op(Op::Join(with_kind(join, kind)));
+    let sentence = "{} rejects the rows that {} pads on one side, so it becomes {}.";
+    Some(cx.applied(&WEAKEN, plan, weaker, sentence, &[test, plan, &name]))
 }
 
 fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
@@ -129,41 +117,27 @@ fn to_anti(filter: &Plan, cx: &mut Context) -> Option<Plan> {
         let (ExprKind::IsNull, [operand]) = predicate.expr.parts() else {
             continue;
         };
-        let Some(column) = operand
-            .as_column()
-            .filter(|column| padded.output().contains(*column))
-        else {
+        let Some(column) = operand.as_column() else {
             continue;
         };
+        if !padded.output().contains(column) {
+            continue;
+        }
         if !rejects_null_in(&join.conditions, column)
             && !column_never_null(padded, column, cx.env.facts)
         {
-            cx.declined(
-                &TO_ANTI,
-                outer,
-                "{} makes no anti join of {}: it can also be true of a row that matched.",
-                &[predicate, outer],
-            );
+            let sentence =
+                "{} makes no anti join of {}: it can also be true of a row that matched.";
+            cx.declined(&TO_ANTI, outer, sentence, &[predicate, outer]);
             continue;
         }
-        let anti = Op::Join(Join {
-            kind: JoinKind::Anti,
-            build: Side::Right,
-            ..join.clone()
-        });
-        let unmatched = cx.pad(
-            outer.output(),
-            Plan::new(outer.id, outer.span, anti, [kept.clone(), padded.clone()]),
-        );
+        let anti = Op::Join(with_kind(join, JoinKind::Anti));
+        let anti = in_place_of(outer, anti, [kept.clone(), padded.clone()]);
+        let unmatched = cx.pad(outer.output(), anti);
         let rest = [&predicates[..position], &predicates[position + 1..]].concat();
         let after = with_predicates(&filter.with_inputs([unmatched]), rest);
-        return Some(cx.applied(
-            &TO_ANTI,
-            filter,
-            after,
-            "{} keeps only the rows that found no match, so {} becomes an anti join.",
-            &[predicate, outer],
-        ));
+        let sentence = "{} keeps only the rows that found no match, so {} becomes an anti join.";
+        return Some(cx.applied(&TO_ANTI, filter, after, sentence, &[predicate, outer]));
     }
     None
 }

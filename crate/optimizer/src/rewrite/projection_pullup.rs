@@ -4,11 +4,12 @@
 //! Above an outer join a lifted expression also sees the padded rows, so from the padded side it would be
 //! wrong for any that does not give NULL for them, such as a constant or a COALESCE.
 
-use plan::{Assignment, ColumnSet, Expr, JoinKind, Op, Plan, Result, Side};
+use plan::{Assignment, ColumnSet, Join, JoinKind, Op, Plan, Result, Side};
 
-use super::build::inline_all;
+use super::build::{in_place_of, inline_all, with_input};
 use crate::Context;
 use crate::pipeline::rules;
+use crate::properties::columns::definition;
 use crate::properties::nulls::propagates_null;
 
 rules! {
@@ -18,41 +19,34 @@ rules! {
 }
 
 pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(root.transform_up(&mut |plan| match &plan.op {
-        Op::Project(_) => {
-            let plan = merge(plan, cx);
-            match &plan.op {
-                Op::Project(items)
-                    if plan.id != root.id && items.iter().all(Assignment::is_pass_through) =>
-                {
-                    cx.applied(
-                        &REMOVE,
-                        &plan,
-                        plan.input().clone(),
-                        "Since {} computes nothing, it is removed.",
-                        &[&plan],
-                    )
-                }
-                _ => plan,
+    Ok(root.transform_up(&mut |plan| {
+        let plan = merge(plan, cx);
+        match &plan.op {
+            Op::Project(items)
+                if plan.id != root.id && items.iter().all(Assignment::is_pass_through) =>
+            {
+                let sentence = "Since {} computes nothing, it is removed.";
+                cx.applied(&REMOVE, &plan, plan.input().clone(), sentence, &[&plan])
             }
+            Op::Join(join) if is_reorderable(join) => lift_both(plan, cx),
+            _ => plan,
         }
-        Op::Join(join)
-            if join.domain.is_none()
-                && join.test.is_none()
-                && !matches!(join.kind, JoinKind::Mark(_) | JoinKind::Single) =>
-        {
-            let lifted = lift(&plan, Side::Left, cx).unwrap_or_else(|| plan.clone());
-            if lifted.id == plan.id {
-                return lift(&lifted, Side::Right, cx).unwrap_or(lifted);
-            }
-            let join = lift(lifted.input(), Side::Right, cx);
-            join.map_or_else(
-                || lifted.clone(),
-                |join| merge(lifted.with_inputs([join]), cx),
-            )
-        }
-        _ => plan,
     }))
+}
+
+fn is_reorderable(join: &Join) -> bool {
+    let is_subquery = matches!(join.kind, JoinKind::Mark(_) | JoinKind::Single);
+    !is_subquery && join.domain.is_none() && join.test.is_none()
+}
+
+fn lift_both(join: Plan, cx: &mut Context) -> Plan {
+    let Some(projection) = lift(&join, Side::Left, cx) else {
+        return lift(&join, Side::Right, cx).unwrap_or(join);
+    };
+    match lift(projection.input(), Side::Right, cx) {
+        Some(second) => merge(projection.with_inputs([second]), cx),
+        None => projection,
+    }
 }
 
 /// For a later pass that has turned `before` into `after`, leaving projections of its own: merges them
@@ -61,129 +55,84 @@ pub(super) fn tidy(before: &Plan, after: Plan, cx: &mut Context) -> Plan {
     if after.same(before) {
         return after;
     }
-    after.transform_up(&mut |plan| {
-        if matches!(plan.op, Op::Project(_)) {
-            merge(plan, cx)
-        } else {
-            plan
-        }
-    })
+    after.transform_up(&mut |plan| merge(plan, cx))
 }
 
 fn merge(plan: Plan, cx: &mut Context) -> Plan {
-    let Op::Project(lower) = &plan.input().op else {
+    let (Op::Project(_), [input]) = (&plan.op, &plan.inputs[..]) else {
         return plan;
     };
-    let (mut read, mut read_twice) = (ColumnSet::default(), ColumnSet::default());
+    let Op::Project(lower) = &input.op else {
+        return plan;
+    };
+    let (mut read, mut twice) = (ColumnSet::default(), ColumnSet::default());
     plan.op.for_each_read_column(&mut |column| {
         if read.contains(column) {
-            read_twice.insert(column)
-        } else {
-            read.insert(column)
+            twice.insert(column);
         }
+        read.insert(column);
     });
-    if let Some(item) = lower
-        .iter()
-        .find(|item| read_twice.contains(item.column) && !item.expr.args.is_empty())
-    {
-        cx.declined(
-            &MERGE,
-            &plan,
-            "Two projections stay apart: merged, they would compute {} twice.",
-            &[&item.expr],
-        );
+    let is_repeated =
+        |item: &&Assignment| twice.contains(item.column) && !item.expr.args.is_empty();
+    if let Some(item) = lower.iter().find(is_repeated) {
+        let sentence = "Two projections stay apart: merged, they would compute {} twice.";
+        cx.declined(&MERGE, &plan, sentence, &[&item.expr]);
         return plan;
     }
-    match below(&plan, 0, lower, plan.input().input().clone()) {
-        Some(merged) => cx.applied(
-            &MERGE,
-            &plan,
-            merged,
-            "One projection directly follows another, so they become one.",
-            &[],
-        ),
-        None => plan,
-    }
-}
-
-/// `plan` reading `source` as its input number `index`, in place of the projection `items` of it.
-fn below(plan: &Plan, index: usize, items: &[Assignment], source: Plan) -> Option<Plan> {
-    let mut inputs = plan.inputs.clone();
-    inputs[index] = source;
-    inline_all(&plan.with_inputs(inputs), items)
+    let Some(merged) = inline_all(&with_input(&plan, 0, input.input().clone()), lower) else {
+        return plan;
+    };
+    let sentence = "One projection directly follows another, so they become one.";
+    cx.applied(&MERGE, &plan, merged, sentence, &[])
 }
 
 fn is_join(plan: &Plan) -> bool {
-    if let Op::Filter(_) = plan.op {
-        is_join(plan.input())
-    } else {
-        plan.as_join().is_some()
+    match plan.op {
+        Op::Filter(_) => is_join(plan.input()),
+        _ => plan.as_join().is_some(),
     }
 }
 
 fn lift(join: &Plan, side: Side, cx: &mut Context) -> Option<Plan> {
     let input = &join.inputs[side.index()];
-    let projection = if let Op::Filter(_) = input.op {
-        input.input()
-    } else {
-        input
-    };
+    let is_filtered = matches!(input.op, Op::Filter(_));
+    let projection = if is_filtered { input.input() } else { input };
     let Op::Project(items) = &projection.op else {
         return None;
     };
-    let source = Some(projection.input()).filter(|source| is_join(source))?;
-    let kind = join.as_join()?.kind;
-    let lost_padding =
-        |item: &&Assignment| kind.pads(side) && !propagates_null(&item.expr, source.output());
-    if let Some(item) = items.iter().find(lost_padding) {
-        cx.declined(
-            &LIFT,
-            projection,
-            "{} must be computed below {}: above it, a padded row would get a value instead of NULL.",
-            &[&item.expr, join],
-        );
+    if !is_join(projection.input()) {
         return None;
     }
-    let source = if input.same(projection) {
-        source.clone()
-    } else {
-        below(input, 0, items, source.clone())?
-    };
-    let widened = below(join, side.index(), items, source)?;
-    let fails = |plan: &Plan| {
-        plan.op
-            .predicates()
-            .iter()
-            .filter(|condition| cx.may_fail(&condition.expr))
-            .count()
-    };
-    if fails(&widened) > fails(join) {
+    let mut source = projection.input().clone();
+    let loses_null = |item: &&Assignment| !propagates_null(&item.expr, source.output());
+    if join.as_join()?.kind.pads(side)
+        && let Some(item) = items.iter().find(loses_null)
+    {
+        let sentence = "{} must be computed below {}: above it, a padded row would get a value instead of NULL.";
+        cx.declined(&LIFT, projection, sentence, &[&item.expr, join]);
         return None;
     }
-    let defined = |column| {
-        items
-            .iter()
-            .find(|item| item.column == column)
-            .map(|item| item.expr.clone())
+    if is_filtered {
+        source = inline_all(&input.with_inputs([source]), items)?;
+    }
+    let mut after = inline_all(&with_input(join, side.index(), source), items)?;
+    let failing = |plan: &Plan| {
+        let conditions = plan.op.predicates().iter();
+        conditions.filter(|p| cx.may_fail(&p.expr)).count()
     };
-    let item = |column| Assignment {
-        column,
-        expr: defined(column).unwrap_or_else(|| Expr::column(column, cx.ids[column].ty)),
-    };
-    let after = match join.op.passed_inputs().contains(&side.index()) {
-        true => Plan::new(
-            projection.id,
-            projection.span,
-            Op::Project(join.output().iter().map(item).collect()),
-            [widened],
-        ),
-        false => widened,
-    };
-    Some(cx.applied(
-        &LIFT,
-        join,
-        after,
-        "With {} out from under {}, the joins on both sides of it can be ordered together.",
-        &[projection, join],
-    ))
+    if failing(&after) > failing(join) {
+        return None;
+    }
+    if join.op.passed_inputs().contains(&side.index()) {
+        let mut lifted = cx.pass_all(join.output());
+        for item in &mut lifted {
+            if let Some(expr) = definition(items, item.column) {
+                item.expr = expr.clone();
+            }
+        }
+        after = in_place_of(projection, Op::Project(lifted), [after]);
+    }
+    let sentence =
+        "With {} out from under {}, the joins on both sides of it can be ordered together.";
+    Some(cx.applied(&LIFT, join, after, sentence, &[projection, join]))
 }

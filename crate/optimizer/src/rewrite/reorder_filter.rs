@@ -11,43 +11,38 @@ use crate::pipeline::rules;
 rules! { CHEAP_FIRST = "cheap_conditions_first": "σp∧q(A) → σq∧p(A), if q costs less" }
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
-    Ok(plan.transform_up(&mut |plan| {
-        let Op::Filter(predicates) = &plan.op else { return plan };
-        if predicates.is_sorted_by_key(|predicate| cost(&predicate.expr)) {
-            return plan;
+    Ok(plan.transform_up(&mut |plan| reorder(&plan, cx).unwrap_or(plan)))
+}
+
+fn reorder(plan: &Plan, cx: &mut Context) -> Option<Plan> {
+    let Op::Filter(predicates) = &plan.op else {
+        return None;
+    };
+    if predicates.is_sorted_by_key(|predicate| cost(&predicate.expr)) {
+        return None;
+    }
+    // One that can fail counts as the dearest so far, and so keeps behind all that came before it.
+    let mut dearest = 0;
+    let mut ranked = Vec::with_capacity(predicates.len());
+    for predicate in predicates {
+        let mut rank = cost(&predicate.expr);
+        dearest = dearest.max(rank);
+        if rank < dearest && cx.may_fail(&predicate.expr) {
+            let sentence = "{} is cheap, but waits its turn: it can raise an error that an earlier test prevents.";
+            cx.declined(&CHEAP_FIRST, plan, sentence, &[predicate]);
+            rank = dearest;
         }
-        // One that can fail counts as the dearest so far, and so keeps behind all that came before it.
-        let mut dearest = 0;
-        let mut ranked = Vec::with_capacity(predicates.len());
-        for predicate in predicates {
-            let own = cost(&predicate.expr);
-            dearest = dearest.max(own);
-            let is_held = own < dearest && cx.may_fail(&predicate.expr);
-            if is_held {
-                cx.declined(
-                    &CHEAP_FIRST,
-                    &plan,
-                    "{} is cheap, but waits its turn: it can raise an error that an earlier test prevents.",
-                    &[predicate],
-                );
-            }
-            ranked.push((if is_held { dearest } else { own }, predicate));
-        }
-        if ranked.is_sorted_by_key(|(rank, _)| *rank) {
-            return plan;
-        }
-        ranked.sort_by_key(|(rank, _)| *rank);
-        let (cheap, dear) = (ranked[0].1, ranked[ranked.len() - 1].1);
-        let after =
-            plan.with_op(Op::Filter(ranked.iter().map(|(_, predicate)| (*predicate).clone()).collect()));
-        cx.applied(
-            &CHEAP_FIRST,
-            &plan,
-            after,
-            "The filter now goes from its cheapest test, {}, to its dearest, {}.",
-            &[cheap, dear],
-        )
-    }))
+        ranked.push((rank, predicate));
+    }
+    if ranked.is_sorted_by_key(|(rank, _)| *rank) {
+        return None;
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    let (cheap, dear) = (ranked[0].1, ranked[ranked.len() - 1].1);
+    let sorted = ranked.into_iter().map(|(_, predicate)| predicate.clone());
+    let after = plan.with_op(Op::Filter(sorted.collect()));
+    let sentence = "The filter now goes from its cheapest test, {}, to its dearest, {}.";
+    Some(cx.applied(&CHEAP_FIRST, plan, after, sentence, &[cheap, dear]))
 }
 
 /// Roughly in comparisons of two integers.

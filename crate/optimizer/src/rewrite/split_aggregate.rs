@@ -1,18 +1,17 @@
 //! Computing an aggregate in two stages: over parts of a group, and then over the parts' results.
 
-use plan::{
-    Aggregate, AggregateCall, AggregateFunction, DataType, Expr, ExprKind, Op, Plan, Value,
-};
+use plan::{Aggregate, AggregateCall, AggregateFunction, ColumnId, DataType, Expr, Op, Plan};
 
+use super::build::{coalesce, in_place_of, integer};
 use crate::Context;
 
 /// The function that merges partial results, if there is one.
 pub fn merger(call: &AggregateCall) -> Option<AggregateFunction> {
     use AggregateFunction::*;
+    if !call.order.is_empty() || (call.distinct && !call.function.ignores_duplicates()) {
+        return None;
+    }
     match call.function {
-        _ if !call.order.is_empty() || (call.distinct && !call.function.ignores_duplicates()) => {
-            None
-        }
         Sum | Count | CountStar => Some(Sum),
         Min | Max | BoolAnd | BoolOr => Some(call.function),
         _ => None,
@@ -32,27 +31,19 @@ impl Context<'_> {
             .expect("a call that a pass makes is well typed")
             .result;
         let column = self.numbered_column(function.name(), ty);
-        (
-            AggregateCall::new(column, function, args),
-            Expr::column(column, ty),
-        )
+        let call = AggregateCall::new(column, function, args);
+        (call, Expr::column(column, ty))
     }
 
     /// The first stage of `calls`, each under a new column.
     pub(crate) fn partial_calls(&mut self, calls: &[AggregateCall]) -> Vec<AggregateCall> {
-        let partial = |call: &AggregateCall| {
+        let mut partials = calls.to_vec();
+        for call in &mut partials {
+            call.column = self.ids.column_like(call.column);
             // The search names a relation by its columns' qualifier, and this is none of the tables in it.
-            let info = plan::ColumnInfo {
-                qualifier: Some("partial".into()),
-                ..self.ids[call.column].clone()
-            };
-            let column = self.ids.column(info);
-            AggregateCall {
-                column,
-                ..call.clone()
-            }
-        };
-        calls.iter().map(partial).collect()
+            self.ids[call.column].qualifier = Some("partial".into());
+        }
+        partials
     }
 
     /// The second stage: `plan`'s output, from `merging`'s groups of the `partials` that `input` gives.
@@ -76,32 +67,20 @@ impl Context<'_> {
             let (sum, mut result) = self.aggregate_call(function, args);
             result = result.cast(ty);
             if partial.function.is_count() {
-                result = Expr::new(
-                    ExprKind::Coalesce,
-                    [result, Expr::literal(Value::Int(0), DataType::BigInt)],
-                    ty,
-                );
+                result = coalesce(result, integer(0, DataType::BigInt));
             }
             *call = sum;
             results.push((column, result));
         }
-        let merged = Plan::new(plan.id, plan.span, Op::Aggregate(merging), [input]);
+        let merged = in_place_of(plan, Op::Aggregate(merging), [input]);
         self.restore(plan, merged, &results)
     }
 
-    /// `replacement`, under a projection that computes the columns of `plan` that it lacks.
-    pub(crate) fn restore(
-        &mut self,
-        plan: &Plan,
-        replacement: Plan,
-        results: &[(plan::ColumnId, Expr)],
-    ) -> Plan {
-        if results.is_empty() {
-            return replacement;
+    /// `after`, under a projection that computes the columns of `plan` that it lacks.
+    pub(crate) fn restore(&mut self, plan: &Plan, after: Plan, lost: &[(ColumnId, Expr)]) -> Plan {
+        if lost.is_empty() {
+            return after;
         }
-        let results: rustc_hash::FxHashMap<_, _> = results.iter().cloned().collect();
-        self.project(plan.output(), replacement, &|column| {
-            results.get(&column).cloned()
-        })
+        self.project(plan.output(), after, lost)
     }
 }

@@ -4,14 +4,16 @@
 //! It would be wrong to use a statistic, which may be stale or edited, so despite its name this pass reads
 //! only facts. A comparison that holds for every value is still not true of NULL.
 
-use plan::{Comparison, Expr, ExprKind, JoinKind, Op, Plan, Predicate, Result, Side};
+use plan::{Comparison, Expr, ExprKind, JoinKind, Op, Plan, Predicate, Result, Side, Value};
 use rustc_hash::FxHashSet;
 
-use super::build::{is_empty, truth, with_predicates};
+use super::build::{with_input, with_predicates};
 use super::empty_result_pullup;
 use super::expression_rewriter::simplify;
+use super::inspect::{has_node, is_empty, truth};
 use crate::pipeline::rules;
 use crate::properties::bounds::{self, Bounds};
+use crate::properties::columns::provider;
 use crate::properties::nulls::never_null;
 use crate::{Context, Derived};
 
@@ -26,31 +28,26 @@ const WORTHWHILE_CUT: f64 = 0.5;
 
 pub fn run(root: &Plan, cx: &mut Context) -> Result<Plan> {
     let is_loaded = |node: &Plan| matches!(&node.op, Op::Scan(scan) if cx.env.facts.table(scan.table.id).is_some());
-    let has_bounds = root.find(&mut |node| is_loaded(node)).is_some();
+    let has_bounds = has_node(root, &is_loaded);
     let mut has_emptied = false;
     let plan = root.transform_up(&mut |mut plan| {
         let id = plan.id;
-        for evidence in [Evidence::NotNull, Evidence::Bounds]
-            .into_iter()
-            .take(1 + usize::from(has_bounds))
-        {
+        for evidence in [Evidence::NotNull, Evidence::Bounds] {
+            if evidence == Evidence::Bounds && !has_bounds {
+                return plan;
+            }
             plan = decide_all(&plan, evidence, cx).unwrap_or(plan);
             if plan.id != id {
                 has_emptied |= is_empty(&plan);
                 return plan;
             }
         }
-        if has_bounds {
-            narrow_keys(&plan, cx)
-        } else {
-            plan
-        }
+        narrow_keys(&plan, cx)
     });
     if has_emptied {
-        empty_result_pullup::run(&plan, cx)
-    } else {
-        Ok(plan)
+        return empty_result_pullup::run(&plan, cx);
     }
+    Ok(plan)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,9 +58,10 @@ enum Evidence {
 
 fn decide_all(plan: &Plan, evidence: Evidence, cx: &mut Context) -> Option<Plan> {
     let written = plan.op.predicates();
-    written
-        .iter()
-        .find(|predicate| !decide(&predicate.expr, plan, evidence, cx).same(&predicate.expr))?;
+    let is_open = |p: &Predicate| decide(&p.expr, plan, evidence, cx).same(&p.expr);
+    if written.iter().all(is_open) {
+        return None;
+    }
     let (mut kept, mut changed, mut results) = (Vec::new(), Vec::new(), Vec::new());
     let mut seen = FxHashSet::default();
     for predicate in written {
@@ -73,10 +71,9 @@ fn decide_all(plan: &Plan, evidence: Evidence, cx: &mut Context) -> Option<Plan>
             changed.push(predicate);
             results.push(expr.clone());
         }
-        kept.extend(
-            (truth(&expr) != Some(true) && seen.insert(expr.clone()))
-                .then(|| predicate.with_expr(expr)),
-        );
+        if truth(&expr) != Some(true) && seen.insert(expr.clone()) {
+            kept.push(predicate.with_expr(expr));
+        }
     }
     let (rule, sentence) = match evidence {
         Evidence::NotNull => (&BY_NOT_NULL, "Knowing what is never NULL turns {} into {}."),
@@ -85,11 +82,8 @@ fn decide_all(plan: &Plan, evidence: Evidence, cx: &mut Context) -> Option<Plan>
             "Knowing the data's least and greatest values turns {} into {}.",
         ),
     };
-    let is_hopeless = must_match(plan)
-        && kept
-            .iter()
-            .any(|predicate| truth(&predicate.expr) == Some(false));
-    let after = if is_hopeless {
+    let is_false = |predicate: &Predicate| truth(&predicate.expr) == Some(false);
+    let after = if must_match(plan) && kept.iter().any(is_false) {
         cx.empty(plan)
     } else {
         with_predicates(plan, kept)
@@ -118,20 +112,18 @@ fn decide(expr: &Expr, plan: &Plan, evidence: Evidence, cx: &Context) -> Expr {
         (&ExprKind::Compare(comparison), [a, b])
             if evidence == Evidence::Bounds && !comparison.is_null_safe() =>
         {
-            let verdict = bounds_of(a, plan, cx)
-                .and_then(|left| bounds::decide(comparison, left, bounds_of(b, plan, cx)?));
-            // A join whose keys are all equal keeps its condition, or it would look like a cross product.
-            let Some(verdict) = verdict.filter(|verdict| !verdict || plan.as_join().is_none())
-            else {
+            let (Some(left), Some(right)) = (bounds_of(a, plan, cx), bounds_of(b, plan, cx)) else {
                 return expr.clone();
             };
-            let nullable = [a, b]
-                .into_iter()
-                .filter(|operand| !never_null(operand, &plan.inputs, facts));
-            if verdict {
-                Expr::and(nullable.map(|operand| operand.clone().test_not_null()))
-            } else {
-                Expr::boolean(false)
+            match bounds::decide(comparison, left, right) {
+                Some(false) => Expr::boolean(false),
+                // A join whose keys are all equal keeps its condition, or it would look like a cross product.
+                Some(true) if plan.as_join().is_none() => {
+                    let may_be_null = |operand: &&Expr| !never_null(operand, &plan.inputs, facts);
+                    let nullable = [a, b].into_iter().filter(may_be_null);
+                    Expr::and(nullable.map(|operand| operand.clone().test_not_null()))
+                }
+                _ => expr.clone(),
             }
         }
         _ => expr.clone(),
@@ -141,13 +133,9 @@ fn decide(expr: &Expr, plan: &Plan, evidence: Evidence, cx: &Context) -> Expr {
 fn bounds_of<'a>(expr: &'a Expr, plan: &Plan, cx: &'a Context) -> Option<Bounds<'a>> {
     match &expr.kind {
         ExprKind::Literal(value) if !value.is_null() => Some((value, value)),
-        &ExprKind::Column(column) => bounds::of_column(
-            plan.inputs
-                .iter()
-                .find(|input| input.output().contains(column))?,
-            column,
-            cx.env.facts,
-        ),
+        &ExprKind::Column(column) => {
+            bounds::of_column(provider(&plan.inputs, column)?, column, cx.env.facts)
+        }
         _ => None,
     }
 }
@@ -158,30 +146,22 @@ fn narrow_keys(plan: &Plan, cx: &mut Context) -> Plan {
         return narrowed;
     }
     for condition in plan.op.predicates() {
-        let Some((left, right)) = plan
-            .join_key(&condition.expr)
-            .filter(|_| condition.expr.kind == ExprKind::Compare(Comparison::Equal))
-        else {
+        if condition.expr.kind != ExprKind::Compare(Comparison::Equal) {
+            continue;
+        }
+        let Some((left, right)) = plan.join_key(&condition.expr) else {
             continue;
         };
         for (side, key, other) in [(0, left, right), (1, right, left)] {
-            let range: Vec<Predicate> = range_tests(key, other, plan, cx)
-                .into_iter()
-                .flatten()
-                .map(|test| cx.derive(test, condition, Derived::Implied))
-                .collect();
-            if !range.is_empty() {
-                let mut inputs = narrowed.inputs.clone();
-                inputs[side] = filter_at_source(&inputs[side], &range, cx);
-                let sentence = "The data's values of {} span only part of those of {}, so only the rows with {} can match.";
-                narrowed = cx.applied(
-                    &KEY_RANGE,
-                    plan,
-                    narrowed.with_inputs(inputs),
-                    sentence,
-                    &[other, key, &range],
-                );
-            }
+            let Some(tests) = range_tests(key, other, plan, cx) else {
+                continue;
+            };
+            let derive = |test| cx.derive(test, condition, Derived::Implied);
+            let range: Vec<_> = tests.into_iter().map(derive).collect();
+            let input = filter_at_source(&narrowed.inputs[side], &range, cx);
+            let after = with_input(&narrowed, side, input);
+            let sentence = "The data's values of {} span only part of those of {}, so only the rows with {} can match.";
+            narrowed = cx.applied(&KEY_RANGE, plan, after, sentence, &[other, key, &range]);
         }
     }
     narrowed
@@ -189,52 +169,47 @@ fn narrow_keys(plan: &Plan, cx: &mut Context) -> Plan {
 
 /// Puts tests of one column on its table. The joins on the way have been ordered, so nothing else moves.
 fn filter_at_source(plan: &Plan, tests: &[Predicate], cx: &mut Context) -> Plan {
-    let passes = |side: &Side| match &plan.op {
+    match &plan.op {
         Op::Join(join) => {
-            !join.kind.pads(*side) && tests[0].expr.reads_only(plan.inputs[side.index()].output())
+            for (input, side) in plan.inputs.iter().zip([Side::Left, Side::Right]) {
+                if !join.kind.pads(side) && tests[0].expr.reads_only(input.output()) {
+                    return with_input(plan, side.index(), filter_at_source(input, tests, cx));
+                }
+            }
         }
-        Op::Filter(_) => *side == Side::Left && plan.input().as_join().is_some(),
-        _ => false,
-    };
-    match ([Side::Left, Side::Right].into_iter().find(passes), &plan.op) {
-        (Some(side), _) => {
-            let mut inputs = plan.inputs.clone();
-            inputs[side.index()] = filter_at_source(&inputs[side.index()], tests, cx);
-            plan.with_inputs(inputs)
+        Op::Filter(_) if plan.input().as_join().is_some() => {
+            return with_input(plan, 0, filter_at_source(plan.input(), tests, cx));
         }
-        (None, Op::Filter(others)) => {
+        Op::Filter(others) => {
             let is_new = |test: &&Predicate| others.iter().all(|other| other.expr != test.expr);
-            with_predicates(
-                plan,
-                others
-                    .iter()
-                    .chain(tests.iter().filter(is_new))
-                    .cloned()
-                    .collect(),
-            )
+            let all = others.iter().chain(tests.iter().filter(is_new));
+            return with_predicates(plan, all.cloned().collect());
         }
-        (None, _) => cx.filter(tests.to_vec(), plan.clone()),
+        _ => {}
     }
+    cx.filter(tests.to_vec(), plan.clone())
 }
 
 /// The tests that keep `key` within the bounds of `other`, if they cut off enough.
 fn range_tests(key: &Expr, other: &Expr, plan: &Plan, cx: &Context) -> Option<Vec<Expr>> {
-    let (own, allowed) = (bounds_of(key, plan, cx)?, bounds_of(other, plan, cx)?);
-    let width = |low: &plan::Value, high: &plan::Value| Some(high.as_f64()? - low.as_f64()?);
-    (width(own.0.max(allowed.0), own.1.min(allowed.1))?
-        < (1.0 - WORTHWHILE_CUT) * width(own.0, own.1)?)
-    .then(|| {
-        let tests = [
-            (allowed.0 > own.0, Comparison::GreaterOrEqual, allowed.0),
-            (allowed.1 < own.1, Comparison::LessOrEqual, allowed.1),
-        ];
-        let test = |(_, comparison, bound): (bool, Comparison, &plan::Value)| {
-            Expr::compare(
-                comparison,
-                key.clone(),
-                Expr::literal(bound.clone(), other.ty),
-            )
-        };
-        tests.into_iter().filter(|test| test.0).map(test).collect()
-    })
+    let (low, high) = bounds_of(key, plan, cx)?;
+    let (least, greatest) = bounds_of(other, plan, cx)?;
+    let width = |low: &Value, high: &Value| Some(high.as_f64()? - low.as_f64()?);
+    let remaining = width(low.max(least), high.min(greatest))?;
+    let is_worthwhile = remaining < (1.0 - WORTHWHILE_CUT) * width(low, high)?;
+    if !is_worthwhile || (least <= low && greatest >= high) {
+        return None;
+    }
+    let test = |comparison, bound: &Value| {
+        let bound = Expr::literal(bound.clone(), other.ty);
+        Expr::compare(comparison, key.clone(), bound)
+    };
+    let mut tests = Vec::new();
+    if least > low {
+        tests.push(test(Comparison::GreaterOrEqual, least));
+    }
+    if greatest < high {
+        tests.push(test(Comparison::LessOrEqual, greatest));
+    }
+    Some(tests)
 }

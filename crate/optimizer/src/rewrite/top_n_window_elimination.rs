@@ -4,12 +4,14 @@
 //! which needs the rows that are cut off.
 
 use plan::{
-    ColumnId, ColumnSet, Comparison, Op, Plan, Predicate, Result, SortKey, Value, WindowFunction,
+    ColumnId, ColumnSet, Comparison, ExprKind, Op, Plan, Predicate, Result, SortKey, Value,
+    WindowFunction,
 };
 
-use super::build::{needed_below, with_predicates};
+use super::build::with_predicates;
 use crate::Context;
 use crate::pipeline::{Rows, rules};
+use crate::properties::columns::{needed_below, read_by};
 
 rules! { GROUPED_TOP_N = "grouped_top_n": "σ row_number ≤ n (ωk,o(A)) → TOP n BY o FOR EACH k (A)" }
 
@@ -42,12 +44,8 @@ fn eliminate(filter: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan
         } else {
             "only row_number gives each row a number of its own"
         };
-        cx.declined(
-            &GROUPED_TOP_N,
-            window,
-            "{} makes no top-N: {}.",
-            &[bound, &reason],
-        );
+        let sentence = "{} makes no top-N: {}.";
+        cx.declined(&GROUPED_TOP_N, window, sentence, &[bound, &reason]);
         return None;
     }
     let groups = call.partition.iter().map(|expr| SortKey {
@@ -61,45 +59,27 @@ fn eliminate(filter: &Plan, needed: &ColumnSet, cx: &mut Context) -> Option<Plan
         limit,
         offset: 0,
     };
-    let top = Plan::new(cx.ids.node(), window.span, top, [window.input().clone()]);
-    let is_implied = |predicate: &Predicate| {
-        predicate.id == bound.id
-            && (limit == 1 || predicate.expr.kind != plan::ExprKind::Compare(Comparison::Equal))
-    };
-    let rest: Vec<_> = predicates
-        .iter()
-        .filter(|predicate| !is_implied(predicate))
-        .cloned()
-        .collect();
-    let is_read = needed.contains(call.column)
-        || rest
-            .iter()
-            .any(|predicate| predicate.expr.columns().contains(call.column));
-    let numbered = if is_read {
-        window.with_inputs([top])
-    } else {
-        top
-    };
-    let after = with_predicates(&filter.with_inputs([numbered]), rest);
-    Some(cx.applied(
-        &GROUPED_TOP_N,
-        filter,
-        after,
-        "{} keeps at most {} of each partition, so a top-N need hold no more.",
-        &[bound, &Rows(limit as f64)],
-    ))
+    let mut top = Plan::new(cx.ids.node(), window.span, top, [window.input().clone()]);
+    let mut rest = predicates.clone();
+    // `n = 3` must still drop the two rows before the third.
+    if limit == 1 || bound.expr.kind != ExprKind::Compare(Comparison::Equal) {
+        rest.retain(|predicate| predicate.id != bound.id);
+    }
+    if needed.contains(call.column) || read_by(&rest).contains(call.column) {
+        top = window.with_inputs([top]);
+    }
+    let after = with_predicates(&filter.with_inputs([top]), rest);
+    let sentence = "{} keeps at most {} of each partition, so a top-N need hold no more.";
+    let rows = Rows(limit as f64);
+    Some(cx.applied(&GROUPED_TOP_N, filter, after, sentence, &[bound, &rows]))
 }
 
-/// The greatest value of `number` that the predicate accepts.
+/// The greatest value of `number` that the predicate accepts, if it accepts any.
 fn greatest(predicate: &Predicate, number: ColumnId) -> Option<u64> {
-    let limit = match predicate
-        .expr
-        .as_column_comparison()
-        .filter(|(column, ..)| *column == number)?
-    {
-        (_, Comparison::LessOrEqual | Comparison::Equal, &Value::Int(n)) => n,
-        (_, Comparison::Less, &Value::Int(n)) => n.checked_sub(1)?,
-        _ => return None,
-    };
-    limit.try_into().ok().filter(|limit| *limit > 0)
+    match predicate.expr.as_column_comparison()? {
+        (column, ..) if column != number => None,
+        (_, Comparison::LessOrEqual | Comparison::Equal, &Value::Int(n @ 1..)) => Some(n as u64),
+        (_, Comparison::Less, &Value::Int(n @ 2..)) => Some(n as u64 - 1),
+        _ => None,
+    }
 }

@@ -195,9 +195,8 @@ impl Planner<'_, '_> {
                 "The query has a cycle, so filters sent along a spanning tree to {} and back may leave rows with no partner."
             }
         };
-        self.cx.report(
+        self.cx.report_applied(
             &SCHEDULE,
-            true,
             plan.id,
             sentence,
             &[&route.relations[route.root.unwrap_or_default()].alias],

@@ -23,20 +23,17 @@ impl Path {
         paths.sort_by_key(|path| path.tests.len());
         let mut widest: Vec<Path> = Vec::new();
         for path in paths {
-            if !widest
-                .iter()
-                .any(|wider| path.tests.starts_with(&wider.tests))
-            {
+            let is_prefix = |wider: &Path| path.tests.starts_with(&wider.tests);
+            if !widest.iter().any(is_prefix) {
                 widest.push(path);
             }
         }
         if widest.len() <= 1 {
             return widest.pop().unwrap_or_default();
         }
+        let either = Expr::or(widest.into_iter().map(|path| Expr::and(path.tests)));
         Path {
-            tests: vec![Expr::or(
-                widest.into_iter().map(|path| Expr::and(path.tests)),
-            )],
+            tests: vec![either],
             in_branch: true,
         }
     }
@@ -60,26 +57,18 @@ pub(super) fn paths_to(columns: &ColumnSet, operator: &Plan) -> Vec<Path> {
             }
         }
         Op::Aggregate(aggregate) => {
-            aggregate
-                .groups
-                .iter()
-                .for_each(|group| search.expr(&group.expr));
+            for group in &aggregate.groups {
+                search.expr(&group.expr);
+            }
             for call in &aggregate.aggregates {
-                search.call(
-                    call.filter.as_ref(),
-                    call.args
-                        .iter()
-                        .chain(call.order.iter().map(|key| &key.expr)),
-                );
+                let order = call.order.iter().map(|key| &key.expr);
+                search.call(call.filter.as_ref(), call.args.iter().chain(order));
             }
         }
         Op::Window(calls) => {
             for call in calls {
-                let keys = call
-                    .partition
-                    .iter()
-                    .chain(call.order.iter().map(|key| &key.expr));
-                keys.for_each(|key| search.expr(key));
+                call.partition.iter().for_each(|key| search.expr(key));
+                call.order.iter().for_each(|key| search.expr(&key.expr));
                 search.call(call.filter.as_ref(), call.args.iter());
             }
         }
@@ -145,17 +134,11 @@ impl Search<'_> {
 }
 
 fn is(condition: &Expr, truth: bool) -> Expr {
-    Expr::compare(
-        Comparison::NotDistinct,
-        condition.clone(),
-        Expr::boolean(truth),
-    )
+    let truth = Expr::boolean(truth);
+    Expr::compare(Comparison::NotDistinct, condition.clone(), truth)
 }
 
 fn is_not(condition: &Expr, truth: bool) -> Expr {
-    Expr::compare(
-        Comparison::Distinct,
-        condition.clone(),
-        Expr::boolean(truth),
-    )
+    let truth = Expr::boolean(truth);
+    Expr::compare(Comparison::Distinct, condition.clone(), truth)
 }

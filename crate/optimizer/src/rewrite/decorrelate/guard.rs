@@ -7,18 +7,17 @@
 use plan::{ColumnSet, DataType, Expr, ExprKind, Join, JoinKind, Op, Plan, Predicate};
 
 use super::demand::{Path, paths_to};
-use super::risk::{Errors, is_recursion, may_return_several};
-use super::{GUARD, reads};
+use super::risk::{can_fail, may_return_several, only_if};
+use super::{GUARD, depends_on, on_clause};
 use crate::Context;
-use crate::rewrite::build::{readers, with_predicates};
+use crate::properties::columns::{difference, union};
+use crate::properties::failure::Errors;
+use crate::rewrite::build::{in_place_of, with_input, with_predicates};
+use crate::rewrite::inspect::{has_node, is_equality, is_recursion, readers};
 
 pub(super) fn run(plan: &Plan, cx: &mut Context) -> Plan {
-    Guards {
-        cx,
-        above: Vec::new(),
-        outer: ColumnSet::default(),
-    }
-    .visit(plan)
+    let (above, outer) = (Vec::new(), ColumnSet::default());
+    Guards { cx, above, outer }.visit(plan)
 }
 
 struct Guards<'a, 'c> {
@@ -39,26 +38,26 @@ struct Ancestor {
     has_moved: bool,
 }
 
-fn is_subquery(plan: &Plan) -> bool {
+/// What the operators of one subquery test before they can fail.
+struct Guard {
+    needed: Expr,
+    errors: Errors,
+    /// The columns that have one value for each run of the subquery.
+    fixed: ColumnSet,
+}
+
+pub(super) fn is_subquery(plan: &Plan) -> bool {
     plan.as_join()
         .is_some_and(|join| matches!(join.kind, JoinKind::Single | JoinKind::Mark(_)))
 }
 
 /// What a subquery's join adds to the outer row.
-fn result_of(subquery: &Plan) -> ColumnSet {
-    let mut result = subquery.output().clone();
-    result.remove_all(subquery.input().output());
-    result
-}
-
-/// Whether the subquery, or the value that it is compared with, reads any of `columns`.
-fn reads_from(subquery: &Plan, columns: &ColumnSet) -> bool {
-    crate::rewrite::build::reads(subquery).intersects(columns)
-        || reads(&subquery.inputs[1], columns)
+pub(super) fn result_of(subquery: &Plan) -> ColumnSet {
+    difference(subquery.output(), subquery.input().output())
 }
 
 /// The subqueries' joins that are stacked at the top of `plan`, the lowest first, and what is below them.
-fn unstack(mut plan: &Plan) -> (Vec<&Plan>, &Plan) {
+pub(super) fn unstack(mut plan: &Plan) -> (Vec<&Plan>, &Plan) {
     let mut stack = Vec::new();
     while is_subquery(plan) {
         stack.insert(0, plan);
@@ -106,62 +105,46 @@ impl Guards<'_, '_> {
     /// The operator with its guards, and the demand for it if it is a subquery.
     #[inline(never)]
     fn operator(&mut self, plan: &Plan) -> (Plan, Path) {
-        let guarded = match &plan.op {
-            Op::Join(join) if is_subquery(plan) => {
-                let demand = self.demand(plan);
-                return (self.subquery(plan, join, &demand), demand);
+        if let Op::Join(join) = &plan.op
+            && is_subquery(plan)
+        {
+            let demand = self.demand(plan);
+            let guarded = self.subquery(plan, join, &demand);
+            return (guarded.unwrap_or_else(|| plan.clone()), demand);
+        }
+        let guarded = match plan.as_join().map(|join| join.kind) {
+            Some(JoinKind::Left | JoinKind::Semi | JoinKind::Anti) => {
+                on_clause::move_to_pairs(plan, &self.outer, self.cx)
             }
-            Op::Join(join)
-                if matches!(join.kind, JoinKind::Left | JoinKind::Semi | JoinKind::Anti) =>
-            {
-                self.condition_with_subqueries(plan, join)
-            }
-            Op::Join(Join {
-                kind: JoinKind::Full,
-                ..
-            }) => self.full_join(plan),
-            Op::Filter(_)
-            | Op::Join(Join {
-                kind: JoinKind::Inner,
-                ..
-            }) => self.keys(plan),
-            _ => plan.clone(),
+            Some(JoinKind::Full) => on_clause::move_to_right(plan, &self.outer, self.cx),
+            Some(JoinKind::Inner) | None => self.keys(plan),
+            _ => None,
         };
-        (guarded, Path::default())
+        (guarded.unwrap_or_else(|| plan.clone()), Path::default())
     }
 
     fn readable_at(&self, subquery: &Plan) -> ColumnSet {
-        let mut readable = self.outer.clone();
-        readable.add_all(subquery.input().output());
-        readable
+        union(&self.outer, subquery.input().output())
     }
 
     /// When the operators above read the subquery's result, as far as that can be told below its join.
     fn demand(&self, subquery: &Plan) -> Path {
-        let (result, mut paths) = (result_of(subquery), Vec::new());
-        for Ancestor {
-            plan,
-            input,
-            demand,
-            ..
-        } in self.above.iter().rev()
-        {
+        let (result, readable) = (result_of(subquery), self.readable_at(subquery));
+        let mut paths = Vec::new();
+        for ancestor in self.above.iter().rev() {
+            let plan = &ancestor.plan;
             let mut uses = paths_to(&result, plan);
-            if *input == 0 && plan.as_join().is_some_and(|join| join.dependent) {
+            if ancestor.input == 0 && plan.as_join().is_some_and(|join| join.dependent) {
                 plan.inputs[1].walk(&mut |node| uses.append(&mut paths_to(&result, node)));
             }
-            paths.extend(uses.into_iter().map(|path| demand.then(path)));
+            for path in uses {
+                paths.push(self.testable(ancestor.demand.then(path), &readable));
+            }
             if !plan.output().intersects(&result) {
                 break;
             }
         }
-        let readable = self.readable_at(subquery);
-        Path::any(
-            paths
-                .into_iter()
-                .map(|path| self.testable(path, &readable))
-                .collect(),
-        )
+        Path::any(paths)
     }
 
     /// Leaving a test out only lets more rows through. But it may have kept a later one from failing.
@@ -178,110 +161,80 @@ impl Guards<'_, '_> {
         path
     }
 
-    fn subquery(&mut self, plan: &Plan, join: &Join, demand: &Path) -> Plan {
+    fn subquery(&mut self, plan: &Plan, join: &Join, demand: &Path) -> Option<Plan> {
         if demand.tests.is_empty() && !selects(unstack(plan).1) {
-            return plan.clone();
+            return None;
         }
-        let errors = if demand.in_branch {
-            Errors::All
-        } else {
-            Errors::Likely
-        };
         let (left, readable) = (plan.input(), self.readable_at(plan));
-        let right = if demand.in_branch {
-            self.with_own_ctes(plan, &readable)
-        } else {
-            plan.inputs[1].clone()
-        };
-        let fails = |node: &Plan| errors.in_operator(node, &readable, self.cx);
+        let (mut right, mut errors) = (plan.inputs[1].clone(), Errors::Likely);
+        if demand.in_branch {
+            (right, errors) = (self.with_own_ctes(plan, &readable), Errors::All);
+        }
+        let fails = |node: &Plan| can_fail(node, errors, &readable, self.cx);
         let condition = Expr::and(demand.tests.iter().cloned());
         if demand.tests.is_empty() {
             // What reads the outer row waits for one anyway. The rest would run even if the filter let none pass.
-            if right
-                .find(&mut |node| fails(node) && !reads(node, left.output()))
-                .is_none()
-            {
-                return plan.clone();
+            let fails_early = |node: &Plan| fails(node) && !depends_on(node, left.output());
+            if !has_node(&right, &fails_early) {
+                return None;
             }
             let sentence =
                 "The subquery of {} could fail, so it waits for a row that passes the filter.";
-            let after = self.with_guard(plan, join, &right, condition, errors);
-            return self.cx.applied(&GUARD, plan, after, sentence, &[plan]);
+            let after = self.with_guard(plan, &right, condition, errors)?;
+            return Some(self.cx.applied(&GUARD, plan, after, sentence, &[plan]));
         }
-        let test_fails = join
-            .test
-            .iter()
-            .any(|test| errors.in_expr(&test.expr, self.cx));
-        let (after, sentence) = if test_fails || right.find(&mut |node| fails(node)).is_some() {
-            let sentence = "The subquery of {} could fail, but is needed only if {}. Whatever can fail in it now tests that first.";
-            (
-                self.with_guard(plan, join, &right, condition.clone(), errors),
-                sentence,
-            )
+        let test_fails = |test: &Predicate| self.cx.may_fail_once_folded(&test.expr, errors);
+        let (after, sentence);
+        if join.test.iter().any(test_fails) || has_node(&right, &fails) {
+            after = self.with_guard(plan, &right, condition.clone(), errors)?;
+            sentence = "The subquery of {} could fail, but is needed only if {}. Whatever can fail in it now tests that first.";
         } else if may_return_several(plan, &readable, self.cx) {
-            let sentence =
+            after = self.matching_only_if(plan, &condition);
+            sentence =
                 "A second match in {} is an error, but only if {}, so no other row matches at all.";
-            (self.matching_only_if(plan, &condition), sentence)
         } else {
-            return plan.clone();
-        };
-        self.cx
-            .applied(&GUARD, plan, after, sentence, &[plan, &condition])
+            return None;
+        }
+        let cx = &mut *self.cx;
+        Some(cx.applied(&GUARD, plan, after, sentence, &[plan, &condition]))
     }
 
+    /// The join `plan` over the subquery `right`, which fails only for an outer row that passes `test`.
     fn with_guard(
         &mut self,
         plan: &Plan,
-        join: &Join,
         right: &Plan,
-        condition: Expr,
+        test: Expr,
         errors: Errors,
-    ) -> Plan {
-        let readable = self.readable_at(plan);
+    ) -> Option<Plan> {
         let column = self.cx.new_column("needed", DataType::Boolean);
-        let guard = self.cx.ids.reference(column);
-        let mut columns = plan.input().output().clone();
-        columns.insert(column);
-        let define = |defined| {
-            if defined == column {
-                Some(condition.clone())
-            } else {
-                None
-            }
+        let guard = Guard {
+            needed: self.cx.ids.reference(column),
+            errors,
+            fixed: self.readable_at(plan),
         };
-        let left = self.cx.project(&columns, plan.input().clone(), &define);
-        let right =
-            right.transform_up(&mut |node| self.failing_only_if(node, &guard, &readable, errors));
-        let join = Join {
-            dependent: reads(&right, left.output()),
-            ..join.clone()
-        };
-        let guarded = Plan::new(plan.id, plan.span, Op::Join(join), [left, right]);
-        self.failing_only_if(guarded, &guard, &readable, errors)
+        let left = self.cx.append(plan.input(), column, test);
+        let right = right.transform_up(&mut |node| self.failing_only_if(node, &guard));
+        let mut join = plan.as_join()?.clone();
+        join.dependent = depends_on(&right, left.output());
+        let guarded = in_place_of(plan, Op::Join(join), [left, right]);
+        Some(self.failing_only_if(guarded, &guard))
     }
 
     /// One operator, which now raises no error unless `guard` holds.
-    fn failing_only_if(
-        &mut self,
-        plan: Plan,
-        guard: &Expr,
-        fixed: &ColumnSet,
-        errors: Errors,
-    ) -> Plan {
+    fn failing_only_if(&mut self, plan: Plan, guard: &Guard) -> Plan {
         if plan.inputs.is_empty() {
             return plan;
         }
         if is_recursion(&plan) {
-            let test = self.cx.ids.predicate(guard.clone(), plan.span);
-            let first = self.cx.filter(vec![test], plan.input().clone());
-            return plan.with_inputs([first, plan.inputs[1].clone()]);
+            let test = self.cx.ids.predicate(guard.needed.clone(), plan.span);
+            return with_input(&plan, 0, self.cx.filter(vec![test], plan.input().clone()));
         }
-        let plan = plan.map_exprs(&mut |expr| errors.only_if(guard, expr, self.cx));
-        if may_return_several(&plan, fixed, self.cx) {
-            self.matching_only_if(&plan, guard)
-        } else {
-            plan
+        let plan = plan.map_exprs(&mut |expr| only_if(&guard.needed, expr, guard.errors, self.cx));
+        if may_return_several(&plan, &guard.fixed, self.cx) {
+            return self.matching_only_if(&plan, &guard.needed);
         }
+        plan
     }
 
     fn matching_only_if(&mut self, join: &Plan, condition: &Expr) -> Plan {
@@ -292,155 +245,56 @@ impl Guards<'_, '_> {
 
     /// The subquery, with the CTEs that only it reads moved into it if one of them can fail.
     fn with_own_ctes(&mut self, subquery: &Plan, fixed: &ColumnSet) -> Plan {
-        let (mut right, mut own, mut fails) = (subquery.inputs[1].clone(), Vec::new(), false);
-        for (
-            depth,
-            Ancestor {
-                plan,
-                input,
-                has_moved,
-                ..
-            },
-        ) in self.above.iter().enumerate().rev()
-        {
-            let Op::With(cte) = &plan.op else { continue };
+        let (mut right, mut own) = (subquery.inputs[1].clone(), Vec::new());
+        for (depth, ancestor) in self.above.iter().enumerate().rev() {
+            let with = &ancestor.plan;
+            let Op::With(cte) = &with.op else { continue };
             let inside = readers(&right, cte.buffer).len();
-            if *input == 1
-                && !has_moved
-                && inside > 0
-                && inside == readers(&plan.inputs[1], cte.buffer).len()
-            {
-                fails |= plan
-                    .input()
-                    .find(&mut |node| Errors::All.in_operator(node, fixed, self.cx))
-                    .is_some();
-                right = plan.with_inputs([plan.input().clone(), right]);
+            let is_own = inside > 0 && inside == readers(&with.inputs[1], cte.buffer).len();
+            if is_own && ancestor.input == 1 && !ancestor.has_moved {
+                right = with_input(with, 1, right);
                 own.push(depth);
             }
         }
-        if !fails {
+        let fails = |node: &Plan| can_fail(node, Errors::All, fixed, self.cx);
+        let definition_fails = |depth: &usize| has_node(self.above[*depth].plan.input(), &fails);
+        if !own.iter().any(definition_fails) {
             return subquery.inputs[1].clone();
         }
         for depth in own {
             self.above[depth].has_moved = true;
-            self.cx.edit(self.above[depth].plan.id, &mut |with| {
-                with.inputs[1].clone()
-            });
+            let id = self.above[depth].plan.id;
+            self.cx.edit(id, &mut |with| with.inputs[1].clone());
         }
         right
     }
 
-    /// A subquery in an outer join's condition is computed on one side, for all of its rows. If it can fail, it
-    /// moves to where the pairs are known: above the right side, which then depends on the left.
-    fn condition_with_subqueries(&mut self, plan: &Plan, join: &Join) -> Plan {
-        let ((on_left, left), (on_right, right)) =
-            (unstack(plan.input()), unstack(&plan.inputs[1]));
-        let subqueries = [on_left, on_right].concat();
-        let mut fixed = self.outer.clone();
-        fixed.add_all(left.output());
-        let is_at_risk = |subquery: &&Plan| {
-            let paths = paths_to(&result_of(subquery), plan);
-            let errors = if paths.iter().any(|path| path.in_branch) {
-                Errors::All
-            } else {
-                Errors::Likely
-            };
-            let mut fixed = fixed.clone();
-            fixed.add_all(subquery.input().output());
-            let mut fails = |node: &Plan| errors.in_operator(node, &fixed, self.cx);
-            paths.iter().all(|path| !path.tests.is_empty())
-                && (fails(subquery) || subquery.inputs[1].find(&mut fails).is_some())
-        };
-        if !subqueries.iter().any(is_at_risk) {
-            return plan.clone();
-        }
-        fixed.add_all(right.output());
-        let (plain, conditions): (Vec<Predicate>, _) = join
-            .conditions
-            .iter()
-            .cloned()
-            .partition(|condition| condition.expr.reads_only(&fixed));
-        let mut pairs = self.cx.filter(plain, right.clone());
-        for subquery in subqueries {
-            let Some(join) = subquery.as_join() else {
-                continue;
-            };
-            let query = subquery.inputs[1].clone();
-            let join = Join {
-                dependent: reads(&query, pairs.output()),
-                ..join.clone()
-            };
-            pairs = Plan::new(subquery.id, subquery.span, Op::Join(join), [pairs, query]);
-        }
-        let join = Join {
-            dependent: true,
-            conditions,
-            ..join.clone()
-        };
-        let after = Plan::new(plan.id, plan.span, Op::Join(join), [left.clone(), pairs]);
-        let sentence = "A subquery in the condition of {} could fail, so it is computed only for the pairs that reach it.";
-        self.cx.applied(&GUARD, plan, after, sentence, &[plan])
-    }
-
-    /// Neither side of a full join can depend on the other. But a subquery that reads no side can be computed on
-    /// the one that tells whether it is needed.
-    fn full_join(&mut self, plan: &Plan) -> Plan {
-        let (subquery, right) = (plan.input(), &plan.inputs[1]);
-        if !is_subquery(subquery) || reads_from(subquery, subquery.input().output()) {
-            return plan.clone();
-        }
-        let is_told_by_right = |path: &Path| {
-            path.in_branch
-                && path
-                    .tests
-                    .last()
-                    .is_some_and(|test| test.columns().intersects(right.output()))
-        };
-        let mut fails = |node: &Plan| Errors::All.in_operator(node, &self.outer, self.cx);
-        if !paths_to(&result_of(subquery), plan)
-            .iter()
-            .any(is_told_by_right)
-            || !fails(subquery) && subquery.inputs[1].find(&mut fails).is_none()
-        {
-            return plan.clone();
-        }
-        let moved = subquery.with_inputs([right.clone(), subquery.inputs[1].clone()]);
-        let after = plan.with_inputs([subquery.input().clone(), moved]);
-        let sentence = "A subquery in the condition of {} could fail, so it moves to the side that tells whether it is needed.";
-        self.cx.applied(&GUARD, plan, after, sentence, &[plan])
-    }
-
     /// A correlated equality becomes a join's key, which is computed for every row of its side. One that can
     /// fail must first see that the other correlated predicates hold.
-    fn keys(&mut self, plan: &Plan) -> Plan {
-        let correlated = plan
-            .op
-            .predicates()
-            .iter()
-            .filter(|predicate| predicate.expr.columns().intersects(&self.outer));
-        let (failing, safe): (Vec<_>, Vec<_>) =
-            correlated.partition(|predicate| Errors::Likely.in_expr(&predicate.expr, self.cx));
-        let keys: Vec<_> = failing
-            .into_iter()
-            .filter(|predicate| is_equality(&predicate.expr))
-            .collect();
+    fn keys(&mut self, plan: &Plan) -> Option<Plan> {
+        let cx = &mut *self.cx;
+        let (mut keys, mut safe) = (Vec::new(), Vec::new());
+        for predicate in plan.op.predicates() {
+            if !predicate.expr.columns().intersects(&self.outer) {
+                continue;
+            }
+            if !cx.may_fail_once_folded(&predicate.expr, Errors::Likely) {
+                safe.push(predicate);
+            } else if is_equality(&predicate.expr) {
+                keys.push(predicate);
+            }
+        }
         if keys.is_empty() || safe.is_empty() {
-            return plan.clone();
+            return None;
         }
         let reached = Expr::and(safe.iter().map(|predicate| predicate.expr.clone()));
-        let after = plan.map_exprs(
-            &mut |expr| match keys.iter().any(|key| key.expr.same(expr)) {
-                true => Errors::Likely.only_if(&reached, expr, self.cx),
-                false => expr.clone(),
-            },
-        );
+        let after = plan.map_exprs(&mut |expr| {
+            if keys.iter().any(|key| key.expr.same(expr)) {
+                return only_if(&reached, expr, Errors::Likely, cx);
+            }
+            expr.clone()
+        });
         let sentence = "As a join's key, {} would be computed for every row, and could fail. It now tests {} first.";
-        self.cx
-            .applied(&GUARD, plan, after, sentence, &[&keys, &safe])
+        Some(cx.applied(&GUARD, plan, after, sentence, &[&keys, &safe]))
     }
-}
-
-fn is_equality(expr: &Expr) -> bool {
-    use plan::Comparison::{Equal, NotDistinct};
-    matches!(expr.kind, ExprKind::Compare(Equal | NotDistinct))
 }

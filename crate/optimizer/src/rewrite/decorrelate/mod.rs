@@ -11,18 +11,19 @@ mod buffers;
 mod demand;
 mod guard;
 mod lookalikes;
+mod on_clause;
 mod risk;
 mod simple;
 mod sink;
 
 use plan::{
-    Aggregate, Assignment, BufferId, BufferScan, ColumnId, ColumnInfo, ColumnSet, Comparison,
-    Domain, Expr, ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span, Value,
+    Assignment, BufferId, BufferScan, ColumnId, ColumnSet, Comparison, Domain, Expr, Join,
+    JoinKind, Name, Op, Plan, Predicate, Result, Span,
 };
 
-use super::build::rename;
+use super::build::{coalesce, group_by, in_place_of, integer, rename, with_input};
 use crate::Context;
-use crate::pipeline::rules;
+use crate::pipeline::{Mention, rules};
 
 rules! {
     GUARD = "guard_subquery": "CASE WHEN p THEN B END → g := p, and B can fail only where g",
@@ -36,11 +37,8 @@ rules! {
 
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     let guarded = guard::run(plan, cx);
-    Ok(Decorrelator {
-        cx,
-        domains: Vec::new(),
-    }
-    .visit(&guarded))
+    let domains = Vec::new();
+    Ok(Decorrelator { cx, domains }.visit(&guarded))
 }
 
 struct Decorrelator<'a, 'c> {
@@ -58,74 +56,72 @@ impl Decorrelator<'_, '_> {
         plan.map_inputs(&mut |input| self.visit(input))
     }
 
+    /// Applies the first rule that fits the dependent join `plan`.
     fn step(&mut self, plan: &Plan, join: &Join) -> Plan {
         let (left, right) = (&plan.inputs[0], &plan.inputs[1]);
         let outer = columns_read(right, left.output());
-        let is_bare = join.conditions.is_empty() && join.test.is_none();
-        let is_domain =
-            matches!(&left.op, Op::BufferScan(scan) if self.domains.contains(&scan.buffer));
         if outer.is_empty() {
-            let after = plan.with_op(Op::Join(Join {
-                dependent: false,
-                ..join.clone()
-            }));
+            let mut join = join.clone();
+            join.dependent = false;
+            let after = plan.with_op(Op::Join(join));
             let sentence = "Nothing on the right of {} reads the left any more, so that side is computed just once.";
-            self.cx
-                .applied(&INDEPENDENT, plan, after, sentence, &[plan])
-        } else if is_bare
+            return self
+                .cx
+                .applied(&INDEPENDENT, plan, after, sentence, &[plan]);
+        }
+        let is_bare = join.conditions.is_empty() && join.test.is_none();
+        if is_bare
             && join.kind == JoinKind::Single
             && let Some(computed) = without_from(right)
         {
-            let passed = left
-                .output()
-                .iter()
-                .map(|column| self.cx.pass_through(column));
-            let items = passed.chain(computed.iter().cloned()).collect();
-            let after = Plan::new(right.id, right.span, Op::Project(items), [left.clone()]);
+            let mut items = self.cx.pass_all(left.output());
+            items.extend_from_slice(computed);
+            let after = in_place_of(right, Op::Project(items), [left.clone()]);
             let sentence =
                 "The subquery reads no table, so {} computes it from the outer row, with no join.";
-            self.cx
-                .applied(&EXPRESSION, plan, after.clone(), sentence, &[&after])
-        } else if let Some(after) = self.spell_out_lookalike(plan, &outer) {
-            after
-        } else if is_bare && join.kind.outputs_right() && is_one_aggregate_row(right) {
-            self.scalar_aggregate(plan, &outer)
-        } else if is_bare && is_domain && join.kind == JoinKind::Inner {
-            self.sink(plan)
-        } else if let Some(after) = self.lift(plan, join, &outer) {
-            after
-        } else {
-            let (join, domain) = self.join_domain(join.clone(), &outer, plan.span);
-            let right = self.depend(&domain, &outer, right);
-            let after = Plan::new(plan.id, plan.span, Op::Join(join), [left.clone(), right]);
-            let sentence = "The subquery reads only {} of the outer row. So it is computed once for each distinct value, the domain, and {} matches the results back, NULL with NULL.";
-            self.cx
-                .applied(&DOMAIN, plan, after, sentence, &[&outer, plan])
+            return self
+                .cx
+                .applied(&EXPRESSION, plan, after, sentence, &[right]);
         }
+        if let Some(after) = self.spell_out_lookalike(plan, &outer) {
+            return after;
+        }
+        if is_bare && join.kind.outputs_right() && is_one_aggregate_row(right) {
+            return self.scalar_aggregate(plan, &outer);
+        }
+        let is_domain =
+            matches!(&left.op, Op::BufferScan(scan) if self.domains.contains(&scan.buffer));
+        if is_bare && is_domain && join.kind == JoinKind::Inner {
+            return self.sink(plan);
+        }
+        if let Some(after) = self.lift(plan, join, &outer) {
+            return after;
+        }
+        let (join, domain) = self.join_domain(join.clone(), &outer, plan.span);
+        let right = self.depend(&domain, &outer, right);
+        let after = in_place_of(plan, Op::Join(join), [left.clone(), right]);
+        let sentence = "The subquery reads only {} of the outer row. So it is computed once for each distinct value, the domain, and {} matches the results back, NULL with NULL.";
+        self.cx
+            .applied(&DOMAIN, plan, after, sentence, &[&outer, plan])
     }
 
     /// An aggregate without GROUP BY gives one row, even for an outer row that nothing matches.
     fn scalar_aggregate(&mut self, plan: &Plan, outer: &[ColumnId]) -> Plan {
         let (left, right) = (&plan.inputs[0], &plan.inputs[1]);
-        let mut items: Vec<_> = left
-            .output()
-            .iter()
-            .map(|column| self.cx.pass_through(column))
-            .collect();
+        let mut items = self.cx.pass_all(left.output());
         let Op::Aggregate(aggregate) = &right.op else {
             if let Op::Project(computed) = &right.op {
-                items.extend(computed.iter().cloned());
+                items.extend_from_slice(computed);
             }
-            let joined = plan.with_inputs([left.clone(), right.input().clone()]);
-            let after = Plan::new(right.id, right.span, Op::Project(items), [joined]);
+            let joined = with_input(plan, 1, right.input().clone());
+            let after = in_place_of(right, Op::Project(items), [joined]);
             let sentence = "The subquery gives exactly one row for each outer row, so {} can be computed above {}.";
             return self
                 .cx
                 .applied(&SINK, plan, after, sentence, &[right, plan]);
         };
-        let (join, domain) =
-            self.join_domain(Join::new(JoinKind::Left, Vec::new()), outer, plan.span);
-        let keys = columns_of(&domain);
+        let join = Join::new(JoinKind::Left, Vec::new());
+        let (join, domain) = self.join_domain(join, outer, plan.span);
         let mut aggregates = aggregate.aggregates.clone();
         let mut counts = Vec::new();
         for call in &mut aggregates {
@@ -133,89 +129,54 @@ impl Decorrelator<'_, '_> {
             if call.function.is_count() {
                 counts.push(call.column);
                 call.column = self.cx.ids.column_like(call.column);
-                let operands = [
-                    self.cx.ids.reference(call.column),
-                    Expr::literal(Value::Int(0), item.expr.ty),
-                ];
-                item.expr = Expr::new(ExprKind::Coalesce, operands, item.expr.ty);
+                item.expr = coalesce(self.cx.ids.reference(call.column), integer(0, item.expr.ty));
             }
             items.push(item);
         }
-        let groups = keys.iter().map(|&key| self.cx.pass_through(key)).collect();
+        let grouping = group_by(self.cx.pass_all(domain.output()), aggregates);
         let input = self.depend(&domain, outer, right.input());
-        let grouped = Plan::new(
-            right.id,
-            right.span,
-            Op::Aggregate(Aggregate {
-                groups,
-                aggregates,
-                grouping_sets: None,
-            }),
-            [input],
-        )
-        .map_exprs(&mut |expr| rename(expr, outer, &keys));
-        let joined = Plan::new(plan.id, plan.span, Op::Join(join), [left.clone(), grouped]);
+        let keys = columns_of(&domain);
+        let grouped =
+            in_place_of(right, grouping, [input]).map_exprs(&mut |expr| rename(expr, outer, &keys));
+        let joined = in_place_of(plan, Op::Join(join), [left.clone(), grouped]);
+        let cx = &mut *self.cx;
         if counts.is_empty() {
             let sentence = "Grouping by the domain of {} computes {} for all outer rows at once. A value with no rows forms no group, and {} gives it NULL, as the subquery would.";
-            return self.cx.applied(
-                &DOMAIN,
-                plan,
-                joined.clone(),
-                sentence,
-                &[&outer, right, &joined],
-            );
+            let after = joined.clone();
+            return cx.applied(&DOMAIN, plan, after, sentence, &[&outer, right, &joined]);
         }
-        let after = self.cx.node(Op::Project(items), [joined.clone()]);
+        let after = cx.node(Op::Project(items), [joined.clone()]);
         let sentence = "Grouping by the domain of {} computes {} for all outer rows at once. A value with no rows forms no group, so {} keeps it, and {} must then be 0, not NULL: forgetting that is the COUNT bug.";
-        self.cx.applied(
-            &COUNT_BUG,
-            plan,
-            after,
-            sentence,
-            &[&outer, right, &joined, &counts],
-        )
+        let mentions: [&dyn Mention; 4] = [&outer, right, &joined, &counts];
+        cx.applied(&COUNT_BUG, plan, after, sentence, &mentions)
     }
 
     /// Makes `join` compute the domain of `outer` and match on it. Gives the join and a scan of that domain.
     fn join_domain(&mut self, mut join: Join, outer: &[ColumnId], span: Span) -> (Join, Plan) {
-        let buffer = self.cx.ids.buffer();
+        let (buffer, columns) = (self.cx.ids.buffer(), outer.to_vec());
         self.domains.push(buffer);
         let scan = self.scan_domain(buffer, outer, span);
-        join.conditions
-            .splice(..0, self.same_values(outer, &columns_of(&scan), span));
-        (
-            Join {
-                dependent: false,
-                domain: Some(Domain {
-                    buffer,
-                    columns: outer.to_vec(),
-                }),
-                ..join
-            },
-            scan,
-        )
+        let same = self.same_values(outer, &columns_of(&scan), span);
+        join.conditions.splice(..0, same);
+        join.dependent = false;
+        join.domain = Some(Domain { buffer, columns });
+        (join, scan)
     }
 
     fn scan_domain(&mut self, buffer: BufferId, like: &[ColumnId], span: Span) -> Plan {
-        let alias = plan::Name::from("domain");
+        let (alias, ids) = (Name::from("domain"), &mut self.cx.ids);
         let mut columns = Vec::new();
-        for (position, &column) in like.iter().enumerate() {
-            let info = ColumnInfo {
-                qualifier: Some(alias.clone()),
-                ..self.cx.ids[column].clone()
-            };
-            columns.push((self.cx.ids.column(info), position));
+        for (position, &original) in like.iter().enumerate() {
+            let column = ids.column_like(original);
+            ids[column].qualifier = Some(alias.clone());
+            columns.push((column, position));
         }
-        Plan::new(
-            self.cx.ids.node(),
-            span,
-            Op::BufferScan(BufferScan {
-                buffer,
-                alias,
-                columns,
-            }),
-            [],
-        )
+        let scan = BufferScan {
+            buffer,
+            alias,
+            columns,
+        };
+        Plan::new(ids.node(), span, Op::BufferScan(scan), [])
     }
 
     /// `domain ⋈dep plan`, where `plan` now reads the domain's columns in place of `outer`.
@@ -223,16 +184,9 @@ impl Decorrelator<'_, '_> {
         let keys = columns_of(domain);
         let renamed =
             plan.transform_up(&mut |node| node.map_exprs(&mut |expr| rename(expr, outer, &keys)));
-        let join = Join {
-            dependent: true,
-            ..Join::new(JoinKind::Inner, Vec::new())
-        };
-        Plan::new(
-            self.cx.ids.node(),
-            domain.span,
-            Op::Join(join),
-            [domain.clone(), renamed],
-        )
+        let join = dependent_join(JoinKind::Inner);
+        let inputs = [domain.clone(), renamed];
+        Plan::new(self.cx.ids.node(), domain.span, join, inputs)
     }
 
     fn same_values(&mut self, left: &[ColumnId], right: &[ColumnId], span: Span) -> Vec<Predicate> {
@@ -252,17 +206,18 @@ fn columns_of(domain: &Plan) -> Vec<ColumnId> {
 /// Those of `columns` that any operator of `plan` reads.
 fn columns_read(plan: &Plan, columns: &ColumnSet) -> Vec<ColumnId> {
     let mut read = ColumnSet::default();
-    plan.walk(&mut |node| {
-        node.op
-            .for_each_read_column(&mut |column| read.insert(column))
-    });
-    read.iter()
-        .filter(|&column| columns.contains(column))
-        .collect()
+    plan.walk(&mut |node| node.op.for_each_read_column(&mut |id| read.insert(id)));
+    read.iter().filter(|id| columns.contains(*id)).collect()
 }
 
-fn reads(plan: &Plan, columns: &ColumnSet) -> bool {
+fn depends_on(plan: &Plan, columns: &ColumnSet) -> bool {
     !columns_read(plan, columns).is_empty()
+}
+
+fn dependent_join(kind: JoinKind) -> Op {
+    let mut join = Join::new(kind, Vec::new());
+    join.dependent = true;
+    Op::Join(join)
 }
 
 /// The select list, if the query has nothing else.

@@ -1,8 +1,11 @@
 //! The easy case, which needs no domain: only filters read the outer row, and they can become the join's condition.
 
-use plan::{ColumnId, ColumnSet, Join, JoinKind, Op, Plan, Predicate};
+use plan::{ColumnId, ColumnSet, Expr, Join, JoinKind, Op, Plan, Predicate, Result};
 
-use super::{Decorrelator, LIFT, reads};
+use super::{Decorrelator, LIFT, depends_on};
+use crate::properties::columns::{any_expr, difference, read_by, union};
+use crate::rewrite::build::in_place_of;
+use crate::rewrite::inspect::has_node;
 
 impl Decorrelator<'_, '_> {
     pub(super) fn lift(&mut self, plan: &Plan, join: &Join, outer: &[ColumnId]) -> Option<Plan> {
@@ -16,33 +19,22 @@ impl Decorrelator<'_, '_> {
             right = right.input();
         }
         let mut lifted = Vec::new();
-        match self.without_correlation(right, &outer.iter().copied().collect(), &mut lifted) {
-            Ok(right) => {
-                let conditions = lifted.iter().chain(&join.conditions).cloned().collect();
-                let join = Join {
-                    dependent: false,
-                    conditions,
-                    ..join.clone()
-                };
-                let after = Plan::new(
-                    plan.id,
-                    plan.span,
-                    Op::Join(join),
-                    [plan.input().clone(), right],
-                );
-                let sentence = "In the subquery, only {} reads the outer row. That moves up into the condition of {}, and the rest is computed just once.";
-                Some(
-                    self.cx
-                        .applied(&LIFT, plan, after.clone(), sentence, &[&lifted, &after]),
-                )
-            }
+        let found = self.without_correlation(right, &outer.iter().copied().collect(), &mut lifted);
+        let cx = &mut *self.cx;
+        let right = match found {
+            Ok(right) => right,
             Err(obstacle) => {
                 let sentence = "What reads {} cannot simply move up into {}, because of {}.";
-                self.cx
-                    .declined(&LIFT, plan, sentence, &[&outer, plan, &obstacle]);
-                None
+                cx.declined(&LIFT, plan, sentence, &[&outer, plan, &obstacle]);
+                return None;
             }
-        }
+        };
+        let mut join = join.clone();
+        join.dependent = false;
+        join.conditions.splice(..0, lifted.iter().cloned());
+        let after = in_place_of(plan, Op::Join(join), [plan.input().clone(), right]);
+        let sentence = "In the subquery, only {} reads the outer row. That moves up into the condition of {}, and the rest is computed just once.";
+        Some(cx.applied(&LIFT, plan, after.clone(), sentence, &[&lifted, &after]))
     }
 
     /// `plan` without its predicates on `outer`, which are added to `lifted`, or else the operator in their way.
@@ -52,7 +44,7 @@ impl Decorrelator<'_, '_> {
         outer: &ColumnSet,
         lifted: &mut Vec<Predicate>,
     ) -> Result<Plan, Plan> {
-        if !reads(plan, outer) {
+        if !depends_on(plan, outer) {
             return Ok(plan.clone());
         }
         let open_inputs = match &plan.op {
@@ -69,52 +61,38 @@ impl Decorrelator<'_, '_> {
         let (first, mut inputs) = (lifted.len(), Vec::new());
         for (index, input) in plan.inputs.iter().enumerate() {
             if !open_inputs.contains(&index)
-                && (reads(input, outer) || self.can_fail_per_row(plan, input))
+                && (depends_on(input, outer) || self.can_fail_per_row(plan, input))
             {
                 return Err(plan.clone());
             }
             inputs.push(self.without_correlation(input, outer, lifted)?);
         }
         let mut op = plan.op.clone();
+        let is_correlated = |predicate: &mut Predicate| predicate.expr.columns().intersects(outer);
         match &mut op {
-            Op::Filter(predicates)
-            | Op::Join(Join {
-                kind: JoinKind::Inner,
-                conditions: predicates,
-                ..
-            }) => {
-                lifted.extend(
-                    predicates
-                        .extract_if(.., |predicate| predicate.expr.columns().intersects(outer)),
-                );
+            Op::Filter(predicates) => lifted.extend(predicates.extract_if(.., is_correlated)),
+            Op::Join(join) if join.kind == JoinKind::Inner => {
+                lifted.extend(join.conditions.extract_if(.., is_correlated));
             }
             Op::Project(items) => {
-                let mut needed = ColumnSet::default();
-                lifted[first..]
-                    .iter()
-                    .for_each(|predicate| needed.add_all(&predicate.expr.columns()));
-                needed.remove_all(outer);
-                needed.remove_all(plan.output());
-                items.extend(needed.iter().map(|column| self.cx.pass_through(column)));
+                let missing = difference(&read_by(&lifted[first..]), &union(outer, plan.output()));
+                items.extend(self.cx.pass_all(&missing));
             }
             _ => {}
         }
         // What stays behind will see rows that the lifted filters used to remove.
-        let mut blocked = false;
-        op.for_each_expr(&mut |expr| {
-            blocked |= expr.columns().intersects(outer) || self.cx.may_fail(expr)
-        });
+        let mut blocks = |expr: &Expr| expr.columns().intersects(outer) || self.cx.may_fail(expr);
         match op {
-            _ if blocked => Err(plan.clone()),
+            _ if any_expr(&op, &mut blocks) => Err(plan.clone()),
             Op::Filter(predicates) if predicates.is_empty() => Ok(inputs.remove(0)),
-            op => Ok(Plan::new(plan.id, plan.span, op, inputs)),
+            op => Ok(in_place_of(plan, op, inputs)),
         }
     }
 
     /// Whether `input` is a subquery, computed for each row of `join`'s left side, that could raise an error.
     fn can_fail_per_row(&self, join: &Plan, input: &Plan) -> bool {
         join.as_join().is_some_and(|join| join.dependent)
-            && input.find(&mut |node| self.cx.can_raise(node)).is_some()
+            && has_node(input, &|node| self.cx.can_raise(node))
     }
 }
 

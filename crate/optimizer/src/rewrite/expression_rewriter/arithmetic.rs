@@ -15,24 +15,14 @@ pub(super) fn identity(
     expr.ty.fixed_scale()?;
     if left.as_literal().is_some() && matches!(function, Add | Multiply) {
         let after = expr.with_args([right.clone(), left.clone()]);
-        return Some(Becomes(
-            &CONSTANT_ORDER,
-            after,
-            "with constants on the right, other rules have one shape to match",
-        ));
+        let reason = "with constants on the right, other rules have one shape to match";
+        return Some(Becomes(&CONSTANT_ORDER, after, reason));
     }
     let is = |n: i64| right.as_literal() == Some(&Value::Int(n)) && left.ty.fixed_scale().is_some();
+    let unchanged = |reason| Some(Becomes(&ARITHMETIC, left.clone().cast(expr.ty), reason));
     match function {
-        Add | Subtract if is(0) => Some(Becomes(
-            &ARITHMETIC,
-            left.clone().cast(expr.ty),
-            "0 changes nothing",
-        )),
-        Multiply | Divide if is(1) => Some(Becomes(
-            &ARITHMETIC,
-            left.clone().cast(expr.ty),
-            "1 changes nothing",
-        )),
+        Add | Subtract if is(0) => unchanged("0 changes nothing"),
+        Multiply | Divide if is(1) => unchanged("1 changes nothing"),
         Multiply if is(0) => Some(Stays(&ARITHMETIC, "NULL times 0 is NULL, not 0")),
         _ => None,
     }
@@ -45,11 +35,8 @@ pub(super) fn isolate(comparison: Comparison, call: &Expr, constant: &Value) -> 
         return None;
     };
     let operand = |index: usize| {
-        call.args
-            .get(index)?
-            .as_literal()?
-            .as_numeric()
-            .filter(Numeric::is_finite)
+        let value = call.args.get(index)?.as_literal()?;
+        value.as_numeric().filter(Numeric::is_finite)
     };
     call.ty.fixed_scale()?;
     let target = constant.as_numeric().filter(Numeric::is_finite)?;
@@ -60,10 +47,8 @@ pub(super) fn isolate(comparison: Comparison, call: &Expr, constant: &Value) -> 
         (Subtract, Some(term), _) => (1, comparison.flipped(), term.minus(&target)),
         (Multiply, _, Some(factor)) if call.ty.is_integer() && !factor.is_zero() => {
             if !target.remainder(&factor).ok()?.is_zero() {
-                return Some(Stays(
-                    &MOVE_CONSTANTS,
-                    "the division would leave a remainder",
-                ));
+                let reason = "the division would leave a remainder";
+                return Some(Stays(&MOVE_CONSTANTS, reason));
             }
             let comparison = if factor.is_negative() {
                 comparison.flipped()
@@ -83,22 +68,14 @@ pub(super) fn isolate(comparison: Comparison, call: &Expr, constant: &Value) -> 
     let variable = &call.args[variable];
     variable.ty.fixed_scale()?;
     if changes_sign && variable.ty.is_decimal() && comparison != comparison.flipped() {
-        return Some(Stays(
-            rule,
-            "a decimal may be NaN, which is the greatest number with either sign",
-        ));
+        let reason = "a decimal may be NaN, which is the greatest number with either sign";
+        return Some(Stays(rule, reason));
     }
     let Ok(value) = kernel::cast_value(&Value::Decimal(solution), variable.ty) else {
         return Some(Stays(rule, "the constant would overflow on the other side"));
     };
-    let after = Expr::compare(
-        comparison,
-        variable.clone(),
-        Expr::literal(value, variable.ty),
-    );
-    Some(Becomes(
-        rule,
-        after,
-        "a bare column can be estimated, and compared without arithmetic",
-    ))
+    let solution = Expr::literal(value, variable.ty);
+    let after = Expr::compare(comparison, variable.clone(), solution);
+    let reason = "a bare column can be estimated, and compared without arithmetic";
+    Some(Becomes(rule, after, reason))
 }

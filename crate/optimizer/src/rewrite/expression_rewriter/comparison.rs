@@ -7,28 +7,21 @@ use plan::{Comparison, DataType, Expr, ExprKind, ScalarFunction};
 use super::*;
 
 pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Option<Verdict> {
+    use ScalarFunction::{DateTrunc, Extract, Left};
     if left.as_literal().is_some() {
         let after = Expr::compare(comparison.flipped(), right.clone(), left.clone());
-        return Some(Becomes(
-            &CONSTANT_ORDER,
-            after,
-            "with constants on the right, other rules have one shape to match",
-        ));
+        let reason = "with constants on the right, other rules have one shape to match";
+        return Some(Becomes(&CONSTANT_ORDER, after, reason));
     }
     let Some(constant) = right.as_literal() else {
         let tempting = comparison == Comparison::Equal && left == right;
         return tempting.then_some(Stays(&COMPARISON, "NULL does not equal itself"));
     };
     if constant.is_null() {
+        let reason = "only NULL is not distinct from NULL";
         let (after, reason) = match comparison {
-            Comparison::NotDistinct => (
-                left.clone().test_null(),
-                "only NULL is not distinct from NULL",
-            ),
-            Comparison::Distinct => (
-                left.clone().test_not_null(),
-                "only NULL is not distinct from NULL",
-            ),
+            Comparison::NotDistinct => (left.clone().test_null(), reason),
+            Comparison::Distinct => (left.clone().test_not_null(), reason),
             _ => (
                 Expr::null(DataType::Boolean),
                 "nothing can be compared with NULL",
@@ -40,12 +33,11 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
         (ExprKind::Cast, [operand]) if operand.ty.widens_to(left.ty) => {
             remove_cast(comparison, operand, right)
         }
-        (
-            ExprKind::Cast | ExprKind::Call(ScalarFunction::DateTrunc | ScalarFunction::Extract(_)),
-            _,
-        ) => dates::preimage(comparison, left, constant),
-        (ExprKind::Call(ScalarFunction::Left), [text, length]) => {
-            text::left(comparison, text, length, right)
+        (ExprKind::Cast | ExprKind::Call(DateTrunc | Extract(_)), _) => {
+            dates::preimage(comparison, left, constant)
+        }
+        (ExprKind::Call(Left), [text, length]) if comparison == Comparison::Equal => {
+            text::left(text, length, right)
         }
         (ExprKind::Call(_), _) => arithmetic::isolate(comparison, left, constant),
         _ => None,
@@ -55,7 +47,7 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
 /// The nearest value of type `ty`, and how it compares with the constant.
 fn narrowed(constant: &Expr, ty: DataType) -> Option<(Expr, Ordering)> {
     let original = constant.as_literal()?;
-    let value = vector::eval::constant(&constant.clone().cast(ty)).ok()?;
+    let value = evaluate(&constant.clone().cast(ty))?;
     let order = value.cmp(original);
     Some((Expr::literal(value, ty), order))
 }
@@ -72,18 +64,13 @@ fn remove_cast(comparison: Comparison, operand: &Expr, constant: &Expr) -> Optio
         (Greater | GreaterOrEqual, Ordering::Less) => Greater,
         (Greater | GreaterOrEqual, Ordering::Greater) => GreaterOrEqual,
         _ => {
-            return Some(Stays(
-                &COMPARISON,
-                "the constant is no value of the column's type",
-            ));
+            let reason = "the constant is no value of the column's type";
+            return Some(Stays(&COMPARISON, reason));
         }
     };
     let after = Expr::compare(comparison, operand.clone(), nearest);
-    Some(Becomes(
-        &COMPARISON,
-        after,
-        "the constant is cast once, instead of every row",
-    ))
+    let reason = "the constant is cast once, instead of every row";
+    Some(Becomes(&COMPARISON, after, reason))
 }
 
 pub(super) fn in_list(needle: &Expr, items: &[Expr]) -> Option<Verdict> {
@@ -97,20 +84,14 @@ pub(super) fn in_list(needle: &Expr, items: &[Expr]) -> Option<Verdict> {
     if !operand.ty.widens_to(needle.ty) {
         return None;
     }
-    let exact = |item| {
-        narrowed(item, operand.ty)
-            .filter(|(_, order)| order.is_eq())
-            .map(|(item, _)| item)
-    };
-    let items: Vec<_> = items.iter().map(exact).collect::<Option<_>>()?;
-    let after = Expr::new(
-        ExprKind::InList,
-        std::iter::once(operand.clone()).chain(items),
-        DataType::Boolean,
-    );
-    Some(Becomes(
-        &IN_CLAUSE,
-        after,
-        "the constants are cast once, instead of every row",
-    ))
+    let mut args = vec![operand.clone()];
+    for item in items {
+        let (item, Ordering::Equal) = narrowed(item, operand.ty)? else {
+            return None;
+        };
+        args.push(item);
+    }
+    let after = Expr::new(ExprKind::InList, args, DataType::Boolean);
+    let reason = "the constants are cast once, instead of every row";
+    Some(Becomes(&IN_CLAUSE, after, reason))
 }

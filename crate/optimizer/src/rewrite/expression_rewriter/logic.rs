@@ -1,93 +1,68 @@
 //! Rules for AND, OR, NOT, CASE and COALESCE, all in three-valued logic.
 
-use plan::{Comparison, Expr, ExprKind, Value};
+use plan::{Comparison, Expr, ExprKind, Rule, Value};
 use rustc_hash::FxHashSet;
 
 use super::*;
+use crate::rewrite::inspect::truth;
 
 pub(super) fn connective(expr: &Expr, cx: &Context) -> Option<Verdict> {
-    let is_and = expr.kind == ExprKind::And;
+    // TRUE changes no AND and decides an OR, and FALSE the other way round.
+    let neutral = expr.kind == ExprKind::And;
     let is = |arg: &Expr, value: bool| arg.as_literal() == Some(&Value::Boolean(value));
-    if expr.args.iter().any(|arg| is(arg, !is_and)) {
-        return Some(Becomes(
-            &CONJUNCTION,
-            Expr::boolean(!is_and),
-            "one operand decides it",
-        ));
+    if expr.args.iter().any(|arg| is(arg, !neutral)) {
+        let after = Expr::boolean(!neutral);
+        return Some(Becomes(&CONJUNCTION, after, "one operand decides it"));
     }
     let mut seen = FxHashSet::default();
-    let kept: Vec<_> = expr
-        .args
-        .iter()
-        .filter(|arg| !is(arg, is_and) && seen.insert(*arg))
-        .collect();
+    let mut kept: Vec<_> = expr.args.iter().collect();
+    kept.retain(|arg| !is(arg, neutral) && seen.insert(*arg));
     if kept.len() < expr.args.len() {
+        let after = expr.with_args(kept.into_iter().cloned());
         return Some(Becomes(
             &CONJUNCTION,
-            expr.with_args(kept.into_iter().cloned()),
+            after,
             "the other operands add nothing",
         ));
     }
-    if expr
-        .args
-        .iter()
-        .any(|arg| arg.kind == ExprKind::Not && seen.contains(&arg.args[0]))
-    {
-        return Some(Stays(
-            &CONJUNCTION,
-            "something and its negation are both NULL when either is",
-        ));
+    let negates_another = |arg: &Expr| arg.kind == ExprKind::Not && seen.contains(&arg.args[0]);
+    if expr.args.iter().any(negates_another) {
+        let reason = "something and its negation are both NULL when either is";
+        return Some(Stays(&CONJUNCTION, reason));
     }
-    factor(expr, cx)
+    match expr.kind {
+        ExprKind::Or => factor(expr, &DISTRIBUTIVITY, Expr::conjuncts, Expr::and, cx),
+        _ => factor(expr, &FACTORING, Expr::disjuncts, Expr::or, cx),
+    }
 }
 
-/// Takes out what every branch has in common.
-fn factor(expr: &Expr, cx: &Context) -> Option<Verdict> {
-    let is_or = expr.kind == ExprKind::Or;
-    let (rule, terms): (_, fn(&Expr) -> &[Expr]) = if is_or {
-        (&DISTRIBUTIVITY, Expr::conjuncts)
-    } else {
-        (&FACTORING, Expr::disjuncts)
-    };
-    let inner = |terms: Vec<Expr>| {
-        if is_or {
-            Expr::and(terms)
-        } else {
-            Expr::or(terms)
-        }
-    };
-    let shared = |term: &&Expr| {
-        expr.args[1..]
-            .iter()
-            .all(|branch| terms(branch).contains(term))
-    };
-    let (guarded, mut common): (Vec<_>, Vec<_>) = terms(&expr.args[0])
-        .iter()
-        .filter(shared)
-        .cloned()
-        .partition(|term| cx.may_fail(term));
+/// Takes out what every branch has in common. `terms` takes a branch apart, and `combine` is its inverse.
+fn factor(
+    expr: &Expr,
+    rule: &'static Rule,
+    terms: fn(&Expr) -> &[Expr],
+    combine: fn(Vec<Expr>) -> Expr,
+    cx: &Context,
+) -> Option<Verdict> {
+    let is_shared = |term: &&Expr| expr.args[1..].iter().all(|arg| terms(arg).contains(term));
+    let shared = terms(&expr.args[0]).iter().filter(is_shared);
+    let mut common: Vec<_> = shared.cloned().collect();
     if common.is_empty() {
-        return (!guarded.is_empty()).then_some(Stays(
-            rule,
-            "what its branches share can fail, and each guards it in its own way",
-        ));
+        return None;
     }
-    let rest = |branch: &Expr| {
-        inner(
-            terms(branch)
-                .iter()
-                .filter(|term| !common.contains(term))
-                .cloned()
-                .collect(),
-        )
-    };
-    let rest = expr.with_args(expr.args.iter().map(rest));
-    common.push(rest);
-    Some(Becomes(
-        rule,
-        inner(common),
-        "what every branch repeats is tested once, and can then move on its own",
-    ))
+    common.retain(|term| !cx.may_fail(term));
+    if common.is_empty() {
+        let reason = "what its branches share can fail, and each guards it in its own way";
+        return Some(Stays(rule, reason));
+    }
+    let mut branches = Vec::new();
+    for branch in &expr.args {
+        let own = terms(branch).iter().filter(|term| !common.contains(term));
+        branches.push(combine(own.cloned().collect()));
+    }
+    common.push(expr.with_args(branches));
+    let reason = "what every branch repeats is tested once, and can then move on its own";
+    Some(Becomes(rule, combine(common), reason))
 }
 
 pub(super) fn negation(operand: &Expr) -> Option<Verdict> {
@@ -109,73 +84,61 @@ pub(super) fn negation(operand: &Expr) -> Option<Verdict> {
 
 /// Only for a predicate: with one side NULL, the OR is NULL and its replacement is FALSE.
 pub(super) fn equal_or_null(expr: &Expr) -> Option<Verdict> {
-    let (ExprKind::Or, [first, second]) = expr.parts() else {
+    let (equality, nulls) = match expr.parts() {
+        (ExprKind::Or, [first, second]) if first.kind == ExprKind::And => (second, first),
+        (ExprKind::Or, [first, second]) if second.kind == ExprKind::And => (first, second),
+        _ => return None,
+    };
+    let (Comparison::Equal, a, b) = equality.as_comparison()? else {
         return None;
     };
-    [(first, second), (second, first)]
-        .into_iter()
-        .find_map(|(equality, nulls)| {
-            let (Comparison::Equal, a, b) = equality.as_comparison()? else {
-                return None;
-            };
-            let tests = |operand: &Expr| {
-                nulls
-                    .args
-                    .iter()
-                    .any(|test| test.kind == ExprKind::IsNull && test.args[0] == *operand)
-            };
-            (nulls.kind == ExprKind::And && nulls.args.len() == 2 && a != b && tests(a) && tests(b))
-                .then(|| {
-                    let after = Expr::compare(Comparison::NotDistinct, a.clone(), b.clone());
-                    Becomes(
-                        &EQUAL_OR_NULL,
-                        after,
-                        "one comparison says the same, and a hash join can use it",
-                    )
-                })
-        })
+    let is_tested = |operand: &Expr| nulls.args.contains(&operand.clone().test_null());
+    if nulls.args.len() != 2 || a == b || !is_tested(a) || !is_tested(b) {
+        return None;
+    }
+    let after = Expr::compare(Comparison::NotDistinct, a.clone(), b.clone());
+    let reason = "one comparison says the same, and a hash join can use it";
+    Some(Becomes(&EQUAL_OR_NULL, after, reason))
 }
 
 pub(super) fn case(expr: &Expr) -> Option<Verdict> {
-    let (arms, otherwise) = expr.args.split_at(expr.args.len() - 1);
+    let (mut otherwise, arms) = expr.args.split_last()?;
     if arms.chunks(2).all(|arm| truth(&arm[0]).is_none()) {
         return None;
     }
-    let taken = arms.chunks(2).position(|arm| truth(&arm[0]) == Some(true));
-    let otherwise = taken
-        .map_or(&otherwise[0], |arm| &arms[2 * arm + 1])
-        .clone();
-    let open = arms
-        .chunks(2)
-        .take(taken.unwrap_or(arms.len()))
-        .filter(|arm| truth(&arm[0]).is_none());
-    let args: Vec<_> = open.flatten().cloned().chain([otherwise]).collect();
-    Some(Becomes(
-        &CASE,
-        choice(expr, args),
-        "a constant condition is always or never taken",
-    ))
+    let mut args = Vec::new();
+    for arm in arms.chunks(2) {
+        match truth(&arm[0]) {
+            None => args.extend_from_slice(arm),
+            Some(false) => {}
+            Some(true) => {
+                otherwise = &arm[1];
+                break;
+            }
+        }
+    }
+    args.push(otherwise.clone());
+    let reason = "a constant condition is always or never taken";
+    Some(Becomes(&CASE, choice(expr, args), reason))
 }
 
 pub(super) fn coalesce(expr: &Expr) -> Option<Verdict> {
-    let is_null = |arg: &&Expr| arg.as_literal().is_some_and(Value::is_null);
-    let last = expr
-        .args
-        .iter()
-        .position(|arg| arg.as_literal().is_some() && !is_null(&arg));
-    let reachable = &expr.args[..last.map_or(expr.args.len(), |last| last + 1)];
-    let args: Vec<_> = reachable
-        .iter()
-        .filter(|arg| !is_null(arg))
-        .cloned()
-        .collect();
-    (args.len() < expr.args.len()).then(|| {
-        Becomes(
-            &CASE,
-            choice(expr, args),
-            "NULL is never chosen, nor is anything after a constant",
-        )
-    })
+    let mut args = Vec::new();
+    for arg in &expr.args {
+        match arg.as_literal() {
+            None => args.push(arg.clone()),
+            Some(Value::Null) => {}
+            Some(_) => {
+                args.push(arg.clone());
+                break;
+            }
+        }
+    }
+    if args.len() == expr.args.len() {
+        return None;
+    }
+    let reason = "NULL is never chosen, nor is anything after a constant";
+    Some(Becomes(&CASE, choice(expr, args), reason))
 }
 
 /// A CASE or COALESCE of these operands, or the only one.

@@ -12,11 +12,13 @@ mod dates;
 mod logic;
 pub(super) mod text;
 
-use plan::{Expr, ExprKind, NodeId, Plan, Result, Rule, ScalarFunction};
+use plan::{Expr, ExprKind, NodeId, Plan, Predicate, Result, Rule, ScalarFunction};
 
-use super::build::{truth, with_predicates};
+use super::build::with_predicates;
+use super::inspect::truth;
 use crate::Context;
 use crate::pipeline::rules;
+use crate::properties::failure::evaluate;
 
 rules! {
     CONSTANT_ORDER = "constant_order_normalization": "c < x → x > c",
@@ -56,10 +58,9 @@ use Verdict::{Becomes, Stays};
 pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     Ok(plan.transform_up(&mut |plan| {
         let plan = aggregates::simplify(plan, cx);
-        let mut rewriter = Rewriter {
-            cx,
-            node: Some(plan.id),
-        };
+        let node = Some(plan.id);
+        let mut rewriter = Rewriter { cx, node };
+        // The predicates come first among an operator's expressions.
         let mut position = 0;
         let rewritten = plan.map_exprs(&mut |expr| {
             position += 1;
@@ -81,26 +82,19 @@ pub(crate) fn simplify(expr: &Expr, cx: &mut Context) -> Expr {
 
 fn split_conjunctions(plan: Plan, cx: &mut Context) -> Plan {
     let predicates = plan.op.predicates();
-    if !predicates
-        .iter()
-        .any(|p| p.expr.kind == ExprKind::And || truth(&p.expr) == Some(true))
-    {
+    let splits = |p: &Predicate| p.expr.kind == ExprKind::And || truth(&p.expr) == Some(true);
+    if !predicates.iter().any(splits) {
         return plan;
     }
-    let split = with_predicates(
-        &plan,
-        predicates
-            .iter()
-            .flat_map(|predicate| cx.split(predicate))
-            .collect(),
-    );
+    let parts = predicates.iter().flat_map(|predicate| cx.split(predicate));
+    let split = with_predicates(&plan, parts.collect());
     let sentence = "In {}, each operand of AND becomes a predicate of its own, free to move alone, and TRUE becomes none.";
     cx.applied(&CONJUNCTION, &plan, split, sentence, &[&plan])
 }
 
 struct Rewriter<'a, 'c> {
     cx: &'a mut Context<'c>,
-    /// The operator that steps point at.
+    /// The operator that steps point at. With none, no step is reported.
     node: Option<NodeId>,
 }
 
@@ -121,45 +115,33 @@ impl Rewriter<'_, '_> {
     }
 
     fn follow(&mut self, expr: Expr, verdict: Option<Verdict>) -> Expr {
+        let cx = &mut *self.cx;
         match (verdict, self.node) {
             (Some(Becomes(rule, after, reason)), node) => {
                 if let Some(node) = node {
-                    self.show(node, &expr, &after);
-                    self.cx.report(
-                        rule,
-                        true,
-                        node,
-                        "{} becomes {}: {}.",
-                        &[&expr, &after, &reason],
-                    );
+                    cx.edit(node, &mut |shown| replace_first(shown, &expr, &after));
+                    let sentence = "{} becomes {}: {}.";
+                    cx.report_applied(rule, node, sentence, &[&expr, &after, &reason]);
                 }
                 self.rewrite(&after)
             }
             (Some(Stays(rule, reason)), Some(node)) => {
-                self.cx.report(
-                    rule,
-                    false,
-                    node,
-                    "{} stays as it is: {}.",
-                    &[&expr, &reason],
-                );
+                cx.report_declined(rule, node, "{} stays as it is: {}.", &[&expr, &reason]);
                 expr
             }
             _ => expr,
         }
     }
-
-    /// Replaces the first occurrence of `before` in the plan that steps show.
-    fn show(&mut self, node: NodeId, before: &Expr, after: &Expr) {
-        let mut after = Some(after);
-        self.cx.edit(node, &mut |shown| {
-            shown.map_exprs(&mut |expr| {
-                expr.replace(&mut |part| after.take_if(|_| part == before).cloned())
-            })
-        });
-    }
 }
 
+fn replace_first(plan: &Plan, before: &Expr, after: &Expr) -> Plan {
+    let mut unused = Some(after);
+    plan.map_exprs(&mut |expr| {
+        expr.replace(&mut |part| unused.take_if(|_| part == before).cloned())
+    })
+}
+
+/// What the first rule that concerns the top of `expr` makes of it.
 fn judge(expr: &Expr, cx: &Context) -> Option<Verdict> {
     use ScalarFunction::*;
     if let Some(verdict) = fold(expr) {
@@ -196,20 +178,14 @@ fn fold(expr: &Expr) -> Option<Verdict> {
         return None;
     }
     if expr.kind == ExprKind::Call(ScalarFunction::Now) {
-        return Some(Stays(
-            &CONSTANT_FOLDING,
-            "the plan must still be right when it runs another day",
-        ));
+        let reason = "the plan must still be right when it runs another day";
+        return Some(Stays(&CONSTANT_FOLDING, reason));
     }
-    Some(match vector::eval::constant(expr) {
-        Ok(value) => Becomes(
-            &CONSTANT_FOLDING,
-            Expr::literal(value, expr.ty),
-            "it reads no column, so once is enough",
-        ),
-        Err(_) => Stays(
-            &CONSTANT_FOLDING,
-            "it raises an error, which must happen only if a row reaches it",
-        ),
-    })
+    let Some(value) = evaluate(expr) else {
+        let reason = "it raises an error, which must happen only if a row reaches it";
+        return Some(Stays(&CONSTANT_FOLDING, reason));
+    };
+    let after = Expr::literal(value, expr.ty);
+    let reason = "it reads no column, so once is enough";
+    Some(Becomes(&CONSTANT_FOLDING, after, reason))
 }

@@ -12,17 +12,10 @@ pub(super) fn like(text: &Expr, pattern: &Expr) -> Option<Verdict> {
     if needle.contains(['%', '_', '\\']) {
         return None;
     }
-    let after = search(
-        text,
-        needle,
-        !pattern.starts_with('%'),
-        !pattern.ends_with('%'),
-    )?;
-    Some(Becomes(
-        &LIKE,
-        after,
-        "with no wildcard inside, it needs no pattern matcher",
-    ))
+    let (at_start, at_end) = (!pattern.starts_with('%'), !pattern.ends_with('%'));
+    let after = search(text, needle, at_start, at_end)?;
+    let reason = "with no wildcard inside, it needs no pattern matcher";
+    Some(Becomes(&LIKE, after, reason))
 }
 
 pub(super) fn regex(text: &Expr, pattern: &Expr) -> Option<Verdict> {
@@ -32,12 +25,7 @@ pub(super) fn regex(text: &Expr, pattern: &Expr) -> Option<Verdict> {
     if needle.contains(is_regex_operator) {
         return None;
     }
-    let after = search(
-        text,
-        needle,
-        rest.len() < pattern.len(),
-        needle.len() < rest.len(),
-    )?;
+    let after = search(text, needle, pattern.starts_with('^'), rest.ends_with('$'))?;
     Some(Becomes(&REGEX, after, "the pattern is plain text"))
 }
 
@@ -57,46 +45,26 @@ fn search(text: &Expr, needle: &str, at_start: bool, at_end: bool) -> Option<Exp
         (false, true) => ExprKind::Call(ScalarFunction::Suffix),
         (false, false) => ExprKind::Call(ScalarFunction::Contains),
     };
-    Some(Expr::new(
-        kind,
-        [text.clone(), Expr::literal(needle.into(), DataType::Text)],
-        DataType::Boolean,
-    ))
+    let needle = Expr::literal(needle.into(), DataType::Text);
+    Some(Expr::new(kind, [text.clone(), needle], DataType::Boolean))
 }
 
 pub(super) fn empty_needle(text: &Expr, needle: &Expr) -> Option<Verdict> {
-    needle.as_literal()?.as_str()?.is_empty().then(|| {
-        let after = Expr::or([text.clone().test_not_null(), Expr::null(DataType::Boolean)]);
-        Becomes(
-            &EMPTY_NEEDLE,
-            after,
-            "every string holds the empty one, but NULL stays NULL",
-        )
-    })
-}
-
-pub(super) fn left(
-    comparison: Comparison,
-    text: &Expr,
-    length: &Expr,
-    start: &Expr,
-) -> Option<Verdict> {
-    if comparison != Comparison::Equal {
+    if !needle.as_literal()?.as_str()?.is_empty() {
         return None;
     }
+    let after = Expr::or([text.clone().test_not_null(), Expr::null(DataType::Boolean)]);
+    let reason = "every string holds the empty one, but NULL stays NULL";
+    Some(Becomes(&EMPTY_NEEDLE, after, reason))
+}
+
+/// `left(text, length) = start`.
+pub(super) fn left(text: &Expr, length: &Expr, start: &Expr) -> Option<Verdict> {
     let start = start.as_literal()?.as_str()?;
-    Some(
-        if *length.as_literal()? == Value::Int(start.chars().count() as i64) {
-            Becomes(
-                &LEFT_TO_PREFIX,
-                search(text, start, true, false)?,
-                "no string need be cut",
-            )
-        } else {
-            Stays(
-                &LEFT_TO_PREFIX,
-                "the constant is not as long as the part that is cut off",
-            )
-        },
-    )
+    if *length.as_literal()? != Value::Int(start.chars().count() as i64) {
+        let reason = "the constant is not as long as the part that is cut off";
+        return Some(Stays(&LEFT_TO_PREFIX, reason));
+    }
+    let after = search(text, start, true, false)?;
+    Some(Becomes(&LEFT_TO_PREFIX, after, "no string need be cut"))
 }

@@ -4,7 +4,8 @@ use plan::{ColumnSet, NodeId, Op, Plan, Predicate};
 
 use crate::Context;
 use crate::pipeline::{Mention, Sentence};
-use crate::rewrite::build::{span_of, truth};
+use crate::rewrite::build::span_of;
+use crate::rewrite::inspect::truth;
 
 #[derive(Clone)]
 pub struct Item {
@@ -48,32 +49,32 @@ impl Bag {
         if predicate.expr.conjuncts().len() == 1 && truth(&predicate.expr) != Some(true) {
             self.items.push(Item::new(predicate, cx));
         } else {
-            self.items.extend(
-                cx.split(&predicate)
-                    .into_iter()
-                    .map(|part| Item::new(part, cx)),
-            );
+            for part in cx.split(&predicate) {
+                self.items.push(Item::new(part, cx));
+            }
         }
     }
 
-    pub fn is_hopeless(&self) -> bool {
-        self.items
-            .iter()
-            .any(|item| truth(&item.predicate.expr) == Some(false))
+    /// The id of the bag's filter operator. An empty bag is no operator.
+    pub fn node(&self) -> Option<NodeId> {
+        if self.items.is_empty() { None } else { self.id }
+    }
+
+    pub fn always_false(&self) -> Option<&Item> {
+        let mut items = self.items.iter();
+        items.find(|item| truth(&item.predicate.expr) == Some(false))
     }
 
     #[inline(never)]
     pub fn predicates(&self) -> Vec<Predicate> {
-        self.items
-            .iter()
-            .map(|item| item.predicate.clone())
-            .collect()
+        let items = self.items.iter();
+        items.map(|item| item.predicate.clone()).collect()
     }
 
     /// The bag as a filter on `input`.
     #[inline(never)]
     pub fn over(&self, input: Plan) -> Plan {
-        let Some(id) = self.id.filter(|_| !self.items.is_empty()) else {
+        let Some(id) = self.node() else {
             return input;
         };
         let predicates = self.predicates();

@@ -1,94 +1,74 @@
 //! Puts the bag down as a filter, without what is redundant, or as no rows if it contradicts itself.
 
-use plan::{ExprKind, Plan};
+use plan::{Comparison, Expr, ExprKind, Plan, Value};
 
-use super::bag::{Bag, Item};
+use super::bag::Bag;
 use super::*;
 use crate::properties::bounds::implies;
-use crate::rewrite::build::truth;
+use crate::properties::nulls::rejects_null;
 
 /// Filters are compared in pairs, so only this many are.
 const MOST_COMPARED: usize = 64;
 
 #[inline(never)]
 pub fn put_down(mut bag: Bag, input: Plan, cx: &mut Context) -> Plan {
-    let Some(id) = bag.id.filter(|_| !bag.items.is_empty()) else {
-        return input;
-    };
-    if let Some(hopeless) = bag
-        .items
-        .iter()
-        .find(|item| truth(&item.predicate.expr) == Some(false))
-    {
+    let Some(id) = bag.node() else { return input };
+    if let Some(item) = bag.always_false() {
         let empty = cx.empty(&input);
-        return cx.applied(
-            &CONTRADICTION,
-            &bag.over(input),
-            empty,
-            "No row can pass {}, so nothing below it need be read.",
-            &[hopeless],
-        );
+        let sentence = "No row can pass {}, so nothing below it need be read.";
+        return cx.applied(&CONTRADICTION, &bag.over(input), empty, sentence, &[item]);
     }
-    let pair = |bag: &Bag, related: fn(&Item, &Item) -> bool| {
-        let items = || bag.items.iter().take(MOST_COMPARED).enumerate();
-        items().find_map(|(i, a)| {
-            items()
-                .position(|(j, b)| i != j && a.columns == b.columns && related(a, b))
-                .map(|j| (i, j))
-        })
-    };
-    if let Some((a, b)) = pair(&bag, excludes) {
-        let empty = cx.empty(&input);
+    if let Some((a, b)) = find_pair(&bag, excludes) {
+        let (a, b, empty) = (&bag.items[a], &bag.items[b], cx.empty(&input));
         let sentence = "No row can pass both {} and {}, so nothing below them need be read.";
-        return cx.applied(
-            &CONTRADICTION,
-            &bag.over(input),
-            empty,
-            sentence,
-            &[&bag.items[a], &bag.items[b]],
-        );
+        return cx.applied(&CONTRADICTION, &bag.over(input), empty, sentence, &[a, b]);
     }
-    while let Some((strong, weak)) = pair(&bag, includes) {
+    while let Some((strong, weak)) = find_pair(&bag, subsumes) {
         // The stronger filter takes the earlier place, where the weaker may have been a guard.
         let kept = strong.min(weak);
         bag.items.swap(strong, kept);
         let dropped = bag.items.remove(strong.max(weak));
         cx.graft(id, &bag.over(input.clone()));
-        cx.report(
-            &REDUNDANT,
-            true,
-            id,
-            "{} is dropped: {} already implies it.",
-            &[&dropped, &bag.items[kept]],
-        );
+        let sentence = "{} is dropped: {} already implies it.";
+        cx.report_applied(&REDUNDANT, id, sentence, &[&dropped, &bag.items[kept]]);
     }
     bag.over(input)
 }
 
-fn includes(strong: &Item, weak: &Item) -> bool {
-    strong.predicate.expr == weak.predicate.expr || compare(strong, weak, false)
+/// The positions of two filters on the same columns that are `related`.
+fn find_pair(bag: &Bag, related: fn(&Expr, &Expr) -> bool) -> Option<(usize, usize)> {
+    let items = &bag.items[..bag.items.len().min(MOST_COMPARED)];
+    for (i, a) in items.iter().enumerate() {
+        for (j, b) in items.iter().enumerate() {
+            if i != j && a.columns == b.columns && related(&a.predicate.expr, &b.predicate.expr) {
+                return Some((i, j));
+            }
+        }
+    }
+    None
 }
 
-fn excludes(a: &Item, b: &Item) -> bool {
-    let wants_null = matches!(b.predicate.expr.parts(), (ExprKind::IsNull, [operand]) if operand.as_column().is_some());
-    compare(a, b, true)
-        || (wants_null && crate::properties::nulls::rejects_null(&a.predicate.expr, &b.columns))
+fn subsumes(strong: &Expr, weak: &Expr) -> bool {
+    match (as_bound(strong), as_bound(weak)) {
+        (Some(given), Some(wanted)) if implies(given, wanted) => true,
+        _ => strong == weak,
+    }
 }
 
-/// Whether, of two comparisons of one column with constants, the first implies the second or its negation.
-fn compare(first: &Item, second: &Item, negated: bool) -> bool {
-    let [first, second] = [first, second].map(|item| {
-        item.predicate
-            .expr
-            .as_column_comparison()
-            .filter(|(_, comparison, value)| !comparison.is_null_safe() && !value.is_null())
-    });
-    first
-        .zip(second)
-        .is_some_and(|((_, given, a), (_, wanted, b))| {
-            implies(
-                (given, a),
-                (if negated { wanted.negated() } else { wanted }, b),
-            )
-        })
+fn excludes(a: &Expr, b: &Expr) -> bool {
+    if let (ExprKind::IsNull, [operand]) = b.parts()
+        && operand.as_column().is_some()
+    {
+        return rejects_null(a, &b.columns());
+    }
+    match (as_bound(a), as_bound(b)) {
+        (Some(given), Some((comparison, value))) => implies(given, (comparison.negated(), value)),
+        _ => false,
+    }
+}
+
+/// The comparison and the constant of `column < constant` and the like, unless NULL plays a part.
+fn as_bound(expr: &Expr) -> Option<(Comparison, &Value)> {
+    let (_, comparison, value) = expr.as_column_comparison()?;
+    (!comparison.is_null_safe() && !value.is_null()).then_some((comparison, value))
 }

@@ -1,51 +1,37 @@
 //! Filters that nobody wrote, but that follow from those that were. Join conditions are never derived
 //! or removed here: the query graph keeps the edges that were written.
 
-use plan::{ColumnId, Comparison, Expr, JoinKind, Plan, Predicate};
+use plan::{ColumnId, ColumnSet, Comparison, Expr, ExprKind, JoinKind, Plan, Predicate};
 
-use super::site::{Site, Tables};
+use super::site::Site;
 use super::*;
 use crate::Derived;
+use crate::pipeline::Tables;
 use crate::properties::equalities::{equated, equated_columns};
+use crate::rewrite::inspect::is_kind;
 
 /// Predicates are compared in pairs here, so only this many take part.
 const MOST: usize = 256;
 
 /// Copies comparisons with constants along the equalities of a block of inner joins.
+#[inline(never)]
 pub fn transitive(site: &mut Site, cx: &mut Context) {
     if !cx.env.settings.passes.derive_filters {
         return;
     }
-    let mut known: Vec<&Predicate> = site
-        .above
-        .items
-        .iter()
-        .map(|item| &item.predicate)
-        .collect();
+    let mut known: Vec<_> = site.above.items.iter().map(|i| &i.predicate).collect();
     gather_conditions(site.plan, &mut known);
     let equalities = within_tables(&known, site.plan, cx);
-    for (derived, source, link) in consequences(
-        &known,
-        &known,
-        &|column| site.plan.output().contains(column),
-        cx,
-    ) {
+    for [source, link, derived] in consequences(&known, &known, site.plan.output(), cx) {
         site.above.add(derived.clone(), cx);
-        site.applied(
-            &TRANSITIVE,
-            "{} and {} imply {}, which goes into the bag too.",
-            &[&source, &link, &derived],
-            cx,
-        );
+        let sentence = "{} and {} imply {}, which goes into the bag too.";
+        site.applied(&TRANSITIVE, sentence, &[&source, &link, &derived], cx);
     }
     for derived in equalities {
         site.above.add(derived.clone(), cx);
-        site.applied(
-            &TRANSITIVE,
-            "The joins make two columns of one table equal, so {} goes into the bag too.",
-            &[&derived],
-            cx,
-        );
+        let sentence =
+            "The joins make two columns of one table equal, so {} goes into the bag too.";
+        site.applied(&TRANSITIVE, sentence, &[&derived], cx);
     }
 }
 
@@ -83,12 +69,11 @@ fn within_tables(known: &[&Predicate], block: &Plan, cx: &mut Context) -> Vec<Pr
 
 fn gather_conditions<'a>(plan: &'a Plan, known: &mut Vec<&'a Predicate>) {
     known.extend(plan.op.predicates());
-    let inner = plan.inputs.iter().filter(|input| {
-        input
-            .as_join()
-            .is_some_and(|join| join.kind == JoinKind::Inner)
-    });
-    inner.for_each(|input| gather_conditions(input, known));
+    for input in &plan.inputs {
+        if is_kind(input, JoinKind::Inner) {
+            gather_conditions(input, known);
+        }
+    }
 }
 
 /// Copies the filters of an outer, semi or anti join's `kept` side to the other. Never the reverse: a
@@ -98,91 +83,63 @@ pub fn across(site: &mut Site, kept: usize, cx: &mut Context) {
         return;
     }
     let (plan, other) = (site.plan, 1 - kept);
-    let known: Vec<_> = site
-        .below
-        .iter()
-        .flat_map(|bag| &bag.items)
-        .map(|item| &item.predicate)
-        .collect();
+    let items = site.below.iter().flat_map(|bag| &bag.items);
+    let known: Vec<_> = items.map(|item| &item.predicate).collect();
     let links: Vec<_> = site.join.iter().flat_map(|join| &join.conditions).collect();
-    for (derived, source, link) in consequences(
-        &known,
-        &links,
-        &|column| plan.inputs[other].output().contains(column),
-        cx,
-    ) {
+    for [source, link, derived] in consequences(&known, &links, plan.inputs[other].output(), cx) {
         site.bag_of(other, cx).add(derived.clone(), cx);
-        site.applied(
-            &TRANSITIVE,
-            "Given {} and {}, only a row with {} can match.",
-            &[&source, &link, &derived],
-            cx,
-        );
+        let sentence = "Given {} and {}, only a row with {} can match.";
+        site.applied(&TRANSITIVE, sentence, &[&source, &link, &derived], cx);
     }
 }
 
-/// Each new comparison of a `wanted` column with a constant, with the two predicates that imply it.
+/// Each new comparison of a `wanted` column with a constant, after the two predicates that imply it.
 fn consequences(
     known: &[&Predicate],
     links: &[&Predicate],
-    wanted: &dyn Fn(ColumnId) -> bool,
+    wanted: &ColumnSet,
     cx: &mut Context,
-) -> Vec<(Predicate, Predicate, Predicate)> {
-    let links: Vec<_> = links
-        .iter()
-        .filter_map(|link| {
-            let (comparison, left, right) = link.expr.as_comparison()?;
-            Some((left.as_column()?, comparison, right.as_column()?, *link))
-        })
-        .collect();
-    let linked: ColumnSet = links
-        .iter()
-        .flat_map(|&(left, _, right, _)| [left, right])
-        .collect();
-    let is_source = |predicate: &&&Predicate| {
-        let comparison = predicate.expr.as_column_comparison();
-        comparison.is_some_and(|(column, comparison, _)| {
-            linked.contains(column) && !comparison.is_null_safe()
-        })
-    };
-    let mut facts: Vec<Predicate> = known
-        .iter()
-        .filter(is_source)
-        .map(|predicate| (*predicate).clone())
-        .collect();
-    let mut found = Vec::new();
-    let mut next = 0;
-    while let Some(source) = facts.get(next).filter(|_| facts.len() < MOST).cloned() {
+) -> Vec<[Predicate; 3]> {
+    let (mut between_columns, mut linked) = (Vec::new(), ColumnSet::default());
+    for &link in links {
+        if let Some((comparison, left, right)) = link.expr.as_comparison()
+            && let (Some(left), Some(right)) = (left.as_column(), right.as_column())
+        {
+            between_columns.push((link, (left, comparison, right)));
+            linked.extend([left, right]);
+        }
+    }
+    let mut bounds: Vec<Predicate> = Vec::new();
+    for &predicate in known {
+        if let Some((column, comparison, _)) = predicate.expr.as_column_comparison()
+            && linked.contains(column)
+            && !comparison.is_null_safe()
+        {
+            bounds.push(predicate.clone());
+        }
+    }
+    // `bounds` is also the work list: a new bound may travel further.
+    let (mut found, mut next) = (Vec::new(), 0);
+    while next < bounds.len() && bounds.len() < MOST {
+        let source = bounds[next].clone();
         next += 1;
         let Some((column, comparison, value)) = source.expr.as_column_comparison() else {
             continue;
         };
-        for &(left, relation, right, link) in &links {
-            let Some((target, comparison)) = follow(column, comparison, (left, relation, right))
-            else {
+        let Some(constant) = source.expr.args.iter().find(|a| a.as_literal().is_some()) else {
+            continue;
+        };
+        for &(link, parts) in &between_columns {
+            let Some((target, comparison)) = follow(column, comparison, parts) else {
                 continue;
             };
-            if wanted(target)
-                && !facts.iter().any(|fact| {
-                    fact.expr.as_column_comparison() == Some((target, comparison, value))
-                })
-            {
-                let constant = Expr::literal(
-                    value.clone(),
-                    source
-                        .expr
-                        .args
-                        .iter()
-                        .find(|arg| arg.as_literal().is_some())
-                        .map_or(cx.ids[target].ty, |arg| arg.ty),
-                );
-                let derived = cx.derive(
-                    Expr::compare(comparison, cx.ids.reference(target), constant),
-                    &source,
-                    Derived::Transitive,
-                );
-                facts.push(derived.clone());
-                found.push((derived, source.clone(), link.clone()));
+            let new = Some((target, comparison, value));
+            let is_new = |bound: &Predicate| bound.expr.as_column_comparison() != new;
+            if wanted.contains(target) && bounds.iter().all(is_new) {
+                let expr = Expr::compare(comparison, cx.ids.reference(target), constant.clone());
+                let derived = cx.derive(expr, &source, Derived::Transitive);
+                bounds.push(derived.clone());
+                found.push([source.clone(), link.clone(), derived]);
             }
         }
     }
@@ -213,63 +170,48 @@ fn follow(
 
 /// If every branch of an OR in the join's condition restricts one table, so does the OR of those restrictions.
 pub fn implied_by_or(site: &mut Site, cx: &mut Context) {
-    let ors = site
-        .operator()
-        .conditions
-        .iter()
-        .filter(|condition| condition.expr.disjuncts().len() > 1);
-    let ors: Vec<_> = ors.cloned().collect();
+    let is_or = |condition: &&Predicate| condition.expr.kind == ExprKind::Or;
+    let conditions = site.operator().conditions.iter();
+    let ors: Vec<_> = conditions.filter(is_or).cloned().collect();
     if ors.is_empty() || !cx.env.settings.passes.derive_filters {
         return;
     }
     let mut tables = Vec::new();
-    site.plan
-        .inputs
-        .iter()
-        .for_each(|input| gather_tables(input, &mut tables));
-    for (or, table) in ors
-        .iter()
-        .flat_map(|or| tables.iter().map(move |table| (or, *table)))
-    {
-        match restriction(&or.expr, table.output(), cx) {
-            Some(expr) if !table.op.predicates().iter().any(|known| known.expr == expr) => {
-                let derived = cx.derive(expr, or, Derived::Implied);
-                site.above.id.get_or_insert_with(|| cx.ids.node());
-                site.above.items.push(bag::Item::new(derived.clone(), cx));
-                let sentence = "Whichever branch of {} holds, {} must satisfy {}. That can sink, though the OR cannot.";
-                site.applied(
-                    &IMPLIED_BY_OR,
-                    sentence,
-                    &[or, &Tables(table), &derived],
-                    cx,
-                );
-            }
-            None if or.expr.columns().intersects(table.output())
-                && or
-                    .expr
-                    .args
-                    .iter()
-                    .any(|branch| branch.conjuncts().len() > 1) =>
-            {
-                cx.declined(
-                    &IMPLIED_BY_OR,
-                    site.plan,
-                    "{} implies no filter on {}: some branch accepts any of its rows.",
-                    &[or, &Tables(table)],
-                );
-            }
-            _ => {}
+    for input in &site.plan.inputs {
+        gather_tables(input, &mut tables);
+    }
+    for or in &ors {
+        for table in &tables {
+            restrict_table(site, or, table, cx);
         }
     }
 }
 
+fn restrict_table(site: &mut Site, or: &Predicate, table: &Plan, cx: &mut Context) {
+    let name = Tables(table);
+    let Some(expr) = restriction(&or.expr, table.output(), cx) else {
+        let has_and = or.expr.args.iter().any(|arg| arg.kind == ExprKind::And);
+        if has_and && or.expr.columns().intersects(table.output()) {
+            let sentence = "{} implies no filter on {}: some branch accepts any of its rows.";
+            cx.declined(&IMPLIED_BY_OR, site.plan, sentence, &[or, &name]);
+        }
+        return;
+    };
+    if table.op.predicates().iter().all(|known| known.expr != expr) {
+        let derived = cx.derive(expr, or, Derived::Implied);
+        site.above.id.get_or_insert_with(|| cx.ids.node());
+        site.above.items.push(bag::Item::new(derived.clone(), cx));
+        let sentence = "Whichever branch of {} holds, {} must satisfy {}. That can sink, though the OR cannot.";
+        site.applied(&IMPLIED_BY_OR, sentence, &[or, &name, &derived], cx);
+    }
+}
+
 fn gather_tables<'a>(plan: &'a Plan, tables: &mut Vec<&'a Plan>) {
-    match plan.as_join() {
-        Some(join) if join.kind == JoinKind::Inner => plan
-            .inputs
-            .iter()
-            .for_each(|input| gather_tables(input, tables)),
-        _ => tables.push(plan),
+    if !is_kind(plan, JoinKind::Inner) {
+        return tables.push(plan);
+    }
+    for input in &plan.inputs {
+        gather_tables(input, tables);
     }
 }
 
@@ -277,11 +219,11 @@ fn gather_tables<'a>(plan: &'a Plan, tables: &mut Vec<&'a Plan>) {
 pub(crate) fn restriction(expr: &Expr, columns: &ColumnSet, cx: &Context) -> Option<Expr> {
     let restrict = |part| restriction(part, columns, cx);
     match expr.parts() {
-        (plan::ExprKind::And, parts) => {
+        (ExprKind::And, parts) => {
             let kept: Vec<_> = parts.iter().filter_map(restrict).collect();
             (!kept.is_empty()).then(|| Expr::and(kept))
         }
-        (plan::ExprKind::Or, branches) => {
+        (ExprKind::Or, branches) => {
             let distinct: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
                 branches.iter().map(restrict).collect::<Option<_>>()?;
             Some(Expr::or(distinct))

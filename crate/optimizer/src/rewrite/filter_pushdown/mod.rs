@@ -10,6 +10,7 @@ mod bag;
 mod combine;
 mod derive;
 mod joins;
+mod marks;
 mod operators;
 mod site;
 
@@ -18,9 +19,10 @@ use plan::{ColumnSet, Op, Plan, Result};
 use self::bag::Bag;
 pub(crate) use self::derive::restriction;
 use self::site::Site;
-pub(crate) use self::site::Tables;
+use super::build::in_place_of;
 use crate::Context;
-use crate::pipeline::rules;
+
+use crate::pipeline::{Features, rules};
 
 rules! {
     MERGE = "merge_filters": "σp(σq(A)) → σq∧p(A)",
@@ -51,18 +53,24 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
 /// that they have made or freed.
 pub(crate) fn push_down(subtree: &Plan, root: &Plan, cx: &mut Context) -> Plan {
     // A condition that moves may read a column where a join used to drop it.
-    let drops = cx.plan_has(crate::pipeline::Features::DROPPED_COLUMNS);
-    let subtree = if drops {
-        super::column_lifetime::keep_all(subtree)
-    } else {
-        subtree.clone()
-    };
-    Pushdown {
+    let mut subtree = subtree.clone();
+    if cx.plan_has(Features::DROPPED_COLUMNS) {
+        subtree = super::column_lifetime::keep_all(&subtree);
+    }
+    let mut pushdown = Pushdown {
         cx,
         root,
         marks_in_use: None,
-    }
-    .push(&subtree, Bag::default(), false)
+    };
+    pushdown.push(&subtree, Bag::default(), Parent::Other)
+}
+
+/// What the bag comes down from.
+#[derive(Clone, Copy, PartialEq)]
+enum Parent {
+    /// It has already derived the filters that follow from the inner joins directly below it.
+    InnerJoin,
+    Other,
 }
 
 struct Pushdown<'a, 'c> {
@@ -72,25 +80,24 @@ struct Pushdown<'a, 'c> {
 }
 
 impl Pushdown<'_, '_> {
-    /// `plan` with the bag's filters and its own sunk into it. `pooled` says that the inner joins above
-    /// have already drawn the consequences of this one's conditions.
+    /// `plan` with the bag's filters and its own sunk into it.
     ///
     /// This recurses once for each operator on a browser's small stack, so its helpers are never inlined.
-    fn push(&mut self, plan: &Plan, bag: Bag, pooled: bool) -> Plan {
+    fn push(&mut self, plan: &Plan, bag: Bag, parent: Parent) -> Plan {
         if bag.items.is_empty() && plan.inputs.is_empty() {
             return plan.clone();
         }
         let mut site = Site::new(plan, bag);
         match &plan.op {
             Op::Filter(_) => return self.absorb(plan, site.above),
-            _ if site.above.is_hopeless() => {
+            _ if site.above.always_false().is_some() => {
                 return combine::put_down(site.above, plan.clone(), self.cx);
             }
-            Op::Join(_) => return self.join(site, pooled),
+            Op::Join(_) => return self.join(site, parent),
             _ if site.above.items.is_empty() => {}
             _ => operators::cross(&mut site, self.cx),
         }
-        self.descend(site, false)
+        self.descend(site, Parent::Other)
     }
 
     /// Puts a filter operator's predicates into the bag, ahead of those from above.
@@ -99,13 +106,11 @@ impl Pushdown<'_, '_> {
             id: Some(filter.id),
             items: Vec::with_capacity(filter.op.predicates().len() + above.items.len()),
         };
-        filter
-            .op
-            .predicates()
-            .iter()
-            .for_each(|predicate| bag.add(predicate.clone(), self.cx));
+        for predicate in filter.op.predicates() {
+            bag.add(predicate.clone(), self.cx);
+        }
         let alone = above.items.is_empty();
-        if let Some(top) = above.id.filter(|_| !alone) {
+        if let Some(top) = above.node() {
             let count = above.items.len();
             bag.items.extend(above.items);
             if self.cx.is_recording() {
@@ -113,15 +118,11 @@ impl Pushdown<'_, '_> {
                 self.cx.journal.bag = bag.predicates();
             }
             let (found, carried) = bag.items.split_at(bag.items.len() - count);
-            self.cx.report(
-                &MERGE,
-                true,
-                filter.id,
-                "The bag, holding {}, meets another filter and takes in {}.",
-                &[&carried, &found],
-            );
+            let sentence = "The bag, holding {}, meets another filter and takes in {}.";
+            self.cx
+                .report_applied(&MERGE, filter.id, sentence, &[&carried, &found]);
         }
-        let pushed = self.push(filter.input(), bag, false);
+        let pushed = self.push(filter.input(), bag, Parent::Other);
         let unmoved = alone
             && pushed.id == filter.id
             && pushed.input().same(filter.input())
@@ -130,25 +131,16 @@ impl Pushdown<'_, '_> {
     }
 
     /// Carries each input's bag on down, and puts down what stayed.
-    fn descend(&mut self, site: Site, pooled: bool) -> Plan {
-        let Site {
-            plan,
-            join,
-            above,
-            below,
-            ..
-        } = site;
-        let inputs = plan
-            .inputs
-            .iter()
-            .zip(below)
-            .map(|(input, bag)| self.push(input, bag, pooled));
-        let node = match join {
+    fn descend(&mut self, site: Site, parent: Parent) -> Plan {
+        let plan = site.plan;
+        let bags = plan.inputs.iter().zip(site.below);
+        let inputs = bags.map(|(input, bag)| self.push(input, bag, parent));
+        let node = match site.join {
             Some(join) if plan.as_join() != Some(&join) => {
-                Plan::new(plan.id, plan.span, Op::Join(join), inputs)
+                in_place_of(plan, Op::Join(join), inputs)
             }
             _ => plan.with_inputs(inputs),
         };
-        combine::put_down(above, node, self.cx)
+        combine::put_down(site.above, node, self.cx)
     }
 }

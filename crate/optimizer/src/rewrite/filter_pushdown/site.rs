@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::bag::{Bag, Item};
 use crate::Context;
-use crate::pipeline::Mention;
+use crate::pipeline::{Mention, Tables};
+use crate::rewrite::build::in_place_of;
 
 pub struct Site<'p> {
     pub plan: &'p Plan,
@@ -18,12 +19,16 @@ pub struct Site<'p> {
     pub top: NodeId,
 }
 
+/// The values that a filter would see below the operator, against those that it sees above.
+#[derive(PartialEq)]
+pub enum Below {
+    SameValues,
+    MoreValues,
+}
+
 impl<'p> Site<'p> {
     pub fn new(plan: &'p Plan, above: Bag) -> Site<'p> {
-        let top = above
-            .id
-            .filter(|_| !above.items.is_empty())
-            .unwrap_or(plan.id);
+        let top = above.node().unwrap_or(plan.id);
         Site {
             plan,
             join: plan.as_join().cloned(),
@@ -33,13 +38,13 @@ impl<'p> Site<'p> {
         }
     }
 
-    /// Takes out of the bag the filters that `passes`. One that can fail needs `same_rows`, meaning that
-    /// it will see no value below that it does not see here, and must not overtake a guard.
-    pub fn take(&mut self, same_rows: bool, passes: &mut dyn FnMut(&Item) -> bool) -> Vec<Item> {
-        let mut unguarded = same_rows;
+    /// Takes out of the bag the filters that `can_cross`. One that can fail must see no new value below,
+    /// and must not overtake a filter that stays, which may guard it.
+    pub fn take(&mut self, below: Below, can_cross: &mut dyn FnMut(&Item) -> bool) -> Vec<Item> {
+        let mut is_safe = below == Below::SameValues;
         let moves = |item: &mut Item| {
-            let moves = (unguarded || !item.may_fail) && passes(item);
-            unguarded &= moves;
+            let moves = (is_safe || !item.may_fail) && can_cross(item);
+            is_safe &= moves;
             moves
         };
         self.above.items.extract_if(.., moves).collect()
@@ -47,11 +52,12 @@ impl<'p> Site<'p> {
 
     /// The bag of one input. When the last filters leave, their operator goes with them.
     pub fn bag_of(&mut self, input: usize, cx: &mut Context) -> &mut Bag {
-        if self.below[input].id.is_none() {
-            let inherited = self.above.id.take_if(|_| self.above.items.is_empty());
-            self.below[input].id = Some(inherited.unwrap_or_else(|| cx.ids.node()));
+        let bag = &mut self.below[input];
+        if bag.id.is_none() && self.above.items.is_empty() {
+            bag.id = self.above.id.take();
         }
-        &mut self.below[input]
+        bag.id.get_or_insert_with(|| cx.ids.node());
+        bag
     }
 
     /// Hands `items` to an input as they are. The sentence names them, this operator and that input.
@@ -75,36 +81,25 @@ impl<'p> Site<'p> {
         }
         let shown = self.show(cx);
         let items = &self.below[input].items[start..];
-        let mentions: [&dyn Mention; 3] = [
-            &items,
-            shown.as_ref().unwrap_or(self.plan),
-            &Tables(&self.plan.inputs[input]),
-        ];
-        cx.report(rule, true, self.plan.id, sentence, &mentions);
+        let operator = shown.as_ref().unwrap_or(self.plan);
+        let tables = Tables(&self.plan.inputs[input]);
+        cx.report_applied(rule, self.plan.id, sentence, &[&items, operator, &tables]);
     }
 
     /// Brings the plan that steps show up to date, and returns the operator as it is shown.
     pub fn show(&mut self, cx: &mut Context) -> Option<Plan> {
         cx.journal.whole()?;
-        let op = self
-            .join
-            .clone()
-            .map_or_else(|| self.plan.op.clone(), Op::Join);
-        let inputs = self
-            .plan
-            .inputs
-            .iter()
-            .zip(&self.below)
-            .map(|(input, bag)| bag.over(input.clone()));
-        let node = Plan::new(self.plan.id, self.plan.span, op, inputs);
+        let op = match &self.join {
+            Some(join) => Op::Join(join.clone()),
+            None => self.plan.op.clone(),
+        };
+        let bags = self.below.iter().zip(&self.plan.inputs);
+        let inputs = bags.map(|(bag, input)| bag.over(input.clone()));
+        let node = in_place_of(self.plan, op, inputs);
         let shown = self.above.over(node.clone());
         cx.graft(std::mem::replace(&mut self.top, shown.id), &shown);
-        cx.journal.bag = self
-            .below
-            .iter()
-            .chain([&self.above])
-            .flat_map(Bag::predicates)
-            .collect();
+        let bags = self.below.iter().chain([&self.above]);
+        cx.journal.bag = bags.flat_map(Bag::predicates).collect();
         Some(node)
     }
 
@@ -116,7 +111,7 @@ impl<'p> Site<'p> {
         cx: &mut Context,
     ) {
         self.show(cx);
-        cx.report(rule, true, self.plan.id, sentence, mentions);
+        cx.report_applied(rule, self.plan.id, sentence, mentions);
     }
 
     /// Says why the filters that are `concerned` stay above the operator.
@@ -129,30 +124,10 @@ impl<'p> Site<'p> {
     ) {
         if cx.is_recording() && self.above.items.iter().any(concerned) {
             let shown = self.show(cx);
-            let items: Vec<_> = self
-                .above
-                .items
-                .iter()
-                .filter(|item| concerned(item))
-                .collect();
-            cx.declined(
-                rule,
-                self.plan,
-                "The bag leaves {} above {}: {}.",
-                &[&items, shown.as_ref().unwrap_or(self.plan), &reason],
-            );
+            let operator = shown.as_ref().unwrap_or(self.plan);
+            let items: Vec<_> = self.above.items.iter().filter(|i| concerned(i)).collect();
+            let sentence = "The bag leaves {} above {}: {}.";
+            cx.declined(rule, self.plan, sentence, &[&items, operator, &reason]);
         }
-    }
-}
-
-/// Names a subtree by its tables.
-pub struct Tables<'a>(pub &'a Plan);
-
-impl Mention for Tables<'_> {
-    fn mention(&self, sentence: &mut crate::pipeline::Sentence) {
-        let mut leaves = Vec::new();
-        self.0
-            .walk(&mut |node| leaves.extend(node.inputs.is_empty().then_some(node)));
-        sentence.aside(&leaves);
     }
 }

@@ -13,13 +13,14 @@ use plan::{AggregateCall, Expr, ExprKind, Op, Plan, Result, Value};
 
 use self::pricing::{Candidate, Pricing, promising};
 use self::splits::splits;
-use super::build::{inline_all, reads};
-use super::filter_pushdown::Tables;
+use super::build::inline_all;
 use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use super::split_aggregate::merger;
 use crate::Context;
+use crate::pipeline::Tables;
 use crate::pipeline::{Mention, rules};
+use crate::properties::columns::reads;
 use crate::properties::nulls::column_never_null;
 
 rules! {
