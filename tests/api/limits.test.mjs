@@ -7,7 +7,7 @@ import { runInNewContext } from "node:vm";
 import { load } from "planscope";
 import { importWeb } from "../../scripts/import-web.mjs";
 import { cli as uncappedCli } from "../support/cli.mjs";
-import { rowsOf } from "../support/data.mjs";
+import { rowsOf } from "../support/runs.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 
 /** Far above what any case needs: they catch a runaway, and measure nothing. */

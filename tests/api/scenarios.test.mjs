@@ -4,19 +4,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import { output } from "../support/cli.mjs";
+import { explained, near, operators } from "../support/runs.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { needsShared, readShared } from "../support/shared.mjs";
 import { costs, firstJoin, shop } from "../support/shop.mjs";
 
 const engine = await load();
-const near = (found, expected) =>
-  assert.ok(Math.abs(found - expected) <= 1e-9 * expected, `${found} ≠ ${expected}`);
-const operators = (node) => [node, ...node.children.flatMap(operators)];
 
 function explain(scenario) {
-  const run = engine.optimize(scenario);
-  const explanation = run.explain();
-  run.free();
+  const explanation = explained(engine, scenario);
   const file = scratchFile("scenario.json", scenario);
   assert.deepEqual(JSON.parse(output(["explain", file, "--format", "json"])), explanation);
   return explanation;

@@ -6,6 +6,7 @@ import { load } from "planscope";
 import { launchOptions } from "../../scripts/browser.mjs";
 import { serve } from "../../scripts/serve.mjs";
 import { jobScenario, linkTo, settled } from "../browser/page.mjs";
+import { operators } from "../support/runs.mjs";
 import { hasShared } from "../support/shared.mjs";
 import { heading, verdict } from "./measure.mjs";
 
@@ -63,8 +64,8 @@ const acrossSearch = ({ stages }) => {
 };
 
 const large = engine.expand({ version: 1, graph: engine.generateGraph("snowflake", 50) });
-const operators = ({ children }) => children.reduce((sum, child) => sum + operators(child), 1);
-assert.ok(operators(engine.optimize(large).explain().plan) >= 100);
+
+assert.ok(operators(engine.optimize(large).explain().plan).length >= 100);
 
 heading("Animation, in Chromium");
 for (const [name, scenario] of [

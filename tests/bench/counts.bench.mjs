@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { load } from "planscope";
-import { using } from "../support/data.mjs";
+import { using } from "../support/runs.mjs";
 import { figure, heading, race, verdict } from "./measure.mjs";
 import { duckdbWasm } from "./peers.mjs";
 

@@ -4,6 +4,7 @@
 
 import { load } from "planscope";
 import { copyDataset, expectedRows } from "../estimate/postgres.mjs";
+import { using } from "../support/runs.mjs";
 import { hasShared, workloadQueries } from "../support/shared.mjs";
 import { figure, heading, verdict } from "./measure.mjs";
 import { pglite } from "./peers.mjs";
@@ -16,14 +17,6 @@ if (!hasShared) {
 
 const EVERY = Number(process.env.EVERY ?? 20);
 const engine = await load();
-const using = (scenario, read) => {
-  const run = engine.optimize(scenario);
-  try {
-    return read(run);
-  } finally {
-    run.free();
-  }
-};
 
 async function loaded(base) {
   const postgres = await pglite();
@@ -74,8 +67,8 @@ for (const [base, queries] of [
       { ...base, query, schema: "ANALYZE" },
       { ...base, query },
     ];
-    const counts = using(analyzed, (run) => run.trueCounts());
-    const graphs = using(analyzed, (run) =>
+    const counts = using(engine, analyzed, (run) => run.trueCounts());
+    const graphs = using(engine, analyzed, (run) =>
       run
         .outline()
         .sections.filter(({ stage }) => stage === "fork")
@@ -84,7 +77,7 @@ for (const [base, queries] of [
     const [ours, unsampled] = [analyzed, shipped].map((scenario) => {
       engine.receiveCounts(scenario, counts);
       return new Map(
-        using(scenario, (run) => run.countedSubsets()).map((subset) => [
+        using(engine, scenario, (run) => run.countedSubsets()).map((subset) => [
           subset.relations.join(),
           subset.qError,
         ]),

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { load } from "planscope";
-import { rowsOf, using } from "../support/data.mjs";
+import { rowsOf, using } from "../support/runs.mjs";
 import { figure, format, geometricMean, heading, race, verdict } from "./measure.mjs";
 import { duckdbWasm } from "./peers.mjs";
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { load } from "planscope";
-import { using } from "../support/data.mjs";
+import { using } from "../support/runs.mjs";
 import { hasShared, workloadQueries } from "../support/shared.mjs";
 import { figure, format, geometricMean, heading, median, verdict } from "./measure.mjs";
 

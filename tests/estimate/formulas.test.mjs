@@ -4,10 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import { Random } from "../support/random.mjs";
+import { explained, near } from "../support/runs.mjs";
 
 const engine = await load();
-const close = (actual, expected, what = "") =>
-  assert.ok(Math.abs(actual - expected) <= 1e-9 * expected, `${what}: ${actual}, not ${expected}`);
 
 const schema = `
   CREATE TABLE r (id INTEGER PRIMARY KEY, a INTEGER, b INTEGER, x DOUBLE, s TEXT);
@@ -26,16 +25,8 @@ const base = () => ({
 function rows(query, { edit = () => {}, ...more } = {}) {
   const statistics = base();
   edit(statistics);
-  const run = engine.optimize({
-    schema,
-    statistics,
-    query: `SELECT * FROM ${query}`,
-    profile: "textbook",
-    ...more,
-  });
-  const { plan } = run.explain();
-  run.free();
-  return plan.rows;
+  const scenario = { schema, statistics, query: `SELECT * FROM ${query}`, profile: "textbook", ...more };
+  return explained(engine, scenario).plan.rows;
 }
 
 test("textbook formulas", () => {
@@ -59,18 +50,18 @@ test("textbook formulas", () => {
     ["(SELECT a, b FROM r GROUP BY a, b) g", 500],
     ["(SELECT a FROM r UNION ALL SELECT a FROM t) u LIMIT 2000", 1090],
   ])
-    close(rows(query), expected, query);
+    near(rows(query), expected, { what: query });
 });
 
 test("a teacher can match another textbook", () => {
   const given = (settings, query) => rows(query, { settings });
-  close(given({ "estimate.rangeFormula": "continuous" }, "r WHERE a <= 3"), (1000 * 2) / 9);
-  close(given({ "estimate.rangeFormula": "fixed", "estimate.defaultRange": "1/10" }, "r WHERE a <= 3"), 100);
-  close(given({ "estimate.defaultEquality": 0.25 }, "r WHERE s = 'x'"), 250);
-  close(given({ "estimate.rounding": "up" }, "r WHERE b > 7"), 334);
-  close(given({ "estimate.rounding": "down" }, "r WHERE b > 7"), 333);
+  near(given({ "estimate.rangeFormula": "continuous" }, "r WHERE a <= 3"), (1000 * 2) / 9);
+  near(given({ "estimate.rangeFormula": "fixed", "estimate.defaultRange": "1/10" }, "r WHERE a <= 3"), 100);
+  near(given({ "estimate.defaultEquality": 0.25 }, "r WHERE s = 'x'"), 250);
+  near(given({ "estimate.rounding": "up" }, "r WHERE b > 7"), 334);
+  near(given({ "estimate.rounding": "down" }, "r WHERE b > 7"), 333);
   const triangle = "r, s, t WHERE r.a = s.a AND s.a = t.a AND r.a = t.a";
-  close(given({ "estimate.equalityClasses": false }, triangle), (1000 * 400 * 90) / 20 / 30 / 30);
+  near(given({ "estimate.equalityClasses": false }, triangle), (1000 * 400 * 90) / 20 / 30 / 30);
 });
 
 test("correlations scale the sets that hold both columns", () => {
@@ -79,21 +70,21 @@ test("correlations scale the sets that hold both columns", () => {
       statistics.r.correlations = [{ columns: ["a", other], strength }];
     },
   });
-  close(rows("r WHERE a = 1 AND b = 2", correlated("b", 1)), 20);
-  close(rows("r WHERE a = 1 AND b = 2", correlated("b", -0.5)), 1);
-  close(rows("r WHERE a = 1", correlated("b", 1)), 100);
+  near(rows("r WHERE a = 1 AND b = 2", correlated("b", 1)), 20);
+  near(rows("r WHERE a = 1 AND b = 2", correlated("b", -0.5)), 1);
+  near(rows("r WHERE a = 1", correlated("b", 1)), 100);
   const across = "r, s WHERE r.id = s.id AND r.a = 1 AND s.b = 2";
-  close(rows(across, correlated("s.b", 0.5)), 400 * (0.0025 + 0.5 * (0.025 - 0.0025)));
+  near(rows(across, correlated("s.b", 0.5)), 400 * (0.0025 + 0.5 * (0.025 - 0.0025)));
 });
 
 test("a stated cardinality reaches as far as it says", () => {
   const chain = "r, s, t WHERE r.a = s.a AND s.b = t.b";
   const plain = rows(chain);
   const stated = (...cardinalities) => rows(chain, { cardinalities });
-  close(stated({ relations: ["r"], rows: 10 }), plain / 100);
-  close(stated({ relations: ["r", "s"], rows: 200 }), plain);
-  close(stated({ relations: ["r", "s"], rows: 200, propagate: true }), plain / 100);
-  close(
+  near(stated({ relations: ["r"], rows: 10 }), plain / 100);
+  near(stated({ relations: ["r", "s"], rows: 200 }), plain);
+  near(stated({ relations: ["r", "s"], rows: 200, propagate: true }), plain / 100);
+  near(
     stated({ relations: ["r", "s"], rows: 200, propagate: true }, { relations: ["T", "s", "r"], rows: 7 }),
     7,
   );
@@ -149,7 +140,7 @@ test("64 huge tables neither overflow nor vanish", () => {
   const aliases = Array.from({ length: 64 }, (_, index) => `r${index}`);
   const chain = aliases.slice(1).map((alias, index) => `${alias}.id = r${index}.id`);
   const edit = (statistics) => Object.assign(statistics, { r: { rows: 1e15 } });
-  close(rows(`${aliases.map((alias) => `r ${alias}`)} WHERE ${chain.join(" AND ")}`, { edit }), 1e15);
+  near(rows(`${aliases.map((alias) => `r ${alias}`)} WHERE ${chain.join(" AND ")}`, { edit }), 1e15);
 });
 
 test("under any model and any statistics, estimates are finite and their derivations arrive at them", () => {
@@ -187,7 +178,7 @@ test("under any model and any statistics, estimates are finite and their derivat
       );
       const { reason } = run.why(node.id);
       assert.doesNotMatch(JSON.stringify(reason), /NaN|\binf\b/, `seed ${seed}`);
-      close(reason.value, node.rows, `seed ${seed}: ${node.title}`);
+      near(reason.value, node.rows, { what: `seed ${seed}: ${node.title}` });
       node.children.forEach(check);
     };
     check(run.planAt(run.stepCount - 1).root);
@@ -199,7 +190,7 @@ test("by default, a computed value seldom repeats, and a subquery's rows find th
   const profile = "default";
   // One of the 30 sums is the greatest.
   const sums = "(SELECT a, sum(b) AS total FROM t GROUP BY a)";
-  close(rows(`${sums} x JOIN (SELECT max(total) AS most FROM ${sums} y) z ON total = most`, { profile }), 1);
+  near(rows(`${sums} x JOIN (SELECT max(total) AS most FROM ${sums} y) z ON total = most`, { profile }), 1);
 
   const query = "SELECT * FROM s, LATERAL (SELECT t.b FROM t WHERE t.a < s.a + s.b GROUP BY t.b) x";
   const run = engine.optimize({ schema, statistics: base(), query, profile });
@@ -207,5 +198,5 @@ test("by default, a computed value seldom repeats, and a subquery's rows find th
   const operators = all(run.explain().plan);
   const join = operators.find(({ text }) => text.includes("duplicate-eliminating"));
   const domain = operators.find(({ text }) => text.includes("BufferScan domain"));
-  close(join.rows, (join.children[0].rows * join.children[1].rows) / domain.rows);
+  near(join.rows, (join.children[0].rows * join.children[1].rows) / domain.rows);
 });

@@ -5,6 +5,7 @@ import { after, test } from "node:test";
 import { PGlite } from "@electric-sql/pglite";
 import { load } from "planscope";
 import { Random } from "../support/random.mjs";
+import { explained } from "../support/runs.mjs";
 import { expectedRows, statisticsOf } from "./postgres.mjs";
 
 const COUNT = Number(process.env.QUERIES ?? 200);
@@ -107,9 +108,8 @@ for (const [kind, make, count] of [
     const misses = [];
     for (let seed = 0; seed < count; seed++) {
       const query = make(new Random(seed));
-      const run = engine.optimize({ schema, statistics, query, profile: "postgres" });
-      const [ours, theirs] = [run.explain().plan.rows, await expectedRows(postgres, query)];
-      run.free();
+      const ours = explained(engine, { schema, statistics, query, profile: "postgres" }).plan.rows;
+      const theirs = await expectedRows(postgres, query);
       if (Math.abs(ours - theirs) > Math.max(1, 0.01 * theirs))
         misses.push(`${ours}, not ${theirs}: ${query}`);
     }

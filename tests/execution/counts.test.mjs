@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import initSqlite from "sql.js";
-import { using } from "../support/data.mjs";
+import { using } from "../support/runs.mjs";
 
 const engine = await load();
 const sqlite = await initSqlite();

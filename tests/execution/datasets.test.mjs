@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "planscope";
-import { rowsOf, using } from "../support/data.mjs";
+import { rowsOf, using } from "../support/runs.mjs";
 import { needsShared, workloadQueries } from "../support/shared.mjs";
 
 const engine = await load();

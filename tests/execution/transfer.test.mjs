@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
-import { rowsOf, using } from "../support/data.mjs";
+import { operators, rowsOf, using } from "../support/runs.mjs";
 
 const engine = await load();
-const operators = (node) => [node, ...node.children.flatMap(operators)];
 const EXACT = { "transfer.mode": "largest-root", "transfer.filter": "exact" };
 
 let seed = 1;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chain, near, outerJoins, plan, planscope, sentence } from "../support/graphs.mjs";
+import { chain, outerJoins, plan, planscope, sentence } from "../support/graphs.mjs";
+import { near } from "../support/runs.mjs";
 
 test("a proposed tree is costed, and shown where it lost", () => {
   const run = plan(chain);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import { output } from "../support/cli.mjs";
-import { using } from "../support/data.mjs";
+import { using } from "../support/runs.mjs";
 
 const engine = await load();
 const schema = `CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t SELECT i, -i FROM range(1000) r(i);

@@ -4,12 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import { cli, output } from "../support/cli.mjs";
+import { near } from "../support/runs.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { costs, shop } from "../support/shop.mjs";
 
 const engine = await load();
-const close = (actual, expected, tolerance = 1e-6) =>
-  assert.ok(Math.abs(actual - expected) <= tolerance * expected, `${actual}, not ${expected}`);
 
 const RHO = "correlation(users.city, users.age)";
 /** Where 8 orders for each of the 5 + 45ρ users equal the 200 items. */
@@ -23,10 +22,10 @@ test("a sweep follows both plans' costs and finds the flip", () => {
     ["users ⋈ orders first", "orders ⋈ items first"],
   );
   assert.equal(flips.length, 1);
-  close(flips[0].value, FLIP);
+  near(flips[0].value, FLIP, { tolerance: 1e-6 });
   for (const point of points) {
-    close(point.costs[0], costs(point.value).usersFirst);
-    close(point.costs[1], costs(point.value).itemsFirst);
+    near(point.costs[0], costs(point.value).usersFirst);
+    near(point.costs[1], costs(point.value).itemsFirst);
   }
 });
 
@@ -34,10 +33,10 @@ test("an optimizer that does not know keeps its plan, and pays", () => {
   const { usersFirst, itemsFirst } = costs(1);
   const { points } = engine.optimize(shop(0)).sweep({ x: { parameter: RHO }, target: "truth" });
   assert.ok(points.every(({ chosen }) => chosen === 0));
-  close(points.at(-1).regret, usersFirst / itemsFirst);
+  near(points.at(-1).regret, usersFirst / itemsFirst);
 
   const { regret, estimation, search, correction } = engine.optimize(misled()).regret();
-  close(regret, usersFirst / itemsFirst);
+  near(regret, usersFirst / itemsFirst);
   assert.deepEqual([estimation, search], [regret, 1]);
   assert.deepEqual(
     [correction.parameter, correction.truth, correction.regret],
@@ -48,7 +47,7 @@ test("an optimizer that does not know keeps its plan, and pays", () => {
 test("regret blames the search when the beliefs are right", () => {
   const { usersFirst, itemsFirst } = costs(1);
   const judged = engine.optimize({ ...shop(1), settings: { "search.algorithm": "written" } }).regret();
-  close(judged.search, usersFirst / itemsFirst);
+  near(judged.search, usersFirst / itemsFirst);
   assert.equal(judged.estimation, 1);
 });
 
@@ -77,7 +76,7 @@ test("each cell of a diagram is what its scenario plans", () => {
         { parameter: x, value: diagram.xs[cell % 13] },
         { parameter: y, value: diagram.ys[Math.floor(cell / 13)] },
       ];
-      close(diagram.costs[cell], engine.optimize(engine.edited(scenario, edits)).explain().cost);
+      near(diagram.costs[cell], engine.optimize(engine.edited(scenario, edits)).explain().cost);
     }
   }
 });
@@ -85,8 +84,8 @@ test("each cell of a diagram is what its scenario plans", () => {
 test("sensitivity finds how far each statistic can move", () => {
   const { margins } = engine.optimize(shop(0)).sensitivity();
   const margin = (parameter) => margins.find(({ knob }) => knob.parameter === parameter);
-  close(margin(RHO).above.value, FLIP, 1e-3);
-  close(margin("rows(items)").below.value, 8000, 1e-3);
+  near(margin(RHO).above.value, FLIP, { tolerance: 1e-3 });
+  near(margin("rows(items)").below.value, 8000, { tolerance: 1e-3 });
   assert.equal(margin("rows(items)").above, null);
   assert.equal(margins.at(-1).above ?? margins.at(-1).below, null);
 });
@@ -111,7 +110,7 @@ test("a workload pools errors by number of joins", () => {
       [2, 1, 10],
     ],
   );
-  close(believed.regret[0].max, costs(1).usersFirst / costs(1).itemsFirst);
+  near(believed.regret[0].max, costs(1).usersFirst / costs(1).itemsFirst);
   assert.deepEqual([counted.error.max, counted.regret[0].max], [1, 1]);
 });
 
@@ -140,15 +139,15 @@ test("a dragged bar holds the rows that it was given", () => {
   const statistics = { t: { rows: 1000, columns: { x: { min: 0, max: 100 } } } };
   const scenario = { schema: "CREATE TABLE t (x DOUBLE)", statistics, query: "SELECT * FROM t WHERE x < 5" };
   const run = engine.optimize(engine.edited(scenario, [{ parameter: "bar(t.x, 0)", value: 0.6 }]));
-  close(run.explain().plan.rows, 600);
+  near(run.explain().plan.rows, 600);
   assert.match(JSON.stringify(run.why(run.planAt(run.stepCount - 1).root.id)), /"from":0,"to":0.05/);
 });
 
 test("the command line prints experiments as CSV and JSON, and refuses a bad number", () => {
   const file = scratchFile("what-if.json", JSON.stringify(misled()));
   const json = (...args) => JSON.parse(output([...args, file, "--format", "json"]));
-  close(json("sweep", "-x", RHO).flips[0].value, FLIP);
-  close(json("why", "--of", "users,orders").value, 40);
+  near(json("sweep", "-x", RHO).flips[0].value, FLIP, { tolerance: 1e-6 });
+  near(json("why", "--of", "users,orders").value, 40);
   assert.ok(json("regret").regret > 1);
   assert.equal(json("compare", "--with-set", "search.algorithm=greedy").settings.length, 1);
   assert.equal(json("workload").queries.length, 1);

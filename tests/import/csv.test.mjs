@@ -5,8 +5,8 @@ import { test } from "node:test";
 import { load } from "planscope";
 import { duckdb } from "../oracle/engines.mjs";
 import { output } from "../support/cli.mjs";
-import { using } from "../support/data.mjs";
 import { Random } from "../support/random.mjs";
+import { using } from "../support/runs.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { needsShared, readShared, sharedPath } from "../support/shared.mjs";
 

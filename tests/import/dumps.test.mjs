@@ -3,19 +3,21 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { execute, planscope, postgres } from "../oracle/engines.mjs";
+import { load } from "planscope";
+import { postgres } from "../oracle/engines.mjs";
 import { assertSameRows } from "../oracle/rows.mjs";
+import { rowsOf } from "../support/runs.mjs";
 import { needsShared, readShared } from "../support/shared.mjs";
 
 const fixture = (name) => readFileSync(new URL(`dumps/${name}.sql`, import.meta.url), "utf8");
 
 async function opened(script) {
-  const engine = await planscope();
+  const engine = await load();
   const report = engine.loadFile("dump.sql", Buffer.from(script));
   return {
     engine,
     notes: report.notes.join(" "),
-    rows: (query) => execute(engine, { dataset: "files", query }),
+    rows: (query) => rowsOf(engine, { dataset: "files", query }),
   };
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
-import { rowsOf, using } from "../support/data.mjs";
+import { rowsOf, using } from "../support/runs.mjs";
 import { needsShared, readShared } from "../support/shared.mjs";
 
 async function withFiles(files, options) {

@@ -9,8 +9,8 @@ import { load } from "planscope";
 import { importWeb } from "../../scripts/import-web.mjs";
 import { duckdb } from "../oracle/engines.mjs";
 import { cli } from "../support/cli.mjs";
-import { using } from "../support/data.mjs";
 import { Random } from "../support/random.mjs";
+import { using } from "../support/runs.mjs";
 import { scratch, scratchFile } from "../support/scratch.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
 

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { duckdb, planscope, postgres } from "../oracle/engines.mjs";
+import { load } from "planscope";
+import { duckdb, postgres } from "../oracle/engines.mjs";
 import { output } from "../support/cli.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
 
@@ -13,7 +14,7 @@ const schema = `
   CREATE INDEX by_user ON orders (user_id);`;
 const joins =
   "FROM users u, orders o, items i WHERE u.id = user_id AND o.id = order_id AND city = 3 AND age = 3 AND sku < 4";
-const [engine, pg, duck] = [await planscope(), await postgres(), await duckdb()];
+const [engine, pg, duck] = [await load(), await postgres(), await duckdb()];
 await Promise.all([pg.run(`${schema} ANALYZE`), duck.run(schema)]);
 after(() => Promise.all([pg.close(), duck.close()]));
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
-import { rowsOf, using } from "../support/data.mjs";
+import { rowsOf, using } from "../support/runs.mjs";
 
 const engine = await load();
 const rows = (schema, query = "SELECT 1") => rowsOf(engine, { version: 1, schema, query });

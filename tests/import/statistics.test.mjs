@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "planscope";
 import { cli, output } from "../support/cli.mjs";
-import { using } from "../support/data.mjs";
+import { using } from "../support/runs.mjs";
 import { needsShared, readShared, sharedPath } from "../support/shared.mjs";
 
 async function opened(files) {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import { cli, output } from "../support/cli.mjs";
-import { rowsOf } from "../support/data.mjs";
+import { rowsOf } from "../support/runs.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 
 const ENCODINGS = {

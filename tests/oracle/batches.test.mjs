@@ -1,9 +1,11 @@
 // The random queries' tables fit one batch. These span several, and meet every kind of join and grouping.
 
 import { test } from "node:test";
+import { load } from "planscope";
 import { beliefs, variables } from "../fuzz/queries/beliefs.mjs";
 import { Random } from "../support/random.mjs";
-import { duckdb, execute, planscope } from "./engines.mjs";
+import { rowsOf } from "../support/runs.mjs";
+import { duckdb } from "./engines.mjs";
 import { assertSameRows } from "./rows.mjs";
 
 /** Keys of each type and width, each with NULLs, repeats, and values that the other table lacks. */
@@ -29,7 +31,7 @@ const shapes = (key) => [
 ];
 
 test("results that span batches agree with DuckDB", async () => {
-  const [engine, oracle, random] = [await planscope(), await duckdb(), new Random(1)];
+  const [engine, oracle, random] = [await load(), await duckdb(), new Random(1)];
   const known = variables(engine);
   await oracle.run(schema);
   for (const shape of ["k", "wide", "s", "f", "m", "ts"].flatMap(shapes)) {
@@ -38,9 +40,9 @@ test("results that span batches agree with DuckDB", async () => {
     // Costs in pages would choose nested loops, which take seconds here.
     const varied = { settings: { ...settings, "cost.model": random.pick(["cout", "hash"]) } };
     const expected = await oracle.rows(query);
-    assertSameRows(execute(engine, { schema, query }), expected, shape);
+    assertSameRows(rowsOf(engine, { schema, query }), expected, shape);
     assertSameRows(
-      execute(engine, { schema, query, ...varied }),
+      rowsOf(engine, { schema, query, ...varied }),
       expected,
       `${shape} ${JSON.stringify(varied)}`,
     );

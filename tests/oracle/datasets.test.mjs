@@ -2,19 +2,21 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { load } from "planscope";
+import { rowsOf } from "../support/runs.mjs";
 import { needsShared, workloadQueries } from "../support/shared.mjs";
-import { duckdb, execute, planscope } from "./engines.mjs";
+import { duckdb } from "./engines.mjs";
 import { assertSameRows } from "./rows.mjs";
 
 /** Both engines, holding the dataset. `ours` takes a query and further settings. */
 async function loaded(dataset, scale) {
-  const [engine, oracle] = [await planscope(), await duckdb()];
+  const [engine, oracle] = [await load(), await duckdb()];
   const scenario = (query, settings) => ({
     dataset,
     query,
     settings: { "dataset.scale": scale, ...settings },
   });
-  const ours = (query, settings) => execute(engine, scenario(query, settings));
+  const ours = (query, settings) => rowsOf(engine, scenario(query, settings));
   for (const table of engine.catalog({ version: 1, ...scenario("") })) {
     await oracle.load(table, ours(`SELECT * FROM ${table.name}`));
   }
@@ -24,7 +26,7 @@ async function loaded(dataset, scale) {
 /** Without these two, a comma list of tables is a cross product that nothing could finish. */
 async function allButTheEssential() {
   const names = new Set();
-  (await planscope())
+  (await load())
     .optimize({ version: 1, query: "SELECT 1" }, { onPass: (step) => names.add(step.name) })
     .free();
   return [...names].filter((name) => !["decorrelate", "filter_pushdown", "join_order"].includes(name));

@@ -1,22 +1,9 @@
-// Planscope and the engines that it is checked against. Each answers a query with an array of rows.
+// The engines that Planscope is checked against. Each answers a query with an array of rows.
 
 import { DuckDBInstance } from "@duckdb/node-api";
 import { PGlite } from "@electric-sql/pglite";
-import { load } from "planscope";
 import initSqlJs from "sql.js";
 import { scratchFile } from "../support/scratch.mjs";
-
-/** The rows of a scenario's query. */
-export function execute(engine, scenario) {
-  const run = engine.optimize({ version: 1, ...scenario });
-  try {
-    return run.execute().rows;
-  } finally {
-    run.free();
-  }
-}
-
-export const planscope = () => load();
 
 const field = (value) => (value === null ? "" : `"${String(value).replaceAll('"', '""')}"`);
 const csv = (rows) => rows.map((row) => `${row.map(field).join(",")}\n`).join("");

@@ -2,24 +2,19 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { load } from "planscope";
 import { query } from "../fuzz/queries/queries.mjs";
 import { database } from "../fuzz/queries/tables.mjs";
 import { Random } from "../support/random.mjs";
+import { explained, lines, rowsOf, using } from "../support/runs.mjs";
 import { needsShared, readShared, workloadQueries } from "../support/shared.mjs";
-import { duckdb, execute, planscope, postgres } from "./engines.mjs";
+import { duckdb, postgres } from "./engines.mjs";
 import { assertSameRows } from "./rows.mjs";
 
-const [engine, duck, pg] = [await planscope(), await duckdb(), await postgres()];
+const [engine, duck, pg] = [await load(), await duckdb(), await postgres()];
 after(() => Promise.all([duck.close(), pg.close()]));
 
-function exported(scenario, format = "sql") {
-  const run = engine.optimize({ version: 1, ...scenario });
-  try {
-    return run.exportAs(format);
-  } finally {
-    run.free();
-  }
-}
+const exported = (scenario, format = "sql") => using(engine, scenario, (run) => run.exportAs(format));
 
 // The settings are taken from the export's own comment.
 const advice = exported({ query: "SELECT 1" });
@@ -47,11 +42,7 @@ test("random queries", async () => {
   for (let seed = 0; seed < count; seed++) {
     const { sql, ordered } = query(new Random(seed), tables, false);
     const scenario = { schema: script, query: sql };
-    const [rows, plain, hinted] = [
-      execute(engine, scenario),
-      exported(scenario),
-      exported(scenario, "hints"),
-    ];
+    const [rows, plain, hinted] = [rowsOf(engine, scenario), exported(scenario), exported(scenario, "hints")];
     const trials = [
       ["DuckDB", duck, plain],
       ["PostgreSQL", pg, plain],
@@ -86,7 +77,7 @@ test("TPC-H", needsShared, async () => {
   await pg.run(readShared("workloads/tpch/schema.sql").replace(/\bchar\(/gi, "varchar("));
   await pg.run("SET session_replication_role = replica");
   for (const table of engine.catalog({ version: 1, ...base })) {
-    const rows = execute(engine, { ...base, query: `SELECT * FROM ${table.name}` });
+    const rows = rowsOf(engine, { ...base, query: `SELECT * FROM ${table.name}` });
     await Promise.all([duck.load(table, rows), pg.fill(table, rows)]);
   }
   for (const { name, sql } of workloadQueries("tpch")) {
@@ -133,8 +124,6 @@ const NAMED = `CREATE SCHEMA auth; CREATE SCHEMA "Sales";
   INSERT INTO events SELECT i, i % 3 FROM generate_series(0, 9) i;
   INSERT INTO base VALUES (1); INSERT INTO heir VALUES (2);
   INSERT INTO typed VALUES ('ab', 4.1, 1.5, '10:00', '2024-03-01 10:00+00', '0b0b0b0b00004000800000000000000b', '\\x10', 7, 'gate 12', '{"k": 1}', '{1,2}')`;
-
-const lines = (text) => text.trim().split(/\n\s*/);
 
 test("quotes, schemas, partitions and types survive", async (t) => {
   await pg.run(`RESET search_path; ${NAMED}`);
@@ -183,9 +172,7 @@ test("an export reads the clock when it runs", async () => {
 
 /** The joins of the plan that runs, as hints would state them. A subquery in FROM is `_`. */
 function runningJoins(scenario) {
-  const run = engine.optimize({ version: 1, ...scenario });
-  const { plan } = run.explain();
-  run.free();
+  const { plan } = explained(engine, scenario);
   const [orders, methods] = [[], []];
   const METHODS = { HashJoin: "HashJoin", MergeJoin: "MergeJoin" };
   const visit = ({ op, text, children }) => {

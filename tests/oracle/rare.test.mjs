@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { execute, planscope, postgres } from "./engines.mjs";
+import { load } from "planscope";
+import { rowsOf } from "../support/runs.mjs";
+import { postgres } from "./engines.mjs";
 import { difference } from "./rows.mjs";
 
 const schema = "CREATE TABLE t (a INTEGER, b INTEGER); INSERT INTO t VALUES (1, 2), (2, 2), (3, NULL);";
@@ -15,7 +17,7 @@ const queries = {
     ON x.a IN (SELECT w.a FROM t w WHERE w.a <> o.a AND w.a = y.a)`,
 };
 
-const [engine, oracle] = [await planscope(), await postgres()];
+const [engine, oracle] = [await load(), await postgres()];
 await oracle.run(schema);
 after(() => oracle.close());
 
@@ -23,6 +25,6 @@ for (const [name, query] of Object.entries(queries)) {
   test(name, async () => {
     const expected = await oracle.rows(query);
     assert.ok(expected.length > 3);
-    assert.ok(!difference(execute(engine, { schema, query }), expected, { ordered: false }));
+    assert.ok(!difference(rowsOf(engine, { schema, query }), expected, { ordered: false }));
   });
 }

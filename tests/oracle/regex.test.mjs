@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { load } from "planscope";
 import { Random } from "../support/random.mjs";
-import { execute, planscope, postgres } from "./engines.mjs";
+import { rowsOf } from "../support/runs.mjs";
+import { postgres } from "./engines.mjs";
 
 const PATTERNS = Number(process.env.PATTERNS ?? 500);
 const TEXTS = ["", "a", "ab", "aab", "abab", "ba b", "Ab1 aB", "b\na", "aaabbb1", "é aÉ", "1a.b"];
@@ -35,7 +37,7 @@ const uses = (pattern) => [
 ];
 
 test("regular expressions match what PostgreSQL's match, or are refused", async () => {
-  const [engine, oracle] = [await planscope(), await postgres()];
+  const [engine, oracle] = [await load(), await postgres()];
   await oracle.run(SCHEMA);
   const [wrong, refused] = [[], []];
   const queries = Array.from({ length: PATTERNS }, (_, seed) => uses(pattern(new Random(seed + 1), 2)))
@@ -44,7 +46,7 @@ test("regular expressions match what PostgreSQL's match, or are refused", async 
   for (const query of queries) {
     const expected = await oracle.rows(query);
     try {
-      const actual = execute(engine, { schema: SCHEMA, query });
+      const actual = rowsOf(engine, { schema: SCHEMA, query });
       const row = actual.findIndex(([value], at) => value !== expected[at][0]);
       if (row >= 0) wrong.push({ query, text: TEXTS[row], actual: actual[row], expected: expected[row] });
     } catch (error) {

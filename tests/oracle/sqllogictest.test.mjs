@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
+import { load } from "planscope";
+import { rowsOf } from "../support/runs.mjs";
 import { needsShared, readShared } from "../support/shared.mjs";
-import { execute, planscope } from "./engines.mjs";
 
 const byText = (a, b) => (a < b ? -1 : Number(a > b));
 
@@ -27,7 +28,7 @@ function hashed(values) {
 
 for (const [name, count] of Object.entries({ select1: 1000, select2: 1000, select5: 732 })) {
   test(`sqllogictest ${name}`, needsShared, async () => {
-    const engine = await planscope();
+    const engine = await load();
     const script = readShared(`workloads/sqllogictest/${name}.test`).replace(/^#.*\n/gm, "");
     const failures = [];
     let [schema, queries] = ["", 0];
@@ -41,7 +42,7 @@ for (const [name, count] of Object.entries({ select1: 1000, select2: 1000, selec
       try {
         // An exact search of 64 tables would spend its whole budget of pairs on each.
         const settings = { "search.pairBudget": 2000 };
-        const values = printed(execute(engine, { dataset: "files", query, settings }), types, sort);
+        const values = printed(rowsOf(engine, { dataset: "files", query, settings }), types, sort);
         assert.equal(expected.includes("hashing") ? hashed(values) : values.join("\n"), expected);
       } catch (error) {
         failures.push(`${query}\n${error.message}`);

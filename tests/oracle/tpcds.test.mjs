@@ -5,8 +5,10 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { load } from "planscope";
+import { rowsOf } from "../support/runs.mjs";
 import { needsShared, readShared, workloadQueries } from "../support/shared.mjs";
-import { duckdb, execute, planscope } from "./engines.mjs";
+import { duckdb } from "./engines.mjs";
 import { assertSameRows } from "./rows.mjs";
 
 const SCALE = process.env.TPCDS_SCALE ?? "0.01";
@@ -41,7 +43,7 @@ const unpadded = (rows) =>
   rows.map((row) => row.map((value) => (typeof value === "string" ? value.trimEnd() : value)));
 
 test("TPC-DS returns DuckDB's rows", needsShared, async (t) => {
-  const [engine, oracle] = [await planscope(), await duckdb()];
+  const [engine, oracle] = [await load(), await duckdb()];
   let script = readShared("workloads/tpcds/schema.sql");
   const demographics = generated("customer_demographics").length;
   for (const table of engine.catalog({ version: 1, schema: script })) {
@@ -61,7 +63,7 @@ test("TPC-DS returns DuckDB's rows", needsShared, async (t) => {
     await t.test(name, async () => {
       const agree = async (query, label) => {
         const expected = await oracle.rows(query);
-        assertSameRows(unpadded(execute(engine, { dataset: "files", query })), unpadded(expected), label);
+        assertSameRows(unpadded(rowsOf(engine, { dataset: "files", query })), unpadded(expected), label);
         return expected;
       };
       const expected = await agree(sql, "as written");

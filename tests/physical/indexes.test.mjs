@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
-import { using } from "../support/data.mjs";
+import { operators, using } from "../support/runs.mjs";
 
 const engine = await load();
-const operators = (node) => [node, ...node.children.flatMap(operators)];
 const schema = `
   CREATE TABLE big (id INT PRIMARY KEY, kind INT);
   CREATE TABLE few (id INT PRIMARY KEY, big_id INT);

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "planscope";
-import { using } from "../support/data.mjs";
+import { using } from "../support/runs.mjs";
 
 const BASELINE = new URL("plan-quality.json", import.meta.url);
 const SCALES = { tpch: 0.02, movies: 0.25 };

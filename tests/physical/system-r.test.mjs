@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
 import { Random } from "../support/random.mjs";
+import { operatorNames } from "../support/runs.mjs";
 
 const planscope = await load();
 
@@ -34,7 +35,6 @@ const exercise = (settings, query = "SELECT * FROM R, S WHERE R.b = S.b AND R.a 
 
 const pass = (run, number) => run.passWindow(run.stepCount - 1, 0, 100, number).candidates;
 const costs = (run, number) => Object.fromEntries(pass(run, number).map(({ plan, cost }) => [plan, cost]));
-const operators = (node) => [node.op, ...node.children.flatMap(operators)];
 
 test("the exercise's access paths and joins cost what the answer says", () => {
   const run = exercise();
@@ -72,8 +72,8 @@ test("the exercise's access paths and joins cost what the answer says", () => {
 test("interesting orders save both sorts", () => {
   const [kept, lost] = [exercise().explain(), exercise({ "search.interestingOrders": false }).explain()];
   assert.deepEqual([kept.cost, lost.cost], [2284, 11700]);
-  const sorts = ({ plan }) => operators(plan).filter((op) => op === "Sort").length;
-  assert.deepEqual([sorts(kept), sorts(lost), operators(kept.plan).includes("MergeJoin")], [0, 2, true]);
+  const sorts = ({ plan }) => operatorNames(plan).filter((op) => op === "Sort").length;
+  assert.deepEqual([sorts(kept), sorts(lost), operatorNames(kept.plan).includes("MergeJoin")], [0, 2, true]);
 });
 
 test("the conventions on which courses differ are settings", () => {
@@ -100,7 +100,7 @@ test("the conventions on which courses differ are settings", () => {
 
 test("ORDER BY and GROUP BY make an order interesting, even for one table", () => {
   const ordered = exercise({}, "SELECT * FROM R ORDER BY b").explain();
-  assert.deepEqual([ordered.cost, operators(ordered.plan).includes("Sort")], [662, false]);
+  assert.deepEqual([ordered.cost, operatorNames(ordered.plan).includes("Sort")], [662, false]);
   assert.equal(exercise({}, "SELECT b, count(*) FROM R GROUP BY b").explain().cost, 662);
   // 28 runs take two passes to merge.
   assert.equal(exercise({}, "SELECT * FROM R ORDER BY b DESC").explain().cost, 600 + 2 * 2 * 600);
@@ -235,7 +235,7 @@ test("the best cost is brute force's, and the plan gives the default profile's r
       wanted.map(([key]) => key),
       place,
     );
-    for (const op of operators(plan)) used.add(op);
+    for (const op of operatorNames(plan)) used.add(op);
     for (const each of [run, reference]) each.free();
   }
   for (const op of ["MergeJoin", "IndexJoin", "IndexScan", "NestedLoopJoin", "HashJoin"])

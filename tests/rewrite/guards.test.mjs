@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { beside, lines } from "../sql/support.mjs";
+import { beside } from "../sql/support.mjs";
+import { lines } from "../support/runs.mjs";
 
 // Whatever is dangerous lies with the teams that have no heads.
 const { agree, result, withRun } = await beside(`

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chain, near, outerJoins, plan, planscope } from "../support/graphs.mjs";
+import { chain, outerJoins, plan, planscope } from "../support/graphs.mjs";
+import { near } from "../support/runs.mjs";
 
 test("a graph is planned on its own numbers, whatever the profile", () => {
   for (const profile of ["textbook", "default", "duckdb", "postgres"])

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "planscope";
+import { explained, operatorNames } from "../support/runs.mjs";
 import { needsShared, readShared, sharedTable, workloadQueries } from "../support/shared.mjs";
 
 const planscope = await load();
@@ -18,20 +19,16 @@ function trueCardinalities(query) {
   }));
 }
 
-const operators = (node) => [node.op, ...node.children.flatMap(operators)];
-
 for (const profile of ["textbook", "default"]) {
   test(`every JOB query plans exactly under ${profile}, with no cross product`, needsShared, () => {
     const schema = readShared("workloads/job/schema.sql");
     const queries = workloadQueries("job");
     assert.equal(queries.length, 113);
     for (const { name, sql } of queries) {
-      const run = planscope.optimize({ version: 1, schema, query: sql, profile });
-      const { search, plan } = run.explain();
-      run.free();
+      const { search, plan } = explained(planscope, { schema, query: sql, profile });
       assert.ok(search.exact, name);
       assert.deepEqual(
-        operators(plan).filter((op) => /Cross|NestedLoop/.test(op)),
+        operatorNames(plan).filter((op) => /Cross|NestedLoop/.test(op)),
         [],
         name,
       );

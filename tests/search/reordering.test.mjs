@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { load } from "planscope";
 import initSqlite from "sql.js";
 import { Random } from "../support/random.mjs";
+import { rowsOf } from "../support/runs.mjs";
 
 const [planscope, { Database }] = await Promise.all([load(), initSqlite()]);
 
@@ -84,9 +85,8 @@ test("every admitted order of mixed joins gives SQLite's rows, with either side 
         ? `(${(random.below(2) ? tree : tree.toReversed()).map(spell).join(" JOIN ")})`
         : tree;
     for (const tree of run.graphAt(0) ? admittedTrees(run).map(spell) : []) {
-      const forced = planscope.optimize({ ...scenario, settings: { ...settings, "search.tree": tree } });
-      assert.deepEqual(sorted(forced.execute().rows), expected, `seed ${seed}: ${tree} for ${query}`);
-      forced.free();
+      const rows = rowsOf(planscope, { ...scenario, settings: { ...settings, "search.tree": tree } });
+      assert.deepEqual(sorted(rows), expected, `seed ${seed}: ${tree} for ${query}`);
       plans++;
     }
     run.free();
@@ -118,8 +118,7 @@ test("so does every algorithm's plan, with each join method", () => {
     const statistics = Object.fromEntries(
       TABLES.map((table) => [table, { rows: random.pick([10, 1e4, 1e6]) }]),
     );
-    const run = planscope.optimize({ version: 1, schema: schema + indexes, statistics, query, settings });
-    assert.deepEqual(sorted(run.execute().rows), sqliteRows(schema, query), `seed ${seed}: ${query}`);
-    run.free();
+    const rows = rowsOf(planscope, { schema: schema + indexes, statistics, query, settings });
+    assert.deepEqual(sorted(rows), sqliteRows(schema, query), `seed ${seed}: ${query}`);
   }
 });

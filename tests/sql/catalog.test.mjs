@@ -1,22 +1,11 @@
 // Names, partitions, migrations and numbering, against PostgreSQL.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { postgres } from "../oracle/engines.mjs";
-import { assertAgrees, engine, rows } from "./scripts.mjs";
+import { test } from "node:test";
+import { explained } from "../support/runs.mjs";
+import { againstPostgres, engine, rows } from "./scripts.mjs";
 
-const oracle = await postgres();
-after(() => oracle.close());
-
-const FRESH = `ROLLBACK; RESET ALL; DISCARD TEMP;
-  DROP SCHEMA IF EXISTS public, auth, app, "App", main, moved CASCADE; CREATE SCHEMA public; SET TimeZone = 'UTC'`;
-
-function agrees(name, script, ...queries) {
-  test(name, async () => {
-    await oracle.run(FRESH);
-    await assertAgrees(oracle, script, queries);
-  });
-}
+const agrees = await againstPostgres();
 
 const USERS = `CREATE SCHEMA auth; CREATE SCHEMA app;
   CREATE TABLE auth.users (id int PRIMARY KEY, who text); CREATE TABLE public.users (id int PRIMARY KEY, who text);
@@ -99,12 +88,7 @@ test("released scenarios still find a table outside the path, and by schema.name
   const schema = `${USERS} CREATE TABLE app."Only" (a int); INSERT INTO app."Only" VALUES (7)`;
   assert.deepEqual(rows(schema, 'SELECT a FROM "only"'), [[7]]);
   const statistics = { users: { rows: 10 }, "auth.users": { rows: 20 }, only: { rows: 30 } };
-  const estimate = (query) => {
-    const run = engine.optimize({ version: 1, schema, statistics, query });
-    const { rows } = run.explain().plan;
-    run.free();
-    return rows;
-  };
+  const estimate = (query) => explained(engine, { schema, statistics, query }).plan.rows;
   assert.deepEqual(
     ["public.users", "auth.users", 'app."Only"'].map((table) => estimate(`FROM ${table}`)),
     [10, 20, 30],

@@ -1,19 +1,11 @@
 // The types that scripts declare, in each engine's meaning.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { postgres, sqlite } from "../oracle/engines.mjs";
-import { assertAgrees, rows } from "./scripts.mjs";
+import { test } from "node:test";
+import { sqlite } from "../oracle/engines.mjs";
+import { againstPostgres, assertAgrees, rows } from "./scripts.mjs";
 
-const oracle = await postgres();
-after(() => oracle.close());
-
-function agrees(name, script, ...queries) {
-  test(name, async () => {
-    await oracle.run("DROP SCHEMA IF EXISTS public, app CASCADE; CREATE SCHEMA public; SET TimeZone = 'UTC'");
-    await assertAgrees(oracle, script, queries);
-  });
-}
+const agrees = await againstPostgres();
 
 const SAUCES = `CREATE TYPE heat AS ENUM ('mild', 'hot'); CREATE SCHEMA app; CREATE TYPE app.heat AS ENUM ('hot', 'mild');
   CREATE TABLE s (h heat DEFAULT 'hot', r app.heat, many heat[]) PARTITION BY LIST (h);

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { beside, lines } from "./support.mjs";
+import { lines } from "../support/runs.mjs";
+import { beside } from "./support.mjs";
 
 const schema = `
   CREATE TABLE t (id INT PRIMARY KEY, n INT, name TEXT, x FLOAT8, share INT);

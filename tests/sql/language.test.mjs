@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { duckdb, execute, planscope, postgres } from "../oracle/engines.mjs";
+import { load } from "planscope";
+import { duckdb, postgres } from "../oracle/engines.mjs";
 import { assertSameRows } from "../oracle/rows.mjs";
+import { lines, rowsOf } from "../support/runs.mjs";
 
 const schema = `
   CREATE TABLE users (id INTEGER PRIMARY KEY, name VARCHAR(20), age INTEGER, born DATE, info JSON);
@@ -11,12 +13,11 @@ const schema = `
   INSERT INTO users (id, name, age, born) VALUES (1, 'Ada', 36, '1815-12-10'), (2, 'Alan', NULL, '1912-06-23'), (3, 'Zoë', 36, NULL);
   INSERT INTO orders VALUES (1, 1, 10.50), (2, 1, 3.25), (4, NULL, 7), (5, 2, NULL), (5, 2, NULL);
   CREATE VIEW spent (who, amount) AS SELECT user_id, sum(total) FROM orders GROUP BY 1;`;
-const [engine, pg, duck] = [await planscope(), await postgres(), await duckdb()];
+const [engine, pg, duck] = [await load(), await postgres(), await duckdb()];
 await Promise.all([pg.run(schema), duck.run(schema.replace("JSON", "TEXT"))]);
 after(() => Promise.all([pg.close(), duck.close()]));
 
-const rows = (query) => execute(engine, { schema, query });
-const lines = (text) => text.trim().split(/\n\s*/);
+const rows = (query) => rowsOf(engine, { schema, query });
 
 async function agrees(t, oracle, queries) {
   for (const query of lines(queries)) {

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { output } from "../support/cli.mjs";
-import { beside, lines } from "./support.mjs";
+import { lines } from "../support/runs.mjs";
+import { beside } from "./support.mjs";
 
 const schema = `
   CREATE TABLE visits (id INT, who TEXT, seen TIMESTAMP, fee NUMERIC(6, 2), tags INT[]);

@@ -1,10 +1,13 @@
 // Runs a script here and in another engine, and expects the same rows, or an error from both.
 
 import assert from "node:assert/strict";
-import { execute, planscope } from "../oracle/engines.mjs";
+import { after, test } from "node:test";
+import { load } from "planscope";
+import { postgres } from "../oracle/engines.mjs";
+import { rowsOf } from "../support/runs.mjs";
 
-export const engine = await planscope();
-export const rows = (schema, query) => execute(engine, { schema, query });
+export const engine = await load();
+export const rows = (schema, query) => rowsOf(engine, { schema, query });
 
 const asText = (found) =>
   found.map((row) => JSON.stringify(row.map((value) => (value === null ? null : `${value}`)))).sort();
@@ -39,4 +42,18 @@ export async function assertAgrees(oracle, script, queries) {
       assert.deepEqual(ours instanceof Error ? ours.message : ours, theirs, query);
     }
   }
+}
+
+const FRESH = `ROLLBACK; RESET ALL; DISCARD TEMP;
+  DROP SCHEMA IF EXISTS public, auth, app, "App", main, moved CASCADE; CREATE SCHEMA public; SET TimeZone = 'UTC'`;
+
+/** Gives a function that declares a test of one script, in a database that has been emptied. */
+export async function againstPostgres() {
+  const oracle = await postgres();
+  after(() => oracle.close());
+  return (name, script, ...queries) =>
+    test(name, async () => {
+      await oracle.run(FRESH);
+      await assertAgrees(oracle, script, queries);
+    });
 }

@@ -2,24 +2,17 @@
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { planscope, postgres } from "../oracle/engines.mjs";
+import { load } from "planscope";
+import { postgres } from "../oracle/engines.mjs";
 import { difference } from "../oracle/rows.mjs";
-
-export const lines = (text) => text.trim().split(/\n\s*/);
+import { using } from "../support/runs.mjs";
 
 export async function beside(schema) {
-  const [engine, pg] = [await planscope(), await postgres()];
+  const [engine, pg] = [await load(), await postgres()];
   await pg.run(schema);
   after(() => pg.close());
 
-  function withRun(scenario, use) {
-    const run = engine.optimize({ version: 1, schema, ...scenario });
-    try {
-      return use(run);
-    } finally {
-      run.free();
-    }
-  }
+  const withRun = (scenario, use) => using(engine, { schema, ...scenario }, use);
   const result = (query, scenario) => withRun({ query, ...scenario }, (run) => run.execute());
 
   /** How the query's rows or headers differ from PostgreSQL's, if they do. */

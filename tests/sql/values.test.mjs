@@ -3,12 +3,13 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { PGlite } from "@electric-sql/pglite";
-import { execute, planscope } from "../oracle/engines.mjs";
+import { load } from "planscope";
+import { explained, rowsOf } from "../support/runs.mjs";
 
-const [engine, postgres] = [await planscope(), await PGlite.create()];
+const [engine, postgres] = [await load(), await PGlite.create()];
 after(() => postgres.close());
 
-const rows = (schema, query, settings) => execute(engine, { schema, query, settings });
+const rows = (schema, query, settings) => rowsOf(engine, { schema, query, settings });
 
 /** The query's columns are cast to text, so that every digit and space counts. */
 async function assertAsPostgres(schema, query) {
@@ -74,9 +75,8 @@ test("estimates stay numbers beside infinite dates and NaN", () => {
   ];
   for (const profile of ["default", "textbook", "postgres", "duckdb", "system-r"]) {
     for (const filter of [...filters, "extract(year FROM d) IN (2020, 2021)"]) {
-      const run = engine.optimize({ version: 1, schema, profile, query: `SELECT * FROM t WHERE ${filter}` });
-      const estimate = run.explain().plan.rows;
-      run.free();
+      const estimate = explained(engine, { schema, profile, query: `SELECT * FROM t WHERE ${filter}` }).plan
+        .rows;
       assert.ok(estimate > 0 && estimate <= 302, `${profile}, ${filter}: ${estimate}`);
     }
   }
@@ -169,10 +169,10 @@ test("the types of unknown functions stay open, so their queries plan", () => {
 });
 
 test("a data file's columns match in any case, even beside a table further out", async () => {
-  const own = await planscope();
+  const own = await load();
   own.loadFile("owners.sql", Buffer.from("CREATE TABLE owners (id int); INSERT INTO owners VALUES (1), (2)"));
   own.loadFile("pets.csv", Buffer.from("ID,Name\n2,Rex\n"));
-  const ask = (query) => execute(own, { dataset: "files", query });
+  const ask = (query) => rowsOf(own, { dataset: "files", query });
   assert.deepEqual(ask("SELECT (SELECT max(id) FROM pets) FROM owners"), [[2], [2]]);
   assert.deepEqual(ask("SELECT * FROM owners NATURAL JOIN pets"), [[2, "Rex"]]);
 });

@@ -1,17 +1,5 @@
 import { scratchFile } from "./scratch.mjs";
 
-/** Plans a scenario, reads something of the run, and frees it. */
-export function using(engine, scenario, read) {
-  const run = engine.optimize(scenario);
-  try {
-    return read(run);
-  } finally {
-    run.free();
-  }
-}
-
-export const rowsOf = (engine, scenario) => using(engine, scenario, (run) => run.execute().rows);
-
 export const PARQUET_ROWS = [
   [1, "12345678901234567890.12", "-0.05", "1969-12-31", "2024-02-29 23:59:59.000001", "Zoë", true],
   [2, null, "10.00", null, "1960-01-01 00:00:00.5", "", false],

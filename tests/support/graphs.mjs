@@ -1,6 +1,5 @@
 // Small queries and graphs whose costs can be worked out on paper.
 
-import assert from "node:assert/strict";
 import { load } from "planscope";
 
 export const planscope = await load();
@@ -16,8 +15,6 @@ export const chain = {
 
 export const plan = (graph, settings = {}, profile = "textbook") =>
   planscope.optimize({ version: 1, graph, profile, settings });
-export const near = (actual, expected) =>
-  assert.ok(Math.abs(actual - expected) < 1e-6 * expected, `${actual} is not ${expected}`);
 export const sentence = (parts) => parts.map(({ text }) => text).join("");
 
 export const outerJoins = (query, settings) =>

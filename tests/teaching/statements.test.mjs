@@ -5,12 +5,10 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "planscope";
 import { duckdb } from "../oracle/engines.mjs";
-import { using } from "../support/data.mjs";
+import { near, using } from "../support/runs.mjs";
 import { needsShared, readShared } from "../support/shared.mjs";
 
 const engine = await load();
-const close = (actual, expected) =>
-  assert.ok(Math.abs(actual / expected - 1) < 1e-9, `${actual} ≠ ${expected}`);
 
 function problem(relations, edges, settings) {
   const between = Object.entries(edges).map(([ends, selectivity]) => ({ between: [...ends], selectivity }));
@@ -38,22 +36,19 @@ test("costs below 1 are compared as they are", () => {
   // A ⋈ B has 0.5 rows, B ⋈ C has 0.09, and all three 0.01.
   const small = problem({ A: 10, B: 4.5, C: 1 }, { AB: 1 / 90, BC: 0.02 }, { "search.algorithm": "written" });
   using(engine, small, (run) => {
-    close(run.race(["written"]).entries[0].ratio, 5.1);
-    close(run.planSpace().worst.ratio, 5.1);
+    near(run.race(["written"]).entries[0].ratio, 5.1);
+    near(run.planSpace().worst.ratio, 5.1);
     assert.equal(run.planSpace().nearBest, 0.5);
-    close(run.whyNot("A JOIN (B JOIN C)").ratio, 1 / 5.1);
-    close(run.regret().regret, 5.1);
-    close(run.assess("q", { estimators: ["textbook"], algorithms: ["written"] }).regrets[0][0], 5.1);
-    close(
-      run.sweep({ x: { parameter: "rows(A)", from: 10, to: 20 }, target: "truth" }).points[0].regret,
-      5.1,
-    );
+    near(run.whyNot("A JOIN (B JOIN C)").ratio, 1 / 5.1);
+    near(run.regret().regret, 5.1);
+    near(run.assess("q", { estimators: ["textbook"], algorithms: ["written"] }).regrets[0][0], 5.1);
+    near(run.sweep({ x: { parameter: "rows(A)", from: 10, to: 20 }, target: "truth" }).points[0].regret, 5.1);
   });
   const empty = problem({ A: 10, B: 5, C: 1 }, { AB: 0.01, BC: 0 }, { "search.algorithm": "written" });
   using(engine, empty, (run) => {
     const { regret, estimation, search } = run.regret();
-    close(regret, 1.5);
-    close(estimation * search, regret);
+    near(regret, 1.5);
+    near(estimation * search, regret);
   });
 });
 
@@ -75,10 +70,10 @@ test("a stated set shows the estimate that it replaced", () => {
       for (const rows of [7, 0]) {
         const { value, parts } = why(relations, [{ relations, rows, propagate }]);
         assert.deepEqual([value, parts[0].label], [rows, "without that"]);
-        close(parts[0].value, why(relations).value);
+        near(parts[0].value, why(relations).value);
       }
   const both = [pair, all].map((relations) => ({ relations, rows: 100, propagate: true }));
-  close(why(all, both).parts[0].value, why(all, both.slice(0, 1)).value);
+  near(why(all, both).parts[0].value, why(all, both.slice(0, 1)).value);
 });
 
 test("a filter is sent with its sender's keys, and tested on its receiver's", () => {

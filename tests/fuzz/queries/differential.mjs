@@ -1,8 +1,10 @@
 // Runs seeded random queries in Planscope and in PostgreSQL, and collects the disagreements.
 
-import { execute, planscope, postgres } from "../../oracle/engines.mjs";
+import { load } from "planscope";
+import { postgres } from "../../oracle/engines.mjs";
 import { difference } from "../../oracle/rows.mjs";
 import { Random } from "../../support/random.mjs";
+import { rowsOf } from "../../support/runs.mjs";
 import { beliefs, variables } from "./beliefs.mjs";
 import { query } from "./queries.mjs";
 import { database } from "./tables.mjs";
@@ -14,7 +16,7 @@ const QUERIES_PER_DATABASE = 50;
  * random passes, settings and statistics. A query fails if either run differs from PostgreSQL.
  */
 export async function differential(first, count) {
-  let engine = await planscope();
+  let engine = await load();
   const known = variables(engine);
   const oracle = await postgres();
   const tally = { withRows: 0, failures: [] };
@@ -30,17 +32,17 @@ export async function differential(first, count) {
     let scenario = plain;
     const fail = (problem) => tally.failures.push({ seed, problem, scenario: { version: 1, ...scenario } });
     try {
-      const rows = execute(engine, plain);
+      const rows = rowsOf(engine, plain);
       tally.withRows += Number(rows.length > 0);
       const problem = difference(rows, await oracle.rows(standardSql), { ordered });
       if (problem) fail(`PostgreSQL: ${problem}`);
 
       scenario = { ...plain, ...beliefs(random, known, data.tables) };
-      const changed = difference(execute(engine, scenario), rows, { ordered });
+      const changed = difference(rowsOf(engine, scenario), rows, { ordered });
       if (changed) fail(`other settings change the result: ${changed}`);
     } catch (error) {
       fail(error.message);
-      if (error.name !== "PlanscopeError") engine = await planscope();
+      if (error.name !== "PlanscopeError") engine = await load();
     }
   }
   await oracle.close();

@@ -2,8 +2,8 @@
 // fail in both, or be refused by name.
 
 import { PGlite } from "@electric-sql/pglite";
+import { load } from "planscope";
 import { Random } from "../../support/random.mjs";
-import { planscope } from "../engines.mjs";
 import { typedQuery } from "./generator.mjs";
 import { PRELUDE, table } from "./values.mjs";
 
@@ -84,7 +84,7 @@ function skipsFailure(engine, schema, sql, parts) {
 
 /** Checks seeds from `first` on, until `count` cases were well typed. */
 export async function typedAgreement(first, count) {
-  let engine = await planscope();
+  let engine = await load();
   const database = await PGlite.create();
   await database.exec(PRELUDE);
   const tally = { cases: 0, equal: 0, bothFail: 0, skipsFailure: 0, refused: {}, illTyped: 0, failures: [] };
@@ -102,7 +102,7 @@ export async function typedAgreement(first, count) {
       actual = ours(engine, { schema, query: sql });
     } catch (error) {
       tally.failures.push({ seed, sql, problem: error.message });
-      engine = await planscope();
+      engine = await load();
       continue;
     }
     if (expected.isIllTyped) {
