@@ -30,9 +30,9 @@ test("an optimizer that is not told of the correlation pays for it, until it is 
 }) => {
   await open(page);
   await view(page, "correlation").getByLabel("The optimizer knows about it").click();
-  await page.getByRole("button", { name: "regret ×2.49" }).click();
+  await page.getByRole("button", { name: "regret ×2.494" }).click();
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("×2.49 from estimates");
+  await expect(dialog).toContainText("×2.494 from estimates");
   await dialog.getByRole("button", { name: "Tell the optimizer" }).click();
   await expect(dialog).toContainText("The chosen plan is the best");
 });
