@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::join_order::{SearchedBlock, tree_text};
-use optimizer::settings::{Model, Rounding};
+use optimizer::settings::Rounding;
 use optimizer::{Environment, Settings};
 use plan::{Error, Name, Result, Statistics};
 use search::{JoinTree, Options, RelSet};
@@ -163,7 +163,7 @@ impl<'r> Lab<'r> {
     /// Statistics become rows by our best formulas, unless the scenario is to be checked by hand.
     fn true_settings(&self) -> Settings {
         let mut settings = self.run.settings().clone();
-        if settings.estimate.model != Model::Textbook {
+        if !settings.estimate.model.is_checked_by_hand() {
             settings.estimate = Default::default();
         }
         (

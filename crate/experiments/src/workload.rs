@@ -1,6 +1,6 @@
 //! Many queries under every pairing of estimator and algorithm, as in Leis et al. (VLDB 2015).
 
-use optimizer::settings::{Model, SettingValue};
+use optimizer::settings::SettingValue;
 use plan::{Error, Result};
 use search::{Algorithm, Options};
 use serde::{Deserialize, Serialize};
@@ -153,9 +153,9 @@ pub fn assess(
     for estimator in &estimators {
         let mut settings = run.settings().clone();
         settings.estimate.model =
-            Model::read(&json!(estimator)).map_err(|error| error.within("estimators"))?;
+            SettingValue::read(&json!(estimator)).map_err(|error| error.within("estimators"))?;
         let believed = lab.world(run.statistics(), &settings);
-        let belief = if settings.estimate.model == Model::True {
+        let belief = if settings.estimate.model.needs_true_counts() {
             &truth
         } else {
             &believed

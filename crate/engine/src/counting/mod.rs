@@ -164,7 +164,7 @@ impl Run {
 
     /// Whether the settings ask for true counts as the estimator.
     pub fn wants_counts(&self) -> bool {
-        self.settings().estimate.model == optimizer::settings::Model::True
+        self.settings().estimate.model.needs_true_counts()
     }
 
     pub fn counted_if_wanted(self) -> Result<Run> {

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use plan::statistics::{ColumnStatistics, CommonValue, TableColumn};
-use plan::{Assignment, ColumnId, DataType, Expr, ExprKind, Op, Plan, ScalarFunction, Scan, Value};
+use plan::{Assignment, ColumnId, DataType, Expr, ExprKind, Op, Plan, Scan, Table, Value};
 
-use super::PlanEstimator;
-use super::filter::FilteredTable;
+use super::{Filter, FilteredTable, PlanEstimator, filtered_scan};
 
 /// Where expressions find their columns.
 #[derive(Clone, Copy)]
@@ -16,7 +15,7 @@ pub enum Scope<'s> {
     Inputs(&'s [&'s Plan]),
 }
 
-/// Statistics that the model may not read are absent.
+/// Statistics that the estimator does not read are absent.
 #[derive(Clone, Default)]
 pub struct Column<'a> {
     pub stored: Option<TableColumn>,
@@ -28,32 +27,103 @@ pub struct Column<'a> {
     pub nulls: Option<f64>,
     pub common: &'a [CommonValue],
     pub unique: bool,
+    pub declared_not_null: bool,
     /// Its table, if only filters and joins lie between.
     pub source: Option<Rc<FilteredTable<'a>>>,
 }
 
+/// An estimator starts from what is declared, and adds what it reads. The settings can withhold most.
 impl<'a> Column<'a> {
-    fn computed(rows: f64, distinct: Option<f64>) -> Column<'a> {
+    pub fn declared(cx: &PlanEstimator, table: &Table, position: usize) -> Self {
+        let rows = cx.table_rows(table.id);
+        let unique = table.keys().any(|key| key == [position]);
+        let distinct = match table.columns[position].ty {
+            _ if unique => Some(rows),
+            DataType::Boolean => Some(2.0),
+            _ => None,
+        };
+        let stored = TableColumn {
+            table: table.id,
+            position,
+        };
+        Column {
+            stored: Some(stored),
+            unique,
+            declared_not_null: !table.columns[position].nullable,
+            ..Column::computed(rows, distinct)
+        }
+    }
+
+    /// Reads its distinct values and its bounds.
+    pub fn with_statistics(mut self, cx: &PlanEstimator<'a>) -> Self {
+        self.statistics = self.stored.and_then(|it| cx.env.statistics.column(it));
+        if let Some(distinct) = self.counted_distinct() {
+            self.distinct = Some(distinct.max(1.0));
+        }
+        self
+    }
+
+    pub fn with_nulls(mut self, cx: &PlanEstimator) -> Self {
+        if cx.settings.null_fractions {
+            self.nulls = self.statistics.and_then(|known| known.null_fraction);
+            if self.nulls.is_none() && self.declared_not_null {
+                self.nulls = Some(0.0);
+            }
+        }
+        self
+    }
+
+    pub fn with_common_values(mut self, cx: &PlanEstimator) -> Self {
+        if let Some(statistics) = self.statistics
+            && cx.settings.common_values
+        {
+            self.common = &statistics.common;
+        }
+        self
+    }
+
+    /// A foreign key whose values nobody has counted is taken to refer to every row.
+    pub fn with_foreign_key(mut self, cx: &PlanEstimator, table: &Table) -> Self {
+        if self.unique || self.counted_distinct().is_some() || !cx.settings.foreign_keys {
+            return self;
+        }
+        if let Some(position) = self.position()
+            && let Some(key) = table.foreign_keys.iter().find(|k| k.columns == [position])
+        {
+            self.distinct = Some(cx.table_rows(key.table).min(self.rows).max(1.0));
+        }
+        self
+    }
+
+    fn counted_distinct(&self) -> Option<f64> {
+        self.statistics?.distinct
+    }
+
+    fn computed(rows: f64, distinct: Option<f64>) -> Self {
         Column {
             rows,
             distinct: distinct.map(|distinct| distinct.max(1.0)),
             ..Column::default()
         }
     }
+}
+
+impl<'a> Column<'a> {
+    pub fn position(&self) -> Option<usize> {
+        Some(self.stored?.position)
+    }
 
     pub fn null_fraction(&self) -> f64 {
         self.nulls.unwrap_or(0.0)
     }
 
+    pub fn common_fraction(&self) -> f64 {
+        self.common.iter().map(|common| common.fraction).sum()
+    }
+
     /// The fraction of rows that are neither NULL nor common.
     pub fn other_fraction(&self) -> f64 {
-        (1.0 - self.null_fraction()
-            - self
-                .common
-                .iter()
-                .map(|common| common.fraction)
-                .sum::<f64>())
-        .max(0.0)
+        (1.0 - self.null_fraction() - self.common_fraction()).max(0.0)
     }
 
     pub fn bounds(&self) -> Option<(&'a Value, &'a Value)> {
@@ -62,23 +132,24 @@ impl<'a> Column<'a> {
 
     /// The rows of its source that pass the source's own filters.
     pub fn filtered_rows(&self) -> f64 {
-        self.source
-            .as_ref()
-            .map_or(self.rows, |table| table.rows.value)
+        match &self.source {
+            Some(table) => table.rows.value,
+            None => self.rows,
+        }
     }
 
-    /// What the filters on this column alone keep.
+    /// The filter that reads this column alone.
+    pub fn own_filter(&self) -> Option<&Filter> {
+        self.source.as_ref()?.filter_on(self.position()?)
+    }
+
     pub fn own_selectivity(&self) -> f64 {
-        let position = self.stored.map(|stored| stored.position);
-        self.source
-            .as_ref()
-            .zip(position)
-            .map_or(1.0, |(table, position)| table.selectivity_of(position))
+        self.own_filter().map_or(1.0, |own| own.selectivity.value)
     }
 
     /// The constant that a filter makes it equal.
     pub fn pinned(&self) -> Option<&Value> {
-        self.source.as_ref()?.pinned(self.stored?.position)
+        self.own_filter()?.pinned.as_ref()
     }
 
     /// How many of `distinct` values outlive the filters: those on the column itself remove values,
@@ -92,12 +163,12 @@ impl<'a> Column<'a> {
     }
 }
 
-/// The distinct values expected when `kept` of `rows` rows are drawn.
-pub fn thinned(distinct: f64, rows: f64, kept: f64) -> f64 {
-    if kept >= rows || distinct <= 0.0 {
+/// The distinct values expected when `drawn` of `rows` rows are drawn.
+pub fn thinned(distinct: f64, rows: f64, drawn: f64) -> f64 {
+    if drawn >= rows || distinct <= 0.0 {
         return distinct;
     }
-    distinct * (1.0 - libm::pow((rows - kept) / rows, rows / distinct))
+    distinct * (1.0 - libm::pow((rows - drawn) / rows, rows / distinct))
 }
 
 /// The column that `expr` reads, looking through casts that keep its values apart.
@@ -108,16 +179,14 @@ pub fn plain_column(expr: &Expr) -> Option<ColumnId> {
     }
 }
 
-pub fn position_in(scan: &Scan, id: ColumnId) -> Option<usize> {
-    scan.columns
-        .iter()
-        .find(|column| column.0 == id)
-        .map(|column| column.1)
+/// Where in its table or buffer a scan finds a column.
+pub fn position_in(columns: &[(ColumnId, usize)], id: ColumnId) -> Option<usize> {
+    Some(columns.iter().find(|column| column.0 == id)?.1)
 }
 
 impl<'a> PlanEstimator<'a> {
     /// Any expression, seen as a column. Little is known of one that computes something.
-    pub(super) fn operand(&self, scope: Scope, expr: &Expr) -> Column<'a> {
+    pub fn operand(&self, scope: Scope, expr: &Expr) -> Column<'a> {
         if let Some(id) = plain_column(expr) {
             return self.find_column(scope, id);
         }
@@ -126,166 +195,87 @@ impl<'a> PlanEstimator<'a> {
             return Column::computed(1.0, Some(1.0));
         };
         let column = self.find_column(scope, first);
-        let distinct = match expr.parts() {
-            _ if expr.ty == DataType::Boolean => Some(2.0),
-            _ if self.rules.postgres() || columns.len() > 1 => None,
-            (ExprKind::Call(ScalarFunction::Extract(part)), _) => calendar_values(*part, &column),
-            (ExprKind::Call(ScalarFunction::Modulo), [_, divisor]) => {
-                divisor.as_literal().and_then(Value::as_f64).map(f64::abs)
-            }
-            _ => column.distinct,
+        let distinct = if expr.ty == DataType::Boolean {
+            Some(2.0)
+        } else if columns.len() == 1 {
+            self.model.computed_distinct(expr, &column)
+        } else {
+            None
         };
         let most = column.distinct.unwrap_or(f64::MAX);
         Column::computed(column.rows, distinct.map(|distinct| distinct.min(most)))
     }
 
-    pub(super) fn find_column(&self, scope: Scope, id: ColumnId) -> Column<'a> {
+    pub fn find_column(&self, scope: Scope, id: ColumnId) -> Column<'a> {
         let found = match scope {
-            Scope::Table(scan) => {
-                position_in(scan, id).map(|position| self.stored_column(scan, position))
-            }
-            Scope::Inputs(inputs) => inputs
-                .iter()
-                .find(|input| input.output().contains(id))
-                .map(|input| self.column(input, id)),
+            Scope::Table(scan) => self.scanned_column(scan, id),
+            Scope::Inputs(inputs) => self.column_among(inputs.iter().copied(), id),
         };
-        found.unwrap_or_else(|| Column::computed(self.env.settings.estimate.default_rows, None))
+        found.unwrap_or_else(|| Column::computed(self.settings.default_rows, None))
     }
 
-    pub(super) fn stored_column(&self, scan: &Scan, position: usize) -> Column<'a> {
-        let (table, rules) = (&scan.table, self.rules);
-        let stored = TableColumn {
-            table: table.id,
-            position,
-        };
-        let statistics = self.env.statistics.column(stored).filter(|_| rules.columns);
-        let rows = self.table_rows(table.id);
-        let unique = table.keys().any(|key| key == [position]);
-        let declared = || {
-            let key = table
-                .foreign_keys
-                .iter()
-                .find(|key| rules.foreign_keys && key.columns == [position]);
-            let referenced = key
-                .filter(|_| !rules.postgres())
-                .map(|key| self.table_rows(key.table).min(rows));
-            let boolean = table.columns[position].ty == DataType::Boolean;
-            unique
-                .then_some(rows)
-                .or(referenced)
-                .or(boolean.then_some(2.0))
-        };
-        let nulls = statistics
-            .and_then(|s| s.null_fraction)
-            .or((!table.columns[position].nullable).then_some(0.0));
-        Column {
-            stored: Some(stored),
-            statistics,
-            rows,
-            distinct: statistics
-                .and_then(|s| s.distinct)
-                .or_else(declared)
-                .map(|distinct| distinct.max(1.0)),
-            nulls: nulls.filter(|_| rules.null_fractions),
-            common: statistics
-                .filter(|_| rules.common_values)
-                .map_or(&[], |s| &s.common),
-            unique,
-            source: None,
+    fn scanned_column(&self, scan: &Scan, id: ColumnId) -> Option<Column<'a>> {
+        let position = position_in(&scan.columns, id)?;
+        Some(self.model.column(self, &scan.table, position))
+    }
+
+    fn column_among<'p>(
+        &self,
+        mut plans: impl Iterator<Item = &'p Plan>,
+        id: ColumnId,
+    ) -> Option<Column<'a>> {
+        let plan = plans.find(|plan| plan.output().contains(id))?;
+        let traced = self.trace_column(plan, id);
+        Some(traced.unwrap_or_else(|| Column::computed(self.rows(plan), None)))
+    }
+
+    /// `None` for a column of which nothing is known, such as a sum.
+    fn trace_column(&self, plan: &Plan, id: ColumnId) -> Option<Column<'a>> {
+        if let Some(scan) = filtered_scan(plan) {
+            let mut column = self.scanned_column(scan, id)?;
+            column.source = self.table(plan);
+            return Some(column);
         }
-    }
-
-    fn column(&self, plan: &Plan, id: ColumnId) -> Column<'a> {
-        let defined = |items: &[Assignment]| {
+        let assigned = |items: &[Assignment]| {
             let item = items.iter().find(|item| item.column == id)?;
             Some(self.operand(Scope::Inputs(&[plan.input()]), &item.expr))
         };
-        let found =
-            match &plan.op {
-                _ if let Some(scan) = super::filter::filtered_scan(plan) => position_in(scan, id)
-                    .map(|position| Column {
-                        source: self.estimate(plan).table.clone(),
-                        ..self.stored_column(scan, position)
-                    }),
-                Op::Project(items) => defined(items),
-                Op::Aggregate(aggregate) => defined(&aggregate.groups).map(|column| {
-                    let rows = self.rows(plan);
-                    let alone = aggregate.groups.len() == 1;
-                    // Each value is now as common as any other, and the groups show how many are left.
-                    let distinct = if alone {
-                        Some(rows)
-                    } else {
-                        column.distinct.map(|distinct| distinct.min(rows))
-                    };
-                    let distinct = if self.rules.duckdb() {
-                        column.distinct.map(|d| d.min(rows))
-                    } else {
-                        distinct
-                    };
-                    Column {
-                        unique: alone,
-                        ..Column::computed(rows, distinct)
-                    }
-                }),
-                Op::BufferScan(scan) => self.buffer(scan.buffer).and_then(|buffer| {
-                    let position = scan.columns.iter().find(|column| column.0 == id)?.1;
-                    let column = self.find_column(
-                        Scope::Inputs(&[buffer.plan]),
-                        *buffer.columns.get(position)?,
-                    );
-                    let rows = self.rows(plan);
-                    let distinct = column
-                        .distinct
-                        .map(|distinct| column.surviving(distinct).min(rows));
-                    Some(if buffer.distinct {
-                        Column::computed(rows, distinct)
-                    } else {
-                        column
-                    })
-                }),
-                Op::SetOperation(set) => {
-                    set.columns
-                        .iter()
-                        .position(|&column| column == id)
-                        .map(|position| {
-                            let sources = plan.inputs.iter().zip(&set.sources).take(
-                                if set.recursive.is_some() {
-                                    0
-                                } else {
-                                    usize::MAX
-                                },
-                            );
-                            let distinct = sources.map(|(input, ids)| {
-                                self.find_column(Scope::Inputs(&[input]), ids[position])
-                                    .distinct
-                            });
-                            Column::computed(self.rows(plan), distinct.flatten().reduce(f64::max))
-                        })
+        match &plan.op {
+            Op::Project(items) => assigned(items),
+            // Each value is now as common as any other.
+            Op::Aggregate(aggregate) => {
+                let key = assigned(&aggregate.groups)?;
+                let (keys, groups) = (aggregate.groups.len(), self.rows(plan));
+                let distinct = self.model.grouped_distinct(&key, keys, groups);
+                let mut column = Column::computed(groups, distinct);
+                column.unique = keys == 1;
+                Some(column)
+            }
+            Op::BufferScan(scan) => {
+                let buffer = self.buffer(scan.buffer)?;
+                let source = *buffer.columns.get(position_in(&scan.columns, id)?)?;
+                let column = self.find_column(Scope::Inputs(&[buffer.plan]), source);
+                if !buffer.distinct {
+                    return Some(column);
                 }
-                Op::Series { .. } | Op::Values { .. } => {
-                    Some(Column::computed(self.rows(plan), Some(self.rows(plan))))
-                }
-                op => {
-                    let input = plan.inputs[op.passed_inputs()]
-                        .iter()
-                        .find(|input| input.output().contains(id));
-                    input.map(|input| self.column(input, id))
-                }
-            };
-        found.unwrap_or_else(|| Column::computed(self.rows(plan), None))
-    }
-}
-
-/// How many values a part of a date takes.
-fn calendar_values(part: plan::function::DatePart, column: &Column) -> Option<f64> {
-    use plan::function::DatePart;
-    match part {
-        DatePart::Year => column
-            .bounds()
-            .and_then(|(min, max)| Some(((max.as_f64()? - min.as_f64()?) / 365.25).ceil())),
-        DatePart::Quarter => Some(4.0),
-        DatePart::Month => Some(12.0),
-        DatePart::Day => Some(31.0),
-        _ => column.distinct,
+                let rows = self.rows(plan);
+                let distinct = column.distinct.map(|all| column.surviving(all).min(rows));
+                Some(Column::computed(rows, distinct))
+            }
+            Op::SetOperation(set) if set.recursive.is_some() => None,
+            Op::SetOperation(set) => {
+                let at = set.columns.iter().position(|&column| column == id)?;
+                let sources = plan.inputs.iter().zip(&set.sources);
+                let most = sources
+                    .map(|(input, ids)| self.find_column(Scope::Inputs(&[input]), ids[at]))
+                    .filter_map(|source| source.distinct)
+                    .reduce(f64::max);
+                Some(Column::computed(self.rows(plan), most))
+            }
+            Op::Series { .. } | Op::Values { .. } => {
+                Some(Column::computed(self.rows(plan), Some(self.rows(plan))))
+            }
+            op => self.column_among(plan.inputs[op.passed_inputs()].iter(), id),
+        }
     }
 }

@@ -2,15 +2,40 @@
 
 use std::borrow::Cow;
 
-use plan::{Comparison, Expr, ExprKind, ScalarFunction, Value};
+use plan::{Comparison, DataType, Expr, ExprKind, ScalarFunction, Value};
 use vector::eval;
 
-pub enum Condition<'e> {
+use super::Scope;
+
+/// A condition whose selectivity is wanted.
+pub struct Condition<'e> {
+    pub expr: &'e Expr,
+    pub shape: Shape<'e>,
+    pub scope: Scope<'e>,
+}
+
+impl<'e> Condition<'e> {
+    pub fn new(scope: Scope<'e>, expr: &'e Expr) -> Condition<'e> {
+        let shape = Shape::of(expr);
+        Condition { expr, shape, scope }
+    }
+}
+
+/// One end of a range, such as `< 5`.
+#[derive(Clone, Copy)]
+pub struct Bound<'e> {
+    pub comparison: Comparison,
+    pub value: &'e Value,
+    /// The type of the operand that it bounds.
+    pub ty: DataType,
+}
+
+pub enum Shape<'e> {
     Constant(bool),
     /// An operand against a constant, which is unknown if it is a parameter.
     Compare(&'e Expr, Comparison, Option<Value>),
     /// Both sides read columns.
-    Between(&'e Expr, Comparison, &'e Expr),
+    Columns(&'e Expr, Comparison, &'e Expr),
     In(&'e Expr, &'e [Expr]),
     Null(&'e Expr),
     NotNull(&'e Expr),
@@ -51,48 +76,46 @@ pub fn reads_columns(expr: &Expr) -> bool {
 }
 
 pub fn constant(expr: &Expr) -> Option<Value> {
-    expr.as_literal().cloned().or_else(|| {
-        if reads_columns(expr) {
-            None
-        } else {
-            eval::constant(expr).ok()
-        }
-    })
+    match expr.as_literal() {
+        Some(value) => Some(value.clone()),
+        None if reads_columns(expr) => None,
+        None => eval::constant(expr).ok(),
+    }
 }
 
-impl<'e> Condition<'e> {
-    pub fn of(expr: &'e Expr) -> Condition<'e> {
+impl<'e> Shape<'e> {
+    pub fn of(expr: &'e Expr) -> Shape<'e> {
         if let Some(value) = constant(expr) {
-            return Condition::Constant(matches!(value, Value::Boolean(true)));
+            return Shape::Constant(matches!(value, Value::Boolean(true)));
         }
         match expr.parts() {
             (ExprKind::Compare(comparison), [left, right]) => {
                 match (reads_columns(left), reads_columns(right)) {
-                    (true, true) => Condition::Between(left, *comparison, right),
-                    (true, false) => Condition::Compare(left, *comparison, constant(right)),
-                    (false, _) => Condition::Compare(right, comparison.flipped(), constant(left)),
+                    (true, true) => Shape::Columns(left, *comparison, right),
+                    (true, false) => Shape::Compare(left, *comparison, constant(right)),
+                    (false, _) => Shape::Compare(right, comparison.flipped(), constant(left)),
                 }
             }
             (ExprKind::Column(_), _) => {
-                Condition::Compare(expr, Comparison::Equal, Some(Value::Boolean(true)))
+                Shape::Compare(expr, Comparison::Equal, Some(Value::Boolean(true)))
             }
-            (ExprKind::InList, [needle, items @ ..]) => Condition::In(needle, items),
-            (ExprKind::IsNull, [operand]) => Condition::Null(operand),
-            (ExprKind::IsNotNull, [operand]) => Condition::NotNull(operand),
-            (ExprKind::Not, [inner]) => Condition::Not(inner),
-            (ExprKind::And, operands) => Condition::And(operands),
-            (ExprKind::Or, operands) => Condition::Or(operands),
+            (ExprKind::InList, [needle, items @ ..]) => Shape::In(needle, items),
+            (ExprKind::IsNull, [operand]) => Shape::Null(operand),
+            (ExprKind::IsNotNull, [operand]) => Shape::NotNull(operand),
+            (ExprKind::Not, [inner]) => Shape::Not(inner),
+            (ExprKind::And, operands) => Shape::And(operands),
+            (ExprKind::Or, operands) => Shape::Or(operands),
             (ExprKind::Call(function), [text, pattern, ..]) => {
-                Condition::like(*function, text, pattern)
+                Shape::like(*function, text, pattern)
             }
-            _ => Condition::Other,
+            _ => Shape::Other,
         }
     }
 
     /// Simple patterns have been rewritten to functions, and are read as the patterns that they were.
-    fn like(function: ScalarFunction, operand: &'e Expr, pattern: &'e Expr) -> Condition<'e> {
+    fn like(function: ScalarFunction, operand: &'e Expr, pattern: &'e Expr) -> Shape<'e> {
         let Some(text) = pattern.as_literal().and_then(Value::as_str) else {
-            return Condition::Other;
+            return Shape::Other;
         };
         let escaped = || {
             text.replace('\\', "\\\\")
@@ -104,18 +127,24 @@ impl<'e> Condition<'e> {
             ScalarFunction::Prefix => format!("{}%", escaped()).into(),
             ScalarFunction::Suffix => format!("%{}", escaped()).into(),
             ScalarFunction::Contains => format!("%{}%", escaped()).into(),
-            _ => return Condition::Other,
+            _ => return Shape::Other,
         };
         let pattern = Pattern {
             text,
             ignores_case: function == ScalarFunction::ILike,
         };
         match pattern.split() {
-            (whole, "") => {
-                Condition::Compare(operand, Comparison::Equal, Some(whole.as_str().into()))
-            }
-            _ => Condition::Like(operand, pattern),
+            (whole, "") => Shape::Compare(operand, Comparison::Equal, Some(whole.as_str().into())),
+            _ => Shape::Like(operand, pattern),
         }
+    }
+}
+
+/// The two sides of an equality.
+pub fn equal_sides(expr: &Expr) -> Option<[&Expr; 2]> {
+    match expr.as_comparison()? {
+        (comparison, left, right) if is_equality(comparison) => Some([left, right]),
+        _ => None,
     }
 }
 

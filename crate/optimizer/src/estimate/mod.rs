@@ -1,162 +1,202 @@
 //! How many rows an operator, or a set of joined relations, is believed to give.
 //!
-//! Every model shares one skeleton: a table's filters give its rows (`filter`), and a set's rows are
-//! the product of its relations' rows and of a factor for each fact that links them (`join`). Models
-//! differ in the statistics that they may read (`rules`); DuckDB's has formulas of its own (`duckdb`).
+//! Every model shares one skeleton. A table's filters give its rows (`table`), and a set's rows are the
+//! product of its relations' rows and of a factor for each fact that links them (`join`). A
+//! [`PlanEstimator`] walks a plan along that skeleton, and puts each question on the way to an
+//! [`Estimator`]. Start with `textbook`: every other estimator says only where it differs.
 //!
 //! Numbers travel as a [`Figure`], which carries its derivation only when someone has asked why.
 
 mod column;
+mod combined;
 mod condition;
 mod duckdb;
-mod filter;
-mod groups;
+mod fallback;
+mod figure;
 mod join;
-mod node;
-mod rules;
-mod why;
+mod plan_estimator;
+mod postgres;
+mod sample;
+mod sampling;
+mod table;
+mod textbook;
+mod true_counts;
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use plan::{Expr, Plan, Table, Value};
 
-use plan::{Expr, Identities, NodeId, Plan, Predicate};
-use rustc_hash::FxHashMap;
+pub use self::column::{Column, Scope};
+pub use self::combined::Combined;
+pub use self::condition::{Bound, Condition, Shape};
+pub use self::figure::{Derivation, Figure, Shade};
+pub use self::join::{
+    BlockEstimator, Class, Conditions, Factor, Factors, Joins, Member, SemiJoin, SetRows,
+};
+pub use self::plan_estimator::PlanEstimator;
+pub use self::postgres::histogram::histogram_share;
+pub use self::sample::Samples;
+pub use self::table::{Filter, FilteredTable, filtered_scan};
+pub use self::textbook::Textbook;
+pub use self::textbook::groups::TableKeys;
 
-pub use self::filter::{Samples, filtered_scan, histogram_share};
-pub use self::join::BlockEstimator;
-use self::node::Estimate;
-use self::rules::Rules;
-use self::why::Figure;
-pub use self::why::{Derivation, Shade};
-use crate::fork::JoinBlock;
-use crate::properties::Notes;
-use crate::{Context, Environment, Findings};
+/// The choices of `estimate.model`.
+pub const ESTIMATORS: &[&dyn Estimator] = &[
+    &combined::Combined,
+    &textbook::Textbook,
+    &postgres::Postgres,
+    &duckdb::DuckDb,
+    &sampling::Sampling,
+    &fallback::Fallback,
+    &true_counts::TrueCounts,
+];
 
-/// Estimates the operators of one plan. It remembers each, so keep it while the plan is the same.
-pub struct PlanEstimator<'a> {
-    env: Environment<'a>,
-    rules: Rules,
-    /// The whole plan, in which the definitions of CTEs and domains are found.
-    root: Plan,
-    notes: Notes,
-    samples: Samples,
-    /// Present when derivations are wanted.
-    names: Option<&'a Identities>,
-    known: RefCell<FxHashMap<NodeId, (Plan, Rc<Estimate<'a>>)>>,
-}
+/// A model of cardinality estimation. It answers the questions on which it has a view of its own, and
+/// leaves the others, or any one case, to its [`base`](Self::base).
+///
+/// An answer that rests on another asks `cx.model` for it, not `self`. So an estimator that changes only
+/// [`equality`](Self::equality) has changed IN lists and `<>` too.
+pub trait Estimator: Sync {
+    /// Its value of `estimate.model`, in lower case.
+    fn name(&self) -> &'static str;
 
-impl<'a> Context<'a> {
-    /// An estimator for `root` and its parts, or for rewritten forms of them.
-    pub fn estimator(&self, root: &Plan) -> PlanEstimator<'a> {
-        PlanEstimator::new(self.env, &self.findings, root)
-    }
-}
-
-impl<'a> PlanEstimator<'a> {
-    pub fn new(env: Environment<'a>, findings: &Findings, root: &Plan) -> PlanEstimator<'a> {
-        PlanEstimator {
-            notes: findings.notes.clone(),
-            ..PlanEstimator::afresh(env, findings, root)
-        }
-    }
-
-    /// Ignores the rows that the join search settled on: for other beliefs than it had.
-    pub fn afresh(env: Environment<'a>, findings: &Findings, root: &Plan) -> PlanEstimator<'a> {
-        PlanEstimator {
-            env,
-            rules: Rules::new(&env.settings.estimate),
-            root: root.clone(),
-            notes: findings.notes.without_rows(),
-            samples: findings.samples(),
-            names: None,
-            known: RefCell::default(),
-        }
+    fn base(&self) -> &dyn Estimator {
+        &Textbook
     }
 
-    /// Makes every estimate keep its derivation.
-    pub fn explaining(self, names: &'a Identities) -> PlanEstimator<'a> {
-        PlanEstimator {
-            names: Some(names),
-            known: RefCell::default(),
-            ..self
-        }
+    /// Whether each set's rows are to be counted first. They arrive as stated cardinalities.
+    fn needs_true_counts(&self) -> bool {
+        self.base().needs_true_counts()
     }
 
-    /// Finite and never negative.
-    pub fn rows(&self, plan: &Plan) -> f64 {
-        self.notes
-            .rows(plan.id)
-            .unwrap_or_else(|| self.estimate(plan).rows.value)
+    /// Whether its answers are meant to be checked by hand. Experiments then derive the true rows by its
+    /// formulas too, rather than by the best ones.
+    fn is_checked_by_hand(&self) -> bool {
+        false
     }
 
-    /// The rows of a block's filtered tables, and of the scans below, for later passes to reuse.
-    pub fn filtered_rows(&self, block: &JoinBlock) -> impl Iterator<Item = (NodeId, f64)> {
-        let plans = block.relations.iter().map(|relation| &relation.plan);
-        let filtered =
-            plans.filter(|plan| !plan.inputs.is_empty() && filtered_scan(plan).is_some());
-        filtered
-            .flat_map(|plan| [plan, plan.input()])
-            .map(|plan| (plan.id, self.estimate(plan).rows.value))
+    // Columns
+
+    /// What is known of a stored column. The other answers read only what this one holds.
+    fn column<'a>(&self, cx: &PlanEstimator<'a>, table: &Table, position: usize) -> Column<'a> {
+        self.base().column(cx, table, position)
     }
 
-    /// Whether the operator's rows are those of a set in a join search.
-    pub fn was_searched(&self, plan: &Plan) -> bool {
-        self.notes.rows(plan.id).is_some()
+    /// The distinct values of an expression that reads only `column`.
+    fn computed_distinct(&self, expr: &Expr, column: &Column) -> Option<f64> {
+        self.base().computed_distinct(expr, column)
     }
 
-    /// `None` unless the estimator is [`explaining`](Self::explaining).
-    pub fn derivation(&self, plan: &Plan) -> Option<Derivation> {
-        self.estimate(plan).rows.clone().into_derivation()
+    /// The distinct values that one of `keys` group keys has among the groups.
+    fn grouped_distinct(&self, key: &Column, keys: usize, groups: f64) -> Option<f64> {
+        self.base().grouped_distinct(key, keys, groups)
     }
 
-    /// The distinct combinations of `keys` among the rows of `input`.
-    pub fn distinct(&self, input: &Plan, keys: &[Expr]) -> f64 {
-        self.groups(input, &keys.iter().collect::<Vec<_>>()).value
+    // Conditions
+
+    /// The fraction of rows for which a condition is true.
+    fn selectivity(&self, cx: &PlanEstimator, condition: &Condition) -> Figure {
+        self.base().selectivity(cx, condition)
     }
 
-    /// The fraction of the rows of `input` that `condition` keeps.
-    pub fn selectivity(&self, input: &Plan, condition: &Expr) -> f64 {
-        self.keeps(&[input], condition).value
+    /// The selectivity of `column = value`. A parameter has no value.
+    fn equality(&self, cx: &PlanEstimator, column: &Column, value: Option<&Value>) -> Figure {
+        self.base().equality(cx, column, value)
     }
 
-    /// For a scan under filters: the positions that each group of conjuncts reads, the conjuncts, and
-    /// the fraction of rows that they keep.
-    pub fn filters(&self, plan: &Plan) -> Vec<(Vec<usize>, Vec<Predicate>, f64)> {
-        let estimate = self.estimate(plan);
-        let Some(table) = &estimate.table else {
-            return Vec::new();
-        };
-        let keeps = |group: &filter::Group| {
-            if self.rules.duckdb() && !group.stated_outright {
-                self.duckdb_share(table, group)
-            } else {
-                group.selectivity.value
-            }
-        };
-        let groups = table.groups.iter();
-        groups
-            .map(|group| {
-                (
-                    group.positions.to_vec(),
-                    group.predicates.to_vec(),
-                    keeps(group),
-                )
-            })
-            .collect()
+    /// The selectivity of an equality on a table of `rows` rows, when nothing is known of the column.
+    fn default_equality(&self, rows: f64) -> f64 {
+        self.base().default_equality(rows)
     }
 
-    fn figure(
+    /// The selectivity of `column < value` and its kin, if the statistics say.
+    fn range(&self, cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure> {
+        self.base().range(cx, column, bound)
+    }
+
+    /// The selectivity of a lower and an upper bound together, given that of each alone.
+    fn closed_range(&self, cx: &PlanEstimator, column: &Column, low: f64, high: f64) -> Figure {
+        self.base().closed_range(cx, column, low, high)
+    }
+
+    // Tables
+
+    /// Whether a filter counts that a rewrite has copied across a join.
+    fn counts_transitive(&self, filter: &Expr) -> bool {
+        self.base().counts_transitive(filter)
+    }
+
+    /// Takes out of `filters` those that are not to be multiplied one by one, and gives the factors that
+    /// stand for them.
+    fn joint_selectivities(
         &self,
-        value: f64,
-        assumption: &'static str,
-        arithmetic: impl FnOnce() -> String,
-    ) -> Figure {
-        Figure::new(value, self.names.map(|_| (assumption, arithmetic())))
+        cx: &PlanEstimator,
+        table: &FilteredTable,
+        filters: &mut Vec<&Filter>,
+    ) -> Vec<Figure> {
+        self.base().joint_selectivities(cx, table, filters)
     }
 
-    /// An expression as SQL, for derivations.
-    fn sql(&self, expr: &Expr) -> String {
-        self.names
-            .map_or_else(String::new, |names| names.qualified().expr(expr))
+    /// The rows that pass all of a table's filters. While this is asked, `table.rows` is the stored rows.
+    fn filtered_rows(&self, cx: &PlanEstimator, table: &FilteredTable) -> Figure {
+        self.base().filtered_rows(cx, table)
+    }
+
+    /// The selectivity to show beside each of a table's filters.
+    fn shown_selectivities(&self, cx: &PlanEstimator, table: &FilteredTable) -> Vec<f64> {
+        self.base().shown_selectivities(cx, table)
+    }
+
+    // Joins
+
+    /// The distinct values of a join column, which is one of the equal columns of `class`.
+    fn key_distinct(&self, cx: &PlanEstimator, column: &Column, class: &[Member]) -> f64 {
+        self.base().key_distinct(cx, column, class)
+    }
+
+    /// The selectivity of an equality class, for any subset of its members.
+    fn equality_class(&self, cx: &PlanEstimator, members: &[Member]) -> Class {
+        self.base().equality_class(cx, members)
+    }
+
+    /// The factors by which declared keys correct the selectivities of `classes`.
+    fn key_factors(&self, cx: &PlanEstimator, joins: &Joins, classes: &[Class]) -> Vec<Factor> {
+        self.base().key_factors(cx, joins, classes)
+    }
+
+    /// Adds the factors of the inner joins' conditions to those of the relations' own rows.
+    fn join_factors(&self, cx: &PlanEstimator, conditions: Conditions, factors: &mut Factors) {
+        self.base().join_factors(cx, conditions, factors);
+    }
+
+    /// Gives whole sets their rows, in place of the product of their factors. It is asked once for all
+    /// of `joins`, so that the search pays nothing for an estimator that has no such function.
+    fn set_rows(&self, cx: &PlanEstimator, joins: &Joins) -> Option<SetRows> {
+        self.base().set_rows(cx, joins)
+    }
+
+    /// The fraction of left rows that have a match.
+    fn semi_join_selectivity(&self, cx: &PlanEstimator, join: &SemiJoin) -> Figure {
+        self.base().semi_join_selectivity(cx, join)
+    }
+
+    /// The fraction of left rows that have none.
+    fn anti_join_selectivity(&self, cx: &PlanEstimator, join: &SemiJoin) -> Figure {
+        self.base().anti_join_selectivity(cx, join)
+    }
+
+    // Other operators
+
+    /// The distinct combinations of one or more keys among the rows of `input`.
+    fn groups(&self, cx: &PlanEstimator, input: &Plan, keys: &[&Expr]) -> Figure {
+        self.base().groups(cx, input, keys)
+    }
+
+    /// The distinct combinations of those keys that come from one table.
+    fn table_groups(&self, cx: &PlanEstimator, keys: &TableKeys) -> Figure {
+        self.base().table_groups(cx, keys)
+    }
+
+    /// The rows of any operator but a scan and the filters right above it.
+    fn operator_rows(&self, cx: &PlanEstimator, plan: &Plan) -> Figure {
+        self.base().operator_rows(cx, plan)
     }
 }

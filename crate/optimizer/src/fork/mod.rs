@@ -33,7 +33,7 @@ pub struct JoinBlock {
     pub joins: Vec<(RelSet, Plan)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Relation {
     /// Unique within the block.
     pub alias: Name,

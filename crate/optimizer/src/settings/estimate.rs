@@ -1,29 +1,10 @@
 use plan::{Error, Result};
 use serde_json::Value as Json;
 
-use super::{SettingType, SettingValue, choices, settings, spelling};
+use super::{SettingType, SettingValue, choices, implementations, settings, spelling};
+use crate::estimate::{Combined, ESTIMATORS, Estimator};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Model {
-    Combined,
-    Textbook,
-    Postgres,
-    DuckDb,
-    Sampling,
-    Fallback,
-    /// Counted rows, which arrive as stated cardinalities. What was not counted is left to `Combined`.
-    True,
-}
-
-choices!(Model {
-    Combined = "combined",
-    Textbook = "textbook",
-    Postgres = "postgres",
-    DuckDb = "duckdb",
-    Sampling = "sampling",
-    Fallback = "fallback",
-    True = "true",
-});
+implementations!(Estimator in ESTIMATORS);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RangeFormula {
@@ -87,7 +68,7 @@ impl SettingValue for Fraction {
 
 settings!(EstimateSettings {
     /// The formulas that estimate rows.
-    "estimate.model" => model: Model = Model::Combined,
+    "estimate.model" => model: &'static dyn Estimator = &Combined,
     /// Treats columns that are all equal as one fact, rather than each equality as a filter of its own.
     "estimate.equalityClasses" => equality_classes: bool = true,
     /// Reads ranges from histograms.

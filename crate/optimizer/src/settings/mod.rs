@@ -22,7 +22,6 @@ pub use self::run::*;
 pub use self::search::*;
 pub use self::transfer::*;
 pub use self::value::{SettingInfo, SettingType, SettingValue, spelling};
-#[allow(unused_imports)]
 pub(crate) use self::value::{choices, implementations, settings};
 
 trait Group {

@@ -189,7 +189,6 @@ macro_rules! choices {
 
 /// Lets a trait with a `name` method be a setting, whose choices are a list of its implementations:
 /// `implementations!(PlanEstimator in ESTIMATORS)`. The setting's type is then `&'static dyn PlanEstimator`.
-#[allow(unused_macros)]
 macro_rules! implementations {
     ($interface:ident in $list:expr) => {
         impl $crate::settings::SettingValue for &'static dyn $interface {
@@ -266,5 +265,4 @@ macro_rules! settings {
     };
 }
 
-#[allow(unused_imports)]
 pub(crate) use {choices, implementations, settings};

@@ -2,22 +2,69 @@
 
 use std::cmp::Reverse;
 
-use plan::caption::number;
-use plan::{Comparison, Predicate, Span};
+use plan::{Comparison, Span, Value};
 use smallvec::SmallVec;
 
 use super::filter::list_length;
-use super::{Source, distinct};
-use crate::estimate::PlanEstimator;
-use crate::estimate::column::{Column, Scope};
 use crate::estimate::condition::is_equality;
-use crate::estimate::join::{Factor, Joins, Member};
+use crate::estimate::join::{Denominator, JoinCondition};
+use crate::estimate::{Column, Factor, Figure, Joins, Member, PlanEstimator, Scope};
+
+/// The values that a column, or a class of equal columns, is taken to range over.
+#[derive(Clone, Copy)]
+pub struct Domain {
+    pub values: f64,
+    source: Source,
+}
+
+/// From the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Counted,
+    Bounds,
+    Rows,
+}
+
+impl Domain {
+    pub fn of(column: &Column) -> Domain {
+        let (values, source) = match column.distinct {
+            Some(distinct) => (distinct, Source::Counted),
+            None if let Some(whole) = whole_values(column) => {
+                (whole.min(column.rows), Source::Bounds)
+            }
+            None => (column.rows, Source::Rows),
+        };
+        let values = values.max(1.0);
+        Domain { values, source }
+    }
+
+    /// The total domain of two that are compared. The better source wins. Of two counts the larger
+    /// does, but of two tables' rows the fewer.
+    fn total(self, other: Domain) -> Domain {
+        let source = self.source.min(other.source);
+        let values = match source {
+            _ if self.source < other.source => self.values,
+            _ if other.source < self.source => other.values,
+            Source::Rows => self.values.min(other.values),
+            _ => self.values.max(other.values),
+        };
+        Domain { values, source }
+    }
+}
+
+/// How many whole numbers lie within a column's bounds.
+fn whole_values(column: &Column) -> Option<f64> {
+    match column.bounds()? {
+        (Value::Real(_) | Value::Double(_), _) => None,
+        (min, max) => Some(max.as_f64()? - min.as_f64()? + 1.0),
+    }
+}
 
 struct Edge {
     relations: u64,
+    /// A comparison that is in no equality class has a number of its own.
     class: usize,
-    domain: f64,
-    counted: bool,
+    domain: Domain,
     /// What it divides by when it links two components.
     divisor: f64,
     /// For the first edge of a pair that looks like a composite key: what it divides by besides.
@@ -26,228 +73,208 @@ struct Edge {
     span: Span,
 }
 
+impl Edge {
+    /// Larger domains come first, then later relations.
+    fn rank(&self) -> impl Ord + use<> {
+        (
+            Reverse(self.domain.values.to_bits()),
+            self.relations.leading_zeros(),
+        )
+    }
+}
+
 /// Why a denominator grows.
-#[derive(Clone, Copy)]
-pub enum Term {
-    Link(usize),
-    Composite(usize),
+enum Term<'f> {
+    Link(&'f Edge),
+    Composite(&'f Edge),
     Unused,
 }
 
+/// Its edges, in the order in which they are tried.
 pub struct Forest {
     edges: Vec<Edge>,
 }
 
-/// The total domain of some columns, and whether it was counted rather than guessed.
-fn total_domain<'c>(columns: impl Iterator<Item = &'c Column<'c>> + Clone) -> (f64, bool) {
-    let best = columns
-        .clone()
-        .map(|column| distinct(column).0)
-        .min()
-        .unwrap_or(Source::Rows);
-    let values = columns
-        .map(distinct)
-        .filter(|known| known.0 == best)
-        .map(|known| known.1);
-    (
-        values
-            .reduce(if best == Source::Rows {
-                f64::min
-            } else {
-                f64::max
-            })
-            .unwrap_or(1.0),
-        best == Source::Counted,
-    )
-}
-
-impl Forest {
-    pub fn new(
-        estimator: &PlanEstimator,
-        joins: &Joins,
-        classes: &[Vec<Member>],
-        inequalities: &[(&Predicate, u64)],
-        rows: &[f64],
-    ) -> Forest {
-        let mut groups: Vec<Vec<Edge>> = Vec::new();
-        for (class, members) in classes.iter().enumerate() {
-            let (domain, counted) = total_domain(members.iter().map(|member| &member.column));
-            let longest = members.iter().try_fold(0, |longest, member| {
-                Some(list_length(&member.column)?.max(longest))
-            });
-            let domain = longest.map_or(domain, |longest| domain.min(longest as f64));
-            let pairs = members
-                .iter()
-                .enumerate()
-                .flat_map(|(at, a)| members[at + 1..].iter().map(move |b| (a, b)));
-            let edge = |(a, b): (&Member, &Member)| Edge {
+/// An edge for each pair of a class's columns.
+fn class_edges(class: usize, members: &[Member]) -> Vec<Edge> {
+    let domains = members.iter().map(|member| Domain::of(&member.column));
+    let mut domain = domains.reduce(Domain::total).expect("a class has members");
+    // If every column is filtered by a list, the longest list is all the values there are.
+    let longest = |longest: usize, it: &Member| Some(list_length(&it.column)?.max(longest));
+    if let Some(longest) = members.iter().try_fold(0, longest) {
+        domain.values = domain.values.min(longest as f64);
+    }
+    let mut edges = Vec::new();
+    for (at, a) in members.iter().enumerate() {
+        for b in members[at + 1..]
+            .iter()
+            .filter(|b| b.relation != a.relation)
+        {
+            // Members have labels only when derivations are wanted.
+            let label = match a.label.as_str() {
+                "" => String::new(),
+                _ => format!("{} = {}", a.label, b.label),
+            };
+            edges.push(Edge {
                 relations: 1 << a.relation | 1 << b.relation,
                 class,
                 domain,
-                counted,
-                divisor: domain,
-                composite: None,
-                label: if a.label.is_empty() {
-                    String::new()
-                } else {
-                    format!("{} = {}", a.label, b.label)
-                },
-                span: b.span,
-            };
-            let mut edges: Vec<Edge> = pairs
-                .filter(|(a, b)| a.relation != b.relation)
-                .map(edge)
-                .collect();
-            edges.sort_by_key(|edge| edge.relations.leading_zeros());
-            groups.push(edges);
-        }
-        groups.sort_by_key(|edges| {
-            (
-                Reverse(edges[0].domain.to_bits()),
-                edges[0].relations.leading_zeros(),
-            )
-        });
-        let mut edges: Vec<Edge> = groups.into_iter().flatten().collect();
-        for at in 0..edges.len() {
-            let Edge {
-                relations,
-                class,
-                domain,
-                ..
-            } = edges[at];
-            let linked = |edge: &Edge| edge.relations == relations;
-            if !edges[..at].iter().any(linked)
-                && edges[at..]
-                    .iter()
-                    .any(|edge| linked(edge) && edge.class != class)
-            {
-                let smaller =
-                    rows[relations.trailing_zeros() as usize].min(rows[relations.ilog2() as usize]);
-                edges[at].composite = (domain..=8.0 * domain)
-                    .contains(&smaller)
-                    .then_some(smaller / domain);
-            }
-        }
-        let first_inequality = edges.len();
-        for (index, &(predicate, relations)) in inequalities.iter().enumerate() {
-            let Some((comparison, left, right)) = predicate.expr.as_comparison() else {
-                continue;
-            };
-            let columns = [left, right]
-                .map(|side| estimator.operand(Scope::Inputs(&joins.plans(relations)), side));
-            let (domain, counted) = total_domain(columns.iter());
-            let divisor = match comparison {
-                _ if is_equality(comparison) => domain,
-                Comparison::Less | Comparison::Greater => 2.0,
-                Comparison::LessOrEqual | Comparison::GreaterOrEqual => {
-                    2.0 * domain / (domain + 1.0)
-                }
-                _ => domain / (domain - 1.0).max(1.0),
-            };
-            let (class, label, span) = (
-                classes.len() + index,
-                estimator.sql(&predicate.expr),
-                predicate.span,
-            );
-            edges.push(Edge {
-                relations,
-                class,
-                domain,
-                counted,
-                divisor,
+                divisor: domain.values,
                 composite: None,
                 label,
-                span,
+                span: b.span,
             });
         }
-        edges[first_inequality..].sort_by_key(|edge| {
-            (
-                Reverse(edge.domain.to_bits()),
-                edge.relations.leading_zeros(),
-            )
-        });
+    }
+    edges.sort_by_key(Edge::rank);
+    edges
+}
+
+impl Forest {
+    /// `rows` has the rows of each relation.
+    pub fn new(classes: &[Vec<Member>], rows: &[Factor]) -> Forest {
+        let classes = classes.iter().enumerate();
+        let mut by_class: Vec<_> = classes
+            .map(|(at, members)| class_edges(at, members))
+            .collect();
+        by_class.sort_by_key(|edges| edges[0].rank());
+        let mut edges: Vec<Edge> = by_class.into_iter().flatten().collect();
+        // Two classes between two relations are one key, if the smaller could be the key's table.
+        for at in 0..edges.len() {
+            let (edge, domain) = (&edges[at], edges[at].domain.values);
+            let is_parallel = |other: &Edge| other.relations == edge.relations;
+            let is_second = |other: &Edge| is_parallel(other) && other.class != edge.class;
+            if edges[..at].iter().any(is_parallel) || !edges[at..].iter().any(is_second) {
+                continue;
+            }
+            let ends = [edge.relations.trailing_zeros(), edge.relations.ilog2()];
+            let [a, b] = ends.map(|end| rows[end as usize].figure.value);
+            if (domain..=8.0 * domain).contains(&a.min(b)) {
+                edges[at].composite = Some(a.min(b) / domain);
+            }
+        }
         Forest { edges }
     }
 
-    /// Reports each divisor of the set.
-    pub fn walk(&self, set: u64, divide: &mut dyn FnMut(Term, f64)) {
+    /// Adds an edge for each comparison that is in no class. They are tried after those that are.
+    pub fn add_comparisons(
+        &mut self,
+        cx: &PlanEstimator,
+        joins: &Joins,
+        conditions: &[&JoinCondition],
+    ) {
+        let first = self.edges.len();
+        for &&JoinCondition {
+            ref predicate,
+            relations,
+        } in conditions
+        {
+            let Some((comparison, left, right)) = predicate.expr.as_comparison() else {
+                continue;
+            };
+            let plans = joins.plans(relations);
+            let domain_of = |side| Domain::of(&cx.operand(Scope::Inputs(&plans), side));
+            let domain = domain_of(left).total(domain_of(right));
+            let values = domain.values;
+            let divisor = match comparison {
+                _ if is_equality(comparison) => values,
+                Comparison::Less | Comparison::Greater => 2.0,
+                Comparison::LessOrEqual | Comparison::GreaterOrEqual => {
+                    2.0 * values / (values + 1.0)
+                }
+                _ => values / (values - 1.0).max(1.0),
+            };
+            self.edges.push(Edge {
+                relations,
+                class: self.edges.len(),
+                domain,
+                divisor,
+                composite: None,
+                label: cx.sql(&predicate.expr),
+                span: predicate.span,
+            });
+        }
+        self.edges[first..].sort_by_key(Edge::rank);
+    }
+
+    /// Kruskal's algorithm on bitsets, since it runs for every set of the search. It reports each divisor.
+    fn walk(&self, set: u64, mut divide: impl FnMut(Term, f64)) {
         let mut components: SmallVec<[u64; 16]> = SmallVec::new();
         let mut composites: SmallVec<[u64; 4]> = SmallVec::new();
         let mut unused: SmallVec<[f64; 8]> = SmallVec::new();
         // Edges come class by class, so of the classes already used only the last can recur.
         let mut used = None;
-        for (at, edge) in self
-            .edges
-            .iter()
-            .enumerate()
-            .filter(|(_, edge)| edge.relations & !set == 0)
-        {
-            if components.first() == Some(&set) {
+        for edge in self.edges.iter().filter(|edge| edge.relations & !set == 0) {
+            let is_spanned = components.first() == Some(&set);
+            if is_spanned {
                 let known = used == Some(edge.class) || composites.contains(&edge.relations);
-                if edge.counted && !known && !unused.contains(&edge.domain) {
-                    unused.push(edge.domain);
+                let Domain { values, source } = edge.domain;
+                if source == Source::Counted && !known && !unused.contains(&values) {
+                    unused.push(values);
                 }
                 continue;
             }
             used = Some(edge.class);
             if let Some(ratio) = edge.composite {
                 composites.push(edge.relations);
-                divide(Term::Composite(at), ratio);
+                divide(Term::Composite(edge), ratio);
             }
-            if components
-                .iter()
-                .all(|component| edge.relations & !component != 0)
-            {
-                let touched = components
-                    .iter()
-                    .filter(|&&component| component & edge.relations != 0);
+            let closes_cycle = components.iter().any(|it| edge.relations & !it == 0);
+            if !closes_cycle {
+                let touched = components.iter().filter(|&it| it & edge.relations != 0);
                 let merged = touched.fold(edge.relations, |merged, component| merged | component);
                 components.retain(|component| *component & merged == 0);
                 components.push(merged);
-                divide(Term::Link(at), edge.divisor);
+                divide(Term::Link(edge), edge.divisor);
             }
         }
         if !unused.is_empty() {
             divide(Term::Unused, 1.0 + unused.len() as f64);
         }
     }
+}
 
-    pub fn factors(&self, set: u64, estimator: &PlanEstimator) -> Vec<Factor> {
-        let mut factors = Vec::new();
-        self.walk(set, &mut |term, divisor| {
-            let figure = match term {
-                Term::Link(at) | Term::Composite(at) => {
-                    let edge = &self.edges[at];
-                    let domain = number(edge.domain);
-                    let (assumption, arithmetic) = match term {
-                        Term::Composite(_) => (
-                            "Two equalities between two tables are one key.",
-                            format!("the smaller table's rows ÷ {domain}"),
-                        ),
-                        _ if divisor == edge.domain => (
-                            "The largest distinct count in the class holds for all of it.",
-                            "total domain".into(),
-                        ),
-                        _ => (
-                            "Both sides are spread evenly over one domain.",
-                            format!("an inequality over {domain} values"),
-                        ),
-                    };
-                    estimator
-                        .figure(divisor, assumption, || arithmetic)
-                        .named(|| edge.label.clone())
-                        .at(edge.span)
-                }
-                Term::Unused => estimator
-                    .figure(
-                        divisor,
-                        "Conditions that close a cycle remove little.",
-                        || format!("1 + {} domains", divisor - 1.0),
-                    )
-                    .named(|| "other conditions".into()),
-            };
-            factors.push(Factor::over(set, figure));
-        });
-        factors
+impl Denominator for Forest {
+    fn for_each_divisor(&self, set: u64, visit: &mut dyn FnMut(f64)) {
+        self.walk(set, |_, divisor| visit(divisor));
     }
+
+    fn divisors(&self, cx: &PlanEstimator, set: u64) -> Vec<Figure> {
+        let mut divisors = Vec::new();
+        self.walk(set, |term, divisor| {
+            divisors.push(explain(cx, term, divisor))
+        });
+        divisors
+    }
+}
+
+fn explain(cx: &PlanEstimator, term: Term, divisor: f64) -> Figure {
+    let (edge, arithmetic, assumption) = match term {
+        Term::Composite(edge) => (
+            edge,
+            "the smaller table's rows ÷ {}",
+            "Two equalities between two tables are one key.",
+        ),
+        Term::Link(edge) if divisor == edge.domain.values => (
+            edge,
+            "total domain",
+            "The largest distinct count in the class holds for all of it.",
+        ),
+        Term::Link(edge) => (
+            edge,
+            "an inequality over {} values",
+            "Both sides are spread evenly over one domain.",
+        ),
+        Term::Unused => {
+            return cx
+                .figure_with(divisor, || format!("1 + {} domains", divisor - 1.0))
+                .assuming("Conditions that close a cycle remove little.")
+                .named(|| "other conditions");
+        }
+    };
+    let figure = cx.figure(divisor, arithmetic, &[edge.domain.values]);
+    figure
+        .assuming(assumption)
+        .named(|| &edge.label)
+        .at(edge.span)
 }

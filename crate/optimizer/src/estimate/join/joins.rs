@@ -1,25 +1,29 @@
-//! What the estimator needs to know of a tree of joins, whether or not it has been forked.
+//! What an estimator needs to know of a tree of joins, whether or not it has been forked.
 
-use plan::{JoinKind, Name, Plan, Predicate};
+use plan::{Expr, Join, JoinKind, Plan, Predicate};
 use smallvec::SmallVec;
 
 use super::members;
-use crate::estimate::filter::filtered_scan;
-use crate::fork::{BlockOperator, JoinBlock};
+use crate::estimate::filtered_scan;
+use crate::fork::{JoinBlock, Relation};
 
 /// Bit i of a set stands for `relations[i]`.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Joins {
-    /// Each with its alias, and with its own filters on top.
-    pub relations: Vec<(Name, Plan)>,
-    /// The conditions of inner joins and of filters between joins, each with the relations that it needs.
-    pub conditions: Vec<(Predicate, u64)>,
+    pub relations: Vec<Relation>,
+    /// Those of inner joins, and of filters between joins.
+    pub conditions: Vec<JoinCondition>,
     /// The lower before the higher.
     pub non_inner: Vec<NonInnerJoin>,
 }
 
+pub struct JoinCondition {
+    pub predicate: Predicate,
+    /// It has been applied in any set that holds all of these.
+    pub relations: u64,
+}
+
 /// It has been applied in any set that holds both of its sides.
-#[derive(Clone, Debug)]
 pub struct NonInnerJoin {
     pub kind: JoinKind,
     pub left: u64,
@@ -27,95 +31,105 @@ pub struct NonInnerJoin {
     pub conditions: Vec<Predicate>,
 }
 
+fn conditions_of(join: &Join) -> impl Iterator<Item = Predicate> {
+    join.conditions.iter().chain(&join.test).cloned()
+}
+
 impl From<&JoinBlock> for Joins {
     fn from(block: &JoinBlock) -> Joins {
-        let non_inner = |operator: &BlockOperator| {
-            let join = operator.node.as_join()?;
-            Some(NonInnerJoin {
-                kind: if join.kind == JoinKind::Right {
-                    JoinKind::Left
-                } else {
-                    join.kind
-                },
+        let mut joins = Joins::default();
+        joins.relations.clone_from(&block.relations);
+        joins
+            .conditions
+            .extend(block.predicates.iter().map(|it| JoinCondition {
+                predicate: it.predicate.clone(),
+                relations: it.needs.0,
+            }));
+        for operator in &block.operators {
+            let Some(join) = operator.node.as_join() else {
+                continue;
+            };
+            // The fork has put the preserved side on the left.
+            let kind = match join.kind {
+                JoinKind::Right => JoinKind::Left,
+                kind => kind,
+            };
+            joins.non_inner.push(NonInnerJoin {
+                kind,
                 left: (operator.left & operator.needs).0,
                 right: (operator.right & operator.needs).0,
-                conditions: join.conditions.iter().chain(&join.test).cloned().collect(),
-            })
-        };
-        Joins {
-            relations: block
-                .relations
-                .iter()
-                .map(|relation| (relation.alias.clone(), relation.plan.clone()))
-                .collect(),
-            conditions: block
-                .predicates
-                .iter()
-                .map(|known| (known.predicate.clone(), known.needs.0))
-                .collect(),
-            non_inner: block.operators.iter().filter_map(non_inner).collect(),
+                conditions: conditions_of(join).collect(),
+            });
         }
+        joins
     }
 }
 
 impl Joins {
     pub fn plans(&self, set: u64) -> SmallVec<[&Plan; 4]> {
-        members(set).map(|index| &self.relations[index].1).collect()
+        members(set).map(|at| &self.relations[at].plan).collect()
     }
 
-    pub fn owner(&self, column: plan::ColumnId) -> Option<usize> {
-        self.relations
-            .iter()
-            .position(|relation| relation.1.output().contains(column))
+    /// The relations whose columns an expression reads.
+    pub fn read_by(&self, expr: &Expr) -> u64 {
+        let columns = expr.columns();
+        let mut read = 0;
+        for (index, relation) in self.relations.iter().enumerate() {
+            if relation.plan.output().intersects(&columns) {
+                read |= 1 << index;
+            }
+        }
+        read
     }
 
     /// A join of any kind, together with the inner joins directly below an inner one.
-    pub fn under(plan: &Plan) -> Joins {
+    pub(super) fn under(plan: &Plan) -> Joins {
         let mut joins = Joins::default();
-        joins.gather(plan, &mut 62, true);
+        let join = plan.as_join().expect("only a join has joins under it");
+        // With this one, 63 joins have the 64 relations that a set can hold.
+        let mut room = if join.kind == JoinKind::Inner { 62 } else { 0 };
+        joins.add_join(plan, join, &mut room);
         joins
     }
 
-    /// Returns the relations gathered. `room` is how many more joins may be opened.
-    fn gather(&mut self, plan: &Plan, room: &mut usize, top: bool) -> u64 {
-        let opens = |join: &&plan::Join| top || *room > 0 && join.kind == JoinKind::Inner;
-        let Some(join) = plan.as_join().filter(opens) else {
-            let alias =
-                filtered_scan(plan).map_or_else(|| plan.title().into(), |scan| scan.alias.clone());
-            self.relations.push((alias, plan.clone()));
-            return 1 << (self.relations.len() - 1);
+    /// Returns the relations added. `room` is how many more joins may be opened.
+    fn add_input(&mut self, plan: &Plan, room: &mut usize) -> u64 {
+        if let Some(join) = plan.as_join()
+            && join.kind == JoinKind::Inner
+            && *room > 0
+        {
+            *room -= 1;
+            return self.add_join(plan, join, room);
+        }
+        let alias = match filtered_scan(plan) {
+            Some(scan) => scan.alias.clone(),
+            None => plan.title().into(),
         };
-        *room = if join.kind != JoinKind::Inner {
-            0
-        } else {
-            *room - usize::from(!top)
-        };
-        let [left, right] = [0, 1].map(|side| self.gather(&plan.inputs[side], room, false));
-        let conditions = join.conditions.iter().chain(&join.test).cloned();
-        if join.kind == JoinKind::Inner {
-            for predicate in conditions {
-                let columns = predicate.expr.columns();
-                let read = self
-                    .relations
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, (_, plan))| plan.output().intersects(&columns));
-                let relations = read.fold(0, |set, (index, _)| set | 1 << index);
-                self.conditions.push((
-                    predicate,
-                    if relations == 0 {
-                        left | right
-                    } else {
-                        relations
-                    },
-                ));
-            }
-        } else {
+        let plan = plan.clone();
+        self.relations.push(Relation { alias, plan });
+        1 << (self.relations.len() - 1)
+    }
+
+    fn add_join(&mut self, plan: &Plan, join: &Join, room: &mut usize) -> u64 {
+        let left = self.add_input(&plan.inputs[0], room);
+        let right = self.add_input(&plan.inputs[1], room);
+        if join.kind != JoinKind::Inner {
             self.non_inner.push(NonInnerJoin {
                 kind: join.kind,
                 left,
                 right,
-                conditions: conditions.collect(),
+                conditions: conditions_of(join).collect(),
+            });
+            return left | right;
+        }
+        for predicate in conditions_of(join) {
+            let relations = match self.read_by(&predicate.expr) {
+                0 => left | right,
+                read => read,
+            };
+            self.conditions.push(JoinCondition {
+                predicate,
+                relations,
             });
         }
         left | right

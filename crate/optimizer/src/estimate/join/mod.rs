@@ -1,36 +1,36 @@
 //! The rows of any set of a join block's relations.
 //!
 //! A set's estimate depends on the set alone, never on the order in which it was joined: it is the
-//! product of its relations' rows and of every factor whose relations it holds.
+//! product of its relations' rows and of every factor whose relations it holds. The estimator gives the
+//! factors once, before the search, so that no set costs it a question.
 
 mod class;
-mod equalities;
-mod factors;
+mod conditions;
 mod joins;
-mod keys;
+pub mod keys;
 mod non_inner;
+mod overlap;
 mod product;
 
-use plan::caption::number;
-use plan::{Name, same_name};
+use plan::{Name, Plan, same_name};
 use rustc_hash::FxHashMap;
 use search::RelSet;
 
-use self::class::Class;
-pub use self::class::Member;
-pub use self::joins::Joins;
-use self::joins::NonInnerJoin;
+pub use self::class::{Class, Member, Side, Sides, Spread, equal_columns};
+pub use self::conditions::Conditions;
+pub use self::joins::{JoinCondition, Joins};
+pub use self::non_inner::{SemiJoin, SemiJoinKey};
+pub use self::overlap::{Frequencies, Overlap};
 use self::product::{Products, Ratio};
-use super::duckdb::Forest;
-use super::why::CEILING;
+use super::figure::{CEILING, filled};
 use super::{Derivation, Figure, PlanEstimator};
 use crate::fork::JoinBlock;
 use crate::settings::Rounding;
 
 /// Multiplies or divides the rows of every set that holds `relations`.
 pub struct Factor {
-    pub relations: u64,
-    pub divides: bool,
+    relations: u64,
+    divides: bool,
     pub figure: Figure,
 }
 
@@ -45,9 +45,8 @@ impl Factor {
 
     pub fn over(relations: u64, figure: Figure) -> Factor {
         Factor {
-            relations,
             divides: true,
-            figure,
+            ..Factor::times(relations, figure)
         }
     }
 
@@ -60,18 +59,45 @@ impl Factor {
     }
 }
 
-pub struct BlockEstimator {
-    aliases: Vec<Name>,
+/// Everything that multiplies into the rows of sets.
+#[derive(Default)]
+pub struct Factors {
     /// The relations' own rows come first, in order.
-    factors: Vec<Factor>,
-    /// How many of the last factors carry a stated set's error on to larger sets.
-    corrections: usize,
-    /// The same factors, arranged for speed.
-    products: Products,
+    pub fixed: Vec<Factor>,
     /// Classes of three or more relations, whose factor depends on which of them a set holds.
     classes: Vec<Class>,
-    forest: Option<Forest>,
+    pub denominator: Option<Box<dyn Denominator>>,
+}
+
+impl Factors {
+    pub fn add_class(&mut self, cx: &PlanEstimator, class: Class) {
+        match class.relations.count_ones() {
+            2 => self.fixed.push(class.factor(cx, class.relations)),
+            _ => self.classes.push(class),
+        }
+    }
+}
+
+/// Divisors that have to be worked out anew for each set.
+pub trait Denominator {
+    fn for_each_divisor(&self, set: u64, visit: &mut dyn FnMut(f64));
+
+    /// The same divisors, with their derivations.
+    fn divisors(&self, cx: &PlanEstimator, set: u64) -> Vec<Figure>;
+}
+
+/// The rows of a set of two or more relations, or `None` to leave the set to its factors.
+pub type SetRows = Box<dyn Fn(RelSet) -> Option<f64>>;
+
+pub struct BlockEstimator {
+    aliases: Vec<Name>,
+    factors: Factors,
+    /// How many of the last fixed factors carry a stated set's error on to larger sets.
+    corrections: usize,
+    /// The fixed factors, arranged for speed.
+    products: Products,
     stated: FxHashMap<u64, f64>,
+    set_rows: Option<SetRows>,
     rounding: Rounding,
     /// No product of the factors can overflow or underflow, so a zero is a real one.
     moderate: bool,
@@ -86,231 +112,246 @@ fn members(set: u64) -> impl Iterator<Item = usize> {
 
 impl PlanEstimator<'_> {
     pub fn block(&self, block: &JoinBlock) -> BlockEstimator {
-        self.prepare(&block.into())
+        BlockEstimator::new(self, &block.into())
     }
+}
 
-    pub(super) fn prepare(&self, joins: &Joins) -> BlockEstimator {
+/// The rows of a join operator, whether or not it has been forked.
+pub fn join_rows(cx: &PlanEstimator, plan: &Plan) -> Figure {
+    let joins = Joins::under(plan);
+    let all = u64::MAX >> (64 - joins.relations.len());
+    BlockEstimator::new(cx, &joins).figure(cx, all)
+}
+
+impl BlockEstimator {
+    fn new(cx: &PlanEstimator, joins: &Joins) -> BlockEstimator {
+        let mut factors = Factors::default();
+        factors.fixed.reserve(2 * joins.relations.len() + 2);
+        for (index, relation) in joins.relations.iter().enumerate() {
+            let mut rows = cx.input_rows(&relation.plan);
+            if let Some(stated) = cx.stated_rows(&relation.alias)
+                && stated != rows.value
+            {
+                rows = cx.overridden(rows, stated, "as stated");
+            }
+            let rows = rows.named(|| &relation.alias);
+            factors.fixed.push(Factor::times(1 << index, rows));
+        }
+        let conditions = Conditions::of(cx, joins);
+        cx.model.join_factors(cx, conditions, &mut factors);
+
         let mut block = BlockEstimator {
-            aliases: joins
-                .relations
-                .iter()
-                .map(|relation| relation.0.clone())
-                .collect(),
-            factors: Vec::with_capacity(2 * joins.relations.len() + 2),
+            aliases: joins.relations.iter().map(|it| it.alias.clone()).collect(),
+            factors,
             corrections: 0,
             products: Products::default(),
-            classes: Vec::new(),
-            forest: None,
-            moderate: false,
             stated: FxHashMap::default(),
-            rounding: self.env.settings.estimate.rounding,
+            set_rows: cx.model.set_rows(cx, joins),
+            rounding: cx.settings.rounding,
+            moderate: false,
             least: if joins.non_inner.is_empty() {
                 0.0
             } else {
                 1e-30
             },
         };
-        for (index, (alias, plan)) in joins.relations.iter().enumerate() {
-            let mut rows = self.input_rows(plan);
-            if let Some(stated) = self
-                .stated_rows(alias)
-                .filter(|&stated| stated != rows.value)
-            {
-                rows = self.overridden(stated, rows);
-            }
-            block
-                .factors
-                .push(Factor::times(1 << index, rows.named(|| alias.to_string())));
-        }
-        self.add_conditions(joins, &mut block);
-        self.add_correlations(joins, &mut block.factors);
         for join in &joins.non_inner {
-            let factor = self.non_inner_factor(joins, join, &block);
-            block.factors.push(factor);
+            let sides = [join.left, join.right].map(|side| block.careful_product(side).max(1e-200));
+            let factor = non_inner::factor(cx, joins, join, sides);
+            block.factors.fixed.push(factor);
         }
-        self.add_stated(&mut block);
-        let sizes = block
-            .factors
-            .iter()
-            .map(|factor| factor.figure.value.max(block.least))
-            .filter(|&size| size > 0.0);
-        let widest = block
-            .classes
-            .iter()
-            .map(|class| class.ratio(u64::MAX).spread())
-            .product::<f64>();
-        let extent = sizes.map(|size| size.max(1.0 / size)).product::<f64>() * widest;
-        block.moderate = extent < 1e250 && block.forest.is_none();
-        block.products = Products::new(&block.factors, block.aliases.len(), block.least);
+        block.add_stated(cx);
+        block.moderate = block.factors.denominator.is_none() && block.extent() < 1e250;
+        block.products = Products::new(&block.factors.fixed, block.aliases.len(), block.least);
         block
     }
 
-    fn add_stated(&self, block: &mut BlockEstimator) {
-        let stated = &self.env.statistics.cardinalities;
-        let find = |alias: &Name| block.aliases.iter().position(|own| same_name(own, alias));
-        let bits: Vec<Option<usize>> = stated.aliases.iter().map(find).collect();
+    /// How far from 1 a product of the factors can be, either way.
+    fn extent(&self) -> f64 {
+        let mut extent = 1.0;
+        for factor in &self.factors.fixed {
+            extent *= factor.ratio().at_least(self.least).spread();
+        }
+        for class in &self.factors.classes {
+            extent *= class.ratio(u64::MAX).spread();
+        }
+        extent
+    }
+
+    /// Reads the rows that the user has stated, or that were counted, for sets of this block.
+    fn add_stated(&mut self, cx: &PlanEstimator) {
+        let stated = &cx.env.statistics.cardinalities;
+        let find = |alias: &Name| self.aliases.iter().position(|own| same_name(own, alias));
+        let indexes: Vec<Option<usize>> = stated.aliases.iter().map(find).collect();
         let mut propagated = Vec::new();
-        block.stated.reserve(stated.entries.len());
-        for entry in stated
-            .entries
-            .iter()
-            .filter(|entry| entry.relations.count_ones() > 1)
-        {
-            let (low, high) = (entry.relations as u64, (entry.relations >> 64) as u64);
-            let mut named = members(low).chain(members(high).map(|bit| bit + 64));
-            if let Some(set) = named.try_fold(0u64, |set, bit| Some(set | 1 << bits[bit]?)) {
-                block.stated.insert(set, entry.rows);
-                propagated.extend(entry.propagate.then_some(set));
+        self.stated.reserve(stated.entries.len());
+        for entry in &stated.entries {
+            if entry.relations.count_ones() > 1
+                && let Some(set) = renumbered(entry.relations, &indexes)
+            {
+                self.stated.insert(set, entry.rows);
+                if entry.propagate {
+                    propagated.push(set);
+                }
             }
         }
         // Smaller sets first, so that a larger one corrects only what they have left wrong.
         propagated.sort_by_key(|&set| (set.count_ones(), set));
         propagated.dedup();
         for set in propagated {
-            let (stated, estimated) = (block.stated[&set], block.careful(set));
+            let (stated, estimated) = (self.stated[&set], self.careful_product(set));
             if estimated > 0.0 {
-                let arithmetic = || {
-                    format!(
+                let ratio = cx
+                    .figure(
+                        stated / estimated,
                         "{} stated ÷ {} estimated",
-                        number(stated),
-                        number(estimated)
+                        &[stated, estimated],
                     )
-                };
-                let ratio = self.figure(
-                    stated / estimated,
-                    "Larger sets are wrong by the same ratio.",
-                    arithmetic,
-                );
-                block.factors.push(Factor::times(
-                    set,
-                    ratio.named(|| format!("correction of {}", block.name(set))),
-                ));
-                block.corrections += 1;
+                    .assuming("Larger sets are wrong by the same ratio.")
+                    .named(|| format!("correction of {}", self.name(set)));
+                self.factors.fixed.push(Factor::times(set, ratio));
+                self.corrections += 1;
             }
         }
     }
-}
 
-impl BlockEstimator {
     /// Finite and never negative.
     #[inline]
     pub fn rows(&self, RelSet(set): RelSet) -> f64 {
         if set.is_power_of_two() {
-            return self.factors[set.trailing_zeros() as usize].figure.value;
+            return self.own_rows(set).value;
         }
         if !self.stated.is_empty()
             && let Some(&rows) = self.stated.get(&set)
         {
             return rows;
         }
+        if let Some(rows) = self.given_rows(set) {
+            return rows;
+        }
         let mut ratio = self.products.of(set);
         self.for_each_varying(set, |varying| ratio = ratio * varying);
         let rows = ratio.value();
         let sound = (1e-250..1e250).contains(&rows) || rows == 0.0 && self.moderate;
-        self.settled(if sound { rows } else { self.careful(set) })
+        self.rounded(if sound {
+            rows
+        } else {
+            self.careful_product(set)
+        })
     }
 
     #[inline]
-    fn settled(&self, rows: f64) -> f64 {
+    fn own_rows(&self, relation: u64) -> &Figure {
+        &self.factors.fixed[relation.trailing_zeros() as usize].figure
+    }
+
+    #[inline]
+    fn given_rows(&self, set: u64) -> Option<f64> {
+        let rows = self.set_rows.as_ref()?(RelSet(set))?;
+        Some(Figure::unexplained(rows).value)
+    }
+
+    #[inline]
+    fn rounded(&self, rows: f64) -> f64 {
+        let stands_for_zero = rows < self.least * 1e10;
         self.rounding
-            .apply(if rows < self.least * 1e10 { 0.0 } else { rows })
+            .apply(if stands_for_zero { 0.0 } else { rows })
     }
 
     #[inline]
     fn for_each_varying(&self, set: u64, mut visit: impl FnMut(Ratio)) {
-        for class in self.classes.iter().filter(|class| class.links(set)) {
+        for class in self.factors.classes.iter().filter(|it| it.links(set)) {
             class.for_each_ratio(set, &mut visit);
         }
-        if let Some(forest) = &self.forest {
-            forest.walk(set, &mut |_, divisor| visit(Ratio::over(divisor)));
+        if let Some(denominator) = &self.factors.denominator {
+            denominator.for_each_divisor(set, &mut |divisor| visit(Ratio::over(divisor)));
         }
     }
 
-    /// The factors of a set's own estimate. Its correction is not among them: that is for larger sets.
-    fn factors_of(&self, set: u64) -> impl Iterator<Item = &Factor> {
-        let (plain, corrections) = self.factors.split_at(self.factors.len() - self.corrections);
-        let below = corrections
-            .iter()
-            .filter(move |factor| factor.relations != set);
-        plain
-            .iter()
-            .chain(below)
-            .filter(move |factor| factor.relations & !set == 0)
+    /// The fixed factors of a set. Its own correction is not among them: that is for larger sets.
+    fn fixed_factors(&self, set: u64) -> impl Iterator<Item = &Factor> {
+        let fixed = &self.factors.fixed;
+        let (plain, corrections) = fixed.split_at(fixed.len() - self.corrections);
+        let corrections = corrections.iter().filter(move |it| it.relations != set);
+        let factors = plain.iter().chain(corrections);
+        factors.filter(move |factor| factor.relations & !set == 0)
     }
 
     /// The product, in an order that neither overflows nor underflows on the way.
     #[cold]
-    fn careful(&self, set: u64) -> f64 {
+    fn careful_product(&self, set: u64) -> f64 {
         let (mut fraction, mut exponent) = (1.0, 0);
         let mut multiply = |ratio: Ratio| {
             let (scaled, shift) = libm::frexp(fraction * ratio.at_least(self.least).value());
             (fraction, exponent) = (scaled, exponent + shift);
         };
-        self.factors_of(set)
-            .for_each(|factor| multiply(factor.ratio()));
+        for factor in self.fixed_factors(set) {
+            multiply(factor.ratio());
+        }
         self.for_each_varying(set, multiply);
         let rows = libm::ldexp(fraction, exponent);
         if rows > 0.0 { rows.min(CEILING) } else { 0.0 }
     }
 
     fn name(&self, set: u64) -> String {
-        members(set)
-            .map(|index| &*self.aliases[index])
-            .collect::<Vec<_>>()
-            .join(", ")
+        let aliases: Vec<&str> = members(set).map(|index| &*self.aliases[index]).collect();
+        aliases.join(", ")
     }
 
     /// `None` unless `estimator`, which made this, is explaining.
     pub fn derivation(&self, RelSet(set): RelSet, estimator: &PlanEstimator) -> Option<Derivation> {
-        self.figure(set, estimator).into_derivation()
+        self.figure(estimator, set).into_derivation()
     }
 
-    pub(super) fn figure(&self, set: u64, estimator: &PlanEstimator) -> Figure {
+    fn figure(&self, cx: &PlanEstimator, set: u64) -> Figure {
         if set.is_power_of_two() {
-            return self.factors[set.trailing_zeros() as usize].figure.clone();
+            return self.own_rows(set).clone();
         }
-        if estimator.names.is_none() {
-            return Figure::new(self.rows(RelSet(set)), None);
+        if !cx.is_explaining() {
+            return Figure::unexplained(self.rows(RelSet(set)));
         }
-        let mut varying: Vec<Factor> = self
-            .classes
-            .iter()
-            .filter(|class| class.links(set))
-            .map(|class| class.factor(set, estimator))
-            .collect();
-        varying.extend(
-            self.forest
-                .iter()
-                .flat_map(|forest| forest.factors(set, estimator)),
-        );
-        let factors: Vec<&Factor> = self.factors_of(set).chain(&varying).collect();
-        let arithmetic = || {
-            let term = |factor: &&Factor| {
-                format!(
-                    " {} {}",
-                    if factor.divides { '÷' } else { '×' },
-                    number(factor.figure.value)
-                )
-            };
-            factors
-                .iter()
-                .map(term)
-                .collect::<String>()
-                .trim_start_matches([' ', '×'])
-                .into()
-        };
-        let stated = self.stated.get(&set);
-        let unrounded = self.careful(set);
-        let mut figure = estimator
-            .figure(unrounded, "", arithmetic)
-            .from(factors.iter().map(|factor| &factor.figure));
-        if self.rounding != Rounding::None {
-            figure = figure.then(self.settled(unrounded), || "rounded".into());
-        }
-        let figure = match stated {
-            Some(&rows) => estimator.overridden(rows, figure),
-            None => figure.exactly(self.rows(RelSet(set))),
+        let product = self.explained_product(cx, set);
+        let figure = if let Some(&rows) = self.stated.get(&set) {
+            cx.overridden(product, rows, "as stated")
+        } else if let Some(rows) = self.given_rows(set) {
+            cx.overridden(product, rows, &format!("as {} says", cx.model.name()))
+        } else {
+            product.exactly(self.rows(RelSet(set)))
         };
         figure.named(|| self.name(set))
     }
+
+    fn explained_product(&self, cx: &PlanEstimator, set: u64) -> Figure {
+        let classes = self.factors.classes.iter().filter(|class| class.links(set));
+        let mut varying: Vec<Factor> = classes.map(|class| class.factor(cx, set)).collect();
+        if let Some(denominator) = &self.factors.denominator {
+            for divisor in denominator.divisors(cx, set) {
+                varying.push(Factor::over(set, divisor));
+            }
+        }
+        let factors = || self.fixed_factors(set).chain(&varying);
+        let mut arithmetic = String::new();
+        for factor in factors() {
+            let term = if factor.divides { " ÷ {}" } else { " × {}" };
+            arithmetic += &filled(term, &[factor.figure.value]);
+        }
+        let product = self.careful_product(set);
+        let figure = cx
+            .figure(product, arithmetic.trim_start_matches([' ', '×']), &[])
+            .from(factors().map(|factor| &factor.figure));
+        match self.rounding {
+            Rounding::None => figure,
+            _ => figure.then(self.rounded(product), "rounded", &[]),
+        }
+    }
+}
+
+/// The set whose bits are `indexes` of those of `set`, if each has one.
+fn renumbered(mut set: u128, indexes: &[Option<usize>]) -> Option<u64> {
+    let mut renumbered = 0;
+    while set != 0 {
+        renumbered |= 1 << indexes[set.trailing_zeros() as usize]?;
+        set &= set - 1;
+    }
+    Some(renumbered)
 }

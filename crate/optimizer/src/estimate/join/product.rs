@@ -27,12 +27,14 @@ impl Ratio {
 
     /// How far its parts are from 1, unless it is zero.
     pub fn spread(self) -> f64 {
-        self.over
-            * if self.times > 0.0 {
-                self.times.max(1.0 / self.times)
+        let spread = |part: f64| {
+            if part > 0.0 {
+                part.max(1.0 / part)
             } else {
                 1.0
             }
+        };
+        spread(self.over) * spread(self.times)
     }
 
     pub fn at_least(self, least: f64) -> Ratio {
@@ -63,7 +65,6 @@ impl Mul for Ratio {
 const CHUNK: usize = 6;
 
 /// Folds any subset of up to 64 items, with one look-up for every `CHUNK` of them.
-#[derive(Default)]
 struct Folds<T>(Vec<T>);
 
 impl<T: Copy> Folds<T> {
@@ -112,7 +113,9 @@ impl Products {
         let batch = |factors: &[Factor]| {
             let (mut needing, mut ratios) = ([0; 64], [Ratio::ONE; 64]);
             for (index, factor) in factors.iter().enumerate() {
-                members(factor.relations).for_each(|relation| needing[relation] |= 1 << index);
+                for relation in members(factor.relations) {
+                    needing[relation] |= 1 << index;
+                }
                 ratios[index] = factor.ratio().at_least(least);
             }
             Batch {
@@ -129,9 +132,11 @@ impl Products {
 
     #[inline]
     pub fn of(&self, set: u64) -> Ratio {
-        self.batches.iter().fold(Ratio::ONE, |product, batch| {
+        let mut product = Ratio::ONE;
+        for batch in &self.batches {
             let unmet = batch.needing.of(self.relations & !set, 0, u64::bitor);
-            batch.ratios.of(batch.all & !unmet, product, Ratio::mul)
-        })
+            product = batch.ratios.of(batch.all & !unmet, product, Ratio::mul);
+        }
+        product
     }
 }

@@ -1,0 +1,136 @@
+//! Sorts the conditions of inner joins into equality classes and others.
+
+use plan::{ColumnId, Expr, Predicate, Span};
+
+use super::{Factor, JoinCondition, Joins, Member, members};
+use crate::estimate::column::plain_column;
+use crate::estimate::condition::equal_sides;
+use crate::estimate::{Figure, PlanEstimator, Scope};
+use crate::properties::equalities::EqualityClasses;
+
+/// Both lists are in the order written.
+pub struct Conditions<'j> {
+    pub joins: &'j Joins,
+    pub classes: Vec<Vec<Member<'j>>>,
+    pub others: Vec<Other<'j>>,
+}
+
+/// A condition that is in no class.
+pub struct Other<'j> {
+    pub condition: &'j JoinCondition,
+    /// The selectivity that the user has stated for it.
+    pub stated: Option<Figure>,
+}
+
+impl Other<'_> {
+    /// `estimate` gives its selectivity, unless the user has.
+    pub fn factor(&self, cx: &PlanEstimator, estimate: impl FnOnce() -> Figure) -> Factor {
+        let predicate = &self.condition.predicate;
+        let selectivity = self.stated.clone().unwrap_or_else(estimate);
+        let figure = selectivity.named(|| cx.sql(&predicate.expr));
+        Factor::times(self.condition.relations, figure.at(predicate.span))
+    }
+}
+
+/// A column, where an equality names it.
+struct Mention<'j> {
+    id: ColumnId,
+    relation: usize,
+    expr: &'j Expr,
+    span: Span,
+}
+
+impl PartialEq for Mention<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<'j> Conditions<'j> {
+    pub(super) fn of<'a: 'j>(cx: &PlanEstimator<'a>, joins: &'j Joins) -> Conditions<'j> {
+        let mut merged = EqualityClasses::default();
+        let (mut classes, mut others, mut stated_columns) = (Vec::new(), Vec::new(), Vec::new());
+        for condition in &joins.conditions {
+            let stated = stated_selectivity(cx, joins, &condition.predicate, condition.relations);
+            if stated.is_some() {
+                // One statement covers every condition on those columns.
+                let columns = condition.predicate.expr.columns();
+                if !stated_columns.contains(&columns) {
+                    stated_columns.push(columns);
+                    others.push(Other { condition, stated });
+                }
+                continue;
+            }
+            match equated(joins, condition) {
+                Some([a, b]) if cx.settings.equality_classes => merged.equate(a, b),
+                Some(pair) => classes.push(Vec::from(pair)),
+                None => others.push(Other { condition, stated }),
+            }
+        }
+        let member = |Mention {
+                          id,
+                          relation,
+                          expr,
+                          span,
+                      }| {
+            let column = cx.find_column(Scope::Inputs(&[&joins.relations[relation].plan]), id);
+            Member {
+                relation,
+                id,
+                column,
+                label: cx.sql(expr),
+                span,
+            }
+        };
+        let classes = classes.into_iter().chain(merged.into_classes());
+        let classes = classes.map(|class| class.into_iter().map(member).collect());
+        Conditions {
+            joins,
+            classes: classes.collect(),
+            others,
+        }
+    }
+}
+
+/// The columns of a condition that equates a column of each of its two relations.
+fn equated<'j>(joins: &Joins, condition: &'j JoinCondition) -> Option<[Mention<'j>; 2]> {
+    let mention = |expr| {
+        let id = plain_column(expr)?;
+        let outputs = |&index: &usize| joins.relations[index].plan.output().contains(id);
+        let relation = members(condition.relations).find(outputs)?;
+        let span = condition.predicate.span;
+        Some(Mention {
+            id,
+            relation,
+            expr,
+            span,
+        })
+    };
+    let [left, right] = equal_sides(&condition.predicate.expr)?;
+    let (left, right) = (mention(left)?, mention(right)?);
+    if left.relation == right.relation || condition.relations.count_ones() != 2 {
+        return None;
+    }
+    Some([left, right])
+}
+
+/// What the user has stated of a condition on two or more stored columns of `relations`.
+pub(super) fn stated_selectivity(
+    cx: &PlanEstimator,
+    joins: &Joins,
+    predicate: &Predicate,
+    relations: u64,
+) -> Option<Figure> {
+    if cx.env.statistics.selectivities.is_empty() {
+        return None;
+    }
+    let plans = joins.plans(relations);
+    let mut columns = Vec::new();
+    for id in predicate.expr.columns().iter() {
+        columns.push(cx.find_column(Scope::Inputs(&plans), id).stored?);
+    }
+    if columns.len() < 2 {
+        return None;
+    }
+    cx.stated_selectivity(&columns)
+}

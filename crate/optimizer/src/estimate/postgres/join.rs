@@ -1,0 +1,117 @@
+//! Joins, by the common values that both sides list.
+
+use plan::{Table, Value};
+use rustc_hash::FxHashMap;
+
+use crate::estimate::join::{SemiJoinKey, Side, Sides, Spread};
+use crate::estimate::{Class, Column, Figure, Member, PlanEstimator, SemiJoin};
+
+/// It compares two columns at a time, by their statistics from before any filter.
+pub fn equality_class(cx: &PlanEstimator, members: &[Member]) -> Class {
+    let distinct = |column: &Column| cx.model.key_distinct(cx, column, members);
+    let sides = Sides::new(members, distinct, |column| column.null_fraction());
+    if !cx.settings.common_values || !sides.are_few() {
+        return Class::new(&sides, Spread::Uniform);
+    }
+    let mut pairs = Vec::with_capacity(members.len() * members.len());
+    for a in &sides.0 {
+        pairs.extend(sides.0.iter().map(|b| pair_selectivity(a, b)));
+    }
+    Class::new(&sides, Spread::Pairwise(pairs))
+}
+
+/// The common values that two columns share.
+#[derive(Default)]
+struct Shared {
+    values: f64,
+    /// The fraction of all pairs of rows that meet on one of them.
+    pairs: f64,
+    /// The fraction of each column's rows that hold one of them.
+    rows: [f64; 2],
+}
+
+impl Shared {
+    /// Only the first `first_of_b` common values of `b` count.
+    fn by(a: &Column, b: &Column, first_of_b: usize) -> Shared {
+        let listed = b.common.iter().take(first_of_b);
+        let listed: FxHashMap<&Value, f64> = listed.map(|it| (&it.value, it.fraction)).collect();
+        let mut shared = Shared::default();
+        for common in a.common {
+            if let Some(in_b) = listed.get(&common.value) {
+                shared.values += 1.0;
+                shared.pairs += common.fraction * in_b;
+                shared.rows[0] += common.fraction;
+                shared.rows[1] += in_b;
+            }
+        }
+        shared
+    }
+}
+
+/// `eqjoinsel_inner`.
+fn pair_selectivity(a: &Side, b: &Side) -> f64 {
+    let (columns, distinct) = (
+        [&a.member.column, &b.member.column],
+        [a.distinct, b.distinct],
+    );
+    if columns.iter().any(|column| column.common.is_empty()) {
+        return (1.0 - a.nulls) * (1.0 - b.nulls) / a.distinct.max(b.distinct);
+    }
+    let shared = Shared::by(columns[0], columns[1], usize::MAX);
+    let unshared = [0, 1].map(|at| (columns[at].common_fraction() - shared.rows[at]).max(0.0));
+    let rest = columns.map(Column::other_fraction);
+    let spread = |rows: f64, values: f64| if values > 0.0 { rows / values } else { 0.0 };
+    // One side's unshared common values can meet only the other's rest. Its rest can meet anything unshared.
+    let seen_from = |own: usize, other: usize| {
+        let unlisted = distinct[other] - columns[other].common.len() as f64;
+        let common = spread(unshared[own] * rest[other], unlisted);
+        let others = rest[own] * (rest[other] + unshared[other]);
+        shared.pairs + common + spread(others, distinct[other] - shared.values)
+    };
+    seen_from(0, 1).min(seen_from(1, 0)).min(1.0)
+}
+
+/// Whether a foreign key, of any width, points from the one column at the other.
+pub fn is_declared(
+    (source, column): (&Table, usize),
+    (target, referenced): (&Table, usize),
+) -> bool {
+    let keys = source
+        .foreign_keys
+        .iter()
+        .filter(|it| it.table == target.id);
+    let mut pairs = keys.flat_map(|key| key.columns.iter().zip(&key.referenced));
+    pairs.any(|pair| pair == (&column, &referenced))
+}
+
+/// `eqjoinsel_semi`. Each other condition is tried only once for a left row.
+pub fn semi_join_selectivity(cx: &PlanEstimator, join: &SemiJoin) -> Figure {
+    let mut found = 1.0;
+    for key in &join.keys {
+        if cx.settings.foreign_keys && join.right_relations == 1 && is_foreign_key(key) {
+            // Every left row has its partner, unless a filter has removed it.
+            found *= (join.right_rows / key.right.rows).min(1.0);
+            continue;
+        }
+        found *= join.key_found(key, |wanted, offered| {
+            let offered = offered.min(key.right.filtered_rows()).min(join.right_rows);
+            let shared = Shared::by(&key.left, &key.right, offered as usize);
+            let rest = (1.0 - key.left.null_fraction() - shared.rows[0]).max(0.0);
+            if wanted <= offered {
+                return shared.rows[0] + rest;
+            }
+            shared.rows[0] + rest * ((offered - shared.values).max(0.0) / (wanted - shared.values))
+        });
+    }
+    join.matched(cx, found, 1.0)
+}
+
+/// Whether a foreign key of one column points from the left at the right.
+fn is_foreign_key(SemiJoinKey { left, right, .. }: &SemiJoinKey) -> bool {
+    let (Some(source), Some(from), Some(to)) = (&left.source, left.stored, right.stored) else {
+        return false;
+    };
+    source.scan().table.foreign_keys.iter().any(|key| {
+        key.table == to.table && key.columns == [from.position] && key.referenced == [to.position]
+    })
+}

@@ -1,0 +1,201 @@
+//! PostgreSQL's estimator, from its `selfuncs.c`. Beyond the textbook's statistics it reads each
+//! column's null fraction, most common values and histogram, extended statistics, and foreign keys.
+
+pub mod extended;
+pub mod histogram;
+mod join;
+pub mod like;
+
+use plan::{Comparison, Expr, Op, Plan, SetKind, Table, Value};
+
+use super::column::thinned;
+use super::condition::{equal_sides, is_range};
+use super::figure::values;
+use super::join::keys::key_factors;
+use super::textbook::groups::{self, Key};
+use super::textbook::{filter, operator, range};
+use super::{
+    Bound, Class, Column, Condition, Estimator, Factor, Figure, Filter, FilteredTable, Joins,
+    Member, PlanEstimator, Scope, SemiJoin, Shape, TableKeys,
+};
+
+/// The distinct values of a column without statistics.
+const DEFAULT_DISTINCT: f64 = 200.0;
+const DEFAULT_EQUALITY: f64 = 0.005;
+
+pub struct Postgres;
+
+impl Estimator for Postgres {
+    fn name(&self) -> &'static str {
+        "postgres"
+    }
+
+    fn column<'a>(&self, cx: &PlanEstimator<'a>, table: &Table, position: usize) -> Column<'a> {
+        let column = self.base().column(cx, table, position);
+        column.with_nulls(cx).with_common_values(cx)
+    }
+
+    /// It does not look into expressions.
+    fn computed_distinct(&self, _: &Expr, _: &Column) -> Option<f64> {
+        None
+    }
+
+    fn selectivity(&self, cx: &PlanEstimator, condition: &Condition) -> Figure {
+        let scope = condition.scope;
+        let column = |operand| cx.operand(scope, operand);
+        match condition.shape {
+            // It reads both as NOT, and forgets the NULLs.
+            Shape::Compare(operand, Comparison::Equal, Some(Value::Boolean(false)))
+            | Shape::Compare(operand, Comparison::NotEqual, Some(Value::Boolean(true))) => {
+                let is_true = cx
+                    .model
+                    .equality(cx, &column(operand), Some(&Value::Boolean(true)));
+                filter::complement(cx, is_true, 0.0)
+            }
+            // It compares the statistics of two columns only across a join.
+            Shape::Columns(_, comparison, _)
+                if !is_range(comparison) && matches!(scope, Scope::Table(_)) =>
+            {
+                filter::equal_or_not(cx, comparison, filter::default(cx, DEFAULT_EQUALITY))
+            }
+            Shape::In(operand, items) => {
+                let items = filter::equalities(cx, &column(operand), items);
+                if values(&items).sum::<f64>() > 1.0 {
+                    return filter::any_of(cx, &items);
+                }
+                filter::one_of(cx, &items)
+            }
+            Shape::Not(list) if let Shape::In(operand, items) = Shape::of(list) => {
+                not_in(cx, &Condition::new(scope, list), &column(operand), items)
+            }
+            Shape::Like(operand, ref pattern) => {
+                like::selectivity(cx, &column(operand), operand, condition.expr, pattern)
+            }
+            _ => self.base().selectivity(cx, condition),
+        }
+    }
+
+    fn equality(&self, cx: &PlanEstimator, column: &Column, value: Option<&Value>) -> Figure {
+        if column.unique && column.distinct.is_some() {
+            let figure = cx.figure(1.0 / column.rows.max(1.0), "1 ÷ {} rows", &[column.rows]);
+            return figure.assuming("It is a key.");
+        }
+        by_common_values(cx, column, value)
+            .unwrap_or_else(|| self.base().equality(cx, column, value))
+    }
+
+    fn default_equality(&self, rows: f64) -> f64 {
+        1.0 / rows.clamp(1.0, DEFAULT_DISTINCT)
+    }
+
+    /// It never measures between the least and the greatest value.
+    fn range(&self, cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure> {
+        histogram::range(cx, column, bound)
+    }
+
+    fn closed_range(&self, cx: &PlanEstimator, column: &Column, low: f64, high: f64) -> Figure {
+        let guessed = [low, high].contains(&cx.settings.default_range.0);
+        if guessed || low + high - 1.0 + column.null_fraction() < -0.01 {
+            return filter::default(cx, DEFAULT_EQUALITY);
+        }
+        range::overlap(cx, column, low, high, histogram::narrowest_range(cx))
+    }
+
+    /// It copies only equalities across a join.
+    fn counts_transitive(&self, filter: &Expr) -> bool {
+        equal_sides(filter).is_some()
+    }
+
+    fn joint_selectivities(
+        &self,
+        cx: &PlanEstimator,
+        table: &FilteredTable,
+        filters: &mut Vec<&Filter>,
+    ) -> Vec<Figure> {
+        extended::selectivities(cx, table, filters)
+    }
+
+    fn key_distinct(&self, _: &PlanEstimator, column: &Column, _: &[Member]) -> f64 {
+        column.distinct.unwrap_or(column.rows.min(DEFAULT_DISTINCT))
+    }
+
+    fn equality_class(&self, cx: &PlanEstimator, members: &[Member]) -> Class {
+        join::equality_class(cx, members)
+    }
+
+    /// It prefers a declared foreign key even to the statistics of a single column.
+    fn key_factors(&self, cx: &PlanEstimator, joins: &Joins, classes: &[Class]) -> Vec<Factor> {
+        key_factors(cx, joins, classes, 1, join::is_declared)
+    }
+
+    fn semi_join_selectivity(&self, cx: &PlanEstimator, join: &SemiJoin) -> Figure {
+        join::semi_join_selectivity(cx, join)
+    }
+
+    fn groups(&self, cx: &PlanEstimator, input: &Plan, keys: &[&Expr]) -> Figure {
+        let tables = groups::of_each_table(cx, input, keys);
+        groups::within_rows(cx, input, values(&tables).product::<f64>().ceil(), &tables)
+    }
+
+    /// `estimate_num_groups`. Every filter removes rows at random, even one on a key.
+    fn table_groups(&self, cx: &PlanEstimator, keys: &TableKeys) -> Figure {
+        let distinct = extended::distinct(cx, keys, |key: &Key| match key.column.pinned() {
+            Some(_) => 1.0,
+            None => key.distinct,
+        });
+        // It expects several columns of one table to be correlated.
+        let mut most = keys.rows;
+        if distinct.len() > 1 {
+            let largest = distinct.iter().copied().fold(1.0, f64::max);
+            most = (0.1 * keys.rows).max(largest).min(keys.rows);
+        }
+        let surviving = |groups| thinned(groups, keys.rows, keys.filtered_rows);
+        keys.groups(cx, &distinct, most, surviving)
+    }
+
+    /// It expects a UNION to find no duplicates.
+    fn operator_rows(&self, cx: &PlanEstimator, plan: &Plan) -> Figure {
+        match &plan.op {
+            Op::SetOperation(set) if set.kind == SetKind::Union => {
+                operator::keeping_duplicates(cx, plan, set)
+            }
+            _ => self.base().operator_rows(cx, plan),
+        }
+    }
+}
+
+/// `var_eq_const`: the value's share if it is a common one, and otherwise an even share of the rest.
+pub fn by_common_values(
+    cx: &PlanEstimator,
+    column: &Column,
+    value: Option<&Value>,
+) -> Option<Figure> {
+    let (value, distinct, rarest) = (value?, column.distinct?, column.common.last()?);
+    if let Some(common) = column.common.iter().find(|common| common.value == *value) {
+        return Some(cx.figure(common.fraction, "its share among the common values", &[]));
+    }
+    let rest = column.other_fraction();
+    let others = (distinct - column.common.len() as f64).max(1.0);
+    let figure = cx
+        .figure(
+            rest / others,
+            "{} of the rows ÷ {} other values",
+            &[rest, others],
+        )
+        .assuming("Values that are not listed as common are equally rare.");
+    let capped = (rest / others).min(rarest.fraction);
+    Some(figure.then(capped, "at most the rarest common value", &[]))
+}
+
+/// NOT IN is `<>` for each item, so the NULLs are taken away once for each.
+fn not_in(cx: &PlanEstimator, list: &Condition, column: &Column, items: &[Expr]) -> Figure {
+    let nulls = column.null_fraction();
+    let equalities = filter::equalities(cx, column, items);
+    let unequal = || values(&equalities).map(|equal| 1.0 - equal - nulls);
+    if 1.0 + unequal().map(|each| each - 1.0).sum::<f64>() < 0.0 {
+        let product = unequal().map(|each| each.max(0.0)).product();
+        let figure = cx.figure(product, "the product of each <>", &[]);
+        return figure.assuming("The items are independent.");
+    }
+    filter::complement(cx, cx.selectivity_of(list), nulls * items.len() as f64)
+}

@@ -1,0 +1,85 @@
+//! Runs a table's filters on its sample, all together, and joins by distinct values.
+
+use plan::Table;
+
+use super::table::span_of;
+use super::{Column, Estimator, Figure, Filter, FilteredTable, PlanEstimator, TableKeys};
+
+pub struct Sampling;
+
+impl Estimator for Sampling {
+    fn name(&self) -> &'static str {
+        "sampling"
+    }
+
+    fn column<'a>(&self, cx: &PlanEstimator<'a>, table: &Table, position: usize) -> Column<'a> {
+        self.base().column(cx, table, position).with_nulls(cx)
+    }
+
+    fn joint_selectivities(
+        &self,
+        cx: &PlanEstimator,
+        table: &FilteredTable,
+        filters: &mut Vec<&Filter>,
+    ) -> Vec<Figure> {
+        match Count::take(cx, table, filters) {
+            Some(count) => vec![count.labelled(cx, count.selectivity(cx, table))],
+            None => Vec::new(),
+        }
+    }
+
+    fn table_groups(&self, cx: &PlanEstimator, keys: &TableKeys) -> Figure {
+        keys.thinned_groups(cx, &keys.distinct())
+    }
+}
+
+/// How many sampled rows pass some filters.
+pub struct Count<'f> {
+    pub filters: Vec<&'f Filter>,
+    pub found: f64,
+    pub tried: f64,
+}
+
+impl<'f> Count<'f> {
+    /// Takes out of `all` the filters that the sample can speak for, and runs them.
+    pub fn take(
+        cx: &PlanEstimator,
+        table: &FilteredTable,
+        all: &mut Vec<&'f Filter>,
+    ) -> Option<Self> {
+        let sample = table.sample()?;
+        let (filters, others): (Vec<&Filter>, _) = all.iter().partition(|it| it.can_sample());
+        if !cx.settings.samples || sample.rows == 0 || filters.is_empty() {
+            return None;
+        }
+        let exprs = filters.iter().flat_map(|filter| filter.exprs());
+        let found = cx.samples.matches(sample, table.scan(), exprs)?.len() as f64;
+        let tried = sample.rows as f64;
+        *all = others;
+        Some(Count {
+            filters,
+            found,
+            tried,
+        })
+    }
+
+    pub fn selectivity(&self, cx: &PlanEstimator, table: &FilteredTable) -> Figure {
+        let Count { found, tried, .. } = *self;
+        let counted = || cx.figure(found / tried, "{} of {} sampled rows", &[found, tried]);
+        if table.is_wholly_sampled() {
+            counted().assuming("The sample is the whole table.")
+        } else if found > 0.0 {
+            counted().assuming("The sample is typical of the table.")
+        } else {
+            cx.figure(0.5 / tried, "half of 1 in {}", &[tried])
+                .assuming("The sample only just missed the rows that pass.")
+        }
+    }
+
+    pub fn labelled(&self, cx: &PlanEstimator, selectivity: Figure) -> Figure {
+        let predicates = || self.filters.iter().flat_map(|filter| &filter.predicates);
+        selectivity
+            .named(|| cx.conjuncts_sql(predicates().map(|predicate| &predicate.expr)))
+            .at(span_of(predicates()))
+    }
+}
