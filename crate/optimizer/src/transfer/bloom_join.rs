@@ -1,14 +1,14 @@
 //! The Bloom join: each hash join's build side filters the scans below its probe side.
 
-use plan::{Expr, NodeId, Plan};
+use plan::{Join, Name, Plan};
 
-use super::graph::{JoinGraph, alias_of, may_filter};
-use super::place::Sinking;
-use super::{BLOOM_JOIN, Pass, Planner, Route};
+use super::graph::{JoinGraph, Keys, alias_of, may_filter};
+use super::place::Pushdown;
+use super::{BLOOM_JOIN, Phase, Planner, Route};
 use crate::pipeline::Lazy;
 
-/// A filter that keeps more than this share of the rows costs more than it saves.
-const MOST_KEPT: f64 = 0.5;
+/// A filter whose selectivity is above this costs more than it saves.
+const WEAKEST: f64 = 0.5;
 
 impl Planner<'_, '_> {
     /// Lower joins first, so that a higher one's filter can pass through their CREATE_BF.
@@ -16,110 +16,96 @@ impl Planner<'_, '_> {
         &mut self,
         plan: &Plan,
         graph: &JoinGraph,
-        relations: &[NodeId],
         route: &mut Route,
     ) -> Plan {
-        if relations.contains(&plan.id) {
+        if graph.relations.iter().any(|it| it.plan.id == plan.id) {
             return plan.clone();
         }
-        let plan = plan.map_inputs(&mut |input| self.bloom_joins(input, graph, relations, route));
-        let Some(join) = plan.as_join().filter(|_| plan.is_hash_join()) else {
-            return plan;
-        };
-        let (build, probe) = (
-            &plan.inputs[join.build.index()],
-            &plan.inputs[join.build.other().index()],
-        );
-        let (mut sources, mut targets, mut null_safe) = (Vec::<Expr>::new(), Vec::new(), false);
-        for predicate in &join.conditions {
-            let Some((left, right)) = plan.join_key(&predicate.expr) else {
-                continue;
-            };
-            if !self.cx.may_fail(left) && !self.cx.may_fail(right) {
-                sources.push([left, right][join.build.index()].clone());
-                targets.push([left, right][join.build.other().index()].clone());
-                null_safe |= predicate
-                    .expr
-                    .as_comparison()
-                    .is_some_and(|(comparison, ..)| comparison.is_null_safe());
-            }
+        let plan = plan.map_inputs(&mut |input| self.bloom_joins(input, graph, route));
+        self.bloom_join(&plan, graph, route).unwrap_or(plan)
+    }
+
+    /// `None` if no filter is to be sent.
+    fn bloom_join(&mut self, plan: &Plan, graph: &JoinGraph, route: &mut Route) -> Option<Plan> {
+        if !plan.is_hash_join() {
+            return None;
         }
-        let Some(from) = sources.first().and_then(|key| graph.relation_of(key)) else {
-            return plan;
-        };
-        let source = &route.relations[from].alias.clone();
+        let join = plan.as_join()?;
+        let [build, probe] = [join.build, join.build.other()].map(|it| &plan.inputs[it.index()]);
+        let keys = self.keys_of(plan, join);
+        let from = graph.relation_of(keys.source.first()?)?;
+        let source = &graph.relations[from].alias;
         if !may_filter(join, join.build) {
-            let sentence = "No filter goes from {} to the other side of {}, whose rows are needed with or without a match.";
             if join.domain.is_none() {
+                let sentence = "No filter goes from {} to the other side of {}, whose rows are needed with or without a match.";
                 self.cx
-                    .declined(&BLOOM_JOIN, &plan, sentence, &[source, &plan]);
+                    .declined(&BLOOM_JOIN, plan, sentence, &[source, plan]);
             }
-            return plan;
+            return None;
         }
-        let keeps = self.share(
-            build,
-            &sources,
-            1.0,
-            self.domain([(build, &sources), (probe, &targets)]),
-        );
-        let (created, used) = self.ends(
-            (source.clone(), sources),
-            (alias_of(probe), targets),
-            null_safe,
-        );
-        let least_rows = self.rows(build) / 2.0;
-        let mut landings = Vec::new();
-        let filtered = match keeps <= MOST_KEPT {
-            true => self.sink(
-                probe,
-                &Sinking {
-                    filter: used,
-                    keeps,
-                    least_rows,
-                    relation: None,
-                },
-                relations,
-                &mut landings,
-            ),
-            false => probe.clone(),
+
+        let (selectivity, rows) = (self.selectivity(build, probe, &keys, 1.0), self.rows(build));
+        let [mut created, used] = self.new_filter(source, &alias_of(probe), keys);
+        let keys = used.keys.clone();
+        let mut pushdown = Pushdown {
+            filter: used,
+            selectivity,
+            least_rows: rows / 2.0,
+            relations: &graph.relations,
+            arrivals: Vec::new(),
         };
-        let percent = keeps * 100.0;
-        if landings.is_empty() {
-            let sentence = "A filter on the keys of {} would not repay its cost: it is made from {} rows, and keeps about {}%.";
-            self.cx.declined(
-                &BLOOM_JOIN,
-                &plan,
-                sentence,
-                &[source, &self.rows(build), &percent],
-            );
-            return plan;
+        let mut filtered = probe.clone();
+        if selectivity <= WEAKEST {
+            filtered = self.push_down(probe, &mut pushdown, keys, None);
         }
-        let mut peers: Vec<_> = landings
-            .iter()
-            .filter_map(|landing| Some(route.relations[landing.relation?].alias.clone()))
+        let percent = selectivity * 100.0;
+        if pushdown.arrivals.is_empty() {
+            let sentence = "A filter on the keys of {} would not repay its cost: it is made from {} rows, and keeps about {}%.";
+            self.cx
+                .declined(&BLOOM_JOIN, plan, sentence, &[source, &rows, &percent]);
+            return None;
+        }
+
+        let reached = pushdown.arrivals.iter().filter_map(|it| it.relation);
+        let mut peers: Vec<Name> = reached
+            .map(|at| graph.relations[at].alias.clone())
             .collect();
         peers.dedup();
-        let peer = if peers.is_empty() {
-            created.peer.clone()
-        } else {
-            peers.join(" and ").into()
-        };
-        let created = plan::KeyFilter { peer, ..created };
-        route.note(&created, from, Pass::Join, keeps, &landings);
+        if !peers.is_empty() {
+            created.peer = peers.join(" and ").into();
+        }
+        route.note(&created, from, Phase::Join, pushdown.arrivals);
         let keys = created.keys.clone();
         let mut inputs = [filtered, self.create(build, created)];
         inputs.swap(1, join.build.index());
-        let targets = Lazy(|sentence| match peers.is_empty() {
-            true => sentence.write("its other input", &[]),
-            false => sentence.write("{}", &[&peers]),
+        let targets = Lazy(|sentence| match peers[..] {
+            [] => sentence.write("its other input", &[]),
+            _ => sentence.write("{}", &[&peers]),
         });
         let sentence = "The build side of {} sends a filter on {} to {}, where about {}% of the rows should pass.";
-        self.cx.applied(
+        let after = plan.with_inputs(inputs);
+        Some(self.cx.applied(
             &BLOOM_JOIN,
-            &plan,
-            plan.with_inputs(inputs),
+            plan,
+            after,
             sentence,
-            &[&plan, &keys, &targets, &percent],
-        )
+            &[plan, &keys, &targets, &percent],
+        ))
+    }
+
+    /// The keys of a join that are safe to compute early, from its build side to its probe side.
+    fn keys_of(&self, plan: &Plan, join: &Join) -> Keys {
+        let mut keys = Keys::default();
+        for predicate in &join.conditions {
+            if let Some((left, right)) = plan.join_key(&predicate.expr)
+                && let Some((comparison, ..)) = predicate.expr.as_comparison()
+                && !self.cx.may_fail(left)
+                && !self.cx.may_fail(right)
+            {
+                let (sides, build) = ([left, right], join.build.index());
+                keys.push(sides[build], sides[1 - build], comparison.is_null_safe());
+            }
+        }
+        keys
     }
 }

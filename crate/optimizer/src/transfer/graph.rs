@@ -3,62 +3,78 @@
 use plan::{Assignment, Comparison, Expr, Join, JoinKind, JoinMethod, Name, Op, Plan, Side};
 
 use crate::Context;
+use crate::fork::Relation;
+use crate::properties::equalities::EqualityClasses;
 
 /// A largest tree of joins, seen as relations and the keys that link them.
+#[derive(Default)]
 pub(super) struct JoinGraph {
     /// From left to right.
     pub relations: Vec<Relation>,
+    /// Relations share a scope if a row that one lacks is lost to them all. The input of a join that is
+    /// padded, or only tested, has a scope of its own. `None` if no filter may touch the relation.
+    scopes: Vec<Option<usize>>,
+    last_scope: usize,
     pub classes: Vec<Class>,
 }
 
-pub(super) struct Relation {
-    pub alias: Name,
-    pub plan: Plan,
-    /// Relations share a scope if a row that one lacks is lost to them all. The input of a join that is
-    /// padded, or only tested, has a scope of its own. `None` if no filter may touch the relation.
-    scope: Option<usize>,
-}
-
-/// Keys that must be equal. Only those of inner joins are chained; any other class is a pair.
+/// Keys that must be equal. Only `=` in inner joins is transitive; any other class is a pair.
 pub(super) struct Class {
-    pub members: Vec<(usize, Expr)>,
-    pub null_safe: bool,
+    /// Each key with its relation.
+    members: Vec<(usize, Expr)>,
+    null_safe: bool,
     /// The join that made this a pair, if it is not an inner one.
     pub join: Option<Plan>,
     /// The relation that may filter the other, but not be filtered by it.
     pub only_from: Option<usize>,
-    chains: bool,
 }
 
 impl Class {
-    pub fn keys_of(&self, relation: usize) -> impl Iterator<Item = &Expr> {
-        self.members
-            .iter()
-            .filter(move |member| member.0 == relation)
-            .map(|member| &member.1)
+    fn keys_of(&self, relation: usize) -> impl Iterator<Item = &Expr> {
+        let members = self.members.iter();
+        members.filter(move |it| it.0 == relation).map(|it| &it.1)
     }
 
     pub fn holds(&self, relation: usize) -> bool {
         self.keys_of(relation).next().is_some()
     }
+
+    fn is_transitive(&self) -> bool {
+        self.join.is_none() && !self.null_safe
+    }
+}
+
+/// The keys of a filter, at its source and at its target. A composite key makes one filter.
+#[derive(Default)]
+pub(super) struct Keys {
+    pub source: Vec<Expr>,
+    pub target: Vec<Expr>,
+    pub null_safe: bool,
+}
+
+impl Keys {
+    pub fn push(&mut self, source: &Expr, target: &Expr, null_safe: bool) {
+        self.source.push(source.clone());
+        self.target.push(target.clone());
+        self.null_safe |= null_safe;
+    }
 }
 
 /// Whether the keys on one side of a join may remove rows from the other.
 pub(super) fn may_filter(join: &Join, from: Side) -> bool {
-    // The right input of a duplicate-eliminating join is computed from the left, and is filtered already.
-    join.domain.is_none()
-        && match from {
-            Side::Left => {
-                !matches!(join.kind, JoinKind::Right | JoinKind::Full)
-                    && join.method != JoinMethod::Index
-            }
-            Side::Right => {
-                matches!(
-                    join.kind,
-                    JoinKind::Inner | JoinKind::Semi | JoinKind::Right
-                ) && join.method != JoinMethod::Index
-            }
-        }
+    match from {
+        _ if is_driven_by_left(join) => false,
+        Side::Left => !matches!(join.kind, JoinKind::Right | JoinKind::Full),
+        Side::Right => matches!(
+            join.kind,
+            JoinKind::Inner | JoinKind::Semi | JoinKind::Right
+        ),
+    }
+}
+
+/// Whether the right input is computed from the left, or looked up for it, and so is filtered already.
+fn is_driven_by_left(join: &Join) -> bool {
+    join.domain.is_some() || join.method == JoinMethod::Index
 }
 
 /// Whether the plan is a join, under nothing but filters and projections that compute nothing.
@@ -77,7 +93,11 @@ pub(super) fn is_join_tree(plan: &Plan) -> bool {
 /// of them, its tables'.
 pub(super) fn alias_of(plan: &Plan) -> Name {
     let mut aliases: Vec<&str> = Vec::new();
-    collect_aliases(plan, &mut aliases);
+    plan.walk(&mut |part| match &part.op {
+        Op::Scan(scan) => aliases.push(&scan.alias),
+        Op::BufferScan(scan) => aliases.push(&scan.alias),
+        _ => {}
+    });
     match aliases[..] {
         [] => plan.op_name().to_lowercase().into(),
         [first, second, _, _, ..] => format!("{first}+{second}+{} more", aliases.len() - 2).into(),
@@ -85,162 +105,132 @@ pub(super) fn alias_of(plan: &Plan) -> Name {
     }
 }
 
-fn collect_aliases<'p>(plan: &'p Plan, aliases: &mut Vec<&'p str>) {
-    match &plan.op {
-        Op::Scan(scan) => aliases.push(&scan.alias),
-        Op::BufferScan(scan) => aliases.push(&scan.alias),
-        _ => plan
-            .inputs
-            .iter()
-            .for_each(|input| collect_aliases(input, aliases)),
-    }
-}
-
 impl JoinGraph {
     pub fn of(root: &Plan, cx: &Context) -> JoinGraph {
-        let mut graph = JoinGraph {
-            relations: Vec::new(),
-            classes: Vec::new(),
-        };
-        graph.collect(root, 0, &mut 1, cx);
+        let mut graph = JoinGraph::default();
+        graph.collect(root, 0, cx);
+        graph.classes = merge_transitive(graph.classes);
         graph
     }
 
-    fn collect(&mut self, plan: &Plan, scope: usize, scopes: &mut usize, cx: &Context) {
+    /// Adds the relations of `plan`, and a pair for each equality between them.
+    fn collect(&mut self, plan: &Plan, scope: usize, cx: &Context) {
         if !is_join_tree(plan) {
             return self.add_relation(plan, Some(scope));
         }
-        let join = plan.as_join();
-        let mut inner = [scope; 2];
+        let mut scopes = [scope; 2];
         for (input, side) in plan.inputs.iter().zip([Side::Left, Side::Right]) {
-            if let Some(join) = join {
-                if side == Side::Right
-                    && (join.domain.is_some() || join.method == JoinMethod::Index)
-                {
+            if let Some(join) = plan.as_join() {
+                if side == Side::Right && is_driven_by_left(join) {
                     self.add_relation(input, None);
                     continue;
                 }
                 if join.kind.pads(side) || (side == Side::Right && !join.kind.outputs_right()) {
-                    inner[side.index()] = std::mem::replace(scopes, *scopes + 1);
+                    self.last_scope += 1;
+                    scopes[side.index()] = self.last_scope;
                 }
             }
-            self.collect(input, inner[side.index()], scopes, cx);
+            self.collect(input, scopes[side.index()], cx);
         }
         for predicate in plan.op.predicates() {
-            let Some((comparison @ (Comparison::Equal | Comparison::NotDistinct), a, b)) =
-                predicate.expr.as_comparison()
-            else {
-                continue;
-            };
-            let (Some(mut a), Some(mut b)) = (self.member(a, cx), self.member(b, cx)) else {
-                continue;
-            };
-            if a.0 > b.0 {
-                std::mem::swap(&mut a, &mut b);
+            if let Some(pair) = self.pair(plan, &predicate.expr, scopes, cx) {
+                self.classes.push(pair);
             }
-            if a.0 == b.0
-                || [a.0, b.0].map(|relation| self.relations[relation].scope) != inner.map(Some)
-            {
-                continue;
-            }
-            let outer = join.filter(|join| join.kind != JoinKind::Inner);
-            let only_from = match outer
-                .map(|join| (may_filter(join, Side::Left), may_filter(join, Side::Right)))
-            {
-                Some((false, false)) => continue,
-                Some((true, false)) => Some(a.0),
-                Some((false, true)) => Some(b.0),
-                _ => None,
-            };
-            let null_safe = comparison == Comparison::NotDistinct;
-            let (join, chains) = (outer.map(|_| plan.clone()), outer.is_none() && !null_safe);
-            self.add_class(Class {
-                members: vec![a, b],
-                null_safe,
-                join,
-                only_from,
-                chains,
-            });
         }
     }
 
     fn add_relation(&mut self, plan: &Plan, scope: Option<usize>) {
         let mut alias = alias_of(plan);
-        while self
-            .relations
-            .iter()
-            .any(|relation| relation.alias == alias)
-        {
+        while self.relations.iter().any(|other| other.alias == alias) {
             alias = format!("{alias}′").into();
         }
-        self.relations.push(Relation {
-            alias,
-            plan: plan.clone(),
-            scope,
-        });
+        let plan = plan.clone();
+        self.relations.push(Relation { alias, plan });
+        self.scopes.push(scope);
+    }
+
+    /// A condition of `plan`, whose inputs have `scopes`, if it is an equality that a filter may cross.
+    fn pair(&self, plan: &Plan, expr: &Expr, scopes: [usize; 2], cx: &Context) -> Option<Class> {
+        let (comparison, a, b) = expr.as_comparison()?;
+        if !matches!(comparison, Comparison::Equal | Comparison::NotDistinct) {
+            return None;
+        }
+        let mut members = vec![self.member(a, cx)?, self.member(b, cx)?];
+        members.sort_by_key(|member| member.0);
+        let (left, right) = (members[0].0, members[1].0);
+        if left == right || [self.scopes[left], self.scopes[right]] != scopes.map(Some) {
+            return None;
+        }
+        let mut pair = Class {
+            members,
+            null_safe: comparison == Comparison::NotDistinct,
+            join: None,
+            only_from: None,
+        };
+        if let Some(join) = plan.as_join().filter(|join| join.kind != JoinKind::Inner) {
+            pair.join = Some(plan.clone());
+            pair.only_from = match (may_filter(join, Side::Left), may_filter(join, Side::Right)) {
+                (true, true) => None,
+                (true, false) => Some(left),
+                (false, true) => Some(right),
+                (false, false) => return None,
+            };
+        }
+        Some(pair)
     }
 
     /// The key with its relation, if it reads only one and is safe to compute for rows that no join sees.
     fn member(&self, key: &Expr, cx: &Context) -> Option<(usize, Expr)> {
         let relation = self.relation_of(key)?;
-        (key.reads_only(self.relations[relation].plan.output()) && !cx.may_fail(key))
-            .then(|| (relation, key.clone()))
+        if !key.reads_only(self.relations[relation].plan.output()) || cx.may_fail(key) {
+            return None;
+        }
+        Some((relation, key.clone()))
     }
 
     /// The relation of a key's first column.
     pub fn relation_of(&self, key: &Expr) -> Option<usize> {
         let column = key.as_column().or_else(|| key.columns().iter().next())?;
-        self.relations
-            .iter()
-            .position(|relation| relation.plan.output().contains(column))
-    }
-
-    fn add_class(&mut self, mut class: Class) {
-        let overlaps = |other: &Class, class: &Class| {
-            other
-                .members
-                .iter()
-                .any(|member| class.members.contains(member))
-        };
-        while let Some(at) = self
-            .classes
-            .iter()
-            .position(|other| class.chains && other.chains && overlaps(other, &class))
-        {
-            let mut other = self.classes.remove(at);
-            class
-                .members
-                .retain(|member| !other.members.contains(member));
-            other.members.append(&mut class.members);
-            class = other;
-        }
-        self.classes.push(class);
+        let mut relations = self.relations.iter();
+        relations.position(|relation| relation.plan.output().contains(column))
     }
 
     pub fn shared(&self, a: usize, b: usize) -> impl Iterator<Item = &Class> {
-        self.classes
-            .iter()
-            .filter(move |class| class.holds(a) && class.holds(b))
+        let classes = self.classes.iter();
+        classes.filter(move |class| class.holds(a) && class.holds(b))
     }
 
-    /// The keys of a filter at its source and at its target. A composite key makes one filter.
-    pub fn keys(&self, from: usize, to: usize) -> (Vec<Expr>, Vec<Expr>) {
-        let mut pairs = Vec::new();
+    pub fn keys(&self, from: usize, to: usize) -> Keys {
+        let mut keys = Keys::default();
         for class in self.shared(from, to) {
-            let [sources, targets] =
-                [from, to].map(|relation| class.keys_of(relation).collect::<Vec<_>>());
+            let [sources, targets] = [from, to].map(|it| class.keys_of(it).collect::<Vec<_>>());
             // Where a relation has two keys in the class, both must equal the other's.
-            pairs.extend(
-                targets
-                    .iter()
-                    .map(|&target| (sources[0].clone(), target.clone())),
-            );
-            pairs.extend(
-                sources[1..]
-                    .iter()
-                    .map(|&source| (source.clone(), targets[0].clone())),
-            );
+            for target in &targets {
+                keys.push(sources[0], target, class.null_safe);
+            }
+            for source in &sources[1..] {
+                keys.push(source, targets[0], class.null_safe);
+            }
         }
-        pairs.into_iter().unzip()
+        keys
     }
+}
+
+/// Merges the transitive pairs into classes, each in the place of the last of its pairs.
+fn merge_transitive(pairs: Vec<Class>) -> Vec<Class> {
+    let mut equal = EqualityClasses::default();
+    for pair in pairs.iter().filter(|pair| pair.is_transitive()) {
+        equal.equate(pair.members[0].clone(), pair.members[1].clone());
+    }
+    let (mut merged, mut classes) = (equal.into_classes(), Vec::new());
+    for pair in pairs.into_iter().rev() {
+        if !pair.is_transitive() {
+            classes.push(pair);
+        } else if let Some(at) = merged.iter().position(|it| it.contains(&pair.members[0])) {
+            let members = merged.swap_remove(at);
+            classes.push(Class { members, ..pair });
+        }
+    }
+    classes.reverse();
+    classes
 }

@@ -5,7 +5,7 @@
 
 mod bloom_join;
 mod graph;
-mod passes;
+mod phases;
 mod place;
 mod schedule;
 
@@ -13,11 +13,12 @@ use plan::{BufferId, Expr, KeyFilter, Name, NodeId, Op, Plan, Result};
 use serde::Serialize;
 use ts_rs::TS;
 
-use self::graph::{JoinGraph, is_join_tree};
-use self::place::Landing;
+use self::graph::{JoinGraph, Keys, is_join_tree};
+use self::place::Arrival;
 use self::schedule::{Schedule, is_acyclic};
 use crate::Context;
 use crate::estimate::PlanEstimator;
+use crate::fork::Relation;
 use crate::pipeline::rules;
 use crate::settings::TransferMode;
 
@@ -31,27 +32,20 @@ rules! {
 /// How filters travel over one tree of joins.
 #[derive(Clone, Debug)]
 pub struct Route {
-    pub relations: Vec<Stop>,
+    /// Each with its own filters, and none from elsewhere.
+    pub relations: Vec<Relation>,
     /// The pairs of relations that a join links.
     pub links: Vec<(usize, usize)>,
     pub acyclic: bool,
-    /// Where the forward pass ends.
+    /// Where the forward phase ends.
     pub root: Option<usize>,
     pub shipments: Vec<Shipment>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Stop {
-    pub alias: Name,
-    /// With its own filters, and none from elsewhere.
-    pub plan: Plan,
-    pub rows: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "TransferPass")]
-pub enum Pass {
+pub enum Phase {
     Forward,
     Backward,
     /// From a build side to its probe side.
@@ -64,43 +58,29 @@ pub struct Shipment {
     pub filter: BufferId,
     pub from: usize,
     pub to: usize,
-    pub pass: Pass,
+    pub phase: Phase,
     pub node: NodeId,
     /// The keys that the filter is made from.
     pub source_keys: Vec<Expr>,
     /// The keys as the target names them.
     pub keys: Vec<Expr>,
-    /// The share of the target's rows that is expected to pass.
-    pub keeps: f64,
 }
 
 impl Route {
-    fn note(
-        &mut self,
-        filter: &KeyFilter,
-        from: usize,
-        pass: Pass,
-        keeps: f64,
-        landings: &[Landing],
-    ) {
-        self.shipments.extend(landings.iter().filter_map(
-            |Landing {
-                 node,
-                 relation,
-                 keys,
-             }| {
-                Some(Shipment {
+    fn note(&mut self, filter: &KeyFilter, from: usize, phase: Phase, arrivals: Vec<Arrival>) {
+        for arrival in arrivals {
+            if let Some(to) = arrival.relation {
+                self.shipments.push(Shipment {
                     filter: filter.id,
                     from,
-                    to: (*relation)?,
-                    pass,
-                    node: *node,
+                    to,
+                    phase,
+                    node: arrival.node,
                     source_keys: filter.keys.clone(),
-                    keys: keys.clone(),
-                    keeps,
-                })
-            },
-        ));
+                    keys: arrival.keys,
+                });
+            }
+        }
     }
 }
 
@@ -108,11 +88,8 @@ pub fn run(plan: &Plan, cx: &mut Context) -> Result<Plan> {
     if cx.env.settings.transfer.mode == TransferMode::Off {
         return Ok(plan.clone());
     }
-    Ok(Planner {
-        estimator: cx.estimator(plan),
-        cx,
-    }
-    .visit(plan))
+    let estimator = cx.estimator(plan);
+    Ok(Planner { cx, estimator }.visit(plan))
 }
 
 struct Planner<'a, 'cx> {
@@ -131,42 +108,27 @@ impl Planner<'_, '_> {
         if graph.classes.is_empty() {
             return plan;
         }
-        let sizes: Vec<f64> = graph
-            .relations
-            .iter()
-            .map(|relation| self.estimator.rows(unfiltered(&relation.plan)))
-            .collect();
-        let tree = Schedule::largest_root(&graph, &sizes);
-        let stop = |relation: &graph::Relation| Stop {
-            alias: relation.alias.clone(),
-            plan: relation.plan.clone(),
-            rows: self.rows(&relation.plan),
-        };
+        let size = |relation: &Relation| self.estimator.rows(unfiltered(&relation.plan));
+        let sizes: Vec<f64> = graph.relations.iter().map(size).collect();
+        let mut schedule = Schedule::largest_root(&graph, &sizes);
+        let acyclic = is_acyclic(&graph, &schedule);
+        let mode = self.cx.env.settings.transfer.mode;
+        if mode == TransferMode::SmallToLarge {
+            schedule = Schedule::small_to_large(&graph, &sizes);
+        }
         let mut route = Route {
-            relations: graph.relations.iter().map(stop).collect(),
-            links: Vec::new(),
-            acyclic: is_acyclic(&graph, &tree),
+            relations: graph.relations.clone(),
+            links: schedule.links.clone(),
+            acyclic,
             root: None,
             shipments: Vec::new(),
         };
-        let mode = self.cx.env.settings.transfer.mode;
-        let schedule = if mode == TransferMode::SmallToLarge {
-            Schedule::small_to_large(&graph, &sizes)
-        } else {
-            tree
-        };
-        route.links.clone_from(&schedule.links);
         let plan = if mode == TransferMode::BloomJoin {
-            let relations: Vec<NodeId> = graph
-                .relations
-                .iter()
-                .map(|relation| relation.plan.id)
-                .collect();
-            self.bloom_joins(&plan, &graph, &relations, &mut route)
+            self.bloom_joins(&plan, &graph, &mut route)
         } else {
             route.root = schedule.order.last().copied();
             self.announce(&plan, &route, mode);
-            self.transfer(&plan, &graph, &schedule, &mut route)
+            phases::transfer(self, &plan, &graph, &schedule, &mut route)
         };
         self.cx.findings.add_route(route);
         plan
@@ -174,12 +136,13 @@ impl Planner<'_, '_> {
 
     /// Plans the joins inside each relation of a join tree.
     fn visit_relations(&mut self, plan: &Plan) -> Plan {
-        let sealed = |input: &Plan| {
-            plan.as_join().is_some_and(|join| join.domain.is_some()) && input.same(&plan.inputs[1])
-        };
-        plan.map_inputs(&mut |input| match is_join_tree(input) && !sealed(input) {
-            true => self.visit_relations(input),
-            false => self.visit(input),
+        let has_domain = plan.as_join().is_some_and(|join| join.domain.is_some());
+        plan.map_inputs(&mut |input| {
+            // What is computed from a domain is a relation, whatever it holds.
+            if !is_join_tree(input) || has_domain && input.same(&plan.inputs[1]) {
+                return self.visit(input);
+            }
+            self.visit_relations(input)
         })
     }
 
@@ -195,66 +158,58 @@ impl Planner<'_, '_> {
                 "The query has a cycle, so filters sent along a spanning tree to {} and back may leave rows with no partner."
             }
         };
-        self.cx.report_applied(
-            &SCHEDULE,
-            plan.id,
-            sentence,
-            &[&route.relations[route.root.unwrap_or_default()].alias],
-        );
+        let root = &route.relations[route.root.unwrap_or_default()].alias;
+        self.cx
+            .report_applied(&SCHEDULE, plan.id, sentence, &[root]);
     }
 
     /// With the filters placed so far.
     fn rows(&self, plan: &Plan) -> f64 {
-        self.cx
-            .findings
-            .notes
-            .rows(plan.id)
-            .unwrap_or_else(|| self.estimator.rows(plan))
+        let noted = self.cx.findings.notes.rows(plan.id);
+        noted.unwrap_or_else(|| self.estimator.rows(plan))
     }
 
-    /// How many values a join key takes in all: the more of what its two sides hold before any filter.
-    fn domain(&self, sides: [(&Plan, &Vec<Expr>); 2]) -> f64 {
-        let distinct = |(plan, keys): (&Plan, &Vec<Expr>)| {
-            let holds = |plan: &Plan| keys.iter().all(|key| key.reads_only(plan.output()));
-            let lowest = std::iter::successors(Some(plan), |plan| {
-                plan.inputs.iter().find(|input| holds(input))
-            })
-            .last();
-            self.estimator.distinct(lowest.unwrap_or(plan), keys)
-        };
-        sides.into_iter().map(distinct).fold(1.0, f64::max)
+    fn set_rows(&mut self, plan: &Plan, rows: f64) {
+        self.cx.findings.notes.set_rows(plan.id, rows);
     }
 
-    /// The share of a key's domain that `source` holds, once only the share `left` of its rows remains.
-    fn share(&self, source: &Plan, keys: &[Expr], left: f64, domain: f64) -> f64 {
-        let distinct = self.estimator.distinct(source, keys).max(1.0);
+    /// The distinct values of `keys` before any filter.
+    fn domain(&self, mut plan: &Plan, keys: &[Expr]) -> f64 {
+        let has_keys = |input: &&Plan| keys.iter().all(|key| key.reads_only(input.output()));
+        while let Some(input) = plan.inputs.iter().find(has_keys) {
+            plan = input;
+        }
+        self.estimator.distinct(plan, keys).max(1.0)
+    }
+
+    /// The selectivity of a filter is the share of the keys' domain that its source holds, when only the
+    /// fraction `left` of the source's rows remains.
+    fn selectivity(&self, source: &Plan, target: &Plan, keys: &Keys, left: f64) -> f64 {
+        let of_source = self.domain(source, &keys.source);
+        let domain = of_source.max(self.domain(target, &keys.target));
+        let distinct = self.estimator.distinct(source, &keys.source).max(1.0);
         let repeats = (self.estimator.rows(source) / distinct).max(1.0);
         (distinct * (1.0 - libm::pow(1.0 - left, repeats)) / domain).clamp(1.0 / domain, 1.0)
     }
 
-    /// A new filter, as its source and as its target see it.
-    fn ends(
-        &mut self,
-        source: (Name, Vec<Expr>),
-        target: (Name, Vec<Expr>),
-        null_safe: bool,
-    ) -> (KeyFilter, KeyFilter) {
+    /// A new filter, as its source creates it and as its target uses it.
+    fn new_filter(&mut self, source: &Name, target: &Name, keys: Keys) -> [KeyFilter; 2] {
         let (id, kind) = (self.cx.ids.buffer(), self.cx.env.settings.transfer.kind());
-        let end = |keys, peer| KeyFilter {
+        let null_safe = keys.null_safe;
+        let end = |keys, peer: &Name| KeyFilter {
             id,
             keys,
-            peer,
+            peer: peer.clone(),
             null_safe,
             kind,
         };
-        (end(source.1, target.0), end(target.1, source.0))
+        [end(keys.source, target), end(keys.target, source)]
     }
 }
 
 fn unfiltered(plan: &Plan) -> &Plan {
-    if matches!(plan.op, Op::Filter(_) | Op::Project(_)) {
-        unfiltered(plan.input())
-    } else {
-        plan
+    match plan.op {
+        Op::Filter(_) | Op::Project(_) => unfiltered(plan.input()),
+        _ => plan,
     }
 }

@@ -1,44 +1,47 @@
 //! Puts CREATE_BF and USE_BF into a plan.
 
-use plan::{Assignment, Comparison, Expr, ExprKind, JoinMethod, KeyFilter, NodeId, Op, Plan, Side};
+use plan::{
+    Assignment, Comparison, Expr, ExprKind, Join, JoinMethod, KeyFilter, NodeId, Op, Plan, Side,
+};
 
 use super::Planner;
 use super::graph::may_filter;
+use crate::fork::Relation;
 
 /// The executor tests each of up to this many texts once, however many rows hold it.
 const FEW_TEXTS: f64 = 1000.0;
 
 /// A filter on its way down to the scans.
-#[derive(Clone)]
-pub(super) struct Sinking {
+pub(super) struct Pushdown<'r> {
     pub filter: KeyFilter,
-    /// The share of rows that it is expected to keep.
-    pub keeps: f64,
+    pub selectivity: f64,
     /// It is not worth using on fewer rows.
     pub least_rows: f64,
-    /// The relation that it has entered, if any yet.
-    pub relation: Option<usize>,
+    /// Those that it may still enter.
+    pub relations: &'r [Relation],
+    pub arrivals: Vec<Arrival>,
 }
 
-/// Where a filter came to rest.
-pub(super) struct Landing {
+/// A place in the plan that a filter has reached.
+pub(super) struct Arrival {
     pub node: NodeId,
+    /// The relation that it has entered, if any yet.
     pub relation: Option<usize>,
+    /// Its keys, as they are named there.
     pub keys: Vec<Expr>,
 }
 
 impl Planner<'_, '_> {
     pub(super) fn create(&mut self, plan: &Plan, filter: KeyFilter) -> Plan {
-        let rows = self.rows(plan);
         let created = match &plan.op {
-            Op::CreateFilters(filters) => {
-                plan.with_op(Op::CreateFilters([&filters[..], &[filter]].concat()))
+            Op::CreateFilters(all) => {
+                plan.with_op(Op::CreateFilters([&all[..], &[filter]].concat()))
             }
             _ => self
                 .cx
                 .node(Op::CreateFilters(vec![filter]), [plan.clone()]),
         };
-        self.cx.findings.notes.set_rows(created.id, rows);
+        self.set_rows(&created, self.rows(plan));
         created
     }
 
@@ -46,172 +49,135 @@ impl Planner<'_, '_> {
     pub(super) fn apply(
         &mut self,
         plan: &Plan,
-        sinking: &Sinking,
-        landings: &mut Vec<Landing>,
+        pushdown: &mut Pushdown,
+        keys: Vec<Expr>,
+        relation: Option<usize>,
     ) -> Plan {
-        let (rows, filter) = (self.rows(plan), sinking.filter.clone());
+        let mut filter = pushdown.filter.clone();
+        filter.keys.clone_from(&keys);
         let used = match &plan.op {
-            Op::UseFilters(filters) => {
-                plan.with_op(Op::UseFilters([&filters[..], &[filter]].concat()))
-            }
+            Op::UseFilters(all) => plan.with_op(Op::UseFilters([&all[..], &[filter]].concat())),
             _ => self.cx.node(Op::UseFilters(vec![filter]), [plan.clone()]),
         };
-        self.cx
-            .findings
-            .notes
-            .set_rows(used.id, rows * sinking.keeps);
-        landings.push(Landing {
+        self.set_rows(&used, self.rows(plan) * pushdown.selectivity);
+        pushdown.arrivals.push(Arrival {
             node: used.id,
-            relation: sinking.relation,
-            keys: sinking.filter.keys.clone(),
+            relation,
+            keys,
         });
         used
     }
 
     /// Applies the filter as far down as it can go, and on both sides of a join that equates its keys.
-    /// `relations` are the plans whose entry is noted.
-    pub(super) fn sink(
+    pub(super) fn push_down(
         &mut self,
         plan: &Plan,
-        sinking: &Sinking,
-        relations: &[NodeId],
-        landings: &mut Vec<Landing>,
+        pushdown: &mut Pushdown,
+        keys: Vec<Expr>,
+        relation: Option<usize>,
     ) -> Plan {
-        let relation = sinking
-            .relation
-            .or_else(|| relations.iter().position(|&id| id == plan.id));
-        let sinking = &Sinking {
-            relation,
-            ..sinking.clone()
-        };
+        let mut relations = pushdown.relations.iter();
+        let relation = relation.or_else(|| relations.position(|it| it.plan.id == plan.id));
         let rows = self.rows(plan);
-        let below = self.keys_below(plan, &sinking.filter);
-        if below.iter().all(Option::is_none) {
-            return if rows < sinking.least_rows {
-                plan.clone()
-            } else {
-                self.apply(plan, sinking, landings)
-            };
+        let below = self.keys_below(plan, &keys);
+        if below == [None, None] {
+            if rows < pushdown.least_rows {
+                return plan.clone();
+            }
+            return self.apply(plan, pushdown, keys, relation);
         }
-        let inputs = plan
-            .inputs
-            .iter()
-            .zip(below)
-            .map(|(input, keys)| match keys {
-                Some(keys) => {
-                    let filter = KeyFilter {
-                        keys,
-                        ..sinking.filter.clone()
-                    };
-                    self.sink(
-                        input,
-                        &Sinking {
-                            filter,
-                            ..sinking.clone()
-                        },
-                        relations,
-                        landings,
-                    )
-                }
+        let mut inputs = Vec::new();
+        for (input, keys) in plan.inputs.iter().zip(below) {
+            inputs.push(match keys {
+                Some(keys) => self.push_down(input, pushdown, keys, relation),
                 None => input.clone(),
             });
-        let sunk = plan.with_inputs(inputs.collect::<Vec<_>>());
-        if !sunk.same(plan) {
-            self.cx
-                .findings
-                .notes
-                .set_rows(plan.id, rows * sinking.keeps);
         }
-        sunk
+        let filtered = plan.with_inputs(inputs);
+        if !filtered.same(plan) {
+            self.set_rows(plan, rows * pushdown.selectivity);
+        }
+        filtered
+    }
+
+    /// For each input that a filter on `keys` can enter, its keys there.
+    fn keys_below(&self, plan: &Plan, keys: &[Expr]) -> [Option<Vec<Expr>>; 2] {
+        match &plan.op {
+            Op::Project(items) => [renamed(keys, items), None],
+            Op::Aggregate(it) if it.grouping_sets.is_none() => [renamed(keys, &it.groups), None],
+            Op::With(_) => [None, Some(keys.to_vec())],
+            Op::Join(join) if !join.dependent => keys_below_join(plan, join, keys),
+            _ if self.lets_through(plan, keys) => [Some(keys.to_vec()), None],
+            _ => [None, None],
+        }
+    }
+
+    /// Whether a filter is better placed below an operator that leaves columns as they are.
+    fn lets_through(&self, plan: &Plan, keys: &[Expr]) -> bool {
+        match &plan.op {
+            Op::Sort(_) | Op::CreateFilters(_) => true,
+            Op::UseFilters(_) => self.keys_below(plan.input(), keys) != [None, None],
+            Op::Filter(predicates) if let Op::Scan(scan) = &plan.input().op => {
+                let mut exprs = predicates.iter().map(|predicate| &predicate.expr);
+                scan.index.is_none() && exprs.any(|expr| self.is_expensive(plan.input(), expr))
+            }
+            Op::Filter(_) => true,
+            _ => false,
+        }
     }
 
     /// Whether testing a row takes longer than probing a filter: it does for text that seldom repeats.
-    fn is_dear(&self, scan: &Plan, predicate: &Expr) -> bool {
-        let is_long = |arg: &Expr| {
+    fn is_expensive(&self, scan: &Plan, predicate: &Expr) -> bool {
+        let seldom_repeats = |arg: &Expr| {
             arg.ty.is_text()
                 && arg.as_column().is_some()
                 && self.estimator.distinct(scan, std::slice::from_ref(arg)) > FEW_TEXTS
         };
         predicate.any(&mut |part| {
             !matches!(part.kind, ExprKind::IsNull | ExprKind::IsNotNull)
-                && part.args.iter().any(is_long)
+                && part.args.iter().any(seldom_repeats)
         })
     }
+}
 
-    /// For each input that the filter can enter, its keys there.
-    fn keys_below(&self, plan: &Plan, filter: &KeyFilter) -> [Option<Vec<Expr>>; 2] {
-        let keys = &filter.keys;
-        let renamed = |items: &[Assignment]| {
-            let source = |key: &Expr| {
-                items
-                    .iter()
-                    .find(|item| Some(item.column) == key.as_column())
-                    .map(|item| &item.expr)
-            };
-            keys.iter()
-                .map(|key| {
-                    source(key)
-                        .filter(|expr| expr.as_column().is_some())
-                        .cloned()
-                })
-                .collect()
-        };
-        let only = |keys| [keys, None];
-        match &plan.op {
-            Op::Project(items) => only(renamed(items)),
-            Op::Aggregate(aggregate) if aggregate.grouping_sets.is_none() => {
-                only(renamed(&aggregate.groups))
+/// The columns that `items` pass on as `keys`, unless one is computed.
+fn renamed(keys: &[Expr], items: &[Assignment]) -> Option<Vec<Expr>> {
+    let source = |key: &Expr| {
+        let item = items.iter().find(|it| Some(it.column) == key.as_column())?;
+        item.expr.as_column()?;
+        Some(item.expr.clone())
+    };
+    keys.iter().map(source).collect()
+}
+
+fn keys_below_join(plan: &Plan, join: &Join, keys: &[Expr]) -> [Option<Vec<Expr>>; 2] {
+    let mut below = [None, None];
+    for side in [Side::Left, Side::Right] {
+        let output = plan.inputs[side.index()].output();
+        let has_keys = keys.iter().all(|key| key.reads_only(output));
+        let looked_up = side == Side::Right && join.method == JoinMethod::Index;
+        if has_keys && !join.kind.pads(side) && !looked_up {
+            below[side.index()] = Some(keys.to_vec());
+            if may_filter(join, side) {
+                below[side.other().index()] = keys.iter().map(|key| partner(plan, key)).collect();
             }
-            Op::Sort(_) | Op::CreateFilters(_) => only(Some(keys.clone())),
-            Op::UseFilters(_) => only(
-                self.keys_below(plan.input(), filter)
-                    .iter()
-                    .any(Option::is_some)
-                    .then(|| keys.clone()),
-            ),
-            Op::Filter(predicates) => {
-                let passes = match &plan.input().op {
-                    Op::Scan(scan) => {
-                        scan.index.is_none()
-                            && predicates
-                                .iter()
-                                .any(|p| self.is_dear(plan.input(), &p.expr))
-                    }
-                    _ => true,
-                };
-                only(passes.then(|| keys.clone()))
-            }
-            Op::With(_) => [None, Some(keys.clone())],
-            Op::Join(join) if !join.dependent => {
-                let mut below = [None, None];
-                for side in [Side::Left, Side::Right] {
-                    let own = keys
-                        .iter()
-                        .all(|key| key.reads_only(plan.inputs[side.index()].output()));
-                    let looked_up = side == Side::Right && join.method == JoinMethod::Index;
-                    if own && !join.kind.pads(side) && !looked_up {
-                        below[side.index()] = Some(keys.clone());
-                        if may_filter(join, side) {
-                            below[side.other().index()] =
-                                keys.iter().map(|key| partner(plan, key)).collect();
-                        }
-                    }
-                }
-                below
-            }
-            _ => [None, None],
         }
     }
+    below
 }
 
 /// The column of a join's other input that a condition equates with `key`.
 fn partner(join: &Plan, key: &Expr) -> Option<Expr> {
-    let pairs = join.op.predicates().iter().filter_map(|predicate| {
-        matches!(predicate.expr.kind, ExprKind::Compare(Comparison::Equal))
-            .then(|| join.join_key(&predicate.expr))?
-    });
-    let (_, other) = pairs
-        .flat_map(|(a, b)| [(a, b), (b, a)])
-        .find(|(own, other)| *own == key && other.as_column().is_some())?;
-    Some(other.clone())
+    for predicate in join.op.predicates() {
+        if predicate.expr.kind == ExprKind::Compare(Comparison::Equal)
+            && let Some((a, b)) = join.join_key(&predicate.expr)
+        {
+            for (own, other) in [(a, b), (b, a)] {
+                if own == key && other.as_column().is_some() {
+                    return Some(other.clone());
+                }
+            }
+        }
+    }
+    None
 }

@@ -2,8 +2,8 @@
 
 use super::graph::JoinGraph;
 
-/// The forward pass sends a filter along each link from the relation that is earlier in `order`.
-/// The backward pass sends one the other way.
+/// The forward phase sends a filter along each link from the relation that is earlier in `order`.
+/// The backward phase sends one the other way.
 pub(super) struct Schedule {
     pub order: Vec<usize>,
     pub links: Vec<(usize, usize)>,
@@ -17,11 +17,8 @@ impl Schedule {
         order.sort_by(|&a, &b| sizes[a].total_cmp(&sizes[b]));
         let mut links = Vec::new();
         for class in &graph.classes {
-            let members: Vec<usize> = order
-                .iter()
-                .copied()
-                .filter(|&relation| class.holds(relation))
-                .collect();
+            let mut members = order.clone();
+            members.retain(|&relation| class.holds(relation));
             links.extend(members.windows(2).map(|pair| (pair[0], pair[1])));
         }
         links.sort_unstable();
@@ -32,26 +29,24 @@ impl Schedule {
     /// LargestRoot (Zhao et al., SIGMOD 2025): Prim's maximum spanning tree from the largest table, with
     /// an edge weighing as much as the keys that it joins. Filters go to the root, then back out.
     pub fn largest_root(graph: &JoinGraph, sizes: &[f64]) -> Schedule {
-        // Each relation outside the tree, with its heaviest edge into it.
-        let mut outside: Vec<(usize, usize, usize)> = (0..sizes.len())
-            .rev()
-            .map(|relation| (relation, 0, 0))
-            .collect();
+        let mut outside: Vec<usize> = (0..sizes.len()).rev().collect();
+        // For each relation outside the tree, its heaviest edge into it: the weight, and the other end.
+        let (mut weights, mut parents) = (vec![0; sizes.len()], vec![0; sizes.len()]);
         let (mut order, mut links) = (Vec::new(), Vec::new());
-        while let Some(next) = (0..outside.len()).max_by(|&a, &b| {
-            outside[a]
-                .1
-                .cmp(&outside[b].1)
-                .then(sizes[outside[a].0].total_cmp(&sizes[outside[b].0]))
+        while let Some(&added) = outside.iter().max_by(|&&a, &&b| {
+            let by_weight = weights[a].cmp(&weights[b]);
+            by_weight.then(sizes[a].total_cmp(&sizes[b]))
         }) {
-            let (added, weight, parent) = outside.remove(next);
+            outside.retain(|&relation| relation != added);
             order.push(added);
-            links.extend((weight > 0).then_some((added, parent)));
-            for (relation, weight, parent) in &mut outside {
-                let shared = graph.shared(*relation, added).count();
+            if weights[added] > 0 {
+                links.push((added, parents[added]));
+            }
+            for &relation in &outside {
+                let shared = graph.shared(relation, added).count();
                 // Of equally heavy edges the latest wins, which chains the tables of a class from small to large.
-                if shared >= *weight {
-                    (*weight, *parent) = (shared, added);
+                if shared >= weights[relation] {
+                    (weights[relation], parents[relation]) = (shared, added);
                 }
             }
         }
@@ -63,16 +58,8 @@ impl Schedule {
 /// Whether the graph is α-acyclic: it is if a maximum spanning tree connects the relations of every class.
 pub(super) fn is_acyclic(graph: &JoinGraph, tree: &Schedule) -> bool {
     graph.classes.iter().all(|class| {
-        let relations = tree
-            .order
-            .iter()
-            .filter(|&&relation| class.holds(relation))
-            .count();
-        tree.links
-            .iter()
-            .filter(|&&(a, b)| class.holds(a) && class.holds(b))
-            .count()
-            + 1
-            == relations
+        let relations = tree.order.iter().filter(|&&relation| class.holds(relation));
+        let is_inside = |&&(a, b): &&(usize, usize)| class.holds(a) && class.holds(b);
+        tree.links.iter().filter(is_inside).count() + 1 == relations.count()
     })
 }

@@ -4,7 +4,7 @@ mod bloom;
 
 use engine::Run;
 use exec::{FilterForm, Metrics};
-use optimizer::transfer::{Pass, Route, Shipment};
+use optimizer::transfer::{Phase, Route, Shipment};
 use plan::{Caption, Expr, Link, Name, NodeId, Plan, Role};
 use serde::Serialize;
 use ts_rs::TS;
@@ -36,7 +36,7 @@ pub struct TransferFrame {
 pub struct Travel {
     pub from: usize,
     pub to: usize,
-    pub pass: Pass,
+    pub pass: Phase,
     /// The USE_BF.
     pub node: NodeId,
 }
@@ -90,7 +90,7 @@ fn transfer(run: &Run, route: &Route, metrics: &Metrics) -> TransferView {
         let &Shipment {
             from,
             to,
-            pass,
+            phase,
             node,
             ..
         } = shipment;
@@ -143,7 +143,7 @@ fn transfer(run: &Run, route: &Route, metrics: &Metrics) -> TransferView {
             travel: Some(Travel {
                 from,
                 to,
-                pass,
+                pass: phase,
                 node,
             }),
             rows: rows.clone(),
@@ -182,10 +182,10 @@ fn arrival(run: &Run, route: &Route, shipment: &Shipment, form: Option<FilterFor
             .collect::<Vec<_>>()
             .join(", ")
     };
-    let pass = match shipment.pass {
-        Pass::Forward => "Forward: ",
-        Pass::Backward => "Backward: ",
-        Pass::Join => "From a build side: ",
+    let phase = match shipment.phase {
+        Phase::Forward => "Forward: ",
+        Phase::Backward => "Backward: ",
+        Phase::Join => "From a build side: ",
     };
     let form = match form {
         Some(FilterForm::Bloom) => "a Bloom filter",
@@ -193,7 +193,7 @@ fn arrival(run: &Run, route: &Route, shipment: &Shipment, form: Option<FilterFor
         Some(FilterForm::Set) => "an exact set",
         None => "a filter",
     };
-    Caption::new(pass)
+    Caption::new(phase)
         .part(Role::Subgraph, &*route.relations[shipment.from].alias)
         .text(format!(" sends {form} of "))
         .code(listed(&shipment.source_keys))
