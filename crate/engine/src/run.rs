@@ -281,16 +281,23 @@ impl Bound {
 }
 
 /// Binds the last query of `text`, on the database as the statements before it leave it.
-pub(crate) fn bind(mut database: Database, text: &str) -> Result<(Database, Query)> {
+pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query)> {
+    let (database, last) = up_to_query(database, text)?;
+    let query = sql::bind_query(&last, database.catalog())?;
+    Ok((database, query))
+}
+
+/// The database as the statements before the last query of `text` leave it, and that query.
+pub(crate) fn up_to_query(database: Database, text: &str) -> Result<(Database, sql::Parsed)> {
     let statements = sql::parse(text)?;
-    let Some(last) = statements.iter().rfind(|statement| statement.is_query()) else {
+    let has_others = !statements.iter().all(sql::Parsed::is_query);
+    let Some(last) = statements.into_iter().rfind(sql::Parsed::is_query) else {
         return Err(Error::input("there is no query to plan").with_hint("write a SELECT"));
     };
-    if !statements.iter().all(|statement| statement.is_query()) {
-        database = database.apply(&text[..last.span.start as usize])?;
+    if has_others {
+        return Ok((database.apply(&text[..last.span.start as usize])?, last));
     }
-    let query = sql::bind_query(last, database.catalog())?;
-    Ok((database, query))
+    Ok((database, last))
 }
 
 fn get_or_try<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

@@ -338,7 +338,7 @@ impl Engine {
         let database = self.database(scenario)?;
         // Statistics can be edited while the query is being typed, and is broken.
         let query = scenario.query.as_deref().unwrap_or_default();
-        let bound = crate::run::bind(database.clone(), query);
-        scenario.edited(&bound.map_or(database, |bound| bound.0), edits)
+        let seen = crate::run::up_to_query(database.clone(), query);
+        scenario.edited(&seen.map_or(database, |(seen, _)| seen), edits)
     }
 }
