@@ -9,19 +9,8 @@ const PUBLIC = /^(api|generated|element[\\/]index).*\.d\.ts$/;
 export function writeDeclarations() {
   const [all, published] = [join(root, "target/declarations"), join(root, "pkg/types")];
   for (const directory of [all, published]) rmSync(directory, { recursive: true, force: true });
-  run(
-    "npx",
-    "tsc",
-    "--noEmit",
-    "false",
-    "--noCheck",
-    "--declaration",
-    "--emitDeclarationOnly",
-    "--rootDir",
-    "web",
-    "--outDir",
-    "target/declarations",
-  );
+  const emit = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly"];
+  run("npx", "tsc", ...emit, "--rootDir", "web", "--outDir", "target/declarations");
   cpSync(join(root, "web/generated/wasm/planscope.d.ts"), join(all, "generated/wasm/planscope.d.ts"));
 
   for (const file of readdirSync(all, { recursive: true }).filter((name) => PUBLIC.test(name))) {

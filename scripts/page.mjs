@@ -60,10 +60,8 @@ export async function buildSite({ quick = false } = {}) {
 
 /** One classic script with the wasm, the workers and the fonts inside, since `file://` can load nothing else. */
 async function bundleScript(entry, quick) {
-  const [{ output }] = await bundle(
-    { write: false, lib: { entry, formats: ["iife"], name: "Planscope" } },
-    quick,
-  );
+  const lib = { entry, formats: ["iife"], name: "Planscope" };
+  const [{ output }] = await bundle({ write: false, lib }, quick);
   return output[0].code;
 }
 

@@ -12,16 +12,15 @@ try {
   const { values } = parseArgs({
     options: { port: { type: "string" }, help: { type: "boolean", short: "h" } },
   });
-  if (values.help) console.log(USAGE);
-  else
-    console.log(
-      `Planscope is at ${(await serve({ port: Number(values.port ?? DEFAULT_PORT) })).url} (Ctrl+C stops it)`,
-    );
+  if (values.help) {
+    console.log(USAGE);
+  } else {
+    const { url } = await serve({ port: Number(values.port ?? DEFAULT_PORT) });
+    console.log(`Planscope is at ${url} (Ctrl+C stops it)`);
+  }
 } catch (error) {
-  console.error(
-    error.code === "EADDRINUSE"
-      ? `Port ${error.port} is in use: choose another with --port N.`
-      : `${error.message}\n${USAGE}`,
-  );
+  if (error.code === "EADDRINUSE")
+    console.error(`Port ${error.port} is in use: choose another with --port N.`);
+  else console.error(`${error.message}\n${USAGE}`);
   process.exitCode = 1;
 }

@@ -18,15 +18,13 @@ const TYPES = {
 export function serve({ port = 0, directory = SITE, base = "/" } = {}) {
   const server = createServer(async (request, response) => {
     try {
-      const path = posix.normalize(
-        decodeURIComponent(new URL(request.url, "http://localhost").pathname).replaceAll("\\", "/"),
-      );
+      const { pathname } = new URL(request.url, "http://localhost");
+      const path = posix.normalize(decodeURIComponent(pathname).replaceAll("\\", "/"));
       if (!path.startsWith(base)) throw new Error("outside the site");
       const file = join(directory, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
       const content = await readFile(file);
-      response
-        .writeHead(200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" })
-        .end(content);
+      const type = TYPES[extname(file)] ?? "application/octet-stream";
+      response.writeHead(200, { "content-type": type }).end(content);
     } catch {
       response.writeHead(404).end("Not found");
     }

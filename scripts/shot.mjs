@@ -40,9 +40,9 @@ if (values.help) {
   process.exit();
 }
 
-const scenario = values.job
-  ? jobScenario(values.job)
-  : values.scenario && JSON.parse(readFileSync(values.scenario, "utf8"));
+let scenario;
+if (values.job) scenario = jobScenario(values.job);
+else if (values.scenario) scenario = JSON.parse(readFileSync(values.scenario, "utf8"));
 if (scenario) {
   scenario.query = values.sql ?? scenario.query;
   scenario.profile = values.profile ?? scenario.profile;

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { output } from "../support/cli.mjs";
-import { PARQUET_ROWS, parquetSample } from "../support/data.mjs";
+import { PARQUET_ROWS, parquetSample } from "../support/parquet.mjs";
 import { scratch, scratchFile } from "../support/scratch.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
 

@@ -1,7 +1,6 @@
 import { needsShared, readShared } from "../support/shared.mjs";
-import { expect, jobScenario, open, settled, test, view } from "./page.mjs";
+import { caption, editor, expect, jobScenario, open, settled, test, view } from "./page.mjs";
 
-const caption = (page) => view(page, "caption").locator("p");
 const timeline = (page) => page.getByRole("slider", { name: "Step", exact: true });
 const stepOf = async (page) => Number(await timeline(page).getAttribute("aria-valuenow"));
 
@@ -82,7 +81,7 @@ test("the keys walk the steps, forward and back, and each has its own sentence",
 
 test("broken SQL is underlined, the last plan stays, and completion mends it", async ({ page }) => {
   await open(page);
-  await page.getByRole("textbox", { name: "SQL query" }).click();
+  await editor(page).click();
   await page.keyboard.press("Control+End");
   await page.keyboard.type(" AND items.order_");
   await expect(page.locator(".sql-error")).toContainText("order_");

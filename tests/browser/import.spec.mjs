@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { PARQUET_ROWS, parquetSample } from "../support/data.mjs";
+import { PARQUET_ROWS, parquetSample } from "../support/parquet.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
 import { answer, cells, click, dialog, drop, listed, load, remove, runOnFiles } from "./files.mjs";
 import { expect, open, settled, test, view } from "./page.mjs";

@@ -45,6 +45,9 @@ export async function open(page, scenario, place) {
 
 export const view = (scope, id) => scope.locator(`[data-view="${id}"]`);
 
+export const caption = (page) => view(page, "caption").locator("p");
+export const editor = (page) => page.getByRole("textbox", { name: "SQL query" });
+
 /** Playwright's `test`, which here also fails if the page logs an error or asks another origin for anything. */
 export const test = base.extend({
   context: async ({ context, baseURL }, use) => {

@@ -2,14 +2,13 @@
 
 import { load } from "planscope";
 import { launchOptions } from "../../scripts/browser.mjs";
-import { expect, linkTo, open, settled, test, view } from "./page.mjs";
+import { editor, expect, linkTo, open, settled, test, view } from "./page.mjs";
 
 const engine = await load();
 const starOf = (size) => ({
   ...engine.expand({ version: 1, graph: engine.generateGraph("star", size) }),
   profile: "textbook",
 });
-const query = (page) => page.getByRole("textbox", { name: "SQL query" });
 const slider = (page) => view(page, "correlation").getByRole("slider");
 
 test("the page shows its query while the engine is on its way, and downloads that once", async ({ page }) => {
@@ -87,7 +86,7 @@ test("a slider resumes from the fork, and an edit of the query does not", async 
   }
   await resumesAfter(slider(page).fill("0.2"));
   expect(await resumesAfter(slider(page).fill("1"))).toBe(true);
-  expect(await resumesAfter(query(page).fill("SELECT * FROM users"))).toBe(false);
+  expect(await resumesAfter(editor(page).fill("SELECT * FROM users"))).toBe(false);
 });
 
 test("a trap restarts the planner, says so, and keeps the user's edits", async ({ page }) => {
@@ -100,24 +99,36 @@ test("a trap restarts the planner, says so, and keeps the user's edits", async (
       throw new WebAssembly.RuntimeError("index out of bounds");
     };
   };
-  const text = await query(page).innerText();
+  const text = await editor(page).innerText();
   for (const worker of page.workers()) await worker.evaluate(sabotage);
-  await query(page).fill(`${text} `);
+  await editor(page).fill(`${text} `);
   await expect(view(page, "query").getByRole("alert")).toContainText(/index out of bounds.*restarted/);
-  await expect(query(page)).toContainText("items.sku = 42");
+  await expect(editor(page)).toContainText("items.sku = 42");
 
-  await query(page).press("Space");
+  await editor(page).press("Space");
   await expect(view(page, "best")).toContainText("cost 101");
 });
 
 test("the deepest nesting fits a worker's stack, which is half of Node's", async ({ page }) => {
   const schema = "CREATE TABLE u (id INTEGER PRIMARY KEY, x INT); INSERT INTO u VALUES (1, 1), (2, 2)";
   const level = (inner) => `(SELECT count(*) FROM u LEFT JOIN (SELECT 1 AS k) v ON k <= ${inner})`;
-  await open(
-    page,
-    { version: 1, schema, query: `SELECT 40 + ${Array(199).fill().reduce(level, "1")}` },
-    "step=run",
-  );
+  const nested = (depth) => ({
+    version: 1,
+    schema,
+    query: `SELECT 40 + ${Array(depth).fill().reduce(level, "1")}`,
+  });
+  function isAllowed(depth) {
+    try {
+      engine.optimize(nested(depth)).free();
+      return true;
+    } catch (error) {
+      expect(error.kind).toBe("limit");
+      return false;
+    }
+  }
+  let depth = 200;
+  while (!isAllowed(depth)) depth--;
+  await open(page, nested(depth), "step=run");
   await expect(view(page, "result").locator("tbody")).toHaveText("42");
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
@@ -148,9 +159,9 @@ test.describe("with 96 MB for each worker", () => {
     await expect(page.getByRole("dialog")).toContainText("into t");
     await page.getByRole("dialog").getByRole("button", { name: "Close", exact: true }).click();
     await page.locator(".stages").getByRole("button", { name: "Run" }).click();
-    await query(page).fill("SELECT n * i FROM t, range(30000000) r(i) ORDER BY 1");
+    await editor(page).fill("SELECT n * i FROM t, range(30000000) r(i) ORDER BY 1");
     await expect(page.getByRole("alert").first()).toContainText("ran out of memory");
-    await query(page).fill("SELECT sum(n) FROM t");
+    await editor(page).fill("SELECT sum(n) FROM t");
     await expect(view(page, "result")).toContainText("42");
   });
 });

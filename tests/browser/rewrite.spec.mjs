@@ -1,6 +1,5 @@
-import { expect, open, settled, test, view } from "./page.mjs";
+import { caption, expect, open, settled, test, view } from "./page.mjs";
 
-const caption = (page) => view(page, "caption").locator("p");
 const names = (page) => view(page, "passes").locator(".pass-name code").allTextContents();
 
 test("a pass shows its diff, and switching it off shows the loss", async ({ page }) => {

@@ -1,6 +1,4 @@
-import { chooseTool, expect, open, settled, test, view } from "./page.mjs";
-
-const caption = (page) => view(page, "caption").locator("p");
+import { caption, chooseTool, expect, open, settled, test, view } from "./page.mjs";
 
 // AB has 100 rows, BC 2,000 and ABC 4,000.
 const chain = {

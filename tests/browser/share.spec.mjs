@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { answer, cells, click, dialog, drop, load, runOnFiles } from "./files.mjs";
-import { chooseTool, expect, linkTo, open, saved, settled, test, view } from "./page.mjs";
+import { caption, chooseTool, editor, expect, linkTo, open, saved, settled, test, view } from "./page.mjs";
 
 const OFFLINE = new URL("../../pkg/planscope.html", import.meta.url).href;
 const HOSTILE = "</script><img src=x onerror=alert(1)> é=1+1";
@@ -14,7 +14,6 @@ const scenario = {
   query: `SELECT 1 FROM a, "=b_%" b2, "=b_%" WHERE a.x = "=b_%".x AND a.x = b2.x -- ${HOSTILE}`,
   profile: "textbook",
 };
-const caption = (page) => view(page, "caption").locator("p");
 
 test("a link carries the scenario, the step and the views", async ({ page, context }) => {
   await open(page, scenario);
@@ -40,7 +39,7 @@ test("a link carries the scenario, the step and the views", async ({ page, conte
 
 test("Back, Forward and reload keep the scenario", async ({ page }) => {
   await open(page);
-  await page.getByRole("textbox", { name: "SQL query" }).fill("SELECT * FROM users");
+  await editor(page).fill("SELECT * FROM users");
   await page.waitForURL(/s=/);
   await page.goBack();
   await expect(view(page, "query")).toContainText("items.sku = 42");
@@ -87,7 +86,7 @@ test("the offline file works with no network, and saves copies of itself", async
   const other = await context.newPage();
   await other.goto(pathToFileURL(copy).href);
   await expect(view(other, "relations")).toContainText("1,200");
-  await expect(other.getByRole("textbox", { name: "SQL query" })).toContainText(HOSTILE);
+  await expect(editor(other)).toContainText(HOSTILE);
 });
 
 test("a talk steps through its bookmarks with a clicker, and saves as one file", async ({

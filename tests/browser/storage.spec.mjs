@@ -14,7 +14,7 @@ import {
   remove,
   runOnFiles,
 } from "./files.mjs";
-import { expect, linkTo, open, settled, test, view } from "./page.mjs";
+import { editor, expect, linkTo, open, settled, test, view } from "./page.mjs";
 
 const onFiles = (query) => linkTo({ version: 1, dataset: "files", query }, "step=run");
 const titles = (page) => page.getByLabel(/^Title of bookmark/);
@@ -150,9 +150,9 @@ test("exercise answers are kept for each problem, over two tabs and a reload", a
 test("a reload keeps an edit that the address does not have yet", async ({ page }) => {
   await open(page);
   await page.clock.install();
-  await page.getByRole("textbox", { name: "SQL query" }).waitFor();
+  await editor(page).waitFor();
   await page.clock.pauseAt(Date.now() + 60_000);
-  await page.getByRole("textbox", { name: "SQL query" }).fill("SELECT 4242");
+  await editor(page).fill("SELECT 4242");
   expect(page.url()).not.toContain("s=");
   await page.reload();
   await page.clock.resume();

@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { load } from "planscope";
 import { cli, output } from "../support/cli.mjs";
-import { parquetSample } from "../support/data.mjs";
+import { parquetSample } from "../support/parquet.mjs";
 import { rowsOf, using } from "../support/runs.mjs";
 import { scratchFile } from "../support/scratch.mjs";
 import { needsShared, readShared, sharedPath } from "../support/shared.mjs";
