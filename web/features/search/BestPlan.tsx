@@ -8,6 +8,9 @@ import { formatNumber, type Role } from "../../ui/format";
 import { selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
+/** A node would cut a line of more characters than this. */
+const LONGEST_LINE = 26;
+
 export function joinTreeNode({ id, set, title, short, details, rows, cost, children }: JoinNode): TreeNode {
   const filters = details.length > 0 ? `σ ${details.map((detail) => detail.short).join(", ")}` : "no filter";
   return {
@@ -29,7 +32,9 @@ export function JoinTree(props: { label: string; root: JoinNode | null | undefin
     if (!root) return undefined;
     const node = joinTreeNode(root);
     // The top node has no edge above it to carry its rows.
-    return { ...node, role, details: [`${formatNumber(root.rows)} rows · ${node.details?.[0]}`] };
+    const figures = [`${formatNumber(root.rows)} rows`, ...(node.details ?? [])];
+    const line = figures.join(" · ");
+    return { ...node, role, details: line.length > LONGEST_LINE ? figures : [line] };
   }, [root, role]);
   const wanted = session.selection.value?.relations?.join();
   const find = (node: JoinNode): string | undefined =>

@@ -6,7 +6,7 @@ import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { classes, plural } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { type Row, VirtualTable } from "../../ui/VirtualTable";
+import { type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 
 const ROLES = { cheapest: "role-kept", keptForOrder: "role-subgraph", pruned: "muted" };
 
@@ -77,6 +77,7 @@ export function Passes() {
   const [[first, count], setSight] = useState<[number, number]>([0, 16]);
   const listed = useRun("passWindow", step, first, count, pass).value;
   const { opened, open } = useOpened();
+  const costWidth = useNumberWidth(listed?.candidates.map(({ cost }) => cost) ?? [], 92);
   if (!listed) return <Card title="Passes" />;
 
   function toRow(candidate: CandidateView | undefined): Row | undefined {
@@ -125,7 +126,7 @@ export function Passes() {
         label="Candidate plans"
         columns={[
           { title: `pass ${listed.pass}: ${subject}` },
-          { title: "pages", right: true, width: "92px" },
+          { title: "pages", right: true, width: costWidth },
         ]}
         count={listed.total}
         rowHeight={38}
