@@ -15,4 +15,5 @@ pub mod transfer;
 pub use context::{Context, Environment, Findings};
 pub use pipeline::{finish, optimize, rewrite};
 pub use properties::Derived;
+pub use rewrite::{EXAMPLE_SCHEMA, EXAMPLES};
 pub use settings::Settings;

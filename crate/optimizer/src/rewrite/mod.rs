@@ -35,3 +35,9 @@ pub mod top_n;
 pub mod top_n_window_elimination;
 pub mod unused_columns;
 pub mod window_self_join;
+
+/// For each rule, a query on which it fires and one on which it must not. They are paragraphs of three
+/// lines: `-- PASS [RULE] [KEY=VALUE]…`, then the two queries.
+pub const EXAMPLES: &str = include_str!("examples.sql");
+/// The tables and rows that the examples run on.
+pub const EXAMPLE_SCHEMA: &str = include_str!("example-schema.sql");

@@ -1,54 +1,35 @@
-//! Golden scripts: each query, the plan after every pass that changed it, and its rows. After a change,
-//! run with `UPDATE_GOLDENFILES=1` and review the difference.
-
-use std::error::Error;
+//! The optimizer's golden scripts show plans but cannot run them, so their rows are checked here.
 
 use engine::Engine;
-use goldenscript::{Command, Context, Runner};
 use views::Timeline;
 
 use crate::support::{rows, shop};
 
-/// Of a longer result, only the number of rows is kept.
-const ROWS_SHOWN: usize = 6;
-
-struct Story(Engine);
-
-impl Runner for Story {
-    type Command = Command;
-
-    fn run(&mut self, command: &Command, _: &Context) -> Result<String, Box<dyn Error>> {
-        let scenario = shop(&command.name);
-        let run = self.0.optimize(&scenario)?;
-        let result = rows(&run);
-        assert_eq!(
-            result,
-            rows(
-                &self
-                    .0
-                    .optimize(&scenario.with_setting("passes.disabled", "all"))?
-            )
-        );
-        let shown = if result.len() > ROWS_SHOWN {
-            &[]
-        } else {
-            &result[..]
-        };
-        let lines: String = shown.iter().map(|row| format!("  {row}\n")).collect();
-        Ok(format!(
-            "{}rows: {}\n{lines}",
-            Timeline::of(&run).unwrap().passes_text()?,
-            result.len()
-        ))
+#[test]
+fn every_query_of_a_golden_script_gives_the_rows_of_its_plan_as_written() {
+    let mut engine = Engine::default();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../optimizer/tests/scripts");
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let script = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+        for query in script.lines().filter_map(|line| line.strip_prefix("> ")) {
+            let optimized = engine.optimize(&shop(query)).unwrap();
+            let written = shop(query).with_setting("passes.disabled", "all");
+            let written = engine.optimize(&written).unwrap();
+            assert_eq!(rows(&optimized), rows(&written), "{query}");
+        }
     }
 }
 
 #[test]
-fn scripts() {
-    let mut story = Story(Engine::default());
-    for entry in
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/api/scripts")).unwrap()
-    {
-        goldenscript::run(&mut story, entry.unwrap().path()).unwrap();
-    }
+fn the_text_of_the_passes_gives_each_step_and_stars_the_new_lines() {
+    let scenario = shop("SELECT * FROM items WHERE sku > 1 + 1");
+    let run = Engine::default().optimize(&scenario).unwrap();
+    let text = Timeline::of(&run).unwrap().passes_text().unwrap();
+    let expected = "expression_rewriter
+  applies: 1 + 1 becomes 2: it reads no column, so once is enough.
+  | Project: items.order_id, items.sku, items.price
+  *   Filter: items.sku > 2
+  |     Scan items: order_id, sku, price
+";
+    assert!(text.contains(expected), "{text}");
 }

@@ -3,15 +3,12 @@
 
 use engine::{Engine, Scenario};
 use optimizer::pipeline::{Kind, SLOTS};
+use optimizer::{EXAMPLE_SCHEMA, EXAMPLES};
 use plan::{Error, Result};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Timeline;
-
-/// Paragraphs of three lines: `-- PASS [RULE] [KEY=VALUE]…`, then the two queries.
-const EXAMPLES: &str = include_str!("examples.sql");
-const SCHEMA: &str = include_str!("example-schema.sql");
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct PassRules {
@@ -113,7 +110,7 @@ impl RuleExample {
         } else {
             (self.declines, "it must not apply")
         };
-        let mut scenario = Scenario::new(SCHEMA, in_lines(query));
+        let mut scenario = Scenario::new(EXAMPLE_SCHEMA, in_lines(query));
         scenario.title = Some(format!("{name}: {verdict}"));
         for (key, value) in &self.settings {
             scenario = scenario.with_setting(key, *value);
