@@ -61,3 +61,32 @@ test("sensitivity, comparison and workload answer on the first screen", async ({
     await page.keyboard.press("Escape");
   }
 });
+
+const save = async (page, format) =>
+  readFileSync(await saved(page, () => page.getByRole("button", { name: `Save ${format}` }).click()), "utf8");
+
+test("a race's CSV and JSON hold the same times, so saving does not race again", async ({ page }) => {
+  await open(page, undefined, "tool=race");
+  const [header, ...rows] = (await save(page, "CSV")).trim().split("\n");
+  const column = header.split(",").indexOf("ms");
+  const { entries } = JSON.parse(await save(page, "JSON"));
+  expect(rows.map((row) => Number(row.split(",")[column]))).toEqual(entries.map((each) => each.milliseconds));
+});
+
+test("a cancelled experiment keeps what it has found, and can start again", async ({ page }) => {
+  const query =
+    "SELECT count(*) FROM lineitem JOIN orders ON l_orderkey = o_orderkey JOIN part ON l_partkey = p_partkey";
+  await open(page, { version: 1, dataset: "tpch", query, settings: { "dataset.scale": 0.02 } });
+  await chooseTool(page, "Experiments", "Robustness");
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("button", { name: "200 orders" }).click();
+  await dialog.locator(".chart-dot").first().waitFor({ timeout: 30_000 });
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  await expect(dialog).toContainText("these findings are incomplete");
+  const { series } = JSON.parse(await save(page, "JSON")).robustness;
+  expect(series[0].orders.length).toBeLessThan(200);
+  await expect(dialog.locator(".chart-dot")).toHaveCount(series.flatMap(({ orders }) => orders).length);
+  await dialog.getByRole("button", { name: "Start again" }).click();
+  await expect(dialog.getByRole("button", { name: "Cancel" })).toBeVisible();
+  await page.keyboard.press("Escape");
+});

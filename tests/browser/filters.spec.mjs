@@ -41,6 +41,10 @@ test("a workload runs under two configurations, and random orders are plotted", 
   await expect(page.getByRole("dialog")).toContainText(/over 22 queries.*All results are equal/, {
     timeout: 30_000,
   });
+  // It is the workload's second question, and the first is asked of the same queries.
+  await page.getByRole("button", { name: "Estimators and algorithms" }).click();
+  await settled(page);
+  await expect(page.getByRole("dialog").getByRole("row", { name: /^q10/i })).toBeVisible();
   await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
   await chooseTool(page, "Experiments", "Robustness");
   await settled(page);

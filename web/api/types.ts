@@ -1,4 +1,4 @@
-import type { Diagnostic, StepView } from "../generated";
+import type { Diagnostic, RobustnessRequest, StepView, WorkloadRequest } from "../generated";
 
 /** The steps of one kind. */
 export type StepOf<Kind extends StepView["kind"]> = Extract<StepView, { kind: Kind }>;
@@ -15,6 +15,12 @@ export interface Hooks {
   /** The memo took, improved or rejected a plan. */
   onMemo?(step: StepOf<"memo">): void;
 }
+
+/** An experiment that runs queries, with its name as `kind`. */
+export type StudyRequest =
+  | ({ kind: "workload" } & WorkloadRequest)
+  | { kind: "techniques" }
+  | ({ kind: "robustness" } & RobustnessRequest);
 
 /** What bad input throws. `message` has the reason, the place and the hint in one line. */
 export type PlanscopeError = Error & Diagnostic;

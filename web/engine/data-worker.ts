@@ -12,14 +12,10 @@ import { WorkerQueue } from "./queue";
 /** How long (ms) the worker works before it looks at its messages again. */
 const SLICE = 25;
 
-const queue = new WorkerQueue(() => {
-  dataWorker.starts++;
-  return [];
-});
+const queue = new WorkerQueue(() => []);
 
 export const dataWorker = {
-  /** Grows when a crash has replaced the worker, and with it the loaded tables. */
-  starts: 0,
+  queue,
   engine: remote<Engine>(queue),
   run: ({ owner, generation, scenario }: RunKey): Remote<Run> =>
     remote(queue, { owner, generation, scenario }),

@@ -27,6 +27,8 @@ const isAborted = ({ signal }: Request) => signal?.aborted;
  * answered as one, so that all views change in the same frame.
  */
 export class WorkerQueue {
+  /** How many workers it has had. A new one knows nothing of the last one's runs or tables. */
+  starts = 0;
   private worker: Worker | undefined;
   /** The worker has been sent its module and its prelude. */
   private isStarted = false;
@@ -78,6 +80,7 @@ export class WorkerQueue {
     this.running = requests;
     if (!this.isStarted) {
       this.isStarted = true;
+      this.starts++;
       this.worker.postMessage({ module });
       this.running.unshift(...this.prelude().map((call) => ({ ...call, settle() {} })));
     }

@@ -195,14 +195,6 @@ export class Session {
     return remote(planner.foreground, this.runKey());
   }
 
-  /** The same run and the engine in the background worker, for long work. Aborting `signal` cancels it. */
-  background(signal?: AbortSignal): { run: Remote<Run>; engine: Remote<Engine> } {
-    return {
-      run: remote(planner.background, this.runKey(), signal),
-      engine: remote(planner.background, undefined, signal),
-    };
-  }
-
   private runKey(): RunKey {
     const { generation, scenario } = this.planned.peek() ?? { generation: 0, scenario: this.scenario.peek() };
     return { owner: this.owner, generation, scenario };

@@ -2,6 +2,7 @@ import type { Progress } from "../generated";
 import { Button } from "./controls";
 
 const PHASES: Record<Progress["phase"], string> = {
+  planning: "Planning",
   generating: "Generating the rows",
   running: "Running the plan",
   counting: "Counting every subset",

@@ -1,83 +1,27 @@
-//! The what-if commands. Each prints text, JSON or CSV.
+//! A command for each experiment of the registry. Its options make the request, and it prints text, JSON or CSV.
 
-use std::fmt::Display;
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
-use engine::beliefs::{CardinalityEdit, Target};
-use engine::{Error, Result, Run};
-use experiments::{AxisRequest, DiagramRequest, Pairings, Sheet, SweepRequest, Tabular, Workload};
-use serde::Serialize;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use engine::execution::Phase;
+use engine::{Error, Result};
+use experiments::compare::Comparison;
+use experiments::regret::Regret;
+use experiments::trials::{Configuration, NamedQuery, Queries};
+use experiments::workload::{WorkloadExperiment, WorkloadRequest};
+use experiments::{CommandOption, EXPERIMENTS, Entry, Experiment, Job, Takes};
+use serde_json::{Value as Json, json};
 
-use crate::inputs::{Format, Inputs, Job};
+use crate::inputs::{Format, Inputs, key_and_value};
 use crate::report::Failure;
 
-#[derive(Subcommand)]
-pub enum Experiment {
-    /// Show the arithmetic behind an estimate
-    Why {
-        #[command(flatten)]
-        inputs: Inputs,
-        /// The set of relations, by alias. Without it, the whole query
-        #[arg(long, value_name = "ALIASES", value_delimiter = ',')]
-        of: Vec<String>,
-    },
-    /// List the numbers that sweep and diagram can move
-    Numbers(Inputs),
-    /// Move one number, and find where the plan flips
-    Sweep {
-        #[command(flatten)]
-        inputs: Inputs,
-        /// The number, with an optional range: 'rows(users)' or 'rows(users)=1e3..1e6'
-        #[arg(short, value_name = "NUMBER", value_parser = axis)]
-        x: AxisRequest,
-        #[arg(long)]
-        steps: Option<u32>,
-        /// Move the truth, which the optimizer does not know
-        #[arg(long)]
-        truth: bool,
-    },
-    /// Map the winning plan over two numbers
-    Diagram {
-        #[command(flatten)]
-        inputs: Inputs,
-        /// A number, as for sweep
-        #[arg(short, value_name = "NUMBER", value_parser = axis)]
-        x: AxisRequest,
-        #[arg(short, value_name = "NUMBER", value_parser = axis)]
-        y: AxisRequest,
-        /// Cells along each side
-        #[arg(long, default_value_t = 40)]
-        size: u32,
-    },
-    /// Rank the statistics by how little they must move to change the plan
-    Sensitivity(Inputs),
-    /// Cost the chosen plan under the truth, beside the best plan
-    Regret(Inputs),
-    /// Compare the plan with the one that a change would give
-    Compare {
-        #[command(flatten)]
-        inputs: Inputs,
-        #[command(flatten)]
-        other: Other,
-    },
-    /// Judge estimators and algorithms on every query, or on a dataset's own
-    Workload {
-        #[command(flatten)]
-        inputs: Inputs,
-        /// Values of estimate.model
-        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-        estimators: Vec<String>,
-        /// Values of search.algorithm
-        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-        algorithms: Vec<String>,
-    },
-}
+/// `workload`, always with two configurations.
+const MEASURE: &str = "measure";
 
 #[derive(Args)]
 #[group(required = true)]
-pub struct Other {
+struct SecondPlan {
     /// The second scenario, in place of the inputs
     #[arg(long, value_name = "INPUT")]
     with: Vec<PathBuf>,
@@ -85,145 +29,258 @@ pub struct Other {
     #[arg(long, value_name = "NAME")]
     with_profile: Option<String>,
     /// Changes one setting for the second plan
-    #[arg(long, value_name = "KEY=VALUE", value_parser = crate::inputs::key_and_value)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     with_set: Vec<(String, String)>,
 }
 
-fn axis(text: &str) -> Result<AxisRequest, String> {
-    let Some((name, range)) = text
-        .rsplit_once('=')
-        .filter(|(_, range)| !range.contains(')'))
-    else {
-        return Ok(text.into());
-    };
-    let (from, to) = range
-        .split_once("..")
-        .ok_or("write the range as FROM..TO")?;
-    let end = |end: &str| {
-        end.trim()
-            .parse()
-            .map(Some)
-            .map_err(|_| format!("\"{end}\" is not a number"))
-    };
-    Ok(AxisRequest {
-        from: end(from)?,
-        to: end(to)?,
-        ..name.into()
-    })
+#[derive(Args)]
+struct Configurations {
+    /// Changes one setting, or the profile, for the first configuration
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    before: Vec<(String, String)>,
+    /// The same for the second
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    after: Vec<(String, String)>,
 }
 
-fn plan(inputs: &Inputs) -> Result<Run> {
+pub fn commands() -> Vec<Command> {
+    let mut commands = Vec::new();
+    for entry in EXPERIMENTS {
+        commands.push(command(entry));
+        if entry.name == WorkloadExperiment::NAME {
+            let about = "The same as workload with --before and --after";
+            commands.push(command(entry).name(MEASURE).about(about));
+        }
+    }
+    commands
+}
+
+fn command(entry: &Entry) -> Command {
+    let command = Command::new(entry.name).args(entry.options.iter().map(argument));
+    let command = match entry.name {
+        Comparison::NAME => SecondPlan::augment_args(command),
+        WorkloadExperiment::NAME => Configurations::augment_args(command),
+        _ => command,
+    };
+    Inputs::augment_args(command).about(entry.description)
+}
+
+/// Its values are parsed into JSON.
+fn argument(option: &CommandOption) -> Arg {
+    let arg = Arg::new(option.name).help(option.help);
+    let arg = match option.name.parse::<char>() {
+        Ok(letter) => arg.short(letter),
+        Err(_) => arg.long(option.name),
+    };
+    let text = |text: &str| Ok::<_, String>(json!(text));
+    match option.takes {
+        Takes::Count => arg
+            .value_name("N")
+            .value_parser(|text: &str| text.parse::<u32>().map(Json::from))
+            .default_value(option.default),
+        Takes::Names => arg
+            .value_name("NAMES")
+            .value_parser(text)
+            .value_delimiter(',')
+            .action(ArgAction::Append),
+        Takes::Text => arg.value_name("TEXT").value_parser(text).required(true),
+        Takes::Axis => arg.value_name("NUMBER").value_parser(axis).required(true),
+        Takes::Nothing { .. } => arg.action(ArgAction::SetTrue),
+    }
+}
+
+/// `NAME` or `NAME=FROM..TO`. A name may hold `=` within its brackets.
+fn axis(text: &str) -> Result<Json, String> {
+    let (name, range) = match text.rsplit_once('=') {
+        Some((name, range)) if !range.contains(')') => (name, range),
+        _ => return Ok(json!({ "parameter": text })),
+    };
+    let Some((from, to)) = range.split_once("..") else {
+        return Err("write the range as FROM..TO".into());
+    };
+    let number = |end: &str| match end.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err(format!("\"{end}\" is not a number")),
+    };
+    Ok(json!({ "parameter": name, "from": number(from)?, "to": number(to)? }))
+}
+
+fn request(entry: &Entry, matches: &ArgMatches) -> Json {
+    let mut request = json!({});
+    for &CommandOption {
+        name, ref takes, ..
+    } in entry.options
+    {
+        match *takes {
+            Takes::Nothing { key } if matches.get_flag(name) => request[key] = json!(name),
+            Takes::Nothing { .. } => {}
+            _ if !matches.contains_id(name) => {}
+            Takes::Names => {
+                request[name] = matches
+                    .get_many::<Json>(name)
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .collect()
+            }
+            _ => request[name] = json!(matches.get_one::<Json>(name)),
+        }
+    }
+    request
+}
+
+fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
+    T::from_arg_matches(matches).unwrap_or_else(|error| error.exit())
+}
+
+pub fn run(name: &str, matches: &ArgMatches, out: &mut dyn Write) -> Result<(), Failure> {
+    let entry = match name {
+        MEASURE => Entry::named(WorkloadExperiment::NAME)?,
+        _ => Entry::named(name)?,
+    };
+    let inputs: Inputs = parsed(matches);
+    let request = request(entry, matches);
+    // Three experiments read more of the inputs than the last query.
+    let job = match entry.name {
+        Regret::NAME => regret(&inputs)?.into_job(),
+        Comparison::NAME => compare(&inputs, parsed(matches))?.into_job(),
+        WorkloadExperiment::NAME => workload(name, &inputs, request, parsed(matches))?.into_job(),
+        _ => (entry.start)(&inputs.plan_last()?, request)?,
+    };
+    finish_and_print(job, inputs.format, out)
+}
+
+fn finish_and_print(
+    mut job: Box<dyn Job>,
+    format: Option<Format>,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let show = |text: &str| {
+        if std::io::stderr().is_terminal() {
+            eprint!("\r{text:<24}\r");
+        }
+    };
+    loop {
+        let progress = job.advance_for(100.0).inspect_err(|_| show(""))?;
+        if progress.phase == Phase::Done {
+            break;
+        }
+        show(&format!(
+            "{:?} {:.0}%",
+            progress.phase,
+            100.0 * progress.fraction
+        ));
+    }
+    show("");
+    let table = job.table();
+    match format.unwrap_or(Format::Text) {
+        Format::Text => write!(out, "{}", table.text())?,
+        Format::Json => writeln!(out, "{:#}", serde_json::from_str::<Json>(&job.json()?)?)?,
+        Format::Csv => write!(out, "{}", table.sheet().to_csv())?,
+    }
+    out.flush()?;
+    match table.faults().as_slice() {
+        [] => Ok(()),
+        faults => Err(Error::execution(faults.join("\n")).into()),
+    }
+}
+
+/// The truth is the counts that came with the query, or else the data's.
+fn regret(inputs: &Inputs) -> Result<Regret> {
     let workspace = inputs.load()?;
-    workspace.plan(workspace.last_job()?)
-}
-
-/// The true counts that came with the query, or else those of the data.
-fn truth(run: &Run, job: &Job) -> Result<Vec<CardinalityEdit>> {
-    if job.counts.is_empty() {
-        run.known_counts()
-    } else {
-        Ok(job.counts.clone())
+    let job = workspace.last_job()?;
+    let run = workspace.plan(job)?;
+    match &job.counts[..] {
+        [] => Regret::under(&run, &run.known_counts()?),
+        counts => Regret::under(&run, counts),
     }
 }
 
-pub struct Printer<'o>(pub &'o Inputs, pub &'o mut dyn Write);
-
-impl Printer<'_> {
-    fn drawn(self, result: &(impl Serialize + Tabular), text: &dyn Display) -> Result<(), Failure> {
-        match self.0.format.unwrap_or(Format::Text) {
-            Format::Text => write!(self.1, "{text}")?,
-            Format::Json => writeln!(self.1, "{}", serde_json::to_string_pretty(result)?)?,
-            Format::Csv => write!(self.1, "{}", result.sheet().to_csv())?,
-        }
-        Ok(())
-    }
-
-    pub fn table(self, result: &(impl Serialize + Tabular)) -> Result<(), Failure> {
-        let sheet: Sheet = result.sheet();
-        self.drawn(result, &sheet)
-    }
+fn compare(inputs: &Inputs, second: SecondPlan) -> Result<Comparison> {
+    let second = inputs.varied(second.with, second.with_profile, second.with_set);
+    Comparison::between(&inputs.plan_last()?, &second.plan_last()?)
 }
 
-pub fn run(experiment: Experiment, out: &mut dyn Write) -> Result<(), Failure> {
-    match experiment {
-        Experiment::Why { inputs, of } => {
-            let run = plan(&inputs)?;
-            let why = if of.is_empty() {
-                views::statistics::why_node(&run, run.plan().id)?
-            } else {
-                views::statistics::why_set(&run, &of)?
-            };
-            Printer(&inputs, out).drawn(&why.reason, &why.reason)
-        }
-        Experiment::Numbers(inputs) => {
-            Printer(&inputs, out).table(&views::statistics::knobs(&plan(&inputs)?))
-        }
-        Experiment::Sweep {
-            inputs,
-            x,
-            steps,
-            truth,
-        } => {
-            let request = SweepRequest {
-                x,
-                steps,
-                target: truth.then_some(Target::Truth),
-            };
-            Printer(&inputs, out).table(&experiments::sweep(&plan(&inputs)?, &request)?)
-        }
-        Experiment::Diagram { inputs, x, y, size } => {
-            let diagram = experiments::diagram(
-                &plan(&inputs)?,
-                &DiagramRequest {
-                    x,
-                    y,
-                    size: Some(size),
-                },
-                &mut |_| {},
-            )?;
-            Printer(&inputs, out).drawn(&diagram, &diagram)
-        }
-        Experiment::Sensitivity(inputs) => {
-            Printer(&inputs, out).table(&experiments::sensitivity(&plan(&inputs)?, &mut |_| {})?)
-        }
-        Experiment::Regret(inputs) => {
-            let workspace = inputs.load()?;
-            let job = workspace.last_job()?;
-            let run = workspace.plan(job)?;
-            Printer(&inputs, out).table(&experiments::regret(&run, &truth(&run, job)?)?)
-        }
-        Experiment::Compare { inputs, other } => {
-            let second = inputs.varied(other.with, other.with_profile, other.with_set);
-            Printer(&inputs, out).table(&experiments::compare(&plan(&inputs)?, &plan(&second)?)?)
-        }
-        Experiment::Workload {
-            inputs,
-            estimators,
-            algorithms,
-        } => {
-            let workload = workload(
-                &inputs,
-                &Pairings {
-                    estimators: Some(estimators),
-                    algorithms: Some(algorithms),
-                },
-            )?;
-            Printer(&inputs, out).drawn(&workload, &workload)
-        }
-    }
-}
-
-fn workload(inputs: &Inputs, pairings: &Pairings) -> Result<Workload, Error> {
+fn workload(
+    command: &str,
+    inputs: &Inputs,
+    request: Json,
+    Configurations { before, after }: Configurations,
+) -> Result<WorkloadExperiment> {
+    let mut request: WorkloadRequest = io::json::from_value("request", request)?;
     let mut workspace = inputs.load()?;
     workspace.add_examples_if_idle();
-    let mut assessments = Vec::new();
+    if command == MEASURE || !before.is_empty() || !after.is_empty() {
+        workspace.last_job()?;
+        let sides = [("before", before), ("after", after)];
+        request.configurations = Some(
+            sides
+                .map(|(name, changes)| configuration(name, inputs, changes))
+                .into(),
+        );
+    }
+    let mut list = Vec::new();
     for job in &workspace.jobs {
-        let run = workspace.plan(job)?;
-        if run.largest_block().is_some() {
-            let name = job.name();
-            let counts = truth(&run, job).map_err(|error| error.within(&name))?;
-            assessments.push(experiments::assess(&run, &name, pairings, &counts)?);
+        let mut query = NamedQuery {
+            name: job.name(),
+            sql: job.query.clone(),
+            counts: Some(job.counts.clone()),
+            database: None,
+        };
+        // Queries are run on the data as it ends up, but judged where they stand in their script.
+        if request.configurations.is_none() {
+            // Only here can an error be pointed into its file.
+            query.database = Some(workspace.plan(job)?.database().clone());
+        }
+        list.push(query);
+    }
+    let queries = Queries {
+        database: workspace.database,
+        scenario: workspace.scenario,
+        list,
+    };
+    WorkloadExperiment::on(queries, request)
+}
+
+/// A profile takes the place of the scenario's settings, but not of those given with `--set`.
+fn configuration(name: &str, inputs: &Inputs, changes: Vec<(String, String)>) -> Configuration {
+    let mut configuration = Configuration::new(name, &[]);
+    for (key, value) in [inputs.settings.clone(), changes].concat() {
+        if key == "profile" {
+            configuration.profile = Some(value);
+        } else {
+            let settings = configuration.settings.get_or_insert_default();
+            settings.insert(key, value.into());
         }
     }
-    Workload::of(&assessments)
+    configuration
+}
+
+#[cfg(test)]
+#[path = "../../experiments/tests/new_experiment/doubling.rs"]
+mod doubling;
+
+#[test]
+fn a_new_experiment_is_a_command_in_every_format() {
+    let entry = Entry::of::<doubling::Doubling>();
+    let sql = "CREATE TABLE a AS SELECT i AS x FROM range(10) r(i); SELECT * FROM a, a b";
+    let printed = |format: &str| {
+        let line = [
+            "doubling", "-c", sql, "--number", "rows(a)", "--times", "2", "--format", format,
+        ];
+        let matches = command(&entry).get_matches_from(line);
+        let inputs: Inputs = parsed(&matches);
+        let job = (entry.start)(&inputs.plan_last().unwrap(), request(&entry, &matches));
+        let mut out = Vec::new();
+        assert!(finish_and_print(job.unwrap(), inputs.format, &mut out).is_ok());
+        String::from_utf8(out).unwrap()
+    };
+    // A table's cross product with itself has the square of its rows.
+    assert_eq!(printed("csv"), "value,cost\n20.0,400.0\n40.0,1600.0\n");
+    assert_eq!(
+        printed("text"),
+        "value   cost\n   20    400\n   40  1,600\n"
+    );
+    let json: Json = serde_json::from_str(&printed("json")).unwrap();
+    assert_eq!(json, json!([[20.0, 400.0], [40.0, 1600.0]]));
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use engine::Error;
-use experiments::RealPlan;
+use io::explain::RealPlan;
 
 use crate::inputs::{Format, Inputs, Workspace};
 use crate::report::Failure;
@@ -49,7 +49,7 @@ fn explain_real(
     let comparison = workspace
         .jobs
         .last()
-        .map(|job| experiments::compare_with_real(&workspace.plan(job)?, real))
+        .map(|job| experiments::real_plan::compare_with_real(&workspace.plan(job)?, real))
         .transpose()?;
     match (format, comparison) {
         (Some(Format::Json), comparison) => writeln!(

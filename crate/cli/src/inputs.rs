@@ -8,7 +8,7 @@ use engine::beliefs::CardinalityEdit;
 use engine::database::{Draft, OnQuery};
 use engine::import::{WorkloadFolder, WorkloadQuery};
 use engine::{Database, Engine, Error, Result, Run, Scenario, Source};
-use experiments::RealPlan;
+use io::explain::RealPlan;
 use io::text;
 
 use crate::files::{self, CsvFlags, Outcome, Reader};
@@ -86,6 +86,12 @@ impl Inputs {
                 return result;
             }
         }
+    }
+
+    /// Plans the last query.
+    pub fn plan_last(&self) -> Result<Run> {
+        let workspace = self.load()?;
+        workspace.plan(workspace.last_job()?)
     }
 
     /// `None` if a data file asks for a fresh start.

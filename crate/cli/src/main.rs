@@ -1,5 +1,6 @@
 //! The `planscope` command.
 
+mod estimates;
 mod experiment;
 mod explain;
 mod export;
@@ -10,12 +11,11 @@ mod passes;
 mod report;
 mod run;
 mod settings;
-mod study;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::inputs::Inputs;
 use crate::report::Failure;
@@ -65,22 +65,33 @@ enum Command {
     Trace(Inputs),
     /// List every setting, with its value and meaning
     Settings(Inputs),
-    #[command(flatten)]
-    Experiment(experiment::Experiment),
-    #[command(flatten)]
-    Study(study::StudyCommand),
+    /// Show the arithmetic behind an estimate
+    Why {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// The set of relations, by alias. Without it, the whole query
+        #[arg(long, value_name = "ALIASES", value_delimiter = ',')]
+        of: Vec<String>,
+    },
+    /// List the numbers that sweep and diagram can move
+    Numbers(Inputs),
 }
 
-fn dispatch(command: Command) -> Result<(), Failure> {
+fn dispatch(matches: &ArgMatches) -> Result<(), Failure> {
     let out = &mut BufWriter::new(io::stdout().lock());
-    match command {
+    if let Some((name, matches)) = matches.subcommand()
+        && !Command::has_subcommand(name)
+    {
+        return experiment::run(name, matches, out);
+    }
+    match Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
         Command::Explain { inputs, analyze } => explain::explain(&inputs, analyze, out)?,
         Command::Passes { inputs, analyze } => passes::passes(&inputs, analyze, out)?,
         Command::Export { inputs, form } => export::export(&inputs, form, out)?,
         Command::Run(inputs) => run::run(&inputs, out)?,
         Command::Count(inputs) => run::count(&inputs, out)?,
-        Command::Experiment(experiment) => experiment::run(experiment, out)?,
-        Command::Study(command) => study::run(command, out)?,
+        Command::Why { inputs, of } => estimates::why(&inputs, &of, out)?,
+        Command::Numbers(inputs) => estimates::numbers(&inputs, out)?,
         Command::Settings(inputs) => settings::settings(&inputs, out)?,
         Command::Trace(inputs) => explain::trace(&inputs, out)?,
     }
@@ -88,8 +99,9 @@ fn dispatch(command: Command) -> Result<(), Failure> {
 }
 
 fn main() -> io::Result<ExitCode> {
-    let command = Arguments::parse().command;
-    let work = move || dispatch(command).map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    let command = Arguments::command().subcommands(experiment::commands());
+    let matches = command.get_matches();
+    let work = move || dispatch(&matches).map_or_else(Failure::report, |()| ExitCode::SUCCESS);
     let thread = std::thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(work)?;

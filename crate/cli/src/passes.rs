@@ -3,6 +3,8 @@
 use std::io::Write;
 
 use engine::Error;
+use experiments::pass_work::PassWorkExperiment;
+use experiments::{Experiment, NoRequest};
 
 use crate::inputs::{Format, Inputs};
 use crate::report::Failure;
@@ -11,10 +13,11 @@ pub fn passes(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(),
     let workspace = inputs.load()?;
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
-    let executions = analyze
-        .then(|| experiments::execute_after_each_pass(&run))
-        .transpose()
-        .map_err(|error| job.place(error))?;
+    let mut executions = None;
+    if analyze {
+        let work = PassWorkExperiment::start(&run, NoRequest {}).and_then(Experiment::finish);
+        executions = Some(work.map_err(|error| job.place(error))?.0);
+    }
     let timeline = views::Timeline::of(&run)?;
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {

@@ -11,7 +11,7 @@ use search::{Counts, RelSet};
 
 use crate::Run;
 use crate::beliefs::CardinalityEdit;
-use crate::database::SubsetCount;
+use crate::database::{BlockCounts, SubsetCount};
 
 /// The set that some aliases name, if the block has them all.
 pub fn set_of(block: &JoinBlock, aliases: &[String]) -> Option<RelSet> {
@@ -102,22 +102,27 @@ impl Run {
 
     /// The true rows of the largest join block's sets, if the truth is the data; otherwise none.
     pub fn known_counts(&self) -> Result<Vec<CardinalityEdit>> {
-        let (Some(largest), true) = (self.largest_block(), self.truth_is_data()) else {
+        if self.largest_block().is_none() || !self.truth_is_data() {
             return Ok(Vec::new());
+        }
+        Ok(self.largest_counts(&self.true_counts()?))
+    }
+
+    /// The largest join block's share of every block's counts, with its sets by alias.
+    pub fn largest_counts(&self, counts: &[BlockCounts]) -> Vec<CardinalityEdit> {
+        let largest = self.searches().largest();
+        let Some(own) = counts.iter().find(|counts| Some(counts.block) == largest) else {
+            return Vec::new();
         };
-        let counts = self.true_counts()?;
-        let own = counts
-            .iter()
-            .filter(|counts| Some(counts.block) == self.searches().largest());
+        let block = &self.searches().all()[own.block].block;
         let edit = |subset: &SubsetCount| CardinalityEdit {
-            relations: largest
-                .block
+            relations: block
                 .aliases(subset.set())
                 .map(ToString::to_string)
                 .collect(),
             rows: subset.rows,
             propagate: false,
         };
-        Ok(own.flat_map(|counts| &counts.subsets).map(edit).collect())
+        own.subsets.iter().map(edit).collect()
     }
 }

@@ -1,12 +1,11 @@
 //! A number, and the range over which an experiment moves it.
 
+use engine::Run;
+use engine::beliefs::{Parameter, Target};
 use plan::caption::number;
 use plan::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use engine::Run;
-use engine::beliefs::{Parameter, Target};
 use views::statistics::{Knob, knob};
 
 /// What is left out is chosen to suit the number.
@@ -38,58 +37,60 @@ pub struct Axis {
     pub to: f64,
     pub log: bool,
     #[serde(skip)]
-    pub(super) parameter: Parameter,
+    pub parameter: Parameter,
 }
 
 impl Axis {
-    pub(super) fn new(run: &Run, request: &AxisRequest, target: Target) -> Result<Axis> {
+    pub fn new(run: &Run, request: &AxisRequest, target: Target) -> Result<Axis> {
         let knob = knob(run, &request.parameter, target)?;
-        let (from, to) = (
-            request.from.unwrap_or(knob.range[0]),
-            request.to.unwrap_or(knob.range[1]),
-        );
+        let from = request.from.unwrap_or(knob.range[0]);
+        let to = request.to.unwrap_or(knob.range[1]);
         let log = request.log.unwrap_or(knob.log && from > 0.0);
-        let [least, most] = knob.limits;
-        let problem = if !(from >= least && to <= most) {
-            format!("can only be from {} to {}", number(least), number(most))
-        } else if from >= to {
-            format!(
-                "must move upward, not from {} to {}",
-                number(from),
-                number(to)
-            )
-        } else if log && from <= 0.0 {
-            "must start above 0 to move by ratios".into()
-        } else {
-            let parameter = Parameter::parse(&request.parameter, run.database().catalog())?;
-            return Ok(Axis {
-                knob,
-                from,
-                to,
-                log,
-                parameter,
-            });
-        };
-        Err(Error::input(format!("the {} {problem}", knob.label)))
+        let refuse = |problem: String| Err(Error::input(format!("the {} {problem}", knob.label)));
+        if !(from >= knob.limits[0] && to <= knob.limits[1]) {
+            let [least, most] = knob.limits.map(number);
+            return refuse(format!("can only be from {least} to {most}"));
+        }
+        if from >= to {
+            let [from, to] = [from, to].map(number);
+            return refuse(format!("must move upward, not from {from} to {to}"));
+        }
+        if log && from <= 0.0 {
+            return refuse("must start above 0 to move by ratios".into());
+        }
+        Ok(Axis {
+            parameter: Parameter::parse(&request.parameter, run.database().catalog())?,
+            knob,
+            from,
+            to,
+            log,
+        })
     }
 
     /// The value a fraction of the way along.
-    pub(super) fn at(&self, fraction: f64) -> f64 {
-        let value = match self.log {
-            _ if fraction == 1.0 => self.to,
-            true => self.from * libm::pow(self.to / self.from, fraction),
-            false => self.from + (self.to - self.from) * fraction,
-        };
-        value.clamp(self.from, self.to)
+    pub fn at(&self, fraction: f64) -> f64 {
+        if fraction == 1.0 {
+            return self.to;
+        }
+        interpolate(self.from, self.to, fraction, self.log)
     }
 }
 
+/// The value a fraction of the way from `start` to `end`, either of which may be the larger.
+pub fn interpolate(start: f64, end: f64, fraction: f64, by_ratios: bool) -> f64 {
+    let value = if by_ratios {
+        start * libm::pow(end / start, fraction)
+    } else {
+        start + (end - start) * fraction
+    };
+    value.clamp(start.min(end), start.max(end))
+}
+
 /// Refuses a count outside `2..=most`.
-pub(super) fn steps(what: &str, wanted: Option<u32>, usual: u32, most: u32) -> Result<usize> {
-    match wanted.unwrap_or(usual) {
-        steps if (2..=most).contains(&steps) => Ok(steps as usize),
-        steps => Err(Error::limit(format!(
-            "{what} must be from 2 to {most}, not {steps}"
-        ))),
+pub fn checked_steps(what: &str, steps: u32, most: u32) -> Result<usize> {
+    if !(2..=most).contains(&steps) {
+        let message = format!("{what} must be from 2 to {most}, not {steps}");
+        return Err(Error::limit(message));
     }
+    Ok(steps as usize)
 }

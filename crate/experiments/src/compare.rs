@@ -1,13 +1,34 @@
 //! Two runs side by side: where their plans differ, and the first decision at which they part.
 
-use plan::{Caption, Name, NodeId, Op, Plan, Result};
-use serde::Serialize;
-use serde_json::json;
-use ts_rs::TS;
+use std::collections::BTreeSet;
 
-use super::{Sheet, Tabular};
-use engine::Run;
+use engine::{Engine, Run, Scenario};
+use optimizer::join_order::tree_text;
+use optimizer::settings::spelling;
+use plan::{Caption, Name, NodeId, Op, Plan, Result, Role};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use ts_rs::TS;
+use views::Timeline;
 use views::plan_tree::PlanNode;
+use views::search::SearchStep;
+use views::timeline::{PlanStep, StepEvent, StepView};
+
+use crate::*;
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct CompareRequest {
+    /// The second scenario.
+    #[ts(as = "Scenario")]
+    pub with: Json,
+}
+
+impl CompareRequest {
+    pub fn plan(&self, engine: &mut Engine) -> Result<Run> {
+        engine.optimize(&Scenario::from_json("scenario", &spelling(&self.with))?)
+    }
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Comparison {
@@ -35,85 +56,103 @@ pub struct Parting {
     pub parts: Caption,
 }
 
-/// What an operator does and, for a join or a filter, to which tables. Two plans' ids have nothing in common, but these do.
-fn signature(plan: &Plan) -> (String, Vec<Vec<Name>>) {
-    let tables = |plan: &Plan| {
-        let mut aliases = Vec::new();
-        plan.walk(&mut |plan| {
-            if let Op::Scan(scan) = &plan.op {
-                aliases.push(scan.alias.clone());
+impl Experiment for Comparison {
+    const NAME: &str = "compare";
+    const DESCRIPTION: &str = "Compare the plan with the one that a change would give";
+
+    type Request = CompareRequest;
+    type Report = Comparison;
+
+    fn start(run: &Run, request: CompareRequest) -> Result<Comparison> {
+        Comparison::between(run, &request.plan(&mut Engine::default())?)
+    }
+
+    fn report(&self) -> Comparison {
+        self.clone()
+    }
+}
+
+impl Comparison {
+    pub fn between(first: &Run, second: &Run) -> Result<Comparison> {
+        let mut settings = Vec::new();
+        let [ours, theirs] = [first, second].map(|run| run.settings().describe());
+        for (a, b) in ours.iter().zip(&theirs) {
+            if a.value != b.value {
+                let values = [a, b].map(|side| spelling(&side.value).replace("null", "none"));
+                settings.push((a.key, values));
             }
-        });
-        aliases.sort();
-        aliases
+        }
+        Ok(Comparison {
+            sides: [compared(first, second), compared(second, first)],
+            settings,
+            parting: parting(&Timeline::of(first)?, &Timeline::of(second)?)?,
+        })
+    }
+}
+
+/// What an operator does. Two plans' ids have nothing in common, but these do.
+#[derive(Default, PartialEq)]
+struct Signature {
+    title: String,
+    /// For a join or a filter, the tables below each input.
+    tables: Vec<Vec<Name>>,
+    /// For a filter.
+    conditions: BTreeSet<String>,
+}
+
+fn signature(run: &Run, plan: &Plan) -> Signature {
+    let mut signature = Signature {
+        title: plan.title(),
+        ..Signature::default()
     };
-    let placed = plan.inputs.len() > 1 || matches!(plan.op, Op::Filter(_));
-    (
-        plan.title(),
-        plan.inputs.iter().filter(|_| placed).map(tables).collect(),
-    )
+    let is_filter = matches!(plan.op, Op::Filter(_));
+    if is_filter {
+        let conditions = run.ids().qualified().details(plan);
+        signature.conditions.extend(conditions);
+    }
+    if is_filter || plan.inputs.len() > 1 {
+        signature.tables.extend(plan.inputs.iter().map(aliases));
+    }
+    signature
+}
+
+fn aliases(plan: &Plan) -> Vec<Name> {
+    let mut aliases = Vec::new();
+    plan.walk(&mut |plan| {
+        if let Op::Scan(scan) = &plan.op {
+            aliases.push(scan.alias.clone());
+        }
+    });
+    aliases.sort();
+    aliases
 }
 
 fn compared(run: &Run, other: &Run) -> Compared {
     let (mut theirs, mut different) = (Vec::new(), Vec::new());
-    let described = |run: &Run, plan: &Plan| {
-        let filters = if let Op::Filter(_) = plan.op {
-            run.ids().qualified().details(plan)
-        } else {
-            Vec::new()
-        };
-        (
-            signature(plan),
-            filters
-                .into_iter()
-                .collect::<std::collections::BTreeSet<_>>(),
-        )
-    };
     other
         .plan()
-        .walk(&mut |plan| theirs.push(described(other, plan)));
+        .walk(&mut |plan| theirs.push(signature(other, plan)));
     run.plan().walk(&mut |plan| {
-        different.extend((!theirs.contains(&described(run, plan))).then_some(plan.id))
+        if !theirs.contains(&signature(run, plan)) {
+            different.push(plan.id);
+        }
     });
     let (estimator, searched) = (run.estimator(), run.largest_block());
+    let mut rows = |plan: &Plan| estimator.rows(plan);
     Compared {
-        plan: PlanNode::of(run.plan(), run.ids(), run.text(), &mut |plan| {
-            estimator.rows(plan)
-        }),
+        plan: PlanNode::of(run.plan(), run.ids(), run.text(), &mut rows),
         different,
         tree: searched.map(|searched| {
-            optimizer::join_order::tree_text(
-                &searched.block,
-                &run.searches().oriented(searched, run.plan()),
-            )
+            let tree = run.searches().oriented(searched, run.plan());
+            tree_text(&searched.block, &tree)
         }),
         cost: searched.map(|searched| searched.solution.tree.cost),
     }
 }
 
-pub fn compare(run: &Run, other: &Run) -> Result<Comparison> {
-    let settings = run
-        .settings()
-        .describe()
-        .into_iter()
-        .zip(other.settings().describe());
-    let settings = settings.filter(|(a, b)| a.value != b.value);
-    let spelled = |setting: &optimizer::settings::SettingInfo| {
-        optimizer::settings::spelling(&setting.value).replace("null", "none")
-    };
-    Ok(Comparison {
-        sides: [compared(run, other), compared(other, run)],
-        settings: settings
-            .map(|(a, b)| (a.key, [spelled(&a), spelled(&b)]))
-            .collect(),
-        parting: parting(run, other)?,
-    })
-}
-
-fn parting(run: &Run, other: &Run) -> Result<Option<[Parting; 2]>> {
-    let (ours, theirs) = (views::Timeline::of(run)?, views::Timeline::of(other)?);
-    for index in 0..ours.step_count.min(theirs.step_count) {
-        let steps = [ours.step(index)?, theirs.step(index)?];
+fn parting(first: &Timeline, second: &Timeline) -> Result<Option<[Parting; 2]>> {
+    for index in 0..first.step_count.min(second.step_count) {
+        let steps = [first.step(index)?, second.step(index)?];
         if decision(&steps[0]) != decision(&steps[1]) {
             return Ok(Some(steps.map(|step| Parting {
                 step: index,
@@ -125,66 +164,49 @@ fn parting(run: &Run, other: &Run) -> Result<Option<[Parting; 2]>> {
     Ok(None)
 }
 
-/// What was decided, without the numbers that it was decided on.
-fn decision(view: &views::timeline::StepView) -> String {
-    use views::search::SearchStep;
-    use views::timeline::{PlanStep, StepEvent};
-    let sorted = |set: &[Name]| {
-        set.iter()
-            .cloned()
-            .collect::<std::collections::BTreeSet<_>>()
-    };
-    match &view.event {
+/// What a step decided, without the numbers that it was decided on.
+fn decision(step: &StepView) -> String {
+    match &step.event {
         StepEvent::Plan(PlanStep::Rule { rule, applied, .. }) => {
-            let subjects = view
-                .parts
-                .0
-                .iter()
-                .filter(|part| part.role == plan::Role::Code)
-                .map(|part| &part.text);
-            format!("{rule} {applied} {:?}", subjects.collect::<Vec<_>>())
+            let code = step.parts.0.iter().filter(|part| part.role == Role::Code);
+            let subjects: Vec<_> = code.map(|part| &part.text).collect();
+            format!("{rule} {applied} {subjects:?}")
         }
         StepEvent::Plan(step) => format!("{step:?}"),
         StepEvent::Search(SearchStep::Relation { alias, .. }) => alias.to_string(),
         StepEvent::Search(SearchStep::Pair { left, right, .. }) => {
-            format!(
-                "{:?}",
-                std::collections::BTreeSet::from([sorted(left), sorted(right)])
-            )
+            let sides = [left, right].map(BTreeSet::from_iter);
+            format!("{:?}", BTreeSet::from(sides))
         }
-        StepEvent::Search(SearchStep::Memo { set, verdict, .. }) => {
-            format!("{set:?} {verdict:?}")
-        }
+        StepEvent::Search(SearchStep::Memo { set, verdict, .. }) => format!("{set:?} {verdict:?}"),
         StepEvent::Search(step) => format!("{step:?}"),
     }
 }
 
 impl Tabular for Comparison {
     fn sheet(&self) -> Sheet {
-        let [a, b] = &self.sides;
-        let mut rows: Vec<_> = self
-            .settings
-            .iter()
-            .map(|(key, [a, b])| vec![json!(key), json!(a), json!(b)])
-            .collect();
-        rows.push(vec![json!("join tree"), json!(a.tree), json!(b.tree)]);
-        rows.push(vec![json!("cost"), json!(a.cost), json!(b.cost)]);
-        rows.push(vec![
-            json!("operators that differ"),
-            json!(a.different.len()),
-            json!(b.different.len()),
-        ]);
-        let mut sheet = Sheet::new(&["", "first", "second"], rows);
-        match &self.parting {
-            Some([a, b]) => {
-                sheet.notes = vec![
-                    format!("They part at step {}.", a.step),
-                    format!("First:  {}", a.caption),
-                    format!("Second: {}", b.caption),
-                ]
-            }
-            None => sheet.notes.push("They make the same decisions.".into()),
+        let mut sheet = Sheet::new(&["", "first", "second"]);
+        for (key, [a, b]) in &self.settings {
+            sheet.rows.push(row![key, a, b]);
         }
+        let [a, b] = &self.sides;
+        sheet.rows.extend([
+            row!["join tree", a.tree, b.tree],
+            row!["cost", a.cost, b.cost],
+            row![
+                "operators that differ",
+                a.different.len(),
+                b.different.len()
+            ],
+        ]);
+        sheet.notes = match &self.parting {
+            Some([a, b]) => vec![
+                format!("They part at step {}.", a.step),
+                format!("First:  {}", a.caption),
+                format!("Second: {}", b.caption),
+            ],
+            None => vec!["They make the same decisions.".into()],
+        };
         sheet
     }
 }

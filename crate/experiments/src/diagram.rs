@@ -1,16 +1,18 @@
 //! The plan diagram: which plan wins at each point of a grid over two numbers.
 
-use plan::caption::number;
-use plan::{Error, Result};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use ts_rs::TS;
+use std::fmt;
 
-use super::axis::steps;
-use super::lab::Lab;
-use super::{Axis, AxisRequest, Rival, Sheet, Tabular, cost_ratio};
 use engine::Run;
 use engine::beliefs::Target;
+use engine::execution::{Phase, Progress};
+use plan::caption::number;
+use plan::{Error, Result};
+use search::JoinTree;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::axis::checked_steps;
+use crate::*;
 
 /// The first picture has about this many cells along each side.
 const COARSEST: usize = 6;
@@ -33,7 +35,7 @@ pub struct Diagram {
     pub xs: Vec<f64>,
     pub ys: Vec<f64>,
     /// The first is the present plan.
-    pub plans: Vec<Rival>,
+    pub plans: Vec<NamedPlan>,
     /// The plan that each cell picks.
     pub cells: Vec<usize>,
     pub costs: Vec<f64>,
@@ -43,129 +45,153 @@ pub struct Diagram {
     pub done: f64,
 }
 
-/// Works from coarse to fine, and shows `progress` each picture but the last.
-pub fn diagram(
-    run: &Run,
-    request: &DiagramRequest,
-    progress: &mut dyn FnMut(&Diagram),
-) -> Result<Diagram> {
-    let (lab, size) = (
-        Lab::new(run)?,
-        steps("a diagram's size", request.size, 100, 500)?,
-    );
-    let (x, y) = (
-        Axis::new(run, &request.x, Target::Belief)?,
-        Axis::new(run, &request.y, Target::Belief)?,
-    );
-    if x.parameter == y.parameter {
-        return Err(Error::input("a diagram needs two different numbers"));
+/// It draws ever finer pictures, each with half the stride between planned cells, and a row in each slice.
+pub struct DiagramExperiment {
+    what_if: WhatIf,
+    diagram: Diagram,
+    plans: Vec<JoinTree>,
+    /// 0 once the finest picture is drawn.
+    stride: usize,
+    row: usize,
+}
+
+impl Experiment for DiagramExperiment {
+    const NAME: &str = "diagram";
+    const DESCRIPTION: &str = "Map the winning plan over two numbers";
+    const OPTIONS: &[CommandOption] = &[
+        CommandOption::new("x", Takes::Axis, "The number across, as for sweep"),
+        CommandOption::new("y", Takes::Axis, "The number upward"),
+        CommandOption::new("size", Takes::Count, "Cells along each side").or("40"),
+    ];
+
+    type Request = DiagramRequest;
+    type Report = Diagram;
+
+    fn start(run: &Run, request: DiagramRequest) -> Result<Self> {
+        let what_if = WhatIf::new(run, Target::Belief)?;
+        let size = checked_steps("a diagram's size", request.size.unwrap_or(100), 500)?;
+        let x = Axis::new(run, &request.x, Target::Belief)?;
+        let y = Axis::new(run, &request.y, Target::Belief)?;
+        if x.parameter == y.parameter {
+            return Err(Error::input("a diagram needs two different numbers"));
+        }
+        let fractions = (0..size).map(|step| step as f64 / (size - 1) as f64);
+        let diagram = Diagram {
+            xs: fractions.clone().map(|fraction| x.at(fraction)).collect(),
+            ys: fractions.map(|fraction| y.at(fraction)).collect(),
+            x,
+            y,
+            plans: Vec::new(),
+            cells: vec![0; size * size],
+            costs: vec![0.0; size * size],
+            regrets: vec![0.0; size * size],
+            done: 0.0,
+        };
+        Ok(DiagramExperiment {
+            plans: vec![what_if.chosen().clone()],
+            what_if,
+            diagram,
+            stride: 1 << (size / COARSEST).max(1).ilog2(),
+            row: 0,
+        })
     }
-    let values = |axis: &Axis| {
-        (0..size)
-            .map(|step| axis.at(step as f64 / (size - 1) as f64))
-            .collect()
-    };
-    let (xs, ys, blank) = (values(&x), values(&y), vec![0.0; size * size]);
-    let mut diagram = Diagram {
-        x,
-        y,
-        xs,
-        ys,
-        plans: Vec::new(),
-        cells: vec![0; size * size],
-        costs: blank.clone(),
-        regrets: blank,
-        done: 0.0,
-    };
-    let (mover, mut plans) = (lab.mover(Target::Belief)?, vec![lab.chosen().clone()]);
-    let coarsest = (size / COARSEST).max(1).ilog2();
-    let mut planned = 0;
-    for level in (0..=coarsest).rev() {
-        let stride = 1 << level;
-        let corners = (0..size)
-            .step_by(stride)
-            .flat_map(|row| (0..size).step_by(stride).map(move |column| (row, column)));
-        for (row, column) in
-            corners.filter(|(row, column)| level == coarsest || (row | column) & stride != 0)
-        {
-            let world = mover.world(&[
-                (&diagram.x.parameter, diagram.xs[column]),
-                (&diagram.y.parameter, diagram.ys[row]),
-            ])?;
-            let tree = world.choose();
-            let (cost, plan) = (tree.cost, lab.number(&mut plans, tree));
-            let regret = if plan == 0 {
-                1.0
-            } else {
-                cost_ratio(world.cost(&plans[0]), cost)
-            };
-            for row in row..size.min(row + stride) {
-                let block = row * size + column..row * size + size.min(column + stride);
-                diagram.cells[block.clone()].fill(plan);
-                diagram.costs[block.clone()].fill(cost);
-                diagram.regrets[block].fill(regret);
+
+    fn advance(&mut self) -> Result<Progress> {
+        let (size, stride) = (self.diagram.xs.len(), self.stride);
+        if stride == 0 {
+            return Ok(Progress::DONE);
+        }
+        let is_first_picture = self.diagram.done == 0.0;
+        for column in (0..size).step_by(stride) {
+            let is_on_coarser_grid = (self.row | column).is_multiple_of(2 * stride);
+            if is_first_picture || !is_on_coarser_grid {
+                self.plan_cell(column)?;
             }
-            planned += 1;
         }
-        (diagram.plans, diagram.done) = (
-            lab.rivals(&plans),
-            f64::from(planned) / (size * size) as f64,
-        );
-        if level > 0 {
-            progress(&diagram);
+        self.row += stride;
+        if self.row >= size {
+            self.diagram.done = size.div_ceil(stride).pow(2) as f64 / size.pow(2) as f64;
+            (self.stride, self.row) = (stride / 2, 0);
+        }
+        if self.stride == 0 {
+            return Ok(Progress::DONE);
+        }
+        Ok(Progress {
+            phase: Phase::Planning,
+            fraction: self.diagram.done,
+        })
+    }
+
+    fn report(&self) -> Diagram {
+        Diagram {
+            plans: self.what_if.named(&self.plans),
+            ..self.diagram.clone()
         }
     }
-    Ok(diagram)
+}
+
+impl DiagramExperiment {
+    /// Plans a cell of the present row, and fills the square that it stands for in this picture.
+    fn plan_cell(&mut self, column: usize) -> Result<()> {
+        let (diagram, row) = (&mut self.diagram, self.row);
+        let problem = self.what_if.with(&[
+            (&diagram.x.parameter, diagram.xs[column]),
+            (&diagram.y.parameter, diagram.ys[row]),
+        ])?;
+        let tree = problem.choose();
+        let cost = tree.cost;
+        let plan = self.what_if.position_in(&mut self.plans, tree);
+        let regret = match plan {
+            0 => 1.0,
+            _ => cost_ratio(problem.cost(&self.plans[0]), cost),
+        };
+        let size = diagram.xs.len();
+        for row in row..size.min(row + self.stride) {
+            let cells = row * size + column..row * size + size.min(column + self.stride);
+            diagram.cells[cells.clone()].fill(plan);
+            diagram.costs[cells.clone()].fill(cost);
+            diagram.regrets[cells].fill(regret);
+        }
+        Ok(())
+    }
 }
 
 impl Tabular for Diagram {
     fn sheet(&self) -> Sheet {
-        let row = |cell: usize| {
-            let (x, y, plan) = (
-                self.xs[cell % self.xs.len()],
-                self.ys[cell / self.xs.len()],
-                &self.plans[self.cells[cell]],
-            );
-            vec![
-                json!(x),
-                json!(y),
-                json!(plan.tree),
-                json!(self.costs[cell]),
-                json!(self.regrets[cell]),
-            ]
-        };
-        let header = [
-            &*self.x.knob.parameter,
-            &*self.y.knob.parameter,
-            "plan",
-            "cost",
-            "regret",
-        ];
-        Sheet::new(&header, (0..self.cells.len()).map(row))
+        let (x, y) = (&self.x.knob.parameter, &self.y.knob.parameter);
+        let mut sheet = Sheet::new(&[x, y, "plan", "cost", "regret"]);
+        for (cell, &plan) in self.cells.iter().enumerate() {
+            let (x, y) = (self.xs[cell % self.xs.len()], self.ys[cell / self.xs.len()]);
+            let (cost, regret) = (self.costs[cell], self.regrets[cell]);
+            let row = row![x, y, self.plans[plan].tree, cost, regret];
+            sheet.rows.push(row);
+        }
+        sheet
+    }
+
+    fn text(&self) -> String {
+        self.to_string()
     }
 }
 
 /// A picture with a letter for each plan, and y running upward.
-impl std::fmt::Display for Diagram {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Diagram {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let letter = |plan: usize| ('A'..='Z').chain('a'..='z').nth(plan).unwrap_or('*');
         let span = |axis: &Axis| {
-            format!(
-                "{}, {} to {}",
-                axis.knob.parameter,
-                number(axis.from),
-                number(axis.to)
-            )
+            let [from, to] = [axis.from, axis.to].map(number);
+            format!("{}, {from} to {to}", axis.knob.parameter)
         };
         writeln!(f, "↑ {}", span(&self.y))?;
         for row in self.cells.chunks(self.xs.len()).rev() {
             writeln!(f, "{}", row.iter().copied().map(letter).collect::<String>())?;
         }
         writeln!(f, "→ {}\n", span(&self.x))?;
-        self.plans.iter().enumerate().try_for_each(|(index, plan)| {
-            let share = self.cells.iter().filter(|&&cell| cell == index).count() as f64
-                / self.cells.len() as f64;
-            writeln!(f, "{} {:5.1}%  {}", letter(index), 100.0 * share, plan.tree)
-        })
+        for (index, plan) in self.plans.iter().enumerate() {
+            let cells = self.cells.iter().filter(|&&cell| cell == index).count();
+            let share = cells as f64 / self.cells.len() as f64;
+            writeln!(f, "{} {:5.1}%  {}", letter(index), 100.0 * share, plan.tree)?;
+        }
+        Ok(())
     }
 }

@@ -1,49 +1,45 @@
-//! What if a belief were different, and what does it cost to be wrong?
+//! Experiments on a run: what if a belief were different, what do other plans cost, and what work do they do?
 //!
-//! Experiments look at a query's largest join block. They keep everything up to the fork, and repeat
-//! only the estimates and the search.
+//! Each is an [`Experiment`], in a file named for it, and has a line in [`EXPERIMENTS`]. The command line,
+//! JavaScript and the page all start it from there. They are built on two things:
+//!
+//! - [`WhatIf`] and [`JoinProblem`] repeat only the estimates and the search of one join block.
+//! - [`trials`] run whole queries under several configurations.
 
-mod after_pass;
+pub mod compare;
+pub mod diagram;
+pub mod pass_work;
+pub mod plan_space;
+pub mod race;
+pub mod real_plan;
+pub mod regret;
+pub mod robustness;
+pub mod sensitivity;
+pub mod sweep;
+pub mod techniques;
+pub mod why_not;
+pub mod workload;
+
 mod axis;
-mod compare;
-mod diagram;
-mod lab;
-mod plan_space;
-mod race;
-mod real_plan;
-mod regret;
-mod sensitivity;
+mod digest;
+mod experiment;
+mod join_problem;
+pub mod measurements;
+mod registry;
 mod sheet;
-mod study;
-mod sweep;
-mod why_not;
-mod workload;
+pub mod trials;
+mod what_if;
 
-pub use after_pass::*;
 pub use axis::{Axis, AxisRequest};
-pub use compare::*;
-pub use diagram::*;
-pub use lab::Rival;
-pub use plan_space::*;
-pub use race::*;
-pub use real_plan::*;
-pub use regret::*;
-pub use search::{Algorithm, ENUMERATORS};
-pub use sensitivity::*;
+pub use experiment::{CommandOption, Experiment, Job, NoRequest, Takes, planning};
+pub use join_problem::JoinProblem;
+pub use registry::{EXPERIMENTS, Entry};
 pub use sheet::{Sheet, Tabular};
-pub use study::*;
-pub use sweep::*;
-pub use why_not::*;
-pub use workload::*;
-
-/// One row count over another. Both are raised to at least 1, so that nothing is infinitely worse than nothing.
-pub fn ratio(rows: f64, base: f64) -> f64 {
-    rows.max(1.0) / base.max(1.0)
-}
+pub use what_if::{NamedPlan, WhatIf};
 
 /// One plan's cost over another's, however small they are. A plan costs nothing if all its joins are empty:
 /// the result is then raised to one row, which adds 1 to both costs.
-pub fn cost_ratio(cost: f64, base: f64) -> f64 {
+fn cost_ratio(cost: f64, base: f64) -> f64 {
     if base > 0.0 {
         (cost / base).min(f64::MAX)
     } else {
@@ -51,30 +47,8 @@ pub fn cost_ratio(cost: f64, base: f64) -> f64 {
     }
 }
 
-/// Writes the TypeScript type of each request and report.
-pub fn export_types(directory: &std::path::Path) -> Result<(), ts_rs::ExportError> {
-    use ts_rs::TS;
-    let config = ts_rs::Config::new()
-        .with_out_dir(directory)
-        .with_large_int("number");
-    let exports = [
-        RealComparison::export_all,
-        Assessment::export_all,
-        Comparison::export_all,
-        Diagram::export_all,
-        DiagramRequest::export_all,
-        Pairings::export_all,
-        Regret::export_all,
-        Sensitivity::export_all,
-        Sweep::export_all,
-        SweepRequest::export_all,
-        Workload::export_all,
-        PassExecution::export_all,
-        Judgement::export_all,
-        PlanSpaceView::export_all,
-        Race::export_all,
-        StudyReport::export_all,
-        StudyRequest::export_all,
-    ];
-    exports.iter().try_for_each(|export| export(&config))
+/// It is 1 if there are no values.
+fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len().max(1);
+    libm::exp(values.map(libm::log).sum::<f64>() / count as f64)
 }

@@ -1,17 +1,26 @@
 //! The costs of all valid plans, and where the chosen one lies among them.
 
-use optimizer::join_order::tree_text;
+use engine::Run;
 use plan::caption::number;
 use plan::{Error, Result};
-use search::{JoinTree, Options, PlanSpace, Sample};
-use serde::Serialize;
+use search::JoinTree;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::cost_ratio;
-use engine::Run;
+use crate::*;
 
 const BINS: usize = 48;
 const MOST_SAMPLES: usize = 1_000_000;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct PlanSpaceRequest {
+    /// Every plan is costed if there are at most this many, and otherwise this many are drawn uniformly.
+    pub samples: Option<usize>,
+    /// The number of a join block. Without it, the largest.
+    pub block: Option<usize>,
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -50,73 +59,58 @@ pub struct MarkedPlan {
     pub ratio: f64,
 }
 
-/// Costs every plan if there are at most `samples`, and otherwise that many drawn uniformly.
-pub fn plan_space(run: &Run, block: Option<usize>, samples: usize) -> Result<PlanSpaceView> {
-    if !(1..=MOST_SAMPLES).contains(&samples) {
-        return Err(Error::limit(format!(
-            "the plan space takes from 1 to {} samples",
-            number(MOST_SAMPLES as f64)
-        )));
+impl Experiment for PlanSpaceView {
+    const NAME: &str = "plan-space";
+    const DESCRIPTION: &str = "Count the plans that the join graph allows, and show what they cost";
+    const OPTIONS: &[CommandOption] = &[
+        CommandOption::new("samples", Takes::Count, "The most plans to cost"),
+        CommandOption::BLOCK,
+    ];
+
+    type Request = PlanSpaceRequest;
+    type Report = PlanSpaceView;
+
+    fn start(run: &Run, request: PlanSpaceRequest) -> Result<PlanSpaceView> {
+        let samples = request.samples.unwrap_or(10_000);
+        if !(1..=MOST_SAMPLES).contains(&samples) {
+            let most = number(MOST_SAMPLES as f64);
+            let message = format!("the plan space takes from 1 to {most} samples");
+            return Err(Error::limit(message));
+        }
+        let problem = JoinProblem::of_block(run, request.block)?;
+        let plans = problem.all_plans(samples)?;
+        let (mut costs, least) = (plans.sample.costs, plans.best.cost);
+        costs.sort_by(f64::total_cmp);
+        let near_best = costs.partition_point(|&cost| cost_ratio(cost, least) <= 2.0);
+        let mark = |tree: &JoinTree| MarkedPlan {
+            plan: problem.text(tree),
+            cost: tree.cost,
+            ratio: cost_ratio(tree.cost, least),
+        };
+        Ok(PlanSpaceView {
+            count: plans.count,
+            exact_count: plans.exact_count.map(|count| count.to_string()),
+            costed: costs.len(),
+            sampled: plans.count > samples as f64,
+            bins: bins(&costs, least, plans.sample.worst.cost),
+            chosen: mark(&plans.chosen),
+            best: mark(&plans.best),
+            worst: mark(&plans.sample.worst),
+            median: costs[costs.len() / 2],
+            near_best: near_best as f64 / costs.len() as f64,
+            worst_of_all: plans.sample.is_worst_of_all,
+        })
     }
-    let (_, searched) = run.numbered_block(block)?;
-    let (graph, estimates) = (&searched.block.graph, run.block_estimates(searched));
-    let mut rows = |set| estimates.rows(set);
-    let options = Options {
-        seed: searched.options.seed,
-        interesting_orders: searched.options.interesting_orders,
-        ..Options::default()
-    };
-    let coster = &*searched.coster;
-    let best = search::search(graph, &mut rows, coster, &options);
-    if !best.exact {
-        let limit = number(search::PAIR_LIMIT as f64);
-        return Err(Error::limit(format!(
-            "counting these plans needs an exact search of over {limit} pairs, which is the limit"
-        )));
+
+    fn report(&self) -> PlanSpaceView {
+        self.clone()
     }
-    let (_, log) = search::record(graph, &mut rows, coster, &options, best.pairs);
-    let space = PlanSpace::new(graph, &log, coster, &options);
-    let Sample {
-        mut costs,
-        worst,
-        is_worst_of_all,
-    } = space.sample(samples);
-    costs.sort_by(f64::total_cmp);
-    let mark = |tree: &JoinTree| MarkedPlan {
-        plan: tree_text(&searched.block, tree),
-        cost: tree.cost,
-        ratio: cost_ratio(tree.cost, best.tree.cost),
-    };
-    let near_best = costs.partition_point(|&cost| cost_ratio(cost, best.tree.cost) <= 2.0);
-    Ok(PlanSpaceView {
-        count: space.count(),
-        exact_count: space.exact_count().map(|count| count.to_string()),
-        costed: costs.len(),
-        sampled: space.count() > samples as f64,
-        bins: bins(&costs, best.tree.cost, worst.cost),
-        chosen: mark(&search::cost_tree(
-            graph,
-            &mut rows,
-            coster,
-            &options,
-            searched.solution.tree.joins(),
-        )),
-        worst_of_all: is_worst_of_all,
-        best: mark(&best.tree),
-        worst: mark(&worst),
-        median: costs[costs.len() / 2],
-        near_best: near_best as f64 / costs.len() as f64,
-    })
 }
 
 /// `costs` are sorted. A logarithm needs a positive start and some width, so those are seen to.
 fn bins(costs: &[f64], best: f64, worst: f64) -> Vec<CostBin> {
-    let low = [best]
-        .iter()
-        .chain(costs)
-        .copied()
-        .find(|&cost| cost > 0.0)
-        .unwrap_or(1.0);
+    let mut rising = [best].into_iter().chain(costs.iter().copied());
+    let low = rising.find(|&cost| cost > 0.0).unwrap_or(1.0);
     let span = libm::log(worst.max(low * 1.01)) - libm::log(low);
     let bound = |index: usize| libm::exp(libm::log(low) + span * index as f64 / BINS as f64);
     let below = |index: usize| match index {
@@ -124,11 +118,31 @@ fn bins(costs: &[f64], best: f64, worst: f64) -> Vec<CostBin> {
         BINS => costs.len(),
         _ => costs.partition_point(|&cost| cost < bound(index)),
     };
-    (0..BINS)
-        .map(|index| CostBin {
-            from: bound(index),
-            to: bound(index + 1),
-            plans: below(index + 1) - below(index),
-        })
-        .collect()
+    let bin = |index: usize| CostBin {
+        from: bound(index),
+        to: bound(index + 1),
+        plans: below(index + 1) - below(index),
+    };
+    (0..BINS).map(bin).collect()
+}
+
+impl Tabular for PlanSpaceView {
+    fn sheet(&self) -> Sheet {
+        let mut sheet = Sheet::new(&["cost from", "cost to", "plans"]);
+        for bin in self.bins.iter().filter(|bin| bin.plans > 0) {
+            sheet.rows.push(row![bin.from, bin.to, bin.plans]);
+        }
+        let [count, costed, median] = [self.count, self.costed as f64, self.median].map(number);
+        let note = format!("Plans: {count}. Costed: {costed}, with a median of {median}.");
+        sheet.notes.push(note);
+        for (name, marked) in [
+            ("Best", &self.best),
+            ("Chosen", &self.chosen),
+            ("Worst", &self.worst),
+        ] {
+            let note = format!("{name}: {} costs {}.", marked.plan, number(marked.cost));
+            sheet.notes.push(note);
+        }
+        sheet
+    }
 }

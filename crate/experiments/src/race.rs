@@ -1,17 +1,27 @@
-//! Algorithms side by side on one join block.
+//! Algorithms side by side on one join block, with the run's estimates and cost model but no gate or budget.
 
-use plan::Result;
-use plan::clock;
-use search::{Algorithm, Options, StopReason};
-use serde::Serialize;
-use ts_rs::TS;
-
-use crate::cost_ratio;
 use engine::Run;
+use engine::execution::Progress;
+use plan::{Result, clock};
+use search::{Algorithm, ENUMERATORS, Solution, StopReason};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use views::search::plan_text;
 
+use crate::*;
+
 /// Browsers round their clocks, so a quick search is repeated for this long.
-const MEASURED_SECONDS: f64 = 0.01;
+const MEASURED_MILLISECONDS: f64 = 10.0;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct RaceRequest {
+    /// Without them, all.
+    pub algorithms: Option<Vec<Algorithm>>,
+    /// The number of a join block. Without it, the largest.
+    pub block: Option<usize>,
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Race {
@@ -38,70 +48,93 @@ pub struct RaceEntry {
     pub plan: String,
 }
 
-/// Runs each algorithm with this run's estimates and cost model, but with no gate or budget.
-pub fn race(run: &Run, block: Option<usize>, algorithms: &[Algorithm]) -> Result<Race> {
-    let (_, searched) = run.numbered_block(block)?;
-    let unlimited = Options {
-        relation_gate: None,
-        pair_budget: None,
-        count_first: true,
-        tree: None,
-        ..searched.options.clone()
-    };
-    let estimates = run.block_estimates(searched);
-    let search = |algorithm| {
-        let options = Options {
-            algorithm,
-            ..unlimited.clone()
+/// It times one algorithm in each slice.
+pub struct RaceExperiment {
+    problem: JoinProblem,
+    optimum: Solution,
+    algorithms: Vec<Algorithm>,
+    entries: Vec<RaceEntry>,
+}
+
+impl Experiment for RaceExperiment {
+    const NAME: &str = "race";
+    const DESCRIPTION: &str = "Run the join algorithms side by side, with no gate or budget";
+    const OPTIONS: &[CommandOption] = &[
+        CommandOption::new("algorithms", Takes::Names, "Values of search.algorithm"),
+        CommandOption::BLOCK,
+    ];
+
+    type Request = RaceRequest;
+    type Report = Race;
+
+    fn start(run: &Run, request: RaceRequest) -> Result<Self> {
+        let problem = JoinProblem::of_block(run, request.block)?;
+        Ok(RaceExperiment {
+            optimum: problem.optimum(),
+            problem,
+            algorithms: request.algorithms.unwrap_or(ENUMERATORS.to_vec()),
+            entries: Vec::new(),
+        })
+    }
+
+    fn advance(&mut self) -> Result<Progress> {
+        let Some(&algorithm) = self.algorithms.get(self.entries.len()) else {
+            return Ok(Progress::DONE);
         };
-        search::search(
-            &searched.block.graph,
-            &mut |set| estimates.rows(set),
-            &*searched.coster,
-            &options,
-        )
-    };
-    let timed = |&algorithm: &Algorithm| {
         let (start, mut repeats) = (clock::now(), 1.0);
-        let outcome = search(algorithm);
-        while clock::now() - start < MEASURED_SECONDS * 1e3 {
-            search(algorithm);
+        let solution = self.problem.solve(algorithm);
+        while clock::now() - start < MEASURED_MILLISECONDS {
+            self.problem.solve(algorithm);
             repeats += 1.0;
         }
-        let milliseconds = (clock::now() - start) / repeats;
-        let search::Solution {
-            stop,
-            candidates,
-            pairs,
-            tree,
-            ..
-        } = outcome;
-        let (title, plan) = (algorithm.title(), plan_text(searched, &tree));
-        RaceEntry {
+        self.entries.push(RaceEntry {
+            milliseconds: (clock::now() - start) / repeats,
             algorithm,
-            title,
-            stop,
-            candidates,
-            pairs,
-            milliseconds,
-            cost: tree.cost,
+            title: algorithm.title(),
+            stop: solution.stop,
+            candidates: solution.candidates,
+            pairs: solution.pairs,
+            cost: solution.tree.cost,
             ratio: 1.0,
-            plan,
+            plan: plan_text(&self.problem.searched, &solution.tree),
+        });
+        Ok(planning(self.entries.len(), self.algorithms.len()))
+    }
+
+    fn report(&self) -> Race {
+        let (optimal, mut entries) = (self.optimum.exact, self.entries.clone());
+        let mut best = self.optimum.tree.cost;
+        if !optimal {
+            best = entries.iter().map(|entry| entry.cost).fold(best, f64::min);
         }
-    };
-    let mut entries: Vec<RaceEntry> = algorithms.iter().map(timed).collect();
-    let exact = search(search::enumerate::DPHYP);
-    // The written order may hold cross products, which can beat every tree that the graph allows.
-    let rivals = entries
-        .iter()
-        .filter(|_| !exact.exact)
-        .map(|entry| entry.cost);
-    let best = rivals.fold(exact.tree.cost, f64::min);
-    entries
-        .iter_mut()
-        .for_each(|entry| entry.ratio = cost_ratio(entry.cost, best));
-    Ok(Race {
-        entries,
-        optimal: exact.exact,
-    })
+        for entry in &mut entries {
+            entry.ratio = cost_ratio(entry.cost, best);
+        }
+        Race { entries, optimal }
+    }
+}
+
+impl Tabular for Race {
+    fn sheet(&self) -> Sheet {
+        let mut sheet = Sheet::new(&[
+            "algorithm",
+            "stop",
+            "candidates",
+            "pairs",
+            "ms",
+            "cost",
+            "ratio",
+            "plan",
+        ]);
+        for entry in &self.entries {
+            let search = row![entry.algorithm, entry.stop, entry.candidates, entry.pairs];
+            let result = row![entry.milliseconds, entry.cost, entry.ratio, entry.plan];
+            sheet.rows.push([search, result].concat());
+        }
+        if !self.optimal {
+            let note = "No exact search finished, so ratios are to the best plan found.";
+            sheet.notes.push(note.into());
+        }
+        sheet
+    }
 }

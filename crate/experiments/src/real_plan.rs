@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-pub use io::explain::RealPlan;
-use io::explain::{RealNode, Role};
+use engine::Run;
+use engine::beliefs::CardinalityEdit;
+use io::explain::{RealNode, RealPlan, Role};
 use optimizer::fork::JoinBlock;
 use optimizer::join_order::tree_text;
 use plan::caption::number;
@@ -12,9 +13,8 @@ use search::{JoinTree, RelSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::{Regret, Tabular};
-use engine::Run;
-use engine::beliefs::CardinalityEdit;
+use crate::Tabular;
+use crate::regret::Regret;
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -105,25 +105,21 @@ impl Matcher<'_> {
 
     /// The tree of relations whose join the node outputs, if it does.
     fn tree(&mut self, node: &RealNode) -> Option<JoinTree> {
+        let mut appended = None;
+        if node.role == Role::Append {
+            appended = self.appended(node);
+        }
+        let mut inputs = Vec::new();
         // One part of a relation says nothing of the whole.
-        let appended = if node.role == Role::Append {
-            self.appended(node)
-        } else {
-            None
-        };
-        let children = if appended.is_some() {
-            &[][..]
-        } else {
-            &node.children
-        };
-        let inputs: Vec<_> = children
-            .iter()
-            .map(|child| (child.is_subplan, self.tree(child)))
-            .collect();
-        let mut inputs = inputs
-            .into_iter()
-            .filter(|(is_subplan, _)| !is_subplan)
-            .map(|(_, tree)| tree);
+        if appended.is_none() {
+            for child in &node.children {
+                let tree = self.tree(child);
+                if !child.is_subplan {
+                    inputs.push(tree);
+                }
+            }
+        }
+        let mut inputs = inputs.into_iter();
         let tree = |set, inputs| JoinTree {
             set,
             rows: 0.0,
@@ -139,7 +135,7 @@ impl Matcher<'_> {
             Role::Append => tree(RelSet::single(appended?), None),
             Role::HashJoin | Role::MergeJoin | Role::NestedLoop => {
                 let (left, right) = (inputs.next()??, inputs.next()??);
-                if left.set - right.set != left.set {
+                if left.set.intersects(right.set) {
                     return None;
                 }
                 tree(left.set | right.set, Some(Box::new((left, right))))
@@ -148,16 +144,18 @@ impl Matcher<'_> {
             Role::Aggregate | Role::Limit | Role::Other => return None,
         };
         // A later node is nearer to the whole: it has applied a filter, or added up the workers.
-        let count = node.actual.filter(|_| node.caveat.is_none());
+        let count = match node.caveat {
+            None => node.actual,
+            Some(_) => None,
+        };
         if count.is_some() || node.role == Role::Filter {
             self.counts.retain(|(set, _)| *set != tree.set);
         }
-        self.counts.extend(count.map(|rows| (tree.set, rows)));
-        if self
-            .largest
-            .as_ref()
-            .is_none_or(|largest| largest.set.len() < tree.set.len())
-        {
+        if let Some(rows) = count {
+            self.counts.push((tree.set, rows));
+        }
+        let most = self.largest.as_ref().map_or(0, |largest| largest.set.len());
+        if tree.set.len() > most {
             self.largest = Some(tree.clone());
         }
         Some(tree)
@@ -169,10 +167,8 @@ pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
     let searched = run
         .largest_block()
         .ok_or_else(|| Error::input("the query has no joins to compare"))?;
-    let (block, ours) = (
-        &searched.block,
-        run.searches().oriented(searched, run.plan()),
-    );
+    let block = &searched.block;
+    let ours = run.searches().oriented(searched, run.plan());
     let mut matcher = Matcher {
         block,
         catalog: run.database().catalog(),
@@ -195,30 +191,21 @@ pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
     };
     let counts: Vec<_> = matcher.counts.iter().map(edit).collect();
     let (their_tree, our_tree) = (tree_text(block, &theirs), tree_text(block, &ours));
-    let verdict = if theirs.shape() == ours.shape() {
-        format!(
-            "{} joins the tables in the same order as Planscope.",
-            real.engine
-        )
-    } else {
+    let engine = real.engine;
+    let mut verdict = format!("{engine} joins the tables in the same order as Planscope.");
+    if theirs.shape() != ours.shape() {
+        verdict = format!("{engine} joins the tables in another order.");
         let mut settings = run.settings().clone();
         settings.search.tree = Some(their_tree.clone());
-        let costs = run.with_settings(settings).map(|forced| {
-            format!(
-                " By our estimates its order costs {}, and ours {}.",
-                number(forced.explain().cost),
-                number(run.explain().cost)
-            )
-        });
-        format!(
-            "{} joins the tables in another order.{}",
-            real.engine,
-            costs.unwrap_or_default()
-        )
-    };
-    let regret = (!counts.is_empty())
-        .then(|| crate::regret(run, &counts))
-        .transpose()?;
+        if let Ok(forced) = run.with_settings(settings) {
+            let [theirs, ours] = [&forced, run].map(|run| number(run.explain().cost));
+            verdict += &format!(" By our estimates its order costs {theirs}, and ours {ours}.");
+        }
+    }
+    let mut regret = None;
+    if !counts.is_empty() {
+        regret = Some(Regret::under(run, &counts)?);
+    }
     Ok(RealComparison {
         their_tree,
         our_tree,
@@ -230,30 +217,20 @@ pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
 
 impl fmt::Display for RealComparison {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            f,
-            "{}\n  theirs: {}\n  ours:   {}",
-            self.verdict, self.their_tree, self.our_tree
-        )?;
+        writeln!(f, "{}", self.verdict)?;
+        writeln!(f, "  theirs: {}", self.their_tree)?;
+        writeln!(f, "  ours:   {}", self.our_tree)?;
         for count in &self.counts {
-            writeln!(
-                f,
-                "Measured: {} has {} rows.",
-                count.relations.join(" ⋈ "),
-                number(count.rows)
-            )?;
+            let (set, rows) = (count.relations.join(" ⋈ "), number(count.rows));
+            writeln!(f, "Measured: {set} has {rows} rows.")?;
         }
-        self.regret.iter().try_for_each(|regret| {
-            writeln!(
-                f,
-                "Under those counts, our plan's regret is {}.",
-                number(regret.regret)
-            )?;
-            regret
-                .sheet()
-                .notes
-                .iter()
-                .try_for_each(|note| writeln!(f, "{note}"))
-        })
+        if let Some(regret) = &self.regret {
+            let times = number(regret.regret);
+            writeln!(f, "Under those counts, our plan's regret is {times}.")?;
+            for note in regret.sheet().notes {
+                writeln!(f, "{note}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,17 +1,24 @@
 //! Belief against truth: what the chosen plan really costs, and whose fault that is.
 
+use engine::Run;
+use engine::beliefs::{CardinalityEdit, Parameter, Target, set_of};
 use plan::caption::number;
+use plan::statistics::q_error;
 use plan::{Name, Result};
 use search::{JoinTree, RelSet};
-use serde::Serialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::lab::{Lab, World};
-use super::{Rival, Sheet, Tabular, cost_ratio};
-use engine::Run;
-use engine::beliefs::{CardinalityEdit, Parameter, Target};
-use engine::execution::q_error;
+use crate::*;
+
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct RegretRequest {
+    /// True rows. The scenario's `truth` speaks for every set that they lack. Without them, the data is counted if
+    /// it is the truth.
+    pub counts: Option<Vec<CardinalityEdit>>,
+}
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -33,7 +40,7 @@ pub struct Regret {
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Judged {
-    pub plan: Rival,
+    pub plan: NamedPlan,
     pub believed_cost: f64,
     pub true_cost: f64,
     pub root: JudgedSet,
@@ -59,116 +66,114 @@ pub struct Correction {
     pub regret: f64,
 }
 
-impl Lab<'_> {
-    fn judge(&self, tree: &JoinTree, belief: &World, truth: &World) -> JudgedSet {
-        let inputs = tree.inputs.iter().flat_map(|inputs| [&inputs.0, &inputs.1]);
-        let (believed, rows) = (belief.rows(tree.set), truth.rows(tree.set));
-        JudgedSet {
-            relations: self.aliases(tree.set),
-            believed,
-            truth: rows,
-            error: q_error(believed, rows),
-            inputs: inputs
-                .map(|input| self.judge(input, belief, truth))
-                .collect(),
+impl Experiment for Regret {
+    const NAME: &str = "regret";
+    const DESCRIPTION: &str = "Cost the chosen plan under the truth, beside the best plan";
+
+    type Request = RegretRequest;
+    type Report = Regret;
+
+    fn start(run: &Run, request: RegretRequest) -> Result<Regret> {
+        match request.counts {
+            Some(counts) => Regret::under(run, &counts),
+            None => Regret::under(run, &run.known_counts()?),
         }
+    }
+
+    fn report(&self) -> Regret {
+        self.clone()
     }
 }
 
-/// The truth is `counts`, such as [`Run::known_counts`] gives, and the scenario's `truth` for every
-/// set that they lack.
-pub fn regret(run: &Run, counts: &[CardinalityEdit]) -> Result<Regret> {
-    let lab = Lab::new(run)?;
-    let (belief, truth) = (lab.believed(), lab.truth(counts)?);
-    let (chosen, exact, mut best) = (lab.chosen().clone(), belief.best(), truth.best());
-    let (chosen_cost, exact_cost) = (truth.cost(&chosen), truth.cost(&exact));
-    // An equally good plan is no lesson.
-    if chosen_cost <= best.cost * (1.0 + 1e-12) {
-        best = chosen.clone();
-    }
-    let best_cost = truth.cost(&best);
-    let regret = cost_ratio(chosen_cost, best_cost);
-
-    let mut sets: Vec<RelSet> = chosen
-        .nodes()
-        .into_iter()
-        .chain(best.nodes())
-        .map(|node| node.set)
-        .collect();
-    sets.sort_by_key(|set| (set.len(), set.0));
-    sets.dedup();
-    let (mover, catalog) = (lab.mover(Target::Belief)?, run.database().catalog());
-    let mut correction: Option<Correction> = None;
-    for &set in sets.iter().filter(|_| regret > 1.0) {
-        let relations = lab.aliases(set).iter().map(ToString::to_string).collect();
-        let (parameter, rows) = (
-            Parameter::Cardinality {
-                relations,
-                alone: false,
-            },
-            truth.rows(set),
-        );
-        let left = cost_ratio(
-            truth.cost(&mover.world(&[(&parameter, rows)])?.choose()),
-            best_cost,
-        );
-        if left < correction.as_ref().map_or(regret, |best| best.regret) * (1.0 - 1e-9) {
-            let (label, parameter) = (parameter.label(catalog), parameter.name(catalog));
-            correction = Some(Correction {
-                parameter,
-                label,
-                believed: belief.rows(set),
-                truth: rows,
-                regret: left,
-            });
+impl Regret {
+    pub fn under(run: &Run, counts: &[CardinalityEdit]) -> Result<Regret> {
+        let what_if = WhatIf::new(run, Target::Belief)?;
+        let (belief, truth) = (what_if.unchanged(), WhatIf::truth(run, counts)?);
+        let (chosen, mut best) = (what_if.chosen().clone(), truth.optimum().tree);
+        let chosen_cost = truth.cost(&chosen);
+        // An equally good plan is no lesson.
+        if chosen_cost <= best.cost * (1.0 + 1e-12) {
+            best = chosen.clone();
         }
+        let best_cost = truth.cost(&best);
+        let regret = cost_ratio(chosen_cost, best_cost);
+        let estimation = cost_ratio(truth.cost(&belief.optimum().tree), best_cost);
+
+        let trees = [chosen, best];
+        let nodes = trees.iter().flat_map(JoinTree::nodes);
+        let mut sets: Vec<RelSet> = nodes.map(|node| node.set).collect();
+        sets.sort_by_key(|set| (set.len(), set.0));
+        sets.dedup();
+
+        let mut correction: Option<Correction> = None;
+        if regret > 1.0 {
+            for &set in &sets {
+                let aliases = what_if.aliases(set);
+                let parameter = Parameter::Cardinality {
+                    relations: aliases.iter().map(ToString::to_string).collect(),
+                    alone: false,
+                };
+                let corrected = what_if.with(&[(&parameter, truth.rows(set))])?.choose();
+                let left = cost_ratio(truth.cost(&corrected), best_cost);
+                let least = correction.as_ref().map_or(regret, |best| best.regret);
+                if left < least * (1.0 - 1e-9) {
+                    correction = Some(Correction {
+                        parameter: parameter.name(run.database().catalog()),
+                        label: parameter.label(run.database().catalog()),
+                        believed: belief.rows(set),
+                        truth: truth.rows(set),
+                        regret: left,
+                    });
+                }
+            }
+        }
+
+        let mut unmeasured = Vec::new();
+        if !counts.is_empty() {
+            for count in counts {
+                let counted = set_of(&what_if.searched.block, &count.relations);
+                sets.retain(|&set| Some(set) != counted);
+            }
+            unmeasured.extend(sets.iter().map(|&set| what_if.aliases(set)));
+        }
+
+        let named = what_if.named(&trees);
+        let [chosen, best] = [0, 1].map(|side| Judged {
+            plan: named[side].clone(),
+            believed_cost: belief.cost(&trees[side]),
+            true_cost: truth.cost(&trees[side]),
+            root: judge(&trees[side], &belief, &truth),
+        });
+        Ok(Regret {
+            regret,
+            estimation,
+            search: regret / estimation,
+            chosen,
+            best,
+            correction,
+            unmeasured,
+        })
     }
-    let counted: Vec<RelSet> = counts
-        .iter()
-        .filter_map(|count| engine::beliefs::set_of(&lab.searched.block, &count.relations))
-        .collect();
-    let unmeasured = sets
-        .iter()
-        .filter(|set| !counts.is_empty() && !counted.contains(set))
-        .map(|&set| lab.aliases(set))
-        .collect();
-    let trees = [chosen, best];
-    let rivals = lab.rivals(&trees);
-    let [chosen, best] = [0, 1].map(|at| Judged {
-        plan: rivals[at].clone(),
-        believed_cost: belief.cost(&trees[at]),
-        true_cost: truth.cost(&trees[at]),
-        root: lab.judge(&trees[at], &belief, &truth),
-    });
-    let estimation = cost_ratio(exact_cost, best_cost);
-    let search = regret / estimation;
-    Ok(Regret {
-        regret,
-        estimation,
-        search,
-        chosen,
-        best,
-        correction,
-        unmeasured,
-    })
+}
+
+fn judge(tree: &JoinTree, belief: &JoinProblem, truth: &JoinProblem) -> JudgedSet {
+    let (believed, rows) = (belief.rows(tree.set), truth.rows(tree.set));
+    let inputs = match tree.inputs.as_deref() {
+        Some((left, right)) => vec![judge(left, belief, truth), judge(right, belief, truth)],
+        None => Vec::new(),
+    };
+    JudgedSet {
+        relations: belief.searched.block.aliases(tree.set).cloned().collect(),
+        believed,
+        truth: rows,
+        error: q_error(believed, rows),
+        inputs,
+    }
 }
 
 impl Tabular for Regret {
     fn sheet(&self) -> Sheet {
-        let row = |role: &str, judged: &Judged| {
-            let blame = [self.regret, self.estimation, self.search]
-                .map(|ratio| json!(if role == "chosen" { ratio } else { 1.0 }));
-            [
-                json!(role),
-                json!(judged.plan.tree),
-                json!(judged.believed_cost),
-                json!(judged.true_cost),
-            ]
-            .into_iter()
-            .chain(blame)
-            .collect()
-        };
-        let header = [
+        let mut sheet = Sheet::new(&[
             "plan",
             "tree",
             "believed cost",
@@ -176,23 +181,27 @@ impl Tabular for Regret {
             "regret",
             "from estimation",
             "from search",
-        ];
-        let mut sheet = Sheet::new(
-            &header,
-            [row("chosen", &self.chosen), row("best", &self.best)],
-        );
-        sheet.notes.extend(self.correction.iter().map(|fix| {
+        ]);
+        let blame = row![self.regret, self.estimation, self.search];
+        let no_blame = row![1.0, 1.0, 1.0];
+        for (role, side, blame) in [
+            ("chosen", &self.chosen, blame),
+            ("best", &self.best, no_blame),
+        ] {
+            let costs = row![role, side.plan.tree, side.believed_cost, side.true_cost];
+            sheet.rows.push([costs, blame].concat());
+        }
+        if let Some(fix) = &self.correction {
             let [believed, truth, regret] = [fix.believed, fix.truth, fix.regret].map(number);
-            format!(
+            sheet.notes.push(format!(
                 "Correcting the {} from {believed} to {truth} would leave a regret of {regret}.",
                 fix.label
-            )
-        }));
-        sheet.notes.extend(
-            self.unmeasured
-                .iter()
-                .map(|set| format!("{} was not measured.", set.join(" ⋈ "))),
-        );
+            ));
+        }
+        for set in &self.unmeasured {
+            let note = format!("{} was not measured.", set.join(" ⋈ "));
+            sheet.notes.push(note);
+        }
         sheet
     }
 }

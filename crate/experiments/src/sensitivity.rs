@@ -1,18 +1,18 @@
 //! How far each statistic can move before the plan changes.
 
-use plan::Result;
-use serde::Serialize;
-use serde_json::json;
-use ts_rs::TS;
-
-use super::lab::{Lab, Mover};
-use super::{Sheet, Tabular};
 use engine::Run;
 use engine::beliefs::{Parameter, Target};
-use views::statistics::{Knob, KnobKind};
+use engine::execution::Progress;
+use plan::Result;
+use serde::Serialize;
+use ts_rs::TS;
+use views::statistics::{Knob, KnobKind, knobs};
+
+use crate::axis::interpolate;
+use crate::*;
 
 /// A count is tried up to this many times larger and smaller.
-pub const FARTHEST: f64 = 10_000.0;
+const FARTHEST: f64 = 10_000.0;
 const PROBES: u32 = 8;
 const HALVINGS: u32 = 14;
 
@@ -44,150 +44,145 @@ pub struct Tipping {
 
 impl Margin {
     fn nearest(&self) -> f64 {
-        self.below
-            .iter()
-            .chain(&self.above)
-            .map(|tipping| tipping.factor)
-            .fold(f64::INFINITY, f64::min)
+        let tippings = self.below.iter().chain(&self.above);
+        tippings.fold(f64::INFINITY, |least, tipping| least.min(tipping.factor))
     }
 }
 
-impl Lab<'_> {
-    /// The first value on the way to `end` at which the plan changes.
-    fn tipping(
-        &self,
-        mover: &Mover,
-        parameter: &Parameter,
-        knob: &Knob,
-        end: f64,
-    ) -> Result<Option<Tipping>> {
-        let start = knob.value;
-        let by_ratios = knob.log && start > 0.0;
-        let at = |place: f64| {
-            let value = if by_ratios {
-                start * libm::pow(end / start, place)
-            } else {
-                start + (end - start) * place
+/// It tries one statistic in each slice.
+pub struct SensitivityExperiment {
+    what_if: WhatIf,
+    statistics: Vec<(Parameter, Knob)>,
+    margins: Vec<Margin>,
+}
+
+impl Experiment for SensitivityExperiment {
+    const NAME: &str = "sensitivity";
+    const DESCRIPTION: &str = "Rank the statistics by how little they must move to change the plan";
+
+    type Request = NoRequest;
+    type Report = Sensitivity;
+
+    fn start(run: &Run, _: NoRequest) -> Result<Self> {
+        let what_if = WhatIf::new(run, Target::Belief)?;
+        let mut statistics = Vec::new();
+        for knob in knobs(run) {
+            let parameter = Parameter::parse(&knob.parameter, run.database().catalog())?;
+            let is_wanted = match (&parameter, knob.kind) {
+                (Parameter::Correlation([a, b]), _) => knob.stated || a.table == b.table,
+                (_, KnobKind::Cardinality) => false,
+                (_, KnobKind::Rows | KnobKind::Selectivity) => true,
+                _ => knob.stated,
             };
-            value.clamp(start.min(end), start.max(end))
-        };
-        let world = |place| mover.world(&[(parameter, at(place))]);
-        // Merely stating a number can differ from leaving it to the estimator, so that is the start.
-        let origin = world(0.0)?;
-        let present = origin.choose();
-        let changes = |place| Ok::<_, plan::Error>(!self.same(&world(place)?.choose(), &present));
-        let (mut held, mut changed) = (0.0, None);
-        for place in (1..=PROBES)
-            .map(|probe| f64::from(probe) / f64::from(PROBES))
-            .filter(|_| end != start)
-        {
-            if changes(place)? {
-                changed = Some(place);
-                break;
+            // A correlation that would close a cycle cannot be stated at all.
+            if is_wanted && what_if.with(&[(&parameter, knob.value)]).is_ok() {
+                statistics.push((parameter, knob));
             }
-            held = place;
         }
-        let Some(mut changed) = changed else {
-            return Ok(None);
-        };
-        for _ in 0..HALVINGS {
-            let middle = (held + changed) / 2.0;
-            *if changes(middle)? {
-                &mut changed
-            } else {
-                &mut held
-            } = middle;
-        }
-        let tipped = world(changed)?;
-        let other = tipped.choose();
-        let moved = |set| {
-            let (before, after) = (origin.rows(set).max(1e-9), tipped.rows(set).max(1e-9));
-            (before / after).max(after / before)
-        };
-        let factor = present
-            .nodes()
-            .into_iter()
-            .chain(other.nodes())
-            .map(|node| moved(node.set))
-            .fold(1.0, f64::max);
-        let factor = if by_ratios {
-            (at(changed) / start).max(start / at(changed))
-        } else {
-            factor
-        };
-        Ok(Some(Tipping {
-            value: at(changed),
-            factor,
-            tree: self.rivals(&[other]).remove(0).tree,
-        }))
-    }
-}
-
-/// Shows `progress` the ranking so far after each statistic.
-pub fn sensitivity(run: &Run, progress: &mut dyn FnMut(&Sensitivity)) -> Result<Sensitivity> {
-    let lab = Lab::new(run)?;
-    let (mover, catalog) = (lab.mover(Target::Belief)?, run.database().catalog());
-    let mut knobs = Vec::new();
-    for knob in views::statistics::knobs(run) {
-        let parameter = Parameter::parse(&knob.parameter, catalog)?;
-        let wanted = match &parameter {
-            Parameter::Correlation([a, b]) => knob.stated || a.table == b.table,
-            _ => {
-                knob.kind != KnobKind::Cardinality
-                    && (knob.stated || matches!(knob.kind, KnobKind::Rows | KnobKind::Selectivity))
-            }
-        };
-        // A correlation that would close a cycle cannot be stated at all.
-        if wanted && mover.world(&[(&parameter, knob.value)]).is_ok() {
-            knobs.push((parameter, knob));
-        }
-    }
-    let (count, mut result) = (
-        knobs.len(),
-        Sensitivity {
+        Ok(SensitivityExperiment {
+            what_if,
+            statistics,
             margins: Vec::new(),
-            done: 1.0,
-        },
-    );
-    for (parameter, knob) in knobs {
+        })
+    }
+
+    fn advance(&mut self) -> Result<Progress> {
+        let Some((parameter, knob)) = self.statistics.get(self.margins.len()) else {
+            return Ok(Progress::DONE);
+        };
         let [least, most] = match knob.kind {
             _ if !knob.log || knob.value == 0.0 => [knob.limits[0], knob.range[1]],
             KnobKind::Selectivity => [knob.value / FARTHEST, knob.value * FARTHEST],
             _ => [(knob.value / FARTHEST).max(1.0), knob.value * FARTHEST],
         };
-        let below = lab.tipping(&mover, &parameter, &knob, least.min(knob.value))?;
-        let above = lab.tipping(
-            &mover,
-            &parameter,
-            &knob,
-            most.min(knob.limits[1]).max(knob.value),
-        )?;
-        result.margins.push(Margin { knob, below, above });
-        result
-            .margins
-            .sort_by(|a, b| a.nearest().total_cmp(&b.nearest()));
-        result.done = result.margins.len() as f64 / count as f64;
-        progress(&result);
+        let margin = Margin {
+            knob: knob.clone(),
+            below: self.tipping(parameter, knob, least.min(knob.value))?,
+            above: self.tipping(parameter, knob, most.min(knob.limits[1]).max(knob.value))?,
+        };
+        self.margins.push(margin);
+        Ok(planning(self.margins.len(), self.statistics.len()))
     }
-    Ok(result)
+
+    fn report(&self) -> Sensitivity {
+        let mut margins = self.margins.clone();
+        margins.sort_by(|a, b| a.nearest().total_cmp(&b.nearest()));
+        let done = match self.statistics.len() {
+            0 => 1.0,
+            count => margins.len() as f64 / count as f64,
+        };
+        Sensitivity { margins, done }
+    }
+}
+
+impl SensitivityExperiment {
+    /// The first value on the way to `end` at which the plan changes.
+    fn tipping(&self, parameter: &Parameter, knob: &Knob, end: f64) -> Result<Option<Tipping>> {
+        let start = knob.value;
+        if end == start {
+            return Ok(None);
+        }
+        let by_ratios = knob.log && start > 0.0;
+        let value_at = |fraction| interpolate(start, end, fraction, by_ratios);
+        let problem_at = |fraction| self.what_if.with(&[(parameter, value_at(fraction))]);
+        // Merely stating a number can differ from leaving it to the estimator, so that is the start.
+        let origin = problem_at(0.0)?;
+        let present = origin.choose();
+        let holds_at = |fraction| {
+            let tree = problem_at(fraction)?.choose();
+            Ok(self.what_if.is_same_plan(&tree, &present))
+        };
+        let Some(fraction) = first_failure(holds_at)? else {
+            return Ok(None);
+        };
+
+        let (value, tipped) = (value_at(fraction), problem_at(fraction)?);
+        let other = tipped.choose();
+        let mut factor = 1.0_f64;
+        if by_ratios {
+            factor = (value / start).max(start / value);
+        } else {
+            for node in present.nodes().into_iter().chain(other.nodes()) {
+                let [before, after] = [&origin, &tipped].map(|side| side.rows(node.set).max(1e-9));
+                factor = factor.max(before / after).max(after / before);
+            }
+        }
+        Ok(Some(Tipping {
+            value,
+            factor,
+            tree: tipped.text(&other),
+        }))
+    }
+}
+
+/// The least fraction at which `holds_at` is false. A few even probes find a gap, and bisection narrows it.
+fn first_failure(holds_at: impl Fn(f64) -> Result<bool>) -> Result<Option<f64>> {
+    for probe in 1..=PROBES {
+        let [mut low, mut high] = [probe - 1, probe].map(|at| f64::from(at) / f64::from(PROBES));
+        if holds_at(high)? {
+            continue;
+        }
+        for _ in 0..HALVINGS {
+            let middle = (low + high) / 2.0;
+            if holds_at(middle)? {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return Ok(Some(high));
+    }
+    Ok(None)
 }
 
 impl Tabular for Sensitivity {
     fn sheet(&self) -> Sheet {
-        let row = |margin: &Margin| {
-            let value =
-                |tipping: &Option<Tipping>| json!(tipping.as_ref().map(|tipping| tipping.value));
-            vec![
-                json!(margin.knob.parameter),
-                json!(margin.knob.value),
-                value(&margin.below),
-                value(&margin.above),
-                json!(margin.nearest()),
-            ]
-        };
-        Sheet::new(
-            &["statistic", "value", "flips below", "flips above", "factor"],
-            self.margins.iter().map(row),
-        )
+        let mut sheet = Sheet::new(&["statistic", "value", "flips below", "flips above", "factor"]);
+        for margin @ Margin { knob, below, above } in &self.margins {
+            let [below, above] = [below, above].map(|side| side.as_ref().map(|side| side.value));
+            let row = row![knob.parameter, knob.value, below, above, margin.nearest()];
+            sheet.rows.push(row);
+        }
+        sheet
     }
 }

@@ -1,15 +1,23 @@
-//! Results as rows, for CSV and for the terminal.
+//! Reports as rows, for CSV and for the terminal.
 
 use std::fmt;
 
-use plan::caption::number;
-use serde_json::{Value as Json, json};
-
 use io::csv::{CsvCell, write_csv};
-use views::statistics::{Knob, Reason};
+use plan::caption::number;
+use serde_json::Value as Json;
 
 pub trait Tabular {
     fn sheet(&self) -> Sheet;
+
+    /// What the command line prints.
+    fn text(&self) -> String {
+        self.sheet().to_string()
+    }
+
+    /// What went wrong on the way, such as results that differ. The command line fails if there is any.
+    fn faults(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 pub struct Sheet {
@@ -20,24 +28,19 @@ pub struct Sheet {
     pub notes: Vec<String>,
 }
 
+/// A row of a [`Sheet`], from numbers, text and options of them.
+#[macro_export]
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$(serde_json::json!($cell)),*] };
+}
+
 impl Sheet {
-    pub(crate) fn new(header: &[&str], rows: impl IntoIterator<Item = Vec<Json>>) -> Sheet {
+    pub fn new(header: &[&str]) -> Sheet {
         Sheet {
             header: header.iter().map(|&name| name.into()).collect(),
-            rows: rows.into_iter().collect(),
+            rows: Vec::new(),
             notes: Vec::new(),
         }
-    }
-
-    fn cells(&self, write: impl Fn(&Json) -> String) -> Vec<Vec<String>> {
-        let header = self
-            .header
-            .iter()
-            .map(|name| write(&name.as_str().into()))
-            .collect();
-        std::iter::once(header)
-            .chain(self.rows.iter().map(|row| row.iter().map(&write).collect()))
-            .collect()
     }
 
     pub fn to_csv(&self) -> String {
@@ -53,81 +56,38 @@ impl Sheet {
     }
 }
 
+fn cell_text(cell: &Json) -> String {
+    match cell {
+        Json::Null => "-".into(),
+        Json::String(text) => text.clone(),
+        other => other.as_f64().map_or_else(|| other.to_string(), number),
+    }
+}
+
+/// Columns of text are set to the left, and others to the right.
 impl fmt::Display for Sheet {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let cells = self.cells(|cell| match cell {
-            Json::Null => "-".into(),
-            Json::String(text) => text.clone(),
-            other => other.as_f64().map_or_else(|| other.to_string(), number),
-        });
-        let width = |column: usize| {
-            cells
-                .iter()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or(0)
-        };
-        let is_text = |column: usize| self.rows.iter().any(|row| row[column].is_string());
-        let columns: Vec<_> = (0..self.header.len())
-            .map(|column| (width(column), is_text(column)))
-            .collect();
-        for row in &cells {
-            let pad = |(cell, &(width, is_text)): (&String, &(usize, bool))| {
+        let mut lines = vec![String::new(); 1 + self.rows.len()];
+        for (column, name) in self.header.iter().enumerate() {
+            let mut cells = vec![name.clone()];
+            cells.extend(self.rows.iter().map(|row| cell_text(&row[column])));
+            let widths = cells.iter().map(|cell| cell.chars().count());
+            let width = widths.max().unwrap_or(0);
+            let is_text = self.rows.iter().any(|row| row[column].is_string());
+            for (line, cell) in lines.iter_mut().zip(cells) {
                 if is_text {
-                    format!("{cell:<width$}")
+                    *line += &format!("{cell:<width$}  ");
                 } else {
-                    format!("{cell:>width$}")
+                    *line += &format!("{cell:>width$}  ");
                 }
-            };
-            writeln!(
-                f,
-                "{}",
-                row.iter()
-                    .zip(&columns)
-                    .map(pad)
-                    .collect::<Vec<_>>()
-                    .join("  ")
-                    .trim_end()
-            )?;
+            }
+        }
+        for line in lines {
+            writeln!(f, "{}", line.trim_end())?;
         }
         if !self.notes.is_empty() {
             writeln!(f, "\n{}", self.notes.join("\n"))?;
         }
         Ok(())
-    }
-}
-
-impl Tabular for Vec<Knob> {
-    fn sheet(&self) -> Sheet {
-        let row = |knob: &Knob| {
-            vec![
-                json!(knob.parameter),
-                json!(knob.value),
-                json!(knob.range[0]),
-                json!(knob.range[1]),
-            ]
-        };
-        Sheet::new(&["number", "value", "from", "to"], self.iter().map(row))
-    }
-}
-
-impl Tabular for Reason {
-    fn sheet(&self) -> Sheet {
-        fn list(reason: &Reason, depth: usize, rows: &mut Vec<Vec<Json>>) {
-            rows.push(vec![
-                json!(depth),
-                json!(reason.label),
-                json!(reason.arithmetic),
-                json!(reason.value),
-                json!(reason.assumption),
-            ]);
-            reason
-                .parts
-                .iter()
-                .for_each(|part| list(part, depth + 1, rows));
-        }
-        let mut sheet = Sheet::new(&["depth", "of", "arithmetic", "value", "assumption"], []);
-        list(self, 0, &mut sheet.rows);
-        sheet
     }
 }

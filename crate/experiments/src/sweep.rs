@@ -1,17 +1,16 @@
 //! Moves one number, and follows the cost of every plan that wins somewhere along the way.
 
+use engine::Run;
+use engine::beliefs::Target;
+use engine::execution::Progress;
 use plan::Result;
 use plan::caption::number;
 use search::JoinTree;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use ts_rs::TS;
 
-use super::axis::steps;
-use super::lab::{Lab, Mover};
-use super::{Axis, AxisRequest, Rival, Sheet, Tabular, cost_ratio};
-use engine::Run;
-use engine::beliefs::Target;
+use crate::axis::checked_steps;
+use crate::*;
 
 /// Flips are placed to within this fraction of the range.
 const PRECISION: f64 = 1e-7;
@@ -32,7 +31,7 @@ pub struct SweepRequest {
 pub struct Sweep {
     pub x: Axis,
     /// Those that win somewhere and the present one, or else the winner and its nearest rival.
-    pub plans: Vec<Rival>,
+    pub plans: Vec<NamedPlan>,
     pub points: Vec<SweepPoint>,
     pub flips: Vec<Flip>,
 }
@@ -57,141 +56,185 @@ pub struct Flip {
     pub to: usize,
 }
 
-struct Sweeper<'s, 'r> {
-    lab: &'s Lab<'r>,
-    mover: Mover<'s, 'r>,
-    x: &'s Axis,
-    target: Target,
-    plans: Vec<JoinTree>,
-    /// With places as fractions of the range.
-    flips: Vec<Flip>,
+/// The plan that wins a fraction of the way along the axis.
+#[derive(Clone, Copy)]
+struct Winner {
+    fraction: f64,
+    plan: usize,
 }
 
-impl Sweeper<'_, '_> {
-    fn winner(&mut self, place: f64) -> Result<(f64, usize)> {
-        let world = self.mover.world(&[(&self.x.parameter, self.x.at(place))])?;
-        let tree = if self.target == Target::Truth {
-            world.best()
+pub struct SweepExperiment {
+    what_if: WhatIf,
+    x: Axis,
+    target: Target,
+    steps: usize,
+    slices_done: usize,
+    plans: Vec<JoinTree>,
+    /// The plan that an optimizer which does not know keeps.
+    kept: Option<usize>,
+    /// One for each step, and then one for each flip.
+    winners: Vec<Winner>,
+    flips: Vec<Flip>,
+    points: Vec<SweepPoint>,
+}
+
+impl Experiment for SweepExperiment {
+    const NAME: &str = "sweep";
+    const DESCRIPTION: &str = "Move one number, and find where the plan flips";
+    const OPTIONS: &[CommandOption] = &[
+        CommandOption::new(
+            "x",
+            Takes::Axis,
+            "The number, with an optional range: 'rows(users)' or 'rows(users)=1e3..1e6'",
+        ),
+        CommandOption::new("steps", Takes::Count, "How many values to try"),
+        CommandOption::new(
+            "truth",
+            Takes::Nothing { key: "target" },
+            "Move the truth, which the optimizer does not know",
+        ),
+    ];
+
+    type Request = SweepRequest;
+    type Report = Sweep;
+
+    fn start(run: &Run, request: SweepRequest) -> Result<Self> {
+        let target = request.target.unwrap_or_default();
+        Ok(SweepExperiment {
+            what_if: WhatIf::new(run, target)?,
+            x: Axis::new(run, &request.x, target)?,
+            target,
+            steps: checked_steps("steps", request.steps.unwrap_or(41), 10_000)?,
+            slices_done: 0,
+            plans: Vec::new(),
+            kept: None,
+            winners: Vec::new(),
+            flips: Vec::new(),
+            points: Vec::new(),
+        })
+    }
+
+    /// It searches at each step, then bisects between each two, and then costs every plan at each point.
+    fn advance(&mut self) -> Result<Progress> {
+        let (slice, gaps) = (self.slices_done, self.steps - 1);
+        if slice < self.steps {
+            let winner = self.winner_at(slice as f64 / gaps as f64)?;
+            self.winners.push(winner);
+        } else if slice < self.steps + gaps {
+            let gap = slice - self.steps;
+            self.bisect(self.winners[gap], self.winners[gap + 1])?;
+        } else if slice == self.steps + gaps {
+            self.add_losers()?;
+            self.winners
+                .sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
+        } else if let Some(&winner) = self.winners.get(self.points.len()) {
+            self.points.push(self.point(winner)?);
         } else {
-            world.choose()
+            return Ok(Progress::DONE);
+        }
+        self.slices_done += 1;
+        Ok(planning(
+            self.slices_done,
+            3 * self.steps + self.flips.len(),
+        ))
+    }
+
+    fn report(&self) -> Sweep {
+        Sweep {
+            x: self.x.clone(),
+            plans: self.what_if.named(&self.plans),
+            points: self.points.clone(),
+            flips: self.flips.clone(),
+        }
+    }
+}
+
+impl SweepExperiment {
+    fn problem_at(&self, fraction: f64) -> Result<JoinProblem> {
+        let value = self.x.at(fraction);
+        self.what_if.with(&[(&self.x.parameter, value)])
+    }
+
+    fn winner_at(&mut self, fraction: f64) -> Result<Winner> {
+        let problem = self.problem_at(fraction)?;
+        let tree = match self.target {
+            Target::Belief => problem.choose(),
+            Target::Truth => problem.optimum().tree,
         };
-        Ok((place, self.lab.number(&mut self.plans, tree)))
+        let plan = self.what_if.position_in(&mut self.plans, tree);
+        Ok(Winner { fraction, plan })
     }
 
     /// Halves the gap between two winners, and so also finds any plan that wins in between.
-    fn refine(&mut self, low: (f64, usize), high: (f64, usize)) -> Result<()> {
-        let middle = (low.0 + high.0) / 2.0;
-        if low.1 == high.1 || self.flips.len() == MOST_FLIPS {
+    fn bisect(&mut self, low: Winner, high: Winner) -> Result<()> {
+        if low.plan == high.plan || self.flips.len() == MOST_FLIPS {
             return Ok(());
         }
-        if high.0 - low.0 < PRECISION {
+        let fraction = (low.fraction + high.fraction) / 2.0;
+        if high.fraction - low.fraction < PRECISION {
+            self.winners.push(Winner { fraction, ..high });
             self.flips.push(Flip {
-                value: middle,
-                from: low.1,
-                to: high.1,
+                value: self.x.at(fraction),
+                from: low.plan,
+                to: high.plan,
             });
             return Ok(());
         }
-        let middle = self.winner(middle)?;
-        self.refine(low, middle)?;
-        self.refine(middle, high)
+        let middle = self.winner_at(fraction)?;
+        self.bisect(low, middle)?;
+        self.bisect(middle, high)
     }
-}
 
-pub fn sweep(run: &Run, request: &SweepRequest) -> Result<Sweep> {
-    let (lab, target) = (Lab::new(run)?, request.target.unwrap_or_default());
-    let (x, count) = (
-        Axis::new(run, &request.x, target)?,
-        steps("steps", request.steps, 41, 10_000)?,
-    );
-    let mut sweeper = Sweeper {
-        lab: &lab,
-        mover: lab.mover(target)?,
-        x: &x,
-        target,
-        plans: Vec::new(),
-        flips: Vec::new(),
-    };
-    let mut places = (0..count)
-        .map(|step| sweeper.winner(step as f64 / (count - 1) as f64))
-        .collect::<Result<Vec<_>>>()?;
-    places
-        .windows(2)
-        .try_for_each(|pair| sweeper.refine(pair[0], pair[1]))?;
-    let Sweeper {
-        mover,
-        mut plans,
-        mut flips,
-        ..
-    } = sweeper;
-    places.extend(flips.iter().map(|flip| (flip.value, flip.to)));
-    places.sort_by(|a, b| a.0.total_cmp(&b.0));
-    flips
-        .iter_mut()
-        .for_each(|flip| flip.value = x.at(flip.value));
-
-    let kept = (target == Target::Truth).then(|| lab.number(&mut plans, lab.chosen().clone()));
-    if let [only] = &plans[..] {
-        plans.extend(mover.world(&[(&x.parameter, x.at(0.5))])?.runner_up(only));
+    /// Adds the plans that are shown although they may win nowhere.
+    fn add_losers(&mut self) -> Result<()> {
+        if self.target == Target::Truth {
+            let chosen = self.what_if.chosen().clone();
+            self.kept = Some(self.what_if.position_in(&mut self.plans, chosen));
+        }
+        if let [only] = &self.plans[..] {
+            let runner_up = self.problem_at(0.5)?.runner_up(only);
+            self.plans.extend(runner_up);
+        }
+        Ok(())
     }
-    let point = |(place, best): (f64, usize)| {
-        let (value, chosen) = (x.at(place), kept.unwrap_or(best));
-        let world = mover.world(&[(&x.parameter, value)])?;
-        let costs: Vec<f64> = plans.iter().map(|plan| world.cost(plan)).collect();
+
+    fn point(&self, Winner { fraction, plan }: Winner) -> Result<SweepPoint> {
+        let problem = self.problem_at(fraction)?;
+        let costs: Vec<f64> = self.plans.iter().map(|plan| problem.cost(plan)).collect();
+        let chosen = self.kept.unwrap_or(plan);
         Ok(SweepPoint {
-            value,
-            best,
+            value: self.x.at(fraction),
+            best: plan,
             chosen,
-            regret: cost_ratio(costs[chosen], costs[best]),
+            regret: cost_ratio(costs[chosen], costs[plan]),
             costs,
         })
-    };
-    let points = places.into_iter().map(point).collect::<Result<_>>()?;
-    Ok(Sweep {
-        plans: lab.rivals(&plans),
-        points,
-        flips,
-        x,
-    })
+    }
 }
 
 impl Tabular for Sweep {
     fn sheet(&self) -> Sheet {
-        let label = |plan: usize| &*self.plans[plan].label;
-        let header: Vec<&str> = [&*self.x.knob.parameter]
-            .into_iter()
-            .chain((0..self.plans.len()).map(label))
-            .chain(["chosen", "regret"])
-            .collect();
-        let row = |point: &SweepPoint| {
-            let numbers = [point.value]
-                .into_iter()
-                .chain(point.costs.iter().copied())
-                .map(|number| json!(number));
-            numbers
-                .chain([json!(label(point.chosen)), json!(point.regret)])
-                .collect()
-        };
-        let mut sheet = Sheet::new(&header, self.points.iter().map(row));
-        sheet.notes.extend(
-            self.plans
-                .iter()
-                .map(|plan| format!("{}: {}", plan.label, plan.tree)),
-        );
-        let flip = |flip: &Flip| {
-            format!(
-                "At {}, \"{}\" gives way to \"{}\".",
-                number(flip.value),
-                label(flip.from),
-                label(flip.to)
-            )
-        };
-        sheet.notes.extend(self.flips.iter().map(flip));
-        sheet.notes.extend(
-            self.flips
-                .is_empty()
-                .then(|| "The plan never changes.".into()),
-        );
+        let mut sheet = Sheet::new(&[&self.x.knob.parameter]);
+        for NamedPlan { label, tree } in &self.plans {
+            sheet.header.push(label.clone());
+            sheet.notes.push(format!("{label}: {tree}"));
+        }
+        sheet.header.extend(["chosen".into(), "regret".into()]);
+        for point in &self.points {
+            let mut row = row![point.value];
+            row.extend(point.costs.iter().map(|&cost| cost.into()));
+            row.extend(row![self.plans[point.chosen].label, point.regret]);
+            sheet.rows.push(row);
+        }
+        for flip in &self.flips {
+            let (from, to) = (&self.plans[flip.from].label, &self.plans[flip.to].label);
+            let value = number(flip.value);
+            let note = format!("At {value}, \"{from}\" gives way to \"{to}\".");
+            sheet.notes.push(note);
+        }
+        if self.flips.is_empty() {
+            sheet.notes.push("The plan never changes.".into());
+        }
         sheet
     }
 }

@@ -1,17 +1,29 @@
 //! "Why not my plan?": costs a proposed tree, and finds the memo entry at which it lost.
 
+use engine::Run;
+use optimizer::fork::JoinBlock;
 use optimizer::join_order::{Proposal, objection, tree_text};
 use plan::caption::number;
 use plan::{Caption, Error, Link, Result, Role};
 use search::{JoinTree, RelSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::cost_ratio;
-use engine::Run;
+use views::Timeline;
 use views::search::{JoinNode, MemoEntry, SearchTrace, positions};
 
-#[derive(Clone, Debug, Serialize, TS)]
+use crate::*;
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub struct WhyNotRequest {
+    /// Such as `a JOIN (b JOIN c)`. The right side of each join builds.
+    pub tree: String,
+    /// The number of a join block. Without it, the largest.
+    pub block: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Judgement {
     /// The tree, written out in full. It is a value for the setting `search.tree`.
@@ -46,175 +58,173 @@ fn is_dearer(cost: f64, other: f64) -> bool {
     cost > other * (1.0 + 1e-12)
 }
 
-/// Judges a tree such as `a JOIN (b JOIN c)`, in which the right side of each join builds.
-pub fn why_not(run: &Run, block: Option<usize>, tree: &str) -> Result<Judgement> {
-    let (number, searched) = run.numbered_block(block)?;
-    let timeline = views::Timeline::of(run)?;
-    let recorded = timeline.blocks().nth(number);
-    let (first_step, timeline) =
-        recorded.ok_or_else(|| Error::internal("a block was not recorded"))?;
-    let block = &searched.block;
-    let joins = Proposal::parse(tree)?.joins(block)?;
-    let estimates = run.block_estimates(searched);
-    let tree = search::cost_tree(
-        &block.graph,
-        &mut |set| estimates.rows(set),
-        &*searched.coster,
-        &searched.options,
-        joins.clone(),
-    );
-    let (plan, chosen_cost) = (tree_text(block, &tree), searched.solution.tree.cost);
-    let leaves_graph = joins
-        .iter()
-        .any(|&(left, right)| !block.graph.connects(left, right));
-    if let Some((culprit, reason)) = objection(block, &joins) {
-        let verdict = Caption::default()
-            .part(Role::Misestimated, "Illegal")
-            .text(format!(": {reason}."));
-        let culprit = positions(culprit);
-        return Ok(Judgement {
-            plan,
-            legal: false,
-            leaves_graph,
-            tree: None,
-            cost: None,
-            chosen_cost,
-            ratio: None,
-            culprit,
-            loss: None,
-            verdict,
-        });
+impl Experiment for Judgement {
+    const NAME: &str = "why-not";
+    const DESCRIPTION: &str =
+        "Cost a join tree of your own, and say where it lost or why it is illegal";
+    const OPTIONS: &[CommandOption] = &[
+        CommandOption::new("tree", Takes::Text, "Such as 'a JOIN (b JOIN c)'"),
+        CommandOption::BLOCK,
+    ];
+
+    type Request = WhyNotRequest;
+    type Report = Judgement;
+
+    fn start(run: &Run, request: WhyNotRequest) -> Result<Judgement> {
+        let problem = JoinProblem::of_block(run, request.block)?;
+        let (block, chosen) = (&problem.searched.block, &problem.searched.solution.tree);
+        let joins = Proposal::parse(&request.tree)?.joins(block)?;
+        let tree = problem.costed(joins.clone());
+        let is_on_graph = |&(left, right): &(RelSet, RelSet)| block.graph.connects(left, right);
+        let mut judgement = Judgement {
+            plan: problem.text(&tree),
+            leaves_graph: !joins.iter().all(is_on_graph),
+            chosen_cost: chosen.cost,
+            ..Judgement::default()
+        };
+        if let Some((culprit, reason)) = objection(block, &joins) {
+            let illegal = Caption::default().part(Role::Misestimated, "Illegal");
+            judgement.verdict = illegal.text(format!(": {reason}."));
+            judgement.culprit = positions(culprit);
+            return Ok(judgement);
+        }
+
+        let timeline = Timeline::of(run)?;
+        let (number, _) = run.numbered_block(request.block)?;
+        let Some((first_step, trace)) = timeline.blocks().nth(number) else {
+            return Err(Error::internal("a block was not recorded"));
+        };
+        judgement.legal = true;
+        judgement.tree = Some(trace.namer().tree(&tree));
+        judgement.cost = Some(tree.cost);
+        judgement.ratio = Some(cost_ratio(tree.cost, chosen.cost));
+        judgement.verdict = compare_costs(&tree, chosen).text(".");
+        for join in tree.nodes() {
+            if let Some((loss, why)) = how_it_lost(trace, first_step, join) {
+                judgement.culprit = positions(join.set);
+                judgement.loss = loss;
+                judgement.verdict = judgement.verdict.then(why);
+                break;
+            }
+        }
+        Ok(judgement)
     }
 
-    let (culprit, loss, why) = find_loss(timeline, &tree, first_step);
-    let verdict = Caption::new("It costs ").number_as(Role::Strong, tree.cost);
-    let verdict = match (
-        is_dearer(tree.cost, chosen_cost),
-        is_dearer(chosen_cost, tree.cost),
-    ) {
-        (true, _) => verdict
-            .text(" against the chosen plan's ")
-            .number(chosen_cost),
-        (_, true) => verdict
-            .text(", less than the chosen plan's ")
-            .number(chosen_cost),
-        _ if tree.shape() == searched.solution.tree.shape() => {
-            verdict.text(", and is the order that the search chose")
-        }
-        _ => verdict.text(", the same as the chosen plan"),
-    };
-    Ok(Judgement {
-        plan,
-        legal: true,
-        leaves_graph,
-        cost: Some(tree.cost),
-        chosen_cost,
-        ratio: Some(cost_ratio(tree.cost, chosen_cost)),
-        tree: Some(timeline.namer().tree(&tree)),
-        culprit: positions(culprit),
-        loss,
-        verdict: verdict.text(".").then(why),
-    })
+    fn report(&self) -> Judgement {
+        self.clone()
+    }
 }
 
-fn find_loss(
-    timeline: &SearchTrace,
-    tree: &JoinTree,
-    first_step: usize,
-) -> (RelSet, Option<Loss>, Caption) {
-    let (log, block) = (timeline.log(), timeline.block());
-    let end = log.pair_count();
-    let named = |set: RelSet, role| {
-        let aliases = block.aliases(set).map(ToString::to_string).collect();
-        Caption::default()
-            .part(role, block.list(set))
-            .linked(Link::Relations(aliases))
-    };
-    for node in tree.nodes() {
-        let Some((left, right)) = node.inputs.as_deref() else {
-            continue;
-        };
-        // A plan that is not its set's cheapest can be chosen for its order.
-        if node.path.is_some()
-            && timeline
-                .searched()
-                .solution
-                .tree
-                .joins()
-                .contains(&(left.set, right.set))
-        {
-            continue;
-        }
-        let is_same_join = |&index: &usize| [left.set, right.set].contains(&log.pair(index).left);
-        let entry = log.entry_of(node.set);
-        let pair = entry.and_then(|entry| log.candidates(entry).filter(is_same_join).last());
-        let kept = entry.map(|entry| (entry, log.tree(entry, end)));
-        let loss = |step| {
-            let (entry, kept) = kept.as_ref()?;
-            Some(Loss {
-                proposed: timeline.memo_entry(*entry, node),
-                kept: timeline.memo_entry(*entry, kept),
-                step,
-            })
-        };
-        let (Some(pair), Some((entry, kept))) = (pair, &kept) else {
-            let why = match block.graph.connects(left.set, right.set) {
-                true => format!(
-                    ": {} did not try that pair.",
-                    timeline.searched().solution.algorithm.title()
-                ),
-                false => {
-                    ": no edge connects them, and the setting search.crossProducts is off.".into()
-                }
-            };
-            let joined = named(left.set, Role::Subgraph)
-                .text(" with ")
-                .then(named(right.set, Role::Complement));
-            return (
-                node.set,
-                loss(None),
-                Caption::new(" The search never joined ")
-                    .then(joined)
-                    .text(why),
-            );
-        };
-        let is_holder = log
-            .holder(*entry, end)
-            .is_some_and(|holder| is_same_join(&holder.index));
-        if is_holder && !is_dearer(node.cost, kept.cost) {
-            continue;
-        }
-        let replaced_by = log.holders(*entry).take_while(|&index| index > pair).last();
-        let decided = replaced_by
-            .filter(|_| log.verdict(pair).is_kept())
-            .unwrap_or(pair);
-        let how = match (is_holder, is_dearer(node.cost, kept.cost)) {
-            (true, _) => format!(
-                ", where the other way round costs {} instead of {}.",
-                number(kept.cost),
-                number(node.cost)
-            ),
-            (_, true) => format!(
-                ", where {} costs {} and its own join {}.",
-                tree_text(block, kept),
-                number(kept.cost),
-                number(node.cost)
-            ),
-            _ => {
-                format!(
-                    ", where it tied with {} and the rule for ties decided.",
-                    tree_text(block, kept)
-                )
-            }
-        };
-        let why = Caption::new(" It lost at the memo's entry for ")
-            .then(named(node.set, Role::Kept))
-            .text(how);
-        return (
-            node.set,
-            loss(Some(first_step + timeline.memo_step(decided))),
-            why,
-        );
+fn compare_costs(tree: &JoinTree, chosen: &JoinTree) -> Caption {
+    let costs = Caption::new("It costs ").number_as(Role::Strong, tree.cost);
+    if is_dearer(tree.cost, chosen.cost) {
+        costs
+            .text(" against the chosen plan's ")
+            .number(chosen.cost)
+    } else if is_dearer(chosen.cost, tree.cost) {
+        costs
+            .text(", less than the chosen plan's ")
+            .number(chosen.cost)
+    } else if tree.shape() == chosen.shape() {
+        costs.text(", and is the order that the search chose")
+    } else {
+        costs.text(", the same as the chosen plan")
     }
-    (RelSet::EMPTY, None, Caption::default())
+}
+
+fn named(block: &JoinBlock, set: RelSet, role: Role) -> Caption {
+    let aliases = block.aliases(set).map(ToString::to_string).collect();
+    let name = Caption::default().part(role, block.list(set));
+    name.linked(Link::Relations(aliases))
+}
+
+/// The memo's entry for a join's set, if it has one, and why the join is not there. `None` if the search kept it.
+fn how_it_lost(
+    trace: &SearchTrace,
+    first_step: usize,
+    join: &JoinTree,
+) -> Option<(Option<Loss>, Caption)> {
+    let (left, right) = join.inputs.as_deref()?;
+    let (left, right) = (left.set, right.set);
+    let (log, block) = (trace.log(), trace.block());
+    // A plan that is not its set's cheapest can be chosen for its order.
+    if join.path.is_some()
+        && trace
+            .searched()
+            .solution
+            .tree
+            .joins()
+            .contains(&(left, right))
+    {
+        return None;
+    }
+    let Some(entry) = log.entry_of(join.set) else {
+        return Some((None, never_joined(trace, left, right)));
+    };
+    let kept = log.tree(entry, log.pair_count());
+    let mut loss = Loss {
+        proposed: trace.memo_entry(entry, join),
+        kept: trace.memo_entry(entry, &kept),
+        step: None,
+    };
+    let is_this_join = |&pair: &usize| [left, right].contains(&log.pair(pair).left);
+    let Some(pair) = log.candidates(entry).filter(is_this_join).last() else {
+        return Some((Some(loss), never_joined(trace, left, right)));
+    };
+
+    let holder = log.holder(entry, log.pair_count());
+    let is_holder = holder.is_some_and(|holder| is_this_join(&holder.index));
+    let (ours, theirs, winner) = (
+        number(join.cost),
+        number(kept.cost),
+        tree_text(block, &kept),
+    );
+    let how = match (is_holder, is_dearer(join.cost, kept.cost)) {
+        (true, false) => return None,
+        (true, true) => format!(", where the other way round costs {theirs} instead of {ours}."),
+        (false, true) => format!(", where {winner} costs {theirs} and its own join {ours}."),
+        (false, false) => format!(", where it tied with {winner} and the rule for ties decided."),
+    };
+    // A join that was kept for a time lost when the next one replaced it.
+    let mut decided = pair;
+    if log.verdict(pair).is_kept() {
+        let later = log.holders(entry).take_while(|&holder| holder > pair);
+        decided = later.last().unwrap_or(pair);
+    }
+    loss.step = Some(first_step + trace.memo_step(decided));
+    let why = Caption::new(" It lost at the memo's entry for ")
+        .then(named(block, join.set, Role::Kept))
+        .text(how);
+    Some((Some(loss), why))
+}
+
+fn never_joined(trace: &SearchTrace, left: RelSet, right: RelSet) -> Caption {
+    let block = trace.block();
+    let why = if block.graph.connects(left, right) {
+        let algorithm = trace.searched().solution.algorithm.title();
+        format!(": {algorithm} did not try that pair.")
+    } else {
+        ": no edge connects them, and the setting search.crossProducts is off.".into()
+    };
+    Caption::new(" The search never joined ")
+        .then(named(block, left, Role::Subgraph))
+        .text(" with ")
+        .then(named(block, right, Role::Complement))
+        .text(why)
+}
+
+impl Tabular for Judgement {
+    fn sheet(&self) -> Sheet {
+        let mut sheet = Sheet::new(&["plan", "legal", "cost", "chosen cost", "ratio"]);
+        let row = row![
+            self.plan,
+            self.legal,
+            self.cost,
+            self.chosen_cost,
+            self.ratio
+        ];
+        sheet.rows.push(row);
+        sheet.notes.push(self.verdict.to_string());
+        sheet
+    }
 }

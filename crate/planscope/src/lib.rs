@@ -23,10 +23,10 @@
 
 #![warn(missing_docs)]
 
+pub mod experiment;
 mod run;
 
 pub use engine::{AliasTree, ExplainedOperator, Explanation, Scenario};
-pub use experiments as experiment;
 pub use optimizer::Settings;
 pub use plan::{Error, ErrorKind, Result, Statistics, Value};
 
@@ -56,6 +56,8 @@ pub mod export {
 pub mod lab {
     pub use ::search::{Algorithm, Counts};
     pub use engine::query_graph::{GraphProblem, GraphShape, Sandbox};
+
+    pub use crate::experiment::{Judgement, PlanSpaceView, Race};
 }
 
 /// The join search as of a step.

@@ -1,4 +1,5 @@
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use engine::{Error, PROFILES};
 use js_sys::{Function, Object, Reflect};
@@ -21,7 +22,7 @@ const HOOKS: [(&str, &str); 5] = [
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Engine(
-    pub(crate) RefCell<engine::Engine>,
+    pub(crate) Rc<RefCell<engine::Engine>>,
     pub(crate) RefCell<Option<crate::files::Loading>>,
 );
 
@@ -45,7 +46,7 @@ impl Engine {
             .0
             .borrow_mut()
             .optimize(&convert::scenario(scenario)?)?;
-        let run = Run::new(run);
+        let run = Run::new(run, self);
         if !hooks.is_empty() {
             let timeline = run.timeline()?;
             for index in 0..timeline.step_count {
@@ -66,7 +67,10 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
     ) -> Outcome<Run> {
         let scenario = convert::scenario(scenario)?;
-        Ok(Run::new(self.0.borrow_mut().replan(&earlier.0, &scenario)?))
+        Ok(Run::new(
+            self.0.borrow_mut().replan(&earlier.0, &scenario)?,
+            self,
+        ))
     }
 
     /// A name as SQL writes it.

@@ -16,8 +16,8 @@ pub(crate) struct Jobs {
     running: Option<Running>,
     executed: Option<Executed>,
     counting: Option<Counting>,
-    pub passes: Option<experiments::PassExecutions>,
-    pub study: Option<experiments::Study>,
+    pub experiment: Option<Box<dyn experiments::Job>>,
+    pub finished: Option<crate::experiment::Finished>,
 }
 
 impl Run {
@@ -68,7 +68,7 @@ impl Run {
         to_js(&progress)
     }
 
-    /// Cancels running and counting, and frees their rows.
+    /// Cancels running, counting and the started experiment, and frees their rows.
     pub fn stop(&self) {
         self.1.take();
     }

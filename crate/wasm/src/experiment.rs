@@ -1,65 +1,171 @@
-//! The experiments.
+//! The experiments by name, and the methods that are short for some of them.
 
 use engine::Error;
-use engine::beliefs::CardinalityEdit;
-use experiments::{Tabular, Workload};
-use js_sys::Function;
-use serde::Serialize;
+use engine::execution::Phase;
+use experiments::compare::{CompareRequest, Comparison};
+use experiments::workload::{Assessor, Workload};
+use experiments::{EXPERIMENTS, Entry, Experiment, Job, Sheet, Tabular};
+use js_sys::{Function, JSON};
+use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, from_js, scenario, to_js};
+use crate::convert::{Outcome, bulk_from_js, bulk_to_js, from_js, index, scenario, to_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
-/// Calls back with each partial result. The first error that the callback throws ends up thrown.
-fn reporting<T: Serialize>(
-    callback: Option<Function>,
-    work: impl FnOnce(&mut dyn FnMut(&T)) -> engine::Result<T>,
-) -> Outcome {
-    let mut thrown = Ok(JsValue::UNDEFINED);
-    let result = work(&mut |partial| {
-        if let (Some(callback), Ok(_)) = (&callback, &thrown) {
-            thrown = to_js(partial)
-                .and_then(|partial| Ok(callback.call1(&JsValue::UNDEFINED, &partial)?));
-        }
-    });
-    thrown?;
-    to_js(&result?)
+// These depend on an experiment's name for their types, which an attribute cannot say.
+#[wasm_bindgen(typescript_custom_section)]
+const BY_NAME: &str = r#"
+export interface Run {
+  /** Makes an experiment that `experiments()` lists. `onProgress` gets its report each time that there is more in it. */
+  experiment<Name extends keyof T.Experiments>(
+    name: Name,
+    request?: T.Experiments[Name]["request"],
+    onProgress?: (partial: T.Experiments[Name]["report"]) => void,
+  ): T.Experiments[Name]["report"];
+}"#;
+
+/// An experiment that was made in one call. It is kept, so that its CSV costs no second run.
+pub(crate) struct Finished {
+    name: String,
+    request: Json,
+    job: Box<dyn Job>,
+}
+
+fn report(job: &dyn Job) -> Outcome {
+    Ok(JSON::parse(&job.json()?)?)
+}
+
+/// No request is the empty one.
+fn read_request(request: &JsValue) -> Outcome<Json> {
+    if request.is_null_or_undefined() {
+        return Ok(json!({}));
+    }
+    bulk_from_js("request", request)
 }
 
 impl Run {
-    fn counts(&self, counts: JsValue) -> Outcome<Vec<CardinalityEdit>> {
-        if counts.is_null_or_undefined() {
-            Ok(self.0.known_counts()?)
-        } else {
-            from_js("counts", &counts)
+    fn start(&self, name: &str, request: Json) -> Outcome<Box<dyn Job>> {
+        // The second scenario may need the files and counts that this run's engine holds.
+        if name == Comparison::NAME {
+            let request: CompareRequest = io::json::from_value("request", request)?;
+            let second = request.plan(&mut self.3.borrow_mut())?;
+            return Ok(Comparison::between(&self.0, &second)?.into_job());
+        }
+        Ok((Entry::named(name)?.start)(&self.0, request)?)
+    }
+
+    fn make(&self, name: &str, request: Json, on_progress: Option<Function>) -> Outcome {
+        let (mut job, mut shown) = (self.start(name, request.clone())?, 0.0);
+        loop {
+            let progress = job.advance()?;
+            match (progress.phase, &on_progress) {
+                (Phase::Done, _) => break,
+                (Phase::Generating, _) | (_, None) => {}
+                (_, Some(_)) if progress.fraction <= shown => {}
+                (_, Some(callback)) => {
+                    shown = progress.fraction;
+                    callback.call1(&JsValue::UNDEFINED, &report(&*job)?)?;
+                }
+            }
+        }
+        let (name, report) = (name.into(), report(&*job));
+        self.1.borrow_mut().finished = Some(Finished { name, request, job });
+        report
+    }
+
+    fn started<T>(&self, work: impl FnOnce(&mut dyn Job) -> Outcome<T>) -> Outcome<T> {
+        match &mut self.1.borrow_mut().experiment {
+            Some(job) => work(&mut **job),
+            None => Err(Error::input("no experiment has been started").into()),
         }
     }
 }
 
 #[wasm_bindgen]
 impl Run {
+    #[wasm_bindgen(skip_typescript)]
+    pub fn experiment(
+        &self,
+        name: &str,
+        request: JsValue,
+        on_progress: Option<Function>,
+    ) -> Outcome {
+        self.make(name, read_request(&request)?, on_progress)
+    }
+
+    /// Prepares an experiment that `advanceExperiment` makes in slices, and `stop` cancels.
+    #[wasm_bindgen(js_name = startExperiment)]
+    pub fn start_experiment(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "keyof T.Experiments")] name: &str,
+        #[wasm_bindgen(
+            unchecked_optional_param_type = "T.Experiments[keyof T.Experiments]['request']"
+        )]
+        request: JsValue,
+    ) -> Outcome<()> {
+        self.1.borrow_mut().experiment = Some(self.start(name, read_request(&request)?)?);
+        Ok(())
+    }
+
+    /// Works on the started experiment for about this long.
+    #[wasm_bindgen(js_name = advanceExperiment, unchecked_return_type = "T.Progress")]
+    pub fn advance_experiment(&self, milliseconds: f64) -> Outcome {
+        self.started(|job| to_js(&job.advance_for(milliseconds)?))
+    }
+
+    /// What the started experiment has found so far.
+    #[wasm_bindgen(js_name = experimentReport, unchecked_return_type = "T.Experiments[keyof T.Experiments]['report']")]
+    pub fn experiment_report(&self) -> Outcome {
+        self.started(|job| report(job))
+    }
+
+    /// An experiment's result as CSV; without a name, the started one's. The last one that was made with this
+    /// name and request is not made again. For `regret`, the request may be just the counts.
+    #[wasm_bindgen(js_name = experimentCsv)]
+    pub fn experiment_csv(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "keyof T.Experiments")] name: Option<String>,
+        #[wasm_bindgen(
+            unchecked_optional_param_type = "T.Experiments[keyof T.Experiments]['request'] | T.CardinalityEdit[]"
+        )]
+        request: JsValue,
+    ) -> Outcome<String> {
+        let Some(name) = name else {
+            return self.started(|job| Ok(job.table().sheet().to_csv()));
+        };
+        let request = match read_request(&request)? {
+            counts @ Json::Array(_) => json!({ "counts": counts }),
+            request => request,
+        };
+        if let Some(last) = &self.1.borrow().finished
+            && (&last.name, &last.request) == (&name, &request)
+        {
+            return Ok(last.job.table().sheet().to_csv());
+        }
+        let mut job = self.start(&name, request)?;
+        job.advance_for(f64::INFINITY)?;
+        Ok(job.table().sheet().to_csv())
+    }
+
     /// Moves one number, and gives the competing plans' costs and the values at which the winner flips.
     #[wasm_bindgen(unchecked_return_type = "T.Sweep")]
     pub fn sweep(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "T.SweepRequest")] request: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "T.SweepRequest")] request: JsValue,
     ) -> Outcome {
-        to_js(&experiments::sweep(&self.0, &from_js("request", request)?)?)
+        self.experiment("sweep", request, None)
     }
 
     /// The plan at each point of a grid over two numbers. `onProgress` gets ever finer pictures.
     #[wasm_bindgen(unchecked_return_type = "T.Diagram")]
     pub fn diagram(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "T.DiagramRequest")] request: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "T.DiagramRequest")] request: JsValue,
         #[wasm_bindgen(js_name = onProgress, unchecked_optional_param_type = "(partial: T.Diagram) => void")]
         on_progress: Option<Function>,
     ) -> Outcome {
-        let request = from_js("request", request)?;
-        reporting(on_progress, |progress| {
-            experiments::diagram(&self.0, &request, progress)
-        })
+        self.experiment("diagram", request, on_progress)
     }
 
     /// How far each statistic can move before the plan changes, the most fragile first.
@@ -69,9 +175,7 @@ impl Run {
         #[wasm_bindgen(js_name = onProgress, unchecked_optional_param_type = "(partial: T.Sensitivity) => void")]
         on_progress: Option<Function>,
     ) -> Outcome {
-        reporting(on_progress, |progress| {
-            experiments::sensitivity(&self.0, progress)
-        })
+        self.make("sensitivity", json!({}), on_progress)
     }
 
     /// Whether the truth is counted in the data, rather than stated in the scenario.
@@ -86,7 +190,34 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
     ) -> Outcome {
-        to_js(&experiments::regret(&self.0, &self.counts(counts)?)?)
+        let counts = bulk_from_js("counts", &counts)?;
+        self.make("regret", request([("counts", counts)]), None)
+    }
+
+    /// Runs the algorithms, or all of them, side by side. Without the number of a join block, the largest is meant.
+    #[wasm_bindgen(unchecked_return_type = "T.Race")]
+    pub fn race(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "T.Algorithm[]")] algorithms: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "number")] block: Option<f64>,
+    ) -> Outcome {
+        let algorithms = from_js("algorithms", &algorithms)?;
+        let keys = [("algorithms", algorithms), ("block", whole(block)?)];
+        self.make("race", request(keys), None)
+    }
+
+    /// Costs a join tree such as `a JOIN (b JOIN c)`, and says where it lost or why it is illegal.
+    #[wasm_bindgen(js_name = whyNot, unchecked_return_type = "T.Judgement")]
+    pub fn why_not(&self, tree: &str, block: Option<f64>) -> Outcome {
+        let keys = [("tree", tree.into()), ("block", whole(block)?)];
+        self.make("why-not", request(keys), None)
+    }
+
+    /// The distribution of the costs of all valid plans.
+    #[wasm_bindgen(js_name = planSpace, unchecked_return_type = "T.PlanSpaceView")]
+    pub fn plan_space(&self, samples: Option<f64>, block: Option<f64>) -> Outcome {
+        let keys = [("samples", whole(samples)?), ("block", whole(block)?)];
+        self.make("plan-space", request(keys), None)
     }
 
     /// This query's part of a `workload`: its errors and its regret under each pairing. `null` if it has no joins.
@@ -97,57 +228,93 @@ impl Run {
         #[wasm_bindgen(unchecked_param_type = "T.Pairings")] pairings: &JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
     ) -> Outcome {
-        let assess = |_| {
-            Ok::<_, crate::convert::Thrown>(experiments::assess(
-                &self.0,
-                name,
-                &from_js("pairings", pairings)?,
-                &self.counts(counts)?,
-            )?)
+        if self.0.largest_block().is_none() {
+            return Ok(JsValue::NULL);
+        }
+        let pairings = from_js("pairings", pairings)?;
+        let counts: Vec<_> = match bulk_from_js("counts", &counts)? {
+            Some(counts) => counts,
+            None => self.0.known_counts()?,
         };
-        to_js(&self.0.largest_block().map(assess).transpose()?)
+        bulk_to_js(&Assessor::new(&self.0, name, &pairings, &counts)?.finish())
     }
 
-    /// An experiment's result as CSV. `request` is what its own method takes.
-    #[wasm_bindgen(js_name = experimentCsv)]
-    pub fn experiment_csv(
+    /// The experiment that `kind` names, among those that run queries.
+    #[wasm_bindgen(unchecked_return_type = "T.Measurements")]
+    pub fn study(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "'sweep' | 'diagram' | 'sensitivity' | 'regret'")]
-        name: &str,
-        #[wasm_bindgen(
-            unchecked_optional_param_type = "T.SweepRequest | T.DiagramRequest | T.CardinalityEdit[]"
-        )]
-        request: JsValue,
-    ) -> Outcome<String> {
-        let sheet = match name {
-            "sweep" => experiments::sweep(&self.0, &from_js("request", &request)?)?.sheet(),
-            "diagram" => {
-                experiments::diagram(&self.0, &from_js("request", &request)?, &mut |_| {})?.sheet()
-            }
-            "sensitivity" => experiments::sensitivity(&self.0, &mut |_| {})?.sheet(),
-            "regret" => experiments::regret(&self.0, &self.counts(request)?)?.sheet(),
-            _ => {
-                return Err(Error::unknown(
-                    "experiment",
-                    name,
-                    ["sweep", "diagram", "sensitivity", "regret"],
-                )
-                .into());
-            }
+        #[wasm_bindgen(unchecked_param_type = "import('../../api/types').StudyRequest")]
+        request: &JsValue,
+    ) -> Outcome {
+        self.start_study(request)?;
+        self.advance_experiment(f64::INFINITY)?;
+        self.experiment_report()
+    }
+
+    /// `startExperiment`, with the name as the request's `kind`.
+    #[wasm_bindgen(js_name = startStudy)]
+    pub fn start_study(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "import('../../api/types').StudyRequest")]
+        request: &JsValue,
+    ) -> Outcome<()> {
+        let mut request = read_request(request)?;
+        let kind = request.as_object_mut().and_then(|keys| keys.remove("kind"));
+        let Some(Json::String(name)) = kind else {
+            return Err(Error::input("a study needs a `kind`").into());
         };
-        Ok(sheet.to_csv())
+        self.1.borrow_mut().experiment = Some(self.start(&name, request)?);
+        Ok(())
+    }
+
+    /// The same as `advanceExperiment`.
+    #[wasm_bindgen(js_name = advanceStudy, unchecked_return_type = "T.Progress")]
+    pub fn advance_study(&self, milliseconds: f64) -> Outcome {
+        self.advance_experiment(milliseconds)
+    }
+
+    /// The same as `experimentReport`.
+    #[wasm_bindgen(js_name = studyReport, unchecked_return_type = "T.Measurements")]
+    pub fn study_report(&self) -> Outcome {
+        self.experiment_report()
     }
 }
 
+/// A request with those of the keys that were given.
+fn request<const N: usize>(keys: [(&str, Json); N]) -> Json {
+    keys.into_iter()
+        .filter(|(_, value)| !value.is_null())
+        .collect()
+}
+
+fn whole(number: Option<f64>) -> Outcome<Json> {
+    Ok(number.map(index).transpose()?.into())
+}
+
 impl Engine {
-    fn comparison(&self, first: &JsValue, second: &JsValue) -> Outcome<experiments::Comparison> {
-        let run = |value| Outcome::Ok(self.0.borrow_mut().optimize(&scenario(value)?)?);
-        Ok(experiments::compare(&run(first)?, &run(second)?)?)
+    fn comparison(&self, first: &JsValue, second: &JsValue) -> Outcome<Comparison> {
+        let (first, second) = (scenario(first)?, scenario(second)?);
+        let engine = &mut self.0.borrow_mut();
+        Ok(Comparison::between(
+            &engine.optimize(&first)?,
+            &engine.optimize(&second)?,
+        )?)
     }
+}
+
+fn pooled(assessments: &JsValue) -> Outcome<Workload> {
+    let assessments: Vec<_> = bulk_from_js("assessments", assessments)?;
+    Ok(Workload::of(&assessments)?)
 }
 
 #[wasm_bindgen]
 impl Engine {
+    /// Every experiment that a run can make.
+    #[wasm_bindgen(unchecked_return_type = "{ name: keyof T.Experiments; description: string }[]")]
+    pub fn experiments(&self) -> Outcome {
+        to_js(EXPERIMENTS)
+    }
+
     /// Two scenarios' plans, their differences, and the first decision at which they part.
     #[wasm_bindgen(unchecked_return_type = "T.Comparison")]
     pub fn compare(
@@ -155,7 +322,7 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] first: &JsValue,
         #[wasm_bindgen(unchecked_param_type = "T.Scenario")] second: &JsValue,
     ) -> Outcome {
-        to_js(&self.comparison(first, second)?)
+        bulk_to_js(&self.comparison(first, second)?)
     }
 
     #[wasm_bindgen(js_name = compareCsv)]
@@ -174,11 +341,11 @@ impl Engine {
         header: Vec<String>,
         #[wasm_bindgen(unchecked_param_type = "(string | number | null)[][]")] rows: &JsValue,
     ) -> Outcome<String> {
-        let rows = from_js("rows", rows)?;
-        Ok(experiments::Sheet {
+        let (rows, notes) = (bulk_from_js("rows", rows)?, Vec::new());
+        Ok(Sheet {
             header,
             rows,
-            notes: Vec::new(),
+            notes,
         }
         .to_csv())
     }
@@ -189,10 +356,7 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Assessment[]")] assessments: &JsValue,
     ) -> Outcome {
-        to_js(&Workload::of(&from_js::<Vec<_>>(
-            "assessments",
-            assessments,
-        )?)?)
+        bulk_to_js(&pooled(assessments)?)
     }
 
     #[wasm_bindgen(js_name = workloadCsv)]
@@ -200,10 +364,6 @@ impl Engine {
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Assessment[]")] assessments: &JsValue,
     ) -> Outcome<String> {
-        Ok(
-            Workload::of(&from_js::<Vec<_>>("assessments", assessments)?)?
-                .sheet()
-                .to_csv(),
-        )
+        Ok(pooled(assessments)?.sheet().to_csv())
     }
 }

@@ -1,6 +1,6 @@
 //! Findings out, and other engines' plans in.
 
-use experiments::RealPlan;
+use io::explain::RealPlan;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, bulk_to_js, from_js};
@@ -36,7 +36,7 @@ impl Run {
     /// Sets another engine's plan of this query beside ours, and takes its actual rows as truths.
     #[wasm_bindgen(js_name = compareWithRealPlan, unchecked_return_type = "T.RealComparison")]
     pub fn compare_with_real_plan(&self, text: &str) -> Outcome {
-        bulk_to_js(&experiments::compare_with_real(
+        bulk_to_js(&experiments::real_plan::compare_with_real(
             &self.0,
             &RealPlan::read("the plan", text)?,
         )?)

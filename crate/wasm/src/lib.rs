@@ -11,13 +11,13 @@ mod execution;
 mod experiment;
 mod export;
 mod files;
-mod lab;
 mod passes;
+mod query_graph;
 mod run;
 mod search;
-mod study;
 #[cfg(target_arch = "wasm32")]
 mod timing;
+mod transfer;
 
 use wasm_bindgen::prelude::*;
 

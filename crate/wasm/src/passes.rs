@@ -1,6 +1,5 @@
-//! The pass list, its experiments, and the examples of every rule.
+//! The pass list, and the examples of every rule.
 
-use engine::execution::Sliced;
 use serde::Serialize;
 use views::passes::{RuleExample, rule_catalog};
 use wasm_bindgen::prelude::*;
@@ -39,32 +38,6 @@ impl Run {
     #[wasm_bindgen(js_name = chainAt, unchecked_return_type = "T.Inference[]")]
     pub fn chain_at(&self, step: f64) -> Outcome {
         to_js(&self.timeline()?.chain_at(index(step)?))
-    }
-
-    /// Runs the plan as it stood after each pass, for about this long, going on from the last call.
-    #[wasm_bindgen(js_name = advancePassExecutions, unchecked_return_type = "T.Progress")]
-    pub fn advance_pass_executions(&self, milliseconds: f64) -> Outcome {
-        let jobs = &mut *self.1.borrow_mut();
-        let mut executions = jobs
-            .passes
-            .take()
-            .map_or_else(|| experiments::start_pass_executions(&self.0), Ok)?;
-        let progress = executions.advance_for(milliseconds)?;
-        jobs.passes = Some(executions);
-        to_js(&progress)
-    }
-
-    /// Those of `advancePassExecutions` that have ended, in the order of the passes.
-    #[wasm_bindgen(js_name = passExecutions, unchecked_return_type = "T.PassExecution[]")]
-    pub fn pass_executions(&self) -> Outcome {
-        let jobs = self.1.borrow();
-        to_js(
-            &jobs
-                .passes
-                .iter()
-                .flat_map(|executions| executions.finished.iter().rev())
-                .collect::<Vec<_>>(),
-        )
     }
 }
 

@@ -1,9 +1,11 @@
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use views::Timeline;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Outcome, bulk_to_js, index};
+use crate::engine::Engine;
 
 /// One scenario, planned. Its steps stay in wasm, and are recorded when first asked for.
 #[wasm_bindgen]
@@ -11,11 +13,13 @@ pub struct Run(
     pub(crate) engine::Run,
     pub(crate) RefCell<crate::execution::Jobs>,
     OnceCell<Timeline>,
+    /// The engine that planned it.
+    pub(crate) Rc<RefCell<engine::Engine>>,
 );
 
 impl Run {
-    pub(crate) fn new(run: engine::Run) -> Run {
-        Run(run, RefCell::default(), OnceCell::new())
+    pub(crate) fn new(run: engine::Run, engine: &Engine) -> Run {
+        Run(run, RefCell::default(), OnceCell::new(), engine.0.clone())
     }
 
     pub(crate) fn timeline(&self) -> Outcome<&Timeline> {

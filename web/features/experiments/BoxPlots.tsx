@@ -2,8 +2,10 @@ import { Chart } from "../../draw/Chart";
 import type { EstimatorRecord } from "../../generated";
 import { formatNumber, plural, seriesColor } from "../../ui/format";
 
-const times = (ratio: number) =>
-  ratio === 1 ? "exact" : ratio > 1 ? `×${formatNumber(ratio)}` : `÷${formatNumber(Math.round(1 / ratio))}`;
+function times(ratio: number) {
+  if (ratio === 1) return "exact";
+  return ratio > 1 ? `×${formatNumber(ratio)}` : `÷${formatNumber(Math.round(1 / ratio))}`;
+}
 
 /** Each estimator's errors by number of joins: overestimates above the middle line, underestimates below. */
 export function BoxPlots({ estimators }: { estimators: EstimatorRecord[] }) {

@@ -3,21 +3,18 @@ import { useMemo, useState } from "preact/hooks";
 import { type Decorate, PlanTree } from "../../draw/PlanTree";
 import { readText } from "../../engine/text";
 import type { Compared, Parting, Scenario } from "../../generated";
+import { useExperiment } from "../../state/experiment";
 import { useEngine, useSession } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
-import { Dialog } from "../../ui/Dialog";
+import { Button, Select } from "../../ui/controls";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { Num } from "../../ui/Num";
-import { Problem } from "../../ui/Problem";
 import { useEditor } from "../statistics/editor";
-import { Downloads } from "./controls";
-import { useExperiment } from "./experiment";
 
 /** Scenarios that the user has set aside, to compare with later. */
 class Pinned {
   readonly scenarios = signal<{ name: string; scenario: Scenario }[]>([]);
 }
-
-const WITHOUT_EDITS = "Without my edits";
 
 interface SideProps {
   title: string;
@@ -44,9 +41,9 @@ function Side({ title, side, parting, onShow }: SideProps) {
             </span>
           )}
         </h3>
-        <button type="button" class="small" onClick={() => onShow(parting?.step)}>
+        <Button class="small" onClick={() => onShow(parting?.step)}>
           {parting ? "Go to this step" : "Open"}
-        </button>
+        </Button>
       </div>
       {parting && (
         <p class="well">
@@ -58,7 +55,7 @@ function Side({ title, side, parting, onShow }: SideProps) {
   );
 }
 
-export function CompareDialog({ onClose }: { onClose: () => void }) {
+export function CompareDialog({ onClose }: FrameProps) {
   const session = useSession();
   const baseline = useEditor().baseline.value;
   const pinned = session.service(Pinned).scenarios;
@@ -67,23 +64,19 @@ export function CompareDialog({ onClose }: { onClose: () => void }) {
   const others = useMemo(() => {
     const { statistics, truth, cardinalities } = baseline;
     const unedited = { ...own, statistics, truth, cardinalities };
-    const isEdited = [statistics, cardinalities].some(
-      (was, index) => JSON.stringify(was) !== JSON.stringify([own.statistics, own.cardinalities][index]),
-    );
-    return [
-      ...pinned.value.toReversed(),
-      ...(isEdited ? [{ name: WITHOUT_EDITS, scenario: unedited }] : []),
-      ...(profiles ?? [])
-        .filter(({ name }) => name !== (own.profile ?? "default"))
-        .map(({ name, title }) => ({ name: `Profile ${title}`, scenario: { ...own, profile: name } })),
-    ];
+    const beliefs = (of: Scenario) => JSON.stringify([of.statistics, of.cardinalities]);
+    const found = pinned.value.toReversed();
+    if (beliefs(unedited) !== beliefs(own)) found.push({ name: "Without my edits", scenario: unedited });
+    for (const { name, title } of profiles ?? []) {
+      if (name !== (own.profile ?? "default"))
+        found.push({ name: `Profile ${title}`, scenario: { ...own, profile: name } });
+    }
+    return found;
   }, [own, baseline, profiles, pinned.value]);
   const [picked, setPicked] = useState<string>();
   const other = others.find(({ name }) => name === picked) ?? others[0];
-  const { value, error } = useExperiment(other && (({ engine }) => engine.compare(own, other.scenario)), [
-    own,
-    other,
-  ]);
+  const experiment = useExperiment("compare", other && { with: other.scenario }, { inputs: [own, other] });
+  const value = experiment.report;
 
   function pin(name: string, scenario: Scenario) {
     pinned.value = [...pinned.value.filter((each) => each.name !== name), { name, scenario }];
@@ -92,36 +85,24 @@ export function CompareDialog({ onClose }: { onClose: () => void }) {
   function pinOwn() {
     pin(`Pinned ${pinned.value.length + 1}: ${own.title ?? "scenario"}`, own);
     session.notify("Pinned. Change anything, then compare again.");
-    onClose();
+    onClose?.();
   }
   async function load(file: File | undefined) {
     if (file) pin(file.name, await session.engine.readScenario(await readText(file, file.name)));
   }
   const show = (scenario: Scenario) => (step: number | undefined) => {
     session.open({ scenario, position: step });
-    onClose();
+    onClose?.();
   };
 
-  const csv = () => session.background().engine.compareCsv(own, other?.scenario ?? own);
   return (
-    <Dialog
-      title="Compare"
-      size="wide"
-      onClose={onClose}
-      actions={<Downloads name="comparison" result={value} csv={csv} />}
-    >
+    <ExperimentFrame title="Compare" experiment={experiment} onClose={onClose}>
       <div class="row">
         <label>
           <span class="muted">This scenario against</span>
-          <select value={other?.name} onChange={(event) => setPicked(event.currentTarget.value)}>
-            {others.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+          <Select value={other?.name ?? ""} options={others.map(({ name }) => name)} onChange={setPicked} />
         </label>
-        <button type="button" onClick={pinOwn}>
-          Pin this one for later
-        </button>
+        <Button onClick={pinOwn}>Pin this one for later</Button>
         <label class="note">
           or a file
           <input
@@ -132,7 +113,6 @@ export function CompareDialog({ onClose }: { onClose: () => void }) {
           />
         </label>
       </div>
-      <Problem error={error} />
       {value && other && (
         <>
           <p>
@@ -170,6 +150,6 @@ export function CompareDialog({ onClose }: { onClose: () => void }) {
           </div>
         </>
       )}
-    </Dialog>
+    </ExperimentFrame>
   );
 }

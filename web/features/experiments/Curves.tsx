@@ -46,14 +46,11 @@ export function Curves({ sweep, value, height }: CurvesProps) {
     .map((cost, plan) => ({ cost, plan }))
     .filter(({ plan }) => plan !== here.chosen)
     .toSorted((a, b) => a.cost - b.cost)[0]?.plan;
-  const color = (plan: number) =>
-    !height
-      ? seriesColor(plan)
-      : plan === here.chosen
-        ? plan === here.best
-          ? "var(--kept)"
-          : "var(--bad)"
-        : "var(--muted)";
+  function color(plan: number) {
+    if (!height) return seriesColor(plan);
+    if (plan !== here.chosen) return "var(--muted)";
+    return plan === here.best ? "var(--kept)" : "var(--bad)";
+  }
 
   /** The two plans that matter here are named beside their dots, wherever a label covers the fewest curves. */
   function labels(plot: Plot) {
@@ -162,15 +159,13 @@ export function describeFlips({ flips }: Sweep): string {
   return values.length > 3 ? `flips ${values.length} times` : `flips at ${values.join(", ")}`;
 }
 
-export function SweepSlider({
-  sweep,
-  value,
-  onChange,
-}: {
+interface SweepSliderProps {
   sweep: Sweep;
   value: number;
   onChange: (value: number) => void;
-}) {
+}
+
+export function SweepSlider({ sweep, value, onChange }: SweepSliderProps) {
   const { from, to, log, knob } = sweep.x;
   const label = knob.kind === "correlation" ? "Correlation" : knob.label;
   const marks = sweep.flips.map((flip) => flip.value);

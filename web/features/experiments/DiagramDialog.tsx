@@ -1,15 +1,14 @@
 import { useMemo, useState } from "preact/hooks";
 import { Chart, type Plot } from "../../draw/Chart";
 import type { Diagram } from "../../generated";
-import { useSession } from "../../state/hooks";
-import { Dialog } from "../../ui/Dialog";
+import { useExperiment } from "../../state/experiment";
+import { Select } from "../../ui/controls";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { clamp, formatNumber, plural } from "../../ui/format";
-import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
 import { useEditor } from "../statistics/editor";
 import { unitScale } from "./Curves";
-import { Downloads, useAxis, useKnobs } from "./controls";
-import { useExperiment } from "./experiment";
+import { useAxis, useKnobs } from "./controls";
 import { Legend } from "./SweepDialog";
 
 const COLOURINGS = [
@@ -48,8 +47,7 @@ function regions(size: number, color: (cell: number) => string): [string, string
   return [...paths];
 }
 
-export function DiagramDialog({ onClose }: { onClose: () => void }) {
-  const session = useSession();
+export function DiagramDialog({ onClose }: FrameProps) {
   const editor = useEditor();
   const { knobs, current } = useKnobs();
   const apart = knobs.filter((knob) => knob !== current);
@@ -58,16 +56,8 @@ export function DiagramDialog({ onClose }: { onClose: () => void }) {
   const [size, setSize] = useState(100);
   const [colouring, setColouring] = useState<"plan" | "regret">("plan");
   const request = x.request && y.request && { x: x.request, y: y.request, size };
-  const {
-    value: diagram,
-    error,
-    pending,
-  } = useExperiment<Diagram>(request && (({ run }, show) => run.diagram(request, show)), [
-    session.planned.value,
-    x.key,
-    y.key,
-    size,
-  ]);
+  const experiment = useExperiment("diagram", request, { showsPartial: true });
+  const diagram = experiment.report;
 
   function open(across: number, up: number) {
     if (!diagram) return;
@@ -75,7 +65,7 @@ export function DiagramDialog({ onClose }: { onClose: () => void }) {
       { parameter: diagram.x.knob.parameter, value: across },
       { parameter: diagram.y.knob.parameter, value: up },
     );
-    onClose();
+    onClose?.();
   }
 
   const share = (plan: number) => {
@@ -83,36 +73,22 @@ export function DiagramDialog({ onClose }: { onClose: () => void }) {
     const percent = formatNumber((100 * cells.filter((cell) => cell === plan).length) / cells.length);
     return `${percent}%${plan === 0 ? ", the present plan" : ""}`;
   };
-  const csv = () => session.background().run.experimentCsv("diagram", request);
   return (
-    <Dialog
-      title="Plan diagram"
-      size="wide"
-      onClose={onClose}
-      actions={<Downloads name="diagram" result={!pending && diagram} csv={csv} />}
-    >
+    <ExperimentFrame title="Plan diagram" experiment={experiment} onClose={onClose}>
       <div class="row spaced">
         {x.controls}
         {y.controls}
       </div>
       <div class="row">
         <Tabs label="Colour" options={COLOURINGS} value={colouring} onChange={setColouring} />
-        <select
-          aria-label="Cells"
+        <Select
+          label="Cells"
           value={size}
-          onChange={(event) => setSize(Number(event.currentTarget.value))}
-        >
-          {SIZES.map((side) => (
-            <option key={side} value={side}>{`${side} × ${side} cells`}</option>
-          ))}
-        </select>
-        {pending ? (
-          <progress aria-label="Planning the cells" value={diagram?.done ?? 0} />
-        ) : (
-          diagram && <span class="note">{plural(diagram.plans.length, "plan")}</span>
-        )}
+          options={SIZES.map((side) => [side, `${side} × ${side} cells`])}
+          onChange={(side) => setSize(Number(side))}
+        />
+        {diagram && <span class="note">{plural(diagram.plans.length, "plan")}</span>}
       </div>
-      <Problem error={error} />
       {diagram && (
         <div class="with-legend grow">
           <Cells diagram={diagram} byRegret={colouring === "regret"} onOpen={open} />
@@ -123,7 +99,7 @@ export function DiagramDialog({ onClose }: { onClose: () => void }) {
           )}
         </div>
       )}
-    </Dialog>
+    </ExperimentFrame>
   );
 }
 
@@ -136,7 +112,7 @@ function RegretLegend() {
       {BANDS.map((start, band) => (
         <li key={start}>
           <i style={{ background: regretColor(start) }} />
-          {band === 0 ? "no worse" : band === 1 ? `under ×${BANDS[2]}` : `×${start} or more`}
+          {["no worse", `under ×${BANDS[2]}`][band] ?? `×${start} or more`}
         </li>
       ))}
     </ul>

@@ -1,11 +1,9 @@
 import { Chart } from "../../draw/Chart";
 import type { PlanSpaceView as Space } from "../../generated";
-import { useSlowRun } from "../../state/hooks";
-import { Card } from "../../ui/Card";
-import { Dialog } from "../../ui/Dialog";
+import { useExperiment } from "../../state/experiment";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { formatNumber, plural, type Role, roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { Problem } from "../../ui/Problem";
 import { useBlock } from "../search/block";
 import { NoJoin } from "../search/QueryGraph";
 
@@ -58,11 +56,19 @@ function Histogram({ space }: { space: Space }) {
   );
 }
 
-function PlanSpace() {
+export function PlanSpaceView({ onClose }: FrameProps) {
   const { graph, none } = useBlock();
-  const { value: space, error } = useSlowRun(graph && "planSpace", undefined, graph?.block);
-  if (none) return <NoJoin />;
-  if (!space) return error ? <Problem error={error} /> : <p class="empty">Counting the plans…</p>;
+  const experiment = useExperiment("plan-space", graph ? { block: graph.block } : undefined);
+  return (
+    <ExperimentFrame title="Plan space" experiment={experiment} onClose={onClose}>
+      {none && <NoJoin />}
+      {experiment.report && <Findings space={experiment.report} />}
+      {!experiment.report && experiment.progress && <p class="empty">Counting the plans…</p>}
+    </ExperimentFrame>
+  );
+}
+
+function Findings({ space }: { space: Space }) {
   const count = space.exactCount
     ? BigInt(space.exactCount).toLocaleString("en-US")
     : `about ${formatNumber(space.count)}`;
@@ -97,15 +103,3 @@ function PlanSpace() {
     </div>
   );
 }
-
-export const PlanSpaceView = () => (
-  <Card title="Plan space">
-    <PlanSpace />
-  </Card>
-);
-
-export const PlanSpaceDialog = ({ onClose }: { onClose: () => void }) => (
-  <Dialog title="Plan space" size="wide" onClose={onClose}>
-    <PlanSpace />
-  </Dialog>
-);

@@ -1,9 +1,9 @@
-import type { RaceEntry, StopReason } from "../../generated";
-import { useSession, useSlowRun } from "../../state/hooks";
-import { Card } from "../../ui/Card";
-import { Dialog } from "../../ui/Dialog";
+import type { Race, RaceEntry, StopReason } from "../../generated";
+import { useExperiment } from "../../state/experiment";
+import { useSession } from "../../state/hooks";
+import { Button } from "../../ui/controls";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { formatMilliseconds, formatNumber } from "../../ui/format";
-import { Problem } from "../../ui/Problem";
 import { useBlock } from "../search/block";
 import { NoJoin } from "../search/QueryGraph";
 
@@ -36,24 +36,31 @@ function Measure({ value, among, text }: { value: number; among: number[]; text:
   );
 }
 
-function Race({ onWatch }: { onWatch?: () => void }) {
-  const session = useSession();
+export function RaceView({ onClose }: FrameProps) {
   const { graph, none } = useBlock();
-  const { value: race, error, pending } = useSlowRun(graph && "race", undefined, graph?.block);
-  if (none) return <NoJoin />;
-  if (!race) return error ? <Problem error={error} /> : <p class="empty">The algorithms are running…</p>;
+  const experiment = useExperiment("race", graph ? { block: graph.block } : undefined);
+  return (
+    <ExperimentFrame title="Race" size="broad" experiment={experiment} onClose={onClose}>
+      {none && <NoJoin />}
+      {experiment.report && <Results race={experiment.report} onClose={onClose} />}
+      {!experiment.report && experiment.progress && <p class="empty">The algorithms are running…</p>}
+    </ExperimentFrame>
+  );
+}
 
+function Results({ race, onClose }: FrameProps & { race: Race }) {
+  const session = useSession();
   function watch(algorithm: string) {
     session.edit(({ settings = {} }) => void delete settings["search.tree"], "search.algorithm");
     session.set("search.algorithm", algorithm);
     session.position.value = { stage: "search" };
-    onWatch?.();
+    onClose?.();
   }
   const finishers = race.entries.filter(({ stop }) => stop === "finished");
   const least = Math.min(...finishers.map(({ cost }) => cost));
   const isWinner = ({ stop, cost }: RaceEntry) => stop === "finished" && cost <= least * 1.000001;
   return (
-    <div class="stack" aria-busy={pending}>
+    <div class="stack">
       <table class="race" aria-label="Race">
         <thead>
           <tr>
@@ -67,9 +74,9 @@ function Race({ onWatch }: { onWatch?: () => void }) {
           {race.entries.map((entry) => (
             <tr key={entry.algorithm} class={isWinner(entry) ? "role-kept" : undefined}>
               <th title={`${entry.plan}\ncost ${formatNumber(entry.cost)}`}>
-                <button type="button" class="link" onClick={() => watch(entry.algorithm)}>
+                <Button class="link" onClick={() => watch(entry.algorithm)}>
                   {entry.title}
-                </button>
+                </Button>
               </th>
               {entry.stop === "finished" ? (
                 MEASURES.map(({ title, of, format }) => (
@@ -92,15 +99,3 @@ function Race({ onWatch }: { onWatch?: () => void }) {
     </div>
   );
 }
-
-export const RaceView = () => (
-  <Card title="Race">
-    <Race />
-  </Card>
-);
-
-export const RaceDialog = ({ onClose }: { onClose: () => void }) => (
-  <Dialog title="Race" size="broad" onClose={onClose}>
-    <Race onWatch={onClose} />
-  </Dialog>
-);

@@ -1,8 +1,10 @@
 import { useMemo } from "preact/hooks";
 import { Tree, type TreeNode } from "../../draw/Tree";
 import type { Judged, JudgedSet, Regret } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
-import { Dialog } from "../../ui/Dialog";
+import { useExperiment } from "../../state/experiment";
+import { useRun } from "../../state/hooks";
+import { Button } from "../../ui/controls";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
@@ -11,8 +13,7 @@ import { useCounter } from "../execution/counts";
 import { useEditor } from "../statistics/editor";
 import { KnobNumber } from "../statistics/KnobNumber";
 import { describeFlips, SweepSlider } from "./Curves";
-import { Downloads, KnobSelect, useKnobs } from "./controls";
-import { useExperiment } from "./experiment";
+import { KnobSelect, useKnobs } from "./controls";
 import { useWhatIf } from "./WhatIf";
 
 /** An estimate that is wrong by this many times is marked. */
@@ -78,13 +79,12 @@ function Verdict({ result: { regret, estimation, search, correction, unmeasured 
             Correcting the <b>{correction.label}</b> from <Num value={correction.believed} /> to{" "}
             <Num value={correction.truth} /> would leave ×{formatNumber(correction.regret)}.
           </span>
-          <button
-            type="button"
+          <Button
             class="small"
             onClick={() => editor.set({ parameter: correction.parameter, value: correction.truth })}
           >
             Tell the optimizer
-          </button>
+          </Button>
         </p>
       )}
       {unmeasured.length > 0 && (
@@ -96,27 +96,19 @@ function Verdict({ result: { regret, estimation, search, correction, unmeasured 
   );
 }
 
-export function RegretDialog({ onClose }: { onClose: () => void }) {
-  const session = useSession();
+export function RegretDialog({ onClose }: FrameProps) {
   const editor = useEditor();
   const { knobs, current } = useKnobs();
   const { knob, target, sweep, move, toggle } = useWhatIf(current);
   const isData = useRun("truthIsData").value;
   const counted = useRun(isData && "hasCounts").value;
-  const { value, error } = useExperiment((isData === false || counted) && (({ run }) => run.regret()), [
-    session.planned.value,
-  ]);
+  const experiment = useExperiment("regret", isData === false || counted ? {} : undefined);
+  const value = experiment.report;
   const pick = (parameter: string) => {
     editor.picked.value = parameter;
   };
-  const csv = () => session.background().run.experimentCsv("regret");
   return (
-    <Dialog
-      title="Belief against truth"
-      size="wide"
-      onClose={onClose}
-      actions={<Downloads name="regret" result={value} csv={csv} />}
-    >
+    <ExperimentFrame title="Belief against truth" experiment={experiment} onClose={onClose}>
       <div class="row spaced">
         <div class="row">
           <span class="muted">Move</span>
@@ -133,7 +125,6 @@ export function RegretDialog({ onClose }: { onClose: () => void }) {
         carry true rows, and estimates that are {BAD_ERROR} times off are marked.
       </p>
       {isData && <Counting />}
-      <Problem error={error} />
       {value && (
         <>
           <Verdict result={value} />
@@ -143,6 +134,6 @@ export function RegretDialog({ onClose }: { onClose: () => void }) {
           </div>
         </>
       )}
-    </Dialog>
+    </ExperimentFrame>
   );
 }

@@ -1,37 +1,29 @@
 // The work of many random join orders, with and without predicate transfer.
 
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Chart, type Plot } from "../../draw/Chart";
 import type { OrderSpread } from "../../generated";
-import { useSession } from "../../state/hooks";
+import { useExperiment } from "../../state/experiment";
 import { Caption } from "../../ui/Caption";
-import { Dialog } from "../../ui/Dialog";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { formatNumber } from "../../ui/format";
 import { Tabs } from "../../ui/Tabs";
-import { type Order, StudyStatus, useStudy } from "./study";
 
 const COUNTS = [20, 50, 200].map((value) => ({ value, label: `${value} orders` }));
 const RADIUS = 5;
 
-export function RobustnessDialog({ onClose }: { onClose: () => void }) {
-  const scenario = useSession().planned.value?.scenario;
+export function RobustnessDialog({ onClose }: FrameProps) {
   const [orders, setOrders] = useState(50);
-  const study = useStudy(
-    useMemo(
-      (): Order | undefined => scenario && { scenario, request: { kind: "robustness", orders } },
-      [scenario, orders],
-    ),
-  );
-  const report = study.report?.robustness;
-  const works =
-    report?.series.flatMap(({ orders, chosen }) =>
-      [...orders, ...(chosen ? [chosen] : [])].map(({ work }) => Math.max(1, work)),
-    ) ?? [];
-  const actions = <Tabs label="Random orders" options={COUNTS} value={orders} onChange={setOrders} />;
+  const experiment = useExperiment("robustness", { orders }, { readsRows: true, showsPartial: true });
+  const report = experiment.report?.robustness;
+  const trials = report?.series.flatMap(({ orders, chosen }) => orders.concat(chosen ?? [])) ?? [];
+  const works = trials.map(({ work }) => Math.max(1, work));
   return (
-    <Dialog title="Robustness" size="wide" onClose={onClose} actions={actions}>
+    <ExperimentFrame title="Robustness" experiment={experiment} onClose={onClose}>
+      <div class="row">
+        <Tabs label="Random orders" options={COUNTS} value={orders} onChange={setOrders} />
+      </div>
       <p class="commentary">{report && <Caption parts={report.caption} />}</p>
-      <StudyStatus study={study} />
       {report && works.length > 0 && (
         <Chart
           label="Work of random join orders"
@@ -44,7 +36,7 @@ export function RobustnessDialog({ onClose }: { onClose: () => void }) {
           margin={{ left: 14 }}
         >
           {(plot) =>
-            report.series.map((series, lane) => <Swarm key={series.name} {...{ series, lane, plot }} />)
+            report.series.map((series, band) => <Swarm key={series.name} {...{ series, band, plot }} />)
           }
         </Chart>
       )}
@@ -52,13 +44,13 @@ export function RobustnessDialog({ onClose }: { onClose: () => void }) {
         Each dot is one join order, run on the data. A hollow dot was stopped early, so its true work is
         higher. The upright line is the optimizer’s own order.
       </p>
-    </Dialog>
+    </ExperimentFrame>
   );
 }
 
-/** Dots that would overlap stack outwards from the lane's middle. */
-function Swarm({ series, lane, plot }: { series: OrderSpread; lane: number; plot: Plot }) {
-  const [top, bottom] = [plot.y(lane) + 48, plot.y(lane + 1) - 8];
+/** Dots that would overlap stack outwards from the band's middle. */
+function Swarm({ series, band, plot }: { series: OrderSpread; band: number; plot: Plot }) {
+  const [top, bottom] = [plot.y(band) + 48, plot.y(band + 1) - 8];
   const heights = new Map<number, number>();
   const dots = series.orders.map((trial, index) => {
     const x = plot.x(Math.max(1, trial.work));
@@ -70,7 +62,7 @@ function Swarm({ series, lane, plot }: { series: OrderSpread; lane: number; plot
   const step = Math.min(2 * RADIUS + 1, (bottom - top - 2 * RADIUS) / Math.max(1, ...heights.values()));
   const bound = series.stopped > 0 ? "over " : "";
   return (
-    <g class={lane === 0 ? "role-complement" : "role-subgraph"}>
+    <g class={band === 0 ? "role-complement" : "role-subgraph"}>
       <text class="robustness-series" x={plot.left} y={top - 28}>
         {series.name}
       </text>

@@ -3,14 +3,15 @@ import { Graph, type GraphGroup } from "../../draw/Graph";
 import type { GraphShape, Sandbox } from "../../generated";
 import { useEngine, useSession } from "../../state/hooks";
 import { Scroller } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { classes, formatNumber, plural, rowLabels } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { Slider } from "../../ui/Slider";
 import { Tabs } from "../../ui/Tabs";
-import { MAX_RELATIONS, namesAt, Sketch } from "./problem";
-import { Sheet } from "./Sheet";
+import { SandboxTables } from "./SandboxTables";
+import { MAX_RELATIONS, namesAt, Sketch } from "./sketch";
 
 const SHAPES: GraphShape[] = ["chain", "cycle", "star", "snowflake", "clique", "random"];
 
@@ -92,17 +93,15 @@ function Drawing() {
     { nodes: positions(left), role: "subgraph" },
     { nodes: positions(right), role: "complement" },
   ];
-  const [hint, action, isReady, next] =
-    hyper === undefined
-      ? ["Choose two nodes to draw an edge.", "Draw a hyperedge", true, () => setHyper(0)]
-      : hyper === 0
-        ? ["Choose the nodes of one side.", "Now the other side", left.length > 0, () => setHyper(1)]
-        : [
-            "Choose the nodes of the other side.",
-            "Add the hyperedge",
-            left.length > 0 && right.length > 0,
-            () => finish(right),
-          ];
+  function prompt(): [hint: string, action: string, isReady: boolean, next: () => void] {
+    if (hyper === undefined)
+      return ["Choose two nodes to draw an edge.", "Draw a hyperedge", true, () => setHyper(0)];
+    if (hyper === 0)
+      return ["Choose the nodes of one side.", "Now the other side", left.length > 0, () => setHyper(1)];
+    const hasBoth = left.length > 0 && right.length > 0;
+    return ["Choose the nodes of the other side.", "Add the hyperedge", hasBoth, () => finish(right)];
+  }
+  const [hint, action, isReady, next] = prompt();
   return (
     <>
       <Graph
@@ -117,22 +116,17 @@ function Drawing() {
       />
       <div class="row">
         <span class="note grow">{hint}</span>
-        <button type="button" class="small" disabled={!isReady} onClick={next}>
+        <Button class="small" disabled={!isReady} onClick={next}>
           {action}
-        </button>
+        </Button>
         {hyper !== undefined && (
-          <button type="button" class="small" onClick={() => finish([])}>
+          <Button class="small" onClick={() => finish([])}>
             Cancel
-          </button>
+          </Button>
         )}
-        <button
-          type="button"
-          class="small"
-          disabled={names.length >= MAX_RELATIONS}
-          onClick={() => sketch.addRelation()}
-        >
+        <Button class="small" disabled={names.length >= MAX_RELATIONS} onClick={() => sketch.addRelation()}>
           Add a node
-        </button>
+        </Button>
       </div>
     </>
   );
@@ -161,9 +155,9 @@ export function SandboxDialog({ onClose }: { onClose: () => void }) {
     onClose();
   }
   const actions = (
-    <button type="button" class="primary" disabled={!sandbox || pending} onClick={plan}>
+    <Button class="primary" disabled={!sandbox || pending} onClick={plan}>
       Plan this graph
-    </button>
+    </Button>
   );
   return (
     <Dialog title="Graph sandbox" size="wide" {...{ onClose, actions }}>
@@ -176,13 +170,13 @@ export function SandboxDialog({ onClose }: { onClose: () => void }) {
               value={recipe.shape}
               onChange={(shape) => generate({ shape })}
             />
-            <button type="button" class="small" onClick={() => generate({ seed: recipe.seed + 1 })}>
+            <Button class="small" onClick={() => generate({ seed: recipe.seed + 1 })}>
               New numbers
-            </button>
+            </Button>
             {sketch.replaced.value && (
-              <button type="button" class="small" onClick={() => sketch.restore()}>
+              <Button class="small" onClick={() => sketch.restore()}>
                 Back to my graph
-              </button>
+              </Button>
             )}
           </div>
           <div class="row sandbox-size">
@@ -213,7 +207,7 @@ export function SandboxDialog({ onClose }: { onClose: () => void }) {
               <pre>{`${sandbox?.scenario.schema}\n${sandbox?.scenario.query}`}</pre>
             </Scroller>
           ) : (
-            <Sheet />
+            <SandboxTables />
           )}
         </div>
       </div>

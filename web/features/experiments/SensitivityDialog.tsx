@@ -1,53 +1,39 @@
-import type { Margin, Sensitivity, Tipping } from "../../generated";
-import { useSession } from "../../state/hooks";
-import { Dialog } from "../../ui/Dialog";
+import type { Margin, Tipping } from "../../generated";
+import { useExperiment } from "../../state/experiment";
+import { Button } from "../../ui/controls";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { capitalized, formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { Problem } from "../../ui/Problem";
 import { useEditor } from "../statistics/editor";
-import { Downloads } from "./controls";
-import { useExperiment } from "./experiment";
 
 /** The bars span this many powers of ten on each side. */
 const DECADES = 4;
 const reach = (tipping: Tipping | null) => (tipping ? Math.min(1, Math.log10(tipping.factor) / DECADES) : 1);
 
-export function SensitivityDialog({ onClose }: { onClose: () => void }) {
-  const session = useSession();
+export function SensitivityDialog({ onClose }: FrameProps) {
   const editor = useEditor();
-  const { value, error, pending } = useExperiment<Sensitivity>(
-    ({ run }, show) => run.sensitivity(show),
-    [session.planned.value],
-  );
+  const experiment = useExperiment("sensitivity", {}, { showsPartial: true });
 
   function end({ knob }: Margin, tipping: Tipping | null, sign: string) {
     if (!tipping) return <span class="muted">holds</span>;
     const open = () => {
       editor.set({ parameter: knob.parameter, value: tipping.value });
-      onClose();
+      onClose?.();
     };
     return (
-      <button type="button" class="link" title={`Try it: the plan becomes ${tipping.tree}`} onClick={open}>
+      <Button class="link" title={`Try it: the plan becomes ${tipping.tree}`} onClick={open}>
         {formatNumber(tipping.value)}{" "}
         <span class="muted">{knob.log && `${sign}${formatNumber(tipping.factor)}`}</span>
-      </button>
+      </Button>
     );
   }
 
-  const csv = () => session.background().run.experimentCsv("sensitivity");
   return (
-    <Dialog
-      title="Sensitivity"
-      size="wide"
-      onClose={onClose}
-      actions={<Downloads name="sensitivity" result={!pending && value} csv={csv} />}
-    >
+    <ExperimentFrame title="Sensitivity" experiment={experiment} onClose={onClose}>
       <p class="muted">
         How far each statistic can move, alone, before the join order changes. The most fragile comes first;
         click a limit to cross it.
       </p>
-      {pending && <progress aria-label="Trying the statistics" value={value?.done ?? 0} />}
-      <Problem error={error} />
       <table class="margins">
         <thead>
           <tr>
@@ -63,7 +49,7 @@ export function SensitivityDialog({ onClose }: { onClose: () => void }) {
           </tr>
         </thead>
         <tbody>
-          {value?.margins.map((margin) => (
+          {experiment.report?.margins.map((margin) => (
             <tr key={margin.knob.parameter}>
               <td>{capitalized(margin.knob.label)}</td>
               <td class="right">
@@ -85,6 +71,6 @@ export function SensitivityDialog({ onClose }: { onClose: () => void }) {
           ))}
         </tbody>
       </table>
-    </Dialog>
+    </ExperimentFrame>
   );
 }

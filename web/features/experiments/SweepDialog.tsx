@@ -1,15 +1,13 @@
-import type { Rival } from "../../generated";
-import { useSession } from "../../state/hooks";
-import { Dialog } from "../../ui/Dialog";
+import type { NamedPlan } from "../../generated";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { formatNumber, seriesColor } from "../../ui/format";
-import { Problem } from "../../ui/Problem";
 import { KnobNumber } from "../statistics/KnobNumber";
 import { Curves, describeFlips, SweepSlider } from "./Curves";
-import { Downloads, useAxis, useKnobs } from "./controls";
+import { useAxis, useKnobs } from "./controls";
 import { useWhatIf } from "./WhatIf";
 
 interface LegendProps {
-  plans: Rival[];
+  plans: NamedPlan[];
   color: (plan: number) => string;
   note: (plan: number) => string;
 }
@@ -30,12 +28,11 @@ export function Legend({ plans, color, note }: LegendProps) {
   );
 }
 
-export function SweepDialog({ onClose }: { onClose: () => void }) {
-  const session = useSession();
+export function SweepDialog({ onClose }: FrameProps) {
   const { knobs, current } = useKnobs();
   const axis = useAxis("Move", knobs, current);
   const believed = knobs.find(({ parameter }) => parameter === axis.request?.parameter);
-  const { knob, target, request, sweep, error, move, toggle } = useWhatIf(believed, axis.request);
+  const { knob, target, experiment, sweep, move, toggle } = useWhatIf(believed, axis.request);
 
   function wins(plan: number): string {
     if (!sweep) return "";
@@ -46,19 +43,12 @@ export function SweepDialog({ onClose }: { onClose: () => void }) {
     return spans.length > 0 ? `wins from ${spans.join(" and ")}` : "never wins";
   }
 
-  const csv = () => session.background().run.experimentCsv("sweep", request);
   return (
-    <Dialog
-      title="Sweep"
-      size="wide"
-      onClose={onClose}
-      actions={<Downloads name="sweep" result={sweep} csv={csv} />}
-    >
+    <ExperimentFrame title="Sweep" experiment={experiment} onClose={onClose}>
       <div class="row spaced">
         {axis.controls}
         {toggle}
       </div>
-      <Problem error={error} />
       {sweep && knob && (
         <div class="with-legend grow">
           <div class="stack">
@@ -76,6 +66,6 @@ export function SweepDialog({ onClose }: { onClose: () => void }) {
           <Legend plans={sweep.plans} color={seriesColor} note={wins} />
         </div>
       )}
-    </Dialog>
+    </ExperimentFrame>
   );
 }

@@ -1,11 +1,11 @@
 // The query's work with each technique beyond join order.
 
-import { useMemo } from "preact/hooks";
+import { useExperiment } from "../../state/experiment";
 import { useSession } from "../../state/hooks";
-import { Card } from "../../ui/Card";
+import { Button } from "../../ui/controls";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { formatMilliseconds, formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { type Order, StudyStatus, useStudy } from "./study";
 
 const PARTS = [
   { part: "scanWork", title: "scans", role: "role-dropped" },
@@ -27,17 +27,13 @@ export function Gain({ value }: { value: number }) {
 
 export function Techniques() {
   const session = useSession();
-  const scenario = session.planned.value?.scenario;
-  const study = useStudy(
-    useMemo((): Order | undefined => scenario && { scenario, request: { kind: "techniques" } }, [scenario]),
-  );
-  const { report } = study;
+  const experiment = useExperiment("techniques", {}, { readsRows: true, showsPartial: true });
+  const { report } = experiment;
   const { trials = [], equal } = report?.queries[0] ?? {};
   const most = Math.max(1, ...trials.map(({ work }) => work));
   const verdict = equal ? "all give the same rows" : "their rows differ";
   return (
-    <Card title="Techniques" hint={report?.compared === 1 && verdict}>
-      <StudyStatus study={study} />
+    <ExperimentFrame title="Techniques" experiment={experiment} hint={report?.compared === 1 && verdict}>
       <table aria-label="Work with each technique" class="techniques">
         <thead>
           <tr>
@@ -63,9 +59,9 @@ export function Techniques() {
             return (
               <tr key={name}>
                 <td>
-                  <button type="button" class="link" title="Plan with these settings" onClick={use}>
+                  <Button class="link" title="Plan with these settings" onClick={use}>
                     {name}
-                  </button>
+                  </Button>
                 </td>
                 {trial && !trial.stopped ? (
                   <>
@@ -97,6 +93,6 @@ export function Techniques() {
           })}
         </tbody>
       </table>
-    </Card>
+    </ExperimentFrame>
   );
 }

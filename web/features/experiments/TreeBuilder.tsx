@@ -1,4 +1,5 @@
 import { useRef, useState } from "preact/hooks";
+import { Button } from "../../ui/controls";
 import { classes } from "../../ui/format";
 import { drag } from "../../ui/hooks";
 
@@ -71,8 +72,7 @@ export function TreeBuilder({ aliases, onTree }: { aliases: string[]; onTree: (t
     <div class="stack no-export tree-builder">
       <div ref={tray} class="row well">
         {pieces.map((piece, index) => (
-          <button
-            type="button"
+          <Button
             key={spell(piece)}
             class={classes(
               "tree-piece",
@@ -87,19 +87,19 @@ export function TreeBuilder({ aliases, onTree }: { aliases: string[]; onTree: (t
             onClick={(event) => onClick(event, index)}
           >
             {spell(piece)}
-          </button>
+          </Button>
         ))}
       </div>
       <div class="row">
         <span class="note grow">
           Drag one piece onto another, or choose two in turn. The dragged or second one builds.
         </span>
-        <button type="button" class="small" disabled={history.length === 0} onClick={() => rewind(-1)}>
+        <Button class="small" disabled={history.length === 0} onClick={() => rewind(-1)}>
           Undo
-        </button>
-        <button type="button" class="small" disabled={history.length === 0} onClick={() => rewind(0)}>
+        </Button>
+        <Button class="small" disabled={history.length === 0} onClick={() => rewind(0)}>
           Start again
-        </button>
+        </Button>
       </div>
     </div>
   );

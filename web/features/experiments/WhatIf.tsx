@@ -1,7 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { AxisRequest, Knob, Target } from "../../generated";
+import { useExperiment } from "../../state/experiment";
 import { useRun, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
+import { Button, Checkbox } from "../../ui/controls";
 import { formatNumber } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
@@ -9,7 +11,6 @@ import { useEditor } from "../statistics/editor";
 import { KnobNumber } from "../statistics/KnobNumber";
 import { Curves, describeFlips, SweepSlider } from "./Curves";
 import { KnobSelect, useKnobs } from "./controls";
-import { useExperiment } from "./experiment";
 
 /** One number to move, in the belief or, if the optimizer is not to know, only in the truth. */
 export function useWhatIf(believed: Knob | undefined, range?: AxisRequest) {
@@ -29,19 +30,13 @@ export function useWhatIf(believed: Knob | undefined, range?: AxisRequest) {
   // The curves do not depend on the number's own value, so they stay while it is dragged.
   const [stretches, setStretches] = useState(0);
   const request = { x: { parameter, ...range }, target };
-  const sweep = useExperiment(parameter && (({ run }) => run.sweep(request)), [
-    scenario && editor.origin(scenario, parameter),
-    JSON.stringify(request),
-    stretches,
-  ]);
-  const { x } = sweep.value ?? {};
-  const outside =
-    !range?.from &&
-    !range?.to &&
-    !!x &&
-    !!knob &&
-    knob.value !== 0 &&
-    (knob.value < x.from || knob.value > x.to);
+  const experiment = useExperiment("sweep", parameter ? request : undefined, {
+    inputs: [scenario && editor.origin(scenario, parameter), JSON.stringify(request), stretches],
+  });
+  const x = experiment.report?.x;
+  const hasOwnRange = !!range?.from || !!range?.to;
+  const value = knob?.value ?? 0;
+  const outside = !hasOwnRange && !!x && value !== 0 && (value < x.from || value > x.to);
   useLayoutEffect(() => {
     if (outside) setStretches((count) => count + 1);
   }, [outside]);
@@ -60,15 +55,13 @@ export function useWhatIf(believed: Knob | undefined, range?: AxisRequest) {
   return {
     knob,
     target,
-    request,
-    sweep: x?.knob.parameter === parameter ? sweep.value : undefined,
-    error: sweep.error,
+    experiment,
+    sweep: x?.knob.parameter === parameter ? experiment.report : undefined,
     move: (value: number) => editor.set({ parameter, value, target }),
     toggle: hasTruth && (
-      <label>
-        <input type="checkbox" checked={knows} onChange={(event) => setKnows(event.currentTarget.checked)} />
+      <Checkbox checked={knows} onChange={setKnows}>
         The optimizer knows about it
-      </label>
+      </Checkbox>
     ),
   };
 }
@@ -83,7 +76,7 @@ export function WhatIf() {
   const editor = useEditor();
   const { knobs, current } = useKnobs();
   const joins = session.planned.value?.outline.stages.some(({ id, count }) => id === "fork" && count > 0);
-  const { knob, target, sweep, error, move, toggle } = useWhatIf(joins ? current : undefined);
+  const { knob, target, experiment, sweep, move, toggle } = useWhatIf(joins ? current : undefined);
   const regret = useRun(target === "truth" && "regret", []).value?.regret;
   if (!knob) {
     return (
@@ -109,7 +102,7 @@ export function WhatIf() {
   );
   return (
     <Card title={question(knob)} actions={actions} class="what-if">
-      <Problem error={error} />
+      <Problem error={experiment.error} />
       <div class="what-if-chart">
         {sweep && (
           <>
@@ -129,15 +122,14 @@ export function WhatIf() {
       <div class="row">
         {toggle}
         {regret !== undefined && (
-          <button
-            type="button"
+          <Button
             class="link"
             onClick={() => {
               session.dialog.value = "regret";
             }}
           >
             regret ×{formatNumber(regret)}
-          </button>
+          </Button>
         )}
       </div>
     </Card>

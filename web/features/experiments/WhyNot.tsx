@@ -2,11 +2,12 @@ import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { Tree, type TreeNode } from "../../draw/Tree";
 import type { Judgement, Loss } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
+import { useExperiment } from "../../state/experiment";
+import { useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
 import { Caption } from "../../ui/Caption";
-import { Card } from "../../ui/Card";
-import { Dialog } from "../../ui/Dialog";
+import { Button } from "../../ui/controls";
+import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { JoinTree, joinTreeNode } from "../search/BestPlan";
@@ -65,17 +66,32 @@ function LostEntry({ loss: { kept, proposed } }: { loss: Loss }) {
   );
 }
 
-function WhyNot({ onLeave }: { onLeave?: () => void }) {
+export function WhyNotView({ onClose }: FrameProps) {
+  const tree = useSession().service(Draft).text.value;
+  const { graph, none } = useBlock();
+  const experiment = useExperiment(
+    "why-not",
+    graph && tree.trim() ? { tree, block: graph.block } : undefined,
+  );
+  // An error is in the tree that is being typed, so it is shown beside that.
+  return (
+    <ExperimentFrame
+      title="Why not my plan?"
+      experiment={{ ...experiment, error: undefined }}
+      onClose={onClose}
+    >
+      {none && <NoJoin />}
+      <Proposal judgement={experiment.report} error={experiment.error} onClose={onClose} />
+    </ExperimentFrame>
+  );
+}
+
+function Proposal({ judgement, error, onClose }: FrameProps & { judgement?: Judgement; error: unknown }) {
   const session = useSession();
   const { text } = session.service(Draft);
-  const { graph, search, none } = useBlock();
-  const { value: judgement, error } = useRun(
-    graph && text.value.trim() !== "" && "whyNot",
-    text.value,
-    graph?.block,
-  );
+  const { graph, search } = useBlock();
   const drawn = useMemo(() => judgement && markCulprit(judgement), [judgement]);
-  if (!graph) return none ? <NoJoin /> : null;
+  if (!graph) return null;
 
   const aliases = graph.relations.map(({ alias }) => alias);
   const write = (tree: string) => {
@@ -85,12 +101,12 @@ function WhyNot({ onLeave }: { onLeave?: () => void }) {
     if (step !== null) session.goTo(step);
     session.selection.value = { relations: kept.set };
     session.showTab("pairs");
-    onLeave?.();
+    onClose?.();
   }
   function force(plan: string, stage: "search" | "run") {
     session.set("search.tree", plan);
     session.position.value = { stage };
-    onLeave?.();
+    onClose?.();
   }
   const loss = judgement?.loss;
   return (
@@ -112,17 +128,11 @@ function WhyNot({ onLeave }: { onLeave?: () => void }) {
         {loss && <LostEntry loss={loss} />}
         {judgement?.legal && (
           <div class="row no-export">
-            {loss && (
-              <button type="button" onClick={() => showLoss(loss)}>
-                Show where it lost
-              </button>
-            )}
-            <button type="button" onClick={() => force(judgement.plan, "search")}>
-              Force it
-            </button>
-            <button type="button" class="primary" onClick={() => force(judgement.plan, "run")}>
+            {loss && <Button onClick={() => showLoss(loss)}>Show where it lost</Button>}
+            <Button onClick={() => force(judgement.plan, "search")}>Force it</Button>
+            <Button class="primary" onClick={() => force(judgement.plan, "run")}>
               Force and run it
-            </button>
+            </Button>
           </div>
         )}
       </div>
@@ -141,15 +151,3 @@ function WhyNot({ onLeave }: { onLeave?: () => void }) {
     </div>
   );
 }
-
-export const WhyNotView = () => (
-  <Card title="Why not my plan?">
-    <WhyNot />
-  </Card>
-);
-
-export const WhyNotDialog = ({ onClose }: { onClose: () => void }) => (
-  <Dialog title="Why not my plan?" size="wide" onClose={onClose}>
-    <WhyNot onLeave={onClose} />
-  </Dialog>
-);

@@ -1,10 +1,8 @@
-// Choosing the numbers that an experiment moves, and saving its result.
+// Choosing the numbers that an experiment moves.
 
 import { useMemo, useState } from "preact/hooks";
 import type { AxisRequest, Knob, KnobKind } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
-import { download } from "../../ui/download";
-import { Icon } from "../../ui/Icon";
+import { useRun } from "../../state/hooks";
 import { DragNumber } from "../../ui/Num";
 import { useEditor } from "../statistics/editor";
 import { dragStyle } from "../statistics/KnobNumber";
@@ -101,30 +99,5 @@ export function useAxis(label: string, knobs: Knob[], first: Knob | undefined) {
       {end("to", 1)}
     </div>
   );
-  return { request, key: JSON.stringify(request), controls };
-}
-
-/** Saves a result as JSON, or as the engine's CSV. */
-export function Downloads({
-  name,
-  result,
-  csv,
-}: {
-  name: string;
-  result: unknown;
-  csv: () => Promise<string>;
-}) {
-  const session = useSession();
-  const saveCsv = () => csv().then((text) => download(`${name}.csv`, text, "text/csv"), session.report);
-  const saveJson = () => download(`${name}.json`, JSON.stringify(result, null, 2), "application/json");
-  return (
-    <>
-      <button type="button" class="small" disabled={!result} aria-label="Save CSV" onClick={saveCsv}>
-        <Icon name="download" size={13} /> CSV
-      </button>
-      <button type="button" class="small" disabled={!result} aria-label="Save JSON" onClick={saveJson}>
-        <Icon name="download" size={13} /> JSON
-      </button>
-    </>
-  );
+  return { request, controls };
 }

@@ -1,9 +1,8 @@
-import type { Feature } from "../../registry";
+import type { Feature, Tool } from "../../registry";
 import { CompareDialog } from "./CompareDialog";
 import { DiagramDialog } from "./DiagramDialog";
-import { MeasureDialog } from "./Measure";
-import { PlanSpaceDialog, PlanSpaceView } from "./PlanSpace";
-import { RaceDialog, RaceView } from "./Race";
+import { PlanSpaceView } from "./PlanSpace";
+import { RaceView } from "./Race";
 import { RegretDialog } from "./RegretDialog";
 import { RobustnessDialog } from "./Robustness";
 import { SandboxDialog } from "./Sandbox";
@@ -11,8 +10,13 @@ import { SensitivityDialog } from "./SensitivityDialog";
 import { SweepDialog } from "./SweepDialog";
 import { Techniques } from "./Techniques";
 import { WhatIf } from "./WhatIf";
-import { WhyNotDialog, WhyNotView } from "./WhyNot";
-import { WorkloadDialog } from "./WorkloadDialog";
+import { WhyNotView } from "./WhyNot";
+import { MeasureDialog, WorkloadDialog } from "./WorkloadDialog";
+
+/** An item of the Experiments menu. */
+function item(order: number, id: string, title: string, hint: string, component: Tool["component"]): Tool {
+  return { order, id, title, hint, component, place: "experiments" };
+}
 
 export default {
   views: [
@@ -31,93 +35,16 @@ export default {
   ],
   tools: [
     { id: "compare", title: "Compare", place: "header", component: CompareDialog, order: 30 },
-    {
-      id: "regret",
-      title: "Belief against truth",
-      hint: "the price of being wrong",
-      place: "experiments",
-      component: RegretDialog,
-      order: 10,
-    },
-    {
-      id: "sweep",
-      title: "Sweep",
-      hint: "cost curves and flip points of any number",
-      place: "experiments",
-      component: SweepDialog,
-      order: 11,
-    },
-    {
-      id: "diagram",
-      title: "Plan diagram",
-      hint: "the winning plan over two numbers",
-      place: "experiments",
-      component: DiagramDialog,
-      order: 12,
-    },
-    {
-      id: "sensitivity",
-      title: "Sensitivity",
-      hint: "which statistic the plan hangs on",
-      place: "experiments",
-      component: SensitivityDialog,
-      order: 13,
-    },
-    {
-      id: "workload",
-      title: "Workload",
-      hint: "errors and regret of estimators and algorithms",
-      place: "experiments",
-      component: WorkloadDialog,
-      order: 14,
-    },
-    {
-      id: "sandbox",
-      title: "Graph sandbox",
-      hint: "Draw a query graph, or type in an exercise",
-      component: SandboxDialog,
-      place: "experiments",
-      order: 20,
-    },
-    {
-      id: "race",
-      title: "Race",
-      hint: "Every algorithm on this query",
-      component: RaceDialog,
-      place: "experiments",
-      order: 20,
-    },
-    {
-      id: "why-not",
-      title: "Why not my plan?",
-      hint: "Cost a join tree of your own",
-      component: WhyNotDialog,
-      place: "experiments",
-      order: 20,
-    },
-    {
-      id: "plan-space",
-      title: "Plan space",
-      hint: "What all the other plans cost",
-      component: PlanSpaceDialog,
-      place: "experiments",
-      order: 20,
-    },
-    {
-      id: "robustness",
-      title: "Robustness",
-      hint: "Random join orders, with and without transfer",
-      place: "experiments",
-      order: 71,
-      component: RobustnessDialog,
-    },
-    {
-      id: "measure",
-      title: "Run a workload",
-      hint: "Many queries under two configurations",
-      place: "experiments",
-      order: 72,
-      component: MeasureDialog,
-    },
+    { id: "measure", title: "Workload", place: "none", component: MeasureDialog },
+    item(10, "regret", "Belief against truth", "the price of being wrong", RegretDialog),
+    item(11, "sweep", "Sweep", "cost curves and flip points of any number", SweepDialog),
+    item(12, "diagram", "Plan diagram", "the winning plan over two numbers", DiagramDialog),
+    item(13, "sensitivity", "Sensitivity", "which statistic the plan hangs on", SensitivityDialog),
+    item(14, "workload", "Workload", "errors, regret and work over many queries", WorkloadDialog),
+    item(20, "sandbox", "Graph sandbox", "Draw a query graph, or type in an exercise", SandboxDialog),
+    item(20, "race", "Race", "Every algorithm on this query", RaceView),
+    item(20, "why-not", "Why not my plan?", "Cost a join tree of your own", WhyNotView),
+    item(20, "plan-space", "Plan space", "What all the other plans cost", PlanSpaceView),
+    item(71, "robustness", "Robustness", "Random join orders, with and without transfer", RobustnessDialog),
   ],
 } satisfies Feature;

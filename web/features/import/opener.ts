@@ -33,7 +33,7 @@ const MAY_BE_QUERY = /\.(sql|txt)$/i;
 const LARGEST_DOCUMENT = 4 * 2 ** 20;
 const IN_WORKLOAD = /\.sql$|row-counts\.|true-cardinalities\//i;
 
-/** The folder of queries that was opened last, for the workload views. */
+/** The folder of queries that was opened last, for the workload experiment. */
 export const workloadFolder = signal<WorkloadFolder & { name: string }>();
 
 export class Opener {
@@ -190,7 +190,7 @@ export class Opener {
     const leftOut =
       folder.leftOut.length > 0 ? ` Left out, as they name no table: ${folder.leftOut.join(", ")}.` : "";
     this.session.notify(
-      `Opened ${name}: its ${queries} are in the examples menu and the workload views.${leftOut}`,
+      `Opened ${name}: its ${queries} are in the examples menu and under Experiments › Workload.${leftOut}`,
     );
     this.session.dialog.value = undefined;
     return true;

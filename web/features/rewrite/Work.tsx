@@ -1,57 +1,18 @@
-import { useEffect, useState } from "preact/hooks";
-import { dataWorker, inSlices } from "../../engine/data-worker";
-import { CANCELLED, type Failure, toFailure } from "../../engine/protocol";
-import type { PassExecution, Progress } from "../../generated";
-import { library } from "../../state/files/library";
-import { countRequest, useSession } from "../../state/hooks";
-import { Card, Scroller } from "../../ui/Card";
+import { useExperiment } from "../../state/experiment";
+import { useSession } from "../../state/hooks";
+import { Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { classes, formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { Problem } from "../../ui/Problem";
 import { Table } from "../../ui/Table";
 import { useCurrentPass } from "./current";
-
-interface Measured {
-  executions: PassExecution[];
-  progress?: Progress;
-  error?: Failure;
-}
-
-/** Runs the plan as it stood after each pass, in the data worker, for as long as the view is shown. */
-function usePassExecutions(): Measured {
-  const session = useSession();
-  const planned = session.planned.value;
-  const [measured, setMeasured] = useState<Measured>({ executions: [] });
-  useEffect(() => {
-    if (!planned) return;
-    const job = new AbortController();
-    const run = dataWorker.run(planned);
-    const done = countRequest(session.root);
-    let executions: PassExecution[] = [];
-    async function slice(milliseconds: number) {
-      const progress = await run.advancePassExecutions(milliseconds);
-      executions = await run.passExecutions();
-      return progress;
-    }
-    library
-      .readyFor(planned.scenario)
-      .then(() => inSlices(slice, job.signal, (progress) => setMeasured({ executions, progress })))
-      .then(() => setMeasured({ executions }))
-      .catch((error) => {
-        if (error !== CANCELLED && !job.signal.aborted)
-          setMeasured({ executions: [], error: toFailure(error) });
-      })
-      .finally(done);
-    return () => job.abort();
-  }, [planned]);
-  return measured;
-}
 
 export function WorkView() {
   const session = useSession();
   const current = useCurrentPass();
-  const { executions, progress, error } = usePassExecutions();
+  const experiment = useExperiment("pass-work", {}, { readsRows: true, showsPartial: true });
+  const { report: executions = [], progress } = experiment;
   const passes = session.planned.value?.outline.passes ?? [];
   const shown = executions.findLast(({ position }) => position <= current);
   const hasNoRows = executions.length > 0 && !progress && executions.every(({ work }) => work === 0);
@@ -59,12 +20,7 @@ export function WorkView() {
   const most = Math.max(1, ...executions.map(({ work }) => scale(work)));
 
   return (
-    <Card
-      title="Work"
-      hint="rows scanned, built, probed"
-      actions={progress && <progress aria-label="Running the plans" value={progress.fraction} />}
-    >
-      <Problem error={error} />
+    <ExperimentFrame title="Work" hint="rows scanned, built, probed" experiment={experiment}>
       {hasNoRows && <p class="empty">The tables hold no rows, so there is no work to measure.</p>}
       {executions.length > 0 && !hasNoRows && (
         <Scroller label="The work of the plan after each pass" class="grow">
@@ -95,6 +51,6 @@ export function WorkView() {
           </Table>
         </Scroller>
       )}
-    </Card>
+    </ExperimentFrame>
   );
 }

@@ -62,7 +62,7 @@ class Loader {
   /** A worker that has crashed is replaced only when it is next asked something, so it is asked first. */
   async hasTables(): Promise<boolean> {
     await engine.discardFiles().catch(() => engine.discardFiles());
-    return this.heldBy === dataWorker.starts;
+    return this.heldBy === dataWorker.queue.starts;
   }
 
   /**
@@ -88,7 +88,7 @@ class Loader {
         loaded.push({ ...file, report: step.report });
       }
       await this.commit().catch((error) => blame(namedBy(error, files), error));
-      [this.held, this.heldBy] = [loaded, dataWorker.starts];
+      [this.held, this.heldBy] = [loaded, dataWorker.queue.starts];
       return loaded;
     } finally {
       await engine.discardFiles();

@@ -22,6 +22,7 @@ const BATCHES_PER_SLICE: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Phase {
+    Planning,
     Generating,
     Running,
     Counting,

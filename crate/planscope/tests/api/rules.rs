@@ -1,6 +1,8 @@
 //! Every rule fires on one example and holds back on another, and neither changes the rows.
 
 use engine::Engine;
+use experiments::pass_work::{PassWork, PassWorkExperiment};
+use experiments::{Experiment, NoRequest};
 use optimizer::pipeline::{Kind, SLOTS};
 use plan::PassOutcome;
 use views::Timeline;
@@ -71,7 +73,8 @@ fn no_pass_changes_the_rows_of_an_example() {
     for scenario in examples().flat_map(|example| [example.scenario(true), example.scenario(false)])
     {
         let run = engine.optimize(&scenario).unwrap();
-        let executions = experiments::execute_after_each_pass(&run)
+        let PassWork(executions) = PassWorkExperiment::start(&run, NoRequest {})
+            .and_then(Experiment::finish)
             .unwrap_or_else(|error| panic!("{}: {error}", run.text()));
         assert!(
             executions.iter().all(|execution| execution.same_rows),

@@ -23,6 +23,9 @@ const EXPORTS: &[Export] = &[
     engine::import::WorkloadFolder::export_all,
     engine::query_graph::GraphShape::export_all,
     engine::query_graph::Sandbox::export_all,
+    experiments::real_plan::RealComparison::export_all,
+    experiments::workload::Assessment::export_all,
+    experiments::workload::Pairings::export_all,
     io::TextColumn::export_all,
     io::csv::CsvOptions::export_all,
     io::explain::RealPlan::export_all,
@@ -71,7 +74,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     for export in EXPORTS {
         export(&config)?;
     }
-    experiments::export_types(&types)?;
+    let mut by_name = String::new();
+    for entry in experiments::EXPERIMENTS {
+        let [request, report] = (entry.export_types)(&config)?;
+        let name = entry.name;
+        by_name += &format!("  {name:?}: {{ request: T.{request}; report: T.{report} }};\n");
+    }
+    let import = "import type * as T from \"../index\";";
+    let text = format!("{import}\n\nexport type Experiments = {{\n{by_name}}};\n");
+    fs::write(types.join("Experiments.ts"), text)?;
 
     let mut lines = Vec::new();
     for entry in fs::read_dir(&types)? {

@@ -4,7 +4,7 @@ import { useSession } from "../../state/hooks";
 import { formatExact, parseNumber } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { type Row, VirtualTable } from "../../ui/VirtualTable";
-import { namesAt, Sketch } from "./problem";
+import { namesAt, Sketch } from "./sketch";
 
 interface FieldProps {
   label: string;
@@ -35,7 +35,7 @@ function parseFraction(text: string): number {
   return more.length > 0 ? Number.NaN : parseNumber(top) / parseNumber(bottom);
 }
 
-export function Sheet() {
+export function SandboxTables() {
   const sketch = useSession().service(Sketch);
   const { relations, edges } = sketch.graph.value;
   const { names } = sketch;
