@@ -65,7 +65,7 @@ pub struct Context<'a> {
     pub ids: Identities,
     pub findings: Findings,
     pub recorder: Option<&'a mut dyn Recorder>,
-    pub journal: Journal,
+    pub(crate) journal: Journal,
 }
 
 impl<'a> Context<'a> {
@@ -79,14 +79,14 @@ impl<'a> Context<'a> {
         }
     }
 
-    pub fn is_recording(&self) -> bool {
+    pub(crate) fn is_recording(&self) -> bool {
         self.recorder.is_some()
     }
 
     /// The step is built only if something is recording.
-    pub fn record(&mut self, step: impl FnOnce(&Identities) -> Step) {
+    pub(crate) fn record(&mut self, step: impl FnOnce() -> Step) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.record(step(&self.ids));
+            recorder.record(step());
         }
     }
 }

@@ -110,7 +110,7 @@ pub fn search_block(
     }
     if let Some(log) = log {
         let plan = cx.journal.whole().unwrap_or(&searched.context).clone();
-        cx.record(|_| {
+        cx.record(|| {
             Step::Search(Rc::new(RecordedSearch {
                 plan,
                 searched: searched.clone(),

@@ -13,18 +13,17 @@ use std::rc::Rc;
 
 use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, caption, clock};
 
-pub use self::features::Features;
+pub(crate) use self::features::Features;
 pub use self::recorder::{RecordedSearch, Recorder, Step};
-pub use self::report::Journal;
-pub(crate) use self::report::rules;
-pub use self::schedule::{Scheduled, schedule};
-pub use self::sentence::{Lazy, Mention, Rows, Sentence, Tables};
+pub(crate) use self::report::{Journal, rules};
+use self::schedule::{Scheduled, schedule};
+pub(crate) use self::sentence::{Lazy, Mention, Rows, Sentence, Tables};
 pub use self::slots::{Kind, SLOTS, Slot};
 pub use self::verify::verify;
 use crate::Context;
 use crate::rewrite::column_lifetime;
 
-/// What one slot of the pipeline did.
+/// What one pass did.
 #[derive(Clone, Debug)]
 pub struct PassRun {
     pub slot: &'static Slot,
@@ -95,7 +94,9 @@ pub fn finish(mut plan: Plan, cx: &mut Context) -> Result<Plan> {
 
 fn run_pass(pass: &Scheduled, mut plan: Plan, cx: &mut Context) -> Result<Plan> {
     let (slot, stage) = (pass.slot, pass.stage);
-    cx.journal = Journal::open(slot.name, stage, cx.is_recording().then(|| plan.clone()));
+    if cx.is_recording() {
+        cx.journal = Journal::open(slot.name, stage, plan.clone());
+    }
     let (mut start, mut milliseconds) = (0.0, 0.0);
     let mut outcome = PassOutcome::Unchanged;
     match slot.run {
@@ -120,7 +121,7 @@ fn run_pass(pass: &Scheduled, mut plan: Plan, cx: &mut Context) -> Result<Plan> 
         }
     }
     let journal = std::mem::take(&mut cx.journal);
-    cx.record(|_| {
+    cx.record(|| {
         Step::Pass(Rc::new(PassStep {
             name: slot.name,
             stage,

@@ -36,10 +36,10 @@ impl Journal {
     /// Each step holds a plan, so a pass over a huge query stops recording after this many.
     pub const STEP_LIMIT: usize = 1000;
 
-    pub(super) fn open(pass: &'static str, stage: Stage, whole: Option<Plan>) -> Journal {
+    pub(super) fn open(pass: &'static str, stage: Stage, whole: Plan) -> Journal {
         Journal {
             pass: Some((pass, stage)),
-            whole,
+            whole: Some(whole),
             ..Journal::default()
         }
     }
@@ -53,7 +53,7 @@ impl Journal {
 impl Context<'_> {
     /// Reports that the subtree `before` has become `after`, and returns `after`. Each `{}` in
     /// `sentence` stands for the next of `mentions`.
-    pub fn applied(
+    pub(crate) fn applied(
         &mut self,
         rule: &'static Rule,
         before: &Plan,
@@ -67,7 +67,7 @@ impl Context<'_> {
     }
 
     /// Reports a refusal that is worth knowing about.
-    pub fn declined(
+    pub(crate) fn declined(
         &mut self,
         rule: &'static Rule,
         at: &Plan,
@@ -78,19 +78,19 @@ impl Context<'_> {
     }
 
     /// Changes the plan that later steps show, without a step of its own.
-    pub fn graft(&mut self, at: NodeId, subtree: &Plan) {
+    pub(crate) fn graft(&mut self, at: NodeId, subtree: &Plan) {
         self.edit(at, &mut |_| subtree.clone());
     }
 
     /// Like `graft`, given the node as the steps show it now.
-    pub fn edit(&mut self, at: NodeId, change: &mut dyn FnMut(&Plan) -> Plan) {
+    pub(crate) fn edit(&mut self, at: NodeId, change: &mut dyn FnMut(&Plan) -> Plan) {
         if let Some(whole) = &mut self.journal.whole {
             *whole = whole.edited(at, change);
         }
     }
 
     /// Records a rule that fired, on the plan as `graft` and `edit` have left it.
-    pub fn report_applied(
+    pub(crate) fn report_applied(
         &mut self,
         rule: &'static Rule,
         at: NodeId,
@@ -100,11 +100,11 @@ impl Context<'_> {
         self.journal.applied += 1;
         if let Some(mut step) = self.rule_step(rule, at, sentence, mentions) {
             step.applied = true;
-            self.record(|_| Step::Rule(Rc::new(step)));
+            self.record(|| Step::Rule(Rc::new(step)));
         }
     }
 
-    pub fn report_declined(
+    pub(crate) fn report_declined(
         &mut self,
         rule: &'static Rule,
         at: NodeId,
@@ -113,7 +113,7 @@ impl Context<'_> {
     ) {
         self.journal.declined += 1;
         if let Some(step) = self.rule_step(rule, at, sentence, mentions) {
-            self.record(|_| Step::Rule(Rc::new(step)));
+            self.record(|| Step::Rule(Rc::new(step)));
         }
     }
 

@@ -1,4 +1,4 @@
-//! The pipeline: decorrelation, index selection, and the 39 slots of DuckDB's development commit 6c0c1a68, in
+//! The pipeline: decorrelation, index selection, and the 39 passes of DuckDB's development commit 6c0c1a68, in
 //! its order and under its names. The later release 2.0.1 has six more, which `docs/passes.md` lists.
 
 use plan::{Plan, Result, Rule};

@@ -197,9 +197,9 @@ impl Dependencies {
             Op::Values { rows, .. } if rows.len() <= 1 => {
                 self.one_row_for_each(ColumnSet::default(), plan)
             }
-            Op::Limit { limit, .. } if matches!(limit, Some(0 | 1)) => {
-                self.one_row_for_each(ColumnSet::default(), plan)
-            }
+            Op::Limit {
+                limit: Some(0 | 1), ..
+            } => self.one_row_for_each(ColumnSet::default(), plan),
             Op::Series { .. } | Op::SetOperation(SetOperation { all: false, .. }) => {
                 self.one_row_for_each(plan.output().clone(), plan)
             }

@@ -3,11 +3,11 @@
 //! | Property | Module | Question |
 //! |---|---|---|
 //! | columns | `columns` | Where does a column come from? Which does a node read? |
-//! | equal columns | [`equalities`] | Which columns do these predicates make equal? |
+//! | equal columns | `equalities` | Which columns do these predicates make equal? |
 //! | order | [`order`] | In what order do a node's rows arrive, and which does it require? |
-//! | NULLs | [`nulls`] | Can this be NULL? Does this predicate reject NULL? |
-//! | dependencies | [`dependencies`] | Which columns determine which? Are these a key? |
-//! | bounds | [`bounds`] | Between what values does a column lie? |
+//! | NULLs | `nulls` | Can this be NULL? Does this predicate reject NULL? |
+//! | dependencies | `dependencies` | Which columns determine which? Are these a key? |
+//! | bounds | `bounds` | Between what values does a column lie? |
 //! | failure | `failure` | Can this expression raise an error? |
 //! | rows | [`Notes`] | How many rows does a node give? |
 //!
@@ -15,13 +15,13 @@
 //! may rely on them. Rows are a belief: [`PlanEstimator::rows`](crate::estimate::PlanEstimator::rows) gives
 //! the figure that a pass noted for the node, or else estimates one from the statistics.
 
-pub mod bounds;
+pub(crate) mod bounds;
 pub(crate) mod columns;
-pub mod dependencies;
-pub mod equalities;
+pub(crate) mod dependencies;
+pub(crate) mod equalities;
 pub(crate) mod failure;
 mod notes;
-pub mod nulls;
+pub(crate) mod nulls;
 pub mod order;
 
 pub use self::notes::{Derived, Notes};

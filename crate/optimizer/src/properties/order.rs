@@ -3,8 +3,9 @@
 //! Only an ascending order on one column, with NULLs last, is followed through a plan. That is the
 //! order which an index scan or a merge join can deliver without a sort.
 
-use plan::{Aggregate, ColumnId, JoinKind, JoinMethod, Op, Plan, SortKey};
+use plan::{Aggregate, ColumnId, Expr, JoinKind, JoinMethod, Op, Plan, SortKey};
 
+use super::columns::definition;
 use super::equalities::{EqualityClasses, equated_across};
 
 /// The order in which an operator needs its input.
@@ -42,8 +43,7 @@ impl RequiredOrder {
             (Op::Sort(keys), _) => RequiredOrder::of_keys(keys),
             (Op::Aggregate(aggregate), _) => RequiredOrder::of_grouping(aggregate),
             (Op::Project(items), RequiredOrder::Ascending(column)) => {
-                let item = items.iter().find(|item| item.column == column);
-                RequiredOrder::by(item.and_then(|item| item.expr.as_column()))
+                RequiredOrder::by(definition(items, column).and_then(Expr::as_column))
             }
             (Op::Project(_) | Op::Filter(_), _) => self,
             _ => RequiredOrder::Any,

@@ -31,7 +31,10 @@ fn operands<'a>(call: &'a AggregateCall, rule: &Rule) -> Option<(&'a Expr, Optio
         (AggregateFunction::Avg, _) if rule == &AVERAGE && arg.ty.is_numeric() => Some((arg, None)),
         (AggregateFunction::Sum, (ExprKind::Call(ScalarFunction::Add), [x, k])) => {
             let is_small = matches!(x.ty, DataType::SmallInt | DataType::Integer);
-            (rule == &SHIFTED_SUM && is_small && k.as_literal().is_some()).then_some((x, Some(k)))
+            if rule != &SHIFTED_SUM || !is_small || k.as_literal().is_none() {
+                return None;
+            }
+            Some((x, Some(k)))
         }
         _ => None,
     }

@@ -112,8 +112,11 @@ impl<'p> DomainJoin<'p> {
             return Some((risky, sentence));
         }
         let costly = above.find(|node| matches!(node.op, Op::Aggregate(_) | Op::Window(_)))?;
+        if !has_node(owner.input(), &is_selective) {
+            return None;
+        }
         let sentence = "The outer rows are filtered, so {} stays: it spares {} the values that no outer row asks for.";
-        has_node(owner.input(), &is_selective).then_some((costly, sentence))
+        Some((costly, sentence))
     }
 }
 

@@ -70,7 +70,7 @@ pub(super) fn unstack(mut plan: &Plan) -> (Vec<&Plan>, &Plan) {
 fn selects(plan: &Plan) -> bool {
     let joins =
         |expr: &Expr| is_equality(expr) && expr.args.iter().all(|arg| arg.as_column().is_some());
-    matches!(&plan.op, Op::Filter(predicates) if predicates.iter().any(|predicate| !joins(&predicate.expr)))
+    matches!(&plan.op, Op::Filter(all) if !all.iter().all(|p| joins(&p.expr)))
 }
 
 impl Guards<'_, '_> {

@@ -14,8 +14,10 @@ pub(super) fn compare(comparison: Comparison, left: &Expr, right: &Expr) -> Opti
         return Some(Becomes(&CONSTANT_ORDER, after, reason));
     }
     let Some(constant) = right.as_literal() else {
-        let tempting = comparison == Comparison::Equal && left == right;
-        return tempting.then_some(Stays(&COMPARISON, "NULL does not equal itself"));
+        if comparison == Comparison::Equal && left == right {
+            return Some(Stays(&COMPARISON, "NULL does not equal itself"));
+        }
+        return None;
     };
     if constant.is_null() {
         let reason = "only NULL is not distinct from NULL";

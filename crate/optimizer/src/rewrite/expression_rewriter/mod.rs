@@ -135,10 +135,9 @@ impl Rewriter<'_, '_> {
 }
 
 fn replace_first(plan: &Plan, before: &Expr, after: &Expr) -> Plan {
-    let mut unused = Some(after);
-    plan.map_exprs(&mut |expr| {
-        expr.replace(&mut |part| unused.take_if(|_| part == before).cloned())
-    })
+    let mut unused = Some(after.clone());
+    let mut once = |part: &Expr| if part == before { unused.take() } else { None };
+    plan.map_exprs(&mut |expr| expr.replace(&mut once))
 }
 
 /// What the first rule that concerns the top of `expr` makes of it.

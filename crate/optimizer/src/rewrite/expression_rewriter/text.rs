@@ -65,6 +65,7 @@ pub(super) fn left(text: &Expr, length: &Expr, start: &Expr) -> Option<Verdict> 
         let reason = "the constant is not as long as the part that is cut off";
         return Some(Stays(&LEFT_TO_PREFIX, reason));
     }
-    let after = search(text, start, true, false)?;
+    let (at_start, at_end) = (true, false);
+    let after = search(text, start, at_start, at_end)?;
     Some(Becomes(&LEFT_TO_PREFIX, after, "no string need be cut"))
 }

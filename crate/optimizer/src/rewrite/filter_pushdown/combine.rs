@@ -70,5 +70,8 @@ fn excludes(a: &Expr, b: &Expr) -> bool {
 /// The comparison and the constant of `column < constant` and the like, unless NULL plays a part.
 fn as_bound(expr: &Expr) -> Option<(Comparison, &Value)> {
     let (_, comparison, value) = expr.as_column_comparison()?;
-    (!comparison.is_null_safe() && !value.is_null()).then_some((comparison, value))
+    if comparison.is_null_safe() || value.is_null() {
+        return None;
+    }
+    Some((comparison, value))
 }

@@ -221,13 +221,17 @@ pub(crate) fn restriction(expr: &Expr, columns: &ColumnSet, cx: &Context) -> Opt
     match expr.parts() {
         (ExprKind::And, parts) => {
             let kept: Vec<_> = parts.iter().filter_map(restrict).collect();
-            (!kept.is_empty()).then(|| Expr::and(kept))
+            if kept.is_empty() {
+                return None;
+            }
+            Some(Expr::and(kept))
         }
         (ExprKind::Or, branches) => {
             let distinct: indexmap::IndexSet<_, rustc_hash::FxBuildHasher> =
                 branches.iter().map(restrict).collect::<Option<_>>()?;
             Some(Expr::or(distinct))
         }
-        _ => (expr.reads_only(columns) && !cx.may_fail(expr)).then(|| expr.clone()),
+        _ if expr.reads_only(columns) && !cx.may_fail(expr) => Some(expr.clone()),
+        _ => None,
     }
 }

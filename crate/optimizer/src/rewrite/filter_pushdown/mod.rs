@@ -21,7 +21,6 @@ pub(crate) use self::derive::restriction;
 use self::site::Site;
 use super::build::in_place_of;
 use crate::Context;
-
 use crate::pipeline::{Features, rules};
 
 rules! {
@@ -76,6 +75,7 @@ enum Parent {
 struct Pushdown<'a, 'c> {
     cx: &'a mut Context<'c>,
     root: &'a Plan,
+    /// Found when the first mark join is converted.
     marks_in_use: Option<ColumnSet>,
 }
 
