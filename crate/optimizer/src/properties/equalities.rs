@@ -96,3 +96,11 @@ pub fn equated_columns<'a>(
     }
     (columns, classes)
 }
+
+#[test]
+fn a_merged_class_keeps_the_earlier_place_and_its_members_in_order() {
+    let equalities = [[1, 2], [8, 9], [3, 4], [5, 1], [4, 2], [1, 3]];
+    let classes = EqualityClasses::from_iter(equalities);
+    assert!(classes.are_equal(&5, &3) && !classes.are_equal(&5, &8));
+    assert_eq!(classes.into_classes(), [vec![1, 2, 5, 3, 4], vec![8, 9]]);
+}
