@@ -4,7 +4,7 @@ use engine::Run;
 use optimizer::fork::JoinBlock;
 use optimizer::join_order::{Proposal, objection, tree_text};
 use plan::caption::number;
-use plan::{Caption, Error, Link, Result, Role};
+use plan::{Caption, Link, Result, Role};
 use search::{JoinTree, RelSet};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -91,16 +91,14 @@ impl Experiment for Judgement {
 
         let timeline = Timeline::of(run)?;
         let (number, _) = run.numbered_block(request.block)?;
-        let Some((first_step, trace)) = timeline.blocks().nth(number) else {
-            return Err(Error::internal("a block was not recorded"));
-        };
+        let trace = &timeline.searches[number];
         judgement.legal = true;
         judgement.tree = Some(trace.namer().tree(&tree));
         judgement.cost = Some(tree.cost);
         judgement.ratio = Some(cost_ratio(tree.cost, chosen.cost));
         judgement.verdict = compare_costs(&tree, chosen).text(".");
         for join in tree.nodes() {
-            if let Some((loss, why)) = how_it_lost(trace, first_step, join) {
+            if let Some((loss, why)) = how_it_lost(trace, join) {
                 judgement.culprit = positions(join.set);
                 judgement.loss = loss;
                 judgement.verdict = judgement.verdict.then(why);
@@ -139,11 +137,7 @@ fn named(block: &JoinBlock, set: RelSet, role: Role) -> Caption {
 }
 
 /// The memo's entry for a join's set, if it has one, and why the join is not there. `None` if the search kept it.
-fn how_it_lost(
-    trace: &SearchTrace,
-    first_step: usize,
-    join: &JoinTree,
-) -> Option<(Option<Loss>, Caption)> {
+fn how_it_lost(trace: &SearchTrace, join: &JoinTree) -> Option<(Option<Loss>, Caption)> {
     let (left, right) = join.inputs.as_deref()?;
     let (left, right) = (left.set, right.set);
     let (log, block) = (trace.log(), trace.block());
@@ -191,7 +185,7 @@ fn how_it_lost(
         let later = log.holders(entry).take_while(|&holder| holder > pair);
         decided = later.last().unwrap_or(pair);
     }
-    loss.step = Some(first_step + trace.memo_step(decided));
+    loss.step = Some(trace.verdict_step(decided));
     let why = Caption::new(" It lost at the memo's entry for ")
         .then(named(block, join.set, Role::Kept))
         .text(how);

@@ -139,13 +139,13 @@ impl Proposal {
     pub fn joins(&self, block: &JoinBlock) -> Result<Vec<(RelSet, RelSet)>> {
         let mut joins = Vec::new();
         let missing = block.all() - self.resolve(block, &mut joins)?;
-        match missing.is_empty() {
-            true => Ok(joins),
-            false => Err(Error::input(format!(
+        if !missing.is_empty() {
+            return Err(Error::input(format!(
                 "the tree leaves out {}",
                 block.list(missing)
-            ))),
+            )));
         }
+        Ok(joins)
     }
 
     fn resolve(&self, block: &JoinBlock, joins: &mut Vec<(RelSet, RelSet)>) -> Result<RelSet> {
@@ -216,17 +216,14 @@ pub fn objection(block: &JoinBlock, joins: &[(RelSet, RelSet)]) -> Option<(RelSe
             describe_edge(block, rule.protects),
         ),
         Ok(_) => {
+            let set = left | right;
             let is_waiting = |edge: &search::Edge| {
                 let Origin::Operator(index) = edge.origin else {
                     return false;
                 };
+                let is_done = edge.relations().is_subset(left) || edge.relations().is_subset(right);
                 let mut scopes = block.query.operators[index].scopes();
-                let leaves = |scope: RelSet| {
-                    scope.intersects(left | right) && !(left | right).is_subset(scope)
-                };
-                !edge.relations().is_subset(left)
-                    && !edge.relations().is_subset(right)
-                    && scopes.any(leaves)
+                !is_done && scopes.any(|scope| scope.intersects(set) && !set.is_subset(scope))
             };
             let waiting = graph.edges().iter().position(is_waiting);
             waiting.map_or("no join of the query runs between them".into(), |edge| {

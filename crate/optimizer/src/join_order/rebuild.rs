@@ -1,7 +1,7 @@
 //! From a join tree back to operators. Each predicate goes to the lowest join that has all it needs.
 
 use plan::{Comparison, Expr, Join, JoinKind, NodeId, Op, Plan, Predicate, Side, Span};
-use search::{JoinTree, Origin, RelSet, completes};
+use search::{JoinTree, Joint, Origin, RelSet, completes};
 
 use crate::Context;
 use crate::fork::{BlockPredicate, JoinBlock};
@@ -16,14 +16,12 @@ pub fn rebuild(
 ) -> (Plan, Vec<(RelSet, NodeId)>) {
     // A join that the new tree also has keeps its identity, and the others take those that are left over.
     let sets = tree.shape();
-    let is_spare =
-        |(set, join): &&(RelSet, Plan)| is_inner(join) && sets.binary_search(set).is_err();
-    let spare = block
-        .joins
-        .iter()
-        .filter(is_spare)
-        .map(|(_, join)| join)
-        .collect();
+    let mut spare = Vec::new();
+    for (set, join) in &block.joins {
+        if is_inner(join) && sets.binary_search(set).is_err() {
+            spare.push(join);
+        }
+    }
     let mut builder = Builder {
         block,
         keeps_sides,
@@ -47,89 +45,58 @@ struct Builder<'a, 'cx> {
     cx: &'a mut Context<'cx>,
 }
 
-impl Builder<'_, '_> {
+impl<'a> Builder<'a, '_> {
     fn build(&mut self, tree: &JoinTree) -> Plan {
         let block = self.block;
         let Some((left, right)) = tree.inputs.as_deref() else {
-            let due = block
-                .predicates
-                .iter()
-                .filter(|predicate| predicate.needs == tree.set);
-            let filters = due.map(|due| due.predicate.clone()).collect();
+            let filters = self.predicates(|conjunct| conjunct.needs == tree.set);
             return self.filter(block.relations[tree.set.lowest()].plan.clone(), filters);
         };
         let inputs = [self.build(left), self.build(right)];
-        let due = block
-            .predicates
-            .iter()
-            .filter(|predicate| completes(predicate.needs, left.set, right.set));
-        let due_with = |keep: fn(&BlockPredicate) -> bool| -> Vec<Predicate> {
-            due.clone()
-                .filter(|due| keep(due))
-                .map(|due| due.predicate.clone())
-                .collect()
-        };
-        let joint = block.graph.joint(left.set, right.set).ok();
-        let operator = joint.and_then(|joint| match block.graph.edges()[joint.edge?].origin {
-            Origin::Operator(index) => Some((&block.operators[index].node, joint.reversed)),
-            _ => None,
-        });
-        let (join, filters) = match operator {
-            Some((written, reversed)) => (
-                self.non_inner(written, reversed, inputs),
-                due_with(|_| true),
-            ),
-            None => {
-                let mut conditions = due_with(|due| !due.held);
-                self.add_implied(left.set, right.set, &mut conditions);
-                (
-                    self.inner(tree.set, conditions, inputs),
-                    due_with(|due| due.held),
-                )
-            }
-        };
+        let is_due = |conjunct: &BlockPredicate| completes(conjunct.needs, left.set, right.set);
+        let joint = block
+            .graph
+            .joint(left.set, right.set)
+            .unwrap_or(Joint::INNER);
+        let (join, filters);
+        if let Some(edge) = joint.edge
+            && let Origin::Operator(index) = block.graph.edges()[edge].origin
+        {
+            join = self.non_inner(&block.operators[index].node, joint.reversed, inputs);
+            filters = self.predicates(is_due);
+        } else {
+            let mut conditions = self.predicates(|conjunct| is_due(conjunct) && !conjunct.held);
+            self.add_implied(left.set, right.set, &mut conditions);
+            join = self.inner(tree.set, conditions, inputs);
+            filters = self.predicates(|conjunct| conjunct.held && is_due(conjunct));
+        }
         self.nodes.push((tree.set, join.id));
         let top = self.filter(join, filters);
         self.cx.findings.notes.set_rows(top.id, tree.rows);
         top
     }
 
+    fn predicates(&self, is_wanted: impl Fn(&BlockPredicate) -> bool) -> Vec<Predicate> {
+        let wanted = self
+            .block
+            .predicates
+            .iter()
+            .filter(|conjunct| is_wanted(conjunct));
+        wanted.map(|conjunct| conjunct.predicate.clone()).collect()
+    }
+
     fn add_implied(&mut self, left: RelSet, right: RelSet, conditions: &mut Vec<Predicate>) {
-        let ids = &mut self.cx.ids;
+        let (ids, written) = (&mut self.cx.ids, &self.block.predicates);
         for (class, a, b) in self.block.implied_between(left, right) {
-            let first = self
-                .block
-                .predicates
-                .iter()
-                .find(|predicate| predicate.class == Some(class));
-            let equality = Expr::compare(
-                Comparison::Equal,
-                ids.reference(a.column),
-                ids.reference(b.column),
-            );
-            conditions.push(ids.predicate(
-                equality,
-                first.map_or(Span::NONE, |first| first.predicate.span),
-            ));
+            let first = written.iter().find(|own| own.class == Some(class));
+            let span = first.map_or(Span::NONE, |first| first.predicate.span);
+            let (a, b) = (ids.reference(a.column), ids.reference(b.column));
+            conditions.push(ids.predicate(Expr::compare(Comparison::Equal, a, b), span));
         }
     }
 
     fn inner(&mut self, set: RelSet, conditions: Vec<Predicate>, inputs: [Plan; 2]) -> Plan {
-        let same_set = self
-            .block
-            .joins
-            .iter()
-            .find(|(written, join)| *written == set && is_inner(join));
-        let written = same_set.map(|(_, join)| join).or_else(|| {
-            let shares_condition = |join: &&Plan| {
-                join.op
-                    .predicates()
-                    .iter()
-                    .any(|old| conditions.iter().any(|new| new.id == old.id))
-            };
-            let position = self.spare.iter().position(shares_condition).unwrap_or(0);
-            (position < self.spare.len()).then(|| self.spare.remove(position))
-        });
+        let written = self.identity_for(set, &conditions);
         let op = Op::Join(Join::new(JoinKind::Inner, conditions));
         match written {
             Some(written) => reuse(written, op, inputs),
@@ -137,8 +104,24 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// The written join of the same relations, or else a spare one: with a condition in common, if there is such.
+    fn identity_for(&mut self, set: RelSet, conditions: &[Predicate]) -> Option<&'a Plan> {
+        for (written, join) in &self.block.joins {
+            if *written == set && is_inner(join) {
+                return Some(join);
+            }
+        }
+        if self.spare.is_empty() {
+            return None;
+        }
+        let is_kept = |old: &Predicate| conditions.iter().any(|new| new.id == old.id);
+        let shares_condition = |join: &&Plan| join.op.predicates().iter().any(is_kept);
+        let position = self.spare.iter().position(shares_condition);
+        Some(self.spare.remove(position.unwrap_or(0)))
+    }
+
     /// The operator keeps its kind, so its inputs go back to the sides on which they were written.
-    fn non_inner(&self, written: &Plan, reversed: bool, [left, right]: [Plan; 2]) -> Plan {
+    fn non_inner(&self, written: &Plan, reversed: bool, mut inputs: [Plan; 2]) -> Plan {
         let mut op = written.op.clone();
         let mut exchanged = reversed;
         if let Op::Join(join) = &mut op {
@@ -148,15 +131,10 @@ impl Builder<'_, '_> {
                 join.build = if exchanged { Side::Left } else { Side::Right };
             }
         }
-        reuse(
-            written,
-            op,
-            if exchanged {
-                [right, left]
-            } else {
-                [left, right]
-            },
-        )
+        if exchanged {
+            inputs.reverse();
+        }
+        reuse(written, op, inputs)
     }
 
     fn filter(&mut self, input: Plan, predicates: Vec<Predicate>) -> Plan {

@@ -1,5 +1,6 @@
 //! A block's hypergraph and join trees, in the query's own words.
 
+use indexmap::map::{Entry, IndexMap};
 use optimizer::fork::{ClassMember, EdgeSource, JoinBlock};
 use optimizer::join_order::{describe_edge, join_symbol};
 use plan::{Identities, Name, Op, Plan, Predicate, TextRange};
@@ -70,110 +71,82 @@ impl Namer<'_> {
 
     pub fn graph(self, number: usize, rows: &dyn Fn(usize) -> f64) -> GraphView {
         let block = self.block;
-        let relations = block.relations.iter().enumerate().map(|(index, relation)| {
+        let mut relations = Vec::new();
+        for (index, relation) in block.relations.iter().enumerate() {
             let (_, source) = unfiltered(&relation.plan);
-            RelationView {
+            relations.push(RelationView {
                 alias: relation.alias.clone(),
-                table: if let Op::Scan(scan) = &source.op {
-                    Some(scan.table.name.clone())
-                } else {
-                    None
+                table: match &source.op {
+                    Op::Scan(scan) => Some(scan.table.name.clone()),
+                    _ => None,
                 },
                 rows: rows(index),
                 filters: self.filters(index),
                 node: relation.plan.id,
                 range: TextRange::of(source.span, self.query),
+            });
+        }
+        let mut residual = Vec::new();
+        for (index, conjunct) in block.predicates.iter().enumerate() {
+            let is_its_edge = |edge: &Edge| edge.origin == Origin::Conjunct(index);
+            if !block.graph.edges().iter().any(is_its_edge) {
+                residual.push(self.detail(&conjunct.predicate));
             }
-        });
-        let is_edge = |index: usize| {
-            block
-                .graph
-                .edges()
-                .iter()
-                .any(|edge| edge.origin == Origin::Conjunct(index))
-        };
-        let residual = block
-            .predicates
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !is_edge(*index));
+        }
         GraphView {
             block: number,
             root: block.root.id,
-            relations: relations.collect(),
+            relations,
             edges: self.edges(),
-            residual: residual
-                .map(|(_, residual)| self.detail(&residual.predicate))
-                .collect(),
+            residual,
         }
     }
 
     /// Written edges first. Those between the same sets are drawn as one.
     fn edges(self) -> Vec<EdgeView> {
-        let mut edges: Vec<(&Edge, EdgeView)> = self
-            .block
-            .graph
-            .edges()
-            .iter()
-            .map(|e| (e, self.edge(e)))
-            .collect();
-        edges.sort_by_key(|(_, view)| view.origin);
-        let mut merged = indexmap::IndexMap::new();
-        for (edge, view) in edges {
-            let key = (
-                edge.left.min(edge.right),
-                edge.left.max(edge.right),
-                edge.kind == EdgeKind::Inner,
-            );
-            let first: &mut EdgeView = merged.entry(key).or_insert_with(|| EdgeView {
-                conditions: Vec::new(),
-                ..view.clone()
-            });
-            first.conditions.extend(view.conditions);
+        let edges = self.block.graph.edges();
+        let mut views: Vec<(&Edge, EdgeView)> =
+            edges.iter().map(|edge| (edge, self.edge(edge))).collect();
+        views.sort_by_key(|(_, view)| view.origin);
+        let mut merged = IndexMap::<_, EdgeView>::new();
+        for (edge, view) in views {
+            let ends = (edge.left.min(edge.right), edge.left.max(edge.right));
+            match merged.entry((ends, edge.kind == EdgeKind::Inner)) {
+                Entry::Occupied(first) => first.into_mut().conditions.extend(view.conditions),
+                Entry::Vacant(place) => drop(place.insert(view)),
+            }
         }
-        merged
-            .into_values()
-            .map(|view| EdgeView {
-                label: titled(&view.label, &view.conditions),
-                ..view
-            })
-            .collect()
+        for view in merged.values_mut() {
+            view.label = titled(&view.label, &view.conditions);
+        }
+        merged.into_values().collect()
     }
 
     fn edge(self, edge: &Edge) -> EdgeView {
-        let block = self.block;
-        let (origin, symbol, conditions) = match block.source(edge.origin) {
-            EdgeSource::Predicate(written) => (
-                EdgeOrigin::Written,
-                "",
-                vec![self.detail(&written.predicate)],
-            ),
-            EdgeSource::Implied(a, b) => (EdgeOrigin::Implied, "", vec![self.implied(a, b)]),
-            EdgeSource::Operator(operator) => {
-                let conditions = operator
-                    .node
-                    .op
-                    .predicates()
-                    .iter()
-                    .map(|condition| self.detail(condition));
-                (
-                    EdgeOrigin::Written,
-                    join_symbol(block, edge.left, edge.right),
-                    conditions.collect(),
-                )
-            }
-            EdgeSource::Cross => (EdgeOrigin::Cross, "×", Vec::new()),
-        };
-        let (left, right) = (positions(edge.left), positions(edge.right));
-        EdgeView {
-            left,
-            right,
+        let mut view = EdgeView {
+            left: positions(edge.left),
+            right: positions(edge.right),
             kind: edge.kind,
-            origin,
-            label: symbol.into(),
-            conditions,
+            origin: EdgeOrigin::Written,
+            label: String::new(),
+            conditions: Vec::new(),
             reason: self.reason(edge),
+        };
+        match self.block.source(edge.origin) {
+            EdgeSource::Predicate(written) => view.conditions.push(self.detail(&written.predicate)),
+            EdgeSource::Implied(a, b) => {
+                view.origin = EdgeOrigin::Implied;
+                view.conditions.push(self.implied(a, b));
+            }
+            EdgeSource::Operator(operator) => {
+                view.label = join_symbol(self.block, edge.left, edge.right).into();
+                for condition in operator.node.op.predicates() {
+                    view.conditions.push(self.detail(condition));
+                }
+            }
+            EdgeSource::Cross => (view.origin, view.label) = (EdgeOrigin::Cross, "×".into()),
         }
+        view
     }
 
     fn reason(self, edge: &Edge) -> Option<String> {
@@ -218,7 +191,11 @@ impl Namer<'_> {
                 "If its inputs hold {when} they must hold {then}, to keep {lower} intact."
             ));
         }
-        (!sentences.is_empty()).then(|| sentences.join(" "))
+        if sentences.is_empty() {
+            None
+        } else {
+            Some(sentences.join(" "))
+        }
     }
 
     /// What the join of two sets tests.

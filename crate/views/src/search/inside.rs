@@ -97,7 +97,7 @@ impl SearchTrace {
     /// The notes up to a step, latest first.
     fn notes_before(&self, event: &Event) -> impl Iterator<Item = Note> {
         let notes = self.log().notes();
-        let (pairs, _) = self.progress(event);
+        let pairs = self.moment(event).pairs;
         let end = match *event {
             Event::Note(_, note) => notes
                 .iter()

@@ -10,7 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::graph::aliases;
-use super::trace::{Event, SearchTrace};
+use super::trace::{Event, Moment, SearchTrace};
 use crate::Timeline;
 
 /// Some consecutive candidates of one pass.
@@ -200,7 +200,7 @@ impl SearchTrace {
         match *event {
             Event::Leaf(relation) => Some(paths.input(RelSet::single(relation)).paths[0].id),
             Event::Done => Some(self.searched().solution.tree.path?.id),
-            _ => Some(paths.best_of_pair(self.progress(event).0.checked_sub(1)?)),
+            _ => Some(paths.best_of_pair(self.moment(event).pairs.checked_sub(1)?)),
         }
     }
 
@@ -213,7 +213,7 @@ impl SearchTrace {
     ) -> Option<PassWindow> {
         let (log, event) = (self.log(), self.event(step));
         let paths = log.paths.as_ref()?;
-        let (pairs, size) = self.progress(&event);
+        let Moment { pairs, entries } = self.moment(&event);
         let current_id = self.current_path(paths, &event);
         let passes = self.block().relations.len();
         let pass = pass.or(current_id.map(|id| paths.all()[id].set.len()));
@@ -227,7 +227,7 @@ impl SearchTrace {
             current_id,
             complete: paths.is_complete(),
         };
-        for set in (0..size).map(|row| log.entry(row).set) {
+        for set in (0..entries).map(|row| log.entry(row).set) {
             if set.len() != window.pass {
                 continue;
             }

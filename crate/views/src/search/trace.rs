@@ -33,7 +33,17 @@ pub(super) enum Event {
     Done,
 }
 
+/// How far a search has come.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Moment {
+    /// The pairs that the memo has judged.
+    pub pairs: usize,
+    pub entries: usize,
+}
+
 pub struct SearchTrace {
+    /// The index of its first step in the run.
+    pub first: usize,
     recorded: Rc<RecordedSearch>,
     pub(super) graph: GraphView,
     ids: Rc<Identities>,
@@ -84,6 +94,7 @@ impl SearchTrace {
     /// `number` is its position among the run's searches.
     pub fn new(
         number: usize,
+        first: usize,
         recorded: Rc<RecordedSearch>,
         ids: Rc<Identities>,
         run: &Run,
@@ -103,6 +114,7 @@ impl SearchTrace {
             edge_steps.push(first..first + alike.len());
         }
         SearchTrace {
+            first,
             recorded,
             graph,
             ids,
@@ -143,9 +155,9 @@ impl SearchTrace {
         self.graph.relations.len() + self.log().notes().len() + 2 * self.log().pair_count() + 1
     }
 
-    /// The step that names the winner.
+    /// The run's step that names the winner.
     pub fn last_step(&self) -> usize {
-        self.fork_steps() + self.search_steps() - 1
+        self.first + self.fork_steps() + self.search_steps() - 1
     }
 
     /// Steps are counted from the block's first.
@@ -180,25 +192,33 @@ impl SearchTrace {
         }
     }
 
-    /// The step at which the memo judges a pair.
-    pub fn memo_step(&self, pair: usize) -> usize {
+    /// The run's step at which the memo judges a pair.
+    pub fn verdict_step(&self, pair: usize) -> usize {
         let notes = self
             .log()
             .notes()
             .partition_point(|(pairs, _)| *pairs <= pair);
-        self.fork_steps() + self.graph.relations.len() + notes + 2 * pair + 1
+        self.first + self.fork_steps() + self.graph.relations.len() + notes + 2 * pair + 1
     }
 
-    /// How many pairs the memo has judged, and how many entries it has.
-    pub(super) fn progress(&self, event: &Event) -> (usize, usize) {
+    pub(super) fn moment(&self, event: &Event) -> Moment {
         let pairs = match *event {
-            Event::Fork | Event::Relation(_) | Event::Edges(_) => return (0, 0),
-            Event::Leaf(relation) => return (0, relation + 1),
+            Event::Fork | Event::Relation(_) | Event::Edges(_) => return Moment::default(),
+            Event::Leaf(relation) => {
+                let entries = relation + 1;
+                return Moment { pairs: 0, entries };
+            }
             Event::Note(pairs, _) | Event::Pair(pairs) => pairs,
             Event::Memo(pair) => pair + 1,
             Event::Done => self.log().pair_count(),
         };
-        (pairs, self.log().entries(pairs).len())
+        let entries = self.log().entries(pairs).len();
+        Moment { pairs, entries }
+    }
+
+    /// A set's row in the memo, if it has one by then.
+    pub(super) fn row(&self, set: RelSet, moment: Moment) -> Option<usize> {
+        self.log().entry_of(set).filter(|&row| row < moment.entries)
     }
 
     /// The sets that a step is about.
@@ -350,6 +370,9 @@ impl SearchTrace {
             verdict => verdict == Verdict::Improved,
         });
         pairs.sort_unstable();
-        pairs.into_iter().map(|pair| self.memo_step(pair)).collect()
+        pairs
+            .into_iter()
+            .map(|pair| self.verdict_step(pair))
+            .collect()
     }
 }

@@ -24,8 +24,9 @@ pub struct Timeline {
     pub step_count: usize,
     /// Each with the index of its first step.
     traces: Vec<(usize, Rc<dyn Trace>)>,
-    /// The same for those that are searches, and for what the optimizer recorded.
-    searches: Vec<(usize, Rc<SearchTrace>)>,
+    /// Those of them that are searches.
+    pub searches: Vec<Rc<SearchTrace>>,
+    /// What the optimizer recorded, each with the index of its first step.
     pub(crate) recorded: Vec<(usize, Step)>,
     ids: Rc<Identities>,
 }
@@ -52,11 +53,12 @@ impl Timeline {
                     let number = timeline.searches.len();
                     let trace = Rc::new(SearchTrace::new(
                         number,
+                        first,
                         search.clone(),
                         timeline.ids.clone(),
                         run,
                     ));
-                    timeline.searches.push((first, trace.clone()));
+                    timeline.searches.push(trace.clone());
                     timeline.append(trace);
                 }
             }
@@ -84,18 +86,10 @@ impl Timeline {
         Ok((&**trace, index - first))
     }
 
-    /// The searches, each with the index of its first step.
-    pub fn blocks(&self) -> impl Iterator<Item = (usize, &SearchTrace)> {
-        self.searches
-            .iter()
-            .map(|(first, search)| (*first, &**search))
-    }
-
     /// The searches that found the order which runs.
-    fn standing_blocks(&self) -> impl Iterator<Item = (usize, &SearchTrace)> {
-        let searches = self.run.findings().searches();
-        self.blocks()
-            .filter(|(_, search)| searches.stands(search.number()))
+    fn standing_searches(&self) -> impl Iterator<Item = &Rc<SearchTrace>> {
+        let stands = |search: &&Rc<SearchTrace>| self.run.searches().stands(search.number());
+        self.searches.iter().filter(stands)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Result<StepView>> {
@@ -137,7 +131,7 @@ impl Timeline {
         // Joins keep their ids when they are reordered, so the search's rows do not describe them before.
         let last_ordered = self.searches[..findings.searches().of_query().len()].last();
         let estimator = match last_ordered {
-            Some((first, search)) if index <= first + search.last_step() => {
+            Some(search) if index <= search.last_step() => {
                 PlanEstimator::afresh(env, findings, plan)
             }
             _ => PlanEstimator::new(env, findings, plan),
@@ -164,21 +158,20 @@ impl Timeline {
     /// before it whose order runs, as that ended. Failing that it has the nearest search.
     pub(crate) fn block_at(&self, index: usize) -> Result<Option<(&SearchTrace, usize)>> {
         self.locate(index)?;
-        let has_begun = |(first, _): &(usize, &SearchTrace)| *first <= index;
-        let mut found = self
-            .blocks()
-            .take_while(has_begun)
-            .last()
-            .or(self.blocks().next());
-        if found.is_some_and(|(first, search)| index > first + search.last_step()) {
-            found = self
-                .standing_blocks()
-                .take_while(has_begun)
-                .last()
-                .or(found);
+        let begun = self
+            .searches
+            .partition_point(|search| search.first <= index);
+        let Some(mut search) = self.searches.get(begun.saturating_sub(1)) else {
+            return Ok(None);
+        };
+        if index > search.last_step() {
+            let before = self
+                .standing_searches()
+                .take_while(|search| search.first <= index);
+            search = before.last().unwrap_or(search);
         }
-        Ok(found
-            .map(|(first, search)| (search, index.saturating_sub(first).min(search.last_step()))))
+        let step = index.clamp(search.first, search.last_step());
+        Ok(Some((search, step - search.first)))
     }
 }
 

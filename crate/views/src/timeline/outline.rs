@@ -92,9 +92,7 @@ impl Timeline {
             .iter()
             .filter(|pass| pass.outcome == PassOutcome::Changed)
             .map(|pass| pass.last);
-        let improvements = self
-            .standing_blocks()
-            .flat_map(|(first, block)| block.marks().into_iter().map(move |step| first + step));
+        let improvements = self.standing_searches().flat_map(|search| search.marks());
         let mut marks: Vec<usize> = changes.chain(improvements).collect();
         marks.sort_unstable();
         Outline {
@@ -108,10 +106,10 @@ impl Timeline {
     }
 
     fn result(&self, stage: Stage, passes: &[PassRange]) -> Option<usize> {
-        let last_search = self.standing_blocks().last();
+        let last_search = self.standing_searches().last();
         match stage {
-            Stage::Fork => last_search.map(|(first, search)| first + search.fork_steps() - 1),
-            Stage::Search => last_search.map(|(first, search)| first + search.last_step()),
+            Stage::Fork => last_search.map(|search| search.first + search.fork_steps() - 1),
+            Stage::Search => last_search.map(|search| search.last_step()),
             _ => {
                 let has_changed =
                     |pass: &&PassRange| pass.stage == stage && pass.outcome == PassOutcome::Changed;
@@ -121,12 +119,12 @@ impl Timeline {
     }
 
     fn summary(&self, stage: Stage, passes: &[PassRange]) -> String {
-        let blocks = self.standing_blocks().count();
+        let blocks = self.standing_searches().count();
         let largest = self
             .run
             .searches()
             .largest()
-            .map(|number| &self.searches[number].1);
+            .map(|number| &self.searches[number]);
         match (stage, largest) {
             (Stage::Bind, _) => {
                 let (tables, predicates) = written_counts(&self.run);
