@@ -52,6 +52,17 @@ pub mod export {
     pub use engine::export::ExportFormat;
 }
 
+/// The traits behind the optimizer's parts. Put your own implementation into [`Settings`], and plan with
+/// [`Run::with_settings`].
+pub mod extend {
+    pub use ::search::{
+        Bill, Cost, Coster, Coverage, Enumerator, Flow, Hypergraph, Input, Join, Memo, Note, Path,
+        Receiver, RelSet, Sides,
+    };
+    pub use optimizer::cost::{CostModel, Methods, Operation, Subject};
+    pub use plan::JoinMethod;
+}
+
 /// Join problems without SQL: a graph of rows and selectivities, and the algorithms that order it.
 pub mod lab {
     pub use ::search::{Algorithm, Counts};
