@@ -2,7 +2,7 @@
 
 use plan::Table;
 
-use super::join::keys::composite_key_factors;
+use super::join::keys::{Keys, key_factors};
 use super::{Class, Column, Estimator, Factor, Figure, Joins, PlanEstimator, TableKeys};
 
 pub struct Fallback;
@@ -17,7 +17,7 @@ impl Estimator for Fallback {
     }
 
     fn key_factors(&self, cx: &PlanEstimator, joins: &Joins, classes: &[Class]) -> Vec<Factor> {
-        composite_key_factors(cx, joins, classes)
+        key_factors(cx, joins, classes, Keys::Composite)
     }
 
     fn table_groups(&self, cx: &PlanEstimator, keys: &TableKeys) -> Figure {

@@ -105,6 +105,11 @@ impl Figure {
     }
 }
 
+/// `None` if there is nothing to divide by.
+pub fn quotient(dividend: f64, divisor: f64) -> Option<f64> {
+    (divisor > 0.0).then(|| dividend / divisor)
+}
+
 /// `template` with a number in place of each `{}`.
 pub fn filled(template: &str, numbers: &[f64]) -> String {
     let mut text = template.to_string();

@@ -34,7 +34,7 @@ pub use self::join::{
 pub use self::plan_estimator::PlanEstimator;
 pub use self::postgres::histogram::histogram_share;
 pub use self::sample::Samples;
-pub use self::table::{Filter, FilteredTable, filtered_scan};
+pub use self::table::{Filter, FilteredTable, Filters, filtered_scan};
 pub use self::textbook::Textbook;
 pub use self::textbook::groups::TableKeys;
 
@@ -124,15 +124,9 @@ pub trait Estimator: Sync {
         self.base().counts_transitive(filter)
     }
 
-    /// Takes out of `filters` those that are not to be multiplied one by one, and gives the factors that
-    /// stand for them.
-    fn joint_selectivities(
-        &self,
-        cx: &PlanEstimator,
-        table: &FilteredTable,
-        filters: &mut Vec<&Filter>,
-    ) -> Vec<Figure> {
-        self.base().joint_selectivities(cx, table, filters)
+    /// Estimates together those of a table's filters that are not to be multiplied one by one.
+    fn combine_filters(&self, cx: &PlanEstimator, filters: &mut Filters) {
+        self.base().combine_filters(cx, filters);
     }
 
     /// The rows that pass all of a table's filters. While this is asked, `table.rows` is the stored rows.

@@ -3,7 +3,7 @@
 use plan::Table;
 
 use super::table::span_of;
-use super::{Column, Estimator, Figure, Filter, FilteredTable, PlanEstimator, TableKeys};
+use super::{Column, Estimator, Figure, Filter, FilteredTable, Filters, PlanEstimator, TableKeys};
 
 pub struct Sampling;
 
@@ -16,15 +16,10 @@ impl Estimator for Sampling {
         self.base().column(cx, table, position).with_nulls(cx)
     }
 
-    fn joint_selectivities(
-        &self,
-        cx: &PlanEstimator,
-        table: &FilteredTable,
-        filters: &mut Vec<&Filter>,
-    ) -> Vec<Figure> {
-        match Count::take(cx, table, filters) {
-            Some(count) => vec![count.labelled(cx, count.selectivity(cx, table))],
-            None => Vec::new(),
+    fn combine_filters(&self, cx: &PlanEstimator, filters: &mut Filters) {
+        if let Some(count) = Count::take(cx, filters) {
+            let selectivity = count.selectivity(cx, filters.table);
+            filters.joint.push(count.labelled(cx, selectivity));
         }
     }
 
@@ -42,20 +37,16 @@ pub struct Count<'f> {
 
 impl<'f> Count<'f> {
     /// Takes out of `all` the filters that the sample can speak for, and runs them.
-    pub fn take(
-        cx: &PlanEstimator,
-        table: &FilteredTable,
-        all: &mut Vec<&'f Filter>,
-    ) -> Option<Self> {
-        let sample = table.sample()?;
-        let (filters, others): (Vec<&Filter>, _) = all.iter().partition(|it| it.can_sample());
+    pub fn take(cx: &PlanEstimator, all: &mut Filters<'f>) -> Option<Self> {
+        let (table, sample) = (all.table, all.table.sample()?);
+        let (filters, others): (Vec<_>, _) = all.independent.iter().partition(|it| it.can_sample());
         if !cx.settings.samples || sample.rows == 0 || filters.is_empty() {
             return None;
         }
-        let exprs = filters.iter().flat_map(|filter| filter.exprs());
+        let exprs = filters.iter().copied().flat_map(Filter::exprs);
         let found = cx.samples.matches(sample, table.scan(), exprs)?.len() as f64;
         let tried = sample.rows as f64;
-        *all = others;
+        all.independent = others;
         Some(Count {
             filters,
             found,

@@ -110,6 +110,15 @@ impl<'a> FilteredTable<'a> {
     }
 }
 
+/// A table's filters, on their way to being multiplied.
+pub struct Filters<'t> {
+    pub table: &'t FilteredTable<'t>,
+    /// Those that will count one by one.
+    pub independent: Vec<&'t Filter>,
+    /// The factors that stand for the others.
+    pub joint: Vec<Figure>,
+}
+
 /// The scan under nothing but filters.
 pub fn filtered_scan(plan: &Plan) -> Option<&Scan> {
     match &plan.op {

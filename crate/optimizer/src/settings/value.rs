@@ -188,7 +188,7 @@ macro_rules! choices {
 }
 
 /// Lets a trait with a `name` method be a setting, whose choices are a list of its implementations:
-/// `implementations!(PlanEstimator in ESTIMATORS)`. The setting's type is then `&'static dyn PlanEstimator`.
+/// `implementations!(Estimator in ESTIMATORS)`. The setting's type is then `&'static dyn PlanEstimator`.
 macro_rules! implementations {
     ($interface:ident in $list:expr) => {
         impl $crate::settings::SettingValue for &'static dyn $interface {

@@ -7,9 +7,11 @@ use crate::estimate::figure::{filled, listed};
 use crate::estimate::postgres::like::{SAMPLED_BY_BOUNDS, Tried, by_looks};
 use crate::estimate::sample::passing;
 use crate::estimate::sampling::Count;
-use crate::estimate::{Column, Condition, Figure, Filter, FilteredTable, PlanEstimator, Shape};
+use crate::estimate::{
+    Column, Condition, Figure, Filter, FilteredTable, Filters, PlanEstimator, Shape,
+};
 
-/// The selectivity of each byte of a pattern. Patterns are written to match, so it is above PostgreSQL's.
+/// The selectivity of each byte of a pattern.
 const LETTER: f64 = 0.5;
 
 pub fn tried_pattern(
@@ -62,34 +64,35 @@ fn weighed(cx: &PlanEstimator, column: &Column, tried: &Tried, guess: f64) -> Fi
     figure.assuming(SAMPLED_BY_BOUNDS)
 }
 
-/// Takes out the filters that the sample can speak for, and gives their selectivity together. The sample
-/// wins where it disagrees with the formulas by more than its own noise.
-pub fn checked_by_sample(
-    cx: &PlanEstimator,
-    table: &FilteredTable,
-    filters: &mut Vec<&Filter>,
-) -> Option<Figure> {
-    if table.sample().is_none() || !table.is_wholly_sampled() && formulas_suffice(cx, filters) {
-        return None;
+/// The sample checks a table's filters together. It wins where it disagrees with the formulas by more
+/// than its own noise.
+pub fn check_by_sample(cx: &PlanEstimator, filters: &mut Filters) {
+    let table = filters.table;
+    if table.sample().is_some()
+        && (table.is_wholly_sampled() || !formulas_suffice(cx, &filters.independent))
+        && let Some(count) = Count::take(cx, filters)
+    {
+        let selectivity = checked(cx, table, &count);
+        filters.joint.push(count.labelled(cx, selectivity));
     }
-    let count = Count::take(cx, table, filters)?;
-    let Count { found, tried, .. } = count;
+}
+
+fn checked(cx: &PlanEstimator, table: &FilteredTable, count: &Count) -> Figure {
+    let Count { found, tried, .. } = *count;
     let parts = || count.filters.iter().map(|filter| &filter.selectivity);
     let formulas = || parts().map(|part| part.value);
     let formula: f64 = formulas().product();
     // A count is good to about its square root.
     let plausible = found - found.sqrt()..=found + 1.0 + found.sqrt();
     if table.is_wholly_sampled() || !plausible.contains(&(formula * tried)) {
-        return Some(count.labelled(cx, count.selectivity(cx, table)));
+        return count.selectivity(cx, table);
     }
     let counted = || filled(", and {} of {} sampled rows pass", &[found, tried]);
     let one_row = (1.0 / table.rows.value).min(0.5 / tried);
-    let figure = cx
-        .figure_with(formula, || listed(formulas(), " × ") + &counted())
+    cx.figure_with(formula, || listed(formulas(), " × ") + &counted())
         .assuming("The sample agrees with the formulas.")
         .from(parts())
-        .then(formula.max(one_row), "at least one row", &[]);
-    Some(count.labelled(cx, figure))
+        .then(formula.max(one_row), "at least one row", &[])
 }
 
 /// Common values and a histogram answer a single plain filter as well as a sample would.

@@ -1,17 +1,15 @@
 //! How often each join key occurs among the rows that pass a table's filters.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
 
-use plan::statistics::Sample;
 use plan::{Expr, Value, Vector};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use crate::estimate::join::{Frequencies, Overlap, Spread};
-use crate::estimate::sample::{Matches, passing};
-use crate::estimate::textbook::join::{shared_selectivity, sides};
-use crate::estimate::{Class, Column, Filter, FilteredTable, Member, PlanEstimator};
+use crate::estimate::join::{Frequencies, Overlap, Spread, WIDEST_DETAILED};
+use crate::estimate::sample::passing;
+use crate::estimate::textbook::join::{shared_selectivity, uniform_class};
+use crate::estimate::{Class, Column, Filter, Member, PlanEstimator};
 
 /// Up to this many keys are listed one by one from a sample.
 const MOST_LISTED: usize = 200;
@@ -19,19 +17,20 @@ const MOST_LISTED: usize = 200;
 const PRIOR_ROWS: f64 = 0.5;
 
 pub fn equality_class(cx: &PlanEstimator, members: &[Member]) -> Class {
-    let sides = sides(cx, cx.model, members);
-    if !sides.are_few() || !(cx.settings.common_values || cx.settings.lookups) {
-        return Class::new(&sides, Spread::Uniform);
+    let mut class = uniform_class(cx, cx.model, members);
+    if members.len() > WIDEST_DETAILED || !(cx.settings.common_values || cx.settings.lookups) {
+        return class;
     }
     let shared = shared_selectivity(members).max(1e-18);
     let mut all: SmallVec<[Frequencies; 4]> = SmallVec::new();
-    for side in &sides.0 {
-        all.push(frequencies(cx, &side.member.column, side.distinct / shared));
+    for side in &class.sides {
+        let column = &members[side.member].column;
+        all.push(frequencies(cx, column, side.distinct / shared));
     }
-    if all.iter().all(|it| it.listed.is_empty() && it.rest > 0.0) {
-        return Class::new(&sides, Spread::Uniform);
+    if !all.iter().all(|it| it.listed.is_empty() && it.rest > 0.0) {
+        class.spread = Spread::PerKey(Overlap::new(&all));
     }
-    Class::new(&sides, Spread::PerKey(Overlap::new(&all)))
+    class
 }
 
 /// Stands for a value in a join. Only its equality matters, so a hash will do for all but integers.
@@ -51,30 +50,13 @@ fn frequencies(cx: &PlanEstimator, column: &Column, distinct: f64) -> Frequencie
         rest: column.other_fraction(),
         unlisted: (distinct - column.common.len() as f64).max(0.0),
     };
-    let Some(table) = &column.source else {
-        return unfiltered;
-    };
-    let expected = after_own_filter(table, column, &unfiltered).unwrap_or(unfiltered);
-    let may_look = cx.settings.lookups
-        && cx.settings.samples
-        && !table.filters.is_empty()
-        && table.filters.iter().all(Filter::can_sample)
-        && column
-            .statistics
-            .is_some_and(|statistics| !statistics.edited);
-    if !may_look {
-        return expected;
-    }
-    looked_up(cx, table, column, distinct, &expected).unwrap_or(expected)
+    let expected = after_own_filter(column, &unfiltered).unwrap_or(unfiltered);
+    looked_up(cx, column, distinct, &expected).unwrap_or(expected)
 }
 
 /// What is left by the filter on the join column itself, if there is one.
-fn after_own_filter(
-    table: &FilteredTable,
-    column: &Column,
-    before: &Frequencies,
-) -> Option<Frequencies> {
-    let filter = column.own_filter()?;
+fn after_own_filter(column: &Column, before: &Frequencies) -> Option<Frequencies> {
+    let (table, filter) = (column.source.as_ref()?, column.own_filter()?);
     if filter.selectivity.value == 0.0 {
         return None;
     }
@@ -104,14 +86,24 @@ fn after_own_filter(
 /// Looks at the rows themselves, to see which keys the table's filters leave.
 fn looked_up(
     cx: &PlanEstimator,
-    table: &FilteredTable,
     column: &Column,
     distinct: f64,
     expected: &Frequencies,
 ) -> Option<Frequencies> {
+    let table = column.source.as_ref()?;
+    let can_sample = !table.filters.is_empty() && table.filters.iter().all(Filter::can_sample);
+    if !cx.settings.lookups || !cx.settings.samples || !can_sample || column.statistics?.edited {
+        return None;
+    }
+    let position = column.position()?;
+    let passing_rows = |sample| {
+        let exprs = table.filters.iter().flat_map(Filter::exprs);
+        cx.samples.matches(sample, table.scan(), exprs)
+    };
     let (whole, few_keys) = (table.is_wholly_sampled(), distinct <= MOST_LISTED as f64);
     if whole || few_keys {
-        let (keys, rows) = run_filters(cx, table, column, table.sample()?)?;
+        let sample = table.sample()?;
+        let (keys, rows) = (sample.columns.get(position)?, passing_rows(sample)?);
         if !rows.is_empty() && (few_keys || rows.len() <= MOST_LISTED) {
             let prior = if whole { 0.0 } else { PRIOR_ROWS };
             return Some(blend(keys, &rows, expected, prior));
@@ -122,7 +114,7 @@ fn looked_up(
         return None;
     }
     let popular = table.statistics?.popular.as_ref()?;
-    let (keys, rows) = run_filters(cx, table, column, popular)?;
+    let (keys, rows) = (popular.columns.get(position)?, passing_rows(popular)?);
     let mut listed: Vec<_> = (0..popular.rows)
         .map(|row| (key(&keys.get(row)), 0.0))
         .collect();
@@ -137,18 +129,6 @@ fn looked_up(
         rest: (all - passed).max(0.0) / all.max(1e-9),
         unlisted: (distinct - popular.rows as f64).max(0.0),
     })
-}
-
-/// A sample's keys, and those of its rows that pass all of the table's filters.
-fn run_filters<'s>(
-    cx: &PlanEstimator,
-    table: &FilteredTable,
-    column: &Column,
-    sample: &'s Arc<Sample>,
-) -> Option<(&'s Vector, Matches)> {
-    let keys = sample.columns.get(column.position()?)?;
-    let exprs = table.filters.iter().flat_map(Filter::exprs);
-    Some((keys, cx.samples.matches(sample, table.scan(), exprs)?))
 }
 
 /// Blends what the sampled `rows` show with what was expected, which counts as `prior` rows.

@@ -7,14 +7,14 @@ mod keys;
 use plan::{Comparison, Domain, Expr, JoinKind, Plan, Table, Value};
 
 use super::column::plain_column;
-use super::figure::{filled, joined, values};
-use super::join::keys::composite_key_factors;
+use super::figure::{filled, joined, quotient, values};
+use super::join::keys::{Keys, key_factors};
 use super::postgres::{by_common_values, extended, histogram};
-use super::textbook::groups::Key;
+
 use super::textbook::{join, range};
 use super::{
-    Bound, Class, Column, Condition, Estimator, Factor, Figure, Filter, FilteredTable, Joins,
-    Member, PlanEstimator, SemiJoin, Shape, TableKeys,
+    Bound, Class, Column, Condition, Estimator, Factor, Figure, Filters, Joins, Member,
+    PlanEstimator, SemiJoin, Shape, TableKeys,
 };
 
 /// An anti join is never believed to leave nothing: one unmatched row would make that infinitely wrong.
@@ -53,7 +53,6 @@ impl Estimator for Combined {
 
     fn equality(&self, cx: &PlanEstimator, column: &Column, value: Option<&Value>) -> Figure {
         by_common_values(cx, column, value)
-            .unwrap_or_else(|| self.base().equality(cx, column, value))
     }
 
     /// With no histogram, and values beyond the common ones, the least and the greatest say more.
@@ -71,15 +70,9 @@ impl Estimator for Combined {
     }
 
     /// The sample goes first. It sees every dependency, so extended statistics could only repeat it.
-    fn joint_selectivities(
-        &self,
-        cx: &PlanEstimator,
-        table: &FilteredTable,
-        filters: &mut Vec<&Filter>,
-    ) -> Vec<Figure> {
-        let mut factors = Vec::from_iter(filter::checked_by_sample(cx, table, filters));
-        factors.extend(extended::selectivities(cx, table, filters));
-        factors
+    fn combine_filters(&self, cx: &PlanEstimator, filters: &mut Filters) {
+        filter::check_by_sample(cx, filters);
+        extended::combine(cx, filters);
     }
 
     /// Computed values, such as sums, seldom repeat.
@@ -95,7 +88,7 @@ impl Estimator for Combined {
     }
 
     fn key_factors(&self, cx: &PlanEstimator, joins: &Joins, classes: &[Class]) -> Vec<Factor> {
-        composite_key_factors(cx, joins, classes)
+        key_factors(cx, joins, classes, Keys::Composite)
     }
 
     fn anti_join_selectivity(&self, cx: &PlanEstimator, join: &SemiJoin) -> Figure {
@@ -105,7 +98,7 @@ impl Estimator for Combined {
     }
 
     fn table_groups(&self, cx: &PlanEstimator, keys: &TableKeys) -> Figure {
-        let distinct = extended::distinct(cx, keys, |key: &Key| key.filtered_distinct());
+        let distinct = extended::distinct(cx, keys, |key| key.filtered_distinct());
         keys.thinned_groups(cx, &distinct)
     }
 
@@ -114,9 +107,7 @@ impl Estimator for Combined {
             && join.kind == JoinKind::Inner
             && let Some(domain) = &join.domain
         {
-            let conditions = join.conditions.iter().map(|condition| &condition.expr);
-            let others = conditions.filter(|expr| !rejoins(domain, expr));
-            return domain_join(cx, plan, domain, others);
+            return domain_join(cx, plan, domain);
         }
         self.base().operator_rows(cx, plan)
     }
@@ -132,26 +123,19 @@ fn rejoins(domain: &Domain, expr: &Expr) -> bool {
 }
 
 /// The right input was computed from the left's own distinct values, so each of its rows finds them again.
-fn domain_join<'e>(
-    cx: &PlanEstimator,
-    plan: &Plan,
-    domain: &Domain,
-    conditions: impl Iterator<Item = &'e Expr>,
-) -> Figure {
+fn domain_join(cx: &PlanEstimator, plan: &Plan, domain: &Domain) -> Figure {
     let inputs = [&plan.inputs[0], &plan.inputs[1]];
     let mut parts = Vec::from(inputs.map(|input| cx.input_rows(input)));
-    parts.extend(conditions.map(|expr| cx.selectivity_over(&inputs, expr)));
+    for condition in plan.op.predicates() {
+        if !rejoins(domain, &condition.expr) {
+            parts.push(cx.selectivity_over(&inputs, &condition.expr));
+        }
+    }
     let distinct = cx.distinct_rows(inputs[0], &domain.columns);
-    let product: f64 = values(&parts).product();
-    let rows = if distinct.value > 0.0 {
-        product / distinct.value
-    } else {
-        0.0
-    };
+    let rows = quotient(values(&parts).product(), distinct.value).unwrap_or(0.0);
+    let arithmetic = || joined(&parts, " × ") + &filled(" ÷ {}", &[distinct.value]);
     let figure = cx
-        .figure_with(rows, || {
-            joined(&parts, " × ") + &filled(" ÷ {}", &[distinct.value])
-        })
+        .figure_with(rows, arithmetic)
         .assuming("The domain's values are equally common.")
         .from(&parts)
         .from([&distinct.named(|| "the domain")]);

@@ -60,10 +60,10 @@ fn whole_values(column: &Column) -> Option<f64> {
     }
 }
 
-struct Edge {
+pub struct Edge {
     relations: u64,
-    /// A comparison that is in no equality class has a number of its own.
-    class: usize,
+    /// `None` for a comparison that is in no equality class.
+    class: Option<usize>,
     domain: Domain,
     /// What it divides by when it links two components.
     divisor: f64,
@@ -75,11 +75,9 @@ struct Edge {
 
 impl Edge {
     /// Larger domains come first, then later relations.
-    fn rank(&self) -> impl Ord + use<> {
-        (
-            Reverse(self.domain.values.to_bits()),
-            self.relations.leading_zeros(),
-        )
+    fn rank(&self) -> (Reverse<u64>, u32) {
+        let domain = self.domain.values.to_bits();
+        (Reverse(domain), self.relations.leading_zeros())
     }
 }
 
@@ -106,10 +104,8 @@ fn class_edges(class: usize, members: &[Member]) -> Vec<Edge> {
     }
     let mut edges = Vec::new();
     for (at, a) in members.iter().enumerate() {
-        for b in members[at + 1..]
-            .iter()
-            .filter(|b| b.relation != a.relation)
-        {
+        let later = &members[at + 1..];
+        for b in later.iter().filter(|b| b.relation != a.relation) {
             // Members have labels only when derivations are wanted.
             let label = match a.label.as_str() {
                 "" => String::new(),
@@ -117,7 +113,7 @@ fn class_edges(class: usize, members: &[Member]) -> Vec<Edge> {
             };
             edges.push(Edge {
                 relations: 1 << a.relation | 1 << b.relation,
-                class,
+                class: Some(class),
                 domain,
                 divisor: domain.values,
                 composite: None,
@@ -130,9 +126,36 @@ fn class_edges(class: usize, members: &[Member]) -> Vec<Edge> {
     edges
 }
 
+/// The edge of a condition that compares two relations.
+pub fn comparison_edge(cx: &PlanEstimator, joins: &Joins, on: &JoinCondition) -> Option<Edge> {
+    let (comparison, left, right) = on.predicate.expr.as_comparison()?;
+    let plans = joins.plans(on.relations);
+    if plans.len() != 2 {
+        return None;
+    }
+    let domain_of = |side| Domain::of(&cx.operand(Scope::Inputs(&plans), side));
+    let domain = domain_of(left).total(domain_of(right));
+    let values = domain.values;
+    let divisor = match comparison {
+        _ if is_equality(comparison) => values,
+        Comparison::Less | Comparison::Greater => 2.0,
+        Comparison::LessOrEqual | Comparison::GreaterOrEqual => 2.0 * values / (values + 1.0),
+        _ => values / (values - 1.0).max(1.0),
+    };
+    Some(Edge {
+        relations: on.relations,
+        class: None,
+        domain,
+        divisor,
+        composite: None,
+        label: cx.sql(&on.predicate.expr),
+        span: on.predicate.span,
+    })
+}
+
 impl Forest {
-    /// `rows` has the rows of each relation.
-    pub fn new(classes: &[Vec<Member>], rows: &[Factor]) -> Forest {
+    /// The classes' edges are tried before the other comparisons. `rows` has the rows of each relation.
+    pub fn new(classes: &[Vec<Member>], mut comparisons: Vec<Edge>, rows: &[Factor]) -> Forest {
         let classes = classes.iter().enumerate();
         let mut by_class: Vec<_> = classes
             .map(|(at, members)| class_edges(at, members))
@@ -153,48 +176,9 @@ impl Forest {
                 edges[at].composite = Some(a.min(b) / domain);
             }
         }
+        comparisons.sort_by_key(Edge::rank);
+        edges.append(&mut comparisons);
         Forest { edges }
-    }
-
-    /// Adds an edge for each comparison that is in no class. They are tried after those that are.
-    pub fn add_comparisons(
-        &mut self,
-        cx: &PlanEstimator,
-        joins: &Joins,
-        conditions: &[&JoinCondition],
-    ) {
-        let first = self.edges.len();
-        for &&JoinCondition {
-            ref predicate,
-            relations,
-        } in conditions
-        {
-            let Some((comparison, left, right)) = predicate.expr.as_comparison() else {
-                continue;
-            };
-            let plans = joins.plans(relations);
-            let domain_of = |side| Domain::of(&cx.operand(Scope::Inputs(&plans), side));
-            let domain = domain_of(left).total(domain_of(right));
-            let values = domain.values;
-            let divisor = match comparison {
-                _ if is_equality(comparison) => values,
-                Comparison::Less | Comparison::Greater => 2.0,
-                Comparison::LessOrEqual | Comparison::GreaterOrEqual => {
-                    2.0 * values / (values + 1.0)
-                }
-                _ => values / (values - 1.0).max(1.0),
-            };
-            self.edges.push(Edge {
-                relations,
-                class: self.edges.len(),
-                domain,
-                divisor,
-                composite: None,
-                label: cx.sql(&predicate.expr),
-                span: predicate.span,
-            });
-        }
-        self.edges[first..].sort_by_key(Edge::rank);
     }
 
     /// Kruskal's algorithm on bitsets, since it runs for every set of the search. It reports each divisor.
@@ -207,14 +191,15 @@ impl Forest {
         for edge in self.edges.iter().filter(|edge| edge.relations & !set == 0) {
             let is_spanned = components.first() == Some(&set);
             if is_spanned {
-                let known = used == Some(edge.class) || composites.contains(&edge.relations);
+                let known =
+                    used.is_some() && used == edge.class || composites.contains(&edge.relations);
                 let Domain { values, source } = edge.domain;
                 if source == Source::Counted && !known && !unused.contains(&values) {
                     unused.push(values);
                 }
                 continue;
             }
-            used = Some(edge.class);
+            used = edge.class;
             if let Some(ratio) = edge.composite {
                 composites.push(edge.relations);
                 divide(Term::Composite(edge), ratio);
@@ -249,32 +234,20 @@ impl Denominator for Forest {
 }
 
 fn explain(cx: &PlanEstimator, term: Term, divisor: f64) -> Figure {
-    let (edge, arithmetic, assumption) = match term {
-        Term::Composite(edge) => (
-            edge,
-            "the smaller table's rows ÷ {}",
-            "Two equalities between two tables are one key.",
-        ),
-        Term::Link(edge) if divisor == edge.domain.values => (
-            edge,
-            "total domain",
-            "The largest distinct count in the class holds for all of it.",
-        ),
-        Term::Link(edge) => (
-            edge,
-            "an inequality over {} values",
-            "Both sides are spread evenly over one domain.",
-        ),
-        Term::Unused => {
-            return cx
-                .figure_with(divisor, || format!("1 + {} domains", divisor - 1.0))
-                .assuming("Conditions that close a cycle remove little.")
-                .named(|| "other conditions");
-        }
+    let of_edge = |edge: &Edge, arithmetic| {
+        let figure = cx.figure(divisor, arithmetic, &[edge.domain.values]);
+        figure.named(|| &edge.label).at(edge.span)
     };
-    let figure = cx.figure(divisor, arithmetic, &[edge.domain.values]);
-    figure
-        .assuming(assumption)
-        .named(|| &edge.label)
-        .at(edge.span)
+    match term {
+        Term::Composite(edge) => of_edge(edge, "the smaller table's rows ÷ {}")
+            .assuming("Two equalities between two tables are one key."),
+        Term::Link(edge) if divisor == edge.domain.values => of_edge(edge, "total domain")
+            .assuming("The largest distinct count in the class holds for all of it."),
+        Term::Link(edge) => of_edge(edge, "an inequality over {} values")
+            .assuming("Both sides are spread evenly over one domain."),
+        Term::Unused => cx
+            .figure_with(divisor, || format!("1 + {} domains", divisor - 1.0))
+            .assuming("Conditions that close a cycle remove little.")
+            .named(|| "other conditions"),
+    }
 }

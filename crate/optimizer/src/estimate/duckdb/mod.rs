@@ -8,7 +8,7 @@ use plan::{Expr, Op, Plan};
 
 use self::forest::Forest;
 use super::column::{plain_column, thinned};
-use super::join::Spread;
+
 use super::textbook::{join, operator};
 use super::{
     Class, Column, Conditions, Estimator, Factors, Figure, FilteredTable, Member, PlanEstimator,
@@ -44,23 +44,19 @@ impl Estimator for DuckDb {
 
     /// Inner joins go by the forest, so this is asked only of an outer join, which is left to the textbook.
     fn equality_class(&self, cx: &PlanEstimator, members: &[Member]) -> Class {
-        Class::new(&join::sides(cx, self.base(), members), Spread::Uniform)
+        join::uniform_class(cx, self.base(), members)
     }
 
     /// Every comparison of two relations is an edge of the forest. Stated correlations are ignored.
     fn join_factors(&self, cx: &PlanEstimator, conditions: Conditions, factors: &mut Factors) {
-        let mut forest = Forest::new(&conditions.classes, &factors.fixed);
         let mut comparisons = Vec::new();
         for other in conditions.others {
-            let condition = other.condition;
-            let compares = condition.predicate.expr.as_comparison().is_some();
-            if compares && condition.relations.count_ones() == 2 && other.stated.is_none() {
-                comparisons.push(condition);
-            } else {
-                factors.fixed.push(other.factor(cx, || a_fifth(cx)));
+            match forest::comparison_edge(cx, conditions.joins, other.condition) {
+                Some(edge) if other.stated.is_none() => comparisons.push(edge),
+                _ => factors.fixed.push(other.factor(cx, || a_fifth(cx))),
             }
         }
-        forest.add_comparisons(cx, conditions.joins, &comparisons);
+        let forest = Forest::new(&conditions.classes, comparisons, &factors.fixed);
         factors.denominator = Some(Box::new(forest));
     }
 

@@ -11,10 +11,10 @@ use crate::estimate::condition::equal_sides;
 use crate::estimate::figure::{filled, listed};
 use crate::estimate::textbook::filter::UNKNOWN;
 use crate::estimate::{Column, Figure, PlanEstimator, Scope};
-use crate::fork::JoinBlock;
+use crate::fork::{JoinBlock, Relation};
 
 /// Wider classes have too many subsets to price each by its common values.
-const WIDEST_DETAILED: usize = 10;
+pub const WIDEST_DETAILED: usize = 10;
 
 /// One column of a class.
 pub struct Member<'a> {
@@ -26,15 +26,26 @@ pub struct Member<'a> {
     pub span: Span,
 }
 
+impl PartialEq for Member<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 impl<'a> Member<'a> {
-    fn unnamed(relation: usize, id: ColumnId, column: Column<'a>) -> Member<'a> {
+    /// Its column is looked up later, once for all the equalities that mention it.
+    pub(super) fn new(relation: usize, id: ColumnId) -> Member<'a> {
         Member {
             relation,
             id,
-            column,
+            column: Column::default(),
             label: String::new(),
             span: Span::NONE,
         }
+    }
+
+    pub(super) fn look_up<'cx: 'a>(&mut self, cx: &PlanEstimator<'cx>, relations: &[Relation]) {
+        self.column = cx.find_column(Scope::Inputs(&[&relations[self.relation].plan]), self.id);
     }
 
     /// Whether a filter of their own table has made the two columns equal already.
@@ -50,43 +61,6 @@ impl<'a> Member<'a> {
     }
 }
 
-/// What one member brings to the join.
-pub struct Side<'m> {
-    pub member: &'m Member<'m>,
-    /// At least 1.
-    pub distinct: f64,
-    pub nulls: f64,
-}
-
-/// By ascending distinct values.
-pub struct Sides<'m>(pub SmallVec<[Side<'m>; 8]>);
-
-impl<'m> Sides<'m> {
-    pub fn new(
-        members: &'m [Member],
-        distinct: impl Fn(&Column) -> f64,
-        nulls: impl Fn(&Column) -> f64,
-    ) -> Sides<'m> {
-        let side = |member: &'m Member| Side {
-            member,
-            distinct: distinct(&member.column).max(1.0),
-            nulls: nulls(&member.column),
-        };
-        let mut sides = Sides(members.iter().map(side).collect());
-        sides.sort();
-        sides
-    }
-
-    fn sort(&mut self) {
-        self.0.sort_by(|a, b| a.distinct.total_cmp(&b.distinct));
-    }
-
-    /// Whether they are few enough for any spread but the uniform one.
-    pub fn are_few(&self) -> bool {
-        self.0.len() <= WIDEST_DETAILED
-    }
-}
-
 /// How the rows of a class's sides are spread over its keys.
 pub enum Spread {
     /// Every key is as common as any other: the selectivity is 1 over all distinct counts but the least.
@@ -97,12 +71,15 @@ pub enum Spread {
     PerKey(Overlap),
 }
 
-/// What is kept of a [`Side`] while the search runs.
-struct Entry {
+/// What one member brings to the join.
+pub struct Side {
+    /// Its place among the members.
+    pub member: usize,
+    /// At least 1.
+    pub distinct: f64,
+    pub not_null: f64,
     relation: usize,
     position: Option<usize>,
-    distinct: f64,
-    not_null: f64,
     guessed: bool,
     label: String,
     span: Span,
@@ -113,32 +90,38 @@ pub struct Class {
     pub(super) relations: u64,
     /// Filters make every column equal to a constant.
     pub(super) pinned: bool,
-    entries: SmallVec<[Entry; 2]>,
-    spread: Spread,
+    /// By ascending distinct values.
+    pub sides: SmallVec<[Side; 2]>,
+    pub spread: Spread,
 }
 
 impl Class {
-    pub fn new(sides: &Sides, spread: Spread) -> Class {
-        let (mut relations, mut entries) = (0, SmallVec::with_capacity(sides.0.len()));
-        for side in &sides.0 {
-            let member = side.member;
-            relations |= 1 << member.relation;
-            entries.push(Entry {
+    /// `describe` gives a column's distinct values and its null fraction, as the join meets it.
+    pub fn uniform(members: &[Member], describe: impl Fn(&Column) -> (f64, f64)) -> Class {
+        let mut class = Class {
+            relations: 0,
+            pinned: false,
+            sides: SmallVec::with_capacity(members.len()),
+            spread: Spread::Uniform,
+        };
+        for (at, member) in members.iter().enumerate() {
+            let (distinct, nulls) = describe(&member.column);
+            class.relations |= 1 << member.relation;
+            class.sides.push(Side {
+                member: at,
+                distinct: distinct.max(1.0),
+                not_null: 1.0 - nulls,
                 relation: member.relation,
                 position: member.column.position(),
-                distinct: side.distinct,
-                not_null: 1.0 - side.nulls,
                 guessed: member.column.distinct.is_none(),
                 label: member.label.clone(),
                 span: member.span,
             });
         }
-        Class {
-            relations,
-            pinned: false,
-            entries,
-            spread,
-        }
+        class
+            .sides
+            .sort_by(|a, b| a.distinct.total_cmp(&b.distinct));
+        class
     }
 
     /// The class as the estimator sees it. Columns that are equal before the join count as one.
@@ -148,12 +131,12 @@ impl Class {
                 members.remove(at);
             }
         }
-        // A subset of the entries is one word.
+        // A subset of the sides is one word.
         members.truncate(64);
         if members.iter().any(|it| it.column.pinned().is_none()) {
             return cx.model.equality_class(cx, &members);
         }
-        let mut class = Class::new(&Sides::new(&members, |_| 1.0, |_| 0.0), Spread::Uniform);
+        let mut class = Class::uniform(&members, |_| (1.0, 0.0));
         class.pinned = true;
         class
     }
@@ -167,19 +150,16 @@ impl Class {
 
     /// The stored columns of one relation that are in the class.
     pub(super) fn positions(&self, relation: usize) -> impl Iterator<Item = usize> {
-        let own = self
-            .entries
-            .iter()
-            .filter(move |it| it.relation == relation);
-        own.filter_map(|entry| entry.position)
+        let own = self.sides.iter().filter(move |it| it.relation == relation);
+        own.filter_map(|side| side.position)
     }
 
-    /// Bit i says whether the set holds the relation of entry i.
+    /// Bit i says whether the set holds the relation of side i.
     #[inline]
-    fn held_entries(&self, set: u64) -> u64 {
+    fn held_sides(&self, set: u64) -> u64 {
         let mut held = 0;
-        for entry in self.entries.iter().rev() {
-            held = held << 1 | (set >> entry.relation & 1);
+        for side in self.sides.iter().rev() {
+            held = held << 1 | (set >> side.relation & 1);
         }
         held
     }
@@ -193,18 +173,18 @@ impl Class {
     /// Its selectivity in parts, since the product of a wide class's alone may overflow.
     #[inline]
     pub(super) fn for_each_ratio(&self, set: u64, mut visit: impl FnMut(Ratio)) {
-        let held = self.held_entries(set);
+        let held = self.held_sides(set);
         let (first, others) = (held.trailing_zeros() as usize, members(held & (held - 1)));
         match &self.spread {
             Spread::Uniform => {
-                visit(Ratio::times(self.entries[first].not_null));
-                for entry in others.map(|at| &self.entries[at]) {
-                    visit(Ratio::times(entry.not_null) * Ratio::over(entry.distinct));
+                visit(Ratio::times(self.sides[first].not_null));
+                for side in others.map(|at| &self.sides[at]) {
+                    visit(Ratio::times(side.not_null) * Ratio::over(side.distinct));
                 }
             }
             Spread::Pairwise(pairs) => {
                 for at in others {
-                    visit(Ratio::times(pairs[first * self.entries.len() + at]));
+                    visit(Ratio::times(pairs[first * self.sides.len() + at]));
                 }
             }
             Spread::PerKey(overlap) => visit(Ratio::times(overlap.selectivity(held))),
@@ -213,10 +193,10 @@ impl Class {
 
     /// Its selectivity with a derivation.
     pub(super) fn factor(&self, cx: &PlanEstimator, set: u64) -> Factor {
-        let held = self.held_entries(set);
-        let entries = || members(held).map(|at| &self.entries[at]);
-        let distinct = || entries().map(|entry| entry.distinct);
-        let not_null = || entries().map(|entry| entry.not_null);
+        let held = self.held_sides(set);
+        let sides = || members(held).map(|at| &self.sides[at]);
+        let distinct = || sides().map(|side| side.distinct);
+        let not_null = || sides().map(|side| side.not_null);
         let divisor = || match held.count_ones() {
             _ if self.pinned => "1, as filters leave one value".into(),
             2 => format!("max({})", listed(distinct(), ", ")),
@@ -225,10 +205,7 @@ impl Class {
         let arithmetic = || match &self.spread {
             Spread::Uniform => format!("{} not NULL ÷ {}", listed(not_null(), " × "), divisor()),
             Spread::Pairwise(_) => {
-                format!(
-                    "common values that both sides list, and the rest ÷ {}",
-                    divisor()
-                )
+                "common values that both sides list, and the rest ÷ ".to_string() + &divisor()
             }
             Spread::PerKey(overlap) => {
                 let ((listed, rest), keys) = (overlap.parts(held), overlap.listed_keys());
@@ -240,7 +217,7 @@ impl Class {
             Spread::PerKey(_) => {
                 "Listed keys meet by their shares of each side; the others are equally common."
             }
-            _ if entries().all(|entry| entry.guessed) => UNKNOWN,
+            _ if sides().all(|side| side.guessed) => UNKNOWN,
             _ => "Keys are equally common, and the smaller set of keys lies within the larger.",
         };
         // Dividing by distinct values keeps whole numbers whole.
@@ -250,8 +227,8 @@ impl Class {
         } else {
             cx.figure_with(self.ratio(set).value(), arithmetic)
         };
-        let labels = entries().map(|entry| &*entry.label);
-        let last = entries().map(|it| it.span).max_by_key(|span| span.start);
+        let labels = sides().map(|side| &*side.label);
+        let last = sides().map(|it| it.span).max_by_key(|span| span.start);
         let figure = figure
             .assuming(assumption)
             .named(|| labels.collect::<Vec<_>>().join(" = "))
@@ -266,9 +243,9 @@ impl Class {
 
 /// The selectivity of an equality of two columns, among all pairs of rows.
 pub fn equal_columns<'a>(cx: &PlanEstimator, left: Column<'a>, right: Column<'a>) -> Figure {
-    let left = Member::unnamed(0, ColumnId(0), left);
-    let right = Member::unnamed(1, ColumnId(1), right);
-    let factor = Class::of(cx, vec![left, right]).factor(cx, 0b11);
+    let mut members = vec![Member::new(0, ColumnId(0)), Member::new(1, ColumnId(1))];
+    (members[0].column, members[1].column) = (left, right);
+    let factor = Class::of(cx, members).factor(cx, 0b11);
     let selectivity = factor.ratio().value();
     factor.figure.then(selectivity, "inverted", &[])
 }
@@ -280,9 +257,9 @@ impl PlanEstimator<'_> {
         for class in &block.classes {
             let mut members = Vec::new();
             for member in &class.members {
-                let plan = &block.relations[member.relation].plan;
-                let column = self.find_column(Scope::Inputs(&[plan]), member.column);
-                members.push(Member::unnamed(member.relation, member.column, column));
+                let mut member = Member::new(member.relation, member.column);
+                member.look_up(self, &block.relations);
+                members.push(member);
             }
             for Member { column, .. } in &members {
                 if let Some(stored) = column.stored {

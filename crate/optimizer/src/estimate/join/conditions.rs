@@ -1,6 +1,6 @@
 //! Sorts the conditions of inner joins into equality classes and others.
 
-use plan::{ColumnId, Expr, Predicate, Span};
+use plan::Predicate;
 
 use super::{Factor, JoinCondition, Joins, Member, members};
 use crate::estimate::column::plain_column;
@@ -32,20 +32,6 @@ impl Other<'_> {
     }
 }
 
-/// A column, where an equality names it.
-struct Mention<'j> {
-    id: ColumnId,
-    relation: usize,
-    expr: &'j Expr,
-    span: Span,
-}
-
-impl PartialEq for Mention<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
-    }
-}
-
 impl<'j> Conditions<'j> {
     pub(super) fn of<'a: 'j>(cx: &PlanEstimator<'a>, joins: &'j Joins) -> Conditions<'j> {
         let mut merged = EqualityClasses::default();
@@ -61,54 +47,36 @@ impl<'j> Conditions<'j> {
                 }
                 continue;
             }
-            match equated(joins, condition) {
+            match equated(cx, joins, condition) {
                 Some([a, b]) if cx.settings.equality_classes => merged.equate(a, b),
                 Some(pair) => classes.push(Vec::from(pair)),
                 None => others.push(Other { condition, stated }),
             }
         }
-        let member = |Mention {
-                          id,
-                          relation,
-                          expr,
-                          span,
-                      }| {
-            let column = cx.find_column(Scope::Inputs(&[&joins.relations[relation].plan]), id);
-            Member {
-                relation,
-                id,
-                column,
-                label: cx.sql(expr),
-                span,
-            }
-        };
-        let classes = classes.into_iter().chain(merged.into_classes());
-        let classes = classes.map(|class| class.into_iter().map(member).collect());
+        classes.append(&mut merged.into_classes());
+        for member in classes.iter_mut().flatten() {
+            member.look_up(cx, &joins.relations);
+        }
         Conditions {
             joins,
-            classes: classes.collect(),
+            classes,
             others,
         }
     }
 }
 
 /// The columns of a condition that equates a column of each of its two relations.
-fn equated<'j>(joins: &Joins, condition: &'j JoinCondition) -> Option<[Mention<'j>; 2]> {
-    let mention = |expr| {
+fn equated<'m>(cx: &PlanEstimator, joins: &Joins, on: &JoinCondition) -> Option<[Member<'m>; 2]> {
+    let member = |expr| {
         let id = plain_column(expr)?;
         let outputs = |&index: &usize| joins.relations[index].plan.output().contains(id);
-        let relation = members(condition.relations).find(outputs)?;
-        let span = condition.predicate.span;
-        Some(Mention {
-            id,
-            relation,
-            expr,
-            span,
-        })
+        let mut member = Member::new(members(on.relations).find(outputs)?, id);
+        (member.label, member.span) = (cx.sql(expr), on.predicate.span);
+        Some(member)
     };
-    let [left, right] = equal_sides(&condition.predicate.expr)?;
-    let (left, right) = (mention(left)?, mention(right)?);
-    if left.relation == right.relation || condition.relations.count_ones() != 2 {
+    let [left, right] = equal_sides(&on.predicate.expr)?;
+    let (left, right) = (member(left)?, member(right)?);
+    if left.relation == right.relation || on.relations.count_ones() != 2 {
         return None;
     }
     Some([left, right])

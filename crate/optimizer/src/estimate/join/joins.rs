@@ -39,12 +39,10 @@ impl From<&JoinBlock> for Joins {
     fn from(block: &JoinBlock) -> Joins {
         let mut joins = Joins::default();
         joins.relations.clone_from(&block.relations);
-        joins
-            .conditions
-            .extend(block.predicates.iter().map(|it| JoinCondition {
-                predicate: it.predicate.clone(),
-                relations: it.needs.0,
-            }));
+        joins.conditions.reserve(block.predicates.len());
+        for known in &block.predicates {
+            joins.add_condition(known.predicate.clone(), known.needs.0);
+        }
         for operator in &block.operators {
             let Some(join) = operator.node.as_join() else {
                 continue;
@@ -92,6 +90,13 @@ impl Joins {
         joins
     }
 
+    fn add_condition(&mut self, predicate: Predicate, relations: u64) {
+        self.conditions.push(JoinCondition {
+            predicate,
+            relations,
+        });
+    }
+
     /// Returns the relations added. `room` is how many more joins may be opened.
     fn add_input(&mut self, plan: &Plan, room: &mut usize) -> u64 {
         if let Some(join) = plan.as_join()
@@ -127,10 +132,7 @@ impl Joins {
                 0 => left | right,
                 read => read,
             };
-            self.conditions.push(JoinCondition {
-                predicate,
-                relations,
-            });
+            self.add_condition(predicate, relations);
         }
         left | right
     }

@@ -5,19 +5,21 @@ use plan::Table;
 use super::{Class, Factor, Joins};
 use crate::estimate::{PlanEstimator, filtered_scan};
 
-/// The equalities on a key of several columns are one fact, and not independent.
-pub fn composite_key_factors(cx: &PlanEstimator, joins: &Joins, classes: &[Class]) -> Vec<Factor> {
-    key_factors(cx, joins, classes, 2, |_, _| true)
+/// The keys that an estimator trusts over the statistics of their columns.
+#[derive(Clone, Copy)]
+pub enum Keys {
+    /// Those of several columns, whose equalities are one fact and not independent.
+    Composite,
+    /// Those of any width, where a foreign key of the other table refers to them.
+    Referenced,
 }
 
-/// A factor for each pair of tables whose equalities cover a key of `narrowest` columns or more.
-/// `refers` says whether a column of one table counts as pointing at a column of the other's key.
+/// A factor for each pair of tables whose equalities cover such a key.
 pub fn key_factors(
     cx: &PlanEstimator,
     joins: &Joins,
     classes: &[Class],
-    narrowest: usize,
-    refers: fn((&Table, usize), (&Table, usize)) -> bool,
+    trusted: Keys,
 ) -> Vec<Factor> {
     let (mut factors, mut corrected) = (Vec::new(), Vec::new());
     if !cx.settings.foreign_keys {
@@ -26,18 +28,28 @@ pub fn key_factors(
     let relations = joins.relations.iter().enumerate();
     let scans = relations.filter_map(|(at, relation)| Some((at, filtered_scan(&relation.plan)?)));
     for (to, target) in scans.clone() {
-        for key in target.table.keys().filter(|key| key.len() >= narrowest) {
+        for key in target.table.keys() {
+            if key.len() < 2 && matches!(trusted, Keys::Composite) {
+                continue;
+            }
             for (from, source) in scans.clone().filter(|&(from, _)| from != to) {
-                let links = |class: &Class, position| {
-                    let refers =
-                        |column| refers((&source.table, column), (&target.table, position));
-                    class.positions(to).any(|own| own == position)
-                        && class.positions(from).any(refers)
-                };
                 let pair = 1 << from | 1 << to;
-                let Some(by_columns) = selectivity_by_columns(key, classes, pair, links) else {
-                    continue;
+                let column_selectivity = |&position: &usize| {
+                    let counts = |column| match trusted {
+                        Keys::Composite => true,
+                        Keys::Referenced => refers(&source.table, column, &target.table, position),
+                    };
+                    let class = classes.iter().find(|class| {
+                        class.positions(to).any(|own| own == position)
+                            && class.positions(from).any(counts)
+                    });
+                    match class {
+                        Some(class) if !class.pinned => class.ratio(pair).value(),
+                        _ => 0.0,
+                    }
                 };
+                // Zero unless the two tables are joined on every column of the key.
+                let by_columns: f64 = key.iter().map(column_selectivity).product();
                 if by_columns == 0.0 || corrected.contains(&pair) {
                     continue;
                 }
@@ -57,21 +69,9 @@ pub fn key_factors(
     factors
 }
 
-/// The selectivity of joining `pair` on the columns of `key`, one by one. `None` unless a class `links`
-/// each of them, and leaves it more than one value.
-fn selectivity_by_columns(
-    key: &[usize],
-    classes: &[Class],
-    pair: u64,
-    links: impl Fn(&Class, usize) -> bool,
-) -> Option<f64> {
-    let mut selectivity = 1.0;
-    for &position in key {
-        let class = classes.iter().find(|class| links(class, position))?;
-        if class.pinned {
-            return None;
-        }
-        selectivity *= class.ratio(pair).value();
-    }
-    Some(selectivity)
+/// Whether a foreign key, of any width, points from the one column at the other.
+fn refers(source: &Table, column: usize, target: &Table, referenced: usize) -> bool {
+    let keys = source.foreign_keys.iter().filter(|k| k.table == target.id);
+    let mut pairs = keys.flat_map(|key| key.columns.iter().zip(&key.referenced));
+    pairs.any(|pair| pair == (&column, &referenced))
 }

@@ -16,7 +16,7 @@ use plan::{Name, Plan, same_name};
 use rustc_hash::FxHashMap;
 use search::RelSet;
 
-pub use self::class::{Class, Member, Side, Sides, Spread, equal_columns};
+pub use self::class::{Class, Member, Side, Spread, WIDEST_DETAILED, equal_columns};
 pub use self::conditions::Conditions;
 pub use self::joins::{JoinCondition, Joins};
 pub use self::non_inner::{SemiJoin, SemiJoinKey};

@@ -30,13 +30,10 @@ pub fn factor(
     let outer = |others| outer_join(cx, &parts, others);
     let semi_join = || SemiJoin::new(cx, joins, join, &parts, right);
     let at_most_once = |share: Figure| {
-        cx.figure(
-            share.value / right,
-            "{} ÷ {} right rows",
-            &[share.value, right],
-        )
-        .assuming("A left row is output at most once.")
-        .from([&share])
+        let numbers = [share.value, right];
+        cx.figure(share.value / right, "{} ÷ {} right rows", &numbers)
+            .assuming("A left row is output at most once.")
+            .from([&share])
     };
     let figure = match join.kind {
         JoinKind::Inner => outer(&[]),
@@ -146,17 +143,12 @@ impl<'j> SemiJoin<'j> {
         if self.key_selectivity() == 1.0 {
             found = found.min(self.right_rows);
         }
-        let figure = if self.others < 1.0 {
-            let arithmetic = "{} whose key is on the right × {} that pass the rest";
-            cx.figure(found * passes, arithmetic, &[found, passes])
+        let arithmetic = if self.others < 1.0 {
+            "{} whose key is on the right × {} that pass the rest"
         } else {
-            cx.figure(
-                found * passes,
-                "the right's keys ÷ the left's, at most 1",
-                &[],
-            )
+            "the right's keys ÷ the left's, at most 1"
         };
-        figure
+        cx.figure(found * passes, arithmetic, &[found, passes])
             .assuming("The smaller set of keys lies within the larger.")
             .from(self.conditions)
             .named(|| "left rows with a match")

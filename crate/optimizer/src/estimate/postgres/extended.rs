@@ -5,62 +5,50 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use plan::statistics::{Dependency, ExtendedStatistics};
-use plan::{Expr, Vector};
+use plan::{Expr, Scan, Vector};
 use vector::{Batch, eval};
 
 use crate::estimate::condition::is_equality;
-use crate::estimate::figure::filled;
+use crate::estimate::figure::{filled, quotient};
 use crate::estimate::table::Basis;
 use crate::estimate::textbook::groups::Key;
-use crate::estimate::{Figure, Filter, FilteredTable, PlanEstimator, Shape, TableKeys};
+use crate::estimate::{Figure, Filter, FilteredTable, Filters, PlanEstimator, Shape, TableKeys};
 
-fn readable<'a>(
-    cx: &PlanEstimator,
-    table: Option<&FilteredTable<'a>>,
-) -> &'a [Arc<ExtendedStatistics>] {
-    match table.and_then(|table| table.statistics) {
+fn readable<'a>(cx: &PlanEstimator, table: &FilteredTable<'a>) -> &'a [Arc<ExtendedStatistics>] {
+    match table.statistics {
         Some(statistics) if cx.settings.extended => &statistics.extended,
         _ => &[],
     }
 }
 
-/// Factors for the filters that extended statistics cover, which are taken out of `filters`.
-pub fn selectivities(
-    cx: &PlanEstimator,
-    table: &FilteredTable,
-    filters: &mut Vec<&Filter>,
-) -> Vec<Figure> {
-    let mut factors = Vec::new();
-    if filters.len() < 2 {
-        return factors;
-    }
-    let all = readable(cx, Some(table));
+/// Common combinations go first, then dependencies.
+pub fn combine(cx: &PlanEstimator, filters: &mut Filters) {
+    let all = readable(cx, filters.table);
     for extended in all.iter().filter(|extended| !extended.common.is_empty()) {
         let covers = |filter: &&Filter| {
             let is_listed = |position| extended.columns.contains(position);
             filter.basis == Basis::Statistics && filter.positions.iter().all(is_listed)
         };
-        let covered: Vec<&Filter> = filters.iter().copied().filter(covers).collect();
+        let (covered, others): (Vec<_>, _) = filters.independent.iter().copied().partition(covers);
         if covered.len() > 1
-            && let Some(figure) = by_combinations(cx, table, extended, &covered)
+            && let Some(figure) = by_combinations(cx, filters.table.scan(), extended, &covered)
         {
-            filters.retain(|filter| !covers(filter));
-            factors.push(figure);
+            filters.independent = others;
+            filters.joint.push(figure);
         }
     }
-    while let Some(figure) = by_strongest_dependency(cx, all, filters) {
-        factors.push(figure);
+    while let Some(figure) = by_strongest_dependency(cx, filters) {
+        filters.joint.push(figure);
     }
-    factors
 }
 
 fn by_combinations(
     cx: &PlanEstimator,
-    table: &FilteredTable,
+    scan: &Scan,
     extended: &ExtendedStatistics,
     filters: &[&Filter],
 ) -> Option<Figure> {
-    let (scan, common) = (table.scan(), &extended.common);
+    let common = &extended.common;
     let mut columns = Vec::new();
     for &(id, position) in &scan.columns {
         if let Some(at) = extended.columns.iter().position(|&it| it == position) {
@@ -89,11 +77,8 @@ fn by_combinations(
 
 /// Takes out the filter on the column that the widest and strongest dependency implies, and gives its
 /// selectivity among the rows that pass the filters on the columns that imply it.
-fn by_strongest_dependency(
-    cx: &PlanEstimator,
-    all: &[Arc<ExtendedStatistics>],
-    filters: &mut Vec<&Filter>,
-) -> Option<Figure> {
+fn by_strongest_dependency(cx: &PlanEstimator, filters: &mut Filters) -> Option<Figure> {
+    let (all, filters) = (readable(cx, filters.table), &mut filters.independent);
     let find = |&position: &usize| {
         let is_on_column = |filter: &&Filter| *filter.positions == [position] && is_lookup(filter);
         filters.iter().position(is_on_column)
@@ -107,11 +92,7 @@ fn by_strongest_dependency(
     let implying = from.iter().filter_map(find);
     let given: f64 = implying.map(|at| filters[at].selectivity.value).product();
     let alone = &filters.remove(find(to)?).selectivity;
-    let implied = if given <= alone.value {
-        1.0
-    } else {
-        alone.value / given
-    };
+    let implied = quotient(alone.value, given).map_or(1.0, |share| share.min(1.0));
     let selectivity = degree * implied + (1.0 - degree) * alone.value;
     let numbers = [*degree, implied, 1.0 - degree, alone.value];
     let figure = cx
@@ -131,14 +112,11 @@ fn is_lookup(filter: &Filter) -> bool {
 
 /// The distinct combinations of the widest set of keys that has been counted, then each other key `alone`.
 pub fn distinct(cx: &PlanEstimator, table: &TableKeys, alone: fn(&Key) -> f64) -> Vec<f64> {
-    let is_key = |&position: &usize| {
-        table
-            .keys
-            .iter()
-            .any(|key| key.column.position() == Some(position))
-    };
-    let widest = readable(cx, table.keys[0].column.source.as_deref())
-        .iter()
+    let positions = || table.keys.iter().map(|key| key.column.position());
+    let is_key = |&position: &usize| positions().any(|key| key == Some(position));
+    let source = table.keys[0].column.source.iter();
+    let widest = source
+        .flat_map(|source| readable(cx, source))
         .flat_map(|extended| &extended.distinct)
         .filter(|counted| counted.columns.iter().all(is_key))
         .min_by_key(|counted| Reverse(counted.columns.len()));
@@ -146,12 +124,8 @@ pub fn distinct(cx: &PlanEstimator, table: &TableKeys, alone: fn(&Key) -> f64) -
         return table.keys.iter().map(alone).collect();
     };
     let mut distinct = vec![widest.distinct];
-    for key in &table.keys {
-        if key
-            .column
-            .position()
-            .is_none_or(|position| !widest.columns.contains(&position))
-        {
+    for (key, position) in table.keys.iter().zip(positions()) {
+        if position.is_none_or(|position| !widest.columns.contains(&position)) {
             distinct.push(alone(key));
         }
     }

@@ -30,17 +30,16 @@ pub fn range(cx: &PlanEstimator, column: &Column, bound: Bound) -> Option<Figure
     }
     let other = (1.0 - column.null_fraction() - statistics.common_fraction()).max(0.0);
     let share = histogram_share(statistics, bound.comparison, bound.value).unwrap_or(0.5);
-    let (arithmetic, numbers): (_, &[f64]) = if statistics.buckets() == 0 {
-        ("{} in common values + {} × half", &[common, other])
-    } else if statistics.common.is_empty() && other == 1.0 {
-        ("{} of the histogram", &[share])
+    let selectivity = common + other * share;
+    let figure = if statistics.buckets() > 0 && statistics.common.is_empty() && other == 1.0 {
+        cx.figure(selectivity, "{} of the histogram", &[share])
     } else {
-        (
-            "{} in common values + {} × {} of the histogram",
-            &[common, other, share],
-        )
+        let arithmetic = match statistics.buckets() {
+            0 => "{} in common values + {} × half",
+            _ => "{} in common values + {} × {} of the histogram",
+        };
+        cx.figure(selectivity, arithmetic, &[common, other, share])
     };
-    let figure = cx.figure(common + other * share, arithmetic, numbers);
     Some(figure.assuming("Values are spread evenly within a bucket."))
 }
 
@@ -66,13 +65,7 @@ pub fn histogram_share(
 fn share_below(statistics: &ColumnStatistics, comparison: Comparison, value: &Value) -> f64 {
     let bounds = &statistics.histogram;
     let excludes_equal = matches!(comparison, Comparison::Less | Comparison::GreaterOrEqual);
-    let is_below = |bound: &Value| {
-        if excludes_equal {
-            bound < value
-        } else {
-            bound <= value
-        }
-    };
+    let is_below = |bound: &Value| bound < value || !excludes_equal && bound <= value;
     let bucket = match bounds.partition_point(is_below) {
         0 => return 0.0,
         passed if passed > statistics.buckets() => return 1.0,

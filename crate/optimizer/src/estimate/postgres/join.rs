@@ -1,23 +1,26 @@
 //! Joins, by the common values that both sides list.
 
-use plan::{Table, Value};
+use plan::Value;
 use rustc_hash::FxHashMap;
 
-use crate::estimate::join::{SemiJoinKey, Side, Sides, Spread};
+use crate::estimate::figure::quotient;
+use crate::estimate::join::{SemiJoinKey, Side, Spread, WIDEST_DETAILED};
 use crate::estimate::{Class, Column, Figure, Member, PlanEstimator, SemiJoin};
 
 /// It compares two columns at a time, by their statistics from before any filter.
 pub fn equality_class(cx: &PlanEstimator, members: &[Member]) -> Class {
-    let distinct = |column: &Column| cx.model.key_distinct(cx, column, members);
-    let sides = Sides::new(members, distinct, |column| column.null_fraction());
-    if !cx.settings.common_values || !sides.are_few() {
-        return Class::new(&sides, Spread::Uniform);
+    let mut class = Class::uniform(members, |column| {
+        let distinct = cx.model.key_distinct(cx, column, members);
+        (distinct, column.null_fraction())
+    });
+    if cx.settings.common_values && members.len() <= WIDEST_DETAILED {
+        let mut pairs = Vec::with_capacity(members.len() * members.len());
+        for a in &class.sides {
+            pairs.extend(class.sides.iter().map(|b| pair_selectivity(members, a, b)));
+        }
+        class.spread = Spread::Pairwise(pairs);
     }
-    let mut pairs = Vec::with_capacity(members.len() * members.len());
-    for a in &sides.0 {
-        pairs.extend(sides.0.iter().map(|b| pair_selectivity(a, b)));
-    }
-    Class::new(&sides, Spread::Pairwise(pairs))
+    class
 }
 
 /// The common values that two columns share.
@@ -49,18 +52,16 @@ impl Shared {
 }
 
 /// `eqjoinsel_inner`.
-fn pair_selectivity(a: &Side, b: &Side) -> f64 {
-    let (columns, distinct) = (
-        [&a.member.column, &b.member.column],
-        [a.distinct, b.distinct],
-    );
+fn pair_selectivity(members: &[Member], a: &Side, b: &Side) -> f64 {
+    let columns = [a, b].map(|side| &members[side.member].column);
+    let distinct = [a.distinct, b.distinct];
     if columns.iter().any(|column| column.common.is_empty()) {
-        return (1.0 - a.nulls) * (1.0 - b.nulls) / a.distinct.max(b.distinct);
+        return a.not_null * b.not_null / a.distinct.max(b.distinct);
     }
     let shared = Shared::by(columns[0], columns[1], usize::MAX);
     let unshared = [0, 1].map(|at| (columns[at].common_fraction() - shared.rows[at]).max(0.0));
     let rest = columns.map(Column::other_fraction);
-    let spread = |rows: f64, values: f64| if values > 0.0 { rows / values } else { 0.0 };
+    let spread = |rows: f64, values: f64| quotient(rows, values).unwrap_or(0.0);
     // One side's unshared common values can meet only the other's rest. Its rest can meet anything unshared.
     let seen_from = |own: usize, other: usize| {
         let unlisted = distinct[other] - columns[other].common.len() as f64;
@@ -69,19 +70,6 @@ fn pair_selectivity(a: &Side, b: &Side) -> f64 {
         shared.pairs + common + spread(others, distinct[other] - shared.values)
     };
     seen_from(0, 1).min(seen_from(1, 0)).min(1.0)
-}
-
-/// Whether a foreign key, of any width, points from the one column at the other.
-pub fn is_declared(
-    (source, column): (&Table, usize),
-    (target, referenced): (&Table, usize),
-) -> bool {
-    let keys = source
-        .foreign_keys
-        .iter()
-        .filter(|it| it.table == target.id);
-    let mut pairs = keys.flat_map(|key| key.columns.iter().zip(&key.referenced));
-    pairs.any(|pair| pair == (&column, &referenced))
 }
 
 /// `eqjoinsel_semi`. Each other condition is tried only once for a left row.

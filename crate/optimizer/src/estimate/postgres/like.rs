@@ -1,5 +1,7 @@
 //! Patterns: tried on the values that the statistics hold, and otherwise judged by their looks.
 
+use std::slice;
+
 use plan::{Comparison, Expr, Value};
 
 use super::DEFAULT_EQUALITY;
@@ -66,16 +68,12 @@ impl Tried {
         let inner = statistics.histogram.get(1..statistics.buckets());
         let inner = inner.unwrap_or_default();
         let values = column.common.iter().map(|it| &it.value).chain(inner);
+        let passed = passing(slice::from_ref(expr), read.as_column()?, read.ty, values)?;
         let mut tried = Tried {
             bounds: inner.len() as f64,
             ..Tried::default()
         };
-        for row in passing(
-            std::slice::from_ref(expr),
-            read.as_column()?,
-            read.ty,
-            values,
-        )? {
+        for row in passed {
             match column.common.get(row as usize) {
                 Some(common) => tried.common += common.fraction,
                 None => tried.matches += 1.0,

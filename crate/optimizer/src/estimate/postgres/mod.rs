@@ -11,12 +11,12 @@ use plan::{Comparison, Expr, Op, Plan, SetKind, Table, Value};
 use super::column::thinned;
 use super::condition::{equal_sides, is_range};
 use super::figure::values;
-use super::join::keys::key_factors;
-use super::textbook::groups::{self, Key};
-use super::textbook::{filter, operator, range};
+use super::join::keys::{Keys, key_factors};
+
+use super::textbook::{filter, groups, operator, range};
 use super::{
-    Bound, Class, Column, Condition, Estimator, Factor, Figure, Filter, FilteredTable, Joins,
-    Member, PlanEstimator, Scope, SemiJoin, Shape, TableKeys,
+    Bound, Class, Column, Condition, Estimator, Factor, Figure, Filters, Joins, Member,
+    PlanEstimator, Scope, SemiJoin, Shape, TableKeys, Textbook,
 };
 
 /// The distinct values of a column without statistics.
@@ -47,9 +47,8 @@ impl Estimator for Postgres {
             // It reads both as NOT, and forgets the NULLs.
             Shape::Compare(operand, Comparison::Equal, Some(Value::Boolean(false)))
             | Shape::Compare(operand, Comparison::NotEqual, Some(Value::Boolean(true))) => {
-                let is_true = cx
-                    .model
-                    .equality(cx, &column(operand), Some(&Value::Boolean(true)));
+                let truth = Value::Boolean(true);
+                let is_true = cx.model.equality(cx, &column(operand), Some(&truth));
                 filter::complement(cx, is_true, 0.0)
             }
             // It compares the statistics of two columns only across a join.
@@ -81,7 +80,6 @@ impl Estimator for Postgres {
             return figure.assuming("It is a key.");
         }
         by_common_values(cx, column, value)
-            .unwrap_or_else(|| self.base().equality(cx, column, value))
     }
 
     fn default_equality(&self, rows: f64) -> f64 {
@@ -106,13 +104,8 @@ impl Estimator for Postgres {
         equal_sides(filter).is_some()
     }
 
-    fn joint_selectivities(
-        &self,
-        cx: &PlanEstimator,
-        table: &FilteredTable,
-        filters: &mut Vec<&Filter>,
-    ) -> Vec<Figure> {
-        extended::selectivities(cx, table, filters)
+    fn combine_filters(&self, cx: &PlanEstimator, filters: &mut Filters) {
+        extended::combine(cx, filters);
     }
 
     fn key_distinct(&self, _: &PlanEstimator, column: &Column, _: &[Member]) -> f64 {
@@ -125,7 +118,7 @@ impl Estimator for Postgres {
 
     /// It prefers a declared foreign key even to the statistics of a single column.
     fn key_factors(&self, cx: &PlanEstimator, joins: &Joins, classes: &[Class]) -> Vec<Factor> {
-        key_factors(cx, joins, classes, 1, join::is_declared)
+        key_factors(cx, joins, classes, Keys::Referenced)
     }
 
     fn semi_join_selectivity(&self, cx: &PlanEstimator, join: &SemiJoin) -> Figure {
@@ -139,7 +132,7 @@ impl Estimator for Postgres {
 
     /// `estimate_num_groups`. Every filter removes rows at random, even one on a key.
     fn table_groups(&self, cx: &PlanEstimator, keys: &TableKeys) -> Figure {
-        let distinct = extended::distinct(cx, keys, |key: &Key| match key.column.pinned() {
+        let distinct = extended::distinct(cx, keys, |key| match key.column.pinned() {
             Some(_) => 1.0,
             None => key.distinct,
         });
@@ -165,26 +158,24 @@ impl Estimator for Postgres {
 }
 
 /// `var_eq_const`: the value's share if it is a common one, and otherwise an even share of the rest.
-pub fn by_common_values(
-    cx: &PlanEstimator,
-    column: &Column,
-    value: Option<&Value>,
-) -> Option<Figure> {
-    let (value, distinct, rarest) = (value?, column.distinct?, column.common.last()?);
+pub fn by_common_values(cx: &PlanEstimator, column: &Column, value: Option<&Value>) -> Figure {
+    let (Some(value), Some(distinct), [.., rarest]) = (value, column.distinct, column.common)
+    else {
+        return Textbook.equality(cx, column, value);
+    };
     if let Some(common) = column.common.iter().find(|common| common.value == *value) {
-        return Some(cx.figure(common.fraction, "its share among the common values", &[]));
+        return cx.figure(common.fraction, "its share among the common values", &[]);
     }
     let rest = column.other_fraction();
     let others = (distinct - column.common.len() as f64).max(1.0);
-    let figure = cx
-        .figure(
-            rest / others,
-            "{} of the rows ÷ {} other values",
-            &[rest, others],
+    let each = rest / others;
+    cx.figure(each, "{} of the rows ÷ {} other values", &[rest, others])
+        .assuming("Values that are not listed as common are equally rare.")
+        .then(
+            each.min(rarest.fraction),
+            "at most the rarest common value",
+            &[],
         )
-        .assuming("Values that are not listed as common are equally rare.");
-    let capped = (rest / others).min(rarest.fraction);
-    Some(figure.then(capped, "at most the rarest common value", &[]))
 }
 
 /// NOT IN is `<>` for each item, so the NULLs are taken away once for each.

@@ -2,7 +2,7 @@
 
 use plan::statistics::TableColumn;
 
-use crate::estimate::figure::filled;
+use crate::estimate::figure::{filled, quotient};
 use crate::estimate::{Factor, Figure, Filter, FilteredTable, Joins, PlanEstimator};
 
 /// The correlated filters of one table, and a factor for each pair of them.
@@ -57,18 +57,8 @@ fn ratio(cx: &PlanEstimator, first: &Filter, second: &Filter, strength: f64) -> 
     };
     let both = independent + strength * room;
     let extreme = independent + strength.signum() * room;
-    let ratio = if independent > 0.0 {
-        both / independent
-    } else {
-        1.0
-    };
-    let numbers = [
-        independent,
-        strength.abs(),
-        extreme,
-        independent,
-        independent,
-    ];
+    let ratio = quotient(both, independent).unwrap_or(1.0);
+    let numbers = [a * b, strength.abs(), extreme, a * b, a * b];
     cx.figure(ratio, "({} + {} × ({} − {})) ÷ {}", &numbers)
         .assuming("Stated: the filters overlap this far along the way from independence to their extreme.")
         .named(|| filled("correlation ρ = {}", &[strength]))

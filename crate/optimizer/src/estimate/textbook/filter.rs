@@ -1,16 +1,16 @@
 //! The selectivity of each shape of condition, and the rows that a table's filters leave.
 
-use plan::{Comparison, Expr, Value};
+use plan::{Comparison, DataType, Expr, Value};
 use smallvec::SmallVec;
 
 use super::correlation;
-use super::range::{self, Range};
+use super::range::{self, End, Ranges};
 use crate::estimate::column::plain_column;
 use crate::estimate::condition::{constant, is_equality, is_range};
 use crate::estimate::figure::{filled, joined, values};
 use crate::estimate::join::equal_columns;
 use crate::estimate::{
-    Column, Condition, Figure, Filter, FilteredTable, PlanEstimator, Scope, Shape,
+    Bound, Column, Condition, Figure, Filter, FilteredTable, Filters, PlanEstimator, Scope, Shape,
 };
 
 pub const UNKNOWN: &str = "Nothing is known that would say, so this is a default.";
@@ -24,9 +24,16 @@ pub fn filtered_rows(cx: &PlanEstimator, table: &FilteredTable) -> Figure {
     let (correlated, ratios) = correlation::within(cx, table);
     let mut independent: Vec<&Filter> = table.filters.iter().collect();
     independent.retain(|&filter| !among(&correlated, filter));
-    let mut factors = cx.model.joint_selectivities(cx, table, &mut independent);
+    let joint = Vec::new();
+    let mut filters = Filters {
+        table,
+        independent,
+        joint,
+    };
+    cx.model.combine_filters(cx, &mut filters);
+    let mut factors = filters.joint;
     for filter in &table.filters {
-        if among(&independent, filter) || among(&correlated, filter) {
+        if among(&filters.independent, filter) || among(&correlated, filter) {
             factors.push(filter.selectivity.clone());
         }
     }
@@ -47,26 +54,19 @@ pub fn conjunction<'e>(
     scope: Scope,
     conjuncts: impl IntoIterator<Item = &'e Expr>,
 ) -> Figure {
-    let mut ranges: SmallVec<[Range; 1]> = SmallVec::new();
+    let mut ranges = Ranges::new();
     let mut factors: SmallVec<[Figure; 2]> = SmallVec::new();
     for expr in conjuncts {
         let condition = Condition::new(scope, expr);
         let selectivity = cx.selectivity_of(&condition);
         match condition.shape {
             Shape::Compare(operand, comparison, value) if is_range(comparison) => {
-                let at = ranges.iter().position(|range| range.operand == operand);
-                let at = at.unwrap_or(ranges.len());
-                if at == ranges.len() {
-                    ranges.push(Range::unbounded(operand));
-                }
-                ranges[at].tighten(
-                    comparison,
-                    range::End {
-                        expr,
-                        value,
-                        selectivity,
-                    },
-                );
+                let end = End {
+                    expr,
+                    value,
+                    selectivity,
+                };
+                range::narrow(&mut ranges, operand, comparison, end);
             }
             _ => factors.push(selectivity),
         }
@@ -88,7 +88,7 @@ pub fn selectivity(cx: &PlanEstimator, condition: &Condition) -> Figure {
         Shape::Constant(true) => cx.figure(1.0, "always true", &[]),
         Shape::Constant(false) => cx.figure(0.0, "never true", &[]),
         Shape::Compare(operand, comparison, ref value) => {
-            compared(cx, &column(operand), operand, comparison, value.as_ref())
+            compared(cx, &column(operand), operand.ty, comparison, value.as_ref())
         }
         Shape::Columns(_, comparison, _) if is_range(comparison) => {
             default(cx, cx.settings.default_range.0)
@@ -127,7 +127,7 @@ pub fn default_equality(cx: &PlanEstimator, rows: f64) -> Figure {
 fn compared(
     cx: &PlanEstimator,
     column: &Column,
-    operand: &Expr,
+    ty: DataType,
     comparison: Comparison,
     value: Option<&Value>,
 ) -> Figure {
@@ -140,7 +140,16 @@ fn compared(
         Comparison::Equal | Comparison::NotDistinct => equal(),
         Comparison::Distinct => complement(cx, equal(), 0.0),
         Comparison::NotEqual => complement(cx, equal(), column.null_fraction()),
-        _ => range::open(cx, column, operand.ty, comparison, value),
+        _ if let Some(value) = value => range::open(
+            cx,
+            column,
+            Bound {
+                comparison,
+                value,
+                ty,
+            },
+        ),
+        _ => default(cx, cx.settings.default_range.0),
     }
 }
 

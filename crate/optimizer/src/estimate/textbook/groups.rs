@@ -133,10 +133,8 @@ fn keys_of<'a>(cx: &PlanEstimator<'a>, input: &Plan, exprs: &[&Expr]) -> Vec<Key
             continue;
         }
         for id in expr.columns().iter() {
-            add(
-                &Expr::column(id, DataType::UNKNOWN),
-                cx.find_column(scope, id),
-            );
+            let read = Expr::column(id, DataType::UNKNOWN);
+            add(&read, cx.find_column(scope, id));
         }
     }
     keys

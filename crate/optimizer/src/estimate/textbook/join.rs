@@ -5,7 +5,8 @@ use plan::Predicate;
 use super::correlation;
 use super::filter::conjunction;
 use crate::Derived;
-use crate::estimate::join::{JoinCondition, Sides};
+use crate::estimate::figure::quotient;
+use crate::estimate::join::JoinCondition;
 use crate::estimate::{
     Class, Column, Conditions, Estimator, Factors, Figure, Joins, Member, PlanEstimator, Scope,
     SemiJoin,
@@ -13,20 +14,15 @@ use crate::estimate::{
 
 /// Each equality class, and each other condition, is independent of the rest.
 pub fn add_factors(cx: &PlanEstimator, conditions: Conditions, factors: &mut Factors) {
-    let Conditions {
-        joins,
-        classes,
-        others,
-    } = conditions;
-    for other in others {
+    let joins = conditions.joins;
+    for other in conditions.others {
         let selectivity = || residual(cx, joins, other.condition);
         factors.fixed.push(other.factor(cx, selectivity));
     }
     let class = |members| Class::of(cx, members);
-    let classes: Vec<Class> = classes.into_iter().map(class).collect();
-    factors
-        .fixed
-        .extend(cx.model.key_factors(cx, joins, &classes));
+    let classes: Vec<Class> = conditions.classes.into_iter().map(class).collect();
+    let by_keys = cx.model.key_factors(cx, joins, &classes);
+    factors.fixed.extend(by_keys);
     for class in classes {
         factors.add_class(cx, class);
     }
@@ -46,16 +42,9 @@ fn residual(cx: &PlanEstimator, joins: &Joins, condition: &JoinCondition) -> Fig
         let implied = table.predicates().filter(is_implied).map(|own| &own.expr);
         counted *= conjunction(cx, Scope::Table(table.scan()), implied).value;
     }
-    let rest = if counted > 0.0 {
-        (whole.value / counted).min(1.0)
-    } else {
-        1.0
-    };
-    whole.then(
-        rest,
-        "÷ {} already counted in the tables' filters",
-        &[counted],
-    )
+    let rest = quotient(whole.value, counted).map_or(1.0, |rest| rest.min(1.0));
+    let step = "÷ {} already counted in the tables' filters";
+    whole.then(rest, step, &[counted])
 }
 
 /// A join column's own distinct values, or else the fewest of its class, or else the setting's.
@@ -76,19 +65,17 @@ pub fn shared_selectivity(members: &[Member]) -> f64 {
     own.fold(0.0, f64::max)
 }
 
-/// What each member of a class brings to the join, with the distinct values that `model` gives it.
-pub fn sides<'m>(cx: &PlanEstimator, model: &dyn Estimator, members: &'m [Member]) -> Sides<'m> {
+/// A class whose keys are equally common, with the distinct values that `model` gives its members.
+pub fn uniform_class(cx: &PlanEstimator, model: &dyn Estimator, members: &[Member]) -> Class {
     let shared = shared_selectivity(members);
-    let distinct = |column: &Column| model.key_distinct(cx, column, members) * shared;
-    // A filter on the column has removed its NULLs already.
-    let nulls = |column: &Column| {
+    Class::uniform(members, |column| {
+        let distinct = model.key_distinct(cx, column, members) * shared;
+        // A filter on the column has removed its NULLs already.
         if column.own_selectivity() < 1.0 {
-            0.0
-        } else {
-            column.null_fraction()
+            return (distinct, 0.0);
         }
-    };
-    Sides::new(members, distinct, nulls)
+        (distinct, column.null_fraction())
+    })
 }
 
 /// The right's distinct keys over the left's.

@@ -15,10 +15,10 @@ use plan::function::DatePart;
 use plan::{Expr, ExprKind, Plan, ScalarFunction, Table, Value};
 
 use super::figure::values;
-use super::join::Spread;
+
 use super::{
-    Bound, Class, Column, Condition, Conditions, Estimator, Factor, Factors, Figure, Filter,
-    FilteredTable, Joins, Member, PlanEstimator, SemiJoin, SetRows, TableKeys,
+    Bound, Class, Column, Condition, Conditions, Estimator, Factor, Factors, Figure, FilteredTable,
+    Filters, Joins, Member, PlanEstimator, SemiJoin, SetRows, TableKeys,
 };
 
 pub struct Textbook;
@@ -99,14 +99,7 @@ impl Estimator for Textbook {
         true
     }
 
-    fn joint_selectivities(
-        &self,
-        _: &PlanEstimator,
-        _: &FilteredTable,
-        _: &mut Vec<&Filter>,
-    ) -> Vec<Figure> {
-        Vec::new()
-    }
+    fn combine_filters(&self, _: &PlanEstimator, _: &mut Filters) {}
 
     fn filtered_rows(&self, cx: &PlanEstimator, table: &FilteredTable) -> Figure {
         if table.filters.is_empty() {
@@ -128,7 +121,7 @@ impl Estimator for Textbook {
     }
 
     fn equality_class(&self, cx: &PlanEstimator, members: &[Member]) -> Class {
-        Class::new(&join::sides(cx, cx.model, members), Spread::Uniform)
+        join::uniform_class(cx, cx.model, members)
     }
 
     fn key_factors(&self, _: &PlanEstimator, _: &Joins, _: &[Class]) -> Vec<Factor> {

@@ -1,6 +1,7 @@
 //! Ranges, measured between a column's least and greatest value.
 
 use plan::{Comparison, DataType, Expr, Value};
+use smallvec::SmallVec;
 
 use super::filter::{UNKNOWN, default};
 use crate::estimate::condition::is_lower_bound;
@@ -10,10 +11,12 @@ use crate::settings::RangeFormula;
 
 /// The tightest bounds that a conjunction puts on one operand.
 pub struct Range<'e> {
-    pub operand: &'e Expr,
-    low: Option<End<'e>>,
-    high: Option<End<'e>>,
+    operand: &'e Expr,
+    /// The lower, then the upper.
+    ends: [Option<End<'e>>; 2],
 }
+
+pub type Ranges<'e> = SmallVec<[Range<'e>; 1]>;
 
 /// One end of a range, with its selectivity alone.
 pub struct End<'e> {
@@ -22,29 +25,26 @@ pub struct End<'e> {
     pub selectivity: Figure,
 }
 
-impl<'e> Range<'e> {
-    pub fn unbounded(operand: &'e Expr) -> Range<'e> {
-        let (low, high) = (None, None);
-        Range { operand, low, high }
+/// Bounds the range of `operand` by `end`, unless a tighter bound is known.
+pub fn narrow<'e>(ranges: &mut Ranges<'e>, operand: &'e Expr, op: Comparison, end: End<'e>) {
+    let known = ranges.iter().position(|range| range.operand == operand);
+    let at = known.unwrap_or(ranges.len());
+    if known.is_none() {
+        let ends = [None, None];
+        ranges.push(Range { operand, ends });
     }
-
-    pub fn tighten(&mut self, comparison: Comparison, end: End<'e>) {
-        let tightest = if is_lower_bound(comparison) {
-            &mut self.low
-        } else {
-            &mut self.high
-        };
-        match tightest {
-            Some(known) if known.selectivity.value <= end.selectivity.value => {}
-            _ => *tightest = Some(end),
-        }
+    match &mut ranges[at].ends[if is_lower_bound(op) { 0 } else { 1 }] {
+        Some(tighter) if tighter.selectivity.value <= end.selectivity.value => {}
+        looser => *looser = Some(end),
     }
+}
 
+impl Range<'_> {
     pub fn selectivity(self, cx: &PlanEstimator, scope: Scope) -> Figure {
-        let (low, high) = match (self.low, self.high) {
-            (Some(low), Some(high)) => (low, high),
-            (Some(end), None) | (None, Some(end)) => return end.selectivity,
-            (None, None) => return Figure::unexplained(1.0),
+        let (low, high) = match self.ends {
+            [Some(low), Some(high)] => (low, high),
+            [Some(end), None] | [None, Some(end)] => return end.selectivity,
+            [None, None] => return Figure::unexplained(1.0),
         };
         let column = cx.operand(scope, self.operand);
         // The range is shaded as a whole, in place of its ends.
@@ -53,39 +53,24 @@ impl<'e> Range<'e> {
             .closed_range(cx, &column, ends[0].value, ends[1].value)
             .from(&ends)
             .named(|| cx.conjuncts_sql([low.expr, high.expr]))
-            .shading(|| shade(&column, low.value, high.value))
+            .shading(|| shade(&column, low.value.as_ref(), high.value.as_ref()))
     }
 }
 
-fn shade(column: &Column, low: Option<Value>, high: Option<Value>) -> Option<Shade> {
-    let column = column.stored?;
+fn shade(column: &Column, low: Option<&Value>, high: Option<&Value>) -> Option<Shade> {
+    let (column, low, high) = (column.stored?, low.cloned(), high.cloned());
     Some(Shade { column, low, high })
 }
 
 /// A range with one end.
-pub fn open(
-    cx: &PlanEstimator,
-    column: &Column,
-    ty: DataType,
-    comparison: Comparison,
-    value: Option<&Value>,
-) -> Figure {
-    if let Some(value) = value
-        && cx.settings.range_formula != RangeFormula::Fixed
-        && let Some(figure) = cx.model.range(
-            cx,
-            column,
-            Bound {
-                comparison,
-                value,
-                ty,
-            },
-        )
+pub fn open(cx: &PlanEstimator, column: &Column, bound: Bound) -> Figure {
+    if cx.settings.range_formula != RangeFormula::Fixed
+        && let Some(figure) = cx.model.range(cx, column, bound)
     {
-        if is_lower_bound(comparison) {
-            return figure.shading(|| shade(column, Some(value.clone()), None));
+        if is_lower_bound(bound.comparison) {
+            return figure.shading(|| shade(column, Some(bound.value), None));
         }
-        return figure.shading(|| shade(column, None, Some(value.clone())));
+        return figure.shading(|| shade(column, None, Some(bound.value)));
     }
     default(cx, cx.settings.default_range.0)
 }
@@ -125,18 +110,13 @@ pub fn overlap(cx: &PlanEstimator, column: &Column, low: f64, high: f64, least: 
     // Two defaults say nothing of where the bounds lie.
     let guessed = [low, high].contains(&cx.settings.default_range.0);
     if guessed && (column.bounds().is_none() || low == high && both < 0.0) {
-        return cx
-            .figure(low * high, "{} × {}", &[low, high])
-            .assuming(UNKNOWN);
+        let product = cx.figure(low * high, "{} × {}", &[low, high]);
+        return product.assuming(UNKNOWN);
     }
-    let figure = if nulls > 0.0 {
-        cx.figure(
-            both.max(least),
-            "{} + {} − 1 + {} NULL",
-            &[low, high, nulls],
-        )
-    } else {
-        cx.figure(both.max(least), "{} + {} − 1", &[low, high])
-    };
-    figure.assuming("Both bounds are on one column, so this is their overlap.")
+    let mut arithmetic = "{} + {} − 1";
+    if nulls > 0.0 {
+        arithmetic = "{} + {} − 1 + {} NULL";
+    }
+    cx.figure(both.max(least), arithmetic, &[low, high, nulls])
+        .assuming("Both bounds are on one column, so this is their overlap.")
 }
