@@ -6,25 +6,23 @@ use crate::estimate::{Combined, ESTIMATORS, Estimator};
 
 implementations!(Estimator in ESTIMATORS);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RangeFormula {
-    ByType,
-    Continuous,
-    Discrete,
-    Fixed,
-}
+choices!(
+    pub enum RangeFormula {
+        ByType = "by-type",
+        Continuous = "continuous",
+        Discrete = "discrete",
+        Fixed = "fixed",
+    }
+);
 
-choices!(RangeFormula { ByType = "by-type", Continuous = "continuous", Discrete = "discrete", Fixed = "fixed" });
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rounding {
-    None,
-    Nearest,
-    Up,
-    Down,
-}
-
-choices!(Rounding { None = "none", Nearest = "nearest", Up = "up", Down = "down" });
+choices!(
+    pub enum Rounding {
+        None = "none",
+        Nearest = "nearest",
+        Up = "up",
+        Down = "down",
+    }
+);
 
 impl Rounding {
     #[inline]

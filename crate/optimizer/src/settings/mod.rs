@@ -21,6 +21,7 @@ pub use self::profiles::{PROFILES, Profile};
 pub use self::run::*;
 pub use self::search::*;
 pub use self::transfer::*;
+use self::value::choose;
 pub use self::value::{SettingInfo, SettingType, SettingValue, spelling};
 pub(crate) use self::value::{choices, implementations, settings};
 
@@ -48,11 +49,11 @@ pub struct Settings {
 
 impl Settings {
     pub fn profile(name: &str) -> Result<Settings> {
-        let profile = PROFILES
-            .iter()
-            .find(|profile| profile.name.eq_ignore_ascii_case(name));
-        let profile = profile
-            .ok_or_else(|| Error::unknown("profile", name, PROFILES.iter().map(|p| p.name)))?;
+        let is_named = |profile: &&Profile| profile.name.eq_ignore_ascii_case(name);
+        let Some(profile) = PROFILES.iter().find(is_named) else {
+            let names = PROFILES.iter().map(|profile| profile.name);
+            return Err(Error::unknown("profile", name, names));
+        };
         let mut settings = Settings::default();
         for (key, value) in profile.settings {
             settings.set(key, &Json::from(*value))?;
@@ -71,18 +72,13 @@ impl Settings {
             &mut self.run,
         ];
         for group in groups {
-            if group
-                .set(key, value)
-                .map_err(|error| error.within(format_args!("setting {key}")))?
-            {
+            let found = group.set(key, value);
+            if found.map_err(|error| error.within(format_args!("setting {key}")))? {
                 return Ok(());
             }
         }
-        Err(Error::unknown(
-            "setting",
-            key,
-            self.describe().iter().map(|setting| setting.key),
-        ))
+        let keys = self.describe().into_iter().map(|setting| setting.key);
+        Err(Error::unknown("setting", key, keys))
     }
 
     /// Every setting, with its present value.

@@ -1,28 +1,21 @@
 use super::{choices, settings};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TransferMode {
-    Off,
-    BloomJoin,
-    SmallToLarge,
-    LargestRoot,
-}
+choices!(
+    pub enum TransferMode {
+        Off = "off",
+        BloomJoin = "bloom-join",
+        SmallToLarge = "small-to-large",
+        LargestRoot = "largest-root",
+    }
+);
 
-choices!(TransferMode {
-    Off = "off",
-    BloomJoin = "bloom-join",
-    SmallToLarge = "small-to-large",
-    LargestRoot = "largest-root",
-});
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FilterChoice {
-    Auto,
-    Bloom,
-    Exact,
-}
-
-choices!(FilterChoice { Auto = "auto", Bloom = "bloom", Exact = "exact" });
+choices!(
+    pub enum FilterChoice {
+        Auto = "auto",
+        Bloom = "bloom",
+        Exact = "exact",
+    }
+);
 
 settings!(TransferSettings {
     /// How filters on join keys travel: from each build side to the scans that probe it, or in two

@@ -69,11 +69,10 @@ impl SettingValue for f64 {
     }
 
     fn read(json: &Json) -> Result<f64> {
-        let number = spelling(json)
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite() && *number >= 0.0);
-        number.ok_or_else(|| expected("a number of at least 0", json))
+        match spelling(json).parse::<f64>() {
+            Ok(number) if number.is_finite() && number >= 0.0 => Ok(number),
+            _ => Err(expected("a number of at least 0", json)),
+        }
     }
 
     fn write(&self) -> Json {
@@ -90,10 +89,10 @@ impl SettingValue for u64 {
     }
 
     fn read(json: &Json) -> Result<u64> {
-        let whole = f64::read(json).ok().filter(|number| number.fract() == 0.0);
-        whole
-            .map(|number| number as u64)
-            .ok_or_else(|| expected("a whole number of at least 0", json))
+        match f64::read(json) {
+            Ok(number) if number.fract() == 0.0 => Ok(number as u64),
+            _ => Err(expected("a whole number of at least 0", json)),
+        }
     }
 
     fn write(&self) -> Json {
@@ -131,9 +130,8 @@ impl SettingValue for String {
     }
 
     fn read(json: &Json) -> Result<String> {
-        json.as_str()
-            .map(Into::into)
-            .ok_or_else(|| expected("text", json))
+        let text = json.as_str().ok_or_else(|| expected("text", json))?;
+        Ok(text.into())
     }
 
     fn write(&self) -> Json {
@@ -150,12 +148,10 @@ impl SettingValue for Vec<String> {
     fn read(json: &Json) -> Result<Vec<String>> {
         match json {
             Json::Array(names) => names.iter().map(String::read).collect(),
-            Json::String(names) => Ok(names
-                .split(',')
-                .map(str::trim)
-                .filter(|name| !name.is_empty())
-                .map(Into::into)
-                .collect()),
+            Json::String(names) => {
+                let names = names.split(',').map(str::trim);
+                Ok(names.filter(|it| !it.is_empty()).map(Into::into).collect())
+            }
             _ => Err(expected("a list of names", json)),
         }
     }
@@ -165,8 +161,21 @@ impl SettingValue for Vec<String> {
     }
 }
 
-/// Lets an enum be a setting: `choices!(Algorithm { Dphyp = "dphyp", Greedy = "greedy" })`.
+/// Which of `names` a value is.
+pub(super) fn choose(names: &[&str], json: &Json) -> Result<usize> {
+    let name = spelling(json).to_lowercase();
+    let index = names.iter().position(|known| *known == name);
+    index.ok_or_else(|| Error::unknown("value", &name, names))
+}
+
+/// Lets an enum be a setting: `choices!(Ties { Written = "written", First = "first" })`. After
+/// `pub enum`, it also declares the enum.
 macro_rules! choices {
+    (pub enum $ty:ident { $($variant:ident = $name:literal),+ $(,)? }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $ty { $($variant),+ }
+        choices!($ty { $($variant = $name),+ });
+    };
     ($ty:ty { $($variant:ident = $name:literal),+ $(,)? }) => {
         impl $crate::settings::SettingValue for $ty {
             fn ty() -> $crate::settings::SettingType {
@@ -174,10 +183,7 @@ macro_rules! choices {
             }
 
             fn read(json: &serde_json::Value) -> plan::Result<Self> {
-                match $crate::settings::spelling(json).to_lowercase().as_str() {
-                    $($name => Ok(Self::$variant),)+
-                    other => Err(plan::Error::unknown("value", other, [$($name),+])),
-                }
+                Ok([$(Self::$variant),+][$crate::settings::choose(&[$($name),+], json)?])
             }
 
             fn write(&self) -> serde_json::Value {
@@ -188,7 +194,7 @@ macro_rules! choices {
 }
 
 /// Lets a trait with a `name` method be a setting, whose choices are a list of its implementations:
-/// `implementations!(Estimator in ESTIMATORS)`. The setting's type is then `&'static dyn PlanEstimator`.
+/// `implementations!(Estimator in ESTIMATORS)`. The setting's type is then `&'static dyn Estimator`.
 macro_rules! implementations {
     ($interface:ident in $list:expr) => {
         impl $crate::settings::SettingValue for &'static dyn $interface {
@@ -198,12 +204,8 @@ macro_rules! implementations {
             }
 
             fn read(json: &serde_json::Value) -> plan::Result<Self> {
-                let name = $crate::settings::spelling(json).to_lowercase();
-                let names = $list.iter().map(|choice| choice.name());
-                match names.clone().position(|known| known == name) {
-                    Some(index) => Ok($list[index]),
-                    None => Err(plan::Error::unknown("value", &name, names)),
-                }
+                let names: Vec<_> = $list.iter().map(|choice| choice.name()).collect();
+                Ok($list[$crate::settings::choose(&names, json)?])
             }
 
             fn write(&self) -> serde_json::Value {
