@@ -42,6 +42,14 @@ pub mod beliefs {
     pub use views::statistics::{Reason, Why};
 }
 
+/// Cardinality estimation. Implement [`Estimator`](estimate::Estimator), put it in [`Settings`], and plan with
+/// [`Run::with_settings`].
+pub mod estimate {
+    pub use optimizer::estimate::*;
+    pub use plan::{Comparison, Expr, Plan, Table, Value};
+    pub use search::RelSet;
+}
+
 /// A plan's result.
 pub mod execution {
     pub use engine::execution::{Executed, ResultColumn, ResultRows};

@@ -27,11 +27,13 @@ use plan::{Expr, Plan, Table, Value};
 pub use self::column::{Column, Scope};
 pub use self::combined::Combined;
 pub use self::condition::{Bound, Condition, Shape};
+pub use self::duckdb::DuckDb;
 pub use self::figure::{Derivation, Figure, Shade};
 pub use self::join::{
-    BlockEstimator, Class, Conditions, Factor, Factors, Joins, Member, SemiJoin, SetRows,
+    BlockEstimator, Class, Conditions, Factor, Factors, Joins, Member, SemiJoin, SetRows, Spread,
 };
 pub use self::plan_estimator::PlanEstimator;
+pub use self::postgres::Postgres;
 pub use self::postgres::histogram::histogram_share;
 pub use self::sample::Samples;
 pub use self::table::{Filter, FilteredTable, Filters, filtered_scan};

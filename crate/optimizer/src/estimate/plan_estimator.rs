@@ -3,9 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use plan::{
-    BufferId, ColumnId, DataType, Expr, Identities, NodeId, Op, Plan, Predicate, same_name,
-};
+use plan::{BufferId, ColumnId, DataType, Expr, Identities, NodeId, Op, Plan, same_name};
 use rustc_hash::FxHashMap;
 
 use super::figure::{filled, joined, values};
@@ -117,18 +115,6 @@ impl<'a> PlanEstimator<'a> {
     /// The fraction of the rows of `input` for which `condition` is true.
     pub fn selectivity(&self, input: &Plan, condition: &Expr) -> f64 {
         self.selectivity_over(&[input], condition).value
-    }
-
-    /// For each filter on a scan: the positions that it reads, its conjuncts, and its selectivity.
-    pub fn filters(&self, plan: &Plan) -> Vec<(Vec<usize>, Vec<Predicate>, f64)> {
-        let Some(table) = self.table(plan) else {
-            return Vec::new();
-        };
-        let shown = self.model.shown_selectivities(self, &table);
-        let filters = table.filters.iter().zip(shown);
-        filters
-            .map(|(filter, shown)| (filter.positions.to_vec(), filter.predicates.to_vec(), shown))
-            .collect()
     }
 }
 

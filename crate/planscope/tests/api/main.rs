@@ -1,3 +1,4 @@
+mod estimator;
 mod golden;
 mod pipeline;
 mod rules;

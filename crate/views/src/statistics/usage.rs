@@ -41,12 +41,16 @@ pub(super) fn table_uses(run: &Run) -> Vec<TableUse<'_>> {
     for (plan, scan) in scans {
         let table = scan.table.id;
         let stored = |position| TableColumn { table, position };
+        let Some(filtered) = estimator.table(plan) else {
+            continue;
+        };
+        let shown = estimator.model.shown_selectivities(&estimator, &filtered);
         let mut filters = Vec::new();
-        for (positions, conjuncts, selectivity) in estimator.filters(plan) {
-            if !positions.is_empty() {
+        for (filter, selectivity) in filtered.filters.iter().zip(shown) {
+            if !filter.positions.is_empty() {
                 filters.push(Filter {
-                    columns: positions.into_iter().map(stored).collect(),
-                    conjuncts,
+                    columns: filter.positions.iter().copied().map(stored).collect(),
+                    conjuncts: filter.predicates.to_vec(),
                     selectivity,
                 });
             }
