@@ -47,6 +47,13 @@ impl<T: PartialEq> EqualityClasses<T> {
                 .is_some_and(|class| self.classes[class].contains(b))
     }
 
+    /// Makes the class of `member` the earliest, so that its members lead in the next merge.
+    pub fn move_to_front(&mut self, member: &T) {
+        if let Some(class) = self.class_of(member) {
+            self.classes[..=class].rotate_right(1);
+        }
+    }
+
     pub fn into_classes(self) -> Vec<Vec<T>> {
         self.classes
     }

@@ -216,11 +216,13 @@ impl JoinGraph {
     }
 }
 
-/// Merges the transitive pairs into classes, each in the place of the last of its pairs.
+/// Merges the transitive pairs into classes, each in the place of the last of its pairs. That order, and
+/// the order of the members, is the order of a filter's keys.
 fn merge_transitive(pairs: Vec<Class>) -> Vec<Class> {
     let mut equal = EqualityClasses::default();
     for pair in pairs.iter().filter(|pair| pair.is_transitive()) {
         equal.equate(pair.members[0].clone(), pair.members[1].clone());
+        equal.move_to_front(&pair.members[0]);
     }
     let (mut merged, mut classes) = (equal.into_classes(), Vec::new());
     for pair in pairs.into_iter().rev() {
