@@ -29,8 +29,6 @@ export interface Call {
   run?: RunKey | undefined;
   method: string;
   args: unknown[];
-  /** Which arguments stand for functions on the page, such as a progress callback. */
-  callbacks?: number[];
   /** Calls of one batch with the same key are the same question, and are answered once. */
   key?: string | undefined;
   /** It changes the engine, so the runs made before it are out of date. */
@@ -47,11 +45,11 @@ export type Reply = { value: unknown } | { failure: Failure };
 
 export type ToWorker = { module: WebAssembly.Module } | { calls: Call[] };
 
-export type FromWorker =
-  // After a crash, which befell the last call that has a reply, the module's memory cannot be trusted.
-  | { replies: Reply[]; crashed: boolean }
-  // A call of a function that the page passed as an argument.
-  | { call: number; argument: number; values: unknown[] };
+export interface FromWorker {
+  replies: Reply[];
+  /** After a crash, which befell the last call that has a reply, the module's memory cannot be trusted. */
+  crashed: boolean;
+}
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof Error) return { ...error, message: error.message };

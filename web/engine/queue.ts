@@ -84,7 +84,7 @@ export class WorkerQueue {
       this.worker.postMessage({ module });
       this.running.unshift(...this.prelude().map((call) => ({ ...call, settle() {} })));
     }
-    const calls = this.running.map(toCall);
+    const calls = this.running.map(({ signal, settle, ...call }): Call => call);
     // Bytes are handed over rather than copied, unless another call's crash could make us send them again.
     const args = calls.length === 1 ? calls.flatMap(({ args }) => args) : [];
     const buffers = args.flatMap((each) => (each instanceof Uint8Array ? each.buffer : []));
@@ -97,9 +97,8 @@ export class WorkerQueue {
   private spawn(): Worker {
     const worker = new EngineWorker();
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
-      if ("replies" in data) return data.crashed ? this.restart(data.replies) : this.finish(data.replies);
-      const callback = this.running[data.call]?.args[data.argument];
-      if (typeof callback === "function") callback(...data.values);
+      if (data.crashed) this.restart(data.replies);
+      else this.finish(data.replies);
     };
     worker.onerror = ({ message }) => this.fail({ message: `the engine's worker failed: ${message}` });
     return worker;
@@ -126,10 +125,4 @@ export class WorkerQueue {
     });
     if (this.waiting.length > 0) void this.schedule();
   }
-}
-
-/** What can be posted of a request. A function stays here, and the worker calls it back by its place. */
-function toCall({ signal, settle, ...call }: Request): Call {
-  const callbacks = call.args.flatMap((argument, index) => (typeof argument === "function" ? [index] : []));
-  return { ...call, callbacks, args: call.args.map((each) => (typeof each === "function" ? null : each)) };
 }

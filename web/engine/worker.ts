@@ -23,10 +23,10 @@ addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
 async function answer(calls: Call[]) {
   const replies: Reply[] = [];
   refused.clear();
-  for (const [index, call] of calls.entries()) {
+  for (const call of calls) {
     const earlier = call.key && replies[calls.findIndex(({ key }) => key === call.key)];
     try {
-      replies.push(earlier || { value: await perform(await ready, call, index) });
+      replies.push(earlier || { value: await perform(await ready, call) });
     } catch (error) {
       if (isCrash(error))
         return send({ replies: [...replies, { failure: describeCrash(error) }], crashed: true });
@@ -36,11 +36,9 @@ async function answer(calls: Call[]) {
   send({ replies, crashed: false });
 }
 
-function perform(engine: Engine, { run, method, args, callbacks = [], changesEngine }: Call, call: number) {
+function perform(engine: Engine, { run, method, args, changesEngine }: Call) {
   if (method === RELEASE) return release(args[0] as number);
   if (changesEngine) for (const owner of runs.keys()) release(owner);
-  for (const argument of callbacks)
-    args[argument] = (...values: unknown[]) => send({ call, argument, values });
   const target = run ? runFor(engine, run) : engine;
   return Reflect.apply(Reflect.get(target, method), target, args);
 }

@@ -48,8 +48,6 @@ function useCall<T>(
   const subject = run ? run.generation : `engine ${planner.revision.value}`;
   const key = method ? `${subject} ${id}` : "";
   const quick = queue === planner.foreground;
-  // A callback is its own asker's, so a call that has one is never shared.
-  const shared = !args.some((argument) => typeof argument === "function");
   const [, redraw] = useState({});
   const state = useRef<{ wanted: string; key: string; value?: T; error?: Failure }>({ wanted: "", key: "" });
   state.current.wanted = key;
@@ -61,7 +59,7 @@ function useCall<T>(
   useLayoutEffect(() => {
     if (!method) return;
     const question = { id, method, args };
-    if (run && quick && shared) questions.add(question);
+    if (run && quick) questions.add(question);
     const request = new AbortController();
     if (state.current.key !== key) {
       const counts = [countRequest(root)];
@@ -70,7 +68,7 @@ function useCall<T>(
         run: run && { owner: run.owner, generation: run.generation, scenario: run.scenario },
         method,
         args,
-        key: shared ? key : undefined,
+        key,
         signal: request.signal,
         settle(reply) {
           for (const done of counts) done();
