@@ -241,3 +241,18 @@ test("the best cost is brute force's, and the plan gives the default profile's r
   for (const op of ["MergeJoin", "IndexJoin", "IndexScan", "NestedLoopJoin", "HashJoin"])
     assert.ok(used.has(op), `no plan had a ${op}`);
 });
+
+test("the plan space is in pages, with each tree at its best sides and methods", () => {
+  const query = "SELECT * FROM R, S, R AS T WHERE R.b = S.b AND R.a = T.a AND T.b < 9 ORDER BY R.a";
+  const forced = (tree) => exercise({ "search.tree": tree }, query).explain().cost;
+  const cheapest = (a, b, last) => {
+    const firsts = [`(${a} JOIN ${b})`, `(${b} JOIN ${a})`];
+    return Math.min(
+      ...firsts.flatMap((first) => [`${first} JOIN ${last}`, `${last} JOIN ${first}`]).map(forced),
+    );
+  };
+  const expected = [cheapest("R", "S", "T"), cheapest("R", "T", "S")].sort((a, b) => a - b);
+  const { count, best, worst, worstOfAll } = exercise({}, query).planSpace();
+  assert.deepEqual([count, best.cost, worst.cost, worstOfAll], [2, ...expected, true]);
+  assert.notEqual(best.cost, worst.cost);
+});

@@ -108,3 +108,16 @@ test("the regret of a plan that was ordered anew is reckoned on the true rows of
   }
   assert.ok(checked > 0);
 });
+
+test("a tree of all the tables is judged beside the plan that has no early grouping", () => {
+  const scenarios = Array.from({ length: 40 }, (_, seed) => scenarioOf(seed + 1, {}));
+  const runs = scenarios.map((scenario) => planscope.optimize(scenario));
+  const at = runs.findIndex((run) => run.searchAt(run.stepCount - 1).block > 0);
+  const tree = "sale JOIN item JOIN shop JOIN visit";
+  const forced = planscope.optimize({ ...scenarios[at], settings: { "search.tree": tree } });
+  const judgement = runs[at].whyNot(tree);
+  assert.equal(judgement.cost, forced.explain().cost);
+  assert.match(judgement.verdict.at(-1).text, /with eager aggregation off/);
+  assert.equal(runs[at].whyNot(runs[at].searchAt(runs[at].stepCount - 1).bestText).canBeForced, false);
+  for (const run of [forced, ...runs]) run.free();
+});

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::fork::JoinBlock;
-use optimizer::join_order::{SearchedBlock, Searches};
+use optimizer::join_order::{Purpose, SearchedBlock, Searches};
 use plan::caption::count;
 use plan::{Error, Op, Plan, Result, same_name};
 use search::{Counts, RelSet};
@@ -65,6 +65,20 @@ impl Run {
     /// Of the blocks whose order runs, the one with the most relations. Of equals, the first.
     pub fn largest_block(&self) -> Option<&Rc<SearchedBlock>> {
         Some(&self.searches().all()[self.searches().largest()?])
+    }
+
+    /// If an early grouping has changed the order of the largest block, the same query planned without any.
+    /// That is the run to set beside a tree of all the query's tables.
+    pub fn without_early_grouping(&self) -> Result<Option<Run>> {
+        if self
+            .largest_block()
+            .is_none_or(|largest| matches!(largest.purpose, Purpose::Query))
+        {
+            return Ok(None);
+        }
+        let mut settings = self.settings().clone();
+        settings.passes.eager_aggregation = false;
+        self.with_settings(settings).map(Some)
     }
 
     /// The block with this number, or the largest, and its number.

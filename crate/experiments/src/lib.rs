@@ -37,6 +37,9 @@ pub use registry::{EXPERIMENTS, Entry};
 pub use sheet::{Sheet, Tabular};
 pub use what_if::{NamedPlan, WhatIf};
 
+/// Follows a verdict that was reached on [`engine::Run::without_early_grouping`].
+const WITHOUT_EARLY_GROUPING: &str = " That is with eager aggregation off: the plan that runs groups early, and joins in another order.";
+
 /// One plan's cost over another's, however small they are. A plan costs nothing if all its joins are empty:
 /// the result is then raised to one row, which adds 1 to both costs.
 fn cost_ratio(cost: f64, base: f64) -> f64 {

@@ -164,6 +164,11 @@ impl Matcher<'_> {
 
 /// `real` must be a plan of this run's query.
 pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
+    if let Some(ungrouped) = run.without_early_grouping()? {
+        let mut comparison = compare_with_real(&ungrouped, real)?;
+        comparison.verdict += crate::WITHOUT_EARLY_GROUPING;
+        return Ok(comparison);
+    }
     let searched = run
         .largest_block()
         .ok_or_else(|| Error::input("the query has no joins to compare"))?;

@@ -2,7 +2,7 @@
 
 use engine::Run;
 use optimizer::fork::JoinBlock;
-use optimizer::join_order::{Proposal, objection, tree_text};
+use optimizer::join_order::{Proposal, Purpose, objection, tree_text};
 use plan::caption::number;
 use plan::{Caption, Link, Result, Role};
 use search::{JoinTree, RelSet};
@@ -35,6 +35,8 @@ pub struct Judgement {
     pub tree: Option<JoinNode>,
     pub cost: Option<f64>,
     pub chosen_cost: f64,
+    /// The setting `search.tree` forces a tree of the query's own tables, not one around an early grouping.
+    pub can_be_forced: bool,
     /// Its cost over the chosen plan's.
     pub ratio: Option<f64>,
     /// The lowest join that is illegal, or that the search did not keep.
@@ -73,13 +75,23 @@ impl Experiment for Judgement {
     fn start(run: &Run, request: WhyNotRequest) -> Result<Judgement> {
         let problem = JoinProblem::of_block(run, request.block)?;
         let (block, chosen) = (&problem.searched.block, &problem.searched.solution.tree);
-        let joins = Proposal::parse(&request.tree)?.joins(block)?;
+        let joins = Proposal::parse(&request.tree)?.joins(block);
+        if joins.is_err()
+            && request.block.is_none()
+            && let Some(ungrouped) = run.without_early_grouping()?
+        {
+            let mut judgement = Judgement::start(&ungrouped, request)?;
+            judgement.verdict = judgement.verdict.text(crate::WITHOUT_EARLY_GROUPING);
+            return Ok(judgement);
+        }
+        let joins = joins?;
         let tree = problem.costed(joins.clone());
         let is_on_graph = |&(left, right): &(RelSet, RelSet)| block.graph.connects(left, right);
         let mut judgement = Judgement {
             plan: problem.text(&tree),
             leaves_graph: !joins.iter().all(is_on_graph),
             chosen_cost: chosen.cost,
+            can_be_forced: matches!(problem.searched.purpose, Purpose::Query),
             ..Judgement::default()
         };
         if let Some((culprit, reason)) = objection(block, &joins) {

@@ -129,10 +129,14 @@ function Proposal({ judgement, error, onClose }: FrameProps & { judgement?: Judg
         {judgement?.legal && (
           <div class="row no-export">
             {loss && <Button onClick={() => showLoss(loss)}>Show where it lost</Button>}
-            <Button onClick={() => force(judgement.plan, "search")}>Force it</Button>
-            <Button class="primary" onClick={() => force(judgement.plan, "run")}>
-              Force and run it
-            </Button>
+            {judgement.canBeForced && (
+              <>
+                <Button onClick={() => force(judgement.plan, "search")}>Force it</Button>
+                <Button class="primary" onClick={() => force(judgement.plan, "run")}>
+                  Force and run it
+                </Button>
+              </>
+            )}
           </div>
         )}
       </div>
