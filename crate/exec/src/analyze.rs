@@ -10,10 +10,11 @@ use plan::statistics::{
     ColumnFacts, ColumnStatistics, CommonValue, Sample, TableFacts, TableStatistics,
 };
 use plan::vector::{Data, Vector};
-use plan::{Catalog, DataType, Statistics, Value};
+use plan::{Catalog, DataType, Statistics, TableId, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Table;
+use crate::filter::word_of;
 use crate::key::Groups;
 
 const COMMON_VALUES: usize = 100;
@@ -64,31 +65,21 @@ impl Analysis {
     pub fn finish(mut self) -> (TableStatistics, TableFacts) {
         while !self.advance() {}
         let rows = self.table.rows();
-        self.drawn.truncate(sample_size(&self.table));
-        let sample = Some(sample(&self.table, &self.drawn));
-        let mut facts: Vec<ColumnFacts> = self
-            .columns
-            .iter()
-            .map(|column| exact_facts(column))
-            .collect();
-        for (facts, column) in facts.iter_mut().zip(self.table.columns()) {
+        let mut facts = exact_facts(rows as u64, &self.columns);
+        for (facts, column) in facts.columns.iter_mut().zip(self.table.columns()) {
             // Its text need not sort as its values do.
             if column.ty.is_opaque() {
                 facts.bounds = None;
             }
         }
-        (
-            TableStatistics {
-                rows: Some(rows as f64),
-                columns: self.columns,
-                sample,
-                ..Default::default()
-            },
-            TableFacts {
-                rows: rows as u64,
-                columns: facts,
-            },
-        )
+        self.drawn.truncate(sample_size(&self.table));
+        let statistics = TableStatistics {
+            rows: Some(rows as f64),
+            columns: self.columns,
+            sample: Some(sample(&self.table, &self.drawn)),
+            ..Default::default()
+        };
+        (statistics, facts)
     }
 }
 
@@ -100,46 +91,28 @@ pub fn add_popular_rows(
     catalog: &Catalog,
     statistics: &mut Statistics,
 ) {
-    let mut wanted = Vec::new();
-    for child in catalog.tables() {
-        for key in child
-            .foreign_keys
-            .iter()
-            .filter(|key| key.table == definition.id && key.columns.len() == 1)
-        {
-            let child = statistics.table(child.id);
-            let references = child.and_then(|child| child.rows).unwrap_or_default();
-            let common = child
-                .and_then(|child| child.column(key.columns[0]))
-                .into_iter()
-                .flat_map(|column| &column.common);
-            wanted.extend(common.map(|common| {
-                (
-                    common.fraction * references,
-                    key.referenced[0],
-                    common.value.clone(),
-                )
-            }));
-        }
-    }
-    if wanted.is_empty() || table.rows() <= SAMPLE_ROWS {
+    if table.rows() <= SAMPLE_ROWS {
         return;
     }
-    wanted.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let wanted = referenced_values(definition.id, catalog, statistics);
+    if wanted.is_empty() {
+        return;
+    }
     let mut found = vec![None; wanted.len()];
     for (position, column) in table.columns().enumerate() {
-        let here = wanted
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, wanted)| wanted.1 == position);
-        let ranks: FxHashMap<&Value, usize> =
-            here.map(|(rank, wanted)| (&wanted.2, rank)).collect();
-        for (row, value) in (0..).zip(column.values()).take_while(|_| !ranks.is_empty()) {
-            ranks
-                .get(&value)
-                .into_iter()
-                .for_each(|&rank| found[rank] = Some(row));
+        let mut ranks = FxHashMap::default();
+        for (rank, reference) in wanted.iter().enumerate() {
+            if reference.position == position {
+                ranks.entry(&reference.value).or_insert(rank);
+            }
+        }
+        if ranks.is_empty() {
+            continue;
+        }
+        for (row, value) in (0..).zip(column.values()) {
+            if let Some(&rank) = ranks.get(&value) {
+                found[rank] = Some(row);
+            }
         }
     }
     let rows: Vec<u32> = found.into_iter().flatten().take(POPULAR_ROWS).collect();
@@ -147,11 +120,45 @@ pub fn add_popular_rows(
     statistics.popular = Some(sample(table, &rows));
     if let Some(drawn) = statistics.sample.as_mut().map(Arc::make_mut) {
         drawn.rows = drawn.rows.min(sample_size(table) - rows.len());
-        drawn
-            .columns
-            .iter_mut()
-            .for_each(|column| *column = column.slice(0..drawn.rows));
+        for column in &mut drawn.columns {
+            *column = column.slice(0..drawn.rows);
+        }
     }
+}
+
+/// A common value of a foreign key, and how many rows hold it.
+struct Reference {
+    /// That of the referenced column.
+    position: usize,
+    value: Value,
+    rows: f64,
+}
+
+/// The most often referenced first.
+fn referenced_values(
+    parent: TableId,
+    catalog: &Catalog,
+    statistics: &Statistics,
+) -> Vec<Reference> {
+    let mut references = Vec::new();
+    for child in catalog.tables() {
+        let Some(known) = statistics.table(child.id) else {
+            continue;
+        };
+        for key in child.foreign_keys.iter().filter(|key| key.table == parent) {
+            if let [position] = key.columns[..]
+                && let Some(column) = known.column(position)
+            {
+                references.extend(column.common.iter().map(|common| Reference {
+                    position: key.referenced[0],
+                    value: common.value.clone(),
+                    rows: common.fraction * known.rows.unwrap_or_default(),
+                }));
+            }
+        }
+    }
+    references.sort_by(|a, b| b.rows.total_cmp(&a.rows));
+    references
 }
 
 fn sample_size(table: &Table) -> usize {
@@ -166,11 +173,13 @@ fn sample(table: &Table, rows: &[u32]) -> Arc<Sample> {
 }
 
 /// What ANALYZE's own, unedited statistics prove.
-pub(crate) fn exact_facts(column: &ColumnStatistics) -> ColumnFacts {
-    ColumnFacts {
+pub(crate) fn exact_facts(rows: u64, columns: &[Arc<ColumnStatistics>]) -> TableFacts {
+    let facts = |column: &Arc<ColumnStatistics>| ColumnFacts {
         bounds: column.min.clone().zip(column.max.clone()),
         null_free: column.null_fraction == Some(0.0),
-    }
+    };
+    let columns = columns.iter().map(facts).collect();
+    TableFacts { rows, columns }
 }
 
 /// Up to `wanted` different rows: the start of a seeded shuffle.
@@ -196,9 +205,8 @@ fn group_ids(column: &Vector) -> Vec<u32> {
     let mut groups = Groups::new(1);
     let mut ids = Vec::with_capacity(column.len());
     for start in (0..column.len()).step_by(BATCH) {
-        ids.extend(groups.assign(&[fingerprinted(
-            column.slice(start..column.len().min(start + BATCH)),
-        )]));
+        let batch = column.slice(start..column.len().min(start + BATCH));
+        ids.extend(groups.assign(&[fingerprinted(batch)]));
     }
     ids
 }
@@ -221,14 +229,9 @@ fn fingerprinted(column: Vector) -> Vector {
     let fingerprint = |&code: &u32| {
         let text = strings.get_bytes(code);
         let (words, rest) = text.as_chunks::<8>();
-        let last = rest
-            .iter()
-            .fold(0, |word, &byte| word << 8 | u64::from(byte));
-        let hash = words
-            .iter()
-            .map(|&word| u64::from_le_bytes(word))
-            .fold(mix(0, text.len() as u64), mix);
-        (mix(hash, last) >> 1) as i64
+        let words = words.iter().map(|&word| u64::from_le_bytes(word));
+        let hash = words.fold(mix(0, text.len() as u64), mix);
+        (mix(hash, word_of(rest)) >> 1) as i64
     };
     Vector {
         valid: column.valid.clone(),
@@ -257,10 +260,8 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     let order = row_order(column);
 
     let common = most_common(&tallies, present);
-    let mut common_groups: Vec<u32> = common
-        .iter()
-        .map(|tally| groups[tally.first_row as usize])
-        .collect();
+    let group_of = |tally: &Tally| groups[tally.first_row as usize];
+    let mut common_groups: Vec<u32> = common.iter().map(group_of).collect();
     common_groups.sort_unstable();
     let is_other = |row: &u32| {
         !column.is_null(*row as usize)
@@ -268,11 +269,8 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
     };
     let mut others: Vec<u32> = drawn.iter().copied().filter(is_other).collect();
     others.sort_unstable_by(|a, b| order(a, b));
-    let buckets = BUCKETS.min(
-        (tallies.len() - common.len())
-            .min(others.len())
-            .saturating_sub(1),
-    );
+    let other_values = others.len().min(tallies.len() - common.len());
+    let buckets = BUCKETS.min(other_values.saturating_sub(1));
     let bound = |index: usize| value(others[index * (others.len() - 1) / buckets]);
 
     let firsts = || tallies.iter().map(|tally| tally.first_row);
@@ -295,10 +293,9 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
         min: bounds.map(|(least, _)| value(least)),
         max: bounds.map(|(_, greatest)| value(greatest)),
         common: common.collect(),
-        histogram: if buckets == 0 {
-            Vec::new()
-        } else {
-            (0..=buckets).map(bound).collect::<Vec<Value>>()
+        histogram: match buckets {
+            0 => Vec::new(),
+            _ => (0..=buckets).map(bound).collect(),
         },
         ..ColumnStatistics::default()
     }
@@ -308,17 +305,14 @@ fn analyze_column(column: &Vector, drawn: &[u32]) -> ColumnStatistics {
 /// than four standard deviations above the average count.
 fn most_common(tallies: &[Tally], present: usize) -> Vec<Tally> {
     let average = present as f64 / tallies.len().max(1) as f64;
-    let keeps_all = tallies.len() <= COMMON_VALUES && present > tallies.len();
-    let threshold = if keeps_all {
+    let all_fit = tallies.len() <= COMMON_VALUES && present > tallies.len();
+    let threshold = if all_fit {
         0.0
     } else {
         average + 4.0 * (average - 1.0).sqrt().max(0.25)
     };
-    let mut common: Vec<Tally> = tallies
-        .iter()
-        .copied()
-        .filter(|tally| f64::from(tally.count) > threshold)
-        .collect();
+    let is_common = |tally: &&Tally| f64::from(tally.count) > threshold;
+    let mut common: Vec<Tally> = tallies.iter().filter(is_common).copied().collect();
     common.sort_unstable_by_key(|tally| (Reverse(tally.count), tally.first_row));
     common.truncate(COMMON_VALUES);
     common
@@ -346,10 +340,8 @@ fn extremes<K: Ord + Clone>(
 #[inline]
 fn text_key(text: &[u8]) -> (u64, &[u8]) {
     let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
-    (
-        u64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded)),
-        text,
-    )
+    let start = text.first_chunk().copied().unwrap_or_else(padded);
+    (u64::from_be_bytes(start), text)
 }
 
 type RowOrder<'a> = Box<dyn Fn(&u32, &u32) -> std::cmp::Ordering + 'a>;

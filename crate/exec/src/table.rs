@@ -54,15 +54,12 @@ impl Table {
 
     pub(crate) fn index(&self, columns: &[usize]) -> Arc<SortedIndex> {
         let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
-        indexes
-            .iter()
-            .find(|index| index.columns == columns)
-            .cloned()
-            .unwrap_or_else(|| {
-                let index = Arc::new(SortedIndex::new(self, columns));
-                indexes.push(index.clone());
-                index
-            })
+        if let Some(built) = indexes.iter().find(|index| index.columns == columns) {
+            return built.clone();
+        }
+        let index = Arc::new(SortedIndex::new(self, columns));
+        indexes.push(index.clone());
+        index
     }
 
     pub fn bytes(&self) -> usize {
@@ -89,18 +86,16 @@ impl TableBuilder {
 
     /// The values already have their columns' types.
     pub fn push_row(&mut self, row: &[Value]) {
-        self.columns
-            .iter_mut()
-            .zip(row)
-            .for_each(|(column, value)| column.push(value));
+        for (column, value) in self.columns.iter_mut().zip(row) {
+            column.push(value);
+        }
     }
 
     /// Copies a table's rows. Its columns already have the builder's types.
     pub fn append(&mut self, table: &Table) {
-        self.columns
-            .iter_mut()
-            .zip(table.columns())
-            .for_each(|(column, rows)| column.append(rows));
+        for (column, rows) in self.columns.iter_mut().zip(table.columns()) {
+            column.append(rows);
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -108,11 +103,7 @@ impl TableBuilder {
     }
 
     pub fn finish(self) -> Table {
-        Table::new(
-            self.columns
-                .into_iter()
-                .map(VectorBuilder::finish)
-                .collect(),
-        )
+        let columns = self.columns.into_iter().map(VectorBuilder::finish);
+        Table::new(columns.collect())
     }
 }

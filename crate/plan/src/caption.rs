@@ -77,14 +77,12 @@ impl Caption {
         self.number_as(Role::Text, value)
     }
 
-    pub fn number_as(mut self, role: Role, value: f64) -> Caption {
-        self.0.push(Fragment {
-            text: number(value),
-            role,
-            link: None,
-            value: Some(value),
-        });
-        self
+    pub fn number_as(self, role: Role, value: f64) -> Caption {
+        let mut caption = self.part(role, number(value));
+        if let Some(last) = caption.0.last_mut() {
+            last.value = Some(value);
+        }
+        caption
     }
 
     /// Links the part that was added last.
@@ -113,12 +111,11 @@ impl fmt::Display for Caption {
 /// such as 250 + 0.5 = 250.5 to be checked by eye.
 pub fn number(value: f64) -> String {
     let size = value.abs();
-    if size == 0.0 || !size.is_finite() {
-        return if size == 0.0 {
-            "0".into()
-        } else {
-            value.to_string()
-        };
+    if size == 0.0 {
+        return "0".into();
+    }
+    if !size.is_finite() {
+        return value.to_string();
     }
     if !(1e-6..1e15).contains(&size) {
         return format!("{value:.2e}");
@@ -127,27 +124,30 @@ pub fn number(value: f64) -> String {
     let decimals = (digits - 1 - libm::log10(size).floor() as i32).max(0) as usize;
     let plain = format!("{size:.decimals$}");
     let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
-    let mut text = String::from(if value < 0.0 { "−" } else { "" });
-    for (index, digit) in whole.chars().enumerate() {
-        if index > 0 && (whole.len() - index) % 3 == 0 {
+    let (sign, whole) = (if value < 0.0 { "−" } else { "" }, with_commas(whole));
+    match fraction.trim_end_matches('0') {
+        "" => format!("{sign}{whole}"),
+        fraction => format!("{sign}{whole}.{fraction}"),
+    }
+}
+
+/// Puts a comma between each three digits.
+pub(crate) fn with_commas(digits: &str) -> String {
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
             text.push(',');
         }
         text.push(digit);
     }
-    match fraction.trim_end_matches('0') {
-        "" => text,
-        fraction => format!("{text}.{fraction}"),
-    }
+    text
 }
 
 /// `1 table`, `3 tables`.
 pub fn count(amount: impl TryInto<u64>, singular: &str, plural: &str) -> String {
     let amount = amount.try_into().unwrap_or(u64::MAX);
-    format!(
-        "{} {}",
-        number(amount as f64),
-        if amount == 1 { singular } else { plural }
-    )
+    let noun = if amount == 1 { singular } else { plural };
+    format!("{} {noun}", number(amount as f64))
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::{
-    AggregateFunction, Assignment, ColumnId, Expr, ExprKind, Identities, JoinKind, JoinMethod, Op,
-    Plan, SetKind, Side, SortKey,
+    Aggregate, AggregateFunction, Assignment, ColumnId, Expr, ExprKind, FilterKind, Identities,
+    JoinKind, JoinMethod, KeyFilter, Op, Plan, SetKind, Side, SortKey, WindowCall,
 };
 
 /// How tightly a form binds; an operand that binds less tightly than its place is bracketed.
@@ -59,14 +59,10 @@ impl Describer<'_> {
 
     /// One of `count` conjuncts that will be written with AND between them.
     pub fn conjunct(self, expr: &Expr, count: usize) -> String {
-        self.operand(
-            expr,
-            if count > 1 {
-                Precedence::And
-            } else {
-                Precedence::Or
-            },
-        )
+        match count {
+            0 | 1 => self.expr(expr),
+            _ => self.operand(expr, Precedence::And),
+        }
     }
 
     fn operand(self, expr: &Expr, place: Precedence) -> String {
@@ -79,54 +75,40 @@ impl Describer<'_> {
     }
 
     fn list(self, exprs: &[Expr], place: Precedence, separator: &str) -> String {
-        exprs
-            .iter()
-            .map(|expr| self.operand(expr, place))
-            .collect::<Vec<_>>()
-            .join(separator)
+        let mut operands = Vec::new();
+        for expr in exprs {
+            operands.push(self.operand(expr, place));
+        }
+        operands.join(separator)
     }
 
     fn form(self, expr: &Expr) -> (String, Precedence) {
         use Precedence::*;
         let call = |name: &str| (format!("{name}({})", self.list(&expr.args, Or, ", ")), Atom);
         let postfix = |operand, words: &str| {
-            (
-                format!("{} {words}", self.operand(operand, Sum)),
-                Comparison,
-            )
+            let operand = self.operand(operand, Sum);
+            (format!("{operand} {words}"), Comparison)
         };
         match expr.parts() {
             (ExprKind::Column(column), _) => (self.column(*column), Atom),
             (ExprKind::Literal(value), _) => (value.to_sql(), Atom),
             (ExprKind::Parameter(name), _) => (name.to_string(), Atom),
-            (ExprKind::Compare(op), args) => (
-                self.list(args, Sum, &format!(" {} ", op.symbol())),
-                Comparison,
-            ),
+            (ExprKind::Compare(op), args) => self.infix(op.symbol(), args),
             (ExprKind::And, args) => (self.list(args, And, " AND "), And),
             (ExprKind::Or, args) => (self.list(args, Not, " OR "), Or),
             (ExprKind::Not, args) => (format!("NOT {}", self.list(args, Atom, "")), Not),
             (ExprKind::IsNull, args) => postfix(&args[0], "IS NULL"),
             (ExprKind::IsNotNull, args) => postfix(&args[0], "IS NOT NULL"),
-            (ExprKind::InList, args) => postfix(
-                &args[0],
-                &format!("IN ({})", self.list(&args[1..], Or, ", ")),
-            ),
-            (ExprKind::Case, args) => {
-                let arms = args.chunks(2).map(|arm| match arm {
-                    [_, _] => format!("WHEN {}", self.list(arm, Or, " THEN ")),
-                    _ => format!("ELSE {}", self.expr(&arm[0])),
-                });
-                (
-                    format!("CASE {} END", arms.collect::<Vec<_>>().join(" ")),
-                    Atom,
-                )
+            (ExprKind::InList, args) => {
+                let items = self.list(&args[1..], Or, ", ");
+                postfix(&args[0], &format!("IN ({items})"))
             }
+            (ExprKind::Case, args) => (self.case(args), Atom),
             (ExprKind::Coalesce, _) => call("coalesce"),
-            (ExprKind::Cast, args) => (
-                format!("CAST({} AS {})", self.expr(&args[0]), expr.ty),
-                Atom,
-            ),
+            (ExprKind::Cast, args) => {
+                let operand = self.expr(&args[0]);
+                (format!("CAST({operand} AS {})", expr.ty), Atom)
+            }
             (ExprKind::Call(function), _) if function.has_hidden_arguments() => {
                 (format!("{}()", function.name()), Atom)
             }
@@ -141,6 +123,19 @@ impl Describer<'_> {
         }
     }
 
+    fn case(self, args: &[Expr]) -> String {
+        let mut text = String::from("CASE");
+        for branch in args.chunks(2) {
+            text += if branch.len() == 2 {
+                " WHEN "
+            } else {
+                " ELSE "
+            };
+            text += &self.list(branch, Precedence::Or, " THEN ");
+        }
+        text + " END"
+    }
+
     fn infix(self, symbol: &str, args: &[Expr]) -> (String, Precedence) {
         use Precedence::*;
         let (own, left, right) = match symbol {
@@ -149,17 +144,11 @@ impl Describer<'_> {
             "||" => (Sum, Atom, Atom),
             _ => (Comparison, Sum, Sum),
         };
-        match args {
-            [a, b] => (
-                format!(
-                    "{} {symbol} {}",
-                    self.operand(a, left),
-                    self.operand(b, right)
-                ),
-                own,
-            ),
-            _ => (format!("{symbol}{}", self.list(args, Atom, ", ")), Product),
-        }
+        let [a, b] = args else {
+            return (format!("{symbol}{}", self.list(args, Atom, ", ")), Product);
+        };
+        let (a, b) = (self.operand(a, left), self.operand(b, right));
+        (format!("{a} {symbol} {b}"), own)
     }
 
     pub fn sort_key(self, key: &SortKey) -> String {
@@ -173,15 +162,19 @@ impl Describer<'_> {
     }
 
     fn order_by(self, keys: &[SortKey]) -> Option<String> {
+        if keys.is_empty() {
+            return None;
+        }
         let keys: Vec<_> = keys.iter().map(|key| self.sort_key(key)).collect();
-        (!keys.is_empty()).then(|| format!("ORDER BY {}", keys.join(", ")))
+        Some(format!("ORDER BY {}", keys.join(", ")))
     }
 
     fn call(self, name: &str, args: &[Expr], distinct: bool, filter: &Option<Expr>) -> String {
         let args = self.list(args, Precedence::Or, ", ");
-        let mut text = match name == AggregateFunction::CountStar.name() && args.is_empty() {
-            true => "count(*)".to_string(),
-            false => format!("{name}({}{args})", if distinct { "DISTINCT " } else { "" }),
+        let mut text = if name == AggregateFunction::CountStar.name() && args.is_empty() {
+            "count(*)".to_string()
+        } else {
+            format!("{name}({}{args})", if distinct { "DISTINCT " } else { "" })
         };
         if let Some(filter) = filter {
             let _ = write!(text, " FILTER (WHERE {})", self.expr(filter));
@@ -205,145 +198,101 @@ impl Describer<'_> {
 
     /// What an operator does, an item for each predicate, column or key.
     pub fn details(self, plan: &Plan) -> Vec<String> {
-        let rows = |limit: Option<u64>, offset: u64| {
-            let offset = (offset > 0).then(|| format!("OFFSET {offset}"));
-            limit
-                .map(|limit| limit.to_string())
-                .into_iter()
-                .chain(offset)
-        };
+        let mut details = Vec::new();
         match &plan.op {
             Op::Scan(_) | Op::BufferScan(_) | Op::Values { .. } | Op::SetOperation(_) => {
-                let mut names = Vec::new();
-                plan.op.for_each_own_column(&mut |column| {
-                    names.push(self.identities[column].name.to_string())
-                });
-                names
+                let mut add = |column| details.push(self.identities[column].name.to_string());
+                plan.op.for_each_own_column(&mut add);
             }
             Op::Series {
                 start, stop, step, ..
             } => {
-                vec![format!(
-                    "{} to {} by {}",
-                    self.expr(start),
-                    self.expr(stop),
-                    self.expr(step)
-                )]
+                let [start, stop, step] = [start, stop, step].map(|expr| self.expr(expr));
+                details.push(format!("{start} to {stop} by {step}"));
             }
-            Op::Filter(predicates) => predicates
-                .iter()
-                .map(|p| self.conjunct(&p.expr, predicates.len()))
-                .collect(),
-            Op::Join(join) => {
-                let predicates = join.conditions.iter().chain(&join.test);
-                predicates
-                    .clone()
-                    .map(|p| self.conjunct(&p.expr, predicates.clone().count()))
-                    .collect()
-            }
-            Op::Project(items) => items.iter().map(|item| self.assignment(item)).collect(),
-            Op::Aggregate(aggregate) => {
-                let mut items: Vec<_> = aggregate
-                    .groups
-                    .iter()
-                    .map(|group| self.assignment(group))
-                    .collect();
-                if let Some(grouping) = &aggregate.grouping_sets {
-                    let set = |set: &Vec<usize>| {
-                        set.iter()
-                            .map(|&i| items[i].as_str())
-                            .collect::<Vec<_>>()
-                            .join(", ")
-                    };
-                    items = grouping
-                        .sets
-                        .iter()
-                        .map(|members| format!("({})", set(members)))
-                        .collect();
+            Op::Filter(_) | Op::Join(_) => {
+                let mut conjuncts = Vec::new();
+                plan.op.for_each_expr(&mut |expr| conjuncts.push(expr));
+                for conjunct in &conjuncts {
+                    details.push(self.conjunct(conjunct, conjuncts.len()));
                 }
-                if let Some(first) = items
-                    .first_mut()
-                    .filter(|_| !aggregate.aggregates.is_empty())
-                {
-                    first.insert_str(0, "by ");
-                }
-                items.extend(aggregate.aggregates.iter().map(|call| {
-                    let text = self.call(
-                        call.function.name(),
-                        &call.args,
-                        call.distinct,
-                        &call.filter,
-                    );
-                    let order = self.order_by(&call.order).map(|order| format!(" {order}"));
-                    self.named(text + &order.unwrap_or_default(), call.column)
-                }));
-                items
             }
-            Op::Window(calls) => Vec::from_iter(calls.iter().map(|call| {
-                let partition = (!call.partition.is_empty()).then(|| {
-                    format!(
-                        "PARTITION BY {}",
-                        self.list(&call.partition, Precedence::Or, ", ")
-                    )
-                });
-                let over: Vec<_> = partition
-                    .into_iter()
-                    .chain(self.order_by(&call.order))
-                    .collect();
-                let text = self.call(
-                    call.function.name(),
-                    &call.args,
-                    call.distinct,
-                    &call.filter,
-                );
-                self.named(format!("{text} OVER ({})", over.join(" ")), call.column)
-            })),
-            Op::Sort(keys) => keys.iter().map(|key| self.sort_key(key)).collect(),
-            Op::Limit { limit, offset } => rows(*limit, *offset).collect(),
+            Op::Project(items) => details.extend(items.iter().map(|item| self.assignment(item))),
+            Op::Aggregate(aggregate) => return self.aggregate(aggregate),
+            Op::Window(calls) => details.extend(calls.iter().map(|call| self.window(call))),
+            Op::Sort(keys) => details.extend(keys.iter().map(|key| self.sort_key(key))),
+            Op::Limit { limit, offset } => return row_counts(*limit, *offset),
             Op::TopN {
                 keys,
                 partition,
                 limit,
                 offset,
             } => {
-                let (groups, order) = keys.split_at(*partition);
-                let each = groups
-                    .iter()
-                    .map(|key| format!("for each {}", self.expr(&key.expr)));
-                rows(Some(*limit), *offset)
-                    .chain(each)
-                    .chain(self.order_by(order))
-                    .collect()
+                details = row_counts(Some(*limit), *offset);
+                for key in &keys[..*partition] {
+                    details.push(format!("for each {}", self.expr(&key.expr)));
+                }
+                details.extend(self.order_by(&keys[*partition..]));
             }
-            Op::With(_) => Vec::new(),
-            Op::CreateFilters(filters) | Op::UseFilters(filters) => {
-                Vec::from_iter(filters.iter().map(|filter| {
-                    let direction = if matches!(plan.op, Op::CreateFilters(_)) {
-                        "to"
-                    } else {
-                        "from"
-                    };
-                    let exact = if filter.kind == crate::FilterKind::Exact {
-                        " (exact)"
-                    } else {
-                        ""
-                    };
-                    format!(
-                        "{} {direction} {}{exact}",
-                        self.list(&filter.keys, Precedence::Or, " and "),
-                        filter.peer
-                    )
-                }))
+            Op::With(_) => {}
+            Op::CreateFilters(filters) => return self.key_filters(filters, "to"),
+            Op::UseFilters(filters) => return self.key_filters(filters, "from"),
+        }
+        details
+    }
+
+    fn aggregate(self, aggregate: &Aggregate) -> Vec<String> {
+        let groups = aggregate.groups.iter();
+        let mut items: Vec<_> = groups.map(|group| self.assignment(group)).collect();
+        if let Some(grouping) = &aggregate.grouping_sets {
+            let keys = std::mem::take(&mut items);
+            for set in &grouping.sets {
+                let members: Vec<_> = set.iter().map(|&at| keys[at].as_str()).collect();
+                items.push(format!("({})", members.join(", ")));
             }
         }
+        if !items.is_empty() && !aggregate.aggregates.is_empty() {
+            items[0].insert_str(0, "by ");
+        }
+        for call in &aggregate.aggregates {
+            let name = call.function.name();
+            let mut text = self.call(name, &call.args, call.distinct, &call.filter);
+            if let Some(order) = self.order_by(&call.order) {
+                text = format!("{text} {order}");
+            }
+            items.push(self.named(text, call.column));
+        }
+        items
+    }
+
+    fn window(self, call: &WindowCall) -> String {
+        let mut over = Vec::new();
+        if !call.partition.is_empty() {
+            let keys = self.list(&call.partition, Precedence::Or, ", ");
+            over.push(format!("PARTITION BY {keys}"));
+        }
+        over.extend(self.order_by(&call.order));
+        let name = call.function.name();
+        let text = self.call(name, &call.args, call.distinct, &call.filter);
+        self.named(format!("{text} OVER ({})", over.join(" ")), call.column)
+    }
+
+    fn key_filters(self, filters: &[KeyFilter], direction: &str) -> Vec<String> {
+        let describe = |filter: &KeyFilter| {
+            let keys = self.list(&filter.keys, Precedence::Or, " and ");
+            match filter.kind {
+                FilterKind::Exact => format!("{keys} {direction} {} (exact)", filter.peer),
+                FilterKind::Bloom { .. } => format!("{keys} {direction} {}", filter.peer),
+            }
+        };
+        filters.iter().map(describe).collect()
     }
 
     /// One operator on one line.
     pub fn line(self, plan: &Plan) -> String {
-        let separator = if plan.op.predicates().is_empty() {
-            ", "
-        } else {
-            " AND "
+        let separator = match plan.op.predicates() {
+            [] => ", ",
+            _ => " AND ",
         };
         match self.details(plan).join(separator).as_str() {
             "" => plan.title(),
@@ -353,16 +302,21 @@ impl Describer<'_> {
 
     /// The whole tree, indented, an operator on each line.
     pub fn tree(self, plan: &Plan) -> String {
-        fn write(describer: Describer, plan: &Plan, depth: usize, text: &mut String) {
-            let _ = writeln!(text, "{}{}", "  ".repeat(depth), describer.line(plan));
-            plan.inputs
-                .iter()
-                .for_each(|input| write(describer, input, depth + 1, text));
+        let (mut text, mut pending) = (String::new(), vec![(plan, 0)]);
+        while let Some((plan, depth)) = pending.pop() {
+            let _ = writeln!(text, "{}{}", "  ".repeat(depth), self.line(plan));
+            pending.extend(plan.inputs.iter().rev().map(|input| (input, depth + 1)));
         }
-        let mut text = String::new();
-        write(self, plan, 0, &mut text);
         text
     }
+}
+
+fn row_counts(limit: Option<u64>, offset: u64) -> Vec<String> {
+    let mut counts = Vec::from_iter(limit.map(|limit| limit.to_string()));
+    if offset > 0 {
+        counts.push(format!("OFFSET {offset}"));
+    }
+    counts
 }
 
 impl Plan {
@@ -412,41 +366,36 @@ impl Plan {
 
     /// The name, with the table that is read or the kind of join.
     pub fn title(&self) -> String {
-        let name = self.op_name();
+        let mut title = self.op_name().to_owned();
         match &self.op {
             Op::Scan(scan) => {
-                let alias = (scan.alias != scan.table.name).then(|| format!(" AS {}", scan.alias));
-                let index = scan
-                    .index
-                    .as_ref()
-                    .map(|index| format!(" using {}", index.name));
-                format!(
-                    "{name} {}{}{}",
-                    scan.table.name,
-                    alias.unwrap_or_default(),
-                    index.unwrap_or_default()
-                )
-            }
-            Op::BufferScan(scan) => format!("{name} {}", scan.alias),
-            Op::With(cte) => format!("{name} {}", cte.name),
-            Op::Join(join) => {
-                let notes = [
-                    (join.kind != JoinKind::Inner).then(|| join.kind.name()),
-                    join.domain.is_some().then_some("duplicate-eliminating"),
-                    (join.build == Side::Left).then_some("left side builds"),
-                ];
-                match notes
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(", ")
-                    .as_str()
-                {
-                    "" => name.into(),
-                    notes => format!("{name} ({notes})"),
+                title += &format!(" {}", scan.table.name);
+                if scan.alias != scan.table.name {
+                    title += &format!(" AS {}", scan.alias);
+                }
+                if let Some(index) = &scan.index {
+                    title += &format!(" using {}", index.name);
                 }
             }
-            _ => name.into(),
+            Op::BufferScan(scan) => title += &format!(" {}", scan.alias),
+            Op::With(cte) => title += &format!(" {}", cte.name),
+            Op::Join(join) => {
+                let mut notes = Vec::new();
+                if join.kind != JoinKind::Inner {
+                    notes.push(join.kind.name());
+                }
+                if join.domain.is_some() {
+                    notes.push("duplicate-eliminating");
+                }
+                if join.build == Side::Left {
+                    notes.push("left side builds");
+                }
+                if !notes.is_empty() {
+                    title += &format!(" ({})", notes.join(", "));
+                }
+            }
+            _ => {}
         }
+        title
     }
 }

@@ -52,17 +52,20 @@ pub struct TextRange {
 
 impl TextRange {
     pub fn of(span: Span, text: &str) -> Option<TextRange> {
-        let units =
-            |text: &str| if text.is_ascii() { text.len() } else { text.encode_utf16().count() } as u32;
-        let from = units(
-            text.get(..span.start as usize)
-                .filter(|_| span != Span::NONE)?,
-        );
-        Some(TextRange {
-            from,
-            to: from + units(text.get(span.range())?),
-        })
+        if span == Span::NONE {
+            return None;
+        }
+        let from = utf16_units(text.get(..span.start as usize)?);
+        let to = from + utf16_units(text.get(span.range())?);
+        Some(TextRange { from, to })
     }
+}
+
+fn utf16_units(text: &str) -> u32 {
+    if text.is_ascii() {
+        return text.len() as u32;
+    }
+    text.encode_utf16().count() as u32
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -120,10 +123,8 @@ impl Error {
     }
 
     pub fn unsupported(construct: impl fmt::Display) -> Error {
-        Error::new(
-            ErrorKind::Unsupported,
-            format!("{construct} is not supported"),
-        )
+        let message = format!("{construct} is not supported");
+        Error::new(ErrorKind::Unsupported, message)
     }
 
     pub fn limit(message: impl Into<String>) -> Error {
@@ -190,16 +191,10 @@ impl Error {
 
     /// If the error is in the text called `part`, which starts at `offset` in `whole`, points it there.
     pub fn moved(mut self, part: &str, whole: &Source, offset: u32) -> Error {
-        if self
-            .source
-            .as_ref()
-            .is_some_and(|source| source.name == part)
-            && self.span != Span::NONE
-        {
-            self.0.span = Span {
-                start: self.span.start + offset,
-                end: self.span.end + offset,
-            };
+        let is_in_part = matches!(&self.source, Some(source) if source.name == part);
+        if is_in_part && self.span != Span::NONE {
+            self.0.span.start += offset;
+            self.0.span.end += offset;
             self.0.source = Some(whole.clone());
         }
         self
@@ -213,18 +208,15 @@ impl Error {
 
     /// The line and column of the span's start, counted from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
-        let source = self.source.as_ref().filter(|_| self.span != Span::NONE)?;
-        let before = source.text.get(..self.span.start as usize)?;
-        let line_end = if source.text.contains('\n') {
-            '\n'
-        } else {
-            '\r'
-        };
-        let line = before.rsplit(line_end).next().unwrap_or_default();
-        Some((
-            before.matches(line_end).count() + 1,
-            line.chars().count() + 1,
-        ))
+        if self.span == Span::NONE {
+            return None;
+        }
+        let text = &self.source.as_ref()?.text;
+        let before = text.get(..self.span.start as usize)?;
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
+        let line = before.matches(line_end).count();
+        let column = before.chars().rev().take_while(|&c| c != line_end).count();
+        Some((line + 1, column + 1))
     }
 }
 

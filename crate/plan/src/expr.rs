@@ -168,12 +168,21 @@ impl Expr {
         Expr::literal(Value::Boolean(value), DataType::Boolean)
     }
 
+    pub fn bigint(value: i64) -> Expr {
+        Expr::literal(Value::Int(value), DataType::BigInt)
+    }
+
+    pub fn call(
+        function: ScalarFunction,
+        args: impl IntoIterator<Item = Expr>,
+        ty: DataType,
+    ) -> Expr {
+        Expr::new(ExprKind::Call(function), args, ty)
+    }
+
     pub fn compare(comparison: Comparison, left: Expr, right: Expr) -> Expr {
-        Expr::new(
-            ExprKind::Compare(comparison),
-            [left, right],
-            DataType::Boolean,
-        )
+        let kind = ExprKind::Compare(comparison);
+        Expr::new(kind, [left, right], DataType::Boolean)
     }
 
     /// Flattened. No operands give TRUE.
@@ -229,18 +238,16 @@ impl Expr {
     }
 
     pub fn as_column(&self) -> Option<ColumnId> {
-        if let ExprKind::Column(id) = self.kind {
-            Some(id)
-        } else {
-            None
+        match self.kind {
+            ExprKind::Column(id) => Some(id),
+            _ => None,
         }
     }
 
     pub fn as_literal(&self) -> Option<&Value> {
-        if let ExprKind::Literal(value) = &self.kind {
-            Some(value)
-        } else {
-            None
+        match &self.kind {
+            ExprKind::Literal(value) => Some(value),
+            _ => None,
         }
     }
 
@@ -287,6 +294,21 @@ impl Expr {
     /// Whether this expression or any part of it passes `test`.
     pub fn any(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
         test(self) || self.args.iter().any(|arg| arg.any(test))
+    }
+
+    /// Visits every part, parents first.
+    pub fn walk(&self, visit: &mut dyn FnMut(&Expr)) {
+        visit(self);
+        self.args.iter().for_each(|arg| arg.walk(visit));
+    }
+
+    /// How many parts lie on the longest way down, this one included.
+    pub fn depth(&self) -> usize {
+        1 + self.args.iter().map(Expr::depth).max().unwrap_or(0)
+    }
+
+    pub fn reads_columns(&self) -> bool {
+        self.any(&mut |part| part.as_column().is_some())
     }
 
     pub fn for_each_column(&self, visit: &mut dyn FnMut(ColumnId)) {
@@ -347,10 +369,6 @@ pub struct Predicate {
 impl Predicate {
     /// The same predicate, reworded.
     pub fn with_expr(&self, expr: Expr) -> Predicate {
-        Predicate {
-            id: self.id,
-            span: self.span,
-            expr,
-        }
+        Predicate { expr, ..*self }
     }
 }

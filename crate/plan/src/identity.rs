@@ -163,8 +163,9 @@ impl ColumnSet {
     /// In ascending order.
     pub fn iter(&self) -> impl Iterator<Item = ColumnId> + '_ {
         self.0.iter().enumerate().flat_map(|(index, &word)| {
-            let nonzero = |bits: u64| (bits != 0).then_some(bits);
-            std::iter::successors(nonzero(word), move |bits| nonzero(bits & (bits - 1)))
+            // Each step clears the lowest bit that is set.
+            std::iter::successors(Some(word), |bits| Some(bits & bits.wrapping_sub(1)))
+                .take_while(|&bits| bits != 0)
                 .map(move |bits| ColumnId(index as u32 * 64 + bits.trailing_zeros()))
         })
     }

@@ -173,10 +173,9 @@ pub enum Side {
 
 impl Side {
     pub fn other(self) -> Side {
-        if self == Side::Left {
-            Side::Right
-        } else {
-            Side::Left
+        match self {
+            Side::Left => Side::Right,
+            Side::Right => Side::Left,
         }
     }
 
@@ -279,6 +278,17 @@ pub struct Aggregate {
     pub grouping_sets: Option<GroupingSets>,
 }
 
+impl Aggregate {
+    /// Without grouping sets.
+    pub fn new(groups: Vec<Assignment>, aggregates: Vec<AggregateCall>) -> Aggregate {
+        Aggregate {
+            groups,
+            aggregates,
+            grouping_sets: None,
+        }
+    }
+}
+
 /// With grouping sets no group is a pass-through, since a set that omits it outputs NULL.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GroupingSets {
@@ -309,6 +319,12 @@ impl AggregateCall {
             order: Vec::new(),
         }
     }
+
+    /// Its arguments, its filter and its sort keys.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let keys = self.order.iter().map(|key| &key.expr);
+        self.args.iter().chain(&self.filter).chain(keys)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -316,6 +332,17 @@ pub struct SortKey {
     pub expr: Expr,
     pub descending: bool,
     pub nulls_first: bool,
+}
+
+impl SortKey {
+    /// NULLs last.
+    pub fn ascending(expr: Expr) -> SortKey {
+        SortKey {
+            expr,
+            descending: false,
+            nulls_first: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -328,6 +355,15 @@ pub struct WindowCall {
     pub partition: Vec<Expr>,
     pub order: Vec<SortKey>,
     pub frame: Frame,
+}
+
+impl WindowCall {
+    /// Its arguments, its filter, its partition and its sort keys.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let keys = self.order.iter().map(|key| &key.expr);
+        let operands = self.args.iter().chain(&self.filter);
+        operands.chain(&self.partition).chain(keys)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -90,9 +90,8 @@ pub struct IndexStatistics {
 impl TableStatistics {
     /// Of two entries for one index, the later counts.
     pub fn index(&self, name: &str) -> Option<&IndexStatistics> {
-        self.indexes
-            .iter()
-            .rfind(|index| crate::same_name(&index.name, name))
+        let mut indexes = self.indexes.iter();
+        indexes.rfind(|index| same_name(&index.name, name))
     }
 
     pub fn column(&self, position: usize) -> Option<&ColumnStatistics> {
@@ -135,26 +134,16 @@ impl ColumnStatistics {
 
     /// The least and the greatest value, as stated or as the histogram and the common values show them.
     pub fn bounds(&self) -> Option<(&Value, &Value)> {
-        let known = || {
-            let ends = self
-                .histogram
-                .first()
-                .into_iter()
-                .chain(self.histogram.last());
-            ends.chain(self.common.iter().map(|common| &common.value))
-        };
+        let (mut min, mut max) = (self.min.as_ref(), self.max.as_ref());
         // Common values alone are bounds only if there are no others.
-        let complete = self.buckets() > 0 || self.other_fraction() < 1e-6;
-        let min = self
-            .min
-            .as_ref()
-            .or_else(|| known().min().filter(|_| complete))?;
-        Some((
-            min,
-            self.max
-                .as_ref()
-                .or_else(|| known().max().filter(|_| complete))?,
-        ))
+        if self.buckets() > 0 || self.other_fraction() < 1e-6 {
+            let ends = [self.histogram.first(), self.histogram.last()];
+            let common = self.common.iter().map(|common| &common.value);
+            let known = ends.into_iter().flatten().chain(common);
+            min = min.or_else(|| known.clone().min());
+            max = max.or_else(|| known.max());
+        }
+        min.zip(max)
     }
 
     pub fn buckets(&self) -> usize {
@@ -162,10 +151,8 @@ impl ColumnStatistics {
     }
 
     pub fn bucket_share(&self, bucket: usize) -> f64 {
-        self.bucket_shares
-            .get(bucket)
-            .copied()
-            .unwrap_or(1.0 / self.buckets() as f64)
+        let even = 1.0 / self.buckets() as f64;
+        self.bucket_shares.get(bucket).copied().unwrap_or(even)
     }
 }
 
@@ -241,10 +228,7 @@ pub struct Cardinalities {
 impl Cardinalities {
     /// The bit that stands for an alias. `None` once there are too many.
     fn bit(&mut self, alias: &str) -> Option<u128> {
-        let known = self
-            .aliases
-            .iter()
-            .position(|known| same_name(known, alias));
+        let known = self.aliases.iter().position(|own| same_name(own, alias));
         let index = known.unwrap_or_else(|| {
             self.aliases.push(alias.into());
             self.aliases.len() - 1
@@ -253,9 +237,10 @@ impl Cardinalities {
     }
 
     pub fn state(&mut self, aliases: &[String], rows: f64, propagate: bool) -> Option<()> {
-        let relations = aliases
-            .iter()
-            .try_fold(0, |set, alias| Some(set | self.bit(alias)?))?;
+        let mut relations = 0;
+        for alias in aliases {
+            relations |= self.bit(alias)?;
+        }
         self.entries.push(StatedRows {
             relations,
             rows,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::{
-    ColumnId, ColumnSet, Expr, Identities, Join, JoinKind, JoinMethod, Name, NodeId, Op, Span,
+    Aggregate, AggregateCall, Assignment, ColumnId, ColumnSet, Expr, Identities, Join, JoinKind,
+    JoinMethod, KeyFilter, Name, NodeId, Op, Predicate, SortKey, Span, WindowCall,
 };
 
 #[derive(Debug)]
@@ -37,9 +38,9 @@ impl Plan {
     #[inline(never)]
     fn assemble(id: NodeId, span: Span, op: Op, inputs: SmallVec<[Plan; 2]>) -> Plan {
         let mut output = ColumnSet::default();
-        inputs[op.passed_inputs()]
-            .iter()
-            .for_each(|input| output.add_all(&input.output));
+        for input in &inputs[op.passed_inputs()] {
+            output.add_all(&input.output);
+        }
         op.for_each_own_column(&mut |column| output.insert(column));
         if let Op::Join(join) = &op {
             output.remove_all(&join.dropped);
@@ -173,11 +174,17 @@ impl Plan {
     }
 
     pub fn as_join(&self) -> Option<&Join> {
-        if let Op::Join(join) = &self.op {
-            Some(join)
-        } else {
-            None
+        match &self.op {
+            Op::Join(join) => Some(join),
+            _ => None,
         }
+    }
+
+    /// Whether any expression of any operator passes `test`.
+    pub fn any_expr(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |node| node.op.for_each_expr(&mut |expr| found |= test(expr)));
+        found
     }
 
     /// If `expr` equates something from a join's left input with something from its right, those two.
@@ -225,23 +232,23 @@ macro_rules! visit_exprs {
             } => [start, stop, step].into_iter().for_each($visit),
             Op::Filter(predicates) => predicates
                 .$iter()
-                .for_each(|crate::Predicate { expr, .. }| $visit(expr)),
+                .for_each(|Predicate { expr, .. }| $visit(expr)),
             Op::Project(items) => items
                 .$iter()
-                .for_each(|crate::Assignment { expr, .. }| $visit(expr)),
+                .for_each(|Assignment { expr, .. }| $visit(expr)),
             Op::Join(Join {
                 conditions, test, ..
             }) => conditions
                 .$iter()
                 .chain(test)
-                .for_each(|crate::Predicate { expr, .. }| $visit(expr)),
-            Op::Aggregate(crate::Aggregate {
+                .for_each(|Predicate { expr, .. }| $visit(expr)),
+            Op::Aggregate(Aggregate {
                 groups, aggregates, ..
             }) => {
                 groups
                     .$iter()
-                    .for_each(|crate::Assignment { expr, .. }| $visit(expr));
-                for crate::AggregateCall {
+                    .for_each(|Assignment { expr, .. }| $visit(expr));
+                for AggregateCall {
                     args,
                     filter,
                     order,
@@ -249,13 +256,11 @@ macro_rules! visit_exprs {
                 } in aggregates
                 {
                     args.$iter().chain(filter).for_each(&mut *$visit);
-                    order
-                        .$iter()
-                        .for_each(|crate::SortKey { expr, .. }| $visit(expr));
+                    order.$iter().for_each(|SortKey { expr, .. }| $visit(expr));
                 }
             }
             Op::Window(calls) => {
-                for crate::WindowCall {
+                for WindowCall {
                     args,
                     filter,
                     partition,
@@ -267,17 +272,15 @@ macro_rules! visit_exprs {
                         .chain(filter)
                         .chain(partition)
                         .for_each(&mut *$visit);
-                    order
-                        .$iter()
-                        .for_each(|crate::SortKey { expr, .. }| $visit(expr));
+                    order.$iter().for_each(|SortKey { expr, .. }| $visit(expr));
                 }
             }
-            Op::Sort(keys) | Op::TopN { keys, .. } => keys
-                .$iter()
-                .for_each(|crate::SortKey { expr, .. }| $visit(expr)),
+            Op::Sort(keys) | Op::TopN { keys, .. } => {
+                keys.$iter().for_each(|SortKey { expr, .. }| $visit(expr))
+            }
             Op::CreateFilters(filters) | Op::UseFilters(filters) => filters
                 .$iter()
-                .for_each(|crate::KeyFilter { keys, .. }| keys.$iter().for_each(&mut *$visit)),
+                .for_each(|KeyFilter { keys, .. }| keys.$iter().for_each(&mut *$visit)),
             Op::Scan(_)
             | Op::Limit { .. }
             | Op::SetOperation(_)
@@ -326,19 +329,14 @@ impl Op {
                 ..
             }) => visit(*column),
             Op::Project(items) => items.iter().for_each(|item| visit(item.column)),
-            Op::Aggregate(aggregate) => {
-                aggregate
-                    .groups
-                    .iter()
-                    .for_each(|group| visit(group.column));
-                aggregate
-                    .aggregates
-                    .iter()
-                    .for_each(|call| visit(call.column));
-                aggregate
-                    .grouping_sets
-                    .iter()
-                    .for_each(|sets| visit(sets.id));
+            Op::Aggregate(Aggregate {
+                groups,
+                aggregates,
+                grouping_sets,
+            }) => {
+                groups.iter().for_each(|group| visit(group.column));
+                aggregates.iter().for_each(|call| visit(call.column));
+                grouping_sets.iter().for_each(|sets| visit(sets.id));
             }
             Op::Window(calls) => calls.iter().for_each(|call| visit(call.column)),
             _ => {}
@@ -363,13 +361,10 @@ impl Op {
     }
 
     /// A filter's predicates, or a join's conditions.
-    pub fn predicates(&self) -> &[crate::Predicate] {
+    pub fn predicates(&self) -> &[Predicate] {
         match self {
-            Op::Filter(predicates)
-            | Op::Join(Join {
-                conditions: predicates,
-                ..
-            }) => predicates,
+            Op::Filter(predicates) => predicates,
+            Op::Join(join) => &join.conditions,
             _ => &[],
         }
     }

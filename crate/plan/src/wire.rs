@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::types::DataType;
 use crate::value::Value;
-use crate::vector::Vector;
+use crate::vector::{Vector, VectorBuilder};
 
 /// A type's name, and what that leaves out.
 #[derive(Serialize, Deserialize)]
@@ -75,10 +75,7 @@ fn named(name: &str) -> Option<DataType> {
     use DataType::*;
     let mut parts = name.trim_end_matches(')').split(['(', ',']);
     let word = parts.next()?;
-    let (limit, scale): (Option<u32>, _) = (
-        parts.next().and_then(|part| part.parse().ok()),
-        parts.next(),
-    );
+    let limit: Option<u32> = parts.next().and_then(|part| part.parse().ok());
     let digits = limit.map_or(crate::types::SECOND_DIGITS, |digits| digits as u8);
     Some(match word {
         "NULL" => Null,
@@ -88,7 +85,7 @@ fn named(name: &str) -> Option<DataType> {
         "BIGINT" => BigInt,
         "DECIMAL" => Decimal {
             precision: Some(limit? as u16),
-            scale: scale?.parse().ok()?,
+            scale: parts.next()?.parse().ok()?,
         },
         "NUMERIC" => Numeric,
         "REAL" => Real,
@@ -110,7 +107,10 @@ fn named(name: &str) -> Option<DataType> {
 }
 
 fn cell(value: &Value) -> Option<String> {
-    (!value.is_null()).then(|| value.to_string())
+    match value {
+        Value::Null => None,
+        _ => Some(value.to_string()),
+    }
 }
 
 fn parse_cell<E: Error>(cell: Option<String>, ty: DataType) -> Result<Value, E> {
@@ -135,11 +135,8 @@ impl<'de> Deserialize<'de> for Value {
 
 impl Serialize for Vector {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (
-            WireType::from(self.ty),
-            self.values().map(|value| cell(&value)).collect::<Vec<_>>(),
-        )
-            .serialize(serializer)
+        let cells: Vec<_> = self.values().map(|value| cell(&value)).collect();
+        (WireType::from(self.ty), cells).serialize(serializer)
     }
 }
 
@@ -147,10 +144,10 @@ impl<'de> Deserialize<'de> for Vector {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Vector, D::Error> {
         let (ty, cells): (WireType, Vec<Option<String>>) = Deserialize::deserialize(deserializer)?;
         let ty = ty.read()?;
-        let values = cells
-            .into_iter()
-            .map(|cell| parse_cell(cell, ty))
-            .collect::<Result<Vec<_>, _>>()?;
-        Ok(Vector::from_values(ty, &values))
+        let mut builder = VectorBuilder::new(ty);
+        for cell in cells {
+            builder.push(&parse_cell(cell, ty)?);
+        }
+        Ok(builder.finish())
     }
 }

@@ -27,6 +27,10 @@ struct Picked {
 }
 
 impl Rows {
+    fn picked(rows: Vec<u32>, padded: bool) -> Rows {
+        Rows::Picked(Rc::new(Picked { rows, padded }))
+    }
+
     fn same(&self, other: &Rows) -> bool {
         match (self, other) {
             (Rows::From(a), Rows::From(b)) => a == b,
@@ -53,10 +57,7 @@ impl Rows {
                     .collect()
             }
         };
-        Rows::Picked(Rc::new(Picked {
-            rows,
-            padded: padded || self.is_padded(),
-        }))
+        Rows::picked(rows, padded || self.is_padded())
     }
 }
 
@@ -71,6 +72,16 @@ struct Column {
 }
 
 impl Column {
+    fn whole(id: ColumnId, source: Arc<Vector>) -> Column {
+        Column {
+            id,
+            source,
+            rows: Rows::From(0),
+            borrowed: false,
+            gathered: OnceCell::new(),
+        }
+    }
+
     fn with_rows(&self, rows: Rows) -> Column {
         Column {
             rows,
@@ -98,14 +109,9 @@ pub struct Batch {
 impl Batch {
     /// Each vector is `len` long.
     pub fn new(len: usize, columns: impl IntoIterator<Item = (ColumnId, Vector)>) -> Batch {
-        let mut batch = Batch {
-            len,
-            columns: Vec::new(),
-        };
-        columns
-            .into_iter()
-            .for_each(|(id, vector)| batch.push(id, vector));
-        batch
+        let column = |(id, vector)| Column::whole(id, Arc::new(vector));
+        let columns = columns.into_iter().map(column).collect();
+        Batch { len, columns }
     }
 
     /// Reads vectors that outlive the batch, such as a table's.
@@ -114,16 +120,11 @@ impl Batch {
         columns: impl IntoIterator<Item = (ColumnId, Arc<Vector>)>,
     ) -> Batch {
         let column = |(id, source)| Column {
-            id,
-            source,
-            rows: Rows::From(0),
             borrowed: true,
-            gathered: OnceCell::new(),
+            ..Column::whole(id, source)
         };
-        Batch {
-            len,
-            columns: columns.into_iter().map(column).collect(),
-        }
+        let columns = columns.into_iter().map(column).collect();
+        Batch { len, columns }
     }
 
     pub fn len(&self) -> usize {
@@ -139,14 +140,7 @@ impl Batch {
     }
 
     pub fn push(&mut self, id: ColumnId, vector: Vector) {
-        let source = Arc::new(vector);
-        self.columns.push(Column {
-            id,
-            source,
-            rows: Rows::From(0),
-            borrowed: false,
-            gathered: OnceCell::new(),
-        });
+        self.columns.push(Column::whole(id, Arc::new(vector)));
     }
 
     /// Adds `other`'s column `from` under the name `id`, without gathering it.
@@ -191,10 +185,9 @@ impl Batch {
     pub fn slice(&self, range: Range<usize>) -> Batch {
         self.map_rows(range.len(), &|rows| match rows {
             Rows::From(start) => Rows::From(start + range.start as u32),
-            Rows::Picked(picked) => Rows::Picked(Rc::new(Picked {
-                rows: picked.rows[range.clone()].to_vec(),
-                padded: picked.padded,
-            })),
+            Rows::Picked(picked) => {
+                Rows::picked(picked.rows[range.clone()].to_vec(), picked.padded)
+            }
         })
     }
 
@@ -212,77 +205,58 @@ impl Batch {
 
     /// The memory that the batch keeps alive.
     pub fn bytes(&self) -> usize {
-        let row_numbers = |(index, column): (usize, &Column)| {
-            let first = !self.columns[..index]
-                .iter()
-                .any(|earlier| earlier.rows.same(&column.rows));
-            if first && matches!(column.rows, Rows::Picked(_)) {
-                4 * self.len
-            } else {
-                0
+        let mut bytes = size_of_val(self.columns.as_slice());
+        for (index, column) in self.columns.iter().enumerate() {
+            if matches!(column.rows, Rows::Picked(_)) && self.sharer_of(index).is_none() {
+                bytes += 4 * self.len;
             }
-        };
-        let values = |column: &Column| {
-            if column.borrowed {
-                0
-            } else {
-                column.source.bytes()
+            if !column.borrowed {
+                bytes += column.source.bytes();
             }
-        };
-        let columns = self.columns.iter();
-        columns.clone().enumerate().map(row_numbers).sum::<usize>()
-            + columns
-                .map(|column| size_of::<Column>() + values(column))
-                .sum::<usize>()
+        }
+        bytes
     }
 
     /// Joins batches that have the same columns. The caller keeps the result and
     /// accounts for it, so batches picked from it count as borrowing.
     pub fn concat(mut parts: Vec<Batch>) -> Batch {
-        parts
-            .iter_mut()
-            .for_each(|part| part.columns.sort_by_key(|column| column.id));
+        for part in &mut parts {
+            part.columns.sort_by_key(|column| column.id);
+        }
         let Some(first) = parts.first() else {
             return Batch::default();
         };
-        let mut whole = Batch {
-            len: parts.iter().map(Batch::len).sum(),
-            columns: Vec::new(),
-        };
+        let mut columns: Vec<Column> = Vec::new();
         // Columns whose row numbers have been joined, which others from the same table can share.
         let mut joined: Vec<usize> = Vec::new();
         for (index, column) in first.columns.iter().enumerate() {
-            let pieces = || parts.iter().map(|part| (&part.columns[index], part.len));
-            let column = if pieces().all(|(piece, _)| Arc::ptr_eq(&piece.source, &column.source)) {
-                let alike = |&&other: &&usize| {
-                    parts
-                        .iter()
-                        .all(|part| part.columns[other].rows.same(&part.columns[index].rows))
-                };
-                let shared = joined
-                    .iter()
-                    .find(alike)
-                    .map(|&other| whole.columns[other].rows.clone());
-                column.with_rows(shared.unwrap_or_else(|| {
-                    joined.push(index);
-                    concat_rows(&parts, index)
-                }))
-            } else {
-                let vectors: Vec<Vector> = pieces()
-                    .map(|(piece, len)| piece.clone().vector(len).clone())
-                    .collect();
-                let source = Arc::new(Vector::concat(column.source.ty, &vectors));
-                Column {
-                    source,
-                    ..column.with_rows(Rows::From(0))
-                }
+            let has_its_source =
+                |part: &Batch| Arc::ptr_eq(&part.columns[index].source, &column.source);
+            let has_its_rows = |other: usize| {
+                let same = |part: &Batch| part.columns[other].rows.same(&part.columns[index].rows);
+                parts.iter().all(same)
             };
-            whole.columns.push(Column {
-                borrowed: true,
-                ..column
-            });
+            let mut whole = if !parts.iter().all(has_its_source) {
+                let gather = |part: &Batch| part.columns[index].clone().vector(part.len).clone();
+                let vectors: Vec<Vector> = parts.iter().map(gather).collect();
+                Column::whole(column.id, Vector::concat(column.source.ty, &vectors).into())
+            } else if let Some(&other) = joined.iter().find(|&&other| has_its_rows(other)) {
+                column.with_rows(columns[other].rows.clone())
+            } else {
+                joined.push(index);
+                column.with_rows(concat_rows(&parts, index))
+            };
+            whole.borrowed = true;
+            columns.push(whole);
         }
-        whole
+        let len = parts.iter().map(Batch::len).sum();
+        Batch { len, columns }
+    }
+
+    /// An earlier column that has the same row numbers.
+    fn sharer_of(&self, index: usize) -> Option<usize> {
+        let (mut earlier, rows) = (self.columns[..index].iter(), &self.columns[index].rows);
+        earlier.rposition(|column| column.rows.same(rows))
     }
 
     fn find(&self, id: ColumnId) -> Result<&Column> {
@@ -293,13 +267,10 @@ impl Batch {
     fn map_rows(&self, len: usize, map: &dyn Fn(&Rows) -> Rows) -> Batch {
         let mut columns: Vec<Column> = Vec::with_capacity(self.columns.len());
         for (index, column) in self.columns.iter().enumerate() {
-            let shared = self.columns[..index]
-                .iter()
-                .rposition(|earlier| earlier.rows.same(&column.rows));
-            let rows = shared.map_or_else(
-                || map(&column.rows),
-                |earlier| columns[earlier].rows.clone(),
-            );
+            let rows = match self.sharer_of(index) {
+                Some(earlier) => columns[earlier].rows.clone(),
+                None => map(&column.rows),
+            };
             columns.push(column.with_rows(rows));
         }
         Batch { len, columns }
@@ -313,9 +284,12 @@ fn concat_rows(parts: &[Batch], index: usize) -> Rows {
             .map(|part| (&part.columns[index].rows, part.len as u32))
     };
     if let Rows::From(start) = parts[0].columns[index].rows {
-        let follows =
-            |next, (rows, len): (&Rows, u32)| rows.same(&Rows::From(next)).then_some(next + len);
-        if pieces().try_fold(start, follows).is_some() {
+        let mut next = start;
+        let follows = |(rows, len): (&Rows, u32)| {
+            next += len;
+            rows.same(&Rows::From(next - len))
+        };
+        if pieces().all(follows) {
             return Rows::From(start);
         }
     }
@@ -326,8 +300,5 @@ fn concat_rows(parts: &[Batch], index: usize) -> Rows {
             Rows::Picked(picked) => rows.extend_from_slice(&picked.rows),
         }
     }
-    Rows::Picked(Rc::new(Picked {
-        rows,
-        padded: pieces().any(|(piece, _)| piece.is_padded()),
-    }))
+    Rows::picked(rows, pieces().any(|(piece, _)| piece.is_padded()))
 }

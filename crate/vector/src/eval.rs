@@ -4,11 +4,12 @@
 //! guarded row raises no error.
 
 use std::borrow::Cow;
+use std::iter::zip;
 
 use crate::Batch;
 use crate::kernel::{self, mask};
 use plan::vector::Vector;
-use plan::{DataType, Error, Expr, ExprKind, Result, Value};
+use plan::{Comparison, DataType, Error, Expr, ExprKind, Result, Value};
 
 /// The value of an expression that reads no columns.
 pub fn constant(expr: &Expr) -> Result<Value> {
@@ -24,11 +25,10 @@ pub fn evaluate(expr: &Expr, batch: &Batch) -> Result<Vector> {
         return Ok(Vector::from_values(expr.ty, []));
     }
     let vector = operand(expr, batch)?;
-    Ok(if vector.len() == batch.len() {
-        vector
-    } else {
-        vector.repeat(batch.len())
-    })
+    if vector.len() == batch.len() {
+        return Ok(vector);
+    }
+    Ok(vector.repeat(batch.len()))
 }
 
 /// The positions of the rows for which the predicate is true.
@@ -76,78 +76,60 @@ fn narrowed<'a>(batch: &'a Batch, positions: &[u32]) -> Cow<'a, Batch> {
 
 /// A value for each row, or a single one that stands for them all. The batch is not empty.
 fn operand(expr: &Expr, batch: &Batch) -> Result<Vector> {
-    let operands = || {
-        expr.args
-            .iter()
-            .map(|arg| operand(arg, batch))
-            .collect::<Result<Vec<_>>>()
-    };
+    let arg = |index: usize| operand(&expr.args[index], batch);
+    let args = || (0..expr.args.len()).map(arg).collect::<Result<Vec<_>>>();
     Ok(match &expr.kind {
         ExprKind::Column(id) => batch.column(*id)?.clone(),
         ExprKind::Literal(value) => Vector::from_values(expr.ty, [value]),
-        ExprKind::Compare(comparison) => kernel::compare(
-            *comparison,
-            &operand(&expr.args[0], batch)?,
-            &operand(&expr.args[1], batch)?,
-        ),
+        ExprKind::Compare(comparison) => kernel::compare(*comparison, &arg(0)?, &arg(1)?),
         ExprKind::And => connective(&expr.args, batch, false)?,
         ExprKind::Or => connective(&expr.args, batch, true)?,
         ExprKind::Not => {
-            let input = operand(&expr.args[0], batch)?;
+            let input = arg(0)?;
             Vector::from_bools(mask::equal_to(&input, false), input.valid)
         }
-        ExprKind::IsNull => Vector::from_bools(
-            mask::not(&mask::valid(&operand(&expr.args[0], batch)?)),
-            None,
-        ),
-        ExprKind::IsNotNull => {
-            Vector::from_bools(mask::valid(&operand(&expr.args[0], batch)?), None)
-        }
-        ExprKind::InList => {
-            let (needle, items) = (operand(&expr.args[0], batch)?, &expr.args[1..]);
-            match items
-                .iter()
-                .map(Expr::as_literal)
-                .collect::<Option<Vec<_>>>()
-            {
-                Some(values) => kernel::is_in(&needle, &values),
-                None => {
-                    let equals = |item: &Expr| {
-                        Expr::compare(plan::Comparison::Equal, expr.args[0].clone(), item.clone())
-                    };
-                    connective(&items.iter().map(equals).collect::<Vec<_>>(), batch, true)?
-                }
-            }
-        }
+        ExprKind::IsNull => Vector::from_bools(mask::not(&mask::valid(&arg(0)?)), None),
+        ExprKind::IsNotNull => Vector::from_bools(mask::valid(&arg(0)?), None),
+        ExprKind::InList => in_list(&expr.args[0], &expr.args[1..], batch)?,
         ExprKind::Case => case(&expr.args, expr.ty, batch)?,
         ExprKind::Coalesce => coalesce(&expr.args, expr.ty, batch)?,
-        ExprKind::Cast => kernel::cast(&operand(&expr.args[0], batch)?, expr.ty)?,
-        ExprKind::Call(function) => kernel::call(*function, &operands()?, expr.ty)?,
+        ExprKind::Cast => kernel::cast(&arg(0)?, expr.ty)?,
+        ExprKind::Call(function) => kernel::call(*function, &args()?, expr.ty)?,
         ExprKind::Parameter(name) => {
-            let error = Error::input(format!("the parameter {name} has no value"));
-            return Err(error
-                .with_hint("a query with parameters can be planned; write in values to run it"));
+            let hint = "a query with parameters can be planned; write in values to run it";
+            return Err(Error::input(format!("the parameter {name} has no value")).with_hint(hint));
         }
         ExprKind::Opaque(name) => {
             // An operator is often unknown only because its operand is, which is then the one to name.
-            operands()?;
-            let foreign = expr
-                .args
-                .iter()
-                .find(|arg| arg.ty.is_opaque() && arg.ty != DataType::UNKNOWN);
-            return Err(match foreign {
-                Some(arg) => {
-                    Error::unsupported(format_args!("running {name} on a value of type {}", arg.ty))
-                }
-                None => Error::unsupported(format_args!("running {name}")),
-            });
+            args()?;
+            return Err(cannot_run(name, &expr.args));
         }
     })
 }
 
+fn cannot_run(name: &str, args: &[Expr]) -> Error {
+    let mut types = args.iter().map(|arg| arg.ty);
+    match types.find(|&ty| ty.is_opaque() && ty != DataType::UNKNOWN) {
+        Some(ty) => Error::unsupported(format!("running {name} on a value of type {ty}")),
+        None => Error::unsupported(format!("running {name}")),
+    }
+}
+
+fn in_list(needle: &Expr, items: &[Expr], batch: &Batch) -> Result<Vector> {
+    let needles = operand(needle, batch)?;
+    let constants: Option<Vec<_>> = items.iter().map(Expr::as_literal).collect();
+    if let Some(constants) = constants {
+        return Ok(kernel::is_in(&needles, &constants));
+    }
+    let equals = |item: &Expr| Expr::compare(Comparison::Equal, needle.clone(), item.clone());
+    connective(&items.iter().map(equals).collect::<Vec<_>>(), batch, true)
+}
+
 /// OR, which TRUE decides, or AND, which FALSE does.
 fn connective(args: &[Expr], batch: &Batch, decisive: bool) -> Result<Vector> {
-    let mut open = vec![true; batch.len()];
+    let all_rows = || vec![true; batch.len()];
+    let mut open = all_rows();
+    // The rows in which no operand was NULL, once one has been.
     let mut known: Option<Vec<bool>> = None;
     for arg in args {
         let count = mask::count(&open);
@@ -155,45 +137,30 @@ fn connective(args: &[Expr], batch: &Batch, decisive: bool) -> Result<Vector> {
             let value = evaluate(arg, batch)?;
             mask::clear(&mut open, &mask::equal_to(&value, decisive));
             if let Some(valid) = &value.valid {
-                mask::clear(
-                    known.get_or_insert_with(|| vec![true; batch.len()]),
-                    &mask::not(valid),
-                );
+                mask::clear(known.get_or_insert_with(all_rows), &mask::not(valid));
             }
         } else if count > 0 {
             let positions = mask::positions(&open);
             let value = evaluate(arg, &batch.pick(&positions))?;
-            for (&at, &decided) in positions
-                .iter()
-                .zip(mask::equal_to(&value, decisive).iter())
-            {
+            let decided = mask::equal_to(&value, decisive);
+            for (&at, &decided) in positions.iter().zip(decided.iter()) {
                 open[at as usize] = !decided;
             }
-            for at in value
-                .valid
-                .iter()
-                .flat_map(|valid| mask::positions(&mask::not(valid)))
-            {
-                known.get_or_insert_with(|| vec![true; batch.len()])
-                    [positions[at as usize] as usize] = false;
+            if let Some(valid) = &value.valid {
+                for at in mask::positions(&mask::not(valid)) {
+                    known.get_or_insert_with(all_rows)[positions[at as usize] as usize] = false;
+                }
             }
         }
     }
-    let valid = known.map(|known| {
-        known
-            .iter()
-            .zip(&open)
-            .map(|(&known, &open)| known | !open)
-            .collect()
-    });
-    Ok(Vector::from_bools(
-        if decisive {
-            mask::not(&open)
-        } else {
-            open.into()
-        },
-        valid,
-    ))
+    // A NULL operand matters only where no other decided.
+    let valid = known.map(|known| zip(known, &open).map(|(a, b)| a | !b).collect());
+    let values = if decisive {
+        mask::not(&open)
+    } else {
+        open.into()
+    };
+    Ok(Vector::from_bools(values, valid))
 }
 
 /// A result put together from branches, each of which settles some of the rows still open.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use plan::vector::{Bounds, Data, Vector};
 use rustc_hash::FxHashMap;
 
-use crate::key::Groups;
+use crate::key::{Groups, fill_nulls};
 
 /// The id of a key with a NULL in it, which matches nothing.
 pub const NO_KEY: u32 = u32::MAX;
@@ -18,16 +18,16 @@ impl Classes {
         let mut labels: Vec<usize> = (0..attributes).collect();
         for (a, b) in equalities {
             let (kept, merged) = (labels[a].min(labels[b]), labels[a].max(labels[b]));
-            labels
-                .iter_mut()
-                .filter(|label| **label == merged)
-                .for_each(|label| *label = kept);
+            for label in &mut labels {
+                if *label == merged {
+                    *label = kept;
+                }
+            }
         }
         let mut classes = vec![Vec::new(); attributes];
-        labels
-            .iter()
-            .enumerate()
-            .for_each(|(attribute, &label)| classes[label].push(attribute));
+        for (attribute, label) in labels.into_iter().enumerate() {
+            classes[label].push(attribute);
+        }
         classes.retain(|class| class.len() > 1);
         Classes(classes)
     }
@@ -45,18 +45,10 @@ impl Keys {
     pub fn new(attributes: &[Vector], classes: &Classes) -> Keys {
         let mut keys = Keys::default();
         for class in &classes.0 {
-            let columns: Vec<&Vector> = class
-                .iter()
-                .map(|&attribute| &attributes[attribute])
-                .collect();
+            let columns: Vec<&Vector> = class.iter().map(|&at| &attributes[at]).collect();
             let (numbered, domain) = by_offset(&columns).unwrap_or_else(|| by_hashing(&columns));
             for ((&attribute, column), mut ids) in class.iter().zip(columns).zip(numbered) {
-                if let Some(valid) = &column.valid {
-                    ids.iter_mut()
-                        .zip(valid.iter())
-                        .filter(|(_, valid)| !**valid)
-                        .for_each(|(id, _)| *id = NO_KEY);
-                }
+                fill_nulls(&mut ids, column, NO_KEY);
                 keys.ids.insert(vec![attribute], (ids.into(), domain));
             }
         }
@@ -77,48 +69,36 @@ impl Keys {
             }
         };
         let ids: Rc<[u32]> = first.iter().zip(rest.iter()).map(number).collect();
-        self.ids
-            .entry(attributes.to_vec())
-            .or_insert((ids, self.pairs.len()))
-            .clone()
+        let numbered = (ids, self.pairs.len());
+        self.ids.insert(attributes.to_vec(), numbered.clone());
+        numbered
     }
 }
 
 /// Integers that lie close together are their own ids.
 fn by_offset(columns: &[&Vector]) -> Option<(Vec<Vec<u32>>, usize)> {
-    let bounds = columns.iter().try_fold(Bounds::EMPTY, |all, column| {
-        Some(all.union(column.bounds()?))
-    })?;
-    let rows: usize = columns.iter().map(|column| column.len()).sum();
-    if bounds.span() > 4 * rows as u64 + 65_536 {
+    let (mut bounds, mut rows) = (Bounds::EMPTY, 0);
+    for column in columns {
+        bounds = bounds.union(column.bounds()?);
+        rows += column.len() as u64;
+    }
+    if bounds.span() > 4 * rows + 65_536 {
         return None;
     }
-    let offsets = |column: &&Vector| match &column.data {
-        Data::I32(items, _) => Some(
-            items
-                .iter()
-                .map(|&n| i64::from(n).wrapping_sub(bounds.low) as u32)
-                .collect(),
-        ),
-        Data::I64(items, _) => Some(
-            items
-                .iter()
-                .map(|&n| n.wrapping_sub(bounds.low) as u32)
-                .collect(),
-        ),
-        _ => None,
-    };
-    Some((
-        columns.iter().map(offsets).collect::<Option<_>>()?,
-        bounds.span() as usize,
-    ))
+    let offset = |n: i64| n.wrapping_sub(bounds.low) as u32;
+    let mut ids = Vec::new();
+    for column in columns {
+        ids.push(match &column.data {
+            Data::I32(items, _) => items.iter().map(|&n| offset(n.into())).collect(),
+            Data::I64(items, _) => items.iter().map(|&n| offset(n)).collect(),
+            _ => return None,
+        });
+    }
+    Some((ids, bounds.span() as usize))
 }
 
 fn by_hashing(columns: &[&Vector]) -> (Vec<Vec<u32>>, usize) {
     let mut groups = Groups::new(1);
-    let ids = columns
-        .iter()
-        .map(|&column| groups.assign(std::slice::from_ref(column)))
-        .collect();
-    (ids, groups.len())
+    let number = |&column| groups.assign(std::slice::from_ref(column));
+    (columns.iter().map(number).collect(), groups.len())
 }

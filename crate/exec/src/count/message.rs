@@ -51,16 +51,12 @@ impl Message {
     /// The rows of the join of what the messages stand for, on their common key.
     pub fn meet(mut messages: Vec<&Message>) -> f64 {
         messages.sort_by_key(|message| message.present.len());
-        let joined = |&id: &u32| {
-            messages
-                .iter()
-                .fold(1.0, |rows, message| rows * message.weight(id))
-        };
-        messages[0]
-            .present
-            .iter()
-            .map(joined)
-            .fold(0.0, |sum, rows| sum + rows)
+        let mut rows = 0.0;
+        for &id in &messages[0].present {
+            let weights = messages.iter().map(|message| message.weight(id));
+            rows += weights.product::<f64>();
+        }
+        rows
     }
 
     pub fn is_one_for_all(&self, ids: &[u32]) -> bool {

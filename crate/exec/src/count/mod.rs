@@ -62,31 +62,18 @@ impl JoinCounter {
         attributes: Vec<Attribute>,
         equalities: Vec<(usize, usize)>,
     ) -> JoinCounter {
-        let owners: Vec<_> = attributes
-            .iter()
-            .map(|attribute| attribute.relation)
-            .collect();
-        let values: Vec<_> = attributes
-            .into_iter()
-            .map(|attribute| attribute.values)
-            .collect();
+        let parts = attributes.into_iter().map(|own| (own.relation, own.values));
+        let (owners, values): (Vec<_>, Vec<_>) = parts.unzip();
         let classes = Classes::of(values.len(), equalities.iter().copied());
         let keys = Keys::new(&values, &classes);
-        let variables: Vec<_> = classes
-            .0
-            .into_iter()
-            .map(|class| Variable::new(class, &owners))
-            .collect();
+        let variables = Variable::of(classes, &owners);
         let mut reach = vec![0; owners.len()];
         for variable in &variables {
             for &attribute in &variable.attributes {
                 let others = (u64::MAX >> (64 - rows.len())) & !(1 << owners[attribute]);
                 let parts = components(others, &variables.iter().collect::<Vec<_>>());
-                reach[attribute] = parts
-                    .iter()
-                    .filter(|&part| part & variable.relations != 0)
-                    .map(|part| part.count_ones())
-                    .sum();
+                let behind = parts.iter().filter(|&part| part & variable.relations != 0);
+                reach[attribute] = behind.map(|part| part.count_ones()).sum();
             }
         }
         JoinCounter {
@@ -116,30 +103,21 @@ impl JoinCounter {
     fn count_connected(&mut self, set: u64, variables: &[&Variable]) -> Option<f64> {
         let largest = members(set).max_by_key(|&relation| self.rows[relation])?;
         // Meeting at the largest relation's busiest key leaves it the fewest different messages to send.
-        let reach = |&index: &usize| {
-            self.attributes(largest, &variables[index..=index])
-                .first()
-                .map(|&key| self.reach[key])
+        let reach = |index: usize| {
+            let keys = self.attributes(largest, &variables[index..=index]);
+            Some((self.reach[*keys.first()?], index))
         };
-        let Some(index) = (0..variables.len())
-            .filter(|index| reach(index).is_some())
-            .max_by_key(reach)
-        else {
+        let Some((_, index)) = (0..variables.len()).filter_map(reach).max() else {
             return Some(self.rows[largest] as f64);
         };
         let mut others = variables.to_vec();
         let meeting = others.remove(index);
-        let parts = components(set, &others);
-        let arriving = parts
-            .into_iter()
-            .map(|part| self.message(part, &[meeting], &others));
-        let arriving: Vec<usize> = arriving.collect::<Option<_>>()?;
-        Some(Message::meet(
-            arriving
-                .iter()
-                .map(|&id| &self.cache.messages[id])
-                .collect(),
-        ))
+        let mut arriving = Vec::new();
+        for part in components(set, &others) {
+            arriving.push(self.message(part, &[meeting], &others)?);
+        }
+        let messages = arriving.iter().map(|&id| &self.cache.messages[id]);
+        Some(Message::meet(messages.collect()))
     }
 
     /// The message that `set` sends over the variables `shared`. `inner` are the other variables.
@@ -154,24 +132,14 @@ impl JoinCounter {
         own.extend(shared);
         let mut received = Vec::new();
         for part in components(set & !(1 << sender), &beyond) {
-            let link: Vec<_> = own
-                .iter()
-                .copied()
-                .filter(|variable| variable.relations & part != 0)
-                .collect();
-            let lookup = (
-                self.message(part, &link, &beyond)?,
-                self.attributes(sender, &link),
-            );
-            let is_neutral =
-                || self.cache.messages[lookup.0].is_one_for_all(&self.keys.ids(&lookup.1).0);
-            if !*self
-                .cache
-                .neutral
-                .entry(lookup.clone())
-                .or_insert_with(is_neutral)
-            {
-                received.push(lookup);
+            let mut link = own.clone();
+            link.retain(|variable| variable.relations & part != 0);
+            let id = self.message(part, &link, &beyond)?;
+            let key = self.attributes(sender, &link);
+            let is_neutral = || self.cache.messages[id].is_one_for_all(&self.keys.ids(&key).0);
+            let known = self.cache.neutral.entry((id, key.clone()));
+            if !*known.or_insert_with(is_neutral) {
+                received.push((id, key));
             }
         }
         let derivation = (sender, self.attributes(sender, shared), received);
@@ -186,11 +154,10 @@ impl JoinCounter {
         let (ids, domain) = self.keys.ids(key);
         let message = Message::gather(&ids, domain, lookups);
         self.cache.bytes += message.bytes();
+        let id = self.cache.messages.len();
         self.cache.messages.push(message);
-        self.cache
-            .known
-            .insert(derivation, self.cache.messages.len() - 1);
-        Some(self.cache.messages.len() - 1)
+        self.cache.known.insert(derivation, id);
+        Some(id)
     }
 
     fn attributes(&self, relation: usize, variables: &[&Variable]) -> Vec<usize> {
@@ -200,34 +167,27 @@ impl JoinCounter {
             .collect()
     }
 
+    /// `None` if one of them has two attributes in one relation.
     fn variables(&self, set: u64) -> Option<Vec<Variable>> {
         let inside = |attribute: usize| set >> self.owners[attribute] & 1 == 1;
-        let equalities = self
-            .equalities
-            .iter()
-            .copied()
-            .filter(|&(a, b)| inside(a) && inside(b));
-        let variables = Classes::of(self.owners.len(), equalities)
-            .0
-            .into_iter()
-            .map(|class| Variable::new(class, &self.owners));
-        variables
-            .map(|variable| {
-                (variable.relations.count_ones() as usize == variable.attributes.len())
-                    .then_some(variable)
-            })
-            .collect()
+        let equalities = self.equalities.iter().copied();
+        let equalities = equalities.filter(|&(a, b)| inside(a) && inside(b));
+        let variables = Variable::of(Classes::of(self.owners.len(), equalities), &self.owners);
+        let repeats = |own: &Variable| own.attributes.len() > own.relations.count_ones() as usize;
+        if variables.iter().any(repeats) {
+            return None;
+        }
+        Some(variables)
     }
 }
 
 impl Variable {
-    fn new(attributes: Vec<usize>, owners: &[usize]) -> Variable {
-        Variable {
-            relations: attributes
-                .iter()
-                .fold(0, |set, &attribute| set | 1 << owners[attribute]),
+    fn of(classes: Classes, owners: &[usize]) -> Vec<Variable> {
+        let variable = |attributes: Vec<usize>| Variable {
+            relations: attributes.iter().fold(0, |set, &at| set | 1 << owners[at]),
             attributes,
-        }
+        };
+        classes.0.into_iter().map(variable).collect()
     }
 }
 
@@ -242,11 +202,10 @@ fn components(mut set: u64, variables: &[&Variable]) -> Vec<u64> {
         let (mut part, mut before) = (1 << set.trailing_zeros(), 0);
         while part != before {
             before = part;
-            for variable in variables
-                .iter()
-                .filter(|variable| variable.relations & before != 0)
-            {
-                part |= variable.relations & set;
+            for variable in variables {
+                if variable.relations & before != 0 {
+                    part |= variable.relations & set;
+                }
             }
         }
         parts.push(part);

@@ -146,14 +146,8 @@ pub struct Generator {
 
 impl Generator {
     /// `catalog` holds the dataset's schema and nothing else.
-    pub fn new(
-        Recipe {
-            dataset,
-            scale,
-            correlation,
-        }: Recipe,
-        catalog: &Catalog,
-    ) -> Result<Generator> {
+    pub fn new(recipe: Recipe, catalog: &Catalog) -> Result<Generator> {
+        let Recipe { dataset, scale, .. } = recipe;
         let (needed, limit) = (dataset.megabytes() * scale, LOADED_BYTES >> 20);
         if needed > limit as f64 {
             let name = dataset.name();
@@ -164,7 +158,7 @@ impl Generator {
                 .with_hint("it can still be planned; lower dataset.scale to run it"));
         }
         let source: Box<dyn Source> = match dataset {
-            Dataset::Shop => Box::new(shop::Shop::new(scale, correlation, SEED)),
+            Dataset::Shop => Box::new(shop::Shop::new(scale, recipe.correlation, SEED)),
             Dataset::Tpch => Box::new(tpch::Tpch::new(scale)),
             Dataset::Movies => Box::new(movies::Movies::new(scale, SEED)),
         };

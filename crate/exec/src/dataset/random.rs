@@ -17,6 +17,16 @@ impl Random {
         self.unit() < probability
     }
 
+    /// The value with this probability, and otherwise nothing.
+    pub fn maybe<T>(&mut self, probability: f64, value: T) -> Option<T> {
+        self.chance(probability).then_some(value)
+    }
+
+    /// The first with this probability, and otherwise the second.
+    pub fn either<T>(&mut self, probability: f64, first: T, second: T) -> T {
+        self.maybe(probability, first).unwrap_or(second)
+    }
+
     /// Uniform in `low..=high`.
     pub fn between(&mut self, low: i64, high: i64) -> i64 {
         self.0.i64(low..=high)
@@ -35,10 +45,16 @@ impl Random {
 
     /// The position of one of the weights, in proportion to it.
     pub fn weighted(&mut self, weights: impl Iterator<Item = u32> + Clone) -> usize {
-        let mut left = self.0.u32(..weights.clone().sum::<u32>());
-        let passed = weights
-            .take_while(|&weight| left.checked_sub(weight).map(|rest| left = rest).is_some());
-        passed.count()
+        let drawn = self.0.u32(..weights.clone().sum::<u32>());
+        let (mut sum, mut passed) = (0, 0);
+        for weight in weights {
+            sum += weight;
+            if sum > drawn {
+                break;
+            }
+            passed += 1;
+        }
+        passed
     }
 
     /// A count between 0 and twice the mean.

@@ -1,6 +1,7 @@
 //! Where a generator writes its rows.
 
 use std::fmt::{Display, Write};
+use std::sync::Arc;
 
 use plan::Catalog;
 
@@ -66,14 +67,9 @@ pub struct Rows {
 impl Rows {
     pub fn new(catalog: &Catalog) -> Rows {
         let builder =
-            |table: &plan::Table| TableBuilder::new(table.columns.iter().map(|column| column.ty));
-        let tables = catalog
-            .tables()
-            .iter()
-            .map(|table| builder(table))
-            .collect();
+            |table: &Arc<plan::Table>| TableBuilder::new(table.columns.iter().map(|own| own.ty));
         Rows {
-            tables,
+            tables: catalog.tables().iter().map(builder).collect(),
             written: 0,
             scratch: String::new(),
         }
@@ -101,10 +97,8 @@ impl Rows {
 
     fn fill(&mut self, table: usize, first_column: usize, cells: &[Cell]) {
         self.written += 1;
-        for (column, cell) in self.tables[table].columns[first_column..]
-            .iter_mut()
-            .zip(cells)
-        {
+        let columns = &mut self.tables[table].columns[first_column..];
+        for (column, cell) in columns.iter_mut().zip(cells) {
             match *cell {
                 Cell::Null => column.push_null(),
                 Cell::Int(number) => column.push_int(number),

@@ -11,7 +11,7 @@
 
 use std::sync::Arc;
 
-use plan::statistics::{ColumnStatistics, CommonValue, Sample, TableFacts, TableStatistics};
+use plan::statistics::{ColumnStatistics, CommonValue, Sample};
 use plan::vector::Vector;
 use plan::{Catalog, DataType, Facts, Result, Statistics, Value};
 
@@ -39,10 +39,8 @@ impl Dataset {
         let generate = |scale| -> Result<_> {
             Ok(Generator::new(Recipe::new(self, Some(scale))?, catalog)?.finish())
         };
-        let (tables, halves) = (
-            generate(self.default_scale())?,
-            generate(self.default_scale() / 2.0)?,
-        );
+        let tables = generate(self.default_scale())?;
+        let halves = generate(self.default_scale() / 2.0)?;
         let mut statistics = Statistics::default();
         for (definition, table) in catalog.tables().iter().zip(&tables) {
             statistics.set(definition.id, analyze(table).0);
@@ -50,35 +48,20 @@ impl Dataset {
         let mut lines = Vec::new();
         for ((definition, table), half) in catalog.tables().iter().zip(&tables).zip(&halves) {
             add_popular_rows(definition, table, catalog, &mut statistics);
-            let (whole, half, rows) = (
-                &*statistics.table_mut(definition.id),
-                analyze(half).0,
-                table.rows(),
-            );
+            let (whole, half) = (&*statistics.table_mut(definition.id), analyze(half).0);
+            let (name, rows) = (&definition.name, table.rows());
             let shipped = if rows <= LOOKUP_ROWS {
                 &whole.sample
             } else {
                 &whole.popular
             };
-            lines.push(format!(
-                "{}\t{rows}\t{}",
-                definition.name,
-                growth(whole.rows, half.rows)
-            ));
+            lines.push(format!("{name}\t{rows}\t{}", growth(whole.rows, half.rows)));
             for (position, definition) in definition.columns.iter().enumerate() {
                 let (column, half) = (&whole.columns[position], &half.columns[position]);
-                lines.push(format!(
-                    "{}\t{}",
-                    definition.name,
-                    summary(column, half, rows)
-                ));
-                lines.push(list(column.common.iter().map(|common| &common.value)));
-                lines.push(list(
-                    column
-                        .common
-                        .iter()
-                        .map(|common| (common.fraction * rows as f64).round()),
-                ));
+                let (name, common) = (&definition.name, column.common.iter());
+                lines.push(format!("{name}\t{}", summary(column, half, rows)));
+                lines.push(list(common.clone().map(|common| &common.value)));
+                lines.push(list(common.map(|own| (own.fraction * rows as f64).round())));
                 lines.push(list(thinned(&column.histogram)));
                 lines.push(list(shipped.iter().flat_map(|rows| {
                     rows.columns[position].values().take(POPULAR_ROWS)
@@ -107,30 +90,20 @@ fn summary(column: &ColumnStatistics, half: &ColumnStatistics, rows: usize) -> S
         growth(greatest(column), greatest(half)).round(),
         (column.null_fraction.unwrap_or_default() * rows as f64).round(),
     ];
-    list(
-        figures
-            .map(Value::Double)
-            .iter()
-            .chain(&column.min)
-            .chain(&column.max),
-    )
+    let figures = figures.map(Value::Double);
+    list(figures.iter().chain(&column.min).chain(&column.max))
 }
 
 fn thinned(histogram: &[Value]) -> impl Iterator<Item = &Value> {
-    let length: usize = histogram
-        .iter()
-        .filter_map(Value::as_str)
-        .map(str::len)
-        .sum();
+    let texts = histogram.iter().filter_map(Value::as_str);
+    let length: usize = texts.map(str::len).sum();
     let is_long = length > LONG_TEXT * histogram.len() && histogram.len() % 10 == 1;
     histogram.iter().step_by(if is_long { 10 } else { 1 })
 }
 
 fn list<T: ToString>(items: impl Iterator<Item = T>) -> String {
-    items
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join("\t")
+    let fields: Vec<_> = items.map(|item| item.to_string()).collect();
+    fields.join("\t")
 }
 
 fn fields(line: Option<&str>) -> impl Iterator<Item = &str> {
@@ -138,21 +111,14 @@ fn fields(line: Option<&str>) -> impl Iterator<Item = &str> {
 }
 
 fn numbers<'a, const N: usize>(fields: &mut impl Iterator<Item = &'a str>) -> [f64; N] {
-    std::array::from_fn(|_| {
-        fields
-            .next()
-            .and_then(|field| field.parse().ok())
-            .unwrap_or_default()
-    })
+    let mut next = || fields.next()?.parse().ok();
+    std::array::from_fn(|_| next().unwrap_or_default())
 }
 
 fn values<'a>(fields: impl Iterator<Item = &'a str>, ty: DataType) -> impl Iterator<Item = Value> {
-    fields.filter_map(move |field| {
-        if field == "NULL" {
-            Some(Value::Null)
-        } else {
-            Value::parse(field, ty)
-        }
+    fields.filter_map(move |field| match field {
+        "NULL" => Some(Value::Null),
+        _ => Value::parse(field, ty),
     })
 }
 
@@ -176,35 +142,19 @@ impl Recipe {
                 sample.push(Vector::from_values(definition.ty, &cells));
             }
             if factor == 1.0 {
-                let columns = columns.iter().map(|column| exact_facts(column)).collect();
-                facts.set(
-                    table.id,
-                    TableFacts {
-                        rows: rows as u64,
-                        columns,
-                    },
-                );
+                facts.set(table.id, exact_facts(rows as u64, &columns));
             }
-            let shipped = (!sample[0].is_empty()).then(|| {
-                Arc::new(Sample {
-                    rows: sample[0].len(),
-                    columns: sample,
-                })
-            });
-            let (sample, popular) = match shipped_rows as usize <= LOOKUP_ROWS {
-                true => (shipped, None),
-                false => (None, shipped.filter(|_| factor == 1.0)),
+            let known = statistics.table_mut(table.id);
+            (known.rows, known.columns) = (Some(rows), columns);
+            let sample = Sample {
+                rows: sample[0].len(),
+                columns: sample,
             };
-            statistics.set(
-                table.id,
-                TableStatistics {
-                    rows: Some(rows),
-                    columns,
-                    sample,
-                    popular,
-                    ..Default::default()
-                },
-            );
+            if sample.rows > 0 && shipped_rows as usize <= LOOKUP_ROWS {
+                known.sample = Some(Arc::new(sample));
+            } else if sample.rows > 0 && factor == 1.0 {
+                known.popular = Some(Arc::new(sample));
+            }
         }
         (statistics, facts)
     }

@@ -51,10 +51,8 @@ impl BloomFilter {
     #[inline]
     pub fn place(&self, hash: u64) -> (usize, u64) {
         let block = ((hash >> 32) * self.blocks.len() as u64) >> 32;
-        (
-            block as usize,
-            MASKS[hash as usize % MASKS.len()].rotate_left((hash >> 10) as u32),
-        )
+        let mask = MASKS[hash as usize % MASKS.len()].rotate_left((hash >> 10) as u32);
+        (block as usize, mask)
     }
 
     #[inline]
@@ -72,11 +70,8 @@ impl BloomFilter {
 
     /// The share of the bits that are set.
     pub fn density(&self) -> f64 {
-        self.blocks
-            .iter()
-            .map(|block| f64::from(block.count_ones()))
-            .sum::<f64>()
-            / (64 * self.blocks.len()) as f64
+        let ones = self.blocks.iter().map(|block| block.count_ones());
+        ones.map(f64::from).sum::<f64>() / (64 * self.blocks.len()) as f64
     }
 
     /// Halves a filter that repeated keys left sparse, for as long as it stays as sparse as one that
@@ -87,11 +82,8 @@ impl BloomFilter {
             && self.blocks.len().is_multiple_of(2)
             && 2.0 * self.density() < full
         {
-            self.blocks = self
-                .blocks
-                .chunks_exact(2)
-                .map(|pair| pair[0] | pair[1])
-                .collect();
+            let pairs = self.blocks.chunks_exact(2);
+            self.blocks = pairs.map(|pair| pair[0] | pair[1]).collect();
         }
     }
 

@@ -9,7 +9,7 @@ use plan::{DataType, FilterKind, Numeric};
 use vector::kernel::mask;
 
 use crate::FilterForm;
-use crate::key::{Groups, positions_where};
+use crate::key::{Groups, fill_nulls, positions_where};
 
 /// A set of keys, or a superset of it.
 pub(crate) struct KeySet {
@@ -32,25 +32,19 @@ impl KeySet {
     pub fn new(keys: &[Vector], spec: &plan::KeyFilter) -> KeySet {
         let present = present(keys, spec.null_safe).map(|present| mask::positions(&present));
         let keys = &narrowed(keys, present.as_deref());
-        let rows = keys[0].len();
-        let ints = keys[0]
-            .ints()
-            .filter(|_| keys.len() == 1 && !spec.null_safe);
-        let range = ints.as_ref().map(|ints| {
-            ints.iter()
-                .fold(Bounds::EMPTY, |range, &n| range.including(n))
-        });
+        let is_single = keys.len() == 1 && !spec.null_safe;
+        let ints = if is_single { keys[0].ints() } else { None };
+        let range = ints.as_deref().map(Bounds::of);
+        let allows_bitmap = match spec.kind {
+            FilterKind::Exact => true,
+            FilterKind::Bloom { or_bitmap, .. } => or_bitmap,
+        };
         let members = match (spec.kind, ints.zip(range)) {
-            (
-                FilterKind::Exact
-                | FilterKind::Bloom {
-                    or_bitmap: true, ..
-                },
-                Some((ints, range)),
-            ) if range.span() <= Self::BITMAP_SPAN => {
+            (_, Some((ints, range))) if allows_bitmap && range.span() <= Self::BITMAP_SPAN => {
                 let mut bits = vec![false; range.span() as usize + 1];
-                ints.iter()
-                    .for_each(|n| bits[(n - range.low) as usize] = true);
+                for n in ints.iter() {
+                    bits[(n - range.low) as usize] = true;
+                }
                 Members::Bitmap(range.low, bits)
             }
             (FilterKind::Exact, _) => {
@@ -59,7 +53,7 @@ impl KeySet {
                 Members::Exact(groups)
             }
             (FilterKind::Bloom { bits_per_key, .. }, _) => {
-                let mut filter = BloomFilter::for_keys(rows, bits_per_key);
+                let mut filter = BloomFilter::for_keys(keys[0].len(), bits_per_key);
                 hashes(keys)
                     .into_iter()
                     .for_each(|hash| filter.insert(hash));
@@ -79,22 +73,14 @@ impl KeySet {
             Members::Exact(groups) => return groups.matches(keys, keys[0].len()).positions,
             Members::Bitmap(low, bits) => in_bitmap(&keys[0], *low, bits),
             Members::Bloom(filter, range) => {
-                match range.and_then(|range| within(&keys[0], range)) {
-                    Some(inside) => {
-                        let passing =
-                            positions_where(&hashes(&narrowed(keys, Some(&inside))), |hash| {
-                                filter.may_contain(hash)
-                            });
-                        let passing = passing.iter().map(|&at| inside[at as usize]);
-                        return passing
-                            .filter(|&row| !keys[0].is_null(row as usize))
-                            .collect();
-                    }
-                    None => hashes(keys)
-                        .into_iter()
-                        .map(|hash| filter.may_contain(hash))
-                        .collect(),
+                let may_contain = |hash| filter.may_contain(hash);
+                if let Some(inside) = range.and_then(|range| within(&keys[0], range)) {
+                    let hashes = hashes(&narrowed(keys, Some(&inside)));
+                    let passing = positions_where(&hashes, may_contain);
+                    let rows = passing.iter().map(|&at| inside[at as usize]);
+                    return rows.filter(|&row| !keys[0].is_null(row as usize)).collect();
                 }
+                hashes(keys).into_iter().map(may_contain).collect()
             }
         };
         // Few rows pass, so it is those that are checked for NULLs.
@@ -124,21 +110,19 @@ impl KeySet {
 
 /// Which rows' keys can match. `None` stands for all.
 fn present(keys: &[Vector], null_safe: bool) -> Option<Buffer<bool>> {
-    keys.iter()
-        .filter_map(|key| key.valid.clone())
-        .reduce(|a, b| mask::and(&a, &b))
-        .filter(|_| !null_safe)
+    if null_safe {
+        return None;
+    }
+    mask::valid_in_all(keys)
 }
 
 fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
-    let holds = |n: i128| {
-        usize::try_from(n - i128::from(low)).is_ok_and(|offset| members.get(offset) == Some(&true))
+    let holds = |n: i64| {
+        let offset = usize::try_from(i128::from(n) - i128::from(low));
+        offset.is_ok_and(|offset| members.get(offset) == Some(&true))
     };
-    match (
-        &key.data,
-        i32::try_from(low),
-        i32::try_from(i128::from(low) + members.len() as i128),
-    ) {
+    let end = i128::from(low) + members.len() as i128;
+    match (&key.data, i32::try_from(low), i32::try_from(end)) {
         // The last flag is never set, and stands for every key outside the range.
         (Data::I32(items, _), Ok(low), Ok(_)) if !members.is_empty() => {
             let (last, offset) = (members.len() - 1, move |n: &i32| n.wrapping_sub(low) as u32);
@@ -149,27 +133,20 @@ fn in_bitmap(key: &Vector, low: i64, members: &[bool]) -> Vec<bool> {
             // Eight at a time: a wasm loop checks for interrupts at every turn.
             let member = |n: &i32| members[(offset(n) as usize).min(last)];
             let (eights, rest) = items.as_chunks::<8>();
-            let mut flags = eights
-                .iter()
-                .map(|eight| eight.each_ref().map(member))
-                .collect::<Vec<_>>()
-                .into_flattened();
+            let flags = eights.iter().map(|eight| eight.each_ref().map(member));
+            let mut flags = flags.collect::<Vec<_>>().into_flattened();
             flags.extend(rest.iter().map(member));
             flags
         }
         (Data::Numeric(items), ..) => {
             let scale = key.ty.fixed_scale().unwrap_or(0);
-            items
-                .iter()
-                .map(|number| number.stored(scale).is_some_and(|n| holds(n.into())))
-                .collect()
+            let member = |number: &Numeric| number.stored(scale).is_some_and(holds);
+            items.iter().map(member).collect()
         }
-        _ => key
-            .ints()
-            .unwrap_or_default()
-            .iter()
-            .map(|&n| holds(n.into()))
-            .collect(),
+        _ => {
+            let ints = key.ints().unwrap_or_default();
+            ints.iter().copied().map(holds).collect()
+        }
     }
 }
 
@@ -187,7 +164,10 @@ fn within(key: &Vector, range: Bounds) -> Option<Vec<u32>> {
     let clamped = |n: i64| n.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
     let (low, high) = (clamped(range.low), clamped(range.high));
     let inside: Vec<bool> = items.iter().map(|&n| (low <= n) & (n <= high)).collect();
-    (mask::count(&inside) * 2 < inside.len()).then(|| mask::positions(&inside))
+    if mask::count(&inside) * 2 >= inside.len() {
+        return None;
+    }
+    Some(mask::positions(&inside))
 }
 
 /// Equal keys hash alike, however they are stored.
@@ -200,11 +180,9 @@ fn hashes(keys: &[Vector]) -> Vec<u64> {
             Data::I32(items, _) => items.iter().map(|&n| n as u64).collect(),
             Data::I64(items, _) => items.iter().map(|&n| n as u64).collect(),
             Data::Numeric(items) => {
-                let word = |number: &Numeric| match key.ty {
-                    DataType::Numeric => double_key(number.to_f64()),
-                    _ => number
-                        .stored(scale)
-                        .unwrap_or_else(|| double_key(number.to_f64())),
+                let word = |number: &Numeric| match number.stored(scale) {
+                    Some(stored) if key.ty != DataType::Numeric => stored,
+                    _ => double_key(number.to_f64()),
                 };
                 items.iter().map(|number| word(number) as u64).collect()
             }
@@ -215,16 +193,10 @@ fn hashes(keys: &[Vector]) -> Vec<u64> {
                 .map(|&code| hash_text(strings.get_bytes(code)))
                 .collect(),
         };
-        if let Some(valid) = &key.valid {
-            words
-                .iter_mut()
-                .zip(valid.iter())
-                .for_each(|(word, &valid)| *word = if valid { *word } else { 1 << 63 });
+        fill_nulls(&mut words, key, 1 << 63);
+        for (word, earlier) in words.iter_mut().zip(&hashes) {
+            *word ^= earlier;
         }
-        words
-            .iter_mut()
-            .zip(&hashes)
-            .for_each(|(word, earlier)| *word ^= earlier);
         words.iter_mut().for_each(|word| *word = mix(*word));
         hashes = words;
     }
@@ -233,11 +205,12 @@ fn hashes(keys: &[Vector]) -> Vec<u64> {
 
 /// The same on every platform, so that false positives, and with them a plan's work, are too.
 fn hash_text(text: &[u8]) -> u64 {
-    let word = |chunk: &[u8]| {
-        chunk
-            .iter()
-            .fold(0, |word, &byte| word << 8 | u64::from(byte))
-    };
-    text.chunks(8)
-        .fold(text.len() as u64, |hash, chunk| mix(hash ^ word(chunk)))
+    let words = text.chunks(8).map(word_of);
+    words.fold(text.len() as u64, |hash, word| mix(hash ^ word))
+}
+
+/// Up to eight bytes as one number.
+#[inline]
+pub(crate) fn word_of(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0, |word, &b| word << 8 | u64::from(b))
 }

@@ -44,12 +44,7 @@ impl Encoder {
                 .collect(),
             Data::Text(codes, strings) => self.text(codes, strings, vector.ty.is_padded(), learn),
         };
-        if let Some(valid) = &vector.valid {
-            words
-                .iter_mut()
-                .zip(valid.iter())
-                .for_each(|(word, &valid)| *word = if valid { *word } else { NULL });
-        }
+        super::fill_nulls(&mut words, vector, NULL);
         words
     }
 
@@ -74,10 +69,8 @@ impl Encoder {
     /// A number that has the vector's scale is its own word, if it can be.
     fn number(&mut self, number: &Numeric, scale: u16, learn: bool) -> i64 {
         let next = UNSEEN + 1 + self.wide.len() as i64;
-        match number
-            .stored(scale)
-            .or_else(|| number.trimmed().stored(scale))
-        {
+        let stored = number.stored(scale);
+        match stored.or_else(|| number.trimmed().stored(scale)) {
             Some(word) if word >= FIRST_PLAIN => word,
             _ if learn => *self.wide.entry(number.clone()).or_insert(next),
             _ => self.wide.get(number).copied().unwrap_or(UNSEEN),
@@ -104,12 +97,10 @@ impl Encoder {
             for (word, &code) in words.iter_mut().zip(codes).filter(|(word, _)| **word < 0) {
                 let number = &mut known[code as usize];
                 if *number == 0 {
-                    let text = strings.get(code);
-                    let text = if is_padded {
-                        text.trim_end_matches(' ')
-                    } else {
-                        text
-                    };
+                    let mut text = strings.get(code);
+                    if is_padded {
+                        text = text.trim_end_matches(' ');
+                    }
                     let found = if learn {
                         Some(self.texts.intern(text))
                     } else {
@@ -117,11 +108,7 @@ impl Encoder {
                     };
                     *number = found.map_or(0, |found| found + 1);
                 }
-                *word = if *number == 0 {
-                    UNSEEN
-                } else {
-                    i64::from(*number) - 1
-                };
+                *word = number.checked_sub(1).map_or(UNSEEN, i64::from);
             }
         }
         words

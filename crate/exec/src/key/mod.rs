@@ -16,7 +16,7 @@ const MOST_LAYOUTS: usize = 16;
 /// Gives each distinct key a number, from 0 in order of arrival. NULL is a value like any other.
 ///
 /// Keys that lie in narrow ranges address the slots directly; others are hashed.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Groups {
     encoders: Vec<Encoder>,
     /// For each column, each group's word.
@@ -32,9 +32,20 @@ pub struct Groups {
 }
 
 /// Rows whose key was found, with the group of each.
+#[derive(Default)]
 pub(crate) struct Found {
     pub positions: Vec<u32>,
     pub groups: Vec<u32>,
+}
+
+impl Found {
+    /// The rows whose group passes `test`.
+    #[inline]
+    pub fn among(all: &[u32], test: impl Fn(u32) -> bool) -> Found {
+        let positions = positions_where(all, test);
+        let groups = gather(all, &positions);
+        Found { positions, groups }
+    }
 }
 
 impl Groups {
@@ -43,10 +54,7 @@ impl Groups {
             encoders: (0..columns).map(|_| Encoder::default()).collect(),
             keys: vec![Vec::new(); columns],
             seen: Some(vec![Bounds::EMPTY; columns]),
-            direct: None,
-            slots: Vec::new(),
-            len: 0,
-            layouts: 0,
+            ..Groups::default()
         }
     }
 
@@ -60,14 +68,9 @@ impl Groups {
 
     /// With the room that laying the slots out again takes for a moment.
     pub fn bytes(&self) -> usize {
-        4 * self.slots.len()
-            + 12 * self.len
-            + self
-                .keys
-                .iter()
-                .map(|words| 8 * words.capacity())
-                .sum::<usize>()
-            + self.encoders.iter().map(Encoder::bytes).sum::<usize>()
+        let words: usize = self.keys.iter().map(Vec::capacity).sum();
+        let encoders: usize = self.encoders.iter().map(Encoder::bytes).sum();
+        4 * self.slots.len() + 12 * self.len + 8 * words + encoders
     }
 
     /// Each row's group. There is at least one key column.
@@ -141,24 +144,14 @@ impl Groups {
     /// Like `find`, keeping only the rows that were found.
     pub(crate) fn matches(&mut self, keys: &[Vector], rows: usize) -> Found {
         // Nearly every join has one integer key with a dense range, so that case has its own loop.
-        if let (
-            [
-                Vector {
-                    data: Data::I32(items, _),
-                    valid: None,
-                    ..
-                },
-            ],
-            Some(&[range]),
-        ) = (keys, self.direct.as_deref())
+        if let ([key], Some(&[range])) = (keys, self.direct.as_deref())
+            && let (Data::I32(items, _), None) = (&key.data, &key.valid)
             && let (Ok(low), Ok(_)) = (i32::try_from(range.low), i32::try_from(range.high))
         {
             let slots = &self.slots[1..];
             let group = |key: i32| {
-                slots
-                    .get(key.wrapping_sub(low) as u32 as usize)
-                    .copied()
-                    .unwrap_or(0)
+                let offset = key.wrapping_sub(low) as u32;
+                slots.get(offset as usize).copied().unwrap_or(0)
             };
             let items: &[i32] = items;
             let positions = positions_where(items, |key| group(key) != 0);
@@ -168,12 +161,7 @@ impl Groups {
                 .collect();
             return Found { positions, groups };
         }
-        let all = self.find(keys, rows);
-        let positions = positions_where(&all, |group| group != NO_ROW);
-        Found {
-            groups: positions.iter().map(|&at| all[at as usize]).collect(),
-            positions,
-        }
+        Found::among(&self.find(keys, rows), |group| group != NO_ROW)
     }
 
     fn encode(&mut self, keys: &[Vector], learn: bool) -> Vec<Vec<i64>> {
@@ -240,16 +228,10 @@ impl Groups {
         }
         // Ranges that have moved once will move again, so they get room to grow.
         let moved = self.direct.is_some();
-        let roomy = |seen: &Bounds| {
-            let room = if moved {
-                seen.span().min(LARGE_TABLE)
-            } else {
-                0
-            };
-            Bounds {
-                low: seen.low,
-                high: seen.high.saturating_add_unsigned(room),
-            }
+        let room = if moved { LARGE_TABLE } else { 0 };
+        let roomy = |seen: &Bounds| Bounds {
+            low: seen.low,
+            high: seen.high.saturating_add_unsigned(seen.span().min(room)),
         };
         let size = |ranges: &[Bounds]| {
             ranges.iter().fold(1u64, |size, range| {
@@ -260,19 +242,17 @@ impl Groups {
             .clamp(SMALL_TABLE, LARGE_TABLE)
             .max(most as u64 * 4);
         self.layouts += usize::from(moved);
-        let ranges = self
+        let ranges: Option<Vec<_>> = self
             .seen
             .as_ref()
-            .map(|seen| seen.iter().map(roomy).collect::<Vec<_>>());
+            .map(|seen| seen.iter().map(roomy).collect());
         self.direct =
             ranges.filter(|ranges| size(ranges) <= affordable && self.layouts < MOST_LAYOUTS);
         let hashed_size = (most * if most < 1 << 16 { 4 } else { 2 } + 2).next_power_of_two();
-        self.slots = vec![
-            0;
-            self.direct
-                .as_deref()
-                .map_or(hashed_size, |ranges| size(ranges) as usize)
-        ];
+        self.slots = match &self.direct {
+            Some(ranges) => vec![0; size(ranges) as usize],
+            None => vec![0; hashed_size],
+        };
         for (group, slot) in (1..).zip(self.home_slots(&self.keys)) {
             let mut slot = slot as usize;
             while self.slots[slot] != 0 {
@@ -292,4 +272,18 @@ fn same_key(a: &[Vec<i64>], a_row: usize, b: &[Vec<i64>], b_row: usize) -> bool 
 #[inline]
 pub(crate) fn positions_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> Vec<u32> {
     vector::kernel::mask::positions(&items.iter().map(|&item| test(item)).collect::<Vec<bool>>())
+}
+
+/// Puts `null` in place of the items whose rows of `vector` are NULL.
+pub(crate) fn fill_nulls<T: Copy>(items: &mut [T], vector: &Vector, null: T) {
+    if let Some(valid) = &vector.valid {
+        for (item, &valid) in items.iter_mut().zip(valid.iter()) {
+            *item = if valid { *item } else { null };
+        }
+    }
+}
+
+/// The items at these positions.
+pub(crate) fn gather(items: &[u32], positions: &[u32]) -> Vec<u32> {
+    positions.iter().map(|&at| items[at as usize]).collect()
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use plan::{Error, Result};
 use vector::Batch;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Memory {
     used: Cell<usize>,
     pub peak: Cell<usize>,
@@ -16,9 +16,8 @@ pub(super) struct Memory {
 impl Memory {
     pub fn new(limit: usize) -> Rc<Memory> {
         Rc::new(Memory {
-            used: Cell::new(0),
-            peak: Cell::new(0),
             limit: Cell::new(limit),
+            ..Memory::default()
         })
     }
 
@@ -111,12 +110,10 @@ impl Kept {
 
     /// All the rows as one batch. Their memory stays reserved until this is dropped or cleared.
     pub fn take(&mut self) -> Batch {
-        let parts = std::mem::take(&mut self.parts);
-        if parts.is_empty() {
-            self.shape.clone()
-        } else {
-            Batch::concat(parts)
+        if self.parts.is_empty() {
+            return self.shape.clone();
         }
+        Batch::concat(std::mem::take(&mut self.parts))
     }
 
     pub fn clear(&mut self) -> Result<()> {

@@ -57,12 +57,8 @@ impl Context {
     }
 
     fn nulls(&self, columns: impl IntoIterator<Item = ColumnId>, rows: usize) -> Batch {
-        Batch::new(
-            rows,
-            columns
-                .into_iter()
-                .map(|id| (id, Vector::nulls(self.ids[id].ty, rows))),
-        )
+        let nulls = |id| (id, Vector::nulls(self.ids[id].ty, rows));
+        Batch::new(rows, columns.into_iter().map(nulls))
     }
 
     /// A place to keep rows with these columns.
@@ -130,19 +126,18 @@ impl Execution {
     /// Moves up to this many batches, each well under a millisecond as a rule. True once the run is done.
     pub fn advance(&mut self, batches: usize) -> Result<bool> {
         for _ in 0..batches {
-            match self.root.next(&mut self.cx)? {
-                None => return Ok(true),
-                Some(batch) if batch.is_empty() => {}
-                Some(batch) => {
-                    for (id, parts) in &mut self.output {
-                        let vector = batch.column(*id)?;
-                        // The parts are copied once more when they are joined.
-                        self.result_memory.grow(
-                            vector.bytes() + vector.len() * vector.width() + size_of::<Vector>(),
-                        )?;
-                        parts.push(vector.clone());
-                    }
-                }
+            let Some(batch) = self.root.next(&mut self.cx)? else {
+                return Ok(true);
+            };
+            if batch.is_empty() {
+                continue;
+            }
+            for (id, parts) in &mut self.output {
+                let vector = batch.column(*id)?;
+                // The parts are copied once more when they are joined.
+                let copy = vector.len() * vector.width() + size_of::<Vector>();
+                self.result_memory.grow(vector.bytes() + copy)?;
+                parts.push(vector.clone());
             }
         }
         Ok(false)
@@ -166,14 +161,9 @@ impl Execution {
     pub fn finish(mut self) -> Result<Finished> {
         while !self.advance(usize::MAX)? {}
         let metrics = self.metrics();
-        let columns = self
-            .output
-            .into_iter()
-            .map(|(id, parts)| Vector::concat(self.cx.ids[id].ty, &parts));
-        Ok(Finished {
-            table: Table::new(columns.collect()),
-            metrics,
-        })
+        let concat = |(id, parts): (_, Vec<_>)| Vector::concat(self.cx.ids[id].ty, &parts);
+        let table = Table::new(self.output.into_iter().map(concat).collect());
+        Ok(Finished { table, metrics })
     }
 }
 
@@ -196,17 +186,13 @@ fn evaluate_all<'a>(
     exprs: impl IntoIterator<Item = &'a plan::Expr>,
     batch: &Batch,
 ) -> Result<Vec<Vector>> {
-    exprs
-        .into_iter()
-        .map(|expr| vector::eval::evaluate(expr, batch))
-        .collect()
+    let evaluate = |expr| vector::eval::evaluate(expr, batch);
+    exprs.into_iter().map(evaluate).collect()
 }
 
 fn columns_of(batch: &Batch, columns: &[ColumnId]) -> Result<Vec<Vector>> {
-    columns
-        .iter()
-        .map(|&id| batch.column(id).cloned())
-        .collect()
+    let column = |&id| batch.column(id).cloned();
+    columns.iter().map(column).collect()
 }
 
 /// Hands out a large batch in pieces.
@@ -228,6 +214,9 @@ impl Iterator for Pieces {
     fn next(&mut self) -> Option<Batch> {
         let piece = self.next..self.whole.len().min(self.next + BATCH_ROWS);
         self.next = piece.end;
-        (!piece.is_empty()).then(|| self.whole.slice(piece))
+        if piece.is_empty() {
+            return None;
+        }
+        Some(self.whole.slice(piece))
     }
 }

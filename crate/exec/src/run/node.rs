@@ -30,11 +30,8 @@ impl Node {
         wanted: &ColumnSet,
         cx: &mut Context,
     ) -> Result<Node> {
-        let columns: ColumnSet = plan
-            .output()
-            .iter()
-            .filter(|&id| wanted.contains(id))
-            .collect();
+        let output = plan.output().iter();
+        let columns: ColumnSet = output.filter(|&id| wanted.contains(id)).collect();
         let inputs = inputs(plan, &columns, cx)?;
         let operator =
             operator(filter, plan, inputs, &columns, cx).map_err(|error| error.at(plan.span))?;
@@ -49,21 +46,23 @@ impl Node {
     pub fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
         if let Some((_, Some(pieces))) = &mut self.ahead {
             let piece = pieces.next();
-            self.ahead.take_if(|_| piece.is_none());
+            if piece.is_none() {
+                self.ahead = None;
+            }
             return Ok(piece);
         }
         let Some(operator) = &mut self.operator else {
             return Ok(None);
         };
         let caller = std::mem::replace(&mut cx.node, self.plan.id);
-        let batch = operator
-            .next(cx)
-            .map_err(|error| error.at(self.plan.span))?;
+        let batch = operator.next(cx).map_err(|e| e.at(self.plan.span))?;
         let counters = cx.counters();
         counters.rows += batch.as_ref().map_or(0, Batch::len) as u64;
         counters.finished = batch.is_none();
         cx.node = caller;
-        self.operator.take_if(|_| batch.is_none());
+        if batch.is_none() {
+            self.operator = None;
+        }
         Ok(batch.map(|batch| batch.keeping(&self.columns)))
     }
 
@@ -86,38 +85,26 @@ impl Node {
 /// Each input, asked only for the columns that are read.
 #[inline(never)]
 fn inputs(plan: &Plan, wanted: &ColumnSet, cx: &mut Context) -> Result<Vec<Node>> {
-    let mut nodes = Vec::with_capacity(plan.inputs.len());
-    let filter = if let Op::Filter(predicates) = &plan.op {
-        &predicates[..]
-    } else {
-        &[]
+    let filter = match &plan.op {
+        // It makes its own.
+        Op::SetOperation(_) => return Ok(Vec::new()),
+        Op::Filter(predicates) => &predicates[..],
+        _ => &[],
     };
-    // A set operation makes its own.
-    for (index, input) in plan
-        .inputs
-        .iter()
-        .enumerate()
-        .filter(|_| !matches!(plan.op, Op::SetOperation(_)))
-    {
-        nodes.push(Node::under(
-            filter,
-            input,
-            &read_from(plan, index, wanted),
-            cx,
-        )?);
+    let mut nodes = Vec::with_capacity(plan.inputs.len());
+    for (index, input) in plan.inputs.iter().enumerate() {
+        let read = read_from(plan, index, wanted);
+        nodes.push(Node::under(filter, input, &read, cx)?);
     }
     Ok(nodes)
 }
 
 #[inline(never)]
 fn read_from(plan: &Plan, input: usize, wanted: &ColumnSet) -> ColumnSet {
-    let mut read = if matches!(plan.op, Op::Project(_)) {
-        ColumnSet::default()
-    } else {
-        wanted.clone()
-    };
+    let mut read = wanted.clone();
     match &plan.op {
         Op::Project(items) => {
+            read = ColumnSet::default();
             let items = items.iter().filter(|item| wanted.contains(item.column));
             items.for_each(|item| item.expr.for_each_column(&mut |id| read.insert(id)));
         }
@@ -138,11 +125,7 @@ fn operator(
     cx: &mut Context,
 ) -> Result<Box<dyn Operator>> {
     let mut inputs = inputs.into_iter();
-    let mut input = || {
-        inputs
-            .next()
-            .expect("a plan has the inputs that its operator needs")
-    };
+    let mut input = || inputs.next().expect("a plan has its operator's inputs");
     Ok(match &plan.op {
         Op::Scan(table) => Box::new(scan::TableScan::new(table, wanted, filter, cx)?),
         Op::Values { columns, rows } => Box::new(scan::Values::new(columns, rows)),
@@ -155,15 +138,9 @@ fn operator(
         } => Box::new(scan::Series::new(*column, [start, stop, step], *inclusive)?),
         Op::Filter(predicates) => Box::new(stream::Filter::new(input(), predicates, wanted)),
         Op::Project(items) => {
-            let items = items
-                .iter()
-                .filter(|item| wanted.contains(item.column))
-                .cloned()
-                .collect();
-            Box::new(stream::Project {
-                input: input(),
-                items,
-            })
+            let (input, mut items) = (input(), items.clone());
+            items.retain(|item| wanted.contains(item.column));
+            Box::new(stream::Project { input, items })
         }
         Op::Limit { limit, offset } => Box::new(stream::Limit {
             input: input(),
@@ -181,13 +158,8 @@ fn operator(
             offset,
         } => {
             let size = |rows: u64| usize::try_from(rows).unwrap_or(usize::MAX);
-            Box::new(sort::Sort::new(
-                input(),
-                keys,
-                *partition,
-                size(*offset)..size(offset.saturating_add(*limit)),
-                cx,
-            ))
+            let range = size(*offset)..size(offset.saturating_add(*limit));
+            Box::new(sort::Sort::new(input(), keys, *partition, range, cx))
         }
         Op::SetOperation(spec) => Box::new(set::SetOperation::new(plan, spec, cx)?),
         Op::With(cte) => Box::new(buffer::With::new(cte, input(), input())),

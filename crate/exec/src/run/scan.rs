@@ -1,5 +1,6 @@
 //! The sources of rows: tables, literal rows and series.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -105,18 +106,19 @@ impl Values {
 impl Operator for Values {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
         let len = self.rows.len().min(BATCH_ROWS);
-        let mut builders: Vec<_> = self
-            .columns
-            .iter()
-            .map(|&id| VectorBuilder::new(cx.ids[id].ty))
-            .collect();
+        if len == 0 {
+            return Ok(None);
+        }
+        let builder = |&id| VectorBuilder::new(cx.ids[id].ty);
+        let mut builders: Vec<_> = self.columns.iter().map(builder).collect();
         for row in self.rows.by_ref().take(len) {
             for (builder, expr) in builders.iter_mut().zip(&row) {
                 builder.push(&eval::constant(expr)?);
             }
         }
         let vectors = builders.into_iter().map(VectorBuilder::finish);
-        Ok((len > 0).then(|| Batch::new(len, self.columns.iter().copied().zip(vectors))))
+        let columns = self.columns.iter().copied().zip(vectors);
+        Ok(Some(Batch::new(len, columns)))
     }
 }
 
@@ -132,19 +134,14 @@ pub(super) struct Series {
 
 impl Series {
     pub fn new(column: ColumnId, bounds: [&Expr; 3], inclusive: bool) -> Result<Series> {
-        let [start, stop, step] = [
-            eval::constant(bounds[0])?,
-            eval::constant(bounds[1])?,
-            eval::constant(bounds[2])?,
-        ];
+        let [start, stop, step] = bounds.map(eval::constant);
+        let (mut next, stop, step) = (start?, stop?, step?);
         if step.as_f64() == Some(0.0) {
             return Err(Error::execution("the step of a series cannot be zero"));
         }
-        let next = if stop.is_null() || step.is_null() {
-            Value::Null
-        } else {
-            start
-        };
+        if stop.is_null() || step.is_null() {
+            next = Value::Null;
+        }
         Ok(Series {
             column,
             ty: bounds[0].ty,
@@ -161,12 +158,11 @@ impl Operator for Series {
         let ascending = self.step.as_f64() > Some(0.0);
         let mut values = VectorBuilder::new(self.ty);
         while values.len() < BATCH_ROWS && !self.next.is_null() {
-            let order = self.next.cmp(&self.stop);
-            if if order.is_eq() {
-                !self.inclusive
-            } else {
-                order.is_gt() == ascending
-            } {
+            let is_past = match self.next.cmp(&self.stop) {
+                Ordering::Equal => !self.inclusive,
+                order => order.is_gt() == ascending,
+            };
+            if is_past {
                 break;
             }
             values.push(&self.next);
@@ -176,6 +172,9 @@ impl Operator for Series {
         }
         cx.counters().scanned += values.len() as u64;
         let values = kernel::cast(&values.finish(), cx.ids[self.column].ty)?;
-        Ok((!values.is_empty()).then(|| Batch::new(values.len(), [(self.column, values)])))
+        if values.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Batch::new(values.len(), [(self.column, values)])))
     }
 }

@@ -33,11 +33,8 @@ impl SetOperation {
                 .map(|_| [cx.keep(&columns), cx.keep(&columns)]),
             memory: cx.memory.reserve(),
         };
-        for index in 0..if spec.recursive.is_some() {
-            1
-        } else {
-            plan.inputs.len()
-        } {
+        // A recursive input is opened anew for each round.
+        for index in 0..plan.inputs.len() - usize::from(spec.recursive.is_some()) {
             set.open(index, cx)?;
         }
         if spec.kind == SetKind::Union {

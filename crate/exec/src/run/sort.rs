@@ -54,21 +54,19 @@ impl RowOrder {
     }
 
     fn bytes(&self) -> usize {
-        self.keys
-            .iter()
-            .map(|(vector, _)| vector.len() * vector.width())
-            .sum()
+        let vectors = self.keys.iter().map(|(vector, _)| vector);
+        vectors.map(|vector| vector.len() * vector.width()).sum()
     }
 }
 
-/// A stable merge sort that can pause: it sorts runs of a batch each, then merges them in passes.
+/// A stable merge sort that can pause: it sorts runs of a batch each, then merges them in rounds.
 pub(super) struct Sorter {
     pub order: RowOrder,
     /// The rows, sorted within each run. The sort is done when there is one run.
     pub rows: Vec<u32>,
     /// The length of the runs; 0 before they are sorted.
     run: usize,
-    /// What this pass has produced.
+    /// What this round has produced.
     merged: Vec<u32>,
     /// What is left of the two runs being merged.
     sides: [Range<usize>; 2],
@@ -110,11 +108,8 @@ impl Sorter {
             }
             for _ in start..end {
                 let [left, right] = &self.sides;
-                let overtakes = || {
-                    self.order
-                        .compare(self.rows[right.start], self.rows[left.start])
-                        .is_lt()
-                };
+                let first = |side: &Range<usize>| self.rows[side.start];
+                let overtakes = || self.order.compare(first(right), first(left)).is_lt();
                 let side = usize::from(left.is_empty() || (!right.is_empty() && overtakes()));
                 self.merged
                     .extend(self.sides[side].next().map(|at| self.rows[at]));
@@ -192,11 +187,8 @@ impl Operator for Sort {
         }
         if let Some((batch, sorter)) = &mut self.sorting {
             if sorter.step() {
-                let rows = sorter.order.of_each_partition(
-                    &sorter.rows,
-                    self.partition,
-                    self.range.clone(),
-                );
+                let (order, range) = (&sorter.order, self.range.clone());
+                let rows = order.of_each_partition(&sorter.rows, self.partition, range);
                 self.sorted = Some(Pieces::new(batch.pick(&rows)));
             }
             return pending();

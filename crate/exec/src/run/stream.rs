@@ -13,13 +13,9 @@ pub(super) struct Filter {
 
 impl Filter {
     pub fn new(input: Node, predicates: &[Predicate], wanted: &ColumnSet) -> Filter {
-        let predicates = predicates
-            .iter()
-            .map(|predicate| predicate.expr.clone())
-            .collect();
         Filter {
             input,
-            predicates,
+            predicates: predicates.iter().map(|own| own.expr.clone()).collect(),
             wanted: wanted.clone(),
         }
     }
@@ -77,18 +73,13 @@ impl Operator for Limit {
             return Ok(None);
         };
         let skipped = self.offset.min(batch.len() as u64);
-        let taken = self
-            .limit
-            .unwrap_or(u64::MAX)
-            .min(batch.len() as u64 - skipped);
+        let taken = (batch.len() as u64 - skipped).min(self.limit.unwrap_or(u64::MAX));
         self.offset -= skipped;
         self.limit = self.limit.map(|limit| limit - taken);
         if taken == 0 {
-            pending()
-        } else {
-            Ok(Some(
-                batch.slice(skipped as usize..(skipped + taken) as usize),
-            ))
+            return pending();
         }
+        let rows = skipped as usize..(skipped + taken) as usize;
+        Ok(Some(batch.slice(rows)))
     }
 }

@@ -15,31 +15,26 @@ use crate::filter::KeySet;
 /// A Bloom filter is given up once it has passed nine tenths of at least this many rows.
 const TRIAL_ROWS: u64 = 16_384;
 
+type SharedSet = Rc<RefCell<KeySet>>;
+
 /// A CREATE_BF's input, which the filters' users may run as well as its parent.
 pub(super) struct Source {
     node: NodeId,
     input: Node,
     filters: Vec<KeyFilter>,
     /// Those that have been built, in the same order.
-    sets: Vec<Option<Rc<RefCell<KeySet>>>>,
+    sets: Vec<Option<SharedSet>>,
     memory: Reservation,
 }
 
 impl Source {
     /// Takes one step towards a filter.
-    fn build(
-        &mut self,
-        wanted: &KeyFilter,
-        cx: &mut Context,
-    ) -> Result<Option<Rc<RefCell<KeySet>>>> {
+    fn build(&mut self, wanted: &KeyFilter, cx: &mut Context) -> Result<Option<SharedSet>> {
         let Some(rows) = self.input.materialize(cx)? else {
             return Ok(None);
         };
-        let index = self
-            .filters
-            .iter()
-            .position(|filter| filter.id == wanted.id)
-            .unwrap_or_default();
+        let index = self.filters.iter().position(|own| own.id == wanted.id);
+        let index = index.unwrap_or_default();
         if self.sets[index].is_none() {
             let filter = &self.filters[index];
             let mut building = cx.memory.reserve();
@@ -89,19 +84,15 @@ impl Operator for CreateFilters {
         if let Some(pieces) = &mut self.output {
             return Ok(pieces.next());
         }
-        self.output = self
-            .source
-            .borrow_mut()
-            .input
-            .materialize(cx)?
-            .map(super::Pieces::new);
+        let rows = self.source.borrow_mut().input.materialize(cx)?;
+        self.output = rows.map(super::Pieces::new);
         pending()
     }
 }
 
 struct Applied {
     spec: KeyFilter,
-    set: Rc<RefCell<KeySet>>,
+    set: SharedSet,
     /// Its place in the metrics.
     record: usize,
 }
@@ -125,42 +116,39 @@ impl UseFilters {
     }
 }
 
+/// Takes one step towards a filter, and returns it once it is built.
+fn prepare(spec: &KeyFilter, cx: &mut Context) -> Result<Option<Applied>> {
+    let message = || format!("the filter from {} cannot be built in time", spec.peer);
+    let source = cx.filters.get(&spec.id).cloned();
+    let Some(Ok(mut source)) = source.as_deref().map(RefCell::try_borrow_mut) else {
+        return Err(Error::internal(message()));
+    };
+    let Some(set) = source.build(spec, cx)? else {
+        return Ok(None);
+    };
+    let records = &mut cx.metrics.filters;
+    let is_own = |known: &FilterMetrics| (known.node, known.filter) == (cx.node, spec.id.0);
+    let record = records.iter().position(is_own).unwrap_or(records.len());
+    if record == records.len() {
+        records.push(FilterMetrics {
+            node: cx.node,
+            filter: spec.id.0,
+            form: set.borrow().form(),
+            bytes: set.borrow().bytes(),
+            probed: 0,
+            passed: 0,
+        });
+    }
+    let spec = spec.clone();
+    Ok(Some(Applied { spec, set, record }))
+}
+
 impl Operator for UseFilters {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
         if let Some(spec) = self.awaited.last() {
-            let unready = || {
-                Error::internal(format!(
-                    "the filter from {} cannot be built in time",
-                    spec.peer
-                ))
-            };
-            let source = cx.filters.get(&spec.id).cloned().ok_or_else(unready)?;
-            if let Some(set) = source
-                .try_borrow_mut()
-                .map_err(|_| unready())?
-                .build(spec, cx)?
-            {
-                let (form, bytes, filters) = (
-                    set.borrow().form(),
-                    set.borrow().bytes(),
-                    &mut cx.metrics.filters,
-                );
-                let record = filters
-                    .iter()
-                    .position(|known| (known.node, known.filter) == (cx.node, spec.id.0))
-                    .unwrap_or_else(|| {
-                        filters.push(FilterMetrics {
-                            node: cx.node,
-                            filter: spec.id.0,
-                            form,
-                            bytes,
-                            probed: 0,
-                            passed: 0,
-                        });
-                        filters.len() - 1
-                    });
-                self.applied
-                    .extend(self.awaited.pop().map(|spec| Applied { spec, set, record }));
+            if let Some(filter) = prepare(spec, cx)? {
+                self.applied.push(filter);
+                self.awaited.pop();
             }
             return pending();
         }
@@ -169,10 +157,8 @@ impl Operator for UseFilters {
         };
         for filter in &mut self.applied {
             if !batch.is_empty() {
-                let passing = filter
-                    .set
-                    .borrow_mut()
-                    .passing(&evaluate_all(&filter.spec.keys, &batch)?);
+                let keys = evaluate_all(&filter.spec.keys, &batch)?;
+                let passing = filter.set.borrow_mut().passing(&keys);
                 cx.counters().probed += batch.len() as u64;
                 cx.metrics.filter_work += batch.len() as u64;
                 let record = &mut cx.metrics.filters[filter.record];

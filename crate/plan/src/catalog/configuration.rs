@@ -36,13 +36,9 @@ impl Configuration {
 
     /// Empty if the setting is at PostgreSQL's default.
     pub fn get(&self, setting: &str) -> &[Name] {
-        let local = self
-            .transaction
-            .as_ref()
-            .and_then(|values| values.get(setting));
-        local
-            .or(self.session.get(setting))
-            .map_or(&[], Vec::as_slice)
+        let mut scopes = self.transaction.iter().chain([&self.session]);
+        let value = scopes.find_map(|values| values.get(setting));
+        value.map_or(&[], Vec::as_slice)
     }
 
     /// An empty value stands for the default.

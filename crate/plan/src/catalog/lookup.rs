@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{
-    Catalog, Entry, FullName, Name, PUBLIC_SCHEMA, TEMPORARY_SCHEMA, Table, UserType, View,
-    WrittenName, same_name,
+    Catalog, Entry, FullName, Name, PUBLIC_SCHEMA, Sequence, TEMPORARY_SCHEMA, Table, UserType,
+    View, WrittenName, same_name,
 };
 use crate::{Error, Result};
 
@@ -41,6 +41,11 @@ impl<'a> Relation<'a> {
 }
 
 impl Catalog {
+    /// The schemas in which a name without one is sought, in order.
+    pub fn search_path(&self) -> Vec<Name> {
+        self.configuration.search_path()
+    }
+
     /// The table or view of exactly this name.
     pub fn relation(&self, name: &FullName) -> Option<Relation<'_>> {
         self.namesakes(&name.name)
@@ -50,15 +55,8 @@ impl Catalog {
 
     /// What PostgreSQL would find.
     pub fn resolve_exactly(&self, written: &WrittenName, path: &[Name]) -> Option<Relation<'_>> {
-        let in_schema = |schema| {
-            self.relation(&FullName {
-                schema,
-                name: written.name.clone(),
-            })
-        };
-        self.searched_schemas(written, path)
-            .into_iter()
-            .find_map(in_schema)
+        let mut schemas = self.searched_schemas(written, path).into_iter();
+        schemas.find_map(|schema| self.relation(&FullName::new(schema, written.name.clone())))
     }
 
     /// What PostgreSQL would find, or else what an engine that ignores case would.
@@ -72,11 +70,9 @@ impl Catalog {
             found.retain(|relation| same_name(&relation.full_name().schema, &schema));
             only(found)
         };
-        self.resolve_exactly(written, path).or_else(|| {
-            self.searched_schemas(written, path)
-                .into_iter()
-                .find_map(in_schema)
-        })
+        let schemas = || self.searched_schemas(written, path).into_iter();
+        self.resolve_exactly(written, path)
+            .or_else(|| schemas().find_map(in_schema))
     }
 
     /// The same, or else the only one of its name.
@@ -91,26 +87,14 @@ impl Catalog {
 
     /// By a name that is not SQL, such as a scenario's key or a file's: `name` or `schema.name`, without quotes.
     pub fn find_relation(&self, text: &str) -> Option<Relation<'_>> {
-        let path = self.configuration.search_path();
-        let find = |schema: Option<&str>, name: &str| {
-            let shown_so = self
-                .namesakes(name)
-                .into_iter()
-                .find(|relation| **relation.name() == *text);
-            shown_so.or_else(|| {
-                self.resolve(
-                    &WrittenName {
-                        schema: schema.map(Name::from),
-                        name: name.into(),
-                    },
-                    &path,
-                )
-            })
+        let path = self.search_path();
+        let find = |written: WrittenName| {
+            let mut namesakes = self.namesakes(&written.name).into_iter();
+            let shown_so = namesakes.find(|relation| **relation.name() == *text);
+            shown_so.or_else(|| self.resolve(&written, &path))
         };
-        find(None, text).or_else(|| {
-            text.match_indices('.')
-                .find_map(|(at, _)| find(Some(&text[..at]), &text[at + 1..]))
-        })
+        let split_at = |(dot, _)| find(WrittenName::qualified(&text[..dot], &text[dot + 1..]));
+        find(WrittenName::bare(text)).or_else(|| text.match_indices('.').find_map(split_at))
     }
 
     pub fn find_table(&self, text: &str) -> Option<&Arc<Table>> {
@@ -123,68 +107,66 @@ impl Catalog {
     }
 
     pub fn relation_names(&self) -> impl Iterator<Item = &Name> {
-        self.tables
-            .iter()
-            .map(|table| &table.name)
-            .chain(self.views().map(|view| &view.name))
+        self.relations().map(Relation::name)
+    }
+
+    /// The tables, then the views.
+    pub fn relations(&self) -> impl Iterator<Item = Relation<'_>> {
+        let tables = self.tables.iter().map(Relation::Table);
+        tables.chain(self.views().map(Relation::View))
     }
 
     pub fn user_type(&self, written: &WrittenName, path: &[Name]) -> Option<&UserType> {
-        let in_schema = |schema: &Name| {
-            let mut namesakes = self
-                .types
-                .iter()
-                .filter(|ty| ty.name.schema == *schema && same_name(&ty.name.name, &written.name));
-            namesakes
-                .clone()
-                .find(|ty| ty.name.name == written.name)
-                .or_else(|| namesakes.next())
-        };
-        self.searched_schemas(written, path)
-            .iter()
-            .find_map(in_schema)
+        for schema in self.searched_schemas(written, path) {
+            let members = || self.types.iter().filter(|ty| ty.name.schema == schema);
+            let exact = members().find(|ty| ty.name.name == written.name);
+            let found =
+                exact.or_else(|| members().find(|ty| same_name(&ty.name.name, &written.name)));
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
     }
 
     /// The sequence of this name, or the name that it would have.
     pub fn sequence_name(&self, written: &WrittenName) -> FullName {
-        let schemas = self.searched_schemas(written, &self.configuration.search_path());
-        let mut names = schemas.into_iter().map(|schema| FullName {
-            schema,
-            name: written.name.clone(),
-        });
-        names
-            .find(|name| self.sequences.contains_key(name))
-            .unwrap_or_else(|| self.name_to_create(written))
+        for schema in self.searched_schemas(written, &self.search_path()) {
+            let name = FullName::new(schema, written.name.clone());
+            if self.sequences.contains_key(&name) {
+                return name;
+            }
+        }
+        self.name_to_create(written)
+    }
+
+    /// One that was never declared counts from 1.
+    pub fn sequence(&self, name: &FullName) -> Sequence {
+        self.sequences.get(name).copied().unwrap_or_default()
     }
 
     /// The name that CREATE gives to a new object.
     pub fn name_to_create(&self, written: &WrittenName) -> FullName {
-        let mut schemas = self.searched_schemas(written, &self.configuration.search_path());
+        let mut schemas = self.searched_schemas(written, &self.search_path());
         if written.schema.is_none() {
             schemas.retain(|schema| &**schema != TEMPORARY_SCHEMA);
         }
         let existing = schemas
             .iter()
             .find(|schema| &***schema == PUBLIC_SCHEMA || self.schemas.contains(*schema));
-        let schema = existing
-            .or(schemas.first())
-            .cloned()
-            .unwrap_or_else(|| TEMPORARY_SCHEMA.into());
-        FullName {
-            schema,
-            name: written.name.clone(),
-        }
+        let schema = existing.or(schemas.first()).cloned();
+        FullName::new(
+            schema.unwrap_or_else(|| TEMPORARY_SCHEMA.into()),
+            written.name.clone(),
+        )
     }
 
     /// The schema that was written, or else the path.
     pub fn searched_schemas(&self, written: &WrittenName, path: &[Name]) -> Vec<Name> {
-        let Some(schema) = &written.schema else {
-            return path
-                .iter()
-                .map(|schema| self.schema_meant(schema))
-                .collect();
-        };
-        vec![self.schema_meant(schema)]
+        match &written.schema {
+            Some(schema) => vec![self.schema_meant(schema)],
+            None => path.iter().map(|name| self.schema_meant(name)).collect(),
+        }
     }
 
     /// SQL Server and SQLite have their own names for the default schema and the temporary one.
@@ -199,12 +181,13 @@ impl Catalog {
 
     /// The relations of this name, in any case and any schema.
     pub(super) fn namesakes(&self, name: &str) -> Vec<Relation<'_>> {
-        let entries = self
-            .by_name
-            .get(&*name.to_lowercase())
-            .into_iter()
-            .flatten();
+        let entries = self.entries_named(name).iter();
         entries.filter_map(|&entry| self.entered(entry)).collect()
+    }
+
+    pub(super) fn entries_named(&self, name: &str) -> &[Entry] {
+        let entries = self.by_name.get(&*name.to_lowercase());
+        entries.map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn entered(&self, entry: Entry) -> Option<Relation<'_>> {

@@ -87,9 +87,8 @@ impl Catalog {
 
     /// The table's partitions, or the tables that inherit from it.
     pub fn children(&self, parent: TableId) -> impl Iterator<Item = &Arc<Table>> {
-        let pairs = self
-            .family
-            .range((parent, TableId(0))..=(parent, TableId(u32::MAX)));
+        let all = (parent, TableId(0))..=(parent, TableId(u32::MAX));
+        let pairs = self.family.range(all);
         pairs.filter_map(|&(_, child)| self.table_by_id(child))
     }
 
@@ -183,12 +182,7 @@ impl Catalog {
     }
 
     pub fn drop_view(&mut self, name: &FullName) {
-        let entries = self
-            .by_name
-            .get(&*name.name.to_lowercase())
-            .cloned()
-            .unwrap_or_default();
-        for entry in entries {
+        for entry in self.entries_named(&name.name).to_vec() {
             if let Entry::View(number) = entry
                 && self.views[&number].full_name == *name
             {
@@ -295,10 +289,7 @@ impl Catalog {
             if entries.len() == 1 && same_name(relation.name(), &full_name.name) {
                 return;
             }
-            let bare = WrittenName {
-                schema: None,
-                name: full_name.name.clone(),
-            };
+            let bare = WrittenName::bare(full_name.name.clone());
             let shown = match self.resolve(&bare, &path) {
                 Some(found) if found.full_name() == full_name => bare.name,
                 _ => full_name.to_string().into(),
@@ -324,13 +315,12 @@ impl Catalog {
         }
     }
 
-    fn refuse_taken(&self, name: &FullName) -> Result<()> {
-        match self.relation(name) {
-            Some(taken) => Err(Error::input(format!(
-                "a table or view named \"{}\" already exists",
-                taken.name()
-            ))),
-            None => Ok(()),
+    /// Fails if a table or a view has this name.
+    pub fn refuse_taken(&self, name: &FullName) -> Result<()> {
+        if let Some(taken) = self.relation(name) {
+            let message = format!("a table or view named \"{}\" already exists", taken.name());
+            return Err(Error::input(message));
         }
+        Ok(())
     }
 }

@@ -20,19 +20,20 @@ pub struct FullName {
 }
 
 impl FullName {
-    pub fn public(name: impl Into<Name>) -> FullName {
+    pub fn new(schema: impl Into<Name>, name: impl Into<Name>) -> FullName {
         FullName {
-            schema: PUBLIC_SCHEMA.into(),
+            schema: schema.into(),
             name: name.into(),
         }
     }
 
+    pub fn public(name: impl Into<Name>) -> FullName {
+        FullName::new(PUBLIC_SCHEMA, name)
+    }
+
     /// Another name in the same schema.
     pub fn sibling(&self, name: impl Into<Name>) -> FullName {
-        FullName {
-            schema: self.schema.clone(),
-            name: name.into(),
-        }
+        FullName::new(self.schema.clone(), name)
     }
 }
 
@@ -47,6 +48,22 @@ impl fmt::Display for FullName {
 pub struct WrittenName {
     pub schema: Option<Name>,
     pub name: Name,
+}
+
+impl WrittenName {
+    pub fn bare(name: impl Into<Name>) -> WrittenName {
+        WrittenName {
+            schema: None,
+            name: name.into(),
+        }
+    }
+
+    pub fn qualified(schema: impl Into<Name>, name: impl Into<Name>) -> WrittenName {
+        WrittenName {
+            schema: Some(schema.into()),
+            name: name.into(),
+        }
+    }
 }
 
 impl fmt::Display for WrittenName {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, Constraint, Table, TableId};
+use super::{Catalog, Constraint, Table, TableId, Trigger};
 use crate::{ColumnId, Expr};
 
 /// For each old position the new one, unless the column was dropped.
@@ -49,11 +49,7 @@ impl Table {
                 .generated
                 .take_if(|formula| !moves.follow_in(formula));
         }
-        for key in self
-            .partitioning
-            .iter_mut()
-            .flat_map(|partitioning| &mut partitioning.keys)
-        {
+        for key in self.partition_keys_mut() {
             moves.follow_in(key);
         }
         self.primary_key.take_if(|key| !moves.follow(key));
@@ -88,27 +84,22 @@ impl Catalog {
         let materialized = self
             .tables
             .iter_mut()
-            .filter(|table| table.materialized.is_some());
-        let materialized =
-            materialized.filter_map(|table| Arc::make_mut(table).materialized.as_mut());
+            .filter(|table| table.materialized.is_some())
+            .filter_map(|table| Arc::make_mut(table).materialized.as_mut());
         for view in self.views.values_mut().chain(materialized) {
-            for viewed in Arc::make_mut(view)
-                .reads
-                .iter_mut()
-                .filter(|viewed| viewed.table == id)
-            {
+            let reads = Arc::make_mut(view).reads.iter_mut();
+            for viewed in reads.filter(|viewed| viewed.table == id) {
                 let moved = |(name, old): &(_, usize)| Some((Arc::clone(name), moves.0[*old]?));
                 viewed.columns = viewed.columns.iter().filter_map(moved).collect();
             }
         }
-        for trigger in self
-            .triggers
-            .iter_mut()
-            .filter(|trigger| trigger.table == id)
+        for Trigger {
+            table, condition, ..
+        } in &mut self.triggers
         {
-            trigger
-                .condition
-                .take_if(|condition| !moves.follow_in(condition));
+            if *table == id {
+                condition.take_if(|condition| !moves.follow_in(condition));
+            }
         }
     }
 }

@@ -86,19 +86,14 @@ pub struct AwaitedKey {
 
 impl AwaitedKey {
     pub fn resolve(&self, target: &Table) -> Result<ForeignKey> {
+        let named = self.referenced.iter().map(|name| target.column(name));
         let referenced = match &target.primary_key {
             Some(key) if self.referenced.is_empty() => key.clone(),
-            _ => self
-                .referenced
-                .iter()
-                .map(|name| target.column(name))
-                .collect::<Result<_>>()?,
+            _ => named.collect::<Result<_>>()?,
         };
         if referenced.len() != self.columns.len() {
-            return Err(Error::input(format!(
-                "a foreign key does not match the key of {}",
-                target.name
-            )));
+            let message = format!("a foreign key does not match the key of {}", target.name);
+            return Err(Error::input(message));
         }
         Ok(ForeignKey {
             columns: self.columns.clone(),
@@ -175,15 +170,14 @@ impl Table {
 
     /// An exact match wins over one that differs in case.
     pub fn find_column(&self, name: &str) -> Option<usize> {
-        let exact = self
-            .columns
-            .iter()
-            .position(|column| *column.exact_name == *name);
-        exact.or_else(|| {
-            self.columns
-                .iter()
-                .position(|column| same_name(&column.name, name))
-        })
+        let is_alike = |column: &ColumnDefinition| same_name(&column.name, name);
+        self.exact_column(name)
+            .or_else(|| self.columns.iter().position(is_alike))
+    }
+
+    pub fn exact_column(&self, name: &str) -> Option<usize> {
+        let mut columns = self.columns.iter();
+        columns.position(|column| *column.exact_name == *name)
     }
 
     pub fn column(&self, name: &str) -> Result<usize> {
@@ -200,21 +194,28 @@ impl Table {
 
     /// Fails unless its rows are known, and the values of the columns at these positions.
     pub fn refuse_unknown(&self, positions: impl IntoIterator<Item = usize>) -> Result<()> {
+        let table = &self.name;
         if let Some(reason) = &self.unknown_rows {
-            return Err(Error::unsupported(format!(
-                "reading {}, {reason},",
-                self.name
-            )));
+            return Err(Error::unsupported(format!("reading {table}, {reason},")));
         }
         for column in positions.into_iter().filter_map(|at| self.columns.get(at)) {
             if let Some(reason) = &column.unknown {
-                return Err(Error::unsupported(format!(
-                    "reading {}.{}, {reason},",
-                    self.name, column.name
-                )));
+                let construct = format!("reading {table}.{}, {reason},", column.name);
+                return Err(Error::unsupported(construct));
             }
         }
         Ok(())
+    }
+
+    pub fn is_in_primary_key(&self, position: usize) -> bool {
+        self.primary_key.iter().any(|key| key.contains(&position))
+    }
+
+    pub fn partition_keys_mut(&mut self) -> &mut [Expr] {
+        match &mut self.partitioning {
+            Some(partitioning) => &mut partitioning.keys,
+            None => &mut [],
+        }
     }
 
     /// The primary key, then the unique constraints.

@@ -42,10 +42,7 @@ impl AggregateFunction {
 
     /// Whether no rows give 0. Every other aggregate gives NULL.
     pub fn is_count(self) -> bool {
-        matches!(
-            self,
-            AggregateFunction::Count | AggregateFunction::CountStar
-        )
+        matches!(self, Self::Count | Self::CountStar)
     }
 
     /// Whether repeating a row leaves the result as it is.
@@ -69,13 +66,7 @@ impl AggregateFunction {
             (Sum, _) => &[
                 (&[Integer], BigInt),
                 (&[SmallInt], BigInt),
-                (
-                    &[BigInt],
-                    Decimal {
-                        precision: None,
-                        scale: 0,
-                    },
-                ),
+                (&[BigInt], DataType::WHOLE),
                 (&[Numeric], Numeric),
                 (&[Real], Real),
                 (&[Double], Double),

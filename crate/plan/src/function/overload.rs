@@ -2,6 +2,8 @@
 //!
 //! An argument whose type is still open, a quoted literal or a NULL, is given as `DataType::Null`.
 
+use std::iter::zip;
+
 use smallvec::SmallVec;
 
 use crate::DataType;
@@ -34,7 +36,7 @@ pub(super) fn choose(overloads: Overloads, given: &[DataType]) -> Option<Signatu
     }
     let is_exact = |given: DataType, wanted: DataType| given.base() == wanted;
     let is_preferred =
-        |given: DataType, wanted: DataType| wanted.is_preferred() && given.is_kin_of(wanted);
+        |given: DataType, wanted: DataType| wanted.is_preferred() && given.has_category_of(wanted);
     keep_best(&mut candidates, given, &is_exact);
     keep_best(&mut candidates, given, &|given, wanted| {
         is_exact(given, wanted) || is_preferred(given, wanted)
@@ -58,9 +60,7 @@ pub(super) fn choose(overloads: Overloads, given: &[DataType]) -> Option<Signatu
 /// For an operator between two operands, one that is open is first tried as the other's type.
 pub(super) fn choose_operator(overloads: Overloads, given: &[DataType]) -> Option<Signature> {
     if let [DataType::Null, known] | [known, DataType::Null] = *given
-        && let Some(same) = overloads
-            .iter()
-            .find(|overload| overload.0 == [known.base(); 2])
+        && let Some(same) = overloads.iter().find(|(own, _)| *own == [known.base(); 2])
     {
         return choose(std::slice::from_ref(same), given);
     }
@@ -82,12 +82,8 @@ fn taking<'a>(
     given: &[DataType],
     casts: fn(DataType, DataType) -> bool,
 ) -> Candidates<'a> {
-    let takes = |overload: &&Overload| {
-        overload.0.len() == given.len()
-            && given
-                .iter()
-                .zip(overload.0)
-                .all(|(&from, &to)| casts(from, to))
+    let takes = |(wanted, _): &&Overload| {
+        wanted.len() == given.len() && zip(given, *wanted).all(|(&from, &to)| casts(from, to))
     };
     overloads.iter().filter(takes).collect()
 }
@@ -102,12 +98,8 @@ fn keep_best(
         return;
     }
     let score = |overload: &Overload| {
-        let known = given
-            .iter()
-            .zip(overload.0)
-            .filter(|(given, _)| **given != DataType::Null);
-        known
-            .filter(|(given, wanted)| suits(**given, **wanted))
+        zip(given, overload.0)
+            .filter(|&(&given, &wanted)| given != DataType::Null && suits(given, wanted))
             .count()
     };
     let best = candidates.iter().map(|overload| score(overload)).max();

@@ -150,33 +150,21 @@ impl ScalarFunction {
     /// Whether some arguments raise an error, so that it matters on which rows the function is called.
     pub fn can_fail(self) -> bool {
         use ScalarFunction::*;
-        let overflows = matches!(
-            self,
-            Add | Subtract | Multiply | Negate | Abs | Exp | Degrees | Radians
-        );
-        let divides = matches!(self, Divide | WholeDivide | Modulo);
-        let is_partial = matches!(
-            self,
-            Power | Sqrt | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos
-        );
-        let takes_count = matches!(self, Substring | LPad | RPad | Repeat | SplitPart | Chr);
-        let takes_pattern = matches!(self, RegexpMatches | RegexpReplace | RegexpExtract | ToChar);
-        let takes_name = matches!(self, DatePart | DateTrunc | DateDiff | AtTimeZone);
-        let makes_date = matches!(self, MakeDate | MakeTime | ToTimestamp);
-        overflows
-            || divides
-            || is_partial
-            || takes_count
-            || takes_pattern
-            || takes_name
-            || makes_date
+        match self {
+            // The result may overflow, or be undefined.
+            Add | Subtract | Multiply | Negate | Abs | Exp | Degrees | Radians => true,
+            Divide | WholeDivide | Modulo | MakeDate | MakeTime | ToTimestamp => true,
+            Power | Sqrt | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos => true,
+            // A count, a pattern or a name may be wrong.
+            Substring | LPad | RPad | Repeat | SplitPart | Chr => true,
+            RegexpMatches | RegexpReplace | RegexpExtract | ToChar => true,
+            DatePart | DateTrunc | DateDiff | AtTimeZone => true,
+            _ => false,
+        }
     }
 
     /// Whether its arguments are the binder's doing, and are not shown.
     pub fn has_hidden_arguments(self) -> bool {
-        matches!(
-            self,
-            ScalarFunction::Now | ScalarFunction::Random | ScalarFunction::RandomUuid
-        )
+        matches!(self, Self::Now | Self::Random | Self::RandomUuid)
     }
 }

@@ -8,10 +8,7 @@ const TIME: DataType = DataType::TIME;
 const TIMESTAMP: DataType = DataType::TIMESTAMP;
 const TIMESTAMP_TZ: DataType = DataType::TIMESTAMP_TZ;
 const PADDED: DataType = Char(None);
-const WHOLE: DataType = Decimal {
-    precision: None,
-    scale: 0,
-};
+const WHOLE: DataType = DataType::WHOLE;
 
 impl ScalarFunction {
     /// `None` if the function does not take such arguments.
@@ -22,9 +19,8 @@ impl ScalarFunction {
                 .or_else(|| choose_operator(self.overloads(), given)),
             (BitAnd | BitOr | BitXor, _) => choose_operator(self.overloads(), given),
             (Greatest | Least, _) => {
-                let ty = given
-                    .iter()
-                    .try_fold(*given.first()?, |a, &b| DataType::common(a, b))?;
+                let (&first, rest) = given.split_first()?;
+                let ty = rest.iter().copied().try_fold(first, DataType::common)?;
                 let ty = if ty == Null { Text } else { ty };
                 Some(Signature::new(&vec![ty; given.len()], ty))
             }
@@ -75,16 +71,13 @@ impl ScalarFunction {
     }
 
     /// Gives a NUMERIC result one scale, where all its values have that.
-    fn with_scale(self, signature: Signature) -> Signature {
-        let result = match (self, signature.arguments.as_slice()) {
-            (Extract(part), &[ty]) => DataType::scaled(part.scale(ty)),
-            (Negate | Abs, &[ty @ Decimal { .. }]) => ty,
-            _ => signature.result,
-        };
-        Signature {
-            result,
-            ..signature
+    fn with_scale(self, mut signature: Signature) -> Signature {
+        match (self, signature.arguments.as_slice()) {
+            (Extract(part), &[ty]) => signature.result = DataType::scaled(part.scale(ty)),
+            (Negate | Abs, &[ty @ Decimal { .. }]) => signature.result = ty,
+            _ => {}
         }
+        signature
     }
 
     fn overloads(self) -> Overloads<'static> {

@@ -13,17 +13,13 @@ pub(super) const MOST_INEXACT_SCALE: i64 = 1000;
 
 /// The scale of an inexact result whose first digit is about `weight` places before the point.
 pub(super) fn inexact_scale(weight: i64, operands: &[&Numeric]) -> i64 {
-    let written = operands
-        .iter()
-        .map(|operand| i64::from(operand.scale()))
-        .max()
-        .unwrap_or(0);
-    (SIGNIFICANT_DIGITS - weight)
-        .max(written)
-        .min(MOST_INEXACT_SCALE)
+    let written = operands.iter().map(|operand| operand.scale()).max();
+    let scale = (SIGNIFICANT_DIGITS - weight).max(written.unwrap_or(0).into());
+    scale.min(MOST_INEXACT_SCALE)
 }
 
 /// PostgreSQL stores digits in groups of four, counted from the point, and picks scales by the first group.
+#[derive(Default)]
 struct FirstGroup {
     /// 0 for the group just before the point.
     place: i64,
@@ -34,7 +30,7 @@ pub(super) fn overflow() -> Error {
     Error::execution("the result has too many digits for NUMERIC")
 }
 
-fn division_by_zero() -> Error {
+pub(super) fn division_by_zero() -> Error {
     Error::execution("division by zero")
 }
 
@@ -82,21 +78,17 @@ impl Numeric {
     }
 
     pub fn times(&self, other: &Numeric) -> Result<Numeric> {
-        let (Finite { digits: a, .. }, Finite { digits: b, .. }) = (self, other) else {
-            let is_undefined = self.is_nan() || other.is_nan() || self.is_zero() || other.is_zero();
-            return Ok(if is_undefined {
-                NaN
-            } else {
-                self.infinity_with(other)
-            });
-        };
-        let product = Numeric::new(a * b, self.scale() + other.scale());
-        if product.scale() > MOST_SCALE {
-            product.rescaled(MOST_SCALE)
-        } else {
-            product
+        match (self, other) {
+            (Finite { digits: a, .. }, Finite { digits: b, .. }) => {
+                let mut product = Numeric::new(a * b, self.scale() + other.scale());
+                if product.scale() > MOST_SCALE {
+                    product = product.rescaled(MOST_SCALE);
+                }
+                product.in_range()
+            }
+            _ if self.is_nan() || other.is_nan() || self.is_zero() || other.is_zero() => Ok(NaN),
+            _ => Ok(self.infinity_with(other)),
         }
-        .in_range()
     }
 
     pub fn divided_by(&self, divisor: &Numeric) -> Result<Numeric> {
@@ -132,11 +124,8 @@ impl Numeric {
             return self.clone();
         };
         // One more digit, cut short, settles the rounding.
-        let square = shift(
-            digits,
-            2 * (i64::from(scale) + 1) - i64::from(*own),
-            Rounding::TowardZero,
-        );
+        let places = 2 * (i64::from(scale) + 1) - i64::from(*own);
+        let square = shift(digits, places, Rounding::TowardZero);
         Numeric::new(square.unsigned_abs().sqrt(), scale + 1).rescaled(scale)
     }
 
@@ -144,16 +133,15 @@ impl Numeric {
         if divisor.is_zero() && !self.is_nan() {
             return Err(division_by_zero());
         }
-        match (self.aligned(divisor), self, divisor) {
-            (Some((a, b, _)), ..) => Numeric::new(
-                divide(&shift(&a, scale, rounding), &b, rounding),
-                scale as u16,
-            )
-            .in_range(),
-            (_, Finite { .. }, Infinity | NegativeInfinity) => Ok(Numeric::default()),
-            (_, Infinity | NegativeInfinity, Finite { .. }) => Ok(self.infinity_with(divisor)),
-            _ => Ok(NaN),
+        if let Some((a, b, _)) = self.aligned(divisor) {
+            let digits = divide(&shift(&a, scale, rounding), &b, rounding);
+            return Numeric::new(digits, scale as u16).in_range();
         }
+        Ok(match (self, divisor) {
+            (Finite { .. }, Infinity | NegativeInfinity) => Numeric::default(),
+            (Infinity | NegativeInfinity, Finite { .. }) => self.infinity_with(divisor),
+            _ => NaN,
+        })
     }
 
     fn quotient_scale(&self, divisor: &Numeric) -> i64 {
@@ -167,15 +155,10 @@ impl Numeric {
             Finite { digits, scale } if !digits.is_zero() => {
                 let place = (length(digits) - 1 - i64::from(*scale)).div_euclid(4);
                 let value = shift(digits, -4 * place - i64::from(*scale), Rounding::TowardZero);
-                FirstGroup {
-                    place,
-                    value: value.unsigned_abs().into(),
-                }
+                let value = value.unsigned_abs().into();
+                FirstGroup { place, value }
             }
-            _ => FirstGroup {
-                place: 0,
-                value: IBig::ZERO,
-            },
+            _ => FirstGroup::default(),
         }
     }
 

@@ -66,11 +66,7 @@ fn shift(digits: &IBig, places: i64, rounding: Rounding) -> IBig {
     match places.cmp(&0) {
         Ordering::Equal => digits.clone(),
         Ordering::Greater => digits * power_of_ten(places as usize),
-        Ordering::Less => divide(
-            digits,
-            &power_of_ten(places.unsigned_abs() as usize),
-            rounding,
-        ),
+        Ordering::Less => divide(digits, &power_of_ten(-places as usize), rounding),
     }
 }
 
@@ -108,12 +104,9 @@ impl Numeric {
     pub fn parse(text: &str) -> Option<Numeric> {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let is_negative = text.starts_with('-');
+        let signed = |size: Numeric| if is_negative { size.negated() } else { size };
         if unsigned.eq_ignore_ascii_case("infinity") || unsigned.eq_ignore_ascii_case("inf") {
-            return Some(if is_negative {
-                Numeric::NegativeInfinity
-            } else {
-                Numeric::Infinity
-            });
+            return Some(signed(Numeric::Infinity));
         }
         if text.eq_ignore_ascii_case("nan") {
             return Some(Numeric::NaN);
@@ -132,17 +125,13 @@ impl Numeric {
             return None;
         }
         let digits: IBig = if count <= 19 {
-            written
-                .fold(0, |number, digit| number * 10 + u64::from(digit - b'0'))
-                .into()
+            let add = |number: u64, digit: u8| number * 10 + u64::from(digit - b'0');
+            written.fold(0, add).into()
         } else {
             [whole, fraction].concat().parse().ok()?
         };
         let digits = shift(&digits, (-places).max(0), Rounding::Nearest);
-        Some(Numeric::new(
-            if is_negative { -digits } else { digits },
-            places.max(0) as u16,
-        ))
+        Some(signed(Numeric::new(digits, places.max(0) as u16)))
     }
 
     /// A float's first so many significant digits, without trailing zeros.
@@ -171,19 +160,17 @@ impl Numeric {
     }
 
     pub fn scale(&self) -> u16 {
-        if let Numeric::Finite { scale, .. } = self {
-            *scale
-        } else {
-            0
+        match self {
+            Numeric::Finite { scale, .. } => *scale,
+            _ => 0,
         }
     }
 
     /// How many digits there are, on both sides of the point, from the first that is not 0.
     pub fn precision(&self) -> usize {
-        if let Numeric::Finite { digits, .. } = self {
-            length(digits) as usize
-        } else {
-            0
+        match self {
+            Numeric::Finite { digits, .. } => length(digits) as usize,
+            _ => 0,
         }
     }
 
@@ -260,11 +247,8 @@ impl Numeric {
     /// The digits of two finite numbers at the larger of their scales, and that scale.
     fn aligned(&self, other: &Numeric) -> Option<(IBig, IBig, u16)> {
         let scale = self.scale().max(other.scale());
-        Some((
-            self.digits_at(scale.into())?,
-            other.digits_at(scale.into())?,
-            scale,
-        ))
+        let places = scale.into();
+        Some((self.digits_at(places)?, other.digits_at(places)?, scale))
     }
 
     fn digits_at(&self, places: i64) -> Option<IBig> {

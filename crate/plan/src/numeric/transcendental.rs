@@ -5,7 +5,7 @@ use dashu_int::IBig;
 use libm::log10;
 
 use super::Numeric::{self, *};
-use super::arithmetic::{MOST_INEXACT_SCALE, inexact_scale, overflow};
+use super::arithmetic::{MOST_INEXACT_SCALE, division_by_zero, inexact_scale, overflow};
 use super::{Rounding, divide, length, power_of_ten, shift};
 use crate::{Error, Result};
 
@@ -36,10 +36,12 @@ impl FixedPoint {
     }
 
     fn rounded(&self, number: &IBig, scale: i64) -> Numeric {
-        Numeric::new(
-            shift(number, scale - self.places, Rounding::Nearest),
-            scale as u16,
-        )
+        let digits = shift(number, scale - self.places, Rounding::Nearest);
+        Numeric::new(digits, scale as u16)
+    }
+
+    fn of(&self, number: &Numeric) -> IBig {
+        number.digits_at(self.places).unwrap_or_default()
     }
 
     /// Halves the exponent until Taylor's series is short, then squares the sum as often.
@@ -84,12 +86,10 @@ impl FixedPoint {
 
 impl Numeric {
     pub fn exp(&self) -> Result<Numeric> {
-        if !self.is_finite() {
-            return Ok(if self.is_negative() {
-                Numeric::default()
-            } else {
-                self.clone()
-            });
+        match self {
+            NegativeInfinity => return Ok(Numeric::default()),
+            Infinity | NaN => return Ok(self.clone()),
+            Finite { .. } => {}
         }
         let exponent = self.to_f64();
         let weight = (exponent * LOG10_E).clamp(-GREATEST_EXPONENT, GREATEST_EXPONENT) as i64;
@@ -101,10 +101,7 @@ impl Numeric {
             return Ok(Numeric::new(0, scale as u16));
         }
         let fixed = FixedPoint::new(scale + weight.max(0));
-        Ok(fixed.rounded(
-            &fixed.exp(&self.digits_at(fixed.places).unwrap_or_default()),
-            scale,
-        ))
+        Ok(fixed.rounded(&fixed.exp(&fixed.of(self)), scale))
     }
 
     pub fn ln(&self) -> Result<Numeric> {
@@ -134,22 +131,17 @@ impl Numeric {
         let fixed = FixedPoint::new(scale + weight.abs() + base.ln_weight().abs());
         let divisor = fixed.ln(base);
         if divisor.is_zero() {
-            return Err(Error::execution("division by zero"));
+            return Err(division_by_zero());
         }
-        Ok(fixed.rounded(
-            &divide(&(fixed.ln(self) * &fixed.one), &divisor, Rounding::Nearest),
-            scale,
-        ))
+        let quotient = divide(&(fixed.ln(self) * &fixed.one), &divisor, Rounding::Nearest);
+        Ok(fixed.rounded(&quotient, scale))
     }
 
     pub fn power(&self, exponent: &Numeric) -> Result<Numeric> {
         let one = Numeric::from(1);
         if self.is_nan() || exponent.is_nan() {
-            return Ok(if exponent.is_zero() || *self == one {
-                one
-            } else {
-                NaN
-            });
+            let is_one = exponent.is_zero() || *self == one;
+            return Ok(if is_one { one } else { NaN });
         }
         let is_whole = exponent.trimmed().scale() == 0;
         if (self.is_zero() && exponent.is_negative()) || (self.is_negative() && !is_whole) {
@@ -166,11 +158,8 @@ impl Numeric {
             self.abs().finite_power(exponent, small_whole)?
         };
         let is_odd = exponent.is_finite() && !exponent.remainder(&Numeric::from(2))?.is_zero();
-        Ok(if self.is_negative() && is_odd {
-            size.negated()
-        } else {
-            size
-        })
+        let is_negative = self.is_negative() && is_odd;
+        Ok(if is_negative { size.negated() } else { size })
     }
 
     /// The base is not negative, and it or the exponent is infinite.
@@ -211,27 +200,20 @@ impl Numeric {
                 <= MOST_POWER_DIGITS
         {
             let count = whole.unsigned_abs() as usize;
-            let (power, unit) = (digits.pow(count), power_of_ten(count * usize::from(*own)));
-            let (above, below) = if whole < 0 {
-                (unit, power)
-            } else {
-                (power, unit)
-            };
-            let digits = divide(
-                &shift(&above, scale, Rounding::Nearest),
-                &below,
-                Rounding::Nearest,
-            );
+            let (mut above, mut below) =
+                (digits.pow(count), power_of_ten(count * usize::from(*own)));
+            if whole < 0 {
+                std::mem::swap(&mut above, &mut below);
+            }
+            let above = shift(&above, scale, Rounding::Nearest);
+            let digits = divide(&above, &below, Rounding::Nearest);
             return Ok(Numeric::new(digits, scale as u16));
         }
         if self.is_zero() {
             return Ok(Numeric::new(0, scale as u16));
         }
         let fixed = FixedPoint::new(scale + weight.max(0) + exponent.weight().max(0));
-        let product = fixed.times(
-            &fixed.ln(self),
-            &exponent.digits_at(fixed.places).unwrap_or_default(),
-        );
+        let product = fixed.times(&fixed.ln(self), &fixed.of(exponent));
         Ok(fixed.rounded(&fixed.exp(&product), scale))
     }
 
@@ -247,11 +229,8 @@ impl Numeric {
         let places = (8 - self.ln_weight()).max(0);
         let fixed = FixedPoint::new(places);
         let ln = fixed.rounded(&fixed.ln(self), places);
-        let product = ln
-            .times(exponent)
-            .unwrap_or_default()
-            .rounded(places, Rounding::Nearest);
-        (product.to_f64() * LOG10_E) as i64
+        let product = ln.times(exponent).unwrap_or_default();
+        (product.rounded(places, Rounding::Nearest).to_f64() * LOG10_E) as i64
     }
 
     fn require_logarithm(&self) -> Result<()> {

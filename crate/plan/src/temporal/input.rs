@@ -3,29 +3,19 @@
 use super::{DAY, HOUR, LAST_YEAR, MINUTE, SECOND, make_date, too_late};
 use crate::{Error, Result};
 
-pub const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-pub const WEEKDAYS: [&str; 7] = [
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-    "Sunday",
-];
+const MONTHS: &str =
+    "January February March April May June July August September October November December";
+const WEEKDAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
+
+/// Counted from 0 for January.
+pub fn month_name(index: u32) -> &'static str {
+    MONTHS.split(' ').nth(index as usize).unwrap_or_default()
+}
+
+/// Counted from 0 for Monday.
+pub fn weekday_name(index: u32) -> &'static str {
+    WEEKDAYS.split(' ').nth(index as usize).unwrap_or_default()
+}
 
 /// The parts of a date or a time that a text gives.
 #[derive(Debug, Default)]
@@ -51,10 +41,7 @@ impl Written {
         let mut fields = Fields::default();
         for word in text.split(is_gap).filter(|word| !word.is_empty()) {
             // ISO 8601 puts a T between the date and the time.
-            let is_t = |at: &usize| {
-                at.checked_sub(1)
-                    .is_some_and(|at| word.as_bytes()[at].is_ascii_digit())
-            };
+            let is_t = |&at: &usize| word[..at].ends_with(|c: char| c.is_ascii_digit());
             let is_read = match word.find(['T', 't']).filter(is_t) {
                 Some(at) => fields.add(&word[..at])? && fields.add(&word[at + 1..])?,
                 None => fields.add(word)?,
@@ -71,28 +58,20 @@ impl<'a> Fields<'a> {
     /// False if the word has no place in a date.
     fn add(&mut self, word: &'a str) -> Result<bool> {
         if word.starts_with(['+', '-']) {
-            let offset = numeric_offset(word);
-            return Ok(
-                offset.is_some() && std::mem::replace(&mut self.written.offset, offset).is_none()
-            );
+            return Ok(set_once(&mut self.written.offset, numeric_offset(word)));
         }
         if word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(':') {
             let end = word
                 .find(|c: char| !matches!(c, '0'..='9' | ':' | '.'))
                 .unwrap_or(word.len());
             let time = clock(&word[..end]).filter(|&time| time <= DAY);
-            let is_first = std::mem::replace(&mut self.written.time, time).is_none();
-            return Ok(time.is_some()
-                && is_first
-                && (end == word.len() || self.add(&word[end..])?));
+            let is_set = set_once(&mut self.written.time, time);
+            return Ok(is_set && (end == word.len() || self.add(&word[end..])?));
         }
         if !word.contains(|c: char| c.is_ascii_digit()) {
             return self.add_name(word);
         }
-        let separator = word
-            .chars()
-            .find(|c| matches!(c, '-' | '/' | '.'))
-            .unwrap_or('-');
+        let separator = word.matches(['-', '/', '.']).next().unwrap_or("-");
         for part in word.split(separator) {
             if is_digits(part) {
                 self.numbers.push(part);
@@ -104,10 +83,8 @@ impl<'a> Fields<'a> {
     }
 
     fn add_month(&mut self, name: &str) -> bool {
-        let month = position_of(name, &MONTHS).map(|index| index as u32 + 1);
-        month.is_some()
-            && self.month.is_none()
-            && std::mem::replace(&mut self.month, month).is_none()
+        let month = position_of(name, MONTHS).map(|index| index as u32 + 1);
+        set_once(&mut self.month, month)
     }
 
     fn add_name(&mut self, name: &str) -> Result<bool> {
@@ -125,9 +102,9 @@ impl<'a> Fields<'a> {
                     "'{name}' as a date or time"
                 )));
             }
-            _ if self.add_month(name) || position_of(name, &WEEKDAYS).is_some() => {}
+            _ if self.add_month(name) || position_of(name, WEEKDAYS).is_some() => {}
             _ if self.numbers.is_empty() && self.written.time.is_none() => return Ok(false),
-            _ => return Ok(self.written.offset.replace(utc_offset(name)?).is_none()),
+            _ => return Ok(set_once(&mut self.written.offset, Some(utc_offset(name)?))),
         }
         Ok(true)
     }
@@ -169,11 +146,20 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Says whether there is a value, and the field had none yet.
+fn set_once<T>(field: &mut Option<T>, value: Option<T>) -> bool {
+    let is_set = field.is_none() && value.is_some();
+    if is_set {
+        *field = value;
+    }
+    is_set
+}
+
 /// A month or a day by its name, or the first three letters of that.
-fn position_of(word: &str, names: &[&str]) -> Option<usize> {
-    names
-        .iter()
-        .position(|name| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word))
+fn position_of(word: &str, names: &str) -> Option<usize> {
+    let is_meant =
+        |name: &str| name.eq_ignore_ascii_case(word) || name[..3].eq_ignore_ascii_case(word);
+    names.split(' ').position(is_meant)
 }
 
 /// Punctuation that means nothing in a date only parts its words.
@@ -187,32 +173,31 @@ pub(super) fn is_digits(text: &str) -> bool {
 
 /// Reads `h:m`, `h:m:s` or `h:m:s.f` as microseconds. With a fraction, two fields are minutes and seconds.
 pub(super) fn clock(text: &str) -> Option<i64> {
-    let (whole, fraction) = match text.split_once('.') {
-        Some((whole, fraction)) => (whole, Some(fraction)),
-        None => (text, None),
-    };
-    let mut fields = whole
-        .split(':')
-        .map(|field| field.parse::<u32>().ok().filter(|_| is_digits(field)));
-    let (hours, minutes, seconds) =
-        match (fields.next()??, fields.next()??, fields.next(), fraction) {
-            (hours, minutes, Some(seconds), _) => (hours, minutes, seconds?),
-            (minutes, seconds, None, Some(_)) => (0, minutes, seconds),
-            (hours, minutes, None, None) => (hours, minutes, 0),
-        };
-    let micros = match fraction {
-        Some(digits) if is_digits(digits) => {
-            (text[whole.len()..].parse::<f64>().ok()? * SECOND as f64).round_ties_even() as i64
+    let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
+    let (mut fields, mut count) = ([0; 3], 0);
+    for field in whole.split(':') {
+        if !is_digits(field) {
+            return None;
         }
-        Some("") | None => 0,
-        Some(_) => return None,
+        *fields.get_mut(count)? = i64::from(field.parse::<u32>().ok()?);
+        count += 1;
+    }
+    let [hours, minutes, seconds] = match count {
+        1 => return None,
+        2 if !fraction.is_empty() => [0, fields[0], fields[1]],
+        _ => fields,
+    };
+    let micros = match fraction {
+        "" | "." => 0.0,
+        _ if is_digits(&fraction[1..]) => fraction.parse::<f64>().ok()? * SECOND as f64,
+        _ => return None,
     };
     // A leap second runs on into the next minute.
-    if fields.next().is_some() || minutes > 59 || seconds > 60 {
+    if minutes > 59 || seconds > 60 {
         return None;
     }
-    let rest = i64::from(minutes) * MINUTE + i64::from(seconds) * SECOND + micros;
-    i64::from(hours).checked_mul(HOUR)?.checked_add(rest)
+    let rest = minutes * MINUTE + seconds * SECOND + micros.round_ties_even() as i64;
+    hours.checked_mul(HOUR)?.checked_add(rest)
 }
 
 /// Reads `+5`, `-0530` or `+05:30`.

@@ -16,12 +16,16 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub fn of_micros(micros: i64) -> Interval {
+    pub fn new(months: i32, days: i32, micros: i64) -> Interval {
         Interval {
-            months: 0,
-            days: 0,
+            months,
+            days,
             micros,
         }
+    }
+
+    pub fn of_micros(micros: i64) -> Interval {
+        Interval::new(0, 0, micros)
     }
 
     /// One of the unit with this lower-case name.
@@ -42,11 +46,7 @@ impl Interval {
             "microsecond" | "microseconds" | "usec" | "usecs" | "us" => (0, 0, 1),
             _ => return None,
         };
-        Some(Interval {
-            months,
-            days,
-            micros,
-        })
+        Some(Interval::new(months, days, micros))
     }
 
     /// The length by which intervals are compared, in microseconds. A month counts as 30 days.
@@ -114,11 +114,7 @@ impl Interval {
 
     /// The days and time from one finite timestamp to another.
     pub fn between(from: i64, to: i64) -> Interval {
-        Interval {
-            months: 0,
-            days: ((to - from) / DAY) as i32,
-            micros: (to - from) % DAY,
-        }
+        Interval::new(0, ((to - from) / DAY) as i32, (to - from) % DAY)
     }
 
     /// Like `between`, but subtracted field by field. A borrowed month is as long as the earlier date's.
@@ -126,22 +122,17 @@ impl Interval {
         if to < from {
             return Interval::age(to, from)?.checked_neg();
         }
-        let (first, last) = (
-            calendar(from.div_euclid(DAY))?,
-            calendar(to.div_euclid(DAY))?,
-        );
+        let first = calendar(from.div_euclid(DAY))?;
+        let last = calendar(to.div_euclid(DAY))?;
         let micros = to.rem_euclid(DAY) - from.rem_euclid(DAY);
         let days = last.day() as i32 - first.day() as i32 - i32::from(micros < 0);
         let months = (last.year() - first.year()) * 12 + last.month() as i32 - first.month() as i32;
-        Some(Interval {
-            months: months - i32::from(days < 0),
-            days: if days < 0 {
-                days + i32::from(first.num_days_in_month())
-            } else {
-                days
-            },
-            micros: micros.rem_euclid(DAY),
-        })
+        let mut age = Interval::new(months, days, micros.rem_euclid(DAY));
+        if days < 0 {
+            age.months -= 1;
+            age.days += i32::from(first.num_days_in_month());
+        }
+        Some(age)
     }
 }
 
@@ -158,16 +149,11 @@ impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // After a negative part, a positive one spells out its sign.
         let (mut gap, mut plus) = ("", "");
-        for (amount, unit) in [
-            (self.months / 12, "year"),
-            (self.months % 12, "mon"),
-            (self.days, "day"),
-        ] {
+        let (years, months) = (self.months / 12, self.months % 12);
+        for (amount, unit) in [(years, "year"), (months, "mon"), (self.days, "day")] {
             if amount != 0 {
-                let (sign, plural) = (
-                    if amount < 0 { "" } else { plus },
-                    if amount == 1 { "" } else { "s" },
-                );
+                let sign = if amount < 0 { "" } else { plus };
+                let plural = if amount == 1 { "" } else { "s" };
                 write!(f, "{gap}{sign}{amount} {unit}{plural}")?;
                 (gap, plus) = (" ", if amount < 0 { "+" } else { "" });
             }

@@ -38,28 +38,15 @@ fn in_words(text: &str, bare_unit: Interval) -> Option<Interval> {
         let sign = if word.starts_with('-') { -1 } else { 1 };
         if word.contains(':') {
             let time = Interval::of_micros(clock(unsigned)? * i64::from(sign));
-            total.add(
-                time,
-                &[HOUR, MINUTE, SECOND, 1000, 1].map(Interval::of_micros),
-            )?;
+            let units = [HOUR, MINUTE, SECOND, 1000, 1].map(Interval::of_micros);
+            total.add(time, &units)?;
         } else if let Some((years, months)) = unsigned.split_once('-') {
-            let months = months
-                .parse::<i32>()
-                .ok()
-                .filter(|months| (0..12).contains(months))?;
-            let months = years
-                .parse::<i32>()
-                .ok()?
-                .checked_mul(12)?
-                .checked_add(months)?
-                * sign;
-            total.add(
-                Interval {
-                    months,
-                    ..Interval::default()
-                },
-                &[Interval::unit("month")?],
-            )?;
+            let (years, months): (i32, i32) = (years.parse().ok()?, months.parse().ok()?);
+            if !(0..12).contains(&months) {
+                return None;
+            }
+            let months = years.checked_mul(12)?.checked_add(months)? * sign;
+            total.add(Interval::new(months, 0, 0), &[Interval::unit("month")?])?;
         } else {
             let unit = match later {
                 [] => bare_unit,
@@ -127,11 +114,7 @@ fn amount_of(number: &str, unit: Interval) -> Option<Interval> {
     if unsigned != "." && !is_digits(&[whole, fraction].concat()) {
         return None;
     }
-    let whole: i64 = if whole.is_empty() {
-        0
-    } else {
-        whole.parse().ok()?
-    };
+    let whole: i64 = format!("0{whole}").parse().ok()?;
     let fraction: f64 = format!("0.{fraction}").parse().ok()?;
     let times = |part: i32| i32::try_from(whole.checked_mul(part.into())?).ok();
     let of_whole = Interval {
@@ -141,18 +124,12 @@ fn amount_of(number: &str, unit: Interval) -> Option<Interval> {
     };
     let of_fraction = if unit.months >= 12 {
         let months = (fraction * f64::from(unit.months / 12) * 12.0).round_ties_even() as i32;
-        Interval {
-            months,
-            ..Interval::default()
-        }
+        Interval::new(months, 0, 0)
     } else {
         let days = fraction * f64::from(30 * unit.months + unit.days);
         let micros = days.fract() * DAY as f64 + fraction * unit.micros as f64;
-        Interval {
-            months: 0,
-            days: days as i32,
-            micros: micros as i64 + i64::from(micros.fract() > 0.5),
-        }
+        let micros = micros as i64 + i64::from(micros.fract() > 0.5);
+        Interval::new(0, days as i32, micros)
     };
     let amount = of_whole.checked_add(of_fraction)?;
     if number.starts_with('-') {

@@ -10,8 +10,7 @@ use std::ops::RangeInclusive;
 
 use chrono::{Datelike, NaiveDate};
 
-pub use input::{MONTHS, WEEKDAYS};
-pub use input::{Written, utc_offset};
+pub use input::{Written, month_name, utc_offset, weekday_name};
 pub use interval::Interval;
 
 use crate::{Error, Result};
@@ -115,19 +114,10 @@ pub(crate) fn write_timestamp(
     detail: Detail,
 ) -> fmt::Result {
     let Some(date) = calendar(timestamp.div_euclid(DAY)) else {
-        return f.write_str(if timestamp < 0 {
-            "-infinity"
-        } else {
-            "infinity"
-        });
+        return write!(f, "{}infinity", if timestamp < 0 { "-" } else { "" });
     };
-    write!(
-        f,
-        "{:04}-{:02}-{:02}",
-        common_year(date.year()).abs(),
-        date.month(),
-        date.day()
-    )?;
+    let year = common_year(date.year()).abs();
+    write!(f, "{year:04}-{:02}-{:02}", date.month(), date.day())?;
     if detail != Detail::Date {
         f.write_str(" ")?;
         write_clock(f, timestamp.rem_euclid(DAY).unsigned_abs())?;
@@ -143,16 +133,10 @@ pub(crate) fn write_timestamp(
 
 pub(crate) fn write_clock(f: &mut fmt::Formatter<'_>, micros: u64) -> fmt::Result {
     let (seconds, fraction) = (micros / 1_000_000, micros % 1_000_000);
-    write!(
-        f,
-        "{:02}:{:02}:{:02}",
-        seconds / 3600,
-        seconds / 60 % 60,
-        seconds % 60
-    )?;
+    let (hours, minutes) = (seconds / 3600, seconds / 60 % 60);
+    write!(f, "{hours:02}:{minutes:02}:{:02}", seconds % 60)?;
     if fraction > 0 {
-        f.write_str(format!(".{fraction:06}").trim_end_matches('0'))
-    } else {
-        Ok(())
+        f.write_str(format!(".{fraction:06}").trim_end_matches('0'))?;
     }
+    Ok(())
 }

@@ -3,21 +3,21 @@
 use super::DataType::{self, *};
 
 impl DataType {
-    /// The place along a line of types, each of which turns into the later ones without being asked.
-    fn rank(self) -> Option<(Line, u8)> {
+    /// A type's category and its place there. It turns into the later ones without being asked.
+    fn rank(self) -> Option<(Category, u8)> {
         Some(match self {
-            SmallInt => (Line::Numbers, 0),
-            Integer => (Line::Numbers, 1),
-            BigInt => (Line::Numbers, 2),
-            Decimal { .. } | Numeric => (Line::Numbers, 3),
-            Real => (Line::Numbers, 4),
-            Double => (Line::Numbers, 5),
-            Text | Varchar(_) | Char(_) => (Line::Texts, 0),
-            Date => (Line::Moments, 0),
-            Timestamp(_) => (Line::Moments, 1),
-            TimestampTz(_) => (Line::Moments, 2),
-            Time(_) => (Line::Durations, 0),
-            Interval => (Line::Durations, 1),
+            SmallInt => (Category::Numbers, 0),
+            Integer => (Category::Numbers, 1),
+            BigInt => (Category::Numbers, 2),
+            Decimal { .. } | Numeric => (Category::Numbers, 3),
+            Real => (Category::Numbers, 4),
+            Double => (Category::Numbers, 5),
+            Text | Varchar(_) | Char(_) => (Category::Texts, 0),
+            Date => (Category::Moments, 0),
+            Timestamp(_) => (Category::Moments, 1),
+            TimestampTz(_) => (Category::Moments, 2),
+            Time(_) => (Category::Durations, 0),
+            Interval => (Category::Durations, 1),
             _ => return None,
         })
     }
@@ -25,8 +25,8 @@ impl DataType {
     /// Whether PostgreSQL makes this cast without being asked, limits and scales aside.
     pub fn casts_implicitly_to(self, to: DataType) -> bool {
         match (self.rank(), to.rank()) {
-            (Some((line, rank)), Some((other_line, other_rank))) => {
-                line == other_line && rank <= other_rank
+            (Some((category, rank)), Some((other, other_rank))) => {
+                category == other && rank <= other_rank
             }
             _ => self == Null || self == to,
         }
@@ -116,13 +116,13 @@ impl DataType {
         })
     }
 
-    /// Whether PostgreSQL prefers it to the other types on its line, where a call could take several.
+    /// Whether PostgreSQL prefers it to the other types of its category, where a call could take several.
     pub(crate) fn is_preferred(self) -> bool {
         matches!(self, Boolean | Double | Text | TimestampTz(_) | Interval)
     }
 
     /// Whether both are numbers, both are text, and so on.
-    pub(crate) fn is_kin_of(self, other: DataType) -> bool {
+    pub(crate) fn has_category_of(self, other: DataType) -> bool {
         match (self, other) {
             (Time(_), Interval) | (Interval, Time(_)) => false,
             (Time(_), moment) | (moment, Time(_)) if moment.is_temporal() => true,
@@ -133,7 +133,7 @@ impl DataType {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Line {
+enum Category {
     Numbers,
     Texts,
     Moments,

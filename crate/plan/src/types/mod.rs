@@ -56,6 +56,11 @@ impl DataType {
     pub const TIME: DataType = DataType::Time(SECOND_DIGITS);
     pub const TIMESTAMP: DataType = DataType::Timestamp(SECOND_DIGITS);
     pub const TIMESTAMP_TZ: DataType = DataType::TimestampTz(SECOND_DIGITS);
+    /// An integer of any length.
+    pub const WHOLE: DataType = DataType::Decimal {
+        precision: None,
+        scale: 0,
+    };
     /// The type of a parameter, or of a function that we do not know.
     pub const UNKNOWN: DataType = DataType::Opaque("unknown");
 
@@ -102,10 +107,7 @@ impl DataType {
     }
 
     pub fn is_integer(self) -> bool {
-        matches!(
-            self,
-            DataType::SmallInt | DataType::Integer | DataType::BigInt
-        )
+        matches!(self, Self::SmallInt | Self::Integer | Self::BigInt)
     }
 
     pub fn is_decimal(self) -> bool {
@@ -121,18 +123,12 @@ impl DataType {
     }
 
     pub fn is_text(self) -> bool {
-        matches!(
-            self,
-            DataType::Text | DataType::Varchar(_) | DataType::Char(_)
-        )
+        matches!(self, Self::Text | Self::Varchar(_) | Self::Char(_))
     }
 
     /// A date or a timestamp.
     pub fn is_temporal(self) -> bool {
-        matches!(
-            self,
-            DataType::Date | DataType::Timestamp(_) | DataType::TimestampTz(_)
-        )
+        matches!(self, Self::Date | Self::Timestamp(_) | Self::TimestampTz(_))
     }
 
     pub fn is_opaque(self) -> bool {

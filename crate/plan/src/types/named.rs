@@ -17,13 +17,8 @@ pub struct Enum {
 impl DataType {
     pub fn enumerated(name: &str, labels: Vec<String>) -> DataType {
         static KNOWN: Mutex<BTreeSet<&Enum>> = Mutex::new(BTreeSet::new());
-        DataType::Enum(intern(
-            &KNOWN,
-            Enum {
-                name: name.into(),
-                labels,
-            },
-        ))
+        let name = name.to_owned();
+        DataType::Enum(intern(&KNOWN, Enum { name, labels }))
     }
 
     pub fn opaque(name: &str) -> DataType {

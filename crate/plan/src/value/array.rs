@@ -2,12 +2,8 @@
 
 /// The elements, row after row if the array has two dimensions. `None` if it is malformed.
 pub fn array_items(literal: &str) -> Option<Vec<Option<String>>> {
-    let mut chars = literal
-        .trim()
-        .strip_prefix('{')?
-        .strip_suffix('}')?
-        .chars()
-        .peekable();
+    let inside = literal.trim().strip_prefix('{')?.strip_suffix('}')?;
+    let mut chars = inside.chars().peekable();
     let mut elements = Vec::new();
     while let Some(first) = chars.next() {
         let mut text = String::new();
@@ -26,18 +22,15 @@ pub fn array_items(literal: &str) -> Option<Vec<Option<String>>> {
             }
             _ => {
                 text.push(first);
-                text.extend(std::iter::from_fn(|| {
-                    chars.next_if(|next| !matches!(next, ',' | '}'))
-                }));
+                while let Some(next) = chars.next_if(|next| !matches!(next, ',' | '}')) {
+                    text.push(next);
+                }
                 if text.contains(['\\', '"', '{']) {
                     return None;
                 }
                 let text = text.trim_ascii_end();
-                elements.push(if text.eq_ignore_ascii_case("null") {
-                    None
-                } else {
-                    Some(text.into())
-                });
+                let is_null = text.eq_ignore_ascii_case("null");
+                elements.push(if is_null { None } else { Some(text.into()) });
             }
         }
     }

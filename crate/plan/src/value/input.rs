@@ -36,15 +36,10 @@ impl Value {
             return Some(Value::Decimal(number.clone()));
         };
         let number = number.rescaled(scale);
-        let fits = match precision {
-            Some(precision) if number.is_finite() => number.precision() <= precision.into(),
-            Some(_) => number.is_nan(),
-            None => true,
-        };
-        if fits {
-            Some(Value::Decimal(number))
-        } else {
-            None
+        match precision {
+            Some(precision) if number.precision() > precision.into() => None,
+            Some(_) if !number.is_finite() && !number.is_nan() => None,
+            _ => Some(Value::Decimal(number)),
         }
     }
 }
@@ -93,14 +88,10 @@ fn read(text: &str, ty: DataType) -> Result<Option<Value>> {
 
 /// Only spaces may be cut off.
 fn within(text: &str, length: u32) -> Option<&str> {
-    let end = text
-        .char_indices()
-        .nth(length as usize)
-        .map_or(text.len(), |(at, _)| at);
-    if text[end..].bytes().all(|byte| byte == b' ') {
-        Some(&text[..end])
-    } else {
-        None
+    match text.char_indices().nth(length as usize) {
+        None => Some(text),
+        Some((end, _)) if text[end..].bytes().all(|byte| byte == b' ') => Some(&text[..end]),
+        Some(_) => None,
     }
 }
 
@@ -136,10 +127,8 @@ fn numeric(text: &str) -> Option<Numeric> {
 
 /// `0x1F`, `0o17` or `0b11`, with a sign or without.
 fn prefixed(text: &str) -> Option<IBig> {
-    let (prefix, digits) = text
-        .strip_prefix(['+', '-'])
-        .unwrap_or(text)
-        .split_at_checked(2)?;
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (prefix, digits) = unsigned.split_at_checked(2)?;
     let radix = match prefix {
         "0x" | "0X" => 16,
         "0o" | "0O" => 8,
@@ -189,39 +178,27 @@ fn money(text: &str) -> Option<i64> {
     let amount = text
         .trim_start_matches(['$', ' ', '+', '-', '('])
         .trim_end_matches(['$', ' ', '+', '-', ')']);
-    if !amount
-        .bytes()
-        .all(|byte| matches!(byte, b'0'..=b'9' | b',' | b'.'))
-    {
+    if amount.contains(|c| !matches!(c, '0'..='9' | ',' | '.')) {
         return None;
     }
     let sign = if text.contains(['-', '(']) { "-" } else { "" };
-    Numeric::parse(&format!("{sign}0{}", amount.replace(',', "")))?
-        .rescaled(2)
-        .stored(2)
+    let number = Numeric::parse(&format!("{sign}0{}", amount.replace(',', "")))?;
+    number.rescaled(2).stored(2)
 }
 
 /// Only a type with a zone heeds the one that is written.
 fn moment(text: &str, ty: DataType) -> Result<Option<Value>> {
     let is = |word: &str| text.eq_ignore_ascii_case(word);
-    let written = if is("infinity") || is("+infinity") {
-        Written {
-            date: Some(i32::MAX),
-            ..Written::default()
-        }
+    let mut written = Written::default();
+    if is("infinity") || is("+infinity") {
+        written.date = Some(i32::MAX);
     } else if is("-infinity") {
-        Written {
-            date: Some(i32::MIN),
-            ..Written::default()
-        }
+        written.date = Some(i32::MIN);
     } else if is("epoch") {
-        Written {
-            date: Some(0),
-            ..Written::default()
-        }
-    } else {
-        Written::read(text)?.unwrap_or_default()
-    };
+        written.date = Some(0);
+    } else if let Some(read) = Written::read(text)? {
+        written = read;
+    }
     let Some(date) = written.date else {
         return Ok(None);
     };
@@ -230,19 +207,14 @@ fn moment(text: &str, ty: DataType) -> Result<Option<Value>> {
         DataType::TimestampTz(digits) => (digits, written.offset.unwrap_or(0)),
         _ => return Ok(Some(Value::Date(date))),
     };
-    let timestamp =
-        Interval::of_micros(written.time.unwrap_or(0) - offset).after(temporal::midnight(date))?;
-    Ok(Some(Value::from_stored(
-        temporal::round_timestamp(timestamp, digits),
-        ty,
-    )))
+    let time = Interval::of_micros(written.time.unwrap_or(0) - offset);
+    let timestamp = temporal::round_timestamp(time.after(temporal::midnight(date))?, digits);
+    Ok(Some(Value::from_stored(timestamp, ty)))
 }
 
 fn interval(text: &str) -> Result<Option<Interval>> {
-    if text
-        .trim_start_matches(['+', '-'])
-        .eq_ignore_ascii_case("infinity")
-    {
+    let unsigned = text.trim_start_matches(['+', '-']);
+    if unsigned.eq_ignore_ascii_case("infinity") {
         return Err(Error::unsupported("an infinite interval"));
     }
     Ok(Interval::parse(text))
@@ -265,15 +237,11 @@ fn uuid(text: &str) -> Option<String> {
 }
 
 pub fn uuid_text(bits: u128) -> String {
-    let digits = format!("{bits:032x}");
-    [
-        &digits[..8],
-        &digits[8..12],
-        &digits[12..16],
-        &digits[16..20],
-        &digits[20..],
-    ]
-    .join("-")
+    let mut text = format!("{bits:032x}");
+    for at in [20, 16, 12, 8] {
+        text.insert(at, '-');
+    }
+    text
 }
 
 /// `\x` and pairs of hexadecimal digits; or text, in which `\\` is a backslash and `\101` an octal byte.

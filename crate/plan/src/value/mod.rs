@@ -128,10 +128,9 @@ impl Value {
 
     /// Text, with any padding.
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::Text(text) | Value::Char(text) = self {
-            Some(text)
-        } else {
-            None
+        match self {
+            Value::Text(text) | Value::Char(text) => Some(text),
+            _ => None,
         }
     }
 
@@ -217,10 +216,10 @@ impl Ord for Value {
             (Date(_) | Timestamp(_) | TimestampTz(_), _) => {
                 self.as_timestamp().cmp(&other.as_timestamp())
             }
-            _ => self
-                .as_f64()
-                .map(double_key)
-                .cmp(&other.as_f64().map(double_key)),
+            _ => {
+                let key = |value: &Value| value.as_f64().map(double_key);
+                key(self).cmp(&key(other))
+            }
         }
     }
 }
@@ -244,11 +243,10 @@ impl Hash for Value {
         match self.unpadded() {
             Some(text) => text.hash(state),
             // Whole numbers differ only in a double's upper half, which multiplicative hashes mix poorly.
-            None => self
-                .as_f64()
-                .map(double_key)
-                .map(|key| key ^ (key >> 32))
-                .hash(state),
+            None => {
+                let key = self.as_f64().map(double_key);
+                key.map(|key| key ^ (key >> 32)).hash(state)
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Value;
 use crate::temporal::{self, Detail};
-use crate::{Numeric, quote};
+use crate::{Numeric, caption, quote};
 
 impl Value {
     /// The value as a literal.
@@ -33,7 +33,11 @@ impl fmt::Display for Value {
             Value::Decimal(ref number) => number.fmt(f),
             Value::Real(n) => write_float(f, n, [n.next_down(), n.next_up()], f32::DIGITS),
             Value::Double(n) => write_float(f, n, [n.next_down(), n.next_up()], f64::DIGITS),
-            Value::Money(cents) => write_money(f, cents),
+            Value::Money(cents) => {
+                let (sign, cents) = (if cents < 0 { "-" } else { "" }, cents.unsigned_abs());
+                let dollars = caption::with_commas(&(cents / 100).to_string());
+                write!(f, "{sign}${dollars}.{:02}", cents % 100)
+            }
             Value::Text(ref text) | Value::Char(ref text) => f.write_str(text),
             Value::Date(days) => {
                 temporal::write_timestamp(f, temporal::midnight(days), Detail::Date)
@@ -59,10 +63,8 @@ fn write_float<F: fmt::Display + fmt::LowerExp + std::str::FromStr + PartialEq +
     let Some((mantissa, exponent)) = scientific.split_once('e') else {
         return f.write_str(&scientific.replace("inf", "Infinity"));
     };
-    let (mut places, exponent) = (
-        mantissa.matches(char::is_numeric).count(),
-        exponent.parse().unwrap_or(0),
-    );
+    let mut places = mantissa.matches(char::is_numeric).count();
+    let exponent = exponent.parse().unwrap_or(0);
     let is_positional = (-4..sure_digits as i32).contains(&exponent);
     // Between two spellings that are equally near, the shortest form rounds up, and PostgreSQL to even.
     if places > sure_digits as usize {
@@ -77,11 +79,8 @@ fn write_float<F: fmt::Display + fmt::LowerExp + std::str::FromStr + PartialEq +
     if is_positional {
         return write!(f, "{number}");
     }
-    while exponent > 0
-        && neighbours
-            .iter()
-            .any(|&neighbour| is_midway(&scientific, number, neighbour))
-    {
+    let is_tied = |written: &str| neighbours.iter().any(|&n| is_midway(written, number, n));
+    while exponent > 0 && is_tied(&scientific) {
         scientific = format!("{number:.places$e}");
         places += 1;
     }
@@ -94,16 +93,4 @@ fn is_midway<F: fmt::Display>(written: &str, number: F, neighbour: F) -> bool {
     let exact = |text: &str| Numeric::parse(text).unwrap_or_default();
     let [number, neighbour] = [number, neighbour].map(|float| exact(&format!("{float:.4}")));
     exact(written).plus(&exact(written)) == number.plus(&neighbour)
-}
-
-fn write_money(f: &mut fmt::Formatter<'_>, cents: i64) -> fmt::Result {
-    f.write_str(if cents < 0 { "-$" } else { "$" })?;
-    let dollars = (cents.unsigned_abs() / 100).to_string();
-    for (index, digit) in dollars.char_indices() {
-        if index > 0 && (dollars.len() - index).is_multiple_of(3) {
-            f.write_str(",")?;
-        }
-        write!(f, "{digit}")?;
-    }
-    write!(f, ".{:02}", cents.unsigned_abs() % 100)
 }

@@ -210,15 +210,11 @@ impl VectorBuilder {
             }
             Items::Interval(items) => Data::Interval(trimmed(items)),
         };
-        let valid = (!self.valid.is_empty()).then(|| {
-            self.valid.resize(self.len, true);
-            trimmed(self.valid)
-        });
-        Vector {
-            ty: self.ty,
-            data,
-            valid,
+        if self.valid.is_empty() {
+            return Vector::new(self.ty, data, None);
         }
+        self.valid.resize(self.len, true);
+        Vector::new(self.ty, data, Some(trimmed(self.valid)))
     }
 
     #[cold]

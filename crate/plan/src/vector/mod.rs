@@ -37,6 +37,13 @@ impl Bounds {
         high: i64::MIN,
     };
 
+    pub fn of(values: &[i64]) -> Bounds {
+        values
+            .iter()
+            .copied()
+            .fold(Bounds::EMPTY, Bounds::including)
+    }
+
     pub fn union(self, other: Bounds) -> Bounds {
         Bounds {
             low: self.low.min(other.low),
@@ -114,23 +121,18 @@ impl Vector {
         builder.finish()
     }
 
+    #[inline]
+    pub fn new(ty: DataType, data: Data, valid: Option<Buffer<bool>>) -> Vector {
+        Vector { ty, data, valid }
+    }
+
     pub fn from_bools(values: Buffer<bool>, valid: Option<Buffer<bool>>) -> Vector {
-        Vector {
-            ty: DataType::Boolean,
-            data: Data::Bool(values),
-            valid,
-        }
+        Vector::new(DataType::Boolean, Data::Bool(values), valid)
     }
 
     pub fn from_ints(ty: DataType, values: Vec<i64>) -> Vector {
-        let bounds = values
-            .iter()
-            .fold(Bounds::EMPTY, |bounds, &n| bounds.including(n));
-        Vector {
-            ty,
-            data: Data::I64(values.into(), bounds),
-            valid: None,
-        }
+        let bounds = Bounds::of(&values);
+        Vector::new(ty, Data::I64(values.into(), bounds), None)
     }
 
     pub fn nulls(ty: DataType, len: usize) -> Vector {
@@ -192,11 +194,7 @@ impl Vector {
             .map(|&code| trimmed.push(strings.get(code).trim_end_matches(' ')))
             .collect();
         let data = Data::Text(codes, Arc::new(trimmed));
-        Cow::Owned(Vector {
-            ty: DataType::Text,
-            data,
-            valid: self.valid.clone(),
-        })
+        Cow::Owned(Vector::new(DataType::Text, data, self.valid.clone()))
     }
 
     /// The stored integers, if they are no wider than 64 bits.
@@ -217,21 +215,13 @@ impl Vector {
 
     pub fn slice(&self, rows: Range<usize>) -> Vector {
         let valid = self.valid.as_ref().map(|valid| valid.slice(rows.clone()));
-        Vector {
-            ty: self.ty,
-            data: map_buffer!(&self.data, slice(rows)),
-            valid,
-        }
+        Vector::new(self.ty, map_buffer!(&self.data, slice(rows)), valid)
     }
 
     /// The given rows, in that order.
     pub fn gather(&self, rows: &[u32]) -> Vector {
         let valid = self.valid.as_ref().map(|valid| valid.gather(rows));
-        Vector {
-            ty: self.ty,
-            data: map_buffer!(&self.data, gather(rows)),
-            valid,
-        }
+        Vector::new(self.ty, map_buffer!(&self.data, gather(rows)), valid)
     }
 
     /// Like `gather`, where some rows may be [`NO_ROW`].
@@ -253,29 +243,20 @@ impl Vector {
         if let [only] = parts {
             return only.clone();
         }
-        let mut builder = VectorBuilder::new(ty);
-        match parts.first().map(|first| &first.data) {
-            Some(Data::Text(_, strings))
-                if parts.iter().all(|part| part.codes_into(strings).is_some()) =>
-            {
-                let codes = parts
-                    .iter()
-                    .filter_map(|part| part.codes_into(strings))
-                    .collect::<Vec<_>>()
-                    .concat();
-                let has_nulls = parts.iter().any(|part| part.valid.is_some());
-                let valid = parts
+        if let Some(Data::Text(_, strings)) = parts.first().map(|first| &first.data)
+            && let Some(codes) = codes_into(strings, parts)
+        {
+            let mut valid = None;
+            if parts.iter().any(|part| part.valid.is_some()) {
+                let rows = parts
                     .iter()
                     .flat_map(|part| (0..part.len()).map(|row| !part.is_null(row)));
-                let data = Data::Text(codes.into(), strings.clone());
-                return Vector {
-                    ty,
-                    data,
-                    valid: has_nulls.then(|| valid.collect()),
-                };
+                valid = Some(rows.collect());
             }
-            _ => parts.iter().for_each(|part| builder.append(part)),
+            return Vector::new(ty, Data::Text(codes.into(), strings.clone()), valid);
         }
+        let mut builder = VectorBuilder::new(ty);
+        parts.iter().for_each(|part| builder.append(part));
         builder.finish()
     }
 
@@ -283,12 +264,10 @@ impl Vector {
     pub fn bytes(&self) -> usize {
         let (len, width) = self.shape();
         let strings = match &self.data {
-            Data::Text(_, strings) => strings.bytes().min(
-                strings
-                    .bytes()
-                    .div_ceil(strings.count())
-                    .saturating_mul(2 * len),
-            ),
+            Data::Text(_, strings) => {
+                let average = strings.bytes().div_ceil(strings.count());
+                strings.bytes().min(average.saturating_mul(2 * len))
+            }
             Data::Numeric(items) => items.iter().map(Numeric::heap_bytes).sum(),
             _ => 0,
         };
@@ -298,13 +277,6 @@ impl Vector {
     /// The bytes that a row takes, its string aside.
     pub fn width(&self) -> usize {
         self.shape().1
-    }
-
-    fn codes_into(&self, shared: &Arc<Strings>) -> Option<&[u32]> {
-        match &self.data {
-            Data::Text(codes, strings) if Arc::ptr_eq(strings, shared) => Some(codes),
-            _ => None,
-        }
     }
 
     fn shape(&self) -> (usize, usize) {
@@ -321,4 +293,16 @@ impl Vector {
             Data::Interval(items) => of(items),
         }
     }
+}
+
+/// The parts' codes, one after another, if they all name the same strings.
+fn codes_into(shared: &Arc<Strings>, parts: &[Vector]) -> Option<Vec<u32>> {
+    let mut all: Vec<&[u32]> = Vec::new();
+    for part in parts {
+        match &part.data {
+            Data::Text(codes, strings) if Arc::ptr_eq(strings, shared) => all.push(codes),
+            _ => return None,
+        }
+    }
+    Some(all.concat())
 }

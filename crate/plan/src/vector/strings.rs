@@ -44,8 +44,8 @@ impl Strings {
     pub fn search(&self, codes: Range<u32>, find: impl Fn(&[u8]) -> Option<usize>) -> Vec<u32> {
         let offset = |code: u32| self.offsets[code as usize] as usize;
         let (mut code, mut found) = (codes.start, Vec::new());
-        while let Some(at) = find(&self.text.as_bytes()[offset(code)..offset(codes.end)])
-            .filter(|_| code < codes.end)
+        while code < codes.end
+            && let Some(at) = find(&self.text.as_bytes()[offset(code)..offset(codes.end)])
         {
             let at = offset(code) + at;
             while code + 1 < codes.end && offset(code + 1) <= at {
@@ -85,9 +85,11 @@ impl Dictionary {
         if text.is_empty() {
             return Some(0);
         }
-        (!self.slots.is_empty())
-            .then(|| self.slots[self.slot(text.as_bytes())])
-            .filter(|&code| code != 0)
+        if self.slots.is_empty() {
+            return None;
+        }
+        let code = self.slots[self.slot(text.as_bytes())];
+        if code == 0 { None } else { Some(code) }
     }
 
     pub fn intern(&mut self, text: &str) -> u32 {

@@ -23,12 +23,12 @@ pub fn binary(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> R
         }
         (&Value::Double(a), &Value::Double(b)) => {
             let result = on_doubles(function, &[a], &[b])[0];
-            is_representable(function, a, b, result).then_some(Value::Double(result))
+            representable(function, a, b, result).map(Value::Double)
         }
         (&Value::Real(a), &Value::Real(b)) => {
             let result = on_doubles(function, &[a.into()], &[b.into()])[0] as f32;
-            is_representable(function, a.into(), b.into(), result.into())
-                .then_some(Value::Real(result))
+            representable(function, a.into(), b.into(), result.into())
+                .map(|n| Value::Real(n as f32))
         }
         (Value::Money(_), _) | (_, Value::Money(_)) => on_money(function, a, b),
         _ => on_times(function, a, b, ty)?,
@@ -69,14 +69,14 @@ fn on_doubles(function: ScalarFunction, a: &[f64], b: &[f64]) -> Vec<f64> {
 }
 
 /// Ordinary floats may neither grow to infinity nor shrink to zero.
-fn is_representable(function: ScalarFunction, a: f64, b: f64, result: f64) -> bool {
+fn representable(function: ScalarFunction, a: f64, b: f64, result: f64) -> Option<f64> {
     let overflows = result.is_infinite() && a.is_finite() && b.is_finite();
-    let underflows = result == 0.0
-        && matches!(function, Multiply | Divide)
-        && a != 0.0
-        && b != 0.0
-        && b.is_finite();
-    !overflows && !underflows
+    let can_underflow = matches!(function, Multiply | Divide) && a != 0.0 && b != 0.0;
+    let underflows = result == 0.0 && can_underflow && b.is_finite();
+    if overflows || underflows {
+        return None;
+    }
+    Some(result)
 }
 
 fn on_money(function: ScalarFunction, a: &Value, b: &Value) -> Option<Value> {
@@ -89,9 +89,7 @@ fn on_money(function: ScalarFunction, a: &Value, b: &Value) -> Option<Value> {
         }
         (&Value::Money(cents), &Value::Double(n)) | (&Value::Double(n), &Value::Money(cents)) => {
             let result = on_doubles(function, &[cents as f64], &[n])[0];
-            let rounded = nearest_integer(result)
-                .filter(|_| is_representable(function, cents as f64, n, result));
-            rounded.map(Value::Money)
+            nearest_integer(representable(function, cents as f64, n, result)?).map(Value::Money)
         }
         _ => None,
     }
@@ -99,12 +97,9 @@ fn on_money(function: ScalarFunction, a: &Value, b: &Value) -> Option<Value> {
 
 /// `None` if the result is out of range.
 fn on_times(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Result<Option<Value>> {
-    let signed = |interval: Interval| {
-        if function == Subtract {
-            interval.checked_neg()
-        } else {
-            Some(interval)
-        }
+    let signed = |interval: Interval| match function {
+        Subtract => interval.checked_neg(),
+        _ => Some(interval),
     };
     let moved = |moment: &Value, interval: Option<Interval>| {
         let timestamp = moment.as_timestamp().unwrap_or_default();
@@ -121,15 +116,11 @@ fn on_times(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Res
             if n.is_infinite() && function == Multiply {
                 return Err(Error::unsupported("an infinite interval"));
             }
-            interval
-                .scaled(|part| {
-                    if function == Divide {
-                        part / n
-                    } else {
-                        part * n
-                    }
-                })
-                .map(Value::Interval)
+            let scale = |part| match function {
+                Divide => part / n,
+                _ => part * n,
+            };
+            interval.scaled(scale).map(Value::Interval)
         }
         (&Value::Time(a), &Value::Time(b)) => Some(Value::Interval(Interval::of_micros(a - b))),
         (&Value::Time(time), &Value::Interval(interval))
@@ -144,10 +135,7 @@ fn on_times(function: ScalarFunction, a: &Value, b: &Value, ty: DataType) -> Res
             moved(date, Some(Interval::of_micros(time)))?.map(Value::Timestamp)
         }
         (date, &Value::Int(days)) | (&Value::Int(days), date) => {
-            let step = signed(Interval {
-                days: days as i32,
-                ..Interval::default()
-            });
+            let step = signed(Interval::new(0, days as i32, 0));
             moved(date, step)?.map(|timestamp| Value::Date(temporal::date_of(timestamp)))
         }
         _ => {
@@ -171,7 +159,10 @@ pub(super) fn fits(n: i64, ty: DataType) -> bool {
 }
 
 pub(super) fn integer(n: i64, ty: DataType) -> Option<Value> {
-    fits(n, ty).then_some(Value::Int(n))
+    if !fits(n, ty) {
+        return None;
+    }
+    Some(Value::Int(n))
 }
 
 /// Halves go to the even neighbour.
@@ -197,7 +188,10 @@ pub(super) fn on_arrays(
         let all = |numbers: &[f64]| numbers.iter().fold(true, |all, n| all & is_moderate(n));
         let is_safe = results.iter().fold(true, |all, n| all & n.is_finite())
             && (!matches!(function, Multiply | Divide) || (all(a) && all(b)));
-        return is_safe.then(|| Data::F64(results.into()));
+        if !is_safe {
+            return None;
+        }
+        return Some(Data::F64(results.into()));
     }
     // An infinite date is stored as an integer too, but does not count as one.
     let (a_bounds, b_bounds) = (a.bounds()?, b.bounds()?);
@@ -239,17 +233,13 @@ fn result_bounds(function: ScalarFunction, a: Bounds, b: Bounds) -> Option<Bound
             high: greatest,
         });
     }
-    let corners = [
-        (a.low, b.low),
-        (a.low, b.high),
-        (a.high, b.low),
-        (a.high, b.high),
-    ];
-    corners
-        .into_iter()
-        .try_fold(Bounds::EMPTY, |bounds, (a, b)| {
-            Some(bounds.including(on_integers(function, a, b)?))
-        })
+    let mut bounds = Bounds::EMPTY;
+    for a in [a.low, a.high] {
+        for b in [b.low, b.high] {
+            bounds = bounds.including(on_integers(function, a, b)?);
+        }
+    }
+    Some(bounds)
 }
 
 /// `-`, `abs` or `sign`.

@@ -8,17 +8,10 @@ use plan::{DataType, Error, ErrorKind, Numeric, Result, Value, numeric};
 
 pub fn cast(input: &Vector, ty: DataType) -> Result<Vector> {
     if input.ty.is_like(ty) && input.ty.widens_to(ty) {
-        return Ok(Vector {
-            ty,
-            ..input.clone()
-        });
+        return Ok(Vector::new(ty, input.data.clone(), input.valid.clone()));
     }
     if let Some(data) = on_arrays(input, ty) {
-        return Ok(Vector {
-            ty,
-            data,
-            valid: input.valid.clone(),
-        });
+        return Ok(Vector::new(ty, data, input.valid.clone()));
     }
     let each = |input: Vector| by_row(&[input], ty, &mut |row| cast_value(&row[0], ty));
     by_dictionary(input, &|words| each(words).ok()).map_or_else(|| each(input.clone()), Ok)
@@ -68,14 +61,20 @@ fn from_number(value: &Value, ty: DataType) -> Option<Value> {
             let double = number.to_f64();
             let is_kept =
                 double.is_finite() == number.is_finite() && (double == 0.0) == number.is_zero();
-            is_kept.then_some(Value::Double(double))
+            if !is_kept {
+                return None;
+            }
+            Some(Value::Double(double))
         }
         (_, DataType::Double) => value.as_f64().map(Value::Double),
         (&Value::Int(n), DataType::Real) => Some(Value::Real(n as f32)),
         (&Value::Double(n), DataType::Real) => {
             let real = n as f32;
             let is_kept = real.is_finite() == n.is_finite() && (real == 0.0) == (n == 0.0);
-            is_kept.then_some(Value::Real(real))
+            if !is_kept {
+                return None;
+            }
+            Some(Value::Real(real))
         }
         (_, DataType::Real) => Value::parse(&value.to_string(), ty),
         (_, DataType::Money) => exact()?.rescaled(2).stored(2).map(Value::Money),
@@ -120,26 +119,17 @@ fn on_arrays(input: &Vector, ty: DataType) -> Option<Data> {
             DataType::TIMESTAMP | DataType::TIMESTAMP_TZ,
         ) => 1,
         (from, DataType::Double) => {
-            let scale = from
-                .fixed_scale()
-                .filter(|&scale| i32::from(scale) <= -f64::MIN_10_EXP)?;
-            return Some(Data::F64(
-                input
-                    .ints()?
-                    .iter()
-                    .map(|&n| numeric::to_f64(n, scale))
-                    .collect(),
-            ));
+            let (scale, ints) = (from.fixed_scale()?, input.ints()?);
+            if i32::from(scale) > -f64::MIN_10_EXP {
+                return None;
+            }
+            let doubles = ints.iter().map(|&n| numeric::to_f64(n, scale));
+            return Some(Data::F64(doubles.collect()));
         }
         (from, DataType::Numeric) => {
-            let scale = from.fixed_scale()?;
-            return Some(Data::Numeric(
-                input
-                    .ints()?
-                    .iter()
-                    .map(|&n| Numeric::new(n, scale))
-                    .collect(),
-            ));
+            let (scale, ints) = (from.fixed_scale()?, input.ints()?);
+            let numbers = ints.iter().map(|&n| Numeric::new(n, scale));
+            return Some(Data::Numeric(numbers.collect()));
         }
         (from, _) => {
             10i64.checked_pow(ty.fixed_scale()?.checked_sub(from.fixed_scale()?)?.into())?
@@ -153,26 +143,16 @@ fn on_arrays(input: &Vector, ty: DataType) -> Option<Data> {
     if !holds_all {
         return None;
     }
-    Some(match &input.data {
-        data if factor == 1 => data.clone(),
-        Data::I32(items, _)
-            if i32::try_from(bounds.magnitude().max(factor.unsigned_abs())).is_ok() =>
-        {
-            Data::I32(
-                items
-                    .iter()
-                    .map(|&n| n.wrapping_mul(factor as i32))
-                    .collect(),
-                bounds,
-            )
-        }
-        _ => Data::I64(
-            input
-                .ints()?
-                .iter()
-                .map(|&n| n.wrapping_mul(factor))
-                .collect(),
-            bounds,
-        ),
-    })
+    if factor == 1 {
+        return Some(input.data.clone());
+    }
+    if let Data::I32(items, _) = &input.data
+        && i32::try_from(bounds.magnitude().max(factor.unsigned_abs())).is_ok()
+    {
+        let products = items.iter().map(|&n| n.wrapping_mul(factor as i32));
+        return Some(Data::I32(products.collect(), bounds));
+    }
+    let ints = input.ints()?;
+    let products = ints.iter().map(|&n| n.wrapping_mul(factor));
+    Some(Data::I64(products.collect(), bounds))
 }

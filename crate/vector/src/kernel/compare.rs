@@ -2,7 +2,7 @@
 
 use super::{all_valid, by_dictionary, common_len, mask, zip};
 use plan::value::double_key;
-use plan::vector::{Data, Vector};
+use plan::vector::{Data, Strings, Vector};
 use plan::{Comparison, Value};
 
 pub fn compare(comparison: Comparison, a: &Vector, b: &Vector) -> Vector {
@@ -26,11 +26,8 @@ pub fn compare(comparison: Comparison, a: &Vector, b: &Vector) -> Vector {
         Some(valid) if comparison.is_null_safe() => {
             let alike = zip(&mask::valid(a), &mask::valid(b), |a, b| a == b);
             for ((holds, &valid), alike) in holds.iter_mut().zip(valid.iter()).zip(alike) {
-                *holds = if valid {
-                    *holds
-                } else {
-                    alike == (comparison == Comparison::NotDistinct)
-                };
+                let of_nulls = alike == (comparison == Comparison::NotDistinct);
+                *holds = if valid { *holds } else { of_nulls };
             }
             Vector::from_bools(holds.into(), None)
         }
@@ -77,10 +74,9 @@ fn ordered<T: Copy + Ord>(comparison: Comparison, a: &[T], b: &[T]) -> Vec<bool>
         comparison,
         NotEqual | Distinct | LessOrEqual | GreaterOrEqual
     );
-    let (a, b) = if matches!(comparison, Greater | LessOrEqual) {
-        (b, a)
-    } else {
-        (a, b)
+    let (a, b) = match comparison {
+        Greater | LessOrEqual => (b, a),
+        _ => (a, b),
     };
     match comparison {
         Equal | NotEqual | Distinct | NotDistinct => zip(a, b, move |a, b| (a == b) != negated),
@@ -88,7 +84,7 @@ fn ordered<T: Copy + Ord>(comparison: Comparison, a: &[T], b: &[T]) -> Vec<bool>
     }
 }
 
-/// Up to this many numbers, a pass over the rows for each beats a search for each row.
+/// Up to this many numbers, a loop over the rows for each beats a search for each row.
 const SHORT_LIST: usize = 10;
 
 /// `needle IN (items)`.
@@ -96,52 +92,51 @@ pub fn is_in(needle: &Vector, items: &[&Value]) -> Vector {
     if let Some(result) = by_dictionary(needle, &|words| Some(is_in(&words, items))) {
         return result;
     }
-    fn find_each<T: Ord>(needles: impl Iterator<Item = T>, mut items: Vec<T>) -> Vec<bool> {
-        items.sort_unstable();
-        needles
-            .map(|needle| items.binary_search(&needle).is_ok())
-            .collect()
-    }
     let present = || items.iter().copied().filter(|item| !item.is_null());
     let stored = |item: &Value| item.stored(needle.ty);
     let found = if let Data::Text(codes, strings) = &needle.unpadded().data {
-        let mut items: Vec<&[u8]> = present()
-            .filter_map(Value::unpadded)
-            .map(str::as_bytes)
-            .collect();
-        items.sort_unstable();
-        // Comparing text is slow, and most needles differ from every item in length or first byte.
-        let sketch =
-            |text: &[u8]| (text.len() * 37 + usize::from(*text.first().unwrap_or(&0))) % 1024;
-        let mut sketched = [false; 1024];
-        items.iter().for_each(|item| sketched[sketch(item)] = true);
-        let needles = codes.iter().map(|&code| strings.get_bytes(code));
-        needles
-            .map(|needle| sketched[sketch(needle)] && items.binary_search(&needle).is_ok())
-            .collect()
+        let items = present().filter_map(Value::unpadded).map(str::as_bytes);
+        find_texts(codes, strings, items.collect())
     } else if let (Some(ints), Some(items)) = (needle.ints(), present().map(stored).collect()) {
-        let items: Vec<i64> = items;
-        if items.len() > SHORT_LIST {
-            find_each(ints.iter().copied(), items)
-        } else {
-            let mut found = vec![false; ints.len()];
-            for item in items {
-                found
-                    .iter_mut()
-                    .zip(ints.iter())
-                    .for_each(|(found, &n)| *found |= n == item);
-            }
-            found
-        }
+        find_ints(&ints, items)
     } else {
         find_each(needle.values(), present().cloned().collect())
     };
     // With a NULL in the list, not finding the needle proves nothing.
-    let unsure = items.iter().any(|item| item.is_null());
-    let valid = if unsure {
+    let valid = if items.iter().any(|item| item.is_null()) {
         Some(mask::and(&found, &mask::valid(needle)))
     } else {
         needle.valid.clone()
     };
     Vector::from_bools(found.into(), valid)
+}
+
+fn find_each<T: Ord>(needles: impl Iterator<Item = T>, mut items: Vec<T>) -> Vec<bool> {
+    items.sort_unstable();
+    let is_listed = |needle| items.binary_search(&needle).is_ok();
+    needles.map(is_listed).collect()
+}
+
+fn find_ints(needles: &[i64], items: Vec<i64>) -> Vec<bool> {
+    if items.len() > SHORT_LIST {
+        return find_each(needles.iter().copied(), items);
+    }
+    let mut found = vec![false; needles.len()];
+    for item in items {
+        for (found, &needle) in found.iter_mut().zip(needles) {
+            *found |= needle == item;
+        }
+    }
+    found
+}
+
+fn find_texts(codes: &[u32], strings: &Strings, mut items: Vec<&[u8]>) -> Vec<bool> {
+    items.sort_unstable();
+    // Comparing text is slow, and most needles differ from every item in length or first byte.
+    let sketch = |text: &[u8]| (text.len() * 37 + usize::from(*text.first().unwrap_or(&0))) % 1024;
+    let mut sketched = [false; 1024];
+    items.iter().for_each(|item| sketched[sketch(item)] = true);
+    let needles = codes.iter().map(|&code| strings.get_bytes(code));
+    let is_listed = |needle| sketched[sketch(needle)] && items.binary_search(&needle).is_ok();
+    needles.map(is_listed).collect()
 }

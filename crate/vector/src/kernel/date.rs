@@ -11,43 +11,32 @@ pub(super) fn call(function: ScalarFunction, row: &[Value], ty: DataType) -> Res
     use ScalarFunction::*;
     let moment = |index: usize| row[index].as_timestamp().unwrap_or_default();
     let number = |index: usize| int_at(row, index).unwrap_or_default();
+    let timestamp = |micros: i64| Some(Value::from_stored(micros, ty));
     let result = match (function, row) {
         (DateTrunc, [unit, Value::Interval(interval)]) => {
             truncated_interval(part_named(unit)?, *interval).map(Value::Interval)
         }
-        (DateTrunc, _) => Some(Value::from_stored(
-            truncated(part_named(&row[0])?, moment(1))?,
-            ty,
-        )),
+        (DateTrunc, _) => timestamp(truncated(part_named(&row[0])?, moment(1))?),
         (DateDiff, _) => {
             let periods = Periods::of(part_named(&row[0])?)?;
-            periods
-                .holding(moment(1))
-                .zip(periods.holding(moment(2)))
-                .map(|(from, to)| Value::Int(to - from))
+            let (from, to) = (periods.holding(moment(1)), periods.holding(moment(2)));
+            from.zip(to).map(|(from, to)| Value::Int(to - from))
         }
-        (Age, _) => {
-            let age = Interval::age(moment(1), moment(0));
-            Some(Value::Interval(age.ok_or_else(|| {
-                Error::unsupported("the age of an infinite date")
-            })?))
-        }
+        (Age, _) => match Interval::age(moment(1), moment(0)) {
+            Some(age) => Some(Value::Interval(age)),
+            None => return Err(Error::unsupported("the age of an infinite date")),
+        },
         (MakeDate, _) => make_date(number(0), number(1), number(2))?,
         (MakeTime, _) => make_time(number(0), number(1), row[2].as_f64().unwrap_or_default()),
         (ToTimestamp, _) => {
             from_epoch(row[0].as_f64().unwrap_or_default())?.map(Value::TimestampTz)
         }
-        (AtTimeZone, [zone, timestamp]) => {
-            let ahead = offset_of(zone)?;
-            let step = if matches!(timestamp, Value::TimestampTz(_)) {
-                ahead
-            } else {
-                ahead.saturating_neg()
+        (AtTimeZone, [zone, from]) => {
+            let step = match from {
+                Value::TimestampTz(_) => offset_of(zone)?,
+                _ => offset_of(zone)?.saturating_neg(),
             };
-            Some(Value::from_stored(
-                Interval::of_micros(step).after(moment(1))?,
-                ty,
-            ))
+            timestamp(Interval::of_micros(step).after(moment(1))?)
         }
         (IsFinite, _) => Some(Value::Boolean(!temporal::is_infinite(moment(0)))),
         _ => match temporal::calendar(moment(0).div_euclid(DAY)) {
@@ -73,11 +62,8 @@ fn make_date(year: i64, month: i64, day: i64) -> Result<Option<Value>> {
         return Ok(None);
     }
     let era = if year < 0 { " BC" } else { "" };
-    Value::read(
-        &format!("{:04}-{month}-{day}{era}", year.abs()),
-        DataType::Date,
-    )
-    .map(Some)
+    let text = format!("{:04}-{month}-{day}{era}", year.abs());
+    Value::read(&text, DataType::Date).map(Some)
 }
 
 fn make_time(hours: i64, minutes: i64, seconds: f64) -> Option<Value> {
@@ -87,7 +73,10 @@ fn make_time(hours: i64, minutes: i64, seconds: f64) -> Option<Value> {
         + (micros as i64).clamp(0, MINUTE);
     let is_valid =
         hours >= 0 && (0..60).contains(&minutes) && (0.0..=MINUTE as f64).contains(&micros);
-    (is_valid && time <= DAY).then_some(Value::Time(time))
+    if !is_valid || time > DAY {
+        return None;
+    }
+    Some(Value::Time(time))
 }
 
 fn from_epoch(seconds: f64) -> Result<Option<i64>> {
@@ -105,17 +94,14 @@ fn from_epoch(seconds: f64) -> Result<Option<i64>> {
 
 /// How far a zone is ahead of UTC.
 fn offset_of(zone: &Value) -> Result<i64> {
-    match zone {
-        Value::Interval(Interval {
-            months: 0,
-            days: 0,
-            micros,
-        }) => Ok(micros / SECOND * SECOND),
-        Value::Interval(_) => Err(Error::execution(format!(
-            "the time zone {zone} has months or days"
-        ))),
-        _ => temporal::utc_offset(zone.as_str().unwrap_or_default()),
+    let Value::Interval(offset) = zone else {
+        return temporal::utc_offset(zone.as_str().unwrap_or_default());
+    };
+    if offset.months != 0 || offset.days != 0 {
+        let message = format!("the time zone {zone} has months or days");
+        return Err(Error::execution(message));
     }
+    Ok(offset.micros / SECOND * SECOND)
 }
 
 fn truncated(part: DatePart, timestamp: i64) -> Result<i64> {
@@ -127,24 +113,12 @@ fn truncated(part: DatePart, timestamp: i64) -> Result<i64> {
 }
 
 fn truncated_interval(part: DatePart, interval: Interval) -> Option<Interval> {
+    let (months, days, micros) = (interval.months, interval.days, interval.micros);
     Some(match Periods::of(part).ok()? {
-        Periods::Months { length, .. } => Interval {
-            months: interval.months - interval.months % length as i32,
-            days: 0,
-            micros: 0,
-        },
-        Periods::Micros { length: DAY, .. } => Interval {
-            micros: 0,
-            ..interval
-        },
-        Periods::Micros {
-            length: length @ ..DAY,
-            ..
-        } => Interval {
-            micros: interval.micros - interval.micros % length,
-            ..interval
-        },
-        Periods::Micros { .. } => return None,
+        Periods::Months { length, .. } => Interval::new(months - months % length as i32, 0, 0),
+        Periods::Micros { length: DAY, .. } => Interval::new(months, days, 0),
+        Periods::Micros { length, .. } if length > DAY => return None,
+        Periods::Micros { length, .. } => Interval::new(months, days, micros - micros % length),
     })
 }
 
@@ -157,37 +131,26 @@ enum Periods {
 
 impl Periods {
     fn of(part: DatePart) -> Result<Periods> {
-        let months = |length| Periods::Months { length, origin: 0 };
-        let micros = |length| Periods::Micros { length, origin: 0 };
+        let months = |length, origin| Periods::Months { length, origin };
+        let micros = |length, origin| Periods::Micros { length, origin };
         Ok(match part {
-            DatePart::Millennium => Periods::Months {
-                length: 12_000,
-                origin: 12,
-            },
-            DatePart::Century => Periods::Months {
-                length: 1200,
-                origin: 12,
-            },
-            DatePart::Decade => months(120),
-            DatePart::Year => months(12),
-            DatePart::Quarter => months(3),
-            DatePart::Month => months(1),
+            DatePart::Millennium => months(12_000, 12),
+            DatePart::Century => months(1200, 12),
+            DatePart::Decade => months(120, 0),
+            DatePart::Year => months(12, 0),
+            DatePart::Quarter => months(3, 0),
+            DatePart::Month => months(1, 0),
             // Weeks start on Monday, and 1970 started on a Thursday.
-            DatePart::Week => Periods::Micros {
-                length: 7 * DAY,
-                origin: -3 * DAY,
-            },
-            DatePart::Day => micros(DAY),
-            DatePart::Hour => micros(HOUR),
-            DatePart::Minute => micros(MINUTE),
-            DatePart::Second => micros(SECOND),
-            DatePart::Millisecond => micros(1000),
-            DatePart::Microsecond => micros(1),
+            DatePart::Week => micros(7 * DAY, -3 * DAY),
+            DatePart::Day => micros(DAY, 0),
+            DatePart::Hour => micros(HOUR, 0),
+            DatePart::Minute => micros(MINUTE, 0),
+            DatePart::Second => micros(SECOND, 0),
+            DatePart::Millisecond => micros(1000, 0),
+            DatePart::Microsecond => micros(1, 0),
             _ => {
-                return Err(Error::execution(format!(
-                    "'{}' is not a period of time",
-                    part.name()
-                )));
+                let message = format!("'{}' is not a period of time", part.name());
+                return Err(Error::execution(message));
             }
         })
     }
@@ -210,12 +173,9 @@ impl Periods {
             }
             Periods::Months { length, origin } => {
                 let months = period * length + origin;
-                let date = temporal::make_date(
-                    months.div_euclid(12) as i32,
-                    months.rem_euclid(12) as u32 + 1,
-                    1,
-                );
-                date.map(temporal::midnight)
+                let (year, month) = (months.div_euclid(12), months.rem_euclid(12));
+                temporal::make_date(year as i32, month as u32 + 1, 1)
+                    .map(temporal::midnight)
                     .ok_or_else(|| out_of_range(DataType::TIMESTAMP))
             }
         }

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, NaiveDate};
 
-use plan::temporal::{self, DAY, HOUR, MINUTE, MONTHS, SECOND, WEEKDAYS};
+use plan::temporal::{self, DAY, HOUR, MINUTE, SECOND};
 use plan::{Error, Result, Value};
 
 /// Each is padded to a width, unless `FM` comes before it.
@@ -18,24 +18,17 @@ enum Field {
 /// A pattern comes before those that it starts with.
 fn fields(date: NaiveDate, time: i64) -> [(&'static str, Field); 28] {
     use Field::*;
-    let month = MONTHS[date.month0() as usize];
-    let day = WEEKDAYS[date.weekday().num_days_from_monday() as usize];
-    let (half, hour) = (
-        if time < 12 * HOUR { "am" } else { "pm" },
-        (time / HOUR + 11) % 12 + 1,
-    );
+    let month = temporal::month_name(date.month0());
+    let day = temporal::weekday_name(date.weekday().num_days_from_monday());
+    let half = if time < 12 * HOUR { "am" } else { "pm" };
+    let hour = (time / HOUR + 11) % 12 + 1;
+    let iso_year = i64::from(temporal::common_year(date.iso_week().year()).abs());
     let year = i64::from(temporal::common_year(date.year()).abs());
     [
         ("YYYY", Number(year, 4)),
         ("YYY", Number(year % 1000, 3)),
         ("YY", Number(year % 100, 2)),
-        (
-            "IYYY",
-            Number(
-                temporal::common_year(date.iso_week().year()).abs().into(),
-                4,
-            ),
-        ),
+        ("IYYY", Number(iso_year, 4)),
         ("IW", Number(date.iso_week().week().into(), 2)),
         ("IDDD", Unsupported),
         ("ID", Number(date.weekday().number_from_monday().into(), 1)),
@@ -118,7 +111,8 @@ fn spelling<'a>(text: &'a str, pattern: &str) -> Option<&'a str> {
         .filter(|start| start.eq_ignore_ascii_case(pattern))?;
     let is_small = |text: &str| !text.contains(|c: char| c.is_ascii_uppercase());
     let is_name = ["MONTH", "MON", "DAY", "DY"].contains(&pattern);
-    (start == pattern || is_small(start) || (is_name && is_small(&start[1..]))).then_some(start)
+    let is_spelled = start == pattern || is_small(start) || (is_name && is_small(&start[1..]));
+    if is_spelled { Some(start) } else { None }
 }
 
 /// `MONTH`, `Month` and `month` give names in their own case.

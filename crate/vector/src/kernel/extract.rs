@@ -20,7 +20,11 @@ pub(super) fn extract(part: DatePart, value: &Value, ty: DataType) -> Result<Val
         _ => {
             let timestamp = value.as_timestamp().unwrap_or_default();
             let Some(date) = temporal::calendar(timestamp.div_euclid(DAY)) else {
-                return cast_value(&of_infinity(part, timestamp > 0), ty);
+                let infinity = match timestamp {
+                    1.. => Numeric::Infinity,
+                    _ => Numeric::NegativeInfinity,
+                };
+                return cast_value(&of_infinity(part, infinity), ty);
             };
             match part {
                 Epoch if from == DataType::Date => (timestamp / SECOND).into(),
@@ -73,15 +77,9 @@ fn of_date(part: DatePart, date: NaiveDate) -> i64 {
 }
 
 /// Seconds and their kin are given in microseconds.
-fn of_interval(
-    part: DatePart,
-    Interval {
-        months,
-        days,
-        micros,
-    }: Interval,
-) -> i128 {
-    let (months, days, micros) = (i128::from(months), i128::from(days), i128::from(micros));
+fn of_interval(part: DatePart, interval: Interval) -> i128 {
+    let (months, days) = (i128::from(interval.months), i128::from(interval.days));
+    let micros = i128::from(interval.micros);
     match part {
         Millennium => months / 12_000,
         Century => months / 1200,
@@ -104,42 +102,25 @@ fn of_interval(
 }
 
 /// The parts that only grow are infinite, and those that come round again have no value.
-fn of_infinity(part: DatePart, is_future: bool) -> Value {
+fn of_infinity(part: DatePart, infinity: Numeric) -> Value {
     match part {
-        Millennium | Century | Decade | Year | IsoYear | Epoch => Value::Decimal(if is_future {
-            Numeric::Infinity
-        } else {
-            Numeric::NegativeInfinity
-        }),
+        Millennium | Century | Decade | Year | IsoYear | Epoch => Value::Decimal(infinity),
         _ => Value::Null,
     }
 }
 
 /// PostgreSQL adds the pieces as doubles, which can round otherwise than the exact number does.
 fn as_double(part: DatePart, value: &Value, micros: i128) -> f64 {
-    let (seconds, fraction) = (
-        (micros / i128::from(SECOND)) as f64,
-        (micros % i128::from(SECOND)) as f64,
-    );
+    let seconds = (micros / i128::from(SECOND)) as f64;
+    let fraction = (micros % i128::from(SECOND)) as f64;
     match (part, value) {
         (Second, _) => seconds + fraction / 1e6,
         (Millisecond, _) => seconds * 1e3 + fraction / 1e3,
-        (
-            _,
-            Value::Interval(Interval {
-                months,
-                days,
-                micros,
-            }),
-        ) => {
-            let in_days = [
-                f64::from(months / 12) * 365.25,
-                f64::from(months % 12) * 30.0,
-                f64::from(*days),
-            ];
-            in_days
-                .iter()
-                .fold(*micros as f64 / 1e6, |sum, days| sum + days * 86_400.0)
+        (_, Value::Interval(interval)) => {
+            interval.micros as f64 / 1e6
+                + f64::from(interval.months / 12) * 365.25 * 86_400.0
+                + f64::from(interval.months % 12) * 30.0 * 86_400.0
+                + f64::from(interval.days) * 86_400.0
         }
         _ => micros as f64 / 1e6,
     }

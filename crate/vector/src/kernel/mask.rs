@@ -5,10 +5,14 @@ use wide::i8x16;
 use plan::vector::{Buffer, Data, Vector};
 
 pub fn valid(vector: &Vector) -> Buffer<bool> {
-    vector
-        .valid
-        .clone()
-        .unwrap_or_else(|| vec![true; vector.len()].into())
+    let all = || vec![true; vector.len()].into();
+    vector.valid.clone().unwrap_or_else(all)
+}
+
+/// The rows in which none of the vectors is NULL. `None` stands for all.
+pub fn valid_in_all(vectors: &[Vector]) -> Option<Buffer<bool>> {
+    let masks = vectors.iter().filter_map(|vector| vector.valid.clone());
+    masks.reduce(|a, b| and(&a, &b))
 }
 
 /// The rows of a boolean vector that are `wanted`, and so not NULL.
@@ -17,10 +21,10 @@ pub fn equal_to(vector: &Vector, wanted: bool) -> Buffer<bool> {
         return vec![false; vector.len()].into();
     };
     let values = if wanted { values.clone() } else { not(values) };
-    vector
-        .valid
-        .as_ref()
-        .map_or_else(|| values.clone(), |valid| and(&values, valid))
+    match &vector.valid {
+        Some(valid) => and(&values, valid),
+        None => values,
+    }
 }
 
 pub fn not(mask: &[bool]) -> Buffer<bool> {
@@ -50,11 +54,10 @@ pub fn positions(mask: &[bool]) -> Vec<u32> {
     let words: Vec<u64> = blocks.iter().map(packed).collect();
     let set: u32 = words.iter().map(|word| word.count_ones()).sum();
     let mut positions = Vec::with_capacity(set as usize + rest.len());
-    for (start, mut bits) in (0u32..)
-        .step_by(64)
-        .zip(words)
-        .filter(|&(_, bits)| bits != 0)
-    {
+    for (start, mut bits) in (0u32..).step_by(64).zip(words) {
+        if bits == 0 {
+            continue;
+        }
         positions.extend((0..bits.count_ones()).map(|_| {
             let position = start + bits.trailing_zeros();
             bits &= bits - 1;
@@ -62,25 +65,20 @@ pub fn positions(mask: &[bool]) -> Vec<u32> {
         }));
     }
     let start = (mask.len() - rest.len()) as u32;
-    positions.extend(
-        (start..)
-            .zip(rest)
-            .filter(|(_, set)| **set)
-            .map(|(position, _)| position),
-    );
+    for (position, &set) in (start..).zip(rest) {
+        if set {
+            positions.push(position);
+        }
+    }
     positions
 }
 
 /// A bit for each flag, sixteen an instruction.
 #[inline]
 fn packed(block: &[bool; 64]) -> u64 {
-    block
-        .as_chunks::<16>()
-        .0
-        .iter()
-        .rev()
-        .fold(0, |bits, sixteen| {
-            let signs = i8x16::ZERO - i8x16::from_array(sixteen.map(i8::from));
-            bits << 16 | u64::from(signs.to_bitmask())
-        })
+    let (sixteens, _) = block.as_chunks::<16>();
+    sixteens.iter().rev().fold(0, |bits, sixteen| {
+        let signs = i8x16::ZERO - i8x16::from_array(sixteen.map(i8::from));
+        bits << 16 | u64::from(signs.to_bitmask())
+    })
 }

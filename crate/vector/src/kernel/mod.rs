@@ -48,55 +48,57 @@ pub fn call(function: ScalarFunction, args: &[Vector], ty: DataType) -> Result<V
         _ => None,
     };
     if let Some(data) = whole {
-        return Ok(Vector {
-            ty,
-            data,
-            valid: all_valid(args),
-        });
+        return Ok(Vector::new(ty, data, all_valid(args)));
     }
-    by_row(args, ty, &mut |row| {
-        if function.is_strict() && row.iter().any(Value::is_null) {
-            return Ok(Value::Null);
+    by_row(args, ty, &mut |row| call_on_row(function, row, ty))
+}
+
+fn call_on_row(function: ScalarFunction, row: &[Value], ty: DataType) -> Result<Value> {
+    use ScalarFunction::*;
+    if function.is_strict() && row.iter().any(Value::is_null) {
+        return Ok(Value::Null);
+    }
+    let present = row.iter().filter(|value| !value.is_null());
+    match function {
+        // Of equal values, the first is taken.
+        Greatest => Ok(present.rev().max().cloned().unwrap_or(Value::Null)),
+        Least => Ok(present.min().cloned().unwrap_or(Value::Null)),
+        NullIf if row[0] == row[1] => Ok(Value::Null),
+        NullIf | Now => Ok(row[0].clone()),
+        Add | Subtract | Multiply | Divide | WholeDivide | Modulo => {
+            binary(function, &row[0], &row[1], ty)
         }
-        let present = row.iter().filter(|value| !value.is_null());
-        match function {
-            // Of equal values, the first is taken.
-            Greatest => Ok(present.rev().max().cloned().unwrap_or(Value::Null)),
-            Least => Ok(present.min().cloned().unwrap_or(Value::Null)),
-            NullIf => Ok(if row[0] == row[1] {
-                Value::Null
-            } else {
-                row[0].clone()
-            }),
-            Add | Subtract | Multiply | Divide | WholeDivide | Modulo => {
-                binary(function, &row[0], &row[1], ty)
-            }
-            Negate | Abs | Sign => arithmetic::of_sign(function, &row[0], ty),
-            BitAnd | BitOr | BitXor | BitNot | ShiftLeft | ShiftRight => {
-                Ok(arithmetic::of_bits(function, row, ty))
-            }
-            Round | Trunc | Floor | Ceil => Ok(rounding::call(function, row)),
-            Power | Sqrt | Cbrt | Exp | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos | Atan
-            | Atan2 | Degrees | Radians | Pi => math::call(function, row),
-            Like | ILike | Prefix | Suffix | Contains => {
-                pattern::matches(function, row).map(Value::Boolean)
-            }
-            RegexpMatches | RegexpReplace | RegexpExtract => regex::call(function, row),
-            Extract(part) => extract::extract(part, &row[0], ty),
-            DatePart => extract::extract(date::part_named(&row[0])?, &row[1], ty),
-            DateTrunc | DateDiff | MakeDate | MakeTime | ToTimestamp | AtTimeZone | IsFinite
-            | LastDay | Age => date::call(function, row, ty),
-            ToChar => match row[0].as_timestamp() {
-                Some(timestamp) => {
-                    date_format::to_char(timestamp, text_at(row, 1).unwrap_or_default())
-                }
-                None => number_format::to_char(&row[0], text_at(row, 1).unwrap_or_default()),
-            },
-            Now => Ok(row[0].clone()),
-            Random | RandomUuid => random::call(function, row),
-            _ => text::call(function, row),
+        Negate | Abs | Sign => arithmetic::of_sign(function, &row[0], ty),
+        BitAnd | BitOr | BitXor | BitNot | ShiftLeft | ShiftRight => {
+            Ok(arithmetic::of_bits(function, row, ty))
         }
-    })
+        Round | Trunc | Floor | Ceil => Ok(rounding::call(function, row)),
+        Power | Sqrt | Cbrt | Exp | Ln | Log | Log2 | Sin | Cos | Tan | Asin | Acos | Atan
+        | Atan2 | Degrees | Radians | Pi => math::call(function, row),
+        Like | ILike | Prefix | Suffix | Contains => {
+            pattern::matches(function, row).map(Value::Boolean)
+        }
+        RegexpMatches | RegexpReplace | RegexpExtract => regex::call(function, row),
+        Extract(part) => extract::extract(part, &row[0], ty),
+        DatePart => extract::extract(date::part_named(&row[0])?, &row[1], ty),
+        DateTrunc | DateDiff | MakeDate | MakeTime | ToTimestamp | AtTimeZone | IsFinite
+        | LastDay | Age => date::call(function, row, ty),
+        ToChar => match (row[0].as_timestamp(), text_at(row, 1).unwrap_or_default()) {
+            (Some(timestamp), format) => date_format::to_char(timestamp, format),
+            (None, format) => number_format::to_char(&row[0], format),
+        },
+        Random | RandomUuid => random::call(function, row),
+        _ => text::call(function, row),
+    }
+}
+
+/// The value of an operand that stands for a constant.
+fn constant(arg: &Vector) -> Option<Value> {
+    if arg.len() == 1 {
+        Some(arg.get(0))
+    } else {
+        None
+    }
 }
 
 fn by_row(
@@ -104,16 +106,8 @@ fn by_row(
     ty: DataType,
     compute: &mut dyn FnMut(&[Value]) -> Result<Value>,
 ) -> Result<Vector> {
-    let mut row: Vec<Value> = args
-        .iter()
-        .map(|arg| {
-            if arg.len() == 1 {
-                arg.get(0)
-            } else {
-                Value::Null
-            }
-        })
-        .collect();
+    let initial = |arg| constant(arg).unwrap_or(Value::Null);
+    let mut row: Vec<Value> = args.iter().map(initial).collect();
     let mut result = VectorBuilder::new(ty);
     for index in 0..common_len(args) {
         for (value, arg) in row.iter_mut().zip(args).filter(|(_, arg)| arg.len() > 1) {
@@ -140,24 +134,17 @@ fn refuse_long_text(bytes: usize) -> Result<()> {
 }
 
 fn common_len(args: &[Vector]) -> usize {
-    args.iter()
-        .map(Vector::len)
-        .find(|&len| len != 1)
-        .unwrap_or(1)
+    let mut lengths = args.iter().map(Vector::len);
+    lengths.find(|&len| len != 1).unwrap_or(1)
 }
 
 /// The rows in which no operand is NULL.
 fn all_valid(args: &[Vector]) -> Option<Buffer<bool>> {
-    let valid = args
-        .iter()
-        .filter_map(|arg| arg.valid.clone())
-        .reduce(|a, b| mask::and(&a, &b))?;
-    let len = common_len(args);
-    Some(if valid.len() == len {
-        valid
-    } else {
-        vec![valid[0]; len].into()
-    })
+    let (valid, len) = (mask::valid_in_all(args)?, common_len(args));
+    if valid.len() == len {
+        return Some(valid);
+    }
+    Some(vec![valid[0]; len].into())
 }
 
 /// Where rows far outnumber their strings, computes a strict function once for each string.
@@ -169,16 +156,9 @@ fn by_dictionary(input: &Vector, compute: &dyn Fn(Vector) -> Option<Vector>) -> 
         return None;
     }
     let words = Data::Text((0..strings.count() as u32).collect(), strings.clone());
-    let result = compute(Vector {
-        ty: input.ty,
-        data: words,
-        valid: None,
-    })?
-    .gather(codes);
-    Some(Vector {
-        valid: all_valid(&[result.clone(), input.clone()]),
-        ..result
-    })
+    let mut result = compute(Vector::new(input.ty, words, None))?.gather(codes);
+    result.valid = all_valid(&[result.clone(), input.clone()]);
+    Some(result)
 }
 
 /// Combines two operands, either of which may be a constant.
@@ -202,9 +182,8 @@ fn text_at(row: &[Value], index: usize) -> Option<&str> {
 
 /// The integer argument at `index`, if it was given.
 fn int_at(row: &[Value], index: usize) -> Option<i64> {
-    if let Value::Int(n) = row.get(index)? {
-        Some(*n)
-    } else {
-        None
+    match row.get(index)? {
+        Value::Int(n) => Some(*n),
+        _ => None,
     }
 }

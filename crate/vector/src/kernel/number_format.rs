@@ -57,20 +57,15 @@ impl Format {
 
     /// For each digit of the pattern, whether it is a `0`.
     fn digits(&self) -> impl Iterator<Item = bool> {
-        self.items.iter().filter_map(|item| {
-            if let Item::Digit { is_zero } = item {
-                Some(*is_zero)
-            } else {
-                None
-            }
+        self.items.iter().filter_map(|item| match item {
+            Item::Digit { is_zero } => Some(*is_zero),
+            _ => None,
         })
     }
 
     fn last_of_number(&self) -> Option<Item> {
-        self.items
-            .iter()
-            .copied()
-            .rfind(|item| matches!(item, Item::Digit { .. } | Item::Point))
+        let mut items = self.items.iter().copied();
+        items.rfind(|item| matches!(item, Item::Digit { .. } | Item::Point))
     }
 
     fn places(&self) -> usize {
@@ -83,38 +78,32 @@ impl Format {
     /// What each digit of the pattern shows: `None` for a leading blank, or a trailing zero that is left out.
     fn fill(&self, unsigned: &str) -> Vec<Option<char>> {
         let (count, places) = (self.digits().count(), self.places());
-        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let whole = if whole == "0" && (1..count).contains(&places) {
-            ""
-        } else {
-            whole
-        };
+        let (mut whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        if whole == "0" && (1..count).contains(&places) {
+            whole = "";
+        }
         if whole.len() + places > count {
             return vec![Some('#'); count];
         }
-        let zeros: Vec<usize> = self
-            .digits()
-            .enumerate()
-            .filter(|digit| digit.1)
-            .map(|digit| digit.0)
-            .collect();
+        let zeros: Vec<bool> = self.digits().collect();
+        let first_zero = zeros.iter().position(|&is_zero| is_zero);
+        let last_zero = zeros.iter().rposition(|&is_zero| is_zero);
         let point = count - places;
-        let mut start = (point - whole.len()).min(zeros.first().copied().unwrap_or(count));
+        let mut start = (point - whole.len()).min(first_zero.unwrap_or(count));
         let mut end = count;
         if self.is_compact {
             end = (point + fraction.trim_end_matches('0').len())
-                .max(zeros.last().map_or(0, |last| last + 1));
+                .max(last_zero.map_or(0, |last| last + 1));
             // Something of a zero must show.
             if start == end {
                 start = start.saturating_sub(1);
             }
         }
         let digits = format!("{:0>count$}", [whole, fraction].concat());
-        digits
-            .chars()
-            .enumerate()
-            .map(|(at, digit)| (start..end).contains(&at).then_some(digit))
-            .collect()
+        let mut shown: Vec<_> = digits.chars().map(Some).collect();
+        shown[..start].fill(None);
+        shown[end..].fill(None);
+        shown
     }
 }
 
@@ -124,17 +113,9 @@ pub(super) fn to_char(number: &Value, pattern: &str) -> Result<Value> {
     }
     let format = Format::read(pattern)?;
     let rounded = rounded(number, format.places())?;
-    let mut sign = match (
-        rounded.starts_with('-'),
-        format.shows_plus,
-        format.is_compact,
-    ) {
-        (true, ..) => "-",
-        (_, true, _) => "+",
-        (.., true) => "",
-        _ => " ",
-    };
     let blank = if format.is_compact { "" } else { " " };
+    let plus = if format.shows_plus { "+" } else { blank };
+    let mut sign = if rounded.starts_with('-') { "-" } else { plus };
     let mut digits = format.fill(rounded.trim_start_matches('-')).into_iter();
     let (mut written, mut has_begun) = (String::new(), false);
     for item in &format.items {
@@ -144,7 +125,8 @@ pub(super) fn to_char(number: &Value, pattern: &str) -> Result<Value> {
                 continue;
             }
             Item::Digit { .. } => digits.next().flatten(),
-            Item::Comma => has_begun.then_some(','),
+            Item::Comma if has_begun => Some(','),
+            Item::Comma => None,
             Item::Point => Some('.'),
         };
         match shown {
@@ -162,17 +144,14 @@ pub(super) fn to_char(number: &Value, pattern: &str) -> Result<Value> {
 
 /// The number with exactly so many digits after its point.
 fn rounded(number: &Value, places: usize) -> Result<String> {
-    let exact = number.as_numeric().filter(Numeric::is_finite);
-    if let Some(exact) = exact {
-        return Ok(exact
-            .rescaled(places.min(u16::MAX.into()) as u16)
-            .to_string());
+    if let Some(exact) = number.as_numeric().filter(Numeric::is_finite) {
+        let scale = places.try_into().unwrap_or(u16::MAX);
+        return Ok(exact.rescaled(scale).to_string());
     }
-    let sure_digits = if matches!(number, Value::Real(_)) {
-        f32::DIGITS
-    } else {
-        f64::DIGITS
-    } as usize;
+    let sure_digits = match number {
+        Value::Real(_) => f32::DIGITS as usize,
+        _ => f64::DIGITS as usize,
+    };
     let float = number.as_f64().unwrap_or_default();
     if !float.is_finite()
         || (places > 0 && format!("{:.0}", float.abs()).len() + places > sure_digits)

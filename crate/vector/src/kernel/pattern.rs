@@ -3,7 +3,7 @@
 use memchr::memmem::Finder;
 
 use super::text::lower;
-use super::text_at;
+use super::{constant, text_at};
 use plan::vector::{Data, Vector};
 use plan::{Error, Result, ScalarFunction, Value};
 
@@ -67,9 +67,8 @@ impl Pattern {
 
     fn matches(&self, text: &str) -> bool {
         if self.ignores_case {
-            return self
-                .matcher
-                .matches(&text.chars().map(lower).collect::<String>());
+            let lowercase: String = text.chars().map(lower).collect();
+            return self.matcher.matches(&lowercase);
         }
         self.matcher.matches(text)
     }
@@ -88,21 +87,21 @@ fn split(pattern: &str, escape: Option<char>, lowercase: bool) -> Result<Vec<Pie
     let (mut pieces, mut piece) = (Vec::new(), Piece::new());
     let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
-        let escaped = Some(character) == escape;
-        match if escaped {
-            characters.next()
-        } else {
-            Some(character)
-        } {
-            Some('%') if !escaped => pieces.push(std::mem::take(&mut piece)),
-            Some('_') if !escaped => piece.push(None),
-            Some(literal) => piece.push(Some(if lowercase { lower(literal) } else { literal })),
-            None => {
-                return Err(Error::unsupported(
-                    "a LIKE pattern that ends with its escape character",
-                ));
+        let literal = match character {
+            _ if Some(character) == escape => characters.next().ok_or_else(|| {
+                Error::unsupported("a LIKE pattern that ends with its escape character")
+            })?,
+            '%' => {
+                pieces.push(std::mem::take(&mut piece));
+                continue;
             }
-        }
+            '_' => {
+                piece.push(None);
+                continue;
+            }
+            _ => character,
+        };
+        piece.push(Some(if lowercase { lower(literal) } else { literal }));
     }
     pieces.push(piece);
     Ok(pieces)
@@ -128,13 +127,14 @@ impl Matcher {
                 rest.is_some()
             }
             Matcher::Pieces(pieces) => match pieces.as_slice() {
-                [first, middle @ .., last] => after(first, text)
-                    .and_then(|rest| {
-                        middle.iter().try_fold(rest, |rest, piece| {
-                            tails(rest).find_map(|tail| after(piece, tail))
-                        })
-                    })
-                    .is_some_and(|rest| tails(rest).any(|tail| after(last, tail) == Some(""))),
+                [first, middle @ .., last] => {
+                    let mut rest = after(first, text);
+                    for piece in middle {
+                        rest =
+                            rest.and_then(|rest| tails(rest).find_map(|tail| after(piece, tail)));
+                    }
+                    rest.is_some_and(|rest| tails(rest).any(|tail| after(last, tail) == Some("")))
+                }
                 only => after(&only[0], text) == Some(""),
             },
         }
@@ -150,12 +150,13 @@ fn tails(text: &str) -> impl Iterator<Item = &str> {
 /// The rest of the text, if it starts with the piece.
 fn after<'a>(piece: &Piece, text: &'a str) -> Option<&'a str> {
     let mut characters = text.chars();
-    let fits = |wanted: &Option<char>| {
-        characters
-            .next()
-            .is_some_and(|next| wanted.is_none_or(|c| c == next))
-    };
-    piece.iter().all(fits).then_some(characters.as_str())
+    for wanted in piece {
+        let next = characters.next()?;
+        if wanted.is_some_and(|wanted| wanted != next) {
+            return None;
+        }
+    }
+    Some(characters.as_str())
 }
 
 pub(super) fn matches(function: ScalarFunction, row: &[Value]) -> Result<bool> {
@@ -167,31 +168,20 @@ pub(super) fn on_arrays(function: ScalarFunction, args: &[Vector]) -> Option<Dat
     let Data::Text(codes, strings) = &args[0].data else {
         return None;
     };
-    let row: Vec<Value> = args[1..]
-        .iter()
-        .map(|arg| (arg.len() == 1).then(|| arg.get(0)))
-        .collect::<Option<_>>()?;
+    let row: Vec<Value> = args[1..].iter().map(constant).collect::<Option<_>>()?;
     let pattern = Pattern::new(function, &row).ok()?;
     let (least, most) = codes.iter().fold((u32::MAX, 0), |(least, most), &code| {
         (least.min(code), most.max(code))
     });
     let is_dense = !codes.is_empty() && ((most - least) as usize) < 3 * codes.len();
-    let Some(finder) = pattern.rarest().filter(|_| is_dense) else {
-        return Some(Data::Bool(
-            codes
-                .iter()
-                .map(|&code| pattern.matches(strings.get(code)))
-                .collect(),
-        ));
+    let (Some(finder), true) = (pattern.rarest(), is_dense) else {
+        let matches = |&code: &u32| pattern.matches(strings.get(code));
+        return Some(Data::Bool(codes.iter().map(matches).collect()));
     };
     let mut matching = vec![false; (most - least) as usize + 1];
     for code in strings.search(least..most + 1, |text| finder.find(text)) {
         matching[(code - least) as usize] = pattern.matches(strings.get(code));
     }
-    Some(Data::Bool(
-        codes
-            .iter()
-            .map(|&code| matching[(code - least) as usize])
-            .collect(),
-    ))
+    let matches = |&code: &u32| matching[(code - least) as usize];
+    Some(Data::Bool(codes.iter().map(matches).collect()))
 }

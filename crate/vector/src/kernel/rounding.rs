@@ -31,20 +31,14 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Value {
 /// PostgreSQL has no such function for doubles. DuckDB's takes halves away from zero.
 fn to_places(number: f64, places: i64, rounding: Rounding) -> f64 {
     let unit = libm::pow(10.0, places.abs().min(308) as f64);
-    let scaled = if places < 0 {
-        number / unit
-    } else {
-        number * unit
-    };
-    let whole = if rounding == Rounding::Nearest {
-        scaled.round()
-    } else {
-        scaled.trunc()
+    let whole = |scaled: f64| match rounding {
+        Rounding::Nearest => scaled.round(),
+        _ => scaled.trunc(),
     };
     let rounded = if places < 0 {
-        whole * unit
+        whole(number / unit) * unit
     } else {
-        whole / unit
+        whole(number * unit) / unit
     };
     if rounded.is_finite() {
         rounded + 0.0

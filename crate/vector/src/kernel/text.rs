@@ -20,10 +20,8 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
         OctetLength => return Ok(Value::Int(text.len() as i64)),
         Ascii => return Ok(Value::Int(text.chars().next().map_or(0, u32::from).into())),
         Position => {
-            return Ok(Value::Int(
-                text.find(other)
-                    .map_or(0, |at| text[..at].chars().count() as i64 + 1),
-            ));
+            let before = text.find(other).map(|at| text[..at].chars().count());
+            return Ok(Value::Int(before.map_or(0, |count| count as i64 + 1)));
         }
         ConcatWs if row[0].is_null() => return Ok(Value::Null),
         ConcatWs => &joined(&row[1..], text),
@@ -39,52 +37,34 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
             return Err(Error::execution("a substring's length cannot be negative"));
         }
         Substring => substring(text, count, int_at(row, 2)),
-        Left => split_at(text, if count < 0 { length() + count } else { count }).0,
-        Right => {
-            split_at(
-                text,
-                if count < 0 {
-                    count.saturating_neg()
-                } else {
-                    length() - count
-                },
-            )
-            .1
-        }
+        Left if count < 0 => split_at(text, length() + count).0,
+        Left => split_at(text, count).0,
+        Right if count < 0 => split_at(text, count.saturating_neg()).1,
+        Right => split_at(text, length() - count).1,
         Trim => text.trim_matches(trimmed),
         LTrim => text.trim_start_matches(trimmed),
         RTrim => text.trim_end_matches(trimmed),
         LPad | RPad => {
             let missing = size(count.saturating_sub(length()));
             refuse_long_text(missing)?;
-            let padding: String = text_at(row, 2)
-                .unwrap_or(" ")
-                .chars()
-                .cycle()
-                .take(missing)
-                .collect();
+            let filler = text_at(row, 2).unwrap_or(" ");
+            let padding: String = filler.chars().cycle().take(missing).collect();
             let kept = split_at(text, count).0;
-            &if function == LPad {
-                padding + kept
-            } else {
-                kept.to_owned() + &padding
+            match function {
+                LPad => &(padding + kept),
+                _ => &(kept.to_owned() + &padding),
             }
         }
         Replace if other.is_empty() => text,
         Replace => {
-            refuse_long_text(
-                text.matches(other)
-                    .count()
-                    .saturating_mul(argument(2).len()),
-            )?;
+            let occurrences = text.matches(other).count();
+            refuse_long_text(occurrences.saturating_mul(argument(2).len()))?;
             &text.replace(other, argument(2))
         }
         Translate => {
-            let translated = |c| {
-                other
-                    .chars()
-                    .position(|from| from == c)
-                    .map_or(Some(c), |at| argument(2).chars().nth(at))
+            let translated = |c| match other.chars().position(|from| from == c) {
+                Some(at) => argument(2).chars().nth(at),
+                None => Some(c),
             };
             &text.chars().filter_map(translated).collect::<String>()
         }
@@ -98,16 +78,17 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
             &text.repeat(if text.is_empty() { 0 } else { size(count) })
         }
         SplitPart => split_part(text, other, int_at(row, 2).unwrap_or(0))?,
-        Chr => {
-            let character = int_at(row, 0).and_then(|code| char::from_u32(code.try_into().ok()?));
-            let character = character.filter(|&character| character != '\0');
-            &character
-                .ok_or_else(|| Error::execution(format!("{} is no character's code", row[0])))?
-                .to_string()
-        }
+        Chr => &character(int_at(row, 0).unwrap_or(0))?.to_string(),
         _ => &joined(row, ""),
     };
     Ok(result.into())
+}
+
+fn character(code: i64) -> Result<char> {
+    match u32::try_from(code).ok().and_then(char::from_u32) {
+        Some('\0') | None => Err(Error::execution(format!("{code} is no character's code"))),
+        Some(character) => Ok(character),
+    }
 }
 
 fn size(count: i64) -> usize {
@@ -116,11 +97,8 @@ fn size(count: i64) -> usize {
 
 /// Splits after so many characters.
 fn split_at(text: &str, characters: i64) -> (&str, &str) {
-    text.split_at(
-        text.char_indices()
-            .nth(size(characters))
-            .map_or(text.len(), |(at, _)| at),
-    )
+    let next = text.char_indices().nth(size(characters));
+    text.split_at(next.map_or(text.len(), |(at, _)| at))
 }
 
 fn substring(text: &str, start: i64, length: Option<i64>) -> &str {
@@ -136,7 +114,7 @@ pub(super) fn substring_on_arrays(args: &[Vector]) -> Option<Data> {
     let Data::Text(codes, strings) = &args[0].data else {
         return None;
     };
-    let constant = |arg: &Vector| int_at(&[(arg.len() == 1).then(|| arg.get(0))?], 0);
+    let constant = |arg: &Vector| int_at(&[super::constant(arg)?], 0);
     let start = constant(&args[1])?;
     let length = match args.get(2) {
         Some(length) => Some(constant(length).filter(|&length| length >= 0)?),
@@ -145,7 +123,8 @@ pub(super) fn substring_on_arrays(args: &[Vector]) -> Option<Data> {
     let mut results = Strings::default();
     let mut cut = |&code: &u32| {
         let code = results.push(substring(strings.get(code), start, length));
-        refuse_long_text(results.bytes()).is_ok().then_some(code)
+        refuse_long_text(results.bytes()).ok()?;
+        Some(code)
     };
     let codes = codes.iter().map(&mut cut).collect::<Option<_>>()?;
     Some(Data::Text(codes, Arc::new(results)))
@@ -153,11 +132,8 @@ pub(super) fn substring_on_arrays(args: &[Vector]) -> Option<Data> {
 
 fn capitalized(word: &str) -> String {
     let (first, rest) = split_at(word, 1);
-    first
-        .chars()
-        .map(upper)
-        .chain(rest.chars().map(lower))
-        .collect()
+    let capital = first.chars().map(upper);
+    capital.chain(rest.chars().map(lower)).collect()
 }
 
 /// Case changes a character at a time, as in PostgreSQL: ß has no capital, and no sigma is final.
@@ -194,18 +170,13 @@ fn split_part<'a>(text: &'a str, separator: &str, field: i64) -> Result<&'a str>
             "split_part counts fields from 1, or back from -1",
         ));
     }
-    let fields: Vec<&str> = if separator.is_empty() {
-        vec![text]
-    } else {
-        text.split(separator).collect()
+    let mut fields: Vec<&str> = match separator {
+        "" => vec![text],
+        _ => text.split(separator).collect(),
     };
-    let index = if field > 0 {
-        field - 1
-    } else {
-        fields.len() as i64 + field
-    };
-    Ok(usize::try_from(index)
-        .ok()
-        .and_then(|index| fields.get(index))
-        .unwrap_or(&""))
+    if field < 0 {
+        fields.reverse();
+    }
+    let index = size(field.saturating_abs() - 1);
+    Ok(fields.get(index).copied().unwrap_or_default())
 }

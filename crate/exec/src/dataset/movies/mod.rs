@@ -13,6 +13,7 @@ mod world;
 use super::random::Random;
 use super::rows::{Cell, Rows};
 use super::{Example, Source};
+use vocabulary::Words;
 use world::World;
 
 const TITLES: f64 = 30_000.0;
@@ -46,23 +47,37 @@ enum Table {
 }
 
 /// What every part of the model writes with.
-struct Pen<'a> {
+struct Writer<'a> {
     rows: &'a mut Rows,
     random: &'a mut Random,
 }
 
-impl Pen<'_> {
+impl Writer<'_> {
     /// Adds a row under the table's next id, and returns the id.
     fn add(&mut self, table: Table, cells: &[Cell]) -> i64 {
         self.rows.push_numbered(table as usize, cells)
     }
 
-    fn word(&mut self, words: vocabulary::Words, power: u32) -> &'static str {
+    fn word(&mut self, words: Words, power: u32) -> &'static str {
         let count = words.bytes().filter(|&byte| byte == b'|').count() + 1;
-        words
-            .split('|')
-            .nth((self.random.leaning(power) * count as f64) as usize)
-            .unwrap_or(words)
+        let at = (self.random.leaning(power) * count as f64) as usize;
+        words.split('|').nth(at).unwrap_or(words)
+    }
+
+    /// A word with this probability.
+    fn maybe_word(&mut self, probability: f64, words: Words, power: u32) -> Option<&'static str> {
+        if !self.random.chance(probability) {
+            return None;
+        }
+        Some(self.word(words, power))
+    }
+
+    /// Home with this probability, and otherwise any country.
+    fn country_near(&mut self, home: usize, probability: f64) -> usize {
+        if self.random.chance(probability) {
+            return home;
+        }
+        self.country()
     }
 
     fn country(&mut self) -> usize {
@@ -72,22 +87,17 @@ impl Pen<'_> {
 
     /// Tells namesakes apart, as "(II)" does on IMDb.
     fn namesake_index(&mut self, probability: f64) -> Option<&'static str> {
-        self.random
-            .chance(probability)
-            .then(|| self.word("I|II|III|IV|V", 2))
+        self.maybe_word(probability, "I|II|III|IV|V", 2)
     }
 
     fn checksum(&mut self) -> String {
-        format!(
-            "{:016x}{:016x}",
-            self.random.between(0, i64::MAX),
-            self.random.between(0, i64::MAX)
-        )
+        let [high, low] = [(); 2].map(|()| self.random.between(0, i64::MAX));
+        format!("{high:016x}{low:016x}")
     }
 }
 
 /// The id of an entry in one of the lookup tables.
-fn id_of(words: vocabulary::Words, word: &str) -> i64 {
+fn id_of(words: Words, word: &str) -> i64 {
     words.split('|').take_while(|&other| other != word).count() as i64 + 1
 }
 
@@ -131,15 +141,15 @@ impl Movies {
 
 impl Source for Movies {
     fn step(&mut self, rows: &mut Rows) -> bool {
-        let pen = &mut Pen {
+        let out = &mut Writer {
             rows,
             random: &mut self.random,
         };
         if self.world.progress() < 1.0 {
-            self.world.grow(pen);
+            self.world.grow(out);
             return true;
         }
-        self.history.add_work(pen, &self.world);
+        self.history.add_work(out, &self.world);
         !self.history.has_franchises() || (self.history.count() as f64) < self.titles
     }
 

@@ -133,12 +133,8 @@ impl Accumulator for Fold {
     fn get(&mut self, group: usize) -> Result<Value> {
         let (state, count) = &self.states[group];
         if self.function == AggregateFunction::Avg && *count > 0 {
-            return kernel::binary(
-                ScalarFunction::Divide,
-                state,
-                &Value::Double(*count as f64),
-                DataType::Interval,
-            );
+            let count = Value::Double(*count as f64);
+            return kernel::binary(ScalarFunction::Divide, state, &count, DataType::Interval);
         }
         Ok(state.clone())
     }
@@ -163,13 +159,12 @@ impl Accumulator for Joined {
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
         for (row, &group) in groups.iter().enumerate() {
             let joined = &mut self.texts[group as usize];
-            let separator = args
-                .get(1)
-                .map_or(Some(","), |separators| separators.text(row));
-            for piece in [separator.filter(|_| joined.is_some()), args[0].text(row)]
-                .into_iter()
-                .flatten()
-            {
+            let separator = match args.get(1) {
+                _ if joined.is_none() => None,
+                Some(separators) => separators.text(row),
+                None => Some(","),
+            };
+            for piece in [separator, args[0].text(row)].into_iter().flatten() {
                 self.text_bytes += piece.len();
                 refuse_past(self.text_bytes, plan::limits::INTERMEDIATE_BYTES)?;
                 joined.get_or_insert_default().push_str(piece);
@@ -179,9 +174,8 @@ impl Accumulator for Joined {
     }
 
     fn get(&mut self, group: usize) -> Result<Value> {
-        Ok(self.texts[group]
-            .as_deref()
-            .map_or(Value::Null, Value::from))
+        let joined = self.texts[group].as_deref();
+        Ok(joined.map_or(Value::Null, Value::from))
     }
 
     fn bytes(&self) -> usize {

@@ -8,7 +8,7 @@ use vector::kernel::mask;
 use vector::{Batch, eval};
 
 use super::accumulator::{Accumulator, accumulator};
-use crate::key::Groups;
+use crate::key::{Groups, gather};
 use crate::run::sort::Sorter;
 use crate::run::{Context, Kept, evaluate_all};
 
@@ -25,12 +25,9 @@ pub(in crate::run) struct Call {
 impl Call {
     pub fn new(spec: &AggregateCall, cx: &Context) -> Call {
         let ty = cx.ids[spec.column].ty;
+        let input = spec.args.first().map_or(DataType::Null, |arg| arg.ty);
         Call {
-            accumulator: accumulator(
-                spec.function,
-                spec.args.first().map_or(DataType::Null, |arg| arg.ty),
-                ty,
-            ),
+            accumulator: accumulator(spec.function, input, ty),
             seen: spec.distinct.then(|| Groups::new(spec.args.len() + 1)),
             waiting: (!spec.order.is_empty()).then(|| (cx.keep(&Default::default()), Vec::new())),
             spec: spec.clone(),
@@ -68,26 +65,19 @@ impl Call {
             AggregateFunction::StringAgg => 1,
             _ => rows.args.len(),
         };
-        let valid = rows.args[..strict]
-            .iter()
-            .filter_map(|arg| arg.valid.clone())
-            .reduce(|a, b| mask::and(&a, &b));
-        if let Some(valid) = valid {
+        if let Some(valid) = mask::valid_in_all(&rows.args[..strict]) {
             rows.keep(&mask::positions(&valid));
         }
         if let Some(seen) = &mut self.seen {
-            let groups = Vector::from_ints(
-                DataType::BigInt,
-                rows.groups.iter().map(|&group| group.into()).collect(),
-            );
+            let groups = rows.groups.iter().map(|&group| group.into());
+            let groups = Vector::from_ints(DataType::BigInt, groups.collect());
             let (_, fresh) = seen.add(&[&rows.args[..], &[groups]].concat(), rows.groups.len());
             rows.keep(&fresh);
         }
         if rows.groups.is_empty() {
-            Ok(())
-        } else {
-            self.accumulator.update(&rows.groups, &rows.args)
+            return Ok(());
         }
+        self.accumulator.update(&rows.groups, &rows.args)
     }
 
     /// A group's value so far. The call has no ORDER BY.
@@ -100,22 +90,15 @@ impl Call {
             let batch = rows.take();
             let mut sorter = Sorter::new(&self.spec.order, &batch, cx)?;
             while !sorter.step() {}
-            let sorted: Vec<u32> = sorter
-                .rows
-                .iter()
-                .map(|&row| waiting[row as usize])
-                .collect();
+            let sorted = gather(&waiting, &sorter.rows);
             self.accumulate(&sorted, &batch.pick(&sorter.rows))?;
         }
         self.accumulator.finish(groups, self.ty)
     }
 
     pub fn bytes(&self) -> usize {
-        let waiting = self
-            .waiting
-            .as_ref()
-            .map_or(0, |(_, groups)| 4 * groups.len());
-        self.accumulator.bytes() + self.seen.as_ref().map_or(0, Groups::bytes) + waiting
+        let waiting: usize = self.waiting.iter().map(|(_, groups)| groups.len()).sum();
+        self.accumulator.bytes() + self.seen.as_ref().map_or(0, Groups::bytes) + 4 * waiting
     }
 }
 
@@ -127,13 +110,10 @@ struct Rows<'a> {
 impl Rows<'_> {
     fn keep(&mut self, positions: &[u32]) {
         if positions.len() < self.groups.len() {
-            self.groups = positions
-                .iter()
-                .map(|&at| self.groups[at as usize])
-                .collect();
-            self.args
-                .iter_mut()
-                .for_each(|arg| *arg = arg.gather(positions));
+            self.groups = gather(&self.groups, positions).into();
+            for arg in &mut self.args {
+                *arg = arg.gather(positions);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Grouping and aggregation. Each grouping set has a table of its own, and all are filled in one pass.
+//! Grouping and aggregation. Each grouping set has a table of its own, and all are filled as the input is read once.
 
 mod accumulator;
 mod call;
@@ -41,19 +41,19 @@ impl Set {
     }
 
     fn add(&mut self, keys: &Batch, batch: &Batch, cx: &mut Context) -> Result<()> {
-        let (groups, started) = self
-            .groups
-            .add(&columns_of(keys, &self.columns)?, batch.len());
+        let columns = columns_of(keys, &self.columns)?;
+        let (groups, started) = self.groups.add(&columns, batch.len());
         cx.counters().probed += batch.len() as u64;
         cx.counters().built += started.len() as u64;
         if !started.is_empty() {
             self.keys.push(keys.pick(&started))?;
         }
         let len = self.len();
-        self.calls.iter_mut().try_for_each(|call| {
+        for call in &mut self.calls {
             call.resize(len);
-            call.update(&groups, batch)
-        })
+            call.update(&groups, batch)?;
+        }
+        Ok(())
     }
 
     fn bytes(&self) -> usize {
@@ -66,16 +66,11 @@ impl Aggregate {
         let set = |positions: &Vec<usize>| {
             let columns: Vec<ColumnId> =
                 positions.iter().map(|&at| spec.groups[at].column).collect();
-            let calls = spec
-                .aggregates
-                .iter()
-                .map(|call| Call::new(call, cx))
-                .collect();
-            let keys = cx.keep(&columns.iter().copied().collect());
+            let calls = spec.aggregates.iter().map(|call| Call::new(call, cx));
             Set {
                 groups: Groups::new(columns.len()),
-                keys,
-                calls,
+                keys: cx.keep(&columns.iter().copied().collect()),
+                calls: calls.collect(),
                 columns,
             }
         };
@@ -108,10 +103,8 @@ impl Aggregate {
             rows.push(spec.column, call.finish(len, cx)?);
         }
         if let Some(grouping) = &self.spec.grouping_sets {
-            rows.push(
-                grouping.id,
-                Vector::from_values(DataType::Integer, [&Value::Int(index as i64)]).repeat(len),
-            );
+            let number = Vector::from_values(DataType::Integer, [&Value::Int(index as i64)]);
+            rows.push(grouping.id, number.repeat(len));
         }
         Ok(rows)
     }
@@ -132,9 +125,9 @@ impl Operator for Aggregate {
             Some(batch) if batch.is_empty() => {}
             Some(batch) => {
                 let keys = project(&self.spec.groups, &batch)?;
-                self.sets
-                    .iter_mut()
-                    .try_for_each(|set| set.add(&keys, &batch, cx))?;
+                for set in &mut self.sets {
+                    set.add(&keys, &batch, cx)?;
+                }
                 self.memory.resize(self.sets.iter().map(Set::bytes).sum())?;
             }
         }

@@ -6,10 +6,9 @@ use plan::{AggregateFunction, Error, Numeric, Result, Value};
 use super::accumulator::Accumulator;
 
 fn doubles(vector: &Vector) -> &[f64] {
-    if let Data::F64(items) = &vector.data {
-        items
-    } else {
-        &[]
+    match &vector.data {
+        Data::F64(items) => items,
+        _ => &[],
     }
 }
 
@@ -30,10 +29,8 @@ pub(super) struct Moments {
 
 impl Moments {
     pub fn new(function: AggregateFunction) -> Moments {
-        Moments {
-            function,
-            states: Vec::new(),
-        }
+        let states = Vec::new();
+        Moments { function, states }
     }
 }
 
@@ -58,10 +55,8 @@ impl Accumulator for Moments {
             *squares = [squares[0] + dx * dx / pairs, squares[1] + dy * dy / pairs];
             *product += dx * dy / pairs;
             if squares.iter().any(|square| square.is_infinite()) && x.is_finite() && y.is_finite() {
-                return Err(Error::execution(format!(
-                    "{} is out of range for DOUBLE",
-                    self.function.name()
-                )));
+                let message = format!("{} is out of range for DOUBLE", self.function.name());
+                return Err(Error::execution(message));
             }
         }
         Ok(())
@@ -69,21 +64,16 @@ impl Accumulator for Moments {
 
     fn get(&mut self, group: usize) -> Result<Value> {
         use AggregateFunction::*;
-        let Moment {
-            count,
-            squares,
-            product,
-            ..
-        } = self.states[group];
+        let state = self.states[group];
         let divisor = match self.function {
-            StddevSamp | VarSamp | CovarSamp => count - 1.0,
-            Corr => (squares[0] * squares[1]).sqrt(),
-            _ => count,
+            StddevSamp | VarSamp | CovarSamp => state.count - 1.0,
+            Corr => (state.squares[0] * state.squares[1]).sqrt(),
+            _ => state.count,
         };
         Ok(match self.function {
             _ if divisor <= 0.0 => Value::Null,
-            StddevSamp | StddevPop => Value::Double((product / divisor).sqrt()),
-            _ => Value::Double(product / divisor),
+            StddevSamp | StddevPop => Value::Double((state.product / divisor).sqrt()),
+            _ => Value::Double(state.product / divisor),
         })
     }
 
@@ -107,10 +97,8 @@ pub(super) struct ExactMoments {
 
 impl ExactMoments {
     pub fn new(function: AggregateFunction) -> ExactMoments {
-        ExactMoments {
-            function,
-            states: Vec::new(),
-        }
+        let states = Vec::new();
+        ExactMoments { function, states }
     }
 }
 
@@ -121,10 +109,8 @@ impl Accumulator for ExactMoments {
 
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
         for (&group, value) in groups.iter().zip(args[0].values()) {
-            let (state, x) = (
-                &mut self.states[group as usize],
-                value.as_numeric().unwrap_or_default(),
-            );
+            let state = &mut self.states[group as usize];
+            let x = value.as_numeric().unwrap_or_default();
             state.count += 1;
             state.squares = state.squares.plus(&x.times(&x)?);
             state.sum = state.sum.plus(&x);
@@ -134,30 +120,20 @@ impl Accumulator for ExactMoments {
 
     fn get(&mut self, group: usize) -> Result<Value> {
         use AggregateFunction::*;
-        let ExactMoment {
-            count,
-            sum,
-            squares,
-        } = &self.states[group];
-        let freedom = if matches!(self.function, StddevSamp | VarSamp) {
-            count - 1
-        } else {
-            *count
-        };
+        let state = &self.states[group];
+        let freedom = state.count - i64::from(matches!(self.function, StddevSamp | VarSamp));
         if freedom <= 0 {
             return Ok(Value::Null);
         }
-        let count = Numeric::from(*count);
-        let spread = count.times(squares)?.minus(&sum.times(sum)?);
+        let (count, sum) = (Numeric::from(state.count), &state.sum);
+        let spread = count.times(&state.squares)?.minus(&sum.times(sum)?);
         if spread.is_zero() {
             return Ok(Value::Decimal(Numeric::default()));
         }
         let variance = spread.divided_by(&count.times(&freedom.into())?)?;
-        let is_root = matches!(self.function, StddevSamp | StddevPop);
-        Ok(Value::Decimal(if is_root {
-            variance.sqrt_to(variance.scale())
-        } else {
-            variance
+        Ok(Value::Decimal(match self.function {
+            StddevSamp | StddevPop => variance.sqrt_to(variance.scale()),
+            _ => variance,
         }))
     }
 
@@ -178,10 +154,9 @@ impl Accumulator for Medians {
     }
 
     fn update(&mut self, groups: &[u32], args: &[Vector]) -> Result<()> {
-        groups
-            .iter()
-            .zip(doubles(&args[0]))
-            .for_each(|(&group, &n)| self.values[group as usize].push(n));
+        for (&group, &n) in groups.iter().zip(doubles(&args[0])) {
+            self.values[group as usize].push(n);
+        }
         self.count += groups.len();
         Ok(())
     }
@@ -189,12 +164,11 @@ impl Accumulator for Medians {
     fn get(&mut self, group: usize) -> Result<Value> {
         let values = &mut self.values[group];
         let len = values.len();
+        if len == 0 {
+            return Ok(Value::Null);
+        }
         let mut nth = |index| *values.select_nth_unstable_by(index, f64::total_cmp).1;
-        Ok(if len == 0 {
-            Value::Null
-        } else {
-            Value::Double(nth((len - 1) / 2).midpoint(nth(len / 2)))
-        })
+        Ok(Value::Double(nth((len - 1) / 2).midpoint(nth(len / 2))))
     }
 
     fn bytes(&self) -> usize {

@@ -40,10 +40,9 @@ impl Sums {
     }
 
     fn scale(&self) -> u16 {
-        if self.input == DataType::Money {
-            2
-        } else {
-            self.input.fixed_scale().unwrap_or(0)
+        match self.input {
+            DataType::Money => 2,
+            ty => ty.fixed_scale().unwrap_or(0),
         }
     }
 
@@ -74,10 +73,8 @@ impl Sums {
             }
             tallies => groups.iter().zip(items).for_each(|(&group, &n)| {
                 let tally = &mut tallies[group as usize];
-                *tally = Tally {
-                    sum: tally.sum + n.into(),
-                    count: tally.count + 1,
-                };
+                tally.sum += n.into();
+                tally.count += 1;
             }),
         }
     }
@@ -94,20 +91,13 @@ impl Sums {
     fn add_floats(&mut self, groups: &[u32], items: &[f64]) -> Result<()> {
         self.floats.resize(self.narrow.len(), 0.0);
         for (&group, &n) in groups.iter().zip(items) {
-            let (sum, tally) = (
-                &mut self.floats[group as usize],
-                &mut self.narrow[group as usize],
-            );
-            let exact = if tally.count == 0 && !self.average {
-                n
-            } else {
-                *sum + n
-            };
-            let next = if self.ty == DataType::Real {
-                (exact as f32).into()
-            } else {
-                exact
-            };
+            let sum = &mut self.floats[group as usize];
+            let tally = &mut self.narrow[group as usize];
+            let is_first = tally.count == 0 && !self.average;
+            let mut next = if is_first { n } else { *sum + n };
+            if self.ty == DataType::Real {
+                next = (next as f32).into();
+            }
             if f64::is_infinite(next) && sum.is_finite() && n.is_finite() {
                 return Err(self.overflow());
             }
@@ -139,11 +129,8 @@ impl Accumulator for Sums {
             Data::Numeric(items) => self.add_wide(groups, items),
             _ => {
                 let stored = args[0].ints().unwrap_or_default();
-                let numbers: Vec<_> = stored
-                    .iter()
-                    .map(|&n| Numeric::new(n, self.scale()))
-                    .collect();
-                self.add_wide(groups, &numbers);
+                let numbers = stored.iter().map(|&n| Numeric::new(n, self.scale()));
+                self.add_wide(groups, &numbers.collect::<Vec<_>>());
             }
         }
         Ok(())
@@ -177,10 +164,8 @@ impl Accumulator for Sums {
     fn finish(&mut self, groups: usize, ty: DataType) -> Result<Vector> {
         let is_narrow = ty.fixed_scale().is_some() && self.wide.is_empty();
         if is_narrow && self.narrow.iter().all(|tally| tally.count > 0) {
-            return Ok(Vector::from_ints(
-                ty,
-                self.narrow.iter().map(|tally| tally.sum).collect(),
-            ));
+            let sums = self.narrow.iter().map(|tally| tally.sum);
+            return Ok(Vector::from_ints(ty, sums.collect()));
         }
         one_by_one(&mut |group| self.get(group), groups, ty)
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use plan::{Assignment, ColumnId, Error, Expr, NodeId, Op, Plan, Result};
+use plan::{Assignment, ColumnId, Error, Expr, NodeId, Op, Plan, Result, Scan};
 use vector::{Batch, eval};
 
 use crate::index::SortedIndex;
+use crate::key::gather;
 use crate::run::Context;
 use crate::run::scan::stored;
 
@@ -27,7 +28,7 @@ impl Lookup {
                 Lookup::new(plan.input(), cx)?
             }
             Op::Scan(
-                scan @ plan::Scan {
+                scan @ Scan {
                     index: Some(index), ..
                 },
             ) => {
@@ -46,14 +47,8 @@ impl Lookup {
                 ));
             }
         };
-        lookup.steps.push((
-            plan.id,
-            plan.op
-                .predicates()
-                .iter()
-                .map(|predicate| predicate.expr.clone())
-                .collect(),
-        ));
+        let predicates = plan.op.predicates().iter().map(|own| own.expr.clone());
+        lookup.steps.push((plan.id, predicates.collect()));
         Ok(lookup)
     }
 
@@ -65,7 +60,7 @@ impl Lookup {
         for (node, predicates) in &self.steps {
             if !predicates.is_empty() {
                 let passing = eval::select_all(predicates, &batch)?;
-                positions = passing.iter().map(|&at| positions[at as usize]).collect();
+                positions = gather(&positions, &passing);
                 batch = batch.filter(&passing);
             }
             cx.metrics.operator_mut(*node).rows += positions.len() as u64;

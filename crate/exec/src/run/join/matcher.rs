@@ -7,7 +7,7 @@ use vector::{Batch, eval};
 use super::lookup::Lookup;
 use super::table::JoinTable;
 use super::{Mark, Marks};
-use crate::key::Found;
+use crate::key::{Found, gather};
 use crate::run::{BATCH_ROWS, OperatorMetrics, evaluate_all};
 
 /// An equality between the two sides.
@@ -16,6 +16,25 @@ struct Key {
     probe: Expr,
     build: Expr,
     null_safe: bool,
+}
+
+impl Key {
+    /// `None` unless the condition is an equality that the join's method can use.
+    fn of(condition: &Expr, plan: &Plan, join: &plan::Join) -> Option<Key> {
+        if join.method.is_nested_loop() {
+            return None;
+        }
+        let (left, right) = plan.join_key(condition)?;
+        let (probe, build) = match join.build {
+            Side::Right => (left, right),
+            Side::Left => (right, left),
+        };
+        Some(Key {
+            probe: probe.clone(),
+            build: build.clone(),
+            null_safe: condition.as_comparison()?.0 == Comparison::NotDistinct,
+        })
+    }
 }
 
 /// One search for pairs. A join has one, except that `x IN (…)` has two more, for NULLs on either side.
@@ -35,48 +54,18 @@ pub(super) struct Matcher {
 
 impl Matcher {
     pub fn plan(plan: &Plan, join: &plan::Join, lookup: Option<&Lookup>) -> Vec<Matcher> {
-        let key = |expr: &Expr| {
-            let (left, right) = plan
-                .join_key(expr)
-                .filter(|_| !join.method.is_nested_loop())?;
-            let (probe, build) = if join.build == Side::Right {
-                (left, right)
-            } else {
-                (right, left)
-            };
-            let null_safe = matches!(expr.as_comparison(), Some((Comparison::NotDistinct, ..)));
-            Some(Key {
-                probe: probe.clone(),
-                build: build.clone(),
-                null_safe,
-            })
-        };
-        let mut base = Matcher {
-            method: join.method,
-            keys: Vec::new(),
-            residual: Vec::new(),
-            probe_null: None,
-            build_null: None,
-            proves: Mark::True,
-            test: None,
-        };
-        base.residual.extend(
-            join.conditions
-                .iter()
-                .flat_map(|condition| condition.expr.conjuncts())
-                .cloned(),
-        );
+        let mut residual = Vec::new();
+        for condition in &join.conditions {
+            residual.extend_from_slice(condition.expr.conjuncts());
+        }
         let mut take_key = |suits: &dyn Fn(&Key) -> bool| {
-            let mut keys = base
-                .residual
-                .iter()
-                .enumerate()
-                .filter_map(|(at, expr)| Some((at, key(expr)?)));
-            let (at, key) = keys.find(|(_, key)| suits(key))?;
-            base.residual.remove(at);
+            let suitable =
+                |at: usize| Some((at, Key::of(&residual[at], plan, join).filter(suits)?));
+            let (at, key) = (0..residual.len()).find_map(suitable)?;
+            residual.remove(at);
             Some(key)
         };
-        base.keys = match (join.method, lookup) {
+        let keys = match (join.method, lookup) {
             (_, Some(Lookup { columns, .. })) => {
                 let on = |&column| {
                     take_key(&|key| !key.null_safe && key.build.as_column() == Some(column))
@@ -86,32 +75,33 @@ impl Matcher {
             (JoinMethod::Merge, _) => take_key(&|key| !key.null_safe).into_iter().collect(),
             _ => std::iter::from_fn(|| take_key(&|_| true)).collect(),
         };
+        let mut base = Matcher {
+            method: join.method,
+            keys,
+            residual,
+            probe_null: None,
+            build_null: None,
+            proves: Mark::True,
+            test: None,
+        };
         let Some(test) = &join.test else {
             return vec![base];
         };
-        let Some(tested) = key(&test.expr).filter(|_| join.method == JoinMethod::Hash) else {
-            return vec![Matcher {
-                test: Some(test.expr.clone()),
-                ..base
-            }];
+        let (JoinMethod::Hash, Some(tested)) = (join.method, Key::of(&test.expr, plan, join))
+        else {
+            base.test = Some(test.expr.clone());
+            return vec![base];
         };
-        let mut matchers = vec![Matcher {
-            keys: [&base.keys[..], std::slice::from_ref(&tested)].concat(),
-            ..base.clone()
-        }];
-        if !tested.null_safe {
-            matchers.push(Matcher {
-                probe_null: Some(tested.probe),
-                proves: Mark::Unknown,
-                ..base.clone()
-            });
-            matchers.push(Matcher {
-                build_null: Some(tested.build),
-                proves: Mark::Unknown,
-                ..base
-            });
+        let mut equal = base.clone();
+        equal.keys.push(tested.clone());
+        if tested.null_safe {
+            return vec![equal];
         }
-        matchers
+        base.proves = Mark::Unknown;
+        let (mut null_probe, mut null_build) = (base.clone(), base);
+        null_probe.probe_null = Some(tested.probe);
+        null_build.build_null = Some(tested.build);
+        vec![equal, null_probe, null_build]
     }
 
     pub fn key_count(&self) -> usize {
@@ -124,15 +114,12 @@ impl Matcher {
         if let Some(expr) = &self.build_null {
             mask::clear(&mut included, &mask::valid(&eval::evaluate(expr, build)?));
         }
-        for (vector, _) in keys
-            .iter()
-            .zip(&self.keys)
-            .filter(|(_, key)| !key.null_safe)
-        {
-            vector
-                .valid
-                .iter()
-                .for_each(|valid| mask::clear(&mut included, &mask::not(valid)));
+        for (vector, key) in keys.iter().zip(&self.keys) {
+            if !key.null_safe
+                && let Some(valid) = &vector.valid
+            {
+                mask::clear(&mut included, &mask::not(valid));
+            }
         }
         match (self.method, keys.as_slice()) {
             (JoinMethod::Merge, [key]) => JoinTable::merged(key, &included),
@@ -147,27 +134,24 @@ impl Matcher {
         counters: &mut OperatorMetrics,
     ) -> Result<Candidates> {
         let mut find = |probe: &Batch| -> Result<Found> {
-            table.probe(
-                &evaluate_all(self.keys.iter().map(|key| &key.probe), probe)?,
-                probe.len(),
-                counters,
-            )
+            let keys = evaluate_all(self.keys.iter().map(|key| &key.probe), probe)?;
+            table.probe(&keys, probe.len(), counters)
         };
         let Some(expr) = &self.probe_null else {
             return find(probe).map(Candidates::new);
         };
         let nulls = eval::select(&expr.clone().test_null(), probe)?;
         let mut found = find(&probe.pick(&nulls))?;
-        found
-            .positions
-            .iter_mut()
-            .for_each(|at| *at = nulls[*at as usize]);
+        found.positions = gather(&nulls, &found.positions);
         Ok(Candidates::new(found))
     }
 
     /// What every candidate proves, if none needs a closer look.
     pub fn certain(&self) -> Option<Mark> {
-        (self.residual.is_empty() && self.test.is_none()).then_some(self.proves)
+        if !self.residual.is_empty() || self.test.is_some() {
+            return None;
+        }
+        Some(self.proves)
     }
 
     /// Drops the pairs that fail the residual conditions.
@@ -175,10 +159,8 @@ impl Matcher {
         if self.residual.is_empty() {
             return Ok(pairs);
         }
-        Ok(pairs.at(&eval::select_all(
-            &self.residual,
-            &pairs.rows(probe, build),
-        )?))
+        let passing = eval::select_all(&self.residual, &pairs.rows(probe, build))?;
+        Ok(pairs.at(&passing))
     }
 
     /// What each of the checked pairs proves.
@@ -206,10 +188,9 @@ pub(super) struct Pairs {
 
 impl Pairs {
     pub fn at(&self, positions: &[u32]) -> Pairs {
-        let keep = |rows: &[u32]| positions.iter().map(|&at| rows[at as usize]).collect();
         Pairs {
-            probe: keep(&self.probe),
-            build: keep(&self.build),
+            probe: gather(&self.probe, positions),
+            build: gather(&self.build, positions),
         }
     }
 
@@ -243,11 +224,8 @@ impl Candidates {
     pub fn pairs(&mut self, table: &JoinTable, settled: Option<&Marks>) -> Pairs {
         let Found { positions, groups } = &mut self.found;
         if let Some(rows) = table.lists.unique() {
-            let build = groups.iter().map(|&group| rows[group as usize]).collect();
-            return Pairs {
-                probe: std::mem::take(positions),
-                build,
-            };
+            let (probe, build) = (std::mem::take(positions), gather(rows, groups));
+            return Pairs { probe, build };
         }
         let mut pairs = Pairs {
             probe: Vec::with_capacity(BATCH_ROWS),

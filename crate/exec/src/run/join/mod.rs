@@ -73,9 +73,10 @@ impl Join {
                 "running a correlated subquery that has not been decorrelated",
             ));
         }
-        let lookup = (join.method == JoinMethod::Index)
-            .then(|| Lookup::new(&plan.inputs[1], cx))
-            .transpose()?;
+        let lookup = match join.method {
+            JoinMethod::Index => Some(Lookup::new(&plan.inputs[1], cx)?),
+            _ => None,
+        };
         let matchers = Matcher::plan(plan, join, lookup.as_ref());
         let mut operator = Join {
             lookup,
@@ -93,19 +94,12 @@ impl Join {
         };
         if let Some(lookup) = &operator.lookup {
             if join.build == Side::Left || operator.marks(Side::Right) {
-                return Err(Error::internal(format!(
-                    "a {} join cannot use an index",
-                    join.kind.name()
-                )));
+                let message = format!("a {} join cannot use an index", join.kind.name());
+                return Err(Error::internal(message));
             }
-            operator.tables[0] = Some(JoinTable::indexed(
-                lookup.index.clone(),
-                operator.matchers[0].key_count(),
-            ));
-            operator.build = Some(Marked {
-                rows: lookup.rows.clone(),
-                marks: None,
-            });
+            let keys = operator.matchers[0].key_count();
+            operator.tables[0] = Some(JoinTable::indexed(lookup.index.clone(), keys));
+            operator.build = Some(operator.marked(Side::Right, lookup.rows.clone()));
         }
         Ok(operator)
     }
@@ -147,12 +141,8 @@ impl Join {
             absent => {
                 // Claimed before it is used, so that the limit stops the query before the allocator does.
                 let mut building = cx.memory.reserve();
-                building.resize(
-                    build
-                        .rows
-                        .len()
-                        .saturating_mul(16 + 20 * matcher.key_count()),
-                )?;
+                let row_bytes = 16 + 20 * matcher.key_count();
+                building.resize(build.rows.len().saturating_mul(row_bytes))?;
                 let table = absent.insert(matcher.table(&build.rows)?);
                 drop(building);
                 self.memory.grow(table.bytes())?;
@@ -163,8 +153,10 @@ impl Join {
             Some(candidates) => candidates,
             None => matcher.candidates(table, &probe.rows, cx.counters())?,
         };
-        if let (Some(mark), false, None) =
-            (matcher.certain(), self.kind.outputs_right(), &self.lookup)
+        let outputs_pairs = self.kind.outputs_right();
+        if !outputs_pairs
+            && self.lookup.is_none()
+            && let Some(mark) = matcher.certain()
         {
             // No pair need be listed: whole groups are marked, each once.
             if let Some(marks) = &mut probe.marks {
@@ -180,10 +172,8 @@ impl Join {
             probing.matcher += 1;
             return Ok(Batch::default());
         }
-        let mut pairs = candidates.pairs(
-            table,
-            probe.marks.as_ref().filter(|_| !self.kind.outputs_right()),
-        );
+        let settled = if outputs_pairs { &None } else { &probe.marks };
+        let mut pairs = candidates.pairs(table, settled.as_ref());
         if matcher.key_count() == 0 {
             cx.counters().probed += pairs.probe.len() as u64;
         }
@@ -193,13 +183,11 @@ impl Join {
         let pairs = matcher.check(pairs, &probe.rows, &build.rows)?;
         if probe.marks.is_some() || build.marks.is_some() {
             let proofs = matcher.proofs(&pairs, &probe.rows, &build.rows)?;
-            for (marks, rows) in [
-                (&mut probe.marks, &pairs.probe),
-                (&mut build.marks, &pairs.build),
-            ] {
-                marks
-                    .iter_mut()
-                    .try_for_each(|marks| record(marks, rows, &proofs, self.kind))?;
+            if let Some(marks) = &mut probe.marks {
+                record(marks, &pairs.probe, &proofs, self.kind)?;
+            }
+            if let Some(marks) = &mut build.marks {
+                record(marks, &pairs.build, &proofs, self.kind)?;
             }
         }
         let unique = table.lists.unique().is_some();
@@ -230,16 +218,12 @@ impl Join {
             return Batch::default();
         };
         if let JoinKind::Mark(column) = self.kind {
-            let valid = marks
-                .contains(&Mark::Unknown)
-                .then(|| marks.iter().map(|&mark| mark != Mark::Unknown).collect());
-            rows.push(
-                column,
-                Vector::from_bools(
-                    marks.iter().map(|&mark| mark == Mark::True).collect(),
-                    valid,
-                ),
-            );
+            let holds = marks.iter().map(|&mark| mark == Mark::True);
+            let mut vector = Vector::from_bools(holds.collect(), None);
+            if marks.contains(&Mark::Unknown) {
+                vector.valid = Some(marks.iter().map(|&mark| mark != Mark::Unknown).collect());
+            }
+            rows.push(column, vector);
             return rows;
         }
         let positions = match self.kind {
@@ -285,8 +269,9 @@ impl Join {
 }
 
 fn raise(marks: &mut Marks, rows: &[u32], mark: Mark) {
-    rows.iter()
-        .for_each(|&row| marks[row as usize] = marks[row as usize].max(mark));
+    for &row in rows {
+        marks[row as usize] = marks[row as usize].max(mark);
+    }
 }
 
 fn record(marks: &mut Marks, rows: &[u32], proofs: &[Mark], kind: JoinKind) -> Result<()> {
@@ -307,14 +292,13 @@ impl Operator for Join {
         if let Some(leftovers) = &mut self.leftovers {
             return Ok(leftovers.next());
         }
-        if self.domain.is_some()
-            && let Some(left) = self.inputs[0].materialize(cx)?
-            && let Some(domain) = self.domain.take()
-        {
-            self.publish(domain, &left, cx)?;
-        }
         if self.domain.is_some() {
-            return pending();
+            let Some(left) = self.inputs[0].materialize(cx)? else {
+                return pending();
+            };
+            if let Some(domain) = self.domain.take() {
+                self.publish(domain, &left, cx)?;
+            }
         }
         let probe_side = self.build_side.other();
         let Some(mut build) = self.build.take() else {

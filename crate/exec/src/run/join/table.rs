@@ -8,7 +8,7 @@ use plan::{Error, Result};
 use vector::kernel::mask;
 
 use crate::index::{SortedIndex, compare, run_end};
-use crate::key::{Found, Groups, positions_where};
+use crate::key::{Found, Groups};
 use crate::run::OperatorMetrics;
 
 /// Rows, listed group by group.
@@ -29,9 +29,9 @@ impl RowLists {
             };
         }
         let mut ranges = vec![0..0; count];
-        groups
-            .iter()
-            .for_each(|&group| ranges[group as usize].end += 1);
+        for &group in groups {
+            ranges[group as usize].end += 1;
+        }
         let mut start = 0;
         for range in &mut ranges {
             start += std::mem::replace(range, start..start).end;
@@ -50,16 +50,19 @@ impl RowLists {
 
     #[inline]
     pub fn of(&self, group: u32) -> &[u32] {
-        let range = self
-            .ranges
-            .as_ref()
-            .map_or(group..group + 1, |ranges| ranges[group as usize].clone());
+        let range = match &self.ranges {
+            Some(ranges) => ranges[group as usize].clone(),
+            None => group..group + 1,
+        };
         &self.rows[range.start as usize..range.end as usize]
     }
 
     /// Each group's row, if every group has exactly one.
     pub fn unique(&self) -> Option<&[u32]> {
-        self.ranges.is_none().then_some(&self.rows)
+        match self.ranges {
+            None => Some(&self.rows),
+            Some(_) => None,
+        }
     }
 }
 
@@ -83,6 +86,14 @@ pub(super) struct JoinTable {
 const CACHED_KEYS: usize = 1 << 18;
 
 impl JoinTable {
+    fn new(search: Search, lists: RowLists) -> JoinTable {
+        JoinTable {
+            search,
+            lists,
+            visited: Vec::new(),
+        }
+    }
+
     /// Holds the rows that `included` marks. With no keys they make one group, which every probe finds.
     pub fn hashed(keys: &[Vector], included: &[bool]) -> JoinTable {
         let rows = mask::positions(included);
@@ -95,11 +106,8 @@ impl JoinTable {
         };
         let mut groups = Groups::new(keys.len());
         let (assigned, _) = groups.add(&keys.iter().map(narrow).collect::<Vec<_>>(), rows.len());
-        JoinTable {
-            lists: RowLists::new(rows, &assigned, groups.len()),
-            search: Search::Hash(groups),
-            visited: Vec::new(),
-        }
+        let lists = RowLists::new(rows, &assigned, groups.len());
+        JoinTable::new(Search::Hash(groups), lists)
     }
 
     /// Searches by the index's first `keys` columns.
@@ -108,11 +116,7 @@ impl JoinTable {
             ranges: Some(Vec::new()),
             rows: index.rows.clone(),
         };
-        JoinTable {
-            search: Search::Index(index, Groups::new(keys)),
-            lists,
-            visited: Vec::new(),
-        }
+        JoinTable::new(Search::Index(index, Groups::new(keys)), lists)
     }
 
     /// The included rows ascend by the key, and so will the probes.
@@ -120,21 +124,16 @@ impl JoinTable {
         let rows = mask::positions(included);
         let (mut firsts, mut groups) = (Vec::<u32>::new(), Vec::new());
         for &row in &rows {
-            match firsts
-                .last()
-                .map(|&first| compare(key, first as usize, key, row as usize))
-            {
+            let order = |&first: &u32| compare(key, first as usize, key, row as usize);
+            match firsts.last().map(order) {
                 Some(order) if order.is_gt() => return Err(unsorted()),
                 Some(order) if order.is_eq() => {}
                 _ => firsts.push(row),
             }
             groups.push(firsts.len() as u32 - 1);
         }
-        Ok(JoinTable {
-            lists: RowLists::new(rows, &groups, firsts.len()),
-            search: Search::Merge(key.gather(&firsts), 0),
-            visited: Vec::new(),
-        })
+        let lists = RowLists::new(rows, &groups, firsts.len());
+        Ok(JoinTable::new(Search::Merge(key.gather(&firsts), 0), lists))
     }
 
     /// An index or a merge takes only keys that NULL does not match.
@@ -162,21 +161,11 @@ impl JoinTable {
                     };
                     found.start as u32..found.end as u32
                 }));
-                let positions =
-                    positions_where(&groups, |group| !ranges[group as usize].is_empty());
-                Ok(Found {
-                    groups: positions.iter().map(|&at| groups[at as usize]).collect(),
-                    positions,
-                })
+                let has_rows = |group| !ranges[group as usize].is_empty();
+                Ok(Found::among(&groups, has_rows))
             }
             Search::Merge(sorted, reached) => {
-                let (key, mut found) = (
-                    &keys[0],
-                    Found {
-                        positions: Vec::new(),
-                        groups: Vec::new(),
-                    },
-                );
+                let (key, mut found) = (&keys[0], Found::default());
                 for row in (0..rows).filter(|&row| !key.is_null(row)) {
                     if *reached > 0 && compare(sorted, *reached - 1, key, row).is_ge() {
                         return Err(unsorted());

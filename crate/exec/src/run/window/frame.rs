@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use plan::{
-    DataType, Error, Expr, FrameBound, FrameUnit, Result, ScalarFunction, Value, Vector, WindowCall,
-};
+use plan::ScalarFunction::{Add, Subtract};
+use plan::{DataType, Error, Expr, FrameBound, FrameUnit, Result, Value, Vector, WindowCall};
 use vector::{Batch, eval, kernel};
 
 use crate::run::sort::Sorter;
@@ -20,10 +19,8 @@ impl Partition {
     /// The partition that starts at `start`. The first `keys` of the sort are the partition's.
     pub fn find(sorter: &Sorter, keys: usize, all_keys: usize, start: usize) -> Partition {
         let differs = |keys, at: usize| {
-            sorter
-                .order
-                .compare_by(keys, sorter.rows[at - 1], sorter.rows[at])
-                .is_ne()
+            let (previous, row) = (sorter.rows[at - 1], sorter.rows[at]);
+            sorter.order.compare_by(keys, previous, row).is_ne()
         };
         let end = (start + 1..sorter.rows.len())
             .find(|&at| differs(0..keys, at))
@@ -75,10 +72,8 @@ impl Frames {
 
     pub fn of(&self, position: usize, partition: &Partition) -> Result<Range<usize>> {
         let start = self.edge(&self.frame.start, false, position, partition)?;
-        Ok(start
-            ..self
-                .edge(&self.frame.end, true, position, partition)?
-                .max(start))
+        let end = self.edge(&self.frame.end, true, position, partition)?;
+        Ok(start..end.max(start))
     }
 
     /// The frame's first position or, with `end`, the one past its last.
@@ -113,10 +108,9 @@ impl Frames {
             });
             return Ok(partition.peers[before]);
         }
-        let steps = if self.frame.unit == FrameUnit::Range {
-            0
-        } else {
-            offset.as_f64().unwrap_or(0.0) as usize
+        let steps = match self.frame.unit {
+            FrameUnit::Range => 0,
+            _ => offset.as_f64().unwrap_or(0.0) as usize,
         };
         let moved = |from: usize| {
             let from = from + usize::from(end);
@@ -140,10 +134,8 @@ fn offset_of(expr: &Expr) -> Result<Value> {
     if offset.as_f64().is_some_and(|n| n >= 0.0) {
         return Ok(offset);
     }
-    Err(Error::execution(format!(
-        "a frame's offset cannot be {}",
-        offset.to_sql()
-    )))
+    let message = format!("a frame's offset cannot be {}", offset.to_sql());
+    Err(Error::execution(message))
 }
 
 /// The key plus or minus the offset. `None` if that lies beyond every value.
@@ -154,25 +146,13 @@ fn shifted(key: &Value, offset: &Value, up: bool) -> Option<Value> {
             .checked_add(if up { offset.micros } else { -offset.micros })
             .map(Value::Time);
     }
-    let function = if up {
-        ScalarFunction::Add
-    } else {
-        ScalarFunction::Subtract
-    };
-    let widest = |value: &Value| {
-        if let Value::Int(_) = value {
-            DataType::BigInt
-        } else {
-            value.data_type()
-        }
+    let function = if up { Add } else { Subtract };
+    let widest = |value: &Value| match value {
+        Value::Int(_) => DataType::BigInt,
+        _ => value.data_type(),
     };
     let signature = function.signature(&[widest(key), widest(offset)])?;
-    let cast = |value, index: usize| kernel::cast_value(value, signature.arguments[index]).ok();
-    kernel::binary(
-        function,
-        &cast(key, 0)?,
-        &cast(offset, 1)?,
-        signature.result,
-    )
-    .ok()
+    let key = kernel::cast_value(key, signature.arguments[0]).ok()?;
+    let offset = kernel::cast_value(offset, signature.arguments[1]).ok()?;
+    kernel::binary(function, &key, &offset, signature.result).ok()
 }

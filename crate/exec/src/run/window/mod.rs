@@ -57,18 +57,8 @@ impl Operator for Window {
         };
         match (&mut self.sorter, &mut self.walk) {
             (None, _) => {
-                let ascending = |expr| SortKey {
-                    expr,
-                    descending: false,
-                    nulls_first: false,
-                };
-                let keys: Vec<_> = call
-                    .partition
-                    .iter()
-                    .cloned()
-                    .map(ascending)
-                    .chain(call.order.clone())
-                    .collect();
+                let partition = call.partition.iter().cloned().map(SortKey::ascending);
+                let keys: Vec<_> = partition.chain(call.order.clone()).collect();
                 cx.counters().built += rows.len() as u64;
                 self.sorter = Some(Sorter::new(&keys, rows, cx)?);
             }
@@ -81,15 +71,12 @@ impl Operator for Window {
                 walk.step(call, sorter, cx)?
             }
             (Some(sorter), walk) => {
-                if let Some(Walk {
-                    values, visited, ..
-                }) = walk.take()
-                {
+                if let Some(walk) = walk.take() {
                     let mut places = vec![0; rows.len()];
-                    (0..)
-                        .zip(visited)
-                        .for_each(|(place, at)| places[sorter.rows[at as usize] as usize] = place);
-                    let values = values.finish().gather(&places);
+                    for (place, at) in (0..).zip(walk.visited) {
+                        places[sorter.rows[at as usize] as usize] = place;
+                    }
+                    let values = walk.values.finish().gather(&places);
                     self.memory.grow(values.bytes())?;
                     rows.push(call.column, values);
                 }
@@ -122,17 +109,13 @@ struct Walk {
 impl Walk {
     fn new(call: &WindowCall, sorted: Batch, cx: &Context) -> Result<Walk> {
         use AggregateFunction::{AnyValue, First, StringAgg};
-        let ordered = matches!(
-            call.function,
-            WindowFunction::Aggregate(AnyValue | First | StringAgg)
-        );
-        let aggregates = matches!(call.function, WindowFunction::Aggregate(_));
+        let (args, ordered) = match call.function {
+            WindowFunction::Aggregate(AnyValue | First | StringAgg) => (Vec::new(), true),
+            WindowFunction::Aggregate(_) => (Vec::new(), false),
+            _ => (evaluate_all(&call.args, &sorted)?, false),
+        };
         Ok(Walk {
-            args: if aggregates {
-                Vec::new()
-            } else {
-                evaluate_all(&call.args, &sorted)?
-            },
+            args,
             frames: Frames::new(call, &sorted)?,
             sorted,
             partition: Partition::default(),
@@ -176,20 +159,15 @@ impl Walk {
         let rank = self.partition.peers[group] - rows.start;
         let counted = |count: usize| Value::Int(count as i64 + 1);
         let at = |found: Option<usize>| found.map_or(Value::Null, |found| self.args[0].get(found));
-        let number = match self
-            .args
-            .get(usize::from(call.function != Ntile))
-            .map(|arg| arg.get(position))
-        {
+        let number = self.args.get(usize::from(call.function != Ntile));
+        let number = match number.map(|arg| arg.get(position)) {
             Some(Value::Int(number)) => number,
             Some(_) => return Ok(Value::Null),
             None => 1,
         };
         if number <= 0 && matches!(call.function, Ntile | NthValue) {
-            return Err(Error::execution(format!(
-                "{} needs a number above zero",
-                call.function.name()
-            )));
+            let message = format!("{} needs a number above zero", call.function.name());
+            return Err(Error::execution(message));
         }
         let count = usize::try_from(number).unwrap_or(usize::MAX);
         Ok(match call.function {
@@ -202,30 +180,20 @@ impl Walk {
             ),
             Ntile => counted(tile(position - rows.start, rows.len(), count)),
             Lag | Lead => {
-                let offset = if call.function == Lag {
-                    number.saturating_neg()
-                } else {
-                    number
+                let offset = match call.function {
+                    Lag => number.saturating_neg(),
+                    _ => number,
                 };
-                match usize::try_from(offset.saturating_add(position as i64))
-                    .ok()
-                    .filter(|at| rows.contains(at))
-                {
-                    Some(found) => self.args[0].get(found),
-                    None => self
-                        .args
-                        .get(2)
-                        .map_or(Value::Null, |default| default.get(position)),
+                let target = usize::try_from(offset.saturating_add(position as i64));
+                match (target, self.args.get(2)) {
+                    (Ok(target), _) if rows.contains(&target) => self.args[0].get(target),
+                    (_, Some(default)) => default.get(position),
+                    (_, None) => Value::Null,
                 }
             }
             FirstValue | NthValue => at(self.frames.of(position, &self.partition)?.nth(count - 1)),
             LastValue => at(self.frames.of(position, &self.partition)?.next_back()),
-            Aggregate(function) => self.aggregate(
-                call,
-                function,
-                self.frames.of(position, &self.partition)?,
-                cx,
-            )?,
+            Aggregate(function) => self.aggregate(call, function, position, cx)?,
         })
     }
 
@@ -233,30 +201,25 @@ impl Walk {
         &mut self,
         call: &WindowCall,
         function: AggregateFunction,
-        frame: Range<usize>,
+        position: usize,
         cx: &Context,
     ) -> Result<Value> {
+        let frame = self.frames.of(position, &self.partition)?;
         let grows = |held: &Range<usize>| frame.start <= held.start && held.end <= frame.end;
-        let (mut running, held) = self
-            .running
-            .take()
-            .filter(|(_, held)| grows(held))
-            .unwrap_or_else(|| {
-                let plain = AggregateCall::new(call.column, function, call.args.clone());
-                let spec = AggregateCall {
-                    distinct: call.distinct,
-                    filter: call.filter.clone(),
-                    ..plain
-                };
+        let (mut running, held) = match self.running.take() {
+            Some((running, held)) if grows(&held) => (running, held),
+            _ => {
+                let mut spec = AggregateCall::new(call.column, function, call.args.clone());
+                (spec.distinct, spec.filter) = (call.distinct, call.filter.clone());
                 (Call::new(&spec, cx), frame.start..frame.start)
-            });
+            }
+        };
         running.resize(1);
-        for added in [frame.start..held.start, held.end..frame.end]
-            .into_iter()
-            .filter(|added| !added.is_empty())
-        {
-            self.effort += added.len() / 16 + 8;
-            running.update(&vec![0; added.len()], &self.sorted.slice(added))?;
+        for added in [frame.start..held.start, held.end..frame.end] {
+            if !added.is_empty() {
+                self.effort += added.len() / 16 + 8;
+                running.update(&vec![0; added.len()], &self.sorted.slice(added))?;
+            }
         }
         self.running.insert((running, frame)).0.get(0)
     }

@@ -46,21 +46,17 @@ impl Automaton {
     /// Whether there is a match that starts at `from` or later.
     pub fn occurs(&self, text: &str, from: usize) -> Result<bool> {
         let input = Input::new(text).range(from..).earliest(true);
-        Ok(self
-            .dfa
-            .try_search_fwd(&mut self.states.borrow_mut(), &input)
-            .map_err(too_large)?
-            .is_some())
+        let states = &mut self.states.borrow_mut();
+        let found = self.dfa.try_search_fwd(states, &input);
+        Ok(found.map_err(too_large)?.is_some())
     }
 
     /// The ends of the matches that begin at the span's start and lie within it, ascending.
     pub fn ends(&self, text: &str, span: Range<usize>) -> Result<Vec<usize>> {
         let states = &mut self.states.borrow_mut();
         let input = Input::new(text).range(span.clone()).anchored(Anchored::Yes);
-        let mut state = self
-            .dfa
-            .start_state_forward(states, &input)
-            .map_err(too_large)?;
+        let start = self.dfa.start_state_forward(states, &input);
+        let mut state = start.map_err(too_large)?;
         let mut ends = Vec::new();
         // A match shows one byte late, since an anchor at its end must see what follows.
         for end in span.start..=span.end {

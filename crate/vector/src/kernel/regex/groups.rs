@@ -17,13 +17,8 @@ pub(super) enum Part {
     Choice(Vec<(Automaton, Part)>),
     /// Something optional that prefers to be short. It takes no part in an empty match.
     UnlessEmpty(Box<Part>),
-    Split(Box<Split>),
-}
-
-pub(super) struct Split {
-    first: (Automaton, Part),
-    rest: (Automaton, Part),
-    preference: Preference,
+    /// The start of a sequence and its rest, with the length that the start prefers.
+    Split(Box<[(Automaton, Part); 2]>, Preference),
 }
 
 fn has_group(node: &Node) -> bool {
@@ -73,11 +68,8 @@ impl Part {
             let hir = Hir::concat(nodes.iter().map(Node::to_hir).collect());
             Ok((Automaton::new(&hir)?, Part::of_sequence(nodes)?))
         };
-        Ok(Part::Split(Box::new(Split {
-            first: side(first)?,
-            rest: side(rest)?,
-            preference,
-        })))
+        let sides = [side(first)?, side(rest)?];
+        Ok(Part::Split(Box::new(sides), preference))
     }
 
     /// The part is known to match the span exactly.
@@ -102,12 +94,8 @@ impl Part {
                     }
                 }
             }
-            Part::Split(split) => {
-                let Split {
-                    first,
-                    rest,
-                    preference,
-                } = &**split;
+            Part::Split(sides, preference) => {
+                let [first, rest] = &**sides;
                 let mut middles = first.0.ends(text, span.clone())?;
                 if *preference == Preference::Longest {
                     middles.reverse();

@@ -34,10 +34,8 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
     let argument = |index| text_at(row, index).unwrap_or_default();
     let replaces = function == ScalarFunction::RegexpReplace;
     let (text, flags) = (argument(0), argument(if replaces { 3 } else { 2 }));
-    if let Some(flag) = flags
-        .chars()
-        .find(|&flag| !matches!((flag, replaces), ('i' | 'c', _) | ('g', true)))
-    {
+    let known = if replaces { "icg" } else { "ic" };
+    if let Some(flag) = flags.chars().find(|&flag| !known.contains(flag)) {
         return Err(Error::unsupported(format_args!(
             "the flag '{flag}' of this regular expression"
         )));
@@ -50,18 +48,17 @@ pub(super) fn call(function: ScalarFunction, row: &[Value]) -> Result<Value> {
     }
     match function {
         ScalarFunction::RegexpMatches => regex.whole.occurs(text, 0).map(Value::Boolean),
-        ScalarFunction::RegexpReplace => Ok(regex
-            .replace(text, argument(2), flags.contains('g'))?
-            .as_str()
-            .into()),
+        ScalarFunction::RegexpReplace => {
+            let replaced = regex.replace(text, argument(2), flags.contains('g'))?;
+            Ok(replaced.as_str().into())
+        }
         _ => {
             let number = int_at(row, 2).map_or(regex.group_count.min(1), |number| number as usize);
             let Some(found) = regex.find(text, 0)? else {
                 return Ok(Value::Null);
             };
-            Ok(regex
-                .group(text, found, number)?
-                .map_or(Value::Null, Value::from))
+            let group = regex.group(text, found, number)?;
+            Ok(group.map_or(Value::Null, Value::from))
         }
     }
 }
@@ -106,12 +103,11 @@ impl Regex {
         }
         let takes_shortest = self.tree.preference() == Some(Preference::Shortest);
         for start in (from..=text.len()).filter(|&at| text.is_char_boundary(at)) {
-            let ends = self.whole.ends(text, start..text.len())?;
-            if let Some(&end) = if takes_shortest {
-                ends.first()
-            } else {
-                ends.last()
-            } {
+            let mut ends = self.whole.ends(text, start..text.len())?;
+            if takes_shortest {
+                ends.truncate(1);
+            }
+            if let Some(&end) = ends.last() {
                 return Ok(Some(start..end));
             }
         }
@@ -131,11 +127,8 @@ impl Regex {
         if number > self.group_count {
             return Ok(None);
         }
-        let parts = self
-            .parts
-            .get_or_init(|| Part::of(&self.tree))
-            .as_ref()
-            .map_err(Error::clone)?;
+        let parts = self.parts.get_or_init(|| Part::of(&self.tree));
+        let parts = parts.as_ref().map_err(Error::clone)?;
         let mut groups = vec![None; self.group_count + 1];
         parts.find(text, found, &mut groups)?;
         Ok(groups[number].clone().map(|span| &text[span]))

@@ -113,24 +113,19 @@ impl<'a> Parser<'a> {
         }
         let node = self.choice()?;
         if self.rest.next().is_some() {
-            Err(self.invalid("a ) has no ("))
-        } else {
-            Ok(node)
+            return Err(self.invalid("a ) has no ("));
         }
+        Ok(node)
     }
 
     fn invalid(&self, fault: &str) -> Error {
-        Error::execution(format!(
-            "'{}' is not a regular expression: {fault}",
-            self.pattern
-        ))
+        let pattern = self.pattern;
+        Error::execution(format!("'{pattern}' is not a regular expression: {fault}"))
     }
 
     fn unsupported(&self, construct: &str) -> Error {
-        Error::unsupported(format_args!(
-            "{construct} in the regular expression '{}'",
-            self.pattern
-        ))
+        let pattern = self.pattern;
+        Error::unsupported(format!("{construct} in the regular expression '{pattern}'"))
     }
 
     fn take(&mut self, wanted: char) -> bool {
@@ -142,11 +137,10 @@ impl<'a> Parser<'a> {
         while self.take('|') {
             branches.push(self.sequence()?);
         }
-        Ok(if branches.len() == 1 {
-            branches.remove(0)
-        } else {
-            Node::Choice(branches)
-        })
+        if branches.len() == 1 {
+            return Ok(branches.remove(0));
+        }
+        Ok(Node::Choice(branches))
     }
 
     fn sequence(&mut self) -> Result<Node> {
@@ -213,24 +207,18 @@ impl<'a> Parser<'a> {
         if !self.take(')') {
             return Err(self.invalid("a ( has no )"));
         }
-        Ok(if captures {
-            Node::Group(number, Box::new(inner))
-        } else {
-            inner
-        })
+        if !captures {
+            return Ok(inner);
+        }
+        Ok(Node::Group(number, Box::new(inner)))
     }
 
     fn repeated(&mut self, atom: Node) -> Result<Node> {
-        let is_count = self
-            .rest
-            .clone()
-            .nth(1)
-            .is_some_and(|second| second.is_ascii_digit());
+        let is_count = matches!(self.rest.clone().nth(1), Some('0'..='9'));
+        let is_quantifier =
+            |next: &char| matches!(next, '*' | '+' | '?') || (*next == '{' && is_count);
         let mut is_fixed = false;
-        let (min, max) = match self
-            .rest
-            .next_if(|next| matches!(next, '*' | '+' | '?') || (*next == '{' && is_count))
-        {
+        let (min, max) = match self.rest.next_if(is_quantifier) {
             None => return Ok(atom),
             Some('*') => (0, None),
             Some('+') => (1, None),
@@ -245,12 +233,12 @@ impl<'a> Parser<'a> {
                 (min, max)
             }
         };
-        let preference = if self.take('?') {
-            Preference::Shortest
-        } else {
-            Preference::Longest
+        let is_lazy = self.take('?');
+        let preference = match (is_fixed, is_lazy) {
+            (true, _) => None,
+            (_, true) => Some(Preference::Shortest),
+            _ => Some(Preference::Longest),
         };
-        let preference = if is_fixed { None } else { Some(preference) };
         Ok(Node::Repeat {
             inner: Box::new(atom),
             min,
@@ -270,10 +258,9 @@ impl<'a> Parser<'a> {
     }
 
     fn escape(&mut self) -> Result<Member> {
-        let letter = self
-            .rest
-            .next()
-            .ok_or_else(|| self.invalid("it ends with a backslash"))?;
+        let Some(letter) = self.rest.next() else {
+            return Err(self.invalid("it ends with a backslash"));
+        };
         let name = match letter {
             'd' | 'D' => "digit",
             's' | 'S' => "space",
@@ -329,20 +316,15 @@ impl<'a> Parser<'a> {
     }
 
     fn member(&mut self) -> Result<Member> {
-        let first = self
-            .rest
-            .next()
-            .ok_or_else(|| self.invalid("a [ has no ]"))?;
+        let Some(first) = self.rest.next() else {
+            return Err(self.invalid("a [ has no ]"));
+        };
         match (first, self.rest.peek()) {
             ('\\', _) => self.escape(),
             ('[', Some('.' | '=')) => Err(self.unsupported("a collating element")),
             ('[', Some(':')) => {
-                let name: String = self
-                    .rest
-                    .by_ref()
-                    .skip(1)
-                    .take_while(|&next| next != ':')
-                    .collect();
+                self.rest.next();
+                let name: String = self.rest.by_ref().take_while(|&c| c != ':').collect();
                 if !self.take(']') {
                     return Err(self.invalid("a [ has no ]"));
                 }
@@ -363,7 +345,7 @@ impl<'a> Parser<'a> {
         class
     }
 
-    /// Listing a class takes a pass over every character, so each is listed once.
+    /// Listing a class takes a look at every character, so each is listed once.
     fn named_class(&self, name: &str) -> Result<ClassUnicode> {
         type Test = fn(char) -> bool;
         const TESTS: [(&str, Test); 8] = [
@@ -385,10 +367,9 @@ impl<'a> Parser<'a> {
             [const { OnceLock::new() }; TESTS.len()];
         // No character above this plane is in any of them.
         const LAST: char = '\u{3ffff}';
-        let name = if self.ignores_case && matches!(name, "lower" | "upper") {
-            "alpha"
-        } else {
-            name
+        let name = match name {
+            "lower" | "upper" if self.ignores_case => "alpha",
+            _ => name,
         };
         let at = TESTS.iter().position(|(known, _)| *known == name);
         let at = at.ok_or_else(|| self.unsupported(&format!("[:{name}:]")))?;
