@@ -358,6 +358,20 @@ pub struct WindowCall {
 }
 
 impl WindowCall {
+    /// Over all the rows, in no order.
+    pub fn new(column: ColumnId, function: WindowFunction, args: Vec<Expr>) -> WindowCall {
+        WindowCall {
+            column,
+            function,
+            args,
+            distinct: false,
+            filter: None,
+            partition: Vec::new(),
+            order: Vec::new(),
+            frame: Frame::default(),
+        }
+    }
+
     /// Its arguments, its filter, its partition and its sort keys.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let keys = self.order.iter().map(|key| &key.expr);

@@ -29,13 +29,10 @@ pub fn catalog(script: &str) -> Result<Catalog> {
     let mut catalog = Catalog::default();
     for parsed in statements(script) {
         let parsed = parsed?;
-        let changes = bind(&parsed, &catalog);
-        let applied = changes.and_then(|changes| {
-            changes
-                .into_iter()
-                .try_for_each(|change| change.apply_to(&mut catalog))
-        });
-        applied.map_err(|error| in_statement(error, script, parsed.span))?;
+        let placed = |error| in_statement(error, script, parsed.span);
+        for change in bind(&parsed, &catalog).map_err(placed)? {
+            change.apply_to(&mut catalog).map_err(placed)?;
+        }
     }
     Ok(catalog)
 }

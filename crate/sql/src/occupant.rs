@@ -1,9 +1,9 @@
 //! What stands in the way of a CREATE statement.
 
-use plan::{Catalog, FullName, Relation, TableId};
+use plan::{Catalog, FullName, Relation, TableId, WrittenName};
 
 use crate::syntax::Syntax;
-use crate::syntax::ddl::{Clash, Definition, NewName, NewTable, NewView};
+use crate::syntax::ddl::{Clash, Definition, NewTable, NewView};
 use crate::{Parsed, names};
 
 pub enum Occupant {
@@ -20,20 +20,17 @@ pub fn occupant(parsed: &Parsed, catalog: &Catalog) -> Option<Occupant> {
     else {
         return None;
     };
-    let NewName {
-        name,
-        is_temporary,
-        clash,
-    } = name;
-    if *is_temporary || *clash == Clash::Replace || (*clash == Clash::Keep && !parsed.is_dump) {
+    let is_dealt_with = match name.clash {
+        Clash::Fail => false,
+        Clash::Keep => !parsed.is_dump,
+        Clash::Replace => true,
+    };
+    if name.is_temporary || is_dealt_with {
         return None;
     }
     // A table from a data file has the case of the file's name.
-    let full_name = catalog.name_to_create(&names::written(name));
-    let as_written = plan::WrittenName {
-        schema: Some(full_name.schema),
-        name: full_name.name,
-    };
+    let full_name = catalog.name_to_create(&names::written(&name.name));
+    let as_written = WrittenName::qualified(full_name.schema, full_name.name);
     Some(match catalog.resolve_in_any_case(&as_written, &[])? {
         Relation::Table(table) => Occupant::Table(table.id),
         Relation::View(view) => Occupant::View(view.full_name.clone()),

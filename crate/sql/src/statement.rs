@@ -125,10 +125,14 @@ pub enum Cell {
 impl Change {
     /// The table keeps its columns.
     pub fn redefine(table: Table) -> Change {
-        Change::AlterTable {
-            sources: Source::unchanged(&table),
-            table,
-        }
+        let sources = Source::unchanged(&table);
+        Change::AlterTable { table, sources }
+    }
+
+    /// Puts every sequence that numbers a column of the table in this state.
+    pub(crate) fn set_sequences(table: &Table, state: Sequence) -> impl Iterator<Item = Change> {
+        let numberings = table.columns.iter().flat_map(|column| &column.numbering);
+        numberings.map(move |own| Change::DefineSequence(own.sequence.clone(), state))
     }
 
     /// Makes the change to the schema, if there is one. Storing rows is the caller's work.
@@ -143,9 +147,8 @@ impl Change {
                 catalog.add_table(table)?;
             }
             Change::AlterTable { table, sources } => {
-                let old_width = catalog
-                    .table_by_id(table.id)
-                    .map_or(0, |old| old.columns.len());
+                let old = catalog.table_by_id(table.id);
+                let old_width = old.map_or(0, |old| old.columns.len());
                 let origins = sources.iter().map(Source::origin);
                 if !origins.clone().take(old_width).eq((0..old_width).map(Some)) {
                     catalog.follow_columns(table.id, &Moves::new(old_width, origins));

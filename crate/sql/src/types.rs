@@ -46,13 +46,9 @@ fn known(ty: &str) -> Option<DataType> {
     let arguments = arguments(ty);
     let unsigned = ty.contains("unsigned");
     let has_zone = ty.ends_with("with time zone");
-    let length = arguments
-        .first()
-        .copied()
-        .filter(|length| (1..=MAX_LENGTH).contains(length));
-    let digits = arguments.first().map_or(SECOND_DIGITS, |&digits| {
-        digits.min(SECOND_DIGITS.into()) as u8
-    });
+    let first = arguments.first().copied();
+    let length = first.filter(|length| (1..=MAX_LENGTH).contains(length));
+    let digits = first.unwrap_or(u32::MAX).min(SECOND_DIGITS.into()) as u8;
     Some(match base {
         "bool" | "boolean" => DataType::Boolean,
         "bit" if matches!(ty, "bit" | "bit(1)") => DataType::Boolean,
@@ -101,27 +97,21 @@ fn known(ty: &str) -> Option<DataType> {
 /// The numbers in a type's parentheses.
 fn arguments(ty: &str) -> Vec<u32> {
     let inside = ty.split(['(', ')']).nth(1).unwrap_or_default();
-    inside
-        .split(',')
-        .filter_map(|number| number.trim().parse().ok())
-        .collect()
+    let number = |text: &str| text.trim().parse().ok();
+    inside.split(',').filter_map(number).collect()
 }
 
 fn decimal(arguments: &[u32]) -> Option<DataType> {
-    let digits = |count: u32| {
-        u16::try_from(count)
-            .ok()
-            .filter(|&count| count <= MAX_PRECISION)
+    let (precision, scale) = match *arguments {
+        [] => return Some(DataType::Numeric),
+        [precision] => (precision, 0),
+        [precision, scale, ..] => (precision, scale),
     };
-    Some(match *arguments {
-        [] => DataType::Numeric,
-        [precision] => DataType::Decimal {
-            precision: Some(digits(precision)?),
-            scale: 0,
-        },
-        [precision, scale, ..] => DataType::Decimal {
-            precision: Some(digits(precision)?),
-            scale: digits(scale)?,
-        },
+    if precision.max(scale) > MAX_PRECISION.into() {
+        return None;
+    }
+    Some(DataType::Decimal {
+        precision: Some(precision as u16),
+        scale: scale as u16,
     })
 }

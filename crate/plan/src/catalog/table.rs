@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Collation, FullName, Name, Numbering, PartitionBounds, Partitioning, Typing, WrittenName,
-    same_name,
+    Collation, FullName, Name, Numbering, NumberingKind, PartitionBounds, Partitioning, Relation,
+    Typing, WrittenName, same_name,
 };
 use crate::{DataType, Error, Expr, Result};
 
@@ -56,6 +56,10 @@ impl ColumnDefinition {
             generated: None,
             unknown: None,
         }
+    }
+
+    pub fn is_numbered_as(&self, kind: NumberingKind) -> bool {
+        self.numbering.iter().any(|own| own.kind == kind)
     }
 
     /// A column that a data file names.
@@ -240,6 +244,16 @@ pub struct View {
     pub reads: Vec<ViewedTable>,
     /// The views that it reads, each with the name that it has now.
     pub inner_views: Vec<(WrittenName, FullName)>,
+}
+
+impl View {
+    /// Whether its own text names the table or the view.
+    pub fn reads(&self, relation: Relation) -> bool {
+        let id = relation.table().map(|table| table.id);
+        let mut views = self.inner_views.iter();
+        self.reads.iter().any(|viewed| Some(viewed.table) == id)
+            || views.any(|(_, name)| name == relation.full_name())
+    }
 }
 
 /// What a name in a view meant when the view was created. Later changes to the table leave the view as it was.

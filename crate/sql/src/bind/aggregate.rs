@@ -3,12 +3,15 @@
 use plan::{
     Aggregate, AggregateCall, AggregateFunction, Assignment, ColumnId, ColumnSet, Comparison,
     DataType, Error, Expr, ExprKind, GroupingSets, Op, Plan, Result, SortKey, Span, Value,
+    WindowFunction,
 };
 use sqlparser::ast::{self, GroupByExpr, GroupByWithModifier};
 
 use super::Binder;
 use super::scope::{Field, Level};
 use super::select::Clauses;
+use super::subquery::Pending;
+use super::window::{misplaced_window, result_type};
 
 /// As in PostgreSQL.
 const MAX_GROUPING_SETS: usize = 4096;
@@ -56,15 +59,9 @@ impl Level<'_> {
 impl<'a> Binder<'a> {
     pub(super) fn refuse_windows(&mut self, expr: &Expr, place: &str) -> Result<()> {
         let level = self.level();
-        if !level.windows.is_empty()
-            && level
-                .reads(expr)
-                .iter()
-                .any(|column| level.is_window(column))
-        {
-            return Err(Error::input(format!(
-                "a window function is not allowed in {place}"
-            )));
+        let is_window = |column| level.is_window(column);
+        if !level.windows.is_empty() && level.reads(expr).iter().any(is_window) {
+            return Err(misplaced_window(place));
         }
         Ok(())
     }
@@ -72,12 +69,8 @@ impl<'a> Binder<'a> {
     /// Catches the aggregates and windows that arrive by an alias or a position.
     pub(super) fn refuse_set_functions(&mut self, expr: &Expr, place: &str) -> Result<()> {
         let level = self.level();
-        if level.is_aggregated()
-            && level
-                .reads(expr)
-                .iter()
-                .any(|column| level.is_aggregate(column))
-        {
+        let is_aggregate = |column| level.is_aggregate(column);
+        if level.is_aggregated() && level.reads(expr).iter().any(is_aggregate) {
             return Err(misplaced_aggregate(place));
         }
         self.refuse_windows(expr, place)
@@ -91,34 +84,18 @@ impl<'a> Binder<'a> {
     ) -> Result<Expr> {
         // PostgreSQL finds distinct values by sorting them, and queries count on that order.
         if call.function == AggregateFunction::StringAgg && call.distinct && call.order.is_empty() {
-            call.order.push(SortKey {
-                expr: call.args[0].clone(),
-                descending: false,
-                nulls_first: false,
-            });
+            call.order.push(SortKey::ascending(call.args[0].clone()));
         }
         let mut read = ColumnSet::default();
-        for expr in call
-            .args
-            .iter()
-            .chain(&call.filter)
-            .chain(call.order.iter().map(|key| &key.expr))
-        {
+        for expr in call.exprs() {
             self.refuse_set_functions(expr, "an aggregate")?;
             read.add_all(&expr.columns());
         }
-        let owns = |level: &Level| {
-            level.columns.intersects(&read)
-                || level
-                    .subqueries
-                    .iter()
-                    .any(|pending| read.contains(pending.result))
-        };
-        let owner = self
-            .levels
-            .iter()
-            .rposition(owns)
-            .unwrap_or(self.levels.len() - 1);
+        let is_read = |pending: &Pending| read.contains(pending.result);
+        let owns =
+            |level: &Level| level.columns.intersects(&read) || level.subqueries.iter().any(is_read);
+        let innermost = self.levels.len() - 1;
+        let owner = self.levels.iter().rposition(owns).unwrap_or(innermost);
         if let Some(clause) = self.levels[owner].scalar_clause {
             return Err(misplaced_aggregate(clause));
         }
@@ -128,11 +105,7 @@ impl<'a> Binder<'a> {
                 return Ok(self.reference(earlier.column));
             }
         }
-        let types: Vec<_> = call.args.iter().map(|arg| arg.ty).collect();
-        let ty = call
-            .function
-            .signature(&types)
-            .map_or(DataType::UNKNOWN, |signature| signature.result);
+        let ty = result_type(WindowFunction::Aggregate(call.function), &call.args);
         call.column = self.column(self.tokens.written(written), ty, self.tokens.expr(written));
         let result = self.reference(call.column);
         self.levels[owner].aggregates.push(call);
@@ -176,7 +149,7 @@ impl<'a> Binder<'a> {
             }
             GroupByExpr::All(modifiers) => {
                 for item in items {
-                    let is_key = !item.value.columns().is_empty()
+                    let is_key = item.value.reads_columns()
                         && self.refuse_set_functions(&item.value, "").is_ok();
                     if is_key && !keys.contains(&item.value) {
                         keys.push(item.value.clone());
@@ -196,10 +169,8 @@ impl<'a> Binder<'a> {
             set.sort_unstable();
             set.dedup();
         }
-        Ok(Some(Groups {
-            keys,
-            sets: (sets.len() > 1).then_some(sets),
-        }))
+        let sets = if sets.len() > 1 { Some(sets) } else { None };
+        Ok(Some(Groups { keys, sets }))
     }
 
     fn grouping_sets(
@@ -219,11 +190,10 @@ impl<'a> Binder<'a> {
             ast::Expr::Rollup(parts) => Ok(rollup(&lists(parts)?)),
             ast::Expr::Cube(parts) => cube(&lists(parts)?),
             ast::Expr::Tuple(list) => lists(std::slice::from_ref(list)),
-            key => Ok(vec![self.group_keys(
-                std::slice::from_ref(key),
-                items,
-                keys,
-            )?]),
+            key => {
+                let set = self.group_keys(std::slice::from_ref(key), items, keys)?;
+                Ok(vec![set])
+            }
         }
     }
 
@@ -238,14 +208,11 @@ impl<'a> Binder<'a> {
             let key = self.group_key(written, items)?;
             self.refuse_set_functions(&key, "GROUP BY")
                 .map_err(|error| error.at(self.tokens.expr(written)))?;
-            positions.push(
-                keys.iter()
-                    .position(|known| *known == key)
-                    .unwrap_or_else(|| {
-                        keys.push(key);
-                        keys.len() - 1
-                    }),
-            );
+            let known = keys.iter().position(|known| *known == key);
+            positions.push(known.unwrap_or(keys.len()));
+            if known.is_none() {
+                keys.push(key);
+            }
         }
         Ok(positions)
     }
@@ -259,18 +226,12 @@ impl<'a> Binder<'a> {
         span: Span,
     ) -> Result<Plan> {
         let mut aggregates = std::mem::take(&mut self.level().aggregates);
-        let arguments = aggregates.iter().flat_map(|call| {
-            call.args
-                .iter()
-                .chain(&call.filter)
-                .chain(call.order.iter().map(|key| &key.expr))
-        });
+        let arguments = aggregates.iter().flat_map(AggregateCall::exprs);
         let input = self.join_subqueries(input, &mut keys.iter().chain(arguments))?;
 
-        let passable = if sets.is_some() {
-            ColumnSet::default()
-        } else {
-            input.output().clone()
+        let passable = match sets {
+            Some(_) => ColumnSet::default(),
+            None => input.output().clone(),
         };
         let mut groups = Vec::with_capacity(keys.len());
         for key in keys {
@@ -296,34 +257,7 @@ impl<'a> Binder<'a> {
                 .map_err(|error| error.at(self.shared.ids[column].span))?;
             replacements.push((self.reference(column), value));
         }
-        let mut ungrouped = Vec::new();
-        let mut rewrite = |expr: &Expr| {
-            expr.replace(&mut |part| {
-                // A constant key stands for itself only as a whole item.
-                let applies = part.as_literal().is_none() || part.same(expr);
-                let replacement = replacements.iter().find(|(key, _)| applies && key == part);
-                if replacement.is_none() {
-                    ungrouped.extend(
-                        part.as_column()
-                            .filter(|&column| input.output().contains(column)),
-                    );
-                }
-                replacement.map(|(_, column)| column.clone())
-            })
-        };
-        clauses.exprs_mut().for_each(|expr| *expr = rewrite(expr));
-        let level = self.level();
-        let mut windows = Op::Window(std::mem::take(&mut level.windows));
-        windows.for_each_expr_mut(&mut |expr| *expr = rewrite(expr));
-        if let Op::Window(calls) = windows {
-            level.windows = calls;
-        }
-        level
-            .subqueries
-            .iter_mut()
-            .for_each(|pending| pending.map_exprs(&mut rewrite));
-
-        for column in ungrouped {
+        for column in self.read_groups(&replacements, input.output(), clauses) {
             if groups.iter().any(|group| group.column == column)
                 || aggregates.iter().any(|call| call.column == column)
             {
@@ -333,24 +267,52 @@ impl<'a> Binder<'a> {
             let expr = self.reference(column);
             if expr.ty.is_opaque() {
                 // It cannot be a key, since it cannot be compared.
-                aggregates.push(AggregateCall::new(
-                    column,
-                    AggregateFunction::First,
-                    vec![expr],
-                ));
+                let first = AggregateCall::new(column, AggregateFunction::First, vec![expr]);
+                aggregates.push(first);
             } else {
                 groups.push(Assignment { column, expr });
             }
         }
-        self.node(
-            span,
-            Op::Aggregate(Aggregate {
-                groups,
-                aggregates,
-                grouping_sets,
-            }),
-            [input],
-        )
+        let aggregate = Aggregate {
+            groups,
+            aggregates,
+            grouping_sets,
+        };
+        self.node(span, Op::Aggregate(aggregate), [input])
+    }
+
+    /// Replaces the keys in all that is computed after grouping, and returns the columns of `input` that are left.
+    fn read_groups(
+        &mut self,
+        replacements: &[(Expr, Expr)],
+        input: &ColumnSet,
+        clauses: &mut Clauses,
+    ) -> Vec<ColumnId> {
+        let mut ungrouped = Vec::new();
+        let mut rewrite = |expr: &Expr| {
+            expr.replace(&mut |part| {
+                // A constant key stands for itself only as a whole item.
+                if part.as_literal().is_some() && !part.same(expr) {
+                    return None;
+                }
+                if let Some((_, group)) = replacements.iter().find(|(key, _)| key == part) {
+                    return Some(group.clone());
+                }
+                ungrouped.extend(part.as_column().filter(|&column| input.contains(column)));
+                None
+            })
+        };
+        clauses.exprs_mut().for_each(|expr| *expr = rewrite(expr));
+        let level = self.level();
+        let mut windows = Op::Window(std::mem::take(&mut level.windows));
+        windows.for_each_expr_mut(&mut |expr| *expr = rewrite(expr));
+        if let Op::Window(calls) = windows {
+            level.windows = calls;
+        }
+        for pending in &mut level.subqueries {
+            pending.map_exprs(&mut rewrite);
+        }
+        ungrouped
     }
 
     /// A column outside GROUP BY has one value in each group if its table's primary key is grouped.
@@ -363,42 +325,24 @@ impl<'a> Binder<'a> {
     ) -> Result<()> {
         let ids = &self.shared.ids;
         let info = &ids[column];
-        let table = info
-            .origin
-            .and_then(|(table, _)| self.catalog.table_by_id(table));
         let is_grouped = |origin| {
-            groups
-                .iter()
-                .map(|group| &ids[group.column])
-                .any(|key| key.origin == Some(origin) && key.qualifier == info.qualifier)
+            let mut keys = groups.iter().map(|group| &ids[group.column]);
+            keys.any(|key| key.origin == Some(origin) && key.qualifier == info.qualifier)
         };
-        if table.is_some_and(|table| {
-            table
-                .primary_key
-                .as_ref()
-                .is_some_and(|key| key.iter().all(|&at| is_grouped((table.id, at))))
-        }) {
+        if let Some((id, _)) = info.origin
+            && let Some(table) = self.catalog.table_by_id(id)
+            && let Some(key) = &table.primary_key
+            && key.iter().all(|&at| is_grouped((id, at)))
+        {
             return Ok(());
         }
-        let items = clauses
-            .items
-            .iter()
-            .map(|item| &item.value)
-            .zip(clauses.item_spans.iter().copied());
-        let mut uses = items.chain(
-            clauses
-                .having
-                .iter()
-                .map(|predicate| (&predicate.expr, predicate.span)),
-        );
-        let span = uses
-            .find(|(expr, _)| expr.columns().contains(column))
-            .map_or(span, |(_, span)| span);
-        Err(Error::input(format!(
-            "the column \"{}\" must be in GROUP BY or inside an aggregate",
-            info.name
-        ))
-        .at(span))
+        let items = clauses.items.iter().map(|item| &item.value);
+        let having = clauses.having.iter().map(|test| (&test.expr, &test.span));
+        let mut uses = items.zip(&clauses.item_spans).chain(having);
+        let first_use = uses.find(|(expr, _)| expr.columns().contains(column));
+        let name = &info.name;
+        let message = format!("the column \"{name}\" must be in GROUP BY or inside an aggregate");
+        Err(Error::input(message).at(first_use.map_or(span, |(_, span)| *span)))
     }
 }
 
@@ -417,10 +361,8 @@ fn grouping_value(
     groups: &[Assignment],
     sets: Option<&GroupingSets>,
 ) -> Result<Expr> {
-    let keys: Option<Vec<_>> = args
-        .iter()
-        .map(|arg| groups.iter().position(|group| group.expr == *arg))
-        .collect();
+    let position = |arg: &Expr| groups.iter().position(|group| group.expr == *arg);
+    let keys: Option<Vec<_>> = args.iter().map(position).collect();
     let keys = keys.ok_or_else(|| Error::input("the arguments of GROUPING must be in GROUP BY"))?;
     let integer = |n: usize| Expr::literal(Value::Int(n as i64), DataType::Integer);
     let Some(GroupingSets { sets, id }) = sets else {
@@ -429,16 +371,11 @@ fn grouping_value(
     let mut branches = Vec::new();
     for (number, set) in sets.iter().enumerate() {
         if number + 1 < sets.len() {
-            branches.push(Expr::compare(
-                Comparison::Equal,
-                Expr::column(*id, DataType::Integer),
-                integer(number),
-            ));
+            let id = Expr::column(*id, DataType::Integer);
+            branches.push(Expr::compare(Comparison::Equal, id, integer(number)));
         }
-        branches
-            .push(integer(keys.iter().fold(0, |bits, key| {
-                bits << 1 | usize::from(!set.contains(key))
-            })));
+        let omitted = keys.iter().map(|key| usize::from(!set.contains(key)));
+        branches.push(integer(omitted.fold(0, |bits, bit| bits << 1 | bit)));
     }
     Ok(Expr::new(ExprKind::Case, branches, DataType::Integer))
 }
@@ -453,14 +390,13 @@ fn rollup(parts: &[Vec<usize>]) -> Sets {
 fn cube(parts: &[Vec<usize>]) -> Result<Sets> {
     refuse_too_many(1 << parts.len().min(30))?;
     let subset = |bits: usize| {
-        parts
-            .iter()
-            .rev()
-            .enumerate()
-            .filter(|(at, _)| bits >> at & 1 == 1)
-            .flat_map(|(_, part)| part)
-            .copied()
-            .collect()
+        let mut keys: Vec<usize> = Vec::new();
+        for (at, part) in parts.iter().rev().enumerate() {
+            if bits >> at & 1 == 1 {
+                keys.extend(part);
+            }
+        }
+        keys
     };
     Ok((0..1 << parts.len()).rev().map(subset).collect())
 }

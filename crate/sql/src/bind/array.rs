@@ -22,36 +22,26 @@ impl<'a> Binder<'a> {
         if items.len() > TERMS {
             return Err(limits::too_many_terms("this array"));
         }
-        if items
-            .iter()
-            .any(|item| item.ty.is_opaque() && !matches!(item.kind, ExprKind::Parameter(_)))
-        {
+        if items.iter().any(coerce::is_foreign) {
             return Ok(None);
         }
-        let is_untyped = matches!(unnested(written), ast::Expr::Value(_));
-        let ty = if is_untyped {
-            compared.ty
-        } else {
-            coerce::common_type(&items)?
+        let ty = match unnested(written) {
+            ast::Expr::Value(_) => compared.ty,
+            _ => coerce::common_type(&items)?,
         };
-        items
-            .into_iter()
-            .map(|item| self.explicit_cast(item, ty.base()))
-            .collect::<Result<_>>()
-            .map(Some)
+        let cast = |item| self.explicit_cast(item, ty.base());
+        Ok(Some(items.into_iter().map(cast).collect::<Result<_>>()?))
     }
 
     fn array_items(&mut self, written: &'a ast::Expr) -> Result<Option<Vec<Expr>>> {
         Ok(match unnested(written) {
             ast::Expr::Array(array) => Some(self.exprs(&array.elem)?),
-            ast::Expr::Value(ast::ValueWithSpan {
-                value: ast::Value::SingleQuotedString(text),
-                ..
-            }) => {
+            value @ ast::Expr::Value(_) => {
                 let item = |item: Option<String>| {
                     item.map_or(Expr::null(DataType::Null), |text| literal::text(&text))
                 };
-                plan::value::array_items(text).map(|items| items.into_iter().map(item).collect())
+                let items = literal::string(value).and_then(plan::value::array_items);
+                items.map(|items| items.into_iter().map(item).collect())
             }
             ast::Expr::Cast {
                 expr,
@@ -61,12 +51,8 @@ impl<'a> Binder<'a> {
                 let Some(items) = self.array_items(expr)? else {
                     return Ok(None);
                 };
-                Some(
-                    items
-                        .into_iter()
-                        .map(|item| self.cast_to_named(item, ty))
-                        .collect::<Result<_>>()?,
-                )
+                let cast = |item| self.cast_to_named(item, ty);
+                Some(items.into_iter().map(cast).collect::<Result<_>>()?)
             }
             _ => None,
         })

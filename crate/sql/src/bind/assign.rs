@@ -23,29 +23,21 @@ impl Binder<'_> {
                 return Ok(Expr::null(column.ty));
             }
             let is_escaped = || self.tokens.written(written).starts_with(['e', 'E']);
-            settings::check_input(
-                self.catalog.configuration(),
-                text,
-                column.ty,
-                text.contains('\\') && !is_escaped(),
-            )?;
+            let has_backslash = text.contains('\\') && !is_escaped();
+            settings::check_input(self.catalog.configuration(), text, column.ty, has_backslash)?;
         }
         if let Typing::Flexible { affinity, .. } = column.typing
             && value.as_literal().is_some()
         {
-            return Ok(flexible::with_affinity(
-                vector::eval::constant(&value)?,
-                value.ty,
-                affinity,
-            ));
+            let constant = vector::eval::constant(&value)?;
+            return Ok(flexible::with_affinity(constant, value.ty, affinity));
         }
         if let Some(moment) = self.relative_moment(&value, column.ty)? {
             return Ok(moment);
         }
-        let value = if self.tokens.flavor == Flavor::Standard {
-            value
-        } else {
-            with_bytes_read(value, column)?
+        let value = match self.tokens.flavor {
+            Flavor::Standard => value,
+            _ => with_bytes_read(value, column)?,
         };
         match column.typing {
             Typing::Flexible { .. } => Ok(value),
@@ -62,12 +54,10 @@ fn with_bytes_read(value: Expr, column: &ColumnDefinition) -> Result<Expr> {
     let digits = |digits: &str, radix| u64::from_str_radix(digits, radix).ok();
     let bytes: Vec<u8> = match value.ty {
         DataType::Opaque("bit") => return number(digits(&format!("0{text}"), 2), column),
-        DataType::Bytes if column.ty != DataType::Bytes && !column.ty.is_opaque() => (2..text
-            .len())
-            .step_by(2)
-            .filter_map(|at| digits(&text[at..at + 2], 16))
-            .map(|byte| byte as u8)
-            .collect(),
+        DataType::Bytes if column.ty != DataType::Bytes && !column.ty.is_opaque() => {
+            let byte = |at: usize| Some(digits(&text[at..at + 2], 16)? as u8);
+            (2..text.len()).step_by(2).filter_map(byte).collect()
+        }
         DataType::Text if column.ty == DataType::Bytes || column.typing == Typing::Bits => {
             text.as_bytes().to_vec()
         }
@@ -77,23 +67,17 @@ fn with_bytes_read(value: Expr, column: &ColumnDefinition) -> Result<Expr> {
         return Ok(Expr::literal(Value::bytes(&bytes), DataType::Bytes));
     }
     if column.ty == DataType::Boolean || column.ty.is_numeric() {
-        return number(
-            bytes.iter().try_fold(0u64, |high, &byte| {
-                Some(high.checked_mul(256)? + u64::from(byte))
-            }),
-            column,
-        );
+        let append = |high: u64, &byte: &u8| Some(high.checked_mul(256)? + u64::from(byte));
+        return number(bytes.iter().try_fold(0, append), column);
     }
     let not_text = |_| Error::input(format!("the value for {} is not UTF-8", column.name));
     Ok(literal::text(&String::from_utf8(bytes).map_err(not_text)?))
 }
 
 fn number(bits: Option<u64>, column: &ColumnDefinition) -> Result<Expr> {
-    let bits = bits.ok_or_else(|| {
-        Error::input(format!(
-            "the value for {} has more than 64 bits",
-            column.name
-        ))
-    })?;
+    let Some(bits) = bits else {
+        let message = format!("the value for {} has more than 64 bits", column.name);
+        return Err(Error::input(message));
+    };
     Ok(literal::text(&bits.to_string()))
 }

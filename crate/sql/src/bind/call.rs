@@ -1,7 +1,7 @@
 //! Function calls: scalar, aggregate or window, by the name and what follows it.
 
 use plan::{
-    AggregateCall, AggregateFunction, ColumnId, DataType, Error, Expr, Frame, Result, WindowCall,
+    AggregateCall, AggregateFunction, ColumnId, DataType, Error, Expr, Result, WindowCall,
     WindowFunction,
 };
 use sqlparser::ast::{
@@ -9,46 +9,18 @@ use sqlparser::ast::{
     FunctionArguments, NullTreatment,
 };
 
-use super::{Binder, coerce, functions, literal, refuse};
+use super::{Binder, coerce, functions, literal, refuse_if};
 use crate::names;
+use crate::names::Words;
 
 /// Other engines' aggregates that we cannot compute. Knowing them keeps a query's grouping right.
-const FOREIGN_AGGREGATES: &[&str] = &[
-    "approx_count_distinct",
-    "approx_quantile",
-    "arg_max",
-    "arg_min",
-    "array_agg",
-    "bit_and",
-    "bit_or",
-    "bit_xor",
-    "checksum_agg",
-    "histogram",
-    "json_agg",
-    "json_arrayagg",
-    "json_group_array",
-    "json_group_object",
-    "json_object_agg",
-    "json_objectagg",
-    "jsonb_agg",
-    "jsonb_object_agg",
-    "last",
-    "list",
-    "max_by",
-    "min_by",
-    "mode",
-    "percentile_cont",
-    "percentile_disc",
-    "product",
-    "quantile",
-    "quantile_cont",
-    "quantile_disc",
-    "regr_intercept",
-    "regr_r2",
-    "regr_slope",
-    "total",
-    "xmlagg",
-];
+const FOREIGN_AGGREGATES: Words = Words(
+    "approx_count_distinct approx_quantile arg_max arg_min array_agg bit_and bit_or bit_xor \
+     checksum_agg histogram json_agg json_arrayagg json_group_array json_group_object \
+     json_object_agg json_objectagg jsonb_agg jsonb_object_agg last list max_by min_by mode \
+     percentile_cont percentile_disc product quantile quantile_cont quantile_disc \
+     regr_intercept regr_r2 regr_slope total xmlagg",
+);
 
 /// What stands between a call's parentheses.
 #[derive(Default)]
@@ -75,31 +47,16 @@ pub(super) fn positional(args: &[FunctionArg]) -> Result<Vec<&ast::Expr>> {
 }
 
 fn arguments(args: &FunctionArguments) -> Result<Arguments<'_>> {
-    let ast::FunctionArgumentList {
-        duplicate_treatment,
-        args,
-        clauses,
-    } = match args {
-        FunctionArguments::None => return Ok(Arguments::default()),
-        FunctionArguments::Subquery(_) => {
-            return Err(Error::unsupported(
-                "a subquery without its own parentheses as an argument",
-            ));
-        }
-        FunctionArguments::List(list) => list,
+    let mut found = Arguments::default();
+    let FunctionArguments::List(list) = args else {
+        return Ok(found);
     };
-    let mut found = Arguments {
-        star: matches!(
-            args.as_slice(),
-            [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)]
-        ),
-        distinct: *duplicate_treatment == Some(DuplicateTreatment::Distinct),
-        ..Arguments::default()
-    };
-    if !found.star {
-        found.values = positional(args)?;
+    found.distinct = list.duplicate_treatment == Some(DuplicateTreatment::Distinct);
+    match list.args.as_slice() {
+        [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)] => found.star = true,
+        args => found.values = positional(args)?,
     }
-    for clause in clauses {
+    for clause in &list.clauses {
         match clause {
             FunctionArgumentClause::OrderBy(order) => found.order = order,
             FunctionArgumentClause::Separator(separator) => {
@@ -128,60 +85,44 @@ impl<'a> Binder<'a> {
             null_treatment,
             over,
         } = function;
-        refuse(&[
-            (
-                !matches!(parameters, FunctionArguments::None),
-                "a call with two argument lists",
-            ),
-            (
-                *null_treatment == Some(NullTreatment::IgnoreNulls),
-                "IGNORE NULLS",
-            ),
-        ])?;
-        let lowercase = names::last(name).value.to_lowercase();
+        let has_two_lists = !matches!(parameters, FunctionArguments::None);
+        refuse_if(has_two_lists, "a call with two argument lists")?;
+        let ignores_nulls = *null_treatment == Some(NullTreatment::IgnoreNulls);
+        refuse_if(ignores_nulls, "IGNORE NULLS")?;
         if let FunctionArguments::Subquery(query) = args {
             return self.array_subquery(query, self.tokens.expr(written));
         }
-        let Arguments {
-            values,
-            star,
-            distinct,
-            order,
-            separator,
-        } = arguments(args)?;
-        let order = if within_group.is_empty() {
-            order
-        } else {
-            within_group
-        };
-        let mut args = self.call_arguments(functions::usual_name(&lowercase), &values)?;
+        let mut given = arguments(args)?;
+        if !within_group.is_empty() {
+            given.order = within_group;
+        }
+        let lowercase = names::last(name).value.to_lowercase();
+        let mut args = self.call_arguments(functions::usual_name(&lowercase), &given.values)?;
         // A schema's function goes by its full name, which none of ours has.
         let user_function = self.user_function(&names::written(name), &args)?;
-        let full_name = user_function
-            .as_ref()
-            .map(|function| function.name.to_string());
-        let name = full_name
-            .as_deref()
-            .unwrap_or(functions::usual_name(&lowercase));
+        let name: &str = match &user_function {
+            Some(function) => &function.name.to_string(),
+            None => functions::usual_name(&lowercase),
+        };
         let is_user_aggregate = user_function.is_some_and(|function| function.is_aggregate);
         if is_user_aggregate {
             // Over no rows it would never be reached, though its result need not be NULL.
             let error = Error::unsupported(format!("running {name}")).at(self.tokens.expr(written));
             self.shared.refusal.get_or_insert(error);
         }
-        let aggregate = match (
-            AggregateFunction::from_name(name),
-            star || values.is_empty(),
-        ) {
-            (Some(AggregateFunction::Count), true) => Some(AggregateFunction::CountStar),
-            _ if star && !is_user_aggregate => {
+        let aggregate = match AggregateFunction::from_name(name) {
+            Some(AggregateFunction::Count) if args.is_empty() => Some(AggregateFunction::CountStar),
+            _ if given.star && !is_user_aggregate => {
                 return Err(Error::input("* is an argument only of count"));
             }
-            (aggregate, _) => aggregate,
+            aggregate => aggregate,
         };
-        let decorated = distinct || filter.is_some() || !order.is_empty() || separator.is_some();
+        let decorated = given.distinct
+            || filter.is_some()
+            || !given.order.is_empty()
+            || given.separator.is_some();
         let is_aggregate =
-            aggregate.is_some() || is_user_aggregate || FOREIGN_AGGREGATES.contains(&name);
+            aggregate.is_some() || is_user_aggregate || FOREIGN_AGGREGATES.contains(name);
         if over.is_none() && !is_aggregate && !decorated {
             return match name {
                 "grouping" | "grouping_id" => self.add_grouping(args, self.tokens.expr(written)),
@@ -193,85 +134,68 @@ impl<'a> Binder<'a> {
             };
         }
 
-        args.extend(
-            separator
-                .map(|separator| self.literal(separator))
-                .transpose()?,
-        );
-        let filter = filter
-            .as_ref()
-            .map(|filter| self.condition(filter))
-            .transpose()?;
-        let order = self.sort_keys(order, None)?;
-        let known = aggregate
-            .map(WindowFunction::Aggregate)
-            .or_else(|| WindowFunction::from_name(name).filter(|_| over.is_some()));
-        if known.is_none() && plan::ScalarFunction::from_name(name).is_some() {
-            return Err(Error::input(format!(
-                "{name} is not an aggregate or window function"
-            )));
+        if let Some(separator) = given.separator {
+            args.push(self.literal(separator)?);
         }
-        // Of a type that we do not model, we know only the functions that take any type.
-        let is_foreign = |arg: &Expr| arg.ty.is_opaque() || arg.ty == DataType::Bytes;
-        let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
-        let takes_them = |function: &WindowFunction| function.signature(&types).is_some();
-        let known = known.filter(|function| !args.iter().any(is_foreign) || takes_them(function));
-        // An unknown aggregate is planned as an unknown function of some value from each group.
-        let function = known.unwrap_or(WindowFunction::Aggregate(AggregateFunction::First));
-        let args = match known {
-            Some(_) => coerce::arguments(name, args, &|types| function.signature(types))?.0,
-            None => vec![coerce::opaque(
-                name,
-                if args.is_empty() {
-                    vec![literal::text("")]
-                } else {
-                    args
-                },
-            )],
+        let filter = match filter {
+            Some(filter) => Some(self.condition(filter)?),
+            None => None,
         };
-        let column = ColumnId(0);
-        let result = match (over, function) {
-            (None, WindowFunction::Aggregate(function)) => self.add_aggregate(
-                AggregateCall {
-                    column,
-                    function,
-                    args,
-                    distinct,
-                    filter,
-                    order,
-                },
-                written,
-            )?,
+        let order = self.sort_keys(given.order, None)?;
+        let known = match (aggregate, over) {
+            (Some(aggregate), _) => Some(WindowFunction::Aggregate(aggregate)),
+            (None, Some(_)) => WindowFunction::from_name(name),
+            (None, None) => None,
+        };
+        let (function, args) = typed_call(name, known, args)?;
+        match (over, function) {
+            (None, WindowFunction::Aggregate(function)) => {
+                let mut call = AggregateCall::new(ColumnId(0), function, args);
+                (call.distinct, call.filter, call.order) = (given.distinct, filter, order);
+                self.add_aggregate(call, written)
+            }
+            (None, _) => Err(Error::input(format!("{name} needs OVER (…)"))),
             (Some(over), _) => {
-                refuse(&[(
+                refuse_if(
                     !order.is_empty(),
                     "ORDER BY among a window function's arguments",
-                )])?;
-                if (distinct || filter.is_some())
+                )?;
+                if (given.distinct || filter.is_some())
                     && !matches!(function, WindowFunction::Aggregate(_))
                 {
-                    return Err(Error::input(format!(
-                        "{name} takes neither DISTINCT nor FILTER"
-                    )));
+                    let message = format!("{name} takes neither DISTINCT nor FILTER");
+                    return Err(Error::input(message));
                 }
-                let (partition, frame) = (Vec::new(), Frame::default());
-                self.add_window(
-                    WindowCall {
-                        column,
-                        function,
-                        args,
-                        distinct,
-                        filter,
-                        partition,
-                        order,
-                        frame,
-                    },
-                    over,
-                    written,
-                )?
+                let mut call = WindowCall::new(ColumnId(0), function, args);
+                (call.distinct, call.filter) = (given.distinct, filter);
+                self.add_window(call, over, written)
             }
-            (None, _) => return Err(Error::input(format!("{name} needs OVER (…)"))),
-        };
-        Ok(result)
+        }
     }
+}
+
+/// The aggregate or window function that a call runs, with the casts that its arguments need.
+fn typed_call(
+    name: &str,
+    known: Option<WindowFunction>,
+    mut args: Vec<Expr>,
+) -> Result<(WindowFunction, Vec<Expr>)> {
+    if let Some(function) = known {
+        // Of a type that we do not model, we know only the functions that take any type.
+        let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
+        let is_foreign = |ty: &DataType| ty.is_opaque() || *ty == DataType::Bytes;
+        if !types.iter().any(is_foreign) || function.signature(&types).is_some() {
+            let (args, _) = coerce::arguments(name, args, &|types| function.signature(types))?;
+            return Ok((function, args));
+        }
+    } else if plan::ScalarFunction::from_name(name).is_some() {
+        let message = format!("{name} is not an aggregate or window function");
+        return Err(Error::input(message));
+    }
+    // An unknown aggregate is planned as an unknown function of some value from each group.
+    if args.is_empty() {
+        args.push(literal::text(""));
+    }
+    let first = WindowFunction::Aggregate(AggregateFunction::First);
+    Ok((first, vec![coerce::opaque(name, args)]))
 }

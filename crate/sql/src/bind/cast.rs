@@ -12,14 +12,12 @@ impl Binder<'_> {
             ast::DataType::Custom(name, modifiers) if modifiers.is_empty() => self.user_type(name),
             _ => None,
         };
-        let ty = user_type.map_or_else(
-            || types::in_flavor(&to.to_string().to_lowercase(), self.tokens.flavor),
-            |found| found.ty,
-        );
-        let cast = self.explicit_cast(value, ty)?;
-        if let Some(domain) = user_type {
-            self.check_domain(domain, &cast);
-        }
+        let Some(user_type) = user_type else {
+            let ty = types::in_flavor(&to.to_string().to_lowercase(), self.tokens.flavor);
+            return self.explicit_cast(value, ty);
+        };
+        let cast = self.explicit_cast(value, user_type.ty)?;
+        self.check_domain(user_type, &cast);
         Ok(cast)
     }
 
@@ -36,16 +34,11 @@ impl Binder<'_> {
             // Asked for, a cast cuts text that is too long.
             DataType::Varchar(Some(length)) | DataType::Char(Some(length)) if value.ty != ty => {
                 let text = coerce::cast(value, DataType::Text)?;
-                let cut = coerce::call(
-                    ScalarFunction::Left,
-                    vec![text, literal::of(Value::Int(length.into()))],
-                )?;
-                let is_constant = cut.args[0].as_literal().is_some();
-                let cut = if is_constant {
-                    Expr::literal(vector::eval::constant(&cut)?, cut.ty)
-                } else {
-                    cut
-                };
+                let length = literal::of(Value::Int(length.into()));
+                let mut cut = coerce::call(ScalarFunction::Left, vec![text, length])?;
+                if cut.args[0].as_literal().is_some() {
+                    cut = Expr::literal(vector::eval::constant(&cut)?, cut.ty);
+                }
                 coerce::cast(cut, ty)
             }
             // A number that is too large for the type is an error only if its branch is taken.
@@ -55,11 +48,10 @@ impl Binder<'_> {
             _ => {
                 let cast = coerce::cast(value, ty)?;
                 // Left as a bare literal, it would take any type again.
-                Ok(if coerce::is_adaptable(&cast) {
-                    Expr::new(ExprKind::Cast, [cast], ty)
-                } else {
-                    cast
-                })
+                if coerce::is_adaptable(&cast) {
+                    return Ok(Expr::new(ExprKind::Cast, [cast], ty));
+                }
+                Ok(cast)
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Long chains of operators, such as a sum of thousands of terms. Regrouping one could change how it rounds and
 //! whether it overflows, so it is computed from left to right, in stages that are each shallow enough for the stack.
 
-use plan::{Assignment, Expr, Op, Result, Span};
+use plan::{Expr, Result, Span};
 use sqlparser::ast::{self, BinaryOperator};
 
+use super::Placed;
 use super::{Binder, spelling};
 use crate::syntax::chain::continues;
 
@@ -21,9 +22,8 @@ impl<'a> Binder<'a> {
         let mut value = self.expr(operands[0])?;
         for (op, operand) in operators.into_iter().zip(&operands[1..]) {
             let span = self.tokens.expr(operand);
-            value = spelling::operator(op, value, self.expr(operand)?)
-                .map_err(|error| error.at(span))?;
-            if depth(&value) >= STAGE_DEPTH {
+            value = spelling::operator(op, value, self.expr(operand)?).at(span)?;
+            if value.depth() >= STAGE_DEPTH {
                 value = self.stage(value, span)?;
             }
         }
@@ -34,14 +34,7 @@ impl<'a> Binder<'a> {
     fn stage(&mut self, value: Expr, span: Span) -> Result<Expr> {
         let column = self.column("so_far", value.ty, span);
         let one_row = self.one_row(span)?;
-        let plan = self.node(
-            span,
-            Op::Project(vec![Assignment {
-                column,
-                expr: value,
-            }]),
-            [one_row],
-        )?;
+        let plan = self.project(one_row, column, value, span)?;
         Ok(self.value_of(plan, column, span))
     }
 }
@@ -52,10 +45,7 @@ fn flatten<'e>(
     chain: &'e ast::Expr,
 ) -> (Vec<&'e ast::Expr>, Vec<&'e BinaryOperator>) {
     let (mut operands, mut operators) = (Vec::new(), Vec::new());
-    let (mut next, mut waiting) = (chain, Vec::new());
-    while let ast::Expr::Nested(inner) = next {
-        next = inner;
-    }
+    let (mut next, mut waiting) = (super::expr::unnested(chain), Vec::new());
     loop {
         while let ast::Expr::BinaryOp { left, op, right } = next
             && continues(kind, next)
@@ -70,8 +60,4 @@ fn flatten<'e>(
         operators.push(op);
         next = right;
     }
-}
-
-fn depth(expr: &Expr) -> usize {
-    1 + expr.args.iter().map(depth).max().unwrap_or(0)
 }

@@ -12,6 +12,11 @@ pub(super) fn is_unknown(expr: &Expr) -> bool {
     expr.ty == DataType::UNKNOWN
 }
 
+/// Of a type that we do not model or do not know, and no parameter, which could take any.
+pub(super) fn is_foreign(expr: &Expr) -> bool {
+    expr.ty.is_opaque() && !matches!(expr.kind, ExprKind::Parameter(_))
+}
+
 /// Like a quoted literal, which may spell a value of any type.
 pub(super) fn is_adaptable(expr: &Expr) -> bool {
     is_unknown(expr) || quoted(expr).is_some()
@@ -19,10 +24,9 @@ pub(super) fn is_adaptable(expr: &Expr) -> bool {
 
 /// The text of a quoted literal. One that was cast to TEXT keeps its cast, and so is none.
 fn quoted(expr: &Expr) -> Option<&str> {
-    if expr.ty == DataType::Text {
-        expr.as_literal()?.as_str()
-    } else {
-        None
+    match expr.ty {
+        DataType::Text => expr.as_literal()?.as_str(),
+        _ => None,
     }
 }
 
@@ -38,10 +42,8 @@ pub(super) fn cast(expr: Expr, ty: DataType) -> Result<Expr> {
     }
     if !expr.ty.casts_to(ty) && !expr.ty.is_opaque() && !ty.is_opaque() {
         if expr.ty == DataType::Bytes || ty == DataType::Bytes {
-            return cast(
-                opaque(&format!("a cast from {} to {ty}", expr.ty), vec![expr]),
-                ty,
-            );
+            let name = format!("a cast from {} to {ty}", expr.ty);
+            return Ok(opaque_of(&name, vec![expr], ty));
         }
         return Err(Error::input(format!("cannot cast {} to {ty}", expr.ty)));
     }
@@ -142,11 +144,8 @@ pub(super) fn combined_type(
     combine: fn(DataType, DataType) -> Option<DataType>,
 ) -> Result<DataType> {
     let mut ty = DataType::Null;
-    for next in exprs
-        .iter()
-        .filter(|expr| !is_adaptable(expr))
-        .map(|expr| expr.ty)
-    {
+    let typed = exprs.iter().filter(|expr| !is_adaptable(expr));
+    for next in typed.map(|expr| expr.ty) {
         ty = match combine(ty, next) {
             Some(combined) => combined,
             // A type that we do not model may have casts that we do not know.
@@ -164,22 +163,16 @@ pub(super) fn combined_type(
 /// Casts all to the type that they have in common.
 pub(super) fn unify(exprs: Vec<Expr>) -> Result<(Vec<Expr>, DataType)> {
     let ty = common_type(&exprs)?;
-    Ok((
-        exprs
-            .into_iter()
-            .map(|expr| operand(expr, ty))
-            .collect::<Result<_>>()?,
-        ty,
-    ))
+    let exprs = exprs.into_iter().map(|expr| operand(expr, ty));
+    Ok((exprs.collect::<Result<_>>()?, ty))
 }
 
 pub(super) fn coalesce(args: Vec<Expr>) -> Result<Expr> {
     let (mut args, ty) = unify(args)?;
-    Ok(if args.len() == 1 {
-        args.remove(0)
-    } else {
-        Expr::new(ExprKind::Coalesce, args, ty)
-    })
+    if args.len() == 1 {
+        return Ok(args.remove(0));
+    }
+    Ok(Expr::new(ExprKind::Coalesce, args, ty))
 }
 
 /// Casts arguments to the signature that takes them, and gives its result's type.
@@ -189,26 +182,20 @@ pub(super) fn arguments(
     signature: &dyn Fn(&[DataType]) -> Option<Signature>,
 ) -> Result<(Vec<Expr>, DataType)> {
     let choose = |args: &[Expr], open: &dyn Fn(&Expr) -> bool| {
-        let types: Vec<_> = args
-            .iter()
-            .map(|arg| if open(arg) { DataType::Null } else { arg.ty })
-            .collect();
+        let given = |arg: &Expr| if open(arg) { DataType::Null } else { arg.ty };
+        let types: Vec<_> = args.iter().map(given).collect();
         signature(&types).ok_or_else(|| {
             let types: Vec<_> = args.iter().map(|arg| arg.ty.to_string()).collect();
-            Error::input(format!(
-                "{name} cannot be applied to ({})",
-                types.join(", ")
-            ))
+            let types = types.join(", ");
+            Error::input(format!("{name} cannot be applied to ({types})"))
         })
     };
     let mut chosen = choose(&args, &is_adaptable)?;
     if args.iter().any(is_adaptable) {
-        for (arg, &ty) in args
-            .iter_mut()
-            .zip(&chosen.arguments)
-            .filter(|(arg, _)| is_adaptable(arg))
-        {
-            *arg = adapt(arg.clone(), if ty == DataType::Null { arg.ty } else { ty })?;
+        for (arg, &ty) in args.iter_mut().zip(&chosen.arguments) {
+            if is_adaptable(arg) {
+                *arg = adapt(arg.clone(), if ty == DataType::Null { arg.ty } else { ty })?;
+            }
         }
         // A number's scale is known only now.
         chosen = choose(&args, &|_| false)?;
@@ -223,20 +210,15 @@ pub(super) fn arguments(
 pub(super) fn call(function: ScalarFunction, args: Vec<Expr>) -> Result<Expr> {
     use ScalarFunction::*;
     let name = function.infix().unwrap_or_else(|| function.name());
-    let is_parameter = |arg: &Expr| matches!(arg.kind, ExprKind::Parameter(_));
-    // A type that we do not model, or do not know, may have its own meaning for the name.
-    let is_foreign = |arg: &Expr| arg.ty.is_opaque() && !is_parameter(arg);
     let is_pattern = matches!(function, Like | ILike | RegexpMatches);
-    if args
-        .iter()
-        .any(|arg| is_foreign(arg) && !(is_pattern && is_unknown(arg)))
-    {
+    // A type that we do not model, or do not know, may have its own meaning for the name.
+    let may_overload = |arg: &Expr| is_foreign(arg) && !(is_pattern && is_unknown(arg));
+    if args.iter().any(may_overload) {
         let unknown = opaque(if function == RegexpMatches { "~" } else { name }, args);
-        return if is_pattern {
-            cast(unknown, DataType::Boolean)
-        } else {
-            Ok(unknown)
-        };
+        if is_pattern {
+            return cast(unknown, DataType::Boolean);
+        }
+        return Ok(unknown);
     }
     let has_bytes = args.iter().any(|arg| arg.ty == DataType::Bytes);
     let (args, ty) = match arguments(name, args.clone(), &|types| function.signature(types)) {
@@ -249,9 +231,14 @@ pub(super) fn call(function: ScalarFunction, args: Vec<Expr>) -> Result<Expr> {
         }
         _ => ty,
     };
-    Ok(Expr::new(ExprKind::Call(function), args, ty))
+    Ok(Expr::call(function, args, ty))
 }
 
 pub(super) fn opaque(name: &str, args: Vec<Expr>) -> Expr {
     Expr::new(ExprKind::Opaque(name.into()), args, DataType::UNKNOWN)
+}
+
+/// An operation that we cannot run, of which the type is known.
+pub(super) fn opaque_of(name: &str, args: Vec<Expr>, ty: DataType) -> Expr {
+    Expr::new(ExprKind::Opaque(name.into()), args, ty)
 }

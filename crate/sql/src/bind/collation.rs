@@ -3,25 +3,16 @@
 use std::collections::BTreeMap;
 
 use plan::{
-    AggregateFunction, Collation, ColumnId, Comparison, Error, Expr, ExprKind, Identities, Op,
-    Plan, Result, ScalarFunction, SetKind, WindowFunction,
+    Collation, ColumnId, Comparison, Error, Expr, ExprKind, Identities, Op, Plan, Result,
+    ScalarFunction,
 };
 
-/// What an operator asks of text.
-#[derive(Clone, Copy, PartialEq)]
-enum Question {
-    Equality,
-    /// Order, or upper and lower case.
-    Language,
-}
+use super::Placed;
+use super::exactness::{Question, comparisons};
 
 pub(super) fn refusal(plan: &Plan, ids: &Identities) -> Option<Error> {
-    Collated {
-        columns: BTreeMap::new(),
-        ids,
-    }
-    .check(plan)
-    .err()
+    let columns = BTreeMap::new();
+    Collated { columns, ids }.check(plan).err()
 }
 
 /// The columns that have a collation, from their table or from the text that they were computed from.
@@ -41,145 +32,90 @@ impl<'a> Collated<'a> {
         if self.columns.is_empty() {
             return Ok(());
         }
-        let mut outcome = self.check_operator(&plan.op);
-        plan.op
-            .for_each_expr(&mut |expr| outcome = outcome.clone().and(self.check_expr(expr)));
-        outcome.map_err(|error| error.at(plan.span))
+        self.follow(&plan.op);
+        self.check_operator(&plan.op).at(plan.span)
     }
 
-    fn check_operator(&mut self, op: &Op) -> Result<()> {
+    /// Gives the operator's own columns the collations of what they are computed from.
+    fn follow(&mut self, op: &Op) {
         match op {
-            Op::Project(items) => items
-                .iter()
-                .for_each(|item| self.give(item.column, self.of([&item.expr]))),
-            Op::Sort(keys) | Op::TopN { keys, .. } => {
-                self.ask(Question::Language, keys.iter().map(|key| &key.expr))?
+            Op::Project(items) => {
+                for item in items {
+                    self.derive(item.column, std::slice::from_ref(&item.expr));
+                }
             }
             Op::Aggregate(aggregate) => {
                 for group in &aggregate.groups {
-                    self.ask(Question::Equality, [&group.expr])?;
-                    self.give(group.column, self.of([&group.expr]));
+                    self.derive(group.column, std::slice::from_ref(&group.expr));
                 }
                 for call in &aggregate.aggregates {
-                    self.ask(Question::Language, call.order.iter().map(|key| &key.expr))?;
-                    self.check_call(call.column, Some(call.function), call.distinct, &call.args)?;
+                    self.derive(call.column, &call.args);
                 }
             }
             Op::Window(calls) => {
                 for call in calls {
-                    self.ask(Question::Equality, &call.partition)?;
-                    self.ask(Question::Language, call.order.iter().map(|key| &key.expr))?;
-                    let function = if let WindowFunction::Aggregate(function) = call.function {
-                        Some(function)
-                    } else {
-                        None
-                    };
-                    self.check_call(call.column, function, call.distinct, &call.args)?;
+                    self.derive(call.column, &call.args);
                 }
             }
             Op::SetOperation(set) => {
                 for (at, &column) in set.columns.iter().enumerate() {
-                    self.give(
-                        column,
-                        set.sources
-                            .iter()
-                            .find_map(|source| self.columns.get(&source[at]).copied()),
-                    );
-                    if set.kind != SetKind::Union || !set.all {
-                        self.ask(Question::Equality, [&self.ids.reference(column)])?;
-                    }
+                    let of_source = |source: &Vec<_>| self.columns.get(&source[at]).copied();
+                    self.give(column, set.sources.iter().find_map(of_source));
                 }
             }
             // We do not follow columns into a CTE, so any of its text may have the strictest collation so far.
             Op::BufferScan(scan) => {
-                let strictest = self
-                    .columns
-                    .values()
-                    .min_by_key(|collation| collation.is_deterministic)
-                    .copied();
-                scan.columns
-                    .iter()
-                    .for_each(|&(column, _)| self.give(column, strictest));
+                let collation = strictest(self.columns.values().copied());
+                for &(column, _) in &scan.columns {
+                    self.give(column, collation);
+                }
             }
             _ => {}
         }
-        Ok(())
     }
 
-    fn check_call(
-        &mut self,
-        column: ColumnId,
-        function: Option<AggregateFunction>,
-        is_distinct: bool,
-        args: &[Expr],
-    ) -> Result<()> {
-        self.give(column, self.of(args));
-        match function {
-            Some(AggregateFunction::Min | AggregateFunction::Max) => {
-                self.ask(Question::Language, args)
-            }
-            _ if is_distinct => self.ask(Question::Equality, args),
-            _ => Ok(()),
+    fn check_operator(&self, op: &Op) -> Result<()> {
+        for (question, operand) in comparisons(op, self.ids) {
+            self.ask(question, &operand)?;
         }
+        let mut exprs = Vec::new();
+        op.for_each_expr(&mut |expr| exprs.push(expr));
+        exprs.into_iter().try_for_each(|expr| self.check_expr(expr))
     }
 
     fn check_expr(&self, expr: &Expr) -> Result<()> {
-        use ScalarFunction::*;
-        match expr.parts() {
-            (
-                ExprKind::Compare(
-                    Comparison::Equal
-                    | Comparison::NotEqual
-                    | Comparison::Distinct
-                    | Comparison::NotDistinct,
-                ),
-                args,
-            )
-            | (ExprKind::InList, args)
-            | (
-                ExprKind::Call(
-                    NullIf | Like | Prefix | Suffix | Contains | Position | Replace | SplitPart,
-                ),
-                args,
-            ) => self.ask(Question::Equality, args)?,
-            (ExprKind::Compare(_), args)
-            | (ExprKind::Call(Greatest | Least | ILike | Lower | Upper | Initcap), args)
-            | (ExprKind::Call(RegexpMatches | RegexpReplace | RegexpExtract), args) => {
-                self.ask(Question::Language, args)?
+        if let Some(question) = question_of(&expr.kind) {
+            for operand in &expr.args {
+                self.ask(question, operand)?;
             }
-            _ => {}
         }
         expr.args.iter().try_for_each(|arg| self.check_expr(arg))
     }
 
-    fn ask<'e>(
-        &self,
-        question: Question,
-        operands: impl IntoIterator<Item = &'e Expr>,
-    ) -> Result<()> {
-        for collation in operands
-            .into_iter()
-            .filter_map(|operand| self.of([operand]))
+    fn ask(&self, question: Question, operand: &Expr) -> Result<()> {
+        if let Some(Collation {
+            name,
+            is_deterministic,
+        }) = self.of(std::slice::from_ref(operand))
+            && (question == Question::Order || !is_deterministic)
         {
-            if question == Question::Language || !collation.is_deterministic {
-                let error = Error::unsupported(format!(
-                    "comparing text under the collation {}",
-                    collation.name
-                ));
-                return Err(error
-                    .with_hint("the query can be planned, and runs if the column has no COLLATE"));
-            }
+            let hint = "the query can be planned, and runs if the column has no COLLATE";
+            let construct = format!("comparing text under the collation {name}");
+            return Err(Error::unsupported(construct).with_hint(hint));
         }
         Ok(())
     }
 
-    fn of<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Option<&'a Collation> {
-        let read = exprs
-            .into_iter()
-            .filter(|expr| expr.ty.is_text())
-            .flat_map(|expr| expr.columns().iter().collect::<Vec<_>>());
-        read.filter_map(|column| self.columns.get(&column).copied())
-            .min_by_key(|collation| collation.is_deterministic)
+    fn of(&self, exprs: &[Expr]) -> Option<&'a Collation> {
+        let mut found: Vec<&&Collation> = Vec::new();
+        for expr in exprs.iter().filter(|expr| expr.ty.is_text()) {
+            found.extend(expr.columns().iter().filter_map(|id| self.columns.get(&id)));
+        }
+        strictest(found.into_iter().copied())
+    }
+
+    fn derive(&mut self, column: ColumnId, operands: &[Expr]) {
+        self.give(column, self.of(operands));
     }
 
     fn give(&mut self, column: ColumnId, collation: Option<&'a Collation>) {
@@ -189,4 +125,23 @@ impl<'a> Collated<'a> {
             self.columns.insert(column, collation);
         }
     }
+}
+
+fn strictest<'a>(collations: impl Iterator<Item = &'a Collation>) -> Option<&'a Collation> {
+    collations.min_by_key(|collation| collation.is_deterministic)
+}
+
+/// Upper and lower case depend on the language, as order does.
+fn question_of(kind: &ExprKind) -> Option<Question> {
+    use Comparison::*;
+    use ExprKind::{Call, Compare, InList};
+    use ScalarFunction::*;
+    Some(match kind {
+        Compare(Equal | NotEqual | Distinct | NotDistinct) | InList => Question::Equality,
+        Call(NullIf | Like | Prefix | Suffix | Contains) => Question::Equality,
+        Call(Position | Replace | SplitPart) => Question::Equality,
+        Compare(_) | Call(Greatest | Least | ILike | Lower | Upper | Initcap) => Question::Order,
+        Call(RegexpMatches | RegexpReplace | RegexpExtract) => Question::Order,
+        _ => return None,
+    })
 }

@@ -8,11 +8,11 @@ use super::coerce::{self, adapt, combined_type, is_adaptable};
 use super::expr::case;
 
 pub(super) fn compare(comparison: Comparison, left: Expr, right: Expr) -> Result<Expr> {
-    Ok(Expr::new(
-        ExprKind::Compare(comparison),
-        comparable(vec![left, right])?,
-        DataType::Boolean,
-    ))
+    test(ExprKind::Compare(comparison), vec![left, right])
+}
+
+fn test(kind: ExprKind, operands: Vec<Expr>) -> Result<Expr> {
+    Ok(Expr::new(kind, comparable(operands)?, DataType::Boolean))
 }
 
 /// The first is compared with each of the others.
@@ -22,10 +22,7 @@ pub(super) fn comparable(mut exprs: Vec<Expr>) -> Result<Vec<Expr>> {
         .find(|expr| expr.as_literal().is_none() && !is_adaptable(expr));
     let anchor = anchor.unwrap_or(&exprs[0]).ty;
     for expr in &mut exprs {
-        if let Some(value) = expr
-            .as_literal()
-            .and_then(|value| in_other_dialects(value, anchor))
-        {
+        if let Some(value) = in_other_dialects(expr, anchor) {
             *expr = Expr::literal(value, anchor);
         }
     }
@@ -42,23 +39,22 @@ pub(super) fn comparable(mut exprs: Vec<Expr>) -> Result<Vec<Expr>> {
         ty = compared(&exprs)?;
     }
     if !anchor.is_like(ty) && anchor.widens_to(ty) {
-        let narrowed: Option<Vec<_>> = exprs
-            .iter()
-            .map(|expr| narrowed(expr, ty, anchor.unlimited()))
-            .collect();
-        if let Some(narrowed) = narrowed {
+        let narrow = |expr| narrowed(expr, ty, anchor.unlimited());
+        if let Some(narrowed) = exprs.iter().map(narrow).collect() {
             (exprs, ty) = (narrowed, anchor);
         }
     }
-    let cast = |expr: Expr| match expr.ty.is_integer() && ty.is_integer() {
-        true => Ok(expr),
-        false => coerce::operand(expr, ty.unlimited()),
-    };
-    exprs.into_iter().map(cast).collect()
+    for expr in &mut exprs {
+        if !(expr.ty.is_integer() && ty.is_integer()) {
+            *expr = coerce::operand(expr.clone(), ty.unlimited())?;
+        }
+    }
+    Ok(exprs)
 }
 
 /// Other engines compare booleans with 0 and 1, and money with plain numbers.
-fn in_other_dialects(value: &Value, anchor: DataType) -> Option<Value> {
+fn in_other_dialects(literal: &Expr, anchor: DataType) -> Option<Value> {
+    let value = literal.as_literal()?;
     match (value, anchor) {
         (&Value::Int(bit @ (0 | 1)), DataType::Boolean) => Some(Value::Boolean(bit == 1)),
         (Value::Boolean(_), _) if anchor.fixed_scale().is_some() => {
@@ -78,28 +74,22 @@ fn narrowed(expr: &Expr, wide: DataType, narrow: DataType) -> Option<Expr> {
     }
     let compared = kernel::cast_value(expr.as_literal()?, wide).ok()?;
     let value = kernel::cast_value(&compared, narrow).ok()?;
-    (value == compared).then(|| Expr::literal(value, narrow))
+    if value != compared {
+        return None;
+    }
+    Some(Expr::literal(value, narrow))
 }
 
 /// `needle IN (items)`. As in PostgreSQL, several constants first take the type that they have in common
 /// with the needle, and any other item is compared by itself.
 pub(super) fn in_list(needle: Expr, items: Vec<Expr>) -> Result<Expr> {
-    let is_constant = |item: &Expr| item.as_literal().is_some() || item.columns().is_empty();
-    let list = |exprs| {
-        Ok(Expr::new(
-            ExprKind::InList,
-            comparable(exprs)?,
-            DataType::Boolean,
-        ))
-    };
+    let list = |exprs| test(ExprKind::InList, exprs);
     let mut all = [vec![needle], items].concat();
-    let is_uniform = all
-        .iter()
-        .all(|expr| expr.ty.is_like(all[0].ty) && !is_adaptable(&all[0]));
+    let is_uniform = !is_adaptable(&all[0]) && all.iter().all(|expr| expr.ty.is_like(all[0].ty));
     if all.len() == 2 || is_uniform {
         return list(all);
     }
-    let others: Vec<_> = all.extract_if(1.., |item| !is_constant(item)).collect();
+    let others: Vec<_> = all.extract_if(1.., |item| item.reads_columns()).collect();
     let needle = all[0].clone();
     let mut tests = Vec::new();
     match coerce::common_type(&all) {
@@ -140,16 +130,8 @@ pub(super) fn null_if(value: Expr, other: Expr) -> Result<Expr> {
     };
     let compared = comparable(vec![value.clone(), other])?;
     if compared[0].ty.is_like(value.ty) {
-        return Ok(Expr::new(
-            ExprKind::Call(ScalarFunction::NullIf),
-            compared,
-            value.ty,
-        ));
+        return Ok(Expr::call(ScalarFunction::NullIf, compared, value.ty));
     }
-    let equal = Expr::new(
-        ExprKind::Compare(Comparison::Equal),
-        compared,
-        DataType::Boolean,
-    );
+    let equal = Expr::compare(Comparison::Equal, compared[0].clone(), compared[1].clone());
     case(vec![equal], vec![Expr::null(value.ty), value])
 }

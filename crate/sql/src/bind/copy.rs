@@ -4,46 +4,33 @@ use std::borrow::Cow;
 
 use plan::{Configuration, DataType, Error, Result, Span, Value};
 
+use super::Placed;
 use super::{Binder, settings};
 use crate::syntax::Copy;
 use crate::{Cell, Change, Rows};
 
 impl Binder<'_> {
-    pub(super) fn copy(
-        &mut self,
-        Copy {
-            table,
-            columns,
-            rows,
-            offset,
-        }: &Copy,
-    ) -> Result<Vec<Change>> {
-        let table = self.table(table)?;
-        let mut targets = self.targets(table, columns.iter())?;
+    pub(super) fn copy(&mut self, copy: &Copy) -> Result<Vec<Change>> {
+        let (table, rows) = (self.table(&copy.table)?, &copy.rows);
+        let mut targets = self.targets(table, copy.columns.iter())?;
         if targets.is_empty() {
-            targets.extend(
-                (0..table.columns.len()).filter(|&at| table.columns[at].generated.is_none()),
-            );
+            let is_stored = |&at: &usize| table.columns[at].generated.is_none();
+            targets.extend((0..table.columns.len()).filter(is_stored));
         }
         let line_end = if rows.contains('\n') { '\n' } else { '\r' };
-        let (mut cells, mut start) = (Vec::new(), *offset);
+        let (mut cells, mut start) = (Vec::new(), copy.offset);
         for line in rows.split_inclusive(line_end) {
             let fields = line.trim_end_matches(['\n', '\r']);
             let count = fields.split('\t').count();
             if count != targets.len() {
-                let message = format!(
-                    "this row has {count} values for {} columns of {}",
-                    targets.len(),
-                    table.name
-                );
+                let (width, name) = (targets.len(), &table.name);
+                let message = format!("this row has {count} values for {width} columns of {name}");
                 return Err(Error::input(message).at(Span::new(start, start + fields.len())));
             }
             let (mut row, mut from) = (Vec::with_capacity(count), start);
             for (field, &at) in fields.split('\t').zip(&targets) {
                 let value = copied_value(field, table.columns[at].ty, self.catalog.configuration());
-                row.push(Cell::Value(value.map_err(|error| {
-                    error.at(Span::new(from, from + field.len()))
-                })?));
+                row.push(Cell::Value(value.at(Span::new(from, from + field.len()))?));
                 from += field.len() + 1;
             }
             cells.push(row);

@@ -1,14 +1,16 @@
 //! WITH. A definition is bound once, and each use is a scan of its rows.
 
 use plan::{
-    BufferId, BufferScan, ColumnId, ColumnInfo, Cte, Error, Name, Op, Result, SetKind,
-    SetOperation, Span, same_name,
+    BufferId, BufferScan, ColumnId, ColumnInfo, Cte, Error, Name, Op, Plan, Result, SetKind, Span,
+    WrittenName, same_name,
 };
 use sqlparser::ast::{self, CteAsMaterialized, SetExpr, SetOperator};
 
-use super::from::{alias_columns, rename};
+use super::Placed;
+use super::from::alias_columns;
 use super::scope::Matching;
-use super::{Binder, Bound, refuse, set};
+use super::{Binder, Bound, refuse_if, set};
+use crate::names;
 use crate::syntax::tokens::index;
 
 /// A CTE that the query being bound can name.
@@ -22,17 +24,11 @@ pub(super) struct Visible {
 impl Bound {
     /// Makes a union recursive: its second input reads its last rows from `buffer`.
     pub(super) fn repeating(self, buffer: BufferId) -> Bound {
-        let Op::SetOperation(union) = &self.plan.op else {
-            return self;
-        };
-        let plan = self.plan.with_op(Op::SetOperation(SetOperation {
-            recursive: Some(buffer),
-            ..union.clone()
-        }));
-        Bound {
-            plan,
-            output: self.output,
+        let mut op = self.plan.op.clone();
+        if let Op::SetOperation(union) = &mut op {
+            union.recursive = Some(buffer);
         }
+        Bound::new(self.plan.with_op(op), self.output)
     }
 }
 
@@ -42,65 +38,10 @@ impl<'a> Binder<'a> {
         with: Option<&'a ast::With>,
         body: &mut dyn FnMut(&mut Self) -> Result<Bound>,
     ) -> Result<Bound> {
-        let Some(ast::With {
-            with_token: _,
-            recursive,
-            cte_tables,
-        }) = with
-        else {
-            return body(self);
-        };
+        let Some(with) = with else { return body(self) };
         let (outer, mut definitions) = (self.ctes.len(), Vec::new());
-        for ast::Cte {
-            alias,
-            query,
-            from,
-            materialized,
-            closing_paren_token,
-        } in cte_tables
-        {
-            let query = self.tokens.resolve(query);
-            refuse(&[(from.is_some(), "FROM after a CTE")])?;
-            let span = self
-                .tokens
-                .between(index(alias.name.span), index(closing_paren_token.0.span));
-            let (name, names): (Name, _) = (
-                crate::names::exact(&alias.name),
-                alias_columns(&alias.columns)?,
-            );
-            if self.ctes[outer..]
-                .iter()
-                .any(|earlier| earlier.name == name)
-            {
-                return Err(Error::input(format!("WITH defines \"{name}\" twice"))
-                    .at(self.tokens.ident(&alias.name)));
-            }
-            // SQLite and SQL Server leave the word RECURSIVE out.
-            let hides = self.catalog.find_relation(&name).is_some()
-                || self.ctes.iter().any(|cte| same_name(&cte.name, &name));
-            let may_recur = *recursive || !hides && self.tokens.mentions(query, &name);
-            let mut bound = if may_recur {
-                self.recursive(&name, &names, query)?
-            } else {
-                self.query(query)?
-            };
-            rename(bound.output.iter_mut().map(|(name, _)| name), names)
-                .map_err(|error| error.at(span))?;
-            let buffer = self.make_visible(&name, &bound);
-            let columns = bound.output.iter().map(|(_, column)| *column).collect();
-            let materialized = materialized
-                .as_ref()
-                .map(|choice| *choice == CteAsMaterialized::Materialized);
-            definitions.push((
-                span,
-                Cte {
-                    buffer,
-                    name,
-                    columns,
-                    materialized,
-                },
-                bound.plan,
-            ));
+        for cte in &with.cte_tables {
+            definitions.push(self.define_cte(cte, with.recursive, outer)?);
         }
         let Bound { mut plan, output } = body(self)?;
         self.ctes.truncate(outer);
@@ -108,6 +49,41 @@ impl<'a> Binder<'a> {
             plan = self.node(span, Op::With(cte), [definition, plan])?;
         }
         Ok(Bound { plan, output })
+    }
+
+    /// Binds a definition and makes it visible. The CTEs of the same WITH start at `first`.
+    fn define_cte(
+        &mut self,
+        cte: &'a ast::Cte,
+        is_recursive: bool,
+        first: usize,
+    ) -> Result<(Span, Cte, Plan)> {
+        let (alias, query) = (&cte.alias, self.tokens.resolve(&cte.query));
+        refuse_if(cte.from.is_some(), "FROM after a CTE")?;
+        let end = index(cte.closing_paren_token.0.span);
+        let span = self.tokens.between(index(alias.name.span), end);
+        let (name, names) = (names::exact(&alias.name), alias_columns(&alias.columns)?);
+        if self.ctes[first..].iter().any(|other| other.name == name) {
+            let error = Error::input(format!("WITH defines \"{name}\" twice"));
+            return Err(error.at(self.tokens.ident(&alias.name)));
+        }
+        // SQLite and SQL Server leave the word RECURSIVE out.
+        let hides = self.catalog.find_relation(&name).is_some()
+            || self.ctes.iter().any(|cte| same_name(&cte.name, &name));
+        let mut bound = if (is_recursive || !hides) && self.tokens.mentions(query, &name) {
+            self.recursive(&name, &names, query)?
+        } else {
+            self.query(query)?
+        };
+        bound.rename(names).at(span)?;
+        let choice = cte.materialized.as_ref();
+        let cte = Cte {
+            buffer: self.make_visible(&name, &bound),
+            name,
+            columns: bound.columns(),
+            materialized: choice.map(|choice| *choice == CteAsMaterialized::Materialized),
+        };
+        Ok((span, cte, bound.plan))
     }
 
     fn make_visible(&mut self, name: &Name, bound: &Bound) -> BufferId {
@@ -132,29 +108,17 @@ impl<'a> Binder<'a> {
         else {
             return self.query(query);
         };
-        if !self.tokens.mentions(query, name) {
-            return self.query(query);
-        }
         let has_tail =
             query.order_by.is_some() || query.limit_clause.is_some() || query.fetch.is_some();
-        refuse(&[(has_tail, "ORDER BY or LIMIT on a recursive CTE")])
+        refuse_if(has_tail, "ORDER BY or LIMIT on a recursive CTE")
             .map_err(|error| error.at(self.tokens.query(query)))?;
-        let (all, span) = (
-            set::keeps_duplicates(set_quantifier)?,
-            self.tokens.set_operator(right),
-        );
+        let all = set::keeps_duplicates(set_quantifier)?;
+        let span = self.tokens.set_operator(right);
         self.with(query.with.as_ref(), &mut |binder| {
             let mut first = binder.body(left)?;
-            rename(
-                first.output.iter_mut().map(|(name, _)| name),
-                names.to_vec(),
-            )?;
+            first.rename(names.to_vec())?;
             // Later rounds may need more digits or characters than the first has.
-            let roomy: Vec<_> = first
-                .output
-                .iter()
-                .map(|(_, column)| binder.shared.ids[*column].ty.base())
-                .collect();
+            let roomy: Vec<_> = binder.types(&first).iter().map(|ty| ty.base()).collect();
             let first = binder.cast_result(first, &roomy)?;
             let buffer = binder.make_visible(name, &first);
             let next = binder.body(right)?;
@@ -162,11 +126,7 @@ impl<'a> Binder<'a> {
                 return binder.combine(SetKind::Union, all, vec![first, next], span);
             }
             let types = binder.common_types(&[&first, &next], span)?;
-            let first_types: Vec<_> = first
-                .output
-                .iter()
-                .map(|(_, column)| binder.shared.ids[*column].ty)
-                .collect();
+            let first_types = binder.types(&first);
             for ((column, _), (&first, &both)) in
                 first.output.iter().zip(first_types.iter().zip(&types))
             {
@@ -178,33 +138,24 @@ impl<'a> Binder<'a> {
                     return Err(error.with_hint("cast it in the first part").at(span));
                 }
             }
-            Ok(binder
-                .set_operation(SetKind::Union, all, vec![first, next], &first_types, span)?
-                .repeating(buffer))
+            let parts = vec![first, next];
+            let union = binder.set_operation(SetKind::Union, all, parts, &first_types, span)?;
+            Ok(union.repeating(buffer))
         })
     }
 
     /// A CTE hides a table, unless only the table has exactly that name.
     fn find_cte(&self, name: &ast::Ident) -> Option<usize> {
         let find = |matching: Matching| {
-            self.ctes
-                .iter()
-                .rposition(|cte| matching.holds(&cte.name, name))
+            let mut ctes = self.ctes.iter();
+            ctes.rposition(|cte| matching.holds(&cte.name, name))
         };
         let in_any_case = find(Matching::AnyCase)?;
-        let written = plan::WrittenName {
-            schema: None,
-            name: crate::names::exact(name),
-        };
-        match find(Matching::Exact) {
-            None if self
-                .catalog
-                .resolve_exactly(&written, &self.search_path())
-                .is_none() =>
-            {
-                Some(in_any_case)
-            }
-            exact => exact,
+        let written = WrittenName::bare(names::exact(name));
+        let table = self.catalog.resolve_exactly(&written, &self.search_path());
+        match (find(Matching::Exact), table) {
+            (None, None) => Some(in_any_case),
+            (exact, _) => exact,
         }
     }
 
@@ -231,17 +182,12 @@ impl<'a> Binder<'a> {
             columns.push((column, position));
             output.push((name, column));
         }
-        Ok(Some(Bound {
-            plan: self.node(
-                span,
-                Op::BufferScan(BufferScan {
-                    buffer,
-                    alias,
-                    columns,
-                }),
-                [],
-            )?,
-            output,
-        }))
+        let scan = BufferScan {
+            buffer,
+            alias,
+            columns,
+        };
+        let plan = self.node(span, Op::BufferScan(scan), [])?;
+        Ok(Some(Bound { plan, output }))
     }
 }

@@ -22,18 +22,11 @@ pub fn side_effects(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
             let name =
                 catalog.sequence_name(&names::written_in_string(argument.trim_matches('\'')));
             let is_named = catalog.sequences.contains_key(&name);
-            for (name, sequence) in catalog
-                .sequences
-                .iter()
-                .filter(|(other, _)| !is_named || **other == name)
-            {
-                changes.push(Change::DefineSequence(
-                    name.clone(),
-                    plan::Sequence {
-                        is_known: false,
-                        ..*sequence
-                    },
-                ));
+            for (other, mut sequence) in catalog.sequences.clone() {
+                if !is_named || other == name {
+                    sequence.is_known = false;
+                    changes.push(Change::DefineSequence(other, sequence));
+                }
             }
         } else if catalog.functions.contains_key(&*function) {
             changes.push(Change::Call(function.into()));

@@ -3,11 +3,11 @@
 //! A value of a type that we do not model is only the text that it was loaded from. That text need not be
 //! canonical, nor sort as the value does, so the value can be carried to the result and nothing more.
 
+use plan::AggregateFunction::{Max, Min};
 use plan::{
-    AggregateFunction, DataType, Error, Expr, ExprKind, Identities, Op, Plan, ScalarFunction,
-    SetKind,
+    ColumnId, DataType, Error, Expr, ExprKind, Identities, Name, Op, Plan, ScalarFunction, SetKind,
+    WindowFunction,
 };
-use plan::{ColumnId, Name, SortKey, WindowFunction};
 
 use super::{Binder, collation, settings};
 
@@ -35,24 +35,17 @@ impl Binder<'_> {
 }
 
 fn opaque_refusal(plan: &Plan, ids: &Identities, purpose: Purpose) -> Option<Error> {
-    let mut first = None;
-    plan.walk(&mut |node| {
-        let mut construct = compared_types(&node.op, ids)
-            .into_iter()
-            .find(is_foreign)
-            .map(comparing);
+    let mut construct = None;
+    let node = plan.find(&mut |node| {
+        let compared = comparisons(&node.op, ids);
+        construct = compares_foreign(compared.iter().map(|(_, operand)| operand));
         node.op.for_each_expr(&mut |expr| {
-            expr.any(&mut |part| {
-                construct = construct.take().or_else(|| inexact(part, purpose));
-                construct.is_some()
-            });
+            expr.walk(&mut |part| construct = construct.take().or_else(|| inexact(part, purpose)));
         });
-        if let (None, Some(construct)) = (&first, construct) {
-            let hint = "the query can be planned, and such a column can be selected as it is";
-            first = Some(Error::unsupported(construct).with_hint(hint).at(node.span));
-        }
-    });
-    first
+        construct.is_some()
+    })?;
+    let hint = "the query can be planned, and such a column can be selected as it is";
+    Some(Error::unsupported(construct?).with_hint(hint).at(node.span))
 }
 
 /// An unknown function refuses to run by itself, under its own name.
@@ -60,47 +53,60 @@ fn is_foreign(ty: &DataType) -> bool {
     ty.is_opaque() && *ty != DataType::UNKNOWN
 }
 
-fn comparing(ty: DataType) -> String {
-    format!("comparing, sorting or grouping values of type {ty}")
+fn compares_foreign<'e>(operands: impl IntoIterator<Item = &'e Expr>) -> Option<String> {
+    let ty = operands.into_iter().map(|own| own.ty).find(is_foreign)?;
+    Some(format!(
+        "comparing, sorting or grouping values of type {ty}"
+    ))
 }
 
-/// The types of the values that an operator sorts, groups or tells apart.
-fn compared_types(op: &Op, ids: &Identities) -> Vec<DataType> {
-    let is_extreme = |function| matches!(function, AggregateFunction::Min | AggregateFunction::Max);
-    let of_keys = |keys: &[SortKey]| keys.iter().map(|key| key.expr.ty).collect::<Vec<_>>();
-    let mut types = Vec::new();
+/// What is asked of two values.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Question {
+    Equality,
+    Order,
+}
+
+/// The values that an operator sorts, groups or tells apart.
+pub(super) fn comparisons(op: &Op, ids: &Identities) -> Vec<(Question, Expr)> {
+    use Question::*;
+    let mut found = Vec::new();
+    let mut ask = |question, operand: &Expr| found.push((question, operand.clone()));
     match op {
-        Op::Sort(keys) | Op::TopN { keys, .. } => types = of_keys(keys),
+        Op::Sort(keys) | Op::TopN { keys, .. } => keys.iter().for_each(|key| ask(Order, &key.expr)),
         Op::Aggregate(aggregate) => {
-            types.extend(aggregate.groups.iter().map(|group| group.expr.ty));
+            aggregate
+                .groups
+                .iter()
+                .for_each(|key| ask(Equality, &key.expr));
             for call in &aggregate.aggregates {
-                types.extend(of_keys(&call.order));
-                if call.distinct || is_extreme(call.function) {
-                    types.extend(call.args.iter().map(|arg| arg.ty));
+                call.order.iter().for_each(|key| ask(Order, &key.expr));
+                if matches!(call.function, Min | Max) {
+                    call.args.iter().for_each(|arg| ask(Order, arg));
+                } else if call.distinct {
+                    call.args.iter().for_each(|arg| ask(Equality, arg));
                 }
             }
         }
         Op::Window(calls) => {
             for call in calls {
-                types.extend(
-                    call.partition
-                        .iter()
-                        .map(|key| key.ty)
-                        .chain(of_keys(&call.order)),
-                );
-                if call.distinct
-                    || matches!(call.function, WindowFunction::Aggregate(f) if is_extreme(f))
-                {
-                    types.extend(call.args.iter().map(|arg| arg.ty));
+                call.partition.iter().for_each(|key| ask(Equality, key));
+                call.order.iter().for_each(|key| ask(Order, &key.expr));
+                if matches!(call.function, WindowFunction::Aggregate(Min | Max)) {
+                    call.args.iter().for_each(|arg| ask(Order, arg));
+                } else if call.distinct {
+                    call.args.iter().for_each(|arg| ask(Equality, arg));
                 }
             }
         }
         Op::SetOperation(set) if set.kind != SetKind::Union || !set.all => {
-            types.extend(set.columns.iter().map(|&column| ids[column].ty));
+            for &column in &set.columns {
+                ask(Equality, &ids.reference(column));
+            }
         }
         _ => {}
     }
-    types
+    found
 }
 
 /// These keep the text that they were given.
@@ -112,14 +118,8 @@ fn inexact(expr: &Expr, purpose: Purpose) -> Option<String> {
     use ScalarFunction::{Greatest, Least, NullIf};
     let is_made = is_foreign(&expr.ty) && purpose == Purpose::Answering;
     match expr.parts() {
-        (
-            ExprKind::Compare(_) | ExprKind::InList | ExprKind::Call(NullIf | Greatest | Least),
-            args,
-        ) => args
-            .iter()
-            .map(|arg| arg.ty)
-            .find(is_foreign)
-            .map(comparing),
+        (ExprKind::Compare(_) | ExprKind::InList, args) => compares_foreign(args),
+        (ExprKind::Call(NullIf | Greatest | Least), args) => compares_foreign(args),
         (ExprKind::Cast, [from]) if is_verbatim(from.ty) && expr.ty.is_text() => None,
         (ExprKind::Cast, [from]) if is_verbatim(expr.ty) && from.as_literal().is_some() => None,
         (ExprKind::Cast, [from]) if is_made || (is_foreign(&from.ty) && !expr.ty.is_opaque()) => {

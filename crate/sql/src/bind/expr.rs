@@ -1,10 +1,11 @@
 //! Scalar expressions.
 
-use plan::limits::{NESTING, TERMS};
+use plan::limits::NESTING;
 use plan::{Comparison, DataType, Error, Expr, ExprKind, Predicate, Result, ScalarFunction};
 use sqlparser::ast::{self, BinaryOperator, InTarget, UnaryOperator};
 
-use super::{Binder, coerce, comparison, literal, refuse};
+use super::predicate::comparison_of;
+use super::{Binder, coerce, literal, refuse_if};
 use crate::limits;
 
 impl<'a> Binder<'a> {
@@ -14,17 +15,14 @@ impl<'a> Binder<'a> {
         condition: Option<&'a ast::Expr>,
     ) -> Result<Vec<Predicate>> {
         let mut predicates = Vec::new();
-        for conjunct in condition
-            .map(|condition| operands(condition, &BinaryOperator::And))
-            .unwrap_or_default()
-        {
+        let Some(condition) = condition else {
+            return Ok(predicates);
+        };
+        for conjunct in operands(condition, &BinaryOperator::And) {
             let (bound, span) = (self.condition(conjunct)?, self.tokens.expr(conjunct));
-            predicates.extend(
-                bound
-                    .conjuncts()
-                    .iter()
-                    .map(|part| self.shared.ids.predicate(part.clone(), span)),
-            );
+            for part in bound.conjuncts() {
+                predicates.push(self.predicate(part.clone(), span));
+            }
         }
         Ok(predicates)
     }
@@ -42,7 +40,6 @@ impl<'a> Binder<'a> {
 
     pub(super) fn expr(&mut self, written: &'a ast::Expr) -> Result<Expr> {
         // A level of parentheses may hold a comparison and a connective.
-
         if self.shared.expr_depth > 2 * NESTING {
             return Err(limits::too_deep().at(self.tokens.expr(written)));
         }
@@ -85,15 +82,6 @@ impl<'a> Binder<'a> {
                 negated,
                 low,
                 high,
-            } if super::symmetric::is_marked(low) => Ok(negate_if(
-                *negated,
-                self.between_symmetric(expr, low, high)?,
-            )),
-            Between {
-                expr,
-                negated,
-                low,
-                high,
             } => self.between(expr, low, high, *negated),
             In {
                 expr,
@@ -116,17 +104,17 @@ impl<'a> Binder<'a> {
                 left,
                 compare_op,
                 right,
-                is_some: _,
-            } => self.quantified(left, compare_op, right, false, written),
-            AllOp {
+                ..
+            }
+            | AllOp {
                 left,
                 compare_op,
                 right,
-            } => self.quantified(left, compare_op, right, true, written),
-            Exists { subquery, negated } => Ok(negate_if(
-                *negated,
-                self.exists(subquery, self.tokens.expr(written))?,
-            )),
+            } => self.quantified(left, compare_op, right, written),
+            Exists { subquery, negated } => {
+                let exists = self.exists(subquery, self.tokens.expr(written))?;
+                Ok(negate_if(*negated, exists))
+            }
             Like {
                 negated,
                 any,
@@ -141,11 +129,10 @@ impl<'a> Binder<'a> {
                 pattern,
                 escape_char,
             } => {
-                refuse(&[(*any, "LIKE ANY")])?;
-                let function = if matches!(written, Like { .. }) {
-                    ScalarFunction::Like
-                } else {
-                    ScalarFunction::ILike
+                refuse_if(*any, "LIKE ANY")?;
+                let function = match written {
+                    Like { .. } => ScalarFunction::Like,
+                    _ => ScalarFunction::ILike,
                 };
                 let args =
                     self.exprs([&**expr, pattern].into_iter().chain(escape_char.as_deref()))?;
@@ -193,185 +180,19 @@ impl<'a> Binder<'a> {
             return self.comparison(comparison, left, right);
         }
         if matches!(op, BinaryOperator::And | BinaryOperator::Or) {
-            let parts: Vec<_> = operands(written, op)
-                .into_iter()
-                .map(|part| self.condition(part))
-                .collect::<Result<_>>()?;
-            return Ok(if *op == BinaryOperator::And {
-                Expr::and(parts)
-            } else {
-                Expr::or(parts)
+            let mut parts = Vec::new();
+            for part in operands(written, op) {
+                parts.push(self.condition(part)?);
+            }
+            return Ok(match op {
+                BinaryOperator::And => Expr::and(parts),
+                _ => Expr::or(parts),
             });
         }
         if super::chain::is_long(op, right) {
             return self.long_chain(op, written);
         }
         super::spelling::operator(op, self.expr(left)?, self.expr(right)?)
-    }
-
-    fn truth_test(
-        &mut self,
-        expr: &'a ast::Expr,
-        comparison: Comparison,
-        truth: bool,
-    ) -> Result<Expr> {
-        Ok(Expr::compare(
-            comparison,
-            self.condition(expr)?,
-            Expr::boolean(truth),
-        ))
-    }
-
-    fn between(
-        &mut self,
-        expr: &'a ast::Expr,
-        low: &'a ast::Expr,
-        high: &'a ast::Expr,
-        negated: bool,
-    ) -> Result<Expr> {
-        let value = self.expr(expr)?;
-        let (above, below) = (Comparison::GreaterOrEqual, Comparison::LessOrEqual);
-        let (above, below) = if negated {
-            (above.negated(), below.negated())
-        } else {
-            (above, below)
-        };
-        let ends = [
-            coerce::compare(above, self.repeat(&value)?, self.expr(low)?)?,
-            coerce::compare(below, value, self.expr(high)?)?,
-        ];
-        Ok(if negated {
-            Expr::or(ends)
-        } else {
-            Expr::and(ends)
-        })
-    }
-
-    /// The parts of `(a, b)`, or the one value.
-    pub(super) fn row(&mut self, expr: &'a ast::Expr) -> Result<Vec<Expr>> {
-        if let ast::Expr::Tuple(parts) = unnested(expr) {
-            self.exprs(parts)
-        } else {
-            Ok(vec![self.expr(expr)?])
-        }
-    }
-
-    fn comparison(
-        &mut self,
-        comparison: Comparison,
-        left: &'a ast::Expr,
-        right: &'a ast::Expr,
-    ) -> Result<Expr> {
-        let (left, right) = (self.row(left)?, self.row(right)?);
-        self.compare_rows(comparison, left, right)
-    }
-
-    pub(super) fn compare_rows(
-        &mut self,
-        comparison: Comparison,
-        left: Vec<Expr>,
-        right: Vec<Expr>,
-    ) -> Result<Expr> {
-        use Comparison::*;
-        if left.len() != right.len() || left.len() > NESTING {
-            return Err(Error::input(format!(
-                "cannot compare {} values with {}",
-                left.len(),
-                right.len()
-            )));
-        }
-        let mut pairs = left.into_iter().zip(right);
-        let strict = match comparison {
-            Less | LessOrEqual => Less,
-            Greater | GreaterOrEqual => Greater,
-            _ => {
-                let parts: Vec<_> = pairs
-                    .map(|(a, b)| coerce::compare(comparison, a, b))
-                    .collect::<Result<_>>()?;
-                return Ok(if matches!(comparison, Equal | NotDistinct) {
-                    Expr::and(parts)
-                } else {
-                    Expr::or(parts)
-                });
-            }
-        };
-        // The first pair that differs decides.
-        let (a, b) = pairs
-            .next_back()
-            .ok_or_else(|| Error::input("cannot compare empty rows"))?;
-        pairs.try_rfold(coerce::compare(comparison, a, b)?, |rest, (a, b)| {
-            let tied = coerce::compare(Equal, self.repeat(&a)?, self.repeat(&b)?)?;
-            Ok(Expr::or([
-                coerce::compare(strict, a, b)?,
-                Expr::and([tied, rest]),
-            ]))
-        })
-    }
-
-    fn in_list(&mut self, needle: &'a ast::Expr, items: &'a [ast::Expr]) -> Result<Expr> {
-        if items.len() > TERMS {
-            return Err(limits::too_many_terms("this IN list"));
-        }
-        let mut row = self.row(needle)?;
-        if row.len() == 1 && !items.is_empty() {
-            let items = self.exprs(items)?;
-            let needle = row.remove(0);
-            for _ in items
-                .iter()
-                .filter(|item| !item.ty.is_like(needle.ty) && !item.columns().is_empty())
-            {
-                self.repeat(&needle)?;
-            }
-            return comparison::in_list(needle, items);
-        }
-        let mut choices = Vec::new();
-        for item in items {
-            let (needle, item) = (
-                row.iter()
-                    .map(|part| self.repeat(part))
-                    .collect::<Result<_>>()?,
-                self.row(item)?,
-            );
-            choices.push(self.compare_rows(Comparison::Equal, needle, item)?);
-        }
-        Ok(Expr::or(choices))
-    }
-
-    /// `x < ALL (…)` is `NOT (x >= ANY (…))`.
-    fn quantified(
-        &mut self,
-        left: &'a ast::Expr,
-        op: &BinaryOperator,
-        right: &'a ast::Expr,
-        all: bool,
-        written: &ast::Expr,
-    ) -> Result<Expr> {
-        let name = format!("{op} {}", if all { "ALL" } else { "ANY" });
-        let comparison = comparison_of(op).map(|comparison| {
-            if all {
-                comparison.negated()
-            } else {
-                comparison
-            }
-        });
-        let any = match (comparison, unnested(right)) {
-            (Some(comparison), ast::Expr::Subquery(query)) => {
-                self.any(left, comparison, query, self.tokens.expr(written))?
-            }
-            (None, ast::Expr::Subquery(_)) => return Err(Error::unsupported(name)),
-            _ => {
-                let left = self.expr(left)?;
-                let Some((comparison, items)) = comparison.zip(self.constant_array(right, &left)?)
-                else {
-                    return coerce::cast(
-                        coerce::opaque(&name, vec![left, self.expr(right)?]),
-                        DataType::Boolean,
-                    );
-                };
-                self.any_of(comparison, left, items)?
-            }
-        };
-        Ok(negate_if(all, any))
     }
 
     fn case(
@@ -389,20 +210,18 @@ impl<'a> Binder<'a> {
         let (mut conditions, mut results) = (Vec::new(), Vec::new());
         for ast::CaseWhen { condition, result } in branches {
             conditions.push(match &operand {
-                Some(operand) => coerce::compare(
-                    Comparison::Equal,
-                    self.repeat(operand)?,
-                    self.expr(condition)?,
-                )?,
+                Some(operand) => {
+                    let (operand, value) = (self.repeat(operand)?, self.expr(condition)?);
+                    coerce::compare(Comparison::Equal, operand, value)?
+                }
                 None => self.condition(condition)?,
             });
             results.push(self.expr(result)?);
         }
-        results.push(
-            otherwise.map_or(Ok(Expr::null(DataType::Null)), |otherwise| {
-                self.expr(otherwise)
-            })?,
-        );
+        results.push(match otherwise {
+            Some(otherwise) => self.expr(otherwise)?,
+            None => Expr::null(DataType::Null),
+        });
         case(conditions, results)
     }
 }
@@ -414,15 +233,9 @@ pub(super) fn case(conditions: Vec<Expr>, mut results: Vec<Expr>) -> Result<Expr
     let (mut results, ty) = coerce::unify(results)?;
     results.rotate_left(1);
     let otherwise = results.pop();
-    Ok(Expr::new(
-        ExprKind::Case,
-        conditions
-            .into_iter()
-            .zip(results)
-            .flat_map(<[Expr; 2]>::from)
-            .chain(otherwise),
-        ty,
-    ))
+    let branches = conditions.into_iter().zip(results);
+    let args = branches.flat_map(<[Expr; 2]>::from).chain(otherwise);
+    Ok(Expr::new(ExprKind::Case, args, ty))
 }
 
 pub(super) fn negate_if(negated: bool, expr: Expr) -> Expr {
@@ -439,15 +252,10 @@ pub(super) fn unnested(mut expr: &ast::Expr) -> &ast::Expr {
 /// A number with its minus signs, which belong to it: -2147483648 is an INTEGER.
 fn written_number(expr: &ast::Expr) -> Option<String> {
     match unnested(expr) {
-        ast::Expr::Value(ast::ValueWithSpan {
-            value: ast::Value::Number(digits, _),
-            ..
-        }) => Some(digits.clone()),
-        ast::Expr::UnaryOp {
-            op: UnaryOperator::Minus,
-            expr,
-        } => Some(negated(&written_number(expr)?)),
-        _ => None,
+        ast::Expr::UnaryOp { op, expr } if *op == UnaryOperator::Minus => {
+            Some(negated(&written_number(expr)?))
+        }
+        other => literal::digits(other).map(String::from),
     }
 }
 
@@ -469,18 +277,4 @@ fn operands<'e>(chain: &'e ast::Expr, connective: &BinaryOperator) -> Vec<&'e as
         }
     }
     found
-}
-
-fn comparison_of(op: &BinaryOperator) -> Option<Comparison> {
-    Some(match op {
-        BinaryOperator::Eq => Comparison::Equal,
-        BinaryOperator::NotEq => Comparison::NotEqual,
-        BinaryOperator::Lt => Comparison::Less,
-        BinaryOperator::LtEq => Comparison::LessOrEqual,
-        BinaryOperator::Gt => Comparison::Greater,
-        BinaryOperator::GtEq => Comparison::GreaterOrEqual,
-        BinaryOperator::Spaceship | BinaryOperator::Is => Comparison::NotDistinct,
-        BinaryOperator::IsNot => Comparison::Distinct,
-        _ => return None,
-    })
 }

@@ -45,14 +45,11 @@ pub(super) fn declared(ty: &str, flavor: Flavor) -> Option<(DataType, Affinity)>
 pub(super) fn with_affinity(value: Value, ty: DataType, affinity: Affinity) -> Expr {
     let number = |text: &str| {
         let is_plain = text.bytes().all(|byte| b"0123456789+-.eE".contains(&byte));
-        let real = text
-            .parse()
-            .ok()
-            .filter(|real: &f64| is_plain && real.is_finite());
-        text.parse()
-            .ok()
-            .map(Value::Int)
-            .or(real.map(Value::Double))
+        match (text.parse(), text.parse::<f64>()) {
+            (Ok(integer), _) => Some(Value::Int(integer)),
+            (_, Ok(real)) if is_plain && real.is_finite() => Some(Value::Double(real)),
+            _ => None,
+        }
     };
     let stored = match (&value, affinity) {
         (Value::Null, _) => return Expr::null(DataType::Null),
@@ -77,13 +74,7 @@ pub(super) fn fitted(literal: &Expr, ty: DataType) -> Option<Value> {
     match (value, ty) {
         (Value::Null, _) => Some(Value::Null),
         _ if ty == MIXED => Some(value.to_string().as_str().into()),
-        _ if ty == Bytes || literal.ty == Bytes => {
-            if ty == literal.ty {
-                Some(value.clone())
-            } else {
-                None
-            }
-        }
+        _ if (ty == Bytes) != (literal.ty == Bytes) => None,
         (Value::Text(_), Text) | (Value::Double(_), Double) => Some(value.clone()),
         (Value::Text(text), Boolean) if text.contains(char::is_alphabetic) => {
             Value::parse(text, ty)
@@ -109,11 +100,7 @@ pub(super) fn fitted(literal: &Expr, ty: DataType) -> Option<Value> {
         (Value::Int(_) | Value::Decimal(_) | Value::Double(_), _) if ty.is_numeric() => {
             let exact = |value: &Value| plan::Numeric::parse(&value.to_string());
             let stored = kernel::cast_value(&Value::Decimal(exact(value)?), ty).ok()?;
-            if exact(&stored) == exact(value) {
-                Some(stored)
-            } else {
-                None
-            }
+            Some(stored).filter(|stored| exact(stored) == exact(value))
         }
         _ if literal.ty.is_like(ty) => Some(value.clone()),
         _ => None,
@@ -132,7 +119,7 @@ fn wider(ty: DataType) -> DataType {
 }
 
 /// Makes room in a flexible column for its default, and gives that the column's type.
-pub(super) fn admit_default(column: &mut ColumnDefinition, default: Expr) -> Expr {
+pub(super) fn admit_default(column: &mut ColumnDefinition, mut default: Expr) -> Expr {
     if column.ty == UNTYPED || default.as_literal().is_some() {
         let mut widening = Widening::new(&Table::new("", vec![column.clone()]));
         match default.as_literal() {
@@ -142,15 +129,13 @@ pub(super) fn admit_default(column: &mut ColumnDefinition, default: Expr) -> Exp
         *column = widening.table.columns.remove(0);
     }
     // SQLite's clock has neither a zone nor fractions of a second.
-    let default = if default.ty == DataType::TIMESTAMP_TZ {
-        default.cast(DataType::Timestamp(0))
-    } else {
-        default
-    };
-    fitted(&default, column.ty).map_or_else(
-        || default.cast(column.ty),
-        |value| Expr::literal(value, column.ty),
-    )
+    if default.ty == DataType::TIMESTAMP_TZ {
+        default = default.cast(DataType::Timestamp(0));
+    }
+    match fitted(&default, column.ty) {
+        Some(value) => Expr::literal(value, column.ty),
+        None => default.cast(column.ty),
+    }
 }
 
 /// Widens the flexible columns of a table for the values that a statement brings.
@@ -192,47 +177,37 @@ impl Widening {
 
     /// NULL stands for MySQL's zero date even where NULL is forbidden, and SQLite allows it in a primary key.
     pub fn admit_null(&mut self, at: usize, flavor: Flavor) {
-        let Table {
-            columns,
-            primary_key,
-            unique,
-            ..
-        } = &mut self.table;
-        let is_key = primary_key.as_ref().is_some_and(|key| key.contains(&at));
+        let table = &mut self.table;
+        let (is_key, column) = (table.is_in_primary_key(at), &mut table.columns[at]);
         let is_allowed = match flavor {
-            Flavor::MySql => columns[at].ty.is_temporal(),
-            Flavor::Sqlite => is_key && columns[at].numbering.is_none(),
+            Flavor::MySql => column.ty.is_temporal(),
+            Flavor::Sqlite => is_key && column.numbering.is_none(),
             _ => false,
         };
         if is_allowed {
-            columns[at].nullable = true;
+            column.nullable = true;
             if is_key {
-                unique.extend(primary_key.take());
+                table.unique.extend(table.primary_key.take());
             }
         }
     }
 
     fn admit(&mut self, at: usize, natural: DataType, holds: &dyn Fn(DataType) -> bool) {
-        let Typing::Flexible {
-            affinity,
-            has_values,
-        } = self.table.columns[at].typing
-        else {
+        let column = &mut self.table.columns[at];
+        let Typing::Flexible { has_values, .. } = &mut column.typing else {
             return;
         };
-        let old = self.table.columns[at].ty;
+        let (had_values, old) = (std::mem::replace(has_values, true), column.ty);
         let (mut ty, mut stored) = (old, Expr::column(ColumnId(at as u32), old));
         while !holds(ty) && ty != MIXED {
             // Each step of the way, so that true is 1 again.
-            stored = if ty == DataType::Boolean {
-                stored.cast(wider(ty))
-            } else {
-                stored
-            };
+            if ty == DataType::Boolean {
+                stored = stored.cast(wider(ty));
+            }
             ty = wider(ty);
         }
         // What was declared has no hold on a column that is still empty.
-        if ty == MIXED && !has_values {
+        if ty == MIXED && !had_values {
             ty = if natural.is_integer() {
                 DataType::BigInt
             } else {
@@ -246,18 +221,13 @@ impl Widening {
             self.sources[at] = Source::Converted(at, stored.cast(DataType::Text).cast(ty));
             retype(&mut self.table, at, ty);
         }
-        self.table.columns[at].typing = Typing::Flexible {
-            affinity,
-            has_values: true,
-        };
     }
 
     pub fn finish(self, old: &Table) -> Option<Change> {
         let Widening { table, sources } = self;
         if table.columns == old.columns {
-            None
-        } else {
-            Some(Change::AlterTable { table, sources })
+            return None;
         }
+        Some(Change::AlterTable { table, sources })
     }
 }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use plan::{
     ColumnInfo, Error, FullName, Name, Op, Plan, Relation, Result, Scan, Span, Table, View,
-    ViewedTable,
+    ViewedTable, WrittenName,
 };
 use sqlparser::ast::{self, Ident, ObjectName, TableAlias, TableFactor};
 
+use super::Placed;
 use super::header::label;
 use super::scope::{Field, Scope};
-use super::{Binder, Bound, refuse};
+use super::{Binder, Bound, refuse_if};
 use crate::names;
 use crate::syntax::Syntax;
 
@@ -23,10 +24,30 @@ pub(super) struct Views {
     pub created: Option<View>,
 }
 
+impl Views {
+    /// Records what a name means, if it stands in the text of the view that is being created.
+    fn note(&mut self, written: WrittenName, found: Relation) {
+        let (Some(created), [_]) = (&mut self.created, self.open.as_slice()) else {
+            return;
+        };
+        match found {
+            Relation::View(view) => created.inner_views.push((written, view.full_name.clone())),
+            Relation::Table(table) => {
+                let names = table.columns.iter().map(|column| column.exact_name.clone());
+                created.reads.push(ViewedTable {
+                    written,
+                    table: table.id,
+                    columns: names.zip(0..).collect(),
+                });
+            }
+        }
+    }
+}
+
 impl<'a> Binder<'a> {
     pub(super) fn factor(&mut self, factor: &'a TableFactor) -> Result<(Plan, Scope)> {
         let span = self.tokens.factor(factor);
-        self.factor_at(factor, span).map_err(|error| error.at(span))
+        self.factor_at(factor, span).at(span)
     }
 
     fn factor_at(&mut self, factor: &'a TableFactor, span: Span) -> Result<(Plan, Scope)> {
@@ -45,26 +66,18 @@ impl<'a> Binder<'a> {
                 json_path,
                 sample,
             } => {
-                refuse(&[
-                    (version.is_some(), "reading a table as of a time"),
-                    (*with_ordinality, "WITH ORDINALITY"),
-                    (!partitions.is_empty(), "PARTITION in FROM"),
-                    (json_path.is_some(), "a JSON path in FROM"),
-                    (sample.is_some(), "TABLESAMPLE"),
-                    (
-                        args.as_ref().is_some_and(|args| args.settings.is_some()),
-                        "SETTINGS",
-                    ),
-                ])?;
+                refuse_if(version.is_some(), "reading a table as of a time")?;
+                refuse_if(*with_ordinality, "WITH ORDINALITY")?;
+                refuse_if(!partitions.is_empty(), "PARTITION in FROM")?;
+                refuse_if(json_path.is_some(), "a JSON path in FROM")?;
+                refuse_if(sample.is_some(), "TABLESAMPLE")?;
                 let Some(args) = args else {
                     let is_only = matches!(inheritance, Some(ast::TableInheritance::Only { .. }));
                     return self.named(name, alias.as_ref(), is_only, span);
                 };
-                (
-                    self.series(name, &args.args, alias.as_ref(), span)?,
-                    Some(names::last(name)),
-                    alias,
-                )
+                refuse_if(args.settings.is_some(), "SETTINGS")?;
+                let bound = self.series(name, &args.args, alias.as_ref(), span)?;
+                (bound, Some(names::last(name)), alias)
             }
             TableFactor::Function {
                 lateral: _,
@@ -73,12 +86,9 @@ impl<'a> Binder<'a> {
                 with_ordinality,
                 alias,
             } => {
-                refuse(&[(*with_ordinality, "WITH ORDINALITY")])?;
-                (
-                    self.series(name, args, alias.as_ref(), span)?,
-                    Some(names::last(name)),
-                    alias,
-                )
+                refuse_if(*with_ordinality, "WITH ORDINALITY")?;
+                let bound = self.series(name, args, alias.as_ref(), span)?;
+                (bound, Some(names::last(name)), alias)
             }
             TableFactor::Derived {
                 lateral: _,
@@ -86,7 +96,7 @@ impl<'a> Binder<'a> {
                 alias,
                 sample,
             } => {
-                refuse(&[(sample.is_some(), "TABLESAMPLE")])?;
+                refuse_if(sample.is_some(), "TABLESAMPLE")?;
                 (self.query(subquery)?, None, alias)
             }
             TableFactor::NestedJoin {
@@ -123,18 +133,10 @@ impl<'a> Binder<'a> {
         name: Option<&Ident>,
         alias: Option<&TableAlias>,
     ) -> Result<Scope> {
-        if let Some(TableAlias {
-            explicit: _,
-            name: _,
-            columns,
-            at,
-        }) = alias
-        {
-            refuse(&[(at.is_some(), "AT in an alias")])?;
-            rename(
-                fields.iter_mut().map(|field| &mut field.name),
-                alias_columns(columns)?,
-            )?;
+        if let Some(alias) = alias {
+            refuse_if(alias.at.is_some(), "AT in an alias")?;
+            let names = fields.iter_mut().map(|field| &mut field.name);
+            rename(names, alias_columns(&alias.columns)?)?;
         }
         let name = alias.map(|alias| &alias.name).or(name).map(names::exact);
         // A subquery's computed columns are known outside by its alias and their new names.
@@ -159,25 +161,17 @@ impl<'a> Binder<'a> {
         span: Span,
     ) -> Result<(Plan, Scope)> {
         let last = names::last(name);
-        let shown: Name = alias
-            .map_or(last, |alias| &alias.name)
-            .value
-            .as_str()
-            .into();
-        let cte = if name.0.len() == 1 {
-            self.read_cte(last, &shown, span)?
-        } else {
-            None
-        };
-        let (bound, full_name) = match cte {
-            Some(bound) => (bound, None),
-            None => self
-                .stored(name, &shown, is_only, span)
-                .map(|(bound, full_name)| (bound, Some(full_name)))?,
-        };
+        let shown = Name::from(alias.map_or(last, |alias| &alias.name).value.as_str());
+        if name.0.len() == 1
+            && let Some(bound) = self.read_cte(last, &shown, span)?
+        {
+            let scope = self.aliased(self.fields(&bound), Some(last), alias)?;
+            return Ok((bound.plan, scope));
+        }
+        let (bound, full_name) = self.stored(name, &shown, is_only, span)?;
         let mut scope = self.aliased(self.fields(&bound), Some(last), alias)?;
         if alias.is_none() {
-            scope.relations[0].full_name = full_name;
+            scope.relations[0].full_name = Some(full_name);
         }
         Ok((bound.plan, scope))
     }
@@ -190,76 +184,38 @@ impl<'a> Binder<'a> {
         span: Span,
     ) -> Result<(Bound, FullName)> {
         let (catalog, written) = (self.catalog, names::written(name));
-        let view = self.shared.views.open.last().cloned();
-        if let Some(viewed) = view
-            .iter()
-            .flat_map(|view| &view.reads)
-            .find(|viewed| viewed.written == written)
-            && let Some(table) = catalog.table_by_id(viewed.table)
-        {
-            let Bound { plan, output } = self.with_heirs(table, alias, is_only, span)?;
-            let output = viewed
-                .columns
-                .iter()
-                .map(|(name, at)| (name.clone(), output[*at].1))
-                .collect();
-            return Ok((Bound { plan, output }, table.full_name.clone()));
+        let mut renamed = None;
+        // Within a view, a name means what it meant when the view was created.
+        if let Some(view) = self.shared.views.open.last().cloned() {
+            if let Some(viewed) = view.reads.iter().find(|viewed| viewed.written == written)
+                && let Some(table) = catalog.table_by_id(viewed.table)
+            {
+                let Bound { plan, output } = self.with_heirs(table, alias, is_only, span)?;
+                let as_then = |(name, at): &(Name, usize)| (name.clone(), output[*at].1);
+                let output = viewed.columns.iter().map(as_then).collect();
+                return Ok((Bound { plan, output }, table.full_name.clone()));
+            }
+            let inner = view.inner_views.iter().find(|(name, _)| *name == written);
+            renamed = inner.and_then(|(_, now)| catalog.relation(now));
         }
-        let renamed = view
-            .iter()
-            .flat_map(|view| &view.inner_views)
-            .find(|(name, _)| *name == written);
-        let found = renamed
-            .and_then(|(_, now)| catalog.relation(now))
-            .or_else(|| catalog.resolve(&written, &self.search_path()));
-        let Views { open, created } = &mut self.shared.views;
-        let created = if open.len() == 1 {
-            created.as_mut()
-        } else {
-            None
+        let Some(found) = renamed.or_else(|| catalog.resolve(&written, &self.search_path())) else {
+            let ctes = self.ctes.iter().map(|cte| &cte.name);
+            let error = unknown_relation("table", name, ctes.chain(catalog.relation_names()));
+            return Err(error.at(self.tokens.name(name)));
         };
-        match found {
-            Some(Relation::Table(table)) => {
-                if let Some(created) = created {
-                    let columns = table
-                        .columns
-                        .iter()
-                        .map(|column| column.exact_name.clone())
-                        .zip(0..)
-                        .collect();
-                    created.reads.push(ViewedTable {
-                        written,
-                        table: table.id,
-                        columns,
-                    });
-                }
-                Ok((
-                    self.with_heirs(table, alias, is_only, span)?,
-                    table.full_name.clone(),
-                ))
-            }
-            Some(Relation::View(view)) => {
-                if let Some(created) = created {
-                    created.inner_views.push((written, view.full_name.clone()));
-                }
-                Ok((self.view(view, span)?, view.full_name.clone()))
-            }
-            None => {
-                let known = self
-                    .ctes
-                    .iter()
-                    .map(|cte| &cte.name)
-                    .chain(catalog.relation_names());
-                Err(unknown_relation("table", name, known).at(self.tokens.name(name)))
-            }
-        }
+        self.shared.views.note(written, found);
+        let bound = match found {
+            Relation::Table(table) => self.with_heirs(table, alias, is_only, span)?,
+            Relation::View(view) => self.view(view, span)?,
+        };
+        Ok((bound, found.full_name().clone()))
     }
 
     /// Within a view, the path under which it was created.
     pub(super) fn search_path(&self) -> Vec<Name> {
         match self.shared.views.open.last() {
             Some(view) => view.search_path.clone(),
-            None => self.catalog.configuration().search_path(),
+            None => self.catalog.search_path(),
         }
     }
 
@@ -274,11 +230,8 @@ impl<'a> Binder<'a> {
         let own = self.scan(table, alias, span)?;
         // A partitioned table has no rows but its partitions'.
         if is_only && table.partitioning.is_some() {
-            let none = self.shared.ids.predicate(plan::Expr::boolean(false), span);
-            return Ok(Bound {
-                plan: self.filter(own.plan, vec![none], span)?,
-                output: own.output,
-            });
+            let none = self.filter_by(own.plan, vec![plan::Expr::boolean(false)], span)?;
+            return Ok(Bound::new(none, own.output));
         }
         if is_only || !self.catalog.has_heirs(table) {
             return Ok(own);
@@ -286,24 +239,19 @@ impl<'a> Binder<'a> {
         let mut parts = vec![own];
         for heir in self.catalog.descendants(table.id) {
             let Bound { plan, output } = self.scan(heir, &heir.full_name.name, span)?;
-            let output = table
-                .columns
-                .iter()
-                .map(|column| Ok(output[heir.column(&column.exact_name)?].clone()));
-            parts.push(Bound {
-                plan,
-                output: output.collect::<Result<_>>()?,
-            });
+            let mut inherited = Vec::new();
+            for column in &table.columns {
+                inherited.push(output[heir.column(&column.exact_name)?].clone());
+            }
+            parts.push(Bound::new(plan, inherited));
         }
         self.combine(plan::SetKind::Union, true, parts, span)
     }
 
     pub(super) fn scan(&mut self, table: &Arc<Table>, alias: &Name, span: Span) -> Result<Bound> {
         let alias = self.unique_alias(alias);
-        let (mut columns, mut output) = (
-            Vec::with_capacity(table.columns.len()),
-            Vec::with_capacity(table.columns.len()),
-        );
+        let mut columns = Vec::with_capacity(table.columns.len());
+        let mut output = Vec::with_capacity(table.columns.len());
         for (position, definition) in table.columns.iter().enumerate() {
             let (name, origin) = (definition.name.clone(), Some((table.id, position)));
             let column = self.shared.ids.column(ColumnInfo {
@@ -316,19 +264,13 @@ impl<'a> Binder<'a> {
             columns.push((column, position));
             output.push((definition.exact_name.clone(), column));
         }
-        Ok(Bound {
-            plan: self.node(
-                span,
-                Op::Scan(Scan {
-                    table: table.clone(),
-                    alias,
-                    columns,
-                    index: None,
-                }),
-                [],
-            )?,
-            output,
-        })
+        let scan = Scan {
+            table: table.clone(),
+            alias,
+            columns,
+            index: None,
+        };
+        Ok(Bound::new(self.node(span, Op::Scan(scan), [])?, output))
     }
 
     /// A view sees neither the CTEs nor the columns of the query that uses it.
@@ -345,26 +287,16 @@ impl<'a> Binder<'a> {
             return Err(Error::input("expected a query").within(context));
         };
         self.shared.views.open.push(view.clone());
-        let mut inner = Binder::new(
-            self.catalog,
-            &parsed.tokens,
-            std::mem::take(&mut self.shared),
-        );
+        let shared = std::mem::take(&mut self.shared);
+        let mut inner = Binder::new(self.catalog, &parsed.tokens, shared);
         let bound = inner.query(query);
         self.shared = inner.shared;
         self.shared.views.open.pop();
-        let outermost = self.shared.views.open.is_empty();
-        let mut bound = bound.map_err(|error| {
-            if outermost {
-                error.within(context)
-            } else {
-                error
-            }
-        })?;
-        rename(
-            bound.output.iter_mut().map(|(name, _)| name),
-            view.columns.clone(),
-        )?;
+        let mut bound = match bound {
+            Err(error) if self.shared.views.open.is_empty() => return Err(error.within(context)),
+            bound => bound?,
+        };
+        bound.rename(view.columns.clone())?;
         Ok(bound)
     }
 }
@@ -374,23 +306,20 @@ pub(super) fn unknown_relation<'n>(
     name: &ObjectName,
     known: impl Iterator<Item = &'n Name>,
 ) -> Error {
-    let parts: Vec<&str> = name
-        .0
-        .iter()
-        .filter_map(|part| Some(part.as_ident()?.value.as_str()))
+    let parts: Vec<_> = names::parts(name)
+        .into_iter()
+        .map(|part| part.value)
         .collect();
     Error::unknown(what, &parts.join("."), known)
 }
 
 pub(super) fn alias_columns(columns: &[ast::TableAliasColumnDef]) -> Result<Vec<Name>> {
-    refuse(&[(
-        columns.iter().any(|column| column.data_type.is_some()),
-        "a type in an alias",
-    )])?;
-    Ok(columns
-        .iter()
-        .map(|column| names::exact(&column.name))
-        .collect())
+    let mut names = Vec::new();
+    for column in columns {
+        refuse_if(column.data_type.is_some(), "a type in an alias")?;
+        names.push(names::exact(&column.name));
+    }
+    Ok(names)
 }
 
 /// Gives the first columns new names.
@@ -398,12 +327,10 @@ pub(super) fn rename<'n>(
     names: impl ExactSizeIterator<Item = &'n mut Name>,
     new: Vec<Name>,
 ) -> Result<()> {
-    if new.len() > names.len() {
-        return Err(Error::input(format!(
-            "{} column names are given for {} columns",
-            new.len(),
-            names.len()
-        )));
+    let (given, width) = (new.len(), names.len());
+    if given > width {
+        let message = format!("{given} column names are given for {width} columns");
+        return Err(Error::input(message));
     }
     names.zip(new).for_each(|(name, new)| *name = new);
     Ok(())

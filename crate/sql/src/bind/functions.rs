@@ -2,12 +2,13 @@
 //! but not run.
 
 use plan::function::DatePart;
-use plan::{DataType, Expr, ExprKind, Result, ScalarFunction, Value};
+use plan::{DataType, Expr, Result, ScalarFunction, Value};
 use sqlparser::ast;
 
 use super::coerce::{self, call, opaque};
 use super::expr::case;
 use super::{Binder, comparison, literal};
+use crate::names::Words;
 
 pub(super) fn usual_name(name: &str) -> &str {
     match name {
@@ -57,20 +58,14 @@ pub(super) fn substring(args: Vec<Expr>) -> Result<Expr> {
 }
 
 /// `year(x)` and its like, which other engines have, give an integer.
-fn whole_part(part: DatePart, value: Expr) -> Result<Expr> {
-    let is_date = value.ty == DataType::Date && !part.is_in(DataType::Date);
-    let value = if is_date {
-        coerce::cast(value, DataType::TIMESTAMP)?
-    } else {
-        value
-    };
+fn whole_part(part: DatePart, mut value: Expr) -> Result<Expr> {
+    if value.ty == DataType::Date && !part.is_in(DataType::Date) {
+        value = coerce::cast(value, DataType::TIMESTAMP)?;
+    }
     let exact = call(ScalarFunction::Extract(part), vec![value])?;
     if exact.ty.fixed_scale() == Some(0) {
-        return Ok(Expr::new(
-            exact.kind.clone(),
-            exact.args.iter().cloned(),
-            DataType::BigInt,
-        ));
+        let args = exact.args.iter().cloned();
+        return Ok(Expr::new(exact.kind.clone(), args, DataType::BigInt));
     }
     if part == DatePart::Epoch {
         return Ok(exact);
@@ -110,20 +105,16 @@ impl<'a> Binder<'a> {
         written: &[&'a ast::Expr],
     ) -> Result<Vec<Expr>> {
         // SQL Server names the unit without quotes.
-        let unit = match (name, written) {
-            (
-                "dateadd" | "datediff" | "datepart" | "date_trunc" | "timestampdiff"
-                | "timestampadd",
-                [ast::Expr::Identifier(unit), _, ..],
-            ) if DatePart::from_name(&unit.value).is_some()
-                && self.find_column(unit)?.is_none() =>
-            {
-                Some(literal::text(&unit.value))
-            }
-            _ => None,
-        };
-        let rest = self.exprs(written[usize::from(unit.is_some())..].iter().copied())?;
-        Ok(unit.into_iter().chain(rest).collect())
+        let take_units = Words("dateadd datediff datepart date_trunc timestampdiff timestampadd");
+        if let [ast::Expr::Identifier(unit), _, ..] = written
+            && take_units.contains(name)
+            && DatePart::from_name(&unit.value).is_some()
+            && self.find_column(unit)?.is_none()
+        {
+            let rest = self.exprs(written[1..].iter().copied())?;
+            return Ok([vec![literal::text(&unit.value)], rest].concat());
+        }
+        self.exprs(written.iter().copied())
     }
 
     pub(super) fn scalar_call(&mut self, name: &str, args: Vec<Expr>) -> Result<Expr> {
@@ -134,13 +125,12 @@ impl<'a> Binder<'a> {
             ("coalesce", [_, ..]) | ("ifnull" | "isnull" | "nvl", [_, _]) => coerce::coalesce(args),
             ("nullif", [value, other]) => comparison::null_if(value.clone(), other.clone()),
             ("greatest" | "least", [_, ..]) => {
-                let function = if name == "least" {
-                    ScalarFunction::Least
-                } else {
-                    ScalarFunction::Greatest
+                let function = match name {
+                    "least" => ScalarFunction::Least,
+                    _ => ScalarFunction::Greatest,
                 };
                 let (args, ty) = coerce::unify(args)?;
-                Ok(Expr::new(ExprKind::Call(function), args, ty))
+                Ok(Expr::call(function, args, ty))
             }
             ("isnull", [value]) => Ok(value.clone().test_null()),
             ("if" | "iif", [test, yes, no]) => case(

@@ -1,6 +1,7 @@
 //! The name that PostgreSQL gives a result column without an alias.
 
 use plan::Name;
+use sqlparser::ast::ExactNumberInfo::Precision;
 use sqlparser::ast::{self, AccessExpr, BinaryOperator, TrimWhereField, Value};
 
 use super::Binder;
@@ -27,10 +28,9 @@ enum Header {
 
 impl Header {
     fn or_weak(self, name: &str) -> Header {
-        if let Header::Strong(_) = self {
-            self
-        } else {
-            Header::Weak(name.into())
+        match self {
+            Header::Strong(_) => self,
+            _ => Header::Weak(name.into()),
         }
     }
 }
@@ -71,21 +71,16 @@ impl Binder<'_> {
             } => self.header_of(expr).or_weak(&internal_name(data_type)),
             TypedString(literal) => Header::None.or_weak(&internal_name(&literal.data_type)),
             Interval(_) => Header::None.or_weak("interval"),
-            Value(ast::ValueWithSpan {
-                value: self::Value::NationalStringLiteral(_),
-                ..
-            }) => Header::None.or_weak("bpchar"),
-            Case {
-                else_result: Some(otherwise),
-                ..
-            } => self.header_of(otherwise).or_weak("case"),
-            Case { .. } => Header::None.or_weak("case"),
+            Value(literal) if matches!(literal.value, self::Value::NationalStringLiteral(_)) => {
+                Header::None.or_weak("bpchar")
+            }
+            Case { else_result, .. } => match else_result {
+                Some(otherwise) => self.header_of(otherwise).or_weak("case"),
+                None => Header::None.or_weak("case"),
+            },
             Subquery(query) => {
-                let named = self
-                    .level()
-                    .subquery_names
-                    .iter()
-                    .find(|(other, _)| std::ptr::eq(*other, &**query));
+                let mut names = self.level().subquery_names.iter();
+                let named = names.find(|(other, _)| std::ptr::eq(*other, &**query));
                 named.map_or(Header::None, |(_, name)| strong(name))
             }
             Exists { negated: false, .. } => strong("exists"),
@@ -96,24 +91,15 @@ impl Binder<'_> {
             Floor { .. } => strong("floor"),
             Position { .. } => strong("position"),
             Overlay { .. } => strong("overlay"),
-            Substring {
-                shorthand: true, ..
-            } => strong("substr"),
+            Substring { shorthand, .. } if *shorthand => strong("substr"),
             Substring { .. } => strong("substring"),
-            Trim {
-                trim_where: Some(TrimWhereField::Leading),
-                ..
-            } => strong("ltrim"),
-            Trim {
-                trim_where: Some(TrimWhereField::Trailing),
-                ..
-            } => strong("rtrim"),
-            Trim { .. } => strong("btrim"),
+            Trim { trim_where, .. } => match trim_where {
+                Some(TrimWhereField::Leading) => strong("ltrim"),
+                Some(TrimWhereField::Trailing) => strong("rtrim"),
+                _ => strong("btrim"),
+            },
             AtTimeZone { .. } => strong("timezone"),
-            BinaryOp {
-                op: BinaryOperator::Overlaps,
-                ..
-            } => strong("overlaps"),
+            BinaryOp { op, .. } if *op == BinaryOperator::Overlaps => strong("overlaps"),
             _ => Header::None,
         }
     }
@@ -126,24 +112,15 @@ fn internal_name(ty: &ast::DataType) -> String {
     }
     let written = ty.to_string().to_lowercase();
     let first_word = written.split([' ', '(', '[']).next().unwrap_or_default();
-    let (is_varying, has_zone) = (
-        written.contains(" varying"),
-        written.contains(" with time zone"),
-    );
+    let is_varying = written.contains(" varying");
+    let has_zone = written.contains(" with time zone");
     let name = match first_word {
         "smallint" => "int2",
         "int" | "integer" => "int4",
         "bigint" => "int8",
         "dec" | "decimal" => "numeric",
         "real" => "float4",
-        "float"
-            if matches!(
-                ty,
-                ast::DataType::Float(ast::ExactNumberInfo::Precision(..=24))
-            ) =>
-        {
-            "float4"
-        }
+        "float" if matches!(ty, ast::DataType::Float(Precision(..=24))) => "float4",
         "float" | "double" => "float8",
         "boolean" => "bool",
         "char" | "character" if is_varying => "varchar",

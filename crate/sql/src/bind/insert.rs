@@ -1,16 +1,16 @@
 //! INSERT: values of their columns' types. The database fills in the columns that are left out.
 
 use plan::{
-    Catalog, ColumnDefinition, ColumnId, DataType, Error, Expr, NumberingKind, Result, Table,
-    Typing, Value,
+    Catalog, ColumnDefinition, ColumnId, DataType, Error, Expr, NumberingKind, Result, Sequence,
+    Table, Typing, Value,
 };
 use sqlparser::ast::{self, Ident, SetExpr, TableObject};
 
 use super::flexible::{self, Widening};
 use super::scope::Scope;
-use super::{Binder, Shared, refuse, settings};
+use super::{Binder, Shared, refuse_if, settings};
 use crate::syntax::Flavor;
-use crate::syntax::tokens::{Tokens, index};
+use crate::syntax::tokens::Tokens;
 use crate::{Cell, Change, Insert, Rows, names};
 
 /// One value of VALUES.
@@ -22,18 +22,16 @@ enum Entry {
 
 impl Entry {
     fn literal(&self) -> Option<&Expr> {
-        if let Entry::Unfitted(literal) = self {
-            Some(literal)
-        } else {
-            None
+        match self {
+            Entry::Unfitted(literal) => Some(literal),
+            Entry::Ready(_) => None,
         }
     }
 
     fn ready(self) -> Option<Cell> {
-        if let Entry::Ready(cell) = self {
-            Some(cell)
-        } else {
-            None
+        match self {
+            Entry::Ready(cell) => Some(cell),
+            Entry::Unfitted(_) => None,
         }
     }
 }
@@ -71,30 +69,20 @@ impl<'a> Binder<'a> {
             multi_table_when_clauses: _,
             multi_table_else_clause: _,
         } = insert;
-        refuse(&[
-            (
-                or.is_some() || *ignore || *replace_into || on.is_some(),
-                "an INSERT that resolves conflicts",
-            ),
-            (returning.is_some() || output.is_some(), "RETURNING"),
-            (
-                overriding
-                    .as_ref()
-                    .is_some_and(|kind| kind.to_string().contains("USER")),
-                "OVERRIDING USER VALUE",
-            ),
-            (*by_name, "INSERT BY NAME"),
-            (*overwrite, "INSERT OVERWRITE"),
-            (!assignments.is_empty(), "INSERT … SET"),
-            (
-                partitioned.is_some() || !after_columns.is_empty(),
-                "INSERT into a partition",
-            ),
-            (
-                settings.is_some() || format_clause.is_some() || multi_table_insert_type.is_some(),
-                "this form of INSERT",
-            ),
-        ])?;
+        let resolves = or.is_some() || *ignore || *replace_into || on.is_some();
+        refuse_if(resolves, "an INSERT that resolves conflicts")?;
+        refuse_if(returning.is_some() || output.is_some(), "RETURNING")?;
+        if let Some(kind) = overriding {
+            refuse_if(kind.to_string().contains("USER"), "OVERRIDING USER VALUE")?;
+        }
+        refuse_if(*by_name, "INSERT BY NAME")?;
+        refuse_if(*overwrite, "INSERT OVERWRITE")?;
+        refuse_if(!assignments.is_empty(), "INSERT … SET")?;
+        let is_partial = partitioned.is_some() || !after_columns.is_empty();
+        refuse_if(is_partial, "INSERT into a partition")?;
+        let is_foreign =
+            settings.is_some() || format_clause.is_some() || multi_table_insert_type.is_some();
+        refuse_if(is_foreign, "this form of INSERT")?;
         let TableObject::TableName(name) = table else {
             return Err(Error::unsupported("this form of INSERT"));
         };
@@ -109,42 +97,28 @@ impl<'a> Binder<'a> {
         };
         if let Some(values) = values {
             let width = values.rows.first().map_or(0, |row| row.content.len());
-            let targets = if named.is_empty() {
-                self.unnamed_targets(table, width)
-            } else {
-                named
-            };
+            let targets = self.columns_for(table, named, width);
             return self.insert_values(table, targets, values);
         }
         let bound = self.query(source)?;
         let width = bound.output.len();
-        let targets = if named.is_empty() {
-            self.unnamed_targets(table, width)
-        } else {
-            named
-        };
+        let targets = self.columns_for(table, named, width);
         if width != targets.len() {
-            return Err(Error::input(format!(
-                "the query has {width} columns for {} of {}",
-                targets.len(),
-                table.name
-            )));
+            let (wanted, name) = (targets.len(), &table.name);
+            let message = format!("the query has {width} columns for {wanted} of {name}");
+            return Err(Error::input(message));
         }
         let mut widening = Widening::new(table);
-        for (&at, (_, column)) in targets.iter().zip(&bound.output) {
-            widening.admit_type(at, self.shared.ids[*column].ty);
+        let mut types = self.types(&bound);
+        for (&at, ty) in targets.iter().zip(&mut types) {
+            widening.admit_type(at, *ty);
+            *ty = widening.table.columns[at].ty;
         }
-        let types: Vec<_> = targets
-            .iter()
-            .map(|&at| widening.table.columns[at].ty)
-            .collect();
         let bound = self.cast_result(bound, &types)?;
         let rows = Rows::Query(self.finish(bound));
-        Ok(widening
-            .finish(table)
-            .into_iter()
-            .chain(self.inserting(table, targets, rows, false))
-            .collect())
+        let mut changes = Vec::from_iter(widening.finish(table));
+        changes.extend(self.inserting(table, targets, rows, false));
+        Ok(changes)
     }
 
     fn insert_values(
@@ -174,9 +148,8 @@ impl<'a> Binder<'a> {
                 for row in &mut rows {
                     if let Some(literal) = row[place].literal() {
                         let value = flexible::fitted(literal, widening.table.columns[at].ty);
-                        row[place] = Entry::Ready(Cell::Value(
-                            value.ok_or_else(|| Error::internal("a value fits no type"))?,
-                        ));
+                        let value = value.ok_or_else(|| Error::internal("a value fits no type"))?;
+                        row[place] = Entry::Ready(Cell::Value(value));
                     }
                     if matches!(row[place], Entry::Ready(Cell::Value(Value::Null))) {
                         widening.admit_null(at, flavor);
@@ -186,12 +159,8 @@ impl<'a> Binder<'a> {
             changes.extend(widening.finish(table));
         }
         let cells = |row: Vec<Entry>| row.into_iter().filter_map(Entry::ready).collect();
-        changes.extend(self.inserting(
-            table,
-            targets,
-            Rows::Values(rows.into_iter().map(cells).collect()),
-            false,
-        ));
+        let rows = Rows::Values(rows.into_iter().map(cells).collect());
+        changes.extend(self.inserting(table, targets, rows, false));
         Ok(changes)
     }
 
@@ -236,30 +205,24 @@ impl<'a> Binder<'a> {
         for name in names {
             let at = self.position(table, name)?;
             if targets.contains(&at) {
-                return Err(
-                    Error::input(format!("the column \"{}\" is named twice", name.value))
-                        .at(self.tokens.ident(name)),
-                );
+                let error = Error::input(format!("the column \"{}\" is named twice", name.value));
+                return Err(error.at(self.tokens.ident(name)));
             }
             targets.push(at);
         }
         Ok(targets)
     }
 
-    /// The columns for rows of this width, where the statement names none.
-    fn unnamed_targets(&self, table: &Table, width: usize) -> Vec<usize> {
+    /// The columns for rows of this width: those that the statement has named, if there are any.
+    fn columns_for(&self, table: &Table, named: Vec<usize>, width: usize) -> Vec<usize> {
+        if !named.is_empty() {
+            return named;
+        }
         let all: Vec<usize> = (0..table.columns.len()).collect();
         // SQLite and SQL Server pass over the columns that they compute.
-        let is_given = |at: &usize| {
-            let ColumnDefinition {
-                generated,
-                numbering,
-                ..
-            } = &table.columns[*at];
-            generated.is_none()
-                && numbering
-                    .as_ref()
-                    .is_none_or(|numbering| numbering.kind != NumberingKind::SqlServerIdentity)
+        let is_given = |&at: &usize| {
+            let column = &table.columns[at];
+            column.generated.is_none() && !column.is_numbered_as(NumberingKind::SqlServerIdentity)
         };
         let given: Vec<usize> = all.iter().copied().filter(is_given).collect();
         if width == given.len() {
@@ -281,26 +244,13 @@ impl<'a> Binder<'a> {
         let bind = |binder: &mut Self| {
             let mut rows = Vec::with_capacity(values.rows.len());
             for row in &values.rows {
-                if row.content.len() != columns.len() {
-                    let message = format!(
-                        "this row has {} values for {} columns",
-                        row.content.len(),
-                        columns.len()
-                    );
-                    let span = binder.tokens.between(
-                        index(row.opening_token.0.span),
-                        index(row.closing_token.0.span),
-                    );
-                    return Err(Error::input(message).at(span));
-                }
+                binder.check_width(row, columns.len())?;
                 let mut cells = Vec::with_capacity(columns.len());
                 for (written, column) in row.content.iter().zip(columns) {
-                    match binder
-                        .entry(written, column)
-                        .map_err(|error| error.at(binder.tokens.expr(written)))?
-                    {
-                        Some(cell) => cells.push(cell),
-                        None => return Ok(None),
+                    match binder.entry(written, column) {
+                        Ok(Some(cell)) => cells.push(cell),
+                        Ok(None) => return Ok(None),
+                        Err(error) => return Err(error.at(binder.tokens.expr(written))),
                     }
                 }
                 rows.push(cells);
@@ -315,21 +265,20 @@ impl<'a> Binder<'a> {
         written: &'a ast::Expr,
         column: &ColumnDefinition,
     ) -> Result<Option<Entry>> {
-        if matches!(written, ast::Expr::Identifier(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("default"))
-        {
+        if is_default(written) {
             return Ok(Some(Entry::Ready(Cell::Default)));
         }
         if let Some(sequence) = self.next_value_of(written) {
             return Ok(Some(Entry::Ready(Cell::Next(Box::new(sequence)))));
         }
         let bound = self.expr(written)?;
-        if !bound.columns().is_empty() {
+        if bound.reads_columns() {
             return Ok(None);
         }
         let mut assigned = self.assigned(bound, written, column)?;
         if assigned.as_literal().is_none() {
             settings::check_expr(self.catalog.configuration(), &assigned)?;
-            assigned = self.for_row(&assigned, &Expr::literal(Value::Int(0), DataType::BigInt));
+            assigned = self.for_row(&assigned, &Expr::bigint(0));
         }
         let value = vector::eval::constant(&assigned)?;
         Ok(Some(match column.typing {
@@ -343,20 +292,11 @@ impl<'a> Binder<'a> {
 
     /// In MySQL 0 does, unless a dump has said otherwise.
     fn asks_for_number(&self, value: &Value, column: &ColumnDefinition) -> bool {
-        let keeps_zero = || {
-            self.catalog
-                .configuration()
-                .get("sql_mode")
-                .iter()
-                .any(|mode| mode.contains("NO_AUTO_VALUE_ON_ZERO"))
-        };
-        column
-            .numbering
-            .as_ref()
-            .is_some_and(|numbering| numbering.kind == NumberingKind::AutoIncrement)
+        let modes = || self.catalog.configuration().get("sql_mode").iter();
+        column.is_numbered_as(NumberingKind::AutoIncrement)
             && self.tokens.flavor == Flavor::MySql
             && *value == Value::Int(0)
-            && !keeps_zero()
+            && !modes().any(|mode| mode.contains("NO_AUTO_VALUE_ON_ZERO"))
     }
 
     /// SQLite dumps each table's last number as a row of a table of its own.
@@ -373,18 +313,12 @@ impl<'a> Binder<'a> {
             else {
                 continue;
             };
-            for numbering in table
-                .columns
-                .iter()
-                .filter_map(|column| column.numbering.as_ref())
-            {
-                let sequence = plan::Sequence {
-                    last,
-                    is_called: true,
-                    ..plan::Sequence::default()
-                };
-                changes.push(Change::DefineSequence(numbering.sequence.clone(), sequence));
-            }
+            let sequence = Sequence {
+                last,
+                is_called: true,
+                ..Sequence::default()
+            };
+            changes.extend(Change::set_sequences(table, sequence));
         }
         Ok(changes)
     }
@@ -409,12 +343,20 @@ fn bare_values(query: &ast::Query) -> Option<&ast::Values> {
     }
 }
 
+/// Whether it is the word DEFAULT.
+pub(super) fn is_default(written: &ast::Expr) -> bool {
+    let ast::Expr::Identifier(word) = written else {
+        return false;
+    };
+    word.quote_style.is_none() && word.value.eq_ignore_ascii_case("default")
+}
+
 /// What the word DEFAULT stands for in VALUES that hold a subquery.
 pub(super) fn default_value(column: &ColumnDefinition) -> Result<Expr> {
     let is_computed = column.generated.is_some() || column.numbering.is_some();
-    refuse(&[(
+    refuse_if(
         is_computed,
         "DEFAULT for a numbered or generated column beside a subquery",
-    )])?;
+    )?;
     Ok(column.default.clone().unwrap_or(Expr::null(column.ty)))
 }

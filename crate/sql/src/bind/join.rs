@@ -4,8 +4,9 @@ use plan::limits::RELATIONS_PER_BLOCK;
 use plan::{ColumnSet, Comparison, Error, Join, JoinKind, Op, Plan, Predicate, Result, Span};
 use sqlparser::ast::{self, Ident, JoinConstraint, JoinOperator, TableFactor, TableWithJoins};
 
-use super::scope::{Field, Scope};
-use super::{Binder, coerce, reads_any, refuse};
+use super::Placed;
+use super::scope::{Field, Scope, unknown_field};
+use super::{Binder, coerce, reads_any, refuse_if};
 use crate::{limits, names};
 
 type Input = (Plan, Scope);
@@ -25,16 +26,8 @@ impl<'a> Binder<'a> {
             let (right, right_scope) =
                 self.beside(&mut scope, lateral, &mut |binder| binder.joins(item))?;
             let span = self.tokens.factor(&item.relation);
-            scope.append(right_scope).map_err(|error| error.at(span))?;
-            let dependent = lateral && reads_any(&right, plan.output());
-            plan = self.node(
-                span,
-                Op::Join(Join {
-                    dependent,
-                    ..Join::new(JoinKind::Inner, Vec::new())
-                }),
-                [plan, right],
-            )?;
+            scope.append(right_scope).at(span)?;
+            plan = self.cross_join(plan, right, lateral, span)?;
         }
         Ok((plan, scope))
     }
@@ -58,9 +51,7 @@ impl<'a> Binder<'a> {
         let mut left = self.factor(&item.relation)?;
         for join in &item.joins {
             let span = self.tokens.join(&join.relation);
-            left = self
-                .join(left, join, span)
-                .map_err(|error| error.at(span))?;
+            left = self.join(left, join, span).at(span)?;
         }
         Ok(left)
     }
@@ -71,12 +62,8 @@ impl<'a> Binder<'a> {
         join: &'a ast::Join,
         mut span: Span,
     ) -> Result<Input> {
-        let ast::Join {
-            relation,
-            global,
-            join_operator,
-        } = join;
-        refuse(&[(*global, "GLOBAL JOIN")])?;
+        let (relation, join_operator) = (&join.relation, &join.join_operator);
+        refuse_if(join.global, "GLOBAL JOIN")?;
         let (kind, constraint) = kind_of(join_operator)?;
         let lateral = is_lateral(relation) || is_apply(join_operator);
         let (right, right_scope) =
@@ -87,7 +74,10 @@ impl<'a> Binder<'a> {
                 "the right side of a RIGHT or FULL JOIN cannot read the left side",
             ));
         }
-        let left_scope = (!kind.outputs_right()).then(|| scope.clone());
+        let mut left_scope = None;
+        if !kind.outputs_right() {
+            left_scope = Some(scope.clone());
+        }
         let shared: Vec<(Ident, Span)> = match constraint {
             JoinConstraint::Using(columns) => columns
                 .iter()
@@ -98,9 +88,8 @@ impl<'a> Binder<'a> {
                 for field in &scope.fields {
                     let name = Ident::with_quote('"', &*field.name);
                     let pairs = |other: &Field| {
-                        [field, other]
-                            .iter()
-                            .any(|either| self.matching_of(either).holds(&other.name, &name))
+                        let holds = |either| self.matching_of(either).holds(&other.name, &name);
+                        holds(field) || holds(other)
                     };
                     if right_scope.fields.iter().any(pairs) {
                         shared.push((name, span));
@@ -115,10 +104,8 @@ impl<'a> Binder<'a> {
             JoinConstraint::None | JoinConstraint::On(_) => Vec::new(),
         };
         let conditions = self.merge(&mut scope, right_scope, &shared, kind)?;
-        let mut join = Join {
-            dependent,
-            ..Join::new(kind, conditions)
-        };
+        let mut join = Join::new(kind, conditions);
+        join.dependent = dependent;
         let plan = if let JoinConstraint::On(condition) = constraint {
             span = span.union(self.tokens.expr(condition));
             let (plan, level) = self.within(scope, "a join's condition", |binder| {
@@ -145,29 +132,23 @@ impl<'a> Binder<'a> {
     ) -> Result<Vec<Predicate>> {
         let (mut merged, mut conditions) = (Vec::new(), Vec::new());
         for (name, span) in shared {
-            let take =
-                |scope: &mut Scope, side: &str| match scope.find_in_turn(&scope.fields, name)? {
-                    Some(at) => Ok(scope.fields.remove(at)),
-                    None => Err(Error::unknown(
-                        &format!("column on the {side}"),
-                        &name.value,
-                        scope.fields.iter().map(|field| &field.name),
-                    )
-                    .at(*span)),
+            let take = |scope: &mut Scope, side: &str| {
+                let Some(at) = scope.find_in_turn(&scope.fields, name)? else {
+                    let what = format!("column on the {side}");
+                    return Err(unknown_field(&what, name, &scope.fields).at(*span));
                 };
+                Ok(scope.fields.remove(at))
+            };
             let (a, b) = (take(scope, "left")?, take(&mut right, "right")?);
-            let equal = coerce::compare(Comparison::Equal, a.value.clone(), b.value.clone())
-                .map_err(|error| error.at(*span))?;
-            conditions.push(self.shared.ids.predicate(equal, *span));
+            let equal =
+                coerce::compare(Comparison::Equal, a.value.clone(), b.value.clone()).at(*span)?;
+            conditions.push(self.predicate(equal, *span));
             let value = match kind {
                 JoinKind::Full => coerce::coalesce(vec![a.value, b.value])?,
                 JoinKind::Right => b.value,
                 _ => a.value,
             };
-            merged.push(Field {
-                name: a.name,
-                value,
-            });
+            merged.push(Field { value, ..a });
         }
         scope.append(right)?;
         scope.fields.splice(..0, merged);
@@ -199,10 +180,8 @@ impl<'a> Binder<'a> {
                 continue;
             }
             if read.intersects(left.output()) {
-                refuse(&[(
-                    join.kind == JoinKind::Full,
-                    "a subquery that reads both sides of a FULL JOIN",
-                )])?;
+                let construct = "a subquery that reads both sides of a FULL JOIN";
+                refuse_if(join.kind == JoinKind::Full, construct)?;
                 join.dependent = true;
             }
             right = self.join_subquery(right, pending)?;

@@ -1,12 +1,12 @@
 //! LIMIT, OFFSET, FETCH FIRST and TOP.
 
-use plan::{
-    Comparison, DataType, Error, Expr, ExprKind, Op, Plan, Result, ScalarFunction, Span, Value,
-};
+use plan::Comparison::{Greater, LessOrEqual};
+use plan::{DataType, Error, Expr, ExprKind, Op, Plan, Result, ScalarFunction, Span, Value};
 use sqlparser::ast::{self, LimitClause};
 use sqlparser::keywords::Keyword;
 
-use super::{Binder, coerce, refuse};
+use super::Placed;
+use super::{Binder, coerce, refuse_if};
 
 pub(super) enum RowCount {
     Known(u64),
@@ -17,7 +17,7 @@ pub(super) enum RowCount {
 impl RowCount {
     fn into_expr(self) -> Expr {
         match self {
-            RowCount::Known(rows) => Expr::literal(Value::Int(rows as i64), DataType::BigInt),
+            RowCount::Known(rows) => Expr::bigint(rows as i64),
             RowCount::Unknown(expr) => expr,
         }
     }
@@ -39,7 +39,7 @@ impl<'a> Binder<'a> {
                 offset,
                 limit_by,
             }) => {
-                refuse(&[(!limit_by.is_empty(), "LIMIT BY")])?;
+                refuse_if(!limit_by.is_empty(), "LIMIT BY")?;
                 (limit.as_ref(), offset.as_ref().map(|offset| &offset.value))
             }
         };
@@ -50,21 +50,13 @@ impl<'a> Binder<'a> {
             _ => return Ok(input),
         };
         let (mut limit, offset) = (self.row_count(limit)?, self.row_count(offset)?);
-        if let Some(ast::Fetch {
-            with_ties,
-            percent,
-            quantity,
-        }) = fetch
-        {
-            refuse(&[
-                (*with_ties, "WITH TIES"),
-                (*percent, "PERCENT"),
-                (limit.is_some(), "LIMIT with FETCH"),
-            ])?;
-            limit = if quantity.is_some() {
-                self.row_count(quantity.as_ref())?
-            } else {
-                Some(RowCount::Known(1))
+        if let Some(fetch) = fetch {
+            refuse_if(fetch.with_ties, "WITH TIES")?;
+            refuse_if(fetch.percent, "PERCENT")?;
+            refuse_if(limit.is_some(), "LIMIT with FETCH")?;
+            limit = match &fetch.quantity {
+                Some(quantity) => self.row_count(Some(quantity))?,
+                None => Some(RowCount::Known(1)),
             };
         }
         self.keep_rows(input, limit, offset, self.tokens.clause(start, keyword))
@@ -99,26 +91,14 @@ impl<'a> Binder<'a> {
         let (mut number, mut tests) = (self.reference(numbering.column), Vec::new());
         if !matches!(offset, RowCount::Known(0)) {
             let offset = offset.into_expr();
-            tests.push(Expr::compare(
-                Comparison::Greater,
-                number.clone(),
-                offset.clone(),
-            ));
+            tests.push(Expr::compare(Greater, number.clone(), offset.clone()));
             number = coerce::call(ScalarFunction::Subtract, vec![number, offset])?;
         }
         if let Some(limit) = limit {
-            tests.push(Expr::compare(
-                Comparison::LessOrEqual,
-                number,
-                limit.into_expr(),
-            ));
+            tests.push(Expr::compare(LessOrEqual, number, limit.into_expr()));
         }
         let numbered = self.node(span, Op::Window(vec![numbering]), [input])?;
-        let predicates = tests
-            .into_iter()
-            .map(|test| self.shared.ids.predicate(test, span))
-            .collect();
-        self.filter(numbered, predicates, span)
+        self.filter_by(numbered, tests, span)
     }
 
     /// `None` for NULL, which means no limit.
@@ -130,7 +110,7 @@ impl<'a> Binder<'a> {
         {
             return Ok(Some(RowCount::Unknown(count)));
         }
-        match vector::eval::constant(&count).map_err(|error| error.at(span))? {
+        match vector::eval::constant(&count).at(span)? {
             Value::Null => Ok(None),
             Value::Int(rows) if rows >= 0 => Ok(Some(RowCount::Known(rows as u64))),
             _ => Err(Error::input("a row count must not be negative").at(span)),

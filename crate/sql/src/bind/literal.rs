@@ -15,6 +15,28 @@ pub(super) fn text(text: &str) -> Expr {
     of(text.into())
 }
 
+/// The text of a number as it was written.
+pub(super) fn digits(written: &ast::Expr) -> Option<&str> {
+    let ast::Expr::Value(literal) = written else {
+        return None;
+    };
+    match &literal.value {
+        ast::Value::Number(digits, _) => Some(digits),
+        _ => None,
+    }
+}
+
+/// The text of a plain string as it was written.
+pub(super) fn string(written: &ast::Expr) -> Option<&str> {
+    let ast::Expr::Value(literal) = written else {
+        return None;
+    };
+    match &literal.value {
+        ast::Value::SingleQuotedString(text) => Some(text),
+        _ => None,
+    }
+}
+
 /// An integer if it fits one, and otherwise a decimal with the digits that were written.
 pub(super) fn number(written: &str) -> Result<Expr> {
     let value = Value::parse(written, DataType::BigInt)
@@ -43,12 +65,11 @@ impl<'a> Binder<'a> {
                 Expr::literal(bits.as_str().into(), DataType::Opaque("bit"))
             }
             Placeholder(name) => {
-                self.shared.parameters += usize::from(name == "?");
-                let name = if name == "?" {
-                    format!("${}", self.shared.parameters)
-                } else {
-                    name.clone()
-                };
+                let mut name = name.clone();
+                if name == "?" {
+                    self.shared.parameters += 1;
+                    name = format!("${}", self.shared.parameters);
+                }
                 Expr::new(ExprKind::Parameter(name.into()), [], DataType::UNKNOWN)
             }
             other => return Err(Error::unsupported(format!("the literal {other}"))),
@@ -72,24 +93,20 @@ impl<'a> Binder<'a> {
         let rounds = fractional_seconds_precision.is_some()
             || (unit == "second" && leading_precision.is_some());
         if last_field.is_some() || rounds {
-            return coerce::cast(
-                coerce::opaque("INTERVAL with fields or a precision", vec![value]),
-                DataType::Interval,
-            );
+            let name = "INTERVAL with fields or a precision";
+            return Ok(coerce::opaque_of(name, vec![value], DataType::Interval));
         }
         let Some(written) = value.as_literal().and_then(Value::as_str) else {
             return intervals_of(value, &unit);
         };
-        let read = Interval::parse_in(written, unit_named(&unit)?);
-        let read = of(Value::Interval(read.ok_or_else(|| {
-            Error::input(format!("'{written}' is not a valid INTERVAL"))
-        })?));
+        let Some(read) = Interval::parse_in(written, unit_named(&unit)?) else {
+            return Err(Error::input(format!("'{written}' is not a valid INTERVAL")));
+        };
+        let read = of(Value::Interval(read));
         // The standard's fields drop what is smaller than they are.
         if ["year", "month", "day", "hour", "minute"].contains(&unit.as_str()) {
-            return Ok(of(vector::eval::constant(&coerce::call(
-                ScalarFunction::DateTrunc,
-                vec![text(&unit), read],
-            )?)?));
+            let cut = coerce::call(ScalarFunction::DateTrunc, vec![text(&unit), read])?;
+            return Ok(of(vector::eval::constant(&cut)?));
         }
         Ok(read)
     }
@@ -102,40 +119,31 @@ fn unit_named(name: &str) -> Result<Interval> {
 
 pub(super) fn intervals_of(count: Expr, unit: &str) -> Result<Expr> {
     let unit = unit_named(unit)?;
-    if let Some(interval) = count
-        .as_literal()
-        .and_then(|count| Interval::parse_in(&count.to_string(), unit))
+    if let Some(count) = count.as_literal()
+        && let Some(interval) = Interval::parse_in(&count.to_string(), unit)
     {
         return Ok(of(Value::Interval(interval)));
     }
-    coerce::call(
-        ScalarFunction::Multiply,
-        vec![
-            coerce::cast(count, DataType::Double)?,
-            of(Value::Interval(unit)),
-        ],
-    )
+    let (count, unit) = (
+        coerce::cast(count, DataType::Double)?,
+        Value::Interval(unit),
+    );
+    coerce::call(ScalarFunction::Multiply, vec![count, of(unit)])
 }
 
 /// SQLite dumps control characters as `unistr('a\u000ab')`.
 pub(super) fn unicode_escapes(escaped: &str) -> Result<Expr> {
     let unescape = |part: &str| {
         let mut pieces = part.split("\\u");
-        pieces
-            .clone()
-            .skip(1)
-            .try_fold(pieces.next()?.to_owned(), |done, piece| {
-                let (code, rest) = piece.split_at_checked(4)?;
-                Some(format!(
-                    "{done}{}{rest}",
-                    char::from_u32(u32::from_str_radix(code, 16).ok()?)?
-                ))
-            })
+        let mut done = pieces.next()?.to_owned();
+        for piece in pieces {
+            let (code, rest) = piece.split_at_checked(4)?;
+            done.push(char::from_u32(u32::from_str_radix(code, 16).ok()?)?);
+            done += rest;
+        }
+        Some(done)
     };
     let parts: Option<Vec<_>> = escaped.split("\\\\").map(unescape).collect();
-    Ok(text(
-        &parts
-            .ok_or_else(|| Error::input("expected four hexadecimal digits after \\u"))?
-            .join("\\"),
-    ))
+    let parts = parts.ok_or_else(|| Error::input("expected four hexadecimal digits after \\u"))?;
+    Ok(text(&parts.join("\\")))
 }

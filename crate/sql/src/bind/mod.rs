@@ -23,6 +23,7 @@ mod insert;
 mod join;
 mod limit;
 mod literal;
+mod predicate;
 mod query;
 mod scope;
 mod select;
@@ -32,15 +33,14 @@ mod set_returning;
 mod settings;
 mod spelling;
 mod subquery;
-mod symmetric;
 mod user_function;
 mod volatile;
 mod window;
 
 use plan::limits::{NESTING, QUERY_BYTES};
 use plan::{
-    Assignment, Catalog, ColumnId, ColumnInfo, ColumnSet, Error, Expr, Identities, Name, Op, Plan,
-    Predicate, Query, Result, Span,
+    Assignment, Catalog, ColumnId, ColumnInfo, ColumnSet, DataType, Error, Expr, Identities, Join,
+    JoinKind, Name, Op, Plan, Predicate, Query, Result, Span,
 };
 
 use crate::syntax::Syntax;
@@ -61,11 +61,14 @@ pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
         Syntax::Configure(settings) => {
             Ok(settings.iter().cloned().map(Change::Configure).collect())
         }
-        Syntax::Trigger(kind, trigger) => Ok(binder
-            .trigger(trigger)
-            .into_iter()
-            .chain([Change::Skipped(kind.clone())])
-            .collect()),
+        Syntax::Trigger(kind, trigger) => {
+            let skipped = Change::Skipped(kind.clone());
+            Ok(binder
+                .trigger(trigger)
+                .into_iter()
+                .chain([skipped])
+                .collect())
+        }
         Syntax::Function(kind, head, body) => {
             let mut changes = Vec::from_iter(binder.declare_function(head));
             changes.extend(body.as_ref().and_then(|body| binder.trigger(body)));
@@ -82,11 +85,8 @@ pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
     let Syntax::Query(query) = &parsed.syntax else {
         return Err(Error::input("expected a query").at(parsed.span));
     };
-    let shared = Shared {
-        purpose: exactness::Purpose::Answering,
-        ..Shared::default()
-    };
-    let mut binder = Binder::new(catalog, &parsed.tokens, shared);
+    let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
+    binder.shared.purpose = exactness::Purpose::Answering;
     let bound = binder.query(query).map_err(|error| error.at(parsed.span))?;
     Ok(binder.finish(bound))
 }
@@ -132,6 +132,21 @@ struct Bound {
     output: Vec<(Name, ColumnId)>,
 }
 
+impl Bound {
+    fn new(plan: Plan, output: Vec<(Name, ColumnId)>) -> Bound {
+        Bound { plan, output }
+    }
+
+    fn columns(&self) -> Vec<ColumnId> {
+        self.output.iter().map(|&(_, column)| column).collect()
+    }
+
+    /// Gives the first columns new names.
+    fn rename(&mut self, names: Vec<Name>) -> Result<()> {
+        from::rename(self.output.iter_mut().map(|(name, _)| name), names)
+    }
+}
+
 impl<'a> Binder<'a> {
     fn new(catalog: &'a Catalog, tokens: &'a Tokens, shared: Shared) -> Binder<'a> {
         Binder {
@@ -143,55 +158,69 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn finish(&mut self, Bound { plan, output }: Bound) -> Query {
-        let plan = if volatile::is_volatile(&plan) {
-            self.number_rows(&plan)
-        } else {
-            plan
-        };
-        let refusal = self
-            .shared
-            .refusal
-            .take()
-            .or_else(|| self.refusal(&plan, &output));
+    fn finish(&mut self, Bound { mut plan, output }: Bound) -> Query {
+        if volatile::is_volatile(&plan) {
+            plan = self.number_rows(&plan);
+        }
+        let refusal = self.shared.refusal.take();
         Query {
+            refusal: refusal.or_else(|| self.refusal(&plan, &output)),
+            identities: std::mem::take(&mut self.shared).ids,
             plan,
             output,
-            identities: std::mem::take(&mut self.shared).ids,
-            refusal,
         }
     }
 
     fn node(&mut self, span: Span, op: Op, inputs: impl IntoIterator<Item = Plan>) -> Result<Plan> {
         let plan = Plan::new(self.shared.ids.node(), span, op, inputs);
         let heights = &mut self.shared.heights;
-        let height = 1 + plan
-            .inputs
-            .iter()
-            .map(|input| heights[input.id.0 as usize])
-            .max()
-            .unwrap_or(0);
-        heights.push(height);
+        let below = plan.inputs.iter().map(|input| heights[input.id.0 as usize]);
+        let height = 1 + below.max().unwrap_or(0);
         if height > MAX_HEIGHT {
-            Err(limits::too_deep().at(span))
-        } else {
-            Ok(plan)
+            return Err(limits::too_deep().at(span));
         }
+        heights.push(height);
+        Ok(plan)
     }
 
     /// What a SELECT without FROM reads.
     fn one_row(&mut self, span: Span) -> Result<Plan> {
+        let (columns, rows) = (Vec::new(), vec![Vec::new()]);
+        self.node(span, Op::Values { columns, rows }, [])
+    }
+
+    /// `right` for each row of `left`, whose columns it may read if it is lateral.
+    fn cross_join(
+        &mut self,
+        left: Plan,
+        right: Plan,
+        is_lateral: bool,
+        span: Span,
+    ) -> Result<Plan> {
+        let mut join = Join::new(JoinKind::Inner, Vec::new());
+        join.dependent = is_lateral && reads_any(&right, left.output());
+        self.node(span, Op::Join(join), [left, right])
+    }
+
+    /// A projection of one expression.
+    fn project(&mut self, input: Plan, column: ColumnId, expr: Expr, span: Span) -> Result<Plan> {
         self.node(
             span,
-            Op::Values {
-                columns: Vec::new(),
-                rows: vec![Vec::new()],
-            },
-            [],
+            Op::Project(vec![Assignment { column, expr }]),
+            [input],
         )
     }
 
-    fn column(&mut self, name: impl Into<Name>, ty: plan::DataType, span: Span) -> ColumnId {
+    fn predicate(&mut self, expr: Expr, span: Span) -> Predicate {
+        self.shared.ids.predicate(expr, span)
+    }
+
+    fn types(&self, bound: &Bound) -> Vec<DataType> {
+        let columns = bound.output.iter();
+        columns.map(|&(_, id)| self.shared.ids[id].ty).collect()
+    }
+
+    fn column(&mut self, name: impl Into<Name>, ty: DataType, span: Span) -> ColumnId {
         self.shared.ids.column(ColumnInfo {
             span,
             ..ColumnInfo::computed(name, ty)
@@ -215,18 +244,22 @@ impl<'a> Binder<'a> {
         span: Span,
     ) -> Assignment {
         let passed = expr.as_column().filter(|&column| input.contains(column));
-        Assignment {
-            column: passed.unwrap_or_else(|| self.column(name, expr.ty, span)),
-            expr,
-        }
+        let column = passed.unwrap_or_else(|| self.column(name, expr.ty, span));
+        Assignment { column, expr }
     }
 
     fn filter(&mut self, input: Plan, predicates: Vec<Predicate>, span: Span) -> Result<Plan> {
         if predicates.is_empty() {
-            Ok(input)
-        } else {
-            self.node(span, Op::Filter(predicates), [input])
+            return Ok(input);
         }
+        self.node(span, Op::Filter(predicates), [input])
+    }
+
+    /// A filter on conditions that the binder has made up.
+    fn filter_by(&mut self, input: Plan, tests: Vec<Expr>, span: Span) -> Result<Plan> {
+        let predicates = tests.into_iter().map(|test| self.predicate(test, span));
+        let predicates = predicates.collect();
+        self.filter(input, predicates, span)
     }
 
     /// `t`, then `t_1`, `t_2`: an alias names one relation in the whole plan.
@@ -234,14 +267,8 @@ impl<'a> Binder<'a> {
         let aliases = &mut self.shared.aliases;
         let is_taken = |name: &str| aliases.iter().any(|taken| plan::same_name(taken, name));
         let mut unique = alias.clone();
-        let mut number = aliases
-            .iter()
-            .filter(|taken| {
-                taken
-                    .rsplit_once('_')
-                    .is_some_and(|(stem, _)| stem == &**alias)
-            })
-            .count();
+        let stems = aliases.iter().filter_map(|taken| taken.rsplit_once('_'));
+        let mut number = stems.filter(|&(stem, _)| stem == &**alias).count();
         while is_taken(&unique) {
             number += 1;
             unique = format!("{alias}_{number}").into();
@@ -254,29 +281,36 @@ impl<'a> Binder<'a> {
     fn expand(&mut self, bytes: usize) -> Result<()> {
         self.shared.expansion += bytes;
         if self.shared.expansion > QUERY_BYTES {
-            Err(limits::too_large())
-        } else {
-            Ok(())
+            return Err(limits::too_large());
         }
+        Ok(())
     }
 
     /// A further use of a bound expression.
     fn repeat(&mut self, expr: &Expr) -> Result<Expr> {
         let mut parts = 0;
-        expr.any(&mut |_| {
-            parts += 1;
-            false
-        });
-        self.expand(parts).map(|()| expr.clone())
+        expr.walk(&mut |_| parts += 1);
+        self.expand(parts)?;
+        Ok(expr.clone())
     }
 }
 
-/// Fails on the first construct that is present.
-fn refuse(constructs: &[(bool, &str)]) -> Result<()> {
-    constructs
-        .iter()
-        .find(|(present, _)| *present)
-        .map_or(Ok(()), |(_, name)| Err(Error::unsupported(name)))
+fn refuse_if(is_present: bool, construct: &str) -> Result<()> {
+    if is_present {
+        return Err(Error::unsupported(construct));
+    }
+    Ok(())
+}
+
+/// [`Error::at`], for a result.
+trait Placed<T> {
+    fn at(self, span: Span) -> Result<T>;
+}
+
+impl<T> Placed<T> for Result<T> {
+    fn at(self, span: Span) -> Result<T> {
+        self.map_err(|error| error.at(span))
+    }
 }
 
 /// Whether any operator of `plan` reads one of `columns`.

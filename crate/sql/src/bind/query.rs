@@ -1,12 +1,14 @@
 //! A whole query: WITH, the body, ORDER BY and LIMIT.
 
 use plan::limits::NESTING;
-use plan::{Error, Expr, Op, Result, SortKey, Span};
+use plan::{ColumnId, Error, Expr, Name, Op, Result, SortKey, Span};
 use sqlparser::ast::{self, OrderByExpr, OrderByKind, OrderByOptions, OrderBySort, SetExpr};
 use sqlparser::keywords::Keyword;
 
+use super::Placed;
+use super::expr::unnested;
 use super::scope::{Field, Matching, Scope};
-use super::{Binder, Bound, refuse};
+use super::{Binder, Bound, literal, refuse_if};
 use crate::limits;
 
 impl<'a> Binder<'a> {
@@ -34,22 +36,14 @@ impl<'a> Binder<'a> {
             format_clause,
             pipe_operators,
         } = query;
-        refuse(&[
-            (for_clause.is_some(), "FOR XML or FOR JSON"),
-            (settings.is_some(), "SETTINGS"),
-            (format_clause.is_some(), "FORMAT"),
-            (!pipe_operators.is_empty(), "the pipe operator"),
-            (
-                order_by
-                    .as_ref()
-                    .is_some_and(|order| order.interpolate.is_some()),
-                "INTERPOLATE",
-            ),
-        ])?;
-        let (start, order) = (
-            self.tokens.first_of_body(body),
-            order_by.as_ref().map(|order| &order.kind),
-        );
+        refuse_if(for_clause.is_some(), "FOR XML or FOR JSON")?;
+        refuse_if(settings.is_some(), "SETTINGS")?;
+        refuse_if(format_clause.is_some(), "FORMAT")?;
+        refuse_if(!pipe_operators.is_empty(), "the pipe operator")?;
+        let interpolates = order_by.iter().any(|order| order.interpolate.is_some());
+        refuse_if(interpolates, "INTERPOLATE")?;
+        let start = self.tokens.first_of_body(body);
+        let order = order_by.as_ref().map(|order| &order.kind);
         let Bound { plan, output } = match (&**body, order) {
             (SetExpr::Select(select), _) => self.select(select, order)?,
             (_, None) => self.body(body)?,
@@ -76,30 +70,23 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn fields(&self, bound: &Bound) -> Vec<Field> {
-        bound
-            .output
-            .iter()
-            .map(|(name, column)| Field {
-                name: name.clone(),
-                value: self.reference(*column),
-            })
-            .collect()
+        let field = |(name, column): &(Name, ColumnId)| Field {
+            name: name.clone(),
+            value: self.reference(*column),
+        };
+        bound.output.iter().map(field).collect()
     }
 
     /// ORDER BY over anything but a plain SELECT, where only the result's columns are visible.
     fn sort_result(&mut self, bound: Bound, order: &'a OrderByKind, span: Span) -> Result<Bound> {
         let fields = self.fields(&bound);
-        let (plan, _) =
-            self.within(Scope::of(None, fields.clone()), "this ORDER BY", |binder| {
-                let keys = binder.order_by(order, &fields)?;
-                let plan =
-                    binder.join_subqueries(bound.plan, &mut keys.iter().map(|key| &key.expr))?;
-                binder.node(span, Op::Sort(keys), [plan])
-            })?;
-        Ok(Bound {
-            plan,
-            output: bound.output,
-        })
+        let scope = Scope::of(None, fields.clone());
+        let (plan, _) = self.within(scope, "this ORDER BY", |binder| {
+            let keys = binder.order_by(order, &fields)?;
+            let plan = binder.join_subqueries(bound.plan, &mut keys.iter().map(|key| &key.expr))?;
+            binder.node(span, Op::Sort(keys), [plan])
+        })?;
+        Ok(Bound::new(plan, bound.output))
     }
 
     pub(super) fn order_by(
@@ -123,58 +110,45 @@ impl<'a> Binder<'a> {
         result: Option<&[Field]>,
     ) -> Result<Vec<SortKey>> {
         let mut bound = Vec::new();
-        for OrderByExpr {
-            expr,
-            options,
-            with_fill,
-        } in keys
-        {
-            refuse(&[(with_fill.is_some(), "WITH FILL")])?;
+        for key in keys {
+            refuse_if(key.with_fill.is_some(), "WITH FILL")?;
             let value = match result {
-                Some(result) => self.result_or_expr(expr, result)?,
-                None => self.expr(expr)?,
+                Some(result) => self.result_or_expr(&key.expr, result)?,
+                None => self.expr(&key.expr)?,
             };
-            bound.push(sort_key(value, options)?);
+            bound.push(sort_key(value, &key.options)?);
         }
         Ok(bound)
     }
 
     /// A column of the result by its position or name, or else any expression.
     pub(super) fn result_or_expr(&mut self, expr: &'a ast::Expr, result: &[Field]) -> Result<Expr> {
-        match expr {
-            ast::Expr::Nested(inner) => self.result_or_expr(inner, result),
-            ast::Expr::Value(ast::ValueWithSpan {
-                value: ast::Value::Number(digits, _),
-                ..
-            }) => {
-                let field = digits
-                    .parse::<usize>()
-                    .ok()
-                    .and_then(|n| result.get(n.checked_sub(1)?));
-                field.map(|field| field.value.clone()).ok_or_else(|| {
-                    Error::input(format!(
-                        "there is no column {digits}: the result has {}",
-                        result.len()
-                    ))
-                    .at(self.tokens.expr(expr))
-                })
-            }
-            ast::Expr::Identifier(name) => match self.result_named(name, result) {
-                Ok(Some(value)) => Ok(value),
-                Ok(None) => self.expr(expr),
-                Err(error) => Err(error.at(self.tokens.expr(expr))),
-            },
-            _ => self.expr(expr),
+        let expr = unnested(expr);
+        if let Some(digits) = literal::digits(expr) {
+            let width = result.len();
+            return match digits.parse() {
+                Ok(number @ 1..) if number <= width => Ok(result[number - 1].value.clone()),
+                _ => {
+                    let message = format!("there is no column {digits}: the result has {width}");
+                    Err(Error::input(message).at(self.tokens.expr(expr)))
+                }
+            };
         }
+        if let ast::Expr::Identifier(name) = expr
+            && let Some(value) = self
+                .result_named(name, result)
+                .at(self.tokens.ident(name))?
+        {
+            return Ok(value);
+        }
+        self.expr(expr)
     }
 
     /// `None` if the name means a column of FROM, or nothing.
     fn result_named(&self, name: &ast::Ident, result: &[Field]) -> Result<Option<Expr>> {
         for matching in Matching::IN_TURN {
-            let named: Vec<_> = result
-                .iter()
-                .filter(|field| matching.holds(&field.name, name))
-                .collect();
+            let has_name = |field: &&Field| matching.holds(&field.name, name);
+            let named: Vec<_> = result.iter().filter(has_name).collect();
             if let [first, others @ ..] = named.as_slice()
                 && others.iter().all(|other| other.value == first.value)
             {
@@ -184,11 +158,10 @@ impl<'a> Binder<'a> {
                 return Ok(None);
             }
             if !named.is_empty() {
-                return Err(Error::input(format!(
-                    "several result columns are named \"{}\"",
-                    name.value
-                ))
-                .with_hint("give one an alias, or write its position"));
+                let message = format!("several result columns are named \"{}\"", name.value);
+                return Err(
+                    Error::input(message).with_hint("give one an alias, or write its position")
+                );
             }
         }
         Ok(None)
@@ -196,9 +169,7 @@ impl<'a> Binder<'a> {
 
     /// In GROUP BY, unlike in ORDER BY, a column of this SELECT's own FROM wins over a name in its result.
     pub(super) fn group_key(&mut self, expr: &'a ast::Expr, result: &[Field]) -> Result<Expr> {
-        if let ast::Expr::Nested(inner) = expr {
-            return self.group_key(inner, result);
-        }
+        let expr = unnested(expr);
         if let ast::Expr::Identifier(name) = expr {
             for matching in Matching::IN_TURN {
                 let has_name =
@@ -221,13 +192,11 @@ impl<'a> Binder<'a> {
         what: &'static str,
     ) -> Result<Expr> {
         let (bound, _) = self.within(Scope::default(), what, |binder| binder.expr(expr))?;
-        if bound.columns().is_empty() {
+        if !bound.reads_columns() {
             return Ok(bound);
         }
-        Err(
-            Error::unsupported(format!("a column or subquery in {what}"))
-                .at(self.tokens.expr(expr)),
-        )
+        let error = Error::unsupported(format!("a column or subquery in {what}"));
+        Err(error.at(self.tokens.expr(expr)))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Which names are visible, and what they mean.
 
 use plan::{
-    AggregateCall, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result, WindowCall,
-    WrittenName, same_name,
+    AggregateCall, ColumnDefinition, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result,
+    WindowCall, WrittenName, same_name,
 };
 use sqlparser::ast::{self, Ident, NamedWindowDefinition};
 
@@ -22,6 +22,12 @@ pub(super) enum Matching {
 
 impl Matching {
     pub const IN_TURN: [Matching; 2] = [Matching::Exact, Matching::AnyCase];
+
+    /// The position of the first name that matches exactly, or else in any case.
+    pub fn first(names: impl Iterator<Item = Name> + Clone, written: &Ident) -> Option<usize> {
+        let find = |matching: Matching| names.clone().position(|own| matching.holds(&own, written));
+        Matching::IN_TURN.into_iter().find_map(find)
+    }
 
     pub fn holds(self, visible: &str, written: &Ident) -> bool {
         match (self, written.quote_style) {
@@ -83,14 +89,12 @@ pub(super) struct Level<'a> {
 
 impl Scope {
     pub fn of(alias: Option<Name>, fields: Vec<Field>) -> Scope {
-        let relations = alias
-            .map(|alias| Relation {
-                alias,
-                full_name: None,
-                fields: fields.clone(),
-            })
-            .into_iter()
-            .collect();
+        let relation = |alias| Relation {
+            alias,
+            full_name: None,
+            fields: fields.clone(),
+        };
+        let relations = Vec::from_iter(alias.map(relation));
         Scope { relations, fields }
     }
 
@@ -104,11 +108,8 @@ impl Scope {
         };
         let is_taken = |new: &&Relation| self.relations.iter().any(|old| clash(old, new));
         if let Some(twice) = other.relations.iter().find(is_taken) {
-            let error = Error::input(format!(
-                "the name \"{}\" is used twice in FROM",
-                twice.alias
-            ));
-            return Err(error.with_hint("give one of them an alias"));
+            let message = format!("the name \"{}\" is used twice in FROM", twice.alias);
+            return Err(Error::input(message).with_hint("give one of them an alias"));
         }
         self.relations.append(&mut other.relations);
         self.fields.append(&mut other.fields);
@@ -116,27 +117,22 @@ impl Scope {
     }
 
     fn relation(&self, alias: &Ident, matching: Matching) -> Result<Option<&Relation>> {
-        let mut found = self
-            .relations
-            .iter()
-            .filter(|relation| matching.holds(&relation.alias, alias));
-        match (found.next(), found.next()) {
-            (only, None) => Ok(only),
-            _ => Err(
-                Error::input(format!("the table name \"{}\" is ambiguous", alias.value))
-                    .with_hint("write its schema, or give it an alias"),
-            ),
+        let has_name = |relation: &&Relation| matching.holds(&relation.alias, alias);
+        let mut found = self.relations.iter().filter(has_name);
+        if let (only, None) = (found.next(), found.next()) {
+            return Ok(only);
         }
+        let error = Error::input(format!("the table name \"{}\" is ambiguous", alias.value));
+        Err(error.with_hint("write its schema, or give it an alias"))
     }
 
     fn ambiguity(&self, name: &str) -> Error {
-        let owners = self
-            .relations
-            .iter()
-            .filter(|owner| owner.fields.iter().any(|f| same_name(&f.name, name)));
-        let choices: Vec<_> = owners
-            .map(|owner| format!("{}.{name}", owner.alias))
-            .collect();
+        let mut choices = Vec::new();
+        for Relation { alias, fields, .. } in &self.relations {
+            if fields.iter().any(|field| same_name(&field.name, name)) {
+                choices.push(format!("{alias}.{name}"));
+            }
+        }
         let error = Error::input(format!("the column name \"{name}\" is ambiguous"));
         if choices.len() > 1 {
             error.with_hint(format!("write {}", choices.join(" or ")))
@@ -166,6 +162,10 @@ impl Scope {
             exact => Ok(exact),
         }
     }
+}
+
+pub(super) fn unknown_field(what: &str, name: &Ident, known: &[Field]) -> Error {
+    Error::unknown(what, &name.value, known.iter().map(|field| &field.name))
 }
 
 impl<'a> Binder<'a> {
@@ -209,20 +209,25 @@ impl<'a> Binder<'a> {
 
     /// How a name is matched with this field, before anything further out is tried.
     pub(super) fn matching_of(&self, field: &Field) -> Matching {
-        // A formula over one table's row names its columns by position; those have no entry.
-        let ids = &self.shared.ids;
-        let column = field
-            .value
-            .as_column()
-            .filter(|column| (column.0 as usize) < ids.column_count());
-        let origin = column.and_then(|column| ids[column].origin);
-        let stored = origin
-            .and_then(|(table, position)| self.catalog.table_by_id(table)?.columns.get(position));
-        if self.ignores_case() || stored.is_some_and(|column| column.ignores_case) {
+        if self.ignores_case()
+            || self
+                .stored_column(field)
+                .is_some_and(|own| own.ignores_case)
+        {
             Matching::AnyCase
         } else {
             Matching::Exact
         }
+    }
+
+    fn stored_column(&self, field: &Field) -> Option<&ColumnDefinition> {
+        let column = field.value.as_column()?;
+        // A formula over one table's row names its columns by position; those have no entry.
+        if column.0 as usize >= self.shared.ids.column_count() {
+            return None;
+        }
+        let (table, position) = self.shared.ids[column].origin?;
+        self.catalog.table_by_id(table)?.columns.get(position)
     }
 
     pub(super) fn find_column(&self, name: &Ident) -> Result<Option<&Field>> {
@@ -232,9 +237,8 @@ impl<'a> Binder<'a> {
                     && self.matching_of(field).holds(&field.name, name)
             };
             if scope.fields.iter().any(matches) {
-                return Ok(scope
-                    .find_in_turn(&scope.fields, name)?
-                    .map(|at| &scope.fields[at]));
+                let found = scope.find_in_turn(&scope.fields, name)?;
+                return Ok(found.map(|at| &scope.fields[at]));
             }
         }
         self.find_field(name, Matching::AnyCase)
@@ -263,26 +267,20 @@ impl<'a> Binder<'a> {
             let values = relation.fields.iter().map(|field| field.value.clone());
             return Ok(super::coerce::opaque("ROW", values.collect()));
         }
-        if name.quote_style == Some('"') && self.tokens.quotes_text {
+        if name.quote_style == Some('"') && self.tokens.quotes_text() {
             return Ok(super::literal::text(&name.value));
         }
-        let visible = self
-            .levels
-            .iter()
-            .rev()
-            .flat_map(|level| level.scope.fields.iter().chain(&level.aliases));
+        let levels = self.levels.iter().rev();
+        let visible = levels.flat_map(|level| level.scope.fields.iter().chain(&level.aliases));
         let error = Error::unknown("column", &name.value, visible.map(|field| &field.name));
         if name.quote_style != Some('"') {
             return Err(error);
         }
-        let nearest = error
-            .hint
-            .as_ref()
-            .map_or(String::new(), |hint| format!("{hint} "));
-        Err(error.with_hint(format!(
-            "{nearest}Text goes in single quotes: '{}'",
-            name.value
-        )))
+        let mut hint = format!("Text goes in single quotes: '{}'", name.value);
+        if let Some(nearest) = &error.hint {
+            hint = format!("{nearest} {hint}");
+        }
+        Err(error.with_hint(hint))
     }
 
     /// The relation that `alias` or `schema.table` stands for.
@@ -304,10 +302,8 @@ impl<'a> Binder<'a> {
             .flat_map(|scope| &scope.relations)
             .map(|relation| &relation.alias);
         let written: Vec<&str> = name.iter().map(|part| part.value.as_str()).collect();
-        Err(
-            Error::unknown("table or alias", &written.join("."), aliases)
-                .at(self.tokens.ident(alias)),
-        )
+        let error = Error::unknown("table or alias", &written.join("."), aliases);
+        Err(error.at(self.tokens.ident(alias)))
     }
 
     fn table_in<'s>(
@@ -316,32 +312,17 @@ impl<'a> Binder<'a> {
         schema: &Ident,
         table: &Ident,
     ) -> Option<&'s Relation> {
-        let written = WrittenName {
-            schema: Some(names::exact(schema)),
-            name: names::exact(table),
-        };
-        let table = self
-            .catalog
-            .resolve(&written, &self.search_path())?
-            .full_name();
-        scope
-            .relations
-            .iter()
-            .find(|relation| relation.full_name.as_ref() == Some(table))
+        let written = WrittenName::qualified(names::exact(schema), names::exact(table));
+        let found = self.catalog.resolve(&written, &self.search_path())?;
+        let mut relations = scope.relations.iter();
+        relations.find(|relation| relation.full_name.as_ref() == Some(found.full_name()))
     }
 
     fn field_of(&self, relation: &[Ident], name: &Ident) -> Result<&Field> {
         let (scope, Relation { alias, fields, .. }) = self.relation(relation)?;
         match scope.find_in_turn(fields, name)? {
             Some(at) => Ok(&fields[at]),
-            None => {
-                let names = fields.iter().map(|field| &field.name);
-                Err(Error::unknown(
-                    &format!("column of {alias}"),
-                    &name.value,
-                    names,
-                ))
-            }
+            None => Err(unknown_field(&format!("column of {alias}"), name, fields)),
         }
     }
 

@@ -8,9 +8,10 @@ use sqlparser::ast::{
 };
 use sqlparser::keywords::Keyword;
 
+use super::Placed;
 use super::limit::RowCount;
-use super::scope::{Field, Level, Matching};
-use super::{Binder, Bound, refuse};
+use super::scope::{Field, Level, Matching, unknown_field};
+use super::{Binder, Bound, refuse_if};
 use crate::names;
 use crate::syntax::tokens::index;
 
@@ -42,21 +43,12 @@ impl Clauses {
     }
 
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
-        let predicates = self
-            .having
-            .iter_mut()
-            .chain(&mut self.qualify)
-            .map(|predicate| &mut predicate.expr);
-        let keys = self
-            .order
-            .iter_mut()
-            .map(|key| &mut key.expr)
-            .chain(&mut self.distinct_on);
-        self.items
-            .iter_mut()
-            .map(|item| &mut item.value)
-            .chain(predicates)
-            .chain(keys)
+        let items = self.items.iter_mut().map(|item| &mut item.value);
+        let predicates = self.having.iter_mut().chain(&mut self.qualify);
+        items
+            .chain(predicates.map(|predicate| &mut predicate.expr))
+            .chain(self.order.iter_mut().map(|key| &mut key.expr))
+            .chain(&mut self.distinct_on)
     }
 }
 
@@ -94,22 +86,18 @@ impl<'a> Binder<'a> {
             sort_by,
             value_table_mode,
         } = select;
-        refuse(&[
-            (
-                select.projection.is_empty() && *flavor != SelectFlavor::FromFirstNoSelect,
-                "a SELECT without columns",
-            ),
-            (select_modifiers.is_some(), "a SELECT modifier"),
-            (exclude.is_some(), "EXCLUDE after the select list"),
-            (into.is_some(), "SELECT INTO"),
-            (!lateral_views.is_empty(), "LATERAL VIEW"),
-            (prewhere.is_some(), "PREWHERE"),
-            (!connect_by.is_empty(), "CONNECT BY"),
-            (!cluster_by.is_empty(), "CLUSTER BY"),
-            (!distribute_by.is_empty(), "DISTRIBUTE BY"),
-            (!sort_by.is_empty(), "SORT BY"),
-            (value_table_mode.is_some(), "SELECT AS VALUE"),
-        ])?;
+        let is_empty = select.projection.is_empty() && *flavor != SelectFlavor::FromFirstNoSelect;
+        refuse_if(is_empty, "a SELECT without columns")?;
+        refuse_if(select_modifiers.is_some(), "a SELECT modifier")?;
+        refuse_if(exclude.is_some(), "EXCLUDE after the select list")?;
+        refuse_if(into.is_some(), "SELECT INTO")?;
+        refuse_if(!lateral_views.is_empty(), "LATERAL VIEW")?;
+        refuse_if(prewhere.is_some(), "PREWHERE")?;
+        refuse_if(!connect_by.is_empty(), "CONNECT BY")?;
+        refuse_if(!cluster_by.is_empty(), "CLUSTER BY")?;
+        refuse_if(!distribute_by.is_empty(), "DISTRIBUTE BY")?;
+        refuse_if(!sort_by.is_empty(), "SORT BY")?;
+        refuse_if(value_table_mode.is_some(), "SELECT AS VALUE")?;
         let start = index(select_token.0.span);
         let (plan, scope) = self.from(from, start)?;
         self.levels.push(Level {
@@ -121,14 +109,10 @@ impl<'a> Binder<'a> {
         let bound = self.clauses(plan, select, order, start);
         self.levels.pop();
         let Bound { mut plan, output } = bound?;
-        if let Some(ast::Top {
-            with_ties,
-            percent,
-            quantity,
-        }) = top
-        {
-            refuse(&[(*with_ties, "WITH TIES"), (*percent, "PERCENT")])?;
-            let limit = match quantity {
+        if let Some(top) = top {
+            refuse_if(top.with_ties, "WITH TIES")?;
+            refuse_if(top.percent, "PERCENT")?;
+            let limit = match &top.quantity {
                 Some(TopQuantity::Constant(rows)) => Some(RowCount::Known(*rows)),
                 Some(TopQuantity::Expr(rows)) => self.row_count(Some(rows))?,
                 None => None,
@@ -146,20 +130,16 @@ impl<'a> Binder<'a> {
         start: usize,
     ) -> Result<Bound> {
         let tokens = self.tokens;
+        let span_of = |keyword| tokens.clause(start, keyword);
         let mut clauses = Clauses::default();
         self.select_list(&select.projection, &mut clauses, start)?;
         if let Some(condition) = &select.selection {
             let predicates =
                 self.scalar_clause("WHERE", &mut |binder| binder.predicates(Some(condition)))?;
-            predicates.iter().try_for_each(|p| {
-                self.refuse_set_functions(&p.expr, "WHERE")
-                    .map_err(|e| e.at(p.span))
-            })?;
-            plan = self.filter_with_subqueries(
-                plan,
-                predicates,
-                tokens.clause(start, Keyword::WHERE),
-            )?;
+            for Predicate { expr, span, .. } in &predicates {
+                self.refuse_set_functions(expr, "WHERE").at(*span)?;
+            }
+            plan = self.filter_with_subqueries(plan, predicates, span_of(Keyword::WHERE))?;
         }
         let groups = self.group_by(&select.group_by, &clauses.items)?;
         clauses.having = self.predicates(select.having.as_ref())?;
@@ -168,60 +148,43 @@ impl<'a> Binder<'a> {
             clauses.order = self.order_by(order, &clauses.items)?;
         }
         if let Some(Distinct::On(keys)) = &select.distinct {
-            clauses.distinct_on = keys
-                .iter()
-                .map(|key| self.result_or_expr(key, &clauses.items))
-                .collect::<Result<_>>()?;
+            for key in keys {
+                let key = self.result_or_expr(key, &clauses.items)?;
+                clauses.distinct_on.push(key);
+            }
         }
 
-        let list_span = tokens.clause(start, Keyword::SELECT);
+        let list_span = span_of(Keyword::SELECT);
         if groups.is_some() || select.having.is_some() || self.level().is_aggregated() {
-            let span = if groups.is_some() {
-                tokens.clause(start, Keyword::GROUP)
-            } else {
-                list_span
+            let span = match groups {
+                Some(_) => span_of(Keyword::GROUP),
+                None => list_span,
             };
             let mut groups = groups.unwrap_or_default();
             plan = self.expand_grouped_sets(plan, &mut groups.keys, &mut clauses, span)?;
             plan = self.aggregate(plan, groups, &mut clauses, span)?;
         }
         if select.having.is_some() {
-            clauses.having.iter().try_for_each(|p| {
-                self.refuse_windows(&p.expr, "HAVING")
-                    .map_err(|e| e.at(p.span))
-            })?;
-            plan = self.filter_with_subqueries(
-                plan,
-                std::mem::take(&mut clauses.having),
-                tokens.clause(start, Keyword::HAVING),
-            )?;
+            let having = std::mem::take(&mut clauses.having);
+            for Predicate { expr, span, .. } in &having {
+                self.refuse_windows(expr, "HAVING").at(*span)?;
+            }
+            plan = self.filter_with_subqueries(plan, having, span_of(Keyword::HAVING))?;
         }
         plan = self.compute_windows(plan)?;
         if select.qualify.is_some() {
-            plan = self.filter_with_subqueries(
-                plan,
-                std::mem::take(&mut clauses.qualify),
-                tokens.clause(start, Keyword::QUALIFY),
-            )?;
+            let qualify = std::mem::take(&mut clauses.qualify);
+            plan = self.filter_with_subqueries(plan, qualify, span_of(Keyword::QUALIFY))?;
         }
         plan = self.expand_sets(plan, &mut clauses, list_span)?;
         plan = self.join_subqueries(plan, &mut clauses.exprs_mut().map(|expr| &*expr))?;
         if !clauses.distinct_on.is_empty() {
-            plan = self.first_of_each(
-                plan,
-                std::mem::take(&mut clauses.distinct_on),
-                clauses.order.clone(),
-                list_span,
-            )?;
+            let keys = std::mem::take(&mut clauses.distinct_on);
+            plan = self.first_of_each(plan, keys, clauses.order.clone(), list_span)?;
         }
-        let order_span = order.map_or(Span::NONE, |_| tokens.clause(start, Keyword::ORDER));
-        self.project_and_sort(
-            plan,
-            clauses,
-            matches!(select.distinct, Some(Distinct::Distinct)),
-            list_span,
-            order_span,
-        )
+        let order_span = order.map_or(Span::NONE, |_| span_of(Keyword::ORDER));
+        let is_distinct = matches!(select.distinct, Some(Distinct::Distinct));
+        self.project_and_sort(plan, clauses, is_distinct, list_span, order_span)
     }
 
     pub(super) fn scalar_clause<T>(
@@ -244,22 +207,13 @@ impl<'a> Binder<'a> {
         span: Span,
         order_span: Span,
     ) -> Result<Bound> {
-        let Clauses {
-            items,
-            item_spans,
-            item_labels,
-            mut order,
-            ..
-        } = clauses;
-        let (mut assignments, mut output) = (
-            Vec::<Assignment>::with_capacity(items.len()),
-            Vec::with_capacity(items.len()),
-        );
+        let (items, mut order) = (clauses.items, clauses.order);
+        let mut assignments: Vec<Assignment> = Vec::with_capacity(items.len());
+        let mut output = Vec::with_capacity(items.len());
         // A column can be passed through only once.
         let mut unused = input.output().clone();
-        for ((Field { name, value }, span), label) in
-            items.into_iter().zip(item_spans).zip(item_labels)
-        {
+        let details = clauses.item_spans.into_iter().zip(clauses.item_labels);
+        for (Field { name, value }, (span, label)) in items.into_iter().zip(details) {
             let assignment = self.assign(value, &unused, label, span);
             unused.remove_all(&[assignment.column].into_iter().collect());
             output.push((name, assignment.column));
@@ -267,10 +221,8 @@ impl<'a> Binder<'a> {
         }
         for key in &mut order {
             let selected = |part: &Expr| {
-                assignments
-                    .iter()
-                    .find(|item| item.expr == *part)
-                    .map(|item| Expr::column(item.column, part.ty))
+                let item = assignments.iter().find(|item| item.expr == *part)?;
+                Some(Expr::column(item.column, part.ty))
             };
             key.expr = if let Some(column) = selected(&key.expr) {
                 column
@@ -279,10 +231,8 @@ impl<'a> Binder<'a> {
                 let mut hidden = from_selected.columns();
                 hidden.remove_all(&output.iter().map(|(_, column)| *column).collect());
                 if hidden.intersects(input.output()) {
-                    return Err(Error::input(
-                        "with SELECT DISTINCT, ORDER BY can use only what is selected",
-                    )
-                    .at(order_span));
+                    let message = "with SELECT DISTINCT, ORDER BY can use only what is selected";
+                    return Err(Error::input(message).at(order_span));
                 }
                 from_selected
             } else {
@@ -294,22 +244,12 @@ impl<'a> Binder<'a> {
         }
         let mut plan = self.node(span, Op::Project(assignments), [input])?;
         if distinct {
-            let groups = output
-                .iter()
-                .map(|&(_, column)| Assignment {
-                    column,
-                    expr: self.reference(column),
-                })
-                .collect();
-            plan = self.node(
-                span,
-                Op::Aggregate(Aggregate {
-                    groups,
-                    aggregates: Vec::new(),
-                    grouping_sets: None,
-                }),
-                [plan],
-            )?;
+            let group = |&(_, column): &(Name, _)| Assignment {
+                column,
+                expr: self.reference(column),
+            };
+            let distinct = Aggregate::new(output.iter().map(group).collect(), Vec::new());
+            plan = self.node(span, Op::Aggregate(distinct), [plan])?;
         }
         if !order.is_empty() {
             plan = self.node(order_span, Op::Sort(order), [plan])?;
@@ -331,17 +271,12 @@ impl<'a> Binder<'a> {
         for item in items {
             let span = match item {
                 SelectItem::UnnamedExpr(expr) => {
-                    let field = Field {
-                        value: self.expr(expr)?,
-                        name: self.header(expr),
-                    };
-                    if !matches!(
-                        expr,
-                        ast::Expr::Identifier(_) | ast::Expr::CompoundIdentifier(_)
-                    ) {
-                        clauses.item_labels.push(self.tokens.written(expr).into());
+                    let (value, name) = (self.expr(expr)?, self.header(expr));
+                    match expr {
+                        ast::Expr::Identifier(_) | ast::Expr::CompoundIdentifier(_) => {}
+                        _ => clauses.item_labels.push(self.tokens.written(expr).into()),
                     }
-                    clauses.items.push(field);
+                    clauses.items.push(Field { name, value });
                     self.tokens.expr(expr)
                 }
                 SelectItem::ExprWithAlias { expr, alias } => {
@@ -404,41 +339,24 @@ impl<'a> Binder<'a> {
             opt_alias,
         } = options;
         let span = self.tokens.one(index(wildcard_token.0.span));
-        refuse(&[
-            (opt_ilike.is_some(), "* ILIKE"),
-            (opt_rename.is_some(), "* RENAME"),
-            (opt_alias.is_some(), "an alias for *"),
-        ])?;
+        refuse_if(opt_ilike.is_some(), "* ILIKE")?;
+        refuse_if(opt_rename.is_some(), "* RENAME")?;
+        refuse_if(opt_alias.is_some(), "an alias for *")?;
         let excluded = match opt_exclude {
             Some(ExcludeSelectItem::Single(name)) => std::slice::from_ref(name),
             Some(ExcludeSelectItem::Multiple(names)) => names,
             None => &[],
         };
-        let excepted = opt_except.iter().flat_map(|list| {
-            [&list.first_element]
-                .into_iter()
-                .chain(&list.additional_elements)
-        });
+        let excepted = opt_except
+            .iter()
+            .flat_map(|list| std::iter::once(&list.first_element).chain(&list.additional_elements));
         let tokens = self.tokens;
         let position = |fields: &[Field], name: &ast::Ident| {
-            let find = |matching: Matching| {
-                fields
-                    .iter()
-                    .position(|field| matching.holds(&field.name, name))
-            };
-            Matching::IN_TURN.into_iter().find_map(find).ok_or_else(|| {
-                Error::unknown(
-                    "column",
-                    &name.value,
-                    fields.iter().map(|field| &field.name),
-                )
-                .at(tokens.ident(name))
-            })
+            let found = Matching::first(fields.iter().map(|field| field.name.clone()), name);
+            found.ok_or_else(|| unknown_field("column", name, fields).at(tokens.ident(name)))
         };
-        refuse(&[(
-            excluded.iter().any(|name| name.0.len() > 1),
-            "a qualified name in EXCLUDE",
-        )])?;
+        let is_qualified = excluded.iter().any(|name| name.0.len() > 1);
+        refuse_if(is_qualified, "a qualified name in EXCLUDE")?;
         for name in excluded.iter().map(names::last).chain(excepted) {
             let name = fields[position(&fields, name)?].name.clone();
             fields.retain(|field| field.name != name);

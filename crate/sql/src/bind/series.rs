@@ -1,8 +1,8 @@
 //! `range` and `generate_series`.
 
 use plan::{
-    Assignment, BufferScan, ColumnId, Comparison, DataType, Error, Expr, Join, JoinKind, Name, Op,
-    Plan, Result, ScalarFunction, SetKind, Span, Value,
+    BufferScan, ColumnId, Comparison, DataType, Error, Expr, Name, Op, Plan, Result,
+    ScalarFunction, SetKind, Span, Value,
 };
 use sqlparser::ast::{FunctionArg, ObjectName, TableAlias};
 
@@ -10,7 +10,7 @@ use super::comparison::compare;
 use super::expr::case;
 use super::scope::Scope;
 use super::set_returning::GENERATE_SERIES;
-use super::{Binder, Bound, call, coerce, literal, reads_any};
+use super::{Binder, Bound, call, coerce, literal};
 use crate::names;
 
 pub(super) struct Series {
@@ -39,14 +39,11 @@ impl Series {
             // PostgreSQL prefers the type with a time zone, and so takes dates for that.
             let is_local = has(&|ty| ty.base() == DataType::TIMESTAMP)
                 && !has(&|ty| ty.base() == DataType::TIMESTAMP_TZ);
-            (
-                if is_local || !inclusive {
-                    DataType::TIMESTAMP
-                } else {
-                    DataType::TIMESTAMP_TZ
-                },
-                DataType::Interval,
-            )
+            if is_local || !inclusive {
+                (DataType::TIMESTAMP, DataType::Interval)
+            } else {
+                (DataType::TIMESTAMP_TZ, DataType::Interval)
+            }
         } else if has(&DataType::is_decimal) {
             (DataType::Numeric, DataType::Numeric)
         } else if has(&|ty| ty == DataType::BigInt) || !inclusive {
@@ -54,10 +51,9 @@ impl Series {
         } else {
             (DataType::Integer, DataType::Integer)
         };
-        let (start, stop) = (coerce::implicit(start, ty)?, coerce::implicit(stop, ty)?);
         Ok(Series {
-            start,
-            stop,
+            start: coerce::implicit(start, ty)?,
+            stop: coerce::implicit(stop, ty)?,
             step: coerce::implicit(step, step_ty)?,
             inclusive,
         })
@@ -65,10 +61,9 @@ impl Series {
 
     /// Whether the series goes down.
     pub fn descends(&self) -> Result<Expr> {
-        let zero = if self.step.ty == DataType::Interval {
-            "0 days"
-        } else {
-            "0"
+        let zero = match self.step.ty {
+            DataType::Interval => "0 days",
+            _ => "0",
         };
         compare(Comparison::Less, self.step.clone(), literal::text(zero))
     }
@@ -81,7 +76,7 @@ impl Series {
             Comparison::Less
         };
         let within = |comparison| compare(comparison, value.clone(), self.stop.clone());
-        if self.step.columns().is_empty() {
+        if !self.step.reads_columns() {
             return match vector::eval::constant(&self.step)?.as_f64() {
                 None => Ok(Expr::boolean(false)),
                 Some(0.0) => Err(Error::input("the step of a series cannot be zero")),
@@ -99,11 +94,8 @@ impl Series {
         let size = coerce::call(ScalarFunction::Abs, vec![step.clone()])?;
         let sign = coerce::call(ScalarFunction::Divide, vec![step, size])?;
         let ascends = compare(Comparison::Greater, sign, literal::of(Value::Int(0)))?;
-        let results = vec![
-            within(upwards)?,
-            within(upwards.flipped())?,
-            Expr::boolean(false),
-        ];
+        let (up, down) = (within(upwards)?, within(upwards.flipped())?);
+        let results = vec![up, down, Expr::boolean(false)];
         case(vec![ascends, self.descends()?], results)
     }
 }
@@ -137,10 +129,8 @@ impl<'a> Binder<'a> {
             let ends = binder.join_subqueries(one_row, &mut args.iter())?;
             let (rows, column) =
                 binder.series_rows(Series::new(args, inclusive)?, name.clone(), span)?;
-            Ok(Bound {
-                plan: binder.lateral(ends, rows, span)?,
-                output: vec![(name, column)],
-            })
+            let plan = binder.lateral(ends, rows, span)?;
+            Ok(Bound::new(plan, vec![(name, column)]))
         })?;
         Ok(bound)
     }
@@ -151,15 +141,7 @@ impl<'a> Binder<'a> {
         {
             return Ok(right);
         }
-        let dependent = reads_any(&right, left.output());
-        self.node(
-            span,
-            Op::Join(Join {
-                dependent,
-                ..Join::new(JoinKind::Inner, Vec::new())
-            }),
-            [left, right],
-        )
+        self.cross_join(left, right, true, span)
     }
 
     pub(super) fn series_rows(
@@ -168,33 +150,19 @@ impl<'a> Binder<'a> {
         name: Name,
         span: Span,
     ) -> Result<(Plan, ColumnId)> {
-        if [&series.start, &series.stop, &series.step]
-            .iter()
-            .any(|arg| !arg.columns().is_empty())
-        {
+        let args = [&series.start, &series.stop, &series.step];
+        if args.into_iter().any(Expr::reads_columns) {
             return self.counted_series(series, name, span);
         }
-        let Series {
-            start,
-            stop,
-            step,
-            inclusive,
-        } = series;
-        let column = self.column(name, start.ty, span);
-        Ok((
-            self.node(
-                span,
-                Op::Series {
-                    column,
-                    start,
-                    stop,
-                    step,
-                    inclusive,
-                },
-                [],
-            )?,
+        let column = self.column(name, series.start.ty, span);
+        let op = Op::Series {
             column,
-        ))
+            start: series.start,
+            stop: series.stop,
+            step: series.step,
+            inclusive: series.inclusive,
+        };
+        Ok((self.node(span, op, [])?, column))
     }
 
     /// A series whose ends come from the outer row is a recursion, which decorrelation knows how to treat.
@@ -211,41 +179,23 @@ impl<'a> Binder<'a> {
             alias: name.clone(),
             columns: vec![(last, 0)],
         };
-        let (one_row, previous) = (
-            self.one_row(span)?,
-            self.node(span, Op::BufferScan(scan), [])?,
-        );
+        let one_row = self.one_row(span)?;
+        let previous = self.node(span, Op::BufferScan(scan), [])?;
         // The value after the last may be too large for an INTEGER.
-        let wide = if ty == DataType::Integer {
-            DataType::BigInt
-        } else {
-            ty
+        let last = match ty {
+            DataType::Integer => self.reference(last).cast(DataType::BigInt),
+            _ => self.reference(last),
         };
-        let next = coerce::call(
-            ScalarFunction::Add,
-            vec![self.reference(last).cast(wide), series.step.clone()],
-        )?;
-        let mut select = |input: Plan, value: Expr| -> Result<Bound> {
-            let test = self.shared.ids.predicate(series.holds(&value)?, span);
-            let input = self.filter(input, vec![test], span)?;
+        let next = coerce::call(ScalarFunction::Add, vec![last, series.step.clone()])?;
+        let mut parts = Vec::new();
+        for (input, value) in [(one_row, series.start.clone()), (previous, next)] {
+            let input = self.filter_by(input, vec![series.holds(&value)?], span)?;
             let column = self.column(name.clone(), ty, span);
-            let item = Assignment {
-                column,
-                expr: value.cast(ty),
-            };
-            let plan = self.node(span, Op::Project(vec![item]), [input])?;
-            Ok(Bound {
-                plan,
-                output: vec![(name.clone(), column)],
-            })
-        };
-        let parts = vec![
-            select(one_row, series.start.clone())?,
-            select(previous, next)?,
-        ];
-        let Bound { plan, output } = self
-            .set_operation(SetKind::Union, true, parts, &[ty], span)?
-            .repeating(buffer);
+            let plan = self.project(input, column, value.cast(ty), span)?;
+            parts.push(Bound::new(plan, vec![(name.clone(), column)]));
+        }
+        let union = self.set_operation(SetKind::Union, true, parts, &[ty], span)?;
+        let Bound { plan, output } = union.repeating(buffer);
         Ok((plan, output[0].1))
     }
 }

@@ -6,9 +6,10 @@ use plan::{
 };
 use sqlparser::ast::{self, SetExpr, SetOperator, SetQuantifier};
 
+use super::Placed;
+use super::insert::{default_value, is_default};
 use super::scope::Scope;
 use super::{Binder, Bound, coerce};
-use crate::syntax::tokens::index;
 
 pub(super) fn keeps_duplicates(quantifier: &SetQuantifier) -> Result<bool> {
     match quantifier {
@@ -66,17 +67,13 @@ impl<'a> Binder<'a> {
     pub(super) fn common_types(&self, inputs: &[&Bound], span: Span) -> Result<Vec<DataType>> {
         let width = inputs[0].output.len();
         if let Some(other) = inputs.iter().find(|input| input.output.len() != width) {
-            return Err(Error::input(format!(
-                "one side has {width} columns and the other {}",
-                other.output.len()
-            ))
-            .at(span));
+            let other = other.output.len();
+            let message = format!("one side has {width} columns and the other {other}");
+            return Err(Error::input(message).at(span));
         }
         let common = |at: usize| {
-            let values: Vec<_> = inputs
-                .iter()
-                .map(|input| self.constant_or_column(&input.plan, input.output[at].1))
-                .collect();
+            let value = |input: &&Bound| self.constant_or_column(&input.plan, input.output[at].1);
+            let values: Vec<_> = inputs.iter().map(value).collect();
             coerce::common_type(&values)
                 .map_err(|error| error.within(format!("in column {}", at + 1)).at(span))
         };
@@ -85,16 +82,14 @@ impl<'a> Binder<'a> {
 
     /// A selected `'2024-01-01'` or `$1` can still take the other inputs' type.
     fn constant_or_column(&self, plan: &Plan, column: ColumnId) -> Expr {
-        let items = if let Op::Project(items) = &plan.op {
-            items.as_slice()
-        } else {
-            &[]
-        };
-        let is_constant = |expr: &Expr| coerce::is_adaptable(expr) && expr.columns().is_empty();
-        let constant = items
-            .iter()
-            .find(|item| item.column == column && is_constant(&item.expr));
-        constant.map_or_else(|| self.reference(column), |item| item.expr.clone())
+        if let Op::Project(items) = &plan.op
+            && let Some(item) = items.iter().find(|item| item.column == column)
+            && coerce::is_adaptable(&item.expr)
+            && !item.expr.reads_columns()
+        {
+            return item.expr.clone();
+        }
+        self.reference(column)
     }
 
     pub(super) fn set_operation(
@@ -105,63 +100,43 @@ impl<'a> Binder<'a> {
         types: &[DataType],
         span: Span,
     ) -> Result<Bound> {
-        let output: Vec<_> = inputs[0]
-            .output
-            .iter()
-            .zip(types)
-            .map(|((name, source), &ty)| {
-                (
-                    name.clone(),
-                    self.column(self.label(name, *source), ty, span),
-                )
-            })
-            .collect();
+        let mut output = Vec::new();
+        for ((name, source), &ty) in inputs[0].output.iter().zip(types) {
+            let column = self.column(self.label(name, *source), ty, span);
+            output.push((name.clone(), column));
+        }
         let (mut plans, mut sources) = (Vec::new(), Vec::new());
         for input in inputs {
-            let Bound { plan, output } = self.cast_result(input, types)?;
-            sources.push(output.into_iter().map(|(_, column)| column).collect());
-            plans.push(plan);
+            let input = self.cast_result(input, types)?;
+            sources.push(input.columns());
+            plans.push(input.plan);
         }
-        let columns = output.iter().map(|(_, column)| *column).collect();
-        let plan = self.node(
-            span,
-            Op::SetOperation(SetOperation {
-                kind,
-                all,
-                columns,
-                sources,
-                recursive: None,
-            }),
-            plans,
-        )?;
+        let set = SetOperation {
+            kind,
+            all,
+            columns: output.iter().map(|(_, column)| *column).collect(),
+            sources,
+            recursive: None,
+        };
+        let plan = self.node(span, Op::SetOperation(set), plans)?;
         Ok(Bound { plan, output })
     }
 
-    pub(super) fn cast_result(
-        &mut self,
-        Bound { plan, mut output }: Bound,
-        types: &[DataType],
-    ) -> Result<Bound> {
-        if output
-            .iter()
-            .zip(types)
-            .all(|((_, column), &ty)| self.shared.ids[*column].ty == ty)
-        {
-            return Ok(Bound { plan, output });
+    pub(super) fn cast_result(&mut self, bound: Bound, types: &[DataType]) -> Result<Bound> {
+        if self.types(&bound).iter().zip(types).all(|(a, b)| a == b) {
+            return Ok(bound);
         }
+        let Bound { plan, mut output } = bound;
         let mut items = Vec::new();
         for ((name, column), &ty) in output.iter_mut().zip(types) {
             let span = self.shared.ids[*column].span;
-            let value = coerce::cast(self.constant_or_column(&plan, *column), ty)
-                .map_err(|error| error.at(span))?;
+            let value = coerce::cast(self.constant_or_column(&plan, *column), ty).at(span)?;
             let item = self.assign(value, plan.output(), self.label(name, *column), span);
             *column = item.column;
             items.push(item);
         }
-        Ok(Bound {
-            plan: self.node(plan.span, Op::Project(items), [plan])?,
-            output,
-        })
+        let plan = self.node(plan.span, Op::Project(items), [plan])?;
+        Ok(Bound { plan, output })
     }
 
     /// An INSERT supplies the `targets`; otherwise each column takes the one that its values have in common.
@@ -171,56 +146,31 @@ impl<'a> Binder<'a> {
         targets: Option<&[&ColumnDefinition]>,
     ) -> Result<Bound> {
         let tokens = self.tokens;
-        let span_of = |row: &ast::Parens<_>| {
-            tokens.between(
-                index(row.opening_token.0.span),
-                index(row.closing_token.0.span),
-            )
+        let spans = values.rows.iter().map(|row| tokens.row(row));
+        let span = spans.fold(Span::NONE, Span::union);
+        let width = match targets {
+            Some(targets) => targets.len(),
+            None => values.rows.first().map_or(0, |row| row.content.len()),
         };
-        let span = values
-            .rows
-            .iter()
-            .map(span_of)
-            .fold(Span::NONE, Span::union);
-        let width = targets.map_or_else(
-            || values.rows.first().map_or(0, |row| row.content.len()),
-            <[_]>::len,
-        );
         let bind = |binder: &mut Self| {
             let mut rows = Vec::with_capacity(values.rows.len());
             for row in &values.rows {
-                if row.content.len() != width {
-                    return Err(Error::input(format!(
-                        "this row has {} values for {width} columns",
-                        row.content.len()
-                    ))
-                    .at(span_of(row)));
+                binder.check_width(row, width)?;
+                let mut cells = Vec::with_capacity(width);
+                for (at, written) in row.content.iter().enumerate() {
+                    cells.push(match targets {
+                        Some(targets) if is_default(written) => default_value(targets[at])?,
+                        _ => binder.expr(written)?,
+                    });
                 }
-                let value = |(at, written): (usize, &'a ast::Expr)| match (written, targets) {
-                    (ast::Expr::Identifier(word), Some(targets))
-                        if word.quote_style.is_none()
-                            && word.value.eq_ignore_ascii_case("default") =>
-                    {
-                        super::insert::default_value(targets[at])
-                    }
-                    _ => binder.expr(written),
-                };
-                rows.push(
-                    row.content
-                        .iter()
-                        .enumerate()
-                        .map(value)
-                        .collect::<Result<Vec<_>>>()?,
-                );
+                rows.push(cells);
             }
             let mut columns = Vec::new();
             for at in 0..width {
+                let cells = || rows.iter().map(|row| row[at].clone()).collect::<Vec<_>>();
                 let ty = match targets {
                     Some(targets) => targets[at].ty,
-                    None => coerce::common_type(
-                        &rows.iter().map(|row| row[at].clone()).collect::<Vec<_>>(),
-                    )
-                    .map_err(|error| error.at(span))?,
+                    None => coerce::common_type(&cells()).at(span)?,
                 };
                 for (row, written) in rows.iter_mut().zip(&values.rows) {
                     row[at] = coerce::cast(row[at].clone(), ty)
@@ -233,6 +183,19 @@ impl<'a> Binder<'a> {
         Ok(self.within(Scope::default(), "VALUES", bind)?.0)
     }
 
+    pub(super) fn check_width(
+        &self,
+        row: &ast::Parens<Vec<ast::Expr>>,
+        width: usize,
+    ) -> Result<()> {
+        let given = row.content.len();
+        if given != width {
+            let message = format!("this row has {given} values for {width} columns");
+            return Err(Error::input(message).at(self.tokens.row(row)));
+        }
+        Ok(())
+    }
+
     /// Rows that read subqueries or outer columns are each a SELECT of their own.
     pub(super) fn rows(
         &mut self,
@@ -241,44 +204,25 @@ impl<'a> Binder<'a> {
         span: Span,
     ) -> Result<Bound> {
         let new_columns = |binder: &mut Self| -> Vec<_> {
-            columns
-                .iter()
-                .map(|(name, ty)| (name.clone(), binder.column(name.clone(), *ty, span)))
-                .collect()
+            let new =
+                |(name, ty): &(Name, _)| (name.clone(), binder.column(name.clone(), *ty, span));
+            columns.iter().map(new).collect()
         };
-        if rows
-            .iter()
-            .flatten()
-            .all(|value| value.columns().is_empty())
-        {
+        if !rows.iter().flatten().any(Expr::reads_columns) {
             let output = new_columns(self);
             let columns = output.iter().map(|(_, column)| *column).collect();
-            return Ok(Bound {
-                plan: self.node(span, Op::Values { columns, rows }, [])?,
-                output,
-            });
+            let plan = self.node(span, Op::Values { columns, rows }, [])?;
+            return Ok(Bound { plan, output });
         }
         let mut selects = Vec::new();
         for row in rows {
-            let one_row = self.node(
-                span,
-                Op::Values {
-                    columns: Vec::new(),
-                    rows: vec![Vec::new()],
-                },
-                [],
-            )?;
+            let one_row = self.one_row(span)?;
             let input = self.join_subqueries(one_row, &mut row.iter())?;
             let output = new_columns(self);
-            let items = output
-                .iter()
-                .zip(row)
-                .map(|(&(_, column), expr)| Assignment { column, expr })
-                .collect();
-            selects.push(Bound {
-                plan: self.node(span, Op::Project(items), [input])?,
-                output,
-            });
+            let item = |(&(_, column), expr): (&(Name, _), _)| Assignment { column, expr };
+            let items = output.iter().zip(row).map(item).collect();
+            let plan = self.node(span, Op::Project(items), [input])?;
+            selects.push(Bound { plan, output });
         }
         if selects.len() == 1 {
             Ok(selects.remove(0))

@@ -11,30 +11,17 @@ use super::expr::case;
 use super::select::Clauses;
 use super::series::Series;
 use super::{Binder, coerce};
+use crate::names::Words;
 
 pub(super) const GENERATE_SERIES: &str = "generate_series";
 
 /// The others, which cannot be run.
-const UNKNOWN: [&str; 18] = [
-    "regexp_matches",
-    "generate_subscripts",
-    "json_array_elements",
-    "json_array_elements_text",
-    "json_each",
-    "json_each_text",
-    "json_object_keys",
-    "json_populate_recordset",
-    "jsonb_array_elements",
-    "jsonb_array_elements_text",
-    "jsonb_each",
-    "jsonb_each_text",
-    "jsonb_object_keys",
-    "jsonb_path_query",
-    "jsonb_populate_recordset",
-    "regexp_split_to_table",
-    "string_to_table",
-    "unnest",
-];
+const UNKNOWN: Words = Words(
+    "regexp_matches generate_subscripts json_array_elements json_array_elements_text json_each \
+     json_each_text json_object_keys json_populate_recordset jsonb_array_elements \
+     jsonb_array_elements_text jsonb_each jsonb_each_text jsonb_object_keys jsonb_path_query \
+     jsonb_populate_recordset regexp_split_to_table string_to_table unnest",
+);
 
 fn is_series(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Opaque(name) if &**name == GENERATE_SERIES)
@@ -44,11 +31,10 @@ fn is_series(expr: &Expr) -> bool {
 fn find<'e>(exprs: impl Iterator<Item = &'e mut Expr>, test: impl Fn(&Expr) -> bool) -> Vec<Expr> {
     let mut found = Vec::new();
     for expr in exprs {
-        expr.any(&mut |part| {
+        expr.walk(&mut |part| {
             if test(part) && !found.contains(part) {
                 found.push(part.clone());
             }
-            false
         });
     }
     found
@@ -62,14 +48,6 @@ fn is_innermost_series(expr: &Expr) -> bool {
     is_series(expr) && !holds_series(expr)
 }
 
-fn ascending(expr: Expr) -> SortKey {
-    SortKey {
-        expr,
-        descending: false,
-        nulls_first: false,
-    }
-}
-
 impl Binder<'_> {
     pub(super) fn series_call(&mut self, args: Vec<Expr>) -> Result<Expr> {
         if let Some(clause) = self.level().scalar_clause
@@ -77,15 +55,12 @@ impl Binder<'_> {
         {
             return Err(Error::unsupported(format!("{GENERATE_SERIES} in {clause}")));
         }
-        let Series {
-            start, stop, step, ..
-        } = Series::new(args, true)?;
-        let ty = start.ty;
-        Ok(Expr::new(
-            ExprKind::Opaque(GENERATE_SERIES.into()),
-            [start, stop, step],
-            ty,
-        ))
+        let series = Series::new(args, true)?;
+        let (ty, args) = (
+            series.start.ty,
+            vec![series.start, series.stop, series.step],
+        );
+        Ok(coerce::opaque_of(GENERATE_SERIES, args, ty))
     }
 
     /// Joins each series to `plan`, and puts its column in place of its call.
@@ -96,15 +71,10 @@ impl Binder<'_> {
         span: Span,
     ) -> Result<Plan> {
         let is_branch = |part: &Expr| matches!(part.kind, ExprKind::Case | ExprKind::Coalesce);
-        if !find(clauses.exprs_mut(), |part| {
-            is_branch(part) && holds_series(part)
-        })
-        .is_empty()
-        {
-            return Err(Error::input(format!(
-                "{GENERATE_SERIES} is not allowed in CASE or COALESCE"
-            ))
-            .at(span));
+        let mut is_misplaced = |part: &Expr| is_branch(part) && holds_series(part);
+        if clauses.exprs_mut().any(|expr| expr.any(&mut is_misplaced)) {
+            let message = format!("{GENERATE_SERIES} is not allowed in CASE or COALESCE");
+            return Err(Error::input(message).at(span));
         }
         loop {
             let calls = find(clauses.exprs_mut(), is_innermost_series);
@@ -128,12 +98,8 @@ impl Binder<'_> {
             if calls.is_empty() {
                 return Ok(plan);
             }
-            plan = self.expand_calls(
-                plan,
-                &calls,
-                &mut keys.iter_mut().chain(clauses.exprs_mut()),
-                span,
-            )?;
+            let mut readers = keys.iter_mut().chain(clauses.exprs_mut());
+            plan = self.expand_calls(plan, &calls, &mut readers, span)?;
         }
     }
 
@@ -170,32 +136,23 @@ impl Binder<'_> {
             }
             let value = self.reference(column);
             let if_descending = case(vec![descends], vec![value.clone(), Expr::null(value.ty)])?;
-            let order = vec![
-                SortKey {
-                    descending: true,
-                    ..ascending(if_descending)
-                },
-                ascending(value),
-            ];
+            let mut order = vec![SortKey::ascending(if_descending), SortKey::ascending(value)];
+            order[0].descending = true;
             let numbering = self.row_number(Vec::new(), order, span);
             let position = self.reference(numbering.column);
             let numbered = self.node(span, Op::Window(vec![numbering]), [plan])?;
             joined = Some(match joined {
                 None => numbered,
                 Some(earlier) => {
-                    let same = Expr::compare(
-                        Comparison::Equal,
-                        coerce::coalesce(positions.clone())?,
-                        position.clone(),
-                    );
-                    let join =
-                        Join::new(JoinKind::Full, vec![self.shared.ids.predicate(same, span)]);
+                    let known = coerce::coalesce(positions.clone())?;
+                    let same = Expr::compare(Comparison::Equal, known, position.clone());
+                    let join = Join::new(JoinKind::Full, vec![self.predicate(same, span)]);
                     self.node(span, Op::Join(join), [earlier, numbered])?
                 }
             });
             positions.push(position);
         }
-        let order = ascending(coerce::coalesce(positions)?);
+        let order = SortKey::ascending(coerce::coalesce(positions)?);
         Ok((self.node(span, Op::Sort(vec![order]), joined)?, columns))
     }
 
@@ -209,11 +166,11 @@ impl Binder<'_> {
     ) -> Result<Plan> {
         let calls = find(
             clauses.exprs_mut(),
-            |part| matches!(&part.kind, ExprKind::Opaque(name) if UNKNOWN.contains(&&**name)),
+            |part| matches!(&part.kind, ExprKind::Opaque(name) if UNKNOWN.contains(name)),
         );
         let tests = calls
             .into_iter()
-            .map(|call| self.shared.ids.predicate(call.test_not_null(), span))
+            .map(|call| self.predicate(call.test_not_null(), span))
             .collect();
         self.filter_with_subqueries(plan, tests, span)
     }

@@ -4,6 +4,8 @@
 use plan::temporal::Written;
 use plan::{Configuration, DataType, Error, Expr, ExprKind, Name, Plan, Result, ScalarFunction};
 
+use crate::names::Words;
+
 /// A setting that is not at its default.
 #[derive(Clone, Copy, PartialEq)]
 enum Setting {
@@ -20,55 +22,34 @@ enum Setting {
 }
 
 /// Each setting's name, and the values that mean what we do.
-const SETTINGS: &[(Setting, &str, &[&str])] = &[
+const SETTINGS: [(Setting, &str, &str); 8] = [
     (
         Setting::TimeZone,
         "TimeZone",
-        &[
-            "utc",
-            "gmt",
-            "etc/utc",
-            "etc/gmt",
-            "utc0",
-            "z",
-            "zulu",
-            "universal",
-            "0",
-            "+00",
-            "+00:00",
-            "00:00",
-            "system",
-        ],
+        "utc gmt etc/utc etc/gmt utc0 z zulu universal 0 +00 +00:00 00:00 system",
     ),
     (
         Setting::DateStyle,
         "DateStyle",
-        &["iso", "mdy", "us", "noneuro", "noneuropean"],
+        "iso mdy us noneuro noneuropean",
     ),
-    (Setting::IntervalStyle, "IntervalStyle", &["postgres"]),
-    (Setting::FloatDigits, "extra_float_digits", &["1", "2", "3"]),
-    (Setting::ByteaOutput, "bytea_output", &["hex"]),
+    (Setting::IntervalStyle, "IntervalStyle", "postgres"),
+    (Setting::FloatDigits, "extra_float_digits", "1 2 3"),
+    (Setting::ByteaOutput, "bytea_output", "hex"),
     (
         Setting::Monetary,
         "lc_monetary",
-        &[
-            "c",
-            "posix",
-            "c.utf-8",
-            "en_us",
-            "en_us.utf8",
-            "en_us.utf-8",
-        ],
+        "c posix c.utf-8 en_us en_us.utf8 en_us.utf-8",
     ),
     (
         Setting::Escapes,
         "standard_conforming_strings",
-        &["on", "true", "1", "yes"],
+        "on true 1 yes",
     ),
     (
         Setting::NullEquals,
         "transform_null_equals",
-        &["off", "false", "0", "no"],
+        "off false 0 no",
     ),
 ];
 
@@ -115,17 +96,12 @@ fn refusal_if(configuration: &Configuration, matters: &dyn Fn(Setting) -> bool) 
     if configuration.is_default() {
         return None;
     }
-    for &(setting, name, defaults) in SETTINGS {
+    for (setting, name, defaults) in SETTINGS {
         let value: &[Name] = configuration.get(&name.to_lowercase());
-        let mut parts = value
-            .iter()
-            .flat_map(|part| part.split(','))
-            .map(|part| part.trim().to_lowercase());
-        if parts.any(|part| !defaults.contains(&&*part)) && matters(setting) {
-            return Some(Error::unsupported(format!(
-                "running this under SET {name} = '{}'",
-                value.join(", ")
-            )));
+        let is_default = |part: &str| Words(defaults).contains(&part.trim().to_lowercase());
+        if !value.iter().all(|list| list.split(',').all(is_default)) && matters(setting) {
+            let construct = format!("running this under SET {name} = '{}'", value.join(", "));
+            return Some(Error::unsupported(construct));
         }
     }
     None
@@ -138,12 +114,8 @@ pub(super) fn refusal(
     shown: &[DataType],
 ) -> Option<Error> {
     refusal_if(configuration, &|setting| {
-        let mut matters = shown.iter().any(|&ty| setting.bears_on(ty));
-        plan.walk(&mut |node| {
-            node.op
-                .for_each_expr(&mut |expr| matters |= setting.changes(expr))
-        });
-        matters
+        shown.iter().any(|&ty| setting.bears_on(ty))
+            || plan.any_expr(&mut |expr| setting.changes(expr))
     })
 }
 

@@ -1,6 +1,8 @@
 //! Operators, and the functions that have a grammar of their own. What has no counterpart here is opaque:
 //! it can be planned, but not run.
 
+use std::iter::once;
+
 use plan::{Comparison, DataType, Error, Expr, ExprKind, Result, ScalarFunction};
 use sqlparser::ast::{
     self, BinaryOperator, CastKind, CeilFloorKind, DateTimeField, TrimWhereField,
@@ -9,7 +11,8 @@ use sqlparser::ast::{
 use super::coerce::{self, call, opaque};
 use super::expr::negate_if;
 use super::functions::{extract, substring};
-use super::{Binder, literal, refuse};
+use super::{Binder, literal, refuse_if};
+use crate::names::Words;
 
 pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<Expr> {
     use BinaryOperator::*;
@@ -32,10 +35,8 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
         PGILikeMatch | PGNotILikeMatch => ScalarFunction::ILike,
         Regexp | PGRegexMatch | PGRegexNotMatch => ScalarFunction::RegexpMatches,
         PGRegexIMatch | PGRegexNotIMatch => {
-            let matches = call(
-                ScalarFunction::RegexpMatches,
-                vec![left, right, literal::text("i")],
-            )?;
+            let args = vec![left, right, literal::text("i")];
+            let matches = call(ScalarFunction::RegexpMatches, args)?;
             return Ok(negate_if(*op == PGRegexNotIMatch, matches));
         }
         DuckIntegerDivide | MyIntegerDivide => {
@@ -47,11 +48,8 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
             };
         }
         Xor => {
-            return Ok(Expr::compare(
-                Comparison::NotEqual,
-                coerce::condition(left)?,
-                coerce::condition(right)?,
-            ));
+            let (left, right) = (coerce::condition(left)?, coerce::condition(right)?);
+            return Ok(Expr::compare(Comparison::NotEqual, left, right));
         }
         _ => return Ok(opaque(&op.to_string(), vec![left, right])),
     };
@@ -65,14 +63,12 @@ pub(super) fn operator(op: &BinaryOperator, left: Expr, right: Expr) -> Result<E
         }
         _ => vec![left, right],
     };
-    Ok(negate_if(
-        matches!(op, PGNotLikeMatch | PGNotILikeMatch | PGRegexNotMatch),
-        call(function, args)?,
-    ))
+    let is_negated = matches!(op, PGNotLikeMatch | PGNotILikeMatch | PGRegexNotMatch);
+    Ok(negate_if(is_negated, call(function, args)?))
 }
 
 fn predicate(name: &str, args: Vec<Expr>) -> Expr {
-    Expr::new(ExprKind::Opaque(name.into()), args, DataType::Boolean)
+    coerce::opaque_of(name, args, DataType::Boolean)
 }
 
 impl<'a> Binder<'a> {
@@ -86,13 +82,9 @@ impl<'a> Binder<'a> {
                 data_type,
                 format,
             } => {
-                refuse(&[
-                    (
-                        matches!(kind, CastKind::TryCast | CastKind::SafeCast),
-                        "TRY_CAST",
-                    ),
-                    (format.is_some(), "CAST … FORMAT"),
-                ])?;
+                let is_try = matches!(kind, CastKind::TryCast | CastKind::SafeCast);
+                refuse_if(is_try, "TRY_CAST")?;
+                refuse_if(format.is_some(), "CAST … FORMAT")?;
                 let value = self.expr(expr)?;
                 self.cast_to_named(value, data_type)
             }
@@ -104,46 +96,33 @@ impl<'a> Binder<'a> {
                 target_before_value: _,
                 styles,
             } => {
-                refuse(&[
-                    (*is_try, "TRY_CONVERT"),
-                    (!styles.is_empty(), "CONVERT with a style"),
-                ])?;
+                refuse_if(*is_try, "TRY_CONVERT")?;
+                refuse_if(!styles.is_empty(), "CONVERT with a style")?;
                 let value = self.expr(expr)?;
-                data_type
-                    .as_ref()
-                    .map_or(Ok(value.clone()), |to| self.cast_to_named(value, to))
-            }
-            TypedString(ast::TypedString {
-                data_type,
-                value,
-                uses_odbc_syntax: _,
-            }) => {
-                let value = self.literal(&value.value)?;
                 match data_type {
+                    Some(to) => self.cast_to_named(value, to),
+                    None => Ok(value),
+                }
+            }
+            TypedString(literal) => {
+                let value = self.literal(&literal.value.value)?;
+                match &literal.data_type {
                     // Here alone, CHAR without a length is not CHAR(1).
                     ast::DataType::Char(None) | ast::DataType::Character(None) => {
                         coerce::cast(value, DataType::Char(None))
                     }
-                    _ => self.cast_to_named(value, data_type),
+                    data_type => self.cast_to_named(value, data_type),
                 }
             }
-            Extract {
-                field,
-                syntax: _,
-                expr,
-            } => extract(field.to_string().trim_matches('\''), self.expr(expr)?),
+            Extract { field, expr, .. } => {
+                extract(field.to_string().trim_matches('\''), self.expr(expr)?)
+            }
             Ceil { expr, field } | Floor { expr, field } => {
-                refuse(&[(
-                    !matches!(
-                        field,
-                        CeilFloorKind::DateTimeField(DateTimeField::NoDateTime)
-                    ),
-                    "CEIL or FLOOR to a unit",
-                )])?;
-                let function = if matches!(written, Ceil { .. }) {
-                    ScalarFunction::Ceil
-                } else {
-                    ScalarFunction::Floor
+                let has_unit = *field != CeilFloorKind::DateTimeField(DateTimeField::NoDateTime);
+                refuse_if(has_unit, "CEIL or FLOOR to a unit")?;
+                let function = match written {
+                    Ceil { .. } => ScalarFunction::Ceil,
+                    _ => ScalarFunction::Floor,
                 };
                 call(function, vec![self.expr(expr)?])
             }
@@ -155,12 +134,8 @@ impl<'a> Binder<'a> {
                 special: _,
                 shorthand: _,
             } => {
-                let mut args = self.exprs(
-                    [&**expr]
-                        .into_iter()
-                        .chain(substring_from.as_deref())
-                        .chain(substring_for.as_deref()),
-                )?;
+                let ends = substring_from.iter().chain(substring_for);
+                let mut args = self.exprs(once(expr).chain(ends).map(Box::as_ref))?;
                 if substring_from.is_none() {
                     args.insert(1, literal::of(plan::Value::Int(1)));
                 }
@@ -177,27 +152,22 @@ impl<'a> Binder<'a> {
                     Some(TrimWhereField::Trailing) => ScalarFunction::RTrim,
                     Some(TrimWhereField::Both) | None => ScalarFunction::Trim,
                 };
-                let characters = trim_what
-                    .as_deref()
-                    .into_iter()
-                    .chain(trim_characters.iter().flatten());
-                call(
-                    function,
-                    self.exprs([&**expr].into_iter().chain(characters))?,
-                )
+                let operands = once(expr).chain(trim_what).map(Box::as_ref);
+                let args = self.exprs(operands.chain(trim_characters.iter().flatten()))?;
+                call(function, args)
             }
             RLike {
                 negated,
                 expr,
                 pattern,
                 regexp: _,
-            } => Ok(negate_if(
-                *negated,
-                call(
+            } => {
+                let matches = call(
                     ScalarFunction::RegexpMatches,
                     self.exprs([&**expr, pattern])?,
-                )?,
-            )),
+                )?;
+                Ok(negate_if(*negated, matches))
+            }
             SimilarTo {
                 negated,
                 expr,
@@ -214,17 +184,12 @@ impl<'a> Binder<'a> {
             )),
             Collate { expr, collation } => {
                 let (value, name) = (self.expr(expr)?, &crate::names::last(collation).value);
-                let bytewise = ["c", "posix", "binary"]
-                    .iter()
-                    .any(|known| known.eq_ignore_ascii_case(name));
-                if bytewise || name == "default" {
-                    Ok(value)
-                } else {
-                    coerce::cast(
-                        opaque(&format!("COLLATE {name}"), vec![value]),
-                        DataType::Text,
-                    )
+                let is_bytewise = Words("c posix binary").contains(&name.to_ascii_lowercase());
+                if is_bytewise || name == "default" {
+                    return Ok(value);
                 }
+                let name = format!("COLLATE {name}");
+                Ok(coerce::opaque_of(&name, vec![value], DataType::Text))
             }
             AtTimeZone {
                 timestamp,
@@ -238,14 +203,12 @@ impl<'a> Binder<'a> {
                 overlay_what,
                 overlay_from,
                 overlay_for,
-            } => Ok(opaque(
-                "overlay",
-                self.exprs(
-                    [&**expr, overlay_what, overlay_from]
-                        .into_iter()
-                        .chain(overlay_for.as_deref()),
-                )?,
-            )),
+            } => {
+                let operands = [expr, overlay_what, overlay_from]
+                    .into_iter()
+                    .chain(overlay_for);
+                Ok(opaque("overlay", self.exprs(operands.map(Box::as_ref))?))
+            }
             Array(array) => Ok(opaque("ARRAY", self.exprs(&array.elem)?)),
             CompoundFieldAccess { root, access_chain } => self.subscript(root, access_chain),
             MatchAgainst {

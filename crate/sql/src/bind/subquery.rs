@@ -19,19 +19,29 @@ pub(super) struct Pending {
 }
 
 impl Pending {
+    fn new(result: ColumnId, kind: JoinKind, plan: Plan, span: Span) -> Pending {
+        Pending {
+            result,
+            kind,
+            plan,
+            test: None,
+            span,
+        }
+    }
+
     pub fn for_each_read_column(&self, visit: &mut dyn FnMut(ColumnId)) {
         self.plan
             .walk(&mut |node| node.op.for_each_read_column(visit));
-        self.test
-            .iter()
-            .for_each(|test| test.expr.for_each_column(visit));
+        if let Some(test) = &self.test {
+            test.expr.for_each_column(visit);
+        }
     }
 
     pub fn map_exprs(&mut self, rewrite: &mut dyn FnMut(&Expr) -> Expr) {
         self.plan = self.plan.transform_up(&mut |node| node.map_exprs(rewrite));
-        self.test
-            .iter_mut()
-            .for_each(|test| test.expr = rewrite(&test.expr));
+        if let Some(test) = &mut self.test {
+            test.expr = rewrite(&test.expr);
+        }
     }
 }
 
@@ -45,13 +55,7 @@ impl<'a> Binder<'a> {
 
     /// The value of `result` in the plan's only row.
     pub(super) fn value_of(&mut self, plan: Plan, result: ColumnId, span: Span) -> Expr {
-        self.defer(Pending {
-            result,
-            kind: JoinKind::Single,
-            plan,
-            test: None,
-            span,
-        })
+        self.defer(Pending::new(result, JoinKind::Single, plan, span))
     }
 
     /// `ARRAY(query)` is `coalesce((SELECT array_agg(…) FROM query), ARRAY[])`. It can be planned, not run.
@@ -59,35 +63,18 @@ impl<'a> Binder<'a> {
         let Bound { plan, output } = self.subquery_of_width(query, 1)?;
         let element = coerce::opaque("array_agg", vec![self.reference(output[0].1)]);
         let column = self.column("array", element.ty, span);
-        let aggregates = vec![AggregateCall::new(
-            column,
-            AggregateFunction::First,
-            vec![element],
-        )];
-        let aggregate = Aggregate {
-            groups: Vec::new(),
-            aggregates,
-            grouping_sets: None,
-        };
+        let first = AggregateCall::new(column, AggregateFunction::First, vec![element]);
+        let aggregate = Aggregate::new(Vec::new(), vec![first]);
         let plan = self.node(span, Op::Aggregate(aggregate), [plan])?;
-        let (array, empty) = (
-            self.value_of(plan, column, span),
-            coerce::opaque("ARRAY", Vec::new()),
-        );
-        let ty = array.ty;
-        Ok(Expr::new(ExprKind::Coalesce, [array, empty], ty))
+        let array = self.value_of(plan, column, span);
+        let args = [array, coerce::opaque("ARRAY", Vec::new())];
+        Ok(Expr::new(ExprKind::Coalesce, args, DataType::UNKNOWN))
     }
 
     pub(super) fn exists(&mut self, query: &'a ast::Query, span: Span) -> Result<Expr> {
         let plan = self.query(query)?.plan;
         let result = self.column("exists", DataType::Boolean, span);
-        Ok(self.defer(Pending {
-            result,
-            kind: JoinKind::Mark(result),
-            plan,
-            test: None,
-            span,
-        }))
+        Ok(self.defer(Pending::new(result, JoinKind::Mark(result), plan, span)))
     }
 
     /// `left comparison ANY (query)`.
@@ -100,37 +87,23 @@ impl<'a> Binder<'a> {
     ) -> Result<Expr> {
         let left = self.row(left)?;
         let Bound { plan, output } = self.subquery_of_width(query, left.len())?;
-        let right = output
-            .iter()
-            .map(|(_, column)| self.reference(*column))
-            .collect();
+        let right = output.iter().map(|&(_, id)| self.reference(id)).collect();
         let test = self.compare_rows(comparison, left, right)?;
-        let test = Some(self.shared.ids.predicate(test, span));
-        let result = self.column(
-            if comparison == Comparison::Equal {
-                "in"
-            } else {
-                "any"
-            },
-            DataType::Boolean,
-            span,
-        );
-        Ok(self.defer(Pending {
-            result,
-            kind: JoinKind::Mark(result),
-            plan,
-            test,
-            span,
-        }))
+        let name = match comparison {
+            Comparison::Equal => "in",
+            _ => "any",
+        };
+        let result = self.column(name, DataType::Boolean, span);
+        let mut pending = Pending::new(result, JoinKind::Mark(result), plan, span);
+        pending.test = Some(self.predicate(test, span));
+        Ok(self.defer(pending))
     }
 
     fn subquery_of_width(&mut self, query: &'a ast::Query, width: usize) -> Result<Bound> {
         let bound = self.query(query)?;
-        if bound.output.len() != width {
-            let message = format!(
-                "this subquery must return {width} column(s), not {}",
-                bound.output.len()
-            );
+        let given = bound.output.len();
+        if given != width {
+            let message = format!("this subquery must return {width} column(s), not {given}");
             return Err(Error::input(message).at(self.tokens.query(query)));
         }
         Ok(bound)
@@ -173,23 +146,11 @@ impl<'a> Binder<'a> {
             .try_fold(input, |input, pending| self.join_subquery(input, pending))
     }
 
-    pub(super) fn join_subquery(
-        &mut self,
-        input: Plan,
-        Pending {
-            kind,
-            plan,
-            test,
-            span,
-            ..
-        }: Pending,
-    ) -> Result<Plan> {
-        let join = Join {
-            test,
-            dependent: reads_any(&plan, input.output()),
-            ..Join::new(kind, Vec::new())
-        };
-        self.node(span, Op::Join(join), [input, plan])
+    pub(super) fn join_subquery(&mut self, input: Plan, pending: Pending) -> Result<Plan> {
+        let mut join = Join::new(pending.kind, Vec::new());
+        join.test = pending.test;
+        join.dependent = reads_any(&pending.plan, input.output());
+        self.node(pending.span, Op::Join(join), [input, pending.plan])
     }
 
     /// Removes and returns the predicates that read a waiting subquery.
@@ -197,17 +158,11 @@ impl<'a> Binder<'a> {
         &mut self,
         predicates: &mut Vec<Predicate>,
     ) -> Vec<Predicate> {
-        let results: ColumnSet = self
-            .level()
-            .subqueries
-            .iter()
-            .map(|pending| pending.result)
-            .collect();
-        predicates
-            .extract_if(.., |predicate| {
-                !results.is_empty() && predicate.expr.columns().intersects(&results)
-            })
-            .collect()
+        let waiting = self.level().subqueries.iter();
+        let results: ColumnSet = waiting.map(|pending| pending.result).collect();
+        let waits =
+            |test: &mut Predicate| !results.is_empty() && test.expr.columns().intersects(&results);
+        predicates.extract_if(.., waits).collect()
     }
 
     /// The plain predicates go first, so that the subqueries see only the rows that pass them.

@@ -3,7 +3,7 @@
 //! Where we cannot tell which of two PostgreSQL would pick, it is the script's: that call is refused, and the
 //! other might be answered wrongly.
 
-use std::mem::discriminant;
+use std::mem::{Discriminant, discriminant};
 
 use plan::{
     DataType, Error, Expr, Name, PUBLIC_SCHEMA, Result, ScalarFunction, TEMPORARY_SCHEMA,
@@ -12,6 +12,7 @@ use plan::{
 
 use super::exactness::Purpose;
 use super::{Binder, coerce};
+use crate::names::Words;
 use crate::syntax::FunctionHead;
 use crate::{Change, types};
 
@@ -23,117 +24,51 @@ const FROM_EXTENSIONS: [&str; 2] = ["uuid_generate_v4", "gen_random_uuid"];
 /// PostgreSQL's grammar reads these, so without a schema they are no functions at all.
 const IN_GRAMMAR: [&str; 5] = ["coalesce", "nullif", "greatest", "least", "grouping"];
 
-/// Functions of PostgreSQL's own, and lists of parameters that each of them has.
-const OWN: &[(&[&str], &[&[&str]])] = &[
+/// Functions of PostgreSQL's own, and lists of parameters that each of them has, with `|` between two lists.
+const OWN: &[(&str, &str)] = &[
+    ("lower upper initcap reverse ascii md5 min max", "text"),
     (
-        &[
-            "lower", "upper", "initcap", "reverse", "ascii", "md5", "min", "max",
-        ],
-        &[&["text"]],
+        "length char_length character_length octet_length",
+        "text|bpchar",
+    ),
+    ("btrim ltrim rtrim", "text|text text"),
+    ("strpos starts_with string_agg", "text text"),
+    ("replace translate regexp_replace", "text text text"),
+    ("left right repeat lpad rpad substr substring", "text int"),
+    ("substr substring", "text int int"),
+    ("lpad rpad", "text int text"),
+    ("split_part", "text text int"),
+    ("chr", "int"),
+    (
+        "abs sum avg min max stddev variance",
+        "smallint|int|bigint|numeric|real|float8",
     ),
     (
-        &["length", "char_length", "character_length", "octet_length"],
-        &[&["text"], &["bpchar"]],
+        "round trunc floor ceil ceiling sign sqrt exp ln log log10",
+        "numeric|float8",
+    ),
+    ("round trunc", "numeric int"),
+    ("power pow mod div log", "numeric numeric"),
+    ("power pow", "float8 float8"),
+    ("mod generate_series", "int int|bigint bigint"),
+    ("min max isfinite", "date|timestamp|timestamptz|interval"),
+    ("bool_and bool_or every", "boolean"),
+    (
+        "date_trunc date_part",
+        "text timestamp|text timestamptz|text interval",
     ),
     (
-        &["btrim", "ltrim", "rtrim"],
-        &[&["text"], &["text", "text"]],
+        "to_char",
+        "timestamp text|timestamptz text|int text|numeric text",
     ),
     (
-        &["strpos", "starts_with", "string_agg"],
-        &[&["text", "text"]],
+        "age",
+        "timestamp|timestamp timestamp|timestamptz timestamptz",
     ),
+    ("make_date", "int int int"),
     (
-        &["replace", "translate", "regexp_replace"],
-        &[&["text", "text", "text"]],
-    ),
-    (
-        &[
-            "left",
-            "right",
-            "repeat",
-            "lpad",
-            "rpad",
-            "substr",
-            "substring",
-        ],
-        &[&["text", "int"]],
-    ),
-    (&["substr", "substring"], &[&["text", "int", "int"]]),
-    (&["lpad", "rpad"], &[&["text", "int", "text"]]),
-    (&["split_part"], &[&["text", "text", "int"]]),
-    (&["chr"], &[&["int"]]),
-    (
-        &["abs", "sum", "avg", "min", "max", "stddev", "variance"],
-        &[
-            &["smallint"],
-            &["int"],
-            &["bigint"],
-            &["numeric"],
-            &["real"],
-            &["float8"],
-        ],
-    ),
-    (
-        &[
-            "round", "trunc", "floor", "ceil", "ceiling", "sign", "sqrt", "exp", "ln", "log",
-            "log10",
-        ],
-        &[&["numeric"], &["float8"]],
-    ),
-    (&["round", "trunc"], &[&["numeric", "int"]]),
-    (
-        &["power", "pow", "mod", "div", "log"],
-        &[&["numeric", "numeric"]],
-    ),
-    (&["power", "pow"], &[&["float8", "float8"]]),
-    (
-        &["mod", "generate_series"],
-        &[&["int", "int"], &["bigint", "bigint"]],
-    ),
-    (
-        &["min", "max", "isfinite"],
-        &[&["date"], &["timestamp"], &["timestamptz"], &["interval"]],
-    ),
-    (&["bool_and", "bool_or", "every"], &[&["boolean"]]),
-    (
-        &["date_trunc", "date_part"],
-        &[
-            &["text", "timestamp"],
-            &["text", "timestamptz"],
-            &["text", "interval"],
-        ],
-    ),
-    (
-        &["to_char"],
-        &[
-            &["timestamp", "text"],
-            &["timestamptz", "text"],
-            &["int", "text"],
-            &["numeric", "text"],
-        ],
-    ),
-    (
-        &["age"],
-        &[
-            &["timestamp"],
-            &["timestamp", "timestamp"],
-            &["timestamptz", "timestamptz"],
-        ],
-    ),
-    (&["make_date"], &[&["int", "int", "int"]]),
-    (
-        &[
-            "now",
-            "pi",
-            "random",
-            "gen_random_uuid",
-            "count",
-            "row_number",
-            "rank",
-            "dense_rank",
-        ],
-        &[&[]],
+        "now pi random gen_random_uuid count row_number rank dense_rank",
+        "",
     ),
 ];
 
@@ -192,10 +127,8 @@ impl Binder<'_> {
         if rivals.is_empty() || IN_GRAMMAR.contains(&name) {
             return true;
         }
-        let entries = OWN.iter().filter(|(names, _)| names.contains(&name));
-        let own: Vec<&[&str]> = entries
-            .flat_map(|(_, lists)| lists.iter().copied())
-            .collect();
+        let entries = OWN.iter().filter(|(names, _)| Words(names).contains(name));
+        let own: Vec<&str> = entries.flat_map(|(_, lists)| lists.split('|')).collect();
         let has_own = |given: Vec<DataType>| own.iter().any(|list| are_same_types(list, &given));
         // Its own schema comes first, unless the path puts it elsewhere.
         let path = self.search_path();
@@ -236,10 +169,7 @@ impl Binder<'_> {
             return Ok(None);
         }
         let is_aggregate = plan::AggregateFunction::from_name(&name.name).is_some();
-        let name = plan::FullName {
-            schema: schema.clone(),
-            ..name
-        };
+        let name = plan::FullName::new(schema.clone(), name.name);
         Ok(Some(UserFunction {
             name,
             is_aggregate,
@@ -257,27 +187,20 @@ fn may_take(function: &UserFunction, args: &[Expr]) -> bool {
         let is_untyped = arg.ty.is_opaque()
             || arg.ty == DataType::Null
             || arg.ty.is_text() && coerce::is_adaptable(arg);
-        ty.is_opaque() || is_untyped || is_same_type(arg.ty, ty) || arg.ty.casts_implicitly_to(ty)
+        ty.is_opaque()
+            || is_untyped
+            || kind_of(arg.ty) == kind_of(ty)
+            || arg.ty.casts_implicitly_to(ty)
     };
     parameters.len() == args.len() && parameters.iter().zip(args).all(may_fit)
 }
 
-fn are_same_types(names: &[&str], given: &[DataType]) -> bool {
-    names.len() == given.len()
-        && names
-            .iter()
-            .zip(given)
-            .all(|(name, &ty)| is_same_type(types::named(name), ty))
+fn are_same_types(names: &str, given: &[DataType]) -> bool {
+    let own = names.split_whitespace().map(types::named);
+    own.map(kind_of).eq(given.iter().copied().map(kind_of))
 }
 
-/// Whatever their lengths and precisions.
-fn is_same_type(a: DataType, b: DataType) -> bool {
-    let bare = |ty| {
-        if let DataType::Decimal { .. } = ty {
-            DataType::Numeric
-        } else {
-            ty
-        }
-    };
-    discriminant(&bare(a)) == discriminant(&bare(b))
+/// The same for two types that differ only in length or precision.
+fn kind_of(ty: DataType) -> Discriminant<DataType> {
+    discriminant(&ty.base())
 }

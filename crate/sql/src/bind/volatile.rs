@@ -13,24 +13,19 @@ impl Binder<'_> {
     pub(super) fn now(&mut self) -> Expr {
         let session = self.catalog.session;
         let reading = Value::TimestampTz(*self.shared.now.get_or_insert_with(|| session.now()));
-        Expr::new(
-            ExprKind::Call(ScalarFunction::Now),
-            [literal::of(reading)],
-            DataType::TIMESTAMP_TZ,
-        )
+        let args = [literal::of(reading)];
+        Expr::call(ScalarFunction::Now, args, DataType::TIMESTAMP_TZ)
     }
 
     /// `'now'`, `'today'`, `'tomorrow'` or `'yesterday'`, cast to a date or a time.
     pub(super) fn relative_moment(&mut self, text: &Expr, ty: DataType) -> Result<Option<Expr>> {
-        let text = if text.kind == ExprKind::Cast {
-            &text.args[0]
-        } else {
-            text
+        let text = match text.parts() {
+            (ExprKind::Cast, [inner]) => inner,
+            _ => text,
         };
-        let word = text
-            .as_literal()
-            .and_then(Value::as_str)
-            .unwrap_or_default();
+        let Some(word) = text.as_literal().and_then(Value::as_str) else {
+            return Ok(None);
+        };
         let days = match (word.trim().to_ascii_lowercase().as_str(), ty) {
             ("now", DataType::Time(_)) => return coerce::cast(self.now(), ty).map(Some),
             _ if !ty.is_temporal() => return Ok(None),
@@ -41,10 +36,7 @@ impl Binder<'_> {
             _ => return Ok(None),
         };
         let today = coerce::cast(self.now(), DataType::Date)?;
-        let step = literal::of(Value::Interval(Interval {
-            days,
-            ..Interval::default()
-        }));
+        let step = literal::of(Value::Interval(Interval::new(0, days, 0)));
         coerce::cast(coerce::call(ScalarFunction::Add, vec![today, step])?, ty).map(Some)
     }
 
@@ -52,16 +44,11 @@ impl Binder<'_> {
     pub(super) fn random(&mut self, function: ScalarFunction) -> Expr {
         self.shared.random_calls += 1;
         let call = i64::from(self.catalog.session.statements) << 20 | self.shared.random_calls;
-        let ty = if function == ScalarFunction::Random {
-            DataType::Double
-        } else {
-            DataType::Uuid
+        let ty = match function {
+            ScalarFunction::Random => DataType::Double,
+            _ => DataType::Uuid,
         };
-        Expr::new(
-            ExprKind::Call(function),
-            [Expr::literal(Value::Int(call), DataType::BigInt)],
-            ty,
-        )
+        Expr::call(function, [Expr::bigint(call)], ty)
     }
 
     /// The expression as this statement computes it for a row. It may be a default, bound long before.
@@ -74,10 +61,7 @@ impl Binder<'_> {
                 let seed = call
                     ^ i64::from(session.statements) << 42
                     ^ (session.seed as i64).rotate_left(10);
-                Some(part.with_args([
-                    Expr::literal(Value::Int(seed), DataType::BigInt),
-                    number.clone(),
-                ]))
+                Some(part.with_args([Expr::bigint(seed), number.clone()]))
             }
             _ => None,
         })
@@ -91,16 +75,11 @@ impl Binder<'_> {
             Op::SetOperation(set) => set.recursive.is_some(),
             _ => false,
         };
-        let inputs = plan.inputs.iter().enumerate();
-        let mut inputs: Vec<_> = inputs
-            .map(|(at, input)| {
-                if at > 0 && repeats_second {
-                    input.clone()
-                } else {
-                    self.number_rows(input)
-                }
-            })
-            .collect();
+        let mut inputs = plan.inputs.to_vec();
+        let once = if repeats_second { 1 } else { inputs.len() };
+        for input in &mut inputs[..once] {
+            *input = self.number_rows(input);
+        }
         let mut draws = false;
         plan.op
             .for_each_expr(&mut |expr| draws |= expr.any(&mut lacks_row));
@@ -108,12 +87,8 @@ impl Binder<'_> {
         if let (true, [input]) = (draws, inputs.as_mut_slice()) {
             let call = self.row_number(Vec::new(), Vec::new(), plan.span);
             column = Some(self.reference(call.column));
-            *input = Plan::new(
-                self.shared.ids.node(),
-                plan.span,
-                Op::Window(vec![call]),
-                [input.clone()],
-            );
+            let (id, numbering) = (self.shared.ids.node(), Op::Window(vec![call]));
+            *input = Plan::new(id, plan.span, numbering, [input.clone()]);
         }
         let plan = Plan::new(plan.id, plan.span, plan.op.clone(), inputs);
         if plan.inputs.len() > 1 {
@@ -123,31 +98,19 @@ impl Binder<'_> {
         let mut position = 0;
         plan.map_exprs(&mut |expr| {
             position += 1;
-            let number = column
-                .clone()
-                .unwrap_or_else(|| Expr::literal(Value::Int(position), DataType::BigInt));
+            let number = column.clone().unwrap_or_else(|| Expr::bigint(position));
             self.for_row(expr, &number)
         })
     }
 }
 
 fn lacks_row(expr: &Expr) -> bool {
-    matches!(
-        expr.parts(),
-        (
-            ExprKind::Call(ScalarFunction::Random | ScalarFunction::RandomUuid),
-            [_]
-        )
-    )
+    use ScalarFunction::{Random, RandomUuid};
+    matches!(expr.parts(), (ExprKind::Call(Random | RandomUuid), [_]))
 }
 
 /// Whether any expression of the plan reads the clock or draws a number.
 pub(super) fn is_volatile(plan: &Plan) -> bool {
     let is_call = &mut |part: &Expr| matches!(part.kind, ExprKind::Call(function) if function.has_hidden_arguments());
-    let mut found = false;
-    plan.walk(&mut |node| {
-        node.op
-            .for_each_expr(&mut |expr| found |= expr.any(is_call))
-    });
-    found
+    plan.any_expr(&mut |expr| expr.any(is_call))
 }

@@ -2,19 +2,29 @@
 
 use plan::{
     Comparison, DataType, Error, Expr, Frame, FrameBound, FrameUnit, Op, Plan, Result, SortKey,
-    Span, Value, WindowCall, WindowFunction,
+    Span, WindowCall, WindowFunction,
 };
 use sqlparser::ast::{self, NamedWindowExpr, WindowFrameBound, WindowFrameUnits, WindowType};
 
 use super::scope::Matching;
 use super::{Binder, coerce};
+use crate::names;
 
 /// What OVER says, with named windows written out.
-#[derive(Default)]
 struct Over<'a> {
     partition: &'a [ast::Expr],
     order: &'a [ast::OrderByExpr],
     frame: Option<&'a ast::WindowFrame>,
+}
+
+pub(super) fn misplaced_window(place: &str) -> Error {
+    Error::input(format!("a window function is not allowed in {place}"))
+}
+
+pub(super) fn result_type(function: WindowFunction, args: &[Expr]) -> DataType {
+    let types: Vec<_> = args.iter().map(|arg| arg.ty).collect();
+    let signature = function.signature(&types);
+    signature.map_or(DataType::UNKNOWN, |signature| signature.result)
 }
 
 impl<'a> Binder<'a> {
@@ -27,9 +37,7 @@ impl<'a> Binder<'a> {
     ) -> Result<Expr> {
         let level = self.level();
         if let Some(clause) = level.scalar_clause {
-            return Err(Error::input(format!(
-                "a window function is not allowed in {clause}"
-            )));
+            return Err(misplaced_window(clause));
         }
         let named = level.named_windows;
         let over = match over {
@@ -41,35 +49,16 @@ impl<'a> Binder<'a> {
         if let Some(frame) = over.frame {
             call.frame = self.frame(frame, &call.order)?;
         }
-        for expr in call
-            .args
-            .iter()
-            .chain(&call.filter)
-            .chain(&call.partition)
-            .chain(call.order.iter().map(|key| &key.expr))
-        {
+        for expr in call.exprs() {
             self.refuse_windows(expr, "another window function")?;
         }
-        let same = |earlier: &&WindowCall| {
-            WindowCall {
-                column: earlier.column,
-                ..call.clone()
-            } == **earlier
-        };
-        if let Some(column) = self
-            .level()
-            .windows
-            .iter()
-            .find(same)
-            .map(|earlier| earlier.column)
-        {
-            return Ok(self.reference(column));
+        for earlier in &self.level().windows {
+            call.column = earlier.column;
+            if call == *earlier {
+                return Ok(self.reference(call.column));
+            }
         }
-        let types: Vec<_> = call.args.iter().map(|arg| arg.ty).collect();
-        let ty = call
-            .function
-            .signature(&types)
-            .map_or(DataType::UNKNOWN, |signature| signature.result);
+        let ty = result_type(call.function, &call.args);
         call.column = self.column(call.function.name(), ty, self.tokens.expr(written));
         let result = self.reference(call.column);
         self.level().windows.push(call);
@@ -81,37 +70,24 @@ impl<'a> Binder<'a> {
         spec: &'a ast::WindowSpec,
         named: &'a [ast::NamedWindowDefinition],
     ) -> Result<Over<'a>> {
-        let ast::WindowSpec {
-            window_name,
-            partition_by,
-            order_by,
-            window_frame,
-        } = spec;
-        let base = window_name
-            .as_ref()
-            .map(|name| self.named_window(name, named))
-            .transpose()?
-            .unwrap_or_default();
-        if window_name.is_some()
-            && (!partition_by.is_empty() || !order_by.is_empty() && !base.order.is_empty())
-        {
-            return Err(Error::input(
-                "a window cannot override the PARTITION BY or ORDER BY of the one it names",
-            ));
+        let mut over = Over {
+            partition: &spec.partition_by,
+            order: &spec.order_by,
+            frame: spec.window_frame.as_ref(),
+        };
+        if let Some(name) = &spec.window_name {
+            let base = self.named_window(name, named)?;
+            if !over.partition.is_empty() || !over.order.is_empty() && !base.order.is_empty() {
+                return Err(Error::input(
+                    "a window cannot override the PARTITION BY or ORDER BY of the one it names",
+                ));
+            }
+            (over.partition, over.frame) = (base.partition, over.frame.or(base.frame));
+            if over.order.is_empty() {
+                over.order = base.order;
+            }
         }
-        Ok(Over {
-            partition: if partition_by.is_empty() {
-                base.partition
-            } else {
-                partition_by
-            },
-            order: if order_by.is_empty() {
-                base.order
-            } else {
-                order_by
-            },
-            frame: window_frame.as_ref().or(base.frame),
-        })
+        Ok(over)
     }
 
     /// A definition can name only those before it.
@@ -120,19 +96,12 @@ impl<'a> Binder<'a> {
         name: &ast::Ident,
         named: &'a [ast::NamedWindowDefinition],
     ) -> Result<Over<'a>> {
-        let find = |matching: Matching| {
-            let mut candidates = named.iter().take(plan::limits::NESTING);
-            candidates.position(|window| matching.holds(&crate::names::exact(&window.0), name))
+        let candidates = named.iter().take(plan::limits::NESTING);
+        let Some(at) = Matching::first(candidates.map(|window| names::exact(&window.0)), name)
+        else {
+            let known = named.iter().map(|window| &window.0.value);
+            return Err(Error::unknown("window", &name.value, known).at(self.tokens.ident(name)));
         };
-        let at = Matching::IN_TURN.into_iter().find_map(find);
-        let at = at.ok_or_else(|| {
-            Error::unknown(
-                "window",
-                &name.value,
-                named.iter().map(|window| &window.0.value),
-            )
-            .at(self.tokens.ident(name))
-        })?;
         match &named[at].1 {
             NamedWindowExpr::NamedWindow(other) => self.named_window(other, &named[..at]),
             NamedWindowExpr::WindowSpec(spec) => self.window_spec(spec, &named[..at]),
@@ -146,17 +115,13 @@ impl<'a> Binder<'a> {
             WindowFrameUnits::Range => FrameUnit::Range,
             WindowFrameUnits::Groups => FrameUnit::Groups,
         };
-        let (start, end) = (
-            &frame.start_bound,
-            frame.end_bound.as_ref().unwrap_or(&CurrentRow),
-        );
-        if matches!(
-            (start, end),
-            (Following(None), _)
-                | (_, Preceding(None))
-                | (CurrentRow, Preceding(_))
-                | (Following(_), Preceding(_) | CurrentRow)
-        ) {
+        let start = &frame.start_bound;
+        let end = frame.end_bound.as_ref().unwrap_or(&CurrentRow);
+        if let (Following(None), _)
+        | (_, Preceding(None))
+        | (CurrentRow, Preceding(_))
+        | (Following(_), Preceding(_) | CurrentRow) = (start, end)
+        {
             return Err(Error::input("a window frame cannot end before it starts"));
         }
         let mut bound = |bound: &'a WindowFrameBound| -> Result<FrameBound> {
@@ -171,11 +136,8 @@ impl<'a> Binder<'a> {
                 }
             })
         };
-        Ok(Frame {
-            unit,
-            start: bound(start)?,
-            end: bound(end)?,
-        })
+        let (start, end) = (bound(start)?, bound(end)?);
+        Ok(Frame { unit, start, end })
     }
 
     fn frame_offset(
@@ -234,14 +196,10 @@ impl<'a> Binder<'a> {
         span: Span,
     ) -> Result<Plan> {
         let call = self.row_number(keys, order, span);
-        let first = Expr::compare(
-            Comparison::Equal,
-            self.reference(call.column),
-            Expr::literal(Value::Int(1), DataType::BigInt),
-        );
+        let number = self.reference(call.column);
+        let is_first = Expr::compare(Comparison::Equal, number, Expr::bigint(1));
         let numbered = self.node(span, Op::Window(vec![call]), [input])?;
-        let first = self.shared.ids.predicate(first, span);
-        self.filter(numbered, vec![first], span)
+        self.filter_by(numbered, vec![is_first], span)
     }
 
     pub(super) fn row_number(
@@ -250,15 +208,9 @@ impl<'a> Binder<'a> {
         order: Vec<SortKey>,
         span: Span,
     ) -> WindowCall {
-        WindowCall {
-            column: self.column("row_number", DataType::BigInt, span),
-            function: WindowFunction::RowNumber,
-            args: Vec::new(),
-            distinct: false,
-            filter: None,
-            partition,
-            order,
-            frame: Frame::default(),
-        }
+        let column = self.column("row_number", DataType::BigInt, span);
+        let mut call = WindowCall::new(column, WindowFunction::RowNumber, Vec::new());
+        (call.partition, call.order) = (partition, order);
+        call
     }
 }

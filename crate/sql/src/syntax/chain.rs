@@ -6,7 +6,7 @@
 //! binder reads from it: it applies them from left to right.
 
 use plan::limits::{NESTING, TERMS};
-use sqlparser::ast::{BinaryOperator, Expr};
+use sqlparser::ast::{BinaryOperator, CastKind, Expr};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::Token;
@@ -32,15 +32,9 @@ pub(crate) fn left_operand(expr: &Expr) -> Option<&Expr> {
         }
         SimilarTo { expr, .. } | RLike { expr, .. } | Collate { expr, .. } => Some(expr),
         IsJson { expr, .. } | IsNormalized { expr, .. } => Some(expr),
-        Cast {
-            kind: sqlparser::ast::CastKind::DoubleColon,
-            expr,
-            ..
-        } => Some(expr),
-        AtTimeZone {
-            timestamp: left, ..
-        }
-        | JsonAccess { value: left, .. } => Some(left),
+        Cast { kind, expr, .. } if *kind == CastKind::DoubleColon => Some(expr),
+        AtTimeZone { timestamp, .. } => Some(timestamp),
+        JsonAccess { value, .. } => Some(value),
         CompoundFieldAccess { root, .. } => Some(root),
         MemberOf(member) => Some(&member.value),
         _ => None,

@@ -43,20 +43,13 @@ pub(super) fn cut(stream: Stream, levels: usize) -> (Stream, Vec<Stream>) {
     while let Some(token) = tokens.next() {
         match (&token.token, keyword(&token)) {
             (Token::LParen, _) => {
-                level.chain = level
-                    .chain
-                    .or((kept.len() == level.start).then_some(level.start));
+                if kept.len() == level.start {
+                    level.chain.get_or_insert(level.start);
+                }
                 let is_piece = level.depth >= levels && tokens.peek().is_some_and(opens_query);
                 let depth = if is_piece { 0 } else { level.depth + 1 };
-                outer.push(std::mem::replace(
-                    &mut level,
-                    Level {
-                        depth,
-                        start: kept.len() + 1,
-                        is_piece,
-                        ..Level::default()
-                    },
-                ));
+                outer.push(std::mem::take(&mut level));
+                (level.depth, level.start, level.is_piece) = (depth, kept.len() + 1, is_piece);
             }
             (Token::RParen, _) => {
                 if level.is_piece {
@@ -70,7 +63,9 @@ pub(super) fn cut(stream: Stream, levels: usize) -> (Stream, Vec<Stream>) {
             // A chain of unions is a tree as deep as it is long, so its beginning is cut off in the same way.
             (_, Keyword::UNION) => {
                 level.unions += 1;
-                if let Some(start) = level.chain.filter(|_| level.unions % UNIONS_PER_PIECE == 0) {
+                if level.unions % UNIONS_PER_PIECE == 0
+                    && let Some(start) = level.chain
+                {
                     replace_by_stub(&mut kept, start, &mut pieces);
                     kept.insert(start, TokenWithSpan::new(Token::LParen, kept[start].span));
                     kept.push(TokenWithSpan::new(Token::RParen, token.span));
@@ -99,9 +94,7 @@ impl Tokens {
         if let SetExpr::Select(select) = &*query.body
             && let [SelectItem::UnnamedExpr(Expr::Value(value))] = select.projection.as_slice()
             && let Value::Placeholder(name) = &value.value
-            && let Some(number) = name
-                .strip_prefix(STUB)
-                .and_then(|number| number.parse::<usize>().ok())
+            && let Some(Ok(number)) = name.strip_prefix(STUB).map(str::parse::<usize>)
         {
             return &self.subqueries[number];
         }

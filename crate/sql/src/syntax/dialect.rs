@@ -15,6 +15,7 @@ use super::split::Flavor;
 use super::tokens::index;
 use super::words::{self, Ahead, keyword};
 use super::{chain, operators};
+use crate::names::Words;
 
 #[derive(Debug)]
 pub(crate) struct Lenient {
@@ -81,8 +82,10 @@ impl Dialect for Lenient {
         &self,
         mut chars: Peekable<Chars<'_>>,
     ) -> Option<(char, Option<char>)> {
-        self.is_identifier_start(chars.nth(1)?)
-            .then_some(('[', None))
+        if !self.is_identifier_start(chars.nth(1)?) {
+            return None;
+        }
+        Some(('[', None))
     }
 
     fn supports_string_literal_backslash_escape(&self) -> bool {
@@ -144,11 +147,8 @@ impl Dialect for Lenient {
             (Token::Word(_), Token::Period, Token::Word(_)) if !continues(3) => {
                 let table = parser.parse_identifier().ok()?;
                 parser.advance_token();
-                Some(
-                    parser
-                        .parse_identifier()
-                        .map(|column| Expr::CompoundIdentifier(vec![table, column])),
-                )
+                let column = parser.parse_identifier();
+                Some(column.map(|column| Expr::CompoundIdentifier(vec![table, column])))
             }
             (Token::Word(word), Token::SingleQuotedString(_), _) if names_type(word) => {
                 Some(parse_typed_string(parser))
@@ -198,18 +198,7 @@ pub(super) fn parse_parenthesized(parser: &mut Parser) -> Result<Expr, ParserErr
 
 /// The types that the parser does not know before a literal. After any other name, a string is MySQL's alias.
 fn names_type(word: &Word) -> bool {
-    let types = [
-        "bpchar",
-        "cidr",
-        "citext",
-        "inet",
-        "macaddr",
-        "money",
-        "point",
-        "tsrange",
-        "daterange",
-        "xml",
-    ];
+    let types = Words("bpchar cidr citext inet macaddr money point tsrange daterange xml");
     types
         .iter()
         .any(|name| word.value.eq_ignore_ascii_case(name))

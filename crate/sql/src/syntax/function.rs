@@ -72,9 +72,6 @@ fn type_name(words: &[Token]) -> String {
         [_, Token::Word(second), ..] if !WITHIN_TYPE.contains(&second.keyword) => &words[1..],
         _ => words,
     };
-    let words: Vec<String> = words
-        .iter()
-        .map(|word| word.to_string().to_lowercase())
-        .collect();
-    words.join(" ")
+    let words: Vec<String> = words.iter().map(Token::to_string).collect();
+    words.join(" ").to_lowercase()
 }

@@ -14,18 +14,10 @@ const ENDING_LIKE_A_PREFIX: [&str; 8] = ["?-", "-|-", "~<~", "~<=~", "~>=~", "~>
 /// The token's text, if it is all or part of an operator.
 pub(super) fn symbol(token: &Token) -> Option<String> {
     use Token::*;
-    if matches!(
-        token,
-        Word(_) | Number(..) | SingleQuotedString(_) | Comma | LParen | RParen | Period
-    ) {
+    if let Word(_) | Number(..) | SingleQuotedString(_) | Comma | LParen | RParen | Period = token {
         return None;
     }
-    let text = token.to_string();
-    if text.chars().all(|ch| OPERATOR_CHARACTERS.contains(ch)) {
-        Some(text)
-    } else {
-        None
-    }
+    Some(token.to_string()).filter(|text| text.chars().all(|ch| OPERATOR_CHARACTERS.contains(ch)))
 }
 
 pub(super) fn is_question_mark(token: &Token) -> bool {
@@ -95,6 +87,10 @@ struct Joined {
     parts: usize,
 }
 
+fn joined(token: Token, parts: usize) -> Option<Joined> {
+    Some(Joined { token, parts })
+}
+
 fn continued_string(tokens: &[TokenWithSpan]) -> Option<Joined> {
     let continues = |pair: &&[TokenWithSpan]| {
         matches!(pair[1].token, Token::SingleQuotedString(_))
@@ -110,35 +106,23 @@ fn continued_string(tokens: &[TokenWithSpan]) -> Option<Joined> {
             text.push_str(part);
         }
     }
-    Some(Joined {
-        token: Token::SingleQuotedString(text),
-        parts,
-    })
+    joined(Token::SingleQuotedString(text), parts)
 }
 
 /// `%s` and `%(name)s`, as Django and SQLAlchemy log them.
 fn python_parameter(tokens: &[TokenWithSpan]) -> Option<Joined> {
     let is_s = |n| matches!(tokens.token(n), Token::Word(word) if word.value == "s");
     match (tokens.token(1), tokens.token(2), tokens.token(3)) {
-        _ if is_s(1) => Some(Joined {
-            token: Token::Placeholder("?".into()),
-            parts: 2,
-        }),
-        (Token::LParen, Token::Word(name), Token::RParen) if is_s(4) => Some(Joined {
-            token: Token::Placeholder(format!(":{}", name.value)),
-            parts: 5,
-        }),
+        _ if is_s(1) => joined(Token::Placeholder("?".into()), 2),
+        (Token::LParen, Token::Word(name), Token::RParen) if is_s(4) => {
+            joined(Token::Placeholder(format!(":{}", name.value)), 5)
+        }
         _ => None,
     }
 }
 
 fn operator(tokens: &[TokenWithSpan]) -> Option<Joined> {
-    let custom = |text: String, parts| {
-        Some(Joined {
-            token: Token::CustomBinaryOperator(text),
-            parts,
-        })
-    };
+    let custom = |text, parts| joined(Token::CustomBinaryOperator(text), parts);
     let mut symbols = vec![symbol(&tokens[0].token)?];
     let touches_next = tokens.get(1).is_some_and(|next| touch(&tokens[0], next));
     // JDBC doubles the operator to tell it from a parameter.
@@ -171,10 +155,8 @@ fn operator(tokens: &[TokenWithSpan]) -> Option<Joined> {
 
 /// Some dumps of SQLite write `Inf` in a row, where others write a number that is too large.
 pub(super) fn spell_infinities(insert: &mut [TokenWithSpan]) {
-    for token in insert
-        .iter_mut()
-        .skip_while(|token| keyword(&token.token) != Keyword::VALUES)
-    {
+    let is_before_rows = |token: &&mut TokenWithSpan| keyword(&token.token) != Keyword::VALUES;
+    for token in insert.iter_mut().skip_while(is_before_rows) {
         if matches!(&token.token, Token::Word(word) if word.value == "Inf" && word.quote_style.is_none())
         {
             token.token = Token::Number("1e999".into(), false);

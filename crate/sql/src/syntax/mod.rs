@@ -125,12 +125,8 @@ fn parse_in_pieces(
         })?;
         tokens.subqueries.push(*query);
     }
-    Ok((
-        parse_all(stream, &dialect, &tokens, &|parser| {
-            parse_statement(parser, script, piece)
-        })?,
-        tokens,
-    ))
+    let statement = |parser: &mut Parser| parse_statement(parser, script, piece);
+    Ok((parse_all(stream, &dialect, &tokens, &statement)?, tokens))
 }
 
 /// Runs `parse`, which must use up the stream.
@@ -255,11 +251,8 @@ fn parse_copy(parser: &mut Parser, script: &str, piece: &Piece) -> Result<Syntax
         return Err(Error::unsupported("COPY with options").into());
     }
     if !closed {
-        return Err(
-            Error::input("the rows of this COPY have no closing \\. line")
-                .with_hint("was the file cut short?")
-                .into(),
-        );
+        let error = Error::input("the rows of this COPY have no closing \\. line");
+        return Err(error.with_hint("was the file cut short?").into());
     }
     Ok(Syntax::Copy(Copy {
         table,

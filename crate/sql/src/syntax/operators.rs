@@ -8,7 +8,7 @@ use sqlparser::tokenizer::Token;
 
 use super::dialect::parse_parenthesized;
 use super::lexemes::{is_question_mark, symbol};
-use super::words::Ahead;
+use super::words::{Ahead, is_word};
 
 type Parsed = Result<Expr, ParserError>;
 
@@ -42,15 +42,11 @@ pub(super) fn level(precedence: Precedence) -> u8 {
     }
 }
 
-fn is_isnull(token: &Token) -> bool {
-    matches!(token, Token::Word(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("isnull"))
-}
-
 /// The level of the next token, where the parser's own table differs.
 pub(super) fn next_level(parser: &Parser, in_query: bool) -> Option<u8> {
     use Token::*;
     Some(match parser.token(0) {
-        token if is_isnull(token) => IS,
+        token if is_word(token, "isnull") => IS,
         Word(word) => match word.keyword {
             Keyword::NOTNULL => IS,
             // Even AND is an alias if no operand follows.
@@ -100,20 +96,15 @@ pub(super) fn parse_prefix(parser: &mut Parser) -> Option<Parsed> {
 /// `SYMMETRIC low` after BETWEEN, which the tree keeps as a prefix of the lower end.
 pub(super) fn parse_symmetric(parser: &mut Parser) -> Parsed {
     let prefix = parser.parse_identifier()?;
-    Ok(Expr::Prefixed {
-        prefix,
-        value: Box::new(parser.parse_subexpr(BETWEEN)?),
-    })
+    let value = Box::new(parser.parse_subexpr(BETWEEN)?);
+    Ok(Expr::Prefixed { prefix, value })
 }
 
 /// The operators that the parser does not know, and any operator before ANY or ALL.
 pub(super) fn parse_infix(parser: &mut Parser, left: &Expr, level: u8) -> Option<Parsed> {
-    let is_quantified = matches!(
-        parser.keyword(1),
-        Keyword::ANY | Keyword::SOME | Keyword::ALL
-    ) && *parser.token(2) == Token::LParen;
+    let is_quantified = parser.opens_quantifier(1);
     let op = match parser.token(0) {
-        token if is_isnull(token) => {
+        token if is_word(token, "isnull") => {
             parser.advance_token();
             return Some(Ok(Expr::IsNull(Box::new(left.clone()))));
         }
@@ -134,16 +125,12 @@ pub(super) fn parse_infix(parser: &mut Parser, left: &Expr, level: u8) -> Option
 }
 
 fn parse_right(parser: &mut Parser, left: Box<Expr>, op: BinaryOperator, level: u8) -> Parsed {
-    let mut right = parser.parse_subexpr(level)?;
+    let mut right = Box::new(parser.parse_subexpr(level)?);
     // `a OPERATOR(-) b - c` must not look like a piece of a long chain.
     if super::chain::continues(&op, &right) {
-        right = Expr::Nested(Box::new(right));
+        right = Box::new(Expr::Nested(right));
     }
-    Ok(Expr::BinaryOp {
-        left,
-        op,
-        right: Box::new(right),
-    })
+    Ok(Expr::BinaryOp { left, op, right })
 }
 
 fn parse_quantified(parser: &mut Parser, left: Box<Expr>, compare_op: BinaryOperator) -> Parsed {
@@ -167,38 +154,34 @@ fn parse_quantified(parser: &mut Parser, left: Box<Expr>, compare_op: BinaryOper
 
 fn binary_operator(symbol: &str) -> BinaryOperator {
     use BinaryOperator::*;
-    let known = [
-        Eq,
-        NotEq,
-        Lt,
-        LtEq,
-        Gt,
-        GtEq,
-        Plus,
-        Minus,
-        Multiply,
-        Divide,
-        Modulo,
-        PGExp,
-        StringConcat,
-        BitwiseAnd,
-        BitwiseOr,
-        PGBitwiseXor,
-        PGBitwiseShiftLeft,
-        PGBitwiseShiftRight,
-        PGStartsWith,
-        PGLikeMatch,
-        PGILikeMatch,
-        PGNotLikeMatch,
-        PGNotILikeMatch,
-        PGRegexMatch,
-        PGRegexIMatch,
-        PGRegexNotMatch,
-        PGRegexNotIMatch,
-    ];
-    let symbol = if symbol == "==" { "=" } else { symbol };
-    known
-        .into_iter()
-        .find(|op| op.to_string() == symbol)
-        .unwrap_or_else(|| Custom(symbol.into()))
+    match symbol {
+        "=" | "==" => Eq,
+        "<>" => NotEq,
+        "<" => Lt,
+        "<=" => LtEq,
+        ">" => Gt,
+        ">=" => GtEq,
+        "+" => Plus,
+        "-" => Minus,
+        "*" => Multiply,
+        "/" => Divide,
+        "%" => Modulo,
+        "^" => PGExp,
+        "||" => StringConcat,
+        "&" => BitwiseAnd,
+        "|" => BitwiseOr,
+        "#" => PGBitwiseXor,
+        "<<" => PGBitwiseShiftLeft,
+        ">>" => PGBitwiseShiftRight,
+        "^@" => PGStartsWith,
+        "~~" => PGLikeMatch,
+        "~~*" => PGILikeMatch,
+        "!~~" => PGNotLikeMatch,
+        "!~~*" => PGNotILikeMatch,
+        "~" => PGRegexMatch,
+        "~*" => PGRegexIMatch,
+        "!~" => PGRegexNotMatch,
+        "!~*" => PGRegexNotIMatch,
+        _ => Custom(symbol.into()),
+    }
 }

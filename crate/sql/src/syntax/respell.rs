@@ -9,18 +9,15 @@ use super::words::{self, Ahead, keyword};
 
 /// Where the statement's query starts. Before it, in a definition, words have other meanings.
 pub(super) fn query_start(tokens: &[TokenWithSpan]) -> usize {
-    if !matches!(
-        tokens.keyword(0),
-        CREATE | ALTER | DROP | COPY | RENAME | TRUNCATE | ANALYZE
-    ) {
+    let definers = [CREATE, ALTER, DROP, COPY, RENAME, TRUNCATE, ANALYZE];
+    if !definers.contains(&tokens.keyword(0)) {
         return 0;
     }
     let mut at = 0;
     while at < tokens.len() && !matches!(tokens.keyword(at), AS | SELECT) {
-        at = if *tokens.token(at) == Token::LParen {
-            tokens.after_group(at)
-        } else {
-            at + 1
+        at = match tokens.token(at) {
+            Token::LParen => tokens.after_group(at),
+            _ => at + 1,
         };
     }
     at
@@ -33,19 +30,15 @@ struct Respelling {
 }
 
 fn replace<const N: usize>(length: usize, tokens: [Token; N]) -> Option<Respelling> {
-    Some(Respelling {
-        length,
-        tokens: tokens.into(),
-    })
+    let tokens = tokens.into();
+    Some(Respelling { length, tokens })
 }
 
 pub(super) fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
     let start = query_start(&tokens);
     let qualifiers = join_words_as_qualifiers(&tokens);
-    let (mut done, mut rest) = (
-        Vec::<TokenWithSpan>::with_capacity(tokens.len()),
-        tokens.into_iter(),
-    );
+    let mut done: Vec<TokenWithSpan> = Vec::with_capacity(tokens.len());
+    let mut rest = tokens.into_iter();
     // For each open parenthesis, the keyword before it.
     let mut callers = Vec::new();
     loop {
@@ -59,11 +52,9 @@ pub(super) fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
             && let Some(Respelling { length, tokens }) =
                 respelling(previous, callers.last().copied(), ahead)
         {
-            done.extend(
-                tokens
-                    .into_iter()
-                    .map(|token| TokenWithSpan::new(token, ahead[0].span)),
-            );
+            for token in tokens {
+                done.push(TokenWithSpan::new(token, ahead[0].span));
+            }
             rest.nth(length - 1);
             continue;
         }
@@ -82,15 +73,15 @@ pub(super) fn respell(tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
 
 /// In `FROM a anti JOIN b ON anti.x = b.x`, as in PostgreSQL, `anti` is an alias.
 fn join_words_as_qualifiers(tokens: &[TokenWithSpan]) -> Vec<Keyword> {
-    let qualifies = |word: &Keyword| {
-        tokens
-            .windows(2)
-            .any(|pair| pair[1].token == Token::Period && pair.keyword(0) == *word)
-    };
-    [SEMI, ANTI, ASOF, GLOBAL]
-        .into_iter()
-        .filter(qualifies)
-        .collect()
+    let qualifiers = tokens
+        .windows(2)
+        .filter(|pair| pair[1].token == Token::Period)
+        .map(|pair| pair.keyword(0));
+    let is_join_word = |word: &Keyword| matches!(word, SEMI | ANTI | ASOF | GLOBAL);
+    let mut words: Vec<_> = qualifiers.filter(is_join_word).collect();
+    words.sort_unstable();
+    words.dedup();
+    words
 }
 
 fn respelling(
@@ -99,8 +90,6 @@ fn respelling(
     next: &[TokenWithSpan],
 ) -> Option<Respelling> {
     let word = Token::make_keyword;
-    let is_quantifier =
-        |n| matches!(next.keyword(n), ANY | SOME | ALL) && *next.token(n + 1) == Token::LParen;
     let operator =
         |length, symbol: &str| replace(length, [Token::CustomBinaryOperator(symbol.into())]);
     match (next.keyword(0), next.keyword(1)) {
@@ -114,10 +103,10 @@ fn respelling(
             replace(locking_clause(next)?, [])
         }
         (ASYMMETRIC, _) if keyword(previous) == BETWEEN => replace(1, []),
-        (LIKE, _) if is_quantifier(1) => operator(1, "~~"),
-        (ILIKE, _) if is_quantifier(1) => operator(1, "~~*"),
-        (NOT, LIKE) if is_quantifier(2) => operator(2, "!~~"),
-        (NOT, ILIKE) if is_quantifier(2) => operator(2, "!~~*"),
+        (LIKE, _) if next.opens_quantifier(1) => operator(1, "~~"),
+        (ILIKE, _) if next.opens_quantifier(1) => operator(1, "~~*"),
+        (NOT, LIKE) if next.opens_quantifier(2) => operator(2, "!~~"),
+        (NOT, ILIKE) if next.opens_quantifier(2) => operator(2, "!~~*"),
         (OPERATOR, _) if *next.token(1) == Token::LParen => {
             let length = next.after_group(1);
             let symbol = symbol(next.token(length - 2))?;

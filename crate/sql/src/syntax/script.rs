@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use plan::{Error, Result, Span};
-use sqlparser::ast::{OnConflict, OnConflictAction, OnInsert};
+use sqlparser::ast::{OnConflictAction, OnInsert};
 
 use super::ddl::{Action, Definition, Element};
 use super::split::{END_OF_DUMP, Flavor, Piece, Splitter};
@@ -81,16 +81,12 @@ impl Script<'_> {
             }
             // In MySQL a database is a schema, and its tables go with it.
             if kind != "DROP DATABASE" || piece.flavor != Flavor::MySql {
-                return unparsed(
-                    match (
-                        function::parse(&kind, &text, piece.flavor),
-                        trigger::parse(&kind, &text),
-                    ) {
-                        (Some(head), body) => Syntax::Function(kind, head, body),
-                        (None, Some(trigger)) => Syntax::Trigger(kind, trigger),
-                        (None, None) => Syntax::Skipped(kind),
-                    },
-                );
+                let head = function::parse(&kind, &text, piece.flavor);
+                return unparsed(match (head, trigger::parse(&kind, &text)) {
+                    (Some(head), body) => Syntax::Function(kind, head, body),
+                    (None, Some(trigger)) => Syntax::Trigger(kind, trigger),
+                    (None, None) => Syntax::Skipped(kind),
+                });
             }
         }
         let (mut syntax, tokens) = parse_text(&text, piece, self)?;
@@ -147,13 +143,10 @@ impl Script<'_> {
 
 /// What `pg_dump --on-conflict-do-nothing` adds to each INSERT.
 fn skips_any_conflict(on: &OnInsert) -> bool {
-    matches!(
-        on,
-        OnInsert::OnConflict(OnConflict {
-            conflict_target: None,
-            action: OnConflictAction::DoNothing
-        })
-    )
+    let OnInsert::OnConflict(on) = on else {
+        return false;
+    };
+    on.conflict_target.is_none() && matches!(on.action, OnConflictAction::DoNothing)
 }
 
 /// `mysqldump` writes views within `/*!50001 … */`, which MySQL runs. This blanks out those marks.

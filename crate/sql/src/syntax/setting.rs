@@ -5,6 +5,7 @@ use sqlparser::tokenizer::{Token, Tokenizer};
 
 use super::dialect::Lenient;
 use super::split::Flavor;
+use super::words;
 use crate::{Configure, names};
 
 /// Other settings change no result, and are skipped.
@@ -39,24 +40,17 @@ pub(super) fn parse(kind: &str, statement: &str, flavor: Flavor) -> Vec<Configur
         "COMMIT" | "END" => vec![Configure::EndTransaction],
         "\\c" | "\\connect" => vec![Configure::Reconnect],
         "RESET" | "DISCARD" if is_word(tokens().get(1), "all") => vec![Configure::Reconnect],
-        "SET" | "RESET" | "PRAGMA" => {
-            let tokens = tokens();
-            let lifetime = if is_word(tokens.get(1), "local") {
-                Lifetime::Transaction
-            } else {
-                Lifetime::Session
-            };
-            assignments(&tokens, lifetime)
-        }
+        "SET" | "RESET" | "PRAGMA" => match tokens() {
+            tokens if is_word(tokens.get(1), "local") => {
+                assignments(&tokens, Lifetime::Transaction)
+            }
+            tokens => assignments(&tokens, Lifetime::Session),
+        },
         "ALTER DATABASE" => assignments(tokens().get(3..).unwrap_or_default(), Lifetime::Database),
         // SQL Server's USE picks a database, and MySQL's a schema.
         "USE" if flavor != Flavor::SqlServer => {
             let schema = tokens().last().and_then(value);
-            vec![Configure::Set {
-                setting: SEARCH_PATH,
-                value: Vec::from_iter(schema),
-                lifetime: Lifetime::Session,
-            }]
+            vec![set(SEARCH_PATH, Vec::from_iter(schema), Lifetime::Session)]
         }
         "SELECT set_config" => set_config(&tokens()).into_iter().collect(),
         _ => Vec::new(),
@@ -85,11 +79,7 @@ fn assignments(tokens: &[Token], lifetime: Lifetime) -> Vec<Configure> {
         {
             continue;
         }
-        found.push(Configure::Set {
-            setting,
-            value: values(setting, rest),
-            lifetime,
-        });
+        found.push(set(setting, values(setting, rest), lifetime));
     }
     found
 }
@@ -114,21 +104,14 @@ fn set_config(tokens: &[Token]) -> Option<Configure> {
         return None;
     };
     let (setting, text) = (known(&value(name)?)?, value(text)?);
-    let value = if setting == SEARCH_PATH {
-        without_empty(names::in_string(&text, ','))
-    } else {
-        vec![text]
+    let value = match setting {
+        SEARCH_PATH => without_empty(names::in_string(&text, ',')),
+        _ => vec![text],
     };
-    let lifetime = if is_word(Some(is_local), "true") {
-        Lifetime::Transaction
-    } else {
-        Lifetime::Session
-    };
-    Some(Configure::Set {
-        setting,
-        value,
-        lifetime,
-    })
+    if words::is_word(is_local, "true") {
+        return Some(set(setting, value, Lifetime::Transaction));
+    }
+    Some(set(setting, value, Lifetime::Session))
 }
 
 /// A dump empties the search path and names every schema, so the default path does as well.
@@ -138,10 +121,8 @@ fn without_empty(mut values: Vec<Name>) -> Vec<Name> {
 }
 
 fn known(name: &str) -> Option<&'static str> {
-    SETTINGS
-        .iter()
-        .copied()
-        .find(|setting| setting.eq_ignore_ascii_case(name))
+    let mut settings = SETTINGS.iter().copied();
+    settings.find(|setting| setting.eq_ignore_ascii_case(name))
 }
 
 fn value(token: &Token) -> Option<Name> {
@@ -156,5 +137,13 @@ fn value(token: &Token) -> Option<Name> {
 }
 
 fn is_word(token: Option<&Token>, wanted: &str) -> bool {
-    matches!(token, Some(Token::Word(word)) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case(wanted))
+    token.is_some_and(|token| words::is_word(token, wanted))
+}
+
+fn set(setting: &'static str, value: Vec<Name>, lifetime: Lifetime) -> Configure {
+    Configure::Set {
+        setting,
+        value,
+        lifetime,
+    }
 }

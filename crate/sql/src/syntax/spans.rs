@@ -2,7 +2,7 @@
 
 use plan::Span;
 use sqlparser::ast::{
-    CastKind, Expr, Ident, InTarget, ObjectName, Query, SetExpr, TableAlias, TableFactor,
+    CastKind, Expr, Ident, InTarget, ObjectName, Parens, Query, SetExpr, TableAlias, TableFactor,
 };
 use sqlparser::keywords::Keyword;
 
@@ -24,10 +24,14 @@ impl Tokens {
 
     /// The expression as it was written, on one line.
     pub fn written(&self, expr: &Expr) -> String {
-        self.text(self.first(expr), self.last(expr))
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
+        let text = self.text(self.first(expr), self.last(expr));
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// A row of VALUES.
+    pub fn row<T>(&self, row: &Parens<T>) -> Span {
+        let (open, close) = (&row.opening_token.0, &row.closing_token.0);
+        self.between(index(open.span), index(close.span))
     }
 
     /// Whether the query reads a table of this name.
@@ -37,14 +41,12 @@ impl Tokens {
             |at| plan::same_name(self.text(at, at).trim_matches(['"', '`', '[', ']']), table);
         // pg_dump puts each join in parentheses.
         let follows_from = |at: usize| {
-            let before = (0..at)
-                .rfind(|&at| !matches!(self.kind(at), Kind::Open(_)))
-                .unwrap_or(0);
-            self.text(before, before) == ","
-                || matches!(
-                    self.kind(before),
-                    Kind::Word(Keyword::FROM | Keyword::JOIN | Keyword::TABLE)
-                )
+            let is_before = |&at: &usize| !matches!(self.kind(at), Kind::Open(_));
+            let before = (0..at).rfind(is_before).unwrap_or(0);
+            match self.kind(before) {
+                Kind::Word(Keyword::FROM | Keyword::JOIN | Keyword::TABLE) => true,
+                _ => self.text(before, before) == ",",
+            }
         };
         (first + 1..=self.group_end(first)).any(|at| names_it(at) && follows_from(at))
     }
@@ -74,11 +76,10 @@ impl Tokens {
             ) => true,
             _ => false,
         };
-        let next = self.same_level(start).skip(1).find(ends);
-        self.between(
-            start,
-            next.map_or_else(|| self.group_end(start), |at| at - 1),
-        )
+        match self.same_level(start).skip(1).find(ends) {
+            Some(next) => self.between(start, next - 1),
+            None => self.between(start, self.group_end(start)),
+        }
     }
 
     /// A table with its alias.
@@ -112,19 +113,8 @@ impl Tokens {
         let is_keyword =
             |&at: &usize| matches!(self.kind(at), Kind::Word(word) if words.contains(&word));
         let first = self.first_of_factor(factor);
-        let start = self
-            .one(
-                (0..first)
-                    .rev()
-                    .take_while(is_keyword)
-                    .last()
-                    .unwrap_or(first),
-            )
-            .start;
-        Span {
-            start,
-            end: self.factor(factor).end,
-        }
+        let start = (0..first).rev().take_while(is_keyword).last();
+        self.one(start.unwrap_or(first)).union(self.factor(factor))
     }
 
     fn first_of_factor(&self, factor: &TableFactor) -> usize {
@@ -151,10 +141,10 @@ impl Tokens {
     }
 
     pub fn first_of_query(&self, query: &Query) -> usize {
-        query.with.as_ref().map_or_else(
-            || self.first_of_body(&query.body),
-            |with| index(with.with_token.0.span),
-        )
+        match &query.with {
+            Some(with) => index(with.with_token.0.span),
+            None => self.first_of_body(&query.body),
+        }
     }
 
     pub fn first_of_body(&self, mut body: &SetExpr) -> usize {
@@ -175,10 +165,9 @@ impl Tokens {
     /// The set operator before its right operand, as in `UNION ALL`.
     pub fn set_operator(&self, right: &SetExpr) -> Span {
         let last = self.first_of_body(right).saturating_sub(1);
-        let quantified = matches!(
-            self.kind(last),
-            Kind::Word(Keyword::ALL | Keyword::DISTINCT)
-        );
+        let quantified = [Keyword::ALL, Keyword::DISTINCT]
+            .map(Kind::Word)
+            .contains(&self.kind(last));
         self.between(last.saturating_sub(quantified.into()), last)
     }
 
@@ -203,10 +192,9 @@ impl Tokens {
 
     /// The token, or the end of the parentheses that follow it.
     fn with_arguments(&self, at: usize) -> usize {
-        if let Kind::Open(close) = self.kind(at + 1) {
-            close
-        } else {
-            at
+        match self.kind(at + 1) {
+            Kind::Open(close) => close,
+            _ => at,
         }
     }
 
@@ -247,46 +235,37 @@ impl Tokens {
             Expr::Value(value) => index(value.span),
             Expr::TypedString(literal) => index(literal.value.span).saturating_sub(1),
             Expr::Function(function) => first_of_name(&function.name),
-            Expr::Case {
-                case_token: token, ..
-            }
-            | Expr::Wildcard(token) => index(token.0.span),
+            Expr::Case { case_token, .. } => index(case_token.0.span),
+            Expr::Wildcard(token) => index(token.0.span),
             Expr::Nested(inner) | Expr::UnaryOp { expr: inner, .. } => {
                 self.first(inner).saturating_sub(1)
             }
             Expr::Interval(interval) => self.first(&interval.value).saturating_sub(1),
             Expr::Tuple(items) => {
-                let open = items
-                    .first()
-                    .map_or(0, |item| self.first(item).saturating_sub(1));
-                if open > 0 && self.kind(open - 1) == Kind::Word(Keyword::ROW) {
-                    open - 1
-                } else {
-                    open
-                }
+                let open = self.before_first(items, 1);
+                open - usize::from(open > 0 && self.kind(open - 1) == Kind::Word(Keyword::ROW))
             }
-            Expr::Array(array) => array
-                .elem
-                .first()
-                .map_or(0, |item| self.first(item).saturating_sub(2)),
+            Expr::Array(array) => self.before_first(&array.elem, 2),
             Expr::Subquery(query) => self.first_of_query(query).saturating_sub(1),
             Expr::Exists { subquery, negated } => self
                 .first_of_query(subquery)
                 .saturating_sub(2 + usize::from(*negated)),
-            Expr::Cast { expr, .. } | Expr::Convert { expr, .. } | Expr::Extract { expr, .. } => {
-                self.caller(expr)
-            }
-            Expr::Ceil { expr, .. } | Expr::Floor { expr, .. } | Expr::Position { expr, .. } => {
-                self.caller(expr)
-            }
-            Expr::Substring { expr, .. } | Expr::Trim { expr, .. } | Expr::Overlay { expr, .. } => {
-                self.caller(expr)
-            }
+            Expr::Cast { expr, .. } | Expr::Convert { expr, .. } => self.caller(expr),
+            Expr::Ceil { expr, .. } | Expr::Floor { expr, .. } => self.caller(expr),
+            Expr::Extract { expr, .. } | Expr::Position { expr, .. } => self.caller(expr),
+            Expr::Substring { expr, .. } | Expr::Trim { expr, .. } => self.caller(expr),
+            Expr::Overlay { expr, .. } => self.caller(expr),
             Expr::MatchAgainst { columns, .. } => {
                 columns.first().map_or(0, first_of_name).saturating_sub(2)
             }
             _ => 0,
         }
+    }
+
+    /// The token so many before a list's first item.
+    fn before_first(&self, items: &[Expr], tokens: usize) -> usize {
+        let first = items.first().map_or(0, |item| self.first(item));
+        first.saturating_sub(tokens)
     }
 
     fn last(&self, expr: &Expr) -> usize {
@@ -299,13 +278,9 @@ impl Tokens {
             BinaryOp { right, .. } | IsDistinctFrom(_, right) | IsNotDistinctFrom(_, right) => {
                 self.last(right)
             }
-            UnaryOp { expr: right, .. }
-            | Between { high: right, .. }
-            | Prefixed { value: right, .. } => self.last(right),
-            RLike { pattern: right, .. }
-            | AtTimeZone {
-                time_zone: right, ..
-            } => self.last(right),
+            UnaryOp { expr: right, .. } | Between { high: right, .. } => self.last(right),
+            Prefixed { value: right, .. } | RLike { pattern: right, .. } => self.last(right),
+            AtTimeZone { time_zone, .. } => self.last(time_zone),
             Like {
                 pattern,
                 escape_char,
@@ -337,11 +312,9 @@ impl Tokens {
                 ..
             } => self.partner(self.last(expr) + 2 + usize::from(*negated)),
             AnyOp { right, .. } | AllOp { right, .. } => self.last(right),
-            Cast {
-                kind: CastKind::DoubleColon,
-                expr,
-                ..
-            } => self.last_of_type(self.last(expr) + 2),
+            Cast { kind, expr, .. } if *kind == CastKind::DoubleColon => {
+                self.last_of_type(self.last(expr) + 2)
+            }
             Collate { collation, .. } => last_of_name(collation),
             Interval(interval) => {
                 self.last(&interval.value) + usize::from(interval.leading_field.is_some())
@@ -376,15 +349,10 @@ impl Tokens {
 }
 
 fn first_of_name(name: &ObjectName) -> usize {
-    name.0
-        .first()
-        .and_then(|part| part.as_ident())
-        .map_or(0, |ident| index(ident.span))
+    let first = name.0.first().and_then(|part| part.as_ident());
+    first.map_or(0, |ident| index(ident.span))
 }
 
 fn last_of_name(name: &ObjectName) -> usize {
-    name.0
-        .last()
-        .and_then(|part| part.as_ident())
-        .map_or(0, |ident| index(ident.span))
+    index(crate::names::last(name).span)
 }

@@ -33,13 +33,11 @@ impl Piece {
     /// Its text, with a line feed to end each comment, as the tokenizer wants.
     pub fn text<'a>(&self, script: &'a str) -> Cow<'a, str> {
         let mut text = Cow::from(&script[self.range.clone()]);
-        for end in self
-            .comment_ends
-            .iter()
-            .filter(|end| self.range.contains(end))
-        {
-            let at = end - self.range.start;
-            text.to_mut().replace_range(at..=at, "\n");
+        for end in &self.comment_ends {
+            if self.range.contains(end) {
+                let at = end - self.range.start;
+                text.to_mut().replace_range(at..=at, "\n");
+            }
         }
         text
     }
@@ -66,14 +64,10 @@ const ROUTINES: [&str; 5] = ["trigger", "function", "procedure", "proc", "event"
 
 impl<'a> Splitter<'a> {
     pub fn new(text: &'a str) -> Self {
-        let at = if text.starts_with('\u{feff}') {
-            '\u{feff}'.len_utf8()
-        } else {
-            0
-        };
+        let after_mark = text.strip_prefix('\u{feff}').unwrap_or(text);
         let standard = Splitter {
             text,
-            at,
+            at: text.len() - after_mark.len(),
             flavor: Flavor::Standard,
             delimiter: ";",
             has_batches: false,
@@ -90,17 +84,13 @@ impl<'a> Splitter<'a> {
     }
 
     fn line_end(&self) -> usize {
-        self.rest()
-            .iter()
-            .position(|b| matches!(b, b'\n' | b'\r'))
-            .map_or(self.text.len(), |n| self.at + n)
+        let length = self.rest().iter().position(|b| matches!(b, b'\n' | b'\r'));
+        length.map_or(self.text.len(), |length| self.at + length)
     }
 
     fn at_line_start(&self) -> bool {
-        let before = self.text.as_bytes()[..self.at]
-            .iter()
-            .rev()
-            .find(|b| !matches!(b, b' ' | b'\t'));
+        let mut before = self.text.as_bytes()[..self.at].iter();
+        let before = before.rfind(|b| !matches!(b, b' ' | b'\t'));
         before.is_none_or(|b| matches!(b, b'\n' | b'\r'))
     }
 
@@ -137,10 +127,7 @@ impl<'a> Splitter<'a> {
                 [b'-', b'-', ..] => self.skip_line_comment(),
                 [b'#', ..] if self.flavor == Flavor::MySql => self.skip_line_comment(),
                 [b'/', b'*', rest @ ..] => {
-                    if matches!(
-                        rest,
-                        [b'!', b'0'..=b'9', ..] | [b'M', b'!', b'0'..=b'9', ..]
-                    ) {
+                    if let [b'!', b'0'..=b'9', ..] | [b'M', b'!', b'0'..=b'9', ..] = rest {
                         self.suspect(Flavor::MySql);
                     }
                     // MySQL runs what such a comment holds.
@@ -282,11 +269,8 @@ impl<'a> Splitter<'a> {
                     } else if creates && words < 6 && parens == 0 {
                         routine = ROUTINES.iter().any(is);
                         is_rule |= is(&"rule");
-                        words = if ["table", "view", "index"].iter().any(is) {
-                            6
-                        } else {
-                            words + 1
-                        };
+                        let is_plain = ["table", "view", "index"].iter().any(is);
+                        words = if is_plain { 6 } else { words + 1 };
                     }
                     self.at += word.len();
                 }
@@ -351,10 +335,8 @@ impl Iterator for Splitter<'_> {
             if word.eq_ignore_ascii_case("delimiter") {
                 self.suspect(Flavor::MySql);
                 self.at = self.line_end();
-                self.delimiter = self.text[start..self.at]
-                    .split_whitespace()
-                    .nth(1)
-                    .unwrap_or(";");
+                let mut words = self.text[start..self.at].split_whitespace();
+                self.delimiter = words.nth(1).unwrap_or(";");
                 continue;
             }
             let end = self.skip_statement();
@@ -364,11 +346,11 @@ impl Iterator for Splitter<'_> {
             {
                 self.suspect(Flavor::Sqlite);
             }
-            let has_rows = word.eq_ignore_ascii_case("copy")
-                && statement
-                    .split_whitespace()
-                    .any(|word| word.eq_ignore_ascii_case("stdin"));
-            let rows = has_rows.then(|| self.skip_rows());
+            let is_stdin = |word: &str| word.eq_ignore_ascii_case("stdin");
+            let mut rows = None;
+            if word.eq_ignore_ascii_case("copy") && statement.split_whitespace().any(is_stdin) {
+                rows = Some(self.skip_rows());
+            }
             if end > start {
                 return Some(self.piece(start..end, rows));
             }

@@ -33,8 +33,6 @@ pub(crate) struct Tokens {
     pub(super) subqueries: Vec<sqlparser::ast::Query>,
     /// Where the text starts in the script.
     base: usize,
-    /// Whether double quotes round what names no column make it a string, as in MySQL and SQLite.
-    pub quotes_text: bool,
     pub flavor: Flavor,
     /// Within a view, whose text is not the user's, every place is the view's name in the query.
     pinned: Option<Span>,
@@ -52,6 +50,13 @@ struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
+    fn new(text: &str) -> Cursor<'_> {
+        Cursor {
+            chars: text.char_indices(),
+            location: Location::new(1, 1),
+        }
+    }
+
     fn seek(&mut self, to: Location) -> usize {
         while self.location < to
             && let Some((_, ch)) = self.chars.next()
@@ -68,7 +73,7 @@ impl Cursor<'_> {
 }
 
 /// Leaves out white space and comments.
-fn tokenize(text: &str, base: usize, dialect: Lenient) -> Result<Vec<TokenWithSpan>> {
+fn tokenize(text: &str, base: usize, mut dialect: Lenient) -> Result<Vec<TokenWithSpan>> {
     let mut tokens = Vec::with_capacity(text.len() / 2);
     let outcome = Tokenizer::new(&dialect, text).tokenize_with_location_into_buf(&mut tokens);
     let reached = tokens
@@ -79,26 +84,14 @@ fn tokenize(text: &str, base: usize, dialect: Lenient) -> Result<Vec<TokenWithSp
         && dialect.flavor == Flavor::Standard
         && lexemes::has_subscripts(&tokens)
     {
-        return tokenize(
-            text,
-            base,
-            Lenient {
-                brackets_quote: false,
-                ..dialect
-            },
-        );
+        dialect.brackets_quote = false;
+        return tokenize(text, base, dialect);
     }
     if let Err(error) = outcome {
-        let start = Cursor {
-            chars: text.char_indices(),
-            location: Location::new(1, 1),
-        }
-        .seek(reached);
+        let start = Cursor::new(text).seek(reached);
         let length = text[start..].lines().next().map_or(0, str::len);
-        let start = base + start;
-        return Err(
-            Error::input(lowercase_first(&error.message)).at(Span::new(start, start + length))
-        );
+        let span = Span::new(base + start, base + start + length);
+        return Err(Error::input(lowercase_first(&error.message)).at(span));
     }
     Ok(tokens)
 }
@@ -110,10 +103,7 @@ impl Tokens {
         base: usize,
         flavor: Flavor,
     ) -> Result<(Tokens, Vec<TokenWithSpan>)> {
-        let mut cursor = Cursor {
-            chars: text.char_indices(),
-            location: Location::new(1, 1),
-        };
+        let mut cursor = Cursor::new(text);
         let mut tokens = tokenize(text, base, Lenient::new(flavor))?;
         lexemes::join(&mut tokens);
         if flavor == Flavor::Sqlite && text.starts_with("INSERT INTO ") {
@@ -121,7 +111,8 @@ impl Tokens {
         }
 
         let (mut cases, mut prefixes) = (0, 0);
-        let (mut marks, mut open) = (Vec::with_capacity(tokens.len()), Vec::new());
+        let mut marks: Vec<(Span, Kind)> = Vec::with_capacity(tokens.len());
+        let mut open: Vec<usize> = Vec::new();
         for (at, token) in tokens.iter_mut().enumerate() {
             let (start, end) = (cursor.seek(token.span.start), cursor.seek(token.span.end));
             let span = Span::new(base + start, base + end);
@@ -157,7 +148,7 @@ impl Tokens {
                     let partner = open
                         .pop()
                         .ok_or_else(|| Error::input("this parenthesis closes nothing").at(span))?;
-                    marks[partner] = (Self::span_in(&marks, partner), Kind::Open(at));
+                    marks[partner].1 = Kind::Open(at);
                     Kind::Close(partner)
                 }
                 Token::SingleQuotedString(value) | Token::NationalStringLiteral(value) => {
@@ -177,37 +168,28 @@ impl Tokens {
             let place = Location::new(at as u64 + 1, 1);
             token.span = place.span_to(place);
         }
-        let quotes_text = matches!(flavor, Flavor::MySql | Flavor::Sqlite);
-        match open.pop() {
-            Some(at) => Err(Error::input("this parenthesis is never closed").at(marks[at].0)),
-            None => Ok((
-                Tokens {
-                    marks,
-                    text: text.into(),
-                    subqueries: Vec::new(),
-                    base,
-                    pinned: None,
-                    quotes_text,
-                    flavor,
-                },
-                tokens,
-            )),
+        if let Some(at) = open.pop() {
+            return Err(Error::input("this parenthesis is never closed").at(marks[at].0));
         }
+        let places = Tokens {
+            marks,
+            text: text.into(),
+            base,
+            flavor,
+            ..Tokens::default()
+        };
+        Ok((places, tokens))
     }
 
-    fn span_in(marks: &[(Span, Kind)], at: usize) -> Span {
-        marks
-            .get(at)
-            .or(marks.last())
-            .map(|mark| mark.0)
-            .unwrap_or_default()
+    /// Whether double quotes round what names no column make it a string.
+    pub fn quotes_text(&self) -> bool {
+        matches!(self.flavor, Flavor::MySql | Flavor::Sqlite)
     }
 
     pub fn count(&self, keywords: &[Keyword]) -> usize {
-        self.marks
-            .iter()
-            .filter(|mark| matches!(mark.1, Kind::Word(word) if keywords.contains(&word)))
-            .count()
+        let is_one =
+            |&at: &usize| matches!(self.kind(at), Kind::Word(word) if keywords.contains(&word));
+        (0..self.len()).filter(is_one).count()
     }
 
     pub(super) fn len(&self) -> usize {
@@ -224,7 +206,9 @@ impl Tokens {
     }
 
     fn bytes(&self, first: usize, last: usize) -> Span {
-        Self::span_in(&self.marks, first).union(Self::span_in(&self.marks, last))
+        let mark = |at: usize| self.marks.get(at).or(self.marks.last());
+        let span = |at| mark(at).map_or(Span::NONE, |mark| mark.0);
+        span(first).union(span(last))
     }
 
     /// The text from the first token to the last.
@@ -265,18 +249,11 @@ impl Tokens {
             ParserError::ParserError(message) | ParserError::TokenizerError(message) => message,
         };
         let (message, place) = message.rsplit_once(" at Line: ").unwrap_or((&message, ""));
-        let number = place
-            .split(',')
-            .next()
-            .and_then(|line| line.parse::<usize>().ok());
-        let at = number.map_or(
-            if message.ends_with("EOF") {
-                last
-            } else {
-                stopped_at
-            },
-            |n| n - 1,
-        );
+        let at = match place.split(',').next().map(str::parse::<usize>) {
+            Some(Ok(line)) => line - 1,
+            _ if message.ends_with("EOF") => last,
+            _ => stopped_at,
+        };
         if message == TOO_MANY_TERMS {
             return limits::too_many_terms("this chain of operators").at(self.one(at));
         }
@@ -310,12 +287,8 @@ impl Tokens {
 
 fn lowercase_first(message: &str) -> String {
     let mut chars = message.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_lowercase)
-        .chain(chars)
-        .collect()
+    let first = chars.next().into_iter().flat_map(char::to_lowercase);
+    first.chain(chars).collect()
 }
 
 fn unescape_mysql(literal: &str) -> String {

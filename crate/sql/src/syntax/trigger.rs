@@ -46,7 +46,7 @@ pub(super) fn parse(kind: &str, statement: &str) -> Option<TriggerStatement> {
         }),
         ("DROP", "TRIGGER" | "RULE") => {
             let table = after(words, "on")
-                .and_then(|rest| rest.first())
+                .and_then(<[_]>::first)
                 .map(|table| table.to_string());
             Some(TriggerStatement::Drop { name, table })
         }
@@ -75,10 +75,7 @@ fn trigger(name: Name, words: &[&str]) -> Option<TriggerStatement> {
     if let Some(["function" | "procedure", called, arguments @ ..]) = after(body, "execute") {
         match (&*last_part(called), arguments) {
             ("tsvector_update_trigger" | "tsvector_update_trigger_column", ["(", column, ..]) => {
-                writes.push(Write {
-                    table: None,
-                    column: Some(Name::from(*column)),
-                });
+                writes.push(own_column(column));
             }
             (called, _) => function = Some(called.into()),
         }
@@ -109,16 +106,13 @@ fn rule(name: Name, words: &[&str], statement: &str) -> Option<TriggerStatement>
     }
     let mut condition = None;
     if rest.first() == Some(&"where") {
-        let parts = statement
+        let parts: Vec<_> = statement
             .split_whitespace()
             .skip_while(|part| !part.eq_ignore_ascii_case("where"))
-            .skip(1);
-        condition = Some(
-            parts
-                .take_while(|part| !part.eq_ignore_ascii_case("do"))
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
+            .skip(1)
+            .take_while(|part| !part.eq_ignore_ascii_case("do"))
+            .collect();
+        condition = Some(parts.join(" "));
     }
     Some(TriggerStatement::Create {
         name,
@@ -136,6 +130,13 @@ const OWN_ROWS: Write = Write {
     column: None,
 };
 
+fn own_column(name: &str) -> Write {
+    Write {
+        table: None,
+        column: Some(name.into()),
+    }
+}
+
 /// What a body could write.
 fn writes(body: &[&str]) -> Vec<Write> {
     let mut found = Vec::new();
@@ -146,12 +147,7 @@ fn writes(body: &[&str]) -> Vec<Write> {
     for at in 1..=body.len() {
         let starts_statement =
             at < 2 || [";", ",", "begin", "then", "else", "loop", "set"].contains(&body[at - 2]);
-        let new_column = |word: &str| {
-            word.strip_prefix("new.").map(|name| Write {
-                table: None,
-                column: Some(name.into()),
-            })
-        };
+        let new_column = |word: &str| word.strip_prefix("new.").map(own_column);
         match body[at - 1..] {
             ["new", ":", "=", ..] => found.push(OWN_ROWS),
             [target, ":", "=", ..] => found.extend(new_column(target)),
@@ -163,10 +159,10 @@ fn writes(body: &[&str]) -> Vec<Write> {
             ["insert", table, ..] if table != "into" => found.push(rows_of(table)),
             ["update", table, ref rest @ ..] => {
                 let assignments = after(rest, "set").unwrap_or_default();
-                let assignments = assignments
-                    .split(|word| [";", "where"].contains(word))
-                    .next()
-                    .unwrap_or_default();
+                let end = assignments
+                    .iter()
+                    .position(|&word| word == ";" || word == "where");
+                let assignments = &assignments[..end.unwrap_or(assignments.len())];
                 for pair in assignments.windows(2).filter(|pair| pair[1] == "=") {
                     found.push(Write {
                         table: Some(table.into()),
@@ -189,12 +185,8 @@ fn writes(body: &[&str]) -> Vec<Write> {
 fn split(text: &str) -> Vec<&str> {
     let is_part = |ch: char| ch.is_alphanumeric() || ch == '_' || ch == '.';
     let mut words = Vec::new();
-    for piece in text.lines().flat_map(|line| {
-        line.split("--")
-            .next()
-            .unwrap_or_default()
-            .split_inclusive(|ch| !is_part(ch))
-    }) {
+    let code = text.lines().filter_map(|line| line.split("--").next());
+    for piece in code.flat_map(|line| line.split_inclusive(|ch| !is_part(ch))) {
         let (word, mark) = piece.split_at(piece.trim_end_matches(|ch| !is_part(ch)).len());
         if !word.is_empty() {
             words.push(word);

@@ -37,11 +37,18 @@ const BEFORE_VALUE: [Keyword; 29] = [
 ];
 
 pub(super) fn keyword(token: &Token) -> Keyword {
-    if let Token::Word(word) = token {
-        word.keyword
-    } else {
-        NoKeyword
+    match token {
+        Token::Word(word) => word.keyword,
+        _ => NoKeyword,
     }
+}
+
+/// Whether the token is this word in any case, without quotes. The parser's keywords may lack it.
+pub(super) fn is_word(token: &Token, wanted: &str) -> bool {
+    let Token::Word(word) = token else {
+        return false;
+    };
+    word.quote_style.is_none() && word.value.eq_ignore_ascii_case(wanted)
 }
 
 /// The tokens from some place on, with the end of the statement after them.
@@ -76,17 +83,19 @@ pub(super) trait Ahead {
         }
     }
 
+    /// Whether `ANY (`, `SOME (` or `ALL (` starts at token `n`.
+    fn opens_quantifier(&self, n: usize) -> bool {
+        matches!(self.keyword(n), ANY | SOME | ALL) && *self.token(n + 1) == Token::LParen
+    }
+
     /// Whether a query starts at token `n`. In `((SELECT 1) + 2)` none does, and in `((SELECT 1) LIMIT 2)` one.
     fn opens_query(&self, n: usize) -> bool {
         match self.keyword(n) {
             SELECT | WITH => true,
             VALUES => *self.token(n + 1) == Token::LParen,
             _ if *self.token(n) == Token::LParen => {
-                let follows = self.keyword(self.after_group(n));
-                matches!(
-                    follows,
-                    UNION | INTERSECT | EXCEPT | ORDER | LIMIT | OFFSET | FETCH
-                )
+                let followers = [UNION, INTERSECT, EXCEPT, ORDER, LIMIT, OFFSET, FETCH];
+                followers.contains(&self.keyword(self.after_group(n)))
             }
             _ => false,
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use plan::{
     Catalog, ColumnId, Constraint, Error, Expr, FullName, Name, Relation, Result, Table, TableId,
-    View, same_name,
+    UserType, View, same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
@@ -25,23 +25,16 @@ impl<'a> Binder<'a> {
         for action in actions {
             self.act(&mut definer, action)?;
         }
-        let Definer {
-            table: altered,
-            sources,
-            mut changes,
-        } = definer;
+        let mut changes = std::mem::take(&mut definer.changes);
         let mut descendants = Vec::new();
         if !is_only && actions.iter().any(changes_columns) {
             for descendant in self.catalog.descendants(table.id) {
-                descendants.push(self.alter_descendant(descendant, &altered, actions)?);
+                descendants.push(self.alter_descendant(descendant, &definer.table, actions)?);
             }
         }
         // A partitioned table's rows are gathered from its partitions, so they come first.
         changes.extend(descendants.into_iter().rev());
-        changes.push(Change::AlterTable {
-            table: altered,
-            sources,
-        });
+        changes.push(definer.into_change());
         Ok(changes)
     }
 
@@ -58,35 +51,22 @@ impl<'a> Binder<'a> {
                 self.act(&mut definer, action)?;
                 continue;
             };
-            self.add_elements(
-                &mut definer,
-                elements.iter().filter(|element| is_inherited(element)),
-            )?;
+            let inherited = elements.iter().filter(|element| is_inherited(element));
+            self.add_elements(&mut definer, inherited)?;
             for element in elements {
                 if let Element::Numbered(name, ..) = element {
-                    let (own, theirs) = (
-                        self.position(&definer.table, name)?,
-                        self.position(ancestor, name)?,
-                    );
-                    definer.table.columns[own].numbering =
-                        ancestor.columns[theirs].numbering.clone();
+                    let at = self.position(&definer.table, name)?;
+                    let theirs = &ancestor.columns[self.position(ancestor, name)?];
+                    definer.table.columns[at].numbering = theirs.numbering.clone();
                 }
             }
         }
-        Ok(Change::AlterTable {
-            table: definer.table,
-            sources: definer.sources,
-        })
+        Ok(definer.into_change())
     }
 
     fn act(&mut self, definer: &mut Definer, action: &'a Action) -> Result<()> {
         let table = &mut definer.table;
-        let has_column = |name: &Ident| {
-            table
-                .columns
-                .iter()
-                .any(|column| column.exact_name == names::exact(name))
-        };
+        let has_column = |name: &Ident| table.exact_column(&names::exact(name)).is_some();
         match action {
             Action::Add {
                 elements,
@@ -97,11 +77,12 @@ impl<'a> Binder<'a> {
             },
             Action::DropColumn {
                 name,
-                if_exists: true,
-                ..
-            } if !has_column(name) => {}
-            Action::DropColumn { name, cascades, .. } => {
-                self.drop_column(definer, name, *cascades)?
+                if_exists,
+                cascades,
+            } => {
+                if !if_exists || has_column(name) {
+                    self.drop_column(definer, name, *cascades)?;
+                }
             }
             Action::RenameColumn(old, new) => {
                 let at = self.position(table, old)?;
@@ -117,14 +98,11 @@ impl<'a> Binder<'a> {
                 (table.columns[at].generated, table.columns[at].numbering) = (None, None);
             }
             Action::AlterNumbering(name, options) => {
-                let numbering = table.columns[self.position(table, name)?]
-                    .numbering
-                    .as_ref();
-                let numbering = numbering
-                    .ok_or_else(|| Error::input(format!("{name} is not an identity column")))?;
-                definer
-                    .changes
-                    .push(self.altered(numbering.sequence.clone(), options));
+                let Some(numbering) = &table.columns[self.position(table, name)?].numbering else {
+                    return Err(Error::input(format!("{name} is not an identity column")));
+                };
+                let change = self.altered(numbering.sequence.clone(), options);
+                definer.changes.push(change);
             }
             Action::DropConstraint(name) => drop_constraint(table, &name.value),
             Action::RenameConstraint(old, new) => rename_constraint(table, &old.value, new),
@@ -133,18 +111,14 @@ impl<'a> Binder<'a> {
             Action::SetSchema(schema) => table.full_name.schema = names::exact(schema),
             Action::Attach(child, bounds) => {
                 let bounds = Some(self.bounds(table, bounds)?);
-                let mut child = Table {
-                    bounds,
-                    ..Table::clone(self.table(child)?)
-                };
+                let mut child = Table::clone(self.table(child)?);
+                child.bounds = bounds;
                 self.adopt(table, &mut child)?;
                 definer.changes.push(Change::redefine(child));
             }
             Action::Detach(child) => {
-                let mut child = Table {
-                    bounds: None,
-                    ..Table::clone(self.table(child)?)
-                };
+                let mut child = Table::clone(self.table(child)?);
+                child.bounds = None;
                 child.parents.retain(|&parent| parent != table.id);
                 definer.changes.push(Change::redefine(child));
             }
@@ -154,9 +128,8 @@ impl<'a> Binder<'a> {
                 table.parents.retain(|&other| other != parent);
             }
             Action::SwitchTrigger { name, is_enabled } => {
-                definer
-                    .changes
-                    .push(self.switch_triggers(table.id, name.as_ref(), *is_enabled));
+                let change = self.switch_triggers(table.id, name.as_ref(), *is_enabled);
+                definer.changes.push(change);
             }
             Action::StopChecking => definer.changes.push(Change::Unenforced(table.id)),
         }
@@ -164,17 +137,10 @@ impl<'a> Binder<'a> {
     }
 
     fn adopt(&self, parent: &Table, child: &mut Table) -> Result<()> {
-        if parent.id == child.id
-            || self
-                .catalog
-                .ancestors(parent)
-                .iter()
-                .any(|ancestor| ancestor.id == child.id)
-        {
-            return Err(Error::input(format!(
-                "{} cannot be a partition of itself",
-                child.name
-            )));
+        let ancestors = self.catalog.ancestors(parent);
+        if parent.id == child.id || ancestors.iter().any(|ancestor| ancestor.id == child.id) {
+            let message = format!("{} cannot be a partition of itself", child.name);
+            return Err(Error::input(message));
         }
         for column in &parent.columns {
             if child.columns[child.column(&column.exact_name)?].ty != column.ty {
@@ -195,16 +161,11 @@ impl<'a> Binder<'a> {
         let table = &definer.table;
         let dropped = self.position(table, name)?;
         let reads_it = |formula: &Expr| formula.columns().contains(ColumnId(dropped as u32));
-        if table
-            .partitioning
-            .iter()
-            .flat_map(|partitioning| &partitioning.keys)
-            .any(reads_it)
+        if let Some(partitioning) = &table.partitioning
+            && partitioning.keys.iter().any(reads_it)
         {
-            return Err(Error::input(format!(
-                "{} is partitioned by {name}",
-                table.name
-            )));
+            let message = format!("{} is partitioned by {name}", table.name);
+            return Err(Error::input(message));
         }
         let goes = |at: usize| {
             at == dropped
@@ -255,13 +216,11 @@ impl<'a> Binder<'a> {
     pub(super) fn rename_tables(&self, pairs: &[(ObjectName, ObjectName)]) -> Result<Vec<Change>> {
         let (mut catalog, mut changes) = (self.catalog.clone(), Vec::new());
         for (old, new) in pairs {
-            let found =
-                catalog.resolve(&names::written(old), &catalog.configuration().search_path());
-            let mut table = Table::clone(
-                found
-                    .and_then(Relation::table)
-                    .ok_or_else(|| self.unknown("table", old))?,
-            );
+            let found = catalog.resolve(&names::written(old), &catalog.search_path());
+            let Some(Relation::Table(table)) = found else {
+                return Err(self.unknown("table", old));
+            };
+            let mut table = Table::clone(table);
             rename(&mut table.name, &mut table.full_name, new);
             catalog.replace_table(table.clone())?;
             changes.push(Change::redefine(table));
@@ -270,54 +229,37 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn rename_schema(&self, old: &Name, new: &Name) -> Vec<Change> {
-        let moved = |name: &FullName| FullName {
-            schema: new.clone(),
-            name: name.name.clone(),
-        };
+        let moved = |name: &FullName| FullName::new(new.clone(), name.name.clone());
         let mut changes = vec![Change::CreateSchema(new.clone())];
-        for (name, sequence) in self
-            .catalog
-            .sequences
-            .iter()
-            .filter(|(name, _)| name.schema == *old)
-        {
-            changes.push(Change::DefineSequence(moved(name), *sequence));
+        for (name, sequence) in &self.catalog.sequences {
+            if name.schema == *old {
+                changes.push(Change::DefineSequence(moved(name), *sequence));
+            }
         }
         for table in self.catalog.tables() {
             let mut table = Table::clone(table);
-            let sequences = table
-                .columns
-                .iter_mut()
-                .filter_map(|column| Some(&mut column.numbering.as_mut()?.sequence));
-            for name in sequences
-                .chain([&mut table.full_name])
-                .filter(|name| name.schema == *old)
-            {
-                *name = moved(name);
+            let numberings = table.columns.iter_mut().flat_map(|own| &mut own.numbering);
+            let sequences = numberings.map(|numbering| &mut numbering.sequence);
+            for name in sequences.chain([&mut table.full_name]) {
+                if name.schema == *old {
+                    *name = moved(name);
+                }
             }
             changes.push(Change::redefine(table));
         }
-        for ty in self
-            .catalog
-            .types
-            .iter()
-            .filter(|ty| ty.name.schema == *old)
-        {
-            changes.push(Change::DefineType(plan::UserType {
-                name: moved(&ty.name),
-                ..ty.clone()
-            }));
+        for ty in &self.catalog.types {
+            if ty.name.schema == *old {
+                let name = moved(&ty.name);
+                changes.push(Change::DefineType(UserType { name, ..ty.clone() }));
+            }
         }
-        for view in self
-            .catalog
-            .views()
-            .filter(|view| view.full_name.schema == *old)
-        {
-            changes.push(Change::DropView(view.full_name.clone()));
-            changes.push(Change::CreateView(View {
-                full_name: moved(&view.full_name),
-                ..View::clone(view)
-            }));
+        for view in self.catalog.views() {
+            if view.full_name.schema == *old {
+                let mut view = View::clone(view);
+                changes.push(Change::DropView(view.full_name.clone()));
+                view.full_name = moved(&view.full_name);
+                changes.push(Change::CreateView(view));
+            }
         }
         changes.push(Change::DropSchema(old.clone()));
         changes
@@ -345,11 +287,10 @@ impl<'a> Binder<'a> {
             }
             altered.push(table);
         }
-        Ok(if altered.is_empty() {
-            self.skipped()
-        } else {
-            altered.into_iter().map(Change::redefine).collect()
-        })
+        if altered.is_empty() {
+            return Ok(self.skipped());
+        }
+        Ok(altered.into_iter().map(Change::redefine).collect())
     }
 
     fn switch_triggers(&self, table: TableId, name: Option<&Ident>, is_enabled: bool) -> Change {
@@ -373,33 +314,24 @@ pub(in crate::bind) fn retype(table: &mut Table, at: usize, ty: plan::DataType) 
         *expr = expr.clone().cast(ty);
     }
     let id = ColumnId(at as u32);
-    let keys = table
-        .partitioning
-        .iter_mut()
-        .flat_map(|partitioning| &mut partitioning.keys);
-    for formula in table
-        .columns
-        .iter_mut()
-        .filter_map(|column| column.generated.as_mut())
-        .chain(keys)
-    {
-        *formula = formula.replace(&mut |part| {
-            if part.as_column() == Some(id) {
-                Some(Expr::column(id, ty).cast(part.ty))
-            } else {
-                None
-            }
+    let follow = |formula: &mut Expr| {
+        *formula = formula.replace(&mut |part| match part.as_column() {
+            Some(read) if read == id => Some(Expr::column(id, ty).cast(part.ty)),
+            _ => None,
         });
-    }
+    };
+    table.partition_keys_mut().iter_mut().for_each(follow);
+    let formulas = table.columns.iter_mut().flat_map(|own| &mut own.generated);
+    formulas.for_each(follow);
 }
 
 pub(super) fn rename(shown: &mut Name, full_name: &mut FullName, new: &ObjectName) {
     let written = names::written(new);
     *shown = names::last(new).value.as_str().into();
-    *full_name = FullName {
-        schema: written.schema.unwrap_or(full_name.schema.clone()),
-        name: written.name,
-    };
+    full_name.name = written.name;
+    if let Some(schema) = written.schema {
+        full_name.schema = schema;
+    }
 }
 
 fn changes_columns(action: &Action) -> bool {
@@ -439,34 +371,24 @@ fn index_owner<'c>(
     let mut owners = catalog.tables().iter().filter(has_it);
     // SQL Server writes `table.index`.
     if flavor == Flavor::SqlServer {
-        return owners.find(|table| {
-            written
-                .schema
-                .as_ref()
-                .is_none_or(|name| same_name(name, &table.full_name.name))
-        });
+        let Some(name) = &written.schema else {
+            return owners.next();
+        };
+        return owners.find(|table| same_name(name, &table.full_name.name));
     }
-    let schemas = catalog.searched_schemas(&written, &catalog.configuration().search_path());
-    schemas.iter().find_map(|schema| {
-        owners
-            .clone()
-            .find(|table| table.full_name.schema == *schema)
-    })
+    let owner_in = |schema| owners.clone().find(|own| own.full_name.schema == schema);
+    let schemas = catalog.searched_schemas(&written, &catalog.search_path());
+    schemas.into_iter().find_map(owner_in)
 }
 
 /// A name that we do not know is that of a CHECK, or of something else that we left out.
 fn drop_constraint(table: &mut Table, name: &str) {
     table.indexes.retain(|index| !same_name(&index.name, name));
-    let dropped: Vec<_> = table
-        .constraint_names
-        .extract_if(.., |(known, _)| same_name(known, name))
-        .collect();
+    let is_dropped = |(known, _): &mut (Name, _)| same_name(known, name);
+    let dropped: Vec<_> = table.constraint_names.extract_if(.., is_dropped).collect();
     for (_, constraint) in dropped {
-        if table
-            .constraint_names
-            .iter()
-            .all(|(_, other)| *other != constraint)
-        {
+        let mut others = table.constraint_names.iter();
+        if others.all(|(_, other)| *other != constraint) {
             drop_key(table, &constraint);
         }
     }

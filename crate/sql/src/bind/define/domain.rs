@@ -32,18 +32,13 @@ impl Binder<'_> {
 
     /// `None` if we cannot tell.
     fn meets(&self, check: &str, value: &Expr) -> Option<bool> {
-        if !value.columns().is_empty() {
+        if value.reads_columns() {
             return None;
         }
         let table = Table::new("domain", vec![ColumnDefinition::new("value", value.ty)]);
         let condition = self.condition_on_new(&table, check)?;
-        let row = Batch::new(
-            1,
-            [(
-                ColumnId(0),
-                Vector::from_values(value.ty, [&constant(value).ok()?]),
-            )],
-        );
+        let cell = Vector::from_values(value.ty, [&constant(value).ok()?]);
+        let row = Batch::new(1, [(ColumnId(0), cell)]);
         Some(evaluate(&condition, &row).ok()?.get(0) != Value::Boolean(false))
     }
 }

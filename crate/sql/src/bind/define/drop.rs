@@ -19,28 +19,18 @@ impl<'a> Binder<'a> {
     ) -> Result<Vec<Change>> {
         let (mut dropped, mut changes) = (Vec::new(), Vec::new());
         for name in names {
-            let found = if if_exists {
-                self.existing(name)
-            } else {
-                self.find(name)
-            };
-            match (object, found) {
-                (Object::Sequence, _) => changes.push(Change::DropSequence(
-                    self.catalog.sequence_name(&names::written(name)),
-                )),
+            match (object, self.target(name, if_exists)) {
+                (Object::Sequence, _) => {
+                    changes.push(Change::DropSequence(self.sequence_name(name)))
+                }
                 (Object::Type, _) => changes.extend(self.drop_type(name, cascades)?),
                 (Object::Schema, _) => {
                     let schema = names::exact(names::last(name));
-                    let members: Vec<_> = self
-                        .relations()
-                        .filter(|member| member.full_name().schema == schema)
-                        .collect();
-                    if let (Some(member), false) = (members.first(), cascades) {
-                        let error = Error::input(format!(
-                            "the schema {schema} still holds {}",
-                            member.name()
-                        ));
-                        return Err(error.with_hint("add CASCADE to drop that too"));
+                    let is_member = |member: &Relation| member.full_name().schema == schema;
+                    let members: Vec<_> = self.catalog.relations().filter(is_member).collect();
+                    if !cascades && let Some(member) = members.first() {
+                        let message = format!("the schema {schema} still holds {}", member.name());
+                        return Err(Error::input(message).with_hint("add CASCADE to drop that too"));
                     }
                     dropped.extend(members);
                     changes.push(Change::DropSchema(schema));
@@ -68,29 +58,12 @@ impl<'a> Binder<'a> {
                 }
             }
             if cascades {
-                let id = relation.table().map(|table| table.id);
-                let reads_it = |view: &View| {
-                    view.reads.iter().any(|viewed| Some(viewed.table) == id)
-                        || view
-                            .inner_views
-                            .iter()
-                            .any(|(_, name)| name == relation.full_name())
-                };
-                dropped.extend(
-                    self.relations()
-                        .filter(|other| definition(*other).is_some_and(reads_it)),
-                );
+                let reads_it =
+                    |other: &Relation| definition(*other).is_some_and(|view| view.reads(relation));
+                dropped.extend(self.catalog.relations().filter(reads_it));
             }
         }
         Ok(changes)
-    }
-
-    fn relations(&self) -> impl Iterator<Item = Relation<'a>> + use<'a> {
-        self.catalog
-            .tables()
-            .iter()
-            .map(Relation::Table)
-            .chain(self.catalog.views().map(Relation::View))
     }
 
     /// Drops the sequences that were made for the table's columns.

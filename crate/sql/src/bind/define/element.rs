@@ -1,12 +1,13 @@
 //! Columns, keys and the other parts of a table's definition.
 
 use plan::{
-    AwaitedKey, ColumnDefinition, Constraint, DataType, Error, ErrorKind, Index, Name, Numbering,
-    NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Table, Typing, Value,
-    same_name,
+    AwaitedKey, ColumnDefinition, ColumnId, Constraint, DataType, Error, ErrorKind, Expr, Index,
+    Name, Numbering, NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Sequence,
+    Table, Typing, Value, WrittenName, same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
+use crate::bind::Placed;
 use crate::bind::{Binder, coerce, flexible};
 use crate::syntax::Flavor;
 use crate::syntax::ddl::{Bounds, Element, Included, SequenceOptions};
@@ -30,6 +31,11 @@ impl Definer {
         }
     }
 
+    pub fn into_change(self) -> Change {
+        let Definer { table, sources, .. } = self;
+        Change::AlterTable { table, sources }
+    }
+
     fn add_column(&mut self, column: ColumnDefinition) -> Result<()> {
         self.sources.push(Source::New);
         add_column(&mut self.table, column)
@@ -49,14 +55,12 @@ impl Definer {
             Constraint::Unique(columns) => (&columns[..], "key"),
             Constraint::ForeignKey(columns) => (&columns[..], "fkey"),
         };
-        let columns: Vec<&str> = columns
-            .iter()
-            .map(|&at| &*table.columns[at].exact_name)
-            .collect();
-        let name = name.as_ref().map_or_else(
-            || names::made_up(&table.full_name.name, &columns, suffix),
-            names::exact,
-        );
+        let name_of = |&at: &usize| &*table.columns[at].exact_name;
+        let columns: Vec<&str> = columns.iter().map(name_of).collect();
+        let name = match name {
+            Some(name) => names::exact(name),
+            None => names::made_up(&table.full_name.name, &columns, suffix),
+        };
         self.table.constraint_names.push((name, constraint));
     }
 }
@@ -71,10 +75,8 @@ pub(super) fn check_name(table: &mut Table, at: usize) -> Result<()> {
     let name = table.columns[at].exact_name.clone();
     for other in (0..table.columns.len()).filter(|&other| other != at) {
         if table.columns[other].exact_name == name {
-            return Err(Error::input(format!(
-                "{} has two columns named \"{name}\"",
-                table.name
-            )));
+            let message = format!("{} has two columns named \"{name}\"", table.name);
+            return Err(Error::input(message));
         }
         if same_name(&table.columns[other].exact_name, &name) {
             for both in [at, other] {
@@ -113,21 +115,14 @@ impl<'a> Binder<'a> {
             Element::Column { name, ty } => {
                 let exact_name = names::exact(name);
                 // A child may repeat a column that it inherits.
-                if table.parents.is_empty()
-                    || table
-                        .columns
-                        .iter()
-                        .all(|column| column.exact_name != exact_name)
-                {
+                if table.parents.is_empty() || table.exact_column(&exact_name).is_none() {
                     let column = ColumnDefinition {
                         exact_name,
                         ignores_case: self.ignores_case(),
                         name: name.value.as_str().into(),
                         ..self.column_of(ty)
                     };
-                    definer
-                        .add_column(column)
-                        .map_err(|error| error.at(self.tokens.ident(name)))?;
+                    definer.add_column(column).at(self.tokens.ident(name))?;
                 }
             }
             Element::Like {
@@ -157,11 +152,7 @@ impl<'a> Binder<'a> {
             }
             Element::Nullable(name, nullable) => {
                 let at = self.position(table, name)?;
-                let is_key = table
-                    .primary_key
-                    .as_ref()
-                    .is_some_and(|key| key.contains(&at));
-                table.columns[at].nullable = *nullable && !is_key;
+                table.columns[at].nullable = *nullable && !table.is_in_primary_key(at);
             }
             Element::Collation(name, collation) => {
                 let at = self.position(table, name)?;
@@ -176,39 +167,30 @@ impl<'a> Binder<'a> {
                 self.number_column(definer, at, *kind, options);
             }
             Element::NextNumber(number) => {
-                for numbering in table
-                    .columns
-                    .iter()
-                    .filter_map(|column| column.numbering.as_ref())
-                {
-                    let sequence = plan::Sequence {
-                        last: *number,
-                        ..plan::Sequence::default()
-                    };
-                    definer
-                        .changes
-                        .push(Change::DefineSequence(numbering.sequence.clone(), sequence));
-                }
+                let sequence = Sequence {
+                    last: *number,
+                    ..Sequence::default()
+                };
+                definer
+                    .changes
+                    .extend(Change::set_sequences(table, sequence));
             }
             Element::Generated(name, value) => {
                 self.generate_column(table, self.position(table, name)?, value)?
             }
             Element::Position(name, after) => {
                 let at = self.position(table, name)?;
-                let after = after
-                    .as_ref()
-                    .map(|after| self.position(table, after))
-                    .transpose()?;
-                let mut order: Vec<usize> = (0..table.columns.len())
-                    .filter(|&other| other != at)
-                    .collect();
-                order.insert(
-                    order
+                let mut order: Vec<usize> = (0..table.columns.len()).collect();
+                order.remove(at);
+                let mut place = 0;
+                if let Some(after) = after {
+                    let after = self.position(table, after)?;
+                    place = order
                         .iter()
-                        .position(|&other| Some(other) == after)
-                        .map_or(0, |before| before + 1),
-                    at,
-                );
+                        .position(|&own| own == after)
+                        .map_or(0, |own| own + 1);
+                }
+                order.insert(place, at);
                 definer.rearrange(&order);
             }
             Element::PrimaryKey { name, columns } => {
@@ -221,13 +203,12 @@ impl<'a> Binder<'a> {
                 index,
                 is_primary,
             } => {
-                let found = table
-                    .indexes
-                    .extract_if(.., |known| same_name(&known.name, &index.value))
-                    .next();
-                let key = found
-                    .ok_or_else(|| Error::input(format!("{} has no index {index}", table.name)))?
-                    .columns;
+                let is_meant = |known: &mut Index| same_name(&known.name, &index.value);
+                let Some(Index { columns: key, .. }) =
+                    table.indexes.extract_if(.., is_meant).next()
+                else {
+                    return Err(Error::input(format!("{} has no index {index}", table.name)));
+                };
                 table
                     .constraint_names
                     .retain(|(known, _)| !same_name(known, &index.value));
@@ -247,12 +228,11 @@ impl<'a> Binder<'a> {
                 definer.name_constraint(name, Constraint::Unique(key));
             }
             Element::Index { name, columns } => {
-                let made_up = || format!("{}_{}_idx", table.name, columns[0].value);
-                let name = name
-                    .as_ref()
-                    .map_or_else(made_up, |name| name.value.clone());
                 let index = Index {
-                    name: name.into(),
+                    name: match name {
+                        Some(name) => name.value.as_str().into(),
+                        None => format!("{}_{}_idx", table.name, columns[0].value).into(),
+                    },
                     columns: self.positions(table, columns)?,
                 };
                 table.indexes.retain(|old| old.name != index.name);
@@ -281,10 +261,8 @@ impl<'a> Binder<'a> {
         (column.default, column.numbering) = (None, None);
         let Some(value) = value else { return };
         if let Some(sequence) = self.next_value_of(value) {
-            column.numbering = Some(Numbering {
-                sequence,
-                kind: NumberingKind::Serial,
-            });
+            let kind = NumberingKind::Serial;
+            column.numbering = Some(Numbering { sequence, kind });
             return;
         }
         let bound = self
@@ -313,11 +291,9 @@ impl<'a> Binder<'a> {
             formula => formula?,
         };
         let column = &mut table.columns[at];
-        if formula.columns().contains(plan::ColumnId(at as u32)) {
-            return Err(Error::input(format!(
-                "{} is generated from itself",
-                column.name
-            )));
+        if formula.columns().contains(ColumnId(at as u32)) {
+            let message = format!("{} is generated from itself", column.name);
+            return Err(Error::input(message));
         }
         // SQL Server's computed columns have no declared type, and SQLite's keep whatever they compute.
         let would_round = matches!(column.typing, Typing::Flexible { .. })
@@ -327,9 +303,8 @@ impl<'a> Binder<'a> {
             column.ty = formula.ty;
         }
         column.typing = Typing::Strict;
-        column.generated = Some(
-            coerce::cast(formula, column.ty).unwrap_or_else(|_| self.beyond_us(value, column.ty)),
-        );
+        let formula = coerce::cast(formula, column.ty);
+        column.generated = Some(formula.unwrap_or_else(|_| self.beyond_us(value, column.ty)));
         Ok(())
     }
 
@@ -340,11 +315,7 @@ impl<'a> Binder<'a> {
         key: Vec<usize>,
     ) -> Result<()> {
         let table = &mut definer.table;
-        if table
-            .primary_key
-            .as_ref()
-            .is_some_and(|known| *known != key)
-        {
+        if table.primary_key.iter().any(|known| *known != key) {
             return Err(Error::input(format!("{} has two primary keys", table.name)));
         }
         for &at in &key {
@@ -356,12 +327,8 @@ impl<'a> Binder<'a> {
             && self.tokens.flavor == Flavor::Sqlite
             && table.columns[at].ty.is_integer()
         {
-            self.number_column(
-                definer,
-                at,
-                NumberingKind::AutoIncrement,
-                &SequenceOptions::default(),
-            );
+            let options = SequenceOptions::default();
+            self.number_column(definer, at, NumberingKind::AutoIncrement, &options);
         }
         definer.name_constraint(name, Constraint::PrimaryKey);
         Ok(())
@@ -386,18 +353,17 @@ impl<'a> Binder<'a> {
             table: self.catalog.name_to_create(&written),
             referenced: referenced.iter().map(names::exact).collect(),
         };
-        let path = self.catalog.configuration().search_path();
-        let is_in_reach = self
-            .catalog
-            .searched_schemas(&written, &path)
-            .contains(&table.full_name.schema);
-        let exact = self.catalog.resolve_exactly(&written, &path);
-        let is_own = is_in_reach
-            && (key.table == table.full_name
-                || exact.is_none() && same_name(&written.name, &table.full_name.name))
-            || written.name == table.full_name.name
-                && &*table.full_name.schema == plan::TEMPORARY_SCHEMA
-                && written.schema.is_none();
+        let path = self.catalog.search_path();
+        let (own, searched) = (
+            &table.full_name,
+            self.catalog.searched_schemas(&written, &path),
+        );
+        let is_near_miss = same_name(&written.name, &own.name)
+            && self.catalog.resolve_exactly(&written, &path).is_none();
+        let is_temporary_self = &*own.schema == plan::TEMPORARY_SCHEMA
+            && written == WrittenName::bare(own.name.clone());
+        let is_own = is_temporary_self
+            || searched.contains(&own.schema) && (key.table == *own || is_near_miss);
         let resolved = match self.catalog.resolve_in_any_case(&written, &path) {
             _ if is_own => key.resolve(table),
             Some(plan::Relation::Table(other)) => key.resolve(other),
@@ -407,9 +373,8 @@ impl<'a> Binder<'a> {
             }
             _ => key.resolve(self.table(target)?),
         };
-        table
-            .foreign_keys
-            .push(resolved.map_err(|error| error.at(self.tokens.name(target)))?);
+        let key = resolved.at(self.tokens.name(target))?;
+        table.foreign_keys.push(key);
         Ok(())
     }
 
@@ -417,12 +382,7 @@ impl<'a> Binder<'a> {
         definer.table.parents.push(parent.id);
         let first = definer.table.columns.len();
         for column in &parent.columns {
-            if definer
-                .table
-                .columns
-                .iter()
-                .all(|own| own.exact_name != column.exact_name)
-            {
+            if definer.table.exact_column(&column.exact_name).is_none() {
                 definer.add_column(ColumnDefinition {
                     unknown: None,
                     ..column.clone()
@@ -436,10 +396,8 @@ impl<'a> Binder<'a> {
     fn copy_columns(&self, definer: &mut Definer, other: &Table, included: Included) -> Result<()> {
         let first = definer.table.columns.len();
         for (at, original) in (first..).zip(&other.columns) {
-            let mut column = ColumnDefinition {
-                unknown: None,
-                ..original.clone()
-            };
+            let mut column = original.clone();
+            column.unknown = None;
             if !included.defaults {
                 (column.default, column.numbering) = (None, None);
             }
@@ -448,19 +406,12 @@ impl<'a> Binder<'a> {
             }
             definer.add_column(column)?;
             // A copy of a serial column shares its sequence, but an identity is the table's own.
-            if let Some(numbering) = original
-                .numbering
-                .as_ref()
-                .filter(|numbering| numbering.kind != NumberingKind::Serial)
+            if let Some(numbering) = &original.numbering
+                && numbering.kind != NumberingKind::Serial
             {
                 definer.table.columns[at].numbering = None;
                 if included.identity {
-                    let sequence = self
-                        .catalog
-                        .sequences
-                        .get(&numbering.sequence)
-                        .copied()
-                        .unwrap_or_default();
+                    let sequence = self.catalog.sequence(&numbering.sequence);
                     let options = SequenceOptions {
                         start: Some(sequence.start),
                         increment: Some(sequence.increment),
@@ -477,14 +428,10 @@ impl<'a> Binder<'a> {
             table.primary_key = other.primary_key.as_ref().map(moved);
             table.unique.extend(other.unique.iter().map(moved));
             for index in &other.indexes {
-                let name = format!(
-                    "{}_{}_idx",
-                    table.name, other.columns[index.columns[0]].name
-                );
-                table.indexes.push(Index {
-                    name: name.into(),
-                    columns: moved(&index.columns),
-                });
+                let first = &other.columns[index.columns[0]].name;
+                let name = format!("{}_{first}_idx", table.name).into();
+                let columns = moved(&index.columns);
+                table.indexes.push(Index { name, columns });
             }
         }
         Ok(())
@@ -510,17 +457,12 @@ impl<'a> Binder<'a> {
         })
     }
 
-    fn range_bounds(
-        &mut self,
-        written: &'a [ast::Expr],
-        keys: &[plan::Expr],
-    ) -> Result<Vec<RangeBound>> {
+    fn range_bounds(&mut self, written: &'a [ast::Expr], keys: &[Expr]) -> Result<Vec<RangeBound>> {
         let mut bounds = Vec::new();
         for (at, value) in written.iter().enumerate() {
-            let word: Name = if let ast::Expr::Identifier(word) = value {
-                names::exact(word)
-            } else {
-                "".into()
+            let word: Name = match value {
+                ast::Expr::Identifier(word) => names::exact(word),
+                _ => "".into(),
             };
             bounds.push(match &*word {
                 "minvalue" => RangeBound::MinValue,
@@ -531,7 +473,7 @@ impl<'a> Binder<'a> {
         Ok(bounds)
     }
 
-    fn bound_value(&mut self, written: &'a ast::Expr, key: Option<&plan::Expr>) -> Result<Value> {
+    fn bound_value(&mut self, written: &'a ast::Expr, key: Option<&Expr>) -> Result<Value> {
         let key = key.ok_or_else(|| Error::input("the bounds do not match the partition key"))?;
         let value = coerce::cast(self.constant_expr(written, "a partition's bounds")?, key.ty);
         value
@@ -548,10 +490,8 @@ fn follow_formulas(table: &mut Table, first: usize, other: &Table) {
         };
         table.columns[at].generated = Some(formula.substitute(&mut |read| {
             let column = &other.columns[read.0 as usize];
-            Some(plan::Expr::column(
-                plan::ColumnId(table.find_column(&column.exact_name)? as u32),
-                column.ty,
-            ))
+            let position = table.find_column(&column.exact_name)?;
+            Some(Expr::column(ColumnId(position as u32), column.ty))
         }));
     }
 }

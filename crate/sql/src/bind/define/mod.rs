@@ -13,14 +13,15 @@ mod view;
 use std::sync::Arc;
 
 use plan::{
-    ColumnDefinition, ColumnId, Error, Expr, ExprKind, FullName, Name, Relation, Result,
-    TEMPORARY_SCHEMA, Table,
+    ColumnDefinition, ColumnId, Error, Expr, FullName, Name, Relation, Result, TEMPORARY_SCHEMA,
+    Table,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
 pub(super) use self::alter::retype;
 use super::Binder;
 use super::scope::{Field, Scope};
+use crate::bind::Placed;
 use crate::syntax::Flavor;
 use crate::syntax::ddl::{Action, Clash, Definition, NewName};
 use crate::{Change, names, skip};
@@ -35,22 +36,15 @@ impl<'a> Binder<'a> {
                 if_exists,
                 is_only,
                 actions,
-            } => {
-                let found = if *if_exists {
-                    self.existing(name)
-                } else {
-                    self.find(name)
-                };
-                match (found, actions.as_slice()) {
-                    (Some(Relation::Table(table)), _) => self.alter_table(table, *is_only, actions),
-                    (Some(Relation::View(view)), _) => self.alter_view(view, actions),
-                    (None, _) if *if_exists => Ok(self.skipped()),
-                    (None, [Action::Rename(new)]) if self.is_sequence(name) => {
-                        self.rename_sequence(name, new)
-                    }
-                    (None, _) => Err(self.unknown("table", name)),
+            } => match (self.target(name, *if_exists), actions.as_slice()) {
+                (Some(Relation::Table(table)), _) => self.alter_table(table, *is_only, actions),
+                (Some(Relation::View(view)), _) => self.alter_view(view, actions),
+                (None, _) if *if_exists => Ok(self.skipped()),
+                (None, [Action::Rename(new)]) if self.is_sequence(name) => {
+                    self.rename_sequence(name, new)
                 }
-            }
+                (None, _) => Err(self.unknown("table", name)),
+            },
             Definition::RenameTables(pairs) => self.rename_tables(pairs),
             Definition::Indexes {
                 names,
@@ -114,19 +108,15 @@ impl<'a> Binder<'a> {
         if names.is_empty() {
             tables.extend(self.catalog.tables().iter().map(|table| table.id));
         }
-        for name in names
-            .iter()
-            .filter(|name| !skip::is_sqlite_own(&names::last(name).value))
-        {
+        for name in names {
+            if skip::is_sqlite_own(&names::last(name).value) {
+                continue;
+            }
             let table = self.table(name)?;
             tables.push(table.id);
             if table.partitioning.is_some() {
-                tables.extend(
-                    self.catalog
-                        .descendants(table.id)
-                        .iter()
-                        .map(|partition| partition.id),
-                );
+                let partitions = self.catalog.descendants(table.id);
+                tables.extend(partitions.iter().map(|partition| partition.id));
             }
         }
         Ok(vec![Change::Analyze(tables)])
@@ -134,18 +124,16 @@ impl<'a> Binder<'a> {
 
     /// What a query would read by this name.
     fn find(&self, name: &ObjectName) -> Option<Relation<'a>> {
-        self.catalog.resolve(
-            &names::written(name),
-            &self.catalog.configuration().search_path(),
-        )
+        self.catalog
+            .resolve(&names::written(name), &self.catalog.search_path())
     }
 
-    /// What the script's own engine would find, for IF EXISTS must not hit on a near miss.
-    fn existing(&self, name: &ObjectName) -> Option<Relation<'a>> {
-        let (written, path) = (
-            names::written(name),
-            self.catalog.configuration().search_path(),
-        );
+    /// What ALTER or DROP means. IF EXISTS must not hit on a near miss, so it finds only what the script's own engine would.
+    fn target(&self, name: &ObjectName, if_exists: bool) -> Option<Relation<'a>> {
+        if !if_exists {
+            return self.find(name);
+        }
+        let (written, path) = (names::written(name), self.catalog.search_path());
         let in_any_case = self.catalog.resolve_in_any_case(&written, &path);
         match self.tokens.flavor {
             Flavor::Standard => self.catalog.resolve_exactly(&written, &path),
@@ -164,20 +152,19 @@ impl<'a> Binder<'a> {
     pub(super) fn table(&self, name: &ObjectName) -> Result<&'a Arc<Table>> {
         match self.find(name) {
             Some(Relation::Table(table)) => Ok(table),
-            Some(Relation::View(view)) => Err(Error::unsupported(format!(
-                "using the view {} as a table",
-                view.name
-            ))
-            .at(self.tokens.name(name))),
+            Some(Relation::View(view)) => {
+                let error = Error::unsupported(format!("using the view {} as a table", view.name));
+                Err(error.at(self.tokens.name(name)))
+            }
             None => Err(self.unknown("table", name)),
         }
     }
 
     pub(super) fn position(&self, table: &Table, name: &Ident) -> Result<usize> {
-        let found = table.find_column(&names::exact(name));
-        found
-            .map_or_else(|| table.column(&name.value), Ok)
-            .map_err(|error| error.at(self.tokens.ident(name)))
+        match table.find_column(&names::exact(name)) {
+            Some(position) => Ok(position),
+            None => table.column(&name.value).at(self.tokens.ident(name)),
+        }
     }
 
     fn positions(&self, table: &Table, names: &[Ident]) -> Result<Vec<usize>> {
@@ -188,28 +175,15 @@ impl<'a> Binder<'a> {
     }
 
     /// The name to create, or `None` if IF NOT EXISTS finds it taken.
-    fn name_to_create(
-        &self,
-        NewName {
-            name,
-            is_temporary,
-            clash,
-        }: &NewName,
-    ) -> Result<Option<FullName>> {
-        let mut full_name = self.catalog.name_to_create(&names::written(name));
-        if *is_temporary {
+    fn name_to_create(&self, new: &NewName) -> Result<Option<FullName>> {
+        let mut full_name = self.catalog.name_to_create(&names::written(&new.name));
+        if new.is_temporary {
             full_name.schema = TEMPORARY_SCHEMA.into();
         }
-        match (self.catalog.relation(&full_name), clash) {
-            (None, _) | (_, Clash::Replace) => Ok(Some(full_name)),
-            (Some(_), Clash::Keep) => Ok(None),
-            (Some(taken), Clash::Fail) => {
-                let error = Error::input(format!(
-                    "a table or view named \"{}\" already exists",
-                    taken.name()
-                ));
-                Err(error.at(self.tokens.name(name)))
-            }
+        match (self.catalog.refuse_taken(&full_name), new.clash) {
+            (Ok(()), _) | (_, Clash::Replace) => Ok(Some(full_name)),
+            (Err(_), Clash::Keep) => Ok(None),
+            (Err(taken), Clash::Fail) => Err(taken.at(self.tokens.name(&new.name))),
         }
     }
 
@@ -225,10 +199,8 @@ impl<'a> Binder<'a> {
             name: column.exact_name.clone(),
             value: Expr::column(ColumnId(at), column.ty),
         };
-        let scope = Scope::of(
-            Some(alias.into()),
-            table.columns.iter().zip(0..).map(field).collect(),
-        );
+        let fields = table.columns.iter().zip(0..).map(field).collect();
+        let scope = Scope::of(Some(alias.into()), fields);
         let (value, level) = self.within(scope, clause, |binder| binder.expr(written))?;
         if !level.subqueries.is_empty() {
             return Err(Error::input(format!(
@@ -240,20 +212,15 @@ impl<'a> Binder<'a> {
 
     /// Stands for an expression that we cannot bind, which matters only where its value is needed.
     fn beyond_us(&self, written: &ast::Expr, ty: plan::DataType) -> Expr {
-        Expr::new(
-            ExprKind::Opaque(self.tokens.written(written).into()),
-            [],
-            ty,
-        )
+        super::coerce::opaque_of(&self.tokens.written(written), Vec::new(), ty)
     }
 }
 
 /// A script that says `public` has real schemas, so that another schema's name cannot mean its tables.
 fn note_schema(name: &ObjectName) -> Option<Change> {
     let schema: Name = names::written(name).schema?;
-    if &*schema == plan::PUBLIC_SCHEMA {
-        Some(Change::CreateSchema(schema))
-    } else {
-        None
+    if &*schema != plan::PUBLIC_SCHEMA {
+        return None;
     }
+    Some(Change::CreateSchema(schema))
 }

@@ -4,7 +4,7 @@ use plan::{DataType, Error, FullName, Numbering, NumberingKind, Result, Sequence
 use sqlparser::ast::{self, ObjectName};
 
 use super::element::Definer;
-use crate::bind::Binder;
+use crate::bind::{Binder, coerce, literal};
 use crate::syntax::ddl::{Clash, Restart, SequenceOptions, arguments};
 use crate::{Change, names};
 
@@ -23,9 +23,12 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn is_sequence(&self, name: &ObjectName) -> bool {
-        self.catalog
-            .sequences
-            .contains_key(&self.catalog.sequence_name(&names::written(name)))
+        let name = self.sequence_name(name);
+        self.catalog.sequences.contains_key(&name)
+    }
+
+    pub(super) fn sequence_name(&self, name: &ObjectName) -> FullName {
+        self.catalog.sequence_name(&names::written(name))
     }
 
     pub(super) fn alter_sequence(
@@ -35,20 +38,12 @@ impl<'a> Binder<'a> {
     ) -> Result<Vec<Change>> {
         match &options.name {
             Some(new) => self.rename_sequence(name, new),
-            None => Ok(vec![self.altered(
-                self.catalog.sequence_name(&names::written(name)),
-                options,
-            )]),
+            None => Ok(vec![self.altered(self.sequence_name(name), options)]),
         }
     }
 
     pub(super) fn altered(&self, name: FullName, options: &SequenceOptions) -> Change {
-        let sequence = self
-            .catalog
-            .sequences
-            .get(&name)
-            .copied()
-            .unwrap_or_default();
+        let sequence = self.catalog.sequence(&name);
         Change::DefineSequence(name, with_options(sequence, options))
     }
 
@@ -57,25 +52,17 @@ impl<'a> Binder<'a> {
         old: &ObjectName,
         new: &ObjectName,
     ) -> Result<Vec<Change>> {
-        let old = self.catalog.sequence_name(&names::written(old));
+        let old = self.sequence_name(old);
         let new = old.sibling(names::exact(names::last(new)));
-        let sequence = self
-            .catalog
-            .sequences
-            .get(&old)
-            .copied()
-            .unwrap_or_default();
+        let sequence = self.catalog.sequence(&old);
         let mut changes = vec![
             Change::DropSequence(old.clone()),
             Change::DefineSequence(new.clone(), sequence),
         ];
         for table in self.catalog.tables() {
             let mut renamed = Table::clone(table);
-            for numbering in renamed
-                .columns
-                .iter_mut()
-                .filter_map(|column| column.numbering.as_mut())
-            {
+            let columns = renamed.columns.iter_mut();
+            for numbering in columns.flat_map(|column| &mut column.numbering) {
                 if numbering.sequence == old {
                     numbering.sequence = new.clone();
                 }
@@ -96,13 +83,8 @@ impl<'a> Binder<'a> {
         options: &SequenceOptions,
     ) {
         let table = &mut definer.table;
-        let made_up = |suffix: &str| {
-            table.full_name.sibling(names::made_up(
-                &table.full_name.name,
-                &[&table.columns[at].exact_name],
-                suffix,
-            ))
-        };
+        let (owner, column) = (&table.full_name, &*table.columns[at].exact_name);
+        let made_up = |suffix: &str| owner.sibling(names::made_up(&owner.name, &[column], suffix));
         let sequence = match &options.name {
             Some(name) => self.catalog.name_to_create(&names::written(name)),
             None => {
@@ -133,23 +115,19 @@ impl<'a> Binder<'a> {
     fn sequence_named(&self, expr: &ast::Expr) -> Option<FullName> {
         let expr = without_casts(expr);
         if !is_call_of(expr, "pg_get_serial_sequence") {
-            return Some(
-                self.catalog
-                    .sequence_name(&names::written_in_string(string(expr)?)),
-            );
+            let written = names::written_in_string(string(expr)?);
+            return Some(self.catalog.sequence_name(&written));
         }
         let [table, column] = arguments(expr)[..] else {
             return None;
         };
-        let path = self.catalog.configuration().search_path();
-        let table = self
-            .catalog
-            .resolve(&names::written_in_string(string(table)?), &path)?
-            .table()?;
-        let numbering = table.columns[table.find_column(string(column)?)?]
-            .numbering
-            .as_ref()?;
-        Some(numbering.sequence.clone())
+        let (written, path) = (
+            names::written_in_string(string(table)?),
+            self.catalog.search_path(),
+        );
+        let table = self.catalog.resolve(&written, &path)?.table()?;
+        let column = &table.columns[table.find_column(string(column)?)?];
+        Some(column.numbering.as_ref()?.sequence.clone())
     }
 
     pub(super) fn setval(
@@ -163,10 +141,7 @@ impl<'a> Binder<'a> {
             .ok_or_else(|| Error::input("setval names no sequence"))?;
         let is_called = match is_called {
             Some(written) => {
-                let flag = crate::bind::coerce::cast(
-                    self.constant_expr(written, "setval")?,
-                    DataType::Boolean,
-                )?;
+                let flag = coerce::cast(self.constant_expr(written, "setval")?, DataType::Boolean)?;
                 vector::eval::constant(&flag)? == Value::Boolean(true)
             }
             None => true,
@@ -220,11 +195,5 @@ fn is_call_of(expr: &ast::Expr, name: &str) -> bool {
 }
 
 fn string(expr: &ast::Expr) -> Option<&str> {
-    match without_casts(expr) {
-        ast::Expr::Value(ast::ValueWithSpan {
-            value: ast::Value::SingleQuotedString(text),
-            ..
-        }) => Some(text),
-        _ => None,
-    }
+    literal::string(without_casts(expr))
 }

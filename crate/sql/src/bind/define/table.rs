@@ -4,28 +4,18 @@ use plan::{ColumnDefinition, DataType, Error, Name, Query, Relation, Result, Tab
 
 use super::element::{Definer, add_column};
 use super::note_schema;
-use crate::bind::{Binder, Bound, from};
+use crate::bind::{Binder, Bound};
 use crate::syntax::ddl::{Element, NewTable};
 use crate::{Change, names};
 
 impl<'a> Binder<'a> {
-    pub(super) fn create_table(
-        &mut self,
-        NewTable {
-            name,
-            elements,
-            query,
-            has_data,
-        }: &'a NewTable,
-    ) -> Result<Vec<Change>> {
+    pub(super) fn create_table(&mut self, new: &'a NewTable) -> Result<Vec<Change>> {
+        let (name, elements) = (&new.name, &new.elements);
         let Some(full_name) = self.name_to_create(name)? else {
             return Ok(vec![Change::Skipped("CREATE TABLE IF NOT EXISTS".into())]);
         };
-        let replaces = self
-            .catalog
-            .relation(&full_name)
-            .and_then(Relation::table)
-            .map(|old| old.id);
+        let old = self.catalog.relation(&full_name).and_then(Relation::table);
+        let replaces = old.map(|old| old.id);
         let shown = names::last(&name.name).value.as_str();
         let mut table = Table {
             id: self.catalog.next_table_id(),
@@ -33,7 +23,7 @@ impl<'a> Binder<'a> {
             ..Table::new(shown, Vec::new())
         };
         let mut changes = Vec::from_iter(note_schema(&name.name));
-        let Some(query) = query else {
+        let Some(query) = &new.query else {
             let mut definer = Definer::new(table);
             self.add_elements(&mut definer, elements)?;
             changes.append(&mut definer.changes);
@@ -62,7 +52,7 @@ impl<'a> Binder<'a> {
         changes.push(Change::CreateTable {
             table,
             replaces,
-            rows: if *has_data { Some(rows) } else { None },
+            rows: if new.has_data { Some(rows) } else { None },
         });
         Ok(changes)
     }
@@ -74,7 +64,7 @@ impl<'a> Binder<'a> {
         mut bound: Bound,
         names: Vec<Name>,
     ) -> Result<Query> {
-        from::rename(bound.output.iter_mut().map(|(name, _)| name), names)?;
+        bound.rename(names)?;
         for (name, column) in &bound.output {
             let ty = match self.shared.ids[*column].ty {
                 DataType::Null => DataType::Text,
@@ -85,15 +75,10 @@ impl<'a> Binder<'a> {
                 ty => ty,
             };
             let origin = self.shared.ids[*column].origin;
-            let collation = origin
+            let mut column = ColumnDefinition::new(name.clone(), ty);
+            column.collation = origin
                 .and_then(|(id, at)| self.catalog.table_by_id(id)?.columns[at].collation.clone());
-            add_column(
-                table,
-                ColumnDefinition {
-                    collation,
-                    ..ColumnDefinition::new(name.clone(), ty)
-                },
-            )?;
+            add_column(table, column)?;
         }
         let types: Vec<_> = table.columns.iter().map(|column| column.ty).collect();
         let bound = self.cast_result(bound, &types)?;

@@ -43,9 +43,8 @@ impl Binder<'_> {
                 let table = match table {
                     Some(table) => self.catalog.find_table(table)?.id,
                     None => {
-                        self.catalog
-                            .triggers
-                            .iter()
+                        let mut triggers = self.catalog.triggers.iter();
+                        triggers
                             .find(|trigger| same_name(&trigger.name, name))?
                             .table
                     }
@@ -58,12 +57,9 @@ impl Binder<'_> {
     }
 
     pub(super) fn triggers_on(&self, table: TableId) -> Vec<Trigger> {
-        self.catalog
-            .triggers
-            .iter()
-            .filter(|trigger| trigger.table == table)
-            .cloned()
-            .collect()
+        let is_on_it = |trigger: &&Trigger| trigger.table == table;
+        let triggers = self.catalog.triggers.iter().filter(is_on_it);
+        triggers.cloned().collect()
     }
 
     /// `None` if it is beyond us, and so may hold for any row.

@@ -2,13 +2,14 @@
 
 use plan::quote::identifier;
 use plan::{
-    Collation, ColumnDefinition, ColumnId, DataType, Error, Expr, ExprKind, FullName,
+    Collation, ColumnDefinition, ColumnId, Comparison, DataType, Error, Expr, ExprKind, FullName,
     PUBLIC_SCHEMA, PartitionBounds, RangeBound, Result, Table, Typing, UserType, Value,
 };
 use sqlparser::ast::{self, ObjectName};
 
 use super::element::Definer;
-use crate::bind::{Binder, flexible};
+use crate::bind::{Binder, flexible, literal};
+use crate::names::Words;
 use crate::syntax::Flavor;
 use crate::syntax::ddl::{DomainCheck, Element, TypeChange, TypeName};
 use crate::{Change, Source, names, types};
@@ -22,41 +23,26 @@ impl<'a> Binder<'a> {
     /// A column of this type, still without a name.
     pub(super) fn column_of(&self, written: &TypeName) -> ColumnDefinition {
         let flavor = self.tokens.flavor;
-        let plain = |ty| ColumnDefinition::new("", ty);
+        let mut column = ColumnDefinition::new("", DataType::Null);
         if let Some(labels) = &written.labels {
-            return plain(DataType::enumerated("ENUM", labels.clone()));
-        }
-        if let Some(UserType {
-            ty,
-            default,
-            collation,
-            ..
-        }) = written.name.as_ref().and_then(|name| self.user_type(name))
-        {
-            return ColumnDefinition {
-                default: default.clone(),
-                collation: collation.clone(),
-                ..plain(*ty)
+            column.ty = DataType::enumerated("ENUM", labels.clone());
+        } else if let Some(defined) = written.name.as_ref().and_then(|name| self.user_type(name)) {
+            column.ty = defined.ty;
+            column.default = defined.default.clone();
+            column.collation = defined.collation.clone();
+        } else if let Some((ty, affinity)) = flexible::declared(&written.text, flavor) {
+            column.ty = ty;
+            column.typing = Typing::Flexible {
+                affinity,
+                has_values: false,
             };
+        } else {
+            column.ty = types::in_flavor(&written.text, flavor);
+            if flavor == Flavor::MySql && written.text.starts_with("bit") {
+                column.typing = Typing::Bits;
+            }
         }
-        if let Some((ty, affinity)) = flexible::declared(&written.text, flavor) {
-            return ColumnDefinition {
-                typing: Typing::Flexible {
-                    affinity,
-                    has_values: false,
-                },
-                ..plain(ty)
-            };
-        }
-        let is_bits = flavor == Flavor::MySql && written.text.starts_with("bit");
-        ColumnDefinition {
-            typing: if is_bits {
-                Typing::Bits
-            } else {
-                Typing::Strict
-            },
-            ..plain(types::in_flavor(&written.text, flavor))
-        }
+        column
     }
 
     pub(super) fn create_enum(&self, name: &ObjectName, labels: &[String]) -> Result<Vec<Change>> {
@@ -74,22 +60,16 @@ impl<'a> Binder<'a> {
         let name = self.catalog.name_to_create(&names::written(name));
         let mut definer = Definer::new(Table::new(name.name.clone(), Vec::new()));
         self.add_elements(&mut definer, attributes)?;
-        let (ty, attributes) = (
-            DataType::opaque(&sql_name(&name)),
-            Some(definer.table.columns),
-        );
-        Ok(vec![Change::DefineType(UserType {
-            attributes,
-            ..UserType::new(name, ty)
-        })])
+        let mut composite = UserType::new(name.clone(), DataType::opaque(&sql_name(&name)));
+        composite.attributes = Some(definer.table.columns);
+        Ok(vec![Change::DefineType(composite)])
     }
 
     pub(super) fn attributes(&self, name: &ObjectName) -> Result<&'a [ColumnDefinition]> {
         let Some(found) = self.user_type(name) else {
             let known = self.catalog.types.iter().map(|ty| &ty.name.name);
-            return Err(
-                Error::unknown("type", &names::last(name).value, known).at(self.tokens.name(name))
-            );
+            let error = Error::unknown("type", &names::last(name).value, known);
+            return Err(error.at(self.tokens.name(name)));
         };
         found.attributes.as_deref().ok_or_else(|| {
             Error::unsupported(format!(
@@ -107,12 +87,8 @@ impl<'a> Binder<'a> {
         checks: &[DomainCheck],
     ) -> Vec<Change> {
         let inner = base.name.as_ref().and_then(|name| self.user_type(name));
-        let inherited = inner
-            .into_iter()
-            .flat_map(|inner| inner.checks.iter().cloned());
-        let checks = inherited
-            .chain(checks.iter().map(|check| self.check_text(check)))
-            .collect();
+        let mut all_checks = inner.map_or(Vec::new(), |inner| inner.checks.clone());
+        all_checks.extend(checks.iter().map(|check| self.check_text(check)));
         let mut column = self.column_of(base);
         if default.is_some() {
             self.set_default(&mut column, default);
@@ -122,7 +98,7 @@ impl<'a> Binder<'a> {
             ty: column.ty,
             default: column.default,
             collation: collate.map_or(column.collation, collation),
-            checks,
+            checks: all_checks,
             attributes: None,
         })]
     }
@@ -132,19 +108,14 @@ impl<'a> Binder<'a> {
             return Ok(self.skipped());
         };
         let mut new = old.clone();
-        let mut labels = if let DataType::Enum(definition) = old.ty {
-            definition.labels.clone()
-        } else {
-            Vec::new()
+        let mut labels = match old.ty {
+            DataType::Enum(definition) => definition.labels.clone(),
+            _ => Vec::new(),
         };
         let position = |labels: &[String], label: &String| {
-            labels
-                .iter()
-                .position(|known| known == label)
-                .ok_or_else(|| {
-                    Error::input(format!("'{label}' is not a label of the enum {name}"))
-                        .with_nearest(label, labels)
-                })
+            let message = || format!("'{label}' is not a label of the enum {name}");
+            let found = labels.iter().position(|known| known == label);
+            found.ok_or_else(|| Error::input(message()).with_nearest(label, labels))
         };
         // For each old label, the one that takes its place.
         let mut successors = labels.clone();
@@ -185,41 +156,24 @@ impl<'a> Binder<'a> {
                 new: new.ty,
                 successors,
             };
-            for domain in self
-                .catalog
-                .types
-                .iter()
-                .filter(|other| other.ty == old.ty && other.name != old.name)
-            {
-                let default = domain
-                    .default
-                    .as_ref()
-                    .map(|default| relabeling.expr(default));
-                changes.push(Change::DefineType(UserType {
-                    ty: new.ty,
-                    default,
-                    ..domain.clone()
-                }));
-            }
-            for composite in &self.catalog.types {
-                if composite
-                    .attributes
-                    .iter()
-                    .flatten()
-                    .any(|attribute| attribute.ty == old.ty)
-                {
-                    changes.push(Change::DefineType(UserType {
-                        attributes: None,
-                        ..composite.clone()
-                    }));
+            for domain in &self.catalog.types {
+                if domain.ty == old.ty && domain.name != old.name {
+                    let mut domain = domain.clone();
+                    domain.ty = new.ty;
+                    domain.default = domain.default.map(|default| relabeling.expr(&default));
+                    changes.push(Change::DefineType(domain));
                 }
             }
-            changes.extend(
-                self.catalog
-                    .tables()
-                    .iter()
-                    .filter_map(|table| relabeling.table(table)),
-            );
+            for composite in &self.catalog.types {
+                let mut attributes = composite.attributes.iter().flatten();
+                if attributes.any(|attribute| attribute.ty == old.ty) {
+                    let mut composite = composite.clone();
+                    composite.attributes = None;
+                    changes.push(Change::DefineType(composite));
+                }
+            }
+            let tables = self.catalog.tables().iter();
+            changes.extend(tables.filter_map(|table| relabeling.table(table)));
         }
         changes.push(Change::DefineType(new));
         Ok(changes)
@@ -232,15 +186,12 @@ impl<'a> Binder<'a> {
         let uses_it = |table: &&std::sync::Arc<Table>| {
             table.columns.iter().any(|column| column.ty == dropped.ty)
         };
-        if let (true, DataType::Enum(_), Some(table)) = (
-            cascades,
-            dropped.ty,
-            self.catalog.tables().iter().find(uses_it),
-        ) {
-            return Err(Error::unsupported(format!(
-                "dropping a type together with columns of {}",
-                table.name
-            )));
+        if cascades
+            && matches!(dropped.ty, DataType::Enum(_))
+            && let Some(table) = self.catalog.tables().iter().find(uses_it)
+        {
+            let construct = format!("dropping a type together with columns of {}", table.name);
+            return Err(Error::unsupported(construct));
         }
         Ok(Some(Change::DropType(dropped.name.clone())))
     }
@@ -250,44 +201,30 @@ impl<'a> Binder<'a> {
 pub(super) fn collation(written: &ObjectName) -> Option<Collation> {
     let name = &names::last(written).value;
     let lower = name.to_lowercase();
-    let is_bytewise = [
-        "c",
-        "posix",
-        "default",
-        "binary",
-        "ucs_basic",
-        "c.utf8",
-        "c.utf-8",
-    ]
-    .contains(&&*lower)
-        || lower.contains("_bin");
+    let bytewise = Words("c posix default binary ucs_basic c.utf8 c.utf-8");
+    if bytewise.contains(&lower) || lower.contains("_bin") {
+        return None;
+    }
     // PostgreSQL's own are named for a language, as in `en_US` or `de-x-icu`. Those of other engines may ignore case.
     let language = lower.split(['_', '-']).next().unwrap_or_default();
     let is_locale = lower != language
         && (2..=3).contains(&language.len())
         && !lower.contains("_ci")
         && language != "sql";
-    let is_deterministic =
-        is_locale || ["unicode", "pg_c_utf8", "pg_unicode_fast"].contains(&&*lower);
-    if is_bytewise {
-        None
-    } else {
-        Some(Collation {
-            name: name.as_str().into(),
-            is_deterministic,
-        })
-    }
+    let is_builtin = Words("unicode pg_c_utf8 pg_unicode_fast").contains(&lower);
+    Some(Collation {
+        name: name.as_str().into(),
+        is_deterministic: is_locale || is_builtin,
+    })
 }
 
 fn enumerated(name: &FullName, labels: Vec<String>) -> Result<DataType> {
     let mut seen = std::collections::BTreeSet::new();
-    match labels.iter().find(|label| !seen.insert(*label)) {
-        Some(twice) => Err(Error::input(format!(
-            "{} has the label '{twice}' twice",
-            name.name
-        ))),
-        None => Ok(DataType::enumerated(&sql_name(name), labels)),
+    if let Some(twice) = labels.iter().find(|label| !seen.insert(*label)) {
+        let message = format!("{} has the label '{twice}' twice", name.name);
+        return Err(Error::input(message));
     }
+    Ok(DataType::enumerated(&sql_name(name), labels))
 }
 
 /// As a cast must write it.
@@ -317,48 +254,36 @@ impl Relabeling {
     }
 
     fn expr(&self, expr: &Expr) -> Expr {
-        let kind = expr.as_literal().map_or(expr.kind.clone(), |value| {
-            ExprKind::Literal(self.value(value))
-        });
-        Expr::new(
-            kind,
-            expr.args.iter().map(|arg| self.expr(arg)),
-            if expr.ty == self.old {
-                self.new
-            } else {
-                expr.ty
-            },
-        )
+        let kind = match &expr.kind {
+            ExprKind::Literal(value) => ExprKind::Literal(self.value(value)),
+            kind => kind.clone(),
+        };
+        let ty = if expr.ty == self.old {
+            self.new
+        } else {
+            expr.ty
+        };
+        Expr::new(kind, expr.args.iter().map(|arg| self.expr(arg)), ty)
     }
 
     /// A stored column's values under their new labels.
     fn converted(&self, at: usize) -> Source {
-        let label = Expr::column(ColumnId(at as u32), self.old).cast(DataType::Text);
+        let mut label = Expr::column(ColumnId(at as u32), self.old).cast(DataType::Text);
         let mut branches = Vec::new();
         if let DataType::Enum(definition) = self.old {
-            for (old, new) in definition
-                .labels
-                .iter()
-                .zip(&self.successors)
-                .filter(|(old, new)| old != new)
-            {
-                let text = |label: &str| Expr::literal(label.into(), DataType::Text);
-                branches.extend([
-                    Expr::compare(plan::Comparison::Equal, label.clone(), text(old)),
-                    text(new),
-                ]);
+            for (old, new) in definition.labels.iter().zip(&self.successors) {
+                if old != new {
+                    let is_old =
+                        Expr::compare(Comparison::Equal, label.clone(), literal::text(old));
+                    branches.extend([is_old, literal::text(new)]);
+                }
             }
         }
-        let renamed = if branches.is_empty() {
-            label
-        } else {
-            Expr::new(
-                ExprKind::Case,
-                branches.into_iter().chain([label]),
-                DataType::Text,
-            )
-        };
-        Source::Converted(at, renamed.cast(self.new))
+        if !branches.is_empty() {
+            branches.push(label);
+            label = Expr::new(ExprKind::Case, branches, DataType::Text);
+        }
+        Source::Converted(at, label.cast(self.new))
     }
 
     fn table(&self, old: &Table) -> Option<Change> {
@@ -374,11 +299,7 @@ impl Relabeling {
                 *expr = self.expr(expr);
             }
         }
-        for key in table
-            .partitioning
-            .iter_mut()
-            .flat_map(|partitioning| &mut partitioning.keys)
-        {
+        for key in table.partition_keys_mut() {
             *key = self.expr(key);
         }
         match &mut table.bounds {

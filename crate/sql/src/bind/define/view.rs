@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plan::{Error, Relation, Result, Span, TEMPORARY_SCHEMA, Table, View};
+use plan::{Error, Name, Relation, Result, Span, TEMPORARY_SCHEMA, Table, View};
 use sqlparser::ast::ObjectName;
 
 use super::alter::rename;
@@ -19,7 +19,7 @@ impl<'a> Binder<'a> {
         let Some(full_name) = self.name_to_create(&new.name)? else {
             return Ok(vec![Change::Skipped("CREATE VIEW IF NOT EXISTS".into())]);
         };
-        let mut search_path = self.catalog.configuration().search_path();
+        let mut search_path = self.catalog.search_path();
         // A temporary table of a later day must not stand in for one that the view reads.
         search_path.sort_by_key(|schema| &**schema == TEMPORARY_SCHEMA);
         let view = View {
@@ -37,21 +37,16 @@ impl<'a> Binder<'a> {
             changes.push(Change::CreateView(view));
             return Ok(changes);
         }
-        let as_of_now = View {
-            search_path: self.catalog.configuration().search_path(),
-            ..view.clone()
-        };
+        let mut as_of_now = view.clone();
+        as_of_now.search_path = self.catalog.search_path();
         self.shared.views.created = Some(view.clone());
         let bound = self.view(&Arc::new(as_of_now), self.tokens.name(&new.name.name));
         let view = self.shared.views.created.take().unwrap_or(view);
         match bound {
             Ok(bound) if new.is_materialized => {
-                let (id, full_name) = (self.catalog.next_table_id(), view.full_name.clone());
-                let mut table = Table {
-                    id,
-                    full_name,
-                    ..Table::new(view.name.clone(), Vec::new())
-                };
+                let id = self.catalog.next_table_id();
+                let mut table = Table::new(view.name.clone(), Vec::new());
+                (table.id, table.full_name) = (id, view.full_name.clone());
                 let query = self.as_table(&mut table, bound, Vec::new())?;
                 (table.materialized, table.unknown_rows) =
                     (Some(Arc::new(view)), Some(UNPOPULATED.into()));
@@ -66,11 +61,8 @@ impl<'a> Binder<'a> {
             }
             Ok(_) => changes.push(Change::CreateView(view)),
             Err(error) => {
-                changes.push(Change::Note(format!(
-                    "The view {} cannot be used: {}.",
-                    view.name, error.message
-                )));
-                changes.push(Change::CreateView(view));
+                let note = format!("The view {} cannot be used: {}.", view.name, error.message);
+                changes.extend([Change::Note(note), Change::CreateView(view)]);
             }
         }
         Ok(changes)
@@ -83,10 +75,8 @@ impl<'a> Binder<'a> {
         }
         let table = self.table(name)?;
         let Some(view) = &table.materialized else {
-            return Err(Error::input(format!(
-                "{} is not a materialized view",
-                table.name
-            )));
+            let message = format!("{} is not a materialized view", table.name);
+            return Err(Error::input(message));
         };
         if !has_data {
             return Ok(vec![Change::redefine(Table {
@@ -97,10 +87,8 @@ impl<'a> Binder<'a> {
         let bound = self.view(view, Span::NONE)?;
         let types: Vec<_> = table.columns.iter().map(|column| column.ty).collect();
         if bound.output.len() != types.len() {
-            return Err(Error::input(format!(
-                "the query of {} no longer has its columns",
-                table.name
-            )));
+            let message = format!("the query of {} no longer has its columns", table.name);
+            return Err(Error::input(message));
         }
         let bound = self.cast_result(bound, &types)?;
         Ok(vec![Change::Refresh {
@@ -120,20 +108,13 @@ impl<'a> Binder<'a> {
                 Action::Rename(new) => rename(&mut view.name, &mut view.full_name, new),
                 Action::SetSchema(schema) => view.full_name.schema = names::exact(schema),
                 Action::RenameColumn(from, to) => {
-                    view.columns = self
-                        .view(old, Span::NONE)?
-                        .output
-                        .into_iter()
-                        .map(|(name, _)| name)
-                        .collect();
-                    match view
-                        .columns
-                        .iter()
-                        .position(|name| plan::same_name(name, &from.value))
-                    {
-                        Some(at) => view.columns[at] = to.value.as_str().into(),
-                        None => return Err(Error::unknown("column", &from.value, &view.columns)),
-                    }
+                    let output = self.view(old, Span::NONE)?.output;
+                    view.columns = output.into_iter().map(|(name, _)| name).collect();
+                    let is_meant = |name: &Name| plan::same_name(name, &from.value);
+                    let Some(at) = view.columns.iter().position(is_meant) else {
+                        return Err(Error::unknown("column", &from.value, &view.columns));
+                    };
+                    view.columns[at] = to.value.as_str().into();
                 }
                 // Indexes, defaults and triggers change no row of a view.
                 _ => return Ok(self.skipped()),
@@ -142,38 +123,26 @@ impl<'a> Binder<'a> {
         let mut changes = vec![Change::DropView(old.full_name.clone())];
         let follow = |reader: &View| {
             let mut reader = reader.clone();
-            for (_, name) in reader
-                .inner_views
-                .iter_mut()
-                .filter(|(_, name)| *name == old.full_name)
-            {
-                *name = view.full_name.clone();
+            for (_, name) in &mut reader.inner_views {
+                if *name == old.full_name {
+                    *name = view.full_name.clone();
+                }
             }
             reader
         };
-        let reads_it = |reader: &View| {
-            reader
-                .inner_views
-                .iter()
-                .any(|(_, name)| *name == old.full_name)
-        };
-        changes.extend(
-            self.catalog
-                .views()
-                .filter(|reader| reads_it(reader))
-                .map(|reader| Change::CreateView(follow(reader))),
-        );
-        for table in self
-            .catalog
-            .tables()
-            .iter()
-            .filter(|table| table.materialized.as_deref().is_some_and(reads_it))
-        {
-            let materialized = table.materialized.as_deref().map(follow).map(Arc::new);
-            changes.push(Change::redefine(Table {
-                materialized,
-                ..Table::clone(table)
-            }));
+        for reader in self.catalog.views() {
+            if reader.reads(Relation::View(old)) {
+                changes.push(Change::CreateView(follow(reader)));
+            }
+        }
+        for table in self.catalog.tables() {
+            if let Some(reader) = &table.materialized
+                && reader.reads(Relation::View(old))
+            {
+                let mut table = Table::clone(table);
+                table.materialized = Some(Arc::new(follow(reader)));
+                changes.push(Change::redefine(table));
+            }
         }
         changes.push(Change::CreateView(view));
         Ok(changes)

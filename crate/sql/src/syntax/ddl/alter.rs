@@ -1,6 +1,6 @@
 //! ALTER. An action that could change a row or a name is read or refused; only the others are stepped over.
 
-use plan::{Error, NumberingKind};
+use plan::NumberingKind::Identity;
 use sqlparser::ast::Ident;
 use sqlparser::keywords::Keyword::{self, *};
 use sqlparser::parser::Parser;
@@ -9,39 +9,18 @@ use sqlparser::tokenizer::Token;
 use super::element::{column, default, element};
 use super::types::type_name;
 use super::{
-    Action, Definition, Element, Flavor, Result, at_element_end, create, object_name, parse_word,
-    refuse_next_statement, sequence, skip_item,
+    Action, Definition, Element, Flavor, Result, at_any, at_element_end, create, name_after,
+    object_name, parse_any, parse_word, refuse_next_statement, sequence, skip_item, unsupported,
 };
+use crate::names::Words;
+use crate::syntax::words::Ahead;
 
 /// The first words of the actions that bear on owners, storage, replication and the like.
-const HARMLESS: &[&str] = &[
-    "owner",
-    "set",
-    "reset",
-    "enable",
-    "disable",
-    "force",
-    "no",
-    "cluster",
-    "replica",
-    "validate",
-    "check",
-    "of",
-    "not",
-    "options",
-    "engine",
-    "comment",
-    "default",
-    "character",
-    "charset",
-    "collate",
-    "convert",
-    "algorithm",
-    "lock",
-    "row_format",
-    "rebuild",
-    "depends",
-];
+const HARMLESS: Words = Words(
+    "owner set reset enable disable force no cluster replica validate check of not options \
+     engine comment default character charset collate convert algorithm lock row_format rebuild \
+     depends",
+);
 
 pub(super) fn table(parser: &mut Parser, flavor: Flavor, if_exists: bool) -> Result<Definition> {
     let is_only = parser.parse_keyword(ONLY);
@@ -57,15 +36,14 @@ pub(super) fn table(parser: &mut Parser, flavor: Flavor, if_exists: bool) -> Res
             break;
         }
     }
-    Ok(if actions.is_empty() {
-        Definition::Skipped
-    } else {
-        Definition::Alter {
-            name,
-            if_exists,
-            is_only,
-            actions,
-        }
+    if actions.is_empty() {
+        return Ok(Definition::Skipped);
+    }
+    Ok(Definition::Alter {
+        name,
+        if_exists,
+        is_only,
+        actions,
     })
 }
 
@@ -101,18 +79,14 @@ fn action(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Res
     } else if let Some(verb) = parser.parse_one_of_keywords(&[MODIFY, CHANGE]) {
         let _ = parser.parse_keyword(COLUMN);
         if verb == CHANGE {
-            actions.push(Action::RenameColumn(
-                parser.parse_identifier()?,
-                parser.parse_identifier()?,
-            ));
+            let (old, new) = (parser.parse_identifier()?, parser.parse_identifier()?);
+            actions.push(Action::RenameColumn(old, new));
             parser.prev_token();
         }
         restate_column(parser, flavor, actions)?;
     } else if parser.parse_keywords(&[ATTACH, PARTITION]) {
-        actions.push(Action::Attach(
-            object_name(parser)?,
-            create::bounds(parser)?,
-        ));
+        let partition = object_name(parser)?;
+        actions.push(Action::Attach(partition, create::bounds(parser)?));
     } else if parser.parse_keywords(&[DETACH, PARTITION]) {
         actions.push(Action::Detach(object_name(parser)?));
     } else if parser.parse_keywords(&[NO, INHERIT]) {
@@ -126,25 +100,20 @@ fn action(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) -> Res
     } else if let Some(switch) = parser.parse_one_of_keywords(&[ENABLE, DISABLE]) {
         let is_enabled = switch == ENABLE && !parser.parse_keyword(REPLICA);
         let _ = parser.parse_keyword(ALWAYS);
-        if parser.parse_one_of_keywords(&[TRIGGER, RULE]).is_some() {
+        if parse_any(parser, &[TRIGGER, RULE]) {
             // Foreign keys are checked by triggers.
             if !is_enabled && parser.peek_keyword(ALL) {
                 actions.push(Action::StopChecking);
             }
-            let is_all = parser.parse_one_of_keywords(&[ALL, USER]).is_some();
-            let name = if is_all {
-                None
-            } else {
-                Some(parser.parse_identifier()?)
-            };
+            let mut name = None;
+            if !parse_any(parser, &[ALL, USER]) {
+                name = Some(parser.parse_identifier()?);
+            }
             actions.push(Action::SwitchTrigger { name, is_enabled });
         }
     } else if !HARMLESS.iter().any(|word| parse_word(parser, word)) {
-        return Err(Error::unsupported(format!(
-            "ALTER TABLE … {}",
-            parser.next_token().to_string().to_uppercase()
-        ))
-        .into());
+        let verb = parser.next_token().to_string().to_uppercase();
+        return unsupported(format!("ALTER TABLE … {verb}"));
     }
     Ok(())
 }
@@ -161,7 +130,7 @@ fn drop(parser: &mut Parser) -> Result<Action> {
         return Ok(Action::DropPrimaryKey);
     }
     if parser.parse_keyword(PARTITION) {
-        return Err(Error::unsupported("ALTER TABLE … DROP PARTITION").into());
+        return unsupported("ALTER TABLE … DROP PARTITION");
     }
     let is_constraint = parser.parse_keywords(&[FOREIGN, KEY]) || at_constraint(parser);
     let _ = parser.parse_keyword(COLUMN);
@@ -179,15 +148,13 @@ fn drop(parser: &mut Parser) -> Result<Action> {
 
 /// Reads the word that announces a constraint or an index. `key` may also name a column.
 fn at_constraint(parser: &mut Parser) -> bool {
-    let has_name = matches!(&parser.peek_nth_token_ref(1).token, Token::Word(word) if ![TO, CASCADE].contains(&word.keyword));
-    has_name
-        && parser
-            .parse_one_of_keywords(&[CONSTRAINT, INDEX, KEY, CHECK])
-            .is_some()
+    let has_name =
+        matches!(parser.token(1), Token::Word(_)) && !matches!(parser.keyword(1), TO | CASCADE);
+    has_name && parse_any(parser, &[CONSTRAINT, INDEX, KEY, CHECK])
 }
 
 fn rename(parser: &mut Parser) -> Result<Action> {
-    if parser.parse_one_of_keywords(&[TO, AS]).is_some() {
+    if parse_any(parser, &[TO, AS]) {
         return Ok(Action::Rename(object_name(parser)?));
     }
     let is_constraint = at_constraint(parser);
@@ -218,25 +185,16 @@ fn alter_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) 
     } else if parser.parse_keywords(&[ADD, GENERATED]) {
         super::skip_until(parser, &[IDENTITY]);
         parser.expect_keyword_is(IDENTITY)?;
-        actions.push(add(Element::Numbered(
-            name,
-            NumberingKind::Identity,
-            sequence::identity_options(parser)?,
-        )));
+        actions.push(add(sequence::identity(parser, name, Identity)?));
     } else if parser.parse_keyword(DROP) {
         actions.push(Action::MakePlain(name));
     } else if parser.parse_keyword(TYPE) || parser.parse_keywords(&[SET, DATA, TYPE]) {
         let ty = type_name(parser, flavor)?;
-        let collation = if parser.parse_keyword(COLLATE) {
-            Some(object_name(parser)?)
-        } else {
-            None
-        };
-        let using = if parser.parse_keyword(USING) {
-            Some(Box::new(parser.parse_expr()?))
-        } else {
-            None
-        };
+        let collation = name_after(parser, COLLATE)?;
+        let mut using = None;
+        if parser.parse_keyword(USING) {
+            using = Some(Box::new(parser.parse_expr()?));
+        }
         actions.push(Action::ChangeType {
             name: name.clone(),
             ty,
@@ -244,12 +202,9 @@ fn alter_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) 
         });
         actions.extend(collation.map(|collation| add(Element::Collation(name, collation))));
     } else if parser.parse_keyword(SET) && parse_word(parser, "expression") {
-        return Err(Error::unsupported("ALTER COLUMN … SET EXPRESSION").into());
-    } else if parser
-        .peek_one_of_keywords(&[
-            RESTART, START, INCREMENT, MINVALUE, MAXVALUE, CYCLE, NO, GENERATED,
-        ])
-        .is_some()
+        return unsupported("ALTER COLUMN … SET EXPRESSION");
+    } else if at_any(parser, &[RESTART, START, INCREMENT, MINVALUE, MAXVALUE])
+        || at_any(parser, &[CYCLE, NO, GENERATED])
     {
         actions.push(Action::AlterNumbering(name, sequence::options(parser)?));
     } else if !is_setting(parser, &name) {
@@ -262,8 +217,7 @@ fn alter_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>) 
 
 /// Whether SET or RESET follows the column's name, for its storage or statistics.
 fn is_setting(parser: &Parser, name: &Ident) -> bool {
-    parser.get_current_token().span != name.span
-        || parser.peek_one_of_keywords(&[RESET, OPTIONS]).is_some()
+    parser.get_current_token().span != name.span || at_any(parser, &[RESET, OPTIONS])
 }
 
 /// A column's whole definition, which takes the place of the one that it had.
@@ -290,10 +244,12 @@ fn restate_column(parser: &mut Parser, flavor: Flavor, actions: &mut Vec<Action>
 
 /// Whether ALTER VIEW goes on to a new query, as in MySQL and SQL Server.
 pub(super) fn restates_view(parser: &Parser) -> bool {
-    let token = |n| &parser.peek_nth_token_ref(n).token;
-    let after_name = if *token(1) == Token::Period { 3 } else { 1 };
-    matches!(token(after_name), Token::LParen)
-        || matches!(token(after_name), Token::Word(word) if word.keyword == AS)
+    let after_name = if *parser.token(1) == Token::Period {
+        3
+    } else {
+        1
+    };
+    *parser.token(after_name) == Token::LParen || parser.keyword(after_name) == AS
 }
 
 /// ALTER INDEX, SCHEMA or SEQUENCE.
@@ -306,7 +262,7 @@ pub(super) fn other(parser: &mut Parser, object: Keyword) -> Result<Definition> 
         return Ok(Definition::AlterSequence(name, sequence::options(parser)?));
     }
     if object == SCHEMA && parse_word(parser, "transfer") {
-        return Err(Error::unsupported("ALTER SCHEMA … TRANSFER").into());
+        return unsupported("ALTER SCHEMA … TRANSFER");
     }
     if !parser.parse_keywords(&[RENAME, TO]) {
         return Ok(Definition::Skipped);

@@ -1,6 +1,5 @@
 //! CREATE TABLE, VIEW and INDEX.
 
-use plan::Error;
 use sqlparser::ast::Expr;
 use sqlparser::keywords::Keyword::*;
 use sqlparser::parser::Parser;
@@ -9,11 +8,12 @@ use sqlparser::tokenizer::Token;
 use super::element::{element, key_columns};
 use super::{
     Action, Bounds, Definition, Element, Flavor, Included, NewName, NewTable, NewView, Result,
-    at_element_end, has_data, object_name, object_names, optional_names, peek,
-    refuse_next_statement, sequence, skip_item, skip_until,
+    at_any, at_element_end, has_data, name_after, object_name, object_names, optional_names,
+    parse_any, peek, refuse_next_statement, sequence, skip_item, skip_until, unsupported,
 };
 use crate::names;
 use crate::syntax::tokens::index;
+use crate::syntax::words::Ahead;
 
 pub(super) fn table(
     parser: &mut Parser,
@@ -22,16 +22,11 @@ pub(super) fn table(
     is_foreign: bool,
 ) -> Result<Definition> {
     let mut elements = Vec::new();
-    let parent = if parser.parse_keywords(&[PARTITION, OF]) {
-        Some(object_name(parser)?)
-    } else {
-        None
-    };
-    let of_type = if parser.parse_keyword(OF) {
-        Some(object_name(parser)?)
-    } else {
-        None
-    };
+    let mut parent = None;
+    if parser.parse_keywords(&[PARTITION, OF]) {
+        parent = Some(object_name(parser)?);
+    }
+    let of_type = name_after(parser, OF)?;
     if parser.parse_keyword(LIKE) {
         let included = Included {
             defaults: true,
@@ -44,9 +39,7 @@ pub(super) fn table(
             included,
         });
     } else if *peek(parser) == Token::LParen
-        || (parent.is_none()
-            && of_type.is_none()
-            && parser.peek_one_of_keywords(&[AS, SELECT]).is_none())
+        || (parent.is_none() && of_type.is_none() && !at_any(parser, &[AS, SELECT]))
     {
         parser.expect_token(&Token::LParen)?;
         while !parser.consume_token(&Token::RParen) {
@@ -65,10 +58,8 @@ pub(super) fn table(
         elements.insert(0, Element::OfType(of_type));
     } else if parser.parse_keyword(INHERITS) {
         parser.expect_token(&Token::LParen)?;
-        elements.splice(
-            0..0,
-            object_names(parser)?.into_iter().map(Element::Inherits),
-        );
+        let parents = object_names(parser)?.into_iter();
+        elements.splice(0..0, parents.map(Element::Inherits));
         parser.expect_token(&Token::RParen)?;
     }
     let mut query = None;
@@ -82,7 +73,7 @@ pub(super) fn table(
         } else if parser.parse_keywords(&[ON, COMMIT, DROP])
             || parser.parse_keywords(&[ON, COMMIT, DELETE])
         {
-            return Err(Error::unsupported("a table that loses its rows ON COMMIT").into());
+            return unsupported("a table that loses its rows ON COMMIT");
         } else {
             refuse_next_statement(parser)?;
             skip_item(parser);
@@ -101,7 +92,7 @@ pub(super) fn table(
 
 /// `None` for MySQL's partitions, which are listed here and are no tables.
 fn partition_by(parser: &mut Parser) -> Result<Option<Element>> {
-    let is_known = parser.parse_one_of_keywords(&[RANGE, LIST, HASH]).is_some();
+    let is_known = parse_any(parser, &[RANGE, LIST, HASH]);
     if !is_known || !parser.consume_token(&Token::LParen) {
         return Ok(None);
     }
@@ -134,10 +125,8 @@ pub(super) fn bounds(parser: &mut Parser) -> Result<Bounds> {
         FROM => {
             let from = list(parser)?;
             parser.expect_keyword_is(TO)?;
-            Ok(Bounds::Range {
-                from,
-                to: list(parser)?,
-            })
+            let to = list(parser)?;
+            Ok(Bounds::Range { from, to })
         }
         IN => Ok(Bounds::List(list(parser)?)),
         _ => {
@@ -160,11 +149,8 @@ pub(super) fn view(
     let first = index(parser.peek_token_ref().span);
     // WITH NO DATA or WITH CHECK OPTION may follow the query.
     let at_suffix = |parser: &Parser| {
-        let next = &parser.peek_nth_token_ref(1).token;
-        let opens_option = matches!(next, Token::Word(word) if [NO, DATA, CHECK, LOCAL, CASCADED].contains(&word.keyword));
-        parser.peek_keyword(WITH)
-            && opens_option
-            && parser.peek_nth_token_ref(4).token == Token::EOF
+        let opens_option = matches!(parser.keyword(1), NO | DATA | CHECK | LOCAL | CASCADED);
+        parser.peek_keyword(WITH) && opens_option && *parser.token(4) == Token::EOF
     };
     if !is_dump {
         parser.parse_query()?;

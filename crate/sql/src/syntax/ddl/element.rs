@@ -1,16 +1,17 @@
 //! The columns and constraints within CREATE TABLE and ALTER TABLE.
 
-use plan::NumberingKind;
-use sqlparser::ast::Ident;
+use plan::NumberingKind::*;
+use sqlparser::ast::{Expr, Ident};
 use sqlparser::keywords::Keyword::{self, *};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 use super::types::type_name;
 use super::{
-    Element, Flavor, Included, Result, SequenceOptions, at_element_end, object_name,
-    optional_names, parse_word, peek, refuse_next_statement, sequence, skip_item,
+    Element, Flavor, Included, Result, SequenceOptions, at_any, at_element_end, object_name,
+    optional_names, parse_any, parse_word, peek, refuse_next_statement, sequence, skip_item,
 };
+use crate::names::Words;
 
 /// A column or a table constraint.
 pub(super) fn element(
@@ -19,11 +20,7 @@ pub(super) fn element(
     elements: &mut Vec<Element>,
 ) -> Result<()> {
     let mut name = None;
-    if parser.parse_keyword(CONSTRAINT)
-        && parser
-            .peek_one_of_keywords(&[PRIMARY, UNIQUE, FOREIGN, CHECK])
-            .is_none()
-    {
+    if parser.parse_keyword(CONSTRAINT) && !at_any(parser, &[PRIMARY, UNIQUE, FOREIGN, CHECK]) {
         name = Some(parser.parse_identifier()?);
     }
     let mut found = Vec::new();
@@ -37,7 +34,7 @@ pub(super) fn element(
     } else if parser.parse_keywords(&[PRIMARY, KEY]) {
         found.extend(key_columns(parser)?.map(|columns| Element::PrimaryKey { name, columns }));
     } else if parser.parse_keyword(UNIQUE) {
-        if parser.parse_one_of_keywords(&[KEY, INDEX]).is_some() {
+        if parse_any(parser, &[KEY, INDEX]) {
             name = index_name(parser)?.or(name);
         }
         found.extend(key_columns(parser)?.map(|columns| Element::Unique { name, columns }));
@@ -53,10 +50,8 @@ pub(super) fn element(
     } else if parser.parse_keyword(DEFAULT) {
         let value = parser.parse_expr()?;
         parser.expect_keyword_is(FOR)?;
-        found.push(Element::Default(
-            parser.parse_identifier()?,
-            Some(Box::new(value)),
-        ));
+        let column = parser.parse_identifier()?;
+        found.push(Element::Default(column, Some(Box::new(value))));
     } else if at_index(parser, &[KEY, INDEX]) {
         parser.advance_token();
         let name = index_name(parser)?;
@@ -80,11 +75,10 @@ pub(super) fn element(
 }
 
 fn index_name(parser: &mut Parser) -> Result<Option<Ident>> {
-    Ok(if *peek(parser) == Token::LParen {
-        None
-    } else {
-        Some(parser.parse_identifier()?)
-    })
+    if *peek(parser) == Token::LParen {
+        return Ok(None);
+    }
+    Ok(Some(parser.parse_identifier()?))
 }
 
 /// What follows `LIKE other`.
@@ -92,22 +86,15 @@ fn included(parser: &mut Parser) -> Included {
     let mut included = Included::default();
     while let Some(verb) = parser.parse_one_of_keywords(&[INCLUDING, EXCLUDING]) {
         let what = parser.next_token().to_string().to_lowercase();
-        let Included {
-            defaults,
-            generated,
-            identity,
-            indexes,
-        } = &mut included;
-        for (name, flag) in [
-            ("defaults", defaults),
-            ("generated", generated),
-            ("identity", identity),
-            ("indexes", indexes),
-        ] {
+        let set = |name: &str, flag: &mut bool| {
             if what == name || what == "all" {
                 *flag = verb == INCLUDING;
             }
-        }
+        };
+        set("defaults", &mut included.defaults);
+        set("generated", &mut included.generated);
+        set("identity", &mut included.identity);
+        set("indexes", &mut included.indexes);
     }
     included
 }
@@ -119,7 +106,7 @@ fn at_index(parser: &Parser, words: &[Keyword]) -> bool {
         *token(n) == Token::LParen
             && matches!(token(n + 1), Token::Word(word) if word.keyword != MAX)
     };
-    parser.peek_one_of_keywords(words).is_some() && (opens(1) || opens(2))
+    at_any(parser, words) && (opens(1) || opens(2))
 }
 
 /// CHECK, EXCLUDE, and MySQL's text and spatial indexes. Their words can name columns too, as in `fulltext tsvector`.
@@ -128,10 +115,7 @@ fn at_other_constraint(parser: &Parser) -> bool {
         Token::Word(word) => [KEY, INDEX, USING, NOT].contains(&word.keyword),
         other => *other == Token::LParen,
     };
-    goes_on
-        && parser
-            .peek_one_of_keywords(&[CHECK, EXCLUDE, FULLTEXT, SPATIAL])
-            .is_some()
+    goes_on && at_any(parser, &[CHECK, EXCLUDE, FULLTEXT, SPATIAL])
         || at_index(parser, &[FULLTEXT, SPATIAL])
 }
 
@@ -144,30 +128,17 @@ pub(super) fn column(
     let name = parser.parse_identifier()?;
     let _ = parser.parse_keywords(&[WITH, OPTIONS]);
     let ty = type_name(parser, flavor)?;
-    let is_serial = [
-        "serial",
-        "smallserial",
-        "bigserial",
-        "serial2",
-        "serial4",
-        "serial8",
-    ]
-    .contains(&&*ty.text);
+    let is_serial =
+        Words("serial smallserial bigserial serial2 serial4 serial8").contains(&ty.text);
+    let numbered = |kind| Element::Numbered(name.clone(), kind, SequenceOptions::default());
     elements.push(Element::Column {
         name: name.clone(),
         ty,
     });
-    if is_serial {
-        let kind = if flavor == Flavor::MySql {
-            NumberingKind::AutoIncrement
-        } else {
-            NumberingKind::Serial
-        };
-        elements.push(Element::Numbered(
-            name.clone(),
-            kind,
-            SequenceOptions::default(),
-        ));
+    if is_serial && flavor == Flavor::MySql {
+        elements.push(numbered(AutoIncrement));
+    } else if is_serial {
+        elements.push(numbered(Serial));
     }
     let mut constraint = None;
     while !at_element_end(parser) {
@@ -195,33 +166,15 @@ pub(super) fn column(
             continue;
         } else if parser.parse_keyword(DEFAULT) {
             elements.push(default(parser, name)?);
-        } else if parser
-            .parse_one_of_keywords(&[AUTO_INCREMENT, AUTOINCREMENT])
-            .is_some()
-        {
-            elements.push(Element::Numbered(
-                name,
-                NumberingKind::AutoIncrement,
-                SequenceOptions::default(),
-            ));
+        } else if parse_any(parser, &[AUTO_INCREMENT, AUTOINCREMENT]) {
+            elements.push(numbered(AutoIncrement));
         } else if parser.parse_keywords(&[AS, IDENTITY]) {
-            elements.push(Element::Numbered(
-                name,
-                NumberingKind::Identity,
-                sequence::identity_options(parser)?,
-            ));
+            elements.push(sequence::identity(parser, name, Identity)?);
         } else if parser.parse_keyword(IDENTITY) {
-            elements.push(Element::Numbered(
-                name,
-                NumberingKind::SqlServerIdentity,
-                sequence::identity_options(parser)?,
-            ));
+            elements.push(sequence::identity(parser, name, SqlServerIdentity)?);
         } else if parser.parse_keyword(AS) {
             if !parser.peek_keyword(ROW) {
-                elements.push(Element::Generated(
-                    name,
-                    Box::new(parser.parse_subexpr(ABOVE_IS)?),
-                ));
+                elements.push(Element::Generated(name, value(parser)?));
             }
         } else if parser.parse_keyword(FIRST) {
             elements.push(Element::Position(name, None));
@@ -229,18 +182,15 @@ pub(super) fn column(
             elements.push(Element::Position(name, Some(parser.parse_identifier()?)));
         } else if parser.parse_keyword(COLLATE) {
             elements.push(Element::Collation(name, object_name(parser)?));
-        } else if parser
-            .parse_one_of_keywords(&[CHARSET, COMPRESSION])
-            .is_some()
+        } else if parse_any(parser, &[CHARSET, COMPRESSION])
             || parser.parse_keywords(&[CHARACTER, SET])
             || parse_word(parser, "storage")
         {
             object_name(parser)?;
-        } else if matches!(peek(parser), Token::Word(word) if word.keyword == NoKeyword && !is_option(&word.value))
+        } else if matches!(peek(parser), Token::Word(word) if word.keyword == NoKeyword && !OTHER_OPTIONS.contains(&word.value.to_ascii_lowercase()))
         {
-            return Ok(
-                parser.expected_ref("a comma or a column constraint", parser.peek_token_ref())?
-            );
+            let expected = "a comma or a column constraint";
+            return Ok(parser.expected_ref(expected, parser.peek_token_ref())?);
         } else {
             skip_item(parser);
         }
@@ -249,30 +199,17 @@ pub(super) fn column(
 }
 
 /// The words among a column's options that the parser's keywords lack.
-fn is_option(word: &str) -> bool {
-    let options = [
-        "nonclustered",
-        "clustered",
-        "persisted",
-        "rowguidcol",
-        "sparse",
-        "filestream",
-        "now",
-        "textimage_on",
-    ];
-    options
-        .iter()
-        .any(|option| option.eq_ignore_ascii_case(word))
+const OTHER_OPTIONS: Words =
+    Words("nonclustered clustered persisted rowguidcol sparse filestream now textimage_on");
+
+/// An expression that ends before a following `NOT NULL`.
+pub(super) fn value(parser: &mut Parser) -> Result<Box<Expr>> {
+    const ABOVE_IS: u8 = 20;
+    Ok(Box::new(parser.parse_subexpr(ABOVE_IS)?))
 }
 
-/// The precedence that keeps a following `NOT NULL` out of an expression.
-pub(super) const ABOVE_IS: u8 = 20;
-
 pub(super) fn default(parser: &mut Parser, name: Ident) -> Result<Element> {
-    Ok(Element::Default(
-        name,
-        Some(Box::new(parser.parse_subexpr(ABOVE_IS)?)),
-    ))
+    Ok(Element::Default(name, Some(value(parser)?)))
 }
 
 fn references(parser: &mut Parser, name: Option<Ident>, columns: Vec<Ident>) -> Result<Element> {
@@ -303,7 +240,7 @@ pub(super) fn key_columns(parser: &mut Parser) -> Result<Option<Vec<Ident>>> {
         }
         if !parser.consume_token(&Token::Comma) {
             parser.expect_token(&Token::RParen)?;
-            return Ok(plain.then_some(columns));
+            return Ok(if plain { Some(columns) } else { None });
         }
     }
 }

@@ -19,6 +19,7 @@ use sqlparser::tokenizer::Token;
 pub(crate) use self::sequence::arguments;
 pub(crate) use self::tree::*;
 use super::split::Flavor;
+use super::words::is_word;
 
 type Result<T> = std::result::Result<T, super::Failure>;
 
@@ -51,7 +52,7 @@ pub(super) fn parse(
         let _ = parser.parse_keyword(TABLE);
         let names = object_names(parser)?;
         if *peek(parser) != Token::EOF {
-            return Err(Error::unsupported("TRUNCATE with options").into());
+            return unsupported("TRUNCATE with options");
         }
         Definition::Empty {
             statement: "TRUNCATE",
@@ -60,7 +61,7 @@ pub(super) fn parse(
     } else if parser.parse_keywords(&[DELETE, FROM]) {
         let names = vec![object_name(parser)?];
         if *peek(parser) != Token::EOF {
-            return Err(Error::unsupported("DELETE").into());
+            return unsupported("DELETE");
         }
         Definition::Empty {
             statement: "DELETE",
@@ -80,13 +81,12 @@ fn definition(
 ) -> Result<Definition> {
     let mut modifiers = Vec::new();
     let object = loop {
-        if let Some(object) = parser
-            .parse_one_of_keywords(&[TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE, TYPE, DOMAIN])
-        {
+        let objects = [TABLE, VIEW, INDEX, SCHEMA, DATABASE, SEQUENCE, TYPE, DOMAIN];
+        if let Some(object) = parser.parse_one_of_keywords(&objects) {
             break object;
         }
         if parser.peek_keyword(VIRTUAL) {
-            return Err(Error::unsupported("a virtual table").into());
+            return unsupported("a virtual table");
         }
         match parser.next_token().token {
             Token::Word(word) => modifiers.push(word.keyword),
@@ -160,14 +160,9 @@ fn drop(parser: &mut Parser, object: Keyword, if_exists: bool) -> Result<Definit
         TYPE | DOMAIN => Object::Type,
         SCHEMA | DATABASE => Object::Schema,
         _ => {
-            let table = if parser.parse_keyword(ON) {
-                Some(object_name(parser)?)
-            } else {
-                None
-            };
             return Ok(Definition::Indexes {
                 names,
-                table,
+                table: name_after(parser, ON)?,
                 new_name: None,
             });
         }
@@ -208,11 +203,32 @@ fn object_names(parser: &mut Parser) -> Result<Vec<ObjectName>> {
 
 /// Like `parse_keyword`, for a word that the parser's keywords may lack.
 fn parse_word(parser: &mut Parser, wanted: &str) -> bool {
-    let is_there = matches!(peek(parser), Token::Word(word) if word.quote_style.is_none() && word.value.eq_ignore_ascii_case(wanted));
+    let is_there = is_word(peek(parser), wanted);
     if is_there {
         parser.advance_token();
     }
     is_there
+}
+
+/// The name after `keyword`, if that comes next.
+fn name_after(parser: &mut Parser, keyword: Keyword) -> Result<Option<ObjectName>> {
+    if !parser.parse_keyword(keyword) {
+        return Ok(None);
+    }
+    object_name(parser).map(Some)
+}
+
+/// Reads one of the keywords, if it comes next.
+fn parse_any(parser: &mut Parser, keywords: &[Keyword]) -> bool {
+    parser.parse_one_of_keywords(keywords).is_some()
+}
+
+fn at_any(parser: &Parser, keywords: &[Keyword]) -> bool {
+    parser.peek_one_of_keywords(keywords).is_some()
+}
+
+fn unsupported<T>(construct: impl std::fmt::Display) -> Result<T> {
+    Err(Error::unsupported(construct).into())
 }
 
 pub(super) fn optional_names(parser: &mut Parser) -> Result<Vec<Ident>> {
@@ -249,7 +265,7 @@ pub(super) fn skip_item(parser: &mut Parser) {
 }
 
 fn skip_until(parser: &mut Parser, keywords: &[Keyword]) {
-    while *peek(parser) != Token::EOF && parser.peek_one_of_keywords(keywords).is_none() {
+    while *peek(parser) != Token::EOF && !at_any(parser, keywords) {
         skip_item(parser);
     }
 }
@@ -264,10 +280,7 @@ fn skip_options(parser: &mut Parser) -> Result<()> {
 
 /// A forgotten semicolon must not make the next statement pass for options.
 fn refuse_next_statement(parser: &Parser) -> Result<()> {
-    if parser
-        .peek_one_of_keywords(&[SELECT, CREATE, INSERT, ALTER, DROP])
-        .is_some()
-    {
+    if at_any(parser, &[SELECT, CREATE, INSERT, ALTER, DROP]) {
         parser.expected_ref::<()>("a semicolon", parser.peek_token_ref())?;
     }
     Ok(())

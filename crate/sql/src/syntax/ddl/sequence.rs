@@ -1,14 +1,16 @@
 //! A sequence's options, and `setval`.
 
-use plan::Error;
-use sqlparser::ast::{Expr, FunctionArg, FunctionArgExpr, FunctionArguments, SelectItem, SetExpr};
+use plan::{Error, NumberingKind};
+use sqlparser::ast::{
+    Expr, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, SelectItem, SetExpr,
+};
 use sqlparser::keywords::Keyword::*;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 use super::{
-    Definition, Restart, Result, SequenceOptions, at_element_end, object_name, peek,
-    refuse_next_statement, skip_item,
+    Definition, Element, Restart, Result, SequenceOptions, at_element_end, object_name, parse_any,
+    peek, refuse_next_statement, skip_item, unsupported,
 };
 
 /// Reads up to the end of the statement, or of the list that holds the options.
@@ -58,29 +60,25 @@ pub(super) fn options(parser: &mut Parser) -> Result<SequenceOptions> {
 }
 
 /// What may follow IDENTITY: PostgreSQL's options in parentheses, or SQL Server's `(start, increment)`.
-pub(super) fn identity_options(parser: &mut Parser) -> Result<SequenceOptions> {
-    if !parser.consume_token(&Token::LParen) {
-        return Ok(SequenceOptions::default());
-    }
+pub(super) fn identity(parser: &mut Parser, column: Ident, kind: NumberingKind) -> Result<Element> {
     let mut found = SequenceOptions::default();
-    if let Token::Word(_) = peek(parser) {
-        found = options(parser)?;
-    } else {
-        found.start = Some(number(parser)?);
-        parser.expect_token(&Token::Comma)?;
-        found.increment = Some(number(parser)?);
+    if parser.consume_token(&Token::LParen) {
+        if let Token::Word(_) = peek(parser) {
+            found = options(parser)?;
+        } else {
+            found.start = Some(number(parser)?);
+            parser.expect_token(&Token::Comma)?;
+            found.increment = Some(number(parser)?);
+        }
+        parser.expect_token(&Token::RParen)?;
     }
-    parser.expect_token(&Token::RParen)?;
-    Ok(found)
+    Ok(Element::Numbered(column, kind, found))
 }
 
 pub(super) fn number(parser: &mut Parser) -> Result<i64> {
-    let _ = parser.parse_one_of_keywords(&[WITH, BY]).is_some() || parser.consume_token(&Token::Eq);
-    let sign = if parser.consume_token(&Token::Minus) {
-        "-"
-    } else {
-        ""
-    };
+    let _ = parse_any(parser, &[WITH, BY]) || parser.consume_token(&Token::Eq);
+    let is_negative = parser.consume_token(&Token::Minus);
+    let sign = if is_negative { "-" } else { "" };
     let token = parser.next_token();
     match format!("{sign}{token}").parse() {
         Ok(number) => Ok(number),
@@ -106,10 +104,8 @@ pub(super) fn setval(parser: &mut Parser) -> Result<Definition> {
         && let [sequence, number, is_called @ ..] =
             &arguments(call).into_iter().cloned().collect::<Vec<_>>()[..]
     {
-        let (sequence, is_called) = (
-            Box::new(sequence.clone()),
-            is_called.first().cloned().map(Box::new),
-        );
+        let sequence = Box::new(sequence.clone());
+        let is_called = is_called.first().cloned().map(Box::new);
         *call = number.clone();
         return Ok(Definition::SetSequence {
             sequence,
@@ -117,7 +113,7 @@ pub(super) fn setval(parser: &mut Parser) -> Result<Definition> {
             is_called,
         });
     }
-    Err(Error::unsupported("this form of setval").into())
+    unsupported("this form of setval")
 }
 
 /// Those of a plain call.

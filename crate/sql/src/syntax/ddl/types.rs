@@ -5,13 +5,14 @@ use sqlparser::keywords::Keyword::*;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
-use super::element::{ABOVE_IS, column};
+use super::element::{column, value};
 use super::{
-    Definition, DomainCheck, Flavor, Result, TypeChange, TypeName, at_element_end, object_name,
-    peek, skip_item,
+    Definition, DomainCheck, Flavor, Result, TypeChange, TypeName, at_any, at_element_end,
+    object_name, parse_any, peek, skip_item, unsupported,
 };
 use crate::names;
 use crate::syntax::tokens::index;
+use crate::syntax::words::{Ahead, is_word};
 
 /// SQLite allows any words, or none.
 pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<TypeName> {
@@ -20,7 +21,7 @@ pub(super) fn type_name(parser: &mut Parser, flavor: Flavor) -> Result<TypeName>
             NOT, NULL, PRIMARY, UNIQUE, REFERENCES, DEFAULT, CHECK, CONSTRAINT, COLLATE, AS,
             GENERATED,
         ];
-        at_element_end(parser) || parser.peek_one_of_keywords(&options).is_some()
+        at_element_end(parser) || at_any(parser, &options)
     };
     if at_option(parser) {
         return Ok(TypeName::default());
@@ -101,7 +102,7 @@ pub(super) fn create(parser: &mut Parser, is_domain: bool, flavor: Flavor) -> Re
         if let Some(check) = check(parser) {
             checks.push(check);
         } else if parser.parse_keyword(DEFAULT) {
-            default = Some(Box::new(parser.parse_subexpr(ABOVE_IS)?));
+            default = Some(value(parser)?);
         } else if parser.parse_keyword(COLLATE) {
             collation = Some(object_name(parser)?);
         } else {
@@ -127,10 +128,8 @@ fn check(parser: &mut Parser) -> Option<DomainCheck> {
     }
     let first = index(parser.peek_token_ref().span);
     skip_item(parser);
-    Some(DomainCheck::Condition(
-        first,
-        index(parser.get_current_token().span),
-    ))
+    let last = index(parser.get_current_token().span);
+    Some(DomainCheck::Condition(first, last))
 }
 
 pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
@@ -159,21 +158,15 @@ pub(super) fn alter(parser: &mut Parser) -> Result<Definition> {
     } else if parser.parse_keywords(&[SET, SCHEMA]) {
         TypeChange::SetSchema(parser.parse_identifier()?)
     } else if parser.parse_keywords(&[SET, DEFAULT]) || parser.parse_keywords(&[DROP, DEFAULT]) {
-        return Err(plan::Error::unsupported("changing a domain's default").into());
-    } else if parser
-        .peek_nth_token_ref(1)
-        .to_string()
-        .eq_ignore_ascii_case("attribute")
-    {
+        return unsupported("changing a domain's default");
+    } else if is_word(parser.token(1), "attribute") {
         super::skip_until(parser, &[CASCADE]);
         if parser.parse_keyword(CASCADE) {
-            return Err(
-                plan::Error::unsupported("changing a type's attributes with CASCADE").into(),
-            );
+            return unsupported("changing a type's attributes with CASCADE");
         }
         TypeChange::Attributes
     } else {
-        let adds = parser.parse_one_of_keywords(&[ADD, SET]).is_some();
+        let adds = parse_any(parser, &[ADD, SET]);
         super::skip_until(parser, &[CHECK, NOT]);
         let check = check(parser);
         super::skip_until(parser, &[]);

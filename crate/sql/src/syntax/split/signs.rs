@@ -37,11 +37,8 @@ impl Splitter<'_> {
         };
         ahead.skip_blank();
         let word = ahead.word();
-        ahead.rest().is_empty()
-            || BATCH_STARTERS
-                .iter()
-                .chain(&AFTER_BATCH)
-                .any(|opener| word.eq_ignore_ascii_case(opener))
+        let mut openers = BATCH_STARTERS.iter().chain(&AFTER_BATCH);
+        ahead.rest().is_empty() || openers.any(|opener| word.eq_ignore_ascii_case(opener))
     }
 
     /// Python's `iterdump()` writes no `PRAGMA`. It writes one transaction, and every row in one spelling.
