@@ -18,6 +18,8 @@ pub(super) struct Visible {
     pub name: Name,
     buffer: BufferId,
     columns: Vec<(Name, ColumnId)>,
+    /// That of its definition, which inlining and estimation descend into at each use.
+    height: usize,
     uses: usize,
 }
 
@@ -92,6 +94,7 @@ impl<'a> Binder<'a> {
             name: name.clone(),
             buffer,
             columns: bound.output.clone(),
+            height: self.shared.heights[bound.plan.id.0 as usize],
             uses: 0,
         });
         buffer
@@ -170,7 +173,7 @@ impl<'a> Binder<'a> {
         };
         let cte = &mut self.ctes[position];
         cte.uses += 1;
-        let (buffer, definitions) = (cte.buffer, cte.columns.clone());
+        let (buffer, height, definitions) = (cte.buffer, cte.height, cte.columns.clone());
         let alias = self.unique_alias(alias);
         let (mut columns, mut output) = (Vec::new(), Vec::new());
         for (position, (name, source)) in definitions.into_iter().enumerate() {
@@ -188,6 +191,7 @@ impl<'a> Binder<'a> {
             columns,
         };
         let plan = self.node(span, Op::BufferScan(scan), [])?;
+        self.shared.heights[plan.id.0 as usize] += height;
         Ok(Some(Bound { plan, output }))
     }
 }

@@ -1,12 +1,10 @@
 //! Scalar expressions.
 
-use plan::limits::NESTING;
 use plan::{Comparison, DataType, Error, Expr, ExprKind, Predicate, Result, ScalarFunction};
 use sqlparser::ast::{self, BinaryOperator, InTarget, UnaryOperator};
 
 use super::predicate::comparison_of;
 use super::{Binder, coerce, literal, refuse_if};
-use crate::limits;
 
 impl<'a> Binder<'a> {
     /// A condition's conjuncts, each with its own place.
@@ -39,18 +37,14 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn expr(&mut self, written: &'a ast::Expr) -> Result<Expr> {
-        // A level of parentheses may hold a comparison and a connective.
-        if self.shared.expr_depth > 2 * NESTING {
-            return Err(limits::too_deep().at(self.tokens.expr(written)));
-        }
-        self.shared.expr_depth += 1;
         let bound = match unnested(written) {
-            ast::Expr::BinaryOp { left, op, right } => self.binary(left, op, right, written),
-            ast::Expr::Function(function) => self.function(function, written),
+            ast::Expr::BinaryOp { left, op, right } => {
+                self.descend(1, |binder| binder.binary(left, op, right, written))
+            }
+            ast::Expr::Function(call) => self.descend(2, |binder| binder.function(call, written)),
             ast::Expr::Subquery(query) => self.scalar_subquery(query, self.tokens.expr(written)),
-            other => self.other(other),
+            other => self.descend(1, |binder| binder.other(other)),
         };
-        self.shared.expr_depth -= 1;
         bound.map_err(|error| error.at(self.tokens.expr(written)))
     }
 

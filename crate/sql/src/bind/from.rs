@@ -103,7 +103,7 @@ impl<'a> Binder<'a> {
                 table_with_joins,
                 alias,
             } => {
-                let (plan, scope) = self.joins(table_with_joins)?;
+                let (plan, scope) = self.descend(2, |binder| binder.joins(table_with_joins))?;
                 return match alias {
                     Some(alias) => Ok((plan, self.aliased(scope.fields, None, Some(alias))?)),
                     None => Ok((plan, scope)),

@@ -37,7 +37,7 @@ mod user_function;
 mod volatile;
 mod window;
 
-use plan::limits::{NESTING, QUERY_BYTES};
+use plan::limits::{NESTING, PLAN_HEIGHT, QUERY_BYTES};
 use plan::{
     Assignment, Catalog, ColumnId, ColumnInfo, ColumnSet, DataType, Error, Expr, Identities, Join,
     JoinKind, Name, Op, Plan, Predicate, Query, Result, Span,
@@ -91,8 +91,9 @@ pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
     Ok(binder.finish(bound))
 }
 
-/// A level of nesting may stack several operators.
-const MAX_HEIGHT: u16 = 5 * NESTING as u16;
+/// How far the binder may recurse, through views too. A level of parentheses may hold a comparison and a
+/// connective, which take a step each. A call, a query or a nested join takes two, for its larger frames.
+const MAX_STEPS: usize = 2 * NESTING + 4;
 
 struct Binder<'a> {
     catalog: &'a Catalog,
@@ -110,10 +111,12 @@ struct Shared {
     /// The relations' aliases so far, each made unique.
     aliases: Vec<Name>,
     /// The height of each operator, by id.
-    heights: Vec<u16>,
+    heights: Vec<usize>,
     views: from::Views,
-    query_depth: usize,
-    expr_depth: usize,
+    /// How many queries enclose what is being bound.
+    queries: usize,
+    /// Towards [`MAX_STEPS`].
+    steps: usize,
     /// How much views and repeated expressions have added to the text.
     expansion: usize,
     /// How many `?` parameters have been seen.
@@ -175,12 +178,27 @@ impl<'a> Binder<'a> {
         let plan = Plan::new(self.shared.ids.node(), span, op, inputs);
         let heights = &mut self.shared.heights;
         let below = plan.inputs.iter().map(|input| heights[input.id.0 as usize]);
-        let height = 1 + below.max().unwrap_or(0);
-        if height > MAX_HEIGHT {
-            return Err(limits::too_deep().at(span));
+        let own = match plan.op {
+            Op::Join(_) | Op::SetOperation(_) => 2,
+            _ => 1,
+        };
+        let height = own + below.max().unwrap_or(0);
+        if height > PLAN_HEIGHT {
+            return Err(limits::too_tall().at(span));
         }
         heights.push(height);
         Ok(plan)
+    }
+
+    /// Runs `bind` so many steps further down.
+    fn descend<T>(&mut self, steps: usize, bind: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.shared.steps + steps > MAX_STEPS {
+            return Err(limits::too_deep());
+        }
+        self.shared.steps += steps;
+        let bound = bind(self);
+        self.shared.steps -= steps;
+        bound
     }
 
     /// What a SELECT without FROM reads.

@@ -1,6 +1,6 @@
 //! A whole query: WITH, the body, ORDER BY and LIMIT.
 
-use plan::limits::NESTING;
+use plan::limits::SUBQUERY_NESTING;
 use plan::{ColumnId, Error, Expr, Name, Op, Result, SortKey, Span};
 use sqlparser::ast::{self, OrderByExpr, OrderByKind, OrderByOptions, OrderBySort, SetExpr};
 use sqlparser::keywords::Keyword;
@@ -12,14 +12,24 @@ use super::{Binder, Bound, literal, refuse_if};
 use crate::limits;
 
 impl<'a> Binder<'a> {
+    /// The statement's query, or a subquery, a CTE or a view in it.
     pub(super) fn query(&mut self, query: &'a ast::Query) -> Result<Bound> {
-        let query = self.tokens.resolve(query);
-        if self.shared.query_depth > NESTING {
-            return Err(limits::too_deep().at(self.tokens.query(query)));
+        if self.shared.queries > SUBQUERY_NESTING {
+            let span = self.tokens.query(self.tokens.resolve(query));
+            return Err(limits::too_many_subqueries().at(span));
         }
-        self.shared.query_depth += 1;
-        let bound = self.with(query.with.as_ref(), &mut |binder| binder.after_with(query));
-        self.shared.query_depth -= 1;
+        self.shared.queries += 1;
+        let bound = self.operand(query);
+        self.shared.queries -= 1;
+        bound
+    }
+
+    /// A query, which may be one that only stands in parentheses.
+    fn operand(&mut self, query: &'a ast::Query) -> Result<Bound> {
+        let query = self.tokens.resolve(query);
+        let bound = self.descend(2, |binder| {
+            binder.with(query.with.as_ref(), &mut |binder| binder.after_with(query))
+        });
         bound.map_err(|error| error.at(self.tokens.query(query)))
     }
 
@@ -59,7 +69,7 @@ impl<'a> Binder<'a> {
     pub(super) fn body(&mut self, body: &'a SetExpr) -> Result<Bound> {
         match body {
             SetExpr::Select(select) => self.select(select, None),
-            SetExpr::Query(query) => self.query(query),
+            SetExpr::Query(query) => self.operand(query),
             SetExpr::SetOperation { .. } => self.set_operations(body),
             SetExpr::Values(values) => self.values(values, None),
             SetExpr::Table(_) => Err(Error::input("expected a table's name after TABLE")),

@@ -1,5 +1,6 @@
 //! Which names are visible, and what they mean.
 
+use plan::limits::NESTING;
 use plan::{
     AggregateCall, ColumnDefinition, ColumnId, ColumnSet, Error, Expr, FullName, Name, Result,
     WindowCall, WrittenName, same_name,
@@ -8,8 +9,8 @@ use sqlparser::ast::{self, Ident, NamedWindowDefinition};
 
 use super::Binder;
 use super::subquery::Pending;
-use crate::names;
 use crate::syntax::Flavor;
+use crate::{limits, names};
 
 /// How a written name is compared with one that is visible.
 #[derive(Clone, Copy, PartialEq)]
@@ -260,6 +261,10 @@ impl<'a> Binder<'a> {
         let level = self.level();
         if let Some(at) = level.scope.find_in_turn(&level.aliases, name)? {
             let value = level.aliases[at].value.clone();
+            // Each alias may build on the one before, with no parentheses to count.
+            if value.depth() > NESTING {
+                return Err(limits::too_deep());
+            }
             return self.repeat(&value);
         }
         // A table's name alone stands for its whole row, as in `row_to_json(t)`.

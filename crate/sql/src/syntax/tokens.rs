@@ -124,22 +124,12 @@ impl Tokens {
                 }
                 _ => {}
             }
-            let is_prefix = matches!(
-                &token.token,
-                Token::Minus
-                    | Token::Plus
-                    | Token::Tilde
-                    | Token::Word(tokenizer::Word {
-                        keyword: Keyword::NOT,
-                        ..
-                    })
-            );
-            prefixes = if is_prefix { prefixes + 1 } else { 0 };
-            if cases.max(prefixes) > NESTING {
-                return Err(limits::too_deep().at(span));
-            }
+            prefixes = match &token.token {
+                Token::Minus | Token::Plus | Token::Tilde => prefixes + 1,
+                Token::Word(word) if word.keyword == Keyword::NOT => prefixes + 1,
+                _ => 0,
+            };
             let kind = match &mut token.token {
-                Token::LParen if open.len() == NESTING => return Err(limits::too_deep().at(span)),
                 Token::LParen => {
                     open.push(at);
                     Kind::Open(at)
@@ -164,6 +154,9 @@ impl Tokens {
                 Token::Word(word) => Kind::Word(word.keyword),
                 _ => Kind::Other,
             };
+            if prefixes.max(cases + open.len()) > NESTING {
+                return Err(limits::too_deep().at(span));
+            }
             marks.push((span, kind));
             let place = Location::new(at as u64 + 1, 1);
             token.span = place.span_to(place);
