@@ -27,13 +27,20 @@ test("input works up to each limit, and is refused by name past it", async (t) =
   const nest = (depth, open, core, close) => open.repeat(depth) + core + close.repeat(depth);
   const cases = {
     parentheses: [(n) => `SELECT ${nest(n, "(1 + ", "0", ")")}`, 200, 200],
-    "derived tables": [(n) => nest(n, "SELECT * FROM (", "SELECT 5 AS a", ") t"), 200, 5],
-    "scalar subqueries": [(n) => nest(n, "SELECT (", "SELECT 5", ")"), 200, 5],
+    "derived tables": [(n) => nest(n, "SELECT * FROM (", "SELECT 5 AS a", ") t"), 64, 5],
+    "scalar subqueries": [(n) => nest(n, "SELECT (", "SELECT 5", ")"), 64, 5],
     "correlated subqueries": [
       (n) =>
-        `SELECT count(*) FROM users u0${chain(n - 1, (i) => ` WHERE EXISTS (SELECT 1 FROM users u${i + 1}`, "")} WHERE (u${n - 1}.id = u0.id)${")".repeat(n - 1)}`,
-      200,
+        `SELECT count(*) FROM users u0${chain(n, (i) => ` WHERE EXISTS (SELECT 1 FROM users u${i + 1}`, "")} WHERE (u${n}.id = u0.id)${")".repeat(n)}`,
+      64,
       3,
+    ],
+    calls: [(n) => `SELECT ${nest(n, "abs(", "-5", ")")}`, 200, 5],
+    "a chain of CTEs": [
+      (n) =>
+        `WITH c0 AS (SELECT 5)${chain(n, (i) => `, c${i + 1} AS (SELECT * FROM c${i})`, "")} SELECT * FROM c${n}`,
+      169,
+      5,
     ],
     CASE: [
       (n) => `SELECT ${nest(n, "CASE WHEN id > 0 THEN ", "id", " END")} FROM users WHERE id = 2`,

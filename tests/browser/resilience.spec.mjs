@@ -109,28 +109,26 @@ test("a trap restarts the planner, says so, and keeps the user's edits", async (
   await expect(view(page, "best")).toContainText("cost 101");
 });
 
-test("the deepest nesting fits a worker's stack, which is half of Node's", async ({ page }) => {
+test("the deepest nesting of each kind fits a worker's stack, which is half of Node's", async ({ page }) => {
   const schema = "CREATE TABLE u (id INTEGER PRIMARY KEY, x INT); INSERT INTO u VALUES (1, 1), (2, 2)";
-  const level = (inner) => `(SELECT count(*) FROM u LEFT JOIN (SELECT 1 AS k) v ON k <= ${inner})`;
-  const nested = (depth) => ({
-    version: 1,
-    schema,
-    query: `SELECT 40 + ${Array(depth).fill().reduce(level, "1")}`,
-  });
-  function isAllowed(depth) {
-    try {
-      engine.optimize(nested(depth)).free();
-      return true;
-    } catch (error) {
-      expect(error.kind).toBe("limit");
-      return false;
-    }
+  const nest = (depth, level, core) => Array(depth).fill().reduce(level, core);
+  const chain = (length, link) => Array.from({ length }, (_, n) => link(n)).join("");
+  const joining = (inner) => `(SELECT count(*) FROM u LEFT JOIN (SELECT 1 AS k) v ON k <= ${inner})`;
+  const grouping = (inner) =>
+    `SELECT DISTINCT max(a) AS a FROM (${inner}) t WHERE a > 0 HAVING count(*) > 0 ORDER BY 1 LIMIT 5`;
+  // Each is at a limit, and query n gives 40 + n.
+  const queries = [
+    `SELECT 38 + ${nest(64, joining, "1")}`,
+    nest(64, grouping, "SELECT 41 AS a"),
+    `SELECT ${nest(200, (inner) => `abs(${inner})`, "40 + x")} FROM u WHERE id = 2`,
+    `WITH c0 AS (SELECT 43)${chain(169, (n) => `, c${n + 1} AS (SELECT * FROM c${n})`)} SELECT * FROM c169`,
+    `SELECT 44${chain(255, (n) => ` EXCEPT SELECT ${100 + n}`)}`,
+  ];
+  for (const [n, query] of queries.entries()) {
+    await open(page, { version: 1, schema, query }, "step=run");
+    await expect(view(page, "result").locator("tbody")).toHaveText(`${40 + n}`);
+    await expect(page.getByRole("alert")).toHaveCount(0);
   }
-  let depth = 200;
-  while (!isAllowed(depth)) depth--;
-  await open(page, nested(depth), "step=run");
-  await expect(view(page, "result").locator("tbody")).toHaveText("42");
-  await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
 test.describe("with 96 MB for each worker", () => {
