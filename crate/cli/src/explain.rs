@@ -15,22 +15,18 @@ pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<()
     }
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
-    let executed = analyze
-        .then(|| run.execute())
-        .transpose()
-        .map_err(|error| job.place(error))?;
+    let mut executed = None;
+    if analyze {
+        executed = Some(run.execute().map_err(|error| job.place(error))?);
+    }
     let explanation = run.explain_with(executed.as_ref().map(|executed| &executed.metrics));
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => {
             write!(out, "{explanation}")?;
-            if let Some(report) = executed.map(|executed| views::execution::report(&run, &executed))
-            {
-                writeln!(
-                    out,
-                    "Peak memory: {} kB\n{}",
-                    report.peak_bytes.div_ceil(1000),
-                    report.caption
-                )?;
+            if let Some(executed) = &executed {
+                let report = views::execution::report(&run, executed);
+                let kilobytes = report.peak_bytes.div_ceil(1000);
+                writeln!(out, "Peak memory: {kilobytes} kB\n{}", report.caption)?;
             }
         }
         Format::Json => writeln!(out, "{}", serde_json::to_string_pretty(&explanation)?)?,
@@ -73,12 +69,10 @@ pub fn trace(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
             (range.from, range.to) = (range.from + start, range.to + start);
         }
         match inputs.format.unwrap_or(Format::Json) {
-            Format::Text => writeln!(
-                out,
-                "{index:>6}  {:<6} {}",
-                timeline.step_kind(index)?,
-                step.caption
-            )?,
+            Format::Text => {
+                let kind = timeline.step_kind(index)?;
+                writeln!(out, "{index:>6}  {kind:<6} {}", step.caption)?;
+            }
             Format::Json => writeln!(out, "{}", serde_json::to_string(&step)?)?,
             Format::Csv => return Err(Error::input("trace prints json or text, not csv").into()),
         }

@@ -16,15 +16,9 @@ pub fn export(inputs: &Inputs, format: ExportFormat, out: &mut dyn Write) -> Res
     let job = workspace.last_job()?;
     let run = workspace.plan(job)?;
     if format == ExportFormat::Statistics && run.truth_is_data() {
-        run.receive_counts(
-            run.true_counts()
-                .map_err(|error| job.place(error))?
-                .to_vec(),
-        )?;
+        let counts = run.true_counts().map_err(|error| job.place(error))?;
+        run.receive_counts(counts.to_vec())?;
     }
-    Ok(write!(
-        out,
-        "{}",
-        run.export(format).map_err(|error| job.place(error))?
-    )?)
+    let exported = run.export(format).map_err(|error| job.place(error))?;
+    Ok(write!(out, "{exported}")?)
 }

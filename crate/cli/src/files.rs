@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use engine::database::Draft;
-use engine::import::{self, Clashes, CsvOptions, FolderFile, Room, WorkloadFolder};
+use engine::import::{Clashes, CsvOptions, FolderFile, Room, WorkloadFolder};
 use engine::{Error, Result, Scenario, Source};
+use io::explain::RealPlan;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Data files (found from each file unless given)")]
@@ -40,11 +41,8 @@ impl CsvFlags {
     /// The flags, over the options with which the scenario's author loaded a file of this name.
     pub fn options_for(&self, path: &Path, scenario: &Scenario) -> Result<CsvOptions> {
         let size = path.metadata().map_or(0, |file| file.len());
-        let namesakes = scenario
-            .files
-            .iter()
-            .flatten()
-            .filter(|file| path.ends_with(&file.name));
+        let needed = scenario.files.iter().flatten();
+        let namesakes = needed.filter(|file| path.ends_with(&file.name));
         let authors = match namesakes.min_by_key(|file| file.bytes.abs_diff(size)) {
             Some(file) => file.options()?,
             None => CsvOptions::default(),
@@ -64,14 +62,22 @@ impl CsvFlags {
     }
 }
 
-pub fn is_data(path: &Path) -> bool {
-    !import::is_script(&path.to_string_lossy())
+pub fn has_extension(path: &Path, known: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    known.iter().any(|one| extension.eq_ignore_ascii_case(one))
 }
 
-/// What became of a data file.
+/// The output of another engine's EXPLAIN, which is never large.
+pub fn is_real_plan(path: &Path) -> bool {
+    has_extension(path, &["json", "txt", "plan"])
+        && path.metadata().is_ok_and(|file| file.len() < 16 << 20)
+        && read_text(path).is_ok_and(|file| RealPlan::resembles(&file.text))
+}
+
+/// What follows a file.
 #[derive(PartialEq)]
-pub enum Outcome {
-    Loaded,
+pub enum Flow {
+    Continue,
     /// Earlier files must be read otherwise, so all the inputs are applied again.
     StartOver,
 }
@@ -88,44 +94,34 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn load(&mut self, draft: &mut Draft, path: &Path, options: CsvOptions) -> Result<Outcome> {
+    pub fn load(&mut self, draft: &mut Draft, path: &Path, options: CsvOptions) -> Result<Flow> {
         let name = path.display().to_string();
-        let unreadable =
-            |error: std::io::Error| Error::input(format!("cannot read {name}: {error}"));
+        let unreadable = |error| unreadable(path, error);
         let mut file = File::open(path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
-        if path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("parquet"))
-        {
+        if has_extension(path, &["parquet"]) {
             if let Room::Ask(question) = draft.make_room(&name, options.replace)? {
                 return Err(Error::from(question).within(&name));
             }
-            crate::parquet::load(draft, &name, file, self).map_err(|error| error.within(&name))?;
-            return Ok(Outcome::Loaded);
+            let notes = crate::parquet::load(draft, &name, file);
+            self.note(&name, &notes.map_err(|error| error.within(&name))?);
+            return Ok(Flow::Continue);
         }
-        let report = draft.load_file(
-            &name,
-            size,
-            options,
-            Some(&mut self.clashes),
-            &mut |offset, length| {
-                let mut bytes = Vec::with_capacity(length);
-                file.seek(SeekFrom::Start(offset as u64))
-                    .map_err(unreadable)?;
-                (&file)
-                    .take(length as u64)
-                    .read_to_end(&mut bytes)
-                    .map_err(unreadable)?;
-                Ok(bytes)
-            },
-        )?;
+        let mut read = |offset: usize, length: usize| {
+            let mut bytes = Vec::with_capacity(length);
+            let start = SeekFrom::Start(offset as u64);
+            file.seek(start).map_err(unreadable)?;
+            let mut chunk = (&file).take(length as u64);
+            chunk.read_to_end(&mut bytes).map_err(unreadable)?;
+            Ok(bytes)
+        };
+        let report = draft.load_file(&name, size, options, Some(&mut self.clashes), &mut read)?;
         let Some(report) = report else {
             self.notes.clear();
-            return Ok(Outcome::StartOver);
+            return Ok(Flow::StartOver);
         };
         self.note(&name, &report.notes);
-        Ok(Outcome::Loaded)
+        Ok(Flow::Continue)
     }
 
     pub fn read_script(&mut self, path: &Path) -> Result<Source> {
@@ -133,10 +129,8 @@ impl Reader {
             return Ok(script.clone());
         }
         let name = path.display().to_string();
-        let script = Source {
-            text: io::text::decode_script(&name, &read_bytes(path)?)?,
-            name,
-        };
+        let text = io::text::decode_script(&name, &read_bytes(path)?)?;
+        let script = Source { name, text };
         if !path.is_file() {
             self.piped.insert(path.into(), script.clone());
         }
@@ -145,10 +139,8 @@ impl Reader {
 
     pub fn note(&mut self, file: &str, notes: &[String]) {
         for note in notes {
-            self.notes.push(format!(
-                "note: {file}: {}",
-                note.replace(char::is_control, " ")
-            ));
+            let note = note.replace(char::is_control, " ");
+            self.notes.push(format!("note: {file}: {note}"));
         }
     }
 
@@ -159,15 +151,25 @@ impl Reader {
     }
 }
 
+fn unreadable(path: &Path, error: std::io::Error) -> Error {
+    Error::input(format!("cannot read {}: {error}", path.display()))
+}
+
+pub fn read_text(path: &Path) -> Result<Source> {
+    let name = path.display().to_string();
+    let text = io::text::decode(&name, &read_bytes(path)?)?;
+    Ok(Source { name, text })
+}
+
 /// A whole file, or standard input for `-`.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = if path == Path::new("-") {
         std::io::stdin().read_to_end(&mut bytes)
     } else {
         File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
     };
-    read.map_err(|error| Error::input(format!("cannot read {}: {error}", path.display())))?;
+    read.map_err(|error| unreadable(path, error))?;
     Ok(bytes)
 }
 
@@ -175,22 +177,17 @@ pub fn read_workload(folder: &Path) -> Result<WorkloadFolder> {
     let (mut files, mut pending) = (Vec::new(), vec![folder.to_owned()]);
     while let Some(next) = pending.pop() {
         let path = next.display().to_string();
-        let unreadable =
-            |error: std::io::Error| Error::input(format!("cannot read {path}: {error}"));
+        let unreadable = |error| unreadable(&next, error);
         if next.is_dir() {
             for entry in next.read_dir().map_err(unreadable)? {
                 pending.push(entry.map_err(unreadable)?.path());
             }
         } else {
-            let bytes = if WorkloadFolder::reads(&path) {
-                read_bytes(&next)?
-            } else {
-                Vec::new()
-            };
-            files.push(FolderFile {
-                text: io::text::decode_script(&path, &bytes)?,
-                path,
-            });
+            let mut text = String::new();
+            if WorkloadFolder::reads(&path) {
+                text = io::text::decode_script(&path, &read_bytes(&next)?)?;
+            }
+            files.push(FolderFile { path, text });
         }
     }
     WorkloadFolder::read(files)

@@ -11,6 +11,7 @@ mod passes;
 mod report;
 mod run;
 mod settings;
+mod workspace;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

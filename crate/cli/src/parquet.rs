@@ -23,53 +23,26 @@ const NANOS_PER_DAY: i128 = 86_400_000_000_000;
 /// What the library gives, or its complaint.
 type Decoded<T> = std::result::Result<T, String>;
 
-pub fn load(
-    draft: &mut Draft,
-    name: &str,
-    file: File,
-    reader: &mut crate::files::Reader,
-) -> Result<()> {
+/// Loads the file a slice at a time, and gives the notes on it.
+pub fn load(draft: &mut Draft, name: &str, file: File) -> Result<Vec<String>> {
     let unreadable =
         |complaint: String| Error::input(format!("it cannot be read as Parquet: {complaint}"));
     let file = decoding(|| SerializedFileReader::new(file)).map_err(unreadable)?;
     let schema = file.metadata().file_metadata().schema_descr();
     let fields = schema.root_schema().get_fields();
-    let mut load_slice =
-        |rows: usize, cells: &mut dyn FnMut(usize) -> Decoded<Vec<Option<ParquetCell>>>| {
-            let column = |(position, field): (usize, &std::sync::Arc<Type>)| {
-                let mut column = ParquetColumn {
-                    name: field.name().into(),
-                    ty: stored_type(field),
-                    cells: Vec::new(),
-                    failure: None,
-                };
-                if column.ty.is_some() {
-                    match cells(position) {
-                        Ok(cells) => column.cells = cells,
-                        Err(complaint) => column.failure = Some(complaint),
-                    }
-                }
-                column
-            };
-            let slice = ParquetSlice {
-                rows,
-                columns: fields.iter().enumerate().map(column).collect(),
-            };
-            let report = draft.load_rows(name, LoadedRows::from_parquet(slice)?)?;
-            reader.note(name, &report.notes);
-            Ok::<_, Error>(())
-        };
-
-    if file
-        .metadata()
-        .row_groups()
-        .iter()
-        .all(|group| group.num_rows() == 0)
-    {
+    let no_cells = || fields.iter().map(|field| empty_column(field)).collect();
+    let mut notes = Vec::new();
+    let mut load_slice = |rows, columns| -> Result<()> {
+        let slice = LoadedRows::from_parquet(ParquetSlice { rows, columns })?;
+        notes.extend(draft.load_rows(name, slice)?.notes);
+        Ok(())
+    };
+    let groups = file.metadata().row_groups();
+    if groups.iter().all(|group| group.num_rows() == 0) {
         // It still has its columns.
-        load_slice(0, &mut |_| Ok(Vec::new()))?;
+        load_slice(0, no_cells())?;
     }
-    for index in 0..file.num_row_groups() {
+    for index in 0..groups.len() {
         let group = decoding(|| file.get_row_group(index)).map_err(unreadable)?;
         let open = |position: usize| {
             let leaf = (0..schema.num_columns())
@@ -81,28 +54,46 @@ pub fn load(
             .map_err(|error| unreadable(error.to_string()))?;
         for first in (0..total).step_by(SLICE_ROWS) {
             let rows = SLICE_ROWS.min(total - first);
-            load_slice(rows, &mut |position| {
-                let reader = readers[position]
-                    .as_mut()
-                    .map_err(|complaint| complaint.clone())?;
-                let cells = decoding(|| read(reader, rows));
-                if let Err(complaint) = &cells {
-                    readers[position] = Err(complaint.clone());
-                }
-                cells
-            })?;
+            let mut columns: Vec<ParquetColumn> = no_cells();
+            for (column, reader) in columns.iter_mut().zip(&mut readers) {
+                fill(column, reader, rows);
+            }
+            load_slice(rows, columns)?;
         }
     }
-    Ok(())
+    Ok(notes)
+}
+
+fn empty_column(field: &Type) -> ParquetColumn {
+    ParquetColumn {
+        name: field.name().into(),
+        ty: stored_type(field),
+        cells: Vec::new(),
+        failure: None,
+    }
+}
+
+/// A reader that has failed once is not asked again.
+fn fill(column: &mut ParquetColumn, reader: &mut Decoded<ColumnReader>, rows: usize) {
+    if column.ty.is_none() {
+        return;
+    }
+    if let Ok(working) = reader {
+        match decoding(|| read(working, rows)) {
+            Ok(cells) => column.cells = cells,
+            Err(complaint) => *reader = Err(complaint),
+        }
+    }
+    column.failure = reader.as_ref().err().cloned();
 }
 
 /// Calls the library, which panics on some damaged files.
 fn decoding<T>(call: impl FnOnce() -> std::result::Result<T, ParquetError>) -> Decoded<T> {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(call));
+    let result = panic::catch_unwind(AssertUnwindSafe(call));
     panic::set_hook(hook);
-    outcome
+    result
         .map_err(|_| "the file is damaged".to_owned())?
         .map_err(|error| error.to_string())
 }
@@ -145,21 +136,17 @@ fn read(reader: &mut ColumnReader, rows: usize) -> Cells {
     fn printed(value: &impl ToString) -> ParquetCell {
         ParquetCell::Text(value.to_string())
     }
+    use ColumnReader::*;
+    let bytes = |bytes: &[u8]| ParquetCell::Bytes(bytes.into());
     match reader {
-        ColumnReader::BoolColumnReader(reader) => read_values(reader, rows, printed),
-        ColumnReader::Int32ColumnReader(reader) => read_values(reader, rows, printed),
-        ColumnReader::Int64ColumnReader(reader) => read_values(reader, rows, printed),
-        ColumnReader::Int96ColumnReader(reader) => {
-            read_values(reader, rows, |value| printed(&nanoseconds(value)))
-        }
-        ColumnReader::FloatColumnReader(reader) => read_values(reader, rows, printed),
-        ColumnReader::DoubleColumnReader(reader) => read_values(reader, rows, printed),
-        ColumnReader::ByteArrayColumnReader(reader) => read_values(reader, rows, |value| {
-            ParquetCell::Bytes(value.data().into())
-        }),
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => read_values(reader, rows, |value| {
-            ParquetCell::Bytes(value.data().into())
-        }),
+        BoolColumnReader(reader) => read_values(reader, rows, printed),
+        Int32ColumnReader(reader) => read_values(reader, rows, printed),
+        Int64ColumnReader(reader) => read_values(reader, rows, printed),
+        Int96ColumnReader(reader) => read_values(reader, rows, |v| printed(&nanoseconds(v))),
+        FloatColumnReader(reader) => read_values(reader, rows, printed),
+        DoubleColumnReader(reader) => read_values(reader, rows, printed),
+        ByteArrayColumnReader(reader) => read_values(reader, rows, |v| bytes(v.data())),
+        FixedLenByteArrayColumnReader(reader) => read_values(reader, rows, |v| bytes(v.data())),
     }
 }
 
@@ -175,10 +162,8 @@ fn read_values<T: DataType>(
     if levels.is_empty() {
         return Ok(values.map(Some).collect());
     }
-    Ok(levels
-        .iter()
-        .map(|&level| if level == 0 { None } else { values.next() })
-        .collect())
+    let cell = |&level: &i16| if level == 0 { None } else { values.next() };
+    Ok(levels.iter().map(cell).collect())
 }
 
 fn nanoseconds(value: &Int96) -> i128 {

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use engine::counting::CountedSubset;
 use engine::execution::ResultRows;
 use serde_json::json;
 
@@ -11,10 +12,8 @@ use crate::report::Failure;
 pub fn run(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
     for (index, job) in workspace.jobs.iter().enumerate() {
-        let executed = workspace
-            .plan(job)?
-            .execute()
-            .map_err(|error| job.place(error))?;
+        let run = workspace.plan(job)?;
+        let executed = run.execute().map_err(|error| job.place(error))?;
         if index > 0 && inputs.format.is_none_or(|format| format == Format::Text) {
             writeln!(out)?;
         }
@@ -26,25 +25,18 @@ pub fn run(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
 pub fn count(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;
     let job = workspace.last_job()?;
-    let subsets = workspace
-        .plan(job)?
-        .counted_subsets()
-        .map_err(|error| job.place(error))?;
-    print(
-        &engine::counting::CountedSubset::tabulate(&subsets),
-        inputs,
-        out,
-    )
+    let run = workspace.plan(job)?;
+    let subsets = run.counted_subsets().map_err(|error| job.place(error))?;
+    print(&CountedSubset::tabulate(&subsets), inputs, out)
 }
 
 fn print(rows: &ResultRows, inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
     match inputs.format.unwrap_or(Format::Text) {
         Format::Text => write!(out, "{rows}")?,
-        Format::Json => writeln!(
-            out,
-            "{}",
-            json!({ "columns": rows.columns, "rows": rows.json(0..usize::MAX) })
-        )?,
+        Format::Json => {
+            let table = json!({ "columns": rows.columns, "rows": rows.json(0..usize::MAX) });
+            writeln!(out, "{table}")?;
+        }
         Format::Csv => rows.write_csv(out)?,
     }
     Ok(out.flush()?)

@@ -14,11 +14,8 @@ pub fn settings(inputs: &Inputs, out: &mut dyn Write) -> Result<(), Failure> {
         Format::Csv => return Err(Error::input("settings prints text or json, not csv").into()),
         Format::Text => {
             for setting in settings {
-                writeln!(
-                    out,
-                    "{} = {}\n    {}",
-                    setting.key, setting.value, setting.help
-                )?;
+                writeln!(out, "{} = {}", setting.key, setting.value)?;
+                writeln!(out, "    {}", setting.help)?;
                 if let engine::SettingType::Choice { choices } = setting.ty {
                     writeln!(out, "    One of: {}", choices.join(", "))?;
                 }

@@ -5,14 +5,15 @@ use plan::NodeId;
 use views::statistics;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, bulk_to_js, from_js, index, scenario, to_js};
+use crate::convert::{self, JsScenario, Outcome, bulk_to_js, from_js, index, to_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
 fn read_target(target: Option<String>) -> Outcome<Target> {
-    target.map_or(Ok(Target::Belief), |target| {
-        from_js("target", &target.into())
-    })
+    match target {
+        Some(target) => from_js("target", &target.into()),
+        None => Ok(Target::Belief),
+    }
 }
 
 #[wasm_bindgen]
@@ -47,11 +48,8 @@ impl Run {
 
     /// How this run's beliefs and truth differ from those of another scenario.
     #[wasm_bindgen(unchecked_return_type = "T.Change[]")]
-    pub fn changes(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] baseline: &JsValue,
-    ) -> Outcome {
-        to_js(&statistics::changes(&self.0, &scenario(baseline)?))
+    pub fn changes(&self, baseline: &JsScenario) -> Outcome {
+        to_js(&statistics::changes(&self.0, &convert::scenario(baseline)?))
     }
 
     /// This run's scenario with one of its `changes` taken back.
@@ -60,9 +58,9 @@ impl Run {
         &self,
         parameter: &str,
         #[wasm_bindgen(unchecked_param_type = "T.Target")] target: String,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] baseline: &JsValue,
+        baseline: &JsScenario,
     ) -> Outcome {
-        let (target, baseline) = (read_target(Some(target))?, scenario(baseline)?);
+        let (target, baseline) = (read_target(Some(target))?, convert::scenario(baseline)?);
         let (database, current) = (self.0.database(), self.0.scenario());
         let parameter = Parameter::parse(parameter, database.catalog())?;
         let restored = current.restored(database, &parameter, target, &baseline)?;
@@ -101,14 +99,11 @@ impl Engine {
     #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
     pub fn edited(
         &self,
-        #[wasm_bindgen(js_name = scenario, unchecked_param_type = "T.Scenario")] value: &JsValue,
+        scenario: &JsScenario,
         #[wasm_bindgen(unchecked_param_type = "T.Edit[]")] edits: &JsValue,
     ) -> Outcome {
-        bulk_to_js(
-            &self
-                .0
-                .borrow_mut()
-                .edited(&scenario(value)?, &from_js::<Vec<_>>("edits", edits)?)?,
-        )
+        let scenario = convert::scenario(scenario)?;
+        let edits: Vec<_> = from_js("edits", edits)?;
+        bulk_to_js(&self.0.borrow_mut().edited(&scenario, &edits)?)
     }
 }

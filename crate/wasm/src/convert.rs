@@ -43,6 +43,16 @@ impl From<Thrown> for JsValue {
     }
 }
 
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "T.Scenario | string")]
+    pub type JsScenario;
+    #[wasm_bindgen(typescript_type = "T.CsvOptions")]
+    pub type JsCsvOptions;
+    #[wasm_bindgen(typescript_type = "T.PairFilter")]
+    pub type JsPairFilter;
+}
+
 pub fn to_js(value: &(impl Serialize + ?Sized)) -> Outcome {
     json_to_js(serde_json::to_value(value).map_err(internal)?)
 }
@@ -105,18 +115,15 @@ pub fn scenario(value: &JsValue) -> Outcome<Scenario> {
 }
 
 fn stringify(value: &JsValue) -> Outcome<String> {
-    Ok(js_sys::JSON::stringify(value)?
-        .as_string()
-        .unwrap_or_else(|| "null".into()))
+    let text = js_sys::JSON::stringify(value)?.as_string();
+    Ok(text.unwrap_or_else(|| "null".into()))
 }
 
 /// JavaScript would wrap a negative or fractional number into a valid `usize`.
 pub fn index(number: f64) -> Outcome<usize> {
     if number < 0.0 || number.fract() != 0.0 {
-        return Err(Error::input(format!(
-            "expected a whole number of at least 0, found {number}"
-        ))
-        .into());
+        let message = format!("expected a whole number of at least 0, found {number}");
+        return Err(Error::input(message).into());
     }
     Ok(number as usize)
 }

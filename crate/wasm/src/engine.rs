@@ -6,7 +6,7 @@ use js_sys::{Function, Object, Reflect};
 use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome, bulk_to_js, to_js};
+use crate::convert::{self, JsScenario, Outcome, bulk_to_js, to_js};
 use crate::run::Run;
 
 /// Each hook, with the kind of step that it is called for.
@@ -37,16 +37,12 @@ impl Engine {
     /// order, before this returns. Call `free()` on the run when you are done with it.
     pub fn optimize(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
+        scenario: &JsScenario,
         #[wasm_bindgen(unchecked_optional_param_type = "import('../../api/types').Hooks")]
         hooks: Option<Object>,
     ) -> Outcome<Run> {
         let hooks = hooks.map_or(Ok(Vec::new()), read_hooks)?;
-        let run = self
-            .0
-            .borrow_mut()
-            .optimize(&convert::scenario(scenario)?)?;
-        let run = Run::new(run, self);
+        let run = Run::new(self.plan(scenario)?, self);
         if !hooks.is_empty() {
             let timeline = run.timeline()?;
             for index in 0..timeline.step_count {
@@ -61,11 +57,7 @@ impl Engine {
 
     /// Gives what `optimize` would. If the scenario differs from `earlier`'s only in `statistics`, `truth` or
     /// `cardinalities`, planning resumes from the fork, and the query keeps the time at which it was bound.
-    pub fn replan(
-        &self,
-        earlier: &Run,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
-    ) -> Outcome<Run> {
+    pub fn replan(&self, earlier: &Run, scenario: &JsScenario) -> Outcome<Run> {
         let scenario = convert::scenario(scenario)?;
         Ok(Run::new(
             self.0.borrow_mut().replan(&earlier.0, &scenario)?,
@@ -81,32 +73,21 @@ impl Engine {
 
     /// Checks a scenario's keys and version, and gives it back as an object.
     #[wasm_bindgen(js_name = readScenario, unchecked_return_type = "T.Scenario")]
-    pub fn read_scenario(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario | string")] scenario: &JsValue,
-    ) -> Outcome {
+    pub fn read_scenario(&self, scenario: &JsScenario) -> Outcome {
         bulk_to_js(&convert::scenario(scenario)?)
     }
 
     /// The tables and views that a scenario's query can use.
     #[wasm_bindgen(unchecked_return_type = "T.TableView[]")]
-    pub fn catalog(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
-    ) -> Outcome {
-        let database = self
-            .0
-            .borrow_mut()
-            .database(&convert::scenario(scenario)?)?;
+    pub fn catalog(&self, scenario: &JsScenario) -> Outcome {
+        let scenario = convert::scenario(scenario)?;
+        let database = self.0.borrow_mut().database(&scenario)?;
         bulk_to_js(&TableView::list(database.catalog()))
     }
 
     /// Every setting, with its value under a scenario.
     #[wasm_bindgen(unchecked_return_type = "T.SettingInfo[]")]
-    pub fn settings(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
-    ) -> Outcome {
+    pub fn settings(&self, scenario: &JsScenario) -> Outcome {
         bulk_to_js(&convert::scenario(scenario)?.resolve_settings()?.describe())
     }
 
@@ -116,12 +97,17 @@ impl Engine {
     }
 }
 
+impl Engine {
+    pub(crate) fn plan(&self, scenario: &JsValue) -> Outcome<engine::Run> {
+        let scenario = convert::scenario(scenario)?;
+        Ok(self.0.borrow_mut().optimize(&scenario)?)
+    }
+}
+
 fn read_hooks(hooks: Object) -> Outcome<Vec<(&'static str, Function)>> {
     let mut found = Vec::new();
-    for name in Object::keys(&hooks)
-        .iter()
-        .filter_map(|name| name.as_string())
-    {
+    for key in Object::keys(&hooks) {
+        let name = key.as_string().unwrap_or_default();
         if name.starts_with("on") && !HOOKS.iter().any(|(known, _)| *known == name) {
             return Err(Error::unknown("hook", &name, HOOKS.map(|(known, _)| known)).into());
         }

@@ -6,7 +6,7 @@ use engine::execution::{Executed, Progress, Running, Sliced};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome, bulk_from_js, bulk_to_js, index, to_js};
+use crate::convert::{JsScenario, Outcome, bulk_from_js, bulk_to_js, index, to_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
@@ -137,13 +137,10 @@ impl Run {
     /// Every counted subset beside its estimate, the worst first. `null` until counts have been received.
     #[wasm_bindgen(js_name = countedSubsets, unchecked_return_type = "T.CountedSubset[] | null")]
     pub fn counted_subsets(&self) -> Outcome {
-        bulk_to_js(
-            &self
-                .0
-                .has_counts()?
-                .then(|| self.0.counted_subsets())
-                .transpose()?,
-        )
+        if !self.0.has_counts()? {
+            return Ok(JsValue::NULL);
+        }
+        bulk_to_js(&self.0.counted_subsets()?)
     }
 }
 
@@ -153,13 +150,10 @@ impl Engine {
     #[wasm_bindgen(js_name = receiveCounts)]
     pub fn receive_counts(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
+        scenario: &JsScenario,
         #[wasm_bindgen(unchecked_param_type = "T.BlockCounts[]")] counts: &JsValue,
     ) -> Outcome<()> {
-        let run = self
-            .0
-            .borrow_mut()
-            .optimize(&convert::scenario(scenario)?)?;
+        let run = self.plan(scenario)?;
         Ok(run.receive_counts(bulk_from_js("counts", counts)?)?)
     }
 

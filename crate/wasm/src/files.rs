@@ -1,18 +1,19 @@
 //! The user's files, which a scenario names as the dataset `files`.
 
 use engine::database::Draft;
-use engine::import::{
-    self, Clashes, CsvOptions, FileLoad, FileReport, LoadStep, Room, WorkloadFolder,
-};
+use engine::import::{self, Clashes, CsvOptions, FileLoad, LoadStep, Room, WorkloadFolder};
 use engine::{Database, Error};
 use io::{LoadedRows, text};
 use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, Outcome, bulk_from_js, bulk_to_js, from_js, to_js};
+use crate::convert::{
+    self, JsCsvOptions, JsScenario, Outcome, bulk_from_js, bulk_to_js, from_js, to_js,
+};
 use crate::engine::Engine;
 
 /// Files that are being loaded, and do not count until they are committed.
+#[derive(Default)]
 pub(crate) struct Loading {
     draft: Draft,
     file: Option<FileLoad>,
@@ -32,11 +33,8 @@ impl Loading {
         name: &str,
         replace: Option<bool>,
     ) -> Outcome<Option<import::CsvQuestion>> {
-        let replaced = match self
-            .draft
-            .make_room(name, replace)
-            .map_err(|error| error.within(name))?
-        {
+        let room = self.draft.make_room(name, replace);
+        let replaced = match room.map_err(|error| error.within(name))? {
             Room::Ask(question) => return Ok(Some(question)),
             Room::Cleared(table) => vec![table],
             Room::Kept => Vec::new(),
@@ -54,21 +52,20 @@ impl Loading {
         {
             return Err(Error::from(question).within(name).into());
         }
-        let report = rows
-            .and_then(|rows| self.draft.load_rows(name, rows))
-            .map_err(|error| error.within(name))?;
-        let replaced = self
-            .decoded
-            .as_ref()
-            .map_or(Vec::new(), |file| file.replaced.clone());
-        to_js(&FileReport { replaced, ..report })
+        let report = rows.and_then(|rows| self.draft.load_rows(name, rows));
+        let mut report = report.map_err(|error| error.within(name))?;
+        if let Some(file) = &self.decoded {
+            report.replaced = file.replaced.clone();
+        }
+        to_js(&report)
     }
 }
 
-fn options(options: Option<js_sys::Object>) -> Outcome<CsvOptions> {
-    options.map_or(Ok(CsvOptions::default()), |options| {
-        from_js("options", &options)
-    })
+fn options(options: Option<JsCsvOptions>) -> Outcome<CsvOptions> {
+    match options {
+        Some(options) => from_js("options", &options),
+        None => Ok(CsvOptions::default()),
+    }
 }
 
 fn not_begun() -> Error {
@@ -79,7 +76,9 @@ impl Engine {
     fn loading<T>(&self, work: impl FnOnce(&mut Loading) -> Outcome<T>) -> Outcome<T> {
         // A failure leaves the draft half changed, so it is dropped.
         let mut loading = self.1.take().ok_or_else(not_begun)?;
-        work(&mut loading).inspect(|_| drop(self.1.replace(Some(loading))))
+        let value = work(&mut loading)?;
+        self.1.replace(Some(loading));
+        Ok(value)
     }
 }
 
@@ -93,13 +92,12 @@ impl Engine {
         &self,
         name: &str,
         bytes: &js_sys::Uint8Array,
-        #[wasm_bindgen(unchecked_optional_param_type = "T.CsvOptions")] csv: Option<js_sys::Object>,
+        csv: Option<JsCsvOptions>,
     ) -> Outcome {
         let mut draft = self.0.borrow().files().unwrap_or_default().draft();
         let mut read = |offset: usize, length: usize| {
-            Ok(bytes
-                .subarray(offset as u32, (offset + length) as u32)
-                .to_vec())
+            let chunk = bytes.subarray(offset as u32, (offset + length) as u32);
+            Ok(chunk.to_vec())
         };
         let report =
             draft.load_file(name, bytes.length().into(), options(csv)?, None, &mut read)?;
@@ -110,38 +108,25 @@ impl Engine {
     /// The text of a file: UTF-8, or UTF-16 with a byte order mark. Other bytes are refused with their line.
     #[wasm_bindgen(js_name = readText)]
     pub fn read_text(&self, name: &str, bytes: &[u8]) -> Outcome<String> {
-        let is_sql = name.to_lowercase().ends_with(".sql");
-        Ok(if is_sql {
-            text::decode_script(name, bytes)?
-        } else {
-            text::decode(name, bytes)?
-        })
+        if name.to_lowercase().ends_with(".sql") {
+            return Ok(text::decode_script(name, bytes)?);
+        }
+        Ok(text::decode(name, bytes)?)
     }
 
     /// Starts to load several files in slices, on top of those loaded before or in their place.
     #[wasm_bindgen(js_name = beginFiles)]
     pub fn begin_files(&self, on_top: bool) {
-        let earlier = if on_top {
-            self.0.borrow().files()
-        } else {
-            None
-        };
-        self.1.replace(Some(Loading {
-            draft: earlier.unwrap_or_default().draft(),
-            file: None,
-            decoded: None,
-            clashes: Clashes::default(),
-        }));
+        let mut loading = Loading::default();
+        if on_top && let Some(earlier) = self.0.borrow().files() {
+            loading.draft = earlier.draft();
+        }
+        self.1.replace(Some(loading));
     }
 
     /// Starts on a file, and says which of its bytes to feed.
     #[wasm_bindgen(js_name = openFile, unchecked_return_type = "T.LoadStep")]
-    pub fn open_file(
-        &self,
-        name: &str,
-        size: f64,
-        #[wasm_bindgen(unchecked_optional_param_type = "T.CsvOptions")] csv: Option<js_sys::Object>,
-    ) -> Outcome {
+    pub fn open_file(&self, name: &str, size: f64, csv: Option<JsCsvOptions>) -> Outcome {
         self.loading(|loading| {
             let (file, step) = FileLoad::start(name, size as u64, options(csv)?)?;
             loading.file = Some(file);
@@ -152,30 +137,19 @@ impl Engine {
     /// After the step `startOver` no file is loaded, not even those that this load was on top of.
     #[wasm_bindgen(js_name = feedFile, unchecked_return_type = "T.LoadStep")]
     pub fn feed_file(&self, bytes: &[u8]) -> Outcome {
-        self.loading(
-            |Loading {
-                 draft,
-                 file,
-                 clashes,
-                 ..
-             }| {
-                let file = file.as_mut().ok_or_else(not_begun)?;
-                let step = file.feed(draft, bytes, Some(clashes))?;
-                if matches!(step, LoadStep::StartOver) {
-                    *draft = Database::default().draft();
-                }
-                to_js(&step)
-            },
-        )
+        self.loading(|loading| {
+            let file = loading.file.as_mut().ok_or_else(not_begun)?;
+            let step = file.feed(&mut loading.draft, bytes, Some(&mut loading.clashes))?;
+            if matches!(step, LoadStep::StartOver) {
+                loading.draft = Draft::default();
+            }
+            to_js(&step)
+        })
     }
 
     /// Starts on a file that the caller decodes. Gives a question if its table has rows and `replace` is not stated.
     #[wasm_bindgen(js_name = openColumns, unchecked_return_type = "T.CsvQuestion | null")]
-    pub fn open_columns(
-        &self,
-        name: &str,
-        #[wasm_bindgen(unchecked_optional_param_type = "T.CsvOptions")] csv: Option<js_sys::Object>,
-    ) -> Outcome {
+    pub fn open_columns(&self, name: &str, csv: Option<JsCsvOptions>) -> Outcome {
         self.loading(|loading| to_js(&loading.open_columns(name, options(csv)?.replace)?))
     }
 
@@ -231,10 +205,7 @@ impl Engine {
 
     /// The tables that a scenario's query reads, and those that they refer to.
     #[wasm_bindgen(js_name = tablesNeeded, unchecked_return_type = "T.TableView[]")]
-    pub fn tables_needed(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] scenario: &JsValue,
-    ) -> Outcome {
+    pub fn tables_needed(&self, scenario: &JsScenario) -> Outcome {
         let scenario = convert::scenario(scenario)?;
         bulk_to_js(&TableView::needed(&mut self.0.borrow_mut(), &scenario)?)
     }
@@ -256,9 +227,8 @@ impl Engine {
 
     #[wasm_bindgen(js_name = setFilesOutline)]
     pub fn set_files_outline(&self, outline: &str) -> Outcome<()> {
-        self.0
-            .borrow_mut()
-            .set_files(Database::from_outline(outline)?);
+        let database = Database::from_outline(outline)?;
+        self.0.borrow_mut().set_files(database);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, bulk_to_js, from_js, index, to_js};
+use crate::convert::{JsPairFilter, Outcome, bulk_to_js, from_js, index, to_js};
 use crate::run::Run;
 
 #[wasm_bindgen]
@@ -26,21 +26,15 @@ impl Run {
     /// At most `count` rows of the memo after a step, from row `first`.
     #[wasm_bindgen(js_name = memoWindow, unchecked_return_type = "T.MemoWindow")]
     pub fn memo_window(&self, step: f64, first: f64, count: f64) -> Outcome {
-        bulk_to_js(
-            &self
-                .timeline()?
-                .memo_window(index(step)?, index(first)?, index(count)?)?,
-        )
+        let (step, first, count) = (index(step)?, index(first)?, index(count)?);
+        bulk_to_js(&self.timeline()?.memo_window(step, first, count)?)
     }
 
     /// The memo after a step by set size, with about `width` entries of each size and the plan of `focus`.
     #[wasm_bindgen(js_name = latticeAt, unchecked_return_type = "T.Lattice | null")]
     pub fn lattice_at(&self, step: f64, focus: Vec<String>, width: f64) -> Outcome {
-        bulk_to_js(
-            &self
-                .timeline()?
-                .lattice_at(index(step)?, &focus, index(width)?)?,
-        )
+        let (step, width) = (index(step)?, index(width)?);
+        bulk_to_js(&self.timeline()?.lattice_at(step, &focus, width)?)
     }
 
     /// DPhyp's pseudocode, current line and call stack at a step.
@@ -57,34 +51,17 @@ impl Run {
 
     /// The next or previous step at which the memo judges a pair that meets the filter.
     #[wasm_bindgen(unchecked_return_type = "number | null")]
-    pub fn seek(
-        &self,
-        step: f64,
-        forward: bool,
-        #[wasm_bindgen(unchecked_param_type = "T.PairFilter")] filter: JsValue,
-    ) -> Outcome {
-        to_js(
-            &self
-                .timeline()?
-                .seek(index(step)?, forward, &from_js("filter", &filter)?)?,
-        )
+    pub fn seek(&self, step: f64, forward: bool, filter: JsPairFilter) -> Outcome {
+        let (step, filter) = (index(step)?, from_js("filter", &filter)?);
+        to_js(&self.timeline()?.seek(step, forward, &filter)?)
     }
 
     /// At most `count` of the pairs that meet the filter, from the `first` such.
     #[wasm_bindgen(unchecked_return_type = "T.PairWindow")]
-    pub fn pairs(
-        &self,
-        step: f64,
-        #[wasm_bindgen(unchecked_param_type = "T.PairFilter")] filter: JsValue,
-        first: f64,
-        count: f64,
-    ) -> Outcome {
-        bulk_to_js(&self.timeline()?.pairs(
-            index(step)?,
-            &from_js("filter", &filter)?,
-            index(first)?,
-            index(count)?,
-        )?)
+    pub fn pairs(&self, step: f64, filter: JsPairFilter, first: f64, count: f64) -> Outcome {
+        let (step, filter) = (index(step)?, from_js("filter", &filter)?);
+        let (first, count) = (index(first)?, index(count)?);
+        bulk_to_js(&self.timeline()?.pairs(step, &filter, first, count)?)
     }
 }
 
@@ -96,12 +73,8 @@ impl Run {
     #[wasm_bindgen(js_name = passWindow, unchecked_return_type = "T.PassWindow | null")]
     pub fn pass_window(&self, step: f64, first: f64, count: f64, pass: Option<f64>) -> Outcome {
         let pass = pass.map(index).transpose()?;
-        bulk_to_js(&self.timeline()?.pass_window(
-            index(step)?,
-            pass,
-            index(first)?,
-            index(count)?,
-        )?)
+        let (step, first, count) = (index(step)?, index(first)?, index(count)?);
+        bulk_to_js(&self.timeline()?.pass_window(step, pass, first, count)?)
     }
 
     /// A candidate's cost, term by term.

@@ -91,12 +91,13 @@ fn correlations(statistics: &Statistics, uses: &[TableUse]) -> (Vec<Parameter>, 
     (likely.collect(), across)
 }
 
-/// The rows of the relations that each predicate of the largest block joins.
+/// The rows of the relations that each predicate of the query's largest block joins.
 fn join_cardinalities(run: &Run) -> Vec<Parameter> {
-    let Some(searched) = run.largest_block() else {
+    // A block round an early grouping comes and goes with the estimates, so its sets are no handle on them.
+    let blocks = run.searches().of_query().iter().map(|one| &one.block);
+    let Some(block) = blocks.rev().max_by_key(|block| block.relations.len()) else {
         return Vec::new();
     };
-    let block = &searched.block;
     let mut sets: Vec<_> = block.predicates.iter().map(|join| join.needs).collect();
     sets.retain(|set| set.len() > 1);
     sets.sort_unstable();
