@@ -18,7 +18,6 @@ mod run;
 mod scenario;
 
 pub use exec::dataset;
-
 pub use optimizer::Settings;
 pub use optimizer::settings::{PROFILES, SettingType};
 pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};

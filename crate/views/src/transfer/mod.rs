@@ -43,144 +43,140 @@ pub struct Travel {
 
 /// The largest tree first. There are none while `transfer.mode` is off.
 pub fn transfers(run: &Run, metrics: &Metrics) -> Vec<TransferView> {
-    let mut views: Vec<_> = run
-        .findings()
-        .routes()
-        .iter()
-        .map(|route| transfer(run, route, metrics))
-        .collect();
+    let mut views = Vec::new();
+    for route in run.findings().routes() {
+        views.push(
+            Replay {
+                run,
+                route,
+                metrics,
+            }
+            .view(),
+        );
+    }
     views.sort_by_key(|view| std::cmp::Reverse(view.relations.len()));
     views
 }
 
-fn transfer(run: &Run, route: &Route, metrics: &Metrics) -> TransferView {
-    let output = |node: NodeId| metrics.operator(node).map(|operator| operator.rows);
-    let entering = |node: NodeId| {
-        run.plan()
-            .find(&mut |plan| plan.id == node)
-            .and_then(|plan| output(plan.input().id))
-    };
-    let lies_within = |node: NodeId, relation: &Plan| {
-        run.plan()
-            .find(&mut |plan| plan.id == relation.id)
-            .is_some_and(|top| top.find(&mut |plan| plan.id == node).is_some())
-    };
-    let arrivals = |relation: usize| {
-        route
-            .shipments
+/// A route's filters, one after another, with the rows that an execution counted.
+struct Replay<'a> {
+    run: &'a Run,
+    route: &'a Route,
+    metrics: &'a Metrics,
+}
+
+impl Replay<'_> {
+    fn view(&self) -> TransferView {
+        let route = self.route;
+        let mut rows: Vec<_> = route
+            .relations
             .iter()
-            .filter(move |shipment| shipment.to == relation)
-    };
-    let own = |relation: usize| output(route.relations[relation].plan.id);
-    // A filter that sank below the relation's own operators sees more rows than the relation gives.
-    let first = |relation: usize| {
-        arrivals(relation)
-            .filter_map(|shipment| entering(shipment.node))
-            .chain(own(relation))
-            .max()
-    };
-    let mut rows: Vec<Option<u64>> = (0..route.relations.len()).map(first).collect();
-    let start = rows.clone();
-    let mut frames = vec![TransferFrame {
-        caption: opening(route),
-        travel: None,
-        rows: start.clone(),
-    }];
-    for (index, shipment) in route.shipments.iter().enumerate() {
-        let &Shipment {
-            from,
-            to,
-            phase,
-            node,
-            ..
-        } = shipment;
-        let record = |shipment: &Shipment| {
-            metrics
-                .filters
-                .iter()
-                .find(|record| (record.node, record.filter) == (shipment.node, shipment.filter.0))
-        };
-        let dropped = |shipment: &Shipment| {
-            record(shipment).map_or(0, |record| record.probed - record.passed)
-        };
-        let earlier: u64 = route.shipments[..index]
-            .iter()
-            .filter(|other| other.node == node)
-            .map(dropped)
-            .sum();
-        let before = entering(node).map(|rows| rows.saturating_sub(earlier));
-        let after = before.map(|rows| rows.saturating_sub(dropped(shipment)));
-        let caption = arrival(
-            run,
-            route,
-            shipment,
-            record(shipment).map(|record| record.form),
-        );
-        let is_last_inside = lies_within(node, &route.relations[to].plan)
-            && route.shipments[index + 1..]
-                .iter()
-                .all(|later| later.node != node);
-        rows[to] = [rows[to], after, own(to).filter(|_| is_last_inside)]
-            .into_iter()
-            .flatten()
-            .min();
-        let caption = match before.zip(after) {
-            Some((before, after)) => caption
-                .text(": ")
-                .number(before as f64)
-                .text(" rows become ")
-                .number_as(Role::Strong, after as f64),
-            None => caption.text(", but the run ended before it was needed"),
-        };
-        let caption = match rows[to].filter(|&left| Some(left) < after) {
-            Some(left) => caption
-                .text(", and then its own conditions leave ")
-                .number(left as f64),
-            None => caption,
-        };
-        frames.push(TransferFrame {
-            caption: caption.text("."),
-            travel: Some(Travel {
-                from,
-                to,
-                pass: phase,
-                node,
-            }),
-            rows: rows.clone(),
-        });
-    }
-    if !route.shipments.is_empty() {
+            .map(|one| self.output(one.plan.id))
+            .collect();
+        // A filter that sank below the relation's own operators sees more rows than the relation gives.
+        for shipment in &route.shipments {
+            rows[shipment.to] = rows[shipment.to].max(self.entering(shipment.node));
+        }
         let total = |rows: &[Option<u64>]| rows.iter().flatten().sum::<u64>() as f64;
-        let caption = Caption::new("Of ")
-            .number(total(&start))
-            .text(" rows, ")
-            .number_as(Role::Strong, total(&rows));
-        frames.push(TransferFrame {
-            caption: caption.text(" reach the joins."),
+        let at_start = total(&rows);
+        let still = |caption, rows| TransferFrame {
+            caption,
             travel: None,
             rows,
-        });
+        };
+        let mut frames = vec![still(opening(route), rows.clone())];
+        for index in 0..route.shipments.len() {
+            frames.push(self.frame(index, &mut rows));
+        }
+        if !route.shipments.is_empty() {
+            let caption = Caption::new("Of ").number(at_start).text(" rows, ");
+            let caption = caption.number_as(Role::Strong, total(&rows));
+            frames.push(still(caption.text(" reach the joins."), rows));
+        }
+        TransferView {
+            relations: route.relations.iter().map(|r| r.alias.clone()).collect(),
+            links: route.links.clone(),
+            acyclic: route.acyclic,
+            root: route.root,
+            frames,
+        }
     }
-    let relations = route
-        .relations
-        .iter()
-        .map(|relation| relation.alias.clone())
-        .collect();
-    TransferView {
-        relations,
-        links: route.links.clone(),
-        acyclic: route.acyclic,
-        root: route.root,
-        frames,
+
+    /// One filter's arrival, which lowers the `rows` of its relation.
+    fn frame(&self, index: usize, rows: &mut [Option<u64>]) -> TransferFrame {
+        let shipments = &self.route.shipments;
+        let shipment = &shipments[index];
+        let (to, node) = (shipment.to, shipment.node);
+        let is_here = |other: &&Shipment| other.node == node;
+        let earlier = shipments[..index].iter().filter(is_here);
+        let dropped: u64 = earlier.map(|other| self.counted(other).0).sum();
+        let (dropping, form) = self.counted(shipment);
+        let before = self.entering(node).map(|rows| rows.saturating_sub(dropped));
+        let after = before.map(|rows| rows.saturating_sub(dropping));
+
+        let mut limits = vec![rows[to], after];
+        let top = self.route.relations[to].plan.id;
+        let is_inside = find(self.run.plan(), top).is_some_and(|top| find(top, node).is_some());
+        if is_inside && !shipments[index + 1..].iter().any(|later| is_here(&later)) {
+            limits.push(self.output(top));
+        }
+        rows[to] = limits.into_iter().flatten().min();
+
+        let mut caption = arrival(self.run, self.route, shipment, form);
+        if let (Some(before), Some(after)) = (before, after) {
+            caption = caption
+                .text(": ")
+                .number(before as f64)
+                .text(" rows become ");
+            caption = caption.number_as(Role::Strong, after as f64);
+            if let Some(left) = rows[to]
+                && left < after
+            {
+                caption = caption.text(", and then its own conditions leave ");
+                caption = caption.number(left as f64);
+            }
+        } else {
+            caption = caption.text(", but the run ended before it was needed");
+        }
+        TransferFrame {
+            caption: caption.text("."),
+            travel: Some(Travel {
+                from: shipment.from,
+                to,
+                pass: shipment.phase,
+                node,
+            }),
+            rows: rows.to_vec(),
+        }
     }
+
+    fn output(&self, node: NodeId) -> Option<u64> {
+        Some(self.metrics.operator(node)?.rows)
+    }
+
+    fn entering(&self, node: NodeId) -> Option<u64> {
+        self.output(find(self.run.plan(), node)?.input().id)
+    }
+
+    /// The rows that a filter dropped, and the form that it took if it was used.
+    fn counted(&self, shipment: &Shipment) -> (u64, Option<FilterForm>) {
+        for used in &self.metrics.filters {
+            if (used.node, used.filter) == (shipment.node, shipment.filter.0) {
+                return (used.probed - used.passed, Some(used.form));
+            }
+        }
+        (0, None)
+    }
+}
+
+fn find(plan: &Plan, node: NodeId) -> Option<&Plan> {
+    plan.find(&mut |plan| plan.id == node)
 }
 
 fn arrival(run: &Run, route: &Route, shipment: &Shipment, form: Option<FilterForm>) -> Caption {
     let listed = |keys: &[Expr]| {
-        keys.iter()
-            .map(|key| run.ids().bare().expr(key))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let texts = keys.iter().map(|key| run.ids().bare().expr(key));
+        texts.collect::<Vec<_>>().join(", ")
     };
     let phase = match shipment.phase {
         Phase::Forward => "Forward: ",
@@ -207,14 +203,19 @@ fn arrival(run: &Run, route: &Route, shipment: &Shipment, form: Option<FilterFor
 fn opening(route: &Route) -> Caption {
     let shape =
         Caption::new("The query is ").strong(if route.acyclic { "acyclic" } else { "cyclic" });
-    match (route.root, route.acyclic) {
-        _ if route.shipments.is_empty() => shape.text(". No filter is both legal and worth sending here."),
-        (None, _) => shape.text(". Each join’s build side filters the scans that will probe it."),
-        (Some(root), acyclic) => {
-            shape.text(". Filters travel to ").code(&*route.relations[root].alias).text(match acyclic {
-                true => " and back. Along a tree of inner joins on equal keys, exact ones leave only rows that are in the result.",
-                false => " and back. Even exact ones may leave rows that are not in the result.",
-            })
-        }
+
+    if route.shipments.is_empty() {
+        return shape.text(". No filter is both legal and worth sending here.");
     }
+    let Some(root) = route.root else {
+        return shape.text(". Each join’s build side filters the scans that will probe it.");
+    };
+    let promise = if route.acyclic {
+        "Along a tree of inner joins on equal keys, exact ones leave only rows that are in the result."
+    } else {
+        "Even exact ones may leave rows that are not in the result."
+    };
+    let root = &*route.relations[root].alias;
+    let journey = shape.text(". Filters travel to ").code(root);
+    journey.text(format!(" and back. {promise}"))
 }
