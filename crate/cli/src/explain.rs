@@ -5,8 +5,9 @@ use std::io::Write;
 use engine::Error;
 use io::explain::RealPlan;
 
-use crate::inputs::{Format, Inputs, Workspace};
+use crate::inputs::{Format, Inputs};
 use crate::report::Failure;
+use crate::workspace::Workspace;
 
 pub fn explain(inputs: &Inputs, analyze: bool, out: &mut dyn Write) -> Result<(), Failure> {
     let workspace = inputs.load()?;

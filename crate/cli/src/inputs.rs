@@ -7,8 +7,7 @@ use engine::import::WorkloadFolder;
 use engine::{Result, Run, Scenario};
 
 use crate::files::{self, CsvFlags, Flow, Reader, has_extension, is_real_plan, read_text};
-use crate::workspace::Loading;
-pub use crate::workspace::{Job, Workspace};
+use crate::workspace::{Loading, Workspace};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {

@@ -107,7 +107,7 @@ impl Run {
 
     /// Runs the algorithms side by side, with no gate or budget.
     pub fn race(&self, block: Option<usize>, algorithms: &[Algorithm]) -> Result<Race> {
-        let algorithms = Some(algorithms.to_vec());
+        let algorithms = Some(algorithms.iter().map(|algorithm| algorithm.0).collect());
         race::RaceExperiment::start(&self.run, race::RaceRequest { algorithms, block })?.finish()
     }
 

@@ -24,6 +24,7 @@
 #![warn(missing_docs)]
 
 pub mod experiment;
+pub mod lab;
 mod run;
 
 pub use engine::{AliasTree, ExplainedOperator, Explanation, Scenario};
@@ -67,16 +68,10 @@ pub mod extend {
         Bill, Cost, Coster, Coverage, Enumerator, Flow, Hypergraph, Input, Join, Memo, Note, Path,
         Receiver, RelSet, Sides,
     };
+    pub use experiments::Experiment;
     pub use optimizer::cost::{CostModel, Methods, Operation, Subject};
+    pub use optimizer::estimate::Estimator;
     pub use plan::JoinMethod;
-}
-
-/// Join problems without SQL: a graph of rows and selectivities, and the algorithms that order it.
-pub mod lab {
-    pub use ::search::{Algorithm, Counts};
-    pub use engine::query_graph::{GraphProblem, GraphShape, Sandbox};
-
-    pub use crate::experiment::{Judgement, PlanSpaceView, Race};
 }
 
 /// The join search as of a step.

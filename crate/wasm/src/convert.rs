@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 use views::diagnostic::Diagnostic;
 use wasm_bindgen::prelude::*;
 
-pub type Outcome<T = JsValue> = Result<T, Thrown>;
+pub type JsResult<T = JsValue> = Result<T, Thrown>;
 
 /// What a method throws. `?` makes one from an error of the engine.
 pub struct Thrown(JsValue);
@@ -53,11 +53,11 @@ extern "C" {
     pub type JsPairFilter;
 }
 
-pub fn to_js(value: &(impl Serialize + ?Sized)) -> Outcome {
+pub fn to_js(value: &(impl Serialize + ?Sized)) -> JsResult {
     json_to_js(serde_json::to_value(value).map_err(internal)?)
 }
 
-fn json_to_js(json: Json) -> Outcome {
+fn json_to_js(json: Json) -> JsResult {
     match json.serialize(&serde_wasm_bindgen::Serializer::json_compatible()) {
         Ok(value) => Ok(value),
         // It refuses an integer beyond 2⁵³, which JSON rounds.
@@ -65,7 +65,7 @@ fn json_to_js(json: Json) -> Outcome {
     }
 }
 
-pub fn bulk_to_js(value: &(impl Serialize + ?Sized)) -> Outcome {
+pub fn bulk_to_js(value: &(impl Serialize + ?Sized)) -> JsResult {
     let text = serde_json::to_string(value).map_err(internal)?;
     Ok(js_sys::JSON::parse(&text)?)
 }
@@ -75,11 +75,11 @@ fn internal(error: serde_json::Error) -> Error {
 }
 
 /// `name` is what an error calls the argument.
-pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Outcome<T> {
+pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> JsResult<T> {
     Ok(io::json::from_value(name, json_from_js(name, value)?)?)
 }
 
-fn json_from_js(name: &str, value: &JsValue) -> Outcome<Json> {
+fn json_from_js(name: &str, value: &JsValue) -> JsResult<Json> {
     let Ok(mut json) = serde_wasm_bindgen::from_value(value.clone()) else {
         return Err(Error::input(format!("{name} must be plain data")).into());
     };
@@ -104,23 +104,23 @@ fn drop_undefined(json: &mut Json, value: &JsValue) {
     }
 }
 
-pub fn bulk_from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Outcome<T> {
+pub fn bulk_from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> JsResult<T> {
     Ok(io::json::read(name, &stringify(value)?)?)
 }
 
 /// A scenario is an object, or the text of its file. It may be large, and one reader serves both.
-pub fn scenario(value: &JsValue) -> Outcome<Scenario> {
+pub fn scenario(value: &JsValue) -> JsResult<Scenario> {
     let text = value.as_string().map_or_else(|| stringify(value), Ok)?;
     Ok(Scenario::from_json("scenario", &text)?)
 }
 
-fn stringify(value: &JsValue) -> Outcome<String> {
+fn stringify(value: &JsValue) -> JsResult<String> {
     let text = js_sys::JSON::stringify(value)?.as_string();
     Ok(text.unwrap_or_else(|| "null".into()))
 }
 
 /// JavaScript would wrap a negative or fractional number into a valid `usize`.
-pub fn index(number: f64) -> Outcome<usize> {
+pub fn index(number: f64) -> JsResult<usize> {
     if number < 0.0 || number.fract() != 0.0 {
         let message = format!("expected a whole number of at least 0, found {number}");
         return Err(Error::input(message).into());

@@ -6,7 +6,7 @@ use js_sys::{Function, Object, Reflect};
 use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{self, JsScenario, Outcome, bulk_to_js, to_js};
+use crate::convert::{self, JsResult, JsScenario, bulk_to_js, to_js};
 use crate::run::Run;
 
 /// Each hook, with the kind of step that it is called for.
@@ -21,10 +21,10 @@ const HOOKS: [(&str, &str); 5] = [
 /// Plans scenarios. It keeps the databases of recent ones, and nothing of their queries.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Engine(
-    pub(crate) Rc<RefCell<engine::Engine>>,
-    pub(crate) RefCell<Option<crate::files::Loading>>,
-);
+pub struct Engine {
+    pub(crate) engine: Rc<RefCell<engine::Engine>>,
+    pub(crate) loading: RefCell<Option<crate::files::Loading>>,
+}
 
 #[wasm_bindgen]
 impl Engine {
@@ -40,7 +40,7 @@ impl Engine {
         scenario: &JsScenario,
         #[wasm_bindgen(unchecked_optional_param_type = "import('../../api/types').Hooks")]
         hooks: Option<Object>,
-    ) -> Outcome<Run> {
+    ) -> JsResult<Run> {
         let hooks = hooks.map_or(Ok(Vec::new()), read_hooks)?;
         let run = Run::new(self.plan(scenario)?, self);
         if !hooks.is_empty() {
@@ -57,12 +57,10 @@ impl Engine {
 
     /// Gives what `optimize` would. If the scenario differs from `earlier`'s only in `statistics`, `truth` or
     /// `cardinalities`, planning resumes from the fork, and the query keeps the time at which it was bound.
-    pub fn replan(&self, earlier: &Run, scenario: &JsScenario) -> Outcome<Run> {
+    pub fn replan(&self, earlier: &Run, scenario: &JsScenario) -> JsResult<Run> {
         let scenario = convert::scenario(scenario)?;
-        Ok(Run::new(
-            self.0.borrow_mut().replan(&earlier.0, &scenario)?,
-            self,
-        ))
+        let run = self.engine.borrow_mut().replan(&earlier.run, &scenario)?;
+        Ok(Run::new(run, self))
     }
 
     /// A name as SQL writes it.
@@ -73,38 +71,38 @@ impl Engine {
 
     /// Checks a scenario's keys and version, and gives it back as an object.
     #[wasm_bindgen(js_name = readScenario, unchecked_return_type = "T.Scenario")]
-    pub fn read_scenario(&self, scenario: &JsScenario) -> Outcome {
+    pub fn read_scenario(&self, scenario: &JsScenario) -> JsResult {
         bulk_to_js(&convert::scenario(scenario)?)
     }
 
     /// The tables and views that a scenario's query can use.
     #[wasm_bindgen(unchecked_return_type = "T.TableView[]")]
-    pub fn catalog(&self, scenario: &JsScenario) -> Outcome {
+    pub fn catalog(&self, scenario: &JsScenario) -> JsResult {
         let scenario = convert::scenario(scenario)?;
-        let database = self.0.borrow_mut().database(&scenario)?;
+        let database = self.engine.borrow_mut().database(&scenario)?;
         bulk_to_js(&TableView::list(database.catalog()))
     }
 
     /// Every setting, with its value under a scenario.
     #[wasm_bindgen(unchecked_return_type = "T.SettingInfo[]")]
-    pub fn settings(&self, scenario: &JsScenario) -> Outcome {
+    pub fn settings(&self, scenario: &JsScenario) -> JsResult {
         bulk_to_js(&convert::scenario(scenario)?.resolve_settings()?.describe())
     }
 
     #[wasm_bindgen(unchecked_return_type = "T.Profile[]")]
-    pub fn profiles(&self) -> Outcome {
+    pub fn profiles(&self) -> JsResult {
         to_js(PROFILES)
     }
 }
 
 impl Engine {
-    pub(crate) fn plan(&self, scenario: &JsValue) -> Outcome<engine::Run> {
+    pub(crate) fn plan(&self, scenario: &JsValue) -> JsResult<engine::Run> {
         let scenario = convert::scenario(scenario)?;
-        Ok(self.0.borrow_mut().optimize(&scenario)?)
+        Ok(self.engine.borrow_mut().optimize(&scenario)?)
     }
 }
 
-fn read_hooks(hooks: Object) -> Outcome<Vec<(&'static str, Function)>> {
+fn read_hooks(hooks: Object) -> JsResult<Vec<(&'static str, Function)>> {
     let mut found = Vec::new();
     for key in Object::keys(&hooks) {
         let name = key.as_string().unwrap_or_default();

@@ -9,7 +9,9 @@ use js_sys::{Function, JSON};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, bulk_from_js, bulk_to_js, from_js, index, scenario, to_js};
+use crate::convert::{
+    JsResult, JsScenario, bulk_from_js, bulk_to_js, from_js, index, scenario, to_js,
+};
 use crate::engine::Engine;
 use crate::run::Run;
 
@@ -32,12 +34,12 @@ pub(crate) struct Finished {
     job: Box<dyn Job>,
 }
 
-fn report(job: &dyn Job) -> Outcome {
+fn report(job: &dyn Job) -> JsResult {
     Ok(JSON::parse(&job.json()?)?)
 }
 
 /// No request is the empty one.
-fn read_request(request: &JsValue) -> Outcome<Json> {
+fn read_request(request: &JsValue) -> JsResult<Json> {
     if request.is_null_or_undefined() {
         return Ok(json!({}));
     }
@@ -45,17 +47,17 @@ fn read_request(request: &JsValue) -> Outcome<Json> {
 }
 
 impl Run {
-    fn start(&self, name: &str, request: Json) -> Outcome<Box<dyn Job>> {
+    fn start(&self, name: &str, request: Json) -> JsResult<Box<dyn Job>> {
         // The second scenario may need the files and counts that this run's engine holds.
         if name == Comparison::NAME {
             let request: CompareRequest = io::json::from_value("request", request)?;
-            let second = request.plan(&mut self.3.borrow_mut())?;
-            return Ok(Comparison::between(&self.0, &second)?.into_job());
+            let second = request.plan(&mut self.engine.borrow_mut())?;
+            return Ok(Comparison::between(&self.run, &second)?.into_job());
         }
-        Ok((Entry::named(name)?.start)(&self.0, request)?)
+        Ok((Entry::named(name)?.start)(&self.run, request)?)
     }
 
-    fn make(&self, name: &str, request: Json, on_progress: Option<Function>) -> Outcome {
+    fn make(&self, name: &str, request: Json, on_progress: Option<Function>) -> JsResult {
         let (mut job, mut shown) = (self.start(name, request.clone())?, 0.0);
         loop {
             let progress = job.advance()?;
@@ -70,12 +72,12 @@ impl Run {
             }
         }
         let (name, report) = (name.into(), report(&*job));
-        self.1.borrow_mut().finished = Some(Finished { name, request, job });
+        self.jobs.borrow_mut().finished = Some(Finished { name, request, job });
         report
     }
 
-    fn started<T>(&self, work: impl FnOnce(&mut dyn Job) -> Outcome<T>) -> Outcome<T> {
-        match &mut self.1.borrow_mut().experiment {
+    fn started<T>(&self, work: impl FnOnce(&mut dyn Job) -> JsResult<T>) -> JsResult<T> {
+        match &mut self.jobs.borrow_mut().experiment {
             Some(job) => work(&mut **job),
             None => Err(Error::input("no experiment has been started").into()),
         }
@@ -90,7 +92,7 @@ impl Run {
         name: &str,
         request: JsValue,
         on_progress: Option<Function>,
-    ) -> Outcome {
+    ) -> JsResult {
         self.make(name, read_request(&request)?, on_progress)
     }
 
@@ -103,20 +105,20 @@ impl Run {
             unchecked_optional_param_type = "T.Experiments[keyof T.Experiments]['request']"
         )]
         request: JsValue,
-    ) -> Outcome<()> {
-        self.1.borrow_mut().experiment = Some(self.start(name, read_request(&request)?)?);
+    ) -> JsResult<()> {
+        self.jobs.borrow_mut().experiment = Some(self.start(name, read_request(&request)?)?);
         Ok(())
     }
 
     /// Works on the started experiment for about this long.
     #[wasm_bindgen(js_name = advanceExperiment, unchecked_return_type = "T.Progress")]
-    pub fn advance_experiment(&self, milliseconds: f64) -> Outcome {
+    pub fn advance_experiment(&self, milliseconds: f64) -> JsResult {
         self.started(|job| to_js(&job.advance_for(milliseconds)?))
     }
 
     /// What the started experiment has found so far.
     #[wasm_bindgen(js_name = experimentReport, unchecked_return_type = "T.Experiments[keyof T.Experiments]['report']")]
-    pub fn experiment_report(&self) -> Outcome {
+    pub fn experiment_report(&self) -> JsResult {
         self.started(|job| report(job))
     }
 
@@ -130,7 +132,7 @@ impl Run {
             unchecked_optional_param_type = "T.Experiments[keyof T.Experiments]['request'] | T.CardinalityEdit[]"
         )]
         request: JsValue,
-    ) -> Outcome<String> {
+    ) -> JsResult<String> {
         let Some(name) = name else {
             return self.started(|job| Ok(job.table().sheet().to_csv()));
         };
@@ -138,7 +140,7 @@ impl Run {
             counts @ Json::Array(_) => json!({ "counts": counts }),
             request => request,
         };
-        if let Some(last) = &self.1.borrow().finished
+        if let Some(last) = &self.jobs.borrow().finished
             && (&last.name, &last.request) == (&name, &request)
         {
             return Ok(last.job.table().sheet().to_csv());
@@ -153,7 +155,7 @@ impl Run {
     pub fn sweep(
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.SweepRequest")] request: JsValue,
-    ) -> Outcome {
+    ) -> JsResult {
         self.experiment("sweep", request, None)
     }
 
@@ -164,7 +166,7 @@ impl Run {
         #[wasm_bindgen(unchecked_param_type = "T.DiagramRequest")] request: JsValue,
         #[wasm_bindgen(js_name = onProgress, unchecked_optional_param_type = "(partial: T.Diagram) => void")]
         on_progress: Option<Function>,
-    ) -> Outcome {
+    ) -> JsResult {
         self.experiment("diagram", request, on_progress)
     }
 
@@ -174,14 +176,14 @@ impl Run {
         &self,
         #[wasm_bindgen(js_name = onProgress, unchecked_optional_param_type = "(partial: T.Sensitivity) => void")]
         on_progress: Option<Function>,
-    ) -> Outcome {
+    ) -> JsResult {
         self.make("sensitivity", json!({}), on_progress)
     }
 
     /// Whether the truth is counted in the data, rather than stated in the scenario.
     #[wasm_bindgen(js_name = truthIsData)]
     pub fn truth_is_data(&self) -> bool {
-        self.0.truth_is_data()
+        self.run.truth_is_data()
     }
 
     /// What the chosen plan really costs. Without `counts`, the truth is the data or the scenario's `truth`.
@@ -189,7 +191,7 @@ impl Run {
     pub fn regret(
         &self,
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
-    ) -> Outcome {
+    ) -> JsResult {
         let counts = bulk_from_js("counts", &counts)?;
         self.make("regret", request([("counts", counts)]), None)
     }
@@ -200,7 +202,7 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_optional_param_type = "T.Algorithm[]")] algorithms: JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "number")] block: Option<f64>,
-    ) -> Outcome {
+    ) -> JsResult {
         let algorithms = from_js("algorithms", &algorithms)?;
         let keys = [("algorithms", algorithms), ("block", whole(block)?)];
         self.make("race", request(keys), None)
@@ -208,14 +210,14 @@ impl Run {
 
     /// Costs a join tree such as `a JOIN (b JOIN c)`, and says where it lost or why it is illegal.
     #[wasm_bindgen(js_name = whyNot, unchecked_return_type = "T.Judgement")]
-    pub fn why_not(&self, tree: &str, block: Option<f64>) -> Outcome {
+    pub fn why_not(&self, tree: &str, block: Option<f64>) -> JsResult {
         let keys = [("tree", tree.into()), ("block", whole(block)?)];
         self.make("why-not", request(keys), None)
     }
 
     /// The distribution of the costs of all valid plans.
     #[wasm_bindgen(js_name = planSpace, unchecked_return_type = "T.PlanSpaceView")]
-    pub fn plan_space(&self, samples: Option<f64>, block: Option<f64>) -> Outcome {
+    pub fn plan_space(&self, samples: Option<f64>, block: Option<f64>) -> JsResult {
         let keys = [("samples", whole(samples)?), ("block", whole(block)?)];
         self.make("plan-space", request(keys), None)
     }
@@ -227,16 +229,16 @@ impl Run {
         name: &str,
         #[wasm_bindgen(unchecked_param_type = "T.Pairings")] pairings: &JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "T.CardinalityEdit[]")] counts: JsValue,
-    ) -> Outcome {
-        if self.0.largest_block().is_none() {
+    ) -> JsResult {
+        if self.run.largest_block().is_none() {
             return Ok(JsValue::NULL);
         }
         let pairings = from_js("pairings", pairings)?;
         let counts: Vec<_> = match bulk_from_js("counts", &counts)? {
             Some(counts) => counts,
-            None => self.0.known_counts()?,
+            None => self.run.known_counts()?,
         };
-        bulk_to_js(&Assessor::new(&self.0, name, &pairings, &counts)?.finish())
+        bulk_to_js(&Assessor::new(&self.run, name, &pairings, &counts)?.finish())
     }
 
     /// The experiment that `kind` names, among those that run queries.
@@ -245,7 +247,7 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "import('../../api/types').StudyRequest")]
         request: &JsValue,
-    ) -> Outcome {
+    ) -> JsResult {
         self.start_study(request)?;
         self.advance_experiment(f64::INFINITY)?;
         self.experiment_report()
@@ -257,25 +259,25 @@ impl Run {
         &self,
         #[wasm_bindgen(unchecked_param_type = "import('../../api/types').StudyRequest")]
         request: &JsValue,
-    ) -> Outcome<()> {
+    ) -> JsResult<()> {
         let mut request = read_request(request)?;
         let kind = request.as_object_mut().and_then(|keys| keys.remove("kind"));
         let Some(Json::String(name)) = kind else {
             return Err(Error::input("a study needs a `kind`").into());
         };
-        self.1.borrow_mut().experiment = Some(self.start(&name, request)?);
+        self.jobs.borrow_mut().experiment = Some(self.start(&name, request)?);
         Ok(())
     }
 
     /// The same as `advanceExperiment`.
     #[wasm_bindgen(js_name = advanceStudy, unchecked_return_type = "T.Progress")]
-    pub fn advance_study(&self, milliseconds: f64) -> Outcome {
+    pub fn advance_study(&self, milliseconds: f64) -> JsResult {
         self.advance_experiment(milliseconds)
     }
 
     /// The same as `experimentReport`.
     #[wasm_bindgen(js_name = studyReport, unchecked_return_type = "T.Measurements")]
-    pub fn study_report(&self) -> Outcome {
+    pub fn study_report(&self) -> JsResult {
         self.experiment_report()
     }
 }
@@ -287,14 +289,14 @@ fn request<const N: usize>(keys: [(&str, Json); N]) -> Json {
         .collect()
 }
 
-fn whole(number: Option<f64>) -> Outcome<Json> {
+fn whole(number: Option<f64>) -> JsResult<Json> {
     Ok(number.map(index).transpose()?.into())
 }
 
 impl Engine {
-    fn comparison(&self, first: &JsValue, second: &JsValue) -> Outcome<Comparison> {
+    fn comparison(&self, first: &JsValue, second: &JsValue) -> JsResult<Comparison> {
         let (first, second) = (scenario(first)?, scenario(second)?);
-        let engine = &mut self.0.borrow_mut();
+        let engine = &mut self.engine.borrow_mut();
         Ok(Comparison::between(
             &engine.optimize(&first)?,
             &engine.optimize(&second)?,
@@ -302,7 +304,7 @@ impl Engine {
     }
 }
 
-fn pooled(assessments: &JsValue) -> Outcome<Workload> {
+fn pooled(assessments: &JsValue) -> JsResult<Workload> {
     let assessments: Vec<_> = bulk_from_js("assessments", assessments)?;
     Ok(Workload::of(&assessments)?)
 }
@@ -311,26 +313,18 @@ fn pooled(assessments: &JsValue) -> Outcome<Workload> {
 impl Engine {
     /// Every experiment that a run can make.
     #[wasm_bindgen(unchecked_return_type = "{ name: keyof T.Experiments; description: string }[]")]
-    pub fn experiments(&self) -> Outcome {
+    pub fn experiments(&self) -> JsResult {
         to_js(EXPERIMENTS)
     }
 
     /// Two scenarios' plans, their differences, and the first decision at which they part.
     #[wasm_bindgen(unchecked_return_type = "T.Comparison")]
-    pub fn compare(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] first: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] second: &JsValue,
-    ) -> Outcome {
+    pub fn compare(&self, first: &JsScenario, second: &JsScenario) -> JsResult {
         bulk_to_js(&self.comparison(first, second)?)
     }
 
     #[wasm_bindgen(js_name = compareCsv)]
-    pub fn compare_csv(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] first: &JsValue,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] second: &JsValue,
-    ) -> Outcome<String> {
+    pub fn compare_csv(&self, first: &JsScenario, second: &JsScenario) -> JsResult<String> {
         Ok(self.comparison(first, second)?.sheet().to_csv())
     }
 
@@ -340,7 +334,7 @@ impl Engine {
         &self,
         header: Vec<String>,
         #[wasm_bindgen(unchecked_param_type = "(string | number | null)[][]")] rows: &JsValue,
-    ) -> Outcome<String> {
+    ) -> JsResult<String> {
         let (rows, notes) = (bulk_from_js("rows", rows)?, Vec::new());
         Ok(Sheet {
             header,
@@ -355,7 +349,7 @@ impl Engine {
     pub fn workload(
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Assessment[]")] assessments: &JsValue,
-    ) -> Outcome {
+    ) -> JsResult {
         bulk_to_js(&pooled(assessments)?)
     }
 
@@ -363,7 +357,7 @@ impl Engine {
     pub fn workload_csv(
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.Assessment[]")] assessments: &JsValue,
-    ) -> Outcome<String> {
+    ) -> JsResult<String> {
         Ok(pooled(assessments)?.sheet().to_csv())
     }
 }

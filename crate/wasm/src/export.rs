@@ -3,7 +3,7 @@
 use io::explain::RealPlan;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, bulk_to_js, from_js};
+use crate::convert::{JsResult, bulk_to_js, from_js};
 use crate::engine::Engine;
 use crate::run::Run;
 
@@ -17,7 +17,7 @@ impl Engine {
 
     /// Reads PostgreSQL's EXPLAIN, as text or JSON, or DuckDB's as JSON. It needs no schema.
     #[wasm_bindgen(js_name = readRealPlan, unchecked_return_type = "T.RealPlan")]
-    pub fn read_real_plan(&self, text: &str) -> Outcome {
+    pub fn read_real_plan(&self, text: &str) -> JsResult {
         bulk_to_js(&RealPlan::read("the plan", text)?)
     }
 }
@@ -29,15 +29,15 @@ impl Run {
     pub fn export_as(
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.ExportFormat")] format: &JsValue,
-    ) -> Outcome<String> {
-        Ok(self.0.export(from_js("format", format)?)?)
+    ) -> JsResult<String> {
+        Ok(self.run.export(from_js("format", format)?)?)
     }
 
     /// Sets another engine's plan of this query beside ours, and takes its actual rows as truths.
     #[wasm_bindgen(js_name = compareWithRealPlan, unchecked_return_type = "T.RealComparison")]
-    pub fn compare_with_real_plan(&self, text: &str) -> Outcome {
+    pub fn compare_with_real_plan(&self, text: &str) -> JsResult {
         bulk_to_js(&experiments::real_plan::compare_with_real(
-            &self.0,
+            &self.run,
             &RealPlan::read("the plan", text)?,
         )?)
     }

@@ -8,7 +8,7 @@ use views::catalog::TableView;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{
-    self, JsCsvOptions, JsScenario, Outcome, bulk_from_js, bulk_to_js, from_js, to_js,
+    self, JsCsvOptions, JsResult, JsScenario, bulk_from_js, bulk_to_js, from_js, to_js,
 };
 use crate::engine::Engine;
 
@@ -32,7 +32,7 @@ impl Loading {
         &mut self,
         name: &str,
         replace: Option<bool>,
-    ) -> Outcome<Option<import::CsvQuestion>> {
+    ) -> JsResult<Option<import::CsvQuestion>> {
         let room = self.draft.make_room(name, replace);
         let replaced = match room.map_err(|error| error.within(name))? {
             Room::Ask(question) => return Ok(Some(question)),
@@ -46,7 +46,7 @@ impl Loading {
         Ok(None)
     }
 
-    fn add_decoded(&mut self, name: &str, rows: engine::Result<LoadedRows>) -> Outcome {
+    fn add_decoded(&mut self, name: &str, rows: engine::Result<LoadedRows>) -> JsResult {
         if self.decoded.as_ref().is_none_or(|file| file.name != name)
             && let Some(question) = self.open_columns(name, None)?
         {
@@ -61,7 +61,7 @@ impl Loading {
     }
 }
 
-fn options(options: Option<JsCsvOptions>) -> Outcome<CsvOptions> {
+fn options(options: Option<JsCsvOptions>) -> JsResult<CsvOptions> {
     match options {
         Some(options) => from_js("options", &options),
         None => Ok(CsvOptions::default()),
@@ -73,11 +73,11 @@ fn not_begun() -> Error {
 }
 
 impl Engine {
-    fn loading<T>(&self, work: impl FnOnce(&mut Loading) -> Outcome<T>) -> Outcome<T> {
+    fn loading<T>(&self, work: impl FnOnce(&mut Loading) -> JsResult<T>) -> JsResult<T> {
         // A failure leaves the draft half changed, so it is dropped.
-        let mut loading = self.1.take().ok_or_else(not_begun)?;
+        let mut loading = self.loading.take().ok_or_else(not_begun)?;
         let value = work(&mut loading)?;
-        self.1.replace(Some(loading));
+        self.loading.replace(Some(loading));
         Ok(value)
     }
 }
@@ -93,21 +93,21 @@ impl Engine {
         name: &str,
         bytes: &js_sys::Uint8Array,
         csv: Option<JsCsvOptions>,
-    ) -> Outcome {
-        let mut draft = self.0.borrow().files().unwrap_or_default().draft();
+    ) -> JsResult {
+        let mut draft = self.engine.borrow().files().unwrap_or_default().draft();
         let mut read = |offset: usize, length: usize| {
             let chunk = bytes.subarray(offset as u32, (offset + length) as u32);
             Ok(chunk.to_vec())
         };
         let report =
             draft.load_file(name, bytes.length().into(), options(csv)?, None, &mut read)?;
-        self.0.borrow_mut().set_files(draft.snapshot()?);
+        self.engine.borrow_mut().set_files(draft.snapshot()?);
         to_js(&report)
     }
 
     /// The text of a file: UTF-8, or UTF-16 with a byte order mark. Other bytes are refused with their line.
     #[wasm_bindgen(js_name = readText)]
-    pub fn read_text(&self, name: &str, bytes: &[u8]) -> Outcome<String> {
+    pub fn read_text(&self, name: &str, bytes: &[u8]) -> JsResult<String> {
         if name.to_lowercase().ends_with(".sql") {
             return Ok(text::decode_script(name, bytes)?);
         }
@@ -118,15 +118,15 @@ impl Engine {
     #[wasm_bindgen(js_name = beginFiles)]
     pub fn begin_files(&self, on_top: bool) {
         let mut loading = Loading::default();
-        if on_top && let Some(earlier) = self.0.borrow().files() {
+        if on_top && let Some(earlier) = self.engine.borrow().files() {
             loading.draft = earlier.draft();
         }
-        self.1.replace(Some(loading));
+        self.loading.replace(Some(loading));
     }
 
     /// Starts on a file, and says which of its bytes to feed.
     #[wasm_bindgen(js_name = openFile, unchecked_return_type = "T.LoadStep")]
-    pub fn open_file(&self, name: &str, size: f64, csv: Option<JsCsvOptions>) -> Outcome {
+    pub fn open_file(&self, name: &str, size: f64, csv: Option<JsCsvOptions>) -> JsResult {
         self.loading(|loading| {
             let (file, step) = FileLoad::start(name, size as u64, options(csv)?)?;
             loading.file = Some(file);
@@ -136,7 +136,7 @@ impl Engine {
 
     /// After the step `startOver` no file is loaded, not even those that this load was on top of.
     #[wasm_bindgen(js_name = feedFile, unchecked_return_type = "T.LoadStep")]
-    pub fn feed_file(&self, bytes: &[u8]) -> Outcome {
+    pub fn feed_file(&self, bytes: &[u8]) -> JsResult {
         self.loading(|loading| {
             let file = loading.file.as_mut().ok_or_else(not_begun)?;
             let step = file.feed(&mut loading.draft, bytes, Some(&mut loading.clashes))?;
@@ -149,7 +149,7 @@ impl Engine {
 
     /// Starts on a file that the caller decodes. Gives a question if its table has rows and `replace` is not stated.
     #[wasm_bindgen(js_name = openColumns, unchecked_return_type = "T.CsvQuestion | null")]
-    pub fn open_columns(&self, name: &str, csv: Option<JsCsvOptions>) -> Outcome {
+    pub fn open_columns(&self, name: &str, csv: Option<JsCsvOptions>) -> JsResult {
         self.loading(|loading| to_js(&loading.open_columns(name, options(csv)?.replace)?))
     }
 
@@ -159,7 +159,7 @@ impl Engine {
         &self,
         name: &str,
         #[wasm_bindgen(unchecked_param_type = "T.TextColumn[]")] columns: &JsValue,
-    ) -> Outcome {
+    ) -> JsResult {
         self.loading(|loading| {
             let rows = LoadedRows::from_text(bulk_from_js("columns", columns)?);
             loading.add_decoded(name, rows)
@@ -172,7 +172,7 @@ impl Engine {
         &self,
         name: &str,
         #[wasm_bindgen(unchecked_param_type = "T.ParquetSlice")] slice: &JsValue,
-    ) -> Outcome {
+    ) -> JsResult {
         self.loading(|loading| {
             let rows = LoadedRows::from_parquet(bulk_from_js("slice", slice)?);
             loading.add_decoded(name, rows)
@@ -181,20 +181,25 @@ impl Engine {
 
     /// Checks keys and gathers statistics for a little while, and says whether that is done.
     #[wasm_bindgen(js_name = settleFiles)]
-    pub fn settle_files(&self) -> Outcome<bool> {
+    pub fn settle_files(&self) -> JsResult<bool> {
         self.loading(|loading| Ok(loading.draft.settle_some()?))
     }
 
     #[wasm_bindgen(js_name = commitFiles)]
-    pub fn commit_files(&self) -> Outcome<()> {
-        let database = self.1.take().ok_or_else(not_begun)?.draft.snapshot()?;
-        self.0.borrow_mut().set_files(database);
+    pub fn commit_files(&self) -> JsResult<()> {
+        let database = self
+            .loading
+            .take()
+            .ok_or_else(not_begun)?
+            .draft
+            .snapshot()?;
+        self.engine.borrow_mut().set_files(database);
         Ok(())
     }
 
     #[wasm_bindgen(js_name = discardFiles)]
     pub fn discard_files(&self) {
-        self.1.take();
+        self.loading.take();
     }
 
     /// Whether a script has a query, and nothing that belongs in a database.
@@ -205,9 +210,12 @@ impl Engine {
 
     /// The tables that a scenario's query reads, and those that they refer to.
     #[wasm_bindgen(js_name = tablesNeeded, unchecked_return_type = "T.TableView[]")]
-    pub fn tables_needed(&self, scenario: &JsScenario) -> Outcome {
+    pub fn tables_needed(&self, scenario: &JsScenario) -> JsResult {
         let scenario = convert::scenario(scenario)?;
-        bulk_to_js(&TableView::needed(&mut self.0.borrow_mut(), &scenario)?)
+        bulk_to_js(&TableView::needed(
+            &mut self.engine.borrow_mut(),
+            &scenario,
+        )?)
     }
 
     /// Sorts a folder's files into a schema, row counts, and queries with their true cardinalities.
@@ -215,20 +223,20 @@ impl Engine {
     pub fn read_workload(
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.FolderFile[]")] files: &JsValue,
-    ) -> Outcome {
+    ) -> JsResult {
         bulk_to_js(&WorkloadFolder::read(bulk_from_js("files", files)?)?)
     }
 
     /// The files' schema and statistics without their rows, for a worker that only plans.
     #[wasm_bindgen(js_name = filesOutline)]
-    pub fn files_outline(&self) -> Outcome<String> {
-        Ok(self.0.borrow().files().unwrap_or_default().outline()?)
+    pub fn files_outline(&self) -> JsResult<String> {
+        Ok(self.engine.borrow().files().unwrap_or_default().outline()?)
     }
 
     #[wasm_bindgen(js_name = setFilesOutline)]
-    pub fn set_files_outline(&self, outline: &str) -> Outcome<()> {
+    pub fn set_files_outline(&self, outline: &str) -> JsResult<()> {
         let database = Database::from_outline(outline)?;
-        self.0.borrow_mut().set_files(database);
+        self.engine.borrow_mut().set_files(database);
         Ok(())
     }
 }

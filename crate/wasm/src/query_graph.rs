@@ -3,11 +3,13 @@
 use engine::query_graph::GraphProblem;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, from_js, index, scenario, to_js};
+use crate::convert::{
+    JsResult, JsScenario, bulk_from_js, bulk_to_js, from_js, index, scenario, to_js,
+};
 use crate::engine::Engine;
 use crate::run::Run;
 
-fn optional_index(number: Option<f64>) -> Outcome<Option<usize>> {
+fn optional_index(number: Option<f64>) -> JsResult<Option<usize>> {
     number.map(index).transpose()
 }
 
@@ -16,8 +18,8 @@ fn optional_index(number: Option<f64>) -> Outcome<Option<usize>> {
 impl Run {
     /// How many orders, trees, connected sets and pairs there are.
     #[wasm_bindgen(js_name = searchCounts, unchecked_return_type = "T.SearchCounts")]
-    pub fn search_counts(&self, block: Option<f64>) -> Outcome {
-        to_js(&self.0.search_counts(optional_index(block)?)?)
+    pub fn search_counts(&self, block: Option<f64>) -> JsResult {
+        to_js(&self.run.search_counts(optional_index(block)?)?)
     }
 }
 
@@ -30,13 +32,10 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "T.GraphShape")] shape: JsValue,
         relations: f64,
         seed: Option<f64>,
-    ) -> Outcome {
+    ) -> JsResult {
         let seed = optional_index(seed)?.unwrap_or(1) as u64;
-        to_js(&GraphProblem::generate(
-            from_js("shape", &shape)?,
-            index(relations)?,
-            seed,
-        )?)
+        let (shape, relations) = (from_js("shape", &shape)?, index(relations)?);
+        bulk_to_js(&GraphProblem::generate(shape, relations, seed)?)
     }
 
     /// A graph's SQL, and the size of its search.
@@ -44,16 +43,13 @@ impl Engine {
     pub fn sandbox(
         &self,
         #[wasm_bindgen(unchecked_param_type = "T.GraphProblem")] graph: JsValue,
-    ) -> Outcome {
-        to_js(&from_js::<GraphProblem>("graph", &graph)?.sandbox()?)
+    ) -> JsResult {
+        bulk_to_js(&bulk_from_js::<GraphProblem>("graph", &graph)?.sandbox()?)
     }
 
     /// The scenario with its `graph`, if it has one, written out as a schema, statistics and a query.
     #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
-    pub fn expand(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Scenario")] input: JsValue,
-    ) -> Outcome {
-        to_js(&scenario(&input)?.expanded()?)
+    pub fn expand(&self, input: &JsScenario) -> JsResult {
+        bulk_to_js(&scenario(input)?.expanded()?)
     }
 }

@@ -6,7 +6,7 @@ use plan::clock::PERFORMANCE;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Outcome, to_js};
+use crate::convert::{JsResult, to_js};
 use crate::run::Run;
 
 // web-sys has the forms that take a time only behind its flag for unstable APIs.
@@ -21,12 +21,12 @@ impl Run {
     /// Reports the planning to User Timing: a mark and a measure called `planscope`, and a measure such as
     /// `planscope: join_order` for each pass that ran. Profilers and observers get them, and none is kept.
     #[wasm_bindgen(js_name = reportTiming)]
-    pub fn report_timing(&self) -> Outcome<()> {
-        let started = self.0.started();
+    pub fn report_timing(&self) -> JsResult<()> {
+        let started = self.run.started();
         mark("planscope", to_js(&json!({ "startTime": started }))?);
         PERFORMANCE.with(|performance| performance.clear_marks_with_mark_name("planscope"));
-        report("planscope", started, self.0.milliseconds())?;
-        for pass in self.0.findings().passes() {
+        report("planscope", started, self.run.milliseconds())?;
+        for pass in self.run.findings().passes() {
             // A run that resumed from the fork has the earlier passes of another.
             if pass.start >= started {
                 report(
@@ -40,7 +40,7 @@ impl Run {
     }
 }
 
-fn report(name: &str, start: f64, duration: f64) -> Outcome<()> {
+fn report(name: &str, start: f64, duration: f64) -> JsResult<()> {
     measure(
         name,
         to_js(&json!({ "start": start, "duration": duration }))?,

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 use io::csv::{CHUNK_BYTES, CsvReader, CsvStep, SAMPLE_BYTES};
-pub use io::csv::{CsvCell, CsvOption, CsvOptions, CsvQuestion, write_csv};
+pub use io::csv::{CsvOption, CsvOptions, CsvQuestion};
 
 use io::{LoadedRows, text};
 use plan::{Error, Result, limits};

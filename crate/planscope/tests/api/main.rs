@@ -1,3 +1,4 @@
+mod documented;
 mod estimator;
 mod golden;
 mod pipeline;
