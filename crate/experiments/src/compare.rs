@@ -2,19 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use engine::{Engine, Run, Scenario};
+use engine::{Engine, Scenario};
 use optimizer::join_order::tree_text;
 use optimizer::settings::spelling;
-use plan::{Caption, Name, NodeId, Op, Plan, Result, Role};
-use serde::{Deserialize, Serialize};
+use plan::{Caption, Name, NodeId, Op, Plan, Role};
 use serde_json::Value as Json;
-use ts_rs::TS;
 use views::Timeline;
 use views::plan_tree::PlanNode;
 use views::search::SearchStep;
 use views::timeline::{PlanStep, StepEvent, StepView};
 
-use crate::*;
+use crate::prelude::*;
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(deny_unknown_fields)]

@@ -2,17 +2,11 @@
 
 use std::fmt;
 
-use engine::Run;
 use engine::beliefs::Target;
-use engine::execution::{Phase, Progress};
-use plan::caption::number;
-use plan::{Error, Result};
 use search::JoinTree;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::axis::checked_steps;
-use crate::*;
+use crate::prelude::*;
 
 /// The first picture has about this many cells along each side.
 const COARSEST: usize = 6;

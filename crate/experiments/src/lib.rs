@@ -31,7 +31,7 @@ pub mod trials;
 mod what_if;
 
 pub use axis::{Axis, AxisRequest};
-pub use experiment::{CommandOption, Experiment, Job, NoRequest, Takes, planning};
+pub use experiment::{CommandOption, Experiment, Job, NoRequest, Takes};
 pub use join_problem::JoinProblem;
 pub use registry::{EXPERIMENTS, Entry};
 pub use sheet::{Sheet, Tabular};
@@ -39,6 +39,20 @@ pub use what_if::{NamedPlan, WhatIf};
 
 /// Follows a verdict that was reached on [`engine::Run::without_early_grouping`].
 const WITHOUT_EARLY_GROUPING: &str = " That is with eager aggregation off: the plan that runs groups early, and joins in another order.";
+
+/// What nearly every experiment's file needs.
+pub mod prelude {
+    pub use engine::Run;
+    pub use engine::execution::{Phase, Progress};
+    pub use plan::caption::number;
+    pub use plan::{Error, Result};
+    pub use serde::{Deserialize, Serialize};
+    pub use ts_rs::TS;
+
+    pub use crate::experiment::*;
+    pub use crate::{Axis, AxisRequest, JoinProblem, NamedPlan, Sheet, Tabular, WhatIf, row};
+    pub(crate) use crate::{cost_ratio, geometric_mean};
+}
 
 /// One plan's cost over another's, however small they are. A plan costs nothing if all its joins are empty:
 /// the result is then raised to one row, which adds 1 to both costs.

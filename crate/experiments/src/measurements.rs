@@ -1,14 +1,12 @@
 //! What trials found: whether their results are equal, and their work and time.
 
 use indexmap::IndexMap;
-use plan::caption::{count, number};
-use serde::Serialize;
+use plan::caption::count;
 use serde_json::Value as Json;
-use ts_rs::TS;
 
+use crate::prelude::*;
 use crate::robustness::RobustnessReport;
 use crate::trials::{Trial, Trials};
-use crate::*;
 
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]

@@ -1,13 +1,10 @@
 //! Runs the plan as it stood after each pass: the rows stay the same, and the work falls.
 
-use engine::Run;
-use engine::execution::{Phase, Progress, Running, Sliced};
-use plan::{PassOutcome, Result};
-use serde::Serialize;
-use ts_rs::TS;
+use engine::execution::{Running, Sliced};
+use plan::PassOutcome;
 
 use crate::digest::Digest;
-use crate::*;
+use crate::prelude::*;
 
 /// An early plan may be a cross product of every table, so each may do only this many times the final
 /// plan's work, or this much if that is more.

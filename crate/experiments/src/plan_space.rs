@@ -1,13 +1,8 @@
 //! The costs of all valid plans, and where the chosen one lies among them.
 
-use engine::Run;
-use plan::caption::number;
-use plan::{Error, Result};
 use search::JoinTree;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
-use crate::*;
+use crate::prelude::*;
 
 const BINS: usize = 48;
 const MOST_SAMPLES: usize = 1_000_000;

@@ -1,14 +1,10 @@
 //! Algorithms side by side on one join block, with the run's estimates and cost model but no gate or budget.
 
-use engine::Run;
-use engine::execution::Progress;
-use plan::{Result, clock};
+use plan::clock;
 use search::{Algorithm, ENUMERATORS, Solution, StopReason};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use views::search::plan_text;
 
-use crate::*;
+use crate::prelude::*;
 
 /// Browsers round their clocks, so a quick search is repeated for this long.
 const MEASURED_MILLISECONDS: f64 = 10.0;

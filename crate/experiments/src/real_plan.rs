@@ -2,18 +2,14 @@
 
 use std::fmt;
 
-use engine::Run;
 use engine::beliefs::CardinalityEdit;
 use io::explain::{RealNode, RealPlan, Role};
 use optimizer::fork::JoinBlock;
 use optimizer::join_order::tree_text;
-use plan::caption::number;
-use plan::{Catalog, Error, Op, Result, same_name};
+use plan::{Catalog, Op, same_name};
 use search::{JoinTree, RelSet};
-use serde::Serialize;
-use ts_rs::TS;
 
-use crate::Tabular;
+use crate::prelude::*;
 use crate::regret::Regret;
 
 #[derive(Clone, Debug, Serialize, TS)]

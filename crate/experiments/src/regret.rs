@@ -1,15 +1,11 @@
 //! Belief against truth: what the chosen plan really costs, and whose fault that is.
 
-use engine::Run;
 use engine::beliefs::{CardinalityEdit, Parameter, Target, set_of};
-use plan::caption::number;
+use plan::Name;
 use plan::statistics::q_error;
-use plan::{Name, Result};
 use search::{JoinTree, RelSet};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
-use crate::*;
+use crate::prelude::*;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
 #[serde(deny_unknown_fields)]

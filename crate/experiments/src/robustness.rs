@@ -1,16 +1,11 @@
 //! How much a query's work depends on its join order, with and without predicate transfer.
 
-use engine::Run;
-use engine::execution::Progress;
 use optimizer::settings::TransferMode;
-use plan::caption::number;
-use plan::{Caption, Error, Result};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use plan::Caption;
 
 use crate::measurements::Measurements;
+use crate::prelude::*;
 use crate::trials::{Configuration, Queries, Trial, Trials};
-use crate::*;
 
 const MOST_ORDERS: u32 = 1000;
 /// A random order is stopped at this many times the work of the optimizer's, or at this much if that is more.

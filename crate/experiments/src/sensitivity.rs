@@ -1,15 +1,10 @@
 //! How far each statistic can move before the plan changes.
 
-use engine::Run;
 use engine::beliefs::{Parameter, Target};
-use engine::execution::Progress;
-use plan::Result;
-use serde::Serialize;
-use ts_rs::TS;
 use views::statistics::{Knob, KnobKind, knobs};
 
 use crate::axis::interpolate;
-use crate::*;
+use crate::prelude::*;
 
 /// A count is tried up to this many times larger and smaller.
 const FARTHEST: f64 = 10_000.0;

@@ -1,16 +1,10 @@
 //! Moves one number, and follows the cost of every plan that wins somewhere along the way.
 
-use engine::Run;
 use engine::beliefs::Target;
-use engine::execution::Progress;
-use plan::Result;
-use plan::caption::number;
 use search::JoinTree;
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::axis::checked_steps;
-use crate::*;
+use crate::prelude::*;
 
 /// Flips are placed to within this fraction of the range.
 const PRECISION: f64 = 1e-7;

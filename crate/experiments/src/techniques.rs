@@ -1,13 +1,10 @@
 //! The run's query with no technique beyond join order, and then with each alone.
 
-use engine::Run;
-use engine::execution::Progress;
 use optimizer::Settings;
-use plan::Result;
 
 use crate::measurements::Measurements;
+use crate::prelude::*;
 use crate::trials::{Configuration, Queries, Trials};
-use crate::*;
 
 const EAGER_AGGREGATION: &str = "partial_aggregate_pushdown";
 

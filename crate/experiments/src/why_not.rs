@@ -1,17 +1,13 @@
 //! "Why not my plan?": costs a proposed tree, and finds the memo entry at which it lost.
 
-use engine::Run;
 use optimizer::fork::JoinBlock;
 use optimizer::join_order::{Proposal, Purpose, objection, tree_text};
-use plan::caption::number;
-use plan::{Caption, Link, Result, Role};
+use plan::{Caption, Link, Role};
 use search::{JoinTree, RelSet};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 use views::Timeline;
 use views::search::{JoinNode, MemoEntry, SearchTrace, positions};
 
-use crate::*;
+use crate::prelude::*;
 
 #[derive(Clone, Debug, Deserialize, TS)]
 #[serde(deny_unknown_fields)]

@@ -4,6 +4,7 @@ import { useSession } from "../../state/hooks";
 import { Button } from "../../ui/controls";
 import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { formatMilliseconds, formatNumber } from "../../ui/format";
+import { Table } from "../../ui/Table";
 import { useBlock } from "../search/block";
 import { NoJoin } from "../search/QueryGraph";
 
@@ -56,41 +57,32 @@ function Results({ race, onClose }: FrameProps & { race: Race }) {
     session.position.value = { stage: "search" };
     onClose?.();
   }
+  const titles = MEASURES.map(({ title }) => (race.optimal ? title : title.replace("optimum", "best found")));
   const finishers = race.entries.filter(({ stop }) => stop === "finished");
   const least = Math.min(...finishers.map(({ cost }) => cost));
   const isWinner = ({ stop, cost }: RaceEntry) => stop === "finished" && cost <= least * 1.000001;
   return (
     <div class="stack">
-      <table class="race" aria-label="Race">
-        <thead>
-          <tr>
-            <th>algorithm</th>
-            {MEASURES.map(({ title }) => (
-              <th key={title}>{race.optimal ? title : title.replace("optimum", "best found")}</th>
-            ))}
+      <Table class="race" label="Race" columns={["algorithm", ...titles]}>
+        {race.entries.map((entry) => (
+          <tr key={entry.algorithm} class={isWinner(entry) ? "role-kept" : undefined}>
+            <th title={`${entry.plan}\ncost ${formatNumber(entry.cost)}`}>
+              <Button class="link" onClick={() => watch(entry.algorithm)}>
+                {entry.title}
+              </Button>
+            </th>
+            {entry.stop === "finished" ? (
+              MEASURES.map(({ title, of, format }) => (
+                <Measure key={title} value={of(entry)} among={finishers.map(of)} text={format(of(entry))} />
+              ))
+            ) : (
+              <td class="muted" colSpan={MEASURES.length}>
+                {STOPS[entry.stop]}
+              </td>
+            )}
           </tr>
-        </thead>
-        <tbody>
-          {race.entries.map((entry) => (
-            <tr key={entry.algorithm} class={isWinner(entry) ? "role-kept" : undefined}>
-              <th title={`${entry.plan}\ncost ${formatNumber(entry.cost)}`}>
-                <Button class="link" onClick={() => watch(entry.algorithm)}>
-                  {entry.title}
-                </Button>
-              </th>
-              {entry.stop === "finished" ? (
-                MEASURES.map(({ title, of, format }) => (
-                  <Measure key={title} value={of(entry)} among={finishers.map(of)} text={format(of(entry))} />
-                ))
-              ) : (
-                <td class="muted" colSpan={MEASURES.length}>
-                  {STOPS[entry.stop]}
-                </td>
-              )}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       <p class="note">
         All use this query's estimates and cost model, with no gate or budget. Bars are logarithmic, and a
         green row found the cheapest plan of these. The optimum is that of the trees that follow the graph's

@@ -97,16 +97,12 @@ function Verdict({ result: { regret, estimation, search, correction, unmeasured 
 }
 
 export function RegretDialog({ onClose }: FrameProps) {
-  const editor = useEditor();
-  const { knobs, current } = useKnobs();
+  const { knobs, current, pick } = useKnobs();
   const { knob, target, sweep, move, toggle } = useWhatIf(current);
   const isData = useRun("truthIsData").value;
   const counted = useRun(isData && "hasCounts").value;
   const experiment = useExperiment("regret", isData === false || counted ? {} : undefined);
   const value = experiment.report;
-  const pick = (parameter: string) => {
-    editor.picked.value = parameter;
-  };
   return (
     <ExperimentFrame title="Belief against truth" experiment={experiment} onClose={onClose}>
       <div class="row spaced">

@@ -73,8 +73,7 @@ function question({ kind, label }: Knob): string {
 
 export function WhatIf() {
   const session = useSession();
-  const editor = useEditor();
-  const { knobs, current } = useKnobs();
+  const { knobs, current, pick } = useKnobs();
   const joins = session.planned.value?.outline.stages.some(({ id, count }) => id === "fork" && count > 0);
   const { knob, target, experiment, sweep, move, toggle } = useWhatIf(joins ? current : undefined);
   const regret = useRun(target === "truth" && "regret", []).value?.regret;
@@ -88,9 +87,6 @@ export function WhatIf() {
     );
   }
 
-  const pick = (parameter: string) => {
-    editor.picked.value = parameter;
-  };
   const actions = (
     <>
       <KnobNumber knob={{ ...knob, stated: true }} target={target} />
@@ -122,12 +118,7 @@ export function WhatIf() {
       <div class="row">
         {toggle}
         {regret !== undefined && (
-          <Button
-            class="link"
-            onClick={() => {
-              session.dialog.value = "regret";
-            }}
-          >
+          <Button class="link" onClick={() => session.showDialog("regret")}>
             regret ×{formatNumber(regret)}
           </Button>
         )}

@@ -10,6 +10,7 @@ import { Button } from "../../ui/controls";
 import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
+import { Table } from "../../ui/Table";
 import { JoinTree, joinTreeNode } from "../search/BestPlan";
 import { useBlock } from "../search/block";
 import { NoJoin } from "../search/QueryGraph";
@@ -37,32 +38,23 @@ function markCulprit({ tree, culprit }: Judgement): TreeNode | undefined {
 }
 
 function LostEntry({ loss: { kept, proposed } }: { loss: Loss }) {
+  const rows = [
+    ["kept", kept, "role-kept"],
+    ["yours", proposed, "role-bad"],
+  ] as const;
+  const columns = ["", `plans for ${kept.set.join(", ")}`, "cost"];
   return (
-    <table aria-label="The memo entry at which it lost">
-      <thead>
-        <tr>
-          <th />
-          <th>plans for {kept.set.join(", ")}</th>
-          <th class="right">cost</th>
+    <Table label="The memo entry at which it lost" columns={columns} right={[2]}>
+      {rows.map(([name, entry, role]) => (
+        <tr key={name} class={role}>
+          <th>{name}</th>
+          <td>{entry.plan}</td>
+          <td class="right">
+            <Num value={entry.cost} />
+          </td>
         </tr>
-      </thead>
-      <tbody>
-        {(
-          [
-            ["kept", kept, "role-kept"],
-            ["yours", proposed, "role-bad"],
-          ] as const
-        ).map(([name, entry, role]) => (
-          <tr key={name} class={role}>
-            <th>{name}</th>
-            <td>{entry.plan}</td>
-            <td class="right">
-              <Num value={entry.cost} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+      ))}
+    </Table>
   );
 }
 

@@ -62,10 +62,14 @@ export function KnobSelect({ label, knobs, value, onChange, class: style }: Knob
 }
 
 /** The query's numbers, and the one that the what-if card and the experiments start with. */
-export function useKnobs(): { knobs: Knob[]; current: Knob | undefined } {
-  const picked = useEditor().picked.value;
+export function useKnobs() {
+  const { picked } = useEditor();
   const knobs = useRun("knobs").value ?? [];
-  return { knobs, current: knobs.find(({ parameter }) => parameter === picked) ?? knobs[0] };
+  const current = knobs.find(({ parameter }) => parameter === picked.value) ?? knobs[0];
+  const pick = (parameter: string) => {
+    picked.value = parameter;
+  };
+  return { knobs, current, pick };
 }
 
 /** An axis of an experiment, and the controls that choose its number and its range. */

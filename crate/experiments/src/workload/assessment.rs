@@ -1,15 +1,11 @@
 //! One query under every pairing of estimator and algorithm, as in Leis et al. (VLDB 2015).
 
-use engine::Run;
 use engine::beliefs::{CardinalityEdit, set_of};
 use optimizer::estimate::Estimator;
 use optimizer::settings::SettingValue;
-use plan::Result;
 use search::{Algorithm, RelSet};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
-use crate::{JoinProblem, WhatIf, cost_ratio};
+use crate::prelude::*;
 
 const ESTIMATORS: [&str; 5] = ["combined", "postgres", "duckdb", "textbook", "sampling"];
 const ALGORITHMS: [&str; 3] = ["dphyp", "left-deep", "greedy"];

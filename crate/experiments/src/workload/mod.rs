@@ -4,18 +4,14 @@
 mod assessment;
 mod summary;
 
-use engine::Run;
 use engine::counting::Counting;
-use engine::execution::{Phase, Progress, Sliced};
-use plan::{Error, Result};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use engine::execution::Sliced;
 
 pub use self::assessment::*;
 pub use self::summary::*;
 use crate::measurements::Measurements;
+use crate::prelude::*;
 use crate::trials::{Configuration, NamedQuery, Queries, Trials};
-use crate::*;
 
 #[derive(Clone, Default, Deserialize, TS)]
 #[serde(deny_unknown_fields)]

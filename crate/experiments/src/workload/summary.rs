@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use plan::caption::count;
-use plan::{Error, Result};
-use serde::Serialize;
 use serde_json::Value as Json;
-use ts_rs::TS;
 
 use super::Assessment;
-use crate::{Sheet, Tabular, geometric_mean, row};
+use crate::prelude::*;
 
 #[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct Workload {

@@ -1,11 +1,7 @@
 //! An example of a new experiment: doubles one number again and again, and notes what the plan then costs.
 
 use engine::beliefs::{Parameter, Target};
-use engine::execution::Progress;
-use engine::{Result, Run};
-use experiments::{Axis, CommandOption, Experiment, Sheet, Tabular, Takes, WhatIf, planning, row};
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use experiments::prelude::*;
 
 #[derive(Deserialize, TS)]
 #[serde(deny_unknown_fields)]
