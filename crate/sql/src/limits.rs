@@ -19,6 +19,12 @@ pub fn too_many_subqueries() -> Error {
     ))
 }
 
+pub fn too_many_side_by_side() -> Error {
+    Error::limit(format!(
+        "this clause has more than the limit of {NESTING} subqueries"
+    ))
+}
+
 pub fn too_tall() -> Error {
     let message = format!("the plan is taller than the limit of {PLAN_HEIGHT} operators");
     Error::limit(message).with_hint("store a part of the query with CREATE TABLE AS")

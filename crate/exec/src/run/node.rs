@@ -14,8 +14,14 @@ pub(super) struct Node {
     pub columns: ColumnSet,
     /// Dropped at its end, and its memory with it.
     operator: Option<Box<dyn Operator>>,
-    /// Rows that were computed ahead of their use.
-    ahead: Option<(Kept, Option<Pieces>)>,
+    ahead: Option<Ahead>,
+}
+
+/// Rows that are computed ahead of their use.
+struct Ahead {
+    kept: Kept,
+    /// All of them, once the operator has ended.
+    pieces: Option<Pieces>,
 }
 
 impl Node {
@@ -44,7 +50,9 @@ impl Node {
     }
 
     pub fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
-        if let Some((_, Some(pieces))) = &mut self.ahead {
+        if let Some(ahead) = &mut self.ahead
+            && let Some(pieces) = &mut ahead.pieces
+        {
             let piece = pieces.next();
             if piece.is_none() {
                 self.ahead = None;
@@ -68,13 +76,16 @@ impl Node {
 
     /// Takes one step towards computing every row, and returns them once it has. `next` still yields them.
     pub fn materialize(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
-        if let Some((_, Some(pieces))) = &self.ahead {
+        if let Some(ahead) = &self.ahead
+            && let Some(pieces) = &ahead.pieces
+        {
             return Ok(Some(pieces.whole.clone()));
         }
         let batch = self.next(cx)?;
-        let (kept, pieces) = self
-            .ahead
-            .get_or_insert_with(|| (cx.keep(&self.columns), None));
+        let Ahead { kept, pieces } = self.ahead.get_or_insert_with(|| Ahead {
+            kept: cx.keep(&self.columns),
+            pieces: None,
+        });
         match batch {
             Some(batch) => kept.push(batch).map(|()| None),
             None => Ok(Some(pieces.insert(Pieces::new(kept.take())).whole.clone())),

@@ -36,8 +36,14 @@ pub(super) struct TableScan {
     scan: plan::Scan,
     /// The predicates of the filter right above.
     predicates: Vec<Predicate>,
-    /// Once started: the index, if the scan has one, and the entries or rows left to read.
-    cursor: Option<(Option<Arc<SortedIndex>>, Range<usize>)>,
+    /// `None` until the first rows are asked for.
+    cursor: Option<Cursor>,
+}
+
+struct Cursor {
+    index: Option<Arc<SortedIndex>>,
+    /// The index's entries, or else the table's rows, that are left to read.
+    left: Range<usize>,
 }
 
 impl TableScan {
@@ -57,24 +63,25 @@ impl TableScan {
         })
     }
 
-    fn open(&self) -> (Option<Arc<SortedIndex>>, Range<usize>) {
-        let mut range = 0..self.rows.len();
+    fn open(&self) -> Cursor {
+        let mut left = 0..self.rows.len();
         let Some(definition) = &self.scan.index else {
-            return (None, range);
+            return Cursor { index: None, left };
         };
         let index = self.table.index(&definition.columns);
         for (depth, predicate) in self.scan.bounds(definition, &self.predicates) {
             if let Some((_, comparison, value)) = predicate.expr.as_column_comparison() {
-                range = index.narrow(range, depth, comparison, value);
+                left = index.narrow(left, depth, comparison, value);
             }
         }
-        (Some(index), range)
+        let index = Some(index);
+        Cursor { index, left }
     }
 }
 
 impl Operator for TableScan {
     fn next(&mut self, cx: &mut Context) -> Result<Option<Batch>> {
-        let (index, left) = self.cursor.take().unwrap_or_else(|| self.open());
+        let Cursor { index, mut left } = self.cursor.take().unwrap_or_else(|| self.open());
         let piece = left.start..left.end.min(left.start + BATCH_ROWS);
         if piece.is_empty() {
             return Ok(None);
@@ -84,7 +91,8 @@ impl Operator for TableScan {
             Some(index) => self.rows.pick(&index.rows[piece.clone()]),
             None => self.rows.slice(piece.clone()),
         };
-        self.cursor = Some((index, piece.end..left.end));
+        left.start = piece.end;
+        self.cursor = Some(Cursor { index, left });
         Ok(Some(batch))
     }
 }

@@ -73,7 +73,7 @@ impl<'a> Binder<'a> {
         let hides = self.catalog.find_relation(&name).is_some()
             || self.ctes.iter().any(|cte| same_name(&cte.name, &name));
         let mut bound = if (is_recursive || !hides) && self.tokens.mentions(query, &name) {
-            self.recursive(&name, &names, query)?
+            self.nested(query, |binder| binder.recursive(&name, &names, query))?
         } else {
             self.query(query)?
         };
@@ -109,7 +109,7 @@ impl<'a> Binder<'a> {
             right,
         } = &*query.body
         else {
-            return self.query(query);
+            return self.operand(query);
         };
         let has_tail =
             query.order_by.is_some() || query.limit_clause.is_some() || query.fetch.is_some();

@@ -18,6 +18,7 @@ mod expr;
 mod flexible;
 mod from;
 mod functions;
+mod grouping;
 mod header;
 mod insert;
 mod join;

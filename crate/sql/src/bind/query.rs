@@ -14,18 +14,27 @@ use crate::limits;
 impl<'a> Binder<'a> {
     /// The statement's query, or a subquery, a CTE or a view in it.
     pub(super) fn query(&mut self, query: &'a ast::Query) -> Result<Bound> {
+        self.nested(query, |binder| binder.operand(query))
+    }
+
+    /// Runs `bind` on a query that counts towards the limit on subqueries.
+    pub(super) fn nested(
+        &mut self,
+        query: &'a ast::Query,
+        bind: impl FnOnce(&mut Self) -> Result<Bound>,
+    ) -> Result<Bound> {
         if self.shared.queries > SUBQUERY_NESTING {
             let span = self.tokens.query(self.tokens.resolve(query));
             return Err(limits::too_many_subqueries().at(span));
         }
         self.shared.queries += 1;
-        let bound = self.operand(query);
+        let bound = bind(self);
         self.shared.queries -= 1;
         bound
     }
 
     /// A query, which may be one that only stands in parentheses.
-    fn operand(&mut self, query: &'a ast::Query) -> Result<Bound> {
+    pub(super) fn operand(&mut self, query: &'a ast::Query) -> Result<Bound> {
         let query = self.tokens.resolve(query);
         let bound = self.descend(2, |binder| {
             binder.with(query.with.as_ref(), &mut |binder| binder.after_with(query))

@@ -1,6 +1,7 @@
 //! Subqueries in expressions. Each becomes a join, and the expression reads that join's column: a single join
 //! for a value, a mark join for EXISTS, IN, ANY and ALL.
 
+use plan::limits::NESTING;
 use plan::{
     Aggregate, AggregateCall, AggregateFunction, ColumnId, ColumnSet, Comparison, DataType, Error,
     Expr, ExprKind, Join, JoinKind, Op, Plan, Predicate, Result, Span,
@@ -8,6 +9,7 @@ use plan::{
 use sqlparser::ast;
 
 use super::{Binder, Bound, coerce, reads_any};
+use crate::limits;
 
 /// A subquery that waits for the first operator that needs its result.
 pub(super) struct Pending {
@@ -141,9 +143,13 @@ impl<'a> Binder<'a> {
         input: Plan,
         exprs: &mut dyn Iterator<Item = &Expr>,
     ) -> Result<Plan> {
-        self.take_subqueries(exprs)
-            .into_iter()
-            .try_fold(input, |input, pending| self.join_subquery(input, pending))
+        let needed = self.take_subqueries(exprs);
+        // Each is joined above the one before, so they nest.
+        if let Some(excess) = needed.get(NESTING) {
+            return Err(limits::too_many_side_by_side().at(excess.span));
+        }
+        let join = |input, pending| self.join_subquery(input, pending);
+        needed.into_iter().try_fold(input, join)
     }
 
     pub(super) fn join_subquery(&mut self, input: Plan, pending: Pending) -> Result<Plan> {

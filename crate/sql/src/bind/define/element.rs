@@ -1,16 +1,16 @@
 //! Columns, keys and the other parts of a table's definition.
 
 use plan::{
-    AwaitedKey, ColumnDefinition, ColumnId, Constraint, DataType, Error, ErrorKind, Expr, Index,
-    Name, Numbering, NumberingKind, PartitionBounds, Partitioning, RangeBound, Result, Sequence,
-    Table, Typing, Value, WrittenName, same_name,
+    AwaitedKey, ColumnDefinition, ColumnId, Constraint, DataType, Error, ErrorKind, Index,
+    Numbering, NumberingKind, Partitioning, Result, Sequence, Table, Typing, WrittenName,
+    same_name,
 };
 use sqlparser::ast::{self, Ident, ObjectName};
 
 use crate::bind::Placed;
 use crate::bind::{Binder, coerce, flexible};
 use crate::syntax::Flavor;
-use crate::syntax::ddl::{Bounds, Element, Included, SequenceOptions};
+use crate::syntax::ddl::{Element, SequenceOptions};
 use crate::{Change, Source, names};
 
 /// A table whose definition is being written.
@@ -36,7 +36,7 @@ impl Definer {
         Change::AlterTable { table, sources }
     }
 
-    fn add_column(&mut self, column: ColumnDefinition) -> Result<()> {
+    pub fn add_column(&mut self, column: ColumnDefinition) -> Result<()> {
         self.sources.push(Source::New);
         add_column(&mut self.table, column)
     }
@@ -376,122 +376,5 @@ impl<'a> Binder<'a> {
         let key = resolved.at(self.tokens.name(target))?;
         table.foreign_keys.push(key);
         Ok(())
-    }
-
-    fn inherit(&self, definer: &mut Definer, parent: &Table) -> Result<()> {
-        definer.table.parents.push(parent.id);
-        let first = definer.table.columns.len();
-        for column in &parent.columns {
-            if definer.table.exact_column(&column.exact_name).is_none() {
-                definer.add_column(ColumnDefinition {
-                    unknown: None,
-                    ..column.clone()
-                })?;
-            }
-        }
-        follow_formulas(&mut definer.table, first, parent);
-        Ok(())
-    }
-
-    fn copy_columns(&self, definer: &mut Definer, other: &Table, included: Included) -> Result<()> {
-        let first = definer.table.columns.len();
-        for (at, original) in (first..).zip(&other.columns) {
-            let mut column = original.clone();
-            column.unknown = None;
-            if !included.defaults {
-                (column.default, column.numbering) = (None, None);
-            }
-            if !included.generated {
-                column.generated = None;
-            }
-            definer.add_column(column)?;
-            // A copy of a serial column shares its sequence, but an identity is the table's own.
-            if let Some(numbering) = &original.numbering
-                && numbering.kind != NumberingKind::Serial
-            {
-                definer.table.columns[at].numbering = None;
-                if included.identity {
-                    let sequence = self.catalog.sequence(&numbering.sequence);
-                    let options = SequenceOptions {
-                        start: Some(sequence.start),
-                        increment: Some(sequence.increment),
-                        ..Default::default()
-                    };
-                    self.number_column(definer, at, numbering.kind, &options);
-                }
-            }
-        }
-        let table = &mut definer.table;
-        follow_formulas(table, first, other);
-        if included.indexes {
-            let moved = |key: &Vec<usize>| key.iter().map(|at| at + first).collect::<Vec<_>>();
-            table.primary_key = other.primary_key.as_ref().map(moved);
-            table.unique.extend(other.unique.iter().map(moved));
-            for index in &other.indexes {
-                let first = &other.columns[index.columns[0]].name;
-                let name = format!("{}_{first}_idx", table.name).into();
-                let columns = moved(&index.columns);
-                table.indexes.push(Index { name, columns });
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn bounds(&mut self, parent: &Table, bounds: &'a Bounds) -> Result<PartitionBounds> {
-        let Some(Partitioning { keys }) = &parent.partitioning else {
-            return Err(Error::input(format!("{} is not partitioned", parent.name)));
-        };
-        Ok(match bounds {
-            Bounds::Range { from, to } => PartitionBounds::Range {
-                from: self.range_bounds(from, keys)?,
-                to: self.range_bounds(to, keys)?,
-            },
-            Bounds::List(values) => {
-                let values = values
-                    .iter()
-                    .map(|value| self.bound_value(value, keys.first()));
-                PartitionBounds::List(values.collect::<Result<_>>()?)
-            }
-            Bounds::Hash => PartitionBounds::Hash,
-            Bounds::Default => PartitionBounds::Default,
-        })
-    }
-
-    fn range_bounds(&mut self, written: &'a [ast::Expr], keys: &[Expr]) -> Result<Vec<RangeBound>> {
-        let mut bounds = Vec::new();
-        for (at, value) in written.iter().enumerate() {
-            let word: Name = match value {
-                ast::Expr::Identifier(word) => names::exact(word),
-                _ => "".into(),
-            };
-            bounds.push(match &*word {
-                "minvalue" => RangeBound::MinValue,
-                "maxvalue" => RangeBound::MaxValue,
-                _ => RangeBound::At(self.bound_value(value, keys.get(at))?),
-            });
-        }
-        Ok(bounds)
-    }
-
-    fn bound_value(&mut self, written: &'a ast::Expr, key: Option<&Expr>) -> Result<Value> {
-        let key = key.ok_or_else(|| Error::input("the bounds do not match the partition key"))?;
-        let value = coerce::cast(self.constant_expr(written, "a partition's bounds")?, key.ty);
-        value
-            .and_then(|value| vector::eval::constant(&value))
-            .map_err(|error| error.at(self.tokens.expr(written)))
-    }
-}
-
-/// The columns from `first` on came from `other`, and their formulas still read its positions.
-fn follow_formulas(table: &mut Table, first: usize, other: &Table) {
-    for at in first..table.columns.len() {
-        let Some(formula) = table.columns[at].generated.take() else {
-            continue;
-        };
-        table.columns[at].generated = Some(formula.substitute(&mut |read| {
-            let column = &other.columns[read.0 as usize];
-            let position = table.find_column(&column.exact_name)?;
-            Some(Expr::column(ColumnId(position as u32), column.ty))
-        }));
     }
 }

@@ -4,6 +4,7 @@ mod alter;
 mod domain;
 mod drop;
 mod element;
+mod inherit;
 mod sequence;
 mod table;
 mod trigger;
