@@ -6,6 +6,8 @@ use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+// The name by which TypeScript programs import it.
+#[ts(rename = "OperatorProfile")]
 pub struct OperatorMetrics {
     /// Rows output.
     pub rows: u64,
