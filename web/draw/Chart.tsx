@@ -42,7 +42,7 @@ interface ChartProps {
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** A tick is a round mark on a scale, with a narrow margin to fit in, so it alone is abbreviated: 50K. */
-const formatTick = (tick: number) =>
+export const formatTick = (tick: number) =>
   Math.abs(tick) >= 1e4 && Math.abs(tick) < 1e15 ? compact.format(tick) : formatNumber(tick);
 
 function makeScale({ domain, log }: Axis, range: [number, number]): Scale {

@@ -1,10 +1,10 @@
-import { Chart } from "../../draw/Chart";
+import { Chart, formatTick } from "../../draw/Chart";
 import type { EstimatorRecord } from "../../generated";
 import { formatNumber, plural, seriesColor } from "../../ui/format";
 
 function times(ratio: number) {
   if (ratio === 1) return "exact";
-  return ratio > 1 ? `×${formatNumber(ratio)}` : `÷${formatNumber(Math.round(1 / ratio))}`;
+  return ratio > 1 ? `×${formatTick(ratio)}` : `÷${formatTick(Math.round(1 / ratio))}`;
 }
 
 /** Each estimator's errors by number of joins: overestimates above the middle line, underestimates below. */
