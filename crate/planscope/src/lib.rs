@@ -68,7 +68,6 @@ pub mod extend {
         Bill, Cost, Coster, Coverage, Enumerator, Flow, Hypergraph, Input, Join, Memo, Note, Path,
         Receiver, RelSet, Sides,
     };
-    pub use experiments::Experiment;
     pub use optimizer::cost::{CostModel, Methods, Operation, Subject};
     pub use optimizer::estimate::Estimator;
     pub use plan::JoinMethod;

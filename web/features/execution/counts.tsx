@@ -18,9 +18,6 @@ import { PhaseBar } from "../../ui/Progress";
 import { useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 import { useViewed } from "./runner";
 
-const MODEL = "estimate.model";
-const plansOnCounts = ({ scenario }: Planned) => String(scenario.settings?.[MODEL]) === "true";
-
 /** Counts each new query's subsets, while the estimator or a view needs them. */
 export class Counter {
   readonly progress = signal<Progress>();
@@ -33,7 +30,7 @@ export class Counter {
   constructor(private readonly session: Session) {
     session.watch(() => {
       const planned = session.planned.value;
-      if (!planned || !(this.viewers.value > 0 || plansOnCounts(planned))) return;
+      if (!planned || !(this.viewers.value > 0 || planned.outline.wantsCounts)) return;
       void untracked(() => this.count(planned));
       return this.cancel;
     });
@@ -121,8 +118,8 @@ export function TrueCounts() {
       {progress && <PhaseBar progress={progress} onCancel={counter.cancel} />}
       <Problem error={counter.error.value} />
       <Checkbox
-        checked={!!planned && plansOnCounts(planned)}
-        onChange={(on) => session.set(MODEL, on ? "true" : undefined)}
+        checked={!!planned?.outline.wantsCounts}
+        onChange={(on) => session.set("estimate.model", on ? "true" : undefined)}
       >
         Plan on the true counts
       </Checkbox>

@@ -1,5 +1,4 @@
 mod documented;
-mod estimator;
 mod golden;
 mod pipeline;
 mod rules;

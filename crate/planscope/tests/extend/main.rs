@@ -1,8 +1,9 @@
-//! A small working example of each part that can be added. Each is one file, written against the public API.
+//! A small working example of each part of the optimizer that can be added. Each is one file, written against the public API.
 //! To make such a part a built-in one, move its file beside the others of its kind and add it to their list.
 
 mod cost_model;
 mod enumerator;
+mod estimator;
 
 use planscope::{Run, Scenario};
 

@@ -24,6 +24,8 @@ pub struct Outline {
     pub marks: Vec<usize>,
     /// From text to plan, with nothing recording.
     pub milliseconds: f64,
+    /// Its estimator plans on true counts, once it has been given them.
+    pub wants_counts: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -101,6 +103,7 @@ impl Timeline {
             sections,
             passes,
             marks,
+            wants_counts: self.run.wants_counts(),
             milliseconds: self.run.milliseconds(),
         }
     }

@@ -47,7 +47,9 @@ impl Estimator for Hints {
     fn set_rows(&self, _: &PlanEstimator, joins: &Joins) -> Option<SetRows> {
         let find = |alias| joins.relations.iter().position(|it| &*it.alias == alias);
         let known = RelSet(1 << find("r")? | 1 << find("s")?);
-        Some(Box::new(move |set| (set == known).then_some(7.0)))
+        Some(Box::new(
+            move |set| if set == known { Some(7.0) } else { None },
+        ))
     }
 }
 
