@@ -19,6 +19,7 @@ mod scenario;
 
 pub use exec::dataset;
 pub use optimizer::Settings;
+pub use optimizer::join_order::quote_alias;
 pub use optimizer::settings::{PROFILES, SettingType};
 pub use plan::{DataType, Error, ErrorKind, Result, Source, Value};
 

@@ -69,6 +69,15 @@ impl Engine {
         plan::quote::delimited(name)
     }
 
+    /// Aliases as a join tree writes them, as in the setting `search.tree`.
+    #[wasm_bindgen(js_name = quoteAliases)]
+    pub fn quote_aliases(&self, aliases: Vec<String>) -> Vec<String> {
+        aliases
+            .iter()
+            .map(|alias| engine::quote_alias(alias))
+            .collect()
+    }
+
     /// Checks a scenario's keys and version, and gives it back as an object.
     #[wasm_bindgen(js_name = readScenario, unchecked_return_type = "T.Scenario")]
     pub fn read_scenario(&self, scenario: &JsScenario) -> JsResult {

@@ -5,7 +5,7 @@ import { Chart, type Plot } from "../../draw/Chart";
 import { fitText, textWidth } from "../../draw/text";
 import type { Placed } from "../../draw/tween";
 import type { Sweep } from "../../generated";
-import { clamp, formatNumber, seriesColor } from "../../ui/format";
+import { clamp, formatNumber, seriesColor, significant } from "../../ui/format";
 import { Slider } from "../../ui/Slider";
 
 /** Past this ratio between the dearest and the cheapest cost, only a logarithmic axis shows both. */
@@ -151,7 +151,7 @@ export function Curves({ sweep, value, height }: CurvesProps) {
   );
 }
 
-const rounded = (value: number) => Number(value.toPrecision(2));
+const rounded = (value: number) => significant(value, 2);
 
 export function describeFlips({ flips }: Sweep): string {
   if (flips.length === 0) return "never flips";
@@ -175,7 +175,7 @@ export function SweepSlider({ sweep, value, onChange }: SweepSliderProps) {
   }
   const scale = unitScale(sweep.x);
   const move = (place: number) => {
-    const next = Number(scale.invert(place).toPrecision(3));
+    const next = significant(scale.invert(place), 3);
     onChange(clamp(knob.kind === "rows" || knob.kind === "distinct" ? Math.round(next) : next, from, to));
   };
   return (

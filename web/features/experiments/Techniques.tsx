@@ -4,7 +4,7 @@ import { useExperiment } from "../../state/experiment";
 import { useSession } from "../../state/hooks";
 import { Button } from "../../ui/controls";
 import { ExperimentFrame } from "../../ui/ExperimentFrame";
-import { formatMilliseconds, formatNumber } from "../../ui/format";
+import { formatMilliseconds, formatNumber, significant } from "../../ui/format";
 import { Num } from "../../ui/Num";
 
 const PARTS = [
@@ -17,7 +17,7 @@ const PARTS = [
 export function Gain({ value }: { value: number }) {
   const [times, change] = [Math.max(value, 1 / value), Math.round(100 * Math.abs(1 / value - 1))];
   if (change === 0) return <span class="muted">same</span>;
-  const amount = times < 2 ? `${change}%` : `${formatNumber(Number(times.toPrecision(2)))}×`;
+  const amount = times < 2 ? `${change}%` : `${formatNumber(significant(times, 2))}×`;
   return (
     <span
       class={`technique-gain ${value > 1 ? "role-kept" : "role-bad"}`}

@@ -1,4 +1,5 @@
 import { useRef, useState } from "preact/hooks";
+import { useEngine } from "../../state/hooks";
 import { Button } from "../../ui/controls";
 import { classes } from "../../ui/format";
 import { drag } from "../../ui/hooks";
@@ -6,11 +7,8 @@ import { drag } from "../../ui/hooks";
 /** A table, or two pieces that have been joined. */
 type Piece = string | [Piece, Piece];
 
-const quoted = (alias: string) =>
-  /^(?!join$)\w+$/i.test(alias) ? alias : `"${alias.replaceAll('"', '""')}"`;
-
 function spell(piece: Piece): string {
-  if (typeof piece === "string") return quoted(piece);
+  if (typeof piece === "string") return piece;
   const [left, right] = piece;
   return `${spell(left)} ⋈ ${typeof right === "string" ? spell(right) : `(${spell(right)})`}`;
 }
@@ -25,7 +23,8 @@ export function TreeBuilder({ aliases, onTree }: { aliases: string[]; onTree: (t
   const [moving, setMoving] = useState<{ index: number; x: number; y: number; over?: number }>();
   const tray = useRef<HTMLDivElement>(null);
   const wasDragged = useRef(false);
-  const pieces: Piece[] = history.at(-1) ?? aliases;
+  const tables = useEngine("quoteAliases", aliases).value ?? [];
+  const pieces: Piece[] = history.at(-1) ?? tables;
 
   function join(probe: number, build: number) {
     const joined: Piece = [pieces[probe] ?? "", pieces[build] ?? ""];

@@ -11,7 +11,7 @@ use search::Options;
 use search::enumerate::WRITTEN;
 use smallvec::SmallVec;
 
-pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, tree_text};
+pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, quote_alias, tree_text};
 pub use self::rebuild::rebuild;
 pub use self::search_block::{Purpose, SearchedBlock};
 pub(crate) use self::search_block::{Request, search_block};

@@ -280,17 +280,20 @@ pub fn join_symbol(block: &JoinBlock, left: RelSet, right: RelSet) -> &'static s
     }
 }
 
+/// An alias as a join tree writes it.
+pub fn quote_alias(alias: &str) -> String {
+    let is_word = alias.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if is_word && !alias.eq_ignore_ascii_case("join") {
+        alias.into()
+    } else {
+        plan::quote::delimited(alias)
+    }
+}
+
 /// The tree as [`Proposal::parse`] reads it, with parentheses only where they are needed.
 pub fn tree_text(block: &JoinBlock, tree: &JoinTree) -> String {
     let Some((left, right)) = tree.inputs.as_deref() else {
-        let alias = &block.relations[tree.set.lowest()].alias;
-        let is_word = alias.chars().all(|c| c.is_alphanumeric() || c == '_')
-            && !alias.eq_ignore_ascii_case("join");
-        return if is_word {
-            alias.to_string()
-        } else {
-            format!("\"{}\"", alias.replace('"', "\"\""))
-        };
+        return quote_alias(&block.relations[tree.set.lowest()].alias);
     };
     let (symbol, a, b) = (
         join_symbol(block, left.set, right.set),
