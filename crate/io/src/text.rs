@@ -2,87 +2,54 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use plan::{Error, Result};
 
 const PG_ARCHIVE: &[u8] = b"PGDMP\x01";
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-}
-
 /// Decodes a file a chunk at a time. A character may straddle two chunks.
-///
-/// `encoding_rs` does this too, but links the tables of every other encoding: 0.1 MB of the download.
-#[derive(Default)]
 pub struct TextDecoder {
-    /// Known once there are enough bytes to hold a byte order mark.
-    encoding: Option<Encoding>,
-    /// The start of a character that the last chunk cut short.
-    pending: Vec<u8>,
+    decoder: Decoder,
     /// The lines that earlier chunks ended.
     lines: usize,
+}
+
+impl Default for TextDecoder {
+    fn default() -> TextDecoder {
+        TextDecoder {
+            decoder: UTF_8.new_decoder(),
+            lines: 0,
+        }
+    }
 }
 
 impl TextDecoder {
     pub fn decode(&mut self, bytes: &[u8], is_last: bool) -> Result<String> {
         if self.lines == 0 && bytes.starts_with(PG_ARCHIVE) {
-            let error = Error::input("this is an archive from pg_dump -Fc, and not text");
-            return Err(error.with_hint("turn it into a script with: pg_restore -f dump.sql FILE"));
+            return Err(
+                Error::input("this is an archive from pg_dump -Fc, and not text")
+                    .with_hint("turn it into a script with: pg_restore -f dump.sql FILE"),
+            );
         }
-        self.pending.extend_from_slice(bytes);
-        if self.encoding.is_none() && self.pending.len() < 3 && !is_last {
-            return Ok(String::new());
-        }
-        let encoding = *self
-            .encoding
-            .get_or_insert_with(|| take_mark(&mut self.pending));
-        let (name, (text, length)) = match encoding {
-            Encoding::Utf8 => ("UTF-8", utf8_prefix(&self.pending)),
-            Encoding::Utf16Le => ("UTF-16LE", utf16_prefix(&self.pending, u16::from_le_bytes)),
-            Encoding::Utf16Be => ("UTF-16BE", utf16_prefix(&self.pending, u16::from_be_bytes)),
-        };
-        self.pending.drain(..length);
+        let room = self
+            .decoder
+            .max_utf8_buffer_length_without_replacement(bytes.len());
+        let mut text =
+            String::with_capacity(room.ok_or_else(|| Error::limit("the text is too long"))?);
+        let (result, _) = self
+            .decoder
+            .decode_to_string_without_replacement(bytes, &mut text, is_last);
         self.lines += memchr::memchr_iter(b'\n', text.as_bytes()).count();
-        // No character has more than four bytes, so fewer may yet become one.
-        if self.pending.is_empty() || (self.pending.len() < 4 && !is_last) {
+        if result == DecoderResult::InputEmpty {
             return Ok(text);
         }
-        let message = format!("line {}: the text is not {name}", self.lines + 1);
+        let message = format!(
+            "line {}: the text is not {}",
+            self.lines + 1,
+            self.decoder.encoding().name()
+        );
         Err(Error::input(message).with_hint("save the file as UTF-8"))
     }
-}
-
-/// Removes the byte order mark, if there is one, and gives the encoding that it announces.
-fn take_mark(bytes: &mut Vec<u8>) -> Encoding {
-    let (encoding, length) = match bytes[..] {
-        [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
-        [0xff, 0xfe, ..] => (Encoding::Utf16Le, 2),
-        [0xfe, 0xff, ..] => (Encoding::Utf16Be, 2),
-        _ => (Encoding::Utf8, 0),
-    };
-    bytes.drain(..length);
-    encoding
-}
-
-/// The text before the first byte that is not UTF-8, and its length in bytes.
-fn utf8_prefix(bytes: &[u8]) -> (String, usize) {
-    let text = str::from_utf8(bytes)
-        .or_else(|error| str::from_utf8(&bytes[..error.valid_up_to()]))
-        .unwrap_or_default();
-    (text.into(), text.len())
-}
-
-/// The same for UTF-16.
-fn utf16_prefix(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, usize) {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    let text: String = char::decode_utf16(units)
-        .map_while(|decoded| decoded.ok())
-        .collect();
-    let length = 2 * text.encode_utf16().count();
-    (text, length)
 }
 
 /// The text of a whole file. `name` is what an error calls it.

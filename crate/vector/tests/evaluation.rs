@@ -27,7 +27,9 @@ fn column(random: &mut fastrand::Rng, ty: DataType) -> Vec<Value> {
     let signed = random.bool();
     let value = |_| {
         let mut n = random.i128(if signed { -1 << bits } else { 1 }..=1 << bits);
-        if let Some(range) = ty.stored_range().filter(|_| ty.whole_digits() < Some(20)) {
+        if let Some(range) = ty.stored_range()
+            && ty.whole_digits() < Some(20)
+        {
             n = n.clamp((*range.start()).into(), (*range.end()).into());
         }
         match ty {
@@ -91,11 +93,11 @@ fn arithmetic_casts_and_comparisons_agree_with_single_values() {
             Comparison::NotEqual,
         ][round % 4];
         let [a, b] = [0, 1].map(|side| Vector::from_values(types[side], &values[side]));
-        let one = |(a, b): (&Value, &Value)| match comparison.is_null_safe()
-            || !(a.is_null() || b.is_null())
-        {
-            true => Value::Boolean(comparison.holds(a.cmp(b))),
-            false => Value::Null,
+        let one = |(a, b): (&Value, &Value)| {
+            if !comparison.is_null_safe() && (a.is_null() || b.is_null()) {
+                return Value::Null;
+            }
+            Value::Boolean(comparison.holds(a.cmp(b)))
         };
         assert!(
             kernel::compare(comparison, &a, &b)

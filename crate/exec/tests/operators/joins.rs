@@ -37,9 +37,10 @@ fn brute_force(
         };
         match kind {
             JoinKind::Single if found.len() > 1 => return None,
-            JoinKind::Semi => rows.extend((mark == Some(true)).then(|| a.clone())),
-            JoinKind::Anti | JoinKind::NullAwareAnti => {
-                rows.extend((mark == Some(false)).then(|| a.clone()))
+            JoinKind::Semi | JoinKind::Anti | JoinKind::NullAwareAnti => {
+                if mark == Some(kind == JoinKind::Semi) {
+                    rows.push(a.clone());
+                }
             }
             JoinKind::Mark(_) => {
                 rows.push([&a[..], &[mark.map_or(Value::Null, Value::Boolean)]].concat())

@@ -82,7 +82,7 @@ impl Case {
         if end - first == 1 {
             let mut row = || {
                 let value = [None, Some(0), Some(0), Some(1), Some(1), Some(2)][below(random, 6)];
-                std::array::from_fn(|column| value.filter(|_| column == first))
+                std::array::from_fn(|column| if column == first { value } else { None })
             };
             self.tables
                 .push([row(), row(), row()][..1 + first % 3].to_vec());
