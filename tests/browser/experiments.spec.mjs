@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { load, runOnFiles } from "./files.mjs";
 import { chooseTool, expect, open, saved, settled, test, view } from "./page.mjs";
 
 async function type(scope, name, value) {
@@ -89,4 +90,34 @@ test("a cancelled experiment keeps what it has found, and can start again", asyn
   await dialog.getByRole("button", { name: "Start again" }).click();
   await expect(dialog.getByRole("button", { name: "Cancel" })).toBeVisible();
   await page.keyboard.press("Escape");
+});
+
+test("on the user's own files, the truth is their rows", async ({ page }) => {
+  await open(page);
+  // Skewed keys: 10 × 10 + 1 rows match, where the textbook expects 11 × 11 ÷ 2.
+  const keys = `x\n${"1\n".repeat(10)}2\n`;
+  await load(page, { "a.csv": keys, "b.csv": keys });
+  await runOnFiles(page, "SELECT count(*) FROM a JOIN b USING (x)", { profile: "textbook" });
+  await chooseTool(page, "Experiments", "Belief against truth");
+  await expect(page.getByRole("dialog")).toContainText("really costs 101, believed 60.5");
+});
+
+test("Escape closes an experiment after a click on a button that goes away", async ({ page }) => {
+  await open(page, {
+    version: 1,
+    dataset: "tpch",
+    query: "SELECT count(*) FROM lineitem, orders WHERE l_orderkey = o_orderkey",
+  });
+  await chooseTool(page, "Experiments", "Robustness");
+  const dialog = page.getByRole("dialog");
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  await expect(dialog).toContainText("Cancelled");
+  await page.keyboard.press("Escape");
+  await expect(dialog).toHaveCount(0);
+});
+
+test("with no query, an experiment says what it lacks", async ({ page }) => {
+  await open(page, { version: 1, dataset: "shop", query: "" });
+  await chooseTool(page, "Experiments", "Race");
+  await expect(page.getByRole("dialog")).toContainText("Write a query first");
 });

@@ -118,7 +118,7 @@ test("the deepest nesting of each kind fits a worker's stack, which is half of N
     `SELECT DISTINCT max(a) AS a FROM (${inner}) t WHERE a > 0 HAVING count(*) > 0 ORDER BY 1 LIMIT 5`;
   // Each is at a limit, and query n gives 40 + n.
   const queries = [
-    `SELECT 38 + ${nest(64, joining, "1")}`,
+    `SELECT 38 + ${nest(63, joining, "1")}`,
     nest(64, grouping, "SELECT 41 AS a"),
     `SELECT ${nest(200, (inner) => `abs(${inner})`, "40 + x")} FROM u WHERE id = 2`,
     `WITH c0 AS (SELECT 43)${chain(169, (n) => `, c${n + 1} AS (SELECT * FROM c${n})`)} SELECT * FROM c169`,

@@ -118,6 +118,35 @@ test("a tree of all the tables is judged beside the plan that has no early group
   const judgement = runs[at].whyNot(tree);
   assert.equal(judgement.cost, forced.explain().cost);
   assert.match(judgement.verdict.at(-1).text, /with eager aggregation off/);
+  assert.equal(runs[at].whyNot(tree, runs[at].searchAt(runs[at].stepCount - 1).block).cost, judgement.cost);
   assert.equal(runs[at].whyNot(runs[at].searchAt(runs[at].stepCount - 1).bestText).canBeForced, false);
   for (const run of [forced, ...runs]) run.free();
+});
+
+test("round an early grouping, a comparison, the counts and stated rows all speak of the whole query", () => {
+  let checked = 0;
+  for (let seed = 1; seed <= 40; seed++) {
+    const scenario = scenarioOf(seed, {});
+    const run = planscope.optimize(scenario);
+    const { relations, block } = run.graphAt(run.stepCount - 1);
+    if (block > 0) {
+      const lazy = { ...scenario, settings: { "passes.eagerAggregation": false } };
+      const [{ tree, cost }] = planscope.compare(scenario, lazy).sides;
+      const forced = planscope.optimize({ ...scenario, settings: { "search.tree": tree } });
+      assert.deepEqual(forced.explain().joinTree, joinsOf(run.explain().plan), `seed ${seed}`);
+      const rows = find(run.explain().plan, ({ join }) => join).reduce((sum, { rows }) => sum + rows, 0);
+      assert.ok(Math.abs(cost - rows) <= 1e-9 * rows, `seed ${seed}`);
+      forced.free();
+
+      planscope.receiveCounts(scenario, run.trueCounts());
+      const counted = run.countedSubsets().map(({ relations }) => relations.toSorted().join());
+      assert.equal(new Set(counted).size, counted.length);
+      assert.ok(!run.race().entries.some(({ algorithm }) => algorithm === "written"));
+      const cardinalities = [{ relations: relations.map(({ alias }) => alias), rows: 77 }];
+      planscope.optimize({ ...lazy, cardinalities }).free();
+      checked++;
+    }
+    run.free();
+  }
+  assert.ok(checked > 0);
 });

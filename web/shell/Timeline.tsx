@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
 import { textWidth } from "../draw/text";
-import type { Outline } from "../generated";
+import type { Outline, Section } from "../generated";
 import { useSession } from "../state/hooks";
 import { Player, STRIDES } from "../state/player";
 import { Button } from "../ui/controls";
@@ -56,8 +56,23 @@ export function Timeline() {
   );
 }
 
+/** The searches that interrupt the Finish stage, to try early groupings, are drawn as one. */
+function mergeLateSearches(sections: Section[]): Section[] {
+  const finishing = sections.findIndex(({ stage }) => stage === "finish");
+  const merged: Section[] = [];
+  for (const [index, section] of sections.entries()) {
+    const isLate = finishing >= 0 && index > finishing && ["fork", "search"].includes(section.stage);
+    const last = merged.at(-1);
+    if (!isLate) merged.push(section);
+    else if (last?.stage === "search") last.count += section.count;
+    else merged.push({ ...section, stage: "search" });
+  }
+  return merged;
+}
+
 /** A section's width grows with the logarithm of its steps, so a search of 200,000 pairs leaves room for the rest. */
-function layOut({ sections, stages }: Outline, width: number) {
+function layOut({ sections: all, stages }: Outline, width: number) {
+  const sections = mergeLateSearches(all);
   const gap = Math.min(8, width / sections.length / 6);
   const weight = (count: number) => 1.4 + Math.log2(1 + count);
   const unit =

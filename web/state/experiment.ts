@@ -35,7 +35,11 @@ interface State<Report> {
   error?: unknown;
 }
 
-export type Experiment<Report = unknown> = State<Report> & { name: string; restart: () => void };
+export type Experiment<Report = unknown> = State<Report> & {
+  name: string;
+  lacksPlan: boolean;
+  restart: () => void;
+};
 
 /** Without a request nothing is made, which is how a view waits for one. */
 export function useExperiment<Name extends keyof Experiments>(
@@ -44,7 +48,7 @@ export function useExperiment<Name extends keyof Experiments>(
   { scenario: given, readsRows = false, showsPartial = false, inputs }: Options = {},
 ): Experiment<Experiments[Name]["report"]> {
   type Report = Experiments[Name]["report"];
-  const { root, planned } = useSession();
+  const { root, planned, error: failure } = useSession();
   const scenario = given ?? planned.value?.scenario;
   const queue = readsRows ? dataWorker.queue : planner.background;
   const revision = planner.revision.value;
@@ -116,5 +120,5 @@ export function useExperiment<Name extends keyof Experiments>(
   }, [!request, attempt, ...(inputs ?? [planned.value, JSON.stringify(request)]), readsRows || revision]);
 
   useLayoutEffect(() => () => queue.release(owner), []);
-  return { ...state, name, restart: () => setAttempt(attempt + 1) };
+  return { ...state, name, lacksPlan: !scenario && !!failure.value, restart: () => setAttempt(attempt + 1) };
 }

@@ -26,6 +26,13 @@ export function Dialog({ title, onClose, size = "normal", actions, children }: D
     return () => dialog?.close();
   }, [size === "drawer"]);
 
+  // A button that removes itself would take the focus, and with it Escape, out of the dialog.
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    if (size !== "drawer" && document.activeElement === document.body)
+      dialog?.querySelector<HTMLElement>(".dialog-body")?.focus();
+  });
+
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "Escape" || event.defaultPrevented) return;
     event.preventDefault();

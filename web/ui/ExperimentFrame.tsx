@@ -33,6 +33,7 @@ export function ExperimentFrame({ title, experiment, size, hint, onClose, childr
   const body = (
     <>
       <Problem error={error} />
+      {experiment.lacksPlan && <p class="note">There is no plan to experiment on. Write a query first.</p>}
       {isCancelled && (
         <p class="row">
           {experiment.report ? "Cancelled, so these findings are incomplete." : "Cancelled."}

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::fork::JoinBlock;
-use optimizer::join_order::{Purpose, SearchedBlock, Searches};
+use optimizer::join_order::{SearchedBlock, Searches};
 use plan::caption::count;
 use plan::{Error, Op, Plan, Result, same_name};
 use search::{Counts, RelSet};
@@ -67,18 +67,11 @@ impl Run {
         Some(&self.searches().all()[self.searches().largest()?])
     }
 
-    /// If an early grouping has changed the order of the largest block, the same query planned without any.
-    /// That is the run to set beside a tree of all the query's tables.
-    pub fn without_early_grouping(&self) -> Result<Option<Run>> {
-        if self
-            .largest_block()
-            .is_none_or(|largest| matches!(largest.purpose, Purpose::Query))
-        {
-            return Ok(None);
-        }
+    /// The same query planned with no early grouping: the run to set beside a tree of all its tables.
+    pub fn without_early_grouping(&self) -> Result<Run> {
         let mut settings = self.settings().clone();
         settings.passes.eager_aggregation = false;
-        self.with_settings(settings).map(Some)
+        self.with_settings(settings)
     }
 
     /// The block with this number, or the largest, and its number.

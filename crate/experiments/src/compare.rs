@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use engine::{Engine, Scenario};
-use optimizer::join_order::tree_text;
 use optimizer::settings::spelling;
 use plan::{Caption, Name, NodeId, Op, Plan, Role};
 use serde_json::Value as Json;
@@ -140,11 +139,8 @@ fn compared(run: &Run, other: &Run) -> Compared {
     Compared {
         plan: PlanNode::of(run.plan(), run.ids(), run.text(), &mut rows),
         different,
-        tree: searched.map(|searched| {
-            let tree = run.searches().oriented(searched, run.plan());
-            tree_text(&searched.block, &tree)
-        }),
-        cost: searched.map(|searched| searched.solution.tree.cost),
+        tree: searched.map(|searched| run.searches().running_text(searched, run.plan())),
+        cost: searched.map(|searched| searched.cost()),
     }
 }
 

@@ -37,9 +37,6 @@ pub use registry::{EXPERIMENTS, Entry};
 pub use sheet::{Sheet, Tabular};
 pub use what_if::{NamedPlan, WhatIf};
 
-/// Follows a verdict that was reached on [`engine::Run::without_early_grouping`].
-const WITHOUT_EARLY_GROUPING: &str = " That is with eager aggregation off: the plan that runs groups early, and joins in another order.";
-
 /// What nearly every experiment's file needs.
 pub mod prelude {
     pub use engine::Run;
@@ -52,6 +49,18 @@ pub mod prelude {
     pub use crate::experiment::*;
     pub use crate::{Axis, AxisRequest, JoinProblem, NamedPlan, Sheet, Tabular, WhatIf, row};
     pub(crate) use crate::{cost_ratio, geometric_mean};
+}
+
+/// If an early grouping has changed the order, what to add to a verdict on the plan that has none.
+fn early_grouping_remark(run: &engine::Run) -> Option<String> {
+    let largest = run.largest_block()?;
+    if largest.is_of_query() {
+        return None;
+    }
+    let order = run.searches().running_text(largest, run.plan());
+    Some(format!(
+        " That is with eager aggregation off. The plan that runs groups early, and with that its best order is {order}."
+    ))
 }
 
 /// One plan's cost over another's, however small they are. A plan costs nothing if all its joins are empty:

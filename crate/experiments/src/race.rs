@@ -65,10 +65,15 @@ impl Experiment for RaceExperiment {
 
     fn start(run: &Run, request: RaceRequest) -> Result<Self> {
         let problem = JoinProblem::of_block(run, request.block)?;
+        let mut entrants = ENUMERATORS.to_vec();
+        if !problem.searched.is_of_query() {
+            // Nobody wrote the joins round an early grouping.
+            entrants.retain(|&algorithm| algorithm != search::enumerate::WRITTEN);
+        }
         Ok(RaceExperiment {
             optimum: problem.optimum(),
             problem,
-            algorithms: request.algorithms.unwrap_or(ENUMERATORS.to_vec()),
+            algorithms: request.algorithms.unwrap_or(entrants),
             entries: Vec::new(),
         })
     }

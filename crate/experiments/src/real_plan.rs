@@ -160,9 +160,9 @@ impl Matcher<'_> {
 
 /// `real` must be a plan of this run's query.
 pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
-    if let Some(ungrouped) = run.without_early_grouping()? {
-        let mut comparison = compare_with_real(&ungrouped, real)?;
-        comparison.verdict += crate::WITHOUT_EARLY_GROUPING;
+    if let Some(remark) = crate::early_grouping_remark(run) {
+        let mut comparison = compare_with_real(&run.without_early_grouping()?, real)?;
+        comparison.verdict += &remark;
         return Ok(comparison);
     }
     let searched = run

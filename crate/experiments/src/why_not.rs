@@ -1,7 +1,7 @@
 //! "Why not my plan?": costs a proposed tree, and finds the memo entry at which it lost.
 
 use optimizer::fork::JoinBlock;
-use optimizer::join_order::{Proposal, Purpose, objection, tree_text};
+use optimizer::join_order::{Proposal, objection, tree_text};
 use plan::{Caption, Link, Role};
 use search::{JoinTree, RelSet};
 use views::Timeline;
@@ -72,12 +72,15 @@ impl Experiment for Judgement {
         let problem = JoinProblem::of_block(run, request.block)?;
         let (block, chosen) = (&problem.searched.block, &problem.searched.solution.tree);
         let joins = Proposal::parse(&request.tree)?.joins(block);
-        if joins.is_err()
-            && request.block.is_none()
-            && let Some(ungrouped) = run.without_early_grouping()?
-        {
-            let mut judgement = Judgement::start(&ungrouped, request)?;
-            judgement.verdict = judgement.verdict.text(crate::WITHOUT_EARLY_GROUPING);
+        if joins.is_err() && !problem.searched.is_of_query() {
+            // The tree may name the query's own tables, where this block has an early grouping.
+            let request = WhyNotRequest {
+                block: None,
+                ..request
+            };
+            let mut judgement = Judgement::start(&run.without_early_grouping()?, request)?;
+            let remark = crate::early_grouping_remark(run).unwrap_or_default();
+            judgement.verdict = judgement.verdict.text(remark);
             return Ok(judgement);
         }
         let joins = joins?;
@@ -87,7 +90,7 @@ impl Experiment for Judgement {
             plan: problem.text(&tree),
             leaves_graph: !joins.iter().all(is_on_graph),
             chosen_cost: chosen.cost,
-            can_be_forced: matches!(problem.searched.purpose, Purpose::Query),
+            can_be_forced: problem.searched.is_of_query(),
             ..Judgement::default()
         };
         if let Some((culprit, reason)) = objection(block, &joins) {

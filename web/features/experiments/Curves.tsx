@@ -151,11 +151,9 @@ export function Curves({ sweep, value, height }: CurvesProps) {
   );
 }
 
-const rounded = (value: number) => significant(value, 2);
-
 export function describeFlips({ flips }: Sweep): string {
   if (flips.length === 0) return "never flips";
-  const values = flips.map(({ value }) => formatNumber(rounded(value)));
+  const values = flips.map(({ value }) => formatNumber(value));
   return values.length > 3 ? `flips ${values.length} times` : `flips at ${values.join(", ")}`;
 }
 

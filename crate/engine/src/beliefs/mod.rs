@@ -54,7 +54,9 @@ pub(crate) fn check_aliases(statistics: &Statistics, run: &Run) -> Result<()> {
         _ => {}
     });
     for alias in stated {
-        if !known.iter().any(|known| same_name(known, alias)) {
+        // An early grouping comes and goes with the beliefs and settings.
+        let is_grouping = alias.starts_with(optimizer::join_order::GROUPED);
+        if !is_grouping && !known.iter().any(|known| same_name(known, alias)) {
             return Err(Error::unknown("relation", alias, known).within("cardinalities"));
         }
     }

@@ -6,6 +6,7 @@ mod standalone;
 
 use std::rc::Rc;
 
+use optimizer::join_order::Purpose;
 use plan::statistics::{Cardinalities, StatedRows};
 use plan::{DataType, Name, Result, Value, same_name};
 use serde::Serialize;
@@ -111,6 +112,12 @@ impl Run {
             let searched = &self.searches().all()[counts.block];
             let estimates = self.block_estimates(searched);
             for subset in &counts.subsets {
+                // The query's own block has listed the sets that do not hold the early grouping.
+                if let Purpose::AboveGrouping { relation, .. } = searched.purpose
+                    && !subset.set().contains(relation)
+                {
+                    continue;
+                }
                 let estimate = estimates.rows(subset.set());
                 subsets.push(CountedSubset {
                     relations: searched.block.aliases(subset.set()).cloned().collect(),
@@ -185,15 +192,16 @@ impl Run {
         self.with_statistics(statistics)
     }
 
-    /// The query's own blocks, and those whose order runs in their place. The latter depend on the estimates,
-    /// so they are left out where the counts are to be the estimates.
+    /// The query's own blocks, and the one round an early grouping if that is the largest. It depends on the
+    /// estimates, so it is left out where the counts are to be the estimates.
     fn counted_blocks(&self) -> Vec<usize> {
         let searches = self.searches();
         let mut numbers: Vec<usize> = (0..searches.of_query().len()).collect();
-        if !self.wants_counts() {
-            numbers.extend(
-                (numbers.len()..searches.all().len()).filter(|&number| searches.stands(number)),
-            );
+        if let Some(largest) = searches.largest()
+            && !numbers.contains(&largest)
+            && !self.wants_counts()
+        {
+            numbers.push(largest);
         }
         numbers
     }

@@ -152,9 +152,9 @@ impl Database {
         self.0.generated.as_ref().map(|generated| generated.recipe)
     }
 
-    /// Whether rows were ever loaded into the table, or can be generated for it.
+    /// Whether rows were ever loaded into the table, here or in another worker, or can be generated for it.
     pub fn has_rows(&self, table: TableId) -> bool {
-        self.0.has_rows(table)
+        self.0.has_rows(table) || (self.0.is_outline && self.0.facts.table(table).is_some())
     }
 
     /// The work that is left before `storage` can answer at once, to be done in slices.

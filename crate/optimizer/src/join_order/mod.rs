@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 pub use self::proposal::{Proposal, describe_edge, join_symbol, objection, quote_alias, tree_text};
 pub use self::rebuild::rebuild;
-pub use self::search_block::{Purpose, SearchedBlock};
+pub use self::search_block::{GROUPED, Purpose, SearchedBlock};
 pub(crate) use self::search_block::{Request, search_block};
 pub use self::searches::Searches;
 use crate::Context;

@@ -292,14 +292,21 @@ pub fn quote_alias(alias: &str) -> String {
 
 /// The tree as [`Proposal::parse`] reads it, with parentheses only where they are needed.
 pub fn tree_text(block: &JoinBlock, tree: &JoinTree) -> String {
+    text_with_leaves(block, tree, &|leaf| {
+        quote_alias(&block.relations[leaf].alias)
+    })
+}
+
+pub(super) fn text_with_leaves(
+    block: &JoinBlock,
+    tree: &JoinTree,
+    leaf: &dyn Fn(usize) -> String,
+) -> String {
     let Some((left, right)) = tree.inputs.as_deref() else {
-        return quote_alias(&block.relations[tree.set.lowest()].alias);
+        return leaf(tree.set.lowest());
     };
-    let (symbol, a, b) = (
-        join_symbol(block, left.set, right.set),
-        tree_text(block, left),
-        tree_text(block, right),
-    );
+    let symbol = join_symbol(block, left.set, right.set);
+    let [a, b] = [left, right].map(|input| text_with_leaves(block, input, leaf));
     if right.inputs.is_some() {
         format!("{a} {symbol} ({b})")
     } else {

@@ -1,5 +1,6 @@
 //! The one way into the join search. Every search comes through here, so every search is recorded.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use plan::{NodeId, Plan};
@@ -13,6 +14,9 @@ use crate::physical::Layout;
 use crate::pipeline::{RecordedSearch, Step};
 use crate::properties::order::RequiredOrder;
 use crate::{Context, Environment};
+
+/// Starts the alias of a relation that is an early grouping.
+pub const GROUPED: &str = "grouped_";
 
 /// Why a block is searched. All but the first are eager aggregation's.
 pub enum Purpose {
@@ -49,6 +53,8 @@ pub struct SearchedBlock {
     pub solution: Solution,
     /// The operator that each join of the tree became.
     pub nodes: Vec<(RelSet, NodeId)>,
+    /// What eager aggregation then reckoned the whole plan to cost, with its groupings.
+    pub whole_cost: OnceCell<f64>,
 }
 
 /// Returns the block's relations joined in the best order, and the search that found it.
@@ -104,6 +110,7 @@ pub fn search_block(
         options,
         solution,
         nodes,
+        whole_cost: OnceCell::new(),
     });
     if has_choice {
         cx.findings.searches.add(searched.clone());
@@ -145,6 +152,11 @@ fn fixes_sides(coster: &dyn Coster, options: &Options) -> bool {
 }
 
 impl SearchedBlock {
+    /// Whether the query has these joins, as opposed to eager aggregation trying them.
+    pub fn is_of_query(&self) -> bool {
+        matches!(self.purpose, Purpose::Query)
+    }
+
     /// The block's costs under other statistics or weights, which `estimator` must share.
     pub fn coster_under<'e>(
         &self,

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use plan::{NodeId, Plan};
 use search::JoinTree;
 
+use super::proposal::{quote_alias, text_with_leaves};
 use super::{Purpose, SearchedBlock};
 
 /// Searches are numbered in the order in which they were made: the query's own first, inner blocks first.
@@ -48,9 +49,7 @@ impl Searches {
 
     /// One for each join block of the query as it was written.
     pub fn of_query(&self) -> &[Rc<SearchedBlock>] {
-        let count = self
-            .all
-            .partition_point(|searched| matches!(searched.purpose, Purpose::Query));
+        let count = self.all.partition_point(|searched| searched.is_of_query());
         &self.all[..count]
     }
 
@@ -138,6 +137,22 @@ impl Searches {
         let mut tree = searched.solution.tree.clone();
         self.orient(searched, &mut tree, plan);
         tree
+    }
+
+    /// That tree as `search.tree` reads it, with the joins inside an early grouping written out.
+    pub fn running_text(&self, searched: &SearchedBlock, plan: &Plan) -> String {
+        let leaf = |leaf: usize| match &searched.purpose {
+            Purpose::AboveGrouping { relation, below } if *relation == leaf => {
+                let text = self.running_text(below, plan);
+                if below.size() > 1 {
+                    format!("({text})")
+                } else {
+                    text
+                }
+            }
+            _ => quote_alias(&searched.block.relations[leaf].alias),
+        };
+        text_with_leaves(&searched.block, &self.oriented(searched, plan), &leaf)
     }
 
     fn orient(&self, searched: &SearchedBlock, tree: &mut JoinTree, plan: &Plan) {

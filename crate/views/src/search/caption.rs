@@ -5,7 +5,9 @@ use std::ops::Range;
 use optimizer::join_order::Purpose;
 use plan::caption::{count, number};
 use plan::{Caption, Link, Role};
-use search::{Bill, Coverage, LoggedPair, Note, PAIR_LIMIT, RelSet, StopReason, Ties, Verdict};
+use search::{
+    Bill, Coverage, LoggedPair, Note, PAIR_LIMIT, RelSet, Solution, StopReason, Ties, Verdict,
+};
 
 use super::EdgeOrigin;
 use super::trace::{Event, SearchTrace};
@@ -76,6 +78,10 @@ impl SearchTrace {
             Purpose::Query => format!(
                 "The joins come apart: {graph} make a graph for the search, and their statistics go to the \
                  estimator. Every order that the graph allows gives the same rows."
+            ),
+            Purpose::BelowGrouping if self.graph.relations.len() == 1 => format!(
+                "Would it pay to group {} before the joins? First the search looks for the best way to read it.",
+                self.block().list(self.block().all())
             ),
             Purpose::BelowGrouping => format!(
                 "Would it pay to group {} before the other joins? First the search looks for the best way to \
@@ -351,17 +357,22 @@ impl SearchTrace {
     }
 
     fn done(&self) -> Caption {
-        let solution = &self.searched().solution;
-        Caption::new(format!(
+        let searched = self.searched();
+        let Solution { pairs, tree, .. } = &searched.solution;
+        let caption = Caption::new(format!(
             "After {}, the plan is ",
-            count(solution.pairs, "pair", "pairs")
+            count(*pairs, "pair", "pairs")
         ))
-        .part(
-            Role::Kept,
-            shortened(&super::plan_text(self.searched(), &solution.tree)),
-        )
+        .part(Role::Kept, shortened(&super::plan_text(searched, tree)))
         .text(", at a cost of ")
-        .number_as(Role::Strong, solution.tree.cost)
-        .text(format!(". {}", self.claim()))
+        .number_as(Role::Strong, tree.cost);
+        let Some(&whole) = searched.whole_cost.get() else {
+            return caption.text(format!(". {}", self.claim()));
+        };
+        let rest = match searched.purpose {
+            Purpose::Ungrouped => ". With the grouping on top, the whole plan costs ",
+            _ => ". With the groupings and what lies below them, the whole plan costs ",
+        };
+        caption.text(rest).number_as(Role::Strong, whole).text(".")
     }
 }

@@ -121,7 +121,8 @@ fn all_estimates(run: &Run, statistics: &Statistics) -> Vec<f64> {
         }
     });
     let stated = run.scenario().cardinalities.as_deref().unwrap_or_default();
-    for searched in run.searches().of_query() {
+    let regrouped = run.largest_block().filter(|largest| !largest.is_of_query());
+    for searched in run.searches().of_query().iter().chain(regrouped) {
         let block = &searched.block;
         let mut sets: Vec<_> = block.predicates.iter().map(|join| join.needs).collect();
         sets.extend(searched.solution.tree.shape());

@@ -84,8 +84,10 @@ function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) 
     const scenario = await readScenario(JSON.stringify({ title: lesson.title, ...scenarioNamed(name) }));
     const moment = { scenario, ...placeIn(fields) };
     if (fields.has("pass")) {
-      const { passes } = await quickRuns.of(scenario).outline();
-      moment.position = passes.find(({ name }) => name === fields.get("pass"))?.first ?? moment.position;
+      const passes = await quickRuns.of(scenario).passes();
+      const pass = passes.find(({ name }) => name === fields.get("pass"));
+      // A pass may search before it decides anything.
+      moment.position = pass?.rules[0]?.step ?? pass?.first ?? moment.position;
     }
     session.open(moment);
     if (fields.has("select")) session.select({ relations: fields.get("select")?.split(",") });

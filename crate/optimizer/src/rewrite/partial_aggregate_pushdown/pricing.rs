@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use plan::{
-    Aggregate, AggregateCall, Assignment, ColumnId, ColumnSet, Expr, Join, JoinKind, Op, Plan,
+    Aggregate, AggregateCall, Assignment, ColumnId, ColumnSet, Expr, Join, JoinKind, Name, Op, Plan,
 };
 use search::RelSet;
 
@@ -12,7 +12,7 @@ use crate::Context;
 use crate::cost::{Methods, Operation};
 use crate::estimate::PlanEstimator;
 use crate::fork::{JoinBlock, fork, is_block};
-use crate::join_order::{Purpose, Request, SearchedBlock, search_block};
+use crate::join_order::{GROUPED, Purpose, Request, SearchedBlock, search_block};
 use crate::properties::dependencies::Dependencies;
 use crate::properties::order::RequiredOrder;
 
@@ -115,7 +115,8 @@ impl Pricing<'_, '_> {
             Purpose::Ungrouped,
             RequiredOrder::of_grouping(aggregate),
         );
-        Some(searched.solution.tree.cost + self.grouping(rows, self.groups))
+        let cost = searched.solution.tree.cost + self.grouping(rows, self.groups);
+        Some(*searched.whole_cost.get_or_init(|| cost))
     }
 
     pub fn candidate(&mut self, split: &Split, aggregate: &Aggregate) -> Option<Candidate> {
@@ -147,6 +148,7 @@ impl Pricing<'_, '_> {
         if proof.is_none() {
             cost += self.grouping(self.cx.estimator(self.root).rows(&joined), self.groups);
         }
+        searched.whole_cost.get_or_init(|| cost);
         Some(Candidate {
             grouped,
             keys,
@@ -223,8 +225,7 @@ impl Pricing<'_, '_> {
             .iter()
             .position(|relation| holds_grouping(&relation.plan))?;
         // It must not pass for the table, whose rows the user may have stated.
-        let alias = &mut block.relations[relation].alias;
-        *alias = format!("grouped_{}", below.block.relations[0].alias).into();
+        block.relations[relation].alias = grouped_alias(&below.block);
         Some(self.search(block, Purpose::AboveGrouping { relation, below }, required))
     }
 
@@ -270,6 +271,17 @@ impl Pricing<'_, '_> {
             self.cx,
         )
     }
+}
+
+/// Such as `grouped_customer_orders`.
+fn grouped_alias(below: &JoinBlock) -> Name {
+    const MOST_NAMED: usize = 3;
+    let named = below.relations.iter().take(MOST_NAMED);
+    let mut parts: Vec<String> = named.map(|relation| relation.alias.to_string()).collect();
+    if below.relations.len() > MOST_NAMED {
+        parts.push(format!("and_{}_more", below.relations.len() - MOST_NAMED));
+    }
+    format!("{GROUPED}{}", parts.join("_")).into()
 }
 
 /// The order that an early grouping of `below` needs.
