@@ -84,9 +84,8 @@ impl<'a> Memo<'a> {
         if entry.has_plan() {
             return entry.rows;
         }
-        let rows = self.estimate(set);
-        self.asked.insert(set, rows);
-        rows
+        let estimate = || self.cardinalities.rows(set).min(MOST_ROWS);
+        *self.asked.entry(set).or_insert_with(estimate)
     }
 
     /// The cost of a set's cheapest plan so far.
@@ -311,32 +310,25 @@ impl Receiver for Memo<'_> {
         Flow::Continue(())
     }
 
-    /// Most pairs lose. Under Cout, this loop finds that out with two loads and two additions.
     #[inline]
-    fn pairs(&mut self, left: RelSet, rights: &[RelSet]) -> Flow {
+    fn pairs(&mut self, left: RelSet, mut rights: &[RelSet]) -> Flow {
         if !self.is_cout || !self.meter.take(rights.len()) {
             return rights.iter().try_for_each(|&right| self.pair(left, right));
         }
-        let left_cost = self.cost(left);
-        for &right in rights {
-            let held = self.entries.get(left | right);
-            let cost = held.rows + left_cost + self.cost(right);
-            if cost <= held.cost {
-                self.add_pair(left, right);
-            } else if let Some(log) = &mut self.log {
-                log.add_pair(
-                    left,
-                    right,
-                    held.rows,
-                    Price {
-                        cost,
-                        swapped: false,
-                    },
-                    Verdict::Rejected,
-                );
-            }
+        loop {
+            let losers = match &mut self.log {
+                None => self.entries.skip_losers(left, rights, |_, _| {}),
+                Some(log) => {
+                    let record = |right, cost| log.add_loser(left, right, cost);
+                    self.entries.skip_losers(left, rights, record)
+                }
+            };
+            let Some(&contender) = rights.get(losers) else {
+                return Flow::Continue(());
+            };
+            self.add_pair(left, contender);
+            rights = &rights[losers + 1..];
         }
-        Flow::Continue(())
     }
 
     #[inline]

@@ -61,11 +61,13 @@ impl Dominance {
             && a.parameters.is_subset(b.parameters)
     }
 
-    /// Enters a path unless it is dominated, and drops those that it beats. Of equals, the earlier stays.
-    fn admit(self, kept: &mut Vec<Path>, new: &Path) -> bool {
-        if kept.iter().any(|old| self.holds(old, new)) {
-            return false;
-        }
+    #[inline]
+    fn is_dominated(self, new: &Path, kept: &[Path]) -> bool {
+        kept.iter().any(|old| self.holds(old, new))
+    }
+
+    /// Enters a path that is not dominated, and drops those that it beats. Of equals, the earlier stays.
+    fn admit(self, kept: &mut Vec<Path>, new: &Path) {
         let is_beaten = |old: &Path| new.cost.total < old.cost.total && self.holds(new, old);
         let is_cheapest = new.parameters.is_empty()
             && kept.first().is_none_or(|first| {
@@ -78,7 +80,6 @@ impl Dominance {
         };
         kept.retain(|old| !is_beaten(old));
         kept.insert(place, *new);
-        true
     }
 }
 
@@ -112,24 +113,23 @@ impl Paths {
             _ => 0,
         };
         for (position, offer) in offers.iter().enumerate() {
-            let path = Path {
-                id: self.all.len(),
-                ..*offer
-            };
-            let is_kept = self.dominance.admit(&mut entry.kept, &path);
+            let is_kept = !self.dominance.is_dominated(offer, &entry.kept);
+            let id = self.all.len();
+            let is_listed = self.history.is_some() && (position == best || id < MOST_LISTED);
+            if !is_kept && !is_listed {
+                continue;
+            }
+            self.all.push(Path { id, ..*offer });
+            if is_kept {
+                self.dominance.admit(&mut entry.kept, &self.all[id]);
+            }
             let Some(history) = &mut self.history else {
-                if is_kept {
-                    self.all.push(path);
-                }
                 continue;
             };
-            if is_kept || position == best || path.id < MOST_LISTED {
-                self.all.push(path);
-                entry.listed.push(path.id);
-                history.born.push(born);
-            }
+            entry.listed.push(id);
+            history.born.push(born);
             if position == best && !set.is_single() {
-                history.best_of_pair.push(path.id);
+                history.best_of_pair.push(id);
             }
         }
     }
@@ -240,7 +240,9 @@ impl Paths {
         let listed = self.listed(set, pairs);
         let mut kept = Vec::new();
         for &id in listed {
-            self.dominance.admit(&mut kept, &self.all[id]);
+            if !self.dominance.is_dominated(&self.all[id], &kept) {
+                self.dominance.admit(&mut kept, &self.all[id]);
+            }
         }
         let fate = |path: &Path| match kept.iter().position(|other| other.id == path.id) {
             Some(0) => Fate::Cheapest,

@@ -58,7 +58,28 @@ impl Table {
     pub fn get(&self, set: RelSet) -> Entry {
         match self.array.get(set.0 as usize) {
             Some(entry) => *entry,
-            None => *self.hashed.get(&set).unwrap_or(&Entry::BLANK),
+            None => self.get_hashed(set),
+        }
+    }
+
+    #[inline(always)]
+    fn get_hashed(&self, set: RelSet) -> Entry {
+        *self.hashed.get(&set).unwrap_or(&Entry::BLANK)
+    }
+
+    /// How many of `rights`, from the first on, lose under Cout when they are joined with `left`.
+    /// `lost` hears of each with its cost.
+    #[inline(always)]
+    pub fn skip_losers(
+        &self,
+        left: RelSet,
+        rights: &[RelSet],
+        lost: impl FnMut(RelSet, f64),
+    ) -> usize {
+        if self.array.is_empty() {
+            skip_losers(|set| self.get_hashed(set), left, rights, lost)
+        } else {
+            skip_losers(|set| self.array[set.0 as usize], left, rights, lost)
         }
     }
 
@@ -69,4 +90,24 @@ impl Table {
             None => drop(self.hashed.insert(set, entry)),
         }
     }
+}
+
+/// Most pairs lose, and this loop finds that out with two loads and two additions.
+#[inline(always)]
+fn skip_losers(
+    entry: impl Fn(RelSet) -> Entry,
+    left: RelSet,
+    rights: &[RelSet],
+    mut lost: impl FnMut(RelSet, f64),
+) -> usize {
+    let left_cost = entry(left).cost;
+    for (position, &right) in rights.iter().enumerate() {
+        let held = entry(left | right);
+        let cost = held.rows + left_cost + entry(right).cost;
+        if cost <= held.cost {
+            return position;
+        }
+        lost(right, cost);
+    }
+    rights.len()
 }
