@@ -359,12 +359,6 @@ impl Log {
         });
     }
 
-    #[inline(always)]
-    pub(crate) fn add_loser(&mut self, left: RelSet, right: RelSet, cost: f64) {
-        let swapped = false;
-        self.add_pair(left, right, 0.0, Price { cost, swapped }, Verdict::Rejected);
-    }
-
     pub(crate) fn add_note(&mut self, note: Note) {
         self.notes.push((self.records.len(), note));
     }

@@ -1,5 +1,6 @@
 //! Equality classes: `a.x = b.x AND b.x = c.x` makes three columns equal, and so also joins a to c.
 
+use plan::ColumnSet;
 use search::{Conjunct, Query, RelSet, Shape};
 
 use super::{BlockPredicate, ClassMember, EqualityClass};
@@ -13,18 +14,23 @@ pub fn find(
 ) -> Vec<EqualityClass> {
     let mut classes = EqualityClasses::default();
     let mut equalities = Vec::new();
+    // A block of 64 relations can have thousands of classes, too many to search for each column.
+    let mut seen = ColumnSet::default();
+    let mut class_of = vec![None; owners.len()];
     for (predicate, conjunct) in predicates.iter_mut().zip(&query.conjuncts) {
         // A column that an outer join may pad is not equal to anything until that join is done.
         if let Some([left, right]) = equated(&predicate.predicate.expr)
             && matches!(conjunct.shape, Shape::Sides(..))
             && conjunct.reads.is_subset(query.exposed(conjunct.scope))
         {
-            classes.equate(left, right);
+            if seen.contains(left) || seen.contains(right) {
+                classes.equate(left, right);
+            } else {
+                classes.add_class(left, right);
+            }
+            seen.extend([left, right]);
             equalities.push((predicate, left));
         }
-    }
-    for (predicate, column) in equalities {
-        predicate.class = classes.class_of(&column);
     }
 
     let mut found = Vec::new();
@@ -32,11 +38,15 @@ pub fn find(
         let mut members = Vec::new();
         for column in columns {
             let relation = owners[column.0 as usize].lowest();
+            class_of[column.0 as usize] = Some(found.len());
             members.push(ClassMember { relation, column });
         }
         members.sort_unstable();
         let relations = members.iter().map(|member| member.relation).collect();
         found.push(EqualityClass { members, relations });
+    }
+    for (predicate, column) in equalities {
+        predicate.class = class_of[column.0 as usize];
     }
     found
 }

@@ -24,7 +24,7 @@ impl<T: PartialEq> EqualityClasses<T> {
     pub fn equate(&mut self, a: T, b: T) {
         match (self.class_of(&a), self.class_of(&b)) {
             (None, None) if a == b => self.classes.push(vec![a]),
-            (None, None) => self.classes.push(vec![a, b]),
+            (None, None) => self.add_class(a, b),
             (Some(class), None) => self.classes[class].push(b),
             (None, Some(class)) => self.classes[class].push(a),
             (Some(first), Some(second)) if first == second => {}
@@ -33,6 +33,11 @@ impl<T: PartialEq> EqualityClasses<T> {
                 self.classes[first.min(second)].extend(later);
             }
         }
+    }
+
+    /// `equate`, for two different members that are known to be in no class. It looks nothing up.
+    pub fn add_class(&mut self, a: T, b: T) {
+        self.classes.push(vec![a, b]);
     }
 
     /// The position of the class that holds `member`. A later `equate` may change it.

@@ -238,6 +238,30 @@ impl<'a> Memo<'a> {
         }
     }
 
+    /// Most pairs lose. Under Cout, this loop finds that out with two loads and two additions, and it is
+    /// compiled apart for the cases in which it need not ask where the entries are or whether to log.
+    #[inline(always)]
+    fn add_cout_pairs<const IN_ARRAY: bool, const MAY_LOG: bool>(
+        &mut self,
+        left: RelSet,
+        rights: &[RelSet],
+    ) {
+        let left_cost = self.entries.get_from::<IN_ARRAY>(left).cost;
+        for &right in rights {
+            let held = self.entries.get_from::<IN_ARRAY>(left | right);
+            let cost = held.rows + left_cost + self.entries.get_from::<IN_ARRAY>(right).cost;
+            if cost <= held.cost {
+                self.add_pair(left, right);
+            } else if MAY_LOG && let Some(log) = &mut self.log {
+                let price = Price {
+                    cost,
+                    swapped: false,
+                };
+                log.add_pair(left, right, held.rows, price, Verdict::Rejected);
+            }
+        }
+    }
+
     /// Has the cost model offer its ways to join a pair, both ways round if the enumerator allows that.
     #[inline(never)]
     fn ask_coster(&mut self, left: RelSet, right: RelSet, rows: f64) -> Price {
@@ -311,24 +335,16 @@ impl Receiver for Memo<'_> {
     }
 
     #[inline]
-    fn pairs(&mut self, left: RelSet, mut rights: &[RelSet]) -> Flow {
+    fn pairs(&mut self, left: RelSet, rights: &[RelSet]) -> Flow {
         if !self.is_cout || !self.meter.take(rights.len()) {
             return rights.iter().try_for_each(|&right| self.pair(left, right));
         }
-        loop {
-            let losers = match &mut self.log {
-                None => self.entries.skip_losers(left, rights, |_, _| {}),
-                Some(log) => {
-                    let record = |right, cost| log.add_loser(left, right, cost);
-                    self.entries.skip_losers(left, rights, record)
-                }
-            };
-            let Some(&contender) = rights.get(losers) else {
-                return Flow::Continue(());
-            };
-            self.add_pair(left, contender);
-            rights = &rights[losers + 1..];
+        match (self.entries.is_array(), self.log.is_some()) {
+            (true, false) => self.add_cout_pairs::<true, false>(left, rights),
+            (true, true) => self.add_cout_pairs::<true, true>(left, rights),
+            (false, _) => self.add_cout_pairs::<false, true>(left, rights),
         }
+        Flow::Continue(())
     }
 
     #[inline]

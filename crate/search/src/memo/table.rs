@@ -58,28 +58,21 @@ impl Table {
     pub fn get(&self, set: RelSet) -> Entry {
         match self.array.get(set.0 as usize) {
             Some(entry) => *entry,
-            None => self.get_hashed(set),
+            None => self.get_from::<false>(set),
         }
     }
 
-    #[inline(always)]
-    fn get_hashed(&self, set: RelSet) -> Entry {
-        *self.hashed.get(&set).unwrap_or(&Entry::BLANK)
+    pub fn is_array(&self) -> bool {
+        !self.array.is_empty()
     }
 
-    /// How many of `rights`, from the first on, lose under Cout when they are joined with `left`.
-    /// `lost` hears of each with its cost.
+    /// For a caller that has asked [`is_array`](Self::is_array) already.
     #[inline(always)]
-    pub fn skip_losers(
-        &self,
-        left: RelSet,
-        rights: &[RelSet],
-        lost: impl FnMut(RelSet, f64),
-    ) -> usize {
-        if self.array.is_empty() {
-            skip_losers(|set| self.get_hashed(set), left, rights, lost)
+    pub fn get_from<const ARRAY: bool>(&self, set: RelSet) -> Entry {
+        if ARRAY {
+            self.array[set.0 as usize]
         } else {
-            skip_losers(|set| self.array[set.0 as usize], left, rights, lost)
+            *self.hashed.get(&set).unwrap_or(&Entry::BLANK)
         }
     }
 
@@ -90,24 +83,4 @@ impl Table {
             None => drop(self.hashed.insert(set, entry)),
         }
     }
-}
-
-/// Most pairs lose, and this loop finds that out with two loads and two additions.
-#[inline(always)]
-fn skip_losers(
-    entry: impl Fn(RelSet) -> Entry,
-    left: RelSet,
-    rights: &[RelSet],
-    mut lost: impl FnMut(RelSet, f64),
-) -> usize {
-    let left_cost = entry(left).cost;
-    for (position, &right) in rights.iter().enumerate() {
-        let held = entry(left | right);
-        let cost = held.rows + left_cost + entry(right).cost;
-        if cost <= held.cost {
-            return position;
-        }
-        lost(right, cost);
-    }
-    rights.len()
 }
