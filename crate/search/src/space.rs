@@ -89,7 +89,7 @@ impl<'a> PlanSpace<'a> {
         let (left, right) = (self.tallies[left], self.tallies[right]);
         let mut cost = 0.0;
         if !self.coster.chooses_methods() {
-            cost = self.own_cost(pair) + left.worst_cost + right.worst_cost;
+            cost = self.own_cost(pair, union) + left.worst_cost + right.worst_cost;
         }
         let tally = &mut self.tallies[union];
         self.earlier.push(tally.last_pair.replace(pair as u32));
@@ -141,8 +141,8 @@ impl<'a> PlanSpace<'a> {
                 .iter()
                 .map(|relation| self.log.cost(relation, 0));
             let mut costs = vec![scans.sum(); size];
-            self.deal(self.top, draws, &mut random, &mut |pair, draws| {
-                let cost = self.own_cost(pair);
+            self.deal(self.top, draws, &mut random, &mut |pair, entry, draws| {
+                let cost = self.own_cost(pair, entry);
                 for draw in draws {
                     costs[draw.tree] += cost;
                 }
@@ -155,7 +155,7 @@ impl<'a> PlanSpace<'a> {
         }
 
         let mut trees = vec![Vec::new(); size];
-        self.deal(self.top, draws, &mut random, &mut |pair, draws| {
+        self.deal(self.top, draws, &mut random, &mut |pair, _, draws| {
             for draw in draws {
                 trees[draw.tree].push(pair as u32);
             }
@@ -183,11 +183,8 @@ impl<'a> PlanSpace<'a> {
         entry: usize,
         mut draws: Vec<Draw>,
         random: &mut Option<Rng>,
-        take: &mut dyn FnMut(usize, &[Draw]),
+        take: &mut impl FnMut(usize, usize, &[Draw]),
     ) {
-        if entry < self.graph.relations() {
-            return;
-        }
         // A rank has too few digits to pick all the joins of a large tree, so a sample draws each afresh.
         if let Some(random) = random {
             for draw in &mut draws {
@@ -209,21 +206,32 @@ impl<'a> PlanSpace<'a> {
             (dealt, rest) =
                 rest.split_at(rest.partition_point(|draw| next.is_none() || draw.rank < end_rank));
             if !dealt.is_empty() {
-                take(pair, dealt);
-                let (mut of_left, mut of_right) = (dealt.to_vec(), dealt.to_vec());
-                for (a, b) in of_left.iter_mut().zip(&mut of_right) {
-                    a.rank = ((a.rank - first_rank) / right_trees).floor();
-                    b.rank -= first_rank + a.rank * right_trees;
+                take(pair, entry, dealt);
+                let left_rank = |rank: f64| ((rank - first_rank) / right_trees).floor();
+                let right_rank = |rank: f64| rank - first_rank - left_rank(rank) * right_trees;
+                let ranked = |rank_in: &dyn Fn(f64) -> f64| {
+                    let again = |draw: &Draw| Draw {
+                        rank: rank_in(draw.rank),
+                        ..*draw
+                    };
+                    dealt.iter().map(again).collect()
+                };
+                if left >= self.graph.relations() {
+                    self.deal(left, ranked(&left_rank), random, take);
                 }
-                self.deal(left, of_left, random, take);
-                self.deal(right, of_right, random, take);
+                if right >= self.graph.relations() {
+                    self.deal(right, ranked(&right_rank), random, take);
+                }
             }
             first_rank = end_rank;
         }
     }
 
-    /// What a pair adds to its inputs' costs.
-    fn own_cost(&self, pair: usize) -> f64 {
+    /// What a pair of this entry adds to its inputs' costs.
+    fn own_cost(&self, pair: usize, entry: usize) -> f64 {
+        if self.coster.is_cout() {
+            return self.log.entry(entry).rows;
+        }
         Bill::sum(|bill| self.log.price_alone(pair, self.graph, self.coster, bill)).total
     }
 

@@ -49,7 +49,8 @@ impl Overlap {
         for (index, side) in sides.iter().enumerate() {
             let shares = &mut overlap.shares[index * width..][..width];
             for (&(_, share), place) in side.listed.iter().zip(&mut places) {
-                shares[place] = shares[place].max(0.0) + share;
+                let known = shares[place];
+                shares[place] = if known > 0.0 { known + share } else { share };
             }
             // Keys that only others list are taken to be among this side's rest, as far as it has room.
             let foreign = shares.iter().filter(|share| share.is_nan()).count() as f64;
@@ -88,7 +89,8 @@ impl Overlap {
         let width = self.listed_keys();
         let row = |side: usize| &self.shares[side * width..][..width];
         let first = sides.trailing_zeros() as usize;
-        let mut together: SmallVec<[f64; 512]> = SmallVec::from_slice(row(first));
+        let mut together = SmallVec::<[f64; 512]>::new();
+        together.extend_from_slice(row(first));
         for side in members(sides & (sides - 1)) {
             for (together, share) in together.iter_mut().zip(row(side)) {
                 *together *= share;
