@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use petgraph::unionfind::UnionFind;
 use plan::vector::{Bounds, Data, Vector};
 use rustc_hash::FxHashMap;
 
@@ -15,20 +16,16 @@ pub struct Classes(pub Vec<Vec<usize>>);
 
 impl Classes {
     pub fn of(attributes: usize, equalities: impl Iterator<Item = (usize, usize)>) -> Classes {
-        let mut labels: Vec<usize> = (0..attributes).collect();
+        let mut equal = UnionFind::new(attributes);
         for (a, b) in equalities {
-            let (kept, merged) = (labels[a].min(labels[b]), labels[a].max(labels[b]));
-            for label in &mut labels {
-                if *label == merged {
-                    *label = kept;
-                }
-            }
+            equal.union(a, b);
         }
         let mut classes = vec![Vec::new(); attributes];
-        for (attribute, label) in labels.into_iter().enumerate() {
+        for (attribute, label) in equal.into_labeling().into_iter().enumerate() {
             classes[label].push(attribute);
         }
         classes.retain(|class| class.len() > 1);
+        classes.sort_unstable();
         Classes(classes)
     }
 }
