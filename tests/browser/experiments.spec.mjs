@@ -13,7 +13,7 @@ test("an edit moves the flip, is listed, says when it is ignored, and is reset",
   const [statistics, card] = [view(page, "statistics"), view(page, "correlation")];
   await type(statistics, "Rows of items", "400000");
   // 200 items against 5 orders for each of 2 + 98ρ users.
-  await expect(card).toContainText("flips at 0.39");
+  await expect(card).toContainText("flips at 0.388");
 
   await statistics.getByRole("button", { name: "The values of users.age" }).click();
   await statistics.getByRole("slider").first().press("PageUp");
@@ -22,7 +22,7 @@ test("an edit moves the flip, is listed, says when it is ignored, and is reset",
   await expect(edits).toContainText("The textbook estimator ignores it");
 
   await edits.getByRole("button", { name: "Reset all" }).click();
-  await expect(card).toContainText("flips at 0.18");
+  await expect(card).toContainText("flips at 0.184");
   await expect(edits).toHaveCount(0);
 });
 
@@ -75,9 +75,11 @@ test("a race's CSV and JSON hold the same times, so saving does not race again",
 });
 
 test("a cancelled experiment keeps what it has found, and can start again", async ({ page }) => {
-  const query =
-    "SELECT count(*) FROM lineitem JOIN orders ON l_orderkey = o_orderkey JOIN part ON l_partkey = p_partkey";
-  await open(page, { version: 1, dataset: "tpch", query, settings: { "dataset.scale": 0.02 } });
+  // Each distinct order is run once, and these tables have so many that the work far outlasts a click.
+  const query = `SELECT count(*) FROM lineitem, orders, part, supplier, customer, nation a, nation b, region
+    WHERE l_orderkey = o_orderkey AND l_partkey = p_partkey AND l_suppkey = s_suppkey AND o_custkey = c_custkey
+    AND s_nationkey = a.n_nationkey AND c_nationkey = b.n_nationkey AND b.n_regionkey = r_regionkey`;
+  await open(page, { version: 1, dataset: "tpch", query });
   await chooseTool(page, "Experiments", "Robustness");
   const dialog = page.getByRole("dialog");
   await dialog.getByRole("button", { name: "200 orders" }).click();
@@ -89,7 +91,9 @@ test("a cancelled experiment keeps what it has found, and can start again", asyn
   await expect(dialog.locator(".chart-dot")).toHaveCount(series.flatMap(({ orders }) => orders).length);
   await dialog.getByRole("button", { name: "Start again" }).click();
   await expect(dialog.getByRole("button", { name: "Cancel" })).toBeVisible();
+  // The button that had the focus is gone.
   await page.keyboard.press("Escape");
+  await expect(dialog).toHaveCount(0);
 });
 
 test("on the user's own files, the truth is their rows", async ({ page }) => {
@@ -100,20 +104,6 @@ test("on the user's own files, the truth is their rows", async ({ page }) => {
   await runOnFiles(page, "SELECT count(*) FROM a JOIN b USING (x)", { profile: "textbook" });
   await chooseTool(page, "Experiments", "Belief against truth");
   await expect(page.getByRole("dialog")).toContainText("really costs 101, believed 60.5");
-});
-
-test("Escape closes an experiment after a click on a button that goes away", async ({ page }) => {
-  await open(page, {
-    version: 1,
-    dataset: "tpch",
-    query: "SELECT count(*) FROM lineitem, orders WHERE l_orderkey = o_orderkey",
-  });
-  await chooseTool(page, "Experiments", "Robustness");
-  const dialog = page.getByRole("dialog");
-  await dialog.getByRole("button", { name: "Cancel" }).click();
-  await expect(dialog).toContainText("Cancelled");
-  await page.keyboard.press("Escape");
-  await expect(dialog).toHaveCount(0);
 });
 
 test("with no query, an experiment says what it lacks", async ({ page }) => {
