@@ -56,30 +56,29 @@ export function Timeline() {
   );
 }
 
-/** The searches that interrupt the Finish stage, to try early groupings, are drawn as one. */
-function mergeLateSearches(sections: Section[]): Section[] {
-  const finishing = sections.findIndex(({ stage }) => stage === "finish");
+/** The searches that try early groupings come after join ordering, and are drawn as one with it. */
+function mergeLateSearches({ sections, passes }: Outline): Section[] {
+  const ordered = passes.find(({ stage }) => stage === "search")?.last ?? Number.POSITIVE_INFINITY;
   const merged: Section[] = [];
-  for (const [index, section] of sections.entries()) {
-    const isLate = finishing >= 0 && index > finishing && ["fork", "search"].includes(section.stage);
+  for (const section of sections) {
+    const isLate = section.first > ordered && ["fork", "search"].includes(section.stage);
     const last = merged.at(-1);
-    if (!isLate) merged.push(section);
-    else if (last?.stage === "search") last.count += section.count;
-    else merged.push({ ...section, stage: "search" });
+    if (isLate && last?.stage === "search") last.count += section.count;
+    else merged.push({ ...section, stage: isLate ? "search" : section.stage });
   }
   return merged;
 }
 
 /** A section's width grows with the logarithm of its steps, so a search of 200,000 pairs leaves room for the rest. */
-function layOut({ sections: all, stages }: Outline, width: number) {
-  const sections = mergeLateSearches(all);
+function layOut(outline: Outline, width: number) {
+  const sections = mergeLateSearches(outline);
   const gap = Math.min(8, width / sections.length / 6);
   const weight = (count: number) => 1.4 + Math.log2(1 + count);
   const unit =
     (width - gap * (sections.length - 1)) / sections.reduce((sum, { count }) => sum + weight(count), 0);
   let left = 0;
   return sections.map((section) => {
-    const title = stages.find(({ id }) => id === section.stage)?.title ?? "";
+    const title = outline.stages.find(({ id }) => id === section.stage)?.title ?? "";
     const bar = { ...section, title, left, width: Math.max(0, unit * weight(section.count)) };
     left += bar.width + gap;
     return bar;
