@@ -40,11 +40,22 @@ export function formatBytes(bytes: number): string {
 }
 
 /** "1 pair", "2,304 pairs". */
-export const plural = (count: number, noun: string, nouns = `${noun}s`) =>
-  `${formatNumber(count)} ${count === 1 ? noun : nouns}`;
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  const text = formatNumber(count);
+  return `${text} ${text === "1" ? noun : nouns}`;
+}
+
+/** An estimate can be a fraction of a row, and its digits would tell a reader nothing. */
+const isUnderOne = (rows: number) => rows > 0 && rows < 1 && formatNumber(rows) !== "1";
+
+/** "under 1 row", "1 row", "48,776 rows". */
+export const formatRows = (rows: number) => (isUnderOne(rows) ? "under 1 row" : plural(rows, "row"));
+
+/** A count of rows in a column or on an edge, where its noun is understood: "<1", "1", "48,776". */
+export const formatRowCount = (rows: number) => (isUnderOne(rows) ? "<1" : formatNumber(rows));
 
 /** A count of rows, with its noun and without. */
-export const rowLabels = (rows: number) => [plural(rows, "row"), formatNumber(rows)];
+export const rowLabels = (rows: number) => [formatRows(rows), formatRowCount(rows)];
 
 const SUFFIXES: Record<string, number> = { "": 1, k: 1e3, m: 1e6, b: 1e9, t: 1e12, "%": 0.01 };
 
