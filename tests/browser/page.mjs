@@ -23,6 +23,14 @@ export function jobScenario(name) {
   };
 }
 
+/** A TPC-DS query over its schema alone. */
+export const tpcdsScenario = (number) => ({
+  version: 1,
+  title: `TPC-DS Q${number}`,
+  schema: readShared("workloads/tpcds/schema.sql"),
+  query: readShared(`workloads/tpcds/queries/${String(number).padStart(2, "0")}.sql`),
+});
+
 /** Waits until the engine has answered every view and the answers are drawn. */
 export async function settled(scope) {
   await scope
