@@ -7,7 +7,7 @@ import { importWeb } from "../../scripts/import-web.mjs";
 import { Random } from "../support/random.mjs";
 
 const engine = await load();
-const { formatNumber, parseNumber } = await importWeb("ui/format.ts");
+const { formatApart, formatNumber, formatRows, parseNumber } = await importWeb("ui/format.ts");
 
 /** The numbers in the captions of a join of two tables that is stated to have so many rows. */
 function captioned(rows) {
@@ -16,7 +16,10 @@ function captioned(rows) {
   const run = engine.optimize({ version: 1, dataset: "shop", profile: "textbook", query, cardinalities });
   const parts = [...run.steps()].flatMap(({ parts }) => parts);
   run.free();
-  return parts.filter(({ value }) => value === rows);
+  return parts.flatMap(({ value, text }, index) => {
+    const noun = /^ rows?$/.exec(parts[index + 1]?.text)?.[0] ?? "";
+    return value === rows ? [text + noun] : [];
+  });
 }
 
 test("a number reads on the page as it does in a caption, and can be typed back", () => {
@@ -24,6 +27,12 @@ test("a number reads on the page as it does in a caption, and can be typed back"
   // The edges of each style, and ties, both true and only in decimal.
   const numbers = [
     0,
+    1e-12,
+    9.996e-13,
+    99.96,
+    100.5,
+    1.125,
+    1.005,
     1e-6,
     9.996e-7,
     0.9996,
@@ -39,12 +48,39 @@ test("a number reads on the page as it does in a caption, and can be typed back"
   ];
   for (let round = 0; round < 400; round++) {
     const digits = round % 2 ? random.integer(1, 2 ** 30) : 10 * random.integer(1, 3000) + 5;
-    numbers.push(Number(`${digits}e${random.integer(-14, 12)}`));
+    numbers.push(Number(`${digits}e${random.integer(-22, 12)}`));
   }
   for (const number of numbers) {
     const parts = captioned(number);
     assert.ok(parts.length > 0, `no caption holds ${number}`);
-    for (const { text } of parts) assert.equal(formatNumber(number), text, `for ${number}`);
+    assert.ok(parts.includes(formatRows(number)), `${formatRows(number)} is not among ${parts}`);
+    assert.ok(parts.includes(formatNumber(number)), `${formatNumber(number)} is not among ${parts}`);
     assert.ok(Math.abs(parseNumber(formatNumber(number)) - number) <= 0.005 * number);
+  }
+});
+
+test("rows and suffixes read as people say them", () => {
+  const rows = [0, 2.49e-7, 0.9996, 1, 2.5, 48_776.2].map(formatRows);
+  assert.deepEqual(rows, ["0 rows", "under 1 row", "1 row", "1 row", "2.5 rows", "48,776 rows"]);
+  const typed = ["4.1m", "1.1k", "7%", "10,000", "1e3k", "0,5", "k", "."].map(parseNumber);
+  assert.deepEqual(typed, [4_100_000, 1100, 0.07, 10_000, 1e6, Number.NaN, Number.NaN, Number.NaN]);
+});
+
+test("a sentence never shows two different costs as equal", () => {
+  const query = "SELECT * FROM users u, orders o, products p WHERE u.id = o.user_id AND p.id = o.product_id";
+  for (const gap of [0.3, -0.3, 1e-4, -1e-7]) {
+    const cardinalities = [
+      { relations: ["u", "o"], rows: 250.1 },
+      { relations: ["p", "o"], rows: 250.1 + gap },
+      { relations: ["u", "o", "p"], rows: 1000 },
+    ];
+    const run = engine.optimize({ version: 1, dataset: "shop", profile: "textbook", query, cardinalities });
+    const verdict = [...run.steps()].find(({ parts }) =>
+      parts.some(({ text }) => /beats|dropped/.test(text)),
+    );
+    run.free();
+    const [cost, held] = verdict.parts.filter(({ value }) => value !== undefined).slice(-2);
+    assert.notEqual(cost.text, held.text);
+    assert.deepEqual([cost.text, held.text], formatApart(cost.value, held.value));
   }
 });

@@ -1,23 +1,46 @@
 // Numbers as people read them.
 
+const DIGITS = 3;
+/** Numbers that agree in so many digits differ only by the order in which they were added up. */
+const MOST_DIGITS = 13;
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
 const style = (options: Intl.NumberFormatOptions) =>
   new Intl.NumberFormat("en-US", { roundingMode: "halfEven", ...options });
-const belowOne = style({ maximumSignificantDigits: 3 });
-const fromOne = style({
-  maximumSignificantDigits: 4,
-  maximumFractionDigits: 0,
-  roundingPriority: "morePrecision",
-});
-const extreme = style({ notation: "scientific", minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const exact = style({ maximumSignificantDigits: 12 });
 
-/** 0.0204, 250.6, 12,300,000, 1.50e18. The engine's captions write every number the same way, and a test holds us to it. */
-export function formatNumber(value: number): string {
+/** By count of significant digits, each made when it is first needed. */
+const styles: { plain: Intl.NumberFormat; extreme: Intl.NumberFormat }[] = [];
+
+function withDigits(value: number, digits: number): string {
+  styles[digits] ??= {
+    plain: style({
+      maximumSignificantDigits: digits,
+      maximumFractionDigits: 0,
+      roundingPriority: "morePrecision",
+    }),
+    extreme: style({ maximumSignificantDigits: digits, notation: "scientific" }),
+  };
   const size = Math.abs(value);
+  const hasTooManyZeros = size >= 1e15 || (size > 0 && size < 1e-12);
   // Intl would round a double's shortest spelling. Rust rounds its true value, which more digits spell out.
-  const digits = value.toPrecision(40) as `${number}`;
-  if (size >= 1e15 || (size > 0 && size < 1e-6)) return extreme.format(digits).replace("E", "e");
-  return (size < 1 ? belowOne : fromOne).format(digits).replace("-", "−");
+  const text = styles[digits][hasTooManyZeros ? "extreme" : "plain"].format(
+    value.toPrecision(40) as `${number}`,
+  );
+  const raised = (power: string) => power.replace(/./g, (digit) => SUPERSCRIPTS[Number(digit)] ?? "⁻");
+  return text.replace(/E(.+)/, (_, power) => `×10${raised(power)}`).replace("-", "−");
+}
+
+/** 0.0204, 2.5, 251, 48,776, 1.5×10¹⁸. The engine's captions write every number the same way, and a test holds us to it. */
+export const formatNumber = (value: number) => withDigits(value, DIGITS);
+
+/** Numbers that a sentence compares: 250.6 and 250.9, where each alone would be 251. */
+export function formatApart<Values extends number[]>(...values: Values) {
+  const written = (digits: number) => values.map((value) => withDigits(value, digits));
+  const different = new Set(written(MOST_DIGITS)).size;
+  let digits = DIGITS;
+  while (new Set(written(digits)).size < different) digits++;
+  return written(digits) as { [Index in keyof Values]: string };
 }
 
 /** For a tooltip, and for the givens of an exercise. */
@@ -57,15 +80,21 @@ export const formatRowCount = (rows: number) => (isUnderOne(rows) ? "<1" : forma
 /** A count of rows, with its noun and without. */
 export const rowLabels = (rows: number) => [formatRows(rows), formatRowCount(rows)];
 
-const SUFFIXES: Record<string, number> = { "": 1, k: 1e3, m: 1e6, b: 1e9, t: 1e12, "%": 0.01 };
+/** The power of ten that each stands for. */
+const SUFFIXES: Record<string, number> = { k: 3, m: 6, b: 9, t: 12, "%": -2 };
 
 /** Reads what `formatNumber` writes and what people type: 1,200, 5k, 1e6, 10%. NaN for anything else, "0,5" included. */
 export function parseNumber(text: string): number {
-  const match = /^(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?(?:e[+-]?\d+)?)([kmbt%]?)$/.exec(
-    text.replace(/[\s_]/g, "").replace("−", "-").toLowerCase(),
-  );
+  const plain = text
+    .replace(/[\s_]/g, "")
+    .replace(/×10([⁻⁰¹²³⁴-⁹]+)/, (_, power) => `e${power.normalize("NFKC")}`)
+    .replaceAll("−", "-")
+    .toLowerCase();
+  const match = /^(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d*)?)(?:e([+-]?\d+))?([kmbt%]?)$/.exec(plain);
   if (!match?.[1]) return Number.NaN;
-  return Number(match[1].replaceAll(",", "")) * (SUFFIXES[match[2] ?? ""] ?? 1);
+  // The point is moved in the text, since 4.1 × 1e6 is 4,099,999.9999999995.
+  const power = Number(match[2] ?? 0) + (SUFFIXES[match[3] ?? ""] ?? 0);
+  return Number(`${match[1].replaceAll(",", "")}e${power}`);
 }
 
 export const clamp = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));

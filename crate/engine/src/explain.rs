@@ -4,7 +4,7 @@ use std::fmt;
 
 use optimizer::estimate::PlanEstimator;
 use optimizer::join_order::{Purpose, SearchedBlock};
-use plan::caption::{count, number};
+use plan::caption::{count, printed};
 use plan::{Name, Op, Plan};
 use search::{Algorithm, JoinTree, StopReason};
 use serde::Serialize;
@@ -217,13 +217,13 @@ fn scanned(plan: &Plan) -> Option<&plan::Scan> {
 impl ExplainedOperator {
     /// A row for this operator and each below it: estimate, actual, and its branch of the tree.
     fn tabulate(&self, branch: &str, indent: &str, table: &mut Vec<[String; 3]>) {
-        let actual = self.actual_rows.map(|rows| number(rows as f64));
+        let actual = self.actual_rows.map(|rows| printed(rows as f64));
         let mut line = format!("{branch}{}", self.text);
         if let (Some(made), Some(saved)) = (self.lookups, self.saved_lookups) {
             let made = count(made, "lookup", "lookups");
-            line += &format!(" ({made} made, {} saved)", number(saved as f64));
+            line += &format!(" ({made} made, {} saved)", printed(saved as f64));
         }
-        table.push([number(self.rows), actual.unwrap_or_default(), line]);
+        table.push([printed(self.rows), actual.unwrap_or_default(), line]);
         for (index, child) in self.children.iter().enumerate() {
             let is_last = index + 1 == self.children.len();
             let parts = if is_last {
@@ -250,10 +250,10 @@ impl fmt::Display for Explanation {
             }
         }
         if self.search.pairs > 0 {
-            writeln!(f, "\nSearch: {}; cost {}", self.search, number(self.cost))?;
+            writeln!(f, "\nSearch: {}; cost {}", self.search, printed(self.cost))?;
         }
         if let Some(work) = self.work {
-            let work = number(work as f64);
+            let work = printed(work as f64);
             writeln!(f, "Work: {work} rows scanned, built and probed")?;
         }
         Ok(())

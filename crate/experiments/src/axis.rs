@@ -2,7 +2,7 @@
 
 use engine::Run;
 use engine::beliefs::{Parameter, Target};
-use plan::caption::number;
+use plan::caption::{apart, number};
 use plan::{Error, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -52,7 +52,7 @@ impl Axis {
             return refuse(format!("can only be from {least} to {most}"));
         }
         if from >= to {
-            let [from, to] = [from, to].map(number);
+            let [from, to] = apart([from, to]);
             return refuse(format!("must move upward, not from {from} to {to}"));
         }
         if log && from <= 0.0 {

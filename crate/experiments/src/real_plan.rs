@@ -199,7 +199,7 @@ pub fn compare_with_real(run: &Run, real: &RealPlan) -> Result<RealComparison> {
         let mut settings = run.settings().clone();
         settings.search.tree = Some(their_tree.clone());
         if let Ok(forced) = run.with_settings(settings) {
-            let [theirs, ours] = [&forced, run].map(|run| number(run.explain().cost));
+            let [theirs, ours] = plan::caption::apart([&forced, run].map(|run| run.explain().cost));
             verdict += &format!(" By our estimates its order costs {theirs}, and ours {ours}.");
         }
     }

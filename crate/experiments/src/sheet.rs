@@ -3,7 +3,7 @@
 use std::fmt;
 
 use io::csv::{CsvCell, write_csv};
-use plan::caption::number;
+use plan::caption::printed;
 use serde_json::Value as Json;
 
 pub trait Tabular {
@@ -60,7 +60,7 @@ fn cell_text(cell: &Json) -> String {
     match cell {
         Json::Null => "-".into(),
         Json::String(text) => text.clone(),
-        other => other.as_f64().map_or_else(|| other.to_string(), number),
+        other => other.as_f64().map_or_else(|| other.to_string(), printed),
     }
 }
 

@@ -130,10 +130,12 @@ fn compare_costs(tree: &JoinTree, chosen: &JoinTree) -> Caption {
         costs
             .text(" against the chosen plan's ")
             .number(chosen.cost)
+            .comparing_all()
     } else if is_dearer(chosen.cost, tree.cost) {
         costs
             .text(", less than the chosen plan's ")
             .number(chosen.cost)
+            .comparing_all()
     } else if tree.shape() == chosen.shape() {
         costs.text(", and is the order that the search chose")
     } else {
@@ -179,11 +181,8 @@ fn how_it_lost(trace: &SearchTrace, join: &JoinTree) -> Option<(Option<Loss>, Ca
 
     let holder = log.holder(entry, log.pair_count());
     let is_holder = holder.is_some_and(|holder| is_this_join(&holder.index));
-    let (ours, theirs, winner) = (
-        number(join.cost),
-        number(kept.cost),
-        tree_text(block, &kept),
-    );
+    let [ours, theirs] = plan::caption::apart([join.cost, kept.cost]);
+    let winner = tree_text(block, &kept);
     let how = match (is_holder, is_dearer(join.cost, kept.cost)) {
         (true, false) => return None,
         (true, true) => format!(", where the other way round costs {theirs} instead of {ours}."),

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use crate::number::{DIGITS, apart, count, number, printed, with_digits};
+use crate::number::{digits_apart, is_under_one};
 use crate::{NodeId, PredicateId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -78,11 +80,59 @@ impl Caption {
     }
 
     pub fn number_as(self, role: Role, value: f64) -> Caption {
-        let mut caption = self.part(role, number(value));
-        if let Some(last) = caption.0.last_mut() {
-            last.value = Some(value);
+        self.rounded(role, number(value), value)
+    }
+
+    /// `under 1 row`, `1 row`, `20 rows`.
+    pub fn rows(self, rows: f64) -> Caption {
+        self.rows_as(Role::Text, rows)
+    }
+
+    pub fn rows_as(self, role: Role, rows: f64) -> Caption {
+        if is_under_one(rows) {
+            return self.rounded(role, "under 1".into(), rows).text(" row");
         }
-        caption
+        let noun = if number(rows) == "1" { " row" } else { " rows" };
+        self.number_as(role, rows).text(noun)
+    }
+
+    /// `about 20 rows`, but `under 1 row`.
+    pub fn about_rows(self, rows: f64) -> Caption {
+        if is_under_one(rows) {
+            self.rows(rows)
+        } else {
+            self.text("about ").rows(rows)
+        }
+    }
+
+    fn rounded(mut self, role: Role, text: String, value: f64) -> Caption {
+        self.0.push(Fragment {
+            text,
+            role,
+            link: None,
+            value: Some(value),
+        });
+        self
+    }
+
+    /// Gives its numbers as many digits as it takes to tell those that are `compared` apart.
+    pub fn comparing(mut self, compared: &[f64]) -> Caption {
+        let digits = digits_apart(compared);
+        if digits == DIGITS {
+            return self;
+        }
+        for fragment in &mut self.0 {
+            if let Some(value) = fragment.value.filter(|&it| number(it) == fragment.text) {
+                fragment.text = with_digits(value, digits);
+            }
+        }
+        self
+    }
+
+    /// For a sentence that may compare any of its numbers.
+    pub fn comparing_all(self) -> Caption {
+        let values: Vec<f64> = self.0.iter().filter_map(|part| part.value).collect();
+        self.comparing(&values)
     }
 
     /// Links the part that was added last.
@@ -104,71 +154,5 @@ impl fmt::Display for Caption {
         self.0
             .iter()
             .try_for_each(|fragment| f.write_str(&fragment.text))
-    }
-}
-
-/// A number for reading: separators, whole from 1,000 up, and enough digits below that for a sum
-/// such as 250 + 0.5 = 250.5 to be checked by eye.
-pub fn number(value: f64) -> String {
-    let size = value.abs();
-    if size == 0.0 {
-        return "0".into();
-    }
-    if !size.is_finite() {
-        return value.to_string();
-    }
-    if !(1e-6..1e15).contains(&size) {
-        return format!("{value:.2e}");
-    }
-    let digits = if size < 1.0 { 3 } else { 4 };
-    let decimals = (digits - 1 - libm::log10(size).floor() as i32).max(0) as usize;
-    let plain = format!("{size:.decimals$}");
-    let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
-    let (sign, whole) = (if value < 0.0 { "−" } else { "" }, with_commas(whole));
-    match fraction.trim_end_matches('0') {
-        "" => format!("{sign}{whole}"),
-        fraction => format!("{sign}{whole}.{fraction}"),
-    }
-}
-
-/// Puts a comma between each three digits.
-pub(crate) fn with_commas(digits: &str) -> String {
-    let mut text = String::new();
-    for (index, digit) in digits.char_indices() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
-}
-
-/// `1 table`, `3 tables`.
-pub fn count(amount: impl TryInto<u64>, singular: &str, plural: &str) -> String {
-    let amount = amount.try_into().unwrap_or(u64::MAX);
-    let noun = if amount == 1 { singular } else { plural };
-    format!("{} {noun}", number(amount as f64))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::number;
-
-    #[test]
-    fn numbers_read_well() {
-        let cases = [
-            (0.0, "0"),
-            (0.5002, "0.5"),
-            (0.000_2, "0.0002"),
-            (10.02, "10.02"),
-            (250.6002, "250.6"),
-            (999.99, "1,000"),
-            (200_040.4, "200,040"),
-            (-1234.0, "−1,234"),
-            (2.5e20, "2.50e20"),
-        ];
-        for (value, text) in cases {
-            assert_eq!(number(value), text);
-        }
     }
 }

@@ -10,6 +10,7 @@ mod expr;
 pub mod function;
 mod identity;
 pub mod limits;
+mod number;
 pub mod numeric;
 mod operator;
 pub mod quote;

@@ -39,7 +39,9 @@ const SPELLINGS: Record<string, string> = {
 };
 
 const escapeLatex = (text: string) =>
-  Array.from(text, (character) => SPELLINGS[character] ?? character).join("");
+  Array.from(text, (character) => SPELLINGS[character] ?? character)
+    .join("")
+    .replace(/[⁻⁰¹²³⁴-⁹]+/g, (power) => `$^{${power.normalize("NFKC").replace("−", "-")}}$`);
 
 /** Scales what would not fit the page down to it. */
 const fitted = (lines: string[]) =>
@@ -96,7 +98,7 @@ export function toTikz(root: TreeNode): string {
 /** The first row is the header. Columns of numbers are aligned right. */
 export function toTabular([header = [], ...rows]: (string | number | null)[][]): string {
   const line = (cells: typeof header) =>
-    `  ${cells.map((cell) => (typeof cell === "number" ? formatNumber(cell) : escapeLatex(cell ?? ""))).join(" & ")} \\\\`;
+    `  ${cells.map((cell) => (typeof cell === "number" ? escapeLatex(formatNumber(cell)) : escapeLatex(cell ?? ""))).join(" & ")} \\\\`;
   const alignment = header.map((_, column) => (typeof rows[0]?.[column] === "number" ? "r" : "l")).join("");
   const table = [
     `\\begin{tabular}{${alignment}}`,

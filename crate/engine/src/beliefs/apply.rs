@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use petgraph::unionfind::UnionFind;
-use plan::caption::number;
+use plan::caption::apart;
 use plan::statistics::{
     Cardinalities, Correlation, Dependency, DistinctCombinations, ExtendedStatistics,
     StatedSelectivity, TableColumn, TableStatistics,
@@ -54,7 +54,7 @@ pub(super) fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Resu
     if range.contains(&value) {
         return Ok(value);
     }
-    let [low, high, value] = [*range.start(), *range.end(), value].map(number);
+    let [low, high, value] = apart([*range.start(), *range.end(), value]);
     let message = format!("{what} must be from {low} to {high}, not {value}");
     Err(Error::input(message))
 }

@@ -1,6 +1,6 @@
 //! Applies an edit to one column's distribution, keeping the rest of it consistent.
 
-use plan::caption::number;
+use plan::caption::apart;
 use plan::statistics::{ColumnStatistics, CommonValue};
 use plan::{ColumnDefinition, DataType, Error, Result, Value};
 
@@ -96,7 +96,7 @@ fn scale_common(column: &mut ColumnStatistics, ratio: f64) {
 fn set_distinct(column: &mut ColumnStatistics, rows: Option<f64>, distinct: f64) -> Result<()> {
     within("distinct values", distinct, 0.0..=MAX_ROWS)?;
     if let Some(rows) = rows.filter(|&rows| distinct > rows) {
-        let (distinct, rows) = (number(distinct), number(rows));
+        let [distinct, rows] = apart([distinct, rows]);
         return Err(Error::input(format!(
             "{distinct} distinct values cannot fit in {rows} rows"
         )));
@@ -196,7 +196,7 @@ fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit])
     column.common = common;
     let total = column.common_fraction() + column.null_fraction.unwrap_or(0.0);
     if total > 1.0 + ROUNDING {
-        let percent = number(100.0 * total);
+        let [percent, _] = apart([100.0 * total, 100.0]);
         return Err(Error::input(format!(
             "its common values and NULLs add up to {percent}% of the rows"
         )));
@@ -204,7 +204,7 @@ fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit])
     if let Some(distinct) = column.distinct
         && distinct.ceil() < edits.len() as f64
     {
-        let (listed, distinct) = (edits.len(), number(distinct));
+        let [listed, distinct] = apart([edits.len() as f64, distinct]);
         let message =
             format!("{listed} common values are more than its {distinct} distinct values");
         return Err(Error::input(message));

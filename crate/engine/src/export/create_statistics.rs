@@ -2,7 +2,7 @@
 
 use io::export::table_name;
 use optimizer::estimate::PlanEstimator;
-use plan::caption::number;
+use plan::caption::printed;
 use plan::quote::identifier;
 use plan::{ColumnSet, Expr, Op, Plan, Result, Scan};
 
@@ -65,14 +65,15 @@ fn advise(
     }
     // PostgreSQL takes at most eight columns.
     names.truncate(8);
-    let believed = number(estimator.rows(filter));
+    let believed = printed(estimator.rows(filter));
     let evidence = match counted {
-        Some(rows) => format!("{} really do", number(rows)),
+        Some(rows) => format!("{} really do", printed(rows)),
         None => format!("this plan believes {believed}, and the rows are uncounted"),
     };
     let name = format!("{}_{}", scan.table.full_name.name, names.join("_"));
     let columns: Vec<_> = names.into_iter().map(identifier).collect();
-    let (independent, name, columns) = (number(independent), identifier(&name), columns.join(", "));
+    let (independent, name, columns) =
+        (printed(independent), identifier(&name), columns.join(", "));
     let table = table_name(&scan.table, run.database().catalog());
     Some(format!(
         "-- If these columns were independent, {independent} rows would pass their filters; {evidence}.\n\

@@ -6,7 +6,7 @@ use io::export::PlannedQuery;
 use petgraph::dot::{Config, Dot};
 use petgraph::graph::{DiGraph, NodeIndex};
 use plan::Result;
-use plan::caption::number;
+use plan::caption::printed;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -83,7 +83,7 @@ fn add_operator(operator: &ExplainedOperator, graph: &mut DiGraph<String, String
     let node = graph.add_node(operator.text.replace('&', "&amp;"));
     for child in &operator.children {
         let input = add_operator(child, graph);
-        graph.add_edge(input, node, format!(" {}", number(child.rows)));
+        graph.add_edge(input, node, format!(" {}", printed(child.rows)));
     }
     node
 }

@@ -6,7 +6,7 @@ mod text;
 
 use std::fmt;
 
-use plan::caption::number;
+use plan::caption::printed;
 use plan::{Error, Result};
 use serde::Serialize;
 use ts_rs::TS;
@@ -148,7 +148,7 @@ impl RealNode {
 
     fn write(&self, depth: usize, f: &mut fmt::Formatter) -> fmt::Result {
         let [estimate, actual, time] = [self.estimate, self.actual, self.milliseconds]
-            .map(|value| value.map(number).unwrap_or_default());
+            .map(|value| value.map(printed).unwrap_or_default());
         let (indent, title) = ("  ".repeat(depth), &self.title);
         write!(f, "{estimate:>12}{actual:>12}{time:>10}  {indent}{title}")?;
         for detail in &self.details {

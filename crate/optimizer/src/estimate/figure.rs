@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use plan::caption::number;
+use plan::caption::{DIGITS, number, with_digits};
 use plan::statistics::TableColumn;
 use plan::{Span, Value};
 
@@ -112,11 +112,26 @@ pub fn quotient(dividend: f64, divisor: f64) -> Option<f64> {
 
 /// `template` with a number in place of each `{}`.
 pub fn filled(template: &str, numbers: &[f64]) -> String {
+    filled_with(template, numbers, DIGITS)
+}
+
+/// Like `filled`, for arithmetic that gives `result`. A difference loses leading digits, so its numbers
+/// get as many more: 1 − 0.99962 = 0.00038.
+pub fn worked_out(template: &str, numbers: &[f64], result: f64) -> String {
+    let mut lost = 0.0;
+    if template.contains(" − ") && result > 0.0 {
+        let largest = numbers.iter().copied().fold(0.0, f64::max);
+        lost = libm::log10(largest / result).clamp(0.0, 9.0);
+    }
+    filled_with(template, numbers, DIGITS + lost as usize)
+}
+
+fn filled_with(template: &str, numbers: &[f64], digits: usize) -> String {
     let mut text = template.to_string();
     for &value in numbers {
-        text = text.replacen("{}", &number(value), 1);
+        text = text.replacen("{}", &with_digits(value, digits), 1);
     }
-    text
+    text.replace(" 1 rows", " 1 row")
 }
 
 /// `2 × 50,000 × 0.0001`.

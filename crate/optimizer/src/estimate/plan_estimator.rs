@@ -6,7 +6,7 @@ use std::rc::Rc;
 use plan::{BufferId, ColumnId, DataType, Expr, Identities, NodeId, Op, Plan, same_name};
 use rustc_hash::FxHashMap;
 
-use super::figure::{filled, joined, values};
+use super::figure::{joined, values, worked_out};
 use super::textbook::filter::conjunction;
 use super::{
     Condition, Derivation, Estimator, Figure, FilteredTable, Samples, Scope, filtered_scan,
@@ -231,7 +231,7 @@ impl PlanEstimator<'_> {
 
     /// A number and its arithmetic, in which each `{}` shows one of `numbers`.
     pub fn figure(&self, value: f64, arithmetic: &str, numbers: &[f64]) -> Figure {
-        self.figure_with(value, || filled(arithmetic, numbers))
+        self.figure_with(value, || worked_out(arithmetic, numbers, value))
     }
 
     pub fn figure_with(&self, value: f64, arithmetic: impl FnOnce() -> String) -> Figure {

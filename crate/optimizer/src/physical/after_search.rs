@@ -9,7 +9,7 @@ use super::{
 use crate::Context;
 use crate::cost::Operation;
 use crate::estimate::PlanEstimator;
-use crate::pipeline::Mention;
+use crate::pipeline::{AboutRows, Mention};
 
 pub fn choose(plan: &Plan, cx: &mut Context) -> Plan {
     Chooser {
@@ -84,8 +84,9 @@ impl Chooser<'_, '_> {
         let right = right.edited(leaf.id, &mut |_| with_index(leaf, scan, &index));
         let joined =
             with_method(plan, join.clone(), JoinMethod::Index).with_inputs([left.clone(), right]);
-        let sentence = "Each of {} rows is looked up in {}, which costs {}. Reading and hashing {} would cost {}.";
-        let mentions: [&dyn Mention; 5] = [&probes, &index.name, &looking, leaf, &hashing];
+        let sentence = "Looking {} up in {} costs {}. Reading and hashing {} would cost {}.";
+        let mentions: [&dyn Mention; 5] =
+            [&AboutRows(probes), &index.name, &looking, leaf, &hashing];
         Some(
             self.cx
                 .applied(&INDEX_JOIN, plan, joined, sentence, &mentions),
@@ -110,9 +111,11 @@ impl Chooser<'_, '_> {
 
         let looking = Operation::IndexScan { rows }.cost(&settings.search);
         let scanning = Operation::Scan { rows: all }.cost(&settings.search);
-        let mentions: [&dyn Mention; 5] = [&index.name, &rows, &looking, leaf, &scanning];
+        let mentions: [&dyn Mention; 5] =
+            [&index.name, &AboutRows(rows), &looking, leaf, &scanning];
         if looking >= scanning {
-            let sentence = "The index {} is not used: fetching {} rows would cost {}, and scanning {} costs {}.";
+            let sentence =
+                "The index {} is not used: fetching {} would cost {}, and scanning {} costs {}.";
             self.cx.declined(&INDEX_SCAN, plan, sentence, &mentions);
             return None;
         }
@@ -120,8 +123,7 @@ impl Chooser<'_, '_> {
         notes.set_rows(leaf.id, rows);
         notes.set_rows(plan.id, self.estimator.rows(plan));
         let indexed = plan.with_inputs([with_index(leaf, scan, &index)]);
-        let sentence =
-            "The index {} fetches about {} rows, which costs {}. Scanning {} would cost {}.";
+        let sentence = "The index {} fetches {}, which costs {}. Scanning {} would cost {}.";
         Some(
             self.cx
                 .applied(&INDEX_SCAN, plan, indexed, sentence, &mentions),

@@ -132,6 +132,7 @@ impl Context<'_> {
         }
         let mut said = Sentence::about(at, &self.ids);
         said.write(sentence, mentions);
+        said.add(plan::Caption::comparing_all);
         Some(RuleStep {
             pass,
             stage,

@@ -96,13 +96,21 @@ impl<F: Fn(&mut Sentence)> Mention for Lazy<F> {
     }
 }
 
-/// `1 row`, `20 rows`.
+/// `under 1 row`, `1 row`, `20 rows`.
 pub struct Rows(pub f64);
 
 impl Mention for Rows {
     fn mention(&self, sentence: &mut Sentence) {
-        let is_one = plan::caption::number(self.0) == "1";
-        sentence.write(if is_one { "{} row" } else { "{} rows" }, &[&self.0]);
+        sentence.add(|caption| caption.rows(self.0));
+    }
+}
+
+/// An estimate: `under 1 row`, `about 20 rows`.
+pub struct AboutRows(pub f64);
+
+impl Mention for AboutRows {
+    fn mention(&self, sentence: &mut Sentence) {
+        sentence.add(|caption| caption.about_rows(self.0));
     }
 }
 

@@ -7,7 +7,7 @@ use plan::{DataType, Identities, Join, JoinKind, JoinMethod, Op, Plan, Result, S
 
 use crate::Context;
 use crate::estimate::PlanEstimator;
-use crate::pipeline::{Mention, Rows, Sentence, Tables, rules};
+use crate::pipeline::{Mention, Sentence, Tables, rules};
 
 rules! { SWAP = "smaller_side_builds": "A ⋈ B → B ⋈ A, if B takes more bytes" }
 
@@ -86,8 +86,12 @@ impl Table<'_> {
 
 impl Mention for Table<'_> {
     fn mention(&self, sentence: &mut Sentence) {
-        let (tables, rows) = (Tables(self.input), Rows(self.rows));
-        sentence.write("{} costs {} × {} bytes", &[&tables, &rows, &self.width]);
+        // A fraction of a row keeps its digits here, for the product to be checked.
+        let template = match plan::caption::number(self.rows).as_str() {
+            "1" => "{} costs {} row × {} bytes",
+            _ => "{} costs {} rows × {} bytes",
+        };
+        sentence.write(template, &[&Tables(self.input), &self.rows, &self.width]);
         if self.factor != 1.0 {
             sentence.write(" × {}", &[&self.factor]);
         }

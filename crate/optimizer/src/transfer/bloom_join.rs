@@ -5,7 +5,7 @@ use plan::{Join, Name, Plan};
 use super::graph::{JoinGraph, Keys, alias_of, may_filter};
 use super::place::Pushdown;
 use super::{BLOOM_JOIN, Phase, Planner, Route};
-use crate::pipeline::Lazy;
+use crate::pipeline::{Lazy, Rows};
 
 /// A filter whose selectivity is above this costs more than it saves.
 const WEAKEST: f64 = 0.5;
@@ -60,9 +60,13 @@ impl Planner<'_, '_> {
         }
         let percent = selectivity * 100.0;
         if pushdown.arrivals.is_empty() {
-            let sentence = "A filter on the keys of {} would not repay its cost: it is made from {} rows, and keeps about {}%.";
-            self.cx
-                .declined(&BLOOM_JOIN, plan, sentence, &[source, &rows, &percent]);
+            let sentence = "A filter on the keys of {} would not repay its cost: it is made from {}, and keeps about {}%.";
+            self.cx.declined(
+                &BLOOM_JOIN,
+                plan,
+                sentence,
+                &[source, &Rows(rows), &percent],
+            );
             return None;
         }
 

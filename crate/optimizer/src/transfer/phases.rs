@@ -6,6 +6,7 @@ use super::graph::JoinGraph;
 use super::place::Pushdown;
 use super::schedule::Schedule;
 use super::{BACKWARD, FORWARD, Phase, Planner, Route};
+use crate::pipeline::AboutRows;
 
 /// A table that nothing has filtered sends no filter with a selectivity as high as this.
 const USELESS: f64 = 0.9;
@@ -111,13 +112,13 @@ impl Transfer<'_, '_, '_> {
         let creating = planner.create(&self.tops[from], created);
         planner.cx.graft(self.tops[from].id, &creating);
         self.tops[from] = creating;
-        let sentence = "{} pass: {} sends a filter on {} to {}, which should keep about {} rows.";
+        let sentence = "{} pass: {} sends a filter on {} to {}, which should keep {}.";
         self.tops[to] = planner.cx.applied(
             rule,
             &self.tops[to],
             filtered,
             sentence,
-            &[&direction, sender, &keys, receiver, &rows],
+            &[&direction, sender, &keys, receiver, &AboutRows(rows)],
         );
     }
 

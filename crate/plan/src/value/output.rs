@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Value;
 use crate::temporal::{self, Detail};
-use crate::{Numeric, caption, quote};
+use crate::{Numeric, number, quote};
 
 impl Value {
     /// The value as a literal.
@@ -35,7 +35,7 @@ impl fmt::Display for Value {
             Value::Double(n) => write_float(f, n, [n.next_down(), n.next_up()], f64::DIGITS),
             Value::Money(cents) => {
                 let (sign, cents) = (if cents < 0 { "-" } else { "" }, cents.unsigned_abs());
-                let dollars = caption::with_commas(&(cents / 100).to_string());
+                let dollars = number::with_commas(&(cents / 100).to_string());
                 write!(f, "{sign}${dollars}.{:02}", cents % 100)
             }
             Value::Text(ref text) | Value::Char(ref text) => f.write_str(text),

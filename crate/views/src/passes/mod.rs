@@ -156,6 +156,7 @@ pub fn pass_loss(run: &Run) -> Result<Option<PassLoss>> {
             .text(" the usual ")
             .number(before)
             .text(".")
+            .comparing_all()
     };
     Ok(Some(PassLoss { caption, diff }))
 }

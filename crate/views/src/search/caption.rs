@@ -42,16 +42,6 @@ fn conditions(details: &[PlanDetail]) -> Caption {
     }
 }
 
-fn rows(amount: f64) -> Caption {
-    Caption::default()
-        .number(amount)
-        .text(if number(amount) == "1" {
-            " row"
-        } else {
-            " rows"
-        })
-}
-
 impl SearchTrace {
     pub(super) fn caption(&self, event: &Event) -> Caption {
         match *event {
@@ -129,7 +119,7 @@ impl SearchTrace {
         let caption = self
             .set(RelSet::single(index), Role::Subgraph)
             .text(" becomes a node, estimated at ");
-        let caption = caption.then(rows(relation.rows));
+        let caption = caption.rows(relation.rows);
         match (relation.filters.is_empty(), &relation.table) {
             (false, _) => caption
                 .text(" after ")
@@ -147,7 +137,7 @@ impl SearchTrace {
         }
         let caption = name
             .text(" enters the memo with ")
-            .then(rows(self.log().entry(index).rows));
+            .rows(self.log().entry(index).rows);
         match self.log().cost(index, 0) {
             0.0 => caption.text(". It has no join to pay for, so it costs 0."),
             cost => caption.text(". Reading it costs ").number(cost).text("."),
@@ -211,7 +201,7 @@ impl SearchTrace {
         };
         caption
             .text(", giving ")
-            .then(rows(self.log().entry(pair.entry).rows))
+            .rows(self.log().entry(pair.entry).rows)
             .text(".")
     }
 
@@ -264,11 +254,13 @@ impl SearchTrace {
             (Verdict::Improved, _) => caption
                 .text(". That beats the memo's ")
                 .number(held)
-                .text(", and replaces it."),
+                .text(", and replaces it.")
+                .comparing(&[pair.cost, held]),
             (Verdict::Rejected, _) => caption
                 .text(". The memo already holds a plan for ")
                 .number(held)
-                .text(", so this one is dropped."),
+                .text(", so this one is dropped.")
+                .comparing(&[pair.cost, held]),
             (Verdict::WonTie, Ties::LargerRight) => {
                 caption.text(". It ties with the memo's plan, and wins by its larger right input.")
             }
@@ -320,7 +312,7 @@ impl SearchTrace {
                 Caption::new("The best join of this round is ")
                     .then(self.both(left, " with ", right))
                     .text(": ")
-                    .then(rows(self.log().entry(entry).rows))
+                    .rows(self.log().entry(entry).rows)
                     .text(" at a cost of ")
                     .number(self.log().cost(entry, pairs))
                     .text(". From now on they are one tree.")

@@ -3,7 +3,7 @@
 
 use optimizer::join_order::{SearchedBlock, join_symbol};
 use optimizer::physical::scan_under;
-use plan::caption::{count, number};
+use plan::caption::{apart, count, number};
 use plan::{Caption, Error, JoinMethod, Name, Result, Role};
 use search::{Bill, Fate, JoinTree, LoggedPair, Path, Paths, RelSet, Term};
 use serde::Serialize;
@@ -177,10 +177,8 @@ impl SearchTrace {
                 "kept: no plan beats it in every way".into(),
             ),
             (Fate::Pruned(by), _) => {
-                let (cost, plan) = (
-                    number(paths.all()[by].cost.total),
-                    self.path_text(paths, by),
-                );
+                let [cost, _] = apart([paths.all()[by].cost.total, path.cost.total]);
+                let plan = self.path_text(paths, by);
                 (CandidateFate::Pruned, format!("pruned by {cost}, {plan}"))
             }
         };

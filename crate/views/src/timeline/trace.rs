@@ -168,8 +168,8 @@ impl Trace for Ready {
         let caption = Caption::new(format!(
             "The plan is ready: {operators}, expected to return "
         ))
-        .number_as(Role::Strong, rows)
-        .text(if rows == 1.0 { " row." } else { " rows." });
+        .rows_as(Role::Strong, rows)
+        .text(".");
         TracedStep::of_plan(Stage::Run, PlanStep::Ready, caption)
     }
 

@@ -89,7 +89,7 @@ impl Replay<'_> {
             frames.push(self.frame(index, &mut rows));
         }
         if !route.shipments.is_empty() {
-            let caption = Caption::new("Of ").number(at_start).text(" rows, ");
+            let caption = Caption::new("Of ").rows(at_start).text(", ");
             let caption = caption.number_as(Role::Strong, total(&rows));
             frames.push(still(caption.text(" reach the joins."), rows));
         }
@@ -124,10 +124,11 @@ impl Replay<'_> {
 
         let mut caption = arrival(self.run, self.route, shipment, form);
         if let (Some(before), Some(after)) = (before, after) {
-            caption = caption
-                .text(": ")
-                .number(before as f64)
-                .text(" rows become ");
+            caption = caption.text(": ").rows(before as f64).text(if before == 1 {
+                " becomes "
+            } else {
+                " become "
+            });
             caption = caption.number_as(Role::Strong, after as f64);
             if let Some(left) = rows[to]
                 && left < after

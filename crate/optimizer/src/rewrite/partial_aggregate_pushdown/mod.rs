@@ -18,8 +18,7 @@ use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use super::split_aggregate::merger;
 use crate::Context;
-use crate::pipeline::Tables;
-use crate::pipeline::{Mention, rules};
+use crate::pipeline::{AboutRows, Mention, Rows, Tables, rules};
 use crate::properties::columns::reads;
 use crate::properties::nulls::column_never_null;
 
@@ -78,13 +77,13 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let figures: [&dyn Mention; 6] = [
         &tables,
         &best.keys,
-        &best.rows,
-        &best.groups,
+        &AboutRows(best.rows),
+        &Rows(best.groups),
         &best.cost,
         &usual,
     ];
     if best.cost >= usual {
-        let sentence = "Grouping {} by {} first would turn about {} rows into {}. That plan costs {}, against {}, so the grouping stays on top.";
+        let sentence = "Grouping {} by {} first would turn {} into {}. That plan costs {}, against {}, so the grouping stays on top.";
         cx.declined(&EAGER, plan, sentence, &figures);
         return None;
     }
@@ -97,7 +96,7 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
         &best.partials,
         best.joined.clone(),
     );
-    let sentence = "Grouping {} by {} first turns about {} rows into {}. With the joins searched again, the plan costs {} instead of {}.";
+    let sentence = "Grouping {} by {} first turns {} into {}. With the joins searched again, the plan costs {} instead of {}.";
     let merged = cx.applied(&EAGER, plan, merged, sentence, &figures);
 
     let Some(proof) = &best.proof else {
