@@ -346,3 +346,19 @@ test("another reader sees the same text, but for an apostrophe before each formu
     texts.map((text) => (FORMULAS.includes(text) ? `'${text}` : text)),
   );
 });
+
+test("percentages stay text, until a type of numbers is chosen for them", () => {
+  const text = "id;rate\n1;10%\n2;12,5 %\n3;-200%\n4;\n";
+  const inferred = read(text);
+  assert.equal(inferred.types[1], "TEXT");
+  assert.match(inferred.notes.join(), /percentage "10%".*NUMERIC/);
+  for (const rate of ["NUMERIC", "DOUBLE", "DECIMAL(6,3)"]) {
+    const { rows, notes } = read(text, { types: { rate } });
+    assert.deepEqual(
+      rows.map(([, value]) => value && Number(value)),
+      [0.1, 0.125, -2, null],
+    );
+    assert.match(notes.join(), /100% is 1/);
+  }
+  assert.throws(() => read(text, { types: { rate: "INTEGER" } }), /10%/);
+});

@@ -104,3 +104,11 @@ test("the command line reads an exported plan, alone or with its schema and quer
   const { comparison } = JSON.parse(output(["explain", dump, query, plan, "--format", "json"]));
   assert.ok(comparison.counts.some(({ relations }) => relations.length === 3));
 });
+
+test("a text plan is known whatever stands above it, and a query or a table is no plan", () => {
+  const prompts = "db-# AND true\n".repeat(400);
+  for (const plan of [`${prompts} Result  (cost=0.00..0.01 rows=1 width=4)`, "Limit\n  ->  Seq Scan on t"])
+    assert.ok(engine.isRealPlan(plan), plan);
+  for (const other of ["SELECT * FROM t WHERE (cost=5)", "from\tto\n->\tA\n"])
+    assert.ok(!engine.isRealPlan(other), other);
+});

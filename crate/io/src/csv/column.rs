@@ -35,6 +35,8 @@ pub struct ColumnReader {
     pub is_tentative: bool,
     /// The first word, such as NA, that was read as NULL.
     pub null_word: Option<String>,
+    /// The first cell, such as 10%, that was read as hundredths.
+    pub percentage: Option<String>,
     pub builder: VectorBuilder,
 }
 
@@ -165,6 +167,12 @@ impl ColumnReader {
             return true;
         }
         if self.is_stated {
+            if let Reading::Number(point) = self.surveyed.reading
+                && let Some(fraction) = number::read_percentage(cell, point)
+            {
+                self.percentage.get_or_insert_with(|| cell.into());
+                return self.push_parsed(&fraction);
+            }
             return self.push_parsed(&self.spelled(cell));
         }
         let Reading::Number(point) = self.surveyed.reading else {

@@ -175,6 +175,18 @@ pub fn read(cell: &str, point: u8) -> Option<Number> {
     })
 }
 
+/// The 10 of `10%`.
+pub fn before_percent_sign(cell: &str) -> Option<&str> {
+    cell.strip_suffix('%').map(str::trim_end)
+}
+
+/// `10%` as SQL would spell it, which is a tenth.
+pub fn read_percentage(cell: &str, point: u8) -> Option<String> {
+    let number = read(before_percent_sign(cell)?, point)?;
+    let is_plain = number.is_finite() && !number.has_exponent && number.currency.is_none();
+    is_plain.then(|| format!("{}e-2", number.text))
+}
+
 fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -220,6 +220,7 @@ impl Sheet {
             keeps_empty: !column.nullable,
             is_tentative: !is_surveyed && column.survey.is_open() && preferred.is_none(),
             null_word: None,
+            percentage: None,
             builder: VectorBuilder::new(ty),
         })
     }
@@ -341,6 +342,12 @@ impl Sheet {
             }
             if let Some(word) = reader.null_word {
                 notes.push(format!("In {name}, {} was read as NULL.", shown(&word)));
+            }
+            if let Some(cell) = reader.percentage {
+                notes.push(format!(
+                    "In {name}, percentages such as {} were read as fractions: 100% is 1.",
+                    shown(&cell)
+                ));
             }
             if let Some(currency) = reader.surveyed.currency() {
                 notes.push(format!(

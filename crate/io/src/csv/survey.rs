@@ -165,6 +165,12 @@ impl Candidate {
     }
 }
 
+fn is_percentage(cell: &str) -> bool {
+    [b'.', b',']
+        .iter()
+        .any(|&point| number::read_percentage(cell, point).is_some())
+}
+
 /// A cell and its line.
 #[derive(Clone)]
 pub struct Sighting {
@@ -216,7 +222,11 @@ impl Survey {
     }
 
     pub fn see(&mut self, field: &str, line: u64) {
-        let cell = field.trim();
+        let mut cell = field.trim();
+        // Only a type that was asked for makes a number of a percentage.
+        if self.is_stated {
+            cell = number::before_percent_sign(cell).unwrap_or(cell);
+        }
         let fits = |mut candidate: Candidate| candidate.see(cell).is_some();
         if self.candidates.is_empty()
             || cell::is_missing(cell)
@@ -245,6 +255,12 @@ impl Survey {
         match self.candidates.first() {
             Some(first) if first.evidence == Evidence::MayBeCode => {
                 self.doubted.get_or_insert_with(sighting);
+            }
+            None if is_percentage(cell) => {
+                self.spoiler = Some(format!(
+                    "line {line} has the percentage {}, which the type NUMERIC would read as a fraction",
+                    shown(cell)
+                ))
             }
             None if self.has_values => {
                 self.spoiler = Some(format!("line {line} has {}", shown(cell)))

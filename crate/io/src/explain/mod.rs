@@ -85,8 +85,8 @@ impl RealPlan {
             let keys = ["Node Type", "children", "query_name", "operator"];
             return keys.iter().any(|key| text.contains(&format!("\"{key}\"")));
         }
-        let mut first_lines = opening.lines().take(4);
-        first_lines.any(|line| line.contains("(cost=") || line.contains("(actual "))
+        // Prompts and a query of any length may come first.
+        text.lines().any(text::is_line_of_plan)
     }
 
     /// `name` is what an error calls the text.

@@ -53,6 +53,21 @@ pub fn read(text: &str) -> Result<RealNode> {
     path.pop().map(|(_, root)| root).ok_or_else(not_a_plan)
 }
 
+/// Whether only EXPLAIN would write this line. A query may hold `(cost=5)` or the operator `->`.
+pub fn is_line_of_plan(line: &str) -> bool {
+    let line = line.trim();
+    let has_figures = [("(cost=", ".."), ("(actual ", "rows=")]
+        .iter()
+        .any(|(start, then)| {
+            line.split_once(start)
+                .is_some_and(|(_, rest)| rest.contains(then))
+        });
+    let is_child = line
+        .strip_prefix("->  ")
+        .is_some_and(|node| node.starts_with(char::is_uppercase));
+    has_figures || is_child || line == "QUERY PLAN"
+}
+
 /// Hands each node at or right of `column` to its parent.
 fn close(path: &mut Vec<(usize, RealNode)>, column: usize) {
     while let Some((_, node)) = path.pop_if(|(at, _)| *at >= column) {
