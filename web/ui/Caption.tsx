@@ -2,7 +2,9 @@ import type { Fragment } from "../generated";
 import { useSession } from "../state/hooks";
 import { type Link, useLinks } from "../state/links";
 import { formatExact } from "./format";
+import { findTerms, namesIn, type TermName } from "./glossary";
 import { pressable } from "./hooks";
+import { Explained, Term } from "./Term";
 
 const STYLES: Record<Fragment["role"], string | undefined> = {
   text: undefined,
@@ -20,26 +22,41 @@ function toLink(link: Fragment["link"]): Link | undefined {
   return "predicate" in link ? { predicates: [link.predicate] } : link;
 }
 
-/** A sentence from the engine, with its roles in colour and its names linked. */
+/** A sentence from the engine, with its roles in colour, its names linked and its terms of art explained. */
 export function Caption({ parts }: { parts: Fragment[] | null | undefined }) {
   const session = useSession();
   const links = useLinks();
+  const terms = new Set<TermName>();
+  const isName = namesIn(session.scenario.peek().query ?? "");
+  const explained = (text: string) =>
+    findTerms(text, terms, isName).map(({ text, term }) =>
+      term ? (
+        <Term key={term} name={term} tabStop={false}>
+          {text}
+        </Term>
+      ) : (
+        text
+      ),
+    );
+
+  const drawn = parts?.map(({ text, role, value, link: target }, index) => {
+    const link = toLink(target);
+    const relations = link?.relations;
+    const isProse = (role === "text" || role === "strong") && !relations;
+    return (
+      <span
+        key={index}
+        title={value === undefined ? undefined : formatExact(value)}
+        {...links.props(link, STYLES[role])}
+        {...pressable(text, relations && (() => session.select({ relations })))}
+      >
+        {isProse ? explained(text) : text}
+      </span>
+    );
+  });
   return (
-    <span class="caption">
-      {parts?.map(({ text, role, value, link: target }, index) => {
-        const link = toLink(target);
-        const relations = link?.relations;
-        return (
-          <span
-            key={index}
-            title={value === undefined ? undefined : formatExact(value)}
-            {...links.props(link, STYLES[role])}
-            {...pressable(text, relations && (() => session.select({ relations })))}
-          >
-            {text}
-          </span>
-        );
-      })}
-    </span>
+    <Explained class="caption" terms={[...terms]}>
+      {drawn}
+    </Explained>
   );
 }
