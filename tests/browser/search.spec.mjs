@@ -24,7 +24,7 @@ test("a tree is dragged together, shown where it lost, and forced", async ({ pag
   await expect(dialog).toContainText("It costs 6,000 against the chosen plan's 4,100");
 
   await button("Show where it lost").click();
-  await expect(caption(page)).toContainText("That beats the memo's 6,000");
+  await expect(caption(page)).toContainText("The old plan cost 6,000");
   await expect(view(page, "pairs")).toContainText("competing for A, B, C");
 
   await chooseTool(page, "Experiments", "Why not my plan?");

@@ -68,6 +68,9 @@ pub struct SearchSummary {
     pub requested: Algorithm,
     /// Why the requested algorithm ended.
     pub stop: StopReason,
+    /// The tree is the one that `search.tree` states.
+    #[serde(skip)]
+    pub forced: bool,
 }
 
 /// Aliases, nested as `[probe, build]`.
@@ -97,6 +100,16 @@ impl SearchSummary {
             exact: solution.exact,
             requested: searched.options.algorithm,
             stop: solution.stop,
+            forced: searched.options.tree.is_some(),
+        }
+    }
+
+    /// What made the tree, as it is named in a sentence.
+    pub fn title(&self) -> &'static str {
+        if self.forced {
+            "Forced tree"
+        } else {
+            self.algorithm.title()
         }
     }
 }
@@ -115,7 +128,7 @@ impl fmt::Display for SearchSummary {
         write!(
             f,
             "{}{status}, {}",
-            self.algorithm.title(),
+            self.title(),
             count(self.pairs, "pair", "pairs")
         )
     }
@@ -141,6 +154,7 @@ impl Run {
             };
             let algorithm = self.settings().search.algorithm;
             let search = SearchSummary {
+                forced: false,
                 algorithm,
                 pairs: 0,
                 exact: self

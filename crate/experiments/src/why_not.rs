@@ -205,7 +205,7 @@ fn how_it_lost(trace: &SearchTrace, join: &JoinTree) -> Option<(Option<Loss>, Ca
 fn never_joined(trace: &SearchTrace, left: RelSet, right: RelSet) -> Caption {
     let block = trace.block();
     let why = if block.graph.connects(left, right) {
-        let algorithm = trace.searched().solution.algorithm.title();
+        let algorithm = engine::SearchSummary::of(trace.searched()).title();
         format!(": {algorithm} did not try that pair.")
     } else {
         ": no edge connects them, and the setting search.crossProducts is off.".into()

@@ -76,8 +76,9 @@ pub mod extend {
 /// The join search as of a step.
 pub mod search {
     pub use views::search::{
-        DphypView, GraphView, IkkbzView, Lattice, MemoEntry, MemoWindow, PairFilter, PairWindow,
-        SearchStep, SearchSummary, SearchView,
+        DphypView, GraphView, IkkbzView, Lattice, MemoEntry, MemoListing, MemoOrder, MemoTable,
+        MemoWindow, PairFilter, PairWindow, PlanStanding, SearchStep, SearchSummary, SearchView,
+        SetPlan,
     };
 }
 

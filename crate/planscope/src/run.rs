@@ -133,6 +133,22 @@ impl Run {
         self.timeline()?.memo_window(step, first, count)
     }
 
+    /// The memo after a step, searched and sorted: `count` entries from the place `first`, and the step's own.
+    pub fn memo_table(
+        &self,
+        step: usize,
+        listing: &MemoListing,
+        first: usize,
+        count: usize,
+    ) -> Result<MemoTable> {
+        self.timeline()?.memo_table(step, listing, first, count)
+    }
+
+    /// The memo's plan for a set of aliases after a step. With none, the step's own plan or the best so far.
+    pub fn set_plan_at(&self, step: usize, set: &[String]) -> Result<Option<SetPlan>> {
+        self.timeline()?.set_plan_at(step, set)
+    }
+
     /// The memo after a step by set size, with about `width` entries of each size and the plan of the set `focus`.
     pub fn lattice_at(
         &self,

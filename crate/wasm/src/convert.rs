@@ -51,6 +51,8 @@ extern "C" {
     pub type JsCsvOptions;
     #[wasm_bindgen(typescript_type = "T.PairFilter")]
     pub type JsPairFilter;
+    #[wasm_bindgen(typescript_type = "T.MemoListing")]
+    pub type JsMemoListing;
 }
 
 pub fn to_js(value: &(impl Serialize + ?Sized)) -> JsResult {

@@ -1,6 +1,6 @@
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{JsPairFilter, JsResult, bulk_to_js, from_js, index, to_js};
+use crate::convert::{JsMemoListing, JsPairFilter, JsResult, bulk_to_js, from_js, index, to_js};
 use crate::run::Run;
 
 #[wasm_bindgen]
@@ -28,6 +28,26 @@ impl Run {
     pub fn memo_window(&self, step: f64, first: f64, count: f64) -> JsResult {
         let (step, first, count) = (index(step)?, index(first)?, index(count)?);
         bulk_to_js(&self.timeline()?.memo_window(step, first, count)?)
+    }
+
+    /// The memo after a step, searched and sorted: `count` entries from the place `first`, and the step's own.
+    #[wasm_bindgen(js_name = memoTable, unchecked_return_type = "T.MemoTable")]
+    pub fn memo_table(
+        &self,
+        step: f64,
+        listing: JsMemoListing,
+        first: f64,
+        count: f64,
+    ) -> JsResult {
+        let (step, listing) = (index(step)?, from_js("listing", &listing)?);
+        let (first, count) = (index(first)?, index(count)?);
+        bulk_to_js(&self.timeline()?.memo_table(step, &listing, first, count)?)
+    }
+
+    /// The memo's plan for a set of aliases after a step. With none, the step's own plan or the best so far.
+    #[wasm_bindgen(js_name = setPlanAt, unchecked_return_type = "T.SetPlan | null")]
+    pub fn set_plan_at(&self, step: f64, set: Vec<String>) -> JsResult {
+        bulk_to_js(&self.timeline()?.set_plan_at(index(step)?, &set)?)
     }
 
     /// The memo after a step by set size, with about `width` entries of each size and the plan of `focus`.

@@ -3,7 +3,7 @@ import type { MemoEntry, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { clamp, plural, type Role, roleClass } from "../../ui/format";
+import { plural, type Role, roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { type Column, type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 import { isSelected, selectSet, useBlock } from "./block";
@@ -44,14 +44,11 @@ export function Memo() {
   const step = session.step.value;
   const { graph, search, none } = useBlock();
   const [[first, count], setWindow] = useState<[number, number]>([0, 0]);
-  // A step brings the rows around its own, so only a table that is tall or was scrolled away asks for more.
-  const brought = (row: number | null) => search?.entries.find((entry) => entry.row === row);
-  const inSight = [...Array(clamp((search?.memoSize ?? 0) - first, 0, count)).keys()];
-  const isBrought = inSight.every((row) => brought(first + row));
-  const fetched = useRun(!isBrought && "memoWindow", step, first, count).value;
+  const fetched = useRun("memoWindow", step, first, count).value;
+  const brought = (row: number | null) => fetched?.entries.find((entry) => entry.row === row);
   const size = graph?.relations.length ?? 0;
   const pinned = size > PIN_ABOVE;
-  const shown = [...(search?.entries ?? []), ...(fetched?.entries ?? []), search?.candidate, search?.dropped];
+  const shown = [...(fetched?.entries ?? []), search?.candidate, search?.dropped];
   const [rows, costs] = [shown.map((entry) => entry?.rows), shown.map((entry) => entry?.cost)];
   const [rowsWidth, costWidth] = [useNumberWidth(rows, 48), useNumberWidth(costs, 48)];
   if (!graph) return <Card title="Memo">{none && <NoJoin />}</Card>;
@@ -116,7 +113,7 @@ export function Memo() {
           toRow(brought(index) ?? fetched?.entries[index - fetched.first], tagOf(index, search))
         }
         footer={footer}
-        reveal={search.focusRow}
+        reveal={search.unionRow ?? search.subgraphRow ?? undefined}
         onWindow={(...rows) => setWindow(rows)}
       />
     </Card>

@@ -13,17 +13,14 @@ use super::EdgeOrigin;
 use super::trace::{Event, SearchTrace};
 use crate::plan_tree::PlanDetail;
 
-/// A list of aliases longer than this is cut short.
+/// A list of aliases longer than this ends with a count of the rest.
 const LIST_CHARS: usize = 44;
 
-/// As is a plan or condition longer than this.
+/// A plan or condition longer than this is only mentioned: the views beside the sentence have it whole.
 const CODE_CHARS: usize = 70;
 
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(CODE_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
-    }
+fn is_short(text: &str) -> bool {
+    text.chars().count() <= CODE_CHARS
 }
 
 /// The first condition, and how many more there are.
@@ -31,7 +28,13 @@ fn conditions(details: &[PlanDetail]) -> Caption {
     let Some((first, rest)) = details.split_first() else {
         return Caption::default();
     };
-    let mut caption = Caption::default().code(shortened(&first.text));
+    let mut caption = match [&first.text, &first.short]
+        .into_iter()
+        .find(|text| is_short(text))
+    {
+        Some(text) => Caption::default().code(text),
+        None => Caption::default().strong("one long condition"),
+    };
     if let Some(id) = first.predicate {
         caption = caption.linked(Link::Predicate(id));
     }
@@ -101,7 +104,7 @@ impl SearchTrace {
         let shown = aliases.iter().take_while(fits).count().max(1);
         let mut text = aliases[..shown].join(", ");
         if shown < aliases.len() {
-            text += &format!(" +{}", aliases.len() - shown);
+            text += &format!(" and {} more", aliases.len() - shown);
         }
         Caption::default()
             .part(role, text)
@@ -181,19 +184,9 @@ impl SearchTrace {
         }
     }
 
-    fn numbered(&self, pair: LoggedPair) -> Caption {
-        Caption::new(format!(
-            "Pair {} of {}: ",
-            number(pair.index as f64 + 1.0),
-            number(self.log().pair_count() as f64)
-        ))
-    }
-
     fn pair(&self, pair: LoggedPair) -> Caption {
         let tested = self.namer().conditions(pair.left, pair.right);
-        let caption = self
-            .numbered(pair)
-            .then(self.both(pair.left, " can join ", pair.right));
+        let caption = self.both(pair.left, " can join ", pair.right);
         let caption = if tested.is_empty() {
             caption.text(" with no condition")
         } else {
@@ -205,8 +198,11 @@ impl SearchTrace {
             .text(".")
     }
 
-    /// The inputs' costs, and then the join's own.
-    fn arithmetic(&self, pair: LoggedPair) -> Caption {
+    /// The inputs' costs, and then the join's own. A search that chooses methods has formulas instead.
+    pub(super) fn arithmetic(&self, pair: LoggedPair) -> Option<Caption> {
+        if self.log().paths.is_some() {
+            return None;
+        }
         let (log, coster) = (self.log(), &*self.searched().coster);
         let [left, right, _] = log.entries_of(pair.index);
         let mut sum = Caption::default()
@@ -229,16 +225,16 @@ impl SearchTrace {
                 .number(term.amount)
                 .text(format!("{space}{}", term.purpose));
         }
-        sum.text(" = ").number_as(Role::Strong, pair.cost)
+        Some(sum.text(" = ").number_as(Role::Strong, pair.cost))
     }
 
     fn verdict(&self, pair: LoggedPair) -> Caption {
-        let caption = self
-            .numbered(pair)
-            .text("joining ")
-            .then(self.both(pair.left, " with ", pair.right));
+        let caption = Caption::new("Joining ").then(self.both(pair.left, " with ", pair.right));
         let Some(paths) = &self.log().paths else {
-            return self.judged(pair, caption.text(" costs ").then(self.arithmetic(pair)));
+            return self.judged(
+                pair,
+                caption.text(" costs ").number_as(Role::Strong, pair.cost),
+            );
         };
         let (cheapest, kept_for_order) = self.method_captions(paths, pair);
         self.judged(pair, caption.text(" is cheapest as ").then(cheapest))
@@ -247,29 +243,25 @@ impl SearchTrace {
 
     fn judged(&self, pair: LoggedPair, caption: Caption) -> Caption {
         let held = self.log().cost(pair.entry, pair.index);
-        match (pair.verdict, self.searched().options.ties) {
-            (Verdict::Inserted, _) => {
-                caption.text(". It is the first plan for this set, so the memo keeps it.")
-            }
-            (Verdict::Improved, _) => caption
-                .text(". That beats the memo's ")
-                .number(held)
-                .text(", and replaces it.")
-                .comparing(&[pair.cost, held]),
-            (Verdict::Rejected, _) => caption
-                .text(". The memo already holds a plan for ")
-                .number(held)
-                .text(", so this one is dropped.")
-                .comparing(&[pair.cost, held]),
+        let against = |caption: Caption| caption.number(held).comparing(&[pair.cost, held]);
+        let caption = match (pair.verdict, self.searched().options.ties) {
+            (Verdict::Inserted, _) => caption.text(". These tables had no plan yet"),
+            (Verdict::Improved, _) => against(caption.text(". The old plan cost ")),
+            (Verdict::Rejected, _) => against(caption.text(". An earlier plan costs ")),
+            (Verdict::LostTie, _) => caption.text(". An earlier plan costs the same"),
             (Verdict::WonTie, Ties::LargerRight) => {
-                caption.text(". It ties with the memo's plan, and wins by its larger right input.")
+                caption.text(". The old plan cost the same, but had a smaller right input")
             }
-            (Verdict::WonTie, _) => caption
-                .text(". It ties with the memo's plan, and wins by following the written order."),
-            (Verdict::LostTie, _) => {
-                caption.text(". It only ties with the memo's plan, which stays.")
+            (Verdict::WonTie, _) => {
+                caption.text(". The old plan cost the same, but strayed from the written order")
             }
-        }
+        };
+        let outcome = if pair.verdict.is_kept() {
+            Caption::default().part(Role::Kept, "this one is kept")
+        } else {
+            Caption::default().strong("this one is dropped")
+        };
+        caption.text(", so ").then(outcome).text(".")
     }
 
     fn note(&self, pairs: usize, note: Note) -> Caption {
@@ -351,13 +343,24 @@ impl SearchTrace {
     fn done(&self) -> Caption {
         let searched = self.searched();
         let Solution { pairs, tree, .. } = &searched.solution;
+        let text = super::plan_text(searched, tree);
         let caption = Caption::new(format!(
-            "After {}, the plan is ",
+            "After {}, the plan ",
             count(*pairs, "pair", "pairs")
-        ))
-        .part(Role::Kept, shortened(&super::plan_text(searched, tree)))
-        .text(", at a cost of ")
-        .number_as(Role::Strong, tree.cost);
+        ));
+        let caption = if is_short(&text) {
+            caption.text("is ").part(Role::Kept, text)
+        } else {
+            let all = self.block().aliases(tree.set).map(ToString::to_string);
+            caption
+                .text("for ")
+                .part(Role::Kept, format!("all {} tables", tree.set.len()))
+                .linked(Link::Relations(all.collect()))
+                .text(" is chosen")
+        };
+        let caption = caption
+            .text(", at a cost of ")
+            .number_as(Role::Strong, tree.cost);
         let Some(&whole) = searched.whole_cost.get() else {
             return caption.text(format!(". {}", self.claim()));
         };

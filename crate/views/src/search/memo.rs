@@ -6,9 +6,6 @@ use super::graph::{aliases, positions};
 use super::trace::{Event, Moment, SearchTrace};
 use super::{MemoEntry, MemoWindow, SearchView, plan_text};
 
-/// How many rows on either side of a step's own come with it.
-const NEARBY_ROWS: usize = 8;
-
 impl SearchTrace {
     pub fn memo_entry(&self, row: usize, tree: &JoinTree) -> MemoEntry {
         let (relations, set) = (positions(tree.set), aliases(self.block(), tree.set));
@@ -71,16 +68,6 @@ impl SearchTrace {
         let subgraph_row = self.row(subgraph, moment);
         let complement_row = self.row(complement, moment);
         let union_row = complement_row.and(self.row(subgraph | complement, moment));
-        let last_row = moment.entries.saturating_sub(1);
-        let focus_row = union_row.or(subgraph_row).unwrap_or(last_row);
-        let end = moment
-            .entries
-            .min(focus_row.max(NEARBY_ROWS) + NEARBY_ROWS + 1);
-        let nearby = end.saturating_sub(2 * NEARBY_ROWS + 1)..end;
-        let mut rows: Vec<usize> = subgraph_row.into_iter().chain(complement_row).collect();
-        rows.retain(|row| !nearby.contains(row));
-        rows.extend(nearby);
-        let entry = |row| self.memo_entry(row, &log.tree(row, moment.pairs));
 
         let best = self.best(&event);
         let best = best.as_ref();
@@ -95,8 +82,6 @@ impl SearchTrace {
             subgraph_row,
             complement_row,
             union_row,
-            focus_row,
-            entries: rows.into_iter().map(entry).collect(),
             candidate,
             verdict,
             dropped,

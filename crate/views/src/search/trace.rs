@@ -310,6 +310,7 @@ impl SearchTrace {
                 rows: log.entry(index).rows,
                 cost: log.cost(index, 0),
                 previous: None,
+                arithmetic: None,
             },
             Event::Pair(index) => {
                 let pair = log.pair(index);
@@ -337,9 +338,10 @@ impl SearchTrace {
                     rows: log.entry(pair.entry).rows,
                     cost: pair.cost,
                     previous: log.holder(pair.entry, index).map(|held| held.cost),
+                    arithmetic: self.arithmetic(pair).map(|sum| sum.to_string()),
                 }
             }
-            Event::Note(_, note) => {
+            Event::Note(pairs, note) => {
                 let event = match note {
                     Note::Start(_) => SearchEvent::Start,
                     Note::Stop(..) => SearchEvent::Stop,
@@ -348,11 +350,16 @@ impl SearchTrace {
                     Note::Sample(_) => SearchEvent::Sample,
                     Note::Root(_) => SearchEvent::Root,
                 };
-                SearchStep::Search { block, event }
+                SearchStep::Search {
+                    block,
+                    event,
+                    pairs,
+                }
             }
             Event::Done => SearchStep::Search {
                 block,
                 event: SearchEvent::Done,
+                pairs: log.pair_count(),
             },
         }
     }

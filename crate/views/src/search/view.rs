@@ -48,9 +48,16 @@ pub enum SearchStep {
         cost: f64,
         /// The cost that the set had until now.
         previous: Option<f64>,
+        /// The inputs' costs and the join's own, as a sum.
+        arithmetic: Option<String>,
     },
     /// An algorithm starts, stops, or commits to something.
-    Search { block: usize, event: SearchEvent },
+    Search {
+        block: usize,
+        event: SearchEvent,
+        /// How many have been costed.
+        pairs: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -131,10 +138,6 @@ pub struct SearchView {
     pub subgraph_row: Option<usize>,
     pub complement_row: Option<usize>,
     pub union_row: Option<usize>,
-    /// The row that the step is most about.
-    pub focus_row: usize,
-    /// The memo's entries for S₁, for S₂ and around `focus_row`: what a table needs to follow the search.
-    pub entries: Vec<MemoEntry>,
     /// The plan that this step's pair proposes.
     pub candidate: Option<MemoEntry>,
     /// Once the memo has judged it.

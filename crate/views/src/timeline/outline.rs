@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{Timeline, written_counts};
-use crate::search::SearchSummary;
+use crate::search::{SearchProgress, SearchSummary};
 
 /// The shape of a run's timeline.
 #[derive(Clone, Debug, Serialize, TS)]
@@ -20,6 +20,8 @@ pub struct Outline {
     /// Unbroken stretches of one stage. Fork and search recur, once for each join block.
     pub sections: Vec<Section>,
     pub passes: Vec<PassRange>,
+    /// Every join search, by its `block` number.
+    pub searches: Vec<SearchProgress>,
     /// Steps worth a dot on the timeline: passes that changed the plan, and memo improvements.
     pub marks: Vec<usize>,
     /// From text to plan, with nothing recording.
@@ -97,7 +99,12 @@ impl Timeline {
         let improvements = self.standing_searches().flat_map(|search| search.marks());
         let mut marks: Vec<usize> = changes.chain(improvements).collect();
         marks.sort_unstable();
+        let stands = |number| self.run.searches().stands(number);
+        let searches = self.searches.iter();
         Outline {
+            searches: searches
+                .map(|search| search.progress(stands(search.number())))
+                .collect(),
             step_count: self.step_count,
             stages,
             sections,
