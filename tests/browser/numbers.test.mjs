@@ -67,12 +67,12 @@ test("rows and suffixes read as people say them", () => {
 });
 
 test("a sentence never shows two different costs as equal", () => {
-  const query = "SELECT * FROM users u, orders o, products p WHERE u.id = o.user_id AND p.id = o.product_id";
+  const query = "SELECT * FROM users u, orders o, items i WHERE u.id = o.user_id AND o.id = i.order_id";
   for (const gap of [0.3, -0.3, 1e-4, -1e-7]) {
     const cardinalities = [
       { relations: ["u", "o"], rows: 250.1 },
-      { relations: ["p", "o"], rows: 250.1 + gap },
-      { relations: ["u", "o", "p"], rows: 1000 },
+      { relations: ["i", "o"], rows: 250.1 + gap },
+      { relations: ["u", "o", "i"], rows: 1000 },
     ];
     const run = engine.optimize({ version: 1, dataset: "shop", profile: "textbook", query, cardinalities });
     const verdict = [...run.steps()].find(({ parts }) =>
