@@ -1,7 +1,7 @@
 // The page's first script. It is small, so that the engine warms up while the rest is fetched and read.
 
 import { planner } from "./engine/planner";
-import { firstScreen } from "./features/query/examples";
+import { firstScreen } from "./features/start/first-screen";
 
 const run = { owner: 0, generation: 0, scenario: firstScreen.scenario };
 // Any step of the search will do: the answers are thrown away.

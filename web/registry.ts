@@ -1,31 +1,26 @@
 // Every `features/*/index.ts` default-exports a `Feature`. Nothing else needs to name it.
 
 import type { ComponentType } from "preact";
-import type { Fragment, Stage } from "./generated";
-import type { Moment, Session } from "./state/session";
+import type { Fragment } from "./generated";
+import type { Placed } from "./state/layout";
+import type { Moment } from "./state/moment";
+import type { Session } from "./state/session";
 
-/**
- * ```
- * sidebar │ main  │ side
- *         │ below │ aside
- * ```
- * Sidebar views are stacked, except those of one `group`. In the other slots, views are tabs.
- */
-export type Slot = "sidebar" | "main" | "below" | "side" | "aside";
-
-export interface View {
-  /** Its name in links and in `<plan-scope views="…">`. */
-  id: string;
+/** Its `id` is its name in links and in `<plan-scope views="…">`. `Placed` says where it lives. */
+export interface View extends Placed {
   title: string;
+  /** One line on what it shows, for a menu. */
+  hint?: string;
   /** Renders a `Card`. */
   component: ComponentType;
-  /** Its slot in each stage where it appears; `all` stands for every stage. */
-  slots: Partial<Record<Stage | "all", Slot>>;
-  group?: string;
+  /** In `main`, it wants no companions. */
+  alone?: boolean;
   /** Lower comes first; the default is 50. */
   order?: number;
   /** May read signals. */
   when?: (session: Session) => boolean;
+  /** A few words after its title in the pane's tabs, such as "1 edit". */
+  badge?: ComponentType;
 }
 
 /** A button or menu item of the header. */
@@ -33,13 +28,21 @@ export interface Tool {
   id: string;
   title: string;
   hint?: string;
-  place: "header" | "experiments" | "export" | "none";
+  /** `scenario` is the menu of examples. */
+  place: "header" | "scenario" | "export" | "none";
   order?: number;
-  /** Renders a `Dialog` or a `Drawer`. `session.dialog.value = id` opens it too. */
+  /** Renders a `Dialog` or a `Drawer`. `session.showDialog(id)` opens it too. */
   component?: ComponentType<{ onClose: () => void }>;
   /** In place of a component. If it rejects, the error is shown. */
   action?: (session: Session) => unknown;
   when?: (session: Session) => boolean;
+}
+
+/** A column of text beside the live views, which leads the reader through them. */
+export interface Guide {
+  component: ComponentType;
+  /** May read signals. */
+  when: (session: Session) => boolean;
 }
 
 export interface Example {
@@ -60,11 +63,9 @@ export interface Feature {
   overlay?: ComponentType;
   /** A sentence in place of the step's own. May read signals. */
   caption?: (session: Session) => Fragment[] | undefined;
-  /** The feature's own parameters in the page's address. `write` may read signals. */
-  link?: {
-    write: (session: Session) => Promise<Record<string, string>>;
-    read: (fields: URLSearchParams, session: Session) => unknown;
-  };
+  guide?: Guide;
+  /** Reads the feature's own parameters in a link, such as `lesson=`, once the rest of it is shown. */
+  readLink?: (parameters: URLSearchParams, session: Session) => unknown;
   /** Runs once for each instance. */
   start?: (session: Session) => void;
 }
@@ -87,7 +88,3 @@ export async function listExamples(session: Session): Promise<Example[]> {
   const groups = [...new Set(examples.map(({ group }) => group))];
   return groups.flatMap((group) => examples.filter((example) => example.group === group));
 }
-
-/** The parameters that features add to a link. */
-export const extraFields = async (session: Session): Promise<Record<string, string>> =>
-  Object.assign({}, ...(await Promise.all(features.map(({ link }) => link?.write(session)))));

@@ -85,3 +85,32 @@ export async function saved(page, action) {
   await download.saveAs(path);
   return path;
 }
+
+/** Goes to Explore, What if, Diagnose or Learn. */
+export async function goToPlace(page, name) {
+  await page.getByRole("navigation").getByRole("button", { name }).click();
+  await settled(page);
+}
+
+/** Brings an experiment to the front of What if, from its tab or from the menu. */
+export async function chooseExperiment(page, title) {
+  await goToPlace(page, "What if");
+  const tabs = page.locator(".slot-main .card-tabs");
+  const tab = tabs.getByRole("button", { name: title, exact: true });
+  if (await tab.count()) return tab.click();
+  await tabs.getByRole("button", { name: "More" }).click();
+  await page.getByRole("menuitemradio", { name: new RegExp(`^${title}`) }).click();
+}
+
+/** Opens Query, Statistics, Pages, Schema or Settings in the pane. */
+export async function openInput(page, name) {
+  const tab = page.getByRole("group", { name: "Inputs" }).getByRole("button", { name });
+  if ((await tab.getAttribute("aria-pressed")) !== "true") await tab.click();
+  await settled(page);
+}
+
+/** Picks an example, or an item such as "Open…", from the header's scenario menu. */
+export async function chooseScenario(page, name) {
+  await page.getByRole("button", { name: /^Examples/ }).click();
+  await page.getByRole("menu").getByText(name).first().click();
+}

@@ -94,6 +94,8 @@ export class PlanScope extends HTMLElement {
       else this.#start(scenario);
       this.#applyAttributes();
       this.#showStep();
+      // What the host has set is not the reader's to undo.
+      this.#session?.history.reset();
     } catch (error) {
       if (load === this.#loads) this.#fail(error);
     }
@@ -131,7 +133,7 @@ export class PlanScope extends HTMLElement {
   #applyAttributes() {
     const session = this.#session;
     if (!session) return;
-    session.views.value = parseNames(this.getAttribute("views"));
+    session.update({ views: parseNames(this.getAttribute("views")) });
     session.root.dataset.theme = this.getAttribute("theme") ?? "";
     this.#makeFragments();
     session.root.toggleAttribute("data-follows-deck", this.querySelector(".fragment[data-step]") !== null);
@@ -153,7 +155,7 @@ export class PlanScope extends HTMLElement {
   #showStep() {
     const reached = [...this.querySelectorAll<HTMLElement>(".fragment.visible[data-step]")].at(-1);
     const position = parsePosition(reached?.dataset.step ?? this.getAttribute("step") ?? "search");
-    if (this.#session) this.#session.position.value = position;
+    this.#session?.moveTo(position);
   }
 
   #attempt(action: () => void) {

@@ -1,33 +1,56 @@
 import { useComputed } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { features, tools } from "../registry";
 import { useSession } from "../state/hooks";
-import { classes } from "../ui/format";
+import { useSize } from "../ui/hooks";
 import { Notices } from "../ui/Notices";
-import { Problem } from "../ui/Problem";
-import { Header } from "./Header";
+import { ChosenViews } from "./ChosenViews";
+import { EmbedHeader, Header } from "./Header";
+import { frontInput, Pane } from "./Pane";
+import { PlaceViews } from "./PlaceViews";
+import { PlanningProblem } from "./PlanningProblem";
 import { Timeline } from "./Timeline";
-import { ChosenViews, Workspace } from "./Workspace";
+
+/** Below this width (px), the pane covers the views, and so is not opened unasked. */
+const ROOM_FOR_PANE = 1000;
 
 export function App() {
   const session = useSession();
   const { standalone } = session;
-  const chosen = session.views.value;
-  const error = session.error.value;
+  const ref = useRef<HTMLDivElement>(null);
+  const { width } = useSize(ref);
+  const [chosen, place, isBare] = [session.views.value, session.place.value, session.bare.value];
+  const guide = isBare ? undefined : features.find(({ guide }) => guide?.when(session))?.guide;
+  const hasPane = !chosen && place !== "start";
+  const mayOpen = !guide && (width || session.root.clientWidth) >= ROOM_FOR_PANE;
+  const input = hasPane ? frontInput(session, mayOpen) : undefined;
+  const hasHeader = standalone && !isBare;
   const Main = standalone ? "main" : "div";
   return (
     <div
-      class={classes("app", (error || session.awaitsData.value) && "stale")}
+      ref={ref}
+      class="app"
+      data-place={chosen ? undefined : place}
       // Signals set these directly, so that a new plan does not redraw the whole shell.
       data-generation={useComputed(() => session.planned.value?.generation)}
       data-busy={useComputed(() => session.busy.value || undefined)}
     >
-      {standalone && !session.bare.value && <Header />}
-      <Main class="main">
-        {standalone && session.bare.value && <h1 class="unseen">Planscope</h1>}
-        {chosen ? <ChosenViews ids={chosen} /> : <Workspace />}
-        {chosen && !chosen.includes("query") && <Problem error={error} />}
+      {hasHeader && <Header />}
+      {!hasHeader && !chosen && <EmbedHeader />}
+      <Main class="body">
+        {standalone && isBare && <h1 class="unseen">Planscope</h1>}
+        {guide && (
+          <div class="guide">
+            <guide.component />
+          </div>
+        )}
+        {hasPane && <Pane front={input} />}
+        <div class="main">
+          <PlanningProblem inSight={chosen ?? (input ? [input.id] : [])} />
+          {chosen ? <ChosenViews ids={chosen} /> : <PlaceViews />}
+        </div>
       </Main>
-      {(!chosen || chosen.includes("timeline")) && <Timeline />}
+      {(chosen ? chosen.includes("timeline") : place === "explore") && <Timeline />}
       <OpenTool />
       {features.map(({ overlay: Overlay }, index) => Overlay && <Overlay key={index} />)}
       <Notices />

@@ -1,12 +1,14 @@
-import { useComputed } from "@preact/signals";
-import { type Example, listExamples, type Tool, tools } from "../registry";
-import { useEngine, usePromise, useSession } from "../state/hooks";
+import { type Tool, tools } from "../registry";
+import { useSession } from "../state/hooks";
+import type { Place } from "../state/moment";
 import type { Session } from "../state/session";
 import { Theme } from "../state/theme";
 import { Button } from "../ui/controls";
-import { capitalized } from "../ui/format";
 import { Icon, IconButton } from "../ui/Icon";
-import { Menu } from "../ui/Menu";
+import { Menu, type MenuItem } from "../ui/Menu";
+import { ProfileMenu, ScenarioMenu } from "./ScenarioMenu";
+
+const TITLES = { explore: "Explore", "what-if": "What if", diagnose: "Diagnose", learn: "Learn" };
 
 async function openTool(tool: Tool, session: Session) {
   try {
@@ -17,124 +19,96 @@ async function openTool(tool: Tool, session: Session) {
   }
 }
 
-async function openExample(example: Example, session: Session) {
-  const moment = await example.load(session);
-  session.open({ ...moment, scenario: { title: example.title, ...moment.scenario } });
+function itemsFor(place: Tool["place"], session: Session, group?: string): MenuItem[] {
+  const placed = tools.filter((tool) => tool.place === place && (tool.when?.(session) ?? true));
+  return placed.map((tool) => ({
+    label: tool.title,
+    hint: tool.hint,
+    group,
+    onSelect: () => openTool(tool, session),
+  }));
 }
 
 export function Header() {
   const session = useSession();
-  const available = tools.filter(({ when }) => when?.(session) ?? true);
-  const placed = (place: Tool["place"]) => available.filter((tool) => tool.place === place);
-  const items = (place: Tool["place"], group?: string) =>
-    placed(place).map((tool) => ({
-      label: tool.title,
-      hint: tool.hint,
-      group,
-      onSelect: () => openTool(tool, session),
-    }));
-  const menu = (place: Tool["place"]) =>
-    placed(place).length > 0 && <Menu items={items(place)}>{capitalized(place)}</Menu>;
-  const button = (tool: Tool) => (
-    <Button
-      key={tool.id}
-      class={tool.id === "present" ? "primary" : undefined}
-      title={tool.hint}
-      onClick={() => openTool(tool, session)}
-    >
-      {tool.title}
-    </Button>
-  );
-  const beforeMenus = placed("header").filter(({ order = 50 }) => order < 80);
-  const extras = [
-    { icon: "settings", label: "Settings", onSelect: () => session.toggleDialog("settings") },
-    { icon: "theme", label: "Switch theme", onSelect: session.service(Theme).toggle },
-    { icon: "help", label: "Help and keys", onSelect: () => session.toggleDialog("help") },
-  ] as const;
-
+  const isStart = session.place.value === "start";
+  const buttons = itemsFor("header", session);
+  const more = [
+    ...itemsFor("export", session, "Export"),
+    { group: "Page", label: "Switch theme", onSelect: session.service(Theme).toggle },
+    { group: "Page", label: "Help and keys", onSelect: () => session.toggleDialog("help") },
+  ];
   return (
     <header class="header">
       <h1>
-        <Icon name="join" size={18} />
-        <span>Planscope</span>
+        <Button title="The first screen" aria-label="Planscope" onClick={() => session.showPlace("start")}>
+          <Icon name="join" size={18} />
+          <span>Planscope</span>
+        </Button>
       </h1>
-      <Examples />
-      <Profiles />
-      <History />
+      <Places places={["explore", "what-if", "diagnose", "learn"]} />
       <span class="grow" />
+      {(!isStart || session.history.past.value.length + session.history.future.value.length > 0) && (
+        <History />
+      )}
+      {!isStart && (
+        <span class="header-inputs">
+          <ScenarioMenu tools={itemsFor("scenario", session)} />
+          <ProfileMenu />
+        </span>
+      )}
       <span class="header-wide">
-        {extras.map(({ icon, label, onSelect }) => (
-          <IconButton key={icon} icon={icon} label={label} onClick={onSelect} />
+        {buttons.map(({ label, hint, onSelect }) => (
+          <Button key={label} title={hint} onClick={onSelect}>
+            {label}
+          </Button>
         ))}
-        {beforeMenus.map(button)}
-        {menu("experiments")}
-        {menu("export")}
-        {placed("header").slice(beforeMenus.length).map(button)}
+        <Menu class="quiet" label="Export and more" items={more}>
+          <Icon name="menu" size={20} />
+        </Menu>
       </span>
-      <Menu
-        class="header-narrow"
-        label="Menu"
-        items={[
-          ...items("header"),
-          ...extras,
-          ...items("experiments", "Experiments"),
-          ...items("export", "Export"),
-        ]}
-      >
+      <Menu class="quiet header-narrow" label="Menu" items={[...buttons, ...more]}>
         <Icon name="menu" size={20} />
       </Menu>
     </header>
   );
 }
 
+/** For an embed that names no views, and so has them all. */
+export function EmbedHeader() {
+  return (
+    <div class="header embedded">
+      <Places places={["explore", "what-if"]} />
+      <span class="grow" />
+      <History />
+    </div>
+  );
+}
+
+function Places({ places }: { places: Exclude<Place, "start">[] }) {
+  const session = useSession();
+  const Nav = session.standalone ? "nav" : "div";
+  return (
+    <Nav class="places">
+      {places.map((place) => (
+        <Button
+          key={place}
+          aria-current={place === session.place.value ? "page" : undefined}
+          onClick={() => session.showPlace(place)}
+        >
+          {TITLES[place]}
+        </Button>
+      ))}
+    </Nav>
+  );
+}
+
 function History() {
-  const { past, future, undo, redo } = useSession();
+  const { history, undo, redo } = useSession();
   return (
     <span class="history">
-      <IconButton icon="undo" label="Undo" disabled={past.value.length === 0} onClick={undo} />
-      <IconButton icon="redo" label="Redo" disabled={future.value.length === 0} onClick={redo} />
+      <IconButton icon="undo" label="Undo" disabled={history.past.value.length === 0} onClick={undo} />
+      <IconButton icon="redo" label="Redo" disabled={history.future.value.length === 0} onClick={redo} />
     </span>
-  );
-}
-
-function Examples() {
-  const session = useSession();
-  // The list comes partly from the engine, and must not hold up the first plan.
-  const started = session.shown.value;
-  const list = () => (started ? listExamples(session).catch(session.report) : undefined);
-  const examples = usePromise(list, [started]).value ?? [];
-  const title = useComputed(() => session.scenario.value.title).value;
-  const items = examples.map((example) => ({
-    label: example.title,
-    hint: example.hint,
-    group: example.group,
-    checked: example.title === title,
-    onSelect: () => openExample(example, session).catch(session.report),
-  }));
-  return (
-    <Menu class="examples" items={items}>
-      <span class="unseen">Examples: </span>
-      <span class="clip">{title ?? "Your scenario"}</span>
-    </Menu>
-  );
-}
-
-function Profiles() {
-  const session = useSession();
-  const profiles = useEngine("profiles").value ?? [];
-  const chosen = useComputed(() => session.scenario.value.profile).value ?? "default";
-  const items = profiles.map(({ name, title, purpose }) => ({
-    label: title,
-    hint: purpose,
-    checked: name === chosen,
-    onSelect: () => session.edit((draft) => Object.assign(draft, { profile: name })),
-  }));
-  return (
-    <Menu class="profiles" items={items}>
-      <span>
-        <span class="muted">Profile </span>
-        {items.find(({ checked }) => checked)?.label ?? chosen}
-      </span>
-    </Menu>
   );
 }

@@ -2,49 +2,41 @@ import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import type { View } from "../registry";
 import { useSession } from "../state/hooks";
+import type { Session } from "../state/session";
 import { Card, CardChrome } from "../ui/Card";
 import { Button } from "../ui/controls";
 import { IconButton } from "../ui/Icon";
+import { Menu } from "../ui/Menu";
 import { Problem } from "../ui/Problem";
-import { Tabs } from "../ui/Tabs";
 
-/** One place on the page, holding the front one of some views. */
-export function ViewFrame({ views, class: style = "" }: { views: View[]; class?: string }) {
+/** With more views than this, the later ones are in a menu. */
+const MOST_TABS = 5;
+
+export function frontOf(views: View[], { tabs }: Session): View | undefined {
+  const chosen = tabs.value.find((id) => views.some((view) => view.id === id));
+  return views.find(({ id }) => id === chosen) ?? views[0];
+}
+
+interface ViewFrameProps {
+  views: View[];
+  class?: string;
+  /** In place of the buttons that export and enlarge. */
+  closer?: ComponentChildren;
+}
+
+/** One slot of the page, holding the front one of some views. */
+export function ViewFrame({ views, class: style = "", closer }: ViewFrameProps) {
   const session = useSession();
-  const chosen = session.tabs.value.find((id) => views.some((view) => view.id === id));
-  const view = views.find(({ id }) => id === chosen) ?? views[0];
+  const view = frontOf(views, session);
   if (!view) return null;
-
-  const options = views.map(({ id, title }) => ({ value: id, label: title }));
-  const tabs =
-    views.length > 1 ? <Tabs label="Views" options={options} value={view.id} onChange={show} /> : undefined;
-  const enlarged = session.views.value !== undefined;
-  const buttons = session.standalone && !session.bare.value && (
+  const tabs = views.length > 1 ? <ViewTabs views={views} front={view} /> : undefined;
+  const hasButtons = session.standalone && !session.bare.value;
+  const buttons = (
     <span class="card-buttons no-export">
-      <IconButton icon="download" label={`Export: ${view.title}`} onClick={() => exportPicture(view.id)} />
-      <IconButton
-        icon={enlarged ? "shrink" : "expand"}
-        label={enlarged ? "Back to all views" : `Enlarge: ${view.title}`}
-        onClick={() => {
-          session.views.value = enlarged ? undefined : ["caption", view.id, "timeline"];
-        }}
-      />
+      {hasButtons && <ViewButtons view={view} />}
+      {closer}
     </span>
   );
-
-  function exportPicture(id: string) {
-    session.showTab(id);
-    session.showDialog("picture");
-  }
-
-  function show(id: string) {
-    session.showTab(id);
-    // The tabs are part of the card, which has just been replaced.
-    requestAnimationFrame(() =>
-      session.root.querySelector<HTMLElement>(`[data-view="${id}"] .tabs [aria-pressed=true]`)?.focus(),
-    );
-  }
-
   return (
     <div class={`view ${style}`} data-view={view.id}>
       <CardChrome.Provider value={{ tabs, buttons }}>
@@ -53,6 +45,70 @@ export function ViewFrame({ views, class: style = "" }: { views: View[]; class?:
         </Guard>
       </CardChrome.Provider>
     </div>
+  );
+}
+
+function ViewTabs({ views, front }: { views: View[]; front: View }) {
+  const session = useSession();
+  const first = views.length > MOST_TABS ? views.slice(0, MOST_TABS - 2) : views;
+  const rest = views.slice(first.length);
+
+  function show(id: string) {
+    const hadKeys = session.root.querySelector(":focus-visible") !== null;
+    session.showTab(id);
+    // The tabs are part of the card, which has just been replaced.
+    const tab = () =>
+      session.root.querySelector<HTMLElement>(`[data-view="${id}"] .card-tabs [aria-pressed=true]`);
+    if (hadKeys) requestAnimationFrame(() => tab()?.focus());
+  }
+
+  const items = rest.map(({ id, title, hint }) => ({
+    label: title,
+    hint,
+    checked: id === front.id,
+    onSelect: () => show(id),
+  }));
+  return (
+    <fieldset class="card-tabs" aria-label="Views">
+      {(first.includes(front) ? first : [...first, front]).map(({ id, title, hint }) => (
+        <Button key={id} title={hint} aria-pressed={id === front.id} onClick={() => show(id)}>
+          {title}
+        </Button>
+      ))}
+      {rest.length > 0 && (
+        <Menu class="no-export" items={items}>
+          More
+        </Menu>
+      )}
+    </fieldset>
+  );
+}
+
+function ViewButtons({ view: { id, title } }: { view: View }) {
+  const session = useSession();
+  if (session.views.value)
+    return (
+      <IconButton
+        icon="shrink"
+        label="Back to all views"
+        onClick={() => session.update({ views: undefined })}
+      />
+    );
+
+  const enlarged = session.place.value === "explore" ? ["caption", id, "timeline"] : [id];
+  return (
+    <span class="on-hover">
+      <IconButton
+        icon="download"
+        label={`Export: ${title}`}
+        onClick={() => session.showDialog("picture", id)}
+      />
+      <IconButton
+        icon="expand"
+        label={`Enlarge: ${title}`}
+        onClick={() => session.update({ views: enlarged })}
+      />
+    </span>
   );
 }
 

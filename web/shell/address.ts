@@ -1,101 +1,136 @@
 // Keeps the page and its address in step, so that reload, Back and Forward work.
 
-import { readScenario } from "../engine/text";
-import type { Scenario } from "../generated";
-import { extraFields, features, listExamples } from "../registry";
+import { features, listExamples } from "../registry";
 import { FILES, library } from "../state/files/library";
 import { withNeeds } from "../state/files/needs";
 import { countRequest } from "../state/hooks";
-import { MAX_LINK_LENGTH, placeIn, readFragment, toFragment, unpack } from "../state/link";
-import type { Moment, Session } from "../state/session";
+import { MAX_LINK_LENGTH, momentIn, placeIn, readFragment, toFragment } from "../state/link";
+import type { Moment } from "../state/moment";
+import type { Session } from "../state/session";
 
 /** Browsers refuse a history that changes on every frame. */
 const PAUSE = 350;
+/** So many undo steps outlast a reload. */
+const KEPT_STEPS = 30;
 
-async function momentIn(fields: URLSearchParams, session: Session, scenario: Scenario): Promise<Moment> {
-  const place = placeIn(fields);
-  const packed = fields.get("s");
-  if (packed !== null) return { ...place, scenario: await readScenario(await unpack(packed)) };
-  const id = fields.get("example");
-  if (id === null) return { ...place, scenario };
-  const example = (await listExamples(session)).find((each) => each.id === id);
-  if (!example) throw new Error(`there is no example “${id}”`);
-  const moment = await example.load(session);
-  return {
-    scenario: { title: example.title, ...moment.scenario },
-    position: place.position ?? moment.position,
-    views: place.views ?? moment.views,
-    tabs: place.tabs ?? moment.tabs,
-  };
+/** What an entry of the browser's history holds. It is ahead of the address, and may be too large for one. */
+interface Entry {
+  moment: Moment;
+  past?: Moment[];
+  future?: Moment[];
+}
+
+interface Defaults {
+  /** For an address that says nothing, or cannot be read. */
+  home: Moment;
+  /** For a link that names no scenario. */
+  unnamed: Moment;
 }
 
 /** Whether the page was opened on a link, or reloaded. */
 export const hasAddress = () => Boolean(location.hash || history.state);
 
-/** `home` is shown if the first address names no scenario, or cannot be read. */
-export function followAddress(session: Session, home: Moment): void {
-  let written = session.moment;
-  let reading = false;
+async function exampleNamed(id: string, session: Session): Promise<Moment> {
+  const example = (await listExamples(session)).find((each) => each.id === id);
+  if (!example) throw new Error(`there is no example “${id}”`);
+  const moment = await example.load(session);
+  return { ...moment, scenario: { title: example.title, ...moment.scenario } };
+}
+
+export function followAddress(session: Session, { home, unnamed }: Defaults): void {
+  /** The document that the browser's current entry stands for. */
+  let [entered, turns] = [session.moment, session.history.turns.peek()];
+  let isReading = false;
+  // In an iframe or a talk, the history is not ours to fill.
+  const isOurs = () => !isReading && !session.bare.peek();
+
+  async function linked(parameters: URLSearchParams): Promise<Moment> {
+    if (parameters.size === 0) return home;
+    if (parameters.has("s")) return momentIn(parameters);
+    const example = parameters.get("example");
+    if (example !== null) return { ...(await exampleNamed(example, session)), ...placeIn(parameters) };
+    const { scenario, baseline } = session.held.peek() ? unnamed : session.moment;
+    return { scenario, baseline, ...placeIn(parameters) };
+  }
+
+  async function show(entry: Entry | null) {
+    const parameters = readFragment(location.hash);
+    session.bare.value = parameters.has("embed");
+    session.restore(entry?.moment ?? (await linked(parameters)));
+    session.held.value = false;
+    session.dialog.value = undefined;
+    if (entry?.moment.place) return;
+    for (const { readLink } of features) await readLink?.(parameters, session);
+    session.showTool(parameters.get("tool") ?? undefined);
+  }
 
   async function read() {
     const done = countRequest(session.root);
-    reading = true;
+    const [isFirst, entry]: [boolean, Entry | null] = [session.held.peek(), history.state];
+    isReading = true;
     try {
-      const fields = readFragment(location.hash);
-      const { scenario } = session.held.peek() ? home : session.moment;
-      // The history entry also holds scenarios that are too large for a link.
-      session.open(history.state?.moment ?? (await momentIn(fields, session, scenario)));
-      session.held.value = false;
-      for (const { link } of features) await link?.read(fields, session);
-      session.bare.value = fields.has("embed");
-      session.dialog.value = fields.get("tool") ?? undefined;
+      await session.change(() => show(entry));
     } catch (error) {
-      if (session.held.peek()) session.open(home);
+      if (session.held.peek()) session.restore(home);
       session.held.value = false;
       session.report(error);
     }
-    written = session.moment;
-    reading = false;
+    if (isFirst) session.history.reset(entry?.past, entry?.future);
+    [entered, turns] = [session.moment, session.history.turns.peek()];
+    isReading = false;
     done();
   }
 
-  async function write(moment: Moment, extra: ReturnType<typeof extraFields>) {
-    const sent = { ...moment, scenario: await withNeeds(moment.scenario) };
-    const fragment = await toFragment(sent, await extra);
-    // In an iframe or a talk, the history is not ours to fill.
-    if (reading || session.bare.peek() || moment.scenario !== session.scenario.peek()) return;
-    const address = fragment.length <= MAX_LINK_LENGTH ? fragment : "#";
-    // A new scenario is a new entry; a walk along the timeline is not.
-    if (moment.scenario === written.scenario) history.replaceState({ moment: sent }, "", address);
-    else history.pushState({ moment: sent }, "", address);
-    written = moment;
+  /** A change gets its entry at once, so that a quick Back takes back just that change. */
+  function enter(moment: Moment, turn: number) {
+    if (isOurs() && turn !== turns) {
+      history.replaceState({ moment: entered }, "");
+      history.pushState({ moment }, "");
+    }
+    [entered, turns] = [moment, turn];
   }
 
-  /** The address lags a little, so what it lacks is put in the history entry, which a reload reads first. */
-  function keepLastEdit() {
+  async function writeAddress(moment: Moment) {
+    const { scenario, baseline } = moment;
+    const sent = await withNeeds(scenario);
+    // Naming the files is no edit.
+    const named = { ...moment, scenario: sent, baseline: baseline && { ...baseline, files: sent.files } };
+    const fragment = await toFragment(named);
+    if (isOurs() && moment === entered)
+      history.replaceState({ moment: named }, "", fragment.length <= MAX_LINK_LENGTH ? fragment : "#");
+  }
+
+  function keepForReload() {
+    if (!isOurs()) return;
+    const { past, future } = session.history;
     const { moment } = session;
-    if (!reading && !session.bare.peek() && JSON.stringify(moment) !== JSON.stringify(written))
-      history.replaceState({ moment }, "");
+    history.replaceState({ moment }, "");
+    // If the browser finds this too large, the entry above stands.
+    history.replaceState(
+      { moment, past: past.peek().slice(-KEPT_STEPS), future: future.peek().slice(-KEPT_STEPS) },
+      "",
+    );
   }
 
   if (hasAddress()) {
     session.held.value = true;
-    read().then(() => {
-      session.past.value = [];
-    });
+    void read();
   } else {
-    history.replaceState({ moment: written }, "");
+    history.replaceState({ moment: entered }, "");
   }
   addEventListener("popstate", read);
-  addEventListener("beforeunload", keepLastEdit);
+  addEventListener("beforeunload", keepForReload);
 
-  let first = true;
+  let isUntouched = true;
   session.watch(() => {
-    const [moment, extra] = [session.moment, extraFields(session)];
+    const { moment } = session;
+    enter(moment, session.history.turns.value);
     // The address names the files and their types, so it follows them too.
     if (moment.scenario.dataset === FILES) void library.files.value;
-    const timer = first ? undefined : setTimeout(() => write(moment, extra).catch(session.report), PAUSE);
-    first = false;
+    const timer = isUntouched
+      ? undefined
+      : setTimeout(() => writeAddress(moment).catch(session.report), PAUSE);
+    isUntouched = false;
     return () => clearTimeout(timer);
   });
 }

@@ -1,10 +1,11 @@
 import { render } from "preact";
-import { features } from "../registry";
+import { features, views } from "../registry";
 import { countRequest, SessionContext } from "../state/hooks";
-import { type Moment, Session } from "../state/session";
+import type { Moment } from "../state/moment";
+import { Session } from "../state/session";
 import { loadFonts, styleSheet } from "../ui/style";
 import { App } from "./App";
-import { handleKey } from "./keys";
+import { followKeys } from "./keys";
 
 /** Starts an instance in the host's shadow root. `session.dispose()` ends it. */
 export function mount(host: HTMLElement, moment: Moment, standalone: boolean): Session {
@@ -15,10 +16,9 @@ export function mount(host: HTMLElement, moment: Moment, standalone: boolean): S
   root.tabIndex = -1;
   shadow.replaceChildren(root);
 
-  const session = new Session(moment, root, standalone);
+  const session = new Session(moment, root, standalone, views);
   const listening = new AbortController();
-  const keyTarget: GlobalEventHandlers = standalone ? document : root;
-  keyTarget.addEventListener("keydown", (event) => handleKey(event, session), { signal: listening.signal });
+  followKeys(session, listening.signal);
   session.onDispose(() => {
     listening.abort();
     render(null, root);

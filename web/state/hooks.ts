@@ -1,11 +1,12 @@
 // How a view reads its instance and asks the engine.
 
 import { createContext } from "preact";
-import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { planner } from "../engine/planner";
 import type { ArgsOf, Engine, Failure, MethodOf, ResultOf, Run } from "../engine/protocol";
 import { CANCELLED } from "../engine/protocol";
 import type { WorkerQueue } from "../engine/queue";
+import type { Field } from "./field";
 import { keepEqual } from "./keep-equal";
 import type { Planned, Session } from "./session";
 
@@ -15,6 +16,13 @@ export function useSession(): Session {
   const session = useContext(SessionContext);
   if (!session) throw new Error("a view was rendered outside a session");
   return session;
+}
+
+/** As `useState`, but the value lives in the document: it is linked, reloaded and undone. */
+export function useField<T>(field: Field<T>): [T, (value: T) => void] {
+  const session = useSession();
+  const put = useCallback((value: T) => session.put(field, value), [session, field]);
+  return [session.get(field), put];
 }
 
 export interface Answer<T> {

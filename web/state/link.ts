@@ -1,14 +1,13 @@
 // A moment as a URL fragment: `#v=1&step=search.4&views=graph,memo&s=<the scenario, deflated>`.
 
-import type { Stage } from "../generated";
-import type { Position } from "./position";
-import type { Moment } from "./session";
+import type { Scenario } from "../generated";
+import { type Moment, PLACES, type Place, readMoment } from "./moment";
+import { type Position, STAGES } from "./position";
 
 const VERSION = "1";
 /** Mail and chat programs cut or refuse addresses much longer than this. */
 export const MAX_LINK_LENGTH = 32_000;
 const MAX_INFLATED = 16 * 2 ** 20;
-const STAGES: Stage[] = ["bind", "rewrite", "fork", "search", "finish", "run"];
 
 export async function pack(value: unknown): Promise<string> {
   const text = new Blob([JSON.stringify(value)]);
@@ -55,17 +54,37 @@ export function formatPosition(position: Position): string {
 
 export const parseNames = (text: string | null | undefined) => text?.match(/[^\s,]+/g) ?? undefined;
 
-/** `extra` holds other features' parameters, such as a lesson's name. */
-export async function toFragment(
-  { scenario, position, views, tabs }: Moment,
-  extra: Record<string, string> = {},
-): Promise<string> {
+function parsePlace(text: string): Place {
+  const place = PLACES.find((each) => each === text);
+  if (!place) throw new Error(`“${text}” is not a place: give one of ${PLACES.join(", ")}`);
+  return place;
+}
+
+/** The parts in which a baseline differs from its scenario, with `null` for one that it lacks. */
+function differences(baseline: Scenario, scenario: Scenario) {
+  const keys = Object.keys({ ...baseline, ...scenario }) as (keyof Scenario)[];
+  const differing = keys.filter((key) => JSON.stringify(baseline[key]) !== JSON.stringify(scenario[key]));
+  return Object.fromEntries(differing.map((key) => [key, baseline[key] ?? null]));
+}
+
+function withDifferences(scenario: object, differing: object) {
+  const parts = Object.entries({ ...scenario, ...differing });
+  return Object.fromEntries(parts.filter(([, part]) => part !== null));
+}
+
+/** `extra` holds parameters that are not the document's, such as `embed`. */
+export async function toFragment(moment: Moment, extra: Record<string, string> = {}): Promise<string> {
+  const { scenario, baseline, place, position, selection, views, tabs, pane } = moment;
+  const details = { baseline: baseline && differences(baseline, scenario), selection, fields: moment.fields };
   const fields = {
     v: VERSION,
     ...extra,
+    place,
     step: position === undefined ? "" : formatPosition(position),
     views: views?.join(),
     tabs: tabs?.join(),
+    pane,
+    d: Object.values(details).some(Boolean) ? await pack(details) : "",
     s: await pack(scenario),
   };
   const given = Object.entries(fields).filter((field): field is [string, string] => Boolean(field[1]));
@@ -80,12 +99,32 @@ export function readFragment(fragment: string): URLSearchParams {
   return fields;
 }
 
-/** Everything in a link but its scenario. */
+/** The parameters of a link that can be written by hand. Those that it lacks are left out. */
 export function placeIn(fields: URLSearchParams): Omit<Moment, "scenario"> {
-  const step = fields.get("step");
-  return {
+  const [place, step] = [fields.get("place"), fields.get("step")];
+  const parts = {
+    place: place ? parsePlace(place) : undefined,
     position: step ? parsePosition(step) : undefined,
     views: parseNames(fields.get("views")),
     tabs: parseNames(fields.get("tabs")),
+    pane: fields.get("pane") ?? undefined,
   };
+  return Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined));
+}
+
+async function unpackJson(packed: string) {
+  const text = await unpack(packed);
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Error("this link is damaged: what it holds is not JSON");
+  }
+}
+
+/** The document of a link that holds its scenario. */
+export async function momentIn(fields: URLSearchParams): Promise<Moment> {
+  const scenario = await unpackJson(fields.get("s") ?? "");
+  const details = fields.has("d") ? await unpackJson(fields.get("d") ?? "") : {};
+  const baseline = details?.baseline && withDifferences(scenario, details.baseline);
+  return readMoment({ ...details, ...placeIn(fields), scenario, baseline });
 }

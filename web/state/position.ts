@@ -1,5 +1,7 @@
 import type { Outline, Stage, StageView } from "../generated";
 
+export const STAGES = ["bind", "rewrite", "fork", "search", "finish", "run"] as const satisfies Stage[];
+
 /** A place on the timeline that survives replanning: a step's index, or a stage and an offset (default: its end). */
 export type Position = number | { stage: Stage; offset?: number };
 

@@ -1,4 +1,4 @@
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { planner, remote } from "../engine/planner";
 import {
   CANCELLED,
@@ -11,8 +11,11 @@ import {
 } from "../engine/protocol";
 import type { Request } from "../engine/queue";
 import type { Edit, Outline, Scenario } from "../generated";
+import { PageDocument } from "./document";
+import { type Placed, toShow } from "./layout";
 import type { Link } from "./links";
-import { type Position, positionOf, resolve, stageAt } from "./position";
+import type { Moment, Place } from "./moment";
+import { positionOf, resolve, stageAt } from "./position";
 
 export interface Planned extends RunKey {
   outline: Outline;
@@ -20,37 +23,15 @@ export interface Planned extends RunKey {
   answers: Map<string, unknown>;
 }
 
-/** What the user has clicked, and wants explained. */
-export interface Selection {
-  /** A set of relations, by alias. */
-  relations?: string[];
-  /** An operator of the plan. */
-  node?: number;
-}
-
-/** All that decides what an instance shows: the content of a link, an embed or a bookmark. */
-export interface Moment {
-  scenario: Scenario;
-  position?: Position;
-  /** Only these views, in place of the whole page. */
-  views?: string[];
-  /** Views to bring to the front of their slots. */
-  tabs?: string[];
-}
-
 /** A plan that takes less than this (ms) need not be cancellable. */
 const QUICK_PLAN = 50;
-const HISTORY_LENGTH = 200;
-/** Edits of one thing that follow each other within this time (ms) are undone together. */
-const EDIT_PAUSE = 800;
 
 let lastId = 0;
 /** A fresh number for the owner or the generation of a run. */
 export const nextId = () => ++lastId;
 
-/** The state of one instance: the page, or one `<plan-scope>`. What it shows is a function of (run, step, selection). */
-export class Session {
-  readonly scenario = signal<Scenario>({ version: 1 });
+/** One instance, the page or a `<plan-scope>`: its document, and the run that the engine makes of it. */
+export class Session extends PageDocument {
   /** The last run that succeeded. It lags `scenario` while planning, and while the input is broken. */
   readonly planned = signal<Planned>();
   readonly error = signal<Failure>();
@@ -62,7 +43,6 @@ export class Session {
   /** Nor while the scenario's tables are on their way from the browser's storage. */
   readonly awaitsData = signal(false);
 
-  readonly position = signal<Position>({ stage: "search" });
   readonly step = computed(() =>
     this.planned.value ? resolve(this.position.value, this.planned.value.outline) : 0,
   );
@@ -71,19 +51,13 @@ export class Session {
   );
 
   readonly hover = signal<Link>();
-  readonly selection = signal<Selection>();
-  readonly views = signal<string[]>();
   /** Without the header: in a talk or an iframe. */
   readonly bare = signal(false);
-  /** The most recently chosen first. */
-  readonly tabs = signal<string[]>([]);
   /** The id of the open tool. */
   readonly dialog = signal<string>();
+  /** The view whose own button opened it. */
+  dialogView: string | undefined;
   readonly notice = signal<{ text: string; problem: boolean }>();
-  readonly past = signal<Scenario[]>([]);
-  readonly future = signal<Scenario[]>([]);
-  /** Counts the scenarios opened, as against edited. */
-  readonly opened = signal(0);
 
   /** The views' standing questions to the run, for the hooks to keep. */
   readonly questions = new Set<{ id: string; method: string; args: unknown[] }>();
@@ -95,16 +69,15 @@ export class Session {
   private planning: AbortController | undefined;
   /** The run of the scenario that is just being adopted. */
   private plannedAhead: Planned | undefined;
-  private lastEdit = { subject: "", time: 0 };
 
   /** `standalone` is true for the page itself, which alone may use the address bar and the browser's storage. */
   constructor(
     moment: Moment,
     readonly root: HTMLElement,
     readonly standalone: boolean,
+    views: Placed[],
   ) {
-    this.scenario.value = moment.scenario;
-    this.show(moment);
+    super(moment, views);
     this.watch(() => {
       if (this.held.value || this.awaitsData.value) return this.hold();
       // A change to the engine makes for a new plan too.
@@ -185,6 +158,11 @@ export class Session {
     }
   }
 
+  /** After planning was cancelled, or failed for a reason that may have passed. */
+  planAgain(): void {
+    this.plan(this.scenario.peek());
+  }
+
   /** Gives up the plan in progress. */
   cancel(): void {
     this.planning?.abort();
@@ -200,102 +178,46 @@ export class Session {
     return { owner: this.owner, generation, scenario };
   }
 
-  /** Changes a copy of the scenario. Quick edits of the same `subject`, as in a drag, are undone as one. */
-  edit(change: (draft: Scenario) => void, subject = ""): void {
-    const draft = structuredClone(this.scenario.peek());
-    change(draft);
-    const time = performance.now();
-    const continues =
-      subject !== "" && subject === this.lastEdit.subject && time - this.lastEdit.time < EDIT_PAUSE;
-    this.lastEdit = { subject, time };
-    if (continues) this.scenario.value = draft;
-    else this.replace(draft);
-  }
-
-  /** Sets one setting; `undefined` returns it to the profile's value. */
-  set(key: string, value: NonNullable<Scenario["settings"]>[string] | undefined): void {
-    this.edit((draft) => {
-      draft.settings ??= {};
-      if (value === undefined) delete draft.settings[key];
-      else draft.settings[key] = value;
-    }, key);
-  }
-
-  /** Shows another scenario. It can be undone, so no work is lost. */
-  open(moment: Moment): void {
-    batch(() => {
-      if (JSON.stringify(moment.scenario) !== JSON.stringify(this.scenario.peek())) {
-        this.replace(moment.scenario);
-        this.opened.value++;
-      }
-      this.show(moment);
-    });
-  }
-
-  get moment(): Moment {
-    return {
-      scenario: this.scenario.value,
-      position: this.position.value,
-      views: this.views.value,
-      tabs: this.tabs.value,
-    };
-  }
-
-  private show({ position = { stage: "search" }, views, tabs = [] }: Moment) {
-    this.position.value = position;
-    this.views.value = views;
-    this.tabs.value = tabs;
-    this.selection.value = undefined;
+  protected override leave(): void {
     this.hover.value = undefined;
-  }
-
-  private replace(scenario: Scenario) {
-    batch(() => {
-      this.past.value = [...this.past.peek().slice(1 - HISTORY_LENGTH), this.scenario.peek()];
-      this.future.value = [];
-      this.scenario.value = scenario;
-    });
-  }
-
-  undo = () => this.travel(this.past, this.future);
-  redo = () => this.travel(this.future, this.past);
-
-  private travel(from: Session["past"], to: Session["past"]) {
-    const scenario = from.peek().at(-1);
-    if (!scenario) return;
-    this.lastEdit.subject = "";
-    batch(() => {
-      from.value = from.peek().slice(0, -1);
-      to.value = [...to.peek(), this.scenario.peek()];
-      this.scenario.value = scenario;
-    });
+    if (this.notice.peek()?.problem) this.notice.value = undefined;
   }
 
   /** Goes to a step of the run that is shown. */
   goTo(index: number): void {
     const outline = this.planned.peek()?.outline;
-    batch(() => {
-      this.selection.value = undefined;
-      this.position.value = outline ? positionOf(index, outline) : index;
-    });
+    this.moveTo(outline ? positionOf(index, outline) : index);
   }
 
-  /** With nothing, lets the selection go. */
-  select(selection?: Selection): void {
-    this.selection.value = selection;
+  showPlace(place: Place): void {
+    this.leave();
+    this.update({ place, views: undefined });
   }
 
-  showDialog(id: string): void {
+  /** Brings a view into sight, in whichever place, stage or pane it lives. An embed or a slide keeps to its views. */
+  showView(id: string): void {
+    const view = this.knownViews.find((each) => each.id === id);
+    if (!view) throw new Error(`there is no view “${id}”`);
+    const isFixed = this.views.peek() && (this.bare.peek() || !this.standalone);
+    if (isFixed) this.showTab(id);
+    else this.update(untracked(() => toShow(view, this.moment, this.stage.value)));
+  }
+
+  /** What a link's or a lesson's `tool` names: a view, or else a dialog. */
+  showTool(id: string | undefined): void {
+    const isView = this.knownViews.some((view) => view.id === id);
+    this.dialog.value = isView ? undefined : id;
+    if (id && isView) this.showView(id);
+  }
+
+  showDialog(id: string, view?: string): void {
+    this.dialogView = view;
     this.dialog.value = id;
   }
 
   toggleDialog(id: string): void {
+    this.dialogView = undefined;
     this.dialog.value = this.dialog.peek() === id ? undefined : id;
-  }
-
-  /** Brings a view to the front of its slot. */
-  showTab(id: string): void {
-    this.tabs.value = [id, ...this.tabs.peek().filter((other) => other !== id)];
   }
 
   notify(text: string): void {

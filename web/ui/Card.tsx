@@ -7,7 +7,7 @@ export const CardChrome = createContext<{ tabs?: ComponentChildren; buttons?: Co
 
 interface CardProps {
   title: string;
-  /** Quiet text at the header's right. Where room is short, its parts between dots go, from the last. */
+  /** Quiet text at the header's right. Where room is short it takes a line of its own, so keep it brief. */
   hint?: ComponentChildren;
   /** Small controls at the header's right. */
   actions?: ComponentChildren;
@@ -23,11 +23,7 @@ export function Card({ title, hint, actions, class: style, children }: CardProps
       <div class="card-header">
         <h2 class={tabs ? "unseen" : undefined}>{title}</h2>
         {tabs}
-        <span class="card-hint" title={typeof hint === "string" ? hint : undefined}>
-          {typeof hint === "string"
-            ? hint.split(/(?= · )/).map((part, index) => <span key={index}>{part}</span>)
-            : hint && <span>{hint}</span>}
-        </span>
+        <span class="card-hint">{hint}</span>
         {actions}
         {buttons}
       </div>

@@ -2,28 +2,20 @@ import type { ComponentChildren } from "preact";
 import type { Experiment } from "../state/experiment";
 import { Card } from "./Card";
 import { Button } from "./controls";
-import { Dialog } from "./Dialog";
 import { download, downloadJson } from "./download";
 import { Icon } from "./Icon";
 import { Problem } from "./Problem";
 import { PhaseBar } from "./Progress";
 
-/** The props of a component that is a dialog when it is opened as a tool, and a card as a view. */
-export interface FrameProps {
-  onClose?: (() => void) | undefined;
+interface ExperimentFrameProps {
+  title: string;
+  experiment: Experiment;
+  hint?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-interface ExperimentFrameProps extends FrameProps {
-  title: string;
-  experiment: Experiment;
-  size?: "broad" | "wide";
-  /** For a card's header. */
-  hint?: ComponentChildren;
-}
-
-/** An experiment's dialog or card. It shows progress and errors, and offers to cancel and, in a dialog, to save. */
-export function ExperimentFrame({ title, experiment, size, hint, onClose, children }: ExperimentFrameProps) {
+/** An experiment's card. It shows progress and errors, and offers to cancel and to save. */
+export function ExperimentFrame({ title, experiment, hint, children }: ExperimentFrameProps) {
   const { progress, cancel, isCancelled, restart, error } = experiment;
   const bar = progress && cancel && (
     <div class="experiment-progress">
@@ -45,24 +37,11 @@ export function ExperimentFrame({ title, experiment, size, hint, onClose, childr
       {children}
     </>
   );
-  if (!onClose) {
-    return (
-      <Card title={title} hint={hint} class="experiment-card">
-        {bar}
-        {body}
-      </Card>
-    );
-  }
-  const actions = (
-    <>
-      {bar}
-      <Save {...experiment} />
-    </>
-  );
   return (
-    <Dialog title={title} size={size ?? "wide"} onClose={onClose} actions={actions}>
+    <Card title={title} hint={hint} actions={<Save {...experiment} />} class="experiment-card">
+      {bar}
       {body}
-    </Dialog>
+    </Card>
   );
 }
 

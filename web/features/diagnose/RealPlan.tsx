@@ -2,8 +2,8 @@ import { useMemo } from "preact/hooks";
 import { Tree, type TreeNode } from "../../draw/Tree";
 import type { RealComparison, RealNode } from "../../generated";
 import { useEngine, useRun, useSession } from "../../state/hooks";
+import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { Dialog } from "../../ui/Dialog";
 import { formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
@@ -75,7 +75,7 @@ function Comparison({ comparison }: { comparison: RealComparison }) {
   );
 }
 
-export function RealPlanDialog({ onClose }: { onClose: () => void }) {
+export function RealPlanDialog() {
   const { text } = useSession().service(PastedPlan);
   const isGiven = text.value.trim() !== "";
   const read = useEngine(isGiven && "readRealPlan", text.value);
@@ -83,7 +83,7 @@ export function RealPlanDialog({ onClose }: { onClose: () => void }) {
   const compared = useRun(plan && "compareWithRealPlan", text.value);
   const root = useMemo(() => plan && toTreeNode(plan.root, "0"), [plan]);
   return (
-    <Dialog title="A real plan" size="wide" onClose={onClose}>
+    <Card title="A real plan">
       <div class="real-plan">
         <div class="stack">
           <textarea
@@ -117,6 +117,6 @@ export function RealPlanDialog({ onClose }: { onClose: () => void }) {
           )}
         </div>
       </div>
-    </Dialog>
+    </Card>
   );
 }

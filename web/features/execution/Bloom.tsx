@@ -5,8 +5,8 @@ import { Chart } from "../../draw/Chart";
 import type { BloomExample, BloomKey } from "../../generated";
 import { useEngine, useSlowEngine } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
+import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { Dialog } from "../../ui/Dialog";
 import { classes, formatPercent } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Slider } from "../../ui/Slider";
@@ -19,7 +19,7 @@ function roleOf({ inserted, passes }: Pick<BloomKey, "inserted" | "passes">): st
   if (passes) return "role-bad";
 }
 
-export function BloomDialog({ onClose }: { onClose: () => void }) {
+export function BloomDialog() {
   const [bitsPerKey, setBitsPerKey] = useState(8);
   const [wanted, setWanted] = useState<number>();
   const [picked, setPicked] = useState<number>();
@@ -50,7 +50,7 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
     </fieldset>
   );
   return (
-    <Dialog title="Bloom filter" size="wide" onClose={onClose}>
+    <Card title="Bloom filter">
       <div class="columns no-export">
         <div>
           <b>{bitsPerKey}</b> bits a key, so room for {room} keys in 512 bits
@@ -87,7 +87,7 @@ export function BloomDialog({ onClose }: { onClose: () => void }) {
           </div>
         </>
       )}
-    </Dialog>
+    </Card>
   );
 }
 

@@ -32,17 +32,26 @@ planner.remember("counting", "deferCounting");
 
 export default {
   views: [
-    { id: "actual", title: "Actual rows", component: ActualTree, slots: { run: "side" }, order: 10 },
+    { id: "actual", title: "Actual rows", component: ActualTree, slots: { run: "main" }, order: 10 },
     {
       id: "operators",
       title: "Estimate against actual",
       component: Operators,
-      slots: { run: "main" },
+      slots: { run: "side" },
       order: 10,
     },
-    { id: "counts", title: "True counts", component: TrueCounts, slots: { run: "main" }, order: 20 },
+    { id: "counts", title: "True counts", component: TrueCounts, slots: { run: "side" }, order: 20 },
     { id: "result", title: "Result", component: Result, slots: { run: "below" }, order: 10 },
-    { id: "transfer", title: "Filters", component: Transfer, slots: { run: "main" }, order: 30 },
+    { id: "transfer", title: "Filters", component: Transfer, slots: { run: "side" }, order: 30 },
+    {
+      id: "bloom",
+      title: "Bloom filter",
+      hint: "Watch keys set and probe bits",
+      component: BloomDialog,
+      slots: { "what-if": "main" },
+      alone: true,
+      order: 31,
+    },
   ],
   examples,
   caption(session) {
@@ -50,14 +59,4 @@ export default {
     return report?.unfilled.length === 0 ? report.caption : undefined;
   },
   overlay: CountingNotice,
-  tools: [
-    {
-      id: "bloom",
-      title: "Bloom filter",
-      hint: "Watch keys set and probe bits",
-      place: "experiments",
-      order: 69,
-      component: BloomDialog,
-    },
-  ],
 } satisfies Feature;

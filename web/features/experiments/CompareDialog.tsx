@@ -7,9 +7,8 @@ import { useExperiment } from "../../state/experiment";
 import { useEngine, useSession } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
 import { Button, Select } from "../../ui/controls";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { Num } from "../../ui/Num";
-import { useEditor } from "../statistics/editor";
 
 /** Scenarios that the user has set aside, to compare with later. */
 class Pinned {
@@ -55,9 +54,9 @@ function Side({ title, side, parting, onShow }: SideProps) {
   );
 }
 
-export function CompareDialog({ onClose }: FrameProps) {
+export function CompareDialog() {
   const session = useSession();
-  const baseline = useEditor().baseline.value;
+  const baseline = session.baseline.value;
   const pinned = session.service(Pinned).scenarios;
   const own = session.planned.value?.scenario ?? session.scenario.value;
   const profiles = useEngine("profiles").value;
@@ -85,18 +84,16 @@ export function CompareDialog({ onClose }: FrameProps) {
   function pinOwn() {
     pin(`Pinned ${pinned.value.length + 1}: ${own.title ?? "scenario"}`, own);
     session.notify("Pinned. Change anything, then compare again.");
-    onClose?.();
   }
   async function load(file: File | undefined) {
     if (file) pin(file.name, await session.engine.readScenario(await readText(file, file.name)));
   }
   const show = (scenario: Scenario) => (step: number | undefined) => {
     session.open({ scenario, position: step });
-    onClose?.();
   };
 
   return (
-    <ExperimentFrame title="Compare" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Compare" experiment={experiment}>
       <div class="row">
         <label>
           <span class="muted">This scenario against</span>

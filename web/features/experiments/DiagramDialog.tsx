@@ -3,7 +3,7 @@ import { Chart, type Plot } from "../../draw/Chart";
 import type { Diagram } from "../../generated";
 import { useExperiment } from "../../state/experiment";
 import { Select } from "../../ui/controls";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { clamp, formatNumber, plural } from "../../ui/format";
 import { Tabs } from "../../ui/Tabs";
 import { useEditor } from "../statistics/editor";
@@ -47,7 +47,7 @@ function regions(size: number, color: (cell: number) => string): [string, string
   return [...paths];
 }
 
-export function DiagramDialog({ onClose }: FrameProps) {
+export function DiagramDialog() {
   const editor = useEditor();
   const { knobs, current } = useKnobs();
   const apart = knobs.filter((knob) => knob !== current);
@@ -65,7 +65,6 @@ export function DiagramDialog({ onClose }: FrameProps) {
       { parameter: diagram.x.knob.parameter, value: across },
       { parameter: diagram.y.knob.parameter, value: up },
     );
-    onClose?.();
   }
 
   const share = (plan: number) => {
@@ -74,7 +73,7 @@ export function DiagramDialog({ onClose }: FrameProps) {
     return `${percent}%${plan === 0 ? ", the present plan" : ""}`;
   };
   return (
-    <ExperimentFrame title="Plan diagram" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Plan diagram" experiment={experiment}>
       <div class="row spaced">
         {x.controls}
         {y.controls}

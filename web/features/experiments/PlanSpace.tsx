@@ -1,7 +1,7 @@
 import { Chart } from "../../draw/Chart";
 import type { PlanSpaceView as Space } from "../../generated";
 import { useExperiment } from "../../state/experiment";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { formatNumber, plural, type Role, roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { useBlock } from "../search/block";
@@ -56,11 +56,11 @@ function Histogram({ space }: { space: Space }) {
   );
 }
 
-export function PlanSpaceView({ onClose }: FrameProps) {
+export function PlanSpaceView() {
   const { graph, none } = useBlock();
   const experiment = useExperiment("plan-space", graph ? { block: graph.block } : undefined);
   return (
-    <ExperimentFrame title="Plan space" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Plan space" experiment={experiment}>
       {none && <NoJoin />}
       {experiment.report && <Findings space={experiment.report} />}
       {!experiment.report && experiment.progress && <p class="empty">Counting the plans…</p>}

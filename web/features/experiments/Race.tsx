@@ -2,7 +2,7 @@ import type { Race, RaceEntry, StopReason } from "../../generated";
 import { useExperiment } from "../../state/experiment";
 import { useSession } from "../../state/hooks";
 import { Button } from "../../ui/controls";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { formatMilliseconds, formatNumber } from "../../ui/format";
 import { Table } from "../../ui/Table";
 import { useBlock } from "../search/block";
@@ -37,25 +37,24 @@ function Measure({ value, among, text }: { value: number; among: number[]; text:
   );
 }
 
-export function RaceView({ onClose }: FrameProps) {
+export function RaceView() {
   const { graph, none } = useBlock();
   const experiment = useExperiment("race", graph ? { block: graph.block } : undefined);
   return (
-    <ExperimentFrame title="Race" size="broad" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Race" experiment={experiment}>
       {none && <NoJoin />}
-      {experiment.report && <Results race={experiment.report} onClose={onClose} />}
+      {experiment.report && <Results race={experiment.report} />}
       {!experiment.report && experiment.progress && <p class="empty">The algorithms are running…</p>}
     </ExperimentFrame>
   );
 }
 
-function Results({ race, onClose }: FrameProps & { race: Race }) {
+function Results({ race }: { race: Race }) {
   const session = useSession();
   function watch(algorithm: string) {
     session.edit(({ settings = {} }) => void delete settings["search.tree"], "search.algorithm");
     session.set("search.algorithm", algorithm);
-    session.position.value = { stage: "search" };
-    onClose?.();
+    session.update({ place: "explore", position: { stage: "search" } });
   }
   const titles = MEASURES.map(({ title }) => (race.optimal ? title : title.replace("optimum", "best found")));
   const finishers = race.entries.filter(({ stop }) => stop === "finished");

@@ -4,7 +4,7 @@ import type { Judged, JudgedSet, Regret } from "../../generated";
 import { useExperiment } from "../../state/experiment";
 import { useRun } from "../../state/hooks";
 import { Button } from "../../ui/controls";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
@@ -96,7 +96,7 @@ function Verdict({ result: { regret, estimation, search, correction, unmeasured 
   );
 }
 
-export function RegretDialog({ onClose }: FrameProps) {
+export function RegretDialog() {
   const { knobs, current, pick } = useKnobs();
   const { knob, target, sweep, move, toggle } = useWhatIf(current);
   const isData = useRun("truthIsData").value;
@@ -104,7 +104,7 @@ export function RegretDialog({ onClose }: FrameProps) {
   const experiment = useExperiment("regret", isData === false || counted ? {} : undefined);
   const value = experiment.report;
   return (
-    <ExperimentFrame title="Belief against truth" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Belief against truth" experiment={experiment}>
       <div class="row spaced">
         <div class="row">
           <span class="muted">Move</span>

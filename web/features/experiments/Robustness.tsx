@@ -5,21 +5,21 @@ import { Chart, type Plot } from "../../draw/Chart";
 import type { OrderSpread } from "../../generated";
 import { useExperiment } from "../../state/experiment";
 import { Caption } from "../../ui/Caption";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { formatNumber } from "../../ui/format";
 import { Tabs } from "../../ui/Tabs";
 
 const COUNTS = [20, 50, 200].map((value) => ({ value, label: `${value} orders` }));
 const RADIUS = 5;
 
-export function RobustnessDialog({ onClose }: FrameProps) {
+export function RobustnessDialog() {
   const [orders, setOrders] = useState(50);
   const experiment = useExperiment("robustness", { orders }, { readsRows: true, showsPartial: true });
   const report = experiment.report?.robustness;
   const trials = report?.series.flatMap(({ orders, chosen }) => orders.concat(chosen ?? [])) ?? [];
   const works = trials.map(({ work }) => Math.max(1, work));
   return (
-    <ExperimentFrame title="Robustness" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Robustness" experiment={experiment}>
       <div class="row">
         <Tabs label="Random orders" options={COUNTS} value={orders} onChange={setOrders} />
       </div>

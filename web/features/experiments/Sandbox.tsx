@@ -2,9 +2,8 @@ import { useState } from "preact/hooks";
 import { Graph, type GraphGroup } from "../../draw/Graph";
 import type { GraphShape, Sandbox } from "../../generated";
 import { useEngine, useSession } from "../../state/hooks";
-import { Scroller } from "../../ui/Card";
+import { Card, Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { Dialog } from "../../ui/Dialog";
 import { classes, formatNumber, plural, rowLabels } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
@@ -132,7 +131,7 @@ function Drawing() {
   );
 }
 
-export function SandboxDialog({ onClose }: { onClose: () => void }) {
+export function SandboxDialog() {
   const session = useSession();
   const sketch = session.service(Sketch);
   const recipe = sketch.recipe.value;
@@ -152,7 +151,6 @@ export function SandboxDialog({ onClose }: { onClose: () => void }) {
     const kept = Object.entries(settings ?? {}).filter(([key]) => key !== "search.tree");
     const title = `A graph of ${plural(sandbox.counts.relations, "relation")}`;
     session.open({ scenario: { ...sandbox.scenario, title, profile, settings: Object.fromEntries(kept) } });
-    onClose();
   }
   const actions = (
     <Button class="primary" disabled={!sandbox || pending} onClick={plan}>
@@ -160,7 +158,7 @@ export function SandboxDialog({ onClose }: { onClose: () => void }) {
     </Button>
   );
   return (
-    <Dialog title="Graph sandbox" size="wide" {...{ onClose, actions }}>
+    <Card title="Graph sandbox" actions={actions}>
       <div class="split grow">
         <div class="stack">
           <div class="row">
@@ -211,6 +209,6 @@ export function SandboxDialog({ onClose }: { onClose: () => void }) {
           )}
         </div>
       </div>
-    </Dialog>
+    </Card>
   );
 }

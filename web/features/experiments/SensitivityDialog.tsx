@@ -1,7 +1,7 @@
 import type { Margin, Tipping } from "../../generated";
 import { useExperiment } from "../../state/experiment";
 import { Button } from "../../ui/controls";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { capitalized, formatNumber } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { useEditor } from "../statistics/editor";
@@ -10,7 +10,7 @@ import { useEditor } from "../statistics/editor";
 const DECADES = 4;
 const reach = (tipping: Tipping | null) => (tipping ? Math.min(1, Math.log10(tipping.factor) / DECADES) : 1);
 
-export function SensitivityDialog({ onClose }: FrameProps) {
+export function SensitivityDialog() {
   const editor = useEditor();
   const experiment = useExperiment("sensitivity", {}, { showsPartial: true });
 
@@ -18,7 +18,6 @@ export function SensitivityDialog({ onClose }: FrameProps) {
     if (!tipping) return <span class="muted">holds</span>;
     const open = () => {
       editor.set({ parameter: knob.parameter, value: tipping.value });
-      onClose?.();
     };
     return (
       <Button class="link" title={`Try it: the plan becomes ${tipping.tree}`} onClick={open}>
@@ -29,7 +28,7 @@ export function SensitivityDialog({ onClose }: FrameProps) {
   }
 
   return (
-    <ExperimentFrame title="Sensitivity" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Sensitivity" experiment={experiment}>
       <p class="muted">
         How far each statistic can move, alone, before the join order changes. The most fragile comes first;
         click a limit to cross it.

@@ -1,5 +1,5 @@
 import type { NamedPlan } from "../../generated";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { formatNumber, seriesColor } from "../../ui/format";
 import { KnobNumber } from "../statistics/KnobNumber";
 import { Curves, describeFlips, SweepSlider } from "./Curves";
@@ -28,7 +28,7 @@ export function Legend({ plans, color, note }: LegendProps) {
   );
 }
 
-export function SweepDialog({ onClose }: FrameProps) {
+export function SweepDialog() {
   const { knobs, current } = useKnobs();
   const axis = useAxis("Move", knobs, current);
   const believed = knobs.find(({ parameter }) => parameter === axis.request?.parameter);
@@ -44,7 +44,7 @@ export function SweepDialog({ onClose }: FrameProps) {
   }
 
   return (
-    <ExperimentFrame title="Sweep" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Sweep" experiment={experiment}>
       <div class="row spaced">
         {axis.controls}
         {toggle}

@@ -118,7 +118,7 @@ export function WhatIf() {
       <div class="row">
         {toggle}
         {regret !== undefined && (
-          <Button class="link" onClick={() => session.showDialog("regret")}>
+          <Button class="link" onClick={() => session.showView("regret")}>
             regret ×{formatNumber(regret)}
           </Button>
         )}

@@ -7,7 +7,7 @@ import { useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
 import { Caption } from "../../ui/Caption";
 import { Button } from "../../ui/controls";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { Table } from "../../ui/Table";
@@ -22,7 +22,7 @@ class Draft {
 
   constructor(session: Session) {
     session.watch(() => {
-      session.opened.value;
+      session.baseline.value;
       this.text.value = "";
     });
   }
@@ -58,7 +58,7 @@ function LostEntry({ loss: { kept, proposed } }: { loss: Loss }) {
   );
 }
 
-export function WhyNotView({ onClose }: FrameProps) {
+export function WhyNotView() {
   const tree = useSession().service(Draft).text.value;
   const { graph, none } = useBlock();
   const experiment = useExperiment(
@@ -67,18 +67,14 @@ export function WhyNotView({ onClose }: FrameProps) {
   );
   // An error is in the tree that is being typed, so it is shown beside that.
   return (
-    <ExperimentFrame
-      title="Why not my plan?"
-      experiment={{ ...experiment, error: undefined }}
-      onClose={onClose}
-    >
+    <ExperimentFrame title="Why not my plan?" experiment={{ ...experiment, error: undefined }}>
       {none && <NoJoin />}
-      <Proposal judgement={experiment.report} error={experiment.error} onClose={onClose} />
+      <Proposal judgement={experiment.report} error={experiment.error} />
     </ExperimentFrame>
   );
 }
 
-function Proposal({ judgement, error, onClose }: FrameProps & { judgement?: Judgement; error: unknown }) {
+function Proposal({ judgement, error }: { judgement?: Judgement; error: unknown }) {
   const session = useSession();
   const { text } = session.service(Draft);
   const { graph, search } = useBlock();
@@ -91,14 +87,12 @@ function Proposal({ judgement, error, onClose }: FrameProps & { judgement?: Judg
   };
   function showLoss({ step, kept }: Loss) {
     if (step !== null) session.goTo(step);
-    session.selection.value = { relations: kept.set };
+    session.update({ place: "explore", selection: { relations: kept.set } });
     session.showTab("pairs");
-    onClose?.();
   }
   function force(plan: string, stage: "search" | "run") {
     session.set("search.tree", plan);
-    session.position.value = { stage };
-    onClose?.();
+    session.update({ place: "explore", position: { stage } });
   }
   const loss = judgement?.loss;
   return (

@@ -5,7 +5,7 @@ import type { Configuration, NamedQuery, Scenario } from "../../generated";
 import { useExperiment } from "../../state/experiment";
 import { useEngine, useSession } from "../../state/hooks";
 import { Button, Select } from "../../ui/controls";
-import { ExperimentFrame, type FrameProps } from "../../ui/ExperimentFrame";
+import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { plural } from "../../ui/format";
 import { Tabs } from "../../ui/Tabs";
 import { workloadFolder } from "../import/opener";
@@ -48,7 +48,9 @@ function useSources(): Source[] {
   }, [open, folder, builtIn.value, builtIn.pending]);
 }
 
-export function WorkloadDialog({ onClose, first = "estimates" }: FrameProps & { first?: Question }) {
+export const WorkloadDialog = () => <Workload first="estimates" />;
+
+function Workload({ first }: { first: Question }) {
   const session = useSession();
   const sources = useSources();
   const [picked, setPicked] = useState("");
@@ -84,11 +86,10 @@ export function WorkloadDialog({ onClose, first = "estimates" }: FrameProps & { 
     scenario.settings = { ...scenario.settings, "estimate.model": estimator, "search.algorithm": algorithm };
     const query = source.queries?.find(({ name }) => name === title);
     session.open({ scenario: query ? { ...scenario, title, query: query.sql } : scenario });
-    onClose?.();
   }
 
   return (
-    <ExperimentFrame title="Workload" experiment={experiment} onClose={onClose}>
+    <ExperimentFrame title="Workload" experiment={experiment}>
       <div class="row">
         <Select
           label="Queries"
@@ -135,4 +136,4 @@ export function WorkloadDialog({ onClose, first = "estimates" }: FrameProps & { 
 }
 
 /** Links name the second question `measure`. */
-export const MeasureDialog = (props: FrameProps) => <WorkloadDialog {...props} first="work" />;
+export const MeasureDialog = () => <Workload first="work" />;

@@ -1,4 +1,4 @@
-import type { Feature, Tool } from "../../registry";
+import type { Feature, View } from "../../registry";
 import { CompareDialog } from "./CompareDialog";
 import { DiagramDialog } from "./DiagramDialog";
 import { PlanSpaceView } from "./PlanSpace";
@@ -13,38 +13,59 @@ import { WhatIf } from "./WhatIf";
 import { WhyNotView } from "./WhyNot";
 import { MeasureDialog, WorkloadDialog } from "./WorkloadDialog";
 
-/** An item of the Experiments menu. */
-function item(order: number, id: string, title: string, hint: string, component: Tool["component"]): Tool {
-  return { order, id, title, hint, component, place: "experiments" };
+function experiment(
+  order: number,
+  id: string,
+  title: string,
+  hint: string,
+  component: View["component"],
+): View {
+  return { order, id, title, hint, component, slots: { "what-if": "main" } };
 }
 
 export default {
   views: [
     {
-      id: "correlation",
-      title: "What if",
-      component: WhatIf,
-      slots: { all: "sidebar" },
-      group: "what-if",
-      order: 20,
+      ...experiment(1, "correlation", "Two plans", "Move one number, and watch the plan flip", WhatIf),
+      alone: true,
     },
-    { id: "techniques", title: "Techniques", component: Techniques, slots: { run: "below" }, order: 30 },
-    { id: "race", title: "Race", component: RaceView, slots: {} },
-    { id: "why-not", title: "Why not my plan?", component: WhyNotView, slots: {} },
-    { id: "plan-space", title: "Plan space", component: PlanSpaceView, slots: {} },
-  ],
-  tools: [
-    { id: "compare", title: "Compare", place: "header", component: CompareDialog, order: 30 },
-    { id: "measure", title: "Workload", place: "none", component: MeasureDialog },
-    item(10, "regret", "Belief against truth", "the price of being wrong", RegretDialog),
-    item(11, "sweep", "Sweep", "cost curves and flip points of any number", SweepDialog),
-    item(12, "diagram", "Plan diagram", "the winning plan over two numbers", DiagramDialog),
-    item(13, "sensitivity", "Sensitivity", "which statistic the plan hangs on", SensitivityDialog),
-    item(14, "workload", "Workload", "errors, regret and work over many queries", WorkloadDialog),
-    item(20, "sandbox", "Graph sandbox", "Draw a query graph, or type in an exercise", SandboxDialog),
-    item(20, "race", "Race", "Every algorithm on this query", RaceView),
-    item(20, "why-not", "Why not my plan?", "Cost a join tree of your own", WhyNotView),
-    item(20, "plan-space", "Plan space", "What all the other plans cost", PlanSpaceView),
-    item(71, "robustness", "Robustness", "Random join orders, with and without transfer", RobustnessDialog),
+    experiment(2, "sweep", "Sweep", "Cost curves and flip points of any number", SweepDialog),
+    experiment(3, "diagram", "Plan diagram", "The winning plan over two numbers", DiagramDialog),
+    experiment(4, "sensitivity", "Sensitivity", "Which statistic the plan hangs on", SensitivityDialog),
+    experiment(5, "regret", "Belief against truth", "The price of being wrong", RegretDialog),
+
+    {
+      ...experiment(10, "compare", "Compare", "Two profiles or scenarios, side by side", CompareDialog),
+      alone: true,
+    },
+    experiment(11, "why-not", "Why not my plan?", "Cost a join tree of your own", WhyNotView),
+    experiment(12, "race", "Race", "Every algorithm on this query", RaceView),
+    experiment(13, "plan-space", "Plan space", "What all the other plans cost", PlanSpaceView),
+    experiment(
+      20,
+      "robustness",
+      "Robustness",
+      "Random join orders, with and without transfer",
+      RobustnessDialog,
+    ),
+    {
+      ...experiment(21, "techniques", "Techniques", "The work that each filter and index saves", Techniques),
+      slots: { "what-if": "main", run: "below" },
+    },
+    experiment(22, "workload", "Workload", "Errors, regret and work over many queries", WorkloadDialog),
+    {
+      ...experiment(23, "measure", "Measure", "The work of many queries under two settings", MeasureDialog),
+      when: (session) => session.tabs.value.includes("measure"),
+    },
+    {
+      ...experiment(
+        30,
+        "sandbox",
+        "Graph sandbox",
+        "Draw a query graph, or type in an exercise",
+        SandboxDialog,
+      ),
+      alone: true,
+    },
   ],
 } satisfies Feature;

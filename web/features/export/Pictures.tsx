@@ -1,7 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { views } from "../../registry";
 import { useSession } from "../../state/hooks";
-import type { Session } from "../../state/session";
 import { Button, Select } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { download, fileName } from "../../ui/download";
@@ -24,15 +23,9 @@ function SubjectField({ value, onChange }: { value: string; onChange: (subject: 
   );
 }
 
-/** The view last brought to the front, which is the one whose own export button was pressed. */
-function frontView({ tabs, root }: Session): string | undefined {
-  const [id] = tabs.peek();
-  return id && root.querySelector(`[data-view="${CSS.escape(id)}"]`) ? id : undefined;
-}
-
 export function PictureDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
-  const [subject, setSubject] = useState(frontView(session) ?? "stage");
+  const [subject, setSubject] = useState(session.dialogView ?? "stage");
   const [picture, setPicture] = useState<Picture>();
   useEffect(() => {
     setPicture(undefined);

@@ -1,6 +1,5 @@
 // Takes pictures of the live views, one for each state that it puts them in.
 
-import { batch } from "@preact/signals";
 import { motion } from "../../draw/tween";
 import type { Session } from "../../state/session";
 import type { FrameWriter } from "./documents";
@@ -10,7 +9,7 @@ import { type Picture, rasterize, snapshot } from "./snapshot";
 export const GROUPS: Record<string, { title: string; selector: string }> = {
   stage: {
     title: "The caption and the stage’s views",
-    selector: ".step-caption, .stage-views .view, .chosen-views .view",
+    selector: ".step-caption, .slots .view, .chosen-views .view",
   },
   page: { title: "The whole page", selector: ".stages, .view, .step-caption, .timeline" },
 };
@@ -44,9 +43,7 @@ export async function record(
   onFrame: (done: number) => void,
   signal: AbortSignal,
 ): Promise<Blob | undefined> {
-  const before = (["scenario", "position", "selection", "past", "future"] as const).map(
-    (name) => [session[name], session[name].peek()] as const,
-  );
+  const giveBack = session.lend();
   motion.still = true;
   try {
     let size: Picture | undefined;
@@ -62,9 +59,7 @@ export async function record(
     return writer.finish();
   } finally {
     motion.still = false;
-    batch(() => {
-      for (const [state, value] of before) state.value = value;
-    });
+    giveBack();
   }
 }
 

@@ -14,7 +14,7 @@ export default {
       id: "open",
       title: "Open…",
       hint: "Your own schemas, data, statistics and scenarios",
-      place: "header",
+      place: "scenario",
       order: 20,
       component: OpenDialog,
     },

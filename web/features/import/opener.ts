@@ -154,7 +154,7 @@ export class Opener {
 
   private openPlan(text: string) {
     this.session.service(PastedPlan).text.value = text;
-    this.session.dialog.value = REAL_PLAN;
+    this.session.showTool(REAL_PLAN);
   }
 
   private async openScenario(file: File, text: string) {

@@ -1,9 +1,10 @@
 import { batch, computed, signal } from "@preact/signals";
 import { readScenario, readText } from "../../engine/text";
 import { formatPosition, parseNames, parsePosition } from "../../state/link";
+import type { Moment } from "../../state/moment";
 import { Player } from "../../state/player";
 import { byPlace, type Changes, newId, placeAfter } from "../../state/records";
-import type { Moment, Session } from "../../state/session";
+import type { Session } from "../../state/session";
 import { type Bookmark, parsePage, savedIn, savePage } from "../share/saved-page";
 import { type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
 
@@ -66,7 +67,7 @@ export class Talk {
     batch(() => {
       this.at.value = index;
       this.views.value = moment.views ?? this.views.value;
-      this.session.open(this.live.value ? moment : { ...moment, views: undefined });
+      this.session.restore(this.live.value ? moment : { ...moment, views: undefined });
     });
   }
 
@@ -74,7 +75,7 @@ export class Talk {
     batch(() => {
       this.live.value = true;
       this.session.dialog.value = undefined;
-      this.session.views.value = this.views.value;
+      this.session.update({ views: this.views.value });
       this.show(0);
     });
   }
@@ -111,7 +112,7 @@ export class Talk {
       player.onClicker = undefined;
       session.root.style.removeProperty("--zoom");
       session.bare.value = false;
-      session.views.value = undefined;
+      session.update({ views: undefined });
       if (document.fullscreenElement) document.exitFullscreen();
     };
   }

@@ -2,15 +2,15 @@ import { Fragment } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SettingInfo } from "../../generated";
 import { useEngine, useSession } from "../../state/hooks";
+import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { Drawer } from "../../ui/Dialog";
 import { IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { SettingControl } from "../../ui/Setting";
 
 const groupOf = (setting: SettingInfo | undefined) => setting?.key.split(".")[0] ?? "";
 
-export function SettingsDrawer({ onClose }: { onClose: () => void }) {
+export function SettingsDrawer() {
   const session = useSession();
   const scenario = session.scenario.value;
   const own = scenario.settings ?? {};
@@ -26,7 +26,7 @@ export function SettingsDrawer({ onClose }: { onClose: () => void }) {
     </Button>
   );
   return (
-    <Drawer title="Settings" onClose={onClose} actions={actions}>
+    <Card title="Settings" actions={actions}>
       <Problem error={error} />
       {settings.map((setting, index) => (
         <Fragment key={setting.key}>
@@ -55,6 +55,6 @@ export function SettingsDrawer({ onClose }: { onClose: () => void }) {
           </div>
         </Fragment>
       ))}
-    </Drawer>
+    </Card>
   );
 }

@@ -16,11 +16,8 @@ const shop = (title: string, query: string, strength: number): Scenario => ({
   profile: "textbook",
 });
 
-export const correlationFlip = shop(
-  "Shop: correlation flips the order",
-  `${QUERY}\n  AND items.sku = 42`,
-  0.49,
-);
-/** The last pair of the search, where the two orders meet. */
-export const firstScreen = { scenario: correlationFlip, position: { stage: "search", offset: 11 } } as const;
+export const correlatedShop = (strength: number) =>
+  shop("Shop: correlation flips the order", `${QUERY}\n  AND items.sku = 42`, strength);
+
+export const correlationFlip = correlatedShop(0.49);
 export const workedExample = shop("Shop: one order costs 4,000 times more", QUERY, 0);

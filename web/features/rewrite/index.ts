@@ -1,4 +1,5 @@
-import type { Feature, Slot } from "../../registry";
+import type { Feature } from "../../registry";
+import type { Slot } from "../../state/layout";
 import { ChangesView } from "./Changes";
 import { DependenciesView } from "./Dependencies";
 import { PassListView } from "./PassList";
@@ -17,11 +18,11 @@ const SHOWN = [
 
 export default {
   views: [
-    { id: "passes", title: "Passes", component: PassListView, slots: whereverPassesRun("main"), order: 10 },
-    { id: "rules", title: "Rules", component: RulesView, slots: whereverPassesRun("main"), order: 60 },
+    { id: "passes", title: "Passes", component: PassListView, slots: whereverPassesRun("side"), order: 10 },
+    { id: "rules", title: "Rules", component: RulesView, slots: whereverPassesRun("side"), order: 60 },
     { id: "changes", title: "Changes", component: ChangesView, slots: whereverPassesRun("below"), order: 10 },
     { id: "pass-work", title: "Work", component: WorkView, slots: whereverPassesRun("below"), order: 20 },
-    { id: "dependencies", title: "Dependencies", component: DependenciesView, slots: {} },
+    { id: "dependencies", title: "Dependencies", component: DependenciesView },
   ],
   examples: SHOWN.map(([pass, rule, fires, title]) => ({
     id: rule.replaceAll("_", "-"),

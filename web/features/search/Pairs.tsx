@@ -50,7 +50,7 @@ export function Pairs() {
   function goTo(target: number | null) {
     if (target === null) return session.notify("There is no such pair in that direction.");
     session.goTo(target);
-    session.selection.value = set && { relations: set };
+    session.select(set && { relations: set });
   }
   const seek = (forward: boolean) => session.run.seek(step, forward, filter).then(goTo, session.report);
 

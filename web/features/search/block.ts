@@ -19,5 +19,5 @@ export const isSelected = ({ selection }: Session, relations: string[]) =>
 
 /** Selects a set, so that its estimate is explained; a second time, lets it go. */
 export function selectSet(session: Session, relations: string[]): void {
-  session.selection.value = isSelected(session, relations) ? undefined : { relations };
+  session.select(isSelected(session, relations) ? undefined : { relations });
 }

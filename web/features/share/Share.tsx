@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
-import { extraFields } from "../../registry";
 import { FILES } from "../../state/files/library";
 import { withNeeds } from "../../state/files/needs";
 import { usePromise, useSession } from "../../state/hooks";
 import { formatPosition, MAX_LINK_LENGTH, toFragment } from "../../state/link";
-import type { Moment, Session } from "../../state/session";
+import type { Moment } from "../../state/moment";
+import type { Session } from "../../state/session";
 import { readPreference, savePreference } from "../../state/storage";
 import { CopyButton } from "../../ui/CopyButton";
 import { Button } from "../../ui/controls";
@@ -63,8 +63,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const sent = usePromise(() => withNeeds(current), [current]).value;
   const scenario = sent ?? current;
   const moment = { ...session.moment, scenario, ...(way !== "link" && { views: chosen }) };
-  const makeFragment = async () =>
-    toFragment(moment, way === "link" ? await extraFields(session) : { embed: "1" });
+  const makeFragment = async () => toFragment(moment, way === "link" ? {} : { embed: "1" });
   const inputs = [way, chosen, sent, moment.position];
   const fragment = usePromise(() => sent && makeFragment().catch(session.report), inputs).value ?? "";
 

@@ -1,7 +1,7 @@
 // The whole product in one HTML file, with a moment and a talk inside.
 
 import { withNeeds } from "../../state/files/needs";
-import type { Moment } from "../../state/session";
+import type { Moment } from "../../state/moment";
 import { download } from "../../ui/download";
 
 export interface Bookmark {

@@ -13,9 +13,8 @@ import { Histogram, Sketch } from "./Histogram";
 import { KnobNumber } from "./KnobNumber";
 
 export function Statistics() {
-  const editor = useEditor();
   const { value: tables = [], error } = useRun("beliefs");
-  const changes = useRun("changes", editor.baseline.value).value ?? [];
+  const changes = useRun("changes", useSession().baseline.value).value ?? [];
   const unknown = tables.filter(({ rows }) => !rows.stated).map(({ name }) => name);
   const list = useRef<HTMLDivElement>(null);
   const ignored = changes.filter((change) => change.ignored).length;

@@ -8,8 +8,6 @@ import type { Session } from "../../state/session";
 const BELIEFS: (keyof Scenario)[] = ["statistics", "truth", "cardinalities"];
 
 export class Editor {
-  /** The scenario as it was opened: what edits are listed against, and reset to. */
-  readonly baseline;
   /** The number that the what-if card moves, once the user has picked one. */
   readonly picked = signal<string>();
 
@@ -19,10 +17,8 @@ export class Editor {
   private working = false;
 
   constructor(private readonly session: Session) {
-    this.baseline = signal(session.scenario.peek());
     session.watch(() => {
-      void session.opened.value;
-      this.baseline.value = session.scenario.peek();
+      void session.baseline.value;
       this.picked.value = undefined;
     });
   }
@@ -35,11 +31,11 @@ export class Editor {
 
   restore({ parameter, target }: Change): void {
     this.session.run
-      .restored(parameter, target, this.baseline.peek())
+      .restored(parameter, target, this.session.baseline.peek())
       .then((scenario) => this.adopt(scenario, ""), this.session.report);
   }
 
-  reset = (): void => this.adopt(this.baseline.peek(), "");
+  reset = (): void => this.adopt(this.session.baseline.peek(), "");
 
   /** The scenario that `scenario` was before `parameter` alone was moved in it. */
   origin(scenario: Scenario, parameter: string): Scenario {

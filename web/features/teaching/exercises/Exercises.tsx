@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { planner } from "../../../engine/planner";
 import { usePromise, useSession } from "../../../state/hooks";
+import { Card } from "../../../ui/Card";
 import { CopyButton } from "../../../ui/CopyButton";
 import { Button, Checkbox } from "../../../ui/controls";
-import { Dialog } from "../../../ui/Dialog";
 import { clamp, classes } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { baseAddress } from "../../share/Share";
@@ -12,7 +12,7 @@ import { printSheet, Statement, type Task, WorkedAnswer } from "./print";
 import { ALL_KINDS, type Attempt, KINDS, type Kind, MAX_EACH, Sheet, type SheetPlan } from "./sheet";
 import { makeTasks } from "./tasks";
 
-export function ExercisesDialog({ onClose }: { onClose: () => void }) {
+export function ExercisesDialog() {
   const session = useSession();
   const sheet = session.service(Sheet);
   const plan = sheet.plan.value;
@@ -49,7 +49,7 @@ export function ExercisesDialog({ onClose }: { onClose: () => void }) {
     </>
   );
   return (
-    <Dialog title="Exercises" size="wide" onClose={onClose} actions={actions}>
+    <Card title="Exercises" actions={actions}>
       <div class="row well exercise-plan">
         {wholeNumber("Seed", "seed", 0, 999_999_999)}
         {wholeNumber("Of each", "each", 1, MAX_EACH)}
@@ -63,7 +63,7 @@ export function ExercisesDialog({ onClose }: { onClose: () => void }) {
       {made.value?.map((task, index) => (
         <TaskForm key={task.id} task={task} number={index + 1} />
       ))}
-    </Dialog>
+    </Card>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Engine, Remote, Run } from "../../../engine/protocol";
 import type { Scenario } from "../../../generated";
-import type { Moment } from "../../../state/session";
+import type { Moment } from "../../../state/moment";
 import { formatExact, formatNumber, parseNumber, significant } from "../../../ui/format";
 import type { Attempt } from "./sheet";
 

@@ -91,7 +91,7 @@ function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) 
     }
     session.open(moment);
     if (fields.has("select")) session.select({ relations: fields.get("select")?.split(",") });
-    session.dialog.value = fields.get("tool") ?? undefined;
+    session.showTool(fields.get("tool") ?? undefined);
   }
   const onShow = (target: string) => show(target).catch(session.report).finally(countRequest(session.root));
   useLayoutEffect(() => {

@@ -1,7 +1,7 @@
 import { readText } from "../../../engine/text";
 import { useSession } from "../../../state/hooks";
+import { Card } from "../../../ui/Card";
 import { Button } from "../../../ui/controls";
-import { Dialog } from "../../../ui/Dialog";
 import { download } from "../../../ui/download";
 import { FileButton } from "../../../ui/FileButton";
 import { Course } from "./course";
@@ -10,7 +10,7 @@ import { parseLesson } from "./parse";
 
 export { LessonPanel } from "./LessonPanel";
 
-export function LessonsDialog({ onClose }: { onClose: () => void }) {
+export function LessonsDialog() {
   const session = useSession();
   const course = session.service(Course);
 
@@ -22,7 +22,7 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
 
   const actions = (
     <>
-      <Button class="primary" onClick={() => session.showDialog("exercises")}>
+      <Button class="primary" onClick={() => session.showView("exercises")}>
         Exercises
       </Button>
       <FileButton
@@ -36,7 +36,7 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
     </>
   );
   return (
-    <Dialog title="Lessons" size="broad" onClose={onClose} actions={actions}>
+    <Card title="Lessons" actions={actions}>
       <ol class="lesson-list">
         {LESSONS.map(({ name, title, summary }, index) => (
           <li key={name}>
@@ -50,6 +50,6 @@ export function LessonsDialog({ onClose }: { onClose: () => void }) {
           </li>
         ))}
       </ol>
-    </Dialog>
+    </Card>
   );
 }
