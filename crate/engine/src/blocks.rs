@@ -6,7 +6,7 @@ use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::fork::JoinBlock;
 use optimizer::join_order::{SearchedBlock, Searches};
 use plan::caption::count;
-use plan::{Error, Op, Plan, Result, same_name};
+use plan::{Error, Name, Op, Plan, Result, Scan, same_name};
 use search::{Counts, RelSet};
 
 use crate::Run;
@@ -101,10 +101,23 @@ impl Run {
         Ok(Counts::of(&self.numbered_block(block)?.1.block.graph))
     }
 
+    /// The tables that the plan reads, and into which no rows were loaded.
+    pub fn unfilled_tables(&self) -> Vec<Name> {
+        let mut unfilled = Vec::new();
+        self.plan().walk(&mut |node: &Plan| {
+            if let Op::Scan(Scan { table, .. }) = &node.op
+                && !self.database().has_rows(table.id)
+                && !unfilled.contains(&table.name)
+            {
+                unfilled.push(table.name.clone());
+            }
+        });
+        unfilled
+    }
+
     /// Whether the truth can be counted: the scenario states none, and every table of the query has rows.
     pub fn truth_is_data(&self) -> bool {
-        let lacks_rows = &mut |plan: &Plan| matches!(&plan.op, Op::Scan(scan) if !self.database().has_rows(scan.table.id));
-        self.scenario().truth.is_none() && self.plan().find(lacks_rows).is_none()
+        self.scenario().truth.is_none() && self.unfilled_tables().is_empty()
     }
 
     /// The true rows of the largest join block's sets, if the truth is the data; otherwise none.

@@ -1,6 +1,7 @@
 //! What trials found: whether their results are equal, and their work and time.
 
 use indexmap::IndexMap;
+use plan::Name;
 use plan::caption::count;
 use serde_json::Value as Json;
 
@@ -39,6 +40,8 @@ pub struct Measurements {
     pub means: Vec<Means>,
     /// How many queries the means are over.
     pub compared: usize,
+    /// The tables that were read, although no rows were loaded into them.
+    pub unfilled: Vec<Name>,
     pub robustness: Option<RobustnessReport>,
 }
 
@@ -115,6 +118,7 @@ impl Measurements {
             compared: compared.len(),
             queries,
             means,
+            unfilled: trials.unfilled.iter().cloned().collect(),
             robustness: None,
         }
     }
@@ -170,11 +174,18 @@ impl Measurements {
 
 impl Tabular for Measurements {
     fn sheet(&self) -> Sheet {
-        match (&self.robustness, &self.queries[..]) {
+        let mut sheet = match (&self.robustness, &self.queries[..]) {
             (Some(robustness), _) => robustness.sheet(),
             (None, [only]) if self.means.len() > 2 => self.by_configuration(only),
             _ => self.by_query(),
+        };
+        if !self.unfilled.is_empty() {
+            let tables = self.unfilled.join(", ");
+            let note =
+                format!("No rows were loaded into {tables}, so this is work on empty tables.");
+            sheet.notes.push(note);
         }
+        sheet
     }
 
     fn faults(&self) -> Vec<String> {

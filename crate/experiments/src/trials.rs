@@ -3,8 +3,8 @@
 use engine::beliefs::CardinalityEdit;
 use engine::execution::{Executed, Phase, Progress, Running, Sliced};
 use engine::{Database, Run, Scenario};
-use indexmap::IndexMap;
-use plan::{Error, Result};
+use indexmap::{IndexMap, IndexSet};
+use plan::{Error, Name, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use ts_rs::TS;
@@ -154,6 +154,8 @@ pub struct Trials {
     pub budget: u64,
     /// Query by query, each repeat taking every configuration in turn.
     pub done: Vec<Trial>,
+    /// The tables that were read, although no rows were loaded into them.
+    pub unfilled: IndexSet<Name>,
     /// With the milliseconds that planning it took.
     running: Option<(Running, f64)>,
 }
@@ -181,6 +183,7 @@ impl Trials {
             repeats: repeats as usize,
             budget: u64::MAX,
             done: Vec::new(),
+            unfilled: IndexSet::new(),
             running: None,
         })
     }
@@ -189,11 +192,12 @@ impl Trials {
         self.configurations.len().saturating_mul(self.repeats)
     }
 
-    fn start_next(&self) -> Result<(Running, f64)> {
+    fn start_next(&mut self) -> Result<(Running, f64)> {
         let configuration = &self.configurations[self.done.len() % self.configurations.len()];
         let run = self
             .queries
             .plan(self.done.len() / self.per_query(), configuration)?;
+        self.unfilled.extend(run.unfilled_tables());
         Ok((run.start()?, run.milliseconds()))
     }
 

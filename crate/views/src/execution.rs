@@ -5,7 +5,7 @@ use engine::execution::{Executed, ResultColumn};
 use exec::OperatorMetrics;
 use plan::caption::count;
 use plan::statistics::q_error;
-use plan::{Caption, Link, Name, NodeId, Op, Role, Scan};
+use plan::{Caption, Link, Name, NodeId, Role};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -80,15 +80,6 @@ pub fn report(run: &Run, executed: &Executed) -> RunReport {
         Some(index) => blame(nodes[index], &operators[index]),
         None => praise(&operators),
     };
-    let mut unfilled = Vec::new();
-    run.plan().walk(&mut |node| {
-        if let Op::Scan(Scan { table, .. }) = &node.op
-            && !run.database().has_rows(table.id)
-            && !unfilled.contains(&table.name)
-        {
-            unfilled.push(table.name.clone());
-        }
-    });
     RunReport {
         first_misestimate: first_bad.map(|index| operators[index].id),
         work: Work {
@@ -104,7 +95,7 @@ pub fn report(run: &Run, executed: &Executed) -> RunReport {
         operators,
         caption,
         row_count,
-        unfilled,
+        unfilled: run.unfilled_tables(),
     }
 }
 
