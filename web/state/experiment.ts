@@ -5,7 +5,7 @@ import { dataWorker, inSlices } from "../engine/data-worker";
 import { planner, remote } from "../engine/planner";
 import { CANCELLED, type Run, toFailure } from "../engine/protocol";
 import type { Experiments, Progress, Scenario } from "../generated";
-import { library } from "./files/library";
+import { FILES, library } from "./files/library";
 import { countRequest, useSession } from "./hooks";
 import { nextId } from "./session";
 
@@ -21,11 +21,15 @@ interface Options {
   showsPartial?: boolean;
   /** It starts again when one of these changes, rather than when the run or the request does. */
   inputs?: unknown[];
+  /** It takes long, so a change only makes its report old, until `restart`. */
+  onDemand?: boolean;
 }
 
 interface State<Report> {
   /** The last one stays while the next is made, so that nothing flickers. */
   report?: Report | undefined;
+  /** The inputs that the report was made from. */
+  madeFrom?: unknown[] | undefined;
   /** The same report as CSV, once the work has ended. */
   csv?: string | undefined;
   /** Only while it works. */
@@ -37,7 +41,10 @@ interface State<Report> {
 
 export type Experiment<Report = unknown> = State<Report> & {
   name: string;
-  lacksPlan: boolean;
+  /** The input is broken or empty, so nothing new can be made of it. */
+  isBlocked: boolean;
+  /** The report is not of the present scenario, settings or request. */
+  isOld: boolean;
   restart: () => void;
 };
 
@@ -45,10 +52,11 @@ export type Experiment<Report = unknown> = State<Report> & {
 export function useExperiment<Name extends keyof Experiments>(
   name: Name,
   request: Experiments[Name]["request"] | undefined,
-  { scenario: given, readsRows = false, showsPartial = false, inputs }: Options = {},
+  { scenario: given, readsRows = false, showsPartial = false, inputs, onDemand = false }: Options = {},
 ): Experiment<Experiments[Name]["report"]> {
   type Report = Experiments[Name]["report"];
-  const { root, planned, error: failure } = useSession();
+  const session = useSession();
+  const { root, planned } = session;
   const scenario = given ?? planned.value?.scenario;
   const queue = readsRows ? dataWorker.queue : planner.background;
   const revision = planner.revision.value;
@@ -57,6 +65,11 @@ export function useExperiment<Name extends keyof Experiments>(
   const generation = useMemo(nextId, [scenario, revision]);
   const [state, setState] = useState<State<Report>>({});
   const [attempt, setAttempt] = useState(0);
+  // Compared as text, so that an edit that is undone leaves the report current.
+  const scenarioText = useMemo(() => JSON.stringify(scenario), [scenario]);
+  // The data worker does not hear of the planners' changes, but its tables change with the user's files.
+  const tables = readsRows ? scenario?.dataset === FILES && library.tables.value : revision;
+  const madeFrom = [...(inputs ?? [scenarioText, JSON.stringify(request)]), tables];
 
   useLayoutEffect(() => {
     if (!request || !scenario) return setState({});
@@ -72,7 +85,7 @@ export function useExperiment<Name extends keyof Experiments>(
       const hasNews = progress.phase !== "generating" && progress.fraction > fraction;
       const start = performance.now();
       if (showsPartial && hasNews && progress.phase !== "done" && start >= nextRefresh) {
-        update({ report: (await run.experimentReport()) as Report });
+        update({ report: (await run.experimentReport()) as Report, madeFrom });
         fraction = progress.fraction;
         nextRefresh = start + Math.max(REFRESH, (performance.now() - start) / REFRESH_SHARE);
       }
@@ -80,7 +93,7 @@ export function useExperiment<Name extends keyof Experiments>(
     }
 
     async function collect(from: typeof run) {
-      update({ report: (await from.experimentReport()) as Report, progress: undefined });
+      update({ report: (await from.experimentReport()) as Report, madeFrom, progress: undefined });
       update({ csv: await from.experimentCsv() });
     }
 
@@ -104,21 +117,27 @@ export function useExperiment<Name extends keyof Experiments>(
       if (!isCurrent) return;
       if (error !== CANCELLED) return setState({ error });
       const hasFindings = isStarted && fraction > 0;
-      setState(({ report }) => ({ report: hasFindings ? report : undefined, isCancelled: true }));
+      update({ progress: undefined, isCancelled: true });
       // What it had found can still be saved, unless stopping it took its worker along.
       if (hasFindings) await collect(remote(queue, key)).catch(() => {});
       if (isCurrent) queue.release(owner);
     }
 
     const progress: Progress = { phase: readsRows ? "running" : "planning", fraction: 0 };
-    setState(({ report }) => ({ report, progress, cancel: () => job.abort() }));
+    setState((old) => ({ report: old.report, madeFrom: old.madeFrom, progress, cancel: () => job.abort() }));
     make().catch(fail).finally(countRequest(root));
     return () => {
       isCurrent = false;
       job.abort();
     };
-  }, [!request, attempt, ...(inputs ?? [planned.value, JSON.stringify(request)]), readsRows || revision]);
+  }, [!request || !scenario, attempt, onDemand, ...madeFrom.map((input) => onDemand || input)]);
 
   useLayoutEffect(() => () => queue.release(owner), []);
-  return { ...state, name, lacksPlan: !scenario && !!failure.value, restart: () => setAttempt(attempt + 1) };
+
+  const isBlocked = !!session.error.value;
+  // While a change is being planned, the scenario that is shown is behind the one that was written.
+  const isBehind = !given && !inputs && session.busy.value;
+  const hasChanged = madeFrom.some((input, index) => input !== state.madeFrom?.[index]);
+  const isOld = !!state.report && (isBlocked || isBehind || hasChanged);
+  return { ...state, name, isBlocked, isOld, restart: () => setAttempt(attempt + 1) };
 }
