@@ -1,25 +1,24 @@
 import type { Feature } from "../../registry";
-import { unpack } from "../../state/link";
 import { lazy } from "../../ui/lazy";
-import { Sheet } from "./exercises/sheet";
-import { Course } from "./lessons/course";
+import { readSetLink } from "./exercises/set";
+import { LESSON } from "./lessons/course";
 
-const LessonsDialog = lazy(async () => (await import("./lessons/Lessons")).LessonsDialog);
-const LessonPanel = lazy(async () => (await import("./lessons/Lessons")).LessonPanel);
-const ExercisesDialog = lazy(async () => (await import("./exercises/Exercises")).ExercisesDialog);
+const LessonList = lazy(async () => (await import("./lessons/LessonList")).LessonList);
+const LessonPanel = lazy(async () => (await import("./lessons/LessonPanel")).LessonPanel);
+const Exercises = lazy(async () => (await import("./exercises/Exercises")).Exercises);
 
 export default {
   views: [
-    { id: "lessons", title: "Lessons", component: LessonsDialog, slots: { learn: "main" }, order: 10 },
-    { id: "exercises", title: "Exercises", component: ExercisesDialog, slots: { learn: "main" }, order: 20 },
+    { id: "lessons", title: "Lessons", component: LessonList, slots: { learn: "main" }, order: 10 },
+    { id: "exercises", title: "Exercises", component: Exercises, slots: { learn: "main" }, order: 20 },
   ],
-  guide: { component: LessonPanel, when: (session) => session.service(Course).source.value !== undefined },
-  async readLink(fields, session) {
-    const [name, packed] = [fields.get("lesson"), fields.get("markdown")];
-    let source: Course["source"]["value"];
-    if (name) source = { name };
-    else if (packed) source = { markdown: String(JSON.parse(await unpack(packed))) };
-    session.service(Course).open(source, (Number(fields.get("part")) || 1) - 1, !fields.has("s"));
-    session.service(Sheet).read(fields);
+  guide: {
+    component: LessonPanel,
+    when: (session) => session.get(LESSON) !== null && session.place.value !== "start",
+  },
+  async readLink(parameters, session) {
+    readSetLink(parameters, session);
+    if (parameters.get("lesson") || parameters.get("markdown"))
+      await (await import("./lessons/link")).readLessonLink(parameters, session);
   },
 } satisfies Feature;

@@ -6,7 +6,7 @@ import type { Scenario } from "../../generated";
 import { nextId } from "../../state/session";
 
 /** Runs of scenarios that are not on the page. */
-class ScratchRuns {
+export class ScratchRuns {
   private readonly keys = new Map<Scenario, RunKey>();
   private readonly closed = new AbortController();
 

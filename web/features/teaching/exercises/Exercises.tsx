@@ -1,152 +1,139 @@
 import { useState } from "preact/hooks";
 import { planner } from "../../../engine/planner";
-import { usePromise, useSession } from "../../../state/hooks";
+import { useField, usePromise, useSession } from "../../../state/hooks";
 import { Card } from "../../../ui/Card";
 import { CopyButton } from "../../../ui/CopyButton";
 import { Button, Checkbox } from "../../../ui/controls";
-import { clamp, classes } from "../../../ui/format";
+import { classes, formatNumber, parseNumber } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { baseAddress } from "../../share/Share";
 import { useScratchRuns } from "../scratch";
-import { printSheet, Statement, type Task, WorkedAnswer } from "./print";
-import { ALL_KINDS, type Attempt, KINDS, type Kind, MAX_EACH, Sheet, type SheetPlan } from "./sheet";
+import { printSheet } from "./print";
+import {
+  ALL_KINDS,
+  Answers,
+  type ExerciseSet,
+  KINDS,
+  type Kind,
+  lastAnsweredSet,
+  MAX_EACH,
+  SET,
+  toParameters,
+} from "./set";
+import { TaskForm } from "./TaskForm";
 import { makeTasks } from "./tasks";
 
-export function ExercisesDialog() {
-  const session = useSession();
-  const sheet = session.service(Sheet);
-  const plan = sheet.plan.value;
-  const runs = useScratchRuns(planner.foreground, plan);
-  const made = usePromise(() => makeTasks(plan, { engine: session.engine, runOf: runs.of }), [plan]);
+const MAX_SEED = 999_999_999;
 
-  const change = (fields: Partial<SheetPlan>) => sheet.choose({ ...plan, ...fields });
-  const tick = (kind: Kind, on: boolean) =>
-    change({ kinds: ALL_KINDS.filter((other) => (other === kind ? on : plan.kinds.includes(other))) });
-  const wholeNumber = (label: string, key: "seed" | "each", min: number, max: number) => {
-    const set = (typed: number) => change({ [key]: clamp(Math.trunc(typed) || 0, min, max) });
-    return (
-      <label>
-        {label}{" "}
-        <input
-          class="small"
-          type="number"
-          {...{ min, max }}
-          value={plan[key]}
-          onChange={(event) => set(event.currentTarget.valueAsNumber)}
-        />
-      </label>
-    );
-  };
-  const actions = (
-    <>
-      <CopyButton
-        label="Copy link to this set"
-        text={`${baseAddress()}#${new URLSearchParams({ v: "1", ...sheet.fields })}`}
-      />
-      <Button disabled={!made.value} onClick={() => printSheet(made.value ?? [], plan.seed)}>
-        Print, with the key
-      </Button>
-    </>
+export function Exercises() {
+  const session = useSession();
+  const [set, choose] = useField(SET);
+  const { attempts } = session.service(Answers);
+  const runs = useScratchRuns(planner.foreground, set);
+  const { value: made, error } = usePromise(
+    async () => ({ set, tasks: await makeTasks(set, { engine: session.engine, runOf: runs.of }) }),
+    [set],
   );
+  const tasks = made?.set === set ? made.tasks : undefined;
+  const solved = tasks?.filter(({ id }) => attempts.all.value.get(id)?.verdict?.right.every(Boolean));
+  const last = lastAnsweredSet();
+
   return (
-    <Card title="Exercises" actions={actions}>
-      <div class="row well exercise-plan">
-        {wholeNumber("Seed", "seed", 0, 999_999_999)}
-        {wholeNumber("Of each", "each", 1, MAX_EACH)}
-        {ALL_KINDS.map((kind) => (
-          <Checkbox key={kind} checked={plan.kinds.includes(kind)} onChange={(on) => tick(kind, on)}>
-            {KINDS[kind]}
-          </Checkbox>
+    <Card title="Exercises" class="learn">
+      <div class="row">
+        <p class="learn-lead grow">
+          <b>Do the optimizer's work by hand.</b> It marks your answers, and shows its own working.
+        </p>
+        <CopyButton label="Copy link to this set" text={`${baseAddress()}#${toParameters(set)}`} />
+        <Button disabled={!tasks?.length} onClick={() => printSheet(tasks ?? [], set.seed)}>
+          Print, with the key
+        </Button>
+      </div>
+      <SetChooser set={set} choose={choose} />
+      <p class="row muted">
+        {tasks?.length === 0 && "Tick a kind of exercise."}
+        {tasks && tasks.length > 0 && `${solved?.length} of ${tasks.length} solved.`}
+        {!tasks && !error && "Making the problems…"}
+        {last && last.seed !== set.seed && (
+          <Button class="link" onClick={() => choose(last)}>
+            Go back to your answers to set {last.seed}
+          </Button>
+        )}
+      </p>
+      <Problem error={error ?? attempts.problem("your answers will be gone after a reload")} />
+      <div class={classes(!tasks && "stale")} inert={!tasks}>
+        {made?.tasks.map((task, index) => (
+          <TaskForm key={task.id} set={made.set} task={task} number={index + 1} />
         ))}
       </div>
-      <Problem error={made.error ?? sheet.attempts.problem("your answers will be gone after a reload")} />
-      {made.value?.map((task, index) => (
-        <TaskForm key={task.id} task={task} number={index + 1} />
-      ))}
     </Card>
   );
 }
 
-function TaskForm({ task, number }: { task: Task; number: number }) {
-  const session = useSession();
-  const { attempts } = session.service(Sheet);
-  const attempt = attempts.all.value.get(task.id) ?? { answers: task.fields.map(() => "") };
-  const { answers, verdict, revealed } = attempt;
-  const [error, setError] = useState<unknown>();
-  const update = (fields: Partial<Attempt>) => {
-    setError(undefined);
-    void attempts.set(task.id, { ...attempt, ...fields });
-  };
-
-  function submit(event: Event) {
-    event.preventDefault();
-    task.check(answers).then((verdict) => update({ verdict }), setError);
-  }
-
-  function visit() {
-    session.open({ ...task.moment, scenario: { title: task.title, ...task.moment.scenario } });
-    session.dialog.value = undefined;
-    session.notify("Your answers are kept: Lessons › Exercises brings them back.");
-  }
-
-  const solved = verdict?.right.every(Boolean);
-  const wrong = task.fields.filter((_, index) => !verdict?.right[index]).map(({ label }) => label);
+function SetChooser({ set, choose }: { set: ExerciseSet; choose: (set: ExerciseSet) => void }) {
+  const change = (parts: Partial<ExerciseSet>) => choose({ ...set, ...parts });
+  const tick = (kind: Kind, on: boolean) =>
+    change({ kinds: ALL_KINDS.filter((other) => (other === kind ? on : set.kinds.includes(other))) });
   return (
-    <form class="exercise columns" aria-label={`${number}. ${task.title}`} onSubmit={submit}>
-      <div class="stack">
-        <Statement task={task} number={number} />
-      </div>
-      <div class="stack">
-        <div class="exercise-fields">
-          {task.fields.map(({ label, choices }, index) => {
-            const field = {
-              required: true,
-              value: answers[index],
-              class: classes(verdict && (verdict.right[index] ? "role-kept" : "role-bad")),
-              onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
-                update({ answers: answers.with(index, currentTarget.value), verdict: undefined }),
-            };
-            return (
-              // biome-ignore lint/a11y/noLabelWithoutControl: either branch is a control
-              <label key={label}>
-                {label}
-                {choices ? (
-                  <select {...field}>
-                    {["", ...choices].map((choice) => (
-                      <option key={choice}>{choice}</option>
-                    ))}
-                  </select>
-                ) : (
-                  <input autocomplete="off" {...field} />
-                )}
-              </label>
-            );
-          })}
-        </div>
-        <div class="row">
-          <button type="submit" class="primary">
-            Check
-          </button>
-          <Button aria-expanded={Boolean(revealed)} onClick={() => update({ revealed: !revealed })}>
-            Worked answer
-          </Button>
-          {(revealed || solved) && <Button onClick={visit}>See it in the views</Button>}
-        </div>
-        <Problem error={error} />
-        <p role="status">
-          {verdict && (
-            <span class={classes("chip", solved ? "role-kept" : "role-bad")}>
-              {solved ? "Right." : `Not yet: ${wrong.join("; ")}.`}
-            </span>
-          )}{" "}
-          {verdict?.comment}
-        </p>
-        {revealed && (
-          <div class="well stack worked">
-            <WorkedAnswer task={task} />
-          </div>
-        )}
-      </div>
-    </form>
+    <div class="row well exercise-plan">
+      <WholeNumber
+        label="Seed"
+        value={set.seed}
+        min={0}
+        max={MAX_SEED}
+        onChange={(seed) => change({ seed })}
+      />
+      <WholeNumber
+        label="Of each"
+        value={set.each}
+        min={1}
+        max={MAX_EACH}
+        onChange={(each) => change({ each })}
+      />
+      {ALL_KINDS.map((kind) => (
+        <Checkbox key={kind} checked={set.kinds.includes(kind)} onChange={(on) => tick(kind, on)}>
+          {KINDS[kind]}
+        </Checkbox>
+      ))}
+    </div>
+  );
+}
+
+interface WholeNumberProps {
+  label: string;
+  value: number;
+  min: number;
+  max: number;
+  onChange: (value: number) => void;
+}
+
+/** It takes effect on Enter, or when it is left. */
+function WholeNumber({ label, value, min, max, onChange }: WholeNumberProps) {
+  const [draft, setDraft] = useState<{ text: string; isRefused?: boolean }>();
+  function commit(text: string) {
+    const typed = parseNumber(text);
+    if (!Number.isInteger(typed) || typed < min || typed > max) return setDraft({ text, isRefused: true });
+    setDraft(undefined);
+    onChange(typed);
+  }
+  return (
+    <>
+      <label>
+        {label}
+        <input
+          class="small"
+          inputMode="numeric"
+          size={String(max).length}
+          value={draft?.text ?? value}
+          data-draft={draft && ""}
+          aria-invalid={draft?.isRefused}
+          onInput={({ currentTarget }) => setDraft({ text: currentTarget.value })}
+          onChange={({ currentTarget }) => commit(currentTarget.value)}
+        />
+      </label>
+      {draft?.isRefused && (
+        <Problem error={`“${label}” needs a whole number from ${min} to ${formatNumber(max)}`} />
+      )}
+    </>
   );
 }

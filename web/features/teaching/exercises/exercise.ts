@@ -2,7 +2,7 @@ import type { Engine, Remote, Run } from "../../../engine/protocol";
 import type { Scenario } from "../../../generated";
 import type { Moment } from "../../../state/moment";
 import { formatExact, formatNumber, parseNumber, significant } from "../../../ui/format";
-import type { Attempt } from "./sheet";
+import type { Attempt } from "./set";
 
 export interface Exercise {
   question: string;

@@ -1,7 +1,7 @@
 // Exercises on the join search.
 
 import type { GraphProblem, GraphShape, JoinNode, Scenario } from "../../../generated";
-import { formatExact, formatNumber } from "../../../ui/format";
+import { formatApart, formatExact, formatNumber, plural } from "../../../ui/format";
 import { askNumbers, type Exercise, stepsOf, type Tools } from "./exercise";
 
 const DPHYP = [
@@ -95,7 +95,7 @@ export async function fillMemo(tools: Tools): Promise<Exercise> {
 /** A sentence for each join of a tree, from the leaves up. */
 function joinsIn({ set, rows, cost, children }: JoinNode): string[] {
   if (children.length === 0) return [];
-  const own = `${setName(set)} has ${formatNumber(rows)} rows, for a cost so far of ${formatNumber(cost)}.`;
+  const own = `${setName(set)} has ${plural(rows, "row")}, for a cost so far of ${formatNumber(cost)}.`;
   return [...children.flatMap(joinsIn), own];
 }
 
@@ -130,7 +130,7 @@ export async function beatOptimizer(tools: Tools): Promise<Exercise> {
         else if (cost < toBeat) standing = "There is a still cheaper one.";
         return {
           right: [cost < toBeat * (1 - 1e-9)],
-          comment: `It costs ${formatNumber(cost)}, against ${formatNumber(toBeat)}. ${standing}`,
+          comment: `It costs ${formatApart(cost, toBeat).join(", against ")}. ${standing}`,
         };
       },
       worked: joinsIn(best.best),

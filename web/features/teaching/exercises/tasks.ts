@@ -5,7 +5,7 @@ import { type Exercise, Random, type Tools } from "./exercise";
 import { moveFilter } from "./filter";
 import type { Task } from "./print";
 import { beatOptimizer, fillMemo, nextPair } from "./search";
-import { KINDS, type Kind, type SheetPlan } from "./sheet";
+import { type ExerciseSet, KINDS, type Kind } from "./set";
 
 const MAKERS: Record<Kind, (tools: Tools) => Promise<Exercise>> = {
   estimate: estimateJoin,
@@ -17,12 +17,12 @@ const MAKERS: Record<Kind, (tools: Tools) => Promise<Exercise>> = {
 
 const statement = ({ question, sql, tables }: Exercise) => JSON.stringify([question, sql, tables]);
 
-/** The same plan always gives the same problems, and no problem twice. */
-export async function makeTasks(plan: SheetPlan, engines: Omit<Tools, "random">): Promise<Task[]> {
+/** The same set always gives the same problems, and no problem twice. */
+export async function makeTasks(set: ExerciseSet, engines: Omit<Tools, "random">): Promise<Task[]> {
   async function ofKind(kind: Kind): Promise<Task[]> {
     const tasks: Task[] = [];
-    for (let number = 0; number < plan.each; number++) {
-      const id = `${plan.seed} ${kind} ${number}`;
+    for (let number = 0; number < set.each; number++) {
+      const id = `${set.seed} ${kind} ${number}`;
       const tools = { ...engines, random: new Random(id) };
       let exercise = await MAKERS[kind](tools);
       while (tasks.map(statement).includes(statement(exercise))) exercise = await MAKERS[kind](tools);
@@ -30,5 +30,5 @@ export async function makeTasks(plan: SheetPlan, engines: Omit<Tools, "random">)
     }
     return tasks;
   }
-  return (await Promise.all(plan.kinds.map(ofKind))).flat();
+  return (await Promise.all(set.kinds.map(ofKind))).flat();
 }

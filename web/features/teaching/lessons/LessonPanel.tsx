@@ -1,153 +1,86 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { planner } from "../../../engine/planner";
-import { describeFailure } from "../../../engine/protocol";
-import { readScenario } from "../../../engine/text";
-import { countRequest, usePromise, useSession } from "../../../state/hooks";
-import { placeIn } from "../../../state/link";
-import { Scroller } from "../../../ui/Card";
+import { useMemo } from "preact/hooks";
+import { useSession } from "../../../state/hooks";
 import { Button } from "../../../ui/controls";
-import { classes, formatNumber } from "../../../ui/format";
-import { Icon, IconButton } from "../../../ui/Icon";
+import { IconButton } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
-import { useScratchRuns } from "../scratch";
-import { Course } from "./course";
-import { evaluate, type Value } from "./facts";
-import { LESSONS } from "./library";
-import { Markdown } from "./Markdown";
-import { type Lesson, parseLesson, type Section } from "./parse";
+import { LESSON, SECTION } from "./course";
+import { indexOf, LESSONS, readLesson } from "./library";
+import type { Lesson } from "./parse";
+import { Reader, sectionIn } from "./reader";
+import { SectionText } from "./SectionText";
 
-/** A lesson beside the live page, a section at a time. */
+/** A lesson beside the live views, a section at a time. */
 export function LessonPanel() {
   const session = useSession();
-  const course = session.service(Course);
-  const source = course.source.value;
-  const place = LESSONS.findIndex(({ name }) => source && "name" in source && source.name === name);
-  const markdown = source && "markdown" in source ? source.markdown : LESSONS[place]?.markdown;
+  const reader = session.service(Reader);
+  const source = session.get(LESSON);
   const lesson = useMemo(() => {
     try {
-      if (markdown === undefined) throw new Error("there is no lesson of that name");
-      return parseLesson(markdown);
+      return source && readLesson(source);
     } catch (error) {
       return error as Error;
     }
-  }, [markdown]);
+  }, [source]);
+  if (!lesson) return null;
 
-  const sections = lesson instanceof Error ? [] : lesson.sections;
-  const at = Math.max(0, Math.min(course.section.value, sections.length - 1));
-  const section = sections[at];
-  const following = place < 0 ? undefined : LESSONS[place + 1];
-  const isLast = at >= sections.length - 1;
-  const lastLabel = following ? "Next lesson" : "Finish";
-  const next = () =>
-    isLast ? course.open(following && { name: following.name }) : course.open(source, at + 1);
+  const place = indexOf(source);
   return (
     <section class="lesson" aria-label="Lesson">
       <div class="lesson-header">
-        <h2 class="grow">{lesson instanceof Error ? "Lesson" : lesson.title}</h2>
-        <IconButton icon="close" label="Close the lesson" onClick={() => course.open(undefined)} />
+        <h2 class="grow">
+          {place >= 0 && `${place + 1}. `}
+          {lesson instanceof Error ? "Lesson" : lesson.title}
+        </h2>
+        <IconButton icon="close" label="Close the lesson" onClick={() => reader.close()} />
       </div>
       {lesson instanceof Error ? (
-        <Problem error={lesson} />
+        <div class="lesson-text">
+          <Problem error={lesson} />
+          <Button onClick={() => reader.finish()}>Choose a lesson</Button>
+        </div>
       ) : (
-        section && <SectionText key={`${lesson.title} ${at}`} {...{ lesson, section }} />
+        <Pages lesson={lesson} following={place < 0 ? undefined : LESSONS[place + 1]?.name} />
       )}
-      <div class="lesson-footer">
-        <Button disabled={at === 0} onClick={() => course.open(source, at - 1)}>
-          Back
-        </Button>
-        <span class="note">{section && `${at + 1} of ${sections.length}`}</span>
-        <Button class="primary" onClick={next}>
-          {isLast ? lastLabel : "Next"}
-        </Button>
-      </div>
     </section>
   );
 }
 
-function SectionText({ lesson, section }: { lesson: Lesson; section: Section }) {
+function Pages({ lesson, following }: { lesson: Lesson; following: string | undefined }) {
   const session = useSession();
-  const runs = useScratchRuns(planner.background);
-  const quickRuns = useScratchRuns(planner.foreground);
-  const [prediction, setPrediction] = useState<{ chosen: number; right: Value[] }>();
+  const reader = session.service(Reader);
+  const at = sectionIn(lesson, session.get(SECTION));
+  const section = lesson.sections[at];
+  const move = (by: number) => reader.move(lesson, by).catch(session.report);
+  const isLast = at === lesson.sections.length - 1;
+  const lastLabel = following ? "Next lesson" : "Finish";
 
-  function scenarioNamed(name: string) {
-    const scenario = lesson.scenarios.get(name);
-    if (!scenario) throw new Error(`the lesson defines no scenario “${name}”`);
-    return scenario;
+  function next() {
+    if (!isLast) move(1);
+    else if (following) reader.open({ name: following }).catch(session.report);
+    else reader.finish();
   }
-  const ask = (expression: string) =>
-    evaluate(expression, (name) => runs.of(scenarioNamed(name))).finally(countRequest(session.root));
 
-  async function show(target: string) {
-    const [name = "", ...rest] = target.split("&");
-    const fields = new URLSearchParams(rest.join("&"));
-    const scenario = await readScenario(JSON.stringify({ title: lesson.title, ...scenarioNamed(name) }));
-    const moment = { scenario, ...placeIn(fields) };
-    if (fields.has("pass")) {
-      const passes = await quickRuns.of(scenario).passes();
-      const pass = passes.find(({ name }) => name === fields.get("pass"));
-      // A pass may search before it decides anything.
-      moment.position = pass?.rules[0]?.step ?? pass?.first ?? moment.position;
-    }
-    session.open(moment);
-    if (fields.has("select")) session.select({ relations: fields.get("select")?.split(",") });
-    session.showTool(fields.get("tool") ?? undefined);
-  }
-  const onShow = (target: string) => show(target).catch(session.report).finally(countRequest(session.root));
-  useLayoutEffect(() => {
-    if (section.show && session.service(Course).leads) onShow(section.show);
-  }, []);
-
-  function predict(chosen: number) {
-    if (prediction) return;
-    const answers = Promise.all(section.choices.map(({ condition }) => ask(condition)));
-    answers.then((right) => setPrediction({ chosen, right }), session.report);
-  }
-  const isRight = prediction?.right[prediction.chosen];
-  const text = (tokens: Section["before"]) => (
-    <Markdown tokens={tokens} onShow={onShow} fact={(expression) => <Fact {...{ expression, ask }} />} />
-  );
   return (
-    <Scroller class="lesson-text" label={section.title}>
-      <h3>{section.title}</h3>
-      {text(section.before)}
-      {section.choices.length > 0 && (
-        <fieldset class="choices" aria-label="Your prediction">
-          {section.choices.map((choice, index) => {
-            const [right, chosen] = [prediction?.right[index], prediction?.chosen === index];
-            return (
-              <Button
-                key={index}
-                class={classes(right ? "role-kept" : chosen && "role-bad")}
-                aria-pressed={chosen}
-                onClick={() => predict(index)}
-              >
-                <span class="grow">{text(choice.text)}</span>
-                {(right || chosen) && <Icon name={right ? "check" : "close"} />}
-              </Button>
-            );
-          })}
-        </fieldset>
-      )}
-      <div class="stack" aria-live="polite">
-        {prediction && <b>{isRight ? "That is what the engine finds." : "The engine finds otherwise."}</b>}
-        {prediction && text(section.after)}
+    <>
+      {section && <SectionText key={section} {...{ lesson, section, at }} />}
+      <div class="lesson-footer">
+        <Button disabled={at === 0} onClick={() => move(-1)}>
+          Back
+        </Button>
+        <span class="grow">
+          <span class="note">
+            {at + 1} of {lesson.sections.length}
+          </span>
+          {section?.show && (
+            <Button class="link note" title="Show what this section began with" onClick={() => move(0)}>
+              Show again
+            </Button>
+          )}
+        </span>
+        <Button class="primary" onClick={next}>
+          {isLast ? lastLabel : "Next"}
+        </Button>
       </div>
-    </Scroller>
-  );
-}
-
-function Fact({ expression, ask }: { expression: string; ask: (expression: string) => Promise<Value> }) {
-  const { value = "…", error } = usePromise(() => ask(expression), [expression]);
-  if (error)
-    return (
-      <span class="chip role-bad" role="alert">
-        {expression}: {describeFailure(error)}
-      </span>
-    );
-  return (
-    <b class="fact" title="Computed by the engine">
-      {typeof value === "number" ? formatNumber(value) : String(value)}
-    </b>
+    </>
   );
 }

@@ -3,19 +3,55 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren } from "preact";
 import { Button } from "../../../ui/controls";
+import { findTerms, type TermName } from "../../../ui/glossary";
+import { Term } from "../../../ui/Term";
+import { splitAtFacts } from "./parse";
 
-const FACT = /\{\{(.+?)\}\}/gs;
+/** The first lessons teach these, and the rest use them in every line. */
+const EVERYDAY: TermName[] = [
+  "join",
+  "scan",
+  "cost",
+  "estimate",
+  "operator",
+  "edge",
+  "query graph",
+  "relation",
+  "statistics",
+  "pair",
+  "domain",
+];
 
 interface MarkdownProps {
   tokens: Token[];
+  /** Whether terms of art are explained where they first occur. */
+  explains: boolean;
   /** The text for a `{{fact}}`. */
   fact: (expression: string) => ComponentChildren;
   /** Follows a link to `#scenario&step=…`. */
   onShow: (target: string) => void;
 }
 
-export function Markdown({ tokens, fact, onShow }: MarkdownProps) {
-  const withFacts = (text: string) => text.split(FACT).map((part, index) => (index % 2 ? fact(part) : part));
+export function Markdown({ tokens, explains, fact, onShow }: MarkdownProps) {
+  const seen = new Set(EVERYDAY);
+  const withFacts = (text: string, plain: (text: string) => ComponentChildren = String) =>
+    splitAtFacts(text).map((part, index) => (index % 2 ? fact(part) : plain(part)));
+  const withTerms = (text: string) =>
+    findTerms(text, seen, () => false).map(({ text, term }) =>
+      term ? (
+        <Term key={term} name={term}>
+          {text}
+        </Term>
+      ) : (
+        text
+      ),
+    );
+  /** Only a paragraph's own words get terms: not those of a link, nor those that the lesson is just defining. */
+  function prose(token: Token): ComponentChildren {
+    if (explains && token.type === "text") return withFacts(token.text, withTerms);
+    if (token.type === "strong" || token.type === "em") findTerms(token.text, seen, () => false);
+    return draw(token as MarkedToken);
+  }
   const all = (children: Token[] = []): ComponentChildren =>
     children.map((token) => draw(token as MarkedToken));
 
@@ -29,7 +65,7 @@ export function Markdown({ tokens, fact, onShow }: MarkdownProps) {
   function draw(token: MarkedToken): ComponentChildren {
     switch (token.type) {
       case "paragraph":
-        return <p>{all(token.tokens)}</p>;
+        return <p>{token.tokens.map(prose)}</p>;
       case "heading":
         return <h4>{all(token.tokens)}</h4>;
       case "strong":
@@ -84,7 +120,7 @@ export function Markdown({ tokens, fact, onShow }: MarkdownProps) {
       case "br":
         return <br />;
       default:
-        return "text" in token ? token.text : null;
+        return "text" in token ? withFacts(token.text) : null;
     }
   }
 

@@ -1,20 +1,15 @@
-import { signal } from "@preact/signals";
-import type { Session } from "../../../state/session";
+// What the document holds of a lesson. The lessons themselves are loaded when first wanted.
 
-/** Which lesson is open. The lessons themselves are loaded when first wanted. */
-export class Course {
-  /** A built-in lesson's name, or a teacher's own Markdown. */
-  readonly source = signal<{ name: string } | { markdown: string }>();
-  readonly section = signal(0);
-  /** False after a link or a reload, which bring their own scenario and step. */
-  leads = true;
+import * as v from "valibot";
+import { field } from "../../../state/field";
 
-  constructor(private readonly session: Session) {}
+const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 
-  open(source: Course["source"]["value"], section = 0, leads = true): void {
-    this.leads = leads;
-    this.section.value = section;
-    this.source.value = source;
-    if (source) this.session.dialog.value = undefined;
-  }
-}
+/** A built-in lesson's name, or a teacher's own Markdown. */
+const source = v.union([v.object({ name: v.string() }), v.object({ markdown: v.string() })]);
+export type Source = v.InferOutput<typeof source>;
+
+export const LESSON = field("lesson", v.nullable(source), null, { lasting: true });
+export const SECTION = field("lesson.section", index, 0, { lasting: true });
+/** The reader's choice in each section, by the section's index. */
+export const PREDICTIONS = field("lesson.predictions", v.record(v.string(), index), {}, { lasting: true });

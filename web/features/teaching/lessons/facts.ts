@@ -40,12 +40,15 @@ const TERM = /^([\w-]+)\.(\w+)(?:\((.*)\))?((?:\.\w+)*)$/s;
 /** An operator with a space on each side, outside quotes. */
 const OPERATOR = /^((?:[^"]|"(?:[^"\\]|\\.)*")*?)\s([<>=/])\s(.*)$/s;
 
+/** In a table, Markdown has its writers put `\|` for a bar. */
+const withBars = (text: string) => text.replace(/\\./g, (escaped) => (escaped === "\\|" ? "|" : escaped));
+
 async function ask(term: string, runOf: (name: string) => Remote<Run>): Promise<Value> {
   if (term === "yes" || term === "no") return term === "yes";
   if (/^["\d]/.test(term)) return JSON.parse(term);
   const [, name = "", method, args = "", path = ""] = TERM.exec(term) ?? [];
   if (!method) throw new Error("expected a scenario's name, a dot, and what to ask of it");
-  const [run, given] = [runOf(name), JSON.parse(`[${args}]`)];
+  const [run, given] = [runOf(name), JSON.parse(`[${withBars(args)}]`)];
   let value = await (Object.hasOwn(SHORTHANDS, method)
     ? SHORTHANDS[method]?.(run, ...given)
     : Reflect.get(run, method).apply(run, given));

@@ -13,6 +13,8 @@ export interface Section {
   title: string;
   /** What the page shows when the section opens: a scenario's name, then a link's parameters. */
   show: string | undefined;
+  /** Its Markdown. */
+  text: string;
   before: Token[];
   /** A prediction. `after` stays hidden until it is made. */
   choices: Choice[];
@@ -24,6 +26,30 @@ export interface Lesson {
   scenarios: Map<string, Scenario>;
   sections: Section[];
 }
+
+export function scenarioOf(lesson: Lesson, name: string): Scenario {
+  const scenario = lesson.scenarios.get(name);
+  if (!scenario) throw new Error(`the lesson defines no scenario “${name}”`);
+  return scenario;
+}
+
+const FACT = /\{\{((?:(?!\n\s*\n|```).)+?)\}\}/gs;
+const SEALED_FACT = /\{\{([\d,]+)\}\}/;
+
+/** Markdown would take a fact's `*`, `\` or `|` for its own, so each fact goes through it as character codes. */
+const sealFacts = (markdown: string) =>
+  markdown.replace(FACT, (_, fact: string) => `{{${Array.from(fact, (letter) => letter.codePointAt(0))}}}`);
+
+/** The parts of a token's text: plain text at the even places, and facts at the odd ones. */
+export const splitAtFacts = (text: string) =>
+  text
+    .split(SEALED_FACT)
+    .map((part, index) => (index % 2 ? String.fromCodePoint(...part.split(",").map(Number)) : part));
+
+const unsealed = (text: string) =>
+  splitAtFacts(text)
+    .map((part, index) => (index % 2 ? `{{${part}}}` : part))
+    .join("");
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -39,7 +65,8 @@ function mergePatch(base: unknown, patch: unknown): unknown {
 }
 
 /** Takes a block headed `json NAME`, `sql NAME` or `schema NAME`, perhaps with `from BASE`. False for any other. */
-function define(scenarios: Lesson["scenarios"], { lang = "", text }: Tokens.Code): boolean {
+function define(scenarios: Lesson["scenarios"], { lang = "", text: sealed }: Tokens.Code): boolean {
+  const text = unsealed(sealed);
   const [, kind, name, base] = /^(json|sql|schema) +([\w-]+)(?: +from +([\w-]+))?$/.exec(lang) ?? [];
   if (!name) return false;
   if (base && !scenarios.has(base))
@@ -61,22 +88,27 @@ function choicesIn({ items }: Tokens.List): Choice[] {
   return choices.length === items.length ? choices : [];
 }
 
+function addTo(section: Section, token: Token) {
+  section.text += token.raw;
+  if (section.choices.length > 0) return void section.after.push(token);
+  if (token.type === "list") section.choices = choicesIn(token as Tokens.List);
+  if (section.choices.length === 0) section.before.push(token);
+}
+
 export function parseLesson(markdown: string): Lesson {
   const lesson: Lesson = { title: "", scenarios: new Map(), sections: [] };
   // A Mac keyboard easily types a no-break space after "#", and the heading would be lost.
-  for (const token of Lexer.lex(markdown.replace(/^(#+)\u00a0/gm, "$1 ")) as Tokens.Generic[]) {
+  const source = sealFacts(markdown.replace(/^(#+)\u00a0/gm, "$1 "));
+  for (const token of Lexer.lex(source) as Tokens.Generic[]) {
     const section = lesson.sections.at(-1);
     if (token.type === "code" && define(lesson.scenarios, token as Tokens.Code)) continue;
     if (token.type === "heading" && token.depth === 1) {
-      lesson.title = token.text;
+      lesson.title = unsealed(token.text);
     } else if (token.type === "heading" && token.depth === 2) {
-      const [, title = "", show] = /^(.*?)\s*(?:\{([^{}]+)\})?$/.exec(token.text) ?? [];
-      lesson.sections.push({ title, show, before: [], choices: [], after: [] });
-    } else if (section && section.choices.length > 0) {
-      section.after.push(token);
+      const [, title = "", show] = /^(.*?)\s*(?:\{([^{}]+)\})?$/.exec(unsealed(token.text)) ?? [];
+      lesson.sections.push({ title, show, text: "", before: [], choices: [], after: [] });
     } else if (section) {
-      if (token.type === "list") section.choices = choicesIn(token as Tokens.List);
-      if (section.choices.length === 0) section.before.push(token);
+      addTo(section, token);
     }
   }
   if (!lesson.title || lesson.sections.length === 0)

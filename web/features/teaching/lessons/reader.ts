@@ -1,0 +1,118 @@
+// Turns a lesson's pages. The text and what it shows change together, and are one undo step.
+
+import { planner } from "../../../engine/planner";
+import { readScenario } from "../../../engine/text";
+import { views } from "../../../registry";
+import { countRequest } from "../../../state/hooks";
+import type { Moment } from "../../../state/moment";
+import type { Session } from "../../../state/session";
+import { clamp } from "../../../ui/format";
+import { ScratchRuns } from "../scratch";
+import { LESSON, PREDICTIONS, SECTION, type Source } from "./course";
+import { readLesson } from "./library";
+import { type Lesson, scenarioOf } from "./parse";
+import { stagingOf } from "./staging";
+
+export class Reader {
+  /** The turn that waits for the engine. A later one takes its place. */
+  private turning: { section: number } | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  /** Begins a lesson, with no predictions made. It rejects if the lesson cannot be read. */
+  async open(source: Source, section = 0): Promise<void> {
+    await this.turn(readLesson(source), section, () => {
+      this.session.put(LESSON, source);
+      this.session.put(PREDICTIONS, {});
+    });
+  }
+
+  /** Goes on or back by so many sections. With 0, it sets the page again as the section has it. */
+  move(lesson: Lesson, by: number): Promise<void> {
+    const from = this.turning?.section ?? sectionIn(lesson, this.session.get(SECTION));
+    return this.turn(lesson, from + by);
+  }
+
+  /** Comes back to the open lesson's section from elsewhere. */
+  async resume(): Promise<void> {
+    const source = this.session.get(LESSON);
+    if (source) await this.move(readLesson(source), 0);
+  }
+
+  /** Follows a link in the text. */
+  follow(lesson: Lesson, target: string): Promise<void> {
+    return this.show(lesson, target, "", sectionIn(lesson, this.session.get(SECTION)));
+  }
+
+  close(): void {
+    const { session } = this;
+    this.turning = undefined;
+    session.change(() => {
+      session.put(LESSON, null);
+      session.put(SECTION, 0);
+      session.put(PREDICTIONS, {});
+      session.update({ views: undefined });
+    });
+  }
+
+  /** Closes the lesson, and goes back to their list. */
+  finish(): void {
+    this.session.change(() => {
+      this.close();
+      this.session.showView("lessons");
+    });
+  }
+
+  private turn(lesson: Lesson, wanted: number, begin?: () => void) {
+    const index = sectionIn(lesson, wanted);
+    const section = lesson.sections[index];
+    return this.show(lesson, section?.show, section?.text ?? "", index, begin);
+  }
+
+  private async show(
+    lesson: Lesson,
+    target: string | undefined,
+    text: string,
+    section: number,
+    begin?: () => void,
+  ) {
+    const { session } = this;
+    const turning = { section };
+    this.turning = turning;
+    const done = countRequest(session.root);
+    // A mistake in one heading must not keep the reader from its text, or from the sections after it.
+    const staged = target ? await prepare(lesson, target, text).catch(session.report) : undefined;
+    done();
+    if (this.turning !== turning) return;
+    this.turning = undefined;
+    session.change(() => {
+      begin?.();
+      session.put(SECTION, section);
+      if (staged) {
+        session.update({ pane: undefined });
+        session.open(staged.moment);
+        session.showTool(staged.tool);
+      } else if (["start", "learn"].includes(session.place.peek())) {
+        session.update({ place: "explore" });
+      }
+    });
+  }
+}
+
+/** A link may name a section that the lesson lacks. */
+export const sectionIn = (lesson: Lesson, section: number) => clamp(section, 0, lesson.sections.length - 1);
+
+async function prepare(lesson: Lesson, target: string, text: string) {
+  const { scenario: name, pass, tool, layout } = stagingOf(target, text, views);
+  const scenario = await readScenario(JSON.stringify({ title: lesson.title, ...scenarioOf(lesson, name) }));
+  const moment: Moment = { scenario, ...layout };
+  if (pass) {
+    const runs = new ScratchRuns(planner.foreground);
+    const passes = await runs.of(scenario).passes().finally(runs.close);
+    const found = passes.find(({ name }) => name === pass);
+    if (!found) throw new Error(`there is no pass “${pass}”`);
+    // A pass may search before it decides anything.
+    moment.position = found.rules[0]?.step ?? found.first ?? moment.position;
+  }
+  return { moment, tool };
+}
