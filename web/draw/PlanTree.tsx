@@ -1,7 +1,8 @@
 import { useMemo } from "preact/hooks";
 import type { PlanDetail, PlanNode } from "../generated";
 import { useSession } from "../state/hooks";
-import { Tree, type TreeNode } from "./Tree";
+import { plural } from "../ui/format";
+import { Tree, type TreeNode, type TreeProps } from "./Tree";
 
 const JOIN_SYMBOLS: Record<string, string> = {
   inner: "⋈",
@@ -17,31 +18,98 @@ export const predicatesOf = (details: PlanDetail[]) => details.flatMap(({ predic
 /** Changes how a node is drawn: its role, its edge's label, more details. */
 export type Decorate = (node: PlanNode, drawn: TreeNode) => Partial<TreeNode> | undefined;
 
-export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
-  const { id, op, title, alias, join, details, rows } = node;
-  const conditions = op === "Filter" || join !== null;
-  const symbol = op === "Filter" ? "σ" : JOIN_SYMBOLS[join ?? ""];
-  const shorts = details.map(({ short }) => short);
-  const texts = join === null ? shorts : details.map(({ text }) => text);
-  const drawn: TreeNode = {
-    id,
-    title: symbol && op !== "CrossProduct" ? `${symbol} ${title}` : title,
-    line: symbol && shorts.length > 0 ? `${symbol} ${shorts.join(", ")}` : undefined,
-    short: op === "CrossProduct" ? "×" : (alias ?? symbol),
-    details: [texts.join(conditions ? " AND " : ", ")],
-    rows,
-    link: { nodes: [id], relations: alias ? [alias] : [], predicates: predicatesOf(details) },
-    children: node.children.map((child) => toTreeNode(child, decorate)),
-  };
-  return { ...drawn, ...decorate?.(node, drawn) };
+/** How many letters of an operator's conditions, and of its columns, are shown before the rest is folded. */
+const [CONDITION_LETTERS, COLUMN_LETTERS] = [70, 36];
+/** A single condition is shown whole up to this length. */
+const LONGEST_CONDITION = 200;
+
+/** As many of the first `parts` as have room in `letters`. */
+function firstOf(parts: string[], letters: number): string[] {
+  let used = 0;
+  return parts.filter((part) => {
+    used += part.length + 2;
+    return used <= letters;
+  });
 }
 
-/** A plan from the engine. Clicking an operator selects it. `decorate` should be memoized. */
-export function PlanTree(props: { label: string; root: PlanNode | undefined; decorate?: Decorate }) {
-  const { label, root, decorate } = props;
+type Wording = Pick<TreeNode, "title" | "details" | "brief" | "line">;
+
+/** A filter or a join. Its first condition is always spelt out, unless it is as long as a paragraph. */
+function conditionWording({ op, title, join, details }: PlanNode): Wording {
+  const symbol = op === "Filter" ? "σ" : op !== "CrossProduct" && JOIN_SYMBOLS[join ?? ""];
+  const heading = symbol ? `${symbol} ${title}` : title;
+  const conjoin = (parts: string[]) =>
+    parts.map((part) => (details.length > 1 && part.includes(" OR ") ? `(${part})` : part)).join(" AND ");
+  const texts = details.map(({ text }) => text);
+  const [first] = texts;
+  if (first === undefined) return { title: heading };
+  const count = first.length > LONGEST_CONDITION ? 0 : Math.max(1, firstOf(texts, CONDITION_LETTERS).length);
+  const rest = texts.length - count;
+  const more = count > 0 ? `${rest} more` : plural(rest, "long condition", "conditions");
+  // Table names may go where the tables are in sight below, but `id = id` would say nothing.
+  const shorts = details.slice(0, count).map(({ text, short }) => (/^(\S+) \S+ \1$/.test(short) ? text : short));
+  const method = op === "Filter" || op === "HashJoin" || op === "Join" ? symbol : heading;
+  return {
+    title: heading,
+    details: [conjoin(texts)],
+    brief: rest > 0 ? { text: conjoin(texts.slice(0, count)), more } : undefined,
+    line: [method || heading, conjoin(shorts), rest > 0 && `+ ${more}`].filter(Boolean).join(" "),
+  };
+}
+
+/** Any other operator, with its columns, aggregates or keys. */
+function columnWording({ op, title, alias, details }: PlanNode): Wording {
+  const parts = details.map(({ short }) => short);
+  const fitting = firstOf(parts, COLUMN_LETTERS);
+  const shown = alias && fitting.length < parts.length ? [] : fitting;
+  const rest = parts.length - shown.length;
+  const more = shown.length > 0 ? `${rest} more` : plural(rest, "column");
+  return {
+    title,
+    details: [parts.join(", ")],
+    brief: rest > 0 ? { text: shown.join(", "), more } : undefined,
+    line: op === "Scan" ? title.replace(/^Scan /, "") : title,
+  };
+}
+
+export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
+  const { id, op, alias, join, build, details, rows } = node;
+  const drawn: TreeNode = {
+    id,
+    ...(op === "Filter" || join !== null ? conditionWording(node) : columnWording(node)),
+    short: alias ?? undefined,
+    rows,
+    link: { nodes: [id], relations: alias ? [alias] : [], predicates: predicatesOf(details) },
+    children: node.children.map((child, index) => ({
+      side: build === null ? undefined : index === build ? "build" : "probe",
+      ...toTreeNode(child, decorate),
+    })),
+  };
+  const changes = decorate?.(node, drawn);
+  // The shorter forms of the old words would hide the new ones.
+  const outdated = changes?.details && changes.details !== drawn.details && { brief: undefined, line: undefined };
+  return { ...drawn, ...outdated, ...changes };
+}
+
+interface PlanTreeProps extends Pick<TreeProps, "label" | "maxScale"> {
+  root: PlanNode | undefined;
+  /** It should be memoized. */
+  decorate?: Decorate;
+  /** It is not the plan of the step, so the selection and the arithmetic are not about its operators. */
+  isOther?: boolean;
+}
+
+/** A plan from the engine. Clicking an operator selects it, and clicking its rows shows their arithmetic. */
+export function PlanTree({ root, decorate, isOther, ...props }: PlanTreeProps) {
   const session = useSession();
   const tree = useMemo(() => root && toTreeNode(root, decorate), [root, decorate]);
+  if (isOther) return <Tree {...props} root={tree} />;
   const selected = session.selection.value?.node;
   const select = ({ id }: TreeNode) => session.select(id === selected ? undefined : { node: Number(id) });
-  return <Tree label={label} root={tree} selected={selected} onSelect={select} />;
+  const explain = ({ id }: TreeNode) =>
+    session.change(() => {
+      session.select({ node: Number(id) });
+      session.showView("why");
+    });
+  return <Tree {...props} root={tree} selected={selected} onSelect={select} onExplain={explain} />;
 }

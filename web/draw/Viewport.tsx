@@ -1,8 +1,11 @@
 import type { ComponentChildren, RefObject } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useSession } from "../state/hooks";
 import { clamp } from "../ui/format";
 import { drag, pointIn, type Size } from "../ui/hooks";
 import { IconButton } from "../ui/Icon";
+import { reveal } from "./reveal";
+import { useOwn, ZOOM } from "./tree-state";
 import { type Placed, useTween } from "./tween";
 
 interface ViewportProps {
@@ -11,80 +14,98 @@ interface ViewportProps {
   frame: RefObject<HTMLDivElement | null>;
   room: Size;
   content: Size;
-  /** What to keep in sight when the content is too large to read whole. */
-  focus?: Placed;
+  /** The centre and size of what to keep in sight when the content is larger than the room. */
+  focus?: Placed & Size;
   maxScale?: number;
-  tools?: ComponentChildren;
+  hasControls?: boolean;
   children: ComponentChildren;
 }
 
-interface Camera extends Placed {
-  scale: number;
-}
-
-const PADDING = 6;
-const READABLE_SCALE = 0.62;
+const PADDING = 4;
+/** A scroll bar across one axis takes up to this much of the other. */
+const SCROLL_BAR = 12;
+const ZOOM_STEP = 1.3;
 
 export const fitScale = (content: Size, room: Size) =>
   Math.min((room.width - 2 * PADDING) / content.width, (room.height - 2 * PADDING) / content.height);
 
-function frameContent(content: Size, room: Size, scale: number, focus: Placed): Camera {
-  const offset = (size: number, space: number, at: number) =>
-    size * scale <= space
-      ? (space - size * scale) / 2
-      : clamp(space / 2 - at * scale, space - PADDING - size * scale, PADDING);
+/** The size of the SVG: the room, or more where the content needs it. */
+function sheetFor(content: Size, room: Size, scale: number): Size {
+  const [width, height] = [content.width * scale, content.height * scale];
+  if (width <= room.width + 0.5 && height <= room.height + 0.5) return room;
   return {
-    scale,
-    x: offset(content.width, room.width, focus.x),
-    y: offset(content.height, room.height, focus.y),
+    width: Math.max(room.width - SCROLL_BAR, width + 2 * PADDING),
+    height: Math.max(room.height - SCROLL_BAR, height + 2 * PADDING),
   };
 }
 
 const PAN_KEYS: Record<string, [number, number]> = {
-  ArrowLeft: [1, 0],
-  ArrowRight: [-1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
+  ArrowLeft: [-60, 0],
+  ArrowRight: [60, 0],
+  ArrowUp: [0, -60],
+  ArrowDown: [0, 60],
 };
 
-/** An SVG that fits its content, and pans and zooms. The wheel zooms only with Ctrl, so that pages still scroll. */
+/**
+ * An SVG that grows to fill its room, and that only the user shrinks. What is too large scrolls, by dragging too,
+ * so no pan can leave the content behind. The wheel zooms only with Ctrl.
+ */
 export function Viewport(props: ViewportProps) {
-  const { label, frame, room, content, focus, maxScale = 1.15, tools, children } = props;
-  const [chosen, setChosen] = useState<Camera>();
+  const { label, frame, room, content, focus, maxScale = 1.15, hasControls = true, children } = props;
+  const { opened } = useSession();
+  const [zoomed, setZoomed] = useOwn(ZOOM, label);
+  const scroller = useRef<HTMLDivElement>(null);
   const dragged = useRef(false);
-  const whole = clamp(fitScale(content, room), 0.02, maxScale);
-  const top = { x: content.width / 2, y: 0 };
-  const { x, y, scale } =
-    chosen ?? frameContent(content, room, Math.max(whole, READABLE_SCALE), focus ?? top);
+  const isEmpty = room.width === 0 || content.width === 0;
+  const whole = clamp(fitScale(content, room) || 1, 0.02, maxScale);
+  const scale = zoomed ?? Math.max(whole, 1);
+  const sheet = sheetFor(content, room, scale);
+  const pans = sheet !== room;
+  const x = (sheet.width - content.width * scale) / 2;
+  const y = (sheet.height - content.height * scale) / 2;
 
-  const empty = room.width === 0 || content.width === 0;
   // A tween moves points, so the scale travels as one.
   const targets = useMemo(() => {
     const points = new Map<string, Placed>();
-    if (!empty) points.set("at", { x, y }).set("scale", { x: scale, y: 0 });
+    if (!isEmpty) points.set("at", { x, y }).set("scale", { x: scale, y: 0 });
     return points;
-  }, [x, y, scale, empty]);
-  const eased = useTween(targets);
-  const camera = chosen ?? { x, y, ...eased.get("at"), scale: eased.get("scale")?.x ?? scale };
+  }, [x, y, scale, isEmpty]);
+  const eased = useTween(targets, zoomed !== undefined);
+  const camera = { x, y, ...eased.get("at"), scale: eased.get("scale")?.x ?? scale };
 
-  function zoom(factor: number, about: Placed = { x: room.width / 2, y: room.height / 2 }) {
-    const ratio = clamp(scale * factor, Math.min(whole, 0.3), 4) / scale;
-    setChosen({
-      scale: scale * ratio,
-      x: about.x - (about.x - x) * ratio,
-      y: about.y - (about.y - y) * ratio,
-    });
+  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [opened.value]);
+  useLayoutEffect(() => {
+    if (!pans || !scroller.current) return;
+    const sought = focus ?? { x: content.width / 2, y: content.height / 2, ...content };
+    const [width, height] = [sought.width * scale, sought.height * scale];
+    const [left, top] = [x + sought.x * scale - width / 2, y + sought.y * scale - height / 2];
+    reveal(scroller.current, { left, top, width, height });
+  }, [pans, focus?.x, focus?.y, room, opened.value]);
+
+  // A point of the content, and the place in the frame at which a zoom should leave it.
+  const anchor = useRef<{ point: Placed; at: Placed }>(undefined);
+  useLayoutEffect(() => {
+    const { point, at } = anchor.current ?? {};
+    if (point && at) scroller.current?.scrollTo(x + point.x * scale - at.x, y + point.y * scale - at.y);
+    anchor.current = undefined;
+  }, [scale]);
+
+  function zoom(factor: number, at: Placed = { x: room.width / 2, y: room.height / 2 }) {
+    const { scrollLeft = 0, scrollTop = 0 } = scroller.current ?? {};
+    anchor.current = { at, point: { x: (scrollLeft + at.x - x) / scale, y: (scrollTop + at.y - y) / scale } };
+    setZoomed(Number(clamp(scale * factor, Math.min(whole, 0.3), 4).toFixed(3)));
   }
 
   function onPointerDown(start: PointerEvent) {
-    const element = frame.current;
+    const box = scroller.current;
     dragged.current = false;
-    if (!element || start.defaultPrevented) return;
-    const from = pointIn(element, start);
+    // A finger scrolls by itself.
+    if (!box || !pans || start.defaultPrevented || start.pointerType === "touch") return;
+    const [from, left, top] = [pointIn(box, start), box.scrollLeft, box.scrollTop];
     drag(start, (event) => {
-      const to = pointIn(element, event);
+      const to = pointIn(box, event);
       dragged.current ||= Math.hypot(to.x - from.x, to.y - from.y) > 5;
-      if (dragged.current) setChosen({ scale, x: x + to.x - from.x, y: y + to.y - from.y });
+      if (dragged.current) box.scrollTo(left + from.x - to.x, top + from.y - to.y);
     });
   }
 
@@ -98,33 +119,34 @@ export function Viewport(props: ViewportProps) {
     const pan = event.shiftKey && PAN_KEYS[event.key];
     if (!pan) return;
     event.preventDefault();
-    setChosen({ scale, x: x + 60 * pan[0], y: y + 60 * pan[1] });
+    scroller.current?.scrollBy(...pan);
   }
 
-  const cropped = whole < READABLE_SCALE;
+  const fit = () => setZoomed(zoomed === undefined && pans ? whole : undefined);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside
-    <div ref={frame} class="viewport" data-pans={cropped || chosen ? "" : undefined} onKeyDown={onKeyDown}>
-      {/* biome-ignore lint/a11y/useSemanticElements: a drawing is no fieldset */}
-      <svg
-        role="group"
-        aria-label={label}
-        onPointerDown={onPointerDown}
-        onWheel={onWheel}
-        onClickCapture={(event) => dragged.current && event.stopPropagation()}
-      >
-        {!empty && <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>{children}</g>}
-      </svg>
-      <div class="viewport-tools no-export">
-        {tools}
-        <IconButton icon="minus" label="Zoom out" onClick={() => zoom(1 / 1.3)} />
-        <IconButton icon="plus" label="Zoom in" onClick={() => zoom(1.3)} />
-        <IconButton
-          icon="fit"
-          label="Fit to view"
-          onClick={() => setChosen(cropped && !chosen ? frameContent(content, room, whole, top) : undefined)}
-        />
+    <div ref={frame} class="viewport" data-pans={pans ? "" : undefined} onKeyDown={onKeyDown}>
+      <div ref={scroller} class="viewport-scroller" tabIndex={pans ? 0 : undefined}>
+        {/* biome-ignore lint/a11y/useSemanticElements: a drawing is no fieldset */}
+        <svg
+          role="group"
+          aria-label={label}
+          width={sheet.width}
+          height={Math.max(0, sheet.height)}
+          onPointerDown={pans ? onPointerDown : undefined}
+          onWheel={onWheel}
+          onClickCapture={pans ? (event) => dragged.current && event.stopPropagation() : undefined}
+        >
+          {!isEmpty && <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>{children}</g>}
+        </svg>
       </div>
+      {(hasControls || pans || zoomed) && (
+        <div class="viewport-tools no-export">
+          <IconButton icon="minus" label="Zoom out" onClick={() => zoom(1 / ZOOM_STEP)} />
+          <IconButton icon="plus" label="Zoom in" onClick={() => zoom(ZOOM_STEP)} />
+          <IconButton icon="fit" label="Fit to view" onClick={fit} />
+        </div>
+      )}
     </div>
   );
 }

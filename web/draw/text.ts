@@ -25,15 +25,27 @@ export function fitText(text: string, room: number, size: number, bold = false):
   return `${text.slice(0, length).trimEnd()}…`;
 }
 
-/** The text as at most `limit` lines, broken at spaces. */
-export function wrapText(text: string, room: number, size: number, limit: number): string[] {
+/** As `textWidth`, with every digit as wide as the widest. A number that changes is then seldom measured again. */
+export const numberWidth = (text: string, size: number, bold = false) =>
+  textWidth(text.replace(/\d/g, "4"), size, bold);
+
+/** A word that is far wider than a line, in pieces that are not. */
+function breakWord(word: string, room: number, size: number, bold: boolean): string[] {
+  const pieces = Math.floor(numberWidth(word, size, bold) / Math.max(room, 130));
+  if (pieces < 2) return [word];
+  return word.match(new RegExp(`.{1,${Math.ceil(word.length / (pieces + 1))}}`, "gsu")) ?? [word];
+}
+
+/** The whole text, broken into lines at spaces. */
+export function wrapText(text: string, room: number, size: number, bold = false): string[] {
+  if (numberWidth(text, size, bold) <= room) return text ? [text] : [];
   const lines: string[] = [];
-  for (const word of text.slice(0, 400).split(" ")) {
+  for (const word of text.split(/\s+/).flatMap((word) => breakWord(word, room, size, bold))) {
     const last = lines.at(-1);
-    const joins =
-      last !== undefined && (lines.length === limit || textWidth(`${last} ${word}`, size) <= room);
-    if (joins) lines[lines.length - 1] = `${last} ${word}`;
+    // An operator's symbol stays with its first word.
+    if (last !== undefined && (last.length < 2 || numberWidth(`${last} ${word}`, size, bold) <= room))
+      lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
   }
-  return lines.map((line) => fitText(line, room, size));
+  return lines;
 }

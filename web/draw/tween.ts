@@ -1,3 +1,4 @@
+import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export interface Placed {
@@ -15,7 +16,7 @@ export const isStill = () => motion.still || reducedMotion.matches;
 const ease = (time: number) => 1 - (1 - time) ** 3;
 
 function blend<T extends Placed>(from: Map<string, Moving<T>>, to: Map<string, T>, share: number) {
-  const mix = (start: number, end: number) => start + (end - start) * share;
+  const mix = (start: number, end: number) => (share === 1 ? end : start + (end - start) * share);
   const frame = new Map<string, Moving<T>>();
   for (const [id, old] of from) {
     if (!to.has(id) && share < 1 && old.opacity > 0.05)
@@ -28,16 +29,27 @@ function blend<T extends Placed>(from: Map<string, Moving<T>>, to: Map<string, T
   return frame;
 }
 
+/** Whether everything is drawn where it should be already, as when only the numbers have changed. */
+function isThere(drawn: Map<string, Moving<Placed>>, target: Map<string, Placed>): boolean {
+  return (
+    drawn.size === target.size &&
+    [...target].every(([id, { x, y }]) => {
+      const old = drawn.get(id);
+      return old?.opacity === 1 && Math.abs(old.x - x) + Math.abs(old.y - y) < 0.01;
+    })
+  );
+}
+
 /**
  * Items travel from where they were last drawn to `target`, even if they were still on their way.
  * New items fade in and lost ones fade out. `target` must be memoized.
  */
-export function useTween<T extends Placed>(target: Map<string, T>): Map<string, Moving<T>> {
-  const [, redraw] = useState(0);
+export function useTween<T extends Placed>(target: Map<string, T>, jumps = false): Map<string, Moving<T>> {
+  const [, redraw] = useState({});
   const drawn = useRef(new Map<string, Moving<T>>());
   const trip = useRef({ target, from: drawn.current, start: -DURATION });
   if (trip.current.target !== target) {
-    const still = isStill() || drawn.current.size === 0;
+    const still = jumps || isStill() || drawn.current.size === 0 || isThere(drawn.current, target);
     // A frame's head start keeps things moving when targets change on every frame.
     trip.current = { target, from: drawn.current, start: still ? -DURATION : performance.now() - 16 };
   }
@@ -45,8 +57,26 @@ export function useTween<T extends Placed>(target: Map<string, T>): Map<string, 
   drawn.current = blend(trip.current.from, target, ease(time));
   useLayoutEffect(() => {
     if (time === 1) return;
-    const frame = requestAnimationFrame(redraw);
+    // The state is a new object, since two frames can have the same time, and an equal state draws nothing.
+    const frame = requestAnimationFrame(() => redraw({}));
     return () => cancelAnimationFrame(frame);
   });
   return drawn.current;
+}
+
+/** When `order` changes, the children of a list slide from their old places, and new ones fade in. */
+export function useSlide(list: RefObject<HTMLElement | null>, order: string): void {
+  const tops = useRef(new Map<Element, number>());
+  useLayoutEffect(() => {
+    if (isStill()) return;
+    const before = tops.current;
+    const rows = [...(list.current?.children ?? [])].filter((row) => row instanceof HTMLElement);
+    tops.current = new Map(rows.map((row) => [row, row.offsetTop]));
+    if (before.size === 0) return;
+    for (const [row, top] of tops.current) {
+      const from = before.get(row);
+      const frames = from === undefined ? { opacity: [0, 1] } : { translate: [`0 ${from - top}px`, "0 0"] };
+      if (from !== top) row.animate(frames, { duration: DURATION, easing: "ease-out" });
+    }
+  }, [order]);
 }

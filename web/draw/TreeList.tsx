@@ -1,0 +1,144 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLinks } from "../state/links";
+import { Button } from "../ui/controls";
+import { classes, formatExact, formatRowCount, formatRows, roleClass } from "../ui/format";
+import { pressable } from "../ui/hooks";
+import { Icon } from "../ui/Icon";
+import { revealElement } from "./reveal";
+import { numberWidth } from "./text";
+import { type Choices, type Drawing, describe, type Item, nameTables, rowsLabel, splitTitle, subtree } from "./tree-node";
+import { foldedSide, type Row } from "./tree-rows";
+import { useSlide } from "./tween";
+
+interface TreeListProps extends Drawing {
+  rows: Row[];
+  detailed: Choices;
+  isNarrow: boolean;
+  /** The inputs come before what is made of them. */
+  firstJoinFirst: boolean;
+}
+
+const magnitude = ({ node }: Item) => Math.log1p(node.rows ?? 0);
+
+/** An operator to a row, with its rows as a bar and a number. Lines at the left tie each to its inputs. */
+export function TreeList(props: TreeListProps) {
+  const { label, rows, focus, isNarrow, firstJoinFirst } = props;
+  const list = useRef<HTMLUListElement>(null);
+  const order = rows.map(({ item }) => item.id).join();
+  useLayoutEffect(() => {
+    const row = [...(list.current?.children ?? [])].find((row) => row.getAttribute("data-node") === focus?.id);
+    if (list.current && row instanceof HTMLElement) revealElement(list.current, row);
+  }, [focus?.id, order, isNarrow]);
+  useSlide(list, order);
+
+  const format = isNarrow ? formatRowCount : formatRows;
+  const widest = Math.max(0, ...rows.map(({ item }) => numberWidth(rowsLabel(item.node, format), 13, true)));
+  const largest = Math.max(1, ...rows.map(({ item }) => magnitude(item)));
+  return (
+    <ul
+      ref={list}
+      class={classes("tree-list", isNarrow && "narrow", firstJoinFirst && "upward")}
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: only a focused box scrolls by keyboard
+      tabIndex={0}
+      // In steps, so that a slider seldom moves the text.
+      style={{ "--count": `${16 * Math.ceil(widest / 16)}px` }}
+    >
+      {(firstJoinFirst ? rows.toReversed() : rows).map((row) => (
+        <ListRow key={row.item.id} {...props} row={row} count={rowsLabel(row.item.node, format)} share={magnitude(row.item) / largest} />
+      ))}
+    </ul>
+  );
+}
+
+function ListRow(props: TreeListProps & { row: Row; count: string; share: number }) {
+  const { row, count, share, selected, detailed, isNarrow, onSelect, onExplain, onOpen, onDetail } = props;
+  const { item, side, folded, canFold } = row;
+  const { node } = item;
+  const links = useLinks();
+  const [symbol, words] = splitTitle(node.title);
+  const isWhole = detailed[item.id];
+  const details = node.brief && !isWhole ? node.brief.text : node.details?.filter(Boolean).join(" · ");
+  const select = pressable(describe(node).join(", "), onSelect && (() => onSelect(node)));
+  const exact = node.rows == null || node.edgeLabel ? undefined : formatExact(node.rows);
+  return (
+    <li
+      data-node={item.id}
+      {...links.props(node.link, "tree-node", roleClass(node.role), item === selected && "selected")}
+    >
+      <Rails row={row} symbol={symbol} />
+      <span class="tree-words">
+        {folded.map((branch) => (
+          <Folded key={branch.id} branch={branch} side={foldedSide(branch, row)} isNarrow={isNarrow} onOpen={() => onOpen(item, true)} />
+        ))}
+        <span class="tree-operator" {...select}>
+          <b class={classes("title", folded.length > 0 && symbol && "quiet")}>{words || (folded.length > 0 ? "" : "Join")}</b>{" "}
+          {details && <span class="detail">{details}</span>}
+        </span>{" "}
+        {node.brief && (
+          <Button class="link more" aria-expanded={!!isWhole} onClick={() => onDetail(item, !isWhole)}>
+            {isWhole ? "show less" : `+ ${node.brief.more}`}
+          </Button>
+        )}{" "}
+        {side && <i class="side">{side}</i>} {node.note && <b class="note">{node.note}</b>}
+        {canFold && (
+          <Button class="quiet tree-fold no-export" title="Fold" aria-label={`Fold ${node.title}`} onClick={() => onOpen(item, false)}>
+            <Icon name="minus" size={12} />
+          </Button>
+        )}
+      </span>
+      <span class="tree-bar">{node.rows != null && <i style={{ width: `${Math.round(100 * share)}%` }} />}</span>
+      {onExplain && count ? (
+        <Button class="rows" title={exact} aria-label={`Explain ${count}`} onClick={() => onExplain(node)}>
+          {count}
+        </Button>
+      ) : (
+        <span class="rows" title={exact}>
+          {count}
+        </span>
+      )}
+    </li>
+  );
+}
+
+/** A branch in the row of its parent: its tables, and the rows that it brings. */
+function Folded({ branch, side, isNarrow, onOpen }: { branch: Item; side: string; isNarrow: boolean; onOpen: () => void }) {
+  const { node } = branch;
+  const links = useLinks();
+  const items = subtree(branch);
+  const name = nameTables(branch);
+  const link = { relations: items.flatMap(({ node, children }) => (children.length > 0 ? [] : (node.link?.relations ?? []))) };
+  const isFiltered = items.some(({ node }) => [node.title, ...(node.details ?? [])].some((text) => text.startsWith("σ")));
+  return (
+    <Button
+      {...links.props(link, "tree-folded", roleClass(node.role))}
+      title={[side, ...items.slice(0, 12).map(({ node }) => describe(node).join(", "))].filter(Boolean).join("\n")}
+      aria-label={`Unfold ${name}`}
+      onClick={onOpen}
+    >
+      <Icon name="right" size={10} />
+      <b>{name}</b> {side.startsWith("first") && <i class="side">first input </i>}
+      {!isNarrow && isFiltered && <span>filtered, </span>}
+      <span>{rowsLabel(node, formatRowCount)}</span>
+    </Button>
+  );
+}
+
+/** The lines that pass a row, and its own mark. They are elements, so that an exported picture has them. */
+function Rails({ row: { item, depth, tie }, symbol }: { row: Row; symbol: string }) {
+  return (
+    <span class="tree-rails" aria-hidden="true">
+      {Array.from({ length: depth }, (_, level) => (
+        <span key={level}>
+          <i class="passing" />
+          {tie === "branch" && level === depth - 1 && <i class="elbow" />}
+        </span>
+      ))}
+      <span>
+        {tie === "trunk" && <i class="to-parent" />}
+        {item.children.length > 0 && <i class="to-input" />}
+        {symbol || <i class={classes("dot", item.children.length === 0 && "leaf")} />}
+      </span>
+    </span>
+  );
+}
