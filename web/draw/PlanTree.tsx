@@ -47,7 +47,9 @@ function conditionWording({ op, title, join, details }: PlanNode): Wording {
   const rest = texts.length - count;
   const more = count > 0 ? `${rest} more` : plural(rest, "long condition", "conditions");
   // Table names may go where the tables are in sight below, but `id = id` would say nothing.
-  const shorts = details.slice(0, count).map(({ text, short }) => (/^(\S+) \S+ \1$/.test(short) ? text : short));
+  const shorts = details
+    .slice(0, count)
+    .map(({ text, short }) => (/^(\S+) \S+ \1$/.test(short) ? text : short));
   const method = op === "Filter" || op === "HashJoin" || op === "Join" ? symbol : heading;
   return {
     title: heading,
@@ -87,7 +89,8 @@ export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
   };
   const changes = decorate?.(node, drawn);
   // The shorter forms of the old words would hide the new ones.
-  const outdated = changes?.details && changes.details !== drawn.details && { brief: undefined, line: undefined };
+  const outdated = changes?.details &&
+    changes.details !== drawn.details && { brief: undefined, line: undefined };
   return { ...drawn, ...outdated, ...changes };
 }
 

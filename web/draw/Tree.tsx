@@ -5,7 +5,15 @@ import { Tabs } from "../ui/Tabs";
 import { TreeList } from "./TreeList";
 import { TreePicture } from "./TreePicture";
 import { arrange, densityFor } from "./tree-boxes";
-import { type Choices, type Drawing, type Item, isSubject, subtree, type TreeNode, toItems } from "./tree-node";
+import {
+  type Choices,
+  type Drawing,
+  type Item,
+  isSubject,
+  subtree,
+  type TreeNode,
+  toItems,
+} from "./tree-node";
 import { type Row, rowsToFit } from "./tree-rows";
 import { DETAILED, FORM, OPEN, useOwn } from "./tree-state";
 
@@ -44,13 +52,22 @@ function useFocus(items: Item[], selected: Item | undefined): Item | undefined {
   const subject = subjects.find(({ node }) => node.role === "bad") ?? subjects[0];
   const last = useRef({ subject: subject?.id, selected: selected?.id, followsSubject: false });
   const followsSubject =
-    last.current.selected === selected?.id && (last.current.followsSubject || last.current.subject !== subject?.id);
+    last.current.selected === selected?.id &&
+    (last.current.followsSubject || last.current.subject !== subject?.id);
   last.current = { subject: subject?.id, selected: selected?.id, followsSubject };
   return followsSubject ? (subject ?? selected) : (selected ?? subject);
 }
 
 /** A tree that fills the spare room of a column: a picture if all of it can be read there, and otherwise a list. */
-export function Tree({ label, root, onSelect, onExplain, firstJoinFirst = false, maxScale = 1.4, ...props }: TreeProps) {
+export function Tree({
+  label,
+  root,
+  onSelect,
+  onExplain,
+  firstJoinFirst = false,
+  maxScale = 1.4,
+  ...props
+}: TreeProps) {
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame);
   const [chosen, choose] = useOwn(FORM, label);
@@ -89,7 +106,8 @@ export function Tree({ label, root, onSelect, onExplain, firstJoinFirst = false,
     onOpen: ({ id }, isOpen) => setOpen({ ...open, [id]: isOpen }),
     onDetail: ({ id }, isWhole) => setDetailed({ ...detailed, [id]: isWhole }),
   };
-  const hasFolds = rows?.some(({ folded }) => folded.length > 0) || picture?.places.some(({ box }) => box.isFolded);
+  const hasFolds =
+    rows?.some(({ folded }) => folded.length > 0) || picture?.places.some(({ box }) => box.isFolded);
   const unfoldAll = () =>
     setOpen(Object.fromEntries(items.filter(({ size }) => size > 1).map(({ id }) => [id, true])));
   const isNarrow = size.width < NARROW;

@@ -6,7 +6,16 @@ import { pressable } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { revealElement } from "./reveal";
 import { numberWidth } from "./text";
-import { type Choices, type Drawing, describe, type Item, nameTables, rowsLabel, splitTitle, subtree } from "./tree-node";
+import {
+  type Choices,
+  type Drawing,
+  describe,
+  type Item,
+  nameTables,
+  rowsLabel,
+  splitTitle,
+  subtree,
+} from "./tree-node";
 import { foldedSide, type Row } from "./tree-rows";
 import { useSlide } from "./tween";
 
@@ -26,7 +35,9 @@ export function TreeList(props: TreeListProps) {
   const list = useRef<HTMLUListElement>(null);
   const order = rows.map(({ item }) => item.id).join();
   useLayoutEffect(() => {
-    const row = [...(list.current?.children ?? [])].find((row) => row.getAttribute("data-node") === focus?.id);
+    const row = [...(list.current?.children ?? [])].find(
+      (row) => row.getAttribute("data-node") === focus?.id,
+    );
     if (list.current && row instanceof HTMLElement) revealElement(list.current, row);
   }, [focus?.id, order, isNarrow]);
   useSlide(list, order);
@@ -45,7 +56,13 @@ export function TreeList(props: TreeListProps) {
       style={{ "--count": `${16 * Math.ceil(widest / 16)}px` }}
     >
       {(firstJoinFirst ? rows.toReversed() : rows).map((row) => (
-        <ListRow key={row.item.id} {...props} row={row} count={rowsLabel(row.item.node, format)} share={magnitude(row.item) / largest} />
+        <ListRow
+          key={row.item.id}
+          {...props}
+          row={row}
+          count={rowsLabel(row.item.node, format)}
+          share={magnitude(row.item) / largest}
+        />
       ))}
     </ul>
   );
@@ -69,10 +86,18 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
       <Rails row={row} symbol={symbol} />
       <span class="tree-words">
         {folded.map((branch) => (
-          <Folded key={branch.id} branch={branch} side={foldedSide(branch, row)} isNarrow={isNarrow} onOpen={() => onOpen(item, true)} />
+          <Folded
+            key={branch.id}
+            branch={branch}
+            side={foldedSide(branch, row)}
+            isNarrow={isNarrow}
+            onOpen={() => onOpen(item, true)}
+          />
         ))}
         <span class="tree-operator" {...select}>
-          <b class={classes("title", folded.length > 0 && symbol && "quiet")}>{words || (folded.length > 0 ? "" : "Join")}</b>{" "}
+          <b class={classes("title", folded.length > 0 && symbol && "quiet")}>
+            {words || (folded.length > 0 ? "" : "Join")}
+          </b>{" "}
           {details && <span class="detail">{details}</span>}
         </span>{" "}
         {node.brief && (
@@ -82,12 +107,19 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
         )}{" "}
         {side && <i class="side">{side}</i>} {node.note && <b class="note">{node.note}</b>}
         {canFold && (
-          <Button class="quiet tree-fold no-export" title="Fold" aria-label={`Fold ${node.title}`} onClick={() => onOpen(item, false)}>
+          <Button
+            class="quiet tree-fold no-export"
+            title="Fold"
+            aria-label={`Fold ${node.title}`}
+            onClick={() => onOpen(item, false)}
+          >
             <Icon name="minus" size={12} />
           </Button>
         )}
       </span>
-      <span class="tree-bar">{node.rows != null && <i style={{ width: `${Math.round(100 * share)}%` }} />}</span>
+      <span class="tree-bar">
+        {node.rows != null && <i style={{ width: `${Math.round(100 * share)}%` }} />}
+      </span>
       {onExplain && count ? (
         <Button class="rows" title={exact} aria-label={`Explain ${count}`} onClick={() => onExplain(node)}>
           {count}
@@ -102,17 +134,35 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
 }
 
 /** A branch in the row of its parent: its tables, and the rows that it brings. */
-function Folded({ branch, side, isNarrow, onOpen }: { branch: Item; side: string; isNarrow: boolean; onOpen: () => void }) {
+function Folded({
+  branch,
+  side,
+  isNarrow,
+  onOpen,
+}: {
+  branch: Item;
+  side: string;
+  isNarrow: boolean;
+  onOpen: () => void;
+}) {
   const { node } = branch;
   const links = useLinks();
   const items = subtree(branch);
   const name = nameTables(branch);
-  const link = { relations: items.flatMap(({ node, children }) => (children.length > 0 ? [] : (node.link?.relations ?? []))) };
-  const isFiltered = items.some(({ node }) => [node.title, ...(node.details ?? [])].some((text) => text.startsWith("σ")));
+  const link = {
+    relations: items.flatMap(({ node, children }) =>
+      children.length > 0 ? [] : (node.link?.relations ?? []),
+    ),
+  };
+  const isFiltered = items.some(({ node }) =>
+    [node.title, ...(node.details ?? [])].some((text) => text.startsWith("σ")),
+  );
   return (
     <Button
       {...links.props(link, "tree-folded", roleClass(node.role))}
-      title={[side, ...items.slice(0, 12).map(({ node }) => describe(node).join(", "))].filter(Boolean).join("\n")}
+      title={[side, ...items.slice(0, 12).map(({ node }) => describe(node).join(", "))]
+        .filter(Boolean)
+        .join("\n")}
       aria-label={`Unfold ${name}`}
       onClick={onOpen}
     >

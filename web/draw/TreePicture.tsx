@@ -22,7 +22,10 @@ export function TreePicture(props: TreePictureProps) {
   const { label, picture, room, selected, focus, hasControls } = props;
   const frame = useRef<HTMLDivElement>(null);
   const links = useLinks();
-  const targets = useMemo(() => new Map(picture.places.map((place) => [place.box.item.id, place])), [picture]);
+  const targets = useMemo(
+    () => new Map(picture.places.map((place) => [place.box.item.id, place])),
+    [picture],
+  );
   const places = useTween(targets);
 
   // A node that only travels is given the same elements again, so a frame costs little more than its move.
@@ -68,7 +71,15 @@ export function TreePicture(props: TreePictureProps) {
   );
 }
 
-function Face({ box, selected, hasControls, onSelect, onExplain, onOpen, onDetail }: TreePictureProps & { box: NodeBox }) {
+function Face({
+  box,
+  selected,
+  hasControls,
+  onSelect,
+  onExplain,
+  onOpen,
+  onDetail,
+}: TreePictureProps & { box: NodeBox }) {
   const { item, labels, width, height, isPill, isFolded } = box;
   const { node } = item;
   const description = describe(node);
@@ -77,19 +88,27 @@ function Face({ box, selected, hasControls, onSelect, onExplain, onOpen, onDetai
   function actionOf({ kind, text }: Label) {
     if (kind === "rows") return pressable(`Explain ${text}`, onExplain && (() => onExplain(node)));
     if (kind === "folded") return pressable(`Unfold ${node.title}`, () => onOpen(item, true));
-    if (kind === "more") return pressable(`${text}, of ${node.title}`, () => onDetail(item, text.startsWith("+")));
+    if (kind === "more")
+      return pressable(`${text}, of ${node.title}`, () => onDetail(item, text.startsWith("+")));
     return {};
   }
   const texts = labels.map((label, index) => {
     const action = actionOf(label);
     const element = (
-      <text key={index} class={classes(label.kind, label.kind === "line" && "title")} x={label.x} y={label.y} {...action}>
+      <text
+        key={index}
+        class={classes(label.kind, label.kind === "line" && "title")}
+        x={label.x}
+        y={label.y}
+        {...action}
+      >
         {label.text}
       </text>
     );
     return { element, isControl: "role" in action };
   });
-  const folds = hasControls && box.children.length > 0 && !item.children.some((child) => mustShow(child, selected));
+  const folds =
+    hasControls && box.children.length > 0 && !item.children.some((child) => mustShow(child, selected));
 
   return (
     <>

@@ -137,7 +137,9 @@ export function Viewport(props: ViewportProps) {
           onWheel={onWheel}
           onClickCapture={pans ? (event) => dragged.current && event.stopPropagation() : undefined}
         >
-          {!isEmpty && <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>{children}</g>}
+          {!isEmpty && (
+            <g transform={`translate(${camera.x} ${camera.y}) scale(${camera.scale})`}>{children}</g>
+          )}
         </svg>
       </div>
       {(hasControls || pans || zoomed) && (

@@ -78,7 +78,9 @@ function linesOf(item: Item, { wrap, isTerse }: Density, { isOpen, detailed }: F
   const { node } = item;
   const paragraph = (kind: Label["kind"], text = "") => {
     const [{ size }, isBold] = [TYPE[kind], BOLD.includes(kind)];
-    return wrapText(text, wrap, size, isBold).map((text) => [{ kind, text, width: numberWidth(text, size, isBold) }]);
+    return wrapText(text, wrap, size, isBold).map((text) => [
+      { kind, text, width: numberWidth(text, size, isBold) },
+    ]);
   };
   const isWhole = detailed[item.id];
   const brief = isWhole ? undefined : node.brief;
@@ -107,7 +109,8 @@ function linesOf(item: Item, { wrap, isTerse }: Density, { isOpen, detailed }: F
   return lines;
 }
 
-const widthOf = (line: Word[]) => line.reduce((sum, { width }) => sum + width + BETWEEN_WORDS, -BETWEEN_WORDS);
+const widthOf = (line: Word[]) =>
+  line.reduce((sum, { width }) => sum + width + BETWEEN_WORDS, -BETWEEN_WORDS);
 const heightOf = ([word]: Word[]) => TYPE[word?.kind ?? "rows"].height;
 
 function measure(item: Item, density: Density, folding: Folding): NodeBox {
@@ -145,7 +148,8 @@ const depthOf = (item: Item): number => 1 + Math.max(0, ...item.children.map(dep
 export function densityFor(root: Item, room: Size): Density | undefined {
   if (root.size > MOST_NODES) return undefined;
   const depth = depthOf(root);
-  const mayFit = ({ padding, gap }: Density) => depth * (TYPE.line.height + 2 * padding + gap.y) - gap.y <= room.height;
+  const mayFit = ({ padding, gap }: Density) =>
+    depth * (TYPE.line.height + 2 * padding + gap.y) - gap.y <= room.height;
   return DENSITIES.find((density) => mayFit(density) && fits(root, room, density, UNFOLDED));
 }
 

@@ -87,7 +87,9 @@ export const mustShow = (item: Item, selected: Item | undefined) =>
 /** "orders", "orders, items", "5 tables". */
 export function nameTables(item: Item): string {
   const leaves = subtree(item).filter(({ children }) => children.length === 0);
-  return leaves.length > 3 ? `${leaves.length} tables` : leaves.map(({ node }) => node.short ?? node.title).join(", ");
+  return leaves.length > 3
+    ? `${leaves.length} tables`
+    : leaves.map(({ node }) => node.short ?? node.title).join(", ");
 }
 
 /** A title's symbol, if it has one, and the rest. */

@@ -22,7 +22,10 @@ const [ROW_HEIGHT, LINE_HEIGHT, LETTER] = [27, 18, 7];
 const BESIDE_TEXT = 150;
 
 const trunkOf = ({ children }: Item) =>
-  children.reduce<Item | undefined>((trunk, child) => (trunk && trunk.size >= child.size ? trunk : child), undefined);
+  children.reduce<Item | undefined>(
+    (trunk, child) => (trunk && trunk.size >= child.size ? trunk : child),
+    undefined,
+  );
 
 /** A branch reads as the right input, so a left one says so, unless the order makes no difference. */
 function sideOf(branch: Item, parent: Item, trunk: Item): string {
@@ -62,7 +65,11 @@ function heightOf(rows: Row[], { width }: Size): number {
 
 /** Folds nothing if all fits. Failing that it folds lone tables, and then every branch without a subject. */
 export function rowsToFit(root: Item, room: Size, open: Choices, selected: Item | undefined): Row[] {
-  const fits = (largest: number) => heightOf(toRows(root, ({ size }) => size <= largest), room) <= room.height;
+  const fits = (largest: number) =>
+    heightOf(
+      toRows(root, ({ size }) => size <= largest),
+      room,
+    ) <= room.height;
   const largest = [0, 1].find(fits) ?? Number.POSITIVE_INFINITY;
   return toRows(root, ({ size }, { id }) => !(open[id] ?? size > largest), selected);
 }

@@ -17,6 +17,7 @@ export const ZOOM = byLabel("drawing.zoom", v.pipe(v.number(), v.minValue(0.02),
 /** One drawing's part of a field. Setting it to `undefined` takes it out of the document. */
 export function useOwn<T>(of: Field<Record<string, T>>, label: string) {
   const [{ [label]: own, ...others }, setAll] = useField(of);
-  const setOwn = (value: T | undefined) => setAll(value === undefined ? others : { ...others, [label]: value });
+  const setOwn = (value: T | undefined) =>
+    setAll(value === undefined ? others : { ...others, [label]: value });
   return [own, setOwn] as const;
 }
