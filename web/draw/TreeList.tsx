@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { useSession } from "../state/hooks";
 import { useLinks } from "../state/links";
 import { Button } from "../ui/controls";
 import { classes, formatExact, formatRowCount, formatRows, roleClass } from "../ui/format";
@@ -34,12 +35,14 @@ export function TreeList(props: TreeListProps) {
   const { label, rows, focus, isNarrow, firstJoinFirst } = props;
   const list = useRef<HTMLUListElement>(null);
   const order = rows.map(({ item }) => item.id).join();
+  const opened = useSession().baseline.value;
+  useLayoutEffect(() => list.current?.scrollTo(0, 0), [opened]);
   useLayoutEffect(() => {
     const row = [...(list.current?.children ?? [])].find(
       (row) => row.getAttribute("data-node") === focus?.id,
     );
     if (list.current && row instanceof HTMLElement) revealElement(list.current, row);
-  }, [focus?.id, order, isNarrow]);
+  }, [focus?.id, order, isNarrow, opened]);
   useSlide(list, order);
 
   const format = isNarrow ? formatRowCount : formatRows;

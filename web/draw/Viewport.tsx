@@ -52,7 +52,7 @@ const PAN_KEYS: Record<string, [number, number]> = {
  */
 export function Viewport(props: ViewportProps) {
   const { label, frame, room, content, focus, maxScale = 1.15, hasControls = true, children } = props;
-  const { opened } = useSession();
+  const opened = useSession().baseline.value;
   const [zoomed, setZoomed] = useOwn(ZOOM, label);
   const scroller = useRef<HTMLDivElement>(null);
   const dragged = useRef(false);
@@ -73,14 +73,14 @@ export function Viewport(props: ViewportProps) {
   const eased = useTween(targets, zoomed !== undefined);
   const camera = { x, y, ...eased.get("at"), scale: eased.get("scale")?.x ?? scale };
 
-  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [opened.value]);
+  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [opened]);
   useLayoutEffect(() => {
     if (!pans || !scroller.current) return;
     const sought = focus ?? { x: content.width / 2, y: content.height / 2, ...content };
     const [width, height] = [sought.width * scale, sought.height * scale];
     const [left, top] = [x + sought.x * scale - width / 2, y + sought.y * scale - height / 2];
     reveal(scroller.current, { left, top, width, height });
-  }, [pans, focus?.x, focus?.y, room, opened.value]);
+  }, [pans, focus?.x, focus?.y, room, opened]);
 
   // A point of the content, and the place in the frame at which a zoom should leave it.
   const anchor = useRef<{ point: Placed; at: Placed }>(undefined);

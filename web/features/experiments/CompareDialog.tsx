@@ -49,7 +49,7 @@ function Side({ title, side, parting, onShow }: SideProps) {
           <Caption parts={parting.parts} />
         </p>
       )}
-      <PlanTree label={`Plan: ${title}`} root={side.plan} decorate={decorate} />
+      <PlanTree label={`Plan: ${title}`} root={side.plan} decorate={decorate} isOther />
     </section>
   );
 }

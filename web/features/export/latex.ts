@@ -2,7 +2,8 @@
 
 import type { TreeNode } from "../../draw/Tree";
 import { type Box, layoutTree } from "../../draw/tree-layout";
-import { formatNumber } from "../../ui/format";
+import { rowsLabel } from "../../draw/tree-node";
+import { formatNumber, formatRowCount } from "../../ui/format";
 
 const SPELLINGS: Record<string, string> = {
   "\\": "\\textbackslash{}",
@@ -38,13 +39,13 @@ const SPELLINGS: Record<string, string> = {
   ...Object.fromEntries([..."#$%&_{}"].map((special) => [special, `\\${special}`])),
 };
 
-const escapeLatex = (text: string) =>
+export const escapeLatex = (text: string) =>
   Array.from(text, (character) => SPELLINGS[character] ?? character)
     .join("")
     .replace(/[⁻⁰¹²³⁴-⁹]+/g, (power) => `$^{${power.normalize("NFKC").replace("−", "-")}}$`);
 
 /** Scales what would not fit the page down to it. */
-const fitted = (lines: string[]) =>
+export const fitted = (lines: string[]) =>
   [
     "\\noindent\\resizebox*{!}{\\ifdim\\totalheight>.9\\textheight.9\\textheight\\else\\totalheight\\fi}{%",
     "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
@@ -59,8 +60,9 @@ interface TikzBox extends Box<TikzBox> {
 /** In points, at `\footnotesize`. */
 const [CHARACTER, LINE, LINE_LENGTH] = [4.8, 9.5, 34];
 
-function measure(node: TreeNode): TikzBox {
-  const wrapped = (node.details ?? []).flatMap(
+/** The root has no edge above it to carry its rows, so they come as its `count`. */
+function measure(node: TreeNode, count = ""): TikzBox {
+  const wrapped = [...(node.details ?? []), node.note ?? "", count].flatMap(
     (text) => text.match(new RegExp(`\\S.{0,${LINE_LENGTH}}(?=\\s|$)|\\S+`, "g")) ?? [],
   );
   const lines = [node.title, ...wrapped];
@@ -71,13 +73,13 @@ function measure(node: TreeNode): TikzBox {
     width,
     height: LINE * lines.length + 8,
     margin: 0,
-    children: node.children.map(measure),
+    children: node.children.map((child) => measure(child)),
   };
 }
 
 /** Needs only `\usepackage{tikz}`. */
 export function toTikz(root: TreeNode): string {
-  const { places } = layoutTree(measure(root), { x: 12, y: 24 });
+  const { places } = layoutTree(measure(root, rowsLabel(root)), { x: 12, y: 24 });
   const names = new Map(places.map(({ box }, index) => [box, `n${index}`]));
   const nodes = places.map(({ box, x, y }) => {
     const [title, ...details] = box.lines.map(escapeLatex);
@@ -85,7 +87,7 @@ export function toTikz(root: TreeNode): string {
     return `  \\node[${style}] (${names.get(box)}) at (${x.toFixed(1)}, ${-y.toFixed(1)}) {${[`\\textbf{${title}}`, ...details].join(" \\\\ ")}};`;
   });
   const edges = places.flatMap(({ box, parent }) => {
-    const label = box.node.edgeLabel ?? (box.node.rows == null ? "" : formatNumber(box.node.rows));
+    const label = rowsLabel(box.node, formatRowCount);
     const rows = label && `node[rows] {${escapeLatex(label)}} `;
     return parent ? [`  \\draw (${names.get(parent)}.south) -- ${rows}(${names.get(box)}.north);`] : [];
   });

@@ -5,15 +5,16 @@ import { download, fileName } from "../../ui/download";
 import { joinTreeNode } from "../search/BestPlan";
 import { toTikz } from "./latex";
 import { settled } from "./record";
+import { listToTikz } from "./tikz-list";
 
 /** The views that show a stage's plan. Others, such as Changes, show trees beside it. */
 const PLAN_VIEWS = ["best", "actual", "plan", "fork"];
 
-function treeOnScreen({ root }: Session): TreeNode | undefined {
+function treeOnScreen({ root }: Session) {
   const selectors = [...PLAN_VIEWS.map((id) => `[data-view="${id}"]`), "[data-view]"];
-  const viewports = selectors.flatMap((view) => [...root.querySelectorAll(`${view} .viewport`)]);
-  const shown = viewports.filter((viewport) => viewport.clientWidth > 0);
-  return shown.map((viewport) => drawnTrees.get(viewport)).find(Boolean) ?? undefined;
+  const trees = selectors.flatMap((view) => [...root.querySelectorAll(`${view} .tree`)]);
+  const shown = trees.filter((tree) => tree.clientWidth > 0);
+  return shown.map((tree) => drawnTrees.get(tree)).find(Boolean);
 }
 
 /** What the stage's own view would draw, were it in front. */
@@ -24,6 +25,6 @@ async function treeOfStep({ run, stage, step }: Session): Promise<TreeNode> {
 
 export async function saveTikz(session: Session): Promise<void> {
   await settled(session);
-  const tree = treeOnScreen(session) ?? (await treeOfStep(session));
-  download(`${fileName(session.scenario.value.title)}-plan.tex`, toTikz(tree));
+  const { root, rows } = treeOnScreen(session) ?? { root: await treeOfStep(session) };
+  download(`${fileName(session.scenario.value.title)}-plan.tex`, rows ? listToTikz(rows) : toTikz(root));
 }

@@ -8,9 +8,6 @@ import { formatNumber, type Role } from "../../ui/format";
 import { selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
-/** A node would cut a line of more characters than this. */
-const LONGEST_LINE = 26;
-
 export function joinTreeNode({ id, set, title, short, details, rows, cost, children }: JoinNode): TreeNode {
   const filters = details.length > 0 ? `σ ${details.map((detail) => detail.short).join(", ")}` : "no filter";
   return {
@@ -28,14 +25,7 @@ export function joinTreeNode({ id, set, title, short, details, rows, cost, child
 export function JoinTree(props: { label: string; root: JoinNode | null | undefined; role?: Role | null }) {
   const { label, root, role } = props;
   const session = useSession();
-  const tree = useMemo(() => {
-    if (!root) return undefined;
-    const node = joinTreeNode(root);
-    // The top node has no edge above it to carry its rows.
-    const figures = [`${formatNumber(root.rows)} rows`, ...(node.details ?? [])];
-    const line = figures.join(" · ");
-    return { ...node, role, details: line.length > LONGEST_LINE ? figures : [line] };
-  }, [root, role]);
+  const tree = useMemo(() => root && { ...joinTreeNode(root), role }, [root, role]);
   const wanted = session.selection.value?.relations?.join();
   const find = (node: JoinNode): string | undefined =>
     node.set.join() === wanted ? node.id : node.children.map(find).find(Boolean);
@@ -45,6 +35,13 @@ export function JoinTree(props: { label: string; root: JoinNode | null | undefin
       root={tree}
       selected={root ? find(root) : undefined}
       onSelect={({ link }) => selectSet(session, link?.relations ?? [])}
+      onExplain={({ link }) =>
+        session.change(() => {
+          session.select({ relations: link?.relations });
+          session.showView("why");
+        })
+      }
+      firstJoinFirst
     />
   );
 }
