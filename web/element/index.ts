@@ -4,6 +4,7 @@ import { readScenario, readText } from "../engine/text";
 import type { Scenario } from "../generated";
 import { mount } from "../shell/mount";
 import { parseNames, parsePosition } from "../state/link";
+import { type Moment, readMoment } from "../state/moment";
 import type { Session } from "../state/session";
 import { expandSteps } from "./steps";
 
@@ -17,6 +18,18 @@ const parsed = new Promise((resolve) => {
   else resolve(undefined);
 });
 
+/** A scenario, or a whole document with one inside, as Share writes it. */
+async function readSource(text: string): Promise<Moment> {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    // The engine says where it is broken.
+  }
+  const isDocument = json instanceof Object && "scenario" in json;
+  return isDocument ? readMoment(json) : { scenario: await readScenario(text) };
+}
+
 export class PlanScope extends HTMLElement {
   static observedAttributes = ["src", "views", "step", "theme", "fragments"];
 
@@ -26,7 +39,8 @@ export class PlanScope extends HTMLElement {
   });
   readonly #fragments = new MutationObserver(() => this.#attempt(() => this.#showStep()));
   #session: Session | undefined;
-  #scenario: Scenario | undefined;
+  /** It takes the place of `src` and of inline JSON. */
+  #given: Moment | undefined;
   #loads = 0;
 
   constructor() {
@@ -43,11 +57,11 @@ export class PlanScope extends HTMLElement {
 
   /** The scenario, with the reader's edits. Setting it takes the place of `src` and of inline JSON. */
   get scenario(): Scenario | undefined {
-    return this.#session?.scenario.peek() ?? this.#scenario;
+    return this.#session?.scenario.peek() ?? this.#given?.scenario;
   }
 
   set scenario(scenario: Scenario | undefined) {
-    this.#scenario = scenario;
+    this.#given = scenario && { scenario };
     if (this.#loads > 0) this.#load();
   }
 
@@ -72,13 +86,13 @@ export class PlanScope extends HTMLElement {
     this.#visibility.disconnect();
     this.#fragments.disconnect();
     // An element that is only being moved keeps the reader's edits.
-    this.#scenario = this.scenario;
+    this.#given = this.#session?.moment ?? this.#given;
     this.#stop();
   }
 
   attributeChangedCallback(name: string): void {
     if (this.#loads === 0) return;
-    if (name === "src") this.#scenario = undefined;
+    if (name === "src") this.#given = undefined;
     if (name === "src" || !this.#session) this.#load();
     else this.#attempt(() => (name === "step" ? this.#showStep() : this.#applyAttributes()));
   }
@@ -87,11 +101,11 @@ export class PlanScope extends HTMLElement {
     this.#visibility.disconnect();
     const load = ++this.#loads;
     try {
-      const text = this.#scenario ? JSON.stringify(this.#scenario) : await this.#source();
-      const scenario = await readScenario(text);
+      const text = this.#given ? JSON.stringify(this.#given) : await this.#source();
+      const moment = await readSource(text);
       if (load !== this.#loads || !this.isConnected) return;
-      if (this.#session) this.#session.open({ scenario });
-      else this.#start(scenario);
+      if (this.#session) this.#session.restore(moment);
+      else this.#start(moment);
       this.#applyAttributes();
       this.#showStep();
       // What the host has set is not the reader's to undo.
@@ -115,8 +129,8 @@ export class PlanScope extends HTMLElement {
     return inline;
   }
 
-  #start(scenario: Scenario) {
-    const session = mount(this, { scenario }, false);
+  #start(moment: Moment) {
+    const session = mount(this, moment, false);
     this.#session = session;
     session.watch(() => {
       const detail = session.step.value;

@@ -10,6 +10,8 @@ export interface Field<T> {
   initial: T;
   /** It stays when another scenario is opened. Declare such a field in a module that is not loaded lazily. */
   lasting: boolean;
+  /** For the user's own material, which may be private: what Share calls this value, such as "the plan that you pasted". */
+  holds?(value: T): string | undefined;
 }
 
 const declared = new Map<string, Field<unknown>>();
@@ -19,12 +21,14 @@ export function field<T>(
   name: string,
   schema: v.GenericSchema<unknown, T>,
   initial: NoInfer<T>,
-  { lasting = false } = {},
+  { lasting = false, holds }: Partial<Pick<Field<T>, "lasting" | "holds">> = {},
 ): Field<T> {
-  const made = { name, schema, initial, lasting };
+  const made = { name, schema, initial, lasting, holds };
   declared.set(name, made);
   return made;
 }
+
+export const declaredField = (name: string) => declared.get(name);
 
 export function checkedValue<T>({ schema, initial }: Field<T>, stored: unknown): T {
   if (stored === undefined) return initial;

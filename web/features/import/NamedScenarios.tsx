@@ -1,12 +1,23 @@
+import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import type { Scenario } from "../../generated";
-import { withNeeds } from "../../state/files/needs";
-import { namedScenarios } from "../../state/files/store";
+import { momentWithNeeds } from "../../state/files/needs";
+import { type NamedScenario, namedScenarios } from "../../state/files/store";
 import { countRequest, useSession } from "../../state/hooks";
 import { byPlace, placeAfter } from "../../state/records";
 import { Button } from "../../ui/controls";
 import { IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
+
+import { Removed } from "../../ui/Removed";
+
+/** The named scenarios that this visit has forgotten or replaced, which can be brought back. */
+const lost = signal<{ name: string; record: NamedScenario; how: string }[]>([]);
+
+function store(name: string, record: NamedScenario | undefined): Promise<void> {
+  const old = namedScenarios.all.peek().get(name);
+  if (old) lost.value = [...lost.peek(), { name, record: old, how: record ? "replaced" : "removed" }];
+  return namedScenarios.set(name, record);
+}
 
 export function NamedScenarios({ onClose }: { onClose: () => void }) {
   const session = useSession();
@@ -18,13 +29,23 @@ export function NamedScenarios({ onClose }: { onClose: () => void }) {
   const title = name.trim();
   function save(event: Event) {
     event.preventDefault();
-    withNeeds({ ...session.scenario.peek(), title })
-      .then((scenario) => namedScenarios.set(title, { scenario, place: placeAfter(named) }))
+    const { scenario, baseline, ...rest } = session.moment;
+    momentWithNeeds({
+      ...rest,
+      scenario: { ...scenario, title },
+      baseline: baseline && { ...baseline, title },
+    })
+      .then(({ scenario, ...screen }) => store(title, { scenario, screen, place: placeAfter(named) }))
       .finally(countRequest(session.root));
     setName("");
   }
-  function show(scenario: Scenario) {
-    session.open({ scenario });
+  function putBack(loss: (typeof lost.value)[number]) {
+    lost.value = lost.value.filter((other) => other !== loss);
+    // What has taken its name meanwhile is not lost either.
+    void store(loss.name, loss.record);
+  }
+  function show({ scenario, screen }: NamedScenario) {
+    session.open({ ...screen, scenario });
     onClose();
   }
   return (
@@ -43,18 +64,17 @@ export function NamedScenarios({ onClose }: { onClose: () => void }) {
         </button>
       </form>
       <Problem error={namedScenarios.problem("a scenario is not kept: save it as a file, under Share")} />
+      {lost.value.map((loss) => (
+        <Removed key={loss.record.place} how={loss.how} what={loss.name} onUndo={() => putBack(loss)} />
+      ))}
       <ul class="file-list">
-        {named.map(({ name, scenario }) => (
+        {named.map(({ name, ...record }) => (
           <li key={name} class="file-line">
-            <Button class="link clip grow" onClick={() => show(scenario)}>
+            <Button class="link grow" onClick={() => show(record)}>
               {name}
             </Button>
             {!namedScenarios.isSaved(name) && <span class="chip role-bad">not saved</span>}
-            <IconButton
-              icon="close"
-              label={`Forget ${name}`}
-              onClick={() => namedScenarios.set(name, undefined)}
-            />
+            <IconButton icon="close" label={`Forget ${name}`} onClick={() => store(name, undefined)} />
           </li>
         ))}
       </ul>

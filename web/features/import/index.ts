@@ -1,12 +1,12 @@
 import { computed, untracked } from "@preact/signals";
 import type { Feature } from "../../registry";
 import { FILES, library } from "../../state/files/library";
-import { loader } from "../../state/files/loader";
 import { settle, shortfallsOf } from "../../state/files/needs";
+import { fileRecords, storedFiles } from "../../state/files/store";
 import { countRequest } from "../../state/hooks";
 import { FilesOverlay } from "./FilesOverlay";
 import { OpenDialog } from "./Open";
-import { workloadFolder } from "./opener";
+import { Opener, workloadFolder } from "./opener";
 
 export default {
   tools: [
@@ -17,6 +17,15 @@ export default {
       place: "scenario",
       order: 20,
       component: OpenDialog,
+    },
+    {
+      id: "your-files",
+      title: "Your database",
+      hint: "The files that this browser keeps",
+      place: "scenario",
+      order: 21,
+      when: ({ scenario }) => storedFiles.value.length > 0 && scenario.value.dataset !== FILES,
+      action: (session) => session.service(Opener).explore(),
     },
   ],
   async examples() {
@@ -47,17 +56,7 @@ export default {
       if (isOnFiles.value && library.isRestored.value && shortfallsOf(scenario).length === 0)
         settle(scenario);
     });
-    session.watch(() => {
-      if (loader.question.value) session.dialog.value = "open";
-    });
-    // Results that lack a stored file must not pass for whole.
-    const failed = computed(() => {
-      const files = library.unloaded.value.filter(({ id }) => library.problems.value.has(id));
-      return isOnFiles.value ? files.map(({ name }) => name).join(", ") : "";
-    });
-    session.watch(() => {
-      if (failed.value && session.dialog.peek() !== "open")
-        session.report(`your database lacks ${failed.value}, which could not be loaded: “Open…” says why`);
-    });
+    // The menu offers the stored files, and need not hold up the first plan.
+    session.watch(() => void (session.shown.value && fileRecords.refresh()));
   },
 } satisfies Feature;

@@ -1,11 +1,12 @@
 // Decides what dropped or chosen files are, and opens them.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { dataWorker } from "../../engine/data-worker";
 import { CANCELLED } from "../../engine/protocol";
 import { readScenario, readText } from "../../engine/text";
 import type { Scenario, WorkloadFolder } from "../../generated";
 import { FILES, library } from "../../state/files/library";
+import { loader } from "../../state/files/loader";
 import { asNeeded } from "../../state/files/needs";
 import { fileRecords } from "../../state/files/store";
 import { countRequest } from "../../state/hooks";
@@ -40,11 +41,17 @@ export class Opener {
   /** Of the last thing that was tried: one for each file that was left out, or else the one that stopped it. */
   readonly errors = signal<unknown[]>([]);
 
-  constructor(private readonly session: Session) {}
+  private readonly attempts = signal(0);
+  /** Waiting for the user's answer is not work: an export, say, need not wait for it. */
+  readonly isWorking = computed(() => this.attempts.value > 0 && !loader.question.value);
+
+  constructor(private readonly session: Session) {
+    session.watch(() => (this.isWorking.value ? countRequest(session.root) : undefined));
+  }
 
   /** Does something that may fail, and shows why in the dialog. */
   async attempt(work: () => Promise<unknown>): Promise<void> {
-    const done = countRequest(this.session.root);
+    this.attempts.value++;
     this.errors.value = [];
     try {
       await work();
@@ -54,7 +61,7 @@ export class Opener {
       this.note(error);
       this.session.dialog.value = "open";
     } finally {
-      done();
+      this.attempts.value--;
     }
   }
 
@@ -93,15 +100,24 @@ export class Opener {
       if (MAY_BE_PLAN.test(name) && (await engine.isRealPlan(text))) return { kind: "plan", file, text };
       if (MAY_BE_QUERY.test(name) && (await engine.isOnlyQueries(text))) return { kind: "query", file, text };
     }
-    if (!LOADED.test(name)) throw new Error(`${name} is not a .sql, .csv, .tsv, .parquet or .json file`);
+    if (!LOADED.test(name)) throw new Error(`“${name}” is not a .sql, .csv, .tsv, .parquet or .json file`);
     return { kind: "data", file };
   }
 
+  /** Goes to the stored files. If none of them loads, the dialog says why. */
+  explore(): Promise<void> {
+    return this.attempt(async () => {
+      if (!library.isRestored.peek()) await library.restore();
+      this.session.dialog.value = library.files.peek().length > 0 ? undefined : "open";
+      await this.showFiles();
+    });
+  }
+
   /** Plans on the files: `query`, else the current one if it is already on them, else a first look. */
-  async showFiles(query?: string): Promise<void> {
+  private async showFiles(query?: string): Promise<void> {
     const { session } = this;
     if (session.scenario.peek().dataset === FILES) {
-      if (query) session.edit((draft) => Object.assign(draft, { query }));
+      if (query) this.showQuery({ query });
       return;
     }
     const reports = library.files.peek().map(({ report }) => report);
@@ -112,6 +128,14 @@ export class Opener {
     query ??= table && `SELECT *\nFROM ${await session.engine.quoteName(table)}\nLIMIT 100`;
     if (query)
       session.open({ scenario: { ...scenario, query }, position: { stage: filled ? "run" : "search" } });
+  }
+
+  private showQuery(parts: Partial<Scenario>) {
+    const { session } = this;
+    session.change(() => {
+      session.edit((draft) => Object.assign(draft, parts));
+      session.showView("query");
+    });
   }
 
   /** Returns those that have loaded. */
@@ -149,7 +173,7 @@ export class Opener {
       if (await fits({ version: 1, dataset: FILES })) return this.showFiles(query);
     }
     // Stated rows of joins belong to the query that they were stated for.
-    session.edit((draft) => Object.assign(draft, { title: file.name, query, cardinalities: undefined }));
+    this.showQuery({ title: file.name, query, cardinalities: undefined });
   }
 
   private openPlan(text: string) {
@@ -190,7 +214,7 @@ export class Opener {
     const leftOut =
       folder.leftOut.length > 0 ? ` Left out, as they name no table: ${folder.leftOut.join(", ")}.` : "";
     this.session.notify(
-      `Opened ${name}: its ${queries} are in the examples menu and under Experiments › Workload.${leftOut}`,
+      `Opened ${name}: its ${queries} are in the examples menu and under What if › Workload.${leftOut}`,
     );
     this.session.dialog.value = undefined;
     return true;

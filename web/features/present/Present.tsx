@@ -5,9 +5,11 @@ import { FileButton } from "../../ui/FileButton";
 import { classes, plural } from "../../ui/format";
 import { Icon, IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
+import { Removed } from "../../ui/Removed";
 import { FilesWarning } from "../import/NeededFiles";
+import { listCarried } from "../share/carried";
 import type { Bookmark } from "../share/saved-page";
-import { ViewPicker } from "../share/ViewPicker";
+import { titleOf, ViewPicker } from "../share/ViewPicker";
 import { SavedTalk } from "./bookmarks";
 import { type Listed, Talk } from "./talk";
 
@@ -17,18 +19,26 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
   const talk = session.service(Talk);
   const bookmarks = talk.bookmarks.value;
 
+  const { views, heir } = talk;
+  const carried = listCarried(bookmarks.map(({ moment }) => moment));
+
   function add() {
-    const title = `${session.scenario.value.title ?? "Scenario"}, step ${session.step.value}`;
-    void talk.add([{ title, notes: "", moment: talk.moment }]);
-    talk.at.value = bookmarks.length;
+    const isStep = session.place.value === "explore";
+    const subject = isStep ? `step ${session.step.value}` : titleOf(views[0] ?? "");
+    void talk.mark(`${session.scenario.value.title ?? "Scenario"}, ${subject}`);
+  }
+
+  function close() {
+    void talk.settleTicks();
+    onClose();
   }
 
   return (
     <Drawer
       title="Present"
-      onClose={onClose}
+      onClose={close}
       actions={
-        <Button class="primary" onClick={() => talk.start()}>
+        <Button class="primary" disabled={views.length + bookmarks.length === 0} onClick={() => talk.start()}>
           Start
         </Button>
       }
@@ -40,17 +50,31 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
       {talk.kept instanceof SavedTalk && <Drafts talk={talk.kept} />}
       <Problem error={talk.kept.problem("the talk is not kept: save it as a file before you leave")} />
       <ViewPicker
-        chosen={talk.views.value}
+        chosen={views}
         onChange={(views) => {
-          talk.views.value = views;
+          talk.ticked.value = views;
         }}
       />
-      <Button onClick={add}>
+      {heir && (
+        <p class="note">
+          Bookmark {talk.at.value + 1} will show these views, unless you make a new one with them.
+        </p>
+      )}
+      <Button disabled={views.length === 0} onClick={add}>
         <Icon name="bookmark" /> Bookmark this moment
       </Button>
       {bookmarks.map((bookmark, index) => (
         <BookmarkEditor key={bookmark.id} {...{ talk, bookmark, index }} />
       ))}
+      {talk.deleted.value.map((bookmark) => (
+        <Removed
+          key={bookmark.id}
+          how="deleted"
+          what={`“${bookmark.title}”`}
+          onUndo={() => talk.putBack(bookmark)}
+        />
+      ))}
+      {carried && <p class="note">A saved talk also holds {carried}.</p>}
       <FilesWarning
         carrier="A saved talk"
         isReceived={talk.kept instanceof SavedTalk}
@@ -96,9 +120,7 @@ function BookmarkEditor({ talk, bookmark, index }: { talk: Talk; bookmark: Liste
     const other = all[position];
     if (other) talk.update({ ...bookmark, place: other.place }, { ...other, place: bookmark.place });
   }
-  function remove() {
-    if (!bookmark.notes || confirm(`Delete “${bookmark.title}” and its notes?`)) talk.remove(bookmark);
-  }
+  const views = (talk.heir === bookmark ? talk.views : bookmark.moment.views) ?? [];
   return (
     <div class={classes("bookmark", index === talk.at.value && "current")}>
       <div class="row">
@@ -114,7 +136,7 @@ function BookmarkEditor({ talk, bookmark, index }: { talk: Talk; bookmark: Liste
         <IconButton
           icon="bookmark"
           label={`Set ${name} to this moment`}
-          onClick={() => update({ moment: talk.moment })}
+          onClick={() => talk.mark(bookmark.title, bookmark)}
         />
         <IconButton
           icon="up"
@@ -128,8 +150,9 @@ function BookmarkEditor({ talk, bookmark, index }: { talk: Talk; bookmark: Liste
           disabled={index === all.length - 1}
           onClick={() => moveTo(index + 1)}
         />
-        <IconButton icon="close" label={`Delete ${name}`} onClick={remove} />
+        <IconButton icon="close" label={`Delete ${name}`} onClick={() => talk.remove(bookmark)} />
       </div>
+      <p class="note">{views.map(titleOf).join(" · ")}</p>
       <textarea
         rows={2}
         aria-label={`Notes of ${name}`}
@@ -153,7 +176,7 @@ export function TalkBar() {
   };
   return (
     <section class="talk-bar" aria-label="Talk">
-      <b class="grow clip" aria-live="polite">
+      <b class="grow" aria-live="polite">
         {bookmark?.title}
       </b>
       {bookmark && (

@@ -1,6 +1,7 @@
 // Where a talk's bookmarks are kept.
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import type { Scenario } from "../../generated";
 import { applyChanges, byPlace, type Changes, newId, Records } from "../../state/records";
 import { smallStore } from "../../state/storage";
 import type { Bookmark } from "../share/saved-page";
@@ -83,10 +84,11 @@ export class SavedTalk implements Bookmarks {
 
 /** Saving adds the files that a scenario needs, which is no change to the talk. */
 function isSameTalk(a: Bookmark[], b: Bookmark[]): boolean {
+  const unnamed = (scenario: Scenario) => ({ ...scenario, files: undefined });
   const content = ({ title, notes, moment }: Bookmark) => [
     title,
     notes,
-    { ...moment, scenario: { ...moment.scenario, files: undefined } },
+    { ...moment, scenario: unnamed(moment.scenario), baseline: moment.baseline && unnamed(moment.baseline) },
   ];
   return JSON.stringify(a.map(content)) === JSON.stringify(b.map(content));
 }

@@ -1,11 +1,12 @@
 import { batch, computed, signal } from "@preact/signals";
-import { readScenario, readText } from "../../engine/text";
-import { formatPosition, parseNames, parsePosition } from "../../state/link";
-import type { Moment } from "../../state/moment";
+import { toFailure } from "../../engine/protocol";
+import { readText } from "../../engine/text";
+import { readMoment } from "../../state/moment";
 import { Player } from "../../state/player";
 import { byPlace, type Changes, newId, placeAfter } from "../../state/records";
 import type { Session } from "../../state/session";
 import { type Bookmark, parsePage, savedIn, savePage } from "../share/saved-page";
+import { viewsInSight } from "../share/ViewPicker";
 import { type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
 
 export interface Listed extends Placed {
@@ -21,9 +22,11 @@ export class Talk {
   readonly bookmarks = computed<Listed[]>(() =>
     [...this.kept.all.value].map(([id, bookmark]) => ({ ...bookmark, id })).sort(byPlace),
   );
-  /** The views of the next bookmark to be made. */
-  readonly views = signal(["caption", "stage", "timeline"]);
   readonly at = signal(0);
+  /** Views that were ticked since a bookmark was last made or visited. */
+  readonly ticked = signal<string[]>();
+  /** Bookmarks that this visit has deleted, which can be brought back. */
+  readonly deleted = signal<Listed[]>([]);
   readonly live = signal(false);
   readonly showNotes = signal(false);
   private notesWindow: Window | null = null;
@@ -35,48 +38,98 @@ export class Talk {
     session.watch(() => this.writeNotes());
   }
 
+  /** The current bookmark, if its views suit the place where the page is. */
+  private get nearby(): Listed | undefined {
+    const bookmark = this.bookmarks.value[this.at.value];
+    return (bookmark?.moment.place ?? "explore") === this.session.place.value ? bookmark : undefined;
+  }
+
+  /** The views of the next bookmark to be made. In Explore, it goes on with those of the last. */
+  get views(): string[] {
+    const { session } = this;
+    const inherits = session.place.value === "explore" && !session.views.value;
+    return this.ticked.value ?? (inherits ? this.nearby?.moment.views : undefined) ?? viewsInSight(session);
+  }
+
+  /** The bookmark that gets the ticked views, unless a new one is made with them. */
+  get heir(): Listed | undefined {
+    return this.ticked.value?.length ? this.nearby : undefined;
+  }
+
+  /** No tick is lost. Resolves once `bookmarks` has it. */
+  settleTicks = async (): Promise<void> => {
+    const [heir, views] = [this.heir, this.ticked.value];
+    if (!heir) return;
+    this.ticked.value = undefined;
+    await this.update({ ...heir, moment: { ...heir.moment, views } });
+  };
+
+  /** Bookmarks this moment: in the place of `old`, or else at the end. */
+  async mark(title: string, old?: Listed): Promise<void> {
+    const moment = { ...this.session.moment, views: this.views };
+    await (old ? this.update({ ...old, moment }) : this.add([{ title, notes: "", moment }]));
+    batch(() => {
+      this.at.value = this.bookmarks.value.findLastIndex(({ id }) => !old || id === old.id);
+      this.ticked.value = undefined;
+    });
+  }
+
   /** Adds them at the end. */
-  add(bookmarks: Bookmark[]): Promise<void> {
+  private add(bookmarks: Bookmark[]): Promise<void> {
     const first = placeAfter(this.bookmarks.value);
     return this.kept.change(
       new Map(bookmarks.map((bookmark, index) => [newId(), { ...bookmark, place: first + index }])),
     );
   }
 
-  update(...bookmarks: Listed[]): void {
+  update(...bookmarks: Listed[]): Promise<void> {
     const changes: Changes<Placed> = new Map(bookmarks.map(({ id, ...bookmark }) => [id, bookmark]));
-    void this.kept.change(changes);
+    return this.kept.change(changes);
   }
 
-  remove({ id }: Listed): void {
-    void this.kept.change(new Map([[id, undefined]]));
+  async remove(bookmark: Listed): Promise<void> {
+    const current = this.bookmarks.value[this.at.value];
+    this.deleted.value = [...this.deleted.value, bookmark];
+    await this.kept.change(new Map([[bookmark.id, undefined]]));
+    this.at.value = Math.max(
+      0,
+      this.bookmarks.value.findLastIndex(({ place }) => current && place <= current.place),
+    );
   }
 
-  save(): Promise<void> {
+  putBack(bookmark: Listed): Promise<void> {
+    this.deleted.value = this.deleted.value.filter((other) => other !== bookmark);
+    return this.update(bookmark);
+  }
+
+  async save(): Promise<void> {
+    await this.settleTicks();
     const talk = this.bookmarks.value.map(({ title, notes, moment }) => ({ title, notes, moment }));
-    return savePage({ moment: { ...(talk[0]?.moment ?? this.moment), views: undefined }, talk }, "talk");
-  }
-
-  get moment(): Moment {
-    return { ...this.session.moment, views: this.views.value };
+    return savePage(
+      { moment: { ...(talk[0]?.moment ?? this.session.moment), views: undefined }, talk },
+      "talk",
+    );
   }
 
   show(index: number): void {
     const moment = this.bookmarks.value[index]?.moment;
     if (!moment) return;
+    void this.settleTicks();
     batch(() => {
       this.at.value = index;
-      this.views.value = moment.views ?? this.views.value;
+      this.ticked.value = undefined;
       this.session.restore(this.live.value ? moment : { ...moment, views: undefined });
     });
   }
 
-  start(): void {
+  async start(): Promise<void> {
+    await this.settleTicks();
+    const { views } = this;
     batch(() => {
       this.live.value = true;
       this.session.dialog.value = undefined;
-      this.session.update({ views: this.views.value });
-      this.show(0);
+      if (this.bookmarks.value.length > 0) this.show(0);
+      else this.session.update({ views });
     });
   }
 
@@ -155,15 +208,12 @@ export class Talk {
     const bookmarks = savedIn(parsePage(await readText(file, file.name)))?.talk;
     if (!Array.isArray(bookmarks))
       throw new Error(`${file.name} holds no talk: choose a file made by “Save the talk”`);
-    const checked = bookmarks.map(async ({ title, notes, moment }) => ({
+    const checked = bookmarks.map(async ({ title, notes = "", moment }, index) => ({
       title: String(title),
       notes: String(notes),
-      moment: {
-        scenario: await readScenario(JSON.stringify(moment.scenario)),
-        position: parsePosition(formatPosition(moment.position ?? 0)),
-        views: parseNames(moment.views?.join()),
-        tabs: parseNames(moment.tabs?.join()),
-      },
+      moment: await readMoment(moment).catch((error) => {
+        throw new Error(`${file.name}, bookmark ${index + 1}: ${toFailure(error).message}`);
+      }),
     }));
     await this.add(await Promise.all(checked));
   }

@@ -1,21 +1,24 @@
 import { useState } from "preact/hooks";
+import type { Scenario } from "../../generated";
 import { FILES } from "../../state/files/library";
-import { withNeeds } from "../../state/files/needs";
+import { momentWithNeeds, withNeeds } from "../../state/files/needs";
 import { usePromise, useSession } from "../../state/hooks";
-import { formatPosition, MAX_LINK_LENGTH, toFragment } from "../../state/link";
+import { MAX_LINK_LENGTH, toFragment } from "../../state/link";
 import type { Moment } from "../../state/moment";
 import type { Session } from "../../state/session";
 import { readPreference, savePreference } from "../../state/storage";
 import { CopyButton } from "../../ui/CopyButton";
-import { Button } from "../../ui/controls";
+import { Button, Checkbox } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { downloadJson, fileName } from "../../ui/download";
-import { formatNumber } from "../../ui/format";
+import { capitalized, formatNumber } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
 import { FilesWarning } from "../import/NeededFiles";
-import { inlineJson, savePage } from "./saved-page";
-import { ViewPicker } from "./ViewPicker";
+import { carriedBy, embedded, listCarried, without } from "./carried";
+import { elementCode, iframeCode } from "./embed-code";
+import { savePage } from "./saved-page";
+import { ViewPicker, viewsInSight } from "./ViewPicker";
 
 const WAYS = [
   { value: "link", label: "Link" },
@@ -25,56 +28,89 @@ const WAYS = [
 type Way = (typeof WAYS)[number]["value"];
 
 const ADVICE: Record<Way, string> = {
-  link: "The link holds the scenario, the step and the views. It is all after the #, which a browser sends to no server.",
+  link: "The link opens this very screen: the query, its schema and statistics, and what you have set in the views. It is all after the #, which a browser sends to no server.",
   element:
     "For web pages and reveal.js. One script tag serves any number of embeds, and works from a file too.",
   iframe: "For Quarto, Slidev, a course page, or any other tool that takes an iframe.",
 };
 
-const attribute = (text: string) => text.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+const WRITERS: Record<Way, (made: { moment: Moment; fragment: string }, base: string) => string> = {
+  link: ({ fragment }, base) => base + fragment,
+  element: ({ moment }, base) => elementCode(moment, base),
+  iframe: ({ fragment }, base) => iframeCode(base + fragment),
+};
 
 /** Where links point: the public address if one was given, or else this page. */
 export const baseAddress = () => (readPreference("base") || location.href).replace(/#.*/, "");
 
-function embedCode({ scenario, position = 0, views = [] }: Moment, base: string): string {
-  const script = /^https?:/.test(base)
-    ? new URL("element.js", /\/$|\.html$/.test(base) ? base : `${base}/`).href
-    : "element.js";
-  const shown = views.length > 0 ? ` views="${attribute(views.join(" "))}"` : "";
-  return `<script src="${attribute(script)}"></script>
-<plan-scope${shown} step="${formatPosition(position)}">
-  <script type="application/json">${inlineJson(scenario)}</script>
-</plan-scope>`;
-}
+const saveScenario = async (scenario: Scenario) =>
+  downloadJson(fileName(scenario.title), await withNeeds(scenario));
 
 export async function saveAsPage(session: Session): Promise<void> {
-  const scenario = session.scenario.value;
-  await savePage({ moment: session.moment }, fileName(scenario.title));
-  if (scenario.dataset === FILES)
-    session.notify("The saved page does not carry your files: send them with it.");
+  const { moment } = session;
+  await savePage({ moment }, fileName(moment.scenario.title));
+  const carried = listCarried([moment]);
+  const remarks = [
+    carried && `The saved page also holds ${carried}. Share can save one without.`,
+    moment.scenario.dataset === FILES && "The saved page does not carry your files: send them with it.",
+  ].filter(Boolean);
+  if (remarks.length > 0) session.notify(remarks.join(" "));
+}
+
+interface CarriedListProps {
+  moment: Moment;
+  leftOut: string[];
+  onChange: (leftOut: string[]) => void;
+}
+
+/** Nothing is shared that the sender cannot see that they are sharing. */
+function CarriedList({ moment, leftOut, onChange }: CarriedListProps) {
+  const carried = carriedBy(moment);
+  if (carried.length === 0) return null;
+  return (
+    <fieldset class="share-carried">
+      <legend>It also carries</legend>
+      {carried.map(({ id, words }) => (
+        <Checkbox
+          key={id}
+          checked={!leftOut.includes(id)}
+          onChange={(on) => onChange(on ? leftOut.filter((other) => other !== id) : [...leftOut, id])}
+        >
+          {capitalized(words)}
+        </Checkbox>
+      ))}
+    </fieldset>
+  );
 }
 
 export function ShareDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const [way, setWay] = useState<Way>("link");
-  const [chosen, setChosen] = useState(session.views.value ?? ["caption", "stage", "timeline"]);
+  const [ticked, setTicked] = useState<string[]>();
+  const [leftOut, setLeftOut] = useState<string[]>([]);
   const [typedBase, setTypedBase] = useState(readPreference("base") ?? "");
-  const current = session.scenario.value;
-  const sent = usePromise(() => withNeeds(current), [current]).value;
-  const scenario = sent ?? current;
-  const moment = { ...session.moment, scenario, ...(way !== "link" && { views: chosen }) };
-  const makeFragment = async () => toFragment(moment, way === "link" ? {} : { embed: "1" });
-  const inputs = [way, chosen, sent, moment.position];
-  const fragment = usePromise(() => sent && makeFragment().catch(session.report), inputs).value ?? "";
+  const current = session.moment;
+  const chosen = ticked ?? viewsInSight(session);
+  const whole = way === "link" ? current : embedded(current, chosen);
+
+  const key = JSON.stringify([way, chosen, leftOut]);
+  const { value: made, error } = usePromise(async () => {
+    const moment = await momentWithNeeds(without(whole, leftOut));
+    return { key, moment, fragment: await toFragment(moment, way === "link" ? {} : { embed: "1" }) };
+  }, [current, key]);
 
   const invalid = typedBase !== "" && !(/^https?:\/\//.test(typedBase) && URL.canParse(typedBase));
   const base = (invalid || !typedBase ? location.href : typedBase).replace(/#.*/, "");
-  const tooLarge = way !== "element" && fragment.length > MAX_LINK_LENGTH;
-  const text = {
-    link: base + fragment,
-    element: embedCode(moment, base),
-    iframe: `<iframe src="${attribute(base + fragment)}" title="Planscope" width="100%" height="560" style="border: 0"></iframe>`,
-  }[way];
+  // The last link may hold what has just been left out.
+  const text = made?.key === key ? WRITERS[way](made, base) : "";
+  const refusal = findRefusal();
+
+  function findRefusal(): string | undefined {
+    if (way !== "link" && chosen.length === 0) return "tick the views to show";
+    const length = made?.fragment.length ?? 0;
+    if (way !== "element" && length > MAX_LINK_LENGTH)
+      return `this is too large for a link: ${formatNumber(length)} characters, and the limit is ${formatNumber(MAX_LINK_LENGTH)}. Share a file instead.`;
+  }
 
   return (
     <Dialog
@@ -83,27 +119,36 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
       actions={<Tabs label="How to share" options={WAYS} value={way} onChange={setWay} />}
     >
       <p class="muted">{ADVICE[way]}</p>
-      <FilesWarning carrier="What you share" scenarios={[current]} />
-      {way !== "link" && <ViewPicker chosen={chosen} onChange={setChosen} />}
-      {tooLarge ? (
-        <Problem
-          error={`this scenario is too large for a link: ${formatNumber(fragment.length)} characters, and the limit is ${formatNumber(MAX_LINK_LENGTH)}. Share a file instead.`}
-        />
-      ) : (
+      <FilesWarning carrier="What you share" scenarios={[current.scenario]} />
+      {way !== "link" && <ViewPicker chosen={chosen} onChange={setTicked} />}
+      <CarriedList moment={whole} leftOut={leftOut} onChange={setLeftOut} />
+      <Problem error={refusal ?? error} />
+      {!refusal && (
         <textarea
+          class="share-text"
           readOnly
-          rows={5}
+          rows={4}
           aria-label={way === "link" ? "Link" : "Embed code"}
-          value={fragment && text}
+          value={text}
           onFocus={(event) => event.currentTarget.select()}
         />
       )}
       <div class="row">
-        {fragment && !tooLarge && (
+        {!refusal && (
           <CopyButton class="primary" text={text} label={way === "link" ? "Copy link" : "Copy embed code"} />
         )}
-        <Button onClick={() => downloadJson(fileName(scenario.title), scenario)}>Save the scenario</Button>
-        <Button onClick={() => saveAsPage(session).catch(session.report)}>Save as HTML</Button>
+        <Button onClick={() => saveScenario(current.scenario).catch(session.report)}>
+          Save the scenario
+        </Button>
+        <Button
+          onClick={() =>
+            savePage({ moment: without(whole, leftOut) }, fileName(current.scenario.title)).catch(
+              session.report,
+            )
+          }
+        >
+          Save as HTML
+        </Button>
       </div>
       <label>
         Public address

@@ -1,27 +1,79 @@
-import { views } from "../../registry";
+import { type View, views } from "../../registry";
 import { useSession } from "../../state/hooks";
+import { slotOf } from "../../state/layout";
+import type { Session } from "../../state/session";
 import { Checkbox } from "../../ui/controls";
 
 const PARTS = [
-  { id: "stages", title: "Stage buttons" },
   { id: "caption", title: "Caption" },
   { id: "stage", title: "The stage’s own views" },
   { id: "timeline", title: "Timeline" },
+  { id: "stages", title: "Stage buttons" },
 ];
 
-/** Views appear in the order in which they are ticked. */
-export function ViewPicker({ chosen, onChange }: { chosen: string[]; onChange: (chosen: string[]) => void }) {
+/** By the first stage or place in a view's `slots`. */
+const HOMES: Record<string, string> = {
+  bind: "Bind, Rewrite and Finish",
+  rewrite: "Bind, Rewrite and Finish",
+  finish: "Bind, Rewrite and Finish",
+  fork: "Fork and Search",
+  search: "Fork and Search",
+  run: "Run",
+  "what-if": "What if",
+};
+const homeOf = ({ slots = {} }: View) => HOMES[Object.keys(slots)[0] ?? ""] ?? "Others";
+
+/** The views that make an embed or a slide look like the page does now. */
+export function viewsInSight({ views: chosen, place, root }: Session): string[] {
+  if (chosen.value) return chosen.value;
+  if (place.value === "explore") return ["caption", "stage", "timeline"];
+  return [...root.querySelectorAll<HTMLElement>(".slots .view")].flatMap(({ dataset }) => dataset.view ?? []);
+}
+
+export const titleOf = (id: string) => [...PARTS, ...views].find((view) => view.id === id)?.title ?? id;
+
+interface ViewPickerProps {
+  chosen: string[];
+  onChange: (chosen: string[]) => void;
+}
+
+/** The views that are at hand come first, and the others are folded. They appear in the order of ticking. */
+export function ViewPicker({ chosen, onChange }: ViewPickerProps) {
   const session = useSession();
+  const [place, stage] = [session.place.value, session.stage.value];
   const offered = views.filter(({ id, when }) => chosen.includes(id) || (when?.(session) ?? true));
-  const tick = (id: string, on: boolean) =>
-    onChange(on ? [...chosen, id] : chosen.filter((other) => other !== id));
+  const inSight = viewsInSight(session);
+  const isAtHand = (view: View) =>
+    view.pane || inSight.includes(view.id) || (place === "explore" && slotOf(view, place, stage));
+  const others = offered.filter((view) => !isAtHand(view));
+  const homes = [...new Set([...Object.values(HOMES), "Others"])]
+    .map((home) => ({ home, list: others.filter((view) => homeOf(view) === home) }))
+    .filter(({ list }) => list.length > 0);
+  const ticked = others.filter(({ id }) => chosen.includes(id)).map(({ title }) => title);
+  const parts = PARTS.filter(({ id }) => place === "explore" || chosen.includes(id));
+
+  const boxes = (list: { id: string; title: string }[]) =>
+    list.map(({ id, title }) => (
+      <Checkbox
+        key={id}
+        checked={chosen.includes(id)}
+        onChange={(on) => onChange(on ? [...chosen, id] : chosen.filter((other) => other !== id))}
+      >
+        {title}
+      </Checkbox>
+    ));
   return (
     <fieldset class="view-picker" aria-label="Views to show">
-      {[...PARTS, ...offered].map(({ id, title }) => (
-        <Checkbox key={id} checked={chosen.includes(id)} onChange={(on) => tick(id, on)}>
-          {title}
-        </Checkbox>
-      ))}
+      <div class="view-boxes">{boxes([...parts, ...offered.filter(isAtHand)])}</div>
+      <details>
+        <summary>More views{ticked.length > 0 && `: ${ticked.join(", ")}`}</summary>
+        {homes.map(({ home, list }) => (
+          <fieldset key={home} class="view-boxes">
+            <legend class="note">{home}</legend>
+            {boxes(list)}
+          </fieldset>
+        ))}
+      </details>
     </fieldset>
   );
 }

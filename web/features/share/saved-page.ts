@@ -1,6 +1,6 @@
 // The whole product in one HTML file, with a moment and a talk inside.
 
-import { withNeeds } from "../../state/files/needs";
+import { momentWithNeeds } from "../../state/files/needs";
 import type { Moment } from "../../state/moment";
 import { download } from "../../ui/download";
 
@@ -38,7 +38,7 @@ async function blankPage(): Promise<Document> {
 export async function savePage({ moment, talk }: Saved, name: string): Promise<void> {
   const toSend = async <T extends { moment: Moment }>(each: T) => ({
     ...each,
-    moment: { ...each.moment, scenario: await withNeeds(each.moment.scenario) },
+    moment: await momentWithNeeds(each.moment),
   });
   const saved: Saved = await toSend({ moment, talk: talk && (await Promise.all(talk.map(toSend))) });
   const page = await blankPage();

@@ -41,6 +41,9 @@ class Library {
   /** The first attempt to load what an earlier visit kept is over, whatever came of it. */
   readonly isRestored = signal(false);
 
+  /** What this tab has removed, the latest last. It is held in memory alone, until the page is closed. */
+  readonly removals = signal<StoredFile[][]>([]);
+
   /** The files that this tab is reading for the first time. */
   private readonly arriving = signal<StoredFile[]>([]);
   /** Files that are stored, but failed, were cancelled or wait their turn. */
@@ -65,12 +68,16 @@ class Library {
     return this.restored;
   }
 
-  /** Waits until the data worker has the tables that `scenario` needs. */
+  /** Waits until the data worker has the tables that `scenario` needs. A file with an open question is not waited for. */
   async readyFor({ dataset }: Scenario): Promise<void> {
     if (dataset !== FILES) return;
-    await this.enqueue(async () => {
+    const loaded = this.enqueue(async () => {
       if (this.files.peek().length > 0 && !(await loader.hasTables())) await this.load({});
     });
+    const waiting = new AbortController();
+    await Promise.race([loaded, loader.untilAsking(waiting.signal)]).finally(() => waiting.abort());
+    const question = loader.question.peek();
+    if (question && !loader.isHeld) throw new Error(`first answer the question about ${question.file}`);
   }
 
   /**
@@ -116,10 +123,23 @@ class Library {
 
   remove(removed: StoredFile[]): Promise<void> {
     return this.enqueue(async () => {
+      // The store may drop the bytes at once, so undoing needs a copy of them.
+      const copies = await Promise.all(removed.map(copied));
       // A file that is too large to load can be removed without loading it.
       if (this.isPaused && !removed.some((file) => isAmong(this.files.peek(), file)))
         await storeFiles([], removed);
       else await this.load({ changed: heirsOf(removed, this.files.peek()), removed });
+      this.removals.value = [...this.removals.peek(), copies];
+    });
+  }
+
+  /** Undoes one of `removals`. Each file is back in its place, with its types and answers. */
+  putBack(removal: StoredFile[]): Promise<void> {
+    return this.enqueue(async () => {
+      if (!this.removals.peek().includes(removal)) return;
+      await storeFiles(removal);
+      this.removals.value = this.removals.peek().filter((other) => other !== removal);
+      if (!this.isPaused) await this.catchUp();
     });
   }
 

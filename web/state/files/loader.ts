@@ -1,6 +1,6 @@
 // Feeds files to the data worker, and puts the engine's questions to the user.
 
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { dataWorker, stopIfCancelled } from "../../engine/data-worker";
 import { CANCELLED, toFailure } from "../../engine/protocol";
 import type { CsvQuestion, FileReport, LoadStep } from "../../generated";
@@ -59,10 +59,23 @@ class Loader {
     }
   }
 
+  /** Resolves once loading has stopped at a question, which only the user can end. */
+  untilAsking(done: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const stop = effect(() => void (this.question.value && resolve()));
+      done.addEventListener("abort", stop);
+    });
+  }
+
+  /** Whether the worker is still the one that was given the tables. */
+  get isHeld(): boolean {
+    return this.heldBy === dataWorker.queue.starts;
+  }
+
   /** A worker that has crashed is replaced only when it is next asked something, so it is asked first. */
   async hasTables(): Promise<boolean> {
     await engine.discardFiles().catch(() => engine.discardFiles());
-    return this.heldBy === dataWorker.queue.starts;
+    return this.isHeld;
   }
 
   /**
@@ -96,7 +109,8 @@ class Loader {
   }
 
   async ask(file: string, asked: Question): Promise<boolean> {
-    this.show("Waiting for an answer", 0);
+    stopIfCancelled(this.job.signal);
+    this.activity.value = undefined;
     const answer = await new Promise<boolean | undefined>((answer) => {
       this.question.value = { file, asked, answer };
     });

@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { planner, remote } from "../../engine/planner";
 import type { Engine } from "../../engine/protocol";
 import type { CsvOptions, NeededFile, Scenario } from "../../generated";
+import type { Moment } from "../moment";
 import { FILES, type LoadedFile, library, type NewFile } from "./library";
 import { isScript } from "./store";
 
@@ -125,4 +126,11 @@ export async function withNeeds(scenario: Scenario): Promise<Scenario> {
   const sent = { ...scenario, files };
   settle(sent);
   return sent;
+}
+
+export async function momentWithNeeds(moment: Moment): Promise<Moment> {
+  const scenario = await withNeeds(moment.scenario);
+  // Naming the files is no edit.
+  const baseline = moment.baseline && { ...moment.baseline, files: scenario.files };
+  return { ...moment, scenario, baseline };
 }

@@ -3,6 +3,7 @@
 import { computed } from "@preact/signals";
 import { createStore, entries, promisifyRequest } from "idb-keyval";
 import type { CsvOptions, Scenario } from "../../generated";
+import type { Moment } from "../moment";
 import { byPlace, type Changes, Records, type Store } from "../records";
 
 const database = createStore("planscope", "kept");
@@ -40,8 +41,15 @@ const largeStore: Store = {
   },
 };
 
+export interface NamedScenario {
+  scenario: Scenario;
+  /** The rest of the document, such as what the scenario was edited from. Version 1 did not keep it. */
+  screen?: Omit<Moment, "scenario">;
+  place: number;
+}
+
 /** By name. */
-export const namedScenarios = new Records<{ scenario: Scenario; place: number }>(largeStore, "scenario/", {
+export const namedScenarios = new Records<NamedScenario>(largeStore, "scenario/", {
   key: "scenarios",
   toRecords: (list: { name: string; scenario: Scenario }[]) =>
     list.toReversed().map(({ name, scenario }, place) => [name, { scenario, place }]),
