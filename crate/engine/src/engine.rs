@@ -28,6 +28,8 @@ pub struct Engine {
     files: Option<Database>,
     /// True counts are received from elsewhere, and never made here.
     pub defers_counting: bool,
+    /// Every scenario [sets aside](Scenario::sets_aside) the edits that do not fit, as suits an editor.
+    pub sets_aside: bool,
 }
 
 impl Engine {
@@ -49,13 +51,29 @@ impl Engine {
     ) -> Result<Run> {
         let scenario = scenario.expanded()?;
         let database = self.database(&scenario)?;
-        let run = make(database.clone(), scenario.clone().into_owned())
+        let run = make(database.clone(), self.own(&scenario))
             .map_err(|error| scenario.blame_missing_files(error, database.catalog()))?;
         if self.defers_counting && run.wants_counts() && !run.has_counts()? {
             Ok(run)
         } else {
             run.counted_if_wanted()
         }
+    }
+
+    /// A copy of a scenario, as this engine reads it.
+    pub(crate) fn own(&self, scenario: &Scenario) -> Scenario {
+        Scenario {
+            sets_aside: self.sets_aside || scenario.sets_aside,
+            ..scenario.clone()
+        }
+    }
+
+    /// The database with the tables that the query's own statements make, unless the query is broken.
+    pub fn database_of_query(&mut self, scenario: &Scenario) -> Result<Database> {
+        let database = self.database(scenario)?;
+        let query = scenario.query.as_deref().unwrap_or_default();
+        let seen = crate::run::up_to_query(database.clone(), query);
+        Ok(seen.map_or(database, |(seen, _)| seen))
     }
 
     pub fn files(&self) -> Option<Database> {

@@ -27,7 +27,7 @@ pub use self::database::Database;
 pub use self::engine::Engine;
 pub use self::explain::{AliasTree, ExplainedOperator, Explanation, SearchSummary};
 pub use self::needs::NeededFile;
-pub use self::run::{Recording, Run};
+pub use self::run::{Recording, Run, last_query};
 pub use self::scenario::Scenario;
 
 /// Plans one scenario. To plan several on one database, keep an [`Engine`].

@@ -9,6 +9,7 @@ use optimizer::pipeline::{Recorder, Step};
 use optimizer::{Context, Environment, Findings, Settings};
 use plan::{Error, Identities, Plan, Query, Result, Span, Statistics, TextRange, clock};
 
+use crate::beliefs::{Fitted, SetAside};
 use crate::{Database, Scenario, beliefs};
 
 /// A plan, with what the passes that made it left behind.
@@ -46,7 +47,7 @@ pub struct Recording {
 #[derive(Clone)]
 pub struct Run {
     bound: Rc<Bound>,
-    scenario: Rc<Scenario>,
+    fitted: Rc<Fitted>,
     settings: Settings,
     statistics: Statistics,
     planned: Planned,
@@ -61,22 +62,31 @@ impl Run {
     pub fn new(database: Database, scenario: Scenario) -> Result<Run> {
         let start = clock::now();
         let settings = scenario.resolve_settings()?;
-        let text = scenario.query.as_deref().unwrap_or_default();
-        let (bound_on, query) = bind(database.clone().with_clock(&settings.run), text)
-            .map_err(|error| error.in_source("query", text))?;
-        let statistics = scenario.statistics_of(beliefs::Target::Belief, &bound_on)?;
+        let text = scenario.query.clone().unwrap_or_default();
+        let (bound_on, query) = bind(database.clone().with_clock(&settings.run), &text)
+            .map_err(|error| error.in_source("query", &text))?;
+        let (fitted, statistics) = Fitted::new(scenario, &bound_on)?;
         let bound = Rc::new(Bound {
             given: database,
             database: bound_on,
-            text: text.into(),
+            text,
             query,
         });
-        Run::plan_bound(bound, Rc::new(scenario), settings, statistics, start)?.checked()
+        let plan = |fitted, settings| {
+            Run::plan_bound(bound.clone(), fitted, settings, statistics.clone(), start)
+        };
+        let fitted = Rc::new(fitted);
+        let run = plan(fitted.clone(), settings).or_else(|error| {
+            let unforced = fitted.without_tree(error)?;
+            let settings = unforced.scenario.resolve_settings()?;
+            plan(Rc::new(unforced), settings)
+        })?;
+        run.with_known_aliases()
     }
 
     fn plan_bound(
         bound: Rc<Bound>,
-        scenario: Rc<Scenario>,
+        fitted: Rc<Fitted>,
         settings: Settings,
         statistics: Statistics,
         start: f64,
@@ -90,7 +100,7 @@ impl Run {
         )?;
         Ok(Run {
             bound,
-            scenario,
+            fitted,
             settings,
             statistics,
             planned,
@@ -100,28 +110,47 @@ impl Run {
         })
     }
 
-    /// Refuses the parts of a scenario that planning did not need to read.
-    fn checked(self) -> Result<Run> {
-        beliefs::check_aliases(self.statistics(), &self)?;
-        if self.scenario.truth.is_some() {
-            self.scenario
-                .statistics_of(beliefs::Target::Truth, self.database())?;
+    /// Which relations a query has is known only once it is planned, so stated cardinalities are checked last.
+    fn with_known_aliases(self) -> Result<Run> {
+        let unknown = beliefs::unknown_aliases(&self);
+        match unknown.first() {
+            None => Ok(self),
+            Some((_, error)) if !self.scenario().sets_aside => Err(error.clone()),
+            Some(_) => {
+                let fitted = self.fitted.without_aliases(&unknown);
+                let believed = fitted
+                    .scenario
+                    .statistics_of(beliefs::Target::Belief, self.database())?;
+                self.resumed(fitted, believed)
+            }
         }
-        Ok(self)
+    }
+
+    fn resumed(&self, fitted: Fitted, believed: Statistics) -> Result<Run> {
+        let mut run = self.with_statistics(believed)?;
+        run.fitted = Rc::new(fitted);
+        Ok(run)
     }
 
     /// What [`Run::new`] gives. If only beliefs differ from this run's, planning resumes from the fork.
     pub(crate) fn replan(&self, database: Database, scenario: Scenario) -> Result<Run> {
+        let mut settings = scenario.resolve_settings()?;
+        // No belief can make a forced tree fit.
+        let objection = self.fitted.objection_to_tree(&scenario);
+        if objection.is_some() {
+            settings.search.tree = None;
+        }
         let resumes = database.is(&self.bound.given)
             && scenario.query.as_deref() == Some(self.text())
-            && scenario.resolve_settings()? == self.settings;
+            && settings == self.settings;
         if !resumes {
             return Run::new(database, scenario);
         }
-        let statistics = scenario.statistics_of(beliefs::Target::Belief, self.database())?;
-        let mut run = self.with_statistics(statistics)?;
-        run.scenario = Rc::new(scenario);
-        run.checked()
+        let (mut fitted, believed) = Fitted::new(scenario, self.database())?;
+        if let Some(error) = objection {
+            fitted = fitted.without_tree(error.clone())?;
+        }
+        self.resumed(fitted, believed)?.with_known_aliases()
     }
 
     /// Whether this run resumed from `other`'s fork, or both from a third's.
@@ -131,10 +160,10 @@ impl Run {
 
     /// The same bound query under other settings.
     pub fn with_settings(&self, settings: Settings) -> Result<Run> {
-        let (bound, scenario) = (self.bound.clone(), self.scenario.clone());
+        let (bound, fitted) = (self.bound.clone(), self.fitted.clone());
         Run::plan_bound(
             bound,
-            scenario,
+            fitted,
             settings,
             self.statistics.clone(),
             clock::now(),
@@ -152,7 +181,7 @@ impl Run {
         let planned = advance(rewritten.clone(), optimizer::finish)?;
         Ok(Run {
             bound: bound.clone(),
-            scenario: self.scenario.clone(),
+            fitted: self.fitted.clone(),
             settings: settings.clone(),
             statistics,
             planned,
@@ -162,9 +191,14 @@ impl Run {
         })
     }
 
-    /// The scenario that was first planned. `settings` and `statistics` say what this run used.
+    /// The scenario that was first planned, without what was set aside. `settings` and `statistics` say what this run used.
     pub fn scenario(&self) -> &Scenario {
-        &self.scenario
+        &self.fitted.scenario
+    }
+
+    /// The edits that did not fit the schema or the query.
+    pub fn set_aside(&self) -> &[SetAside] {
+        &self.fitted.set_aside
     }
 
     pub fn database(&self) -> &Database {
@@ -283,7 +317,14 @@ impl Bound {
 /// Binds the last query of `text`, on the database as the statements before it leave it.
 pub(crate) fn bind(database: Database, text: &str) -> Result<(Database, Query)> {
     let (database, last) = up_to_query(database, text)?;
-    let query = sql::bind_query(&last, database.catalog())?;
+    let query = sql::bind_query(&last, database.catalog()).map_err(|error| {
+        let rest = &text[last.span.end as usize..];
+        let would_bind = |later: Database| sql::bind_query(&last, later.catalog()).is_ok();
+        if database.apply(rest).is_ok_and(would_bind) {
+            return error.with_hint("statements run in order, so move the query to the end");
+        }
+        error
+    })?;
     Ok((database, query))
 }
 
@@ -298,6 +339,13 @@ pub(crate) fn up_to_query(database: Database, text: &str) -> Result<(Database, s
         return Ok((database.apply(&text[..last.span.start as usize])?, last));
     }
     Ok((database, last))
+}
+
+/// Where a script's last query is, if it has one and can be read.
+pub fn last_query(script: &str) -> Option<TextRange> {
+    let statements = sql::parse(script).ok()?;
+    let last = statements.into_iter().rfind(sql::Parsed::is_query)?;
+    TextRange::of(last.span, script)
 }
 
 fn get_or_try<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

@@ -46,6 +46,10 @@ pub struct Scenario {
     pub profile: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settings: Option<IndexMap<String, Json>>,
+    /// Edits that do not fit the schema or the query are set aside rather than refused. No file can ask for that.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub sets_aside: bool,
 }
 
 impl Default for Scenario {
@@ -63,6 +67,7 @@ impl Default for Scenario {
             graph: None,
             profile: None,
             settings: None,
+            sets_aside: false,
         }
     }
 }
@@ -130,6 +135,7 @@ impl Scenario {
             graph: later.graph.or(self.graph),
             profile: later.profile.or(self.profile),
             settings,
+            sets_aside: self.sets_aside,
         }
     }
 

@@ -20,6 +20,39 @@ pub struct ColumnView {
     pub ty: String,
 }
 
+/// A table that a scenario's dataset brings.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DatasetTable {
+    #[serde(flatten)]
+    pub table: TableView,
+    pub rows: Option<f64>,
+    /// The scenario has dropped it, or has a table of its own in its place.
+    pub is_replaced: bool,
+}
+
+impl DatasetTable {
+    pub fn list(engine: &mut Engine, scenario: &Scenario) -> Result<Vec<DatasetTable>> {
+        let dataset = engine.database(&Scenario {
+            schema: None,
+            ..scenario.clone()
+        })?;
+        // The schema may be half typed.
+        let seen = engine
+            .database_of_query(scenario)
+            .unwrap_or(dataset.clone());
+        let tables = TableView::list(dataset.catalog()).into_iter();
+        let described = tables
+            .zip(dataset.catalog().tables())
+            .map(|(view, table)| DatasetTable {
+                table: view,
+                rows: dataset.statistics().rows(table.id),
+                is_replaced: seen.catalog().table_by_id(table.id).is_none(),
+            });
+        Ok(described.collect())
+    }
+}
+
 impl TableView {
     /// The tables that the query reads, and those without which they do not load.
     pub fn needed(engine: &mut Engine, scenario: &Scenario) -> Result<Vec<TableView>> {

@@ -1,6 +1,6 @@
 //! Reading and editing what the optimizer believes.
 
-use engine::beliefs::{Parameter, Target};
+use engine::beliefs::{EntryName, Target};
 use plan::NodeId;
 use views::statistics;
 use wasm_bindgen::prelude::*;
@@ -50,28 +50,30 @@ impl Run {
         )?)
     }
 
-    /// How this run's beliefs and truth differ from those of another scenario.
+    /// How this run's edits differ from another scenario's, with what each comes to. Those set aside are left out.
     #[wasm_bindgen(unchecked_return_type = "T.Change[]")]
     pub fn changes(&self, baseline: &JsScenario) -> JsResult {
-        to_js(&statistics::changes(
-            &self.run,
-            &convert::scenario(baseline)?,
-        ))
+        let baseline = convert::scenario(baseline)?;
+        bulk_to_js(&statistics::explained_changes(&self.run, &baseline))
+    }
+
+    /// The edits that do not fit the schema or the query, each with its `problem`. See `Engine.setMisfitsAside`.
+    #[wasm_bindgen(js_name = setAside, unchecked_return_type = "T.Change[]")]
+    pub fn set_aside(&self) -> JsResult {
+        bulk_to_js(&statistics::set_aside(&self.run))
     }
 
     /// This run's scenario with one of its `changes` taken back.
     #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
     pub fn restored(
         &self,
-        parameter: &str,
+        parameter: String,
         #[wasm_bindgen(unchecked_param_type = "T.Target")] target: String,
         baseline: &JsScenario,
     ) -> JsResult {
         let (target, baseline) = (read_target(Some(target))?, convert::scenario(baseline)?);
-        let (database, current) = (self.run.database(), self.run.scenario());
-        let parameter = Parameter::parse(parameter, database.catalog())?;
-        let restored = current.restored(database, &parameter, target, &baseline)?;
-        bulk_to_js(&restored.checked(database)?)
+        let (run, names) = (&self.run, [EntryName { parameter, target }]);
+        bulk_to_js(&run.scenario().restored(run.database(), &names, &baseline))
     }
 
     /// The derivation of an estimate: of a set of relations by alias, or of an operator by id, in the
@@ -112,5 +114,42 @@ impl Engine {
         let scenario = convert::scenario(scenario)?;
         let edits: Vec<_> = from_js("edits", edits)?;
         bulk_to_js(&self.engine.borrow_mut().edited(&scenario, &edits)?)
+    }
+
+    /// From now on, edits that do not fit a scenario's schema or query are set aside rather than refused.
+    #[wasm_bindgen(js_name = setMisfitsAside)]
+    pub fn set_misfits_aside(&self) {
+        self.engine.borrow_mut().sets_aside = true;
+    }
+
+    /// How a scenario's edits differ from another's, without planning it. A malformed one has a `problem`.
+    #[wasm_bindgen(unchecked_return_type = "T.Change[]")]
+    pub fn changes(&self, scenario: &JsScenario, baseline: &JsScenario) -> JsResult {
+        let (scenario, baseline) = (convert::scenario(scenario)?, convert::scenario(baseline)?);
+        bulk_to_js(&statistics::changes(&scenario, &baseline))
+    }
+
+    /// A scenario with some of its `changes` as `baseline` has them, or without them if it has none.
+    #[wasm_bindgen(unchecked_return_type = "T.Scenario")]
+    pub fn restored(
+        &self,
+        scenario: &JsScenario,
+        #[wasm_bindgen(unchecked_param_type = "T.EntryName[]")] changes: &JsValue,
+        baseline: &JsScenario,
+    ) -> JsResult {
+        let (scenario, baseline) = (convert::scenario(scenario)?, convert::scenario(baseline)?);
+        let names: Vec<_> = convert::bulk_from_js("changes", changes)?;
+        bulk_to_js(
+            &self
+                .engine
+                .borrow_mut()
+                .restored(&scenario, &names, &baseline),
+        )
+    }
+
+    /// Throws if the scenario could not be planned with this value of a setting, whatever its query.
+    #[wasm_bindgen(js_name = checkSetting)]
+    pub fn check_setting(&self, scenario: &JsScenario, key: &str, value: &str) -> JsResult<()> {
+        Ok(convert::scenario(scenario)?.check_setting(key, &value.into())?)
     }
 }

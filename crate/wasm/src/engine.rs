@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use engine::{Error, PROFILES};
 use js_sys::{Function, Object, Reflect};
-use views::catalog::TableView;
+use views::catalog::{DatasetTable, TableView};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{self, JsResult, JsScenario, bulk_to_js, to_js};
@@ -90,6 +90,22 @@ impl Engine {
         let scenario = convert::scenario(scenario)?;
         let database = self.engine.borrow_mut().database(&scenario)?;
         bulk_to_js(&TableView::list(database.catalog()))
+    }
+
+    /// The tables that a scenario's dataset brings, and which of them the scenario replaces.
+    #[wasm_bindgen(js_name = datasetTables, unchecked_return_type = "T.DatasetTable[]")]
+    pub fn dataset_tables(&self, scenario: &JsScenario) -> JsResult {
+        let scenario = convert::scenario(scenario)?;
+        bulk_to_js(&DatasetTable::list(
+            &mut self.engine.borrow_mut(),
+            &scenario,
+        )?)
+    }
+
+    /// Where a script's last query is, if it has one and can be read.
+    #[wasm_bindgen(js_name = lastQuery, unchecked_return_type = "T.TextRange | null")]
+    pub fn last_query(&self, script: &str) -> JsResult {
+        to_js(&engine::last_query(script))
     }
 
     /// Every setting, with its value under a scenario.

@@ -23,6 +23,7 @@ pub fn apply(
 ) -> Result<()> {
     for (name, edit) in &edits.0 {
         let table = catalog.table(name)?;
+        edit.check_values(&table.name)?;
         edit_table(table, statistics.table_mut(table.id), edit)?;
         edit_conditions(catalog, table, statistics, edit)
             .map_err(|error| error.within(&table.name))?;
@@ -62,12 +63,9 @@ pub(super) fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Resu
 fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit) -> Result<()> {
     let in_table = |error: Error| error.within(&table.name);
     if let Some(rows) = edit.rows {
-        within("rows", rows, 0.0..=MAX_ROWS).map_err(in_table)?;
         resize(statistics, rows);
     }
-    if let Some(pages) = edit.pages {
-        statistics.pages = Some(within("pages", pages, 0.0..=MAX_ROWS).map_err(in_table)?);
-    }
+    statistics.pages = edit.pages.or(statistics.pages);
     for (name, index) in &edit.indexes {
         let index = super::storage::index_statistics(table, name, index);
         statistics.indexes.push(index.map_err(in_table)?);
@@ -88,7 +86,7 @@ fn edit_table(table: &Table, statistics: &mut TableStatistics, edit: &TableEdit)
 }
 
 /// A column with a value for each row keeps one for each row; no other column can outgrow the table.
-pub(super) fn resized_distinct(distinct: f64, old_rows: Option<f64>, rows: f64) -> f64 {
+fn resized_distinct(distinct: f64, old_rows: Option<f64>, rows: f64) -> f64 {
     if old_rows == Some(distinct) {
         rows
     } else {
@@ -135,7 +133,6 @@ fn extended(table: &Table, rows: Option<f64>, edit: &ExtendedEdit) -> Result<Ext
         });
     }
     if let Some(degree) = edit.dependency {
-        let degree = within("a dependency's degree", degree, 0.0..=1.0)?;
         extended.dependencies.push(Dependency { from, to, degree });
     }
     Ok(extended)
@@ -181,7 +178,7 @@ fn edit_conditions(
                 "a correlation needs two different columns, not {a} twice"
             )));
         }
-        let strength = within("a correlation's strength", edit.strength, -1.0..=1.0)?;
+        let strength = edit.strength;
         let correlations = &mut statistics.correlations;
         correlations.retain(|known| !same_columns(&known.columns, &columns));
         correlations.push(Correlation { columns, strength });
@@ -196,7 +193,7 @@ fn edit_conditions(
                 "a filter's selectivity needs the columns that the filter reads",
             ));
         }
-        let selectivity = within("a selectivity", edit.selectivity, 0.0..=1.0)?;
+        let selectivity = edit.selectivity;
         let stated = &mut statistics.selectivities;
         stated.retain(|known| !same_columns(&known.columns, &columns));
         stated.push(StatedSelectivity {
@@ -234,16 +231,9 @@ pub fn too_many_aliases() -> Error {
 pub fn cardinalities(edits: &[CardinalityEdit]) -> Result<Cardinalities> {
     let mut stated = Cardinalities::default();
     for edit in edits {
-        let in_entry = |error: Error| {
-            let relations = edit.relations.join(", ");
-            error.within(format_args!("cardinality of {{{relations}}}"))
-        };
-        if edit.relations.is_empty() {
-            return Err(in_entry(Error::input("it needs at least one relation")));
-        }
-        let rows = within("rows", edit.rows, 0.0..=1e300).map_err(in_entry)?;
+        edit.check_values()?;
         stated
-            .state(&edit.relations, rows, edit.propagate)
+            .state(&edit.relations, edit.rows, edit.propagate)
             .ok_or_else(too_many_aliases)?;
     }
     Ok(stated)

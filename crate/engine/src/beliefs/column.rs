@@ -1,10 +1,11 @@
 //! Applies an edit to one column's distribution, keeping the rest of it consistent.
 
+use std::fmt;
+
 use plan::caption::apart;
 use plan::statistics::{ColumnStatistics, CommonValue};
 use plan::{ColumnDefinition, DataType, Error, Result, Value};
 
-use super::apply::{MAX_ROWS, within};
 use super::{ColumnEdit, CommonEdit, Literal};
 
 pub const MAX_SKEW: f64 = 4.0;
@@ -13,14 +14,20 @@ const SKEWED_VALUES: usize = 100;
 /// Exported fractions are rounded, so their sum may pass 1 by a hair.
 const ROUNDING: f64 = 1e-4;
 
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Literal::Boolean(value) => value.fmt(f),
+            Literal::Integer(value) => value.fmt(f),
+            Literal::Number(value) => value.fmt(f),
+            Literal::Text(text) => text.fmt(f),
+        }
+    }
+}
+
 impl Literal {
     pub(super) fn read(&self, ty: DataType) -> Result<Value> {
-        let text = match self {
-            Literal::Boolean(value) => value.to_string(),
-            Literal::Integer(value) => value.to_string(),
-            Literal::Number(value) => value.to_string(),
-            Literal::Text(text) => text.clone(),
-        };
+        let text = self.to_string();
         Value::parse(&text, ty)
             .ok_or_else(|| Error::input(format!("\"{text}\" is not a value of type {ty}")))
     }
@@ -44,7 +51,7 @@ pub(super) fn edit(
     let ty = definition.ty;
     column.edited = true;
     if let Some(fraction) = edit.null_fraction {
-        if within("the null fraction", fraction, 0.0..=1.0)? > 0.0 && !definition.nullable {
+        if fraction > 0.0 && !definition.nullable {
             return Err(Error::input(
                 "it is declared NOT NULL, so its null fraction must be 0",
             ));
@@ -53,13 +60,19 @@ pub(super) fn edit(
         scale_common(column, present_ratio(present, fraction));
     }
     if let Some(distinct) = edit.distinct {
+        let distinct = match (edit.follows_rows, rows) {
+            (Some(true), Some(rows)) => rows,
+            (Some(false), Some(rows)) => distinct.min(rows),
+            _ => distinct,
+        };
         set_distinct(column, rows, distinct)?;
     }
     if let Some(bounds) = &edit.histogram {
         let bounds = bounds.iter().map(|bound| bound.read(ty));
         set_histogram(column, bounds.collect::<Result<_>>()?)?;
     }
-    if edit.min.is_some() || edit.max.is_some() {
+    let has_bounds = edit.min.is_some() || edit.max.is_some();
+    if has_bounds {
         set_bounds(column, ty, edit)?;
     }
     if let Some(shares) = &edit.bucket_shares {
@@ -69,14 +82,20 @@ pub(super) fn edit(
         (Some(_), Some(_)) => Err(Error::input(
             "a skew makes its own common values, so give one or the other",
         )),
-        (Some(skew), None) => set_skew(column, ty, within("the skew", skew, 0.0..=MAX_SKEW)?),
-        (None, Some(common)) => set_common(column, ty, common),
+        (Some(skew), None) => set_skew(column, ty, skew),
+        (None, Some(common)) => {
+            set_common(column, ty, common, edit)?;
+            if has_bounds {
+                keep_within_bounds(column);
+            }
+            Ok(())
+        }
         (None, None) => Ok(()),
     }
 }
 
 /// By how much the rows that are not NULL grow, from the share `present`, when NULLs become this fraction.
-pub(super) fn present_ratio(present: f64, null_fraction: f64) -> f64 {
+fn present_ratio(present: f64, null_fraction: f64) -> f64 {
     if present > 0.0 {
         (1.0 - null_fraction) / present
     } else {
@@ -94,7 +113,6 @@ fn scale_common(column: &mut ColumnStatistics, ratio: f64) {
 }
 
 fn set_distinct(column: &mut ColumnStatistics, rows: Option<f64>, distinct: f64) -> Result<()> {
-    within("distinct values", distinct, 0.0..=MAX_ROWS)?;
     if let Some(rows) = rows.filter(|&rows| distinct > rows) {
         let [distinct, rows] = apart([distinct, rows]);
         return Err(Error::input(format!(
@@ -152,11 +170,29 @@ fn set_bounds(column: &mut ColumnStatistics, ty: DataType, edit: &ColumnEdit) ->
     if edit.histogram.is_none() {
         set_histogram(column, Vec::new())?;
     }
+    keep_within_bounds(column);
+    Ok(())
+}
+
+fn keep_within_bounds(column: &mut ColumnStatistics) {
     let (min, max) = (column.min.as_ref(), column.max.as_ref());
+    let passed = |value: &Value| {
+        min.filter(|&min| value < min)
+            .or(max.filter(|&max| value > max))
+    };
     column
         .common
-        .retain(|c| min.is_none_or(|min| c.value >= *min) && max.is_none_or(|max| c.value <= *max));
-    Ok(())
+        .retain(|common| passed(&common.value).is_none());
+    // Text may have been sorted by another database's collation.
+    for value in column
+        .histogram
+        .iter_mut()
+        .filter(|it| it.as_str().is_none())
+    {
+        if let Some(bound) = passed(value) {
+            *value = bound.clone();
+        }
+    }
 }
 
 fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
@@ -166,10 +202,7 @@ fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
             "{given} bucket shares were given for {buckets} buckets"
         )));
     }
-    let mut total = 0.0;
-    for &share in shares {
-        total += within("a bucket's share", share, 0.0..=MAX_ROWS)?;
-    }
+    let total: f64 = shares.iter().sum();
     if total == 0.0 {
         return Err(Error::input("at least one bucket must hold rows"));
     }
@@ -177,10 +210,19 @@ fn set_shares(column: &mut ColumnStatistics, shares: &[f64]) -> Result<()> {
     Ok(())
 }
 
-fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit]) -> Result<()> {
+fn set_common(
+    column: &mut ColumnStatistics,
+    ty: DataType,
+    edits: &[CommonEdit],
+    pins: &ColumnEdit,
+) -> Result<()> {
+    let nulls = column.null_fraction.unwrap_or(0.0);
+    let ratio = pins
+        .common_out_of
+        .map_or(1.0, |present| present_ratio(present, nulls));
     let mut common = Vec::new();
     for edit in edits {
-        let fraction = within("a common value's fraction", edit.fraction, 0.0..=1.0)?;
+        let fraction = edit.fraction * ratio;
         let value = edit.value.read(ty)?;
         common.push(CommonValue { value, fraction });
     }
@@ -193,8 +235,13 @@ fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit])
         return Err(Error::input(message));
     }
     common.sort_by(|a, b| b.fraction.total_cmp(&a.fraction));
+    // A count that gives way to the rows takes the rarest values with it.
+    if let (Some(_), Some(distinct)) = (pins.follows_rows, column.distinct) {
+        common.truncate(distinct as usize);
+    }
+    let listed = common.len() as f64;
     column.common = common;
-    let total = column.common_fraction() + column.null_fraction.unwrap_or(0.0);
+    let total = column.common_fraction() + nulls;
     if total > 1.0 + ROUNDING {
         let [percent, _] = apart([100.0 * total, 100.0]);
         return Err(Error::input(format!(
@@ -202,9 +249,9 @@ fn set_common(column: &mut ColumnStatistics, ty: DataType, edits: &[CommonEdit])
         )));
     }
     if let Some(distinct) = column.distinct
-        && distinct.ceil() < edits.len() as f64
+        && distinct.ceil() < listed
     {
-        let [listed, distinct] = apart([edits.len() as f64, distinct]);
+        let [listed, distinct] = apart([listed, distinct]);
         let message =
             format!("{listed} common values are more than its {distinct} distinct values");
         return Err(Error::input(message));

@@ -59,6 +59,10 @@ pub struct IndexEdit {
 pub struct ColumnEdit {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<f64>,
+    /// How `distinct` gives way to the table's rows: true if the column has a value for each row, however many there
+    /// are, and false if it is only capped by them. Without this, it must fit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows_rows: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub null_fraction: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,6 +74,9 @@ pub struct ColumnEdit {
     pub skew: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub common: Option<Vec<CommonEdit>>,
+    /// The fraction of rows that were not NULL when `common` was stated. Its fractions are scaled to what that is now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub common_out_of: Option<f64>,
     /// The ascending bounds of the buckets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub histogram: Option<Vec<Literal>>,

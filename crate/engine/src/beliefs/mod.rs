@@ -3,9 +3,13 @@
 mod apply;
 mod bars;
 mod column;
+mod editing;
 mod edits;
+mod entries;
+mod fitted;
+mod malformed;
 mod parameter;
-mod stated;
+mod pins;
 mod storage;
 mod write;
 
@@ -14,13 +18,16 @@ pub use apply::too_many_aliases;
 pub use apply::{apply, cardinalities, column_name, same_columns};
 pub use bars::Bars;
 pub use column::{MAX_SKEW, numeric_bounds};
+pub use editing::{Edit, EntryName};
 pub use edits::*;
+pub use entries::{Content, Entry, Section};
+pub(crate) use fitted::Fitted;
+pub use fitted::SetAside;
 pub use parameter::{Measure, Parameter};
-pub use stated::Stated;
 pub use storage::{MAX_HEIGHT, Stored, find_index};
-pub use write::{Edit, Target, same_relations};
+pub use write::{Target, same_relations};
 
-use plan::{Catalog, Error, Op, Plan, Result, Statistics, same_name};
+use plan::{Catalog, Error, Name, Op, Plan, Result, Statistics, same_name};
 
 use crate::Run;
 
@@ -39,11 +46,11 @@ fn believe(
     Ok(statistics)
 }
 
-/// Refuses a stated cardinality that names a relation which the query does not have.
-pub(crate) fn check_aliases(statistics: &Statistics, run: &Run) -> Result<()> {
-    let stated = &statistics.cardinalities.aliases;
+/// The relations that stated cardinalities name and the query does not have, each with its refusal.
+pub(crate) fn unknown_aliases(run: &Run) -> Vec<(Name, Error)> {
+    let stated = &run.statistics().cardinalities.aliases;
     if stated.is_empty() {
-        return Ok(());
+        return Vec::new();
     }
     let blocks = run.searches().all().iter();
     let relations = blocks.flat_map(|searched| &searched.block.relations);
@@ -53,12 +60,14 @@ pub(crate) fn check_aliases(statistics: &Statistics, run: &Run) -> Result<()> {
         Op::BufferScan(scan) => known.push(&scan.alias),
         _ => {}
     });
+    let mut unknown = Vec::new();
     for alias in stated {
         // An early grouping comes and goes with the beliefs and settings.
         let is_grouping = alias.starts_with(optimizer::join_order::GROUPED);
         if !is_grouping && !known.iter().any(|known| same_name(known, alias)) {
-            return Err(Error::unknown("relation", alias, known).within("cardinalities"));
+            let error = Error::unknown("relation", alias, &known).within("cardinalities");
+            unknown.push((alias.clone(), error));
         }
     }
-    Ok(())
+    unknown
 }

@@ -57,7 +57,7 @@ fn unquote(name: &str) -> String {
     inner.map_or_else(|| name.into(), |inner| inner.replace("\"\"", "\""))
 }
 
-fn quote(name: &str) -> String {
+pub(super) fn quote(name: &str) -> String {
     let plain = !name.is_empty()
         && name
             .chars()

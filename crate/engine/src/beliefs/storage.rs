@@ -6,7 +6,6 @@ use optimizer::settings::{Indexes, Settings};
 use plan::statistics::IndexStatistics;
 use plan::{Error, Index, Name, Result, Table, same_name};
 
-use super::apply::{MAX_ROWS, within};
 use super::{IndexEdit, TableEdit};
 
 pub const MAX_HEIGHT: f64 = 64.0;
@@ -37,14 +36,6 @@ pub(super) fn index_statistics(
     edit: &IndexEdit,
 ) -> Result<IndexStatistics> {
     let name = find_index(table, name)?.name.to_string();
-    for (what, value, most) in [
-        ("height", edit.height, MAX_HEIGHT),
-        ("leaves", edit.leaves, MAX_ROWS),
-    ] {
-        if let Some(value) = value {
-            within(&format!("the {what} of {name}"), value, 0.0..=most)?;
-        }
-    }
     Ok(IndexStatistics {
         name,
         height: edit.height,
@@ -89,17 +80,5 @@ impl Stored {
         table
             .indexes
             .retain(|_, index| *index != IndexEdit::default());
-    }
-
-    /// Each measure, with what a table's edits state of it.
-    pub(super) fn stated(table: &Table, edit: &TableEdit) -> Vec<(Stored, Option<f64>)> {
-        let mut all = vec![(Stored::Pages, edit.pages)];
-        for (name, edit) in &edit.indexes {
-            if let Ok(index) = find_index(table, name) {
-                let values = [edit.height, edit.leaves, edit.clustered.map(f64::from)];
-                all.extend(Stored::of_index(&index.name).into_iter().zip(values));
-            }
-        }
-        all
     }
 }

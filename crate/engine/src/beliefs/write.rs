@@ -1,4 +1,4 @@
-//! Writes one number into a scenario's edits, moving whatever has to give way.
+//! Writes one number into a scenario's edits, and leaves the others as they were stated.
 
 use indexmap::IndexMap;
 use plan::statistics::{ColumnStatistics, TableColumn};
@@ -6,29 +6,19 @@ use plan::{Catalog, DataType, Error, Result, Statistics, same_name};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::apply::{find_column, resized_distinct, same_columns, within};
-use super::column::present_ratio;
+use super::apply::{find_column, same_columns, within};
 use super::parameter::{names, table_name};
+use super::pins::Basis;
 use super::*;
-use crate::{Database, Engine, Scenario};
+use crate::{Database, Scenario};
 
 /// Whether a number is changed in what the optimizer is told, or in what is really so.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Target {
     #[default]
     Belief,
     Truth,
-}
-
-/// A new value for a number such as `distinct(users.city)`. With none, its edit is forgotten.
-#[derive(Clone, Debug, Deserialize, TS)]
-#[serde(deny_unknown_fields)]
-pub struct Edit {
-    pub parameter: String,
-    pub value: Option<f64>,
-    #[ts(optional)]
-    pub target: Option<Target>,
 }
 
 impl Target {
@@ -91,9 +81,16 @@ impl StatisticsEdits {
             Parameter::Rows(id) => {
                 let table = entry(&mut self.0, table_name(catalog, *id));
                 table.rows = value;
-                for column in table.columns.values_mut() {
-                    if let (Some(distinct), Some(rows)) = (&mut column.distinct, value) {
-                        *distinct = resized_distinct(*distinct, current.rows(*id), rows);
+                let definition = catalog.table_by_id(*id);
+                for (name, edit) in &mut table.columns {
+                    if let Some(position) = definition.and_then(|it| it.find_column(name)) {
+                        edit.pin(Basis::of(
+                            current,
+                            TableColumn {
+                                table: *id,
+                                position,
+                            },
+                        ));
                     }
                 }
             }
@@ -105,8 +102,9 @@ impl StatisticsEdits {
                 let table = catalog.table_by_id(column.table);
                 let ty = table.map_or(DataType::Null, |t| t.columns[column.position].ty);
                 let statistics = current.column(*column).unwrap_or(&unknown);
+                let basis = Basis::of(current, *column);
                 self.column_mut(catalog, *column)
-                    .write(statistics, ty, measure, value)?;
+                    .write((statistics, basis), ty, measure, value)?;
             }
             Parameter::Selectivity(columns) => {
                 for (home, edit) in &mut self.0 {
@@ -186,19 +184,26 @@ fn are(catalog: &Catalog, home: &str, names: &[String], columns: &[TableColumn])
 impl ColumnEdit {
     fn write(
         &mut self,
-        current: &ColumnStatistics,
+        (current, basis): (&ColumnStatistics, Basis),
         ty: DataType,
         measure: &Measure,
         value: Option<f64>,
     ) -> Result<()> {
-        let present = 1.0 - current.null_fraction.unwrap_or(0.0);
+        let present = basis.present;
+        if matches!(
+            measure,
+            Measure::Skew | Measure::Common(_) | Measure::Bar(_)
+        ) {
+            self.common_out_of = None;
+        }
         match (measure, value) {
-            (Measure::Distinct, _) => self.distinct = value,
+            (Measure::Distinct, _) => {
+                self.distinct = value;
+                // A count that is set stays what it is, even if that happens to be the rows.
+                self.follows_rows = (value.is_some() && value == basis.rows).then_some(false);
+            }
             (Measure::Nulls, _) => {
-                let ratio = present_ratio(present, value.unwrap_or(1.0 - present));
-                for common in self.common.iter_mut().flatten() {
-                    common.fraction *= ratio.max(0.0);
-                }
+                self.pin(basis);
                 self.null_fraction = value;
             }
             (Measure::Min | Measure::Max, None) => (self.min, self.max) = (None, None),
@@ -212,7 +217,6 @@ impl ColumnEdit {
                     bounds = bounds.map(f64::round);
                 }
                 [self.min, self.max] = bounds.map(|bound| Some(Literal::Number(bound)));
-                (self.common, self.histogram, self.bucket_shares) = (None, None, None);
             }
             (_, None) => {
                 (self.skew, self.common, self.histogram, self.bucket_shares) =
@@ -309,36 +313,5 @@ impl Scenario {
         apply(catalog, &mut truth, self.truth.as_ref().unwrap_or(&none))
             .map_err(|error| error.within("truth"))?;
         Ok(truth)
-    }
-
-    /// The scenario with some numbers changed, in order. An impossible value is refused.
-    pub fn edited(&self, database: &Database, edits: &[Edit]) -> Result<Scenario> {
-        let (catalog, mut scenario) = (database.catalog(), self.clone());
-        for edit in edits {
-            let parameter = Parameter::parse(&edit.parameter, catalog)?;
-            let target = edit.target.unwrap_or_default();
-            let current = scenario.statistics_of(target, database)?;
-            scenario.write(catalog, &current, (&parameter, target), edit.value)?;
-        }
-        scenario.checked(database)
-    }
-
-    /// Refuses a scenario whose edits or settings cannot be.
-    pub fn checked(self, database: &Database) -> Result<Scenario> {
-        self.statistics_of(Target::Belief, database)?;
-        self.statistics_of(Target::Truth, database)?;
-        self.resolve_settings()?;
-        Ok(self)
-    }
-}
-
-impl Engine {
-    /// [`Scenario::edited`], on the tables that the scenario's query sees.
-    pub fn edited(&mut self, scenario: &Scenario, edits: &[Edit]) -> Result<Scenario> {
-        let database = self.database(scenario)?;
-        // Statistics can be edited while the query is being typed, and is broken.
-        let query = scenario.query.as_deref().unwrap_or_default();
-        let seen = crate::run::up_to_query(database.clone(), query);
-        scenario.edited(&seen.map_or(database, |(seen, _)| seen), edits)
     }
 }

@@ -115,6 +115,12 @@ impl Draft {
             || children.any(|child| child.bounds.is_some() && self.is_filled(child.id))
     }
 
+    /// Whether the table came with a built-in dataset.
+    pub(crate) fn is_generated(&self, id: TableId) -> bool {
+        let generated = self.contents.generated.as_ref();
+        generated.is_some_and(|rows| rows.holds(id))
+    }
+
     pub(crate) fn note(&mut self, note: String) {
         if self.told.insert(note.clone()) {
             self.notes.push(note);

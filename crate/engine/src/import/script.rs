@@ -95,6 +95,12 @@ impl Draft {
     /// Binds a statement of a script. If the script is a file, this first makes way for what it repeats.
     pub(crate) fn bind_statement(&mut self, parsed: &Parsed, place: &Place) -> Result<Vec<Change>> {
         let Some(mut overlap) = self.overlap.take() else {
+            // A script's own table takes the place of a built-in dataset's.
+            if let Some(Occupant::Table(id)) = sql::occupant(parsed, self.catalog())
+                && self.is_generated(id)
+            {
+                self.drop_table(id)?;
+            }
             return sql::bind(parsed, self.catalog());
         };
         let changes = overlap.bind(self, parsed, place);

@@ -16,7 +16,7 @@ use plan::{Caption, ColumnSet, PassOutcome, PassStep, Plan, Result, Stage, capti
 pub(crate) use self::features::Features;
 pub use self::recorder::{RecordedSearch, Recorder, Step};
 pub(crate) use self::report::{Journal, rules};
-use self::schedule::{Scheduled, schedule};
+pub use self::schedule::{Scheduled, schedule};
 pub(crate) use self::sentence::{AboutRows, Lazy, Mention, Rows, Sentence, Tables};
 pub use self::slots::{Kind, SLOTS, Slot};
 pub use self::verify::verify;

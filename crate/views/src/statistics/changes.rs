@@ -1,137 +1,213 @@
-//! The edits by which a scenario differs from the one that it started as.
+//! The edits by which a scenario differs from the one that it started as, and those that are set aside.
 
-use engine::beliefs::{Measure, Parameter, Stated, Target, column_name, set_of};
-use engine::{Run, Scenario};
-use optimizer::Environment;
-use optimizer::estimate::PlanEstimator;
-use optimizer::settings::SettingValue;
-use plan::{Catalog, Statistics};
+use engine::beliefs::{
+    CardinalityEdit, Content, Entry, EntryName, Measure, Parameter, Section, SetAside, Target,
+};
+use engine::{Run, Scenario, Settings};
+use optimizer::cost::Methods;
+use plan::Statistics;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-/// Past this many, cardinalities were loaded rather than typed, and are not listed one by one.
-const MOST_LISTED: usize = 50;
+use super::ignored::{MOST_EXPLAINED, Probe};
 
 #[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Change {
-    pub parameter: String,
-    pub target: Target,
+    #[serde(flatten)]
+    pub name: EntryName,
     pub label: String,
     /// Absent where it is no single number, or is no longer stated.
     pub value: Option<f64>,
+    /// The value, where it is no single number.
+    pub text: Option<String>,
+    /// What a reset would make it, where that is a known number.
+    pub was: Option<f64>,
+    /// What it comes to, where it has had to give way to the table's rows.
+    pub in_effect: Option<f64>,
     /// Why it makes no difference to this query's estimates, if it makes none.
     pub ignored: Option<String>,
+    /// Why it is set aside, or is malformed.
+    pub problem: Option<String>,
 }
 
-/// How a run's beliefs and truth differ from `baseline`'s.
-pub fn changes(run: &Run, baseline: &Scenario) -> Vec<Change> {
-    let (database, scenario) = (run.database(), run.scenario());
-    let catalog = database.catalog();
-    let differences = differences(scenario, baseline, catalog);
-    if differences.is_empty() {
-        return Vec::new();
-    }
-    let estimates = all_estimates(run, run.statistics());
-    let mut changes = Vec::new();
-    for (parameter, target, value) in differences {
-        let mut ignored = None;
-        if target == Target::Belief
-            && !matches!(parameter, Parameter::Storage(..))
-            && let Ok(without) = scenario.restored(database, &parameter, target, baseline)
-            && let Ok(statistics) = without.statistics_of(target, database)
-            && all_estimates(run, &statistics) == estimates
-        {
-            let model = run.settings().estimate.model.write();
-            let model = model.as_str().unwrap_or_default();
-            ignored = Some(format!("The {model} estimator ignores it in this query."));
+impl Change {
+    fn of(entry: &Entry) -> Change {
+        Change {
+            name: EntryName {
+                parameter: entry.parameter.clone(),
+                target: entry.target(),
+            },
+            label: entry.label.clone(),
+            value: entry.value,
+            text: entry.text.clone(),
+            was: None,
+            in_effect: None,
+            ignored: None,
+            problem: None,
         }
-        let label = match parameter {
-            Parameter::Column(column, Measure::Skew) if value.is_none() => {
-                format!("values of {}", column_name(catalog, column))
+    }
+}
+
+/// How a scenario's edits differ from `baseline`'s. A malformed one is listed even if it does not.
+pub fn changes(scenario: &Scenario, baseline: &Scenario) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for section in Section::ALL {
+        let [now, then] = entries_to_compare(section, scenario, baseline);
+        let earlier: FxHashMap<_, _> = then.iter().map(|entry| (&entry.key, entry)).collect();
+        // Of two entries for one thing, the later counts.
+        let latest: FxHashMap<_, _> = now.iter().map(|entry| (&entry.key, entry)).collect();
+        for entry in &now {
+            let was = earlier.get(&entry.key);
+            let problem = scenario.check_entry(entry).err();
+            let differs = std::ptr::eq(latest[&entry.key], entry)
+                && !was.is_some_and(|was| was.agrees_with(entry))
+                && !is_same_setting(entry, scenario, baseline);
+            if differs || problem.is_some() {
+                changes.push(Change {
+                    was: was.and_then(|was| was.value),
+                    problem: problem.map(|error| error.to_string()),
+                    ..Change::of(entry)
+                });
             }
-            _ => parameter.label(catalog),
-        };
-        changes.push(Change {
-            parameter: parameter.name(catalog),
-            target,
-            label,
-            value,
-            ignored,
-        });
+        }
+        for gone in then.iter().filter(|entry| !latest.contains_key(&entry.key)) {
+            if !is_same_setting(gone, scenario, baseline) {
+                changes.push(Change {
+                    value: None,
+                    text: None,
+                    was: gone.value,
+                    ..Change::of(gone)
+                });
+            }
+        }
     }
     changes
 }
 
-/// Each number that differs, with its value in `scenario`.
-fn differences(
+fn entries_to_compare(
+    section: Section,
     scenario: &Scenario,
     baseline: &Scenario,
-    catalog: &Catalog,
-) -> Vec<(Parameter, Target, Option<f64>)> {
-    let mut found = Vec::new();
-    for target in [Target::Belief, Target::Truth] {
-        let now = scenario.stated(target, catalog);
-        let then = baseline.stated(target, catalog);
-        for (parameter, stated) in &now {
-            if !then
-                .iter()
-                .any(|(other, was)| other.is_same(parameter) && was == stated)
-            {
-                let value = match stated {
-                    Stated::Number(value) => Some(*value),
-                    Stated::Shape(shape) => shape.skew,
-                };
-                found.push((parameter.clone(), target, value));
-            }
-        }
-        for (parameter, _) in then {
-            if !now.iter().any(|(other, _)| other.is_same(&parameter)) {
-                found.push((parameter, target, None));
-            }
-        }
+) -> [Vec<Entry>; 2] {
+    if section != Section::Cardinalities {
+        return [scenario, baseline].map(|each| each.entries(section));
     }
-    let now = scenario.cardinalities.as_deref().unwrap_or_default();
-    let then = baseline.cardinalities.as_deref().unwrap_or_default();
-    // Edits are appended, so whatever the two share at the start is unchanged.
-    let shared = now.iter().zip(then).take_while(|(a, b)| a == b).count();
-    for edit in &now[shared.max(now.len().saturating_sub(MOST_LISTED))..] {
-        if !then[shared..].contains(edit) {
-            let parameter = Parameter::Cardinality {
-                relations: edit.relations.clone(),
-                alone: !edit.propagate && edit.relations.len() > 1,
-            };
-            found.push((parameter, Target::Belief, Some(edit.rows)));
-        }
-    }
-    found
+    // There may be thousands. Edits are appended, so whatever the two share at the start is unchanged.
+    let [now, then] =
+        [scenario, baseline].map(|each| each.cardinalities.as_deref().unwrap_or_default());
+    let is_sound = |edit: &CardinalityEdit| edit.check_values().is_ok();
+    let shared = now
+        .iter()
+        .zip(then)
+        .take_while(|(a, b)| a == b && is_sound(a))
+        .count();
+    [now, then].map(|all| all[shared..].iter().map(Entry::of_cardinality).collect())
 }
 
-/// The estimates that any belief about the query would show in: of its operators, of each edge's
-/// two ends together, and of the stated sets.
-fn all_estimates(run: &Run, statistics: &Statistics) -> Vec<f64> {
-    let environment = Environment {
-        statistics,
-        ..run.environment()
+/// A switch that was turned off and on again is stated, and yet no edit.
+fn is_same_setting(entry: &Entry, scenario: &Scenario, baseline: &Scenario) -> bool {
+    let Content::Setting(key, _) = &entry.content else {
+        return false;
     };
-    let estimator = PlanEstimator::afresh(environment, run.findings(), run.plan());
-    let mut rows = Vec::new();
-    run.plan().walk(&mut |plan| {
-        if plan.as_join().is_none() {
-            rows.push(estimator.rows(plan));
+    let [now, then] = [scenario, baseline].map(|each| {
+        let mut settings =
+            Settings::profile(scenario.profile.as_deref().unwrap_or("default")).ok()?;
+        if let Some(value) = each.settings.as_ref().and_then(|own| own.get(key)) {
+            settings.set(key, value).ok()?;
         }
+        Some(settings)
     });
-    let stated = run.scenario().cardinalities.as_deref().unwrap_or_default();
-    let regrouped = run.largest_block().filter(|largest| !largest.is_of_query());
-    for searched in run.searches().of_query().iter().chain(regrouped) {
-        let block = &searched.block;
-        let mut sets: Vec<_> = block.predicates.iter().map(|join| join.needs).collect();
-        sets.extend(searched.solution.tree.shape());
-        for edit in stated.iter().rev().take(MOST_LISTED) {
-            sets.extend(set_of(block, &edit.relations));
+    now.is_some() && now == then
+}
+
+/// The [`changes`] that apply to a run, with what each comes to.
+pub fn explained_changes(run: &Run, baseline: &Scenario) -> Vec<Change> {
+    let mut changes = changes(run.scenario(), baseline);
+    let set_aside = run.set_aside().iter().map(|aside| &aside.entry);
+    let set_aside: FxHashSet<_> = set_aside
+        .map(|entry| (&entry.parameter, entry.target()))
+        .collect();
+    changes.retain(|change| !set_aside.contains(&(&change.name.parameter, change.name.target)));
+    let probe = Probe::new(run);
+    for change in changes.iter_mut().take(MOST_EXPLAINED) {
+        if change.name.target == Target::Belief {
+            explain(change, run, baseline, &probe);
         }
-        sets.retain(|set| !set.is_empty());
-        let estimates = estimator.block(block);
-        rows.extend(sets.into_iter().map(|set| estimates.rows(set)));
     }
-    rows
+    changes
+}
+
+fn explain(change: &mut Change, run: &Run, baseline: &Scenario, probe: &Probe) {
+    let database = run.database();
+    let parameter = Parameter::parse(&change.name.parameter, database.catalog()).ok();
+    match &parameter {
+        Some(Parameter::Setting(key)) => {
+            if key == "search.tree" && run.searches().all().is_empty() {
+                change.ignored = Some("This query has no joins to order.".into());
+            }
+            return;
+        }
+        Some(Parameter::Storage(..)) => {
+            if run.settings().search.cost_model.methods() != Methods::ChosenInSearch {
+                change.ignored = Some("This cost model does not count pages.".into());
+            }
+            return;
+        }
+        _ => {}
+    }
+    let names = std::slice::from_ref(&change.name);
+    let without = run.scenario().restored(database, names, baseline);
+    let Ok(without) = without.statistics_of(Target::Belief, database) else {
+        return;
+    };
+    let value_in = |statistics| statistic(parameter.as_ref()?, statistics);
+    change.was = value_in(&without).or(change.was);
+    change.in_effect =
+        value_in(run.statistics()).filter(|&now| change.value.is_some_and(|own| own != now));
+    change.ignored = match change.was {
+        Some(was) if Some(was) == change.in_effect.or(change.value) => None,
+        _ => probe.why_ignored(parameter.as_ref(), &without),
+    };
+}
+
+/// The number, if it is one that a database gathers.
+fn statistic(parameter: &Parameter, statistics: &Statistics) -> Option<f64> {
+    match parameter {
+        Parameter::Rows(table) => statistics.rows(*table),
+        Parameter::Column(column, Measure::Distinct) => statistics.column(*column)?.distinct,
+        Parameter::Column(column, Measure::Nulls) => statistics.column(*column)?.null_fraction,
+        _ => None,
+    }
+}
+
+/// The edits that do not fit a run's schema or query.
+pub fn set_aside(run: &Run) -> Vec<Change> {
+    let change = |aside: &SetAside| Change {
+        problem: Some(reason(aside)),
+        ..Change::of(&aside.entry)
+    };
+    run.set_aside().iter().map(change).collect()
+}
+
+/// The refusal as a sentence. It is not the typing mistake that the command line would take it for.
+fn reason(SetAside { entry, error }: &SetAside) -> String {
+    // It begins with the scenario's key.
+    let cause = error
+        .message
+        .split_once(": ")
+        .map_or(&*error.message, |(_, cause)| cause);
+    let unknown = cause.rsplit_once("unknown ").map(|(_, what)| what);
+    match (&entry.content, unknown) {
+        (Content::Statistic(..), Some(what)) => format!("The schema has no {what}."),
+        (Content::Cardinality(_), Some(what)) => {
+            format!(
+                "The query has no {}.",
+                what.replacen("relation", "table", 1)
+            )
+        }
+        (Content::Setting(..), Some(what)) => format!("The query joins no {what}."),
+        (_, None) => format!("It does not fit: {cause}."),
+    }
 }

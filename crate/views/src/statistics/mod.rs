@@ -1,6 +1,7 @@
 //! The statistics editor: what the optimizer believes, which numbers can be moved, and why an estimate is what it is.
 
 mod changes;
+mod ignored;
 mod knobs;
 mod parameters;
 mod storage;
@@ -8,7 +9,7 @@ mod table;
 mod usage;
 mod why;
 
-pub use changes::{Change, changes};
+pub use changes::{Change, changes, explained_changes, set_aside};
 pub use knobs::{Knob, KnobKind, knob, knobs};
 pub use storage::{StorageView, storage};
 pub use table::{Distribution, TableBeliefs, beliefs, distribution};
