@@ -4,7 +4,7 @@ import { type Link, useLinks } from "../state/links";
 import { classes, type Role, roleClass } from "../ui/format";
 import { pressable, useSize } from "../ui/hooks";
 import { GraphLabels } from "./GraphLabels";
-import { type Layout, placesOf, ROOM_FOR_DETAIL, route, useLayout } from "./graph-geometry";
+import { type Layout, LINE_HEIGHT, placesOf, route, useLayout } from "./graph-geometry";
 import { capsule, pill, type Rect, spanningLinks } from "./shapes";
 import { textWidth } from "./text";
 import { Viewport } from "./Viewport";
@@ -18,6 +18,8 @@ export interface GraphNode {
   role?: Role | null;
   /** Not yet reached, or forbidden. */
   faint?: boolean;
+  /** Selected, or searched for. */
+  marked?: boolean;
   link?: Link;
 }
 
@@ -71,14 +73,19 @@ export function Graph(props: GraphProps) {
   const roleOf = (node: number) =>
     nodes[node]?.role ?? groups.findLast((group) => group.nodes.includes(node))?.role;
 
+  const isDense = edges.length > 1.5 * nodes.length;
+  const subject = nodes.findIndex(({ marked }) => marked);
+  const focus =
+    places[subject >= 0 ? subject : (groups.findLast(({ nodes }) => nodes.length > 0)?.nodes[0] ?? -1)];
+
   return (
-    <Viewport {...{ label, frame, room, content }} maxScale={1}>
+    <Viewport {...{ label, frame, room, content, focus }} maxScale={1}>
       <g>
         {groups.map((group, index) => (
-          <Hull key={index} group={group} layout={layout} />
+          <Hull key={index} {...{ group, layout, isDense }} />
         ))}
       </g>
-      <g class={edges.length > 2 * nodes.length ? "dense" : undefined}>
+      <g class={isDense ? "dense" : undefined}>
         {routes.map(({ edge, path, knots }, index) => (
           <g
             key={index}
@@ -102,50 +109,60 @@ export function Graph(props: GraphProps) {
         ))}
       </g>
       {places.map((place, index) => {
-        const { label = "", details = [], faint, link } = nodes[index] ?? {};
-        const detail = details.find((each) => textWidth(each, scale.type - 2) <= place.width - 12);
-        const roomy = detail && scale.diameter > ROOM_FOR_DETAIL;
+        const { label = "", details = [], faint, marked, link } = nodes[index] ?? {};
+        const fits = (text: string) => textWidth(text, scale.detailType) <= place.width - 12;
+        const detail = scale.detailType > 0 ? details.find(fits) : undefined;
+        const pitch = scale.type * LINE_HEIGHT;
+        const top =
+          place.y - (pitch * place.lines.length + (detail ? scale.detailType * LINE_HEIGHT : 0)) / 2;
         return (
           <g
             key={index}
             data-node={index}
-            {...links.props(link, "graph-node", roleClass(roleOf(index)), faint && "faint")}
-            {...pressable(label, onNode && (() => onNode(index)))}
+            {...links.props(
+              link,
+              "graph-node",
+              roleClass(roleOf(index)),
+              faint && "faint",
+              marked && "marked",
+            )}
+            {...pressable(label, onNode && (() => onNode(index)), marked)}
           >
             <title>{[label, details[0]].join("\n")}</title>
+            {marked && <path class="ring" d={pill(place, 4)} />}
             <path d={pill(place)} />
-            <text class="title" x={place.x} y={place.y + (roomy ? -2 : 4.5)} font-size={scale.type}>
-              {layout.labels[index]}
-            </text>
-            {roomy && (
-              <text x={place.x} y={place.y + scale.type} font-size={scale.type - 2}>
+            {place.lines.map((line, at) => (
+              <text key={at} class="title" x={place.x} y={top + pitch * (at + 0.8)} font-size={scale.type}>
+                {line}
+              </text>
+            ))}
+            {detail && (
+              <text
+                x={place.x}
+                y={top + pitch * place.lines.length + 0.92 * scale.detailType}
+                font-size={scale.detailType}
+              >
                 {detail}
               </text>
             )}
           </g>
         );
       })}
-      <GraphLabels {...{ layout, groups, routes }} />
+      <GraphLabels {...{ layout, groups, courses, routes }} />
       {overlay?.(places)}
     </Viewport>
   );
 }
 
 /** The hull follows the set's own edges, so unlike a convex hull it leaves other nodes outside. */
-function Hull({ group, layout }: { group: GraphGroup; layout: Layout }) {
+function Hull({ group, layout, isDense }: { group: GraphGroup; layout: Layout; isDense: boolean }) {
   const { diameter, hull } = layout.scale;
   const members = placesOf(layout, group.nodes);
   const bridges = spanningLinks(members, (a, b) => layout.joined.has(`${a.index} ${b.index}`));
-  const girth = layout.places.length <= 4 ? diameter / 2 + hull : diameter / 5 + hull / 2;
+  const girth = isDense ? diameter / 4 + hull / 2 : diameter / 2 + hull;
   const path = [
     ...members.map((member) => pill(member, hull)),
     ...bridges.map(([a, b]) => capsule(a, b, girth)),
   ].join("");
-  // The fill covers the inner half of the stroke, which leaves the outline of the union.
-  return (
-    <g class={classes("graph-hull", roleClass(group.role))}>
-      <path class="outline" d={path} />
-      <path d={path} />
-    </g>
-  );
+  return <path class={classes("graph-hull", roleClass(group.role))} d={path} />;
 }

@@ -1,24 +1,65 @@
 // Where a graph's nodes lie in the room that it has, and the course of each edge between them.
 
 import { useMemo } from "preact/hooks";
-import { formatNumber } from "../ui/format";
+import { formatRowCount } from "../ui/format";
 import type { Size } from "../ui/hooks";
 import type { GraphEdge, GraphNode } from "./Graph";
 import { fitGraph, type Pair, shapeGraph } from "./graph-layout";
-import { centreOf } from "./shapes";
-import { fitText, textWidth } from "./text";
+import { breakName } from "./names";
+import { centreOf, gapBetween } from "./shapes";
+import { textWidth } from "./text";
 import type { Placed } from "./tween";
 
-/** Node sizes, from roomy to tight: the diameter, the hull's padding, and the type size. */
+/** Node sizes, from roomy to tight: the diameter, the hull's padding, and the type sizes of the name and the detail. */
 const SCALES = [
-  { diameter: 84, hull: 20, type: 14, area: 30_000 },
-  { diameter: 62, hull: 12, type: 13, area: 15_000 },
-  { diameter: 44, hull: 8, type: 12.5, area: 9_000 },
-  { diameter: 26, hull: 6, type: 12, area: 0 },
+  { diameter: 92, hull: 16, type: 17, detailType: 13 },
+  { diameter: 64, hull: 12, type: 16, detailType: 12 },
+  { diameter: 50, hull: 10, type: 15, detailType: 12 },
+  { diameter: 40, hull: 7, type: 13, detailType: 12 },
+  { diameter: 26, hull: 5, type: 12.5, detailType: 0 },
 ] as const;
+type Scale = (typeof SCALES)[number];
 
-/** A node with a larger diameter has a line of detail under its label. */
-export const ROOM_FOR_DETAIL = 40;
+/** The share of the room that nodes and their hulls may cover. The last size that shows details may cover more. */
+const coverOf = (scale: Scale) => (scale.diameter > 40 ? 0.34 : 0.56);
+
+/** A longer name takes several lines. */
+const LONGEST_LINE = 13;
+export const LINE_HEIGHT = 1.2;
+/** With more edges than this, none is bent round a node. */
+const MOST_BENT = 300;
+
+function measure(label: string, count: string, { diameter, type, detailType }: Scale) {
+  const lines = breakName(label, LONGEST_LINE * type, type, true);
+  const height = diameter + (lines.length - 1) * type * LINE_HEIGHT;
+  const widest = Math.max(...lines.map((line) => textWidth(line, type, true)), textWidth(count, detailType));
+  return {
+    lines,
+    height,
+    width: Math.max(height, widest + 10 + Math.min(height, 64) / 5 + 6 * lines.length),
+  };
+}
+
+/** The largest nodes that the room holds. If it holds none, the drawing is larger than the room. */
+function arrange(shape: Placed[], labels: string[], counts: string[], room: Size) {
+  function attempt(scale: Scale, content: Size) {
+    const faces = labels.map((label, node) => measure(label, counts[node] ?? "", scale));
+    const padding = 2 * scale.hull;
+    const covered = faces.reduce((sum, { width, height }) => sum + (width + padding) * (height + padding), 0);
+    if (covered > coverOf(scale) * content.width * content.height) return undefined;
+    const rects = fitGraph(shape, faces, content, scale.hull + 2);
+    const places = rects?.map((rect, index) => ({ ...rect, index, lines: faces[index]?.lines ?? [] }));
+    return places && { scale, content, places };
+  }
+  for (const scale of SCALES) {
+    const fitted = attempt(scale, room);
+    if (fitted) return fitted;
+  }
+  for (let growth = 1.15; ; growth *= 1.15) {
+    const fitted = attempt(SCALES[4], { width: room.width * growth, height: room.height * growth });
+    if (fitted) return fitted;
+  }
+}
 
 export function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
   // Only the graph's structure may move its nodes, so the layout stays still during a search.
@@ -32,26 +73,11 @@ export function useLayout(nodes: GraphNode[], edges: GraphEdge[], room: Size) {
     return { shape: shapeGraph(nodes.length, pairs), joined };
   }, [structure]);
   // Only its length matters, so a count can be dragged without moving the nodes.
-  const counts = nodes.map(({ rows }) => formatNumber(rows ?? 0).replace(/\d/g, "4"));
+  const counts = nodes.map(({ rows }) => formatRowCount(rows ?? 0).replace(/\d/g, "4"));
   return useMemo(() => {
     const inner = { width: Math.max(60, room.width - 12), height: Math.max(60, room.height - 12) };
-    const scale =
-      SCALES.find(
-        ({ area, diameter, hull }) =>
-          (inner.width * inner.height) / nodes.length >= area &&
-          inner.height >= (diameter + 2 * hull) * (nodes.length > 3 ? 2 : 1.2),
-      ) ?? SCALES[3];
-    const labels = nodes.map(({ label }) => fitText(label, 130, scale.type, true));
-    const sizes = labels.map((label, node) => {
-      const count = scale.diameter > ROOM_FOR_DETAIL ? textWidth(counts[node] ?? "", scale.type - 2) + 13 : 0;
-      return {
-        width: Math.max(scale.diameter, textWidth(label, scale.type, true) + 16, count),
-        height: scale.diameter,
-      };
-    });
-    const { points, ...content } = fitGraph(shape, sizes, inner, scale.hull + 2);
-    const places = points.map((point, index) => ({ width: 0, height: 0, ...sizes[index], ...point, index }));
-    return { scale, labels, content, places, joined };
+    const labels = nodes.map(({ label }) => label);
+    return { ...arrange(shape, labels, counts, inner), joined, bends: edges.length <= MOST_BENT };
   }, [shape, room, counts.join()]);
 }
 
@@ -80,24 +106,33 @@ export function route({ left, right }: GraphEdge, layout: Layout) {
   const shares = simple
     ? Array.from({ length: samples }, (_, index) => (index + 0.5) / samples)
     : [0.25, 0.37, 0.5, 0.63, 0.75];
+  const pointAt = (share: number, bend: number) =>
+    along(share, simple ? 4 * share * (1 - share) * bend : bend);
   const isClear = (bend: number) =>
     shares.every((share) => {
-      const { x, y } = along(share, simple ? 4 * share * (1 - share) * bend : bend);
-      return others.every((node) => Math.hypot(node.x - x, node.y - y) > clearance);
+      const point = { ...pointAt(share, bend), width: 0, height: 0 };
+      return others.every((node) => gapBetween(node, point) > 4);
     });
-  const bend =
-    [0, 0.7, -0.7, 1.2, -1.2, 1.7, -1.7, 2.4, -2.4].map((factor) => factor * clearance).find(isClear) ?? 0;
+  const bends = layout.bends ? [0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.7, -1.7, 2.4, -2.4] : [];
+  const bend = bends.map((factor) => factor * clearance).find(isClear) ?? 0;
   const at = ({ x, y }: Placed) => `${x} ${y}`;
-  const middle = along(0.5, bend);
-  if (simple) return { middle, knots: [], path: `M${at(from)}Q${at(along(0.5, 2 * bend))} ${at(to)}` };
+  const course = {
+    normal,
+    /** Where a label may stand, from the best place to the worst. */
+    anchors: (simple ? [0.5, 0.42, 0.58, 0.34, 0.66] : [0.5]).map((share) => pointAt(share, bend)),
+    points: shares.map((share) => pointAt(share, bend)),
+  };
+  if (simple) return { ...course, knots: [], path: `M${at(from)}Q${at(along(0.5, 2 * bend))} ${at(to)}` };
 
   const ends = [along(0.35, bend), along(0.65, bend)] as const;
   const spokes = ([0, 1] as const).flatMap((side) =>
     sides[side].map((node) => `M${at(node)}L${at(ends[side])}`),
   );
   return {
-    middle,
+    ...course,
     knots: ends.filter((_, side) => sides[side]?.length !== 1),
     path: `M${at(ends[0])}L${at(ends[1])}${spokes.join("")}`,
   };
 }
+
+export type Course = ReturnType<typeof route>;

@@ -3,6 +3,7 @@
 
 import { clamp } from "../ui/format";
 import type { Size } from "../ui/hooks";
+import { gapBetween, type Rect } from "./shapes";
 import type { Placed } from "./tween";
 
 export type Pair = readonly [number, number];
@@ -80,21 +81,20 @@ export function shapeGraph(count: number, edges: Pair[]): Placed[] {
 }
 
 const MAX_EDGE = 230;
+/** The least and the most room (px) that nodes try to keep between them. */
+const [LEAST_GAP, MOST_GAP] = [10, 64];
 
-/** Stretches a shape over the room and parts nodes that touch. The result is larger than the room only if it must be. */
-export function fitGraph(
-  shape: Placed[],
-  sizes: Size[],
-  room: Size,
-  margin: number,
-): Size & { points: Placed[] } {
+/**
+ * Stretches a shape over the room, keeping `margin` from its edges, and spreads the nodes that crowd each other.
+ * It gives nothing if some would still touch.
+ */
+export function fitGraph(shape: Placed[], sizes: Size[], room: Size, margin: number): Rect[] | undefined {
+  const { width, height } = room;
   const widest = Math.max(0, ...sizes.map(({ width }) => width));
   const tallest = Math.max(0, ...sizes.map(({ height }) => height));
-  const needed = sizes.reduce((sum, { width, height }) => sum + (width + 22) * (height + 22), 0);
-  const growth = Math.max(1, Math.sqrt((1.5 * needed) / (room.width * room.height)));
-  const [width, height] = [room.width * growth, room.height * growth];
-  const reachX = Math.max(0, (width - widest) / 2 - margin);
-  const reachY = Math.max(0, (height - tallest) / 2 - margin - 10);
+  if (widest + 2 * margin > width || tallest + 2 * margin > height) return undefined;
+  const reachX = (width - widest) / 2 - margin;
+  const reachY = (height - tallest) / 2 - margin;
 
   const turned = height > 1.25 * width ? shape.map(({ x, y }) => ({ x: y, y: x })) : shape;
   const stretch = (axis: "x" | "y", reach: number) => {
@@ -105,46 +105,56 @@ export function fitGraph(
     const scale = isFlat ? 0 : Math.min(MAX_EDGE, (2 * reach) / (high - low));
     return values.map((value) => (value - (low + high) / 2) * scale);
   };
-  const ys = stretch("y", reachY);
-  const points = stretch("x", reachX).map((x, node) => ({ x, y: ys[node] ?? 0 }));
+  const [xs, ys] = [stretch("x", reachX), stretch("y", reachY)];
+  const nodes = sizes.map((size, node) => ({ ...size, x: xs[node] ?? 0, y: ys[node] ?? 0 }));
+  const isChain = xs.every((x) => x === 0) || ys.every((y) => y === 0);
+  if (isChain) wind(nodes, reachX, reachY, widest);
 
-  // A chain too long for one line winds like a river.
-  const perLine = Math.max(2, Math.floor((2 * reachX) / (widest + 26)) + 1);
-  if (ys.every((y) => y === 0) && points.length > perLine) {
-    const lines = Math.ceil(points.length / perLine);
-    const columns = Math.ceil(points.length / lines);
-    for (const [rank, point] of points.toSorted((a, b) => a.x - b.x).entries()) {
-      const [line, column] = [Math.floor(rank / columns), rank % columns];
-      point.x = (line % 2 ? -reachX : reachX) * ((2 * column) / (columns - 1) - 1);
-      point.y = Math.min(reachY, 55 * (lines - 1)) * ((2 * line) / (lines - 1) - 1);
-    }
-  }
-
-  separate(points, sizes, reachX, reachY);
-  return { width, height, points: points.map(({ x, y }) => ({ x: x + width / 2, y: y + height / 2 + 4 })) };
+  const side = nodes.reduce((sum, node) => sum + Math.sqrt(node.width * node.height), 0) / nodes.length;
+  const gap = clamp(0.85 * Math.sqrt((width * height) / nodes.length) - side, LEAST_GAP, MOST_GAP);
+  const bounds = { width: width - 2 * margin, height: height - 2 * margin };
+  if (!isChain) separate(nodes, bounds, gap);
+  if (!separate(nodes, bounds, LEAST_GAP)) return undefined;
+  return nodes.map((node) => ({ ...node, x: node.x + width / 2, y: node.y + height / 2 }));
 }
 
-function separate(points: Placed[], sizes: Size[], reachX: number, reachY: number) {
-  const nodes = points.map((point, index) => ({ point, width: 0, height: 0, ...sizes[index] }));
-  const shift = (point: Placed, dx: number, dy: number) => {
-    point.x = clamp(point.x + dx, -reachX, reachX);
-    point.y = clamp(point.y + dy, -reachY, reachY);
+/** A chain too long for one line winds like a river. */
+function wind(nodes: Rect[], reachX: number, reachY: number, widest: number) {
+  const perLine = Math.max(2, Math.floor((2 * reachX) / (widest + MOST_GAP)) + 1);
+  if (nodes.length <= perLine) return;
+  const lines = Math.ceil(nodes.length / perLine);
+  const columns = Math.ceil(nodes.length / lines);
+  for (const [rank, node] of nodes.toSorted((a, b) => a.x + a.y - b.x - b.y).entries()) {
+    const [line, column] = [Math.floor(rank / columns), rank % columns];
+    node.x =
+      (line % 2 ? -1 : 1) *
+      Math.min(reachX, (MAX_EDGE / 2) * (columns - 1)) *
+      ((2 * column) / (columns - 1) - 1);
+    node.y = Math.min(reachY, 85 * (lines - 1)) * ((2 * line) / (lines - 1) - 1);
+  }
+}
+
+/** Pushes nodes apart until they are `gap` from each other, and says whether they got at least half as far. */
+function separate(nodes: Rect[], bounds: Size, gap: number): boolean {
+  const shift = (node: Rect, dx: number, dy: number) => {
+    const [reachX, reachY] = [(bounds.width - node.width) / 2, (bounds.height - node.height) / 2];
+    node.x = clamp(node.x + dx, -reachX, reachX);
+    node.y = clamp(node.y + dy, -reachY, reachY);
   };
-  for (let round = 0, moved = true; moved && round < 80; round++) {
-    moved = false;
+  let worst = Number.POSITIVE_INFINITY;
+  for (let round = 0; worst > 0.5 && round < 80; round++) {
+    worst = 0;
     for (const [index, a] of nodes.entries()) {
       for (const b of nodes.slice(0, index)) {
-        const [dx, dy] = [a.point.x - b.point.x || 0.3, a.point.y - b.point.y || (index % 2) - 0.5];
-        const closeness = Math.hypot(
-          dx / ((a.width + b.width) / 2 + 20),
-          dy / ((a.height + b.height) / 2 + 20),
-        );
-        if (closeness > 0.99) continue;
-        moved = true;
-        const push = (1 / closeness - 1) / 2;
-        shift(a.point, push * dx, push * dy);
-        shift(b.point, -push * dx, -push * dy);
+        const lack = gap - gapBetween(a, b);
+        if (lack <= 0) continue;
+        worst = Math.max(worst, lack);
+        const [dx, dy] = [a.x - b.x || 0.3, a.y - b.y || (index % 2) - 0.5];
+        const push = lack / 2 / Math.sqrt(dx * dx + dy * dy);
+        shift(a, push * dx, push * dy);
+        shift(b, -push * dx, -push * dy);
       }
     }
   }
+  return worst <= gap / 2;
 }

@@ -25,6 +25,13 @@ export function pill({ x, y, width, height }: Rect, padding = 0): string {
   return capsule({ x: x - reach, y }, { x: x + reach, y }, height / 2 + padding);
 }
 
+/** The distance between the outlines of two nodes, which is negative if they overlap. */
+export function gapBetween(a: Rect, b: Rect): number {
+  const straight = (Math.max(0, a.width - a.height) + Math.max(0, b.width - b.height)) / 2;
+  const [dx, dy] = [Math.max(0, Math.abs(a.x - b.x) - straight), a.y - b.y];
+  return Math.sqrt(dx * dx + dy * dy) - (a.height + b.height) / 2;
+}
+
 /** The cheapest links that connect the points (Prim's algorithm). */
 export function spanningLinks<T extends Placed>(points: T[], adjacent: (a: T, b: T) => boolean): [T, T][] {
   const cost = (a: T, b: T) => Math.hypot(a.x - b.x, a.y - b.y) + (adjacent(a, b) ? 0 : 1e6);
@@ -44,19 +51,5 @@ export function spanningLinks<T extends Placed>(points: T[], adjacent: (a: T, b:
   return links;
 }
 
-const overlap = (a: Rect, b: Rect) =>
+export const overlap = (a: Rect, b: Rect) =>
   Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
-
-/** Hands out places for labels that are inside the bounds and clear of the obstacles and of each other. */
-export function labelPlacer(bounds: Size, obstacles: Rect[]) {
-  const taken = [...obstacles];
-  return (size: Size, candidates: Placed[]): Rect | undefined => {
-    for (const { x, y } of candidates) {
-      const rect = { ...size, y, x: Math.max(size.width / 2, Math.min(bounds.width - size.width / 2, x)) };
-      const isInside = y >= size.height / 2 && y <= bounds.height - size.height / 2;
-      if (!isInside || taken.some((other) => overlap(rect, other))) continue;
-      taken.push(rect);
-      return rect;
-    }
-  };
-}

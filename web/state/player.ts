@@ -1,9 +1,18 @@
 import { signal } from "@preact/signals";
-import type { PairFilter } from "../generated";
+import * as v from "valibot";
+import type { Outline, PairFilter } from "../generated";
+import { field } from "./field";
 import type { Session } from "./session";
 
-export const STRIDES = ["step", "pair", "subgraph", "improvement", "pass", "stage"] as const;
-export type Stride = (typeof STRIDES)[number];
+export const STRIDES = ["step", "pair", "subgraph", "improvement", "full plan", "pass", "stage"] as const;
+export const SPEEDS = [0.5, 1, 3, 20, 2000] as const;
+
+export const STRIDE = field("timeline.stride", v.picklist(STRIDES), "step", { lasting: true });
+export const SPEED = field("timeline.speed", v.picklist(SPEEDS), 1, { lasting: true });
+
+/** The search whose fork or whose pairs a step is among. */
+export const searchAround = (step: number, { searches }: Outline) =>
+  searches.find(({ first, last }) => first <= step && step <= last);
 
 /** Milliseconds for each step at normal speed. */
 const BEAT = 1300;
@@ -11,16 +20,14 @@ const FRAME = 16;
 
 /** Moves along the timeline. */
 export class Player {
-  readonly stride = signal<Stride>("step");
   readonly playing = signal(false);
-  readonly speed = signal(1);
   /** While a talk is given, the clicker's keys go here. */
   onClicker: ((direction: 1 | -1) => void) | undefined;
 
   constructor(private readonly session: Session) {
     session.watch(() => {
       if (!this.playing.value) return;
-      const interval = BEAT / this.speed.value;
+      const interval = BEAT / session.get(SPEED);
       const advance = () => {
         if (session.step.peek() === this.lastStep) this.playing.value = false;
         else this.move(1, Math.ceil(FRAME / interval));
@@ -39,7 +46,7 @@ export class Player {
     this.playing.value = !this.playing.value;
   };
 
-  move(direction: 1 | -1, times = 1, stride = this.stride.peek()): void {
+  move(direction: 1 | -1, times = 1, stride = this.session.get(STRIDE)): void {
     const { session } = this;
     const outline = session.planned.peek()?.outline;
     const from = session.step.peek();
@@ -55,8 +62,13 @@ export class Player {
       if (stride === "pair") this.seekPair(direction).catch(session.report);
       return;
     }
-    if (stride === "subgraph" || stride === "improvement") {
-      const filter: PairFilter = stride === "subgraph" ? { newSubgraph: true } : { verdicts: ["improved"] };
+    const filters: Partial<Record<typeof stride, PairFilter>> = {
+      subgraph: { newSubgraph: true },
+      improvement: { verdicts: ["improved"] },
+      "full plan": { set: searchAround(from, outline)?.relations, verdicts: ["inserted", "improved"] },
+    };
+    const filter = filters[stride];
+    if (filter && searchAround(from, outline)) {
       this.seek(direction, filter).catch(session.report);
       return;
     }

@@ -1,11 +1,16 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp, formatExact, formatNumber, parseNumber, significant } from "./format";
+import { clamp, formatExact, formatNumber, formatRowCount, parseNumber, significant } from "./format";
 import { drag } from "./hooks";
 
 /** A number, exact on hover. With `onClick`, which should show its arithmetic, it is a button. */
-export function Num({ value, onClick }: { value: number | null | undefined; onClick?: () => void }) {
+export function Num(props: { value: number | null | undefined; rows?: boolean; onClick?: () => void }) {
+  const { value, rows, onClick } = props;
   if (value === null || value === undefined) return <span class="muted">–</span>;
-  const shared = { class: "num", title: formatExact(value), children: formatNumber(value) };
+  const shared = {
+    class: "num",
+    title: formatExact(value),
+    children: (rows ? formatRowCount : formatNumber)(value),
+  };
   return onClick ? <button type="button" onClick={onClick} {...shared} /> : <span {...shared} />;
 }
 

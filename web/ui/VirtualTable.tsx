@@ -1,14 +1,20 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { numberWidth } from "../draw/text";
 import { useSession } from "../state/hooks";
-import { clamp, formatNumber } from "./format";
+import { clamp, classes, formatNumber } from "./format";
 import { useSize } from "./hooks";
 
 export interface Column {
   title: string;
+  /** In place of the title, where that is more than text. */
+  head?: ComponentChildren;
+  sorted?: "ascending" | "descending";
   /** A CSS width; columns without one share the rest. */
   width?: string;
   right?: boolean;
+  /** One of the last columns, each of a width in pixels, which stay in sight while the others scroll sideways. */
+  sticky?: boolean;
 }
 
 export interface Row {
@@ -23,13 +29,18 @@ interface VirtualTableProps {
   count: number;
   /** Undefined while that row is being fetched. */
   row: (index: number) => Row | undefined;
+  /** Rows that keep to the top or the bottom edge, where they would scroll out of sight. */
+  pinned?: number[];
   /** Rows that stay in sight under the others. An undefined one keeps its room. */
   footer?: (Row | undefined)[];
   /** Reports the rows in sight, so that only they need fetching. */
   onWindow?: (first: number, count: number) => void;
   /** A row to scroll to whenever this changes. */
   reveal?: number;
+  /** Likewise sideways: a distance from the left edge, in pixels. */
+  revealAcross?: number;
   rowHeight?: number;
+  headHeight?: number;
   /** Below this width the table scrolls sideways. */
   minWidth?: number;
 }
@@ -37,26 +48,59 @@ interface VirtualTableProps {
 /** Browsers cap an element's height; past this, a pixel of scrolling covers more than a pixel of rows. */
 const MAX_HEIGHT = 8e6;
 
+/** Sticky columns must leave this much (px) for the others, or they scroll too. */
+const LEAST_SCROLLED = 110;
+
+/** The pinned rows, and as many from `top` on as leave room for them. */
+function rowsInSight(top: number, fitting: number, count: number, pinned: number[]): number[] {
+  const rows = new Set(pinned);
+  for (let row = top; row < count && rows.size < fitting; row++) rows.add(row);
+  return [...rows].sort((a, b) => a - b);
+}
+
+/** The top at which the last row comes into sight. Pinned rows above it take some of the room. */
+function lastTopOf(fitting: number, count: number, pinned: number[]): number {
+  let top = Math.max(0, count - fitting);
+  while (top < count - 1 && count - top + pinned.filter((row) => row < top).length > fitting) top++;
+  return top;
+}
+
 /** A table of any length that renders only the rows in sight. It fills the spare room of a column. */
 export function VirtualTable(props: VirtualTableProps) {
-  const { label, columns, count, row, footer = [], onWindow, reveal, rowHeight = 30, minWidth } = props;
+  const { label, columns, count, row, footer = [], onWindow, reveal, revealAcross, minWidth } = props;
+  const { rowHeight = 30, headHeight = rowHeight } = props;
   const ref = useRef<HTMLDivElement>(null);
-  const { height } = useSize(ref);
+  const { width, height } = useSize(ref);
   const [, redraw] = useState({});
   const place = useRef({ top: 0, revealed: "", scrolledTo: 0 }).current;
-  const fitting = Math.max(1, Math.floor(height / rowHeight) - 1 - footer.length);
-  const lastTop = Math.max(0, count - fitting);
+  const fitting = Math.max(1, Math.floor((height - headHeight - 1) / rowHeight) - footer.length);
+  const pinned = [...new Set(props.pinned)].slice(0, fitting);
+  const lastTop = lastTopOf(fitting, count, pinned);
   const travel = Math.min(lastTop * rowHeight, MAX_HEIGHT);
   // Only a change reveals the row, so that scrolling away does not bring it back.
   const wanted = [reveal, fitting, count].join();
   if (reveal !== undefined && wanted !== place.revealed) {
-    const isInSight = reveal >= place.top && reveal < place.top + fitting;
-    if (!isInSight) place.top = reveal - Math.floor(fitting / 2);
+    const others = pinned.filter((each) => each !== reveal);
+    const isInSight = rowsInSight(place.top, fitting, count, others).includes(reveal);
+    if (!isInSight) place.top = reveal - Math.floor((fitting - others.length) / 2);
   }
   place.revealed = wanted;
   place.top = clamp(place.top, 0, lastTop);
   const first = place.top;
-  const shown = Math.min(fitting, count - first);
+  const rows = rowsInSight(first, fitting, count, pinned);
+
+  const stickyWidthFrom = (index: number) =>
+    columns
+      .slice(index)
+      .reduce((sum, each) => sum + (each.sticky ? Number.parseFloat(each.width ?? "") : 0), 0);
+  const scrolledWidth = width - stickyWidthFrom(0);
+  const sticks = (minWidth ?? 0) > width && scrolledWidth >= LEAST_SCROLLED;
+
+  useEffect(() => {
+    if (!ref.current || revealAcross === undefined || !sticks) return;
+    const x = revealAcross - ref.current.scrollLeft;
+    if (x < 10 || x > scrolledWidth - 10) ref.current.scrollLeft = revealAcross - scrolledWidth / 2;
+  }, [revealAcross, sticks]);
 
   // The scroll bar follows after the paint, since moving it forces a layout.
   useEffect(() => {
@@ -75,11 +119,19 @@ export function VirtualTable(props: VirtualTableProps) {
   // A new callback is not a new window.
   useLayoutEffect(() => onWindow?.(first, fitting), [first, fitting]);
 
-  const alignment = (index: number) => (columns[index]?.right ? "right" : undefined);
+  const cellProps = columns.map(({ right, sticky }, index) => ({
+    class: classes(right && "right", sticks && sticky && "sticky") || undefined,
+    style: sticks && sticky ? { right: `${stickyWidthFrom(index + 1)}px` } : undefined,
+  }));
   const drawRow = ({ cells, props }: Row = { cells: columns.map(() => "") }, key: number, index: number) => (
-    <tr key={key} aria-rowindex={index} {...props}>
+    <tr
+      key={key}
+      aria-rowindex={index + 2}
+      data-after-gap={(key > 0 && index < count && rows[key - 1] !== index - 1) || undefined}
+      {...props}
+    >
       {cells.map((cell, column) => (
-        <td key={column} class={alignment(column)}>
+        <td key={column} {...cellProps[column]}>
           {cell}
         </td>
       ))}
@@ -100,21 +152,22 @@ export function VirtualTable(props: VirtualTableProps) {
         <div class="virtual-window" style={{ height: `${height}px`, "--row": `${rowHeight}px` }}>
           <table aria-label={label} aria-rowcount={count + footer.length + 1}>
             <thead>
-              <tr aria-rowindex={1}>
-                {columns.map(({ title, width }, index) => (
-                  <th key={index} class={alignment(index)} style={{ width }} title={title}>
-                    {title}
+              <tr aria-rowindex={1} style={{ height: `${headHeight}px` }}>
+                {columns.map(({ title, head, sorted, width }, index) => (
+                  <th
+                    key={index}
+                    class={cellProps[index]?.class}
+                    style={{ width, ...cellProps[index]?.style }}
+                    aria-sort={sorted}
+                  >
+                    {head ?? title}
                   </th>
                 ))}
               </tr>
             </thead>
-            <tbody>
-              {Array.from({ length: shown }, (_, offset) =>
-                drawRow(row(first + offset), offset, first + offset + 2),
-              )}
-            </tbody>
+            <tbody>{rows.map((index, key) => drawRow(row(index), key, index))}</tbody>
             <tfoot class={count > fitting ? "pinned" : undefined}>
-              {footer.map((each, offset) => each && drawRow(each, offset, count + offset + 2))}
+              {footer.map((each, offset) => each && drawRow(each, offset, count + offset))}
             </tfoot>
           </table>
         </div>
@@ -130,6 +183,6 @@ export function VirtualTable(props: VirtualTableProps) {
 export function useNumberWidth(numbers: (number | undefined)[], least: number): string {
   const column = useMemo(() => ({ width: least }), [useSession().planned.value?.scenario.query]);
   for (const number of numbers)
-    column.width = Math.max(column.width, formatNumber(number ?? 0).length * 8.6 + 14);
+    column.width = Math.max(column.width, Math.ceil(numberWidth(formatNumber(number ?? 0), 14, true)) + 16);
   return `${column.width}px`;
 }

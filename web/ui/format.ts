@@ -80,6 +80,14 @@ export const formatRowCount = (rows: number) => (isUnderOne(rows) ? "<1" : forma
 /** A count of rows, with its noun and without. */
 export const rowLabels = (rows: number) => [formatRows(rows), formatRowCount(rows)];
 
+/** As many names as fit in about so many characters: "a, b, c", "a, b and 15 more" or "17 tables". */
+export function formatNames(names: string[], characters: number): string {
+  if (names.join(", ").length <= characters + " and 1 more".length) return names.join(", ");
+  const shown = names.filter((_, index) => names.slice(0, index + 1).join(", ").length <= characters);
+  if (shown.length === 0) return plural(names.length, "table");
+  return `${shown.join(", ")} and ${names.length - shown.length} more`;
+}
+
 /** The power of ten that each stands for. */
 const SUFFIXES: Record<string, number> = { k: 3, m: 6, b: 9, t: 12, "%": -2 };
 

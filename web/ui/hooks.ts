@@ -59,12 +59,13 @@ export function drag(start: PointerEvent, onMove: (event: PointerEvent) => void,
 }
 
 /** Makes something that is not a button, such as an SVG shape, act as one. */
-export function pressable(label: string, onPress: (() => void) | undefined) {
+export function pressable(label: string, onPress: (() => void) | undefined, isPressed?: boolean) {
   if (!onPress) return {};
   return {
     role: "button" as const,
     tabindex: 0,
     "aria-label": label,
+    "aria-pressed": isPressed,
     onClick: onPress,
     onKeyDown(event: KeyboardEvent) {
       if (event.key !== "Enter" && event.key !== " ") return;

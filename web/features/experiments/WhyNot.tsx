@@ -11,8 +11,8 @@ import { ExperimentFrame } from "../../ui/ExperimentFrame";
 import { Num } from "../../ui/Num";
 import { Problem } from "../../ui/Problem";
 import { Table } from "../../ui/Table";
-import { JoinTree, joinTreeNode } from "../search/BestPlan";
 import { useBlock } from "../search/block";
+import { JoinTree, joinTreeNode } from "../search/JoinTree";
 import { NoJoin } from "../search/QueryGraph";
 import { TreeBuilder } from "./TreeBuilder";
 

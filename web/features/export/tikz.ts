@@ -2,7 +2,7 @@ import { toTreeNode } from "../../draw/PlanTree";
 import { drawnTrees, type TreeNode } from "../../draw/Tree";
 import type { Session } from "../../state/session";
 import { download, fileName } from "../../ui/download";
-import { joinTreeNode } from "../search/BestPlan";
+import { joinTreeNode } from "../search/JoinTree";
 import { toTikz } from "./latex";
 import { settled } from "./record";
 import { listToTikz } from "./tikz-list";

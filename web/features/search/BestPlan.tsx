@@ -1,60 +1,109 @@
-import { useMemo } from "preact/hooks";
-import { predicatesOf } from "../../draw/PlanTree";
-import { Tree, type TreeNode } from "../../draw/Tree";
-import type { JoinNode } from "../../generated";
-import { useSession } from "../../state/hooks";
+// The plan for the selected set or for the step's, or else the best so far.
+
+import * as v from "valibot";
+import type { PlanStanding, SetPlan } from "../../generated";
+import { field } from "../../state/field";
+import { useField, useRun, useSession } from "../../state/hooks";
+import { Caption } from "../../ui/Caption";
 import { Card } from "../../ui/Card";
-import { formatNumber, type Role } from "../../ui/format";
-import { selectSet, useBlock } from "./block";
+import { Button } from "../../ui/controls";
+import { formatNames, type Role } from "../../ui/format";
+import { Tabs } from "../../ui/Tabs";
+import { aliasesOf, halvesOf, isSameSet, selectedIn, selectSet, useBlock } from "./block";
+import { JoinTree } from "./JoinTree";
 import { NoJoin } from "./QueryGraph";
 
-export function joinTreeNode({ id, set, title, short, details, rows, cost, children }: JoinNode): TreeNode {
-  const filters = details.length > 0 ? `σ ${details.map((detail) => detail.short).join(", ")}` : "no filter";
-  return {
-    id,
-    title,
-    short,
-    rows,
-    details: [children.length > 0 ? `cost ${formatNumber(cost)}` : filters],
-    link: { relations: set, predicates: predicatesOf(details) },
-    children: children.map(joinTreeNode),
-  };
-}
+const SUBJECTS = [
+  { value: "step", label: "This step" },
+  { value: "best", label: "Best so far" },
+] as const;
+const SUBJECT = field("best.subject", v.picklist(["step", "best"]), "step");
 
-/** A join tree from the engine. Clicking a node selects its set. */
-export function JoinTree(props: { label: string; root: JoinNode | null | undefined; role?: Role | null }) {
-  const { label, root, role } = props;
+/** A set that was clicked in this view is marked where it stands, in the plan that was selected before, if any. */
+const names = v.array(v.string());
+const CLICKED = field(
+  "best.clicked",
+  v.nullable(v.object({ step: v.number(), set: names, within: names })),
+  null,
+);
+
+const STANDINGS: Record<PlanStanding, readonly [string, Role?]> = {
+  tried: ["The plan being tried for", "changed"],
+  kept: ["The plan just kept for", "kept"],
+  dropped: ["The plan just dropped for", "dropped"],
+  held: ["The memo’s plan for"],
+  bestSoFar: ["The best plan so far for", "kept"],
+  chosen: ["The chosen plan for", "kept"],
+};
+
+export function BestPlan() {
   const session = useSession();
-  const tree = useMemo(() => root && { ...joinTreeNode(root), role }, [root, role]);
-  const wanted = session.selection.value?.relations?.join();
-  const find = (node: JoinNode): string | undefined =>
-    node.set.join() === wanted ? node.id : node.children.map(find).find(Boolean);
+  const step = session.step.value;
+  const { graph, search, none } = useBlock();
+  const [subject, setSubject] = useField(SUBJECT);
+  const [clicked, setClicked] = useField(CLICKED);
+  const selected = selectedIn(session, graph) ?? [];
+  const picked = clicked?.step === step && isSameSet(clicked.set, selected) ? clicked.within : selected;
+  const all = graph ? aliasesOf(graph) : [];
+  const wanted = picked.length === 0 && subject === "best" ? all : picked;
+  const asked = useRun(wanted.length > 0 && "setPlanAt", step, wanted).value;
+  const own = useRun("setPlanAt", step, []).value;
+  const plan = asked ?? own;
+
+  function onSelect(set: string[]) {
+    session.change(() => {
+      setClicked({ step, set, within: picked });
+      selectSet(session, set);
+    });
+  }
+
+  const actions =
+    picked.length > 0 ? (
+      <Button class="small no-export" onClick={() => session.select(undefined)}>
+        Clear the selection
+      </Button>
+    ) : (
+      search &&
+      search.subgraph.length > 0 && (
+        <span class="no-export">
+          <Tabs label="Plan to show" options={SUBJECTS} value={subject} onChange={setSubject} />
+        </span>
+      )
+    );
+  const isOwn = search && plan === own;
   return (
-    <Tree
-      label={label}
-      root={tree}
-      selected={root ? find(root) : undefined}
-      onSelect={({ link }) => selectSet(session, link?.relations ?? [])}
-      onExplain={({ link }) =>
-        session.change(() => {
-          session.select({ relations: link?.relations });
-          session.showView("why");
-        })
-      }
-      firstJoinFirst
-    />
+    <Card title="Best plan" actions={actions}>
+      {none && <NoJoin />}
+      {graph && plan === null && <p class="empty">The memo holds no plan yet.</p>}
+      {graph && plan && (
+        <>
+          <p class="plan-subject">
+            {asked === null &&
+              `The memo has no plan for ${nameSet(wanted, all)}${own?.standing === "chosen" ? "" : " so far"}. `}
+            <Subject plan={plan} all={all} />
+          </p>
+          <JoinTree
+            label="Best join tree"
+            root={plan.tree}
+            role={STANDINGS[plan.standing][1]}
+            parts={isOwn ? halvesOf(search) : undefined}
+            onSelect={onSelect}
+          />
+        </>
+      )}
+    </Card>
   );
 }
 
-export function BestPlan() {
-  const { search, none } = useBlock();
+const nameSet = (set: string[], all: string[]) =>
+  set.length > 1 && set.length === all.length ? "all tables" : formatNames(set, 30);
+
+function Subject({ plan: { standing, tree, arithmetic }, all }: { plan: SetPlan; all: string[] }) {
   return (
-    <Card title="Best plan so far" hint={search?.bestText}>
-      {none && <NoJoin />}
-      {search && !search.best && <p class="empty">The memo holds no plan yet.</p>}
-      {search?.best && (
-        <JoinTree label="Best join tree" root={search.best} role={search.complete ? "kept" : undefined} />
-      )}
-    </Card>
+    <>
+      {STANDINGS[standing][0]} <b>{nameSet(tree.set, all)}</b>
+      {arithmetic && " costs "}
+      <Caption parts={arithmetic} />.
+    </>
   );
 }

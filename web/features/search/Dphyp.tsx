@@ -1,35 +1,43 @@
-import { useLayoutEffect } from "preact/hooks";
-import { useRun, useSession } from "../../state/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { revealElement } from "../../draw/reveal";
+import { useField, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { classes } from "../../ui/format";
 import { Table } from "../../ui/Table";
 import { useBlock } from "./block";
-import { Inspection } from "./inspection";
+import { DEPTH, shownDepth, useInspection } from "./inspection";
 import { NoJoin } from "./QueryGraph";
 
-/** The pseudocode. While it is in sight, so are the call stack and, on the query graph, the neighbourhood. */
+/** Why a step has no calls to show. */
+function NoCalls() {
+  const { search } = useBlock();
+  const progress = useSession().planned.value?.outline.searches[search?.block ?? -1];
+  const step = useSession().step.value;
+  const hasEnded = progress?.fallbacks.some((fallback) => fallback.step <= step);
+  if (progress?.forced) return <p class="note">The tree is forced, so DPhyp does not run.</p>;
+  if (hasEnded) return <p class="note">DPhyp is not running here: {progress?.algorithm} took over.</p>;
+  return <p class="note">Step to one of DPhyp’s pairs to see the calls that led to it.</p>;
+}
+
+/** The pseudocode, with the line that is running in sight. */
 export function InsideDphyp() {
-  const session = useSession();
-  const inside = useRun("dphypAt", session.step.value).value;
-  const { stack } = session.service(Inspection);
+  const inside = useInspection("dphyp");
+  const current = useRef<HTMLLIElement>(null);
   useLayoutEffect(() => {
-    stack.value = inside?.stack ?? [];
-  }, [inside, stack]);
-  useLayoutEffect(
-    () => () => {
-      stack.value = undefined;
-    },
-    [stack],
-  );
+    const scroller = current.current?.closest(".scroller");
+    if (current.current && scroller) revealElement(scroller, current.current);
+  }, [inside]);
 
   return (
     <Card title="Inside DPhyp">
       {inside === null && <NoJoin />}
+      {inside?.line === null && <NoCalls />}
       <ol class="pseudocode" aria-label="Pseudocode">
         {inside?.pseudocode.map((text, line) => (
           <li
             key={line}
+            ref={line === inside.line ? current : undefined}
             class={classes(
               line === inside.line && "current",
               inside.stack.some((call) => call.line === line) && "calling",
@@ -46,21 +54,18 @@ export function InsideDphyp() {
 }
 
 export function CallStack() {
-  const session = useSession();
   const { graph } = useBlock();
-  const stack = useRun("dphypAt", session.step.value).value?.stack ?? [];
-  const { depth } = session.service(Inspection);
+  const stack = useInspection("call-stack")?.stack ?? [];
+  const [depth, setDepth] = useField(DEPTH);
   if (!graph || stack.length === 0)
     return (
       <Card title="Call stack">
-        <p class="empty">Step to one of DPhyp's pairs to see the calls that led to it.</p>
+        <NoCalls />
       </Card>
     );
 
-  const shown = Math.min(depth.value, stack.length - 1);
-  const pick = (at: number) => {
-    depth.value = at === stack.length - 1 ? Infinity : at;
-  };
+  const shown = shownDepth(depth, stack);
+  const pick = (at: number) => setDepth(at === stack.length - 1 ? null : at);
   const list = (set: number[]) => set.map((index) => graph.relations[index]?.alias).join(", ") || "–";
   return (
     <Card title="Call stack" hint="innermost first">

@@ -2,14 +2,16 @@
 
 import { useCallback, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Decorate, PlanTree, predicatesOf } from "../../draw/PlanTree";
+import { revealElement } from "../../draw/reveal";
 import { isStill } from "../../draw/tween";
 import type { GraphView, PlanNode, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
+import { roleClass } from "../../ui/format";
 import { Num } from "../../ui/Num";
-import { useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
-import { selectSet, useBlock } from "./block";
+import { Table } from "../../ui/Table";
+import { explainSet, halvesOf, isOnButton, selectedIn, selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
 const descendants = (node: PlanNode): PlanNode[] => [node, ...node.children.flatMap(descendants)];
@@ -95,48 +97,50 @@ export function Relations() {
   const session = useSession();
   const links = useLinks();
   const { graph, search, none } = useBlock();
-  const rowsWidth = useNumberWidth(graph?.relations.map(({ rows }) => rows) ?? [], 88);
+  const selected = selectedIn(session, graph) ?? [];
+  const inSight = useRef<HTMLTableRowElement>(null);
+  useLayoutEffect(() => {
+    const scroller = inSight.current?.closest(".scroller");
+    if (inSight.current && scroller) revealElement(scroller, inSight.current);
+  }, [selected[0], search?.subgraph[0]]);
   if (!graph) return <Card title="Relations">{none && <NoJoin />}</Card>;
 
-  function row(index: number) {
-    const relation = graph?.relations[index];
-    if (!relation) return undefined;
-    const { alias, table, filters, rows } = relation;
-    const link = { relations: [alias], predicates: predicatesOf(filters) };
-    const text = filters.map(({ short }) => short).join(" AND ");
-    return {
-      props: links.props(link, search?.subgraph.includes(index) && "role-subgraph"),
-      cells: [
-        <span key="name">
-          <b>{alias}</b> {table !== alias && <span class="muted">{table ?? "subquery"}</span>}
-        </span>,
-        text ? (
-          <code key="filters" title={text}>
-            {text}
-          </code>
-        ) : (
-          <span key="none" class="muted">
-            no filter
-          </span>
-        ),
-        <Num key="rows" value={rows} onClick={() => selectSet(session, [alias])} />,
-      ],
-    };
-  }
-
+  const subject = selected[0] ?? graph.relations[search.subgraph[0] ?? -1]?.alias;
+  const roleOf = (index: number) => halvesOf(search).find(({ relations }) => relations.includes(index))?.role;
   return (
     <Card title="Relations" hint="all that the search knows of each">
-      <VirtualTable
+      <Table
+        class="relations"
         label="Relations"
-        columns={[
-          { title: "relation", width: "30%" },
-          { title: "its own filters" },
-          { title: "rows kept", right: true, width: rowsWidth },
-        ]}
-        count={search.relationsOut}
-        reveal={search.relationsOut - 1}
-        row={row}
-      />
+        columns={["relation", "its own filters", "rows kept"]}
+        right={[2]}
+      >
+        {graph.relations.slice(0, search.relationsOut).map(({ alias, table, filters, rows }, index) => (
+          <tr
+            key={index}
+            ref={alias === subject ? inSight : undefined}
+            onClick={(event) => !isOnButton(event) && selectSet(session, [alias])}
+            {...links.props(
+              { relations: [alias], predicates: predicatesOf(filters) },
+              "memo-row",
+              roleClass(roleOf(index)),
+              selected.includes(alias) && "selected",
+            )}
+          >
+            <td>
+              <b>{alias}</b> {table !== alias && <span class="muted">{table ?? "subquery"}</span>}
+            </td>
+            <td>
+              {filters.length === 0 && <span class="muted">no filter</span>}
+              <code>{filters.map(({ short }) => short).join(" AND ")}</code>
+            </td>
+            <td class="right">
+              <Num rows value={rows} onClick={() => explainSet(session, [alias], "why")} />
+            </td>
+          </tr>
+        ))}
+      </Table>
+      {search.relationsOut === 0 && <p class="empty">No table has left the tree yet.</p>}
     </Card>
   );
 }

@@ -1,7 +1,9 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
+import * as v from "valibot";
 import { Tree, type TreeNode } from "../../draw/Tree";
 import type { GraphView, PrecedenceView } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, useRun, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { Select } from "../../ui/controls";
 import { formatNumber } from "../../ui/format";
@@ -9,6 +11,9 @@ import { Num } from "../../ui/Num";
 import { Table } from "../../ui/Table";
 import { useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
+
+/** The alias of the root whose tree is shown. With none, it is the step's. */
+const ROOT = field("ikkbz.root", v.string(), "");
 
 function precedenceNode(graph: GraphView, tree: PrecedenceView, relation: number): TreeNode {
   const alias = graph.relations[relation]?.alias ?? "";
@@ -30,8 +35,9 @@ function precedenceNode(graph: GraphView, tree: PrecedenceView, relation: number
 export function Ikkbz() {
   const { graph, none } = useBlock();
   const ranks = useRun("ikkbzAt", useSession().step.value).value;
-  const [picked, setPicked] = useState(-1);
-  const root = ranks?.trees[picked] ? picked : (ranks?.root ?? 0);
+  const [alias, setAlias] = useField(ROOT);
+  const picked = ranks?.trees.findIndex(({ order }) => order[0] === alias) ?? -1;
+  const root = picked >= 0 ? picked : (ranks?.root ?? 0);
   const tree = ranks?.trees[root];
   const drawn = useMemo(() => graph && tree && precedenceNode(graph, tree, root), [graph, tree, root]);
   if (!ranks || !tree) return <Card title="Precedence tree and ranks">{none && <NoJoin />}</Card>;
@@ -45,7 +51,7 @@ export function Ikkbz() {
       label="Root"
       value={picked}
       options={[[-1, "this step's root"], ...roots]}
-      onChange={(root) => setPicked(Number(root))}
+      onChange={(root) => setAlias(ranks.trees[Number(root)]?.order[0] ?? "")}
     />
   );
   const columns = [`after ${tree.order[0]}, in this order`, "growth T", "cost C", "rank (T − 1) ÷ C"];

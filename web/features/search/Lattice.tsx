@@ -1,19 +1,21 @@
 import { useRef } from "preact/hooks";
-import { fitText, textWidth } from "../../draw/text";
+import { textWidth } from "../../draw/text";
 import type { JoinNode, LatticeEntry, Lattice as LatticeView, SearchView } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { clamp, classes, formatNumber, plural, type Role, roleClass } from "../../ui/format";
 import { pressable, useSize } from "../../ui/hooks";
-import { isSelected, selectSet, useBlock } from "./block";
+import { isSelected, selectedIn, selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
-const GUTTER = 84;
-const TYPE = 11.5;
+const GUTTER = 104;
+const TYPE = 12.5;
 /** With less height than this for each size, entries are drawn as dots. */
 const LABELLED_PITCH = 30;
 const DOT_PITCH = 14;
+/** The least height of a size that is named in the gutter. */
+const NAMED_PITCH = 15;
 
 function roleOf({ row, winner }: LatticeEntry, search: SearchView): Role | undefined {
   if (row === search.subgraphRow) return "subgraph";
@@ -25,13 +27,16 @@ function roleOf({ row, winner }: LatticeEntry, search: SearchView): Role | undef
 /** The memo by set size, with the best plan running through it. */
 export function Lattice() {
   const session = useSession();
-  const { search, none } = useBlock();
+  const { graph, search, none } = useBlock();
   const frame = useRef<HTMLDivElement>(null);
   const room = useSize(frame);
-  const focus = session.selection.value?.relations ?? [];
+  const focus = selectedIn(session, graph) ?? [];
   const across = Math.max(4, Math.floor((room.width - GUTTER) / DOT_PITCH));
   const lattice = useRun(search && "latticeAt", session.step.value, focus, across).value;
-  const trace = lattice?.trace.map((set) => `{${set.join(", ")}}`).join(" → ");
+  const trace = lattice?.trace
+    .map((set, index, sets) => set.filter((alias) => !sets[index - 1]?.includes(alias)))
+    .map((added) => `{${added.join(", ")}}`)
+    .join(" + ");
   return (
     <Card title="Lattice" hint="sets by size · the best plan in green">
       {none && <NoJoin />}
@@ -39,8 +44,10 @@ export function Lattice() {
         {search && lattice && room.width > 0 && <Drawing {...{ lattice, search }} {...room} />}
       </div>
       {focus.length > 0 && (
-        <p class="note clip pair-trace" title={trace}>
-          {trace ? `In the final plan: ${trace}` : `The final plan does not use {${focus.join(", ")}}.`}
+        <p class="note pair-trace">
+          {trace
+            ? `The final plan builds on it: ${trace}`
+            : `The final plan does not use {${focus.join(", ")}}.`}
         </p>
       )}
     </Card>
@@ -83,13 +90,12 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
     const entries = isSparse ? unplaced.entries : aboveMembers(unplaced.entries, search, levels.length);
     const share = (width - GUTTER) / entries.length;
     const labels = entries.map(({ set }) => set.join(set.every((alias) => alias.length === 1) ? "" : ", "));
-    const fits =
-      pitch >= LABELLED_PITCH && labels.every((label) => textWidth(label, TYPE) * 0.7 < share - 14);
+    const fits = pitch >= LABELLED_PITCH && labels.every((label) => textWidth(label, TYPE) < share - 16);
     return entries.map((entry, index) => {
-      const label = fits ? fitText(labels[index] ?? "", share - 14, TYPE) : "";
+      const label = fits ? (labels[index] ?? "") : "";
       const isMarked = roleOf(entry, search) || isSelected(session, entry.set);
       const side = clamp(Math.min(pitch, share) - 3, 4, isMarked || entries.length < 12 ? 11 : 6);
-      const size = label ? { width: textWidth(label, TYPE) + 10, height: 20 } : { width: side, height: side };
+      const size = label ? { width: textWidth(label, TYPE) + 12, height: 22 } : { width: side, height: side };
       return { entry, label, ...size, x: GUTTER + share * (index + 0.5), y: height - pitch * (level + 0.5) };
     });
   });
@@ -108,8 +114,8 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
     <svg role="group" aria-label="Memo entries by size" width={width} height={height}>
       {levels.map(
         ({ total, entries }, level) =>
-          level % Math.ceil(13 / pitch) === 0 && (
-            <text key={level} class="size" y={height - pitch * (level + 0.5) + 4}>
+          level % Math.ceil(NAMED_PITCH / pitch) === 0 && (
+            <text key={level} class="size" y={clamp(height - pitch * (level + 0.5) + 4, 11, height - 3)}>
               <title>{`${formatNumber(total)} sets of ${level + 1}; ${entries.length} are drawn`}</title>
               {level + 1}: {plural(total, "set")}
             </text>
@@ -135,7 +141,7 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
           <title>{`${entry.set.join(", ")}\ncost ${formatNumber(entry.cost)}`}</title>
           <rect x={x - width / 2} y={y - height / 2} width={width} height={height} rx={6} />
           {label && (
-            <text x={x} y={y + 4} font-size={TYPE}>
+            <text x={x} y={y + 4.5} font-size={TYPE}>
               {label}
             </text>
           )}

@@ -1,121 +1,253 @@
-import { useState } from "preact/hooks";
-import type { MemoEntry, SearchView } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
+// The memo: one row for each set of tables, with the rows that it gives and the cost of its best plan.
+
+import { useMemo, useRef, useState } from "preact/hooks";
+import * as v from "valibot";
+import { textWidth } from "../../draw/text";
+import type { GraphView, MemoEntry, MemoOrder, MemoTable, SearchView } from "../../generated";
+import { field } from "../../state/field";
+import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
+import { countsPages } from "../../state/settings";
 import { Card } from "../../ui/Card";
-import { plural, type Role, roleClass } from "../../ui/format";
+import { Button } from "../../ui/controls";
+import { formatNumber, plural, type Role, roleClass } from "../../ui/format";
+import { useSize } from "../../ui/hooks";
+import { Menu } from "../../ui/Menu";
 import { Num } from "../../ui/Num";
 import { type Column, type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
-import { isSelected, selectSet, useBlock } from "./block";
+import { aliasesOf, explainSet, halvesOf, isOnButton, selectedIn, selectSet, useBlock } from "./block";
+import { SEARCHED, searchedAliases, toggleSearched, wordsOf } from "./memo-search";
 import { NoJoin } from "./QueryGraph";
+import { layOutSets, SetDots, SetNames } from "./SetColumns";
+
+const ORDERS: Record<MemoOrder, string> = {
+  found: "as found",
+  size: "by number of tables",
+  rows: "by rows",
+  cost: "by cost",
+};
+const ORDER_NAMES = Object.keys(ORDERS) as MemoOrder[];
+const AS_FOUND = { order: "found", descending: false } as const;
+const SORT = field(
+  "memo.sort",
+  v.object({ order: v.picklist(ORDER_NAMES), descending: v.boolean() }),
+  AS_FOUND,
+);
+
+const TYPE = 13;
+const ROW_HEIGHT = 24;
+const PADDING = 10;
+const VERDICT_WIDTH = 64;
+/** What the columns of numbers and a scroll bar usually take. The others do not move when a number grows. */
+const NUMBERS_WIDTH = 140;
 
 type Tag = readonly [Role | undefined, string];
 
-/** With more relations than this, S₁ and S₂ are mostly out of sight, so they are repeated under the table. */
-const PIN_ABOVE = 4;
-
-function tagOf(row: number, search: SearchView): Tag | undefined {
-  if (row === search.unionRow) return search.verdict ? ["kept", "kept"] : [undefined, "to beat"];
-  if (row === search.complementRow) return ["complement", "S₂"];
-  if (row === search.subgraphRow) return search.complement.length > 0 ? ["subgraph", "S₁"] : ["subgraph", ""];
-  return undefined;
+/** What the entry at a place is to the step. */
+function tagOf(place: number, table: MemoTable, search: SearchView): Tag | undefined {
+  const isJoin = search.complement.length > 0;
+  if (place === table.subgraph) return ["subgraph", isJoin ? "S₁" : ""];
+  if (place === table.complement) return ["complement", "S₂"];
+  if (place !== table.result) return undefined;
+  if (!isJoin) return ["kept", "chosen"];
+  if (search.candidate && !search.verdict) return [undefined, "to beat"];
+  return ["kept", isRefused(search) ? "stays" : "kept"];
 }
 
-const pitchOf = (size: number) => Math.min(13, 124 / size);
+const isRefused = ({ verdict }: SearchView) => verdict === "rejected" || verdict === "lostTie";
 
-/** A set as the search holds it: one bit for each relation. */
-function Bitset({ relations, size, label }: { relations: number[]; size: number; label: string }) {
-  const pitch = pitchOf(size);
-  const side = pitch * 0.74;
-  const boxes = (bits: number[]) =>
-    bits.map((bit) => `M${bit * pitch + 0.5} .5h${side}v10h${-side}z`).join("");
-  return (
-    <svg class="bitset" width={pitch * size} height={11} role="img" aria-label={label}>
-      <title>{label}</title>
-      <path d={boxes([...Array(size).keys()])} />
-      <path class="set" d={boxes(relations)} />
-    </svg>
-  );
+/** The plans' text has a column if the longest would fit beside the sets. */
+function layOutMemo(aliases: string[], width: number, hasMethods: boolean) {
+  const room = width - NUMBERS_WIDTH - VERDICT_WIDTH - PADDING;
+  const longestPlan = aliases.map((alias) => (hasMethods ? `merge(sort(scan ${alias}))` : alias)).join(" ⋈ ");
+  const planWidth = textWidth(longestPlan + "()".repeat(Math.max(0, aliases.length - 2)), TYPE) + PADDING;
+  const beside = layOutSets(aliases, room - planWidth);
+  const showsPlans = beside.width + planWidth <= room;
+  return { showsPlans, sets: showsPlans ? beside : layOutSets(aliases, room) };
 }
 
 export function Memo() {
   const session = useSession();
-  const links = useLinks();
-  const step = session.step.value;
   const { graph, search, none } = useBlock();
-  const [[first, count], setWindow] = useState<[number, number]>([0, 0]);
-  const fetched = useRun("memoWindow", step, first, count).value;
-  const brought = (row: number | null) => fetched?.entries.find((entry) => entry.row === row);
-  const size = graph?.relations.length ?? 0;
-  const pinned = size > PIN_ABOVE;
-  const shown = [...(fetched?.entries ?? []), search?.candidate, search?.dropped];
-  const [rows, costs] = [shown.map((entry) => entry?.rows), shown.map((entry) => entry?.cost)];
-  const [rowsWidth, costWidth] = [useNumberWidth(rows, 48), useNumberWidth(costs, 48)];
-  if (!graph) return <Card title="Memo">{none && <NoJoin />}</Card>;
+  const [[first, count], setWindow] = useState<[number, number]>([0, 16]);
+  const listing = {
+    ...session.get(SORT),
+    with: wordsOf(session.get(SEARCHED), graph ? aliasesOf(graph) : []),
+    selected: session.selection.value?.relations,
+  };
+  const table = useRun("memoTable", session.step.value, listing, first, count).value;
+  return (
+    <Card class="memo" title="Memo" actions={graph && table && <SearchField table={table} />}>
+      {none && <NoJoin />}
+      {table && table.unknown.length > 0 && (
+        <p class="note" role="status">
+          No table of this join is called {table.unknown.map((word) => `“${word}”`).join(" or ")}.
+        </p>
+      )}
+      {graph && table && <Entries {...{ graph, search, table }} onWindow={(...rows) => setWindow(rows)} />}
+    </Card>
+  );
+}
 
-  // A large set's plan goes last, so that in a narrow card it is the plan that scrolls away, not the cost.
-  const arranged = <T,>([set, plan, rows, cost]: [T, T, T, T]) =>
-    pinned ? [set, rows, cost, plan] : [set, plan, rows, cost];
+function SearchField({ table: { matching, size } }: { table: MemoTable }) {
+  const [text, setText] = useField(SEARCHED);
+  return (
+    <label class="memo-search" title="Type tables, or click them in the graph">
+      Sets with:
+      <input
+        type="search"
+        aria-label="Sets with these tables"
+        placeholder="any table"
+        autocapitalize="off"
+        autocomplete="off"
+        spellcheck={false}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <span>{text.trim() ? `${formatNumber(matching)} of ${formatNumber(size)}` : plural(size, "set")}</span>
+    </label>
+  );
+}
 
-  function toRow(entry: MemoEntry | null | undefined, [role, tag]: Tag = [undefined, ""]): Row | undefined {
-    if (!entry) return undefined;
+interface EntriesProps {
+  graph: GraphView;
+  search: SearchView;
+  table: MemoTable;
+  onWindow: (first: number, count: number) => void;
+}
+
+function Entries({ graph, search, table, onWindow }: EntriesProps) {
+  const session = useSession();
+  const links = useLinks();
+  const frame = useRef<HTMLDivElement>(null);
+  const { width } = useSize(frame);
+  const [sort, setSort] = useField(SORT);
+  const aliases = aliasesOf(graph);
+  const hasMethods = countsPages(session);
+  const { sets, showsPlans } = useMemo(
+    () => layOutMemo(aliases, width, hasMethods),
+    [JSON.stringify(aliases), width, hasMethods],
+  );
+  // Under the table goes the plan that is not in the memo: the one being tried, or the one that has just lost.
+  const outsider = search.verdict ? search.dropped : search.candidate;
+  const shown = [...table.entries, ...(outsider ? [outsider] : [])];
+  const rowsWidth = useNumberWidth(
+    shown.map(({ rows }) => rows),
+    56,
+  );
+  const costWidth = useNumberWidth(
+    shown.map(({ cost }) => cost),
+    56,
+  );
+
+  function toRow(entry: MemoEntry, [role, tag]: Tag = [undefined, ""], place?: number): Row {
     const { relations, set, plan, rows, cost } = entry;
+    const isPairs = place === undefined ? entry === search.candidate || isRefused(search) : tag === "kept";
+    const parts = isPairs ? halvesOf(search) : [{ relations, role }];
+    const isInMemo = place !== undefined;
     return {
       props: {
-        onClick: () => selectSet(session, set),
+        title: plan,
+        onClick: (event) => !isOnButton(event) && selectSet(session, set),
         ...links.props(
           { relations: set },
           "memo-row",
           roleClass(role),
-          isSelected(session, set) && "selected",
+          place === table.selected && "selected",
         ),
       },
-      cells: arranged([
-        <span key="set" class="memo-set">
-          <Bitset relations={relations} size={size} label={set.join(", ")} />
-          <b>{tag}</b>
-        </span>,
-        <span key="plan" class="memo-value" title={plan}>
-          {plan}
-        </span>,
-        // The click rises to the row; the button is for the keyboard.
-        <Num key="rows" value={rows} onClick={() => {}} />,
+      cells: [
+        <SetDots key="set" layout={sets} parts={parts} label={set.join(", ")} />,
+        showsPlans && (
+          <span key="plan" class="memo-value">
+            {plan}
+          </span>
+        ),
+        <Num key="rows" rows value={rows} onClick={() => explainSet(session, set, "why")} />,
         <span key="cost" class="memo-value memo-cost">
-          <Num value={cost} />
+          <Num value={cost} onClick={isInMemo ? () => explainSet(session, set, "best") : undefined} />
         </span>,
-      ]),
+        <b key="verdict">{tag}</b>,
+      ].filter(Boolean),
     };
   }
 
-  const last = search.verdict
-    ? toRow(search.dropped, ["dropped", "dropped"])
-    : toRow(search.candidate, ["changed", "tried"]);
-  const halves = pinned ? [search.subgraphRow, search.complementRow].map(brought) : [];
-  const footer = [...halves.map((entry) => toRow(entry, entry && tagOf(entry.row, search))), last];
+  /** A click sorts by the column, a second the other way, and a third as found. */
+  function sortable(order: MemoOrder, width: string): Column {
+    const isOwn = sort.order === order;
+    const next = isOwn && sort.descending ? AS_FOUND : { order, descending: isOwn };
+    const head = (
+      <Button class="memo-sort" title={`Sort ${ORDERS[next.order]}`} onClick={() => setSort(next)}>
+        {isOwn && <span aria-hidden="true">{sort.descending ? "↓" : "↑"}</span>}
+        {order}
+      </Button>
+    );
+    const sorted = isOwn ? (sort.descending ? "descending" : "ascending") : undefined;
+    return { title: order, head, sorted, width, right: true, sticky: true };
+  }
+
+  const names = (
+    <SetNames
+      layout={sets}
+      parts={halvesOf(search)}
+      picked={searchedAliases(session, aliases)}
+      onPick={(alias) => toggleSearched(session, alias, aliases)}
+    />
+  );
+  const columns: Column[] = [
+    { title: "tables", head: names, width: showsPlans ? `${sets.width + PADDING}px` : undefined },
+    ...(showsPlans ? [{ title: "best plan" }] : []),
+    sortable("rows", rowsWidth),
+    sortable("cost", costWidth),
+    { title: "verdict", head: <OrderMenu />, width: `${VERDICT_WIDTH}px`, sticky: true },
+  ];
+  const planWidth = showsPlans ? Math.max(0, ...shown.map(({ plan }) => textWidth(plan, TYPE))) + PADDING : 0;
+  const numbersWidth = Number.parseFloat(rowsWidth) + Number.parseFloat(costWidth);
+  const outsiderTag: Tag = search.verdict
+    ? ["dropped", isRefused(search) ? "dropped" : "old"]
+    : ["changed", "tried"];
+  const firstSelected = aliases.indexOf(selectedIn(session, graph)?.[0] ?? "");
   return (
-    <Card
-      class="memo"
-      title="Memo"
-      hint={`${plural(search.memoSize, "entry", "entries")} · one plan for each set`}
-    >
-      <VirtualTable
-        label="Memo entries"
-        columns={arranged<Column>([
-          { title: "set", width: `${pitchOf(size) * size + 70}px` },
-          { title: "best plan" },
-          { title: "rows", right: true, width: rowsWidth },
-          { title: "cost", right: true, width: costWidth },
-        ])}
-        count={search.memoSize}
-        rowHeight={pinned ? 25 : 29}
-        minWidth={pinned ? 430 : 330}
-        row={(index) =>
-          toRow(brought(index) ?? fetched?.entries[index - fetched.first], tagOf(index, search))
-        }
-        footer={footer}
-        reveal={search.unionRow ?? search.subgraphRow ?? undefined}
-        onWindow={(...rows) => setWindow(rows)}
-      />
-    </Card>
+    <div ref={frame} class="set-table">
+      {width > 0 && (
+        <VirtualTable
+          label="Memo entries"
+          columns={columns}
+          count={table.listed}
+          rowHeight={ROW_HEIGHT}
+          headHeight={sets.height + 2}
+          minWidth={sets.width + PADDING + planWidth + numbersWidth + VERDICT_WIDTH}
+          row={(place) => {
+            const entry = table.entries.find((each) => each.place === place);
+            return entry && toRow(entry, tagOf(place, table, search), place);
+          }}
+          pinned={[table.selected, table.result, table.subgraph, table.complement].filter(
+            (place) => place !== null,
+          )}
+          footer={[outsider ? toRow(outsider, outsiderTag) : undefined]}
+          reveal={table.focus ?? undefined}
+          revealAcross={
+            sets.columns[
+              firstSelected >= 0 ? firstSelected : (search.complement[0] ?? search.subgraph[0] ?? -1)
+            ]?.x
+          }
+          onWindow={onWindow}
+        />
+      )}
+    </div>
+  );
+}
+
+function OrderMenu() {
+  const [sort, setSort] = useField(SORT);
+  const items = ORDER_NAMES.map((order) => ({
+    label: ORDERS[order],
+    checked: order === sort.order,
+    onSelect: () => setSort({ order, descending: false }),
+  }));
+  return (
+    <Menu class="memo-sort no-export" items={items}>
+      sort
+    </Menu>
   );
 }

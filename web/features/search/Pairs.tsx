@@ -1,15 +1,19 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import * as v from "valibot";
 import type { PairFilter, PairView, Verdict } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { Checkbox, Select } from "../../ui/controls";
-import { classes, formatNumber, plural } from "../../ui/format";
+import { classes, formatNames, formatNumber, plural } from "../../ui/format";
+import { useSize } from "../../ui/hooks";
 import { IconButton } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
 import { type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
-import { useBlock } from "./block";
+import { aliasesOf, selectedIn, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
+import { layOutSets, SetDots, SetNames } from "./SetColumns";
 
 const KINDS: Record<string, PairFilter> = {
   "all pairs": {},
@@ -20,6 +24,9 @@ const KINDS: Record<string, PairFilter> = {
   dropped: { verdicts: ["rejected", "lostTie"] },
 };
 
+const KIND = field("pairs.kind", v.picklist(Object.keys(KINDS)), "all pairs");
+const OR_INPUT = field("pairs.orInput", v.boolean(), false);
+
 const VERDICTS: Record<Verdict, string> = {
   inserted: "first plan",
   improved: "improved",
@@ -28,41 +35,57 @@ const VERDICTS: Record<Verdict, string> = {
   rejected: "dropped",
 };
 
+const OUTCOME_WIDTH = 80;
+const PADDING = 10;
+/** What the numbers, the outcome and a scroll bar usually take. */
+const OTHERS_WIDTH = 240;
+
 /** The search's pairs, filtered. With a set selected, they are the candidates that competed for it. */
 export function Pairs() {
   const session = useSession();
   const links = useLinks();
   const step = session.step.value;
   const { graph, none } = useBlock();
-  const [kind, setKind] = useState("all pairs");
-  const [orInput, setOrInput] = useState(false);
+  const frame = useRef<HTMLDivElement>(null);
+  const { width } = useSize(frame);
+  const [kind, setKind] = useField(KIND);
+  const [orInput, setOrInput] = useField(OR_INPUT);
   const [[first, count], setWindow] = useState<[number, number]>([0, 16]);
 
-  const selected = session.selection.value?.relations;
-  const set = selected?.every((name) => graph?.relations.some(({ alias }) => alias === name))
-    ? selected
-    : undefined;
+  const set = selectedIn(session, graph);
   const filter = { ...KINDS[kind], ...(set?.length === 1 ? { relation: set[0] } : { set, orInput }) };
   const listed = useRun(graph && "pairs", step, filter, first, count).value;
-  const costWidth = useNumberWidth(listed?.pairs.map(({ cost }) => cost) ?? [], 84);
-  if (!graph || !listed) return <Card title="Pairs">{none && <NoJoin />}</Card>;
+  const pairs = listed?.pairs ?? [];
+  const pairWidth = useNumberWidth([pairs.at(-1)?.pair], 40);
+  const costWidth = useNumberWidth(
+    pairs.map(({ cost }) => cost),
+    56,
+  );
+  const aliases = graph ? aliasesOf(graph) : [];
+  const sets = layOutSets(aliases, width - OTHERS_WIDTH);
 
   function goTo(target: number | null) {
     if (target === null) return session.notify("There is no such pair in that direction.");
-    session.goTo(target);
-    session.select(set && { relations: set });
+    session.change(() => {
+      session.goTo(target);
+      session.select(set && { relations: set });
+    });
   }
   const seek = (forward: boolean) => session.run.seek(step, forward, filter).then(goTo, session.report);
 
   function toRow(pair: PairView | undefined): Row | undefined {
     if (!pair) return undefined;
-    const [left, right] = [pair.left, pair.right].map((set) =>
-      set.length > 1 ? `{${set.join(", ")}}` : set[0],
-    );
+    const text = [pair.left, pair.right].map((names) => names.join(", ")).join(` ${pair.symbol} `);
+    const positions = (names: string[]) => names.map((name) => aliases.indexOf(name));
+    const parts = [
+      { relations: positions(pair.left), role: "subgraph" as const },
+      { relations: positions(pair.right), role: "complement" as const },
+    ];
     const isFuture = pair.step > step;
     const verdict = pair.holds ? "best so far" : VERDICTS[pair.verdict];
     return {
       props: {
+        title: text,
         class: classes(
           "memo-row",
           pair.holds && "role-kept",
@@ -75,57 +98,61 @@ export function Pairs() {
       cells: [
         // The click rises to the row; the button is for the keyboard.
         <Num key="pair" value={pair.pair} onClick={() => {}} />,
-        <span key="join" title={`${left} ${pair.symbol} ${right}`}>
-          {left} <b>{pair.symbol}</b> {right}
-        </span>,
+        <SetDots key="sets" layout={sets} parts={parts} label={text} />,
         <Num key="cost" value={pair.cost} />,
         isFuture ? "to come" : verdict,
       ],
     };
   }
 
+  const hint = listed && `${formatNumber(listed.reached)} of ${plural(listed.total, "pair")}`;
+  const fixedWidth = Number.parseFloat(pairWidth) + Number.parseFloat(costWidth) + OUTCOME_WIDTH;
   return (
-    <Card
-      title="Pairs"
-      class="memo"
-      hint={`${formatNumber(listed.reached)} of ${plural(listed.total, "pair")}`}
-    >
-      <div class="row no-export pair-filter">
-        <Select
-          class="small"
-          label="Pairs to list"
-          value={kind}
-          options={Object.keys(KINDS)}
-          onChange={setKind}
-        />
-        <span class="note clip grow">
-          {set
-            ? `${set.length > 1 ? "competing for" : "holding"} ${set.join(", ")}`
-            : "Select a set to see its candidates."}
-        </span>
-        {set && set.length > 1 && (
-          <Checkbox class="note" checked={orInput} onChange={setOrInput}>
-            or using it
-          </Checkbox>
+    <Card title="Pairs" class="memo" hint={hint}>
+      {none && <NoJoin />}
+      {graph && (
+        <div class="row no-export pair-filter">
+          <Select
+            class="small"
+            label="Pairs to list"
+            value={kind}
+            options={Object.keys(KINDS)}
+            onChange={setKind}
+          />
+          <span class="note grow">
+            {set ? `${set.length > 1 ? "competing for" : "holding"} ${formatNames(set, 20)}` : "for any set"}
+          </span>
+          {set && set.length > 1 && (
+            <Checkbox class="note" checked={orInput} onChange={setOrInput}>
+              or using it
+            </Checkbox>
+          )}
+          <span>
+            <IconButton icon="previous" label="Previous such pair" onClick={() => seek(false)} />
+            <IconButton icon="next" label="Next such pair" onClick={() => seek(true)} />
+          </span>
+        </div>
+      )}
+      <div ref={frame} class="set-table">
+        {graph && listed && (
+          <VirtualTable
+            label="Pairs"
+            columns={[
+              { title: "pair", width: pairWidth },
+              { title: "subgraph and complement", head: <SetNames layout={sets} parts={[]} /> },
+              { title: "cost", right: true, width: costWidth, sticky: true },
+              { title: "outcome", width: `${OUTCOME_WIDTH}px`, sticky: true },
+            ]}
+            count={listed.total}
+            rowHeight={24}
+            headHeight={sets.height + 2}
+            minWidth={sets.width + PADDING + fixedWidth}
+            row={(index) => toRow(listed.pairs[index - listed.first])}
+            reveal={Math.max(0, listed.reached - 1)}
+            onWindow={(...rows) => setWindow(rows)}
+          />
         )}
-        <IconButton icon="previous" label="Previous such pair" onClick={() => seek(false)} />
-        <IconButton icon="next" label="Next such pair" onClick={() => seek(true)} />
       </div>
-      <VirtualTable
-        label="Pairs"
-        columns={[
-          { title: "pair", width: "84px" },
-          { title: "subgraph and complement" },
-          { title: "cost", right: true, width: costWidth },
-          { title: "outcome", width: "96px" },
-        ]}
-        count={listed.total}
-        rowHeight={26}
-        minWidth={400}
-        row={(index) => toRow(listed.pairs[index - listed.first])}
-        reveal={Math.max(0, listed.reached - 1)}
-        onWindow={(...rows) => setWindow(rows)}
-      />
     </Card>
   );
 }

@@ -1,13 +1,14 @@
 import { Graph, type GraphEdge, type GraphGroup, type GraphNode } from "../../draw/Graph";
 import { predicatesOf } from "../../draw/PlanTree";
-import type { GraphView, SearchView } from "../../generated";
+import type { GraphView, SearchProgress, SearchView } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { plural, rowLabels } from "../../ui/format";
 import { Setting } from "../../ui/Setting";
-import { selectSet, useBlock } from "./block";
-import { Inspection } from "./inspection";
+import { aliasesOf, selectedIn, selectSet, useBlock } from "./block";
+import { useInspectedCall } from "./inspection";
+import { searchedAliases, toggleSearched } from "./memo-search";
 
 export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
 
@@ -40,46 +41,63 @@ function groupsOf({ subgraph, complement }: SearchView): GraphGroup[] {
 export function QueryGraph() {
   const session = useSession();
   const { graph, search, none } = useBlock();
+  const call = useInspectedCall();
   if (!graph) return <Card title="Query graph">{none && <NoJoin />}</Card>;
 
-  const call = session.service(Inspection).call.value;
-  const nodes = graphNodes(graph).map((node, index): GraphNode => {
+  const aliases = aliasesOf(graph);
+  const isSearching = session.stage.value !== "fork";
+  const marked = [
+    ...(selectedIn(session, graph) ?? []),
+    ...(isSearching ? searchedAliases(session, aliases) : []),
+  ];
+  const nodes = graphNodes(graph).map((plain, index): GraphNode => {
+    const node = { ...plain, marked: marked.includes(plain.label) };
     if (index >= search.relationsOut) return { ...node, details: [], faint: true };
-    if (call?.neighbourhood.includes(index)) return { ...node, details: ["neighbour"], role: "changed" };
-    return call?.forbidden.includes(index) ? { ...node, details: ["forbidden"], faint: true } : node;
+    if (call?.neighbourhood.includes(index)) return { ...node, details: ["neighbour", "N"], role: "changed" };
+    return call?.forbidden.includes(index) ? { ...node, details: ["forbidden", "X"], faint: true } : node;
   });
   const edges = graphEdges(graph).map((edge, index) => ({
     ...edge,
     active: search.edges.includes(index),
     faint: index >= search.edgesOut,
   }));
-  let hint = `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
-  if (call) hint = "purple: neighbours · dotted: forbidden";
-  else if (search.complement.length > 0) hint = "subgraph · complement · connecting edge";
+  const progress = session.planned.value?.outline.searches[graph.block];
+  const hint = call
+    ? "purple: neighbours N · dotted: forbidden X"
+    : `${plural(nodes.length, "table")} · ${plural(edges.length, "edge")}`;
+
+  function onNode(index: number) {
+    const alias = aliases[index] ?? "";
+    if (isSearching) toggleSearched(session, alias, aliases);
+    else selectSet(session, [alias]);
+  }
+
   return (
-    <Card title="Query graph" hint={hint} actions={<AlgorithmChoice />}>
-      <Graph
-        label="Query graph"
-        {...{ nodes, edges }}
-        groups={groupsOf(search)}
-        onNode={(index) => selectSet(session, nodes[index]?.link?.relations ?? [])}
-      />
+    <Card title="Query graph" hint={hint} actions={progress && <AlgorithmChoice progress={progress} />}>
+      <Graph label="Query graph" {...{ nodes, edges, onNode }} groups={groupsOf(search)} />
     </Card>
   );
 }
 
-/** The algorithm, or the forced tree that stands in its place. */
-function AlgorithmChoice() {
+/** The algorithm that is asked for, with the one that ran if that is another; or the forced tree that stands in its place. */
+function AlgorithmChoice({ progress: { forced, fallbacks, algorithm } }: { progress: SearchProgress }) {
   const session = useSession();
+  if (forced)
+    return (
+      <Button class="small no-export" onClick={() => session.set("search.tree", undefined)}>
+        Release the forced tree
+      </Button>
+    );
   return (
-    <span class="no-export">
-      {session.scenario.value.settings?.["search.tree"] ? (
-        <Button class="small" onClick={() => session.set("search.tree", undefined)}>
-          Release the forced tree
-        </Button>
-      ) : (
-        <Setting name="search.algorithm" />
+    <span class="row algorithm-choice">
+      {fallbacks.length > 0 && (
+        <span>
+          <b>{algorithm}</b> took over<span class="no-export"> from</span>
+        </span>
       )}
+      <span class="no-export">
+        <Setting name="search.algorithm" />
+      </span>
     </span>
   );
 }

@@ -1,31 +1,40 @@
-import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
+import * as v from "valibot";
+import { textWidth } from "../../draw/text";
 import type { CandidateView, Formula as FormulaView } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
-import { classes, plural } from "../../ui/format";
+import { Select } from "../../ui/controls";
+import { classes, formatRows, plural } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { type Row, useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 
 const ROLES = { cheapest: "role-kept", keptForOrder: "role-subgraph", pruned: "muted" };
 
-/** The candidate whose formula is shown: the one that was chosen at this step, or else the step's own. */
-class Opened {
-  // A choice outlives an edit, so that its formula follows a drag.
-  readonly picked = signal<{ step: number; id: number }>();
-}
+const natural = v.pipe(v.number(), v.integer(), v.minValue(0));
+/** With 0, the step's own. */
+const PASS = field("system-r.pass", natural, 0);
+/** The candidate that was chosen at a step. It outlives an edit, so that its formula follows a drag. */
+const OPENED = field("formula.candidate", v.nullable(v.object({ step: natural, id: natural })), null);
 
+/** The candidate whose formula is shown: the one that was chosen at this step, or else the step's own. */
 function useOpened() {
   const session = useSession();
   const step = session.step.value;
-  const { picked } = session.service(Opened);
+  const picked = session.get(OPENED);
   const own = useRun("passWindow", step, 0, 0).value?.currentId;
-  const open = (id: number) => {
-    picked.value = { step, id };
-  };
-  return { opened: picked.value?.step === step ? picked.value.id : own, open };
+  const open = (id: number) =>
+    session.change(() => {
+      session.put(OPENED, { step, id });
+      session.showTab("formula");
+    });
+  return { opened: picked?.step === step ? picked.id : own, open };
 }
+
+const remarkOn = ({ fate, set, order, reason }: CandidateView) =>
+  fate === "cheapest" ? `cheapest for ${set.join(", ")}${order ? `; sorted on ${order}` : ""}` : reason;
 
 /** A candidate's cost with its numbers filled in. An input's cost opens into its own formula. */
 export function Formula() {
@@ -49,13 +58,16 @@ export function Formula() {
     </tr>
   );
   return (
-    <Card title="Formula" hint={plan} class="formula">
+    <Card title="Formula" class="formula">
+      <p class="plan-subject">
+        <b>{plan}</b>
+      </p>
       <table aria-label="Formula">
         <tbody>
           {terms.map(line)}
           <tr class="total">
             <td colSpan={2}>
-              cost of {plural(rows, "row")} on {plural(pages, "page")}
+              cost of {formatRows(rows)} on {plural(pages, "page")}
             </td>
             <th class="right">
               <Num value={cost} />
@@ -73,16 +85,16 @@ export function Passes() {
   const session = useSession();
   const links = useLinks();
   const step = session.step.value;
-  const [pass, setPass] = useState<number>();
+  const [pass, setPass] = useField(PASS);
   const [[first, count], setSight] = useState<[number, number]>([0, 16]);
-  const listed = useRun("passWindow", step, first, count, pass).value;
+  const listed = useRun("passWindow", step, first, count, pass || undefined).value;
   const { opened, open } = useOpened();
-  const costWidth = useNumberWidth(listed?.candidates.map(({ cost }) => cost) ?? [], 92);
+  const costWidth = useNumberWidth(listed?.candidates.map(({ cost }) => cost) ?? [], 64);
   if (!listed) return <Card title="Passes" />;
 
   function toRow(candidate: CandidateView | undefined): Row | undefined {
     if (!candidate) return undefined;
-    const { id, set, plan, cost, order, fate, reason } = candidate;
+    const { id, set, plan, cost, fate } = candidate;
     return {
       props: {
         class: classes("memo-row", ROLES[fate], id === opened && "selected"),
@@ -90,13 +102,9 @@ export function Passes() {
         ...links.hover({ relations: set }),
       },
       cells: [
-        <div key="plan" class="system-r-plan" title={`${plan}\n${reason}`}>
-          <div class="clip">{plan}</div>
-          <div class="clip note">
-            {fate === "cheapest"
-              ? `cheapest for ${set.join(", ")}${order ? `; sorted on ${order}` : ""}`
-              : reason}
-          </div>
+        <div key="plan" class="system-r-plan">
+          <div>{plan}</div>
+          <div class="note">{remarkOn(candidate)}</div>
         </div>,
         // The click rises to the row; the button is for the keyboard.
         <Num key="cost" value={cost} onClick={() => {}} />,
@@ -104,32 +112,34 @@ export function Passes() {
     };
   }
 
-  const choice = (
-    <select
-      class="small no-export"
-      aria-label="Pass"
-      value={pass ?? 0}
-      onChange={(event) => setPass(Number(event.currentTarget.value) || undefined)}
-    >
-      <option value={0}>this step's pass</option>
-      {Array.from({ length: listed.passes }, (_, index) => (
-        <option key={index} value={index + 1}>
-          pass {index + 1}
-        </option>
-      ))}
-    </select>
+  const passes = Array.from(
+    { length: listed.passes },
+    (_, index) => [index + 1, `pass ${index + 1}`] as const,
   );
+  const choice = (
+    <Select
+      class="small no-export"
+      label="Pass"
+      value={Math.min(pass, listed.passes)}
+      options={[[0, "this step's pass"], ...passes]}
+      onChange={(chosen) => setPass(Number(chosen))}
+    />
+  );
+  const texts = listed.candidates.flatMap((candidate) => [candidate.plan, remarkOn(candidate)]);
+  const textsWidth = Math.max(0, ...texts.map((text) => textWidth(text, 13)));
   const subject = listed.pass === 1 ? "access paths" : `joins of ${listed.pass} tables`;
   return (
-    <Card title="Passes" class="memo system-r-levels" actions={choice}>
+    <Card title="Passes" class="memo" actions={choice}>
       <VirtualTable
         label="Candidate plans"
         columns={[
           { title: `pass ${listed.pass}: ${subject}` },
-          { title: "pages", right: true, width: costWidth },
+          { title: "pages", right: true, width: costWidth, sticky: true },
         ]}
         count={listed.total}
         rowHeight={38}
+        headHeight={24}
+        minWidth={textsWidth + Number.parseFloat(costWidth) + 12}
         row={(index) => toRow(listed.candidates[index - listed.first])}
         reveal={listed.current ?? undefined}
         onWindow={(...sight) => setSight(sight)}

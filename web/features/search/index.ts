@@ -36,7 +36,7 @@ export default {
       title: "Formula",
       component: Formula,
       slots: { search: "below" },
-      order: 15,
+      order: 5,
       when: countsPages,
     },
     {
@@ -47,7 +47,7 @@ export default {
       order: 5,
       when: countsPages,
     },
-    { id: "lattice", title: "Lattice", component: Lattice, slots: { search: "side" }, order: 20 },
+    { id: "lattice", title: "Lattice", component: Lattice, slots: { search: "main" }, order: 20 },
     { id: "pairs", title: "Pairs", component: Pairs, slots: { search: "side" }, order: 30 },
     {
       id: "dphyp",
@@ -62,8 +62,8 @@ export default {
       title: "Call stack",
       component: CallStack,
       slots: { search: "below" },
-      order: 10,
-      when: (session) => session.service(Inspection).isOpen.value,
+      order: 4,
+      when: (session) => session.service(Inspection).isOpen.value || session.tabs.value[0] === "call-stack",
     },
     {
       id: "ikkbz",
