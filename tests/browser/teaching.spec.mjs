@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { chooseTool, expect, open, saved, settled, test, view } from "./page.mjs";
+import { caption, chooseTool, editor, expect, goToPlace, open, saved, settled, test, view } from "./page.mjs";
 
 /** For each lesson, how the right predictions begin. The text that follows each one takes it for granted. */
 const ANSWERS = {
@@ -45,18 +45,19 @@ for (const name of lessons) {
     for (;;) {
       const title = await lesson.locator("h3").textContent();
       await expectSound(page, title);
+      const shown = await page.locator(".view h2").allTextContents();
+      expect(shown.length, title).toBeGreaterThanOrEqual(1);
+      expect(shown.length, title).toBeLessThanOrEqual(3);
       const choices = lesson.locator(".choices button");
       if ((await choices.count()) > 0) {
         await choices.first().click();
         await expect(lesson.locator(".choices .role-kept")).toHaveCount(1);
         right.push(await lesson.locator(".choices .role-kept").textContent());
       }
-      for (const link of await lesson.locator("button.link").all()) {
+      for (const link of await lesson.locator(".lesson-text button.link").all()) {
         await link.click();
         await expectSound(page, await link.textContent());
-        await expect(page.locator(".app.stale")).toHaveCount(0);
-        for (const dialog of await page.getByRole("dialog").all())
-          await dialog.getByRole("button", { name: "Close", exact: true }).click();
+        await expect(page.getByRole("dialog")).toHaveCount(0);
       }
       await expectSound(page, title);
       expect(
@@ -65,6 +66,7 @@ for (const name of lessons) {
       const next = lesson.getByRole("button", { name: "Next", exact: true });
       if ((await next.count()) === 0) break;
       await next.click();
+      await expect(lesson.locator("h3")).not.toHaveText(title);
     }
     expect(right.map((text, index) => text.slice(0, ANSWERS[name]?.[index]?.length))).toEqual(ANSWERS[name]);
   });
@@ -78,7 +80,7 @@ test("a teacher's own lesson opens, stays text, names its mistakes and survives 
     "```json a",
     '{ "graph": { "relations": { "A": 200, "B": 50 }, "edges": [{ "between": ["A", "B"], "selectivity": 0.01 }] } }',
     "```",
-    "##\u00a0One {a&step=fork}",
+    "##\u00a0One {a&step=fork&show=query}",
     "It costs {{a.cost}}. <img src=x onerror=alert(1)> [x](javascript:alert(1)) {{b.cost}}",
   ].join("\r\n");
   await open(page, undefined, "tool=lessons");
@@ -90,9 +92,139 @@ test("a teacher's own lesson opens, stays text, names its mistakes and survives 
   await expect(lesson.locator("img, a")).toHaveCount(0);
   await expect(lesson.getByRole("alert")).toContainText("no scenario “b”");
   await expect(view(page, "query")).toContainText("FROM A");
-  await page.waitForURL(/markdown=/);
+  await page.waitForURL(/d=/);
   await page.reload();
   await expect(lesson).toContainText("It costs 100.");
+});
+
+const lessonOf = (page) => page.getByRole("region", { name: "Lesson" });
+const press = async (page, name) => {
+  await page.getByRole("button", { name, exact: true }).click();
+  await settled(page);
+};
+
+async function openOwn(page, markdown) {
+  await goToPlace(page, "Learn");
+  await page
+    .locator("input[accept='.md,.txt']")
+    .setInputFiles({ name: "mine.md", mimeType: "text/markdown", buffer: Buffer.from(markdown) });
+  await settled(page);
+}
+
+const ownLesson = (query, heading, text) =>
+  ["# Mine", "```json a", JSON.stringify({ dataset: "shop", query }), "```", `## ${heading}`, text].join(
+    "\n",
+  );
+
+test("an edited lesson of one's own opens with its new query, and Share sends that on", async ({
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const of = (table) =>
+    ownLesson(
+      `SELECT * FROM ${table}`,
+      "One {a&step=bind}",
+      'The editor reads {{a.operators("Scan").0.table}}.',
+    );
+  await open(page);
+  await openOwn(page, of("users"));
+  await expect(editor(page)).toHaveText("SELECT * FROM users");
+  await page.waitForTimeout(1000);
+  await openOwn(page, of("orders"));
+  await expect(editor(page)).toHaveText("SELECT * FROM orders");
+  await expect(lessonOf(page)).toContainText("The editor reads orders.");
+
+  await press(page, "Share");
+  await page.getByRole("button", { name: "Copy link" }).click();
+  const other = await context.newPage();
+  await other.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await expect(editor(other)).toHaveText("SELECT * FROM orders");
+  await expect(lessonOf(other)).toContainText("The editor reads orders.");
+});
+
+test("a section and its views are one undo step, and a prediction outlasts a reload", async ({ page }) => {
+  await open(page, undefined, "lesson=dphyp");
+  const lesson = lessonOf(page);
+  await press(page, "Next");
+  await press(page, "A with B");
+  await press(page, "Next");
+  await expect(lesson.locator("h3")).toHaveText("The first contest");
+  await expect(view(page, "dphyp")).toHaveCount(0);
+
+  await page.keyboard.press("Control+z");
+  await expect(lesson.locator("h3")).toHaveText("Where it starts");
+  await expect(view(page, "dphyp")).toBeVisible();
+  await page.keyboard.press("ArrowRight");
+  await settled(page);
+  const sentence = await caption(page).textContent();
+  await page.reload();
+  await expect(caption(page)).toHaveText(sentence);
+  await expect(lesson.locator(".choices .role-bad")).toHaveText("A with B");
+  await expect(lesson).toContainText("The engine finds otherwise.");
+
+  await press(page, "Show again");
+  await expect(caption(page)).not.toHaveText(sentence);
+  await press(page, "Close the lesson");
+  await expect(lesson).toHaveCount(0);
+  await page.goBack();
+  await expect(lesson.locator("h3")).toHaveText("Where it starts");
+});
+
+test("a lesson that names no views shows those that its text speaks of", async ({ page }) => {
+  const query = "SELECT * FROM users, orders WHERE users.id = user_id AND city = 7 AND age = 30";
+  const sections = [
+    "Drag the slider.",
+    "## Two {a&step=search}",
+    "Look in **Statistics**.",
+    "## Three {b}",
+    "Text.",
+  ];
+  await open(page);
+  await openOwn(page, ownLesson(query, "One {a&step=search}", sections.join("\n")));
+  await expect(view(page, "correlation").getByRole("slider")).toBeVisible();
+  await press(page, "Next");
+  await expect(view(page, "statistics")).toBeVisible();
+  await expect(view(page, "memo")).toBeVisible();
+  await press(page, "Next");
+  await expect(lessonOf(page).locator("h3")).toHaveText("Three");
+  await expect(page.locator(".notice.problem")).toContainText("no scenario “b”");
+});
+
+test("a link to a lesson that there is not says so, and lists those that there are", async ({ page }) => {
+  await open(page, undefined, "lesson=nope");
+  await expect(page.locator(".notice.problem")).toContainText("no lesson “nope”");
+  await expect(lessonOf(page)).toHaveCount(0);
+  await page.locator("[data-lesson=skew]").click();
+  await expect(lessonOf(page).locator("h3")).toHaveText("One popular value");
+});
+
+test("a term of art is explained on hover, and the sentence's terms on focus", async ({ page }) => {
+  await open(page, undefined, "example=shop&step=search.4");
+  const tip = page.getByRole("tooltip");
+  await caption(page).locator(".term").first().hover();
+  await expect(tip.locator("b")).toHaveCount(1);
+  await page.mouse.move(0, 0);
+  await expect(tip).toHaveCount(0);
+
+  await view(page, "caption").getByRole("group").focus();
+  await page.keyboard.press("Tab");
+  await expect(tip.locator("b")).toHaveCount(await caption(page).locator(".term").count());
+  await page.keyboard.press("Escape");
+  await expect(tip).toHaveCount(0);
+});
+
+test.describe("on a phone", () => {
+  test.use({ hasTouch: true, viewport: { width: 390, height: 844 } });
+
+  test("a term of art is explained on a tap, inside the screen", async ({ page }) => {
+    await open(page, undefined, "lesson=dphyp");
+    await caption(page).locator(".term", { hasText: "complement" }).tap();
+    await expect(page.getByRole("tooltip")).toContainText("The second half of a pair");
+    await expect(page.getByRole("tooltip")).toBeInViewport({ ratio: 1 });
+    await lessonOf(page).locator("h3").tap();
+    await expect(page.getByRole("tooltip")).toHaveCount(0);
+  });
 });
 
 const number = (text) => Number(text.replaceAll(",", ""));
@@ -193,8 +325,8 @@ test("name the next pair: the answer is the step that the views then show", asyn
     ),
   ).toBe(true);
   await form.getByRole("button", { name: "See it in the views" }).click();
-  await expect(view(page, "caption")).toContainText(`Pair ${earlier.length + 1} of`);
   await expect(view(page, "caption").locator(".role-subgraph")).toHaveText(sets[0].slice(1, -1));
+  await expect(view(page, "caption").locator(".role-complement")).toHaveText(sets[1].slice(1, -1));
 });
 
 /** Whether the filter may move, by the rules of SQL. */
@@ -219,6 +351,37 @@ test("may this filter move: the engine's answers are the legal ones", async ({ p
     }
   }
   expect(seen.size).toBe(2);
+});
+
+test("an exercise set outlasts a reload, and Back returns to it from the views", async ({ page }) => {
+  await open(page);
+  await goToPlace(page, "Learn");
+  await press(page, "Exercises");
+  const [seed, forms] = [page.getByLabel("Seed"), page.locator("form.exercise")];
+  await seed.fill("0,5");
+  await seed.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("whole number");
+  await seed.fill("5k");
+  await seed.press("Enter");
+  await page.waitForTimeout(1000);
+  await page.getByRole("checkbox", { name: "Fill in the memo" }).uncheck();
+  await expect(forms).toHaveCount(4);
+  const problems = await forms.allTextContents();
+  await page.waitForTimeout(1000);
+  await page.reload();
+  await expect(seed).toHaveValue("5000");
+  await expect(forms).toHaveText(problems);
+
+  await forms.last().getByRole("button", { name: "Worked answer" }).click();
+  await press(page, "See it in the views");
+  await expect(view(page, "memo")).toBeVisible();
+  await page.goBack();
+  await expect(forms.last().locator(".worked")).toBeInViewport();
+  await seed.fill("0");
+  await seed.press("Enter");
+  await settled(page);
+  await page.reload();
+  await expect(seed).toHaveValue("0");
 });
 
 test("a set's link gives the same problems, and it prints with its key", async ({ page, context }) => {

@@ -106,7 +106,7 @@ export const CLAIMS = {
     ["[Their join](#chain&step=search.6", (run) => /C with D/.test(searchStep(run("chain"), 6))],
     ["B has been paired with C", (run) => /B with C/.test(searchStep(run("chain"), 8))],
     [
-      "[The other is dropped](#chain&step=search.12)",
+      "[The other is dropped](#chain&step=search.12&",
       (run) => /B, C with D.*dropped/.test(searchStep(run("chain"), 12)),
     ],
     ["Such a tree is called *bushy*", joins("chain", "A B"), joins("chain", "C D")],

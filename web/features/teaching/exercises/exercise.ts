@@ -6,6 +6,8 @@ import type { Attempt } from "./set";
 
 export interface Exercise {
   question: string;
+  /** What the reader must know to answer. */
+  rules?: string[];
   sql?: string;
   /** The first row of each is its header. */
   tables: string[][][];

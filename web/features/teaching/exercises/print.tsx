@@ -16,6 +16,13 @@ export function Statement({ task, number }: { task: Task; number: number }) {
         {number}. {task.title}
       </h3>
       <p>{task.question}</p>
+      {task.rules && (
+        <ul>
+          {task.rules.map((rule) => (
+            <li key={rule}>{rule}</li>
+          ))}
+        </ul>
+      )}
       {task.sql && <pre class="well">{task.sql}</pre>}
       <div class="exercise-tables">
         {task.tables.map(([header = [], ...rows], index) => (

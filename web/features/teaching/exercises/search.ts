@@ -7,8 +7,8 @@ import { askNumbers, type Exercise, stepsOf, type Tools } from "./exercise";
 const DPHYP = [
   "It starts from each relation in turn, from the last to A, and never adds one that comes before its start.",
   "It pairs a subgraph S₁ with each neighbour, from the last to the first, and then with all that the neighbour grows into without the earlier neighbours.",
-  "A set grows first by each choice of its neighbours, the fewest first and then alphabetically (B, C, D, BC, BD …), and only then does each result grow further.",
-].join(" ");
+  "A set grows first by each choice of its neighbours, the fewest first and then alphabetically (B, C, D, BC, BD and so on), and only then does each result grow further.",
+];
 
 const COUT = "A plan costs the sum of the rows of its joins, the last one included. No cross products.";
 
@@ -52,7 +52,8 @@ export async function nextPair(tools: Tools): Promise<Exercise> {
   if (!next) throw new Error("the search has too few pairs");
   const wanted = [next.left, next.right].map((set) => set.join());
   return {
-    question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. ${DPHYP} It has found the pairs below. Which is next?`,
+    question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. It has found the pairs below. Which is next?`,
+    rules: DPHYP,
     tables: [
       [
         ["pair", "S₁", "S₂"],
@@ -71,7 +72,7 @@ export async function nextPair(tools: Tools): Promise<Exercise> {
       const ordered = given[0] === wanted[1] || given[1] === wanted[0] ? wanted.toReversed() : wanted;
       return { right: given.map((set, side) => set === ordered[side]) };
     },
-    worked: [DPHYP, ...pairs.slice(shown - 1, shown + 1).map(({ caption }) => caption)],
+    worked: [...DPHYP, ...pairs.slice(shown - 1, shown + 1).map(({ caption }) => caption)],
     moment: { scenario, position: next.index, tabs: ["dphyp"] },
   };
 }
