@@ -1,27 +1,31 @@
+// Another engine's plan: pasted, drawn, and compared with ours.
+
 import { useMemo } from "preact/hooks";
 import { Tree, type TreeNode } from "../../draw/Tree";
-import type { RealComparison, RealNode } from "../../generated";
-import { useEngine, useRun, useSession } from "../../state/hooks";
+import type { RealNode, RealPlan } from "../../generated";
+import { useEngine, useField } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { formatNumber } from "../../ui/format";
-import { Num } from "../../ui/Num";
+import { classes, formatMilliseconds, formatNumber, formatRowCount } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
-import { PastedPlan } from "./pasted";
+import { Term } from "../../ui/Term";
+import { Commands } from "./Commands";
+import { Comparison } from "./Comparison";
+import { PASTED_PLAN } from "./pasted";
 
 /** An estimate that is off by this factor is marked. */
 const NOTABLE_ERROR = 4;
 
+const PLACEHOLDER = `Hash Join  (cost=… rows=…) (actual time=… rows=… loops=…)
+  ->  Seq Scan on …
+  ->  Hash …`;
+
+const isMisjudged = ({ error }: RealNode) => error !== null && error >= NOTABLE_ERROR;
+
 function toTreeNode(node: RealNode, id: string): TreeNode {
   const { title, details, estimate, actual, loops, error, milliseconds, caveat, children } = node;
-  const isBad = error !== null && error >= NOTABLE_ERROR;
-  const time = milliseconds === null ? "" : `${formatNumber(milliseconds)} ms`;
-  const figures = [
-    time,
-    isBad && `${formatNumber(error)}× off`,
-    loops > 1 && `${formatNumber(loops)} loops`,
-    caveat,
-  ];
+  const time = milliseconds === null ? "" : formatMilliseconds(milliseconds);
+  const figures = [time, loops > 1 && `${formatNumber(loops)} loops`, caveat];
   return {
     id,
     title,
@@ -30,93 +34,100 @@ function toTreeNode(node: RealNode, id: string): TreeNode {
     rows: actual ?? estimate,
     edgeLabel:
       actual !== null && estimate !== null
-        ? `${formatNumber(actual)} (est. ${formatNumber(estimate)})`
+        ? `${formatRowCount(actual)} (est. ${formatRowCount(estimate)})`
         : undefined,
-    role: isBad ? "bad" : undefined,
+    note: isMisjudged(node) ? `${formatNumber(error ?? 1)}× off` : undefined,
+    role: isMisjudged(node) ? "bad" : undefined,
     children: children.map((child, index) => toTreeNode(child, `${id}.${index}`)),
   };
 }
 
-function Comparison({ comparison }: { comparison: RealComparison }) {
-  const session = useSession();
-  const { verdict, theirTree, ourTree, counts, regret } = comparison;
-  const believe = () => session.edit((draft) => Object.assign(draft, { cardinalities: counts }));
+export function RealPlanView() {
+  const [text, setText] = useField(PASTED_PLAN);
+  const { value: plan, error, pending } = useEngine(text.trim() !== "" && "readRealPlan", text);
+  const root = useMemo(() => plan && toTreeNode(plan.root, "0"), [plan]);
+  // The text keeps its place among the children in both layouts, so that it keeps the focus.
   return (
-    <div class="stack">
-      <p>{verdict}</p>
-      <dl class="real-facts">
-        <dt>Theirs</dt>
-        <dd class="mono">{theirTree}</dd>
-        <dt>Ours</dt>
-        <dd class="mono">{ourTree}</dd>
-        {counts.map(({ relations, rows }) => [
-          <dt key="rows">
-            <Num value={rows} /> rows
-          </dt>,
-          <dd key="set" class="mono">
-            {relations.join(" ⋈ ")}
-          </dd>,
-        ])}
-      </dl>
-      {regret && (
-        <p>
-          Under these true counts our plan has a regret of <Num value={regret.regret} />.{" "}
-          {regret.unmeasured.length > 0 &&
-            `Unmeasured, and so estimated: ${regret.unmeasured.map((set) => set.join(" ⋈ ")).join("; ")}.`}
-        </p>
-      )}
-      <div class="row">
-        <Button disabled={counts.length === 0} onClick={believe}>
-          Tell the optimizer these counts
-        </Button>
-        <Button onClick={() => session.set("search.tree", theirTree)}>Force their order</Button>
-      </div>
+    <div class="experiment">
+      <Card title="A real plan">
+        <div class={classes("real-plan", plan ? "is-read" : "is-empty")}>
+          {plan ? <Summary plan={plan} /> : <Invitation />}
+          {plan ? (
+            <div class={classes("stack real-tree", pending && "stale")}>
+              <Tree label={`${plan.engine}'s plan`} root={root} />
+            </div>
+          ) : (
+            <Commands />
+          )}
+          <div class="stack real-side">
+            {plan && <Comparison text={text} engine={plan.engine} />}
+            <section class="stack real-text no-export">
+              <div class="row">
+                <h3 class="grow">{plan ? "The pasted text" : "2. Paste all that it prints"}</h3>
+                {text && (
+                  <Button class="small" onClick={() => setText("")}>
+                    {plan ? "Paste another" : "Clear"}
+                  </Button>
+                )}
+              </div>
+              <textarea
+                aria-label="The output of EXPLAIN"
+                placeholder={PLACEHOLDER}
+                wrap="off"
+                spellcheck={false}
+                value={text}
+                onInput={(event) => setText(event.currentTarget.value)}
+              />
+              <Problem error={error} />
+              <p class="note">
+                {!plan && "Or drop its file on the page. "}
+                Nothing is uploaded, but a link to this page holds the plan.
+              </p>
+            </section>
+          </div>
+        </div>
+      </Card>
     </div>
   );
 }
 
-export function RealPlanDialog() {
-  const { text } = useSession().service(PastedPlan);
-  const isGiven = text.value.trim() !== "";
-  const read = useEngine(isGiven && "readRealPlan", text.value);
-  const plan = isGiven && !read.error ? read.value : undefined;
-  const compared = useRun(plan && "compareWithRealPlan", text.value);
-  const root = useMemo(() => plan && toTreeNode(plan.root, "0"), [plan]);
+function Invitation() {
   return (
-    <Card title="A real plan">
-      <div class="real-plan">
-        <div class="stack">
-          <textarea
-            class="mono real-input"
-            aria-label="The output of EXPLAIN"
-            placeholder="Paste the output of EXPLAIN here"
-            wrap="off"
-            spellcheck={false}
-            value={text.value}
-            onInput={(event) => {
-              text.value = event.currentTarget.value;
-            }}
-          />
-          <p class="note">
-            PostgreSQL's <code>EXPLAIN (ANALYZE)</code> as text or JSON, or DuckDB's{" "}
-            <code>EXPLAIN (ANALYZE, FORMAT JSON)</code>. Nothing leaves this browser.
-          </p>
-          <Problem error={isGiven && read.error} />
-          {plan && compared.error instanceof Object && (
-            <p class="note">
-              To compare it with ours, open its schema and its query: {(compared.error as Error).message}
-            </p>
-          )}
-          {plan && !compared.error && compared.value && <Comparison comparison={compared.value} />}
-        </div>
-        <div class="real-tree">
-          {plan ? (
-            <Tree label={`${plan.engine}'s plan`} root={root} />
-          ) : (
-            <p class="empty">The plan is drawn here, even without a schema.</p>
-          )}
-        </div>
-      </div>
-    </Card>
+    <div class="real-heading">
+      <h2>Paste a slow plan.</h2>
+      <p>
+        See where your database spent its time, and where it expected the wrong number of rows. You need no
+        schema.
+      </p>
+    </div>
+  );
+}
+
+const flatten = (node: RealNode): RealNode[] => [node, ...node.children.flatMap(flatten)];
+
+function Summary({ plan: { engine, root } }: { plan: RealPlan }) {
+  const nodes = flatten(root);
+  const operators = <Term name="operator">{nodes.length === 1 ? "operator" : "operators"}</Term>;
+  const misjudged = nodes.filter(isMisjudged).length;
+  if (nodes.every(({ actual }) => actual === null)) {
+    return (
+      <p class="experiment-sentence real-heading">
+        {engine} planned {formatNumber(nodes.length)} {operators}, but did not run them. Add{" "}
+        <code>ANALYZE</code> to see the rows and times.
+      </p>
+    );
+  }
+  return (
+    <p class="experiment-sentence real-heading">
+      {engine} ran {formatNumber(nodes.length)} {operators}.{" "}
+      {misjudged > 0 ? (
+        <>
+          At <span class="chip role-bad">{formatNumber(misjudged)} of them</span>, it misjudged the rows by{" "}
+          {NOTABLE_ERROR}× or more.
+        </>
+      ) : (
+        `It misjudged the rows of none by as much as ${NOTABLE_ERROR}×.`
+      )}
+    </p>
   );
 }

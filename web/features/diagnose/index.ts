@@ -1,7 +1,7 @@
 import type { Feature } from "../../registry";
 import { REAL_PLAN } from "./pasted";
-import { RealPlanDialog } from "./RealPlan";
+import { RealPlanView } from "./RealPlan";
 
 export default {
-  views: [{ id: REAL_PLAN, title: "A real plan", component: RealPlanDialog, slots: { diagnose: "main" } }],
+  views: [{ id: REAL_PLAN, title: "A real plan", component: RealPlanView, slots: { diagnose: "main" } }],
 } satisfies Feature;

@@ -1,9 +1,8 @@
-import { signal } from "@preact/signals";
+import * as v from "valibot";
+import { field } from "../../state/field";
 
-/** The id of the dialog. */
+/** The id of the view. */
 export const REAL_PLAN = "real-plan";
 
-/** The plan that was pasted or dropped, which outlives the dialog. */
-export class PastedPlan {
-  readonly text = signal("");
-}
+/** The plan that was pasted or dropped. It stays while its schema and its query are opened. */
+export const PASTED_PLAN = field("real-plan.text", v.string(), "", { lasting: true });

@@ -1,9 +1,11 @@
 // A Bloom filter small enough to watch, and its false positives at each size.
 
 import { useState } from "preact/hooks";
+import * as v from "valibot";
 import { Chart } from "../../draw/Chart";
 import type { BloomExample, BloomKey } from "../../generated";
-import { useEngine, useSlowEngine } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useEngine, useField, useSession, useSlowEngine } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
@@ -11,118 +13,137 @@ import { classes, formatPercent } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Slider } from "../../ui/Slider";
 
-const CELL = 12;
+const [FILTER_BITS, BLOCK_BITS] = [512, 64];
+const [LEAST_BITS, MOST_BITS] = [2, 24];
+/** So many of the inserted keys are listed, the latest ones. */
+const LISTED = 64;
+
+const whole = (least: number, most: number) =>
+  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+const BITS_PER_KEY = field("bloom.bitsPerKey", whole(LEAST_BITS, MOST_BITS), 8);
+/** At its initial value, which no filter has room for, the filter stays full whatever its size. */
+const INSERTED = field("bloom.inserted", whole(0, FILTER_BITS), FILTER_BITS);
+const KEY = field("bloom.key", v.optional(v.number()), undefined);
 
 /** A key that passes without having been inserted is a false positive. */
-function roleOf({ inserted, passes }: Pick<BloomKey, "inserted" | "passes">): string | undefined {
+function roleOf({ inserted, passes }: BloomKey): string | undefined {
   if (inserted) return "role-kept";
   if (passes) return "role-bad";
 }
 
-export function BloomDialog() {
-  const [bitsPerKey, setBitsPerKey] = useState(8);
-  const [wanted, setWanted] = useState<number>();
-  const [picked, setPicked] = useState<number>();
-  const { value: example, error } = useEngine("bloomExample", bitsPerKey, wanted ?? 512);
+export function BloomView() {
+  const session = useSession();
+  const [bitsPerKey, setBitsPerKey] = useField(BITS_PER_KEY);
+  const [wanted, setWanted] = useField(INSERTED);
+  const [picked, setPicked] = useField(KEY);
+  const [pointedAt, setPointedAt] = useState<number>();
+  const { value: example, error } = useEngine("bloomExample", bitsPerKey, wanted);
   const inserted = example?.keys.filter((key) => key.inserted) ?? [];
-  const shown =
-    [...inserted, ...(example?.probes ?? [])].find(({ key }) => key === picked) ?? inserted.at(-1);
+  const keys = [...inserted, ...(example?.probes ?? [])];
+  const shown = keys.find(({ key }) => key === (pointedAt ?? picked)) ?? inserted.at(-1);
   const room = example?.keys.length ?? 0;
-  const insert = (count: number) => {
-    setWanted(count < room ? count : undefined);
-    setPicked(undefined);
-  };
+
+  function insert(count: number) {
+    const put = () => setWanted(count < room ? count : FILTER_BITS);
+    if (picked === undefined) return put();
+    // The key that has just gone in is the one to look at.
+    session.change(() => {
+      setPicked(undefined);
+      put();
+    });
+  }
   const chips = (label: string, keys: BloomKey[]) => (
-    <fieldset class="bloom-keys" aria-label={label}>
-      {keys.map(({ key, passes, inserted }) => (
+    <fieldset class="bloom-keys" aria-label={label} onPointerLeave={() => setPointedAt(undefined)}>
+      {keys.map((each) => (
         <Button
-          key={key}
-          class={roleOf({ inserted, passes }) ?? "role-dropped"}
-          aria-pressed={key === shown?.key}
-          aria-label={passes && !inserted ? `${key}, a false positive` : undefined}
-          onPointerEnter={() => setPicked(key)}
-          onClick={() => setPicked(key)}
-          onFocus={() => setPicked(key)}
+          key={each.key}
+          class={roleOf(each) ?? "role-dropped"}
+          aria-pressed={each === shown}
+          aria-label={each.passes && !each.inserted ? `${each.key}, a false positive` : undefined}
+          onPointerMove={() => setPointedAt(each.key)}
+          onClick={() => setPicked(each.key)}
         >
-          {key}
+          {each.key}
         </Button>
       ))}
     </fieldset>
   );
   return (
-    <Card title="Bloom filter">
-      <div class="columns no-export">
-        <div>
-          <b>{bitsPerKey}</b> bits a key, so room for {room} keys in 512 bits
-          <Slider label="Bits a key" min={2} max={24} step={1} value={bitsPerKey} onChange={setBitsPerKey} />
+    <div class="experiment">
+      <Card title="Bloom filter">
+        <p class="experiment-sentence bloom-sentence">
+          {example && (shown ? <Caption parts={shown.caption} /> : "The filter is empty, so no key passes.")}
+        </p>
+        <Problem error={error} />
+        {example && <Bits example={example} shown={shown} />}
+        <div class="bloom-columns no-export">
+          <div>
+            <b>{inserted.length}</b> {inserted.length === 1 ? "key" : "keys"} inserted
+            <Slider
+              label="Keys inserted"
+              min={0}
+              max={room}
+              step={1}
+              value={Math.min(wanted, room)}
+              onChange={insert}
+            />
+          </div>
+          <div>
+            <b>{bitsPerKey}</b> bits a key, so room for {room} keys in {FILTER_BITS} bits
+            <Slider
+              label="Bits a key"
+              min={LEAST_BITS}
+              max={MOST_BITS}
+              step={1}
+              value={bitsPerKey}
+              onChange={setBitsPerKey}
+            />
+          </div>
         </div>
-        <div>
-          <b>{inserted.length}</b> inserted
-          <Slider
-            label="Keys inserted"
-            min={0}
-            max={room}
-            step={1}
-            value={inserted.length}
-            onChange={insert}
-          />
-        </div>
-      </div>
-      <Problem error={error} />
-      {example && (
-        <>
-          <p class="commentary">
-            {shown ? <Caption parts={shown.caption} /> : "The filter is empty, so no key passes."}
-          </p>
-          <Bits example={example} shown={shown} />
-          <div class="columns stretch">
+        {example && (
+          <div class="bloom-columns stretch">
             <div class="stack">
               <p>
-                <Caption parts={example.summary} /> <span class="note">Point at a key to see its bits.</span>
+                <Caption parts={example.summary} />{" "}
+                <span class="note no-export">Choose a key to see its bits.</span>
               </p>
               {chips("Absent keys", example.probes)}
-              {chips("Inserted keys", inserted.slice(-64))}
+              {inserted.length > 0 && (
+                <h3>{inserted.length > LISTED ? `The last ${LISTED} keys` : "The keys"} that went in</h3>
+              )}
+              {chips("Inserted keys", inserted.slice(-LISTED))}
             </div>
             <Rates bitsPerKey={bitsPerKey} />
           </div>
-        </>
-      )}
-    </Card>
+        )}
+      </Card>
+    </div>
   );
 }
 
 /** A row for each block. The shown key's bits are ringed. */
 function Bits({ example, shown }: { example: BloomExample; shown?: BloomKey }) {
-  const role = (shown && roleOf(shown)) ?? "role-subgraph";
   return (
-    <svg
-      class={classes("bloom-bits", role)}
-      viewBox={`-14 -1 ${64 * CELL + 15} ${example.blocks.length * CELL + 2}`}
+    <div
+      class={classes("bloom-bits", (shown && roleOf(shown)) ?? "role-subgraph")}
       role="img"
       aria-label="The filter's bits"
     >
-      {example.blocks.map((set, block) => (
-        <g key={block} transform={`translate(0 ${block * CELL})`}>
-          <text x={-10} y={CELL - 4}>
-            {block}
-          </text>
-          {Array.from({ length: 64 }, (_, bit) => (
-            <rect
+      {example.blocks.map((set, block) => [
+        <span key={`name ${block}`}>block {block}</span>,
+        <div key={block}>
+          {Array.from({ length: BLOCK_BITS }, (_, bit) => (
+            <i
               key={bit}
               class={classes(
                 set.includes(bit) && "set",
                 shown?.block === block && shown.bits.includes(bit) && "probed",
               )}
-              x={bit * CELL + 1}
-              y={1}
-              width={CELL - 2}
-              height={CELL - 2}
-              rx={2}
             />
           ))}
-        </g>
-      ))}
-    </svg>
+        </div>,
+      ])}
+    </div>
   );
 }
 
@@ -130,7 +151,7 @@ function Rates({ bitsPerKey }: { bitsPerKey: number }) {
   const rates = useSlowEngine("falsePositives").value ?? [];
   const here = rates.find((rate) => rate.bitsPerKey === bitsPerKey);
   return (
-    <div class="stack tall-chart">
+    <div class="stack bloom-rates">
       <p>
         A large, full filter passes <b>{here && formatPercent(here.measured)}</b> of absent keys (dots); the
         formula expects <b>{here && formatPercent(here.expected)}</b> (line).

@@ -1,27 +1,21 @@
 import { planner } from "../../engine/planner";
 import type { Example, Feature } from "../../registry";
 import type { Session } from "../../state/session";
-import { BloomDialog } from "./Bloom";
+import { BloomView } from "./Bloom";
 import { CountingNotice, TrueCounts } from "./counts";
+import { DATASET_TITLES, exampleTitles } from "./example-titles";
 import { ActualTree, Operators } from "./Operators";
 import { Result } from "./Result";
 import { Runner } from "./runner";
 import { Transfer } from "./Transfer";
 
-const GROUPS = { shop: "Shop", tpch: "TPC-H", movies: "Movies" };
-
 async function examples(session: Session): Promise<Example[]> {
-  const lists = Object.entries(GROUPS).map(async ([dataset, group]) => {
+  const lists = Object.entries(DATASET_TITLES).map(async ([dataset, group]) => {
     const queries = await session.engine.datasetQueries(dataset);
-    return queries.map(({ name, title, sql }) => {
-      const label = dataset === "tpch" ? `${name.toUpperCase()}: ${title}` : title;
-      const scenario = {
-        version: 1,
-        title: `${group}${dataset === "tpch" ? "" : ":"} ${label}`,
-        dataset,
-        query: sql,
-      };
-      return { id: `${dataset}-${name}`, group, title: label, order: 60, load: () => ({ scenario }) };
+    return queries.map((query) => {
+      const { short, full } = exampleTitles(dataset, query);
+      const scenario = { version: 1, title: full, dataset, query: query.sql };
+      return { id: `${dataset}-${query.name}`, group, title: short, order: 60, load: () => ({ scenario }) };
     });
   });
   return (await Promise.all(lists)).flat();
@@ -47,7 +41,7 @@ export default {
       id: "bloom",
       title: "Bloom filter",
       hint: "Watch keys set and probe bits",
-      component: BloomDialog,
+      component: BloomView,
       slots: { "what-if": "main" },
       alone: true,
       order: 31,

@@ -1,17 +1,18 @@
 import type { Feature, View } from "../../registry";
-import { CompareDialog } from "./CompareDialog";
+import { CompareView } from "./compare/Compare";
 import { DiagramDialog } from "./DiagramDialog";
-import { PlanSpaceView } from "./PlanSpace";
-import { RaceView } from "./Race";
+import { PlanSpaceView } from "./join-order/PlanSpace";
+import { RaceView } from "./join-order/Race";
+import { WhyNotView } from "./join-order/WhyNot";
 import { RegretDialog } from "./RegretDialog";
-import { RobustnessDialog } from "./Robustness";
-import { SandboxDialog } from "./Sandbox";
 import { SensitivityDialog } from "./SensitivityDialog";
 import { SweepDialog } from "./SweepDialog";
-import { Techniques } from "./Techniques";
+import { SandboxView } from "./sandbox/Sandbox";
 import { WhatIf } from "./WhatIf";
-import { WhyNotView } from "./WhyNot";
-import { MeasureDialog, WorkloadDialog } from "./WorkloadDialog";
+import { RobustnessView } from "./work/Robustness";
+import { TechniquesView } from "./work/Techniques";
+import { MeasureView } from "./workload/Measure";
+import { WorkloadView } from "./workload/Workload";
 
 function experiment(
   order: number,
@@ -35,7 +36,7 @@ export default {
     experiment(5, "regret", "Belief against truth", "The price of being wrong", RegretDialog),
 
     {
-      ...experiment(10, "compare", "Compare", "Two profiles or scenarios, side by side", CompareDialog),
+      ...experiment(10, "compare", "Compare", "Two profiles or scenarios, side by side", CompareView),
       alone: true,
     },
     experiment(11, "why-not", "Why not my plan?", "Cost a join tree of your own", WhyNotView),
@@ -46,24 +47,33 @@ export default {
       "robustness",
       "Robustness",
       "Random join orders, with and without transfer",
-      RobustnessDialog,
+      RobustnessView,
     ),
     {
-      ...experiment(21, "techniques", "Techniques", "The work that each filter and index saves", Techniques),
+      ...experiment(
+        21,
+        "techniques",
+        "Techniques",
+        "The work that each filter and index saves",
+        TechniquesView,
+      ),
       slots: { "what-if": "main", run: "below" },
     },
-    experiment(22, "workload", "Workload", "Errors, regret and work over many queries", WorkloadDialog),
-    {
-      ...experiment(23, "measure", "Measure", "The work of many queries under two settings", MeasureDialog),
-      when: (session) => session.tabs.value.includes("measure"),
-    },
+    experiment(
+      22,
+      "workload",
+      "Workload",
+      "Wrong estimates and their price, over many queries",
+      WorkloadView,
+    ),
+    experiment(23, "measure", "Measure", "Many queries, before and after a change of settings", MeasureView),
     {
       ...experiment(
         30,
         "sandbox",
         "Graph sandbox",
         "Draw a query graph, or type in an exercise",
-        SandboxDialog,
+        SandboxView,
       ),
       alone: true,
     },

@@ -12,7 +12,7 @@ import { fileRecords } from "../../state/files/store";
 import { countRequest } from "../../state/hooks";
 import type { Session } from "../../state/session";
 import { plural } from "../../ui/format";
-import { PastedPlan, REAL_PLAN } from "../diagnose/pasted";
+import { PASTED_PLAN, REAL_PLAN } from "../diagnose/pasted";
 
 export interface Found {
   /** With the folders from the dropped one down. */
@@ -177,8 +177,10 @@ export class Opener {
   }
 
   private openPlan(text: string) {
-    this.session.service(PastedPlan).text.value = text;
-    this.session.showTool(REAL_PLAN);
+    this.session.change(() => {
+      this.session.put(PASTED_PLAN, text);
+      this.session.showTool(REAL_PLAN);
+    });
   }
 
   private async openScenario(file: File, text: string) {

@@ -1,6 +1,6 @@
-import { Chart, formatTick } from "../../draw/Chart";
-import type { EstimatorRecord } from "../../generated";
-import { formatNumber, plural, seriesColor } from "../../ui/format";
+import { Chart, formatTick } from "../../../draw/Chart";
+import type { EstimatorRecord } from "../../../generated";
+import { formatNumber, plural, seriesColor } from "../../../ui/format";
 
 function times(ratio: number) {
   if (ratio === 1) return "exact";
@@ -17,22 +17,27 @@ export function BoxPlots({ estimators }: { estimators: EstimatorRecord[] }) {
   return (
     <Chart
       label="Errors of the estimates, by number of joins"
-      height={300}
-      x={{ domain: [-0.5, most + 0.5], ticks, title: "joins" }}
-      y={{ domain: [low / 1.5, high * 1.5], log: true, format: times, title: "estimate against truth" }}
+      height={260}
+      x={{ domain: [-0.5, most + 0.5], ticks, title: "joins in the estimated result" }}
+      y={{
+        domain: [low / 1.5, high * 1.5],
+        log: true,
+        format: times,
+        title: "estimated rows against true rows",
+      }}
       margin={{ left: 56 }}
     >
       {({ x, y, left, right }) => {
         const slot = Math.min(22, (0.8 * (x(1) - x(0))) / estimators.length);
         return (
           <>
-            <path class="curve-cursor" d={`M${left} ${y(1)}H${right}`} />
+            <path class="chart-rule" d={`M${left} ${y(1)}H${right}`} />
             {estimators.map(({ name, byJoins }, index) =>
               byJoins.map(({ joins, signed, error }) => {
                 const middle = x(joins) + (index - (estimators.length - 1) / 2) * slot;
                 const half = 0.38 * slot;
                 return (
-                  <g key={`${name} ${joins}`} class="box" style={{ color: seriesColor(index) }}>
+                  <g key={`${name} ${joins}`} class="box-plot" style={{ color: seriesColor(index) }}>
                     <title>{`${name}, ${plural(joins, "join")}, ${plural(error.count, "set")}: median q-error ${formatNumber(error.median)}, 95th percentile ${formatNumber(error.p95)}`}</title>
                     <path
                       d={`M${middle} ${y(signed.p5)}V${y(signed.p25)}M${middle} ${y(signed.p75)}V${y(signed.p95)}`}

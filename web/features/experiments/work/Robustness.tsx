@@ -1,30 +1,59 @@
 // The work of many random join orders, with and without predicate transfer.
 
-import { useState } from "preact/hooks";
-import { Chart, type Plot } from "../../draw/Chart";
-import type { OrderSpread } from "../../generated";
-import { useExperiment } from "../../state/experiment";
-import { Caption } from "../../ui/Caption";
-import { ExperimentFrame } from "../../ui/ExperimentFrame";
-import { formatNumber } from "../../ui/format";
-import { Tabs } from "../../ui/Tabs";
+import * as v from "valibot";
+import { Chart, type Plot } from "../../../draw/Chart";
+import type { Measurements, OrderSpread } from "../../../generated";
+import { useExperiment } from "../../../state/experiment";
+import { field } from "../../../state/field";
+import { useField } from "../../../state/hooks";
+import { Caption } from "../../../ui/Caption";
+import { ExperimentFrame } from "../../../ui/ExperimentFrame";
+import { formatNumber } from "../../../ui/format";
+import { Tabs } from "../../../ui/Tabs";
+import { NO_JOIN, useJoinBlock } from "../join-order/block";
+import { EmptyTables, hasWork } from "./EmptyTables";
 
-const COUNTS = [20, 50, 200].map((value) => ({ value, label: `${value} orders` }));
+const COUNTS = [20, 50, 200] as const;
+const ORDERS = field("robustness.orders", v.picklist(COUNTS), 50);
+const OPTIONS = COUNTS.map((value) => ({ value, label: `${value} orders` }));
 const RADIUS = 5;
 
-export function RobustnessDialog() {
-  const [orders, setOrders] = useState(50);
-  const experiment = useExperiment("robustness", { orders }, { readsRows: true, showsPartial: true });
-  const report = experiment.report?.robustness;
-  const trials = report?.series.flatMap(({ orders, chosen }) => orders.concat(chosen ?? [])) ?? [];
+export function RobustnessView() {
+  const [orders, setOrders] = useField(ORDERS);
+  const { joinsNothing } = useJoinBlock();
+  const request = joinsNothing ? undefined : { orders };
+  const experiment = useExperiment("robustness", request, { readsRows: true, showsPartial: true });
+  const { report } = experiment;
+  return (
+    <ExperimentFrame
+      title="Robustness"
+      experiment={experiment}
+      sentence={joinsNothing ? NO_JOIN : <Verdict report={report} />}
+      controls={
+        !joinsNothing && <Tabs label="Random orders" options={OPTIONS} value={orders} onChange={setOrders} />
+      }
+    >
+      {report?.robustness && hasWork(report) && <Swarms all={report.robustness.series} />}
+    </ExperimentFrame>
+  );
+}
+
+function Verdict({ report }: { report: Measurements | undefined }) {
+  if (!report?.robustness)
+    return "How much more work does the query do if its tables are joined in a bad order?";
+  return report.unfilled.length > 0 ? (
+    <EmptyTables report={report} />
+  ) : (
+    <Caption parts={report.robustness.caption} />
+  );
+}
+
+function Swarms({ all }: { all: OrderSpread[] }) {
+  const trials = all.flatMap(({ orders, chosen }) => orders.concat(chosen ?? []));
   const works = trials.map(({ work }) => Math.max(1, work));
   return (
-    <ExperimentFrame title="Robustness" experiment={experiment}>
-      <div class="row">
-        <Tabs label="Random orders" options={COUNTS} value={orders} onChange={setOrders} />
-      </div>
-      <p class="commentary">{report && <Caption parts={report.caption} />}</p>
-      {report && works.length > 0 && (
+    <>
+      <div class="stack grow robustness">
         <Chart
           label="Work of random join orders"
           x={{
@@ -32,19 +61,22 @@ export function RobustnessDialog() {
             log: true,
             title: "work: rows scanned, built and probed",
           }}
-          y={{ domain: [report.series.length, 0], ticks: [] }}
+          y={{ domain: [all.length, 0], ticks: [] }}
           margin={{ left: 14 }}
         >
           {(plot) =>
-            report.series.map((series, band) => <Swarm key={series.name} {...{ series, band, plot }} />)
+            all.map(
+              (series, band) =>
+                series.orders.length > 0 && <Swarm key={series.name} {...{ series, band, plot }} />,
+            )
           }
         </Chart>
-      )}
+      </div>
       <p class="note">
         Each dot is one join order, run on the data. A hollow dot was stopped early, so its true work is
         higher. The upright line is the optimizer’s own order.
       </p>
-    </ExperimentFrame>
+    </>
   );
 }
 

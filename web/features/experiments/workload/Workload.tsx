@@ -1,0 +1,161 @@
+// Many queries, planned under each estimator and algorithm, and judged against the truth.
+
+import * as v from "valibot";
+import type { EstimatorRecord, Scenario, Workload } from "../../../generated";
+import { useExperiment } from "../../../state/experiment";
+import { type Field, field } from "../../../state/field";
+import { useField, useSession } from "../../../state/hooks";
+import { ResolvedSettings } from "../../../state/settings";
+import { Button } from "../../../ui/controls";
+import { ExperimentFrame } from "../../../ui/ExperimentFrame";
+import { formatApart, plural } from "../../../ui/format";
+import { Term } from "../../../ui/Term";
+import { BoxPlots } from "./BoxPlots";
+import { ByEstimator, ByQuery } from "./Regrets";
+import { SourcePicker, useSource } from "./source";
+
+const NAMES = v.pipe(v.array(v.string()), v.nonEmpty());
+const lasting = { lasting: true };
+const ESTIMATORS = field(
+  "workload.estimators",
+  NAMES,
+  ["combined", "postgres", "duckdb", "textbook"],
+  lasting,
+);
+const ALGORITHMS = field("workload.algorithms", NAMES, ["dphyp", "left-deep", "greedy"], lasting);
+const SHOWS_CHOICES = field("workload.choices", v.boolean(), false, lasting);
+
+/** The workload tries each of these itself, so opening one of its plans leaves its results current. */
+function withoutPairing({ settings = {}, ...rest }: Scenario): Scenario {
+  const { "estimate.model": _, "search.algorithm": __, ...others } = settings;
+  return { ...rest, settings: others };
+}
+
+export function WorkloadView() {
+  const session = useSession();
+  const { source, sources } = useSource();
+  const [estimators, algorithms] = [session.get(ESTIMATORS), session.get(ALGORITHMS)];
+  const [showsChoices, setShowsChoices] = useField(SHOWS_CHOICES);
+  const scenario = source && withoutPairing(source.scenario);
+  const experiment = useExperiment(
+    "workload",
+    source && { queries: source.queries, estimators, algorithms },
+    {
+      scenario,
+      readsRows: true,
+      showsPartial: true,
+      // A folder's queries may bring megabytes of counts, so they are compared by identity.
+      inputs: [JSON.stringify([scenario, estimators, algorithms]), source?.queries],
+    },
+  );
+  const workload = experiment.report && "estimators" in experiment.report ? experiment.report : undefined;
+  const isJudged = workload && workload.queries.length > 0;
+
+  function open(name: string, estimator: string, algorithm: string) {
+    const pairing = { "estimate.model": estimator, "search.algorithm": algorithm };
+    const query = source?.queries?.find((each) => each.name === name);
+    if (!source || !query)
+      return session.edit((draft) => Object.assign(draft, { settings: { ...draft.settings, ...pairing } }));
+    const settings = { ...source.scenario.settings, ...pairing };
+    const { place, tabs, views } = session.moment;
+    const opened = { ...source.scenario, title: source.titleOf?.(name), query: query.sql, settings };
+    session.open({ scenario: opened, place, tabs, views });
+  }
+
+  const controls = (
+    <>
+      <SourcePicker {...{ source, sources }}>
+        <Button aria-expanded={showsChoices} onClick={() => setShowsChoices(!showsChoices)}>
+          {plural(estimators.length, "estimator")}, {plural(algorithms.length, "algorithm")}
+        </Button>
+      </SourcePicker>
+      {showsChoices && (
+        <>
+          <Choices label="Estimators" setting="estimate.model" field={ESTIMATORS} />
+          <Choices label="Algorithms" setting="search.algorithm" field={ALGORITHMS} />
+        </>
+      )}
+    </>
+  );
+  return (
+    <ExperimentFrame
+      title="Workload"
+      experiment={experiment}
+      sentence={
+        isJudged ? (
+          <Verdict workload={workload} />
+        ) : (
+          "Over many queries, how wrong are the estimates, and what does that cost?"
+        )
+      }
+      controls={controls}
+    >
+      {isJudged && (
+        <>
+          <BoxPlots estimators={workload.estimators} />
+          <ByEstimator workload={workload} />
+          <ByQuery workload={workload} onOpen={experiment.isOld ? undefined : open} />
+        </>
+      )}
+      {workload?.failures && workload.failures.length > 0 && (
+        <div class="workload-failures">
+          <h3>{plural(workload.failures.length, "query", "queries")} could not be judged</h3>
+          {workload.failures.map((failure) => (
+            <p key={failure}>{failure}</p>
+          ))}
+        </div>
+      )}
+    </ExperimentFrame>
+  );
+}
+
+/** The best estimator and the worst, each with the algorithm that suits it best. */
+function Verdict({ workload: { estimators, queries } }: { workload: Workload }) {
+  const regretOf = ({ regret }: EstimatorRecord) => Math.min(...regret.map(({ mean }) => mean));
+  const ranked = estimators.toSorted((a, b) => regretOf(a) - regretOf(b));
+  const [best, worst] = [ranked[0], ranked.at(-1)];
+  if (!best || !worst) return null;
+  const [least, most] = formatApart(regretOf(best), regretOf(worst));
+  const over = `Over ${plural(queries.length, "query", "queries")} with joins, plans made with`;
+  const estimates = <Term name="estimate">estimates</Term>;
+  if (least === most) {
+    return (
+      <>
+        {over} {best === worst ? "these" : "any of these"} {estimates} really cost <b>{least}×</b> the best
+        plan.
+      </>
+    );
+  }
+  return (
+    <>
+      {over} <b>{best.name}</b>'s {estimates} really cost <b>{least}×</b> the best plan. With{" "}
+      <b>{worst.name}</b>'s they cost <b>{most}×</b>.
+    </>
+  );
+}
+
+/** One or more of a setting's values. */
+function Choices({ label, setting: key, field }: { label: string; setting: string; field: Field<string[]> }) {
+  const [chosen, setChosen] = useField(field);
+  const setting = useSession().service(ResolvedSettings).find(key);
+  // A link may name one that is unknown here, and that must be there to untick.
+  const choices = new Set([...(setting?.type === "choice" ? setting.choices : []), ...chosen]);
+  const toggle = (choice: string) =>
+    setChosen(chosen.includes(choice) ? chosen.filter((other) => other !== choice) : [...chosen, choice]);
+  return (
+    <fieldset class="row workload-choices" aria-label={label}>
+      <span class="muted">{label}</span>
+      {[...choices].map((choice) => (
+        <label key={choice}>
+          <input
+            type="checkbox"
+            checked={chosen.includes(choice)}
+            disabled={chosen.join() === choice}
+            onChange={() => toggle(choice)}
+          />
+          {choice}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
