@@ -21,7 +21,11 @@ test("a term is explained where it first occurs, and a longer term wins", () => 
 
 test("every term finds itself", () => {
   for (const [name, { forms }] of Object.entries(GLOSSARY))
-    if (forms) assert.deepEqual(termsOf(`Its ${name}.`), [`${name}: ${name}`]);
+    if (forms)
+      assert.ok(
+        [name, `${name}s`].some((word) => termsOf(`The ${word}.`)[0] === `${word}: ${name}`),
+        name,
+      );
 });
 
 test("the user's names are not terms", () => {

@@ -8,9 +8,21 @@ export const GLOSSARY = {
     forms: "access paths?",
     meaning: "One way to read a table: from end to end, or through one of its indexes.",
   },
+  aggregate: {
+    forms: "aggregates?",
+    meaning: "Groups rows and sums each group up, as count(*) with GROUP BY does.",
+  },
   "anti join": {
     forms: "anti[- ]joins?",
     meaning: "A join that keeps the rows with no match on the other side, as NOT EXISTS does.",
+  },
+  bag: {
+    forms: "(?<=the )bag",
+    meaning: "The filters that are being carried down the plan, towards the tables that they test.",
+  },
+  binder: {
+    forms: "binder",
+    meaning: "The first stage. It looks up each name in the query, and turns the clauses into a plan.",
   },
   "Bloom filter": {
     forms: "Bloom filters?",
@@ -45,6 +57,7 @@ export const GLOSSARY = {
     forms: "cross products?",
     meaning: "A join with no condition: every row of one side with every row of the other.",
   },
+  CTE: { forms: "CTEs?", meaning: "A common table expression: a subquery that WITH gives a name." },
   "dependent join": {
     forms: "dependent joins?",
     meaning: "A subquery taken literally: its right side runs again for each row of its left side.",
@@ -115,6 +128,10 @@ export const GLOSSARY = {
     forms: "left-deep",
     meaning: "A plan that adds one table at a time to what it has joined so far.",
   },
+  "mark join": {
+    forms: "mark joins?",
+    meaning: "A join that keeps every row, and adds a true or false: whether it has a match.",
+  },
   memo: {
     forms: "memo",
     meaning: "The search's notebook. For each set of tables it holds the cheapest plan found so far.",
@@ -136,6 +153,7 @@ export const GLOSSARY = {
     forms: "(?:outer|left|right|full) joins?",
     meaning: "A join that also keeps the rows with no match, and fills the missing columns with NULL.",
   },
+  page: { forms: "pages", meaning: "The unit in which a table is read from disk. One page holds many rows." },
   pair: {
     forms: "pairs?(?! (?:of rows|that reach|it ))",
     meaning: "Two sets of tables that could be joined to each other. The search tries one pair at a time.",
@@ -178,6 +196,10 @@ export const GLOSSARY = {
   "semi join": {
     forms: "semi[- ]joins?",
     meaning: "A join that keeps each row once if it has any match on the other side, as EXISTS does.",
+  },
+  "single join": {
+    forms: "single joins?",
+    meaning: "A join for a subquery that gives one value. It fails if a row finds two matches.",
   },
   statistics: {
     forms: "statistics",

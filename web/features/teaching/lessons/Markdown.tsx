@@ -20,6 +20,9 @@ const EVERYDAY: TermName[] = [
   "statistics",
   "pair",
   "domain",
+  "page",
+  "bag",
+  "aggregate",
 ];
 
 interface MarkdownProps {
