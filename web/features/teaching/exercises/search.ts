@@ -72,23 +72,36 @@ export async function nextPair(tools: Tools): Promise<Exercise> {
       const ordered = given[0] === wanted[1] || given[1] === wanted[0] ? wanted.toReversed() : wanted;
       return { right: given.map((set, side) => set === ordered[side]) };
     },
-    worked: [...DPHYP, ...pairs.slice(shown - 1, shown + 1).map(({ caption }) => caption)],
+    worked: pairs.slice(shown - 1, shown + 1).map(({ pair, caption }) => `Pair ${pair}: ${caption}`),
     moment: { scenario, position: next.index, tabs: ["dphyp"] },
   };
 }
 
 export async function fillMemo(tools: Tools): Promise<Exercise> {
   const { graph, scenario, run } = await problem(tools, ["chain", "star"], 4);
-  const steps = (await stepsOf(run, "search")).filter((step) => step.kind === "memo");
-  const entries = (await run.memoAt(steps.at(-1)?.index ?? 0)).filter(({ set }) => set.length > 1);
-  const bySize = entries.toSorted(
-    (a, b) => a.set.length - b.set.length || a.set.join().localeCompare(b.set.join()),
-  );
+  const steps = await stepsOf(run, "search");
+  const entries = await run.memoAt(steps.at(-1)?.index ?? 0);
+  const bySize = entries
+    .filter(({ set }) => set.length > 1)
+    .toSorted((a, b) => a.set.length - b.set.length || a.set.join().localeCompare(b.set.join()));
+  const costOf = (side: string[]) =>
+    formatNumber(entries.find(({ set }) => `${set}` === `${side}`)?.cost ?? 0);
+  /** Each way to make a set: what its two sides cost, and then its own rows. */
+  function account({ set, rows }: (typeof entries)[number]): string {
+    const ways = steps
+      .filter((step) => step.kind === "pair")
+      .filter(({ left, right }) => `${[...left, ...right].sort()}` === `${set}`)
+      .map(({ left, right, cost }) => {
+        const sum = [costOf(left), costOf(right), formatNumber(rows)].join(" + ");
+        return `${setName(left)} with ${setName(right)} costs ${sum} = ${formatNumber(cost)}`;
+      });
+    return `${setName(set)} has ${plural(rows, "row")}. ${ways.join("; ")}.`;
+  }
   return {
     question: `Give the cost of the best plan for each connected set. A set has the product of its relations' rows and of the selectivities of the edges inside it. ${COUT}`,
     tables: statistics(graph),
     ...askNumbers(bySize.map(({ set, cost }) => [`Cost of ${setName(set)}`, cost])),
-    worked: steps.filter(({ pair }) => pair !== null).map(({ caption }) => caption),
+    worked: bySize.map(account),
     moment: { scenario, position: { stage: "search" } },
   };
 }
