@@ -5,13 +5,13 @@ import { classes, type Role, roleClass } from "../ui/format";
 import { pressable, useSize } from "../ui/hooks";
 import { GraphLabels } from "./GraphLabels";
 import { type Layout, LINE_HEIGHT, placesOf, route, useLayout } from "./graph-geometry";
-import { capsule, pill, type Rect, spanningLinks } from "./shapes";
+import { pill, type Rect, spanningLinks } from "./shapes";
 import { textWidth } from "./text";
 import { Viewport } from "./Viewport";
 
 export interface GraphNode {
   label: string;
-  /** From the longest form to the shortest. The first that fits is drawn. */
+  /** From the longest form to the shortest. The first that fits in every node is drawn. */
   details?: string[];
   /** The node is made wide enough for this count, whatever it shows just now. */
   rows?: number | null;
@@ -73,6 +73,12 @@ export function Graph(props: GraphProps) {
   const roleOf = (node: number) =>
     nodes[node]?.role ?? groups.findLast((group) => group.nodes.includes(node))?.role;
 
+  const fitsIn = (place: Rect) => (text: string) => textWidth(text, scale.detailType) <= place.width - 14;
+  // All nodes take the same form of their details, so that none says "rows" where its neighbour does not.
+  const form = Math.max(
+    0,
+    ...places.map((place) => nodes[place.index]?.details?.findIndex(fitsIn(place)) ?? 0),
+  );
   const isDense = edges.length > 1.5 * nodes.length;
   const subject = nodes.findIndex(({ marked }) => marked);
   const focus =
@@ -110,8 +116,10 @@ export function Graph(props: GraphProps) {
       </g>
       {places.map((place, index) => {
         const { label = "", details = [], faint, marked, link } = nodes[index] ?? {};
-        const fits = (text: string) => textWidth(text, scale.detailType) <= place.width - 12;
-        const detail = scale.detailType > 0 ? details.find(fits) : undefined;
+        const detail =
+          scale.detailType > 0
+            ? details.slice(Math.min(form, details.length - 1)).find(fitsIn(place))
+            : undefined;
         const pitch = scale.type * LINE_HEIGHT;
         const top =
           place.y - (pitch * place.lines.length + (detail ? scale.detailType * LINE_HEIGHT : 0)) / 2;
@@ -160,9 +168,12 @@ function Hull({ group, layout, isDense }: { group: GraphGroup; layout: Layout; i
   const members = placesOf(layout, group.nodes);
   const bridges = spanningLinks(members, (a, b) => layout.joined.has(`${a.index} ${b.index}`));
   const girth = isDense ? diameter / 4 + hull / 2 : diameter / 2 + hull;
-  const path = [
-    ...members.map((member) => pill(member, hull)),
-    ...bridges.map(([a, b]) => capsule(a, b, girth)),
-  ].join("");
-  return <path class={classes("graph-hull", roleClass(group.role))} d={path} />;
+  // Each bridge takes the course of its edge, round the nodes in its way.
+  const courses = bridges.map(([a, b]) => route({ left: [a.index], right: [b.index] }, layout).path);
+  return (
+    <g class={classes("graph-hull", roleClass(group.role))}>
+      <path class="bridges" d={courses.join("")} stroke-width={2 * girth} />
+      <path d={members.map((member) => pill(member, hull)).join("")} />
+    </g>
+  );
 }

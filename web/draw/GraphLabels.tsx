@@ -6,7 +6,7 @@ import type { Size } from "../ui/hooks";
 import type { GraphEdge, GraphGroup } from "./Graph";
 import { type Course, type Layout, placesOf } from "./graph-geometry";
 import { breakName } from "./names";
-import { overlap, type Rect } from "./shapes";
+import { gapBetween, overlap, type Rect } from "./shapes";
 import { textWidth } from "./text";
 import type { Placed } from "./tween";
 
@@ -40,6 +40,17 @@ function labelPlacer({ content, places }: Layout, courses: Course[], standing: R
   const taken: Rect[] = [...places, ...standing];
   const onEdges = courses.length > 100 ? [] : courses.flatMap(({ points }) => points);
 
+  const crossesNode = (from: Placed, to: Placed) =>
+    [0.2, 0.4, 0.6, 0.8].some((share) => {
+      const point = {
+        x: from.x + share * (to.x - from.x),
+        y: from.y + share * (to.y - from.y),
+        width: 0,
+        height: 0,
+      };
+      return places.some((node) => gapBetween(node, point) < 6);
+    });
+
   /** Of the free candidates, an early one that few edges cross. */
   function take(lines: string[], candidates: (size: Size) => (Placed & { leader?: Placed })[]) {
     const width = Math.max(...lines.map((line) => textWidth(line, TYPE, true))) + 6;
@@ -51,6 +62,7 @@ function labelPlacer({ content, places }: Layout, courses: Course[], standing: R
       const isInside =
         width <= content.width && Math.abs(spot.y - content.height / 2) <= (content.height - size.height) / 2;
       if (!isInside || taken.some((other) => overlap(label, other))) continue;
+      if (label.leader && crossesNode(label.leader, label)) continue;
       const crossings = onEdges.filter((point) => overlap(label, { ...point, width: 4, height: 4 })).length;
       if (rank + 4 * crossings < least) [best, least] = [label, rank + 4 * crossings];
     }

@@ -80,7 +80,7 @@ export function shapeGraph(count: number, edges: Pair[]): Placed[] {
   return level(tries.reduce((best, next) => (next.stress < best.stress - 1e-3 ? next : best)).points);
 }
 
-const MAX_EDGE = 230;
+const MAX_EDGE = 290;
 /** The least and the most room (px) that nodes try to keep between them. */
 const [LEAST_GAP, MOST_GAP] = [10, 64];
 

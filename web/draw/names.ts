@@ -5,7 +5,12 @@ export function breakName(text: string, room: number, size: number, bold = false
   const fits = (line: string) => textWidth(line.trimEnd(), size, bold) <= room;
   const lines: string[] = [];
   let line = "";
-  for (const piece of text.split(/(?<=[ _])/).flatMap((word) => (fits(word) ? [word] : [...word]))) {
+  const breakAt = (where: RegExp) => (piece: string) => (fits(piece) ? [piece] : piece.split(where));
+  const pieces = [text]
+    .flatMap(breakAt(/(?<= )/))
+    .flatMap(breakAt(/(?<=_)/))
+    .flatMap(breakAt(/(?:)/u));
+  for (const piece of pieces) {
     if (line && !fits(line + piece)) {
       lines.push(line.trimEnd());
       line = "";

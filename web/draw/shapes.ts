@@ -12,7 +12,7 @@ export function centreOf(points: Placed[]): Placed {
 }
 
 /** The outline of a thick line with round ends. */
-export function capsule(from: Placed, to: Placed, radius: number): string {
+function capsule(from: Placed, to: Placed, radius: number): string {
   const angle = Math.atan2(to.y - from.y, to.x - from.x);
   const [dx, dy] = [Math.sin(angle) * radius, -Math.cos(angle) * radius];
   const arc = `A${radius} ${radius} 0 0 1`;

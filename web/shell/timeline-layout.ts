@@ -21,6 +21,7 @@ export interface TrackLayout {
 
 const STAGE_GAP = 8;
 const SEARCH_GAP = 3;
+const MANY_PAIRS = 100;
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
@@ -52,12 +53,11 @@ export function layOutTrack(outline: Outline, width: number, labelWidth: (stage:
   const spare = width - STAGE_GAP * (ranges.length - 1) - sum(ranges.map(({ stage }) => labelWidth(stage)));
   const unit = Math.max(0, spare) / sum(ranges.map(({ count }) => weight(count)));
   const forks = outline.searches.map(({ first }) => first);
-  // A fork, and a heuristic that takes over from a long search, have few steps and need room of their own.
-  const cuts = outline.searches.flatMap(({ first, firstOfSearch, fallbacks }) => [
-    first,
-    firstOfSearch,
-    ...fallbacks.map(({ step }) => step),
-  ]);
+  // A fork, a fallback and the pairs after the first full plan may be few among many, and need room of their own.
+  const cuts = outline.searches.flatMap(({ first, firstOfSearch, fallbacks, best, pairs }) => {
+    const turns = [...fallbacks, ...(pairs > MANY_PAIRS ? best.slice(0, 1) : [])].map(({ step }) => step);
+    return [first, firstOfSearch, ...turns.sort((a, b) => a - b)];
+  });
 
   const layout: TrackLayout = { stages: [], bars: [], stretches: [] };
   let left = 0;

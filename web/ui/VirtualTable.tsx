@@ -176,13 +176,14 @@ export function VirtualTable(props: VirtualTableProps) {
   );
 }
 
+const usualWidth = (number: number) => numberWidth(formatNumber(number), 14, true) + 16;
+
 /**
  * The width of a column that shows `numbers`, in pixels and at least `least`. It only ever widens while the
  * query stays the same, so that it holds still.
  */
-export function useNumberWidth(numbers: (number | undefined)[], least: number): string {
+export function useNumberWidth(numbers: (number | undefined)[], least: number, widthOf = usualWidth): string {
   const column = useMemo(() => ({ width: least }), [useSession().planned.value?.scenario.query]);
-  for (const number of numbers)
-    column.width = Math.max(column.width, Math.ceil(numberWidth(formatNumber(number ?? 0), 14, true)) + 16);
+  for (const number of numbers) column.width = Math.max(column.width, Math.ceil(widthOf(number ?? 0)));
   return `${column.width}px`;
 }

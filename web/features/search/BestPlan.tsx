@@ -7,7 +7,7 @@ import { useField, useRun, useSession } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { formatNames, type Role } from "../../ui/format";
+import { plural, type Role } from "../../ui/format";
 import { Tabs } from "../../ui/Tabs";
 import { aliasesOf, halvesOf, isSameSet, selectedIn, selectSet, useBlock } from "./block";
 import { JoinTree } from "./JoinTree";
@@ -28,13 +28,16 @@ const CLICKED = field(
 );
 
 const STANDINGS: Record<PlanStanding, readonly [string, Role?]> = {
-  tried: ["The plan being tried for", "changed"],
-  kept: ["The plan just kept for", "kept"],
-  dropped: ["The plan just dropped for", "dropped"],
-  held: ["The memo’s plan for"],
-  bestSoFar: ["The best plan so far for", "kept"],
-  chosen: ["The chosen plan for", "kept"],
+  tried: ["Being tried for", "changed"],
+  kept: ["Just kept for", "kept"],
+  dropped: ["Just dropped for", "dropped"],
+  held: ["In the memo for"],
+  bestSoFar: ["Best so far for", "kept"],
+  chosen: ["Chosen for", "kept"],
 };
+
+/** A set whose names are longer than this is only counted. */
+const LONGEST_NAMES = 28;
 
 export function BestPlan() {
   const session = useSession();
@@ -95,14 +98,18 @@ export function BestPlan() {
   );
 }
 
-const nameSet = (set: string[], all: string[]) =>
-  set.length > 1 && set.length === all.length ? "all tables" : formatNames(set, 30);
+function nameSet(set: string[], all: string[]): string {
+  if (set.length > 1 && set.length === all.length) return "all tables";
+  return set.length > 1 && set.join(", ").length > LONGEST_NAMES
+    ? plural(set.length, "table")
+    : set.join(", ");
+}
 
 function Subject({ plan: { standing, tree, arithmetic }, all }: { plan: SetPlan; all: string[] }) {
   return (
     <>
       {STANDINGS[standing][0]} <b>{nameSet(tree.set, all)}</b>
-      {arithmetic && " costs "}
+      {arithmetic && ", at a cost of "}
       <Caption parts={arithmetic} />.
     </>
   );

@@ -8,13 +8,13 @@ import { explainSet, isSelected, selectSet } from "./block";
 import type { SetPart } from "./SetColumns";
 
 export function joinTreeNode({ id, set, title, short, details, rows, cost, children }: JoinNode): TreeNode {
-  const filters = details.length > 0 ? `σ ${details.map((detail) => detail.short).join(", ")}` : "no filter";
+  const filters = details.length > 0 ? [`σ ${details.map((detail) => detail.short).join(", ")}`] : [];
   return {
     id,
     title,
     short,
     rows,
-    details: [children.length > 0 ? `cost ${formatNumber(cost)}` : filters],
+    details: children.length > 0 ? [`cost ${formatNumber(cost)}`] : filters,
     link: { relations: set, predicates: predicatesOf(details) },
     children: children.map(joinTreeNode),
   };
@@ -41,7 +41,12 @@ export function JoinTree({ label, root, role, parts, onSelect }: JoinTreeProps) 
     return {
       ...top,
       role,
-      children: top.children.map((child, side) => ({ ...child, role: roleOf(root.children[side]) })),
+      isSubject: true,
+      children: top.children.map((child, side) => ({
+        ...child,
+        role: roleOf(root.children[side]),
+        isSubject: false,
+      })),
     };
   }, [root, role, JSON.stringify(parts)]);
   const find = (node: JoinNode): string | undefined =>

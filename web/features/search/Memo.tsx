@@ -1,8 +1,8 @@
 // The memo: one row for each set of tables, with the rows that it gives and the cost of its best plan.
 
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import * as v from "valibot";
-import { textWidth } from "../../draw/text";
+import { numberWidth, textWidth } from "../../draw/text";
 import type { GraphView, MemoEntry, MemoOrder, MemoTable, SearchView } from "../../generated";
 import { field } from "../../state/field";
 import { useField, useRun, useSession } from "../../state/hooks";
@@ -38,8 +38,7 @@ const TYPE = 13;
 const ROW_HEIGHT = 24;
 const PADDING = 10;
 const VERDICT_WIDTH = 64;
-/** What the columns of numbers and a scroll bar usually take. The others do not move when a number grows. */
-const NUMBERS_WIDTH = 140;
+const SCROLL_BAR = 12;
 
 type Tag = readonly [Role | undefined, string];
 
@@ -56,14 +55,22 @@ function tagOf(place: number, table: MemoTable, search: SearchView): Tag | undef
 
 const isRefused = ({ verdict }: SearchView) => verdict === "rejected" || verdict === "lostTie";
 
-/** The plans' text has a column if the longest would fit beside the sets. */
-function layOutMemo(aliases: string[], width: number, hasMethods: boolean) {
-  const room = width - NUMBERS_WIDTH - VERDICT_WIDTH - PADDING;
+/** The width of a column whose longest number is this. */
+const widthOf = (value: number) => numberWidth(formatNumber(value), TYPE, true) + PADDING + 2;
+
+/**
+ * Whether the longest plan would fit beside the sets, and how their names stand. The numbers are taken to be as
+ * long as the largest table's rows, so that neither changes during a search.
+ */
+function chooseForm(graph: GraphView, width: number, hasMethods: boolean) {
+  const aliases = aliasesOf(graph);
+  const numbers = 2 * widthOf(Math.max(1000, ...graph.relations.map(({ rows }) => Math.round(rows))));
+  const room = width - numbers - VERDICT_WIDTH - PADDING - SCROLL_BAR;
   const longestPlan = aliases.map((alias) => (hasMethods ? `merge(sort(scan ${alias}))` : alias)).join(" ⋈ ");
   const planWidth = textWidth(longestPlan + "()".repeat(Math.max(0, aliases.length - 2)), TYPE) + PADDING;
-  const beside = layOutSets(aliases, room - planWidth);
-  const showsPlans = beside.width + planWidth <= room;
-  return { showsPlans, sets: showsPlans ? beside : layOutSets(aliases, room) };
+  const showsPlans = layOutSets(aliases, 0, false).width + planWidth <= room;
+  const isLevel = layOutSets(aliases, 0, true).width <= room - (showsPlans ? planWidth : 0);
+  return { planWidth: showsPlans ? planWidth : 0, isLevel };
 }
 
 export function Memo() {
@@ -123,22 +130,15 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
   const { width } = useSize(frame);
   const [sort, setSort] = useField(SORT);
   const aliases = aliasesOf(graph);
-  const hasMethods = countsPages(session);
-  const { sets, showsPlans } = useMemo(
-    () => layOutMemo(aliases, width, hasMethods),
-    [JSON.stringify(aliases), width, hasMethods],
-  );
   // Under the table goes the plan that is not in the memo: the one being tried, or the one that has just lost.
   const outsider = search.verdict ? search.dropped : search.candidate;
   const shown = [...table.entries, ...(outsider ? [outsider] : [])];
-  const rowsWidth = useNumberWidth(
-    shown.map(({ rows }) => rows),
-    56,
-  );
-  const costWidth = useNumberWidth(
-    shown.map(({ cost }) => cost),
-    56,
-  );
+  const [rows, costs] = [shown.map(({ rows }) => Math.max(rows, 1)), shown.map(({ cost }) => cost)];
+  const [rowsWidth, costWidth] = [useNumberWidth(rows, 52, widthOf), useNumberWidth(costs, 52, widthOf)];
+  const othersWidth = Number.parseFloat(rowsWidth) + Number.parseFloat(costWidth) + VERDICT_WIDTH + PADDING;
+  const { planWidth, isLevel } = chooseForm(graph, width, countsPages(session));
+  const showsPlans = planWidth > 0;
+  const sets = layOutSets(aliases, width - othersWidth - planWidth - SCROLL_BAR, isLevel);
 
   function toRow(entry: MemoEntry, [role, tag]: Tag = [undefined, ""], place?: number): Row {
     const { relations, set, plan, rows, cost } = entry;
@@ -201,8 +201,9 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
     sortable("cost", costWidth),
     { title: "verdict", head: <OrderMenu />, width: `${VERDICT_WIDTH}px`, sticky: true },
   ];
-  const planWidth = showsPlans ? Math.max(0, ...shown.map(({ plan }) => textWidth(plan, TYPE))) + PADDING : 0;
-  const numbersWidth = Number.parseFloat(rowsWidth) + Number.parseFloat(costWidth);
+  const plansWidth = showsPlans
+    ? Math.max(0, ...shown.map(({ plan }) => textWidth(plan, TYPE))) + PADDING
+    : 0;
   const outsiderTag: Tag = search.verdict
     ? ["dropped", isRefused(search) ? "dropped" : "old"]
     : ["changed", "tried"];
@@ -216,7 +217,7 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
           count={table.listed}
           rowHeight={ROW_HEIGHT}
           headHeight={sets.height + 2}
-          minWidth={sets.width + PADDING + planWidth + numbersWidth + VERDICT_WIDTH}
+          minWidth={sets.width + plansWidth + othersWidth}
           row={(place) => {
             const entry = table.entries.find((each) => each.place === place);
             return entry && toRow(entry, tagOf(place, table, search), place);

@@ -37,8 +37,7 @@ const VERDICTS: Record<Verdict, string> = {
 
 const OUTCOME_WIDTH = 80;
 const PADDING = 10;
-/** What the numbers, the outcome and a scroll bar usually take. */
-const OTHERS_WIDTH = 240;
+const SCROLL_BAR = 12;
 
 /** The search's pairs, filtered. With a set selected, they are the candidates that competed for it. */
 export function Pairs() {
@@ -61,8 +60,9 @@ export function Pairs() {
     pairs.map(({ cost }) => cost),
     56,
   );
+  const fixedWidth = Number.parseFloat(pairWidth) + Number.parseFloat(costWidth) + OUTCOME_WIDTH;
   const aliases = graph ? aliasesOf(graph) : [];
-  const sets = layOutSets(aliases, width - OTHERS_WIDTH);
+  const sets = layOutSets(aliases, width - fixedWidth - PADDING - SCROLL_BAR);
 
   function goTo(target: number | null) {
     if (target === null) return session.notify("There is no such pair in that direction.");
@@ -106,7 +106,6 @@ export function Pairs() {
   }
 
   const hint = listed && `${formatNumber(listed.reached)} of ${plural(listed.total, "pair")}`;
-  const fixedWidth = Number.parseFloat(pairWidth) + Number.parseFloat(costWidth) + OUTCOME_WIDTH;
   return (
     <Card title="Pairs" class="memo" hint={hint}>
       {none && <NoJoin />}

@@ -62,9 +62,8 @@ export function QueryGraph() {
     faint: index >= search.edgesOut,
   }));
   const progress = session.planned.value?.outline.searches[graph.block];
-  const hint = call
-    ? "purple: neighbours N · dotted: forbidden X"
-    : `${plural(nodes.length, "table")} · ${plural(edges.length, "edge")}`;
+  const size = `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
+  const hint = isSearching ? call && "purple: neighbours N · dotted: forbidden X" : size;
 
   function onNode(index: number) {
     const alias = aliases[index] ?? "";

@@ -22,15 +22,15 @@ export interface SetLayout {
   columns: { alias: string; lines: string[]; x: number; width: number }[];
 }
 
-/** The layout is wider than `room` only if it cannot be narrower. */
-export function layOutSets(aliases: string[], room: number): SetLayout {
+/** Names that read upwards are spread over `room`, as far as it goes. They read level if there is room, unless `level` says. */
+export function layOutSets(aliases: string[], room: number, level?: boolean): SetLayout {
   const sum = (widths: number[]) => widths.reduce((total, width) => total + width, 0);
-  const level = aliases.map((alias) => Math.max(WIDEST_COLUMN, textWidth(alias, TYPE, true) + 8));
-  const isLevel = sum(level) <= room;
+  const levelWidths = aliases.map((alias) => Math.max(WIDEST_COLUMN, textWidth(alias, TYPE, true) + 8));
+  const isLevel = level ?? sum(levelWidths) <= room;
   const names = aliases.map((alias) => (isLevel ? [alias] : breakName(alias, TALLEST_NAME, TYPE, true)));
   const least = names.map((lines) => LINE * lines.length);
   const spacing = clamp((room - sum(least)) / aliases.length, 0, WIDEST_COLUMN - LINE);
-  const widths = isLevel ? level : least.map((width) => width + spacing);
+  const widths = isLevel ? levelWidths : least.map((width) => width + spacing);
   const columns = widths.map((width, index) => ({
     alias: aliases[index] ?? "",
     lines: names[index] ?? [],
