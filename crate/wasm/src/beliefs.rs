@@ -57,6 +57,12 @@ impl Run {
         bulk_to_js(&statistics::explained_changes(&self.run, &baseline))
     }
 
+    /// How many `changes` there are, which is much quicker to tell.
+    #[wasm_bindgen(js_name = changeCount)]
+    pub fn change_count(&self, baseline: &JsScenario) -> JsResult<usize> {
+        Ok(statistics::applied_changes(&self.run, &convert::scenario(baseline)?).len())
+    }
+
     /// The edits that do not fit the schema or the query, each with its `problem`. See `Engine.setMisfitsAside`.
     #[wasm_bindgen(js_name = setAside, unchecked_return_type = "T.Change[]")]
     pub fn set_aside(&self) -> JsResult {

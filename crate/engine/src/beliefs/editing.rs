@@ -29,6 +29,7 @@ impl Scenario {
     /// The scenario with some numbers changed, in order. An impossible value is refused.
     pub fn edited(&self, database: &Database, edits: &[Edit]) -> Result<Scenario> {
         let (catalog, mut scenario) = (database.catalog(), self.clone());
+        let mut written = Vec::new();
         for edit in edits {
             let parameter = Parameter::parse(&edit.parameter, catalog)?;
             let target = edit.target.unwrap_or_default();
@@ -36,18 +37,17 @@ impl Scenario {
             scenario.pin(database);
             scenario.write(catalog, &current, (&parameter, target), edit.value)?;
             scenario.unpin(database);
+            written.extend(edit.value.map(|_| (parameter.name(catalog), target)));
         }
         scenario.resolve_settings()?;
         // An earlier edit may have to step aside for these, but none of these is made only to be set aside.
         let (fitted, _) = Fitted::new(scenario, database)?;
-        if fitted.set_aside.is_empty() {
-            return Ok(fitted.scenario);
-        }
         let mut scenario = fitted.scenario;
         for aside in fitted.set_aside {
             let section = Section::Statistics(aside.entry.target());
-            let is_same = |old: &Entry| old.key == aside.entry.key && old.agrees_with(&aside.entry);
-            if !self.entries(section).iter().any(is_same) {
+            let is_same = |old: &Entry| old.key == aside.entry.key && aside.entry.repeats(old);
+            let name = (aside.entry.parameter.clone(), aside.entry.target());
+            if written.contains(&name) || !self.entries(section).iter().any(is_same) {
                 return Err(aside.error);
             }
             scenario.add_entry(&aside.entry);

@@ -37,6 +37,8 @@ pub struct Entry {
     /// The value, where it is no single number.
     pub text: Option<String>,
     pub content: Content,
+    /// It is a distinct count that follows its table's rows.
+    is_per_row: bool,
 }
 
 impl Section {
@@ -71,6 +73,7 @@ impl Entry {
             value: None,
             text: None,
             content,
+            is_per_row: false,
         }
     }
 
@@ -110,8 +113,11 @@ impl Entry {
         }
     }
 
-    /// Whether both say the same. How each is pinned does not count.
-    pub fn agrees_with(&self, other: &Entry) -> bool {
+    /// Whether it says what an earlier entry did. Having been pinned since is no change.
+    pub fn repeats(&self, other: &Entry) -> bool {
+        if other.is_per_row && !self.is_per_row {
+            return false;
+        }
         let unpinned = |content: &Content| {
             let mut content = content.clone();
             if let Content::Statistic(_, _, table) = &mut content {
@@ -234,7 +240,12 @@ impl Splitter<'_> {
             self.split_index(name, index);
         }
         for (name, column) in &edit.columns {
+            let first = self.entries.len();
             self.split_column(name, column);
+            if column.distinct.is_some() {
+                self.entries[first].is_per_row =
+                    column.follows_rows.unwrap_or(column.distinct == edit.rows);
+            }
         }
         for one in &edit.correlations {
             let (names, list) = self.columns(&one.columns);

@@ -62,7 +62,7 @@ pub fn changes(scenario: &Scenario, baseline: &Scenario) -> Vec<Change> {
             let was = earlier.get(&entry.key);
             let problem = scenario.check_entry(entry).err();
             let differs = std::ptr::eq(latest[&entry.key], entry)
-                && !was.is_some_and(|was| was.agrees_with(entry))
+                && !was.is_some_and(|was| entry.repeats(was))
                 && !is_same_setting(entry, scenario, baseline);
             if differs || problem.is_some() {
                 changes.push(Change {
@@ -122,14 +122,20 @@ fn is_same_setting(entry: &Entry, scenario: &Scenario, baseline: &Scenario) -> b
     now.is_some() && now == then
 }
 
-/// The [`changes`] that apply to a run, with what each comes to.
-pub fn explained_changes(run: &Run, baseline: &Scenario) -> Vec<Change> {
+/// The [`changes`] that apply to a run.
+pub fn applied_changes(run: &Run, baseline: &Scenario) -> Vec<Change> {
     let mut changes = changes(run.scenario(), baseline);
     let set_aside = run.set_aside().iter().map(|aside| &aside.entry);
     let set_aside: FxHashSet<_> = set_aside
         .map(|entry| (&entry.parameter, entry.target()))
         .collect();
     changes.retain(|change| !set_aside.contains(&(&change.name.parameter, change.name.target)));
+    changes
+}
+
+/// The same, with what each comes to. That takes estimating the query once more for each.
+pub fn explained_changes(run: &Run, baseline: &Scenario) -> Vec<Change> {
+    let mut changes = applied_changes(run, baseline);
     let probe = Probe::new(run);
     for change in changes.iter_mut().take(MOST_EXPLAINED) {
         if change.name.target == Target::Belief {
@@ -200,7 +206,15 @@ fn reason(SetAside { entry, error }: &SetAside) -> String {
         .map_or(&*error.message, |(_, cause)| cause);
     let unknown = cause.rsplit_once("unknown ").map(|(_, what)| what);
     match (&entry.content, unknown) {
-        (Content::Statistic(..), Some(what)) => format!("The schema has no {what}."),
+        (Content::Statistic(..), Some(what)) => {
+            let column = what
+                .strip_prefix("column of ")
+                .and_then(|it| it.split_once(" \""));
+            match column {
+                Some((table, name)) => format!("The table {table} has no column \"{name}."),
+                None => format!("The schema has no {what}."),
+            }
+        }
         (Content::Cardinality(_), Some(what)) => {
             format!(
                 "The query has no {}.",

@@ -9,7 +9,7 @@ mod table;
 mod usage;
 mod why;
 
-pub use changes::{Change, changes, explained_changes, set_aside};
+pub use changes::{Change, applied_changes, changes, explained_changes, set_aside};
 pub use knobs::{Knob, KnobKind, knob, knobs};
 pub use storage::{StorageView, storage};
 pub use table::{Distribution, TableBeliefs, beliefs, distribution};

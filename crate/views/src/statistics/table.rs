@@ -20,6 +20,8 @@ pub struct TableBeliefs {
     /// Those that the query filters, joins or groups.
     pub columns: Vec<ColumnBeliefs>,
     pub filters: Vec<FilterBelief>,
+    /// Those that are stated of its columns.
+    pub correlations: Vec<Knob>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -61,12 +63,16 @@ pub fn beliefs(run: &Run) -> Result<Vec<TableBeliefs>> {
         let known = tables.iter().position(|t| t.name == definition.name);
         let at = known.unwrap_or(tables.len());
         if known.is_none() {
+            let stated = run.statistics().correlations.iter();
+            let own = stated.filter(|one| one.columns[0].table == definition.id);
+            let correlations = own.map(|one| knob(Parameter::Correlation(one.columns)));
             tables.push(TableBeliefs {
                 name: definition.name.clone(),
                 aliases: Vec::new(),
                 rows: knob(Parameter::Rows(definition.id))?,
                 columns: Vec::new(),
                 filters: Vec::new(),
+                correlations: correlations.collect::<Result<_>>()?,
             });
         }
         let table = &mut tables[at];
