@@ -41,14 +41,14 @@ function labelPlacer({ content, places }: Layout, courses: Course[], standing: R
   const onEdges = courses.length > 100 ? [] : courses.flatMap(({ points }) => points);
 
   const crossesNode = (from: Placed, to: Placed) =>
-    [0.2, 0.4, 0.6, 0.8].some((share) => {
+    [0.15, 0.3, 0.45, 0.6, 0.75, 0.9].some((share) => {
       const point = {
         x: from.x + share * (to.x - from.x),
         y: from.y + share * (to.y - from.y),
         width: 0,
         height: 0,
       };
-      return places.some((node) => gapBetween(node, point) < 6);
+      return places.some((node) => gapBetween(node, point) < 2);
     });
 
   /** Of the free candidates, an early one that few edges cross. */

@@ -6,8 +6,8 @@ import { formatExact, formatNames, formatNumber, plural } from "../ui/format";
 import { Menu } from "../ui/Menu";
 import { placeOf, type TrackLayout } from "./timeline-layout";
 
-/** The heights (px) between which the curve falls, and that of the bar under it. */
-const [TOP, BOTTOM, BAR] = [4, 28, 40];
+/** The heights (px) between which the curve falls. */
+const [TOP, BOTTOM] = [4, 26];
 
 function titleOf(search: SearchProgress, searches: SearchProgress[]): string {
   const alike = searches.filter(({ trial }) => !trial === !search.trial);
@@ -43,7 +43,9 @@ export function SearchChoice({ searches, shown }: { searches: SearchProgress[]; 
 /** A staircase down to the step `end`. Costs fall by factors, so its scale is logarithmic. */
 function staircase(best: BestCost[], end: number, layout: TrackLayout): string {
   const [high = 0, low = 0] = [best[0], best.at(-1)].map((point) => Math.log1p(point?.cost ?? 0));
-  const y = (cost: number) => BOTTOM - ((BOTTOM - TOP) * (Math.log1p(cost) - low)) / (high - low) || BOTTOM;
+  // A small gain must not look like a large one.
+  const fall = Math.max(high - low, Math.LN2);
+  const y = (cost: number) => BOTTOM - ((BOTTOM - TOP) * (Math.log1p(cost) - low)) / fall;
   const [first, ...rest] = best.filter(({ step }) => step <= end);
   if (!first) return "";
   const stairs = rest.map(({ step, cost }) => `H${placeOf(step, layout)}V${y(cost)}`);
@@ -65,13 +67,11 @@ export function SearchCourse({ search, layout, cost }: SearchCourseProps) {
     "--curve": `${placeOf(best[0]?.step ?? last, layout)}px`,
     "--end": `${placeOf(last, layout)}px`,
   };
-  const flag = (x: number) => `M${x} ${BAR}V${BOTTOM - 6}l7 3-7 3`;
   return (
     <>
       <svg aria-hidden="true">
         <path class="best-cost ahead" d={staircase(best, last, layout)} />
         <path class="best-cost" d={staircase(best, Math.min(step, last), layout)} />
-        <path class="fallback" d={fallbacks.map(({ step }) => flag(placeOf(step, layout))).join("")} />
       </svg>
       {best.length > 0 && (
         <span class="best-note" style={edges} title={cost === undefined ? undefined : formatExact(cost)}>
@@ -80,7 +80,7 @@ export function SearchCourse({ search, layout, cost }: SearchCourseProps) {
       )}
       {fallback ? (
         <span class="budget-note fallback" style={edges}>
-          <b>{search.algorithm} took over</b> <span>{fallback.reason}</span>
+          <b>{search.algorithm} took over:</b> <span>{fallback.reason}</span>
         </span>
       ) : (
         budget !== null && (

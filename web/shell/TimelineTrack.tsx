@@ -123,6 +123,13 @@ function Scrubber({ outline, layout, where }: { outline: Outline; layout: TrackL
           </g>
         ))}
         <path class="marks" d={marks} />
+        {outline.searches
+          .flatMap(({ fallbacks }) => fallbacks)
+          .map(({ step, from, to, reason }) => (
+            <path key={step} class="fallback" d={`M${placeOf(step, layout)} 2l7 10-7 10-7-10z`}>
+              <title>{`${from} gives way to ${to}: ${reason}`}</title>
+            </path>
+          ))}
         <circle cx={thumb} cy={12} r={10} />
       </svg>
     </div>

@@ -100,7 +100,7 @@ export function VirtualTable(props: VirtualTableProps) {
     if (!ref.current || revealAcross === undefined || !sticks) return;
     const x = revealAcross - ref.current.scrollLeft;
     if (x < 10 || x > scrolledWidth - 10) ref.current.scrollLeft = revealAcross - scrolledWidth / 2;
-  }, [revealAcross, sticks]);
+  }, [revealAcross, sticks, scrolledWidth]);
 
   // The scroll bar follows after the paint, since moving it forces a layout.
   useEffect(() => {

@@ -75,7 +75,7 @@ export function BestPlan() {
     );
   const isOwn = search && plan === own;
   return (
-    <Card title="Best plan" actions={actions}>
+    <Card class="best" title="Best plan" actions={actions}>
       {none && <NoJoin />}
       {graph && plan === null && <p class="empty">The memo holds no plan yet.</p>}
       {graph && plan && (
@@ -109,7 +109,7 @@ function Subject({ plan: { standing, tree, arithmetic }, all }: { plan: SetPlan;
   return (
     <>
       {STANDINGS[standing][0]} <b>{nameSet(tree.set, all)}</b>
-      {arithmetic && ", at a cost of "}
+      {arithmetic && ": cost "}
       <Caption parts={arithmetic} />.
     </>
   );

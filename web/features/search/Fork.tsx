@@ -62,12 +62,19 @@ export function ForkTree() {
   const { graph, search, none } = useBlock();
   const root = useRun("planAt", session.step.value).value?.root;
   const parts = useMemo(() => root && graph && partsOf(root, graph, search), [root, graph, search]);
+  const selected = graph?.relations
+    .filter(({ alias }) => session.selection.value?.relations?.includes(alias))
+    .map(({ node }) => node);
   const decorate = useCallback<Decorate>(
     ({ id }) => {
-      if (parts?.leaving.includes(id)) return { role: "subgraph" };
-      if (parts?.gone.includes(id)) return { role: "dropped" };
+      const role = parts?.leaving.includes(id)
+        ? "subgraph"
+        : parts?.gone.includes(id)
+          ? "dropped"
+          : undefined;
+      return selected?.includes(id) ? { role, isSubject: true, note: "selected" } : role && { role };
     },
-    [parts],
+    [parts, selected?.join()],
   );
 
   const out = search ? search.relationsOut + search.edgesOut : 0;
@@ -87,7 +94,7 @@ export function ForkTree() {
   }, [out]);
 
   return (
-    <Card title="The tree comes apart" hint="dashed: now in the graph">
+    <Card title="The tree comes apart" hint="faded: now in the graph">
       {none ? <NoJoin /> : <PlanTree label="Plan tree" root={root} decorate={decorate} />}
     </Card>
   );

@@ -9,7 +9,7 @@ import { pressable, useSize } from "../../ui/hooks";
 import { isSelected, selectedIn, selectSet, useBlock } from "./block";
 import { NoJoin } from "./QueryGraph";
 
-const GUTTER = 104;
+const GUTTER = 116;
 const TYPE = 12.5;
 /** With less height than this for each size, entries are drawn as dots. */
 const LABELLED_PITCH = 30;
@@ -38,7 +38,7 @@ export function Lattice() {
     .map((added) => `{${added.join(", ")}}`)
     .join(" + ");
   return (
-    <Card title="Lattice" hint="sets by size · the best plan in green">
+    <Card title="Lattice" hint="the best plan in green">
       {none && <NoJoin />}
       <div ref={frame} class="lattice">
         {search && lattice && room.width > 0 && <Drawing {...{ lattice, search }} {...room} />}
@@ -81,9 +81,16 @@ interface DrawingProps {
   height: number;
 }
 
-function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
+function Drawing({ lattice: { levels }, search, width, height: sheet }: DrawingProps) {
   const session = useSession();
   const links = useLinks();
+  // Tables whose names do not fit in their boxes have them underneath, reading upwards.
+  const singles = levels[0]?.entries ?? [];
+  const longest = Math.max(0, ...singles.map(({ set }) => textWidth(set.join(), TYPE)));
+  const apart = (width - GUTTER) / singles.length;
+  const areBoxed = sheet / levels.length >= LABELLED_PITCH && longest < apart - 16;
+  const hasFoot = !areBoxed && apart >= NAMED_PITCH && longest < sheet / 4;
+  const height = hasFoot ? sheet - longest - 4 : sheet;
   const pitch = height / levels.length;
   const isSparse = levels.flatMap(({ entries }) => entries).length <= 40;
   const nodes = levels.flatMap((unplaced, level) => {
@@ -111,13 +118,13 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
   };
   return (
     // biome-ignore lint/a11y/useSemanticElements: a drawing is no fieldset
-    <svg role="group" aria-label="Memo entries by size" width={width} height={height}>
+    <svg role="group" aria-label="Memo entries by size" width={width} height={sheet}>
       {levels.map(
         ({ total, entries }, level) =>
           level % Math.ceil(NAMED_PITCH / pitch) === 0 && (
             <text key={level} class="size" y={clamp(height - pitch * (level + 0.5) + 4, 11, height - 3)}>
               <title>{`${formatNumber(total)} sets of ${level + 1}; ${entries.length} are drawn`}</title>
-              {level + 1}: {plural(total, "set")}
+              {plural(total, "set")} of {level + 1}
             </text>
           ),
       )}
@@ -140,6 +147,15 @@ function Drawing({ lattice: { levels }, search, width, height }: DrawingProps) {
         >
           <title>{`${entry.set.join(", ")}\ncost ${formatNumber(entry.cost)}`}</title>
           <rect x={x - width / 2} y={y - height / 2} width={width} height={height} rx={6} />
+          {hasFoot && entry.set.length === 1 && (
+            <text
+              class="foot"
+              transform={`translate(${x + 4} ${y + height / 2 + 4}) rotate(-90)`}
+              font-size={TYPE}
+            >
+              {entry.set}
+            </text>
+          )}
           {label && (
             <text x={x} y={y + 4.5} font-size={TYPE}>
               {label}

@@ -80,7 +80,7 @@ export function Memo() {
   const listing = {
     ...session.get(SORT),
     with: wordsOf(session.get(SEARCHED), graph ? aliasesOf(graph) : []),
-    selected: session.selection.value?.relations,
+    selected: selectedIn(session, graph),
   };
   const table = useRun("memoTable", session.step.value, listing, first, count).value;
   return (

@@ -54,7 +54,8 @@ export function QueryGraph() {
     const node = { ...plain, marked: marked.includes(plain.label) };
     if (index >= search.relationsOut) return { ...node, details: [], faint: true };
     if (call?.neighbourhood.includes(index)) return { ...node, details: ["neighbour", "N"], role: "changed" };
-    return call?.forbidden.includes(index) ? { ...node, details: ["forbidden", "X"], faint: true } : node;
+    const isForbidden = call?.forbidden.includes(index) && !search.subgraph.includes(index);
+    return isForbidden ? { ...node, details: ["forbidden", "X"], faint: true } : node;
   });
   const edges = graphEdges(graph).map((edge, index) => ({
     ...edge,
@@ -63,7 +64,7 @@ export function QueryGraph() {
   }));
   const progress = session.planned.value?.outline.searches[graph.block];
   const size = `${plural(nodes.length, "relation")} · ${plural(edges.length, "edge")}`;
-  const hint = isSearching ? call && "purple: neighbours N · dotted: forbidden X" : size;
+  const hint = isSearching ? call && "N: neighbour · X: forbidden" : size;
 
   function onNode(index: number) {
     const alias = aliases[index] ?? "";

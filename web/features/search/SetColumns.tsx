@@ -10,8 +10,10 @@ const TYPE = 12;
 /** The height of a line of a name, and so the least width of a column. */
 const LINE = 15;
 const WIDEST_COLUMN = 24;
-/** A name that reads upwards takes another line beyond this length (px). */
-const TALLEST_NAME = 70;
+/** A name that reads upwards takes another line beyond this length (px), or the next if a word needs it. */
+const [TALL_NAME, TALLEST_NAME] = [70, 94];
+/** Sets a name of several lines apart from its neighbours. */
+const APART = 8;
 const DOTS_HEIGHT = 14;
 
 export interface SetLayout {
@@ -27,8 +29,10 @@ export function layOutSets(aliases: string[], room: number, level?: boolean): Se
   const sum = (widths: number[]) => widths.reduce((total, width) => total + width, 0);
   const levelWidths = aliases.map((alias) => Math.max(WIDEST_COLUMN, textWidth(alias, TYPE, true) + 8));
   const isLevel = level ?? sum(levelWidths) <= room;
-  const names = aliases.map((alias) => (isLevel ? [alias] : breakName(alias, TALLEST_NAME, TYPE, true)));
-  const least = names.map((lines) => LINE * lines.length);
+  const words = aliases.flatMap((alias) => alias.split(/(?<=[_ ])/));
+  const tall = clamp(Math.max(...words.map((word) => textWidth(word, TYPE, true))), TALL_NAME, TALLEST_NAME);
+  const names = aliases.map((alias) => (isLevel ? [alias] : breakName(alias, tall, TYPE, true)));
+  const least = names.map((lines) => LINE * lines.length + (lines.length > 1 ? APART : 0));
   const spacing = clamp((room - sum(least)) / aliases.length, 0, WIDEST_COLUMN - LINE);
   const widths = isLevel ? levelWidths : least.map((width) => width + spacing);
   const columns = widths.map((width, index) => ({

@@ -31,9 +31,10 @@ export const isSameSet = (a: string[] = [], b: string[] = []) =>
 export const isSelected = ({ selection }: Session, relations: string[]) =>
   isSameSet(selection.value?.relations, relations);
 
-/** The selected set, unless it is of another join block. */
+/** The selected set, or the relation whose operator is selected, unless it is of another join block. */
 export function selectedIn({ selection }: Session, graph: GraphView | undefined): string[] | undefined {
-  const set = selection.value?.relations;
+  const relation = graph?.relations.find(({ node }) => node === selection.value?.node);
+  const set = selection.value?.relations ?? (relation && [relation.alias]);
   return graph && set?.length && set.every((alias) => aliasesOf(graph).includes(alias)) ? set : undefined;
 }
 

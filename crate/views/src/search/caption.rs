@@ -101,7 +101,9 @@ impl SearchTrace {
             length += alias.chars().count() + 2;
             length <= LIST_CHARS
         };
-        let shown = aliases.iter().take_while(fits).count().max(1);
+        let mut shown = aliases.iter().take_while(fits).count().max(1);
+        // "and 1 more" is about as long as the name that it hides.
+        shown += usize::from(shown + 1 == aliases.len());
         let mut text = aliases[..shown].join(", ");
         if shown < aliases.len() {
             text += &format!(" and {} more", aliases.len() - shown);

@@ -51,7 +51,7 @@ pub struct Fallback {
     /// The titles of the two.
     pub from: &'static str,
     pub to: &'static str,
-    /// `over the budget of 10,000 pairs`.
+    /// `the budget is 10,000 pairs`.
     pub reason: String,
 }
 
@@ -128,14 +128,14 @@ impl SearchTrace {
         match reason {
             StopReason::Gate => {
                 let gate = count(options.relation_gate.unwrap_or_default(), "table", "tables");
-                format!("at {gate} or more")
+                format!("the gate is {gate}")
             }
             StopReason::Budget => {
                 let budget = count(options.pair_budget.unwrap_or_default(), "pair", "pairs");
-                format!("over the budget of {budget}")
+                format!("the budget is {budget}")
             }
-            StopReason::Limit => "over the limit of an exact search".into(),
-            StopReason::NoPlan | StopReason::Finished => "for want of a legal tree".into(),
+            StopReason::Limit => "an exact search is too long".into(),
+            StopReason::NoPlan | StopReason::Finished => "no legal tree was found".into(),
         }
     }
 }
