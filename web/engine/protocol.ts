@@ -58,7 +58,7 @@ export function toFailure(error: unknown): Failure {
 }
 
 /** A name with an extension, which has spaces only if a colon or a comma ends it. */
-const STARTS_WITH_FILE = /^(\S+\.[a-z]\w+\b|[^:,]+\.[a-z]\w+(:|, line| is not | cannot ))/i;
+const STARTS_WITH_FILE = /^(\S+\.[a-z]\w+\b|[^:]+\.[a-z]\w+(:|, line| is not | cannot ))/i;
 
 /** An error as one line: its reason and its hint. */
 export function describeFailure(error: unknown): string {

@@ -2,7 +2,7 @@
 
 import { features, listExamples } from "../registry";
 import { FILES, library } from "../state/files/library";
-import { withNeeds } from "../state/files/needs";
+import { momentWithNeeds } from "../state/files/needs";
 import { countRequest } from "../state/hooks";
 import { MAX_LINK_LENGTH, momentIn, placeIn, readFragment, toFragment } from "../state/link";
 import type { Moment } from "../state/moment";
@@ -91,10 +91,7 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
   }
 
   async function writeAddress(moment: Moment) {
-    const { scenario, baseline } = moment;
-    const sent = await withNeeds(scenario);
-    // Naming the files is no edit.
-    const named = { ...moment, scenario: sent, baseline: baseline && { ...baseline, files: sent.files } };
+    const named = await momentWithNeeds(moment);
     const fragment = await toFragment(named);
     if (isOurs() && moment === entered)
       history.replaceState({ moment: named }, "", fragment.length <= MAX_LINK_LENGTH ? fragment : "#");

@@ -16,6 +16,7 @@ import { type Placed, toShow } from "./layout";
 import type { Link } from "./links";
 import type { Moment, Place } from "./moment";
 import { positionOf, resolve, stageAt } from "./position";
+import { until } from "./until";
 
 export interface Planned extends RunKey {
   outline: Outline;
@@ -161,6 +162,13 @@ export class Session extends PageDocument {
   /** After planning was cancelled, or failed for a reason that may have passed. */
   planAgain(): void {
     this.plan(this.scenario.peek());
+  }
+
+  /** Resolves once the scenario is planned, or has failed to be. */
+  async untilPlanned(): Promise<void> {
+    // Planning starts only at the end of a batch of changes.
+    await undefined;
+    await until(() => !this.busy.value);
   }
 
   /** Gives up the plan in progress. */

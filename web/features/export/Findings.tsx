@@ -1,12 +1,14 @@
 import { useState } from "preact/hooks";
 import type { ExportFormat } from "../../generated";
-import { useRun } from "../../state/hooks";
+import { useRun, useSession } from "../../state/hooks";
 import { CopyButton } from "../../ui/CopyButton";
 import { Button } from "../../ui/controls";
 import { Dialog } from "../../ui/Dialog";
 import { download } from "../../ui/download";
 import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
+import { whyNoPlan } from "./current";
+import { Refusal } from "./Refusal";
 
 const FORMATS: Record<ExportFormat, { label: string; file: string; note: string }> = {
   sql: {
@@ -41,7 +43,12 @@ const OPTIONS = Object.entries(FORMATS).map(([value, { label }]) => ({
 
 export function ExportDialog({ onClose }: { onClose: () => void }) {
   const [format, setFormat] = useState<ExportFormat>("sql");
-  const { value = "", error } = useRun("exportAs", format);
+  const session = useSession();
+  const isRefused = whyNoPlan(session) !== undefined;
+  const { value = "", error, pending } = useRun(!isRefused && "exportAs", format);
+  // The last answer stays while the next is made, and may be of another plan or format.
+  const text = pending || session.busy.value ? "" : value;
+  const isShown = !isRefused && !error;
   const { file, note } = FORMATS[format];
   return (
     <Dialog title="Take it to your database" size="wide" onClose={onClose}>
@@ -49,11 +56,16 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
         <Tabs label="Format" options={OPTIONS} value={format} onChange={setFormat} />
         <div class="row">
           <p class="note grow">{note}</p>
-          {!error && <CopyButton text={value} />}
-          {!error && <Button onClick={() => download(file, value)}>Save {file}</Button>}
+          {isShown && <CopyButton text={text} />}
+          {isShown && (
+            <Button disabled={!text} onClick={() => download(file, text)}>
+              Save {file}
+            </Button>
+          )}
         </div>
         <Problem error={error} />
-        {!error && <textarea class="mono" aria-label={file} readOnly wrap="off" value={value} />}
+        <Refusal onClose={onClose} />
+        {isShown && <textarea class="mono" aria-label={file} readOnly wrap="off" value={text} />}
       </div>
     </Dialog>
   );

@@ -14,9 +14,12 @@ export function gifWriter(milliseconds: number): FrameWriter {
   return {
     scale: 1.5,
     add({ data, width, height }) {
-      // The quantizer would blend the white of the cards with the page behind them.
-      const palette = [[255, 255, 255], [...data.subarray(0, 3)], ...quantize(data, 254)];
-      gif.writeFrame(applyPalette(data, palette), width, height, { palette, delay: milliseconds });
+      // The quantizer tells only 65,536 colours apart, and would tint the background, which the corner has.
+      const palette = [[...data.subarray(0, 3)], ...quantize(data, 255)];
+      const indexes = applyPalette(data, palette);
+      const pixels = new Uint32Array(data.buffer);
+      for (let at = 0; at < pixels.length; at++) if (pixels[at] === pixels[0]) indexes[at] = 0;
+      gif.writeFrame(indexes, width, height, { palette, delay: milliseconds });
     },
     finish() {
       gif.finish();

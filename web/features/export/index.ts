@@ -1,7 +1,8 @@
 import type { Feature } from "../../registry";
 import { ExportDialog } from "./Findings";
+import { FramesDialog } from "./Frames";
 import { saveMemo } from "./memo";
-import { FramesDialog, PictureDialog } from "./Pictures";
+import { PictureDialog } from "./Pictures";
 import { saveTikz } from "./tikz";
 
 export default {
@@ -17,7 +18,7 @@ export default {
     {
       id: "picture",
       title: "Picture…",
-      hint: "Any view at this step, as SVG or PNG",
+      hint: "Any view that is in sight, as SVG or PNG",
       place: "export",
       order: 10,
       component: PictureDialog,

@@ -1,10 +1,12 @@
 import type { Session } from "../../state/session";
 import { download, fileName } from "../../ui/download";
 import { significant } from "../../ui/format";
+import { requirePlan } from "./current";
 import { toTabular } from "./latex";
 
 /** The whole memo as of the step that is shown. */
 export async function saveMemo(session: Session, format: "csv" | "tex"): Promise<void> {
+  await requirePlan(session);
   const step = session.step.value;
   const entries = await session.run.memoAt(step);
   if (entries.length === 0) throw new Error(`the memo is empty at step ${step}: go to a step of the search`);

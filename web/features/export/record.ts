@@ -6,12 +6,9 @@ import type { FrameWriter } from "./documents";
 import { type Picture, rasterize, snapshot } from "./snapshot";
 
 /** Subjects that are more than one view. */
-export const GROUPS: Record<string, { title: string; selector: string }> = {
-  stage: {
-    title: "The caption and the stage’s views",
-    selector: ".step-caption, .slots .view, .chosen-views .view",
-  },
-  page: { title: "The whole page", selector: ".stages, .view, .step-caption, .timeline" },
+const GROUPS: Record<string, string> = {
+  stage: ".step-caption, .main .view",
+  page: ".stages, .view, .step-caption, .timeline",
 };
 
 /** Resolves once the engine has answered every view, and the answers are drawn. */
@@ -22,16 +19,20 @@ export async function settled({ root, busy }: Session) {
   }
 }
 
-export async function takePicture(session: Session, subject: string): Promise<Picture> {
+export async function takePicture(
+  session: Session,
+  subject: string,
+  { isTrimmed = false } = {},
+): Promise<Picture> {
   await settled(session);
   const elements = [
-    ...session.root.querySelectorAll(GROUPS[subject]?.selector ?? `[data-view="${subject}"]`),
+    ...session.root.querySelectorAll<HTMLElement>(GROUPS[subject] ?? `[data-view="${subject}"]`),
   ];
   if (elements.length === 0)
     throw new Error(
       `that view is not on the page at step ${session.step.peek()}: enlarge it first, and it stays for every step`,
     );
-  return snapshot(elements, session.root);
+  return snapshot(elements, session.root, isTrimmed);
 }
 
 /** Each of `states` puts the page in one state. Afterwards the page is as it was. */

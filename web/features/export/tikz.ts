@@ -3,6 +3,7 @@ import { drawnTrees, type TreeNode } from "../../draw/Tree";
 import type { Session } from "../../state/session";
 import { download, fileName } from "../../ui/download";
 import { joinTreeNode } from "../search/JoinTree";
+import { requirePlan } from "./current";
 import { toTikz } from "./latex";
 import { settled } from "./record";
 import { listToTikz } from "./tikz-list";
@@ -24,6 +25,7 @@ async function treeOfStep({ run, stage, step }: Session): Promise<TreeNode> {
 }
 
 export async function saveTikz(session: Session): Promise<void> {
+  await requirePlan(session);
   await settled(session);
   const { root, rows } = treeOnScreen(session) ?? { root: await treeOfStep(session) };
   download(`${fileName(session.scenario.value.title)}-plan.tex`, rows ? listToTikz(rows) : toTikz(root));

@@ -100,7 +100,8 @@ export class Opener {
       if (MAY_BE_PLAN.test(name) && (await engine.isRealPlan(text))) return { kind: "plan", file, text };
       if (MAY_BE_QUERY.test(name) && (await engine.isOnlyQueries(text))) return { kind: "query", file, text };
     }
-    if (!LOADED.test(name)) throw new Error(`“${name}” is not a .sql, .csv, .tsv, .parquet or .json file`);
+    if (!LOADED.test(name))
+      throw new Error(`cannot open ${name}: it is not a .sql, .csv, .tsv, .parquet or .json file`);
     return { kind: "data", file };
   }
 

@@ -207,12 +207,12 @@ export class Talk {
   async load(file: File): Promise<void> {
     const bookmarks = savedIn(parsePage(await readText(file, file.name)))?.talk;
     if (!Array.isArray(bookmarks))
-      throw new Error(`${file.name} holds no talk: choose a file made by “Save the talk”`);
+      throw new Error(`there is no talk in ${file.name}: choose a file made by “Save the talk”`);
     const checked = bookmarks.map(async ({ title, notes = "", moment }, index) => ({
       title: String(title),
       notes: String(notes),
       moment: await readMoment(moment).catch((error) => {
-        throw new Error(`${file.name}, bookmark ${index + 1}: ${toFailure(error).message}`);
+        throw new Error(`in bookmark ${index + 1} of ${file.name}, ${toFailure(error).message}`);
       }),
     }));
     await this.add(await Promise.all(checked));

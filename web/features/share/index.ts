@@ -1,4 +1,5 @@
 import type { Feature } from "../../registry";
+import { readNumberedStep } from "./numbered-step";
 import { ShareDialog, saveAsPage } from "./Share";
 
 export default {
@@ -13,4 +14,5 @@ export default {
       action: saveAsPage,
     },
   ],
+  readLink: readNumberedStep,
 } satisfies Feature;

@@ -8,6 +8,7 @@ import { planner } from "../../engine/planner";
 import { CANCELLED } from "../../engine/protocol";
 import type { CsvOptions, Scenario, TableView } from "../../generated";
 import { byPlace, newId, placeAfter } from "../records";
+import { until } from "../until";
 import { FileFailure, type LoadedFile, loader, readsAlike, SchemaTooLate } from "./loader";
 import { heirsOf, makeWayFor } from "./namesakes";
 import { fileRecords, type StoredFile, storedFiles, storeFiles } from "./store";
@@ -75,7 +76,8 @@ class Library {
       if (this.files.peek().length > 0 && !(await loader.hasTables())) await this.load({});
     });
     const waiting = new AbortController();
-    await Promise.race([loaded, loader.untilAsking(waiting.signal)]).finally(() => waiting.abort());
+    const asking = until(() => loader.question.value, waiting.signal);
+    await Promise.race([loaded, asking]).finally(() => waiting.abort());
     const question = loader.question.peek();
     if (question && !loader.isHeld) throw new Error(`first answer the question about ${question.file}`);
   }

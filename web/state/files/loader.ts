@@ -1,6 +1,6 @@
 // Feeds files to the data worker, and puts the engine's questions to the user.
 
-import { effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { dataWorker, stopIfCancelled } from "../../engine/data-worker";
 import { CANCELLED, toFailure } from "../../engine/protocol";
 import type { CsvQuestion, FileReport, LoadStep } from "../../generated";
@@ -57,14 +57,6 @@ class Loader {
     } finally {
       this.activity.value = undefined;
     }
-  }
-
-  /** Resolves once loading has stopped at a question, which only the user can end. */
-  untilAsking(done: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-      const stop = effect(() => void (this.question.value && resolve()));
-      done.addEventListener("abort", stop);
-    });
   }
 
   /** Whether the worker is still the one that was given the tables. */

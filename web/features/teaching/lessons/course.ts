@@ -9,7 +9,10 @@ const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 const source = v.union([v.object({ name: v.string() }), v.object({ markdown: v.string() })]);
 export type Source = v.InferOutput<typeof source>;
 
-export const LESSON = field("lesson", v.nullable(source), null, { lasting: true });
+export const LESSON = field("lesson", v.nullable(source), null, {
+  lasting: true,
+  holds: (lesson) => (lesson && "markdown" in lesson ? "the whole text of your own lesson" : undefined),
+});
 export const SECTION = field("lesson.section", index, 0, { lasting: true });
 /** The reader's choice in each section, by the section's index. */
 export const PREDICTIONS = field("lesson.predictions", v.record(v.string(), index), {}, { lasting: true });
