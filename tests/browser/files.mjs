@@ -1,7 +1,7 @@
 // What the tests of loaded files share.
 
 import { readFileSync, writeFileSync } from "node:fs";
-import { expect, linkTo, settled, test, view } from "./page.mjs";
+import { chooseScenario, expect, linkTo, settled, test, view } from "./page.mjs";
 
 export async function drop(page, files) {
   const encoded = Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]);
@@ -35,11 +35,9 @@ export async function answer(page, name) {
   await settled(page);
 }
 
-/** Presses "Remove …", and says yes to the browser's question. */
-export async function remove(page, what) {
-  page.once("dialog", (question) => question.accept());
-  await answer(page, `Remove ${what}`);
-}
+export const remove = (page, what) => answer(page, `Remove ${what}`);
+
+export const showFiles = (page) => chooseScenario(page, "Open…");
 
 /** The names in the dialog's list of files. */
 export const listed = (page) => dialog(page).locator(".file-line > b");

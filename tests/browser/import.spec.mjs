@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { PARQUET_ROWS, parquetSample } from "../support/parquet.mjs";
 import { needsShared, sharedPath } from "../support/shared.mjs";
-import { answer, cells, click, dialog, drop, listed, load, remove, runOnFiles } from "./files.mjs";
-import { expect, open, settled, test, view } from "./page.mjs";
+import { answer, cells, click, dialog, drop, listed, load, remove, runOnFiles, showFiles } from "./files.mjs";
+import { chooseScenario, expect, open, openInput, settled, test, view } from "./page.mjs";
 
 test("a dropped CSV is asked about, typed, kept over a reload, and stays text", async ({ page }) => {
   await open(page);
@@ -66,7 +66,7 @@ test.describe("outside files", () => {
       await load(page, read("dumps", name));
       await runOnFiles(page, `SELECT count(*) FROM ${name.startsWith("Chinook") ? "track" : "film"}`);
       await expect(cells(page)).toHaveText(name.startsWith("Chinook") ? "3503" : "0");
-      await page.getByRole("button", { name: "Open…" }).click();
+      await showFiles(page);
       await remove(page, "all");
     }
   });
@@ -93,7 +93,11 @@ test.describe("outside files", () => {
     await open(page, undefined, "tool=open");
     await dialog(page).locator("input[webkitdirectory]").setInputFiles(sharedPath("workloads/job"));
     await expect(page.getByText("its 113 queries")).toBeVisible();
+    await openInput(page, "Query");
     await expect(view(page, "query")).toContainText("top 250 rank");
+    await page.reload();
+    await chooseScenario(page, /^29a$/);
+    await expect(view(page, "query")).toContainText("voiced_char");
   });
 });
 
@@ -119,7 +123,7 @@ test("a dropped EXPLAIN file is drawn", async ({ page }) => {
   await drop(page, {
     "plan.json": readFileSync(sharedPath("workloads/postgres-export/explain-analyze.json")),
   });
-  await expect(page.getByRole("dialog").getByLabel("PostgreSQL's plan")).toContainText("Scan");
+  await expect(view(page, "real-plan").getByLabel("PostgreSQL's plan")).toContainText("Scan");
 });
 
 test("a file that is dropped again replaces or adds, keeps its chosen types, and comes back so", async ({
@@ -155,7 +159,7 @@ test("a dump or a Parquet file under another name asks too, and the answer is ke
   await page.reload();
   await expect(cells(page)).toHaveText(["30"]);
 
-  await click(page, "Open…");
+  await showFiles(page);
   await remove(page, "all");
   await load(page, { "sample.csv": "id\n7\n" });
   await drop(page, { "sample.parquet": readFileSync(await parquetSample()) });
@@ -181,7 +185,7 @@ test("a text EXPLAIN is drawn, and a table in a .txt file is still a table", asy
   await open(page);
   await load(page, { "t.txt": "a\tb\n1\t2\n" });
   await drop(page, { "plan.txt": "Seq Scan on users  (cost=0.00..18.50 rows=850 width=68)\n" });
-  await expect(page.getByRole("dialog").getByLabel("PostgreSQL's plan")).toContainText("Seq Scan");
+  await expect(view(page, "real-plan").getByLabel("PostgreSQL's plan")).toContainText("Seq Scan");
   await open(page, undefined, "tool=open");
   await expect(listed(page)).toHaveText(["t.txt"]);
 });

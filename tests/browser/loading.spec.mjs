@@ -1,7 +1,7 @@
 // Several files at once, a table's later files, and the questions and errors that come with them.
 
-import { answer, cells, click, dialog, drop, listed, load, remove, runOnFiles } from "./files.mjs";
-import { expect, open, settled, test } from "./page.mjs";
+import { answer, cells, click, dialog, drop, listed, load, remove, runOnFiles, showFiles } from "./files.mjs";
+import { chooseScenario, chooseTool, editor, expect, open, settled, test } from "./page.mjs";
 
 const alerts = (page) => dialog(page).getByRole("alert");
 const typeOf = (page, column) => dialog(page).getByRole("combobox", { name: column, exact: true });
@@ -25,13 +25,15 @@ test("of files that are dropped together, the good ones load and each bad one is
     "my photo.png": "?",
     "broken.sql": "CREATE TABLE (",
     "good.csv": "n\n2\n",
+    "sales, may.csv": "",
   });
   await click(dialog(page), "Replace it");
   await answer(page, "Day first: 2024-02-01");
   await expect(alerts(page)).toHaveText([
-    /^my photo\.png is not/,
+    /^Cannot open my photo\.png: it is not/,
     /^old\.csv: line 4/,
     /broken\.sql, line 1/,
+    /^sales, may\.csv: the file is empty/,
   ]);
   // This schema is sound, but an earlier file does not fit it.
   await drop(page, { "strict.sql": "CREATE TABLE word (w int)", "more.csv": "n\n4\n" });
@@ -43,16 +45,25 @@ test("of files that are dropped together, the good ones load and each bad one is
   await expect(cells(page)).toHaveText(["7", "2024-02-01"]);
 });
 
-test("a file is removed only after a yes, and its table keeps the chosen types", async ({ page }) => {
+test("removing files can be undone, and a table keeps its chosen types", async ({ page }) => {
   await open(page);
   await load(page, { "t.csv": "id\n1\n" });
   await choose(page, "id", "TEXT");
   await drop(page, { "t.tsv": "id\n2\n" });
   await answer(page, "Add to its rows");
-  // Playwright says no to a question that nothing listens for.
-  await answer(page, "Remove all");
-  await answer(page, "Remove t.csv");
+  await remove(page, "t.csv");
+  await remove(page, "all");
+  await expect(listed(page)).toHaveCount(0);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(listed(page)).toHaveText(["t.tsv"]);
+  await page.keyboard.press("Escape");
+  await showFiles(page);
+  await answer(page, "Undo: bring back t.csv");
+  await reopen(page);
   await expect(listed(page)).toHaveText(["t.csv", "t.tsv"]);
+  await runOnFiles(page, "SELECT id || '!' FROM t ORDER BY id");
+  await expect(cells(page)).toHaveText(["1!", "2!"]);
+  await showFiles(page);
   await remove(page, "t.csv");
   await reopen(page);
   await expect(listed(page)).toHaveText(["t.tsv"]);
@@ -145,8 +156,87 @@ for (const [first, second, alone] of [
     if (alone !== "TEXT") await expect(dialog(page)).toContainText("v is text because the table's files");
     await runOnFiles(page, "SELECT v FROM t ORDER BY id");
     await expect(cells(page)).toHaveText([first, second]);
-    await click(page, "Open…");
+    await showFiles(page);
     await remove(page, "t.tsv");
     await expect(typeOf(page, "v")).toHaveValue(alone);
   });
 }
+
+test("every question stays in sight when its dialog is closed, and nothing waits for it", async ({
+  page,
+}) => {
+  const questions = [
+    [{ "day.csv": "d\n01/02/2024\n" }, "Day first: 2024-02-01", "day"],
+    [{ "amount.csv": "a;b\n1,234;x\n" }, /comma/i, "amount"],
+    [{ "sums.csv": "name,n\nAnn,1\nBob,2\nTotal,3\n" }, "Leave such rows out", "sums"],
+    [{ "day.tsv": "d\n2024-03-04\n" }, "Replace its rows", "day"],
+    [{ "day.tsv": "d\n2024-05-06\n" }, "Replace it", "day"],
+  ];
+  await open(page);
+  await load(page, { "t.csv": "n\n1\n" });
+  const question = page.getByRole("alert").filter({ hasText: "Which is meant?" });
+  for (const [index, [files, reply, table]] of questions.entries()) {
+    await drop(page, files);
+    await expect(alerts(page)).toContainText("Which is meant?");
+    await page.keyboard.press("Escape");
+    await expect(dialog(page)).toHaveCount(0);
+    await editor(page).fill(`SELECT n + ${index} FROM t`);
+    await expect(cells(page)).toHaveText([String(1 + index)]);
+    await expect(page.getByText("Running the plan")).toHaveCount(0);
+    if (index === 0) {
+      await chooseTool(page, "Export and more", "Picture…");
+      await expect(page.getByRole("img", { name: "Preview" })).toBeVisible();
+      await page.keyboard.press("Escape");
+    }
+    await question.getByRole("button", { name: reply }).first().click();
+    await expect(question).toHaveCount(0);
+    await settled(page);
+    await editor(page).fill(`SELECT count(*) > 0 FROM ${table}`);
+    await expect(cells(page)).toHaveText(["true"]);
+  }
+});
+
+test("a question that a reload interrupts is offered again", async ({ page }) => {
+  await open(page);
+  await load(page, { "t.csv": "n\n1\n" });
+  await drop(page, { "day.csv": "d\n01/02/2024\n" });
+  await expect(alerts(page)).toContainText("Which is meant?");
+  await page.reload();
+  await expect(page.getByText("Your database lacks day.csv")).toBeVisible();
+  await click(page, "Load it");
+  await click(page, "Day first: 2024-02-01");
+  await settled(page);
+  await editor(page).fill("SELECT d FROM day");
+  await expect(cells(page)).toHaveText(["2024-02-01"]);
+});
+
+test("a named scenario keeps its edits, and forgetting or replacing it can be undone", async ({ page }) => {
+  async function keep(query, button) {
+    await editor(page).fill(query);
+    await showFiles(page);
+    await page.getByLabel("A name for the current scenario").fill("Mine");
+    await answer(page, button);
+  }
+  await open(page, undefined, "example=shop");
+  await keep("SELECT 11", "Keep");
+  await page.keyboard.press("Escape");
+  await keep("SELECT 22", "Replace");
+  await answer(page, "Undo: bring back Mine");
+  await answer(page, "Forget Mine");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("button", { name: "Forget Mine" })).toBeVisible();
+  await reopen(page);
+  await answer(page, "Mine");
+  await expect(editor(page)).toHaveText("SELECT 11");
+  await click(page, "Share");
+  await expect(page.getByLabel("The scenario that this one was edited from")).toBeChecked();
+});
+
+test("stored files are one choice away in the scenario menu", async ({ page }) => {
+  await open(page);
+  await load(page, { "t.csv": "n\n7\n" });
+  await page.goto("about:blank");
+  await open(page, undefined, "example=shop");
+  await chooseScenario(page, "Your database");
+  await expect(cells(page)).toHaveText(["7"]);
+});

@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { cells, click, dialog, listed, pageHolding, runOnFiles } from "./files.mjs";
-import { expect, open, test, view } from "./page.mjs";
+import { cells, click, dialog, listed, pageHolding, runOnFiles, showFiles } from "./files.mjs";
+import { expect, open, settled, test, view } from "./page.mjs";
 
 const read = (name) => readFileSync(new URL(`../saved/${name}`, import.meta.url), "utf8").trim();
 
@@ -19,6 +19,96 @@ test("a version 1 link opens on its step and views", async ({ page }) => {
   await page.goto(`./${read("link-1.txt")}`);
   await expect(view(page, "best")).toContainText("cost 105");
   await expect(view(page, "memo")).toHaveCount(0);
+});
+
+const LINKS = JSON.parse(read("links-1.json"));
+
+/** Only the fragment changes, so the page is not loaded again for each of many links. */
+async function follow(page, link) {
+  await page.goto(`./${link}`);
+  await settled(page);
+  await expect(page.getByRole("alert"), link).toHaveCount(0);
+}
+
+const expectStage = (page, stage, link) =>
+  expect(page.locator(".timeline [aria-current=step]"), link).toHaveText(new RegExp(`^${stage}`, "i"));
+
+test("a version 1 link opens in its stage, and on its block of joins", async ({ page }) => {
+  for (const { link, stage, tables } of LINKS.steps) {
+    await follow(page, link);
+    await expectStage(page, stage, link);
+    for (const name of tables ?? [])
+      await expect(view(page, "graph").getByText(name, { exact: true }), link).toBeVisible();
+  }
+});
+
+test("a version 1 link shows the tabs and views that it names", async ({ page }) => {
+  for (const { link, stage, tabs } of LINKS.tabs) {
+    await follow(page, link);
+    await expectStage(page, stage, link);
+    // Views that now share a slot are tabs, and the one that was chosen last is in front.
+    await expect(view(page, tabs[0]), link).toBeVisible();
+  }
+  await follow(page, LINKS.enlarged.link);
+  await expect(page.locator(".view")).toHaveText([/101|100\.5/]);
+  await follow(page, LINKS.iframe.link);
+  await expectStage(page, "search");
+  await expect(view(page, "memo")).toContainText(/101|100\.5/);
+  await expect(page.getByRole("banner")).toHaveCount(0);
+
+  await page.route("**/host.html", (route) =>
+    route.fulfill({
+      contentType: "text/html; charset=utf-8",
+      body: `<link rel="icon" href="data:,">${LINKS.element}`,
+    }),
+  );
+  await page.goto("host.html");
+  await expect(view(page, "memo")).toContainText(/101|100\.5/);
+});
+
+test("a version 1 link to a dialog opens it, or the view that it has become", async ({ page }) => {
+  for (const { link, dialog: name } of LINKS.tools) {
+    await follow(page, link);
+    const id = new URLSearchParams(link).get("tool");
+    await expect(view(page, id).or(page.getByRole("dialog", { name })), link).toBeVisible();
+  }
+});
+
+test("a version 1 link to a part of a lesson, or to a set of exercises, opens it", async ({ page }) => {
+  for (const { link, stage, section } of [LINKS.lesson, LINKS.ownLesson]) {
+    await follow(page, link);
+    await expect(
+      page.getByRole("region", { name: "Lesson" }).getByRole("heading", { name: section }),
+    ).toBeVisible();
+    await expectStage(page, stage, link);
+  }
+  await follow(page, LINKS.exercises.link);
+  const forms = page.locator("form.exercise");
+  await expect(forms).toHaveCount(LINKS.exercises.problems.length);
+  for (const [index, problem] of LINKS.exercises.problems.entries()) {
+    // The givens are the rows of its tables.
+    for (const row of problem.split("\n").filter((line) => /\t\d/.test(line)))
+      await expect(
+        forms.nth(index).getByRole("row", { name: row.replaceAll("\t", " "), exact: true }),
+      ).toBeVisible();
+  }
+});
+
+test("version 1 bookmarks show every view that they name", async ({ page }) => {
+  const stored = JSON.parse(read("bookmarks-1.json"));
+  await page.addInitScript((stored) => Object.assign(localStorage, stored), stored);
+  await open(page, undefined, "tool=present");
+  await click(page, "Start");
+  const parts = { stage: ".slots .view", stages: ".stages", timeline: ".timeline" };
+  for (const { moment } of JSON.parse(stored["planscope.talk"])) {
+    for (const id of moment.views) {
+      const shown = id in parts ? page.locator(parts[id]).first() : view(page, id);
+      await expect(shown, id).toBeVisible();
+    }
+    await settled(page);
+    await expect(page.getByRole("alert"), moment.views.join()).toHaveCount(0);
+    await page.keyboard.press("PageDown");
+  }
 });
 
 /** Puts into the browser what version 1 left there. The fixture holds each file's bytes as text. */
@@ -50,7 +140,7 @@ test("what version 1 left in the browser opens whole, twice over", async ({ page
     await expect(cells(page)).toContainText(SALES);
     await expect(view(page, "result")).toContainText("4 rows");
     await expect(page.locator(".planscope")).toHaveAttribute("data-theme", "dark");
-    await click(page, "Open…");
+    await showFiles(page);
     await expect(listed(page)).toHaveText(["schema.sql", "sales.csv", "shops.csv", "shops.tsv"]);
     await expect(dialog(page).getByLabel("zip")).toHaveValue("TEXT");
     await expect(dialog(page).locator("button.link")).toHaveText(["Three tables", "Sales by city"]);
@@ -64,7 +154,7 @@ test("what version 1 left in the browser opens whole, twice over", async ({ page
   await click(page, "Share");
   await expect(page.getByLabel("Public address")).toHaveValue("https://example.org/db/");
   await click(page.getByRole("dialog"), "Close");
-  await click(page, "Open…");
+  await showFiles(page);
   await click(page, "Three tables");
   await expect(view(page, "memo")).toContainText("105");
 });
@@ -83,7 +173,7 @@ test("version 1 files that clash in a column open with every cell as it is writt
   await runOnFiles(page, "SELECT c.v, p.v FROM codes c LEFT JOIN prices p USING (id) ORDER BY c.id");
   for (let visit = 0; visit < 2; visit++) {
     await expect(cells(page)).toHaveText(["1.50", "$12", "NA", "€12", "B", "NULL"]);
-    await click(page, "Open…");
+    await showFiles(page);
     await expect(listed(page)).toHaveCount(8);
     await expect(dialog(page)).not.toContainText("not loaded");
     await click(dialog(page), "Close");

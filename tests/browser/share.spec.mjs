@@ -1,8 +1,21 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { inflateRawSync } from "node:zlib";
 import { answer, cells, click, dialog, drop, load, runOnFiles } from "./files.mjs";
-import { caption, chooseTool, editor, expect, linkTo, open, saved, settled, test, view } from "./page.mjs";
+import {
+  caption,
+  chooseTool,
+  editor,
+  expect,
+  goToPlace,
+  linkTo,
+  open,
+  saved,
+  settled,
+  test,
+  view,
+} from "./page.mjs";
 
 const OFFLINE = new URL("../../pkg/planscope.html", import.meta.url).href;
 const HOSTILE = "</script><img src=x onerror=alert(1)> é=1+1";
@@ -38,7 +51,7 @@ test("a link carries the scenario, the step and the views", async ({ page, conte
 });
 
 test("Back, Forward and reload keep the scenario", async ({ page }) => {
-  await open(page);
+  await open(page, undefined, "example=shop");
   await editor(page).fill("SELECT * FROM users");
   await page.waitForURL(/s=/);
   await page.goBack();
@@ -60,7 +73,7 @@ test("a bad link says what is wrong, and leaves a working page", async ({ page }
   for (const [link, message] of cases) {
     await page.goto(`./${link}`);
     await expect(page.locator(".notice")).toContainText(message);
-    await expect(view(page, "graph")).toContainText("orders");
+    await expect(view(page, "start")).toContainText("orders");
   }
 });
 
@@ -78,11 +91,11 @@ test("a scenario too large for a link says so, offers a file, and survives a rel
 test("the offline file works with no network, and saves copies of itself", async ({ page, context }) => {
   await context.setOffline(true);
   await page.goto(OFFLINE);
-  await expect(view(page, "memo")).toContainText("100.5");
+  await expect(view(page, "start")).toContainText("orders");
   await page.goto(OFFLINE + linkTo(scenario, "step=fork"));
   await expect(view(page, "relations")).toContainText("1,200");
 
-  const copy = await saved(page, () => chooseTool(page, "Export", "Save as HTML"));
+  const copy = await saved(page, () => chooseTool(page, "Export and more", "Save as HTML"));
   const other = await context.newPage();
   await other.goto(pathToFileURL(copy).href);
   await expect(view(other, "relations")).toContainText("1,200");
@@ -97,8 +110,8 @@ test("a talk steps through its bookmarks with a clicker, and saves as one file",
   const bookmark = () => page.getByRole("button", { name: "Bookmark this moment" }).click();
   await bookmark();
   await page.getByLabel("Notes of bookmark 1").fill("Ask the room first.");
-  await page.locator(".stages").getByRole("button", { name: "Search" }).click();
-  await view(page, "correlation").getByRole("slider").fill("0");
+  await page.locator(".timeline").getByRole("button", { name: "Search", exact: true }).press("Enter");
+  await editor(page).fill("SELECT * FROM users a, users b WHERE a.id = b.id");
   await page.getByLabel("The stage’s own views").uncheck();
   await page.getByRole("checkbox", { name: "Memo", exact: true }).check();
   await bookmark();
@@ -112,8 +125,8 @@ test("a talk steps through its bookmarks with a clicker, and saves as one file",
   await hall.keyboard.press("n");
   await expect(hall.getByText("Ask the room first.")).toBeVisible();
   await hall.keyboard.press("PageDown");
-  await expect(view(hall, "memo").locator("tbody tr").last()).toContainText("10");
-  await expect(view(hall, "memo").locator("tbody tr").last()).not.toContainText("100.5");
+  await expect(view(hall, "memo")).toContainText("10,000");
+  await expect(view(hall, "memo")).not.toContainText("orders");
   await expect(view(hall, "graph")).toHaveCount(0);
   await hall.keyboard.press("PageUp");
   await expect(view(hall, "relations")).toBeVisible();
@@ -143,7 +156,7 @@ test("a view exports as a standalone SVG and a PNG", async ({ page, context }) =
 test("a plan and a memo export as text, in which names stay names", async ({ page }) => {
   await open(page, scenario);
   const text = async (tool) =>
-    readFileSync(await saved(page, () => chooseTool(page, "Export", tool)), "utf8");
+    readFileSync(await saved(page, () => chooseTool(page, "Export and more", tool)), "utf8");
   const csv = await text("Memo as CSV");
   expect(csv).toContain("\na,a,1200,0\n");
   expect(csv).toContain("\n'=b_%,");
@@ -167,7 +180,14 @@ test("steps export as a PDF and a sweep as a GIF, and the page is left as it was
     expect(pdf.startsWith(`${index + 1} 0 obj`, Number(offset))).toBe(true);
   }
 
-  await page.getByLabel("Frames are").selectOption({ index: 1 });
+  await expect(view(page, "memo")).toHaveText(before);
+  await page.getByLabel("To step", { exact: true }).fill("0");
+  expect(readFileSync(await saved(page, () => click(page, "Save PDF")), "latin1")).toContain("/Count 1 ");
+
+  await page.keyboard.press("Escape");
+  await goToPlace(page, "What if");
+  const value = await view(page, "correlation").getByRole("slider").inputValue();
+  await chooseTool(page, "Export and more", "Steps or a sweep");
   await page.getByLabel("Number of frames").fill("3");
   const gif = readFileSync(await saved(page, () => page.getByRole("button", { name: "Save GIF" }).click()));
   const frames = await page.evaluate(async (base64) => {
@@ -176,10 +196,13 @@ test("steps export as a PDF and a sweep as a GIF, and the page is left as it was
       data: Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)),
     });
     await decoder.tracks.ready;
-    return decoder.tracks.selectedTrack.frameCount;
+    const { image } = await decoder.decode();
+    const context = new OffscreenCanvas(1, 1).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return [decoder.tracks.selectedTrack.frameCount, ...context.getImageData(0, 0, 1, 1).data];
   }, gif.toString("base64"));
-  expect(frames).toBe(3);
-  await expect(view(page, "memo")).toHaveText(before);
+  expect(frames).toEqual([3, 255, 255, 255, 255]);
+  await expect(view(page, "correlation").getByRole("slider")).toHaveValue(value);
 });
 
 test("a link to files names those that it needs, and they load with the sender's choices", async ({
@@ -246,4 +269,128 @@ test("the address and a saved talk name the files too", async ({ page, context }
   await hall.goto(pathToFileURL(await saved(page, () => click(page, "Save the talk"))).href);
   await expect(hall.getByRole("region", { name: "Needed files" })).toContainText("t.csv (4 B) is missing");
   await expect(hall.getByRole("note")).toContainText("It needs t.csv");
+});
+
+const PLAN = "Seq Scan on secrets  (cost=0.00..18.50 rows=850 width=68)";
+
+/** All that a link or an iframe's address holds, as text. */
+function unpacked(link) {
+  const parameters = new URLSearchParams(/#([^"]*)/.exec(link.replaceAll("&amp;", "&"))[1]);
+  const parts = ["s", "d"].flatMap((name) => parameters.get(name) ?? []);
+  return parts.map((part) => inflateRawSync(Buffer.from(part, "base64url"))).join();
+}
+
+test("Share names what it carries that is out of sight, and can leave it out", async ({ page }) => {
+  const shared = async () => {
+    await settled(page);
+    return page.getByRole("dialog").getByRole("textbox").first().inputValue();
+  };
+  await open(page, { version: 1, query: "SELECT 'first draft'" });
+  await editor(page).fill("SELECT 'second draft'");
+  await drop(page, { "plan.txt": PLAN });
+  await expect(view(page, "real-plan")).toContainText("secrets");
+  await goToPlace(page, "Explore");
+  await click(page, "Share");
+  expect(unpacked(await shared())).toMatch(/first draft.*secrets/);
+  await page.getByLabel("The plan that you pasted").uncheck();
+  expect(unpacked(await shared())).not.toContain("secrets");
+  await page.getByLabel("edited from, with its earlier query").uncheck();
+  expect(unpacked(await shared())).not.toContain("first draft");
+  const file = readFileSync(await saved(page, () => click(page, "Save as HTML")), "utf8");
+  expect(file).toContain("second draft");
+  expect(file).not.toMatch(/first draft|on secrets/);
+
+  await page.keyboard.press("Escape");
+  await click(page, "Share");
+  await click(page, "Embed");
+  expect(await shared()).not.toMatch(/first draft|secrets/);
+  await click(page, "iframe");
+  expect(unpacked(await shared())).not.toMatch(/first draft|secrets/);
+  await page.getByText("More views").click();
+  await page.getByRole("checkbox", { name: "A real plan" }).check();
+  expect(unpacked(await shared())).toContain("secrets");
+  await expect(page.getByLabel("The plan that you pasted")).toBeChecked();
+});
+
+test("a view that is ticked after bookmarking is shown, and a deleted bookmark comes back", async ({
+  page,
+}) => {
+  await open(page, undefined, "example=shop&tool=present");
+  await click(page, "Bookmark this moment");
+  await page.getByLabel("Notes of bookmark 1").fill("Pause");
+  await click(page, "Delete bookmark 1");
+  await page.getByRole("button", { name: /^Undo: bring back/ }).click();
+  await expect(page.getByLabel("Notes of bookmark 1")).toHaveValue("Pause");
+  await page.getByRole("checkbox", { name: "Query", exact: true }).check();
+  await click(page, "Start");
+  await expect(page.getByRole("region", { name: "Talk" })).toBeVisible();
+  await expect(view(page, "query")).toBeVisible();
+});
+
+test("a bookmark of an experiment keeps what was set in it, through a file too", async ({ page }) => {
+  await open(page, undefined, "example=shop&tool=robustness");
+  await click(page, "20 orders");
+  await click(page, "Present");
+  await click(page, "Bookmark this moment");
+  const file = await saved(page, () => click(page, "Save the talk"));
+  await click(page, "Delete bookmark 1");
+  await goToPlace(page, "Explore");
+  await page.locator("input[accept='.html']").setInputFiles(file);
+  await expect(page.locator(".bookmark")).toHaveCount(1);
+  await click(page, "Start");
+  await expect(page.getByRole("button", { name: "20 orders" })).toHaveAttribute("aria-pressed", "true");
+
+  await page.keyboard.press("Escape");
+  await click(page, "Present");
+  const broken = readFileSync(file, "utf8").replaceAll('"place":"what-if"', '"place":"nowhere"');
+  await page
+    .locator("input[accept='.html']")
+    .setInputFiles({ name: "my talk.html", mimeType: "text/html", buffer: Buffer.from(broken) });
+  await expect(page.locator(".notice")).toContainText(
+    "In bookmark 1 of my talk.html, “place” cannot be read",
+  );
+});
+
+test("with a broken query, an export is refused or says that it is old", async ({ page }) => {
+  await open(page, undefined, "example=shop");
+  const csv = readFileSync(
+    await saved(page, () => chooseTool(page, "Export and more", "Memo as CSV")),
+    "utf8",
+  );
+  expect(csv).toContain(",50.02,");
+  await editor(page).fill("SELECT * FROM nowhere");
+  await page.waitForTimeout(500);
+  page.on("download", () => expect.soft("a download").toBe("none"));
+  for (const tool of ["Memo as CSV", "Memo as LaTeX", "Plan as TikZ"]) {
+    await chooseTool(page, "Export and more", tool);
+    await expect(page.locator(".notice")).toContainText(/Nothing is exported.*nowhere/);
+    await click(page, "Dismiss");
+  }
+  for (const tool of ["SQL, hints", "Steps or a sweep"]) {
+    await chooseTool(page, "Export and more", tool);
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText(/Nothing is exported.*nowhere/);
+    await expect(
+      page.getByRole("dialog").getByRole("button", { name: /Save|Copy/, disabled: false }),
+    ).toHaveCount(0);
+    await click(page.getByRole("dialog"), "Open the query");
+  }
+  await click(page, "Export: Memo");
+  await expect(page.getByRole("img", { name: "Preview" })).toHaveAttribute("src", /Out%20of%20date/);
+});
+
+test("Esc closes every dialog, wherever the focus is", async ({ page }) => {
+  for (const tool of ["open", "share", "present", "picture", "frames", "findings"]) {
+    for (const focus of ["last", "lost"]) {
+      await open(page, undefined, `example=shop&tool=${tool}&${focus}`);
+      const control = page
+        .getByRole("dialog")
+        .locator("input, select, textarea")
+        .filter({ visible: true })
+        .last();
+      await control.focus();
+      if (focus === "lost") await control.blur();
+      await page.keyboard.press("Escape");
+      await expect(page.getByRole("dialog"), tool).toHaveCount(0);
+    }
+  }
 });

@@ -13,6 +13,7 @@ import {
   pageHolding,
   remove,
   runOnFiles,
+  showFiles,
 } from "./files.mjs";
 import { editor, expect, linkTo, open, settled, test, view } from "./page.mjs";
 
@@ -148,7 +149,7 @@ test("exercise answers are kept for each problem, over two tabs and a reload", a
 });
 
 test("a reload keeps an edit that the address does not have yet", async ({ page }) => {
-  await open(page);
+  await open(page, undefined, "example=shop");
   await page.clock.install();
   await editor(page).waitFor();
   await page.clock.pauseAt(Date.now() + 60_000);
@@ -170,7 +171,7 @@ test("a cancelled restore erases nothing, and is never blamed on a scenario's au
   await expect(page.getByRole("alert")).toHaveCount(0);
   await click(page, "Cancel");
   await page.evaluate(() => window.release());
-  await click(page, "Open…");
+  await showFiles(page);
   await expect(dialog(page).getByRole("button", { name: /^Load / })).toHaveCount(2);
   await load(page, { "c.csv": "n\n3\n" });
   await expect(cells(page)).toHaveText(["1"]);
@@ -192,8 +193,8 @@ test("a stored file that no longer loads stays stored, and the others load", asy
   await page.goto("about:blank");
   await runOnFiles(page, "SELECT n FROM z");
   await expect(cells(page)).toHaveText(["26"]);
-  await expect(page.locator(".notice")).toContainText("lacks k.csv, a.csv, d.csv");
-  await click(page, "Open…");
+  await expect(page.getByText("lacks k.csv, a.csv, d.csv")).toBeVisible();
+  await click(page, "See why");
   await expect(dialog(page).getByRole("alert")).toHaveText([
     /already has a row/,
     /not a valid DATE/,

@@ -19,9 +19,10 @@ async function openExample(example: Example, session: Session) {
 export function useExamples(): MenuItem[] {
   const session = useSession();
   // The list comes partly from the engine, and must not hold up the first plan.
-  const started = session.shown.value;
-  const list = () => (started ? listExamples(session).catch(session.report) : undefined);
-  const examples = usePromise(list, [started]).value ?? [];
+  const list = useComputed(() =>
+    session.shown.value ? listExamples(session).catch(session.report) : undefined,
+  ).value;
+  const examples = usePromise(() => list, [list]).value ?? [];
   const title = useComputed(() => session.scenario.value.title).value;
   return examples.map((example) => ({
     label: example.title,

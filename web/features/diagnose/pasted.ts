@@ -5,4 +5,7 @@ import { field } from "../../state/field";
 export const REAL_PLAN = "real-plan";
 
 /** The plan that was pasted or dropped. It stays while its schema and its query are opened. */
-export const PASTED_PLAN = field("real-plan.text", v.string(), "", { lasting: true });
+export const PASTED_PLAN = field("real-plan.text", v.string(), "", {
+  lasting: true,
+  holds: () => "the plan that you pasted",
+});

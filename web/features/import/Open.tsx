@@ -15,6 +15,7 @@ import { Opener } from "./opener";
 import { Picker } from "./Picker";
 import { Question } from "./Question";
 import { StoredFiles } from "./StoredFiles";
+import { StoredFolder } from "./StoredFolder";
 
 /** The question and the errors that wait for the user. The list of files may have scrolled them out of sight. */
 function Attention() {
@@ -56,6 +57,7 @@ export function OpenDialog({ onClose }: { onClose: () => void }) {
       <Problem error={fileRecords.problem("what is marked “not saved” will be gone after a reload")} />
       <NeededFiles />
       <StoredFiles />
+      <StoredFolder />
       <NamedScenarios onClose={onClose} />
       <ExportCommands />
     </Dialog>

@@ -4,9 +4,11 @@ import { FILES, library } from "../../state/files/library";
 import { settle, shortfallsOf } from "../../state/files/needs";
 import { fileRecords, storedFiles } from "../../state/files/store";
 import { countRequest } from "../../state/hooks";
+import { until } from "../../state/until";
 import { FilesOverlay } from "./FilesOverlay";
+import { restoreFolder, workloadFolder } from "./folder";
 import { OpenDialog } from "./Open";
-import { Opener, workloadFolder } from "./opener";
+import { Opener } from "./opener";
 
 export default {
   tools: [
@@ -57,6 +59,9 @@ export default {
         settle(scenario);
     });
     // The menu offers the stored files, and need not hold up the first plan.
-    session.watch(() => void (session.shown.value && fileRecords.refresh()));
+    void until(() => session.shown.value)
+      .then(() => Promise.all([fileRecords.refresh(), restoreFolder()]))
+      .catch(session.report)
+      .finally(countRequest(session.root));
   },
 } satisfies Feature;

@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { dataWorker } from "../../engine/data-worker";
 import { CANCELLED } from "../../engine/protocol";
 import { readScenario, readText } from "../../engine/text";
-import type { Scenario, WorkloadFolder } from "../../generated";
+import type { Scenario } from "../../generated";
 import { FILES, library } from "../../state/files/library";
 import { loader } from "../../state/files/loader";
 import { asNeeded } from "../../state/files/needs";
@@ -13,6 +13,7 @@ import { countRequest } from "../../state/hooks";
 import type { Session } from "../../state/session";
 import { plural } from "../../ui/format";
 import { PASTED_PLAN, REAL_PLAN } from "../diagnose/pasted";
+import { keepFolder } from "./folder";
 
 export interface Found {
   /** With the folders from the dropped one down. */
@@ -33,9 +34,6 @@ const MAY_BE_QUERY = /\.(sql|txt)$/i;
 /** In bytes. A larger file is data, and is not read twice to find that out. */
 const LARGEST_DOCUMENT = 4 * 2 ** 20;
 const IN_WORKLOAD = /\.sql$|row-counts\.|true-cardinalities\//i;
-
-/** The folder of queries that was opened last, for the workload experiment. */
-export const workloadFolder = signal<WorkloadFolder & { name: string }>();
 
 export class Opener {
   /** Of the last thing that was tried: one for each file that was left out, or else the one that stopped it. */
@@ -211,7 +209,7 @@ export class Opener {
       [dataset, schema] = [FILES, undefined];
     }
     const scenario = { ...folder.scenario, dataset, schema };
-    workloadFolder.value = { ...folder, name, scenario };
+    await keepFolder({ ...folder, name, scenario });
     this.session.open({ scenario: { ...scenario, title: `${name} ${first.name}`, query: first.sql } });
     const queries = plural(folder.queries.length, "query", "queries");
     const leftOut =

@@ -57,7 +57,8 @@ export function embedded(moment: Moment, chosen: string[]): Moment {
   const isShown = (id: string) => shown.some((view) => view.id === id);
   function isNeeded(name: string) {
     const [owner = ""] = name.split(".");
-    // What belongs to no one view, such as the timeline's stride, may matter to any.
+    if (chosen.includes(owner)) return true;
+    // What belongs to no one view may matter to any, unless it has lasted from other scenarios, as a lesson does.
     return views.some(({ id }) => id === owner) ? isShown(owner) : !declaredField(name)?.lasting;
   }
   const tabs = chosen.includes("stage") ? moment.tabs?.filter(isShown) : undefined;

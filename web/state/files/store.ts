@@ -1,4 +1,4 @@
-// Large things, kept in IndexedDB: the user's files, and named scenarios.
+// Large things, kept in IndexedDB: the user's files, their folder of queries, and named scenarios.
 
 import { computed } from "@preact/signals";
 import { createStore, entries, promisifyRequest } from "idb-keyval";
@@ -54,6 +54,8 @@ export const namedScenarios = new Records<NamedScenario>(largeStore, "scenario/"
   toRecords: (list: { name: string; scenario: Scenario }[]) =>
     list.toReversed().map(({ name, scenario }, place) => [name, { scenario, place }]),
 });
+
+export const folderRecords = new Records<Blob>(largeStore, "folder/");
 
 interface FileRecord {
   name: string;

@@ -23,6 +23,7 @@ export const PINNED = field(
   [],
   {
     lasting: true,
+    holds: (pinned) => `what you kept to compare with (${pinned.map(({ name }) => name).join(", ")})`,
   },
 );
 export const RIVAL = field("compare.with", v.string(), "", { lasting: true });

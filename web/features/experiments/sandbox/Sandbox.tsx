@@ -31,7 +31,10 @@ const RECIPE = field(
   lasting,
 );
 /** The graph as it was last changed by hand. It is kept while a shape is shown in its place. */
-const DRAWN = field("sandbox.graph", v.optional(SKETCH), undefined, lasting);
+const DRAWN = field("sandbox.graph", v.optional(SKETCH), undefined, {
+  ...lasting,
+  holds: () => "the graph that you drew in the sandbox",
+});
 const SHOWS_DRAWN = field("sandbox.showsGraph", v.boolean(), false, lasting);
 const PAGE = field("sandbox.page", v.picklist(PAGES), PAGES[0], lasting);
 

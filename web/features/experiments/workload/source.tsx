@@ -8,10 +8,10 @@ import { field } from "../../../state/field";
 import { useEngine, useField, useSession } from "../../../state/hooks";
 import { Select } from "../../../ui/controls";
 import { DATASET_TITLES, exampleTitles } from "../../execution/example-titles";
-import { workloadFolder } from "../../import/opener";
+import { workloadFolder } from "../../import/folder";
 
 const KINDS = ["folder", "dataset", "query"] as const;
-const KIND = field("workload.queries", v.picklist(KINDS), "folder", { lasting: true });
+const KIND = field("workload.queries", v.optional(v.picklist(KINDS)), undefined, { lasting: true });
 
 export interface Source {
   kind: (typeof KINDS)[number];
@@ -44,9 +44,9 @@ export function useSource(): { source: Source | undefined; sources: Source[] } {
   const folder = workloadFolder.value;
 
   const sources: Source[] = [];
+  const isOpen = folder?.scenario.dataset === open.dataset && folder?.scenario.schema === open.schema;
   if (folder) {
     const { name, queries, scenario: own } = folder;
-    const isOpen = own.dataset === open.dataset && own.schema === open.schema;
     const scenario = shared(isOpen ? open : { ...own, profile: open.profile, settings: open.settings });
     sources.push({
       kind: "folder",
@@ -62,8 +62,10 @@ export function useSource(): { source: Source | undefined; sources: Source[] } {
     sources.push({ kind: "dataset", name, queries, scenario: shared(open), titleOf });
   }
   sources.push({ kind: "query", name: "The open query", scenario: open });
+  // The browser keeps a folder, which may be of a database from long ago.
+  const usual = sources.find((each) => isOpen || each.kind !== "folder");
   // Until the dataset's queries have come, those of the last dataset must not be run on it.
-  const source = builtIn.pending ? undefined : (sources.find((each) => each.kind === kind) ?? sources[0]);
+  const source = builtIn.pending ? undefined : (sources.find((each) => each.kind === kind) ?? usual);
   return { source, sources };
 }
 
