@@ -150,9 +150,11 @@ function findFaults(smallest) {
   }
 
   function whyCut({ element, text, lines }) {
-    // "Open…" in a menu, "Loading…" and "a, …, z" leave nothing out that could have been shown.
-    const isConvention = element.closest("[role=menuitem], [role=status], [role=textbox], textarea, input");
-    if (!isConvention && text.replaceAll(", …,", "").includes("…")) return "is shortened";
+    // "Open…" in a menu, "Loading…" and a formula's "a, …, z" leave nothing out that could have been shown.
+    const isConvention = element.closest(
+      "[role=menuitem], [role=status], [role=math], [role=textbox], textarea, input",
+    );
+    if (!isConvention && text.includes("…")) return "is shortened";
     if (element instanceof HTMLSelectElement) {
       const { font, paddingLeft, paddingRight, appearance } = styleOf(element);
       const pen = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font });

@@ -18,8 +18,8 @@ export const predicatesOf = (details: PlanDetail[]) => details.flatMap(({ predic
 /** Changes how a node is drawn: its role, its edge's label, more details. */
 export type Decorate = (node: PlanNode, drawn: TreeNode) => Partial<TreeNode> | undefined;
 
-/** How many letters of an operator's conditions, and of its columns, are shown before the rest is folded. */
-const [CONDITION_LETTERS, COLUMN_LETTERS] = [70, 36];
+/** How many letters of an operator's details are shown before the rest is folded. */
+const LETTERS = { filter: 100, join: 50, columns: 36 };
 /** A single condition is shown whole up to this length. */
 const LONGEST_CONDITION = 200;
 
@@ -34,35 +34,44 @@ function firstOf(parts: string[], letters: number): string[] {
 
 type Wording = Pick<TreeNode, "title" | "details" | "brief" | "line">;
 
-/** A filter or a join. Its first condition is always spelt out, unless it is as long as a paragraph. */
-function conditionWording({ op, title, join, details }: PlanNode): Wording {
+/** A filter or a join. It spells out its first conditions, or else those that are `wanted`, and counts the rest. */
+export function conditionWording({ op, title, join, details }: PlanNode, wanted: number[] = []): Wording {
   const symbol = op === "Filter" ? "σ" : op !== "CrossProduct" && JOIN_SYMBOLS[join ?? ""];
   const heading = symbol ? `${symbol} ${title}` : title;
-  const conjoin = (parts: string[]) =>
-    parts.map((part) => (details.length > 1 && part.includes(" OR ") ? `(${part})` : part)).join(" AND ");
-  const texts = details.map(({ text }) => text);
-  const [first] = texts;
-  if (first === undefined) return { title: heading };
-  const count = first.length > LONGEST_CONDITION ? 0 : Math.max(1, firstOf(texts, CONDITION_LETTERS).length);
-  const rest = texts.length - count;
-  const more = count > 0 ? `${rest} more` : plural(rest, "long condition", "conditions");
+  const sought = details.filter(({ predicate }) => predicate !== null && wanted.includes(predicate));
+  const candidates = sought.length > 0 ? sought : details;
+  const [first] = candidates;
+  if (!first) return { title: heading };
+
+  const fitting = firstOf(
+    candidates.map(({ text }) => text),
+    op === "Filter" ? LETTERS.filter : LETTERS.join,
+  );
+  const shown = candidates.slice(0, first.text.length > LONGEST_CONDITION ? 0 : Math.max(1, fitting.length));
+  const rest = details.length - shown.length;
+  const more = shown.length > 0 ? `${rest} more` : plural(rest, "long condition", "conditions");
+  const conjoin = (parts: PlanDetail[], spell = ({ text }: PlanDetail) => text) =>
+    parts
+      .map(spell)
+      .map((part) => (details.length > 1 && part.includes(" OR ") ? `(${part})` : part))
+      .join(" AND ");
   // Table names may go where the tables are in sight below, but `id = id` would say nothing.
-  const shorts = details
-    .slice(0, count)
-    .map(({ text, short }) => (/^(\S+) \S+ \1$/.test(short) ? text : short));
-  const method = op === "Filter" || op === "HashJoin" || op === "Join" ? symbol : heading;
+  const shorten = ({ text, short }: PlanDetail) => (/^(\S+) \S+ \1$/.test(short) ? text : short);
+  const isPlain = op === "Filter" || op === "HashJoin" || op === "Join";
   return {
     title: heading,
-    details: [conjoin(texts)],
-    brief: rest > 0 ? { text: conjoin(texts.slice(0, count)), more } : undefined,
-    line: [method || heading, conjoin(shorts), rest > 0 && `+ ${more}`].filter(Boolean).join(" "),
+    details: [conjoin(details)],
+    brief: rest > 0 ? { text: conjoin(shown), more } : undefined,
+    line: [(isPlain && symbol) || heading, conjoin(shown, shorten), rest > 0 && `+ ${more}`]
+      .filter(Boolean)
+      .join(" "),
   };
 }
 
 /** Any other operator, with its columns, aggregates or keys. */
 function columnWording({ op, title, alias, details }: PlanNode): Wording {
   const parts = details.map(({ short }) => short);
-  const fitting = firstOf(parts, COLUMN_LETTERS);
+  const fitting = firstOf(parts, LETTERS.columns);
   const shown = alias && fitting.length < parts.length ? [] : fitting;
   const rest = parts.length - shown.length;
   const more = shown.length > 0 ? `${rest} more` : plural(rest, "column");

@@ -17,7 +17,7 @@ import {
   splitTitle,
   subtree,
 } from "./tree-node";
-import { foldedSide, type Row } from "./tree-rows";
+import { orderOf, type Row } from "./tree-rows";
 import { useSlide } from "./tween";
 
 interface TreeListProps extends Drawing {
@@ -28,6 +28,8 @@ interface TreeListProps extends Drawing {
   firstJoinFirst: boolean;
 }
 
+/** A width that seldom changes under a slider. */
+const inSteps = (width: number) => `${16 * Math.ceil(width / 16)}px`;
 const magnitude = ({ node }: Item) => Math.log1p(node.rows ?? 0);
 
 /** An operator to a row, with its rows as a bar and a number. Lines at the left tie each to its inputs. */
@@ -47,6 +49,9 @@ export function TreeList(props: TreeListProps) {
 
   const format = isNarrow ? formatRowCount : formatRows;
   const widest = Math.max(0, ...rows.map(({ item }) => numberWidth(rowsLabel(item.node, format), 13, true)));
+  const branchWidth = (branch: Item) =>
+    30 + numberWidth(nameTables(branch), 13, true) + numberWidth(rowsLabel(branch.node, formatRowCount), 12);
+  const widestBranch = Math.max(0, ...rows.flatMap(({ folded }) => folded.map(branchWidth)));
   const largest = Math.max(1, ...rows.map(({ item }) => magnitude(item)));
   return (
     <ul
@@ -55,8 +60,7 @@ export function TreeList(props: TreeListProps) {
       aria-label={label}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: only a focused box scrolls by keyboard
       tabIndex={0}
-      // In steps, so that a slider seldom moves the text.
-      style={{ "--count": `${16 * Math.ceil(widest / 16)}px` }}
+      style={{ "--count": inSteps(widest), "--branches": inSteps(widestBranch) }}
     >
       {(firstJoinFirst ? rows.toReversed() : rows).map((row) => (
         <ListRow
@@ -81,22 +85,18 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
   const details = node.brief && !isWhole ? node.brief.text : node.details?.filter(Boolean).join(" · ");
   const select = pressable(describe(node).join(", "), onSelect && (() => onSelect(node)));
   const exact = node.rows == null || node.edgeLabel ? undefined : formatExact(node.rows);
+  const branches = folded.map((branch) => (
+    <Folded key={branch.id} branch={branch} side={orderOf(branch, item)} onOpen={() => onOpen(item, true)} />
+  ));
   return (
     <li
       data-node={item.id}
       {...links.props(node.link, "tree-node", roleClass(node.role), item === selected && "selected")}
     >
       <Rails row={row} symbol={symbol} />
+      {!isNarrow && folded.length > 0 && <span class="tree-branches">{branches}</span>}
       <span class="tree-words">
-        {folded.map((branch) => (
-          <Folded
-            key={branch.id}
-            branch={branch}
-            side={foldedSide(branch, row)}
-            isNarrow={isNarrow}
-            onOpen={() => onOpen(item, true)}
-          />
-        ))}
+        {isNarrow && branches}
         <span class="tree-operator" {...select}>
           <b class={classes("title", folded.length > 0 && symbol && "quiet")}>
             {words || (folded.length > 0 ? "" : "Join")}
@@ -137,42 +137,24 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
 }
 
 /** A branch in the row of its parent: its tables, and the rows that it brings. */
-function Folded({
-  branch,
-  side,
-  isNarrow,
-  onOpen,
-}: {
-  branch: Item;
-  side: string;
-  isNarrow: boolean;
-  onOpen: () => void;
-}) {
-  const { node } = branch;
+function Folded({ branch, side, onOpen }: { branch: Item; side: string; onOpen: () => void }) {
   const links = useLinks();
-  const items = subtree(branch);
-  const name = nameTables(branch);
-  const link = {
-    relations: items.flatMap(({ node, children }) =>
-      children.length > 0 ? [] : (node.link?.relations ?? []),
-    ),
-  };
-  const isFiltered = items.some(({ node }) =>
-    [node.title, ...(node.details ?? [])].some((text) => text.startsWith("σ")),
+  const nodes = subtree(branch).map(({ node }) => node);
+  const relations = nodes.flatMap(({ children, link }) =>
+    children.length > 0 ? [] : (link?.relations ?? []),
   );
+  const name = nameTables(branch);
   return (
     <Button
-      {...links.props(link, "tree-folded", roleClass(node.role))}
-      title={[side, ...items.slice(0, 12).map(({ node }) => describe(node).join(", "))]
-        .filter(Boolean)
-        .join("\n")}
+      {...links.props({ relations }, "tree-folded", roleClass(branch.node.role))}
+      title={nodes.map((node) => describe(node).join(", ")).join("\n")}
       aria-label={`Unfold ${name}`}
       onClick={onOpen}
     >
       <Icon name="right" size={10} />
-      <b>{name}</b> {side.startsWith("first") && <i class="side">first input </i>}
-      {!isNarrow && isFiltered && <span>filtered, </span>}
-      <span>{rowsLabel(node, formatRowCount)}</span>
+      <b>{name}</b>
+      {side && <i>{side}</i>}
+      <span>{rowsLabel(branch.node, formatRowCount)}</span>
     </Button>
   );
 }

@@ -21,6 +21,6 @@ export function reveal(box: Element, { left, top, width, height }: Area): void {
   );
 }
 
-/** `box` must be positioned, so that the element's offsets count from it. */
-export const revealElement = (box: Element, { offsetTop, offsetHeight }: HTMLElement) =>
-  reveal(box, { left: box.scrollLeft, top: offsetTop, width: 0, height: offsetHeight });
+/** `box` must be positioned, so that the element's offsets count from it. A sticky header may cover its top. */
+export const revealElement = (box: Element, { offsetTop, offsetHeight }: HTMLElement, covered = 0) =>
+  reveal(box, { left: box.scrollLeft, top: offsetTop - covered, width: 0, height: offsetHeight + covered });

@@ -2,7 +2,7 @@
 
 import { clamp, formatRowCount, formatRows } from "../ui/format";
 import type { Size } from "../ui/hooks";
-import { numberWidth, textWidth, wrapText } from "./text";
+import { numberWidth, wrapText } from "./text";
 import { type Box, layoutTree, type TreeLayout } from "./tree-layout";
 import { type Choices, type Item, mustShow, nameTables, rowsLabel, splitTitle } from "./tree-node";
 import { fitScale } from "./Viewport";
@@ -12,6 +12,8 @@ export interface Density {
   wrap: number;
   /** A node says its `line`, in place of its title and details. */
   isTerse: boolean;
+  /** Rows are a bare number. */
+  omitsNoun?: boolean;
   padding: number;
   gap: { x: number; y: number };
 }
@@ -25,7 +27,8 @@ const DENSITIES: Density[] = [
   { wrap: 130, isTerse: false, padding: 4, gap: { x: 8, y: 16 } },
   { ...FOLDING, wrap: 300 },
   FOLDING,
-  { ...FOLDING, wrap: 110 },
+  { ...FOLDING, omitsNoun: true },
+  { ...FOLDING, omitsNoun: true, wrap: 110 },
 ];
 
 /** Spare height goes to the edges, up to this length. */
@@ -74,7 +77,7 @@ const UNFOLDED: Folding = { isOpen: () => true, detailed: {} };
 type Word = Pick<Label, "kind" | "text"> & { width: number };
 
 /** The lines of a box, each of one word or of two side by side. */
-function linesOf(item: Item, { wrap, isTerse }: Density, { isOpen, detailed }: Folding): Word[][] {
+function linesOf(item: Item, { wrap, isTerse, omitsNoun }: Density, { isOpen, detailed }: Folding): Word[][] {
   const { node } = item;
   const paragraph = (kind: Label["kind"], text = "") => {
     const [{ size }, isBold] = [TYPE[kind], BOLD.includes(kind)];
@@ -93,16 +96,16 @@ function linesOf(item: Item, { wrap, isTerse }: Density, { isOpen, detailed }: F
           ...paragraph("more", node.brief && (isWhole ? "show less" : `+ ${node.brief.more}`)),
         ];
 
-  const text = rowsLabel(node, isTerse ? formatRowCount : formatRows);
+  const text = rowsLabel(node, omitsNoun ? formatRowCount : formatRows);
   const [first] = lines[0] ?? [];
   const isSymbol = lines.length === 1 && splitTitle(node.title)[1] === "";
-  // A usual count gets a usual width, so that boxes stay still under a slider.
-  const usual = isSymbol ? 0 : textWidth(isTerse ? "00,000" : "00,000 rows", TYPE.rows.size);
   const size = isSymbol && first ? TYPE[first.kind].size : TYPE.rows.size;
-  const rows: Word = { kind: "rows", text, width: Math.max(usual, numberWidth(text, size, isSymbol)) };
+  const rows: Word = { kind: "rows", text, width: numberWidth(text, size, isSymbol) };
   const fitsBeside = isTerse && lines.length === 1 && (first?.width ?? 0) + rows.width <= wrap;
+  // A usual count gets a usual width, so that boxes stay still under a slider.
+  const usual = isTerse ? 0 : numberWidth("00,000 rows", size);
   if (text && (isSymbol || fitsBeside)) lines[0]?.push(rows);
-  else if (text) lines.push([rows]);
+  else if (text) lines.push([{ ...rows, width: Math.max(usual, rows.width) }]);
 
   lines.push(...paragraph("note", node.note));
   if (item.children.length > 0 && !isOpen(item)) lines.push(...paragraph("folded", `+ ${nameTables(item)}`));

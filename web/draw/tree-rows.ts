@@ -27,12 +27,15 @@ const trunkOf = ({ children }: Item) =>
     undefined,
   );
 
-/** A branch reads as the right input, so a left one says so, unless the order makes no difference. */
-function sideOf(branch: Item, parent: Item, trunk: Item): string {
-  const isLeft = parent.children.indexOf(branch) < parent.children.indexOf(trunk);
+/** A branch reads as the second input, so a first one says so, unless the order makes no difference. */
+export function orderOf(branch: Item, parent: Item): string {
+  const isFirst = parent.children.indexOf(branch) < parent.children.indexOf(trunkOf(parent) ?? branch);
   const commutes = splitTitle(parent.node.title)[0] === "⋈";
-  return [isLeft && !commutes && "first input", branch.node.side].filter(Boolean).join(", ");
+  return isFirst && !commutes ? "first input" : "";
 }
+
+const sideOf = (branch: Item, parent: Item) =>
+  [orderOf(branch, parent), branch.node.side].filter(Boolean).join(", ");
 
 /** `folds` says whether to fold a branch that could be folded. */
 export function toRows(root: Item, folds: (branch: Item, parent: Item) => boolean, selected?: Item): Row[] {
@@ -45,15 +48,12 @@ export function toRows(root: Item, folds: (branch: Item, parent: Item) => boolea
     rows.push({ item, depth, tie, side, folded, canFold: foldable.length > folded.length });
     if (!trunk) return;
     for (const branch of branches)
-      if (!folded.includes(branch)) visit(branch, depth + 1, "branch", sideOf(branch, item, trunk));
+      if (!folded.includes(branch)) visit(branch, depth + 1, "branch", sideOf(branch, item));
     visit(trunk, depth, "trunk");
   }
   visit(root, 0, "root");
   return rows;
 }
-
-/** Which input of its row a folded branch is. */
-export const foldedSide = (branch: Item, { item }: Row) => sideOf(branch, item, trunkOf(item) ?? branch);
 
 function heightOf(rows: Row[], { width }: Size): number {
   const letters = Math.max(10, (width - BESIDE_TEXT) / LETTER);

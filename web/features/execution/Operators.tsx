@@ -1,101 +1,30 @@
-// Actual rows beside every estimate, as a tree and as a table.
+// Each operator's estimate and actual rows, in the order in which they ran.
 
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { type Decorate, PlanTree, toTreeNode } from "../../draw/PlanTree";
-import { CANCELLED } from "../../engine/protocol";
-import type { OperatorReport, PlanNode, RunReport } from "../../generated";
+import { toTreeNode } from "../../draw/PlanTree";
+import { revealElement } from "../../draw/reveal";
+import { describe } from "../../draw/tree-node";
+import type { RunReport } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Caption } from "../../ui/Caption";
 import { Card, Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { classes, formatNumber } from "../../ui/format";
-import { pressable } from "../../ui/hooks";
-import { Num } from "../../ui/Num";
-import { Problem } from "../../ui/Problem";
-import { PhaseBar } from "../../ui/Progress";
+import { classes, formatExact, formatNumber, formatRowCount } from "../../ui/format";
 import { Table } from "../../ui/Table";
-import { type Runner, useRunner } from "./runner";
+import { actualText, causesOf, errorOf, nodesOf } from "./report";
+import { useRunner } from "./runner";
+import { Status, UnfilledNote } from "./Status";
 
-/** Progress while the plan runs, and why it stopped if it did not finish. */
-export function Status({ runner }: { runner: Runner }) {
-  const [progress, error] = [runner.progress.value, runner.error.value];
-  if (progress) return <PhaseBar progress={progress} onCancel={runner.cancel} />;
-  if (error !== CANCELLED) return <Problem error={error} />;
-  return (
-    <p class="row">
-      The run was cancelled.
-      <Button class="small" onClick={runner.start}>
-        Run again
-      </Button>
-    </p>
-  );
-}
-
-const byId = (report: RunReport | undefined) => new Map(report?.operators.map((each) => [each.id, each]));
-
-function actualText({ actual }: OperatorReport): string {
-  if (!actual) return "not run";
-  return actual.finished ? formatNumber(actual.rows) : `≥ ${formatNumber(actual.rows)}`;
-}
-
-function QError({ operator: { qError, estimate, actual, isBad } }: { operator: OperatorReport }) {
-  if (qError === null || !actual) return <span class="muted">–</span>;
-  if (qError < 1.05) return <span class="muted">1×</span>;
-  return (
-    <span class={classes(isBad && "run-misestimate")}>
-      {formatNumber(qError)}× {estimate < actual.rows ? "low" : "high"}
-    </span>
-  );
-}
-
-export function ActualTree() {
-  const runner = useRunner();
-  const report = runner.result.value?.report;
-  const decorate = useMemo((): Decorate => {
-    const operators = byId(report);
-    return ({ id }, { details = [], short, title }) => {
-      const operator = operators.get(id);
-      if (!operator) return undefined;
-      const { estimate, actual, isBad, qError } = operator;
-      const edgeLabel = `${formatNumber(estimate)} → ${actualText(operator)}`;
-      const isFirst = id === report?.firstMisestimate;
-      return {
-        rows: actual?.rows ?? 0,
-        edgeLabel,
-        short: isFirst ? `${short ?? title} ${formatNumber(qError ?? 1)}× off` : short,
-        role: isBad ? "bad" : undefined,
-        details: isFirst ? [`first bad estimate: ${formatNumber(qError ?? 1)}×`, ...details] : details,
-      };
-    };
-  }, [report]);
-  return (
-    <Card title="Actual rows" hint="estimate → actual on each edge" class="run-card">
-      <Status runner={runner} />
-      <PlanTree label="Plan tree with actual rows" root={report?.plan} decorate={decorate} />
-    </Card>
-  );
-}
-
-const flatten = (node: PlanNode, depth = 0): { node: PlanNode; depth: number }[] => [
-  { node, depth },
-  ...node.children.flatMap((child) => flatten(child, depth + 1)),
-];
-
+/** What the caption and the plan say on the page, for an embed or a slide that lacks them. */
 function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
   const { stage, views } = useSession();
-  const isInCaption = stage.value === "run" && (views.value?.includes("caption") ?? true);
-  if (isInCaption && unfilled.length === 0) return null;
+  const isShown = (id: string) => views.value?.includes(id) ?? true;
+  if (unfilled.length > 0) return isShown("actual") ? null : <UnfilledNote />;
+  if (stage.value === "run" && isShown("caption")) return null;
   return (
     <p class="run-verdict">
-      {unfilled.length > 0 ? (
-        <>
-          No rows were loaded into <b>{unfilled.join(", ")}</b>, so the plan ran on empty tables. Add INSERT
-          statements to the schema, or open files that hold the rows.
-        </>
-      ) : (
-        <Caption parts={caption} />
-      )}
+      <Caption parts={caption} />
     </p>
   );
 }
@@ -103,40 +32,56 @@ function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
 function OperatorTable({ report }: { report: RunReport }) {
   const session = useSession();
   const links = useLinks();
-  const operators = byId(report);
-  const rows = flatten(report.plan);
-  const deepest = Math.max(1, ...rows.map(({ depth }) => depth));
+  const selected = session.selection.value?.node;
+  const causes = useMemo(() => causesOf(report), [report]);
+  const nodes = useMemo(
+    () => new Map(nodesOf(report.plan).map((node) => [node.id, toTreeNode({ ...node, children: [] })])),
+    [report],
+  );
   const table = useRef<HTMLTableElement>(null);
   useLayoutEffect(() => {
-    const scroller = table.current?.parentElement;
-    const bad = table.current?.querySelector<HTMLElement>(".role-bad");
-    if (scroller && bad) scroller.scrollTop = bad.offsetTop - scroller.clientHeight / 2;
-  }, [report.firstMisestimate]);
+    const find = (selector: string) => table.current?.querySelector<HTMLElement>(selector);
+    const [scroller, row] = [table.current?.parentElement, find(".selected") ?? find(".role-bad")];
+    if (scroller && row) revealElement(scroller, row, table.current?.tHead?.offsetHeight);
+  }, [selected, causes[0]]);
+
   return (
     <Table
       tableRef={table}
-      class="run-operators"
+      class="run-table"
       label="Operators"
-      columns={["operator", "estimate", "actual", "q-error"]}
+      columns={["in the order run", "expected", "actual", "error"]}
       right={[1, 2, 3]}
     >
-      {rows.map(({ node, depth }) => {
-        const operator = operators.get(node.id);
-        if (!operator) return null;
-        const { title, details, link } = toTreeNode({ ...node, children: [] });
-        const { scanned = 0, built = 0, probed = 0 } = operator.actual ?? {};
-        const explain = () => session.select({ node: node.id });
+      {report.operators.map((operator, index) => {
+        const { id, estimate, actual, isBad } = operator;
+        const node = nodes.get(id);
+        if (!node) return null;
+        const { scanned = 0, built = 0, probed = 0 } = actual ?? {};
+        const explain = () =>
+          session.change(() => {
+            session.select({ node: id });
+            session.showView("why");
+          });
         return (
-          <tr key={node.id} {...links.props(link, node.id === report.firstMisestimate && "role-bad")}>
-            <td
-              class="clip"
-              style={{ paddingLeft: `calc(8px + ${(depth / deepest) * Math.min(25, deepest * 4)}cqw / 2)` }}
-              title={details?.[0]}
-            >
-              <b {...pressable(title, explain)}>{title}</b> <span class="note">{details}</span>
+          <tr
+            key={index}
+            {...links.props(node.link, causes.includes(id) && "role-bad", id === selected && "selected")}
+          >
+            <td>
+              <Button
+                class="run-operator"
+                title={describe(node).join("\n")}
+                aria-pressed={id === selected}
+                onClick={() => session.select(id === selected ? undefined : { node: id })}
+              >
+                {node.line ?? node.title}
+              </Button>
             </td>
             <td class="right">
-              <Num value={operator.estimate} onClick={explain} />
+              <Button class="num" title={formatExact(estimate)} onClick={explain}>
+                {formatRowCount(estimate)}
+              </Button>
             </td>
             <td
               class="right"
@@ -144,8 +89,8 @@ function OperatorTable({ report }: { report: RunReport }) {
             >
               {actualText(operator)}
             </td>
-            <td class="right">
-              <QError operator={operator} />
+            <td class={classes("right run-error", !isBad && "muted")}>
+              {report.unfilled.length > 0 ? "–" : errorOf(operator)}
             </td>
           </tr>
         );
@@ -162,7 +107,7 @@ export function Operators() {
       <Status runner={runner} />
       {report && <Verdict report={report} />}
       {report && (
-        <Scroller label="Operators" class="grow run-scroller">
+        <Scroller label="Operators" class={classes("grow", runner.progress.value && "stale")}>
           <OperatorTable report={report} />
         </Scroller>
       )}

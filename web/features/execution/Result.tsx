@@ -1,10 +1,11 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { numberWidth } from "../../draw/text";
 import type { ResultOf, Run } from "../../engine/protocol";
 import type { RunReport } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { download } from "../../ui/download";
-import { clamp, formatBytes, formatMilliseconds, plural } from "../../ui/format";
+import { classes, formatBytes, formatMilliseconds, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
 import { VirtualTable } from "../../ui/VirtualTable";
@@ -34,28 +35,26 @@ function Metrics({ report: { work, peakBytes, milliseconds } }: { report: RunRep
 }
 
 const columnWidth = (cells: unknown[]) =>
-  clamp(24 + 8.6 * Math.max(...cells.map((cell) => String(cell).length)), 56, 300);
+  Math.max(56, ...cells.map((cell) => 22 + numberWidth(cell === null ? "NULL" : String(cell), 14, true)));
 
 export function Result() {
   const session = useSession();
-  const { report, run } = useRunner().result.value ?? {};
+  const runner = useRunner();
+  const { report, run } = runner.result.value ?? {};
   const [[first, count], setWindow] = useState<[number, number]>([0, 20]);
   const [fetched, setFetched] = useState<{ report?: RunReport; first: number; rows: Cell[][] }>();
   useEffect(() => {
     run?.rows(first, count).then((rows) => setFetched({ report, first, rows }), session.report);
   }, [run, report, first, count]);
 
-  // Measured on the first rows that arrive, so that scrolling does not move the columns.
-  const widths = useMemo(
-    () =>
-      report?.columns.map(({ name }, index) =>
-        columnWidth([name, ...(fetched?.rows.map((row) => row[index]) ?? [])]),
-      ) ?? [],
-    [report, fetched?.report],
-  );
+  // A column only ever widens, so that scrolling moves it no more than its values need.
+  const widths = useMemo(() => report?.columns.map(({ name }) => columnWidth([name])) ?? [], [report]);
+  if (fetched && fetched.report === report) {
+    for (const [index, width] of widths.entries())
+      widths[index] = Math.max(width, columnWidth(fetched.rows.map((row) => row[index])));
+  }
   const save = () => run?.csv().then((text) => download("result.csv", text, "text/csv"), session.report);
-  const cell = (value: Cell) =>
-    value === null ? <i class="muted">NULL</i> : <span title={String(value)}>{String(value)}</span>;
+  const cell = (value: Cell) => (value === null ? <i class="muted">NULL</i> : String(value));
   const row = (index: number) => {
     const values = fetched?.report === report ? fetched?.rows[index - fetched.first] : undefined;
     return values && { cells: values.map(cell) };
@@ -63,9 +62,11 @@ export function Result() {
   return (
     <Card
       title="Result"
+      class={classes(runner.progress.value && report && "stale")}
       hint={report && plural(report.rowCount, "row")}
       actions={report && <IconButton icon="download" label="Save the result as CSV" onClick={save} />}
     >
+      {!report && runner.error.value && <p class="empty">The run did not finish, so there is no result.</p>}
       {report && <Metrics report={report} />}
       {report && (
         <VirtualTable

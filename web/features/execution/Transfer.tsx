@@ -1,10 +1,12 @@
 // Filters travelling over the join graph, and the tables shrinking as they arrive.
 
 import { useEffect, useState } from "preact/hooks";
+import * as v from "valibot";
 import { Graph } from "../../draw/Graph";
 import type { Rect } from "../../draw/shapes";
 import type { TransferFrame, TransferView } from "../../generated";
-import { usePromise, useSession } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, usePromise, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { ResolvedSettings } from "../../state/settings";
 import { Caption } from "../../ui/Caption";
@@ -15,22 +17,32 @@ import { IconButton } from "../../ui/Icon";
 import { Setting } from "../../ui/Setting";
 import { Slider } from "../../ui/Slider";
 import { Tabs } from "../../ui/Tabs";
-import { Status } from "./Operators";
 import { useRunner } from "./runner";
+import { Status } from "./Status";
 
 /** How long (ms) each frame is shown while playing. */
 const PACE = 1400;
+
+const ordinal = v.pipe(v.number(), v.integer(), v.minValue(0));
+const TREE = field("transfer.tree", ordinal, 0);
+const FRAME = field("transfer.frame", ordinal, 0);
 
 export function Transfer() {
   const session = useSession();
   const runner = useRunner();
   const run = runner.result.value?.run;
   const views = usePromise(() => run?.transfers().catch(session.report), [run]).value;
-  const [chosen, setChosen] = useState(0);
-  const view = views?.[chosen] ?? views?.[0];
+  const wanted = session.get(TREE);
+  const chosen = views?.[wanted] ? wanted : 0;
+  const view = views?.[chosen];
+  const setChosen = (tree: number) =>
+    session.change(() => {
+      session.put(TREE, tree);
+      session.put(FRAME, 0);
+    });
   const trees = views?.map((each, value) => ({ value, label: plural(each.relations.length, "table") })) ?? [];
   return (
-    <Card title="Filters">
+    <Card title="Filters" class="run-card">
       {trees.length > 1 && <Tabs label="Tree of joins" options={trees} value={chosen} onChange={setChosen} />}
       <Status runner={runner} />
       {view && <Player key={JSON.stringify([view.relations, view.frames.length])} view={view} />}
@@ -54,22 +66,22 @@ export function Transfer() {
 function Player({ view }: { view: TransferView }) {
   const settings = useSession().service(ResolvedSettings);
   const last = view.frames.length - 1;
-  const [index, setIndex] = useState(0);
-  const [isPlaying, setPlaying] = useState(false);
-  useEffect(() => {
-    if (!isPlaying) return;
-    if (index === last) return setPlaying(false);
-    const timer = setTimeout(() => setIndex(index + 1), PACE);
-    return () => clearTimeout(timer);
-  }, [isPlaying, index, last]);
+  const [resting, setResting] = useField(FRAME);
+  // Like a drag in flight, the frames that are played reach the document only where they come to rest.
+  const [played, setPlayed] = useState<number>();
+  const isPlaying = played !== undefined;
+  const index = Math.min(played ?? resting, last);
   const goTo = (frame: number) => {
-    setPlaying(false);
-    setIndex(frame);
+    setPlayed(undefined);
+    setResting(frame);
   };
-  const play = () => {
-    if (!isPlaying) setIndex(index === last ? 0 : index + 1);
-    setPlaying(!isPlaying);
-  };
+  const playFrom = (frame: number) => (frame < last ? setPlayed(frame) : goTo(last));
+  useEffect(() => {
+    if (played === undefined) return;
+    const timer = setTimeout(() => playFrom(played + 1), PACE);
+    return () => clearTimeout(timer);
+  }, [played]);
+  const play = () => (isPlaying ? goTo(index) : playFrom(index === last ? 0 : index + 1));
   const frame = view.frames[index];
   if (!frame) return null;
   return (
@@ -166,7 +178,7 @@ function Bars({ view, frame }: { view: TransferView; frame: TransferFrame }) {
               title={`${formatNumber(left)} of ${plural(start, "row")}`}
               {...links.props({ relations: [alias] }, roleClass(roleIn(frame, relation) ?? "kept"))}
             >
-              <span class="clip">{alias}</span>
+              <span>{alias}</span>
               <span class="meter">
                 <i style={{ width: `${start ? (100 * left) / start : 0}%` }} />
               </span>

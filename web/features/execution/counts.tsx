@@ -1,21 +1,16 @@
 // True cardinalities: counted by the data worker, and sent to the planners.
 
 import { signal, untracked } from "@preact/signals";
-import { useState } from "preact/hooks";
 import { dataWorker, inSlices } from "../../engine/data-worker";
 import { planner } from "../../engine/planner";
+import { CANCELLED } from "../../engine/protocol";
 import type { Progress } from "../../generated";
 import { library } from "../../state/files/library";
-import { countRequest, useRun, useSession } from "../../state/hooks";
-import { useLinks } from "../../state/links";
+import { countRequest, useSession } from "../../state/hooks";
 import { nextId, type Planned, type Session } from "../../state/session";
-import { Card } from "../../ui/Card";
-import { Checkbox } from "../../ui/controls";
-import { formatNumber, plural } from "../../ui/format";
-import { Num } from "../../ui/Num";
+import { Button } from "../../ui/controls";
 import { Problem } from "../../ui/Problem";
 import { PhaseBar } from "../../ui/Progress";
-import { useNumberWidth, VirtualTable } from "../../ui/VirtualTable";
 import { useViewed } from "./runner";
 
 /** Counts each new query's subsets, while the estimator or a view needs them. */
@@ -38,6 +33,11 @@ export class Counter {
   }
 
   cancel = (): void => this.job?.abort();
+
+  restart = (): void => {
+    const planned = this.session.planned.peek();
+    if (planned) void this.count(planned);
+  };
 
   private async count(planned: Planned) {
     const job = new AbortController();
@@ -80,64 +80,17 @@ export function CountingNotice() {
   ) : null;
 }
 
-export function TrueCounts() {
-  const session = useSession();
-  const links = useLinks();
-  const counter = useCounter();
-  const subsets = useRun("countedSubsets").value;
-  const [progress, planned] = [counter.progress.value, session.planned.value];
-  const [[first, count], setWindow] = useState<[number, number]>([0, 0]);
-  const inSight = subsets?.slice(first, first + count) ?? [];
-  const rowsWidth = useNumberWidth(
-    inSight.flatMap(({ estimate, actual }) => [estimate, actual]),
-    88,
-  );
-  // The × takes the room of one more digit.
-  const errorWidth = useNumberWidth(
-    inSight.map(({ qError }) => 10 * qError),
-    72,
-  );
-  const row = (index: number) => {
-    const subset = subsets?.[index];
-    if (!subset) return undefined;
-    const { relations, estimate, actual, qError } = subset;
-    return {
-      props: links.props({ relations }),
-      cells: [
-        <span key="set" title={relations.join(", ")}>
-          {relations.join(", ")}
-        </span>,
-        <Num key="estimate" value={estimate} onClick={() => session.select({ relations })} />,
-        <Num key="actual" value={actual} />,
-        `${formatNumber(qError)}×`,
-      ],
-    };
-  };
+/** Progress while the sets are counted, and a way to start again if that did not finish. */
+export function CountingStatus({ counter }: { counter: Counter }) {
+  const [progress, error] = [counter.progress.value, counter.error.value];
+  if (progress) return <PhaseBar progress={progress} onCancel={counter.cancel} />;
+  if (!error) return null;
   return (
-    <Card title="True counts" hint={subsets && plural(subsets.length, "connected subset")} class="run-card">
-      {progress && <PhaseBar progress={progress} onCancel={counter.cancel} />}
-      <Problem error={counter.error.value} />
-      <Checkbox
-        checked={!!planned?.outline.wantsCounts}
-        onChange={(on) => session.set("estimate.model", on ? "true" : undefined)}
-      >
-        Plan on the true counts
-      </Checkbox>
-      {subsets?.length === 0 && <p class="muted">This query has no join to count.</p>}
-      {!!subsets?.length && (
-        <VirtualTable
-          label="Subsets, the worst estimate first"
-          columns={[
-            { title: "set, worst first" },
-            { title: "estimate", width: rowsWidth, right: true },
-            { title: "true", width: rowsWidth, right: true },
-            { title: "q-error", width: errorWidth, right: true },
-          ]}
-          count={subsets.length}
-          row={row}
-          onWindow={(...rows) => setWindow(rows)}
-        />
-      )}
-    </Card>
+    <div class="row">
+      {error === CANCELLED ? <p>Counting was cancelled.</p> : <Problem error={error} />}
+      <Button class="small no-export" onClick={counter.restart}>
+        Count again
+      </Button>
+    </div>
   );
 }

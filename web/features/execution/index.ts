@@ -1,13 +1,15 @@
 import { planner } from "../../engine/planner";
 import type { Example, Feature } from "../../registry";
 import type { Session } from "../../state/session";
+import { ActualTree } from "./ActualTree";
 import { BloomView } from "./Bloom";
-import { CountingNotice, TrueCounts } from "./counts";
+import { CountingNotice } from "./counts";
 import { DATASET_TITLES, exampleTitles } from "./example-titles";
-import { ActualTree, Operators } from "./Operators";
+import { Operators } from "./Operators";
 import { Result } from "./Result";
 import { Runner } from "./runner";
 import { Transfer } from "./Transfer";
+import { TrueCounts } from "./TrueCounts";
 
 async function examples(session: Session): Promise<Example[]> {
   const lists = Object.entries(DATASET_TITLES).map(async ([dataset, group]) => {
@@ -36,7 +38,7 @@ export default {
     },
     { id: "counts", title: "True counts", component: TrueCounts, slots: { run: "side" }, order: 20 },
     { id: "result", title: "Result", component: Result, slots: { run: "below" }, order: 10 },
-    { id: "transfer", title: "Filters", component: Transfer, slots: { run: "side" }, order: 30 },
+    { id: "transfer", title: "Filters", component: Transfer, slots: { run: "main" }, order: 40 },
     {
       id: "bloom",
       title: "Bloom filter",

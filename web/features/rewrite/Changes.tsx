@@ -1,7 +1,9 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
+import * as v from "valibot";
 import { type Decorate, PlanTree } from "../../draw/PlanTree";
 import type { DiffLine, LineChange, PlanDiff } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card, Scroller } from "../../ui/Card";
 import { classes, plural } from "../../ui/format";
@@ -12,9 +14,10 @@ import { Chain } from "./Dependencies";
 const SIGNS = { same: "", removed: "−", added: "+" };
 const ROLES = { same: undefined, removed: "role-bad", added: "role-kept" };
 /** Unchanged lines that are kept on each side of a change. */
-const CONTEXT = 2;
+const CONTEXT = 1;
 
-type Form = "text" | "tree" | "why" | "loss";
+const FORM = field("changes.form", v.picklist(["text", "tree", "why", "loss"]), "why");
+type Form = typeof FORM.initial;
 
 /** The plan before and after the step's pass. */
 export function ChangesView() {
@@ -24,10 +27,10 @@ export function ChangesView() {
   const diff = useRun(pass?.outcome === "changed" && "passDiff", position).value;
   const chain = useRun("chainAt", step.value).value ?? [];
   const loss = useRun("passLoss").value;
-  const [chosen, choose] = useState<Form>("why");
+  const [chosen, choose] = useField(FORM);
 
   const forms: { value: Form; label: string }[] = [];
-  if (chain.length > 0) forms.push({ value: "why", label: "Why" });
+  if (chain.length > 0) forms.push({ value: "why", label: "Reason" });
   forms.push({ value: "text", label: "Text" }, { value: "tree", label: "Tree" });
   if (loss) forms.push({ value: "loss", label: "Lost" });
   const form = forms.some(({ value }) => value === chosen) ? chosen : "text";
@@ -81,8 +84,7 @@ function TextDiff({ lines }: { lines: DiffLine[] }) {
           <div key={index} {...links.props({ nodes: [line.node] }, ROLES[line.change])}>
             <b>{SIGNS[line.change]}</b>
             <span
-              class={classes(line.change === "same" && "clip")}
-              title={line.text}
+              class={classes(line.change === "same" && "muted")}
               style={{ marginLeft: `${(line.depth - least) * indent}ch` }}
             >
               {line.text}
@@ -98,20 +100,19 @@ function TreeDiff({ diff }: { diff: PlanDiff }) {
   const [before, after] = useMemo(() => {
     const mark = (change: LineChange, role: "bad" | "kept"): Decorate => {
       const nodes = new Set(diff.lines.filter((line) => line.change === change).map(({ node }) => node));
-      return ({ id }, { title }) =>
-        nodes.has(id) ? { role, title: `${SIGNS[change]} ${title}`, rows: null } : { rows: null };
+      return ({ id }) => (nodes.has(id) ? { role, note: change } : undefined);
     };
     return [mark("removed", "bad"), mark("added", "kept")];
   }, [diff]);
   return (
-    <div class="grow plan-diff-trees">
+    <div class="plan-diff-trees">
       <section>
         <h3 class="note">Before</h3>
-        <PlanTree label="The plan before the pass" root={diff.before} decorate={before} />
+        <PlanTree label="The plan before the pass" root={diff.before} decorate={before} isOther />
       </section>
       <section>
         <h3 class="note">After</h3>
-        <PlanTree label="The plan after the pass" root={diff.after} decorate={after} />
+        <PlanTree label="The plan after the pass" root={diff.after} decorate={after} isOther />
       </section>
     </div>
   );

@@ -1,18 +1,27 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import * as v from "valibot";
+import { revealElement } from "../../draw/reveal";
 import type { PassView } from "../../generated";
-import { useRun, useSession, useSlowRun } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, useRun, useSession, useSlowRun } from "../../state/hooks";
 import { Caption } from "../../ui/Caption";
 import { Card, Scroller } from "../../ui/Card";
 import { Button, Checkbox } from "../../ui/controls";
+import { plural } from "../../ui/format";
 import { drag } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
-import { matches, useCurrentPass } from "./current";
+import { changePipeline, turnOf, useCurrentPass } from "./current";
+import { matches } from "./names";
 import { PassRow } from "./PassRow";
 import { SearchBox } from "./SearchBox";
 
 /** How long (ms) planning is repeated to time the passes. */
 const TIMING = 25;
+
+const SEARCH = field("passes.search", v.string(), "");
+const ALL = field("passes.all", v.boolean(), false);
+const UNFOLDED = field("passes.unfolded", v.array(v.string()), []);
 
 /** A pass, by its position, or a run of passes that is folded away. */
 type Entry = number | number[];
@@ -44,9 +53,9 @@ export function PassListView() {
   const loss = useRun("passLoss").value;
   const times = useSlowRun("passTimes", TIMING).value;
   const current = useCurrentPass();
-  const [search, setSearch] = useState("");
-  const [all, setAll] = useState(false);
-  const [unfolded, setUnfolded] = useState<string[]>([]);
+  const [search, setSearch] = useField(SEARCH);
+  const [all, setAll] = useField(ALL);
+  const [unfolded, setUnfolded] = useField(UNFOLDED);
   const [dragged, setDragged] = useState<{ from: number; to: number }>();
   const list = useRef<HTMLOListElement>(null);
 
@@ -59,25 +68,24 @@ export function PassListView() {
 
   useLayoutEffect(() => {
     const [row, box] = [list.current?.querySelector<HTMLElement>(".current"), list.current?.parentElement];
-    if (!row || !box) return;
-    // Not scrollIntoView, which would also scroll a page that embeds this one.
-    const lowest = row.offsetTop + row.offsetHeight - box.clientHeight;
-    box.scrollTop = Math.min(row.offsetTop, Math.max(box.scrollTop, lowest));
-  }, [current, passes]);
+    if (row && box) revealElement(box, row);
+  }, [current, passes, session.step.value]);
 
   const unfold = (positions: number[]) =>
-    setUnfolded([...unfolded, ...positions.flatMap((position) => passes[position]?.name ?? [])]);
+    setUnfolded([
+      ...new Set([...unfolded, ...positions.flatMap((position) => passes[position]?.name ?? [])]),
+    ]);
   const movable = positionsOf(passes, (pass) => !pass.pinned);
 
   function move(from: number, to: number | undefined) {
     if (to === undefined || from === to) return;
     const order = movable.filter((position) => position !== from);
     order.splice(movable.indexOf(to), 0, from);
-    unfold([from, to]);
-    session.set(
-      "passes.order",
-      order.map((position) => passes[position]?.name ?? ""),
-    );
+    const names = order.map((position) => passes[position]?.name ?? "");
+    void changePipeline(session, () => {
+      unfold([from, to]);
+      session.set("passes.order", names);
+    });
   }
 
   function startDrag(from: number, event: PointerEvent) {
@@ -97,19 +105,22 @@ export function PassListView() {
   function toggle(position: number, name: string, isOn: boolean) {
     const names = [...new Set(disabled.filter((other) => other !== name)), ...(isOn ? [] : [name])];
     setSwitchedOff(names);
-    unfold([position]);
-    session.set("passes.disabled", names.length > 0 ? names : undefined);
+    void changePipeline(session, () => {
+      unfold([position]);
+      session.set("passes.disabled", names.length > 0 ? names : undefined);
+    });
   }
 
-  function showAll(wanted: boolean) {
-    setAll(wanted);
-    setUnfolded([]);
-  }
+  const showAll = (wanted: boolean) =>
+    session.change(() => {
+      setAll(wanted);
+      setUnfolded([]);
+    });
 
   const reset = () =>
-    session.edit(({ settings = {} }) => {
-      delete settings["passes.disabled"];
-      delete settings["passes.order"];
+    changePipeline(session, () => {
+      session.set("passes.disabled", undefined);
+      session.set("passes.order", undefined);
     });
 
   const isShown = (pass: PassView, position: number) =>
@@ -144,21 +155,22 @@ export function PassListView() {
             if (Array.isArray(entry))
               return (
                 <li key={`fold ${entry[0]}`} class="pass-fold">
-                  <Button class="quiet small" onClick={() => unfold(entry)}>
+                  <Button
+                    class="quiet small"
+                    title={entry.map((position) => passes[position]?.name).join(", ")}
+                    onClick={() => unfold(entry)}
+                  >
                     <Icon name="right" size={12} />
-                    <span class="clip">
-                      {entry.length} unchanged: {entry.map((position) => passes[position]?.name).join(", ")}
-                    </span>
+                    {plural(entry.length, "pass", "passes")} changed nothing
                   </Button>
                 </li>
               );
             const pass = passes[entry];
             if (!pass) return null;
-            // Two passes run twice, and a row keeps its focus as it moves.
-            const turn = passes.slice(0, entry).filter(({ name }) => name === pass.name).length;
+            // A row keeps its key, and so its focus, as it moves.
             return (
               <PassRow
-                key={`${pass.name} ${turn}`}
+                key={`${pass.name} ${turnOf(passes, entry)}`}
                 pass={pass}
                 position={entry}
                 isCurrent={entry === current}

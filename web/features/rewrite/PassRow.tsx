@@ -3,7 +3,7 @@ import { useSession } from "../../state/hooks";
 import { Button } from "../../ui/controls";
 import { classes, formatMilliseconds, plural, significant } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
-import { spaced } from "./current";
+import { spaced } from "./names";
 
 /** Of a long pass, only this many steps around the present one are listed. */
 const STEPS_LISTED = 40;
@@ -34,7 +34,7 @@ const OUTCOMES = { changed: "changed", unchanged: "", disabled: "off", foreign: 
 
 /** How many rules were applied and declined or, where there were none, the outcome. */
 function Summary({ pass: { outcome, rules } }: { pass: PassView }) {
-  if (rules.length === 0) return <span class="note clip">{OUTCOMES[outcome]}</span>;
+  if (rules.length === 0) return <span class="note">{OUTCOMES[outcome]}</span>;
   const applied = rules.filter((rule) => rule.applied).length;
   const declined = rules.length - applied;
   const words = `${plural(applied, "step")}, ${plural(declined, "refusal")}`;
@@ -103,7 +103,7 @@ export function PassRow({ pass, position, isCurrent, isOn, time, longest, dragge
         aria-current={isCurrent && "step"}
         onClick={() => session.goTo(pass.last)}
       >
-        <code class="clip">{name}</code>
+        <code>{name}</code>
         <Summary pass={pass} />
       </Button>
       <span class="pass-time note" style={{ "--share": time && longest ? time / longest : 0 }}>

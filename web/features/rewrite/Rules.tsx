@@ -1,22 +1,33 @@
-import { useState } from "preact/hooks";
+import * as v from "valibot";
 import type { RuleExample } from "../../generated";
-import { useEngine, useSession } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useEngine, useField, useSession } from "../../state/hooks";
 import { Card, Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { Icon } from "../../ui/Icon";
-import { matches, spaced } from "./current";
+import { matches, spaced } from "./names";
 import { SearchBox } from "./SearchBox";
+
+const SEARCH = field("rules.search", v.string(), "");
 
 /** Every rule in algebra, with a query on which it applies and one on which it must not. */
 export function RulesView() {
   const session = useSession();
   const catalog = useEngine("ruleCatalog").value ?? [];
-  const [search, setSearch] = useState("");
+  const [search, setSearch] = useField(SEARCH);
 
   const open = ({ pass, rule }: RuleExample, fires: boolean) =>
     session.engine
       .ruleExample(pass, rule, fires)
-      .then((moment) => session.open({ ...moment, tabs: session.tabs.peek() }), session.report);
+      .then(
+        (moment) =>
+          session.open({
+            ...moment,
+            tabs: session.tabs.peek(),
+            fields: search ? { [SEARCH.name]: search } : {},
+          }),
+        session.report,
+      );
   const passes = catalog
     .map((pass) => ({
       ...pass,
@@ -52,7 +63,11 @@ export function RulesView() {
                       {fires ? "Applies" : "Must not"}
                     </Button>
                   ))}
-                  <span class="muted">{example.algebra}</span>
+                  {example.algebra && (
+                    <span class="muted" role="math" aria-label={example.algebra}>
+                      {example.algebra}
+                    </span>
+                  )}
                 </div>
               );
             })}

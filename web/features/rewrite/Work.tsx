@@ -3,9 +3,10 @@ import { useSession } from "../../state/hooks";
 import { Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { ExperimentFrame } from "../../ui/ExperimentFrame";
-import { classes, formatNumber } from "../../ui/format";
+import { classes, formatRows } from "../../ui/format";
 import { Num } from "../../ui/Num";
 import { Table } from "../../ui/Table";
+import { UnfilledNote } from "../execution/Status";
 import { useCurrentPass } from "./current";
 
 export function WorkView() {
@@ -15,26 +16,24 @@ export function WorkView() {
   const { report: executions = [], progress } = experiment;
   const passes = session.planned.value?.outline.passes ?? [];
   const shown = executions.findLast(({ position }) => position <= current);
-  const hasNoRows = executions.length > 0 && !progress && executions.every(({ work }) => work === 0);
+  const isDone = executions.length > 0 && !progress && !experiment.isOld;
+  const hasNoWork = executions.every(({ work }) => work === 0);
   const scale = (work: number) => Math.log1p(work);
   const most = Math.max(1, ...executions.map(({ work }) => scale(work)));
 
   return (
     <ExperimentFrame title="Work" hint="rows scanned, built, probed" experiment={experiment}>
-      {hasNoRows && <p class="empty">The tables hold no rows, so there is no work to measure.</p>}
-      {executions.length > 0 && !hasNoRows && (
+      {isDone && <UnfilledNote />}
+      {isDone && hasNoWork && <p class="note">The plan reads no rows, so there is no work to measure.</p>}
+      {!hasNoWork && (
         <Scroller label="The work of the plan after each pass" class="grow">
-          <Table class="pass-work" columns={["plan after", "work", "rows"]} right={[1]}>
+          <Table class="pass-work" columns={["plan after", "work", "result"]} right={[1]}>
             {executions.map((execution) => {
               const { position, pass, work, rows, sameRows, stopped } = execution;
               return (
                 <tr key={position} class={classes(execution === shown && "role-changed")}>
-                  <td class="pass-work-bar clip" style={{ "--share": scale(work) / most }}>
-                    <Button
-                      class="link mono"
-                      title={pass}
-                      onClick={() => session.goTo(passes[position]?.last ?? 0)}
-                    >
+                  <td class="pass-work-bar" style={{ "--share": scale(work) / most }}>
+                    <Button class="link mono" onClick={() => session.goTo(passes[position]?.last ?? 0)}>
                       {pass}
                     </Button>
                   </td>
@@ -43,7 +42,7 @@ export function WorkView() {
                     <Num value={work} />
                   </td>
                   <td class="note" title={stopped ?? undefined}>
-                    {rows === null ? "stopped" : `${sameRows ? "same" : "another"} ${formatNumber(rows)}`}
+                    {rows === null ? "stopped" : `${sameRows ? "same" : "another"} ${formatRows(rows)}`}
                   </td>
                 </tr>
               );
