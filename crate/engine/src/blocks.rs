@@ -12,6 +12,7 @@ use search::{Counts, RelSet};
 use crate::Run;
 use crate::beliefs::CardinalityEdit;
 use crate::database::{BlockCounts, SubsetCount};
+use crate::dataset::Dataset;
 
 /// The set that some aliases name, if the block has them all.
 pub fn set_of(block: &JoinBlock, aliases: &[String]) -> Option<RelSet> {
@@ -118,6 +119,14 @@ impl Run {
     /// Whether the truth can be counted: the scenario states none, and every table of the query has rows.
     pub fn truth_is_data(&self) -> bool {
         self.scenario().truth.is_none() && self.unfilled_tables().is_empty()
+    }
+
+    /// Whether counts in the data stay the truth under a scenario's `truth`, which then scales them. They do not
+    /// where the rows are themselves generated from it.
+    pub fn truth_rests_on_data(&self) -> bool {
+        let recipe = self.database().recipe();
+        self.unfilled_tables().is_empty()
+            && recipe.is_none_or(|recipe| recipe.dataset != Dataset::Shop)
     }
 
     /// The true rows of the largest join block's sets, if the truth is the data; otherwise none.

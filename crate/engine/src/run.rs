@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use optimizer::decisions::Decisions;
 use optimizer::estimate::PlanEstimator;
 use optimizer::pipeline::{Recorder, Step};
 use optimizer::{Context, Environment, Findings, Settings};
@@ -189,6 +190,38 @@ impl Run {
             rewritten: self.rewritten.clone(),
             recording: Rc::default(),
         })
+    }
+
+    /// What the optimizer would decide under other beliefs and, if there are any, other settings. With
+    /// `repeats` it takes those decisions again, and only their rows and costs are new.
+    pub fn decisions_under(
+        &self,
+        statistics: &Statistics,
+        settings: Option<&Settings>,
+        repeats: Option<&Decisions>,
+    ) -> Result<Decisions> {
+        let bound = &self.bound;
+        let rewrite = |settings| {
+            bound.advance(
+                bound.start(),
+                optimizer::rewrite,
+                settings,
+                statistics,
+                None,
+            )
+        };
+        let rewritten = match settings {
+            Some(settings) => rewrite(settings)?,
+            None => get_or_try(&self.rewritten.planned, || rewrite(&self.settings))?.clone(),
+        };
+        let settings = settings.unwrap_or(&self.settings);
+        let mut cx = Context::new(
+            bound.database.environment(settings, statistics),
+            rewritten.ids,
+        );
+        (cx.findings, cx.repeats) = (rewritten.findings, repeats);
+        optimizer::decide(rewritten.plan, &mut cx)?;
+        Ok(Decisions::of(&cx.findings))
     }
 
     /// The scenario that was first planned, without what was set aside. `settings` and `statistics` say what this run used.

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use engine::beliefs::Target;
-use search::JoinTree;
+use optimizer::decisions::Decisions;
 
 use crate::axis::checked_steps;
+use crate::plans::{costs, named, position_in};
 use crate::prelude::*;
 
 /// The first picture has about this many cells along each side.
@@ -41,9 +42,9 @@ pub struct Diagram {
 
 /// It draws ever finer pictures, each with half the stride between planned cells, and a row in each slice.
 pub struct DiagramExperiment {
-    what_if: WhatIf,
+    planner: Planner,
     diagram: Diagram,
-    plans: Vec<JoinTree>,
+    plans: Vec<Decisions>,
     /// 0 once the finest picture is drawn.
     stride: usize,
     row: usize,
@@ -62,13 +63,13 @@ impl Experiment for DiagramExperiment {
     type Report = Diagram;
 
     fn start(run: &Run, request: DiagramRequest) -> Result<Self> {
-        let what_if = WhatIf::new(run, Target::Belief)?;
         let size = checked_steps("a diagram's size", request.size.unwrap_or(100), 500)?;
         let x = Axis::new(run, &request.x, Target::Belief)?;
         let y = Axis::new(run, &request.y, Target::Belief)?;
         if x.parameter == y.parameter {
             return Err(Error::input("a diagram needs two different numbers"));
         }
+        let planner = Planner::new(run, Target::Belief, &[&x.parameter, &y.parameter])?;
         let fractions = (0..size).map(|step| step as f64 / (size - 1) as f64);
         let diagram = Diagram {
             xs: fractions.clone().map(|fraction| x.at(fraction)).collect(),
@@ -82,8 +83,8 @@ impl Experiment for DiagramExperiment {
             done: 0.0,
         };
         Ok(DiagramExperiment {
-            plans: vec![what_if.chosen().clone()],
-            what_if,
+            plans: vec![planner.present()],
+            planner,
             diagram,
             stride: 1 << (size / COARSEST).max(1).ilog2(),
             row: 0,
@@ -118,7 +119,7 @@ impl Experiment for DiagramExperiment {
 
     fn report(&self) -> Diagram {
         Diagram {
-            plans: self.what_if.named(&self.plans),
+            plans: named(&self.plans),
             ..self.diagram.clone()
         }
     }
@@ -128,17 +129,14 @@ impl DiagramExperiment {
     /// Plans a cell of the present row, and fills the square that it stands for in this picture.
     fn plan_cell(&mut self, column: usize) -> Result<()> {
         let (diagram, row) = (&mut self.diagram, self.row);
-        let problem = self.what_if.with(&[
+        let situation = self.planner.with(&[
             (&diagram.x.parameter, diagram.xs[column]),
             (&diagram.y.parameter, diagram.ys[row]),
         ])?;
-        let tree = problem.choose();
-        let cost = tree.cost;
-        let plan = self.what_if.position_in(&mut self.plans, tree);
-        let regret = match plan {
-            0 => 1.0,
-            _ => cost_ratio(problem.cost(&self.plans[0]), cost),
-        };
+        let winner = situation.winner()?;
+        let cost = costs(std::slice::from_ref(&winner))[0];
+        let regret = situation.regret(&self.plans[0], &winner)?;
+        let plan = position_in(&mut self.plans, winner);
         let size = diagram.xs.len();
         for row in row..size.min(row + self.stride) {
             let cells = row * size + column..row * size + size.min(column + self.stride);
@@ -184,7 +182,13 @@ impl fmt::Display for Diagram {
         for (index, plan) in self.plans.iter().enumerate() {
             let cells = self.cells.iter().filter(|&&cell| cell == index).count();
             let share = cells as f64 / self.cells.len() as f64;
-            writeln!(f, "{} {:5.1}%  {}", letter(index), 100.0 * share, plan.tree)?;
+            writeln!(
+                f,
+                "{} {:5.1}%  {}",
+                letter(index),
+                100.0 * share,
+                plan.description
+            )?;
         }
         Ok(())
     }

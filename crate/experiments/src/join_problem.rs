@@ -1,14 +1,16 @@
 //! One join block with its estimates and costs. Every call that an experiment makes into the search is here.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use engine::Run;
+use optimizer::decisions::{BlockDecision, Decisions};
 use optimizer::estimate::{BlockEstimator, PlanEstimator};
 use optimizer::join_order::{SearchedBlock, tree_text};
 use optimizer::{Environment, Settings};
 use plan::caption::number;
 use plan::{Error, Result, Statistics};
-use search::enumerate::DPHYP;
+use search::enumerate::{DPHYP, WRITTEN};
 use search::{Algorithm, Coster, JoinTree, Options, PlanSpace, RelSet, Sample, Solution};
 
 /// A join ordering problem: a graph, the rows of its sets, and a cost model.
@@ -17,6 +19,13 @@ pub struct JoinProblem {
     estimates: BlockEstimator,
     coster: Rc<dyn Coster>,
     options: Options,
+    pub(crate) counted: Option<Rc<Counted>>,
+}
+
+/// True rows, and the estimates that they stand in for. When an estimate moves, its count moves in proportion.
+pub(crate) struct Counted {
+    pub rows: HashMap<RelSet, f64>,
+    pub estimates: JoinProblem,
 }
 
 /// The plans that a graph allows.
@@ -38,6 +47,7 @@ impl JoinProblem {
             estimates: run.block_estimates(searched),
             coster: searched.coster.clone(),
             options: searched.options.clone(),
+            counted: None,
         })
     }
 
@@ -67,11 +77,35 @@ impl JoinProblem {
             estimates: estimator.block(&searched.block),
             coster: searched.coster_under(env, &estimator),
             options,
+            counted: None,
         }
     }
 
     pub fn rows(&self, set: RelSet) -> f64 {
-        self.estimates.rows(set)
+        let estimate = self.estimates.rows(set);
+        let Some(counted) = &self.counted else {
+            return estimate;
+        };
+        match (counted.rows.get(&set), counted.estimates.rows(set)) {
+            (Some(count), unmoved) if unmoved > 0.0 => count * (estimate / unmoved),
+            (Some(count), _) => count + estimate,
+            (None, _) => estimate,
+        }
+    }
+
+    /// A query's decisions, if they are only to take this tree.
+    pub fn decisions(&self, tree: JoinTree) -> Decisions {
+        let block = BlockDecision {
+            searched: self.searched.clone(),
+            tree,
+            by_sides: self.coster.chooses_sides(),
+            grouping: None,
+            whole_cost: None,
+        };
+        Decisions {
+            blocks: vec![block],
+            lookups: Vec::new(),
+        }
     }
 
     /// A tree as `search.tree` reads it.
@@ -122,6 +156,11 @@ impl JoinProblem {
 
     /// The cheapest plan that differs from `tree` in at least one joined set.
     pub fn runner_up(&self, tree: &JoinTree) -> Option<JoinTree> {
+        // An order that is not searched for has no rivals but those that a search would find.
+        let mut options = self.options.clone();
+        if options.algorithm == WRITTEN {
+            (options.algorithm, options.tree) = (DPHYP, None);
+        }
         let mut others = Vec::new();
         for avoided in tree.shape() {
             if avoided == tree.set {
@@ -134,7 +173,7 @@ impl JoinProblem {
                     self.rows(set)
                 }
             };
-            let other = self.search_on(&mut rows, &self.options).tree;
+            let other = self.search_on(&mut rows, &options).tree;
             if !other.shape().contains(&avoided) {
                 others.push(other);
             }
@@ -163,9 +202,14 @@ impl JoinProblem {
         self.costed_under(joins, &self.options)
     }
 
-    /// What a plan that was found under other estimates costs under these.
+    /// A plan that was found under other estimates, with its rows and costs under these.
+    pub fn repriced(&self, tree: &JoinTree) -> JoinTree {
+        let (graph, mut rows) = (&self.searched.block.graph, |set| self.rows(set));
+        search::reprice(graph, &mut rows, &*self.coster, &self.options, tree)
+    }
+
     pub fn cost(&self, tree: &JoinTree) -> f64 {
-        self.costed(tree.joins()).cost
+        self.repriced(tree).cost
     }
 
     /// Counts the plans. All are costed if there are at most `samples`, and otherwise that many drawn uniformly.

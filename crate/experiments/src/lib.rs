@@ -1,8 +1,9 @@
 //! Experiments on a run: what if a belief were different, what do other plans cost, and what work do they do?
 //!
 //! Each is an [`Experiment`], in a file named for it, and has a line in [`EXPERIMENTS`]. The command line,
-//! JavaScript and the page all start it from there. They are built on two things:
+//! JavaScript and the page all start it from there. They are built on three things:
 //!
+//! - A [`Planner`] says what the optimizer would decide if some numbers were different.
 //! - [`WhatIf`] and [`JoinProblem`] repeat only the estimates and the search of one join block.
 //! - [`trials`] run whole queries under several configurations.
 
@@ -17,14 +18,18 @@ pub mod robustness;
 pub mod sensitivity;
 pub mod sweep;
 pub mod techniques;
+pub mod two_plans;
 pub mod why_not;
 pub mod workload;
 
 mod axis;
 mod digest;
 mod experiment;
+mod ignored;
 mod join_problem;
 pub mod measurements;
+mod planner;
+mod plans;
 mod registry;
 mod sheet;
 pub mod trials;
@@ -32,10 +37,13 @@ mod what_if;
 
 pub use axis::{Axis, AxisRequest};
 pub use experiment::{CommandOption, Experiment, Job, NoRequest, Takes};
+pub use ignored::Ignored;
 pub use join_problem::JoinProblem;
+pub use planner::{Planner, Situation};
+pub use plans::NamedPlan;
 pub use registry::{EXPERIMENTS, Entry};
 pub use sheet::{Sheet, Tabular};
-pub use what_if::{NamedPlan, WhatIf};
+pub use what_if::WhatIf;
 
 /// What nearly every experiment's file needs.
 pub mod prelude {
@@ -47,7 +55,9 @@ pub mod prelude {
     pub use ts_rs::TS;
 
     pub use crate::experiment::*;
-    pub use crate::{Axis, AxisRequest, JoinProblem, NamedPlan, Sheet, Tabular, WhatIf, row};
+    pub use crate::{
+        Axis, AxisRequest, JoinProblem, NamedPlan, Planner, Sheet, Tabular, WhatIf, row,
+    };
     pub(crate) use crate::{cost_ratio, geometric_mean};
 }
 

@@ -5,6 +5,7 @@ use plan::Name;
 use plan::statistics::q_error;
 use search::{JoinTree, RelSet};
 
+use crate::plans::named;
 use crate::prelude::*;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -133,7 +134,7 @@ impl Regret {
             unmeasured.extend(sets.iter().map(|&set| what_if.aliases(set)));
         }
 
-        let named = what_if.named(&trees);
+        let named = named(&trees.clone().map(|tree| belief.decisions(tree)));
         let [chosen, best] = [0, 1].map(|side| Judged {
             plan: named[side].clone(),
             believed_cost: belief.cost(&trees[side]),

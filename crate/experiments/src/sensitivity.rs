@@ -1,9 +1,11 @@
 //! How far each statistic can move before the plan changes.
 
 use engine::beliefs::{Parameter, Target};
+use optimizer::decisions::Decisions;
 use views::statistics::{Knob, KnobKind, knobs};
 
 use crate::axis::interpolate;
+use crate::plans::{Choice, description, is_same_plan, tree_text};
 use crate::prelude::*;
 
 /// A count is tried up to this many times larger and smaller.
@@ -35,6 +37,8 @@ pub struct Tipping {
     pub factor: f64,
     /// The plan that takes over.
     pub tree: String,
+    /// The same, with its early groupings and methods.
+    pub description: String,
 }
 
 impl Margin {
@@ -46,7 +50,7 @@ impl Margin {
 
 /// It tries one statistic in each slice.
 pub struct SensitivityExperiment {
-    what_if: WhatIf,
+    planner: Planner,
     statistics: Vec<(Parameter, Knob)>,
     margins: Vec<Margin>,
 }
@@ -59,7 +63,7 @@ impl Experiment for SensitivityExperiment {
     type Report = Sensitivity;
 
     fn start(run: &Run, _: NoRequest) -> Result<Self> {
-        let what_if = WhatIf::new(run, Target::Belief)?;
+        let planner = Planner::new(run, Target::Belief, &[])?;
         let mut statistics = Vec::new();
         for knob in knobs(run) {
             let parameter = Parameter::parse(&knob.parameter, run.database().catalog())?;
@@ -70,12 +74,12 @@ impl Experiment for SensitivityExperiment {
                 _ => knob.stated,
             };
             // A correlation that would close a cycle cannot be stated at all.
-            if is_wanted && what_if.with(&[(&parameter, knob.value)]).is_ok() {
+            if is_wanted && planner.with(&[(&parameter, knob.value)]).is_ok() {
                 statistics.push((parameter, knob));
             }
         }
         Ok(SensitivityExperiment {
-            what_if,
+            planner,
             statistics,
             margins: Vec::new(),
         })
@@ -119,35 +123,42 @@ impl SensitivityExperiment {
         }
         let by_ratios = knob.log && start > 0.0;
         let value_at = |fraction| interpolate(start, end, fraction, by_ratios);
-        let problem_at = |fraction| self.what_if.with(&[(parameter, value_at(fraction))]);
+        let situation_at = |fraction| self.planner.with(&[(parameter, value_at(fraction))]);
         // Merely stating a number can differ from leaving it to the estimator, so that is the start.
-        let origin = problem_at(0.0)?;
-        let present = origin.choose();
-        let holds_at = |fraction| {
-            let tree = problem_at(fraction)?.choose();
-            Ok(self.what_if.is_same_plan(&tree, &present))
-        };
+        let origin = situation_at(0.0)?;
+        let present = origin.winner()?;
+        let holds_at = |fraction| Ok(is_same_plan(&situation_at(fraction)?.winner()?, &present));
         let Some(fraction) = first_failure(holds_at)? else {
             return Ok(None);
         };
 
-        let (value, tipped) = (value_at(fraction), problem_at(fraction)?);
-        let other = tipped.choose();
+        let (value, tipped) = (value_at(fraction), situation_at(fraction)?);
+        let other = tipped.winner()?;
         let mut factor = 1.0_f64;
         if by_ratios {
             factor = (value / start).max(start / value);
         } else {
-            for node in present.nodes().into_iter().chain(other.nodes()) {
-                let [before, after] = [&origin, &tipped].map(|side| side.rows(node.set).max(1e-9));
-                factor = factor.max(before / after).max(after / before);
+            for plan in [&present, &other] {
+                let (before, after) = (origin.priced(plan)?, tipped.priced(plan)?);
+                for (before, after) in estimates(&before).into_iter().zip(estimates(&after)) {
+                    factor = factor.max(before / after).max(after / before);
+                }
             }
         }
         Ok(Some(Tipping {
             value,
             factor,
-            tree: tipped.text(&other),
+            tree: tree_text(&other),
+            description: description(&other),
         }))
     }
+}
+
+/// The rows of a plan's tables and joins, kept above 0 so that they can be divided.
+fn estimates(plan: &Decisions) -> Vec<f64> {
+    let trees = Choice::all_of(plan);
+    let nodes = trees.iter().flat_map(Choice::nodes);
+    nodes.map(|node| node.rows.max(1e-9)).collect()
 }
 
 /// The least fraction at which `holds_at` is false. A few even probes find a gap, and bisection narrows it.

@@ -1,10 +1,12 @@
 //! Moves one number, and follows the cost of every plan that wins somewhere along the way.
 
 use engine::beliefs::Target;
-use search::JoinTree;
+use optimizer::decisions::Decisions;
 
 use crate::axis::checked_steps;
+use crate::plans::{costs, named, position_in};
 use crate::prelude::*;
+use crate::{Ignored, Situation};
 
 /// Flips are placed to within this fraction of the range.
 const PRECISION: f64 = 1e-7;
@@ -28,6 +30,18 @@ pub struct Sweep {
     pub plans: Vec<NamedPlan>,
     pub points: Vec<SweepPoint>,
     pub flips: Vec<Flip>,
+    /// The range, cut at the flips.
+    pub stretches: Vec<Stretch>,
+    /// Present if the number moves no cost at all.
+    pub ignored: Option<Ignored>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Stretch {
+    pub from: f64,
+    pub to: f64,
+    /// The plan that wins all along it.
+    pub plan: usize,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -45,6 +59,8 @@ pub struct SweepPoint {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Flip {
     pub value: f64,
+    /// Rounded up to three digits, so that whoever types it is past the flip.
+    pub rounded: f64,
     /// The winners just below and just above.
     pub from: usize,
     pub to: usize,
@@ -58,18 +74,20 @@ struct Winner {
 }
 
 pub struct SweepExperiment {
-    what_if: WhatIf,
+    run: Run,
+    planner: Planner,
     x: Axis,
     target: Target,
     steps: usize,
     slices_done: usize,
-    plans: Vec<JoinTree>,
+    plans: Vec<Decisions>,
     /// The plan that an optimizer which does not know keeps.
     kept: Option<usize>,
     /// One for each step, and then one for each flip.
     winners: Vec<Winner>,
     flips: Vec<Flip>,
     points: Vec<SweepPoint>,
+    ignored: Option<Ignored>,
 }
 
 impl Experiment for SweepExperiment {
@@ -94,9 +112,11 @@ impl Experiment for SweepExperiment {
 
     fn start(run: &Run, request: SweepRequest) -> Result<Self> {
         let target = request.target.unwrap_or_default();
+        let x = Axis::new(run, &request.x, target)?;
         Ok(SweepExperiment {
-            what_if: WhatIf::new(run, target)?,
-            x: Axis::new(run, &request.x, target)?,
+            run: run.clone(),
+            planner: Planner::new(run, target, &[&x.parameter])?,
+            x,
             target,
             steps: checked_steps("steps", request.steps.unwrap_or(41), 10_000)?,
             slices_done: 0,
@@ -105,6 +125,7 @@ impl Experiment for SweepExperiment {
             winners: Vec::new(),
             flips: Vec::new(),
             points: Vec::new(),
+            ignored: None,
         })
     }
 
@@ -124,6 +145,9 @@ impl Experiment for SweepExperiment {
         } else if let Some(&winner) = self.winners.get(self.points.len()) {
             self.points.push(self.point(winner)?);
         } else {
+            self.ignored = self
+                .is_flat()
+                .then(|| Ignored::explain(&self.run, &self.x, self.target));
             return Ok(Progress::DONE);
         }
         self.slices_done += 1;
@@ -136,26 +160,24 @@ impl Experiment for SweepExperiment {
     fn report(&self) -> Sweep {
         Sweep {
             x: self.x.clone(),
-            plans: self.what_if.named(&self.plans),
+            plans: named(&self.plans),
             points: self.points.clone(),
             flips: self.flips.clone(),
+            stretches: self.stretches(),
+            ignored: self.ignored.clone(),
         }
     }
 }
 
 impl SweepExperiment {
-    fn problem_at(&self, fraction: f64) -> Result<JoinProblem> {
-        let value = self.x.at(fraction);
-        self.what_if.with(&[(&self.x.parameter, value)])
+    fn situation_at(&self, fraction: f64) -> Result<Situation<'_>> {
+        self.planner
+            .with(&[(&self.x.parameter, self.x.at(fraction))])
     }
 
     fn winner_at(&mut self, fraction: f64) -> Result<Winner> {
-        let problem = self.problem_at(fraction)?;
-        let tree = match self.target {
-            Target::Belief => problem.choose(),
-            Target::Truth => problem.optimum().tree,
-        };
-        let plan = self.what_if.position_in(&mut self.plans, tree);
+        let winner = self.situation_at(fraction)?.winner()?;
+        let plan = position_in(&mut self.plans, winner);
         Ok(Winner { fraction, plan })
     }
 
@@ -166,9 +188,10 @@ impl SweepExperiment {
         }
         let fraction = (low.fraction + high.fraction) / 2.0;
         if high.fraction - low.fraction < PRECISION {
-            self.winners.push(Winner { fraction, ..high });
+            self.winners.push(high);
             self.flips.push(Flip {
-                value: self.x.at(fraction),
+                value: self.x.at(high.fraction),
+                rounded: rounded_up(self.x.at(low.fraction)),
                 from: low.plan,
                 to: high.plan,
             });
@@ -182,19 +205,19 @@ impl SweepExperiment {
     /// Adds the plans that are shown although they may win nowhere.
     fn add_losers(&mut self) -> Result<()> {
         if self.target == Target::Truth {
-            let chosen = self.what_if.chosen().clone();
-            self.kept = Some(self.what_if.position_in(&mut self.plans, chosen));
+            self.kept = Some(position_in(&mut self.plans, self.planner.present()));
         }
         if let [only] = &self.plans[..] {
-            let runner_up = self.problem_at(0.5)?.runner_up(only);
+            let runner_up = self.situation_at(0.5)?.runner_up(only);
             self.plans.extend(runner_up);
         }
         Ok(())
     }
 
     fn point(&self, Winner { fraction, plan }: Winner) -> Result<SweepPoint> {
-        let problem = self.problem_at(fraction)?;
-        let costs: Vec<f64> = self.plans.iter().map(|plan| problem.cost(plan)).collect();
+        let situation = self.situation_at(fraction)?;
+        let priced = self.plans.iter().map(|plan| situation.priced(plan));
+        let costs = costs(&priced.collect::<Result<Vec<_>>>()?);
         let chosen = self.kept.unwrap_or(plan);
         Ok(SweepPoint {
             value: self.x.at(fraction),
@@ -204,14 +227,54 @@ impl SweepExperiment {
             costs,
         })
     }
+
+    fn stretches(&self) -> Vec<Stretch> {
+        let Some(first) = self.winners.first() else {
+            return Vec::new();
+        };
+        let mut stretches = Vec::new();
+        let (mut from, mut plan) = (self.x.from, first.plan);
+        for flip in &self.flips {
+            stretches.push(Stretch {
+                from,
+                to: flip.value,
+                plan,
+            });
+            (from, plan) = (flip.value, flip.to);
+        }
+        stretches.push(Stretch {
+            from,
+            to: self.x.to,
+            plan,
+        });
+        stretches
+    }
+
+    fn is_flat(&self) -> bool {
+        let mut neighbours = self.points.windows(2);
+        self.flips.is_empty() && neighbours.all(|pair| pair[0].costs == pair[1].costs)
+    }
+}
+
+/// To three significant digits. A round number stays, though arithmetic has put it a hair above itself.
+fn rounded_up(value: f64) -> f64 {
+    if value == 0.0 {
+        return value;
+    }
+    let exponent = libm::log10(value.abs()).floor() - 2.0;
+    let digits = (value / libm::exp10(exponent) - 1e-9).ceil();
+    format!("{digits}e{exponent}").parse().unwrap_or(value)
 }
 
 impl Tabular for Sweep {
     fn sheet(&self) -> Sheet {
         let mut sheet = Sheet::new(&[&self.x.knob.parameter]);
-        for NamedPlan { label, tree } in &self.plans {
+        for NamedPlan {
+            label, description, ..
+        } in &self.plans
+        {
             sheet.header.push(label.clone());
-            sheet.notes.push(format!("{label}: {tree}"));
+            sheet.notes.push(format!("{label}: {description}"));
         }
         sheet.header.extend(["chosen".into(), "regret".into()]);
         for point in &self.points {
@@ -222,13 +285,16 @@ impl Tabular for Sweep {
         }
         for flip in &self.flips {
             let (from, to) = (&self.plans[flip.from].label, &self.plans[flip.to].label);
-            let value = number(flip.value);
+            let value = number(flip.rounded);
             let note = format!("At {value}, \"{from}\" gives way to \"{to}\".");
             sheet.notes.push(note);
         }
         if self.flips.is_empty() {
             sheet.notes.push("The plan never changes.".into());
         }
+        sheet
+            .notes
+            .extend(self.ignored.iter().map(|ignored| ignored.reason.clone()));
         sheet
     }
 }

@@ -1,4 +1,4 @@
-//! What-if analysis: a query's largest join block under other statistics, and the plans that then compete.
+//! What-if analysis: a query's largest join block under other statistics.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,41 +8,24 @@ use engine::beliefs::{
 };
 use engine::{Run, Scenario};
 use optimizer::Settings;
-use optimizer::join_order::{SearchedBlock, tree_text};
+use optimizer::join_order::SearchedBlock;
 use optimizer::settings::Rounding;
 use plan::{Error, Name, Result, Statistics};
 use search::{JoinTree, RelSet};
-use serde::Serialize;
-use ts_rs::TS;
 
-use crate::JoinProblem;
+use crate::join_problem::{Counted, JoinProblem};
 
-/// Makes join problems that differ from the belief, or from the truth, in a few numbers.
-/// Everything up to the fork is kept.
-pub struct WhatIf {
-    run: Run,
-    pub searched: Rc<SearchedBlock>,
+/// The belief or the truth, as the start for changes to a few numbers.
+pub(crate) struct Numbers {
+    pub run: Run,
     target: Target,
     statistics: Statistics,
     /// `None` for the run's own.
     settings: Option<Settings>,
 }
 
-/// One of the plans that compete in an experiment.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct NamedPlan {
-    /// What sets it apart from the others, such as `users ⋈ orders first`.
-    pub label: String,
-    /// The whole join tree, as `search.tree` reads it.
-    pub tree: String,
-}
-
-impl WhatIf {
-    pub fn new(run: &Run, target: Target) -> Result<WhatIf> {
-        let Some(searched) = run.largest_block() else {
-            let message = "the query has no joins whose order could change";
-            return Err(Error::input(message));
-        };
+impl Numbers {
+    pub fn new(run: &Run, target: Target) -> Result<Numbers> {
         let (statistics, settings) = match target {
             Target::Belief => (run.statistics().clone(), None),
             Target::Truth => (
@@ -50,33 +33,19 @@ impl WhatIf {
                 Some(true_settings(run)),
             ),
         };
-        Ok(WhatIf {
+        Ok(Numbers {
             run: run.clone(),
-            searched: searched.clone(),
             target,
             statistics,
             settings,
         })
     }
 
-    /// The truth is `counts` where there are any, and the scenario's true statistics elsewhere.
-    pub fn truth(run: &Run, counts: &[CardinalityEdit]) -> Result<JoinProblem> {
-        let mut truth = WhatIf::new(run, Target::Truth)?;
-        truth.statistics.cardinalities = cardinalities(counts)?.into();
-        Ok(truth.unchanged())
-    }
-
-    pub fn unchanged(&self) -> JoinProblem {
-        self.problem(&self.statistics, self.settings.as_ref())
-    }
-
-    fn problem(&self, statistics: &Statistics, settings: Option<&Settings>) -> JoinProblem {
-        JoinProblem::under(&self.run, &self.searched, statistics, settings)
-    }
-
-    /// The problem with some numbers changed. It goes through the scenario's edits, so that it gives just
-    /// what editing the scenario would.
-    pub fn with(&self, changes: &[(&Parameter, f64)]) -> Result<JoinProblem> {
+    /// It goes through the scenario's edits, so that it gives just what editing the scenario would.
+    pub fn with(&self, changes: &[(&Parameter, f64)]) -> Result<(Statistics, Option<Settings>)> {
+        if changes.is_empty() {
+            return Ok((self.statistics.clone(), self.settings.clone()));
+        }
         let (scenario, database) = (self.run.scenario(), self.run.database());
         let mut edited = Scenario {
             statistics: scenario.statistics.clone(),
@@ -102,6 +71,82 @@ impl WhatIf {
         }
         let mut statistics = edited.statistics_of(self.target, database)?;
         statistics.cardinalities = stated;
+        Ok((statistics, settings))
+    }
+}
+
+/// Makes join problems that differ from the belief, or from the truth, in a few numbers.
+/// Everything up to the fork is kept.
+pub struct WhatIf {
+    numbers: Numbers,
+    pub searched: Rc<SearchedBlock>,
+    counted: Option<Rc<Counted>>,
+}
+
+pub(crate) fn no_joins() -> Error {
+    Error::input("the query has no joins whose order could change")
+}
+
+impl WhatIf {
+    /// If the data has been counted, the truth starts from those counts.
+    pub fn new(run: &Run, target: Target) -> Result<WhatIf> {
+        let mut what_if = WhatIf::uncounted(run, target)?;
+        if target == Target::Truth && run.truth_rests_on_data() && run.has_counts()? {
+            what_if.counted = Some(Rc::new(what_if.count()?));
+        }
+        Ok(what_if)
+    }
+
+    fn uncounted(run: &Run, target: Target) -> Result<WhatIf> {
+        Ok(WhatIf {
+            searched: run.largest_block().ok_or_else(no_joins)?.clone(),
+            numbers: Numbers::new(run, target)?,
+            counted: None,
+        })
+    }
+
+    fn count(&self) -> Result<Counted> {
+        let run = &self.numbers.run;
+        let unmoved = Scenario {
+            truth: None,
+            ..run.scenario().clone()
+        };
+        let statistics = unmoved.statistics_of(Target::Truth, run.database())?;
+        let blocks = run.true_counts()?;
+        let own = blocks
+            .iter()
+            .filter(|counts| Some(counts.block) == run.searches().largest());
+        let subsets = own.flat_map(|counts| &counts.subsets);
+        Ok(Counted {
+            rows: subsets.map(|subset| (subset.set(), subset.rows)).collect(),
+            estimates: self.problem(&statistics, self.numbers.settings.as_ref()),
+        })
+    }
+
+    /// The truth is `counts` where there are any, and the scenario's true statistics elsewhere.
+    pub fn truth(run: &Run, counts: &[CardinalityEdit]) -> Result<JoinProblem> {
+        if counts.is_empty() {
+            return Ok(WhatIf::new(run, Target::Truth)?.unchanged());
+        }
+        let mut truth = WhatIf::uncounted(run, Target::Truth)?;
+        truth.numbers.statistics.cardinalities = cardinalities(counts)?.into();
+        Ok(truth.unchanged())
+    }
+
+    pub fn unchanged(&self) -> JoinProblem {
+        self.problem(&self.numbers.statistics, self.numbers.settings.as_ref())
+    }
+
+    fn problem(&self, statistics: &Statistics, settings: Option<&Settings>) -> JoinProblem {
+        let mut problem =
+            JoinProblem::under(&self.numbers.run, &self.searched, statistics, settings);
+        problem.counted = self.counted.clone();
+        problem
+    }
+
+    /// The problem with some numbers changed.
+    pub fn with(&self, changes: &[(&Parameter, f64)]) -> Result<JoinProblem> {
+        let (statistics, settings) = self.numbers.with(changes)?;
         Ok(self.problem(&statistics, settings.as_ref()))
     }
 
@@ -112,39 +157,6 @@ impl WhatIf {
 
     pub fn aliases(&self, set: RelSet) -> Vec<Name> {
         self.searched.block.aliases(set).cloned().collect()
-    }
-
-    /// Build sides count only where the cost model chooses them.
-    pub fn is_same_plan(&self, a: &JoinTree, b: &JoinTree) -> bool {
-        a.is_same_plan(b, self.searched.coster.chooses_sides())
-    }
-
-    /// The position of a plan among `plans`, to which it is added if it is new.
-    pub fn position_in(&self, plans: &mut Vec<JoinTree>, tree: JoinTree) -> usize {
-        if let Some(position) = plans.iter().position(|plan| self.is_same_plan(plan, &tree)) {
-            return position;
-        }
-        plans.push(tree);
-        plans.len() - 1
-    }
-
-    /// Names each plan for a small set that no other joins, if it has one.
-    pub fn named(&self, plans: &[JoinTree]) -> Vec<NamedPlan> {
-        let shapes: Vec<Vec<RelSet>> = plans.iter().map(JoinTree::shape).collect();
-        let is_unique =
-            |set: &&RelSet| shapes.iter().filter(|shape| shape.contains(set)).count() == 1;
-        let mut named = Vec::new();
-        for (tree, shape) in plans.iter().zip(&shapes) {
-            let label = match shape.iter().filter(is_unique).min_by_key(|set| set.len()) {
-                Some(&set) if set.len() <= 3 && set != tree.set => {
-                    format!("{} first", self.aliases(set).join(" ⋈ "))
-                }
-                _ => format!("plan {}", named.len() + 1),
-            };
-            let tree = tree_text(&self.searched.block, tree);
-            named.push(NamedPlan { label, tree });
-        }
-        named
     }
 }
 

@@ -3,6 +3,7 @@
 use plan::{Catalog, Facts, Identities, Statistics};
 
 use crate::Settings;
+use crate::decisions::{Decisions, Lookup};
 use crate::estimate::Samples;
 use crate::join_order::Searches;
 use crate::pipeline::{Journal, PassRun, Progress, Recorder, Step};
@@ -28,6 +29,7 @@ pub struct Findings {
     routes: Vec<Route>,
     samples: Samples,
     pub(crate) searches: Searches,
+    pub(crate) lookups: Vec<Lookup>,
 }
 
 impl Findings {
@@ -65,6 +67,8 @@ pub struct Context<'a> {
     pub ids: Identities,
     pub findings: Findings,
     pub recorder: Option<&'a mut dyn Recorder>,
+    /// Decisions to take again, whatever they now cost.
+    pub repeats: Option<&'a Decisions>,
     pub(crate) journal: Journal,
 }
 
@@ -75,6 +79,7 @@ impl<'a> Context<'a> {
             ids,
             findings: Findings::default(),
             recorder: None,
+            repeats: None,
             journal: Journal::default(),
         }
     }

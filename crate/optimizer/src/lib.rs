@@ -2,6 +2,7 @@
 
 mod context;
 pub mod cost;
+pub mod decisions;
 pub mod estimate;
 pub mod fork;
 pub mod join_order;
@@ -13,7 +14,7 @@ pub mod settings;
 pub mod transfer;
 
 pub use context::{Context, Environment, Findings};
-pub use pipeline::{finish, optimize, rewrite};
+pub use pipeline::{decide, finish, optimize, rewrite};
 pub use properties::Derived;
 pub use rewrite::{EXAMPLE_SCHEMA, EXAMPLES};
 pub use settings::Settings;

@@ -22,12 +22,12 @@ pub use experiments::plan_space::{CostBin, MarkedPlan, PlanSpaceView};
 pub use experiments::race::{Race, RaceEntry};
 pub use experiments::regret::{Correction, Judged, JudgedSet, Regret};
 pub use experiments::sensitivity::{Margin, Sensitivity, Tipping};
-pub use experiments::sweep::{Flip, Sweep, SweepPoint, SweepRequest};
+pub use experiments::sweep::{Flip, Stretch, Sweep, SweepPoint, SweepRequest};
 pub use experiments::why_not::{Judgement, Loss};
 pub use experiments::workload::{
     Assessment, ErrorsAt, EstimatorRecord, Pairings, QueryRegrets, Spread, Workload,
 };
-pub use experiments::{Axis, AxisRequest, NamedPlan, Sheet, Tabular};
+pub use experiments::{Axis, AxisRequest, Ignored, NamedPlan, Sheet, Tabular};
 use experiments::{
     Experiment, NoRequest, diagram, plan_space, race, sensitivity, sweep, why_not, workload,
 };
@@ -56,7 +56,7 @@ fn finish_showing<E: Experiment>(
 
 /// # Experiments
 ///
-/// They look at the largest join block, unless they are given the number of another.
+/// Those that cost join orders look at the largest join block, unless they are given the number of another.
 impl Run {
     /// Moves one number, and gives the competing plans' costs and the values at which the winner flips.
     pub fn sweep(&self, request: &SweepRequest) -> Result<Sweep> {

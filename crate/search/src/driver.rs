@@ -65,6 +65,21 @@ pub fn cost_tree(
     search(graph, cardinalities, coster, &forced).tree
 }
 
+/// Costs a plan that was found under other estimates or weights. It keeps its methods as well as its order.
+pub fn reprice(
+    graph: &Hypergraph,
+    cardinalities: &mut dyn Cardinalities,
+    coster: &dyn Coster,
+    options: &Options,
+    tree: &JoinTree,
+) -> JoinTree {
+    if coster.chooses_methods() {
+        tree.with_paths_repriced(graph, cardinalities, coster)
+    } else {
+        cost_tree(graph, cardinalities, coster, options, tree.joins())
+    }
+}
+
 fn solve<'a>(
     graph: &'a Hypergraph,
     cardinalities: &'a mut dyn Cardinalities,

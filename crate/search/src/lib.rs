@@ -29,7 +29,7 @@ mod tree;
 pub use conflict::{Conjunct, Operator, Query, Shape};
 pub use cost::{Bill, Cardinalities, Cost, Coster, Cout, Input, Join, Term};
 pub use count::Counts;
-pub use driver::{Solution, cost_tree, record, search};
+pub use driver::{Solution, cost_tree, record, reprice, search};
 pub use enumerate::{Algorithm, Coverage, ENUMERATORS, Enumerator, Sides};
 pub use graph::{Conflict, ConflictRule, Edge, EdgeKind, Hypergraph, Joint, Origin, completes};
 pub use log::{Log, LoggedPair, LoggedSet, Note, Verdict};

@@ -1,6 +1,8 @@
 //! Join trees: what a search returns, and what a user may propose.
 
-use crate::{Bill, Coster, Hypergraph, Input, Join, Path, RelSet};
+use plan::JoinMethod;
+
+use crate::{Bill, Cardinalities, Coster, Hypergraph, Input, Join, Path, RelSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct JoinTree {
@@ -60,6 +62,49 @@ impl JoinTree {
             rows,
         );
         coster.price_join(&join, &Path::join(&outer, &inner), [&outer, &inner], bill);
+    }
+
+    /// The same scans and joins by the same methods, priced under other estimates or weights.
+    pub(crate) fn with_paths_repriced(
+        &self,
+        graph: &Hypergraph,
+        cardinalities: &mut dyn Cardinalities,
+        coster: &dyn Coster,
+    ) -> JoinTree {
+        let mut path = self.path.unwrap_or_default();
+        let mut tree = JoinTree::relation(self.set, cardinalities.rows(self.set), 0.0);
+        if let Some((outer, inner)) = self.inputs.as_deref() {
+            let outer = outer.with_paths_repriced(graph, cardinalities, coster);
+            let mut inner = inner.with_paths_repriced(graph, cardinalities, coster);
+            let paths = [&outer, &inner].map(|input| input.path.unwrap_or_default());
+            let (left, right) = (
+                outer.input(&paths[0], coster),
+                inner.input(&paths[1], coster),
+            );
+            let join = Join::new(graph, left, right, tree.rows);
+            path.cost = Bill::sum(|bill| coster.price_join(&join, &path, paths.each_ref(), bill));
+            if path.method == Some(JoinMethod::Index) && path.index.is_some() {
+                inner.cost = 0.0;
+            }
+            tree.inputs = Some(Box::new((outer, inner)));
+        } else {
+            path.cost =
+                Bill::sum(|bill| coster.price_scan(&tree.input(&path, coster), &path, bill));
+        }
+        tree.cost = path.cost.total;
+        if self.set == graph.all() {
+            let result = tree.input(&path, coster);
+            tree.cost += Bill::sum(|bill| coster.price_result(&result, &path, bill)).total;
+        }
+        tree.path = Some(path);
+        tree
+    }
+
+    fn input<'a>(&self, path: &'a Path, coster: &dyn Coster) -> Input<'a> {
+        Input {
+            width: coster.width(self.set),
+            ..Input::of(path, self.rows)
+        }
     }
 
     /// Whether the two are one plan. Which input is the outer one counts only if `by_sides`.

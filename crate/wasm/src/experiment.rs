@@ -3,6 +3,7 @@
 use engine::Error;
 use engine::execution::Phase;
 use experiments::compare::{CompareRequest, Comparison};
+use experiments::two_plans::{TwoPlans, flipping_number};
 use experiments::workload::{Assessor, Workload};
 use experiments::{EXPERIMENTS, Entry, Experiment, Job, Sheet, Tabular};
 use js_sys::{Function, JSON};
@@ -159,6 +160,18 @@ impl Run {
         self.experiment("sweep", request, None)
     }
 
+    /// The chosen plan beside its nearest rival along one number, with a sentence on why it wins.
+    #[wasm_bindgen(js_name = twoPlans, unchecked_return_type = "T.TwoPlans")]
+    pub fn two_plans(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.TwoPlansRequest")] request: JsValue,
+    ) -> JsResult {
+        bulk_to_js(&TwoPlans::of(
+            &self.run,
+            &bulk_from_js("request", &request)?,
+        )?)
+    }
+
     /// The plan at each point of a grid over two numbers. `onProgress` gets ever finer pictures.
     #[wasm_bindgen(unchecked_return_type = "T.Diagram")]
     pub fn diagram(
@@ -184,6 +197,12 @@ impl Run {
     #[wasm_bindgen(js_name = truthIsData)]
     pub fn truth_is_data(&self) -> bool {
         self.run.truth_is_data()
+    }
+
+    /// Whether counts, once they are made, stay the truth when the scenario states a `truth`, which scales them.
+    #[wasm_bindgen(js_name = truthRestsOnData)]
+    pub fn truth_rests_on_data(&self) -> bool {
+        self.run.truth_rests_on_data()
     }
 
     /// What the chosen plan really costs. Without `counts`, the truth is the data or the scenario's `truth`.
@@ -315,6 +334,13 @@ impl Engine {
     #[wasm_bindgen(unchecked_return_type = "{ name: keyof T.Experiments; description: string }[]")]
     pub fn experiments(&self) -> JsResult {
         to_js(EXPERIMENTS)
+    }
+
+    /// A number that flips a scenario's plan, if one is quickly found, and otherwise the first of its `knobs`.
+    #[wasm_bindgen(js_name = flippingNumber)]
+    pub fn flipping_number(&self, given: &JsScenario) -> JsResult<Option<String>> {
+        let run = self.engine.borrow_mut().optimize(&scenario(given)?)?;
+        Ok(flipping_number(&run))
     }
 
     /// Two scenarios' plans, their differences, and the first decision at which they part.

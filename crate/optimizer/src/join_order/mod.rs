@@ -103,11 +103,17 @@ impl JoinOrder<'_, '_> {
         let block = fork(root, self.cx)?;
         let mut options = self.cx.env.settings.search_options();
         self.force(&block, &mut options)?;
+        let number = self.cx.findings.searches.all().len();
+        let repeated = self
+            .cx
+            .repeats
+            .and_then(|earlier| earlier.blocks.get(number));
         let request = Request {
             purpose: Purpose::Query,
             context: self.whole,
             required,
             options,
+            repeats: repeated.map(|decision| &decision.tree),
         };
         let (ordered, _) = search_block(block, request, self.cx);
         self.cx.graft(root.id, &ordered);

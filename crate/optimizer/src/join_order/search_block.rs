@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use plan::{NodeId, Plan};
-use search::{Coster, Options, RelSet, Solution};
+use search::enumerate::WRITTEN;
+use search::{Coster, JoinTree, Options, RelSet, Solution, StopReason};
 
 use super::rebuild;
 use crate::cost::{Methods, Subject};
@@ -39,6 +40,8 @@ pub struct Request<'a> {
     /// The order in which the block's reader needs its rows.
     pub required: RequiredOrder,
     pub options: Options,
+    /// A plan to price in place of the search.
+    pub repeats: Option<&'a JoinTree>,
 }
 
 /// A join block, and what the search made of it.
@@ -68,6 +71,7 @@ pub fn search_block(
         context,
         required,
         options,
+        repeats,
     } = request;
     let methods = cx.env.settings.search.cost_model.methods();
     let layout = Rc::new(match methods {
@@ -85,7 +89,10 @@ pub fn search_block(
 
     let has_choice = block.relations.len() > 1 || methods == Methods::ChosenInSearch;
     let mut rows = |set| estimates.rows(set);
-    let (solution, log) = if has_choice && cx.is_recording() {
+    let (solution, log) = if let Some(tree) = repeats.filter(|tree| tree.set == block.all()) {
+        let tree = search::reprice(&block.graph, &mut rows, &*coster, &options, tree);
+        (unsearched(tree), None)
+    } else if has_choice && cx.is_recording() {
         let pairs = cx.findings.searches.expected_pairs();
         let (solution, log) = search::record(&block.graph, &mut rows, &*coster, &options, pairs);
         (solution, Some(log))
@@ -126,6 +133,17 @@ pub fn search_block(
         });
     }
     (ordered, searched)
+}
+
+fn unsearched(tree: JoinTree) -> Solution {
+    Solution {
+        tree,
+        algorithm: WRITTEN,
+        stop: StopReason::Finished,
+        pairs: 0,
+        candidates: 0,
+        exact: false,
+    }
 }
 
 fn coster_for<'e>(

@@ -10,6 +10,7 @@ use search::JoinTree;
 
 use super::proposal::{quote_alias, text_with_leaves};
 use super::{Purpose, SearchedBlock};
+use crate::decisions::EarlyGrouping;
 
 /// Searches are numbered in the order in which they were made: the query's own first, inner blocks first.
 #[derive(Clone, Default)]
@@ -20,6 +21,16 @@ pub struct Searches {
     successors: Vec<(NodeId, NodeId)>,
     /// The pairs that an unrecorded run found in each search, so that its log is allocated just once.
     expected_pairs: Vec<u64>,
+    verdicts: Vec<Verdict>,
+}
+
+/// What eager aggregation made of one of the query's blocks.
+#[derive(Clone)]
+pub(crate) struct Verdict {
+    block: usize,
+    pub grouping: Option<EarlyGrouping>,
+    /// Of the joins and the groupings together.
+    pub cost: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +85,32 @@ impl Searches {
     pub(crate) fn has_fixed_sides(&self, join: NodeId) -> bool {
         self.built()
             .any(|searched| searched.fixes_sides() && searched.made(join))
+    }
+
+    /// The number of the query's own search that made a join.
+    pub(crate) fn maker_of(&self, join: NodeId) -> Option<usize> {
+        self.of_query()
+            .iter()
+            .position(|searched| searched.made(join))
+    }
+
+    pub(crate) fn note_verdict(
+        &mut self,
+        joins: &Plan,
+        grouping: Option<EarlyGrouping>,
+        cost: f64,
+    ) {
+        if let Some(block) = self.maker_of(joins.id) {
+            self.verdicts.push(Verdict {
+                block,
+                grouping,
+                cost,
+            });
+        }
+    }
+
+    pub(crate) fn verdict_on(&self, block: usize) -> Option<&Verdict> {
+        self.verdicts.iter().find(|verdict| verdict.block == block)
     }
 
     fn is_built(&self, number: usize) -> bool {

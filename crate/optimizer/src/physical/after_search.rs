@@ -8,6 +8,7 @@ use super::{
 };
 use crate::Context;
 use crate::cost::Operation;
+use crate::decisions::Lookup;
 use crate::estimate::PlanEstimator;
 use crate::pipeline::{AboutRows, Mention};
 
@@ -31,6 +32,17 @@ impl Chooser<'_, '_> {
         }
         self.index_scan(plan)
             .unwrap_or_else(|| plan.map_inputs(&mut |input| self.visit(input)))
+    }
+
+    /// Notes a lookup. If decisions are being repeated, the earlier one holds whatever it costs.
+    fn takes(&mut self, mut lookup: Lookup) -> bool {
+        if let Some(earlier) = self.cx.repeats {
+            let taken = earlier.lookup_in(lookup.scan);
+            lookup.is_taken = taken.is_some_and(|taken| taken.is_join == lookup.is_join);
+        }
+        let is_taken = lookup.is_taken;
+        self.cx.findings.lookups.push(lookup);
+        is_taken
     }
 
     fn index_join(&mut self, plan: &Plan) -> Option<Plan> {
@@ -65,7 +77,17 @@ impl Chooser<'_, '_> {
         let [rows, probes, built] = [plan, left, right].map(|plan| self.estimator.rows(plan));
         let looking = Operation::IndexJoin { probes, rows }.cost(&settings.search);
         let hashing = Operation::HashJoin { probes, built }.cost(&settings.search);
-        if looking >= hashing {
+        let lookup = Lookup {
+            scan: leaf.id,
+            alias: scan.alias.clone(),
+            index: index.name.clone(),
+            is_join: true,
+            is_taken: looking < hashing,
+            rows,
+            cost: looking,
+            other_cost: hashing,
+        };
+        if !self.takes(lookup) {
             let sentence =
                 "Looking rows of {} up in {} would cost {}, and hashing costs {}, so {} hashes.";
             self.cx.declined(
@@ -107,13 +129,30 @@ impl Chooser<'_, '_> {
                 ranges.push((all * self.estimator.selectivity(leaf, &range), index));
             }
         }
+        if let Some(taken) = self
+            .cx
+            .repeats
+            .and_then(|earlier| earlier.lookup_in(leaf.id))
+        {
+            ranges.retain(|(_, index)| index.name == taken.index);
+        }
         let (rows, index) = ranges.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
 
         let looking = Operation::IndexScan { rows }.cost(&settings.search);
         let scanning = Operation::Scan { rows: all }.cost(&settings.search);
         let mentions: [&dyn Mention; 5] =
             [&index.name, &AboutRows(rows), &looking, leaf, &scanning];
-        if looking >= scanning {
+        let lookup = Lookup {
+            scan: leaf.id,
+            alias: scan.alias.clone(),
+            index: index.name.clone(),
+            is_join: false,
+            is_taken: looking < scanning,
+            rows,
+            cost: looking,
+            other_cost: scanning,
+        };
+        if !self.takes(lookup) {
             let sentence =
                 "The index {} is not used: fetching {} would cost {}, and scanning {} costs {}.";
             self.cx.declined(&INDEX_SCAN, plan, sentence, &mentions);

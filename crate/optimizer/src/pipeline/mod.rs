@@ -21,6 +21,7 @@ pub(crate) use self::sentence::{AboutRows, Lazy, Mention, Rows, Sentence, Tables
 pub use self::slots::{Kind, SLOTS, Slot};
 pub use self::verify::verify;
 use crate::Context;
+use crate::cost::Methods;
 use crate::rewrite::column_lifetime;
 
 /// What one pass did.
@@ -87,6 +88,22 @@ pub fn rewrite(mut plan: Plan, cx: &mut Context) -> Result<Plan> {
 pub fn finish(mut plan: Plan, cx: &mut Context) -> Result<Plan> {
     let passes = schedule(&cx.env.settings.passes)?;
     for pass in passes.iter().skip(cx.findings.passes().len()) {
+        plan = run_pass(pass, plan, cx)?;
+    }
+    Ok(plan)
+}
+
+/// As `finish`, but only until the [`Decisions`](crate::decisions::Decisions) are taken.
+pub fn decide(mut plan: Plan, cx: &mut Context) -> Result<Plan> {
+    let passes = schedule(&cx.env.settings.passes)?;
+    let methods = cx.env.settings.search.cost_model.methods();
+    let decides = |pass: &Scheduled| match pass.slot.name {
+        "join_order" | "partial_aggregate_pushdown" => true,
+        "index_selection" => methods == Methods::ChosenAfterSearch,
+        _ => false,
+    };
+    let last = passes.iter().rposition(decides).unwrap_or(0);
+    for pass in passes[..=last].iter().skip(cx.findings.passes().len()) {
         plan = run_pass(pass, plan, cx)?;
     }
     Ok(plan)

@@ -25,6 +25,8 @@ const EXPORTS: &[Export] = &[
     engine::query_graph::GraphShape::export_all,
     engine::query_graph::Sandbox::export_all,
     experiments::real_plan::RealComparison::export_all,
+    experiments::two_plans::TwoPlans::export_all,
+    experiments::two_plans::TwoPlansRequest::export_all,
     experiments::workload::Assessment::export_all,
     experiments::workload::Pairings::export_all,
     io::TextColumn::export_all,

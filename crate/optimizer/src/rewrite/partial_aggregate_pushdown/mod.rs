@@ -9,7 +9,7 @@
 mod pricing;
 mod splits;
 
-use plan::{AggregateCall, Expr, ExprKind, Op, Plan, Result, Value};
+use plan::{Aggregate, AggregateCall, Expr, ExprKind, Op, Plan, Result, Value};
 
 use self::pricing::{Candidate, Pricing, promising};
 use self::splits::splits;
@@ -18,6 +18,7 @@ use super::projection_pullup::tidy;
 use super::reasoning::show_chain;
 use super::split_aggregate::merger;
 use crate::Context;
+use crate::decisions::{Decisions, EarlyGrouping};
 use crate::pipeline::{AboutRows, Mention, Rows, Tables, rules};
 use crate::properties::columns::reads;
 use crate::properties::nulls::column_never_null;
@@ -44,6 +45,9 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     let (Op::Aggregate(aggregate), joins) = (&plain.op, plain.input()) else {
         return None;
     };
+    if let Some(earlier) = cx.repeats {
+        return repeat(earlier, plan, (aggregate, joins), root, cx);
+    }
     let splits = splits(joins, aggregate, cx);
     if splits.is_empty() {
         return None;
@@ -56,17 +60,22 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
         }
     }
     let estimator = cx.estimator(root);
-    let splits = promising(splits, aggregate, joins, &estimator, cx);
-    let groups = if splits.is_empty() {
+    let tried = promising(&splits, aggregate, joins, &estimator, cx);
+    let groups = if tried.is_empty() {
         0.0
     } else {
         estimator.rows(plan)
     };
-    let mut pricing = Pricing { root, groups, cx };
-    let candidates = splits
-        .iter()
-        .filter_map(|split| pricing.candidate(split, aggregate));
-    let Some(best) = candidates.min_by(|a, b| a.cost.total_cmp(&b.cost)) else {
+    let mut pricing = Pricing {
+        root,
+        groups,
+        repeats: None,
+        cx,
+    };
+    let candidates = tried
+        .into_iter()
+        .filter_map(|split| Some((split, pricing.candidate(&splits[split], aggregate)?)));
+    let Some((split, best)) = candidates.min_by(|a, b| a.1.cost.total_cmp(&b.1.cost)) else {
         let sentence = "The grouping stays above the joins: no earlier one would remove many rows.";
         cx.declined(&EAGER, plan, sentence, &[]);
         return None;
@@ -87,15 +96,7 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
         cx.declined(&EAGER, plan, sentence, &figures);
         return None;
     }
-    cx.findings
-        .searches
-        .adopt(&best.searched, joins, &best.joined);
-    let merged = cx.merge_partials(
-        plan,
-        best.merging.clone(),
-        &best.partials,
-        best.joined.clone(),
-    );
+    let merged = adopt(plan, joins, split, &best, cx);
     let sentence = "Grouping {} by {} first turns {} into {}. With the joins searched again, the plan costs {} instead of {}.";
     let merged = cx.applied(&EAGER, plan, merged, sentence, &figures);
 
@@ -108,6 +109,51 @@ fn consider(plan: &Plan, root: &Plan, cx: &mut Context) -> Option<Plan> {
     show_chain(&proof.dependencies, &proof.keys, &reads(&direct), cx);
     let sentence = "{} determines one early group and one row of each other table, so nothing is left to merge and the last grouping goes.";
     Some(cx.applied(&FINAL, &merged, direct, sentence, &[&proof.keys]))
+}
+
+/// Groups `joins` as an earlier run did, and notes what that costs now.
+fn repeat(
+    earlier: &Decisions,
+    plan: &Plan,
+    (aggregate, joins): (&Aggregate, &Plan),
+    root: &Plan,
+    cx: &mut Context,
+) -> Option<Plan> {
+    let decision = earlier
+        .blocks
+        .get(cx.findings.searches.maker_of(joins.id)?)?;
+    let (grouping, estimator) = (decision.grouping.as_ref(), cx.estimator(root));
+    let mut pricing = Pricing {
+        root,
+        groups: estimator.rows(plan),
+        repeats: grouping.map(|grouping| &*grouping.above),
+        cx,
+    };
+    let Some(&EarlyGrouping { split, .. }) = grouping else {
+        let cost = pricing.ungrouped(aggregate, joins, estimator.rows(joins))?;
+        cx.findings.searches.note_verdict(joins, None, cost);
+        return None;
+    };
+    let splits = splits(joins, aggregate, pricing.cx);
+    let candidate = pricing.candidate(splits.get(split)?, aggregate)?;
+    let merged = adopt(plan, joins, split, &candidate, cx);
+    Some(match candidate.proof {
+        Some(_) => without_final_grouping(plan, &candidate, cx),
+        None => merged,
+    })
+}
+
+/// Puts a candidate in the place of `joins`, under a grouping that merges its partial results.
+fn adopt(plan: &Plan, joins: &Plan, split: usize, best: &Candidate, cx: &mut Context) -> Plan {
+    let (searches, above) = (&mut cx.findings.searches, best.searched.clone());
+    searches.adopt(&above, joins, &best.joined);
+    searches.note_verdict(joins, Some(EarlyGrouping { split, above }), best.cost);
+    cx.merge_partials(
+        plan,
+        best.merging.clone(),
+        &best.partials,
+        best.joined.clone(),
+    )
 }
 
 /// Why an aggregate cannot be computed before the joins.

@@ -6,6 +6,7 @@ use plan::{
     Aggregate, AggregateCall, Assignment, ColumnId, ColumnSet, Expr, Join, JoinKind, Name, Op, Plan,
 };
 use search::RelSet;
+use search::enumerate::WRITTEN;
 
 use super::splits::Split;
 use crate::Context;
@@ -19,14 +20,14 @@ use crate::properties::order::RequiredOrder;
 /// A grouping that is expected to keep more of its rows than this is not worth a second search.
 const GREATEST_RETENTION: f64 = 0.9;
 
-/// The splits whose grouping would remove many rows, judging from each table's keys alone.
+/// The positions of the splits whose grouping would remove many rows, judging from each table's keys alone.
 pub fn promising(
-    mut splits: Vec<Split>,
+    splits: &[Split],
     aggregate: &Aggregate,
     joins: &Plan,
     estimator: &PlanEstimator,
     cx: &mut Context,
-) -> Vec<Split> {
+) -> Vec<usize> {
     if !is_block(joins, &cx.env.settings.search) {
         return Vec::new();
     }
@@ -34,15 +35,16 @@ pub fn promising(
         return Vec::new();
     };
     let estimates = estimator.block(&block);
-    splits.retain(|split| {
+    let is_promising = |&position: &usize| {
+        let split = &splits[position];
         let (mut set, mut groups) = (RelSet::EMPTY, 1.0);
         for plan in &split.below.relations {
             set |= relations_in(plan, &block);
             groups *= estimator.distinct(plan, &keys_in(plan, split, aggregate, cx));
         }
         !set.is_empty() && groups <= GREATEST_RETENTION * estimates.rows(set)
-    });
-    splits
+    };
+    (0..splits.len()).filter(is_promising).collect()
 }
 
 fn relations_in(plan: &Plan, block: &JoinBlock) -> RelSet {
@@ -103,6 +105,8 @@ pub struct Pricing<'a, 'c> {
     pub root: &'a Plan,
     /// The groups of the result, however it is computed.
     pub groups: f64,
+    /// The search above an early grouping that is to be repeated.
+    pub repeats: Option<&'a SearchedBlock>,
     pub cx: &'a mut Context<'c>,
 }
 
@@ -259,7 +263,15 @@ impl Pricing<'_, '_> {
         purpose: Purpose,
         required: RequiredOrder,
     ) -> (Plan, Rc<SearchedBlock>) {
-        let options = self.cx.env.settings.search_options();
+        let mut options = self.cx.env.settings.search_options();
+        let repeats = match (&purpose, self.repeats.map(|above| &above.purpose)) {
+            (Purpose::BelowGrouping, Some(Purpose::AboveGrouping { below, .. })) => Some(&**below),
+            _ => self.repeats,
+        };
+        // The query's own joins have been repeated already, and are only to be priced.
+        if matches!(purpose, Purpose::Ungrouped) && self.cx.repeats.is_some() {
+            options.algorithm = WRITTEN;
+        }
         search_block(
             block,
             Request {
@@ -267,6 +279,7 @@ impl Pricing<'_, '_> {
                 context: self.root,
                 required,
                 options,
+                repeats: repeats.map(|searched| &searched.solution.tree),
             },
             self.cx,
         )

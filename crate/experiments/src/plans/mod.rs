@@ -1,0 +1,171 @@
+//! The plans that compete in an experiment: whether two are one, what each costs, and what to call them.
+
+mod tree;
+
+use optimizer::decisions::{BlockDecision, Decisions, Lookup};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use self::tree::{Choice, ChoiceKind, list};
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct NamedPlan {
+    /// What sets it apart from the others, such as `users ⋈ orders first`.
+    pub label: String,
+    /// The largest block's join tree, as `search.tree` reads it.
+    pub tree: String,
+    /// All that was chosen, with early groupings and methods.
+    pub description: String,
+}
+
+pub fn is_same_plan(a: &Decisions, b: &Decisions) -> bool {
+    let has_lookups_of = |a: &Decisions, b: &Decisions| {
+        let mut taken = b.lookups.iter().filter(|lookup| lookup.is_taken);
+        taken.all(|lookup| {
+            a.lookup_in(lookup.scan)
+                .is_some_and(|own| is_same_lookup(own, lookup))
+        })
+    };
+    a.blocks.len() == b.blocks.len()
+        && a.blocks
+            .iter()
+            .zip(&b.blocks)
+            .all(|(a, b)| is_same_block(a, b))
+        && has_lookups_of(a, b)
+        && has_lookups_of(b, a)
+}
+
+fn is_same_lookup(a: &Lookup, b: &Lookup) -> bool {
+    (a.is_join, a.is_taken) == (b.is_join, b.is_taken) && (!a.is_taken || a.index == b.index)
+}
+
+/// Build sides count only where the cost model chooses them.
+fn is_same_block(a: &BlockDecision, b: &BlockDecision) -> bool {
+    match (&a.grouping, &b.grouping) {
+        (None, None) => a.tree.is_same_plan(&b.tree, a.by_sides || b.by_sides),
+        (Some(_), Some(_)) => {
+            Choice::of_block(a, &[]).description() == Choice::of_block(b, &[]).description()
+        }
+        _ => false,
+    }
+}
+
+/// The position of a plan among `plans`, to which it is added if it is new.
+pub fn position_in(plans: &mut Vec<Decisions>, plan: Decisions) -> usize {
+    if let Some(position) = plans.iter().position(|known| is_same_plan(known, &plan)) {
+        return position;
+    }
+    plans.push(plan);
+    plans.len() - 1
+}
+
+/// The costs of plans that were priced in one situation: of the largest block's joins, as `explain` gives it,
+/// and of whatever else the plans differ in.
+pub fn costs(plans: &[Decisions]) -> Vec<f64> {
+    let cost = |plan: &Decisions| {
+        let blocks = (0..plan.blocks.len()).map(|number| block_cost(plan, number, plans));
+        let lookups = plan.lookups.iter().map(|lookup| lookup_cost(lookup, plans));
+        blocks.chain(lookups).fold(0.0, |sum, cost| sum + cost)
+    };
+    plans.iter().map(cost).collect()
+}
+
+fn block_cost(plan: &Decisions, number: usize, plans: &[Decisions]) -> f64 {
+    let own = &plan.blocks[number];
+    let mut all = plans.iter().filter_map(|plan| plan.blocks.get(number));
+    let differs = plans.len() > 1 && all.clone().any(|other| !is_same_block(own, other));
+    if differs && all.any(|block| block.grouping.is_some()) {
+        own.whole_cost.unwrap_or(own.cost())
+    } else if differs || plan.largest() == Some(number) {
+        own.cost()
+    } else {
+        0.0
+    }
+}
+
+/// The search has counted the cheaper way to make each join, and nothing for scans.
+fn lookup_cost(own: &Lookup, plans: &[Decisions]) -> f64 {
+    let paid = if own.is_taken {
+        own.cost
+    } else {
+        own.other_cost
+    };
+    if own.is_join {
+        return paid - own.cost.min(own.other_cost);
+    }
+    let is_of_scan = |other: &&Lookup| other.scan == own.scan && !other.is_join;
+    let all: Option<Vec<&Lookup>> = plans
+        .iter()
+        .map(|plan| plan.lookups.iter().find(is_of_scan))
+        .collect();
+    let differs = all.is_some_and(|all| all.iter().any(|other| !is_same_lookup(own, other)));
+    if differs || plans[0].blocks.is_empty() {
+        paid
+    } else {
+        0.0
+    }
+}
+
+pub fn description(plan: &Decisions) -> String {
+    let trees = Choice::all_of(plan);
+    trees
+        .iter()
+        .map(Choice::description)
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
+pub fn tree_text(plan: &Decisions) -> String {
+    match plan.largest() {
+        Some(number) => Choice::as_searched(&plan.blocks[number]).order(),
+        None => description(plan),
+    }
+}
+
+pub fn named(plans: &[Decisions]) -> Vec<NamedPlan> {
+    let forests: Vec<Vec<Choice>> = plans.iter().map(Choice::all_of).collect();
+    let nodes: Vec<Vec<&Choice>> = forests
+        .iter()
+        .map(|trees| trees.iter().flat_map(Choice::nodes).collect())
+        .collect();
+    let name = |(number, plan): (usize, &Decisions)| NamedPlan {
+        label: label(number, &nodes).unwrap_or_else(|| format!("plan {}", number + 1)),
+        tree: tree_text(plan),
+        description: description(plan),
+    };
+    plans.iter().enumerate().map(name).collect()
+}
+
+/// Names a plan for something that no other has: a grouping, a small join, or a method.
+fn label(number: usize, plans: &[Vec<&Choice>]) -> Option<String> {
+    let others = || {
+        (0..plans.len())
+            .filter(|&other| other != number)
+            .map(|other| &plans[other])
+    };
+    let smallest_unique = |is_wanted: &dyn Fn(&Choice) -> bool,
+                           is_alike: fn(&Choice, &Choice) -> bool| {
+        let is_unique = |own: &Choice| !others().flatten().any(|other| is_alike(own, other));
+        let unique = plans[number]
+            .iter()
+            .filter(|own| is_wanted(own) && is_unique(own));
+        unique.min_by_key(|own| (own.inputs.is_empty(), own.relations.len()))
+    };
+    let is_grouping = |node: &Choice| node.kind == ChoiceKind::Grouping;
+    if let Some(grouping) = smallest_unique(&is_grouping, Choice::has_same_input) {
+        return Some(format!("group {} early", grouping.tables()));
+    }
+    let is_small_join = |node: &Choice| node.kind == ChoiceKind::Join && node.relations.len() <= 3;
+    if let Some(join) = smallest_unique(&is_small_join, Choice::has_same_input) {
+        return Some(format!("{} first", join.relations.join(" ⋈ ")));
+    }
+    let groups = |plan: &Vec<&Choice>| plan.iter().any(|node| is_grouping(node));
+    if plans.len() > 1 && !groups(&plans[number]) && others().all(groups) {
+        return Some("group at the end".into());
+    }
+    let has_method = |node: &Choice| node.method.is_some();
+    let node = smallest_unique(&has_method, |a, b| {
+        a.has_same_input(b) && a.method == b.method
+    })?;
+    Some(format!("{} of {}", node.method.as_ref()?, node.tables()))
+}

@@ -1,0 +1,99 @@
+//! Which of a sweep's plans to set beside the chosen one, and on which side.
+
+use engine::beliefs::Parameter;
+use optimizer::decisions::Decisions;
+use optimizer::join_order::{Proposal, objection};
+
+use crate::Situation;
+use crate::axis::interpolate;
+use crate::plans::description;
+use crate::prelude::*;
+use crate::sweep::Stretch;
+
+/// What a sweep of the number found.
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct Rivals {
+    pub plans: Vec<NamedPlan>,
+    pub stretches: Vec<Stretch>,
+    pub log: bool,
+}
+
+pub struct Rival {
+    pub plan: Decisions,
+    pub is_left: bool,
+}
+
+impl Rival {
+    pub fn on_right(plan: Decisions) -> Rival {
+        Rival {
+            plan,
+            is_left: false,
+        }
+    }
+}
+
+pub struct RivalSearch<'a> {
+    pub planner: &'a Planner,
+    pub here: &'a Situation<'a>,
+    pub chosen: &'a Decisions,
+    pub parameter: &'a Parameter,
+}
+
+impl RivalSearch<'_> {
+    /// The winner of the nearest stretch that another plan wins. Stretches take turns at the left.
+    pub fn nearest(&self, rivals: &Rivals, value: f64) -> Result<Option<Rival>> {
+        let own = description(self.chosen);
+        let other = |plan: usize| {
+            rivals
+                .plans
+                .get(plan)
+                .filter(|plan| plan.description != own)
+        };
+        let scaled = |value: f64| {
+            if rivals.log {
+                libm::log(value.max(f64::MIN_POSITIVE))
+            } else {
+                value
+            }
+        };
+        let distance = |stretch: &Stretch| {
+            (scaled(stretch.from) - scaled(value)).max(scaled(value) - scaled(stretch.to))
+        };
+        let stretches = rivals.stretches.iter().enumerate();
+        let nearest = stretches
+            .filter_map(|(position, stretch)| Some((position, stretch, other(stretch.plan)?)))
+            .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
+        let Some((position, stretch, named)) = nearest else {
+            let loser = (0..rivals.plans.len()).find_map(other);
+            return Ok(loser
+                .and_then(|named| self.ordered_as(named))
+                .map(Rival::on_right));
+        };
+        let plan = if self.planner.decides_only_order() {
+            self.ordered_as(named)
+        } else {
+            Some(self.winner_in(stretch, rivals.log)?)
+        };
+        Ok(plan.map(|plan| Rival {
+            plan,
+            is_left: position.is_multiple_of(2),
+        }))
+    }
+
+    fn winner_in(&self, stretch: &Stretch, log: bool) -> Result<Decisions> {
+        let middle = interpolate(stretch.from, stretch.to, 0.5, log);
+        self.planner.with(&[(self.parameter, middle)])?.winner()
+    }
+
+    /// `None` if the sweep was of another query.
+    fn ordered_as(&self, named: &NamedPlan) -> Option<Decisions> {
+        self.here.reordered(self.chosen, |problem| {
+            let block = &problem.searched.block;
+            let joins = Proposal::parse(&named.tree).ok()?.joins(block).ok()?;
+            objection(block, &joins)
+                .is_none()
+                .then(|| problem.costed(joins))
+        })
+    }
+}
