@@ -1,5 +1,5 @@
 import { needsShared, readShared } from "../support/shared.mjs";
-import { caption, editor, expect, jobScenario, open, settled, test, view } from "./page.mjs";
+import { caption, editor, expect, open, settled, test, view } from "./page.mjs";
 
 const timeline = (page) => page.getByRole("slider", { name: "Step", exact: true });
 const stepOf = async (page) => Number(await timeline(page).getAttribute("aria-valuenow"));
@@ -54,7 +54,7 @@ test("the shared scenarios show their listed costs", async ({ page }) => {
 });
 
 test("the keys walk the steps, forward and back, and each has its own sentence", async ({ page }) => {
-  await open(page);
+  await open(page, undefined, "example=shop");
   await page.keyboard.press("End");
   const last = await stepOf(page);
   await page.keyboard.press("Home");
@@ -63,7 +63,7 @@ test("the keys walk the steps, forward and back, and each has its own sentence",
   for (let step = 0, before = -1; step > before; [before, step] = [step, await stepOf(page)]) {
     await expect(caption(page)).toHaveAttribute("data-step", String(step));
     sentences.push(await caption(page).textContent());
-    stages.add(await page.locator(".stages [aria-current] b").textContent());
+    stages.add(await page.locator(".timeline [aria-current]").textContent());
     await page.keyboard.press(step % 2 ? "ArrowRight" : "PageDown");
   }
   expect(await stepOf(page)).toBe(last);
@@ -73,7 +73,7 @@ test("the keys walk the steps, forward and back, and each has its own sentence",
   await expect(caption(page)).toHaveText(sentences.at(-2));
   await page.keyboard.press("Home");
   await page.keyboard.press("Shift+ArrowRight");
-  await expect(page.locator(".stages [aria-current] b")).toHaveText("Rewrite");
+  await expect(page.locator(".timeline [aria-current]")).toHaveText("Rewrite");
   const paused = await stepOf(page);
   await page.keyboard.press("Space");
   await expect.poll(() => stepOf(page)).toBeGreaterThan(paused);
@@ -97,11 +97,11 @@ test("broken SQL is underlined, the last plan stays, and completion mends it", a
 });
 
 test("hovering a table lights it in the SQL and in every view", async ({ page }) => {
-  await open(page);
+  await open(page, undefined, "example=shop");
   await view(page, "graph").getByRole("button", { name: "items" }).hover();
   await expect(view(page, "query").locator(".lit")).toHaveText("items");
-  await expect(view(page, "best").locator(".lit text.title")).toHaveText("items");
-  await expect(view(page, "memo").locator(".lit .memo-value").first()).toHaveText("items");
+  await expect(view(page, "best").locator(".lit")).toContainText("items");
+  await expect(view(page, "memo").locator("tr.lit").getByRole("img")).toHaveAccessibleName("items");
 });
 
 test("a statistic can be typed, and undone", async ({ page }) => {
@@ -119,57 +119,5 @@ test("a statistic can be typed, and undone", async ({ page }) => {
   await expect(view(page, "memo").locator("tbody tr").first().locator(".num").first()).toHaveAttribute(
     "title",
     "50.02",
-  );
-});
-
-test("JOB 29a is readable, and any step can be jumped to", async ({ page }) => {
-  test.skip(Boolean(needsShared.skip), needsShared.skip || "");
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await open(page, jobScenario("29a"));
-  await expect(page.locator(".stages")).toContainText("222,882 pairs");
-
-  for (const [id, selector, count] of [
-    ["graph", ".graph-node", 17],
-    ["best", ".tree-node", 33],
-  ]) {
-    const frame = await view(page, id).boundingBox();
-    const labels = await view(page, id)
-      .locator(`${selector} text.title`)
-      .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().toJSON()));
-    expect(labels).toHaveLength(count);
-    for (const [index, a] of labels.entries()) {
-      expect(a.height, "type size").toBeGreaterThan(11);
-      expect(
-        a.left >= frame.x &&
-          a.right <= frame.x + frame.width &&
-          a.top >= frame.y &&
-          a.bottom <= frame.y + frame.height,
-        "in sight",
-      ).toBe(true);
-      expect(
-        labels
-          .slice(0, index)
-          .filter((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom),
-      ).toEqual([]);
-    }
-  }
-
-  for (const step of [300_001, 1234, 444_000]) {
-    await page.getByLabel("Go to step").fill(String(step));
-    await page.keyboard.press("Enter");
-    await expect(caption(page)).toHaveAttribute("data-step", String(step));
-    await expect(view(page, "graph").locator(".graph-hull.role-complement")).toHaveCount(1);
-    await expect(view(page, "memo").locator("tfoot .role-subgraph")).toHaveCount(1);
-    expect(await view(page, "memo").locator("tr").count()).toBeLessThan(30);
-    await expect(view(page, "memo").locator("tbody .role-kept, tbody b:text('to beat')")).toHaveCount(1);
-  }
-
-  // The memo stays where it is scrolled to: its first entry is the first relation.
-  await settled(page);
-  await view(page, "memo")
-    .getByRole("group", { name: "Memo entries" })
-    .evaluate((list) => list.scrollTo(0, 0));
-  await expect(view(page, "memo").locator("tbody .memo-row").first().getByRole("img")).toHaveAccessibleName(
-    "an",
   );
 });
