@@ -16,6 +16,8 @@ const WIDEST = 190;
 /** With more edges than this, only those that the step is about or that are pointed at have a label. */
 const MOST_STANDING = 10;
 const MOST_OF_STEP = 3;
+/** With more edges than this, a label cannot keep clear of them, and does not try. */
+const MOST_AVOIDED = 100;
 /** How far (px) a label may stand from its edge, at the end of a leader. */
 const LEADERS = [18, 40, 70, 105, 145];
 const DIRECTIONS = Array.from({ length: 12 }, (_, hour) => ({
@@ -38,7 +40,6 @@ function beside(point: Placed, direction: Placed, { width, height }: Size, gap: 
 /** Finds free places for labels, and remembers those that it has given out. */
 function labelPlacer({ content, places }: Layout, courses: Course[], standing: Rect[] = []) {
   const taken: Rect[] = [...places, ...standing];
-  const onEdges = courses.length > 100 ? [] : courses.flatMap(({ points }) => points);
 
   const crossesNode = (from: Placed, to: Placed) =>
     [0.15, 0.3, 0.45, 0.6, 0.75, 0.9].some((share) => {
@@ -51,42 +52,58 @@ function labelPlacer({ content, places }: Layout, courses: Course[], standing: R
       return places.some((node) => gapBetween(node, point) < 2);
     });
 
-  /** Of the free candidates, an early one that few edges cross. */
-  function take(lines: string[], candidates: (size: Size) => (Placed & { leader?: Placed })[]) {
-    const width = Math.max(...lines.map((line) => textWidth(line, TYPE, true))) + 6;
-    const size = { width, height: LINE * lines.length + 2 };
+  /** How many points of other edges a label would cover, or stand so near that it might seem theirs. */
+  function crossings(label: Rect, own: Course | undefined): number {
+    const others = courses.length > MOST_AVOIDED ? [] : courses.filter(({ path }) => path !== own?.path);
+    return others
+      .flatMap(({ points }) => points)
+      .filter((point) => overlap(label, { ...point, width: 24, height: 12 })).length;
+  }
+
+  /** Of the free candidates for each form of a text, an early one that keeps clear of other edges. */
+  function take(
+    forms: string[][],
+    candidates: (size: Size) => (Placed & { leader?: Placed })[],
+    own?: Course,
+  ) {
     let [best, least]: [Label | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
-    for (const [rank, spot] of candidates(size).entries()) {
-      if (rank >= least) break;
-      const label = { ...size, ...spot, lines, x: clamp(spot.x, width / 2, content.width - width / 2) };
-      const isInside =
-        width <= content.width && Math.abs(spot.y - content.height / 2) <= (content.height - size.height) / 2;
-      if (!isInside || taken.some((other) => overlap(label, other))) continue;
-      if (label.leader && crossesNode(label.leader, label)) continue;
-      const crossings = onEdges.filter((point) => overlap(label, { ...point, width: 4, height: 4 })).length;
-      if (rank + 4 * crossings < least) [best, least] = [label, rank + 4 * crossings];
+    for (const lines of forms) {
+      const width = Math.max(...lines.map((line) => textWidth(line, TYPE, true))) + 6;
+      const size = { width, height: LINE * lines.length + 2 };
+      for (const [rank, spot] of candidates(size).entries()) {
+        if (rank >= least) break;
+        const label = { ...size, ...spot, lines, x: clamp(spot.x, width / 2, content.width - width / 2) };
+        const isInside =
+          width <= content.width &&
+          Math.abs(spot.y - content.height / 2) <= (content.height - size.height) / 2;
+        if (!isInside || taken.some((other) => overlap(label, other))) continue;
+        if (label.leader && crossesNode(label.leader, label)) continue;
+        const penalty = rank + lines.length + Math.abs(label.x - spot.x) / 4 + 4 * crossings(label, own);
+        if (penalty < least) [best, least] = [label, penalty];
+      }
     }
     if (best) taken.push(best);
     return best;
   }
 
-  function ofEdge(text: string, { anchors, normal }: Course, mayLead: boolean): Label | undefined {
+  /** Beside the edge or, failing that, at the end of one of the `leaders`. */
+  function ofEdge(text: string, course: Course, leaders: number[]): Label | undefined {
+    const { anchors, normal } = course;
     const sides = [normal, { x: -normal.x, y: -normal.y }].toSorted((a, b) => a.y - b.y);
     const near = (size: Size) =>
       anchors.flatMap((anchor) => sides.map((side) => beside(anchor, side, size, 3)));
     const far = (size: Size) =>
-      LEADERS.flatMap((gap) =>
+      leaders.flatMap((gap) =>
         anchors
           .slice(0, 1)
-          .flatMap((leader) => DIRECTIONS.map((to) => ({ ...beside(leader, to, size, gap), leader }))),
+          .flatMap((leader) =>
+            [...sides, ...DIRECTIONS].map((to) => ({ ...beside(leader, to, size, gap), leader })),
+          ),
       );
-    const [wide = [], narrow = []] = [WIDEST, WIDEST / 2].map((room) => breakName(text, room, TYPE, true));
-    const splitsWords = narrow.join(" ") !== text;
-    return (
-      take(wide, near) ??
-      (splitsWords ? undefined : take(narrow, near)) ??
-      (mayLead ? take(wide, far) : undefined)
-    );
+    const longestWord = Math.max(...text.split(" ").map((word) => textWidth(`${word} =`, TYPE, true)));
+    const forms = [WIDEST, Math.min(WIDEST, longestWord)].map((room) => breakName(text, room, TYPE, true));
+    const brief = forms.filter((lines, index) => index === 0 || lines.length <= 3);
+    return take(brief, near, course) ?? take(brief, far, course);
   }
 
   function ofHull(text: string, members: Rect[], padding: number): Label | undefined {
@@ -97,7 +114,7 @@ function labelPlacer({ content, places }: Layout, courses: Course[], standing: R
           return beside(rim, to, size, padding);
         }),
       );
-    return take([text], around);
+    return take([[text]], around);
   }
 
   return { ofEdge, ofHull };
@@ -117,7 +134,7 @@ export function GraphLabels({ layout, groups, courses, routes }: LabelsProps) {
   const standing = useMemo(() => {
     const placer = labelPlacer(layout, courses);
     return courses.map((course, index) =>
-      texts[index] ? placer.ofEdge(texts[index], course, false) : undefined,
+      texts[index] ? placer.ofEdge(texts[index], course, LEADERS.slice(0, 2)) : undefined,
     );
   }, [courses, texts.join("\n")]);
 
@@ -136,7 +153,7 @@ export function GraphLabels({ layout, groups, courses, routes }: LabelsProps) {
     if (!text || standing[routes.indexOf(each)] || said.has(text) || said.size >= MOST_OF_STEP)
       return undefined;
     said.add(text);
-    return placer.ofEdge(text, each, true);
+    return placer.ofEdge(text, each, LEADERS);
   });
   const names = groups.map(({ label, nodes }) =>
     label ? placer.ofHull(label, placesOf(layout, nodes), layout.scale.hull) : undefined,

@@ -59,6 +59,10 @@ export function layOutTrack(outline: Outline, width: number, labelWidth: (stage:
     return [first, firstOfSearch, ...turns.sort((a, b) => a - b)];
   });
 
+  // The trials of early groupings can outnumber the query's own searches, which matter more.
+  const weightOf = ({ first, count }: { first: number; count: number }) =>
+    weight(count) * (outline.searches.findLast((search) => search.first <= first)?.trial ? 0.25 : 1);
+
   const layout: TrackLayout = { stages: [], bars: [], stretches: [] };
   let left = 0;
   for (const { stage, first, count } of ranges) {
@@ -68,7 +72,7 @@ export function layOutTrack(outline: Outline, width: number, labelWidth: (stage:
     const parts = between([first, ...cuts.filter(isWithin)], first + count);
     const gaps = forks.filter(isWithin).length;
     const gap = Math.min(SEARCH_GAP, room / (4 * gaps + 1));
-    const share = (room - gap * gaps) / sum(parts.map((part) => weight(part.count)));
+    const share = (room - gap * gaps) / sum(parts.map(weightOf));
     let bar = { left, width: 0 };
     layout.bars.push(bar);
     for (const part of parts) {
@@ -76,7 +80,7 @@ export function layOutTrack(outline: Outline, width: number, labelWidth: (stage:
         bar = { left: bar.left + bar.width + gap, width: 0 };
         layout.bars.push(bar);
       }
-      const stretch = { ...part, left: bar.left + bar.width, width: share * weight(part.count) };
+      const stretch = { ...part, left: bar.left + bar.width, width: share * weightOf(part) };
       layout.stretches.push(stretch);
       bar.width += stretch.width;
     }

@@ -79,12 +79,12 @@ export function VirtualTable(props: VirtualTableProps) {
   const travel = Math.min(lastTop * rowHeight, MAX_HEIGHT);
   // Only a change reveals the row, so that scrolling away does not bring it back.
   const wanted = [reveal, fitting, count].join();
-  if (reveal !== undefined && wanted !== place.revealed) {
+  if (reveal !== undefined && wanted !== place.revealed && height > 0) {
     const others = pinned.filter((each) => each !== reveal);
     const isInSight = rowsInSight(place.top, fitting, count, others).includes(reveal);
     if (!isInSight) place.top = reveal - Math.floor((fitting - others.length) / 2);
   }
-  place.revealed = wanted;
+  if (height > 0) place.revealed = wanted;
   place.top = clamp(place.top, 0, lastTop);
   const first = place.top;
   const rows = rowsInSight(first, fitting, count, pinned);

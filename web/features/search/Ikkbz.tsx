@@ -15,9 +15,14 @@ import { NoJoin } from "./QueryGraph";
 /** The alias of the root whose tree is shown. With none, it is the step's. */
 const ROOT = field("ikkbz.root", v.string(), "");
 
+const sizeOf = ({ children }: TreeNode): number => children.reduce((sum, child) => sum + sizeOf(child), 1);
+
 function precedenceNode(graph: GraphView, tree: PrecedenceView, relation: number): TreeNode {
   const alias = graph.relations[relation]?.alias ?? "";
   const ranked = tree.nodes.find((node) => node.relation === relation);
+  const children = tree.nodes
+    .filter(({ parent }) => parent === relation)
+    .map((child) => precedenceNode(graph, tree, child.relation));
   return {
     id: relation,
     title: alias,
@@ -25,9 +30,9 @@ function precedenceNode(graph: GraphView, tree: PrecedenceView, relation: number
     edgeLabel: ranked && `× ${formatNumber(ranked.selectivity)}`,
     role: ranked ? undefined : "subgraph",
     link: { relations: [alias] },
-    children: tree.nodes
-      .filter(({ parent }) => parent === relation)
-      .map((child) => precedenceNode(graph, tree, child.relation)),
+    // Each relation has its own rank, so a list must fold none away.
+    isSubject: true,
+    children: children.toSorted((a, b) => sizeOf(b) - sizeOf(a)),
   };
 }
 
@@ -57,23 +62,25 @@ export function Ikkbz() {
   const columns = [`after ${tree.order[0]}, in this order`, "growth T", "cost C", "rank (T − 1) ÷ C"];
   return (
     <Card title="Precedence tree and ranks" actions={choice} class="ikkbz-ranks">
+      <div class="ikkbz-order">
+        <Table label="Rank table" columns={columns} right={[1, 2, 3]}>
+          {tree.chain.map(({ relations, growth, cost, rank }) => (
+            <tr key={relations.join()}>
+              <td>{relations.join(" → ")}</td>
+              {[growth, cost, rank].map((value, column) => (
+                <td key={column} class="right">
+                  <Num value={value} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </Table>
+        <p class="note">
+          A relation that ranks below its parent cannot go before it, so the two share a row. This order costs{" "}
+          <Num value={tree.cost} />.
+        </p>
+      </div>
       <Tree label="Precedence tree" root={drawn} />
-      <Table label="Rank table" columns={columns} right={[1, 2, 3]}>
-        {tree.chain.map(({ relations, growth, cost, rank }) => (
-          <tr key={relations.join()}>
-            <td>{relations.join(" → ")}</td>
-            {[growth, cost, rank].map((value, column) => (
-              <td key={column} class="right">
-                <Num value={value} />
-              </td>
-            ))}
-          </tr>
-        ))}
-      </Table>
-      <p class="note">
-        A relation that ranks below its parent cannot go before it, so the two share a row. This order costs{" "}
-        <Num value={tree.cost} />.
-      </p>
     </Card>
   );
 }

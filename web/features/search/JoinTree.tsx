@@ -7,18 +7,27 @@ import { formatNumber, type Role } from "../../ui/format";
 import { explainSet, isSelected, selectSet } from "./block";
 import type { SetPart } from "./SetColumns";
 
-export function joinTreeNode({ id, set, title, short, details, rows, cost, children }: JoinNode): TreeNode {
+/** A larger tree says what only its top costs, so that each join keeps to one line. */
+const MOST_WITH_COSTS = 4;
+
+/** `costed` is how many levels of joins say their cost. */
+function toNode(
+  { id, set, title, short, details, rows, cost, children }: JoinNode,
+  costed: number,
+): TreeNode {
   const filters = details.length > 0 ? [`σ ${details.map((detail) => detail.short).join(", ")}`] : [];
   return {
     id,
     title,
     short,
     rows,
-    details: children.length > 0 ? [`cost ${formatNumber(cost)}`] : filters,
+    details: children.length === 0 ? filters : costed > 0 ? [`cost ${formatNumber(cost)}`] : [],
     link: { relations: set, predicates: predicatesOf(details) },
-    children: children.map(joinTreeNode),
+    children: children.map((child) => toNode(child, costed - 1)),
   };
 }
+
+export const joinTreeNode = (root: JoinNode) => toNode(root, Number.POSITIVE_INFINITY);
 
 interface JoinTreeProps {
   label: string;
@@ -37,7 +46,7 @@ export function JoinTree({ label, root, role, parts, onSelect }: JoinTreeProps) 
     if (!root) return undefined;
     const roleOf = (input?: JoinNode) =>
       parts?.find(({ relations }) => relations.join() === input?.relations.join())?.role;
-    const top = joinTreeNode(root);
+    const top = root.set.length > MOST_WITH_COSTS ? toNode(root, 1) : joinTreeNode(root);
     return {
       ...top,
       role,

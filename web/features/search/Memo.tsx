@@ -59,18 +59,16 @@ const isRefused = ({ verdict }: SearchView) => verdict === "rejected" || verdict
 const widthOf = (value: number) => numberWidth(formatNumber(value), TYPE, true) + PADDING + 2;
 
 /**
- * Whether the longest plan would fit beside the sets, and how their names stand. The numbers are taken to be as
- * long as the largest table's rows, so that neither changes during a search.
+ * The width of the longest plan's text, or 0 if it would not fit beside the sets. The numbers are taken to be as
+ * long as the largest table's rows, so that the column does not come and go during a search.
  */
-function chooseForm(graph: GraphView, width: number, hasMethods: boolean) {
+function roomForPlans(graph: GraphView, width: number, hasMethods: boolean): number {
   const aliases = aliasesOf(graph);
   const numbers = 2 * widthOf(Math.max(1000, ...graph.relations.map(({ rows }) => Math.round(rows))));
   const room = width - numbers - VERDICT_WIDTH - PADDING - SCROLL_BAR;
   const longestPlan = aliases.map((alias) => (hasMethods ? `merge(sort(scan ${alias}))` : alias)).join(" ⋈ ");
   const planWidth = textWidth(longestPlan + "()".repeat(Math.max(0, aliases.length - 2)), TYPE) + PADDING;
-  const showsPlans = layOutSets(aliases, 0, false).width + planWidth <= room;
-  const isLevel = layOutSets(aliases, 0, true).width <= room - (showsPlans ? planWidth : 0);
-  return { planWidth: showsPlans ? planWidth : 0, isLevel };
+  return layOutSets(aliases, 0).width + planWidth <= room ? planWidth : 0;
 }
 
 export function Memo() {
@@ -136,9 +134,10 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
   const [rows, costs] = [shown.map(({ rows }) => Math.max(rows, 1)), shown.map(({ cost }) => cost)];
   const [rowsWidth, costWidth] = [useNumberWidth(rows, 52, widthOf), useNumberWidth(costs, 52, widthOf)];
   const othersWidth = Number.parseFloat(rowsWidth) + Number.parseFloat(costWidth) + VERDICT_WIDTH + PADDING;
-  const { planWidth, isLevel } = chooseForm(graph, width, countsPages(session));
+  const planWidth = roomForPlans(graph, width, countsPages(session));
   const showsPlans = planWidth > 0;
-  const sets = layOutSets(aliases, width - othersWidth - planWidth - SCROLL_BAR, isLevel);
+  // Names that have had to turn upwards stay so, since the numbers' columns only widen.
+  const sets = layOutSets(aliases, width - othersWidth - planWidth - SCROLL_BAR);
 
   function toRow(entry: MemoEntry, [role, tag]: Tag = [undefined, ""], place?: number): Row {
     const { relations, set, plan, rows, cost } = entry;

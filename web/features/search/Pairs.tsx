@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import * as v from "valibot";
 import type { PairFilter, PairView, Verdict } from "../../generated";
 import { field } from "../../state/field";
-import { useField, useRun, useSession } from "../../state/hooks";
+import { useField, useRun, useSession, useStep } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { Checkbox, Select } from "../../ui/controls";
@@ -54,6 +54,8 @@ export function Pairs() {
   const set = selectedIn(session, graph);
   const filter = { ...KINDS[kind], ...(set?.length === 1 ? { relation: set[0] } : { set, orInput }) };
   const listed = useRun(graph && "pairs", step, filter, first, count).value;
+  const shownStep = useStep();
+  const current = shownStep && "pair" in shownStep ? shownStep.pair : undefined;
   const pairs = listed?.pairs ?? [];
   const pairWidth = useNumberWidth([pairs.at(-1)?.pair], 40);
   const costWidth = useNumberWidth(
@@ -90,7 +92,7 @@ export function Pairs() {
           "memo-row",
           pair.holds && "role-kept",
           isFuture && "muted",
-          pair.step === step && "selected",
+          pair.pair === current && "selected",
         ),
         onClick: () => goTo(pair.step),
         ...links.hover({ relations: [...pair.left, ...pair.right] }),
@@ -147,7 +149,7 @@ export function Pairs() {
             headHeight={sets.height + 2}
             minWidth={sets.width + PADDING + fixedWidth}
             row={(index) => toRow(listed.pairs[index - listed.first])}
-            reveal={Math.max(0, listed.reached - 1)}
+            reveal={Math.max(0, listed.reached - (shownStep?.kind === "pair" ? 0 : 1))}
             onWindow={(...rows) => setWindow(rows)}
           />
         )}

@@ -24,11 +24,11 @@ export interface SetLayout {
   columns: { alias: string; lines: string[]; x: number; width: number }[];
 }
 
-/** Names that read upwards are spread over `room`, as far as it goes. They read level if there is room, unless `level` says. */
-export function layOutSets(aliases: string[], room: number, level?: boolean): SetLayout {
+/** The layout is wider than `room` only if it cannot be narrower. */
+export function layOutSets(aliases: string[], room: number): SetLayout {
   const sum = (widths: number[]) => widths.reduce((total, width) => total + width, 0);
   const levelWidths = aliases.map((alias) => Math.max(WIDEST_COLUMN, textWidth(alias, TYPE, true) + 8));
-  const isLevel = level ?? sum(levelWidths) <= room;
+  const isLevel = sum(levelWidths) <= room;
   const words = aliases.flatMap((alias) => alias.split(/(?<=[_ ])/));
   const tall = clamp(Math.max(...words.map((word) => textWidth(word, TYPE, true))), TALL_NAME, TALLEST_NAME);
   const names = aliases.map((alias) => (isLevel ? [alias] : breakName(alias, tall, TYPE, true)));
