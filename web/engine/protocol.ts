@@ -41,6 +41,9 @@ export const RELEASE = "release";
 export type Failure = Partial<Diagnostic> & { message: string };
 export const CANCELLED: Failure = { message: "cancelled" };
 
+/** The scenario has no query yet, which is no mistake. */
+export const lacksQuery = (failure: Failure | undefined) => failure?.reason === "there is no query to plan";
+
 export type Reply = { value: unknown } | { failure: Failure };
 
 export type ToWorker = { module: WebAssembly.Module } | { calls: Call[] };

@@ -16,9 +16,16 @@ const refused = new Map<number, unknown>();
 const send = (message: FromWorker) => postMessage(message);
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-  if ("module" in data) ready = load(data.module);
+  if ("module" in data) ready = start(data.module);
   else answer(data.calls).catch(reportError);
 });
+
+async function start(module: WebAssembly.Module): Promise<Engine> {
+  const engine = await load(module);
+  // Here a scenario is being written, so an edit that has stopped fitting is no mistake.
+  engine.setMisfitsAside();
+  return engine;
+}
 
 async function answer(calls: Call[]) {
   const replies: Reply[] = [];

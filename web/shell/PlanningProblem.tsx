@@ -1,4 +1,4 @@
-import { describeFailure, type Failure } from "../engine/protocol";
+import { describeFailure, type Failure, lacksQuery } from "../engine/protocol";
 import { useSession } from "../state/hooks";
 import { Button } from "../ui/controls";
 
@@ -19,6 +19,15 @@ export function PlanningProblem({ inSight }: { inSight: string[] }) {
   const input = inputOf(error);
   if (error.source === input && inSight.includes(input)) return null;
   const isFixed = session.views.value && (session.bare.value || !session.standalone);
+  if (lacksQuery(error))
+    return isFixed ? null : (
+      <div class="well planning-problem">
+        <span class="grow">There is no query yet.</span>
+        <Button class="small" onClick={() => session.showView("query")}>
+          Write one
+        </Button>
+      </div>
+    );
   const isInput = error.kind === "input";
   return (
     <div class="problem planning-problem" role="alert">

@@ -1,3 +1,4 @@
+import { type Failure, lacksQuery } from "../engine/protocol";
 import { features } from "../registry";
 import { useSession, useStep } from "../state/hooks";
 import { Caption } from "../ui/Caption";
@@ -8,6 +9,11 @@ import { classes } from "../ui/format";
 function lengthOf({ length }: string) {
   if (length > 260) return "longer";
   if (length > 140) return "long";
+}
+
+function excuse(error: Failure | undefined) {
+  if (lacksQuery(error)) return "Write a query, and watch here how the optimizer plans it.";
+  return error ? "There is no plan yet." : "Planning…";
 }
 
 /** The step's sentence. Its height is fixed, so that the pictures under it stay still. */
@@ -27,7 +33,7 @@ export function StepCaption() {
           {step ? (
             <Caption parts={parts} />
           ) : (
-            <span class="muted">{error ? "There is no plan yet." : "Planning…"}</span>
+            <span class="muted">{excuse(error)}</span>
           )}
         </p>
       </Scroller>

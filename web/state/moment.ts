@@ -3,7 +3,7 @@
 import * as v from "valibot";
 import { readScenario } from "../engine/text";
 import type { Scenario } from "../generated";
-import { checkFields } from "./field";
+import { checkFields, field } from "./field";
 import { type Position, STAGES } from "./position";
 
 /** `start` is the first screen. */
@@ -12,6 +12,9 @@ export type Place = (typeof PLACES)[number];
 
 /** The value of `pane` when the user has closed it. */
 export const CLOSED = "closed";
+
+/** The scenario's title is the user's own, and so stays when its query changes, where an example's would go. */
+export const OWN_TITLE = field("scenario.ownTitle", v.boolean(), false);
 
 /** What the user has clicked, and wants explained. */
 export interface Selection {

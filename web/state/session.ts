@@ -5,6 +5,7 @@ import {
   describeFailure,
   type Engine,
   type Failure,
+  lacksQuery,
   type Remote,
   type Run,
   type RunKey,
@@ -100,6 +101,7 @@ export class Session extends PageDocument {
     this.planning = planning;
     const finish = (failure?: Failure) => {
       this.error.value = failure === CANCELLED ? { message: "planning was cancelled" } : failure;
+      if (lacksQuery(failure)) this.planned.value = undefined;
       this.busy.value = false;
     };
     if (this.plannedAhead) {

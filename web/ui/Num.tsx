@@ -1,6 +1,8 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp, formatExact, formatNumber, formatRowCount, parseNumber, significant } from "./format";
+import { useRef, useState } from "preact/hooks";
+import { DraftField } from "./DraftField";
+import { clamp, formatExact, formatNumber, formatRowCount, significant } from "./format";
 import { drag } from "./hooks";
+import { readNumber } from "./read-number";
 
 /** A number, exact on hover. With `onClick`, which should show its arithmetic, it is a button. */
 export function Num(props: { value: number | null | undefined; rows?: boolean; onClick?: () => void }) {
@@ -29,25 +31,19 @@ interface DragNumberProps {
 
 const PIXELS_PER_NOTCH = 4;
 const NOTCHES_PER_DECADE = 24;
-const KEY_NOTCHES: Record<string, number> = {
-  ArrowUp: 1,
-  ArrowRight: 1,
-  ArrowDown: -1,
-  ArrowLeft: -1,
-  PageUp: 10,
-  PageDown: -10,
-};
+const KEY_NOTCHES: Record<string, number> = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1 };
 
 /** ARIA takes no exponent, which is how JavaScript writes the very large and the very small. */
 const decimal = (value: number) => Number(Math.min(value, 1e20).toFixed(6));
 
-/** A number to drag sideways, nudge with the arrow keys, or click and type. */
+/** A number to drag sideways, nudge with the arrow keys (ten times as far with Shift), or click and type. */
 export function DragNumber(props: DragNumberProps) {
   const { label, value, onChange, min = 0, max = 1e15, step, integer, edited } = props;
   const [typing, setTyping] = useState(false);
   // The engine's answer lags the pointer, so a drag shows its own value.
   const [dragged, setDragged] = useState<number>();
   const handle = useRef<HTMLSpanElement>(null);
+  const wasDragged = useRef(false);
   const shown = dragged ?? value;
 
   function moved(from: number, notches: number): number {
@@ -61,30 +57,37 @@ export function DragNumber(props: DragNumberProps) {
 
   function onPointerDown(start: PointerEvent) {
     let last: number | undefined;
+    wasDragged.current = false;
     const onMove = (event: PointerEvent) => {
       const notches = Math.trunc((event.clientX - start.clientX) / PIXELS_PER_NOTCH);
       const next = moved(value, notches);
       if (next === last || (last === undefined && notches === 0)) return;
       last = next;
+      wasDragged.current = true;
       setDragged(next);
       onChange(next);
     };
-    drag(start, onMove, () => (last === undefined ? setTyping(true) : setDragged(undefined)));
+    drag(start, onMove, () => setDragged(undefined));
   }
 
   function onKeyDown(event: KeyboardEvent) {
     const notches = KEY_NOTCHES[event.key];
-    if (notches) onChange(moved(value, notches));
+    if (notches) onChange(moved(value, event.shiftKey ? 10 * notches : notches));
     else if (event.key === "Enter" || event.key === " ") setTyping(true);
     else return;
     event.preventDefault();
   }
 
-  function onTyped(typed: number | undefined, refocus: boolean) {
-    setTyping(false);
+  function take(text: string) {
     // Enter also confirms a value that was only assumed.
-    if (typed !== undefined && (typed !== value || refocus)) onChange(typed);
-    if (refocus) handle.current?.focus();
+    const typed = text === formatExact(value) ? value : readNumber(text, { min, max, integer });
+    if (typeof typed === "object") return typed;
+    onChange(typed);
+  }
+
+  function onClose(byKey: boolean) {
+    setTyping(false);
+    if (byKey) handle.current?.focus();
   }
 
   return (
@@ -99,56 +102,12 @@ export function DragNumber(props: DragNumberProps) {
         aria-valuemax={decimal(max)}
         title={`${formatExact(shown)}: drag, or click to type`}
         onPointerDown={onPointerDown}
+        onClick={() => setTyping(!wasDragged.current)}
         onKeyDown={onKeyDown}
       >
         {formatNumber(shown)}
       </span>
-      {typing && <NumberField {...{ label, value, min, max, integer }} onDone={onTyped} />}
+      {typing && <DraftField label={label} text={formatExact(value)} take={take} onClose={onClose} />}
     </span>
-  );
-}
-
-interface NumberFieldProps extends Pick<DragNumberProps, "label" | "value" | "integer"> {
-  min: number;
-  max: number;
-  onDone: (value: number | undefined, refocus: boolean) => void;
-}
-
-function NumberField({ label, value, min, max, integer, onDone }: NumberFieldProps) {
-  const field = useRef<HTMLInputElement>(null);
-  const done = useRef(false);
-  useLayoutEffect(() => {
-    field.current?.focus();
-    field.current?.select();
-  }, []);
-
-  function read(input: HTMLInputElement): number | undefined {
-    const typed = parseNumber(input.value);
-    const valid = typed >= min && typed <= max && (!integer || Number.isInteger(typed));
-    const range = `from ${formatNumber(min)} to ${formatNumber(max)}`;
-    input.setCustomValidity(valid ? "" : `${label} must be a ${integer ? "whole " : ""}number ${range}.`);
-    return valid ? typed : undefined;
-  }
-
-  function finish(typed: number | undefined, refocus: boolean) {
-    if (done.current) return;
-    done.current = true;
-    onDone(typed, refocus);
-  }
-
-  return (
-    <input
-      ref={field}
-      aria-label={label}
-      defaultValue={String(value)}
-      onInput={(event) => read(event.currentTarget)}
-      onBlur={(event) => finish(read(event.currentTarget), false)}
-      onKeyDown={(event) => {
-        if (event.key !== "Enter" && event.key !== "Escape") return;
-        event.preventDefault();
-        if (event.key === "Escape") finish(undefined, true);
-        else if (event.currentTarget.reportValidity()) finish(read(event.currentTarget), true);
-      }}
-    />
   );
 }

@@ -1,13 +1,17 @@
+import { describeFailure } from "../engine/protocol";
 import type { SettingInfo } from "../generated";
 import { useSession } from "../state/hooks";
 import { ResolvedSettings } from "../state/settings";
 import { Select } from "./controls";
+import { DraftField } from "./DraftField";
+import { classes, formatExact } from "./format";
+import { readNumber } from "./read-number";
 
 /** The control that suits a setting's type. */
 export function SettingControl({ setting }: { setting: SettingInfo }) {
   const session = useSession();
   const { key, value } = setting;
-  const set = (value: string | boolean | undefined) => session.set(key, value);
+  const set = (value: string | boolean) => session.set(key, value);
   if (setting.type === "switch")
     return (
       <input
@@ -21,13 +25,39 @@ export function SettingControl({ setting }: { setting: SettingInfo }) {
     return (
       <Select class="small" label={key} value={String(value)} options={setting.choices} onChange={set} />
     );
+  return <TypedSetting setting={setting} />;
+}
+
+function TypedSetting({ setting }: { setting: SettingInfo }) {
+  const session = useSession();
+  const { key, value } = setting;
+  const shown = typeof value === "number" ? formatExact(value) : [value ?? []].flat().join(", ");
+
+  function read(text: string) {
+    if (setting.type !== "number") return text;
+    if (setting.optional && /^(none)?$/i.test(text)) return "none";
+    return readNumber(text, { min: 0, integer: setting.whole });
+  }
+
+  async function take(text: string) {
+    if (text === shown) return;
+    const typed = read(text.trim());
+    if (typeof typed === "object") return typed;
+    try {
+      await session.engine.checkSetting(session.scenario.peek(), key, String(typed));
+    } catch (error) {
+      return { message: describeFailure(error) };
+    }
+    session.set(key, typed);
+  }
+
   return (
-    <input
-      class="small"
-      aria-label={key}
+    <DraftField
+      class={classes("small setting-field", setting.type !== "number" && "wide")}
+      label={key}
       placeholder="none"
-      value={String(value ?? "")}
-      onChange={(event) => set(event.currentTarget.value || undefined)}
+      text={shown}
+      take={take}
     />
   );
 }

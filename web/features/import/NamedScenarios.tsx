@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { momentWithNeeds } from "../../state/files/needs";
 import { type NamedScenario, namedScenarios } from "../../state/files/store";
 import { countRequest, useSession } from "../../state/hooks";
+import { OWN_TITLE } from "../../state/moment";
 import { byPlace, placeAfter } from "../../state/records";
 import { Button } from "../../ui/controls";
 import { IconButton } from "../../ui/Icon";
@@ -45,7 +46,7 @@ export function NamedScenarios({ onClose }: { onClose: () => void }) {
     void store(loss.name, loss.record);
   }
   function show({ scenario, screen }: NamedScenario) {
-    session.open({ ...screen, scenario });
+    session.open({ ...screen, scenario, fields: { ...screen?.fields, [OWN_TITLE.name]: true } });
     onClose();
   }
   return (

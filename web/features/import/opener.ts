@@ -10,6 +10,7 @@ import { loader } from "../../state/files/loader";
 import { asNeeded } from "../../state/files/needs";
 import { fileRecords } from "../../state/files/store";
 import { countRequest } from "../../state/hooks";
+import { OWN_TITLE } from "../../state/moment";
 import type { Session } from "../../state/session";
 import { plural } from "../../ui/format";
 import { PASTED_PLAN, REAL_PLAN } from "../diagnose/pasted";
@@ -184,7 +185,7 @@ export class Opener {
 
   private async openScenario(file: File, text: string) {
     const scenario = await readScenario(text);
-    this.session.open({ scenario: { title: file.name, ...scenario } });
+    this.session.open({ scenario: { title: file.name, ...scenario }, fields: { [OWN_TITLE.name]: true } });
     this.session.dialog.value = undefined;
   }
 

@@ -6,12 +6,14 @@ import {
   type CompletionSource,
   closeBrackets,
   closeBracketsKeymap,
+  moveCompletionSelection,
+  selectedCompletionIndex,
 } from "@codemirror/autocomplete";
-import { history, historyKeymap, standardKeymap, toggleComment } from "@codemirror/commands";
+import { standardKeymap, toggleComment } from "@codemirror/commands";
 import { keywordCompletionSource, PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { Annotation, Compartment, EditorState, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, tooltips } from "@codemirror/view";
+import { Annotation, Compartment, EditorState } from "@codemirror/state";
+import { Decoration, EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { TableView, TextRange } from "../../generated";
 
@@ -20,6 +22,8 @@ export interface EditorOptions {
   text: string;
   tables: () => TableView[];
   onChange: (text: string) => void;
+  /** The page's. The editor has none of its own, or the two would undo each other's undoing. */
+  history: { undo: () => void; redo: () => void };
   /** The offset under the pointer. */
   onPoint: (offset: number | undefined) => void;
 }
@@ -49,6 +53,17 @@ const theme = EditorView.theme({
     color: "var(--ink)",
     background: "var(--subgraph-wash)",
   },
+  // Nothing is chosen until the user moves, so the first says which key takes it.
+  ".cm-tooltip-autocomplete ul:not(:has([aria-selected])) li:first-child::after": {
+    content: '"Tab"',
+    marginLeft: "12px",
+    padding: "0 5px",
+    borderRadius: "4px",
+    color: "var(--muted)",
+    background: "var(--well)",
+  },
+  ".cm-placeholder": { display: "inline", color: "var(--muted)", whiteSpace: "pre-wrap" },
+  ".cm-line:has(.cm-placeholder)": { padding: "0", textIndent: "0" },
   ".cm-completionDetail": { color: "var(--muted)", fontStyle: "normal" },
 });
 
@@ -71,8 +86,24 @@ function completeNames(tables: () => TableView[]): CompletionSource[] {
   ];
 }
 
-export function createEditor(parent: HTMLElement, { label, text, tables, onChange, onPoint }: EditorOptions) {
-  const marks = new Compartment();
+/** Tab takes the first completion if none is chosen. Enter takes only one that the user has moved to. */
+function complete(view: EditorView): boolean {
+  if (selectedCompletionIndex(view.state) === null) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+}
+
+/** The one replacement that leaves the most of both ends of a text alone. */
+function difference(old: string, next: string) {
+  const most = Math.min(old.length, next.length);
+  let [start, end] = [0, 0];
+  while (start < most && old[start] === next[start]) start++;
+  while (start + end < most && old.at(-1 - end) === next.at(-1 - end)) end++;
+  return { from: start, to: old.length - end, insert: next.slice(start, next.length - end) };
+}
+
+export function createEditor(parent: HTMLElement, options: EditorOptions) {
+  const { label, text, tables, history, onChange, onPoint } = options;
+  const [marks, hint] = [new Compartment(), new Compartment()];
   const outside = Annotation.define<boolean>();
   const view = new EditorView({
     parent,
@@ -86,22 +117,23 @@ export function createEditor(parent: HTMLElement, { label, text, tables, onChang
       PostgreSQL.language,
       syntaxHighlighting(colors),
       theme,
-      history(),
       bracketMatching(),
       closeBrackets(),
       tooltips({ position: "fixed" }),
       autocompletion({
         icons: false,
+        selectOnOpen: false,
+        interactionDelay: 0,
         override: [...completeNames(tables), keywordCompletionSource(PostgreSQL, true)],
       }),
       keymap.of([
-        { key: "Tab", run: acceptCompletion },
+        { key: "Tab", run: complete },
         { key: "Mod-/", run: toggleComment },
         ...closeBracketsKeymap,
         ...standardKeymap,
-        ...historyKeymap,
       ]),
       marks.of([]),
+      hint.of([]),
       EditorView.updateListener.of(({ docChanged, transactions, state }) => {
         if (docChanged && !transactions.some((each) => each.annotation(outside)))
           onChange(state.doc.toString());
@@ -109,6 +141,12 @@ export function createEditor(parent: HTMLElement, { label, text, tables, onChang
       EditorView.domEventHandlers({
         mousemove: ({ clientX: x, clientY: y }, view) => onPoint(view.posAtCoords({ x, y }) ?? undefined),
         mouseleave: () => onPoint(undefined),
+        // The browser's own Undo and Redo, from a menu or a gesture. The keys are the shell's.
+        beforeinput({ inputType }) {
+          if (inputType === "historyUndo") history.undo();
+          if (inputType === "historyRedo") history.redo();
+          return inputType.startsWith("history");
+        },
       }),
     ],
   });
@@ -119,11 +157,16 @@ export function createEditor(parent: HTMLElement, { label, text, tables, onChang
   };
 
   return {
+    /** Puts the caret after what changed, as an undo should. */
     setText(next: string) {
-      if (next === view.state.doc.toString()) return;
-      const annotations = [outside.of(true), Transaction.addToHistory.of(false)];
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: next }, annotations });
+      const old = view.state.doc.toString();
+      if (next === old) return;
+      const changes = difference(old, next);
+      const selection = { anchor: changes.from + changes.insert.length };
+      view.dispatch({ changes, selection, scrollIntoView: view.hasFocus, annotations: outside.of(true) });
     },
+
+    setPlaceholder: (sample: string) => view.dispatch({ effects: hint.reconfigure(placeholder(sample)) }),
 
     /** With `reveal`, scrolls to the first lit range, unless the user is at work in the editor. */
     setMarks(lit: TextRange[], error: TextRange | undefined, reveal: boolean) {

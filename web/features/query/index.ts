@@ -3,8 +3,9 @@ import type { Example, Feature } from "../../registry";
 import { correlationFlip, workedExample } from "./examples";
 import { HelpDialog } from "./Help";
 import { PlanView } from "./Plan";
-import { QueryView, SchemaView } from "./Query";
-import { SettingsDrawer } from "./Settings";
+import { QueryView } from "./QueryView";
+import { SchemaView } from "./SchemaView";
+import { Settings } from "./Settings";
 
 const example = (id: string, scenario: Scenario): Example => ({
   id,
@@ -13,6 +14,13 @@ const example = (id: string, scenario: Scenario): Example => ({
   order: 0,
   load: () => ({ scenario }),
 });
+
+const blank: Example = {
+  ...example("blank", { version: 1, title: "A blank scenario" }),
+  hint: "Write your own tables and query",
+  order: -1,
+  load: () => ({ scenario: { version: 1 }, place: "explore", pane: "query" }),
+};
 
 export default {
   views: [
@@ -30,7 +38,7 @@ export default {
       pane: true,
       order: 40,
     },
-    { id: "settings", title: "Settings", component: SettingsDrawer, pane: true, order: 41 },
+    { id: "settings", title: "Settings", component: Settings, pane: true, order: 41 },
     {
       id: "plan",
       title: "Plan",
@@ -40,5 +48,5 @@ export default {
     },
   ],
   tools: [{ id: "help", title: "Help", place: "none", component: HelpDialog }],
-  examples: [example("shop", correlationFlip), example("worked-example", workedExample)],
+  examples: [blank, example("shop", correlationFlip), example("worked-example", workedExample)],
 } satisfies Feature;

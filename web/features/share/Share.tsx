@@ -18,6 +18,7 @@ import { FilesWarning } from "../import/NeededFiles";
 import { carriedBy, embedded, listCarried, without } from "./carried";
 import { elementCode, iframeCode } from "./embed-code";
 import { savePage } from "./saved-page";
+import { Editor } from "../statistics/editor";
 import { ViewPicker, viewsInSight } from "./ViewPicker";
 
 const WAYS = [
@@ -137,7 +138,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         {!refusal && (
           <CopyButton class="primary" text={text} label={way === "link" ? "Copy link" : "Copy embed code"} />
         )}
-        <Button onClick={() => saveScenario(current.scenario).catch(session.report)}>
+        <Button onClick={() => session.service(Editor).applicable().then(saveScenario).catch(session.report)}>
           Save the scenario
         </Button>
         <Button

@@ -3,7 +3,7 @@ import type { Bars } from "../../generated";
 import { clamp, formatPercent, significant } from "../../ui/format";
 import { drag } from "../../ui/hooks";
 
-/** A distribution as wide as a word. */
+/** A distribution as wide as a word. An unknown one is a flat line. */
 export function Sketch({ heights }: { heights: number[] }) {
   const tallest = Math.max(...heights, 1e-12);
   const outline = heights.map((height, bar) => `M${bar} 1h0.78v${-Math.max(0.06, height / tallest)}h-0.78z`);
@@ -14,7 +14,7 @@ export function Sketch({ heights }: { heights: number[] }) {
       preserveAspectRatio="none"
       aria-hidden="true"
     >
-      <path d={outline.join("")} />
+      <path d={outline.join("") || "M0 1h8v-0.08h-8z"} />
     </svg>
   );
 }
@@ -28,7 +28,7 @@ interface HistogramProps {
 }
 
 const percent = (fraction: number) => `${100 * fraction}%`;
-const KEY_STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 5, PageDown: -5 };
+const KEY_STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1 };
 
 export function Histogram({ bars: { edges, heights }, shade, onChange }: HistogramProps) {
   const frame = useRef<HTMLDivElement>(null);
@@ -58,7 +58,7 @@ export function Histogram({ bars: { edges, heights }, shade, onChange }: Histogr
       const steps = KEY_STEPS[event.key];
       if (!steps) return;
       event.preventDefault();
-      set(bar, height + (steps * top) / 20);
+      set(bar, height + (steps * top) / (event.shiftKey ? 4 : 20));
     },
   });
 

@@ -3,9 +3,16 @@ import { capitalized } from "../../ui/format";
 import { DragNumber } from "../../ui/Num";
 import { useEditor } from "./editor";
 
-export function dragStyle({ kind, log, limits: [min, max] }: Knob) {
-  const step = kind === "share" ? 0.002 : 0.01;
-  return { min, max, step: log ? undefined : step, integer: kind === "rows" || kind === "distinct" };
+const COUNTS = /^(rows|distinct|pages|leaves|height)\(|^setting\(cost\.bufferPages\)/;
+
+export function dragStyle({ parameter, kind, log, value, limits: [min, max] }: Knob) {
+  const integer = COUNTS.test(parameter);
+  if (parameter.startsWith("height(")) return { min, max, integer, step: 1 };
+  if (log || integer) return { min, max, integer };
+  // A bound moves by about a hundredth of itself.
+  const size = kind === "bound" ? 10 ** Math.max(0, Math.floor(Math.log10(Math.abs(value) || 1)) - 2) : 0.01;
+  const isFine = kind === "bound" && !Number.isInteger(value) && size === 1;
+  return { min, max, integer, step: kind === "share" ? 0.002 : isFine ? 0.01 : size };
 }
 
 /** A belief that can be dragged or typed. One that is only assumed is shown faint. */

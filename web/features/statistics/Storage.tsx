@@ -1,89 +1,102 @@
-import { Fragment } from "preact";
-import type { Knob } from "../../generated";
-import { useRun } from "../../state/hooks";
-import { Card } from "../../ui/Card";
-import { DragNumber } from "../../ui/Num";
+import { useComputed } from "@preact/signals";
+import type { StoredIndex } from "../../generated";
+import { useRun, useSession } from "../../state/hooks";
+import { Card, Scroller } from "../../ui/Card";
+import { Button } from "../../ui/controls";
+import { classes } from "../../ui/format";
 import { Setting } from "../../ui/Setting";
-import { Table } from "../../ui/Table";
+import { Belief } from "./Belief";
+import { editedNumbers, isAmong, useChanges } from "./changes";
+import { Edits } from "./Edits";
 import { useEditor } from "./editor";
+import { KnobNumber } from "./KnobNumber";
 
 const CONVENTIONS = {
-  "search.interestingOrders": "keep interesting orders",
-  "cost.descendIndex": "pay to descend an index",
-  "cost.materializeInner": "materialize a loop's inner table",
-  "cost.mergeLastPass": "merge during the last sort pass",
+  "search.interestingOrders": "Keep interesting orders",
+  "cost.descendIndex": "Pay to descend an index",
+  "cost.materializeInner": "Materialize a loop's inner table",
+  "cost.mergeLastPass": "Merge during the last sort pass",
 };
-
-function Count({ knob: { parameter, label, value, limits }, step }: { knob: Knob; step?: number }) {
-  const { set } = useEditor();
-  return (
-    <DragNumber
-      integer
-      {...{ label, value, step }}
-      min={limits[0]}
-      max={limits[1]}
-      onChange={(value) => set({ parameter, value })}
-    />
-  );
-}
 
 /** What page costs are made of: the buffer, each table's pages, and each index's shape. */
 export function Storage() {
-  const { set } = useEditor();
+  const session = useSession();
   const storage = useRun("storage").value;
-  if (!storage) return <Card title="Pages and indexes" />;
+  const isBroken = useComputed(() => !!session.error.value).value;
+  const changes = useChanges();
+  const edited = editedNumbers(changes);
   return (
-    <Card title="Pages and indexes" hint="drag any number" class="storage">
-      <Table label="Pages and indexes" columns={["", "pages", "height", "clustered"]} right={[1, 2, 3]}>
-        <tr>
-          <th>buffer</th>
-          <td class="right">
-            <Count knob={{ ...storage.bufferPages, label: "buffer pages" }} />
-          </td>
-          <td colSpan={2} />
-        </tr>
-        {storage.tables.map(({ name, pages, indexes }) => (
-          <Fragment key={name}>
-            <tr>
-              <th>{name}</th>
-              <td class="right">
-                <Count knob={pages} />
-              </td>
-              <td colSpan={2} />
-            </tr>
-            {indexes.map(({ name, columns, height, leaves, clustered }) => (
-              <tr key={name}>
-                <td class="index" title={`The index ${name}; its pages are its leaves`}>
-                  leaves on {columns.join(", ")}
-                </td>
-                <td class="right">
-                  <Count knob={leaves} />
-                </td>
-                <td class="right">
-                  <Count knob={height} step={1} />
-                </td>
-                <td class="right">
-                  <input
-                    type="checkbox"
-                    aria-label={clustered.label}
-                    checked={clustered.value === 1}
-                    onChange={() => set({ parameter: clustered.parameter, value: 1 - clustered.value })}
-                  />
-                </td>
-              </tr>
+    <Card title="Pages and indexes" class="inputs">
+      <Scroller class={classes("inputs-list", isBroken && "stale")} label="Tables and their indexes">
+        <p class="note no-export">
+          A plan costs the disk pages that it reads and writes. Drag a number, or click it and type.
+        </p>
+        {storage && (
+          <div class="beliefs">
+            <Belief knob={{ ...storage.bufferPages, label: "buffer pages" }} unit="pages" edited={edited}>
+              <h3>Memory holds</h3>
+            </Belief>
+          </div>
+        )}
+        {storage?.tables.map(({ name, pages, indexes }) => (
+          <div key={name} class="beliefs">
+            <Belief knob={pages} unit="pages" edited={edited}>
+              <h3>{name}</h3>
+            </Belief>
+            {indexes.map((index) => (
+              <Index key={index.name} index={index} edited={edited} />
             ))}
-          </Fragment>
+          </div>
         ))}
-      </Table>
-      <p class="note">CREATE INDEX in the schema adds an index.</p>
-      {Object.entries(CONVENTIONS).map(([key, text]) => (
-        <label key={key}>
-          <Setting name={key} /> {text}
-        </label>
-      ))}
-      <label>
-        joins <Setting name="cost.joinMethods" />
-      </label>
+        <p class="note no-export">
+          To add an index, write CREATE INDEX in{" "}
+          <Button class="link" onClick={() => session.showView("schema")}>
+            the schema
+          </Button>
+          .
+        </p>
+        <div class="beliefs conventions">
+          <h3>Where textbooks differ</h3>
+          {Object.entries(CONVENTIONS).map(([key, text]) => (
+            // biome-ignore lint/a11y/noLabelWithoutControl: `Setting` is one
+            <label key={key}>
+              <Setting name={key} /> {text}
+            </label>
+          ))}
+          <span>Join methods to try</span>
+          <Setting name="cost.joinMethods" />
+        </div>
+      </Scroller>
+      <Edits {...changes} />
     </Card>
+  );
+}
+
+function Index({ index, edited }: { index: StoredIndex; edited: string }) {
+  const editor = useEditor();
+  const { name, columns, height, leaves, clustered } = index;
+  return (
+    <div class="stored-index">
+      <Belief knob={leaves} unit="leaves" edited={edited}>
+        <span title={name}>
+          Index on <span class="mono">{columns.join(", ")}</span>
+        </span>
+      </Belief>
+      <div class="belief">
+        <label title="The table is stored in this index's order">
+          <input
+            type="checkbox"
+            aria-label={clustered.label}
+            checked={clustered.value === 1}
+            onChange={() => editor.set({ parameter: clustered.parameter, value: 1 - clustered.value })}
+          />
+          <span class="muted">clustered</span>
+        </label>
+        <span class="belief-value" title="The levels above the leaves">
+          <KnobNumber knob={height} edited={isAmong(edited, height)} />
+          <span class="belief-unit">high</span>
+        </span>
+      </div>
+    </div>
   );
 }

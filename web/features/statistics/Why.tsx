@@ -1,14 +1,21 @@
-import { useState } from "preact/hooks";
+import * as v from "valibot";
 import type { Reason } from "../../generated";
-import { useRun, useSession } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { plural } from "../../ui/format";
+import { formatRows } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
 import { Histogram } from "./Histogram";
 import { KnobNumber } from "./KnobNumber";
+
+/** The lines that were folded or unfolded, each by its path of places, and the derivation that they are of. */
+const TOGGLED = field("why.toggled", v.object({ of: v.string(), paths: v.array(v.string()) }), {
+  of: "",
+  paths: [],
+});
 
 /** The derivation of what is selected or, failing that, of the step's set or of the whole join. */
 export function Why() {
@@ -23,68 +30,84 @@ export function Why() {
   if (!why) {
     return (
       <Card title="Why this many rows?">
-        <p class="note">Click an operator or a set of tables to see its arithmetic.</p>
+        <p class="note">Click a step of the plan, or a set of tables, to see how its rows were estimated.</p>
       </Card>
     );
   }
   const { reason, knob } = why;
 
   return (
-    <Card title={`Why ${plural(reason.value, "row")}?`} hint={reason.label} class="why">
-      <ul>
-        {reason.parts.map((part, index) => (
-          <Line key={`${index} ${part.label}`} reason={part} open={reason.parts.length === 1} />
-        ))}
-      </ul>
+    <Card title={`Why ${formatRows(reason.value)}?`} class="why">
       <div class="why-total">
-        <span class="mono grow">{reason.arithmetic}</span>
+        <b class="grow">{reason.label}</b>
         <span>
-          ={" "}
           {knob ? (
             <KnobNumber knob={{ ...knob, stated: true }} edited={knob.stated} />
           ) : (
             <Num value={reason.value} />
-          )}
+          )}{" "}
+          {reason.value === 1 ? "row" : "rows"}
         </span>
       </div>
-      {reason.assumption && <p class="note">{reason.assumption}</p>}
+      <Working reason={reason} of={reason.label} path="" />
     </Card>
   );
 }
 
-function Line({ reason, open: first }: { reason: Reason; open?: boolean }) {
+interface Place {
+  reason: Reason;
+  /** The label of the whole derivation. */
+  of: string;
+  path: string;
+}
+
+/** A number's arithmetic, what it assumes, and a line for each number in it. */
+function Working({ reason: { arithmetic, assumption, shaded, parts }, of, path }: Place) {
+  return (
+    <div class="why-working">
+      <p class="mono">= {arithmetic}</p>
+      {assumption && <p class="note">{assumption}</p>}
+      {shaded && <Histogram bars={shaded.bars} shade={[shaded.from, shaded.to]} />}
+      {parts.length > 0 && (
+        <ul>
+          {parts.map((part, index) => (
+            <Line key={index} reason={part} of={of} path={`${path}/${index}`} isOnly={parts.length === 1} />
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}
+
+function Line({ isOnly, ...place }: Place & { isOnly: boolean }) {
   const links = useLinks();
-  const [open, setOpen] = useState(first);
-  const { label, arithmetic, value, assumption, range, shaded, parts } = reason;
+  const [toggled, setToggled] = useField(TOGGLED);
+  const { reason, of, path } = place;
+  const paths = toggled.of === of ? toggled.paths : [];
+  const isToggled = paths.includes(path);
+  const isOpen = isOnly !== isToggled;
+
+  function toggle() {
+    const next = isToggled ? paths.filter((other) => other !== path) : [...paths, path];
+    setToggled(next.length > 0 ? { of, paths: next } : TOGGLED.initial);
+  }
+
   return (
     <li>
       <Button
         class="why-line"
-        aria-expanded={!!open}
-        onClick={() => setOpen(!open)}
-        {...links.hover(range ? { ranges: [range] } : undefined)}
+        aria-expanded={isOpen}
+        onClick={toggle}
+        {...links.hover(reason.range ? { ranges: [reason.range] } : undefined)}
       >
-        <Icon name={open ? "down" : "right"} />
+        <Icon name={isOpen ? "down" : "right"} />
         <span class="why-text grow">
-          <span class={open ? undefined : "clip"} title={label}>
-            {label}
-          </span>
-          {!open && <span class="mono muted">{arithmetic}</span>}
+          <span>{reason.label}</span>
+          {!isOpen && <span class="mono muted">{reason.arithmetic}</span>}
         </span>
-        <Num value={value} />
+        <Num value={reason.value} />
       </Button>
-      {open && (
-        <div class="why-details">
-          <p class="mono">{arithmetic}</p>
-          {assumption && <p class="note">{assumption}</p>}
-          {shaded && <Histogram bars={shaded.bars} shade={[shaded.from, shaded.to]} />}
-          <ul>
-            {parts.map((part, index) => (
-              <Line key={index} reason={part} open={parts.length === 1} />
-            ))}
-          </ul>
-        </div>
-      )}
+      {isOpen && <Working {...place} />}
     </li>
   );
 }

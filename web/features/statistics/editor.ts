@@ -1,11 +1,15 @@
-// Sends edits of beliefs through the engine, which knows what else has to give way.
+// Sends edits through the engine, one after the other.
 
 import { signal } from "@preact/signals";
-import type { Change, Edit, Scenario } from "../../generated";
+import type { Edit, EntryName, Scenario } from "../../generated";
 import { countRequest, useSession } from "../../state/hooks";
 import type { Session } from "../../state/session";
+import { plural } from "../../ui/format";
 
-const BELIEFS: (keyof Scenario)[] = ["statistics", "truth", "cardinalities"];
+/** The keys of a scenario that hold edits. */
+const EDITS = ["statistics", "truth", "cardinalities", "settings"] as const;
+/** To restore an edit to this is to remove it. */
+const NOTHING: Scenario = { version: 1 };
 
 export class Editor {
   /** The number that the what-if card moves, once the user has picked one. */
@@ -13,7 +17,7 @@ export class Editor {
 
   /** For each scenario made by dragging a number: that number, and the scenario before the drag. */
   private readonly drags = new WeakMap<Scenario, { parameter: string; origin: Scenario }>();
-  private waiting: Edit[][] = [];
+  private waiting: { subject: string; job: () => Promise<void> }[] = [];
   private working = false;
 
   constructor(private readonly session: Session) {
@@ -24,18 +28,31 @@ export class Editor {
   }
 
   /** While the engine is busy, only the newest value of each number waits. */
-  set = (...edits: Edit[]): void => {
-    this.waiting = [...this.waiting.filter((other) => subject(other) !== subject(edits)), edits];
-    if (!this.working) void this.work();
-  };
+  set = (...edits: Edit[]): void => this.enqueue(subjectOf(edits), () => this.apply(edits));
 
-  restore({ parameter, target }: Change): void {
-    this.session.run
-      .restored(parameter, target, this.session.baseline.peek())
-      .then((scenario) => this.adopt(scenario, ""), this.session.report);
+  /** Makes some edits what they were when the scenario was opened. */
+  restore(names: EntryName[]): void {
+    const { session } = this;
+    this.enqueue(`restore ${subjectOf(names)}`, async () => {
+      const before = session.scenario.peek();
+      this.adopt(before, await session.engine.restored(before, names, session.baseline.peek()));
+    });
   }
 
-  reset = (): void => this.adopt(this.session.baseline.peek(), "");
+  /** Takes some edits out for good, even if the scenario came with them. */
+  remove(names: EntryName[]): void {
+    const { session } = this;
+    this.enqueue(`remove ${subjectOf(names)}`, async () => {
+      const [before, first] = [session.scenario.peek(), session.baseline.peek()];
+      const without = (scenario: Scenario) => session.engine.restored(scenario, names, NOTHING);
+      const [scenario, baseline] = await Promise.all([without(before), without(first)]);
+      if (session.baseline.peek() !== first) return;
+      session.change(() => {
+        session.update({ baseline });
+        this.adopt(before, scenario);
+      });
+    });
+  }
 
   /** The scenario that `scenario` was before `parameter` alone was moved in it. */
   origin(scenario: Scenario, parameter: string): Scenario {
@@ -43,16 +60,26 @@ export class Editor {
     return drag?.parameter === parameter ? drag.origin : scenario;
   }
 
+  /** The scenario for a file, which the command line would refuse if it held what is set aside. */
+  async applicable(): Promise<Scenario> {
+    const { session } = this;
+    const scenario = session.scenario.peek();
+    const setAside = session.planned.peek()?.scenario === scenario ? await session.run.setAside() : [];
+    if (setAside.length === 0) return scenario;
+    session.notify(`The file leaves out ${plural(setAside.length, "edit that is", "edits that are")} set aside.`);
+    return session.engine.restored(scenario, setAside, NOTHING);
+  }
+
+  private enqueue(subject: string, job: () => Promise<void>) {
+    this.waiting = [...this.waiting.filter((other) => other.subject !== subject), { subject, job }];
+    if (!this.working) void this.work();
+  }
+
   private async work() {
     const done = countRequest(this.session.root);
     this.working = true;
-    for (let edits = this.waiting.shift(); edits; edits = this.waiting.shift()) {
-      try {
-        await this.apply(edits);
-      } catch (error) {
-        this.session.report(error);
-      }
-    }
+    for (let next = this.waiting.shift(); next; next = this.waiting.shift())
+      await next.job().catch(this.session.report);
     this.working = false;
     done();
   }
@@ -60,26 +87,28 @@ export class Editor {
   private apply(edits: Edit[]): Promise<void> {
     const before = this.session.scenario.peek();
     return this.session.editBeliefs(edits, (scenario) => {
-      this.adopt(scenario, subject(edits), edits.some(isSetting) ? ["settings", ...BELIEFS] : BELIEFS);
       const [only, second] = edits;
-      if (!only || second) return;
+      if (!this.adopt(before, scenario, subjectOf(edits)) || !only || second) return;
       const { parameter } = only;
       this.drags.set(this.session.scenario.peek(), { parameter, origin: this.origin(before, parameter) });
     });
   }
 
-  /** Takes only the beliefs, since the query may have been typed in meanwhile. */
-  private adopt(scenario: Scenario, subject: string, keys = BELIEFS) {
+  /** Takes only the edits, since the query may have been typed in meanwhile. After an Undo or another example, it is too late. */
+  private adopt(before: Scenario, edited: Scenario, subject = ""): boolean {
+    const now = this.session.scenario.peek();
+    if (now.dataset !== before.dataset || EDITS.some((key) => now[key] !== before[key])) return false;
     this.session.edit((draft) => {
-      for (const key of keys) {
-        if (scenario[key]) Object.assign(draft, { [key]: scenario[key] });
+      for (const key of EDITS) {
+        if (edited[key]) Object.assign(draft, { [key]: edited[key] });
         else delete draft[key];
       }
     }, subject);
+    return true;
   }
 }
 
-const subject = (edits: Edit[]) => edits.map(({ parameter, target }) => `${parameter} ${target}`).join();
-const isSetting = ({ parameter }: Edit) => parameter.startsWith("setting(");
+const subjectOf = (edits: Pick<Edit, "parameter" | "target">[]) =>
+  edits.map(({ parameter, target }) => `${parameter} ${target}`).join();
 
 export const useEditor = () => useSession().service(Editor);

@@ -1,5 +1,6 @@
 import type { Feature } from "../../registry";
 import { countsPages } from "../../state/settings";
+import { EditsBadge } from "./Edits";
 import { Statistics } from "./Statistics";
 import { Storage } from "./Storage";
 import { Why } from "./Why";
@@ -10,6 +11,7 @@ export default {
       id: "statistics",
       title: "Statistics",
       component: Statistics,
+      badge: EditsBadge,
       pane: true,
       order: 30,
     },

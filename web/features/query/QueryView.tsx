@@ -1,11 +1,17 @@
 import { useMemo, useRef, useState } from "preact/hooks";
+import { lacksQuery } from "../../engine/protocol";
 import type { PlanNode, TextRange } from "../../generated";
-import { useRun, useSession, useStep } from "../../state/hooks";
+import { useEngine, useRun, useSession, useStep } from "../../state/hooks";
 import type { Link } from "../../state/links";
 import { Card, Scroller } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { formatMilliseconds } from "../../ui/format";
-import { Problem } from "../../ui/Problem";
-import { SqlEditor } from "./SqlEditor";
+import { SqlEditor, SqlProblem } from "./SqlEditor";
+
+const SAMPLE = `CREATE TABLE a (id INT, x INT);
+CREATE TABLE b (a_id INT);
+
+SELECT * FROM a JOIN b ON id = a_id;`;
 
 interface Place {
   range: TextRange;
@@ -38,7 +44,7 @@ function rangesOf(link: Link, places: Place[]): TextRange[] {
 export function QueryView() {
   const session = useSession();
   const planned = session.planned.value;
-  const text = session.scenario.value.query ?? "";
+  const { query: text = "", dataset, schema } = session.scenario.value;
   const step = useStep();
   const hovered = session.hover.value;
   const [visited, setVisited] = useState(false);
@@ -65,43 +71,34 @@ export function QueryView() {
       title="Query"
       hint={planned && !error && `planned in ${formatMilliseconds(planned.outline.milliseconds)}`}
     >
-      <Scroller class="grow" label="Query text">
+      <Scroller class="sql-box" label="Query text">
         <SqlEditor
+          source="query"
           label="SQL query"
           text={text}
+          placeholder={dataset || schema ? "SELECT …" : SAMPLE}
           lit={current ? lit : []}
           reveal={!pointed.current}
-          error={error?.source === "query" && !session.busy.value ? error.range : undefined}
           onPoint={onPoint}
-          onChange={(query) => session.edit((draft) => Object.assign(draft, { query }), "query")}
         />
       </Scroller>
-      <PlanningProblem />
+      {lacksQuery(error) ? <NoQuery /> : <SqlProblem source="query" />}
     </Card>
   );
 }
 
-export function SchemaView() {
+/** What to write next. */
+function NoQuery() {
   const session = useSession();
-  const { schema = "", dataset } = session.scenario.value;
-  const error = session.error.value;
-  return (
-    <Card class="sql-card" title="Schema" hint={dataset && `added to ${dataset}`}>
-      <Scroller class="grow" label="Schema text">
-        <SqlEditor
-          label="SQL schema"
-          text={schema}
-          error={error?.source === "schema" && !session.busy.value ? error.range : undefined}
-          onChange={(schema) => session.edit((draft) => Object.assign(draft, { schema }), "schema")}
-        />
-      </Scroller>
-      <PlanningProblem />
-    </Card>
+  const { dataset, schema, query } = session.scenario.value;
+  const isStray = !!useEngine(!!schema && "lastQuery", schema ?? "").value;
+  const link = (
+    <Button class="link" onClick={() => session.showView("schema")}>
+      the schema
+    </Button>
   );
-}
-
-function PlanningProblem() {
-  const error = useSession().error.value;
-  if (!error?.line || !error.reason) return <Problem error={error} />;
-  return <Problem error={{ ...error, reason: `${error.source}, line ${error.line}: ${error.reason}` }} />;
+  if (isStray) return <p class="well sql-advice">Your SELECT is in {link}, but only one here is planned.</p>;
+  if (dataset || schema) return <p class="well sql-advice">Write a SELECT on the tables in {link}.</p>;
+  if (query?.trim()) return <p class="well sql-advice">Now add a SELECT at the end.</p>;
+  return <p class="well sql-advice">Write a SELECT. Its tables can be created above it, or in {link}.</p>;
 }
