@@ -47,7 +47,11 @@ for (const [kind, [baseline, first]] of Object.entries(BASELINES)) {
         } else assert.throws(() => edited(scenario, { [parameter]: value }), /cannot fit/);
 
         const rows = own.rows ?? first.rows;
-        const expected = { rows, id: Math.min(own.id ?? rows, rows), city: Math.min(own.city ?? first.city, rows) };
+        const expected = {
+          rows,
+          id: Math.min(own.id ?? rows, rows),
+          city: Math.min(own.city ?? first.city, rows),
+        };
         const run = strict.optimize(scenario);
         for (const [name, parameter] of Object.entries(NAMES)) {
           assert.equal(run.knob(parameter).value, expected[name], parameter);
@@ -64,10 +68,17 @@ for (const [kind, [baseline, first]] of Object.entries(BASELINES)) {
 
 test("a column's shape outlasts changes to its NULLs, its bounds, its count and its table's rows", () => {
   const [baseline] = BASELINES.gathered;
-  const others = { "nulls(t.x)": [0.5, 1], "min(t.x)": [3, 60], "distinct(t.x)": [1, 7], "rows(t)": [1, 9e6] };
+  const others = {
+    "nulls(t.x)": [0.5, 1],
+    "min(t.x)": [3, 60],
+    "distinct(t.x)": [1, 7],
+    "rows(t)": [1, 9e6],
+  };
   const table = { ...baseline, schema: "CREATE TABLE t AS SELECT i % 50 AS x FROM range(1000) r(i)" };
   const start = { ...table, query: "SELECT * FROM t WHERE x = 1" };
-  const change = fc.constantFrom(...Object.entries(others).flatMap(([name, all]) => all.map((one) => [name, one])));
+  const change = fc.constantFrom(
+    ...Object.entries(others).flatMap(([name, all]) => all.map((one) => [name, one])),
+  );
   const shapes = fc.constantFrom("common(t.x, 1)", "bar(t.x, 0)", "skew(t.x)");
   const property = fc.property(shapes, fc.array(change), (shape, changes) => {
     const shaped = edited(start, { [shape]: 0.3 });
@@ -107,7 +118,10 @@ test("what names a missing table, column, index or alias is set aside, and the r
     "cardinalityAlone(users, u2)": 'The query has no table "u2".',
     "setting(search.tree)": "It does not fit: the tree leaves out items.",
   });
-  assert.equal(run.explainText().split("Search")[0], strict.optimize(fitting).explainText().split("Search")[0]);
+  assert.equal(
+    run.explainText().split("Search")[0],
+    strict.optimize(fitting).explainText().split("Search")[0],
+  );
   assert.deepEqual(JSON.parse(run.export("scenario")), fitting);
   assert.deepEqual(editor.restored(whole, run.setAside(), NOTHING), fitting);
   assert.throws(() => strict.optimize(whole), /unknown|NOT NULL/);
@@ -145,7 +159,10 @@ test("a malformed value stays an error, and is named so that it can be removed",
     const scenario = { version: 1, schema, query, ...bad };
     assert.throws(() => editor.optimize(scenario), parameter);
     const malformed = editor.changes(scenario, scenario).filter(({ problem }) => problem);
-    assert.deepEqual(malformed.map((change) => change.parameter), [parameter]);
+    assert.deepEqual(
+      malformed.map((change) => change.parameter),
+      [parameter],
+    );
     editor.optimize(editor.restored(scenario, malformed, NOTHING));
   }
 });
@@ -154,9 +171,15 @@ test("an edit that makes no difference says what is to blame", () => {
   const statistics = { t: { rows: 1000, columns: { x: { min: 0, max: 100 } } } };
   const schema = "CREATE TABLE t (x DOUBLE, y INT); CREATE TABLE u (z INT)";
   const baseline = { version: 1, schema, statistics, query: "SELECT * FROM t WHERE x < 5" };
-  const why = (values) => editor.optimize(edited(baseline, values)).changes(baseline).flatMap((each) => each.ignored ?? []);
+  const why = (values) =>
+    editor
+      .optimize(edited(baseline, values))
+      .changes(baseline)
+      .flatMap((each) => each.ignored ?? []);
   assert.deepEqual(why({ "bar(t.x, 0)": 0.6 }), []);
-  assert.deepEqual(why({ "bar(t.x, 0)": 0.6, "selectivity(t.x)": 0.5 }), ["The stated selectivity on t.x takes its place."]);
+  assert.deepEqual(why({ "bar(t.x, 0)": 0.6, "selectivity(t.x)": 0.5 }), [
+    "The stated selectivity on t.x takes its place.",
+  ]);
   assert.deepEqual(why({ "bar(t.x, 0)": 0.6, "cardinality(t)": 9 }), ["A stated row count takes its place."]);
   assert.deepEqual(why({ "rows(u)": 5 }), ["This query does not read u."]);
   assert.deepEqual(why({ "distinct(t.y)": 5 }), ["This query does not filter, join or group by t.y."]);
@@ -164,7 +187,8 @@ test("an edit that makes no difference says what is to blame", () => {
 
 test("settings are listed as edits, unless they come to what they were", () => {
   const baseline = { ...shop(), settings: { "cost.bufferPages": 12 } };
-  const listed = (settings) => editor.changes({ ...baseline, settings }, baseline).map(({ label, was, value }) => [label, was, value]);
+  const listed = (settings) =>
+    editor.changes({ ...baseline, settings }, baseline).map(({ label, was, value }) => [label, was, value]);
   assert.deepEqual(listed({ "cost.bufferPages": 30 }), [["cost.bufferPages", 12, 30]]);
   assert.deepEqual(listed({}), [["cost.bufferPages", 12, null]]);
   assert.deepEqual(listed({ "cost.bufferPages": "12", "cost.descendIndex": true }), []);
@@ -175,10 +199,19 @@ test("a scenario's own table takes the place of the dataset's, with none of its 
   const scenario = { version: 1, dataset: "shop", schema, query: "SELECT * FROM orders" };
   const run = strict.optimize(scenario);
   assert.equal(run.explain().plan.rows, 1);
-  assert.deepEqual(strict.datasetTables(scenario).filter((table) => table.isReplaced).map(({ name }) => name), ["orders"]);
+  assert.deepEqual(
+    strict
+      .datasetTables(scenario)
+      .filter((table) => table.isReplaced)
+      .map(({ name }) => name),
+    ["orders"],
+  );
   // With the foreign key of items still in force, this join would be dropped.
   const joined = { ...scenario, query: "SELECT items.sku FROM items JOIN orders ON order_id = orders.id" };
   assert.match(strict.optimize(joined).explainText(), /orders/);
   assert.throws(() => strict.optimize({ ...scenario, schema: `${schema}; ${schema}` }), /already exists/);
-  assert.throws(() => strict.optimize({ query: "SELECT * FROM t; CREATE TABLE t (x INT)" }), /move the query to the end/);
+  assert.throws(
+    () => strict.optimize({ query: "SELECT * FROM t; CREATE TABLE t (x INT)" }),
+    /move the query to the end/,
+  );
 });

@@ -30,11 +30,7 @@ export function StepCaption() {
     >
       <Scroller label="This step">
         <p aria-live="polite" aria-atomic="true" data-step={step?.index}>
-          {step ? (
-            <Caption parts={parts} />
-          ) : (
-            <span class="muted">{excuse(error)}</span>
-          )}
+          {step ? <Caption parts={parts} /> : <span class="muted">{excuse(error)}</span>}
         </p>
       </Scroller>
     </div>

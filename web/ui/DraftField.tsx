@@ -107,7 +107,8 @@ function Objection({ id, field, children }: ObjectionProps) {
     if (!note || !anchor) return;
     const place = () => {
       const [box, { width, height }] = [anchor.getBoundingClientRect(), note.getBoundingClientRect()];
-      const top = box.bottom + height + MARGIN < innerHeight ? box.bottom + MARGIN : box.top - height - MARGIN;
+      const top =
+        box.bottom + height + MARGIN < innerHeight ? box.bottom + MARGIN : box.top - height - MARGIN;
       // The boxes are in the window's pixels, whatever zoom a talk applies.
       const zoom = anchor.currentCSSZoom ?? 1;
       note.style.top = `${top / zoom}px`;

@@ -15,10 +15,10 @@ import { capitalized, formatNumber } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
 import { FilesWarning } from "../import/NeededFiles";
+import { Editor } from "../statistics/editor";
 import { carriedBy, embedded, listCarried, without } from "./carried";
 import { elementCode, iframeCode } from "./embed-code";
 import { savePage } from "./saved-page";
-import { Editor } from "../statistics/editor";
 import { ViewPicker, viewsInSight } from "./ViewPicker";
 
 const WAYS = [

@@ -28,8 +28,13 @@ export function Edits({ edits, setAside, malformed }: Changes) {
   if (edits.length + setAside.length + malformed.length === 0) return null;
   return (
     <Scroller class="edits no-export" label="Changes to the scenario">
-      <Misfits name="Refused" title="Cannot be used" role="bad" changes={malformed} />
-      <Misfits name="Set aside" title="Set aside until they fit again" role="complement" changes={setAside} />
+      <Misfits name="Refused" title="Cannot be used" color="bad" changes={malformed} />
+      <Misfits
+        name="Set aside"
+        title="Set aside until they fit again"
+        color="complement"
+        changes={setAside}
+      />
       {edits.length > 0 && (
         <section aria-label="Edits">
           <Heading action="Reset all" onClick={() => editor.restore(edits)}>
@@ -45,17 +50,17 @@ export function Edits({ edits, setAside, malformed }: Changes) {
 interface MisfitsProps {
   name: string;
   title: string;
-  role: "bad" | "complement";
+  color: "bad" | "complement";
   changes: Change[];
 }
 
 /** Edits that are not in force, under each reason for that. */
-function Misfits({ name, title, role, changes }: MisfitsProps) {
+function Misfits({ name, title, color, changes }: MisfitsProps) {
   const editor = useEditor();
   if (changes.length === 0) return null;
   const reasons = [...new Set(changes.map(({ problem }) => problem ?? ""))];
   return (
-    <section class={`role-${role}`} aria-label={name}>
+    <section class={`role-${color}`} aria-label={name}>
       <Heading action="Remove all" onClick={() => editor.remove(changes)}>
         {title}
       </Heading>
@@ -110,7 +115,9 @@ function Lines({ changes, icon, verb, onClick }: LinesProps) {
           <IconButton icon={icon} label={`${verb}: ${labelOf(change)}`} onClick={() => onClick(change)} />
         </li>
       ))}
-      {changes.length > MOST_LISTED && <li class="muted">and {formatNumber(changes.length - MOST_LISTED)} more</li>}
+      {changes.length > MOST_LISTED && (
+        <li class="muted">and {formatNumber(changes.length - MOST_LISTED)} more</li>
+      )}
     </ul>
   );
 }

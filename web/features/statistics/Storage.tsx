@@ -58,7 +58,6 @@ export function Storage() {
         <div class="beliefs conventions">
           <h3>Where textbooks differ</h3>
           {Object.entries(CONVENTIONS).map(([key, text]) => (
-            // biome-ignore lint/a11y/noLabelWithoutControl: `Setting` is one
             <label key={key}>
               <Setting name={key} /> {text}
             </label>

@@ -66,7 +66,9 @@ export class Editor {
     const scenario = session.scenario.peek();
     const setAside = session.planned.peek()?.scenario === scenario ? await session.run.setAside() : [];
     if (setAside.length === 0) return scenario;
-    session.notify(`The file leaves out ${plural(setAside.length, "edit that is", "edits that are")} set aside.`);
+    session.notify(
+      `The file leaves out ${plural(setAside.length, "edit that is", "edits that are")} set aside.`,
+    );
     return session.engine.restored(scenario, setAside, NOTHING);
   }
 
