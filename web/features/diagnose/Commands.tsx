@@ -15,7 +15,7 @@ export function Commands() {
   const [engine, setEngine] = useField(ENGINE);
   return (
     <section class="stack real-commands">
-      <h3>1. Run this before your query</h3>
+      <h3>1. Put this in front of your query, and run it</h3>
       <Tabs
         label="Your database"
         options={ENGINES.map((value) => ({ value, label: value }))}
@@ -26,7 +26,7 @@ export function Commands() {
         <pre>
           <b>{COMMANDS[engine]}</b>
           {"\n"}
-          <span class="muted">SELECT … your query …;</span>
+          <span class="muted">SELECT * FROM your_query;</span>
         </pre>
         <CopyButton text={`${COMMANDS[engine]}\n`} />
       </div>

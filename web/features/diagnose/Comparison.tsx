@@ -30,7 +30,7 @@ export function Comparison({ text, engine }: { text: string; engine: string }) {
             {error && <p class="note">The open query does not match. {describeFailure(error)}</p>}
             {!session.views.value && (
               <div class="row no-export">
-                <Button onClick={() => session.showDialog("open")}>Open their files…</Button>
+                <Button onClick={() => session.showDialog("open")}>Open their files</Button>
                 <Button onClick={() => session.showView("query")}>Type them in</Button>
               </div>
             )}

@@ -11,14 +11,12 @@ import { Problem } from "../../ui/Problem";
 import { Term } from "../../ui/Term";
 import { Commands } from "./Commands";
 import { Comparison } from "./Comparison";
+// PostgreSQL's own output, for a query whose three filters go together.
+import EXAMPLE from "./example-plan.txt?raw";
 import { PASTED_PLAN } from "./pasted";
 
 /** An estimate that is off by this factor is marked. */
 const NOTABLE_ERROR = 4;
-
-const PLACEHOLDER = `Hash Join  (cost=… rows=…) (actual time=… rows=… loops=…)
-  ->  Seq Scan on …
-  ->  Hash …`;
 
 const isMisjudged = ({ error }: RealNode) => error !== null && error >= NOTABLE_ERROR;
 
@@ -64,15 +62,13 @@ export function RealPlanView() {
             <section class="stack real-text no-export">
               <div class="row">
                 <h3 class="grow">{plan ? "The pasted text" : "2. Paste all that it prints"}</h3>
-                {text && (
-                  <Button class="small" onClick={() => setText("")}>
-                    {plan ? "Paste another" : "Clear"}
-                  </Button>
-                )}
+                <Button class="small" onClick={() => setText(text ? "" : EXAMPLE)}>
+                  {text ? "Clear" : "Try an example"}
+                </Button>
               </div>
               <textarea
                 aria-label="The output of EXPLAIN"
-                placeholder={PLACEHOLDER}
+                placeholder="Paste the plan here"
                 wrap="off"
                 spellcheck={false}
                 value={text}

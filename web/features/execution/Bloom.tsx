@@ -71,7 +71,7 @@ export function BloomView() {
   return (
     <div class="experiment">
       <Card title="Bloom filter">
-        <p class="experiment-sentence bloom-sentence">
+        <p class="experiment-sentence steady">
           {example && (shown ? <Caption parts={shown.caption} /> : "The filter is empty, so no key passes.")}
         </p>
         <Problem error={error} />

@@ -1,6 +1,6 @@
 // The open scenario's plan beside another's, and the first decision at which they part.
 
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import * as v from "valibot";
 import { toTreeNode } from "../../../draw/PlanTree";
 import { Tree } from "../../../draw/Tree";
@@ -29,7 +29,8 @@ export function CompareView() {
   const experiment = useExperiment("compare", request);
   const { report, isOld } = experiment;
   // An old report is of the rival that was chosen then.
-  const shownName = useMemo(() => rival?.name ?? "", [report, isOld ? undefined : rival?.name]);
+  const reported = useRef("");
+  if (!isOld) reported.current = rival?.name ?? "";
 
   function show(side: number, step: number | undefined) {
     const place: Partial<Moment> = {
@@ -56,7 +57,7 @@ export function CompareView() {
             {report.sides.map((side, index) => (
               <Side
                 key={index}
-                title={index === 0 ? "This scenario" : shownName}
+                title={index === 0 ? "This scenario" : reported.current}
                 cost={side.cost === null ? undefined : costs[index]}
                 side={side}
                 parting={report.parting?.[index]}
@@ -64,7 +65,7 @@ export function CompareView() {
               />
             ))}
           </div>
-          <Settings settings={report.settings} rival={shownName} />
+          <Settings settings={report.settings} rival={reported.current} />
         </>
       )}
     </ExperimentFrame>
@@ -128,7 +129,7 @@ function RivalPicker({ own, rivals, rival }: { own: Scenario; rivals: Rival[]; r
         />
         {others.length < pinned.length && <Button onClick={() => setPinned(others)}>Forget it</Button>}
         <Button onClick={pinOwn}>Pin this one for later</Button>
-        <FileButton label="Compare with a file…" accept=".json" onFiles={load} />
+        <FileButton label="Compare with a file" accept=".json" onFiles={load} />
       </div>
       {refusal && (
         <p class="problem" role="alert">
@@ -171,7 +172,7 @@ function Side({ title, cost, side, parting, onShow }: SideProps) {
       </div>
       <p>{parting && <Caption parts={parting.parts} />}</p>
       <div class="stack compare-plan">
-        <Tree label={`Plan: ${title}`} root={root} />
+        <Tree label={`Plan: ${title}`} root={root} maxScale={1.1} />
       </div>
     </section>
   );

@@ -65,14 +65,13 @@ function Verdict({ space: { count, exactCount, nearBest, sampled, costed, median
   );
 }
 
-const markedCosts = (space: Space) => formatApart(...MARKS.map(([name]) => space[name].cost));
-
 function Histogram({ space }: { space: Space }) {
   const { bins } = space;
   const domain = [bins[0]?.from ?? 1, bins.at(-1)?.to ?? 2] as const;
   const tallest = Math.max(...bins.map(({ plans }) => plans));
   const ticks = tallest < 8 ? Array.from({ length: tallest + 1 }, (_, tick) => tick) : undefined;
-  const costs = markedCosts(space);
+  const costs = formatApart(...MARKS.map(([name]) => space[name].cost));
+  const isBestChosen = costs[0] === costs[1];
   return (
     <div class="stack grow plan-space">
       <Chart
@@ -97,7 +96,9 @@ function Histogram({ space }: { space: Space }) {
             ))}
             {MARKS.map(([name, role], index) => {
               const at = x(Math.max(domain[0], space[name].cost));
-              const [label, top] = [`${name} ${costs[index]}`, 16 + LABEL_LINE * index];
+              if (name === "chosen" && isBestChosen) return null;
+              const title = name === "best" && isBestChosen ? "best and chosen:" : `${name}:`;
+              const [label, top] = [`${title} ${costs[index]}`, 16 + LABEL_LINE * index];
               const width = textWidth(label, LABEL_SIZE, true);
               const start = at < (left + right) / 2 ? at + 6 : at - 6 - width;
               return (
@@ -127,7 +128,9 @@ function MarkedPlans({ space }: { space: Space }) {
               <span class={`chip ${roleClass(role)}`}>{name}</span>
             </th>
             <td>
-              {name === "chosen" && space.chosen.plan === space.best.plan ? "the same" : space[name].plan}
+              {name === "chosen" && space.chosen.plan === space.best.plan
+                ? "the same order"
+                : space[name].plan}
             </td>
             <td class="right">{ratios[index]}×</td>
           </tr>

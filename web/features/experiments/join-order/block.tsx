@@ -4,12 +4,9 @@ import * as v from "valibot";
 import { field } from "../../../state/field";
 import { useField, useSession } from "../../../state/hooks";
 import { Select } from "../../../ui/controls";
-import { plural } from "../../../ui/format";
+import { formatNames } from "../../../ui/format";
 
 const BLOCK = field("experiments.block", v.optional(v.number()), undefined);
-
-/** So many of a block's tables are named in the list of blocks. */
-const NAMED = 3;
 
 export const NO_JOIN = "This query joins nothing, so there is no order to choose.";
 
@@ -34,11 +31,9 @@ export function BlockPicker() {
   const session = useSession();
   const { block, blocks } = useJoinBlock();
   if (!block || blocks.length < 2) return null;
-  const options = blocks.map(({ number, relations }, index) => {
-    const more = relations.length - NAMED;
-    const rest = more > 0 ? ` and ${plural(more, "other")}` : "";
-    return [number, `${index + 1}: ${relations.slice(0, NAMED).join(", ")}${rest}`] as const;
-  });
+  const options = blocks.map(
+    ({ number, relations }, index) => [number, `${index + 1}: ${formatNames(relations, 24)}`] as const,
+  );
   return (
     <div class="row">
       <span class="muted">This query orders {blocks.length} groups of joins. Shown:</span>

@@ -14,8 +14,9 @@ export function SearchSize({ sandbox: { counts } }: { sandbox: Sandbox }) {
   if (relations === 1) return "One table has nothing to be joined with. Add another.";
   return (
     <>
-      These {relations} tables can be joined in <b>{formatNumber(bushyTrees)}</b> ways. Following the edges,
-      an exact search costs <b>{pairs === null ? UNCOUNTED : formatNumber(pairs)}</b>{" "}
+      These {relations} tables can be joined in <b>{formatNumber(bushyTrees)}</b> ways. By following the edges
+      and remembering what it has found, the search needs to try{" "}
+      <b>{pairs === null ? UNCOUNTED : formatNumber(pairs)}</b>{" "}
       <Term name="pair">{pairs === 1 ? "pair" : "pairs"}</Term>.
     </>
   );

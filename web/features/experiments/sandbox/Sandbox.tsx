@@ -79,7 +79,7 @@ export function SandboxView() {
   return (
     <div class="experiment">
       <Card title="Graph sandbox">
-        <p class={classes("experiment-sentence", stale)}>
+        <p class={classes("experiment-sentence steady", stale)}>
           {sandbox ? (
             <SearchSize sandbox={sandbox} />
           ) : (

@@ -1,8 +1,5 @@
 import type { Measurements } from "../../../generated";
-import { plural } from "../../../ui/format";
-
-/** So many tables are named. */
-const NAMED = 4;
+import { formatNames } from "../../../ui/format";
 
 /** Whether any row was read, so that there is something to draw. */
 export const hasWork = ({ queries }: Measurements) =>
@@ -10,11 +7,9 @@ export const hasWork = ({ queries }: Measurements) =>
 
 /** The sentence of a measurement on tables that have statistics but no rows, in place of its findings. */
 export function EmptyTables({ report }: { report: Measurements }) {
-  const more = report.unfilled.length - NAMED;
   return (
     <>
-      No rows were loaded into <b>{report.unfilled.slice(0, NAMED).join(", ")}</b>
-      {more > 0 && ` and ${plural(more, "other table")}`}, so{" "}
+      No rows were loaded into <b>{formatNames(report.unfilled, 50)}</b>, so{" "}
       {hasWork(report) ? "these figures say little" : "there is no work to measure"}. Add INSERT statements to
       the schema, open files that hold the rows, or choose an example that has some.
     </>

@@ -102,7 +102,7 @@ function Swarm({ series, band, plot }: { series: OrderSpread; band: number; plot
         {`${formatNumber(series.least)} to ${bound}${formatNumber(series.most)}, median ${formatNumber(series.median)}`}
       </text>
       {series.chosen && (
-        <path class="chart-rule" d={`M${plot.x(Math.max(1, series.chosen.work))} ${top - 4}V${bottom + 4}`} />
+        <path class="chart-rule" d={`M${plot.x(Math.max(1, series.chosen.work))} ${top}V${bottom + 4}`} />
       )}
       {dots.map(({ trial, index, x, level }) => (
         <circle

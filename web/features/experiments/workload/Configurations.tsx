@@ -78,7 +78,7 @@ export function Configurations({ settings }: { settings: SettingInfo[] }) {
         <Select
           label="Add a setting"
           value=""
-          options={[["", "Add a setting…"], ...unstated]}
+          options={[["", "Add a setting"], ...unstated]}
           onChange={add}
         />
         <b>Before</b>

@@ -93,6 +93,10 @@ export function WorkloadView() {
       {isJudged && (
         <>
           <BoxPlots estimators={workload.estimators} />
+          <p class="note">
+            Below the dashed line, too few rows were expected. Each box holds half of the estimates, and its
+            whiskers nine in ten.
+          </p>
           <ByEstimator workload={workload} />
           <ByQuery workload={workload} onOpen={experiment.isOld ? undefined : open} />
         </>
@@ -128,7 +132,7 @@ function Verdict({ workload: { estimators, queries } }: { workload: Workload }) 
   }
   return (
     <>
-      {over} <b>{best.name}</b>'s {estimates} really cost <b>{least}×</b> the best plan. With{" "}
+      {over} <b>{best.name}</b>'s {estimates} really cost <b>{least}×</b> the best plan, on average. With{" "}
       <b>{worst.name}</b>'s they cost <b>{most}×</b>.
     </>
   );
