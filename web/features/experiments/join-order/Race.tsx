@@ -1,11 +1,12 @@
-// Every join algorithm on one query, grouped by the plan that it finds.
+// Every join algorithm on one query: the plan that it finds, and how hard it looks.
 
 import type { Race, RaceEntry, StopReason } from "../../../generated";
 import { useExperiment } from "../../../state/experiment";
 import { useSession } from "../../../state/hooks";
 import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
-import { formatApart, formatMilliseconds, formatNumber, plural } from "../../../ui/format";
+import { classes, formatApart, formatMilliseconds, formatNumber, plural, roleClass } from "../../../ui/format";
+import { Table } from "../../../ui/Table";
 import { LogBar } from "../LogBar";
 import { BlockPicker, NO_JOIN, useJoinBlock } from "./block";
 
@@ -68,6 +69,11 @@ function Verdict({ race }: { race: Race }) {
   );
 }
 
+/** Algorithms that find one plan share its letter. */
+const letter = (index: number) => String.fromCharCode(65 + index);
+
+const range = (values: number[]) => [Math.min(...values.filter(Boolean)), Math.max(...values)] as const;
+
 function Results({ race }: { race: Race }) {
   const session = useSession();
   function watch(algorithm: string) {
@@ -77,87 +83,63 @@ function Results({ race }: { race: Race }) {
       session.update({ place: "explore", position: { stage: "search" }, views: undefined });
     });
   }
-  const name = ({ algorithm, title }: RaceEntry) => (
-    <th scope="row">
-      <Button class="link" onClick={() => watch(algorithm)}>
-        {title}
-      </Button>
-    </th>
-  );
   const ranked = finishers(race);
   const stopped = race.entries.filter(({ stop }) => stop !== "finished");
-  const plans = [...new Set(ranked.map(({ plan }) => plan))].map((plan) =>
-    ranked.filter((entry) => entry.plan === plan),
+  const plans = ranked.filter((entry, index) => ranked.findIndex(({ plan }) => plan === entry.plan) === index);
+  const costs = formatApart(...plans.map(({ cost }) => cost));
+  const roleOf = (entry: RaceEntry) => (ranked[0] && ties(entry, ranked[0]) ? "kept" : undefined);
+  const name = (entry: RaceEntry) => (
+    <span class={classes("chip", roleClass(roleOf(entry)))}>{letter(plans.findIndex(({ plan }) => plan === entry.plan))}</span>
   );
-  const costs = formatApart(...plans.map(([first]) => first?.cost ?? 0));
-  const range = (values: number[]) => [Math.min(...values.filter(Boolean)), Math.max(...values)] as const;
+  const ratioTitle = `cost over the ${race.optimal ? "optimum" : "best found"}`;
   return (
     <>
-      <table class="race" aria-label="Race">
-        <thead>
-          <tr>
-            <th>algorithm</th>
-            {MEASURES.map(({ title }) => (
-              <th key={title}>{title}</th>
-            ))}
-          </tr>
-        </thead>
-        {plans.map((entries, index) => {
-          const [first, winner] = [entries[0], ranked[0]];
-          if (!first || !winner) return null;
-          const isCheapest = ties(first, winner);
-          return (
-            <tbody key={first.plan}>
-              <tr class="race-plan">
-                <th colSpan={1 + MEASURES.length} scope="rowgroup">
-                  <b class={isCheapest ? "chip role-kept" : "chip"}>
-                    cost {costs[index]}, {isCheapest ? "the cheapest" : overBest(first, race)}
-                  </b>{" "}
-                  {first.plan}
-                </th>
-              </tr>
-              {entries.map((entry) => (
-                <tr key={entry.algorithm}>
-                  {name(entry)}
-                  {MEASURES.map(({ title, of, format }) => (
-                    <td key={title}>
-                      <LogBar value={of(entry)} range={range(ranked.map(of))}>
-                        {format(of(entry))}
-                      </LogBar>
-                    </td>
-                  ))}
-                </tr>
-              ))}
-            </tbody>
-          );
-        })}
-        {stopped.length > 0 && (
-          <tbody>
-            <tr class="race-plan">
-              <th colSpan={1 + MEASURES.length} scope="rowgroup">
-                <b class="chip role-dropped">no plan</b>
-              </th>
-            </tr>
-            {stopped.map((entry) => (
-              <tr key={entry.algorithm}>
-                {name(entry)}
-                <td class="muted" colSpan={MEASURES.length}>
-                  {STOPS[entry.stop]}
+      <Table class="race" label="Race" columns={["algorithm", "plan", ratioTitle, ...MEASURES.map(({ title }) => title)]}>
+        {[...ranked, ...stopped].map((entry) => (
+          <tr key={entry.algorithm}>
+            <th scope="row">
+              <Button class="link" onClick={() => watch(entry.algorithm)}>
+                {entry.title}
+              </Button>
+            </th>
+            {entry.stop === "finished" ? (
+              <>
+                <td>{name(entry)}</td>
+                <td class="race-cost">
+                  <LogBar value={entry.ratio} range={range(ranked.map(({ ratio }) => ratio))} role={roleOf(entry)}>
+                    {formatApart(entry.ratio, 1)[0]}×
+                  </LogBar>
                 </td>
-              </tr>
-            ))}
-          </tbody>
-        )}
-      </table>
+                {MEASURES.map(({ title, of, format }) => (
+                  <td key={title} class="race-effort">
+                    <LogBar value={of(entry)} range={range(ranked.map(of))}>
+                      {format(of(entry))}
+                    </LogBar>
+                  </td>
+                ))}
+              </>
+            ) : (
+              <td class="muted" colSpan={2 + MEASURES.length}>
+                {STOPS[entry.stop]}
+              </td>
+            )}
+          </tr>
+        ))}
+      </Table>
       <p class="note">
-        Choose a name to step through that algorithm. All use this query's estimates and cost model, and none
-        is cut short by a budget. Bars are logarithmic. The optimum is the best order that joins only tables
-        with a condition between them, so a written order with a cross product can beat it.
+        Choose a name to step through that algorithm. All use this query's estimates and cost model, with no budget.
+        Bars are logarithmic. The optimum is the best order that joins only tables with a condition between them, so a
+        written order with a cross product can beat it.
       </p>
+      <Table class="marked-plans" label="The plans that were found" columns={["plan", "order", "cost"]} right={[2]}>
+        {plans.map((entry, index) => (
+          <tr key={entry.plan}>
+            <th scope="row">{name(entry)}</th>
+            <td>{entry.plan}</td>
+            <td class="right">{costs[index]}</td>
+          </tr>
+        ))}
+      </Table>
     </>
   );
-}
-
-function overBest({ ratio }: RaceEntry, { optimal }: Race): string {
-  return `${formatApart(ratio, 1)[0]}× the ${optimal ? "optimum" : "best found"}`;
 }
