@@ -139,7 +139,7 @@ test("a drawing is panned, a tree built and a cell opened by keyboard", async ({
   await open(page, undefined, "example=shop&tool=why-not");
   for (const piece of ["users", "orders", /users.*orders/, "items"])
     await page.locator(".tree-piece").filter({ hasText: piece }).press("Enter");
-  await expect(page.getByRole("dialog")).toContainText("250.6");
+  await expect(view(page, "why-not")).toContainText("It costs 251");
 
   await open(page, undefined, "example=shop&tool=diagram");
   await page.locator(".diagram-cells").press("ArrowUp");

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { chooseTool, expect, open, saved, settled, test } from "./page.mjs";
+import { chooseScenario, chooseTool, expect, goToPlace, open, saved, settled, test, view } from "./page.mjs";
 
 const scenario = {
   version: 1,
@@ -19,18 +19,58 @@ const PLAN = `${node("Hash Join", 77)}
 
 test("a pasted plan is drawn and compared, and its order can be forced and exported", async ({ page }) => {
   await open(page, scenario);
-  await chooseTool(page, "Experiments", "A real plan");
-  const dialog = page.getByRole("dialog");
-  await dialog.getByLabel("The output of EXPLAIN").fill(PLAN);
-  await expect(dialog.getByLabel("PostgreSQL's plan")).toContainText("Seq Scan on c");
-  await expect(dialog).toContainText("PostgreSQL joins the tables in another order");
+  await goToPlace(page, "Diagnose");
+  const real = view(page, "real-plan");
+  await real.getByLabel("The output of EXPLAIN").fill(PLAN);
+  await expect(real.getByLabel("PostgreSQL's plan").last()).toContainText("Seq Scan on c");
+  await expect(real.getByLabel("The output of EXPLAIN")).toBeFocused();
+  await expect(real).toContainText("PostgreSQL joins the tables in another order");
   await expect(page.locator("img[onerror]")).toHaveCount(0);
-  await dialog.getByRole("button", { name: "Force their order" }).click();
-  await expect(dialog).toContainText("in the same order");
-  await page.keyboard.press("Escape");
+  await real.getByRole("button", { name: "Force their order" }).click();
+  await expect(real).toContainText("in the same order");
 
-  await chooseTool(page, "Export", "SQL, hints or the plan");
+  await chooseTool(page, "Export and more", "SQL, hints or the plan");
   await settled(page);
-  const file = await saved(page, () => dialog.getByRole("button", { name: "Save ordered.sql" }).click());
+  const file = await saved(page, () => page.getByRole("button", { name: "Save ordered.sql" }).click());
   expect(readFileSync(file, "utf8")).toMatch(/FROM c\nJOIN b ON .*\nJOIN a ON/);
+});
+
+test("a pasted plan survives a reload and another example, and clearing it can be undone", async ({
+  page,
+}) => {
+  await open(page, scenario, "tool=real-plan");
+  const real = view(page, "real-plan");
+  const text = real.getByLabel("The output of EXPLAIN");
+  await text.fill(PLAN);
+  await page.waitForTimeout(900);
+  await page.reload();
+  // Each node expects 10 rows, and only the scan of `a` got them.
+  await expect(real).toContainText("PostgreSQL ran 5 operators. At 4 of them");
+  await chooseScenario(page, /^Q3:/);
+  await goToPlace(page, "Diagnose");
+  await expect(text).toHaveValue(PLAN);
+  await expect(real).toContainText("The open query does not match");
+
+  await real.getByRole("button", { name: "Clear" }).click();
+  await expect(real).toContainText("Paste a slow plan");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(text).toHaveValue(PLAN);
+});
+
+test("with nothing pasted, Diagnose gives the command and an example, and refuses what is no plan", async ({
+  page,
+  context,
+}) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open(page, scenario, "place=diagnose");
+  const real = view(page, "real-plan");
+  await real.getByRole("button", { name: "DuckDB" }).click();
+  await real.getByRole("button", { name: "Copy" }).click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("EXPLAIN (ANALYZE, FORMAT JSON)\n");
+
+  await real.getByLabel("The output of EXPLAIN").fill("SELECT 1");
+  await expect(real.getByRole("alert")).toBeVisible();
+  await real.getByRole("button", { name: "Clear" }).click();
+  await real.getByRole("button", { name: "Try an example" }).click();
+  await expect(real).toContainText("400× off");
 });

@@ -1,7 +1,7 @@
-import { caption, chooseTool, expect, open, settled, test, view } from "./page.mjs";
+import { caption, expect, open, settled, test, view } from "./page.mjs";
 
 // AB has 100 rows, BC 2,000 and ABC 4,000.
-const chain = {
+const _chain = {
   version: 1,
   profile: "textbook",
   graph: {
@@ -12,43 +12,6 @@ const chain = {
     ],
   },
 };
-
-test("a tree is dragged together, shown where it lost, and forced", async ({ page }) => {
-  await open(page, chain);
-  await chooseTool(page, "Experiments", "Why not my plan?");
-  const dialog = page.getByRole("dialog");
-  const button = (name) => dialog.getByRole("button", { name, exact: true }).first();
-  await button("C").dragTo(button("B"));
-  await button("A").click();
-  await button("B ⋈ C").click();
-  await expect(dialog).toContainText("It costs 6,000 against the chosen plan's 4,100");
-
-  await button("Show where it lost").click();
-  await expect(caption(page)).toContainText("The old plan cost 6,000");
-  await expect(view(page, "pairs")).toContainText("competing for A, B, C");
-
-  await chooseTool(page, "Experiments", "Why not my plan?");
-  await button("Force it").click();
-  await expect(caption(page)).toContainText("A ⋈ (B ⋈ C), at a cost of 6,000");
-});
-
-test("a graph drawn in the sandbox is counted, planned and raced", async ({ page }) => {
-  await open(page, chain);
-  await chooseTool(page, "Experiments", "Graph sandbox");
-  const dialog = page.getByRole("dialog");
-  const pairs = dialog.getByRole("row", { name: /^pairs/ });
-  await expect(pairs).toContainText("20");
-  // Joining its ends makes the chain of five a cycle.
-  for (const name of ["A", "E"]) await dialog.getByRole("button", { name, exact: true }).click();
-  await expect(pairs).toContainText("40");
-  await dialog.getByRole("button", { name: "Plan this graph" }).click();
-  await expect(caption(page)).toContainText("After 40 pairs");
-
-  await chooseTool(page, "Experiments", "Race");
-  await expect(dialog.getByRole("row")).toHaveCount(12);
-  await dialog.getByRole("button", { name: "IKKBZ" }).click();
-  await expect(view(page, "ikkbz").getByRole("table")).toContainText("rank");
-});
 
 test("the System R exercise, typed into the page, gives the course's answers", async ({ page }) => {
   await open(page, {

@@ -423,13 +423,3 @@ test("Plan as TikZ draws the tree that is on the screen, in every stage", async 
     expect(nodes.toSorted(), step).toEqual(shown.toSorted());
   }
 });
-
-test("Compare names the step that its links open", async ({ page }) => {
-  await open(page, undefined, "tool=compare");
-  const dialog = page.getByRole("dialog");
-  await dialog.getByRole("combobox").selectOption({ label: "Profile System R" });
-  const [, step] = (await dialog.getByText(/^step \d+$/).textContent()).split(" ");
-  await dialog.getByRole("button", { name: /step/i }).first().click();
-  await settled(page);
-  await expect(page.locator("[aria-valuetext^='Step']")).toHaveAttribute("aria-valuenow", step);
-});

@@ -44,7 +44,7 @@ export function RealPlanView() {
   const [text, setText] = useField(PASTED_PLAN);
   const { value: plan, error, pending } = useEngine(text.trim() !== "" && "readRealPlan", text);
   const root = useMemo(() => plan && toTreeNode(plan.root, "0"), [plan]);
-  // The text keeps its place among the children in both layouts, so that it keeps the focus.
+  // The keys keep the text area, and so its focus, when the layout changes.
   return (
     <div class="experiment">
       <Card title="A real plan">
@@ -57,9 +57,9 @@ export function RealPlanView() {
           ) : (
             <Commands />
           )}
-          <div class="stack real-side">
+          <div key="side" class="stack real-side">
             {plan && <Comparison text={text} engine={plan.engine} />}
-            <section class="stack real-text no-export">
+            <section key="text" class="stack real-text no-export">
               <div class="row">
                 <h3 class="grow">{plan ? "The pasted text" : "2. Paste all that it prints"}</h3>
                 <Button class="small" onClick={() => setText(text ? "" : EXAMPLE)}>

@@ -59,8 +59,8 @@ function Verdict({ space: { count, exactCount, nearBest, sampled, costed, median
   return (
     <>
       These tables can be joined in <b>{orders}</b> orders. Of{" "}
-      {sampled ? `${formatNumber(costed)} drawn at random` : "those"}, <b>{near}</b> come within twice the cost of the
-      best, and the median costs <b>{formatNumber(median)}</b>.
+      {sampled ? `${formatNumber(costed)} drawn at random` : "those"}, <b>{near}</b> come within twice the
+      cost of the best, and the median costs <b>{formatNumber(median)}</b>.
     </>
   );
 }

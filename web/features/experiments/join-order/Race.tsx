@@ -5,7 +5,14 @@ import { useExperiment } from "../../../state/experiment";
 import { useSession } from "../../../state/hooks";
 import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
-import { classes, formatApart, formatMilliseconds, formatNumber, plural, roleClass } from "../../../ui/format";
+import {
+  classes,
+  formatApart,
+  formatMilliseconds,
+  formatNumber,
+  plural,
+  roleClass,
+} from "../../../ui/format";
 import { Table } from "../../../ui/Table";
 import { LogBar } from "../LogBar";
 import { BlockPicker, NO_JOIN, useJoinBlock } from "./block";
@@ -85,16 +92,24 @@ function Results({ race }: { race: Race }) {
   }
   const ranked = finishers(race);
   const stopped = race.entries.filter(({ stop }) => stop !== "finished");
-  const plans = ranked.filter((entry, index) => ranked.findIndex(({ plan }) => plan === entry.plan) === index);
+  const plans = ranked.filter(
+    (entry, index) => ranked.findIndex(({ plan }) => plan === entry.plan) === index,
+  );
   const costs = formatApart(...plans.map(({ cost }) => cost));
   const roleOf = (entry: RaceEntry) => (ranked[0] && ties(entry, ranked[0]) ? "kept" : undefined);
   const name = (entry: RaceEntry) => (
-    <span class={classes("chip", roleClass(roleOf(entry)))}>{letter(plans.findIndex(({ plan }) => plan === entry.plan))}</span>
+    <span class={classes("chip", roleClass(roleOf(entry)))}>
+      {letter(plans.findIndex(({ plan }) => plan === entry.plan))}
+    </span>
   );
   const ratioTitle = `cost over the ${race.optimal ? "optimum" : "best found"}`;
   return (
     <>
-      <Table class="race" label="Race" columns={["algorithm", "plan", ratioTitle, ...MEASURES.map(({ title }) => title)]}>
+      <Table
+        class="race"
+        label="Race"
+        columns={["algorithm", "plan", ratioTitle, ...MEASURES.map(({ title }) => title)]}
+      >
         {[...ranked, ...stopped].map((entry) => (
           <tr key={entry.algorithm}>
             <th scope="row">
@@ -106,7 +121,11 @@ function Results({ race }: { race: Race }) {
               <>
                 <td>{name(entry)}</td>
                 <td class="race-cost">
-                  <LogBar value={entry.ratio} range={range(ranked.map(({ ratio }) => ratio))} role={roleOf(entry)}>
+                  <LogBar
+                    value={entry.ratio}
+                    range={range(ranked.map(({ ratio }) => ratio))}
+                    role={roleOf(entry)}
+                  >
                     {formatApart(entry.ratio, 1)[0]}×
                   </LogBar>
                 </td>
@@ -127,11 +146,16 @@ function Results({ race }: { race: Race }) {
         ))}
       </Table>
       <p class="note">
-        Choose a name to step through that algorithm. All use this query's estimates and cost model, with no budget.
-        Bars are logarithmic. The optimum is the best order that joins only tables with a condition between them, so a
-        written order with a cross product can beat it.
+        Choose a name to step through that algorithm. All use this query's estimates and cost model, with no
+        budget. Bars are logarithmic. The optimum is the best order that joins only tables with a condition
+        between them, so a written order with a cross product can beat it.
       </p>
-      <Table class="marked-plans" label="The plans that were found" columns={["plan", "order", "cost"]} right={[2]}>
+      <Table
+        class="marked-plans"
+        label="The plans that were found"
+        columns={["plan", "order", "cost"]}
+        right={[2]}
+      >
         {plans.map((entry, index) => (
           <tr key={entry.plan}>
             <th scope="row">{name(entry)}</th>
