@@ -28,8 +28,8 @@ export interface Tool {
   id: string;
   title: string;
   hint?: string;
-  /** `scenario` is the menu of examples. */
-  place: "header" | "scenario" | "export" | "none";
+  /** `brand` is the product's name, and `scenario` the menu of examples. */
+  place: "brand" | "header" | "scenario" | "export" | "none";
   order?: number;
   /** Renders a `Dialog` or a `Drawer`. `session.showDialog(id)` opens it too. */
   component?: ComponentType<{ onClose: () => void }>;
@@ -87,4 +87,15 @@ export async function listExamples(session: Session): Promise<Example[]> {
   const examples = inOrder((await Promise.all(lists)).flat());
   const groups = [...new Set(examples.map(({ group }) => group))];
   return groups.flatMap((group) => examples.filter((example) => example.group === group));
+}
+
+export async function loadExample(example: Example, session: Session): Promise<Moment> {
+  const moment = await example.load(session);
+  return { ...moment, scenario: { title: example.title, ...moment.scenario } };
+}
+
+export async function exampleNamed(id: string, session: Session): Promise<Moment> {
+  const example = (await listExamples(session)).find((each) => each.id === id);
+  if (!example) throw new Error(`there is no example “${id}”`);
+  return loadExample(example, session);
 }

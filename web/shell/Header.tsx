@@ -33,6 +33,7 @@ export function Header() {
   const session = useSession();
   const isStart = session.place.value === "start";
   const buttons = itemsFor("header", session);
+  const [brand] = itemsFor("brand", session);
   const more = [
     ...itemsFor("export", session, "Export"),
     { group: "Page", label: "Switch theme", onSelect: session.service(Theme).toggle },
@@ -41,7 +42,7 @@ export function Header() {
   return (
     <header class="header">
       <h1>
-        <Button title="The first screen" aria-label="Planscope" onClick={() => session.showPlace("start")}>
+        <Button title={brand?.label} aria-label="Planscope" onClick={brand?.onSelect}>
           <Icon name="join" size={18} />
           <span>Planscope</span>
         </Button>

@@ -1,22 +1,21 @@
 // What is planned, and by whose rules.
 
 import { useComputed } from "@preact/signals";
-import { type Example, listExamples } from "../registry";
+import { type Example, listExamples, loadExample } from "../registry";
 import { useEngine, usePromise, useSession } from "../state/hooks";
 import type { Session } from "../state/session";
 import { Menu, type MenuItem } from "../ui/Menu";
 
 /** An experiment or a pasted plan stays in sight, unless the example is about a step of its own. */
 async function openExample(example: Example, session: Session) {
-  const moment = await example.load(session);
+  const moment = await loadExample(example, session);
   const { place, tabs } = session.moment;
   const stays = (place === "what-if" || place === "diagnose") && moment.position === undefined;
-  const scenario = { title: example.title, ...moment.scenario };
-  session.open({ ...(stays && { place, tabs }), ...moment, scenario });
+  session.open({ ...(stays && { place, tabs }), ...moment });
 }
 
 /** A menu item for each example. */
-export function useExamples(): MenuItem[] {
+function useExamples(): MenuItem[] {
   const session = useSession();
   // The list comes partly from the engine, and must not hold up the first plan.
   const list = useComputed(() =>

@@ -1,6 +1,6 @@
 // Keeps the page and its address in step, so that reload, Back and Forward work.
 
-import { features, listExamples } from "../registry";
+import { exampleNamed, features } from "../registry";
 import { FILES, library } from "../state/files/library";
 import { momentWithNeeds } from "../state/files/needs";
 import { countRequest } from "../state/hooks";
@@ -29,13 +29,6 @@ interface Defaults {
 
 /** Whether the page was opened on a link, or reloaded. */
 export const hasAddress = () => Boolean(location.hash || history.state);
-
-async function exampleNamed(id: string, session: Session): Promise<Moment> {
-  const example = (await listExamples(session)).find((each) => each.id === id);
-  if (!example) throw new Error(`there is no example “${id}”`);
-  const moment = await example.load(session);
-  return { ...moment, scenario: { title: example.title, ...moment.scenario } };
-}
 
 export function followAddress(session: Session, { home, unnamed }: Defaults): void {
   /** The document that the browser's current entry stands for. */
