@@ -2,7 +2,7 @@ import { useComputed } from "@preact/signals";
 import type { TextRange } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Button } from "../../ui/controls";
-import { TwoPlans } from "../experiments/TwoPlans";
+import { WhatIf } from "../experiments/WhatIf";
 import { SqlEditor } from "../query/SqlEditor";
 import { OwnQueryMenu } from "./OwnQueryMenu";
 import { goToStop } from "./stops";
@@ -17,7 +17,8 @@ export function Start() {
         This is a real SQL optimizer, running in your browser. It wants the first join to be small. Change
         what it believes.
       </p>
-      <TwoPlans plain beside={(lit) => <Query lit={lit} />} />
+      <Query lit={[]} />
+      <WhatIf />
       <div class="start-ways no-export">
         <Button class="primary" onClick={() => goToStop(0, session).catch(session.report)}>
           Watch it decide, step by step
@@ -33,16 +34,9 @@ export function Start() {
 function Query({ lit }: { lit: TextRange[] }) {
   const session = useSession();
   const text = useComputed(() => session.scenario.value.query ?? "").value;
-  const error = session.error.value;
   return (
     <div class="start-query">
-      <SqlEditor
-        label="SQL query"
-        text={text}
-        lit={error ? [] : lit}
-        error={error?.source === "query" ? error.range : undefined}
-        onChange={(query) => session.edit((draft) => Object.assign(draft, { query }), "query")}
-      />
+      <SqlEditor source="query" label="SQL query" text={text} placeholder="SELECT …" lit={lit} />
     </div>
   );
 }
