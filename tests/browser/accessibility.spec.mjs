@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect, open, settled, test, view } from "./page.mjs";
+import { chooseExperiment, expect, goToPlace, open, openInput, settled, test, view } from "./page.mjs";
 
 test.beforeEach(({ page }) =>
   page.addInitScript(() => {
@@ -46,11 +46,11 @@ for (const colorScheme of ["light", "dark"]) {
   test.describe(`in the ${colorScheme} theme`, () => {
     test.use({ colorScheme, reducedMotion: "reduce" });
 
-    test("axe passes every stage and every tab", async ({ page }) => {
+    test("axe passes every stage, every tab and every input", async ({ page }) => {
       test.slow();
-      await open(page);
+      await open(page, undefined, "example=shop");
       const seen = new Set();
-      for (const stage of await page.locator(".stages button").all()) {
+      for (const stage of await page.locator(".track-stages button").all()) {
         await stage.click();
         await audit(page, await stage.textContent());
         const tabs = page
@@ -60,8 +60,38 @@ for (const colorScheme of ["light", "dark"]) {
           if (seen.has(name)) continue;
           seen.add(name);
           await tabs.filter({ hasText: name }).first().click();
-          await audit(page, name);
+          await audit(page, name, ".main");
         }
+      }
+      for (const name of ["Statistics", "Schema", "Settings"]) {
+        await openInput(page, name);
+        await audit(page, name, ".pane");
+      }
+    });
+
+    test("axe passes the first screen, its tour and every place", async ({ page }) => {
+      await open(page);
+      await audit(page, "the first screen");
+      await page.getByRole("button", { name: "Watch it decide" }).click();
+      await audit(page, "the tour");
+      for (const place of ["What if", "Diagnose", "Learn"]) {
+        await goToPlace(page, place);
+        await audit(page, place);
+      }
+    });
+
+    test("axe passes every experiment", async ({ page }) => {
+      test.slow();
+      await open(page, undefined, "example=shop&place=what-if&pane=closed");
+      const tabs = page.locator(".slot-main .card-tabs");
+      await tabs.getByRole("button", { name: "More" }).click();
+      const inMenu = await page
+        .getByRole("menuitemradio")
+        .evaluateAll((items) => items.map((item) => item.firstChild.firstChild.textContent));
+      await page.keyboard.press("Escape");
+      for (const title of [...(await tabs.locator("[aria-pressed=false]").allTextContents()), ...inMenu]) {
+        await chooseExperiment(page, title);
+        await audit(page, title, ".slot-main");
       }
     });
 
@@ -71,10 +101,10 @@ for (const colorScheme of ["light", "dark"]) {
       await expect(page.locator(".choices .role-kept")).toBeVisible();
       await audit(page, "a lesson");
       await open(page, undefined, "tool=exercises");
-      for (const reveal of await page.getByRole("button", { name: "Worked answer" }).all())
-        await reveal.click();
-      await audit(page, "worked answers", "dialog[open]");
-      await open(page, undefined, "tool=present");
+      const reveal = page.getByRole("button", { name: "Worked answer", expanded: false });
+      while (await reveal.count()) await reveal.first().click();
+      await audit(page, "worked answers", ".main");
+      await open(page, undefined, "example=shop&tool=present");
       await page.getByRole("button", { name: "Bookmark this moment" }).click();
       await audit(page, "a bookmark", "dialog[open]");
       await page.getByRole("button", { name: "Start" }).click();
@@ -84,7 +114,7 @@ for (const colorScheme of ["light", "dark"]) {
     test("axe passes every dialog", async ({ page }) => {
       test.slow();
       await page.setViewportSize({ width: 990, height: 800 });
-      await open(page);
+      await open(page, undefined, "example=shop");
       const menu = page.getByRole("button", { name: "Menu", exact: true });
       await menu.click();
       await audit(page, "the menu");
@@ -113,8 +143,10 @@ test("the main flow works by keyboard alone, and captions are announced", async 
     }
     throw new Error("Tab never reached it");
   }
-  await tabTo(view(page, "correlation").getByRole("slider"));
+  await tabTo(page.getByRole("slider"));
   await page.keyboard.press("End");
+  await tabTo(page.getByRole("button", { name: "Explore" }));
+  await page.keyboard.press("Enter");
   await expect(view(page, "best")).toContainText("cost 101");
 
   await tabTo(view(page, "graph").getByRole("button", { name: "items" }));
@@ -130,7 +162,7 @@ test("the main flow works by keyboard alone, and captions are announced", async 
 });
 
 test("a drawing is panned, a tree built and a cell opened by keyboard", async ({ page }) => {
-  await open(page);
+  await open(page, undefined, "example=shop");
   const drawing = view(page, "best").locator("svg[role=group] > g");
   const placed = await drawing.getAttribute("transform");
   await view(page, "best").getByRole("button", { name: "Zoom in" }).press("Shift+ArrowLeft");

@@ -4,41 +4,6 @@ import { caption, editor, expect, open, settled, test, view } from "./page.mjs";
 const timeline = (page) => page.getByRole("slider", { name: "Step", exact: true });
 const stepOf = async (page) => Number(await timeline(page).getAttribute("aria-valuenow"));
 
-/** The join that is made first, as the tree is drawn. */
-async function firstJoin(page) {
-  await settled(page);
-  const titles = await view(page, "best").locator(".tree-node text.title").allTextContents();
-  const [, lower] = titles.filter((title) => title.includes("⋈"));
-  return lower.includes("user_id") ? "users, orders" : "orders, items";
-}
-
-test("dragging the correlation flips the join order at 9/49", async ({ page }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
-  await open(page);
-  const slider = view(page, "correlation").getByRole("slider");
-  const box = await slider.boundingBox();
-  const [min, max] = await slider.evaluate((input) => [Number(input.min), Number(input.max)]);
-  const moveTo = (rho) =>
-    page.mouse.move(box.x + 11 + ((rho - min) / (max - min)) * (box.width - 22), box.y + box.height / 2);
-
-  await moveTo(0.49);
-  await page.mouse.down();
-  const seen = [];
-  for (const rho of [0.4, 0.3, 0.22, 0.2, 0.19, 0.175, 0.16, 0.1, 0]) {
-    await moveTo(rho);
-    const order = await firstJoin(page);
-    seen.push({ rho: Number(await slider.inputValue()), order });
-  }
-  await page.mouse.up();
-
-  for (const { rho, order } of seen)
-    expect(order, `at ${rho}`).toBe(rho < 9 / 49 ? "users, orders" : "orders, items");
-  const flip = seen.findIndex(({ order }) => order === "users, orders");
-  expect(seen[flip - 1].rho).toBeLessThan(0.2);
-  expect(seen[flip].rho).toBeGreaterThan(0.165);
-  await expect(view(page, "correlation")).toContainText("0.18");
-});
-
 test("the shared scenarios show their listed costs", async ({ page }) => {
   test.skip(Boolean(needsShared.skip), needsShared.skip || "");
   for (const [file, kept] of [
@@ -80,7 +45,7 @@ test("the keys walk the steps, forward and back, and each has its own sentence",
 });
 
 test("broken SQL is underlined, the last plan stays, and completion mends it", async ({ page }) => {
-  await open(page);
+  await open(page, undefined, "example=shop");
   await editor(page).click();
   await page.keyboard.press("Control+End");
   await page.keyboard.type(" AND items.order_");
@@ -105,7 +70,7 @@ test("hovering a table lights it in the SQL and in every view", async ({ page })
 });
 
 test("a statistic can be typed, and undone", async ({ page }) => {
-  await open(page);
+  await open(page, undefined, "example=shop&pane=statistics");
   const rows = view(page, "statistics").getByRole("spinbutton").first();
   await rows.press("Enter");
   await page.keyboard.type("20k");

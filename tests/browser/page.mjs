@@ -114,3 +114,9 @@ export async function chooseScenario(page, name) {
   await page.getByRole("button", { name: /^Examples/ }).click();
   await page.getByRole("menu").getByText(name).first().click();
 }
+
+/** Goes to the result of a stage, such as Run, on the timeline. */
+export async function goToStage(page, name) {
+  await page.locator(".track-stages").getByRole("button", { name }).click();
+  await settled(page);
+}

@@ -2,24 +2,36 @@
 
 import { load } from "planscope";
 import { launchOptions } from "../../scripts/browser.mjs";
-import { editor, expect, linkTo, open, settled, test, view } from "./page.mjs";
+import {
+  editor,
+  expect,
+  goToPlace,
+  goToStage,
+  linkTo,
+  open,
+  openInput,
+  settled,
+  test,
+  view,
+} from "./page.mjs";
 
 const engine = await load();
 const starOf = (size) => ({
   ...engine.expand({ version: 1, graph: engine.generateGraph("star", size) }),
   profile: "textbook",
 });
-const slider = (page) => view(page, "correlation").getByRole("slider");
+const slider = (page) => page.locator("input[type=range]");
+const openWithSlider = (page) => open(page, undefined, "example=shop&views=query,correlation,best");
 
 test("the page shows its query while the engine is on its way, and downloads that once", async ({ page }) => {
   const held = [];
   await page.route("**/engine-*.bin", (route) => held.push(route));
   await page.goto("./", { waitUntil: "commit" });
-  await expect(view(page, "query")).toContainText("items.sku = 42");
-  await expect(view(page, "caption")).toContainText("Planning");
+  await expect(view(page, "start")).toContainText("items.sku = 42");
   await held[0].continue();
-  await expect(view(page, "best")).toContainText("cost");
-  await page.locator(".stages").getByRole("button", { name: "Run" }).click();
+  await expect(view(page, "start")).toContainText("chosen");
+  await goToPlace(page, "Explore");
+  await goToStage(page, "Run");
   await expect(view(page, "result")).toContainText("1 row");
   expect(held).toHaveLength(1);
 });
@@ -55,7 +67,7 @@ test("a late reply never replaces a newer one", async ({ page }) => {
     await expect(view(page, "graph").locator(".graph-node")).toHaveCount(size - 14);
   }
 
-  await open(page, undefined, "example=shop");
+  await openWithSlider(page);
   await slider(page).evaluate((input) => {
     for (const value of [1, 0.8, 0.5, 0]) {
       input.value = value;
@@ -69,7 +81,7 @@ test("a late reply never replaces a newer one", async ({ page }) => {
 });
 
 test("a slider resumes from the fork, and an edit of the query does not", async ({ page }) => {
-  await open(page);
+  await openWithSlider(page);
   const spy = () => {
     const { apply } = Reflect;
     Reflect.apply = (method, target, args) => {
@@ -90,7 +102,7 @@ test("a slider resumes from the fork, and an edit of the query does not", async 
 });
 
 test("a trap restarts the planner, says so, and keeps the user's edits", async ({ page }) => {
-  await open(page);
+  await openWithSlider(page);
   await slider(page).fill("1");
   await settled(page);
   // The engine reads the clock in the middle of planning, so this unwinds it as a trap would.
@@ -102,7 +114,7 @@ test("a trap restarts the planner, says so, and keeps the user's edits", async (
   const text = await editor(page).innerText();
   for (const worker of page.workers()) await worker.evaluate(sabotage);
   await editor(page).fill(`${text} `);
-  await expect(view(page, "query").getByRole("alert")).toContainText(/index out of bounds.*restarted/);
+  await expect(page.getByRole("alert").first()).toContainText(/index out of bounds.*restarted/);
   await expect(editor(page)).toContainText("items.sku = 42");
 
   await editor(page).press("Space");
@@ -144,9 +156,9 @@ test.describe("with 96 MB for each worker", () => {
   capped("a search that exhausts memory says so, and undo goes back", async ({ page }) => {
     await open(page, starOf(3));
     await page.goto(`./${linkTo(starOf(20))}`);
-    await expect(view(page, "query").getByRole("alert")).toContainText("ran out of memory");
-    await page.getByRole("button", { name: "Undo" }).click();
-    await expect(view(page, "query").getByRole("alert")).toHaveCount(0);
+    await expect(page.getByRole("alert").first()).toContainText("ran out of memory");
+    await page.getByRole("button", { name: "Undo the last change" }).click();
+    await expect(page.getByRole("alert")).toHaveCount(0);
     await expect(view(page, "graph").locator(".graph-node")).toHaveCount(3);
   });
 
@@ -156,7 +168,8 @@ test.describe("with 96 MB for each worker", () => {
     await page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(file);
     await expect(page.getByRole("dialog")).toContainText("into t");
     await page.getByRole("dialog").getByRole("button", { name: "Close", exact: true }).click();
-    await page.locator(".stages").getByRole("button", { name: "Run" }).click();
+    await goToStage(page, "Run");
+    await openInput(page, "Query");
     await editor(page).fill("SELECT n * i FROM t, range(30000000) r(i) ORDER BY 1");
     await expect(page.getByRole("alert").first()).toContainText("ran out of memory");
     await editor(page).fill("SELECT sum(n) FROM t");
@@ -168,7 +181,7 @@ test("10,000 edits leave the page's memory flat", async ({ page, context }) => {
   test.slow();
   await page.emulateMedia({ reducedMotion: "reduce" });
   await page.setViewportSize({ width: 1024, height: 600 });
-  await open(page);
+  await open(page, undefined, "example=shop&views=correlation,graph,memo,best,statistics");
   const devtools = await context.newCDPSession(page);
   async function after(edits) {
     await slider(page).evaluate(async (input, edits) => {

@@ -102,6 +102,8 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
     );
   }
 
+  // The first screen keeps its short address until something changes.
+  let isUntouched = !hasAddress();
   if (hasAddress()) {
     session.held.value = true;
     void read();
@@ -111,7 +113,6 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
   addEventListener("popstate", read);
   addEventListener("beforeunload", keepForReload);
 
-  let isUntouched = true;
   session.watch(() => {
     const { moment } = session;
     enter(moment, session.history.turns.value);

@@ -13,6 +13,10 @@ interface Stop {
   position: (session: Session) => Position | Promise<Position>;
 }
 
+/** The stage's own result is its last change, which the plan would mark. */
+const afterRewriting = (session: Session): Position =>
+  session.planned.peek()?.outline.stages.find(({ id }) => id === "rewrite")?.last ?? 0;
+
 /** The step at which the search prices its first pair or, backwards, its last. */
 async function pairAtEnd(session: Session, isFirst: boolean): Promise<Position> {
   const end = isFirst ? 0 : (session.planned.peek()?.outline.stepCount ?? 1) - 1;
@@ -28,7 +32,7 @@ export const STOPS: Stop[] = [
       "So far the tables are joined in the order in which the query names them. Another order may handle far fewer rows.",
     ],
     views: ["plan"],
-    position: () => ({ stage: "rewrite" }),
+    position: afterRewriting,
   },
   {
     title: "The graph",
@@ -54,7 +58,7 @@ export const STOPS: Stop[] = [
     title: "The decision",
     paragraphs: [
       "This is the last try. Where two ways reach the same set of tables, the memo keeps the cheaper. Its entry for all the tables is the plan that runs.",
-      "The slider changed a guess, so the costs changed, and another way won.",
+      "Other guesses give other costs, and then the other way may win. That is the flip that the slider shows.",
       "The timeline below holds every step from the text to the result. The query and the guesses are in the tabs beside this text, and you can change them all.",
     ],
     position: (session) => pairAtEnd(session, false),
