@@ -1,16 +1,4 @@
-import { caption, expect, open, settled, test, view } from "./page.mjs";
-
-// AB has 100 rows, BC 2,000 and ABC 4,000.
-const _chain = {
-  version: 1,
-  profile: "textbook",
-  graph: {
-    relations: { A: 200, B: 50, C: 400 },
-    edges: [
-      { between: ["A", "B"], selectivity: 0.01 },
-      { between: ["B", "C"], selectivity: 0.1 },
-    ],
-  },
+import { caption, expect, open, openInput, settled, test, view } from "./page.mjs";
 };
 
 test("the System R exercise, typed into the page, gives the course's answers", async ({ page }) => {
@@ -30,6 +18,7 @@ test("the System R exercise, typed into the page, gives the course's answers", a
       await settled(page);
     }
   }
+  await openInput(page, "Statistics");
   await type({ "rows of R": 12000, "rows of S": 45000 });
   await type({
     "distinct values of R.a": 80,
@@ -41,7 +30,7 @@ test("the System R exercise, typed into the page, gives the course's answers", a
   await type({ "least value of R.a": 1, "greatest value of R.a": 80 });
   await expect(view(page, "graph")).toContainText("3,000");
 
-  await page.getByRole("button", { name: "Pages", exact: true }).click();
+  await openInput(page, "Pages");
   await type({ "buffer pages": 22, "pages of R": 600, "pages of S": 1500 });
   await type({ "leaves of ra": 40, "leaves of rb": 60, "leaves of sb": 120 });
   await type({ "height of ra": 2, "height of rb": 2, "height of sb": 2 });

@@ -6,7 +6,7 @@ import type { Outline, SearchProgress, StageView, StepView } from "../generated"
 import { useRun, useSession, useStep } from "../state/hooks";
 import { searchAround } from "../state/player";
 import { Button } from "../ui/controls";
-import { clamp, formatNumber, plural } from "../ui/format";
+import { clamp, classes, formatNumber, plural } from "../ui/format";
 import { drag, pointIn, useSize } from "../ui/hooks";
 import { SearchChoice, SearchCourse } from "./TimelineSearch";
 import { layOutTrack, placeOf, stepAt, type TrackLayout } from "./timeline-layout";
@@ -65,7 +65,7 @@ export function Track() {
   const title = outline?.stages.find(({ id }) => id === stage)?.title;
   const where = [title, progress].filter(Boolean).join(" · ");
   return (
-    <div ref={ref} class="track" data-roomy={isRoomy || undefined}>
+    <div ref={ref} class={classes("track", session.error.value && "stale")} data-roomy={isRoomy || undefined}>
       {outline && layout && (
         <>
           <div class="track-notes">
@@ -92,7 +92,7 @@ function Scrubber({ outline, layout, where }: { outline: Outline; layout: TrackL
   const step = session.step.value;
   const thumb = placeOf(step, layout);
   const marks = useMemo(() => {
-    const places = new Set(outline.marks.map((mark) => 2 * Math.round(placeOf(mark, layout) / 2)));
+    const places = new Set(outline.marks.map((mark) => 5 * Math.round(placeOf(mark, layout) / 5)));
     return [...places].map((x) => `M${x} 12h0`).join("");
   }, [outline, layout]);
 

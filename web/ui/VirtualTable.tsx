@@ -39,6 +39,8 @@ interface VirtualTableProps {
   reveal?: number;
   /** Likewise sideways: a distance from the left edge, in pixels. */
   revealAcross?: number;
+  /** Whenever this changes the rows are others, and the table goes back to the first. */
+  listing?: string;
   rowHeight?: number;
   headHeight?: number;
   /** Below this width the table scrolls sideways. */
@@ -67,18 +69,30 @@ function lastTopOf(fitting: number, count: number, pinned: number[]): number {
 
 /** A table of any length that renders only the rows in sight. It fills the spare room of a column. */
 export function VirtualTable(props: VirtualTableProps) {
-  const { label, columns, count, row, footer = [], onWindow, reveal, revealAcross, minWidth } = props;
+  const {
+    label,
+    columns,
+    count,
+    row,
+    footer = [],
+    onWindow,
+    reveal,
+    revealAcross,
+    listing,
+    minWidth,
+  } = props;
   const { rowHeight = 30, headHeight = rowHeight } = props;
   const ref = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(ref);
   const [, redraw] = useState({});
-  const place = useRef({ top: 0, revealed: "", scrolledTo: 0 }).current;
+  const place = useRef({ top: 0, revealed: "", listing, scrolledTo: 0 }).current;
   const fitting = Math.max(1, Math.floor((height - headHeight - 1) / rowHeight) - footer.length);
-  const pinned = [...new Set(props.pinned)].slice(0, fitting);
+  const pinned = [...new Set(props.pinned)].slice(0, count > fitting ? fitting - 1 : fitting);
   const lastTop = lastTopOf(fitting, count, pinned);
   const travel = Math.min(lastTop * rowHeight, MAX_HEIGHT);
+  if (listing !== place.listing) Object.assign(place, { listing, top: 0 });
   // Only a change reveals the row, so that scrolling away does not bring it back.
-  const wanted = [reveal, fitting, count].join();
+  const wanted = [reveal, fitting, count, listing].join();
   if (reveal !== undefined && wanted !== place.revealed && height > 0) {
     const others = pinned.filter((each) => each !== reveal);
     const isInSight = rowsInSight(place.top, fitting, count, others).includes(reveal);
@@ -104,7 +118,7 @@ export function VirtualTable(props: VirtualTableProps) {
 
   // The scroll bar follows after the paint, since moving it forces a layout.
   useEffect(() => {
-    if (!ref.current || reveal === undefined) return;
+    if (!ref.current || (reveal === undefined && listing === undefined)) return;
     ref.current.scrollTop = lastTop && (place.top / lastTop) * travel;
     place.scrolledTo = ref.current.scrollTop;
   }, [wanted]);

@@ -76,7 +76,8 @@ export function Ikkbz() {
           ))}
         </Table>
         <p class="note">
-          A relation that ranks below its parent cannot go before it, so the two share a row. This order costs{" "}
+          A relation that ranks below its parent cannot go before it, so the two share a row. The tree gives
+          each relation’s own rank, and the selectivity of the edge to its parent. This order costs{" "}
           <Num value={tree.cost} />.
         </p>
       </div>

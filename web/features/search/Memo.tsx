@@ -36,6 +36,8 @@ const SORT = field(
 
 const TYPE = 13;
 const ROW_HEIGHT = 24;
+/** The step's three rows, the plan that is not in the memo, and one row to scroll through. */
+const LEAST_ROWS = 5;
 const PADDING = 10;
 const VERDICT_WIDTH = 64;
 const SCROLL_BAR = 12;
@@ -102,7 +104,7 @@ function SearchField({ table: { matching, size } }: { table: MemoTable }) {
       <input
         type="search"
         aria-label="Sets with these tables"
-        placeholder="any table"
+        placeholder="any"
         autocapitalize="off"
         autocomplete="off"
         spellcheck={false}
@@ -206,9 +208,15 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
   const outsiderTag: Tag = search.verdict
     ? ["dropped", isRefused(search) ? "dropped" : "old"]
     : ["changed", "tried"];
+  // A memo that the user has searched or sorted is read from its top. Otherwise it follows the step.
+  const listing = `${session.get(SEARCHED).trim()}${sort.order === "found" ? "" : JSON.stringify(sort)}`;
   const firstSelected = aliases.indexOf(selectedIn(session, graph)?.[0] ?? "");
   return (
-    <div ref={frame} class="set-table">
+    <div
+      ref={frame}
+      class="set-table"
+      style={{ minHeight: `${sets.height + LEAST_ROWS * ROW_HEIGHT + 4}px` }}
+    >
       {width > 0 && (
         <VirtualTable
           label="Memo entries"
@@ -225,7 +233,8 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
             (place) => place !== null,
           )}
           footer={[outsider ? toRow(outsider, outsiderTag) : undefined]}
-          reveal={table.focus ?? undefined}
+          listing={listing}
+          reveal={listing ? undefined : (table.focus ?? undefined)}
           revealAcross={
             sets.columns[
               firstSelected >= 0 ? firstSelected : (search.complement[0] ?? search.subgraph[0] ?? -1)
