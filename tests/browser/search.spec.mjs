@@ -1,5 +1,4 @@
 import { caption, expect, open, openInput, settled, test, view } from "./page.mjs";
-};
 
 test("the System R exercise, typed into the page, gives the course's answers", async ({ page }) => {
   await open(page, {
