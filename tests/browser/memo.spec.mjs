@@ -28,7 +28,9 @@ test("the memo is searched by typing or clicking, and sorted, and a reload keeps
   await node(page, "C").click();
   await expect(searchField(page)).toHaveValue("B, C");
   await expect(memo(page)).toContainText("6 of 15");
-  await expect(view(page, "best")).toContainText("In the memo for B, C: cost 0 + 0 + 600 = 600");
+  await expect(view(page, "best")).toContainText(
+    "In the memo for B, C: cost 0 + 0 for the inputs + 600 for this join = 600",
+  );
 
   // Each table multiplies the rows by a hundredth of its own.
   await memo(page).getByRole("button", { name: "rows" }).click();
@@ -47,7 +49,7 @@ test("a number in the memo opens its arithmetic", async ({ page }) => {
   await rowOf(page, "A, B").getByRole("button").first().click();
   await expect(view(page, "why")).toContainText("200 rows");
   await rowOf(page, "A, B, C").getByRole("button").last().click();
-  await expect(view(page, "best")).toContainText("200 + 0 + 600 = 800");
+  await expect(view(page, "best")).toContainText("200 + 0 for the inputs + 600 for this join = 800");
 });
 
 test("a set that has no plan says so, and a click in the plan leaves the plan whole", async ({ page }) => {

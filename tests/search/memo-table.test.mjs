@@ -64,17 +64,21 @@ test("a set's plan comes with its sum, and says where it stands", () => {
     const { standing, text, arithmetic } = run.setPlanAt(step, set);
     return [standing, text, sentence(arithmetic)];
   };
-  assert.deepEqual(shown(better.index - 1, []), ["tried", "A ⋈ B ⋈ C", "100 + 0 + 4,000 = 4,100"]);
+  assert.deepEqual(shown(better.index - 1, []), [
+    "tried",
+    "A ⋈ B ⋈ C",
+    "100 + 0 for the inputs + 4,000 for this join = 4,100",
+  ]);
   assert.deepEqual(shown(worse.index, ["C", "A", "B"]), [
     "bestSoFar",
     "A ⋈ (B ⋈ C)",
-    "0 + 2,000 + 4,000 = 6,000",
+    "0 + 2,000 for the inputs + 4,000 for this join = 6,000",
   ]);
   assert.equal(shown(run.stepCount - 1, [])[0], "chosen");
   assert.equal(run.setPlanAt(better.index, ["A", "C"]), null);
   assert.equal(
     better.caption,
-    "Joining A, B with C costs 4,100. The old plan cost 6,000, so this one is kept.",
+    "Joining A, B with C costs 4,100. The old plan for these tables cost 6,000, so this one is kept.",
   );
 });
 

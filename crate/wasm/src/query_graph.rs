@@ -25,6 +25,12 @@ impl Run {
 
 #[wasm_bindgen]
 impl Engine {
+    /// The choices of `search.algorithm`, each with its title and how it works.
+    #[wasm_bindgen(unchecked_return_type = "T.AlgorithmView[]")]
+    pub fn algorithms(&self) -> JsResult {
+        to_js(&views::search::algorithms())
+    }
+
     /// A chain, cycle, star, snowflake, clique or random graph, to use as a scenario's `graph`.
     #[wasm_bindgen(js_name = generateGraph, unchecked_return_type = "T.GraphProblem")]
     pub fn generate_graph(

@@ -38,5 +38,11 @@ fn it_changes_the_order_and_explains_its_costs() {
     settings.search.cost_model = &Comparisons;
     let run = under_cout.with_settings(settings).unwrap();
     assert_close(run.explain().cost, 1000.0 * 2.0 + 1000.0 * 20.0);
-    assert!(captions(&run).contains("costs 0 + 0 + 1,000 × 2 to compare = 2,000"));
+    assert!(captions(&run).contains("Joining B with C costs 2,000."));
+    let last = run.steps().unwrap().count() - 1;
+    let plan = run.set_plan_at(last, &["B".into(), "C".into()]).unwrap();
+    assert_eq!(
+        plan.unwrap().arithmetic.unwrap().to_string(),
+        "0 + 0 for the inputs + 1,000 × 2 to compare = 2,000"
+    );
 }

@@ -52,6 +52,7 @@ const EXPORTS: &[Export] = &[
     views::search::MemoListing::export_all,
     views::search::MemoTable::export_all,
     views::search::MemoWindow::export_all,
+    views::search::AlgorithmView::export_all,
     views::search::SetPlan::export_all,
     views::search::PairFilter::export_all,
     views::search::PairWindow::export_all,

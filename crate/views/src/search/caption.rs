@@ -41,7 +41,8 @@ fn conditions(details: &[PlanDetail]) -> Caption {
     if rest.is_empty() {
         caption
     } else {
-        caption.text(format!(" and {} more", rest.len()))
+        let others = count(rest.len(), "more condition", "more conditions");
+        caption.text(format!(" and {others}"))
     }
 }
 
@@ -195,7 +196,7 @@ impl SearchTrace {
             caption.text(" on ").then(conditions(&tested))
         };
         caption
-            .text(", giving ")
+            .text(", giving an estimate of ")
             .rows(self.log().entry(pair.entry).rows)
             .text(".")
     }
@@ -210,7 +211,8 @@ impl SearchTrace {
         let mut sum = Caption::default()
             .number(log.cost(left, pair.index))
             .text(" + ")
-            .number(log.cost(right, pair.index));
+            .number(log.cost(right, pair.index))
+            .text(" for the inputs");
         for term in
             Bill::itemize(|bill| log.price_alone(pair.index, &self.block().graph, coster, bill))
         {
@@ -222,10 +224,12 @@ impl SearchTrace {
             } else {
                 sum.text(format!(" + {} × ", number(term.times)))
             };
-            let space = if term.purpose.is_empty() { "" } else { " " };
-            sum = sum
-                .number(term.amount)
-                .text(format!("{space}{}", term.purpose));
+            let purpose = if term.purpose.is_empty() {
+                "for this join"
+            } else {
+                term.purpose
+            };
+            sum = sum.number(term.amount).text(format!(" {purpose}"));
         }
         Some(sum.text(" = ").number_as(Role::Strong, pair.cost))
     }
@@ -247,10 +251,16 @@ impl SearchTrace {
         let held = self.log().cost(pair.entry, pair.index);
         let against = |caption: Caption| caption.number(held).comparing(&[pair.cost, held]);
         let caption = match (pair.verdict, self.searched().options.ties) {
-            (Verdict::Inserted, _) => caption.text(". These tables had no plan yet"),
-            (Verdict::Improved, _) => against(caption.text(". The old plan cost ")),
-            (Verdict::Rejected, _) => against(caption.text(". An earlier plan costs ")),
-            (Verdict::LostTie, _) => caption.text(". An earlier plan costs the same"),
+            (Verdict::Inserted, _) => caption.text(". It is the first plan for these tables"),
+            (Verdict::Improved, _) => {
+                against(caption.text(". The old plan for these tables cost "))
+            }
+            (Verdict::Rejected, _) => {
+                against(caption.text(". An earlier plan for these tables costs only "))
+            }
+            (Verdict::LostTie, _) => {
+                caption.text(". An earlier plan for these tables costs the same")
+            }
             (Verdict::WonTie, Ties::LargerRight) => {
                 caption.text(". The old plan cost the same, but had a smaller right input")
             }
@@ -259,7 +269,12 @@ impl SearchTrace {
             }
         };
         let outcome = if pair.verdict.is_kept() {
-            Caption::default().part(Role::Kept, "this one is kept")
+            let subject = if pair.verdict == Verdict::Inserted {
+                "it"
+            } else {
+                "this one"
+            };
+            Caption::default().part(Role::Kept, format!("{subject} is kept"))
         } else {
             Caption::default().strong("this one is dropped")
         };
@@ -277,7 +292,7 @@ impl SearchTrace {
                 let budget = number(options.pair_budget.unwrap_or(PAIR_LIMIT) as f64);
                 let why = match reason {
                     StopReason::Gate => format!(
-                        " does not start: the gate is {} relations, and there are {}.",
+                        " does not start: it is used only for fewer than {} tables, and there are {}.",
                         options.relation_gate.unwrap_or_default(),
                         self.graph.relations.len(),
                     ),

@@ -1,5 +1,6 @@
 //! The fork and the join search, as steps and views.
 
+mod algorithms;
 mod browse;
 mod caption;
 mod graph;
@@ -17,6 +18,7 @@ use optimizer::join_order::{SearchedBlock, tree_text};
 use plan::Result;
 use plan::caption::count;
 
+pub use self::algorithms::*;
 pub use self::browse::*;
 pub use self::graph::positions;
 pub use self::inside::*;

@@ -128,7 +128,7 @@ impl SearchTrace {
         match reason {
             StopReason::Gate => {
                 let gate = count(options.relation_gate.unwrap_or_default(), "table", "tables");
-                format!("the gate is {gate}")
+                format!("there are {gate} or more")
             }
             StopReason::Budget => {
                 let budget = count(options.pair_budget.unwrap_or_default(), "pair", "pairs");
