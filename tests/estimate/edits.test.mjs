@@ -209,6 +209,8 @@ test("a scenario's own table takes the place of the dataset's, with none of its 
   // With the foreign key of items still in force, this join would be dropped.
   const joined = { ...scenario, query: "SELECT items.sku FROM items JOIN orders ON order_id = orders.id" };
   assert.match(strict.optimize(joined).explainText(), /orders/);
+  const few = { ...scenario, schema: "CREATE TABLE orders AS SELECT * FROM orders ORDER BY id LIMIT 7" };
+  assert.equal(strict.optimize(few).explain().plan.rows, 7);
   assert.throws(() => strict.optimize({ ...scenario, schema: `${schema}; ${schema}` }), /already exists/);
   assert.throws(
     () => strict.optimize({ query: "SELECT * FROM t; CREATE TABLE t (x INT)" }),

@@ -14,7 +14,7 @@ mod types;
 
 use plan::{Catalog, Error, Query, Result};
 
-pub use bind::{bind, bind_query, for_numbered_rows, side_effects};
+pub use bind::{bind, bind_in_place_of, bind_query, for_numbered_rows, side_effects};
 pub use occupant::{Occupant, occupant};
 pub use statement::{Cell, Change, Configure, Insert, Rows, Source};
 pub use syntax::{Parsed, in_statement, mysql_string, statements};

@@ -98,7 +98,11 @@ impl Draft {
             // A script's own table takes the place of a built-in dataset's.
             if let Some(Occupant::Table(id)) = sql::occupant(parsed, self.catalog())
                 && self.is_generated(id)
+                && let Some(old) = self.catalog().table_by_id(id)
             {
+                if let Some(changes) = sql::bind_in_place_of(old, parsed, self.catalog()) {
+                    return changes;
+                }
                 self.drop_table(id)?;
             }
             return sql::bind(parsed, self.catalog());

@@ -81,6 +81,21 @@ pub fn bind(parsed: &Parsed, catalog: &Catalog) -> Result<Vec<Change>> {
     changes.map_err(|error| error.at(parsed.span))
 }
 
+/// Like [`bind`], for a CREATE TABLE AS that takes the place of `old`, which its query may read. `None` for any other statement.
+pub fn bind_in_place_of(
+    old: &plan::Table,
+    parsed: &Parsed,
+    catalog: &Catalog,
+) -> Option<Result<Vec<Change>>> {
+    let Syntax::Definition(crate::syntax::ddl::Definition::Table(new)) = &parsed.syntax else {
+        return None;
+    };
+    new.query.as_ref()?;
+    let mut binder = Binder::new(catalog, &parsed.tokens, Shared::default());
+    let changes = binder.create_table_named(old.full_name.clone(), new);
+    Some(changes.map_err(|error| error.at(parsed.span)))
+}
+
 /// Like [`bind`], for a statement that must be a query.
 pub fn bind_query(parsed: &Parsed, catalog: &Catalog) -> Result<Query> {
     let Syntax::Query(query) = &parsed.syntax else {

@@ -34,6 +34,8 @@ pub struct ColumnBeliefs {
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct FilterBelief {
+    /// Which use of the table it filters.
+    pub alias: Name,
     pub text: String,
     pub predicates: Vec<PredicateId>,
     pub selectivity: Knob,
@@ -95,6 +97,7 @@ pub fn beliefs(run: &Run) -> Result<Vec<TableBeliefs>> {
             let mut selectivity = knob(Parameter::Selectivity(filter.columns.clone()))?;
             selectivity.value = filter.selectivity;
             table.filters.push(FilterBelief {
+                alias: usage.scan.alias.clone(),
                 text: texts.collect::<Vec<_>>().join(" AND "),
                 predicates: filter.conjuncts.iter().map(|c| c.id).collect(),
                 selectivity,

@@ -1,6 +1,6 @@
 //! CREATE TABLE.
 
-use plan::{ColumnDefinition, DataType, Error, Name, Query, Relation, Result, Table};
+use plan::{ColumnDefinition, DataType, Error, FullName, Name, Query, Relation, Result, Table};
 
 use super::element::{Definer, add_column};
 use super::note_schema;
@@ -10,10 +10,19 @@ use crate::{Change, names};
 
 impl<'a> Binder<'a> {
     pub(super) fn create_table(&mut self, new: &'a NewTable) -> Result<Vec<Change>> {
+        match self.name_to_create(&new.name)? {
+            Some(full_name) => self.create_table_named(full_name, new),
+            None => Ok(vec![Change::Skipped("CREATE TABLE IF NOT EXISTS".into())]),
+        }
+    }
+
+    /// It replaces any table that has the name.
+    pub(in crate::bind) fn create_table_named(
+        &mut self,
+        full_name: FullName,
+        new: &'a NewTable,
+    ) -> Result<Vec<Change>> {
         let (name, elements) = (&new.name, &new.elements);
-        let Some(full_name) = self.name_to_create(name)? else {
-            return Ok(vec![Change::Skipped("CREATE TABLE IF NOT EXISTS".into())]);
-        };
         let old = self.catalog.relation(&full_name).and_then(Relation::table);
         let replaces = old.map(|old| old.id);
         let shown = names::last(&name.name).value.as_str();
