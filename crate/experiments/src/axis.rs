@@ -86,6 +86,16 @@ pub fn interpolate(start: f64, end: f64, fraction: f64, by_ratios: bool) -> f64 
     value.clamp(start.min(end), start.max(end))
 }
 
+/// To three significant digits. A round number stays, though arithmetic has put it a hair above itself.
+pub fn rounded_up(value: f64) -> f64 {
+    if value == 0.0 {
+        return value;
+    }
+    let exponent = libm::log10(value.abs()).floor() - 2.0;
+    let digits = (value / libm::exp10(exponent) - 1e-9).ceil();
+    format!("{digits}e{exponent}").parse().unwrap_or(value)
+}
+
 /// Refuses a count outside `2..=most`.
 pub fn checked_steps(what: &str, steps: u32, most: u32) -> Result<usize> {
     if !(2..=most).contains(&steps) {

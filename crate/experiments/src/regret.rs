@@ -1,11 +1,12 @@
 //! Belief against truth: what the chosen plan really costs, and whose fault that is.
 
 use engine::beliefs::{CardinalityEdit, Parameter, Target, set_of};
+use optimizer::decisions::Decisions;
 use plan::Name;
 use plan::statistics::q_error;
 use search::{JoinTree, RelSet};
 
-use crate::plans::named;
+use crate::plans::{Choice, ChoiceKind, named};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -32,6 +33,8 @@ pub struct Regret {
     pub correction: Option<Correction>,
     /// The two plans' sets for which there was no count, although there were counts.
     pub unmeasured: Vec<Vec<Name>>,
+    /// What the plan does besides these joins, if it groups early.
+    pub remark: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -149,8 +152,19 @@ impl Regret {
             best,
             correction,
             unmeasured,
+            remark: remark(run),
         })
     }
+}
+
+fn remark(run: &Run) -> Option<String> {
+    let trees = Choice::all_of(&Decisions::of(run.findings()));
+    let mut nodes = trees.iter().flat_map(Choice::nodes);
+    let grouping = nodes.find(|node| node.kind == ChoiceKind::Grouping)?;
+    Some(format!(
+        "The plan also groups {} early. Only the order of its joins is judged here.",
+        grouping.tables()
+    ))
 }
 
 fn judge(tree: &JoinTree, belief: &JoinProblem, truth: &JoinProblem) -> JudgedSet {
@@ -195,6 +209,7 @@ impl Tabular for Regret {
                 fix.label
             ));
         }
+        sheet.notes.extend(self.remark.clone());
         for set in &self.unmeasured {
             let note = format!("{} was not measured.", set.join(" ⋈ "));
             sheet.notes.push(note);

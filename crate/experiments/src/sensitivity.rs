@@ -4,7 +4,7 @@ use engine::beliefs::{Parameter, Target};
 use optimizer::decisions::Decisions;
 use views::statistics::{Knob, KnobKind, knobs};
 
-use crate::axis::interpolate;
+use crate::axis::{interpolate, rounded_up};
 use crate::plans::{Choice, description, is_same_plan, tree_text};
 use crate::prelude::*;
 
@@ -32,6 +32,8 @@ pub struct Margin {
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Tipping {
     pub value: f64,
+    /// To three digits, away from the present value, so that whoever types it is past the flip.
+    pub rounded: f64,
     /// By how many times the move changes the estimate that it changes most, among the two plans' sets.
     /// It lets a correlation be ranked beside a count.
     pub factor: f64,
@@ -145,8 +147,10 @@ impl SensitivityExperiment {
                 }
             }
         }
+        let away = (end - start).signum();
         Ok(Some(Tipping {
             value,
+            rounded: (away * rounded_up(away * value)).clamp(knob.limits[0], knob.limits[1]),
             factor,
             tree: tree_text(&other),
             description: description(&other),

@@ -3,8 +3,8 @@
 use engine::beliefs::Target;
 use optimizer::decisions::Decisions;
 
-use crate::axis::checked_steps;
-use crate::plans::{costs, named, position_in};
+use crate::axis::{checked_steps, rounded_up};
+use crate::plans::{costs, is_same_plan, is_tie, named, position_in};
 use crate::prelude::*;
 use crate::{Ignored, Situation};
 
@@ -81,6 +81,8 @@ pub struct SweepExperiment {
     steps: usize,
     slices_done: usize,
     plans: Vec<Decisions>,
+    /// Plans that cost what one of `plans` does all along, each with that one's position.
+    twins: Vec<(Decisions, usize)>,
     /// The plan that an optimizer which does not know keeps.
     kept: Option<usize>,
     /// One for each step, and then one for each flip.
@@ -121,6 +123,7 @@ impl Experiment for SweepExperiment {
             steps: checked_steps("steps", request.steps.unwrap_or(41), 10_000)?,
             slices_done: 0,
             plans: Vec::new(),
+            twins: Vec::new(),
             kept: None,
             winners: Vec::new(),
             flips: Vec::new(),
@@ -177,8 +180,36 @@ impl SweepExperiment {
 
     fn winner_at(&mut self, fraction: f64) -> Result<Winner> {
         let winner = self.situation_at(fraction)?.winner()?;
-        let plan = position_in(&mut self.plans, winner);
+        let is_winner = |plan: &Decisions| is_same_plan(plan, &winner);
+        let twin = self.twins.iter().find(|(twin, _)| is_winner(twin));
+        let known = self.plans.iter().position(is_winner);
+        let plan = if let Some(plan) = known.or(twin.map(|twin| twin.1)) {
+            plan
+        } else if let Some(plan) = self.twin_of(&winner, fraction)? {
+            self.twins.push((winner, plan));
+            plan
+        } else {
+            position_in(&mut self.plans, winner)
+        };
         Ok(Winner { fraction, plan })
+    }
+
+    /// Between plans that always tie, such as those that swap two copies of a table, rounding decides. That is no flip.
+    fn twin_of(&self, plan: &Decisions, found_at: f64) -> Result<Option<usize>> {
+        let ties_at = |known, fraction| -> Result<bool> {
+            let situation = self.situation_at(fraction)?;
+            let costs = costs(&[situation.priced(known)?, situation.priced(plan)?]);
+            Ok(is_tie(costs[0], costs[1]))
+        };
+        'plans: for (position, known) in self.plans.iter().enumerate() {
+            for fraction in [found_at, 0.0, 0.5, 1.0] {
+                if !ties_at(known, fraction)? {
+                    continue 'plans;
+                }
+            }
+            return Ok(Some(position));
+        }
+        Ok(None)
     }
 
     /// Halves the gap between two winners, and so also finds any plan that wins in between.
@@ -254,16 +285,6 @@ impl SweepExperiment {
         let mut neighbours = self.points.windows(2);
         self.flips.is_empty() && neighbours.all(|pair| pair[0].costs == pair[1].costs)
     }
-}
-
-/// To three significant digits. A round number stays, though arithmetic has put it a hair above itself.
-fn rounded_up(value: f64) -> f64 {
-    if value == 0.0 {
-        return value;
-    }
-    let exponent = libm::log10(value.abs()).floor() - 2.0;
-    let digits = (value / libm::exp10(exponent) - 1e-9).ceil();
-    format!("{digits}e{exponent}").parse().unwrap_or(value)
 }
 
 impl Tabular for Sweep {

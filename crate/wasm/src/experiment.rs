@@ -1,13 +1,15 @@
 //! The experiments by name, and the methods that are short for some of them.
 
 use engine::Error;
+use engine::beliefs::EntryName;
 use engine::execution::Phase;
 use experiments::compare::{CompareRequest, Comparison};
-use experiments::two_plans::{TwoPlans, flipping_number};
+use experiments::two_plans::{TwoPlans, likely_numbers};
 use experiments::workload::{Assessor, Workload};
 use experiments::{EXPERIMENTS, Entry, Experiment, Job, Sheet, Tabular};
 use js_sys::{Function, JSON};
 use serde_json::{Value as Json, json};
+use views::statistics::knob;
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{
@@ -336,11 +338,30 @@ impl Engine {
         to_js(EXPERIMENTS)
     }
 
-    /// A number that flips a scenario's plan, if one is quickly found, and otherwise the first of its `knobs`.
-    #[wasm_bindgen(js_name = flippingNumber)]
-    pub fn flipping_number(&self, given: &JsScenario) -> JsResult<Option<String>> {
+    /// The names of a scenario's `knobs`. One that flips its plan comes first, if it is quickly found.
+    #[wasm_bindgen(js_name = likelyNumbers)]
+    pub fn likely_numbers(&self, given: &JsScenario) -> JsResult<Vec<String>> {
         let run = self.engine.borrow_mut().optimize(&scenario(given)?)?;
-        Ok(flipping_number(&run))
+        Ok(likely_numbers(&run))
+    }
+
+    /// A scenario with some numbers put back as `baseline` has them, and those numbers as they then are.
+    #[wasm_bindgen(unchecked_return_type = "{ scenario: T.Scenario; knobs: T.Knob[] }")]
+    pub fn unmoved(
+        &self,
+        given: &JsScenario,
+        #[wasm_bindgen(unchecked_param_type = "T.EntryName[]")] numbers: &JsValue,
+        baseline: &JsScenario,
+    ) -> JsResult {
+        let names: Vec<EntryName> = bulk_from_js("numbers", numbers)?;
+        let engine = &mut self.engine.borrow_mut();
+        let unmoved = engine.restored(&scenario(given)?, &names, &scenario(baseline)?);
+        let run = engine.optimize(&unmoved)?;
+        let knobs = names
+            .iter()
+            .map(|name| knob(&run, &name.parameter, name.target));
+        let knobs = knobs.collect::<Result<Vec<_>, _>>()?;
+        bulk_to_js(&json!({ "scenario": unmoved, "knobs": knobs }))
     }
 
     /// Two scenarios' plans, their differences, and the first decision at which they part.

@@ -1,5 +1,6 @@
 //! The plans that compete in an experiment: whether two are one, what each costs, and what to call them.
 
+mod label;
 mod tree;
 
 use optimizer::decisions::{BlockDecision, Decisions, Lookup};
@@ -123,49 +124,15 @@ pub fn tree_text(plan: &Decisions) -> String {
 }
 
 pub fn named(plans: &[Decisions]) -> Vec<NamedPlan> {
-    let forests: Vec<Vec<Choice>> = plans.iter().map(Choice::all_of).collect();
-    let nodes: Vec<Vec<&Choice>> = forests
-        .iter()
-        .map(|trees| trees.iter().flat_map(Choice::nodes).collect())
-        .collect();
-    let name = |(number, plan): (usize, &Decisions)| NamedPlan {
-        label: label(number, &nodes).unwrap_or_else(|| format!("plan {}", number + 1)),
+    let name = |(plan, label)| NamedPlan {
+        label,
         tree: tree_text(plan),
         description: description(plan),
     };
-    plans.iter().enumerate().map(name).collect()
+    plans.iter().zip(label::labels(plans)).map(name).collect()
 }
 
-/// Names a plan for something that no other has: a grouping, a small join, or a method.
-fn label(number: usize, plans: &[Vec<&Choice>]) -> Option<String> {
-    let others = || {
-        (0..plans.len())
-            .filter(|&other| other != number)
-            .map(|other| &plans[other])
-    };
-    let smallest_unique = |is_wanted: &dyn Fn(&Choice) -> bool,
-                           is_alike: fn(&Choice, &Choice) -> bool| {
-        let is_unique = |own: &Choice| !others().flatten().any(|other| is_alike(own, other));
-        let unique = plans[number]
-            .iter()
-            .filter(|own| is_wanted(own) && is_unique(own));
-        unique.min_by_key(|own| (own.inputs.is_empty(), own.relations.len()))
-    };
-    let is_grouping = |node: &Choice| node.kind == ChoiceKind::Grouping;
-    if let Some(grouping) = smallest_unique(&is_grouping, Choice::has_same_input) {
-        return Some(format!("group {} early", grouping.tables()));
-    }
-    let is_small_join = |node: &Choice| node.kind == ChoiceKind::Join && node.relations.len() <= 3;
-    if let Some(join) = smallest_unique(&is_small_join, Choice::has_same_input) {
-        return Some(format!("{} first", join.relations.join(" ⋈ ")));
-    }
-    let groups = |plan: &Vec<&Choice>| plan.iter().any(|node| is_grouping(node));
-    if plans.len() > 1 && !groups(&plans[number]) && others().all(groups) {
-        return Some("group at the end".into());
-    }
-    let has_method = |node: &Choice| node.method.is_some();
-    let node = smallest_unique(&has_method, |a, b| {
-        a.has_same_input(b) && a.method == b.method
-    })?;
-    Some(format!("{} of {}", node.method.as_ref()?, node.tables()))
+/// Whether two costs differ only by the order in which they were added up.
+pub fn is_tie(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-9 * a.max(b)
 }

@@ -156,7 +156,7 @@ pub fn list(names: &[Name]) -> String {
     }
 }
 
-const FULL_SCAN: &str = "full scan";
+pub(super) const FULL_SCAN: &str = "full scan";
 
 fn access(lookup: &Lookup) -> String {
     if lookup.is_taken {

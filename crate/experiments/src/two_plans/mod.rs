@@ -7,7 +7,7 @@ mod sentence;
 
 use engine::beliefs::{Parameter, Target};
 use plan::Caption;
-use views::statistics::{Knob, knob, knobs};
+use views::statistics::{Knob, KnobKind, knob, knobs};
 
 use self::contrast::Contrast;
 pub use self::question::Question;
@@ -80,6 +80,7 @@ impl TwoPlans {
             here: &here,
             chosen: &chosen,
             parameter: &parameter,
+            target,
         };
         let rival = match &request.rivals {
             Some(rivals) => search.nearest(rivals, report.knob.value)?,
@@ -118,10 +119,10 @@ fn pairs(run: &Run) -> u64 {
     searches.map(|searched| searched.solution.pairs).sum()
 }
 
-/// The likeliest number to interest that has different plans at the two ends of its range, among as many as can
-/// be tried quickly. Failing that, the likeliest of all.
-pub fn flipping_number(run: &Run) -> Option<String> {
-    let knobs = knobs(run);
+/// The query's numbers, with the best one to move first. That is a correlation that the scenario states, or else
+/// one that has different plans at the two ends of its range, among as many as can be tried quickly.
+pub fn likely_numbers(run: &Run) -> Vec<String> {
+    let mut knobs = knobs(run);
     let flips = |knob: &Knob| -> Result<bool> {
         let parameter = Parameter::parse(&knob.parameter, run.database().catalog())?;
         let planner = Planner::new(run, Target::Belief, &[&parameter])?;
@@ -132,8 +133,9 @@ pub fn flipping_number(run: &Run) -> Option<String> {
     };
     let affordable = (QUICK_PAIRS / (2 * pairs(run)).max(1)).min(MOST_TRIED);
     let mut tried = knobs.iter().take(affordable as usize);
-    let flipping = tried.find(|knob| flips(knob).unwrap_or(false));
-    flipping
-        .or(knobs.first())
-        .map(|knob| knob.parameter.clone())
+    let is_stated = |knob: &Knob| knob.kind == KnobKind::Correlation && knob.stated;
+    if let Some(best) = tried.position(|knob| is_stated(knob) || flips(knob).unwrap_or(false)) {
+        knobs[..=best].rotate_right(1);
+    }
+    knobs.into_iter().map(|knob| knob.parameter).collect()
 }

@@ -48,7 +48,7 @@ pub(super) fn tables_of(parameter: &Parameter) -> Vec<TableId> {
     }
 }
 
-fn table_name(catalog: &Catalog, table: TableId) -> &str {
+pub(super) fn table_name(catalog: &Catalog, table: TableId) -> &str {
     catalog.table_by_id(table).map_or("", |table| &table.name)
 }
 

@@ -1,6 +1,6 @@
 //! Which of a sweep's plans to set beside the chosen one, and on which side.
 
-use engine::beliefs::Parameter;
+use engine::beliefs::{Parameter, Target};
 use optimizer::decisions::Decisions;
 use optimizer::join_order::{Proposal, objection};
 
@@ -38,6 +38,7 @@ pub struct RivalSearch<'a> {
     pub here: &'a Situation<'a>,
     pub chosen: &'a Decisions,
     pub parameter: &'a Parameter,
+    pub target: Target,
 }
 
 impl RivalSearch<'_> {
@@ -58,7 +59,15 @@ impl RivalSearch<'_> {
             }
         };
         let distance = |stretch: &Stretch| {
-            (scaled(stretch.from) - scaled(value)).max(scaled(value) - scaled(stretch.to))
+            let gap =
+                (scaled(stretch.from) - scaled(value)).max(scaled(value) - scaled(stretch.to));
+            // Where the optimizer knows, another plan that wins right here only ties with its own.
+            let is_here = (stretch.from..=stretch.to).contains(&value);
+            if is_here && self.target == Target::Belief {
+                f64::INFINITY
+            } else {
+                gap
+            }
         };
         let stretches = rivals.stretches.iter().enumerate();
         let nearest = stretches

@@ -1,17 +1,14 @@
-//! Why the chosen plan wins, in one sentence with the real numbers.
+//! Why the chosen plan wins, in a few sentences with the real numbers.
 
 use engine::Run;
 use engine::beliefs::{Parameter, Target};
 use optimizer::cost::Methods;
-use plan::{Caption, Link, Op, Role};
+use plan::{Caption, Link, Op, Role, same_name};
 use search::enumerate::WRITTEN;
 
 use super::contrast::{Contrast, Difference, differing, joins_only_in};
-use super::question::tables_of;
-use crate::plans::{Choice, ChoiceKind};
-
-/// Costs that are nearer than this share of themselves are a tie.
-const TIE: f64 = 1e-9;
+use super::question::{table_name, tables_of};
+use crate::plans::{Choice, ChoiceKind, is_tie};
 
 pub fn no_choice(run: &Run) -> Caption {
     let joins = run.plan().find(&mut |node| node.as_join().is_some());
@@ -30,54 +27,61 @@ pub fn verdict(
     contrast: &Contrast,
     costs: &[f64],
 ) -> Caption {
+    let subject = contrast
+        .roots
+        .first()
+        .and_then(|root| subject(run, parameter, root));
+    let premise = subject.map_or(Caption::default(), |table| {
+        premise(run, (parameter, target), table)
+    });
     let ([chosen, rival], &[cost, rival_cost]) = (&contrast.roots[..], costs) else {
-        return Caption::new("This plan costs ")
+        return premise
+            .text("The plan costs ")
             .number_as(Role::Strong, costs[0])
             .text(".");
     };
     let [title, rival_title] = [0, 1].map(|side| lowered(&contrast.titles[side]));
-    let is_tie = (cost - rival_cost).abs() <= TIE * cost;
+    let is_tie = is_tie(cost, rival_cost);
     let wins = cost < rival_cost && !is_tie;
     let by_rows = match contrast.difference {
-        Difference::Order => rows_of_joins([chosen, rival], rival_cost - cost, wins),
+        Difference::Order => rows_of_joins([chosen, rival], rival_cost - cost, subject),
         _ => None,
     };
-    let choice = if by_rows.is_some() {
-        format!("chooses to {title}")
+    let ending = if is_forced(run) && contrast.difference == Difference::Order {
+        "The order is forced, so the optimizer has no say.".into()
+    } else if is_tie {
+        "That is a tie, so either would do.".into()
+    } else if wins && target == Target::Truth {
+        "So the optimizer's plan is still the best.".into()
+    } else if wins && by_rows.is_some() {
+        format!("Fewer rows are less work, so the optimizer chooses to {title}.")
+    } else if wins {
+        "The optimizer takes the cheaper way.".into()
+    } else if target == Target::Truth {
+        "The optimizer does not know that, and keeps the worse plan.".into()
+    } else if contrast.difference == Difference::Grouping {
+        "But the optimizer tries only groupings that promise to remove many rows.".into()
     } else {
-        "takes the cheaper way".into()
+        "But the optimizer did not compare these two, and missed the cheaper one.".to_string()
     };
     let evidence = by_rows.unwrap_or_else(|| {
-        let amounts = Caption::new("it costs ")
-            .number_as(Role::Kept, cost)
-            .text(format!(" to {title} and "))
-            .number_as(Role::Strong, rival_cost)
+        let amounts = Caption::new("In all it costs ")
+            .number_as(role_of(cost, rival_cost), cost)
+            .text(format!(" to {title}, and "))
+            .number_as(role_of(rival_cost, cost), rival_cost)
             .text(format!(" to {rival_title}"));
         grouping([chosen, rival]).then(amounts.comparing(costs))
     });
-    let ending = if is_forced(run) && contrast.difference == Difference::Order {
-        ". The order is forced, so the optimizer has no say.".into()
-    } else if wins && target == Target::Truth {
-        ", so the optimizer's plan is still the best.".into()
-    } else if wins {
-        format!(", so the optimizer {choice}.")
-    } else if is_tie {
-        ". That is a tie, so either would do.".into()
-    } else if target == Target::Truth {
-        ". The optimizer does not know that, and keeps to its plan.".into()
-    } else if contrast.difference == Difference::Grouping {
-        ", but the optimizer tries only groupings that promise to remove many rows.".into()
+    premise.then(evidence).text(format!(". {ending}"))
+}
+
+/// The smaller of two amounts stands out.
+fn role_of(amount: f64, other: f64) -> Role {
+    if amount < other && !is_tie(amount, other) {
+        Role::Kept
     } else {
-        ", but the optimizer did not compare these two, and missed the cheaper one.".to_string()
-    };
-    let mut sentence = premise(run, (parameter, target), chosen)
-        .then(evidence)
-        .text(ending);
-    // Every clause starts with a word of ours.
-    if let Some(first) = sentence.0.first_mut() {
-        first.text[..1].make_ascii_uppercase();
+        Role::Strong
     }
-    sentence
 }
 
 fn is_forced(run: &Run) -> bool {
@@ -98,8 +102,8 @@ fn tables(caption: Caption, node: &Choice) -> Caption {
     caption.text(text).linked(Link::Relations(aliases))
 }
 
-/// The rows of the table that the number bears on, which is how the number reaches the joins.
-fn premise(run: &Run, (parameter, target): (&Parameter, Target), root: &Choice) -> Caption {
+/// The table that the number bears on, by way of which it reaches the joins.
+fn subject<'a>(run: &Run, parameter: &Parameter, root: &'a Choice) -> Option<&'a Choice> {
     let (mut ids, mut aliases) = (tables_of(parameter), Vec::new());
     ids.dedup();
     run.query().plan.walk(&mut |node| match &node.op {
@@ -108,24 +112,38 @@ fn premise(run: &Run, (parameter, target): (&Parameter, Target), root: &Choice) 
     });
     let is_subject =
         |node: &&Choice| node.kind == ChoiceKind::Table && aliases.contains(&node.relations[0]);
-    let Some(table) = root.nodes().into_iter().find(is_subject) else {
-        return Caption::default();
+    root.nodes().into_iter().find(is_subject)
+}
+
+fn premise(run: &Run, (parameter, target): (&Parameter, Target), table: &Choice) -> Caption {
+    let filters = match parameter {
+        Parameter::Correlation(_) => Some("both filters"),
+        Parameter::Selectivity(_) => Some("its filters"),
+        _ => None,
     };
-    let verb = match target {
-        Target::Belief => " expected from ",
-        Target::Truth => " really coming from ",
+    let opening = match target {
+        Target::Belief => "The optimizer expects ",
+        Target::Truth => "There are really ",
     };
-    tables(
-        Caption::new("with ")
+    let mut caption = tables(
+        Caption::new(opening)
             .rows_as(Role::Strong, table.rows)
-            .text(verb),
+            .text(" from "),
         table,
-    )
-    .text(", ")
+    );
+    let name = table_name(run.database().catalog(), tables_of(parameter)[0]);
+    if !same_name(name, &table.relations[0]) {
+        caption = caption.text(format!(" ({name})"));
+    }
+    caption.text(filters.map_or(". ".into(), |filters| format!(" after {filters}. ")))
 }
 
 /// What the joins that differ give, if that is the whole of the difference in cost.
-fn rows_of_joins([chosen, rival]: [&Choice; 2], saving: f64, wins: bool) -> Option<Caption> {
+fn rows_of_joins(
+    [chosen, rival]: [&Choice; 2],
+    saving: f64,
+    subject: Option<&Choice>,
+) -> Option<Caption> {
     let joins = [joins_only_in(chosen, rival), joins_only_in(rival, chosen)];
     let [own, other] = [0, 1].map(|side| joins[side].iter().map(|join| join.rows).sum::<f64>());
     // Fractions of a row all read alike, and would explain nothing.
@@ -136,29 +154,31 @@ fn rows_of_joins([chosen, rival]: [&Choice; 2], saving: f64, wins: bool) -> Opti
     {
         return None;
     }
-    let joining = |caption: Caption, join: &Choice| {
-        tables(
-            tables(caption.text("joining "), &join.inputs[0]).text(" to "),
-            &join.inputs[1],
-        )
-    };
-    let only = if wins && own >= 1.0 { "only " } else { "" };
     let caption = match (&joins[0][..], &joins[1][..]) {
-        ([first], [second]) => {
-            let rival = joining(Caption::default(), second)
-                .text(" would make ")
-                .rows_as(Role::Strong, other);
-            joining(rival.text(", while "), first)
-                .text(format!(" makes {only}"))
-                .rows_as(Role::Kept, own)
+        (&[own], &[other]) => {
+            // The join that the number reaches comes first, so the words stay in place across a flip.
+            let is_apart = |join: &Choice| {
+                subject.is_none_or(|table| !join.relations.contains(&table.relations[0]))
+            };
+            let mut both = [own, other];
+            both.sort_by_key(|join| (is_apart(join), &join.relations));
+            let [first, second] = both;
+            joining("Joining ", first, second).then(joining(", and joining ", second, first))
         }
-        _ => Caption::new(format!("the joins that differ make {only}"))
-            .rows_as(Role::Kept, own)
-            .text(" in the chosen plan, against ")
-            .rows_as(Role::Strong, other)
+        _ => Caption::new("The joins that differ make ")
+            .rows_as(role_of(own, other), own)
+            .text(" in the chosen plan, and ")
+            .rows_as(role_of(other, own), other)
             .text(" in the other"),
     };
     Some(caption.comparing(&[own, other]))
+}
+
+fn joining(opening: &str, join: &Choice, other: &Choice) -> Caption {
+    let left = tables(Caption::new(opening), &join.inputs[0]);
+    tables(left.text(" to "), &join.inputs[1])
+        .text(" makes ")
+        .rows_as(role_of(join.rows, other.rows), join.rows)
 }
 
 /// What an early grouping that only one plan has does to the rows.
@@ -167,9 +187,9 @@ fn grouping(roots: [&Choice; 2]) -> Caption {
     let Some(grouping) = nodes.find(|node| node.kind == ChoiceKind::Grouping) else {
         return Caption::default();
     };
-    Caption::new("the early grouping turns ")
+    Caption::new("Grouping early turns ")
         .rows_as(Role::Strong, grouping.inputs[0].rows)
         .text(" into ")
         .rows_as(Role::Strong, grouping.rows)
-        .text(". In all ")
+        .text(". ")
 }

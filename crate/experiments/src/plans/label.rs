@@ -1,0 +1,92 @@
+//! Names each of some plans for what sets it apart from the others.
+
+use std::collections::HashSet;
+
+use optimizer::decisions::Decisions;
+
+use super::tree::{Choice, ChoiceKind, FULL_SCAN};
+
+/// A label says no more things than this.
+const MOST_FEATURES: usize = 3;
+/// A join of more tables than this is too long to be a name.
+const SMALL_JOIN: usize = 3;
+
+pub fn labels(plans: &[Decisions]) -> Vec<String> {
+    let features: Vec<Vec<String>> = plans.iter().map(features).collect();
+    let sets: Vec<HashSet<&String>> = features.iter().map(|own| own.iter().collect()).collect();
+    let label = |(number, own): (usize, &Vec<String>)| {
+        let others = (0..plans.len()).filter(|&other| other != number);
+        telling(own, others.map(|other| &sets[other]).collect())
+            .unwrap_or_else(|| format!("plan {}", number + 1))
+    };
+    features.iter().enumerate().map(label).collect()
+}
+
+/// A few features that none of the others has all of. Each is the one that rules out most of those left.
+fn telling(own: &[String], mut others: Vec<&HashSet<&String>>) -> Option<String> {
+    let mut said = Vec::new();
+    while said.len() < MOST_FEATURES {
+        let sharers = |feature: &&String| others.iter().filter(|it| it.contains(feature)).count();
+        let rarest = own.iter().min_by_key(sharers)?;
+        others.retain(|other| other.contains(rarest));
+        said.push(rarest.as_str());
+        if others.is_empty() {
+            return Some(said.join(", "));
+        }
+    }
+    None
+}
+
+/// What can be said of a plan, the plainest first.
+fn features(plan: &Decisions) -> Vec<String> {
+    let trees = Choice::all_of(plan);
+    let mut nodes: Vec<&Choice> = trees.iter().flat_map(Choice::nodes).collect();
+    nodes.sort_by_key(|node| (node.inputs.is_empty(), node.relations.len()));
+    let of_kind = |kind| nodes.iter().copied().filter(move |node| node.kind == kind);
+
+    let groupings = of_kind(ChoiceKind::Grouping);
+    let mut all: Vec<String> = groupings
+        .map(|grouping| format!("group {} early", grouping.tables()))
+        .collect();
+    let groups_early = !all.is_empty();
+    let small = of_kind(ChoiceKind::Join).filter(|join| join.relations.len() <= SMALL_JOIN);
+    all.extend(small.map(|join| format!("{} first", join.relations.join(" ⋈ "))));
+    if !groups_early {
+        all.push("group at the end".into());
+    }
+    all.extend(trees.iter().flat_map(precedences));
+    all.extend(nodes.iter().filter_map(|node| method(node)));
+    all.extend(of_kind(ChoiceKind::Join).filter_map(side));
+    all
+}
+
+/// `a before b`, for each table that meets fewer tables in its first join than another does. Neighbours come first.
+fn precedences(tree: &Choice) -> Vec<String> {
+    let mut ranked = Vec::new();
+    for join in tree.nodes() {
+        let tables = join.inputs.iter().filter(|it| it.relations.len() == 1);
+        ranked.extend(tables.map(|table| (join.relations.len(), &table.relations[0])));
+    }
+    ranked.sort();
+    let pairs = (1..ranked.len()).flat_map(|gap| ranked.iter().zip(&ranked[gap..]));
+    pairs
+        .filter(|(early, late)| early.0 < late.0)
+        .map(|(early, late)| format!("{} before {}", early.1, late.1))
+        .collect()
+}
+
+fn method(node: &Choice) -> Option<String> {
+    let (method, tables) = (node.method.as_deref()?, node.tables());
+    Some(match node.kind {
+        ChoiceKind::Table if method != FULL_SCAN => format!("{tables} by {method}"),
+        _ => format!("{method} of {tables}"),
+    })
+}
+
+fn side(join: &Choice) -> Option<String> {
+    let [outer, inner] = [0, 1].map(|side| join.inputs[side].tables());
+    Some(match join.method.as_deref()? {
+        "hash join" => format!("hash table on {inner}"),
+        _ => format!("{outer} outside {inner}"),
+    })
+}
