@@ -26,6 +26,8 @@ export function DraftField({ label, text, take, onClose, ...rest }: DraftFieldPr
   const [doubt, setDoubt] = useState<Doubt>();
   /** Closing moves the focus, and that must not enter the text again. */
   const isClosed = useRef(false);
+  /** The text whose verdict is awaited. One that comes after more typing, or after giving up, is dropped. */
+  const awaited = useRef<string | undefined>(undefined);
 
   useLayoutEffect(() => {
     if (!onClose) return;
@@ -35,13 +37,16 @@ export function DraftField({ label, text, take, onClose, ...rest }: DraftFieldPr
 
   function close(byKey: boolean) {
     isClosed.current = !!onClose;
+    awaited.current = undefined;
     setDraft(undefined);
     setDoubt(undefined);
     onClose?.(byKey);
   }
 
   async function enter(typed: string, byKey: boolean) {
+    awaited.current = typed;
     const objection = await take(typed);
+    if (awaited.current !== typed) return;
     if (objection) setDoubt(objection);
     else close(byKey);
   }
@@ -73,6 +78,7 @@ export function DraftField({ label, text, take, onClose, ...rest }: DraftFieldPr
         spellcheck={false}
         value={draft ?? text}
         onInput={(event) => {
+          awaited.current = undefined;
           setDraft(event.currentTarget.value);
           setDoubt(undefined);
         }}

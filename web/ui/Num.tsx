@@ -22,6 +22,8 @@ interface DragNumberProps {
   onChange: (value: number) => void;
   min?: number;
   max?: number;
+  /** A sentence for someone who types more than `max`. */
+  whyMax?: string | undefined;
   /** With a step the number moves evenly; without, it is scaled, as suits a count of rows. */
   step?: number;
   integer?: boolean;
@@ -38,7 +40,7 @@ const decimal = (value: number) => Number(Math.min(value, 1e20).toFixed(6));
 
 /** A number to drag sideways, nudge with the arrow keys (ten times as far with Shift), or click and type. */
 export function DragNumber(props: DragNumberProps) {
-  const { label, value, onChange, min = 0, max = 1e15, step, integer, edited } = props;
+  const { label, value, onChange, min = 0, max = 1e15, whyMax, step, integer, edited } = props;
   const [typing, setTyping] = useState(false);
   // The engine's answer lags the pointer, so a drag shows its own value.
   const [dragged, setDragged] = useState<number>();
@@ -80,7 +82,7 @@ export function DragNumber(props: DragNumberProps) {
 
   function take(text: string) {
     // Enter also confirms a value that was only assumed.
-    const typed = text === formatExact(value) ? value : readNumber(text, { min, max, integer });
+    const typed = text === formatExact(value) ? value : readNumber(text, { min, max, whyMax, integer });
     if (typeof typed === "object") return typed;
     onChange(typed);
   }

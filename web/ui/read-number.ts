@@ -5,6 +5,8 @@ import { formatExact, parseNumber } from "./format";
 export interface NumberRules {
   min?: number | undefined;
   max?: number | undefined;
+  /** A sentence for someone who types more than `max`. */
+  whyMax?: string | undefined;
   integer?: boolean | undefined;
 }
 
@@ -31,7 +33,7 @@ function parseFraction(text: string): number {
 
 /** Takes 10,000, 5k, 4.1m, 10% and 1/3, and asks about a decimal comma. */
 export function readNumber(text: string, rules: NumberRules = {}): number | Doubt {
-  const { min = -Infinity, max = Infinity, integer } = rules;
+  const { min = -Infinity, max = Infinity, whyMax, integer } = rules;
   const fits = (value: number) =>
     Number.isFinite(value) && value >= min && value <= max && (!integer || Number.isInteger(value));
   const value = parseFraction(text);
@@ -39,5 +41,6 @@ export function readNumber(text: string, rules: NumberRules = {}): number | Doub
   const guess = text.trim().replace(",", ".");
   if (Number.isNaN(value) && fits(parseFraction(guess))) return { message: `Did you mean ${guess}?`, guess };
   if (value > max && max >= FAR) return { message: `Type at most ${formatExact(max)}.` };
+  if (value > max && whyMax) return { message: `Type at most ${formatExact(max)}. ${whyMax}` };
   return { message: `Type ${describe(rules)}.` };
 }

@@ -6,7 +6,10 @@ import type { Link } from "../../state/links";
 import { Card, Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { formatMilliseconds } from "../../ui/format";
+import { InputLink } from "../../ui/InputLink";
+import { SetAsideNote } from "../statistics/Edits";
 import { SqlEditor, SqlProblem } from "./SqlEditor";
+import { write } from "./writing";
 
 const SAMPLE = `CREATE TABLE a (id INT, x INT);
 CREATE TABLE b (a_id INT);
@@ -66,23 +69,26 @@ export function QueryView() {
   }
 
   return (
-    <Card
-      class="sql-card"
-      title="Query"
-      hint={planned && !error && `planned in ${formatMilliseconds(planned.outline.milliseconds)}`}
-    >
+    <Card class="sql-card" title="Query">
       <Scroller class="sql-box" label="Query text">
         <SqlEditor
           source="query"
           label="SQL query"
           text={text}
-          placeholder={dataset || schema ? "SELECT …" : SAMPLE}
+          placeholder={dataset || schema ? "SELECT …" : `-- For example:\n${SAMPLE}`}
           lit={current ? lit : []}
           reveal={!pointed.current}
           onPoint={onPoint}
         />
       </Scroller>
       {lacksQuery(error) ? <NoQuery /> : <SqlProblem source="query" />}
+      <SetAsideNote />
+      {!lacksQuery(error) && !session.views.value && (
+        <p class="note no-export">
+          {planned && !error && `Planned in ${formatMilliseconds(planned.outline.milliseconds)}. `}
+          {(dataset || schema) && <InputLink to="schema">See the tables</InputLink>}
+        </p>
+      )}
     </Card>
   );
 }
@@ -92,13 +98,16 @@ function NoQuery() {
   const session = useSession();
   const { dataset, schema, query } = session.scenario.value;
   const isStray = !!useEngine(!!schema && "lastQuery", schema ?? "").value;
-  const link = (
-    <Button class="link" onClick={() => session.showView("schema")}>
-      the schema
-    </Button>
-  );
+  const link = <InputLink to="schema">the schema</InputLink>;
   if (isStray) return <p class="well sql-advice">Your SELECT is in {link}, but only one here is planned.</p>;
   if (dataset || schema) return <p class="well sql-advice">Write a SELECT on the tables in {link}.</p>;
   if (query?.trim()) return <p class="well sql-advice">Now add a SELECT at the end.</p>;
-  return <p class="well sql-advice">Write a SELECT. Its tables can be created above it, or in {link}.</p>;
+  return (
+    <div class="well row sql-advice">
+      <span class="grow">Write a SELECT. Its tables can be created above it, or in {link}.</span>
+      <Button class="small" onClick={() => write(session, "query", SAMPLE)}>
+        Use the example
+      </Button>
+    </div>
+  );
 }

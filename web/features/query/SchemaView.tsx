@@ -8,13 +8,16 @@ import { Card, Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { formatRows } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
+import { InputLink } from "../../ui/InputLink";
+import { SetAsideNote } from "../statistics/Edits";
 import { SqlEditor, SqlProblem } from "./SqlEditor";
 import { dropDataset, write } from "./writing";
 
 /** The dataset's tables whose columns are shown. */
 const UNFOLDED = field("schema.unfolded", v.array(v.string()), []);
 
-const SAMPLE = `CREATE TABLE users (
+const SAMPLE = `-- For example:
+CREATE TABLE stores (
   id INTEGER PRIMARY KEY,
   city TEXT
 );`;
@@ -28,12 +31,13 @@ export function SchemaView() {
     <Card class="sql-card" title="Schema">
       <p class="note no-export">
         {dataset ? "Add your own tables and indexes here." : "Write your tables and indexes here."} Rows are
-        optional: INSERT some, or state the counts under Statistics.
+        optional: INSERT some, or state the counts under <InputLink to="statistics">Statistics</InputLink>.
       </p>
       <Scroller class="sql-box" label="Schema text">
         <SqlEditor source="schema" label="SQL schema" text={schema} placeholder={SAMPLE} />
       </Scroller>
       <SqlProblem source="schema" />
+      <SetAsideNote />
       {stray.value && <StrayQuery range={stray.value} isCurrent={!stray.pending} />}
       {dataset && <Dataset name={dataset} />}
     </Card>

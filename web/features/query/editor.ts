@@ -10,12 +10,14 @@ import {
   selectedCompletionIndex,
 } from "@codemirror/autocomplete";
 import { standardKeymap, toggleComment } from "@codemirror/commands";
-import { keywordCompletionSource, PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
+import { keywordCompletionSource, schemaCompletionSource } from "@codemirror/lang-sql";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, keymap, placeholder, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { TableView, TextRange } from "../../generated";
+import { dialect } from "./dialect";
+import { wrapping } from "./wrapping";
 
 export interface EditorOptions {
   label: string;
@@ -39,7 +41,6 @@ const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "inherit", lineHeight: "inherit", overflow: "visible" },
   ".cm-content": { padding: "0", caretColor: "var(--ink)" },
-  ".cm-line": { padding: "0 0 0 4ch", textIndent: "-4ch" },
   ".cm-tooltip": {
     border: "1px solid var(--line)",
     borderRadius: "7px",
@@ -62,7 +63,12 @@ const theme = EditorView.theme({
     color: "var(--muted)",
     background: "var(--well)",
   },
-  ".cm-placeholder": { display: "inline", color: "var(--muted)", whiteSpace: "pre-wrap" },
+  ".cm-placeholder": {
+    display: "inline",
+    color: "var(--muted)",
+    fontStyle: "italic",
+    whiteSpace: "pre-wrap",
+  },
   ".cm-line:has(.cm-placeholder)": { padding: "0", textIndent: "0" },
   ".cm-completionDetail": { color: "var(--muted)", fontStyle: "normal" },
 });
@@ -74,7 +80,7 @@ function completeNames(tables: () => TableView[]): CompletionSource[] {
   return [
     (context) => {
       const schema = Object.fromEntries(tables().map((table) => [table.name, columnsOf(table)]));
-      return schemaCompletionSource({ dialect: PostgreSQL, schema })(context);
+      return schemaCompletionSource({ dialect, schema })(context);
     },
     (context) => {
       const word = context.matchBefore(/[\w.']+/);
@@ -112,9 +118,9 @@ export function createEditor(parent: HTMLElement, options: EditorOptions) {
     extensions: [
       // Offsets must agree with the engine's, so a carriage return stays a character.
       EditorState.lineSeparator.of("\n"),
-      EditorView.lineWrapping,
+      wrapping,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      PostgreSQL.language,
+      dialect.language,
       syntaxHighlighting(colors),
       theme,
       bracketMatching(),
@@ -124,7 +130,7 @@ export function createEditor(parent: HTMLElement, options: EditorOptions) {
         icons: false,
         selectOnOpen: false,
         interactionDelay: 0,
-        override: [...completeNames(tables), keywordCompletionSource(PostgreSQL, true)],
+        override: [...completeNames(tables), keywordCompletionSource(dialect, true)],
       }),
       keymap.of([
         { key: "Tab", run: complete },

@@ -12,11 +12,11 @@ interface BeliefProps {
   children: ComponentChildren;
 }
 
-/** One line of the pane: a name, and its number. Where they do not fit side by side, the number goes below. */
+/** One line of the pane: a name, and its number. The number ends the last line of a name that wraps. */
 export function Belief({ knob, unit, edited, children }: BeliefProps) {
   return (
     <div class="belief">
-      {children}
+      {children}{" "}
       <span class="belief-value">
         <KnobNumber knob={knob} edited={isAmong(edited, knob)} />
         <span class="belief-unit">{unit}</span>

@@ -6,6 +6,7 @@ import { Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { capitalized, formatApart, formatNumber, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
+import { InputLink } from "../../ui/InputLink";
 import { type Changes, useChangeCounts } from "./changes";
 import { useEditor } from "./editor";
 
@@ -20,6 +21,18 @@ export function EditsBadge() {
       {edits > 0 && <span> · {plural(edits, "edit")}</span>}
       {setAside > 0 && <span class="set-aside-count"> · {formatNumber(setAside)} set aside</span>}
     </>
+  );
+}
+
+/** Under an editor, whose text may just have made some edits useless. */
+export function SetAsideNote() {
+  const { setAside } = useChangeCounts();
+  if (setAside === 0) return null;
+  return (
+    <p class="edits-reason role-complement no-export" role="status">
+      Planned without <InputLink to="statistics">{plural(setAside, "edit")}</InputLink> that no longer{" "}
+      {setAside === 1 ? "fits" : "fit"}.
+    </p>
   );
 }
 
@@ -124,6 +137,7 @@ function Lines({ changes, icon, verb, onClick }: LinesProps) {
 
 function labelOf({ parameter, target, label }: Change): string {
   if (parameter === "setting(search.tree)") return "Forced join order";
+  if (parameter === "setting(cost.bufferPages)") return "Buffer pages";
   if (parameter.startsWith("setting(")) return label;
   return target === "truth" ? `True ${label}` : capitalized(label);
 }

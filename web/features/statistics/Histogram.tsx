@@ -3,10 +3,15 @@ import type { Bars } from "../../generated";
 import { clamp, formatPercent, significant } from "../../ui/format";
 import { drag } from "../../ui/hooks";
 
-/** A distribution as wide as a word. An unknown one is a flat line. */
+/** A distribution as wide as a word. */
 export function Sketch({ heights }: { heights: number[] }) {
+  if (heights.length === 0) return null;
   const tallest = Math.max(...heights, 1e-12);
-  const outline = heights.map((height, bar) => `M${bar} 1h0.78v${-Math.max(0.06, height / tallest)}h-0.78z`);
+  // Gaps between many bars would be narrower than a pixel.
+  const width = heights.length > 12 ? 1 : 0.75;
+  const outline = heights.map(
+    (height, bar) => `M${bar} 1h${width}v${-Math.max(0.06, height / tallest)}h${-width}z`,
+  );
   return (
     <svg
       class="sketch"
@@ -14,7 +19,7 @@ export function Sketch({ heights }: { heights: number[] }) {
       preserveAspectRatio="none"
       aria-hidden="true"
     >
-      <path d={outline.join("") || "M0 1h8v-0.08h-8z"} />
+      <path d={outline.join("")} />
     </svg>
   );
 }

@@ -18,14 +18,23 @@ export function dragStyle({ parameter, kind, log, value, limits: [min, max] }: K
 /** A belief that can be dragged or typed. One that is only assumed is shown faint. */
 export function KnobNumber({ knob, target, edited }: { knob: Knob; target?: Target; edited?: boolean }) {
   const editor = useEditor();
+  const name = { parameter: knob.parameter, target };
+  const asked = editor.asked(name).value;
+
+  function onChange(value: number) {
+    // Entering a guess makes it a belief. Entering a belief again is no edit.
+    if (!knob.stated || value !== (asked ?? knob.value)) editor.set({ ...name, value });
+  }
+
   return (
-    <span class={knob.stated ? undefined : "assumed"}>
+    <span class={knob.stated || asked !== undefined ? undefined : "assumed"}>
       <DragNumber
         label={capitalized(knob.label)}
-        value={knob.value}
+        value={asked ?? knob.value}
         {...dragStyle(knob)}
         edited={edited}
-        onChange={(value) => editor.set({ parameter: knob.parameter, value, target })}
+        whyMax={knob.kind === "distinct" ? "The table has no more rows, so change those first." : undefined}
+        onChange={onChange}
       />
     </span>
   );

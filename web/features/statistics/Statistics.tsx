@@ -33,14 +33,15 @@ export function Statistics() {
   const edited = editedNumbers(changes);
 
   const list = useRef<HTMLDivElement>(null);
-  const [selected] = session.selection.value?.relations ?? [];
+  const selected = session.selection.value?.relations ?? [];
+  const isSelected = ({ aliases }: TableBeliefs) => aliases.some((alias) => selected.includes(alias));
+  const first = shown.findIndex(isSelected);
   useEffect(() => {
-    const at = shown.findIndex(({ aliases }) => selected !== undefined && aliases.includes(selected));
-    const [table, scroller] = [list.current?.children[at], list.current?.parentElement];
+    const [table, scroller] = [list.current?.children[first], list.current?.parentElement];
     if (!(table instanceof HTMLElement) || !scroller) return;
     const top = table.offsetTop - scroller.scrollTop;
     if (top < 0 || top + table.offsetHeight > scroller.clientHeight) scroller.scrollTop = table.offsetTop;
-  }, [selected]);
+  }, [first]);
 
   return (
     <Card title="Statistics" class="inputs">
@@ -58,9 +59,9 @@ export function Statistics() {
       <Scroller class={classes("inputs-list", isBroken && "stale")} label="The query's tables">
         {tables.length > 0 && (
           <p class="note no-export">
-            What the optimizer believes about the data. Drag a number, or click it and type.
-            {unknown > 0 &&
-              ` Grey numbers are guesses: ${plural(unknown, "table has", "tables have")} no statistics.`}
+            What the optimizer believes about the data. Drag a number, or click it and type. Grey ones are its
+            own guesses
+            {unknown > 0 && `: ${plural(unknown, "table has", "tables have")} no statistics`}.
           </p>
         )}
         {tables.length === 0 && !pending && (
@@ -69,9 +70,9 @@ export function Statistics() {
           </p>
         )}
         {tables.length > 0 && shown.length === 0 && <p class="note">Nothing here is called “{search}”.</p>}
-        <div ref={list}>
+        <div ref={list} class="beliefs-grid">
           {shown.map((table) => (
-            <TableStatistics key={table.name} table={table} edited={edited} />
+            <TableStatistics key={table.name} table={table} edited={edited} isSelected={isSelected(table)} />
           ))}
         </div>
       </Scroller>

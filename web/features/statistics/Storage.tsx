@@ -2,8 +2,8 @@ import { useComputed } from "@preact/signals";
 import type { StoredIndex } from "../../generated";
 import { useRun, useSession } from "../../state/hooks";
 import { Card, Scroller } from "../../ui/Card";
-import { Button } from "../../ui/controls";
 import { classes } from "../../ui/format";
+import { InputLink } from "../../ui/InputLink";
 import { Setting } from "../../ui/Setting";
 import { Belief } from "./Belief";
 import { editedNumbers, isAmong, useChanges } from "./changes";
@@ -34,26 +34,24 @@ export function Storage() {
         {storage && (
           <div class="beliefs">
             <Belief knob={{ ...storage.bufferPages, label: "buffer pages" }} unit="pages" edited={edited}>
-              <h3>Memory holds</h3>
+              <h3>The buffer holds</h3>
             </Belief>
           </div>
         )}
-        {storage?.tables.map(({ name, pages, indexes }) => (
-          <div key={name} class="beliefs">
-            <Belief knob={pages} unit="pages" edited={edited}>
-              <h3>{name}</h3>
-            </Belief>
-            {indexes.map((index) => (
-              <Index key={index.name} index={index} edited={edited} />
-            ))}
-          </div>
-        ))}
+        <div class="beliefs-grid">
+          {storage?.tables.map(({ name, pages, indexes }) => (
+            <div key={name} class="beliefs">
+              <Belief knob={pages} unit="pages" edited={edited}>
+                <h3>{name}</h3>
+              </Belief>
+              {indexes.map((index) => (
+                <Index key={index.name} index={index} edited={edited} />
+              ))}
+            </div>
+          ))}
+        </div>
         <p class="note no-export">
-          To add an index, write CREATE INDEX in{" "}
-          <Button class="link" onClick={() => session.showView("schema")}>
-            the schema
-          </Button>
-          .
+          To add an index, write CREATE INDEX in <InputLink to="schema">the schema</InputLink>.
         </p>
         <div class="beliefs conventions">
           <h3>Where textbooks differ</h3>
@@ -93,7 +91,7 @@ function Index({ index, edited }: { index: StoredIndex; edited: string }) {
         </label>
         <span class="belief-value" title="The levels above the leaves">
           <KnobNumber knob={height} edited={isAmong(edited, height)} />
-          <span class="belief-unit">high</span>
+          <span class="belief-unit">{height.value === 1 ? "level" : "levels"}</span>
         </span>
       </div>
     </div>

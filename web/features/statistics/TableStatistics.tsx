@@ -5,6 +5,7 @@ import { useField, useRun } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Button } from "../../ui/controls";
 import { capitalized, classes } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
 import { Term } from "../../ui/Term";
 import { Belief } from "./Belief";
 import { useEditor } from "./editor";
@@ -13,13 +14,19 @@ import { Histogram, Sketch } from "./Histogram";
 /** The columns whose values are unfolded, each as `table.column`. */
 const UNFOLDED = field("statistics.unfolded", v.array(v.string()), []);
 
-export function TableStatistics({ table, edited }: { table: TableBeliefs; edited: string }) {
+interface TableProps {
+  table: TableBeliefs;
+  edited: string;
+  isSelected: boolean;
+}
+
+export function TableStatistics({ table, edited, isSelected }: TableProps) {
   const links = useLinks();
   const { name, aliases } = table;
   const isLit = aliases.some((alias) => links.isLit({ relations: [alias] }));
-  const otherNames = aliases.filter((alias) => alias !== name);
+  const otherNames = [...new Set(aliases)].filter((alias) => alias !== name);
   return (
-    <div class="beliefs">
+    <div class="beliefs" data-selected={isSelected || undefined}>
       <div class={classes("beliefs-table", isLit && "lit")} {...links.hover({ relations: aliases })}>
         <Belief knob={table.rows} unit="rows" edited={edited}>
           <h3>
@@ -30,19 +37,17 @@ export function TableStatistics({ table, edited }: { table: TableBeliefs; edited
       {table.columns.map((column) => (
         <Column key={column.name} table={name} column={column} edited={edited} />
       ))}
-      {table.filters.map(({ text, predicates, selectivity }) => (
-        <div key={predicates[0]} {...links.props({ predicates }, "beliefs-condition")}>
-          <span class="beliefs-margin">where</span>
+      {table.filters.map(({ alias, text, predicates, selectivity }, at) => (
+        <div key={at} {...links.props({ predicates }, "beliefs-condition")}>
           <Belief knob={selectivity} unit="of rows" edited={edited}>
-            <span class="mono">{text}</span>
+            <span class="note">{aliases.length > 1 && alias} where</span> <span class="mono">{text}</span>
           </Belief>
         </div>
       ))}
       {table.correlations.map((knob) => (
         <div key={knob.parameter} class="beliefs-condition">
-          <span class="beliefs-margin" />
           <Belief knob={knob} edited={edited}>
-            <span>{capitalized(knob.label)}</span>
+            <span class="beliefs-correlation">{capitalized(knob.label)}</span>
           </Belief>
         </div>
       ))}
@@ -64,8 +69,9 @@ function Column({ table, column, edited }: { table: string; column: ColumnBelief
           aria-expanded={isOpen}
           onClick={() => setUnfolded(isOpen ? unfolded.filter((each) => each !== name) : [...unfolded, name])}
         >
-          <Sketch heights={column.sketch} />
+          <Icon name={isOpen ? "down" : "right"} size={14} />
           <span>{column.name}</span>
+          <Sketch heights={column.sketch} />
         </Button>
       </Belief>
       {isOpen && <Distribution table={table} column={column.name} edited={edited} />}
@@ -84,7 +90,7 @@ function Distribution({ table, column, edited }: { table: string; column: string
     ["Least value", bounds?.[0]],
     ["Greatest value", bounds?.[1]],
     ["Share of NULLs", nulls],
-    ["Skew, where 0 is even", skew],
+    ["Impose a skew, where 0 is even", skew],
   ] as const;
   return (
     <div class="distribution well">

@@ -1,8 +1,9 @@
 // Sends edits through the engine, one after the other.
 
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { Edit, EntryName, Scenario } from "../../generated";
 import { countRequest, useSession } from "../../state/hooks";
+import { keepEqual } from "../../state/keep-equal";
 import type { Session } from "../../state/session";
 import { plural } from "../../ui/format";
 
@@ -19,16 +20,35 @@ export class Editor {
   private readonly drags = new WeakMap<Scenario, { parameter: string; origin: Scenario }>();
   private waiting: { subject: string; job: () => Promise<void> }[] = [];
   private working = false;
+  private readonly askedValues = new Map<string, Signal<number | undefined>>();
 
   constructor(private readonly session: Session) {
     session.watch(() => {
       void session.baseline.value;
       this.picked.value = undefined;
     });
+    // After an Undo or in another scenario, what still waits is no longer wanted.
+    let [opened, undone] = [session.baseline.peek(), session.history.future.peek().length];
+    session.watch(() => {
+      const [baseline, future] = [keepEqual(opened, session.baseline.value), session.history.future.value];
+      if (baseline !== opened || future.length > undone) this.waiting = [];
+      [opened, undone] = [baseline, future.length];
+    });
   }
 
   /** While the engine is busy, only the newest value of each number waits. */
-  set = (...edits: Edit[]): void => this.enqueue(subjectOf(edits), () => this.apply(edits));
+  set = (...edits: Edit[]): void => {
+    for (const edit of edits) this.asked(edit).value = edit.value ?? undefined;
+    this.enqueue(subjectOf(edits), () => this.apply(edits));
+  };
+
+  /** The value that a number was just given, until it has been planned with. A large query can take a second. */
+  asked(name: Pick<Edit, "parameter" | "target">): Signal<number | undefined> {
+    const subject = subjectOf([name]);
+    const value = this.askedValues.get(subject) ?? signal();
+    this.askedValues.set(subject, value);
+    return value;
+  }
 
   /** Makes some edits what they were when the scenario was opened. */
   restore(names: EntryName[]): void {
@@ -84,6 +104,8 @@ export class Editor {
       await next.job().catch(this.session.report);
     this.working = false;
     done();
+    await this.session.untilPlanned();
+    if (!this.working) for (const asked of this.askedValues.values()) asked.value = undefined;
   }
 
   private apply(edits: Edit[]): Promise<void> {
@@ -111,6 +133,6 @@ export class Editor {
 }
 
 const subjectOf = (edits: Pick<Edit, "parameter" | "target">[]) =>
-  edits.map(({ parameter, target }) => `${parameter} ${target}`).join();
+  edits.map(({ parameter, target = "belief" }) => `${parameter} ${target}`).join();
 
 export const useEditor = () => useSession().service(Editor);
