@@ -17,7 +17,7 @@ test("the Run stage points at the first bad estimate, and true counts mend it", 
 
   await page.getByRole("button", { name: "True counts", exact: true }).click();
   await page.getByLabel("Plan on the true counts").check();
-  await expect(view(page, "caption")).toContainText("No estimate was off by more than a factor of 1.");
+  await expect(view(page, "caption")).toContainText("every estimate was right.");
 });
 
 test("a runaway join can be cancelled, and the work stays", async ({ page }) => {

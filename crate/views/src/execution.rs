@@ -133,7 +133,7 @@ fn blame(node: &PlanNode, operator: &OperatorReport) -> Caption {
         .text(" expected, ")
         .number(actual)
         .text(" found, ")
-        .number_as(Role::Strong, operator.q_error.unwrap_or(1.0).round())
+        .number_as(Role::Strong, operator.q_error.unwrap_or(1.0))
         .text(if actual > operator.estimate {
             " times too low."
         } else {
@@ -141,9 +141,17 @@ fn blame(node: &PlanNode, operator: &OperatorReport) -> Caption {
         })
 }
 
+/// Estimates are products of fractions, so one that is right may differ from the count by this share.
+const ROUNDING: f64 = 1e-9;
+
 fn praise(operators: &[OperatorReport]) -> Caption {
     let errors = operators.iter().filter_map(|operator| operator.q_error);
     let worst = errors.fold(1.0, f64::max);
+    if worst < 1.0 + ROUNDING {
+        return Caption::new("The plan has run, and every estimate was ")
+            .strong("right")
+            .text(".");
+    }
     Caption::new("No estimate was off by more than a factor of ")
         .number_as(Role::Strong, (worst * 100.0).ceil() / 100.0)
         .text(".")

@@ -36,7 +36,7 @@ export function PlanView() {
       const role = isTouched ? (step.applied ? "changed" : "complement") : undefined;
       // A filter whose conditions are all in the bag stays in the plan only to keep it runnable.
       if (op === "Filter" && details.every(({ predicate }) => carried.includes(predicate)))
-        return { role: role ?? "dropped", details: ["in the bag"], line: "σ in the bag" };
+        return { role: role ?? "dropped", details: ["on its way down"], line: "σ on its way down" };
       if (changed.includes(id)) return { role: "changed", isSubject: changed.length <= FEW };
       const hasConditions = op === "Filter" || node.join !== null;
       return { ...(isTouched && brief && hasConditions && conditionWording(node, predicatesIn(step))), role };
@@ -73,8 +73,8 @@ function Bag({ filters, moving }: { filters: PlanDetail[]; moving: number[] }) {
   const isMoving = ({ predicate }: PlanDetail) => predicate !== null && moving.includes(predicate);
   const inOrder = [...filters.filter(isMoving), ...filters.filter((filter) => !isMoving(filter))];
   return (
-    <Scroller label="Filters in the bag" class="plan-bag well row">
-      <h3>{plural(filters.length, "filter")} in the bag</h3>
+    <Scroller label="Filters on their way down" class="plan-bag well row">
+      <h3>Pushing down {plural(filters.length, "filter")}</h3>
       {inOrder.map((filter, index) => {
         const link = { predicates: filter.predicate === null ? [] : [filter.predicate] };
         return (

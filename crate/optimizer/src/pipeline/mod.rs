@@ -178,5 +178,5 @@ fn summary(slot: &Slot, outcome: PassOutcome, journal: &Journal) -> Caption {
     if journal.applied + journal.declined > Journal::STEP_LIMIT {
         text += &format!(" Only its first {} steps are shown.", Journal::STEP_LIMIT);
     }
-    Caption::default().code(slot.name).text(text)
+    Caption::new("The pass ").code(slot.name).text(text)
 }

@@ -54,7 +54,7 @@ fn choose(plan: &Plan, estimator: &PlanEstimator, cx: &mut Context) -> (Plan, bo
         right.factor = PIPELINE_FACTOR;
     }
     if right.bytes() <= left.bytes() {
-        let sentence = "A hash table on {}, and one on {}, so the right side goes on building.";
+        let sentence = "A hash table on {}, and one on {}, so the right side stays the build side.";
         cx.declined(&SWAP, plan, sentence, &[&right, &left]);
         return (chosen, true);
     }
@@ -65,7 +65,7 @@ fn choose(plan: &Plan, estimator: &PlanEstimator, cx: &mut Context) -> (Plan, bo
             ..join.clone()
         })),
     };
-    let sentence = "A hash table on {}, but one on {}, so that side builds instead.";
+    let sentence = "A hash table on {}, but one on {}, so that becomes the build side.";
     let swapped = cx.applied(&SWAP, plan, swapped, sentence, &[&right, &left]);
     (swapped, true)
 }

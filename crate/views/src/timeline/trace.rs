@@ -59,7 +59,7 @@ impl Trace for Bind {
     fn step(&self, _: usize, run: &Run) -> TracedStep {
         let (tables, predicates) = written_counts(run);
         let caption = Caption::new(
-            "The binder resolves every name and gives the plan exactly as written, with ",
+            "The binder looks up every name and gives the plan exactly as written, with ",
         )
         .strong(tables)
         .text(" and ")

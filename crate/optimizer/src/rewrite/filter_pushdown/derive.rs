@@ -24,13 +24,12 @@ pub fn transitive(site: &mut Site, cx: &mut Context) {
     let equalities = within_tables(&known, site.plan, cx);
     for [source, link, derived] in consequences(&known, &known, site.plan.output(), cx) {
         site.above.add(derived.clone(), cx);
-        let sentence = "{} and {} imply {}, which goes into the bag too.";
+        let sentence = "{} and {} imply {}, which is pushed down too.";
         site.applied(&TRANSITIVE, sentence, &[&source, &link, &derived], cx);
     }
     for derived in equalities {
         site.above.add(derived.clone(), cx);
-        let sentence =
-            "The joins make two columns of one table equal, so {} goes into the bag too.";
+        let sentence = "The joins make two columns of one table equal, so {} is pushed down too.";
         site.applied(&TRANSITIVE, sentence, &[&derived], cx);
     }
 }

@@ -90,9 +90,9 @@ fn cross_inner(site: &mut Site, cx: &mut Context) {
     if !joining.is_empty() {
         let conditions = &mut site.operator().conditions;
         let sentence = if conditions.is_empty() {
-            "The bag can take {} no further than {}, whose two sides it needs. With that condition, it is now a join."
+            "Pushdown can take {} no further than {}, whose two sides it needs. With that condition, it is now a join."
         } else {
-            "The bag can take {} no further than {}, whose two sides it needs, and adds it to the condition."
+            "Pushdown can take {} no further than {}, whose two sides it needs, and adds it to the condition."
         };
         for Item { predicate, .. } in &joining {
             if conditions.iter().all(|known| known.expr != predicate.expr) {
@@ -104,7 +104,7 @@ fn cross_inner(site: &mut Site, cx: &mut Context) {
     derive::implied_by_or(site, cx);
     for (index, input) in plan.inputs.iter().enumerate().rev() {
         let items = site.take(Below::MoreValues, &mut |item| item.reads_only(input));
-        let sentence = "The bag carries {} below {}, to the side with {}.";
+        let sentence = "Pushdown carries {} below {}, to the side with {}.";
         site.sink(index, items, &INTO_SIDE, sentence, cx);
     }
     site.refuse(&INTO_SIDE, COULD_FAIL, &|_| true, cx);
@@ -144,7 +144,7 @@ fn cross_non_inner(site: &mut Site, cx: &mut Context) {
     let mut reads_preserved = |item: &Item| item.reads_only(&plan.inputs[preserved]);
     let items = site.take(below, &mut reads_preserved);
     let sentence =
-        "The bag carries {} below {}, to the side with {}, whose rows come out as they went in.";
+        "Pushdown carries {} below {}, to the side with {}, whose rows come out as they went in.";
     site.sink(preserved, items, &INTO_SIDE, sentence, cx);
     derive::across(site, preserved, cx);
 

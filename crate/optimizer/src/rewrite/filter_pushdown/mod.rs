@@ -118,7 +118,7 @@ impl Pushdown<'_, '_> {
                 self.cx.journal.bag = bag.predicates();
             }
             let (found, carried) = bag.items.split_at(bag.items.len() - count);
-            let sentence = "The bag, holding {}, meets another filter and takes in {}.";
+            let sentence = "Pushdown, carrying {}, meets another filter and picks up {}.";
             self.cx
                 .report_applied(&MERGE, filter.id, sentence, &[&carried, &found]);
         }

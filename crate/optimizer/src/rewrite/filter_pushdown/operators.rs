@@ -17,7 +17,7 @@ pub fn cross(site: &mut Site, cx: &mut Context) {
         Op::Project(items) => {
             let moved = substitute(site, items, site.plan.output(), cx);
             if !moved.is_empty() {
-                let sentence = "The bag carries {} through {}, in terms of its input.";
+                let sentence = "Pushdown carries {} through {}, in terms of its input.";
                 site.applied(&THROUGH_PROJECTION, sentence, &[&moved, site.plan], cx);
             }
         }
@@ -26,7 +26,7 @@ pub fn cross(site: &mut Site, cx: &mut Context) {
         Op::Sort(_) => {
             let items = site.take(Below::SameValues, &mut |_| true);
             let sentence =
-                "The bag carries {} below {}, towards {}, so that fewer rows are sorted.";
+                "Pushdown carries {} below {}, towards {}, so that fewer rows are sorted.";
             site.sink(0, items, &THROUGH_ORDER, sentence, cx);
         }
         Op::Limit { .. } | Op::TopN { .. } => {
@@ -35,7 +35,7 @@ pub fn cross(site: &mut Site, cx: &mut Context) {
         }
         Op::With(_) => {
             let items = site.take(Below::SameValues, &mut |_| true);
-            let sentence = "The bag carries {} past the definition of {}, towards {}.";
+            let sentence = "Pushdown carries {} past the definition of {}, towards {}.";
             site.sink(1, items, &THROUGH_WITH, sentence, cx);
         }
         Op::SetOperation(set) if set.recursive.is_some() => {
@@ -63,7 +63,7 @@ fn cross_aggregate(site: &mut Site, aggregate: &Aggregate, cx: &mut Context) {
     let moved = substitute(site, &aggregate.groups, &keys, cx);
     if !moved.is_empty() {
         let sentence =
-            "The bag carries {} below {}: a test of the group keys keeps or drops whole groups.";
+            "Pushdown carries {} below {}: a test of the group keys keeps or drops whole groups.";
         site.applied(&THROUGH_AGGREGATE, sentence, &[&moved, site.plan], cx);
     }
     let reason = "it reads something that exists only once the rows are grouped";
@@ -77,7 +77,7 @@ fn cross_window(site: &mut Site, calls: &[WindowCall], cx: &mut Context) {
     let keys: ColumnSet = shared.filter_map(Expr::as_column).collect();
     let reads_keys = |item: &Item| item.columns.is_subset(&keys);
     let items = site.take(Below::SameValues, &mut |item| reads_keys(item));
-    let sentence = "The bag carries {} below {}, towards {}: it keeps or drops whole partitions.";
+    let sentence = "Pushdown carries {} below {}, towards {}: it keeps or drops whole partitions.";
     site.sink(0, items, &THROUGH_WINDOW, sentence, cx);
     let reason = "removing some rows of a partition would change the window's values in the others";
     site.refuse(&THROUGH_WINDOW, reason, &|item| !reads_keys(item), cx);

@@ -126,7 +126,7 @@ impl<'p> Site<'p> {
             let shown = self.show(cx);
             let operator = shown.as_ref().unwrap_or(self.plan);
             let items: Vec<_> = self.above.items.iter().filter(|i| concerned(i)).collect();
-            let sentence = "The bag leaves {} above {}: {}.";
+            let sentence = "Pushdown leaves {} above {}: {}.";
             cx.declined(rule, self.plan, sentence, &[&items, operator, &reason]);
         }
     }
