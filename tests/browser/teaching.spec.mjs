@@ -54,7 +54,7 @@ for (const name of lessons) {
         await expect(lesson.locator(".choices .role-kept")).toHaveCount(1);
         right.push(await lesson.locator(".choices .role-kept").textContent());
       }
-      for (const link of await lesson.locator(".lesson-text button.link").all()) {
+      for (const link of await lesson.locator(".lesson-link").all()) {
         await link.click();
         await expectSound(page, await link.textContent());
         await expect(page.getByRole("dialog")).toHaveCount(0);
@@ -161,7 +161,7 @@ test("a section and its views are one undo step, and a prediction outlasts a rel
   await page.reload();
   await expect(caption(page)).toHaveText(sentence);
   await expect(lesson.locator(".choices .role-bad")).toHaveText("A with B");
-  await expect(lesson).toContainText("The engine finds otherwise.");
+  await expect(lesson).toContainText("It turns out otherwise.");
 
   await press(page, "Show again");
   await expect(caption(page)).not.toHaveText(sentence);

@@ -44,7 +44,7 @@ export const CLAIMS = {
     ],
   ],
   "pass-order": [
-    ["A few slots only mark the place", (run) => outcome(run("hidden"), "row_group_pruner") === "foreign"],
+    ["A few only mark the place", (run) => outcome(run("hidden"), "row_group_pruner") === "foreign"],
     [
       "Most passes find nothing to do",
       (run) => {
@@ -103,6 +103,11 @@ export const CLAIMS = {
       "the product of its relations' rows",
       `chain.memo("B", "C", "D").rows = ${1000 * 2000 * 50 * 0.01 * 0.0005}`,
     ],
+    [
+      "| A – B | 0.001 |\n| B – C | 0.01 |\n| C – D | 0.0005 |",
+      (_, all) =>
+        String(all.get("chain").graph.edges.map(({ selectivity }) => selectivity)) === "0.001,0.01,0.0005",
+    ],
     ["[Their join](#chain&step=search.6", (run) => /C with D/.test(searchStep(run("chain"), 6))],
     ["B has been paired with C", (run) => /B with C/.test(searchStep(run("chain"), 8))],
     [
@@ -143,7 +148,7 @@ export const CLAIMS = {
   ],
   cliffs: [
     [
-      "use DuckDB's two limits",
+      "uses DuckDB's two limits",
       (run) =>
         ["eleven", "twelve", "clique"].every(
           (name) =>

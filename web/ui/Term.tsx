@@ -88,10 +88,16 @@ function Meanings({ id, terms, anchor, close }: MeaningsProps) {
     tip.style.left = `${clamp(box.left, MARGIN, innerWidth - width - MARGIN) / zoom}px`;
   });
   useLayoutEffect(() => {
+    /** Escape closes this and nothing under it. */
+    function onKeyDown(event: KeyboardEvent) {
+      if (event.key !== "Escape") return;
+      event.stopPropagation();
+      close();
+    }
     const listening = new AbortController();
     const options = { capture: true, passive: true, signal: listening.signal };
     addEventListener("pointerdown", (event) => event.composedPath().includes(anchor) || close(), options);
-    addEventListener("keydown", (event) => event.key === "Escape" && close(), options);
+    addEventListener("keydown", onKeyDown, options);
     // Scrolling inside a shadow root never reaches the window.
     for (const root of [window, anchor.getRootNode()]) root.addEventListener("scroll", close, options);
     return () => listening.abort();

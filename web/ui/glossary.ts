@@ -8,6 +8,7 @@ export const GLOSSARY = {
     forms: "access paths?",
     meaning: "One way to read a table: from end to end, or through one of its indexes.",
   },
+  acyclic: { forms: "acyclic", meaning: "The query's join conditions form no ring of tables." },
   aggregate: {
     forms: "aggregates?",
     meaning: "Groups rows and sums each group up, as count(*) with GROUP BY does.",
@@ -15,10 +16,6 @@ export const GLOSSARY = {
   "anti join": {
     forms: "anti[- ]joins?",
     meaning: "A join that keeps the rows with no match on the other side, as NOT EXISTS does.",
-  },
-  bag: {
-    forms: "(?<=the )bag",
-    meaning: "The filters that are being carried down the plan, towards the tables that they test.",
   },
   binder: {
     forms: "binder",
@@ -34,11 +31,20 @@ export const GLOSSARY = {
     meaning: "How many pairs the exact search may try before a quicker, rougher method takes over.",
   },
   "build side": {
-    forms: "build sides?|side builds|goes on building",
+    forms: "build sides?",
     meaning: "The input of a hash join that is read first and held in memory. The smaller one is best.",
   },
   bushy: { forms: "bushy", meaning: "A plan in which some join takes two other joins as its inputs." },
   cardinality: { forms: "cardinalit(?:y|ies)", meaning: "The number of rows that a table or a join gives." },
+  clique: {
+    forms: "cliques?",
+    meaning: "A query in which every table has a join condition with every other.",
+  },
+  "clustered index": {
+    forms: "(?:un)?clustered",
+    meaning:
+      "An index is clustered if the table's rows are stored in its order, so that neighbours share a page.",
+  },
   complement: {
     forms: "complements?",
     meaning: "The second half of a pair: other tables, which a join condition links to the first half.",
@@ -63,6 +69,10 @@ export const GLOSSARY = {
     meaning: "A subquery taken literally: its right side runs again for each row of its left side.",
   },
   "distinct values": { forms: "distinct values", meaning: "How many different values a column holds." },
+  decorrelation: {
+    forms: "decorrelation",
+    meaning: "Turning a subquery that would run once for each row into a join that runs once.",
+  },
   domain: {
     forms: "domain",
     meaning:
@@ -89,7 +99,6 @@ export const GLOSSARY = {
     forms: "functional dependenc(?:y|ies)|determines",
     meaning: "One column determines another if rows that agree on the first always agree on the second.",
   },
-  gate: { forms: "gate", meaning: "The number of tables from which the exact search is not even started." },
   greedy: {
     forms: "greedy",
     meaning: "A quick search that always makes the join that looks best now, and never goes back.",
@@ -132,6 +141,7 @@ export const GLOSSARY = {
     forms: "mark joins?",
     meaning: "A join that keeps every row, and adds a true or false: whether it has a match.",
   },
+  materialized: { forms: "materialized", meaning: "Computed once and kept, to be read several times." },
   memo: {
     forms: "memo",
     meaning: "The search's notebook. For each set of tables it holds the cheapest plan found so far.",
@@ -153,12 +163,19 @@ export const GLOSSARY = {
     forms: "(?:outer|left|right|full) joins?",
     meaning: "A join that also keeps the rows with no match, and fills the missing columns with NULL.",
   },
+  padded: {
+    forms: "padd(?:ed|ing)",
+    meaning: "An outer join keeps a row that has no match, and pads it: the other side's columns are NULL.",
+  },
   page: { forms: "pages", meaning: "The unit in which a table is read from disk. One page holds many rows." },
   pair: {
     forms: "pairs?(?! (?:of rows|that reach|it ))",
     meaning: "Two sets of tables that could be joined to each other. The search tries one pair at a time.",
   },
-  pass: { meaning: "One sweep of the optimizer over the plan, which makes one kind of change." },
+  pass: {
+    forms: "(?<=^The )pass",
+    meaning: "One sweep of the optimizer over the plan, which makes one kind of change.",
+  },
   plan: { meaning: "The steps by which a database answers a query: what it reads, and what it joins first." },
   "predicate transfer": {
     forms: "predicate transfer",
@@ -170,9 +187,19 @@ export const GLOSSARY = {
     forms: "probe(?: sides?|[sd])?",
     meaning: "The input of a hash join whose rows stream past, each looked up in the hash table.",
   },
+  profile: {
+    forms: "profile",
+    meaning:
+      "Whose rules the optimizer plans by, such as PostgreSQL's or a textbook's. A menu at the top chooses it.",
+  },
   projection: {
     forms: "projections?",
     meaning: "The step of a plan that picks columns, or computes new ones.",
+  },
+  pushdown: {
+    forms: "pushdown",
+    meaning:
+      "Moving a filter down the plan, towards its table, so that rows are dropped as early as they can be.",
   },
   "q-error": {
     forms: "q-errors?",

@@ -59,7 +59,7 @@ export function drag(start: PointerEvent, onMove: (event: PointerEvent) => void,
 }
 
 /** Makes something that is not a button, such as an SVG shape, act as one. */
-export function pressable(label: string, onPress: (() => void) | undefined, isPressed?: boolean) {
+export function pressable(label: string | undefined, onPress: (() => void) | undefined, isPressed?: boolean) {
   if (!onPress) return {};
   return {
     role: "button" as const,

@@ -1,11 +1,12 @@
-import { useState } from "preact/hooks";
 import { planner } from "../../../engine/planner";
 import { useField, usePromise, useSession } from "../../../state/hooks";
 import { Card } from "../../../ui/Card";
 import { CopyButton } from "../../../ui/CopyButton";
 import { Button, Checkbox } from "../../../ui/controls";
-import { classes, formatNumber, parseNumber } from "../../../ui/format";
+import { DraftField } from "../../../ui/DraftField";
+import { classes } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
+import { readNumber } from "../../../ui/read-number";
 import { baseAddress } from "../../share/Share";
 import { useScratchRuns } from "../scratch";
 import { printSheet } from "./print";
@@ -84,7 +85,7 @@ function SetChooser({ set, choose }: { set: ExerciseSet; choose: (set: ExerciseS
         onChange={(seed) => change({ seed })}
       />
       <WholeNumber
-        label="Of each"
+        label="Problems of each kind"
         value={set.each}
         min={1}
         max={MAX_EACH}
@@ -107,33 +108,17 @@ interface WholeNumberProps {
   onChange: (value: number) => void;
 }
 
-/** It takes effect on Enter, or when it is left. */
 function WholeNumber({ label, value, min, max, onChange }: WholeNumberProps) {
-  const [draft, setDraft] = useState<{ text: string; isRefused?: boolean }>();
-  function commit(text: string) {
-    const typed = parseNumber(text);
-    if (!Number.isInteger(typed) || typed < min || typed > max) return setDraft({ text, isRefused: true });
-    setDraft(undefined);
+  function take(text: string) {
+    const typed = readNumber(text, { min, max, integer: true });
+    if (typeof typed === "object") return typed;
     onChange(typed);
   }
   return (
-    <>
-      <label>
-        {label}
-        <input
-          class="small"
-          inputMode="numeric"
-          size={String(max).length}
-          value={draft?.text ?? value}
-          data-draft={draft && ""}
-          aria-invalid={draft?.isRefused}
-          onInput={({ currentTarget }) => setDraft({ text: currentTarget.value })}
-          onChange={({ currentTarget }) => commit(currentTarget.value)}
-        />
-      </label>
-      {draft?.isRefused && (
-        <Problem error={`“${label}” needs a whole number from ${min} to ${formatNumber(max)}`} />
-      )}
-    </>
+    // biome-ignore lint/a11y/noLabelWithoutControl: it is an input
+    <label style={{ "--digits": String(max).length }}>
+      {label}
+      <DraftField class="small" label={label} text={String(value)} take={take} />
+    </label>
   );
 }

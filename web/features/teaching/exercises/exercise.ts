@@ -1,7 +1,8 @@
 import type { Engine, Remote, Run } from "../../../engine/protocol";
 import type { Scenario } from "../../../generated";
 import type { Moment } from "../../../state/moment";
-import { formatExact, formatNumber, parseNumber, significant } from "../../../ui/format";
+import { formatExact, significant } from "../../../ui/format";
+import { readNumber } from "../../../ui/read-number";
 import type { Attempt } from "./set";
 
 export interface Exercise {
@@ -57,9 +58,8 @@ export function askNumbers(wanted: [label: string, value: number][]): Pick<Exerc
     fields: wanted.map(([label, value]) => ({ label, answer: formatExact(significant(value, 8)) })),
     async check(answers) {
       const right = wanted.map(([label, value], index) => {
-        const typed = parseNumber(answers[index] ?? "");
-        if (Number.isNaN(typed))
-          throw new Error(`“${label}” needs a number, such as ${formatNumber(1250)} or 0.5`);
+        const typed = readNumber(answers[index] ?? "");
+        if (typeof typed === "object") throw new Error(`“${label}” cannot be read. ${typed.message}`);
         return Math.abs(typed - value) <= 0.01 * value;
       });
       return { right };

@@ -25,8 +25,8 @@ export function LessonPanel() {
 
   const place = indexOf(source);
   return (
-    <section class="lesson" aria-label="Lesson">
-      <div class="lesson-header">
+    <section class="guide-frame lesson" aria-label="Lesson">
+      <div class="guide-header">
         <h2 class="grow">
           {place >= 0 && `${place + 1}. `}
           {lesson instanceof Error ? "Lesson" : lesson.title}
@@ -34,7 +34,7 @@ export function LessonPanel() {
         <IconButton icon="close" label="Close the lesson" onClick={() => reader.close()} />
       </div>
       {lesson instanceof Error ? (
-        <div class="lesson-text">
+        <div class="guide-text">
           <Problem error={lesson} />
           <Button onClick={() => reader.finish()}>Choose a lesson</Button>
         </div>
@@ -63,13 +63,14 @@ function Pages({ lesson, following }: { lesson: Lesson; following: string | unde
   return (
     <>
       {section && <SectionText key={section} {...{ lesson, section, at }} />}
-      <div class="lesson-footer">
+      <div class="guide-footer">
         <Button disabled={at === 0} onClick={() => move(-1)}>
           Back
         </Button>
         <span class="grow">
-          <span class="note">
+          <span class="note" aria-live="polite" aria-atomic="true">
             {at + 1} of {lesson.sections.length}
+            <span class="unseen">: {section?.title}</span>
           </span>
           {section?.show && (
             <Button class="link note" title="Show what this section began with" onClick={() => move(0)}>

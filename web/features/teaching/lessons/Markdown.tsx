@@ -2,8 +2,8 @@
 
 import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren } from "preact";
-import { Button } from "../../../ui/controls";
 import { findTerms, type TermName } from "../../../ui/glossary";
+import { pressable } from "../../../ui/hooks";
 import { Term } from "../../../ui/Term";
 import { splitAtFacts } from "./parse";
 
@@ -21,7 +21,7 @@ const EVERYDAY: TermName[] = [
   "pair",
   "domain",
   "page",
-  "bag",
+  "pushdown",
   "aggregate",
 ];
 
@@ -33,9 +33,11 @@ interface MarkdownProps {
   fact: (expression: string) => ComponentChildren;
   /** Follows a link to `#scenario&step=…`. */
   onShow: (target: string) => void;
+  /** The target that the page now shows. */
+  followed: string;
 }
 
-export function Markdown({ tokens, explains, fact, onShow }: MarkdownProps) {
+export function Markdown({ tokens, explains, fact, onShow, followed }: MarkdownProps) {
   const seen = new Set(EVERYDAY);
   const withFacts = (text: string, plain: (text: string) => ComponentChildren = String) =>
     splitAtFacts(text).map((part, index) => (index % 2 ? fact(part) : plain(part)));
@@ -106,10 +108,16 @@ export function Markdown({ tokens, explains, fact, onShow }: MarkdownProps) {
         );
       case "link":
         if (token.href.startsWith("#")) {
+          const target = token.href.slice(1);
+          // A real button could not wrap with its sentence.
           return (
-            <Button class="link" onClick={() => onShow(token.href.slice(1))}>
+            <span
+              class="lesson-link"
+              aria-current={target === followed || undefined}
+              {...pressable(undefined, () => onShow(target))}
+            >
               {all(token.tokens)}
-            </Button>
+            </span>
           );
         }
         if (!/^https?:/.test(token.href)) return all(token.tokens);

@@ -1,14 +1,14 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { planner } from "../../../engine/planner";
 import { describeFailure } from "../../../engine/protocol";
-import { useField, usePromise, useSession } from "../../../state/hooks";
+import { usePromise, useSession } from "../../../state/hooks";
 import { Scroller } from "../../../ui/Card";
 import { Button } from "../../../ui/controls";
 import { classes, formatExact, formatNumber } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
 import { useScratchRuns } from "../scratch";
-import { PREDICTIONS } from "./course";
+import { FOLLOWED, PREDICTIONS } from "./course";
 import { evaluate, type Value } from "./facts";
 import { Markdown } from "./Markdown";
 import { type Lesson, type Section, scenarioOf } from "./parse";
@@ -22,8 +22,8 @@ export function SectionText({ lesson, section, at }: { lesson: Lesson; section: 
   const runs = useScratchRuns(planner.background);
   const ask: Ask = (expression) => evaluate(expression, (name) => runs.of(scenarioOf(lesson, name)));
 
-  const [predictions, setPredictions] = useField(PREDICTIONS);
-  const chosen = predictions[at];
+  const reader = session.service(Reader);
+  const chosen = session.get(PREDICTIONS)[at];
   const hasChosen = chosen !== undefined && chosen < section.choices.length;
   const marked = usePromise(
     () => (hasChosen ? Promise.all(section.choices.map(({ condition }) => ask(condition))) : undefined),
@@ -41,18 +41,19 @@ export function SectionText({ lesson, section, at }: { lesson: Lesson; section: 
   function predict(index: number) {
     if (hasChosen) return;
     hasJustChosen.current = true;
-    setPredictions({ ...predictions, [at]: index });
+    reader.predict(lesson, index).catch(session.report);
   }
 
   const text = (tokens: Section["before"], explains = true) => (
     <Markdown
       {...{ tokens, explains }}
       fact={(expression) => <Fact {...{ expression, ask }} />}
-      onShow={(target) => session.service(Reader).follow(lesson, target).catch(session.report)}
+      followed={session.get(FOLLOWED)}
+      onShow={(target) => reader.follow(lesson, target).catch(session.report)}
     />
   );
   return (
-    <Scroller class="lesson-text" label={section.title}>
+    <Scroller class="guide-text" label={section.title}>
       <h3>{section.title}</h3>
       {text(section.before)}
       {section.choices.length > 0 && (
@@ -78,10 +79,8 @@ export function SectionText({ lesson, section, at }: { lesson: Lesson; section: 
         {hasChosen && (
           <>
             <Problem error={marked.error} />
-            {right && (
-              <b>{right[chosen] ? "That is what the engine finds." : "The engine finds otherwise."}</b>
-            )}
-            {right || marked.error ? text(section.after) : <span class="muted">Asking the engine…</span>}
+            {right && <b>{right[chosen] ? "You guessed right." : "It turns out otherwise."}</b>}
+            {right || marked.error ? text(section.after) : <span class="muted">Working it out…</span>}
           </>
         )}
       </div>
@@ -99,10 +98,7 @@ function Fact({ expression, ask }: { expression: string; ask: Ask }) {
     );
   const isNumber = typeof value === "number";
   return (
-    <b
-      class="fact"
-      title={isNumber ? `${formatExact(value)}, computed by the engine` : "Computed by the engine"}
-    >
+    <b class="fact" title={isNumber ? formatExact(value) : undefined}>
       {isNumber ? formatNumber(value) : String(value)}
     </b>
   );

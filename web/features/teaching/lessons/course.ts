@@ -14,5 +14,7 @@ export const LESSON = field("lesson", v.nullable(source), null, {
   holds: (lesson) => (lesson && "markdown" in lesson ? "the whole text of your own lesson" : undefined),
 });
 export const SECTION = field("lesson.section", index, 0, { lasting: true });
+/** The link in the text whose scenario is on the page. */
+export const FOLLOWED = field("lesson.followed", v.string(), "");
 /** The reader's choice in each section, by the section's index. */
 export const PREDICTIONS = field("lesson.predictions", v.record(v.string(), index), {}, { lasting: true });

@@ -25,6 +25,7 @@ const SHORTHANDS: Record<string, (run: Remote<Run>, ...args: string[]) => Promis
   pairs: async (run) => (await run.explain()).search.pairs,
   algorithm: async (run) => (await run.explain()).search.algorithm,
   order: async (run) => treeText((await run.explain()).joinTree),
+  best: async (run) => (await run.searchAt(await lastStep(run)))?.bestText,
   work: async (run) => (await run.analyze()).work,
   operators: async (run, pattern = "") => matching((await run.explain()).plan, pattern),
   ran: async (run, pattern = "") => matching((await run.analyze()).plan, pattern),

@@ -38,6 +38,6 @@ function openBesideScenario(source: Source, wanted: number, session: Session) {
   if (!section?.show || session.views.peek()) return;
   const { layout, tool } = stagingOf(section.show, section.text, views);
   if (stageOf(layout.position) !== stageOf(session.position.peek())) return;
-  session.update({ views: layout.views });
+  if (layout.views?.includes("timeline")) session.update({ views: layout.views });
   session.showTool(tool);
 }

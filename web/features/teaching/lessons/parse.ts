@@ -1,6 +1,6 @@
 // A lesson's Markdown, as scenarios and sections. `docs/teaching.md` describes the format.
 
-import { Lexer, type Token, type Tokens } from "marked";
+import { Lexer, marked, type Token, type Tokens } from "marked";
 import type { Scenario } from "../../../generated";
 
 export interface Choice {
@@ -86,6 +86,15 @@ function choicesIn({ items }: Tokens.List): Choice[] {
     return condition && rest ? [{ condition, text: Lexer.lexInline(rest) }] : [];
   });
   return choices.length === items.length ? choices : [];
+}
+
+/** The target of the link that shows how a section's prediction turns out, if it marks one. */
+export function answerIn({ after }: Section): string | undefined {
+  const targets: string[] = [];
+  marked.walkTokens(after, (token) => {
+    if (token.type === "link" && /^#.*&answer(&|$)/.test(token.href)) targets.push(token.href.slice(1));
+  });
+  return targets[0];
 }
 
 function addTo(section: Section, token: Token) {

@@ -8,10 +8,20 @@ import type { Moment } from "../../../state/moment";
 import type { Session } from "../../../state/session";
 import { clamp } from "../../../ui/format";
 import { ScratchRuns } from "../scratch";
-import { LESSON, PREDICTIONS, SECTION, type Source } from "./course";
+import { FOLLOWED, LESSON, PREDICTIONS, SECTION, type Source } from "./course";
 import { readLesson } from "./library";
-import { type Lesson, scenarioOf } from "./parse";
+import { answerIn, type Lesson, scenarioOf } from "./parse";
 import { stagingOf } from "./staging";
+
+interface Showing {
+  /** A scenario's name and a link's parameters. */
+  target: string | undefined;
+  /** That of the section which it opens. */
+  text?: string;
+  isLink?: boolean;
+  /** Other changes to the document, to be undone along with it. */
+  begin?: () => void;
+}
 
 export class Reader {
   /** The turn that waits for the engine. A later one takes its place. */
@@ -29,7 +39,7 @@ export class Reader {
 
   /** Goes on or back by so many sections. With 0, it sets the page again as the section has it. */
   move(lesson: Lesson, by: number): Promise<void> {
-    const from = this.turning?.section ?? sectionIn(lesson, this.session.get(SECTION));
+    const from = this.turning?.section ?? this.at(lesson);
     return this.turn(lesson, from + by);
   }
 
@@ -41,7 +51,17 @@ export class Reader {
 
   /** Follows a link in the text. */
   follow(lesson: Lesson, target: string): Promise<void> {
-    return this.show(lesson, target, "", sectionIn(lesson, this.session.get(SECTION)));
+    return this.show(lesson, this.at(lesson), { target, isLink: true });
+  }
+
+  /** Takes the reader's choice, and shows how it turns out. */
+  predict(lesson: Lesson, choice: number): Promise<void> {
+    const { session } = this;
+    const at = this.at(lesson);
+    const section = lesson.sections[at];
+    const begin = () => session.put(PREDICTIONS, { ...session.get(PREDICTIONS), [at]: choice });
+    const target = section && answerIn(section);
+    return target ? this.show(lesson, at, { target, isLink: true, begin }) : Promise.resolve(begin());
   }
 
   close(): void {
@@ -51,6 +71,7 @@ export class Reader {
       session.put(LESSON, null);
       session.put(SECTION, 0);
       session.put(PREDICTIONS, {});
+      session.put(FOLLOWED, "");
       session.update({ views: undefined });
     });
   }
@@ -63,19 +84,17 @@ export class Reader {
     });
   }
 
+  private at(lesson: Lesson) {
+    return sectionIn(lesson, this.session.get(SECTION));
+  }
+
   private turn(lesson: Lesson, wanted: number, begin?: () => void) {
     const index = sectionIn(lesson, wanted);
     const section = lesson.sections[index];
-    return this.show(lesson, section?.show, section?.text ?? "", index, begin);
+    return this.show(lesson, index, { target: section?.show, text: section?.text, begin });
   }
 
-  private async show(
-    lesson: Lesson,
-    target: string | undefined,
-    text: string,
-    section: number,
-    begin?: () => void,
-  ) {
+  private async show(lesson: Lesson, section: number, { target, text = "", isLink, begin }: Showing) {
     const { session } = this;
     const turning = { section };
     this.turning = turning;
@@ -92,6 +111,7 @@ export class Reader {
         session.update({ pane: undefined });
         session.open(staged.moment);
         session.showTool(staged.tool);
+        if (target && isLink) session.put(FOLLOWED, target);
       } else if (["start", "learn"].includes(session.place.peek())) {
         session.update({ place: "explore" });
       }

@@ -24,6 +24,9 @@ export function stagingOf(target: string, text: string, views: Pick<View, "id" |
   if (relations) layout.selection = { relations };
   const shown = parseNames(parameters.get("show"));
   if (shown) layout.views = ["caption", ...shown, "timeline"];
+  // The name of a field has a dot in it, as `settings.search` does.
+  const fields = [...parameters].filter(([name]) => name.includes("."));
+  if (fields.length > 0) layout.fields = Object.fromEntries(fields);
 
   // A lesson that does not choose its views takes for granted that those it speaks of are in sight.
   if (!layout.views && !layout.place && !tool) {
