@@ -4,7 +4,10 @@ import { useSession } from "../state/hooks";
 import { plural } from "../ui/format";
 import { Tree, type TreeNode, type TreeProps } from "./Tree";
 
-const JOIN_SYMBOLS: Record<string, string> = {
+/** By operator, or else by kind of join. */
+const SYMBOLS: Record<string, string> = {
+  Filter: "σ",
+  CrossProduct: "×",
   inner: "⋈",
   left: "⟕",
   right: "⟖",
@@ -19,7 +22,9 @@ export const predicatesOf = (details: PlanDetail[]) => details.flatMap(({ predic
 export type Decorate = (node: PlanNode, drawn: TreeNode) => Partial<TreeNode> | undefined;
 
 /** How many letters of an operator's details are shown before the rest is folded. */
-const LETTERS = { filter: 100, join: 50, columns: 36 };
+const LETTERS = { filter: 100, join: 56, columns: 36 };
+/** A longer condition goes without the names of its tables. */
+const LONGEST_QUALIFIED = 32;
 /** A single condition is shown whole up to this length. */
 const LONGEST_CONDITION = 200;
 
@@ -32,21 +37,24 @@ function firstOf(parts: string[], letters: number): string[] {
   });
 }
 
+/** Without the names of its tables, unless that leaves `id = id`. */
+const shorten = ({ text, short }: PlanDetail) => (/^(\S+) \S+ \1$/.test(short) ? text : short);
+const abridge = (detail: PlanDetail) =>
+  detail.text.length > LONGEST_QUALIFIED ? shorten(detail) : detail.text;
+
 type Wording = Pick<TreeNode, "title" | "details" | "brief" | "line">;
 
 /** A filter or a join. It spells out its first conditions, or else those that are `wanted`, and counts the rest. */
 export function conditionWording({ op, title, join, details }: PlanNode, wanted: number[] = []): Wording {
-  const symbol = op === "Filter" ? "σ" : op !== "CrossProduct" && JOIN_SYMBOLS[join ?? ""];
+  const symbol = SYMBOLS[op] ?? SYMBOLS[join ?? ""];
   const heading = symbol ? `${symbol} ${title}` : title;
   const sought = details.filter(({ predicate }) => predicate !== null && wanted.includes(predicate));
   const candidates = sought.length > 0 ? sought : details;
   const [first] = candidates;
   if (!first) return { title: heading };
 
-  const fitting = firstOf(
-    candidates.map(({ text }) => text),
-    op === "Filter" ? LETTERS.filter : LETTERS.join,
-  );
+  const letters = op === "Filter" || sought.length > 0 ? LETTERS.filter : LETTERS.join;
+  const fitting = firstOf(candidates.map(abridge), letters);
   const shown = candidates.slice(0, first.text.length > LONGEST_CONDITION ? 0 : Math.max(1, fitting.length));
   const rest = details.length - shown.length;
   const more = shown.length > 0 ? `${rest} more` : plural(rest, "long condition", "conditions");
@@ -55,13 +63,11 @@ export function conditionWording({ op, title, join, details }: PlanNode, wanted:
       .map(spell)
       .map((part) => (details.length > 1 && part.includes(" OR ") ? `(${part})` : part))
       .join(" AND ");
-  // Table names may go where the tables are in sight below, but `id = id` would say nothing.
-  const shorten = ({ text, short }: PlanDetail) => (/^(\S+) \S+ \1$/.test(short) ? text : short);
   const isPlain = op === "Filter" || op === "HashJoin" || op === "Join";
   return {
     title: heading,
     details: [conjoin(details)],
-    brief: rest > 0 ? { text: conjoin(shown), more } : undefined,
+    brief: { text: conjoin(shown, abridge), more: rest > 0 ? more : undefined },
     line: [(isPlain && symbol) || heading, conjoin(shown, shorten), rest > 0 && `+ ${more}`]
       .filter(Boolean)
       .join(" "),
@@ -92,7 +98,7 @@ export function toTreeNode(node: PlanNode, decorate?: Decorate): TreeNode {
     rows,
     link: { nodes: [id], relations: alias ? [alias] : [], predicates: predicatesOf(details) },
     children: node.children.map((child, index) => ({
-      side: build === null ? undefined : index === build ? "build" : "probe",
+      side: build === null ? undefined : index === build ? "build side" : "probe side",
       ...toTreeNode(child, decorate),
     })),
   };

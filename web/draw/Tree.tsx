@@ -133,7 +133,7 @@ export function Tree({
         </div>
       )}
       {picture && <TreePicture {...drawing} {...{ picture, room, hasControls }} />}
-      {rows && <TreeList {...drawing} {...{ rows, detailed, isNarrow, firstJoinFirst }} />}
+      {rows && <TreeList {...drawing} {...{ rows, detailed, isNarrow, firstJoinFirst }} width={size.width} />}
     </div>
   );
 }

@@ -23,18 +23,25 @@ import { useSlide } from "./tween";
 interface TreeListProps extends Drawing {
   rows: Row[];
   detailed: Choices;
+  width: number;
   isNarrow: boolean;
   /** The inputs come before what is made of them. */
   firstJoinFirst: boolean;
 }
 
+/** Folded branches get a column of their own where that leaves this much for the rails, the words and the bar. */
+const ROOM_FOR_WORDS = 330;
+
 /** A width that seldom changes under a slider. */
 const inSteps = (width: number) => `${16 * Math.ceil(width / 16)}px`;
+/** A filtered table is written as algebra writes it: "σ orders". */
+const nameBranch = (branch: Item) =>
+  splitTitle(branch.node.title)[0] === "σ" ? `σ ${nameTables(branch)}` : nameTables(branch);
 const magnitude = ({ node }: Item) => Math.log1p(node.rows ?? 0);
 
 /** An operator to a row, with its rows as a bar and a number. Lines at the left tie each to its inputs. */
 export function TreeList(props: TreeListProps) {
-  const { label, rows, focus, isNarrow, firstJoinFirst } = props;
+  const { label, rows, focus, width, isNarrow, firstJoinFirst } = props;
   const list = useRef<HTMLUListElement>(null);
   const order = rows.map(({ item }) => item.id).join();
   const opened = useSession().baseline.value;
@@ -44,14 +51,15 @@ export function TreeList(props: TreeListProps) {
       (row) => row.getAttribute("data-node") === focus?.id,
     );
     if (list.current && row instanceof HTMLElement) revealElement(list.current, row);
-  }, [focus?.id, order, isNarrow, opened]);
+  }, [focus?.id, order, width, opened]);
   useSlide(list, order);
 
   const format = isNarrow ? formatRowCount : formatRows;
   const widest = Math.max(0, ...rows.map(({ item }) => numberWidth(rowsLabel(item.node, format), 13, true)));
   const branchWidth = (branch: Item) =>
-    30 + numberWidth(nameTables(branch), 13, true) + numberWidth(rowsLabel(branch.node, formatRowCount), 12);
+    30 + numberWidth(nameBranch(branch), 13, true) + numberWidth(rowsLabel(branch.node, formatRowCount), 12);
   const widestBranch = Math.max(0, ...rows.flatMap(({ folded }) => folded.map(branchWidth)));
+  const alignsBranches = width - widest - widestBranch > ROOM_FOR_WORDS;
   const largest = Math.max(1, ...rows.map(({ item }) => magnitude(item)));
   return (
     <ul
@@ -67,6 +75,7 @@ export function TreeList(props: TreeListProps) {
           key={row.item.id}
           {...props}
           row={row}
+          alignsBranches={alignsBranches}
           count={rowsLabel(row.item.node, format)}
           share={magnitude(row.item) / largest}
         />
@@ -75,8 +84,9 @@ export function TreeList(props: TreeListProps) {
   );
 }
 
-function ListRow(props: TreeListProps & { row: Row; count: string; share: number }) {
-  const { row, count, share, selected, detailed, isNarrow, onSelect, onExplain, onOpen, onDetail } = props;
+function ListRow(props: TreeListProps & { row: Row; count: string; share: number; alignsBranches: boolean }) {
+  const { row, count, share, selected, detailed, alignsBranches, onSelect, onExplain, onOpen, onDetail } =
+    props;
   const { item, side, folded, canFold } = row;
   const { node } = item;
   const links = useLinks();
@@ -94,16 +104,16 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
       {...links.props(node.link, "tree-node", roleClass(node.role), item === selected && "selected")}
     >
       <Rails row={row} symbol={symbol} />
-      {!isNarrow && folded.length > 0 && <span class="tree-branches">{branches}</span>}
+      {alignsBranches && folded.length > 0 && <span class="tree-branches">{branches}</span>}
       <span class="tree-words">
-        {isNarrow && branches}
+        {!alignsBranches && branches}
         <span class="tree-operator" {...select}>
           <b class={classes("title", folded.length > 0 && symbol && "quiet")}>
             {words || (folded.length > 0 ? "" : "Join")}
           </b>{" "}
           {details && <span class="detail">{details}</span>}
         </span>{" "}
-        {node.brief && (
+        {node.brief?.more && (
           <Button class="link more" aria-expanded={!!isWhole} onClick={() => onDetail(item, !isWhole)}>
             {isWhole ? "show less" : `+ ${node.brief.more}`}
           </Button>
@@ -143,16 +153,15 @@ function Folded({ branch, side, onOpen }: { branch: Item; side: string; onOpen: 
   const relations = nodes.flatMap(({ children, link }) =>
     children.length > 0 ? [] : (link?.relations ?? []),
   );
-  const name = nameTables(branch);
   return (
     <Button
       {...links.props({ relations }, "tree-folded", roleClass(branch.node.role))}
       title={nodes.map((node) => describe(node).join(", ")).join("\n")}
-      aria-label={`Unfold ${name}`}
+      aria-label={`Unfold ${nameTables(branch)}`}
       onClick={onOpen}
     >
       <Icon name="right" size={10} />
-      <b>{name}</b>
+      <b>{nameBranch(branch)}</b>
       {side && <i>{side}</i>}
       <span>{rowsLabel(branch.node, formatRowCount)}</span>
     </Button>

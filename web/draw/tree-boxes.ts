@@ -12,19 +12,22 @@ export interface Density {
   wrap: number;
   /** A node says its `line`, in place of its title and details. */
   isTerse: boolean;
+  /** Rows may stand beside a short line, and all is in smaller type. */
+  isTight?: boolean;
   /** Rows are a bare number. */
   omitsNoun?: boolean;
   padding: number;
   gap: { x: number; y: number };
 }
 
-const FOLDING: Density = { wrap: 190, isTerse: true, padding: 3, gap: { x: 8, y: 12 } };
+const FOLDING: Density = { wrap: 190, isTerse: true, isTight: true, padding: 3, gap: { x: 8, y: 12 } };
 
 /** From the roomiest to the tightest. */
 const DENSITIES: Density[] = [
   { wrap: 250, isTerse: false, padding: 7, gap: { x: 22, y: 30 } },
   { wrap: 210, isTerse: false, padding: 4, gap: { x: 12, y: 16 } },
   { wrap: 130, isTerse: false, padding: 4, gap: { x: 8, y: 16 } },
+  { wrap: 200, isTerse: true, padding: 4, gap: { x: 12, y: 16 } },
   { ...FOLDING, wrap: 300 },
   FOLDING,
   { ...FOLDING, omitsNoun: true },
@@ -77,7 +80,11 @@ const UNFOLDED: Folding = { isOpen: () => true, detailed: {} };
 type Word = Pick<Label, "kind" | "text"> & { width: number };
 
 /** The lines of a box, each of one word or of two side by side. */
-function linesOf(item: Item, { wrap, isTerse, omitsNoun }: Density, { isOpen, detailed }: Folding): Word[][] {
+function linesOf(
+  item: Item,
+  { wrap, isTerse, isTight, omitsNoun }: Density,
+  { isOpen, detailed }: Folding,
+): Word[][] {
   const { node } = item;
   const paragraph = (kind: Label["kind"], text = "") => {
     const [{ size }, isBold] = [TYPE[kind], BOLD.includes(kind)];
@@ -85,15 +92,16 @@ function linesOf(item: Item, { wrap, isTerse, omitsNoun }: Density, { isOpen, de
       { kind, text, width: numberWidth(text, size, isBold) },
     ]);
   };
+  const heading = isTight ? "line" : "title";
   const isWhole = detailed[item.id];
   const brief = isWhole ? undefined : node.brief;
   const lines =
     isTerse && node.line && !isWhole
-      ? paragraph("line", node.line)
+      ? paragraph(heading, node.line)
       : [
-          ...paragraph(isTerse ? "line" : "title", node.title),
+          ...paragraph(heading, node.title),
           ...(brief ? [brief.text] : (node.details ?? [])).flatMap((text) => paragraph("detail", text)),
-          ...paragraph("more", node.brief && (isWhole ? "show less" : `+ ${node.brief.more}`)),
+          ...paragraph("more", node.brief?.more && (isWhole ? "show less" : `+ ${node.brief.more}`)),
         ];
 
   const text = rowsLabel(node, omitsNoun ? formatRowCount : formatRows);
@@ -101,9 +109,9 @@ function linesOf(item: Item, { wrap, isTerse, omitsNoun }: Density, { isOpen, de
   const isSymbol = lines.length === 1 && splitTitle(node.title)[1] === "";
   const size = isSymbol && first ? TYPE[first.kind].size : TYPE.rows.size;
   const rows: Word = { kind: "rows", text, width: numberWidth(text, size, isSymbol) };
-  const fitsBeside = isTerse && lines.length === 1 && (first?.width ?? 0) + rows.width <= wrap;
+  const fitsBeside = isTight && lines.length === 1 && (first?.width ?? 0) + rows.width <= wrap;
   // A usual count gets a usual width, so that boxes stay still under a slider.
-  const usual = isTerse ? 0 : numberWidth("00,000 rows", size);
+  const usual = isTight ? 0 : numberWidth("00,000 rows", size);
   if (text && (isSymbol || fitsBeside)) lines[0]?.push(rows);
   else if (text) lines.push([{ ...rows, width: Math.max(usual, rows.width) }]);
 
@@ -117,7 +125,7 @@ const widthOf = (line: Word[]) =>
 const heightOf = ([word]: Word[]) => TYPE[word?.kind ?? "rows"].height;
 
 function measure(item: Item, density: Density, folding: Folding): NodeBox {
-  const { padding, isTerse } = density;
+  const { padding, isTight } = density;
   const lines = linesOf(item, density, folding);
   const isPill = lines.length === 1 && splitTitle(item.node.title)[1] === "";
   const height = lines.reduce((sum, line) => sum + heightOf(line), 2 * padding + (isPill ? padding / 2 : 0));
@@ -137,7 +145,7 @@ function measure(item: Item, density: Density, folding: Folding): NodeBox {
 
   const isFolded = item.children.length > 0 && !folding.isOpen(item);
   const digits = Math.log10(1 + (item.node.rows ?? 0));
-  const edgeWidth = isTerse ? clamp(1.5 + 0.8 * digits, 1.5, 7) : clamp(1.5 + 1.5 * digits, 1.5, 13);
+  const edgeWidth = isTight ? clamp(1.5 + 0.8 * digits, 1.5, 7) : clamp(1.5 + 1.5 * digits, 1.5, 13);
   const children = isFolded ? [] : item.children.map((child) => measure(child, density, folding));
   return { item, labels, isPill, isFolded, edgeWidth, width, height, margin: 0, children };
 }

@@ -10,8 +10,8 @@ export interface TreeNode {
   title: string;
   /** Lines under the title; long ones wrap. */
   details?: string[];
-  /** Stands for long details until the user asks for `more`, such as "12 more". */
-  brief?: { text: string; more: string };
+  /** Stands for long details. If it leaves some out, `more` offers them, as in "12 more". */
+  brief?: { text: string; more?: string };
   /** Stands for the title and the details where room is short. */
   line?: string;
   /** Names a leaf that is folded away. */
@@ -94,7 +94,7 @@ export function nameTables(item: Item): string {
 
 /** A title's symbol, if it has one, and the rest. */
 export function splitTitle(title: string): [symbol: string, words: string] {
-  const [, symbol = "", words = title] = /^([⋈⟕⟖⟗⋉⋊▷σ])(?: |$)(.*)/su.exec(title) ?? [];
+  const [, symbol = "", words = title] = /^([⋈⟕⟖⟗⋉⋊▷×σ])(?: |$)(.*)/su.exec(title) ?? [];
   return [symbol, words];
 }
 

@@ -30,7 +30,7 @@ const trunkOf = ({ children }: Item) =>
 /** A branch reads as the second input, so a first one says so, unless the order makes no difference. */
 export function orderOf(branch: Item, parent: Item): string {
   const isFirst = parent.children.indexOf(branch) < parent.children.indexOf(trunkOf(parent) ?? branch);
-  const commutes = splitTitle(parent.node.title)[0] === "⋈";
+  const commutes = ["⋈", "×"].includes(splitTitle(parent.node.title)[0]);
   return isFirst && !commutes ? "first input" : "";
 }
 

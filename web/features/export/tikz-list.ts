@@ -11,7 +11,7 @@ const LINE_LENGTH = /\S.{0,56}(?=\s|$)|\S+/g;
 /** The title with what is folded into it, and then the details, a line at a time. */
 function linesOf({ item: { node }, folded, side }: Row): string[] {
   const branches = folded.map((branch) => `with ${nameTables(branch)} (${rowsLabel(branch.node)})`);
-  const details = node.brief ? [node.brief.text, `+ ${node.brief.more}`] : (node.details ?? []);
+  const details = node.brief?.more ? [node.brief.text, `+ ${node.brief.more}`] : (node.details ?? []);
   const words = [...branches, ...details, side, node.note].filter(Boolean).join(" ");
   const [title, rest] = [node.title, words].map((text) => (text.match(LINE_LENGTH) ?? []).map(escapeLatex));
   const lines = title?.map((line) => `\\textbf{${line}}`) ?? [];
