@@ -5,6 +5,7 @@ import { Button } from "../ui/controls";
 import { classes, formatExact, formatRowCount, formatRows, roleClass } from "../ui/format";
 import { pressable } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
+import { Phrases } from "./Phrases";
 import { revealElement } from "./reveal";
 import { numberWidth } from "./text";
 import {
@@ -32,6 +33,9 @@ interface TreeListProps extends Drawing {
 /** Folded branches get a column of their own where that leaves this much for the rails, the words and the bar. */
 const ROOM_FOR_WORDS = 330;
 
+/** A longer count takes its room from its own row alone. */
+const WIDEST_COLUMN = 128;
+
 /** A width that seldom changes under a slider. */
 const inSteps = (width: number) => `${16 * Math.ceil(width / 16)}px`;
 /** A filtered table is written as algebra writes it: "σ orders". */
@@ -55,7 +59,8 @@ export function TreeList(props: TreeListProps) {
   useSlide(list, order);
 
   const format = isNarrow ? formatRowCount : formatRows;
-  const widest = Math.max(0, ...rows.map(({ item }) => numberWidth(rowsLabel(item.node, format), 13, true)));
+  const countWidths = rows.map(({ item }) => numberWidth(rowsLabel(item.node, format), 13, true));
+  const widest = Math.max(0, ...countWidths.filter((width) => width <= WIDEST_COLUMN));
   const branchWidth = (branch: Item) =>
     30 + numberWidth(nameBranch(branch), 13, true) + numberWidth(rowsLabel(branch.node, formatRowCount), 12);
   const widestBranch = Math.max(0, ...rows.flatMap(({ folded }) => folded.map(branchWidth)));
@@ -101,7 +106,13 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
   return (
     <li
       data-node={item.id}
-      {...links.props(node.link, "tree-node", roleClass(node.role), item === selected && "selected")}
+      {...links.props(
+        node.link,
+        "tree-node",
+        roleClass(node.role),
+        node.isProvisional && "provisional",
+        item === selected && "selected",
+      )}
     >
       <Rails row={row} symbol={symbol} />
       {alignsBranches && folded.length > 0 && <span class="tree-branches">{branches}</span>}
@@ -111,7 +122,11 @@ function ListRow(props: TreeListProps & { row: Row; count: string; share: number
           <b class={classes("title", folded.length > 0 && symbol && "quiet")}>
             {words || (folded.length > 0 ? "" : "Join")}
           </b>{" "}
-          {details && <span class="detail">{details}</span>}
+          {details && (
+            <span class="detail">
+              <Phrases text={details} />
+            </span>
+          )}
         </span>{" "}
         {node.brief?.more && (
           <Button class="link more" aria-expanded={!!isWhole} onClick={() => onDetail(item, !isWhole)}>

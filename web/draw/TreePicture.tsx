@@ -61,6 +61,7 @@ export function TreePicture(props: TreePictureProps) {
             "tree-node",
             roleClass(box.item.node.role),
             box.isPill && "pill",
+            box.item.node.isProvisional && "provisional",
             id === selected?.id && "selected",
           )}
         >

@@ -36,16 +36,23 @@ function breakWord(word: string, room: number, size: number, bold: boolean): str
   return word.match(new RegExp(`.{1,${Math.ceil(word.length / (pieces + 1))}}`, "gsu")) ?? [word];
 }
 
-/** The whole text, broken into lines at spaces. */
+/** The conditions of a conjunction or the members of a list. A line reads best if it ends between them. */
+export const phrasesOf = (text: string) => text.split(/ (?=AND )|(?<=[,;]) /);
+
+/** The whole text, broken into lines between phrases or, where a phrase is too long, at spaces. */
 export function wrapText(text: string, room: number, size: number, bold = false): string[] {
-  if (numberWidth(text, size, bold) <= room) return text ? [text] : [];
+  const fits = (line: string) => numberWidth(line, size, bold) <= room;
+  if (fits(text)) return text ? [text] : [];
+  const pieces = phrasesOf(text).flatMap((phrase) =>
+    fits(phrase) ? [phrase] : phrase.split(/\s+/).flatMap((word) => breakWord(word, room, size, bold)),
+  );
   const lines: string[] = [];
-  for (const word of text.split(/\s+/).flatMap((word) => breakWord(word, room, size, bold))) {
+  for (const piece of pieces) {
     const last = lines.at(-1);
     // An operator's symbol stays with its first word.
-    if (last !== undefined && (last.length < 2 || numberWidth(`${last} ${word}`, size, bold) <= room))
-      lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
+    if (last !== undefined && (last.length < 2 || fits(`${last} ${piece}`)))
+      lines[lines.length - 1] = `${last} ${piece}`;
+    else lines.push(piece);
   }
   return lines;
 }

@@ -27,7 +27,8 @@ const DENSITIES: Density[] = [
   { wrap: 250, isTerse: false, padding: 7, gap: { x: 22, y: 30 } },
   { wrap: 210, isTerse: false, padding: 4, gap: { x: 12, y: 16 } },
   { wrap: 130, isTerse: false, padding: 4, gap: { x: 8, y: 16 } },
-  { wrap: 200, isTerse: true, padding: 4, gap: { x: 12, y: 16 } },
+  { wrap: 260, isTerse: true, padding: 4, gap: { x: 12, y: 16 } },
+  { wrap: 170, isTerse: true, padding: 4, gap: { x: 12, y: 16 } },
   { ...FOLDING, wrap: 300 },
   FOLDING,
   { ...FOLDING, omitsNoun: true },
@@ -94,15 +95,16 @@ function linesOf(
   };
   const heading = isTight ? "line" : "title";
   const isWhole = detailed[item.id];
-  const brief = isWhole ? undefined : node.brief;
-  const lines =
-    isTerse && node.line && !isWhole
-      ? paragraph(heading, node.line)
-      : [
-          ...paragraph(heading, node.title),
-          ...(brief ? [brief.text] : (node.details ?? [])).flatMap((text) => paragraph("detail", text)),
-          ...paragraph("more", node.brief?.more && (isWhole ? "show less" : `+ ${node.brief.more}`)),
-        ];
+  const line = isTerse && !isWhole ? node.line : undefined;
+  const details = node.brief && !isWhole ? [node.brief.text] : (node.details ?? []);
+  const more = (line ?? node.brief)?.more;
+  // Several lines in the type of a title would shout.
+  const isLong = line && numberWidth(line.text, TYPE.title.size, true) > wrap;
+  const lines = [
+    ...paragraph(isLong ? "line" : heading, line?.text ?? node.title),
+    ...(line ? [] : details).flatMap((text) => paragraph("detail", text)),
+    ...paragraph("more", more && (isWhole ? "show less" : `+ ${more}`)),
+  ];
 
   const text = rowsLabel(node, omitsNoun ? formatRowCount : formatRows);
   const [first] = lines[0] ?? [];

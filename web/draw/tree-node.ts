@@ -3,6 +3,12 @@
 import type { Link } from "../state/links";
 import { formatRows, type Role } from "../ui/format";
 
+/** Fewer words in place of many. If it leaves some out, `more` offers them, as in "12 more". */
+export interface Abridged {
+  text: string;
+  more?: string;
+}
+
 export interface TreeNode {
   /** A node that keeps its id travels to its new place. */
   id: string | number;
@@ -10,10 +16,10 @@ export interface TreeNode {
   title: string;
   /** Lines under the title; long ones wrap. */
   details?: string[];
-  /** Stands for long details. If it leaves some out, `more` offers them, as in "12 more". */
-  brief?: { text: string; more?: string };
+  /** Stands for long details. */
+  brief?: Abridged;
   /** Stands for the title and the details where room is short. */
-  line?: string;
+  line?: Abridged;
   /** Names a leaf that is folded away. */
   short?: string;
   /** A remark in the colour of the role. It is always shown. */
@@ -25,6 +31,8 @@ export interface TreeNode {
   /** Is written in place of the rows. */
   edgeLabel?: string;
   role?: Role | null;
+  /** It is only passing through this place, and is drawn dashed. */
+  isProvisional?: boolean;
   /** A subject is never folded away, and is brought into sight. By default, any role but `dropped` makes one. */
   isSubject?: boolean;
   link?: Link;

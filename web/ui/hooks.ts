@@ -49,6 +49,9 @@ export function drag(start: PointerEvent, onMove: (event: PointerEvent) => void,
     addEventListener(type, (event) => event.pointerId === start.pointerId && handle(event), {
       signal: done.signal,
     });
+  // Safari would select the text that the pointer passes. This event does not leave a shadow root.
+  const root = start.target instanceof Node ? start.target.getRootNode() : document;
+  root.addEventListener("selectstart", (event) => event.preventDefault(), { signal: done.signal });
   const end = () => {
     done.abort();
     onEnd?.();

@@ -27,7 +27,7 @@ function toTreeNode(node: RealNode, id: string): TreeNode {
   return {
     id,
     title,
-    line: [title, time].filter(Boolean).join(" · "),
+    line: { text: [title, time].filter(Boolean).join(" · ") },
     details: [[...figures, ...details].filter(Boolean).join(" · ")],
     rows: actual ?? estimate,
     edgeLabel:

@@ -1,7 +1,8 @@
 // Each operator's estimate and actual rows, in the order in which they ran.
 
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { toTreeNode } from "../../draw/PlanTree";
+import { Phrases } from "../../draw/Phrases";
+import { operatorsOf, selectedIn, toTreeNode } from "../../draw/PlanTree";
 import { revealElement } from "../../draw/reveal";
 import { describe } from "../../draw/tree-node";
 import type { RunReport } from "../../generated";
@@ -12,7 +13,7 @@ import { Card, Scroller } from "../../ui/Card";
 import { Button } from "../../ui/controls";
 import { classes, formatExact, formatNumber, formatRowCount } from "../../ui/format";
 import { Table } from "../../ui/Table";
-import { actualText, causesOf, errorOf, nodesOf } from "./report";
+import { actualText, causesOf, errorOf } from "./report";
 import { useRunner } from "./runner";
 import { Status, UnfilledNote } from "./Status";
 
@@ -32,10 +33,10 @@ function Verdict({ report: { unfilled, caption } }: { report: RunReport }) {
 function OperatorTable({ report }: { report: RunReport }) {
   const session = useSession();
   const links = useLinks();
-  const selected = session.selection.value?.node;
+  const selected = selectedIn(report.plan, session.selection.value);
   const causes = useMemo(() => causesOf(report), [report]);
   const nodes = useMemo(
-    () => new Map(nodesOf(report.plan).map((node) => [node.id, toTreeNode({ ...node, children: [] })])),
+    () => new Map(operatorsOf(report.plan).map((node) => [node.id, toTreeNode({ ...node, children: [] })])),
     [report],
   );
   const table = useRef<HTMLTableElement>(null);
@@ -75,7 +76,8 @@ function OperatorTable({ report }: { report: RunReport }) {
                 aria-pressed={id === selected}
                 onClick={() => session.select(id === selected ? undefined : { node: id })}
               >
-                {node.line ?? node.title}
+                <Phrases text={node.line?.text ?? node.title} />
+                {node.line?.more && <span class="muted"> + {node.line.more}</span>}
               </Button>
             </td>
             <td class="right">

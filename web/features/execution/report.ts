@@ -6,8 +6,6 @@ import { formatNumber } from "../../ui/format";
 export const operatorsById = (report: RunReport | undefined) =>
   new Map(report?.operators.map((operator) => [operator.id, operator]));
 
-export const nodesOf = (node: PlanNode): PlanNode[] => [node, ...node.children.flatMap(nodesOf)];
-
 /**
  * The operators whose estimates are bad though all below them are good. The others inherit their errors.
  * Nothing is to blame when tables were empty only because no rows were loaded.

@@ -1,13 +1,19 @@
 import { useMemo } from "preact/hooks";
-import { conditionWording, type Decorate, PlanTree } from "../../draw/PlanTree";
+import * as v from "valibot";
+import { type Decorate, PlanTree, predicatesOf } from "../../draw/PlanTree";
+import { wordingOf } from "../../draw/plan-wording";
 import type { PlanDetail, StepView } from "../../generated";
-import { useRun, useSession, useStep } from "../../state/hooks";
+import { field } from "../../state/field";
+import { useField, useRun, useSession, useStep } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card, Scroller } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { plural } from "../../ui/format";
 
 /** A pass that changes more operators than this has no one subject, so they may be folded away. */
 const FEW = 6;
+
+const LISTS_BAG = field("plan.bag", v.boolean(), false);
 
 const predicatesIn = (step: StepView | undefined) => (step?.kind === "rule" ? step.predicates : []);
 
@@ -28,39 +34,50 @@ export function PlanView() {
   const step = useStep();
   const plan = useRun("planAt", useSession().step.value).value;
   const changed = useChangedNodes(step);
+  const [listsBag, setListsBag] = useField(LISTS_BAG);
   const decorate = useMemo((): Decorate => {
-    const carried = plan?.bag.map(({ predicate }) => predicate) ?? [];
-    return (node, { brief }) => {
+    const [carried, moving] = [predicatesOf(plan?.bag ?? []), predicatesIn(step)];
+    return (node) => {
       const { id, op, details } = node;
-      const isTouched = step?.kind === "rule" && step.nodes.includes(id);
-      const role = isTouched ? (step.applied ? "changed" : "complement") : undefined;
-      // A filter whose conditions are all in the bag stays in the plan only to keep it runnable.
-      if (op === "Filter" && details.every(({ predicate }) => carried.includes(predicate)))
-        return { role: role ?? "dropped", details: ["on its way down"], line: "σ on its way down" };
       if (changed.includes(id)) return { role: "changed", isSubject: changed.length <= FEW };
-      const hasConditions = op === "Filter" || node.join !== null;
-      return { ...(isTouched && brief && hasConditions && conditionWording(node, predicatesIn(step))), role };
+      const own = predicatesOf(details);
+      // The plan shows each filter of the bag as far down as it has been carried.
+      const isProvisional = op === "Filter" && own.length > 0 && own.every((each) => carried.includes(each));
+      const isMoving = isProvisional && own.some((each) => moving.includes(each));
+      if (step?.kind !== "rule" || !(isMoving || step.nodes.includes(id))) return { isProvisional };
+      return { ...wordingOf(node, moving), isProvisional, role: step.applied ? "changed" : "complement" };
     };
   }, [step, plan, changed]);
 
+  const bag = plan?.bag ?? [];
   return (
     <Card
       title="Plan"
       hint={step?.kind === "bind" ? "as written, with estimated rows" : "with estimated rows"}
     >
       <PlanTree label="Plan tree" root={plan?.root} decorate={decorate} />
-      {plan && plan.bag.length > 0 && <Bag filters={plan.bag} moving={predicatesIn(step)} />}
+      {listsBag && bag.length > 0 && <Bag filters={bag} moving={predicatesIn(step)} />}
       <p class="plan-foot note">
+        {bag.length > 0 && (
+          <Button
+            class="plan-bag-key"
+            title="Dashed filters are still being carried down the plan. Click to list them."
+            aria-expanded={listsBag}
+            onClick={() => setListsBag(!listsBag)}
+          >
+            Pushing down {plural(bag.length, "filter")}
+          </Button>
+        )}
         {step?.kind === "rule" && (
           <span role="math" aria-label={step.algebra}>
             {step.algebra}
           </span>
         )}
         {changed.length > 0 && (
-          <>
+          <span>
             <span class="chip role-changed">{plural(changed.length, "operator")}</span> changed or moved in
             this pass
-          </>
+          </span>
         )}
       </p>
     </Card>
@@ -74,7 +91,6 @@ function Bag({ filters, moving }: { filters: PlanDetail[]; moving: number[] }) {
   const inOrder = [...filters.filter(isMoving), ...filters.filter((filter) => !isMoving(filter))];
   return (
     <Scroller label="Filters on their way down" class="plan-bag well row">
-      <h3>Pushing down {plural(filters.length, "filter")}</h3>
       {inOrder.map((filter, index) => {
         const link = { predicates: filter.predicate === null ? [] : [filter.predicate] };
         return (

@@ -1,20 +1,15 @@
 import { useMemo } from "preact/hooks";
 import * as v from "valibot";
 import { type Decorate, PlanTree } from "../../draw/PlanTree";
-import type { DiffLine, LineChange, PlanDiff } from "../../generated";
+import type { LineChange, PassRange, PlanDiff } from "../../generated";
 import { field } from "../../state/field";
 import { useField, useRun, useSession } from "../../state/hooks";
-import { useLinks } from "../../state/links";
-import { Card, Scroller } from "../../ui/Card";
-import { classes, plural } from "../../ui/format";
+import { Card } from "../../ui/Card";
+import { Button } from "../../ui/controls";
 import { Tabs } from "../../ui/Tabs";
 import { useCurrentPass } from "./current";
 import { Chain } from "./Dependencies";
-
-const SIGNS = { same: "", removed: "−", added: "+" };
-const ROLES = { same: undefined, removed: "role-bad", added: "role-kept" };
-/** Unchanged lines that are kept on each side of a change. */
-const CONTEXT = 1;
+import { TextDiff } from "./TextDiff";
 
 const FORM = field("changes.form", v.picklist(["text", "tree", "why", "loss"]), "why");
 type Form = typeof FORM.initial;
@@ -34,7 +29,6 @@ export function ChangesView() {
   forms.push({ value: "text", label: "Text" }, { value: "tree", label: "Tree" });
   if (loss) forms.push({ value: "loss", label: "Lost" });
   const form = forms.some(({ value }) => value === chosen) ? chosen : "text";
-  const nothing = pass ? `${pass.name} leaves the plan as it is.` : "Step to a pass to see what it changes.";
 
   return (
     <Card
@@ -44,70 +38,48 @@ export function ChangesView() {
       {form === "why" && <Chain links={chain} />}
       {form === "loss" && <p class="note">From the usual final plan to this one:</p>}
       {form === "loss" && loss && <TextDiff lines={loss.diff.lines} />}
-      {form === "text" && diff && <TextDiff lines={diff.lines} />}
+      {form === "text" && diff && <TextDiff key={position} lines={diff.lines} />}
       {form === "tree" && diff && <TreeDiff diff={diff} />}
-      {(form === "text" || form === "tree") && !diff && <p class="empty">{nothing}</p>}
+      {(form === "text" || form === "tree") && !diff && <NoChange pass={pass} />}
     </Card>
   );
 }
 
-/** The lines near a change, and in place of each run of others, its length. */
-function withContext(lines: DiffLine[]): (DiffLine | number)[] {
-  const shown: (DiffLine | number)[] = [];
-  for (const [index, line] of lines.entries()) {
-    const near = lines.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1);
-    const last = shown.at(-1);
-    if (near.some(({ change }) => change !== "same")) shown.push(line);
-    else if (typeof last === "number") shown[shown.length - 1] = last + 1;
-    else shown.push(1);
-  }
-  return shown;
-}
-
-function TextDiff({ lines }: { lines: DiffLine[] }) {
-  const links = useLinks();
-  const shown = useMemo(() => withContext(lines), [lines]);
-  // A deep plan is indented less, so that its leaves keep room for their text.
-  const depths = shown.flatMap((line) => (typeof line === "number" ? [] : [line.depth]));
-  const least = Math.min(...depths);
-  const indent = Math.min(2, 12 / Math.max(1, Math.max(...depths) - least));
+/** Where the step's pass changes nothing, the way to the next that does. */
+function NoChange({ pass }: { pass: PassRange | undefined }) {
+  const session = useSession();
+  const next = session.planned.value?.outline.passes.find(
+    ({ first, outcome }) => first > session.step.value && outcome === "changed",
+  );
   return (
-    <Scroller label="The plan, with its changes" class="grow plan-diff mono">
-      {shown.map((line, index) => {
-        if (typeof line === "number")
-          return (
-            <div key={index} class="plan-diff-gap muted">
-              {plural(line, "unchanged operator")}
-            </div>
-          );
-        return (
-          <div key={index} {...links.props({ nodes: [line.node] }, ROLES[line.change])}>
-            <b>{SIGNS[line.change]}</b>
-            <span
-              class={classes(line.change === "same" && "muted")}
-              style={{ marginLeft: `${(line.depth - least) * indent}ch` }}
-            >
-              {line.text}
-            </span>
-          </div>
-        );
-      })}
-    </Scroller>
+    <div class="empty stack">
+      <p>
+        {pass && `${pass.name} ${pass.outcome === "disabled" ? "is off" : "leaves the plan as it is"}. `}
+        {next ? `The next pass to change the plan is ${next.name}.` : "No later pass changes the plan."}
+      </p>
+      {next && (
+        <p class="no-export">
+          <Button class="small" onClick={() => session.goTo(next.first)}>
+            Go to the next change
+          </Button>
+        </p>
+      )}
+    </div>
   );
 }
 
 function TreeDiff({ diff }: { diff: PlanDiff }) {
   const [before, after] = useMemo(() => {
-    const mark = (change: LineChange, role: "bad" | "kept"): Decorate => {
+    const mark = (change: LineChange, role: "dropped" | "changed"): Decorate => {
       const nodes = new Set(diff.lines.filter((line) => line.change === change).map(({ node }) => node));
-      return ({ id }) => (nodes.has(id) ? { role, note: change } : undefined);
+      return ({ id }) => (nodes.has(id) ? { role, isSubject: true } : undefined);
     };
-    return [mark("removed", "bad"), mark("added", "kept")];
+    return [mark("removed", "dropped"), mark("added", "changed")];
   }, [diff]);
   return (
     <div class="plan-diff-trees">
       <section>
-        <h3 class="note">Before</h3>
+        <h3 class="note">Before, with what goes in grey</h3>
         <PlanTree label="The plan before the pass" root={diff.before} decorate={before} isOther />
       </section>
       <section>

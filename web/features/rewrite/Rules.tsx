@@ -17,17 +17,15 @@ export function RulesView() {
   const [search, setSearch] = useField(SEARCH);
 
   const open = ({ pass, rule }: RuleExample, fires: boolean) =>
-    session.engine
-      .ruleExample(pass, rule, fires)
-      .then(
-        (moment) =>
-          session.open({
-            ...moment,
-            tabs: session.tabs.peek(),
-            fields: search ? { [SEARCH.name]: search } : {},
-          }),
-        session.report,
-      );
+    session.engine.ruleExample(pass, rule, fires).then(
+      (moment) =>
+        session.open({
+          ...moment,
+          tabs: session.tabs.peek(),
+          fields: search ? { [SEARCH.name]: search } : {},
+        }),
+      session.report,
+    );
   const passes = catalog
     .map((pass) => ({
       ...pass,
