@@ -141,6 +141,15 @@ test("a forced order and stated counts are set aside while the query does not fi
   await write(page, editor(page), query);
   await expect(caption(page)).toHaveText(plan);
   await expect(view(page, "why").getByRole("spinbutton")).toHaveText("77");
+  await page.getByRole("button", { name: "Estimate it again" }).click();
+  await expect(view(page, "why").getByRole("spinbutton")).toHaveText("200,000");
+  await expect(view(page, "why").locator(".why-line > .num")).toHaveText([
+    "10,000",
+    "× 50,000",
+    "× 200,000",
+    "÷ 10,000",
+    "÷ 50,000",
+  ]);
 });
 
 test("buffer pages are an edit like any other", async ({ page }) => {

@@ -87,11 +87,18 @@ export function QueryView() {
         <p class="note no-export">
           {planned && !error && `Planned in ${formatMilliseconds(planned.outline.milliseconds)}. `}
           {(dataset || schema) && <InputLink to="schema">See the tables</InputLink>}
+          {!dataset && !schema && error && <WhereTablesGo />}
         </p>
       )}
     </Card>
   );
 }
+
+const WhereTablesGo = () => (
+  <>
+    Write CREATE TABLE above the query, or in <InputLink to="schema">the schema</InputLink>.
+  </>
+);
 
 /** What to write next. */
 function NoQuery() {
@@ -104,7 +111,9 @@ function NoQuery() {
   if (query?.trim()) return <p class="well sql-advice">Now add a SELECT at the end.</p>;
   return (
     <div class="well row sql-advice">
-      <span class="grow">Write a SELECT. Its tables can be created above it, or in {link}.</span>
+      <span class="grow">
+        A query needs tables. <WhereTablesGo />
+      </span>
       <Button class="small" onClick={() => write(session, "query", SAMPLE)}>
         Use the example
       </Button>

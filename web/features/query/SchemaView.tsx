@@ -75,6 +75,7 @@ function Dataset({ name }: { name: string }) {
   }).value;
   const scenario = useMemo(() => JSON.parse(source), [source]);
   const tables = useEngine("datasetTables", scenario).value ?? [];
+  const replacedFirst = tables.toSorted((a, b) => Number(b.isReplaced) - Number(a.isReplaced));
   const isFiles = name === "files";
   return (
     <section class="dataset" aria-label="The dataset's tables">
@@ -86,7 +87,7 @@ function Dataset({ name }: { name: string }) {
       </div>
       <Scroller label="Tables">
         <ul>
-          {tables.map((table) => (
+          {replacedFirst.map((table) => (
             <TableLine key={table.name} table={table} />
           ))}
         </ul>

@@ -3,22 +3,18 @@ import type { Bars } from "../../generated";
 import { clamp, formatPercent, significant } from "../../ui/format";
 import { drag } from "../../ui/hooks";
 
+/** With more bars than this, a sketch draws each two as one. */
+const SKETCH_BARS = 12;
+
 /** A distribution as wide as a word. */
 export function Sketch({ heights }: { heights: number[] }) {
-  if (heights.length === 0) return null;
-  const tallest = Math.max(...heights, 1e-12);
-  // Gaps between many bars would be narrower than a pixel.
-  const width = heights.length > 12 ? 1 : 0.75;
-  const outline = heights.map(
-    (height, bar) => `M${bar} 1h${width}v${-Math.max(0.06, height / tallest)}h${-width}z`,
-  );
+  const inPairs = () => heights.flatMap((own, at) => (at % 2 ? [] : own + (heights[at + 1] ?? own)));
+  const bars = heights.length > SKETCH_BARS ? inPairs() : heights;
+  if (bars.length === 0) return null;
+  const tallest = Math.max(...bars, 1e-12);
+  const outline = bars.map((height, at) => `M${3 * at} 10h2v${-Math.max(1, (10 * height) / tallest)}h-2z`);
   return (
-    <svg
-      class="sketch"
-      viewBox={`0 0 ${Math.max(8, heights.length)} 1`}
-      preserveAspectRatio="none"
-      aria-hidden="true"
-    >
+    <svg class="sketch" width={3 * bars.length} height={10} aria-hidden="true">
       <path d={outline.join("")} />
     </svg>
   );

@@ -5,9 +5,10 @@ import { useField, useRun, useSession } from "../../state/hooks";
 import { useLinks } from "../../state/links";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { formatRows } from "../../ui/format";
+import { formatNumber, formatRows } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Num } from "../../ui/Num";
+import { useEditor } from "./editor";
 import { Histogram } from "./Histogram";
 import { KnobNumber } from "./KnobNumber";
 
@@ -20,6 +21,7 @@ const TOGGLED = field("why.toggled", v.object({ of: v.string(), paths: v.array(v
 /** The derivation of what is selected or, failing that, of the step's set or of the whole join. */
 export function Why() {
   const session = useSession();
+  const editor = useEditor();
   const { relations, node } = session.selection.value ?? {};
   const step = session.step.value;
   const subject = relations ?? node;
@@ -40,6 +42,14 @@ export function Why() {
     <Card title={`Why ${formatRows(reason.value)}?`} class="why">
       <div class="why-total">
         <b class="grow">{reason.label}</b>
+        {knob?.stated && (
+          <Button
+            class="small no-export"
+            onClick={() => editor.set({ parameter: knob.parameter, value: null })}
+          >
+            Estimate it again
+          </Button>
+        )}
         <span>
           {knob ? (
             <KnobNumber knob={{ ...knob, stated: true }} edited={knob.stated} />
@@ -61,17 +71,41 @@ interface Place {
   path: string;
 }
 
+/** A product of more numbers than this is read more easily down the lines than across. */
+const LONGEST_PRODUCT = 8;
+
+/** The × or ÷ before each part, if the arithmetic is no more than their product. */
+function signsOf({ arithmetic, parts }: Reason): string[] | undefined {
+  const terms = arithmetic.split(/ (?=[×÷] )/);
+  const numbers = terms.map((term) => term.replace(/^[×÷] /, ""));
+  const isProduct = numbers.join(" ") === parts.map(({ value }) => formatNumber(value)).join(" ");
+  return isProduct ? terms.map((term, at) => (at === 0 ? "" : term.charAt(0))) : undefined;
+}
+
 /** A number's arithmetic, what it assumes, and a line for each number in it. */
-function Working({ reason: { arithmetic, assumption, shaded, parts }, of, path }: Place) {
+function Working({ reason, of, path }: Place) {
+  const { arithmetic, assumption, shaded, parts } = reason;
+  const signs = signsOf(reason);
   return (
     <div class="why-working">
-      <p class="mono">= {arithmetic}</p>
+      {signs && signs.length > LONGEST_PRODUCT ? (
+        <p class="note">These {signs.length} numbers, multiplied and divided in turn:</p>
+      ) : (
+        <p class="mono">= {arithmetic}</p>
+      )}
       {assumption && <p class="note">{assumption}</p>}
       {shaded && <Histogram bars={shaded.bars} shade={[shaded.from, shaded.to]} />}
       {parts.length > 0 && (
         <ul>
           {parts.map((part, index) => (
-            <Line key={index} reason={part} of={of} path={`${path}/${index}`} isOnly={parts.length === 1} />
+            <Line
+              key={index}
+              reason={part}
+              of={of}
+              path={`${path}/${index}`}
+              sign={signs?.[index]}
+              isOnly={parts.length === 1}
+            />
           ))}
         </ul>
       )}
@@ -79,7 +113,7 @@ function Working({ reason: { arithmetic, assumption, shaded, parts }, of, path }
   );
 }
 
-function Line({ isOnly, ...place }: Place & { isOnly: boolean }) {
+function Line({ sign, isOnly, ...place }: Place & { sign: string | undefined; isOnly: boolean }) {
   const links = useLinks();
   const [toggled, setToggled] = useField(TOGGLED);
   const { reason, of, path } = place;
@@ -105,7 +139,10 @@ function Line({ isOnly, ...place }: Place & { isOnly: boolean }) {
           <span>{reason.label}</span>
           {!isOpen && <span class="mono muted">{reason.arithmetic}</span>}
         </span>
-        <Num value={reason.value} />
+        <span class="num">
+          {sign && <span class="muted">{sign} </span>}
+          <Num value={reason.value} />
+        </span>
       </Button>
       {isOpen && <Working {...place} />}
     </li>
