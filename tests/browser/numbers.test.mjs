@@ -8,6 +8,19 @@ import { Random } from "../support/random.mjs";
 
 const engine = await load();
 const { formatApart, formatNumber, formatRows, parseNumber } = await importWeb("ui/format.ts");
+const { readNumber } = await importWeb("ui/read-number.ts");
+
+test("a field takes a number as people write it, asks about a decimal comma, and says what it wants", () => {
+  const taken = { "10,000": 1e4, " 5K ": 5000, "4.1m": 4_100_000, "10%": 0.1, "1/4": 0.25, ".5": 0.5 };
+  for (const [text, value] of Object.entries(taken)) assert.equal(readNumber(text), value, text);
+  for (const text of ["0,5", "0,500", "12,5%", "1,5k"])
+    assert.equal(readNumber(text).guess, text.replace(",", "."), text);
+  for (const text of ["", ".", "k", "1/0", "1,2,3", "1e999", "five"])
+    assert.deepEqual(readNumber(text), { message: "Type a number." }, text);
+  assert.deepEqual(readNumber("0,5", { min: 1, max: 9, integer: true }), {
+    message: "Type a whole number from 1 to 9.",
+  });
+});
 
 /** The numbers in the captions of a join of two tables that is stated to have so many rows. */
 function captioned(rows) {

@@ -5,6 +5,7 @@ import { Dialog } from "../../ui/Dialog";
 import { download, fileName } from "../../ui/download";
 import { formatNumber, parseNumber } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
+import { readNumber } from "../../ui/read-number";
 import { whyNoPlan } from "./current";
 import { type FrameWriter, gifWriter, pdfWriter } from "./documents";
 import { Refusal } from "./Refusal";
@@ -60,7 +61,9 @@ export function FramesDialog({ onClose }: { onClose: () => void }) {
       return `steps run from 0 to ${formatNumber(lastStep)}`;
     if (!Number.isInteger(count) || count < fewest || count > MAX_FRAMES)
       return `a file holds ${fewest} to ${MAX_FRAMES} frames`;
-    if (!(seconds >= 0.02 && seconds <= 60)) return "a frame lasts 0.02 to 60 seconds: write a half as 0.5";
+    if (seconds >= 0.02 && seconds <= 60) return;
+    const read = readNumber(form.seconds);
+    return typeof read === "object" && read.guess ? read.message : "a frame lasts 0.02 to 60 seconds";
   }
 
   async function save(extension: string, writer: FrameWriter) {
