@@ -1,14 +1,15 @@
 import type { Feature, View } from "../../registry";
 import { CompareView } from "./compare/Compare";
-import { DiagramDialog } from "./DiagramDialog";
 import { PlanSpaceView } from "./join-order/PlanSpace";
 import { RaceView } from "./join-order/Race";
 import { WhyNotView } from "./join-order/WhyNot";
-import { RegretDialog } from "./RegretDialog";
-import { SensitivityDialog } from "./SensitivityDialog";
-import { SweepDialog } from "./SweepDialog";
 import { SandboxView } from "./sandbox/Sandbox";
-import { WhatIf } from "./WhatIf";
+import { DiagramView } from "./what-if/Diagram";
+import { LivePlan } from "./what-if/LivePlan";
+import { RegretView } from "./what-if/Regret";
+import { SensitivityView } from "./what-if/Sensitivity";
+import { SweepView } from "./what-if/Sweep";
+import { TwoPlansView } from "./what-if/TwoPlans";
 import { RobustnessView } from "./work/Robustness";
 import { TechniquesView } from "./work/Techniques";
 import { MeasureView } from "./workload/Measure";
@@ -27,13 +28,14 @@ function experiment(
 export default {
   views: [
     {
-      ...experiment(1, "correlation", "Two plans", "Move one number, and watch the plan flip", WhatIf),
+      ...experiment(1, "correlation", "Two plans", "Move one number, and watch the plan flip", TwoPlansView),
       alone: true,
     },
-    experiment(2, "sweep", "Sweep", "Cost curves and flip points of any number", SweepDialog),
-    experiment(3, "diagram", "Plan diagram", "The winning plan over two numbers", DiagramDialog),
-    experiment(4, "sensitivity", "Sensitivity", "Which statistic the plan hangs on", SensitivityDialog),
-    experiment(5, "regret", "Belief against truth", "The price of being wrong", RegretDialog),
+    experiment(2, "sweep", "Sweep", "Cost curves and flip points of any number", SweepView),
+    experiment(3, "diagram", "Plan diagram", "The winning plan over two numbers", DiagramView),
+    experiment(4, "sensitivity", "Sensitivity", "Which statistic the plan hangs on", SensitivityView),
+    experiment(5, "regret", "Belief against truth", "The price of being wrong", RegretView),
+    { id: "live-plan", title: "The plan now", component: LivePlan, slots: { "what-if": "side" } },
 
     {
       ...experiment(10, "compare", "Compare", "Two profiles or scenarios, side by side", CompareView),

@@ -245,9 +245,9 @@ export class Painter {
     } else if (source.type === "range") {
       const share = (source.valueAsNumber - Number(source.min)) / (Number(source.max) - Number(source.min));
       add(parent, "circle", {
-        cx: x + 11 + share * (width - 22),
+        cx: x + height / 2 - 1 + share * (width - height + 2),
         cy: y + height / 2,
-        r: 8,
+        r: height / 2 - 4,
         fill: style.color,
       });
     } else if (source.type === "checkbox" || source.type === "radio") {

@@ -2,10 +2,12 @@ import { useComputed } from "@preact/signals";
 import type { TextRange } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Button } from "../../ui/controls";
-import { WhatIf } from "../experiments/WhatIf";
+import { TwoPlans } from "../experiments/what-if/TwoPlans";
 import { SqlEditor } from "../query/SqlEditor";
 import { OwnQueryMenu } from "./OwnQueryMenu";
 import { goToStop } from "./stops";
+
+const beside = (lit: TextRange[]) => <Query lit={lit} />;
 
 /** The first screen: one query, two plans, one slider and four ways on. */
 export function Start() {
@@ -17,8 +19,7 @@ export function Start() {
         This is a real SQL optimizer, running in your browser. It wants the first join to be small. Change
         what it believes.
       </p>
-      <Query lit={[]} />
-      <WhatIf />
+      <TwoPlans plain beside={beside} />
       <div class="start-ways no-export">
         <Button class="primary" onClick={() => goToStop(0, session).catch(session.report)}>
           Watch it decide, step by step

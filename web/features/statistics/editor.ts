@@ -13,20 +13,13 @@ const EDITS = ["statistics", "truth", "cardinalities", "settings"] as const;
 const NOTHING: Scenario = { version: 1 };
 
 export class Editor {
-  /** The number that the what-if card moves, once the user has picked one. */
-  readonly picked = signal<string>();
-
   /** For each scenario made by dragging a number: that number, and the scenario before the drag. */
   private readonly drags = new WeakMap<Scenario, { parameter: string; origin: Scenario }>();
   private waiting: { subject: string; job: () => Promise<void> }[] = [];
-  private working = false;
+  private working: Promise<void> | undefined;
   private readonly askedValues = new Map<string, Signal<number | undefined>>();
 
   constructor(private readonly session: Session) {
-    session.watch(() => {
-      void session.baseline.value;
-      this.picked.value = undefined;
-    });
     // After an Undo or in another scenario, what still waits is no longer wanted.
     let [opened, undone] = [session.baseline.peek(), session.history.future.peek().length];
     session.watch(() => {
@@ -36,10 +29,10 @@ export class Editor {
     });
   }
 
-  /** While the engine is busy, only the newest value of each number waits. */
-  set = (...edits: Edit[]): void => {
+  /** While the engine is busy, only the newest value of each number waits. It resolves once all are planned with. */
+  set = (...edits: Edit[]): Promise<void> => {
     for (const edit of edits) this.asked(edit).value = edit.value ?? undefined;
-    this.enqueue(subjectOf(edits), () => this.apply(edits));
+    return this.enqueue(subjectOf(edits), () => this.apply(edits));
   };
 
   /** The value that a number was just given, until it has been planned with. A large query can take a second. */
@@ -53,7 +46,7 @@ export class Editor {
   /** Makes some edits what they were when the scenario was opened. */
   restore(names: EntryName[]): void {
     const { session } = this;
-    this.enqueue(`restore ${subjectOf(names)}`, async () => {
+    void this.enqueue(`restore ${subjectOf(names)}`, async () => {
       const before = session.scenario.peek();
       this.adopt(before, await session.engine.restored(before, names, session.baseline.peek()));
     });
@@ -62,7 +55,7 @@ export class Editor {
   /** Takes some edits out for good, even if the scenario came with them. */
   remove(names: EntryName[]): void {
     const { session } = this;
-    this.enqueue(`remove ${subjectOf(names)}`, async () => {
+    void this.enqueue(`remove ${subjectOf(names)}`, async () => {
       const [before, first] = [session.scenario.peek(), session.baseline.peek()];
       const without = (scenario: Scenario) => session.engine.restored(scenario, names, NOTHING);
       const [scenario, baseline] = await Promise.all([without(before), without(first)]);
@@ -94,15 +87,15 @@ export class Editor {
 
   private enqueue(subject: string, job: () => Promise<void>) {
     this.waiting = [...this.waiting.filter((other) => other.subject !== subject), { subject, job }];
-    if (!this.working) void this.work();
+    this.working ??= this.work();
+    return this.working;
   }
 
   private async work() {
     const done = countRequest(this.session.root);
-    this.working = true;
     for (let next = this.waiting.shift(); next; next = this.waiting.shift())
       await next.job().catch(this.session.report);
-    this.working = false;
+    this.working = undefined;
     done();
     await this.session.untilPlanned();
     if (!this.working) for (const asked of this.askedValues.values()) asked.value = undefined;

@@ -1,0 +1,134 @@
+// Two plans and a slider: the chosen plan, its nearest rival along one number, and why it wins.
+
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Sweep, TextRange } from "../../../generated";
+import { useRun, useSession } from "../../../state/hooks";
+import { Caption } from "../../../ui/Caption";
+import { Card } from "../../../ui/Card";
+import { Button } from "../../../ui/controls";
+import { classes, formatNumber, plural } from "../../../ui/format";
+import { Problem } from "../../../ui/Problem";
+import { Contenders } from "./Contenders";
+import { Counting, MovedControls, MovedNumber, OpenQuery } from "./controls";
+import { FlipSlider } from "./FlipSlider";
+import { type Moved, useMoved } from "./moved";
+
+const NO_RANGES: TextRange[] = [];
+
+interface TwoPlansProps {
+  /** For a newcomer: the slider is the only control. */
+  plain?: boolean;
+  /** Goes before the plans, and is told the parts of the query that the number is about. */
+  beside?: (lit: TextRange[]) => ComponentChildren;
+}
+
+export const TwoPlansView = () => (
+  <Card title="Two plans">
+    <TwoPlans />
+  </Card>
+);
+
+export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
+  const session = useSession();
+  const moved = useMoved();
+  const { knob, target, range, sweep } = moved;
+  const rivals = useMemo(
+    () => sweep && { plans: sweep.plans, stretches: sweep.stretches, log: sweep.x.log },
+    [sweep],
+  );
+  const request = { parameter: knob?.parameter ?? "", target, rivals };
+  const { value: report, error } = useRun(knob && moved.isCounted && "twoPlans", request);
+  const lit = report?.question.ranges ?? NO_RANGES;
+  const before = useMemo(() => beside?.(lit), [beside, lit]);
+  const isBroken = !!session.error.value;
+  const stale = isBroken && "stale";
+  const hasChoice = report?.sides.length !== 0;
+
+  return (
+    <div class="two-plans">
+      <div class="two-plans-figure">
+        {before && <div class="two-plans-beside">{before}</div>}
+        <div class={classes("two-plans-pictures", stale)}>
+          {report && hasChoice && <Contenders sides={report.sides} />}
+          {report && report.later > 0 && (
+            <p class="note">Both plans then join the other {plural(report.later, "table")} alike.</p>
+          )}
+          {(!hasChoice || (isBroken && !report)) && (
+            <div class="empty no-choice">
+              <p>
+                {report ? <Caption parts={report.caption} /> : "Write a query, and its plans will be here."}
+              </p>
+              {!beside && <OpenQuery />}
+            </div>
+          )}
+          {!moved.isCounted && <Counting />}
+          <Problem error={error} />
+        </div>
+        {knob && range && hasChoice && (
+          <div class={classes("two-plans-lever", stale)}>
+            <h3>
+              {report?.question.parts.map(({ text, role }) => (role === "code" ? <mark>{text}</mark> : text))}{" "}
+              {!plain && <MovedNumber moved={moved} />}
+            </h3>
+            <FlipSlider
+              {...{ moved, knob, range }}
+              ends={(isUsual(moved) && report?.question.ends) || [range.from, range.to].map(formatNumber)}
+              showsValue={plain}
+            />
+            <p class="two-plans-why" aria-live="polite">
+              {sweep && <NoFlip sweep={sweep} plain={plain} />}
+              <Caption parts={report?.caption} />
+              {target === "truth" && moved.isCounted && <RegretLink />}
+            </p>
+            <Problem error={moved.experiment.error} />
+          </div>
+        )}
+      </div>
+      {!plain && hasChoice && <MovedControls moved={moved} />}
+    </div>
+  );
+}
+
+/** Words for the ends suit only the range that they were written for. */
+const isUsual = ({ knob, range, axis }: Moved) =>
+  axis?.from === undefined && axis?.to === undefined && (knob?.log || range?.from === knob?.range[0]);
+
+/** Says why the slider changes nothing, if that is so, and what would. */
+export function NoFlip({ sweep: { flips, ignored, x }, plain }: { sweep: Sweep; plain?: boolean }) {
+  const session = useSession();
+  if (flips.length > 0) return null;
+  const estimator = ignored?.estimator;
+  const [action, act] = estimator
+    ? [`Use the ${estimator} estimator`, () => session.set("estimate.model", estimator)]
+    : ["Find a number that flips it", () => session.showView("sensitivity")];
+  return (
+    <>
+      <b>
+        {ignored?.reason ?? `The plan never flips between ${formatNumber(x.from)} and ${formatNumber(x.to)}.`}
+      </b>{" "}
+      {(estimator || !(plain || session.views.value)) && (
+        <Button class="link no-export" onClick={act}>
+          {action}.
+        </Button>
+      )}{" "}
+    </>
+  );
+}
+
+function RegretLink() {
+  const session = useSession();
+  const judged = useRun("regret", []).value;
+  if (!judged) return null;
+  return (
+    <>
+      {" "}
+      {judged.remark}{" "}
+      {judged.regret > 1 && (
+        <Button class="link" onClick={() => session.showView("regret")}>
+          It costs {formatNumber(judged.regret)}× the best.
+        </Button>
+      )}
+    </>
+  );
+}
