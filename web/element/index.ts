@@ -4,7 +4,8 @@ import { readScenario, readText } from "../engine/text";
 import type { Scenario } from "../generated";
 import { mount } from "../shell/mount";
 import { parseNames, parsePosition } from "../state/link";
-import { type Moment, readMoment } from "../state/moment";
+import type { Moment } from "../state/moment";
+import { readMoment } from "../state/read-moment";
 import type { Session } from "../state/session";
 import { expandSteps } from "./steps";
 

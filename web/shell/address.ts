@@ -4,8 +4,9 @@ import { exampleNamed, features } from "../registry";
 import { FILES, library } from "../state/files/library";
 import { momentWithNeeds } from "../state/files/needs";
 import { countRequest } from "../state/hooks";
-import { MAX_LINK_LENGTH, momentIn, placeIn, readFragment, toFragment } from "../state/link";
+import { MAX_LINK_LENGTH, placeIn, readFragment, toFragment } from "../state/link";
 import type { Moment } from "../state/moment";
+import { momentIn } from "../state/read-moment";
 import type { Session } from "../state/session";
 
 /** Browsers refuse a history that changes on every frame. */

@@ -1,7 +1,7 @@
 // A moment as a URL fragment: `#v=1&step=search.4&views=graph,memo&s=<the scenario, deflated>`.
 
 import type { Scenario } from "../generated";
-import { type Moment, PLACES, type Place, readMoment } from "./moment";
+import { type Moment, PLACES, type Place } from "./moment";
 import { type Position, STAGES } from "./position";
 
 const VERSION = "1";
@@ -67,11 +67,6 @@ function differences(baseline: Scenario, scenario: Scenario) {
   return Object.fromEntries(differing.map((key) => [key, baseline[key] ?? null]));
 }
 
-function withDifferences(scenario: object, differing: object) {
-  const parts = Object.entries({ ...scenario, ...differing });
-  return Object.fromEntries(parts.filter(([, part]) => part !== null));
-}
-
 /** `extra` holds parameters that are not the document's, such as `embed`. */
 export async function toFragment(moment: Moment, extra: Record<string, string> = {}): Promise<string> {
   const { scenario, baseline, place, position, selection, views, tabs, pane } = moment;
@@ -110,21 +105,4 @@ export function placeIn(fields: URLSearchParams): Omit<Moment, "scenario"> {
     pane: fields.get("pane") ?? undefined,
   };
   return Object.fromEntries(Object.entries(parts).filter(([, part]) => part !== undefined));
-}
-
-async function unpackJson(packed: string) {
-  const text = await unpack(packed);
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new Error("this link is damaged: what it holds is not JSON");
-  }
-}
-
-/** The document of a link that holds its scenario. */
-export async function momentIn(fields: URLSearchParams): Promise<Moment> {
-  const scenario = await unpackJson(fields.get("s") ?? "");
-  const details = fields.has("d") ? await unpackJson(fields.get("d") ?? "") : {};
-  const baseline = details?.baseline && withDifferences(scenario, details.baseline);
-  return readMoment({ ...details, ...placeIn(fields), scenario, baseline });
 }

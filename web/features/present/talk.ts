@@ -1,8 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import { toFailure } from "../../engine/protocol";
 import { readText } from "../../engine/text";
-import { readMoment } from "../../state/moment";
 import { Player } from "../../state/player";
+import { readMoment } from "../../state/read-moment";
 import { byPlace, type Changes, newId, placeAfter } from "../../state/records";
 import type { Session } from "../../state/session";
 import { type Bookmark, parsePage, savedIn, savePage } from "../share/saved-page";
