@@ -48,3 +48,17 @@ test("the System R exercise, typed into the page, gives the course's answers", a
   await page.getByLabel("search.interestingOrders").click();
   await expect(caption(page)).toContainText("merge(sort(scan R), sort(scan S)), at a cost of 11,700");
 });
+
+test("a table's filters are listed apart, so that an OR keeps its meaning", async ({ page }) => {
+  await open(
+    page,
+    {
+      version: 1,
+      profile: "textbook",
+      schema: "CREATE TABLE a (x INTEGER, y INTEGER, z INTEGER); CREATE TABLE b (x INTEGER);",
+      query: "SELECT * FROM a, b WHERE a.x = b.x AND a.y > 1 AND (a.y = 5 OR a.z = 2)",
+    },
+    "step=fork",
+  );
+  await expect(view(page, "relations").locator("code")).toHaveText(["y > 1", "y = 5 OR z = 2"]);
+});

@@ -78,3 +78,65 @@ test("a query with two join blocks says which is shown, and leads to the other",
   await button(page, "Fork").click();
   await expect(caption(page)).toContainText("becomes an edge between a and b");
 });
+
+/** Drags the thumb to a share of the track, with a rest on the way. Gives the step that it ends on. */
+async function dragTo(page, share) {
+  const { x, y, width } = await slider(page).boundingBox();
+  await page.mouse.move(x + width / 2, y + 12);
+  await page.mouse.down();
+  await page.waitForTimeout(900);
+  await page.mouse.move(x + share * width, y + 12, { steps: 5 });
+  await page.mouse.up();
+  await settled(page);
+  return Number(await slider(page).getAttribute("aria-valuenow"));
+}
+
+const expectStep = (page, step) => expect(slider(page)).toHaveAttribute("aria-valuenow", String(step));
+
+test("each drag is one undo step and one Back entry, and leaves the keys to the page", async ({ page }) => {
+  await open(page, chain, "step=0");
+  const entries = await page.evaluate(() => history.length);
+  const [first, second] = [await dragTo(page, 0.7), await dragTo(page, 0.6)];
+  expect(second).toBeLessThan(first);
+  expect(await page.evaluate(() => history.length)).toBe(entries + 2);
+  await page.waitForTimeout(600);
+  await page.goBack();
+  await expectStep(page, first);
+  await page.goForward();
+  await expectStep(page, second);
+
+  const third = await dragTo(page, 0.65);
+  await page.keyboard.press("PageDown");
+  await expectStep(page, third + 1);
+  await page.keyboard.press("Control+z");
+  await expectStep(page, third);
+  await page.keyboard.press("Control+z");
+  await expectStep(page, second);
+
+  // Undo ends the playing, or the next step would take the undone one's place.
+  await page.keyboard.press("Space");
+  await expectStep(page, second + 1);
+  await page.keyboard.press("Control+z");
+  await expect(button(page, "Play")).toBeVisible();
+  await expectStep(page, second);
+});
+
+test("a step that was typed can be undone from its field", async ({ page }) => {
+  await open(page, chain, "step=3");
+  const field = page.getByLabel("Go to step");
+  await field.fill("12");
+  await field.press("Enter");
+  await expectStep(page, 12);
+  await field.press("Control+z");
+  await expectStep(page, 3);
+  await expect(field).toHaveValue("3");
+});
+
+test("the algorithm is chosen by its title, and a forced tree stands in its place", async ({ page }) => {
+  await open(page, { ...chain, settings: { "search.tree": "A ⋈ (B ⋈ C)" } });
+  await expect(button(page, "Search")).toHaveAttribute("title", /Forced tree/);
+  await page.getByRole("button", { name: "Release the forced tree" }).click();
+  await page.getByRole("button", { name: "Algorithm: DPhyp" }).click();
+  await page.getByRole("menuitemradio", { name: /^IKKBZ/ }).click();
+  await expect(view(page, "ikkbz").getByRole("table")).toContainText("rank");
+});

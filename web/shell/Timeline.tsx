@@ -1,6 +1,6 @@
 // The one control for stages and time.
 
-import { useRef } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Field } from "../state/field";
 import { useSession } from "../state/hooks";
 import { Player, SPEED, SPEEDS, STRIDE, STRIDES } from "../state/player";
@@ -18,7 +18,7 @@ export function Timeline() {
       <div class="timeline-controls">
         <IconButton class="" icon="previous" label="Step back" onClick={() => player.move(-1)} />
         <Button class="primary play" onClick={player.toggle}>
-          {player.playing.value ? "Pause" : "Play"}
+          {session.playing.value ? "Pause" : "Play"}
         </Button>
         <IconButton class="" icon="next" label="Step forward" onClick={() => player.move(1)} />
         <StrideMenu />
@@ -54,12 +54,11 @@ function StepField() {
   const last = formatNumber(session.service(Player).lastStep);
   const shown = formatNumber(session.step.value);
   // A new plan or a new step must not overwrite what is being typed.
-  const draft = useRef<string>(undefined);
+  const [draft, setDraft] = useState<string>();
 
   function finish(input: HTMLInputElement) {
-    draft.current = undefined;
+    setDraft(undefined);
     input.setCustomValidity("");
-    input.value = formatNumber(session.step.peek());
   }
 
   function submit(input: HTMLInputElement) {
@@ -79,12 +78,12 @@ function StepField() {
         class="small"
         aria-label="Go to step"
         inputMode="numeric"
-        data-draft
+        data-draft={draft === undefined ? undefined : ""}
         style={{ width: `calc(${last.length}ch + 20px)` }}
-        value={draft.current ?? shown}
+        value={draft ?? shown}
         onFocus={({ currentTarget }) => currentTarget.select()}
         onInput={({ currentTarget }) => {
-          draft.current = currentTarget.value;
+          setDraft(currentTarget.value);
           currentTarget.setCustomValidity("");
         }}
         onChange={({ currentTarget }) => submit(currentTarget)}

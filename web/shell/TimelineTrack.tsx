@@ -15,6 +15,9 @@ const LABEL_TYPE = 13;
 /** A narrower track (px) has no room to say where we are under the stage's own bar. */
 const ROOMY = 700;
 
+/** Each drag is an undo step and a Back entry of its own, since it can lead far from where it began. */
+const SCRUB = "scrub";
+
 const outOf = (place: number, count: number) => `${formatNumber(place)} of ${formatNumber(count)}`;
 
 /** How far a step is into its stage, or into the fork or search of its join block. */
@@ -98,7 +101,7 @@ function Scrubber({ outline, layout, where }: { outline: Outline; layout: TrackL
 
   function onPointerDown(start: PointerEvent) {
     const element = start.currentTarget as Element;
-    const scrub = (event: PointerEvent) => session.goTo(stepAt(pointIn(element, event).x, layout));
+    const scrub = (event: PointerEvent) => session.goTo(stepAt(pointIn(element, event).x, layout), SCRUB);
     if (start.button === 0) scrub(start);
     drag(start, scrub);
   }
@@ -122,7 +125,9 @@ function Scrubber({ outline, layout, where }: { outline: Outline; layout: TrackL
             <rect class="done" x={left} y={8} width={clamp(thumb - left, 0, width)} height={8} rx={4} />
           </g>
         ))}
-        <path class="marks" d={marks} />
+        <path class="marks" d={marks}>
+          <title>Here a pass changes the plan, or the search finds a cheaper one</title>
+        </path>
         {outline.searches
           .flatMap(({ fallbacks }) => fallbacks)
           .map(({ step, from, to, reason }) => (

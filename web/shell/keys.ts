@@ -1,6 +1,6 @@
 // The keys of an instance. They belong to the page, unless the user is typing or has reached a control by keyboard.
 
-import { Player } from "../state/player";
+import { Player, showsSteps } from "../state/player";
 import type { Session } from "../state/session";
 
 type Action = (() => void) | undefined;
@@ -67,8 +67,6 @@ export function followKeys(session: Session, signal: AbortSignal): void {
   for (const type of ["pointerup", "pointercancel"])
     addEventListener(type, () => history.release(), { signal, capture: true });
 }
-
-const showsSteps = ({ place, views }: Session) => place.peek() === "explore" || views.peek() !== undefined;
 
 function closeInnermost(session: Session) {
   if (session.dialog.peek()) session.dialog.value = undefined;

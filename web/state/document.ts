@@ -116,9 +116,9 @@ export class PageDocument {
     this.adopt(located(moment, this.knownViews), "");
   }
 
-  /** Goes to a place on the timeline. */
-  moveTo(position: Position): void {
-    this.update({ position, selection: undefined }, WALK);
+  /** Goes to a place on the timeline. With a subject of its own, the move is no part of a walk. */
+  moveTo(position: Position, subject = WALK): void {
+    this.update({ position, selection: undefined }, subject);
   }
 
   /** With nothing, lets the selection go. */

@@ -16,8 +16,10 @@ export class History {
   /** Counts the changes that the browser's Back should take back: every step but a walk. */
   readonly turns = signal(0);
 
+  /** A pointer is down. */
+  isPressed = false;
+
   private last = { subject: "", time: 0 };
-  private isPressed = false;
   private group: { isRecorded: boolean } | undefined;
 
   /** Notes that the document is about to change from `before`. */

@@ -1,4 +1,3 @@
-import { signal } from "@preact/signals";
 import * as v from "valibot";
 import type { Outline, PairFilter } from "../generated";
 import { field } from "./field";
@@ -14,23 +13,26 @@ export const SPEED = field("timeline.speed", v.picklist(SPEEDS), 1, { lasting: t
 export const searchAround = (step: number, { searches }: Outline) =>
   searches.find(({ first, last }) => first <= step && step <= last);
 
+export const showsSteps = ({ place, views }: Session) =>
+  place.peek() === "explore" || views.peek() !== undefined;
+
 /** Milliseconds for each step at normal speed. */
 const BEAT = 1300;
 const FRAME = 16;
 
 /** Moves along the timeline. */
 export class Player {
-  readonly playing = signal(false);
   /** While a talk is given, the clicker's keys go here. */
   onClicker: ((direction: 1 | -1) => void) | undefined;
 
   constructor(private readonly session: Session) {
     session.watch(() => {
-      if (!this.playing.value) return;
+      if (!session.playing.value) return;
       const interval = BEAT / session.get(SPEED);
       const advance = () => {
-        if (session.step.peek() === this.lastStep) this.playing.value = false;
-        else this.move(1, Math.ceil(FRAME / interval));
+        if (session.step.peek() === this.lastStep || !showsSteps(session)) session.playing.value = false;
+        // A step in the middle of a drag would cut it into two undo steps.
+        else if (!session.history.isPressed) this.move(1, Math.ceil(FRAME / interval));
       };
       const timer = setInterval(advance, Math.max(FRAME, interval));
       return () => clearInterval(timer);
@@ -42,8 +44,9 @@ export class Player {
   }
 
   toggle = (): void => {
-    if (!this.playing.value && this.session.step.value === this.lastStep) this.session.goTo(0);
-    this.playing.value = !this.playing.value;
+    const { playing, step } = this.session;
+    if (!playing.value && step.value === this.lastStep) this.session.goTo(0);
+    playing.value = !playing.value;
   };
 
   move(direction: 1 | -1, times = 1, stride = this.session.get(STRIDE)): void {

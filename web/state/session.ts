@@ -53,6 +53,8 @@ export class Session extends PageDocument {
   );
 
   readonly hover = signal<Link>();
+  /** The timeline is moving by itself. */
+  readonly playing = signal(false);
   /** Without the header: in a talk or an iframe. */
   readonly bare = signal(false);
   /** The id of the open tool. */
@@ -190,13 +192,14 @@ export class Session extends PageDocument {
 
   protected override leave(): void {
     this.hover.value = undefined;
+    this.playing.value = false;
     if (this.notice.peek()?.problem) this.notice.value = undefined;
   }
 
   /** Goes to a step of the run that is shown. */
-  goTo(index: number): void {
+  goTo(index: number, subject?: string): void {
     const outline = this.planned.peek()?.outline;
-    this.moveTo(outline ? positionOf(index, outline) : index);
+    this.moveTo(outline ? positionOf(index, outline) : index, subject);
   }
 
   showPlace(place: Place): void {

@@ -50,7 +50,7 @@ interface VirtualTableProps {
 /** Browsers cap an element's height; past this, a pixel of scrolling covers more than a pixel of rows. */
 const MAX_HEIGHT = 8e6;
 
-/** Sticky columns must leave this much (px) for the others, or they scroll too. */
+/** Sticky columns must leave this much (px) for the others, or the first of them scroll too. */
 const LEAST_SCROLLED = 110;
 
 /** The pinned rows, and as many from `top` on as leave room for them. */
@@ -107,8 +107,12 @@ export function VirtualTable(props: VirtualTableProps) {
     columns
       .slice(index)
       .reduce((sum, each) => sum + (each.sticky ? Number.parseFloat(each.width ?? "") : 0), 0);
-  const scrolledWidth = width - stickyWidthFrom(0);
-  const sticks = (minWidth ?? 0) > width && scrolledWidth >= LEAST_SCROLLED;
+  const sticking = columns.map(
+    ({ sticky }, index) =>
+      sticky && (minWidth ?? 0) > width && width - stickyWidthFrom(index) >= LEAST_SCROLLED,
+  );
+  const sticks = sticking.includes(true);
+  const scrolledWidth = width - stickyWidthFrom(sticking.indexOf(true));
 
   useEffect(() => {
     if (!ref.current || revealAcross === undefined || !sticks) return;
@@ -133,9 +137,9 @@ export function VirtualTable(props: VirtualTableProps) {
   // A new callback is not a new window.
   useLayoutEffect(() => onWindow?.(first, fitting), [first, fitting]);
 
-  const cellProps = columns.map(({ right, sticky }, index) => ({
-    class: classes(right && "right", sticks && sticky && "sticky") || undefined,
-    style: sticks && sticky ? { right: `${stickyWidthFrom(index + 1)}px` } : undefined,
+  const cellProps = columns.map(({ right }, index) => ({
+    class: classes(right && "right", sticking[index] && "sticky") || undefined,
+    style: sticking[index] ? { right: `${stickyWidthFrom(index + 1)}px` } : undefined,
   }));
   const drawRow = ({ cells, props }: Row = { cells: columns.map(() => "") }, key: number, index: number) => (
     <tr

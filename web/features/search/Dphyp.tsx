@@ -3,11 +3,14 @@ import { revealElement } from "../../draw/reveal";
 import { useField, useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
 import { Button } from "../../ui/controls";
-import { classes } from "../../ui/format";
+import { classes, formatNames } from "../../ui/format";
 import { Table } from "../../ui/Table";
 import { useBlock } from "./block";
 import { DEPTH, shownDepth, useInspection } from "./inspection";
 import { NoJoin } from "./QueryGraph";
+
+/** About so many letters of a set’s names are listed. The graph shows the chosen call’s sets whole. */
+const LISTED = 12;
 
 /** Why a step has no calls to show. */
 function NoCalls() {
@@ -66,7 +69,7 @@ export function CallStack() {
 
   const shown = shownDepth(depth, stack);
   const pick = (at: number) => setDepth(at === stack.length - 1 ? null : at);
-  const list = (set: number[]) => set.map((index) => graph.relations[index]?.alias).join(", ") || "–";
+  const named = (set: number[]) => set.map((index) => graph.relations[index]?.alias ?? "");
   return (
     <Card title="Call stack" hint="innermost first">
       <Table
@@ -87,8 +90,10 @@ export function CallStack() {
                   {procedure}
                 </Button>
               </td>
-              {[set, neighbourhood, forbidden, chosen].map((relations, column) => (
-                <td key={column}>{list(relations)}</td>
+              {[set, neighbourhood, forbidden, chosen].map(named).map((names, column) => (
+                <td key={column} title={names.join(", ")}>
+                  {names.length > 1 ? formatNames(names, LISTED) : (names[0] ?? "–")}
+                </td>
               ))}
             </tr>
           ))

@@ -139,7 +139,9 @@ export function Relations() {
             </td>
             <td>
               {filters.length === 0 && <span class="muted">no filter</span>}
-              <code>{filters.map(({ short }) => short).join(" AND ")}</code>
+              {filters.map(({ short }, at) => (
+                <code key={at}>{short}</code>
+              ))}
             </td>
             <td class="right">
               <Num rows value={rows} onClick={() => explainSet(session, [alias], "why")} />

@@ -7,7 +7,7 @@ import { Card } from "../../ui/Card";
 import { clamp, classes, formatNumber, plural, type Role, roleClass } from "../../ui/format";
 import { pressable, useSize } from "../../ui/hooks";
 import { isSelected, selectedIn, selectSet, useBlock } from "./block";
-import { NoJoin } from "./QueryGraph";
+import { MANY_TABLES, NoJoin } from "./QueryGraph";
 
 const GUTTER = 116;
 const TYPE = 12.5;
@@ -37,19 +37,18 @@ export function Lattice() {
     .map((set, index, sets) => set.filter((alias) => !sets[index - 1]?.includes(alias)))
     .map((added) => `{${added.join(", ")}}`)
     .join(" + ");
+  const use = trace
+    ? `The final plan builds on it: ${trace}`
+    : `The final plan does not use {${focus.join(", ")}}.`;
+  const isPartial = lattice?.levels.some(({ total, entries }) => entries.length < total);
+  const key = `The memo’s sets by size${isPartial ? ", as many as fit" : ""}. The best plan so far is green.`;
   return (
-    <Card title="Lattice" hint="the best plan in green">
+    <Card title="Lattice" class={lattice && lattice.levels.length > MANY_TABLES ? "many-tables" : undefined}>
       {none && <NoJoin />}
       <div ref={frame} class="lattice">
         {search && lattice && room.width > 0 && <Drawing {...{ lattice, search }} {...room} />}
       </div>
-      {focus.length > 0 && (
-        <p class="note pair-trace">
-          {trace
-            ? `The final plan builds on it: ${trace}`
-            : `The final plan does not use {${focus.join(", ")}}.`}
-        </p>
-      )}
+      {lattice && <p class="graph-key">{focus.length > 0 ? use : key}</p>}
     </Card>
   );
 }
@@ -58,20 +57,21 @@ const leavesOf = ({ relations, children }: JoinNode): number[] =>
   children.length > 0 ? children.flatMap(leavesOf) : relations;
 
 /**
- * Orders a crowded level so that the best plan's wires do not cross: relations stand as in its tree, and each of
- * its sets above the middle of its members. The other entries fill the places between.
+ * Gives each entry of a level one of `count` places, so that the best plan's wires do not cross: relations stand as
+ * in its tree, and each set as near the middle of its members as it can. The best plan's sets choose first.
  */
-function aboveMembers(entries: LatticeEntry[], { best }: SearchView, relations: number): LatticeEntry[] {
-  const order = [...new Set([...(best ? leavesOf(best) : []), ...Array(relations).keys()])];
-  const middle = (entry: LatticeEntry) =>
-    entry.relations.reduce((sum, each) => sum + order.indexOf(each) + 0.5, 0) /
-    entry.relations.length /
-    relations;
-  const sorted = entries.toSorted((a, b) => middle(a) - middle(b));
-  const placed = sorted.filter(({ winner }) => !winner);
-  for (const entry of sorted.filter(({ winner }) => winner))
-    placed.splice(Math.floor(middle(entry) * entries.length), 0, entry);
-  return placed;
+function placesAboveMembers(entries: LatticeEntry[], count: number, order: number[]): number[] {
+  const free = new Set(Array(count).keys());
+  const places = new Map<LatticeEntry, number>();
+  for (const entry of entries.toSorted((a, b) => Number(b.winner) - Number(a.winner))) {
+    const middle =
+      entry.relations.reduce((sum, each) => sum + order.indexOf(each) + 0.5, 0) / entry.relations.length;
+    const distance = (place: number) => Math.abs(place + 0.5 - (count * middle) / order.length);
+    const nearest = [...free].reduce((best, place) => (distance(place) < distance(best) ? place : best));
+    places.set(entry, nearest);
+    free.delete(nearest);
+  }
+  return entries.map((entry) => places.get(entry) ?? 0);
 }
 
 interface DrawingProps {
@@ -93,17 +93,28 @@ function Drawing({ lattice: { levels }, search, width, height: sheet }: DrawingP
   const height = hasFoot ? sheet - longest - 4 : sheet;
   const pitch = height / levels.length;
   const isSparse = levels.flatMap(({ entries }) => entries).length <= 40;
-  const nodes = levels.flatMap((unplaced, level) => {
-    const entries = isSparse ? unplaced.entries : aboveMembers(unplaced.entries, search, levels.length);
-    const share = (width - GUTTER) / entries.length;
+  const order = [...new Set([...(search.best ? leavesOf(search.best) : []), ...levels.keys()])];
+  const nodes = levels.flatMap(({ entries }, level) => {
+    const count = isSparse ? entries.length : Math.max(entries.length, levels.length);
+    const places = isSparse ? [...entries.keys()] : placesAboveMembers(entries, count, order);
+    const share = (width - GUTTER) / count;
     const labels = entries.map(({ set }) => set.join(set.every((alias) => alias.length === 1) ? "" : ", "));
     const fits = pitch >= LABELLED_PITCH && labels.every((label) => textWidth(label, TYPE) < share - 16);
     return entries.map((entry, index) => {
       const label = fits ? (labels[index] ?? "") : "";
       const isMarked = roleOf(entry, search) || isSelected(session, entry.set);
-      const side = clamp(Math.min(pitch, share) - 3, 4, isMarked || entries.length < 12 ? 11 : 6);
+      const side = clamp(Math.min(pitch, share) - 3, 4, isMarked || isSparse ? 11 : 6);
       const size = label ? { width: textWidth(label, TYPE) + 12, height: 22 } : { width: side, height: side };
-      return { entry, label, ...size, x: GUTTER + share * (index + 0.5), y: height - pitch * (level + 0.5) };
+      // Tab passes over the hundreds of plain dots, which the memo lists.
+      const isStop = isSparse || isMarked;
+      return {
+        entry,
+        label,
+        isStop,
+        ...size,
+        x: GUTTER + share * ((places[index] ?? 0) + 0.5),
+        y: height - pitch * (level + 0.5),
+      };
     });
   });
   const byRow = new Map(nodes.map((node) => [node.entry.row, node]));
@@ -133,7 +144,7 @@ function Drawing({ lattice: { levels }, search, width, height: sheet }: DrawingP
         return (style || isSparse) && inputs.map((input) => wire(row, input, style));
       })}
       <g>{[search.subgraphRow, search.complementRow].map((row) => wire(search.unionRow, row, "tried"))}</g>
-      {nodes.map(({ entry, label, x, y, width, height }) => (
+      {nodes.map(({ entry, label, isStop, x, y, width, height }) => (
         <g
           key={entry.row}
           class={classes(
@@ -144,6 +155,7 @@ function Drawing({ lattice: { levels }, search, width, height: sheet }: DrawingP
           )}
           {...links.hover({ relations: entry.set })}
           {...pressable(entry.set.join(", "), () => selectSet(session, entry.set))}
+          tabindex={isStop ? 0 : -1}
         >
           <title>{`${entry.set.join(", ")}\ncost ${formatNumber(entry.cost)}`}</title>
           <rect x={x - width / 2} y={y - height / 2} width={width} height={height} rx={6} />

@@ -44,6 +44,18 @@ const SCROLL_BAR = 12;
 
 type Tag = readonly [Role | undefined, string];
 
+const MEANINGS: Record<string, string> = {
+  "S₁": "One of the two sets that this step joins",
+  "S₂": "The other of the two sets that this step joins",
+  tried: "The plan that joins S₁ with S₂",
+  "to beat": "The best plan so far for the same tables",
+  kept: "The new best plan for these tables",
+  old: "The plan that it replaces",
+  dropped: "The plan that joins S₁ with S₂, which is no cheaper",
+  stays: "Still the best plan for these tables",
+  chosen: "The plan that the search ends with",
+};
+
 /** What the entry at a place is to the step. */
 function tagOf(place: number, table: MemoTable, search: SearchView): Tag | undefined {
   const isJoin = search.complement.length > 0;
@@ -168,7 +180,9 @@ function Entries({ graph, search, table, onWindow }: EntriesProps) {
         <span key="cost" class="memo-value memo-cost">
           <Num value={cost} onClick={isInMemo ? () => explainSet(session, set, "best") : undefined} />
         </span>,
-        <b key="verdict">{tag}</b>,
+        <b key="verdict" title={MEANINGS[tag]}>
+          {tag}
+        </b>,
       ].filter(Boolean),
     };
   }

@@ -1,14 +1,16 @@
 import { Graph, type GraphEdge, type GraphGroup, type GraphNode } from "../../draw/Graph";
 import { predicatesOf } from "../../draw/PlanTree";
-import type { GraphView, SearchProgress, SearchView } from "../../generated";
+import type { GraphView, SearchView } from "../../generated";
 import { useSession } from "../../state/hooks";
 import { Card } from "../../ui/Card";
-import { Button } from "../../ui/controls";
 import { plural, rowLabels } from "../../ui/format";
-import { Setting } from "../../ui/Setting";
+import { AlgorithmChoice } from "./AlgorithmChoice";
 import { aliasesOf, selectedIn, selectSet, useBlock } from "./block";
 import { useInspectedCall } from "./inspection";
 import { searchedAliases, toggleSearched } from "./memo-search";
+
+/** A drawing of more tables than this needs more height on a phone. */
+export const MANY_TABLES = 10;
 
 export const NoJoin = () => <p class="empty">This query joins nothing, so there is no order to choose.</p>;
 
@@ -30,11 +32,12 @@ const graphEdges = ({ edges }: GraphView): GraphEdge[] =>
     link: { predicates: predicatesOf(conditions) },
   }));
 
-function groupsOf({ subgraph, complement }: SearchView): GraphGroup[] {
+/** The two sets of a pair have the names that the memo and the pseudocode give them. */
+function groupsOf({ subgraph, complement }: SearchView, isSearching: boolean): GraphGroup[] {
   if (complement.length === 0) return [{ nodes: subgraph, role: "subgraph" }];
   return [
-    { nodes: subgraph, role: "subgraph", label: "S₁" },
-    { nodes: complement, role: "complement", label: "S₂" },
+    { nodes: subgraph, role: "subgraph", label: isSearching ? "S₁" : undefined },
+    { nodes: complement, role: "complement", label: isSearching ? "S₂" : undefined },
   ];
 }
 
@@ -73,31 +76,17 @@ export function QueryGraph() {
   }
 
   return (
-    <Card title="Query graph" hint={hint} actions={progress && <AlgorithmChoice progress={progress} />}>
-      <Graph label="Query graph" {...{ nodes, edges, onNode }} groups={groupsOf(search)} />
+    <Card
+      title="Query graph"
+      class={nodes.length > MANY_TABLES ? "many-tables" : undefined}
+      hint={hint}
+      actions={progress && <AlgorithmChoice progress={progress} />}
+    >
+      <Graph label="Query graph" {...{ nodes, edges, onNode }} groups={groupsOf(search, isSearching)} />
+      <p class="graph-key">
+        Numbers are estimated rows.
+        {edges.some(({ dashed }) => dashed) && " A dashed edge is not written in the query."}
+      </p>
     </Card>
-  );
-}
-
-/** The algorithm that is asked for, with the one that ran if that is another; or the forced tree that stands in its place. */
-function AlgorithmChoice({ progress: { forced, fallbacks, algorithm } }: { progress: SearchProgress }) {
-  const session = useSession();
-  if (forced)
-    return (
-      <Button class="small no-export" onClick={() => session.set("search.tree", undefined)}>
-        Release the forced tree
-      </Button>
-    );
-  return (
-    <span class="row algorithm-choice">
-      {fallbacks.length > 0 && (
-        <span>
-          <b>{algorithm}</b> took over<span class="no-export"> from</span>
-        </span>
-      )}
-      <span class="no-export">
-        <Setting name="search.algorithm" />
-      </span>
-    </span>
   );
 }
