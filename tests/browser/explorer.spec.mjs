@@ -1,5 +1,5 @@
 import { needsShared, readShared } from "../support/shared.mjs";
-import { caption, editor, expect, open, settled, test, view } from "./page.mjs";
+import { caption, editor, expect, open, test, view } from "./page.mjs";
 
 const timeline = (page) => page.getByRole("slider", { name: "Step", exact: true });
 const stepOf = async (page) => Number(await timeline(page).getAttribute("aria-valuenow"));
