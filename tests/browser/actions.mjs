@@ -121,7 +121,7 @@ async function typeNumber(page, choice, text) {
   await page.keyboard.insertText(text);
   await page.keyboard.press("Enter");
   // A number that is refused stays in its field until it is mended or given up.
-  if (await page.locator("input:invalid").count()) await page.keyboard.press("Escape");
+  if (await page.locator("[aria-invalid=true]:focus").count()) await page.keyboard.press("Escape");
   return name;
 }
 

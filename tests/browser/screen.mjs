@@ -13,6 +13,9 @@ function describe(root) {
     "aria-checked",
     "data-view",
   ];
+  // While the input cannot be planned, the views show the last plan, dimmed. It is a leftover, and is not kept.
+  const WHILE_FAILED =
+    ".header, .rail, .planning-problem, :is([data-view=query], [data-view=schema]) .problem, .cm-content, .guide h3";
   const lines = [];
 
   function visit(element) {
@@ -45,9 +48,10 @@ function describe(root) {
     flush();
   }
 
-  visit(root);
-  // No two measurements of a time agree.
-  return lines.map((line) => line.replace(/[\d.,]+ ?(µs|ms|s)\b/g, "a time"));
+  for (const part of root.querySelector("[data-failed]") ? root.querySelectorAll(WHILE_FAILED) : [root])
+    visit(part);
+  // No two measurements of a time agree, and one that is too short to measure is not shown.
+  return lines.map((line) => line.replace(/[\d.,]+ ?(µs|ms|s)\b/g, "")).filter(Boolean);
 }
 
 export const screenOf = (page) => page.locator(".planscope").evaluate(describe);

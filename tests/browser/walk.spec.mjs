@@ -66,6 +66,7 @@ test("after any action, a reload and Undo restore the screen, and every error ha
 }) => {
   test.setTimeout(60_000 + TOTAL * 10_000);
   let done = 0;
+  const faults = [];
   const steps = fc.array(actions, { minLength: ACTIONS_IN_A_VISIT, maxLength: ACTIONS_IN_A_VISIT });
 
   async function visit(planned) {
@@ -78,8 +79,9 @@ test("after any action, a reload and Undo restore the screen, and every error ha
       await fc.asyncModelRun(() => ({ model, real: page }), commands);
     } catch (error) {
       const taken = commands.filter((step) => step.hasRun && step.picked !== "nothing");
-      error.message += `\nafter: ${taken.join("; ")}\nat: ${page.url()}`;
-      throw error;
+      // A long walk goes on with the next visit, and so reports every fault in one run.
+      faults.push(`${error.message}\nafter: ${taken.join("; ")}\nat: ${page.url()}`);
+      console.log(faults.at(-1));
     }
     await page.evaluate(() => localStorage.clear());
     await page.close();
@@ -90,4 +92,5 @@ test("after any action, a reload and Undo restore the screen, and every error ha
     await visit(planned);
   }
   console.log(`${done} actions from seed ${SEED}`);
+  expect(faults).toHaveLength(0);
 });

@@ -27,7 +27,7 @@ export const planner = {
 };
 
 /** Every method of a run, or with no run of the engine, as a call through a worker. It rejects with a `Failure`. */
-export function remote<T>(queue: WorkerQueue, run?: RunKey, signal?: AbortSignal): Remote<T> {
+export function remote<T>(queue: Pick<WorkerQueue, "ask">, run?: RunKey, signal?: AbortSignal): Remote<T> {
   const call = (method: string, args: unknown[]) =>
     new Promise((resolve, reject) => {
       queue.ask({

@@ -33,6 +33,7 @@ export function App() {
       data-place={chosen ? undefined : place}
       // Signals set these directly, so that a new plan does not redraw the whole shell.
       data-generation={useComputed(() => session.planned.value?.generation)}
+      data-failed={useComputed(() => session.error.value && true)}
       data-busy={useComputed(() => session.busy.value || undefined)}
     >
       {hasHeader && <Header />}

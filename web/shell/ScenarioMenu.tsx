@@ -6,11 +6,11 @@ import { useEngine, usePromise, useSession } from "../state/hooks";
 import type { Session } from "../state/session";
 import { Menu, type MenuItem } from "../ui/Menu";
 
-/** An experiment or a pasted plan stays in sight, unless the example is about a step of its own. */
+/** An experiment stays in sight, unless the example is about a step of its own. */
 async function openExample(example: Example, session: Session) {
   const moment = await loadExample(example, session);
   const { place, tabs } = session.moment;
-  const stays = (place === "what-if" || place === "diagnose") && moment.position === undefined;
+  const stays = place === "what-if" && moment.position === undefined;
   session.open({ ...(stays && { place, tabs }), ...moment });
 }
 

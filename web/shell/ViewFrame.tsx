@@ -30,7 +30,7 @@ export function ViewFrame({ views, class: style = "", closer }: ViewFrameProps) 
   const view = frontOf(views, session);
   if (!view) return null;
   const tabs = views.length > 1 ? <ViewTabs views={views} front={view} /> : undefined;
-  const hasButtons = session.standalone && !session.bare.value;
+  const hasButtons = session.standalone && !session.bare.value && view.id !== "start";
   const buttons = (
     <span class="card-buttons no-export">
       {hasButtons && <ViewButtons view={view} />}

@@ -8,18 +8,10 @@ import { MAX_LINK_LENGTH, placeIn, readFragment, toFragment } from "../state/lin
 import type { Moment } from "../state/moment";
 import { momentIn } from "../state/read-moment";
 import type { Session } from "../state/session";
+import { type Kept, keepForReload, keptForReload } from "./reload";
 
 /** Browsers refuse a history that changes on every frame. */
 const PAUSE = 350;
-/** So many undo steps outlast a reload. */
-const KEPT_STEPS = 30;
-
-/** What an entry of the browser's history holds. It is ahead of the address, and may be too large for one. */
-interface Entry {
-  moment: Moment;
-  past?: Moment[];
-  future?: Moment[];
-}
 
 interface Defaults {
   /** For an address that says nothing, or cannot be read. */
@@ -47,7 +39,8 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
     return { scenario, baseline, ...placeIn(parameters) };
   }
 
-  async function show(entry: Entry | null) {
+  /** An entry of the history is ahead of the address, and may be too large for one. */
+  async function show(entry: Kept | null) {
     const parameters = readFragment(location.hash);
     session.bare.value = parameters.has("embed");
     session.restore(entry?.moment ?? (await linked(parameters)));
@@ -58,9 +51,9 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
     session.showTool(parameters.get("tool") ?? undefined);
   }
 
-  async function read() {
+  async function read(entry: Kept | null) {
     const done = countRequest(session.root);
-    const [isFirst, entry]: [boolean, Entry | null] = [session.held.peek(), history.state];
+    const isFirst = session.held.peek();
     isReading = true;
     try {
       await session.change(() => show(entry));
@@ -91,28 +84,16 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
       history.replaceState({ moment: named }, "", fragment.length <= MAX_LINK_LENGTH ? fragment : "#");
   }
 
-  function keepForReload() {
-    if (!isOurs()) return;
-    const { past, future } = session.history;
-    const { moment } = session;
-    history.replaceState({ moment }, "");
-    // If the browser finds this too large, the entry above stands.
-    history.replaceState(
-      { moment, past: past.peek().slice(-KEPT_STEPS), future: future.peek().slice(-KEPT_STEPS) },
-      "",
-    );
-  }
-
   // The first screen keeps its short address until something changes.
   let isUntouched = !hasAddress();
   if (hasAddress()) {
     session.held.value = true;
-    void read();
+    void read(keptForReload() ?? history.state);
   } else {
     history.replaceState({ moment: entered }, "");
   }
-  addEventListener("popstate", read);
-  addEventListener("beforeunload", keepForReload);
+  addEventListener("popstate", () => read(history.state));
+  addEventListener("pagehide", () => isOurs() && keepForReload(session));
 
   session.watch(() => {
     const { moment } = session;

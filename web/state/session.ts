@@ -13,6 +13,7 @@ import {
 import type { Request } from "../engine/queue";
 import type { Edit, Outline, Scenario } from "../generated";
 import { PageDocument } from "./document";
+import { countRequest } from "./hooks";
 import { type Placed, toShow } from "./layout";
 import type { Link } from "./links";
 import type { Moment, Place } from "./moment";
@@ -66,7 +67,18 @@ export class Session extends PageDocument {
   /** The views' standing questions to the run, for the hooks to keep. */
   readonly questions = new Set<{ id: string; method: string; args: unknown[] }>();
 
-  readonly engine = remote<Engine>(planner.foreground);
+  /** The engine's queue, with each call counted as pending until it is answered. */
+  private readonly queue = {
+    ask: (request: Request) => {
+      const done = countRequest(this.root);
+      const settle: Request["settle"] = (reply) => {
+        done();
+        request.settle(reply);
+      };
+      planner.foreground.ask({ ...request, settle });
+    },
+  };
+  readonly engine = remote<Engine>(this.queue);
   private readonly owner = nextId();
   private readonly services = new Map<unknown, unknown>();
   private readonly cleanups: (() => void)[] = [];
@@ -182,7 +194,7 @@ export class Session extends PageDocument {
 
   /** The methods of the run that is shown. */
   get run(): Remote<Run> {
-    return remote(planner.foreground, this.runKey());
+    return remote(this.queue, this.runKey());
   }
 
   private runKey(): RunKey {
