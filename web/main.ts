@@ -3,18 +3,12 @@
 import { planner } from "./engine/planner";
 import { firstScreen } from "./features/start/first-screen";
 
-const run = { owner: 0, generation: 0, scenario: firstScreen.scenario };
-// Any step of the search will do: the answers are thrown away.
-const step = 39;
-const calls = {
-  outline: [],
-  step: [step],
-  searchAt: [step],
-  whyAt: [step],
-  knobs: [],
-  beliefs: [],
-};
-for (const [method, args] of Object.entries(calls))
+const { scenario } = firstScreen;
+const run = { owner: 0, generation: 0, scenario };
+// What the first screen will ask. The answers are thrown away.
+const twoPlans = { parameter: "correlation(users.city, users.age)", target: "belief" };
+for (const [method, args] of Object.entries({ outline: [], knobs: [], twoPlans: [twoPlans] }))
   planner.foreground.ask({ run, method, args, settle() {} });
+planner.foreground.ask({ method: "likelyNumbers", args: [scenario], settle() {} });
 
 import("./page");
