@@ -22,8 +22,14 @@ function toLink(link: Fragment["link"]): Link | undefined {
   return "predicate" in link ? { predicates: [link.predicate] } : link;
 }
 
+interface CaptionProps {
+  parts: Fragment[] | null | undefined;
+  /** Whether a click on some tables selects them. */
+  selects?: boolean;
+}
+
 /** A sentence from the engine, with its roles in colour, its names linked and its terms of art explained. */
-export function Caption({ parts }: { parts: Fragment[] | null | undefined }) {
+export function Caption({ parts, selects = true }: CaptionProps) {
   const session = useSession();
   const links = useLinks();
   const terms = new Set<TermName>();
@@ -48,7 +54,7 @@ export function Caption({ parts }: { parts: Fragment[] | null | undefined }) {
         key={index}
         title={value === undefined ? undefined : formatExact(value)}
         {...links.props(link, STYLES[role])}
-        {...pressable(text, relations && (() => session.select({ relations })))}
+        {...pressable(text, relations && selects ? () => session.select({ relations }) : undefined)}
       >
         {isProse ? explained(text) : text}
       </span>

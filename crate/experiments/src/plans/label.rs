@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use optimizer::decisions::Decisions;
 
+use super::description;
 use super::tree::{Choice, ChoiceKind, FULL_SCAN};
 
-/// A label says no more things than this.
-const MOST_FEATURES: usize = 3;
+/// A plan whose description has no more letters than this can go by that, if two features do not tell it.
+const SHORT: usize = 80;
 /// A join of more tables than this is too long to be a name.
 const SMALL_JOIN: usize = 3;
 
@@ -16,18 +17,23 @@ pub fn labels(plans: &[Decisions]) -> Vec<String> {
     let sets: Vec<HashSet<&String>> = features.iter().map(|own| own.iter().collect()).collect();
     let label = |(number, own): (usize, &Vec<String>)| {
         let others = (0..plans.len()).filter(|&other| other != number);
-        telling(own, others.map(|other| &sets[other]).collect())
-            .unwrap_or_else(|| format!("plan {}", number + 1))
+        let others = others.map(|other| &sets[other]).collect();
+        match description(&plans[number]) {
+            whole if whole.chars().count() <= SHORT => telling(own, others, 2).unwrap_or(whole),
+            _ => telling(own, others, 3).unwrap_or_else(|| format!("plan {}", number + 1)),
+        }
     };
     features.iter().enumerate().map(label).collect()
 }
 
 /// A few features that none of the others has all of. Each is the one that rules out most of those left.
-fn telling(own: &[String], mut others: Vec<&HashSet<&String>>) -> Option<String> {
-    let mut said = Vec::new();
-    while said.len() < MOST_FEATURES {
+fn telling(own: &[String], mut others: Vec<&HashSet<&String>>, most: usize) -> Option<String> {
+    let mut said: Vec<&str> = Vec::new();
+    while said.len() < most {
         let sharers = |feature: &&String| others.iter().filter(|it| it.contains(feature)).count();
-        let rarest = own.iter().min_by_key(sharers)?;
+        // Only one thing can come first.
+        let reads_on = |feature: &&String| said.is_empty() || !feature.ends_with(" first");
+        let rarest = own.iter().filter(reads_on).min_by_key(sharers)?;
         others.retain(|other| other.contains(rarest));
         said.push(rarest.as_str());
         if others.is_empty() {

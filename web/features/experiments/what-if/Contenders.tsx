@@ -11,6 +11,7 @@ import {
   type ChoiceBox,
   LINE,
   layoutChoices,
+  levelsOf,
   NOTE_TYPE,
   nameOf,
   symbolOf,
@@ -40,7 +41,7 @@ export function Contenders({ sides }: { sides: Contender[] }) {
   );
   const isMistake = sides.some(({ ratio }) => ratio < 1 - 1e-9);
   return (
-    <div class="contenders">
+    <div class="contenders" style={{ "--levels": Math.max(...sides.map(({ root }) => levelsOf(root))) }}>
       {sides.map((side, index) => {
         const { role, words } = standing(side, isMistake);
         const tree = layouts?.trees[index];
@@ -85,8 +86,8 @@ function Picture({ label, tree: { width, height, places }, scale }: PictureProps
       {places.map(({ box, parent, x, y }) => {
         const above = places.find((place) => place.box === parent);
         if (!above) return null;
-        const [top, bottom] = [above.y + above.box.height / 2 - 4, y - box.height / 2 + 3];
-        const [start, middle] = [above.x + clamp(x - above.x, -7, 7), (top + bottom) / 2];
+        const [top, bottom] = [above.y + above.box.height / 2 - 7, y - box.height / 2 + 3];
+        const [start, middle] = [above.x + clamp(x - above.x, -5, 5), (top + bottom) / 2];
         return (
           <path
             key={idOf(box.choice)}

@@ -14,16 +14,31 @@ const LETTER_ROOM = 16;
 /** The slider under the chart has the same. */
 export const MARGIN = { left: 56, right: 14 };
 
-export function Curves({ sweep, value }: { sweep: Sweep; value: number }) {
+/** Each cost as a multiple of the winner's, which parts curves that lie close. */
+function overWinner(sweep: Sweep): Sweep {
+  const points = sweep.points.map((point) => {
+    const best = point.costs[point.best];
+    return { ...point, costs: point.costs.map((cost) => (best ? cost / best : cost + 1)) };
+  });
+  return { ...sweep, points };
+}
+
+export function Curves(props: { sweep: Sweep; value: number; isRelative: boolean }) {
+  const { value, isRelative } = props;
+  const sweep = useMemo(
+    () => (isRelative ? overWinner(props.sweep) : props.sweep),
+    [props.sweep, isRelative],
+  );
   const { x, points } = sweep;
   const y = useMemo(() => {
     const all = points.flatMap((point) => point.costs);
     const [least, most] = [Math.min(...all.filter((cost) => cost > 0)), Math.max(...all, 1e-9)];
     const log = x.log ? most > 3 * least : most > LINEAR_RATIO * least;
+    const floor = isRelative ? least - 0.08 * (most - least || 1) : 0;
     return {
-      domain: log ? ([least / 1.5, most * 1.5] as const) : ([0, most * 1.08] as const),
+      domain: log ? ([least / 1.5, most * 1.5] as const) : ([floor, most + 0.12 * (most - floor)] as const),
       log,
-      title: "cost",
+      title: isRelative ? "cost over the winner's" : "cost",
     };
   }, [sweep]);
   return (

@@ -128,12 +128,13 @@ function Sentence({ plans, byRegret }: { plans: number | undefined; byRegret: bo
   );
 }
 
-/** Plans are lettered as they appear from the bottom left, so a plan keeps its letter and colour when the dot moves. */
+/** Plans are lettered from the largest region down, so a plan keeps its letter and colour when the dot moves. */
 function keyOf({ cells, regrets, plans }: Diagram, byRegret: boolean) {
   const counts = new Map<number, number>();
   for (const plan of cells) counts.set(plan, (counts.get(plan) ?? 0) + 1);
-  const ranks = new Map([...counts.keys()].map((plan, rank) => [plan, rank]));
-  const entries = [...counts].flatMap(([index, count], rank) => {
+  const bySize = [...counts].toSorted(([, a], [, b]) => b - a);
+  const ranks = new Map(bySize.map(([plan], rank) => [plan, rank]));
+  const entries = bySize.flatMap(([index, count], rank) => {
     const [plan, note] = [
       plans[index],
       formatPercent(count / cells.length) + (index === 0 ? ", the present plan" : ""),

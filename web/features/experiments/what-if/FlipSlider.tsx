@@ -4,6 +4,7 @@ import { scaleLinear, scaleLog } from "d3-scale";
 import { useMemo, useRef } from "preact/hooks";
 import { textWidth } from "../../../draw/text";
 import type { Knob, Sweep } from "../../../generated";
+import { useSession } from "../../../state/hooks";
 import { capitalized, clamp, formatNumber, significant } from "../../../ui/format";
 import { useSize } from "../../../ui/hooks";
 import { Slider } from "../../../ui/Slider";
@@ -27,7 +28,7 @@ interface FlipSliderProps {
   range: Range;
   /** What the two ends mean. Without them the ends are not named, as under a chart that has an axis. */
   ends?: string[] | undefined;
-  /** Writes the value over the thumb. */
+  /** Writes the value over the thumb and, until something is edited, an invitation. */
   showsValue?: boolean;
   /** Of the stretch that a plan wins. Without it, the stretches of the plan that wins now stand out. */
   color?: (plan: number) => string;
@@ -35,6 +36,7 @@ interface FlipSliderProps {
 
 export function FlipSlider({ moved, knob, range, ends, showsValue, color }: FlipSliderProps) {
   const { sweep, target, move, setHeld } = moved;
+  const session = useSession();
   const { from, to } = range;
   // The engine's answer may lag the hand, and must not pull the thumb back.
   const value = useEditor().asked({ parameter: knob.parameter, target }).value ?? knob.value;
@@ -63,7 +65,10 @@ export function FlipSlider({ moved, knob, range, ends, showsValue, color }: Flip
     <div class="flip-slider">
       {showsValue && (
         <div class="flip-value">
-          <b style={{ left: percent(place), translate: `${percent(-place)} 0` }}>{formatNumber(value)}</b>
+          <b style={{ "--place": percent(place) }}>
+            {formatNumber(value)}
+            {session.moment.baseline === undefined && place < 0.5 && <span class="no-export">drag it →</span>}
+          </b>
         </div>
       )}
       <Slider label={capitalized(knob.label)} valueText={formatNumber(value)} onHold={setHeld} {...motion}>

@@ -24,7 +24,7 @@ export function Legend({ entries }: { entries: LegendEntry[] }) {
               {letter}: {label}
             </b>{" "}
             <span class="muted">{note}</span>
-            {description.length <= LONGEST && <div class="note">{description}</div>}
+            {description.length <= LONGEST && description !== label && <div class="note">{description}</div>}
           </div>
         </li>
       ))}

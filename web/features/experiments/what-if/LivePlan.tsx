@@ -1,6 +1,13 @@
-import { PlanTree } from "../../../draw/PlanTree";
+import { type Decorate, PlanTree } from "../../../draw/PlanTree";
 import { useRun, useSession } from "../../../state/hooks";
 import { Card } from "../../../ui/Card";
+
+/** Beside an experiment only the plan's shape matters, so a table stands for its scan and its filter. */
+const inOutline: Decorate = ({ op, alias }, { title, rows, children: [input] }) => {
+  const isOverTable = op === "Filter" && input?.children.length === 0;
+  if (input && (op === "Project" || isOverTable)) return { ...input, rows };
+  return { title: op === "Scan" && alias ? alias : title, details: [], side: undefined };
+};
 
 /** The plan that would run now, whatever step Explore was left at. */
 export function LivePlan() {
@@ -9,7 +16,7 @@ export function LivePlan() {
   const plan = useRun(end && "planAt", end?.last ?? 0).value;
   return (
     <Card title="The plan now" hint="with estimated rows">
-      <PlanTree label="The plan now" root={plan?.root} isOther />
+      <PlanTree label="The plan now" root={plan?.root} decorate={inOutline} isOther />
     </Card>
   );
 }

@@ -1,5 +1,9 @@
 import { useMemo } from "preact/hooks";
+import * as v from "valibot";
 import type { Sweep, Target } from "../../../generated";
+import { field } from "../../../state/field";
+import { useField } from "../../../state/hooks";
+import { Checkbox } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import { formatNumber, seriesColor } from "../../../ui/format";
 import { Curves, MARGIN } from "./Curves";
@@ -10,10 +14,13 @@ import { useMoved } from "./moved";
 import { useHasJoins } from "./numbers";
 import { NoFlip } from "./TwoPlans";
 
+const IS_RELATIVE = field("sweep.relative", v.boolean(), false);
+
 const list = new Intl.ListFormat("en-GB");
 
 export function SweepView() {
   const moved = useMoved();
+  const [isRelative, setRelative] = useField(IS_RELATIVE);
   const { knob, target, range, experiment, sweep } = moved;
   const entries = useMemo(
     () =>
@@ -38,13 +45,19 @@ export function SweepView() {
       title="Sweep"
       experiment={experiment}
       sentence={sentence}
-      controls={<MovedControls moved={moved} hasEnds />}
+      controls={
+        <MovedControls moved={moved} hasEnds>
+          <Checkbox checked={isRelative} onChange={setRelative}>
+            Costs over the winner's
+          </Checkbox>
+        </MovedControls>
+      }
     >
       {!moved.isCounted && <Counting />}
       {sweep && entries && knob && range && (
         <>
           <div class="sweep grow">
-            <Curves sweep={sweep} value={knob.value} />
+            <Curves sweep={sweep} value={knob.value} isRelative={isRelative} />
             <div style={{ margin: `0 ${MARGIN.right}px 0 ${MARGIN.left}px` }}>
               <FlipSlider {...{ moved, knob, range }} color={seriesColor} />
             </div>

@@ -78,7 +78,7 @@ export function TwoPlans({ plain = false, beside }: TwoPlansProps) {
             />
             <p class="two-plans-why" aria-live="polite">
               {sweep && <NoFlip sweep={sweep} plain={plain} />}
-              <Caption parts={report?.caption} />
+              <Caption parts={report?.caption} selects={false} />
               {target === "truth" && moved.isCounted && <RegretLink />}
             </p>
             <Problem error={moved.experiment.error} />

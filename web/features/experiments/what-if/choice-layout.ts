@@ -10,7 +10,11 @@ import type { Size } from "../../../ui/hooks";
 export const [TITLE_TYPE, NOTE_TYPE] = [14, 12];
 export const LINE = 15;
 const MOST_SCALE = 2.2;
-const GAP = { x: 12, least: 10, most: 48 };
+/** Between boxes, across and down. They grow where there is room. */
+const [LEAST_GAP, MOST_GAP] = [
+  { x: 12, y: 10 },
+  { x: 30, y: 56 },
+];
 /** Boxes have room for this, so that a drag seldom moves them. */
 const USUAL_ROWS = "4,444 rows";
 
@@ -49,8 +53,7 @@ function toBox(choice: Choice, isRoot: boolean): ChoiceBox {
   return { ...box, ...size, shape: isTable ? "table" : "pill", title, notes };
 }
 
-const depthOf = ({ children }: ChoiceBox): number =>
-  Math.max(0, ...children.map((child) => 1 + depthOf(child)));
+export const levelsOf = ({ inputs }: Choice): number => 1 + Math.max(0, ...inputs.map(levelsOf));
 
 export interface ChoiceLayouts {
   scale: number;
@@ -60,15 +63,21 @@ export interface ChoiceLayouts {
 /** Each tree is given `room`. There is no layout if one of them could not be read there. */
 export function layoutChoices(roots: Choice[], room: Size): ChoiceLayouts | undefined {
   const boxes = roots.map((root) => toBox(root, true));
-  const tight = boxes.map((box) => layoutTree(box, { x: GAP.x, y: GAP.least }));
-  const depth = Math.max(1, ...boxes.map(depthOf));
-  const [width, height] = [
-    Math.max(...tight.map((it) => it.width)),
-    Math.max(...tight.map((it) => it.height)),
-  ];
-  if (width > room.width || height > room.height) return undefined;
-  // Edges show the rows too, so some of the spare height is theirs.
-  const scale = clamp(Math.min(room.width / width, room.height / (height + 20 * depth)), 1, MOST_SCALE);
-  const y = Math.min(GAP.most, GAP.least + (room.height / scale - height) / depth);
-  return { scale, trees: boxes.map((box) => layoutTree(box, { x: GAP.x, y })) };
+  const laidOut = (gap: typeof LEAST_GAP) => {
+    const trees = boxes.map((box) => layoutTree(box, gap));
+    const most = (side: keyof Size) => Math.max(...trees.map((tree) => tree[side]));
+    return { trees, width: most("width"), height: most("height") };
+  };
+  const [tight, airy] = [laidOut(LEAST_GAP), laidOut(MOST_GAP)];
+  if (tight.width > room.width || tight.height > room.height) return undefined;
+  const scale = clamp(
+    Math.min(room.width / airy.width, (2 * room.height) / (tight.height + airy.height)),
+    1,
+    MOST_SCALE,
+  );
+  const gap = (axis: "x" | "y", side: keyof Size) => {
+    const share = clamp((room[side] / scale - tight[side]) / (airy[side] - tight[side] || 1), 0, 1);
+    return LEAST_GAP[axis] + share * (MOST_GAP[axis] - LEAST_GAP[axis]);
+  };
+  return { scale, trees: laidOut({ x: gap("x", "width"), y: gap("y", "height") }).trees };
 }

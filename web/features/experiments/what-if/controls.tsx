@@ -1,5 +1,6 @@
 // Choosing the numbers that an experiment moves.
 
+import type { ComponentChildren } from "preact";
 import type { Knob, KnobKind } from "../../../generated";
 import { useSession } from "../../../state/hooks";
 import { Card } from "../../../ui/Card";
@@ -79,8 +80,14 @@ export function AxisControls({ label, knobs, knob, range, axis, onChange }: Axis
   );
 }
 
+interface MovedControlsProps {
+  moved: Moved;
+  hasEnds?: boolean;
+  children?: ComponentChildren;
+}
+
 /** Which number moves, and whether the optimizer is told. */
-export function MovedControls({ moved, hasEnds = false }: { moved: Moved; hasEnds?: boolean }) {
+export function MovedControls({ moved, hasEnds = false, children }: MovedControlsProps) {
   const { knobs, knob, target, axis, range, setAxis, setKnows } = moved;
   if (!knob) return null;
   return (
@@ -96,6 +103,7 @@ export function MovedControls({ moved, hasEnds = false }: { moved: Moved; hasEnd
           The optimizer knows about it
         </Checkbox>
       )}
+      {children}
     </div>
   );
 }
