@@ -235,3 +235,19 @@ test("no text of an input is small, cut or overlapping, in the narrowest pane or
     }
   }
 });
+
+for (const example of ["shop", "tpch-q10"]) {
+  test(`hiding a number of ${example} from the optimizer and telling it again leaves no edit`, async ({
+    page,
+  }) => {
+    await open(page, undefined, `example=${example}&tool=correlation`);
+    await openInput(page, "Statistics");
+    const knows = page.getByLabel("The optimizer knows about it");
+    for (const checked of [false, true]) {
+      await knows.click();
+      await expect(knows).toBeChecked({ checked });
+      await settled(page);
+    }
+    await expect(edits(page)).toHaveCount(0);
+  });
+}

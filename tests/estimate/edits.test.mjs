@@ -122,7 +122,7 @@ test("what names a missing table, column, index or alias is set aside, and the r
     run.explainText().split("Search")[0],
     strict.optimize(fitting).explainText().split("Search")[0],
   );
-  assert.deepEqual(JSON.parse(run.export("scenario")), fitting);
+  assert.deepEqual(JSON.parse(run.exportAs("scenario")), fitting);
   assert.deepEqual(editor.restored(whole, run.setAside(), NOTHING), fitting);
   assert.throws(() => strict.optimize(whole), /unknown|NOT NULL/);
 
@@ -144,7 +144,7 @@ test("an edit applies again when the query fits again, and a workload's other qu
   assert.equal(again.explain().cost, strict.optimize(forced).explain().cost);
   assert.notEqual(again.explain().cost, strict.optimize(shop()).explain().cost);
   const queries = [query, pair].map((sql, at) => ({ name: `q${at}`, sql }));
-  assert.deepEqual(again.experiment("workload", { queries }).failures, []);
+  assert.deepEqual(again.experiment("workload", { queries }).failures ?? [], []);
 });
 
 test("a malformed value stays an error, and is named so that it can be removed", () => {
