@@ -89,7 +89,7 @@ test("a sentence never shows two different costs as equal", () => {
     ];
     const run = engine.optimize({ version: 1, dataset: "shop", profile: "textbook", query, cardinalities });
     const verdict = [...run.steps()].find(({ parts }) =>
-      parts.some(({ text }) => /(old|earlier) plan cost/.test(text)),
+      parts.some(({ text }) => /(old|earlier) plan( for these tables)? cost/.test(text)),
     );
     run.free();
     const [cost, held] = verdict.parts.filter(({ value }) => value !== undefined).slice(-2);

@@ -122,7 +122,7 @@ test("what names a missing table, column, index or alias is set aside, and the r
     run.explainText().split("Search")[0],
     strict.optimize(fitting).explainText().split("Search")[0],
   );
-  assert.deepEqual(JSON.parse(run.exportAs("scenario")), fitting);
+  assert.deepEqual(JSON.parse(run.exportAs("scenario")), { ...fitting, settings: {} });
   assert.deepEqual(editor.restored(whole, run.setAside(), NOTHING), fitting);
   assert.throws(() => strict.optimize(whole), /unknown|NOT NULL/);
 
