@@ -14,7 +14,7 @@ const graph = (rows) => ({
 test("Compare names the step that its links open", async ({ page }) => {
   await open(page, undefined, "example=shop&tool=compare");
   const compare = view(page, "compare");
-  await expect(compare).toContainText("The plans are the same");
+  await expect(compare).toContainText("“Profile Default” gives the same plan");
   await compare.getByRole("combobox").selectOption({ label: "Profile System R" });
   await settled(page);
   const [, step] = (await compare.getByText(/^step \d+$/).textContent()).split(" ");

@@ -44,8 +44,9 @@ test("a pasted plan survives a reload and another example, and clearing it can b
   await text.fill(PLAN);
   await page.waitForTimeout(900);
   await page.reload();
-  // Each node expects 10 rows, and only the scan of `a` got them.
-  await expect(real).toContainText("PostgreSQL ran 5 operators. At 4 of them");
+  // Each node expects 10 rows. The errors start at the scans of `c` and `b`, and the joins inherit them.
+  await expect(real).toContainText("PostgreSQL expected 10 rows from Seq Scan on c and got 100,000.");
+  await expect(real.locator("tr.role-bad th")).toHaveText(["Seq Scan on c", "Seq Scan on b"]);
   await chooseScenario(page, /^Q3:/);
   await goToPlace(page, "Diagnose");
   await expect(text).toHaveValue(PLAN);
@@ -72,5 +73,29 @@ test("with nothing pasted, Diagnose gives the command and an example, and refuse
   await expect(real.getByRole("alert")).toBeVisible();
   await real.getByRole("button", { name: "Clear" }).click();
   await real.getByRole("button", { name: "Try an example" }).click();
-  await expect(real).toContainText("400× off");
+  await expect(real.getByRole("row", { name: /^Seq Scan on readers/ })).toContainText("400× too low");
+  // 400 loops of 4.637 ms.
+  await expect(real).toContainText("The most time, 1.85 s, went to Seq Scan on fines.");
+  await real.getByRole("button", { name: "Diagram" }).click();
+  await page.waitForTimeout(900);
+  await page.reload();
+  await expect(real.locator(".tree")).toContainText("400× too low");
+});
+
+test("a pasted plan's counts join those that were stated, and its order can be let go again", async ({
+  page,
+}) => {
+  const stated = [
+    { relations: ["b", "a"], rows: 55 },
+    { relations: ["c", "b"], rows: 1 },
+  ];
+  await open(page, { ...scenario, cardinalities: stated }, "tool=real-plan");
+  const real = view(page, "real-plan");
+  await real.getByLabel("The output of EXPLAIN").fill(PLAN);
+  await real.getByRole("button", { name: "Force their order" }).click();
+  await real.getByRole("button", { name: "Stop forcing it" }).click();
+  await real.getByRole("button", { name: "Tell the optimizer these counts" }).click();
+  await expect(real.getByRole("button", { name: "The optimizer knows these counts" })).toBeDisabled();
+  await real.getByRole("button", { name: "Explore ours" }).click();
+  for (const rows of ["55", "4,321"]) await expect(view(page, "memo")).toContainText(rows);
 });

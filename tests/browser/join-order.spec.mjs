@@ -87,6 +87,15 @@ test("in a query with two groups of joins, either can be chosen, and the choice 
   await page.getByLabel("Group of joins").selectOption({ label: "1: a, b, c" });
   await reload(page);
   await expect(view(page, "plan-space")).toContainText("joined in 2 orders");
+
+  // Each group has a tree of its own in Why not.
+  await chooseExperiment(page, "Why not my plan?");
+  const text = page.getByLabel("Your join tree", { exact: true });
+  await text.fill("a JOIN (b JOIN c)");
+  await page.getByLabel("Group of joins").selectOption({ label: "2: d, e, f, g" });
+  await expect(text).toHaveValue("");
+  await page.getByLabel("Group of joins").selectOption({ label: "1: a, b, c" });
+  await expect(text).toHaveValue("a JOIN (b JOIN c)");
 });
 
 const pairs = (page) => view(page, "sandbox").getByRole("row", { name: /^pairs/ });
@@ -145,7 +154,7 @@ test("0,5 in the sandbox is a question, and what was typed last is what is plann
   await type("Selectivity of A – B", "0,5");
   await page.waitForTimeout(900);
   await expect(button(sandbox, "Plan this graph")).toBeDisabled();
-  await expect(sandbox.getByRole("alert")).toContainText("does “0,5” mean 0.5?");
+  await expect(sandbox.getByRole("alert")).toContainText("Did you mean 0.5?");
   await button(sandbox, "Use 0.5").click();
 
   await type("Rows of B", "5k");

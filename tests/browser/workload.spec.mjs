@@ -74,3 +74,21 @@ test("the Bloom filter's view follows its size, and keeps it", async ({ page }) 
   await expect(bloom).toContainText("room for 32 keys");
   await expect(bloom.locator(".bloom-bits .set")).toHaveCount(5);
 });
+
+test("a technique that is chosen takes the last one's place", async ({ page }) => {
+  await open(page, tpch, "tool=techniques");
+  const inUse = view(page, "techniques").getByRole("row", { name: /in.use/ });
+  for (const name of ["Yannakakis (exact filters)", "Transfer, LargestRoot"]) {
+    await button(view(page, "techniques"), name).click();
+    await settled(page);
+    await expect(inUse).toContainText(name);
+  }
+});
+
+test("a workload says when it has no rows to judge by, and when it has no joins", async ({ page }) => {
+  const schema = "CREATE TABLE a (x INT); CREATE TABLE b (x INT)";
+  await open(page, { version: 1, schema, query: "SELECT * FROM a JOIN b USING (x)" }, "tool=workload");
+  await expect(view(page, "workload")).toContainText("No rows were counted.");
+  await open(page, { version: 1, schema, query: "SELECT * FROM a" }, "tool=workload");
+  await expect(view(page, "workload")).toContainText("This query joins nothing");
+});

@@ -26,7 +26,8 @@ function describe({ min = -FAR, max = FAR, integer }: NumberRules): string {
   return `${kind} from ${formatExact(min)} to ${formatExact(max)}`;
 }
 
-function parseFraction(text: string): number {
+/** NaN for what is no number. */
+export function parseFraction(text: string): number {
   const [top = "", bottom = "1", ...more] = text.split("/");
   return more.length > 0 ? Number.NaN : parseNumber(top) / parseNumber(bottom);
 }

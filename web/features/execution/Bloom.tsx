@@ -31,6 +31,16 @@ function roleOf({ inserted, passes }: BloomKey): string | undefined {
   if (passes) return "role-bad";
 }
 
+/** A list of keys is too long for Tab, so the arrows go along it. */
+function moveAmongKeys(event: KeyboardEvent) {
+  const key = event.target as HTMLElement;
+  const next = { ArrowLeft: key.previousElementSibling, ArrowRight: key.nextElementSibling }[event.key];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
+  next.click();
+}
+
 export function BloomView() {
   const session = useSession();
   const [bitsPerKey, setBitsPerKey] = useField(BITS_PER_KEY);
@@ -53,12 +63,18 @@ export function BloomView() {
     });
   }
   const chips = (label: string, keys: BloomKey[]) => (
-    <fieldset class="bloom-keys" aria-label={label} onPointerLeave={() => setPointedAt(undefined)}>
-      {keys.map((each) => (
+    <fieldset
+      class="bloom-keys"
+      aria-label={label}
+      onPointerLeave={() => setPointedAt(undefined)}
+      onKeyDown={moveAmongKeys}
+    >
+      {keys.map((each, index) => (
         <Button
           key={each.key}
           class={roleOf(each) ?? "role-dropped"}
           aria-pressed={each === shown}
+          tabIndex={each === shown || index === 0 ? 0 : -1}
           aria-label={each.passes && !each.inserted ? `${each.key}, a false positive` : undefined}
           onPointerMove={() => setPointedAt(each.key)}
           onClick={() => setPicked(each.key)}
@@ -101,19 +117,21 @@ export function BloomView() {
           </div>
         </div>
         {example && (
-          <div class="bloom-columns stretch">
+          <div class="bloom-columns">
             <div class="stack">
               <p>
                 <Caption parts={example.summary} />{" "}
                 <span class="note no-export">Choose a key to see its bits.</span>
               </p>
               {chips("Absent keys", example.probes)}
+            </div>
+            <div class="stack">
+              <Rates bitsPerKey={bitsPerKey} />
               {inserted.length > 0 && (
                 <h3>{inserted.length > LISTED ? `The last ${LISTED} keys` : "The keys"} that went in</h3>
               )}
               {chips("Inserted keys", inserted.slice(-LISTED))}
             </div>
-            <Rates bitsPerKey={bitsPerKey} />
           </div>
         )}
       </Card>
@@ -151,13 +169,14 @@ function Rates({ bitsPerKey }: { bitsPerKey: number }) {
   const rates = useSlowEngine("falsePositives").value ?? [];
   const here = rates.find((rate) => rate.bitsPerKey === bitsPerKey);
   return (
-    <div class="stack bloom-rates">
+    <div class="stack">
       <p>
         A large, full filter passes <b>{here && formatPercent(here.measured)}</b> of absent keys (dots); the
         formula expects <b>{here && formatPercent(here.expected)}</b> (line).
       </p>
       <Chart
         label="False positives against bits a key"
+        height={230}
         x={{ domain: [1, 25], title: "bits a key", ticks: [2, 4, 8, 12, 16, 20, 24] }}
         y={{ domain: [0.0005, 1], log: true, title: "false positives", format: formatPercent }}
       >

@@ -6,18 +6,20 @@ import { formatNumber } from "../../ui/format";
 export const operatorsById = (report: RunReport | undefined) =>
   new Map(report?.operators.map((operator) => [operator.id, operator]));
 
-/**
- * The operators whose estimates are bad though all below them are good. The others inherit their errors.
- * Nothing is to blame when tables were empty only because no rows were loaded.
- */
+/** The operators whose estimates are bad though all below them are good. The others inherit their errors. */
+export function whereErrorsStart<Node extends { children: Node[] }>(
+  node: Node,
+  isBad: (node: Node) => boolean,
+): Node[] {
+  const below = node.children.flatMap((child) => whereErrorsStart(child, isBad));
+  return below.length === 0 && isBad(node) ? [node] : below;
+}
+
+/** Nothing is to blame when tables were empty only because no rows were loaded. */
 export function causesOf(report: RunReport | undefined): number[] {
   if (!report || report.unfilled.length > 0) return [];
   const operators = operatorsById(report);
-  const causes = (node: PlanNode): number[] => {
-    const below = node.children.flatMap(causes);
-    return below.length === 0 && operators.get(node.id)?.isBad ? [node.id] : below;
-  };
-  return causes(report.plan);
+  return whereErrorsStart(report.plan, ({ id }) => !!operators.get(id)?.isBad).map(({ id }) => id);
 }
 
 /** An operator that was stopped early, as by a LIMIT, would have made at least its rows. */

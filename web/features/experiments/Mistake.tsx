@@ -1,24 +1,27 @@
+// A text that is kept as it was typed, and cannot be used.
+
 import { Button } from "../../ui/controls";
+import { type Doubt, type NumberRules, readNumber } from "../../ui/read-number";
+
+export function doubtAbout(text: string, rules: NumberRules): Doubt | undefined {
+  const read = readNumber(text, rules);
+  return typeof read === "number" ? undefined : read;
+}
 
 interface MistakeProps {
   /** The field's. */
   label: string;
-  text: string;
-  accepts: (text: string) => boolean;
-  rule: string;
+  doubt: Doubt;
   onMend: (text: string) => void;
 }
 
-/** Says why a typed text is refused. A comma may be a decimal point or part a thousand, so that is asked. */
-export function Mistake({ label, text, accepts, rule, onMend }: MistakeProps) {
-  const meant = text.trim().replace(/(?<=\d),(?=\d)/, ".");
-  const isAsked = meant !== text.trim() && accepts(meant);
+export function Mistake({ label, doubt: { message, guess }, onMend }: MistakeProps) {
   return (
     <p class="problem" role="alert">
-      {label}: {isAsked ? `does “${text.trim()}” mean ${meant}? ` : `“${text}” cannot be used. ${rule}`}
-      {isAsked && (
-        <Button class="small" onClick={() => onMend(meant)}>
-          Use {meant}
+      <b>{label}.</b> {message}{" "}
+      {guess && (
+        <Button class="small" onClick={() => onMend(guess)}>
+          Use {guess}
         </Button>
       )}
     </p>

@@ -47,7 +47,11 @@ export function CompareView() {
       title="Compare"
       experiment={experiment}
       sentence={
-        report ? <Verdict comparison={report} /> : "What would another optimizer, or other beliefs, choose?"
+        report ? (
+          <Verdict comparison={report} rival={reported.current} />
+        ) : (
+          "What would another optimizer, or other beliefs, choose?"
+        )
       }
       controls={<RivalPicker {...{ own, rivals, rival }} />}
     >
@@ -72,15 +76,21 @@ export function CompareView() {
   );
 }
 
-function Verdict({ comparison: { sides, parting } }: { comparison: Comparison }) {
+function Verdict({ comparison: { sides, parting }, rival }: { comparison: Comparison; rival: string }) {
   const isSame = sides.every(({ different }) => different.length === 0);
   const step = parting && <b>step {parting[0].step}</b>;
-  if (isSame && !step) return "The plans are the same, and so is every decision on the way to them.";
-  if (isSame) return <>The plans are the same, although the two first decide differently at {step}.</>;
+  const other = <b>“{rival}”</b>;
+  if (isSame && !step) return <>{other} gives the same plan, and makes every decision alike.</>;
+  if (isSame)
+    return (
+      <>
+        {other} gives the same plan, although it decides differently from {step} on.
+      </>
+    );
   return (
     <>
-      The plans differ in <span class="chip role-changed">the marked operators</span>.{" "}
-      {step && <>The two first decide differently at {step}.</>}
+      {other} gives another plan, with <span class="chip role-changed">other operators</span>.{" "}
+      {step && <>The two part at {step}.</>}
     </>
   );
 }

@@ -3,6 +3,7 @@
 import type { Race, RaceEntry, StopReason } from "../../../generated";
 import { useExperiment } from "../../../state/experiment";
 import { useSession } from "../../../state/hooks";
+import { Scroller } from "../../../ui/Card";
 import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import {
@@ -14,6 +15,7 @@ import {
   roleClass,
 } from "../../../ui/format";
 import { Table } from "../../../ui/Table";
+import { Term } from "../../../ui/Term";
 import { LogBar } from "../LogBar";
 import { BlockPicker, NO_JOIN, useJoinBlock } from "./block";
 
@@ -35,7 +37,8 @@ const finishers = ({ entries }: Race) =>
   entries.filter(({ stop }) => stop === "finished").sort((a, b) => a.cost - b.cost);
 
 /** Sums of the same rows in another order may differ in their last digits. */
-const ties = (entry: RaceEntry, winner: RaceEntry) => entry.cost <= winner.cost * (1 + 1e-9);
+const ROUNDING = 1e-9;
+const ties = (entry: RaceEntry, winner: RaceEntry) => entry.cost <= winner.cost * (1 + ROUNDING);
 
 export function RaceView() {
   const { block, blocks, joinsNothing } = useJoinBlock();
@@ -66,7 +69,7 @@ function Verdict({ race }: { race: Race }) {
   return (
     <>
       <b>{winners.length === race.entries.length ? `All ${all}` : `${winners.length} of ${all}`}</b>{" "}
-      {winners.length === 1 ? "finds" : "find"} the cheapest plan.{" "}
+      {winners.length === 1 ? "finds" : "find"} a plan of the least cost, <b>{formatNumber(winner.cost)}</b>.{" "}
       {winner.cost > 0 && !ties(loser, winner) && (
         <>
           The plan of “{loser.title}” costs <b>{times}×</b> as much.
@@ -105,50 +108,58 @@ function Results({ race }: { race: Race }) {
   const ratioTitle = `cost over the ${race.optimal ? "optimum" : "best found"}`;
   return (
     <>
-      <Table
-        class="race"
-        label="Race"
-        columns={["algorithm", "plan", ratioTitle, ...MEASURES.map(({ title }) => title)]}
-      >
-        {[...ranked, ...stopped].map((entry) => (
-          <tr key={entry.algorithm}>
-            <th scope="row">
-              <Button class="link" onClick={() => watch(entry.algorithm)}>
-                {entry.title}
-              </Button>
-            </th>
-            {entry.stop === "finished" ? (
-              <>
-                <td>{name(entry)}</td>
-                <td class="race-cost">
-                  <LogBar
-                    value={entry.ratio}
-                    range={range(ranked.map(({ ratio }) => ratio))}
-                    role={roleOf(entry)}
-                  >
-                    {formatApart(entry.ratio, 1)[0]}×
-                  </LogBar>
-                </td>
-                {MEASURES.map(({ title, of, format }) => (
-                  <td key={title} class="race-effort">
-                    <LogBar value={of(entry)} range={range(ranked.map(of))}>
-                      {format(of(entry))}
+      <Scroller label="Each algorithm">
+        <Table
+          class="race"
+          label="Race"
+          columns={["algorithm", "plan", ratioTitle, ...MEASURES.map(({ title }) => title)]}
+        >
+          {[...ranked, ...stopped].map((entry) => (
+            <tr key={entry.algorithm}>
+              <th scope="row">
+                <Button class="link" onClick={() => watch(entry.algorithm)}>
+                  {entry.title}
+                </Button>
+              </th>
+              {entry.stop === "finished" ? (
+                <>
+                  <td>{name(entry)}</td>
+                  <td>
+                    <LogBar
+                      value={entry.ratio}
+                      range={range(ranked.map(({ ratio }) => ratio))}
+                      role={roleOf(entry)}
+                    >
+                      {formatApart(entry.ratio, 1)[0]}×
                     </LogBar>
                   </td>
-                ))}
-              </>
-            ) : (
-              <td class="muted" colSpan={2 + MEASURES.length}>
-                {STOPS[entry.stop]}
-              </td>
-            )}
-          </tr>
-        ))}
-      </Table>
+                  {MEASURES.map(({ title, of, format }) => (
+                    <td key={title}>
+                      <LogBar value={of(entry)} range={range(ranked.map(of))}>
+                        {format(of(entry))}
+                      </LogBar>
+                    </td>
+                  ))}
+                </>
+              ) : (
+                <td class="muted" colSpan={2 + MEASURES.length}>
+                  {STOPS[entry.stop]}
+                </td>
+              )}
+            </tr>
+          ))}
+        </Table>
+      </Scroller>
       <p class="note">
-        Choose a name to step through that algorithm. All use this query's estimates and cost model, with no
-        budget. Bars are logarithmic. The optimum is the best order that joins only tables with a condition
-        between them, so a written order with a cross product can beat it.
+        Choose a name to step through that algorithm. All use this query's estimates and cost model, with no{" "}
+        <Term name="budget" />. Bars are logarithmic.
+        {ranked.some(({ ratio }) => ratio < 1 - ROUNDING) && (
+          <>
+            {" "}
+            The optimum joins only tables with a condition between them, so an order with a{" "}
+            <Term name="cross product" /> can beat it.
+          </>
+        )}
       </p>
       <Table
         class="marked-plans"
@@ -164,6 +175,11 @@ function Results({ race }: { race: Race }) {
           </tr>
         ))}
       </Table>
+      {new Set(costs).size < costs.length && (
+        <p class="note">
+          Plans of one cost may be mirror images, with only the sides of some joins exchanged.
+        </p>
+      )}
     </>
   );
 }

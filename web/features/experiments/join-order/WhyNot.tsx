@@ -3,10 +3,11 @@
 import { useMemo } from "preact/hooks";
 import * as v from "valibot";
 import { Tree, type TreeNode } from "../../../draw/Tree";
+import { useOwn } from "../../../draw/tree-state";
 import type { JoinNode, Judgement, Loss } from "../../../generated";
 import { useExperiment } from "../../../state/experiment";
 import { field } from "../../../state/field";
-import { useEngine, useField, useRun, useSession } from "../../../state/hooks";
+import { useEngine, useRun, useSession } from "../../../state/hooks";
 import { Caption } from "../../../ui/Caption";
 import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
@@ -15,24 +16,24 @@ import { Problem } from "../../../ui/Problem";
 import { Table } from "../../../ui/Table";
 import { JoinTree, joinTreeNode } from "../../search/JoinTree";
 import { BlockPicker, NO_JOIN, useJoinBlock } from "./block";
-import { type Join, piecesOf } from "./pieces";
+import { piecesOf } from "./pieces";
 import { TreeBuilder } from "./TreeBuilder";
 
-// A tree is either typed or built, so each way of making it clears the other.
-const TYPED = field("why-not.typed", v.string(), "");
-const BUILT = field(
-  "why-not.built",
-  v.object({ joins: v.array(v.tuple([v.string(), v.string()])), picked: v.optional(v.string()) }),
-  { joins: [] },
-);
+/** A tree is either typed or built, so each way of making it clears the other. */
+const ATTEMPT = v.object({
+  typed: v.optional(v.string()),
+  joins: v.optional(v.array(v.tuple([v.string(), v.string()]))),
+  picked: v.optional(v.string()),
+});
+/** One for each group of joins, by its number. */
+const ATTEMPTS = field("why-not.trees", v.record(v.string(), ATTEMPT), {});
 
 export function WhyNotView() {
-  const session = useSession();
   const { block, joinsNothing } = useJoinBlock();
   const tables = useEngine("quoteAliases", block?.relations ?? []).value ?? [];
   const chosen = useRun(block && "searchAt", block?.last ?? 0).value;
-  const [typed] = useField(TYPED);
-  const [{ joins, picked }, setBuilt] = useField(BUILT);
+  const [attempt = {}, setAttempt] = useOwn(ATTEMPTS, String(block?.number));
+  const { typed, joins = [], picked } = attempt;
   const pieces = piecesOf(tables, joins);
   const tree = typed || (pieces.length === 1 && pieces[0]?.text) || "";
   const experiment = useExperiment(
@@ -40,12 +41,6 @@ export function WhyNotView() {
     block && tree.trim() ? { tree, block: block.number } : undefined,
   );
   const judgement = experiment.report;
-
-  const make = (joins: Join[], text = "") =>
-    session.change(() => {
-      session.put(BUILT, { joins });
-      session.put(TYPED, text);
-    });
 
   function prompt(): string {
     if (joinsNothing) return NO_JOIN;
@@ -60,18 +55,21 @@ export function WhyNotView() {
       <TreeBuilder
         pieces={pieces}
         picked={picked}
-        onPick={(table) => setBuilt(table === undefined ? { joins } : { joins, picked: table })}
-        onJoin={(join) => make([...joins, join])}
+        onPick={(table) => setAttempt({ ...attempt, picked: table })}
+        onJoin={(join) => setAttempt({ joins: [...joins, join] })}
       />
       <div class="row">
         <span class="note why-not-help">
-          Drag one piece onto another, or choose two in turn. The second goes on the right, where a hash join
-          builds its table.
+          Drag one onto another, or choose two in turn. The second goes on the right.
         </span>
-        <Button class="small" disabled={joins.length === 0} onClick={() => make(joins.slice(0, -1))}>
+        <Button
+          class="small"
+          disabled={joins.length === 0}
+          onClick={() => setAttempt({ joins: joins.slice(0, -1) })}
+        >
           Take back a join
         </Button>
-        <Button class="small" disabled={joins.length === 0 && !typed} onClick={() => make([])}>
+        <Button class="small" disabled={joins.length === 0 && !typed} onClick={() => setAttempt(undefined)}>
           Start again
         </Button>
       </div>
@@ -82,7 +80,7 @@ export function WhyNotView() {
         rows={1}
         spellcheck={false}
         value={tree}
-        onInput={(event) => make([], event.currentTarget.value)}
+        onInput={(event) => setAttempt({ typed: event.currentTarget.value })}
       />
       <Problem error={experiment.error} />
     </>
@@ -102,7 +100,7 @@ export function WhyNotView() {
         <div class="stack grow why-not-picture">
           <div class="row">
             <h3 class="grow">The order to beat</h3>
-            <Button class="small no-export" onClick={() => make([], chosen.bestText ?? "")}>
+            <Button class="small no-export" onClick={() => setAttempt({ typed: chosen.bestText ?? "" })}>
               Start from this order
             </Button>
           </div>

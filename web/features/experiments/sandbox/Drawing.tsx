@@ -5,8 +5,9 @@ import { Graph, type GraphGroup } from "../../../draw/Graph";
 import { field } from "../../../state/field";
 import { useField, useSession } from "../../../state/hooks";
 import { Button } from "../../../ui/controls";
-import { formatNumber, parseNumber, rowLabels } from "../../../ui/format";
-import { MAX_RELATIONS, parseFraction, type Sketch, withEdge, withNewRelation } from "./sketch";
+import { formatNumber, rowLabels } from "../../../ui/format";
+import { parseFraction } from "../../../ui/read-number";
+import { MAX_RELATIONS, type Sketch, withEdge, withNewRelation } from "./sketch";
 
 /** The edge that is being drawn: the names at each end so far and, for a hyperedge, the end that is being chosen. */
 const DRAFT = field(
@@ -62,8 +63,8 @@ export function Drawing({ sketch, onChange }: { sketch: Sketch; onChange: (sketc
       <Graph
         label="Sandbox graph"
         nodes={sketch.relations.map(({ name, rows }) => {
-          const count = parseNumber(rows);
-          return { label: name, details: count >= 0 ? rowLabels(count) : ["?"] };
+          const count = parseFraction(rows);
+          return { label: name, details: count >= 0 && Number.isFinite(count) ? rowLabels(count) : ["?"] };
         })}
         edges={sketch.edges.map(({ left, right, selectivity }) => {
           const share = parseFraction(selectivity);

@@ -118,8 +118,12 @@ export function SandboxView() {
           </div>
         </div>
       </Card>
-      {mistake && <Mistake {...mistake} onMend={(text) => draw(mistake.with(text))} />}
-      <Problem error={error} />
+      <div class="sandbox-problems">
+        {mistake?.doubt && (
+          <Mistake label={mistake.label} doubt={mistake.doubt} onMend={(text) => draw(mistake.with(text))} />
+        )}
+        <Problem error={error} />
+      </div>
     </div>
   );
 }
@@ -148,9 +152,6 @@ function Recipe({ size, gate }: { size: number | undefined; gate: number | undef
           value={showsDrawn ? "my graph" : recipe.shape}
           onChange={(shape) => (shape === "my graph" ? setShowsDrawn(true) : generate({ shape }))}
         />
-        <Button class="small" onClick={() => generate({ seed: recipe.seed + 1 })}>
-          New numbers
-        </Button>
       </div>
       <div class="sandbox-tables">
         <b>{plural(shown, "table")}</b>
@@ -163,6 +164,9 @@ function Recipe({ size, gate }: { size: number | undefined; gate: number | undef
           marks={gate ? [gate] : []}
           onChange={(size) => generate({ size })}
         />
+        <Button class="small" onClick={() => generate({ seed: recipe.seed + 1 })}>
+          New numbers
+        </Button>
       </div>
     </div>
   );

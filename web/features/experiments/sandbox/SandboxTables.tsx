@@ -13,7 +13,7 @@ export function SandboxTables({ sketch, onChange }: { sketch: Sketch; onChange: 
     <input
       class="small sandbox-field"
       aria-label={cell.label}
-      aria-invalid={!cell.accepts(cell.text)}
+      aria-invalid={!!cell.doubt}
       spellcheck={false}
       value={cell.text}
       onInput={(event) => onChange(cell.with(event.currentTarget.value))}
@@ -48,7 +48,7 @@ export function SandboxTables({ sketch, onChange }: { sketch: Sketch; onChange: 
     return { cells: [title, input(cell), remove] };
   }
 
-  const remove = { title: "remove", width: "56px" };
+  const remove = { title: "remove", head: <span class="unseen">remove</span>, width: "32px" };
   return (
     <div class="sandbox-sheet">
       <VirtualTable

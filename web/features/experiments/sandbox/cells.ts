@@ -1,14 +1,14 @@
 // The texts of a sketch that can be typed, each with what it must be.
 
-import { parseNumber } from "../../../ui/format";
-import { edgeTitle, parseFraction, type Sketch } from "./sketch";
+import type { Doubt } from "../../../ui/read-number";
+import { doubtAbout } from "../Mistake";
+import { edgeTitle, type Sketch } from "./sketch";
 
 export interface Cell {
   label: string;
   text: string;
-  accepts: (text: string) => boolean;
-  /** What a text must be to be accepted. */
-  rule: string;
+  /** Why the text cannot be used. */
+  doubt: Doubt | undefined;
   /** The sketch with another text here. */
   with: (text: string) => Sketch;
 }
@@ -22,21 +22,21 @@ export function relationCells(sketch: Sketch): { name: Cell; rows: Cell }[] {
       relations: relations.with(place, { ...relation, ...part }),
     });
     const title = relation.name.trim() || `table ${place + 1}`;
-    const isTaken = (name: string) =>
-      relations.some((other) => other !== relation && plain(other.name) === plain(name));
+    const isShared = relations.some(
+      (other, at) => at !== place && plain(other.name) === plain(relation.name),
+    );
+    const isNamed = plain(relation.name) !== "" && !isShared;
     return {
       name: {
         label: `Name of ${title}`,
         text: relation.name,
-        accepts: (name) => plain(name) !== "" && !isTaken(name),
-        rule: "Each table needs a name of its own.",
+        doubt: isNamed ? undefined : { message: "Each table needs a name of its own." },
         with: (name) => changed({ name }),
       },
       rows: {
         label: `Rows of ${title}`,
         text: relation.rows,
-        accepts: (rows) => parseNumber(rows) >= 0 && Number.isFinite(parseNumber(rows)),
-        rule: "Rows are a number of at least 0, such as 1,200 or 5k.",
+        doubt: doubtAbout(relation.rows, { min: 0 }),
         with: (rows) => changed({ rows }),
       },
     };
@@ -47,13 +47,12 @@ export function edgeCells(sketch: Sketch): Cell[] {
   return sketch.edges.map((edge, place) => ({
     label: `Selectivity of ${edgeTitle(sketch, edge)}`,
     text: edge.selectivity,
-    accepts: (text) => parseFraction(text) >= 0 && parseFraction(text) <= 1,
-    rule: "A selectivity is from 0 to 1, such as 0.01 or 1/100.",
+    doubt: doubtAbout(edge.selectivity, { min: 0, max: 1 }),
     with: (selectivity) => ({ ...sketch, edges: sketch.edges.with(place, { ...edge, selectivity }) }),
   }));
 }
 
 export function firstMistake(sketch: Sketch): Cell | undefined {
   const cells = [...relationCells(sketch).flatMap(({ name, rows }) => [name, rows]), ...edgeCells(sketch)];
-  return cells.find(({ text, accepts }) => !accepts(text));
+  return cells.find(({ doubt }) => doubt);
 }

@@ -2,7 +2,8 @@
 
 import * as v from "valibot";
 import type { Endpoint, GraphProblem } from "../../../generated";
-import { formatExact, parseNumber } from "../../../ui/format";
+import { formatExact } from "../../../ui/format";
+import { parseFraction } from "../../../ui/read-number";
 
 export const MAX_RELATIONS = 64;
 
@@ -24,12 +25,6 @@ export const SKETCH = v.pipe(
 export type Sketch = v.InferOutput<typeof SKETCH>;
 export type Edge = Sketch["edges"][number];
 
-/** Exercise sheets write selectivities as fractions. */
-export function parseFraction(text: string): number {
-  const [top = "", bottom = "1", ...more] = text.split("/");
-  return more.length > 0 ? Number.NaN : parseNumber(top) / parseNumber(bottom);
-}
-
 export function fromProblem({ relations, edges }: GraphProblem): Sketch {
   const names = Object.keys(relations);
   const places = (end: Endpoint) => [end].flat().map((name) => names.indexOf(name));
@@ -49,7 +44,9 @@ const namesAt = ({ relations }: Sketch, places: number[]) =>
 /** Only for a sketch that has no mistake. */
 export function toProblem(sketch: Sketch): GraphProblem {
   return {
-    relations: Object.fromEntries(sketch.relations.map(({ name, rows }) => [name.trim(), parseNumber(rows)])),
+    relations: Object.fromEntries(
+      sketch.relations.map(({ name, rows }) => [name.trim(), parseFraction(rows)]),
+    ),
     edges: sketch.edges.map(({ left, right, selectivity }) => ({
       between: [namesAt(sketch, left), namesAt(sketch, right)],
       selectivity: parseFraction(selectivity),

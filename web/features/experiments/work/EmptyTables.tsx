@@ -1,4 +1,6 @@
 import type { Measurements } from "../../../generated";
+import { useSession } from "../../../state/hooks";
+import { Button } from "../../../ui/controls";
 import { formatNames } from "../../../ui/format";
 
 /** Whether any row was read, so that there is something to draw. */
@@ -10,8 +12,26 @@ export function EmptyTables({ report }: { report: Measurements }) {
   return (
     <>
       No rows were loaded into <b>{formatNames(report.unfilled, 50)}</b>, so{" "}
-      {hasWork(report) ? "these figures say little" : "there is no work to measure"}. Add INSERT statements to
-      the schema, open files that hold the rows, or choose an example that has some.
+      {hasWork(report) ? "these figures say little" : "there is no work to measure"}.
     </>
+  );
+}
+
+export function WaysToFill({ report }: { report: Measurements | undefined }) {
+  const session = useSession();
+  if (!report?.unfilled.length) return null;
+  return (
+    <div class="stack no-export">
+      <p class="muted">
+        This experiment runs the query, and statistics alone cannot be run. Open files that hold the rows, add
+        INSERT statements to the schema, or choose an example that has rows.
+      </p>
+      {!session.views.value && (
+        <div class="row">
+          <Button onClick={() => session.showDialog("open")}>Open files</Button>
+          <Button onClick={() => session.showView("schema")}>Edit the schema</Button>
+        </div>
+      )}
+    </div>
   );
 }

@@ -2,16 +2,17 @@
 
 import * as v from "valibot";
 import { Chart, type Plot } from "../../../draw/Chart";
+import { textWidth } from "../../../draw/text";
 import type { Measurements, OrderSpread } from "../../../generated";
 import { useExperiment } from "../../../state/experiment";
 import { field } from "../../../state/field";
 import { useField } from "../../../state/hooks";
 import { Caption } from "../../../ui/Caption";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
-import { formatNumber } from "../../../ui/format";
+import { clamp, classes, formatNumber } from "../../../ui/format";
 import { Tabs } from "../../../ui/Tabs";
 import { NO_JOIN, useJoinBlock } from "../join-order/block";
-import { EmptyTables, hasWork } from "./EmptyTables";
+import { EmptyTables, hasWork, WaysToFill } from "./EmptyTables";
 
 const COUNTS = [20, 50, 200] as const;
 const ORDERS = field("robustness.orders", v.picklist(COUNTS), 50);
@@ -24,15 +25,18 @@ export function RobustnessView() {
   const request = joinsNothing ? undefined : { orders };
   const experiment = useExperiment("robustness", request, { readsRows: true, showsPartial: true });
   const { report } = experiment;
+  const isEmpty = report && report.unfilled.length > 0 && !hasWork(report);
   return (
     <ExperimentFrame
       title="Robustness"
       experiment={experiment}
       sentence={joinsNothing ? NO_JOIN : <Verdict report={report} />}
       controls={
-        !joinsNothing && <Tabs label="Random orders" options={OPTIONS} value={orders} onChange={setOrders} />
+        !joinsNothing &&
+        !isEmpty && <Tabs label="Random orders" options={OPTIONS} value={orders} onChange={setOrders} />
       }
     >
+      <WaysToFill report={report} />
       {report?.robustness && hasWork(report) && <Swarms all={report.robustness.series} />}
     </ExperimentFrame>
   );
@@ -57,7 +61,7 @@ function Swarms({ all }: { all: OrderSpread[] }) {
         <Chart
           label="Work of random join orders"
           x={{
-            domain: [Math.min(...works) / 1.5, Math.max(...works) * 1.5],
+            domain: [Math.min(...works) / 1.2, Math.max(...works) * 1.2],
             log: true,
             title: "work: rows scanned, built and probed",
           }}
@@ -73,8 +77,9 @@ function Swarms({ all }: { all: OrderSpread[] }) {
         </Chart>
       </div>
       <p class="note">
-        Each dot is one join order, run on the data. A hollow dot was stopped early, so its true work is
-        higher. The upright line is the optimizer’s own order.
+        Each dot is one join order, run on the data.
+        {all.some(({ stopped }) => stopped > 0) &&
+          " A hollow dot was stopped early, so its true work is higher."}
       </p>
     </>
   );
@@ -82,7 +87,7 @@ function Swarms({ all }: { all: OrderSpread[] }) {
 
 /** Dots that would overlap stack outwards from the band's middle. */
 function Swarm({ series, band, plot }: { series: OrderSpread; band: number; plot: Plot }) {
-  const [top, bottom] = [plot.y(band) + 48, plot.y(band + 1) - 8];
+  const [top, bottom] = [plot.y(band) + 48, plot.y(band + 1) - 26];
   const heights = new Map<number, number>();
   const dots = series.orders.map((trial, index) => {
     const x = plot.x(Math.max(1, trial.work));
@@ -94,16 +99,18 @@ function Swarm({ series, band, plot }: { series: OrderSpread; band: number; plot
   const step = Math.min(2 * RADIUS + 1, (bottom - top - 2 * RADIUS) / Math.max(1, ...heights.values()));
   const bound = series.stopped > 0 ? "over " : "";
   return (
-    <g class={band === 0 ? "role-complement" : "role-subgraph"}>
+    <g
+      class={classes(band === 0 ? "role-complement" : "role-subgraph", step < RADIUS && "robustness-crowded")}
+    >
       <text class="robustness-series" x={plot.left} y={top - 28}>
         {series.name}
       </text>
       <text class="robustness-label" x={plot.left} y={top - 10}>
-        {`${formatNumber(series.least)} to ${bound}${formatNumber(series.most)}, median ${formatNumber(series.median)}`}
+        {series.least === series.most && !bound
+          ? `every order does ${formatNumber(series.least)}`
+          : `${formatNumber(series.least)} to ${bound}${formatNumber(series.most)}, median ${formatNumber(series.median)}`}
       </text>
-      {series.chosen && (
-        <path class="chart-rule" d={`M${plot.x(Math.max(1, series.chosen.work))} ${top}V${bottom + 4}`} />
-      )}
+      {series.chosen && <OwnOrder x={plot.x(Math.max(1, series.chosen.work))} {...{ top, bottom, plot }} />}
       {dots.map(({ trial, index, x, level }) => (
         <circle
           key={index}
@@ -116,5 +123,23 @@ function Swarm({ series, band, plot }: { series: OrderSpread; band: number; plot
         </circle>
       ))}
     </g>
+  );
+}
+
+function OwnOrder({ x, top, bottom, plot }: { x: number; top: number; bottom: number; plot: Plot }) {
+  const label = "the optimizer’s order";
+  const half = textWidth(label, 12.5) / 2;
+  return (
+    <>
+      <path class="chart-rule" d={`M${x} ${top}V${bottom + 6}`} />
+      <text
+        class="robustness-label"
+        x={clamp(x, plot.left + half, plot.right - half)}
+        y={bottom + 18}
+        text-anchor="middle"
+      >
+        {label}
+      </text>
+    </>
   );
 }

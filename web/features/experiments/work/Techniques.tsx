@@ -7,7 +7,7 @@ import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import { formatMilliseconds, formatNumber } from "../../../ui/format";
 import { Num } from "../../../ui/Num";
-import { EmptyTables, hasWork } from "./EmptyTables";
+import { EmptyTables, hasWork, WaysToFill } from "./EmptyTables";
 import { Gain, isSaving } from "./Gain";
 
 const PARTS = [
@@ -27,6 +27,7 @@ export function TechniquesView() {
       experiment={experiment}
       sentence={report ? <Verdict report={report} /> : QUESTION}
     >
+      <WaysToFill report={report} />
       {report && hasWork(report) && <Results report={report} />}
     </ExperimentFrame>
   );
@@ -40,8 +41,8 @@ function Verdict({ report }: { report: Measurements }) {
   if (!isSaving(best.workGain)) return `No technique saves this query any work. ${rows}`;
   return (
     <>
-      With <b>{best.name}</b>, the query does <Gain value={best.workGain} /> work than with a good join order
-      alone. {rows}
+      With <b>“{best.name}”</b>, the query does <Gain value={best.workGain} /> work than with a good join
+      order alone. {rows}
     </>
   );
 }
@@ -50,9 +51,17 @@ function Results({ report: { queries, means, compared } }: { report: Measurement
   const session = useSession();
   const trials = queries[0]?.trials ?? [];
   const most = Math.max(1, ...trials.map(({ work }) => work));
+  const stated = session.scenario.value.settings ?? {};
+  const inUse = means.findLast(({ settings }) =>
+    Object.entries(settings).every(([key, value]) => stated[key] === value),
+  );
   const use = ({ settings }: Means) =>
     session.edit((draft) => {
-      draft.settings = { ...draft.settings, ...settings };
+      // What the last technique set goes back to what it was, so that two never mix.
+      const before = session.baseline.value.settings ?? {};
+      const kept = Object.entries(stated).filter(([key]) => !(key in (inUse?.settings ?? {})));
+      const restored = Object.entries(before).filter(([key]) => key in (inUse?.settings ?? {}));
+      draft.settings = { ...Object.fromEntries([...kept, ...restored]), ...settings };
     });
   return (
     <>
@@ -79,7 +88,8 @@ function Results({ report: { queries, means, compared } }: { report: Measurement
                 <th scope="row">
                   <Button class="link" onClick={() => use(technique)}>
                     {technique.name}
-                  </Button>
+                  </Button>{" "}
+                  {technique === inUse && <small class="chip">in&nbsp;use</small>}
                 </th>
                 {trial && !trial.stopped ? (
                   <>

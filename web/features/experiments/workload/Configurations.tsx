@@ -5,9 +5,9 @@ import type { Configuration, SettingInfo } from "../../../generated";
 import { field } from "../../../state/field";
 import { useField } from "../../../state/hooks";
 import { Select } from "../../../ui/controls";
-import { parseNumber } from "../../../ui/format";
 import { IconButton } from "../../../ui/Icon";
-import { Mistake } from "../Mistake";
+import { type Doubt, parseFraction } from "../../../ui/read-number";
+import { doubtAbout, Mistake } from "../Mistake";
 
 const SIDES = ["before", "after"] as const;
 
@@ -19,15 +19,16 @@ const CHANGES = field(
   { lasting: true },
 );
 
-function accepts(setting: SettingInfo | undefined, text: string): boolean {
-  if (setting?.type !== "number") return true;
-  if (/^(none)?$/i.test(text.trim())) return setting.optional;
-  return (setting.whole ? Number.isInteger : Number.isFinite)(parseNumber(text));
+const isNone = (text: string) => /^(none)?$/i.test(text.trim());
+
+function doubtOf(setting: SettingInfo | undefined, text: string): Doubt | undefined {
+  if (setting?.type !== "number" || (setting.optional && isNone(text))) return undefined;
+  return doubtAbout(text, { integer: setting.whole });
 }
 
 function read(setting: SettingInfo | undefined, text: string): string | number {
-  if (setting?.type !== "number") return text;
-  return Number.isNaN(parseNumber(text)) ? "none" : parseNumber(text);
+  if (setting?.type !== "number" || doubtOf(setting, text)) return text;
+  return isNone(text) ? "none" : parseFraction(text);
 }
 
 /** The two configurations, and whether every value in them can be read. */
@@ -35,14 +36,11 @@ export function useConfigurations(settings: SettingInfo[]) {
   const [changes] = useField(CHANGES);
   const infoOf = (key: string) => settings.find((setting) => setting.key === key);
   const configurations = SIDES.map((name): Configuration => {
-    const values = changes.map(({ key, [name]: text }) => [
-      key,
-      accepts(infoOf(key), text) ? read(infoOf(key), text) : text,
-    ]);
+    const values = changes.map(({ key, [name]: text }) => [key, read(infoOf(key), text)]);
     return { name, settings: Object.fromEntries(values) };
   });
   const isReadable = changes.every((change) =>
-    SIDES.every((side) => accepts(infoOf(change.key), change[side])),
+    SIDES.every((side) => !doubtOf(infoOf(change.key), change[side])),
   );
   return { configurations, isReadable };
 }
@@ -62,6 +60,7 @@ export function Configurations({ settings }: { settings: SettingInfo[] }) {
       setting,
       label: `${change.key} ${side}`,
       value: change[side],
+      doubt: doubtOf(setting, change[side]),
       onChange: (text: string) => setChanges(changes.with(index, { ...change, [side]: text })),
     }));
     return {
@@ -71,7 +70,7 @@ export function Configurations({ settings }: { settings: SettingInfo[] }) {
       remove: () => setChanges(changes.toSpliced(index, 1)),
     };
   });
-  const wrong = rows.flatMap(({ values }) => values).find(({ setting, value }) => !accepts(setting, value));
+  const wrong = rows.flatMap(({ values }) => values).find(({ doubt }) => doubt);
   return (
     <>
       <div class="measure-settings">
@@ -92,15 +91,7 @@ export function Configurations({ settings }: { settings: SettingInfo[] }) {
           <IconButton key={`${key} remove`} icon="close" label={`Remove ${key}`} onClick={remove} />,
         ])}
       </div>
-      {wrong?.setting?.type === "number" && (
-        <Mistake
-          label={wrong.label}
-          text={wrong.value}
-          accepts={(text) => accepts(wrong.setting, text)}
-          rule={`It is a ${wrong.setting.whole ? "whole " : ""}number, such as 8, 10,000 or 5k.`}
-          onMend={wrong.onChange}
-        />
-      )}
+      {wrong?.doubt && <Mistake label={wrong.label} doubt={wrong.doubt} onMend={wrong.onChange} />}
     </>
   );
 }
@@ -109,17 +100,18 @@ interface ValueProps {
   label: string;
   setting: SettingInfo | undefined;
   value: string;
+  doubt: Doubt | undefined;
   onChange: (value: string) => void;
 }
 
-function Value({ setting, ...props }: ValueProps) {
+function Value({ setting, doubt, ...props }: ValueProps) {
   if (setting?.type === "choice") return <Select {...props} options={setting.choices} />;
   if (setting?.type === "switch") return <Select {...props} options={["true", "false"]} />;
   const { label, value, onChange } = props;
   return (
     <input
       aria-label={label}
-      aria-invalid={!accepts(setting, value)}
+      aria-invalid={!!doubt}
       value={value}
       onInput={(event) => onChange(event.currentTarget.value)}
     />

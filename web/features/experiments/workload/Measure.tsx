@@ -12,7 +12,7 @@ import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import { formatMilliseconds, plural } from "../../../ui/format";
 import { Num } from "../../../ui/Num";
 import { Table } from "../../../ui/Table";
-import { EmptyTables, hasWork } from "../work/EmptyTables";
+import { EmptyTables, hasWork, WaysToFill } from "../work/EmptyTables";
 import { Gain } from "../work/Gain";
 import { Configurations, useConfigurations } from "./Configurations";
 import { SourcePicker, useSource } from "./source";
@@ -63,6 +63,7 @@ export function MeasureView() {
       sentence={report ? <Verdict report={report} /> : QUESTION}
       controls={controls}
     >
+      <WaysToFill report={report} />
       {report && hasWork(report) && (
         <>
           <Scatter queries={report.queries.filter((query) => query.trials.length === 2 && !failure(query))} />

@@ -22,7 +22,6 @@ function roleOf(regret: number): string | undefined {
   if (times(regret) === times(1)) return "role-kept";
 }
 
-/** It is also the key to the colours of the box plots. */
 export function ByEstimator({ workload: { estimators, algorithms } }: { workload: Workload }) {
   return (
     <Scroller label="Errors and regret of each estimator" class="regrets">

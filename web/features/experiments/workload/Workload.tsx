@@ -10,6 +10,7 @@ import { Button } from "../../../ui/controls";
 import { ExperimentFrame } from "../../../ui/ExperimentFrame";
 import { formatApart, plural } from "../../../ui/format";
 import { Term } from "../../../ui/Term";
+import { NO_JOIN, useJoinBlock } from "../join-order/block";
 import { BoxPlots } from "./BoxPlots";
 import { ByEstimator, ByQuery } from "./Regrets";
 import { SourcePicker, useSource } from "./source";
@@ -25,6 +26,8 @@ const ESTIMATORS = field(
 const ALGORITHMS = field("workload.algorithms", NAMES, ["dphyp", "left-deep", "greedy"], lasting);
 const SHOWS_CHOICES = field("workload.choices", v.boolean(), false, lasting);
 
+const QUESTION = "Over many queries, how wrong are the estimates, and what does that cost?";
+
 /** The workload tries each of these itself, so opening one of its plans leaves its results current. */
 function withoutPairing({ settings = {}, ...rest }: Scenario): Scenario {
   const { "estimate.model": _, "search.algorithm": __, ...others } = settings;
@@ -36,10 +39,13 @@ export function WorkloadView() {
   const { source, sources } = useSource();
   const [estimators, algorithms] = [session.get(ESTIMATORS), session.get(ALGORITHMS)];
   const [showsChoices, setShowsChoices] = useField(SHOWS_CHOICES);
+  const { joinsNothing } = useJoinBlock();
+  const hasNoOrder = joinsNothing && source?.kind === "query";
+  const question = hasNoOrder ? NO_JOIN : QUESTION;
   const scenario = source && withoutPairing(source.scenario);
   const experiment = useExperiment(
     "workload",
-    source && { queries: source.queries, estimators, algorithms },
+    source && !hasNoOrder ? { queries: source.queries, estimators, algorithms } : undefined,
     {
       scenario,
       readsRows: true,
@@ -81,17 +87,17 @@ export function WorkloadView() {
     <ExperimentFrame
       title="Workload"
       experiment={experiment}
-      sentence={
-        isJudged ? (
-          <Verdict workload={workload} />
-        ) : (
-          "Over many queries, how wrong are the estimates, and what does that cost?"
-        )
-      }
+      sentence={isJudged ? <Verdict workload={workload} /> : question}
       controls={controls}
     >
       {isJudged && (
         <>
+          {source?.isUncounted && (
+            <p class="note">
+              <span class="chip role-complement">No rows were counted.</span> The profile's own estimates
+              stand in for the truth, so this shows how far the others are from them, not which is right.
+            </p>
+          )}
           <BoxPlots estimators={workload.estimators} />
           <p class="note">
             Below the dashed line, too few rows were expected. Each box holds half of the estimates, and its
@@ -120,20 +126,26 @@ function Verdict({ workload: { estimators, queries } }: { workload: Workload }) 
   const [best, worst] = [ranked[0], ranked.at(-1)];
   if (!best || !worst) return null;
   const [least, most] = formatApart(regretOf(best), regretOf(worst));
-  const over = `Over ${plural(queries.length, "query", "queries")} with joins, plans made with`;
-  const estimates = <Term name="estimate">estimates</Term>;
+  const isOne = queries.length === 1;
+  const over = isOne ? "For this query," : `Over ${queries.length} queries with joins,`;
+  const estimator = <Term name="estimate">estimator</Term>;
+  const price = (times: string) => (
+    <>
+      {isOne ? "a plan that costs" : "plans that cost, on average,"} <b>{times}×</b> as much as the best
+    </>
+  );
   if (least === most) {
     return (
       <>
-        {over} {best === worst ? "these" : "any of these"} {estimates} really cost <b>{least}×</b> the best
-        plan.
+        {over} {best === worst ? "this" : "each"} {estimator} leads to{" "}
+        {most === "1" ? <b>the best {isOne ? "plan" : "plans"}</b> : price(most)}.
       </>
     );
   }
   return (
     <>
-      {over} <b>{best.name}</b>'s {estimates} really cost <b>{least}×</b> the best plan, on average. With{" "}
-      <b>{worst.name}</b>'s they cost <b>{most}×</b>.
+      {over} the <b>{worst.name}</b> {estimator} leads to {price(most)}. With <b>{best.name}</b> it is{" "}
+      <b>{least}×</b>.
     </>
   );
 }

@@ -5,7 +5,7 @@ import { useMemo } from "preact/hooks";
 import * as v from "valibot";
 import type { NamedQuery, Scenario } from "../../../generated";
 import { field } from "../../../state/field";
-import { useEngine, useField, useSession } from "../../../state/hooks";
+import { useEngine, useField, useRun, useSession } from "../../../state/hooks";
 import { Select } from "../../../ui/controls";
 import { DATASET_TITLES, exampleTitles } from "../../execution/example-titles";
 import { workloadFolder } from "../../import/folder";
@@ -19,6 +19,8 @@ export interface Source {
   scenario: Scenario;
   /** Without them, the scenario's own. */
   queries?: NamedQuery[];
+  /** It has no rows, counts or stated truth to be judged against. */
+  isUncounted?: boolean;
   /** The title of one of them, opened on its own. */
   titleOf?: (name: string) => string;
 }
@@ -41,6 +43,7 @@ export function useSource(): { source: Source | undefined; sources: Source[] } {
     [builtIn.value],
   );
   const queries = useMemo(() => examples?.map(({ short, sql }) => ({ name: short, sql })), [examples]);
+  const isUncounted = useRun("truthIsData").value === false && !open.truth;
   const folder = workloadFolder.value;
 
   const sources: Source[] = [];
@@ -53,6 +56,7 @@ export function useSource(): { source: Source | undefined; sources: Source[] } {
       name: `The folder ${name}`,
       queries,
       scenario,
+      isUncounted: isOpen && isUncounted && !queries.some(({ counts }) => counts?.length),
       titleOf: (query) => `${name} ${query}`,
     });
   }
@@ -61,7 +65,7 @@ export function useSource(): { source: Source | undefined; sources: Source[] } {
     const name = `The examples of ${DATASET_TITLES[dataset]}`;
     sources.push({ kind: "dataset", name, queries, scenario: shared(open), titleOf });
   }
-  sources.push({ kind: "query", name: "The open query", scenario: open });
+  sources.push({ kind: "query", name: "The open query", scenario: open, isUncounted });
   // The browser keeps a folder, which may be of a database from long ago.
   const usual = sources.find((each) => isOpen || each.kind !== "folder");
   // Until the dataset's queries have come, those of the last dataset must not be run on it.
