@@ -108,7 +108,9 @@ for (const [title, scenario, tables] of [
   ["JOB 29a", () => jobScenario("29a"), 17],
   ["TPC-DS Q64", () => tpcdsScenario(64), 18],
 ]) {
-  test(`in ${title}, the graph holds still and the step's rows are in sight`, async ({ page }) => {
+  test(`in ${title}, the graph holds still, the step's rows are in sight, and every view can be read`, async ({
+    page,
+  }) => {
     test.skip(Boolean(needsShared.skip), needsShared.skip || "");
     await page.setViewportSize({ width: 1280, height: 720 });
     await open(page, scenario(), "step=1000");
@@ -141,5 +143,18 @@ for (const [title, scenario, tables] of [
     const firstTable = await view(page, "graph").locator(".graph-node").first().getAttribute("aria-label");
     await expect(rows(page).first().getByRole("img")).toHaveAccessibleName(firstTable);
     await expect(memo(page).locator("tbody .role-subgraph")).toHaveCount(1);
+
+    for (const tab of ["Inside DPhyp", "Lattice", "Pairs"]) {
+      await page.getByRole("button", { name: tab, exact: true }).click();
+      for (const [width, height] of [
+        [1440, 900],
+        [390, 844],
+        [1280, 720],
+      ]) {
+        await page.setViewportSize({ width, height });
+        await settled(page);
+        expect((await legibilityFaults(page)).map(describeFault), `${tab} at ${width}`).toEqual([]);
+      }
+    }
   });
 }

@@ -35,6 +35,10 @@ test("a stage's name leads to its result, and the timeline says where that is", 
   await settled(page);
   await button(page, "Step back").click();
   await expect(timeline(page)).toContainText("best full plan: 6,000");
+  await page.getByLabel("Go to step").fill(String((await slider(page).getAttribute("aria-valuenow")) - 1));
+  await page.keyboard.press("Enter");
+  await expect(view(page, "best")).toContainText("Being tried for all tables");
+  await expect(timeline(page)).toContainText("best full plan: none yet");
 });
 
 test("a step can be typed or dragged to, on a phone too", async ({ page }) => {

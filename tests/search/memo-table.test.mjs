@@ -105,3 +105,13 @@ test("a forced tree is not called the written order", () => {
   assert.equal(summary({ "search.tree": "A JOIN (B JOIN C)" }), "Forced tree, 2 pairs");
   assert.equal(summary({ "search.algorithm": "written" }), "Written order, 2 pairs");
 });
+
+test("a join of columns with one name says whose they are", () => {
+  const run = planscope.optimize({
+    version: 1,
+    profile: "textbook",
+    schema: "CREATE TABLE a (x INTEGER); CREATE TABLE b (x INTEGER);",
+    query: "SELECT * FROM a, b WHERE a.x = b.x",
+  });
+  assert.equal(run.setPlanAt(run.stepCount - 1, []).tree.title, "⋈ a.x = b.x");
+});

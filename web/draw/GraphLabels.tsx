@@ -19,7 +19,8 @@ const MOST_OF_STEP = 3;
 /** With more edges than this, a label cannot keep clear of them, and does not try. */
 const MOST_AVOIDED = 100;
 /** How far (px) a label may stand from its edge, at the end of a leader. */
-const LEADERS = [18, 40, 70, 105, 145];
+const SHORT_LEADERS = [18, 40];
+const LEADERS = [...SHORT_LEADERS, 70, 105, 145];
 const DIRECTIONS = Array.from({ length: 12 }, (_, hour) => ({
   x: Math.sin((hour * Math.PI) / 6),
   y: -Math.cos((hour * Math.PI) / 6),
@@ -78,7 +79,7 @@ function labelPlacer({ content, places }: Layout, courses: Course[], standing: R
           Math.abs(spot.y - content.height / 2) <= (content.height - size.height) / 2;
         if (!isInside || taken.some((other) => overlap(label, other))) continue;
         if (label.leader && crossesNode(label.leader, label)) continue;
-        const penalty = rank + lines.length + Math.abs(label.x - spot.x) / 4 + 4 * crossings(label, own);
+        const penalty = rank + lines.length + Math.abs(label.x - spot.x) / 4 + 10 * crossings(label, own);
         if (penalty < least) [best, least] = [label, penalty];
       }
     }
@@ -134,7 +135,7 @@ export function GraphLabels({ layout, groups, courses, routes }: LabelsProps) {
   const standing = useMemo(() => {
     const placer = labelPlacer(layout, courses);
     return courses.map((course, index) =>
-      texts[index] ? placer.ofEdge(texts[index], course, LEADERS.slice(0, 2)) : undefined,
+      texts[index] ? placer.ofEdge(texts[index], course, SHORT_LEADERS) : undefined,
     );
   }, [courses, texts.join("\n")]);
 
@@ -153,7 +154,8 @@ export function GraphLabels({ layout, groups, courses, routes }: LabelsProps) {
     if (!text || standing[routes.indexOf(each)] || said.has(text) || said.size >= MOST_OF_STEP)
       return undefined;
     said.add(text);
-    return placer.ofEdge(text, each, LEADERS);
+    // Only the first label is worth a long leader.
+    return placer.ofEdge(text, each, said.size === 1 ? LEADERS : SHORT_LEADERS);
   });
   const names = groups.map(({ label, nodes }) =>
     label ? placer.ofHull(label, placesOf(layout, nodes), layout.scale.hull) : undefined,

@@ -63,6 +63,8 @@ export function Track() {
   const step = useStep();
   const view = useRun("searchAt", session.step.value).value;
   const search = outline?.searches[view?.block ?? -1];
+  // A plan that is only being tried does not count yet.
+  const hasFullPlan = view?.complete && search?.best.some((best) => best.step <= session.step.value);
   const stage = session.stage.value;
   const progress = outline && step?.stage === stage ? progressOf(step, outline) : undefined;
   const title = outline?.stages.find(({ id }) => id === stage)?.title;
@@ -75,7 +77,7 @@ export function Track() {
             {!isRoomy && <b>{where}</b>}
             {search && <SearchChoice searches={outline.searches} shown={search} />}
             {search && (
-              <SearchCourse {...{ search, layout }} cost={view?.complete ? view.best?.cost : undefined} />
+              <SearchCourse {...{ search, layout }} cost={hasFullPlan ? view?.best?.cost : undefined} />
             )}
           </div>
           <Scrubber {...{ outline, layout, where }} />

@@ -117,7 +117,10 @@ impl Namer<'_> {
             }
         }
         for view in merged.values_mut() {
-            view.label = titled(&view.label, &view.conditions);
+            // The two ends of a plain edge say which tables are meant.
+            let is_plain = view.left.len() + view.right.len() == 2;
+            let words = if is_plain { bare } else { unambiguous };
+            view.label = titled(&view.label, &view.conditions, words);
         }
         merged.into_values().collect()
     }
@@ -227,7 +230,7 @@ impl Namer<'_> {
                 let symbol = join_symbol(self.block, left.set, right.set);
                 let conditions = self.conditions(left.set, right.set);
                 (
-                    titled(symbol, &conditions),
+                    titled(symbol, &conditions, unambiguous),
                     symbol.into(),
                     conditions,
                     vec![self.tree(left), self.tree(right)],
@@ -263,12 +266,24 @@ impl Namer<'_> {
     }
 }
 
+fn bare(condition: &PlanDetail) -> &str {
+    &condition.short
+}
+
+/// Without table names, unless it would then read `x = x`.
+fn unambiguous(condition: &PlanDetail) -> &str {
+    match condition.short.split_once(" = ") {
+        Some((left, right)) if left == right => &condition.text,
+        _ => &condition.short,
+    }
+}
+
 /// A symbol, the first condition, and how many more there are.
-fn titled(symbol: &str, conditions: &[PlanDetail]) -> String {
+fn titled(symbol: &str, conditions: &[PlanDetail], words: fn(&PlanDetail) -> &str) -> String {
     let title = match conditions {
         [] => symbol.into(),
-        [only] => format!("{symbol} {}", only.short),
-        [first, rest @ ..] => format!("{symbol} {} & {} more", first.short, rest.len()),
+        [only] => format!("{symbol} {}", words(only)),
+        [first, rest @ ..] => format!("{symbol} {} & {} more", words(first), rest.len()),
     };
     title.trim_start().into()
 }
