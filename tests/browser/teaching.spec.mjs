@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { describeFault, legibilityFaults } from "./legibility.mjs";
 import { caption, chooseTool, editor, expect, goToPlace, open, saved, settled, test, view } from "./page.mjs";
 
 /** For each lesson, how the right predictions begin. The text that follows each one takes it for granted. */
@@ -37,6 +38,21 @@ async function expectSound(page, where) {
   expect(await page.locator(".notice.problem").allTextContents(), where).toEqual([]);
 }
 
+/** The views and controls that a lesson may name in bold. */
+const CONTROLS = /^(Query|Statistics|Why|Changes|Lattice|Filters|Play|Profile|Tell the optimizer)$/;
+
+/** A picture and at most two companions, all legible, with every control that the text names in sight. */
+async function expectStaged(page, text, where) {
+  await expectSound(page, where);
+  const count = await page.locator(".view h2").count();
+  expect(count >= 1 && count <= 3, `${where} shows ${count} views`).toBe(true);
+  expect((await legibilityFaults(page)).map(describeFault), where).toEqual([]);
+  for (const name of await text.locator("strong", { hasText: CONTROLS }).allTextContents()) {
+    const control = page.locator(".header, .main").locator("h2, button", { hasText: new RegExp(`^${name}`) });
+    await expect(control.first(), `${name} in ${where}`).toBeInViewport();
+  }
+}
+
 for (const name of lessons) {
   test(`the lesson on ${name}`, async ({ page }) => {
     await open(page, undefined, `lesson=${name}`);
@@ -44,15 +60,13 @@ for (const name of lessons) {
     const right = [];
     for (;;) {
       const title = await lesson.locator("h3").textContent();
-      await expectSound(page, title);
-      const shown = await page.locator(".view h2").allTextContents();
-      expect(shown.length, title).toBeGreaterThanOrEqual(1);
-      expect(shown.length, title).toBeLessThanOrEqual(3);
+      await expectStaged(page, lesson, title);
       const choices = lesson.locator(".choices button");
       if ((await choices.count()) > 0) {
         await choices.first().click();
         await expect(lesson.locator(".choices .role-kept")).toHaveCount(1);
         right.push(await lesson.locator(".choices .role-kept").textContent());
+        await expectStaged(page, lesson.locator(".stack"), `the answer in ${title}`);
       }
       for (const link of await lesson.locator(".lesson-link").all()) {
         await link.click();
@@ -169,6 +183,52 @@ test("a section and its views are one undo step, and a prediction outlasts a rel
   await expect(lesson).toHaveCount(0);
   await page.goBack();
   await expect(lesson.locator("h3")).toHaveText("Where it starts");
+});
+
+test("a prediction shows how it turns out, and one Undo takes back both", async ({ page }) => {
+  await open(page, undefined, "lesson=plans&part=3");
+  await press(page, "A hash join, as before.");
+  await expect(view(page, "plan")).toContainText("NestedLoopJoin");
+  await expect(lessonOf(page).locator("[aria-current]")).toHaveText("the plan compares every pair");
+  await page.keyboard.press("Control+z");
+  await expect(view(page, "plan")).toContainText("HashJoin");
+  await expect(lessonOf(page).locator("[aria-pressed=true]")).toHaveCount(0);
+});
+
+test("what a lesson asks the reader to change has the effect that it promises", async ({ page }) => {
+  await open(page, undefined, "lesson=plans&part=3");
+  await press(page, "A hash join, as before.");
+  await editor(page).fill("SELECT count(*) FROM users a, users b WHERE a.id = b.id");
+  await expect(view(page, "plan")).toContainText("HashJoin");
+
+  await open(page, undefined, "lesson=histograms&part=4");
+  await expect(caption(page)).toContainText("customer ⋈ orders");
+  await view(page, "why").getByRole("spinbutton").first().focus();
+  for (let times = 0; times < 5; times++) {
+    await page.keyboard.press("Shift+ArrowRight");
+    await settled(page);
+  }
+  await expect(caption(page)).toContainText("customer ⋈ nation");
+
+  await open(page, undefined, "lesson=cliffs&part=2");
+  await press(page, "No.");
+  await lessonOf(page).getByRole("button", { name: "Settings" }).click();
+  const budget = page.getByRole("textbox", { name: "search.pairBudget" });
+  await expect(budget).toBeInViewport();
+  await budget.fill("50k");
+  await budget.press("Enter");
+  // A clique of n tables has (3ⁿ − 2ⁿ⁺¹ + 1) / 2 pairs.
+  await expect(caption(page)).toContainText("After 28,501 pairs");
+});
+
+test("Escape closes the meaning of a term, and leaves the lesson's views", async ({ page }) => {
+  await open(page, undefined, "lesson=dphyp");
+  await lessonOf(page).locator(".term").first().hover();
+  await expect(page.getByRole("tooltip")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("tooltip")).toHaveCount(0);
+  await settled(page);
+  await expect(page.locator(".view h2")).toHaveCount(2);
 });
 
 test("a lesson that names no views shows those that its text speaks of", async ({ page }) => {
