@@ -4,7 +4,7 @@ import { type Link, useLinks } from "../state/links";
 import { formatExact } from "./format";
 import { findTerms, namesIn, type TermName } from "./glossary";
 import { pressable } from "./hooks";
-import { Explained, Term } from "./Term";
+import { Explained, withTerms } from "./Term";
 
 const STYLES: Record<Fragment["role"], string | undefined> = {
   text: undefined,
@@ -34,16 +34,7 @@ export function Caption({ parts, selects = true }: CaptionProps) {
   const links = useLinks();
   const terms = new Set<TermName>();
   const isName = namesIn(session.scenario.peek().query ?? "");
-  const explained = (text: string) =>
-    findTerms(text, terms, isName).map(({ text, term }) =>
-      term ? (
-        <Term key={term} name={term} tabStop={false}>
-          {text}
-        </Term>
-      ) : (
-        text
-      ),
-    );
+  const explained = (text: string) => withTerms(findTerms(text, terms, isName), false);
 
   const drawn = parts?.map(({ text, role, value, link: target }, index) => {
     const link = toLink(target);

@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { capitalized, clamp } from "./format";
-import { GLOSSARY, type TermName } from "./glossary";
+import { GLOSSARY, type Piece, type TermName } from "./glossary";
 
 const MARGIN = 8;
 
@@ -26,6 +26,18 @@ export function Term({ name, children = name, tabStop = true }: TermProps) {
     </>
   );
 }
+
+/** Draws what `findTerms` gives. */
+export const withTerms = (pieces: Piece[], tabStop = true) =>
+  pieces.map(({ text, term }) =>
+    term ? (
+      <Term key={term} name={term} tabStop={tabStop}>
+        {text}
+      </Term>
+    ) : (
+      text
+    ),
+  );
 
 /** A sentence with terms in it. It is one stop for the keyboard, which explains them all. */
 export function Explained(props: { terms: TermName[]; class?: string; children: ComponentChildren }) {

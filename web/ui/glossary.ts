@@ -262,7 +262,7 @@ export interface Piece {
  * Cuts `text` at the terms that are not yet in `seen`, and adds them to it. A sentence can hold the user's own
  * names, so words for which `isName` holds are left alone.
  */
-export function findTerms(text: string, seen: Set<TermName>, isName: (word: string) => boolean): Piece[] {
+export function findTerms(text: string, seen: Set<TermName>, isName = (_word: string) => false): Piece[] {
   const pieces: Piece[] = [];
   let end = 0;
   for (const match of text.matchAll(ANY_TERM)) {

@@ -2,7 +2,10 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useSession } from "../../../state/hooks";
 import { Button } from "../../../ui/controls";
 import { classes } from "../../../ui/format";
+import { findTerms, type TermName } from "../../../ui/glossary";
 import { Problem } from "../../../ui/Problem";
+import { withTerms } from "../../../ui/Term";
+import { ProblemGraph } from "./ProblemGraph";
 import { Statement, type Task, WorkedAnswer } from "./print";
 import { Answers, type Attempt, type ExerciseSet } from "./set";
 
@@ -44,14 +47,16 @@ export function TaskForm({ set, task, number }: { set: ExerciseSet; task: Task; 
     form.current?.scrollIntoView({ block: "nearest" });
   }, []);
 
+  const explained = new Set<TermName>(["join", "scan"]);
   const solved = verdict?.right.every(Boolean);
   const wrong = task.fields.filter((_, index) => !verdict?.right[index]).map(({ label }) => label);
   return (
     <form ref={form} class="exercise columns" aria-label={`${number}. ${task.title}`} onSubmit={submit}>
       <div class="stack">
-        <Statement task={task} number={number} />
+        <Statement task={task} number={number} prose={(text) => withTerms(findTerms(text, explained))} />
       </div>
       <div class="stack">
+        {task.graph && <ProblemGraph graph={task.graph} />}
         <div class="exercise-fields">
           {task.fields.map(({ label, choices }, index) => {
             const field = {

@@ -1,5 +1,5 @@
 import type { Engine, Remote, Run } from "../../../engine/protocol";
-import type { Scenario } from "../../../generated";
+import type { GraphProblem, Scenario } from "../../../generated";
 import type { Moment } from "../../../state/moment";
 import { formatExact, significant } from "../../../ui/format";
 import { readNumber } from "../../../ui/read-number";
@@ -10,6 +10,8 @@ export interface Exercise {
   /** What the reader must know to answer. */
   rules?: string[];
   sql?: string;
+  /** Drawn on the screen. The text says the same, for paper. */
+  graph?: GraphProblem;
   /** The first row of each is its header. */
   tables: string[][][];
   /** A field with choices is picked from; the others are typed. */

@@ -1,6 +1,6 @@
 // An exercise as text, for the screen and for paper.
 
-import { render } from "preact";
+import { type ComponentChildren, render } from "preact";
 import { Table } from "../../../ui/Table";
 import type { Exercise } from "./exercise";
 
@@ -9,17 +9,24 @@ export interface Task extends Exercise {
   title: string;
 }
 
-export function Statement({ task, number }: { task: Task; number: number }) {
+interface StatementProps {
+  task: Task;
+  number: number;
+  /** Draws its sentences. */
+  prose?: (text: string) => ComponentChildren;
+}
+
+export function Statement({ task, number, prose = String }: StatementProps) {
   return (
     <>
       <h3>
         {number}. {task.title}
       </h3>
-      <p>{task.question}</p>
+      <p>{prose(task.question)}</p>
       {task.rules && (
         <ul>
           {task.rules.map((rule) => (
-            <li key={rule}>{rule}</li>
+            <li key={rule}>{prose(rule)}</li>
           ))}
         </ul>
       )}

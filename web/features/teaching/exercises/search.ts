@@ -52,8 +52,9 @@ export async function nextPair(tools: Tools): Promise<Exercise> {
   if (!next) throw new Error("the search has too few pairs");
   const wanted = [next.left, next.right].map((set) => set.join());
   return {
-    question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. It has found the pairs below. Which is next?`,
+    question: `DPhyp searches the graph with the edges ${graph.edges.map(edgeName).join(", ")}. It has found the pairs below. Which is next? Write each set as its letters.`,
     rules: DPHYP,
+    graph,
     tables: [
       [
         ["pair", "S₁", "S₂"],
@@ -99,6 +100,7 @@ export async function fillMemo(tools: Tools): Promise<Exercise> {
   }
   return {
     question: `Give the cost of the best plan for each connected set. A set has the product of its relations' rows and of the selectivities of the edges inside it. ${COUT}`,
+    graph,
     tables: statistics(graph),
     ...askNumbers(bySize.map(({ set, cost }) => [`Cost of ${setName(set)}`, cost])),
     worked: bySize.map(account),
@@ -129,6 +131,7 @@ export async function beatOptimizer(tools: Tools): Promise<Exercise> {
     const [toBeat, least] = [greedy.best.cost, best.best.cost];
     return {
       question: `A greedy optimizer, which always makes the smallest join next, chose ${greedy.bestText} at a cost of ${formatNumber(toBeat)}. Find a cheaper tree, and write it like (A JOIN B) JOIN (C JOIN D). ${COUT}`,
+      graph,
       tables: statistics(graph),
       fields: [{ label: "Your join tree", answer: best.bestText }],
       async check([tree = ""]) {

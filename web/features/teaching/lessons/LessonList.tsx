@@ -36,10 +36,24 @@ export function LessonList() {
   );
   return (
     <Card title="Lessons" class="learn">
-      <p class="learn-lead">
-        <b>Guess what the optimizer will do, then watch it.</b> Each lesson takes a few minutes, and every
-        number in it comes from the optimizer that runs in this page.
-      </p>
+      <div class="row">
+        <p class="learn-lead grow">
+          <b>Guess what the optimizer will do, then watch it.</b> Each lesson takes a few minutes, and every
+          result in it comes from the optimizer that runs in this page.
+        </p>
+        {session.get(LESSON) ? (
+          <Button class="primary" onClick={() => reader.resume().catch(session.report)}>
+            Go on with the lesson
+          </Button>
+        ) : (
+          <Button
+            class="primary"
+            onClick={() => reader.open({ name: LESSONS[0]?.name ?? "" }).catch(session.report)}
+          >
+            Start with the first
+          </Button>
+        )}
+      </div>
       {STARTS.map((start, chapter) => (
         <div key={start} class="chapter">
           <h3>{CHAPTERS[LESSONS[start]?.name ?? ""] ?? "To begin with"}</h3>

@@ -4,7 +4,7 @@ import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren } from "preact";
 import { findTerms, type TermName } from "../../../ui/glossary";
 import { pressable } from "../../../ui/hooks";
-import { Term } from "../../../ui/Term";
+import { withTerms } from "../../../ui/Term";
 import { splitAtFacts } from "./parse";
 
 /** The first lessons teach these, and the rest use them in every line. */
@@ -41,20 +41,11 @@ export function Markdown({ tokens, explains, fact, onShow, followed }: MarkdownP
   const seen = new Set(EVERYDAY);
   const withFacts = (text: string, plain: (text: string) => ComponentChildren = String) =>
     splitAtFacts(text).map((part, index) => (index % 2 ? fact(part) : plain(part)));
-  const withTerms = (text: string) =>
-    findTerms(text, seen, () => false).map(({ text, term }) =>
-      term ? (
-        <Term key={term} name={term}>
-          {text}
-        </Term>
-      ) : (
-        text
-      ),
-    );
+  const explained = (text: string) => withTerms(findTerms(text, seen));
   /** Only a paragraph's own words get terms: not those of a link, nor those that the lesson is just defining. */
   function prose(token: Token): ComponentChildren {
-    if (explains && token.type === "text") return withFacts(token.text, withTerms);
-    if (token.type === "strong" || token.type === "em") findTerms(token.text, seen, () => false);
+    if (explains && token.type === "text") return withFacts(token.text, explained);
+    if (token.type === "strong" || token.type === "em") findTerms(token.text, seen);
     return draw(token as MarkedToken);
   }
   const all = (children: Token[] = []): ComponentChildren =>
