@@ -38,7 +38,7 @@ export interface Call {
 /** In place of a method: frees the runs of the owner that is its argument. */
 export const RELEASE = "release";
 
-export type Failure = Partial<Diagnostic> & { message: string };
+export type Failure = Partial<Diagnostic> & { message: string; fileName?: string };
 export const CANCELLED: Failure = { message: "cancelled" };
 
 /** The scenario has no query yet, which is no mistake. */
@@ -60,13 +60,25 @@ export function toFailure(error: unknown): Failure {
   return { message: String(error) };
 }
 
-/** A name with an extension, which has spaces only if a colon or a comma ends it. */
-const STARTS_WITH_FILE = /^(\S+\.[a-z]\w+\b|[^:]+\.[a-z]\w+(:|, line| is not | cannot ))/i;
+/** An error about one of the user's files. Its message names the file. */
+export class FileError extends Error {
+  constructor(
+    readonly fileName: string,
+    cause: unknown,
+  ) {
+    const { message } = toFailure(cause);
+    super(message.includes(fileName) ? message : `${fileName}: ${message}`, { cause });
+  }
+}
+
+/** Such as `users.id`, or a file's name. */
+const STARTS_WITH_NAME = /^\S+\.[a-z]\w/i;
 
 /** An error as one line: its reason and its hint. */
 export function describeFailure(error: unknown): string {
-  const { reason, hint, message } = toFailure(error);
+  const { reason, hint, message, fileName } = toFailure(error);
   const text = reason ?? message;
-  const sentence = STARTS_WITH_FILE.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  const keepsCase = STARTS_WITH_NAME.test(text) || (fileName && text.startsWith(fileName));
+  const sentence = keepsCase ? text : text.charAt(0).toUpperCase() + text.slice(1);
   return sentence + (hint ? ` (${hint})` : "");
 }

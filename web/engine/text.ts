@@ -1,12 +1,16 @@
 import type { Scenario } from "../generated";
 import { planner, remote } from "./planner";
-import type { Engine } from "./protocol";
+import { type Engine, FileError } from "./protocol";
 
 const engine = remote<Engine>(planner.foreground);
 
 /** The text of a file or a response. The engine decodes it, so that it reads as on the command line. */
 export async function readText(source: Blob | Response, name: string): Promise<string> {
-  return engine.readText(name, new Uint8Array(await source.arrayBuffer()));
+  try {
+    return await engine.readText(name, new Uint8Array(await source.arrayBuffer()));
+  } catch (error) {
+    throw new FileError(name, error);
+  }
 }
 
 /**

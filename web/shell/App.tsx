@@ -20,7 +20,7 @@ export function App() {
   const ref = useRef<HTMLDivElement>(null);
   const { width } = useSize(ref);
   const [chosen, place, isBare] = [session.views.value, session.place.value, session.bare.value];
-  const guide = isBare ? undefined : features.find(({ guide }) => guide?.when(session))?.guide;
+  const guide = isBare || !standalone ? undefined : features.find(({ guide }) => guide?.when(session))?.guide;
   const hasPane = !chosen && place !== "start";
   const mayOpen = !guide && (width || session.root.clientWidth) >= ROOM_FOR_PANE;
   const input = hasPane ? frontInput(session, mayOpen) : undefined;

@@ -1,6 +1,7 @@
 // Keeps the page and its address in step, so that reload, Back and Forward work.
 
-import { exampleNamed, features } from "../registry";
+import { exampleNamed, features, views } from "../registry";
+import { toSend } from "../state/carried";
 import { FILES, library } from "../state/files/library";
 import { momentWithNeeds } from "../state/files/needs";
 import { countRequest } from "../state/hooks";
@@ -79,7 +80,8 @@ export function followAddress(session: Session, { home, unnamed }: Defaults): vo
 
   async function writeAddress(moment: Moment) {
     const named = await momentWithNeeds(moment);
-    const fragment = await toFragment(named);
+    // An address gets copied and sent. The entry holds the rest.
+    const fragment = await toFragment(toSend(named, { views }));
     if (isOurs() && moment === entered)
       history.replaceState({ moment: named }, "", fragment.length <= MAX_LINK_LENGTH ? fragment : "#");
   }

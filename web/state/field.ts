@@ -12,6 +12,8 @@ export interface Field<T> {
   lasting: boolean;
   /** For the user's own material, which may be private: what Share calls this value, such as "the plan that you pasted". */
   holds?(value: T): string | undefined;
+  /** Of such material, the part that its view shows, if that may be less than the whole. The rest is not shared. */
+  inUse?(value: T, fields: Record<string, unknown>): T;
 }
 
 const declared = new Map<string, Field<unknown>>();
@@ -21,9 +23,9 @@ export function field<T>(
   name: string,
   schema: v.GenericSchema<unknown, T>,
   initial: NoInfer<T>,
-  { lasting = false, holds }: Partial<Pick<Field<T>, "lasting" | "holds">> = {},
+  { lasting = false, holds, inUse }: Partial<Pick<Field<T>, "lasting" | "holds" | "inUse">> = {},
 ): Field<T> {
-  const made = { name, schema, initial, lasting, holds };
+  const made = { name, schema, initial, lasting, holds, inUse };
   declared.set(name, made);
   return made;
 }

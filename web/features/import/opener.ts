@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { dataWorker } from "../../engine/data-worker";
-import { CANCELLED } from "../../engine/protocol";
+import { CANCELLED, FileError } from "../../engine/protocol";
 import { readScenario, readText } from "../../engine/text";
 import type { Scenario } from "../../generated";
 import { FILES, library } from "../../state/files/library";
@@ -184,7 +184,9 @@ export class Opener {
   }
 
   private async openScenario(file: File, text: string) {
-    const scenario = await readScenario(text);
+    const scenario = await readScenario(text).catch((error) => {
+      throw new FileError(file.name, error);
+    });
     this.session.open({ scenario: { title: file.name, ...scenario }, fields: { [OWN_TITLE.name]: true } });
     this.session.dialog.value = undefined;
   }

@@ -1,3 +1,4 @@
+import { listCarried } from "../../state/carried";
 import { useSession } from "../../state/hooks";
 import { Button } from "../../ui/controls";
 import { Drawer } from "../../ui/Dialog";
@@ -7,10 +8,9 @@ import { Icon, IconButton } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { Removed } from "../../ui/Removed";
 import { FilesWarning } from "../import/NeededFiles";
-import { listCarried } from "../share/carried";
 import type { Bookmark } from "../share/saved-page";
 import { titleOf, ViewPicker } from "../share/ViewPicker";
-import { SavedTalk } from "./bookmarks";
+import { asSlide, SavedTalk } from "./bookmarks";
 import { type Listed, Talk } from "./talk";
 
 /** The page stays in use beside it, so a talk is made by going to each moment and bookmarking it. */
@@ -20,7 +20,11 @@ export function TalkDrawer({ onClose }: { onClose: () => void }) {
   const bookmarks = talk.bookmarks.value;
 
   const { views, heir } = talk;
-  const carried = listCarried(bookmarks.map(({ moment }) => moment));
+  const carried = listCarried(
+    bookmarks.map(({ moment }) => moment),
+    asSlide(),
+    "sent",
+  );
 
   function add() {
     const isStep = session.place.value === "explore";

@@ -2,6 +2,8 @@
 
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Scenario } from "../../generated";
+import { views } from "../../registry";
+import { type Sending, toSend } from "../../state/carried";
 import { applyChanges, byPlace, type Changes, newId, Records } from "../../state/records";
 import { smallStore } from "../../state/storage";
 import type { Bookmark } from "../share/saved-page";
@@ -17,6 +19,9 @@ export interface Bookmarks {
   change(changes: Changes<Placed>): Promise<void>;
   problem(consequence: string): Error | undefined;
 }
+
+/** A saved talk holds only the material that its slides show. */
+export const asSlide = (): Sending => ({ views, isBare: true });
 
 /** The talk that is being made in this browser, which all its tabs share. */
 export function browsersTalk(): Bookmarks {
@@ -82,13 +87,12 @@ export class SavedTalk implements Bookmarks {
   }
 }
 
-/** Saving adds the files that a scenario needs, which is no change to the talk. */
+/** Saving names the files that a scenario needs, and leaves out what no slide shows. Neither is a change to the talk. */
 function isSameTalk(a: Bookmark[], b: Bookmark[]): boolean {
-  const unnamed = (scenario: Scenario) => ({ ...scenario, files: undefined });
-  const content = ({ title, notes, moment }: Bookmark) => [
-    title,
-    notes,
-    { ...moment, scenario: unnamed(moment.scenario), baseline: moment.baseline && unnamed(moment.baseline) },
-  ];
+  const unnamed = (scenario?: Scenario) => scenario && { ...scenario, files: undefined };
+  function content({ title, notes, moment }: Bookmark) {
+    const { scenario, baseline, fields, ...rest } = toSend(moment, asSlide());
+    return [title, notes, unnamed(scenario), unnamed(baseline), fields, rest];
+  }
   return JSON.stringify(a.map(content)) === JSON.stringify(b.map(content));
 }

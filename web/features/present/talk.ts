@@ -1,13 +1,14 @@
 import { batch, computed, signal } from "@preact/signals";
 import { toFailure } from "../../engine/protocol";
 import { readText } from "../../engine/text";
+import { toSend } from "../../state/carried";
 import { Player } from "../../state/player";
 import { readMoment } from "../../state/read-moment";
 import { byPlace, type Changes, newId, placeAfter } from "../../state/records";
 import type { Session } from "../../state/session";
 import { type Bookmark, parsePage, savedIn, savePage } from "../share/saved-page";
 import { viewsInSight } from "../share/ViewPicker";
-import { type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
+import { asSlide, type Bookmarks, browsersTalk, type Placed, SavedTalk } from "./bookmarks";
 
 export interface Listed extends Placed {
   id: string;
@@ -104,7 +105,11 @@ export class Talk {
 
   async save(): Promise<void> {
     await this.settleTicks();
-    const talk = this.bookmarks.value.map(({ title, notes, moment }) => ({ title, notes, moment }));
+    const talk = this.bookmarks.value.map(({ title, notes, moment }) => ({
+      title,
+      notes,
+      moment: toSend(moment, asSlide()),
+    }));
     return savePage(
       { moment: { ...(talk[0]?.moment ?? this.session.moment), views: undefined }, talk },
       "talk",

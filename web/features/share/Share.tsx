@@ -1,5 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Scenario } from "../../generated";
+import { views } from "../../registry";
+import { carriedBy, isSent, listCarried, type Sending, toSend } from "../../state/carried";
 import { FILES } from "../../state/files/library";
 import { momentWithNeeds, withNeeds } from "../../state/files/needs";
 import { usePromise, useSession } from "../../state/hooks";
@@ -16,8 +18,8 @@ import { Problem } from "../../ui/Problem";
 import { Tabs } from "../../ui/Tabs";
 import { FilesWarning } from "../import/NeededFiles";
 import { Editor } from "../statistics/editor";
-import { carriedBy, embedded, listCarried, without } from "./carried";
 import { elementCode, iframeCode } from "./embed-code";
+import { embedded } from "./embedded";
 import { savePage } from "./saved-page";
 import { ViewPicker, viewsInSight } from "./ViewPicker";
 
@@ -49,10 +51,10 @@ const saveScenario = async (scenario: Scenario) =>
 
 export async function saveAsPage(session: Session): Promise<void> {
   const { moment } = session;
-  await savePage({ moment }, fileName(moment.scenario.title));
-  const carried = listCarried([moment]);
+  await savePage({ moment: toSend(moment, { views }) }, fileName(moment.scenario.title));
+  const leftOut = listCarried([moment], { views }, "left out");
   const remarks = [
-    carried && `The saved page also holds ${carried}. Share can save one without.`,
+    leftOut && `The saved page leaves out ${leftOut}. Share can save one with more.`,
     moment.scenario.dataset === FILES && "The saved page does not carry your files: send them with it.",
   ].filter(Boolean);
   if (remarks.length > 0) session.notify(remarks.join(" "));
@@ -60,24 +62,24 @@ export async function saveAsPage(session: Session): Promise<void> {
 
 interface CarriedListProps {
   moment: Moment;
-  leftOut: string[];
-  onChange: (leftOut: string[]) => void;
+  sending: Sending;
+  onChange: (choices: Sending["choices"]) => void;
 }
 
-/** Nothing is shared that the sender cannot see that they are sharing. */
-function CarriedList({ moment, leftOut, onChange }: CarriedListProps) {
-  const carried = carriedBy(moment);
+/** The sender's own material. What is not on their screen starts unticked. */
+function CarriedList({ moment, sending, onChange }: CarriedListProps) {
+  const carried = carriedBy(moment, sending);
   if (carried.length === 0) return null;
   return (
     <fieldset class="share-carried">
-      <legend>It also carries</legend>
-      {carried.map(({ id, words }) => (
+      <legend>Send with it</legend>
+      {carried.map((each) => (
         <Checkbox
-          key={id}
-          checked={!leftOut.includes(id)}
-          onChange={(on) => onChange(on ? leftOut.filter((other) => other !== id) : [...leftOut, id])}
+          key={each.id}
+          checked={isSent(each, sending)}
+          onChange={(on) => onChange({ ...sending.choices, [each.id]: on })}
         >
-          {capitalized(words)}
+          {capitalized(each.words)}
         </Checkbox>
       ))}
     </fieldset>
@@ -88,15 +90,16 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
   const session = useSession();
   const [way, setWay] = useState<Way>("link");
   const [ticked, setTicked] = useState<string[]>();
-  const [leftOut, setLeftOut] = useState<string[]>([]);
+  const [choices, setChoices] = useState<Sending["choices"]>();
   const [typedBase, setTypedBase] = useState(readPreference("base") ?? "");
   const current = session.moment;
   const chosen = ticked ?? viewsInSight(session);
   const whole = way === "link" ? current : embedded(current, chosen);
+  const sending = { views, choices, isBare: way !== "link" };
 
-  const key = JSON.stringify([way, chosen, leftOut]);
+  const key = JSON.stringify([way, chosen, choices]);
   const { value: made, error } = usePromise(async () => {
-    const moment = await momentWithNeeds(without(whole, leftOut));
+    const moment = await momentWithNeeds(toSend(whole, sending));
     return { key, moment, fragment: await toFragment(moment, way === "link" ? {} : { embed: "1" }) };
   }, [current, key]);
 
@@ -122,7 +125,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
       <p class="muted">{ADVICE[way]}</p>
       <FilesWarning carrier="What you share" scenarios={[current.scenario]} />
       {way !== "link" && <ViewPicker chosen={chosen} onChange={setTicked} />}
-      <CarriedList moment={whole} leftOut={leftOut} onChange={setLeftOut} />
+      <CarriedList moment={whole} sending={sending} onChange={setChoices} />
       <Problem error={refusal ?? error} />
       {!refusal && (
         <textarea
@@ -143,7 +146,7 @@ export function ShareDialog({ onClose }: { onClose: () => void }) {
         </Button>
         <Button
           onClick={() =>
-            savePage({ moment: without(whole, leftOut) }, fileName(current.scenario.title)).catch(
+            savePage({ moment: toSend(whole, sending) }, fileName(current.scenario.title)).catch(
               session.report,
             )
           }

@@ -244,7 +244,7 @@ async function loadWhatCan(files: StoredFile[], required: StoredFile[]) {
         const previous = files.findLast((file) => file.place < place)?.place ?? place - 1;
         error.schema.place = (previous + place) / 2;
       } else if (error instanceof FileFailure && !isRequired(error.file)) {
-        problems.set(error.file.id, error.cause);
+        problems.set(error.file.id, error);
       } else {
         throw error;
       }

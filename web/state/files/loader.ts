@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { dataWorker, stopIfCancelled } from "../../engine/data-worker";
-import { CANCELLED, toFailure } from "../../engine/protocol";
+import { CANCELLED, FileError, toFailure } from "../../engine/protocol";
 import type { CsvQuestion, FileReport, LoadStep } from "../../generated";
 import type { StoredFile } from "./store";
 
@@ -14,14 +14,12 @@ type LastStep = Exclude<LoadStep, { state: "more" }>;
 type Question = Pick<CsvQuestion, "doubt" | "ifTrue" | "ifFalse">;
 
 /** A load has stopped at this file, and has changed nothing. */
-export class FileFailure extends Error {
+export class FileFailure extends FileError {
   constructor(
     readonly file: StoredFile,
     cause: unknown,
   ) {
-    const { message, hint } = toFailure(cause);
-    const named = message.includes(file.name) ? message : `${file.name}: ${message}`;
-    super(hint ? `${named} (${hint})` : named, { cause });
+    super(file.name, cause);
   }
 }
 

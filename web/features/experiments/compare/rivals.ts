@@ -23,7 +23,10 @@ export const PINNED = field(
   [],
   {
     lasting: true,
-    holds: (pinned) => `what you kept to compare with (${pinned.map(({ name }) => name).join(", ")})`,
+    holds: (pinned) =>
+      pinned[0] && `what you kept to compare with (${pinned.map(({ name }) => name).join(", ")})`,
+    inUse: (pinned, { "compare.with": picked }) =>
+      picked ? pinned.filter(({ name }) => pinnedId(name) === picked) : pinned.slice(0, 1),
   },
 );
 export const RIVAL = field("compare.with", v.string(), "", { lasting: true });
